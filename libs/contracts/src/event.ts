@@ -1,0 +1,79 @@
+import { Json } from './json/json.js';
+
+/** From the most lenient to the strictest. */
+export const VERDICTS = ['allow', 'mute', 'ask', 'block'] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export const HOOK_MODES = ['async', 'sync', 'blocking'] as const;
+export type HookMode = (typeof HOOK_MODES)[number];
+
+export interface Actor {
+  type: string;
+  id: string;
+  name: string;
+}
+
+/** An event as hooks see it. It is never changed in place: a change makes a copy. */
+export interface HookEvent {
+  readonly id: string;
+  readonly type: string;
+  readonly timestamp: string;
+  readonly sessionKey: string | null;
+  readonly actor: Actor;
+  /** Always an object. */
+  readonly metadata: Json;
+  readonly data: Json;
+  /** An object with `text`, and perhaps `source` and `metadata`. */
+  readonly reply: Json | null;
+  readonly verdict: Verdict | null;
+}
+
+/** An event and its JSON text, each made from the other only when first needed. */
+export class Envelope {
+  #event?: HookEvent;
+  #bytes?: Buffer;
+
+  constructor(
+    readonly id: string,
+    source: HookEvent | Buffer,
+  ) {
+    if (Buffer.isBuffer(source)) this.#bytes = source;
+    else this.#event = source;
+  }
+
+  static of(event: HookEvent): Envelope {
+    return new Envelope(event.id, event);
+  }
+
+  get event(): HookEvent {
+    return (this.#event ??= decodeEvent(this.bytes.toString()));
+  }
+
+  /** What is stored, and what a receiver gets. */
+  get bytes(): Buffer {
+    return (this.#bytes ??= Buffer.from(encodeEvent(this.event)));
+  }
+}
+
+export function encodeEvent(event: HookEvent): string {
+  const { id, type, timestamp, sessionKey, actor, reply, verdict } = event;
+  const head = JSON.stringify({ id, type, timestamp, sessionKey, actor }).slice(0, -1);
+  const tail = (reply ? `,"reply":${reply.text}` : '') + (verdict ? `,"verdict":"${verdict}"` : '');
+  return `${head},"metadata":${event.metadata.text},"data":${event.data.text}${tail}}`;
+}
+
+function decodeEvent(text: string): HookEvent {
+  const members = Json.trusted(text).members();
+  const plain = (name: string): unknown => members?.get(name)?.value ?? null;
+  return {
+    id: plain('id') as string,
+    type: plain('type') as string,
+    timestamp: plain('timestamp') as string,
+    sessionKey: plain('sessionKey') as string | null,
+    actor: plain('actor') as Actor,
+    metadata: members?.get('metadata') ?? Json.EMPTY_OBJECT,
+    data: members?.get('data') ?? Json.EMPTY_OBJECT,
+    reply: members?.get('reply') ?? null,
+    verdict: plain('verdict') as Verdict | null,
+  };
+}

@@ -1,0 +1,3 @@
+export * from './event.js';
+export * from './limits.js';
+export * from './problem.js';

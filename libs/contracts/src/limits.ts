@@ -1,0 +1,28 @@
+/** The size, depth and rate limits of one installation. Each is a setting. */
+export interface Limits {
+  eventBytes: number;
+  batchEvents: number;
+  batchBytes: number;
+  jsonDepth: number;
+  sessionKeyBytes: number;
+  eventsPerSecond: number;
+  hooksPerTenant: number;
+  keysPerTenant: number;
+  chainMs: number;
+  answerBytes: number;
+  responseBytes: number;
+}
+
+export const DEFAULT_LIMITS: Limits = {
+  eventBytes: 1024 * 1024,
+  batchEvents: 500,
+  batchBytes: 8 * 1024 * 1024,
+  jsonDepth: 64,
+  sessionKeyBytes: 512,
+  eventsPerSecond: 10_000,
+  hooksPerTenant: 1000,
+  keysPerTenant: 1000,
+  chainMs: 60_000,
+  answerBytes: 1024 * 1024,
+  responseBytes: 8 * 1024,
+};

@@ -1,0 +1,73 @@
+import type { Envelope, HookMode, Json, Limits, Shape } from '#contracts';
+import type { Egress } from '#egress';
+import type { Evidence, Outcome } from './outcome.js';
+
+/** Shown in place of a secret. Sending it back in a change keeps the stored value. */
+export const HIDDEN = '[hidden]';
+
+/** What the gateway lends to a kind, for one tenant. */
+export interface KindServices {
+  egress: Egress;
+  limits: Limits;
+}
+
+export interface Call<Config> {
+  hookId: string;
+  config: Config;
+  envelope: Envelope;
+  /** Keys to sign with, newest first: two during a rotation. */
+  signingKeys: readonly Buffer[];
+  /** The kind must end within this time, and say so if it ran out. */
+  timeoutMs: number;
+  services: KindServices;
+}
+
+export interface DeliveryCall<Config> extends Call<Config> {
+  /** Consecutive events of the session, starting with `envelope`; more than one only if the kind sets `maxBatch`. */
+  batch: readonly Envelope[];
+  /** An earlier attempt at one of these events may have reached the receiver. */
+  uncertain: boolean;
+  /** Aborts when this process loses the right to the delivery. */
+  signal: AbortSignal;
+  /** Throws once that right is lost. Call it just before each write to the outside. */
+  beforeSend: () => void;
+}
+
+export interface Decision extends Evidence {
+  /** The answer as the hook gave it; the chain reads and checks it. */
+  answer: Json;
+}
+
+export interface Draft<Config> {
+  config: Config;
+  mode: HookMode;
+  events: readonly string[];
+  services: KindServices;
+}
+
+export interface Kind<Config extends object = object> {
+  name: string;
+  description: string;
+  config: Shape<Config>;
+  modes: readonly HookMode[];
+  /** Unset: the hook must say. */
+  defaultMode?: HookMode;
+  /** Hooks of this kind have a signing secret, which `config.secret` may supply. */
+  signs?: boolean;
+  /** How many consecutive events of a session one attempt of an ordered hook may take. */
+  maxBatch?: number;
+  /** Checks what the schema cannot, when a hook is saved: throws a Problem, or returns warnings. */
+  check?(draft: Draft<Config>): string[] | Promise<string[]>;
+  /** The config with its secrets replaced by HIDDEN. */
+  hide?(config: Config): Config;
+  /** Undoes `hide` in a changed config, taking the secrets from the stored one. */
+  restore?(config: Config, stored: Config): Config;
+  /** Answers for a blocking hook, or throws a HookFailure. */
+  decide?(call: Call<Config>): Decision | Promise<Decision>;
+  /** Makes one attempt for an async or sync hook. */
+  deliver?(call: DeliveryCall<Config>): Promise<Outcome>;
+}
+
+export function defineKind<Config extends object>(kind: Kind<Config>): Kind<Config> {
+  return kind;
+}

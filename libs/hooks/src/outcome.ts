@@ -1,0 +1,48 @@
+/** What is kept of an exchange with a receiver, for the attempt log. */
+export interface Evidence {
+  statusCode?: number;
+  response?: Buffer;
+}
+
+/** How an attempt ended. Kinds return it; the delivery engine alone turns it into rows. */
+export type Outcome = Evidence &
+  (
+    | { result: 'delivered' }
+    | {
+        result: 'retry';
+        error: string;
+        /** The receiver asked us to wait at least this long. */
+        afterMs?: number;
+        /** The receiver may have acted on the request. */
+        uncertain?: boolean;
+      }
+    | { result: 'give-up'; error: string }
+    /** Given up, and the receiver wants nothing more: the hook is disabled. */
+    | { result: 'gone'; error: string }
+  );
+
+export function delivered(evidence: Evidence = {}): Outcome {
+  return { result: 'delivered', ...evidence };
+}
+
+export function retry(error: string, details: Evidence & { afterMs?: number; uncertain?: boolean } = {}): Outcome {
+  return { result: 'retry', error, ...details };
+}
+
+export function giveUp(error: string, evidence: Evidence = {}): Outcome {
+  return { result: 'give-up', error, ...evidence };
+}
+
+export function gone(error: string, evidence: Evidence = {}): Outcome {
+  return { result: 'gone', error, ...evidence };
+}
+
+/** A blocking hook could not give an answer. The message is shown in the trace, so it holds no secret. */
+export class HookFailure extends Error {
+  constructor(
+    message: string,
+    readonly evidence: Evidence = {},
+  ) {
+    super(message);
+  }
+}
