@@ -1,3 +1,15 @@
+export * from './event-types.js';
 export * from './event.js';
+export * from './ids.js';
+export * from './json/json.js';
+export * from './json/path.js';
 export * from './limits.js';
+export * from './nearest.js';
 export * from './problem.js';
+export * from './reply.js';
+export * from './schema/decorators.js';
+export { fieldNames, type FieldOptions, optionalShape } from './schema/fields.js';
+export * from './schema/json-schema.js';
+export * from './schema/parse.js';
+export { schemaName, type Shape } from './schema/rule.js';
+export * from './time.js';

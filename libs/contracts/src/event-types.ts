@@ -1,0 +1,108 @@
+import type { Json } from './json/json.js';
+import { quoteName } from './json/path.js';
+import type { FieldError } from './problem.js';
+
+export const BUILT_IN_TYPES = [
+  'session.start',
+  'session.end',
+  'message.receive',
+  'message.generate',
+  'message.send',
+  'message.sent',
+  'message.complete',
+  'tool.pre_execute',
+  'tool.post_execute',
+  'permission.request',
+  'agent.think',
+  'config.change',
+  'cron.execute',
+  'sandbox.create',
+] as const;
+export type BuiltInType = (typeof BUILT_IN_TYPES)[number];
+
+export const NOTICE_TYPES = [
+  'hookline.delivery.failed',
+  'hookline.hook.disabled',
+  'hookline.config.changed',
+  'hookline.approval.requested',
+  'hookline.approval.decided',
+  'hookline.run.queued',
+  'hookline.run.running',
+  'hookline.run.waiting',
+  'hookline.run.succeeded',
+  'hookline.run.failed',
+  'hookline.run.cancelled',
+] as const;
+export type NoticeType = (typeof NOTICE_TYPES)[number];
+
+export const MAX_TYPE_LENGTH = 128;
+const DOTTED_NAME = /^[\w-]+(?:\.[\w-]+)+$/;
+
+export function isNotice(type: string): boolean {
+  return type.startsWith('hookline.');
+}
+
+/** Whether `type` is spelt as an event type, be it a notice or not. */
+export function isTypeName(type: string): boolean {
+  return type.length <= MAX_TYPE_LENGTH && DOTTED_NAME.test(type);
+}
+
+/** Why a caller may not post this type, if they may not. */
+export function checkEventType(type: string): string | undefined {
+  if (type.length > MAX_TYPE_LENGTH) return `type must be at most ${MAX_TYPE_LENGTH} characters`;
+  if (!isTypeName(type)) {
+    return `type ${quoteName(type)} must be a dotted name such as "message.receive" or "order.paid", made of letters, digits, "_" and "-"`;
+  }
+  if (isNotice(type.toLowerCase())) {
+    return `type ${quoteName(type)} is reserved: only Hookline raises "hookline.*" notices; use another prefix`;
+  }
+  return undefined;
+}
+
+interface DataField {
+  name: string;
+  expected: string;
+  fits(value: Json): boolean;
+}
+
+const role: DataField = {
+  name: 'role',
+  expected: '"user" or "assistant"',
+  fits: (json) => json.kind === 'string' && (json.value === 'user' || json.value === 'assistant'),
+};
+const content: DataField = {
+  name: 'content',
+  expected: 'text, or a list of parts that are objects or text',
+  fits: (json) =>
+    json.kind === 'string' || (json.items()?.every(({ kind }) => kind === 'object' || kind === 'string') ?? false),
+};
+const toolName: DataField = { name: 'toolName', expected: 'text', fits: ({ kind }) => kind === 'string' };
+const isError: DataField = { name: 'isError', expected: 'true or false', fits: ({ kind }) => kind === 'boolean' };
+
+const DATA_FIELDS: ReadonlyMap<string, DataField[]> = new Map<BuiltInType, DataField[]>([
+  ['message.receive', [role, content]],
+  ['message.generate', [role, content]],
+  ['message.send', [role, content]],
+  ['message.sent', [role, content]],
+  ['message.complete', [role, content]],
+  ['tool.pre_execute', [toolName]],
+  ['tool.post_execute', [toolName, isError]],
+  ['permission.request', [toolName]],
+  ['agent.think', [content]],
+]);
+
+/** Checks the fields that a built-in type defines, where they are present. All else passes. */
+export function checkEventData(type: string, data: Json): FieldError[] {
+  const fields = DATA_FIELDS.get(type);
+  if (!fields) return [];
+  const members = data.members();
+  if (!members) return [{ path: 'data', message: `data must be an object for ${type}` }];
+  const errors: FieldError[] = [];
+  for (const field of fields) {
+    const value = members.get(field.name);
+    if (!value || value.kind === 'null' || field.fits(value)) continue;
+    const path = `data.${field.name}`;
+    errors.push({ path, message: `${path} must be ${field.expected}` });
+  }
+  return errors;
+}

@@ -1,0 +1,42 @@
+/** A number as its significant digits (with any sign; empty for zero) times ten to a power. */
+interface Decimal {
+  digits: string;
+  /** The exponent as written. It may have any length, so it stays text until it is needed. */
+  exponent: string;
+  shift: number;
+}
+
+/** `1e999999999` is short to write and endless to spell out; past this it reads as Infinity. */
+const MAX_SPELT_ZEROS = 1000;
+
+function decimalOf(token: string): Decimal {
+  const [mantissa = '', exponent = '0'] = token.split(/e/i);
+  const [whole = '', fraction = ''] = mantissa.split('.');
+  const all = whole + fraction;
+  const first = all.search(/[1-9]/);
+  if (first === -1) return { digits: '', exponent: '0', shift: 0 };
+  let end = all.length;
+  while (all[end - 1] === '0') end--;
+  const sign = token.startsWith('-') ? '-' : '';
+  return { digits: sign + all.slice(first, end), exponent, shift: all.length - end - fraction.length };
+}
+
+/** Whether two number tokens have the same decimal value, with no rounding. */
+export function sameNumber(left: string, right: string): boolean {
+  if (left === right) return true;
+  if (Number(left) !== Number(right)) return false;
+  const a = decimalOf(left);
+  const b = decimalOf(right);
+  return a.digits === b.digits && BigInt(a.exponent) + BigInt(a.shift) === BigInt(b.exponent) + BigInt(b.shift);
+}
+
+/** A number, or a bigint for an integer that a double would round. */
+export function readNumber(token: string): number | bigint {
+  const number = Number(token);
+  if (Math.abs(number) <= Number.MAX_SAFE_INTEGER) return number;
+  if (!/[.e]/i.test(token)) return BigInt(token);
+  if (Number.isFinite(number) && sameNumber(token, String(number))) return number;
+  const { digits, exponent, shift } = decimalOf(token);
+  const zeros = Number(exponent) + shift;
+  return zeros >= 0 && zeros <= MAX_SPELT_ZEROS ? BigInt(digits) * 10n ** BigInt(zeros) : number;
+}

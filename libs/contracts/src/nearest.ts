@@ -1,0 +1,34 @@
+import { distance } from 'fastest-levenshtein';
+
+const MAX_LENGTH = 200;
+
+function fold(word: string): string {
+  return word.toLowerCase().replaceAll(/[_-]/g, '');
+}
+
+/** The known word that `word` is most likely a slip for, if any is close. */
+export function nearest(word: string, known: Iterable<string>): string | undefined {
+  if (word.length > MAX_LENGTH) return undefined;
+  const typed = fold(word);
+  let best: string | undefined;
+  let least = Infinity;
+  for (const candidate of known) {
+    const folded = fold(candidate);
+    const allowed = Math.min(3, Math.max(1, Math.floor(Math.max(typed.length, folded.length) / 3)));
+    if (Math.abs(typed.length - folded.length) > allowed) continue;
+    const edits = isSwap(typed, folded) ? 1 : distance(typed, folded);
+    if (edits <= allowed && edits < least && edits < folded.length) {
+      best = candidate;
+      least = edits;
+    }
+  }
+  return best;
+}
+
+/** Two neighbouring letters swapped are one slip, though they count as two edits. */
+function isSwap(a: string, b: string): boolean {
+  if (a.length !== b.length || a === b) return false;
+  let at = 0;
+  while (a[at] === b[at]) at++;
+  return a[at] === b[at + 1] && a[at + 1] === b[at] && a.slice(at + 2) === b.slice(at + 2);
+}

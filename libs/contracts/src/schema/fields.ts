@@ -1,0 +1,101 @@
+import { getMetadataStorage, ValidateIf } from 'class-validator';
+import { type Check, custom, type Rule, type Shape } from './rule.js';
+
+export interface FieldOptions {
+  description: string;
+  optional?: boolean;
+  nullable?: boolean;
+  /** Documentation only: an absent field stays absent. */
+  default?: unknown;
+  example?: unknown;
+  /** Merged over the generated JSON Schema. */
+  schema?: object;
+}
+
+export interface Field {
+  name: string;
+  rule: Rule;
+  options: FieldOptions;
+  /** The class-validator group of this declaration, so that one which a subclass replaced can be left out. */
+  group: string;
+  accepts(value: unknown): boolean;
+}
+
+/** A shape's own and inherited fields. */
+export interface Layout {
+  fields: Map<string, Field>;
+  groups: string[];
+  /** The quick check: true only for an object that class-validator would accept. */
+  accepts(object: Record<string, unknown>): boolean;
+}
+
+const declared = new WeakMap<object, Field[]>();
+const layouts = new WeakMap<object, Layout>();
+let declarations = 0;
+
+const PRESENCE: Check[] = [
+  custom('isDefined', 'is required', (value) => value !== undefined),
+  custom('notNull', 'cannot be null', (value) => value !== null),
+];
+
+export function declareField(prototype: object, name: string, rule: Rule, options: FieldOptions): void {
+  const group = `field-${++declarations}`;
+  const groups = [group];
+  const isExempt = (value: unknown): boolean =>
+    (value === undefined && options.optional === true) || (value === null && options.nullable === true);
+  const checks = [...PRESENCE, ...rule.checks];
+  ValidateIf((_, value) => !isExempt(value), { groups })(prototype, name);
+  for (const check of checks) {
+    const describe = (value: unknown): string =>
+      `${name} ${typeof check.message === 'string' ? check.message : check.message(value)}`;
+    check.constraint({ groups, message: ({ value }) => describe(value) })(prototype, name);
+  }
+  const accepts = (value: unknown): boolean =>
+    isExempt(value) || checks.every((check) => check.accepts(value as never));
+  declared.set(prototype, [...(declared.get(prototype) ?? []), { name, rule, options, group, accepts }]);
+}
+
+export function layoutOf(shape: Shape<object>): Layout {
+  let layout = layouts.get(shape);
+  if (!layout) layouts.set(shape, (layout = compile(shape)));
+  return layout;
+}
+
+function compile(shape: Shape<object>): Layout {
+  const fields = new Map(inheritedFields(shape.prototype as object).map((field) => [field.name, field]));
+  const all = [...fields.values()];
+  const groups = all.map(({ group }) => group);
+  // The quick check knows nothing of a plain class-validator decorator, so it never vouches for a class that has one.
+  const hasOtherConstraints = getMetadataStorage()
+    .getTargetValidationMetadatas(shape, '', true, false, groups)
+    .some((constraint) => !constraint.groups?.length);
+  return {
+    fields,
+    groups,
+    accepts: (object) => !hasOtherConstraints && all.every((field) => field.accepts(object[field.name])),
+  };
+}
+
+function inheritedFields(prototype: object | null): Field[] {
+  if (!prototype) return [];
+  return [...inheritedFields(Object.getPrototypeOf(prototype) as object | null), ...(declared.get(prototype) ?? [])];
+}
+
+export function fieldNames(shape: Shape<object>): string[] {
+  return [...layoutOf(shape).fields.keys()];
+}
+
+/** A class with every field of `base`, each optional: `class UpdateHook extends optionalShape(CreateHook)`. */
+export function optionalShape<T extends object>(base: Shape<T>): Shape<Partial<T>> {
+  const shape = emptyShape<Partial<T>>(`Optional${base.name}`);
+  for (const { name, rule, options } of layoutOf(base).fields.values()) {
+    // An absent field now means "leave it as it is", so the default no longer applies.
+    declareField(shape.prototype as object, name, rule, { ...options, optional: true, default: undefined });
+  }
+  return shape;
+}
+
+export function emptyShape<T>(name: string): Shape<T> {
+  // oxlint-disable-next-line typescript/no-extraneous-class -- its fields are declared at run time
+  return Object.defineProperty(class {}, 'name', { value: name }) as Shape<T>;
+}

@@ -1,0 +1,54 @@
+import { ValidateBy, type ValidationOptions } from 'class-validator';
+import type { Json } from '../json/json.js';
+
+export type Shape<T> = new () => T;
+export type Schema = Record<string, unknown>;
+
+/** One demand on a value. A rule's checks run in order, so each may rely on those before it. */
+export interface Check {
+  constraint(options: ValidationOptions): PropertyDecorator;
+  /** What follows the field's path in an error. */
+  message: string | ((value: unknown) => string);
+  /** The quick form of the constraint. It may only be true where the constraint holds. */
+  accepts(value: never): boolean;
+}
+
+/** Lets a rule read the values that it contains, each of which reports its own errors. */
+export interface Reader {
+  object(shape: Shape<object>, input: Json, path: string): object;
+  item(rule: Rule, input: Json, path: string): unknown;
+  /** No more errors will be reported, so reading can stop. */
+  readonly full: boolean;
+}
+
+/** What a field or a list's item may hold. */
+export interface Rule {
+  checks: Check[];
+  schema(): Schema;
+  /** Makes the property's value, before the checks. Unset: the plain value. */
+  read?(input: Json, path: string, reader: Reader): unknown;
+  /** The value that a query parameter stands for. Unset: the text itself. */
+  fromQuery?(text: string): unknown;
+  /** An explicit null is a value like any other. */
+  readsNull?: boolean;
+  nested?: () => Shape<object>;
+}
+
+/** A check that class-validator has no exact constraint for. */
+export function custom(name: string, message: Check['message'], accepts: (value: never) => boolean): Check {
+  const validator = { validate: (value: unknown): boolean => accepts(value as never) };
+  return { constraint: (options) => ValidateBy({ name, validator }, options), message, accepts };
+}
+
+export function schemaName(shape: Shape<object>): string {
+  return shape.name.replace(/Dto$/, '');
+}
+
+/** A schema less the keywords that have no value. */
+export function keywords(schema: Schema): Schema {
+  return Object.fromEntries(Object.entries(schema).filter(([, value]) => value !== undefined));
+}
+
+export function count(amount: number, one: string, many = `${one}s`): string {
+  return `${amount} ${amount === 1 ? one : many}`;
+}

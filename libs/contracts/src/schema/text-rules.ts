@@ -1,0 +1,96 @@
+import { IsIn, IsString, Matches } from 'class-validator';
+import { nearest } from '../nearest.js';
+import { parseTime } from '../time.js';
+import { type Check, count, custom, keywords, type Rule } from './rule.js';
+
+export interface TextOptions {
+  min?: number;
+  /** In characters; 10,000 if unset. */
+  max?: number;
+  pattern?: RegExp;
+  /** Says in words what `pattern` wants: it follows "must be", or stands alone if it starts with "must". */
+  patternHint?: string;
+  trim?: boolean;
+  /** Allows NUL and lone surrogates, which a PostgreSQL text column cannot hold. */
+  anyCharacter?: boolean;
+  format?: string;
+  secret?: boolean;
+}
+
+const DEFAULT_MAX = 10_000;
+const INTEGER = /^(-?\d+)(?:\.0+)?$/;
+const LOST_PLUS = /(:\d\d(?:[.,]\d+)?) (\d\d(?::?\d\d)?)$/;
+
+export function isStorable(text: string): boolean {
+  return !text.includes('\0') && text.isWellFormed();
+}
+
+/** A character is one or two UTF-16 units, so the length alone settles most cases. */
+export function fitsIn(text: string, max: number): boolean {
+  return text.length <= max || (text.length <= 2 * max && Array.from(text).length <= max);
+}
+
+function isText(message: string): Check {
+  return { constraint: IsString, message, accepts: (value: unknown) => typeof value === 'string' };
+}
+
+function textChecks({ min, max = DEFAULT_MAX, anyCharacter, pattern, patternHint }: TextOptions): Check[] {
+  const checks = [custom('maxLength', `must be at most ${count(max, 'character')}`, (text) => fitsIn(text, max))];
+  if (min) {
+    const message = min === 1 ? 'must not be empty' : `must be at least ${min} characters`;
+    checks.push(custom('minLength', message, (text) => !fitsIn(text, min - 1)));
+  }
+  if (!anyCharacter) checks.push(custom('storable', 'must not hold NUL or half of a surrogate pair', isStorable));
+  if (pattern) {
+    // With the g or y flag, a pattern would remember where it last stopped.
+    const stateless = new RegExp(pattern.source, pattern.flags.replaceAll(/[gy]/g, ''));
+    const hint = patternHint ?? `must match ${pattern.source}`;
+    checks.push({
+      constraint: (options) => Matches(stateless, options),
+      message: hint.startsWith('must ') ? hint : `must be ${hint}`,
+      accepts: (text) => stateless.test(text),
+    });
+  }
+  return checks;
+}
+
+export function textRule(options: TextOptions = {}): Rule {
+  const { min, max = DEFAULT_MAX, pattern, trim, secret, format = secret ? 'password' : undefined } = options;
+  return {
+    checks: [isText('must be text'), ...textChecks(options)],
+    read: ({ value }) => (trim && typeof value === 'string' ? value.trim() : value),
+    schema: () => keywords({ type: 'string', minLength: min, maxLength: max, pattern: pattern?.source, format }),
+  };
+}
+
+export function identifierRule({ max = DEFAULT_MAX }: { max?: number } = {}): Rule {
+  return {
+    checks: [isText('must be text or a whole number'), ...textChecks({ min: 1, max })],
+    read: (input) => (input.kind === 'number' ? INTEGER.exec(input.text)?.[1] : undefined) ?? input.value,
+    schema: () => ({ type: ['string', 'integer'], minLength: 1, maxLength: max }),
+  };
+}
+
+export function oneOfRule(values: readonly string[]): Rule {
+  const choices = `must be one of ${values.map((value) => JSON.stringify(value)).join(', ')}`;
+  const known = new Set<unknown>(values);
+  const message = (value: unknown): string => {
+    const near = typeof value === 'string' ? nearest(value, values) : undefined;
+    return near === undefined ? choices : `${choices}; did you mean "${near}"?`;
+  };
+  return {
+    checks: [{ constraint: (options) => IsIn(values, options), message, accepts: (value) => known.has(value) }],
+    schema: () => ({ type: 'string', enum: [...values] }),
+  };
+}
+
+export function timeRule(): Rule {
+  const message = 'must be a time such as "2025-01-31T09:30:00Z"';
+  return {
+    checks: [isText(message), custom('isTime', message, (text) => parseTime(text) !== undefined)],
+    read: ({ value }) => (typeof value === 'string' ? parseTime(value)?.toISOString() : undefined) ?? value,
+    // An offset's "+" that was not escaped in the URL arrives as a space.
+    fromQuery: (text) => text.replace(LOST_PLUS, '$1+$2'),
+    schema: () => ({ type: 'string', format: 'date-time' }),
+  };
+}

@@ -1,0 +1,63 @@
+import { BUILT_IN_TYPES, isNotice, isTypeName, MAX_TYPE_LENGTH, nearest, NOTICE_TYPES, quoteName } from '#contracts';
+
+const KNOWN_TYPES: readonly string[] = [...BUILT_IN_TYPES, ...NOTICE_TYPES];
+const KNOWN_PREFIXES = [...new Set(KNOWN_TYPES.flatMap(prefixPatterns))];
+
+/** Why this is not a pattern, if it is not. */
+export function checkPattern(pattern: string): string | undefined {
+  if (pattern === '*' || isTypeName(pattern.replace(/\.\*$/, '.x'))) return undefined;
+  if (pattern.length > MAX_TYPE_LENGTH) return `a pattern must be at most ${MAX_TYPE_LENGTH} characters`;
+  return `${quoteName(pattern)} is not an event pattern; use a type such as "message.receive", a prefix such as "message.*", or "*"`;
+}
+
+export function compilePatterns(patterns: readonly string[]): (type: string) => boolean {
+  const exact = new Set(patterns);
+  const everything = exact.has('*');
+  const prefixes = patterns.filter((pattern) => pattern.endsWith('.*')).map((pattern) => pattern.slice(0, -1));
+  return (type) =>
+    (everything && !isNotice(type)) || exact.has(type) || prefixes.some((prefix) => type.startsWith(prefix));
+}
+
+/** Every pattern that matches a type, from the narrowest to the widest. */
+export function patternsMatching(type: string): string[] {
+  return [type, ...prefixPatterns(type), ...(isNotice(type) ? [] : ['*'])];
+}
+
+function prefixPatterns(type: string): string[] {
+  const patterns: string[] = [];
+  for (let dot = type.lastIndexOf('.'); dot > 0; dot = type.lastIndexOf('.', dot - 1)) {
+    patterns.push(`${type.slice(0, dot)}.*`);
+  }
+  return patterns;
+}
+
+/** A warning for each pattern that looks like a slip. Custom types are free, so none of these is an error. */
+export function patternWarnings(patterns: readonly string[]): string[] {
+  return [...new Set(patterns)].flatMap((pattern) => warningFor(pattern) ?? []);
+}
+
+function warningFor(pattern: string): string | undefined {
+  if (pattern === '*' || KNOWN_TYPES.includes(pattern) || KNOWN_PREFIXES.includes(pattern)) return undefined;
+  const isPrefix = pattern.endsWith('.*');
+  const fault = `${quoteName(pattern)} ${isPrefix ? 'matches no' : 'is not a'} built-in type`;
+  const meant = likelyMeant(pattern, isPrefix);
+  if (meant) return `${fault}; did you mean "${meant}"?`;
+  // Nobody else can raise a notice, so this cannot be a custom type.
+  return isNotice(pattern.toLowerCase()) ? `${fault}; use "hookline.*" for every notice` : undefined;
+}
+
+function likelyMeant(pattern: string, isPrefix: boolean): string | undefined {
+  const stem = isPrefix ? pattern.slice(0, -2) : pattern;
+  if (KNOWN_TYPES.includes(stem)) return stem;
+  if (KNOWN_PREFIXES.includes(`${stem}.*`)) return `${stem}.*`;
+  // Segment by segment, or a long shared part would make "message.read" a slip for "message.send".
+  const segments = pattern.split('.');
+  const close = (isPrefix ? KNOWN_PREFIXES : KNOWN_TYPES).filter((known) => {
+    const parts = known.split('.');
+    return (
+      parts.length === segments.length &&
+      segments.every((segment, at) => segment === parts[at] || nearest(segment, parts.slice(at, at + 1)))
+    );
+  });
+  return nearest(pattern, close) ?? close[0];
+}
