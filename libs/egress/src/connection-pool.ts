@@ -1,0 +1,90 @@
+import type { Socket } from 'node:net';
+import { Client } from 'undici';
+import type { Connector } from './connector.js';
+
+const IDLE_MS = 4000;
+const MAX_IDLE_MS = 30_000;
+const MAX_IDLE_CONNECTIONS = 4096;
+
+/** One socket at a time to one origin, carrying one request at a time. */
+export class Connection {
+  readonly client: Client;
+  socket?: Socket;
+  /** The present socket has carried a whole exchange. */
+  used = false;
+  idle = false;
+
+  constructor(
+    readonly origin: string,
+    connector: Connector,
+  ) {
+    this.client = new Client(origin, {
+      connect: (options, callback) => {
+        this.used = false;
+        this.socket = connector(options, callback);
+      },
+      // Each exchange has one deadline of its own.
+      headersTimeout: 0,
+      bodyTimeout: 0,
+      keepAliveTimeout: IDLE_MS,
+      keepAliveMaxTimeout: MAX_IDLE_MS,
+    });
+  }
+
+  destroy(): void {
+    this.client.destroy(null, () => {});
+    // The client does not know of a socket that is still connecting.
+    this.socket?.destroy();
+  }
+}
+
+/**
+ * Keeps idle connections, newest on top, so that taking one costs the same however many are busy and the surplus
+ * expires. Busy ones are neither held nor counted: a receiver that hangs takes nothing from others on its origin.
+ */
+export class ConnectionPool {
+  readonly #idle = new Map<string, Connection[]>();
+  #idleCount = 0;
+
+  constructor(private readonly connector: Connector) {}
+
+  takeIdle(origin: string): Connection | undefined {
+    const connection = this.#idle.get(origin)?.at(-1);
+    if (connection) this.#remove(connection);
+    return connection;
+  }
+
+  open(origin: string): Connection {
+    const connection = new Connection(origin, this.connector);
+    connection.client.on('disconnect', () => {
+      if (connection.idle) this.#remove(connection);
+    });
+    return connection;
+  }
+
+  release(connection: Connection): void {
+    if (this.#idleCount >= MAX_IDLE_CONNECTIONS) return connection.destroy();
+    connection.used = true;
+    connection.idle = true;
+    this.#idleCount++;
+    const stack = this.#idle.get(connection.origin);
+    if (stack) stack.push(connection);
+    else this.#idle.set(connection.origin, [connection]);
+  }
+
+  close(): void {
+    for (const connection of [...this.#idle.values()].flat()) {
+      this.#remove(connection);
+      connection.destroy();
+    }
+  }
+
+  #remove(connection: Connection): void {
+    const stack = this.#idle.get(connection.origin) ?? [];
+    if (stack.at(-1) === connection) stack.pop();
+    else stack.splice(stack.indexOf(connection), 1);
+    if (stack.length === 0) this.#idle.delete(connection.origin);
+    connection.idle = false;
+    this.#idleCount--;
+  }
+}

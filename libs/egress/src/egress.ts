@@ -1,0 +1,85 @@
+import { isIP } from 'node:net';
+import { Agent } from 'undici';
+import { ConnectionPool } from './connection-pool.js';
+import { type ConnectorOptions, guardedConnector } from './connector.js';
+import { type EgressRequest, type EgressResponse, Exchange } from './exchange.js';
+import { aborted, refusedAddress } from './failures.js';
+import { DEFAULT_FETCH_LIMITS, type FetchLimits, guardedFetch } from './guarded-fetch.js';
+import { isAllowedAddress, type Network } from './networks.js';
+import { type Lookup, Resolver, systemLookup } from './resolver.js';
+import { parseTarget } from './target.js';
+
+export interface EgressOptions {
+  /** What may be reached besides public addresses. */
+  allowNetworks: readonly Network[];
+  lookup?: Lookup;
+  /** Certificate authorities to trust in place of Node's. */
+  ca?: ConnectorOptions['ca'];
+  fetchLimits?: Partial<FetchLimits>;
+}
+
+const FETCH_CONNECT_TIMEOUT_MS = 10_000;
+
+/** The one way out to an address that a tenant chose. */
+export class Egress {
+  /** For SDKs. It follows no redirect, and fails with an EgressError or with the reason of the caller's signal. */
+  readonly fetch: typeof fetch;
+  readonly #allowNetworks: readonly Network[];
+  readonly #pool: ConnectionPool;
+  readonly #fetchAgent: Agent;
+  readonly #running = new Set<Exchange>();
+  readonly #watched = new WeakSet<AbortSignal>();
+  #closed = false;
+
+  constructor({ allowNetworks, lookup = systemLookup, ca, fetchLimits }: EgressOptions) {
+    const guard = { allowNetworks, resolver: new Resolver(lookup), ca };
+    this.#allowNetworks = allowNetworks;
+    this.#pool = new ConnectionPool(guardedConnector({ ...guard, timeoutMs: 0 }));
+    this.#fetchAgent = new Agent({
+      connect: guardedConnector({ ...guard, timeoutMs: FETCH_CONNECT_TIMEOUT_MS }),
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    });
+    this.fetch = guardedFetch(this.#fetchAgent, { ...DEFAULT_FETCH_LIMITS, ...fetchLimits });
+  }
+
+  /** Says why a URL can never work, if that is plain without DNS. The guard proper runs on each connection. */
+  checkUrl(url: string): string | undefined {
+    let hostname: string;
+    try {
+      ({ hostname } = parseTarget(url));
+    } catch (error) {
+      return (error as Error).message;
+    }
+    const isLocalhost = /(?:^|\.)localhost\.?$/.test(hostname);
+    if (!isLocalhost && !isIP(hostname)) return undefined;
+    const addresses = isLocalhost ? ['127.0.0.1', '::1'] : [hostname];
+    const allowed = addresses.some((address) => isAllowedAddress(address, this.#allowNetworks));
+    return allowed ? undefined : refusedAddress(hostname).message;
+  }
+
+  /** Resolves with a response of any status, or rejects with an EgressError. Redirects are not followed. */
+  request(request: EgressRequest): Promise<EgressResponse> {
+    const { signal, target } = request;
+    if (this.#closed || signal?.aborted) return Promise.reject(aborted(target.host));
+    if (signal && !this.#watched.has(signal)) this.#watch(signal);
+    return new Promise((resolve, reject) => new Exchange(request, this.#pool, this.#running, resolve, reject).start());
+  }
+
+  /** Aborts what is still running and closes every connection. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    for (const exchange of this.#running) exchange.abort();
+    this.#pool.close();
+    await this.#fetchAgent.destroy();
+  }
+
+  // One listener for a signal's lifetime, however many requests share it.
+  #watch(signal: AbortSignal): void {
+    this.#watched.add(signal);
+    const abortAll = (): void => {
+      for (const exchange of this.#running) if (exchange.request.signal === signal) exchange.abort();
+    };
+    signal.addEventListener('abort', abortAll, { once: true });
+  }
+}

@@ -1,0 +1,166 @@
+import type { Dispatcher } from 'undici';
+import type { Connection, ConnectionPool } from './connection-pool.js';
+import { type Content, decompress } from './decompress.js';
+import type { EgressError } from './egress-error.js';
+import { aborted, exchangeFailure, timedOut } from './failures.js';
+import type { Target } from './target.js';
+
+export interface EgressRequest {
+  target: Target;
+  method: string;
+  headers?: Readonly<Record<string, string>>;
+  body?: Buffer | string;
+  /** For everything from the name lookup to the last byte. */
+  timeoutMs: number;
+  /** How much of the response body to read, before and after decompression. */
+  maxBytes: number;
+  /** May be long-lived and shared by any number of requests. */
+  signal?: AbortSignal;
+  /** Called just before each write of the request. What it throws stops the request and is thrown as it is. */
+  beforeSend?: () => void;
+  /** Only for requests that may arrive twice: the receiver could have read the first before it closed. */
+  resendOnStaleConnection?: boolean;
+}
+
+export interface EgressResponse extends Content {
+  status: number;
+  /** Names are in lower case. */
+  headers: Record<string, string | string[] | undefined>;
+}
+
+const NO_BYTES = Buffer.alloc(0);
+
+/** One request and its response. It is undici's handler itself, which spares a stream and a signal per request. */
+export class Exchange implements Dispatcher.DispatchHandler {
+  #connection?: Connection;
+  #timer?: NodeJS.Timeout;
+  #ended = false;
+  #maybeSent = false;
+  #tookIdle = false;
+  /** Of the present connection: whether the request went out on it, and how much had been read from it by then. */
+  #written = false;
+  #bytesReadBefore = 0;
+  #status = 0;
+  #headers: EgressResponse['headers'] = {};
+  readonly #chunks: Buffer[] = [];
+  #size = 0;
+
+  constructor(
+    readonly request: EgressRequest,
+    private readonly pool: ConnectionPool,
+    private readonly running: Set<Exchange>,
+    private readonly resolve: (response: EgressResponse) => void,
+    private readonly reject: (error: unknown) => void,
+  ) {}
+
+  start(): void {
+    const { target, timeoutMs } = this.request;
+    const idle = this.pool.takeIdle(target.origin);
+    const connection = idle ?? this.pool.open(target.origin);
+    this.#tookIdle = idle !== undefined;
+    this.running.add(this);
+    this.#timer = setTimeout(() => this.#timeOut(), timeoutMs);
+    this.#send(connection);
+  }
+
+  abort(): void {
+    this.#fail(aborted(this.request.target.host));
+  }
+
+  onRequestStart(): void {
+    try {
+      this.request.beforeSend?.();
+    } catch (error) {
+      if (this.#end()) this.reject(error);
+    }
+    if (this.#ended) return;
+    this.#maybeSent = this.#written = true;
+    this.#bytesReadBefore = this.#connection?.socket?.bytesRead ?? 0;
+  }
+
+  onResponseStart(_controller: unknown, status: number, headers: EgressResponse['headers']): void {
+    if (status < 200 || this.#ended) return;
+    this.#status = status;
+    this.#headers = headers;
+  }
+
+  onResponseData(_controller: unknown, chunk: Buffer): void {
+    if (this.#ended) return;
+    this.#chunks.push(chunk);
+    this.#size += chunk.length;
+    if (this.#size > this.request.maxBytes && this.#end()) this.#succeed(true);
+  }
+
+  onResponseEnd(): void {
+    if (this.#end({ keepConnection: true })) this.#succeed(false);
+  }
+
+  onResponseError(_controller: unknown, error: Error): void {
+    if (this.#ended) return;
+    const { host, origin } = this.request.target;
+    const failure = exchangeFailure(host, error);
+    if (failure.kind !== 'reset' || !this.#mayResend()) return this.#fail(failure);
+    this.#connection?.destroy();
+    this.#tookIdle = false;
+    this.#send(this.pool.open(origin));
+  }
+
+  #send(connection: Connection): void {
+    const { target, method, body } = this.request;
+    this.#connection = connection;
+    this.#written = false;
+    connection.client.dispatch({ path: target.path, method, headers: headersOf(this.request), body }, this);
+  }
+
+  #mayResend(): boolean {
+    if (!this.#tookIdle) return false;
+    if (!this.#written) return true;
+    const wasStale = this.#connection?.used === true && this.#connection.socket?.bytesRead === this.#bytesReadBefore;
+    return wasStale && this.request.resendOnStaleConnection === true;
+  }
+
+  #timeOut(): void {
+    const stage = this.#status ? 'body' : this.#written ? 'answer' : 'connect';
+    this.#fail(timedOut(this.request.target.host, this.request.timeoutMs, stage));
+  }
+
+  /** False if the exchange had ended already. */
+  #end(options?: { keepConnection: true }): boolean {
+    if (this.#ended) return false;
+    this.#ended = true;
+    clearTimeout(this.#timer);
+    this.running.delete(this);
+    if (options && this.#connection) this.pool.release(this.#connection);
+    else this.#connection?.destroy();
+    return true;
+  }
+
+  #succeed(cutOff: boolean): void {
+    this.#readBody(cutOff, ({ body, truncated }) =>
+      this.resolve({ status: this.#status, headers: this.#headers, body, truncated }),
+    );
+  }
+
+  #fail(cause: EgressError): void {
+    if (!this.#end()) return;
+    cause.maybeSent = this.#maybeSent;
+    if (!this.#status) return this.reject(cause);
+    this.#readBody(true, ({ body }) =>
+      this.reject(Object.assign(cause, { status: this.#status, headers: this.#headers, body })),
+    );
+  }
+
+  #readBody(truncated: boolean, then: (content: Content) => void): void {
+    const { maxBytes } = this.request;
+    const body = this.#size === 0 ? NO_BYTES : Buffer.concat(this.#chunks, Math.min(this.#size, maxBytes));
+    const encoding = this.#headers['content-encoding'];
+    if (typeof encoding !== 'string' || body.length === 0) then({ body, truncated });
+    else decompress({ body, truncated }, encoding, maxBytes).then(then, this.reject);
+  }
+}
+
+function headersOf({ target, headers = {} }: EgressRequest): Readonly<Record<string, string>> {
+  const { authorization } = target;
+  if (!authorization || Object.keys(headers).some((name) => name.toLowerCase() === 'authorization')) return headers;
+  return { ...headers, authorization };
+}

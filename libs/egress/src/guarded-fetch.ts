@@ -1,0 +1,107 @@
+import { type Dispatcher, fetch as undiciFetch } from 'undici';
+import { EgressError } from './egress-error.js';
+import { exchangeFailure, timedOut } from './failures.js';
+import { parseTarget } from './target.js';
+
+export interface FetchLimits {
+  /** Of one response body, after decompression. */
+  maxBytes: number;
+  /** For a whole call, streaming included. A caller's own signal can only shorten it. */
+  timeoutMs: number;
+}
+
+export const DEFAULT_FETCH_LIMITS: FetchLimits = { maxBytes: 64 * 1024 * 1024, timeoutMs: 30 * 60 * 1000 };
+
+const NEVER_SENT = new Set(['refused-address', 'dns', 'connect', 'tls']);
+
+/** A `fetch` that can reach the network only through `dispatcher`, whatever options it is given. */
+export function guardedFetch(dispatcher: Dispatcher, { maxBytes, timeoutMs }: FetchLimits): typeof fetch {
+  return async (input, init) => {
+    const given = input instanceof Request ? input : undefined;
+    const { origin, path, host, authorization } = parseTarget(input instanceof Request ? input.url : String(input));
+    // Node's own Request, FormData and Headers are foreign to the undici package, so they are flattened first.
+    const request = new Request(given ?? origin + path, { ...init, signal: null });
+    if (authorization && !request.headers.has('authorization')) request.headers.set('authorization', authorization);
+    const body = request.body && (await request.arrayBuffer());
+
+    let stage: 'answer' | 'body' = 'answer';
+    const { signal, release } = deadline(init?.signal ?? given?.signal, timeoutMs, () =>
+      Object.assign(timedOut(host, timeoutMs, stage), { maybeSent: true }),
+    );
+    const explain = (error: unknown): unknown => {
+      if (signal.aborted) return signal.reason;
+      const failure = exchangeFailure(host, error instanceof Error ? (error.cause ?? error) : error);
+      return Object.assign(failure, { maybeSent: !NEVER_SENT.has(failure.kind) });
+    };
+
+    try {
+      const options = { method: request.method, headers: [...request.headers], body, signal, dispatcher };
+      const response = await undiciFetch(origin + path, { ...options, redirect: 'manual' });
+      stage = 'body';
+      const source = response.body as ReadableStream<Uint8Array> | null;
+      if (!source) release();
+      const stream = source && capped(source, { host, maxBytes, explain, release });
+      const head = { status: response.status, statusText: response.statusText, headers: [...response.headers] };
+      return Object.defineProperty(new Response(stream, head), 'url', { value: response.url });
+    } catch (error) {
+      release();
+      throw explain(error);
+    }
+  };
+}
+
+// Not AbortSignal.any, which leaks on a long-lived signal in the versions of Node that we support.
+function deadline(
+  outer: AbortSignal | undefined,
+  timeoutMs: number,
+  reason: () => Error,
+): { signal: AbortSignal; release: () => void } {
+  const controller = new AbortController();
+  const release = (): void => {
+    clearTimeout(timer);
+    outer?.removeEventListener('abort', follow);
+  };
+  const abort = (cause: unknown): void => {
+    release();
+    controller.abort(cause);
+  };
+  const follow = (): void => abort(outer?.reason);
+  const timer = setTimeout(() => abort(reason()), timeoutMs).unref();
+  if (outer?.aborted) follow();
+  else outer?.addEventListener('abort', follow);
+  return { signal: controller.signal, release };
+}
+
+interface Cap {
+  host: string;
+  maxBytes: number;
+  explain: (error: unknown) => unknown;
+  release: () => void;
+}
+
+function capped(source: ReadableStream<Uint8Array>, { host, maxBytes, explain, release }: Cap): ReadableStream {
+  const reader = source.getReader();
+  let size = 0;
+  return new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      try {
+        const { done, value } = await reader.read();
+        if (done) {
+          release();
+          return controller.close();
+        }
+        size += value.length;
+        if (size <= maxBytes) return controller.enqueue(value);
+        await reader.cancel();
+        throw new EgressError('protocol', `the answer from ${host} is larger than ${maxBytes} bytes`);
+      } catch (error) {
+        release();
+        throw explain(error);
+      }
+    },
+    cancel(reason) {
+      release();
+      return reader.cancel(reason);
+    },
+  });
+}
