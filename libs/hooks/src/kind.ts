@@ -19,6 +19,8 @@ export interface Call<Config> {
   signingKeys: readonly Buffer[];
   /** The kind must end within this time, and say so if it ran out. */
   timeoutMs: number;
+  /** Trace context to pass on to the receiver, such as `traceparent`. Names are in lower case. */
+  traceHeaders?: Record<string, string>;
   services: KindServices;
 }
 

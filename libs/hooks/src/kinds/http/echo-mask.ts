@@ -1,0 +1,65 @@
+import { HIDDEN } from '../../kind.js';
+
+/** A longer secret is found by its start, which keeps the search linear. */
+const PROBE_LENGTH = 32;
+/** A shorter one, such as "1", is masked only as a whole word, or little of a response would stay legible. */
+const SHORT_LENGTH = 8;
+const MIN_CUT_LENGTH = 4;
+
+/** Takes secrets out of what a receiver sent back. It works on bytes, read as Latin-1, since a body may be anything. */
+export class EchoMask {
+  readonly #spellings: string[];
+
+  constructor(secrets: readonly string[]) {
+    this.#spellings = [...new Set(secrets.filter(Boolean).flatMap(spellingsOf))];
+  }
+
+  /** `truncated` says that the bytes were cut, perhaps in the middle of a secret. */
+  apply(bytes: Buffer, truncated: boolean): Buffer {
+    if (this.#spellings.length === 0 || bytes.length === 0) return bytes;
+    const text = bytes.toString('latin1');
+    const spans = this.#spellings.flatMap((secret) => spansOf(secret, text, truncated));
+    if (spans.length === 0) return bytes;
+    let masked = '';
+    let position = 0;
+    for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
+      if (start >= position) masked += text.slice(position, start) + HIDDEN;
+      position = Math.max(position, end);
+    }
+    return Buffer.from(masked + text.slice(position), 'latin1');
+  }
+}
+
+/** As sent, and as JSON, URL and HTML encoders commonly write it. */
+function spellingsOf(secret: string): string[] {
+  const json = JSON.stringify(secret).slice(1, -1);
+  const escaped = (pattern: RegExp): string =>
+    json.replace(pattern, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  const html = secret.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+  const texts = [
+    secret,
+    json,
+    json.replaceAll('/', '\\/'),
+    escaped(/[^ -~]/g),
+    escaped(/[<>&]/g),
+    html.replaceAll('"', '&quot;'),
+    encodeURIComponent(secret),
+  ];
+  return [secret, ...texts.map((text) => Buffer.from(text).toString('latin1'))];
+}
+
+function spansOf(secret: string, text: string, truncated: boolean): [start: number, end: number][] {
+  const spans: [number, number][] = [];
+  const probe = secret.slice(0, PROBE_LENGTH);
+  for (let start = text.indexOf(probe); start !== -1;) {
+    let end = start + probe.length;
+    while (end < text.length && text[end] === secret[end - start]) end++;
+    const insideWord = /[a-z\d]/i.test(text.charAt(start - 1) + text.charAt(end));
+    if (secret.length >= SHORT_LENGTH || !insideWord) spans.push([start, end]);
+    start = text.indexOf(probe, end);
+  }
+  for (let length = probe.length - 1; truncated && length >= MIN_CUT_LENGTH; length--) {
+    if (text.endsWith(probe.slice(0, length))) spans.push([text.length - length, text.length]);
+  }
+  return spans;
+}

@@ -1,0 +1,45 @@
+import { credentialsOf, parseTarget, type Target } from '#egress';
+import { EchoMask } from './echo-mask.js';
+import type { HttpConfig } from './http.config.js';
+
+/** What is the same for every request of a hook. */
+export interface Endpoint {
+  target: Target;
+  /** Names are in lower case. */
+  headers: Readonly<Record<string, string>>;
+  mask: EchoMask;
+}
+
+const DEFAULT_HEADERS = { 'content-type': 'application/json', 'user-agent': 'Hookline' };
+
+const endpoints = new WeakMap<HttpConfig, Endpoint>();
+
+export function endpointOf(config: HttpConfig): Endpoint {
+  let endpoint = endpoints.get(config);
+  if (!endpoint) endpoints.set(config, (endpoint = buildEndpoint(config)));
+  return endpoint;
+}
+
+function buildEndpoint({ url, headers }: HttpConfig): Endpoint {
+  const target = parseTarget(url);
+  const custom: Record<string, string> = Object.fromEntries(
+    Object.entries(headers ?? {}).map(([name, value]) => [name.toLowerCase(), value.trim()]),
+  );
+  if (target.authorization) custom.authorization = target.authorization;
+  const secrets = [...Object.values(custom).flatMap(secretsIn), passwordIn(credentialsOf(url) ?? '')];
+  return { target, headers: { ...DEFAULT_HEADERS, ...custom }, mask: new EchoMask(secrets) };
+}
+
+/** A receiver may echo the whole value, the token after a scheme such as Bearer, or a decoded password. */
+function secretsIn(value: string): string[] {
+  const [, scheme, token] = /^([a-z-]+) +(\S+)$/i.exec(value) ?? [];
+  if (token === undefined) return [value];
+  if (scheme?.toLowerCase() !== 'basic') return [value, token];
+  return [value, token, passwordIn(Buffer.from(token, 'base64').toString())];
+}
+
+// With no password, the user name is the key.
+function passwordIn(credentials: string): string {
+  const [user = '', ...rest] = credentials.split(':');
+  return (rest.join(':') || user).toWellFormed();
+}

@@ -1,0 +1,39 @@
+import { credentialsOf, hideCredentials } from '#egress';
+import { HIDDEN } from '../../kind.js';
+import type { HttpConfig } from './http.config.js';
+
+export function hideConfig(config: HttpConfig): HttpConfig {
+  const hidden = Object.assign({}, config, { url: hideCredentials(config.url) });
+  if (config.headers) hidden.headers = mapValues(config.headers, () => HIDDEN);
+  if (config.secret !== undefined) hidden.secret = HIDDEN;
+  return hidden;
+}
+
+/** A placeholder with nothing stored behind it stays, for the check to refuse. */
+export function restoreConfig(config: HttpConfig, stored: HttpConfig): HttpConfig {
+  const restored = Object.assign({}, config, { url: restoreCredentials(config.url, stored.url) });
+  if (config.headers) {
+    const values = new Map(Object.entries(stored.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]));
+    restored.headers = mapValues(config.headers, (name, value) =>
+      value === HIDDEN ? (values.get(name.toLowerCase()) ?? HIDDEN) : value,
+    );
+  }
+  if (config.secret === HIDDEN) restored.secret = stored.secret;
+  return restored;
+}
+
+// Only for the same origin: otherwise whoever may edit a hook could have its password sent to a server of theirs.
+function restoreCredentials(url: string, storedUrl: string): string {
+  const credentials = credentialsOf(storedUrl);
+  if (credentials === undefined || credentialsOf(url) !== HIDDEN) return url;
+  const restored = url.replace(`${HIDDEN}@`, () => `${credentials}@`);
+  const sameOrigin = URL.canParse(restored) && new URL(restored).origin === new URL(storedUrl).origin;
+  return sameOrigin ? restored : url;
+}
+
+function mapValues(
+  headers: Record<string, string>,
+  map: (name: string, value: string) => string,
+): Record<string, string> {
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, map(name, value)]));
+}

@@ -1,0 +1,34 @@
+import { OneOf, Text, TextMap } from '#contracts';
+import { MAX_URL_LENGTH } from '#egress';
+
+export class HttpConfig {
+  @Text({
+    description: 'Where each event is posted. A user:password@ in it is sent as Basic auth.',
+    max: MAX_URL_LENGTH,
+    trim: true,
+  })
+  url!: string;
+
+  @TextMap({
+    description: 'Headers to send with each request. Their values are never shown again.',
+    optional: true,
+    maxEntries: 32,
+    maxLength: 8192,
+  })
+  headers?: Record<string, string>;
+
+  @Text({
+    description: 'The signing secret: whsec_ and the base64 of 24 to 64 bytes. One is made if you give none.',
+    optional: true,
+    max: 200,
+    secret: true,
+  })
+  secret?: string;
+
+  @OneOf({
+    description: 'What is posted: the whole event (the default), or its data alone.',
+    optional: true,
+    values: ['event', 'data'],
+  })
+  body?: 'event' | 'data';
+}

@@ -1,0 +1,26 @@
+import { HOOK_MODES } from '#contracts';
+import { defineKind } from '../../kind.js';
+import { checkConfig } from './check-config.js';
+import { decide } from './decide.js';
+import { deliver } from './deliver.js';
+import { hideConfig, restoreConfig } from './hide-config.js';
+import { HttpConfig } from './http.config.js';
+
+export { HttpConfig };
+
+export const httpKind = defineKind<HttpConfig>({
+  name: 'http',
+  description: 'Posts the event to a URL, signed by Standard Webhooks.',
+  config: HttpConfig,
+  modes: HOOK_MODES,
+  defaultMode: 'async',
+  signs: true,
+  check({ config, services }) {
+    checkConfig(config, services.egress);
+    return [];
+  },
+  hide: hideConfig,
+  restore: restoreConfig,
+  decide,
+  deliver,
+});

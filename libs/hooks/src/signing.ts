@@ -1,0 +1,27 @@
+import { createHmac, randomBytes } from 'node:crypto';
+
+const PREFIX = 'whsec_';
+const MIN_KEY_BYTES = 24;
+const MAX_KEY_BYTES = 64;
+
+export type SignatureHeaders = Record<'webhook-id' | 'webhook-timestamp' | 'webhook-signature', string>;
+
+export function newSecret(): string {
+  return PREFIX + randomBytes(32).toString('base64');
+}
+
+/** The key in a secret, unless the secret is anything but `whsec_` and the base64 of 24 to 64 bytes. */
+export function decodeSecret(secret: string): Buffer | undefined {
+  const key = Buffer.from(secret.slice(PREFIX.length), 'base64');
+  // Node skips what is not base64, where a receiver's library might read another key.
+  if (PREFIX + key.toString('base64') !== secret) return undefined;
+  return key.length >= MIN_KEY_BYTES && key.length <= MAX_KEY_BYTES ? key : undefined;
+}
+
+/** The Standard Webhooks headers of one attempt, with a signature by each key. */
+export function signatureHeaders(id: string, body: Buffer, keys: readonly Buffer[], nowMs: number): SignatureHeaders {
+  const timestamp = String(Math.floor(nowMs / 1000));
+  const head = `${id}.${timestamp}.`;
+  const signatures = keys.map((key) => `v1,${createHmac('sha256', key).update(head).update(body).digest('base64')}`);
+  return { 'webhook-id': id, 'webhook-timestamp': timestamp, 'webhook-signature': signatures.join(' ') };
+}
