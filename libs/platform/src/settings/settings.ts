@@ -1,0 +1,65 @@
+import { isIPv4 } from 'node:net';
+import { closest, distance } from 'fastest-levenshtein';
+import type { Limits } from '#contracts';
+import { LOOPBACK_NETWORKS, type Network } from '#egress';
+import { StartupError } from './startup-error.js';
+import { KNOWN_NAMES, LIMIT_VARIABLES, VARIABLES, type Variable } from './variables.js';
+
+type Environment = Readonly<Record<string, string | undefined>>;
+type Values<Table> = { [Name in keyof Table]: Table[Name] extends Variable<infer T> ? T : never };
+
+export interface Settings extends Values<typeof VARIABLES> {
+  allowNetworks: Network[];
+  limits: Limits;
+  /** Likely mistakes that do not stop the start. */
+  warnings: string[];
+}
+
+export type Service = 'api' | 'hook-worker';
+
+export type ServiceSettings = Settings & { databaseUrl: string; adminKey: string; secretKey: string };
+
+export function readSettings(env: Environment): Settings {
+  const values = readTable(VARIABLES, env);
+  const isLocal = !values.databaseUrl && isLoopback(values.host);
+  return {
+    ...values,
+    allowNetworks: values.allowNetworks ?? (isLocal ? [...LOOPBACK_NETWORKS] : []),
+    limits: readTable(LIMIT_VARIABLES, env),
+    warnings: Object.keys(env).flatMap(misspelling),
+  };
+}
+
+function readTable<Table extends Record<string, Variable<unknown>>>(table: Table, env: Environment): Values<Table> {
+  const entries = Object.entries(table).map(([field, variable]) => [field, readVariable(variable, env)]);
+  return Object.fromEntries(entries) as Values<Table>;
+}
+
+function readVariable({ names, parse, fallback }: Variable<unknown>, env: Environment): unknown {
+  const name = names.find((candidate) => clean(env[candidate]));
+  if (!name) return fallback === undefined ? undefined : parse(fallback);
+  try {
+    return parse(clean(env[name]));
+  } catch (error) {
+    throw new StartupError(`${name} ${(error as Error).message}`);
+  }
+}
+
+/** Env files keep their quotes under Docker, and their carriage returns when saved on Windows. */
+function clean(text = ''): string {
+  return text
+    .trim()
+    .replace(/^(["'])(.*)\1$/s, '$2')
+    .trim();
+}
+
+function isLoopback(host: string): boolean {
+  return host === 'localhost' || host === '::1' || (isIPv4(host) && host.startsWith('127.'));
+}
+
+function misspelling(name: string): string[] {
+  const upper = name.toUpperCase();
+  if (!upper.startsWith('HOOKLINE_') || KNOWN_NAMES.includes(name)) return [];
+  const nearest = closest(upper, KNOWN_NAMES);
+  return distance(upper, nearest) <= 2 ? [`${name} is not a setting and is ignored; did you mean ${nearest}?`] : [];
+}

@@ -1,0 +1,8 @@
+/** A reason not to start that the operator can fix. Its message is the one line that they see. */
+export class StartupError extends Error {
+  override readonly name = 'StartupError';
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message.replace(/\s*[\r\n]\s*/g, ' ').trim(), options);
+  }
+}
