@@ -1,0 +1,4 @@
+export { keepFirstKey, keptFirstKey, keyFile, openDataFolder, withKeptKeys } from './data-folder.js';
+export { packageRoot } from './package-root.js';
+export { checkPort } from './ports.js';
+export { startPrivatePostgres, type PrivatePostgres } from './private-postgres.js';

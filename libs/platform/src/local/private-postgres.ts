@@ -1,0 +1,112 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { lockFolder } from './folder-lock.js';
+import { freePort } from './ports.js';
+import { openCluster, SUPERUSER, type Cluster } from './postgres-cluster.js';
+import { adoptServer, launchServer, stopServer, type Server, type ServerSettings } from './postgres-server.js';
+import { isAlive } from './postmaster-file.js';
+
+const WATCH_MS = 250;
+const START_TRIES = 10;
+
+const SERVER_SETTINGS: ServerSettings = {
+  listen_addresses: '127.0.0.1',
+  unix_socket_directories: '',
+  fsync: 'on',
+  synchronous_commit: 'on',
+  max_connections: 200,
+  shared_buffers: '256MB',
+  max_wal_size: '2GB',
+  timezone: 'UTC',
+  // Compiling a plan takes longer than any of our statements.
+  jit: 'off',
+  log_checkpoints: 'off',
+  // A failing statement or row may hold a tenant's data.
+  log_min_error_statement: 'panic',
+  log_error_verbosity: 'terse',
+};
+
+export interface PrivatePostgres {
+  readonly url: string;
+  readonly port: number;
+  /** Changes when the server has been started again. */
+  readonly pid: number;
+  stop(): Promise<void>;
+}
+
+export interface PrivatePostgresOptions {
+  /** Gives up the start, leaving nothing running. */
+  signal?: AbortSignal;
+  /** Told when the server has died, and how starting it again went. */
+  report?: (message: string) => void;
+  /** False leaves a server that died as it is. */
+  revive?: boolean;
+  port?: number;
+  settings?: ServerSettings;
+}
+
+/** Runs the database in `dataDir`, creating it at first use or adopting the server that a killed Hookline left. */
+export async function startPrivatePostgres(
+  dataDir: string,
+  options: PrivatePostgresOptions = {},
+): Promise<PrivatePostgres> {
+  const unlock = await lockFolder(dataDir);
+  let cluster: Cluster;
+  let server: Server;
+  try {
+    cluster = await openCluster(dataDir);
+    server = await start(cluster, options);
+  } catch (error) {
+    unlock();
+    throw error;
+  }
+
+  const stopping = new AbortController();
+  const { port } = server;
+  async function watch(): Promise<void> {
+    const { signal } = stopping;
+    while (await sleep(WATCH_MS, true, { signal }).catch(() => false)) {
+      if (isAlive(server.pid)) continue;
+      options.report?.('The private PostgreSQL has stopped; starting it again');
+      try {
+        server = await start(cluster, { ...options, port, signal });
+      } catch (error) {
+        if (!signal.aborted) options.report?.((error as Error).message);
+      }
+    }
+  }
+  const watching = options.revive === false ? undefined : watch();
+
+  let stopped: Promise<void> | undefined;
+  async function stop(): Promise<void> {
+    stopping.abort();
+    await watching;
+    await stopServer(cluster, server).finally(unlock);
+  }
+
+  if (options.signal?.aborted) await stop();
+  options.signal?.throwIfAborted();
+  return {
+    // Without `sslmode`, a PGSSLMODE meant for another database would apply.
+    url: `postgres://${SUPERUSER}:${encodeURIComponent(cluster.password)}@127.0.0.1:${port}/postgres?sslmode=disable`,
+    port,
+    get pid(): number {
+      return server.pid;
+    },
+    stop: () => (stopped ??= stop()),
+  };
+}
+
+/** Tries again because the free port may have been taken, or a dead server's backends may still be ending. */
+async function start(cluster: Cluster, { port, settings, signal }: PrivatePostgresOptions): Promise<Server> {
+  for (let tries = 1; ; tries++) {
+    const adopted = await adoptServer(cluster, signal);
+    if (adopted) return adopted;
+    signal?.throwIfAborted();
+    try {
+      return await launchServer(cluster, { ...SERVER_SETTINGS, ...settings, port: port ?? (await freePort()) }, signal);
+    } catch (error) {
+      if (tries === START_TRIES) throw error;
+      await sleep(WATCH_MS);
+    }
+  }
+}

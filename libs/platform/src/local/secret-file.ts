@@ -1,0 +1,33 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, readFileSync, renameSync, linkSync, rmSync, writeFileSync } from 'node:fs';
+
+/** Trimmed, because an editor may have added a line end or a byte-order mark. */
+export function readSecret(path: string): string | undefined {
+  return (existsSync(path) && readFileSync(path, 'utf8').trim()) || undefined;
+}
+
+/** A crash leaves the old content or the new, never a part. */
+export function writeSecret(path: string, secret: string): void {
+  renameSync(draft(path, secret), path);
+}
+
+/** Processes that make the same secret at once all end up with the first one's. */
+export function readOrMakeSecret(path: string): string {
+  if (!existsSync(path)) {
+    const made = draft(path, randomBytes(32).toString('hex'));
+    try {
+      linkSync(made, path);
+    } catch (error) {
+      // Some file systems have no hard links.
+      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') renameSync(made, path);
+    }
+    rmSync(made, { force: true });
+  }
+  return readSecret(path) ?? '';
+}
+
+function draft(path: string, secret: string): string {
+  const name = `${path}.${randomBytes(4).toString('hex')}.tmp`;
+  writeFileSync(name, `${secret}\n`, { mode: 0o600, flag: 'wx', flush: true });
+  return name;
+}
