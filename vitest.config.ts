@@ -2,8 +2,25 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 const libs = fileURLToPath(new URL('libs', import.meta.url));
+const DATABASE_TESTS = '{apps,libs}/**/*.db.test.ts';
 
 export default defineConfig({
   resolve: { alias: [{ find: /^#(\w+)$/, replacement: `${libs}/$1/src/index.ts` }] },
-  test: { include: ['{apps,libs,test}/**/*.test.ts'] },
+  test: {
+    // Tests wait for conditions, so generous limits cost nothing unless one fails.
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    expect: { poll: { timeout: 20_000, interval: 20 } },
+    projects: [
+      { extends: true, test: { name: 'unit', include: ['{apps,libs}/**/*.test.ts'], exclude: [DATABASE_TESTS] } },
+      {
+        extends: true,
+        test: {
+          name: 'database',
+          include: ['test/**/*.test.ts', DATABASE_TESTS],
+          globalSetup: 'test/support/global-setup.ts',
+        },
+      },
+    ],
+  },
 });
