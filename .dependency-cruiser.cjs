@@ -1,0 +1,61 @@
+// Imports point one way: apps → gateway → platform and the plain libraries → contracts.
+const TESTS = '\\.test\\.ts$|/testing/';
+const PLAIN = '^libs/(?!platform/|gateway/)';
+const packages = (...names) => `(^|/)node_modules/(${names.join('|')})/`;
+
+const forbid = (name, comment, from, to) => ({ name, comment, severity: 'error', from, to });
+const source = (path, ...except) => ({ path, pathNot: [TESTS, ...except] });
+
+module.exports = {
+  forbidden: [
+    forbid('no-cycles', 'Move what both need into a third file.', {}, { circular: true }),
+    forbid('resolvable', 'An import that does not resolve escapes every other rule.', {}, { couldNotResolve: true }),
+    forbid('libs-below-apps', 'Apps wire libraries together.', source('^libs/'), { path: '^apps/' }),
+    forbid('apps-apart', 'Only the command combines apps.', source('^apps/([^/]+)/', '^apps/cli/'), {
+      path: '^apps/',
+      pathNot: '^apps/$1/',
+    }),
+    forbid('gateway-on-top', 'Only apps use the gateway.', source('^libs/(?!gateway/)'), { path: '^libs/gateway/' }),
+    forbid('plain-without-platform', 'Take an interface from contracts.', source(PLAIN), { path: '^libs/platform/' }),
+    forbid('plain-without-frameworks', 'Plain libraries run with no Nest and no database.', source(PLAIN), {
+      path: packages('@nestjs', '@prisma', 'prisma', 'pg', 'pg-[^/]+', '@types/pg', 'bullmq', 'ioredis', 'fastify'),
+    }),
+    forbid('contracts-at-the-bottom', 'Contracts use no other library.', source('^libs/contracts/'), {
+      path: '^libs/(?!contracts/)',
+    }),
+    forbid('sdk-without-server', 'The client runs in other programs.', source('^libs/sdk/'), {
+      path: ['^libs/(?!sdk/|contracts/)', packages('class-validator', 'pino', 'prom-client', 'rxjs', '@bufbuild')],
+    }),
+    forbid('network-through-egress', 'Egress guards every way out.', source('^(apps|libs)/', '^libs/egress/'), {
+      path: packages('undici'),
+    }),
+    forbid(
+      'services-apart',
+      'Resources may share stores; only the pipeline combines services.',
+      source('^libs/gateway/src/([^/]+)/.*\\.service\\.ts$', '^libs/gateway/src/pipeline/'),
+      { path: '^libs/gateway/src/.*\\.service\\.ts$', pathNot: '^libs/gateway/src/$1/' },
+    ),
+    forbid('libs-by-name', 'Import another library as #name.', source('^(apps/[^/]+|libs/[^/]+)/'), {
+      path: '^libs/',
+      pathNot: ['^$1/', '^libs/[^/]+/src/index\\.ts$'],
+    }),
+    forbid('no-grab-bags', 'Name a file after its job.', {}, { path: '^(apps|libs)/(.*/)?(common|utils?)[/.]' }),
+    forbid('no-test-code', 'Tests are not shipped.', source('^(apps|libs)/'), {
+      path: ['^test/', '^(apps|libs)/.*\\.test\\.ts$'],
+    }),
+    forbid('no-dev-dependencies', 'An installed Hookline does not have them.', source('^(apps|libs)/'), {
+      dependencyTypes: ['npm-dev', 'npm-no-pkg'],
+      dependencyTypesNot: ['type-only', 'npm'],
+    }),
+  ],
+  options: {
+    doNotFollow: { path: ['node_modules', '/generated/'] },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['hookline-source', 'import', 'node', 'default', 'types'],
+      mainFields: ['main', 'types'],
+    },
+  },
+};

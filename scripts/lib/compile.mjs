@@ -1,0 +1,46 @@
+import { chmodSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { fingerprint, inProject, readIfPresent, run } from './project.mjs';
+
+const SCHEMA = 'prisma/schema.prisma';
+const GENERATED = 'libs/platform/src/database/generated';
+const GENERATED_STAMP = `${GENERATED}/.stamp`;
+const BUILD_STAMP = 'dist/.stamp';
+const ENTRY = 'dist/apps/cli/src/main.js';
+
+function filesUnder(folder) {
+  if (folder === GENERATED || !existsSync(inProject(folder))) return [];
+  return readdirSync(inProject(folder), { withFileTypes: true })
+    .filter(({ name }) => name !== 'node_modules')
+    .flatMap((entry) => (entry.isDirectory() ? filesUnder(`${folder}/${entry.name}`) : [`${folder}/${entry.name}`]));
+}
+
+const schemaFingerprint = () => fingerprint([SCHEMA, 'node_modules/@prisma/client/package.json']);
+
+function sourceFingerprint() {
+  const sources = [...filesUnder('apps'), ...filesUnder('libs')].filter((path) => /(?<!\.test)\.ts$/.test(path));
+  return fingerprint(['tsconfig.json', 'package-lock.json', SCHEMA, ...sources.sort()]);
+}
+
+export const isGenerated = () => readIfPresent(GENERATED_STAMP) === schemaFingerprint();
+
+export const isBuilt = () => existsSync(inProject(ENTRY)) && readIfPresent(BUILD_STAMP) === sourceFingerprint();
+
+export function generate() {
+  const stamp = schemaFingerprint();
+  run(process.execPath, ['node_modules/prisma/build/index.js', 'generate', '--no-hints', '--schema', SCHEMA], {
+    // Prisma would download a schema engine that generating never runs; any existing file stops that.
+    env: { ...process.env, PRISMA_SCHEMA_ENGINE_BINARY: process.execPath, CHECKPOINT_DISABLE: '1' },
+  });
+  writeFileSync(inProject(GENERATED_STAMP), stamp);
+}
+
+export function build() {
+  const stamp = sourceFingerprint();
+  rmSync(inProject(BUILD_STAMP), { force: true });
+  // tsc trusts its record of what it wrote, even when the files are gone.
+  if (!existsSync(inProject(ENTRY))) rmSync(inProject('dist/.tsbuildinfo'), { force: true });
+  if (!isGenerated()) generate();
+  run(process.execPath, ['node_modules/typescript/bin/tsc']);
+  chmodSync(inProject(ENTRY), 0o755);
+  writeFileSync(inProject(BUILD_STAMP), stamp);
+}
