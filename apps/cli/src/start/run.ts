@@ -1,0 +1,34 @@
+import { readSettings, StartupError, type Service } from '#platform';
+import { startEverything, startService, type Cleanups } from './services.js';
+import { aborted, type Stop } from './stop-signal.js';
+
+/** Runs until told to stop, undoes whatever was started, and returns the exit code. */
+export async function run(service: Service | undefined, stop: Stop): Promise<number> {
+  const cleanups: Cleanups = [];
+  const crash = new Promise<never>((_, reject) => process.on('uncaughtException', reject));
+  let exitCode = 0;
+  const fail = (error: unknown): void => {
+    console.error(error instanceof StartupError ? error.message : error);
+    exitCode = 1;
+  };
+
+  try {
+    await Promise.race([serve(service, stop, cleanups), crash]);
+  } catch (error) {
+    if (error !== stop.requested.reason) fail(error);
+  }
+  for (const cleanup of cleanups.toReversed()) await cleanup().catch(fail);
+  await Promise.all([process.stdout, process.stderr].map(flushed));
+  return exitCode;
+}
+
+async function serve(service: Service | undefined, stop: Stop, cleanups: Cleanups): Promise<void> {
+  const settings = readSettings(process.env);
+  for (const warning of settings.warnings) console.error(`Warning: ${warning}`);
+  await (service ? startService(service, settings, stop, cleanups) : startEverything(settings, stop, cleanups));
+  await aborted(stop.requested);
+}
+
+function flushed(stream: NodeJS.WriteStream): Promise<unknown> {
+  return new Promise((resolve) => stream.write('', resolve));
+}

@@ -1,0 +1,67 @@
+import type { Type } from '@nestjs/common';
+import type { startServer } from '#gateway';
+import {
+  checkPort,
+  keepFirstKey,
+  keptFirstKey,
+  keyFile,
+  openDataFolder,
+  startPrivatePostgres,
+  withKeptKeys,
+  type Service,
+  type ServiceSettings,
+  type Settings,
+} from '#platform';
+import { loneServiceSettings } from './lone-service.js';
+import { aborted, type Stop } from './stop-signal.js';
+import { reachableUrl, welcome } from './welcome.js';
+
+/** What undoes each thing that has started; run last to first. */
+export type Cleanups = (() => Promise<unknown>)[];
+
+type Server = Awaited<ReturnType<typeof startServer>>;
+
+const MODULES: Record<Service, () => Promise<Type>> = {
+  api: async () => (await import('../../../api/src/api.module.js')).ApiModule,
+  'hook-worker': async () => (await import('../../../hook-worker/src/hook-worker.module.js')).HookWorkerModule,
+};
+
+export async function startService(service: Service, given: Settings, stop: Stop, cleanups: Cleanups): Promise<void> {
+  const settings = loneServiceSettings(service, given);
+  await checkPort(settings.host, settings.port);
+  const server = await listen([service], settings, stop, cleanups);
+  process.stdout.write(`Hookline ${service} is ready at ${reachableUrl(server.url)}\n`);
+}
+
+export async function startEverything(given: Settings, stop: Stop, cleanups: Cleanups): Promise<void> {
+  const { dataDir } = given;
+  await checkPort(given.host, given.port);
+  openDataFolder(dataDir);
+  const settings = withKeptKeys(given);
+  const databaseUrl = settings.databaseUrl ?? (await privateDatabase(dataDir, stop, cleanups));
+  const server = await listen(Object.keys(MODULES) as Service[], { ...settings, databaseUrl }, stop, cleanups);
+
+  const keptKey = keptFirstKey(dataDir);
+  const apiKey = (await server.ensureFirstTenant(keptKey))?.apiKey;
+  if (apiKey && apiKey !== keptKey) keepFirstKey(dataDir, apiKey);
+  const adminKeyPlace = given.adminKey ? 'HOOKLINE_ADMIN_KEY' : keyFile(dataDir, 'admin');
+  process.stdout.write(welcome({ url: reachableUrl(server.url), apiKey, adminKeyPlace }));
+}
+
+async function privateDatabase(dataDir: string, stop: Stop, cleanups: Cleanups): Promise<string> {
+  stop.requested.throwIfAborted();
+  const postgres = await startPrivatePostgres(dataDir, { signal: stop.requested, report: console.error });
+  cleanups.push(() => postgres.stop());
+  return postgres.url;
+}
+
+async function listen(services: Service[], settings: ServiceSettings, stop: Stop, cleanups: Cleanups): Promise<Server> {
+  const gateway = await import('#gateway');
+  const modules = await Promise.all(services.map((service) => MODULES[service]()));
+  stop.requested.throwIfAborted();
+  // The start may be waiting on a silent host or on another process's migration. It is as safe to drop as to crash.
+  const server = await Promise.race([gateway.startServer(settings, modules), aborted(stop.requested)]);
+  if (!server) throw stop.requested.reason;
+  cleanups.push(() => Promise.race([server.close(), aborted(stop.forced)]));
+  return server;
+}

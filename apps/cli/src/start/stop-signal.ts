@@ -1,0 +1,32 @@
+/** npm passes on the Ctrl-C that the terminal has already sent us; so soon after the first, it is the same one. */
+const ECHO_MS = 1000;
+
+export interface Stop {
+  /** Finish the work in hand, then stop. */
+  requested: AbortSignal;
+  /** A second Ctrl-C: do not wait for that work. */
+  forced: AbortSignal;
+}
+
+export function stopSignal(): Stop {
+  const requested = new AbortController();
+  const forced = new AbortController();
+  let firstAt: number | undefined;
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.on(signal, () => {
+      firstAt ??= performance.now();
+      requested.abort();
+      if (signal === 'SIGINT' && performance.now() - firstAt > ECHO_MS) forced.abort();
+    });
+  }
+  // When the terminal or a pipe has closed, a failed write must not cut the clean-up short.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  return { requested: requested.signal, forced: forced.signal };
+}
+
+export function aborted(signal: AbortSignal): Promise<undefined> {
+  return new Promise((resolve) => {
+    if (signal.aborted) resolve(undefined);
+    else signal.addEventListener('abort', () => resolve(undefined), { once: true });
+  });
+}
