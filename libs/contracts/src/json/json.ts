@@ -26,7 +26,7 @@ export class Json {
   static parse(input: string | Uint8Array, maxDepth: number): Json {
     const source = decode(input);
     const { keys, hasLargeNumber } = survey(source, maxDepth);
-    const json = Json.#read(source, input);
+    const json = Json.read(source, input);
     refuseRepeatedKeys(json.text, json.#native, keys);
     json.#hasLargeNumber = hasLargeNumber;
     return json;
@@ -34,10 +34,11 @@ export class Json {
 
   /** Checks only encoding and syntax. Call `check` on each part before using it. */
   static parseSyntax(input: string | Uint8Array): Json {
-    return Json.#read(decode(input), input);
+    return Json.read(decode(input), input);
   }
 
-  static #read(source: string, input: string | Uint8Array): Json {
+  // Not `#read`: with a static # member, tsc emits the constants above before the class has a name.
+  private static read(source: string, input: string | Uint8Array): Json {
     const native = parseNative(source);
     const json = new Json(trimSpace(typeof input === 'string' ? escapeLoneSurrogates(source) : source));
     json.#native = native;
