@@ -10,8 +10,9 @@ export type { JsonKind };
 
 /** A JSON value held as its exact text, so that digits, escapes and key order survive. It never changes. */
 export class Json {
-  static readonly EMPTY_OBJECT = new Json('{}');
-  static readonly NULL = new Json('null');
+  // Not `new Json`: tsc would compile that name to an alias that is assigned only after these lines run.
+  static readonly EMPTY_OBJECT: Json = new this('{}');
+  static readonly NULL: Json = new this('null');
 
   /** What JSON.parse made of the text. It is the value too, unless a number is large. */
   #native: unknown;
@@ -26,7 +27,7 @@ export class Json {
   static parse(input: string | Uint8Array, maxDepth: number): Json {
     const source = decode(input);
     const { keys, hasLargeNumber } = survey(source, maxDepth);
-    const json = Json.read(source, input);
+    const json = Json.#read(source, input);
     refuseRepeatedKeys(json.text, json.#native, keys);
     json.#hasLargeNumber = hasLargeNumber;
     return json;
@@ -34,11 +35,10 @@ export class Json {
 
   /** Checks only encoding and syntax. Call `check` on each part before using it. */
   static parseSyntax(input: string | Uint8Array): Json {
-    return Json.read(decode(input), input);
+    return Json.#read(decode(input), input);
   }
 
-  // Not `#read`: with a static # member, tsc emits the constants above before the class has a name.
-  private static read(source: string, input: string | Uint8Array): Json {
+  static #read(source: string, input: string | Uint8Array): Json {
     const native = parseNative(source);
     const json = new Json(trimSpace(typeof input === 'string' ? escapeLoneSurrogates(source) : source));
     json.#native = native;
