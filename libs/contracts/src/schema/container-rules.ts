@@ -93,12 +93,12 @@ export function textMapRule({ maxEntries, maxLength }: TextMapOptions): Rule {
       custom(
         'maxEntries',
         `must have at most ${count(maxEntries, 'entry', 'entries')}`,
-        (map: object) => Object.keys(map).length <= maxEntries,
+        (map: unknown) => Object.keys(map ?? {}).length <= maxEntries,
       ),
       custom(
         'entryNames',
         `must have names of at most ${count(maxLength, 'character')}, with no NUL or half of a surrogate pair`,
-        (map: object) => Object.keys(map).every(isName),
+        (map: unknown) => Object.keys(map ?? {}).every(isName),
       ),
     ],
     read(input, path, reader) {

@@ -4,7 +4,7 @@ import type { Json } from '../json/json.js';
 export type Shape<T> = new () => T;
 export type Schema = Record<string, unknown>;
 
-/** One demand on a value. A rule's checks run in order, so each may rely on those before it. */
+/** One demand on a value. A rule's checks run in order, and the first that fails is reported. */
 export interface Check {
   constraint(options: ValidationOptions): PropertyDecorator;
   /** What follows the field's path in an error. */

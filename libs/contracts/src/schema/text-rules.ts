@@ -34,13 +34,17 @@ function isText(message: string): Check {
   return { constraint: IsString, message, accepts: (value: unknown) => typeof value === 'string' };
 }
 
+function textCheck(name: string, message: string, accepts: (text: string) => boolean): Check {
+  return custom(name, message, (value: unknown) => typeof value === 'string' && accepts(value));
+}
+
 function textChecks({ min, max = DEFAULT_MAX, anyCharacter, pattern, patternHint }: TextOptions): Check[] {
-  const checks = [custom('maxLength', `must be at most ${count(max, 'character')}`, (text) => fitsIn(text, max))];
+  const checks = [textCheck('maxLength', `must be at most ${count(max, 'character')}`, (text) => fitsIn(text, max))];
   if (min) {
     const message = min === 1 ? 'must not be empty' : `must be at least ${min} characters`;
-    checks.push(custom('minLength', message, (text) => !fitsIn(text, min - 1)));
+    checks.push(textCheck('minLength', message, (text) => !fitsIn(text, min - 1)));
   }
-  if (!anyCharacter) checks.push(custom('storable', 'must not hold NUL or half of a surrogate pair', isStorable));
+  if (!anyCharacter) checks.push(textCheck('storable', 'must not hold NUL or half of a surrogate pair', isStorable));
   if (pattern) {
     // With the g or y flag, a pattern would remember where it last stopped.
     const stateless = new RegExp(pattern.source, pattern.flags.replaceAll(/[gy]/g, ''));
@@ -87,7 +91,7 @@ export function oneOfRule(values: readonly string[]): Rule {
 export function timeRule(): Rule {
   const message = 'must be a time such as "2025-01-31T09:30:00Z"';
   return {
-    checks: [isText(message), custom('isTime', message, (text) => parseTime(text) !== undefined)],
+    checks: [isText(message), textCheck('isTime', message, (text) => parseTime(text) !== undefined)],
     read: ({ value }) => (typeof value === 'string' ? parseTime(value)?.toISOString() : undefined) ?? value,
     // An offset's "+" that was not escaped in the URL arrives as a space.
     fromQuery: (text) => text.replace(LOST_PLUS, '$1+$2'),

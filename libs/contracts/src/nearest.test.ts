@@ -1,0 +1,15 @@
+import { expect, test } from 'vitest';
+import { nearest } from './nearest.js';
+
+test.each([
+  ['SESSION-KEY', 'sessionKey'],
+  ['session', 'sessionKey'],
+  ['tpye', 'type'],
+  ['date', 'data'],
+  ['meta_dta', 'metadata'],
+  ['colour', undefined],
+  ['x', undefined],
+  ['', undefined],
+])('the nearest to %j is %j', (word, expected) => {
+  expect(nearest(word, ['id', 'type', 'sessionKey', 'data', 'metadata'])).toBe(expected);
+});
