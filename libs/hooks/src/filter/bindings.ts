@@ -1,0 +1,73 @@
+import { type CelMap, celList, celMap, type CelValue } from '@bufbuild/cel';
+import type { Actor, HookEvent, Json } from '#contracts';
+
+/** Each variable, with the type that it has when it is not null. */
+export const VARIABLES = new Map([
+  ['type', 'string'],
+  ['sessionKey', 'string'],
+  ['data', 'dyn'],
+  ['metadata', 'map'],
+  ['reply', 'map'],
+  ['actor', 'map'],
+]);
+
+// Kept by part and not by event, so that the copy of an event that a hook changed shares the other parts.
+const converted = new WeakMap<Json | Actor, CelValue>();
+
+/** An event as CEL's variables. A part is converted when a filter first reads it. */
+export class Bindings {
+  readonly #event: HookEvent;
+
+  constructor(event: HookEvent) {
+    this.#event = event;
+  }
+
+  get type(): string {
+    return this.#event.type;
+  }
+
+  get sessionKey(): string | null {
+    return this.#event.sessionKey;
+  }
+
+  get data(): CelValue {
+    return convertJson(this.#event.data);
+  }
+
+  get metadata(): CelValue {
+    return convertJson(this.#event.metadata);
+  }
+
+  get reply(): CelValue {
+    return this.#event.reply && convertJson(this.#event.reply);
+  }
+
+  get actor(): CelValue {
+    return convertOnce(this.#event.actor, this.#event.actor);
+  }
+}
+
+function convertJson(json: Json): CelValue {
+  return convertOnce(json, json.value);
+}
+
+function convertOnce(owner: Json | Actor, value: unknown): CelValue {
+  let result = converted.get(owner);
+  if (result === undefined) converted.set(owner, (result = convert(value)));
+  return result;
+}
+
+function convert(value: unknown): CelValue {
+  if (typeof value === 'number') return Number.isSafeInteger(value) ? BigInt(value) : value;
+  // One sum of integers with a million digits would outlast the whole budget.
+  if (typeof value === 'bigint') return Number.isFinite(Number(value)) ? value : Number(value);
+  if (typeof value !== 'object' || value === null) return value as CelValue;
+  return Array.isArray(value) ? celList(value.map(convert)) : convertObject(value as Record<string, unknown>);
+}
+
+/** Given a plain object, the library would act on its `$typeName` and `constructor` keys. */
+function convertObject(object: Record<string, unknown>): CelMap {
+  const members = new Map<string, CelValue>();
+  for (const key of Object.keys(object)) members.set(key, convert(object[key]));
+  return celMap(members);
+}

@@ -1,0 +1,160 @@
+import { messageOf, quoteName } from '#contracts';
+import { VARIABLES } from './bindings.js';
+import { type Scope, typeOfCall, typeOfName } from './names.js';
+import { FUNCTIONS } from './overloads.js';
+import { Regex } from './regex.js';
+import { type Expr, type Node, refuse, tooDeep } from './syntax.js';
+
+/** A rewritten expression, and its type as far as that is known without an event; otherwise `dyn`. */
+interface Lowered {
+  expr: Expr;
+  type: string;
+}
+type Constant = Node<'constExpr'>['constantKind'];
+
+const MAX_DEPTH = 100;
+
+function node(exprKind: Expr['exprKind']): Expr {
+  return { $typeName: 'cel.expr.Expr', id: 0n, exprKind };
+}
+
+function callOf(name: string, ...args: Expr[]): Expr {
+  return node({ case: 'callExpr', value: { $typeName: 'cel.expr.Expr.Call', function: name, args } });
+}
+
+function constant(constantKind: Constant): Expr {
+  return node({ case: 'constExpr', value: { $typeName: 'cel.expr.Constant', constantKind } });
+}
+
+function text(value: string): Expr {
+  return constant({ case: 'stringValue', value });
+}
+
+function nameOf(expr: Expr | undefined): string | undefined {
+  return expr?.exprKind.case === 'identExpr' ? expr.exprKind.value.name : undefined;
+}
+
+/** Checks a parsed filter, and rewrites it to go through the functions of `RUNTIME`. */
+export class Lowering {
+  /** The filter's literal patterns, compiled. */
+  readonly regexes = new Map<string, Regex>();
+  #depth = 0;
+  #nodes = 0;
+
+  condition(expr: Expr | undefined, scope: Scope = VARIABLES): Expr {
+    const lowered = this.#lower(expr, scope);
+    if (lowered.type === 'bool') return lowered.expr;
+    if (lowered.type === 'dyn') return callOf('@bool', lowered.expr);
+    throw refuse(`needs true or false where it has a value of type ${lowered.type}; compare it, as in data.n > 0`);
+  }
+
+  /** `lenient`: inside `has()`, where a path with a missing step is just absent. */
+  #lower(expr: Expr | undefined, scope: Scope, lenient = false): Lowered {
+    if (!expr) throw refuse('is incomplete');
+    if (++this.#depth > MAX_DEPTH) throw tooDeep();
+    this.#nodes++;
+    const lowered = this.#lowerKind(expr, scope, lenient);
+    this.#depth--;
+    return lowered;
+  }
+
+  #lowerKind(expr: Expr, scope: Scope, lenient: boolean): Lowered {
+    const kind = expr.exprKind;
+    switch (kind.case) {
+      case 'constExpr':
+        return { expr, type: kind.value.constantKind.case?.replace(/(?:64)?Value$/, '') ?? 'dyn' };
+      case 'identExpr':
+        return { expr, type: typeOfName(kind.value.name, scope) };
+      case 'selectExpr': {
+        const { operand, field, testOnly } = kind.value;
+        const container = this.#lower(operand, scope, lenient || testOnly).expr;
+        if (testOnly) return { expr: callOf('@has', container, text(field)), type: 'bool' };
+        return { expr: callOf(lenient ? '@fieldOrNull' : '@field', container, text(field)), type: 'dyn' };
+      }
+      case 'listExpr':
+        kind.value.elements = kind.value.elements.map((element) => this.#lower(element, scope).expr);
+        return { expr, type: 'list' };
+      case 'structExpr':
+        if (kind.value.messageName) throw refuse(`cannot build a ${quoteName(kind.value.messageName)}; use a map`);
+        for (const entry of kind.value.entries) {
+          if (entry.keyKind.case === 'mapKey') entry.keyKind.value = this.#lower(entry.keyKind.value, scope).expr;
+          entry.value = this.#lower(entry.value, scope).expr;
+        }
+        return { expr, type: 'map' };
+      case 'comprehensionExpr':
+        return { expr, type: this.#lowerLoop(kind.value, scope) };
+      case 'callExpr':
+        return this.#lowerOperator(kind.value, scope, lenient) ?? this.#lowerCall(kind.value, scope);
+      default:
+        throw refuse('is incomplete');
+    }
+  }
+
+  #lowerLoop(loop: Node<'comprehensionExpr'>, outer: Scope): string {
+    loop.iterRange = callOf('@range', this.#lower(loop.iterRange, outer).expr);
+    const scope = new Map(outer).set(loop.iterVar, 'dyn').set(loop.accuVar, this.#lower(loop.accuInit, outer).type);
+    const before = this.#nodes;
+    loop.loopStep = this.#lower(loop.loopStep, scope).expr;
+    // Calls pay for themselves; this pays for the rest of a turn, so that a loop with no call is not free.
+    const steps = constant({ case: 'doubleValue', value: 1 + (this.#nodes - before) / 4 });
+    loop.loopCondition = callOf('@turn', steps, this.#lower(loop.loopCondition, scope).expr);
+    const result = this.#lower(loop.result, scope);
+    loop.result = result.expr;
+    return result.type;
+  }
+
+  /** The operators that are not functions. */
+  #lowerOperator({ function: name, args }: Node<'callExpr'>, scope: Scope, lenient: boolean): Lowered | undefined {
+    const [first, second, third] = args;
+    if (name === '_&&_' || name === '_||_' || name === '@not_strictly_false') {
+      return { expr: callOf(name, ...args.map((arg) => this.condition(arg, scope))), type: 'bool' };
+    }
+    if (name === '_?_:_') {
+      const test = this.condition(first, scope);
+      const [yes, no] = [this.#lower(second, scope), this.#lower(third, scope)];
+      const mayBeBool = [yes, no].some(({ type }) => type === 'bool' || type === 'dyn');
+      return {
+        expr: callOf(name, test, yes.expr, no.expr),
+        type: yes.type === no.type || !mayBeBool ? yes.type : 'dyn',
+      };
+    }
+    if (name === '_[_]') {
+      const operands = [this.#lower(first, scope, lenient).expr, this.#lower(second, scope).expr];
+      return { expr: callOf(lenient ? '@fieldOrNull' : '@field', ...operands), type: 'dyn' };
+    }
+    // Only a loop's accumulator has a name that starts with "@".
+    const accumulator = nameOf(first) ?? '';
+    if (first && name === '_+_' && accumulator.startsWith('@') && scope.get(accumulator) === 'list') {
+      return { expr: callOf('@append', first, this.#lower(second, scope).expr), type: 'list' };
+    }
+    return undefined;
+  }
+
+  #lowerCall(call: Node<'callExpr'>, scope: Scope): Lowered {
+    const qualified = `${nameOf(call.target)}.${call.function}`;
+    const [name, target] = FUNCTIONS.find(qualified) ? [qualified, undefined] : [call.function, call.target];
+    const type = typeOfCall(name, target !== undefined, call.args.length);
+    const operands = (target ? [target, ...call.args] : call.args).map((operand) =>
+      name === '!_' ? this.condition(operand, scope) : this.#lower(operand, scope).expr,
+    );
+    if (name === 'matches') this.#compileLiteral(operands[1]);
+    const isMethod = constant({ case: 'boolValue', value: target !== undefined });
+    return {
+      expr: callOf(`@call${operands.length}`, text(name), isMethod, ...operands),
+      type,
+    };
+  }
+
+  #compileLiteral(pattern: Expr | undefined): void {
+    const literal = pattern?.exprKind.case === 'constExpr' ? pattern.exprKind.value.constantKind : undefined;
+    if (literal?.case !== 'stringValue') return;
+    if (literal.value.includes('\b')) {
+      throw refuse('has a pattern in which \\b is a backspace; for a word boundary write it raw, as in r"\\bword\\b"');
+    }
+    try {
+      this.regexes.set(literal.value, new Regex(literal.value));
+    } catch (error) {
+      throw refuse(`has an invalid RE2 pattern ${quoteName(literal.value)}: ${messageOf(error).slice(0, 200)}`);
+    }
+  }
+}

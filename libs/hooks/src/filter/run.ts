@@ -1,0 +1,37 @@
+import { type CelError, celError } from '@bufbuild/cel';
+import type { Regex } from './regex.js';
+
+export const MAX_STEPS = 250_000;
+const FAULT_STEPS = 10;
+
+// CEL carries errors as values, so that `a || b` can be true though `a` failed. These two are made only once.
+export const MISSING = celError('a field is missing');
+const FAULT = celError('the filter failed');
+
+/** One evaluation of a filter. CEL's functions are given no context, so they find it in `Run.current`. */
+export class Run {
+  static current = new Run(new Map());
+
+  steps = 0;
+  /** The first thing that went wrong, other than a missing field. It never quotes the event. */
+  fault?: string;
+
+  constructor(readonly regexes: ReadonlyMap<string, Regex>) {}
+
+  get spent(): boolean {
+    return this.steps > MAX_STEPS;
+  }
+}
+
+/** Pays for work before it is done, or throws. */
+export function spend(steps: number): void {
+  Run.current.steps += steps;
+  if (Run.current.spent) throw FAULT;
+}
+
+export function fault(message: string): CelError {
+  // A loop goes on after a fault, and each one costs an exception or two.
+  Run.current.steps += FAULT_STEPS;
+  Run.current.fault ??= message;
+  return FAULT;
+}
