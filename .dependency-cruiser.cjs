@@ -1,5 +1,5 @@
 // Imports point one way: apps → gateway → platform and the plain libraries → contracts.
-const TESTS = '\\.test\\.ts$|/testing/';
+const TESTS = '\\.test\\.ts$|/test/';
 const PLAIN = '^libs/(?!platform/|gateway/)';
 const packages = (...names) => `(^|/)node_modules/(${names.join('|')})/`;
 
@@ -39,9 +39,9 @@ module.exports = {
       path: '^libs/',
       pathNot: ['^$1/', '^libs/[^/]+/src/index\\.ts$'],
     }),
-    forbid('no-grab-bags', 'Name a file after its job.', {}, { path: '^(apps|libs)/(.*/)?(common|utils?)[/.]' }),
+    forbid('no-grab-bags', 'Name a file after its job.', {}, { path: '^(apps|libs).*/(common|utils?)[/.]' }),
     forbid('no-test-code', 'Tests are not shipped.', source('^(apps|libs)/'), {
-      path: ['^test/', '^(apps|libs)/.*\\.test\\.ts$'],
+      path: ['^test/', '^(apps|libs)/[^/]+/test/', '^(apps|libs)/.*\\.test\\.ts$'],
     }),
     forbid('no-dev-dependencies', 'An installed Hookline does not have them.', source('^(apps|libs)/'), {
       dependencyTypes: ['npm-dev', 'npm-no-pkg'],
@@ -51,10 +51,10 @@ module.exports = {
   options: {
     doNotFollow: { path: ['node_modules', '/generated/'] },
     tsPreCompilationDeps: true,
-    tsConfig: { fileName: 'tsconfig.json' },
+    tsConfig: { fileName: 'tsconfig.lint.json' },
     enhancedResolveOptions: {
       exportsFields: ['exports'],
-      conditionNames: ['hookline-source', 'import', 'node', 'default', 'types'],
+      conditionNames: ['import', 'node', 'default', 'types'],
       mainFields: ['main', 'types'],
     },
   },

@@ -18,7 +18,7 @@ const schemaFingerprint = () => fingerprint([SCHEMA, 'node_modules/@prisma/clien
 
 function sourceFingerprint() {
   const sources = [...filesUnder('apps'), ...filesUnder('libs')].filter((path) => /(?<!\.test)\.ts$/.test(path));
-  return fingerprint(['tsconfig.json', 'package-lock.json', SCHEMA, ...sources.sort()]);
+  return fingerprint(['tsconfig.json', 'package-lock.json', SCHEMA, ...sources.sort((a, b) => (a < b ? -1 : 1))]);
 }
 
 export const isGenerated = () => readIfPresent(GENERATED_STAMP) === schemaFingerprint();
