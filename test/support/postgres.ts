@@ -1,9 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import pg from 'pg';
 import { startPrivatePostgres } from '../../libs/platform/src/local/private-postgres.js';
+import { removeScratch, scratchFolder } from './scratch.js';
 
 export const TEMPLATE = 'hookline_template';
 
@@ -26,43 +24,24 @@ export interface TestPostgres {
 
 /** A server of the caller's own, with the product's settings unless `settings` says otherwise. */
 export async function startPostgres(settings: Record<string, string | number> = {}): Promise<TestPostgres> {
-  const folder = mkdtempSync(join(tmpdir(), 'hookline-postgres-'));
-  const removeFolder = () => rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
+  const folder = scratchFolder('postgres');
+  const removeFolder = () => removeScratch(folder);
+  process.once('exit', removeFolder);
   const start = (port?: number) => startPrivatePostgres(folder, { port, settings, revive: false });
-  let server = await start().catch((error: unknown) => {
-    removeFolder();
-    throw error;
-  });
-  let running = true;
-
-  const abandon = () => {
-    try {
-      if (running) process.kill(server.pid, 'SIGQUIT');
-    } catch {
-      // The test has killed it.
-    }
-    removeFolder();
-  };
-  process.once('exit', abandon);
-
-  async function stop() {
-    await server.stop();
-    running = false;
-  }
+  let server = await start();
   return {
     url: server.url,
     get pid() {
       return server.pid;
     },
-    stop,
+    stop: () => server.stop(),
     async restart() {
-      await stop();
+      await server.stop();
       server = await start(server.port);
-      running = true;
     },
     async remove() {
-      await stop();
-      process.off('exit', abandon);
+      await server.stop();
+      process.off('exit', removeFolder);
       removeFolder();
     },
   };

@@ -1,10 +1,9 @@
 import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { packageRoot } from '../../libs/platform/src/local/package-root.js';
 import { freePort } from '../../libs/platform/src/local/ports.js';
+import { removeScratch, scratchFolder } from './scratch.js';
 
 export { freePort };
 
@@ -91,12 +90,12 @@ interface HooklineOptions {
 
 /** Runs the built command. */
 export function startHookline({ args = ['start'], env, cwd }: HooklineOptions): Hookline {
-  const folder = cwd ?? mkdtempSync(join(tmpdir(), 'hookline-cwd-'));
+  const folder = cwd ?? scratchFolder('cwd');
   const started = startProcess(process.execPath, [CLI, ...args], {
     cwd: folder,
     env: { PATH: process.env.PATH, SYSTEMROOT: process.env.SYSTEMROOT, PORT: '0', ...env },
   });
-  if (!cwd) void started.exited.then(() => rmSync(folder, { recursive: true, force: true, maxRetries: 10 }));
+  if (!cwd) void started.exited.then(() => removeScratch(folder));
   let url = Number(env.PORT) ? `http://127.0.0.1:${env.PORT}` : undefined;
   return {
     ...started,
