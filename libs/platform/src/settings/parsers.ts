@@ -61,7 +61,7 @@ export function url(schemes: readonly string[], example: string): Parser<string>
 export function networks(text: string): Network[] {
   if (text.toLowerCase() === 'none') return [];
   const expected = 'must be "none" or a list of networks such as 10.0.0.0/8,fd00::/8';
-  if (text.includes('@')) throw new Error(expected);
+  if (/[@=]/.test(text)) throw new Error(expected);
   try {
     return parseNetworks(text);
   } catch (error) {
