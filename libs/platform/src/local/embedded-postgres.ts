@@ -8,9 +8,9 @@ import { StartupError } from '../settings/startup-error.js';
 const SHARED_COPIES = '/var/cache/hookline';
 
 /** The binaries of the optional npm package, for machines with no PostgreSQL of their own. */
-export function* embeddedBinaries(forAnotherAccount: boolean): Generator<string> {
+export function* embeddedBinaries(major: number | undefined, forAnotherAccount: boolean): Generator<string> {
   const root = findPackage();
-  if (!root) return;
+  if (!root || (major && parseInt(versionOf(root)) !== major)) return;
   try {
     restoreLinks(root);
     yield join(root, 'native', 'bin');
@@ -44,9 +44,12 @@ function restoreLinks(root: string): void {
   }
 }
 
+function versionOf(root: string): string {
+  return (JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')) as { version: string }).version;
+}
+
 function sharedCopy(root: string): string {
-  const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')) as { version: string };
-  const copy = join(SHARED_COPIES, `postgres-${version}`);
+  const copy = join(SHARED_COPIES, `postgres-${versionOf(root)}`);
   if (existsSync(copy)) return copy;
   if (mkdirSync(SHARED_COPIES, { recursive: true })) chmodSync(SHARED_COPIES, 0o755);
   const draft = mkdtempSync(`${copy}-`);

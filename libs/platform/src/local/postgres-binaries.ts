@@ -28,7 +28,7 @@ export function program(binaries: string, name: 'initdb' | 'postgres' | 'pg_ctl'
 
 /** The folder of a PostgreSQL that `account` can run: of the `major` version if given, else of any supported one. */
 export function findBinaries(major: number | undefined, account: Account | undefined): string {
-  for (const folder of candidates(account)) {
+  for (const folder of candidates(major, account)) {
     const found = majorOf(folder, account);
     if (found && (major ? found === major : found >= OLDEST_MAJOR)) return folder;
   }
@@ -39,7 +39,7 @@ export function findBinaries(major: number | undefined, account: Account | undef
   );
 }
 
-function* candidates(account: Account | undefined): Generator<string> {
+function* candidates(major: number | undefined, account: Account | undefined): Generator<string> {
   for (const folder of (process.env.PATH ?? '').split(delimiter)) {
     const initdb = program(folder, 'initdb');
     if (folder && existsSync(initdb)) yield dirname(realpathSync(initdb));
@@ -51,7 +51,7 @@ function* candidates(account: Account | undefined): Generator<string> {
     names.sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
     yield* names.map((name) => join(parent, name, 'bin'));
   }
-  yield* embeddedBinaries(account !== undefined);
+  yield* embeddedBinaries(major, account !== undefined);
 }
 
 /** Found by running it, which also rules out client-only installations and those that the account cannot reach. */
