@@ -48,7 +48,7 @@ export const VARIABLES = {
   disableAfterMs: setting('HOOKLINE_DISABLE_AFTER_MS', integer(1, 3650 * DAY_MS), 5 * DAY_MS),
   retentionDays: setting('HOOKLINE_RETENTION_DAYS', integer(1, 36_500), 30),
   maintenanceMs: setting('HOOKLINE_MAINTENANCE_MS', timerMs(10), 5000),
-  pendingEvents: setting('HOOKLINE_MAX_PENDING_EVENTS', count, 5000),
+  pendingEvents: setting('HOOKLINE_MAX_PENDING_EVENTS', count, 50_000),
   pendingBytes: setting('HOOKLINE_MAX_PENDING_BYTES', memoryBytes, 64 * MIB),
 };
 
