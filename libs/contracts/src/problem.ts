@@ -60,7 +60,10 @@ export function invalidField(path: string, message: string): Problem {
 }
 
 export function notFound(thing: string, id: string): Problem {
-  return new Problem('not_found', `no ${thing} ${JSON.stringify(id.slice(0, 200))} was found; list them to see which exist`);
+  return new Problem(
+    'not_found',
+    `no ${thing} ${JSON.stringify(id.slice(0, 200))} was found; list them to see which exist`,
+  );
 }
 
 export function messageOf(error: unknown): string {

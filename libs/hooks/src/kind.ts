@@ -54,6 +54,13 @@ export interface Kind<Config extends object = object> {
   modes: readonly HookMode[];
   /** Unset: the hook must say. */
   defaultMode?: HookMode;
+  /** Where its hooks' defaults differ from the usual ones. */
+  defaults?(mode: HookMode): {
+    ordered?: boolean;
+    onFailure?: 'allow' | 'block';
+    timeoutMs?: number;
+    concurrency?: number;
+  };
   /** Hooks of this kind have a signing secret, which `config.secret` may supply. */
   signs?: boolean;
   /** How many consecutive events of a session one attempt of an ordered hook may take. */

@@ -87,10 +87,19 @@ export function fieldNames(shape: Shape<object>): string[] {
 
 /** A class with every field of `base`, each optional: `class UpdateHook extends optionalShape(CreateHook)`. */
 export function optionalShape<T extends object>(base: Shape<T>): Shape<Partial<T>> {
-  const shape = emptyShape<Partial<T>>(`Optional${base.name}`);
+  return copyShape(base, true);
+}
+
+/** A class with every field of `base`, each required: how a thing reads once its defaults are filled in. */
+export function requiredShape<T extends object>(base: Shape<T>): Shape<Required<T>> {
+  return copyShape(base, false);
+}
+
+function copyShape<T>(base: Shape<object>, optional: boolean): Shape<T> {
+  const shape = emptyShape<T>(`${optional ? 'Optional' : 'Required'}${base.name}`);
   for (const { name, rule, options } of layoutOf(base).fields.values()) {
-    // An absent field now means "leave it as it is", so the default no longer applies.
-    declareField(shape.prototype as object, name, rule, { ...options, optional: true, default: undefined });
+    // A default says what absence means on creation, which holds in neither copy.
+    declareField(shape.prototype as object, name, rule, { ...options, optional, default: undefined });
   }
   return shape;
 }

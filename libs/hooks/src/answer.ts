@@ -1,0 +1,99 @@
+import {
+  checkEventData,
+  Exact,
+  Flag,
+  type HookEvent,
+  invalid,
+  joinReplyAndContent,
+  Json,
+  type Limits,
+  Nested,
+  OneOf,
+  parseShape,
+  Problem,
+  Reply,
+  Text,
+  type Verdict,
+} from '#contracts';
+import { HookFailure } from './outcome.js';
+
+/** What a blocking hook says. Every field is optional, and `{}` allows. */
+export class Answer {
+  @OneOf({ description: 'What should happen to the event.', values: ['allow', 'mute', 'block'], optional: true })
+  verdict?: Verdict;
+
+  @Flag({ description: 'True is the same as the verdict `block`.', optional: true })
+  block?: boolean;
+
+  @Text({ description: 'Why, for the caller.', optional: true, anyCharacter: true, max: 100_000 })
+  reason?: string;
+
+  @Exact({ description: "Replaces the event's data.", optional: true })
+  data?: Json;
+
+  @Exact({ description: "Merged into the event's metadata.", kind: 'object', optional: true })
+  metadata?: Json;
+
+  @Nested({ description: 'Replaces the reply; null clears it.', shape: () => Reply, optional: true, nullable: true })
+  reply?: Reply | null;
+
+  @Exact({
+    description: 'Text for the model, or a list of texts.',
+    optional: true,
+    schema: { oneOf: [{ type: 'string' }, { type: 'array', items: { type: 'string' } }] },
+  })
+  context?: Json;
+}
+
+/** An answer once read: its verdict, and the event as it left it. */
+export interface Judgement {
+  verdict: Verdict;
+  reason: string | null;
+  context: string[];
+  event: HookEvent;
+}
+
+/** Throws a HookFailure unless the answer is readable and leaves a valid event. */
+export function judge(event: HookEvent, json: Json, limits: Limits): Judgement {
+  if (json.text === '{}') return { verdict: 'allow', reason: null, context: [], event };
+  if (json.kind !== 'object') throw new HookFailure(`the answer must be a JSON object, not ${json.kind}`);
+  try {
+    const answer = parseShape(Answer, json);
+    const changed = rewrite(event, answer);
+    if (changed !== event) checkRewritten(changed, limits);
+    const verdict = answer.block ? 'block' : (answer.verdict ?? 'allow');
+    return { verdict, reason: answer.reason ?? null, context: contextOf(answer), event: changed };
+  } catch (error) {
+    throw error instanceof Problem ? new HookFailure(`the answer cannot be used: ${error.message}`) : error;
+  }
+}
+
+function contextOf({ context }: Answer): string[] {
+  const texts: unknown[] = [context?.value ?? []].flat();
+  if (texts.every((text) => typeof text === 'string')) return texts.filter((text) => text !== '');
+  throw invalid([{ path: 'context', message: 'context must be text, or a list of texts' }]);
+}
+
+function rewrite(event: HookEvent, answer: Answer): HookEvent {
+  // Many languages write null for a field that was never set.
+  const data = answer.data && answer.data.kind !== 'null' ? answer.data.keepExact(event.data) : event.data;
+  const metadata = answer.metadata ? event.metadata.merge(answer.metadata).keepExact(event.metadata) : event.metadata;
+  const reply = answer.reply === undefined ? event.reply : replace(event.reply, answer.reply);
+  if (data === event.data && metadata === event.metadata && reply === event.reply) return event;
+  const errors = checkEventData(event.type, data);
+  if (errors.length > 0) throw invalid(errors);
+  return joinReplyAndContent({ ...event, data, metadata, reply }, event);
+}
+
+function replace(current: Json | null, reply: Reply | null): Json | null {
+  if (!reply) return null;
+  const json = Json.of(reply);
+  return current ? json.keepExact(current) : json;
+}
+
+function checkRewritten({ data, metadata, reply }: HookEvent, limits: Limits): void {
+  const bytes = [data, metadata, reply].reduce((sum, part) => sum + Buffer.byteLength(part?.text ?? ''), 0);
+  // On message.send the text is there twice, and neither copy is the hook's fault.
+  const allowed = limits.eventBytes * (reply ? 2 : 1);
+  if (bytes > allowed) throw new Problem('too_large', `it makes the event larger than ${limits.eventBytes} bytes`);
+}

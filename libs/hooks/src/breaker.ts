@@ -1,0 +1,36 @@
+/** When a hook counts as down. Workers apply the same figures in SQL, so that they hold across processes. */
+export const BREAKER = {
+  /** Opens after this many failures in a row that lasted `streakMs`: a short burst is left to the retry schedule. */
+  failures: 20,
+  streakMs: 3000,
+  /** Opens after this many, however fast they came. */
+  floodFailures: 250,
+  /** Probes are a tenth of the outage apart, within these bounds. */
+  minProbeMs: 1000,
+  maxProbeMs: 10_000,
+} as const;
+
+/** Spares callers the timeout of a blocking hook that is down, and lets one call through now and then as a probe. */
+export class Breaker {
+  private failuresInRow = 0;
+  private failingSince = 0;
+  private probeAt?: number;
+
+  admits(now: number): boolean {
+    if (this.probeAt === undefined) return true;
+    if (now < this.probeAt) return false;
+    this.probeAt = now + Math.min(Math.max((now - this.failingSince) / 10, BREAKER.minProbeMs), BREAKER.maxProbeMs);
+    return true;
+  }
+
+  succeeded(): void {
+    this.failuresInRow = 0;
+    this.probeAt = undefined;
+  }
+
+  failed(now: number): void {
+    if (this.failuresInRow++ === 0) this.failingSince = now;
+    const lasting = this.failuresInRow >= BREAKER.failures && now - this.failingSince >= BREAKER.streakMs;
+    if (lasting || this.failuresInRow >= BREAKER.floodFailures) this.probeAt ??= now + BREAKER.minProbeMs;
+  }
+}

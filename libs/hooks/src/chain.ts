@@ -1,0 +1,169 @@
+import {
+  changedPaths,
+  encodeEvent,
+  Envelope,
+  type HookEvent,
+  type HookMode,
+  Json,
+  type Limits,
+  type Verdict,
+  VERDICTS,
+} from '#contracts';
+import { type Judgement, judge } from './answer.js';
+import { type Filter, FilterFailure } from './filter.js';
+import type { Decision } from './kind.js';
+import { HookFailure } from './outcome.js';
+
+export interface ChainHook {
+  id: string;
+  /** Rises with every change to the hook. */
+  revision: number;
+  name: string;
+  filter?: Filter;
+  shadow: boolean;
+  onFailure: 'allow' | 'block';
+  timeoutMs: number;
+}
+
+/** What one hook did while the caller waited. It holds paths, never values, so that redacted text is not kept. */
+export interface TraceEntry {
+  hookId: string;
+  name: string;
+  mode: HookMode;
+  shadow: boolean;
+  /** Null for a sync hook, which has no say. */
+  verdict: Verdict | null;
+  reason: string | null;
+  changed: string[];
+  paths: string[];
+  durationMs: number;
+  error: string | null;
+}
+
+export interface ChainResult {
+  event: HookEvent;
+  verdict: Verdict;
+  reason: string | null;
+  context: string[];
+  trace: TraceEntry[];
+}
+
+/** How the chain reaches its hooks. */
+export interface ChainHost<Hook extends ChainHook> {
+  limits: Limits;
+  /** Throws a HookFailure when the hook gives no answer. */
+  decide(hook: Hook, envelope: Envelope, timeoutMs: number): Decision | Promise<Decision>;
+  /** Told of each call that was made, with its error if it failed. */
+  called(hook: Hook, error: string | null): void;
+  filterFailed(hook: Hook, error: string): void;
+}
+
+interface Step {
+  revision: number;
+  input: HookEvent;
+  judgement: Judgement;
+  entry: TraceEntry;
+}
+
+const CHANGEABLE = ['data', 'metadata', 'reply'] as const;
+
+/** Takes one event through the blocking hooks. */
+export class Chain<Hook extends ChainHook> {
+  private steps?: Map<string, Step>;
+  private deadline?: number;
+
+  constructor(
+    private readonly event: HookEvent,
+    private readonly host: ChainHost<Hook>,
+  ) {}
+
+  /** What is left of the time that all of the event's hooks share. */
+  get remainingMs(): number {
+    this.deadline ??= performance.now() + this.host.limits.chainMs;
+    return Math.floor(this.deadline - performance.now());
+  }
+
+  /** May be run again after the hooks changed: one that is the same, and sees the same event, is not called twice. */
+  async run(hooks: readonly Hook[]): Promise<ChainResult> {
+    const result: ChainResult = { event: this.event, verdict: 'allow', reason: null, context: [], trace: [] };
+    for (const hook of hooks) {
+      const matched = hook.filter?.(result.event) ?? true;
+      if (matched === false) continue;
+      const step = this.recall(hook, result.event) ?? (await this.take(hook, result.event, matched));
+      result.trace.push(step.entry);
+      if (!hook.shadow) absorb(result, step.judgement);
+      if (result.verdict === 'block') break;
+    }
+    return result;
+  }
+
+  private recall(hook: Hook, event: HookEvent): Step | undefined {
+    const step = this.steps?.get(hook.id);
+    if (step?.revision !== hook.revision) return undefined;
+    return step.input === event || encodeEvent(step.input) === encodeEvent(event) ? step : undefined;
+  }
+
+  private async take(hook: Hook, input: HookEvent, matched: true | FilterFailure): Promise<Step> {
+    const began = performance.now();
+    let judgement: Judgement;
+    let error: string | null = null;
+    try {
+      judgement = await this.consult(hook, input, matched);
+    } catch (failure) {
+      if (!(failure instanceof HookFailure)) throw failure;
+      error = failure.message;
+      const reason = hook.onFailure === 'block' ? `hook "${hook.name}" failed: ${error}` : null;
+      judgement = { verdict: hook.onFailure, reason, context: [], event: input };
+    }
+    const entry = traceEntry(hook, input, judgement, Math.round(performance.now() - began), error);
+    const step = { revision: hook.revision, input, judgement, entry };
+    (this.steps ??= new Map()).set(hook.id, step);
+    return step;
+  }
+
+  private async consult(hook: Hook, event: HookEvent, matched: true | FilterFailure): Promise<Judgement> {
+    const { host } = this;
+    if (matched instanceof FilterFailure) {
+      host.filterFailed(hook, matched.error);
+      throw new HookFailure(`its filter cannot be judged: ${matched.error}`);
+    }
+    const timeoutMs = Math.min(hook.timeoutMs, this.remainingMs);
+    if (timeoutMs <= 0) throw new HookFailure(`timed out: the event's hooks had used their ${host.limits.chainMs} ms`);
+    try {
+      const { answer } = await host.decide(hook, Envelope.of(event), timeoutMs);
+      const judgement = judge(event, answer, host.limits);
+      host.called(hook, null);
+      return judgement;
+    } catch (failure) {
+      if (failure instanceof HookFailure && !(failure instanceof HookSkipped)) host.called(hook, failure.message);
+      throw failure;
+    }
+  }
+}
+
+/** The hook was not called, so the failure says nothing new about its health. */
+export class HookSkipped extends HookFailure {}
+
+function absorb(result: ChainResult, judgement: Judgement): void {
+  result.event = judgement.event;
+  for (const text of judgement.context) result.context.push(text);
+  if (VERDICTS.indexOf(judgement.verdict) > VERDICTS.indexOf(result.verdict)) {
+    result.verdict = judgement.verdict;
+    result.reason = judgement.reason;
+  } else if (judgement.verdict === result.verdict) {
+    result.reason ??= judgement.reason;
+  }
+}
+
+function traceEntry(
+  hook: ChainHook,
+  input: HookEvent,
+  { event, verdict, reason }: Judgement,
+  durationMs: number,
+  error: string | null,
+): TraceEntry {
+  const changed = CHANGEABLE.filter((field) => event[field] !== input[field]);
+  const paths = changed.flatMap((field) => changedPaths(input[field] ?? Json.NULL, event[field] ?? Json.NULL, field));
+  const { id: hookId, name, shadow } = hook;
+  return { hookId, name, mode: 'blocking', shadow, verdict, reason, changed, paths, durationMs, error };
+}

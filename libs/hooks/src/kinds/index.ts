@@ -1,0 +1,11 @@
+import type { Kind } from '../kind.js';
+import { httpKind } from './http/http.kind.js';
+
+/** Every kind of hook. Validation and the OpenAPI document follow from this list. */
+export const KINDS: readonly Kind[] = [httpKind];
+
+export function kindNamed(name: string): Kind {
+  const kind = KINDS.find((candidate) => candidate.name === name);
+  if (!kind) throw new Error(`this release has no hook kind "${name}"`);
+  return kind;
+}
