@@ -1,0 +1,71 @@
+export interface BatcherOptions<Item, Result> {
+  /** Handles the items together, all or nothing, and returns one result for each. */
+  run(items: Item[]): Promise<Result[]>;
+  /** An item's share of one batch, from 0 to 1. */
+  share(item: Item): number;
+  /** Whether a failure is nobody's fault, so that trying the items apart would not help. */
+  isShared(error: unknown): boolean;
+}
+
+interface Waiter<Item, Result> {
+  item: Item;
+  resolve(result: Result): void;
+  reject(error: unknown): void;
+}
+
+/** Lets concurrent callers share one round trip: whatever arrives while a batch runs forms the next. */
+export class Batcher<Item, Result> {
+  private waiting: Waiter<Item, Result>[] = [];
+  private running = false;
+  private batchStartedAt = 0;
+
+  constructor(private readonly options: BatcherOptions<Item, Result>) {}
+
+  add(item: Item): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      this.waiting.push({ item, resolve, reject });
+      if (this.running) return;
+      this.running = true;
+      this.batchStartedAt = performance.now();
+      // Not a timer: this only lets the requests already read in this turn of the event loop join.
+      setImmediate(() => void this.drain());
+    });
+  }
+
+  /** How long the current batch has been running. */
+  get busyMs(): number {
+    return this.running ? performance.now() - this.batchStartedAt : 0;
+  }
+
+  private async drain(): Promise<void> {
+    while (this.waiting.length > 0) {
+      this.batchStartedAt = performance.now();
+      await this.settle(this.takeBatch());
+    }
+    this.running = false;
+  }
+
+  private takeBatch(): Waiter<Item, Result>[] {
+    let filled = 0;
+    const overflow = this.waiting.findIndex(({ item }) => (filled += this.options.share(item)) > 1);
+    return this.waiting.splice(0, overflow < 0 ? this.waiting.length : Math.max(overflow, 1));
+  }
+
+  private async settle(batch: Waiter<Item, Result>[]): Promise<void> {
+    try {
+      const results = await this.options.run(batch.map(({ item }) => item));
+      batch.forEach((waiter, index) => waiter.resolve(results[index] as Result));
+    } catch (error) {
+      if (this.options.isShared(error)) {
+        // Those waiting would meet the same fate, one batch's timeout after another.
+        for (const waiter of [...batch, ...this.waiting.splice(0)]) waiter.reject(error);
+      } else if (batch.length === 1) {
+        batch[0]?.reject(error);
+      } else {
+        const half = Math.ceil(batch.length / 2);
+        await this.settle(batch.slice(0, half));
+        await this.settle(batch.slice(half));
+      }
+    }
+  }
+}

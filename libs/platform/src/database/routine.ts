@@ -1,0 +1,70 @@
+import { hash } from 'node:crypto';
+import type pg from 'pg';
+import type { Sql } from './database.js';
+
+// The queue table swings between empty and huge faster than its statistics, and a plan is kept for the life of a
+// connection. With only index scans allowed, a plan made for an empty table is right for a full one.
+const PLANNER = [
+  'enable_seqscan = off',
+  'enable_bitmapscan = off',
+  'jit = off',
+  'plan_cache_mode = force_generic_plan',
+];
+
+/**
+ * Several statements that run on the server as one call, `(input jsonb, blob bytea) → jsonb`. They cost one round
+ * trip, and no lock is held while waiting for a client that may be frozen.
+ *
+ * The function's name holds a hash of its text, so two releases can share a database during an upgrade.
+ */
+export class Routine<Input, Output> {
+  private readonly name: string;
+  private readonly definition: string;
+
+  constructor(name: string, body: string) {
+    const settings = [...PLANNER, 'search_path = hookline'].map((setting) => `SET ${setting}`).join(' ');
+    this.definition = `(input jsonb, blob bytea) RETURNS jsonb LANGUAGE plpgsql ${settings} AS $body$${body}$body$`;
+    this.name = `hookline.${name}_${hash('sha256', this.definition).slice(0, 12)}`;
+  }
+
+  async install(client: pg.Client): Promise<void> {
+    const { rows } = await client.query<{ found: string | null }>('SELECT to_regproc($1) AS found', [this.name]);
+    if (!rows[0]?.found) await client.query(`CREATE FUNCTION ${this.name}${this.definition}`);
+  }
+
+  async call(sql: Sql, input: Input, blob: Buffer | null = null): Promise<Output> {
+    const text = `SELECT ${this.name}($1::text::jsonb, $2::bytea) AS output`;
+    const [row] = await sql.query<{ output: Output }>(text, [JSON.stringify(input), blob]);
+    return row?.output as Output;
+  }
+}
+
+/** Where some bytes lie in a routine's blob: the arguments of SQL's `substr`. */
+export type Slice = [start: number, length: number];
+
+/** Gathers byte strings into one binary parameter; an array of them would travel as hex text. */
+export class BlobBuilder {
+  private readonly parts: Buffer[] = [];
+  private size = 0;
+
+  add(bytes: Buffer): Slice {
+    const slice: Slice = [this.size + 1, bytes.length];
+    this.parts.push(bytes);
+    this.size += bytes.length;
+    return slice;
+  }
+
+  build(): Buffer {
+    return Buffer.concat(this.parts, this.size);
+  }
+}
+
+/** The SQL that reads a Slice, held in a jsonb column, from the blob. A missing slice gives NULL. */
+export function sliceOf(column: string): string {
+  return `substr(blob, (${column}->0)::int, (${column}->1)::int)`;
+}
+
+/** Text from outside made fit for a text column, which refuses NUL and lone surrogates. */
+export function storableText(text: string, maxLength = 1000): string {
+  return text.slice(0, maxLength).toWellFormed().replaceAll('\0', '\uFFFD');
+}

@@ -1,0 +1,16 @@
+export * from './concurrency/batcher.js';
+export * from './concurrency/budget.js';
+export * from './concurrency/repeater.js';
+export * from './database/database.js';
+export * from './database/errors.js';
+export * from './database/migrate.js';
+export * from './database/routine.js';
+export type * as Rows from './database/generated/client.js';
+export * from './local/index.js';
+export * from './observability/log.js';
+export * from './observability/metrics.js';
+export * from './queues/queues.js';
+export * from './secrets/cipher.js';
+export * from './secrets/vault.js';
+export * from './settings/settings.js';
+export * from './settings/startup-error.js';

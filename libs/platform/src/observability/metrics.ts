@@ -1,0 +1,39 @@
+import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+
+const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60];
+
+/** The metrics of one process. No label holds a tenant or a hook, so their number is fixed. */
+export class Metrics {
+  readonly registry = new Registry();
+  readonly events = this.counter('hookline_events_total', 'Events accepted.', 'verdict');
+  readonly refusals = this.counter('hookline_refusals_total', 'Requests answered with an error.', 'code');
+  readonly attempts = this.counter('hookline_attempts_total', 'Delivery attempts made.', 'result');
+  readonly blockingCalls = this.counter('hookline_blocking_calls_total', 'Calls of blocking hooks.', 'result');
+  readonly expiredLeases = this.counter('hookline_expired_leases_total', 'Deliveries taken from a lost worker.');
+  readonly jobs = this.counter('hookline_queue_jobs_total', 'Jobs taken from the queue.');
+  readonly ingestSeconds = this.histogram('hookline_ingest_seconds', 'Time to answer a request that posts events.');
+  readonly attemptSeconds = this.histogram('hookline_attempt_seconds', 'Duration of delivery attempts.');
+  readonly attemptsInFlight = this.gauge('hookline_attempts_in_flight', 'Deliveries that this process holds.');
+  readonly pendingDeliveries = this.gauge('hookline_pending_deliveries', 'Deliveries still owed, over all processes.');
+  readonly oldestDueSeconds = this.gauge(
+    'hookline_oldest_due_delivery_age_seconds',
+    'How long the oldest delivery that could be sent now has waited, over all processes.',
+  );
+  readonly databaseUp = this.gauge('hookline_database_up', '1 while the database answers.');
+
+  constructor() {
+    collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 100 });
+  }
+
+  private counter(name: string, help: string, ...labelNames: string[]): Counter {
+    return new Counter({ name, help, labelNames, registers: [this.registry] });
+  }
+
+  private gauge(name: string, help: string): Gauge {
+    return new Gauge({ name, help, registers: [this.registry] });
+  }
+
+  private histogram(name: string, help: string): Histogram {
+    return new Histogram({ name, help, buckets: SECONDS, registers: [this.registry] });
+  }
+}
