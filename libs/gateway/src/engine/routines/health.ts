@@ -1,0 +1,50 @@
+import type { BREAKER } from '#hooks';
+import { Routine } from '#platform';
+
+/** What one process saw of one hook since its last flush. Times are in milliseconds. */
+export interface Tally {
+  successes: number;
+  failures: number;
+  /** The failures since the last success, and when the first of them ended. */
+  streak: number;
+  streakFrom?: number;
+  successAt?: number;
+  failureAt?: number;
+  error?: string;
+  filterError?: string;
+}
+
+/** Adds tallies to the hooks' health, and opens or closes their breakers. Returns the hooks that were busy. */
+export const tally = new Routine<{ tallies: Record<string, Tally>; breaker: typeof BREAKER }, string[]>(
+  'tally',
+  `
+DECLARE
+  tallies jsonb := input->'tallies';
+  breaker jsonb := input->'breaker';
+  ids text[] := ARRAY(SELECT jsonb_object_keys(tallies));
+  free text[];
+BEGIN
+  -- Never waiting for a row is what keeps this out of deadlocks with claims.
+  free := ARRAY(SELECT hook_id FROM hook_states WHERE hook_id = ANY (ids) FOR UPDATE SKIP LOCKED);
+  UPDATE hook_states s SET (
+    successes, failures, failures_in_row, failing_since, last_success_at, last_failure_at, last_error,
+    filter_error, filter_error_at, probe_at
+  ) = (
+    SELECT s.successes + t.successes, s.failures + t.failures, in_row, since,
+      greatest(s.last_success_at, to_timestamp("successAt" / 1000)), failed_at, coalesce(error, s.last_error),
+      coalesce("filterError", s.filter_error), CASE WHEN "filterError" IS NULL THEN s.filter_error_at ELSE now() END,
+      CASE WHEN in_row >= (breaker->'floodFailures')::int OR (in_row >= (breaker->'failures')::int
+        AND failed_at - since >= (breaker->'streakMs')::int * interval '1 ms')
+      THEN coalesce(s.probe_at, now() + (breaker->'minProbeMs')::int * interval '1 ms') END
+    FROM jsonb_to_record(tallies->s.hook_id) AS t (
+      successes int, failures int, streak int, "streakFrom" float8, "successAt" float8, "failureAt" float8,
+      error text, "filterError" text),
+    LATERAL (SELECT
+      least(streak::bigint + CASE WHEN t.successes = 0 THEN s.failures_in_row ELSE 0 END, 2147483647) AS in_row,
+      coalesce(CASE WHEN t.successes = 0 THEN s.failing_since END, to_timestamp("streakFrom" / 1000)) AS since,
+      greatest(s.last_failure_at, to_timestamp("failureAt" / 1000)) AS failed_at) AS run
+  ) WHERE hook_id = ANY (free);
+  IF cardinality(free) = cardinality(ids) THEN RETURN '[]'; END IF;
+  RETURN to_jsonb(ARRAY(SELECT hook_id FROM hook_states WHERE hook_id = ANY (ids) EXCEPT SELECT unnest(free) COLLATE "C"));
+END`,
+);

@@ -1,0 +1,15 @@
+import type pg from 'pg';
+import { accept } from './accept.js';
+import { claim, follow } from './claim.js';
+import { forget } from './forget.js';
+import { tally } from './health.js';
+import { claimKeys, moveClaims } from './idempotency.js';
+import { reap, renew, seize } from './leases.js';
+import { settle } from './settle.js';
+import { sweep } from './sweep.js';
+
+const ROUTINES = [accept, claim, claimKeys, follow, forget, moveClaims, reap, renew, seize, settle, sweep, tally];
+
+export async function installRoutines(client: pg.Client): Promise<void> {
+  for (const routine of ROUTINES) await routine.install(client);
+}

@@ -1,0 +1,23 @@
+// Advisory locks are taken in this order: lanes, turnstile, tenant, hooks. Those taken out of order are only tried.
+
+const LANE = 0x686c_0001;
+/** Shared by commits of events, exclusive to a change of configuration. */
+export const TENANT_LOCK = 0x686c_0002;
+/** Where changes of configuration queue, so that waiting ones do not keep events from the tenant lock. */
+export const TURNSTILE_LOCK = 0x686c_0004;
+/** Held while a hook's leases are counted and added to. */
+export const HOOK_LOCK = 0x686c_0003;
+
+/** Sessions share this many locks, so that a large batch cannot fill PostgreSQL's lock table. */
+const LANE_BUCKETS = 1024;
+
+export function laneKey(tenantId: string, sessionKey: string): string {
+  return `${tenantId}:${sessionKey}`;
+}
+
+/** Serialises accepting into a lane with settling its head. `input.lanes` lists the lane keys. */
+export const LOCK_LANES = `
+  PERFORM pg_advisory_xact_lock(${LANE}, bucket) FROM (
+    SELECT DISTINCT hashtext(lane) & ${LANE_BUCKETS - 1} AS bucket
+    FROM jsonb_array_elements_text(input->'lanes') AS lane ORDER BY bucket
+  ) AS buckets;`;

@@ -1,0 +1,77 @@
+import type { Verdict } from '#contracts';
+
+export interface HookRef {
+  tenantId: string;
+  hookId: string;
+}
+
+/** Why an event was raised, when a hook is behind it. */
+export interface Causes {
+  /** The event from outside that began it all. */
+  rootId: string;
+  /** One hook for each step from there. */
+  hookIds: string[];
+}
+
+export interface NewEvent {
+  id: string;
+  type: string;
+  sessionKey: string | null;
+  verdict: Verdict;
+  body: Buffer;
+  decision?: Buffer;
+  causes?: Causes;
+  traceparent?: string;
+  /** Whether to create its session, or move the session's time of activity. */
+  touchesSession: boolean;
+  /** `final` is false while sync hooks have yet to add to the answer. */
+  idempotency?: { key: string; claim: string; answer: Buffer; final: boolean };
+}
+
+export interface Delivery extends HookRef {
+  id: string;
+  eventId: string;
+  /** The session key, when the hook is ordered. */
+  lane: string | null;
+  size: number;
+  attempts: number;
+  step: number;
+  uncertain: boolean;
+  cancelled: boolean;
+}
+
+export interface NewDelivery extends Delivery {
+  /** Set on one that returns from history. */
+  owed?: number;
+  /** Commit it leased: always (a sync hook's), or if a hook of this concurrency has room and no backlog. */
+  lease?: 'always' | { concurrency: number };
+}
+
+/** One request's rows: stored together, unless the tenant's configuration is no longer of this version. */
+export interface Submission {
+  tenantId: string;
+  configVersion: number;
+  events: NewEvent[];
+  deliveries: NewDelivery[];
+}
+
+export interface AttemptRecord {
+  startedAt: number;
+  durationMs: number;
+  statusCode?: number;
+  error?: string;
+  response?: Buffer;
+}
+
+/** What becomes of a leased delivery. With nothing but the lease, it is handed back and due at once. */
+export interface Settlement {
+  delivery: Delivery;
+  lease: string;
+  /** Those that the same attempt delivered with it. */
+  followers?: Delivery[];
+  status?: 'delivered' | 'failed';
+  /** A failure that takes the next step of the schedule. */
+  retryInMs?: number;
+  uncertain?: boolean;
+  attempt?: AttemptRecord;
+}
