@@ -1,0 +1,42 @@
+import { type HookEvent, newId, type Verdict } from '#contracts';
+import { type Filter, FilterFailure } from '#hooks';
+import type { Causes, NewDelivery } from '../engine/work.js';
+
+/** What decides whether an async or sync hook is owed an event of a type that it subscribes to. */
+export interface Subscription {
+  id: string;
+  tenantId: string;
+  verdicts: readonly string[];
+  ordered: boolean;
+  filter?: Filter;
+}
+
+export interface FilterWatcher {
+  filterFailed(hook: { id: string }, error: string): void;
+}
+
+export function wants(hook: Subscription, event: HookEvent, watcher: FilterWatcher, causes?: Causes): boolean {
+  if (!hook.verdicts.includes(event.verdict as Verdict) || causes?.hookIds.includes(hook.id)) return false;
+  const matched = hook.filter?.(event) ?? true;
+  if (matched instanceof FilterFailure) watcher.filterFailed(hook, matched.error);
+  return matched === true;
+}
+
+export function newDelivery(
+  hook: Subscription,
+  event: Pick<HookEvent, 'id' | 'sessionKey'>,
+  size: number,
+): NewDelivery {
+  return {
+    id: newId('dlv'),
+    tenantId: hook.tenantId,
+    hookId: hook.id,
+    eventId: event.id,
+    lane: hook.ordered ? event.sessionKey : null,
+    size,
+    attempts: 0,
+    step: 0,
+    uncertain: false,
+    cancelled: false,
+  };
+}

@@ -1,0 +1,126 @@
+import { Integer, item, List, OneOf, Text, Time, timeOfId } from '#contracts';
+import type { Rows } from '#platform';
+import { PageQuery } from '../http/paging.js';
+
+export const DELIVERY_STATUSES = ['held', 'pending', 'delivered', 'failed', 'cancelled'] as const;
+export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
+
+export class DeliveryDto {
+  @Text({ description: 'Starts with `dlv_`.' })
+  id!: string;
+
+  @Text({ description: 'The event that is owed.' })
+  eventId!: string;
+
+  @Text({ description: 'The hook that it is owed to.' })
+  hookId!: string;
+
+  @OneOf({ description: 'Where it stands.', values: DELIVERY_STATUSES })
+  status!: DeliveryStatus;
+
+  @Integer({ description: 'How many attempts have ended.' })
+  attemptCount!: number;
+
+  @Time({
+    description:
+      'When it is next due. Null once it has ended, and while it waits behind an earlier one of its session.',
+    nullable: true,
+  })
+  nextAttemptAt!: string | null;
+
+  @Time({ description: 'When it was made.' })
+  createdAt!: string;
+
+  @Time({ description: 'When it ended.', nullable: true })
+  settledAt!: string | null;
+}
+
+export class AttemptDto {
+  @Time({ description: 'When it began.' })
+  startedAt!: string;
+
+  @Integer({ description: 'How long it took.' })
+  durationMs!: number;
+
+  @Integer({ description: "The receiver's HTTP status, if it gave one.", nullable: true })
+  statusCode!: number | null;
+
+  @Text({ description: 'Why it failed.', nullable: true })
+  error!: string | null;
+
+  @Text({ description: "The start of the receiver's response.", nullable: true })
+  response!: string | null;
+}
+
+export class DeliveryDetailDto extends DeliveryDto {
+  @List({ description: 'Its last 200 attempts, oldest first.', of: item.nested(() => AttemptDto) })
+  attempts!: AttemptDto[];
+}
+
+export class DeliveryQuery extends PageQuery {
+  @Text({ description: 'Only to this hook.', max: 200, optional: true })
+  hookId?: string;
+
+  @Text({ description: 'Only of this event.', max: 200, optional: true })
+  eventId?: string;
+
+  @OneOf({ description: 'Only with this status.', values: DELIVERY_STATUSES, optional: true })
+  status?: DeliveryStatus;
+}
+
+export class RetryFailedDto {
+  @Time({ description: 'Those that were given up at or after this time.' })
+  since!: string;
+
+  @Time({ description: 'And before this time.', optional: true })
+  until?: string;
+
+  @Text({ description: 'Only to this hook.', max: 200, optional: true })
+  hookId?: string;
+
+  @Text({ description: 'The `nextCursor` of the request before.', max: 200, optional: true })
+  cursor?: string;
+}
+
+export class QueuedDto {
+  @Integer({ description: 'How many deliveries are now pending.' })
+  queued!: number;
+
+  @Integer({ description: 'How many were passed over, because the hook does not take them.' })
+  skipped!: number;
+
+  @Text({ description: 'Set after 50,000: repeat the request with it as `cursor`.', nullable: true })
+  nextCursor!: string | null;
+}
+
+export type DeliveryRow = Rows.PendingDelivery | Rows.SettledDelivery;
+
+export function deliveryDto(row: DeliveryRow): DeliveryDto {
+  const { id, eventId, hookId, status, attempts } = row;
+  return {
+    id,
+    eventId,
+    hookId,
+    status: status as DeliveryStatus,
+    attemptCount: attempts,
+    nextAttemptAt: 'dueAt' in row && status === 'pending' ? (row.dueAt?.toISOString() ?? null) : null,
+    createdAt: timeOfId(id).toISOString(),
+    settledAt: 'settledAt' in row ? row.settledAt.toISOString() : null,
+  };
+}
+
+export function attemptDto(attempt: {
+  startedAt: Date | number;
+  durationMs: number;
+  statusCode?: number | null;
+  error?: string | null;
+  response?: Uint8Array | null;
+}): AttemptDto {
+  return {
+    startedAt: new Date(attempt.startedAt).toISOString(),
+    durationMs: attempt.durationMs,
+    statusCode: attempt.statusCode ?? null,
+    error: attempt.error ?? null,
+    response: attempt.response ? Buffer.from(attempt.response).toString() : null,
+  };
+}

@@ -1,0 +1,142 @@
+import { Injectable } from '@nestjs/common';
+import { notFound } from '#contracts';
+import { Database, type Rows, type Transaction } from '#platform';
+import { EngineStore } from '../engine/engine.store.js';
+import type { NewDelivery } from '../engine/work.js';
+import { idCursor, newestFirst } from '../http/paging.js';
+import type { DeliveryQuery, DeliveryRow, RetryFailedDto } from './deliveries.dto.js';
+
+export interface Located {
+  pending: Rows.PendingDelivery | null;
+  settled: Rows.SettledDelivery | null;
+}
+
+const MAX_ATTEMPTS_SHOWN = 200;
+const MAX_OWED = 100;
+const CANCEL_BATCH = 500;
+/** The queue table has an index for each side of this line, and none across it. */
+const PENDING_SIDES = [['pending'], ['held', 'cancelled']];
+
+/** A delivery is in the queue table or in history. Reads take both from one snapshot, or it could be in neither. */
+@Injectable()
+export class DeliveriesStore {
+  constructor(
+    private readonly database: Database,
+    private readonly engine: EngineStore,
+  ) {}
+
+  list(tenantId: string, query: DeliveryQuery): Promise<DeliveryRow[]> {
+    const { hookId, eventId, status } = query;
+    const page = newestFirst('dlv', query, { tenantId, hookId, eventId });
+    return this.read(async ({ prisma }) => {
+      const rows: DeliveryRow[] = [];
+      for (const side of PENDING_SIDES) {
+        const statuses = side.filter((each) => (status ?? each) === each);
+        if (statuses.length === 0) continue;
+        rows.push(
+          ...(await prisma.pendingDelivery.findMany({ ...page, where: { ...page.where, status: { in: statuses } } })),
+        );
+      }
+      if (status !== 'pending' && status !== 'held') {
+        rows.push(...(await prisma.settledDelivery.findMany({ ...page, where: { ...page.where, status } })));
+      }
+      return rows.toSorted((a, b) => (a.id < b.id ? 1 : -1));
+    });
+  }
+
+  locate(tenantId: string, id: string): Promise<Located> {
+    return this.read((transaction) => locate(transaction, tenantId, id));
+  }
+
+  find(tenantId: string, id: string): Promise<{ row: DeliveryRow; attempts: Rows.Attempt[] }> {
+    return this.read(async (transaction) => {
+      const { pending, settled } = await locate(transaction, tenantId, id);
+      const attempts = await transaction.prisma.attempt.findMany({
+        where: { deliveryId: id },
+        orderBy: { number: 'desc' },
+        take: MAX_ATTEMPTS_SHOWN,
+      });
+      return { row: (pending ?? settled) as DeliveryRow, attempts: attempts.toReversed() };
+    });
+  }
+
+  failedSince(
+    tenantId: string,
+    { hookId, since, until }: RetryFailedDto,
+    after: string | undefined,
+    take: number,
+  ): Promise<Rows.SettledDelivery[]> {
+    const where = {
+      tenantId,
+      hookId,
+      status: 'failed',
+      settledAt: { gte: since, lt: until },
+      id: { gt: idCursor('dlv', after) },
+    };
+    return this.database.prisma.settledDelivery.findMany({ where, orderBy: { id: 'asc' }, take });
+  }
+
+  /** Adds an attempt, due now. False if the delivery is no longer one that can be due. */
+  async oweAttempt(tenantId: string, id: string): Promise<boolean> {
+    const updated = await this.database.query(
+      `UPDATE hookline.pending_deliveries SET owed = least(owed + 1, ${MAX_OWED}), due_at = least(due_at, now())
+       WHERE id = $2 AND tenant_id = $1 AND status = 'pending' AND due_at IS NOT NULL RETURNING 1`,
+      [tenantId, id],
+    );
+    return updated.length > 0;
+  }
+
+  /** Deletes the history rows of those that return from there, and leaves out any that another request took first. */
+  async takeFromHistory(transaction: Transaction, tenantId: string, deliveries: NewDelivery[]): Promise<NewDelivery[]> {
+    const ids = deliveries.filter(({ owed }) => owed !== undefined).map(({ id }) => id);
+    if (ids.length === 0) return deliveries;
+    const rows = await transaction.query<{ id: string; attempts: number }>(
+      'DELETE FROM hookline.settled_deliveries WHERE tenant_id = $1 AND id = ANY ($2::text[]) RETURNING id, attempts',
+      [tenantId, ids],
+    );
+    const attemptsById = new Map(rows.map(({ id, attempts }) => [id, attempts]));
+    return deliveries.flatMap((delivery) => {
+      const attempts = attemptsById.get(delivery.id);
+      return attempts === undefined ? [] : [{ ...delivery, attempts }];
+    });
+  }
+
+  async cancelAll(tenantId: string, where: { hookId: string } | { id: string }): Promise<void> {
+    for (const status of ['pending', 'held']) await this.cancelWhile({ tenantId, ...where, status });
+  }
+
+  /** Cancels what is owed of these events, even while an attempt runs: its outcome is then ignored. */
+  discard(tenantId: string, eventIds: string[]): Promise<void> {
+    return this.cancelWhile({ tenantId, eventId: { in: eventIds } }, { steal: true });
+  }
+
+  private async cancelWhile(where: Rows.Prisma.PendingDeliveryWhereInput, options?: { steal: boolean }): Promise<void> {
+    for (;;) {
+      // Newest first, so that a lane loses its tail before its head and nothing in it is made due on the way.
+      const rows = await this.database.prisma.pendingDelivery.findMany({
+        where,
+        select: { id: true },
+        orderBy: { id: 'desc' },
+        take: CANCEL_BATCH,
+      });
+      if (rows.length === 0) return;
+      await this.engine.cancel(
+        rows.map(({ id }) => id),
+        options,
+      );
+    }
+  }
+
+  private read<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
+    return this.database.transaction(work, 'RepeatableRead');
+  }
+}
+
+async function locate({ prisma }: Transaction, tenantId: string, id: string): Promise<Located> {
+  const pending = await prisma.pendingDelivery.findFirst({ where: { tenantId, id } });
+  const settled = pending
+    ? null
+    : await prisma.settledDelivery.findUnique({ where: { tenantId_id: { tenantId, id } } });
+  if (!pending && !settled) throw notFound('delivery', id);
+  return { pending, settled };
+}

@@ -1,0 +1,209 @@
+import {
+  Exact,
+  Flag,
+  HOOK_MODES,
+  Identifier,
+  Integer,
+  item,
+  Json,
+  List,
+  Nested,
+  OneOf,
+  optionalShape,
+  Reply,
+  Text,
+  Time,
+  timeOfId,
+  type Verdict,
+  VERDICTS,
+} from '#contracts';
+import type { Rows } from '#platform';
+import { refTo } from '../http/documentation.js';
+import { PageQuery } from '../http/paging.js';
+import { ProblemDto } from '../http/problems.js';
+
+export const MAX_IDEMPOTENCY_KEY = 255;
+
+export class PostEventDto {
+  @Text({ description: 'A built-in type, or any other dotted name.', trim: true, example: 'message.generate' })
+  type!: string;
+
+  @Identifier({ description: 'The conversation that it belongs to.', optional: true, example: 'telegram:42' })
+  sessionKey?: string;
+
+  @Time({ description: 'When it happened. A time without a zone is UTC.', optional: true, default: 'now' })
+  timestamp?: string;
+
+  @Exact({
+    description: 'Stored and sent as the JSON text that came in.',
+    optional: true,
+    example: { role: 'user', content: 'hello' },
+  })
+  data?: Json;
+
+  @Exact({ description: 'Facts about the event, such as `userId`.', kind: 'object', optional: true })
+  metadata?: Json;
+
+  @Nested({ description: 'A reply that hooks may change.', shape: () => Reply, optional: true })
+  reply?: Reply;
+}
+
+export class TestEventDto extends optionalShape(PostEventDto) {}
+
+export class BatchItemDto extends PostEventDto {
+  @Identifier({
+    description: 'Makes it safe to send the event again for 24 hours.',
+    max: MAX_IDEMPOTENCY_KEY,
+    optional: true,
+  })
+  idempotencyKey?: string;
+}
+
+export class PostBatchDto {
+  // Not walked here: each item is checked by itself, so that a bad one fails alone.
+  @Exact({
+    description: 'Accepted in this order.',
+    schema: { type: 'array', items: refTo(BatchItemDto, { closed: true }) },
+  })
+  events!: Json;
+}
+
+export class PostQuery {
+  @Flag({ description: 'Run the blocking hooks, and store and deliver nothing.', optional: true, default: false })
+  dryRun?: boolean;
+}
+
+export class TraceEntryDto {
+  @Text({ description: 'The hook.' })
+  hookId!: string;
+
+  @Text({ description: 'Its name at the time.' })
+  name!: string;
+
+  @OneOf({ description: 'How it ran.', values: HOOK_MODES })
+  mode!: string;
+
+  @Flag({ description: 'It was only traced, and changed nothing.' })
+  shadow!: boolean;
+
+  @OneOf({ description: 'What it said, or its `onFailure`. Null for a sync hook.', values: VERDICTS, nullable: true })
+  verdict!: Verdict | null;
+
+  @Text({ description: 'Its reason.', nullable: true })
+  reason!: string | null;
+
+  @List({ description: 'What it changed.', of: item.oneOf(['data', 'metadata', 'reply']) })
+  changed!: string[];
+
+  @List({ description: 'Where, such as `data.content`: at most 20 for each.', of: item.text({}) })
+  paths!: string[];
+
+  @Integer({ description: 'How long it took.' })
+  durationMs!: number;
+
+  @Text({ description: 'Why it failed.', nullable: true })
+  error!: string | null;
+}
+
+class DecidedDto {
+  @Text({ description: 'Starts with `evt_`.' })
+  id!: string;
+
+  @OneOf({ description: 'The strictest verdict of the blocking hooks.', values: VERDICTS })
+  verdict!: Verdict;
+
+  @Text({ description: 'Why.', nullable: true })
+  reason!: string | null;
+
+  @Nested({ description: 'The reply as the hooks left it.', shape: () => Reply, nullable: true })
+  reply!: Reply | null;
+
+  @List({ description: 'Text for the model, from all hooks.', of: item.text({}) })
+  context!: string[];
+
+  @Exact({ description: 'The metadata as the hooks left it.', kind: 'object' })
+  metadata!: Json;
+
+  @List({ description: 'The hooks that ran while the caller waited, in order.', of: item.nested(() => TraceEntryDto) })
+  hooks!: TraceEntryDto[];
+}
+
+export class EventAnswerDto extends DecidedDto {
+  @Exact({ description: 'Present when a hook changed it.', optional: true })
+  data?: Json;
+}
+
+export class RefusedEventDto {
+  @Nested({ description: 'Why this event was not stored.', shape: () => ProblemDto })
+  error!: ProblemDto;
+}
+
+export class BatchAnswerDto {
+  @Exact({
+    description: 'One for each event, in order.',
+    schema: { type: 'array', items: { oneOf: [refTo(EventAnswerDto), refTo(RefusedEventDto)] } },
+  })
+  results!: Json;
+}
+
+export class ActorDto {
+  @Text({ description: 'What it is, such as `key` or `system`.' })
+  type!: string;
+
+  @Text({ description: 'Its id.' })
+  id!: string;
+
+  @Text({ description: 'Its name at the time.' })
+  name!: string;
+}
+
+export class EventDto extends DecidedDto {
+  @Text({ description: 'Its type.' })
+  type!: string;
+
+  @Time({ description: 'When it happened, as its sender said.' })
+  timestamp!: string;
+
+  @Time({ description: 'When Hookline received it.' })
+  receivedAt!: string;
+
+  @Text({ description: 'Its session.', nullable: true })
+  sessionKey!: string | null;
+
+  @Nested({ description: 'Who raised it.', shape: () => ActorDto })
+  actor!: ActorDto;
+
+  @Exact({ description: 'The data as the hooks left it.' })
+  data!: Json;
+}
+
+export class EventQuery extends PageQuery {
+  @Text({
+    description: 'A type, or a pattern such as `message.*`. Notices are listed only when it names them.',
+    max: 200,
+    optional: true,
+  })
+  type?: string;
+
+  @Identifier({ description: 'Only this session.', optional: true })
+  sessionKey?: string;
+
+  @OneOf({ description: 'Only this verdict.', values: VERDICTS, optional: true })
+  verdict?: Verdict;
+
+  @Time({ description: 'Received at or after this time.', optional: true })
+  since?: string;
+
+  @Time({ description: 'Received before this time.', optional: true })
+  until?: string;
+}
+
+const UNDECIDED = '"reason":null,"context":[],"hooks":[]';
+
+/** An EventDto, joined from the stored texts so that nothing in them is parsed or changed. */
+export function eventJson({ id, body, decision }: Rows.Event): Json {
+  const stored = Json.trusted(Buffer.from(body).toString());
+  const decided = decision ? Buffer.from(decision).toString().slice(1, -1) : UNDECIDED;
+  const reply = stored.get('reply') ? '' : '"reply":null,';
+  return Json.trusted(`${stored.text.slice(0, -1)},${reply}"receivedAt":"${timeOfId(id).toISOString()}",${decided}}`);
+}

@@ -1,0 +1,124 @@
+import { Injectable } from '@nestjs/common';
+import { firstIdAt, invalidField, notFound } from '#contracts';
+import { checkPattern } from '#hooks';
+import { Database, type Rows } from '#platform';
+import { badCursor, idCursor, type PageQuery, rowsToRead } from '../http/paging.js';
+import type { EventQuery } from './events.dto.js';
+
+type Where = Rows.Prisma.EventWhereInput;
+type Order = Rows.Prisma.EventOrderByWithRelationInput;
+
+export interface EventOutline {
+  id: string;
+  sessionKey: string | null;
+  size: number;
+}
+
+/** Some events, and whether more follow them. */
+export interface EventRun {
+  rows: Rows.Event[];
+  more: boolean;
+}
+
+/** A page ends early at this size, so that a thousand large events are never in memory together. */
+export const MAX_PAGE_BYTES = 8 * 1024 * 1024;
+
+@Injectable()
+export class EventsStore {
+  constructor(private readonly database: Database) {}
+
+  async find(tenantId: string, id: string): Promise<Rows.Event> {
+    const row = await this.database.prisma.event.findUnique({ where: { tenantId_id: { tenantId, id } } });
+    if (!row) throw notFound('event', id);
+    return row;
+  }
+
+  async exists(tenantId: string, id: string): Promise<boolean> {
+    return (await this.database.prisma.event.count({ where: { tenantId, id } })) > 0;
+  }
+
+  /** Newest first. Within one session that is the order of acceptance, which its index holds. */
+  list(tenantId: string, query: EventQuery): Promise<EventRun> {
+    const where = { ...matching(query), ...ofType(query.type ?? '*') };
+    if (query.sessionKey !== undefined) {
+      return this.run(tenantId, { ...where, seq: { lt: seqCursor(query) } }, { seq: 'desc' }, rowsToRead(query) - 1);
+    }
+    return this.run(
+      tenantId,
+      { ...where, AND: { id: { lt: idCursor('evt', query.cursor) } } },
+      { id: 'desc' },
+      rowsToRead(query) - 1,
+    );
+  }
+
+  ofSession(tenantId: string, sessionKey: string, query: PageQuery): Promise<EventRun> {
+    return this.run(tenantId, { sessionKey, seq: { gt: seqCursor(query) } }, { seq: 'asc' }, rowsToRead(query) - 1);
+  }
+
+  /** Notices included. */
+  async oldestFirst(
+    tenantId: string,
+    range: EventQuery,
+    after: string | undefined,
+    limit: number,
+  ): Promise<Rows.Event[]> {
+    const where = {
+      ...matching(range),
+      ...(range.type && ofType(range.type)),
+      AND: { id: { gt: idCursor('evt', after) } },
+    };
+    return (await this.run(tenantId, where, { id: 'asc' }, limit)).rows;
+  }
+
+  async outlines(tenantId: string, ids: string[]): Promise<Map<string, EventOutline>> {
+    const rows = await this.database.query<EventOutline>(
+      `SELECT id, session_key AS "sessionKey", octet_length(body) + coalesce(octet_length(decision), 0) AS size
+       FROM hookline.events WHERE tenant_id = $1 AND id = ANY ($2)`,
+      [tenantId, ids],
+    );
+    return new Map(rows.map((row) => [row.id, row]));
+  }
+
+  async storeDecision(tenantId: string, id: string, decision: Buffer<ArrayBuffer> | undefined): Promise<void> {
+    await this.database.prisma.event.updateMany({ where: { tenantId, id }, data: { decision } });
+  }
+
+  private async run(tenantId: string, where: Where, orderBy: Order, limit: number): Promise<EventRun> {
+    const { event } = this.database.prisma;
+    const found = await event.findMany({
+      where: { ...where, tenantId },
+      orderBy,
+      take: limit + 1,
+      select: { id: true },
+    });
+    const wanted = found.slice(0, limit).map(({ id }) => id);
+    const outlines = await this.outlines(tenantId, wanted);
+    let bytes = 0;
+    const ids = wanted.filter((id, index) => (bytes += outlines.get(id)?.size ?? 0) <= MAX_PAGE_BYTES || index === 0);
+    const rows = await event.findMany({ where: { tenantId, id: { in: ids } } });
+    // Sorted here: asked to sort them, the planner may walk a whole index in that order instead.
+    const rowsById = new Map(rows.map((row) => [row.id, row]));
+    return { rows: ids.flatMap((id) => rowsById.get(id) ?? []), more: found.length > ids.length };
+  }
+}
+
+function matching({ sessionKey, verdict, since, until }: EventQuery): Where {
+  const idAt = (time?: string): string | undefined =>
+    time === undefined ? undefined : firstIdAt('evt', Date.parse(time));
+  return { sessionKey, verdict, id: { gte: idAt(since), lt: idAt(until) } };
+}
+
+function ofType(pattern: string): Where {
+  const error = checkPattern(pattern);
+  if (error) throw invalidField('type', `type: ${error}`);
+  if (pattern === '*') return { notice: false };
+  if (!pattern.endsWith('.*')) return { type: pattern };
+  // A range can use the index; '/' is the byte after '.'.
+  const prefix = pattern.slice(0, -2);
+  return { type: { gte: `${prefix}.`, lt: `${prefix}/` } };
+}
+
+function seqCursor({ cursor }: PageQuery): bigint | undefined {
+  if (cursor !== undefined && !/^\d{1,18}$/.test(cursor)) throw badCursor();
+  return cursor === undefined ? undefined : BigInt(cursor);
+}

@@ -1,0 +1,111 @@
+import { Injectable } from '@nestjs/common';
+import { firstIdAt } from '#contracts';
+import { Database, type Rows } from '#platform';
+import { DeliveriesStore } from '../deliveries/deliveries.store.js';
+import { forget } from '../engine/routines/forget.js';
+import { IDEMPOTENCY_HOURS } from '../engine/routines/idempotency.js';
+
+const BATCH = 1000;
+const HOUR_MS = 3_600_000;
+
+export interface Expiry {
+  tenantId: string;
+  /** History from before this time goes. */
+  before: number;
+}
+
+/** Removes history, in batches small enough that nothing else waits on one. */
+@Injectable()
+export class HistoryStore {
+  constructor(
+    private readonly database: Database,
+    private readonly deliveries: DeliveriesStore,
+  ) {}
+
+  /** The tenants that have an event, or a session, older than their retention. */
+  async expiries(defaultDays: number): Promise<Expiry[]> {
+    const periods = await this.database.prisma.tenant.groupBy({ by: ['retentionDays'] });
+    const days = [...new Set(periods.map(({ retentionDays }) => retentionDays ?? defaultDays))];
+    const times = days.map((count) => Date.now() - count * 24 * HOUR_MS);
+    return this.database.query<Expiry>(
+      `SELECT t.id AS "tenantId", p.before FROM hookline.tenants t
+       JOIN unnest($2::int[], $3::float8[], $4::text[]) AS p (days, before, first_id)
+         ON p.days = coalesce(t.retention_days, $1)
+       WHERE (SELECT min(id) FROM hookline.events WHERE tenant_id = t.id) < p.first_id
+          OR (SELECT min(active_at) FROM hookline.sessions WHERE tenant_id = t.id) < to_timestamp(p.before / 1000)`,
+      [defaultDays, days, times, times.map((time) => firstIdAt('evt', time))],
+    );
+  }
+
+  /** Removes one batch. Returns where to go on, or undefined at the end. Events still owed to a hook stay. */
+  async expire({ tenantId, before }: Expiry, after = ''): Promise<string | undefined> {
+    const ids = await this.eventIds({ tenantId, id: { gt: after, lt: firstIdAt('evt', before) } }, { id: 'asc' });
+    if (ids.length > 0) await forget.call(this.database, { tenant: tenantId, ids });
+    if (ids.length === BATCH) return ids.at(-1);
+    const sessions = await this.dropIdleSessions(tenantId, before);
+    await this.database.prisma.lineage.deleteMany({ where: { tenantId, rootId: { lt: firstIdAt('evt', before) } } });
+    return sessions === BATCH ? (ids.at(-1) ?? after) : undefined;
+  }
+
+  /** Removes one batch, and says whether there may be more. */
+  async expireIdempotencyKeys(): Promise<boolean> {
+    const removed = await this.database.query(
+      `DELETE FROM hookline.idempotency_keys WHERE ctid = ANY (ARRAY(
+         SELECT ctid FROM hookline.idempotency_keys WHERE created_at < $1 ORDER BY created_at LIMIT ${BATCH}
+         FOR UPDATE SKIP LOCKED)) RETURNING 1`,
+      [new Date(Date.now() - IDEMPOTENCY_HOURS * HOUR_MS)],
+    );
+    return removed.length === BATCH;
+  }
+
+  /** Removes the events that a session has now, pending deliveries included. */
+  async eraseSession(tenantId: string, sessionKey: string): Promise<void> {
+    const { _max } = await this.database.prisma.event.aggregate({
+      where: { tenantId, sessionKey },
+      _max: { seq: true },
+    });
+    const where = { tenantId, sessionKey, seq: { lte: _max.seq ?? 0 } };
+    while (await this.erase(tenantId, await this.eventIds(where, { seq: 'asc' })));
+  }
+
+  async deletedTenants(): Promise<string[]> {
+    return (await this.database.prisma.deletedTenant.findMany()).map(({ id }) => id);
+  }
+
+  /** Removes one batch of a deleted tenant's history, and says whether there may be more. */
+  async purgeTenant(tenantId: string): Promise<boolean> {
+    const { prisma } = this.database;
+    if (await this.erase(tenantId, await this.eventIds({ tenantId }, { id: 'asc' }))) return true;
+    if ((await this.dropIdleSessions(tenantId, Date.now() + HOUR_MS)) > 0) return true;
+    await prisma.lineage.deleteMany({ where: { tenantId } });
+    await prisma.idempotencyKey.deleteMany({ where: { tenantId } });
+    await prisma.settledDelivery.deleteMany({ where: { tenantId } });
+    await prisma.deletedTenant.deleteMany({ where: { id: tenantId } });
+    return false;
+  }
+
+  private async erase(tenantId: string, ids: string[]): Promise<boolean> {
+    if (ids.length === 0) return false;
+    await this.deliveries.discard(tenantId, ids);
+    await forget.call(this.database, { tenant: tenantId, ids });
+    return true;
+  }
+
+  private async eventIds(where: EventWhere, orderBy: { id: 'asc' } | { seq: 'asc' }): Promise<string[]> {
+    const rows = await this.database.prisma.event.findMany({ where, orderBy, select: { id: true }, take: BATCH });
+    return rows.map(({ id }) => id);
+  }
+
+  private async dropIdleSessions(tenantId: string, before: number): Promise<number> {
+    const removed = await this.database.query(
+      `DELETE FROM hookline.sessions WHERE ctid = ANY (ARRAY(
+         SELECT ctid FROM hookline.sessions s WHERE tenant_id = $1 AND active_at < $2
+           AND (SELECT min(seq) FROM hookline.events WHERE tenant_id = s.tenant_id AND session_key = s.key) IS NULL
+         ORDER BY active_at LIMIT ${BATCH} FOR UPDATE SKIP LOCKED)) RETURNING 1`,
+      [tenantId, new Date(before)],
+    );
+    return removed.length;
+  }
+}
+
+type EventWhere = Rows.Prisma.EventWhereInput;

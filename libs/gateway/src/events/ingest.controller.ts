@@ -1,0 +1,98 @@
+import { Controller, Post, Req, Res } from '@nestjs/common';
+import { ApiHeader, ApiTags } from '@nestjs/swagger';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { invalidField, Json, parseShape, Problem } from '#contracts';
+import { Metrics } from '#platform';
+import { type KeyHolder, Requires } from '../http/access.js';
+import { headerText } from '../http/authenticator.js';
+import { Documented } from '../http/documentation.js';
+import { bodyOf, queryOf, TakesBody, TakesQuery } from '../http/input.js';
+import { IngestService } from '../pipeline/ingest/ingest.service.js';
+import type { Arrival } from '../pipeline/ingest/passage.js';
+import {
+  BatchAnswerDto,
+  EventAnswerDto,
+  MAX_IDEMPOTENCY_KEY,
+  PostBatchDto,
+  PostEventDto,
+  PostQuery,
+} from './events.dto.js';
+import { arrivalOf, batchAnswer, readBatch } from './posted-batch.js';
+
+/** These two routes take the request and the reply themselves: Nest's per-parameter work costs as much as the commit. */
+@Controller('v1/events')
+@ApiTags('Events')
+export class IngestController {
+  constructor(
+    private readonly ingest: IngestService,
+    private readonly metrics: Metrics,
+  ) {}
+
+  @Post()
+  @Requires('events', { ingests: true })
+  @TakesBody(PostEventDto)
+  @TakesQuery(PostQuery)
+  @ApiHeader({
+    name: 'Idempotency-Key',
+    required: false,
+    description: 'Makes it safe to send the event again for 24 hours.',
+  })
+  @Documented({
+    summary: 'Post an event',
+    description: 'Answers 200 whatever the verdict, once the event is committed.',
+    returns: EventAnswerDto,
+    refuses: ['idempotency_conflict', 'rate_limited'],
+  })
+  async post(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    const { limits } = request.server;
+    const posted = parseShape(PostEventDto, Json.parse(bodyOf(request), limits.jsonDepth));
+    const arrival = arrivalOf(posted, idempotencyKeyOf(request), (request.caller as KeyHolder).actor, limits);
+    const [answer] = await this.answer(request, [arrival]);
+    if (answer instanceof Problem) throw answer;
+    this.send(request, reply, answer as string);
+  }
+
+  @Post('batch')
+  @Requires('events', { ingests: true, bodyLimit: 'batchBytes' })
+  @TakesBody(PostBatchDto)
+  @TakesQuery(PostQuery)
+  @Documented({
+    summary: 'Post several events',
+    description: 'A bad event is refused alone; the others are committed together, in order.',
+    returns: BatchAnswerDto,
+    refuses: ['rate_limited'],
+  })
+  async postBatch(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    if (idempotencyKeyOf(request) !== undefined) {
+      throw invalidField(
+        'Idempotency-Key',
+        'a batch takes no Idempotency-Key header; give each event an idempotencyKey',
+      );
+    }
+    const items = readBatch(bodyOf(request), (request.caller as KeyHolder).actor, request.server.limits);
+    const arrivals = items.filter((item): item is Arrival => !(item instanceof Problem));
+    this.send(request, reply, batchAnswer(items, arrivals.length > 0 ? await this.answer(request, arrivals) : []));
+  }
+
+  private answer(request: FastifyRequest, arrivals: Arrival[]): Promise<(string | Problem)[]> {
+    const caller = request.caller as KeyHolder;
+    const bytes = bodyOf(request).length;
+    const dryRun = request.url.includes('?') && queryOf(PostQuery, request).dryRun;
+    return dryRun ? this.ingest.rehearse(caller, arrivals, bytes) : this.ingest.accept(caller, arrivals, bytes);
+  }
+
+  private send(request: FastifyRequest, reply: FastifyReply, json: string): void {
+    // From the answer, since a repeat has the first post's id. For a batch it is that of its first event.
+    request.eventId = /"id":"(evt_\w+)"/.exec(json)?.[1];
+    this.metrics.ingestSeconds.observe(reply.elapsedTime / 1000);
+    void reply.type('application/json; charset=utf-8').send(json);
+  }
+}
+
+function idempotencyKeyOf(request: FastifyRequest): string | undefined {
+  const key = headerText(request, 'idempotency-key');
+  if (key && key.length > MAX_IDEMPOTENCY_KEY) {
+    throw invalidField('Idempotency-Key', `Idempotency-Key must be at most ${MAX_IDEMPOTENCY_KEY} characters`);
+  }
+  return key || undefined;
+}

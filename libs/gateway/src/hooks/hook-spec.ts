@@ -1,0 +1,127 @@
+import { type FieldError, type HookMode, invalid, invalidField, Json, parseShape } from '#contracts';
+import {
+  checkPattern,
+  compileFilter,
+  DEFAULT_RETRY_DELAYS_MS,
+  type Kind,
+  type KindServices,
+  kindNamed,
+  patternWarnings,
+} from '#hooks';
+import type { CreateHookDto, UpdateHookDto } from './hooks.dto.js';
+
+/** A hook as its owner defines it, with every default filled in and its secrets in the clear. */
+export type HookSpec = Omit<Required<CreateHookDto>, 'config'> & { config: object };
+
+export interface CheckedSpec {
+  spec: HookSpec;
+  /** The signing secret, if the config gave one. */
+  secret?: string;
+  warnings: string[];
+}
+
+type ModeDefaults = Pick<HookSpec, 'ordered' | 'timeoutMs' | 'onFailure' | 'concurrency'>;
+
+function defaultsFor(kind: Kind, mode: HookMode): ModeDefaults {
+  const own = kind.defaults?.(mode) ?? {};
+  return {
+    ordered: mode === 'async' && (own.ordered ?? false),
+    timeoutMs: own.timeoutMs ?? (mode === 'async' ? 15_000 : 5000),
+    onFailure: mode === 'blocking' ? (own.onFailure ?? 'block') : null,
+    concurrency: own.concurrency ?? 100,
+  };
+}
+
+export function newSpec(request: CreateHookDto): HookSpec {
+  const kind = kindNamed(request.kind);
+  const mode = request.mode ?? kind.defaultMode;
+  if (!mode) throw invalidField('mode', `mode is required for the kind ${kind.name}: ${kind.modes.join(' or ')}`);
+  const defaults = defaultsFor(kind, mode);
+  return {
+    verdicts: ['allow', 'mute'],
+    priority: 100,
+    shadow: false,
+    enabled: true,
+    paused: false,
+    retryDelaysMs: [...DEFAULT_RETRY_DELAYS_MS],
+    rateLimit: null,
+    ...defaults,
+    ...request,
+    mode,
+    filter: request.filter || null,
+    onFailure: request.onFailure ?? defaults.onFailure,
+    config: parseShape(kind.config, request.config ?? Json.EMPTY_OBJECT, { path: 'config' }),
+  };
+}
+
+export function changedSpec(stored: HookSpec, request: UpdateHookDto): HookSpec {
+  if ((request.kind ?? stored.kind) !== stored.kind)
+    throw invalidField('kind', 'kind cannot be changed; make a new hook');
+  const kind = kindNamed(stored.kind);
+  const mode = request.mode ?? stored.mode;
+  const [before, after] = [defaultsFor(kind, stored.mode), defaultsFor(kind, mode)];
+  // What was left at one mode's default moves to the new mode's.
+  const followed = Object.entries(after).filter(
+    ([field]) => stored[field as keyof ModeDefaults] === before[field as keyof ModeDefaults],
+  );
+  const spec = { ...stored, ...(Object.fromEntries(followed) as Partial<ModeDefaults>), ...request };
+  return {
+    ...spec,
+    filter: spec.filter || null,
+    onFailure: mode === 'blocking' ? (spec.onFailure ?? after.onFailure) : (request.onFailure ?? null),
+    config: request.config ? changedConfig(kind, stored.config, request.config) : stored.config,
+  };
+}
+
+function changedConfig(kind: Kind, stored: object, change: Json): object {
+  const config = parseShape(kind.config, Json.of(kind.hide?.(stored) ?? stored).merge(change), { path: 'config' });
+  return kind.restore?.(config, stored) ?? config;
+}
+
+/** A config that is not being changed is not checked again, so that a hook can always be paused or disabled. */
+export async function checkSpec(spec: HookSpec, services: KindServices, stored?: HookSpec): Promise<CheckedSpec> {
+  const kind = kindNamed(spec.kind);
+  const errors = [...modeErrors(spec, kind), ...patternErrors(spec.events)];
+  if (errors.length > 0) throw invalid(errors);
+  if (spec.filter !== null && spec.filter !== stored?.filter) compileFilter(spec.filter);
+  const warnings = patternWarnings(spec.events);
+  if (spec.mode === 'blocking' && spec.events.some((pattern) => pattern.startsWith('hookline.'))) {
+    warnings.push('notices skip blocking hooks; subscribe to them with an async hook');
+  }
+  if (spec.config !== stored?.config || spec.mode !== stored.mode || spec.events !== stored.events) {
+    warnings.push(
+      ...((await kind.check?.({ config: spec.config, mode: spec.mode, events: spec.events, services })) ?? []),
+    );
+  }
+  if (!kind.signs) return { spec, warnings };
+  const { secret, ...config } = spec.config as { secret?: string };
+  return { spec: { ...spec, config }, secret, warnings };
+}
+
+function modeErrors({ mode, ordered, rateLimit, shadow, onFailure, paused }: HookSpec, kind: Kind): FieldError[] {
+  const rules: [path: string, broken: boolean, message: string][] = [
+    ['mode', !kind.modes.includes(mode), `must be ${kind.modes.join(' or ')} for the kind ${kind.name}`],
+    ['ordered', ordered && mode !== 'async', 'is only for async hooks'],
+    ['rateLimit', rateLimit !== null && mode !== 'async', 'is only for async hooks'],
+    ['shadow', shadow && mode !== 'blocking', 'is only for blocking hooks; the others change nothing anyway'],
+    ['onFailure', onFailure !== null && mode !== 'blocking', 'is only for blocking hooks; the others are retried'],
+    [
+      'paused',
+      paused && mode === 'blocking',
+      'is not for blocking hooks, which have no deliveries to hold; set enabled to false',
+    ],
+  ];
+  return rules.filter(([, broken]) => broken).map(([path, , message]) => ({ path, message: `${path} ${message}` }));
+}
+
+function patternErrors(patterns: string[]): FieldError[] {
+  return patterns.flatMap((pattern, index) => {
+    const error = checkPattern(pattern);
+    return error ? [{ path: `events[${index}]`, message: `events[${index}]: ${error}` }] : [];
+  });
+}
+
+export function changedFields(before: HookSpec, after: HookSpec): string[] {
+  const fields = Object.keys(after) as (keyof HookSpec)[];
+  return fields.filter((field) => !Json.of(before[field]).equals(Json.of(after[field])));
+}

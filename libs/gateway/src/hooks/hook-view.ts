@@ -1,0 +1,38 @@
+import { Json } from '#contracts';
+import { kindNamed } from '#hooks';
+import type { Rows } from '#platform';
+import type { HealthDto, HookDto } from './hooks.dto.js';
+import type { StoredHook } from './hooks.store.js';
+
+export function hookDto({ row, spec }: StoredHook): HookDto {
+  return {
+    id: row.id,
+    ...spec,
+    config: Json.of(kindNamed(spec.kind).hide?.(spec.config) ?? spec.config),
+    disabledReason: row.disabledReason,
+    health: healthDto(row.state as Rows.HookState),
+    createdAt: row.createdAt.toISOString(),
+    updatedAt: row.updatedAt.toISOString(),
+  };
+}
+
+function healthDto(state: Rows.HookState): HealthDto {
+  const time = (date: Date | null): string | null => date?.toISOString() ?? null;
+  return {
+    status: statusOf(state),
+    successes: Number(state.successes),
+    failures: Number(state.failures),
+    failingSince: time(state.failingSince),
+    lastSuccessAt: time(state.lastSuccessAt),
+    lastFailureAt: time(state.lastFailureAt),
+    lastError: state.lastError,
+    filterError: state.filterError,
+    filterErrorAt: time(state.filterErrorAt),
+  };
+}
+
+function statusOf({ probeAt, failingSince, lastSuccessAt }: Rows.HookState): HealthDto['status'] {
+  if (probeAt) return 'down';
+  if (failingSince) return 'failing';
+  return lastSuccessAt ? 'healthy' : 'unused';
+}

@@ -1,0 +1,125 @@
+import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
+import type { Caller } from '../configuration/config-changes.store.js';
+import { QueuedDto } from '../deliveries/deliveries.dto.js';
+import { TestEventDto } from '../events/events.dto.js';
+import { CurrentCaller, Requires } from '../http/access.js';
+import { Documented } from '../http/documentation.js';
+import { Criteria, Input } from '../http/input.js';
+import { type Page, PageQuery, pageShape } from '../http/paging.js';
+import { HookTestService } from '../pipeline/hook-test.service.js';
+import { RedeliveryService } from '../pipeline/redelivery.service.js';
+import {
+  CreateHookDto,
+  HookDto,
+  ReplayDto,
+  RotatedSecretDto,
+  RotateSecretDto,
+  SavedHookDto,
+  TestResultDto,
+  UpdateHookDto,
+} from './hooks.dto.js';
+import { HooksService } from './hooks.service.js';
+
+@Controller('v1/hooks')
+export class HooksController {
+  constructor(
+    private readonly hooks: HooksService,
+    private readonly tests: HookTestService,
+    private readonly redelivery: RedeliveryService,
+  ) {}
+
+  @Post()
+  @Requires('manage')
+  @Documented({
+    summary: 'Make a hook',
+    status: 201,
+    returns: SavedHookDto,
+    refuses: ['already_exists', 'limit_reached'],
+  })
+  create(@CurrentCaller() caller: Caller, @Input(CreateHookDto) request: CreateHookDto): Promise<SavedHookDto> {
+    return this.hooks.create(caller, request);
+  }
+
+  @Get()
+  @Requires('read')
+  @Documented({ summary: 'List hooks', returns: pageShape(HookDto) })
+  list(@CurrentCaller() caller: Caller, @Criteria(PageQuery) query: PageQuery): Promise<Page<HookDto>> {
+    return this.hooks.list(caller, query);
+  }
+
+  @Get(':id')
+  @Requires('read')
+  @Documented({ summary: 'Get a hook', returns: HookDto })
+  find(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<HookDto> {
+    return this.hooks.find(caller, id);
+  }
+
+  @Patch(':id')
+  @Requires('manage')
+  @Documented({
+    summary: 'Change a hook',
+    description: 'It holds for every later event and attempt.',
+    returns: SavedHookDto,
+    refuses: ['already_exists'],
+  })
+  update(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Input(UpdateHookDto) request: UpdateHookDto,
+  ): Promise<SavedHookDto> {
+    return this.hooks.update(caller, id, request);
+  }
+
+  @Delete(':id')
+  @Requires('manage')
+  @Documented({ summary: 'Delete a hook, and cancel its waiting deliveries' })
+  remove(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
+    return this.hooks.remove(caller, id);
+  }
+
+  @Post(':id/rotate-secret')
+  @Requires('manage')
+  @Documented({
+    summary: 'Give a hook a new signing secret',
+    returns: RotatedSecretDto,
+    refuses: ['wrong_state', 'limit_reached'],
+  })
+  rotateSecret(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Input(RotateSecretDto) request: RotateSecretDto,
+  ): Promise<RotatedSecretDto> {
+    return this.hooks.rotateSecret(caller, id, request);
+  }
+
+  @Post(':id/test')
+  @Requires('manage')
+  @Documented({
+    summary: 'Send a test event',
+    description: 'One attempt, whatever the filter says. Nothing is stored.',
+    returns: TestResultDto,
+  })
+  test(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Input(TestEventDto) request: TestEventDto,
+  ): Promise<TestResultDto> {
+    return this.tests.send(caller, id, request);
+  }
+
+  @Post(':id/replay')
+  @Requires('manage')
+  @Documented({
+    summary: 'Deliver past events to a hook',
+    description: 'Those that fit its events, verdicts and filter.',
+    returns: QueuedDto,
+    refuses: ['wrong_state'],
+  })
+  replay(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Input(ReplayDto) request: ReplayDto,
+  ): Promise<QueuedDto> {
+    return this.redelivery.replay(caller.tenantId, id, request);
+  }
+}

@@ -1,0 +1,253 @@
+import {
+  Decimal,
+  Exact,
+  Flag,
+  HOOK_MODES,
+  type HookMode,
+  Identifier,
+  Integer,
+  item,
+  type Json,
+  List,
+  Nested,
+  OneOf,
+  optionalShape,
+  requiredShape,
+  Text,
+  Time,
+  type Verdict,
+} from '#contracts';
+import { Answer, KINDS } from '#hooks';
+import { AttemptDto } from '../deliveries/deliveries.dto.js';
+import { refTo } from '../http/documentation.js';
+
+export const DAY_MS = 86_400_000;
+const KIND_NAMES = KINDS.map(({ name }) => name);
+const DELIVERED_VERDICTS = ['allow', 'mute', 'block'];
+const ON_FAILURE = ['allow', 'block'];
+const CONFIG_SCHEMA = { anyOf: KINDS.map(({ config }) => refTo(config, { closed: true })) };
+
+export class CreateHookDto {
+  @Text({ description: 'Unique in the tenant.', min: 1, max: 200, trim: true, example: 'audit' })
+  name!: string;
+
+  @OneOf({ description: 'What it does.', values: KIND_NAMES })
+  kind!: string;
+
+  @Exact({ description: 'As its kind defines it.', kind: 'object', optional: true, schema: CONFIG_SCHEMA })
+  config?: Json;
+
+  @List({
+    description: 'Types, or patterns such as `message.*` and `*`.',
+    of: item.text({ trim: true, max: 200 }),
+    min: 1,
+    max: 100,
+    unique: true,
+    example: ['message.*'],
+  })
+  events!: string[];
+
+  @OneOf({
+    description: 'Whether the caller waits for it, and whether it decides. The default depends on the kind.',
+    values: HOOK_MODES,
+    optional: true,
+  })
+  mode?: HookMode;
+
+  @List({
+    description: 'Which events are delivered.',
+    of: item.oneOf(DELIVERED_VERDICTS),
+    min: 1,
+    max: 10,
+    unique: true,
+    optional: true,
+    default: ['allow', 'mute'],
+  })
+  verdicts?: Verdict[];
+
+  @Text({
+    description: 'CEL over `type`, `sessionKey`, `data`, `metadata`, `reply` and `actor`.',
+    trim: true,
+    optional: true,
+    nullable: true,
+  })
+  filter?: string | null;
+
+  @Integer({ description: 'Low runs first; then the oldest.', min: -1e6, max: 1e6, optional: true, default: 100 })
+  priority?: number;
+
+  @Flag({ description: 'Run and trace it, but change nothing. Blocking hooks only.', optional: true, default: false })
+  shadow?: boolean;
+
+  @Flag({ description: 'A disabled hook is not called and gets no new deliveries.', optional: true, default: true })
+  enabled?: boolean;
+
+  @Flag({ description: "A paused hook's deliveries wait. Not for blocking hooks.", optional: true, default: false })
+  paused?: boolean;
+
+  @Flag({
+    description: "Deliver each session's events one at a time, in order. Async hooks only.",
+    optional: true,
+    default: false,
+  })
+  ordered?: boolean;
+
+  @Integer({
+    description: 'For one call: by default 5,000 when the caller waits, else 15,000.',
+    min: 1,
+    max: 600_000,
+    optional: true,
+  })
+  timeoutMs?: number;
+
+  @OneOf({
+    description: 'The verdict when it gives no answer. Blocking hooks only.',
+    values: ON_FAILURE,
+    optional: true,
+    nullable: true,
+    default: 'block',
+  })
+  onFailure?: 'allow' | 'block' | null;
+
+  @List({
+    description: 'The waits between attempts; each gets up to 10% more. By default nine, over three days.',
+    of: item.integer({ min: 0, max: 7 * DAY_MS }),
+    max: 100,
+    optional: true,
+  })
+  retryDelaysMs?: number[];
+
+  @Integer({
+    description: 'The most attempts that workers, all together, have in flight.',
+    min: 1,
+    max: 1000,
+    optional: true,
+    default: 100,
+  })
+  concurrency?: number;
+
+  @Decimal({
+    description: 'The most attempts a second, over all workers. Async hooks only.',
+    min: 0.001,
+    max: 100_000,
+    optional: true,
+    nullable: true,
+  })
+  rateLimit?: number | null;
+}
+
+export class UpdateHookDto extends optionalShape(CreateHookDto) {
+  @Exact({ description: 'Merged into the stored config; null removes a field.', kind: 'object', optional: true })
+  override config?: Json;
+}
+
+export class HealthDto {
+  @OneOf({
+    description: '`failing`: its last call failed. `down`: it keeps failing, and is only probed.',
+    values: ['unused', 'healthy', 'failing', 'down'],
+  })
+  status!: 'unused' | 'healthy' | 'failing' | 'down';
+
+  @Integer({ description: 'Calls that succeeded.' })
+  successes!: number;
+
+  @Integer({ description: 'Calls that failed.' })
+  failures!: number;
+
+  @Time({ description: 'Since when every call has failed.', nullable: true })
+  failingSince!: string | null;
+
+  @Time({ description: 'The last success.', nullable: true })
+  lastSuccessAt!: string | null;
+
+  @Time({ description: 'The last failure.', nullable: true })
+  lastFailureAt!: string | null;
+
+  @Text({ description: 'Its cause.', nullable: true })
+  lastError!: string | null;
+
+  @Text({ description: 'Why its filter last could not be judged.', nullable: true })
+  filterError!: string | null;
+
+  @Time({ description: 'When that was.', nullable: true })
+  filterErrorAt!: string | null;
+}
+
+export class HookDto extends requiredShape(CreateHookDto) {
+  @Text({ description: 'Starts with `hk_`.' })
+  id!: string;
+
+  @Text({ description: 'Why Hookline disabled it.', nullable: true })
+  disabledReason!: string | null;
+
+  @Nested({ description: 'How its calls have gone, up to a second ago.', shape: () => HealthDto })
+  health!: HealthDto;
+
+  @Time({ description: 'When it was made.' })
+  createdAt!: string;
+
+  @Time({ description: 'When it was last changed.' })
+  updatedAt!: string;
+}
+
+export class SavedHookDto extends HookDto {
+  @List({ description: 'Likely mistakes that did not stop it being saved.', of: item.text({}) })
+  warnings!: string[];
+
+  @Text({ description: 'The signing secret of a new hook that signs. It is shown only this once.', optional: true })
+  secret?: string;
+}
+
+export class RotateSecretDto {
+  @Text({ description: 'The new secret. Unset: one is made.', max: 200, optional: true })
+  secret?: string;
+
+  @Integer({
+    description: 'How long the old secret also signs. 0 for one that has leaked.',
+    min: 0,
+    max: DAY_MS,
+    optional: true,
+    default: DAY_MS,
+  })
+  overlapMs?: number;
+}
+
+export class RotatedSecretDto {
+  @Text({ description: 'The new secret. It is shown only this once.' })
+  secret!: string;
+
+  @Time({ description: 'When the old one stops signing.' })
+  previousExpiresAt!: string;
+}
+
+export class TestResultDto extends AttemptDto {
+  @Flag({ description: 'It was delivered, or gave an answer that can be used.' })
+  ok!: boolean;
+
+  @Text({ description: 'The id that the test event had. It is not stored.' })
+  eventId!: string;
+
+  @Exact({
+    description: "A blocking hook's answer.",
+    nullable: true,
+    schema: { anyOf: [refTo(Answer), { type: 'null' }] },
+  })
+  answer!: Json | null;
+}
+
+export class ReplayDto {
+  @Time({ description: 'Events received at or after this time.' })
+  since!: string;
+
+  @Time({ description: 'And before this time.', optional: true, default: 'now' })
+  until?: string;
+
+  @Text({ description: 'Only this type or pattern.', max: 200, optional: true })
+  type?: string;
+
+  @Identifier({ description: 'Only this session.', optional: true })
+  sessionKey?: string;
+
+  @Text({ description: 'The `nextCursor` of the request before.', max: 200, optional: true })
+  cursor?: string;
+}

@@ -1,0 +1,101 @@
+import { Injectable } from '@nestjs/common';
+import { invalidField, Problem } from '#contracts';
+import { decodeSecret, kindNamed, newSecret } from '#hooks';
+import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
+import { KindServicesStore } from '../configuration/kind-services.store.js';
+import { DeliveriesStore } from '../deliveries/deliveries.store.js';
+import { Announcer } from '../engine/announcer.js';
+import { type Page, pageOf, type PageQuery } from '../http/paging.js';
+import { changedSpec, checkSpec, newSpec } from './hook-spec.js';
+import { hookDto } from './hook-view.js';
+import {
+  type CreateHookDto,
+  DAY_MS,
+  type HookDto,
+  type RotatedSecretDto,
+  type RotateSecretDto,
+  type SavedHookDto,
+  type UpdateHookDto,
+} from './hooks.dto.js';
+import { HooksStore } from './hooks.store.js';
+
+/** Each secret that still signs adds a signature to every request. */
+const MAX_SECRETS = 5;
+
+@Injectable()
+export class HooksService {
+  constructor(
+    private readonly hooks: HooksStore,
+    private readonly deliveries: DeliveriesStore,
+    private readonly services: KindServicesStore,
+    private readonly changes: ConfigChangesStore,
+    private readonly announcer: Announcer,
+  ) {}
+
+  async create(caller: Caller, request: CreateHookDto): Promise<SavedHookDto> {
+    const checked = await checkSpec(newSpec(request), this.services.of(caller.tenantId));
+    const hook = await this.changes.change(caller, (transaction) =>
+      this.hooks.insert(transaction, caller.tenantId, checked),
+    );
+    return { ...hookDto(hook), secret: hook.secret, warnings: checked.warnings };
+  }
+
+  async list({ tenantId }: Caller, query: PageQuery): Promise<Page<HookDto>> {
+    return pageOf(await this.hooks.list(tenantId, query), query, hookDto);
+  }
+
+  async find({ tenantId }: Caller, id: string): Promise<HookDto> {
+    return hookDto(await this.hooks.find(tenantId, id));
+  }
+
+  /** The check may be slow, so it runs outside the transaction, and again if the hook changed meanwhile. */
+  async update(caller: Caller, id: string, request: UpdateHookDto): Promise<SavedHookDto> {
+    const { tenantId } = caller;
+    for (;;) {
+      const stored = await this.hooks.find(tenantId, id);
+      const checked = await checkSpec(changedSpec(stored.spec, request), this.services.of(tenantId), stored.spec);
+      const hook = await this.changes.change(caller, async (transaction) => {
+        const current = await this.hooks.find(tenantId, id, transaction);
+        return current.row.revision === stored.row.revision
+          ? this.hooks.update(transaction, current, checked)
+          : undefined;
+      });
+      if (!hook) continue;
+      this.announcer.announce([{ tenantId, hookId: id }]);
+      return { ...hookDto(hook), warnings: checked.warnings };
+    }
+  }
+
+  async remove(caller: Caller, id: string): Promise<void> {
+    await this.changes.change(caller, async (transaction) =>
+      this.hooks.remove(transaction, await this.hooks.find(caller.tenantId, id, transaction)),
+    );
+    await this.deliveries.cancelAll(caller.tenantId, { hookId: id });
+  }
+
+  rotateSecret(
+    caller: Caller,
+    id: string,
+    { secret = newSecret(), overlapMs = DAY_MS }: RotateSecretDto,
+  ): Promise<RotatedSecretDto> {
+    if (!decodeSecret(secret)) throw invalidField('secret', 'secret must be whsec_ and the base64 of 24 to 64 bytes');
+    return this.changes.change(caller, async (transaction) => {
+      const hook = await this.hooks.find(caller.tenantId, id, transaction);
+      if (!kindNamed(hook.spec.kind).signs)
+        throw new Problem('wrong_state', `a ${hook.spec.kind} hook signs nothing, so it has no secret`);
+      const now = Date.now();
+      const previous = this.hooks
+        .secretsOf(hook)
+        .map((old) => ({ ...old, expiresAt: Math.min(old.expiresAt ?? Infinity, now + overlapMs) }))
+        .filter((old) => old.expiresAt > now && old.secret !== secret);
+      if (previous.length >= MAX_SECRETS) {
+        throw new Problem(
+          'limit_reached',
+          `${MAX_SECRETS} secrets still sign; wait for one to expire, or end them all with overlapMs 0`,
+        );
+      }
+      await this.hooks.storeSecrets(transaction, hook, [{ secret }, ...previous]);
+      return { secret, previousExpiresAt: new Date(now + overlapMs).toISOString() };
+    });
+  }
+}

@@ -1,0 +1,72 @@
+import { applyDecorators, createParamDecorator, type ExecutionContext } from '@nestjs/common';
+import { RouteConfig } from '@nestjs/platform-fastify';
+import { ApiBearerAuth, ApiExtension, ApiHeader } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
+import type { Limits } from '#contracts';
+import type { Caller } from '../configuration/config-changes.store.js';
+import type { Scope } from '../configuration/tenant-config.js';
+import type { Sender } from '../pipeline/ingest/ingest.service.js';
+import { Refuses } from './documentation.js';
+
+export interface RouteOptions {
+  /** The route checks the configuration's version itself when it commits, so a cached key will do. */
+  ingests?: boolean;
+  /** Which limit its body has, if not that of one event. */
+  bodyLimit?: keyof Limits;
+  /** It answers without the database. */
+  standalone?: boolean;
+}
+
+export interface Access extends RouteOptions {
+  /** Any one of these scopes will do. */
+  requires: 'nothing' | 'admin' | readonly Scope[];
+}
+
+/** The holder of a key, acting in one tenant. */
+export interface KeyHolder extends Caller, Sender {
+  scopes: readonly string[];
+}
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    access?: Access;
+  }
+  interface FastifyRequest {
+    caller?: KeyHolder;
+    /** For the log. */
+    eventId?: string;
+  }
+}
+
+/** A route with none of these three decorators is closed to everyone. */
+export function Requires(scope: Scope | Scope[], options: RouteOptions = {}): MethodDecorator {
+  const scopes = [scope].flat();
+  return applyDecorators(
+    RouteConfig({ access: { requires: scopes, ...options } satisfies Access }),
+    ApiBearerAuth(),
+    ApiExtension('x-scopes', scopes),
+    ApiHeader({
+      name: 'Hookline-Tenant',
+      required: false,
+      description: 'With the admin key: the id or externalId of the tenant to act as.',
+    }),
+    Refuses('tenant_required', 'unauthorized', 'forbidden', 'unavailable'),
+  );
+}
+
+export function RequiresAdmin(options: RouteOptions = {}): MethodDecorator {
+  return applyDecorators(
+    RouteConfig({ access: { requires: 'admin', ...options } satisfies Access }),
+    ApiBearerAuth(),
+    ApiExtension('x-scopes', ['admin']),
+    Refuses('unauthorized', 'forbidden', 'unavailable'),
+  );
+}
+
+export function Public(): MethodDecorator {
+  return RouteConfig({ access: { requires: 'nothing', standalone: true } satisfies Access });
+}
+
+export const CurrentCaller = createParamDecorator(
+  (_: unknown, context: ExecutionContext) => context.switchToHttp().getRequest<FastifyRequest>().caller,
+);

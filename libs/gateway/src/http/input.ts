@@ -1,0 +1,63 @@
+import { applyDecorators, createParamDecorator, type ExecutionContext } from '@nestjs/common';
+import { ApiBody, ApiQuery } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
+import { Json, type Limits, parseQuery, parseShape, schemaOf, type Shape } from '#contracts';
+import { Refuses, refTo } from './documentation.js';
+
+declare module 'fastify' {
+  interface FastifyInstance {
+    limits: Limits;
+  }
+}
+
+type Query = Record<string, string | string[]>;
+
+/** No body reads as an empty object, so that the error names the fields that are missing. */
+export function bodyOf(request: FastifyRequest): Buffer {
+  const body = request.body as Buffer | undefined;
+  return body?.length ? body : Buffer.from('{}');
+}
+
+export function queryOf<Value>(shape: Shape<Value>, request: FastifyRequest): Value {
+  return parseQuery(shape, request.query as Query);
+}
+
+export function TakesBody(shape: Shape<object>): MethodDecorator {
+  const required = (schemaOf(shape).required?.length ?? 0) > 0;
+  return applyDecorators(
+    ApiBody({ required, schema: refTo(shape, { closed: true }) }),
+    Refuses('invalid_json', 'invalid_request', 'too_large', 'unsupported_media_type'),
+  );
+}
+
+export function TakesQuery(shape: Shape<object>): MethodDecorator {
+  const { properties, required = [] } = schemaOf(shape);
+  const parameters = Object.entries(properties).map(([name, property]) => {
+    const { description, ...schema } = property as { description: string };
+    return ApiQuery({ name, description, required: required.includes(name), schema });
+  });
+  return applyDecorators(...parameters, Refuses('invalid_request'));
+}
+
+/** The request's body, validated. In a PATCH, null clears a field and is refused where it cannot. */
+export function Input(shape: Shape<object>): ParameterDecorator {
+  return parameter(TakesBody(shape), (request) =>
+    parseShape(shape, Json.parse(bodyOf(request), request.server.limits.jsonDepth), {
+      keepNull: request.method === 'PATCH',
+    }),
+  );
+}
+
+/** The request's query string, validated. */
+export function Criteria(shape: Shape<object>): ParameterDecorator {
+  return parameter(TakesQuery(shape), (request) => queryOf(shape, request));
+}
+
+function parameter(document: MethodDecorator, read: (request: FastifyRequest) => object): ParameterDecorator {
+  const onMethod: ParameterDecorator = (target, key) =>
+    void document(target, key as string, Object.getOwnPropertyDescriptor(target, key as string) as PropertyDescriptor);
+  return createParamDecorator(
+    (_: unknown, context: ExecutionContext) => read(context.switchToHttp().getRequest()),
+    [onMethod],
+  )();
+}

@@ -1,0 +1,56 @@
+import type { INestApplication } from '@nestjs/common';
+import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
+import { PROBLEM_STATUS, type ProblemCode } from '#contracts';
+import { componentSchemas, REFUSES, refTo } from './documentation.js';
+import { PROBLEM_TYPE, ProblemDto } from './problems.js';
+
+type Operation = Record<string, unknown> & { responses: Record<string, object>; security?: object[] };
+
+const RETRY_AFTER = { 'Retry-After': { description: 'Seconds to wait.', schema: { type: 'integer' } } };
+
+export function openApiDocument(app: INestApplication): OpenAPIObject {
+  const head = new DocumentBuilder()
+    .setOpenAPIVersion('3.1.0')
+    .setTitle('Hookline')
+    .setDescription(
+      'A hook gateway for bots and AI agents. `x-scopes` on a route lists the scopes of which its key needs one.',
+    )
+    .setVersion('1')
+    .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'API key' })
+    .build();
+  const document = SwaggerModule.createDocument(app, head, {
+    operationIdFactory: (controller, method) => `${controller.replace(/Controller$/, '').toLowerCase()}_${method}`,
+  });
+  for (const [path, methods] of Object.entries(document.paths)) {
+    for (const operation of Object.values(methods) as Operation[]) addErrors(operation, path);
+  }
+  return { ...document, components: { ...document.components, schemas: componentSchemas() } };
+}
+
+export function serveDocumentation(app: INestApplication): void {
+  SwaggerModule.setup('docs', app, () => openApiDocument(app), {
+    jsonDocumentUrl: 'openapi.json',
+    raw: ['json'],
+    customSiteTitle: 'Hookline API',
+    customCss: '.topbar { display: none }',
+    // The default would load a badge from another site.
+    swaggerOptions: { validatorUrl: null },
+  });
+}
+
+function addErrors(operation: Operation, path: string): void {
+  const marks = Object.keys(operation).filter((key) => key.startsWith(REFUSES));
+  const codes = new Set(marks.map((mark) => mark.slice(REFUSES.length) as ProblemCode));
+  for (const mark of marks) delete operation[mark];
+  if (path.includes('{') || codes.has('tenant_required')) codes.add('not_found');
+  codes.add('internal');
+  operation.security ??= [];
+  for (const status of new Set([...codes].map((code) => PROBLEM_STATUS[code]))) {
+    const names = [...codes].filter((code) => PROBLEM_STATUS[code] === status).toSorted();
+    operation.responses[status] = {
+      description: names.map((code) => `\`${code}\``).join(', '),
+      ...((status === 429 || status === 503) && { headers: RETRY_AFTER }),
+      content: { [PROBLEM_TYPE]: { schema: refTo(ProblemDto) } },
+    };
+  }
+}

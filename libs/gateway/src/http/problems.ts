@@ -1,0 +1,135 @@
+import { STATUS_CODES } from 'node:http';
+import type { Socket } from 'node:net';
+import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import {
+  type FieldError,
+  Integer,
+  item,
+  List,
+  messageOf,
+  OneOf,
+  Problem,
+  PROBLEM_STATUS,
+  type ProblemCode,
+  Text,
+} from '#contracts';
+import { isDatabaseUnavailable, type Log, type Metrics } from '#platform';
+
+export const PROBLEM_TYPE = 'application/problem+json';
+/** Raised by the accept routine. */
+const CLAIM_LOST = 'HL001';
+
+export class FieldErrorDto {
+  @Text({ description: 'Where in the request, such as `config.url`.' })
+  path!: string;
+
+  @Text({ description: 'What is wrong there.' })
+  message!: string;
+}
+
+/** RFC 9457. */
+export class ProblemDto {
+  @Text({ description: 'Always `about:blank`; use `code`.' })
+  type!: string;
+
+  @Text({ description: 'The name of the HTTP status.' })
+  title!: string;
+
+  @Integer({ description: 'The HTTP status.' })
+  status!: number;
+
+  @OneOf({ description: 'Stable, for programs.', values: Object.keys(PROBLEM_STATUS) })
+  code!: ProblemCode;
+
+  @Text({ description: 'What was wrong, and what to do.' })
+  detail!: string;
+
+  @List({ description: 'The fields at fault.', of: item.nested(() => FieldErrorDto), optional: true })
+  errors?: FieldError[];
+}
+
+export function problemDto({ status, code, message, errors }: Problem): ProblemDto {
+  return { type: 'about:blank', title: STATUS_CODES[status] ?? 'Error', status, code, detail: message, errors };
+}
+
+export function databaseAway(): Problem {
+  return new Problem('unavailable', 'the database is not answering; try again shortly', { retryAfterSeconds: 1 });
+}
+
+export function bodyTooLarge(limit: number): Problem {
+  return new Problem('too_large', `the body is larger than ${limit} bytes; send less at once`);
+}
+
+function problemOf(error: unknown, request: FastifyRequest): Problem | undefined {
+  if (error instanceof Problem) return error;
+  const { code, statusCode } = error as { code?: string; statusCode?: number };
+  const status = error instanceof HttpException ? error.getStatus() : statusCode;
+  if (status === 404 || status === 414) {
+    return new Problem(
+      'not_found',
+      `there is no route ${request.method} ${pathOf(request).slice(0, 200)}; /docs lists them`,
+    );
+  }
+  if (status === 413) return bodyTooLarge(request.routeOptions.bodyLimit);
+  if (status === 415)
+    return new Problem('unsupported_media_type', 'send the body as JSON, with Content-Type: application/json');
+  if (status === 400) return new Problem('invalid_request', messageOf(error).slice(0, 300));
+  return isDatabaseUnavailable(error) || code === CLAIM_LOST ? databaseAway() : undefined;
+}
+
+export function pathOf(request: FastifyRequest): string {
+  return request.url.split('?', 1)[0] as string;
+}
+
+/** The one place where errors become HTTP. */
+@Catch()
+export class ProblemFilter implements ExceptionFilter {
+  constructor(
+    private readonly log: Log,
+    private readonly metrics: Metrics,
+  ) {}
+
+  catch(error: unknown, host: ArgumentsHost): void {
+    const http = host.switchToHttp();
+    this.send(error, http.getRequest(), http.getResponse());
+  }
+
+  send(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
+    let problem = problemOf(error, request);
+    if (!problem) {
+      this.log.error({ err: error, requestId: request.id, tenantId: request.caller?.tenantId }, 'a request failed');
+      problem = new Problem('internal', `Hookline failed; its log has the cause under request ${request.id}`);
+    }
+    this.metrics.refusals.inc({ code: problem.code });
+    if (reply.sent || reply.raw.headersSent) return void reply.raw.destroy();
+    if (problem.retryAfterSeconds !== undefined) reply.header('retry-after', problem.retryAfterSeconds);
+    if (problem.code === 'unauthorized') reply.header('www-authenticate', 'Bearer');
+    void reply
+      .code(problem.status)
+      .type(PROBLEM_TYPE)
+      .send(Buffer.from(JSON.stringify(problemDto(problem))));
+  }
+}
+
+/** For what Node refuses before there is a request. */
+export function answerClientError(error: Error & { code?: string }, socket: Socket): void {
+  if (!socket.writable || error.code === 'ECONNRESET') return void socket.destroy();
+  let problem = new Problem(
+    'invalid_request',
+    'the request is not valid HTTP; check its headers, and that the address starts with http://',
+  );
+  if (error.code === 'HPE_HEADER_OVERFLOW')
+    problem = new Problem('headers_too_large', 'the address and headers are larger than 16 KiB');
+  if (error.code === 'ERR_HTTP_REQUEST_TIMEOUT')
+    problem = new Problem('request_timeout', 'the request took too long to arrive');
+  const body = JSON.stringify(problemDto(problem));
+  const head = [
+    `HTTP/1.1 ${problem.status} ${STATUS_CODES[problem.status]}`,
+    'connection: close',
+    `content-type: ${PROBLEM_TYPE}`,
+  ];
+  socket.end(`${head.join('\r\n')}\r\ncontent-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`, () =>
+    socket.destroy(),
+  );
+}

@@ -1,0 +1,33 @@
+import { item, List, optionalShape, Text, Time } from '#contracts';
+import type { Rows } from '#platform';
+import { SCOPES, type Scope } from '../configuration/tenant-config.js';
+
+export class CreateKeyDto {
+  @Text({ description: 'What it is for. Events name it as their actor.', min: 1, max: 200, trim: true, example: 'bot' })
+  name!: string;
+
+  @List({ description: 'What it may do.', of: item.oneOf(SCOPES), min: 1, max: 20, unique: true })
+  scopes!: Scope[];
+}
+
+export class UpdateKeyDto extends optionalShape(CreateKeyDto) {}
+
+export class KeyDto extends CreateKeyDto {
+  @Text({ description: 'Starts with `key_`.' })
+  id!: string;
+
+  @Text({ description: 'The last four characters of the key.' })
+  hint!: string;
+
+  @Time({ description: 'When it was made.' })
+  createdAt!: string;
+}
+
+export class NewKeyDto extends KeyDto {
+  @Text({ description: 'The key. It is shown only this once.' })
+  apiKey!: string;
+}
+
+export function keyDto({ id, name, scopes, hint, createdAt }: Rows.ApiKey): KeyDto {
+  return { id, name, scopes: scopes as Scope[], hint, createdAt: createdAt.toISOString() };
+}

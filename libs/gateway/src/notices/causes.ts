@@ -1,0 +1,21 @@
+import type { Sql } from '#platform';
+import type { Causes } from '../engine/work.js';
+
+export const MAX_DEPTH = 8;
+export const MAX_DESCENDANTS = 1000;
+
+/** The causes of an event that a hook raises while handling another. */
+export function causedBy(hookId: string, eventId: string, causes?: Causes): Causes {
+  return { rootId: causes?.rootId ?? eventId, hookIds: [...(causes?.hookIds ?? []), hookId] };
+}
+
+/** Counts one more descendant, and says whether it is still within the limits. */
+export async function admitDescendant(sql: Sql, tenantId: string, causes: Causes): Promise<boolean> {
+  if (causes.hookIds.length > MAX_DEPTH) return false;
+  const [row] = await sql.query<{ descendants: number }>(
+    `INSERT INTO hookline.lineages AS l (tenant_id, root_id, descendants) VALUES ($1, $2, 1)
+     ON CONFLICT (tenant_id, root_id) DO UPDATE SET descendants = l.descendants + 1 RETURNING descendants`,
+    [tenantId, causes.rootId],
+  );
+  return (row?.descendants ?? 0) <= MAX_DESCENDANTS;
+}

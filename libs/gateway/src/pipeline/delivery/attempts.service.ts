@@ -1,0 +1,150 @@
+import { Inject, Injectable } from '@nestjs/common';
+import type { Envelope } from '#contracts';
+import type { Outcome } from '#hooks';
+import { type Log, Metrics } from '#platform';
+import type { ActiveHook } from '../../configuration/active-hook.js';
+import { EngineStore, type Payload } from '../../engine/engine.store.js';
+import { HealthStore } from '../../engine/health.store.js';
+import type { AttemptRecord, Delivery } from '../../engine/work.js';
+import { HooksStore } from '../../hooks/hooks.store.js';
+import { causedBy } from '../../notices/causes.js';
+import type { Notice } from '../../notices/notices.store.js';
+import { LOG } from '../../server/tokens.js';
+import { KindCallerService } from '../kind-caller.service.js';
+import { type Lease, LeasesService } from './leases.service.js';
+import { RecorderService, type Report } from './recorder.service.js';
+import { consequenceOf } from './settlement.js';
+
+/** A leased delivery with all that its attempt needs. */
+export interface Work {
+  delivery: Delivery;
+  lease: Lease;
+  hook: ActiveHook;
+  payload: Payload;
+}
+
+/** How much a kind that sends several events at once may be given beyond the first. */
+export const FOLLOWER_BYTES = 512 * 1024;
+
+const INTERRUPTED = 'the attempt was cut off, because its worker was stopping or had lost the database';
+
+/** Makes one attempt at a leased delivery, and has it recorded. */
+@Injectable()
+export class AttemptsService {
+  constructor(
+    private readonly kinds: KindCallerService,
+    private readonly engine: EngineStore,
+    private readonly leases: LeasesService,
+    private readonly recorder: RecorderService,
+    private readonly health: HealthStore,
+    private readonly hooks: HooksStore,
+    private readonly metrics: Metrics,
+    @Inject(LOG) private readonly log: Log,
+  ) {}
+
+  /** Never throws. The report has no attempt when none could be made. */
+  async attempt(work: Work, timeoutMs = work.hook.timeoutMs): Promise<Report> {
+    try {
+      if (!work.lease.lost) return await this.send(work, timeoutMs);
+    } catch (error) {
+      this.log.warn({ err: error, ...idsOf(work.delivery) }, 'a delivery was handed back');
+      return { delivery: work.delivery, lease: work.lease.token, uncertain: true };
+    }
+    return { delivery: work.delivery, lease: work.lease.token };
+  }
+
+  /** With no report, the delivery is handed back untried. */
+  async finish(delivery: Delivery, lease: Lease, report: Report = { delivery, lease: lease.token }): Promise<void> {
+    await this.recorder.record(report);
+    this.leases.release(lease, delivery.id);
+  }
+
+  private async send(work: Work, timeoutMs: number): Promise<Report> {
+    const { delivery, lease, hook, payload } = work;
+    const followers = delivery.lane !== null && hook.kind.maxBatch ? await this.followersOf(work) : [];
+    const startedAt = Date.now();
+    const began = performance.now();
+    const outcome = await this.kinds.deliver(hook, timeoutMs, {
+      batch: [payload.envelope, ...followers.map(({ envelope }) => envelope)],
+      uncertain: delivery.uncertain || followers.some(({ uncertain }) => uncertain),
+      signal: lease.signal,
+      beforeSend: lease.check,
+    });
+    const elapsedMs = performance.now() - began;
+    const attempt = attemptOf(outcome, startedAt, elapsedMs);
+    this.metrics.attempts.inc({ result: outcome.result });
+    this.metrics.attemptSeconds.observe(elapsedMs / 1000);
+    if (outcome.result === 'retry' && lease.lost) {
+      // Our fault, not the receiver's: it costs no step of the schedule and no health.
+      return { delivery, lease: lease.token, uncertain: true, attempt: { ...attempt, error: INTERRUPTED } };
+    }
+    this.health.called(hook, attempt.error ?? null);
+    const report: Report = {
+      delivery,
+      lease: lease.token,
+      attempt,
+      ...consequenceOf(outcome, hook.retryDelaysMs, delivery.step),
+    };
+    if (outcome.result === 'delivered') report.followers = followers;
+    else await this.afterFailure(work, report, outcome);
+    return report;
+  }
+
+  private async followersOf({ delivery, hook }: Work): Promise<(Delivery & { envelope: Envelope })[]> {
+    const followers = await this.engine.follow(delivery, (hook.kind.maxBatch ?? 1) - 1, FOLLOWER_BYTES);
+    if (followers.length === 0) return [];
+    const payloads = await this.engine.payloads(followers);
+    return followers.flatMap((follower) => {
+      const envelope = payloads.get(follower.eventId)?.envelope;
+      return envelope ? [{ ...follower, envelope }] : [];
+    });
+  }
+
+  private async afterFailure(
+    work: Work,
+    report: Report,
+    outcome: Exclude<Outcome, { result: 'delivered' }>,
+  ): Promise<void> {
+    const { delivery, hook, payload } = work;
+    const causes = causedBy(hook.id, delivery.eventId, payload.causes);
+    const { statusCode } = outcome;
+    this.log.info({ ...idsOf(delivery), statusCode, retryInMs: report.retryInMs }, 'an attempt failed');
+    if (report.status === 'failed') report.notice = { ...failureNotice(work, outcome.error, statusCode), causes };
+    if (outcome.result !== 'gone') return;
+    // If this fails, the hook's next delivery meets the same answer and tries again.
+    await this.hooks
+      .disable(hook, outcome.error, causes)
+      .catch((error: unknown) => this.log.warn({ err: error, ...idsOf(delivery) }, 'could not disable a hook'));
+  }
+}
+
+export function attemptOf(outcome: Outcome, startedAt: number, elapsedMs: number): AttemptRecord {
+  const error = outcome.result === 'delivered' ? undefined : outcome.error;
+  return {
+    startedAt,
+    durationMs: Math.round(elapsedMs),
+    statusCode: outcome.statusCode,
+    response: outcome.response,
+    error,
+  };
+}
+
+function idsOf({ id, tenantId, hookId, eventId }: Delivery): object {
+  return { tenantId, hookId, eventId, deliveryId: id };
+}
+
+function failureNotice({ delivery, hook, payload }: Work, error: string, statusCode?: number): Notice {
+  return {
+    type: 'hookline.delivery.failed',
+    data: {
+      deliveryId: delivery.id,
+      eventId: delivery.eventId,
+      eventType: payload.envelope.event.type,
+      hookId: hook.id,
+      hookName: hook.name,
+      attempts: delivery.attempts + 1,
+      statusCode: statusCode ?? null,
+      error,
+    },
+  };
+}

@@ -1,0 +1,69 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type BeforeApplicationShutdown, Inject, Injectable } from '@nestjs/common';
+import type { Settings } from '#platform';
+import type { ActiveHook } from '../../configuration/active-hook.js';
+import { HealthStore } from '../../engine/health.store.js';
+import type { Delivery } from '../../engine/work.js';
+import { SETTINGS } from '../../server/tokens.js';
+import { AttemptsService, FOLLOWER_BYTES, type Work } from './attempts.service.js';
+import { LeasesService } from './leases.service.js';
+import { RecorderService } from './recorder.service.js';
+import { Slots } from './slots.js';
+
+const HAND_BACK_MS = 3000;
+const POLL_MS = 10;
+
+/** The attempts that this process runs as a worker. */
+@Injectable()
+export class WorkloadService implements BeforeApplicationShutdown {
+  readonly slots: Slots;
+  /** Set while this process is a worker, and called when slots come free. */
+  onRoom?: () => void;
+
+  constructor(
+    private readonly attempts: AttemptsService,
+    private readonly leases: LeasesService,
+    private readonly recorder: RecorderService,
+    private readonly health: HealthStore,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {
+    this.slots = new Slots(settings.workerSlots, settings.workerBytes);
+  }
+
+  /** Takes a slot for a delivery about to be committed, if this process could start it at once. */
+  reserve(delivery: Delivery, hook: ActiveHook): boolean {
+    if (!this.onRoom || hook.paused || hook.rateLimit !== null) return false;
+    if (this.slots.heldBy(hook.id) >= hook.concurrency || this.slots.room(delivery) === 0) return false;
+    this.slots.take(delivery, 1, delivery.size);
+    return true;
+  }
+
+  unreserve(delivery: Delivery): void {
+    this.slots.give(delivery, 1, delivery.size);
+    this.onRoom?.();
+  }
+
+  /** The delivery's slot must have been taken, and its lease held. */
+  async run(work: Work): Promise<void> {
+    const { delivery, lease, hook } = work;
+    const extraBytes = hook.kind.maxBatch ? FOLLOWER_BYTES : 0;
+    this.slots.bytes.take(delivery.tenantId, extraBytes);
+    await this.attempts.finish(delivery, lease, await this.attempts.attempt(work));
+    this.slots.bytes.give(delivery.tenantId, extraBytes);
+    this.unreserve(delivery);
+  }
+
+  /** Lets attempts finish within the grace period, then cuts off the rest and hands them back. */
+  async beforeApplicationShutdown(): Promise<void> {
+    await this.drain(this.settings.stopGraceMs);
+    this.leases.abort(() => true);
+    await this.drain(HAND_BACK_MS);
+    this.recorder.stop();
+    await Promise.all([this.leases.stop(), this.health.stop()]);
+  }
+
+  private async drain(withinMs: number): Promise<void> {
+    const deadline = performance.now() + withinMs;
+    while (this.leases.deliveryCount > 0 && performance.now() < deadline) await sleep(POLL_MS);
+  }
+}

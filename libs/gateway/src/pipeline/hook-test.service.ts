@@ -1,0 +1,80 @@
+import { Injectable } from '@nestjs/common';
+import { BUILT_IN_TYPES, Envelope, type HookEvent, Json, NOTICE_TYPES, notFound } from '#contracts';
+import { delivered, type Evidence, giveUp, HookFailure, judge, type Outcome } from '#hooks';
+import type { ActiveHook } from '../configuration/active-hook.js';
+import { ConfigCacheStore } from '../configuration/config-cache.store.js';
+import type { Caller } from '../configuration/config-changes.store.js';
+import { attemptDto } from '../deliveries/deliveries.dto.js';
+import type { TestEventDto } from '../events/events.dto.js';
+import { eventFrom } from '../events/posted-event.js';
+import type { TestResultDto } from '../hooks/hooks.dto.js';
+import { HooksStore } from '../hooks/hooks.store.js';
+import { attemptOf } from './delivery/attempts.service.js';
+import { KindCallerService } from './kind-caller.service.js';
+
+const SAMPLE_DATA: Record<string, object> = {
+  message: { role: 'user', content: 'This is a test event from Hookline.' },
+  tool: { toolName: 'test', toolInput: {} },
+  permission: { toolName: 'test', toolInput: {} },
+  agent: { content: 'This is a test event from Hookline.' },
+};
+
+/** Calls one hook with a made-up event, whatever its filter and state. It stores nothing and leaves its health alone. */
+@Injectable()
+export class HookTestService {
+  constructor(
+    private readonly configs: ConfigCacheStore,
+    private readonly hooks: HooksStore,
+    private readonly kinds: KindCallerService,
+  ) {}
+
+  async send(caller: Caller, hookId: string, request: TestEventDto): Promise<TestResultDto> {
+    const { events } = (await this.hooks.find(caller.tenantId, hookId)).spec;
+    const hook = (await this.configs.current(caller.tenantId))?.hooks.get(hookId);
+    if (!hook) throw notFound('hook', hookId);
+    const type = request.type ?? sampleType(hook, events);
+    const data = request.data ?? Json.of(SAMPLE_DATA[type.split('.')[0] ?? ''] ?? {});
+    const metadata = (request.metadata ?? Json.EMPTY_OBJECT).with('test', Json.of(true));
+    const event = eventFrom({ ...request, type, data, metadata }, caller.actor, this.kinds.limits, {
+      allowNotice: true,
+    });
+    const startedAt = Date.now();
+    const began = performance.now();
+    const { outcome, answer } =
+      hook.mode === 'blocking' ? await this.ask(hook, event) : await this.deliver(hook, event);
+    const attempt = attemptDto(attemptOf(outcome, startedAt, performance.now() - began));
+    return { ...attempt, ok: outcome.result === 'delivered', eventId: event.id, answer: answer ?? null };
+  }
+
+  private async deliver(hook: ActiveHook, event: HookEvent): Promise<{ outcome: Outcome; answer?: Json }> {
+    const batch = [Envelope.of({ ...event, verdict: 'allow' })];
+    const attempt = { batch, uncertain: false, signal: new AbortController().signal, beforeSend(): void {} };
+    return { outcome: await this.kinds.deliver(hook, this.timeoutOf(hook), attempt) };
+  }
+
+  private async ask(hook: ActiveHook, event: HookEvent): Promise<{ outcome: Outcome; answer?: Json }> {
+    let evidence: Evidence = {};
+    try {
+      const { answer, statusCode, response } = await this.kinds.askForAnswer(
+        hook,
+        Envelope.of(event),
+        this.timeoutOf(hook),
+      );
+      evidence = { statusCode, response };
+      judge(event, answer, this.kinds.limits);
+      return { outcome: delivered(evidence), answer };
+    } catch (error) {
+      if (!(error instanceof HookFailure)) throw error;
+      return { outcome: giveUp(error.message, { ...evidence, ...error.evidence }) };
+    }
+  }
+
+  private timeoutOf(hook: ActiveHook): number {
+    return Math.min(hook.timeoutMs, this.kinds.limits.chainMs);
+  }
+}
+
+function sampleType(hook: ActiveHook, patterns: string[]): string {
+  const known = ['message.generate', ...BUILT_IN_TYPES, ...NOTICE_TYPES].find((type) => hook.subscribesTo(type));
+  return known ?? (patterns[0] as string).replace('*', 'test');
+}

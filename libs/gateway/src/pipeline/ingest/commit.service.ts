@@ -1,0 +1,104 @@
+import { Injectable } from '@nestjs/common';
+import { Batcher, isDatabaseUnavailable } from '#platform';
+import type { ActiveHook } from '../../configuration/active-hook.js';
+import { Announcer } from '../../engine/announcer.js';
+import { EngineStore, type Payload } from '../../engine/engine.store.js';
+import type { NewDelivery, Submission } from '../../engine/work.js';
+import type { Work } from '../delivery/attempts.service.js';
+import { LeasesService } from '../delivery/leases.service.js';
+import { WorkloadService } from '../delivery/workload.service.js';
+
+export interface PlannedDelivery extends NewDelivery {
+  hook: ActiveHook;
+  payload: Payload;
+}
+
+export interface Commit extends Submission {
+  deliveries: PlannedDelivery[];
+}
+
+const MAX_ROWS = 5000;
+const MAX_BYTES = 8 * 1024 * 1024;
+/** Each hook that is offered costs the commit a lock. */
+const MAX_OFFERS = 1000;
+
+/**
+ * Stores the events of concurrent requests in one commit. Where this process is also a worker with free slots,
+ * deliveries are committed already leased to it and start at once; the rest are announced on the queue.
+ */
+@Injectable()
+export class CommitService {
+  private readonly batcher = new Batcher<Commit, Work[] | undefined>({
+    run: (commits): Promise<(Work[] | undefined)[]> => this.write(commits),
+    share: ({ events, deliveries }): number =>
+      Math.max(
+        (events.length + deliveries.length) / MAX_ROWS,
+        events.reduce((bytes, { body }) => bytes + body.length, 0) / MAX_BYTES,
+      ),
+    isShared: isDatabaseUnavailable,
+  });
+
+  constructor(
+    private readonly engine: EngineStore,
+    private readonly leases: LeasesService,
+    private readonly workload: WorkloadService,
+    private readonly announcer: Announcer,
+  ) {}
+
+  get busyMs(): number {
+    return this.batcher.busyMs;
+  }
+
+  /** Gives the sync hooks' work, leased, for the caller to run; or undefined if the configuration was stale. */
+  commit(commit: Commit): Promise<Work[] | undefined> {
+    return this.batcher.add(commit);
+  }
+
+  private async write(commits: Commit[]): Promise<(Work[] | undefined)[]> {
+    const lease = this.leases.create();
+    const reserved = this.offer(commits);
+    const { stored, leased } = await this.engine.accept(commits, lease.token).catch((error: unknown) => {
+      for (const delivery of reserved) this.workload.unreserve(delivery);
+      throw error;
+    });
+    for (const delivery of reserved) if (!leased.has(delivery.id)) this.workload.unreserve(delivery);
+    const queued: PlannedDelivery[] = [];
+    const started: Work[] = [];
+    const results = commits.map(({ deliveries }, index) => {
+      if (!stored[index]) return undefined;
+      const sync: Work[] = [];
+      for (const delivery of deliveries) {
+        if (leased.has(delivery.id)) {
+          this.leases.hold(lease, delivery.id);
+          const work = { delivery, lease, hook: delivery.hook, payload: delivery.payload };
+          (delivery.lease === 'always' ? sync : started).push(work);
+        } else if (!delivery.hook.paused) {
+          queued.push(delivery);
+        }
+      }
+      return sync;
+    });
+    this.announcer.announce(queued);
+    // After the callers have their answers.
+    if (started.length > 0) setImmediate(() => started.forEach((work) => void this.workload.run(work)));
+    return results;
+  }
+
+  /** Marks the deliveries to commit leased, and returns those that took a slot. */
+  private offer(commits: Commit[]): PlannedDelivery[] {
+    const reserved: PlannedDelivery[] = [];
+    for (const { deliveries } of commits) {
+      for (const delivery of deliveries) {
+        const { hook } = delivery;
+        delivery.lease = undefined;
+        if (hook.mode === 'sync') {
+          if (!hook.paused) delivery.lease = 'always';
+        } else if (reserved.length < MAX_OFFERS && this.workload.reserve(delivery, hook)) {
+          delivery.lease = hook;
+          reserved.push(delivery);
+        }
+      }
+    }
+    return reserved;
+  }
+}

@@ -1,0 +1,124 @@
+import { Injectable } from '@nestjs/common';
+import { notFound, type Problem } from '#contracts';
+import { Metrics } from '#platform';
+import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
+import { ConfigChangesStore } from '../../configuration/config-changes.store.js';
+import type { TenantConfig } from '../../configuration/tenant-config.js';
+import { ConfigRace } from '../config-race.js';
+import { KindCallerService } from '../kind-caller.service.js';
+import { AdmissionService } from './admission.service.js';
+import { bySession } from './by-session.js';
+import { type Commit, CommitService } from './commit.service.js';
+import { conflict, IdempotencyService, type Ticket } from './idempotency.service.js';
+import { type Arrival, Passage } from './passage.js';
+import { SyncHooksService } from './sync-hooks.service.js';
+
+/** Whoever posts or raises events. */
+export interface Sender {
+  /** Perhaps out of date. */
+  config: TenantConfig;
+  /** Throws unless the sender may still post under this newer configuration, or without its tenant. */
+  recheck(config: TenantConfig | undefined): void;
+}
+
+/** Takes events from admission to their answers. */
+@Injectable()
+export class IngestService {
+  constructor(
+    private readonly admission: AdmissionService,
+    private readonly idempotency: IdempotencyService,
+    private readonly configs: ConfigCacheStore,
+    private readonly changes: ConfigChangesStore,
+    private readonly kinds: KindCallerService,
+    private readonly commits: CommitService,
+    private readonly syncHooks: SyncHooksService,
+    private readonly metrics: Metrics,
+  ) {}
+
+  /** Stores the events in one commit, in order. Gives each one's answer as JSON text, or why it was refused. */
+  async accept(sender: Sender, arrivals: Arrival[], bytes: number): Promise<(string | Problem)[]> {
+    this.admission.enter(sender.config, arrivals.length, bytes);
+    try {
+      if (arrivals.some(({ idempotency }) => idempotency)) return await this.acceptOnce(sender, arrivals);
+      const passages = arrivals.map((arrival) => new Passage(arrival, this.kinds));
+      await this.pass(sender, passages);
+      return passages.map((passage) => passage.answer());
+    } finally {
+      this.admission.leave(sender.config, arrivals.length, bytes);
+    }
+  }
+
+  /** Runs the blocking hooks only. */
+  async rehearse(sender: Sender, arrivals: Arrival[], bytes: number): Promise<string[]> {
+    const config = await this.refresh(sender);
+    this.admission.enter(config, arrivals.length, bytes);
+    try {
+      const passages = arrivals.map((arrival) => new Passage(arrival, this.kinds));
+      await bySession(passages, (passage) => passage.decide(config));
+      return passages.map((passage) => passage.answer());
+    } finally {
+      this.admission.leave(config, arrivals.length, bytes);
+    }
+  }
+
+  private async acceptOnce(sender: Sender, arrivals: Arrival[]): Promise<(string | Problem)[]> {
+    const firstByKey = new Map<string, Passage>();
+    const slots = arrivals.map((arrival) => {
+      const { idempotency } = arrival;
+      if (!idempotency) return new Passage(arrival, this.kinds);
+      const first = firstByKey.get(idempotency.key);
+      if (first) return first.arrival.idempotency?.body === idempotency.body ? first : conflict();
+      const ticket = this.idempotency.ticket(sender.config.tenantId, idempotency.key, idempotency.body);
+      const passage = new Passage(arrival, this.kinds, ticket);
+      firstByKey.set(idempotency.key, passage);
+      return passage;
+    });
+    const tickets = [...firstByKey.values()].map(({ ticket }) => ticket as Ticket);
+    try {
+      await this.idempotency.claim(tickets);
+      const fresh = [...new Set(slots)].filter(
+        (slot): slot is Passage => slot instanceof Passage && !slot.ticket?.result,
+      );
+      // With nothing to commit, nothing else would notice a revoked key.
+      await (fresh.length > 0 ? this.pass(sender, fresh) : this.refresh(sender));
+    } catch (error) {
+      await this.idempotency.abandon(tickets);
+      throw error;
+    }
+    this.idempotency.forget(tickets);
+    return slots.map((slot) => (slot instanceof Passage ? (slot.ticket?.result ?? slot.answer()) : slot));
+  }
+
+  /** Decides and commits; if the configuration moved meanwhile, matches again and runs what is new. */
+  private async pass(sender: Sender, passages: Passage[]): Promise<void> {
+    let { config } = sender;
+    const { tenantId } = config;
+    for (
+      const race = new ConfigRace(tenantId, this.changes);
+      ;
+      await race.lost(), config = await this.refresh(sender)
+    ) {
+      const current = config;
+      if (passages.some((passage) => passage.needsChain(current)))
+        await bySession(passages, (passage) => passage.decide(current));
+      const commit: Commit = { tenantId, configVersion: config.version, events: [], deliveries: [] };
+      for (const passage of passages) passage.addTo(commit, config);
+      const syncWork = await this.commits.commit(commit);
+      if (!syncWork) continue;
+      config.confirmedAt = performance.now();
+      for (const { sessionKey, touchesSession, verdict } of commit.events) {
+        if (touchesSession) config.touched(sessionKey as string);
+        this.metrics.events.inc({ verdict });
+      }
+      if (syncWork.length > 0) await this.syncHooks.run(tenantId, passages, syncWork);
+      return;
+    }
+  }
+
+  private async refresh(sender: Sender): Promise<TenantConfig> {
+    const config = await this.configs.current(sender.config.tenantId);
+    sender.recheck(config);
+    if (!config) throw notFound('tenant', sender.config.tenantId);
+    return config;
+  }
+}

@@ -1,0 +1,173 @@
+import { Injectable } from '@nestjs/common';
+import { Envelope, invalidField, notFound, Problem } from '#contracts';
+import { Database, type Rows } from '#platform';
+import type { ActiveHook } from '../configuration/active-hook.js';
+import { ConfigCacheStore } from '../configuration/config-cache.store.js';
+import { ConfigChangesStore } from '../configuration/config-changes.store.js';
+import { newDelivery, wants } from '../configuration/subscription.js';
+import type { TenantConfig } from '../configuration/tenant-config.js';
+import type { QueuedDto, RetryFailedDto } from '../deliveries/deliveries.dto.js';
+import { DeliveriesStore } from '../deliveries/deliveries.store.js';
+import { Announcer } from '../engine/announcer.js';
+import { EngineStore } from '../engine/engine.store.js';
+import { HealthStore } from '../engine/health.store.js';
+import type { Causes, NewDelivery } from '../engine/work.js';
+import { EventsStore } from '../events/events.store.js';
+import type { ReplayDto } from '../hooks/hooks.dto.js';
+import { HooksStore } from '../hooks/hooks.store.js';
+import { ConfigRace } from './config-race.js';
+
+const PAGE = 500;
+/** One request looks at no more than this, and returns a cursor for the rest. */
+const MAX_PER_REQUEST = 50_000;
+/** Past the end of any schedule, so that a retry by hand is one attempt and no more. */
+const LAST_STEP = 1_000_000;
+
+class Stale extends Error {}
+
+/** Sends again: one delivery, the failures since a time, or past events. All of it joins the tail of its lane. */
+@Injectable()
+export class RedeliveryService {
+  constructor(
+    private readonly database: Database,
+    private readonly engine: EngineStore,
+    private readonly configs: ConfigCacheStore,
+    private readonly changes: ConfigChangesStore,
+    private readonly deliveries: DeliveriesStore,
+    private readonly events: EventsStore,
+    private readonly hooks: HooksStore,
+    private readonly health: HealthStore,
+    private readonly announcer: Announcer,
+  ) {}
+
+  async retry(tenantId: string, id: string): Promise<void> {
+    // The delivery may move between the two tables at any moment, so each step can miss it.
+    for (;;) {
+      const { pending, settled } = await this.deliveries.locate(tenantId, id);
+      const { hookId } = pending ?? (settled as Rows.SettledDelivery);
+      checkTakesDeliveries(await this.configOf(tenantId), hookId);
+      if (pending) checkRetryable(pending);
+      await this.hooks.closeBreaker(hookId);
+      const done = pending
+        ? await this.deliveries.oweAttempt(tenantId, id)
+        : (await this.revive(tenantId, [settled as Rows.SettledDelivery], { step: LAST_STEP, owed: 1 })) > 0;
+      if (done) return this.announcer.announce([{ tenantId, hookId }]);
+      if (settled && !(await this.events.exists(tenantId, settled.eventId))) throw notFound('event', settled.eventId);
+    }
+  }
+
+  async retryFailed(tenantId: string, request: RetryFailedDto): Promise<QueuedDto> {
+    if (request.hookId) checkTakesDeliveries(await this.configOf(tenantId), request.hookId);
+    return inPages(request.cursor, async (after) => {
+      const failed = await this.deliveries.failedSince(tenantId, request, after, PAGE);
+      for (const hookId of new Set(failed.map((row) => row.hookId))) await this.hooks.closeBreaker(hookId);
+      return { ids: failed.map(({ id }) => id), queued: await this.revive(tenantId, failed, { step: 0, owed: 0 }) };
+    });
+  }
+
+  async replay(tenantId: string, hookId: string, request: ReplayDto): Promise<QueuedDto> {
+    checkTakesDeliveries(await this.configOf(tenantId), hookId);
+    // Events that come in meanwhile are delivered by themselves.
+    const range = { ...request, until: request.until ?? new Date(Date.now() + 1).toISOString() };
+    if (range.since > range.until)
+      throw invalidField('since', 'since must be earlier than until, and not in the future');
+    return inPages(request.cursor, async (after) => {
+      const page = await this.events.oldestFirst(tenantId, range, after, PAGE);
+      const inOrder = page.toSorted((a, b) => Number(a.seq - b.seq));
+      const queued = await this.enqueue(tenantId, (config) => {
+        const hook = checkTakesDeliveries(config, hookId);
+        return inOrder.flatMap(({ id, type, body, causes }) => {
+          if (!hook.subscribesTo(type)) return [];
+          const { event } = new Envelope(id, Buffer.from(body));
+          return wants(hook, event, this.health, (causes ?? undefined) as Causes | undefined)
+            ? [newDelivery(hook, event, body.length)]
+            : [];
+        });
+      });
+      return { ids: page.map(({ id }) => id), queued };
+    });
+  }
+
+  /** Moves deliveries from history back to the queue, except those whose hook is gone or disabled. */
+  private async revive(
+    tenantId: string,
+    rows: Rows.SettledDelivery[],
+    start: { step: number; owed: number },
+  ): Promise<number> {
+    const events = await this.events.outlines(
+      tenantId,
+      rows.map(({ eventId }) => eventId),
+    );
+    return this.enqueue(tenantId, (config) =>
+      rows.flatMap(({ id, hookId, eventId }) => {
+        const hook = config.hooks.get(hookId);
+        const event = events.get(eventId);
+        return hook?.enabled && hook.mode !== 'blocking' && event
+          ? [{ ...newDelivery(hook, event, event.size), id, ...start }]
+          : [];
+      }),
+    );
+  }
+
+  private async enqueue(tenantId: string, plan: (config: TenantConfig) => NewDelivery[]): Promise<number> {
+    for (const race = new ConfigRace(tenantId, this.changes); ; await race.lost()) {
+      const config = await this.configOf(tenantId);
+      const planned = plan(config);
+      if (planned.length === 0) return 0;
+      try {
+        const deliveries = await this.database.transaction(async (transaction) => {
+          const kept = await this.deliveries.takeFromHistory(transaction, tenantId, planned);
+          const submission = { tenantId, configVersion: config.version, events: [], deliveries: kept };
+          const { stored } = await this.engine.accept([submission], undefined, transaction);
+          if (!stored[0]) throw new Stale();
+          return kept;
+        });
+        this.announcer.announce(deliveries);
+        return deliveries.length;
+      } catch (error) {
+        if (!(error instanceof Stale)) throw error;
+      }
+    }
+  }
+
+  private async configOf(tenantId: string): Promise<TenantConfig> {
+    const config = await this.configs.current(tenantId);
+    if (!config) throw notFound('tenant', tenantId);
+    return config;
+  }
+}
+
+async function inPages(
+  cursor: string | undefined,
+  handle: (after: string | undefined) => Promise<{ ids: string[]; queued: number }>,
+): Promise<QueuedDto> {
+  const total: QueuedDto = { queued: 0, skipped: 0, nextCursor: cursor ?? null };
+  do {
+    const { ids, queued } = await handle(total.nextCursor ?? undefined);
+    total.queued += queued;
+    total.skipped += ids.length - queued;
+    total.nextCursor = ids.at(-1) ?? null;
+  } while (total.nextCursor !== null && total.queued + total.skipped < MAX_PER_REQUEST);
+  return total;
+}
+
+function checkTakesDeliveries(config: TenantConfig, hookId: string): ActiveHook {
+  const hook = config.hooks.get(hookId);
+  if (!hook) throw notFound('hook', hookId);
+  if (hook.mode === 'blocking')
+    throw new Problem('wrong_state', `hook "${hook.name}" is blocking, so it takes no deliveries`);
+  if (!hook.enabled) throw new Problem('wrong_state', `hook "${hook.name}" is disabled; enable it first`);
+  return hook;
+}
+
+function checkRetryable({ status, dueAt }: Rows.PendingDelivery): void {
+  if (status === 'held') throw new Problem('wrong_state', 'the delivery is held until its event has been decided');
+  if (status === 'cancelled')
+    throw new Problem('wrong_state', 'the last attempt is still running; retry once it has ended');
+  if (dueAt === null) {
+    throw new Problem(
+      'wrong_state',
+      'the delivery waits behind an earlier one of its session; retry or cancel that one',
+    );
+  }
+}

@@ -1,0 +1,48 @@
+import { type DynamicModule, Module, type Type } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { newId, stringify } from '#contracts';
+import { Gate } from '../http/gate.js';
+import { answerClientError, ProblemFilter } from '../http/problems.js';
+import { CoreModule, type Platform } from './core.module.js';
+
+/** Longer than the idle timeout of common load balancers, so that they never reuse a connection as it closes. */
+const KEEP_ALIVE_MS = 72_000;
+const REQUEST_ARRIVAL_MS = 60_000;
+/** A percent-encoded session key is three times its bytes. */
+const MAX_PARAM_LENGTH = 8192;
+
+@Module({})
+class RootModule {}
+
+export function rootModule(imports: (Type | DynamicModule)[]): DynamicModule {
+  return { module: RootModule, imports };
+}
+
+export async function createApplication(platform: Platform, modules: Type[]): Promise<NestFastifyApplication> {
+  const problems = new ProblemFilter(platform.log, platform.metrics);
+  const adapter = new FastifyAdapter({
+    genReqId: (): string => newId('req'),
+    keepAliveTimeout: KEEP_ALIVE_MS,
+    requestTimeout: REQUEST_ARRIVAL_MS,
+    return503OnClosing: false,
+    routerOptions: { maxParamLength: MAX_PARAM_LENGTH, ignoreTrailingSlash: true, ignoreDuplicateSlashes: true },
+    clientErrorHandler: answerClientError,
+    frameworkErrors: (error: Error, request: FastifyRequest, reply: FastifyReply): void =>
+      problems.send(error, request, reply),
+    // Nest's middleware layer would add a step to every request, and nothing here uses it.
+    skipMiddie: true,
+  });
+  const root = rootModule([...modules, CoreModule.on(platform)]);
+  const app = await NestFactory.create<NestFastifyApplication>(root, adapter, {
+    logger: false,
+    abortOnError: false,
+    bodyParser: false,
+  });
+  const fastify = adapter.getInstance<FastifyInstance>();
+  fastify.setReplySerializer((payload) => stringify(payload));
+  app.get(Gate).install(fastify, problems);
+  app.useGlobalFilters(problems);
+  return app;
+}

@@ -1,0 +1,95 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { Egress } from '#egress';
+import { Database, type Log, Metrics, Queues, type ServiceSettings, Vault } from '#platform';
+import { ConfigCacheStore } from '../configuration/config-cache.store.js';
+import { ConfigChangesStore } from '../configuration/config-changes.store.js';
+import { KindServicesStore } from '../configuration/kind-services.store.js';
+import { DeliveriesStore } from '../deliveries/deliveries.store.js';
+import { Announcer } from '../engine/announcer.js';
+import { EngineStore } from '../engine/engine.store.js';
+import { HealthStore } from '../engine/health.store.js';
+import { EventsStore } from '../events/events.store.js';
+import { HistoryStore } from '../events/history.store.js';
+import { HooksStore } from '../hooks/hooks.store.js';
+import { Authenticator } from '../http/authenticator.js';
+import { Gate } from '../http/gate.js';
+import { KeysStore } from '../keys/keys.store.js';
+import { NoticesStore } from '../notices/notices.store.js';
+import { OperationsController } from '../operations/operations.controller.js';
+import { OperationsService } from '../operations/operations.service.js';
+import { AttemptsService } from '../pipeline/delivery/attempts.service.js';
+import { LeasesService } from '../pipeline/delivery/leases.service.js';
+import { RecorderService } from '../pipeline/delivery/recorder.service.js';
+import { WorkloadService } from '../pipeline/delivery/workload.service.js';
+import { AdmissionService } from '../pipeline/ingest/admission.service.js';
+import { CommitService } from '../pipeline/ingest/commit.service.js';
+import { IdempotencyService } from '../pipeline/ingest/idempotency.service.js';
+import { IngestService } from '../pipeline/ingest/ingest.service.js';
+import { SyncHooksService } from '../pipeline/ingest/sync-hooks.service.js';
+import { KindCallerService } from '../pipeline/kind-caller.service.js';
+import { SessionsStore } from '../sessions/sessions.store.js';
+import { TenantsStore } from '../tenants/tenants.store.js';
+import { LOG, SETTINGS } from './tokens.js';
+
+/** What is opened before the modules and closed after them. */
+export interface Platform {
+  settings: ServiceSettings;
+  log: Log;
+  metrics: Metrics;
+  database: Database;
+  vault: Vault;
+  queues: Queues;
+  egress: Egress;
+}
+
+const STORES = [
+  Announcer,
+  ConfigCacheStore,
+  ConfigChangesStore,
+  DeliveriesStore,
+  EngineStore,
+  EventsStore,
+  HealthStore,
+  HistoryStore,
+  HooksStore,
+  KeysStore,
+  KindServicesStore,
+  NoticesStore,
+  SessionsStore,
+  TenantsStore,
+];
+
+const PIPELINE = [
+  AdmissionService,
+  AttemptsService,
+  CommitService,
+  IdempotencyService,
+  IngestService,
+  KindCallerService,
+  LeasesService,
+  RecorderService,
+  SyncHooksService,
+  WorkloadService,
+];
+
+/** What every service has: the stores, the way of an event, health and metrics. */
+@Module({ controllers: [OperationsController] })
+export class CoreModule {
+  static on({ settings, log, metrics, database, vault, queues, egress }: Platform): DynamicModule {
+    const providers = [
+      { provide: SETTINGS, useValue: settings },
+      { provide: LOG, useValue: log },
+      { provide: Metrics, useValue: metrics },
+      { provide: Database, useValue: database },
+      { provide: Vault, useValue: vault },
+      { provide: Queues, useValue: queues },
+      { provide: Egress, useValue: egress },
+      ...STORES,
+      ...PIPELINE,
+      Authenticator,
+      Gate,
+      OperationsService,
+    ];
+    return { module: CoreModule, global: true, providers, exports: providers };
+  }
+}

@@ -1,0 +1,40 @@
+import { Module } from '@nestjs/common';
+import { DeliveriesController } from '../deliveries/deliveries.controller.js';
+import { DeliveriesService } from '../deliveries/deliveries.service.js';
+import { EventsController } from '../events/events.controller.js';
+import { IngestController } from '../events/ingest.controller.js';
+import { HooksController } from '../hooks/hooks.controller.js';
+import { HooksService } from '../hooks/hooks.service.js';
+import { KeysController } from '../keys/keys.controller.js';
+import { KeysService } from '../keys/keys.service.js';
+import { HookTestService } from '../pipeline/hook-test.service.js';
+import { RedeliveryService } from '../pipeline/redelivery.service.js';
+import { SessionsController } from '../sessions/sessions.controller.js';
+import { SessionsService } from '../sessions/sessions.service.js';
+import { SettingsController } from '../tenants/settings.controller.js';
+import { TenantsController } from '../tenants/tenants.controller.js';
+import { TenantsService } from '../tenants/tenants.service.js';
+
+/** The routes under /v1, in the order in which /docs shows them. */
+@Module({
+  controllers: [
+    IngestController,
+    EventsController,
+    HooksController,
+    DeliveriesController,
+    SessionsController,
+    KeysController,
+    SettingsController,
+    TenantsController,
+  ],
+  providers: [
+    DeliveriesService,
+    HooksService,
+    HookTestService,
+    KeysService,
+    RedeliveryService,
+    SessionsService,
+    TenantsService,
+  ],
+})
+export class RestModule {}

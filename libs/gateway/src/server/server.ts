@@ -1,0 +1,94 @@
+import type { AddressInfo } from 'node:net';
+import type { Type } from '@nestjs/common';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { Egress } from '#egress';
+import { createLog, Database, Metrics, migrate, Queues, type ServiceSettings, StartupError, Vault } from '#platform';
+import { installRoutines } from '../engine/routines/index.js';
+import { serveDocumentation } from '../http/openapi.js';
+import { TenantsService } from '../tenants/tenants.service.js';
+import { createApplication } from './application.js';
+import type { Platform } from './core.module.js';
+
+export interface Server {
+  url: string;
+  close(): Promise<void>;
+  ensureFirstTenant(knownKey: string | undefined): Promise<{ apiKey: string } | undefined>;
+}
+
+const CLOSE_IDLE_EVERY_MS = 50;
+
+export async function startServer(settings: ServiceSettings, modules: Type[]): Promise<Server> {
+  const platform = await openPlatform(settings);
+  let app: NestFastifyApplication | undefined;
+  try {
+    app = await createApplication(platform, modules);
+    if (tenantsOf(app)) serveDocumentation(app);
+    const url = await listen(app, settings);
+    const started = app;
+    let closing: Promise<void> | undefined;
+    return {
+      url,
+      close: () => (closing ??= stop(started, platform)),
+      ensureFirstTenant: async (knownKey) => tenantsOf(started)?.ensureFirst(knownKey),
+    };
+  } catch (error) {
+    await stop(app, platform);
+    throw error;
+  }
+}
+
+/** Undefined in a process that is not an api. */
+function tenantsOf(app: NestFastifyApplication): TenantsService | undefined {
+  try {
+    return app.get(TenantsService);
+  } catch {
+    return undefined;
+  }
+}
+
+async function openPlatform(settings: ServiceSettings): Promise<Platform> {
+  await migrate(settings.databaseUrl, installRoutines);
+  const log = createLog(settings.logLevel);
+  const database = new Database(settings.databaseUrl, settings.databasePoolSize, log);
+  try {
+    const vault = await Vault.open(database, settings.secretKey);
+    const egress = new Egress({ allowNetworks: settings.allowNetworks });
+    return { settings, log, database, vault, egress, metrics: new Metrics(), queues: new Queues(settings, log) };
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+}
+
+async function listen(app: NestFastifyApplication, { host, port }: ServiceSettings): Promise<string> {
+  try {
+    await app.listen({ host, port, backlog: 4096 });
+  } catch (error) {
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    if (code === 'EADDRINUSE') throw new StartupError(`port ${port} is in use; stop what has it, or set PORT`);
+    if (syscall) throw new StartupError(`cannot listen on ${host}:${port} (${code}); check HOST and PORT`);
+    throw error;
+  }
+  const shown = { '0.0.0.0': '127.0.0.1', '::': '[::1]' }[host] ?? (host.includes(':') ? `[${host}]` : host);
+  return `http://${shown}:${(app.getHttpServer().address() as AddressInfo).port}`;
+}
+
+/** Requests end first, then attempts, then what both were using. */
+async function stop(app: NestFastifyApplication | undefined, platform: Platform): Promise<void> {
+  if (app) {
+    await drainRequests(app, platform.settings.stopGraceMs);
+    await app.close();
+  }
+  await Promise.all([platform.queues.close(), platform.egress.close()]);
+  await platform.database.close();
+  platform.log.flush();
+}
+
+async function drainRequests(app: NestFastifyApplication, graceMs: number): Promise<void> {
+  const server = app.getHttpServer();
+  const idle = setInterval(() => server.closeIdleConnections(), CLOSE_IDLE_EVERY_MS);
+  const late = setTimeout(() => server.closeAllConnections(), graceMs);
+  await app.getHttpAdapter().close();
+  clearInterval(idle);
+  clearTimeout(late);
+}

@@ -1,0 +1,59 @@
+import { Controller, Delete, Get, Param } from '@nestjs/common';
+import { ApiParam } from '@nestjs/swagger';
+import type { Json } from '#contracts';
+import type { Caller } from '../configuration/config-changes.store.js';
+import { EventDto } from '../events/events.dto.js';
+import { CurrentCaller, Requires } from '../http/access.js';
+import { Documented } from '../http/documentation.js';
+import { Criteria } from '../http/input.js';
+import { type Page, PageQuery, pageShape } from '../http/paging.js';
+import { SessionDto } from './sessions.dto.js';
+import { SessionsService } from './sessions.service.js';
+
+const ByIdOrKey = ApiParam({ name: 'id', description: "The session's id, or its sessionKey, percent-encoded." });
+
+@Controller('v1/sessions')
+export class SessionsController {
+  constructor(private readonly sessions: SessionsService) {}
+
+  @Get()
+  @Requires('read')
+  @Documented({ summary: 'List sessions, the most lately active first', returns: pageShape(SessionDto) })
+  list(@CurrentCaller() caller: Caller, @Criteria(PageQuery) query: PageQuery): Promise<Page<SessionDto>> {
+    return this.sessions.list(caller, query);
+  }
+
+  @Get(':id')
+  @Requires('read')
+  @ByIdOrKey
+  @Documented({ summary: 'Get a session', returns: SessionDto })
+  find(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<SessionDto> {
+    return this.sessions.find(caller, id);
+  }
+
+  @Get(':id/events')
+  @Requires('read')
+  @ByIdOrKey
+  @Documented({
+    summary: "List a session's events in the order in which they were accepted",
+    returns: pageShape(EventDto),
+  })
+  listEvents(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Criteria(PageQuery) query: PageQuery,
+  ): Promise<Page<Json>> {
+    return this.sessions.listEvents(caller, id, query);
+  }
+
+  @Delete(':id')
+  @Requires('manage')
+  @ByIdOrKey
+  @Documented({
+    summary: 'Erase a session',
+    description: 'Removes its events, their deliveries (also pending ones) and their attempts.',
+  })
+  erase(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
+    return this.sessions.erase(caller, id);
+  }
+}

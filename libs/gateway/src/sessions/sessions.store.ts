@@ -1,0 +1,38 @@
+import { Injectable } from '@nestjs/common';
+import { isId, notFound } from '#contracts';
+import { Database, type Rows } from '#platform';
+import { badCursor, type PageQuery, rowsToRead } from '../http/paging.js';
+
+export function sessionCursor({ activeAt, id }: Rows.Session): string {
+  return `${activeAt.getTime()}.${id}`;
+}
+
+@Injectable()
+export class SessionsStore {
+  constructor(private readonly database: Database) {}
+
+  /** The most lately active first. */
+  list(tenantId: string, query: PageQuery): Promise<Rows.Session[]> {
+    const where = { tenantId, ...(query.cursor !== undefined && after(query.cursor)) };
+    return this.database.prisma.session.findMany({
+      where,
+      orderBy: [{ activeAt: 'desc' }, { id: 'desc' }],
+      take: rowsToRead(query),
+    });
+  }
+
+  async find(tenantId: string, idOrKey: string): Promise<Rows.Session> {
+    const { session } = this.database.prisma;
+    const byId = isId('ses', idOrKey) ? await session.findFirst({ where: { tenantId, id: idOrKey } }) : null;
+    const row = byId ?? (await session.findUnique({ where: { tenantId_key: { tenantId, key: idOrKey } } }));
+    if (!row) throw notFound('session', idOrKey);
+    return row;
+  }
+}
+
+function after(cursor: string): Rows.Prisma.SessionWhereInput {
+  const [, ms, id] = /^(\d{1,13})\.(ses_\w+)$/.exec(cursor) ?? [];
+  if (!ms) throw badCursor();
+  const activeAt = new Date(Number(ms));
+  return { activeAt: { lte: activeAt }, OR: [{ activeAt: { lt: activeAt } }, { id: { lt: id } }] };
+}

@@ -1,0 +1,26 @@
+import { Controller, Get, Patch } from '@nestjs/common';
+import type { Caller } from '../configuration/config-changes.store.js';
+import { CurrentCaller, Requires } from '../http/access.js';
+import { Documented } from '../http/documentation.js';
+import { Input } from '../http/input.js';
+import { TenantDto, UpdateSettingsDto } from './tenants.dto.js';
+import { TenantsService } from './tenants.service.js';
+
+@Controller('v1/settings')
+export class SettingsController {
+  constructor(private readonly tenants: TenantsService) {}
+
+  @Get()
+  @Requires('read')
+  @Documented({ summary: "Get the key's own tenant", returns: TenantDto })
+  find(@CurrentCaller() caller: Caller): Promise<TenantDto> {
+    return this.tenants.find(caller.tenantId);
+  }
+
+  @Patch()
+  @Requires('manage')
+  @Documented({ summary: 'Turn all hooks off or on, or set retention', returns: TenantDto })
+  update(@CurrentCaller() caller: Caller, @Input(UpdateSettingsDto) request: UpdateSettingsDto): Promise<TenantDto> {
+    return this.tenants.update(caller.actor, caller.tenantId, request);
+  }
+}

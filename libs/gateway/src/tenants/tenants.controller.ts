@@ -1,0 +1,53 @@
+import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
+import { RequiresAdmin } from '../http/access.js';
+import { ADMIN } from '../http/authenticator.js';
+import { Documented } from '../http/documentation.js';
+import { Criteria, Input } from '../http/input.js';
+import { type Page, PageQuery, pageShape } from '../http/paging.js';
+import { CreateTenantDto, NewTenantDto, TenantDto, UpdateTenantDto } from './tenants.dto.js';
+import { TenantsService } from './tenants.service.js';
+
+@Controller('v1/tenants')
+export class TenantsController {
+  constructor(private readonly tenants: TenantsService) {}
+
+  @Post()
+  @RequiresAdmin()
+  @Documented({
+    summary: 'Make a tenant and its first key',
+    status: 201,
+    returns: NewTenantDto,
+    refuses: ['already_exists'],
+  })
+  create(@Input(CreateTenantDto) request: CreateTenantDto): Promise<NewTenantDto> {
+    return this.tenants.create(request);
+  }
+
+  @Get()
+  @RequiresAdmin()
+  @Documented({ summary: 'List tenants', returns: pageShape(TenantDto) })
+  list(@Criteria(PageQuery) query: PageQuery): Promise<Page<TenantDto>> {
+    return this.tenants.list(query);
+  }
+
+  @Get(':id')
+  @RequiresAdmin()
+  @Documented({ summary: 'Get a tenant by id or externalId', returns: TenantDto })
+  find(@Param('id') id: string): Promise<TenantDto> {
+    return this.tenants.find(id);
+  }
+
+  @Patch(':id')
+  @RequiresAdmin()
+  @Documented({ summary: 'Change a tenant', returns: TenantDto, refuses: ['already_exists'] })
+  update(@Param('id') id: string, @Input(UpdateTenantDto) request: UpdateTenantDto): Promise<TenantDto> {
+    return this.tenants.update(ADMIN, id, request);
+  }
+
+  @Delete(':id')
+  @RequiresAdmin()
+  @Documented({ summary: 'Delete a tenant and all that it owns' })
+  remove(@Param('id') id: string): Promise<void> {
+    return this.tenants.remove(ADMIN, id);
+  }
+}

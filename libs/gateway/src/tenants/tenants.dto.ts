@@ -1,0 +1,67 @@
+import { Flag, Identifier, Integer, optionalShape, Text, Time } from '#contracts';
+
+/** What a tenant may set for itself. */
+export class UpdateSettingsDto {
+  @Flag({
+    description: 'False turns all hooks off: events are stored and allowed, and waiting deliveries wait.',
+    optional: true,
+    default: true,
+  })
+  hooksEnabled?: boolean;
+
+  @Integer({
+    description: "How many days history is kept. Null: the installation's default.",
+    min: 1,
+    max: 36_500,
+    optional: true,
+    nullable: true,
+  })
+  retentionDays?: number | null;
+}
+
+export class CreateTenantDto extends UpdateSettingsDto {
+  @Text({ description: 'For people to read.', min: 1, max: 200, trim: true, example: 'Acme' })
+  name!: string;
+
+  @Identifier({ description: 'Your own id for it. Unique.', max: 200, optional: true, nullable: true })
+  externalId?: string | null;
+
+  @Integer({
+    description: "How many events a second each api process takes from it. Null: the installation's default.",
+    min: 1,
+    max: 1e9,
+    optional: true,
+    nullable: true,
+  })
+  eventsPerSecond?: number | null;
+}
+
+export class UpdateTenantDto extends optionalShape(CreateTenantDto) {}
+
+export class TenantDto {
+  @Text({ description: 'Starts with `tnt_`.' })
+  id!: string;
+
+  @Text({ description: 'For people to read.' })
+  name!: string;
+
+  @Text({ description: 'Your own id for it.', nullable: true })
+  externalId!: string | null;
+
+  @Flag({ description: 'False while all its hooks are turned off.' })
+  hooksEnabled!: boolean;
+
+  @Integer({ description: 'How many days its history is kept.' })
+  retentionDays!: number;
+
+  @Integer({ description: 'How many events a second each api process takes from it.' })
+  eventsPerSecond!: number;
+
+  @Time({ description: 'When it was made.' })
+  createdAt!: string;
+}
+
+export class NewTenantDto extends TenantDto {
+  @Text({ description: 'Its first key, with every scope. It is shown only this once.' })
+  apiKey!: string;
+}

@@ -1,0 +1,27 @@
+import { Injectable } from '@nestjs/common';
+import { isId, notFound } from '#contracts';
+import { Database, type Rows } from '#platform';
+import { newestFirst, type PageQuery } from '../http/paging.js';
+
+@Injectable()
+export class TenantsStore {
+  constructor(private readonly database: Database) {}
+
+  list(query: PageQuery): Promise<Rows.Tenant[]> {
+    return this.database.prisma.tenant.findMany(newestFirst('tnt', query, {}));
+  }
+
+  async idOf(idOrExternalId: string): Promise<string | undefined> {
+    return (await this.lookUp(idOrExternalId))?.id;
+  }
+
+  async find(idOrExternalId: string): Promise<Rows.Tenant> {
+    const row = await this.lookUp(idOrExternalId);
+    if (!row) throw notFound('tenant', idOrExternalId);
+    return row;
+  }
+
+  private lookUp(name: string): Promise<Rows.Tenant | null> {
+    return this.database.prisma.tenant.findUnique({ where: isId('tnt', name) ? { id: name } : { externalId: name } });
+  }
+}
