@@ -1,0 +1,75 @@
+import { randomBytes } from 'node:crypto';
+import { afterAll, beforeAll, describe } from 'vitest';
+import { createClient, type Schemas } from '#sdk';
+import { createDatabase } from './postgres.js';
+import { startHookline } from './processes.js';
+import { hasProgram } from './programs.js';
+import { startRedis } from './redis.js';
+import { ok, tenantAt } from './tenant.js';
+
+export interface GatewayOptions {
+  queues?: 'postgres' | 'redis';
+  /** The services to run as processes of their own. Unset: all in one. */
+  services?: string[];
+  env?: Record<string, string>;
+}
+
+/** The built product on a database of its own. Its address is that of the first process. */
+export async function startGateway({ queues = 'postgres', services, env: extra }: GatewayOptions = {}) {
+  const [database, redis] = await Promise.all([createDatabase(), queues === 'redis' ? startRedis() : undefined]);
+  const adminKey = randomBytes(24).toString('hex');
+  const env = {
+    DATABASE_URL: database.url,
+    REDIS_URL: redis?.url,
+    HOOKLINE_ADMIN_KEY: adminKey,
+    HOOKLINE_SECRET_KEY: randomBytes(24).toString('hex'),
+    HOOKLINE_ALLOW_NETWORKS: '127.0.0.0/8',
+    HOOKLINE_STOP_GRACE_MS: '500',
+    ...extra,
+  };
+  const processes: ReturnType<typeof startHookline>[] = [];
+  /** One more process on the same database: a service, or all in one. */
+  async function start(service?: string, more: Record<string, string> = {}) {
+    const started = startHookline({ args: service ? ['start', service] : ['start'], env: { ...env, ...more } });
+    processes.push(started);
+    await started.ready();
+    return started;
+  }
+  await Promise.all((services ?? [undefined]).map((service) => start(service)));
+  const { url } = processes[0]!;
+  const admin = createClient({ url, apiKey: adminKey });
+  return {
+    url,
+    adminKey,
+    admin,
+    databaseUrl: database.url,
+    redis,
+    processes,
+    start,
+    async addTenant(body: Partial<Schemas['CreateTenant']> = {}) {
+      return tenantAt(url, await ok(admin.POST('/v1/tenants', { body: { name: 'test', ...body } })));
+    },
+    async stop() {
+      await Promise.all(processes.map((each) => each.stop()));
+      await Promise.all([database.drop(), redis?.stop()]);
+    },
+  };
+}
+
+export type Gateway = Awaited<ReturnType<typeof startGateway>>;
+
+/** One gateway for all the tests of a file or a describe block. Each test makes its own tenants in it. */
+export function useGateway(options?: GatewayOptions): Gateway {
+  const gateway = {} as Gateway;
+  beforeAll(async () => void Object.assign(gateway, await startGateway(options)));
+  afterAll(() => gateway.stop?.());
+  return gateway;
+}
+
+/** Runs a suite on both queue backends, in the shape in which each is usually run. */
+export function onBothBackends(suite: (gateway: Gateway) => void, env?: Record<string, string>) {
+  describe('in one process, with queues in PostgreSQL', () => suite(useGateway({ env })));
+  describe.skipIf(!hasProgram('redis-server'))('with an api, two workers and queues in Redis', () =>
+    suite(useGateway({ queues: 'redis', services: ['api', 'hook-worker', 'hook-worker'], env })),
+  );
+}
