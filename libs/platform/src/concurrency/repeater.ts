@@ -16,7 +16,7 @@ export class Repeater {
   constructor(private readonly options: RepeaterOptions) {}
 
   start(firstPauseMs = 0): this {
-    this.timer = setTimeout(() => (this.round = this.runRound()), firstPauseMs);
+    this.timer = setTimeout(() => void (this.round = this.runRound()), firstPauseMs);
     return this;
   }
 
