@@ -1,0 +1,9 @@
+import type { Case } from '../figures.js';
+import { backlog } from './backlog.js';
+import { flood } from './flood.js';
+import { history } from './history.js';
+import { ordered } from './ordered.js';
+import { retention } from './retention.js';
+import { tenants } from './tenants.js';
+
+export const CASES: Record<string, Case> = { ordered, history, tenants, flood, backlog, retention };

@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import { availableParallelism, cpus, totalmem } from 'node:os';
+import { query, startPostgres } from '../support/postgres.js';
+import { CLI } from '../support/processes.js';
+import { hasRedis } from '../support/redis.js';
+import { CASES } from './cases/index.js';
+import { type Case, type Figure, summarise, table } from './figures.js';
+import { type Options, readOptions } from './options.js';
+import { Rig } from './rig.js';
+
+const MAX_MEMORY_MB = 400;
+
+function checkPrerequisites({ queue }: Options): void {
+  if (process.platform !== 'linux') throw new Error('The benchmark reads memory from /proc, so it needs Linux');
+  if (!existsSync(CLI)) throw new Error('Hookline is not built; run "npm run build"');
+  if (queue === 'redis' && !hasRedis) throw new Error('Install redis-server, or pass --queue postgres');
+}
+
+async function runCase(run: Case, options: Options, postgresUrl: string): Promise<Figure[]> {
+  const rig = new Rig(options);
+  try {
+    await rig.start(postgresUrl);
+    const figures = await run(rig);
+    rig.ledger.check();
+    for (const each of rig.processes) {
+      const target = { atMost: MAX_MEMORY_MB };
+      figures.push({ name: `peak memory of ${each.name}`, unit: 'MB', value: each.peakMemory(), target });
+    }
+    figures.push({ name: 'events accepted and accounted for', unit: '', value: rig.totals.accepted });
+    figures.push({ name: 'events refused with 429 or 503', unit: '', value: rig.totals.refused });
+    return figures;
+  } finally {
+    await rig.stop();
+  }
+}
+
+async function describeMachine(postgresUrl: string): Promise<string> {
+  const [row] = await query<{ server_version: string }>(postgresUrl, 'SHOW server_version');
+  const hardware = `${availableParallelism()} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
+  return `${hardware}, Node ${process.versions.node}, PostgreSQL ${row!.server_version}`;
+}
+
+async function main(): Promise<void> {
+  const options = readOptions();
+  checkPrerequisites(options);
+  const postgres = await startPostgres({ fsync: 'on', synchronous_commit: 'on' });
+  const machine = await describeMachine(postgres.url);
+  const rounds = new Map<string, Figure[][]>();
+  const failures: { case: string; round: number; error: string }[] = [];
+  for (let round = 1; round <= options.rounds; round++) {
+    for (const name of options.case) {
+      const startedAt = performance.now();
+      try {
+        const figures = await runCase(CASES[name]!, options, postgres.url);
+        rounds.set(name, [...(rounds.get(name) ?? []), figures]);
+        console.error(`Round ${round}: ${name} took ${Math.round((performance.now() - startedAt) / 1000)} s`);
+      } catch (error) {
+        failures.push({ case: name, round, error: (error as Error).message });
+        console.error(`Round ${round}: ${name} failed.`, error);
+      }
+    }
+  }
+  await postgres.remove();
+
+  const cases = Object.fromEntries([...rounds].map(([name, figures]) => [name, summarise(figures)]));
+  if (options.json) {
+    console.log(JSON.stringify({ machine, options, cases, failures }, null, 2));
+  } else {
+    const shape = options.split ? 'an api and a hook-worker' : 'one process';
+    console.log(`\n${machine}\n${shape}, queues in ${options.queue}, scale ${options.scale}, rounds ${options.rounds}`);
+    for (const [name, results] of Object.entries(cases)) console.log(`\n${name}\n${table(results)}`);
+    for (const failure of failures) console.log(`\n${failure.case} FAILED in round ${failure.round}: ${failure.error}`);
+  }
+  if (failures.length > 0) process.exitCode = 1;
+}
+
+// Exiting, unlike dying of the signal, runs the handlers that end the servers and remove their folders.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(130));
+
+await main().catch((error: Error) => {
+  console.error(error.message);
+  process.exit(1);
+});

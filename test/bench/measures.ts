@@ -1,0 +1,63 @@
+import type { Account } from './ledger.js';
+import type { Rig } from './rig.js';
+import type { Sent } from './sender.js';
+
+/** Several times what two cores can deliver. */
+const OFFERED_DELIVERIES_PER_SECOND = 30_000;
+const WINDOW_SECONDS = 3;
+
+export function percentile(values: number[], share: number): number {
+  if (values.length === 0) throw new Error('Nothing was measured');
+  return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1]!;
+}
+
+export function median(values: number[]): number {
+  return (
+    (percentile(values, 0.5) -
+      percentile(
+        values.map((value) => -value),
+        0.5,
+      )) /
+    2
+  );
+}
+
+export function mean(values: number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
+}
+
+/** Offers more than Hookline can take. The tenants must have equally many hooks. */
+export function saturate(rig: Rig, accounts: Account[], seconds = WINDOW_SECONDS): Promise<Sent> {
+  const perSecond = OFFERED_DELIVERIES_PER_SECOND / accounts[0]!.hooks.length;
+  return rig.send({ accounts, perSecond, seconds: rig.seconds(seconds) });
+}
+
+/** Deliveries a second at saturation, from the first send to the last arrival. */
+export async function deliveryRate(rig: Rig, accounts: Account[], seconds?: number): Promise<number> {
+  const { startedAt, accepted } = await saturate(rig, accounts, seconds);
+  await rig.drain(accounts);
+  if (accepted.length === 0) throw new Error('Every event was refused');
+  const endedAt = accepted.reduce((latest, { lastArrivalAt }) => Math.max(latest, lastArrivalAt!), 0);
+  const rate = (accepted.length * accounts[0]!.hooks.length * 1000) / (endedAt - startedAt);
+  if (rate > 0.9 * OFFERED_DELIVERIES_PER_SECOND) {
+    console.error('Hookline took nearly all that was offered, so this rate is only a lower bound');
+  }
+  return rate;
+}
+
+/** Gets the code compiled, and caches and connections ready. */
+export async function warmUp(rig: Rig, accounts: Account[], seconds?: number): Promise<void> {
+  await deliveryRate(rig, accounts, seconds);
+}
+
+/** Measured in the order first, second, second, first, so that a steady drift favours neither. */
+export async function deliveryRates(rig: Rig, first: Account[], second: Account[], seconds?: number) {
+  const rates: number[] = [];
+  for (const accounts of [first, second, second, first]) rates.push(await deliveryRate(rig, accounts, seconds));
+  return [mean([rates[0]!, rates[3]!]), mean([rates[1]!, rates[2]!])] as const;
+}
+
+/** In milliseconds from the scheduled time. Call it after a drain. */
+export function timesToArrival({ accepted }: Sent): number[] {
+  return accepted.map(({ scheduledAt, lastArrivalAt }) => lastArrivalAt! - scheduledAt);
+}
