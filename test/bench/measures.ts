@@ -5,6 +5,7 @@ import type { Sent } from './sender.js';
 /** Several times what two cores can deliver. */
 const OFFERED_DELIVERIES_PER_SECOND = 30_000;
 const WINDOW_SECONDS = 3;
+const WARM_UP_SECONDS = 5;
 
 export function percentile(values: number[], share: number): number {
   if (values.length === 0) throw new Error('Nothing was measured');
@@ -46,7 +47,7 @@ export async function deliveryRate(rig: Rig, accounts: Account[], seconds?: numb
 }
 
 /** Gets the code compiled, and caches and connections ready. */
-export async function warmUp(rig: Rig, accounts: Account[], seconds?: number): Promise<void> {
+export async function warmUp(rig: Rig, accounts: Account[], seconds = WARM_UP_SECONDS): Promise<void> {
   await deliveryRate(rig, accounts, seconds);
 }
 
