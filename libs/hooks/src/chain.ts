@@ -10,7 +10,7 @@ import {
   VERDICTS,
 } from '#contracts';
 import { type Judgement, judge } from './answer.js';
-import { type Filter, FilterFailure } from './filter.js';
+import { type Filter, FilterBudget, FilterFailure } from './filter.js';
 import type { Decision } from './kind.js';
 import { HookFailure } from './outcome.js';
 
@@ -61,14 +61,19 @@ export interface ChainHost<Hook extends ChainHook> {
 interface Step {
   revision: number;
   input: HookEvent;
+  verdictBefore: Verdict;
   judgement: Judgement;
   entry: TraceEntry;
 }
 
 const CHANGEABLE = ['data', 'metadata', 'reply'] as const;
+/** The reason that decides the event is kept whole; a thousand hooks' reasons would not fit. */
+const MAX_TRACED_REASON = 1000;
 
 /** Takes one event through the blocking hooks. */
 export class Chain<Hook extends ChainHook> {
+  /** What the filters of the last run used, for those of the event's other hooks to go on from. */
+  filterSteps = 0;
   private steps?: Map<string, Step>;
   private deadline?: number;
 
@@ -86,29 +91,32 @@ export class Chain<Hook extends ChainHook> {
   /** May be run again after the hooks changed: one that is the same, and sees the same event, is not called twice. */
   async run(hooks: readonly Hook[]): Promise<ChainResult> {
     const result: ChainResult = { event: this.event, verdict: 'allow', reason: null, context: [], trace: [] };
+    const budget = new FilterBudget();
     for (const hook of hooks) {
-      const matched = hook.filter?.(result.event) ?? true;
+      const matched = hook.filter?.(result.event, budget) ?? true;
       if (matched === false) continue;
-      const step = this.recall(hook, result.event) ?? (await this.take(hook, result.event, matched));
+      const step = this.recall(hook, result) ?? (await this.take(hook, result, matched));
       result.trace.push(step.entry);
       if (!hook.shadow) absorb(result, step.judgement);
       if (result.verdict === 'block') break;
     }
+    this.filterSteps = budget.used;
     return result;
   }
 
-  private recall(hook: Hook, event: HookEvent): Step | undefined {
+  private recall(hook: Hook, { event, verdict }: ChainResult): Step | undefined {
     const step = this.steps?.get(hook.id);
-    if (step?.revision !== hook.revision) return undefined;
+    if (step?.revision !== hook.revision || step.verdictBefore !== verdict) return undefined;
     return step.input === event || encodeEvent(step.input) === encodeEvent(event) ? step : undefined;
   }
 
-  private async take(hook: Hook, input: HookEvent, matched: true | FilterFailure): Promise<Step> {
+  private async take(hook: Hook, soFar: ChainResult, matched: true | FilterFailure): Promise<Step> {
+    const input = soFar.event;
     const began = performance.now();
     let judgement: Judgement;
     let error: string | null = null;
     try {
-      judgement = await this.consult(hook, input, matched);
+      judgement = await this.consult(hook, soFar, matched);
     } catch (failure) {
       if (!(failure instanceof HookFailure)) throw failure;
       error = failure.message;
@@ -116,22 +124,25 @@ export class Chain<Hook extends ChainHook> {
       judgement = { verdict: hook.onFailure, reason, context: [], event: input };
     }
     const entry = traceEntry(hook, input, judgement, Math.round(performance.now() - began), error);
-    const step = { revision: hook.revision, input, judgement, entry };
+    const step = { revision: hook.revision, input, verdictBefore: soFar.verdict, judgement, entry };
     (this.steps ??= new Map()).set(hook.id, step);
     return step;
   }
 
-  private async consult(hook: Hook, event: HookEvent, matched: true | FilterFailure): Promise<Judgement> {
+  private async consult(hook: Hook, soFar: ChainResult, matched: true | FilterFailure): Promise<Judgement> {
+    const { event, verdict } = soFar;
     const { host } = this;
     if (matched instanceof FilterFailure) {
       host.filterFailed(hook, matched.error);
-      throw new HookFailure(`its filter cannot be judged: ${matched.error}`);
+      throw new HookFailure(matched.error);
     }
     const timeoutMs = Math.min(hook.timeoutMs, this.remainingMs);
     if (timeoutMs <= 0) throw new HookFailure(`timed out: the event's hooks had used their ${host.limits.chainMs} ms`);
     try {
-      const { answer } = await host.decide(hook, Envelope.of(event), timeoutMs);
+      const envelope = Envelope.of(verdict === 'allow' ? event : { ...event, verdict });
+      const { answer } = await host.decide(hook, envelope, timeoutMs);
       const judgement = judge(event, answer, host.limits);
+      if (judgement.context.length > 0) checkContext([...soFar.context, ...judgement.context], host.limits);
       host.called(hook, null);
       return judgement;
     } catch (failure) {
@@ -143,6 +154,11 @@ export class Chain<Hook extends ChainHook> {
 
 /** The hook was not called, so the failure says nothing new about its health. */
 export class HookSkipped extends HookFailure {}
+
+function checkContext(texts: string[], { answerBytes }: Limits): void {
+  if (texts.reduce((bytes, text) => bytes + Buffer.byteLength(text), 0) <= answerBytes) return;
+  throw new HookFailure(`the answer cannot be used: it makes the event's context larger than ${answerBytes} bytes`);
+}
 
 function absorb(result: ChainResult, judgement: Judgement): void {
   result.event = judgement.event;
@@ -158,12 +174,13 @@ function absorb(result: ChainResult, judgement: Judgement): void {
 function traceEntry(
   hook: ChainHook,
   input: HookEvent,
-  { event, verdict, reason }: Judgement,
+  { event, verdict, reason: whole }: Judgement,
   durationMs: number,
   error: string | null,
 ): TraceEntry {
   const changed = CHANGEABLE.filter((field) => event[field] !== input[field]);
   const paths = changed.flatMap((field) => changedPaths(input[field] ?? Json.NULL, event[field] ?? Json.NULL, field));
   const { id: hookId, name, shadow } = hook;
+  const reason = whole && whole.length > MAX_TRACED_REASON ? `${whole.slice(0, MAX_TRACED_REASON)}…` : whole;
   return { hookId, name, mode: 'blocking', shadow, verdict, reason, changed, paths, durationMs, error };
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Json, Problem } from '#contracts';
-import { compileFilter, FilterFailure } from './filter.js';
+import { compileFilter, FilterBudget, FilterFailure } from './filter.js';
 
 function eventWith(data, rest = {}) {
   return {
@@ -157,6 +157,32 @@ describe('on a large event', () => {
   ])('endless work is cut short: %#', (source) => {
     expect(compileFilter(source)(large)).toEqual(new FilterFailure(expect.stringContaining('too much work')));
     expect(compileFilter('data.list[1] == 1')(large)).toBe(true);
+  });
+});
+
+describe('the filters of one event share a budget', () => {
+  const large = eventWith({ list: Array.from({ length: 2000 }, (_, n) => n), text: 'ab'.repeat(50_000), re: 'a+c' });
+  const endless = compileFilter('data.list.all(a, data.list.all(b, a + b >= 0))');
+
+  test('a thousand endless filters together do the work of three', () => {
+    const budget = new FilterBudget();
+    for (let hook = 0; hook < 1000; hook++) expect(endless(large, budget)).toBeInstanceOf(FilterFailure);
+    expect(budget.used).toBeLessThanOrEqual(750_000);
+  });
+
+  test.each(['data.list.all(a, a >= 0)', '!data.text.matches("a+c")', '!"x".matches(data.re)'])(
+    'once it is spent, %s fails and blames the others too',
+    (source) => {
+      expect(compileFilter(source)(large)).toBe(true);
+      expect(compileFilter(source)(large, new FilterBudget(500_000))).toEqual(
+        new FilterFailure(expect.stringContaining('those before it')),
+      );
+    },
+  );
+
+  test('a plain filter is still judged', () => {
+    const plain = compileFilter('data.list[1] == 1 && type.matches("^order")');
+    expect(plain(large, new FilterBudget(500_000))).toBe(true);
   });
 });
 

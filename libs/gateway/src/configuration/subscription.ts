@@ -1,5 +1,5 @@
 import { type HookEvent, newId, type Verdict } from '#contracts';
-import { type Filter, FilterFailure } from '#hooks';
+import { type Filter, type FilterBudget, FilterFailure } from '#hooks';
 import type { Causes, NewDelivery } from '../engine/work.js';
 
 /** What decides whether an async or sync hook is owed an event of a type that it subscribes to. */
@@ -15,9 +15,16 @@ export interface FilterWatcher {
   filterFailed(hook: { id: string }, error: string): void;
 }
 
-export function wants(hook: Subscription, event: HookEvent, watcher: FilterWatcher, causes?: Causes): boolean {
+/** `budget` is the event's, shared by all its hooks. */
+export function wants(
+  hook: Subscription,
+  event: HookEvent,
+  watcher: FilterWatcher,
+  budget: FilterBudget,
+  causes?: Causes,
+): boolean {
   if (!hook.verdicts.includes(event.verdict as Verdict) || causes?.hookIds.includes(hook.id)) return false;
-  const matched = hook.filter?.(event) ?? true;
+  const matched = hook.filter?.(event, budget) ?? true;
   if (matched instanceof FilterFailure) watcher.filterFailed(hook, matched.error);
   return matched === true;
 }

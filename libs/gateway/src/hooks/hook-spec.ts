@@ -88,6 +88,10 @@ export async function checkSpec(spec: HookSpec, services: KindServices, stored?:
   if (spec.mode === 'blocking' && spec.events.some((pattern) => pattern.startsWith('hookline.'))) {
     warnings.push('notices skip blocking hooks; subscribe to them with an async hook');
   }
+  const { chainMs } = services.limits;
+  if (spec.mode !== 'async' && spec.timeoutMs > chainMs) {
+    warnings.push(`timeoutMs is more than the ${chainMs} ms that an event's blocking and sync hooks have together`);
+  }
   if (spec.config !== stored?.config || spec.mode !== stored.mode || spec.events !== stored.events) {
     warnings.push(
       ...((await kind.check?.({ config: spec.config, mode: spec.mode, events: spec.events, services })) ?? []),

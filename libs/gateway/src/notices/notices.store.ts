@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type Actor, Envelope, type HookEvent, Json, newId } from '#contracts';
-import { compilePatterns, patternsMatching } from '#hooks';
+import { compilePatterns, FilterBudget, patternsMatching } from '#hooks';
 import type { Transaction } from '#platform';
 import { filterOf } from '../configuration/active-hook.js';
 import { newDelivery, type Subscription, wants } from '../configuration/subscription.js';
@@ -52,8 +52,9 @@ export class NoticesStore {
         causes,
         touchesSession: false,
       });
+      const budget = new FilterBudget();
       const owed = subscribers.filter(
-        (hook) => hook.subscribesTo(event.type) && wants(hook, event, this.health, causes),
+        (hook) => hook.subscribesTo(event.type) && wants(hook, event, this.health, budget, causes),
       );
       if (owed.length > 0 && causes && !(await admitDescendant(transaction, tenantId, causes))) continue;
       for (const hook of owed) submission.deliveries.push(newDelivery(hook, event, body.length));

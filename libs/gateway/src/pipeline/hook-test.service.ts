@@ -12,12 +12,7 @@ import { HooksStore } from '../hooks/hooks.store.js';
 import { attemptOf } from './delivery/attempts.service.js';
 import { KindCallerService } from './kind-caller.service.js';
 
-const SAMPLE_DATA: Record<string, object> = {
-  message: { role: 'user', content: 'This is a test event from Hookline.' },
-  tool: { toolName: 'test', toolInput: {} },
-  permission: { toolName: 'test', toolInput: {} },
-  agent: { content: 'This is a test event from Hookline.' },
-};
+const SAMPLE_TEXT = 'This is a test event from Hookline.';
 
 /** Calls one hook with a made-up event, whatever its filter and state. It stores nothing and leaves its health alone. */
 @Injectable()
@@ -33,7 +28,7 @@ export class HookTestService {
     const hook = (await this.configs.current(caller.tenantId))?.hooks.get(hookId);
     if (!hook) throw notFound('hook', hookId);
     const type = request.type ?? sampleType(hook, events);
-    const data = request.data ?? Json.of(SAMPLE_DATA[type.split('.')[0] ?? ''] ?? {});
+    const data = request.data ?? Json.of(sampleData(type, request.reply?.text));
     const metadata = (request.metadata ?? Json.EMPTY_OBJECT).with('test', Json.of(true));
     const event = eventFrom({ ...request, type, data, metadata }, caller.actor, this.kinds.limits, {
       allowNotice: true,
@@ -72,6 +67,13 @@ export class HookTestService {
   private timeoutOf(hook: ActiveHook): number {
     return Math.min(hook.timeoutMs, this.kinds.limits.chainMs);
   }
+}
+
+function sampleData(type: string, replyText = SAMPLE_TEXT): object {
+  if (type === 'message.send') return { role: 'assistant', content: replyText };
+  if (type.startsWith('message.')) return { role: 'user', content: SAMPLE_TEXT };
+  if (type.startsWith('tool.') || type.startsWith('permission.')) return { toolName: 'test', toolInput: {} };
+  return type.startsWith('agent.') ? { content: SAMPLE_TEXT } : {};
 }
 
 function sampleType(hook: ActiveHook, patterns: string[]): string {

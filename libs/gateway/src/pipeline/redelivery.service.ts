@@ -1,5 +1,7 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Envelope, invalidField, notFound, Problem } from '#contracts';
+import { FilterBudget } from '#hooks';
 import { Database, type Rows } from '#platform';
 import type { ActiveHook } from '../configuration/active-hook.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
@@ -57,9 +59,10 @@ export class RedeliveryService {
   }
 
   async retryFailed(tenantId: string, request: RetryFailedDto): Promise<QueuedDto> {
+    const range = { ...request, ...pastRange(request) };
     if (request.hookId) checkTakesDeliveries(await this.configOf(tenantId), request.hookId);
     return inPages(request.cursor, async (after) => {
-      const failed = await this.deliveries.failedSince(tenantId, request, after, PAGE);
+      const failed = await this.deliveries.failedSince(tenantId, range, after, PAGE);
       for (const hookId of new Set(failed.map((row) => row.hookId))) await this.hooks.closeBreaker(hookId);
       return { ids: failed.map(({ id }) => id), queued: await this.revive(tenantId, failed, { step: 0, owed: 0 }) };
     });
@@ -68,24 +71,28 @@ export class RedeliveryService {
   async replay(tenantId: string, hookId: string, request: ReplayDto): Promise<QueuedDto> {
     checkTakesDeliveries(await this.configOf(tenantId), hookId);
     // Events that come in meanwhile are delivered by themselves.
-    const range = { ...request, until: request.until ?? new Date(Date.now() + 1).toISOString() };
-    if (range.since > range.until)
-      throw invalidField('since', 'since must be earlier than until, and not in the future');
+    const range = { ...request, ...pastRange(request) };
     return inPages(request.cursor, async (after) => {
       const page = await this.events.oldestFirst(tenantId, range, after, PAGE);
       const inOrder = page.toSorted((a, b) => Number(a.seq - b.seq));
-      const queued = await this.enqueue(tenantId, (config) => {
-        const hook = checkTakesDeliveries(config, hookId);
-        return inOrder.flatMap(({ id, type, body, causes }) => {
-          if (!hook.subscribesTo(type)) return [];
-          const { event } = new Envelope(id, Buffer.from(body));
-          return wants(hook, event, this.health, (causes ?? undefined) as Causes | undefined)
-            ? [newDelivery(hook, event, body.length)]
-            : [];
-        });
-      });
+      const queued = await this.enqueue(tenantId, (config) =>
+        this.owedTo(checkTakesDeliveries(config, hookId), inOrder),
+      );
       return { ids: page.map(({ id }) => id), queued };
     });
+  }
+
+  private async owedTo(hook: ActiveHook, rows: Rows.Event[]): Promise<NewDelivery[]> {
+    const owed: NewDelivery[] = [];
+    for (const { id, type, body, causes } of rows) {
+      if (!hook.subscribesTo(type)) continue;
+      const { event } = new Envelope(id, Buffer.from(body));
+      if (wants(hook, event, this.health, new FilterBudget(), (causes ?? undefined) as Causes | undefined))
+        owed.push(newDelivery(hook, event, body.length));
+      // A page of costly filters in one turn would stop the whole process for minutes.
+      if (hook.filter) await nextTurn();
+    }
+    return owed;
   }
 
   /** Moves deliveries from history back to the queue, except those whose hook is gone or disabled. */
@@ -109,10 +116,13 @@ export class RedeliveryService {
     );
   }
 
-  private async enqueue(tenantId: string, plan: (config: TenantConfig) => NewDelivery[]): Promise<number> {
+  private async enqueue(
+    tenantId: string,
+    plan: (config: TenantConfig) => NewDelivery[] | Promise<NewDelivery[]>,
+  ): Promise<number> {
     for (const race = new ConfigRace(tenantId, this.changes); ; await race.lost()) {
       const config = await this.configOf(tenantId);
-      const planned = plan(config);
+      const planned = await plan(config);
       if (planned.length === 0) return 0;
       try {
         const deliveries = await this.database.transaction(async (transaction) => {
@@ -135,6 +145,13 @@ export class RedeliveryService {
     if (!config) throw notFound('tenant', tenantId);
     return config;
   }
+}
+
+/** It ends now at the latest, so that a request never chases what happens while it runs. */
+function pastRange({ since, until }: { since: string; until?: string }): { since: string; until: string } {
+  const end = Math.min(until === undefined ? Infinity : Date.parse(until), Date.now() + 1);
+  if (Date.parse(since) > end) throw invalidField('since', 'since must be earlier than until, and not in the future');
+  return { since, until: new Date(end).toISOString() };
 }
 
 async function inPages(

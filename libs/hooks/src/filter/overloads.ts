@@ -1,8 +1,9 @@
 import { celEnv, celFunc, celMethod, CelScalar, listType, mapType } from '@bufbuild/cel';
 import { strings } from '@bufbuild/cel/ext';
+import { MAX_STEPS, RESERVED_STEPS } from './budget.js';
 import { COPIED } from './costs.js';
 import { Regex } from './regex.js';
-import { fault, MAX_STEPS, Run, spend } from './run.js';
+import { fault, Run, spend } from './run.js';
 
 const { BOOL, DOUBLE, DYN, INT, STRING } = CelScalar;
 const LIST = listType(DYN);
@@ -47,11 +48,11 @@ const numbers = [
 function matches(text: string, pattern: string): boolean {
   const regex = Run.current.regexes.get(pattern) ?? computedRegex(pattern);
   const worstSteps = (text.length * regex.size) / 4;
+  const left = Run.current.maxSteps - Run.current.steps;
+  // Even a search that is cut short takes a millisecond, which is more than a filter's reserve.
+  if (worstSteps > left && Run.current.maxSteps <= RESERVED_STEPS) spend(Infinity);
   const started = performance.now();
-  const found =
-    worstSteps <= UNTIMED_STEPS
-      ? regex.test(text)
-      : regex.testWithin(text, 1 + (MAX_STEPS - Run.current.steps) / STEPS_PER_MS);
+  const found = worstSteps <= UNTIMED_STEPS ? regex.test(text) : regex.testWithin(text, 1 + left / STEPS_PER_MS);
   // Most searches cost far less than the worst case; the cap keeps a pause of the process from failing a small one.
   spend(found === undefined ? Infinity : Math.min(worstSteps, (performance.now() - started) * STEPS_PER_MS));
   return found === true;
@@ -61,6 +62,8 @@ function computedRegex(pattern: string): Regex {
   if (pattern.length > MAX_COMPUTED_PATTERN) {
     throw fault(`a pattern that is not a literal can be at most ${MAX_COMPUTED_PATTERN} characters`);
   }
+  // Compiling cannot be cut short, and its cost is known only afterwards.
+  if (Run.current.maxSteps <= RESERVED_STEPS) spend(Infinity);
   try {
     const regex = new Regex(pattern);
     spend(200 + regex.size * 10);

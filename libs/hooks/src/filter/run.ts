@@ -1,7 +1,6 @@
 import { type CelError, celError } from '@bufbuild/cel';
 import type { Regex } from './regex.js';
 
-export const MAX_STEPS = 250_000;
 const FAULT_STEPS = 10;
 
 // CEL carries errors as values, so that `a || b` can be true though `a` failed. These two are made only once.
@@ -10,16 +9,19 @@ const FAULT = celError('the filter failed');
 
 /** One evaluation of a filter. CEL's functions are given no context, so they find it in `Run.current`. */
 export class Run {
-  static current = new Run(new Map());
+  static current = new Run(new Map(), 0);
 
   steps = 0;
   /** The first thing that went wrong, other than a missing field. It never quotes the event. */
   fault?: string;
 
-  constructor(readonly regexes: ReadonlyMap<string, Regex>) {}
+  constructor(
+    readonly regexes: ReadonlyMap<string, Regex>,
+    readonly maxSteps: number,
+  ) {}
 
   get spent(): boolean {
-    return this.steps > MAX_STEPS;
+    return this.steps > this.maxSteps;
   }
 }
 

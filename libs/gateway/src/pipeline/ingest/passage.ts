@@ -1,5 +1,5 @@
 import { Envelope, type HookEvent } from '#contracts';
-import { Chain, type ChainHost, type ChainResult, type TraceEntry } from '#hooks';
+import { Chain, type ChainHost, type ChainResult, FilterBudget, type TraceEntry } from '#hooks';
 import type { ActiveHook } from '../../configuration/active-hook.js';
 import { type FilterWatcher, newDelivery, wants } from '../../configuration/subscription.js';
 import type { TenantConfig } from '../../configuration/tenant-config.js';
@@ -47,9 +47,10 @@ export class Passage {
     const { id, type, sessionKey } = event;
     const envelope = Envelope.of(event);
     const payload = { envelope, causes, traceparent };
+    const budget = new FilterBudget(this.chain.filterSteps);
     let hasSync = false;
     for (const hook of config.hooksFor(type).delivering) {
-      if (!wants(hook, event, this.host, causes)) continue;
+      if (!wants(hook, event, this.host, budget, causes)) continue;
       commit.deliveries.push(Object.assign(newDelivery(hook, event, envelope.bytes.length), { hook, payload }));
       hasSync ||= hook.mode === 'sync' && !hook.paused;
     }

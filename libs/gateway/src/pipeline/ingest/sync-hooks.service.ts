@@ -40,7 +40,8 @@ export class SyncHooksService {
     const report = admitted ? await this.attempts.attempt(work, timeoutMs) : undefined;
     recordings.push(this.attempts.finish(delivery, lease, report));
     if (!report?.attempt) {
-      const cause = timeoutMs > 0 ? 'it keeps failing' : "timed out: the event's hooks had used up their time";
+      const refusal = timeoutMs > 0 ? 'it keeps failing' : "timed out: the event's hooks had used up their time";
+      const cause = admitted ? 'it could not be started' : refusal;
       return passage.traceSync(hook, 0, `${cause}, so a worker will deliver it`);
     }
     if (report.status === 'delivered') hook.breaker.succeeded();
