@@ -56,7 +56,11 @@ export class Authenticator {
     const tenantId = ingests ? this.tenantByKey.get(hash) : undefined;
     const cached = tenantId === undefined ? undefined : this.configs.cached(tenantId);
     if (cached?.keys.has(hash) && performance.now() - cached.confirmedAt < TRUST_CACHE_MS) {
-      return admit(request, holderOf(cached, hash, requires));
+      try {
+        return admit(request, holderOf(cached, hash, requires));
+      } catch {
+        // Only the database may refuse: another process may just have given the key its scope.
+      }
     }
     return this.configOf(hash).then((config) => admit(request, holderOf(config, hash, requires)));
   }

@@ -1,24 +1,22 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Problem } from '#contracts';
-import { Budget, Database, type Log, type Settings } from '#platform';
-import { INGEST_GREED, overloaded } from '../pipeline/ingest/admission.service.js';
+import { Database, type Log, type Settings } from '#platform';
 import { LOG, SETTINGS } from '../server/tokens.js';
 import type { Access } from './access.js';
 import { Authenticator } from './authenticator.js';
+import { LargeBodies } from './large-bodies.js';
 import { bodyTooLarge, databaseAway, pathOf, type ProblemFilter } from './problems.js';
 
 /** The last two are what curl and fetch send when they are not told otherwise. */
 const JSON_TYPES = /^(application\/([\w.-]+\+)?json|application\/x-www-form-urlencoded|text\/plain) *(;|$)/i;
 const DOCUMENTATION_ROUTES = /^\/(docs|openapi\.json)/;
 const QUIET_ROUTES = new Set(['/healthz', '/readyz', '/metrics']);
-/** Smaller bodies are bounded well enough by the number of connections. */
-const COUNTED_BODY_BYTES = 64 * 1024;
 
 /** What every request passes before its body is read: the key, the limits, and at the end a line in the log. */
 @Injectable()
 export class Gate {
-  private readonly bodies: Budget;
+  private readonly bodies: LargeBodies;
 
   constructor(
     private readonly authenticator: Authenticator,
@@ -26,7 +24,7 @@ export class Gate {
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {
-    this.bodies = new Budget(settings.pendingBytes, INGEST_GREED);
+    this.bodies = new LargeBodies(settings.pendingBytes);
   }
 
   install(fastify: FastifyInstance, problems: ProblemFilter): void {
@@ -88,15 +86,8 @@ export class Gate {
     if ((headers['content-encoding'] ?? 'identity') !== 'identity') {
       throw new Problem('unsupported_media_type', 'send the body uncompressed, with no Content-Encoding');
     }
-    if (length > COUNTED_BODY_BYTES) this.reserveBody(request, reply, length);
-  }
-
-  private reserveBody(request: FastifyRequest, reply: FastifyReply, length: number): void {
-    const owner = request.caller?.tenantId ?? '';
-    if (reply.raw.destroyed) return;
-    if (this.bodies.room(owner) === 0) throw overloaded('too many large requests are in progress');
-    this.bodies.take(owner, length);
-    reply.raw.once('close', () => this.bodies.give(owner, length));
+    if (headers['transfer-encoding']) this.bodies.admitChunked(request, reply, bodyLimit);
+    else this.bodies.admit(request, reply, length);
   }
 
   /** The route and not the path, since a path can hold a session key. */

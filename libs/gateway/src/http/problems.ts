@@ -15,6 +15,7 @@ import {
   Text,
 } from '#contracts';
 import { isDatabaseUnavailable, type Log, type Metrics } from '#platform';
+import { closeSoon, sendRefusal } from './linger.js';
 
 export const PROBLEM_TYPE = 'application/problem+json';
 /** Raised by the accept routine. */
@@ -74,6 +75,9 @@ function problemOf(error: unknown, request: FastifyRequest): Problem | undefined
   if (status === 413) return bodyTooLarge(request.routeOptions.bodyLimit);
   if (status === 415)
     return new Problem('unsupported_media_type', 'send the body as JSON, with Content-Type: application/json');
+  if (code === 'FST_ERR_BAD_URL') {
+    return new Problem('invalid_request', 'the address is not valid percent-encoded UTF-8; write a "%" itself as %25');
+  }
   if (status === 400) return new Problem('invalid_request', messageOf(error).slice(0, 300));
   return isDatabaseUnavailable(error) || code === CLAIM_LOST ? databaseAway() : undefined;
 }
@@ -105,15 +109,18 @@ export class ProblemFilter implements ExceptionFilter {
     if (reply.sent || reply.raw.headersSent) return void reply.raw.destroy();
     if (problem.retryAfterSeconds !== undefined) reply.header('retry-after', problem.retryAfterSeconds);
     if (problem.code === 'unauthorized') reply.header('www-authenticate', 'Bearer');
-    void reply
-      .code(problem.status)
-      .type(PROBLEM_TYPE)
-      .send(Buffer.from(JSON.stringify(problemDto(problem))));
+    sendRefusal(
+      request,
+      reply.code(problem.status).type(PROBLEM_TYPE),
+      Buffer.from(JSON.stringify(problemDto(problem))),
+    );
   }
 }
 
 /** For what Node refuses before there is a request. */
 export function answerClientError(error: Error & { code?: string }, socket: Socket): void {
+  // Each further piece of a request that was already refused is reported again.
+  if (socket.writableEnded && error.code?.startsWith('HPE_')) return;
   if (!socket.writable || error.code === 'ECONNRESET') return void socket.destroy();
   let problem = new Problem(
     'invalid_request',
@@ -129,7 +136,6 @@ export function answerClientError(error: Error & { code?: string }, socket: Sock
     'connection: close',
     `content-type: ${PROBLEM_TYPE}`,
   ];
-  socket.end(`${head.join('\r\n')}\r\ncontent-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`, () =>
-    socket.destroy(),
-  );
+  socket.end(`${head.join('\r\n')}\r\ncontent-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
+  closeSoon(socket);
 }

@@ -41,7 +41,7 @@ BEGIN
 END`,
 );
 
-/** Moves the end of claims, given as key → claim: later to keep them, or into the past to give them up. */
+/** Moves the end of claims, given as key → claim. A negative time gives them up; one with no answer leaves no row. */
 export const moveClaims = new Routine<{ claims: Record<string, string>; ms: number }, null>(
   'move_claims',
   `
@@ -52,6 +52,7 @@ BEGIN
   picked := ARRAY(
     SELECT ctid FROM idempotency_keys WHERE key = ANY (ARRAY(SELECT jsonb_object_keys(claims)))
       AND claim = claims->>key AND claimed_until IS NOT NULL ORDER BY key FOR UPDATE);
+  DELETE FROM idempotency_keys WHERE ctid = ANY (picked) AND answer IS NULL AND (input->>'ms')::int < 0;
   UPDATE idempotency_keys SET claimed_until = now() + (input->>'ms')::int * interval '1 ms' WHERE ctid = ANY (picked);
   RETURN NULL;
 END`,

@@ -101,17 +101,17 @@ export class IdempotencyService implements OnModuleDestroy {
     let waiting = tickets;
     for (let pauseMs = 2; ; pauseMs = Math.min(pauseMs * 2, MAX_POLL_MS)) {
       const states = await this.batcher.add(waiting);
-      waiting = waiting.filter((ticket) => {
-        const resolved = ticket.resolve(states[ticket.key]);
-        if (resolved && ticket.result === undefined) this.held.add(ticket);
-        return !resolved;
-      });
-      if (waiting.length === 0) return;
+      const resolved = waiting.filter((ticket) => ticket.resolve(states[ticket.key]));
+      const own = resolved.filter(({ result }) => result === undefined);
+      if (resolved.length === waiting.length) return own.forEach((ticket) => this.held.add(ticket));
+      // All or none: two batches that each kept a key of the other's would wait for each other.
+      await this.abandon(own);
+      waiting = waiting.filter(({ result }) => result === undefined);
       if (performance.now() > deadline) {
         const detail = 'the first request with this idempotency key is still running; send it again shortly';
         throw new Problem('unavailable', detail, { retryAfterSeconds: 5 });
       }
-      await sleep(pauseMs);
+      await sleep(pauseMs * (0.5 + Math.random()));
     }
   }
 
