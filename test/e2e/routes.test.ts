@@ -1,0 +1,168 @@
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import formats from 'ajv-formats';
+import { beforeAll, expect, test } from 'vitest';
+import { useGateway } from '../support/gateway.js';
+import { startReceiver } from '../support/receiver.js';
+import { rawRequest } from '../support/tenant.js';
+
+const gateway = useGateway();
+const SCOPES = ['events', 'read', 'manage', 'approve', 'device'];
+const PUBLIC = ['GET /healthz', 'GET /readyz'];
+const LONG_AGO = '2020-01-01T00:00:00Z';
+
+/** A tenant with one of everything. */
+async function furnish() {
+  const tenant = await gateway.addTenant();
+  const receiver = await startReceiver((_, { path }) => ({ body: path === '/judge' ? { data: { seen: true } } : '' }));
+  const key = (await tenant.request('POST', '/v1/keys', { name: 'spare', scopes: ['read'] })).body;
+  await tenant.addHook({ url: `${receiver.url}/judge`, mode: 'blocking' });
+  const hook = await tenant.addHook({ url: receiver.url });
+  const paused = await tenant.addHook({ url: receiver.url, paused: true });
+  const event = await tenant.send({ sessionKey: 'chat:1', reply: { text: 'hi' } });
+  await expect.poll(() => tenant.deliveries({ status: 'delivered' })).toHaveLength(1);
+  const [delivered] = await tenant.deliveries({ hookId: hook.id });
+  const [pending] = await tenant.deliveries({ hookId: paused.id });
+  const session = (await tenant.request('GET', '/v1/sessions')).body.items[0];
+  return { tenant, key, hook, event, session, delivered: delivered!, pending: pending!, url: receiver.url };
+}
+type World = Awaited<ReturnType<typeof furnish>>;
+
+/** For each route, a request that succeeds. `of` fills the path's `{id}`. A new route needs one line here. */
+const FIXTURES: Record<string, (world: World) => { of?: { id: string }; body?: object }> = {
+  'GET /healthz': () => ({}),
+  'GET /readyz': () => ({}),
+  'GET /metrics': () => ({}),
+  'POST /v1/tenants': () => ({ body: { name: 'new' } }),
+  'GET /v1/tenants': () => ({}),
+  'GET /v1/tenants/{id}': (w) => ({ of: w.tenant }),
+  'PATCH /v1/tenants/{id}': (w) => ({ of: w.tenant, body: { name: 'changed' } }),
+  'DELETE /v1/tenants/{id}': (w) => ({ of: w.tenant }),
+  'GET /v1/settings': () => ({}),
+  'PATCH /v1/settings': () => ({ body: { retentionDays: 7 } }),
+  'POST /v1/keys': () => ({ body: { name: 'new', scopes: ['read'] } }),
+  'GET /v1/keys': () => ({}),
+  'GET /v1/keys/{id}': (w) => ({ of: w.key }),
+  'PATCH /v1/keys/{id}': (w) => ({ of: w.key, body: { name: 'changed' } }),
+  'DELETE /v1/keys/{id}': (w) => ({ of: w.key }),
+  'POST /v1/events': () => ({ body: { type: 'a.b', sessionKey: 'new' } }),
+  'POST /v1/events/batch': () => ({ body: { events: [{ type: 'a.b' }, { type: 'bad' }] } }),
+  'GET /v1/events': () => ({}),
+  'GET /v1/events/{id}': (w) => ({ of: w.event }),
+  'GET /v1/sessions': () => ({}),
+  'GET /v1/sessions/{id}': (w) => ({ of: w.session }),
+  'GET /v1/sessions/{id}/events': (w) => ({ of: { id: w.session.sessionKey } }),
+  'DELETE /v1/sessions/{id}': (w) => ({ of: w.session }),
+  'POST /v1/hooks': ({ url }) => ({ body: { name: 'new', kind: 'http', events: ['x.y'], config: { url } } }),
+  'GET /v1/hooks': () => ({}),
+  'GET /v1/hooks/{id}': (w) => ({ of: w.hook }),
+  'PATCH /v1/hooks/{id}': (w) => ({ of: w.hook, body: { priority: 1 } }),
+  'DELETE /v1/hooks/{id}': (w) => ({ of: w.hook }),
+  'POST /v1/hooks/{id}/rotate-secret': (w) => ({ of: w.hook, body: {} }),
+  'POST /v1/hooks/{id}/test': (w) => ({ of: w.hook, body: {} }),
+  'POST /v1/hooks/{id}/replay': (w) => ({ of: w.hook, body: { since: LONG_AGO } }),
+  'GET /v1/deliveries': () => ({}),
+  'GET /v1/deliveries/{id}': (w) => ({ of: w.delivered }),
+  'POST /v1/deliveries/retry': (w) => ({ body: { since: LONG_AGO, hookId: w.hook.id } }),
+  'POST /v1/deliveries/{id}/retry': (w) => ({ of: w.delivered }),
+  'POST /v1/deliveries/{id}/cancel': (w) => ({ of: w.pending }),
+};
+
+const operations = new Map<string, any>();
+const ajv = new Ajv2020({ strict: false, allErrors: true });
+formats.default(ajv);
+
+beforeAll(async () => {
+  const { paths, components } = (await rawRequest(`${gateway.url}/openapi.json`, 'GET')).body;
+  for (const [path, methods] of Object.entries<object>(paths)) {
+    for (const [method, operation] of Object.entries(methods))
+      operations.set(`${method.toUpperCase()} ${path}`, operation);
+  }
+  // The document leaves responses open for later fields; here a field that it does not describe is a fault.
+  for (const schema of Object.values<any>(components.schemas))
+    if (schema.properties) schema.additionalProperties ??= false;
+  ajv.addSchema({ components }, 'api');
+});
+
+/** Makes a route's request, and checks the response against the document. */
+async function call(route: string, world: World, apiKey?: string) {
+  const [method, path] = route.split(' ') as [string, string];
+  const { of, body } = FIXTURES[route]!(world);
+  const url = gateway.url + path.replace('{id}', encodeURIComponent(of?.id ?? ''));
+  const answer = await rawRequest(url, method, body, apiKey ? { authorization: `Bearer ${apiKey}` } : {});
+  const described = operations.get(route).responses[answer.status];
+  expect(described, `${route} answered ${answer.status}: ${answer.text}`).toBeDefined();
+  if (described.content) {
+    const { schema } = described.content[answer.headers.get('content-type')!.split(';')[0]!];
+    const valid = ajv.validate(schema.$ref ? { $ref: `api${schema.$ref}` } : schema, answer.body ?? answer.text);
+    expect(valid, `${route}: ${JSON.stringify(ajv.errors)} in ${answer.text}`).toBe(true);
+  } else {
+    expect(answer.text).toBe('');
+  }
+  return answer;
+}
+
+const scopesOf = (route: string): string[] => operations.get(route)['x-scopes'] ?? [];
+const guarded = () => Object.keys(FIXTURES).filter((route) => !PUBLIC.includes(route));
+const keyWith = async ({ tenant }: World, scopes: string[]): Promise<string> =>
+  (await tenant.request('POST', '/v1/keys', { name: 'limited', scopes })).body.apiKey;
+
+test('every route has a fixture, and only the known ones are public', () => {
+  const routes = [...operations.keys()].toSorted();
+  expect(Object.keys(FIXTURES).toSorted()).toEqual(routes);
+  expect(routes.filter((route) => operations.get(route).security.length === 0)).toEqual(PUBLIC);
+});
+
+test('no other route answers without a key, with an unknown one, or with one that lacks its scope', async () => {
+  const world = await furnish();
+  for (const route of guarded()) {
+    const others = SCOPES.filter((scope) => !scopesOf(route).includes(scope));
+    const keys = [undefined, 'hl_unknown', await keyWith(world, others)];
+    const answers = await Promise.all(keys.map((key) => call(route, world, key)));
+    expect(
+      answers.map(({ status }) => status),
+      route,
+    ).toEqual([401, 401, 403]);
+  }
+});
+
+test("no route shows or changes another tenant's things", async () => {
+  const [owner, stranger] = await Promise.all([furnish(), gateway.addTenant()]);
+  const reads = guarded().filter((route) => route.startsWith('GET ') && scopesOf(route).includes('read'));
+  const view = () => Promise.all(reads.map(async (route) => (await call(route, owner, owner.tenant.apiKey)).text));
+  // A hook's health is written a moment after its attempts.
+  await expect.poll(async () => (await view()).join().match(/"lastSuccessAt":"/g)?.length).toBeGreaterThanOrEqual(3);
+  const before = await view();
+  const ownersIds = new Set(before.join().match(/\b[a-z]+_[0-9a-z]{26}\b/g));
+  for (const route of guarded()) {
+    const { status, text } = await call(route, owner, stranger.apiKey);
+    if (scopesOf(route).includes('admin')) expect(status, route).toBe(403);
+    else if (route.includes('{')) expect(status, route).toBe(404);
+    // A refusal may repeat the id that was asked for.
+    const shown = status < 300 ? text : '';
+    expect(
+      [...ownersIds].filter((id) => shown.includes(id)),
+      route,
+    ).toEqual([]);
+  }
+  expect(await view()).toEqual(before);
+});
+
+test.each(Object.keys(FIXTURES))('%s works with its scope alone, and answers as documented', async (route) => {
+  const world = await furnish();
+  const [scope] = scopesOf(route);
+  const apiKey = scope === 'admin' ? gateway.adminKey : scope && (await keyWith(world, [scope]));
+  const { status, text } = await call(route, world, apiKey);
+  expect(status, text).toBeLessThan(300);
+});
+
+test('the documentation page needs no key and no other site', async () => {
+  const page = await rawRequest(`${gateway.url}/docs`, 'GET');
+  const assets = [...page.text.matchAll(/<(?:script|link)[^>]*?(?:src|href)=["']([^"']+)/g)].map(
+    ([, address]) => new URL(address!, `${gateway.url}/docs`),
+  );
+  expect(assets.length).toBeGreaterThan(2);
+  for (const asset of assets) {
+    expect(asset.origin).toBe(gateway.url);
+    expect((await rawRequest(asset.href, 'GET')).status, asset.href).toBe(200);
+  }
+});
