@@ -84,10 +84,10 @@ beforeAll(async () => {
 });
 
 /** Makes a route's request, and checks the response against the document. */
-async function call(route: string, world: World, apiKey?: string) {
+async function call(route: string, world: World, apiKey?: string, query = '') {
   const [method, path] = route.split(' ') as [string, string];
   const { of, body } = FIXTURES[route]!(world);
-  const url = gateway.url + path.replace('{id}', encodeURIComponent(of?.id ?? ''));
+  const url = gateway.url + path.replace('{id}', encodeURIComponent(of?.id ?? '')) + query;
   const answer = await rawRequest(url, method, body, apiKey ? { authorization: `Bearer ${apiKey}` } : {});
   const described = operations.get(route).responses[answer.status];
   expect(described, `${route} answered ${answer.status}: ${answer.text}`).toBeDefined();
@@ -145,6 +145,15 @@ test("no route shows or changes another tenant's things", async () => {
     ).toEqual([]);
   }
   expect(await view()).toEqual(before);
+});
+
+test('no route makes its change when given a parameter that it does not know', async () => {
+  const world = await furnish();
+  for (const route of guarded().filter((each) => !each.startsWith('GET '))) {
+    const apiKey = scopesOf(route).includes('admin') ? gateway.adminKey : world.tenant.apiKey;
+    const { body } = await call(route, world, apiKey, '?pretend=true');
+    expect(body, route).toMatchObject({ status: 400, errors: [{ path: 'pretend' }] });
+  }
 });
 
 test.each(Object.keys(FIXTURES))('%s works with its scope alone, and answers as documented', async (route) => {

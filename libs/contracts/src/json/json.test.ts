@@ -71,6 +71,9 @@ describe('parsing', () => {
     ['\n\n["secret\n"]', 'line 3, column 9: a line break'],
     ['"C:\\secret"', 'column 4: unknown escape'],
     ['{"a":["secret"', 'column 15: it ends too early'],
+    ['{"a":1, // secret\n"b":2}', 'column 9: JSON has no comments'],
+    ['```json\n"secret"\n```', 'column 1: remove the Markdown code fence'],
+    ['{"secret":-Infinity}', 'column 11: JSON has no NaN or Infinity'],
     ['{} {"secret":1}', 'column 4: more follows'],
   ])('says where %j goes wrong, and does not echo it', (text, expected) => {
     const { message } = refusal(() => parse(text));

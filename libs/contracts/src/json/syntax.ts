@@ -5,6 +5,12 @@ const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 const WORD = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
 const ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
 const LONE_SURROGATE = /\p{Surrogate}/gu;
+/** What people often write that is not JSON, and what to tell them when the fault is there. */
+const LOOKALIKES: [RegExp, string][] = [
+  [/^\/[/*]/, 'JSON has no comments; remove this one'],
+  [/^```/, 'remove the Markdown code fence around the JSON'],
+  [/^(NaN|-?Infinity)\b/, 'JSON has no NaN or Infinity; send null or text'],
+];
 
 /** The input as text, less any byte-order mark. */
 export function decode(input: string | Uint8Array): string {
@@ -57,6 +63,8 @@ class SyntaxReader {
   firstFault(): Problem {
     let fault: string | undefined;
     while (!fault) fault = this.#value() ?? this.#afterValue();
+    const ahead = this.text.slice(this.#at, this.#at + 10);
+    fault = LOOKALIKES.find(([pattern]) => pattern.test(ahead))?.[1] ?? fault;
     let line = 1;
     let lineStart = 0;
     for (let at = this.text.indexOf('\n'); at !== -1 && at < this.#at; at = this.text.indexOf('\n', at + 1)) {

@@ -1,4 +1,4 @@
-import { applyDecorators, createParamDecorator, type ExecutionContext } from '@nestjs/common';
+import { applyDecorators, createParamDecorator, type ExecutionContext, UseGuards } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBearerAuth, ApiExtension, ApiHeader } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
@@ -7,6 +7,7 @@ import type { Caller } from '../configuration/config-changes.store.js';
 import type { Scope } from '../configuration/tenant-config.js';
 import type { Sender } from '../pipeline/ingest/ingest.service.js';
 import { Refuses } from './documentation.js';
+import { refuseStrayQuery } from './stray-query.js';
 
 export interface RouteOptions {
   /** The route checks the configuration's version itself when it commits, so a cached key will do. */
@@ -45,6 +46,8 @@ export function Requires(scope: Scope | Scope[], options: RouteOptions = {}): Me
     RouteConfig({ access: { requires: scopes, ...options } satisfies Access }),
     ApiBearerAuth(),
     ApiExtension('x-scopes', scopes),
+    // The ingest routes read their query themselves, and a guard would add a step to each event.
+    ...(options.ingests ? [] : [UseGuards(refuseStrayQuery)]),
     ApiHeader({
       name: 'Hookline-Tenant',
       required: false,
@@ -59,6 +62,7 @@ export function RequiresAdmin(options: RouteOptions = {}): MethodDecorator {
     RouteConfig({ access: { requires: 'admin', ...options } satisfies Access }),
     ApiBearerAuth(),
     ApiExtension('x-scopes', ['admin']),
+    UseGuards(refuseStrayQuery),
     Refuses('unauthorized', 'forbidden', 'unavailable'),
   );
 }

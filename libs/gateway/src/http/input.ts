@@ -3,6 +3,7 @@ import { ApiBody, ApiQuery } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { Json, type Limits, parseQuery, parseShape, schemaOf, type Shape } from '#contracts';
 import { Refuses, refTo } from './documentation.js';
+import { ReadsQuery } from './stray-query.js';
 
 declare module 'fastify' {
   interface FastifyInstance {
@@ -36,7 +37,7 @@ export function TakesQuery(shape: Shape<object>): MethodDecorator {
     const { description, ...schema } = property as { description: string };
     return ApiQuery({ name, description, required: required.includes(name), schema });
   });
-  return applyDecorators(...parameters, Refuses('invalid_request'));
+  return applyDecorators(...parameters, ReadsQuery(), Refuses('invalid_request'));
 }
 
 /** The request's body, validated. In a PATCH, null clears a field and is refused where it cannot. */

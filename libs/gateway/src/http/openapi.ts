@@ -43,6 +43,7 @@ function addErrors(operation: Operation, path: string): void {
   const codes = new Set(marks.map((mark) => mark.slice(REFUSES.length) as ProblemCode));
   for (const mark of marks) delete operation[mark];
   if (path.includes('{') || codes.has('tenant_required')) codes.add('not_found');
+  if (path.includes('{')) codes.add('invalid_request');
   codes.add('internal');
   operation.security ??= [];
   for (const status of new Set([...codes].map((code) => PROBLEM_STATUS[code]))) {
