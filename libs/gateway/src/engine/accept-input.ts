@@ -27,7 +27,7 @@ export class AcceptInputBuilder {
     if (guard === undefined) {
       guard = this.guards.size + 1;
       this.guards.set(name, guard);
-      this.input.guards.push({ n: guard, tenant: tenantId, version: configVersion });
+      this.input.guards.push({ tenant: tenantId, version: configVersion });
     }
     for (const event of events) this.addEvent(guard, event);
     for (const delivery of deliveries) this.addDelivery(guard, delivery);
@@ -84,7 +84,7 @@ export class AcceptInputBuilder {
     if (!offer) {
       offer = { n: this.offers.size + 1, taken: 0 };
       this.offers.set(hookId, offer);
-      this.input.offers.push({ n: offer.n, hook: hookId, concurrency });
+      this.input.offers.push({ hook: hookId, concurrency });
     }
     return offer;
   }

@@ -28,7 +28,7 @@ function defaultsFor(kind: Kind, mode: HookMode): ModeDefaults {
     ordered: mode === 'async' && (own.ordered ?? false),
     timeoutMs: own.timeoutMs ?? (mode === 'async' ? 15_000 : 5000),
     onFailure: mode === 'blocking' ? (own.onFailure ?? 'block') : null,
-    concurrency: own.concurrency ?? 100,
+    concurrency: own.concurrency ?? 250,
   };
 }
 

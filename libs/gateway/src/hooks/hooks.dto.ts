@@ -122,7 +122,7 @@ export class CreateHookDto {
     min: 1,
     max: 1000,
     optional: true,
-    default: 100,
+    default: 250,
   })
   concurrency?: number;
 

@@ -6,7 +6,8 @@ import { type Prisma, PrismaClient } from './generated/client.js';
 
 /** Runs hand-written SQL: on its own through the Database, or inside a Transaction. */
 export interface Sql {
-  query<Row>(text: string, values?: unknown[]): Promise<Row[]>;
+  /** With a name, the statement is prepared once for each connection. */
+  query<Row>(text: string, values?: unknown[], name?: string): Promise<Row[]>;
 }
 
 export interface Transaction extends Sql {
@@ -61,8 +62,8 @@ export class Database implements Sql {
     return this.missedPings >= 2;
   }
 
-  async query<Row>(text: string, values?: unknown[]): Promise<Row[]> {
-    return (await this.enginePool.query(text, values)).rows as Row[];
+  async query<Row>(text: string, values?: unknown[], name?: string): Promise<Row[]> {
+    return (await this.enginePool.query({ text, values, name })).rows as Row[];
   }
 
   transaction<Result>(

@@ -34,7 +34,7 @@ export class Routine<Input, Output> {
 
   async call(sql: Sql, input: Input, blob: Buffer | null = null): Promise<Output> {
     const text = `SELECT ${this.name}($1::text::jsonb, $2::bytea) AS output`;
-    const [row] = await sql.query<{ output: Output }>(text, [JSON.stringify(input), blob]);
+    const [row] = await sql.query<{ output: Output }>(text, [JSON.stringify(input), blob], this.name);
     return row?.output as Output;
   }
 }

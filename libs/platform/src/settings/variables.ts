@@ -41,7 +41,7 @@ export const VARIABLES = {
   allowNetworks: optional(['HOOKLINE_ALLOW_NETWORKS'], networks),
   logLevel: setting('HOOKLINE_LOG_LEVEL', logLevel, 'info'),
   databasePoolSize: setting('HOOKLINE_DATABASE_POOL_SIZE', integer(1, 1000), 10),
-  workerSlots: setting('HOOKLINE_WORKER_SLOTS', count, 2000),
+  workerSlots: setting('HOOKLINE_WORKER_SLOTS', count, 4000),
   workerBytes: setting('HOOKLINE_WORKER_BYTES', memoryBytes, 64 * MIB),
   leaseMs: setting('HOOKLINE_LEASE_MS', timerMs(500), 15_000),
   stopGraceMs: setting('HOOKLINE_STOP_GRACE_MS', timerMs(0), 10_000),

@@ -4,7 +4,7 @@ import { HOOK_LOCK, LOCK_LANES, TENANT_LOCK } from './locks.js';
 
 /** Rows name their guard and their offer by position, counted from 1. */
 export interface AcceptInput {
-  guards: { n: number; tenant: string; version: number }[];
+  guards: { tenant: string; version: number }[];
   lanes: string[];
   events: {
     guard: number;
@@ -21,7 +21,7 @@ export interface AcceptInput {
   sessions: { guard: number; key: string; id: string }[];
   answers: { guard: number; event: string; key: string; claim: string; answer: Slice; final: boolean }[];
   /** Hooks whose deliveries the caller could start at once. */
-  offers: { n: number; hook: string; concurrency: number }[];
+  offers: { hook: string; concurrency: number }[];
   deliveries: {
     guard: number;
     id: string;
@@ -57,39 +57,46 @@ export const accept = new Routine<AcceptInput, AcceptOutput>(
 DECLARE
   moment timestamptz;
   token text := input->>'lease';
+  guards jsonb := input->'guards';
+  offers jsonb := input->'offers';
   lease_end timestamptz;
   owners text[];
   fresh boolean[];
-  locked boolean[];
+  version int;
+  offered text;
+  running int;
   room int[];
-  leased jsonb;
+  leased text[];
   answer record;
 BEGIN
   ${LOCK_LANES}
   moment := clock_timestamp();
   lease_end := moment + (input->>'leaseMs')::int * interval '1 ms';
 
-  -- Only tried: one tenant's change of configuration must not stall the commit that all tenants share.
-  SELECT array_agg(tenant ORDER BY n),
-         array_agg(pg_try_advisory_xact_lock_shared(${TENANT_LOCK}, hashtext(tenant)) ORDER BY n)
-  INTO owners, locked FROM jsonb_to_recordset(input->'guards') AS g (n int, tenant text);
-  -- A statement of its own, so that its snapshot is younger than the locks.
-  SELECT array_agg(locked[n] AND version IS NOT DISTINCT FROM (SELECT config_version FROM tenants WHERE id = tenant) ORDER BY n)
-  INTO fresh FROM jsonb_to_recordset(input->'guards') AS g (n int, tenant text, version int);
-
-  FOR answer IN
-    SELECT * FROM jsonb_to_recordset(input->'answers') AS a (
-      guard int, event text, key text, claim text, answer jsonb, final boolean)
-    WHERE fresh[guard] ORDER BY key COLLATE "C"
-  LOOP
-    UPDATE idempotency_keys k
-    SET answer = ${sliceOf('answer.answer')}, event_id = answer.event,
-        claimed_until = CASE WHEN NOT answer.final THEN claimed_until END
-    WHERE k.key = answer.key AND k.claim = answer.claim;
-    IF NOT FOUND THEN
-      RAISE EXCEPTION 'another request took over the idempotency key' USING ERRCODE = 'HL001';
-    END IF;
+  FOR n IN 1 .. jsonb_array_length(guards) LOOP
+    owners[n] := guards->(n - 1)->>'tenant';
+    -- Only tried: one tenant's change of configuration must not stall the commit that all tenants share.
+    fresh[n] := pg_try_advisory_xact_lock_shared(${TENANT_LOCK}, hashtext(owners[n]));
+    -- A statement of its own, so that its snapshot is younger than the lock.
+    SELECT config_version INTO version FROM tenants WHERE id = owners[n];
+    fresh[n] := fresh[n] AND FOUND AND version = (guards->(n - 1)->'version')::int;
   END LOOP;
+
+  IF input->'answers' <> '[]' THEN
+    FOR answer IN
+      SELECT * FROM jsonb_to_recordset(input->'answers') AS a (
+        guard int, event text, key text, claim text, answer jsonb, final boolean)
+      WHERE fresh[guard] ORDER BY key COLLATE "C"
+    LOOP
+      UPDATE idempotency_keys k
+      SET answer = ${sliceOf('answer.answer')}, event_id = answer.event,
+          claimed_until = CASE WHEN NOT answer.final THEN claimed_until END
+      WHERE k.key = answer.key AND k.claim = answer.claim;
+      IF NOT FOUND THEN
+        RAISE EXCEPTION 'another request took over the idempotency key' USING ERRCODE = 'HL001';
+      END IF;
+    END LOOP;
+  END IF;
 
   IF input->'sessions' <> '[]' THEN
     INSERT INTO sessions (tenant_id, key, id, active_at)
@@ -107,36 +114,40 @@ BEGIN
     traceparent text)
   WHERE fresh[guard];
 
-  -- An offer is taken only where a claim would have taken the same rows: no backlog, no open breaker, free capacity.
-  IF input->'offers' <> '[]' THEN
-    SELECT array_agg(pg_try_advisory_xact_lock(${HOOK_LOCK}, hashtext(hook)) ORDER BY n)
-    INTO locked FROM jsonb_to_recordset(input->'offers') AS o (n int, hook text);
-    SELECT array_agg(CASE
-      WHEN NOT locked[n] THEN 0
-      WHEN (SELECT min(due_at) FROM pending_deliveries WHERE hook_id = hook AND lease IS NULL) <= moment THEN 0
-      WHEN (SELECT probe_at FROM hook_states WHERE hook_id = hook) IS NOT NULL THEN 0
-      ELSE concurrency - (SELECT count(*) FROM pending_deliveries WHERE hook_id = hook AND lease_until IS NOT NULL)
-    END ORDER BY n)
-    INTO room FROM jsonb_to_recordset(input->'offers') AS o (n int, hook text, concurrency int);
+  IF input->'deliveries' = '[]' THEN
+    RETURN jsonb_build_object('fresh', fresh, 'leased', '[]'::jsonb);
   END IF;
 
-  WITH placed AS MATERIALIZED (
-    SELECT d.*, d.lane IS NULL OR (behind IS NULL AND (
-      SELECT min(p.seq) FROM pending_deliveries p WHERE p.hook_id = d.hook AND p.lane = d.lane) IS NULL) AS head
-    FROM jsonb_to_recordset(input->'deliveries') AS d (
-      guard int, id text, hook text, event text, size int, lane text, behind boolean, own boolean, offer int, rank int,
-      attempts int, step int, owed int)
-    WHERE fresh[guard]
-  ), stored AS (
+  -- An offer is taken only where a claim would have taken the same rows: no backlog, no open breaker, free capacity.
+  FOR n IN 1 .. jsonb_array_length(offers) LOOP
+    offered := offers->(n - 1)->>'hook';
+    room[n] := 0;
+    CONTINUE WHEN NOT pg_try_advisory_xact_lock(${HOOK_LOCK}, hashtext(offered));
+    SELECT (SELECT count(*) FROM pending_deliveries WHERE hook_id = offered AND lease_until IS NOT NULL)
+    INTO running FROM hook_states WHERE hook_id = offered AND probe_at IS NULL AND NOT EXISTS (
+      SELECT FROM pending_deliveries WHERE hook_id = offered AND lease IS NULL AND due_at <= moment);
+    IF FOUND THEN room[n] := (offers->(n - 1)->'concurrency')::int - running; END IF;
+  END LOOP;
+
+  WITH stored AS (
     INSERT INTO pending_deliveries (
       id, tenant_id, hook_id, event_id, status, size, lane, due_at, lease, lease_until, attempts, step, owed, uncertain)
     SELECT id, owners[guard], hook, event, 'pending', size, lane, CASE WHEN head THEN moment END,
            CASE WHEN taken THEN token END, CASE WHEN taken THEN lease_end END,
            coalesce(attempts, 0), coalesce(step, 0), coalesce(owed, 0), attempts IS NOT NULL
-    FROM (SELECT *, own OR (head AND rank <= room[offer]) AS taken FROM placed) AS d
+    FROM (
+      SELECT *, own OR (head AND rank <= room[offer]) AS taken FROM (
+        SELECT d.*, d.lane IS NULL OR (behind IS NULL AND (
+          SELECT true FROM pending_deliveries p WHERE p.hook_id = d.hook AND p.lane = d.lane LIMIT 1) IS NULL) AS head
+        FROM jsonb_to_recordset(input->'deliveries') AS d (
+          guard int, id text, hook text, event text, size int, lane text, behind boolean, own boolean, offer int,
+          rank int, attempts int, step int, owed int)
+        -- OFFSET keeps the planner from copying the lane's probe into each use of it.
+        WHERE fresh[guard] OFFSET 0) AS placed
+    ) AS d
     RETURNING id, lease
   )
-  SELECT coalesce(jsonb_agg(id), '[]') INTO leased FROM stored WHERE lease IS NOT NULL;
+  SELECT coalesce(array_agg(id), '{}') INTO leased FROM stored WHERE lease IS NOT NULL;
 
   RETURN jsonb_build_object('fresh', fresh, 'leased', leased);
 END`,

@@ -17,7 +17,9 @@ export function laneKey(tenantId: string, sessionKey: string): string {
 
 /** Serialises accepting into a lane with settling its head. `input.lanes` lists the lane keys. */
 export const LOCK_LANES = `
-  PERFORM pg_advisory_xact_lock(${LANE}, bucket) FROM (
-    SELECT DISTINCT hashtext(lane) & ${LANE_BUCKETS - 1} AS bucket
-    FROM jsonb_array_elements_text(input->'lanes') AS lane ORDER BY bucket
-  ) AS buckets;`;
+  IF input->'lanes' <> '[]' THEN
+    PERFORM pg_advisory_xact_lock(${LANE}, bucket) FROM (
+      SELECT DISTINCT hashtext(lane) & ${LANE_BUCKETS - 1} AS bucket
+      FROM jsonb_array_elements_text(input->'lanes') AS lane ORDER BY bucket
+    ) AS buckets;
+  END IF;`;
