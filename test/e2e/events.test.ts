@@ -285,6 +285,14 @@ describe('lists', () => {
     expect(sessions.map(({ sessionKey }): string => sessionKey).toSorted()).toEqual(['a', 'b', 'c']);
   });
 
+  test.each([3, 40])('a pattern that covers %i types pages through them all, newest first', async (count) => {
+    const tenant = await gateway.addTenant();
+    await tenant.sendBatch([{ type: 'ordeal.placed' }, { type: 'orders.placed' }]);
+    const events = Array.from({ length: 40 }, (_, index) => ({ type: `order.step${(index * 7) % count}` }));
+    const sent = idsOf(await tenant.sendBatch(events));
+    expect(idsOf((await pages(tenant, '/v1/events?limit=9&type=order.*')).flat())).toEqual(sent.toReversed());
+  });
+
   test('a page of large events ends early, and the next goes on from there', async () => {
     const tenant = await gateway.addTenant();
     for (let count = 0; count < 9; count++) await post(tenant, eventOfSize(MIB));

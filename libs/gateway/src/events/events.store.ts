@@ -7,6 +7,7 @@ import type { EventQuery } from './events.dto.js';
 
 type Where = Rows.Prisma.EventWhereInput;
 type Order = Rows.Prisma.EventOrderByWithRelationInput;
+type TypeRange = { gte: string; lt: string };
 
 export interface EventOutline {
   id: string;
@@ -22,6 +23,8 @@ export interface EventRun {
 
 /** A page ends early at this size, so that a thousand large events are never in memory together. */
 export const MAX_PAGE_BYTES = 8 * 1024 * 1024;
+/** A pattern that covers more types than this is read as one range. */
+const MAX_TYPES_READ_APART = 32;
 
 @Injectable()
 export class EventsStore {
@@ -85,13 +88,8 @@ export class EventsStore {
 
   private async run(tenantId: string, where: Where, orderBy: Order, limit: number): Promise<EventRun> {
     const { event } = this.database.prisma;
-    const found = await event.findMany({
-      where: { ...where, tenantId },
-      orderBy,
-      take: limit + 1,
-      select: { id: true },
-    });
-    const wanted = found.slice(0, limit).map(({ id }) => id);
+    const found = await this.firstIds(tenantId, where, orderBy, limit + 1);
+    const wanted = found.slice(0, limit);
     const outlines = await this.outlines(tenantId, wanted);
     let bytes = 0;
     const ids = wanted.filter((id, index) => (bytes += outlines.get(id)?.size ?? 0) <= MAX_PAGE_BYTES || index === 0);
@@ -99,6 +97,38 @@ export class EventsStore {
     // Sorted here: asked to sort them, the planner may walk a whole index in that order instead.
     const rowsById = new Map(rows.map((row) => [row.id, row]));
     return { rows: ids.flatMap((id) => rowsById.get(id) ?? []), more: found.length > ids.length };
+  }
+
+  /** The index holds each type in order of id, but not a range of types: so those are read one by one, and merged. */
+  private async firstIds(tenantId: string, where: Where, orderBy: Order, take: number): Promise<string[]> {
+    const read = async (part: Where): Promise<string[]> => {
+      const rows = await this.database.prisma.event.findMany({
+        where: { ...part, tenantId },
+        orderBy,
+        take,
+        select: { id: true },
+      });
+      return rows.map(({ id }) => id);
+    };
+    if (typeof where.type !== 'object' || where.sessionKey !== undefined) return read(where);
+    const types = await this.typesIn(tenantId, where.type as TypeRange);
+    if (types.length > MAX_TYPES_READ_APART) return read(where);
+    const ids: string[] = [];
+    for (const type of types) ids.push(...(await read({ ...where, type })));
+    ids.sort();
+    return (orderBy.id === 'desc' ? ids.toReversed() : ids).slice(0, take);
+  }
+
+  /** One index probe a type. */
+  private async typesIn(tenantId: string, { gte, lt }: TypeRange): Promise<string[]> {
+    const rows = await this.database.prisma.$queryRaw<{ name: string }[]>`
+      WITH RECURSIVE types (name) AS (
+        SELECT min(type) FROM hookline.events WHERE tenant_id = ${tenantId} AND type >= ${gte}
+        UNION ALL
+        SELECT (SELECT min(type) FROM hookline.events WHERE tenant_id = ${tenantId} AND type > name)
+        FROM types WHERE name < ${lt}
+      ) SELECT name FROM types WHERE name < ${lt} LIMIT ${MAX_TYPES_READ_APART + 1}`;
+    return rows.map(({ name }) => name);
   }
 }
 

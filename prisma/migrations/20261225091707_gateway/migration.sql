@@ -215,6 +215,9 @@ CREATE INDEX "events_tenant_id_session_key_seq_idx" ON "events"("tenant_id", "se
 CREATE INDEX "events_tenant_id_verdict_id_idx" ON "events"("tenant_id", "verdict", "id") WHERE (verdict <> 'allow'::text);
 
 -- CreateIndex
+CREATE INDEX "events_tenant_id_verdict_type_id_idx" ON "events"("tenant_id", "verdict", "type", "id") WHERE (verdict <> 'allow'::text);
+
+-- CreateIndex
 CREATE INDEX "idempotency_keys_created_at_idx" ON "idempotency_keys"("created_at");
 
 -- CreateIndex
