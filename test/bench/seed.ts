@@ -21,14 +21,16 @@ const ID_TIME = Array.from(
   (_, place) => `chr(get_byte('0123456789abcdefghjkmnpqrstvwxyz', ((ms >> ${45 - 5 * place}) & 31)::int))`,
 ).join(' || ');
 
-// Each list filter has common and rare values to find. Sessions hold up to 20 events, and 50 run side by side.
+// Each list filter has common and rare values to find, and one type was common only long ago.
+// Sessions hold up to 20 events, and 50 run side by side.
 const SEED = `
 WITH timed AS (
   SELECT n, $4::bigint + n * $5::bigint AS ms FROM generate_series($6::bigint, $7::bigint - 1) AS n
 ), past AS MATERIALIZED (
   SELECT n, to_timestamp(ms / 1000.0) AS at, ${ID_TIME} || lpad(to_hex(n), 15, '0') AS stem,
     CASE WHEN n % 10 = 0 THEN '${BACKLOG_TYPE}' WHEN n % 1000 = 1 THEN 'cron.execute'
-         WHEN n % 1000 = 3 THEN 'hookline.delivery.failed' WHEN n % 2 = 0 THEN 'message.receive'
+         WHEN n % 1000 = 3 THEN 'hookline.delivery.failed' WHEN n % 4 = 2 AND n < 50000 THEN 'agent.think'
+         WHEN n % 2 = 0 THEN 'message.receive'
          ELSE 'message.generate' END AS type,
     CASE WHEN n % 500 = 5 THEN 'block' WHEN n % 200 = 7 THEN 'mute' ELSE 'allow' END AS verdict,
     CASE WHEN n % 1000 <> 3 THEN 'past:' || (n / 1000 * 50 + n % 50) END AS session,
