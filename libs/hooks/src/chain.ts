@@ -18,6 +18,8 @@ export interface ChainHook {
   id: string;
   /** Rises with every change to the hook. */
   revision: number;
+  /** Differs whenever the hook might answer differently: not for a new name, priority or filter. */
+  configText: string;
   name: string;
   filter?: Filter;
   shadow: boolean;
@@ -59,7 +61,7 @@ export interface ChainHost<Hook extends ChainHook> {
 }
 
 interface Step {
-  revision: number;
+  hook: ChainHook;
   input: HookEvent;
   verdictBefore: Verdict;
   judgement: Judgement;
@@ -95,8 +97,8 @@ export class Chain<Hook extends ChainHook> {
     for (const hook of hooks) {
       const matched = hook.filter?.(result.event, budget) ?? true;
       if (matched === false) continue;
-      const step = this.recall(hook, result) ?? (await this.take(hook, result, matched));
-      result.trace.push(step.entry);
+      const step = this.recall(hook, result, matched) ?? (await this.take(hook, result, matched));
+      result.trace.push({ ...step.entry, name: hook.name, shadow: hook.shadow });
       if (!hook.shadow) absorb(result, step.judgement);
       if (result.verdict === 'block') break;
     }
@@ -104,9 +106,12 @@ export class Chain<Hook extends ChainHook> {
     return result;
   }
 
-  private recall(hook: Hook, { event, verdict }: ChainResult): Step | undefined {
+  private recall(hook: Hook, { event, verdict }: ChainResult, matched: true | FilterFailure): Step | undefined {
     const step = this.steps?.get(hook.id);
-    if (step?.revision !== hook.revision || step.verdictBefore !== verdict) return undefined;
+    if (step?.verdictBefore !== verdict) return undefined;
+    // An answer outlives a change that leaves the config alone. A failure does not: the change may have mended it.
+    const stillAnswered = step.entry.error === null && matched === true && step.hook.configText === hook.configText;
+    if (step.hook.revision !== hook.revision && !stillAnswered) return undefined;
     return step.input === event || encodeEvent(step.input) === encodeEvent(event) ? step : undefined;
   }
 
@@ -124,7 +129,7 @@ export class Chain<Hook extends ChainHook> {
       judgement = { verdict: hook.onFailure, reason, context: [], event: input };
     }
     const entry = traceEntry(hook, input, judgement, Math.round(performance.now() - began), error);
-    const step = { revision: hook.revision, input, verdictBefore: soFar.verdict, judgement, entry };
+    const step = { hook, input, verdictBefore: soFar.verdict, judgement, entry };
     (this.steps ??= new Map()).set(hook.id, step);
     return step;
   }

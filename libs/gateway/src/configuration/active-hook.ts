@@ -1,4 +1,4 @@
-import { type HookMode, Json, messageOf, parseShape } from '#contracts';
+import { type HookMode, Json, messageOf, parseShape, stringify } from '#contracts';
 import {
   Breaker,
   type ChainHook,
@@ -42,6 +42,7 @@ export class ActiveHook implements ChainHook, Subscription {
   readonly name: string;
   readonly kind: Kind;
   readonly config: object;
+  readonly configText: string;
   readonly mode: HookMode;
   readonly verdicts: readonly string[];
   readonly filter?: Filter;
@@ -66,6 +67,7 @@ export class ActiveHook implements ChainHook, Subscription {
     this.name = row.name;
     this.kind = kindNamed(row.kind);
     this.config = configOf(row, vault);
+    this.configText = stringify(this.config);
     this.mode = row.mode as HookMode;
     this.verdicts = row.verdicts;
     this.filter = filterOf(row.filter);
