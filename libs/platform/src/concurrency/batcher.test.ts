@@ -1,0 +1,43 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Batcher } from './batcher.js';
+
+function setUp(run) {
+  const batches = [];
+  const batcher = new Batcher({
+    run: async (items) => (batches.push(items), run(items)),
+    share: (item) => Math.abs(item) / 8,
+    isShared: (error) => error.message === 'away',
+  });
+  return {
+    batches,
+    addAll: (items) => Promise.all(items.map((item) => batcher.add(item).catch((error) => error.message))),
+  };
+}
+
+test('callers share batches that fit, in order, and an oversized item goes alone', async () => {
+  const { batches, addAll } = setUp((items) => items.map((item) => item * 2));
+  expect(await addAll([4, 4, 1, 20, 2])).toEqual([8, 8, 2, 40, 4]);
+  expect(batches).toEqual([[4, 4], [1], [20], [2]]);
+});
+
+test('a bad item fails only its own caller, and the others are written once, in order', async () => {
+  const property = fc.asyncProperty(fc.array(fc.integer({ min: -1, max: 3 })), async (items) => {
+    const written = [];
+    const { addAll } = setUp((batch) => {
+      if (batch.includes(-1)) throw new Error('bad');
+      written.push(...batch);
+      return batch;
+    });
+    expect(await addAll(items)).toEqual(items.map((item) => (item < 0 ? 'bad' : item)));
+    expect(written).toEqual(items.filter((item) => item >= 0));
+  });
+  await fc.assert(property, { seed: 2 });
+});
+
+test('an outage fails all who wait after one try, and later callers are served', async () => {
+  const { batches, addAll } = setUp((items) => (batches.length === 1 ? Promise.reject(new Error('away')) : items));
+  expect(await addAll([4, 4, 4])).toEqual(['away', 'away', 'away']);
+  expect(await addAll([1])).toEqual([1]);
+  expect(batches).toEqual([[4, 4], [1]]);
+});

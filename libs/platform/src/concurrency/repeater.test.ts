@@ -1,0 +1,45 @@
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { Repeater } from './repeater.js';
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+const take = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+function start(task, duty?) {
+  const [starts, errors] = [[], []];
+  const began = Date.now();
+  const onError = (error) => errors.push(error.message);
+  const repeater = new Repeater({ pauseMs: 100, duty, onError, task: () => task(starts.push(Date.now() - began)) });
+  return { starts, errors, repeater: repeater.start() };
+}
+
+test.each([
+  ['rounds never overlap', 250, 1, [0, 350, 700, 1050, 1400]],
+  ['a slow round lengthens the pause', 200, 0.25, [0, 800]],
+  ['but to no more than ten pauses', 400, 0.01, [0, 1400]],
+])('%s', async (_, taskMs, duty, expected) => {
+  const { starts } = start(() => take(taskMs), duty);
+  await vi.advanceTimersByTimeAsync(1500);
+  expect(starts).toEqual(expected);
+});
+
+test('it goes on after an error, and at once when the task has more to do', async () => {
+  const { starts, errors } = start(async (round) => {
+    if (round === 1) throw new Error('oops');
+    return round === 2;
+  });
+  await vi.advanceTimersByTimeAsync(150);
+  expect([starts.length, errors]).toEqual([3, ['oops']]);
+});
+
+test('stopping waits for the running round and starts no other', async () => {
+  const { starts, repeater } = start(() => take(50));
+  await vi.advanceTimersByTimeAsync(10);
+  const stopped = vi.fn();
+  void repeater.stop().then(stopped);
+  await vi.advanceTimersByTimeAsync(10);
+  expect(stopped).not.toHaveBeenCalled();
+  await vi.advanceTimersByTimeAsync(1000);
+  expect([stopped.mock.calls.length, starts]).toEqual([1, [0]]);
+});
