@@ -96,10 +96,13 @@ BEGIN
                 ORDER BY due_at, seq LIMIT room FOR UPDATE SKIP LOCKED) AS due
             ) AS sized WHERE before < least(ask.bytes, budget));
         ELSE
-          -- The newest is the probe: the oldest may be the very events that the receiver cannot take.
+          -- The probe is the least tried of the newest: the rest may be the very events that the receiver cannot take.
           picked := ARRAY(
-            SELECT ctid FROM pending_deliveries WHERE hook_id = ask."hookId" AND lease IS NULL AND due_at <= moment
-            ORDER BY due_at DESC, seq DESC LIMIT 1 FOR UPDATE SKIP LOCKED);
+            SELECT ctid FROM (
+              SELECT ctid, attempts, seq FROM pending_deliveries
+              WHERE hook_id = ask."hookId" AND lease IS NULL AND due_at <= moment
+              ORDER BY due_at DESC, seq DESC LIMIT 100 FOR UPDATE SKIP LOCKED
+            ) AS newest ORDER BY attempts, seq DESC LIMIT 1);
         END IF;
         WITH leased AS (
           UPDATE pending_deliveries
