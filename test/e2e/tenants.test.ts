@@ -62,6 +62,22 @@ describe('tenants', () => {
     await expect.poll(() => tenant.deliveries({ status: 'delivered' })).toHaveLength(2);
   });
 
+  test('a delivery that waits when the switch goes off is sent once it is on again', async () => {
+    const [tenant, receiver] = await Promise.all([gateway.addTenant(), startReceiver()]);
+    const hook = await tenant.addHook({ url: receiver.url, paused: true });
+    await tenant.send();
+    await tenant.request('PATCH', '/v1/settings', { hooksEnabled: false });
+    await tenant.changeHook(hook.id, { paused: false });
+    // Another tenant's later delivery shows that the worker has had its turn.
+    const [other, witness] = await Promise.all([gateway.addTenant(), startReceiver()]);
+    await other.addHook({ url: witness.url });
+    await other.send();
+    await expect.poll(() => other.deliveries({ status: 'delivered' })).toHaveLength(1);
+    expect(receiver.requests).toEqual([]);
+    await tenant.request('PATCH', '/v1/settings', { hooksEnabled: true });
+    await expect.poll(() => receiver.requests).toHaveLength(1);
+  });
+
   test('keys and hooks are limited in number, also when made at the same moment', async () => {
     const [tenant, { url }] = await Promise.all([gateway.addTenant(), startReceiver()]);
     const make = async (path: string, body: object) => {

@@ -32,9 +32,9 @@ export function serveDocumentation(app: INestApplication): void {
     jsonDocumentUrl: 'openapi.json',
     raw: ['json'],
     customSiteTitle: 'Hookline API',
-    customCss: '.topbar { display: none }',
-    // The default would load a badge from another site.
-    swaggerOptions: { validatorUrl: null },
+    customCss: '.swagger-ui .topbar { display: none }',
+    // The default validator would load a badge from another site.
+    swaggerOptions: { validatorUrl: null, showExtensions: true },
   });
 }
 

@@ -1765,7 +1765,7 @@ export interface operations {
           'application/json': components['schemas']['Event'];
         };
       };
-      /** @description `tenant_required` */
+      /** @description `invalid_request`, `tenant_required` */
       400: {
         headers: {
           [name: string]: unknown;
@@ -2040,7 +2040,7 @@ export interface operations {
           'application/json': components['schemas']['Hook'];
         };
       };
-      /** @description `tenant_required` */
+      /** @description `invalid_request`, `tenant_required` */
       400: {
         headers: {
           [name: string]: unknown;
@@ -2119,7 +2119,7 @@ export interface operations {
         };
         content?: never;
       };
-      /** @description `tenant_required` */
+      /** @description `invalid_request`, `tenant_required` */
       400: {
         headers: {
           [name: string]: unknown;
@@ -2729,7 +2729,7 @@ export interface operations {
           'application/json': components['schemas']['DeliveryDetail'];
         };
       };
-      /** @description `tenant_required` */
+      /** @description `invalid_request`, `tenant_required` */
       400: {
         headers: {
           [name: string]: unknown;
@@ -2920,7 +2920,7 @@ export interface operations {
           'application/json': components['schemas']['DeliveryDetail'];
         };
       };
-      /** @description `tenant_required` */
+      /** @description `invalid_request`, `tenant_required` */
       400: {
         headers: {
           [name: string]: unknown;
@@ -3010,7 +3010,7 @@ export interface operations {
           'application/json': components['schemas']['DeliveryDetail'];
         };
       };
-      /** @description `tenant_required` */
+      /** @description `invalid_request`, `tenant_required` */
       400: {
         headers: {
           [name: string]: unknown;
@@ -3185,7 +3185,7 @@ export interface operations {
           'application/json': components['schemas']['Session'];
         };
       };
-      /** @description `tenant_required` */
+      /** @description `invalid_request`, `tenant_required` */
       400: {
         headers: {
           [name: string]: unknown;
@@ -3265,7 +3265,7 @@ export interface operations {
         };
         content?: never;
       };
-      /** @description `tenant_required` */
+      /** @description `invalid_request`, `tenant_required` */
       400: {
         headers: {
           [name: string]: unknown;
@@ -3627,7 +3627,7 @@ export interface operations {
           'application/json': components['schemas']['Key'];
         };
       };
-      /** @description `tenant_required` */
+      /** @description `invalid_request`, `tenant_required` */
       400: {
         headers: {
           [name: string]: unknown;
@@ -3706,7 +3706,7 @@ export interface operations {
         };
         content?: never;
       };
-      /** @description `tenant_required` */
+      /** @description `invalid_request`, `tenant_required` */
       400: {
         headers: {
           [name: string]: unknown;
@@ -4237,6 +4237,15 @@ export interface operations {
           'application/json': components['schemas']['Tenant'];
         };
       };
+      /** @description `invalid_request` */
+      400: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
       /** @description `unauthorized` */
       401: {
         headers: {
@@ -4303,6 +4312,15 @@ export interface operations {
           [name: string]: unknown;
         };
         content?: never;
+      };
+      /** @description `invalid_request` */
+      400: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
       };
       /** @description `unauthorized` */
       401: {
