@@ -9,6 +9,8 @@ export type * as Rows from './database/generated/client.js';
 export * from './local/index.js';
 export * from './observability/log.js';
 export * from './observability/metrics.js';
+export type * from './observability/tracer.js';
+export * from './observability/tracing.js';
 export * from './queues/queues.js';
 export * from './secrets/cipher.js';
 export * from './secrets/vault.js';

@@ -77,6 +77,7 @@ export class IngestController {
   private answer(request: FastifyRequest, arrivals: Arrival[]): Promise<(string | Problem)[]> {
     const caller = request.caller as KeyHolder;
     const bytes = bodyOf(request).length;
+    if (request.traceparent) for (const arrival of arrivals) arrival.traceparent = request.traceparent;
     const dryRun = request.url.includes('?') && queryOf(PostQuery, request).dryRun;
     return dryRun ? this.ingest.rehearse(caller, arrivals, bytes) : this.ingest.accept(caller, arrivals, bytes);
   }

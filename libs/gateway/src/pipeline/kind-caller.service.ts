@@ -10,7 +10,7 @@ import {
   type Outcome,
   retry,
 } from '#hooks';
-import { type Log, Metrics, type Settings } from '#platform';
+import { type Log, Metrics, type Settings, type Span, Tracing } from '#platform';
 import type { ActiveHook } from '../configuration/active-hook.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
 import { HealthStore } from '../engine/health.store.js';
@@ -27,23 +27,38 @@ export class KindCallerService implements ChainHost<ActiveHook> {
     private readonly services: KindServicesStore,
     private readonly health: HealthStore,
     private readonly metrics: Metrics,
+    private readonly tracing: Tracing,
     @Inject(SETTINGS) settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {
     this.limits = settings.limits;
   }
 
-  decide(hook: ActiveHook, envelope: Envelope, timeoutMs: number): Promise<Decision> {
-    if (hook.breaker.admits(performance.now())) return this.askForAnswer(hook, envelope, timeoutMs);
+  /** This host, with its calls as children of that span. */
+  inTrace(traceparent: string): ChainHost<ActiveHook> {
+    return {
+      limits: this.limits,
+      decide: (hook, envelope, timeoutMs) => this.decide(hook, envelope, timeoutMs, traceparent),
+      called: (hook, error) => this.called(hook, error),
+      filterFailed: (hook, error) => this.filterFailed(hook, error),
+    };
+  }
+
+  decide(hook: ActiveHook, envelope: Envelope, timeoutMs: number, traceparent?: string): Promise<Decision> {
+    if (hook.breaker.admits(performance.now())) return this.askForAnswer(hook, envelope, timeoutMs, traceparent);
     throw new HookSkipped('it keeps failing, so it is only probed until it answers again');
   }
 
   /** Whatever the state of its breaker. */
-  async askForAnswer(hook: ActiveHook, envelope: Envelope, timeoutMs: number): Promise<Decision> {
+  async askForAnswer(hook: ActiveHook, envelope: Envelope, timeoutMs: number, traceparent?: string): Promise<Decision> {
+    const span = this.startSpan('blocking call', hook, envelope, traceparent);
     try {
       if (!hook.kind.decide) throw new HookFailure(`a ${hook.kind.name} hook cannot give answers`);
-      return await hook.kind.decide(this.callOf(hook, envelope, timeoutMs));
+      const decision = await hook.kind.decide(this.callOf(hook, envelope, timeoutMs, span));
+      span?.end(false, { 'http.response.status_code': decision.statusCode });
+      return decision;
     } catch (error) {
+      span?.end(true);
       if (error instanceof HookFailure) throw error;
       this.logCrash(hook, envelope, error);
       throw new HookFailure(CRASHED);
@@ -54,15 +69,23 @@ export class KindCallerService implements ChainHost<ActiveHook> {
     hook: ActiveHook,
     timeoutMs: number,
     attempt: Omit<DeliveryCall<object>, keyof Call<object>>,
+    traceparent?: string,
   ): Promise<Outcome> {
     const envelope = attempt.batch[0] as Envelope;
+    if (!hook.kind.deliver) return retry(`a ${hook.kind.name} hook cannot take deliveries`);
+    const span = this.startSpan('delivery attempt', hook, envelope, traceparent);
+    let outcome: Outcome;
     try {
-      if (!hook.kind.deliver) return retry(`a ${hook.kind.name} hook cannot take deliveries`);
-      return await hook.kind.deliver(Object.assign(this.callOf(hook, envelope, timeoutMs), attempt));
+      outcome = await hook.kind.deliver(Object.assign(this.callOf(hook, envelope, timeoutMs, span), attempt));
     } catch (error) {
       if (!attempt.signal.aborted) this.logCrash(hook, envelope, error);
-      return retry(CRASHED, { uncertain: true });
+      outcome = retry(CRASHED, { uncertain: true });
     }
+    span?.end(outcome.result !== 'delivered', {
+      'hookline.attempt.result': outcome.result,
+      'http.response.status_code': outcome.statusCode,
+    });
+    return outcome;
   }
 
   called(hook: ActiveHook, error: string | null): void {
@@ -76,9 +99,31 @@ export class KindCallerService implements ChainHost<ActiveHook> {
     this.health.filterFailed(hook, error);
   }
 
-  private callOf(hook: ActiveHook, envelope: Envelope, timeoutMs: number): Call<object> {
+  private startSpan(name: string, hook: ActiveHook, envelope: Envelope, parent?: string): Span | undefined {
+    return this.tracing.tracer?.start({
+      name,
+      kind: 'client',
+      parent,
+      attributes: {
+        'hookline.tenant.id': hook.tenantId,
+        'hookline.event.id': envelope.id,
+        'hookline.hook.id': hook.id,
+        'hookline.hook.kind': hook.kind.name,
+      },
+    });
+  }
+
+  private callOf(hook: ActiveHook, envelope: Envelope, timeoutMs: number, span?: Span): Call<object> {
     const services = this.services.of(hook.tenantId);
-    return { hookId: hook.id, config: hook.config, envelope, signingKeys: hook.signingKeys(), timeoutMs, services };
+    return {
+      hookId: hook.id,
+      config: hook.config,
+      envelope,
+      signingKeys: hook.signingKeys(),
+      timeoutMs,
+      services,
+      traceHeaders: span && { traceparent: span.traceparent },
+    };
   }
 
   private logCrash(hook: ActiveHook, envelope: Envelope, error: unknown): void {

@@ -5,6 +5,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { newId, stringify } from '#contracts';
 import { Gate } from '../http/gate.js';
 import { answerClientError, ProblemFilter } from '../http/problems.js';
+import { traceRequests } from '../http/request-spans.js';
 import { CoreModule, type Platform } from './core.module.js';
 
 /** Longer than the idle timeout of common load balancers, so that they never reuse a connection as it closes. */
@@ -43,6 +44,7 @@ export async function createApplication(platform: Platform, modules: Type[]): Pr
   const fastify = adapter.getInstance<FastifyInstance>();
   fastify.setReplySerializer((payload) => stringify(payload));
   app.get(Gate).install(fastify, problems);
+  if (platform.tracing.tracer) traceRequests(fastify, platform.tracing.tracer);
   app.useGlobalFilters(problems);
   return app;
 }

@@ -1,6 +1,6 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { Egress } from '#egress';
-import { Database, type Log, Metrics, Queues, type ServiceSettings, Vault } from '#platform';
+import { Database, type Log, Metrics, Queues, type ServiceSettings, Tracing, Vault } from '#platform';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
@@ -36,6 +36,7 @@ export interface Platform {
   settings: ServiceSettings;
   log: Log;
   metrics: Metrics;
+  tracing: Tracing;
   database: Database;
   vault: Vault;
   queues: Queues;
@@ -75,11 +76,12 @@ const PIPELINE = [
 /** What every service has: the stores, the way of an event, health and metrics. */
 @Module({ controllers: [OperationsController] })
 export class CoreModule {
-  static on({ settings, log, metrics, database, vault, queues, egress }: Platform): DynamicModule {
+  static on({ settings, log, metrics, tracing, database, vault, queues, egress }: Platform): DynamicModule {
     const providers = [
       { provide: SETTINGS, useValue: settings },
       { provide: LOG, useValue: log },
       { provide: Metrics, useValue: metrics },
+      { provide: Tracing, useValue: tracing },
       { provide: Database, useValue: database },
       { provide: Vault, useValue: vault },
       { provide: Queues, useValue: queues },

@@ -2,7 +2,18 @@ import type { AddressInfo } from 'node:net';
 import type { Type } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { Egress } from '#egress';
-import { createLog, Database, Metrics, migrate, Queues, type ServiceSettings, StartupError, Vault } from '#platform';
+import {
+  createLog,
+  Database,
+  flushLog,
+  Metrics,
+  migrate,
+  Queues,
+  type ServiceSettings,
+  StartupError,
+  Tracing,
+  Vault,
+} from '#platform';
 import { installRoutines } from '../engine/routines/index.js';
 import { serveDocumentation } from '../http/openapi.js';
 import { TenantsService } from '../tenants/tenants.service.js';
@@ -47,13 +58,23 @@ function tenantsOf(app: NestFastifyApplication): TenantsService | undefined {
 }
 
 async function openPlatform(settings: ServiceSettings): Promise<Platform> {
-  await migrate(settings.databaseUrl, installRoutines);
   const log = createLog(settings.logLevel);
+  const tracing = await Tracing.open(log);
+  await migrate(settings.databaseUrl, installRoutines);
   const database = new Database(settings.databaseUrl, settings.databasePoolSize, log);
   try {
     const vault = await Vault.open(database, settings.secretKey);
     const egress = new Egress({ allowNetworks: settings.allowNetworks });
-    return { settings, log, database, vault, egress, metrics: new Metrics(), queues: new Queues(settings, log) };
+    return {
+      settings,
+      log,
+      tracing,
+      database,
+      vault,
+      egress,
+      metrics: new Metrics(),
+      queues: new Queues(settings, log),
+    };
   } catch (error) {
     await database.close();
     throw error;
@@ -76,12 +97,14 @@ async function listen(app: NestFastifyApplication, { host, port }: ServiceSettin
 /** Requests end first, then attempts, then what both were using. */
 async function stop(app: NestFastifyApplication | undefined, platform: Platform): Promise<void> {
   if (app) {
+    platform.log.info('stopping');
     await drainRequests(app, platform.settings.stopGraceMs);
     await app.close();
   }
-  await Promise.all([platform.queues.close(), platform.egress.close()]);
+  await Promise.all([platform.queues.close(), platform.egress.close(), platform.tracing.close()]);
   await platform.database.close();
-  platform.log.flush();
+  platform.log.info('stopped');
+  await flushLog(platform.log);
 }
 
 async function drainRequests(app: NestFastifyApplication, graceMs: number): Promise<void> {

@@ -1,7 +1,9 @@
 import { PrismaPg } from '@prisma/adapter-pg';
-import pg from 'pg';
+import type pg from 'pg';
 import { Repeater } from '../concurrency/repeater.js';
+import { within } from '../concurrency/within.js';
 import type { Log } from '../observability/log.js';
+import { GuardedPool, Sockets, SturdyClient } from './connections.js';
 import { type Prisma, PrismaClient } from './generated/client.js';
 
 /** Runs hand-written SQL: on its own through the Database, or inside a Transaction. */
@@ -17,6 +19,9 @@ export interface Transaction extends Sql {
 const STATEMENT_TIMEOUT_MS = 10_000;
 const PING_EVERY_MS = 250;
 const PING_TIMEOUT_MS = 1500;
+/** One missed ping may be a cut connection or a pause of this process. */
+const PINGS_TO_OUTAGE = 2;
+const CLOSE_MS = 1000;
 
 const CONNECTION: pg.PoolConfig = {
   application_name: 'hookline',
@@ -33,6 +38,8 @@ const CONNECTION: pg.PoolConfig = {
 
 export class Database implements Sql {
   readonly prisma: PrismaClient;
+  private readonly sockets = new Sockets();
+  private readonly connection: pg.PoolConfig;
   private readonly pools: pg.Pool[] = [];
   /** Apart from Prisma's, so that slow lists cannot hold up ingest or delivery. */
   private readonly enginePool: pg.Pool;
@@ -41,25 +48,26 @@ export class Database implements Sql {
   private missedPings = 0;
 
   constructor(
-    private readonly url: string,
+    url: string,
     poolSize: number,
     private readonly log: Log,
   ) {
-    this.enginePool = this.openPool({ max: poolSize });
-    this.pingPool = this.openPool({ max: 1, connectionTimeoutMillis: PING_TIMEOUT_MS, query_timeout: PING_TIMEOUT_MS });
-    this.prisma = new PrismaClient({ adapter: new PrismaPg(this.openPool({ max: poolSize })), errorFormat: 'minimal' });
+    this.connection = { ...CONNECTION, connectionString: url, stream: this.sockets.create };
+    this.enginePool = this.openPool(poolSize);
+    this.pingPool = new GuardedPool(
+      { ...this.connection, max: 1, connectionTimeoutMillis: PING_TIMEOUT_MS, query_timeout: PING_TIMEOUT_MS },
+      () => false,
+    );
+    this.prisma = new PrismaClient({ adapter: new PrismaPg(this.openPool(poolSize)), errorFormat: 'minimal' });
     this.watch = new Repeater({
       pauseMs: PING_EVERY_MS,
       task: (): Promise<void> => this.ping(),
-      onError: (error): void => {
-        if (++this.missedPings === 2) log.error({ err: error }, 'the database is away');
-      },
+      onError: (error): void => this.missedPing(error),
     }).start();
   }
 
-  /** One missed ping may be a cut connection or a pause of this process; two are an outage. */
   get isAway(): boolean {
-    return this.missedPings >= 2;
+    return this.missedPings >= PINGS_TO_OUTAGE;
   }
 
   async query<Row>(text: string, values?: unknown[], name?: string): Promise<Row[]> {
@@ -78,9 +86,8 @@ export class Database implements Sql {
 
   /** Runs a statement that may take minutes, such as VACUUM, on a connection of its own. */
   async maintain(text: string, signal: AbortSignal): Promise<void> {
-    const client = new pg.Client({ ...CONNECTION, connectionString: this.url, statement_timeout: 0, query_timeout: 0 });
+    const client = new SturdyClient({ ...this.connection, statement_timeout: 0, query_timeout: 0 });
     const end = (): void => void client.end();
-    client.on('error', ignore);
     signal.addEventListener('abort', end);
     try {
       await client.connect();
@@ -92,9 +99,9 @@ export class Database implements Sql {
   }
 
   async close(): Promise<void> {
-    await this.watch.stop();
-    await this.prisma.$disconnect();
-    await Promise.all(this.pools.map((pool) => pool.end()));
+    const ended = this.prisma.$disconnect().then(() => Promise.all(this.pools.map((pool) => pool.end())));
+    await within(CLOSE_MS, Promise.all([this.watch.stop().then(() => this.pingPool.end()), ended]));
+    this.sockets.cut();
   }
 
   private async ping(): Promise<void> {
@@ -103,14 +110,15 @@ export class Database implements Sql {
     this.missedPings = 0;
   }
 
-  private openPool(config: pg.PoolConfig): pg.Pool {
-    const pool = new pg.Pool({ ...CONNECTION, connectionString: this.url, ...config });
-    pool.on('error', ignore);
-    pool.on('connect', (client) => client.on('error', ignore));
+  private missedPing(error: unknown): void {
+    if (++this.missedPings === PINGS_TO_OUTAGE) this.log.error({ err: error }, 'the database is away');
+    // Every time, since those who waited for a place in a pool open new connections as the old ones go.
+    if (this.isAway) this.sockets.cut();
+  }
+
+  private openPool(max: number): pg.Pool {
+    const pool = new GuardedPool({ ...this.connection, max }, () => this.isAway);
     this.pools.push(pool);
     return pool;
   }
 }
-
-/** A broken connection fails its own query and leaves the pool; without a listener it would also end the process. */
-function ignore(): void {}

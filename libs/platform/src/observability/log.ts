@@ -1,8 +1,11 @@
 import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
+import { within } from '../concurrency/within.js';
 
 export type Log = Logger;
 
 const FLUSH_MS = 100;
+const LAST_FLUSH_MS = 1000;
+const WARN_EVERY_MS = 30_000;
 /** When nobody reads the output, lines past this are dropped rather than kept in memory. */
 const MAX_BUFFERED_BYTES = 8 * 1024 * 1024;
 
@@ -26,4 +29,19 @@ export function createLog(level: string): Log {
   if (level === 'silent') return pino(options, { write(): void {} });
   const buffering = { sync: false, minLength: 8192, periodicFlush: FLUSH_MS, maxLength: MAX_BUFFERED_BYTES };
   return pino(options, destination(buffering));
+}
+
+/** Resolves once the buffered lines have been written, or it is plain that nobody reads them. */
+export function flushLog(log: Log): Promise<void> {
+  return within(LAST_FLUSH_MS, new Promise((resolve) => log.flush(resolve)));
+}
+
+/** For a failure that repeats for as long as an outage lasts. */
+export function occasionalWarning(log: Log, message: string): (error: unknown) => void {
+  let warnedAt = -Infinity;
+  return (error) => {
+    if (performance.now() - warnedAt < WARN_EVERY_MS) return;
+    warnedAt = performance.now();
+    log.warn({ err: error }, message);
+  };
 }

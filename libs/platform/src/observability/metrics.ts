@@ -13,7 +13,6 @@ export class Metrics {
   readonly jobs = this.counter('hookline_queue_jobs_total', 'Jobs taken from the queue.');
   readonly ingestSeconds = this.histogram('hookline_ingest_seconds', 'Time to answer a request that posts events.');
   readonly attemptSeconds = this.histogram('hookline_attempt_seconds', 'Duration of delivery attempts.');
-  readonly attemptsInFlight = this.gauge('hookline_attempts_in_flight', 'Deliveries that this process holds.');
   readonly pendingDeliveries = this.gauge('hookline_pending_deliveries', 'Deliveries still owed, over all processes.');
   readonly oldestDueSeconds = this.gauge(
     'hookline_oldest_due_delivery_age_seconds',
@@ -25,12 +24,18 @@ export class Metrics {
     collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 100 });
   }
 
+  watchAttemptsInFlight(count: () => number): void {
+    const gauge: Gauge = this.gauge('hookline_attempts_in_flight', 'Deliveries that this process holds.', () =>
+      gauge.set(count()),
+    );
+  }
+
   private counter(name: string, help: string, ...labelNames: string[]): Counter {
     return new Counter({ name, help, labelNames, registers: [this.registry] });
   }
 
-  private gauge(name: string, help: string): Gauge {
-    return new Gauge({ name, help, registers: [this.registry] });
+  private gauge(name: string, help: string, collect?: () => void): Gauge {
+    return new Gauge({ name, help, collect, registers: [this.registry] });
   }
 
   private histogram(name: string, help: string): Histogram {

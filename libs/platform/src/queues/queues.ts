@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createPostgresBackend, type Job, Queue, type QueueOptions, Worker, type WorkerOptions } from 'bullmq';
 import { Redis } from 'ioredis';
-import type { Log } from '../observability/log.js';
+import type pg from 'pg';
+import { within } from '../concurrency/within.js';
+import { SturdyClient } from '../database/connections.js';
+import { type Log, occasionalWarning } from '../observability/log.js';
 
 /** Sends jobs that say where work waits. PostgreSQL holds the work itself, so a lost job only costs time. */
 export interface Producer<Data> {
@@ -16,7 +19,8 @@ type Sender = Endpoint & Pick<Queue, 'clean'> & { add(name: string, data: unknow
 const JOB_OPTIONS = { removeOnComplete: true, removeOnFail: true, attempts: 1 };
 const RECONNECT_MS = 1000;
 const CLOSE_MS = 1000;
-const WARN_EVERY_MS = 30_000;
+/** A peer whose host is gone never closes its connections, so silence must end them. */
+const SILENCE_MS = 10_000;
 const STALE_JOB_MS = 60_000;
 const CLEAN_EVERY_JOBS = 1000;
 
@@ -25,12 +29,14 @@ export class Queues {
   private readonly endpoints = new Set<Endpoint>();
   private readonly redisClients: Redis[] = [];
   private readonly closing = new AbortController();
-  private warnedAt = -Infinity;
+  private readonly warnAway: (error: unknown) => void;
 
   constructor(
     private readonly urls: { databaseUrl: string; redisUrl?: string },
-    private readonly log: Log,
-  ) {}
+    log: Log,
+  ) {
+    this.warnAway = occasionalWarning(log, 'the queue is away; workers find their work in the database meanwhile');
+  }
 
   producer<Data>(name: string): Producer<Data> {
     const opened = this.open(() => this.createQueue(name));
@@ -56,7 +62,7 @@ export class Queues {
   async close(): Promise<void> {
     this.closing.abort();
     const closed = Promise.allSettled([...this.endpoints].map((endpoint) => endpoint.close()));
-    await Promise.race([closed, sleep(CLOSE_MS, undefined, { ref: false })]);
+    await within(CLOSE_MS, closed);
     for (const client of this.redisClients) client.disconnect();
   }
 
@@ -92,22 +98,33 @@ export class Queues {
     return new Worker(name, process, { ...options, ...this.onRedis(this.urls.redisUrl) } satisfies WorkerOptions);
   }
 
-  private onPostgres(): { connection: { connectionString: string; schema: string; migrate: true; max: number } } {
+  private onPostgres(): { connection: Omit<pg.PoolConfig, 'password'> & { schema: string; migrate: true } } {
     return {
-      connection: { connectionString: this.urls.databaseUrl, schema: 'hookline_queues', migrate: true, max: 3 },
+      connection: {
+        connectionString: this.urls.databaseUrl,
+        schema: 'hookline_queues',
+        migrate: true,
+        max: 3,
+        application_name: 'hookline',
+        Client: SturdyClient,
+        connectionTimeoutMillis: SILENCE_MS,
+        query_timeout: SILENCE_MS,
+      },
     };
   }
 
   private onRedis(url: string): { connection: Redis; prefix: string } {
-    const connection = new Redis(url, { maxRetriesPerRequest: null, retryStrategy: (): number => RECONNECT_MS });
+    const connection = new Redis(url, {
+      maxRetriesPerRequest: null,
+      keepAlive: SILENCE_MS,
+      retryStrategy: (): number => RECONNECT_MS,
+    });
     connection.on('error', (error) => this.warn(error));
     this.redisClients.push(connection);
     return { connection, prefix: 'hookline' };
   }
 
   private warn(error: unknown): void {
-    if (this.closing.signal.aborted || performance.now() - this.warnedAt < WARN_EVERY_MS) return;
-    this.warnedAt = performance.now();
-    this.log.warn({ err: error }, 'the queue is away; workers find their work in the database meanwhile');
+    if (!this.closing.signal.aborted) this.warnAway(error);
   }
 }

@@ -46,7 +46,7 @@ function readVariable({ names, parse, fallback }: Variable<unknown>, env: Enviro
 }
 
 /** Env files keep their quotes under Docker, and their carriage returns when saved on Windows. */
-function clean(text = ''): string {
+export function clean(text = ''): string {
   return text
     .trim()
     .replace(/^(["'])(.*)\1$/s, '$2')

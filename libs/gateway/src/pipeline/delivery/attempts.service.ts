@@ -64,12 +64,17 @@ export class AttemptsService {
     const followers = delivery.lane !== null && hook.kind.maxBatch ? await this.followersOf(work) : [];
     const startedAt = Date.now();
     const began = performance.now();
-    const outcome = await this.kinds.deliver(hook, timeoutMs, {
-      batch: [payload.envelope, ...followers.map(({ envelope }) => envelope)],
-      uncertain: delivery.uncertain || followers.some(({ uncertain }) => uncertain),
-      signal: lease.signal,
-      beforeSend: lease.check,
-    });
+    const outcome = await this.kinds.deliver(
+      hook,
+      timeoutMs,
+      {
+        batch: [payload.envelope, ...followers.map(({ envelope }) => envelope)],
+        uncertain: delivery.uncertain || followers.some(({ uncertain }) => uncertain),
+        signal: lease.signal,
+        beforeSend: lease.check,
+      },
+      payload.traceparent,
+    );
     const elapsedMs = performance.now() - began;
     const attempt = attemptOf(outcome, startedAt, elapsedMs);
     this.metrics.attempts.inc({ result: outcome.result });

@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { newId } from '#contracts';
-import { type Log, Repeater, type Settings } from '#platform';
+import { type Log, Metrics, Repeater, type Settings } from '#platform';
 import { EngineStore } from '../../engine/engine.store.js';
 import { LOG, SETTINGS } from '../../server/tokens.js';
 
@@ -46,10 +46,12 @@ export class LeasesService {
 
   constructor(
     private readonly engine: EngineStore,
+    metrics: Metrics,
     @Inject(SETTINGS) settings: Settings,
     @Inject(LOG) log: Log,
   ) {
     this.leaseMs = settings.leaseMs;
+    metrics.watchAttemptsInFlight(() => this.deliveryCount);
     const pauseMs = this.leaseMs / CHECKS_PER_LEASE;
     const onError = (error: unknown): void => log.warn({ err: error }, 'could not renew leases');
     this.renewer = new Repeater({ pauseMs, task: (): Promise<void> => this.renew(), onError }).start(pauseMs);

@@ -16,6 +16,11 @@ export interface Arrival {
   idempotency?: { key: string; body: string };
 }
 
+type PassageHost = ChainHost<ActiveHook> &
+  FilterWatcher & {
+    inTrace(traceparent: string): ChainHost<ActiveHook>;
+  };
+
 /** One event on its way from the request to the commit. */
 export class Passage {
   readonly chain: Chain<ActiveHook>;
@@ -23,10 +28,10 @@ export class Passage {
 
   constructor(
     readonly arrival: Arrival,
-    private readonly host: ChainHost<ActiveHook> & FilterWatcher,
+    private readonly host: PassageHost,
     readonly ticket?: Ticket,
   ) {
-    this.chain = new Chain(arrival.event, host);
+    this.chain = new Chain(arrival.event, arrival.traceparent ? host.inTrace(arrival.traceparent) : host);
     this.result = { event: arrival.event, verdict: 'allow', reason: null, context: [], trace: [] };
   }
 
