@@ -1,0 +1,29 @@
+import { randomInt } from 'node:crypto';
+import { expect, test } from 'vitest';
+import { FAULTS } from './faults.js';
+import { survive } from './run.js';
+import { printSummary } from './summary.js';
+
+const { FAULTS_SEED, FAULTS_COUNT = '100', FAULTS_QUEUES: queues = 'redis' } = process.env;
+const seed = FAULTS_SEED || String(randomInt(1_000_000));
+const count = Number(FAULTS_COUNT);
+if (!Number.isInteger(count) || count < 1 || count > 1000) throw new Error('FAULTS_COUNT must be from 1 to 1000');
+if (queues !== 'redis' && queues !== 'postgres') throw new Error('FAULTS_QUEUES must be redis or postgres');
+const faults = FAULTS.filter(({ needsRedis }) => queues === 'redis' || !needsRedis);
+
+test(`${count} faults from seed ${seed} lose nothing`, { timeout: (count + 2) * 60_000 }, async (context) => {
+  const summary = await survive(context, { seed, count, queues, faults, leaseMs: 2000 });
+  printSummary(`Seed ${seed}, queues in ${queues}, a lease of 2 s`, summary);
+  expect(summary.recoveries).toHaveLength(count);
+});
+
+test(
+  'at the default lease, the work of a killed process is taken over within 30 s',
+  { timeout: 300_000 },
+  async (context) => {
+    const kills = faults.filter(({ name }) => /^kill -9 of \w+ 1$/.test(name));
+    const summary = await survive(context, { seed, queues, faults: kills });
+    printSummary(`Seed ${seed}, queues in ${queues}, the default lease`, summary);
+    expect(summary.takeovers).toBeGreaterThan(0);
+  },
+);
