@@ -1,4 +1,6 @@
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { connect } from 'node:net';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { createClient } from '#sdk';
 import { useGateway } from '../support/gateway.js';
@@ -123,7 +125,7 @@ describe('when the database fails', () => {
     const end = await begin();
     const post = () => tenant.request('POST', '/v1/events', { type: 'a.b' });
     // The first meet the outage in the driver, and the last is refused at the door.
-    const answers = [...(await Promise.all([post(), tenant.request('GET', '/v1/hooks')]))];
+    const answers = await Promise.all([post(), tenant.request('GET', '/v1/hooks')]);
     await expect.poll(async () => (await scrape(hookline.url, adminKey)).hookline_database_up).toBe(0);
     answers.push(await post());
     for (const { status, headers, body } of answers) {
@@ -270,15 +272,18 @@ describe('an api and its workers', () => {
     });
   });
 
-  test('a stopping api answers the requests in flight, and logs them before it exits', async () => {
+  test('a stopping api answers and logs the requests in flight, and waits for no unused connection', async () => {
     const api = await gateway.start('api', { HOOKLINE_STOP_GRACE_MS: '50000' });
     const [tenant, guard, sync] = await Promise.all([gateway.addTenant(), heldReceiver(), startReceiver()]);
     await tenant.addHook({ url: guard.url, mode: 'blocking', timeoutMs: 50_000 });
     await tenant.addHook({ url: sync.url, mode: 'sync' });
+    const unused = connect(Number(new URL(api.url).port), '127.0.0.1').resume();
+    await once(unused, 'connect');
     const answering = tenantAt(api.url, tenant).send({ idempotencyKey: 'once' });
     await expect.poll(() => guard.requests).toHaveLength(1);
     void api.stop();
     await api.printed(/"msg":"stopping"/);
+    await expect.poll(() => unused.closed).toBe(true);
     guard.open();
 
     const { id, verdict } = await answering;

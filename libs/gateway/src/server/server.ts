@@ -19,6 +19,7 @@ import { serveDocumentation } from '../http/openapi.js';
 import { TenantsService } from '../tenants/tenants.service.js';
 import { createApplication } from './application.js';
 import type { Platform } from './core.module.js';
+import { prepareDrain } from './drain.js';
 
 export interface Server {
   url: string;
@@ -26,20 +27,19 @@ export interface Server {
   ensureFirstTenant(knownKey: string | undefined): Promise<{ apiKey: string } | undefined>;
 }
 
-const CLOSE_IDLE_EVERY_MS = 50;
-
 export async function startServer(settings: ServiceSettings, modules: Type[]): Promise<Server> {
   const platform = await openPlatform(settings);
   let app: NestFastifyApplication | undefined;
   try {
     app = await createApplication(platform, modules);
     if (tenantsOf(app)) serveDocumentation(app);
+    const drain = prepareDrain(app, settings.stopGraceMs);
     const url = await listen(app, settings);
     const started = app;
     let closing: Promise<void> | undefined;
     return {
       url,
-      close: () => (closing ??= stop(started, platform)),
+      close: () => (closing ??= stop(started, platform, drain)),
       ensureFirstTenant: async (knownKey) => tenantsOf(started)?.ensureFirst(knownKey),
     };
   } catch (error) {
@@ -95,23 +95,16 @@ async function listen(app: NestFastifyApplication, { host, port }: ServiceSettin
 }
 
 /** Requests end first, then attempts, then what both were using. */
-async function stop(app: NestFastifyApplication | undefined, platform: Platform): Promise<void> {
-  if (app) {
-    platform.log.info('stopping');
-    await drainRequests(app, platform.settings.stopGraceMs);
-    await app.close();
-  }
+async function stop(
+  app: NestFastifyApplication | undefined,
+  platform: Platform,
+  drain?: () => Promise<void>,
+): Promise<void> {
+  if (drain) platform.log.info('stopping');
+  await drain?.();
+  await app?.close();
   await Promise.all([platform.queues.close(), platform.egress.close(), platform.tracing.close()]);
   await platform.database.close();
-  platform.log.info('stopped');
+  if (drain) platform.log.info('stopped');
   await flushLog(platform.log);
-}
-
-async function drainRequests(app: NestFastifyApplication, graceMs: number): Promise<void> {
-  const server = app.getHttpServer();
-  const idle = setInterval(() => server.closeIdleConnections(), CLOSE_IDLE_EVERY_MS);
-  const late = setTimeout(() => server.closeAllConnections(), graceMs);
-  await app.getHttpAdapter().close();
-  clearInterval(idle);
-  clearTimeout(late);
 }
