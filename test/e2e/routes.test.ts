@@ -23,7 +23,24 @@ async function furnish() {
   const [delivered] = await tenant.deliveries({ hookId: hook.id });
   const [pending] = await tenant.deliveries({ hookId: paused.id });
   const session = (await tenant.request('GET', '/v1/sessions')).body.items[0];
-  return { tenant, key, hook, event, session, delivered: delivered!, pending: pending!, url: receiver.url };
+  const connection = (
+    await tenant.request('POST', '/v1/connections', { name: 'spare', kind: 'openai', baseUrl: receiver.url })
+  ).body;
+  const asker = await startReceiver(() => ({ body: { verdict: 'ask' } }));
+  await tenant.addHook({ url: asker.url, mode: 'blocking', events: ['money.send'] });
+  const approval = { id: (await tenant.send({ type: 'money.send' })).approvalId! };
+  return {
+    approval,
+    connection,
+    tenant,
+    key,
+    hook,
+    event,
+    session,
+    delivered: delivered!,
+    pending: pending!,
+    url: receiver.url,
+  };
 }
 type World = Awaited<ReturnType<typeof furnish>>;
 
@@ -60,6 +77,14 @@ const FIXTURES: Record<string, (world: World) => { of?: { id: string }; body?: o
   'POST /v1/hooks/{id}/rotate-secret': (w) => ({ of: w.hook, body: {} }),
   'POST /v1/hooks/{id}/test': (w) => ({ of: w.hook, body: {} }),
   'POST /v1/hooks/{id}/replay': (w) => ({ of: w.hook, body: { since: LONG_AGO } }),
+  'GET /v1/approvals': () => ({}),
+  'GET /v1/approvals/{id}': (w) => ({ of: w.approval }),
+  'POST /v1/approvals/{id}/decision': (w) => ({ of: w.approval, body: { approve: true } }),
+  'POST /v1/connections': ({ url }) => ({ body: { name: 'new', kind: 'openviking', baseUrl: url } }),
+  'GET /v1/connections': () => ({}),
+  'GET /v1/connections/{id}': (w) => ({ of: w.connection }),
+  'PATCH /v1/connections/{id}': (w) => ({ of: w.connection, body: { apiKey: 'changed' } }),
+  'DELETE /v1/connections/{id}': (w) => ({ of: w.connection }),
   'GET /v1/deliveries': () => ({}),
   'GET /v1/deliveries/{id}': (w) => ({ of: w.delivered }),
   'POST /v1/deliveries/retry': (w) => ({ body: { since: LONG_AGO, hookId: w.hook.id } }),

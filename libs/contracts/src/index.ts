@@ -1,3 +1,4 @@
+export * from './connection.js';
 export * from './event-types.js';
 export * from './event.js';
 export * from './ids.js';

@@ -8,6 +8,7 @@ export interface Limits {
   eventsPerSecond: number;
   hooksPerTenant: number;
   keysPerTenant: number;
+  connectionsPerTenant: number;
   chainMs: number;
   answerBytes: number;
   responseBytes: number;
@@ -22,6 +23,7 @@ export const DEFAULT_LIMITS: Limits = {
   eventsPerSecond: 10_000,
   hooksPerTenant: 1000,
   keysPerTenant: 1000,
+  connectionsPerTenant: 100,
   chainMs: 60_000,
   answerBytes: 1024 * 1024,
   responseBytes: 8 * 1024,

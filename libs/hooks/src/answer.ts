@@ -3,6 +3,7 @@ import {
   Exact,
   Flag,
   type HookEvent,
+  Integer,
   invalid,
   joinReplyAndContent,
   Json,
@@ -14,12 +15,15 @@ import {
   Reply,
   Text,
   type Verdict,
+  VERDICTS,
 } from '#contracts';
 import { HookFailure } from './outcome.js';
 
+const MAX_EXPIRY_MS = 30 * 86_400_000;
+
 /** What a blocking hook says. Every field is optional, and `{}` allows. */
 export class Answer {
-  @OneOf({ description: 'What should happen to the event.', values: ['allow', 'mute', 'block'], optional: true })
+  @OneOf({ description: 'What should happen to the event.', values: VERDICTS, optional: true })
   verdict?: Verdict;
 
   @Flag({ description: 'True is the same as the verdict `block`.', optional: true })
@@ -43,6 +47,15 @@ export class Answer {
     schema: { oneOf: [{ type: 'string' }, { type: 'array', items: { type: 'string' } }] },
   })
   context?: Json;
+
+  @Integer({
+    description: 'With `ask`: when the approval lapses.',
+    min: 1,
+    max: MAX_EXPIRY_MS,
+    optional: true,
+    default: 86_400_000,
+  })
+  expiresInMs?: number;
 }
 
 /** An answer once read: its verdict, and the event as it left it. */
@@ -51,6 +64,7 @@ export interface Judgement {
   reason: string | null;
   context: string[];
   event: HookEvent;
+  expiresInMs?: number;
 }
 
 /** Throws a HookFailure unless the answer is readable and leaves a valid event. */
@@ -62,7 +76,13 @@ export function judge(event: HookEvent, json: Json, limits: Limits): Judgement {
     const changed = rewrite(event, answer);
     if (changed !== event) checkRewritten(changed, limits);
     const verdict = answer.block ? 'block' : (answer.verdict ?? 'allow');
-    return { verdict, reason: answer.reason ?? null, context: contextOf(answer), event: changed };
+    return {
+      verdict,
+      reason: answer.reason ?? null,
+      context: contextOf(answer),
+      event: changed,
+      expiresInMs: answer.expiresInMs,
+    };
   } catch (error) {
     throw error instanceof Problem ? new HookFailure(`the answer cannot be used: ${error.message}`) : error;
   }

@@ -48,6 +48,8 @@ export interface ChainResult {
   reason: string | null;
   context: string[];
   trace: TraceEntry[];
+  /** The shortest that any hook which asked has stated. */
+  expiresInMs?: number;
 }
 
 /** How the chain reaches its hooks. */
@@ -167,6 +169,9 @@ function checkContext(texts: string[], { answerBytes }: Limits): void {
 
 function absorb(result: ChainResult, judgement: Judgement): void {
   result.event = judgement.event;
+  if (judgement.verdict === 'ask' && judgement.expiresInMs !== undefined) {
+    result.expiresInMs = Math.min(result.expiresInMs ?? Infinity, judgement.expiresInMs);
+  }
   for (const text of judgement.context) result.context.push(text);
   if (VERDICTS.indexOf(judgement.verdict) > VERDICTS.indexOf(result.verdict)) {
     result.verdict = judgement.verdict;

@@ -1,4 +1,4 @@
-import type { Envelope, HookMode, Json, Limits, Shape } from '#contracts';
+import type { Connection, Envelope, HookMode, Json, Limits, Shape } from '#contracts';
 import type { Egress } from '#egress';
 import type { Evidence, Outcome } from './outcome.js';
 
@@ -9,6 +9,8 @@ export const HIDDEN = '[hidden]';
 export interface KindServices {
   egress: Egress;
   limits: Limits;
+  /** By name. A config names its connection in a field `connection`, which keeps that from being deleted. */
+  connection(name: string): Promise<Connection | undefined>;
 }
 
 export interface Call<Config> {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Database, Vault } from '#platform';
+import { openConnection } from './active-connection.js';
 import { ActiveHook } from './active-hook.js';
 import { TenantConfig } from './tenant-config.js';
 
@@ -73,15 +74,17 @@ export class ConfigCacheStore {
       return undefined;
     }
     if (previous?.version === tenant.configVersion) return previous;
-    const [keys, rows] = await Promise.all([
+    const [keys, connections, rows] = await Promise.all([
       prisma.apiKey.findMany({ where: { tenantId } }),
+      prisma.connection.findMany({ where: { tenantId } }),
       prisma.hook.findMany({ where: { tenantId }, orderBy: [{ priority: 'asc' }, { id: 'asc' }] }),
     ]);
     const hooks = rows.map((row) => {
       const known = previous?.hooks.get(row.id);
       return known?.revision === row.revision ? known : new ActiveHook(row, this.vault);
     });
-    const config = new TenantConfig(tenant, keys, hooks);
+    const opened = new Map(connections.map((row) => [row.name, openConnection(row, this.vault)]));
+    const config = new TenantConfig(tenant, keys, hooks, opened);
     this.cache.set(tenantId, config);
     return config;
   }

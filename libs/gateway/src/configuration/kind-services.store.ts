@@ -3,17 +3,24 @@ import { Egress } from '#egress';
 import type { KindServices } from '#hooks';
 import type { Settings } from '#platform';
 import { SETTINGS } from '../server/tokens.js';
+import { ConfigCacheStore } from './config-cache.store.js';
 
 /** What the kinds of one tenant's hooks may use. */
 @Injectable()
 export class KindServicesStore {
-  private readonly services: KindServices;
+  constructor(
+    private readonly egress: Egress,
+    private readonly configs: ConfigCacheStore,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
 
-  constructor(egress: Egress, @Inject(SETTINGS) settings: Settings) {
-    this.services = { egress, limits: settings.limits };
-  }
-
-  of(_tenantId: string): KindServices {
-    return this.services;
+  of(tenantId: string): KindServices {
+    return {
+      egress: this.egress,
+      limits: this.settings.limits,
+      // Whoever runs or saves a hook has just loaded the configuration, so the cached one is as new as the hook.
+      connection: async (name) =>
+        (this.configs.cached(tenantId) ?? (await this.configs.current(tenantId)))?.connections.get(name),
+    };
   }
 }

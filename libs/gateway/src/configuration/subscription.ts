@@ -23,15 +23,20 @@ export function wants(
   budget: FilterBudget,
   causes?: Causes,
 ): boolean {
-  if (!hook.verdicts.includes(event.verdict as Verdict) || causes?.hookIds.includes(hook.id)) return false;
+  if (!takes(hook, event.verdict as Verdict) || causes?.hookIds.includes(hook.id)) return false;
   const matched = hook.filter?.(event, budget) ?? true;
   if (matched instanceof FilterFailure) watcher.filterFailed(hook, matched.error);
   return matched === true;
 }
 
+/** An event that asks will end as allowed or blocked. */
+function takes({ verdicts }: Subscription, verdict: Verdict): boolean {
+  return verdict === 'ask' ? verdicts.includes('allow') || verdicts.includes('block') : verdicts.includes(verdict);
+}
+
 export function newDelivery(
   hook: Subscription,
-  event: Pick<HookEvent, 'id' | 'sessionKey'>,
+  event: Pick<HookEvent, 'id' | 'sessionKey'> & { verdict?: Verdict | null },
   size: number,
 ): NewDelivery {
   return {
@@ -41,6 +46,7 @@ export function newDelivery(
     eventId: event.id,
     lane: hook.ordered ? event.sessionKey : null,
     size,
+    held: event.verdict === 'ask',
     attempts: 0,
     step: 0,
     uncertain: false,

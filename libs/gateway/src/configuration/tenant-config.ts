@@ -1,4 +1,4 @@
-import type { Actor } from '#contracts';
+import type { Actor, Connection } from '#contracts';
 import type { Rows } from '#platform';
 import type { ActiveHook } from './active-hook.js';
 
@@ -37,6 +37,8 @@ export class TenantConfig {
     readonly tenant: Rows.Tenant,
     keys: Rows.ApiKey[],
     hooks: ActiveHook[],
+    /** By name. */
+    readonly connections: Map<string, Connection>,
   ) {
     this.tenantId = tenant.id;
     this.version = tenant.configVersion;

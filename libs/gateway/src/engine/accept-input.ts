@@ -12,6 +12,7 @@ export class AcceptInputBuilder {
     events: [],
     sessions: [],
     answers: [],
+    approvals: [],
     offers: [],
     deliveries: [],
   };
@@ -53,6 +54,7 @@ export class AcceptInputBuilder {
     });
     if (session !== undefined && event.touchesSession)
       this.input.sessions.push({ guard, key: session, id: newId('ses') });
+    if (event.approval) this.input.approvals.push({ guard, event: id, type, session, ...event.approval });
     if (idempotency)
       this.input.answers.push({ guard, event: id, ...idempotency, answer: this.blob.add(idempotency.answer) });
   }
@@ -61,6 +63,7 @@ export class AcceptInputBuilder {
     const { id, hookId, eventId, size, lane, lease, attempts, step, owed } = delivery;
     const row: AcceptInput['deliveries'][number] = { guard, id, hook: hookId, event: eventId, size };
     this.input.deliveries.push(row);
+    if (delivery.held) return void (row.held = true);
     if (owed !== undefined) Object.assign(row, { attempts, step, owed });
     if (lane !== null) {
       row.lane = lane;

@@ -9,9 +9,10 @@ import { type Ask, claim, type Claimed, follow } from './routines/claim.js';
 import { type Tally, tally } from './routines/health.js';
 import { type Expired, reap, renew, seize } from './routines/leases.js';
 import { laneKey } from './routines/locks.js';
+import { release, type ReleaseInput } from './routines/release.js';
 import { settle, type SettleInput, type SettleOutput } from './routines/settle.js';
 import { type DueHook, sweep } from './routines/sweep.js';
-import type { Causes, Delivery, Settlement, Submission } from './work.js';
+import type { Causes, Delivery, HookRef, Settlement, Submission } from './work.js';
 
 /** Work due within this time gets a timer in a worker; the sweeper finds the rest as it comes near. */
 export const LOOKAHEAD_MS = 1000;
@@ -117,6 +118,14 @@ export class EngineStore {
     const lease = newId('lease');
     const seized = await seize.call(this.database, { ids, steal, lease, leaseMs: this.leaseMs });
     if (seized.length > 0) await this.settle(seized.map((delivery) => ({ delivery, lease })));
+  }
+
+  async release(
+    sql: Sql,
+    { tenantId, ...event }: Omit<ReleaseInput, 'lanes'> & { tenantId: string },
+  ): Promise<HookRef[]> {
+    const lanes = event.sessionKey === null ? [] : [laneKey(tenantId, event.sessionKey)];
+    return (await release.call(sql, { ...event, lanes })).map((hookId) => ({ tenantId, hookId }));
   }
 
   renew(held: Record<string, string>): Promise<string[]> {

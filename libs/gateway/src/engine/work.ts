@@ -13,6 +13,13 @@ export interface Causes {
   hookIds: string[];
 }
 
+export interface NewApproval {
+  id: string;
+  ownerId: string;
+  question: string | null;
+  expiresAt: string;
+}
+
 export interface NewEvent {
   id: string;
   type: string;
@@ -22,6 +29,7 @@ export interface NewEvent {
   decision?: Buffer;
   causes?: Causes;
   traceparent?: string;
+  approval?: NewApproval;
   /** Whether to create its session, or move the session's time of activity. */
   touchesSession: boolean;
   /** `final` is false while sync hooks have yet to add to the answer. */
@@ -41,6 +49,8 @@ export interface Delivery extends HookRef {
 }
 
 export interface NewDelivery extends Delivery {
+  /** It waits, outside its lane, for its event to be decided. */
+  held?: boolean;
   /** Set on one that returns from history. */
   owed?: number;
   /** Commit it leased: always (a sync hook's), or if a hook of this concurrency has room and no backlog. */

@@ -126,6 +126,9 @@ class DecidedDto {
 
   @List({ description: 'The hooks that ran while the caller waited, in order.', of: item.nested(() => TraceEntryDto) })
   hooks!: TraceEntryDto[];
+
+  @Text({ description: 'Present when a hook asked a person.', optional: true })
+  approvalId?: string;
 }
 
 export class EventAnswerDto extends DecidedDto {

@@ -55,7 +55,12 @@ export class EventsStore {
   }
 
   ofSession(tenantId: string, sessionKey: string, query: PageQuery): Promise<EventRun> {
-    return this.run(tenantId, { sessionKey, seq: { gt: seqCursor(query) } }, { seq: 'asc' }, rowsToRead(query) - 1);
+    return this.run(
+      tenantId,
+      { sessionKey, notice: false, seq: { gt: seqCursor(query) } },
+      { seq: 'asc' },
+      rowsToRead(query) - 1,
+    );
   }
 
   /** Notices included. */

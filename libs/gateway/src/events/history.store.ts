@@ -37,9 +37,10 @@ export class HistoryStore {
     );
   }
 
-  /** Removes one batch. Returns where to go on, or undefined at the end. Events still owed to a hook stay. */
+  /** Removes one batch. Returns where to go on, or undefined at the end. Events still owed or undecided stay. */
   async expire({ tenantId, before }: Expiry, after = ''): Promise<string | undefined> {
-    const ids = await this.eventIds({ tenantId, id: { gt: after, lt: firstIdAt('evt', before) } }, { id: 'asc' });
+    const where = { tenantId, id: { gt: after, lt: firstIdAt('evt', before) }, verdict: { not: 'ask' } };
+    const ids = await this.eventIds(where, { id: 'asc' });
     if (ids.length > 0) await forget.call(this.database, { tenant: tenantId, ids });
     if (ids.length === BATCH) return ids.at(-1);
     const sessions = await this.dropIdleSessions(tenantId, before);

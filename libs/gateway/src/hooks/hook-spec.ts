@@ -124,8 +124,3 @@ function patternErrors(patterns: string[]): FieldError[] {
     return error ? [{ path: `events[${index}]`, message: `events[${index}]: ${error}` }] : [];
   });
 }
-
-export function changedFields(before: HookSpec, after: HookSpec): string[] {
-  const fields = Object.keys(after) as (keyof HookSpec)[];
-  return fields.filter((field) => !Json.of(before[field]).equals(Json.of(after[field])));
-}

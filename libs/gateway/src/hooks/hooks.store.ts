@@ -3,13 +3,14 @@ import { type HookMode, newId, notFound, Problem, stringify, type Verdict } from
 import { kindNamed, newSecret } from '#hooks';
 import { Database, type Rows, type Settings, storableText, type Transaction, Vault } from '#platform';
 import { configOf, type SigningSecret } from '../configuration/active-hook.js';
+import { changedFields } from '../configuration/changed-fields.js';
 import { ConfigChangesStore, type ConfigTransaction } from '../configuration/config-changes.store.js';
 import { HealthStore } from '../engine/health.store.js';
 import type { Causes } from '../engine/work.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
 import { SYSTEM } from '../notices/notices.store.js';
 import { SETTINGS } from '../server/tokens.js';
-import { changedFields, type CheckedSpec, type HookSpec } from './hook-spec.js';
+import type { CheckedSpec, HookSpec } from './hook-spec.js';
 
 type HookRow = Rows.Hook & { state: Rows.HookState | null };
 type HookRevision = Pick<Rows.Hook, 'id' | 'tenantId' | 'revision' | 'name'>;

@@ -17,6 +17,8 @@ export interface Notice {
   data: object;
   actor?: Actor;
   causes?: Causes;
+  /** For one that tells of a session's content. The transaction must hold that session's lane already. */
+  sessionKey?: string | null;
 }
 
 interface Subscriber extends Subscription {
@@ -41,12 +43,12 @@ export class NoticesStore {
     const submission: Submission = { tenantId, configVersion: tenant.configVersion, events: [], deliveries: [] };
     for (const notice of notices) {
       const { causes } = notice;
-      const event = eventOf(notice);
+      const event = noticeEvent(notice);
       const body = Envelope.of(event).bytes;
       submission.events.push({
         id: event.id,
         type: event.type,
-        sessionKey: null,
+        sessionKey: event.sessionKey,
         verdict: 'allow',
         body,
         causes,
@@ -74,12 +76,12 @@ export class NoticesStore {
   }
 }
 
-function eventOf({ type, data, actor = SYSTEM }: Notice): HookEvent {
+export function noticeEvent({ type, data, actor = SYSTEM, sessionKey = null }: Notice): HookEvent {
   return {
     id: newId('evt'),
     type,
     timestamp: new Date().toISOString(),
-    sessionKey: null,
+    sessionKey,
     actor,
     metadata: Json.EMPTY_OBJECT,
     data: Json.of(data),

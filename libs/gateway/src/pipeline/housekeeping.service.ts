@@ -1,11 +1,15 @@
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Database, type Log, Repeater, type Settings } from '#platform';
+import { ApprovalsStore } from '../approvals/approvals.store.js';
 import { type Expiry, HistoryStore } from '../events/history.store.js';
 import { HooksStore } from '../hooks/hooks.store.js';
 import { LOG, SETTINGS } from '../server/tokens.js';
 
 /** Autovacuum looks in once a minute, and by then a busy queue table is mostly dead rows. */
 const VACUUM_AFTER_DEAD_ROWS = 5000;
+
+/** For chores whose moment someone is waiting for. */
+const TIMELY_MS = 500;
 
 /** The chores that keep tables bounded. Every worker does them; each is safe to do twice. */
 @Injectable()
@@ -19,6 +23,7 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     private readonly database: Database,
     private readonly history: HistoryStore,
     private readonly hooks: HooksStore,
+    private readonly approvals: ApprovalsStore,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {}
@@ -30,6 +35,7 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     this.repeat('expire idempotency keys', 0.5, () => this.history.expireIdempotencyKeys());
     this.repeat("remove deleted tenants' history", 0.5, () => this.purgeTenants());
     this.repeat('disable failing hooks', 0.05, () => this.disableFailingHooks());
+    this.repeat('expire approvals', 0.5, () => this.approvals.expireLapsed(), TIMELY_MS);
   }
 
   async onModuleDestroy(): Promise<void> {
@@ -37,8 +43,12 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     await Promise.all(this.chores.map((chore) => chore.stop()));
   }
 
-  private repeat(name: string, duty: number, chore: () => Promise<boolean | void>): void {
-    const pauseMs = this.settings.maintenanceMs;
+  private repeat(
+    name: string,
+    duty: number,
+    chore: () => Promise<boolean | void>,
+    pauseMs = this.settings.maintenanceMs,
+  ): void {
     const task = async (): Promise<boolean | void> => !this.database.isAway && chore();
     const onError = (error: unknown): void => {
       if (!this.stopping.signal.aborted) this.log.warn({ err: error }, `could not ${name}`);

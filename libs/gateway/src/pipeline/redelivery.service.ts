@@ -84,8 +84,9 @@ export class RedeliveryService {
 
   private async owedTo(hook: ActiveHook, rows: Rows.Event[]): Promise<NewDelivery[]> {
     const owed: NewDelivery[] = [];
-    for (const { id, type, body, causes } of rows) {
-      if (!hook.subscribesTo(type)) continue;
+    for (const { id, type, verdict, body, causes } of rows) {
+      // An undecided event has no verdict yet for the hook to take or leave.
+      if (verdict === 'ask' || !hook.subscribesTo(type)) continue;
       const { event } = new Envelope(id, Buffer.from(body));
       if (wants(hook, event, this.health, new FilterBudget(), (causes ?? undefined) as Causes | undefined))
         owed.push(newDelivery(hook, event, body.length));

@@ -1,9 +1,12 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { Egress } from '#egress';
-import { Database, type Log, Metrics, Queues, type ServiceSettings, Tracing, Vault } from '#platform';
+import { Database, type Log, Metrics, Queues, type ServiceSettings, Stopping, Tracing, Vault } from '#platform';
+import { ApprovalWatchStore } from '../approvals/approval-watch.store.js';
+import { ApprovalsStore } from '../approvals/approvals.store.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
+import { ConnectionsStore } from '../connections/connections.store.js';
 import { DeliveriesStore } from '../deliveries/deliveries.store.js';
 import { Announcer } from '../engine/announcer.js';
 import { EngineStore } from '../engine/engine.store.js';
@@ -45,8 +48,11 @@ export interface Platform {
 
 const STORES = [
   Announcer,
+  ApprovalsStore,
+  ApprovalWatchStore,
   ConfigCacheStore,
   ConfigChangesStore,
+  ConnectionsStore,
   DeliveriesStore,
   EngineStore,
   EventsStore,
@@ -86,6 +92,7 @@ export class CoreModule {
       { provide: Vault, useValue: vault },
       { provide: Queues, useValue: queues },
       { provide: Egress, useValue: egress },
+      Stopping,
       ...STORES,
       ...PIPELINE,
       Authenticator,

@@ -1,4 +1,8 @@
 import { Module } from '@nestjs/common';
+import { ApprovalsController } from '../approvals/approvals.controller.js';
+import { ApprovalsService } from '../approvals/approvals.service.js';
+import { ConnectionsController } from '../connections/connections.controller.js';
+import { ConnectionsService } from '../connections/connections.service.js';
 import { DeliveriesController } from '../deliveries/deliveries.controller.js';
 import { DeliveriesService } from '../deliveries/deliveries.service.js';
 import { EventsController } from '../events/events.controller.js';
@@ -23,11 +27,15 @@ import { TenantsService } from '../tenants/tenants.service.js';
     HooksController,
     DeliveriesController,
     SessionsController,
+    ApprovalsController,
+    ConnectionsController,
     KeysController,
     SettingsController,
     TenantsController,
   ],
   providers: [
+    ApprovalsService,
+    ConnectionsService,
     DeliveriesService,
     HooksService,
     HookTestService,

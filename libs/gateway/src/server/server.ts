@@ -11,6 +11,7 @@ import {
   Queues,
   type ServiceSettings,
   StartupError,
+  Stopping,
   Tracing,
   Vault,
 } from '#platform';
@@ -101,6 +102,7 @@ async function stop(
   drain?: () => Promise<void>,
 ): Promise<void> {
   if (drain) platform.log.info('stopping');
+  app?.get(Stopping).abort();
   await drain?.();
   await app?.close();
   await Promise.all([platform.queues.close(), platform.egress.close(), platform.tracing.close()]);

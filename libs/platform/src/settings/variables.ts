@@ -62,6 +62,7 @@ export const LIMIT_VARIABLES: { [Name in keyof Limits]: Variable<number> } = {
   eventsPerSecond: setting('HOOKLINE_MAX_EVENTS_PER_SECOND', count, DEFAULT_LIMITS.eventsPerSecond),
   hooksPerTenant: setting('HOOKLINE_MAX_HOOKS', count, DEFAULT_LIMITS.hooksPerTenant),
   keysPerTenant: setting('HOOKLINE_MAX_KEYS', count, DEFAULT_LIMITS.keysPerTenant),
+  connectionsPerTenant: setting('HOOKLINE_MAX_CONNECTIONS', count, DEFAULT_LIMITS.connectionsPerTenant),
   chainMs: setting('HOOKLINE_MAX_CHAIN_MS', timerMs(1), DEFAULT_LIMITS.chainMs),
   answerBytes: setting('HOOKLINE_MAX_ANSWER_BYTES', bodyBytes, DEFAULT_LIMITS.answerBytes),
   responseBytes: setting('HOOKLINE_MAX_RESPONSE_BYTES', bodyBytes, DEFAULT_LIMITS.responseBytes),

@@ -308,6 +308,103 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/approvals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List approvals, newest first */
+        get: operations["approvals_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/approvals/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get an approval, or wait for its decision
+         * @description With only the scope `events`, a key sees the approvals of its own events.
+         */
+        get: operations["approvals_find"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/approvals/{id}/decision": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Approve or deny
+         * @description The first decision stands.
+         */
+        post: operations["approvals_decide"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/connections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List connections */
+        get: operations["connections_list"];
+        put?: never;
+        /** Store the address and credentials of a service */
+        post: operations["connections_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/connections/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a connection */
+        get: operations["connections_find"];
+        put?: never;
+        post?: never;
+        /** Delete a connection that nothing uses */
+        delete: operations["connections_remove"];
+        options?: never;
+        head?: never;
+        /**
+         * Change a connection
+         * @description A new `baseUrl` needs the key and the headers again.
+         */
+        patch: operations["connections_update"];
+        trace?: never;
+    };
     "/v1/keys": {
         parameters: {
             query?: never;
@@ -471,7 +568,7 @@ export interface components {
              * @description What should happen to the event.
              * @enum {string}
              */
-            verdict?: "allow" | "mute" | "block";
+            verdict?: "allow" | "mute" | "ask" | "block";
             /** @description True is the same as the verdict `block`. */
             block?: boolean;
             /** @description Why, for the caller. */
@@ -486,6 +583,88 @@ export interface components {
             reply?: components["schemas"]["Reply"] | null;
             /** @description Text for the model, or a list of texts. */
             context?: string | string[];
+            /** @description With `ask`: when the approval lapses. Default: `86400000`. */
+            expiresInMs?: number;
+        };
+        Approval: {
+            /** @description Starts with `apr_`. */
+            id: string;
+            /**
+             * @description Denied and expired both count as `block`.
+             * @enum {string}
+             */
+            status: "pending" | "approved" | "denied" | "expired";
+            /** @description The event that waits. */
+            eventId: string;
+            /** @description Its type. */
+            eventType: string;
+            /** @description Its session. */
+            sessionKey: string | null;
+            /** @description Why the hook asked. */
+            question: string | null;
+            /** @description The reason given with the decision. */
+            reason: string | null;
+            /** @description Who decided. Null while pending, and once expired. */
+            decidedBy: components["schemas"]["Actor"] | null;
+            /**
+             * Format: date-time
+             * @description When it was decided, or found expired.
+             */
+            decidedAt: string | null;
+            /**
+             * Format: date-time
+             * @description When it lapses.
+             */
+            expiresAt: string;
+            /**
+             * Format: date-time
+             * @description When it was opened.
+             */
+            createdAt: string;
+        };
+        ApprovalDetail: {
+            /** @description Starts with `apr_`. */
+            id: string;
+            /**
+             * @description Denied and expired both count as `block`.
+             * @enum {string}
+             */
+            status: "pending" | "approved" | "denied" | "expired";
+            /** @description The event that waits. */
+            eventId: string;
+            /** @description Its type. */
+            eventType: string;
+            /** @description Its session. */
+            sessionKey: string | null;
+            /** @description Why the hook asked. */
+            question: string | null;
+            /** @description The reason given with the decision. */
+            reason: string | null;
+            /** @description Who decided. Null while pending, and once expired. */
+            decidedBy: components["schemas"]["Actor"] | null;
+            /**
+             * Format: date-time
+             * @description When it was decided, or found expired.
+             */
+            decidedAt: string | null;
+            /**
+             * Format: date-time
+             * @description When it lapses.
+             */
+            expiresAt: string;
+            /**
+             * Format: date-time
+             * @description When it was opened.
+             */
+            createdAt: string;
+            /** @description The event, as it is stored. */
+            event: components["schemas"]["Event"];
+        };
+        ApprovalPage: {
+            /** @description One page. */
+            items: components["schemas"]["Approval"][];
+            /** @description Pass it as `cursor` for the next page. Null on the last. */
+            nextCursor: string | null;
         };
         Attempt: {
             /**
@@ -538,6 +717,64 @@ export interface components {
             reply?: components["schemas"]["Reply"];
             /** @description Makes it safe to send the event again for 24 hours. */
             idempotencyKey?: string | number;
+        };
+        Connection: {
+            /**
+             * @description Unique in the tenant. Hooks refer to it by this.
+             * @example claude
+             */
+            name: string;
+            /**
+             * @description What it speaks.
+             * @enum {string}
+             */
+            kind: "anthropic" | "openai" | "openviking" | "mcp";
+            /** @description What the service's own SDK takes. For `anthropic` and `openai`, null is the maker's own address. */
+            baseUrl: string | null;
+            /** @description Never shown again: it reads as `[hidden]`. */
+            apiKey: string | null;
+            /** @description Sent with each request. Their values are never shown again. */
+            headers: {
+                [key: string]: string;
+            };
+            /** @description Starts with `con_`. */
+            id: string;
+            /**
+             * Format: date-time
+             * @description When it was made.
+             */
+            createdAt: string;
+            /**
+             * Format: date-time
+             * @description When it was last changed.
+             */
+            updatedAt: string;
+        };
+        ConnectionPage: {
+            /** @description One page. */
+            items: components["schemas"]["Connection"][];
+            /** @description Pass it as `cursor` for the next page. Null on the last. */
+            nextCursor: string | null;
+        };
+        CreateConnection: {
+            /**
+             * @description Unique in the tenant. Hooks refer to it by this.
+             * @example claude
+             */
+            name: string;
+            /**
+             * @description What it speaks.
+             * @enum {string}
+             */
+            kind: "anthropic" | "openai" | "openviking" | "mcp";
+            /** @description What the service's own SDK takes. For `anthropic` and `openai`, null is the maker's own address. */
+            baseUrl?: string | null;
+            /** @description Never shown again: it reads as `[hidden]`. */
+            apiKey?: string | null;
+            /** @description Sent with each request. Their values are never shown again. */
+            headers?: {
+                [key: string]: string;
+            };
         };
         CreateHook: {
             /**
@@ -617,6 +854,12 @@ export interface components {
             externalId?: string | number | null;
             /** @description How many events a second each api process takes from it. Null: the installation's default. */
             eventsPerSecond?: number | null;
+        };
+        Decision: {
+            /** @description True allows the event, and false blocks it. */
+            approve: boolean;
+            /** @description Why, for the caller and the record. */
+            reason?: string;
         };
         Delivery: {
             /** @description Starts with `dlv_`. */
@@ -706,6 +949,8 @@ export interface components {
             };
             /** @description The hooks that ran while the caller waited, in order. */
             hooks: components["schemas"]["TraceEntry"][];
+            /** @description Present when a hook asked a person. */
+            approvalId?: string;
             /** @description Its type. */
             type: string;
             /**
@@ -745,6 +990,8 @@ export interface components {
             };
             /** @description The hooks that ran while the caller waited, in order. */
             hooks: components["schemas"]["TraceEntry"][];
+            /** @description Present when a hook asked a person. */
+            approvalId?: string;
             /** @description Present when a hook changed it. */
             data?: unknown;
         };
@@ -1289,6 +1536,26 @@ export interface components {
             durationMs: number;
             /** @description Why it failed. */
             error: string | null;
+        };
+        UpdateConnection: {
+            /**
+             * @description Unique in the tenant. Hooks refer to it by this.
+             * @example claude
+             */
+            name?: string;
+            /**
+             * @description What it speaks.
+             * @enum {string}
+             */
+            kind?: "anthropic" | "openai" | "openviking" | "mcp";
+            /** @description What the service's own SDK takes. For `anthropic` and `openai`, null is the maker's own address. */
+            baseUrl?: string | null;
+            /** @description Never shown again: it reads as `[hidden]`. */
+            apiKey?: string | null;
+            /** @description Sent with each request. Their values are never shown again. */
+            headers?: {
+                [key: string]: string;
+            };
         };
         UpdateHook: {
             /**
@@ -3358,6 +3625,763 @@ export interface operations {
             };
             /** @description `not_found` */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    approvals_list: {
+        parameters: {
+            query?: {
+                /** @description How many to return. Default: `50`. */
+                limit?: number;
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                /** @description Only with this status. */
+                status?: "pending" | "approved" | "denied" | "expired";
+            };
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description ApprovalPage */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApprovalPage"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    approvals_find: {
+        parameters: {
+            query?: {
+                /** @description Answer once it is settled, or after this many seconds. Default: `0`. */
+                wait?: number;
+            };
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description ApprovalDetail */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApprovalDetail"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    approvals_decide: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Decision"];
+            };
+        };
+        responses: {
+            /** @description ApprovalDetail */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApprovalDetail"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `wrong_state` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connections_list: {
+        parameters: {
+            query?: {
+                /** @description How many to return. Default: `50`. */
+                limit?: number;
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+            };
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description ConnectionPage */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectionPage"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connections_create: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CreateConnection"];
+            };
+        };
+        responses: {
+            /** @description Connection */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connection"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `already_exists`, `limit_reached` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connections_find: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Connection */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connection"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connections_remove: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `wrong_state` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connections_update: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["UpdateConnection"];
+            };
+        };
+        responses: {
+            /** @description Connection */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connection"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `already_exists`, `wrong_state` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };

@@ -1,5 +1,5 @@
 import { Routine, type Slice, sliceOf } from '#platform';
-import type { Causes } from '../work.js';
+import type { Causes, NewApproval } from '../work.js';
 import { HOOK_LOCK, LOCK_LANES, TENANT_LOCK } from './locks.js';
 
 /** Rows name their guard and their offer by position, counted from 1. */
@@ -20,6 +20,7 @@ export interface AcceptInput {
   }[];
   sessions: { guard: number; key: string; id: string }[];
   answers: { guard: number; event: string; key: string; claim: string; answer: Slice; final: boolean }[];
+  approvals: (NewApproval & { guard: number; event: string; type: string; session?: string })[];
   /** Hooks whose deliveries the caller could start at once. */
   offers: { hook: string; concurrency: number }[];
   deliveries: {
@@ -29,6 +30,7 @@ export interface AcceptInput {
     event: string;
     size: number;
     lane?: string;
+    held?: true;
     /** An earlier row of this input is in the same lane. */
     behind?: true;
     /** Leased whatever else is going on. */
@@ -114,6 +116,14 @@ BEGIN
     traceparent text)
   WHERE fresh[guard];
 
+  IF input->'approvals' <> '[]' THEN
+    INSERT INTO approvals (id, tenant_id, event_id, event_type, session_key, owner_id, question, status, expires_at)
+    SELECT id, owners[guard], event, type, session, "ownerId", question, 'pending', "expiresAt"
+    FROM jsonb_to_recordset(input->'approvals') AS a (
+      guard int, id text, event text, type text, session text, "ownerId" text, question text, "expiresAt" timestamptz)
+    WHERE fresh[guard];
+  END IF;
+
   IF input->'deliveries' = '[]' THEN
     RETURN jsonb_build_object('fresh', fresh, 'leased', '[]'::jsonb);
   END IF;
@@ -132,7 +142,8 @@ BEGIN
   WITH stored AS (
     INSERT INTO pending_deliveries (
       id, tenant_id, hook_id, event_id, status, size, lane, due_at, lease, lease_until, attempts, step, owed, uncertain)
-    SELECT id, owners[guard], hook, event, 'pending', size, lane, CASE WHEN head THEN moment END,
+    SELECT id, owners[guard], hook, event, CASE WHEN held THEN 'held' ELSE 'pending' END, size, lane,
+           CASE WHEN head AND held IS NULL THEN moment END,
            CASE WHEN taken THEN token END, CASE WHEN taken THEN lease_end END,
            coalesce(attempts, 0), coalesce(step, 0), coalesce(owed, 0), attempts IS NOT NULL
     FROM (
@@ -141,7 +152,7 @@ BEGIN
           SELECT true FROM pending_deliveries p WHERE p.hook_id = d.hook AND p.lane = d.lane LIMIT 1) IS NULL) AS head
         FROM jsonb_to_recordset(input->'deliveries') AS d (
           guard int, id text, hook text, event text, size int, lane text, behind boolean, own boolean, offer int,
-          rank int, attempts int, step int, owed int)
+          rank int, held boolean, attempts int, step int, owed int)
         -- OFFSET keeps the planner from copying the lane's probe into each use of it.
         WHERE fresh[guard] OFFSET 0) AS placed
     ) AS d

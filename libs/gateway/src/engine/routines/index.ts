@@ -5,10 +5,25 @@ import { forget } from './forget.js';
 import { tally } from './health.js';
 import { claimKeys, moveClaims } from './idempotency.js';
 import { reap, renew, seize } from './leases.js';
+import { release } from './release.js';
 import { settle } from './settle.js';
 import { sweep } from './sweep.js';
 
-const ROUTINES = [accept, claim, claimKeys, follow, forget, moveClaims, reap, renew, seize, settle, sweep, tally];
+const ROUTINES = [
+  accept,
+  claim,
+  claimKeys,
+  follow,
+  forget,
+  moveClaims,
+  reap,
+  release,
+  renew,
+  seize,
+  settle,
+  sweep,
+  tally,
+];
 
 export async function installRoutines(client: pg.Client): Promise<void> {
   for (const routine of ROUTINES) await routine.install(client);

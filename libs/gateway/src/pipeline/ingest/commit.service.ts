@@ -11,6 +11,8 @@ import { WorkloadService } from '../delivery/workload.service.js';
 export interface PlannedDelivery extends NewDelivery {
   hook: ActiveHook;
   payload: Payload;
+  /** The request runs it itself, once it is committed. */
+  awaited: boolean;
 }
 
 export interface Commit extends Submission {
@@ -72,7 +74,7 @@ export class CommitService {
           this.leases.hold(lease, delivery.id);
           const work = { delivery, lease, hook: delivery.hook, payload: delivery.payload };
           (delivery.lease === 'always' ? sync : started).push(work);
-        } else if (!delivery.hook.paused) {
+        } else if (!delivery.hook.paused && !delivery.held) {
           queued.push(delivery);
         }
       }
@@ -91,9 +93,9 @@ export class CommitService {
       for (const delivery of deliveries) {
         const { hook } = delivery;
         delivery.lease = undefined;
-        if (hook.mode === 'sync') {
-          if (!hook.paused) delivery.lease = 'always';
-        } else if (reserved.length < MAX_OFFERS && this.workload.reserve(delivery, hook)) {
+        if (delivery.awaited) {
+          delivery.lease = 'always';
+        } else if (!delivery.held && reserved.length < MAX_OFFERS && this.workload.reserve(delivery, hook)) {
           delivery.lease = hook;
           reserved.push(delivery);
         }

@@ -106,10 +106,9 @@ export class IngestService {
       const syncWork = await this.commits.commit(commit);
       if (!syncWork) continue;
       config.confirmedAt = performance.now();
-      for (const { sessionKey, touchesSession, verdict } of commit.events) {
+      for (const { sessionKey, touchesSession } of commit.events)
         if (touchesSession) config.touched(sessionKey as string);
-        this.metrics.events.inc({ verdict });
-      }
+      for (const { result } of passages) this.metrics.events.inc({ verdict: result.verdict });
       if (syncWork.length > 0) await this.syncHooks.run(tenantId, passages, syncWork);
       return;
     }

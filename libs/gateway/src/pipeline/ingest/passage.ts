@@ -1,9 +1,10 @@
-import { Envelope, type HookEvent } from '#contracts';
+import { Envelope, type HookEvent, newId } from '#contracts';
 import { Chain, type ChainHost, type ChainResult, FilterBudget, type TraceEntry } from '#hooks';
 import type { ActiveHook } from '../../configuration/active-hook.js';
 import { type FilterWatcher, newDelivery, wants } from '../../configuration/subscription.js';
 import type { TenantConfig } from '../../configuration/tenant-config.js';
-import type { Causes } from '../../engine/work.js';
+import type { Causes, NewEvent } from '../../engine/work.js';
+import { approvalNotice, newApproval } from './approval-request.js';
 import type { Commit } from './commit.service.js';
 import type { Ticket } from './idempotency.service.js';
 
@@ -11,6 +12,8 @@ import type { Ticket } from './idempotency.service.js';
 export interface Arrival {
   event: HookEvent;
   causes?: Causes;
+  /** The key that may wait on its approval, if that is not its actor. */
+  ownerId?: string;
   traceparent?: string;
   /** `body` is what a repeat of the request must equal. */
   idempotency?: { key: string; body: string };
@@ -25,6 +28,8 @@ type PassageHost = ChainHost<ActiveHook> &
 export class Passage {
   readonly chain: Chain<ActiveHook>;
   result: ChainResult;
+  /** Set once the event is being stored with the verdict `ask`. */
+  approvalId?: string;
 
   constructor(
     readonly arrival: Arrival,
@@ -41,42 +46,60 @@ export class Passage {
   }
 
   async decide(config: TenantConfig): Promise<void> {
-    this.result = await this.chain.run(config.hooksFor(this.arrival.event.type).blocking);
+    const { event, causes } = this.arrival;
+    const { blocking } = config.hooksFor(event.type);
+    this.result = await this.chain.run(causes ? blocking.filter(({ id }) => !causes.hookIds.includes(id)) : blocking);
   }
 
-  /** Adds the event, as the chain left it, and its deliveries. */
+  /** Adds the event, as the chain left it, with its deliveries and any approval. */
   addTo(commit: Commit, config: TenantConfig): void {
-    const { causes, traceparent } = this.arrival;
-    const { verdict } = this.result;
+    const { verdict, reason, expiresInMs } = this.result;
     const event: HookEvent = { ...this.result.event, verdict };
+    const first = commit.deliveries.length;
+    const row = this.addEvent(commit, config, event, verdict !== 'ask');
+    const awaited = commit.deliveries.slice(first).some((delivery) => delivery.awaited);
+    this.approvalId = verdict === 'ask' ? newId('apr') : undefined;
+    if (this.approvalId) {
+      row.approval = newApproval(this.approvalId, this.arrival.ownerId ?? event.actor.id, reason, expiresInMs);
+      this.addEvent(commit, config, approvalNotice(row.approval, event), false);
+    }
+    const { ticket } = this;
+    row.decision = this.decision();
+    row.touchesSession = event.sessionKey !== null && !config.touchedLately(event.sessionKey);
+    row.idempotency = ticket && {
+      key: ticket.key,
+      claim: ticket.claim,
+      answer: ticket.seal(this.answer()),
+      final: !awaited,
+    };
+  }
+
+  private addEvent(commit: Commit, config: TenantConfig, event: HookEvent, runsSyncHooks: boolean): NewEvent {
+    const { causes, traceparent } = this.arrival;
     const { id, type, sessionKey } = event;
     const envelope = Envelope.of(event);
     const payload = { envelope, causes, traceparent };
     const budget = new FilterBudget(this.chain.filterSteps);
-    let hasSync = false;
     for (const hook of config.hooksFor(type).delivering) {
       if (!wants(hook, event, this.host, budget, causes)) continue;
-      commit.deliveries.push(Object.assign(newDelivery(hook, event, envelope.bytes.length), { hook, payload }));
-      hasSync ||= hook.mode === 'sync' && !hook.paused;
+      const awaited = runsSyncHooks && hook.mode === 'sync' && !hook.paused;
+      commit.deliveries.push(
+        Object.assign(newDelivery(hook, event, envelope.bytes.length), { hook, payload, awaited }),
+      );
     }
-    const { ticket } = this;
-    commit.events.push({
+    const verdict = event.verdict ?? 'allow';
+    const row: NewEvent = {
       id,
       type,
       sessionKey,
       verdict,
       body: envelope.bytes,
-      decision: this.decision(),
       causes,
       traceparent,
-      touchesSession: sessionKey !== null && !config.touchedLately(sessionKey),
-      idempotency: ticket && {
-        key: ticket.key,
-        claim: ticket.claim,
-        answer: ticket.seal(this.answer()),
-        final: !hasSync,
-      },
-    });
+      touchesSession: false,
+    };
+    commit.events.push(row);
+    return row;
   }
 
   traceSync({ id, name }: ActiveHook, durationMs: number, error: string | null): void {
@@ -97,17 +120,20 @@ export class Passage {
 
   decision(): Buffer<ArrayBuffer> | undefined {
     const { reason, context, trace } = this.result;
-    return trace.length > 0 ? Buffer.from(JSON.stringify({ reason, context, hooks: trace })) : undefined;
+    return trace.length > 0
+      ? Buffer.from(JSON.stringify({ reason, context, approvalId: this.approvalId, hooks: trace }))
+      : undefined;
   }
 
   /** The JSON text that the caller gets. */
   answer(): string {
     const { event, verdict, reason, context, trace } = this.result;
     const data = event.data === this.arrival.event.data ? '' : `,"data":${event.data.text}`;
+    const approval = this.approvalId ? `,"approvalId":"${this.approvalId}"` : '';
     return (
       `{"id":"${event.id}","verdict":"${verdict}","reason":${JSON.stringify(reason)},` +
       `"reply":${event.reply?.text ?? 'null'},"context":${JSON.stringify(context)},` +
-      `"metadata":${event.metadata.text}${data},"hooks":${JSON.stringify(trace)}}`
+      `"metadata":${event.metadata.text}${data}${approval},"hooks":${JSON.stringify(trace)}}`
     );
   }
 }

@@ -1,10 +1,11 @@
 import { credentialsOf, hideCredentials } from '#egress';
+import { hideHeaders, restoreHeaders } from '../../headers.js';
 import { HIDDEN } from '../../kind.js';
 import type { HttpConfig } from './http.config.js';
 
 export function hideConfig(config: HttpConfig): HttpConfig {
   const hidden = Object.assign({}, config, { url: hideCredentials(config.url) });
-  if (config.headers) hidden.headers = mapValues(config.headers, () => HIDDEN);
+  if (config.headers) hidden.headers = hideHeaders(config.headers);
   if (config.secret !== undefined) hidden.secret = HIDDEN;
   return hidden;
 }
@@ -12,12 +13,7 @@ export function hideConfig(config: HttpConfig): HttpConfig {
 /** A placeholder with nothing stored behind it stays, for the check to refuse. */
 export function restoreConfig(config: HttpConfig, stored: HttpConfig): HttpConfig {
   const restored = Object.assign({}, config, { url: restoreCredentials(config.url, stored.url) });
-  if (config.headers) {
-    const values = new Map(Object.entries(stored.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]));
-    restored.headers = mapValues(config.headers, (name, value) =>
-      value === HIDDEN ? (values.get(name.toLowerCase()) ?? HIDDEN) : value,
-    );
-  }
+  if (config.headers) restored.headers = restoreHeaders(config.headers, stored.headers);
   if (config.secret === HIDDEN) restored.secret = stored.secret;
   return restored;
 }
@@ -29,11 +25,4 @@ function restoreCredentials(url: string, storedUrl: string): string {
   const restored = url.replace(`${HIDDEN}@`, () => `${credentials}@`);
   const sameOrigin = URL.canParse(restored) && new URL(restored).origin === new URL(storedUrl).origin;
   return sameOrigin ? restored : url;
-}
-
-function mapValues(
-  headers: Record<string, string>,
-  map: (name: string, value: string) => string,
-): Record<string, string> {
-  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, map(name, value)]));
 }

@@ -1,0 +1,12 @@
+export const CONNECTION_KINDS = ['anthropic', 'openai', 'openviking', 'mcp'] as const;
+export type ConnectionKind = (typeof CONNECTION_KINDS)[number];
+
+/** The address and credentials of an outside service. It is never changed in place, so it can key a cache. */
+export interface Connection {
+  readonly name: string;
+  readonly kind: ConnectionKind;
+  /** What the service's own SDK takes. Null: the maker's own address. */
+  readonly baseUrl: string | null;
+  readonly apiKey: string | null;
+  readonly headers: Readonly<Record<string, string>>;
+}

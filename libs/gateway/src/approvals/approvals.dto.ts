@@ -1,0 +1,89 @@
+import { Decimal, Exact, Flag, type Json, Nested, OneOf, Text, Time, timeOfId } from '#contracts';
+import type { Rows } from '#platform';
+import { ActorDto, EventDto } from '../events/events.dto.js';
+import { refTo } from '../http/documentation.js';
+import { PageQuery } from '../http/paging.js';
+
+export const APPROVAL_STATUSES = ['pending', 'approved', 'denied', 'expired'] as const;
+export type ApprovalStatus = (typeof APPROVAL_STATUSES)[number];
+
+export class ApprovalDto {
+  @Text({ description: 'Starts with `apr_`.' })
+  id!: string;
+
+  @OneOf({ description: 'Denied and expired both count as `block`.', values: APPROVAL_STATUSES })
+  status!: ApprovalStatus;
+
+  @Text({ description: 'The event that waits.' })
+  eventId!: string;
+
+  @Text({ description: 'Its type.' })
+  eventType!: string;
+
+  @Text({ description: 'Its session.', nullable: true })
+  sessionKey!: string | null;
+
+  @Text({ description: 'Why the hook asked.', nullable: true })
+  question!: string | null;
+
+  @Text({ description: 'The reason given with the decision.', nullable: true })
+  reason!: string | null;
+
+  @Nested({ description: 'Who decided. Null while pending, and once expired.', shape: () => ActorDto, nullable: true })
+  decidedBy!: ActorDto | null;
+
+  @Time({ description: 'When it was decided, or found expired.', nullable: true })
+  decidedAt!: string | null;
+
+  @Time({ description: 'When it lapses.' })
+  expiresAt!: string;
+
+  @Time({ description: 'When it was opened.' })
+  createdAt!: string;
+}
+
+export class ApprovalDetailDto extends ApprovalDto {
+  @Exact({ description: 'The event, as it is stored.', schema: refTo(EventDto) })
+  event!: Json;
+}
+
+export class ApprovalQuery extends PageQuery {
+  @OneOf({ description: 'Only with this status.', values: APPROVAL_STATUSES, optional: true })
+  status?: ApprovalStatus;
+}
+
+export class WaitQuery {
+  @Decimal({
+    description: 'Answer once it is settled, or after this many seconds.',
+    min: 0,
+    max: 300,
+    optional: true,
+    default: 0,
+  })
+  wait?: number;
+}
+
+export class DecisionDto {
+  @Flag({ description: 'True allows the event, and false blocks it.' })
+  approve!: boolean;
+
+  @Text({ description: 'Why, for the caller and the record.', max: 2000, optional: true })
+  reason?: string;
+}
+
+export function approvalDto(row: Rows.Approval): ApprovalDto {
+  const { id, eventId, eventType, sessionKey, question, reason } = row;
+  return {
+    id,
+    status: row.status as ApprovalStatus,
+    eventId,
+    eventType,
+    sessionKey,
+    question,
+    reason,
+    decidedBy: row.decidedBy as ActorDto | null,
+    decidedAt: row.decidedAt?.toISOString() ?? null,
+    expiresAt: row.expiresAt.toISOString(),
+    createdAt: timeOfId(id).toISOString(),
+  };
+}

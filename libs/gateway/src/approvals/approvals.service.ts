@@ -1,0 +1,56 @@
+import { Injectable } from '@nestjs/common';
+import { notFound, Problem } from '#contracts';
+import type { Rows } from '#platform';
+import { ConfigCacheStore } from '../configuration/config-cache.store.js';
+import type { Caller } from '../configuration/config-changes.store.js';
+import { eventJson } from '../events/events.dto.js';
+import { EventsStore } from '../events/events.store.js';
+import type { KeyHolder } from '../http/access.js';
+import { type Page, pageOf } from '../http/paging.js';
+import { ApprovalWatchStore } from './approval-watch.store.js';
+import {
+  type ApprovalDetailDto,
+  type ApprovalDto,
+  approvalDto,
+  type ApprovalQuery,
+  type DecisionDto,
+} from './approvals.dto.js';
+import { ApprovalsStore } from './approvals.store.js';
+
+@Injectable()
+export class ApprovalsService {
+  constructor(
+    private readonly approvals: ApprovalsStore,
+    private readonly watch: ApprovalWatchStore,
+    private readonly events: EventsStore,
+    private readonly configs: ConfigCacheStore,
+  ) {}
+
+  async list({ tenantId }: Caller, query: ApprovalQuery): Promise<Page<ApprovalDto>> {
+    return pageOf(await this.approvals.list(tenantId, query), query, approvalDto);
+  }
+
+  async find(caller: KeyHolder, id: string, waitMs: number, gone: AbortSignal): Promise<ApprovalDetailDto> {
+    const { tenantId, scopes, actor } = caller;
+    const row = await this.approvals.find(tenantId, id);
+    if (!scopes.includes('read') && !scopes.includes('approve') && row.ownerId !== actor.id)
+      throw notFound('approval', id);
+    if (row.status !== 'pending' || waitMs === 0) return this.detail(row);
+    await this.watch.wait(tenantId, id, waitMs, gone);
+    caller.recheck(await this.configs.current(tenantId));
+    return this.detail(await this.approvals.find(tenantId, id));
+  }
+
+  async decide({ tenantId, actor }: Caller, id: string, { approve, reason }: DecisionDto): Promise<ApprovalDetailDto> {
+    const row = await this.approvals.find(tenantId, id);
+    const decided = await this.approvals.rule(row, { status: approve ? 'approved' : 'denied', by: actor, reason });
+    if (decided) return this.detail(decided);
+    const { status, decidedBy } = approvalDto(await this.approvals.find(tenantId, id));
+    const how = decidedBy ? `was already ${status} by ${JSON.stringify(decidedBy.name)}` : 'has expired';
+    throw new Problem('wrong_state', `the approval ${how}; post the event again to ask anew`);
+  }
+
+  private async detail(row: Rows.Approval): Promise<ApprovalDetailDto> {
+    return { ...approvalDto(row), event: eventJson(await this.events.find(row.tenantId, row.eventId)) };
+  }
+}

@@ -1,0 +1,105 @@
+import { Injectable } from '@nestjs/common';
+import { type Actor, Envelope, Json, notFound, type Verdict } from '#contracts';
+import { Database, type Rows, type Transaction } from '#platform';
+import { Announcer } from '../engine/announcer.js';
+import { EngineStore } from '../engine/engine.store.js';
+import type { Causes, HookRef } from '../engine/work.js';
+import { newestFirst } from '../http/paging.js';
+import { NoticesStore } from '../notices/notices.store.js';
+import type { ApprovalQuery } from './approvals.dto.js';
+
+export type Ruling = { status: 'approved' | 'denied'; by: Actor; reason?: string } | { status: 'expired' };
+
+const LAPSED_BATCH = 100;
+
+@Injectable()
+export class ApprovalsStore {
+  constructor(
+    private readonly database: Database,
+    private readonly engine: EngineStore,
+    private readonly notices: NoticesStore,
+    private readonly announcer: Announcer,
+  ) {}
+
+  list(tenantId: string, query: ApprovalQuery): Promise<Rows.Approval[]> {
+    return this.database.prisma.approval.findMany(newestFirst('apr', query, { tenantId, status: query.status }));
+  }
+
+  /** One whose time is up is expired here and now, so that the answer is right even with no worker running. */
+  async find(tenantId: string, id: string): Promise<Rows.Approval> {
+    const row = await this.database.prisma.approval.findFirst({ where: { tenantId, id } });
+    if (!row) throw notFound('approval', id);
+    if (row.status !== 'pending' || row.expiresAt.getTime() > Date.now()) return row;
+    return (await this.rule(row, { status: 'expired' })) ?? this.find(tenantId, id);
+  }
+
+  /** Those of these ids that can still be decided. */
+  async stillOpen(ids: string[]): Promise<string[]> {
+    const rows = await this.database.query<{ id: string }>(
+      `SELECT id FROM hookline.approvals WHERE id = ANY ($1) AND status = 'pending' AND expires_at > $2`,
+      [ids, new Date()],
+    );
+    return rows.map(({ id }) => id);
+  }
+
+  /** Expires one batch, and says whether there may be more. */
+  async expireLapsed(): Promise<boolean> {
+    const where = { status: 'pending', expiresAt: { lte: new Date() } };
+    const rows = await this.database.prisma.approval.findMany({
+      where,
+      orderBy: { expiresAt: 'asc' },
+      take: LAPSED_BATCH,
+    });
+    for (const row of rows) await this.rule(row, { status: 'expired' });
+    return rows.length === LAPSED_BATCH;
+  }
+
+  /** Settles the approval, its event and its deliveries together. Undefined if another ruling came first. */
+  async rule({ id, tenantId }: Rows.Approval, ruling: Ruling): Promise<Rows.Approval | undefined> {
+    const decision = ruling.status === 'expired' ? {} : { decidedBy: { ...ruling.by }, reason: ruling.reason };
+    const ruled = await this.database.transaction(async (transaction) => {
+      const [row] = await transaction.prisma.approval.updateManyAndReturn({
+        where: { tenantId, id, status: 'pending' },
+        data: { status: ruling.status, decidedAt: new Date(), ...decision },
+      });
+      return row && { row, ready: await this.carryOut(transaction, row) };
+    });
+    this.announcer.announce(ruled?.ready ?? []);
+    return ruled?.row;
+  }
+
+  private async carryOut(transaction: Transaction, approval: Rows.Approval): Promise<HookRef[]> {
+    const { id: approvalId, tenantId, eventId, eventType, sessionKey, status } = approval;
+    const verdict: Verdict = status === 'approved' ? 'allow' : 'block';
+    const where = { tenantId_id: { tenantId, id: eventId } };
+    const stored = await transaction.prisma.event.findUnique({ where });
+    if (!stored) throw notFound('approval', approvalId);
+    const { event } = new Envelope(eventId, Buffer.from(stored.body));
+    const decision = Json.trusted(Buffer.from(stored.decision ?? '{}').toString()).with(
+      'reason',
+      Json.of(reasonOf(approval)),
+    );
+    const data = {
+      verdict,
+      body: Buffer.from(Envelope.of({ ...event, verdict }).bytes),
+      decision: Buffer.from(decision.text),
+    };
+    await transaction.prisma.event.update({ where, data, select: { id: true } });
+    const ready = await this.engine.release(transaction, { tenantId, eventId, sessionKey, verdict });
+    const decidedBy = approval.decidedBy as unknown as Actor | null;
+    const notice = {
+      type: 'hookline.approval.decided' as const,
+      actor: decidedBy ?? undefined,
+      sessionKey,
+      causes: (stored.causes ?? undefined) as Causes | undefined,
+      data: { approvalId, eventId, eventType, status, verdict, reason: approval.reason, decidedBy },
+    };
+    return [...ready, ...(await this.notices.raise(transaction, tenantId, [notice]))];
+  }
+}
+
+/** What the caller is told once the approval is settled. */
+export function reasonOf({ status, reason, decidedBy }: Rows.Approval): string {
+  if (status === 'expired') return 'nobody decided before the approval expired';
+  return reason ?? `${status} by ${(decidedBy as unknown as Actor).name}`;
+}

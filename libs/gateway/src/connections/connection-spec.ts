@@ -1,0 +1,48 @@
+import { type Connection, invalidField } from '#contracts';
+import { credentialsOf, type Egress } from '#egress';
+import { checkHeaders, headerValueFault, HIDDEN, restoreHeaders } from '#hooks';
+import type { CreateConnectionDto, UpdateConnectionDto } from './connections.dto.js';
+
+export function newConnection({ name, kind, baseUrl, apiKey, headers = {} }: CreateConnectionDto): Connection {
+  return { name, kind, baseUrl: baseUrl?.replace(/(?<!\/)\/+$/, '') || null, apiKey: apiKey || null, headers };
+}
+
+/** Secrets do not follow a changed address: else whoever may edit a connection could have them sent to itself. */
+export function changedConnection(stored: Connection, request: UpdateConnectionDto): Connection {
+  if ((request.kind ?? stored.kind) !== stored.kind)
+    throw invalidField('kind', 'kind cannot be changed; make a new connection');
+  const changed = newConnection({ ...stored, ...request });
+  const keepsKey = stored.apiKey !== null && (request.apiKey === undefined || request.apiKey === HIDDEN);
+  if (changed.baseUrl === stored.baseUrl) {
+    return {
+      ...changed,
+      apiKey: keepsKey ? stored.apiKey : changed.apiKey,
+      headers: restoreHeaders(changed.headers, stored.headers),
+    };
+  }
+  if (keepsKey) throw invalidField('apiKey', 'apiKey must be given again when baseUrl changes, or null to remove it');
+  if (Object.keys(stored.headers).length > 0 && !request.headers) {
+    throw invalidField('headers', 'headers must be given again when baseUrl changes, or {} to remove them');
+  }
+  return changed;
+}
+
+export function checkConnection(connection: Connection, egress: Egress): Connection {
+  const { apiKey, headers } = connection;
+  const urlFault = baseUrlFault(connection, egress);
+  if (urlFault) throw invalidField('baseUrl', `baseUrl ${urlFault}`);
+  const keyFault = apiKey === null ? undefined : headerValueFault(apiKey);
+  if (keyFault) throw invalidField('apiKey', `apiKey ${keyFault}`);
+  checkHeaders(headers, 'headers');
+  return connection;
+}
+
+function baseUrlFault({ kind, baseUrl }: Connection, egress: Egress): string | undefined {
+  if (baseUrl === null)
+    return kind === 'anthropic' || kind === 'openai' ? undefined : `is required for the kind ${kind}`;
+  const fault = egress.checkUrl(baseUrl);
+  if (fault) return `cannot be used: ${fault}`;
+  if (credentialsOf(baseUrl) !== undefined) return 'must not hold user:password@; put credentials in apiKey or headers';
+  // Paths are appended to it, except for MCP, where it is the endpoint itself.
+  return kind !== 'mcp' && /[?#]/.test(baseUrl) ? 'must have no query or fragment' : undefined;
+}

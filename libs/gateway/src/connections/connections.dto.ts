@@ -1,0 +1,77 @@
+import {
+  CONNECTION_KINDS,
+  type ConnectionKind,
+  OneOf,
+  optionalShape,
+  requiredShape,
+  Text,
+  TextMap,
+  Time,
+} from '#contracts';
+import { MAX_URL_LENGTH } from '#egress';
+import { HIDDEN, hideHeaders } from '#hooks';
+import type { StoredConnection } from './connections.store.js';
+
+export class CreateConnectionDto {
+  @Text({
+    description: 'Unique in the tenant. Hooks refer to it by this.',
+    min: 1,
+    max: 200,
+    trim: true,
+    example: 'claude',
+  })
+  name!: string;
+
+  @OneOf({ description: 'What it speaks.', values: CONNECTION_KINDS })
+  kind!: ConnectionKind;
+
+  @Text({
+    description: "What the service's own SDK takes. For `anthropic` and `openai`, null is the maker's own address.",
+    max: MAX_URL_LENGTH,
+    trim: true,
+    optional: true,
+    nullable: true,
+  })
+  baseUrl?: string | null;
+
+  @Text({
+    description: `Never shown again: it reads as \`${HIDDEN}\`.`,
+    max: 8192,
+    trim: true,
+    optional: true,
+    nullable: true,
+  })
+  apiKey?: string | null;
+
+  @TextMap({
+    description: 'Sent with each request. Their values are never shown again.',
+    maxEntries: 32,
+    maxLength: 8192,
+    optional: true,
+  })
+  headers?: Record<string, string>;
+}
+
+export class UpdateConnectionDto extends optionalShape(CreateConnectionDto) {}
+
+export class ConnectionDto extends requiredShape(CreateConnectionDto) {
+  @Text({ description: 'Starts with `con_`.' })
+  id!: string;
+
+  @Time({ description: 'When it was made.' })
+  createdAt!: string;
+
+  @Time({ description: 'When it was last changed.' })
+  updatedAt!: string;
+}
+
+export function connectionDto({ id, row, connection }: StoredConnection): ConnectionDto {
+  return {
+    id,
+    ...connection,
+    apiKey: connection.apiKey === null ? null : HIDDEN,
+    headers: hideHeaders(connection.headers),
+    createdAt: row.createdAt.toISOString(),
+    updatedAt: row.updatedAt.toISOString(),
+  };
+}

@@ -1,0 +1,52 @@
+import { Injectable } from '@nestjs/common';
+import { Egress } from '#egress';
+import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
+import { type Page, pageOf, type PageQuery } from '../http/paging.js';
+import { changedConnection, checkConnection, newConnection } from './connection-spec.js';
+import {
+  type ConnectionDto,
+  connectionDto,
+  type CreateConnectionDto,
+  type UpdateConnectionDto,
+} from './connections.dto.js';
+import { ConnectionsStore } from './connections.store.js';
+
+@Injectable()
+export class ConnectionsService {
+  constructor(
+    private readonly connections: ConnectionsStore,
+    private readonly changes: ConfigChangesStore,
+    private readonly egress: Egress,
+  ) {}
+
+  async create(caller: Caller, request: CreateConnectionDto): Promise<ConnectionDto> {
+    const connection = checkConnection(newConnection(request), this.egress);
+    return connectionDto(
+      await this.changes.change(caller, (transaction) =>
+        this.connections.insert(transaction, caller.tenantId, connection),
+      ),
+    );
+  }
+
+  async list({ tenantId }: Caller, query: PageQuery): Promise<Page<ConnectionDto>> {
+    return pageOf(await this.connections.list(tenantId, query), query, connectionDto);
+  }
+
+  async find({ tenantId }: Caller, id: string): Promise<ConnectionDto> {
+    return connectionDto(await this.connections.find(tenantId, id));
+  }
+
+  update(caller: Caller, id: string, request: UpdateConnectionDto): Promise<ConnectionDto> {
+    return this.changes.change(caller, async (transaction) => {
+      const stored = await this.connections.find(caller.tenantId, id, transaction);
+      const connection = checkConnection(changedConnection(stored.connection, request), this.egress);
+      return connectionDto(await this.connections.update(transaction, stored, connection));
+    });
+  }
+
+  remove(caller: Caller, id: string): Promise<void> {
+    return this.changes.change(caller, async (transaction) =>
+      this.connections.remove(transaction, await this.connections.find(caller.tenantId, id, transaction)),
+    );
+  }
+}

@@ -1,0 +1,104 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { type Connection, newId, notFound, Problem } from '#contracts';
+import { Database, type Rows, type Settings, type Transaction, Vault } from '#platform';
+import { openConnection } from '../configuration/active-connection.js';
+import { configOf } from '../configuration/active-hook.js';
+import { changedFields } from '../configuration/changed-fields.js';
+import type { ConfigTransaction } from '../configuration/config-changes.store.js';
+import { newestFirst, type PageQuery } from '../http/paging.js';
+import { SETTINGS } from '../server/tokens.js';
+
+export interface StoredConnection {
+  id: string;
+  row: Rows.Connection;
+  connection: Connection;
+}
+
+@Injectable()
+export class ConnectionsStore {
+  constructor(
+    private readonly database: Database,
+    private readonly vault: Vault,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  async list(tenantId: string, query: PageQuery): Promise<StoredConnection[]> {
+    const rows = await this.database.prisma.connection.findMany(newestFirst('con', query, { tenantId }));
+    return rows.map((row) => this.open(row));
+  }
+
+  async find(
+    tenantId: string,
+    id: string,
+    { prisma }: Pick<Transaction, 'prisma'> = this.database,
+  ): Promise<StoredConnection> {
+    const row = await prisma.connection.findFirst({ where: { tenantId, id } });
+    if (!row) throw notFound('connection', id);
+    return this.open(row);
+  }
+
+  async insert(transaction: ConfigTransaction, tenantId: string, connection: Connection): Promise<StoredConnection> {
+    const limit = this.settings.limits.connectionsPerTenant;
+    await this.checkNameIsFree(transaction, tenantId, connection.name);
+    if ((await transaction.prisma.connection.count({ where: { tenantId } })) >= limit) {
+      throw new Problem('limit_reached', `a tenant may have ${limit} connections; delete one first`);
+    }
+    const id = newId('con');
+    const row = await transaction.prisma.connection.create({ data: { id, tenantId, ...this.columns(id, connection) } });
+    transaction.changed({ resource: 'connection', action: 'created', id, name: row.name });
+    return this.open(row);
+  }
+
+  async update(
+    transaction: ConfigTransaction,
+    stored: StoredConnection,
+    connection: Connection,
+  ): Promise<StoredConnection> {
+    const { id } = stored;
+    const fields = changedFields(stored.connection, connection);
+    if (fields.length === 0) return stored;
+    if (fields.includes('name')) {
+      await this.checkNameIsFree(transaction, stored.row.tenantId, connection.name);
+      await this.checkUnused(transaction, stored);
+    }
+    const data = { ...this.columns(id, connection), updatedAt: new Date() };
+    const row = await transaction.prisma.connection.update({ where: { id }, data });
+    transaction.changed({ resource: 'connection', action: 'updated', id, name: row.name, fields });
+    return this.open(row);
+  }
+
+  async remove(transaction: ConfigTransaction, stored: StoredConnection): Promise<void> {
+    await this.checkUnused(transaction, stored);
+    await transaction.prisma.connection.delete({ where: { id: stored.id } });
+    transaction.changed({ resource: 'connection', action: 'deleted', id: stored.id, name: stored.row.name });
+  }
+
+  private async checkUnused({ prisma }: Transaction, { row: { tenantId, name } }: StoredConnection): Promise<void> {
+    const hooks = await prisma.hook.findMany({ where: { tenantId } });
+    const user = hooks.find((hook) => (configOf(hook, this.vault) as { connection?: string }).connection === name);
+    if (user)
+      throw new Problem(
+        'wrong_state',
+        `hook ${JSON.stringify(user.name)} uses this connection; change or delete that first`,
+      );
+  }
+
+  private async checkNameIsFree({ prisma }: Transaction, tenantId: string, name: string): Promise<void> {
+    if ((await prisma.connection.count({ where: { tenantId, name } })) === 0) return;
+    throw new Problem(
+      'already_exists',
+      `a connection named ${JSON.stringify(name)} exists; change that one, or choose another name`,
+    );
+  }
+
+  private columns(
+    id: string,
+    { name, kind, ...access }: Connection,
+  ): Pick<Rows.Connection, 'name' | 'kind' | 'access'> {
+    return { name, kind, access: this.vault.encrypt(access, id) };
+  }
+
+  private open(row: Rows.Connection): StoredConnection {
+    return { id: row.id, row, connection: openConnection(row, this.vault) };
+  }
+}

@@ -1,0 +1,37 @@
+import { type HookEvent, Json } from '#contracts';
+import { storableText } from '#platform';
+import type { NewApproval } from '../../engine/work.js';
+import { noticeEvent } from '../../notices/notices.store.js';
+
+const DEFAULT_EXPIRY_MS = 24 * 60 * 60 * 1000;
+/** A larger event is left out of the notice; the approval's own route has it. */
+const MAX_QUOTED_LENGTH = 64 * 1024;
+
+export function newApproval(
+  id: string,
+  ownerId: string,
+  question: string | null,
+  expiresInMs = DEFAULT_EXPIRY_MS,
+): NewApproval {
+  const expiresAt = new Date(Date.now() + expiresInMs).toISOString();
+  return { id, ownerId, question: question === null ? null : storableText(question, 2000), expiresAt };
+}
+
+/** It is in the event's session, so that erasing the session also removes what it quotes. */
+export function approvalNotice({ id, question, expiresAt }: NewApproval, event: HookEvent): HookEvent {
+  const quote = (part: Json): Json => (part.text.length <= MAX_QUOTED_LENGTH ? part : Json.NULL);
+  return noticeEvent({
+    type: 'hookline.approval.requested',
+    actor: event.actor,
+    sessionKey: event.sessionKey,
+    data: {
+      approvalId: id,
+      question,
+      expiresAt,
+      eventId: event.id,
+      eventType: event.type,
+      eventData: quote(event.data),
+      eventMetadata: quote(event.metadata),
+    },
+  });
+}
