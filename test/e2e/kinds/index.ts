@@ -1,0 +1,7 @@
+import type { KindFixture } from './fixture.js';
+import { httpFixture } from './http.js';
+
+export const FIXTURES: KindFixture[] = [
+  // One line for each kind.
+  httpFixture,
+];
