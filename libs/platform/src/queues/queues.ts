@@ -24,6 +24,16 @@ const SILENCE_MS = 10_000;
 const STALE_JOB_MS = 60_000;
 const CLEAN_EVERY_JOBS = 1000;
 
+/**
+ * BullMQ opens its LISTEN connection outside the pool, with no option for the class, and listens for its errors only
+ * once it is open. One that is cut at that moment would end the process.
+ */
+const sturdyPostgresBackend: typeof createPostgresBackend = (...options) => {
+  const backend = createPostgresBackend(...options);
+  Object.assign(backend.connection, { pgModule: { Client: SturdyClient } });
+  return backend;
+};
+
 /** BullMQ, on Redis when there is one and else on PostgreSQL. Nothing here fails or waits when the backend is away. */
 export class Queues {
   private readonly endpoints = new Set<Endpoint>();
@@ -87,14 +97,14 @@ export class Queues {
 
   private createQueue(name: string): Sender {
     const options = { defaultJobOptions: JOB_OPTIONS, streams: { events: { maxLen: 100 } } };
-    if (!this.urls.redisUrl) return new Queue(name, { ...options, ...this.onPostgres() }, createPostgresBackend);
+    if (!this.urls.redisUrl) return new Queue(name, { ...options, ...this.onPostgres() }, sturdyPostgresBackend);
     return new Queue(name, { ...options, ...this.onRedis(this.urls.redisUrl) } satisfies QueueOptions);
   }
 
   private createWorker<Data>(name: string, process: (job: Job<Data>) => Promise<void>): Endpoint {
     const options = { runRetryDelay: RECONNECT_MS, maxStalledCount: 0 };
     if (!this.urls.redisUrl)
-      return new Worker(name, process, { ...options, ...this.onPostgres() }, createPostgresBackend);
+      return new Worker(name, process, { ...options, ...this.onPostgres() }, sturdyPostgresBackend);
     return new Worker(name, process, { ...options, ...this.onRedis(this.urls.redisUrl) } satisfies WorkerOptions);
   }
 
