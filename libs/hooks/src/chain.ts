@@ -40,6 +40,8 @@ export interface TraceEntry {
   paths: string[];
   durationMs: number;
   error: string | null;
+  /** The exception: a script's logs may quote the event, so they are stored only if no hook changed it. */
+  logs?: string[];
 }
 
 export interface ChainResult {
@@ -122,21 +124,29 @@ export class Chain<Hook extends ChainHook> {
     const began = performance.now();
     let judgement: Judgement;
     let error: string | null = null;
+    const heard: Pick<TraceEntry, 'logs'> = {};
     try {
-      judgement = await this.consult(hook, soFar, matched);
+      judgement = await this.consult(hook, soFar, matched, heard);
     } catch (failure) {
       if (!(failure instanceof HookFailure)) throw failure;
       error = failure.message;
+      heard.logs ??= failure.evidence.logs;
       const reason = hook.onFailure === 'block' ? `hook "${hook.name}" failed: ${error}` : null;
       judgement = { verdict: hook.onFailure, reason, context: [], event: input };
     }
     const entry = traceEntry(hook, input, judgement, Math.round(performance.now() - began), error);
+    if (heard.logs?.length) entry.logs = heard.logs;
     const step = { hook, input, verdictBefore: soFar.verdict, judgement, entry };
     (this.steps ??= new Map()).set(hook.id, step);
     return step;
   }
 
-  private async consult(hook: Hook, soFar: ChainResult, matched: true | FilterFailure): Promise<Judgement> {
+  private async consult(
+    hook: Hook,
+    soFar: ChainResult,
+    matched: true | FilterFailure,
+    heard: Pick<TraceEntry, 'logs'>,
+  ): Promise<Judgement> {
     const { event, verdict } = soFar;
     const { host } = this;
     if (matched instanceof FilterFailure) {
@@ -147,7 +157,8 @@ export class Chain<Hook extends ChainHook> {
     if (timeoutMs <= 0) throw new HookFailure(`timed out: the event's hooks had used their ${host.limits.chainMs} ms`);
     try {
       const envelope = Envelope.of(verdict === 'allow' ? event : { ...event, verdict });
-      const { answer } = await host.decide(hook, envelope, timeoutMs);
+      const { answer, logs } = await host.decide(hook, envelope, timeoutMs);
+      heard.logs = logs;
       const judgement = judge(event, answer, host.limits);
       if (judgement.context.length > 0) checkContext([...soFar.context, ...judgement.context], host.limits);
       host.called(hook, null);

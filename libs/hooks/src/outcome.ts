@@ -2,6 +2,8 @@
 export interface Evidence {
   statusCode?: number;
   response?: Buffer;
+  /** What a script wrote with `console.log`. */
+  logs?: string[];
 }
 
 /** How an attempt ended. Kinds return it; the delivery engine alone turns it into rows. */

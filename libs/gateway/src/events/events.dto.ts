@@ -103,6 +103,13 @@ export class TraceEntryDto {
 
   @Text({ description: 'Why it failed.', nullable: true })
   error!: string | null;
+
+  @List({
+    description: 'What its script logged, if anything. It is stored only when no hook changed the event.',
+    of: item.text({}),
+    optional: true,
+  })
+  logs?: string[];
 }
 
 class DecidedDto {

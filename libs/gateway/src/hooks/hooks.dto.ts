@@ -233,6 +233,9 @@ export class TestResultDto extends AttemptDto {
     schema: { anyOf: [refTo(Answer), { type: 'null' }] },
   })
   answer!: Json | null;
+
+  @List({ description: 'What its script logged.', of: item.text({}), optional: true })
+  logs?: string[];
 }
 
 export class ReplayDto {

@@ -38,7 +38,13 @@ export class HookTestService {
     const { outcome, answer } =
       hook.mode === 'blocking' ? await this.ask(hook, event) : await this.deliver(hook, event);
     const attempt = attemptDto(attemptOf(outcome, startedAt, performance.now() - began));
-    return { ...attempt, ok: outcome.result === 'delivered', eventId: event.id, answer: answer ?? null };
+    return {
+      ...attempt,
+      ok: outcome.result === 'delivered',
+      eventId: event.id,
+      answer: answer ?? null,
+      logs: outcome.logs,
+    };
   }
 
   private async deliver(hook: ActiveHook, event: HookEvent): Promise<{ outcome: Outcome; answer?: Json }> {
@@ -50,12 +56,12 @@ export class HookTestService {
   private async ask(hook: ActiveHook, event: HookEvent): Promise<{ outcome: Outcome; answer?: Json }> {
     let evidence: Evidence = {};
     try {
-      const { answer, statusCode, response } = await this.kinds.askForAnswer(
+      const { answer, statusCode, response, logs } = await this.kinds.askForAnswer(
         hook,
         Envelope.of(event),
         this.timeoutOf(hook),
       );
-      evidence = { statusCode, response };
+      evidence = { statusCode, response, logs };
       judge(event, answer, this.kinds.limits);
       return { outcome: delivered(evidence), answer };
     } catch (error) {

@@ -69,7 +69,7 @@ export class Passage {
     row.idempotency = ticket && {
       key: ticket.key,
       claim: ticket.claim,
-      answer: ticket.seal(this.answer()),
+      answer: ticket.seal(this.storedAnswer()),
       final: !awaited,
     };
   }
@@ -119,15 +119,27 @@ export class Passage {
   }
 
   decision(): Buffer<ArrayBuffer> | undefined {
-    const { reason, context, trace } = this.result;
+    const { reason, context } = this.result;
+    const trace = this.storedTrace();
     return trace.length > 0
       ? Buffer.from(JSON.stringify({ reason, context, approvalId: this.approvalId, hooks: trace }))
       : undefined;
   }
 
+  /** Logs may quote what a hook then redacted. */
+  private storedTrace(): TraceEntry[] {
+    const { event, trace } = this.result;
+    return event === this.arrival.event ? trace : trace.map((entry) => ({ ...entry, logs: undefined }));
+  }
+
+  /** What a repeat with the same idempotency key gets. */
+  storedAnswer(): string {
+    return this.answer(this.storedTrace());
+  }
+
   /** The JSON text that the caller gets. */
-  answer(): string {
-    const { event, verdict, reason, context, trace } = this.result;
+  answer(trace = this.result.trace): string {
+    const { event, verdict, reason, context } = this.result;
     const data = event.data === this.arrival.event.data ? '' : `,"data":${event.data.text}`;
     const approval = this.approvalId ? `,"approvalId":"${this.approvalId}"` : '';
     return (

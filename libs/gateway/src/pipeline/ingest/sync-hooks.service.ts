@@ -53,7 +53,7 @@ export class SyncHooksService {
     const eventId = passage.arrival.event.id;
     try {
       await this.events.storeDecision(tenantId, eventId, passage.decision());
-      if (passage.ticket) await this.idempotency.complete(passage.ticket, passage.answer());
+      if (passage.ticket) await this.idempotency.complete(passage.ticket, passage.storedAnswer());
     } catch (error) {
       this.log.warn({ err: error, tenantId, eventId }, "could not add sync hooks to an event's trace");
     }
