@@ -15,7 +15,9 @@ export function decodeSecret(secret: string): Buffer | undefined {
   const key = Buffer.from(secret.slice(PREFIX.length), 'base64');
   // Node skips what is not base64, where a receiver's library might read another key.
   if (PREFIX + key.toString('base64') !== secret) return undefined;
-  return key.length >= MIN_KEY_BYTES && key.length <= MAX_KEY_BYTES ? key : undefined;
+  if (key.length < MIN_KEY_BYTES || key.length > MAX_KEY_BYTES) return undefined;
+  // A copy, since a key is kept for long and a slice of Node's pool would keep all 8 KiB of it alive.
+  return Buffer.alloc(key.length, key);
 }
 
 /** The Standard Webhooks headers of one attempt, with a signature by each key. */

@@ -1,5 +1,6 @@
 import { Argument, Command } from 'commander';
 import type { Service } from '#platform';
+import { keepHeapSmall } from '../start/heap.js';
 import { stopSignal } from '../start/stop-signal.js';
 
 const SERVICES: Service[] = ['api', 'hook-worker'];
@@ -12,6 +13,7 @@ export function startCommand(): Command {
     .action(async (service: Service | undefined) => {
       // First, because loading the server takes long enough to be interrupted.
       const stop = stopSignal();
+      keepHeapSmall();
       const { run } = await import('../start/run.js');
       process.exit(await run(service, stop));
     });
