@@ -101,7 +101,8 @@ export class HistoryStore {
     const removed = await this.database.query(
       `DELETE FROM hookline.sessions WHERE ctid = ANY (ARRAY(
          SELECT ctid FROM hookline.sessions s WHERE tenant_id = $1 AND active_at < $2
-           AND (SELECT min(seq) FROM hookline.events WHERE tenant_id = s.tenant_id AND session_key = s.key) IS NULL
+           AND coalesce(
+             (SELECT false FROM hookline.events WHERE tenant_id = s.tenant_id AND session_key = s.key LIMIT 1), true)
          ORDER BY active_at LIMIT ${BATCH} FOR UPDATE SKIP LOCKED)) RETURNING 1`,
       [tenantId, new Date(before)],
     );
