@@ -41,3 +41,15 @@ test('an outage fails all who wait after one try, and later callers are served',
   expect(await addAll([1])).toEqual([1]);
   expect(batches).toEqual([[4, 4], [1]]);
 });
+
+test("one owner's flood leaves room in the batch for a latecomer, and keeps its own order", async () => {
+  const batches = [];
+  const batcher = new Batcher({
+    run: async (items) => (batches.push(items.join()), items),
+    share: () => 0.25,
+    fairness: { owner: (item) => item[0], maxShare: 0.5 },
+    isShared: () => false,
+  });
+  await Promise.all(['a1', 'a2', 'a3', 'a4', 'a5', 'b1'].map((item) => batcher.add(item)));
+  expect(batches).toEqual(['a1,a2,b1', 'a3,a4', 'a5']);
+});

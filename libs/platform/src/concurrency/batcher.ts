@@ -3,6 +3,8 @@ export interface BatcherOptions<Item, Result> {
   run(items: Item[]): Promise<Result[]>;
   /** An item's share of one batch, from 0 to 1. */
   share(item: Item): number;
+  /** Keeps one owner's flood from making the batch slow for the others. Each owner's items keep their order. */
+  fairness?: { owner(item: Item): string; maxShare: number };
   /** Whether a failure is nobody's fault, so that trying the items apart would not help. */
   isShared(error: unknown): boolean;
 }
@@ -46,9 +48,23 @@ export class Batcher<Item, Result> {
   }
 
   private takeBatch(): Waiter<Item, Result>[] {
+    const { fairness } = this.options;
+    const batch: Waiter<Item, Result>[] = [];
+    const askedBy = new Map<string, number>();
     let filled = 0;
-    const overflow = this.waiting.findIndex(({ item }) => (filled += this.options.share(item)) > 1);
-    return this.waiting.splice(0, overflow < 0 ? this.waiting.length : Math.max(overflow, 1));
+    this.waiting = this.waiting.filter((waiter) => {
+      const share = this.options.share(waiter.item);
+      if (fairness) {
+        const owner = fairness.owner(waiter.item);
+        const asked = askedBy.get(owner) ?? 0;
+        askedBy.set(owner, asked + share);
+        if (asked >= fairness.maxShare) return true;
+      }
+      if ((filled += share) > 1 && batch.length > 0) return true;
+      batch.push(waiter);
+      return false;
+    });
+    return batch;
   }
 
   private async settle(batch: Waiter<Item, Result>[]): Promise<void> {

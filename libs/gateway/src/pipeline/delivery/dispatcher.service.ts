@@ -146,7 +146,7 @@ export class DispatcherService implements OnApplicationBootstrap, OnModuleDestro
     for (const delivery of deliveries) {
       const payload = loaded?.[1].get(delivery.eventId);
       if (hook && payload && !delivery.cancelled && !this.stopped)
-        void this.workload.run({ delivery, lease, hook, payload });
+        this.workload.start({ delivery, lease, hook, payload });
       else void this.handBack(delivery, lease, loaded !== undefined && !payload);
     }
   }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type BeforeApplicationShutdown, Inject, Injectable } from '@nestjs/common';
-import type { Settings } from '#platform';
+import { Pacer, type Settings } from '#platform';
 import type { ActiveHook } from '../../configuration/active-hook.js';
 import { HealthStore } from '../../engine/health.store.js';
 import type { Delivery } from '../../engine/work.js';
@@ -12,6 +12,8 @@ import { Slots } from './slots.js';
 
 const HAND_BACK_MS = 3000;
 const POLL_MS = 10;
+/** Opening a connection is costly, and one claim can bring hundreds. */
+const START_SLICE_MS = 3;
 
 /** The attempts that this process runs as a worker. */
 @Injectable()
@@ -19,6 +21,7 @@ export class WorkloadService implements BeforeApplicationShutdown {
   readonly slots: Slots;
   /** Set while this process is a worker, and called when slots come free. */
   onRoom?: () => void;
+  private readonly starts = new Pacer<Work>(START_SLICE_MS, (work) => void this.run(work));
 
   constructor(
     private readonly attempts: AttemptsService,
@@ -44,7 +47,11 @@ export class WorkloadService implements BeforeApplicationShutdown {
   }
 
   /** The delivery's slot must have been taken, and its lease held. */
-  async run(work: Work): Promise<void> {
+  start(work: Work): void {
+    this.starts.add(work.delivery.tenantId, work);
+  }
+
+  private async run(work: Work): Promise<void> {
     const { delivery, lease, hook } = work;
     const extraBytes = hook.kind.maxBatch ? FOLLOWER_BYTES : 0;
     this.slots.bytes.take(delivery.tenantId, extraBytes);

@@ -21,6 +21,8 @@ export interface Commit extends Submission {
 
 const MAX_ROWS = 5000;
 const MAX_BYTES = 8 * 1024 * 1024;
+/** Of one commit, for one tenant. */
+const TENANT_SHARE = 0.05;
 /** Each hook that is offered costs the commit a lock. */
 const MAX_OFFERS = 1000;
 
@@ -30,15 +32,9 @@ const MAX_OFFERS = 1000;
  */
 @Injectable()
 export class CommitService {
-  private readonly batcher = new Batcher<Commit, Work[] | undefined>({
-    run: (commits): Promise<(Work[] | undefined)[]> => this.write(commits),
-    share: ({ events, deliveries }): number =>
-      Math.max(
-        (events.length + deliveries.length) / MAX_ROWS,
-        events.reduce((bytes, { body }) => bytes + body.length, 0) / MAX_BYTES,
-      ),
-    isShared: isDatabaseUnavailable,
-  });
+  private readonly small = this.newBatcher();
+  /** Large batches queue apart, so that a single event never waits for one. */
+  private readonly large = this.newBatcher();
 
   constructor(
     private readonly engine: EngineStore,
@@ -48,12 +44,21 @@ export class CommitService {
   ) {}
 
   get busyMs(): number {
-    return this.batcher.busyMs;
+    return Math.max(this.small.busyMs, this.large.busyMs);
   }
 
   /** Gives the sync hooks' work, leased, for the caller to run; or undefined if the configuration was stale. */
   commit(commit: Commit): Promise<Work[] | undefined> {
-    return this.batcher.add(commit);
+    return (shareOf(commit) > TENANT_SHARE ? this.large : this.small).add(commit);
+  }
+
+  private newBatcher(): Batcher<Commit, Work[] | undefined> {
+    return new Batcher<Commit, Work[] | undefined>({
+      run: (commits) => this.write(commits),
+      share: shareOf,
+      fairness: { owner: ({ tenantId }) => tenantId, maxShare: TENANT_SHARE },
+      isShared: isDatabaseUnavailable,
+    });
   }
 
   private async write(commits: Commit[]): Promise<(Work[] | undefined)[]> {
@@ -65,7 +70,6 @@ export class CommitService {
     });
     for (const delivery of reserved) if (!leased.has(delivery.id)) this.workload.unreserve(delivery);
     const queued: PlannedDelivery[] = [];
-    const started: Work[] = [];
     const results = commits.map(({ deliveries }, index) => {
       if (!stored[index]) return undefined;
       const sync: Work[] = [];
@@ -73,7 +77,8 @@ export class CommitService {
         if (leased.has(delivery.id)) {
           this.leases.hold(lease, delivery.id);
           const work = { delivery, lease, hook: delivery.hook, payload: delivery.payload };
-          (delivery.lease === 'always' ? sync : started).push(work);
+          if (delivery.awaited) sync.push(work);
+          else this.workload.start(work);
         } else if (!delivery.hook.paused && !delivery.held) {
           queued.push(delivery);
         }
@@ -81,8 +86,6 @@ export class CommitService {
       return sync;
     });
     this.announcer.announce(queued);
-    // After the callers have their answers.
-    if (started.length > 0) setImmediate(() => started.forEach((work) => void this.workload.run(work)));
     return results;
   }
 
@@ -103,4 +106,9 @@ export class CommitService {
     }
     return reserved;
   }
+}
+
+function shareOf({ events, deliveries }: Commit): number {
+  const bytes = events.reduce((sum, { body }) => sum + body.length, 0);
+  return Math.max((events.length + deliveries.length) / MAX_ROWS, bytes / MAX_BYTES);
 }
