@@ -1,0 +1,124 @@
+import { LRUCache } from 'lru-cache';
+import type { Connection } from '#contracts';
+import { Draft } from './draft.js';
+import { explain } from './explain.js';
+import { userText } from './messages.js';
+import { ModelError } from './model-error.js';
+import type { Provider, Wire } from './provider.js';
+import { PROVIDERS } from './providers/index.js';
+import type { CallOptions, Completion, Delta, ModelRequest } from './request.js';
+import type { Usage } from './usage.js';
+
+const MAX_MODELS = 100;
+/** A server may be upgraded, so what it refused is offered again now and then. */
+const REFUSAL_MEMORY_MS = 60 * 60 * 1000;
+
+const clients = new WeakMap<Connection, ModelClient>();
+
+/** Carries what the caller's own listener threw past the code that explains the server's failures. */
+class ListenerFailure extends Error {}
+
+/** The models behind one connection. Every failure is a ModelError, and none is retried here. */
+export class ModelClient {
+  private wire?: Promise<Wire>;
+  private readonly refused = new LRUCache<string, ReadonlySet<string>>({ max: MAX_MODELS, ttl: REFUSAL_MEMORY_MS });
+
+  private constructor(
+    private readonly provider: Provider,
+    private readonly connection: Connection,
+    private readonly fetcher: typeof fetch,
+  ) {}
+
+  /** `fetcher` is egress's. The client lives as long as the connection object does. */
+  static of(connection: Connection, fetcher: typeof fetch): ModelClient {
+    const known = clients.get(connection);
+    if (known?.fetcher === fetcher) return known;
+    const provider = PROVIDERS.find(({ kind }) => kind === connection.kind);
+    if (!provider) throw new ModelError('invalid_request', `a connection of the kind ${connection.kind} has no models`);
+    const client = new ModelClient(provider, connection, fetcher);
+    clients.set(connection, client);
+    return client;
+  }
+
+  async complete(request: ModelRequest, options: CallOptions): Promise<Completion> {
+    const draft = new Draft(request, options.onDelta && guarded(options.onDelta));
+    try {
+      return await this.call(options, draft, (wire, signal) => this.negotiate(wire, request, draft, signal));
+    } catch (error) {
+      if (error instanceof ModelError && draft.begun) error.usage = draft.usage();
+      throw error;
+    }
+  }
+
+  /** Has the provider cache the request as far as its last cache mark. It may have no messages yet. */
+  async warm(request: Omit<ModelRequest, 'maxTokens'>, { timeoutMs, signal }: CallOptions): Promise<Usage> {
+    const { model, system, tools, thinking } = request;
+    const messages = request.messages.at(-1)?.role === 'user' ? request.messages : [...request.messages, userText('.')];
+    const maxTokens = this.provider.warmingTokens;
+    return (await this.complete({ model, system, tools, thinking, messages, maxTokens }, { timeoutMs, signal })).usage;
+  }
+
+  /** The ids of the service's models. It costs no tokens, so it suits a test of the connection. */
+  models(options: CallOptions): Promise<string[]> {
+    return this.call(options, undefined, (wire, signal) => wire.models(signal));
+  }
+
+  /** Sends the request, and again without any feature that the server refuses by name. */
+  private async negotiate(wire: Wire, request: ModelRequest, draft: Draft, signal: AbortSignal): Promise<Completion> {
+    const remembered = this.refused.get(request.model) ?? new Set<string>();
+    for (let without = remembered; ;) {
+      try {
+        await wire.send(request, { draft, signal, without });
+        if (without !== remembered) this.refused.set(request.model, without);
+        return draft.finish();
+      } catch (error) {
+        if (draft.begun || signal.aborted) throw error;
+        const { kind, message } = explain(error, this.connection, false);
+        const feature = this.provider.features.find(
+          (candidate) =>
+            !without.has(candidate.name) &&
+            candidate.usedBy(request, draft.onDelta !== undefined) &&
+            candidate.refusal.test(message),
+        );
+        if (!feature || (kind !== 'invalid_request' && kind !== 'server')) throw error;
+        without = new Set([...without, feature.name]);
+      }
+    }
+  }
+
+  private async call<Result>(
+    { timeoutMs, signal }: CallOptions,
+    draft: Draft | undefined,
+    work: (wire: Wire, signal: AbortSignal) => Promise<Result>,
+  ): Promise<Result> {
+    const controller = new AbortController();
+    const cancel = (): void => controller.abort(new ModelError('cancelled', 'the call to the model was cancelled'));
+    const timer = setTimeout(
+      () => controller.abort(new ModelError('timeout', `timed out after ${timeoutMs} ms waiting for the model`)),
+      timeoutMs,
+    );
+    if (signal?.aborted) cancel();
+    signal?.addEventListener('abort', cancel);
+    try {
+      const wire = await (this.wire ??= this.provider.connect(this.connection, this.fetcher));
+      return await work(wire, controller.signal).catch((error: unknown) => {
+        if (error instanceof ListenerFailure) throw error.cause;
+        controller.signal.throwIfAborted();
+        throw explain(error, this.connection, draft?.begun ?? false);
+      });
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', cancel);
+    }
+  }
+}
+
+function guarded(listener: (delta: Delta) => void): (delta: Delta) => void {
+  return (delta) => {
+    try {
+      listener(delta);
+    } catch (cause) {
+      throw new ListenerFailure('the listener threw', { cause });
+    }
+  };
+}

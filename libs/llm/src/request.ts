@@ -1,0 +1,62 @@
+import type { AssistantMessage, Cacheable, Message, TextPart } from './messages.js';
+import type { Usage } from './usage.js';
+
+export type JsonSchema = Record<string, unknown>;
+
+export interface ToolDefinition extends Cacheable {
+  name: string;
+  description: string;
+  /** Of an object. */
+  inputSchema: JsonSchema;
+}
+
+export interface ModelRequest {
+  model: string;
+  /** The instructions. */
+  system?: TextPart[];
+  messages: Message[];
+  /** Thinking counts towards it. */
+  maxTokens: number;
+  tools?: ToolDefinition[];
+  /** Unset: the model chooses. */
+  toolChoice?: 'none' | 'required' | { name: string };
+  /** Asks the model to think first, this hard. Unset: the model's default. */
+  thinking?: 'low' | 'medium' | 'high';
+  /**
+   * Asks for JSON of this shape; read it with `jsonOf`, and check it, since not every server enforces it.
+   * Providers want each object closed (`additionalProperties: false`) and all its properties required.
+   */
+  outputSchema?: JsonSchema;
+}
+
+/** `index` counts the tool calls of one answer. A call is whole only in the completion. */
+export type Delta =
+  | { type: 'text' | 'thinking'; text: string }
+  | { type: 'tool_call'; index: number; id: string; name: string }
+  | { type: 'tool_arguments'; index: number; text: string };
+
+export interface CallOptions {
+  /** For the whole call, streaming included. */
+  timeoutMs: number;
+  /** Aborting it fails the call as `cancelled`. */
+  signal?: AbortSignal;
+  /** With this the answer is streamed. What it throws ends the call, and comes out unchanged. */
+  onDelta?: (delta: Delta) => void;
+}
+
+/** Only `end` and `tool_calls` are whole answers. After `paused`, send the message back to have it continued. */
+export type StopReason =
+  | 'end'
+  | 'tool_calls'
+  | 'paused'
+  | 'max_tokens'
+  | 'context_full'
+  | 'refusal'
+  | 'schema_failed'
+  | 'unknown';
+
+export interface Completion {
+  message: AssistantMessage;
+  stopReason: StopReason;
+  usage: Usage;
+}

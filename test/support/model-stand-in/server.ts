@@ -1,0 +1,126 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text as readText } from 'node:stream/consumers';
+import { anthropicDialect } from './anthropic.js';
+import { openaiDialect } from './openai.js';
+import {
+  type Asked,
+  demand,
+  type Dialect,
+  type Failure,
+  type Protocol,
+  Refusal,
+  type Script,
+  type Turn,
+} from './script.js';
+
+export interface StandInOptions {
+  /** Null: it takes requests with no key, as a local server does. */
+  apiKey?: string | null;
+  /** Fields and response formats that the OpenAI side refuses, such as `json_schema` or `stream_options`. */
+  unsupported?: string[];
+}
+
+const MODEL = 'stand-in-model';
+const PATHS: Record<Protocol, string> = { anthropic: '/v1/messages', openai: '/v1/chat/completions' };
+
+/** Needs no test runner, so that a benchmark can use it too. */
+export async function listenAsModel(script: Script, options: StandInOptions = {}) {
+  const { apiKey = 'sk-stand-in-0123456789abcdef', unsupported = [] } = options;
+  const dialects = { anthropic: anthropicDialect(), openai: openaiDialect(unsupported) };
+  const played = new WeakMap<object, number>();
+
+  async function nextTurn(asked: Asked): Promise<Turn> {
+    let next = standIn.script;
+    if (Array.isArray(next)) {
+      const index = played.get(next) ?? 0;
+      played.set(next, index + 1);
+      next = next[Math.min(index, next.length - 1)]!;
+    }
+    const turn = typeof next === 'function' ? await next(asked) : next;
+    if (typeof turn === 'string') return { text: turn };
+    return turn.json === undefined ? turn : { ...turn, text: JSON.stringify(turn.json) };
+  }
+
+  async function serve(request: IncomingMessage, response: ServerResponse) {
+    const { headers, method } = request;
+    const path = request.url!.split('?')[0];
+    const protocol = path === PATHS.anthropic || headers['anthropic-version'] ? 'anthropic' : 'openai';
+    const dialect = dialects[protocol];
+    try {
+      const text = await readText(request);
+      const key = (protocol === 'anthropic' && headers['x-api-key']) || headers.authorization?.replace(/^Bearer /, '');
+      demand(apiKey === null || key === apiKey, `incorrect API key: ${String(key)}`, 401);
+      if (method === 'GET' && path === '/v1/models') {
+        const data = [{ id: MODEL, type: 'model', object: 'model' }];
+        return sendJson(response, 200, { object: 'list', data, has_more: false, first_id: MODEL, last_id: MODEL });
+      }
+      demand(method === 'POST' && path === PATHS[protocol], 'no such path', 404);
+      const body = JSON.parse(text);
+      demand(body.model === MODEL, `model: ${body.model}`, 404);
+      const asked: Asked = { protocol, headers, body, ...dialect.read(body, headers) };
+      standIn.requests.push(asked);
+      await answer(response, dialect, await nextTurn(asked), body);
+    } catch (error) {
+      const failure: Failure = {
+        status: error instanceof Refusal ? error.status : 400,
+        message: (error as Error).message,
+      };
+      standIn.refusals.push(failure.message);
+      if (response.headersSent) response.destroy();
+      else sendJson(response, failure.status, dialect.error(failure));
+    }
+  }
+
+  const server = createServer((request, response) => void serve(request, response));
+  await once(server.listen({ port: 0, host: '127.0.0.1', backlog: 2048 }), 'listening');
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const standIn = {
+    url,
+    apiKey,
+    model: MODEL,
+    /** May be replaced at any time. */
+    script,
+    /** Those that passed the provider's rules. */
+    requests: [] as Asked[],
+    /** Why the others did not. */
+    refusals: [] as string[],
+    /** A Connection, and the body of POST /v1/connections. */
+    connection: (kind: Protocol, name: string = kind) => ({
+      name,
+      kind,
+      baseUrl: kind === 'openai' ? `${url}/v1` : url,
+      apiKey,
+      headers: {},
+    }),
+    close() {
+      server.close();
+      server.closeAllConnections();
+    },
+  };
+  return standIn;
+}
+
+function sendJson(response: ServerResponse, status: number, body: object) {
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+}
+
+async function answer(response: ServerResponse, dialect: Dialect, turn: Turn, body: any) {
+  const { cut, fragment } = turn;
+  const fail = turn.fail ?? (cut === 'overloaded' && !body.stream ? cut : undefined);
+  if (fail) {
+    const failure = typeof fail === 'string' ? dialect.failures[fail] : fail;
+    if (turn.retryAfter !== undefined) response.setHeader('retry-after', turn.retryAfter);
+    return sendJson(response, failure.status, dialect.error(failure));
+  }
+  const pieces = body.stream ? dialect.events(turn, body) : Array.from(JSON.stringify(dialect.whole(turn, body)));
+  const bytes = Buffer.from(pieces.slice(0, cut ? Math.floor(pieces.length / 2) : undefined).join(''));
+  response.writeHead(200, { 'content-type': body.stream ? 'text/event-stream' : 'application/json' });
+  const step = fragment ? fragment * 37 : bytes.length;
+  for (let start = 0; start < bytes.length && !response.destroyed; start += step) {
+    await new Promise((resolve) => response.write(bytes.subarray(start, start + step), resolve));
+  }
+  if (cut === 'reset') response.socket?.end();
+  else if (cut !== 'hang') response.end(cut === 'overloaded' ? dialect.errorEvent(dialect.failures.overloaded) : '');
+}
