@@ -72,26 +72,49 @@ export function judge(event: HookEvent, json: Json, limits: Limits): Judgement {
   if (json.text === '{}') return { verdict: 'allow', reason: null, context: [], event };
   if (json.kind !== 'object') throw new HookFailure(`the answer must be a JSON object, not ${json.kind}`);
   try {
-    const answer = parseShape(Answer, json);
+    return applyAnswer(event, parseShape(Answer, json), limits);
+  } catch (error) {
+    throw unusable(error);
+  }
+}
+
+/** `judge` for an answer that has been read already. */
+export function applyAnswer(event: HookEvent, answer: Answer, limits: Limits): Judgement {
+  try {
     const changed = rewrite(event, answer);
-    if (changed !== event) checkRewritten(changed, limits);
-    const verdict = answer.block ? 'block' : (answer.verdict ?? 'allow');
+    if (changed !== event) checkSize(changed, limits);
     return {
-      verdict,
+      verdict: answer.block ? 'block' : (answer.verdict ?? 'allow'),
       reason: answer.reason ?? null,
-      context: contextOf(answer),
+      context: readContext(answer),
       event: changed,
       expiresInMs: answer.expiresInMs,
     };
   } catch (error) {
-    throw error instanceof Problem ? new HookFailure(`the answer cannot be used: ${error.message}`) : error;
+    throw unusable(error);
   }
 }
 
-function contextOf({ context }: Answer): string[] {
-  const texts: unknown[] = [context?.value ?? []].flat();
+/** Throws a HookFailure unless an event that a hook changed is still valid. */
+export function checkChanged(event: HookEvent, limits: Limits): void {
+  try {
+    checkData(event.type, event.data);
+    checkSize(event, limits);
+  } catch (error) {
+    throw unusable(error);
+  }
+}
+
+function unusable(error: unknown): unknown {
+  return error instanceof Problem ? new HookFailure(`the answer cannot be used: ${error.message}`) : error;
+}
+
+export function readContext({ context }: Answer, path = 'context'): string[] {
+  if (!context) return [];
+  const value = context.value ?? [];
+  const texts: unknown[] = Array.isArray(value) ? value : [value];
   if (texts.every((text) => typeof text === 'string')) return texts.filter((text) => text !== '');
-  throw invalid([{ path: 'context', message: 'context must be text, or a list of texts' }]);
+  throw invalid([{ path, message: `${path} must be text, or a list of texts` }]);
 }
 
 function rewrite(event: HookEvent, answer: Answer): HookEvent {
@@ -100,8 +123,7 @@ function rewrite(event: HookEvent, answer: Answer): HookEvent {
   const metadata = answer.metadata ? event.metadata.merge(answer.metadata).keepExact(event.metadata) : event.metadata;
   const reply = answer.reply === undefined ? event.reply : replace(event.reply, answer.reply);
   if (data === event.data && metadata === event.metadata && reply === event.reply) return event;
-  const errors = checkEventData(event.type, data);
-  if (errors.length > 0) throw invalid(errors);
+  if (data !== event.data) checkData(event.type, data);
   return joinReplyAndContent({ ...event, data, metadata, reply }, event);
 }
 
@@ -111,7 +133,14 @@ function replace(current: Json | null, reply: Reply | null): Json | null {
   return current ? json.keepExact(current) : json;
 }
 
-function checkRewritten({ data, metadata, reply }: HookEvent, limits: Limits): void {
+function checkData(type: string, data: Json): void {
+  const errors = checkEventData(type, data);
+  if (errors.length > 0) throw invalid(errors);
+}
+
+function checkSize({ data, metadata, reply }: HookEvent, limits: Limits): void {
+  // No UTF-16 unit takes more than three bytes, so most events need no counting.
+  if (3 * (data.text.length + metadata.text.length + (reply?.text.length ?? 0)) <= limits.eventBytes) return;
   const bytes = [data, metadata, reply].reduce((sum, part) => sum + Buffer.byteLength(part?.text ?? ''), 0);
   // On message.send the text is there twice, and neither copy is the hook's fault.
   const allowed = limits.eventBytes * (reply ? 2 : 1);

@@ -1,18 +1,12 @@
-import {
-  changedPaths,
-  encodeEvent,
-  Envelope,
-  type HookEvent,
-  type HookMode,
-  Json,
-  type Limits,
-  type Verdict,
-  VERDICTS,
-} from '#contracts';
+import { encodeEvent, Envelope, type HookEvent, type Limits, type Verdict, VERDICTS } from '#contracts';
 import { type Judgement, judge } from './answer.js';
 import { type Filter, FilterBudget, FilterFailure } from './filter.js';
-import type { Decision } from './kind.js';
+import type { Decision, Policy } from './kind.js';
 import { HookFailure } from './outcome.js';
+import { Pacer, TimedOut } from './pace.js';
+import { type EventRecord, type Mask, masked, MaskFailure, withheld } from './record.js';
+import { EventTexts } from './redaction/texts.js';
+import { type TraceEntry, traceEntry } from './trace.js';
 
 export interface ChainHook {
   id: string;
@@ -22,34 +16,17 @@ export interface ChainHook {
   configText: string;
   name: string;
   filter?: Filter;
+  policy?: Policy;
   shadow: boolean;
   onFailure: 'allow' | 'block';
   timeoutMs: number;
 }
 
-/** What one hook did while the caller waited. It holds paths, never values, so that redacted text is not kept. */
-export interface TraceEntry {
-  hookId: string;
-  name: string;
-  mode: HookMode;
-  shadow: boolean;
-  /** Null for a sync hook, which has no say. */
-  verdict: Verdict | null;
-  reason: string | null;
-  changed: string[];
-  paths: string[];
-  durationMs: number;
-  error: string | null;
-  /** The exception: a script's logs may quote the event, so they are stored only if no hook changed it. */
-  logs?: string[];
-}
-
-export interface ChainResult {
-  event: HookEvent;
+/** The caller's copy of the event, and what was decided. */
+export interface ChainResult extends EventRecord {
   verdict: Verdict;
-  reason: string | null;
-  context: string[];
-  trace: TraceEntry[];
+  /** What to store and deliver in its place, if any pattern masks it. */
+  stored?: EventRecord;
   /** The shortest that any hook which asked has stated. */
   expiresInMs?: number;
 }
@@ -64,17 +41,21 @@ export interface ChainHost<Hook extends ChainHook> {
   filterFailed(hook: Hook, error: string): void;
 }
 
+interface Call {
+  began: number;
+  logs?: string[];
+}
+
 interface Step {
   hook: ChainHook;
   input: HookEvent;
   verdictBefore: Verdict;
   judgement: Judgement;
   entry: TraceEntry;
+  failure?: HookFailure;
+  /** The hook was called and failed, and the host has not been told yet. */
+  unreported: boolean;
 }
-
-const CHANGEABLE = ['data', 'metadata', 'reply'] as const;
-/** The reason that decides the event is kept whole; a thousand hooks' reasons would not fit. */
-const MAX_TRACED_REASON = 1000;
 
 /** Takes one event through the blocking hooks. */
 export class Chain<Hook extends ChainHook> {
@@ -82,6 +63,7 @@ export class Chain<Hook extends ChainHook> {
   filterSteps = 0;
   private steps?: Map<string, Step>;
   private deadline?: number;
+  private texts?: EventTexts;
 
   constructor(
     private readonly event: HookEvent,
@@ -90,24 +72,71 @@ export class Chain<Hook extends ChainHook> {
 
   /** What is left of the time that all of the event's hooks share. */
   get remainingMs(): number {
-    this.deadline ??= performance.now() + this.host.limits.chainMs;
-    return Math.floor(this.deadline - performance.now());
+    return this.remainingAt(performance.now());
   }
 
   /** May be run again after the hooks changed: one that is the same, and sees the same event, is not called twice. */
-  async run(hooks: readonly Hook[]): Promise<ChainResult> {
+  async run(hooks: readonly Hook[], pacer = new Pacer()): Promise<ChainResult> {
     const result: ChainResult = { event: this.event, verdict: 'allow', reason: null, context: [], trace: [] };
     const budget = new FilterBudget();
+    const masks: Mask<Hook>[] = [];
     for (const hook of hooks) {
+      const { policy, shadow } = hook;
+      const masking = !shadow && (policy?.mask ?? policy?.redactor) !== undefined;
+      // A block ends the deciding, but what later hooks would have hidden must still not be stored.
+      const deciding = result.verdict !== 'block';
+      if (!deciding && !masking) continue;
       const matched = hook.filter?.(result.event, budget) ?? true;
       if (matched === false) continue;
-      const step = this.recall(hook, result, matched) ?? (await this.take(hook, result, matched));
-      result.trace.push({ ...step.entry, name: hook.name, shadow: hook.shadow });
-      if (!hook.shadow) absorb(result, step.judgement);
-      if (result.verdict === 'block') break;
+      let step: Step | undefined;
+      if (deciding) {
+        if (policy) while (pacer.due) await pacer.pause();
+        const taken = this.recall(hook, result, matched) ?? this.take(hook, result, matched);
+        step = taken instanceof Promise ? await taken : taken;
+        result.trace.push(step.hook === hook ? step.entry : { ...step.entry, name: hook.name, shadow });
+        if (!shadow) absorb(result, step.judgement);
+      }
+      if (masking) addMasks(masks, hook, step);
     }
     this.filterSteps = budget.used;
+    if (masks.length > 0) await this.record(result, masks, pacer);
+    this.reportFailures(hooks, result);
     return result;
+  }
+
+  private async record(result: ChainResult, all: Mask<Hook>[], pacer: Pacer): Promise<void> {
+    // A redaction that failed with onFailure `allow` has let the text through, as its owner chose.
+    const masks = all.filter(
+      ({ state }) => state === 'recordOnly' || state === 'applied' || result.verdict === 'block',
+    );
+    const stored = await masked(result, masks, (this.texts ??= new EventTexts()), this.host.limits, pacer);
+    if (stored instanceof MaskFailure) this.withhold(result, stored);
+    else result.stored = stored;
+  }
+
+  private withhold(result: ChainResult, failure: MaskFailure<Hook>): void {
+    const { hook, error } = failure;
+    const at = result.trace.findIndex(({ hookId }) => hookId === hook.id);
+    const entry = result.trace[at];
+    if (!entry?.error) {
+      const judgement = failed(hook, result.event, error);
+      const verdict = judgement.verdict === 'block' ? 'block' : (entry?.verdict ?? 'allow');
+      if (entry) result.trace[at] = { ...entry, verdict, error };
+      else result.trace.push(traceEntry(hook, result.event, judgement, 0, error));
+      absorb(result, judgement);
+      this.host.called(hook, error);
+    }
+    result.stored = withheld(result, failure);
+  }
+
+  /** Last of all, since a hook's health keeps its latest error, which may quote the event. */
+  private reportFailures(hooks: readonly Hook[], result: ChainResult): void {
+    for (const { hookId, error } of (result.stored ?? result).trace) {
+      const step = error === null ? undefined : this.steps?.get(hookId);
+      if (!step?.unreported) continue;
+      step.unreported = false;
+      this.host.called(hooks.find(({ id }) => id === hookId) as Hook, error);
+    }
   }
 
   private recall(hook: Hook, { event, verdict }: ChainResult, matched: true | FilterFailure): Step | undefined {
@@ -119,59 +148,88 @@ export class Chain<Hook extends ChainHook> {
     return step.input === event || encodeEvent(step.input) === encodeEvent(event) ? step : undefined;
   }
 
-  private async take(hook: Hook, soFar: ChainResult, matched: true | FilterFailure): Promise<Step> {
-    const input = soFar.event;
-    const began = performance.now();
-    let judgement: Judgement;
-    let error: string | null = null;
-    const heard: Pick<TraceEntry, 'logs'> = {};
+  /** Makes no promise for a hook that answers at once. */
+  private take(hook: Hook, soFar: ChainResult, matched: true | FilterFailure): Step | Promise<Step> {
+    const call: Call = { began: performance.now() };
     try {
-      judgement = await this.consult(hook, soFar, matched, heard);
+      const judgement = this.consult(hook, soFar, matched, call);
+      if (!(judgement instanceof Promise)) return this.answered(hook, soFar, call, judgement);
+      return judgement
+        .then((late) => this.answered(hook, soFar, call, late))
+        .catch((failure: unknown) => this.unanswered(hook, soFar, call, failure));
     } catch (failure) {
-      if (!(failure instanceof HookFailure)) throw failure;
-      error = failure.message;
-      heard.logs ??= failure.evidence.logs;
-      const reason = hook.onFailure === 'block' ? `hook "${hook.name}" failed: ${error}` : null;
-      judgement = { verdict: hook.onFailure, reason, context: [], event: input };
+      return this.unanswered(hook, soFar, call, failure);
     }
-    const entry = traceEntry(hook, input, judgement, Math.round(performance.now() - began), error);
-    if (heard.logs?.length) entry.logs = heard.logs;
-    const step = { hook, input, verdictBefore: soFar.verdict, judgement, entry };
+  }
+
+  private consult(
+    hook: Hook,
+    { event, verdict }: ChainResult,
+    matched: true | FilterFailure,
+    call: Call,
+  ): Judgement | Promise<Judgement> {
+    const { host } = this;
+    const { limits } = host;
+    if (matched instanceof FilterFailure) {
+      host.filterFailed(hook, matched.error);
+      throw new HookSkipped(matched.error);
+    }
+    const timeoutMs = Math.min(hook.timeoutMs, this.remainingAt(call.began));
+    if (timeoutMs <= 0) throw new HookSkipped(`timed out: the event's hooks had used their ${limits.chainMs} ms`);
+    if (hook.policy) return hook.policy.judge(event, (this.texts ??= new EventTexts()), timeoutMs, limits);
+    const envelope = Envelope.of(verdict === 'allow' ? event : { ...event, verdict });
+    return Promise.resolve(host.decide(hook, envelope, timeoutMs)).then(({ answer, logs }) => {
+      call.logs = logs;
+      return judge(event, answer, limits);
+    });
+  }
+
+  private answered(hook: Hook, soFar: ChainResult, call: Call, judgement: Judgement): Step {
+    if (judgement.context.length > 0) checkContext([...soFar.context, ...judgement.context], this.host.limits);
+    this.host.called(hook, null);
+    return this.remember(hook, soFar, call, judgement);
+  }
+
+  private unanswered(hook: Hook, soFar: ChainResult, call: Call, failure: unknown): Step {
+    if (!(failure instanceof HookFailure)) throw failure;
+    return this.remember(hook, soFar, call, failed(hook, soFar.event, failure.message), failure);
+  }
+
+  private remember(hook: Hook, soFar: ChainResult, call: Call, judgement: Judgement, failure?: HookFailure): Step {
+    const { event: input, verdict: verdictBefore } = soFar;
+    const durationMs = Math.round(performance.now() - call.began);
+    const entry = traceEntry(hook, input, judgement, durationMs, failure?.message ?? null);
+    const logs = call.logs ?? failure?.evidence.logs;
+    if (logs?.length) entry.logs = logs;
+    const unreported = failure !== undefined && !(failure instanceof HookSkipped);
+    const step = { hook, input, verdictBefore, judgement, entry, failure, unreported };
     (this.steps ??= new Map()).set(hook.id, step);
     return step;
   }
 
-  private async consult(
-    hook: Hook,
-    soFar: ChainResult,
-    matched: true | FilterFailure,
-    heard: Pick<TraceEntry, 'logs'>,
-  ): Promise<Judgement> {
-    const { event, verdict } = soFar;
-    const { host } = this;
-    if (matched instanceof FilterFailure) {
-      host.filterFailed(hook, matched.error);
-      throw new HookFailure(matched.error);
-    }
-    const timeoutMs = Math.min(hook.timeoutMs, this.remainingMs);
-    if (timeoutMs <= 0) throw new HookFailure(`timed out: the event's hooks had used their ${host.limits.chainMs} ms`);
-    try {
-      const envelope = Envelope.of(verdict === 'allow' ? event : { ...event, verdict });
-      const { answer, logs } = await host.decide(hook, envelope, timeoutMs);
-      heard.logs = logs;
-      const judgement = judge(event, answer, host.limits);
-      if (judgement.context.length > 0) checkContext([...soFar.context, ...judgement.context], host.limits);
-      host.called(hook, null);
-      return judgement;
-    } catch (failure) {
-      if (failure instanceof HookFailure && !(failure instanceof HookSkipped)) host.called(hook, failure.message);
-      throw failure;
-    }
+  private remainingAt(now: number): number {
+    this.deadline ??= now + this.host.limits.chainMs;
+    return Math.floor(this.deadline - now);
   }
 }
 
 /** The hook was not called, so the failure says nothing new about its health. */
 export class HookSkipped extends HookFailure {}
+
+function failed({ name, onFailure }: ChainHook, event: HookEvent, error: string): Judgement {
+  const reason = onFailure === 'block' ? `hook "${name}" failed: ${error}` : null;
+  return { verdict: onFailure, reason, context: [], event };
+}
+
+/** `step` is missing for a hook that came after a block. */
+function addMasks<Hook extends ChainHook>(masks: Mask<Hook>[], hook: Hook, step: Step | undefined): void {
+  const { redactor, mask } = hook.policy as Policy;
+  if (redactor) {
+    const state = step?.failure instanceof TimedOut ? step.failure : step && !step.failure ? 'applied' : 'missed';
+    masks.push({ hook, redactor, state });
+  }
+  if (mask) masks.push({ hook, redactor: mask, state: 'recordOnly' });
+}
 
 function checkContext(texts: string[], { answerBytes }: Limits): void {
   if (texts.reduce((bytes, text) => bytes + Buffer.byteLength(text), 0) <= answerBytes) return;
@@ -190,18 +248,4 @@ function absorb(result: ChainResult, judgement: Judgement): void {
   } else if (judgement.verdict === result.verdict) {
     result.reason ??= judgement.reason;
   }
-}
-
-function traceEntry(
-  hook: ChainHook,
-  input: HookEvent,
-  { event, verdict, reason: whole }: Judgement,
-  durationMs: number,
-  error: string | null,
-): TraceEntry {
-  const changed = CHANGEABLE.filter((field) => event[field] !== input[field]);
-  const paths = changed.flatMap((field) => changedPaths(input[field] ?? Json.NULL, event[field] ?? Json.NULL, field));
-  const { id: hookId, name, shadow } = hook;
-  const reason = whole && whole.length > MAX_TRACED_REASON ? `${whole.slice(0, MAX_TRACED_REASON)}…` : whole;
-  return { hookId, name, mode: 'blocking', shadow, verdict, reason, changed, paths, durationMs, error };
 }

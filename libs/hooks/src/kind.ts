@@ -1,6 +1,9 @@
-import type { Connection, Envelope, HookMode, Json, Limits, Shape } from '#contracts';
+import type { Connection, Envelope, HookEvent, HookMode, Json, Limits, Shape } from '#contracts';
 import type { Egress } from '#egress';
+import type { Judgement } from './answer.js';
 import type { Evidence, Outcome } from './outcome.js';
+import type { Redactor } from './redaction/redactor.js';
+import type { EventTexts } from './redaction/texts.js';
 
 /** Shown in place of a secret. Sending it back in a change keeps the stored value. */
 export const HIDDEN = '[hidden]';
@@ -42,6 +45,16 @@ export interface Decision extends Evidence {
   answer: Json;
 }
 
+/** A hook that the chain judges by itself, with no call, envelope or answer to parse. */
+export interface Policy {
+  /** Throws a HookFailure. Returns a promise only if the work had to be paused. */
+  judge(event: HookEvent, texts: EventTexts, timeoutMs: number, limits: Limits): Judgement | Promise<Judgement>;
+  /** What `judge` redacts. */
+  redactor?: Redactor;
+  /** What is redacted only in the stored copy. */
+  mask?: Redactor;
+}
+
 export interface Draft<Config> {
   config: Config;
   mode: HookMode;
@@ -63,6 +76,8 @@ export interface Kind<Config extends object = object> {
     timeoutMs?: number;
     concurrency?: number;
   };
+  /** Answering reaches nothing outside and costs no money, so a backtest needs no `sample`. */
+  local?: true;
   /** Hooks of this kind have a signing secret, which `config.secret` may supply. */
   signs?: boolean;
   /** How many consecutive events of a session one attempt of an ordered hook may take. */
@@ -73,6 +88,8 @@ export interface Kind<Config extends object = object> {
   hide?(config: Config): Config;
   /** Undoes `hide` in a changed config, taking the secrets from the stored one. */
   restore?(config: Config, stored: Config): Config;
+  /** Compiled once for each revision of a hook. The chain then uses it in place of `decide`. */
+  policy?(config: Config): Policy;
   /** Answers for a blocking hook, or throws a HookFailure. */
   decide?(call: Call<Config>): Decision | Promise<Decision>;
   /** Makes one attempt for an async or sync hook. */

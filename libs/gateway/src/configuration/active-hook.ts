@@ -9,6 +9,7 @@ import {
   FilterFailure,
   type Kind,
   kindNamed,
+  type Policy,
 } from '#hooks';
 import type { Rows, Vault } from '#platform';
 import type { Subscription } from './subscription.js';
@@ -59,6 +60,7 @@ export class ActiveHook implements ChainHook, Subscription {
   /** For calls made while the caller waits. Workers share theirs through the database. */
   readonly breaker = new Breaker();
   private readonly secrets: { key: Buffer; expiresAt: number }[];
+  private compiled?: Policy;
 
   constructor(row: Rows.Hook, vault: Vault) {
     this.id = row.id;
@@ -86,6 +88,11 @@ export class ActiveHook implements ChainHook, Subscription {
       key: decodeSecret(secret) as Buffer,
       expiresAt,
     }));
+  }
+
+  /** Compiled when first needed: workers load every hook, and never judge. */
+  get policy(): Policy | undefined {
+    return (this.compiled ??= this.kind.policy?.(this.config));
   }
 
   signingKeys(): Buffer[] {

@@ -1,8 +1,9 @@
 import type { Kind } from '../kind.js';
 import { httpKind } from './http/http.kind.js';
+import { ruleKind } from './rule/rule.kind.js';
 
 /** Every kind of hook. Validation and the OpenAPI document follow from this list. */
-export const KINDS: readonly Kind[] = [httpKind];
+export const KINDS: readonly Kind[] = [httpKind, ruleKind];
 
 export function kindNamed(name: string): Kind {
   const kind = KINDS.find((candidate) => candidate.name === name);

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { notFound, type Problem } from '#contracts';
+import { Pacer } from '#hooks';
 import { Metrics } from '#platform';
 import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
 import { ConfigChangesStore } from '../../configuration/config-changes.store.js';
@@ -54,7 +55,7 @@ export class IngestService {
     this.admission.enter(config, arrivals.length, bytes);
     try {
       const passages = arrivals.map((arrival) => new Passage(arrival, this.kinds));
-      await bySession(passages, (passage) => passage.decide(config));
+      await decideAll(passages, config);
       return passages.map((passage) => passage.answer());
     } finally {
       this.admission.leave(config, arrivals.length, bytes);
@@ -99,10 +100,10 @@ export class IngestService {
       await race.lost(), config = await this.refresh(sender)
     ) {
       const current = config;
-      if (passages.some((passage) => passage.needsChain(current)))
-        await bySession(passages, (passage) => passage.decide(current));
+      if (passages.some((passage) => passage.needsChain(current))) await decideAll(passages, current);
       const commit: Commit = { tenantId, configVersion: config.version, events: [], deliveries: [] };
-      for (const passage of passages) passage.addTo(commit, config);
+      if (passages.length === 1) passages[0]?.addTo(commit, config);
+      else await addAll(passages, commit, config);
       const syncWork = await this.commits.commit(commit);
       if (!syncWork) continue;
       config.confirmedAt = performance.now();
@@ -119,5 +120,23 @@ export class IngestService {
     sender.recheck(config);
     if (!config) throw notFound('tenant', sender.config.tenantId);
     return config;
+  }
+}
+
+/** Filters and patterns take no turns by themselves, so a batch gives way to other requests now and then. */
+function decideAll(passages: Passage[], config: TenantConfig): Promise<void> {
+  if (passages.length === 1) return (passages[0] as Passage).decide(config);
+  const pacer = new Pacer();
+  return bySession(passages, async (passage) => {
+    while (pacer.due) await pacer.pause();
+    await passage.decide(config, pacer);
+  });
+}
+
+async function addAll(passages: Passage[], commit: Commit, config: TenantConfig): Promise<void> {
+  const pacer = new Pacer();
+  for (const passage of passages) {
+    if (pacer.due) await pacer.pause();
+    passage.addTo(commit, config);
   }
 }

@@ -1,5 +1,13 @@
 import { Envelope, type HookEvent, newId } from '#contracts';
-import { Chain, type ChainHost, type ChainResult, FilterBudget, type TraceEntry } from '#hooks';
+import {
+  Chain,
+  type ChainHost,
+  type ChainResult,
+  type EventRecord,
+  FilterBudget,
+  type Pacer,
+  type TraceEntry,
+} from '#hooks';
 import type { ActiveHook } from '../../configuration/active-hook.js';
 import { type FilterWatcher, newDelivery, wants } from '../../configuration/subscription.js';
 import type { TenantConfig } from '../../configuration/tenant-config.js';
@@ -45,16 +53,18 @@ export class Passage {
     return this.result.trace.length > 0 || config.hooksFor(this.arrival.event.type).blocking.length > 0;
   }
 
-  async decide(config: TenantConfig): Promise<void> {
+  async decide(config: TenantConfig, pacer?: Pacer): Promise<void> {
     const { event, causes } = this.arrival;
     const { blocking } = config.hooksFor(event.type);
-    this.result = await this.chain.run(causes ? blocking.filter(({ id }) => !causes.hookIds.includes(id)) : blocking);
+    const hooks = causes ? blocking.filter(({ id }) => !causes.hookIds.includes(id)) : blocking;
+    this.result = await this.chain.run(hooks, pacer);
   }
 
-  /** Adds the event, as the chain left it, with its deliveries and any approval. */
+  /** Adds the event, as the chain left and masked it, with its deliveries and any approval. */
   addTo(commit: Commit, config: TenantConfig): void {
-    const { verdict, reason, expiresInMs } = this.result;
-    const event: HookEvent = { ...this.result.event, verdict };
+    const { verdict, expiresInMs, stored = this.result } = this.result;
+    const { reason } = stored;
+    const event: HookEvent = { ...stored.event, verdict };
     const first = commit.deliveries.length;
     const row = this.addEvent(commit, config, event, verdict !== 'ask');
     const awaited = commit.deliveries.slice(first).some((delivery) => delivery.awaited);
@@ -115,26 +125,28 @@ export class Passage {
       durationMs,
       error,
     };
-    this.result.trace.push(entry);
+    const { trace, stored } = this.result;
+    trace.push(entry);
+    if (stored && stored.trace !== trace) stored.trace.push(entry);
   }
 
   decision(): Buffer<ArrayBuffer> | undefined {
-    const { reason, context } = this.result;
-    const trace = this.storedTrace();
+    const record = this.result.stored ?? this.result;
+    const { reason, context } = record;
+    const trace = this.storedTrace(record);
     return trace.length > 0
       ? Buffer.from(JSON.stringify({ reason, context, approvalId: this.approvalId, hooks: trace }))
       : undefined;
   }
 
   /** Logs may quote what a hook then redacted. */
-  private storedTrace(): TraceEntry[] {
-    const { event, trace } = this.result;
+  private storedTrace({ event, trace }: EventRecord): TraceEntry[] {
     return event === this.arrival.event ? trace : trace.map((entry) => ({ ...entry, logs: undefined }));
   }
 
   /** What a repeat with the same idempotency key gets. */
   storedAnswer(): string {
-    return this.answer(this.storedTrace());
+    return this.answer(this.storedTrace(this.result));
   }
 
   /** The JSON text that the caller gets. */

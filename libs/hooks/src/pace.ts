@@ -1,0 +1,83 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { HookFailure } from './outcome.js';
+
+const PACE_MS = 10;
+const SLICE_MS = 4;
+
+/** Lets other requests run during long work: `while (pacer.due) await pacer.pause()`. Its users share one slice. */
+export class Pacer {
+  #since = performance.now();
+  #pause?: Promise<void>;
+
+  get due(): boolean {
+    return performance.now() - this.#since >= PACE_MS;
+  }
+
+  pause(): Promise<void> {
+    return (this.#pause ??= nextTurn().then(() => {
+      this.#pause = undefined;
+      this.#since = performance.now();
+    }));
+  }
+}
+
+/** Work that may be paused or dropped wherever it yields. */
+export type Pausable<T> = Generator<void, T, void>;
+
+export class TimedOut extends HookFailure {}
+
+/** Quick work ends at once, with no promise. The rest goes on in slices, and throws TimedOut at its time. */
+export function complete<T>(work: Pausable<T>, timeoutMs: number): T | Promise<T> {
+  const began = performance.now();
+  const step = slice(work, began + Math.min(SLICE_MS, timeoutMs));
+  return step.done ? step.value : resume(work, began, timeoutMs);
+}
+
+function slice<T>(work: Pausable<T>, until: number): IteratorResult<void, T> {
+  for (;;) {
+    const step = work.next();
+    if (step.done || performance.now() >= until) return step;
+  }
+}
+
+async function resume<T>(work: Pausable<T>, began: number, timeoutMs: number): Promise<T> {
+  const deadline = began + timeoutMs;
+  for (let slices = 1; ; slices++) {
+    await turn(slices, deadline);
+    const now = performance.now();
+    if (now >= deadline)
+      throw new TimedOut(`timed out after ${timeoutMs} ms; simplify its patterns or allow more time`);
+    const step = slice(work, now + SLICE_MS);
+    if (step.done) return step.value;
+  }
+}
+
+interface Waiter {
+  slices: number;
+  deadline: number;
+  wake(): void;
+}
+
+const waiters = new Set<Waiter>();
+
+function turn(slices: number, deadline: number): Promise<void> {
+  if (waiters.size === 0) setImmediate(wakeNext);
+  return new Promise((wake) => waiters.add({ slices, deadline, wake }));
+}
+
+/** One slice for each turn of the event loop, given to whoever has had the fewest, so endless work starves nobody. */
+function wakeNext(): void {
+  const now = performance.now();
+  let next: Waiter | undefined;
+  for (const waiter of waiters) {
+    if (waiter.deadline <= now) wake(waiter);
+    else if (!next || waiter.slices < next.slices) next = waiter;
+  }
+  if (next) wake(next);
+  if (waiters.size > 0) setImmediate(wakeNext);
+}
+
+function wake(waiter: Waiter): void {
+  waiters.delete(waiter);
+  waiter.wake();
+}

@@ -1,0 +1,9 @@
+import type { Pausable } from '../pace.js';
+
+/** Looks for one sort of text. */
+export interface Finder {
+  /** A quick look: false only if no part of `text` between line breaks, or across them, could match. */
+  mayMatch(text: string): boolean;
+  /** The start and end of each match, in order, in one flat list. None is empty and none overlap. */
+  find(text: string): Pausable<number[]>;
+}

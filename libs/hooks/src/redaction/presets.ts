@@ -1,0 +1,135 @@
+import type { Pausable } from '../pace.js';
+import type { Finder } from './finder.js';
+
+// These run on the native engine, which backtracks, so each must be linear by its form. Every repeat in them is
+// bounded, or nothing after it can fail, or a lookbehind lets it start only once in a run of its characters.
+
+const MATCHES_BETWEEN_YIELDS = 200;
+
+type Span = [start: number, end: number];
+
+class Preset implements Finder {
+  /** `hint` is a cheaper test that every match passes. `spanOf` narrows, widens or refuses a match. */
+  constructor(
+    private readonly hint: RegExp,
+    private readonly expression: RegExp,
+    private readonly spanOf: (match: RegExpExecArray) => Span | undefined = secretOf,
+  ) {}
+
+  mayMatch(text: string): boolean {
+    return this.hint.test(text);
+  }
+
+  *find(text: string): Pausable<number[]> {
+    const spans: number[] = [];
+    for (let from = 0, count = 1; ; count++) {
+      this.expression.lastIndex = from;
+      const match = this.expression.exec(text);
+      if (!match) return spans;
+      from = this.expression.lastIndex;
+      const span = this.spanOf(match);
+      const lastEnd = spans.at(-1) ?? 0;
+      if (span && span[0] < lastEnd) spans[spans.length - 1] = Math.max(span[1], lastEnd);
+      else if (span) spans.push(span[0], span[1]);
+      if (count % MATCHES_BETWEEN_YIELDS === 0) yield;
+    }
+  }
+}
+
+/** The match, less the label that its first group holds. */
+function secretOf({ index, 0: whole, 1: label = '' }: RegExpExecArray): Span {
+  return [index + label.length, index + whole.length];
+}
+
+/** `label: value`, as in a header, a URL, an .env file or JSON inside a string; or a value known by its own form. */
+function credential(labels: string, forms: string[]): RegExp {
+  const labelled = String.raw`(${labels})(?=[\w.~+/=%-]{0,63}\d)[\w~+/=%-][\w.~+/=%-]{10,}[\w~+/=%-]`;
+  return new RegExp(String.raw`${labelled}|(?<![A-Za-z0-9])(?:${forms.join('|')})`, 'g');
+}
+
+const ASSIGNED = String.raw`\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?`;
+const anyCase = (source: string): string => source.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+
+const apiKey = new Preset(
+  /key|secret|sk[-_]|rk_|AKIA|ASIA|AIza|whsec_|hl_|hf_|xai-|SG\./i,
+  credential(anyCase('(?:(?:api|access|secret)[ _-]?key|secret)') + ASSIGNED, [
+    String.raw`sk-(?=[\w-]{0,63}[\dA-Z])[\w-]{20,}`,
+    String.raw`[sr]k_(?:live|test)_\w{10,}`,
+    String.raw`(?:AKIA|ASIA)[A-Z0-9]{16,}`,
+    String.raw`AIza[\w-]{35,}`,
+    String.raw`whsec_[\w+/=]{24,}`,
+    String.raw`(?:hl_|hf_|gsk_|xai-)[A-Za-z0-9]{30,}`,
+    String.raw`SG\.[\w-]{16,32}\.[\w-]{16,}`,
+  ]),
+);
+
+const token = new Preset(
+  /token|bearer|basic |eyJ|gh[pousr]_|_pat_|glpat-|xox|xapp-|npm_|ya29\.|:AA/i,
+  credential(`${anyCase('token')}${ASSIGNED}|${anyCase('bearer')}[ \\t]{1,8}`, [
+    String.raw`(?<![_-])eyJ[\w-]{8,}\.[\w-]{2,}\.[\w-]*`,
+    String.raw`(?<=${anyCase('bearer')} |${anyCase('authorization')}${ASSIGNED}${anyCase('basic')} )[\w.~+/-]{16,}={0,2}`,
+    String.raw`(?:gh[pousr]_|npm_)[A-Za-z0-9]{30,}`,
+    String.raw`(?:github_pat_|glpat-|ya29\.)[\w-]{20,}`,
+    String.raw`(?:xox[abeprs]|xapp)-[\w-]{10,}`,
+    String.raw`(?:bot)?\d{6,12}:AA[\w-]{30,}`,
+  ]),
+);
+
+// A block that was cut short is hidden to the end of its string.
+const KEY_LINE = '[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}';
+const privateKey = new Preset(
+  /PRIVATE KEY/,
+  new RegExp(`-{4,5} ?BEGIN ${KEY_LINE}[^]*?(?:-{4,5} ?END ${KEY_LINE}|$)`, 'g'),
+);
+
+// Chinese and Japanese put no space around an address, so other scripts count only where these give nothing.
+const SPACED = String.raw`\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{M}`;
+const ANY = String.raw`\p{L}\p{M}`;
+const mailbox = (letters: string): string => `[${letters}0-9_][${letters}0-9_.+%'’-]{0,127}`;
+const domain = (letters: string): string =>
+  `(?:[${letters}0-9-]{1,63}\\.){1,8}(?:xn--[a-z0-9-]{2,59}|[${letters}]{2,63})`;
+const email = new Preset(
+  /[@＠]/,
+  new RegExp(`[@＠](?<=(${mailbox(SPACED)}|${mailbox(ANY)}).)(?:${domain(SPACED)}|${domain(ANY)})`, 'gu'),
+  ({ index, 0: whole, 1: name = '' }) => [index - name.length, index + whole.length],
+);
+
+const DIGIT = '[0-9０-９]';
+const GAP = String.raw`[\s.\u2010-\u2015-]`;
+/** The likeliest first, so that an expiry date after a number is not taken for its end. */
+const CARD_LENGTHS = [16, 15, 19, 14, 13, 18, 17];
+// Only the first group is consumed: the true number may start at the next one.
+const card = new Preset(
+  new RegExp(`${DIGIT}${DIGIT}${DIGIT}${DIGIT}${GAP}{0,3}${DIGIT}${DIGIT}${DIGIT}`),
+  new RegExp(
+    `(?<![0-9０-９A-Za-z]|\\d\\.)(?:[3-6３-６]${DIGIT}|[2２][2-7２-７])${DIGIT}{2}` +
+      `(?=(${DIGIT}{9,15}|(?:${GAP}{1,3}${DIGIT}{3,12}){1,4}(?:${GAP}${DIGIT}{1,2})?))`,
+    'g',
+  ),
+  cardAt,
+);
+
+function cardAt({ input, index, 0: first, 1: rest = '' }: RegExpExecArray): Span | undefined {
+  const digits: number[] = [];
+  const ends: number[] = [];
+  for (let at = index; at < index + first.length + rest.length; at++) {
+    const code = input.charCodeAt(at);
+    if ((code < 0x30 || code > 0x39) && code < 0xff10) continue;
+    digits.push(code & 0xf);
+    ends.push(at + 1);
+  }
+  for (const length of CARD_LENGTHS) {
+    const end = ends[length - 1];
+    if (end && !/[0-9０-９A-Za-z]/.test(input.charAt(end)) && passesLuhn(digits.slice(0, length))) return [index, end];
+  }
+  return undefined;
+}
+
+function passesLuhn(digits: number[]): boolean {
+  const weighed = digits.map((digit, at) => ((digits.length - at) % 2 ? digit : 2 * digit - (digit > 4 ? 9 : 0)));
+  return weighed.reduce((sum, digit) => sum + digit, 0) % 10 === 0;
+}
+
+/** The ready-made patterns, by name. */
+export const PRESETS = { apiKey, token, privateKey, email, card } satisfies Record<string, Finder>;
+export type PresetName = keyof typeof PRESETS;

@@ -1,0 +1,42 @@
+import { changedPaths, type HookEvent, type HookMode, Json, type Verdict } from '#contracts';
+import type { Judgement } from './answer.js';
+
+/** What one hook did while the caller waited. It holds paths, never values, so that redacted text is not kept. */
+export interface TraceEntry {
+  hookId: string;
+  name: string;
+  mode: HookMode;
+  shadow: boolean;
+  /** Null for a sync hook, which has no say. */
+  verdict: Verdict | null;
+  reason: string | null;
+  changed: string[];
+  paths: string[];
+  durationMs: number;
+  error: string | null;
+  /** The exception: a script's logs may quote the event, so they are stored only if no hook changed it. */
+  logs?: string[];
+}
+
+const CHANGEABLE = ['data', 'metadata', 'reply'] as const;
+/** The reason that decides the event is kept whole; a thousand hooks' reasons would not fit. */
+const MAX_TRACED_REASON = 1000;
+
+export function traceEntry(
+  hook: { id: string; name: string; shadow: boolean },
+  input: HookEvent,
+  { event, verdict, reason: whole }: Judgement,
+  durationMs: number,
+  error: string | null,
+): TraceEntry {
+  const changed: string[] = [];
+  const paths: string[] = [];
+  for (const field of CHANGEABLE) {
+    if (event === input || event[field] === input[field]) continue;
+    changed.push(field);
+    paths.push(...changedPaths(input[field] ?? Json.NULL, event[field] ?? Json.NULL, field));
+  }
+  const { id: hookId, name, shadow } = hook;
+  const reason = whole && whole.length > MAX_TRACED_REASON ? `${whole.slice(0, MAX_TRACED_REASON)}…` : whole;
+  return { hookId, name, mode: 'blocking', shadow, verdict, reason, changed, paths, durationMs, error };
+}
