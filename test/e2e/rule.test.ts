@@ -21,7 +21,13 @@ async function listener(tenant: Tenant, input: HookInput = {}, body?: (event: an
 
 test('a rule gives its answer where its filter matches, and is blocking without being told', async () => {
   const tenant = await gateway.addTenant();
-  const config = { verdict: 'mute', reason: 'closed', reply: { text: 'Back at 9' }, metadata: { late: true }, context: 'night' };
+  const config = {
+    verdict: 'mute',
+    reason: 'closed',
+    reply: { text: 'Back at 9' },
+    metadata: { late: true },
+    context: 'night',
+  };
   const hook = await addRule(tenant, config, { filter: 'data.content.contains("help")' });
   expect(hook).toMatchObject({ mode: 'blocking', config });
   expect(await tenant.send({ data: { content: 'help' } })).toMatchObject({ ...config, context: ['night'] });

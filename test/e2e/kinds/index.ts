@@ -1,7 +1,9 @@
 import type { KindFixture } from './fixture.js';
 import { httpFixture } from './http.js';
+import { ruleFixture } from './rule.js';
 
 export const FIXTURES: KindFixture[] = [
   // One line for each kind.
   httpFixture,
+  ruleFixture,
 ];
