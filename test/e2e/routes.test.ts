@@ -24,7 +24,7 @@ async function furnish() {
   const [pending] = await tenant.deliveries({ hookId: paused.id });
   const session = (await tenant.request('GET', '/v1/sessions')).body.items[0];
   const connection = (
-    await tenant.request('POST', '/v1/connections', { name: 'spare', kind: 'openai', baseUrl: receiver.url })
+    await tenant.request('POST', '/v1/connections', { name: 'spare', kind: 'mcp', baseUrl: receiver.url })
   ).body;
   const asker = await startReceiver(() => ({ body: { verdict: 'ask' } }));
   await tenant.addHook({ url: asker.url, mode: 'blocking', events: ['money.send'] });
@@ -84,6 +84,7 @@ const FIXTURES: Record<string, (world: World) => { of?: { id: string }; body?: o
   'GET /v1/connections': () => ({}),
   'GET /v1/connections/{id}': (w) => ({ of: w.connection }),
   'PATCH /v1/connections/{id}': (w) => ({ of: w.connection, body: { apiKey: 'changed' } }),
+  'POST /v1/connections/{id}/test': (w) => ({ of: w.connection }),
   'DELETE /v1/connections/{id}': (w) => ({ of: w.connection }),
   'GET /v1/deliveries': () => ({}),
   'GET /v1/deliveries/{id}': (w) => ({ of: w.delivered }),

@@ -6,6 +6,7 @@ export * from './headers.js';
 export * from './kind.js';
 export * from './kinds/connection.js';
 export * from './kinds/index.js';
+export * from './kinds/openviking/index.js';
 export * from './outcome.js';
 export { Pacer } from './pace.js';
 export * from './patterns.js';

@@ -8,12 +8,18 @@ import type { EventTexts } from './redaction/texts.js';
 /** Shown in place of a secret. Sending it back in a change keeps the stored value. */
 export const HIDDEN = '[hidden]';
 
+/** The notice that a reminder becomes. */
+export const SESSION_IDLE = 'hookline.session.idle';
+
 /** What the gateway lends to a kind, for one tenant. */
 export interface KindServices {
+  tenantId: string;
   egress: Egress;
   limits: Limits;
   /** By name. A config names its connection in a field `connection`, which keeps that from being deleted. */
   connection(name: string): Promise<Connection | undefined>;
+  /** Has SESSION_IDLE delivered to this hook after that time, in place of any earlier reminder. Null cancels it. */
+  remind(hookId: string, sessionKey: string, afterMs: number | null): Promise<void>;
 }
 
 export interface Call<Config> {
@@ -59,6 +65,7 @@ export interface Draft<Config> {
   config: Config;
   mode: HookMode;
   events: readonly string[];
+  ordered: boolean;
   services: KindServices;
 }
 

@@ -9,7 +9,11 @@ export interface Evidence {
 /** How an attempt ended. Kinds return it; the delivery engine alone turns it into rows. */
 export type Outcome = Evidence &
   (
-    | { result: 'delivered' }
+    | {
+        result: 'delivered';
+        /** How many events of the batch, from the first, if not all. The rest come again, marked uncertain. */
+        count?: number;
+      }
     | {
         result: 'retry';
         error: string;

@@ -2,6 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { Egress } from '#egress';
 import type { KindServices } from '#hooks';
 import type { Settings } from '#platform';
+import { RemindersStore } from '../reminders/reminders.store.js';
 import { SETTINGS } from '../server/tokens.js';
 import { ConfigCacheStore } from './config-cache.store.js';
 
@@ -11,16 +12,22 @@ export class KindServicesStore {
   constructor(
     private readonly egress: Egress,
     private readonly configs: ConfigCacheStore,
+    private readonly reminders: RemindersStore,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
   of(tenantId: string): KindServices {
     return {
+      tenantId,
       egress: this.egress,
       limits: this.settings.limits,
       // Whoever runs or saves a hook has just loaded the configuration, so the cached one is as new as the hook.
       connection: async (name) =>
         (this.configs.cached(tenantId) ?? (await this.configs.current(tenantId)))?.connections.get(name),
+      remind: (hookId, sessionKey, afterMs) =>
+        afterMs === null
+          ? this.reminders.clear(tenantId, hookId, sessionKey)
+          : this.reminders.set(tenantId, hookId, sessionKey, afterMs),
     };
   }
 }

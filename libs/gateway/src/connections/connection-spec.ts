@@ -4,7 +4,9 @@ import { checkHeaders, headerValueFault, HIDDEN, restoreHeaders } from '#hooks';
 import type { CreateConnectionDto, UpdateConnectionDto } from './connections.dto.js';
 
 export function newConnection({ name, kind, baseUrl, apiKey, headers = {} }: CreateConnectionDto): Connection {
-  return { name, kind, baseUrl: baseUrl?.replace(/(?<!\/)\/+$/, '') || null, apiKey: apiKey || null, headers };
+  // An MCP address is the endpoint itself, and some servers answer only with the slash.
+  const address = kind === 'mcp' ? baseUrl : baseUrl?.replace(/(?<!\/)\/+$/, '');
+  return { name, kind, baseUrl: address || null, apiKey: apiKey || null, headers };
 }
 
 /** Secrets do not follow a changed address: else whoever may edit a connection could have them sent to itself. */

@@ -4,7 +4,7 @@ import { CurrentCaller, Requires } from '../http/access.js';
 import { Documented } from '../http/documentation.js';
 import { Criteria, Input } from '../http/input.js';
 import { type Page, PageQuery, pageShape } from '../http/paging.js';
-import { ConnectionDto, CreateConnectionDto, UpdateConnectionDto } from './connections.dto.js';
+import { ConnectionDto, ConnectionTestDto, CreateConnectionDto, UpdateConnectionDto } from './connections.dto.js';
 import { ConnectionsService } from './connections.service.js';
 
 @Controller('v1/connections')
@@ -54,6 +54,17 @@ export class ConnectionsController {
     @Input(UpdateConnectionDto) request: UpdateConnectionDto,
   ): Promise<ConnectionDto> {
     return this.connections.update(caller, id, request);
+  }
+
+  @Post(':id/test')
+  @Requires('manage')
+  @Documented({
+    summary: 'Test a connection',
+    description: 'Asks the service something harmless. The answer is 200 whatever is found.',
+    returns: ConnectionTestDto,
+  })
+  test(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<ConnectionTestDto> {
+    return this.connections.test(caller, id);
   }
 
   @Delete(':id')

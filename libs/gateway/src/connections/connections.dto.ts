@@ -1,6 +1,8 @@
 import {
   CONNECTION_KINDS,
   type ConnectionKind,
+  Flag,
+  Integer,
   OneOf,
   optionalShape,
   requiredShape,
@@ -63,6 +65,17 @@ export class ConnectionDto extends requiredShape(CreateConnectionDto) {
 
   @Time({ description: 'When it was last changed.' })
   updatedAt!: string;
+}
+
+export class ConnectionTestDto {
+  @Flag({ description: 'Whether the service answered as one of its kind does.' })
+  ok!: boolean;
+
+  @Text({ description: 'What was found, and what to do about it.' })
+  detail!: string;
+
+  @Integer({ description: 'How long the test took.' })
+  durationMs!: number;
 }
 
 export function connectionDto({ id, row, connection }: StoredConnection): ConnectionDto {

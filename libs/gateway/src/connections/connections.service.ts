@@ -6,10 +6,12 @@ import { changedConnection, checkConnection, newConnection } from './connection-
 import {
   type ConnectionDto,
   connectionDto,
+  type ConnectionTestDto,
   type CreateConnectionDto,
   type UpdateConnectionDto,
 } from './connections.dto.js';
 import { ConnectionsStore } from './connections.store.js';
+import { probe } from './probes/index.js';
 
 @Injectable()
 export class ConnectionsService {
@@ -42,6 +44,12 @@ export class ConnectionsService {
       const connection = checkConnection(changedConnection(stored.connection, request), this.egress);
       return connectionDto(await this.connections.update(transaction, stored, connection));
     });
+  }
+
+  async test({ tenantId }: Caller, id: string): Promise<ConnectionTestDto> {
+    const { connection } = await this.connections.find(tenantId, id);
+    const began = performance.now();
+    return { ...(await probe(connection, this.egress)), durationMs: Math.round(performance.now() - began) };
   }
 
   remove(caller: Caller, id: string): Promise<void> {

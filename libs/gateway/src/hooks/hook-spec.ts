@@ -92,9 +92,20 @@ export async function checkSpec(spec: HookSpec, services: KindServices, stored?:
   if (spec.mode !== 'async' && spec.timeoutMs > chainMs) {
     warnings.push(`timeoutMs is more than the ${chainMs} ms that an event's blocking and sync hooks have together`);
   }
-  if (spec.config !== stored?.config || spec.mode !== stored.mode || spec.events !== stored.events) {
+  if (
+    spec.config !== stored?.config ||
+    spec.mode !== stored.mode ||
+    spec.events !== stored.events ||
+    spec.ordered !== stored.ordered
+  ) {
     warnings.push(
-      ...((await kind.check?.({ config: spec.config, mode: spec.mode, events: spec.events, services })) ?? []),
+      ...((await kind.check?.({
+        config: spec.config,
+        mode: spec.mode,
+        events: spec.events,
+        ordered: spec.ordered,
+        services,
+      })) ?? []),
     );
   }
   if (!kind.signs) return { spec, warnings };

@@ -3,6 +3,7 @@ import { Database, type Log, Repeater, type Settings } from '#platform';
 import { ApprovalsStore } from '../approvals/approvals.store.js';
 import { type Expiry, HistoryStore } from '../events/history.store.js';
 import { HooksStore } from '../hooks/hooks.store.js';
+import { RemindersStore } from '../reminders/reminders.store.js';
 import { LOG, SETTINGS } from '../server/tokens.js';
 
 /** Autovacuum looks in once a minute, and by then a busy queue table is mostly dead rows. */
@@ -24,6 +25,7 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     private readonly history: HistoryStore,
     private readonly hooks: HooksStore,
     private readonly approvals: ApprovalsStore,
+    private readonly reminders: RemindersStore,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {}
@@ -36,6 +38,7 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     this.repeat("remove deleted tenants' history", 0.5, () => this.purgeTenants());
     this.repeat('disable failing hooks', 0.05, () => this.disableFailingHooks());
     this.repeat('expire approvals', 0.5, () => this.approvals.expireLapsed(), TIMELY_MS);
+    this.repeat('tell hooks of idle sessions', 0.5, () => this.reminders.raiseDue(), TIMELY_MS);
   }
 
   async onModuleDestroy(): Promise<void> {

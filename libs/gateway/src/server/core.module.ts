@@ -30,6 +30,7 @@ import { IdempotencyService } from '../pipeline/ingest/idempotency.service.js';
 import { IngestService } from '../pipeline/ingest/ingest.service.js';
 import { SyncHooksService } from '../pipeline/ingest/sync-hooks.service.js';
 import { KindCallerService } from '../pipeline/kind-caller.service.js';
+import { RemindersStore } from '../reminders/reminders.store.js';
 import { SessionsStore } from '../sessions/sessions.store.js';
 import { TenantsStore } from '../tenants/tenants.store.js';
 import { LOG, SETTINGS } from './tokens.js';
@@ -62,6 +63,7 @@ const STORES = [
   KeysStore,
   KindServicesStore,
   NoticesStore,
+  RemindersStore,
   SessionsStore,
   TenantsStore,
 ];

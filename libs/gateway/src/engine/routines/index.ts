@@ -1,4 +1,5 @@
 import type pg from 'pg';
+import { takeReminders } from '../../reminders/take-reminders.js';
 import { accept } from './accept.js';
 import { claim, follow } from './claim.js';
 import { forget } from './forget.js';
@@ -22,6 +23,7 @@ const ROUTINES = [
   seize,
   settle,
   sweep,
+  takeReminders,
   tally,
 ];
 

@@ -90,7 +90,7 @@ export class AttemptsService {
       attempt,
       ...consequenceOf(outcome, hook.retryDelaysMs, delivery.step),
     };
-    if (outcome.result === 'delivered') report.followers = followers;
+    if (outcome.result === 'delivered') report.followers = followers.slice(0, (outcome.count ?? Infinity) - 1);
     else await this.afterFailure(work, report, outcome);
     return report;
   }

@@ -1,0 +1,20 @@
+import type { Connection } from '#contracts';
+import type { Egress } from '#egress';
+import { fails, type Finding, getJson, headersOf, notThatService, statusFault, surplusPath, works } from './probe.js';
+
+const MAKERS_URL = 'https://api.openai.com/v1';
+
+export async function probeOpenAi(connection: Connection, egress: Egress): Promise<Finding> {
+  const baseUrl = connection.baseUrl ?? MAKERS_URL;
+  const { status, body } = await getJson<{ data?: unknown; object?: unknown }>(
+    egress,
+    `${baseUrl}/models`,
+    headersOf(connection),
+  );
+  if (status === 200 && Array.isArray(body?.data)) return works('the server took the request and lists its models');
+  if (status === 200 && body?.object === 'list') return fails('the server has no models; install one there');
+  const fix =
+    surplusPath(baseUrl, /(?<=\/v1)\/v1$|\/(?:chat\/completions|responses|models)$/) ??
+    (/\/v\d\w*(?:\/|$)/.test(new URL(baseUrl).pathname) ? undefined : 'baseUrl usually ends in /v1');
+  return statusFault(status, connection) ?? notThatService(status, 'an OpenAI-compatible API', fix);
+}

@@ -1,0 +1,80 @@
+import type { Evidence } from '../../outcome.js';
+import type { NewMessage, OpenVikingClient } from './client.js';
+import { findStored } from './find-stored.js';
+import { OpenVikingError } from './openviking-error.js';
+
+/** What one event asks of its session. With neither a message nor a commit, it is passed over. */
+export interface Step {
+  eventId: string;
+  message?: NewMessage;
+  commits: boolean;
+}
+
+/** OpenViking will never take this message. */
+export class RefusedMessage extends OpenVikingError {}
+
+/** Carries out the steps of one attempt in order, and knows how far it got when one fails. */
+export class SessionSync {
+  /** How many steps, from the first, need nothing more. */
+  done = 0;
+  evidence: Evidence = {};
+  #stored = new Set<string>();
+
+  constructor(
+    private readonly client: OpenVikingClient,
+    private readonly sessionId: string,
+    private readonly steps: readonly Step[],
+  ) {}
+
+  async run(uncertain: boolean): Promise<void> {
+    if (uncertain) {
+      // What is there is recorded before more is sent, so that a later failure is not counted against it.
+      if (await this.#skipStored()) return;
+      // The first goes alone, in case it is one behind it that makes the server fail.
+      await this.#advance(1);
+    }
+    while (this.done < this.steps.length) await this.#advance(this.steps.length);
+  }
+
+  async #skipStored(): Promise<boolean> {
+    const ids = this.steps.filter(({ message }) => message).map(({ eventId }) => eventId);
+    if (ids.length > 0) this.#stored = await findStored(this.client, this.sessionId, ids);
+    for (const [index, { eventId, message }] of this.steps.entries()) {
+      if (this.#stored.has(eventId)) this.done = index + 1;
+      else if (message) break;
+    }
+    if (this.done > 0) this.evidence = { response: Buffer.from('OpenViking already had this; it was not sent again.') };
+    return this.done > 0;
+  }
+
+  /** Makes the next commit, or adds the messages before it, up to the step `limit`. */
+  async #advance(limit: number): Promise<void> {
+    const commit = this.steps.findIndex(({ commits }, index) => commits && index >= this.done);
+    if (commit !== this.done) return this.#add(commit === -1 ? limit : Math.min(commit, limit));
+    this.evidence = await this.client.commit(this.sessionId);
+    this.done++;
+  }
+
+  /** A refused request adds nothing, so halving it finds the message at fault and delivers those before it. */
+  async #add(end: number): Promise<void> {
+    const steps = this.steps.slice(this.done, end);
+    const messages = steps.flatMap(({ eventId, message }) => (message && !this.#stored.has(eventId) ? [message] : []));
+    try {
+      if (messages.length > 0) this.evidence = await this.client.addMessages(this.sessionId, messages);
+      this.done = end;
+    } catch (error) {
+      if (!refusesContent(error)) throw error;
+      if (steps.length === 1) {
+        // Missing account headers are a 400 as well. If so this throws, and the message is kept for a retry.
+        await this.client.context(this.sessionId, 0);
+        throw new RefusedMessage(error.message, error.details);
+      }
+      await this.#add(this.done + (steps.length >> 1));
+      await this.#add(end);
+    }
+  }
+}
+
+function refusesContent(error: unknown): error is OpenVikingError {
+  return error instanceof OpenVikingError && [400, 413, 422].includes(error.status ?? 0);
+}
