@@ -16,6 +16,8 @@ export interface Load {
   signal?: AbortSignal;
   sessions?: number;
   connections?: number;
+  /** Of each message, as ASCII that is ready to go between JSON's quotes. */
+  content?: (number: number) => string;
 }
 
 export interface Sent {
@@ -32,8 +34,8 @@ const SESSIONS = 1000;
 const ANSWER_PATIENCE_MS = 60_000;
 const CONTENT = 'The quick brown fox jumps over the lazy dog. '.repeat(5);
 
-function request({ number, account, session }: Entry): string {
-  const data = `{"number":${number},"role":"user","content":"${CONTENT}"}`;
+function request({ number, account, session }: Entry, content = CONTENT): string {
+  const data = `{"number":${number},"role":"user","content":"${content}"}`;
   const body = `{"type":"${EVENT_TYPE}","sessionKey":"live:${session}","data":${data}}`;
   return (
     `POST /v1/events HTTP/1.1\r\nhost: 127.0.0.1\r\nauthorization: Bearer ${account.apiKey}\r\n` +
@@ -70,7 +72,7 @@ export async function send(url: string, ledger: Ledger, load: Load): Promise<Sen
       const entry = ledger.sent({ account, session, scheduledAt, sentAt: now });
       const socket = idle.pop()!;
       inFlight.set(socket, entry);
-      socket.write(request(entry), 'latin1');
+      socket.write(request(entry, load.content?.(entry.number)), 'latin1');
     }
   }
 

@@ -77,6 +77,9 @@ const FIXTURES: Record<string, (world: World) => { of?: { id: string }; body?: o
   'POST /v1/hooks/{id}/rotate-secret': (w) => ({ of: w.hook, body: {} }),
   'POST /v1/hooks/{id}/test': (w) => ({ of: w.hook, body: {} }),
   'POST /v1/hooks/{id}/replay': (w) => ({ of: w.hook, body: { since: LONG_AGO } }),
+  'POST /v1/backtests': () => ({
+    body: { hook: { name: 'draft', kind: 'rule', events: ['*'], config: { block: true, metadata: { a: 1 } } } },
+  }),
   'GET /v1/approvals': () => ({}),
   'GET /v1/approvals/{id}': (w) => ({ of: w.approval }),
   'POST /v1/approvals/{id}/decision': (w) => ({ of: w.approval, body: { approve: true } }),
@@ -185,7 +188,8 @@ test('no route makes its change when given a parameter that it does not know', a
 test.each(Object.keys(FIXTURES))('%s works with its scope alone, and answers as documented', async (route) => {
   const world = await furnish();
   const [scope] = scopesOf(route);
-  const apiKey = scope === 'admin' ? gateway.adminKey : scope && (await keyWith(world, [scope]));
+  const also = operations.get(route)['x-also-scopes'] ?? [];
+  const apiKey = scope === 'admin' ? gateway.adminKey : scope && (await keyWith(world, [scope, ...also]));
   const { status, text } = await call(route, world, apiKey);
   expect(status, text).toBeLessThan(300);
 });

@@ -4,6 +4,7 @@ import { flood } from './flood.js';
 import { history } from './history.js';
 import { ordered } from './ordered.js';
 import { retention } from './retention.js';
+import { rules } from './rules.js';
 import { tenants } from './tenants.js';
 
-export const CASES: Record<string, Case> = { ordered, history, tenants, flood, backlog, retention };
+export const CASES: Record<string, Case> = { ordered, history, tenants, flood, backlog, retention, rules };

@@ -41,8 +41,8 @@ export class EventsStore {
   }
 
   /** Newest first. Within one session that is the order of acceptance, which its index holds. */
-  list(tenantId: string, query: EventQuery): Promise<EventRun> {
-    const where = { ...matching(query), ...ofType(query.type ?? '*') };
+  list(tenantId: string, query: EventQuery, withNotices = false): Promise<EventRun> {
+    const where = { ...matching(query), ...(withNotices && !query.type ? {} : ofType(query.type ?? '*')) };
     if (query.sessionKey !== undefined) {
       return this.run(tenantId, { ...where, seq: { lt: seqCursor(query) } }, { seq: 'desc' }, rowsToRead(query) - 1);
     }

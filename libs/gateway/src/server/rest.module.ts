@@ -1,6 +1,8 @@
 import { Module } from '@nestjs/common';
 import { ApprovalsController } from '../approvals/approvals.controller.js';
 import { ApprovalsService } from '../approvals/approvals.service.js';
+import { BacktestsController } from '../backtests/backtests.controller.js';
+import { SubjectsStore } from '../backtests/subjects.store.js';
 import { ConnectionsController } from '../connections/connections.controller.js';
 import { ConnectionsService } from '../connections/connections.service.js';
 import { DeliveriesController } from '../deliveries/deliveries.controller.js';
@@ -11,6 +13,7 @@ import { HooksController } from '../hooks/hooks.controller.js';
 import { HooksService } from '../hooks/hooks.service.js';
 import { KeysController } from '../keys/keys.controller.js';
 import { KeysService } from '../keys/keys.service.js';
+import { BacktestService } from '../pipeline/backtest.service.js';
 import { HookTestService } from '../pipeline/hook-test.service.js';
 import { RedeliveryService } from '../pipeline/redelivery.service.js';
 import { SessionsController } from '../sessions/sessions.controller.js';
@@ -25,6 +28,7 @@ import { TenantsService } from '../tenants/tenants.service.js';
     IngestController,
     EventsController,
     HooksController,
+    BacktestsController,
     DeliveriesController,
     SessionsController,
     ApprovalsController,
@@ -35,6 +39,7 @@ import { TenantsService } from '../tenants/tenants.service.js';
   ],
   providers: [
     ApprovalsService,
+    BacktestService,
     ConnectionsService,
     DeliveriesService,
     HooksService,
@@ -42,6 +47,7 @@ import { TenantsService } from '../tenants/tenants.service.js';
     KeysService,
     RedeliveryService,
     SessionsService,
+    SubjectsStore,
     TenantsService,
   ],
 })

@@ -1,0 +1,72 @@
+import { Injectable } from '@nestjs/common';
+import { invalid, invalidField, newId, notFound, Problem, stringify } from '#contracts';
+import { kindNamed, newSecret } from '#hooks';
+import { Vault } from '#platform';
+import { ActiveHook } from '../configuration/active-hook.js';
+import { ConfigCacheStore } from '../configuration/config-cache.store.js';
+import { KindServicesStore } from '../configuration/kind-services.store.js';
+import { type CheckedSpec, checkSpec, newSpec } from '../hooks/hook-spec.js';
+import type { CreateHookDto } from '../hooks/hooks.dto.js';
+import { HooksStore } from '../hooks/hooks.store.js';
+import type { CreateBacktestDto } from './backtests.dto.js';
+
+/** The hook that a backtest tries. */
+export interface Subject {
+  hook: ActiveHook;
+  events: readonly string[];
+  warnings: string[];
+}
+
+@Injectable()
+export class SubjectsStore {
+  constructor(
+    private readonly hooks: HooksStore,
+    private readonly configs: ConfigCacheStore,
+    private readonly services: KindServicesStore,
+    private readonly vault: Vault,
+  ) {}
+
+  async find(tenantId: string, { hookId, hook: draft }: CreateBacktestDto): Promise<Subject> {
+    if (draft && hookId === undefined) return this.drafted(tenantId, draft);
+    if (draft || hookId === undefined) {
+      throw invalidField('hookId', 'give either hookId, for a saved hook, or hook, for a draft');
+    }
+    const { events } = (await this.hooks.find(tenantId, hookId)).spec;
+    const hook = (await this.configs.current(tenantId))?.hooks.get(hookId);
+    if (!hook) throw notFound('hook', hookId);
+    return { hook, events, warnings: [] };
+  }
+
+  /** Made through the row that saving it would write, so that it runs just as the saved hook would. */
+  private async drafted(tenantId: string, draft: CreateHookDto): Promise<Subject> {
+    const { spec, secret = newSecret(), warnings } = await this.check(tenantId, draft);
+    const id = newId('hk');
+    const now = new Date();
+    const row = {
+      ...spec,
+      id,
+      tenantId,
+      revision: 0,
+      config: this.vault.encryptText(stringify(spec.config), id),
+      secrets: kindNamed(spec.kind).signs ? this.vault.encrypt([{ secret }], id) : null,
+      disabledReason: null,
+      createdAt: now,
+      updatedAt: now,
+    };
+    return { hook: new ActiveHook(row, this.vault), events: spec.events, warnings };
+  }
+
+  private async check(tenantId: string, draft: CreateHookDto): Promise<CheckedSpec> {
+    try {
+      return await checkSpec(newSpec(draft), this.services.of(tenantId));
+    } catch (error) {
+      if (!(error instanceof Problem) || !error.errors) throw error;
+      throw invalid(
+        error.errors.map(({ path, message }) => ({
+          path: `hook.${path}`,
+          message: message.startsWith(path) ? `hook.${message}` : `hook: ${message}`,
+        })),
+      );
+    }
+  }
+}

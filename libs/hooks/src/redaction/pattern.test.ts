@@ -1,0 +1,70 @@
+import fc from 'fast-check';
+import { RE2JS } from 're2js';
+import { expect, test } from 'vitest';
+import { complete } from '../pace.js';
+import { Pattern } from './pattern.js';
+
+const atoms = [
+  'a',
+  'b',
+  'k',
+  'ab',
+  'é',
+  '😀',
+  '.',
+  '(?s:.)',
+  '\\d',
+  '\\w',
+  '\\s',
+  '\\pL',
+  '[^a]',
+  '[a-c]',
+  '(?i:K)',
+  '(?i:É)',
+];
+const anchors = ['^', '$', '(?m:^)', '(?m:$)', '\\b', '\\B', ''];
+const { source } = fc.letrec((tie) => ({
+  source: fc.oneof(
+    { maxDepth: 4 },
+    fc.constantFrom(...atoms, ...anchors),
+    fc.array(tie('source'), { minLength: 2, maxLength: 3 }).map((parts) => parts.join('')),
+    fc.tuple(tie('source'), tie('source')).map(([left, right]) => `(${left}|${right})`),
+    fc
+      .tuple(tie('source'), fc.constantFrom('*', '+', '?', '*?', '+?', '{1,2}'))
+      .map(([one, times]) => `(?:${one})${times}`),
+  ),
+}));
+const text = fc.string({
+  unit: fc.constantFrom('a', 'b', 'k', '\u212a', '1', ' ', '\n', 'é', '😀', '\ud83d'),
+  maxLength: 12,
+});
+
+function librarySpans(pattern, input) {
+  const matcher = RE2JS.compile(pattern).matcher(input);
+  const spans = [];
+  while (matcher.find()) if (matcher.end() > matcher.start()) spans.push(matcher.start(), matcher.end());
+  return spans;
+}
+
+test('it finds what the RE2 library finds, and the quick look never misses a match', async () => {
+  const property = fc.asyncProperty(source, text, async (given, input) => {
+    const pattern = new Pattern(given);
+    const expected = librarySpans(given, input);
+    expect(await complete(pattern.find(input), 10_000)).toEqual(expected);
+    if (expected.length > 0) expect(pattern.mayMatch(`x\n${input}\nx`)).toBe(true);
+  });
+  await fc.assert(property, { seed: 7, numRuns: 3000 });
+});
+
+test('a pattern that would backtrack for ever takes work in step with the text', () => {
+  const pauses = (length) => [...new Pattern('(a+)+$').find(`${'a'.repeat(length)}!`)].length;
+  expect(pauses(20_000)).toBeGreaterThan(0);
+  expect(pauses(200_000)).toBeLessThanOrEqual(10 * (pauses(20_000) + 1));
+});
+
+test('a short search is not starved by endless ones, which end at their timeout', async () => {
+  const endless = () => complete(new Pattern('a.*b|a').find('a'.repeat(500_000)), 300).catch(({ message }) => message);
+  const others = [endless(), endless()];
+  expect(await complete(new Pattern('a+').find('a'.repeat(100_000)), 20_000)).toEqual([0, 100_000]);
+  expect(await Promise.all(others)).toEqual(Array(2).fill(expect.stringContaining('timed out after 300 ms')));
+});
