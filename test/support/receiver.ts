@@ -33,7 +33,8 @@ export async function startReceiver(respond: Respond = () => 200) {
     request.on('end', () => void answer(request.url!, request.headers, Buffer.concat(chunks).toString(), response));
   });
   async function answer(path: string, headers: IncomingHttpHeaders, body: string, response: ServerResponse) {
-    const received: Received = { path, headers, body, event: JSON.parse(body), at: Date.now() };
+    const event = headers['content-type']?.startsWith('text/') ? undefined : JSON.parse(body);
+    const received: Received = { path, headers, body, event, at: Date.now() };
     requests.push(received);
     const result = await receiver.respond(received.event, received, response);
     if (result === 'raw') return;

@@ -13,4 +13,5 @@ export * from './patterns.js';
 export type { EventRecord } from './record.js';
 export type { TraceEntry } from './trace.js';
 export * from './retry-schedule.js';
+export * from './sandbox/sandbox.js';
 export * from './signing.js';

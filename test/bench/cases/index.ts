@@ -5,6 +5,7 @@ import { history } from './history.js';
 import { ordered } from './ordered.js';
 import { retention } from './retention.js';
 import { rules } from './rules.js';
+import { script } from './script.js';
 import { tenants } from './tenants.js';
 
-export const CASES: Record<string, Case> = { ordered, history, tenants, flood, backlog, retention, rules };
+export const CASES: Record<string, Case> = { ordered, history, tenants, flood, backlog, retention, rules, script };

@@ -18,8 +18,11 @@ export const httpFixture: KindFixture = {
     [{ headers: { Host: 'elsewhere' } }, 'config.headers.Host', 'Host'],
     [{ secret: 'whsec_short' }, 'config.secret', 'base64'],
     [{ body: 'all' }, 'config.body', 'data'],
+    [{ transform: '\nexport default (event) => {;;' }, 'config.transform', 'line 2: SyntaxError'],
+    [{ transform: 'export default () => null;', body: 'data' }, 'config.body', 'transform'],
   ],
-  async setUp() {
+  async setUp(tenant, { example }) {
+    if (example?.includes('blocked')) await tenant.addHook({ kind: 'rule', config: { verdict: 'block' } });
     const receiver = await startReceiver();
     return {
       config: { url: receiver.url.replace('//', `//user:${PASSWORD}@`), headers: { 'X-Token': TOKEN } },

@@ -2,10 +2,12 @@ import type { KindFixture } from './fixture.js';
 import { httpFixture } from './http.js';
 import { openVikingFixture } from './openviking.js';
 import { ruleFixture } from './rule.js';
+import { scriptFixture } from './script.js';
 
 export const FIXTURES: KindFixture[] = [
   // One line for each kind.
   httpFixture,
   openVikingFixture,
   ruleFixture,
+  scriptFixture,
 ];

@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Egress } from '#egress';
-import type { KindServices } from '#hooks';
+import { type KindServices, Sandbox } from '#hooks';
 import type { Settings } from '#platform';
 import { RemindersStore } from '../reminders/reminders.store.js';
 import { SETTINGS } from '../server/tokens.js';
@@ -11,6 +11,7 @@ import { ConfigCacheStore } from './config-cache.store.js';
 export class KindServicesStore {
   constructor(
     private readonly egress: Egress,
+    private readonly sandbox: Sandbox,
     private readonly configs: ConfigCacheStore,
     private readonly reminders: RemindersStore,
     @Inject(SETTINGS) private readonly settings: Settings,
@@ -21,6 +22,7 @@ export class KindServicesStore {
       tenantId,
       egress: this.egress,
       limits: this.settings.limits,
+      runScript: (request) => this.sandbox.run(tenantId, request),
       // Whoever runs or saves a hook has just loaded the configuration, so the cached one is as new as the hook.
       connection: async (name) =>
         (this.configs.cached(tenantId) ?? (await this.configs.current(tenantId)))?.connections.get(name),

@@ -1,5 +1,6 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { Egress } from '#egress';
+import { Sandbox } from '#hooks';
 import { Database, type Log, Metrics, Queues, type ServiceSettings, Stopping, Tracing, Vault } from '#platform';
 import { ApprovalWatchStore } from '../approvals/approval-watch.store.js';
 import { ApprovalsStore } from '../approvals/approvals.store.js';
@@ -45,6 +46,7 @@ export interface Platform {
   vault: Vault;
   queues: Queues;
   egress: Egress;
+  sandbox: Sandbox;
 }
 
 const STORES = [
@@ -84,7 +86,7 @@ const PIPELINE = [
 /** What every service has: the stores, the way of an event, health and metrics. */
 @Module({ controllers: [OperationsController] })
 export class CoreModule {
-  static on({ settings, log, metrics, tracing, database, vault, queues, egress }: Platform): DynamicModule {
+  static on({ settings, log, metrics, tracing, database, vault, queues, egress, sandbox }: Platform): DynamicModule {
     const providers = [
       { provide: SETTINGS, useValue: settings },
       { provide: LOG, useValue: log },
@@ -94,6 +96,7 @@ export class CoreModule {
       { provide: Vault, useValue: vault },
       { provide: Queues, useValue: queues },
       { provide: Egress, useValue: egress },
+      { provide: Sandbox, useValue: sandbox },
       Stopping,
       ...STORES,
       ...PIPELINE,

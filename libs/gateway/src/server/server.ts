@@ -2,6 +2,7 @@ import type { AddressInfo } from 'node:net';
 import type { Type } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { Egress } from '#egress';
+import { Sandbox } from '#hooks';
 import {
   createLog,
   Database,
@@ -73,6 +74,7 @@ async function openPlatform(settings: ServiceSettings): Promise<Platform> {
       database,
       vault,
       egress,
+      sandbox: new Sandbox({ threads: settings.scriptThreads }),
       metrics: new Metrics(),
       queues: new Queues(settings, log),
     };
@@ -105,7 +107,12 @@ async function stop(
   app?.get(Stopping).abort();
   await drain?.();
   await app?.close();
-  await Promise.all([platform.queues.close(), platform.egress.close(), platform.tracing.close()]);
+  await Promise.all([
+    platform.queues.close(),
+    platform.egress.close(),
+    platform.sandbox.close(),
+    platform.tracing.close(),
+  ]);
   await platform.database.close();
   if (drain) platform.log.info('stopped');
   await flushLog(platform.log);

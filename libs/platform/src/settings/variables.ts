@@ -43,6 +43,7 @@ export const VARIABLES = {
   databasePoolSize: setting('HOOKLINE_DATABASE_POOL_SIZE', integer(1, 1000), 10),
   workerSlots: setting('HOOKLINE_WORKER_SLOTS', count, 4000),
   workerBytes: setting('HOOKLINE_WORKER_BYTES', memoryBytes, 64 * MIB),
+  scriptThreads: setting('HOOKLINE_SCRIPT_THREADS', integer(3, 64), 3),
   leaseMs: setting('HOOKLINE_LEASE_MS', timerMs(500), 15_000),
   stopGraceMs: setting('HOOKLINE_STOP_GRACE_MS', timerMs(0), 10_000),
   disableAfterMs: setting('HOOKLINE_DISABLE_AFTER_MS', integer(1, 3650 * DAY_MS), 5 * DAY_MS),

@@ -6,7 +6,7 @@ import { decodeSecret } from '../../signing.js';
 import type { HttpConfig } from './http.config.js';
 
 /** Throws a Problem that names the field at fault and repeats no secret. */
-export function checkConfig({ url, headers, secret }: HttpConfig, egress: Egress): void {
+export function checkConfig({ url, headers, secret, body, transform }: HttpConfig, egress: Egress): void {
   const urlFault = egress.checkUrl(url);
   if (urlFault) throw invalidField('config.url', `config.url cannot be used: ${urlFault}`);
   if (credentialsOf(url)?.includes(HIDDEN)) {
@@ -16,6 +16,9 @@ export function checkConfig({ url, headers, secret }: HttpConfig, egress: Egress
   const authorization = Object.keys(headers ?? {}).find((name) => name.toLowerCase() === 'authorization');
   if (authorization && parseTarget(url).authorization !== undefined) {
     refuse(`config.headers.${authorization}`, 'conflicts with the user:password@ in config.url; keep one of them');
+  }
+  if (transform !== undefined && body === 'data') {
+    refuse('config.body', 'conflicts with config.transform, which makes the body; keep one of them');
   }
   if (secret !== undefined && !decodeSecret(secret)) {
     refuse('config.secret', 'must be whsec_ and the padded base64 of 24 to 64 bytes; leave it out to have one made');

@@ -10,7 +10,7 @@ export interface Endpoint {
   mask: EchoMask;
 }
 
-const DEFAULT_HEADERS = { 'content-type': 'application/json', 'user-agent': 'Hookline' };
+const DEFAULT_HEADERS = { 'user-agent': 'Hookline' };
 
 const endpoints = new WeakMap<HttpConfig, Endpoint>();
 

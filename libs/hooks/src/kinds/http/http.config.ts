@@ -1,5 +1,6 @@
 import { OneOf, Text, TextMap } from '#contracts';
 import { MAX_URL_LENGTH } from '#egress';
+import { SCRIPT_LIMITS } from '../../sandbox/protocol.js';
 
 export class HttpConfig {
   @Text({
@@ -31,4 +32,12 @@ export class HttpConfig {
     values: ['event', 'data'],
   })
   body?: 'event' | 'data';
+
+  @Text({
+    description: 'A JavaScript module whose default export takes the event and returns the body, or null to skip it.',
+    optional: true,
+    min: 1,
+    max: SCRIPT_LIMITS.sourceLength,
+  })
+  transform?: string;
 }

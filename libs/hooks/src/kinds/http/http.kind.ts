@@ -1,5 +1,6 @@
 import { HOOK_MODES } from '#contracts';
 import { defineKind } from '../../kind.js';
+import { checkScript } from '../../sandbox/scripts.js';
 import { checkConfig } from './check-config.js';
 import { decide } from './decide.js';
 import { deliver } from './deliver.js';
@@ -15,8 +16,9 @@ export const httpKind = defineKind<HttpConfig>({
   modes: HOOK_MODES,
   defaultMode: 'async',
   signs: true,
-  check({ config, services }) {
+  async check({ config, services }) {
     checkConfig(config, services.egress);
+    if (config.transform !== undefined) await checkScript(config.transform, 'config.transform', services);
     return [];
   },
   hide: hideConfig,

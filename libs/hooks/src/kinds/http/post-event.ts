@@ -5,21 +5,27 @@ import type { Evidence } from '../../outcome.js';
 import { signatureHeaders } from '../../signing.js';
 import { endpointOf } from './endpoint.js';
 import type { HttpConfig } from './http.config.js';
+import type { Transformed } from './transform.js';
 
 type HttpCall = Call<HttpConfig> & Partial<Pick<DeliveryCall<HttpConfig>, 'signal' | 'beforeSend'>>;
 
 const MAX_LOCATION_LENGTH = 500;
 
-export function postEvent(call: HttpCall, maxBytes: number): Promise<EgressResponse> {
+export function postEvent(call: HttpCall, maxBytes: number, transformed?: Transformed): Promise<EgressResponse> {
   const { config, envelope } = call;
   const { target, headers } = endpointOf(config);
-  const body = config.body === 'data' ? Buffer.from(envelope.event.data.text) : envelope.bytes;
+  const body = transformed?.body ?? (config.body === 'data' ? Buffer.from(envelope.event.data.text) : envelope.bytes);
   return call.services.egress.request({
     target,
     method: 'POST',
-    headers: { ...call.traceHeaders, ...headers, ...signatureHeaders(envelope.id, body, call.signingKeys, Date.now()) },
+    headers: {
+      'content-type': transformed?.contentType ?? 'application/json',
+      ...call.traceHeaders,
+      ...headers,
+      ...signatureHeaders(envelope.id, body, call.signingKeys, Date.now()),
+    },
     body,
-    timeoutMs: call.timeoutMs,
+    timeoutMs: (transformed ?? call).timeoutMs,
     maxBytes,
     signal: call.signal,
     beforeSend: call.beforeSend,

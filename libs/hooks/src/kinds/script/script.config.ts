@@ -1,0 +1,12 @@
+import { Text } from '#contracts';
+import { SCRIPT_LIMITS } from '../../sandbox/protocol.js';
+
+export class ScriptConfig {
+  @Text({
+    description: 'A JavaScript module whose default export takes the event and returns an answer.',
+    min: 1,
+    max: SCRIPT_LIMITS.sourceLength,
+    example: "export default (event) => ({ block: event.data.toolName === 'shell' });",
+  })
+  source!: string;
+}

@@ -1,0 +1,94 @@
+import { Worker } from 'node:worker_threads';
+import type { Report } from './protocol.js';
+import { afterReports, type ScriptCall } from './script-call.js';
+
+/** A call that runs longer than this counts as slow. */
+const SLOW_MS = 250;
+/** How long a thread has to stop by itself, which is cheaper than replacing it. Native code cannot. */
+const GRACE_MS = 50;
+
+export interface ThreadOwner {
+  idleMs: number;
+  /** It has become free, or has exited. */
+  changed(thread: ScriptThread): void;
+  ranLong(thread: ScriptThread, call: ScriptCall): void;
+  ranQuickly(call: ScriptCall): void;
+  failedToStart(error: Error): void;
+}
+
+/** A worker thread that runs one call at a time, as the main thread sees it. */
+export class ScriptThread {
+  state: 'starting' | 'free' | 'busy' | 'stopping' | 'exited' = 'starting';
+  call?: ScriptCall;
+  /** Whose it is, or last was: it stays theirs until it is free or has exited. */
+  tenantId?: string;
+  /** It holds one of the places for slow calls. */
+  slow = false;
+  private ranLong = false;
+  private timer?: NodeJS.Timeout;
+  private readonly worker = new Worker(new URL('./thread/main.js', import.meta.url), {
+    env: {},
+    execArgv: [],
+    resourceLimits: { maxYoungGenerationSizeMb: 2, maxOldGenerationSizeMb: 96 },
+  });
+
+  constructor(private readonly owner: ThreadOwner) {
+    this.worker.on('message', (report: Report) => this.hear(report));
+    this.worker.on('error', (error: Error) => {
+      if (this.state === 'starting') owner.failedToStart(error);
+      const { call } = this;
+      void this.stop();
+      call?.end(error);
+    });
+    this.worker.on('exit', () => {
+      this.state = 'exited';
+      owner.changed(this);
+    });
+    this.worker.unref();
+  }
+
+  run(call: ScriptCall, slow: boolean): void {
+    this.state = 'busy';
+    this.call = call;
+    this.tenantId = call.tenantId;
+    this.slow = slow;
+    this.ranLong = false;
+    this.worker.postMessage(call.start());
+    this.after(SLOW_MS, () => {
+      this.ranLong = true;
+      if (!slow) this.owner.ranLong(this, call);
+    });
+  }
+
+  /** For when its call has ended without it. */
+  abandon(): void {
+    this.after(GRACE_MS, () => void this.stop());
+  }
+
+  async stop(): Promise<void> {
+    clearTimeout(this.timer);
+    this.timer = this.call = undefined;
+    if (this.state !== 'exited') this.state = 'stopping';
+    await this.worker.terminate();
+  }
+
+  private hear(report: Report): void {
+    if (this.state !== 'starting' && this.state !== 'busy') return;
+    const { call } = this;
+    if ('log' in report) return void call?.logs.push(report.log);
+    if (call && !this.ranLong && 'output' in report) this.owner.ranQuickly(call);
+    this.state = 'free';
+    this.call = undefined;
+    this.slow = false;
+    this.after(this.owner.idleMs, () => void this.stop());
+    if (!('ready' in report)) call?.end(report);
+    this.owner.changed(this);
+  }
+
+  /** Replaces whatever was to happen next. */
+  private after(ms: number, action: () => void): void {
+    clearTimeout(this.timer);
+    const timer: NodeJS.Timeout = afterReports(ms, () => this.timer === timer && action()).unref();
+    this.timer = timer;
+  }
+}

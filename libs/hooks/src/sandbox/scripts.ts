@@ -1,0 +1,44 @@
+import { invalidField, Json, Problem } from '#contracts';
+import type { Call, KindServices } from '../kind.js';
+import { HookFailure } from '../outcome.js';
+import { SandboxBusy } from './script-call.js';
+
+const CHECK_TIMEOUT_MS = 5000;
+
+export interface Script {
+  /** The subject of each error message, such as "the script". */
+  name: string;
+  source: string;
+  maxOutputBytes: number;
+}
+
+/** Loads the module, and throws a Problem about that field unless it has a function as its default export. */
+export async function checkScript(source: string, path: string, { runScript }: KindServices): Promise<void> {
+  try {
+    await runScript({ name: path, source, maxOutputBytes: 0, timeoutMs: CHECK_TIMEOUT_MS });
+  } catch (error) {
+    if (error instanceof SandboxBusy) throw new Problem('unavailable', `${path} could not be checked now; try again`);
+    throw error instanceof HookFailure ? invalidField(path, error.message) : error;
+  }
+}
+
+/** Calls the script with the event. Throws a HookFailure. The value is null if it returned nothing. */
+export async function callScript(
+  script: Script,
+  { envelope, timeoutMs, signal, services }: Call<object> & { signal?: AbortSignal },
+): Promise<{ value: Json; logs: string[] }> {
+  const { output, logs } = await services.runScript({ ...script, input: envelope.bytes, timeoutMs, signal });
+  // The script may wrap what it was given.
+  const depth = services.limits.jsonDepth + 2;
+  try {
+    return { value: Json.parse(output, depth), logs };
+  } catch {
+    throw new HookFailure(`${script.name} must return JSON of at most ${depth} levels`, { logs });
+  }
+}
+
+/** What an attempt keeps of a script's run, in place of a receiver's response. */
+export function responseOf(fields: object, { limits }: KindServices): Buffer {
+  const bytes = Buffer.from(Json.of(fields).text);
+  return bytes.length > limits.responseBytes ? Buffer.from(bytes.subarray(0, limits.responseBytes)) : bytes;
+}

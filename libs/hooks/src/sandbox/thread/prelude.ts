@@ -1,0 +1,48 @@
+import { randomUUID } from 'node:crypto';
+import { SCRIPT_LIMITS } from '../protocol.js';
+
+/** QuickJS's JSON has no integers past 2^53, so they cross as strings that start with this. No event can guess it. */
+const MARK = randomUUID();
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/** The event's JSON with its large integers marked, or undefined if it has none. */
+export function markLargeIntegers(json: string): string | undefined {
+  if (!/\d{16}/.test(json)) return undefined;
+  const marked = json.replace(TOKEN, (token) =>
+    /^-?\d{16,1000}$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${MARK}${token}"` : token,
+  );
+  return marked.length === json.length ? undefined : marked;
+}
+
+/** Runs in the realm before any script. It returns a function that calls one, and one that describes an error. */
+export const PRELUDE = String.raw`(emit, random) => {
+  const { parse, stringify } = JSON;
+  let marked = false;
+  BigInt.prototype.toJSON = function () {
+    marked = true;
+    return '${MARK}' + this;
+  };
+  const write = (JSON.stringify = (value, replacer, space) => {
+    const text = stringify(value, replacer, space);
+    return marked ? text?.replace(/"${MARK}(-?\d+)"/g, '$1') : text;
+  });
+  const revive = (key, value) =>
+    typeof value === 'string' && value.startsWith('${MARK}') ? BigInt(value.slice(${MARK.length})) : value;
+  const show = (value) => {
+    try {
+      return typeof value === 'object' && !(value instanceof Error) ? write(value) : String(value);
+    } catch {
+      return '[object]';
+    }
+  };
+  let open = true;
+  const log = (...values) => {
+    open &&= emit(stringify(values.map(show).join(' ').slice(0, ${SCRIPT_LIMITS.logLength + 1})));
+  };
+  globalThis.console = { log, info: log, warn: log, error: log, debug: log };
+  Math.random = random;
+  return [
+    async (handler, json, hasMarks) => write(await handler(parse(json, hasMarks && revive))) ?? 'null',
+    (error) => stringify([show(error), error?.stack].map((text) => String(text).slice(0, 2000))),
+  ];
+}`;

@@ -1,0 +1,109 @@
+import {
+  type QuickJSContext,
+  type QuickJSHandle,
+  type QuickJSRuntime,
+  type QuickJSWASMModule,
+  type SuccessOrFail,
+} from 'quickjs-emscripten-core';
+import { type Ending, SCRIPT_LIMITS, type Task } from '../protocol.js';
+import { markLargeIntegers, PRELUDE } from './prelude.js';
+
+const FILE = 'script.js';
+const LINE = /script\.js:(\d+)/;
+const NO_DEFAULT = 'has no function as its default export; write: export default (event) => { … }';
+
+/** The script's doing. The message follows the words "the script". */
+class Fault extends Error {}
+
+/**
+ * A JavaScript world whose only ways out are `console.log` and the value that a script returns. No handle is ever
+ * disposed of: the heap is rolled back after each call.
+ */
+export class Realm {
+  private readonly runtime: QuickJSRuntime;
+  private readonly context: QuickJSContext;
+  private readonly invoke: QuickJSHandle;
+  private readonly describe: QuickJSHandle;
+  private logged = { lines: 0, length: 0 };
+  private mustStop = (): boolean => false;
+
+  constructor(
+    quickJs: QuickJSWASMModule,
+    private readonly log: (line: string) => void,
+  ) {
+    this.runtime = quickJs.newRuntime();
+    this.runtime.setMaxStackSize(SCRIPT_LIMITS.stackBytes);
+    this.runtime.setInterruptHandler(() => this.mustStop());
+    const context = (this.context = this.runtime.newContext());
+    const emit = context.newFunction('emit', (line) => (this.emit(line) ? context.true : context.false));
+    // QuickJS seeds its own from the clock, so calls in the same millisecond would draw the same numbers.
+    const random = context.newFunction('random', () => context.newNumber(Math.random()));
+    const prelude = context.evalCode(PRELUDE, 'prelude', { type: 'global', strict: true }).unwrap();
+    const functions = context.callFunction(prelude, context.undefined, emit, random).unwrap();
+    this.invoke = context.getProp(functions, 0);
+    this.describe = context.getProp(functions, 1);
+  }
+
+  run(task: Task, mustStop: () => boolean): Ending {
+    this.mustStop = mustStop;
+    this.logged = { lines: 0, length: 0 };
+    try {
+      return { output: this.call(task) };
+    } catch (error) {
+      if (error instanceof Fault) return { error: error.message };
+      throw error;
+    }
+  }
+
+  private call({ source, input, maxOutputBytes }: Task): string {
+    const { context } = this;
+    const marked = input && markLargeIntegers(input);
+    const json = context.newString(marked ?? input ?? '');
+    const exports = this.settle(context.evalCode(source, FILE, { type: 'module' }));
+    const handler = context.getProp(exports, 'default');
+    if (context.typeof(handler) !== 'function') throw new Fault(NO_DEFAULT);
+    if (input === undefined) return 'null';
+    const hasMarks = marked ? context.true : context.false;
+    const result = this.settle(context.callFunction(this.invoke, context.undefined, handler, json, hasMarks));
+    const tooLarge = `returned more than ${maxOutputBytes} bytes`;
+    if (context.getNumber(context.getProp(result, 'length')) > maxOutputBytes) throw new Fault(tooLarge);
+    const output = context.getString(result);
+    if (Buffer.byteLength(output) > maxOutputBytes) throw new Fault(tooLarge);
+    return output;
+  }
+
+  /** The value, once it is no longer a promise. Nothing outside can settle one, so with no jobs left it never will. */
+  private settle(result: SuccessOrFail<QuickJSHandle, QuickJSHandle>): QuickJSHandle {
+    if (result.error) throw this.faultOf(result.error);
+    const { value } = result;
+    for (;;) {
+      const state = this.context.getPromiseState(value);
+      if (state.type === 'rejected') throw this.faultOf(state.error);
+      if (state.type === 'fulfilled') return state.notAPromise ? value : state.value;
+      if (!this.runtime.hasPendingJob() || this.mustStop()) throw new Fault('waits on a promise that never settles');
+      const { error } = this.runtime.executePendingJobs(1);
+      if (error) throw this.faultOf(error);
+    }
+  }
+
+  private faultOf(thrown: QuickJSHandle): Fault {
+    const { context } = this;
+    const described = context.callFunction(this.describe, context.undefined, thrown);
+    if (described.error) return new Fault('failed with an error that cannot be shown');
+    const [text = '', stack = ''] = JSON.parse(context.getString(described.value)) as string[];
+    const line = LINE.exec(stack)?.[1];
+    // The message also goes into text columns, which hold neither NUL nor half a character.
+    const message = text.slice(0, SCRIPT_LIMITS.errorLength).toWellFormed().replaceAll('\0', '\uFFFD');
+    const hint = message.includes('could not load module') ? '; a script cannot import anything' : '';
+    return new Fault(`failed${line ? ` on line ${line}` : ''}: ${message}${hint}`);
+  }
+
+  /** Returns whether there is room for more. */
+  private emit(json: QuickJSHandle): boolean {
+    const line = String(JSON.parse(this.context.getString(json)));
+    const room = this.logged.lines++ < SCRIPT_LIMITS.logLines ? SCRIPT_LIMITS.logLength - this.logged.length : -1;
+    this.logged.length += line.length;
+    this.log(line.length <= room ? line : `${line.slice(0, Math.max(room, 0))}… (the rest of the log is dropped)`);
+    return line.length <= room;
+  }
+}
