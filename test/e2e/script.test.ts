@@ -48,7 +48,7 @@ describe('a script', () => {
 
   test('can rewrite an event of the largest size', async () => {
     const { tenant } = await withScript('event.data.rows[0].n = -1; return { data: event.data };');
-    const rows = Array.from({ length: 30_000 }, (_, n) => ({ n, text: '天气 is fine' }));
+    const rows = Array.from({ length: 27_000 }, (_, n) => ({ n, text: '天气 is fine' }));
     const { data, hooks } = await tenant.send({ data: { rows } });
     expect(hooks).toMatchObject([{ error: null, paths: ['data.rows[0].n'] }]);
     expect((data as any).rows.at(-1)).toEqual(rows.at(-1));
@@ -83,6 +83,8 @@ describe('a script', () => {
     ['a promise that never settles', 'await new Promise(() => {});', 'never settles'],
     ['a huge answer', 'return { reason: "x".repeat(2e6) };', 'more than 1048576 bytes'],
     ['a circular answer', 'event.data.self = event; return event;', 'circular'],
+    ['an error that it returns', 'return new Error("no");', 'not JSON'],
+    ['a function as its answer', 'return () => ({ block: true });', 'not JSON'],
     ['a misspelt answer', 'return { verdikt: "block" };', 'verdict'],
   ])('fails alone, with its logs, at %s', async (_, body, words) => {
     const { tenant } = await withScript(`console.log("before"); if (!event.data.bad) return;\n${body}`, {

@@ -41,8 +41,16 @@ export const PRELUDE = String.raw`(emit, random) => {
   };
   globalThis.console = { log, info: log, warn: log, error: log, debug: log };
   Math.random = random;
+  // Written as JSON, these would read as an empty answer, which allows.
+  const isLost = (value, text) =>
+    text === undefined || text === 'null' || [Error, Map, Set].some((type) => value instanceof type);
   return [
-    async (handler, json, hasMarks) => write(await handler(parse(json, hasMarks && revive))) ?? 'null',
+    async (handler, json, hasMarks) => {
+      const value = (await handler(parse(json, hasMarks && revive))) ?? null;
+      const text = write(value);
+      if (value !== null && isLost(value, text)) throw new TypeError('what it returned is not JSON');
+      return text;
+    },
     (error) => stringify([show(error), error?.stack].map((text) => String(text).slice(0, 2000))),
   ];
 }`;
