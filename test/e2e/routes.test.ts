@@ -89,6 +89,10 @@ const FIXTURES: Record<string, (world: World) => { of?: { id: string }; body?: o
   'PATCH /v1/connections/{id}': (w) => ({ of: w.connection, body: { apiKey: 'changed' } }),
   'POST /v1/connections/{id}/test': (w) => ({ of: w.connection }),
   'DELETE /v1/connections/{id}': (w) => ({ of: w.connection }),
+  'POST /v1/manifest': ({ url, hook }) => ({
+    body: { hooks: ['new', hook.name].map((name) => ({ name, kind: 'http', events: ['x.y'], config: { url } })) },
+  }),
+  'GET /v1/manifest': () => ({}),
   'GET /v1/deliveries': () => ({}),
   'GET /v1/deliveries/{id}': (w) => ({ of: w.delivered }),
   'POST /v1/deliveries/retry': (w) => ({ body: { since: LONG_AGO, hookId: w.hook.id } }),

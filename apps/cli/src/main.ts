@@ -1,11 +1,15 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
+import { applyCommand } from './commands/apply.js';
+import { exportCommand } from './commands/export.js';
 import { startCommand } from './commands/start.js';
 import { version } from './version.js';
 
 const program = new Command('hookline')
   .description('A self-hosted, multi-tenant hook gateway for bots and AI agents')
   .version(version())
-  .addCommand(startCommand());
+  .addCommand(startCommand())
+  .addCommand(applyCommand())
+  .addCommand(exportCommand());
 
 await program.parseAsync();

@@ -8,6 +8,7 @@ import {
   kindNamed,
   patternWarnings,
 } from '#hooks';
+import { changedFields } from '../configuration/changed-fields.js';
 import type { CreateHookDto, UpdateHookDto } from './hooks.dto.js';
 
 /** A hook as its owner defines it, with every default filled in and its secrets in the clear. */
@@ -70,6 +71,39 @@ export function changedSpec(stored: HookSpec, request: UpdateHookDto): HookSpec 
     filter: spec.filter || null,
     onFailure: mode === 'blocking' ? (spec.onFailure ?? after.onFailure) : (request.onFailure ?? null),
     config: request.config ? changedConfig(kind, stored.config, request.config) : stored.config,
+  };
+}
+
+/**
+ * The hook as `request` alone defines it, but for the secrets that it hides. What is the same as before is the stored
+ * object itself, which tells `checkSpec` not to check it again.
+ */
+export function replacedSpec(stored: HookSpec, request: CreateHookDto, storedSecret?: string): HookSpec {
+  const kind = kindNamed(stored.kind);
+  const spec = newSpec(request);
+  const config: { secret?: string } = kind.restore?.(spec.config, stored.config) ?? spec.config;
+  if (kind.signs && config.secret === storedSecret) delete config.secret;
+  const changed = changedFields(stored, { ...spec, config });
+  return {
+    ...spec,
+    config: changed.includes('config') ? config : stored.config,
+    events: changed.includes('events') ? spec.events : stored.events,
+  };
+}
+
+/** The shortest request that gives this hook, with its secrets hidden. */
+export function shortestSpec(spec: HookSpec): Partial<HookSpec> {
+  const { name, events, mode } = spec;
+  const kind = kindNamed(spec.kind);
+  const usual = newSpec({ name, kind: kind.name, events, mode, config: Json.of(spec.config) });
+  const unusual = changedFields(usual, spec) as (keyof HookSpec)[];
+  return {
+    name,
+    kind: kind.name,
+    events,
+    ...(mode !== kind.defaultMode && { mode }),
+    ...Object.fromEntries(unusual.map((field) => [field, spec[field]])),
+    config: kind.hide?.(spec.config) ?? spec.config,
   };
 }
 

@@ -11,6 +11,7 @@ import { newestFirst, type PageQuery } from '../http/paging.js';
 import { SYSTEM } from '../notices/notices.store.js';
 import { SETTINGS } from '../server/tokens.js';
 import type { CheckedSpec, HookSpec } from './hook-spec.js';
+import { updateRows } from './update-rows.js';
 
 type HookRow = Rows.Hook & { state: Rows.HookState | null };
 type HookRevision = Pick<Rows.Hook, 'id' | 'tenantId' | 'revision' | 'name'>;
@@ -21,8 +22,18 @@ export interface StoredHook {
   spec: HookSpec;
 }
 
+interface NewHook {
+  id: string;
+  secret?: string;
+}
+
 const include = { state: true } as const;
-const FRESH_START = { failuresInRow: 0, failingSince: null, probeAt: null };
+const RESTARTING = ['config', 'secret', 'enabled', 'paused', 'mode', 'timeoutMs'];
+const STATE_RESETS = [
+  { after: RESTARTING, data: { failuresInRow: 0, failingSince: null, probeAt: null } },
+  { after: ['filter'], data: { filterError: null, filterErrorAt: null } },
+  { after: ['rateLimit'], data: { rateAt: null } },
+];
 
 @Injectable()
 export class HooksStore {
@@ -36,6 +47,12 @@ export class HooksStore {
 
   async list(tenantId: string, query: PageQuery): Promise<StoredHook[]> {
     const rows = await this.database.prisma.hook.findMany({ ...newestFirst('hk', query, { tenantId }), include });
+    return rows.map((row) => this.open(row));
+  }
+
+  /** Oldest first. */
+  async all({ prisma }: Transaction, tenantId: string): Promise<StoredHook[]> {
+    const rows = await prisma.hook.findMany({ where: { tenantId }, orderBy: { id: 'asc' }, include });
     return rows.map((row) => this.open(row));
   }
 
@@ -60,44 +77,77 @@ export class HooksStore {
     if ((await transaction.prisma.hook.count({ where: { tenantId } })) >= limit) {
       throw new Problem('limit_reached', `a tenant may have ${limit} hooks; delete one first`);
     }
-    const id = newId('hk');
-    const secret = kindNamed(spec.kind).signs ? (checked.secret ?? newSecret()) : undefined;
-    const data = { ...this.columns(id, spec, secret), id, tenantId, state: { create: {} } };
-    const row = await transaction.prisma.hook.create({ data, include });
-    transaction.changed({ resource: 'hook', action: 'created', id, name: spec.name });
-    return { ...this.open(row), secret };
+    const [{ id, secret }] = (await this.insertMany(transaction, tenantId, [checked])) as [NewHook];
+    return { ...(await this.find(tenantId, id, transaction)), secret };
   }
 
-  /** A change to where or whether it is called gives the hook a fresh start. */
-  async update(transaction: ConfigTransaction, stored: StoredHook, { spec, secret }: CheckedSpec): Promise<StoredHook> {
-    const { id, tenantId } = stored.row;
-    const fields = [...changedFields(stored.spec, spec), ...(secret === undefined ? [] : ['secret'])];
-    if (fields.length === 0) return stored;
-    if (fields.includes('name')) await this.checkNameIsFree(transaction, tenantId, spec.name);
-    const restarts = fields.some((field) =>
-      ['config', 'secret', 'enabled', 'paused', 'mode', 'timeoutMs'].includes(field),
-    );
-    if (restarts) this.health.forgive(id);
-    const state = {
-      ...(restarts && FRESH_START),
-      ...(fields.includes('filter') && { filterError: null, filterErrorAt: null }),
-      ...(fields.includes('rateLimit') && { rateAt: null }),
-    };
-    const data = {
-      ...this.columns(id, spec, secret),
-      ...revised(),
-      ...(spec.enabled && { disabledReason: null }),
-      state: { update: state },
-    };
-    const row = await transaction.prisma.hook.update({ where: { id }, data, include });
-    transaction.changed({ resource: 'hook', action: 'updated', id, name: spec.name, fields });
-    return this.open(row);
+  /** The caller has checked the names and the limit. Ids rise in the order given. */
+  async insertMany(transaction: ConfigTransaction, tenantId: string, hooks: CheckedSpec[]): Promise<NewHook[]> {
+    if (hooks.length === 0) return [];
+    const made = hooks.map(({ spec, secret }) => ({
+      id: newId('hk'),
+      spec,
+      secret: kindNamed(spec.kind).signs ? (secret ?? newSecret()) : undefined,
+    }));
+    await transaction.prisma.hook.createMany({
+      data: made.map(({ id, spec, secret }) => ({ ...this.columns(id, spec, secret), id, tenantId })),
+    });
+    await transaction.prisma.hookState.createMany({ data: made.map(({ id }) => ({ hookId: id })) });
+    for (const { id, spec } of made) transaction.changed({ resource: 'hook', action: 'created', id, name: spec.name });
+    return made;
+  }
+
+  async update(transaction: ConfigTransaction, stored: StoredHook, wanted: CheckedSpec): Promise<StoredHook> {
+    const { id, tenantId, name } = stored.row;
+    if (wanted.spec.name !== name) await this.checkNameIsFree(transaction, tenantId, wanted.spec.name);
+    await this.updateMany(transaction, [{ stored, wanted }]);
+    return this.find(tenantId, id, transaction);
+  }
+
+  /**
+   * A few statements however many hooks there are, since the tenant's events wait meanwhile. A change to where or
+   * whether a hook is called gives it a fresh start.
+   */
+  async updateMany(
+    transaction: ConfigTransaction,
+    updates: { stored: StoredHook; wanted: CheckedSpec }[],
+  ): Promise<void> {
+    const changes = updates
+      .map(({ stored, wanted: { spec, secret } }) => {
+        const fields = [...changedFields(stored.spec, spec), ...(secret === undefined ? [] : ['secret'])];
+        return { id: stored.id, row: stored.row, spec, secret, fields };
+      })
+      .filter(({ fields }) => fields.length > 0);
+    if (changes.length === 0) return;
+    const rows = changes.map(({ id, row, spec, secret }) => {
+      const { secrets = row.secrets, ...columns } = this.columns(id, spec, secret);
+      const disabledReason = spec.enabled ? null : row.disabledReason;
+      return { ...columns, id, secrets, disabledReason, revision: row.revision + 1, updatedAt: new Date() };
+    });
+    await updateRows(transaction, 'hookline.hooks', rows);
+    const changing = (names: string[]): string[] =>
+      changes.filter(({ fields }) => fields.some((field) => names.includes(field))).map(({ id }) => id);
+    for (const id of changing(RESTARTING)) this.health.forgive(id);
+    await lockStates(transaction, changing(STATE_RESETS.flatMap(({ after }) => after)));
+    for (const { after, data } of STATE_RESETS) {
+      const ids = changing(after);
+      if (ids.length > 0) await transaction.prisma.hookState.updateMany({ where: { hookId: { in: ids } }, data });
+    }
+    for (const { id, spec, fields } of changes)
+      transaction.changed({ resource: 'hook', action: 'updated', id, name: spec.name, fields });
   }
 
   /** Its deliveries must be cancelled once the transaction has committed. */
-  async remove(transaction: ConfigTransaction, { id, spec }: StoredHook): Promise<void> {
-    await transaction.prisma.hook.delete({ where: { id } });
-    transaction.changed({ resource: 'hook', action: 'deleted', id, name: spec.name });
+  remove(transaction: ConfigTransaction, stored: StoredHook): Promise<void> {
+    return this.removeMany(transaction, [stored]);
+  }
+
+  async removeMany(transaction: ConfigTransaction, hooks: StoredHook[]): Promise<void> {
+    if (hooks.length === 0) return;
+    const ids = hooks.map(({ id }) => id);
+    await lockStates(transaction, ids);
+    await transaction.prisma.hook.deleteMany({ where: { id: { in: ids } } });
+    for (const { id, spec } of hooks) transaction.changed({ resource: 'hook', action: 'deleted', id, name: spec.name });
   }
 
   secretsOf({ row }: StoredHook): SigningSecret[] {
@@ -204,4 +254,13 @@ export class HooksStore {
 
 function revised(): { revision: { increment: 1 }; updatedAt: Date } {
   return { revision: { increment: 1 }, updatedAt: new Date() };
+}
+
+/** In the order in which the engine takes them, so that the two cannot deadlock. */
+async function lockStates(transaction: Transaction, hookIds: string[]): Promise<void> {
+  if (hookIds.length === 0) return;
+  await transaction.query(
+    'SELECT hook_id FROM hookline.hook_states WHERE hook_id = ANY($1) ORDER BY hook_id FOR UPDATE',
+    [hookIds],
+  );
 }

@@ -13,6 +13,10 @@ import { HooksController } from '../hooks/hooks.controller.js';
 import { HooksService } from '../hooks/hooks.service.js';
 import { KeysController } from '../keys/keys.controller.js';
 import { KeysService } from '../keys/keys.service.js';
+import { ManifestController } from '../manifest/manifest.controller.js';
+import { ManifestService } from '../manifest/manifest.service.js';
+import { ManifestStore } from '../manifest/manifest.store.js';
+import { SECTIONS } from '../manifest/sections/index.js';
 import { BacktestService } from '../pipeline/backtest.service.js';
 import { HookTestService } from '../pipeline/hook-test.service.js';
 import { RedeliveryService } from '../pipeline/redelivery.service.js';
@@ -33,6 +37,7 @@ import { TenantsService } from '../tenants/tenants.service.js';
     SessionsController,
     ApprovalsController,
     ConnectionsController,
+    ManifestController,
     KeysController,
     SettingsController,
     TenantsController,
@@ -45,6 +50,9 @@ import { TenantsService } from '../tenants/tenants.service.js';
     HooksService,
     HookTestService,
     KeysService,
+    ManifestService,
+    ManifestStore,
+    ...SECTIONS,
     RedeliveryService,
     SessionsService,
     SubjectsStore,

@@ -1,0 +1,98 @@
+import { type FieldError, Json, messageOf } from '#contracts';
+import { type ApiOptions, DEFAULT_URL } from './api-command.js';
+import { EXIT, Failure } from './failure.js';
+
+const TIMEOUT_MS = 240_000;
+
+interface ProblemBody {
+  code?: string;
+  detail?: string;
+  errors?: FieldError[];
+}
+
+/** The server found fault with these fields of the request. */
+export class InvalidRequest extends Failure {
+  constructor(
+    detail: string,
+    readonly errors: FieldError[],
+  ) {
+    super(detail);
+  }
+}
+
+/** Calls the API for a command. Bodies are exact JSON both ways, and whatever goes wrong is a one-line Failure. */
+export class Api {
+  private readonly url: string;
+  private readonly headers: Record<string, string>;
+
+  constructor({ tenant }: ApiOptions, env: NodeJS.ProcessEnv = process.env) {
+    this.url = addressOf(env.HOOKLINE_URL?.trim() || DEFAULT_URL);
+    const key = env.HOOKLINE_API_KEY?.trim();
+    if (!key) throw new Failure("HOOKLINE_API_KEY is not set; set it to a tenant's API key", EXIT.access);
+    // Checked here, because fetch would repeat the key in its own error.
+    if (/\p{Cc}/u.test(key)) throw new Failure('HOOKLINE_API_KEY has a line break in it; give one key', EXIT.access);
+    if (tenant === '') throw new Failure("--tenant is empty; give a tenant's id or externalId", EXIT.access);
+    this.headers = { authorization: asBytes(`Bearer ${key}`), ...(tenant && { 'hookline-tenant': asBytes(tenant) }) };
+  }
+
+  async call(method: string, path: string, body?: Json): Promise<Json> {
+    const { response, text } = await this.exchange(method, path, body);
+    const json = text === '' ? Json.NULL : jsonIn(text);
+    if (response.ok && json) return json;
+    throw this.failureOf(response, (json?.value ?? {}) as ProblemBody);
+  }
+
+  private async exchange(method: string, path: string, body?: Json): Promise<{ response: Response; text: string }> {
+    try {
+      const response = await fetch(this.url + path, {
+        method,
+        headers: { ...this.headers, ...(body && { 'content-type': 'application/json' }) },
+        body: body?.text,
+        redirect: 'manual',
+        signal: AbortSignal.timeout(TIMEOUT_MS),
+      });
+      return { response, text: await response.text() };
+    } catch (error) {
+      const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+      const reason = typeof cause.code === 'string' ? cause.code : messageOf(cause);
+      throw new Failure(
+        `no answer from ${this.url} (${reason}); start Hookline, or set HOOKLINE_URL to where it runs`,
+        EXIT.unavailable,
+      );
+    }
+  }
+
+  private failureOf({ status, headers }: Response, { code, detail, errors }: ProblemBody): Failure {
+    if (typeof code !== 'string' || typeof detail !== 'string') {
+      const what = headers.has('location') ? `redirects to ${headers.get('location')}` : `answered ${status}`;
+      return new Failure(`${this.url} ${what}, not as Hookline does; check HOOKLINE_URL`, EXIT.unavailable);
+    }
+    if (code === 'tenant_required') {
+      return new Failure("HOOKLINE_API_KEY is the admin key; add --tenant <id>, or use a tenant's key", EXIT.access);
+    }
+    if (status === 401 || status === 403) return new Failure(`HOOKLINE_API_KEY was refused: ${detail}`, EXIT.access);
+    if (errors) return new InvalidRequest(detail, errors);
+    return new Failure(detail, status >= 429 ? EXIT.unavailable : EXIT.refused);
+  }
+}
+
+function addressOf(given: string): string {
+  const url = URL.canParse(given) ? new URL(given) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
+    throw new Failure(`HOOKLINE_URL must be an address such as ${DEFAULT_URL}, with no password or query`, EXIT.access);
+  }
+  return url.origin + url.pathname.replace(/(\/v1)?\/*$/, '');
+}
+
+/** fetch sends each character of a header as one byte. */
+function asBytes(text: string): string {
+  return Buffer.from(text).toString('latin1');
+}
+
+function jsonIn(text: string): Json | undefined {
+  try {
+    return Json.parseSyntax(text);
+  } catch {
+    return undefined;
+  }
+}

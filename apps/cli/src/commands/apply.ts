@@ -1,0 +1,16 @@
+import type { Command } from 'commander';
+import { apiCommand } from '../api/api-command.js';
+import { reportingFailure } from '../api/failure.js';
+import type { ApplyOptions } from '../manifest/apply-file.js';
+
+export function applyCommand(): Command {
+  return apiCommand('apply')
+    .description('make the hooks and connections match a file: all of it, or nothing')
+    .argument('<file>', 'YAML or JSON; - for standard input')
+    .option('--dry-run', 'show the difference, and change nothing')
+    .option('--prune', "also delete what the file's sections do not name")
+    .option('--json', 'print the plan or the errors as JSON')
+    .action((file: string, options: ApplyOptions) =>
+      reportingFailure(async () => (await import('../manifest/apply-file.js')).applyFile(file, options)),
+    );
+}

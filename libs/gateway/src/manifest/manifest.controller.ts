@@ -1,0 +1,39 @@
+import { Controller, Get, Post } from '@nestjs/common';
+import type { Caller } from '../configuration/config-changes.store.js';
+import { CurrentCaller, Requires } from '../http/access.js';
+import { Documented } from '../http/documentation.js';
+import { Criteria, Input } from '../http/input.js';
+import { ApplyQuery, ManifestDto, PlanDto } from './manifest.dto.js';
+import { ManifestService } from './manifest.service.js';
+
+@Controller('v1/manifest')
+export class ManifestController {
+  constructor(private readonly manifests: ManifestService) {}
+
+  @Post()
+  @Requires('manage', { bodyLimit: 'batchBytes' })
+  @Documented({
+    summary: 'Apply a manifest',
+    description: 'All of it, or nothing. A field that an entry leaves out returns to its default.',
+    returns: PlanDto,
+    refuses: ['wrong_state'],
+  })
+  apply(
+    @CurrentCaller() caller: Caller,
+    @Input(ManifestDto) manifest: ManifestDto,
+    @Criteria(ApplyQuery) query: ApplyQuery,
+  ): Promise<PlanDto> {
+    return this.manifests.apply(caller, manifest, query);
+  }
+
+  @Get()
+  @Requires('read')
+  @Documented({
+    summary: 'Export the manifest',
+    description: 'Defaults are left out and secrets hidden. Applying it changes nothing.',
+    returns: ManifestDto,
+  })
+  export(@CurrentCaller() caller: Caller): Promise<ManifestDto> {
+    return this.manifests.export(caller);
+  }
+}

@@ -1,0 +1,80 @@
+import { Exact, Flag, item, type Json, List, OneOf, Text } from '#contracts';
+import { refTo } from '../http/documentation.js';
+import { SECTIONS } from './sections/index.js';
+
+const MAX_ENTRIES = 10_000;
+const ACTIONS = ['create', 'update', 'delete', 'unchanged'] as const;
+
+/** Entries stay unread here, so that a mistake in one does not hide those of the others. */
+export class ManifestDto {
+  [section: string]: Json[] | undefined;
+}
+
+for (const { key, resource, shape } of SECTIONS) {
+  List({
+    description: `Each is the body that makes a ${resource}, and is matched by its name.`,
+    of: item.exact(),
+    max: MAX_ENTRIES,
+    optional: true,
+    schema: { items: refTo(shape, { closed: true }) },
+  })(ManifestDto.prototype, key);
+}
+
+export class ApplyQuery {
+  @Flag({ description: 'Give the plan or the errors, and change nothing.', optional: true, default: false })
+  dryRun?: boolean;
+
+  @Flag({ description: "Also delete what the manifest's sections do not name.", optional: true, default: false })
+  prune?: boolean;
+}
+
+export class FieldChangeDto {
+  @Text({ description: 'The field, such as `config.url`.' })
+  path!: string;
+
+  @Exact({ description: 'Absent if the field is new.', optional: true })
+  before?: Json;
+
+  @Exact({ description: 'Absent if the field is removed.', optional: true })
+  after?: Json;
+
+  @Flag({ description: 'It holds a secret, which `before` and `after` hide.' })
+  secret!: boolean;
+}
+
+export class PlanItemDto {
+  @OneOf({ description: 'What sort of thing it is.', values: SECTIONS.map(({ resource }) => resource) })
+  resource!: string;
+
+  @Text({ description: 'Its name.' })
+  name!: string;
+
+  @OneOf({ description: 'What is done to it.', values: ACTIONS })
+  action!: (typeof ACTIONS)[number];
+
+  @Text({ description: 'Null for one that a dry run would make.', nullable: true })
+  id!: string | null;
+
+  @Text({ description: 'Its entry, such as `hooks[2]`. Null for one that is deleted.', nullable: true })
+  path!: string | null;
+
+  @List({ description: 'What an update changes.', of: item.nested(() => FieldChangeDto) })
+  changes!: FieldChangeDto[];
+
+  @List({ description: 'Likely mistakes that do not stop it being saved.', of: item.text({}) })
+  warnings!: string[];
+
+  @Text({ description: 'The signing secret made for a new hook. It is shown only this once.', optional: true })
+  secret?: string;
+}
+
+export class PlanDto {
+  @Flag({ description: 'Nothing was changed.' })
+  dryRun!: boolean;
+
+  @List({
+    description: 'Each entry in order, and after each section what it deletes.',
+    of: item.nested(() => PlanItemDto),
+  })
+  items!: PlanItemDto[];
+}

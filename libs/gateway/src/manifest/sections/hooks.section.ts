@@ -1,0 +1,103 @@
+import { Inject, Injectable } from '@nestjs/common';
+import type { Connection } from '#contracts';
+import { HIDDEN, kindNamed } from '#hooks';
+import type { Settings, Transaction } from '#platform';
+import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
+import { KindServicesStore } from '../../configuration/kind-services.store.js';
+import { DeliveriesStore } from '../../deliveries/deliveries.store.js';
+import { Announcer } from '../../engine/announcer.js';
+import {
+  type CheckedSpec,
+  checkSpec,
+  type HookSpec,
+  newSpec,
+  replacedSpec,
+  shortestSpec,
+} from '../../hooks/hook-spec.js';
+import { CreateHookDto } from '../../hooks/hooks.dto.js';
+import { HooksStore, type StoredHook } from '../../hooks/hooks.store.js';
+import { SETTINGS } from '../../server/tokens.js';
+import type { Outlook } from '../outlook.js';
+import type { Checked, Created, Reference, Section, View, Writes } from '../section.js';
+import { checkSameKind } from './same-kind.js';
+
+@Injectable()
+export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedSpec> {
+  static readonly key = 'hooks';
+  static readonly resource = 'hook';
+  static readonly shape = CreateHookDto;
+  readonly limit: number;
+
+  constructor(
+    private readonly hooks: HooksStore,
+    private readonly deliveries: DeliveriesStore,
+    private readonly services: KindServicesStore,
+    private readonly announcer: Announcer,
+    @Inject(SETTINGS) settings: Settings,
+  ) {
+    this.limit = settings.limits.hooksPerTenant;
+  }
+
+  load(transaction: Transaction, tenantId: string): Promise<StoredHook[]> {
+    return this.hooks.all(transaction, tenantId);
+  }
+
+  nameOf({ spec }: StoredHook): string {
+    return spec.name;
+  }
+
+  view(stored: StoredHook): View {
+    return viewOf(stored.spec, this.secretOf(stored));
+  }
+
+  export({ spec }: StoredHook): object {
+    return shortestSpec(spec);
+  }
+
+  async check(entry: CreateHookDto, stored: StoredHook | undefined, outlook: Outlook): Promise<Checked<CheckedSpec>> {
+    checkSameKind(entry, stored?.spec);
+    const secret = stored && this.secretOf(stored);
+    const services = {
+      ...this.services.of(outlook.tenantId),
+      connection: async (name: string): Promise<Connection | undefined> =>
+        outlook.find('connection', name) as Connection | undefined,
+    };
+    const spec = stored ? replacedSpec(stored.spec, entry, secret) : newSpec(entry);
+    const wanted = await checkSpec(spec, services, stored?.spec);
+    return { wanted, view: viewOf(wanted.spec, wanted.secret ?? secret), warnings: wanted.warnings };
+  }
+
+  references(clear: object): Reference[] {
+    const { connection } = (clear as HookSpec).config as { connection?: string };
+    return connection === undefined ? [] : [{ resource: 'connection', name: connection }];
+  }
+
+  async write(
+    transaction: ConfigTransaction,
+    tenantId: string,
+    { remove, update, create }: Writes<StoredHook, CheckedSpec>,
+  ): Promise<Created[]> {
+    await this.hooks.removeMany(transaction, remove);
+    await this.hooks.updateMany(transaction, update);
+    const created = await this.hooks.insertMany(transaction, tenantId, create);
+    // A secret that the manifest gave is not repeated, since plans end up in build logs.
+    return created.map(({ id, secret }, index) => (create[index]?.secret === undefined ? { id, secret } : { id }));
+  }
+
+  async committed(tenantId: string, { remove, update }: Writes<StoredHook, CheckedSpec>): Promise<void> {
+    this.announcer.announce(update.map(({ stored }) => ({ tenantId, hookId: stored.id })));
+    for (const { id } of remove) await this.deliveries.cancelAll(tenantId, { hookId: id });
+  }
+
+  private secretOf(stored: StoredHook): string | undefined {
+    return this.hooks.secretsOf(stored)[0]?.secret;
+  }
+}
+
+function viewOf(spec: HookSpec, secret?: string): View {
+  const shown = kindNamed(spec.kind).hide?.(spec.config) ?? spec.config;
+  return {
+    clear: { ...spec, config: { ...spec.config, ...(secret && { secret }) } },
+    shown: { ...spec, config: { ...shown, ...(secret && { secret: HIDDEN }) } },
+  };
+}

@@ -1,0 +1,6 @@
+import type { SectionClass } from '../section.js';
+import { ConnectionsSection } from './connections.section.js';
+import { HooksSection } from './hooks.section.js';
+
+/** A section may name the things of those before it. */
+export const SECTIONS: readonly SectionClass[] = [ConnectionsSection, HooksSection];
