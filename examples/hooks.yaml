@@ -21,4 +21,4 @@ hooks:
     events: ['*']
     verdicts: [allow, mute, block]
     config:
-      url: ${AUDIT_URL:-http://127.0.0.1:9000/audit}
+      url: ${AUDIT_URL:-http://127.0.0.1:4666}

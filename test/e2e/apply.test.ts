@@ -228,7 +228,7 @@ test('applies that race make each hook once', async () => {
 test('a thousand hooks are made, changed and replaced, in order, and one more is refused', async () => {
   const [tenant, { url }] = await Promise.all([gateway.addTenant(), startReceiver()]);
   const many = (prefix: string, more = {}) => Array.from({ length: 1000 }, (_, n) => http(prefix + n, url, more));
-  for (const hooks of [many('a'), many('a', { paused: true, filter: 'data.a == 1' }), many('b')]) {
+  for (const hooks of [many('a'), many('a', { paused: true, rateLimit: 5 }), many('b')]) {
     await actions(apply(tenant, { hooks }, '?prune=true'));
     expect((await exported(tenant)).hooks).toEqual(hooks);
   }

@@ -104,10 +104,10 @@ test.each<[string | Buffer, RegExp]>([
 });
 
 test("a server's path leads to its line, or to the nearest thing around it", () => {
-  const manifest = read('x-a: &a\n  paused: 3\nhooks:\n  - name: a\n---\n- <<: *a\n  config:\n    url: x');
+  const manifest = read('- name: a\n---\nx-a: &a\n  paused: 3\nhooks:\n- <<: *a\n  config:\n    url: x');
   expect(manifest.placeOf('hooks[1].config.url')).toEqual({ line: 8, column: 5 });
   expect(manifest.placeOf('hooks[1].config.urls')).toEqual({ line: 7, column: 3 });
-  expect(manifest.placeOf('hooks[1].paused')).toEqual({ line: 2, column: 3 });
+  expect(manifest.placeOf('hooks[1].paused')).toEqual({ line: 4, column: 3 });
 });
 
 test('what export writes is read back exactly', () => {

@@ -6,6 +6,7 @@ import { configOf, type SigningSecret } from '../configuration/active-hook.js';
 import { changedFields } from '../configuration/changed-fields.js';
 import { ConfigChangesStore, type ConfigTransaction } from '../configuration/config-changes.store.js';
 import { HealthStore } from '../engine/health.store.js';
+import { HOOK_LOCK } from '../engine/routines/locks.js';
 import type { Causes } from '../engine/work.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
 import { SYSTEM } from '../notices/notices.store.js';
@@ -128,7 +129,6 @@ export class HooksStore {
     const changing = (names: string[]): string[] =>
       changes.filter(({ fields }) => fields.some((field) => names.includes(field))).map(({ id }) => id);
     for (const id of changing(RESTARTING)) this.health.forgive(id);
-    await lockStates(transaction, changing(STATE_RESETS.flatMap(({ after }) => after)));
     for (const { after, data } of STATE_RESETS) {
       const ids = changing(after);
       if (ids.length > 0) await transaction.prisma.hookState.updateMany({ where: { hookId: { in: ids } }, data });
@@ -145,9 +145,23 @@ export class HooksStore {
   async removeMany(transaction: ConfigTransaction, hooks: StoredHook[]): Promise<void> {
     if (hooks.length === 0) return;
     const ids = hooks.map(({ id }) => id);
-    await lockStates(transaction, ids);
     await transaction.prisma.hook.deleteMany({ where: { id: { in: ids } } });
     for (const { id, spec } of hooks) transaction.changed({ resource: 'hook', action: 'deleted', id, name: spec.name });
+  }
+
+  /**
+   * A claim writes the states of hooks that have a rate limit or a probe, in any order. Taking its locks first, as it
+   * takes them, keeps a change of several hooks from deadlocking with it.
+   */
+  async holdClaims(transaction: Transaction, hookIds: string[]): Promise<void> {
+    if (hookIds.length < 2) return;
+    await transaction.query(
+      `SELECT pg_advisory_xact_lock(${HOOK_LOCK}, key)::text FROM (
+       SELECT DISTINCT hashtext(h.id) AS key FROM hookline.hooks h JOIN hookline.hook_states s ON s.hook_id = h.id
+       WHERE h.id = ANY($1) AND (h.rate_limit IS NOT NULL OR s.probe_at IS NOT NULL) ORDER BY key
+     ) AS keys`,
+      [hookIds],
+    );
   }
 
   secretsOf({ row }: StoredHook): SigningSecret[] {
@@ -254,13 +268,4 @@ export class HooksStore {
 
 function revised(): { revision: { increment: 1 }; updatedAt: Date } {
   return { revision: { increment: 1 }, updatedAt: new Date() };
-}
-
-/** In the order in which the engine takes them, so that the two cannot deadlock. */
-async function lockStates(transaction: Transaction, hookIds: string[]): Promise<void> {
-  if (hookIds.length === 0) return;
-  await transaction.query(
-    'SELECT hook_id FROM hookline.hook_states WHERE hook_id = ANY($1) ORDER BY hook_id FOR UPDATE',
-    [hookIds],
-  );
 }

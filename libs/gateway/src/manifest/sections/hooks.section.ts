@@ -77,6 +77,8 @@ export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedS
     tenantId: string,
     { remove, update, create }: Writes<StoredHook, CheckedSpec>,
   ): Promise<Created[]> {
+    const touched = [...remove, ...update.map(({ stored }) => stored)].map(({ id }) => id);
+    await this.hooks.holdClaims(transaction, touched);
     await this.hooks.removeMany(transaction, remove);
     await this.hooks.updateMany(transaction, update);
     const created = await this.hooks.insertMany(transaction, tenantId, create);
