@@ -13,7 +13,7 @@ hooks:
     events: ['message.*']
     config:
       redact:
-        - pattern: '\b(?:\d{4}[ -]?){3}\d{4}\b'
+        - preset: card
           replacement: '[card]'
 
   - name: audit

@@ -219,6 +219,15 @@ test('no key, a wrong key and a server that does not answer each get one line', 
   ]);
 });
 
+test('a name that an editor changed invisibly does not replace its hook', async () => {
+  const [tenant, { url }] = await Promise.all([gateway.addTenant(), startReceiver()]);
+  await tenant.addHook({ name: 'café log', url });
+  for (const name of ['café log'.normalize('NFD'), 'café\u00A0log']) {
+    const { body } = await apply(tenant, { hooks: [http(name, url)] }, '?prune=true');
+    expect(body.errors).toEqual([{ path: 'hooks[0].name', message: expect.stringContaining('copy the name') }]);
+  }
+});
+
 test('applies that race make each hook once', async () => {
   const [tenant, { url }] = await Promise.all([gateway.addTenant(), startReceiver()]);
   const plans = await Promise.all([1, 2, 3, 4].map(() => actions(apply(tenant, { hooks: [http('a', url)] }))));

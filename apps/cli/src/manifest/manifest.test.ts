@@ -91,6 +91,8 @@ test.each<[string | Buffer, RegExp]>([
   ['hooks:\n\u00A0\u00A0- name: a', /^f:2:1: .*use ordinary spaces/],
   ['- name: a\n  name: b', /^f:2:3: "name" is given twice, first on line 1/],
   ['{"hooks": [], "hooks": []}', /^f:1:15: "hooks" is given twice/],
+  ['- name:\u00A0a\n  kind: b', /^f:1:3: .*ordinary space/],
+  ['```yaml\nhooks: []\n```', /^f:1:1: remove the ``` lines/],
   ['name: a', /^f:1:1: name must be a section/],
   ['- &a {config: *a}', /an alias holds itself/],
   [`x-0: &a0 {a: 1}\n${BOMB}\nhooks: [*a12]`, /^f:\d+:\d+: .*over 500000 values/],

@@ -49,7 +49,7 @@ export function planText({ dryRun, items }: Plan): string {
   const lines = items
     .filter(({ action }) => action !== 'unchanged')
     .flatMap(({ resource, name, action, changes, secret }) => [
-      `${ACTIONS[action].sign} ${resource} ${name}`,
+      `${ACTIONS[action].sign} ${resource} ${/\p{Cc}/u.test(name) ? JSON.stringify(name) : name}`,
       ...changes.map((change) => `    ${change.path}: ${changeText(change)}`),
       ...(secret ? [`    signing secret, shown only now: ${secret}`] : []),
     ]);

@@ -12,6 +12,8 @@ export function syntaxAdvice({ code, message }: YAMLError, [line = '', next = ''
   if (code === 'TAB_AS_INDENT') return 'YAML cannot be indented with tabs; replace them with spaces';
   if (code === 'RESOURCE_EXHAUSTION') return 'values are nested too deeply';
   if (ODD_SPACE.test(line)) return ODD_SPACE_ADVICE;
+  if (/:[\u00A0\u3000]|^[\w -]+\uFF1A/.test(line)) return 'write an ordinary colon and an ordinary space after the key';
+  if (line.startsWith('```')) return 'remove the ``` lines, which belong to Markdown';
   if (code === 'BAD_ALIAS') return STAR_ADVICE;
   if (/:\s+!/.test(line)) return TAG_ADVICE;
   if (/[[{](?:[^"']*[\s,])?\$\{/.test(line)) return 'inside [ ] or { }, put a value with ${NAME} in quotes';

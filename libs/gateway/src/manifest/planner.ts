@@ -67,6 +67,7 @@ export class Planner {
       // A long manifest must not hold up other requests.
       await nextTurn();
     }
+    this.checkLookalikes(plan.items, [...unnamed.keys()]);
     for (const [name, each] of unnamed) {
       if (entries && this.prune) {
         plan.writes.remove.push(each);
@@ -102,6 +103,19 @@ export class Planner {
     items.push({ resource, name, action, id: stored?.id ?? null, path, changes, warnings });
   }
 
+  /** An editor may change a name in ways that nobody sees. That must not double a hook, or prune the real one. */
+  private checkLookalikes(items: PlanItemDto[], unnamed: string[]): void {
+    const byLook = new Map(unnamed.map((name) => [lookOf(name), name]));
+    for (const { resource, name, action, path } of items) {
+      const twin = action === 'create' ? byLook.get(lookOf(name)) : undefined;
+      if (twin === undefined) continue;
+      this.errors.push({
+        path: `${path}.name`,
+        message: `${resource} ${quoteName(name)} differs from the existing ${quoteName(twin)} only in its spaces or how its letters are encoded; copy the name from an export`,
+      });
+    }
+  }
+
   private checkReferences({ type, section }: Holding, deleted: PlanItemDto[], holdings: Holding[]): void {
     for (const [user, clear] of this.outlook.all(type.resource)) {
       for (const { resource, name } of section.references?.(clear) ?? []) {
@@ -119,6 +133,13 @@ export class Planner {
 function nameIn(entry: Json): string {
   const name = entry.get('name')?.value;
   return typeof name === 'string' ? name.trim() : '';
+}
+
+function lookOf(name: string): string {
+  return name
+    .normalize()
+    .replaceAll(/\p{Cf}/gu, '')
+    .replaceAll(/\s/g, ' ');
 }
 
 function entryErrors(error: unknown, entryPath: string, label: string): FieldError[] {
