@@ -44,6 +44,7 @@ export class Api {
 
   private async exchange(method: string, path: string, body?: Json): Promise<{ response: Response; text: string }> {
     try {
+      // oxlint-disable-next-line no-restricted-globals -- the user's own machine calls the address that they gave
       const response = await fetch(this.url + path, {
         method,
         headers: { ...this.headers, ...(body && { 'content-type': 'application/json' }) },
