@@ -80,6 +80,8 @@ const FIXTURES: Record<string, (world: World) => { of?: { id: string }; body?: o
   'POST /v1/backtests': () => ({
     body: { hook: { name: 'draft', kind: 'rule', events: ['*'], config: { block: true, metadata: { a: 1 } } } },
   }),
+  'POST /v1/adapters/claude-code': () => ({ body: { hook_event_name: 'SessionEnd' } }),
+  'POST /v1/adapters/opencode': () => ({ body: { hook_event_name: 'session.end' } }),
   'GET /v1/approvals': () => ({}),
   'GET /v1/approvals/{id}': (w) => ({ of: w.approval }),
   'POST /v1/approvals/{id}/decision': (w) => ({ of: w.approval, body: { approve: true } }),

@@ -2,12 +2,14 @@
 import { Command } from 'commander';
 import { applyCommand } from './commands/apply.js';
 import { exportCommand } from './commands/export.js';
+import { setupCommand } from './commands/setup.js';
 import { startCommand } from './commands/start.js';
 import { version } from './version.js';
 
 const program = new Command('hookline')
   .description('A self-hosted, multi-tenant hook gateway for bots and AI agents')
   .version(version())
+  .addCommand(setupCommand())
   .addCommand(startCommand())
   .addCommand(applyCommand())
   .addCommand(exportCommand());

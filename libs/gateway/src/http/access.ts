@@ -1,13 +1,17 @@
+import type { IncomingMessage } from 'node:http';
 import { applyDecorators, createParamDecorator, type ExecutionContext, UseGuards } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBearerAuth, ApiExtension, ApiHeader } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import type { Limits } from '#contracts';
+import type { Limits, Problem } from '#contracts';
 import type { Caller } from '../configuration/config-changes.store.js';
 import type { Scope } from '../configuration/tenant-config.js';
 import type { Sender } from '../pipeline/ingest/ingest.service.js';
 import { Refuses } from './documentation.js';
 import { refuseStrayQuery } from './stray-query.js';
+
+/** The body of a 200 to send in place of a refusal, or undefined to refuse as usual. */
+export type Fallback = (problem: Problem) => Promise<object | undefined>;
 
 export interface RouteOptions {
   /** The route checks the configuration's version itself when it commits, so a cached key will do. */
@@ -16,6 +20,8 @@ export interface RouteOptions {
   bodyLimit?: keyof Limits;
   /** It answers without the database. */
   standalone?: boolean;
+  /** For callers that take an error as leave to go ahead. Called before the body is read. */
+  fallback?: (request: IncomingMessage) => Fallback;
 }
 
 export interface Access extends RouteOptions {
@@ -34,6 +40,7 @@ declare module 'fastify' {
   }
   interface FastifyRequest {
     caller?: KeyHolder;
+    fallback?: Fallback;
     /** For the log. */
     eventId?: string;
   }

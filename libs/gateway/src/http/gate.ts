@@ -31,6 +31,7 @@ export class Gate {
     const { limits } = this.settings;
     fastify.decorate('limits', limits);
     fastify.decorateRequest('caller', undefined);
+    fastify.decorateRequest('fallback', undefined);
     fastify.decorateRequest('eventId', undefined);
     // Bodies stay bytes: each route reads them as exact JSON.
     fastify.removeAllContentTypeParsers();
@@ -68,6 +69,7 @@ export class Gate {
       if (DOCUMENTATION_ROUTES.test(url)) return;
       throw new Problem('forbidden', 'this route does not say who may use it, so nobody may');
     }
+    if (access.fallback && request.headers.authorization) request.fallback = access.fallback(request.raw);
     if (this.database.isAway && !access.standalone) throw databaseAway();
     const pending = this.authenticator.authenticate(request, access);
     return pending ? pending.then(() => this.check(request, reply, bodyLimit)) : this.check(request, reply, bodyLimit);

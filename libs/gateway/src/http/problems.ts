@@ -15,6 +15,7 @@ import {
   Text,
 } from '#contracts';
 import { isDatabaseUnavailable, type Log, type Metrics } from '#platform';
+import type { Fallback } from './access.js';
 import { closeSoon, sendRefusal } from './linger.js';
 
 export const PROBLEM_TYPE = 'application/problem+json';
@@ -107,14 +108,26 @@ export class ProblemFilter implements ExceptionFilter {
     }
     this.metrics.refusals.inc({ code: problem.code });
     if (reply.sent || reply.raw.headersSent) return void reply.raw.destroy();
-    if (problem.retryAfterSeconds !== undefined) reply.header('retry-after', problem.retryAfterSeconds);
-    if (problem.code === 'unauthorized') reply.header('www-authenticate', 'Bearer');
-    sendRefusal(
-      request,
-      reply.code(problem.status).type(PROBLEM_TYPE),
-      Buffer.from(JSON.stringify(problemDto(problem))),
-    );
+    if (request.fallback) void sendFallback(request.fallback, problem, request, reply);
+    else sendProblem(problem, request, reply);
   }
+}
+
+function sendProblem(problem: Problem, request: FastifyRequest, reply: FastifyReply): void {
+  if (problem.retryAfterSeconds !== undefined) reply.header('retry-after', problem.retryAfterSeconds);
+  if (problem.code === 'unauthorized') reply.header('www-authenticate', 'Bearer');
+  sendRefusal(request, reply.code(problem.status).type(PROBLEM_TYPE), Buffer.from(JSON.stringify(problemDto(problem))));
+}
+
+async function sendFallback(
+  fallback: Fallback,
+  problem: Problem,
+  request: FastifyRequest,
+  reply: FastifyReply,
+): Promise<void> {
+  const answer = await fallback(problem);
+  if (!answer) return sendProblem(problem, request, reply);
+  sendRefusal(request, reply.code(200).type('application/json; charset=utf-8'), Buffer.from(JSON.stringify(answer)));
 }
 
 /** For what Node refuses before there is a request. */

@@ -25,9 +25,11 @@ import { SessionsService } from '../sessions/sessions.service.js';
 import { SettingsController } from '../tenants/settings.controller.js';
 import { TenantsController } from '../tenants/tenants.controller.js';
 import { TenantsService } from '../tenants/tenants.service.js';
+import { AdaptersModule } from './adapters.module.js';
 
 /** The routes under /v1, in the order in which /docs shows them. */
 @Module({
+  imports: [AdaptersModule],
   controllers: [
     IngestController,
     EventsController,

@@ -46,6 +46,8 @@ export const VARIABLES = {
   scriptThreads: setting('HOOKLINE_SCRIPT_THREADS', integer(3, 64), 3),
   leaseMs: setting('HOOKLINE_LEASE_MS', timerMs(500), 15_000),
   stopGraceMs: setting('HOOKLINE_STOP_GRACE_MS', timerMs(0), 10_000),
+  // The coding agents are set up to wait ten minutes in all.
+  approvalWaitMs: setting('HOOKLINE_APPROVAL_WAIT_MS', integer(1, 480_000), 300_000),
   disableAfterMs: setting('HOOKLINE_DISABLE_AFTER_MS', integer(1, 3650 * DAY_MS), 5 * DAY_MS),
   retentionDays: setting('HOOKLINE_RETENTION_DAYS', integer(1, 36_500), 30),
   maintenanceMs: setting('HOOKLINE_MAINTENANCE_MS', timerMs(10), 5000),

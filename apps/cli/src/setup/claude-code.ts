@@ -1,0 +1,83 @@
+import type { JSONPath } from 'jsonc-parser';
+import { JsonFile } from './json-file.js';
+import type { Target } from './target.js';
+
+const ROUTE = '/v1/adapters/claude-code';
+/** In seconds, and longer than Hookline waits for an approval. */
+const VERDICT_TIMEOUT = 600;
+const RECORD_TIMEOUT = 15;
+
+type Handler = Record<string, unknown>;
+
+function handlers(url: string): Record<string, Handler> {
+  const http = {
+    type: 'http',
+    url,
+    headers: { Authorization: 'Bearer ${HOOKLINE_API_KEY}', 'Hookline-User': '${HOOKLINE_USER_ID}' },
+    allowedEnvVars: ['HOOKLINE_API_KEY', 'HOOKLINE_USER_ID'],
+    timeout: VERDICT_TIMEOUT,
+  };
+  const beforeTool = { ...http, onFailure: 'block' };
+  return {
+    SessionStart: { type: 'command', command: curl(url), timeout: RECORD_TIMEOUT },
+    UserPromptSubmit: http,
+    PreToolUse: beforeTool,
+    PreSkillShellCommand: beforeTool,
+    PermissionRequest: beforeTool,
+    PostToolUse: http,
+    PostToolUseFailure: http,
+    Stop: http,
+    ConfigChange: http,
+    SessionEnd: { ...http, timeout: RECORD_TIMEOUT },
+  };
+}
+
+/** SessionStart takes no HTTP hook. The key goes through a pipe, since arguments show in the list of processes. */
+function curl(url: string): string {
+  const headers = String.raw`printf 'Authorization: Bearer %s\nHookline-User: %s\n' "$HOOKLINE_API_KEY" "$HOOKLINE_USER_ID"`;
+  const quoted = `'${url.replaceAll("'", '%27')}'`;
+  return `body=$(cat); ${headers} | curl -fsSg -H @- -H 'Content-Type: application/json' --data-raw "$body" ${quoted}`;
+}
+
+export const claudeCodeSettings: Target = {
+  title: 'Claude Code',
+  path: '.claude/settings.json',
+  merge(before, url) {
+    const file = new JsonFile(before ?? '');
+    for (const [event, handler] of Object.entries(handlers(url + ROUTE))) {
+      const path = findOurs(file, event, handler.type);
+      if (path) update(file, path, handler);
+      else file.append(['hooks', event], { hooks: [handler] });
+    }
+    const warnings = [
+      file.valueAt(['disableAllHooks']) === true && 'sets disableAllHooks, so no hook runs until that is removed',
+      !file.isStrict && 'has comments or trailing commas, for which Claude Code may ignore the whole file',
+    ];
+    return { text: file.text, warnings: warnings.filter((warning) => warning !== false) };
+  },
+};
+
+function findOurs(file: JsonFile, event: string, type: unknown): JSONPath | undefined {
+  const listAt = (path: JSONPath): JSONPath[] => {
+    const list = file.valueAt(path);
+    return Array.isArray(list) ? list.map((_, index) => [...path, index]) : [];
+  };
+  return listAt(['hooks', event])
+    .flatMap((group) => listAt([...group, 'hooks']))
+    .find((path) => {
+      const { type: its, url, command } = (file.valueAt(path) ?? {}) as Handler;
+      const address = type === 'http' ? url : command;
+      // A command of the user's own may call the route too.
+      const isOurs = type === 'http' || String(command).startsWith('body=$(cat); printf');
+      return its === type && isOurs && typeof address === 'string' && address.includes(ROUTE);
+    });
+}
+
+/** Only the address is brought up to date. What the user has set since is theirs. */
+function update(file: JsonFile, path: JSONPath, handler: Handler): void {
+  for (const [key, value] of Object.entries(handler)) {
+    const present = file.valueAt([...path, key]);
+    const isAddress = key === 'url' || key === 'command';
+    if (present === undefined || (isAddress && present !== value)) file.set([...path, key], value);
+  }
+}

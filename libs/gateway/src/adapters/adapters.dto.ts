@@ -1,0 +1,51 @@
+import { Exact, type Json, OneOf, Text } from '#contracts';
+import { MAX_EVENT_NAME } from './report.js';
+
+/** For the documentation only: other fields pass through. */
+export class AgentHookEventDto {
+  @Text({ description: "The program's own name for the event.", max: MAX_EVENT_NAME, example: 'PreToolUse' })
+  hook_event_name!: string;
+
+  @Text({ description: "With the program's name before it, the session key.", optional: true })
+  session_id?: string;
+
+  @Text({ description: 'The folder that relative paths start from.', optional: true })
+  cwd?: string;
+
+  @Text({ description: 'On events about a tool.', optional: true, example: 'Bash' })
+  tool_name?: string;
+
+  @Exact({ description: "The tool's own input.", optional: true, example: { command: 'ls' } })
+  tool_input?: Json;
+}
+
+export class ClaudeCodeAnswerDto {
+  @OneOf({ description: 'Stops a prompt, a stop or a change of settings.', values: ['block'], optional: true })
+  decision?: 'block';
+
+  @Text({ description: 'Why it was blocked.', optional: true })
+  reason?: string;
+
+  @Text({ description: 'Shown to the user.', optional: true })
+  systemMessage?: string;
+
+  @Exact({ description: 'The permission decision, rewrites and context.', kind: 'object', optional: true })
+  hookSpecificOutput?: Json;
+}
+
+export class OpenCodeAnswerDto {
+  @Text({ description: 'Why it must not go ahead.', optional: true })
+  blocked?: string;
+
+  @Exact({ description: "The tool's input, if a hook changed it.", kind: 'object', optional: true })
+  toolInput?: Json;
+
+  @Exact({ description: "The tool's output, if a hook changed it.", optional: true })
+  toolOutput?: Json;
+
+  @Text({ description: "The message's text, if a hook changed it.", optional: true })
+  content?: string;
+
+  @Text({ description: 'Text for the model.', optional: true })
+  context?: string;
+}

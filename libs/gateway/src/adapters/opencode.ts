@@ -1,0 +1,50 @@
+import type { Json } from '#contracts';
+import { foreignType, type Moment, type Outcome, type Program } from './program.js';
+import type { ToolShape } from './tool-call.js';
+
+const TOOLS = new Map<string, ToolShape>([
+  ['bash', { kind: 'shell', command: 'command' }],
+  ['read', { kind: 'read', path: 'filePath' }],
+  ['write', { kind: 'write', path: 'filePath' }],
+  ['edit', { kind: 'write', path: 'filePath' }],
+  ['multiedit', { kind: 'write', path: 'filePath' }],
+  ['apply_patch', { kind: 'write', patch: 'patchText' }],
+  ['glob', { kind: 'search', path: 'path' }],
+  ['grep', { kind: 'search', path: 'path' }],
+  ['list', { kind: 'search', path: 'path' }],
+  ['lsp', { kind: 'search', path: 'filePath' }],
+  ['webfetch', { kind: 'web', url: 'url' }],
+  ['websearch', { kind: 'web' }],
+  ['task', { kind: 'agent' }],
+  ['list_mcp_resources', { kind: 'mcp' }],
+  ['list_mcp_resource_templates', { kind: 'mcp' }],
+  ['read_mcp_resource', { kind: 'mcp' }],
+]);
+
+const EVENTS = new Map<string, Moment>([
+  ['tool.execute.before', { type: 'tool.pre_execute', heeds: true }],
+  ['tool.execute.after', { type: 'tool.post_execute', payload: 'tool_response', heeds: true }],
+  ['tool.execute.error', { type: 'tool.post_execute', payload: 'error', isError: true, heeds: false }],
+  ['chat.message', { type: 'message.receive', payload: 'prompt', heeds: true }],
+  ['text.complete', { type: 'message.send', payload: 'text', heeds: true }],
+  ['session.start', { type: 'session.start', heeds: false }],
+  ['session.end', { type: 'session.end', heeds: false }],
+]);
+
+/** The other end is our own plugin, so the answer is the outcome as it is. */
+export const opencode: Program = {
+  name: 'opencode',
+  strictestEvent: 'tool.execute.before',
+
+  momentOf(eventName: string): Moment {
+    return EVENTS.get(eventName) ?? { type: foreignType(this.name, eventName), heeds: false };
+  },
+
+  shapeOf(toolName: string, body: Json): ToolShape {
+    return TOOLS.get(toolName) ?? { kind: body.get('mcp_server') ? 'mcp' : 'other' };
+  },
+
+  answer(_: string, { blocked, toolInput, toolOutput, content, context }: Outcome): object {
+    return { blocked, toolInput, toolOutput, content, context };
+  },
+};

@@ -1,0 +1,29 @@
+import { Injectable } from '@nestjs/common';
+import { Stopping } from '#platform';
+import type { Outcome } from '../../adapters/program.js';
+import { ApprovalWatchStore } from '../../approvals/approval-watch.store.js';
+import { ApprovalsStore, reasonOf } from '../../approvals/approvals.store.js';
+
+/** Waits for an approval that is of use to one caller only, and closes it when that caller stops waiting. */
+@Injectable()
+export class AwaitedApprovalService {
+  constructor(
+    private readonly approvals: ApprovalsStore,
+    private readonly watch: ApprovalWatchStore,
+    private readonly stopping: Stopping,
+  ) {}
+
+  async settle(tenantId: string, id: string, waitMs: number, gone: AbortSignal): Promise<Outcome> {
+    let row = await this.approvals.find(tenantId, id);
+    try {
+      if (waitMs > 0) await this.watch.wait(tenantId, id, waitMs, gone);
+    } finally {
+      // A decision that came first stands.
+      row = (await this.approvals.rule(row, { status: 'expired' })) ?? (await this.approvals.find(tenantId, id));
+    }
+    if (row.status === 'approved') return { approved: reasonOf(row) };
+    const cutShort = row.status === 'expired' && this.stopping.signal.aborted;
+    const reason = cutShort ? 'Hookline stopped before anyone decided; try again' : reasonOf(row);
+    return { blocked: row.question ? `${reason} (asked: ${row.question})` : reason };
+  }
+}

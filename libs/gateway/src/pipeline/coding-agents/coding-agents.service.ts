@@ -1,0 +1,138 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { Json, parseShape, Problem, textOfContent } from '#contracts';
+import type { Settings } from '#platform';
+import { isBeforeTool, type Outcome } from '../../adapters/program.js';
+import type { Report } from '../../adapters/report.js';
+import { textAt } from '../../adapters/text-at.js';
+import type { ToolCall } from '../../adapters/tool-call.js';
+import { PostEventDto } from '../../events/events.dto.js';
+import { eventFrom } from '../../events/posted-event.js';
+import type { KeyHolder } from '../../http/access.js';
+import { SETTINGS } from '../../server/tokens.js';
+import { IngestService } from '../ingest/ingest.service.js';
+import { AmendingCallerService } from './amending-caller.service.js';
+import { AwaitedApprovalService } from './awaited-approval.service.js';
+
+export interface Origin {
+  caller: KeyHolder;
+  gone: AbortSignal;
+  traceparent?: string;
+}
+
+/** One request, which may raise several events. They share its time to wait. */
+interface Turn extends Origin {
+  report: Report;
+  deadline: number;
+  context: Set<string>;
+}
+
+interface Step {
+  type: string;
+  data: Json;
+  heeded: boolean;
+  tool?: ToolCall;
+}
+
+type Stepped = Pick<Outcome, 'blocked' | 'approved'> & { data: Json };
+
+const MAX_PATCHED_FILES = 200;
+
+/** Takes a coding agent's hook event through the tenant's hooks and any approval. */
+@Injectable()
+export class CodingAgentsService {
+  constructor(
+    private readonly ingest: IngestService,
+    private readonly answers: AmendingCallerService,
+    private readonly approval: AwaitedApprovalService,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  async judge(report: Report, origin: Origin): Promise<Outcome> {
+    const turn: Turn = { ...origin, report, deadline: Date.now() + this.settings.approvalWaitMs, context: new Set() };
+    const { data, blocked, approved } = await this.raiseAll(turn);
+    const context = [...turn.context].join('\n\n') || undefined;
+    if (!report.moment.heeds) return { context };
+    const changed = (field: string): Json | undefined => {
+      const [before, after] = [report.data.get(field), data.get(field)];
+      return blocked !== undefined || (before && after?.equals(before)) ? undefined : after;
+    };
+    const rewrites = isBeforeTool(report.moment)
+      ? { toolInput: changed('toolInput') }
+      : { toolOutput: changed('toolOutput'), content: textOfContent(changed('content')?.value) };
+    return { blocked, approved, context, ...rewrites };
+  }
+
+  private raiseAll(turn: Turn): Promise<Stepped> {
+    const { moment, data, tool } = turn.report;
+    if (tool && isBeforeTool(moment)) return this.raiseToolCall(turn, tool);
+    if (moment.type.startsWith('message.')) return this.raiseMessage(turn);
+    return this.raise(turn, { type: moment.type, data, heeded: moment.heeds });
+  }
+
+  private async raiseToolCall(turn: Turn, call: ToolCall): Promise<Stepped> {
+    const { moment, data } = turn.report;
+    const calls = call.perFile(data);
+    if (calls.length > MAX_PATCHED_FILES) {
+      throw new Problem('too_large', `the patch names more than ${MAX_PATCHED_FILES} files; split it`);
+    }
+    let last: Stepped = { data };
+    for (const tool of calls) {
+      last = await this.raise(turn, { type: moment.type, data: tool.describe(last.data), heeded: true, tool });
+      if (last.blocked !== undefined) break;
+    }
+    return last;
+  }
+
+  /** A message that passed is part of the conversation, and memory hooks listen for that on `message.generate`. */
+  private async raiseMessage(turn: Turn): Promise<Stepped> {
+    const { moment, data } = turn.report;
+    const first = await this.raise(turn, { type: moment.type, data, heeded: moment.heeds });
+    const content = first.data.get('content');
+    if (first.blocked !== undefined || !textOfContent(content?.value)) return first;
+    const isPrompt = moment.type === 'message.receive';
+    const message = Json.of({ role: data.get('role'), content });
+    const second = await this.raise(turn, { type: 'message.generate', data: message, heeded: isPrompt });
+    return isPrompt ? { ...second, data: first.data.merge(second.data) } : first;
+  }
+
+  private async raise(turn: Turn, step: Step): Promise<Stepped> {
+    const { caller, report, traceparent } = turn;
+    const { type, data } = step;
+    const posted = parseShape(
+      PostEventDto,
+      Json.of({ type, sessionKey: report.sessionKey, data, metadata: report.metadata }),
+    );
+    const event = eventFrom(posted, caller.actor, this.settings.limits);
+    const waitMs = (): number => (step.heeded ? Math.max(0, turn.deadline - Date.now()) : 0);
+    const [text] = await this.answers.amending(
+      event.id,
+      (answer, seen) => withExpiry(aligned(answer, seen.data, step.tool), waitMs()),
+      () => this.ingest.accept(caller, [{ event, traceparent }], data.text.length),
+    );
+    if (text instanceof Problem) throw text;
+    const answer = Json.trusted(text as string);
+    for (const each of answer.get('context')?.items() ?? []) turn.context.add(each.value as string);
+    const result = { data: answer.get('data') ?? data };
+    const approvalId = textAt(answer, 'approvalId');
+    if (approvalId)
+      return { ...result, ...(await this.approval.settle(caller.tenantId, approvalId, waitMs(), turn.gone)) };
+    if (textAt(answer, 'verdict') !== 'block') return result;
+    return { ...result, blocked: textAt(answer, 'reason') || 'blocked by a Hookline hook' };
+  }
+}
+
+function aligned(answer: Json, before: Json, tool: ToolCall | undefined): Json {
+  const after = answer.get('data');
+  return tool && after && after.kind !== 'null'
+    ? answer.with('data', tool.align(before, after.keepExact(before)))
+    : answer;
+}
+
+/** The approval then tells its approver how long there really is, and lapses even if this process is killed. */
+function withExpiry(answer: Json, waitMs: number): Json {
+  if (textAt(answer, 'verdict') !== 'ask') return answer;
+  const asked = answer.get('expiresInMs')?.value ?? Infinity;
+  return typeof asked === 'number' && asked > waitMs
+    ? answer.with('expiresInMs', Json.of(Math.max(1, waitMs)))
+    : answer;
+}
