@@ -1,0 +1,82 @@
+import { readdirSync, realpathSync } from 'node:fs';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { useGateway } from '../support/gateway.js';
+import { startHookline } from '../support/processes.js';
+import { startReceiver } from '../support/receiver.js';
+import { scratchFolder } from '../support/scratch.js';
+import { startModel } from './model.js';
+import { installPrograms, runProgram } from './programs.js';
+
+const gateway = useGateway();
+let bin: string;
+beforeAll(() => void (bin = installPrograms()));
+
+const shell = (word: string) => `data.tool.kind == "shell" && data.tool.command.contains("${word}")`;
+const RULES = [
+  { filter: shell('forbidden'), config: { verdict: 'block', reason: 'not in this project' } },
+  { filter: shell('original'), config: { data: { tool: { command: 'touch rewritten.marker' } } } },
+  { filter: shell('asked'), config: { verdict: 'ask' } },
+  { events: ['tool.post_execute'], config: { redact: [{ pattern: 'secret-[0-9]+' }] } },
+  { events: ['message.generate'], config: { context: 'The user prefers tabs.' } },
+];
+
+describe.each(['claude-code', 'opencode'] as const)('%s', (name) => {
+  async function run(commands: string[], url: string, apiKey: string) {
+    const project = realpathSync(scratchFolder('project'));
+    const setup = startHookline({ args: ['setup', name, '--url', url], env: {}, cwd: project });
+    expect((await setup.exited).code, setup.output()).toBe(0);
+    const model = await startModel(commands);
+    const env = { HOOKLINE_API_KEY: apiKey, HOOKLINE_USER_ID: 'user-7' };
+    const { code, output } = await runProgram(name, { bin, project, modelUrl: model.url, prompt: 'Do the steps', env });
+    expect(code, output).toBe(0);
+    expect(model.strays).toEqual([]);
+    return { model, markers: readdirSync(project).filter((file) => file.endsWith('.marker')) };
+  }
+
+  test('is stopped from running a forbidden command, and runs a rewritten and an approved one', async () => {
+    const tenant = await gateway.addTenant();
+    for (const rule of RULES) await tenant.addHook({ kind: 'rule', events: ['tool.pre_execute'], ...rule } as any);
+    const approver = await startReceiver(async ({ data }) => {
+      return (await tenant.request('POST', `/v1/approvals/${data.approvalId}/decision`, { approve: true })).status;
+    });
+    await tenant.addHook({ url: approver.url, events: ['hookline.approval.requested'] });
+    const audit = await startReceiver();
+    await tenant.addHook({ url: audit.url, ordered: true });
+    const { apiKey } = (await tenant.request('POST', '/v1/keys', { name, scopes: ['events'] })).body;
+
+    const commands = [
+      'touch forbidden.marker',
+      'touch original.marker',
+      'touch asked.marker',
+      'expr 6 + 1 | sed s/^/secret-/',
+    ];
+    const { model, markers } = await run(commands, gateway.url, apiKey);
+
+    expect(markers).toEqual(['asked.marker', 'rewritten.marker']);
+    expect(model.results()[0]).toContain('not in this project');
+    expect(model.results()[3]).toContain('[redacted]');
+    expect(model.shown()).not.toContain('secret-7');
+    expect(model.shown()).toContain('The user prefers tabs.');
+    await expect.poll(() => audit.events().at(-1)?.type).toBe('session.end');
+    expect(audit.events()[0].type).toBe('session.start');
+    const remembered = audit.events().filter(({ type }) => type === 'message.generate');
+    expect(remembered.map(({ data, metadata }) => [metadata.userId, data.role, data.content])).toEqual([
+      ['user-7', 'user', 'Do the steps'],
+      ['user-7', 'assistant', 'All done.'],
+    ]);
+    expect(new Set(audit.events().map(({ sessionKey }) => sessionKey)).size).toBe(1);
+  });
+
+  test('runs no command with a wrong key, and still answers the prompt', async () => {
+    const { model, markers } = await run(['touch plain.marker'], gateway.url, 'hl_unknown');
+    expect(markers).toEqual([]);
+    expect(model.results()).toHaveLength(1);
+  });
+
+  test('runs no command while Hookline is away, and still answers the prompt', async () => {
+    const dead = await startReceiver((_, __, response) => (response.destroy(), 'raw'));
+    const { model, markers } = await run(['touch plain.marker'], dead.url, 'hl_unused');
+    expect(markers).toEqual([]);
+    expect(model.results()).toHaveLength(1);
+  });
+});
