@@ -3,14 +3,14 @@ import { Json, parseShape, Problem, textOfContent } from '#contracts';
 import type { Settings } from '#platform';
 import { isBeforeTool, type Outcome } from '../../adapters/program.js';
 import type { Report } from '../../adapters/report.js';
-import { textAt } from '../../adapters/text-at.js';
 import type { ToolCall } from '../../adapters/tool-call.js';
 import { PostEventDto } from '../../events/events.dto.js';
 import { eventFrom } from '../../events/posted-event.js';
 import type { KeyHolder } from '../../http/access.js';
 import { SETTINGS } from '../../server/tokens.js';
 import { IngestService } from '../ingest/ingest.service.js';
-import { AmendingCallerService } from './amending-caller.service.js';
+import { KindCallerService } from '../kind-caller.service.js';
+import { AgentPassage } from './agent-passage.js';
 import { AwaitedApprovalService } from './awaited-approval.service.js';
 
 export interface Origin {
@@ -42,7 +42,7 @@ const MAX_PATCHED_FILES = 200;
 export class CodingAgentsService {
   constructor(
     private readonly ingest: IngestService,
-    private readonly answers: AmendingCallerService,
+    private readonly kinds: KindCallerService,
     private readonly approval: AwaitedApprovalService,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
@@ -104,35 +104,13 @@ export class CodingAgentsService {
     );
     const event = eventFrom(posted, caller.actor, this.settings.limits);
     const waitMs = (): number => (step.heeded ? Math.max(0, turn.deadline - Date.now()) : 0);
-    const [text] = await this.answers.amending(
-      event.id,
-      (answer, seen) => withExpiry(aligned(answer, seen.data, step.tool), waitMs()),
-      () => this.ingest.accept(caller, [{ event, traceparent }], data.text.length),
-    );
-    if (text instanceof Problem) throw text;
-    const answer = Json.trusted(text as string);
-    for (const each of answer.get('context')?.items() ?? []) turn.context.add(each.value as string);
-    const result = { data: answer.get('data') ?? data };
-    const approvalId = textAt(answer, 'approvalId');
-    if (approvalId)
-      return { ...result, ...(await this.approval.settle(caller.tenantId, approvalId, waitMs(), turn.gone)) };
-    if (textAt(answer, 'verdict') !== 'block') return result;
-    return { ...result, blocked: textAt(answer, 'reason') || 'blocked by a Hookline hook' };
+    const passage = new AgentPassage({ event, traceparent }, this.kinds, step.tool, waitMs);
+    await this.ingest.acceptPassage(caller, passage, data.text.length);
+    const { approvalId, result } = passage;
+    for (const text of result.context) turn.context.add(text);
+    const ruling = approvalId
+      ? await this.approval.settle(caller.tenantId, approvalId, waitMs(), turn.gone)
+      : { blocked: result.verdict === 'block' ? result.reason || 'blocked by a Hookline hook' : undefined };
+    return { ...ruling, data: result.event.data };
   }
-}
-
-function aligned(answer: Json, before: Json, tool: ToolCall | undefined): Json {
-  const after = answer.get('data');
-  return tool && after && after.kind !== 'null'
-    ? answer.with('data', tool.align(before, after.keepExact(before)))
-    : answer;
-}
-
-/** The approval then tells its approver how long there really is, and lapses even if this process is killed. */
-function withExpiry(answer: Json, waitMs: number): Json {
-  if (textAt(answer, 'verdict') !== 'ask') return answer;
-  const asked = answer.get('expiresInMs')?.value ?? Infinity;
-  return typeof asked === 'number' && asked > waitMs
-    ? answer.with('expiresInMs', Json.of(Math.max(1, waitMs)))
-    : answer;
 }

@@ -49,6 +49,16 @@ export class IngestService {
     }
   }
 
+  /** For a caller with a passage of its own, which it reads afterwards. */
+  async acceptPassage(sender: Sender, passage: Passage, bytes: number): Promise<void> {
+    this.admission.enter(sender.config, 1, bytes);
+    try {
+      await this.pass(sender, [passage]);
+    } finally {
+      this.admission.leave(sender.config, 1, bytes);
+    }
+  }
+
   /** Runs the blocking hooks only. */
   async rehearse(sender: Sender, arrivals: Arrival[], bytes: number): Promise<string[]> {
     const config = await this.refresh(sender);
