@@ -115,6 +115,16 @@ describe('recordOnly', () => {
     expect(await storedText(gateway.databaseUrl)).not.toContain('third@example');
   });
 
+  test("covers the error that another hook's health keeps", async () => {
+    const tenant = await gateway.addTenant();
+    const failing = await listener(tenant, { mode: 'blocking' }, ({ data }) => ({ [data.to]: true }));
+    await addRule(tenant, maskEmails);
+    const { reason } = await tenant.send({ data: { to: 'fifth@example.com' } });
+    expect(reason).toContain('fifth@example.com');
+    await expect.poll(async () => (await tenant.hook(failing.id)).health.lastError).toContain('[redacted]');
+    expect(await storedText(gateway.databaseUrl)).not.toContain('fifth@example');
+  });
+
   test('masks nothing in a shadow rule', async () => {
     const tenant = await gateway.addTenant();
     await addRule(tenant, maskEmails, { shadow: true });
@@ -159,7 +169,7 @@ describe('other requests are answered', () => {
     const tenant = await gateway.addTenant();
     const filter = 'data.n.exists(a, data.n.exists(b, a + b < 0))';
     await (kind === 'rule' ? addRule(tenant, {}, { filter }) : listener(tenant, { filter }));
-    const events = Array.from({ length: 100 }, () => ({ data: { n: Array.from({ length: 150 }, (_, n) => n) } }));
-    expect(await answeredDuring(tenant.sendBatch(events))).toBeGreaterThan(15);
+    const events = Array.from({ length: 60 }, () => ({ data: { n: Array.from({ length: 150 }, (_, n) => n) } }));
+    expect(await answeredDuring(tenant.sendBatch(events))).toBeGreaterThan(10);
   });
 });

@@ -22,6 +22,7 @@ const CRASHED = 'Hookline itself failed while running this hook; its log has the
 @Injectable()
 export class KindCallerService implements ChainHost<ActiveHook> {
   readonly limits: Limits;
+  private uncounted = 0;
 
   constructor(
     private readonly services: KindServicesStore,
@@ -92,7 +93,14 @@ export class KindCallerService implements ChainHost<ActiveHook> {
     if (error === null) hook.breaker.succeeded();
     else hook.breaker.failed(performance.now());
     this.health.called(hook, error);
-    this.metrics.blockingCalls.inc({ result: error === null ? 'answered' : 'failed' });
+    if (error !== null) this.metrics.blockingCalls.inc({ result: 'failed' });
+    else if (this.uncounted++ === 0) setImmediate(() => this.countAnswers());
+  }
+
+  /** Once for each turn of the event loop: looking up the label costs about as much as a plain rule. */
+  private countAnswers(): void {
+    this.metrics.blockingCalls.inc({ result: 'answered' }, this.uncounted);
+    this.uncounted = 0;
   }
 
   filterFailed(hook: { id: string }, error: string): void {

@@ -8,10 +8,14 @@ const MATCHES_BETWEEN_YIELDS = 200;
 
 type Span = [start: number, end: number];
 
+interface Hint {
+  test(text: string): boolean;
+}
+
 class Preset implements Finder {
   /** `hint` is a cheaper test that every match passes. `spanOf` narrows, widens or refuses a match. */
   constructor(
-    private readonly hint: RegExp,
+    private readonly hint: Hint,
     private readonly expression: RegExp,
     private readonly spanOf: (match: RegExpExecArray) => Span | undefined = secretOf,
   ) {}
@@ -47,11 +51,29 @@ function credential(labels: string, forms: string[]): RegExp {
   return new RegExp(String.raw`${labelled}|(?<![A-Za-z0-9])(?:${forms.join('|')})`, 'g');
 }
 
+const SHORTEST_CREDENTIAL = 12;
+const IN_CREDENTIAL = Uint8Array.from({ length: 128 }, (_, code) => +/[\w.~+/=%-]/.test(String.fromCharCode(code)));
+
+function credentialHint(words: RegExp): Hint {
+  return { test: (text) => hasLongWord(text) && words.test(text) };
+}
+
+/** Reads back from where such a word would end, so it skips most of a text that has none. */
+function hasLongWord(text: string): boolean {
+  for (let start = 0; start + SHORTEST_CREDENTIAL <= text.length;) {
+    let at = start + SHORTEST_CREDENTIAL - 1;
+    while (at >= start && IN_CREDENTIAL[text.charCodeAt(at)] === 1) at--;
+    if (at < start) return true;
+    start = at + 1;
+  }
+  return false;
+}
+
 const ASSIGNED = String.raw`\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?`;
 const anyCase = (source: string): string => source.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
 
 const apiKey = new Preset(
-  /key|secret|sk[-_]|rk_|AKIA|ASIA|AIza|whsec_|hl_|hf_|xai-|SG\./i,
+  credentialHint(/key|secret|sk[-_]|rk_|AKIA|ASIA|AIza|whsec_|hl_|hf_|xai-|SG\./i),
   credential(anyCase('(?:(?:api|access|secret)[ _-]?key|secret)') + ASSIGNED, [
     String.raw`sk-(?=[\w-]{0,63}[\dA-Z])[\w-]{20,}`,
     String.raw`[sr]k_(?:live|test)_\w{10,}`,
@@ -64,7 +86,7 @@ const apiKey = new Preset(
 );
 
 const token = new Preset(
-  /token|bearer|basic |eyJ|gh[pousr]_|_pat_|glpat-|xox|xapp-|npm_|ya29\.|:AA/i,
+  credentialHint(/token|bearer|basic |eyJ|gh[pousr]_|_pat_|glpat-|xox|xapp-|npm_|ya29\.|:AA/i),
   credential(`${anyCase('token')}${ASSIGNED}|${anyCase('bearer')}[ \\t]{1,8}`, [
     String.raw`(?<![_-])eyJ[\w-]{8,}\.[\w-]{2,}\.[\w-]*`,
     String.raw`(?<=${anyCase('bearer')} |${anyCase('authorization')}${ASSIGNED}${anyCase('basic')} )[\w.~+/-]{16,}={0,2}`,
@@ -89,7 +111,7 @@ const mailbox = (letters: string): string => `[${letters}0-9_][${letters}0-9_.+%
 const domain = (letters: string): string =>
   `(?:[${letters}0-9-]{1,63}\\.){1,8}(?:xn--[a-z0-9-]{2,59}|[${letters}]{2,63})`;
 const email = new Preset(
-  /[@＠]/,
+  { test: (text): boolean => text.includes('@') || text.includes('＠') },
   new RegExp(`[@＠](?<=(${mailbox(SPACED)}|${mailbox(ANY)}).)(?:${domain(SPACED)}|${domain(ANY)})`, 'gu'),
   ({ index, 0: whole, 1: name = '' }) => [index - name.length, index + whole.length],
 );
