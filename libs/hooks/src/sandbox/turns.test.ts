@@ -8,7 +8,7 @@ function turnsOf(calls: Waiting[]) {
   return turns;
 }
 
-function drain(turns: Turns<Waiting>, mayStart = (_: string, _slow: boolean) => true) {
+function drain(turns: Turns<Waiting>, mayStart: (tenantId: string, slow: boolean) => boolean = () => true) {
   const order: Waiting[] = [];
   for (let next; (next = turns.peek(mayStart)); order.push(next.call)) turns.take(next.call);
   return order;
