@@ -54,6 +54,7 @@ const FIXTURES: Record<string, (world: World) => { of?: { id: string }; body?: o
   'GET /v1/tenants/{id}': (w) => ({ of: w.tenant }),
   'PATCH /v1/tenants/{id}': (w) => ({ of: w.tenant, body: { name: 'changed' } }),
   'DELETE /v1/tenants/{id}': (w) => ({ of: w.tenant }),
+  'GET /v1/usage': () => ({}),
   'GET /v1/settings': () => ({}),
   'PATCH /v1/settings': () => ({ body: { retentionDays: 7 } }),
   'POST /v1/keys': () => ({ body: { name: 'new', scopes: ['read'] } }),

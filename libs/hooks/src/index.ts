@@ -15,3 +15,4 @@ export type { TraceEntry } from './trace.js';
 export * from './retry-schedule.js';
 export * from './sandbox/sandbox.js';
 export * from './signing.js';
+export type * from './token-budget.js';

@@ -5,6 +5,7 @@ import type { Evidence, Outcome } from './outcome.js';
 import type { Redactor } from './redaction/redactor.js';
 import type { EventTexts } from './redaction/texts.js';
 import type { RunScript } from './sandbox/sandbox.js';
+import type { TokenBudget } from './token-budget.js';
 
 /** Shown in place of a secret. Sending it back in a change keeps the stored value. */
 export const HIDDEN = '[hidden]';
@@ -18,6 +19,7 @@ export interface KindServices {
   egress: Egress;
   limits: Limits;
   runScript: RunScript;
+  tokens: TokenBudget;
   /** By name. A config names its connection in a field `connection`, which keeps that from being deleted. */
   connection(name: string): Promise<Connection | undefined>;
   /** Has SESSION_IDLE delivered to this hook after that time, in place of any earlier reminder. Null cancels it. */

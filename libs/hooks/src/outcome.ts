@@ -1,9 +1,17 @@
+import type { Json } from '#contracts';
+
 /** What is kept of an exchange with a receiver, for the attempt log. */
 export interface Evidence {
   statusCode?: number;
   response?: Buffer;
   /** What a script wrote with `console.log`. */
   logs?: string[];
+}
+
+/** An event that a hook asks to have raised, once its delivery has succeeded. */
+export interface RaisedEvent {
+  type: string;
+  data: Json;
 }
 
 /** How an attempt ended. Kinds return it; the delivery engine alone turns it into rows. */
@@ -13,7 +21,10 @@ export type Outcome = Evidence &
         result: 'delivered';
         /** How many events of the batch, from the first, if not all. The rest come again, marked uncertain. */
         count?: number;
+        raise?: RaisedEvent;
       }
+    /** It waits for tokens, at no cost to its schedule or its hook's health. */
+    | { result: 'postponed'; error: string; afterMs: number }
     | {
         result: 'retry';
         error: string;
@@ -27,8 +38,12 @@ export type Outcome = Evidence &
     | { result: 'gone'; error: string }
   );
 
-export function delivered(evidence: Evidence = {}): Outcome {
-  return { result: 'delivered', ...evidence };
+export function delivered(evidence: Evidence = {}, raise?: RaisedEvent): Outcome {
+  return { result: 'delivered', ...evidence, ...(raise && { raise }) };
+}
+
+export function postpone(error: string, afterMs: number): Outcome {
+  return { result: 'postponed', error, afterMs };
 }
 
 export function retry(error: string, details: Evidence & { afterMs?: number; uncertain?: boolean } = {}): Outcome {

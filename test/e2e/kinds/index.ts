@@ -1,6 +1,7 @@
 import type { KindFixture } from './fixture.js';
 import { httpFixture } from './http.js';
 import { openVikingFixture } from './openviking.js';
+import { promptFixture } from './prompt.js';
 import { ruleFixture } from './rule.js';
 import { scriptFixture } from './script.js';
 
@@ -8,6 +9,7 @@ export const FIXTURES: KindFixture[] = [
   // One line for each kind.
   httpFixture,
   openVikingFixture,
+  promptFixture,
   ruleFixture,
   scriptFixture,
 ];

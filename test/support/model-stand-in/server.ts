@@ -18,16 +18,17 @@ import {
 export interface StandInOptions {
   /** Null: it takes requests with no key, as a local server does. */
   apiKey?: string | null;
+  /** The one model that it has. */
+  model?: string;
   /** Fields and response formats that the OpenAI side refuses, such as `json_schema` or `stream_options`. */
   unsupported?: string[];
 }
 
-const MODEL = 'stand-in-model';
 const PATHS: Record<Protocol, string> = { anthropic: '/v1/messages', openai: '/v1/chat/completions' };
 
 /** Needs no test runner, so that a benchmark can use it too. */
 export async function listenAsModel(script: Script, options: StandInOptions = {}) {
-  const { apiKey = 'sk-stand-in-0123456789abcdef', unsupported = [] } = options;
+  const { apiKey = 'sk-stand-in-0123456789abcdef', model = 'stand-in-model', unsupported = [] } = options;
   const dialects = { anthropic: anthropicDialect(), openai: openaiDialect(unsupported) };
   const played = new WeakMap<object, number>();
 
@@ -53,12 +54,12 @@ export async function listenAsModel(script: Script, options: StandInOptions = {}
       const key = (protocol === 'anthropic' && headers['x-api-key']) || headers.authorization?.replace(/^Bearer /, '');
       demand(apiKey === null || key === apiKey, `incorrect API key: ${String(key)}`, 401);
       if (method === 'GET' && path === '/v1/models') {
-        const data = [{ id: MODEL, type: 'model', object: 'model' }];
-        return sendJson(response, 200, { object: 'list', data, has_more: false, first_id: MODEL, last_id: MODEL });
+        const data = [{ id: model, type: 'model', object: 'model' }];
+        return sendJson(response, 200, { object: 'list', data, has_more: false, first_id: model, last_id: model });
       }
       demand(method === 'POST' && path === PATHS[protocol], 'no such path', 404);
       const body = JSON.parse(text);
-      demand(body.model === MODEL, `model: ${body.model}`, 404);
+      demand(body.model === model, `model: ${body.model}`, 404);
       const asked: Asked = { protocol, headers, body, ...dialect.read(body, headers) };
       standIn.requests.push(asked);
       await answer(response, dialect, await nextTurn(asked), body);
@@ -79,7 +80,7 @@ export async function listenAsModel(script: Script, options: StandInOptions = {}
   const standIn = {
     url,
     apiKey,
-    model: MODEL,
+    model,
     /** May be replaced at any time. */
     script,
     /** Those that passed the provider's rules. */

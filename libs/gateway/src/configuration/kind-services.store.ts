@@ -4,6 +4,7 @@ import { type KindServices, Sandbox } from '#hooks';
 import type { Settings } from '#platform';
 import { RemindersStore } from '../reminders/reminders.store.js';
 import { SETTINGS } from '../server/tokens.js';
+import { TokenBudgetStore } from '../usage/token-budget.store.js';
 import { ConfigCacheStore } from './config-cache.store.js';
 
 /** What the kinds of one tenant's hooks may use. */
@@ -14,6 +15,7 @@ export class KindServicesStore {
     private readonly sandbox: Sandbox,
     private readonly configs: ConfigCacheStore,
     private readonly reminders: RemindersStore,
+    private readonly budgets: TokenBudgetStore,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
@@ -23,6 +25,7 @@ export class KindServicesStore {
       egress: this.egress,
       limits: this.settings.limits,
       runScript: (request) => this.sandbox.run(tenantId, request),
+      tokens: { request: (request) => this.budgets.request(tenantId, request) },
       // Whoever runs or saves a hook has just loaded the configuration, so the cached one is as new as the hook.
       connection: async (name) =>
         (this.configs.cached(tenantId) ?? (await this.configs.current(tenantId)))?.connections.get(name),

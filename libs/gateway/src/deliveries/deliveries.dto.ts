@@ -1,4 +1,4 @@
-import { Integer, item, List, OneOf, Text, Time, timeOfId } from '#contracts';
+import { DEFAULT_LIMITS, Exact, Integer, item, Json, List, OneOf, Text, Time, timeOfId } from '#contracts';
 import type { Rows } from '#platform';
 import { PageQuery } from '../http/paging.js';
 
@@ -55,6 +55,13 @@ export class AttemptDto {
 export class DeliveryDetailDto extends DeliveryDto {
   @List({ description: 'Its last 200 attempts, oldest first.', of: item.nested(() => AttemptDto) })
   attempts!: AttemptDto[];
+
+  @Exact({
+    description:
+      "What its last successful attempt gave back, such as a model's answer: an object or list, or else text.",
+    nullable: true,
+  })
+  result!: Json | null;
 }
 
 export class DeliveryQuery extends PageQuery {
@@ -107,6 +114,17 @@ export function deliveryDto(row: DeliveryRow): DeliveryDto {
     createdAt: timeOfId(id).toISOString(),
     settledAt: 'settledAt' in row ? row.settledAt.toISOString() : null,
   };
+}
+
+export function resultOf(attempts: AttemptDto[]): Json | null {
+  const response = attempts.findLast(({ error }) => error === null)?.response;
+  if (!response) return null;
+  try {
+    if (/^\s*[[{]/.test(response)) return Json.parse(response, DEFAULT_LIMITS.jsonDepth);
+  } catch {
+    // It only began like JSON.
+  }
+  return Json.of(response);
 }
 
 export function attemptDto(attempt: {

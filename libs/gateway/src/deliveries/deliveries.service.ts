@@ -9,6 +9,7 @@ import {
   type DeliveryDto,
   deliveryDto,
   type DeliveryQuery,
+  resultOf,
 } from './deliveries.dto.js';
 import { DeliveriesStore } from './deliveries.store.js';
 
@@ -25,7 +26,8 @@ export class DeliveriesService {
 
   async find({ tenantId }: Caller, id: string): Promise<DeliveryDetailDto> {
     const { row, attempts } = await this.deliveries.find(tenantId, id);
-    return { ...deliveryDto(row), attempts: attempts.map(attemptDto) };
+    const shown = attempts.map(attemptDto);
+    return { ...deliveryDto(row), attempts: shown, result: resultOf(shown) };
   }
 
   async cancel(caller: Caller, id: string): Promise<DeliveryDetailDto> {

@@ -76,6 +76,12 @@ export class DeliveriesStore {
     return this.database.prisma.settledDelivery.findMany({ where, orderBy: { id: 'asc' }, take });
   }
 
+  /** False once it has been cancelled, or another worker has taken it over. */
+  async isOwed(id: string, lease: string): Promise<boolean> {
+    const row = await this.database.prisma.pendingDelivery.findUnique({ where: { id } });
+    return row?.status === 'pending' && row.lease === lease;
+  }
+
   /** Adds an attempt, due now. False if the delivery is no longer one that can be due. */
   async oweAttempt(tenantId: string, id: string): Promise<boolean> {
     const updated = await this.database.query(

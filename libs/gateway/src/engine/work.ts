@@ -82,6 +82,8 @@ export interface Settlement {
   status?: 'delivered' | 'failed';
   /** A failure that takes the next step of the schedule. */
   retryInMs?: number;
+  /** It waits this long for tokens, or until there are some, and keeps its step. */
+  postponedMs?: number;
   uncertain?: boolean;
   attempt?: AttemptRecord;
 }

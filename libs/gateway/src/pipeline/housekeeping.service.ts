@@ -5,6 +5,8 @@ import { type Expiry, HistoryStore } from '../events/history.store.js';
 import { HooksStore } from '../hooks/hooks.store.js';
 import { RemindersStore } from '../reminders/reminders.store.js';
 import { LOG, SETTINGS } from '../server/tokens.js';
+import { TokenBudgetStore } from '../usage/token-budget.store.js';
+import { UsageStore } from '../usage/usage.store.js';
 
 /** Autovacuum looks in once a minute, and by then a busy queue table is mostly dead rows. */
 const VACUUM_AFTER_DEAD_ROWS = 5000;
@@ -26,6 +28,8 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     private readonly hooks: HooksStore,
     private readonly approvals: ApprovalsStore,
     private readonly reminders: RemindersStore,
+    private readonly usage: UsageStore,
+    private readonly budgets: TokenBudgetStore,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {}
@@ -37,6 +41,8 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     this.repeat('expire idempotency keys', 0.5, () => this.history.expireIdempotencyKeys());
     this.repeat("remove deleted tenants' history", 0.5, () => this.purgeTenants());
     this.repeat('disable failing hooks', 0.05, () => this.disableFailingHooks());
+    this.repeat('expire token usage', 0.05, () => this.usage.expire());
+    this.repeat('resume what waited for tokens', 0.25, () => this.budgets.wakePostponed(), TIMELY_MS);
     this.repeat('expire approvals', 0.5, () => this.approvals.expireLapsed(), TIMELY_MS);
     this.repeat('tell hooks of idle sessions', 0.5, () => this.reminders.raiseDue(), TIMELY_MS);
   }

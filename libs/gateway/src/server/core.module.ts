@@ -32,8 +32,11 @@ import { IngestService } from '../pipeline/ingest/ingest.service.js';
 import { SyncHooksService } from '../pipeline/ingest/sync-hooks.service.js';
 import { KindCallerService } from '../pipeline/kind-caller.service.js';
 import { RemindersStore } from '../reminders/reminders.store.js';
+import { RaisingService } from '../pipeline/raising.service.js';
 import { SessionsStore } from '../sessions/sessions.store.js';
 import { TenantsStore } from '../tenants/tenants.store.js';
+import { TokenBudgetStore } from '../usage/token-budget.store.js';
+import { UsageStore } from '../usage/usage.store.js';
 import { LOG, SETTINGS } from './tokens.js';
 
 /** What is opened before the modules and closed after them. */
@@ -68,6 +71,8 @@ const STORES = [
   RemindersStore,
   SessionsStore,
   TenantsStore,
+  TokenBudgetStore,
+  UsageStore,
 ];
 
 const PIPELINE = [
@@ -78,6 +83,7 @@ const PIPELINE = [
   IngestService,
   KindCallerService,
   LeasesService,
+  RaisingService,
   RecorderService,
   SyncHooksService,
   WorkloadService,

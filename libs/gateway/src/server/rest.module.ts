@@ -26,6 +26,7 @@ import { SettingsController } from '../tenants/settings.controller.js';
 import { TenantsController } from '../tenants/tenants.controller.js';
 import { TenantsService } from '../tenants/tenants.service.js';
 import { AdaptersModule } from './adapters.module.js';
+import { UsageController } from '../usage/usage.controller.js';
 
 /** The routes under /v1, in the order in which /docs shows them. */
 @Module({
@@ -40,6 +41,7 @@ import { AdaptersModule } from './adapters.module.js';
     ApprovalsController,
     ConnectionsController,
     ManifestController,
+    UsageController,
     KeysController,
     SettingsController,
     TenantsController,

@@ -17,6 +17,15 @@ export class UpdateSettingsDto {
     nullable: true,
   })
   retentionDays?: number | null;
+
+  @Integer({
+    description: 'How many tokens its hooks may use each day in UTC, input and output together. Null: no limit.',
+    min: 0,
+    max: 1e15,
+    optional: true,
+    nullable: true,
+  })
+  dailyTokenBudget?: number | null;
 }
 
 export class CreateTenantDto extends UpdateSettingsDto {
@@ -56,6 +65,9 @@ export class TenantDto {
 
   @Integer({ description: 'How many events a second each api process takes from it.' })
   eventsPerSecond!: number;
+
+  @Integer({ description: 'How many tokens its hooks may use each day in UTC. Null: no limit.', nullable: true })
+  dailyTokenBudget!: number | null;
 
   @Time({ description: 'When it was made.' })
   createdAt!: string;

@@ -92,6 +92,7 @@ export class TenantsService {
     hooksEnabled,
     retentionDays,
     eventsPerSecond,
+    dailyTokenBudget,
     createdAt,
   }: Rows.Tenant): TenantDto {
     return {
@@ -101,6 +102,7 @@ export class TenantsService {
       hooksEnabled,
       retentionDays: retentionDays ?? this.settings.retentionDays,
       eventsPerSecond: eventsPerSecond ?? this.settings.limits.eventsPerSecond,
+      dailyTokenBudget: dailyTokenBudget === null ? null : Number(dailyTokenBudget),
       createdAt: createdAt.toISOString(),
     };
   }

@@ -7,6 +7,8 @@ export const TENANT_LOCK = 0x686c_0002;
 export const TURNSTILE_LOCK = 0x686c_0004;
 /** Held while a hook's leases are counted and added to. */
 export const HOOK_LOCK = 0x686c_0003;
+/** Held, with no other, while a tenant's tokens are counted and set aside. */
+export const BUDGET_LOCK = 0x686c_0010;
 
 /** Sessions share this many locks, so that a large batch cannot fill PostgreSQL's lock table. */
 const LANE_BUCKETS = 1024;

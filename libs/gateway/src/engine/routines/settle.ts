@@ -10,6 +10,7 @@ export interface SettleRow {
   delayMs?: number;
   /** The failure uses up a step of the retry schedule. */
   counted?: boolean;
+  postponed?: boolean;
   uncertain?: boolean;
   /** Unset when no attempt was made. */
   startedAt?: number;
@@ -74,6 +75,7 @@ BEGIN
       lease = NULL, lease_until = NULL,
       attempts = attempts + (rows->id ? 'startedAt')::int,
       step = step + coalesce((rows->id->'counted')::boolean, false)::int,
+      postponed = rows->id ? 'postponed',
       uncertain = uncertain OR coalesce((rows->id->'uncertain')::boolean, false),
       due_at = moment + CASE WHEN owed = 0 THEN coalesce((rows->id->'delayMs')::float8, 0) ELSE 0 END * interval '1 ms'
     WHERE ctid = ANY (staying)

@@ -1,8 +1,9 @@
 import { Inject, Injectable } from '@nestjs/common';
-import type { Envelope } from '#contracts';
-import type { Outcome } from '#hooks';
+import { type Envelope, Problem } from '#contracts';
+import { giveUp, type Outcome, type RaisedEvent, retry } from '#hooks';
 import { type Log, Metrics } from '#platform';
 import type { ActiveHook } from '../../configuration/active-hook.js';
+import { DeliveriesStore } from '../../deliveries/deliveries.store.js';
 import { EngineStore, type Payload } from '../../engine/engine.store.js';
 import { HealthStore } from '../../engine/health.store.js';
 import type { AttemptRecord, Delivery } from '../../engine/work.js';
@@ -12,6 +13,7 @@ import type { Notice } from '../../notices/notices.store.js';
 import { LOG } from '../../server/tokens.js';
 import { KindCallerService } from '../kind-caller.service.js';
 import { type Lease, LeasesService } from './leases.service.js';
+import { type Raising, raisingOf } from './raised-event.js';
 import { RecorderService, type Report } from './recorder.service.js';
 import { consequenceOf } from './settlement.js';
 
@@ -23,6 +25,11 @@ export interface Work {
   payload: Payload;
 }
 
+export interface Attempted extends Report {
+  /** Work that a sync hook's caller does not wait for. It gives the report to record. */
+  followUp?: () => Promise<Report>;
+}
+
 /** How much a kind that sends several events at once may be given beyond the first. */
 export const FOLLOWER_BYTES = 512 * 1024;
 
@@ -31,6 +38,9 @@ const INTERRUPTED = 'the attempt was cut off, because its worker was stopping or
 /** Makes one attempt at a leased delivery, and has it recorded. */
 @Injectable()
 export class AttemptsService {
+  /** Set by the RaisingService. */
+  onRaise!: (tenantId: string, raising: Raising) => Promise<unknown>;
+
   constructor(
     private readonly kinds: KindCallerService,
     private readonly engine: EngineStore,
@@ -38,12 +48,13 @@ export class AttemptsService {
     private readonly recorder: RecorderService,
     private readonly health: HealthStore,
     private readonly hooks: HooksStore,
+    private readonly deliveries: DeliveriesStore,
     private readonly metrics: Metrics,
     @Inject(LOG) private readonly log: Log,
   ) {}
 
   /** Never throws. The report has no attempt when none could be made. */
-  async attempt(work: Work, timeoutMs = work.hook.timeoutMs): Promise<Report> {
+  async attempt(work: Work, timeoutMs = work.hook.timeoutMs): Promise<Attempted> {
     try {
       if (!work.lease.lost) return await this.send(work, timeoutMs);
     } catch (error) {
@@ -54,12 +65,12 @@ export class AttemptsService {
   }
 
   /** With no report, the delivery is handed back untried. */
-  async finish(delivery: Delivery, lease: Lease, report: Report = { delivery, lease: lease.token }): Promise<void> {
-    await this.recorder.record(report);
+  async finish(delivery: Delivery, lease: Lease, report: Attempted = { delivery, lease: lease.token }): Promise<void> {
+    await this.recorder.record(report.followUp ? await report.followUp() : report);
     this.leases.release(lease, delivery.id);
   }
 
-  private async send(work: Work, timeoutMs: number): Promise<Report> {
+  private async send(work: Work, timeoutMs: number): Promise<Attempted> {
     const { delivery, lease, hook, payload } = work;
     const followers = delivery.lane !== null && hook.kind.maxBatch ? await this.followersOf(work) : [];
     const startedAt = Date.now();
@@ -83,16 +94,48 @@ export class AttemptsService {
       // Our fault, not the receiver's: it costs no step of the schedule and no health.
       return { delivery, lease: lease.token, uncertain: true, attempt: { ...attempt, error: INTERRUPTED } };
     }
-    this.health.called(hook, attempt.error ?? null);
-    const report: Report = {
+    if (outcome.result !== 'postponed') this.health.called(hook, attempt.error ?? null);
+    const report: Attempted = {
       delivery,
       lease: lease.token,
       attempt,
       ...consequenceOf(outcome, hook.retryDelaysMs, delivery.step),
     };
-    if (outcome.result === 'delivered') report.followers = followers.slice(0, (outcome.count ?? Infinity) - 1);
-    else await this.afterFailure(work, report, outcome);
+    if (outcome.result === 'delivered') {
+      const { raise } = outcome;
+      report.followers = followers.slice(0, (outcome.count ?? Infinity) - 1);
+      if (raise) report.followUp = (): Promise<Report> => this.raise(work, report, raise);
+    } else if (outcome.result !== 'postponed') {
+      await this.afterFailure(work, report, outcome);
+    }
     return report;
+  }
+
+  /** Before the delivery is settled, so that a crash between the two cannot lose the event. Never throws. */
+  private async raise(work: Work, report: Report, raised: RaisedEvent): Promise<Report> {
+    const { delivery, lease, hook, payload } = work;
+    try {
+      // A session that was erased while the hook worked must not come back.
+      if (await this.deliveries.isOwed(delivery.id, lease.token)) {
+        await this.onRaise(delivery.tenantId, raisingOf(raised, delivery, hook, payload));
+      }
+      return report;
+    } catch (failure) {
+      const known = failure instanceof Problem;
+      if (!known) this.log.warn({ err: failure, ...idsOf(delivery) }, 'could not raise an event');
+      const error = `its event could not be raised: ${known ? failure.message : "Hookline's log has the cause"}`;
+      const outcome =
+        known && failure.retryAfterSeconds === undefined ? giveUp(error) : retry(error, { uncertain: true });
+      const attempt = report.attempt && { ...report.attempt, error };
+      const failed = {
+        delivery,
+        lease: lease.token,
+        attempt,
+        ...consequenceOf(outcome, hook.retryDelaysMs, delivery.step),
+      };
+      await this.afterFailure(work, failed, { result: 'give-up', error });
+      return failed;
+    }
   }
 
   private async followersOf({ delivery, hook }: Work): Promise<(Delivery & { envelope: Envelope })[]> {

@@ -20,6 +20,8 @@ import type { Ticket } from './idempotency.service.js';
 export interface Arrival {
   event: HookEvent;
   causes?: Causes;
+  /** Why it is stored as blocked, and goes to no hook. */
+  refusal?: string;
   /** The key that may wait on its approval, if that is not its actor. */
   ownerId?: string;
   traceparent?: string;
@@ -45,7 +47,8 @@ export class Passage {
     readonly ticket?: Ticket,
   ) {
     this.chain = new Chain(arrival.event, arrival.traceparent ? host.inTrace(arrival.traceparent) : host);
-    this.result = { event: arrival.event, verdict: 'allow', reason: null, context: [], trace: [] };
+    const { event, refusal: reason = null } = arrival;
+    this.result = { event, verdict: reason ? 'block' : 'allow', reason, context: [], trace: [] };
   }
 
   /** Whether `decide` has anything to do under this configuration. */
@@ -54,7 +57,8 @@ export class Passage {
   }
 
   async decide(config: TenantConfig, pacer?: Pacer): Promise<void> {
-    const { event, causes } = this.arrival;
+    const { event, causes, refusal } = this.arrival;
+    if (refusal) return;
     const { blocking } = config.hooksFor(event.type);
     const hooks = causes ? blocking.filter(({ id }) => !causes.hookIds.includes(id)) : blocking;
     this.result = await this.chain.run(hooks, pacer);
@@ -85,12 +89,12 @@ export class Passage {
   }
 
   private addEvent(commit: Commit, config: TenantConfig, event: HookEvent, runsSyncHooks: boolean): NewEvent {
-    const { causes, traceparent } = this.arrival;
+    const { causes, traceparent, refusal } = this.arrival;
     const { id, type, sessionKey } = event;
     const envelope = Envelope.of(event);
     const payload = { envelope, causes, traceparent };
     const budget = new FilterBudget(this.chain.filterSteps);
-    for (const hook of config.hooksFor(type).delivering) {
+    for (const hook of refusal ? [] : config.hooksFor(type).delivering) {
       if (!wants(hook, event, this.host, budget, causes)) continue;
       const awaited = runsSyncHooks && hook.mode === 'sync' && !hook.paused;
       commit.deliveries.push(
@@ -134,7 +138,7 @@ export class Passage {
     const record = this.result.stored ?? this.result;
     const { reason, context } = record;
     const trace = this.storedTrace(record);
-    return trace.length > 0
+    return trace.length > 0 || reason !== null
       ? Buffer.from(JSON.stringify({ reason, context, approvalId: this.approvalId, hooks: trace }))
       : undefined;
   }

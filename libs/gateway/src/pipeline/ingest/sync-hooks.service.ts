@@ -45,7 +45,7 @@ export class SyncHooksService {
       return passage.traceSync(hook, 0, `${cause}, so a worker will deliver it`);
     }
     if (report.status === 'delivered') hook.breaker.succeeded();
-    else hook.breaker.failed(performance.now());
+    else if (report.postponedMs === undefined) hook.breaker.failed(performance.now());
     passage.traceSync(hook, report.attempt.durationMs, report.attempt.error ?? null);
   }
 

@@ -1,0 +1,33 @@
+import type { Actor, Json } from '#contracts';
+import type { RaisedEvent } from '#hooks';
+import type { ActiveHook } from '../../configuration/active-hook.js';
+import type { Payload } from '../../engine/engine.store.js';
+import type { Causes, Delivery } from '../../engine/work.js';
+import { causedBy } from '../../notices/causes.js';
+
+export interface Raising {
+  type: string;
+  sessionKey?: string | null;
+  data?: Json;
+  metadata?: Json;
+  actor: Actor;
+  /** Set when a hook is behind it. */
+  causes?: Causes;
+  /** A repeat gets the first answer, even if its data differs. These keys are apart from those of callers. */
+  idempotencyKey?: string;
+  traceparent?: string;
+}
+
+/** What a delivery raises stays in its event's session, keeps its metadata, and is raised once. */
+export function raisingOf(raised: RaisedEvent, delivery: Delivery, hook: ActiveHook, payload: Payload): Raising {
+  const { sessionKey, metadata } = payload.envelope.event;
+  return {
+    ...raised,
+    sessionKey,
+    metadata,
+    actor: { type: 'hook', id: hook.id, name: hook.name },
+    causes: causedBy(hook.id, delivery.eventId, payload.causes),
+    idempotencyKey: delivery.id,
+    traceparent: payload.traceparent,
+  };
+}

@@ -1,0 +1,74 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Inject, Injectable } from '@nestjs/common';
+import { notFound, Problem } from '#contracts';
+import { Database, type Settings } from '#platform';
+import { ConfigCacheStore } from '../configuration/config-cache.store.js';
+import type { Causes } from '../engine/work.js';
+import { eventFrom } from '../events/posted-event.js';
+import { admitDescendant, MAX_DEPTH, MAX_DESCENDANTS } from '../notices/causes.js';
+import { SETTINGS } from '../server/tokens.js';
+import { AttemptsService } from './delivery/attempts.service.js';
+import type { Raising } from './delivery/raised-event.js';
+import { IngestService } from './ingest/ingest.service.js';
+import type { Arrival } from './ingest/passage.js';
+
+/** Whoever raises may have paid for the data, so a full second's rate is waited out a few times. */
+const MAX_TRIES = 4;
+const RETRY_MS = 1000;
+
+/** Raises events from inside Hookline. They take the same path as those that are posted. */
+@Injectable()
+export class RaisingService {
+  constructor(
+    private readonly ingest: IngestService,
+    private readonly configs: ConfigCacheStore,
+    private readonly database: Database,
+    attempts: AttemptsService,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {
+    // Ingest runs sync hooks through the attempts, so they cannot depend on it in turn.
+    attempts.onRaise = (tenantId, raising): Promise<unknown> => this.raise(tenantId, raising);
+  }
+
+  /** Gives the answer that a caller would get, as JSON text, or throws a Problem. */
+  async raise(tenantId: string, raising: Raising): Promise<string> {
+    const { type, sessionKey, data, metadata, actor, causes, idempotencyKey, traceparent } = raising;
+    const { limits } = this.settings;
+    const event = eventFrom({ type, sessionKey: sessionKey ?? undefined, data, metadata }, actor, limits);
+    const bytes = Buffer.byteLength(event.data.text) + Buffer.byteLength(event.metadata.text);
+    if (bytes > limits.eventBytes)
+      throw new Problem('too_large', `the event is larger than ${limits.eventBytes} bytes`);
+    const arrival: Arrival = {
+      event,
+      causes,
+      traceparent,
+      refusal: causes && !(await admitDescendant(this.database, tenantId, causes)) ? loopReason(causes) : undefined,
+      // No caller's key can hold a NUL.
+      idempotency: idempotencyKey === undefined ? undefined : { key: `\0${idempotencyKey}`, body: '' },
+    };
+    for (let tries = 1; ; tries++) {
+      try {
+        return await this.accept(tenantId, arrival, bytes);
+      } catch (error) {
+        if (!(error instanceof Problem) || error.retryAfterSeconds === undefined || tries === MAX_TRIES) throw error;
+        await sleep(RETRY_MS);
+      }
+    }
+  }
+
+  private async accept(tenantId: string, arrival: Arrival, bytes: number): Promise<string> {
+    const config = this.configs.cached(tenantId) ?? (await this.configs.current(tenantId));
+    if (!config) throw notFound('tenant', tenantId);
+    const [answer] = await this.ingest.accept({ config, recheck(): void {} }, [arrival], bytes);
+    if (answer instanceof Problem) throw answer;
+    return answer as string;
+  }
+}
+
+function loopReason({ rootId, hookIds }: Causes): string {
+  const excess =
+    hookIds.length > MAX_DEPTH
+      ? `it is more than ${MAX_DEPTH} steps from ${rootId}`
+      : `more than ${MAX_DESCENDANTS} events descend from ${rootId}`;
+  return `${excess}; check for hooks that raise events for each other`;
+}
