@@ -23,7 +23,7 @@ const atoms = [
   '(?i:É)',
 ];
 const anchors = ['^', '$', '(?m:^)', '(?m:$)', '\\b', '\\B', ''];
-const { source } = fc.letrec((tie) => ({
+const { source } = fc.letrec<{ source: string }>((tie) => ({
   source: fc.oneof(
     { maxDepth: 4 },
     fc.constantFrom(...atoms, ...anchors),
