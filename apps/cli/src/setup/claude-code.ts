@@ -51,7 +51,8 @@ export const claudeCodeSettings: Target = {
     }
     const warnings = [
       file.valueAt(['disableAllHooks']) === true && 'sets disableAllHooks, so no hook runs until that is removed',
-      !file.isStrict && 'has comments or trailing commas, for which Claude Code may ignore the whole file',
+      !file.isStrict &&
+        'is not plain JSON, so Claude Code will ignore it and run no hook; remove its comments and trailing commas',
     ];
     return { text: file.text, warnings: warnings.filter((warning) => warning !== false) };
   },

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { Json, type Problem, type ProblemCode } from '#contracts';
-import type { Fallback } from '../http/access.js';
+import type { Fallback } from '../http/problems.js';
 import { NameScanner } from './name-scanner.js';
 import { isBeforeTool, type Program } from './program.js';
 

@@ -3,15 +3,13 @@ import { applyDecorators, createParamDecorator, type ExecutionContext, UseGuards
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBearerAuth, ApiExtension, ApiHeader } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import type { Limits, Problem } from '#contracts';
+import type { Limits } from '#contracts';
 import type { Caller } from '../configuration/config-changes.store.js';
 import type { Scope } from '../configuration/tenant-config.js';
 import type { Sender } from '../pipeline/ingest/ingest.service.js';
 import { Refuses } from './documentation.js';
+import type { Fallback } from './problems.js';
 import { refuseStrayQuery } from './stray-query.js';
-
-/** The body of a 200 to send in place of a refusal, or undefined to refuse as usual. */
-export type Fallback = (problem: Problem) => Promise<object | undefined>;
 
 export interface RouteOptions {
   /** The route checks the configuration's version itself when it commits, so a cached key will do. */

@@ -15,12 +15,14 @@ import {
   Text,
 } from '#contracts';
 import { isDatabaseUnavailable, type Log, type Metrics } from '#platform';
-import type { Fallback } from './access.js';
 import { closeSoon, sendRefusal } from './linger.js';
 
 export const PROBLEM_TYPE = 'application/problem+json';
 /** Raised by the accept routine. */
 const CLAIM_LOST = 'HL001';
+
+/** The body of a 200 to send in place of a refusal, or undefined to refuse as usual. */
+export type Fallback = (problem: Problem) => Promise<object | undefined>;
 
 export class FieldErrorDto {
   @Text({ description: 'Where in the request, such as `config.url`.' })
