@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Connection } from '#contracts';
+import type { Egress } from '#egress';
 import { Draft } from './draft.js';
 import { explain } from './explain.js';
 import { userText } from './messages.js';
@@ -26,11 +27,11 @@ export class ModelClient {
   private constructor(
     private readonly provider: Provider,
     private readonly connection: Connection,
-    private readonly fetcher: typeof fetch,
+    private readonly fetcher: Egress['fetch'],
   ) {}
 
-  /** `fetcher` is egress's. The client lives as long as the connection object does. */
-  static of(connection: Connection, fetcher: typeof fetch): ModelClient {
+  /** The client lives as long as the connection object does. */
+  static of(connection: Connection, fetcher: Egress['fetch']): ModelClient {
     const known = clients.get(connection);
     if (known?.fetcher === fetcher) return known;
     const provider = PROVIDERS.find(({ kind }) => kind === connection.kind);

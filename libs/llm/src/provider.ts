@@ -1,4 +1,5 @@
 import type { Connection, ConnectionKind } from '#contracts';
+import type { Egress } from '#egress';
 import type { Draft } from './draft.js';
 import type { ModelRequest } from './request.js';
 
@@ -31,7 +32,7 @@ export interface Provider {
   /** The least that can be asked for, to fill the cache. */
   warmingTokens: number;
   /** Imports the SDK, which is large, only now. */
-  connect(connection: Connection, fetcher: typeof fetch): Promise<Wire>;
+  connect(connection: Connection, fetcher: Egress['fetch']): Promise<Wire>;
 }
 
 /** The SDKs want a key, and would look for one in our environment and files. This one is never sent. */
@@ -43,14 +44,14 @@ export interface SdkOptions {
   apiKey: string;
   baseURL: string;
   defaultHeaders: Record<string, string | null>;
-  fetch: typeof fetch;
+  fetch: Egress['fetch'];
   maxRetries: 0;
   timeout: number;
   logLevel: 'off';
 }
 
 /** States everything that an SDK would otherwise take from this process's environment. */
-export function sdkOptions(connection: Connection, makersUrl: string, fetcher: typeof fetch): SdkOptions {
+export function sdkOptions(connection: Connection, makersUrl: string, fetcher: Egress['fetch']): SdkOptions {
   const { apiKey, baseUrl, headers } = connection;
   return {
     apiKey: apiKey ?? UNSENT_KEY,
