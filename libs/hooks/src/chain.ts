@@ -6,7 +6,7 @@ import { HookFailure } from './outcome.js';
 import { Pacer, TimedOut } from './pace.js';
 import { type EventRecord, type Mask, masked, MaskFailure, withheld } from './record.js';
 import { EventTexts } from './redaction/texts.js';
-import { type TraceEntry, traceEntry } from './trace.js';
+import { type TraceEntry, traceEntry, usualEntry } from './trace.js';
 
 export interface ChainHook {
   id: string;
@@ -198,6 +198,11 @@ export class Chain<Hook extends ChainHook> {
   private remember(hook: Hook, soFar: ChainResult, call: Call, judgement: Judgement, failure?: HookFailure): Step {
     const { event: input, verdict: verdictBefore } = soFar;
     const durationMs = Math.round(performance.now() - call.began);
+    if (hook.policy && !failure && durationMs === 0 && judgement.event === input) {
+      // Quicker to judge again than to keep.
+      this.steps?.delete(hook.id);
+      return { hook, input, verdictBefore, judgement, entry: usualEntry(hook, judgement), failure, unreported: false };
+    }
     const entry = traceEntry(hook, input, judgement, durationMs, failure?.message ?? null);
     const logs = call.logs ?? failure?.evidence.logs;
     if (logs?.length) entry.logs = logs;

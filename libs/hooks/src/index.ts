@@ -11,7 +11,7 @@ export * from './outcome.js';
 export { Pacer } from './pace.js';
 export * from './patterns.js';
 export type { EventRecord } from './record.js';
-export type { TraceEntry } from './trace.js';
+export { encodeTrace, type TraceEntry } from './trace.js';
 export * from './retry-schedule.js';
 export * from './sandbox/sandbox.js';
 export * from './signing.js';

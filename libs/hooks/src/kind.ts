@@ -57,7 +57,7 @@ export interface Decision extends Evidence {
 
 /** A hook that the chain judges by itself, with no call, envelope or answer to parse. */
 export interface Policy {
-  /** Throws a HookFailure. Returns a promise only if the work had to be paused. */
+  /** Its verdict and reason never vary. Throws a HookFailure. Returns a promise only if the work had to be paused. */
   judge(event: HookEvent, texts: EventTexts, timeoutMs: number, limits: Limits): Judgement | Promise<Judgement>;
   /** What `judge` redacts. */
   redactor?: Redactor;

@@ -49,8 +49,11 @@ export async function masked<Hook extends Owner>(
   let content = texts.of(record.event);
   // Time of their own: a slow hook that used up the chain's must not cost the event its record.
   const deadline = performance.now() + limits.chainMs;
+  let skipped = 0;
   for (const { hook, redactor, state } of masks) {
     if (state instanceof HookFailure) return new MaskFailure(hook, state.message);
+    // The clock costs more than these looks, so it is read only now and then.
+    if ((state === 'applied' || redactor.rulesOut(content)) && redactor.rulesOut(remarks) && ++skipped % 16) continue;
     while (pacer.due) await pacer.pause();
     const timeoutMs = Math.min(hook.timeoutMs, Math.floor(deadline - performance.now()));
     try {

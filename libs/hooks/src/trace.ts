@@ -18,12 +18,18 @@ export interface TraceEntry {
   logs?: string[];
 }
 
+interface Traced {
+  id: string;
+  name: string;
+  shadow: boolean;
+}
+
 const CHANGEABLE = ['data', 'metadata', 'reply'] as const;
 /** The reason that decides the event is kept whole; a thousand hooks' reasons would not fit. */
 const MAX_TRACED_REASON = 1000;
 
 export function traceEntry(
-  hook: { id: string; name: string; shadow: boolean },
+  hook: Traced,
   input: HookEvent,
   { event, verdict, reason: whole }: Judgement,
   durationMs: number,
@@ -39,4 +45,23 @@ export function traceEntry(
   const { id: hookId, name, shadow } = hook;
   const reason = whole && whole.length > MAX_TRACED_REASON ? `${whole.slice(0, MAX_TRACED_REASON)}…` : whole;
   return { hookId, name, mode: 'blocking', shadow, verdict, reason, changed, paths, durationMs, error };
+}
+
+const usualEntries = new WeakMap<object, TraceEntry>();
+const usualTexts = new WeakMap<TraceEntry, string>();
+
+/** For a hook that at once gave its fixed answer and changed nothing. The entry is shared, and written as JSON once. */
+export function usualEntry(hook: Traced, judgement: Judgement): TraceEntry {
+  let entry = usualEntries.get(hook);
+  if (!entry) {
+    usualEntries.set(hook, (entry = Object.freeze(traceEntry(hook, judgement.event, judgement, 0, null))));
+    usualTexts.set(entry, JSON.stringify(entry));
+  }
+  return entry;
+}
+
+export function encodeTrace(trace: readonly TraceEntry[]): string {
+  let text = '';
+  for (const entry of trace) text += (text && ',') + (usualTexts.get(entry) ?? JSON.stringify(entry));
+  return `[${text}]`;
 }

@@ -17,21 +17,22 @@ const STRINGS_BETWEEN_YIELDS = 500;
 export class Redactor {
   constructor(private readonly redactions: readonly Redaction[]) {}
 
-  /** Gives `texts` itself if nothing matched. Throws a HookFailure if it runs out of time or room. */
-  redact(texts: Texts, timeoutMs: number, limits: Limits): Texts | Promise<Texts> {
-    const { joined } = texts;
-    let first = 0;
-    if (joined.length * this.redactions.length <= QUICK_LENGTH) {
-      while (this.redactions[first]?.finder.mayMatch(joined) === false) first++;
-      if (first === this.redactions.length) return texts;
-    }
-    return complete(this.#apply(texts, first, limits), timeoutMs);
+  /** True if a quick look shows that nothing matches. */
+  rulesOut({ joined }: Texts): boolean {
+    if (joined.length * this.redactions.length > QUICK_LENGTH) return false;
+    for (const { finder } of this.redactions) if (finder.mayMatch(joined)) return false;
+    return true;
   }
 
-  *#apply(original: Texts, first: number, { eventBytes }: Limits): Pausable<Texts> {
+  /** Gives `texts` itself if nothing matched. Throws a HookFailure if it runs out of time or room. */
+  redact(texts: Texts, timeoutMs: number, limits: Limits): Texts | Promise<Texts> {
+    return this.rulesOut(texts) ? texts : complete(this.#apply(texts, limits), timeoutMs);
+  }
+
+  *#apply(original: Texts, { eventBytes }: Limits): Pausable<Texts> {
     let texts = original;
     let room = eventBytes;
-    for (const { finder, replacement } of this.redactions.slice(first)) {
+    for (const { finder, replacement } of this.redactions) {
       if (texts.joined.length > QUICK_LENGTH / 50) yield;
       if (!finder.mayMatch(texts.joined)) continue;
       let changed: string[] | undefined;

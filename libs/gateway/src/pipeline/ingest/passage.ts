@@ -3,6 +3,7 @@ import {
   Chain,
   type ChainHost,
   type ChainResult,
+  encodeTrace,
   type EventRecord,
   FilterBudget,
   type Pacer,
@@ -138,14 +139,16 @@ export class Passage {
     const record = this.result.stored ?? this.result;
     const { reason, context } = record;
     const trace = this.storedTrace(record);
-    return trace.length > 0 || reason !== null
-      ? Buffer.from(JSON.stringify({ reason, context, approvalId: this.approvalId, hooks: trace }))
-      : undefined;
+    if (trace.length === 0 && reason === null) return undefined;
+    const head = JSON.stringify({ reason, context, approvalId: this.approvalId }).slice(0, -1);
+    return Buffer.from(`${head},"hooks":${encodeTrace(trace)}}`);
   }
 
   /** Logs may quote what a hook then redacted. */
   private storedTrace({ event, trace }: EventRecord): TraceEntry[] {
-    return event === this.arrival.event ? trace : trace.map((entry) => ({ ...entry, logs: undefined }));
+    return event === this.arrival.event
+      ? trace
+      : trace.map((entry) => (entry.logs ? { ...entry, logs: undefined } : entry));
   }
 
   /** What a repeat with the same idempotency key gets. */
@@ -161,7 +164,7 @@ export class Passage {
     return (
       `{"id":"${event.id}","verdict":"${verdict}","reason":${JSON.stringify(reason)},` +
       `"reply":${event.reply?.text ?? 'null'},"context":${JSON.stringify(context)},` +
-      `"metadata":${event.metadata.text}${data}${approval},"hooks":${JSON.stringify(trace)}}`
+      `"metadata":${event.metadata.text}${data}${approval},"hooks":${encodeTrace(trace)}}`
     );
   }
 }
