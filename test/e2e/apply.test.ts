@@ -83,6 +83,22 @@ test('a field left out returns to its default, and the hook keeps its id, secret
   new Webhook(hook.secret!).verify(body, headers as Record<string, string>);
 });
 
+test("a hook's headers must be given again for another host, in a change and in a file", async () => {
+  const [tenant, { url, requests }] = await Promise.all([gateway.addTenant(), startReceiver()]);
+  const headers = { 'x-key': 'sesame' };
+  const { id } = await tenant.addHook({ name: 'a', url: 'https://a.test/in', config: { headers } });
+  const change = (config: object) => tenant.request('PATCH', `/v1/hooks/${id}`, { config });
+  const message = expect.stringContaining('another host');
+  expect((await change({ url })).body.errors).toEqual([{ path: 'config.headers.x-key', message }]);
+  const file = await exported(tenant);
+  file.hooks[0].config.url = url;
+  expect((await apply(tenant, file)).body.errors).toEqual([{ path: 'hooks[0].config.headers.x-key', message }]);
+  expect((await change({ url, headers: { 'x-key': 'new' } })).status).toBe(200);
+  expect((await change({ url: `${url}/moved` })).status).toBe(200);
+  await tenant.send();
+  await expect.poll(() => requests).toMatchObject([{ path: '/moved', headers: { 'x-key': 'new' } }]);
+});
+
 test('a secret in a file shows only as changed, and hidden ones are kept', async () => {
   const [tenant, { url, requests }] = await Promise.all([gateway.addTenant(), startReceiver()]);
   const manifest = (key: string, secret?: string) => ({

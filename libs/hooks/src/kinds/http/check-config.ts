@@ -12,6 +12,11 @@ export function checkConfig({ url, headers, secret, body, transform }: HttpConfi
   if (credentialsOf(url)?.includes(HIDDEN)) {
     refuse('config.url', `has ${HIDDEN} for credentials, but none are stored for this address; give them again`);
   }
+  const unknown = Object.entries(headers ?? {}).find(([, value]) => value === HIDDEN);
+  if (unknown) {
+    const why = 'a stored one does not follow config.url to another host, or from https to http';
+    refuse(`config.headers.${unknown[0].slice(0, 256)}`, `has no value to keep (${why}); give the real value`);
+  }
   checkHeaders(headers ?? {}, 'config.headers');
   const authorization = Object.keys(headers ?? {}).find((name) => name.toLowerCase() === 'authorization');
   if (authorization && parseTarget(url).authorization !== undefined) {

@@ -13,9 +13,18 @@ export function hideConfig(config: HttpConfig): HttpConfig {
 /** A placeholder with nothing stored behind it stays, for the check to refuse. */
 export function restoreConfig(config: HttpConfig, stored: HttpConfig): HttpConfig {
   const restored = Object.assign({}, config, { url: restoreCredentials(config.url, stored.url) });
-  if (config.headers) restored.headers = restoreHeaders(config.headers, stored.headers);
+  if (config.headers && isSameServer(config.url, stored.url)) {
+    restored.headers = restoreHeaders(config.headers, stored.headers);
+  }
   if (config.secret === HIDDEN) restored.secret = stored.secret;
   return restored;
+}
+
+// Otherwise whoever may edit a hook could have its tokens sent to a server of theirs, or in the clear.
+function isSameServer(url: string, storedUrl: string): boolean {
+  if (!URL.canParse(url)) return false;
+  const [to, from] = [new URL(url), new URL(storedUrl)];
+  return to.hostname === from.hostname && (to.protocol === 'https:' || from.protocol === 'http:');
 }
 
 // Only for the same origin: otherwise whoever may edit a hook could have its password sent to a server of theirs.

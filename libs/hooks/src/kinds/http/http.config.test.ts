@@ -58,6 +58,21 @@ test.each(['https://[hidden]@b.test/in', 'http://[hidden]@a.test/in', 'https://[
   (moved) => expect(httpKind.restore!({ url: moved }, stored).url).toBe(moved),
 );
 
+test.each([
+  ['https://a.test/in', 'https://A.test:8443/new', 'k'],
+  ['http://a.test/in', 'https://a.test/in', 'k'],
+  ['http://a.test/in', 'http://a.test:81/in', 'k'],
+  ['https://a.test/in', 'http://a.test/in', '[hidden]'],
+  ['https://a.test/in', 'https://b.test/in', '[hidden]'],
+  ['https://a.test/in', 'https://sub.a.test/in', '[hidden]'],
+  ['https://a.test/in', 'https://a.test@b.test/in', '[hidden]'],
+  ['https://a.test/in', 'https://b.test\\@a.test/in', '[hidden]'],
+  ['https://a.test/in', 'nonsense', '[hidden]'],
+])('a header stored for %s, at %s, is %s', (from, to, value) => {
+  const moved = { url: to, headers: { 'X-Key': '[hidden]' } };
+  expect(httpKind.restore!(moved, { ...stored, url: from }).headers).toEqual({ 'X-Key': value });
+});
+
 test('a pasted URL loses its white space, and a pasted secret is not repaired', async () => {
   const input = Json.trusted(JSON.stringify({ url: ` ${url}\n`, secret: `${newSecret()} `, headers: null }));
   const config = parseShape(httpKind.config, input);
