@@ -175,6 +175,22 @@ describe('with one process', () => {
     await expect.poll(server.texts).toEqual(['one']);
   });
 
+  test('a replay, or a retry by hand, sends only what the session lacks', async () => {
+    const { tenant, server, hook } = await setUp(gateway);
+    await tenant.sendBatch([say('one'), END, say('two')]);
+    await settled(tenant);
+    await tenant.changeHook(hook.id, { enabled: false });
+    await tenant.send(say('three'));
+    await tenant.changeHook(hook.id, { enabled: true });
+    const replay = await tenant.request('POST', `/v1/hooks/${hook.id}/replay`, { since: '2020-01-01' });
+    expect(replay.body.queued).toBe(4);
+    await settled(tenant);
+    const retry = await tenant.request('POST', `/v1/deliveries/${(await tenant.deliveries())[0]!.id}/retry`);
+    expect(retry.status).toBeLessThan(300);
+    await settled(tenant);
+    expect(server.texts()).toEqual(['one', 'two', 'three']);
+  });
+
   test('a quiet session is committed, by a notice that goes to that hook alone', async () => {
     const { tenant, server, hook } = await setUp(gateway, { config: { commitAfterIdleMs: 50 } });
     const listener = await tenant.addHook({ url: (await startReceiver()).url, events: ['hookline.session.*'] });

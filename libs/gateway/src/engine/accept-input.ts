@@ -65,6 +65,7 @@ export class AcceptInputBuilder {
     this.input.deliveries.push(row);
     if (delivery.held) return void (row.held = true);
     if (owed !== undefined) Object.assign(row, { attempts, step, owed });
+    if (delivery.uncertain) row.uncertain = true;
     if (lane !== null) {
       row.lane = lane;
       // By guard: rows of a stale guard are not stored, so they must not count as being ahead of others.

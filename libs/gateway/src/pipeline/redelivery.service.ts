@@ -123,7 +123,8 @@ export class RedeliveryService {
   ): Promise<number> {
     for (const race = new ConfigRace(tenantId, this.changes); ; await race.lost()) {
       const config = await this.configOf(tenantId);
-      const planned = await plan(config);
+      // The receiver may have had any of these before.
+      const planned = (await plan(config)).map((delivery) => Object.assign(delivery, { uncertain: true }));
       if (planned.length === 0) return 0;
       try {
         const deliveries = await this.database.transaction(async (transaction) => {

@@ -41,6 +41,7 @@ export interface AcceptInput {
     attempts?: number;
     step?: number;
     owed?: number;
+    uncertain?: true;
   }[];
   lease?: string;
   leaseMs?: number;
@@ -145,14 +146,14 @@ BEGIN
     SELECT id, owners[guard], hook, event, CASE WHEN held THEN 'held' ELSE 'pending' END, size, lane,
            CASE WHEN head AND held IS NULL THEN moment END,
            CASE WHEN taken THEN token END, CASE WHEN taken THEN lease_end END,
-           coalesce(attempts, 0), coalesce(step, 0), coalesce(owed, 0), attempts IS NOT NULL
+           coalesce(attempts, 0), coalesce(step, 0), coalesce(owed, 0), uncertain IS TRUE
     FROM (
       SELECT *, own OR (head AND rank <= room[offer]) AS taken FROM (
         SELECT d.*, d.lane IS NULL OR (behind IS NULL AND (
           SELECT true FROM pending_deliveries p WHERE p.hook_id = d.hook AND p.lane = d.lane LIMIT 1) IS NULL) AS head
         FROM jsonb_to_recordset(input->'deliveries') AS d (
           guard int, id text, hook text, event text, size int, lane text, behind boolean, own boolean, offer int,
-          rank int, held boolean, attempts int, step int, owed int)
+          rank int, held boolean, attempts int, step int, owed int, uncertain boolean)
         -- OFFSET keeps the planner from copying the lane's probe into each use of it.
         WHERE fresh[guard] OFFSET 0) AS placed
     ) AS d
