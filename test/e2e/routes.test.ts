@@ -165,8 +165,10 @@ test("no route shows or changes another tenant's things", async () => {
   const [owner, stranger] = await Promise.all([furnish(), gateway.addTenant()]);
   const reads = guarded().filter((route) => route.startsWith('GET ') && scopesOf(route).includes('read'));
   const view = () => Promise.all(reads.map(async (route) => (await call(route, owner, owner.tenant.apiKey)).text));
-  // A hook's health is written a moment after its attempts.
-  await expect.poll(async () => (await view()).join().match(/"lastSuccessAt":"/g)?.length).toBeGreaterThanOrEqual(3);
+  // A hook's health is written a moment after its calls. Newest first: the asker, the paused, the async, the judge.
+  const successes = async () =>
+    (await owner.tenant.request('GET', '/v1/hooks')).body.items.map(({ health }: any) => health.successes);
+  await expect.poll(successes).toEqual([1, 0, 1, 2]);
   const before = await view();
   const ownersIds = new Set(before.join().match(/\b[a-z]+_[0-9a-z]{26}\b/g));
   for (const route of guarded()) {
