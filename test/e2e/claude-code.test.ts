@@ -107,6 +107,15 @@ test('a rule about tool.command judges what an earlier hook wrote into toolInput
   expect(await post(tenant, 'PreToolUse', bash('ls'))).toEqual(denial('blocked by'));
 });
 
+test('a folder that a rule redacts does not come back in the stored tool.path', async () => {
+  const tenant = await gateway.addTenant();
+  await tenant.addHook({ kind: 'rule', config: { redact: [{ pattern: BASE.cwd }] } });
+  await post(tenant, 'PostToolUse', { tool_name: 'Read', tool_input: { file_path: `${BASE.cwd}/a` } });
+  const { text, body } = await tenant.request('GET', '/v1/events');
+  expect(body.items).toMatchObject([{ data: { toolInput: { file_path: '[redacted]/a' } } }]);
+  expect(text).not.toContain(BASE.cwd);
+});
+
 test('a rewrite that cannot be applied denies', async () => {
   const tenant = await answering({ data: { tool: { command: 'ls -a' } } });
   const read = { tool_name: 'Read', tool_input: { file_path: 'a' } };

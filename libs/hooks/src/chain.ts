@@ -1,4 +1,4 @@
-import { encodeEvent, Envelope, type HookEvent, type Limits, type Verdict, VERDICTS } from '#contracts';
+import { encodeEvent, Envelope, type HookEvent, type Json, type Limits, type Verdict, VERDICTS } from '#contracts';
 import { type Judgement, judge } from './answer.js';
 import { type Filter, FilterBudget, FilterFailure } from './filter.js';
 import type { Decision, Policy } from './kind.js';
@@ -41,8 +41,12 @@ export interface ChainHost<Hook extends ChainHook> {
   filterFailed(hook: Hook, error: string): void;
 }
 
+/** Makes a hook's new data agree with itself, before any other hook sees it. Throws a HookFailure if it cannot. */
+export type AlignData = (before: Json, after: Json) => Json;
+
 interface Call {
   began: number;
+  realigned?: boolean;
   logs?: string[];
 }
 
@@ -55,6 +59,8 @@ interface Step {
   failure?: HookFailure;
   /** The hook was called and failed, and the host has not been told yet. */
   unreported: boolean;
+  /** The data is not quite as the hook left it. */
+  realigned?: boolean;
 }
 
 /** Takes one event through the blocking hooks. */
@@ -68,6 +74,7 @@ export class Chain<Hook extends ChainHook> {
   constructor(
     private readonly event: HookEvent,
     private readonly host: ChainHost<Hook>,
+    private readonly align?: AlignData,
   ) {}
 
   /** What is left of the time that all of the event's hooks share. */
@@ -184,10 +191,19 @@ export class Chain<Hook extends ChainHook> {
     });
   }
 
-  private answered(hook: Hook, soFar: ChainResult, call: Call, judgement: Judgement): Step {
+  private answered(hook: Hook, soFar: ChainResult, call: Call, given: Judgement): Step {
+    const judgement = this.aligned(soFar.event, given);
+    call.realigned = judgement !== given;
     if (judgement.context.length > 0) checkContext([...soFar.context, ...judgement.context], this.host.limits);
     this.host.called(hook, null);
     return this.remember(hook, soFar, call, judgement);
+  }
+
+  private aligned(before: HookEvent, judgement: Judgement): Judgement {
+    const { event } = judgement;
+    if (!this.align || event.data === before.data) return judgement;
+    const data = this.align(before.data, event.data);
+    return data.text === event.data.text ? judgement : { ...judgement, event: { ...event, data } };
   }
 
   private unanswered(hook: Hook, soFar: ChainResult, call: Call, failure: unknown): Step {
@@ -207,7 +223,7 @@ export class Chain<Hook extends ChainHook> {
     const logs = call.logs ?? failure?.evidence.logs;
     if (logs?.length) entry.logs = logs;
     const unreported = failure !== undefined && !(failure instanceof HookSkipped);
-    const step = { hook, input, verdictBefore, judgement, entry, failure, unreported };
+    const step = { hook, input, verdictBefore, judgement, entry, failure, unreported, realigned: call.realigned };
     (this.steps ??= new Map()).set(hook.id, step);
     return step;
   }
@@ -231,7 +247,8 @@ function addMasks<Hook extends ChainHook>(masks: Mask<Hook>[], hook: Hook, step:
   const { redactor, mask } = hook.policy as Policy;
   if (redactor) {
     const state = step?.failure instanceof TimedOut ? step.failure : step && !step.failure ? 'applied' : 'missed';
-    masks.push({ hook, redactor, state });
+    // Aligning may have brought back text that the hook removed, such as the folder in a path.
+    masks.push({ hook, redactor, state: step?.realigned ? 'recordOnly' : state });
   }
   if (mask) masks.push({ hook, redactor: mask, state: 'recordOnly' });
 }

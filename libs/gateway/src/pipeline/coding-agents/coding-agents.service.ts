@@ -9,8 +9,8 @@ import { eventFrom } from '../../events/posted-event.js';
 import type { KeyHolder } from '../../http/access.js';
 import { SETTINGS } from '../../server/tokens.js';
 import { IngestService } from '../ingest/ingest.service.js';
+import { Passage } from '../ingest/passage.js';
 import { KindCallerService } from '../kind-caller.service.js';
-import { AgentPassage } from './agent-passage.js';
 import { AwaitedApprovalService } from './awaited-approval.service.js';
 
 export interface Origin {
@@ -97,19 +97,19 @@ export class CodingAgentsService {
 
   private async raise(turn: Turn, step: Step): Promise<Stepped> {
     const { caller, report, traceparent } = turn;
-    const { type, data } = step;
+    const { type, data, tool } = step;
     const posted = parseShape(
       PostEventDto,
       Json.of({ type, sessionKey: report.sessionKey, data, metadata: report.metadata }),
     );
     const event = eventFrom(posted, caller.actor, this.settings.limits);
-    const waitMs = (): number => (step.heeded ? Math.max(0, turn.deadline - Date.now()) : 0);
-    const passage = new AgentPassage({ event, traceparent }, this.kinds, step.tool, waitMs);
+    const waitsUntil = step.heeded ? turn.deadline : 0;
+    const passage = new Passage({ event, traceparent, waitsUntil, align: tool?.align.bind(tool) }, this.kinds);
     await this.ingest.acceptPassage(caller, passage, data.text.length);
     const { approvalId, result } = passage;
     for (const text of result.context) turn.context.add(text);
     const ruling = approvalId
-      ? await this.approval.settle(caller.tenantId, approvalId, waitMs(), turn.gone)
+      ? await this.approval.settle(caller.tenantId, approvalId, waitsUntil - Date.now(), turn.gone)
       : { blocked: result.verdict === 'block' ? result.reason || 'blocked by a Hookline hook' : undefined };
     return { ...ruling, data: result.event.data };
   }

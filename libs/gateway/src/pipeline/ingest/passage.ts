@@ -1,5 +1,6 @@
 import { Envelope, type HookEvent, newId } from '#contracts';
 import {
+  type AlignData,
   Chain,
   type ChainHost,
   type ChainResult,
@@ -26,6 +27,9 @@ export interface Arrival {
   /** The key that may wait on its approval, if that is not its actor. */
   ownerId?: string;
   traceparent?: string;
+  align?: AlignData;
+  /** When its sender stops waiting for an approval, which then lapses even if this process is killed. */
+  waitsUntil?: number;
   /** `body` is what a repeat of the request must equal. */
   idempotency?: { key: string; body: string };
 }
@@ -47,7 +51,11 @@ export class Passage {
     private readonly host: PassageHost,
     readonly ticket?: Ticket,
   ) {
-    this.chain = new Chain(arrival.event, arrival.traceparent ? host.inTrace(arrival.traceparent) : host);
+    this.chain = new Chain(
+      arrival.event,
+      arrival.traceparent ? host.inTrace(arrival.traceparent) : host,
+      arrival.align,
+    );
     const { event, refusal: reason = null } = arrival;
     this.result = { event, verdict: reason ? 'block' : 'allow', reason, context: [], trace: [] };
   }
@@ -67,7 +75,7 @@ export class Passage {
 
   /** Adds the event, as the chain left and masked it, with its deliveries and any approval. */
   addTo(commit: Commit, config: TenantConfig): void {
-    const { verdict, expiresInMs, stored = this.result } = this.result;
+    const { verdict, stored = this.result } = this.result;
     const { reason } = stored;
     const event: HookEvent = { ...stored.event, verdict };
     const first = commit.deliveries.length;
@@ -75,7 +83,7 @@ export class Passage {
     const awaited = commit.deliveries.slice(first).some((delivery) => delivery.awaited);
     this.approvalId = verdict === 'ask' ? newId('apr') : undefined;
     if (this.approvalId) {
-      row.approval = newApproval(this.approvalId, this.arrival.ownerId ?? event.actor.id, reason, expiresInMs);
+      row.approval = newApproval(this.approvalId, this.arrival.ownerId ?? event.actor.id, reason, this.expiresInMs());
       this.addEvent(commit, config, approvalNotice(row.approval, event), false);
     }
     const { ticket } = this;
@@ -87,6 +95,12 @@ export class Passage {
       answer: ticket.seal(this.storedAnswer()),
       final: !awaited,
     };
+  }
+
+  private expiresInMs(): number | undefined {
+    const [{ expiresInMs }, { waitsUntil }] = [this.result, this.arrival];
+    if (waitsUntil === undefined) return expiresInMs;
+    return Math.min(expiresInMs ?? Infinity, Math.max(0, waitsUntil - Date.now()));
   }
 
   private addEvent(commit: Commit, config: TenantConfig, event: HookEvent, runsSyncHooks: boolean): NewEvent {
