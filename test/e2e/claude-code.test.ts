@@ -169,6 +169,15 @@ test('an approval is closed when its caller hangs up, or could not act on it', a
   await expect.poll(() => statuses(tenant)).toEqual(['expired', 'expired']);
 });
 
+test.each(['session', 'tenant'])('a call that waits is denied when its %s is erased', async (erased) => {
+  const tenant = await answering({ verdict: 'ask' });
+  const answer = post(tenant, 'PreToolUse', bash('ls'));
+  await pending(tenant);
+  if (erased === 'session') await tenant.request('DELETE', '/v1/sessions/claude-code%3As1');
+  else await gateway.admin.DELETE('/v1/tenants/{id}', { params: { path: { id: tenant.id } } });
+  expect(await answer).toEqual(denial('erased'));
+});
+
 test('a call that waits is denied when Hookline stops', async () => {
   const api = await gateway.start('api');
   const tenant = await answering({ verdict: 'ask' });

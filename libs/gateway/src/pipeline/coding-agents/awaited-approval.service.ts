@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Problem } from '#contracts';
 import { Stopping } from '#platform';
 import type { Outcome } from '../../adapters/program.js';
 import { ApprovalWatchStore } from '../../approvals/approval-watch.store.js';
@@ -14,6 +15,16 @@ export class AwaitedApprovalService {
   ) {}
 
   async settle(tenantId: string, id: string, waitMs: number, gone: AbortSignal): Promise<Outcome> {
+    try {
+      return await this.awaitRuling(tenantId, id, waitMs, gone);
+    } catch (error) {
+      // A program may go ahead after a 404.
+      if (!(error instanceof Problem) || error.code !== 'not_found') throw error;
+      return { blocked: 'the approval was erased before anyone decided; try again' };
+    }
+  }
+
+  private async awaitRuling(tenantId: string, id: string, waitMs: number, gone: AbortSignal): Promise<Outcome> {
     let row = await this.approvals.find(tenantId, id);
     try {
       if (waitMs > 0) await this.watch.wait(tenantId, id, waitMs, gone);
