@@ -11,8 +11,11 @@ import { readManifest } from '../../apps/cli/src/manifest/read-manifest.js';
 import { Source } from '../../apps/cli/src/manifest/source.js';
 import { writeManifest } from '../../apps/cli/src/manifest/write-manifest.js';
 import { useGateway } from '../support/gateway.js';
+import { startModelStandIn } from '../support/model-stand-in.js';
+import { startOpenViking } from '../support/openviking-stand-in.js';
 import { CLI } from '../support/processes.js';
 import { startReceiver } from '../support/receiver.js';
+import { tablesHolding } from '../support/tables.js';
 import type { Tenant } from '../support/tenant.js';
 
 const gateway = useGateway();
@@ -97,6 +100,64 @@ test("a hook's headers must be given again for another host, in a change and in 
   expect((await change({ url: `${url}/moved` })).status).toBe(200);
   await tenant.send();
   await expect.poll(() => requests).toMatchObject([{ path: '/moved', headers: { 'x-key': 'new' } }]);
+});
+
+test('a policy with every kind applies, exports, works together, and goes with its session and tenant', async () => {
+  const [tenant, receiver, memory] = await Promise.all([gateway.addTenant(), startReceiver(), startOpenViking()]);
+  const model = await startModelStandIn(({ body }) => ({ text: JSON.stringify(body.messages) }));
+  const file = `
+connections:
+  - ${JSON.stringify(model.connection('openai'))}
+  - ${JSON.stringify({ name: 'memory', kind: 'openviking', baseUrl: memory.url, apiKey: memory.apiKey })}
+hooks:
+  - name: ask
+    kind: script
+    mode: blocking
+    events: message.generate
+    config:
+      source: |
+        export default ({ data }) => {
+          console.log(data.content);
+          return { verdict: 'ask', reason: \`may I say \${data.content}?\` };
+        };
+  - { name: mask, kind: rule, events: '*', config: { reply: null, redact: [{ preset: email, recordOnly: yes }] } }
+  - { name: sync, kind: openviking, events: message.generate, config: { connection: memory } }
+  - name: echo
+    kind: prompt
+    mode: async
+    events: message.generate
+    config: { connection: openai, model: ${model.model}, prompt: 'Repeat {{data.content}} for $\${1}.', raise: echo.made }
+  - name: tell
+    kind: http
+    events: [hookline.approval.requested, echo.made]
+    config:
+      url: ${receiver.url}
+      transform: 'export default ({ data }) => ({ text: \`\${data.question ?? data.content}\` })'
+`;
+  expect(await hookline(tenant, ['apply', '-'], file)).toMatchObject({ code: 0, stderr: '' });
+  const again = await hookline(tenant, ['apply', '-', '--json'], (await hookline(tenant, ['export'])).stdout);
+  expect(JSON.parse(again.stdout).items).toMatchObject(Array(7).fill({ action: 'unchanged' }));
+
+  const address = 'private@example.com';
+  const event = { sessionKey: 'every-kind', data: { content: `quince ${address}` }, idempotencyKey: 'once' };
+  const { approvalId, reason, hooks } = await tenant.send(event);
+  expect([reason, hooks[0]!.logs]).toEqual([`may I say quince ${address}?`, [`quince ${address}`]]);
+  expect(await tenant.send(event)).toMatchObject({ verdict: 'ask', approvalId, reason });
+  await expect.poll(receiver.events).toEqual([{ text: 'may I say quince [redacted]?' }]);
+  expect([memory.texts(), model.requests]).toEqual([[], []]);
+  await tenant.request('POST', `/v1/approvals/${approvalId}/decision`, { approve: true });
+  await expect.poll(() => tenant.deliveries({ status: 'delivered' })).toHaveLength(4);
+  expect([memory.texts(), receiver.events()[1].text]).toEqual([
+    ['quince [redacted]'],
+    expect.stringContaining('quince [redacted]'),
+  ]);
+  expect(await tablesHolding(gateway.databaseUrl, address)).toEqual([]);
+
+  await tenant.request('DELETE', '/v1/sessions/every-kind');
+  expect(await tablesHolding(gateway.databaseUrl, 'quince', 'every-kind')).toEqual([]);
+  await tenant.send(event);
+  await gateway.admin.DELETE('/v1/tenants/{id}', { params: { path: { id: tenant.id } } });
+  await expect.poll(() => tablesHolding(gateway.databaseUrl, tenant.id)).toEqual([]);
 });
 
 test('a secret in a file shows only as changed, and hidden ones are kept', async () => {
