@@ -1,6 +1,6 @@
 export * from './concurrency/batcher.js';
 export * from './concurrency/budget.js';
-export * from './concurrency/pacer.js';
+export * from './concurrency/sliced-queue.js';
 export * from './concurrency/repeater.js';
 export * from './concurrency/stopping.js';
 export * from './concurrency/watch.js';

@@ -7,7 +7,15 @@ export class Slots {
   readonly bytes: Budget;
   private readonly heldByHook = new Map<string, number>();
 
-  constructor(count: number, bytes: number) {
+  /** Only of hooks that have outgrown the first window. */
+  private readonly windows = new Map<string, number>();
+
+  /** A hook has at most `firstWindow` attempts in flight until its successes show that it can take more. */
+  constructor(
+    count: number,
+    bytes: number,
+    private readonly firstWindow = Infinity,
+  ) {
     this.counts = new Budget(count);
     this.bytes = new Budget(bytes);
   }
@@ -18,7 +26,20 @@ export class Slots {
 
   /** A hook stands to its tenant's room as a tenant does to the whole. */
   room({ tenantId, hookId }: HookRef): number {
-    return Math.max(0, Math.ceil((this.tenantRoom(tenantId) - this.heldBy(hookId)) / 2));
+    const held = this.heldBy(hookId);
+    return Math.max(0, Math.min(Math.ceil((this.tenantRoom(tenantId) - held) / 2), this.windowOf(hookId) - held));
+  }
+
+  /** Call it before the attempt's slot is given back. A window that is in use doubles with each round of successes. */
+  attempted(hookId: string, succeeded: boolean): void {
+    const window = this.windowOf(hookId);
+    if (succeeded && this.heldBy(hookId) > window / 4) this.windows.set(hookId, window + 1);
+    else if (!succeeded && window > this.firstWindow + 1) this.windows.set(hookId, window - 1);
+    else if (!succeeded) this.windows.delete(hookId);
+  }
+
+  private windowOf(hookId: string): number {
+    return this.windows.get(hookId) ?? this.firstWindow;
   }
 
   heldBy(hookId: string): number {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type BeforeApplicationShutdown, Inject, Injectable } from '@nestjs/common';
-import { Pacer, type Settings } from '#platform';
+import { SlicedQueue, type Settings } from '#platform';
 import type { ActiveHook } from '../../configuration/active-hook.js';
 import { HealthStore } from '../../engine/health.store.js';
 import type { Delivery } from '../../engine/work.js';
@@ -12,6 +12,8 @@ import { Slots } from './slots.js';
 
 const HAND_BACK_MS = 3000;
 const POLL_MS = 10;
+/** So that an endpoint which hangs holds, and later times out, this many connections and not a thousand. */
+const FIRST_WINDOW = 128;
 /** Opening a connection is costly, and one claim can bring hundreds. */
 const START_SLICE_MS = 3;
 
@@ -21,7 +23,7 @@ export class WorkloadService implements BeforeApplicationShutdown {
   readonly slots: Slots;
   /** Set while this process is a worker, and called when slots come free. */
   onRoom?: () => void;
-  private readonly starts = new Pacer<Work>(START_SLICE_MS, (work) => void this.run(work));
+  private readonly starts = new SlicedQueue<Work>(START_SLICE_MS, (work) => void this.run(work));
 
   constructor(
     private readonly attempts: AttemptsService,
@@ -30,7 +32,7 @@ export class WorkloadService implements BeforeApplicationShutdown {
     private readonly health: HealthStore,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {
-    this.slots = new Slots(settings.workerSlots, settings.workerBytes);
+    this.slots = new Slots(settings.workerSlots, settings.workerBytes, FIRST_WINDOW);
   }
 
   /** Takes a slot for a delivery about to be committed, if this process could start it at once. */
@@ -55,7 +57,9 @@ export class WorkloadService implements BeforeApplicationShutdown {
     const { delivery, lease, hook } = work;
     const extraBytes = hook.kind.maxBatch ? FOLLOWER_BYTES : 0;
     this.slots.bytes.take(delivery.tenantId, extraBytes);
-    await this.attempts.finish(delivery, lease, await this.attempts.attempt(work));
+    const report = await this.attempts.attempt(work);
+    if (report.attempt) this.slots.attempted(hook.id, report.status === 'delivered');
+    await this.attempts.finish(delivery, lease, report);
     this.slots.bytes.give(delivery.tenantId, extraBytes);
     this.unreserve(delivery);
   }

@@ -1,5 +1,5 @@
 /** Runs queued steps a few milliseconds at a time, owners taking turns, so that a burst never holds the event loop. */
-export class Pacer<Item> {
+export class SlicedQueue<Item> {
   private readonly queues = new Map<string, { items: Item[]; next: number }>();
 
   constructor(
