@@ -13,6 +13,10 @@ export const VARIABLES = new Map([
 
 // Kept by part and not by event, so that the copy of an event that a hook changed shares the other parts.
 const converted = new WeakMap<Json | Actor, CelValue>();
+// A weak entry for every event costs the collector more than converting a small part again, so only the last few are kept.
+const SMALL_LENGTH = 16 * 1024;
+const RECENT_PARTS = 4;
+const recent: { json: Json; value: CelValue }[] = [];
 
 /** An event as CEL's variables. A part is converted when a filter first reads it. */
 export class Bindings {
@@ -48,7 +52,11 @@ export class Bindings {
 }
 
 function convertJson(json: Json): CelValue {
-  return convertOnce(json, json.value);
+  if (json.text.length > SMALL_LENGTH) return convertOnce(json, json.value);
+  for (const part of recent) if (part.json === json) return part.value;
+  const value = convert(json.value);
+  if (recent.unshift({ json, value }) > RECENT_PARTS) recent.pop();
+  return value;
 }
 
 function convertOnce(owner: Json | Actor, value: unknown): CelValue {
