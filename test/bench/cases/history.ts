@@ -18,7 +18,7 @@ export const history: Case = async (rig) => {
 
   await warmUp(rig, [account]);
   const empty = await deliveryRate(rig, [account], SECONDS);
-  await rig.sql('TRUNCATE events, sessions, settled_deliveries, attempts');
+  await rig.sql('TRUNCATE events, sessions, settled_deliveries, attempts CASCADE');
 
   await seed(rig, past, 0, tenth);
   const isProbed = async () => (await rig.countRows('hook_states WHERE probe_at IS NOT NULL')) > 0;
