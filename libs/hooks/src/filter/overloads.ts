@@ -52,10 +52,25 @@ function matches(text: string, pattern: string): boolean {
   // Even a search that is cut short takes a millisecond, which is more than a filter's reserve.
   if (worstSteps > left && Run.current.maxSteps <= RESERVED_STEPS) spend(Infinity);
   const started = performance.now();
-  const found = worstSteps <= UNTIMED_STEPS ? regex.test(text) : regex.testWithin(text, 1 + left / STEPS_PER_MS);
+  const [found, ms] =
+    worstSteps <= UNTIMED_STEPS
+      ? [regex.test(text), performance.now() - started]
+      : timedSearch(regex, text, 1 + left / STEPS_PER_MS);
   // Most searches cost far less than the worst case; the cap keeps a pause of the process from failing a small one.
-  spend(found === undefined ? Infinity : Math.min(worstSteps, (performance.now() - started) * STEPS_PER_MS));
+  spend(found === undefined ? Infinity : Math.min(worstSteps, ms * STEPS_PER_MS));
   return found === true;
+}
+
+/** A search is charged the processor time that it got, so that a busy machine does not change a filter's result. */
+function timedSearch(regex: Regex, text: string, allowedMs: number): [found: boolean | undefined, ms: number] {
+  for (let timeoutMs = allowedMs; ; timeoutMs *= 4) {
+    const [began, before] = [performance.now(), process.cpuUsage()];
+    const found = regex.testWithin(text, timeoutMs);
+    const { user, system } = process.cpuUsage(before);
+    const ms = Math.min(performance.now() - began, (user + system) / 1000);
+    const starved = ms < allowedMs * 0.75 && timeoutMs < allowedMs * 16;
+    if (found !== undefined || !starved) return [found, ms];
+  }
 }
 
 function computedRegex(pattern: string): Regex {
