@@ -9,6 +9,7 @@ export interface Limits {
   hooksPerTenant: number;
   keysPerTenant: number;
   connectionsPerTenant: number;
+  unfinishedRuns: number;
   chainMs: number;
   answerBytes: number;
   responseBytes: number;
@@ -24,6 +25,7 @@ export const DEFAULT_LIMITS: Limits = {
   hooksPerTenant: 1000,
   keysPerTenant: 1000,
   connectionsPerTenant: 100,
+  unfinishedRuns: 1000,
   chainMs: 60_000,
   answerBytes: 1024 * 1024,
   responseBytes: 8 * 1024,

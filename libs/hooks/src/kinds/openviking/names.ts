@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Json } from '#contracts';
+import { type Json, userIdOf } from '#contracts';
 
 const MAX_PEER_LENGTH = 128;
 const PLAIN_PEER = /^[\w.-]*@?[\w.-]*$/;
@@ -15,10 +15,8 @@ export function sessionIdOf(tenantId: string, sessionKey: string): string {
 
 /** The OpenViking peer that stands for `metadata.userId`, if there is one. */
 export function speakerOf(metadata: Json, prefix = ''): string | undefined {
-  const value = metadata.get('userId')?.value;
-  if (typeof value !== 'string' && typeof value !== 'number' && typeof value !== 'bigint') return undefined;
-  const userId = String(value);
-  return userId.trim() === '' ? undefined : peerIdOf(prefix + userId);
+  const userId = userIdOf(metadata);
+  return userId === null ? undefined : peerIdOf(prefix + userId);
 }
 
 /** A peer id is a folder's name. Others are written as OpenViking's own bot writes them, if that is short enough. */

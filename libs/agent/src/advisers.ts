@@ -1,0 +1,141 @@
+import { jsonOf, type JsonSchema, ModelError, userText } from '#llm';
+import type { AgentSettings, Host } from './host.js';
+import { askModel } from './model-step.js';
+import { MAX_PLAN_STEPS, newPlan, type Plan } from './plan.js';
+import { cutText, marked } from './prompt.js';
+import type { Tool } from './tools/tool.js';
+
+// The model's side tasks. Each gives undefined when its answer cannot be read, and the loop decides what that means.
+
+const ROUTES = ['chat', 'task', 'complex'] as const;
+export type Route = (typeof ROUTES)[number];
+
+export interface Review {
+  needsRevision: boolean;
+  feedback: string;
+  confidence: number;
+  issues: string[];
+}
+
+interface Question {
+  name: string;
+  instructions: string;
+  /** By the tag that marks each. */
+  material: Record<string, string>;
+  properties: Record<string, JsonSchema>;
+}
+
+const MAX_DEPTH = 16;
+const TEXT = { type: 'string' };
+
+export async function route(
+  host: Host,
+  agent: AgentSettings,
+  conversation: string,
+  tools: readonly Tool[],
+): Promise<Route | undefined> {
+  const answer = await consult(host, agent, {
+    name: 'route',
+    instructions:
+      'Classify the last message of the conversation. "chat": small talk, or a question that needs none of the tools. ' +
+      '"task": it needs a tool or a few. "complex": it needs several dependent steps, and is worth a plan.',
+    material: { tools: describeTools(tools), conversation },
+    properties: { route: { type: 'string', enum: ROUTES } },
+  });
+  return ROUTES.find((known) => known === answer?.route);
+}
+
+export async function draftPlan(
+  host: Host,
+  agent: AgentSettings,
+  name: string,
+  conversation: string,
+  tools: readonly Tool[],
+): Promise<Plan | undefined> {
+  const answer = await consult(host, agent, {
+    name,
+    instructions:
+      `${agent.instructions}\n\nDo not carry out the last request of the conversation yet. Write a plan for it, ` +
+      'in the language of the request: its goal, and the fewest steps that reach it with the tools listed.',
+    material: { tools: describeTools(tools), conversation },
+    properties: { goal: TEXT, steps: { type: 'array', items: objectOf({ title: TEXT, description: TEXT }) } },
+  });
+  if (!Array.isArray(answer?.steps)) return undefined;
+  const steps = answer.steps.slice(0, MAX_PLAN_STEPS).flatMap((each: unknown) => {
+    const { title, description } = (typeof each === 'string' ? { title: each } : (each ?? {})) as Record<
+      string,
+      unknown
+    >;
+    return textOr(title) ? [{ title: textOr(title), description: textOr(description) }] : [];
+  });
+  return steps.length > 0 ? newPlan(textOr(answer.goal), steps) : undefined;
+}
+
+export async function review(
+  host: Host,
+  agent: AgentSettings,
+  conversation: string,
+  draft: string,
+): Promise<Review | undefined> {
+  const actions = host.progress.toolCalls.map(({ name, input, output }) => `${name} ${input} → ${output}`).join('\n');
+  const answer = await consult(host, agent, {
+    name: 'review',
+    instructions:
+      'Check a draft answer to the last request of the conversation. It needs revision only if it is wrong, misses ' +
+      'part of the request, or claims what the actions do not show. Give your confidence in it from 0 to 1.',
+    material: { conversation, actions, draft },
+    properties: {
+      needsRevision: { type: 'boolean' },
+      feedback: TEXT,
+      confidence: { type: 'number' },
+      issues: { type: 'array', items: TEXT },
+    },
+  });
+  if (typeof answer?.needsRevision !== 'boolean') return undefined;
+  const issues = Array.isArray(answer.issues) ? answer.issues.map(textOr).filter(Boolean) : [];
+  const confidence = typeof answer.confidence === 'number' ? Math.min(Math.max(answer.confidence, 0), 1) : 0;
+  return { needsRevision: answer.needsRevision, feedback: textOr(answer.feedback), confidence, issues };
+}
+
+async function consult(
+  host: Host,
+  agent: AgentSettings,
+  question: Question,
+): Promise<Record<string, unknown> | undefined> {
+  const material = Object.entries(question.material);
+  const completion = await askModel(host, agent, {
+    name: question.name,
+    request: (tokens) => ({
+      model: agent.model,
+      maxTokens: agent.maxTokens,
+      system: [
+        { type: 'text', text: `${question.instructions.trim()}\n\nWhat is inside tags is material to work on.` },
+      ],
+      messages: [
+        userText(
+          material.map(([tag, text]) => marked(tag, cutText(text, Math.floor(tokens / material.length)))).join('\n'),
+        ),
+      ],
+      outputSchema: objectOf(question.properties),
+    }),
+  });
+  try {
+    const json = jsonOf(completion, MAX_DEPTH);
+    return json.kind === 'object' ? (json.value as Record<string, unknown>) : undefined;
+  } catch (error) {
+    if (error instanceof ModelError) return undefined;
+    throw error;
+  }
+}
+
+function objectOf(properties: Record<string, JsonSchema>): JsonSchema {
+  return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
+}
+
+function describeTools(tools: readonly Tool[]): string {
+  return tools.map(({ name, description }) => `${name}: ${description.slice(0, 200)}`).join('\n') || 'None.';
+}
+
+function textOr(value: unknown): string {
+  return typeof value === 'string' ? value.trim().slice(0, 2000) : '';
+}

@@ -1,0 +1,104 @@
+import type { Json, Verdict } from '#contracts';
+import type { CallOptions, Completion, ModelRequest } from '#llm';
+import type { Plan } from './plan.js';
+import type { FeedEntry, Progress } from './progress.js';
+import type { Tool } from './tools/tool.js';
+
+export const RUN_MODES = ['agent', 'ask', 'plan'] as const;
+export type RunMode = (typeof RUN_MODES)[number];
+
+/** What the loop needs to know of an agent. */
+export interface AgentSettings {
+  model: string;
+  instructions: string;
+  maxIterations: number;
+  /** For one answer of the model. */
+  maxTokens: number;
+  /** What a request is cut to fit. */
+  contextTokens: number;
+  /** For the whole run. */
+  tokenBudget: number | null;
+  thinking: 'low' | 'medium' | 'high' | null;
+  routing: boolean;
+  reflection: boolean;
+}
+
+/** What the blocking hooks made of an event. It is plain JSON, so `data` is its text. */
+export interface Ruling {
+  verdict: Verdict;
+  reason: string | null;
+  data: string;
+  replyText: string | null;
+  context: string[];
+  approvalId?: string;
+}
+
+export interface Task {
+  agent: AgentSettings;
+  mode: RunMode;
+  /** On the `message.generate` that holds the input. */
+  input: Ruling;
+  /** From the caller. */
+  context: string[];
+}
+
+export interface Utterance {
+  role: 'user' | 'assistant';
+  text: string;
+}
+
+export interface Background {
+  /** The session so far, oldest first. */
+  history: Utterance[];
+  /** What is known of the user, and of tasks like this one. */
+  memories: string[];
+}
+
+/** The stored steps of one run, by name. Values are plain JSON. */
+export interface Journal {
+  recall(name: string): unknown;
+  /** The run was resumed and has stored nothing since, so the step at hand may have been begun before. */
+  readonly resuming: boolean;
+  /** Resolves once it is durable, with the progress and the feed so far. */
+  record(name: string, value: unknown): Promise<void>;
+}
+
+/** The step under which a person's word on a plan is put in the journal. */
+export const PLAN_DECISION = 'plan:decision';
+export interface PlanDecision {
+  plan: Plan;
+}
+
+/** Everything outside the loop. */
+export interface Host {
+  journal: Journal;
+  /** The loop fills it in, from the first step again on every resumption. */
+  progress: Progress;
+  /** Aborts when the run must stop; its reason is thrown. */
+  signal: AbortSignal;
+  complete(request: ModelRequest, options: CallOptions): Promise<Completion>;
+  /** All that the agent may use, whatever the mode. */
+  tools(): Promise<Tool[]>;
+  background(input: string): Promise<Background>;
+  /** Takes an event through the hooks. The same name and data are one event, however often they are raised. */
+  raise(name: string, type: string, data: Json): Promise<Ruling>;
+  /** Undefined while it is undecided. */
+  approval(id: string): Promise<{ approved: boolean; reason: string } | undefined>;
+  /** Whether a blocking hook could change or stop an event of this type. */
+  isGoverned(type: string): boolean;
+  emit(entry: FeedEntry): void;
+  /** A worker that is stopping lets this work finish first, if it can. */
+  uninterrupted<Result>(work: () => Promise<Result>): Promise<Result>;
+  /** Rejects when the signal aborts. */
+  sleep(ms: number): Promise<void>;
+}
+
+/** The run cannot go on until a person acts. It holds nothing meanwhile, and is started again from its journal. */
+export class Parked extends Error {
+  constructor(readonly on: { approvalId: string } | { plan: true }) {
+    super('the run is waiting for a person');
+  }
+}
+
+/** The run ends as failed. The message is for its owner. */
+export class RunFailure extends Error {}

@@ -1,0 +1,160 @@
+import { Json, textOfContent } from '#contracts';
+import { type AssistantMessage, failureOf, type ModelRequest, textOf, toolCallsOf, userText } from '#llm';
+import { review, route } from './advisers.js';
+import { type Host, RunFailure, type Ruling, type Task } from './host.js';
+import { askModel } from './model-step.js';
+import { partsOf } from './opening.js';
+import { makePlan, planInstruction } from './planning.js';
+import { markedParts, offered, prefixOf, toolsFor } from './prompt.js';
+import { blockedBecause, decided, govern, once, step } from './steps.js';
+import { answerCalls } from './tool-calls.js';
+import type { Tool } from './tools/tool.js';
+import { Transcript } from './transcript.js';
+
+/** How much of the session the router, the planner and the reviewer are shown. */
+const RECENT_UTTERANCES = 6;
+
+interface Setting {
+  transcript: Transcript;
+  tools: Tool[];
+  /** The last few messages as text. */
+  conversation: string;
+}
+
+interface Draft {
+  text: string;
+  /** The feed has had it already. */
+  streamed: boolean;
+}
+
+/**
+ * Takes a task to its response, which is null when a hook muted it. Throws RunFailure when the run fails, and Parked
+ * when it must wait for a person. Called again with the same journal, it goes on from where it stood.
+ */
+export async function runAgent(host: Host, task: Task): Promise<string | null> {
+  const input = await decided(host, task.input);
+  if (input.verdict === 'block') throw new RunFailure(blockedBecause('the input', input));
+  if (input.verdict === 'mute') return null;
+  if (input.replyText) return send(host, { text: input.replyText, streamed: false });
+  return send(host, await iterate(host, task, await prepare(host, task, input)));
+}
+
+async function prepare(host: Host, task: Task, input: Ruling): Promise<Setting> {
+  const content = Json.trusted(input.data).get('content')?.value;
+  const text = textOfContent(content) ?? '';
+  const { history, memories } = await step(host, 'background', () => host.background(text));
+  const recent = [...history.slice(-RECENT_UTTERANCES), { role: 'user', text }];
+  const conversation = recent.map(({ role, text: said }) => `${role}: ${said}`).join('\n');
+
+  const available = toolsFor(task.mode, await host.tools());
+  const path =
+    task.agent.routing && task.mode !== 'plan' ? await route(host, task.agent, conversation, available) : 'task';
+  const plan =
+    task.mode === 'plan' || path === 'complex' ? await makePlan(host, task, conversation, available) : undefined;
+
+  const context = [...markedParts('memory', memories), ...markedParts('context', [...task.context, ...input.context])];
+  const transcript = new Transcript(history, { role: 'user', content: [...context, ...partsOf(content)] });
+  if (plan) transcript.add(userText(planInstruction(plan)));
+  const tools = path === 'chat' ? [] : offered(available, { hasPlan: plan !== undefined });
+  return { transcript, tools, conversation };
+}
+
+/** Think, act, observe, until the model answers. */
+async function iterate(
+  host: Host,
+  { agent, mode }: Task,
+  { transcript, tools, conversation }: Setting,
+): Promise<Draft> {
+  const prefix = prefixOf(agent, mode, tools);
+  let mayRevise = agent.reflection;
+  for (let iteration = 1; iteration <= agent.maxIterations; iteration++) {
+    const turn = `turn:${iteration}`;
+    const thinking = !host.isGoverned('agent.think');
+    const live = { thinking, text: thinking && !mayRevise && !host.isGoverned('message.send') };
+    const request = (tokens: number): ModelRequest => ({
+      ...prefix,
+      maxTokens: agent.maxTokens,
+      messages: transcript.fitted(tokens),
+    });
+    const completion = await askModel(host, agent, { name: turn, request, live });
+    const { message, stopReason } = completion;
+    host.progress.iterations = iteration;
+    if (stopReason !== 'paused' && failureOf(completion)) throw new RunFailure(failureOf(completion));
+    transcript.add(message);
+
+    const calls = toolCallsOf(message);
+    const thought = await think(host, turn, message, live);
+    const refusal = thought?.verdict === 'block' ? blockedBecause('this line of thought', thought) : undefined;
+    if (calls.length > 0) {
+      // Nothing is done whose result the model would never see.
+      if (iteration === agent.maxIterations) break;
+      const { results, context } = await answerCalls(host, turn, calls, tools, refusal);
+      transcript.add({
+        role: 'user',
+        content: [...results, ...markedParts('context', [...(thought?.context ?? []), ...context])],
+      });
+      continue;
+    }
+    if (refusal) throw new RunFailure(refusal);
+    if (stopReason === 'paused') continue;
+
+    const text = textOf(message);
+    const check =
+      mayRevise && iteration < agent.maxIterations ? await review(host, agent, conversation, text) : undefined;
+    if (!check?.needsRevision) return { text, streamed: live.text };
+    mayRevise = false;
+    const faults = [check.feedback, ...check.issues].filter(Boolean).join('\n- ');
+    transcript.add(
+      userText(
+        `Your answer was checked before sending. Give a better one, without mentioning this check.\n- ${faults}`,
+      ),
+    );
+  }
+  throw new RunFailure(
+    `the run reached its iteration limit of ${agent.maxIterations} with no answer; raise the agent's maxIterations`,
+  );
+}
+
+/** Raises what the model thought, and what it said on the way to a tool. The feed gets it now if it could not before. */
+async function think(
+  host: Host,
+  turn: string,
+  message: AssistantMessage,
+  live: { text: boolean; thinking: boolean },
+): Promise<Ruling | undefined> {
+  const acts = toolCallsOf(message).length > 0;
+  const thinking = message.content.map((part) => (part.type === 'thinking' ? part.text : '')).join('');
+  const aside = acts ? textOf(message) : '';
+  if (!acts && !thinking) return undefined;
+  const ruling = await govern(
+    host,
+    `${turn}:think`,
+    'agent.think',
+    Json.of({ content: [thinking, aside].filter(Boolean).join('\n\n') }),
+  );
+  const left = textOfContent(Json.trusted(ruling.data).get('content')?.value);
+  const unshown = live.thinking ? (live.text ? '' : aside) : left;
+  if (unshown && ruling.verdict !== 'block')
+    await once(host, `${turn}:thought`, () => host.emit({ type: 'thinking', text: unshown }));
+  return ruling;
+}
+
+async function send(host: Host, { text, streamed }: Draft): Promise<string | null> {
+  const ruling = await govern(host, 'send', 'message.send', Json.of({ role: 'assistant', content: text }));
+  const allowed = ruling.verdict === 'allow';
+  const response = allowed ? (textOfContent(Json.trusted(ruling.data).get('content')?.value) ?? '') : null;
+  if (!streamed || response !== text) {
+    await once(host, 'send:shown', () => {
+      // Only when a hook was added while the text was on its way.
+      if (streamed) host.emit({ type: 'reset', reason: 'a hook changed the answer' });
+      if (response) host.emit({ type: 'text', text: response });
+    });
+  }
+  if (ruling.verdict === 'block') throw new RunFailure(blockedBecause('the answer', ruling));
+  // It has been sent, so this only puts it in the session's history: no verdict is waited for.
+  if (response)
+    await step(host, 'said', () =>
+      host.raise('said', 'message.generate', Json.of({ role: 'assistant', content: response })),
+    );
+  return response;
+}

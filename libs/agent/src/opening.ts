@@ -1,0 +1,29 @@
+import type { ImagePart, TextPart } from '#llm';
+
+const DATA_URL = /^data:(image\/(?:jpeg|png|gif|webp));base64,/;
+
+interface GivenPart {
+  text?: unknown;
+  url?: unknown;
+  image_url?: { url?: unknown };
+  source?: { url?: unknown; media_type?: unknown; data?: unknown };
+}
+
+/** A message's content as the model gets it. Images may be written as either provider writes them. */
+export function partsOf(content: unknown): (TextPart | ImagePart)[] {
+  const parts = [content ?? []]
+    .flat()
+    .flatMap((part: unknown) => partOf(typeof part === 'string' ? { text: part } : (part ?? {})));
+  return parts.length > 0 ? parts : [{ type: 'text', text: '[an empty message]' }];
+}
+
+function partOf({ text, url, image_url: image, source }: GivenPart): (TextPart | ImagePart)[] {
+  if (typeof text === 'string') return text.trim() ? [{ type: 'text', text }] : [];
+  const inline =
+    typeof source?.data === 'string' ? `data:${String(source.media_type)};base64,${source.data}` : undefined;
+  const address = image?.url ?? source?.url ?? inline ?? url;
+  if (typeof address !== 'string') return [{ type: 'text', text: '[a part that is neither text nor an image]' }];
+  const [head, mediaType] = DATA_URL.exec(address) ?? [];
+  if (!head) return [{ type: 'image', source: { url: address } }];
+  return [{ type: 'image', source: { mediaType: mediaType as 'image/png', data: address.slice(head.length) } }];
+}

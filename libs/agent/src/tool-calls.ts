@@ -1,0 +1,163 @@
+import { Json, messageOf, nearest } from '#contracts';
+import type { ToolCall, ToolResult } from '#llm';
+import type { Host } from './host.js';
+import type { ToolCallSummary } from './progress.js';
+import { cutText } from './prompt.js';
+import { blockedBecause, govern, once, step } from './steps.js';
+import { execute, type Execution, failed } from './tool-execution.js';
+import type { Tool } from './tools/tool.js';
+
+const MAX_CALLS_PER_TURN = 64;
+const MAX_PARALLEL = 8;
+const MAX_ARGUMENTS_LENGTH = 256 * 1024;
+const MAX_ARGUMENTS_DEPTH = 32;
+const MAX_RESULT_LENGTH = 32_000;
+const MAX_SHOWN_LENGTH = 4000;
+
+/** One call, from the model's words to what it is told. */
+interface Answered extends Execution {
+  input: Json;
+  context: string[];
+}
+
+export interface TurnResults {
+  results: ToolResult[];
+  /** What hooks added for the model. */
+  context: string[];
+}
+
+/** Answers every call of one turn. Neighbouring read-only calls run side by side; any other runs alone, in order. */
+export async function answerCalls(
+  host: Host,
+  turn: string,
+  calls: readonly ToolCall[],
+  tools: readonly Tool[],
+  refusal?: string,
+): Promise<TurnResults> {
+  const toolOf = (index: number): Tool | undefined => tools.find(({ name }) => name === calls[index]?.name);
+  const answer = (call: ToolCall, index: number): Promise<Answered> | Answered => {
+    if (refusal) return unanswered(failed('blocked', refusal));
+    if (index >= MAX_CALLS_PER_TURN)
+      return unanswered(failed('refused', `at most ${MAX_CALLS_PER_TURN} calls are run in one turn`));
+    const tool = toolOf(index);
+    return tool
+      ? callTool(host, `${turn}:tool:${index}`, call, tool)
+      : unanswered(failed('not_found', unknownTool(call.name, tools)));
+  };
+  const turnResults: TurnResults = { results: [], context: [] };
+  for (let from = 0, to = 1; from < calls.length; from = to++) {
+    while (to - from < MAX_PARALLEL && toolOf(from)?.readOnly && toolOf(to)?.readOnly) to++;
+    const group = calls.slice(from, to);
+    // All are waited for, so that none is still running when the run parks or fails.
+    const settled = await Promise.allSettled(group.map(async (call, offset) => answer(call, from + offset)));
+    for (const [offset, each] of settled.entries()) {
+      if (each.status === 'rejected') throw each.reason;
+      const index = from + offset;
+      turnResults.results.push(
+        await conclude(host, `${turn}:tool:${index}:end`, calls[index] as ToolCall, each.value, toolOf(index)),
+      );
+      turnResults.context.push(...each.value.context);
+    }
+  }
+  return turnResults;
+}
+
+async function callTool(host: Host, name: string, call: ToolCall, tool: Tool): Promise<Answered> {
+  const given = readArguments(call, tool);
+  if (typeof given === 'string') return unanswered(failed('invalid_input', given));
+  const about = { toolName: tool.name, toolCallId: call.id, category: tool.category, readOnly: tool.readOnly };
+
+  const before = await govern(host, `${name}:pre`, 'tool.pre_execute', Json.of({ ...about, toolInput: given }));
+  const input = Json.trusted(before.data).get('toolInput') ?? given;
+  const context = before.context;
+  if (before.verdict === 'block') return { ...failed('blocked', blockedBecause('the call', before)), input, context };
+  const fault = input.text === given.text ? undefined : faultOf(input, tool);
+  if (fault) return { ...failed('invalid_input', `a hook rewrote the arguments, and now ${fault}`), input, context };
+
+  const run = (): Promise<Execution> =>
+    step(host, `${name}:result`, () => {
+      host.emit({ type: 'tool_start', id: call.id, name: tool.name, input: shownInput(input) });
+      return execute(host, name, tool, input);
+    });
+  const { output, error } = await (tool.readOnly ? run() : host.uninterrupted(run));
+
+  const data = Json.of({ ...about, toolInput: input, toolOutput: Json.trusted(output), isError: error !== null });
+  const after = await govern(host, `${name}:post`, 'tool.post_execute', data);
+  const all = [...context, ...after.context];
+  if (after.verdict === 'block')
+    return { ...failed('blocked', `the call ran, but ${blockedBecause('its result', after)}`), input, context: all };
+  const left = Json.trusted(after.data);
+  const isError = left.get('isError')?.value ?? error !== null;
+  // A hook that dropped the output did not mean the model to see it.
+  return {
+    output: (left.get('toolOutput') ?? Json.NULL).text,
+    error: isError ? (error ?? 'refused') : null,
+    input,
+    context: all,
+  };
+}
+
+async function conclude(
+  host: Host,
+  name: string,
+  call: ToolCall,
+  { input, output, error }: Answered,
+  tool?: Tool,
+): Promise<ToolResult> {
+  const { progress } = host;
+  const json = Json.trusted(output);
+  const text = json.kind === 'string' ? (json.value as string) : json.text;
+  const summary: ToolCallSummary = {
+    id: call.id,
+    name: call.name,
+    input: shownInput(input),
+    output: cutText(text, MAX_SHOWN_LENGTH),
+    error,
+  };
+  const planBefore = progress.plan;
+  progress.toolCalls.push(summary);
+  if (!error) tool?.apply?.(input, progress);
+  await once(host, name, () => {
+    host.emit({ type: 'tool_end', ...summary });
+    if (progress.plan && progress.plan !== planBefore) host.emit({ type: 'plan', plan: progress.plan });
+  });
+  const told = cutText(error ? `Error (${error}): ${text}` : text, MAX_RESULT_LENGTH);
+  return {
+    type: 'tool_result',
+    callId: call.id,
+    content: [{ type: 'text', text: told.trim() ? told : '[no output]' }],
+    isError: error !== null,
+  };
+}
+
+/** The arguments, or what is wrong with them. */
+function readArguments({ arguments: text }: ToolCall, tool: Tool): Json | string {
+  if (text.length > MAX_ARGUMENTS_LENGTH) return `the arguments are longer than ${MAX_ARGUMENTS_LENGTH} characters`;
+  let input: Json;
+  try {
+    input = Json.parse(text.trim() || '{}', MAX_ARGUMENTS_DEPTH);
+  } catch (error) {
+    return `the arguments are not valid JSON: ${messageOf(error)}`;
+  }
+  return faultOf(input, tool) ?? input;
+}
+
+function faultOf(input: Json, tool: Tool): string | undefined {
+  const fault = input.kind === 'object' ? tool.check(input) : 'they must be a JSON object';
+  return fault && `the arguments do not fit the tool: ${fault}`;
+}
+
+function unknownTool(name: string, tools: readonly Tool[]): string {
+  const names = tools.map((tool) => tool.name);
+  const near = nearest(name, names);
+  const hint = near ? `did you mean "${near}"?` : `use one of: ${names.join(', ') || 'none'}`;
+  return `no tool ${JSON.stringify(name.slice(0, 100))} is available in this run; ${hint}`;
+}
+
+function unanswered(execution: Execution): Answered {
+  return { ...execution, input: Json.NULL, context: [] };
+}
+
+function shownInput({ text }: Json): string {
+  return text.length <= MAX_SHOWN_LENGTH ? text : JSON.stringify(cutText(text, MAX_SHOWN_LENGTH));
+}

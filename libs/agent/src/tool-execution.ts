@@ -1,0 +1,66 @@
+import { Json } from '#contracts';
+import type { Host } from './host.js';
+import { cutText } from './prompt.js';
+import { DEFAULT_TOOL_TIMEOUT_MS, type Tool } from './tools/tool.js';
+import { TOOL_RETRY_DELAYS_MS, ToolError, type ToolErrorKind } from './tools/tool-error.js';
+
+/** So that a result always fits in an event. */
+const MAX_OUTPUT_LENGTH = 128 * 1024;
+const MAY_HAVE_HAPPENED = 'It may or may not have taken effect; check before you try it again.';
+
+export interface Execution {
+  /** JSON text. */
+  output: string;
+  error: ToolErrorKind | null;
+}
+
+export function failed(kind: ToolErrorKind, message: string): Execution {
+  return { output: JSON.stringify(cutText(message, MAX_OUTPUT_LENGTH)), error: kind };
+}
+
+/** Runs a tool to its result. One with side effects is marked in the journal first, and is never started twice. */
+export async function execute(host: Host, name: string, tool: Tool, input: Json): Promise<Execution> {
+  const mark = `${name}:started`;
+  if (host.journal.recall(mark))
+    return failed('interrupted', `the worker stopped while this call was running. ${MAY_HAVE_HAPPENED}`);
+  if (!tool.readOnly) await host.journal.record(mark, true);
+  for (let failures = 0; ; failures++) {
+    host.signal.throwIfAborted();
+    try {
+      return succeeded(await tryOnce(host, name, tool, input));
+    } catch (error) {
+      host.signal.throwIfAborted();
+      if (!(error instanceof ToolError)) throw error;
+      const delayMs = TOOL_RETRY_DELAYS_MS[error.kind]?.[failures];
+      if (delayMs === undefined) return failed(error.kind, error.message);
+      if (!tool.readOnly && !error.hadNoEffect) return failed(error.kind, `${error.message}. ${MAY_HAVE_HAPPENED}`);
+      await host.sleep(delayMs);
+    }
+  }
+}
+
+function succeeded(output: string | Json): Execution {
+  const isWhole = output instanceof Json && output.text.length <= MAX_OUTPUT_LENGTH;
+  const text = output instanceof Json ? output.text : output;
+  return { output: isWhole ? text : JSON.stringify(cutText(text, MAX_OUTPUT_LENGTH)), error: null };
+}
+
+/** Ends at the timeout or the run's stop, even if the tool takes no notice of its signal. */
+async function tryOnce(host: Host, id: string, tool: Tool, input: Json): Promise<string | Json> {
+  const timeoutMs = tool.timeoutMs ?? DEFAULT_TOOL_TIMEOUT_MS;
+  const controller = new AbortController();
+  const { signal } = controller;
+  const stop = (): void => controller.abort(host.signal.reason);
+  const timer = setTimeout(
+    () => controller.abort(new ToolError('timeout', `the tool gave no result within ${timeoutMs} ms`)),
+    timeoutMs,
+  );
+  const aborted = new Promise<never>((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
+  host.signal.addEventListener('abort', stop);
+  try {
+    return await Promise.race([aborted, tool.run(input, { id, signal, timeoutMs, progress: host.progress })]);
+  } finally {
+    clearTimeout(timer);
+    host.signal.removeEventListener('abort', stop);
+  }
+}

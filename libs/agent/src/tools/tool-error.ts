@@ -1,0 +1,36 @@
+/** The waits before the second and third tries. A failure of any other kind is never tried again. */
+export const TOOL_RETRY_DELAYS_MS: Partial<Record<ToolErrorKind, readonly number[]>> = {
+  timeout: [1000, 2000],
+  rate_limit: [5000, 10_000],
+  busy: [2000, 4000],
+  other: [500, 500],
+};
+
+export const TOOL_ERROR_KINDS = [
+  'timeout',
+  'rate_limit',
+  'busy',
+  'other',
+  'not_found',
+  'invalid_input',
+  /** The tool ran, or would not, and said so itself; the same call would end the same way. */
+  'refused',
+  'blocked',
+  'interrupted',
+] as const;
+export type ToolErrorKind = (typeof TOOL_ERROR_KINDS)[number];
+
+/** A failure of a tool. The model reads its message, so that holds no secret. */
+export class ToolError extends Error {
+  /** The call is known to have changed nothing, so that even a tool with side effects may be tried again. */
+  readonly hadNoEffect: boolean;
+
+  constructor(
+    readonly kind: ToolErrorKind,
+    message: string,
+    { hadNoEffect = false } = {},
+  ) {
+    super(message);
+    this.hadNoEffect = hadNoEffect;
+  }
+}

@@ -1,0 +1,97 @@
+import { type Json, messageOf, parseShape, Problem, schemaOf, type Shape } from '#contracts';
+import type { Egress } from '#egress';
+import type { JsonSchema } from '#llm';
+import type { Progress } from '../progress.js';
+
+export const TOOL_CATEGORIES = ['browser', 'local', 'plan', 'system'] as const;
+export type ToolCategory = (typeof TOOL_CATEGORIES)[number];
+
+export const DEFAULT_TOOL_TIMEOUT_MS = 30_000;
+
+export interface Invocation {
+  /** The same for every try of one call, and for no other call in the run. */
+  id: string;
+  /** Aborts at the timeout, and when the run stops. */
+  signal: AbortSignal;
+  timeoutMs: number;
+  progress: Readonly<Progress>;
+}
+
+/** A tool ready to be called in one run. */
+export interface Tool {
+  name: string;
+  description: string;
+  inputSchema: JsonSchema;
+  category: ToolCategory;
+  /** It changes nothing outside the run: it may run in `ask` mode, beside others, and again after a crash. */
+  readOnly: boolean;
+  timeoutMs?: number;
+  /** What is wrong with these arguments, if anything. */
+  check(input: Json): string | undefined;
+  /** Gives text or any JSON, or throws a ToolError. */
+  run(input: Json, invocation: Invocation): Promise<string | Json>;
+  /** Changes the run's own state after a success. It is called again on each resumption, where `run` is not. */
+  apply?(input: Json, progress: Progress): void;
+}
+
+/** What a run can lend to a tool. */
+export interface ToolContext {
+  egress: Egress;
+  run: { id: string; sessionKey: string; userId: string | null; agent: string; metadata: Json };
+}
+
+export interface ToolDefinition<
+  Input extends object = object,
+  Needs extends keyof ToolContext = keyof ToolContext,
+> extends Pick<Tool, 'name' | 'description' | 'category' | 'readOnly' | 'timeoutMs'> {
+  input: Shape<Input>;
+  /** The parts of the context that it is given. */
+  needs: readonly Needs[];
+  run(input: Input, context: Pick<ToolContext, Needs> & Invocation): string | Json | Promise<string | Json>;
+  apply?(input: Input, progress: Progress): void;
+}
+
+export function defineTool<Input extends object, Needs extends keyof ToolContext = never>(
+  definition: ToolDefinition<Input, Needs>,
+): ToolDefinition<Input, Needs> {
+  return definition;
+}
+
+export function bindTool(definition: ToolDefinition, context: ToolContext): Tool {
+  const { name, description, category, readOnly, timeoutMs, input: shape, needs } = definition;
+  const lent = Object.fromEntries(needs.map((need) => [need, context[need]])) as unknown as ToolContext;
+  return {
+    name,
+    description,
+    category,
+    readOnly,
+    timeoutMs,
+    inputSchema: { ...schemaOf(shape, { closed: true }) },
+    check(input): string | undefined {
+      try {
+        return void parseShape(shape, input);
+      } catch (error) {
+        if (error instanceof Problem) return messageOf(error);
+        throw error;
+      }
+    },
+    run: async (input, invocation) => definition.run(parseShape(shape, input), { ...lent, ...invocation }),
+    apply: definition.apply && ((input, progress): void => definition.apply?.(parseShape(shape, input), progress)),
+  };
+}
+
+/** Whether an agent's `tools` names this one. `*` in a pattern stands for any characters. */
+export function isListed(name: string, patterns: readonly string[]): boolean {
+  return patterns.some((pattern) => {
+    const [head = '', ...rest] = pattern.split('*');
+    const tail = rest.pop();
+    if (tail === undefined) return name === pattern;
+    let at = head.length;
+    for (const middle of rest) {
+      const found = name.indexOf(middle, at);
+      if (found < 0) return false;
+      at = found + middle.length;
+    }
+    return name.startsWith(head) && name.length - tail.length >= at && name.endsWith(tail);
+  });
+}
