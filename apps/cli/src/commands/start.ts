@@ -3,7 +3,7 @@ import type { Service } from '#platform';
 import { keepHeapSmall } from '../start/heap.js';
 import { stopSignal } from '../start/stop-signal.js';
 
-const SERVICES: Service[] = ['api', 'hook-worker'];
+const SERVICES: Service[] = ['api', 'hook-worker', 'agent-worker'];
 
 export function startCommand(): Command {
   return new Command('start')

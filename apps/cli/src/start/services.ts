@@ -24,6 +24,7 @@ type Server = Awaited<ReturnType<typeof startServer>>;
 const MODULES: Record<Service, () => Promise<Type>> = {
   api: async () => (await import('../../../api/src/api.module.js')).ApiModule,
   'hook-worker': async () => (await import('../../../hook-worker/src/hook-worker.module.js')).HookWorkerModule,
+  'agent-worker': async () => (await import('../../../agent-worker/src/agent-worker.module.js')).AgentWorkerModule,
 };
 
 export async function startService(service: Service, given: Settings, stop: Stop, cleanups: Cleanups): Promise<void> {

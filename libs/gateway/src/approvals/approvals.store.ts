@@ -55,7 +55,10 @@ export class ApprovalsStore {
   }
 
   /** Settles the approval, its event and its deliveries together. Undefined if another ruling came first. */
-  async rule({ id, tenantId }: Rows.Approval, ruling: Ruling): Promise<Rows.Approval | undefined> {
+  async rule(
+    { id, tenantId }: Pick<Rows.Approval, 'id' | 'tenantId'>,
+    ruling: Ruling,
+  ): Promise<Rows.Approval | undefined> {
     const decision = ruling.status === 'expired' ? {} : { decidedBy: { ...ruling.by }, reason: ruling.reason };
     const ruled = await this.database.transaction(async (transaction) => {
       const [row] = await transaction.prisma.approval.updateManyAndReturn({
@@ -86,6 +89,11 @@ export class ApprovalsStore {
     };
     await transaction.prisma.event.update({ where, data, select: { id: true } });
     const ready = await this.engine.release(transaction, { tenantId, eventId, sessionKey, verdict });
+    const waiting = { approvalId, status: 'waiting' };
+    await transaction.prisma.run.updateMany({
+      where: waiting,
+      data: { status: 'queued', approvalId: null, dueAt: new Date(0) },
+    });
     const decidedBy = approval.decidedBy as unknown as Actor | null;
     const notice = {
       type: 'hookline.approval.decided' as const,

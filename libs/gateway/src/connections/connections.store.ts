@@ -2,9 +2,9 @@ import { Inject, Injectable } from '@nestjs/common';
 import { type Connection, newId, notFound, Problem } from '#contracts';
 import { Database, type Rows, type Settings, type Transaction, Vault } from '#platform';
 import { openConnection } from '../configuration/active-connection.js';
-import { configOf } from '../configuration/active-hook.js';
 import { changedFields } from '../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
+import { checkNoHookUses } from '../configuration/hook-references.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
 import { SETTINGS } from '../server/tokens.js';
 
@@ -73,13 +73,16 @@ export class ConnectionsStore {
     transaction.changed({ resource: 'connection', action: 'deleted', id: stored.id, name: stored.row.name });
   }
 
-  private async checkUnused({ prisma }: Transaction, { row: { tenantId, name } }: StoredConnection): Promise<void> {
-    const hooks = await prisma.hook.findMany({ where: { tenantId } });
-    const user = hooks.find((hook) => (configOf(hook, this.vault) as { connection?: string }).connection === name);
-    if (user)
+  private async checkUnused(transaction: Transaction, { row: { tenantId, name } }: StoredConnection): Promise<void> {
+    await checkNoHookUses(transaction, this.vault, tenantId, 'connection', name);
+    const agent = await transaction.prisma.agent.findFirst({
+      where: { tenantId, connection: name },
+      select: { name: true },
+    });
+    if (agent)
       throw new Problem(
         'wrong_state',
-        `hook ${JSON.stringify(user.name)} uses this connection; change or delete that first`,
+        `agent ${JSON.stringify(agent.name)} uses this connection; change or delete that first`,
       );
   }
 

@@ -19,10 +19,9 @@ import {
 } from '#contracts';
 import type { Rows } from '#platform';
 import { refTo } from '../http/documentation.js';
+import { MAX_IDEMPOTENCY_KEY } from '../http/idempotency-key.js';
 import { PageQuery } from '../http/paging.js';
 import { ProblemDto } from '../http/problems.js';
-
-export const MAX_IDEMPOTENCY_KEY = 255;
 
 export class PostEventDto {
   @Text({ description: 'A built-in type, or any other dotted name.', trim: true, example: 'message.generate' })

@@ -41,7 +41,8 @@ export class HistoryStore {
   async expire({ tenantId, before }: Expiry, after = ''): Promise<string | undefined> {
     const where = { tenantId, id: { gt: after, lt: firstIdAt('evt', before) }, verdict: { not: 'ask' } };
     const ids = await this.eventIds(where, { id: 'asc' });
-    if (ids.length > 0) await forget.call(this.database, { tenant: tenantId, ids });
+    if (ids.length > 0)
+      await forget.call(this.database, { tenant: tenantId, ids: await this.withoutLiveRuns(tenantId, ids) });
     if (ids.length === BATCH) return ids.at(-1);
     const sessions = await this.dropIdleSessions(tenantId, before);
     await this.database.prisma.lineage.deleteMany({ where: { tenantId, rootId: { lt: firstIdAt('evt', before) } } });
@@ -59,8 +60,13 @@ export class HistoryStore {
     return removed.length === BATCH;
   }
 
-  /** Removes the events that a session has now, pending deliveries included. */
+  /** Removes the events that a session has now, pending deliveries included, and the runs that hooks started on them. */
   async eraseSession(tenantId: string, sessionKey: string): Promise<void> {
+    const offshoots = await this.database.prisma.run.findMany({
+      where: { tenantId, originKey: sessionKey },
+      select: { sessionKey: true },
+    });
+    for (const run of offshoots) await this.eraseSession(tenantId, run.sessionKey);
     const { _max } = await this.database.prisma.event.aggregate({
       where: { tenantId, sessionKey },
       _max: { seq: true },
@@ -83,6 +89,15 @@ export class HistoryStore {
     await prisma.settledDelivery.deleteMany({ where: { tenantId } });
     await prisma.deletedTenant.deleteMany({ where: { id: tenantId } });
     return false;
+  }
+
+  private async withoutLiveRuns(tenantId: string, eventIds: string[]): Promise<string[]> {
+    const runs = await this.database.prisma.run.findMany({
+      where: { tenantId, finishedAt: null },
+      select: { eventId: true },
+    });
+    const inputs = new Set(runs.map(({ eventId }) => eventId));
+    return eventIds.filter((id) => !inputs.has(id));
   }
 
   private async erase(tenantId: string, ids: string[]): Promise<boolean> {

@@ -1,22 +1,15 @@
 import { Controller, Post, Req, Res } from '@nestjs/common';
-import { ApiHeader, ApiTags } from '@nestjs/swagger';
+import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { invalidField, Json, parseShape, Problem } from '#contracts';
 import { Metrics } from '#platform';
 import { type KeyHolder, Requires } from '../http/access.js';
-import { headerText } from '../http/authenticator.js';
 import { Documented } from '../http/documentation.js';
+import { idempotencyKeyOf, TakesIdempotencyKey } from '../http/idempotency-key.js';
 import { bodyOf, queryOf, TakesBody, TakesQuery } from '../http/input.js';
 import { IngestService } from '../pipeline/ingest/ingest.service.js';
 import type { Arrival } from '../pipeline/ingest/passage.js';
-import {
-  BatchAnswerDto,
-  EventAnswerDto,
-  MAX_IDEMPOTENCY_KEY,
-  PostBatchDto,
-  PostEventDto,
-  PostQuery,
-} from './events.dto.js';
+import { BatchAnswerDto, EventAnswerDto, PostBatchDto, PostEventDto, PostQuery } from './events.dto.js';
 import { arrivalOf, batchAnswer, readBatch } from './posted-batch.js';
 
 /** These two routes take the request and the reply themselves: Nest's per-parameter work costs as much as the commit. */
@@ -32,11 +25,7 @@ export class IngestController {
   @Requires('events', { ingests: true })
   @TakesBody(PostEventDto)
   @TakesQuery(PostQuery)
-  @ApiHeader({
-    name: 'Idempotency-Key',
-    required: false,
-    description: 'Makes it safe to send the event again for 24 hours.',
-  })
+  @TakesIdempotencyKey()
   @Documented({
     summary: 'Post an event',
     description: 'Answers 200 whatever the verdict, once the event is committed.',
@@ -88,12 +77,4 @@ export class IngestController {
     this.metrics.ingestSeconds.observe(reply.elapsedTime / 1000);
     void reply.type('application/json; charset=utf-8').send(json);
   }
-}
-
-function idempotencyKeyOf(request: FastifyRequest): string | undefined {
-  const key = headerText(request, 'idempotency-key');
-  if (key && key.length > MAX_IDEMPOTENCY_KEY) {
-    throw invalidField('Idempotency-Key', `Idempotency-Key must be at most ${MAX_IDEMPOTENCY_KEY} characters`);
-  }
-  return key || undefined;
 }

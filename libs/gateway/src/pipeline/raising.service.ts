@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
-import { notFound, Problem } from '#contracts';
+import { type HookEvent, notFound, Problem } from '#contracts';
 import { Database, type Settings } from '#platform';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import type { Causes } from '../engine/work.js';
@@ -32,23 +32,10 @@ export class RaisingService {
 
   /** Gives the answer that a caller would get, as JSON text, or throws a Problem. */
   async raise(tenantId: string, raising: Raising): Promise<string> {
-    const { type, sessionKey, data, metadata, actor, causes, idempotencyKey, traceparent } = raising;
-    const { limits } = this.settings;
-    const event = eventFrom({ type, sessionKey: sessionKey ?? undefined, data, metadata }, actor, limits);
-    const bytes = Buffer.byteLength(event.data.text) + Buffer.byteLength(event.metadata.text);
-    if (bytes > limits.eventBytes)
-      throw new Problem('too_large', `the event is larger than ${limits.eventBytes} bytes`);
-    const arrival: Arrival = {
-      event,
-      causes,
-      traceparent,
-      refusal: causes && !(await admitDescendant(this.database, tenantId, causes)) ? loopReason(causes) : undefined,
-      // No caller's key can hold a NUL.
-      idempotency: idempotencyKey === undefined ? undefined : { key: `\0${idempotencyKey}`, body: '' },
-    };
+    const arrival = await this.arrivalOf(tenantId, raising);
     for (let tries = 1; ; tries++) {
       try {
-        return await this.accept(tenantId, arrival, bytes);
+        return await this.accept(tenantId, arrival);
       } catch (error) {
         if (!(error instanceof Problem) || error.retryAfterSeconds === undefined || tries === MAX_TRIES) throw error;
         await sleep(RETRY_MS);
@@ -56,13 +43,35 @@ export class RaisingService {
     }
   }
 
-  private async accept(tenantId: string, arrival: Arrival, bytes: number): Promise<string> {
+  /** Checks the event, and counts it against the limits on hooks that feed each other. */
+  async arrivalOf(tenantId: string, raising: Raising): Promise<Arrival> {
+    const { id, ownerId, type, sessionKey, data, metadata, actor, causes, idempotencyKey, traceparent } = raising;
+    const { limits } = this.settings;
+    const event = eventFrom({ type, sessionKey: sessionKey ?? undefined, data, metadata }, actor, limits);
+    if (bytesOf(event) > limits.eventBytes)
+      throw new Problem('too_large', `the event is larger than ${limits.eventBytes} bytes`);
+    return {
+      event: id ? { ...event, id } : event,
+      ownerId,
+      causes,
+      traceparent,
+      refusal: causes && !(await admitDescendant(this.database, tenantId, causes)) ? loopReason(causes) : undefined,
+      // No caller's key can hold a NUL.
+      idempotency: idempotencyKey === undefined ? undefined : { key: `\0${idempotencyKey}`, body: '' },
+    };
+  }
+
+  private async accept(tenantId: string, arrival: Arrival): Promise<string> {
     const config = this.configs.cached(tenantId) ?? (await this.configs.current(tenantId));
     if (!config) throw notFound('tenant', tenantId);
-    const [answer] = await this.ingest.accept({ config, recheck(): void {} }, [arrival], bytes);
+    const [answer] = await this.ingest.accept({ config, recheck(): void {} }, [arrival], bytesOf(arrival.event));
     if (answer instanceof Problem) throw answer;
     return answer as string;
   }
+}
+
+function bytesOf({ data, metadata }: HookEvent): number {
+  return Buffer.byteLength(data.text) + Buffer.byteLength(metadata.text);
 }
 
 function loopReason({ rootId, hookIds }: Causes): string {

@@ -2,6 +2,7 @@ import { type DynamicModule, Module } from '@nestjs/common';
 import { Egress } from '#egress';
 import { Sandbox } from '#hooks';
 import { Database, type Log, Metrics, Queues, type ServiceSettings, Stopping, Tracing, Vault } from '#platform';
+import { AgentsStore } from '../agents/agents.store.js';
 import { ApprovalWatchStore } from '../approvals/approval-watch.store.js';
 import { ApprovalsStore } from '../approvals/approvals.store.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
@@ -33,6 +34,12 @@ import { SyncHooksService } from '../pipeline/ingest/sync-hooks.service.js';
 import { KindCallerService } from '../pipeline/kind-caller.service.js';
 import { RemindersStore } from '../reminders/reminders.store.js';
 import { RaisingService } from '../pipeline/raising.service.js';
+import { AgentModelService } from '../pipeline/runs/agent-model.service.js';
+import { RunStarterService } from '../pipeline/runs/run-starter.service.js';
+import { RunToolsService } from '../pipeline/runs/run-tools.service.js';
+import { RunAnnouncer } from '../runs/run-announcer.js';
+import { RunWatchStore } from '../runs/run-watch.store.js';
+import { RunsStore } from '../runs/runs.store.js';
 import { SessionsStore } from '../sessions/sessions.store.js';
 import { TenantsStore } from '../tenants/tenants.store.js';
 import { TokenBudgetStore } from '../usage/token-budget.store.js';
@@ -53,6 +60,7 @@ export interface Platform {
 }
 
 const STORES = [
+  AgentsStore,
   Announcer,
   ApprovalsStore,
   ApprovalWatchStore,
@@ -69,6 +77,9 @@ const STORES = [
   KindServicesStore,
   NoticesStore,
   RemindersStore,
+  RunAnnouncer,
+  RunsStore,
+  RunWatchStore,
   SessionsStore,
   TenantsStore,
   TokenBudgetStore,
@@ -77,6 +88,7 @@ const STORES = [
 
 const PIPELINE = [
   AdmissionService,
+  AgentModelService,
   AttemptsService,
   CommitService,
   IdempotencyService,
@@ -85,6 +97,8 @@ const PIPELINE = [
   LeasesService,
   RaisingService,
   RecorderService,
+  RunStarterService,
+  RunToolsService,
   SyncHooksService,
   WorkloadService,
 ];

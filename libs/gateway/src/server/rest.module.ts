@@ -1,4 +1,6 @@
 import { Module } from '@nestjs/common';
+import { AgentsController } from '../agents/agents.controller.js';
+import { AgentsService } from '../agents/agents.service.js';
 import { ApprovalsController } from '../approvals/approvals.controller.js';
 import { ApprovalsService } from '../approvals/approvals.service.js';
 import { BacktestsController } from '../backtests/backtests.controller.js';
@@ -20,6 +22,10 @@ import { SECTIONS } from '../manifest/sections/index.js';
 import { BacktestService } from '../pipeline/backtest.service.js';
 import { HookTestService } from '../pipeline/hook-test.service.js';
 import { RedeliveryService } from '../pipeline/redelivery.service.js';
+import { WarmingService } from '../pipeline/runs/warming.service.js';
+import { RunStreamService } from '../runs/run-stream.service.js';
+import { RunsController } from '../runs/runs.controller.js';
+import { RunsService } from '../runs/runs.service.js';
 import { SessionsController } from '../sessions/sessions.controller.js';
 import { SessionsService } from '../sessions/sessions.service.js';
 import { SettingsController } from '../tenants/settings.controller.js';
@@ -39,6 +45,8 @@ import { UsageController } from '../usage/usage.controller.js';
     DeliveriesController,
     SessionsController,
     ApprovalsController,
+    AgentsController,
+    RunsController,
     ConnectionsController,
     ManifestController,
     UsageController,
@@ -47,6 +55,7 @@ import { UsageController } from '../usage/usage.controller.js';
     TenantsController,
   ],
   providers: [
+    AgentsService,
     ApprovalsService,
     BacktestService,
     ConnectionsService,
@@ -58,9 +67,12 @@ import { UsageController } from '../usage/usage.controller.js';
     ManifestStore,
     ...SECTIONS,
     RedeliveryService,
+    RunsService,
+    RunStreamService,
     SessionsService,
     SubjectsStore,
     TenantsService,
+    WarmingService,
   ],
 })
 export class RestModule {}

@@ -18,6 +18,8 @@ export class Metrics {
     'hookline_oldest_due_delivery_age_seconds',
     'How long the oldest delivery that could be sent now has waited, over all processes.',
   );
+  readonly runs = this.counter('hookline_runs_total', 'Runs that this worker ended.', 'status');
+  readonly runsInFlight = this.gauge('hookline_runs_in_flight', 'Runs that this worker holds.');
   readonly databaseUp = this.gauge('hookline_database_up', '1 while the database answers.');
 
   constructor() {

@@ -15,7 +15,7 @@ export interface Settings extends Values<typeof VARIABLES> {
   warnings: string[];
 }
 
-export type Service = 'api' | 'hook-worker';
+export type Service = 'api' | 'hook-worker' | 'agent-worker';
 
 export type ServiceSettings = Settings & { databaseUrl: string; adminKey: string; secretKey: string };
 

@@ -44,6 +44,7 @@ export const VARIABLES = {
   workerSlots: setting('HOOKLINE_WORKER_SLOTS', count, 4000),
   workerBytes: setting('HOOKLINE_WORKER_BYTES', memoryBytes, 64 * MIB),
   scriptThreads: setting('HOOKLINE_SCRIPT_THREADS', integer(3, 64), 3),
+  runSlots: setting('HOOKLINE_RUN_SLOTS', count, 400),
   leaseMs: setting('HOOKLINE_LEASE_MS', timerMs(500), 15_000),
   stopGraceMs: setting('HOOKLINE_STOP_GRACE_MS', timerMs(0), 10_000),
   // The coding agents are set up to wait ten minutes in all.
@@ -66,6 +67,7 @@ export const LIMIT_VARIABLES: { [Name in keyof Limits]: Variable<number> } = {
   hooksPerTenant: setting('HOOKLINE_MAX_HOOKS', count, DEFAULT_LIMITS.hooksPerTenant),
   keysPerTenant: setting('HOOKLINE_MAX_KEYS', count, DEFAULT_LIMITS.keysPerTenant),
   connectionsPerTenant: setting('HOOKLINE_MAX_CONNECTIONS', count, DEFAULT_LIMITS.connectionsPerTenant),
+  unfinishedRuns: setting('HOOKLINE_MAX_UNFINISHED_RUNS', count, DEFAULT_LIMITS.unfinishedRuns),
   chainMs: setting('HOOKLINE_MAX_CHAIN_MS', timerMs(1), DEFAULT_LIMITS.chainMs),
   answerBytes: setting('HOOKLINE_MAX_ANSWER_BYTES', bodyBytes, DEFAULT_LIMITS.answerBytes),
   responseBytes: setting('HOOKLINE_MAX_RESPONSE_BYTES', bodyBytes, DEFAULT_LIMITS.responseBytes),

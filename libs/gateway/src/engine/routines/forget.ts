@@ -1,6 +1,6 @@
 import { Routine } from '#platform';
 
-/** Deletes events with their deliveries, attempts, approvals and idempotency keys, except those that are still owed to a hook. */
+/** Deletes events with their deliveries, attempts, runs, approvals and idempotency keys, except those that are still owed to a hook. */
 export const forget = new Routine<{ tenant: string; ids: string[] }, number>(
   'forget',
   `
@@ -21,6 +21,7 @@ BEGIN
   DELETE FROM attempts WHERE delivery_id = ANY (delivery_ids);
   -- A key that has expired may be in use again by a later event.
   DELETE FROM idempotency_keys WHERE key = ANY (keys) AND event_id = ANY (event_ids);
+  DELETE FROM runs WHERE event_id = ANY (event_ids);
   DELETE FROM approvals WHERE event_id = ANY (event_ids);
   DELETE FROM events WHERE ctid = ANY (doomed);
   RETURN coalesce(cardinality(doomed), 0);

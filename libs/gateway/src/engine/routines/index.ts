@@ -7,6 +7,7 @@ import { tally } from './health.js';
 import { claimKeys, moveClaims } from './idempotency.js';
 import { reap, renew, seize } from './leases.js';
 import { release } from './release.js';
+import { writeRuns } from './run-writes.js';
 import { settle } from './settle.js';
 import { sweep } from './sweep.js';
 
@@ -25,6 +26,7 @@ const ROUTINES = [
   sweep,
   takeReminders,
   tally,
+  writeRuns,
 ];
 
 export async function installRoutines(client: pg.Client): Promise<void> {

@@ -6,6 +6,10 @@ import type { Causes, Delivery } from '../../engine/work.js';
 import { causedBy } from '../../notices/causes.js';
 
 export interface Raising {
+  /** For a raiser that must know the event's id beforehand. */
+  id?: string;
+  /** The key that may wait on its approval. */
+  ownerId?: string;
   type: string;
   sessionKey?: string | null;
   data?: Json;

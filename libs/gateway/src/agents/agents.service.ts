@@ -1,0 +1,69 @@
+import { Injectable } from '@nestjs/common';
+import { SERVER_TOOLS } from '#agent';
+import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
+import { KindServicesStore } from '../configuration/kind-services.store.js';
+import { type Page, pageOf, type PageQuery } from '../http/paging.js';
+import { checkAgent } from './agent-spec.js';
+import {
+  AGENT_DEFAULTS,
+  type AgentDto,
+  type AgentSpec,
+  type CreateAgentDto,
+  type SavedAgentDto,
+  type UpdateAgentDto,
+} from './agents.dto.js';
+import { AgentsStore, type StoredAgent } from './agents.store.js';
+
+@Injectable()
+export class AgentsService {
+  constructor(
+    private readonly agents: AgentsStore,
+    private readonly changes: ConfigChangesStore,
+    private readonly services: KindServicesStore,
+  ) {}
+
+  async create(caller: Caller, request: CreateAgentDto): Promise<SavedAgentDto> {
+    const spec = { ...AGENT_DEFAULTS, ...request };
+    const warnings = await this.check(caller, spec);
+    const agent = await this.changes.change(caller, (transaction) =>
+      this.agents.insert(transaction, caller.tenantId, spec),
+    );
+    return { ...agentDto(agent), warnings };
+  }
+
+  async list({ tenantId }: Caller, query: PageQuery): Promise<Page<AgentDto>> {
+    return pageOf(await this.agents.list(tenantId, query), query, agentDto);
+  }
+
+  async find({ tenantId }: Caller, name: string): Promise<AgentDto> {
+    return agentDto(await this.agents.find(tenantId, name));
+  }
+
+  async update(caller: Caller, name: string, request: UpdateAgentDto): Promise<SavedAgentDto> {
+    const { id, spec } = await this.agents.find(caller.tenantId, name);
+    const warnings = await this.check(caller, { ...spec, ...request });
+    const agent = await this.changes.change(caller, async (transaction) => {
+      const stored = await this.agents.find(caller.tenantId, id, transaction);
+      return this.agents.update(transaction, stored, { ...stored.spec, ...request });
+    });
+    return { ...agentDto(agent), warnings };
+  }
+
+  remove(caller: Caller, name: string): Promise<void> {
+    return this.changes.change(caller, async (transaction) =>
+      this.agents.remove(transaction, await this.agents.find(caller.tenantId, name, transaction)),
+    );
+  }
+
+  private check({ tenantId }: Caller, spec: AgentSpec): Promise<string[]> {
+    return checkAgent(
+      spec,
+      this.services.of(tenantId),
+      SERVER_TOOLS.map(({ name }) => name),
+    );
+  }
+}
+
+function agentDto({ id, row, spec }: StoredAgent): AgentDto {
+  return { id, ...spec, createdAt: row.createdAt.toISOString(), updatedAt: row.updatedAt.toISOString() };
+}

@@ -1,0 +1,116 @@
+import { Injectable } from '@nestjs/common';
+import { invalidField, isId, nearest, newId, notFound, Problem } from '#contracts';
+import { Database, type Rows, type Transaction, Vault } from '#platform';
+import { changedFields } from '../configuration/changed-fields.js';
+import type { ConfigTransaction } from '../configuration/config-changes.store.js';
+import { checkNoHookUses } from '../configuration/hook-references.js';
+import { newestFirst, type PageQuery } from '../http/paging.js';
+import { AGENT_DEFAULTS, type AgentSpec } from './agents.dto.js';
+
+export const MAX_AGENTS = 200;
+
+export interface StoredAgent {
+  id: string;
+  row: Rows.Agent;
+  spec: AgentSpec;
+}
+
+@Injectable()
+export class AgentsStore {
+  constructor(
+    private readonly database: Database,
+    private readonly vault: Vault,
+  ) {}
+
+  async list(tenantId: string, query: PageQuery): Promise<StoredAgent[]> {
+    return (await this.database.prisma.agent.findMany(newestFirst('agt', query, { tenantId }))).map((row) =>
+      this.open(row),
+    );
+  }
+
+  async find(
+    tenantId: string,
+    idOrName: string,
+    { prisma }: Pick<Transaction, 'prisma'> = this.database,
+  ): Promise<StoredAgent> {
+    const row = await prisma.agent.findFirst({ where: { tenantId, ...whereNamed(idOrName) } });
+    if (!row) throw notFound('agent', idOrName);
+    return this.open(row);
+  }
+
+  /** For a request's field that names an agent. */
+  async referredTo(tenantId: string, name: string, path: string): Promise<StoredAgent> {
+    const { agent } = this.database.prisma;
+    const row = await agent.findFirst({ where: { tenantId, ...whereNamed(name) } });
+    if (row) return this.open(row);
+    const known = await agent.findMany({ where: { tenantId }, select: { name: true } });
+    const near = nearest(
+      name,
+      known.map((each) => each.name),
+    );
+    const hint = near ? `did you mean ${JSON.stringify(near)}?` : 'make it first, with POST /v1/agents';
+    throw invalidField(path, `${path} ${JSON.stringify(name)} does not exist; ${hint}`);
+  }
+
+  async insert(transaction: ConfigTransaction, tenantId: string, spec: AgentSpec): Promise<StoredAgent> {
+    await this.checkNameIsFree(transaction, tenantId, spec.name);
+    if ((await transaction.prisma.agent.count({ where: { tenantId } })) >= MAX_AGENTS) {
+      throw new Problem('limit_reached', `a tenant may have ${MAX_AGENTS} agents; delete one first`);
+    }
+    const id = newId('agt');
+    const row = await transaction.prisma.agent.create({ data: { id, tenantId, ...this.columns(id, spec) } });
+    transaction.changed({ resource: 'agent', action: 'created', id, name: spec.name });
+    return this.open(row);
+  }
+
+  async update(transaction: ConfigTransaction, stored: StoredAgent, spec: AgentSpec): Promise<StoredAgent> {
+    const {
+      id,
+      row: { tenantId },
+    } = stored;
+    const fields = changedFields(stored.spec, spec);
+    if (fields.length === 0) return stored;
+    if (fields.includes('name')) {
+      await this.checkNameIsFree(transaction, tenantId, spec.name);
+      await checkNoHookUses(transaction, this.vault, tenantId, 'agent', stored.spec.name);
+    }
+    const row = await transaction.prisma.agent.update({
+      where: { id },
+      data: { ...this.columns(id, spec), updatedAt: new Date() },
+    });
+    transaction.changed({ resource: 'agent', action: 'updated', id, name: spec.name, fields });
+    return this.open(row);
+  }
+
+  /** Its runs carry their own copy of its settings, and go on. */
+  async remove(transaction: ConfigTransaction, { id, row }: StoredAgent): Promise<void> {
+    await checkNoHookUses(transaction, this.vault, row.tenantId, 'agent', row.name);
+    await transaction.prisma.agent.delete({ where: { id } });
+    transaction.changed({ resource: 'agent', action: 'deleted', id, name: row.name });
+  }
+
+  private async checkNameIsFree({ prisma }: Transaction, tenantId: string, name: string): Promise<void> {
+    if ((await prisma.agent.count({ where: { tenantId, name } })) === 0) return;
+    throw new Problem(
+      'already_exists',
+      `an agent named ${JSON.stringify(name)} exists; change that one, or choose another name`,
+    );
+  }
+
+  private columns(
+    id: string,
+    { name, connection, ...settings }: AgentSpec,
+  ): Pick<Rows.Agent, 'name' | 'connection' | 'settings'> {
+    return { name, connection, settings: this.vault.encrypt(settings, id) };
+  }
+
+  private open(row: Rows.Agent): StoredAgent {
+    const { id, name, connection } = row;
+    const settings = this.vault.decrypt<Omit<AgentSpec, 'name' | 'connection'>>(row.settings, id);
+    return { id, row, spec: { name, connection, ...AGENT_DEFAULTS, ...settings } };
+  }
+}
+
+function whereNamed(idOrName: string): { id: string } | { name: string } {
+  return isId('agt', idOrName) ? { id: idOrName } : { name: idOrName };
+}

@@ -1,0 +1,61 @@
+import { Injectable } from '@nestjs/common';
+import { RunFailure } from '#agent';
+import {
+  type CallOptions,
+  type Completion,
+  estimateTokens,
+  ModelClient,
+  ModelError,
+  type ModelRequest,
+  type Usage,
+} from '#llm';
+import type { AgentSpec } from '../../agents/agents.dto.js';
+import { KindServicesStore } from '../../configuration/kind-services.store.js';
+
+export interface ModelUser {
+  tenantId: string;
+  agentId: string;
+  agent: AgentSpec;
+}
+
+/** An agent's model, within its tenant's daily budget. Throws a ModelError, or a RunFailure if it may not be called. */
+@Injectable()
+export class AgentModelService {
+  constructor(private readonly services: KindServicesStore) {}
+
+  complete(user: ModelUser, request: ModelRequest, options: CallOptions): Promise<Completion> {
+    const tokens = request.messages.reduce((sum, { content }) => sum + estimateTokens(content), request.maxTokens);
+    return this.call(user, tokens, options, (client) => client.complete(request, options));
+  }
+
+  async warm(user: ModelUser, request: Omit<ModelRequest, 'maxTokens'>, options: CallOptions): Promise<Usage> {
+    const tokens = estimateTokens(request.system ?? []);
+    return (await this.call(user, tokens, options, async (client) => ({ usage: await client.warm(request, options) })))
+      .usage;
+  }
+
+  private async call<Result extends { usage: Usage }>(
+    { tenantId, agentId, agent }: ModelUser,
+    tokens: number,
+    { timeoutMs, signal }: CallOptions,
+    work: (client: ModelClient) => Promise<Result>,
+  ): Promise<Result> {
+    const services = this.services.of(tenantId);
+    const connection = await services.connection(agent.connection);
+    if (!connection) throw new RunFailure(`the connection ${JSON.stringify(agent.connection)} no longer exists`);
+    const grant = await services.tokens.request({ hookId: agentId, tokens, timeoutMs, signal });
+    if ('refused' in grant)
+      throw grant.afterMs > 1000 ? new RunFailure(grant.refused) : new ModelError('overloaded', grant.refused);
+    let usage: Usage | undefined;
+    try {
+      const result = await work(ModelClient.of(connection, services.egress.fetch));
+      usage = result.usage;
+      return result;
+    } catch (error) {
+      if (error instanceof ModelError) usage = error.usage;
+      throw error;
+    } finally {
+      await grant.settle(usage);
+    }
+  }
+}

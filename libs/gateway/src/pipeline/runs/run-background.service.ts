@@ -1,0 +1,48 @@
+import { Injectable } from '@nestjs/common';
+import { cutText, type Utterance } from '#agent';
+import { contentTextOf, Envelope, type HookEvent } from '#contracts';
+import { EventsStore } from '../../events/events.store.js';
+import { RunsStore } from '../../runs/runs.store.js';
+
+const MAX_MESSAGES = 200;
+const MAX_MESSAGE_LENGTH = 32_000;
+
+/** What a run knows before it starts. */
+@Injectable()
+export class RunBackgroundService {
+  constructor(
+    private readonly events: EventsStore,
+    private readonly runs: RunsStore,
+  ) {}
+
+  /** The session's messages as they are stored, less the inputs of this run and of those queued behind it. */
+  async history(tenantId: string, sessionKey: string, maxLength: number): Promise<Utterance[]> {
+    const { rows } = await this.events.list(tenantId, { sessionKey, type: 'message.generate', limit: MAX_MESSAGES });
+    // Second, so that a run posted in between is not taken for one that has ended.
+    const unfinished = await this.runs.unfinishedIn(tenantId, sessionKey);
+    const newestFirst = rows
+      .filter(({ verdict }) => verdict === 'allow' || verdict === 'mute')
+      .map(({ id, body }) => new Envelope(id, Buffer.from(body)).event)
+      .filter(({ actor }) => !unfinished.has(actor.id));
+    let length = 0;
+    return inTurns(newestFirst)
+      .map(utteranceOf)
+      .filter(({ text }) => text.trim() !== '' && (length += text.length) <= maxLength)
+      .toReversed();
+  }
+}
+
+/** A queued run's input is stored before the answers of the runs ahead of it. This puts it beside its own answer. */
+function inTurns(newestFirst: HookEvent[]): HookEvent[] {
+  const turns = new Map<string, HookEvent[]>();
+  for (const event of newestFirst) {
+    const turn = event.actor.type === 'run' ? event.actor.id : event.id;
+    turns.set(turn, [...(turns.get(turn) ?? []), event]);
+  }
+  return [...turns.values()].flat();
+}
+
+function utteranceOf(event: HookEvent): Utterance {
+  const role = event.data.get('role')?.value === 'assistant' ? 'assistant' : 'user';
+  return { role, text: cutText(contentTextOf(event) ?? '', MAX_MESSAGE_LENGTH) };
+}

@@ -1,0 +1,154 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Budget, Database, isUniqueViolation, type Log, Metrics, Queues, Repeater, type Settings } from '#platform';
+import { RUN_QUEUE } from '../../runs/run-announcer.js';
+import { type ClaimedRun, type DueRun, RunWorkStore } from '../../runs/run-work.store.js';
+import { LOG, SETTINGS } from '../../server/tokens.js';
+import { type Lease, LeasesService } from '../delivery/leases.service.js';
+import { RunExecutorService } from './run-executor.service.js';
+import { RunLease } from './run-lease.js';
+
+/** How soon a cancellation is noticed, and a due run that no job told of. */
+const POLL_MS = 250;
+const RENEWALS_PER_LEASE = 5;
+/** A lone tenant may fill three quarters of a pool. */
+const GREED = 3;
+/** The share of the slots that each depth of hook-started runs has on top of them. */
+const RESERVED_SHARE = 0.2;
+const HAND_BACK_MS = 3000;
+
+/** The agent worker's loop: takes due runs as far as its slots allow, and keeps their leases. */
+@Injectable()
+export class RunDispatcherService implements OnApplicationBootstrap, OnModuleDestroy {
+  /** By depth, so that a run never waits for a slot held by the run that waits for it. */
+  private readonly pools = new Map<number, Budget>();
+  private readonly held = new Map<RunLease, Promise<void>>();
+  private readonly keeper: Repeater;
+  private watchdog?: NodeJS.Timeout;
+  private claiming?: Promise<void>;
+  private lookAgain = false;
+  private stopped = false;
+
+  constructor(
+    private readonly database: Database,
+    private readonly work: RunWorkStore,
+    private readonly executor: RunExecutorService,
+    private readonly leases: LeasesService,
+    private readonly queues: Queues,
+    private readonly metrics: Metrics,
+    @Inject(SETTINGS) private readonly settings: Settings,
+    @Inject(LOG) private readonly log: Log,
+  ) {
+    const pauseMs = Math.min(POLL_MS, settings.leaseMs / RENEWALS_PER_LEASE / 2);
+    this.keeper = new Repeater({
+      pauseMs,
+      task: () => this.keep(),
+      onError: (error) => this.report(error, "renew runs' leases"),
+    });
+  }
+
+  onApplicationBootstrap(): void {
+    this.keeper.start();
+    this.queues.consume(RUN_QUEUE, () => this.wake());
+    // A timer of its own, since the renewal may be the very thing that hangs.
+    this.watchdog = setInterval(() => {
+      for (const lease of this.held.keys()) if (lease.lost) lease.lose();
+      this.wake();
+    }, POLL_MS);
+  }
+
+  /** Runs are handed back at once, except that a tool with side effects gets the grace period to finish. */
+  async onModuleDestroy(): Promise<void> {
+    this.stopped = true;
+    await this.claiming;
+    for (const [force, ms] of [
+      [false, this.settings.stopGraceMs],
+      [true, HAND_BACK_MS],
+    ] as const) {
+      for (const lease of this.held.keys()) lease.leave({ force });
+      await Promise.race([Promise.all(this.held.values()), sleep(ms, undefined, { ref: false })]);
+    }
+    clearInterval(this.watchdog);
+    await this.keeper.stop();
+  }
+
+  private wake(): void {
+    this.lookAgain = true;
+    if (!this.stopped && !this.database.isAway)
+      this.claiming ??= this.claimWhileDue().finally(() => (this.claiming = undefined));
+  }
+
+  private async claimWhileDue(): Promise<void> {
+    while (this.lookAgain && !this.stopped) {
+      this.lookAgain = false;
+      try {
+        if (await this.claim()) this.lookAgain = true;
+      } catch (error) {
+        if (!isUniqueViolation(error)) this.report(error, 'claim runs');
+      }
+    }
+  }
+
+  private async claim(): Promise<boolean> {
+    const wanted = (await this.work.due()).filter(
+      (run) => this.poolOf(run).room(run.tenantId) > 0 && this.take(run, 1),
+    );
+    if (wanted.length === 0) return false;
+    const claim = this.leases.create();
+    const claimed = await this.work
+      .claim(
+        wanted.map(({ id }) => id),
+        claim.token,
+      )
+      .finally(() => wanted.forEach((run) => this.take(run, -1)));
+    for (const run of claimed) this.start(run, claim);
+    return claimed.length > 0;
+  }
+
+  private start(run: ClaimedRun, claim: Lease): void {
+    const lease = new RunLease(run.row, claim);
+    this.take(run.row, 1);
+    this.metrics.runsInFlight.inc();
+    const done = this.executor.execute(run, lease).finally(() => {
+      this.held.delete(lease);
+      this.take(run.row, -1);
+      this.metrics.runsInFlight.dec();
+      this.wake();
+    });
+    this.held.set(lease, done);
+  }
+
+  private async keep(): Promise<void> {
+    const held = [...this.held.keys()].filter(({ lost }) => !lost);
+    if (held.length === 0) return;
+    const began = performance.now();
+    const tokens = await this.work.leases(held.map(({ id }) => id));
+    for (const lease of held) if (tokens.get(lease.id) !== lease.ref.lease) lease.lose();
+    const due = held.filter(
+      ({ lost, claim }) => !lost && began - claim.renewedAt > this.settings.leaseMs / RENEWALS_PER_LEASE,
+    );
+    if (due.length === 0) return;
+    const renewed = await this.work.renew(due.map(({ ref }) => ref));
+    for (const lease of due) {
+      if (renewed.has(lease.id)) lease.claim.renewedAt = began;
+      else lease.lose();
+    }
+  }
+
+  private take(run: DueRun, count: number): true {
+    this.poolOf(run).take(run.tenantId, count);
+    return true;
+  }
+
+  private poolOf({ depth }: DueRun): Budget {
+    const { runSlots } = this.settings;
+    let pool = this.pools.get(depth);
+    if (!pool)
+      this.pools.set(depth, (pool = new Budget(depth === 0 ? runSlots : Math.ceil(runSlots * RESERVED_SHARE), GREED)));
+    return pool;
+  }
+
+  private report(error: unknown, what: string): void {
+    if (!this.database.isAway) this.log.warn({ err: error }, `could not ${what}`);
+  }
+}

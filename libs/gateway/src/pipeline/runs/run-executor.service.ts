@@ -1,0 +1,96 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { newProgress, Parked, runAgent, RunFailure, type RunMode } from '#agent';
+import { isDatabaseUnavailable, type Log, Metrics, Vault } from '#platform';
+import type { RunOutcome, StoredTask } from '../../runs/run-record.js';
+import { type ClaimedRun, RunWorkStore } from '../../runs/run-work.store.js';
+import { RunsStore } from '../../runs/runs.store.js';
+import { LOG } from '../../server/tokens.js';
+import { RunHostService } from './run-host.service.js';
+import { RunJournal } from './run-journal.js';
+import { RunHandedBack, type RunLease, RunLost } from './run-lease.js';
+
+/** A run that ends its worker each time must not do so for ever. */
+const MAX_STALLS = 10;
+const PAUSE_AFTER_OUTAGE_MS = 1000;
+
+type Ending = RunOutcome | Parked;
+
+/** Takes one claimed run as far as it can go, and stores how it was left. */
+@Injectable()
+export class RunExecutorService {
+  constructor(
+    private readonly hosts: RunHostService,
+    private readonly runs: RunsStore,
+    private readonly work: RunWorkStore,
+    private readonly vault: Vault,
+    private readonly metrics: Metrics,
+    @Inject(LOG) private readonly log: Log,
+  ) {}
+
+  /** Never throws: a run that could not be stored is taken again once its lease has run out. */
+  async execute(run: ClaimedRun, lease: RunLease): Promise<void> {
+    const ids = { tenantId: run.row.tenantId, runId: run.row.id };
+    try {
+      const ending = await this.advance(run, lease);
+      if (ending instanceof Parked)
+        return await this.runs.park(lease.ref, 'approvalId' in ending.on ? ending.on.approvalId : null);
+      if (!(await this.runs.finish(lease.ref, ending))) return;
+      this.metrics.runs.inc({ status: ending.status });
+      this.log.info({ ...ids, status: ending.status }, 'a run ended');
+    } catch (error) {
+      if (error instanceof RunLost) return;
+      if (!(error instanceof RunHandedBack)) this.log.warn({ err: error, ...ids }, 'a run was handed back');
+      await this.work
+        .handBack(lease.ref, error instanceof RunHandedBack ? 0 : PAUSE_AFTER_OUTAGE_MS)
+        .catch((cause: unknown) => this.log.warn({ err: cause, ...ids }, 'could not hand back a run'));
+    }
+  }
+
+  private async advance({ row, lapsed }: ClaimedRun, lease: RunLease): Promise<Ending> {
+    if (row.stalls > MAX_STALLS) return failure(`its worker was lost ${MAX_STALLS} times at the same step`);
+    const task = this.vault.decrypt<StoredTask>(row.task, row.id);
+    const progress = newProgress();
+    const steps = row.feedLast > 0 ? await this.work.steps(row.id) : new Map<string, unknown>();
+    const journal = new RunJournal(lease, steps, progress, row.feedLast, this.work, this.vault);
+    const { timeBudgetMs } = task.agent;
+    const late = new RunFailure(
+      `the run used up its time budget of ${timeBudgetMs} ms; raise the agent's timeBudgetMs`,
+    );
+    const timer = setTimeout(() => lease.stop(late), timeBudgetMs - row.activeMs);
+    try {
+      journal.emit({ type: 'status', status: 'running' });
+      const host = await this.hosts.create({ row, task, lease, journal, progress });
+      let ending = await runAgent(host, { ...task, mode: row.mode as RunMode }).then(
+        (response): Ending => ({ status: 'succeeded', response }),
+        (error: unknown) => this.endingOf(error, lease),
+      );
+      if (ending instanceof Parked && 'plan' in ending.on && lapsed)
+        ending = failure('its plan was not confirmed within 24 hours');
+      if (ending instanceof Parked)
+        journal.emit({
+          type: 'status',
+          status: 'waiting',
+          approvalId: 'approvalId' in ending.on ? ending.on.approvalId : undefined,
+        });
+      // A run that failed before it had retraced its steps knows less than is stored.
+      await journal.flush({ withProgress: progress.iterations > 0 || !row.progress });
+      return ending;
+    } finally {
+      clearTimeout(timer);
+      journal.close();
+    }
+  }
+
+  private endingOf(error: unknown, { ref, signal }: RunLease): Ending {
+    const cause: unknown = signal.aborted ? signal.reason : error;
+    if (cause instanceof Parked) return cause;
+    if (cause instanceof RunFailure) return failure(cause.message);
+    if (cause instanceof RunLost || cause instanceof RunHandedBack || isDatabaseUnavailable(cause)) throw cause;
+    this.log.error({ err: cause, tenantId: ref.tenantId, runId: ref.id }, 'a run failed inside Hookline');
+    return failure('Hookline itself failed while running it; its log has the cause');
+  }
+}
+
+function failure(error: string): RunOutcome {
+  return { status: 'failed', error };
+}

@@ -1,0 +1,124 @@
+import { hash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { type Host, type Progress, type Ruling, RunFailure } from '#agent';
+import { Json, Problem, userIdOf } from '#contracts';
+import { isDatabaseUnavailable, type Rows } from '#platform';
+import { ApprovalsStore, reasonOf } from '../../approvals/approvals.store.js';
+import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
+import type { Causes } from '../../engine/work.js';
+import type { StoredTask } from '../../runs/run-record.js';
+import { RaisingService } from '../raising.service.js';
+import { AgentModelService } from './agent-model.service.js';
+import { answerOf } from './ruling.js';
+import { RunBackgroundService } from './run-background.service.js';
+import type { RunJournal } from './run-journal.js';
+import type { RunLease } from './run-lease.js';
+import { RunToolsService } from './run-tools.service.js';
+
+export interface HeldRun {
+  row: Rows.Run;
+  task: StoredTask;
+  lease: RunLease;
+  journal: RunJournal;
+  progress: Progress;
+}
+
+const RETRY_MS = 500;
+/** More history than this cannot fit the agent's context, so it is not put in the journal. */
+const CHARACTERS_PER_TOKEN = 4;
+
+/** Connects the loop to the model, the hooks and the stores. */
+@Injectable()
+export class RunHostService {
+  constructor(
+    private readonly models: AgentModelService,
+    private readonly tools: RunToolsService,
+    private readonly background: RunBackgroundService,
+    private readonly raising: RaisingService,
+    private readonly approvals: ApprovalsStore,
+    private readonly configs: ConfigCacheStore,
+  ) {}
+
+  async create(run: HeldRun): Promise<Host> {
+    const { row, task, lease, journal, progress } = run;
+    const { id, tenantId, sessionKey } = row;
+    const { agent, agentId } = task;
+    const { signal } = lease;
+    const metadata = Json.trusted(task.metadata);
+    const first = await this.configs.current(tenantId);
+    const causes = (row.causes as Causes | null)?.hookIds ?? [];
+    return {
+      journal,
+      progress,
+      signal,
+      complete: async (request, options) => {
+        // A changed key or address holds for the next call.
+        await this.configs.current(tenantId);
+        return this.models.complete({ tenantId, agentId, agent }, request, options);
+      },
+      tools: () =>
+        this.tools.of(tenantId, agent, { id, sessionKey, userId: userIdOf(metadata), agent: agent.name, metadata }),
+      background: async () => ({
+        history: await this.background.history(tenantId, sessionKey, agent.contextTokens * CHARACTERS_PER_TOKEN),
+        memories: [],
+      }),
+      raise: (name, type, data) => this.raise(run, metadata, name, type, data),
+      approval: (approvalId) => this.decision(run, approvalId),
+      isGoverned: (type) =>
+        (this.configs.cached(tenantId) ?? first)
+          ?.hooksFor(type)
+          .blocking.some((hook) => !hook.shadow && !causes.includes(hook.id)) ?? true,
+      emit: (entry) => journal.emit(entry),
+      sleep: (ms) => sleep(ms, undefined, { signal }),
+      uninterrupted: (work) => lease.uninterrupted(work),
+    };
+  }
+
+  /** Waits out a full queue or an outage, for as long as the run may go on. */
+  private async raise(
+    { row, task, lease }: HeldRun,
+    metadata: Json,
+    name: string,
+    type: string,
+    data: Json,
+  ): Promise<Ruling> {
+    const { id, tenantId, sessionKey, ownerId } = row;
+    const raising = {
+      type,
+      sessionKey,
+      data,
+      metadata,
+      ownerId,
+      actor: { type: 'run', id, name: row.agent },
+      causes: (row.causes ?? undefined) as Causes | undefined,
+      traceparent: task.traceparent,
+      idempotencyKey: `${id}:${name}:${hash('sha256', data.text)}`,
+    };
+    for (;;) {
+      lease.signal.throwIfAborted();
+      try {
+        return answerOf(await this.raising.raise(tenantId, raising), data).ruling;
+      } catch (error) {
+        const passes = error instanceof Problem ? error.retryAfterSeconds !== undefined : isDatabaseUnavailable(error);
+        if (!passes)
+          throw error instanceof Problem ? new RunFailure(`its ${type} event was refused: ${error.message}`) : error;
+        await sleep(RETRY_MS, undefined, { signal: lease.signal });
+      }
+    }
+  }
+
+  private async decision({ row, task }: HeldRun, approvalId: string): ReturnType<Host['approval']> {
+    const approval = await this.approvals.find(row.tenantId, approvalId).catch((error: unknown) => {
+      if (!(error instanceof Problem)) throw error;
+    });
+    if (!approval) return { approved: false, reason: 'its approval no longer exists' };
+    if (task.judging) {
+      if (approval.status === 'pending') await this.approvals.rule(approval, { status: 'expired' });
+      return { approved: false, reason: "it needs a person's approval, which a blocking hook's run cannot wait for" };
+    }
+    return approval.status === 'pending'
+      ? undefined
+      : { approved: approval.status === 'approved', reason: reasonOf(approval) };
+  }
+}

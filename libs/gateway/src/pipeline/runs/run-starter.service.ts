@@ -1,0 +1,138 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { blockedBecause } from '#agent';
+import { checkEventData, invalidField, Json, newId, Problem, textOfContent } from '#contracts';
+import { type Settings, Vault } from '#platform';
+import { AgentsStore } from '../../agents/agents.store.js';
+import type { Causes } from '../../engine/work.js';
+import { runDto, type StoredTask } from '../../runs/run-record.js';
+import type { CreateRunDto, RunDto } from '../../runs/runs.dto.js';
+import { RunsStore } from '../../runs/runs.store.js';
+import { SETTINGS } from '../../server/tokens.js';
+import { IngestService, type Sender } from '../ingest/ingest.service.js';
+import { RaisingService } from '../raising.service.js';
+import { answerOf } from './ruling.js';
+
+export interface StartOptions {
+  /** The key that may follow the run, or whatever else started it. */
+  ownerId: string;
+  /** The same key and request give the same run, for 24 hours. */
+  idempotencyKey?: string;
+  traceparent?: string;
+  /** These three are for a run that a hook starts. */
+  causes?: Causes;
+  originKey?: string | null;
+  judging?: boolean;
+}
+
+/** Takes a run's input through the hooks, and stores the run as they left it. */
+@Injectable()
+export class RunStarterService {
+  constructor(
+    private readonly agents: AgentsStore,
+    private readonly runs: RunsStore,
+    private readonly raising: RaisingService,
+    private readonly ingest: IngestService,
+    private readonly vault: Vault,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  async start(sender: Sender, request: CreateRunDto, options: StartOptions): Promise<RunDto> {
+    const { tenantId } = sender.config;
+    const { ownerId, idempotencyKey, traceparent, causes, originKey, judging } = options;
+    const data = inputData(request);
+    const context = contextOf(request);
+    if (request.deviceId !== undefined)
+      throw invalidField('deviceId', `deviceId ${JSON.stringify(request.deviceId)} is not a device of this tenant`);
+    const agent = await this.agents.referredTo(tenantId, request.agent, 'agent');
+    await this.checkRoom(tenantId);
+
+    const draftId = newId('evt');
+    const arrival = await this.raising.arrivalOf(tenantId, {
+      id: draftId,
+      type: 'message.generate',
+      sessionKey: request.sessionKey ?? runIdOf(draftId),
+      data,
+      metadata: request.metadata,
+      actor: { type: 'run', id: runIdOf(draftId), name: agent.spec.name },
+      causes,
+      traceparent,
+      ownerId,
+    });
+    if (idempotencyKey !== undefined)
+      arrival.idempotency = { key: `\0run:${ownerId}:${idempotencyKey}`, body: essenceOf(request) };
+    const [answer] = await this.ingest.accept(sender, [arrival], data.text.length);
+    if (answer instanceof Problem) throw answer;
+
+    const { eventId, ruling, metadata } = answerOf(answer as string, data);
+    const id = runIdOf(eventId);
+    const blocked = ruling.verdict === 'block';
+    const task: StoredTask = {
+      agent: agent.spec,
+      agentId: agent.id,
+      input: ruling,
+      context,
+      metadata: metadata.text,
+      judging,
+      traceparent,
+    };
+    // The text of a blocked input is kept only in its event, where rules can mask it.
+    if (blocked) Object.assign(task, { input: { ...ruling, data: '{}' }, context: [], metadata: '{}' });
+    const sessionKey = request.sessionKey ?? id;
+    await this.runs.insert({
+      id,
+      tenantId,
+      eventId,
+      mode: request.mode ?? 'agent',
+      sessionKey,
+      ownerId,
+      originKey,
+      causes,
+      task,
+    });
+    if (blocked)
+      await this.runs.finish({ id, tenantId }, { status: 'failed', error: blockedBecause('the input', ruling) });
+    return runDto(await this.runs.find(tenantId, id), this.vault);
+  }
+
+  private async checkRoom(tenantId: string): Promise<void> {
+    const limit = this.settings.limits.unfinishedRuns;
+    if ((await this.runs.countUnfinished(tenantId)) < limit) return;
+    throw new Problem(
+      'rate_limited',
+      `a tenant may have ${limit} unfinished runs; wait for some to end, or cancel them`,
+      { retryAfterSeconds: 5 },
+    );
+  }
+}
+
+/** A run shares its input event's number, so a repeated request, which gets the first event, finds the first run. */
+function runIdOf(eventId: string): string {
+  return eventId.replace('evt_', 'run_');
+}
+
+function inputData({ input }: CreateRunDto): Json {
+  const data = Json.of({ role: 'user', content: input });
+  const isEmpty = input.kind === 'array' ? input.items()?.length === 0 : !textOfContent(input.value)?.trim();
+  if (isEmpty || checkEventData('message.generate', data).length > 0) {
+    throw invalidField('input', 'input must be text that is not empty, or a list of text and image parts');
+  }
+  return data;
+}
+
+/** Anything but text is given to the model as its JSON. */
+function contextOf({ context }: CreateRunDto): string[] {
+  const parts = context?.items() ?? (context ? [context] : []);
+  return parts
+    .flatMap((part) => (part.kind === 'null' ? [] : [part.kind === 'string' ? (part.value as string) : part.text]))
+    .filter(Boolean);
+}
+
+function essenceOf({ agent, input, sessionKey, mode = 'agent', context, metadata, deviceId }: CreateRunDto): string {
+  return JSON.stringify([
+    agent,
+    sessionKey,
+    mode,
+    deviceId,
+    ...[input, context, metadata].map((part) => part?.minified()),
+  ]);
+}

@@ -1,0 +1,57 @@
+import { newProgress, type Progress, type Ruling, type RunMode, type ToolCallSummary } from '#agent';
+import { Json, timeOfId } from '#contracts';
+import type { Rows, Vault } from '#platform';
+import type { AgentSpec } from '../agents/agents.dto.js';
+import type { RunDto, RunStatus, RunSummaryDto, ToolCallDto } from './runs.dto.js';
+
+/** What a run was asked. It keeps the agent as it was, so that a resumed run retraces the same steps. */
+export interface StoredTask {
+  agent: AgentSpec;
+  agentId: string;
+  input: Ruling;
+  context: string[];
+  /** JSON text. */
+  metadata: string;
+  /** A blocking hook is waiting for it, so it cannot wait for a person. */
+  judging?: boolean;
+  traceparent?: string;
+}
+
+export interface RunOutcome {
+  status: 'succeeded' | 'failed' | 'cancelled';
+  response?: string | null;
+  error?: string;
+}
+
+export type RunHead = Omit<Rows.Run, 'task'>;
+
+export function progressOf({ id, progress }: RunHead, vault: Vault): Progress {
+  return progress ? vault.decrypt(progress, id) : newProgress();
+}
+
+export function runSummary(row: Omit<RunHead, 'progress' | 'outcome'>): RunSummaryDto {
+  const { id, agent, sessionKey, eventId, approvalId } = row;
+  return {
+    id,
+    status: row.status as RunStatus,
+    agent,
+    mode: row.mode as RunMode,
+    sessionKey,
+    eventId,
+    approvalId,
+    createdAt: timeOfId(id).toISOString(),
+    startedAt: row.startedAt?.toISOString() ?? null,
+    finishedAt: row.finishedAt?.toISOString() ?? null,
+  };
+}
+
+export function runDto(row: RunHead, vault: Vault): RunDto {
+  const { iterations, toolCalls, usage, plan } = progressOf(row, vault);
+  const outcome = row.outcome && vault.decrypt<RunOutcome>(row.outcome, row.id);
+  const { response = null, error = null } = outcome ?? {};
+  return { ...runSummary(row), response, error, iterations, toolCalls: toolCalls.map(toolCallDto), usage, plan };
+}
+
+export function toolCallDto({ id, name, input, output, error }: ToolCallSummary): ToolCallDto {
+  return { id, name, input: Json.trusted(input), output, isError: error !== null, error };
+}

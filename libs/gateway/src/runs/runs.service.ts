@@ -1,0 +1,65 @@
+import { Injectable } from '@nestjs/common';
+import { newPlan } from '#agent';
+import { notFound, Problem } from '#contracts';
+import { Vault } from '#platform';
+import { ApprovalsStore } from '../approvals/approvals.store.js';
+import { ConfigCacheStore } from '../configuration/config-cache.store.js';
+import type { Caller } from '../configuration/config-changes.store.js';
+import type { Scope } from '../configuration/tenant-config.js';
+import type { KeyHolder } from '../http/access.js';
+import { type Page, pageOf } from '../http/paging.js';
+import { progressOf, runDto, type RunHead, runSummary } from './run-record.js';
+import { RunWatchStore } from './run-watch.store.js';
+import type { ConfirmPlanDto, RunDto, RunQuery, RunSummaryDto } from './runs.dto.js';
+import { RunsStore } from './runs.store.js';
+
+@Injectable()
+export class RunsService {
+  constructor(
+    private readonly runs: RunsStore,
+    private readonly watch: RunWatchStore,
+    private readonly approvals: ApprovalsStore,
+    private readonly configs: ConfigCacheStore,
+    private readonly vault: Vault,
+  ) {}
+
+  async list({ tenantId }: Caller, query: RunQuery): Promise<Page<RunSummaryDto>> {
+    return pageOf(await this.runs.list(tenantId, query), query, runSummary);
+  }
+
+  async find(caller: KeyHolder, id: string, waitMs = 0, gone?: AbortSignal): Promise<RunDto> {
+    const { tenantId } = caller;
+    const row = await this.reachable(caller, id, ['read']);
+    if (waitMs === 0 || row.finishedAt || row.status === 'waiting') return runDto(row, this.vault);
+    this.watch.checkRoom(tenantId);
+    await this.watch.untilRest(tenantId, id, waitMs, gone);
+    caller.recheck(await this.configs.current(tenantId));
+    return runDto(await this.runs.find(tenantId, id), this.vault);
+  }
+
+  async cancel(caller: KeyHolder, id: string): Promise<RunDto> {
+    const { tenantId } = caller;
+    const { approvalId } = await this.reachable(caller, id, ['manage']);
+    const row =
+      (await this.runs.finish({ tenantId, id }, { status: 'cancelled' })) ?? (await this.runs.find(tenantId, id));
+    if (row.status !== 'cancelled') throw new Problem('wrong_state', `the run has already ended as ${row.status}`);
+    if (approvalId) await this.approvals.rule({ tenantId, id: approvalId }, { status: 'expired' });
+    return runDto(row, this.vault);
+  }
+
+  async confirmPlan(caller: KeyHolder, id: string, { goal, steps }: ConfirmPlanDto): Promise<RunDto> {
+    const row = await this.reachable(caller, id, ['approve']);
+    const { plan } = progressOf(row, this.vault);
+    if (!plan || !(await this.runs.confirmPlan(row, newPlan(goal ?? plan.goal, steps ?? plan.steps)))) {
+      throw new Problem('wrong_state', 'the run is not waiting for its plan to be confirmed');
+    }
+    return runDto(await this.runs.find(caller.tenantId, id), this.vault);
+  }
+
+  /** A key with none of these scopes reaches only the runs that it made. */
+  private async reachable({ tenantId, scopes, actor }: KeyHolder, id: string, wide: Scope[]): Promise<RunHead> {
+    const row = await this.runs.find(tenantId, id);
+    if (row.ownerId !== actor.id && !wide.some((scope) => scopes.includes(scope))) throw notFound('run', id);
+    return row;
+  }
+}

@@ -1,0 +1,175 @@
+import { Injectable } from '@nestjs/common';
+import { type Plan, PLAN_DECISION, type PlanDecision } from '#agent';
+import { notFound } from '#contracts';
+import { Database, type Rows, type Transaction, Vault } from '#platform';
+import { Announcer } from '../engine/announcer.js';
+import type { Causes, HookRef } from '../engine/work.js';
+import { newestFirst } from '../http/paging.js';
+import { type Notice, NoticesStore } from '../notices/notices.store.js';
+import { RunAnnouncer } from './run-announcer.js';
+import { progressOf, type RunHead, type RunOutcome, type StoredTask } from './run-record.js';
+import type { RunQuery } from './runs.dto.js';
+
+export type NewRun = Pick<Rows.Run, 'id' | 'tenantId' | 'eventId' | 'mode' | 'sessionKey' | 'ownerId'> & {
+  task: StoredTask;
+  originKey?: string | null;
+  causes?: Causes;
+};
+
+/** A run, and the lease under which a worker changes it. Without a lease, any unfinished run is changed. */
+export interface RunRef {
+  id: string;
+  tenantId: string;
+  lease?: string;
+}
+
+export const PLAN_EXPIRY_MS = 24 * 60 * 60 * 1000;
+
+const omit = { task: true } as const;
+
+/** A run's changes of status, each with its notice. */
+@Injectable()
+export class RunsStore {
+  constructor(
+    private readonly database: Database,
+    private readonly vault: Vault,
+    private readonly notices: NoticesStore,
+    private readonly announcer: Announcer,
+    private readonly runAnnouncer: RunAnnouncer,
+  ) {}
+
+  list(tenantId: string, query: RunQuery): Promise<Omit<RunHead, 'progress' | 'outcome'>[]> {
+    const page = newestFirst('run', query, { tenantId, status: query.status, sessionKey: query.sessionKey });
+    return this.database.prisma.run.findMany({ ...page, omit: { ...omit, progress: true, outcome: true } });
+  }
+
+  async find(tenantId: string, id: string): Promise<RunHead> {
+    const row = await this.database.prisma.run.findFirst({ where: { tenantId, id }, omit });
+    if (!row) throw notFound('run', id);
+    return row;
+  }
+
+  countUnfinished(tenantId: string): Promise<number> {
+    return this.database.prisma.run.count({ where: { tenantId, finishedAt: null } });
+  }
+
+  async unfinishedIn(tenantId: string, sessionKey: string): Promise<Set<string>> {
+    const rows = await this.database.prisma.run.findMany({
+      where: { tenantId, sessionKey, finishedAt: null },
+      select: { id: true },
+    });
+    return new Set(rows.map(({ id }) => id));
+  }
+
+  /** Does nothing if the run exists: a repeated request makes the same one. */
+  async insert({ task, causes, ...run }: NewRun): Promise<void> {
+    const data = {
+      ...run,
+      agent: task.agent.name,
+      causes: causes && { ...causes },
+      depth: causes?.hookIds.length ?? 0,
+      status: 'queued',
+      task: this.vault.encrypt(task, run.id),
+      // By no clock in particular, so that it is due by every one.
+      dueAt: new Date(0),
+    };
+    await this.database.prisma.run.createMany({ data, skipDuplicates: true });
+    this.runAnnouncer.announce();
+  }
+
+  /** Undefined if the run had ended, or the lease was lost. */
+  async finish(run: RunRef, outcome: RunOutcome): Promise<RunHead | undefined> {
+    const data = {
+      status: outcome.status,
+      outcome: this.vault.encrypt(outcome, run.id),
+      finishedAt: new Date(),
+      dueAt: null,
+      approvalId: null,
+    };
+    const row = await this.move(async ({ prisma }) => {
+      const [finished] = await prisma.run.updateManyAndReturn({
+        where: whereHeld(run),
+        data: { ...data, lease: null },
+        omit,
+      });
+      if (finished) await prisma.runStep.deleteMany({ where: { runId: run.id } });
+      return finished;
+    });
+    // The next run of its session may now have its turn.
+    if (row) this.runAnnouncer.announce();
+    return row;
+  }
+
+  /** Gives up the run's worker until a person acts, or the time for that is up. */
+  async park(run: RunRef, approvalId: string | null): Promise<void> {
+    await this.move(async (transaction) => {
+      // Locked, so that a decision comes either before this, or after it and wakes the run.
+      const [approval] = await transaction.query<{ expiresAt: Date }>(
+        `SELECT expires_at AS "expiresAt" FROM hookline.approvals WHERE id = $1 AND status = 'pending' FOR SHARE`,
+        [approvalId ?? ''],
+      );
+      const dueAt = approvalId ? approval?.expiresAt : new Date(Date.now() + PLAN_EXPIRY_MS);
+      const data = dueAt ? { status: 'waiting', approvalId, dueAt } : { status: 'queued', dueAt: new Date(0) };
+      const [row] = await transaction.prisma.run.updateManyAndReturn({
+        where: whereHeld(run),
+        data: { ...data, lease: null, stalls: 0 },
+        omit,
+      });
+      return dueAt && row;
+    });
+  }
+
+  /** False unless the run was waiting for this. */
+  async confirmPlan(row: RunHead, plan: Plan): Promise<boolean> {
+    const { id, tenantId } = row;
+    const progress = this.vault.encrypt({ ...progressOf(row, this.vault), plan }, id);
+    const confirmed = await this.database.transaction(async ({ prisma }) => {
+      const where = { id, tenantId, status: 'waiting', approvalId: null };
+      const { count } = await prisma.run.updateMany({
+        where,
+        data: { status: 'queued', dueAt: new Date(0), progress },
+      });
+      const value = this.vault.encrypt({ plan } satisfies PlanDecision, id);
+      if (count > 0)
+        await prisma.runStep.create({ data: { runId: id, name: PLAN_DECISION, value }, select: { name: true } });
+      return count > 0;
+    });
+    if (confirmed) this.runAnnouncer.announce();
+    return confirmed;
+  }
+
+  /** Raises the notices of these runs' present status. Announce the result once the transaction has committed. */
+  async tell(transaction: Transaction, rows: RunHead[]): Promise<HookRef[]> {
+    const subscribers: HookRef[] = [];
+    for (const tenantId of new Set(rows.map((row) => row.tenantId).toSorted())) {
+      const notices = rows.filter((row) => row.tenantId === tenantId).map((row) => this.noticeOf(row));
+      subscribers.push(...(await this.notices.raise(transaction, tenantId, notices)));
+    }
+    return subscribers;
+  }
+
+  private async move(change: (transaction: Transaction) => Promise<RunHead | undefined>): Promise<RunHead | undefined> {
+    const { row, subscribers } = await this.database.transaction(async (transaction) => {
+      const changed = await change(transaction);
+      return { row: changed, subscribers: changed ? await this.tell(transaction, [changed]) : [] };
+    });
+    this.announcer.announce(subscribers);
+    return row;
+  }
+
+  /** It holds none of the run's text, since it is not erased with the session. */
+  private noticeOf(row: RunHead): Notice {
+    const { id, agent, mode, status, approvalId } = row;
+    const { iterations, usage } = progressOf(row, this.vault);
+    return {
+      type: `hookline.run.${status === 'running' ? 'started' : status}`,
+      actor: { type: 'run', id, name: agent },
+      causes: (row.causes ?? undefined) as Causes | undefined,
+      data: { runId: id, agent, mode, status, approvalId, iterations, usage },
+    };
+  }
+}
+
+function whereHeld({ id, tenantId, lease }: RunRef): Rows.Prisma.RunWhereInput {
+  return { id, tenantId, lease, finishedAt: null };
+}
