@@ -2,6 +2,7 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
 import { beforeAll, expect, test } from 'vitest';
 import { useGateway } from '../support/gateway.js';
+import { startModelStandIn } from '../support/model-stand-in.js';
 import { startReceiver } from '../support/receiver.js';
 import { rawRequest } from '../support/tenant.js';
 
@@ -15,8 +16,10 @@ async function furnish() {
   const tenant = await gateway.addTenant();
   const receiver = await startReceiver((_, { path }) => ({ body: path === '/judge' ? { data: { seen: true } } : '' }));
   const key = (await tenant.request('POST', '/v1/keys', { name: 'spare', scopes: ['read'] })).body;
-  await tenant.addHook({ url: `${receiver.url}/judge`, mode: 'blocking' });
-  const hook = await tenant.addHook({ url: receiver.url });
+  // Runs go past these hooks, whose health then stays as it is.
+  const filter = "actor.type != 'run'";
+  await tenant.addHook({ url: `${receiver.url}/judge`, mode: 'blocking', filter });
+  const hook = await tenant.addHook({ url: receiver.url, filter });
   const paused = await tenant.addHook({ url: receiver.url, paused: true });
   const event = await tenant.send({ sessionKey: 'chat:1', reply: { text: 'hi' } });
   await expect.poll(() => tenant.deliveries({ status: 'delivered' })).toHaveLength(1);
@@ -29,7 +32,14 @@ async function furnish() {
   const asker = await startReceiver(() => ({ body: { verdict: 'ask' } }));
   await tenant.addHook({ url: asker.url, mode: 'blocking', events: ['money.send'] });
   const approval = { id: (await tenant.send({ type: 'money.send' })).approvalId! };
+  const model = await startModelStandIn({ json: { goal: 'greet', steps: [{ title: 'wave', description: '' }] } });
+  await tenant.request('POST', '/v1/connections', model.connection('openai', 'model'));
+  const agent = (await tenant.request('POST', '/v1/agents', { name: 'spare', connection: 'model', model: model.model }))
+    .body;
   return {
+    agent,
+    /** Made by `withRuns`. */
+    runs: { planning: { id: 'run_none' }, ended: { id: 'run_none' } },
     approval,
     connection,
     tenant,
@@ -43,6 +53,17 @@ async function furnish() {
   };
 }
 type World = Awaited<ReturnType<typeof furnish>>;
+
+/** Apart from the rest, since runs take a while and most routes need none. */
+async function withRuns(world: World) {
+  const rested = async (mode: string) => {
+    const run = await world.tenant.request('POST', '/v1/runs', { agent: world.agent.name, input: 'hi', mode });
+    return (await world.tenant.request('GET', `/v1/runs/${run.body.id}?wait=50`)).body;
+  };
+  const [planning, ended] = await Promise.all([rested('plan'), rested('agent')]);
+  expect([planning.status, ended.status]).toEqual(['waiting', 'succeeded']);
+  return { ...world, runs: { planning, ended } };
+}
 
 /** For each route, a request that succeeds. `of` fills the path's `{id}`. A new route needs one line here. */
 const FIXTURES: Record<string, (world: World) => { of?: { id: string }; body?: object }> = {
@@ -92,6 +113,18 @@ const FIXTURES: Record<string, (world: World) => { of?: { id: string }; body?: o
   'PATCH /v1/connections/{id}': (w) => ({ of: w.connection, body: { apiKey: 'changed' } }),
   'POST /v1/connections/{id}/test': (w) => ({ of: w.connection }),
   'DELETE /v1/connections/{id}': (w) => ({ of: w.connection }),
+  'POST /v1/agents': () => ({ body: { name: 'new', connection: 'model', model: 'any' } }),
+  'GET /v1/agents': () => ({}),
+  'GET /v1/agents/{id}': (w) => ({ of: w.agent }),
+  'PATCH /v1/agents/{id}': (w) => ({ of: w.agent, body: { maxIterations: 5 } }),
+  'POST /v1/agents/{id}/warm': (w) => ({ of: w.agent, body: {} }),
+  'DELETE /v1/agents/{id}': (w) => ({ of: w.agent }),
+  'POST /v1/runs': (w) => ({ body: { agent: w.agent.name, input: 'hi' } }),
+  'GET /v1/runs': () => ({}),
+  'GET /v1/runs/{id}': (w) => ({ of: w.runs.planning }),
+  'GET /v1/runs/{id}/stream': (w) => ({ of: w.runs.ended }),
+  'POST /v1/runs/{id}/cancel': (w) => ({ of: w.runs.planning }),
+  'POST /v1/runs/{id}/plan': (w) => ({ of: w.runs.planning, body: {} }),
   'POST /v1/manifest': ({ url, hook }) => ({
     body: { hooks: ['new', hook.name].map((name) => ({ name, kind: 'http', events: ['x.y'], config: { url } })) },
   }),
@@ -162,7 +195,7 @@ test('no other route answers without a key, with an unknown one, or with one tha
 });
 
 test("no route shows or changes another tenant's things", async () => {
-  const [owner, stranger] = await Promise.all([furnish(), gateway.addTenant()]);
+  const [owner, stranger] = await Promise.all([furnish().then(withRuns), gateway.addTenant()]);
   const reads = guarded().filter((route) => route.startsWith('GET ') && scopesOf(route).includes('read'));
   const view = () => Promise.all(reads.map(async (route) => (await call(route, owner, owner.tenant.apiKey)).text));
   // A hook's health is written a moment after its calls. Newest first: the asker, the paused, the async, the judge.
@@ -195,7 +228,7 @@ test('no route makes its change when given a parameter that it does not know', a
 });
 
 test.each(Object.keys(FIXTURES))('%s works with its scope alone, and answers as documented', async (route) => {
-  const world = await furnish();
+  const world = route.includes('/v1/runs') ? await withRuns(await furnish()) : await furnish();
   const [scope] = scopesOf(route);
   const also = operations.get(route)['x-also-scopes'] ?? [];
   const apiKey = scope === 'admin' ? gateway.adminKey : scope && (await keyWith(world, [scope, ...also]));

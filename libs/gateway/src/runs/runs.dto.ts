@@ -101,7 +101,7 @@ export class PlanStepInputDto {
   status?: string;
 }
 
-export class PlanDto {
+export class RunPlanDto {
   @Text({ description: 'What the plan is for.' })
   goal!: string;
 
@@ -174,8 +174,8 @@ export class RunDto extends RunSummaryDto {
   @Nested({ description: 'Over all its calls of the model.', shape: () => RunUsageDto })
   usage!: RunUsageDto;
 
-  @Nested({ description: 'Its plan, with the progress of each step.', shape: () => PlanDto, nullable: true })
-  plan!: PlanDto | null;
+  @Nested({ description: 'Its plan, with the progress of each step.', shape: () => RunPlanDto, nullable: true })
+  plan!: RunPlanDto | null;
 }
 
 export class RunQuery extends PageQuery {
