@@ -29,6 +29,8 @@ async function furnish() {
   const connection = (
     await tenant.request('POST', '/v1/connections', { name: 'spare', kind: 'mcp', baseUrl: receiver.url })
   ).body;
+  const tool = (await tenant.request('POST', '/v1/tools', { name: 'spare', description: 'Spare.', url: receiver.url }))
+    .body;
   const asker = await startReceiver(() => ({ body: { verdict: 'ask' } }));
   await tenant.addHook({ url: asker.url, mode: 'blocking', events: ['money.send'] });
   const approval = { id: (await tenant.send({ type: 'money.send' })).approvalId! };
@@ -42,6 +44,7 @@ async function furnish() {
     runs: { planning: { id: 'run_none' }, ended: { id: 'run_none' } },
     approval,
     connection,
+    tool,
     tenant,
     key,
     hook,
@@ -125,6 +128,11 @@ const FIXTURES: Record<string, (world: World) => { of?: { id: string }; body?: o
   'GET /v1/runs/{id}/stream': (w) => ({ of: w.runs.ended }),
   'POST /v1/runs/{id}/cancel': (w) => ({ of: w.runs.planning }),
   'POST /v1/runs/{id}/plan': (w) => ({ of: w.runs.planning, body: {} }),
+  'POST /v1/tools': ({ url }) => ({ body: { name: 'new', description: 'New.', url } }),
+  'GET /v1/tools': () => ({}),
+  'GET /v1/tools/{id}': (w) => ({ of: w.tool }),
+  'PATCH /v1/tools/{id}': (w) => ({ of: w.tool, body: { readOnly: true } }),
+  'DELETE /v1/tools/{id}': (w) => ({ of: w.tool }),
   'POST /v1/manifest': ({ url, hook }) => ({
     body: { hooks: ['new', hook.name].map((name) => ({ name, kind: 'http', events: ['x.y'], config: { url } })) },
   }),

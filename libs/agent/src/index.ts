@@ -7,3 +7,5 @@ export { blockedBecause } from './steps.js';
 export * from './tools/index.js';
 export * from './tools/tool.js';
 export * from './tools/tool-error.js';
+export * from './tools/http-tool.js';
+export * from './tools/schema/input-schemas.js';

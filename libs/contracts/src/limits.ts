@@ -9,6 +9,7 @@ export interface Limits {
   hooksPerTenant: number;
   keysPerTenant: number;
   connectionsPerTenant: number;
+  toolsPerTenant: number;
   unfinishedRuns: number;
   chainMs: number;
   answerBytes: number;
@@ -25,6 +26,7 @@ export const DEFAULT_LIMITS: Limits = {
   hooksPerTenant: 1000,
   keysPerTenant: 1000,
   connectionsPerTenant: 100,
+  toolsPerTenant: 200,
   unfinishedRuns: 1000,
   chainMs: 60_000,
   answerBytes: 1024 * 1024,

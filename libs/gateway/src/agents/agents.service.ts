@@ -3,6 +3,7 @@ import { SERVER_TOOLS } from '#agent';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
+import { ToolsStore } from '../tools/tools.store.js';
 import { checkAgent } from './agent-spec.js';
 import {
   AGENT_DEFAULTS,
@@ -20,6 +21,7 @@ export class AgentsService {
     private readonly agents: AgentsStore,
     private readonly changes: ConfigChangesStore,
     private readonly services: KindServicesStore,
+    private readonly tools: ToolsStore,
   ) {}
 
   async create(caller: Caller, request: CreateAgentDto): Promise<SavedAgentDto> {
@@ -55,12 +57,11 @@ export class AgentsService {
     );
   }
 
-  private check({ tenantId }: Caller, spec: AgentSpec): Promise<string[]> {
-    return checkAgent(
-      spec,
-      this.services.of(tenantId),
-      SERVER_TOOLS.map(({ name }) => name),
-    );
+  private async check({ tenantId }: Caller, spec: AgentSpec): Promise<string[]> {
+    return checkAgent(spec, this.services.of(tenantId), [
+      ...SERVER_TOOLS.map(({ name }) => name),
+      ...(await this.tools.names(tenantId)),
+    ]);
   }
 }
 

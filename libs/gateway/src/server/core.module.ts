@@ -42,6 +42,7 @@ import { RunWatchStore } from '../runs/run-watch.store.js';
 import { RunsStore } from '../runs/runs.store.js';
 import { SessionsStore } from '../sessions/sessions.store.js';
 import { TenantsStore } from '../tenants/tenants.store.js';
+import { ToolsStore } from '../tools/tools.store.js';
 import { TokenBudgetStore } from '../usage/token-budget.store.js';
 import { UsageStore } from '../usage/usage.store.js';
 import { LOG, SETTINGS } from './tokens.js';
@@ -83,6 +84,7 @@ const STORES = [
   SessionsStore,
   TenantsStore,
   TokenBudgetStore,
+  ToolsStore,
   UsageStore,
 ];
 

@@ -31,6 +31,8 @@ import { SessionsService } from '../sessions/sessions.service.js';
 import { SettingsController } from '../tenants/settings.controller.js';
 import { TenantsController } from '../tenants/tenants.controller.js';
 import { TenantsService } from '../tenants/tenants.service.js';
+import { ToolsController } from '../tools/tools.controller.js';
+import { ToolsService } from '../tools/tools.service.js';
 import { AdaptersModule } from './adapters.module.js';
 import { UsageController } from '../usage/usage.controller.js';
 
@@ -47,6 +49,7 @@ import { UsageController } from '../usage/usage.controller.js';
     ApprovalsController,
     AgentsController,
     RunsController,
+    ToolsController,
     ConnectionsController,
     ManifestController,
     UsageController,
@@ -72,6 +75,7 @@ import { UsageController } from '../usage/usage.controller.js';
     SessionsService,
     SubjectsStore,
     TenantsService,
+    ToolsService,
     WarmingService,
   ],
 })

@@ -28,7 +28,7 @@ function isSameServer(url: string, storedUrl: string): boolean {
 }
 
 // Only for the same origin: otherwise whoever may edit a hook could have its password sent to a server of theirs.
-function restoreCredentials(url: string, storedUrl: string): string {
+export function restoreCredentials(url: string, storedUrl: string): string {
   const credentials = credentialsOf(storedUrl);
   if (credentials === undefined || credentialsOf(url) !== HIDDEN) return url;
   const restored = url.replace(`${HIDDEN}@`, () => `${credentials}@`);

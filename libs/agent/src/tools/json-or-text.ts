@@ -1,0 +1,13 @@
+import { Json } from '#contracts';
+
+/** So that the event which carries a result stays within the limit on nesting. */
+const MAX_DEPTH = 32;
+
+/** JSON stays JSON, byte for byte, so that hooks can read its fields. */
+export function jsonOrText(text: string): Json | string {
+  try {
+    return Json.parse(text, MAX_DEPTH);
+  } catch {
+    return text;
+  }
+}

@@ -1,0 +1,68 @@
+import { Ajv, type ErrorObject, type Options, type ValidateFunction } from 'ajv';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import formats from 'ajv-formats';
+import { RE2JS } from 're2js';
+import { messageOf } from '#contracts';
+import type { JsonSchema } from '#llm';
+import { withinTime } from '../time-limit.js';
+
+const COMPILE_MS = 1000;
+const MAX_PATTERN_LENGTH = 1000;
+const MAX_FAULTS = 5;
+const MAX_FAULT_LENGTH = 300;
+
+const LENIENT: Options = { strict: false, logger: false };
+const CURRENT = { Compiler: Ajv2020, judge: new Ajv2020(LENIENT) };
+const DRAFT_7 = { Compiler: Ajv, judge: new Ajv(LENIENT) };
+
+/** Says what is wrong with a value, if anything. */
+export type Validator = (value: unknown) => string | undefined;
+
+/** Throws an Error that says why the schema cannot be used. Nothing is fetched, so a `$ref` must point inside it. */
+export function compile({ $schema, $async: _, ...schema }: JsonSchema): Validator {
+  const isOld = typeof $schema === 'string' && /draft-0\d/.test($schema);
+  const preferred = isOld ? DRAFT_7 : CURRENT;
+  const dialect = [preferred, DRAFT_7].find(({ judge }) => judge.validateSchema(schema));
+  if (!dialect) throw new Error(describe(preferred.judge.errors?.slice(0, 1)));
+  const validate = withinTime(COMPILE_MS, (): ValidateFunction => {
+    // An instance of its own, since each remembers every `$id` that it has seen.
+    const ajv = new dialect.Compiler({
+      ...LENIENT,
+      meta: false,
+      validateSchema: false,
+      allErrors: true,
+      ownProperties: true,
+      inlineRefs: false,
+      multipleOfPrecision: 9,
+      code: { optimize: false, regExp: Object.assign(linearPattern, { code: 're2js' }) },
+    });
+    formats.default(ajv, { keywords: false });
+    return ajv.compile(schema);
+  });
+  return (value) => (validate(value) ? undefined : describe(validate.errors));
+}
+
+/** ajv tells patterns apart by `toString`. */
+function linearPattern(source: string): { test(text: string): boolean; toString(): string } {
+  if (source.length > MAX_PATTERN_LENGTH) throw new Error(`a pattern is longer than ${MAX_PATTERN_LENGTH} characters`);
+  try {
+    const pattern = RE2JS.compile(RE2JS.translateRegExp(source));
+    return { test: (text) => pattern.matcher(text).find(), toString: () => source };
+  } catch (error) {
+    throw new Error(
+      `the pattern ${JSON.stringify(source)} is not RE2, which has no lookaround or backreferences (${messageOf(error)})`,
+      { cause: error },
+    );
+  }
+}
+
+function describe(errors: ErrorObject[] | null | undefined): string {
+  return (errors ?? [])
+    .slice(0, MAX_FAULTS)
+    .map(({ instancePath, message, params }) => {
+      const detail: unknown = params.additionalProperty ?? params.unevaluatedProperty ?? params.allowedValues;
+      const fault = `${instancePath.slice(1).replaceAll('/', '.')} ${message}`.trim();
+      return (detail === undefined ? fault : `${fault}: ${JSON.stringify(detail)}`).slice(0, MAX_FAULT_LENGTH);
+    })
+    .join('; ');
+}

@@ -1,0 +1,79 @@
+import { LRUCache } from 'lru-cache';
+import { type Json, messageOf } from '#contracts';
+import type { JsonSchema } from '#llm';
+import { TookTooLong, withinTime } from '../time-limit.js';
+import type { Validator } from './compile.js';
+
+export const MAX_SCHEMA_BYTES = 64 * 1024;
+const MAX_SCHEMA_DEPTH = 32;
+const CHECK_MS = 250;
+/** For so long, a schema that ran out of time is not run again: it holds up every run in the process. */
+const REST_MS = 30_000;
+const TOO_COSTLY = `checking them against its schema takes more than ${CHECK_MS} ms, or never ends`;
+
+/** Both providers refuse a request with one of these at the top of a tool's schema. */
+export const NOT_AT_TOP: readonly string[] = ['allOf', 'anyOf', 'oneOf', 'not', 'enum'];
+
+/** Judges arguments by schemas that tenants wrote. */
+export class InputSchemas {
+  static #loading?: Promise<InputSchemas>;
+  /** By the schema's text: its validator, or why it has none. */
+  readonly #known = new LRUCache<string, Validator | string>({
+    max: 1000,
+    maxSize: 1024 * 1024,
+    sizeCalculation: (_, text): number => text.length,
+  });
+
+  private constructor(private readonly compile: (schema: JsonSchema) => Validator) {}
+
+  /** ajv is loaded on first use, so that a process with no such tools does not pay for it. */
+  static load(): Promise<InputSchemas> {
+    return (this.#loading ??= import('./compile.js').then(({ compile }) => new InputSchemas(compile)));
+  }
+
+  /** Why this schema cannot be used, if it cannot. */
+  faultOf(schema: Json): string | undefined {
+    const validator = this.#validatorOf(schema);
+    return typeof validator === 'string' ? validator : undefined;
+  }
+
+  /** What is wrong with these arguments, if anything. */
+  check(schema: Json, input: Json): string | undefined {
+    const validator = this.#validatorOf(schema);
+    if (typeof validator === 'string') return `its schema cannot be used: ${validator}`;
+    const value = plain(input);
+    try {
+      return withinTime(CHECK_MS, () => validator(value));
+    } catch (error) {
+      if (!(error instanceof TookTooLong || error instanceof RangeError)) throw error;
+      this.#known.set(schema.text, () => TOO_COSTLY, { ttl: REST_MS });
+      return TOO_COSTLY;
+    }
+  }
+
+  #validatorOf(schema: Json): Validator | string {
+    if (Buffer.byteLength(schema.text) > MAX_SCHEMA_BYTES) return `it is larger than ${MAX_SCHEMA_BYTES} bytes`;
+    let validator = this.#known.get(schema.text);
+    if (validator !== undefined) return validator;
+    try {
+      validator = this.compile(plain(schema.check(MAX_SCHEMA_DEPTH)) as JsonSchema);
+      this.#known.set(schema.text, validator);
+    } catch (error) {
+      const advice = error instanceof Error && 'missingRef' in error ? '; a $ref must point inside the schema' : '';
+      validator = messageOf(error) + advice;
+      this.#known.set(schema.text, validator, { ttl: REST_MS });
+    }
+    return validator;
+  }
+}
+
+/** The schema as both providers take it. */
+export function offeredSchema(schema: Json): JsonSchema {
+  const kept = Object.entries(plain(schema) as JsonSchema).filter(([key]) => !NOT_AT_TOP.includes(key));
+  return { type: 'object', properties: {}, ...Object.fromEntries(kept) };
+}
+
+/** Not `Json.value`, in which a large integer is not a number. */
+function plain({ text }: Json): unknown {
+  return JSON.parse(text);
+}
