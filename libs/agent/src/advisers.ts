@@ -17,6 +17,9 @@ export interface Review {
   issues: string[];
 }
 
+/** What the task is about: the last few messages as text, and what the model is given with them. */
+export type Brief = { conversation: string; context?: string };
+
 interface Question {
   name: string;
   instructions: string;
@@ -31,7 +34,7 @@ const TEXT = { type: 'string' };
 export async function route(
   host: Host,
   agent: AgentSettings,
-  conversation: string,
+  brief: Brief,
   tools: readonly Tool[],
 ): Promise<Route | undefined> {
   const answer = await consult(host, agent, {
@@ -39,7 +42,7 @@ export async function route(
     instructions:
       'Classify the last message of the conversation. "chat": small talk, or a question that needs none of the tools. ' +
       '"task": it needs a tool or a few. "complex": it needs several dependent steps, and is worth a plan.',
-    material: { tools: describeTools(tools), conversation },
+    material: { tools: describeTools(tools), ...brief },
     properties: { route: { type: 'string', enum: ROUTES } },
   });
   return ROUTES.find((known) => known === answer?.route);
@@ -49,7 +52,7 @@ export async function draftPlan(
   host: Host,
   agent: AgentSettings,
   name: string,
-  conversation: string,
+  brief: Brief,
   tools: readonly Tool[],
 ): Promise<Plan | undefined> {
   const answer = await consult(host, agent, {
@@ -57,7 +60,7 @@ export async function draftPlan(
     instructions:
       `${agent.instructions}\n\nDo not carry out the last request of the conversation yet. Write a plan for it, ` +
       'in the language of the request: its goal, and the fewest steps that reach it with the tools listed.',
-    material: { tools: describeTools(tools), conversation },
+    material: { tools: describeTools(tools), ...brief },
     properties: { goal: TEXT, steps: { type: 'array', items: objectOf({ title: TEXT, description: TEXT }) } },
   });
   if (!Array.isArray(answer?.steps)) return undefined;
@@ -74,7 +77,7 @@ export async function draftPlan(
 export async function review(
   host: Host,
   agent: AgentSettings,
-  conversation: string,
+  brief: Brief,
   draft: string,
 ): Promise<Review | undefined> {
   const actions = host.progress.toolCalls.map(({ name, input, output }) => `${name} ${input} → ${output}`).join('\n');
@@ -82,8 +85,8 @@ export async function review(
     name: 'review',
     instructions:
       'Check a draft answer to the last request of the conversation. It needs revision only if it is wrong, misses ' +
-      'part of the request, or claims what the actions do not show. Give your confidence in it from 0 to 1.',
-    material: { conversation, actions, draft },
+      'part of the request, or claims what neither the context nor the actions show. Give your confidence in it from 0 to 1.',
+    material: { ...brief, actions, draft },
     properties: {
       needsRevision: { type: 'boolean' },
       feedback: TEXT,

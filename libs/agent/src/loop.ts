@@ -1,11 +1,11 @@
 import { Json, textOfContent } from '#contracts';
 import { type AssistantMessage, failureOf, type ModelRequest, textOf, toolCallsOf, userText } from '#llm';
-import { review, route } from './advisers.js';
+import { type Brief, review, route } from './advisers.js';
 import { type Host, RunFailure, type Ruling, type Task } from './host.js';
-import { askModel } from './model-step.js';
+import { askModel, isBudgetSpent, type Live } from './model-step.js';
 import { partsOf } from './opening.js';
-import { makePlan, planInstruction } from './planning.js';
-import { markedParts, offered, prefixOf, toolsFor } from './prompt.js';
+import { makePlan } from './planning.js';
+import { markedParts, offered, prefixOf, prefixTokens, toolsFor } from './prompt.js';
 import { blockedBecause, decided, govern, once, step } from './steps.js';
 import { answerCalls } from './tool-calls.js';
 import type { Tool } from './tools/tool.js';
@@ -13,12 +13,13 @@ import { Transcript } from './transcript.js';
 
 /** How much of the session the router, the planner and the reviewer are shown. */
 const RECENT_UTTERANCES = 6;
+/** Of the context, however much the instructions and tools take. */
+const MIN_MESSAGE_SHARE = 0.25;
 
 interface Setting {
   transcript: Transcript;
   tools: Tool[];
-  /** The last few messages as text. */
-  conversation: string;
+  brief: Brief;
 }
 
 interface Draft {
@@ -45,39 +46,37 @@ async function prepare(host: Host, task: Task, input: Ruling): Promise<Setting> 
   const { history, memories } = await step(host, 'background', () => host.background(text));
   const recent = [...history.slice(-RECENT_UTTERANCES), { role: 'user', text }];
   const conversation = recent.map(({ role, text: said }) => `${role}: ${said}`).join('\n');
+  const given = [...task.context, ...input.context];
+  const known = [...memories, ...given].join('\n\n');
+  const brief: Brief = { ...(known && { context: known }), conversation };
 
   const available = toolsFor(task.mode, await host.tools());
-  const path =
-    task.agent.routing && task.mode !== 'plan' ? await route(host, task.agent, conversation, available) : 'task';
-  const plan =
-    task.mode === 'plan' || path === 'complex' ? await makePlan(host, task, conversation, available) : undefined;
+  const path = task.agent.routing && task.mode !== 'plan' ? await route(host, task.agent, brief, available) : 'task';
+  const plan = task.mode === 'plan' || path === 'complex' ? await makePlan(host, task, brief, available) : undefined;
 
-  const context = [...markedParts('memory', memories), ...markedParts('context', [...task.context, ...input.context])];
+  const context = [...markedParts('memory', memories), ...markedParts('context', given)];
   const transcript = new Transcript(history, { role: 'user', content: [...context, ...partsOf(content)] });
-  if (plan) transcript.add(userText(planInstruction(plan)));
+  if (plan) transcript.add({ role: 'user', content: plan });
   const tools = path === 'chat' ? [] : offered(available, { hasPlan: plan !== undefined });
-  return { transcript, tools, conversation };
+  return { transcript, tools, brief };
 }
 
 /** Think, act, observe, until the model answers. */
-async function iterate(
-  host: Host,
-  { agent, mode }: Task,
-  { transcript, tools, conversation }: Setting,
-): Promise<Draft> {
+async function iterate(host: Host, { agent, mode }: Task, { transcript, tools, brief }: Setting): Promise<Draft> {
   const prefix = prefixOf(agent, mode, tools);
+  const reserved = prefixTokens(prefix);
   let mayRevise = agent.reflection;
   for (let iteration = 1; iteration <= agent.maxIterations; iteration++) {
     const turn = `turn:${iteration}`;
     const thinking = !host.isGoverned('agent.think');
-    const live = { thinking, text: thinking && !mayRevise && !host.isGoverned('message.send') };
+    const allowed = { thinking, text: thinking && !mayRevise && !host.isGoverned('message.send') };
     const request = (tokens: number): ModelRequest => ({
       ...prefix,
       maxTokens: agent.maxTokens,
-      messages: transcript.fitted(tokens),
+      messages: transcript.fitted(Math.max(tokens - reserved, tokens * MIN_MESSAGE_SHARE)),
     });
-    const completion = await askModel(host, agent, { name: turn, request, live });
-    const { message, stopReason } = completion;
+    const completion = await askModel(host, agent, { name: turn, request, live: allowed });
+    const { message, stopReason, live = allowed } = completion;
     host.progress.iterations = iteration;
     if (stopReason !== 'paused' && failureOf(completion)) throw new RunFailure(failureOf(completion));
     transcript.add(message);
@@ -99,9 +98,10 @@ async function iterate(
     if (stopReason === 'paused') continue;
 
     const text = textOf(message);
-    const check =
-      mayRevise && iteration < agent.maxIterations ? await review(host, agent, conversation, text) : undefined;
-    if (!check?.needsRevision) return { text, streamed: live.text };
+    // With no room for a second answer, the first is better than none.
+    const hasRoom = iteration < agent.maxIterations && !isBudgetSpent(host, agent);
+    const check = mayRevise && hasRoom ? await review(host, agent, brief, text) : undefined;
+    if (!check?.needsRevision || isBudgetSpent(host, agent)) return { text, streamed: live.text };
     mayRevise = false;
     const faults = [check.feedback, ...check.issues].filter(Boolean).join('\n- ');
     transcript.add(
@@ -109,6 +109,7 @@ async function iterate(
         `Your answer was checked before sending. Give a better one, without mentioning this check.\n- ${faults}`,
       ),
     );
+    transcript.add({ role: 'user', content: markedParts('context', thought?.context ?? []) });
   }
   throw new RunFailure(
     `the run reached its iteration limit of ${agent.maxIterations} with no answer; raise the agent's maxIterations`,
@@ -116,12 +117,7 @@ async function iterate(
 }
 
 /** Raises what the model thought, and what it said on the way to a tool. The feed gets it now if it could not before. */
-async function think(
-  host: Host,
-  turn: string,
-  message: AssistantMessage,
-  live: { text: boolean; thinking: boolean },
-): Promise<Ruling | undefined> {
+async function think(host: Host, turn: string, message: AssistantMessage, live: Live): Promise<Ruling | undefined> {
   const acts = toolCallsOf(message).length > 0;
   const thinking = message.content.map((part) => (part.type === 'thinking' ? part.text : '')).join('');
   const aside = acts ? textOf(message) : '';

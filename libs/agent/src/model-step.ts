@@ -8,19 +8,29 @@ const CALL_TIMEOUT_MS = 600_000;
 /** Token counts here are estimates, so a request that is refused as too long is halved, this many times. */
 const MAX_HALVINGS = 4;
 
+/** What may go to the feed as it arrives. */
+export interface Live {
+  text: boolean;
+  thinking: boolean;
+}
+
+export interface ModelAnswer extends Completion {
+  /** As it was when the model answered: the hooks may be different by the time that the run is resumed. */
+  live?: Live;
+}
+
 export interface ModelStep {
   name: string;
-  /** Builds a request whose messages fit this many tokens. */
+  /** Builds a request that fits this many tokens. */
   request(tokens: number): ModelRequest;
-  /** What may go to the feed as it arrives. Unset: the answer is not streamed. */
-  live?: { text: boolean; thinking: boolean };
+  /** Unset: the answer is not streamed. */
+  live?: Live;
 }
 
 /** One call of the model, tried again for as long as its failure may pass. No tool runs in here, so none repeats. */
-export async function askModel(host: Host, agent: AgentSettings, modelStep: ModelStep): Promise<Completion> {
+export async function askModel(host: Host, agent: AgentSettings, modelStep: ModelStep): Promise<ModelAnswer> {
   const completion = await step(host, modelStep.name, () => {
-    const { inputTokens, outputTokens } = host.progress.usage;
-    if (agent.tokenBudget !== null && inputTokens + outputTokens >= agent.tokenBudget) {
+    if (isBudgetSpent(host, agent)) {
       throw new RunFailure(`the run used up its token budget of ${agent.tokenBudget}; raise the agent's tokenBudget`);
     }
     return persist(host, agent, modelStep);
@@ -29,7 +39,11 @@ export async function askModel(host: Host, agent: AgentSettings, modelStep: Mode
   return completion;
 }
 
-async function persist(host: Host, agent: AgentSettings, modelStep: ModelStep): Promise<Completion> {
+export function isBudgetSpent({ progress: { usage } }: Host, { tokenBudget }: AgentSettings): boolean {
+  return tokenBudget !== null && usage.inputTokens + usage.outputTokens >= tokenBudget;
+}
+
+async function persist(host: Host, agent: AgentSettings, modelStep: ModelStep): Promise<ModelAnswer> {
   const { live } = modelStep;
   if (live && host.journal.resuming) host.emit({ type: 'reset', reason: 'the run was resumed' });
   let wasted = NO_USAGE;
@@ -47,7 +61,7 @@ async function persist(host: Host, agent: AgentSettings, modelStep: ModelStep): 
         signal: host.signal,
         onDelta: live && onDelta,
       });
-      return { ...completion, usage: addUsage(completion.usage, wasted) };
+      return { ...completion, live, usage: addUsage(completion.usage, wasted) };
     } catch (error) {
       host.signal.throwIfAborted();
       if (!(error instanceof ModelError)) throw error;
@@ -55,7 +69,10 @@ async function persist(host: Host, agent: AgentSettings, modelStep: ModelStep): 
       if (shown) host.emit({ type: 'reset', reason: error.message });
       if (error.kind === 'context_too_long' && halvings++ < MAX_HALVINGS) continue;
       const delayMs = error.retryable ? RETRY_DELAYS_MS[failures++] : undefined;
-      if (delayMs === undefined) throw new RunFailure(error.message);
+      if (delayMs === undefined) {
+        host.progress.usage = addUsage(host.progress.usage, wasted);
+        throw new RunFailure(error.message);
+      }
       await host.sleep(Math.min(Math.max(delayMs, error.retryAfterMs ?? 0), MAX_RETRY_AFTER_MS));
     }
   }

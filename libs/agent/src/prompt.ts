@@ -1,4 +1,4 @@
-import type { ModelRequest, TextPart } from '#llm';
+import { estimateTokens, type ModelRequest, type TextPart } from '#llm';
 import type { AgentSettings, RunMode } from './host.js';
 import type { Tool } from './tools/tool.js';
 
@@ -38,6 +38,10 @@ export function prefixOf(
     tools: definitions.length > 0 ? definitions : undefined,
     thinking: thinking ?? undefined,
   };
+}
+
+export function prefixTokens({ system = [], tools }: Pick<Prefix, 'system' | 'tools'>): number {
+  return estimateTokens(system) + (tools ? estimateTokens(JSON.stringify(tools)) : 0);
 }
 
 /** Wraps text in a tag that nothing inside it can close. */

@@ -25,7 +25,8 @@ export async function govern(host: Host, name: string, type: string, data: Json)
 }
 
 export async function decided(host: Host, ruling: Ruling): Promise<Ruling> {
-  if (ruling.verdict !== 'ask' || !ruling.approvalId) return ruling;
+  if (ruling.verdict !== 'ask') return ruling;
+  if (!ruling.approvalId) return { ...ruling, verdict: 'block' };
   const decision = await host.approval(ruling.approvalId);
   if (!decision) throw new Parked({ approvalId: ruling.approvalId });
   return { ...ruling, verdict: decision.approved ? 'allow' : 'block', reason: decision.reason };

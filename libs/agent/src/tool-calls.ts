@@ -3,20 +3,24 @@ import type { ToolCall, ToolResult } from '#llm';
 import type { Host } from './host.js';
 import type { ToolCallSummary } from './progress.js';
 import { cutText } from './prompt.js';
-import { blockedBecause, govern, once, step } from './steps.js';
-import { execute, type Execution, failed } from './tool-execution.js';
+import { blockedBecause, govern, step } from './steps.js';
+import { execute, type Execution, failed, interruption } from './tool-execution.js';
 import type { Tool } from './tools/tool.js';
+import type { ToolErrorKind } from './tools/tool-error.js';
 
 const MAX_CALLS_PER_TURN = 64;
 const MAX_PARALLEL = 8;
-const MAX_ARGUMENTS_LENGTH = 256 * 1024;
+const MAX_ARGUMENTS_BYTES = 256 * 1024;
 const MAX_ARGUMENTS_DEPTH = 32;
 const MAX_RESULT_LENGTH = 32_000;
 const MAX_SHOWN_LENGTH = 4000;
 
-/** One call, from the model's words to what it is told. */
-interface Answered extends Execution {
-  input: Json;
+/** One call, from the model's words to what it is told. It is stored, so it is plain JSON. */
+interface Answered {
+  /** JSON text. */
+  input: string;
+  output: string;
+  error: ToolErrorKind | null;
   context: string[];
 }
 
@@ -36,13 +40,15 @@ export async function answerCalls(
 ): Promise<TurnResults> {
   const toolOf = (index: number): Tool | undefined => tools.find(({ name }) => name === calls[index]?.name);
   const answer = (call: ToolCall, index: number): Promise<Answered> | Answered => {
-    if (refusal) return unanswered(failed('blocked', refusal));
+    const name = `${turn}:tool:${index}`;
+    // First, since the tool may have changed or gone while the run was away, and what happened must stay as it was.
+    const earlier = host.journal.recall(`${name}:end`) as Answered | undefined;
+    if (earlier) return earlier;
+    if (refusal) return answered(failed('blocked', refusal));
     if (index >= MAX_CALLS_PER_TURN)
-      return unanswered(failed('refused', `at most ${MAX_CALLS_PER_TURN} calls are run in one turn`));
+      return answered(failed('refused', `at most ${MAX_CALLS_PER_TURN} calls are run in one turn`));
     const tool = toolOf(index);
-    return tool
-      ? callTool(host, `${turn}:tool:${index}`, call, tool)
-      : unanswered(failed('not_found', unknownTool(call.name, tools)));
+    return tool ? callTool(host, name, call, tool) : unrunnable(host, name, 'not_found', unknownTool(call.name, tools));
   };
   const turnResults: TurnResults = { results: [], context: [] };
   for (let from = 0, to = 1; from < calls.length; from = to++) {
@@ -64,64 +70,67 @@ export async function answerCalls(
 
 async function callTool(host: Host, name: string, call: ToolCall, tool: Tool): Promise<Answered> {
   const given = readArguments(call, tool);
-  if (typeof given === 'string') return unanswered(failed('invalid_input', given));
+  if (typeof given === 'string') return unrunnable(host, name, 'invalid_input', given);
   const about = { toolName: tool.name, toolCallId: call.id, category: tool.category, readOnly: tool.readOnly };
 
   const before = await govern(host, `${name}:pre`, 'tool.pre_execute', Json.of({ ...about, toolInput: given }));
-  const input = Json.trusted(before.data).get('toolInput') ?? given;
-  const context = before.context;
-  if (before.verdict === 'block') return { ...failed('blocked', blockedBecause('the call', before)), input, context };
+  // The arguments of a blocked call are kept only in its event, where later rules still mask them.
+  if (before.verdict === 'block')
+    return answered(failed('blocked', blockedBecause('the call', before)), before.context);
+  const input = Json.trusted(before.data).get('toolInput') ?? Json.NULL;
   const fault = input.text === given.text ? undefined : faultOf(input, tool);
-  if (fault) return { ...failed('invalid_input', `a hook rewrote the arguments, and now ${fault}`), input, context };
+  if (fault)
+    return unrunnable(host, name, 'invalid_input', `a hook rewrote the arguments, and now ${fault}`, before.context);
 
-  const run = (): Promise<Execution> =>
-    step(host, `${name}:result`, () => {
-      host.emit({ type: 'tool_start', id: call.id, name: tool.name, input: shownInput(input) });
-      return execute(host, name, tool, input);
-    });
+  const start = (): Promise<Execution> => {
+    host.emit({ type: 'tool_start', id: call.id, name: tool.name, input: shownInput(input.text) });
+    return execute(host, name, tool, input);
+  };
+  const run = (): Promise<Execution> => step(host, `${name}:result`, () => interruption(host, name) ?? start());
   const { output, error } = await (tool.readOnly ? run() : host.uninterrupted(run));
 
   const data = Json.of({ ...about, toolInput: input, toolOutput: Json.trusted(output), isError: error !== null });
   const after = await govern(host, `${name}:post`, 'tool.post_execute', data);
-  const all = [...context, ...after.context];
+  const context = [...before.context, ...after.context];
   if (after.verdict === 'block')
-    return { ...failed('blocked', `the call ran, but ${blockedBecause('its result', after)}`), input, context: all };
+    return answered(failed('blocked', `the call ran, but ${blockedBecause('its result', after)}`), context, input);
   const left = Json.trusted(after.data);
   const isError = left.get('isError')?.value ?? error !== null;
   // A hook that dropped the output did not mean the model to see it.
-  return {
-    output: (left.get('toolOutput') ?? Json.NULL).text,
-    error: isError ? (error ?? 'refused') : null,
-    input,
-    context: all,
-  };
+  const seen = { output: (left.get('toolOutput') ?? Json.NULL).text, error: isError ? (error ?? 'refused') : null };
+  return answered(seen, context, input);
 }
 
-async function conclude(
-  host: Host,
-  name: string,
-  call: ToolCall,
-  { input, output, error }: Answered,
-  tool?: Tool,
-): Promise<ToolResult> {
-  const { progress } = host;
+/** The call cannot be made now. An earlier worker may have made it, when the tool was different. */
+function unrunnable(host: Host, name: string, kind: ToolErrorKind, message: string, context?: string[]): Answered {
+  return answered(interruption(host, name) ?? failed(kind, message), context);
+}
+
+function answered({ output, error }: Execution, context: string[] = [], input = Json.NULL): Answered {
   const json = Json.trusted(output);
   const text = json.kind === 'string' ? (json.value as string) : json.text;
+  return { input: input.text, output: cutText(text, MAX_RESULT_LENGTH), error, context };
+}
+
+async function conclude(host: Host, name: string, call: ToolCall, ending: Answered, tool?: Tool): Promise<ToolResult> {
+  const { progress } = host;
+  const { input, output, error } = ending;
   const summary: ToolCallSummary = {
     id: call.id,
     name: call.name,
     input: shownInput(input),
-    output: cutText(text, MAX_SHOWN_LENGTH),
+    output: cutText(output, MAX_SHOWN_LENGTH),
     error,
   };
   const planBefore = progress.plan;
   progress.toolCalls.push(summary);
-  if (!error) tool?.apply?.(input, progress);
-  await once(host, name, () => {
+  if (!error) tool?.apply?.(Json.trusted(input), progress);
+  await step(host, name, () => {
     host.emit({ type: 'tool_end', ...summary });
     if (progress.plan && progress.plan !== planBefore) host.emit({ type: 'plan', plan: progress.plan });
+    return ending;
   });
-  const told = cutText(error ? `Error (${error}): ${text}` : text, MAX_RESULT_LENGTH);
+  const told = error ? `Error (${error}): ${output}` : output;
   return {
     type: 'tool_result',
     callId: call.id,
@@ -132,7 +141,8 @@ async function conclude(
 
 /** The arguments, or what is wrong with them. */
 function readArguments({ arguments: text }: ToolCall, tool: Tool): Json | string {
-  if (text.length > MAX_ARGUMENTS_LENGTH) return `the arguments are longer than ${MAX_ARGUMENTS_LENGTH} characters`;
+  if (Buffer.byteLength(text) > MAX_ARGUMENTS_BYTES)
+    return `the arguments are larger than ${MAX_ARGUMENTS_BYTES} bytes`;
   let input: Json;
   try {
     input = Json.parse(text.trim() || '{}', MAX_ARGUMENTS_DEPTH);
@@ -154,10 +164,6 @@ function unknownTool(name: string, tools: readonly Tool[]): string {
   return `no tool ${JSON.stringify(name.slice(0, 100))} is available in this run; ${hint}`;
 }
 
-function unanswered(execution: Execution): Answered {
-  return { ...execution, input: Json.NULL, context: [] };
-}
-
-function shownInput({ text }: Json): string {
+function shownInput(text: string): string {
   return text.length <= MAX_SHOWN_LENGTH ? text : JSON.stringify(cutText(text, MAX_SHOWN_LENGTH));
 }

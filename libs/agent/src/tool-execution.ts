@@ -4,8 +4,9 @@ import { cutText } from './prompt.js';
 import { DEFAULT_TOOL_TIMEOUT_MS, type Tool } from './tools/tool.js';
 import { TOOL_RETRY_DELAYS_MS, ToolError, type ToolErrorKind } from './tools/tool-error.js';
 
-/** So that a result always fits in an event. */
 const MAX_OUTPUT_LENGTH = 128 * 1024;
+/** As JSON, so that a result fits in an event beside its arguments however its characters are escaped. */
+const MAX_OUTPUT_BYTES = 512 * 1024;
 const MAY_HAVE_HAPPENED = 'It may or may not have taken effect; check before you try it again.';
 
 export interface Execution {
@@ -15,15 +16,18 @@ export interface Execution {
 }
 
 export function failed(kind: ToolErrorKind, message: string): Execution {
-  return { output: JSON.stringify(cutText(message, MAX_OUTPUT_LENGTH)), error: kind };
+  return { output: encoded(message), error: kind };
 }
 
-/** Runs a tool to its result. One with side effects is marked in the journal first, and is never started twice. */
+/** What to say of a call with side effects that an earlier worker began. Undefined if none did. */
+export function interruption(host: Host, name: string): Execution | undefined {
+  if (!host.journal.recall(`${name}:started`)) return undefined;
+  return failed('interrupted', `the worker stopped while this call was running. ${MAY_HAVE_HAPPENED}`);
+}
+
+/** Runs a tool to its result. One with side effects is marked in the journal first, for `interruption` to find. */
 export async function execute(host: Host, name: string, tool: Tool, input: Json): Promise<Execution> {
-  const mark = `${name}:started`;
-  if (host.journal.recall(mark))
-    return failed('interrupted', `the worker stopped while this call was running. ${MAY_HAVE_HAPPENED}`);
-  if (!tool.readOnly) await host.journal.record(mark, true);
+  if (!tool.readOnly) await host.journal.record(`${name}:started`, true);
   for (let failures = 0; ; failures++) {
     host.signal.throwIfAborted();
     try {
@@ -31,9 +35,11 @@ export async function execute(host: Host, name: string, tool: Tool, input: Json)
     } catch (error) {
       host.signal.throwIfAborted();
       if (!(error instanceof ToolError)) throw error;
-      const delayMs = TOOL_RETRY_DELAYS_MS[error.kind]?.[failures];
+      const delays = TOOL_RETRY_DELAYS_MS[error.kind];
+      if (delays && !tool.readOnly && !error.hadNoEffect)
+        return failed(error.kind, `${error.message}. ${MAY_HAVE_HAPPENED}`);
+      const delayMs = delays?.[failures];
       if (delayMs === undefined) return failed(error.kind, error.message);
-      if (!tool.readOnly && !error.hadNoEffect) return failed(error.kind, `${error.message}. ${MAY_HAVE_HAPPENED}`);
       await host.sleep(delayMs);
     }
   }
@@ -42,7 +48,12 @@ export async function execute(host: Host, name: string, tool: Tool, input: Json)
 function succeeded(output: string | Json): Execution {
   const isWhole = output instanceof Json && output.text.length <= MAX_OUTPUT_LENGTH;
   const text = output instanceof Json ? output.text : output;
-  return { output: isWhole ? text : JSON.stringify(cutText(text, MAX_OUTPUT_LENGTH)), error: null };
+  return { output: isWhole ? text : encoded(text), error: null };
+}
+
+function encoded(text: string, maxLength = MAX_OUTPUT_LENGTH): string {
+  const json = JSON.stringify(cutText(text, maxLength));
+  return Buffer.byteLength(json) <= MAX_OUTPUT_BYTES ? json : encoded(text, maxLength / 2);
 }
 
 /** Ends at the timeout or the run's stop, even if the tool takes no notice of its signal. */

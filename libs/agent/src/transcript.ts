@@ -2,9 +2,10 @@ import { estimateTokens, type Message, type Part, type UserMessage, userText } f
 import type { Utterance } from './host.js';
 import { cutText } from './prompt.js';
 
-/** Each pass cuts tool results to this many characters, the oldest first, until the request fits. */
-const RESULT_CUTS = [2000, 200];
-const MIN_TEXT_LENGTH = 1000;
+/** Each pass cuts earlier calls and results to this many characters, the oldest first, until the request fits. */
+const OLD_CUTS = [2000, 200];
+const MIN_FRESH_LENGTH = 1000;
+const CHARACTERS_PER_TOKEN = 4;
 
 /** A run's conversation with the model. It keeps everything, and cuts a copy to fit each request. */
 export class Transcript {
@@ -18,7 +19,7 @@ export class Transcript {
   }
 
   add(message: Message): void {
-    this.own.push(message);
+    if (message.content.length > 0) this.own.push(message);
   }
 
   /** The run's own messages come first; the session's history gets what room they leave, newest first. */
@@ -36,33 +37,33 @@ function tokensOf(messages: readonly Message[]): number {
 function fitOwn(messages: readonly Message[], tokens: number): Message[] {
   const fitted = [...messages];
   let excess = tokensOf(fitted) - tokens;
-  const shrink = (index: number, cut: (part: Part) => Part): void => {
-    const message = fitted[index] as Message;
-    if (excess <= 0 || message.role !== 'user') return;
-    const content = message.content.map(cut) as UserMessage['content'];
-    excess -= estimateTokens(message.content) - estimateTokens(content);
-    fitted[index] = { role: 'user', content };
+  const shrink = (index: number, length: number): void => {
+    if (excess <= 0) return;
+    const { role, content: whole } = messages[index] as Message;
+    const content = whole.map((part) => cutPart(part, length));
+    excess -= estimateTokens((fitted[index] as Message).content) - estimateTokens(content);
+    fitted[index] = { role, content } as Message;
   };
-  // The newest results, which the model has not seen yet, go last.
-  for (const length of RESULT_CUTS)
-    for (let index = 1; index < fitted.length - 1; index++) shrink(index, cutResult(length));
-  const share = (index: number): number =>
-    Math.max(Math.floor(tokens / (fitted[index]?.content.length || 1)), MIN_TEXT_LENGTH);
-  shrink(fitted.length - 1, cutResult(share(fitted.length - 1)));
-  shrink(0, (part) => (part.type === 'text' ? { ...part, text: cutText(part.text, share(0)) } : part));
+  // The task and the newest results, which the model has not seen yet, go last and lose as little as they can.
+  const firstAnswer = messages.findIndex(({ role }) => role === 'assistant');
+  const isOld = (index: number): boolean => firstAnswer >= 0 && index >= firstAnswer && index < messages.length - 1;
+  const indexes = [...messages.keys()];
+  for (const length of OLD_CUTS) for (const index of indexes.filter(isOld)) shrink(index, length);
+  const fresh = indexes.filter((index) => !isOld(index)).toReversed();
+  for (let length = tokens * CHARACTERS_PER_TOKEN; excess > 0; length = Math.floor(length * 0.75)) {
+    for (const index of fresh) shrink(index, Math.max(length, MIN_FRESH_LENGTH));
+    if (length <= MIN_FRESH_LENGTH) break;
+  }
   return fitted;
 }
 
-function cutResult(length: number): (part: Part) => Part {
-  return (part) => {
-    if (part.type !== 'tool_result') return part;
-    return {
-      ...part,
-      content: part.content.map((each) =>
-        each.type === 'text' ? { ...each, text: cutText(each.text, length) } : each,
-      ),
-    };
-  };
+/** Thinking is signed, so it goes back whole. */
+function cutPart(part: Part, length: number): Part {
+  if (part.type === 'text') return { ...part, text: cutText(part.text, length) };
+  if (part.type === 'tool_result')
+    return { ...part, content: part.content.map((each) => cutPart(each, length) as typeof each) };
+  if (part.type !== 'tool_call' || part.arguments.length <= length) return part;
+  return { ...part, arguments: JSON.stringify({ shortenedArguments: cutText(part.arguments, length) }) };
 }
 
 function fitHistory(history: readonly Utterance[], tokens: number): Message[] {

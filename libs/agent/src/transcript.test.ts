@@ -1,0 +1,84 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { argumentsOf, estimateTokens, type Message, textOf, toolCallsOf, userText } from '#llm';
+import type { Utterance } from './host.js';
+import { Transcript } from './transcript.js';
+
+const tokensOf = (messages: Message[]) => messages.reduce((sum, { content }) => sum + estimateTokens(content), 0);
+const resultsOf = ({ content }: Message) => content.filter((part) => part.type === 'tool_result');
+
+interface Turn {
+  given?: string;
+  result: string;
+  context?: string;
+}
+
+function transcriptOf(history: Utterance[], task: string, turns: Turn[]) {
+  const transcript = new Transcript(history, userText(task));
+  for (const [at, { given = '', result, context }] of turns.entries()) {
+    const id = `call_${at}`;
+    const call = { type: 'tool_call', id, name: 'read', arguments: JSON.stringify({ given }) } as const;
+    transcript.add({ role: 'assistant', content: [{ type: 'thinking', text: 'Hm.', signature: id }, call] });
+    transcript.add({
+      role: 'user',
+      content: [
+        { type: 'tool_result', callId: id, content: [{ type: 'text', text: result }] },
+        ...(context ? userText(context).content : []),
+      ],
+    });
+  }
+  return transcript;
+}
+
+test('the oldest history is left out first, and the model is told', () => {
+  const history = ['one', 'two', 'three', 'four'].map((word, at): Utterance => ({
+    role: at % 2 ? 'assistant' : 'user',
+    text: word.padEnd(400),
+  }));
+  const said = (tokens: number) =>
+    transcriptOf(history, 'five', [])
+      .fitted(tokens)
+      .map((message) => textOf(message).trim());
+  expect(said(1000)).toEqual(['one', 'two', 'three', 'four', 'five']);
+  expect(said(150)).toEqual(['[Earlier messages are left out.]', 'four', 'five']);
+});
+
+test('old results are cut before the newest and the task, and say how much is missing', () => {
+  const turns = ['a', 'b', 'c'].map((letter) => ({ result: letter.repeat(20_000) }));
+  const messages = transcriptOf([], 't'.repeat(8000), turns).fitted(7700);
+  const [oldest, older, newest] = messages.flatMap(resultsOf).map(textOf);
+  expect(oldest).toContain('19800 characters left out');
+  expect(older).toContain('18000 characters left out');
+  expect([newest!.length, textOf(messages[0]!).length]).toEqual([20_000, 8000]);
+});
+
+test('a task that is too long by itself keeps most of the room', () => {
+  const tokens = tokensOf(transcriptOf([], 't'.repeat(100_000), []).fitted(10_000));
+  expect(tokens).toBeGreaterThan(7000);
+  expect(tokens).toBeLessThanOrEqual(10_000);
+});
+
+test('whatever is long, the request fits and keeps the rules of both providers', () => {
+  const text = fc
+    .tuple(fc.constantFrom('x', '文', '😀'), fc.constantFrom(1, 300, 3000, 40_000))
+    .map(([filler, count]) => filler.repeat(count));
+  const history = fc.array(fc.record({ role: fc.constantFrom('user' as const, 'assistant' as const), text }));
+  const turns = fc.array(fc.record({ given: text, result: text, context: text }), { maxLength: 5 });
+  fc.assert(
+    fc.property(history, text, turns, fc.integer({ min: 6000, max: 50_000 }), (earlier, task, own, tokens) => {
+      const messages = transcriptOf(earlier, task, own).fitted(tokens);
+      // The note that history is left out comes on top.
+      expect(tokensOf(messages)).toBeLessThanOrEqual(tokens + 10);
+      expect(messages.flatMap(resultsOf)).toHaveLength(own.length);
+      for (const [at, message] of messages.entries()) {
+        expect(message.role).toBe(at % 2 ? 'assistant' : 'user');
+        expect(textOf(message).isWellFormed()).toBe(true);
+        if (message.role === 'user') continue;
+        const calls = toolCallsOf(message);
+        expect(calls.every(argumentsOf)).toBe(true);
+        expect(resultsOf(messages[at + 1]!).map(({ callId }) => callId)).toEqual(calls.map(({ id }) => id));
+      }
+    }),
+    { seed: 5, numRuns: 100 },
+  );
+});
