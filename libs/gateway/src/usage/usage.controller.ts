@@ -14,7 +14,7 @@ export class UsageController {
   @Get()
   @Requires('read')
   @Documented({
-    summary: 'List the tokens that each hook used each day, the latest first',
+    summary: 'List the tokens that each hook and agent used each day, the latest first',
     returns: pageShape(UsageDto),
   })
   list(@CurrentCaller() caller: Caller, @Criteria(UsageQuery) query: UsageQuery): Promise<Page<UsageDto>> {

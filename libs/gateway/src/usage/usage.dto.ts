@@ -1,4 +1,4 @@
-import { Integer, Text, Time } from '#contracts';
+import { Integer, isId, Text, Time } from '#contracts';
 import type { Rows } from '#platform';
 import { PageQuery } from '../http/paging.js';
 
@@ -6,8 +6,11 @@ export class UsageDto {
   @Text({ description: 'The day in UTC, such as `2026-01-31`.' })
   day!: string;
 
-  @Text({ description: 'The hook that called a model. It may since have been deleted.' })
-  hookId!: string;
+  @Text({ description: 'The hook that called a model. It may since have been deleted.', nullable: true })
+  hookId!: string | null;
+
+  @Text({ description: 'Or the agent, whoever started its runs.', nullable: true })
+  agentId!: string | null;
 
   @Integer({ description: 'How many calls used tokens.' })
   calls!: number;
@@ -35,6 +38,9 @@ export class UsageQuery extends PageQuery {
   @Text({ description: 'Only of this hook.', max: 200, optional: true })
   hookId?: string;
 
+  @Text({ description: 'Only of this agent.', max: 200, optional: true })
+  agentId?: string;
+
   @Time({ description: 'From the day of this time. A date alone will do.', optional: true })
   since?: string;
 
@@ -45,7 +51,8 @@ export class UsageQuery extends PageQuery {
 export function usageDto(row: Rows.TokenUsage): UsageDto {
   return {
     day: row.day.toISOString().slice(0, 10),
-    hookId: row.hookId,
+    hookId: isId('hk', row.hookId) ? row.hookId : null,
+    agentId: isId('agt', row.hookId) ? row.hookId : null,
     calls: row.calls,
     estimatedCalls: row.estimatedCalls,
     inputTokens: Number(row.inputTokens),

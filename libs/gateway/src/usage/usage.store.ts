@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { isId, parseTime } from '#contracts';
+import { invalidField, isId, parseTime } from '#contracts';
 import type { Usage } from '#llm';
 import { Database, type Rows } from '#platform';
 import { badCursor, type Page, pageOf, rowsToRead } from '../http/paging.js';
@@ -10,24 +10,27 @@ export const TODAY = `(now() AT TIME ZONE 'UTC')::date`;
 
 const KEPT_DAYS = 400;
 
-/** The tokens that each hook has used, by day. */
+/** The tokens that each hook and agent has used, by day. The column `hookId` holds the id of either. */
 @Injectable()
 export class UsageStore {
   constructor(private readonly database: Database) {}
 
   async list(tenantId: string, query: UsageQuery): Promise<Page<UsageDto>> {
-    const { hookId, since, until, cursor } = query;
+    const { since, until, cursor } = query;
     const rows = await this.database.prisma.tokenUsage.findMany({
       where: {
         tenantId,
-        hookId,
+        hookId: spenderOf(query),
         day: { gte: dayOf(since), lte: dayOf(until) },
         OR: cursor ? after(cursor) : undefined,
       },
       orderBy: [{ day: 'desc' }, { hookId: 'desc' }],
       take: rowsToRead(query),
     });
-    const entries = rows.map(usageDto).map((usage) => ({ usage, id: `${usage.day}.${usage.hookId}` }));
+    const entries = rows.map((row) => {
+      const usage = usageDto(row);
+      return { usage, id: `${usage.day}.${row.hookId}` };
+    });
     return pageOf(entries, query, ({ usage }) => usage);
   }
 
@@ -53,12 +56,21 @@ export class UsageStore {
   }
 }
 
+function spenderOf({ hookId, agentId }: UsageQuery): string | undefined {
+  if (hookId !== undefined && agentId !== undefined) throw invalidField('agentId', 'give hookId or agentId, not both');
+  if (hookId !== undefined && isId('agt', hookId))
+    throw invalidField('hookId', "hookId is an agent's id; give it as agentId");
+  if (agentId !== undefined && !isId('agt', agentId))
+    throw invalidField('agentId', "agentId must be an agent's id, which starts with agt_");
+  return hookId ?? agentId;
+}
+
 function dayOf(time: string | undefined): Date | undefined {
   return time === undefined ? undefined : parseTime(time.slice(0, 10));
 }
 
 function after(cursor: string): Rows.Prisma.TokenUsageWhereInput[] {
   const [day, hookId] = [dayOf(cursor), cursor.slice(11)];
-  if (!day || !isId('hk', hookId)) throw badCursor();
+  if (!day || !(isId('hk', hookId) || isId('agt', hookId))) throw badCursor();
   return [{ day: { lt: day } }, { day, hookId: { lt: hookId } }];
 }
