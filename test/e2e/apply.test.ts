@@ -30,7 +30,11 @@ const http = (name: string, url: string, more = {}) => ({
 });
 const apply = (tenant: Tenant, manifest: unknown, query = '') =>
   tenant.request('POST', `/v1/manifest${query}`, manifest);
-const exported = async (tenant: Tenant) => (await tenant.request('GET', '/v1/manifest')).body;
+/** Without its empty sections. */
+const exported = async (tenant: Tenant): Promise<any> =>
+  Object.fromEntries(
+    Object.entries<unknown[]>((await tenant.request('GET', '/v1/manifest')).body).filter(([, list]) => list.length > 0),
+  );
 const notices = async (tenant: Tenant) =>
   (await tenant.request('GET', '/v1/events?type=hookline.config.changed&limit=1000')).body.items;
 
@@ -244,7 +248,7 @@ test('every error is given with its place, and nothing is applied', async () => 
     expect.stringMatching(/^<stdin>:14:5: hook "good": config.url /),
   ]);
   expect(JSON.parse(stdout).errors[0]).toMatchObject({ line: 5, column: 5, path: 'hooks[1].priorty' });
-  expect(await exported(tenant)).toEqual({ connections: [], hooks: [] });
+  expect(await exported(tenant)).toEqual({});
 });
 
 test('a file as Windows saves it keeps its digits, and a dry run shows no variable', async () => {

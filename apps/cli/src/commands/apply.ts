@@ -5,7 +5,7 @@ import type { ApplyOptions } from '../manifest/apply-file.js';
 
 export function applyCommand(): Command {
   return apiCommand('apply')
-    .description('make the hooks and connections match a file: all of it, or nothing')
+    .description('make the hooks, connections and agents match a file: all of it, or nothing')
     .argument('<file>', 'YAML or JSON; - for standard input')
     .option('--dry-run', 'show the difference, and change nothing')
     .option('--prune', "also delete what the file's sections do not name")

@@ -4,7 +4,7 @@ import { reportingFailure } from '../api/failure.js';
 
 export function exportCommand(): Command {
   return apiCommand('export')
-    .description('print the hooks and connections as a file for apply, with secrets hidden')
+    .description('print the hooks, connections and agents as a file for apply, with secrets hidden')
     .option('--json', 'print JSON, not YAML')
     .action((options: ApiOptions & { json?: boolean }) =>
       reportingFailure(async () => {

@@ -28,6 +28,11 @@ export class AgentsStore {
     );
   }
 
+  /** Oldest first. */
+  async all({ prisma }: Transaction, tenantId: string): Promise<StoredAgent[]> {
+    return (await prisma.agent.findMany({ where: { tenantId }, orderBy: { id: 'asc' } })).map((row) => this.open(row));
+  }
+
   async find(
     tenantId: string,
     idOrName: string,
