@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { RunFailure } from '#agent';
+import { prefixTokens, RunFailure } from '#agent';
 import {
   type CallOptions,
   type Completion,
@@ -24,12 +24,13 @@ export class AgentModelService {
   constructor(private readonly services: KindServicesStore) {}
 
   complete(user: ModelUser, request: ModelRequest, options: CallOptions): Promise<Completion> {
-    const tokens = request.messages.reduce((sum, { content }) => sum + estimateTokens(content), request.maxTokens);
+    const input = request.messages.reduce((sum, { content }) => sum + estimateTokens(content), prefixTokens(request));
+    const tokens = input + request.maxTokens;
     return this.call(user, tokens, options, (client) => client.complete(request, options));
   }
 
   async warm(user: ModelUser, request: Omit<ModelRequest, 'maxTokens'>, options: CallOptions): Promise<Usage> {
-    const tokens = estimateTokens(request.system ?? []);
+    const tokens = prefixTokens(request);
     return (await this.call(user, tokens, options, async (client) => ({ usage: await client.warm(request, options) })))
       .usage;
   }

@@ -1,9 +1,8 @@
-import { hash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { type Host, type Progress, type Ruling, RunFailure } from '#agent';
 import { Json, Problem, userIdOf } from '#contracts';
-import { isDatabaseUnavailable, type Rows } from '#platform';
+import { isDatabaseUnavailable, type Rows, Vault } from '#platform';
 import { ApprovalsStore, reasonOf } from '../../approvals/approvals.store.js';
 import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
 import type { Causes } from '../../engine/work.js';
@@ -38,6 +37,7 @@ export class RunHostService {
     private readonly raising: RaisingService,
     private readonly approvals: ApprovalsStore,
     private readonly configs: ConfigCacheStore,
+    private readonly vault: Vault,
   ) {}
 
   async create(run: HeldRun): Promise<Host> {
@@ -46,7 +46,7 @@ export class RunHostService {
     const { agent, agentId } = task;
     const { signal } = lease;
     const metadata = Json.trusted(task.metadata);
-    const first = await this.configs.current(tenantId);
+    let config = await this.configs.current(tenantId);
     const causes = (row.causes as Causes | null)?.hookIds ?? [];
     return {
       journal,
@@ -54,7 +54,7 @@ export class RunHostService {
       signal,
       complete: async (request, options) => {
         // A changed key or address holds for the next call.
-        await this.configs.current(tenantId);
+        config = await this.configs.current(tenantId);
         return this.models.complete({ tenantId, agentId, agent }, request, options);
       },
       tools: () =>
@@ -66,7 +66,7 @@ export class RunHostService {
       raise: (name, type, data) => this.raise(run, metadata, name, type, data),
       approval: (approvalId) => this.decision(run, approvalId),
       isGoverned: (type) =>
-        (this.configs.cached(tenantId) ?? first)
+        (this.configs.cached(tenantId) ?? config)
           ?.hooksFor(type)
           .blocking.some((hook) => !hook.shadow && !causes.includes(hook.id)) ?? true,
       emit: (entry) => journal.emit(entry),
@@ -93,7 +93,8 @@ export class RunHostService {
       actor: { type: 'run', id, name: row.agent },
       causes: (row.causes ?? undefined) as Causes | undefined,
       traceparent: task.traceparent,
-      idempotencyKey: `${id}:${name}:${hash('sha256', data.text)}`,
+      // Keyed, since a plain hash would let text that the hooks redact be guessed.
+      idempotencyKey: `${id}:${name}:${this.vault.digest(data.text).toString('base64url')}`,
     };
     for (;;) {
       lease.signal.throwIfAborted();

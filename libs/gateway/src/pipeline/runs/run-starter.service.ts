@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { blockedBecause } from '#agent';
-import { checkEventData, invalidField, Json, newId, Problem, textOfContent } from '#contracts';
+import { checkEventData, invalidField, Json, newId, Problem } from '#contracts';
 import { type Settings, Vault } from '#platform';
 import { AgentsStore } from '../../agents/agents.store.js';
 import type { Causes } from '../../engine/work.js';
@@ -112,11 +112,16 @@ function runIdOf(eventId: string): string {
 
 function inputData({ input }: CreateRunDto): Json {
   const data = Json.of({ role: 'user', content: input });
-  const isEmpty = input.kind === 'array' ? input.items()?.length === 0 : !textOfContent(input.value)?.trim();
+  const isEmpty = input.kind === 'array' ? input.items()?.every(isBlank) : input.kind !== 'string' || isBlank(input);
   if (isEmpty || checkEventData('message.generate', data).length > 0) {
     throw invalidField('input', 'input must be text that is not empty, or a list of text and image parts');
   }
   return data;
+}
+
+function isBlank(part: Json): boolean {
+  const text = (part.get('text') ?? part).value;
+  return text === null || (typeof text === 'string' && text.trim() === '');
 }
 
 /** Anything but text is given to the model as its JSON. */
