@@ -7,6 +7,7 @@ import { AGENT_DEFAULTS, type AgentSpec, CreateAgentDto } from '../../agents/age
 import { AgentsStore, MAX_AGENTS, type StoredAgent } from '../../agents/agents.store.js';
 import { changedFields } from '../../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
+import { ToolsStore } from '../../tools/tools.store.js';
 import type { Outlook } from '../outlook.js';
 import type { Checked, Created, Reference, Section, View, Writes } from '../section.js';
 
@@ -17,7 +18,10 @@ export class AgentsSection implements Section<CreateAgentDto, StoredAgent, Agent
   static readonly shape = CreateAgentDto;
   readonly limit = MAX_AGENTS;
 
-  constructor(private readonly agents: AgentsStore) {}
+  constructor(
+    private readonly agents: AgentsStore,
+    private readonly tools: ToolsStore,
+  ) {}
 
   load(transaction: Transaction, tenantId: string): Promise<StoredAgent[]> {
     return this.agents.all(transaction, tenantId);
@@ -44,11 +48,8 @@ export class AgentsSection implements Section<CreateAgentDto, StoredAgent, Agent
     const wanted = { ...AGENT_DEFAULTS, ...entry };
     const connection = async (name: string): Promise<Connection | undefined> =>
       outlook.find('connection', name) as Connection | undefined;
-    const warnings = await checkAgent(
-      wanted,
-      { connection },
-      SERVER_TOOLS.map(({ name }) => name),
-    );
+    const toolNames = [...SERVER_TOOLS.map(({ name }) => name), ...(await this.tools.names(outlook.tenantId))];
+    const warnings = await checkAgent(wanted, { connection }, toolNames);
     return { wanted, view: { clear: wanted, shown: wanted }, warnings };
   }
 
