@@ -38,7 +38,9 @@ async function furnish() {
   await tenant.request('POST', '/v1/connections', model.connection('openai', 'model'));
   const agent = (await tenant.request('POST', '/v1/agents', { name: 'spare', connection: 'model', model: model.model }))
     .body;
+  const schedule = (await tenant.request('POST', '/v1/schedules', { name: 'spare', cron: '@yearly' })).body;
   return {
+    schedule,
     agent,
     /** Made by `withRuns`. */
     runs: { planning: { id: 'run_none' }, ended: { id: 'run_none' } },
@@ -136,6 +138,11 @@ const FIXTURES: Record<string, (world: World) => { of?: { id: string }; body?: o
   'POST /v1/manifest': ({ url, hook }) => ({
     body: { hooks: ['new', hook.name].map((name) => ({ name, kind: 'http', events: ['x.y'], config: { url } })) },
   }),
+  'POST /v1/schedules': () => ({ body: { name: 'new', cron: '@yearly' } }),
+  'GET /v1/schedules': () => ({}),
+  'GET /v1/schedules/{id}': (w) => ({ of: w.schedule }),
+  'PATCH /v1/schedules/{id}': (w) => ({ of: w.schedule, body: { enabled: false } }),
+  'DELETE /v1/schedules/{id}': (w) => ({ of: w.schedule }),
   'GET /v1/manifest': () => ({}),
   'GET /v1/deliveries': () => ({}),
   'GET /v1/deliveries/{id}': (w) => ({ of: w.delivered }),

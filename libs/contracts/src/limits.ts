@@ -10,6 +10,7 @@ export interface Limits {
   keysPerTenant: number;
   connectionsPerTenant: number;
   toolsPerTenant: number;
+  schedulesPerTenant: number;
   unfinishedRuns: number;
   chainMs: number;
   answerBytes: number;
@@ -27,6 +28,7 @@ export const DEFAULT_LIMITS: Limits = {
   keysPerTenant: 1000,
   connectionsPerTenant: 100,
   toolsPerTenant: 200,
+  schedulesPerTenant: 100,
   unfinishedRuns: 1000,
   chainMs: 60_000,
   answerBytes: 1024 * 1024,

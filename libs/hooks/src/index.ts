@@ -16,6 +16,7 @@ export * from './patterns.js';
 export type { EventRecord } from './record.js';
 export { encodeTrace, type TraceEntry } from './trace.js';
 export * from './retry-schedule.js';
+export type * from './runs.js';
 export * from './sandbox/sandbox.js';
 export * from './signing.js';
 export type * from './token-budget.js';

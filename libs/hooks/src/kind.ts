@@ -4,6 +4,7 @@ import type { Judgement } from './answer.js';
 import type { Evidence, Outcome } from './outcome.js';
 import type { Redactor } from './redaction/redactor.js';
 import type { EventTexts } from './redaction/texts.js';
+import type { Causes, Runs } from './runs.js';
 import type { RunScript } from './sandbox/sandbox.js';
 import type { TokenBudget } from './token-budget.js';
 
@@ -20,6 +21,9 @@ export interface KindServices {
   limits: Limits;
   runScript: RunScript;
   tokens: TokenBudget;
+  runs: Runs;
+  /** By name. A config names its agent in a field `agent`, which keeps that from being deleted. */
+  hasAgent(name: string): Promise<boolean>;
   /** By name. A config names its connection in a field `connection`, which keeps that from being deleted. */
   connection(name: string): Promise<Connection | undefined>;
   /** Has SESSION_IDLE delivered to this hook after that time, in place of any earlier reminder. Null cancels it. */
@@ -30,6 +34,8 @@ export interface Call<Config> {
   hookId: string;
   config: Config;
   envelope: Envelope;
+  /** Set when a hook is behind the event. */
+  causes?: Causes;
   /** Keys to sign with, newest first: two during a rotation. */
   signingKeys: readonly Buffer[];
   /** The kind must end within this time, and say so if it ran out. */
@@ -42,6 +48,10 @@ export interface Call<Config> {
 export interface DeliveryCall<Config> extends Call<Config> {
   /** Consecutive events of the session, starting with `envelope`; more than one only if the kind sets `maxBatch`. */
   batch: readonly Envelope[];
+  /** Unset in a test of the hook. */
+  deliveryId?: string;
+  /** The hook's mode is `sync`, whether or not a caller still waits. */
+  sync?: boolean;
   /** An earlier attempt at one of these events may have reached the receiver. */
   uncertain: boolean;
   /** Aborts when this process loses the right to the delivery. */
@@ -89,6 +99,8 @@ export interface Kind<Config extends object = object> {
   };
   /** Answering reaches nothing outside and costs no money, so a backtest needs no `sample`. */
   local?: true;
+  /** A call is stored and can act, so no dry run or backtest makes one. */
+  startsRuns?: true;
   /** Hooks of this kind have a signing secret, which `config.secret` may supply. */
   signs?: boolean;
   /** How many consecutive events of a session one attempt of an ordered hook may take. */

@@ -3,5 +3,5 @@ export * from './model-client.js';
 export { ModelError, type ModelErrorKind } from './model-error.js';
 export { MODEL_CONNECTION_KINDS } from './providers/index.js';
 export type * from './request.js';
-export { failureOf, jsonOf } from './structured.js';
+export { failureOf, jsonIn, jsonOf } from './structured.js';
 export * from './usage.js';

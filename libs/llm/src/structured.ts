@@ -28,7 +28,12 @@ export function schemaInstruction(schema: JsonSchema): TextPart {
 export function jsonOf(completion: Completion, maxDepth: number): Json {
   const failure = failureOf(completion);
   if (failure) throw new ModelError('bad_response', failure);
-  const text = unwrapped(textOf(completion.message));
+  return jsonIn(textOf(completion.message), maxDepth);
+}
+
+/** The same, for an answer's text. */
+export function jsonIn(answer: string, maxDepth: number): Json {
+  const text = unwrapped(answer);
   if (text === '') throw new ModelError('bad_response', "the model's answer is empty");
   try {
     return Json.parse(text, maxDepth);

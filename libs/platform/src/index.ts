@@ -4,6 +4,7 @@ export * from './concurrency/sliced-queue.js';
 export * from './concurrency/repeater.js';
 export * from './concurrency/stopping.js';
 export * from './concurrency/watch.js';
+export * from './concurrency/within.js';
 export * from './database/database.js';
 export * from './database/errors.js';
 export * from './database/migrate.js';

@@ -1,3 +1,4 @@
+import { agentFixture } from './agent.js';
 import type { KindFixture } from './fixture.js';
 import { httpFixture } from './http.js';
 import { openVikingFixture } from './openviking.js';
@@ -7,6 +8,7 @@ import { scriptFixture } from './script.js';
 
 export const FIXTURES: KindFixture[] = [
   // One line for each kind.
+  agentFixture,
   httpFixture,
   openVikingFixture,
   promptFixture,

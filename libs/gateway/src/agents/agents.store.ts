@@ -43,6 +43,10 @@ export class AgentsStore {
     return this.open(row);
   }
 
+  async has(tenantId: string, name: string): Promise<boolean> {
+    return (await this.database.prisma.agent.count({ where: { tenantId, name } })) > 0;
+  }
+
   /** For a request's field that names an agent. */
   async referredTo(tenantId: string, name: string, path: string): Promise<StoredAgent> {
     const { agent } = this.database.prisma;

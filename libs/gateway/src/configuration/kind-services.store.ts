@@ -1,7 +1,8 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Egress } from '#egress';
-import { type KindServices, Sandbox } from '#hooks';
+import { type KindServices, type Runs, Sandbox } from '#hooks';
 import type { Settings } from '#platform';
+import { AgentsStore } from '../agents/agents.store.js';
 import { RemindersStore } from '../reminders/reminders.store.js';
 import { SETTINGS } from '../server/tokens.js';
 import { TokenBudgetStore } from '../usage/token-budget.store.js';
@@ -10,12 +11,16 @@ import { ConfigCacheStore } from './config-cache.store.js';
 /** What the kinds of one tenant's hooks may use. */
 @Injectable()
 export class KindServicesStore {
+  /** Set by the HookRunsService. */
+  runs!: Runs;
+
   constructor(
     private readonly egress: Egress,
     private readonly sandbox: Sandbox,
     private readonly configs: ConfigCacheStore,
     private readonly reminders: RemindersStore,
     private readonly budgets: TokenBudgetStore,
+    private readonly agents: AgentsStore,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
@@ -26,6 +31,8 @@ export class KindServicesStore {
       limits: this.settings.limits,
       runScript: (request) => this.sandbox.run(tenantId, request),
       tokens: { request: (request) => this.budgets.request(tenantId, request) },
+      runs: this.runs,
+      hasAgent: (name) => this.agents.has(tenantId, name),
       // Whoever runs or saves a hook has just loaded the configuration, so the cached one is as new as the hook.
       connection: async (name) =>
         (this.configs.cached(tenantId) ?? (await this.configs.current(tenantId)))?.connections.get(name),

@@ -82,6 +82,20 @@ export class DeliveriesStore {
     return row?.status === 'pending' && row.lease === lease;
   }
 
+  /**
+   * Names what a pending delivery is now trying to get done. It changes when the delivery returns from history, and
+   * after each attempt that kept a response. Undefined once the delivery is no longer owed.
+   */
+  async roundOf(id: string): Promise<string | undefined> {
+    const [row] = await this.database.query<{ round: string }>(
+      `SELECT concat_ws('.', id, seq,
+         (SELECT count(*) FROM hookline.attempts WHERE delivery_id = $1 AND response IS NOT NULL)) AS round
+       FROM hookline.pending_deliveries WHERE id = $1 AND status = 'pending'`,
+      [id],
+    );
+    return row?.round;
+  }
+
   /** Adds an attempt, due now. False if the delivery is no longer one that can be due. */
   async oweAttempt(tenantId: string, id: string): Promise<boolean> {
     const updated = await this.database.query(

@@ -1,16 +1,11 @@
 import type { Verdict } from '#contracts';
+import type { Causes } from '#hooks';
+
+export type { Causes };
 
 export interface HookRef {
   tenantId: string;
   hookId: string;
-}
-
-/** Why an event was raised, when a hook is behind it. */
-export interface Causes {
-  /** The event from outside that began it all. */
-  rootId: string;
-  /** One hook for each step from there. */
-  hookIds: string[];
 }
 
 export interface NewApproval {

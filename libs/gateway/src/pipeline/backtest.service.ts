@@ -116,6 +116,10 @@ function callsOut({ mode, kind }: ActiveHook): boolean {
 
 function checkRequest({ sample, since, until }: CreateBacktestDto, hook: ActiveHook): void {
   if (since && until && Date.parse(since) > Date.parse(until)) throw invalidField('until', 'until must be after since');
+  if (callsOut(hook) && hook.kind.startsRuns) {
+    const why = `a blocking ${hook.kind.name} hook cannot be backtested, since its runs are stored and can act`;
+    throw new Problem('invalid_request', `${why}; try it on new events with "shadow": true`);
+  }
   if (!callsOut(hook) || (sample !== undefined && sample <= MAX_CALLS)) return;
   const why = `a blocking ${hook.kind.name} hook makes a real call for each event`;
   throw invalidField('sample', `sample must say how many events to try, up to ${MAX_CALLS}: ${why}`);

@@ -49,7 +49,13 @@ export class HookTestService {
 
   private async deliver(hook: ActiveHook, event: HookEvent): Promise<{ outcome: Outcome; answer?: Json }> {
     const batch = [Envelope.of({ ...event, verdict: 'allow' })];
-    const attempt = { batch, uncertain: false, signal: new AbortController().signal, beforeSend(): void {} };
+    const attempt = {
+      batch,
+      sync: hook.mode === 'sync',
+      uncertain: false,
+      signal: new AbortController().signal,
+      beforeSend(): void {},
+    };
     return { outcome: await this.kinds.deliver(hook, this.timeoutOf(hook), attempt) };
   }
 

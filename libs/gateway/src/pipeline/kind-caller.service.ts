@@ -2,6 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { Envelope, Limits } from '#contracts';
 import {
   type Call,
+  type Causes,
   type ChainHost,
   type Decision,
   type DeliveryCall,
@@ -17,6 +18,14 @@ import { HealthStore } from '../engine/health.store.js';
 import { LOG, SETTINGS } from '../server/tokens.js';
 
 const CRASHED = 'Hookline itself failed while running this hook; its log has the cause';
+
+/** What is known of an event besides its envelope. */
+export interface Circumstances {
+  /** Calls become children of this span. */
+  traceparent?: string;
+  causes?: Causes;
+  dryRun?: boolean;
+}
 
 /** Calls a hook's kind. Whatever goes wrong in there comes out as that hook's failure. */
 @Injectable()
@@ -35,27 +44,33 @@ export class KindCallerService implements ChainHost<ActiveHook> {
     this.limits = settings.limits;
   }
 
-  /** This host, with its calls as children of that span. */
-  inTrace(traceparent: string): ChainHost<ActiveHook> {
+  /** This host, for one event. */
+  within(circumstances: Circumstances): ChainHost<ActiveHook> {
     return {
       limits: this.limits,
-      decide: (hook, envelope, timeoutMs) => this.decide(hook, envelope, timeoutMs, traceparent),
+      decide: (hook, envelope, timeoutMs) => this.decide(hook, envelope, timeoutMs, circumstances),
       called: (hook, error) => this.called(hook, error),
       filterFailed: (hook, error) => this.filterFailed(hook, error),
     };
   }
 
-  decide(hook: ActiveHook, envelope: Envelope, timeoutMs: number, traceparent?: string): Promise<Decision> {
-    if (hook.breaker.admits(performance.now())) return this.askForAnswer(hook, envelope, timeoutMs, traceparent);
+  decide(hook: ActiveHook, envelope: Envelope, timeoutMs: number, circumstances?: Circumstances): Promise<Decision> {
+    if (circumstances?.dryRun && hook.kind.startsRuns) throw new HookSkipped('a dry run does not start an agent');
+    if (hook.breaker.admits(performance.now())) return this.askForAnswer(hook, envelope, timeoutMs, circumstances);
     throw new HookSkipped('it keeps failing, so it is only probed until it answers again');
   }
 
   /** Whatever the state of its breaker. */
-  async askForAnswer(hook: ActiveHook, envelope: Envelope, timeoutMs: number, traceparent?: string): Promise<Decision> {
+  async askForAnswer(
+    hook: ActiveHook,
+    envelope: Envelope,
+    timeoutMs: number,
+    { traceparent, causes }: Circumstances = {},
+  ): Promise<Decision> {
     const span = this.startSpan('blocking call', hook, envelope, traceparent);
     try {
       if (!hook.kind.decide) throw new HookFailure(`a ${hook.kind.name} hook cannot give answers`);
-      const decision = await hook.kind.decide(this.callOf(hook, envelope, timeoutMs, span));
+      const decision = await hook.kind.decide(this.callOf(hook, envelope, timeoutMs, span, causes));
       span?.end(false, { 'http.response.status_code': decision.statusCode });
       return decision;
     } catch (error) {
@@ -70,14 +85,14 @@ export class KindCallerService implements ChainHost<ActiveHook> {
     hook: ActiveHook,
     timeoutMs: number,
     attempt: Omit<DeliveryCall<object>, keyof Call<object>>,
-    traceparent?: string,
+    { traceparent, causes }: Circumstances = {},
   ): Promise<Outcome> {
     const envelope = attempt.batch[0] as Envelope;
     if (!hook.kind.deliver) return retry(`a ${hook.kind.name} hook cannot take deliveries`);
     const span = this.startSpan('delivery attempt', hook, envelope, traceparent);
     let outcome: Outcome;
     try {
-      outcome = await hook.kind.deliver(Object.assign(this.callOf(hook, envelope, timeoutMs, span), attempt));
+      outcome = await hook.kind.deliver(Object.assign(this.callOf(hook, envelope, timeoutMs, span, causes), attempt));
     } catch (error) {
       if (!attempt.signal.aborted) this.logCrash(hook, envelope, error);
       outcome = retry(CRASHED, { uncertain: true });
@@ -121,12 +136,13 @@ export class KindCallerService implements ChainHost<ActiveHook> {
     });
   }
 
-  private callOf(hook: ActiveHook, envelope: Envelope, timeoutMs: number, span?: Span): Call<object> {
+  private callOf(hook: ActiveHook, envelope: Envelope, timeoutMs: number, span?: Span, causes?: Causes): Call<object> {
     const services = this.services.of(hook.tenantId);
     return {
       hookId: hook.id,
       config: hook.config,
       envelope,
+      causes,
       signingKeys: hook.signingKeys(),
       timeoutMs,
       services,

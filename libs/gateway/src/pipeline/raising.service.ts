@@ -47,7 +47,8 @@ export class RaisingService {
   async arrivalOf(tenantId: string, raising: Raising): Promise<Arrival> {
     const { id, ownerId, type, sessionKey, data, metadata, actor, causes, idempotencyKey, traceparent } = raising;
     const { limits } = this.settings;
-    const event = eventFrom({ type, sessionKey: sessionKey ?? undefined, data, metadata }, actor, limits);
+    const posted = { type, timestamp: raising.timestamp, sessionKey: sessionKey ?? undefined, data, metadata };
+    const event = eventFrom(posted, actor, limits);
     if (bytesOf(event) > limits.eventBytes)
       throw new Problem('too_large', `the event is larger than ${limits.eventBytes} bytes`);
     return {

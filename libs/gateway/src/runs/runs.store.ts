@@ -49,6 +49,11 @@ export class RunsStore {
     return row;
   }
 
+  /** The run that this owner started in that session, if any. */
+  startedBy(tenantId: string, ownerId: string, sessionKey: string): Promise<RunHead | null> {
+    return this.database.prisma.run.findFirst({ where: { tenantId, sessionKey, ownerId }, omit });
+  }
+
   countUnfinished(tenantId: string): Promise<number> {
     return this.database.prisma.run.count({ where: { tenantId, finishedAt: null } });
   }

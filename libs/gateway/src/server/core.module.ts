@@ -35,11 +35,13 @@ import { KindCallerService } from '../pipeline/kind-caller.service.js';
 import { RemindersStore } from '../reminders/reminders.store.js';
 import { RaisingService } from '../pipeline/raising.service.js';
 import { AgentModelService } from '../pipeline/runs/agent-model.service.js';
+import { HookRunsService } from '../pipeline/runs/hook-runs.service.js';
 import { RunStarterService } from '../pipeline/runs/run-starter.service.js';
 import { RunToolsService } from '../pipeline/runs/run-tools.service.js';
 import { RunAnnouncer } from '../runs/run-announcer.js';
 import { RunWatchStore } from '../runs/run-watch.store.js';
 import { RunsStore } from '../runs/runs.store.js';
+import { SchedulesStore } from '../schedules/schedules.store.js';
 import { SessionsStore } from '../sessions/sessions.store.js';
 import { TenantsStore } from '../tenants/tenants.store.js';
 import { ToolsStore } from '../tools/tools.store.js';
@@ -81,6 +83,7 @@ const STORES = [
   RunAnnouncer,
   RunsStore,
   RunWatchStore,
+  SchedulesStore,
   SessionsStore,
   TenantsStore,
   TokenBudgetStore,
@@ -93,6 +96,7 @@ const PIPELINE = [
   AgentModelService,
   AttemptsService,
   CommitService,
+  HookRunsService,
   IdempotencyService,
   IngestService,
   KindCallerService,

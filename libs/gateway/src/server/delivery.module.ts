@@ -2,7 +2,8 @@ import { Module } from '@nestjs/common';
 import { DispatcherService } from '../pipeline/delivery/dispatcher.service.js';
 import { SweeperService } from '../pipeline/delivery/sweeper.service.js';
 import { HousekeepingService } from '../pipeline/housekeeping.service.js';
+import { SchedulerModule } from './scheduler.module.js';
 
 /** Makes a process a worker. */
-@Module({ providers: [DispatcherService, SweeperService, HousekeepingService] })
+@Module({ imports: [SchedulerModule], providers: [DispatcherService, SweeperService, HousekeepingService] })
 export class DeliveryModule {}

@@ -26,6 +26,8 @@ import { WarmingService } from '../pipeline/runs/warming.service.js';
 import { RunStreamService } from '../runs/run-stream.service.js';
 import { RunsController } from '../runs/runs.controller.js';
 import { RunsService } from '../runs/runs.service.js';
+import { SchedulesController } from '../schedules/schedules.controller.js';
+import { SchedulesService } from '../schedules/schedules.service.js';
 import { SessionsController } from '../sessions/sessions.controller.js';
 import { SessionsService } from '../sessions/sessions.service.js';
 import { SettingsController } from '../tenants/settings.controller.js';
@@ -50,6 +52,7 @@ import { UsageController } from '../usage/usage.controller.js';
     AgentsController,
     RunsController,
     ToolsController,
+    SchedulesController,
     ConnectionsController,
     ManifestController,
     UsageController,
@@ -72,6 +75,7 @@ import { UsageController } from '../usage/usage.controller.js';
     RedeliveryService,
     RunsService,
     RunStreamService,
+    SchedulesService,
     SessionsService,
     SubjectsStore,
     TenantsService,

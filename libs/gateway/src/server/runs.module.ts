@@ -4,7 +4,11 @@ import { RunDispatcherService } from '../pipeline/runs/run-dispatcher.service.js
 import { RunExecutorService } from '../pipeline/runs/run-executor.service.js';
 import { RunHostService } from '../pipeline/runs/run-host.service.js';
 import { RunWorkStore } from '../runs/run-work.store.js';
+import { SchedulerModule } from './scheduler.module.js';
 
 /** Makes a process an agent worker. */
-@Module({ providers: [RunBackgroundService, RunDispatcherService, RunExecutorService, RunHostService, RunWorkStore] })
+@Module({
+  imports: [SchedulerModule],
+  providers: [RunBackgroundService, RunDispatcherService, RunExecutorService, RunHostService, RunWorkStore],
+})
 export class RunsModule {}

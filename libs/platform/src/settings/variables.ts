@@ -68,6 +68,7 @@ export const LIMIT_VARIABLES: { [Name in keyof Limits]: Variable<number> } = {
   keysPerTenant: setting('HOOKLINE_MAX_KEYS', count, DEFAULT_LIMITS.keysPerTenant),
   connectionsPerTenant: setting('HOOKLINE_MAX_CONNECTIONS', count, DEFAULT_LIMITS.connectionsPerTenant),
   toolsPerTenant: setting('HOOKLINE_MAX_TOOLS', count, DEFAULT_LIMITS.toolsPerTenant),
+  schedulesPerTenant: setting('HOOKLINE_MAX_SCHEDULES', count, DEFAULT_LIMITS.schedulesPerTenant),
   unfinishedRuns: setting('HOOKLINE_MAX_UNFINISHED_RUNS', count, DEFAULT_LIMITS.unfinishedRuns),
   chainMs: setting('HOOKLINE_MAX_CHAIN_MS', timerMs(1), DEFAULT_LIMITS.chainMs),
   answerBytes: setting('HOOKLINE_MAX_ANSWER_BYTES', bodyBytes, DEFAULT_LIMITS.answerBytes),

@@ -61,6 +61,7 @@ export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedS
       ...this.services.of(outlook.tenantId),
       connection: async (name: string): Promise<Connection | undefined> =>
         outlook.find('connection', name) as Connection | undefined,
+      hasAgent: async (name: string): Promise<boolean> => outlook.find('agent', name) !== undefined,
     };
     const spec = stored ? replacedSpec(stored.spec, entry, secret) : newSpec(entry);
     const wanted = await checkSpec(spec, services, stored?.spec);
@@ -68,8 +69,11 @@ export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedS
   }
 
   references(clear: object): Reference[] {
-    const { connection } = (clear as HookSpec).config as { connection?: string };
-    return connection === undefined ? [] : [{ resource: 'connection', name: connection }];
+    const config = (clear as HookSpec).config as Record<string, string | undefined>;
+    return ['connection', 'agent'].flatMap((resource) => {
+      const name = config[resource];
+      return name === undefined ? [] : [{ resource, name }];
+    });
   }
 
   async write(

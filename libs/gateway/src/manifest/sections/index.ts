@@ -2,6 +2,7 @@ import type { SectionClass } from '../section.js';
 import { AgentsSection } from './agents.section.js';
 import { ConnectionsSection } from './connections.section.js';
 import { HooksSection } from './hooks.section.js';
+import { SchedulesSection } from './schedules.section.js';
 
 /** A section may name the things of those before it. */
-export const SECTIONS: readonly SectionClass[] = [ConnectionsSection, AgentsSection, HooksSection];
+export const SECTIONS: readonly SectionClass[] = [ConnectionsSection, AgentsSection, HooksSection, SchedulesSection];

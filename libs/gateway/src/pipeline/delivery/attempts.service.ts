@@ -80,11 +80,13 @@ export class AttemptsService {
       timeoutMs,
       {
         batch: [payload.envelope, ...followers.map(({ envelope }) => envelope)],
+        deliveryId: delivery.id,
+        sync: hook.mode === 'sync',
         uncertain: delivery.uncertain || followers.some(({ uncertain }) => uncertain),
         signal: lease.signal,
         beforeSend: lease.check,
       },
-      payload.traceparent,
+      payload,
     );
     const elapsedMs = performance.now() - began;
     const attempt = attemptOf(outcome, startedAt, elapsedMs);

@@ -11,6 +11,8 @@ export interface Raising {
   /** The key that may wait on its approval. */
   ownerId?: string;
   type: string;
+  /** Now, unless given. */
+  timestamp?: string;
   sessionKey?: string | null;
   data?: Json;
   metadata?: Json;

@@ -64,7 +64,7 @@ export class IngestService {
     const config = await this.refresh(sender);
     this.admission.enter(config, arrivals.length, bytes);
     try {
-      const passages = arrivals.map((arrival) => new Passage(arrival, this.kinds));
+      const passages = arrivals.map((arrival) => new Passage({ ...arrival, dryRun: true }, this.kinds));
       await decideAll(passages, config);
       return passages.map((passage) => passage.answer());
     } finally {

@@ -30,13 +30,15 @@ export interface Arrival {
   align?: AlignData;
   /** When its sender stops waiting for an approval, which then lapses even if this process is killed. */
   waitsUntil?: number;
+  /** Only its blocking hooks run. */
+  dryRun?: boolean;
   /** `body` is what a repeat of the request must equal. */
   idempotency?: { key: string; body: string };
 }
 
 type PassageHost = ChainHost<ActiveHook> &
   FilterWatcher & {
-    inTrace(traceparent: string): ChainHost<ActiveHook>;
+    within(arrival: Arrival): ChainHost<ActiveHook>;
   };
 
 /** One event on its way from the request to the commit. */
@@ -51,11 +53,8 @@ export class Passage {
     private readonly host: PassageHost,
     readonly ticket?: Ticket,
   ) {
-    this.chain = new Chain(
-      arrival.event,
-      arrival.traceparent ? host.inTrace(arrival.traceparent) : host,
-      arrival.align,
-    );
+    const isPlain = !arrival.traceparent && !arrival.causes && !arrival.dryRun;
+    this.chain = new Chain(arrival.event, isPlain ? host : host.within(arrival), arrival.align);
     const { event, refusal: reason = null } = arrival;
     this.result = { event, verdict: reason ? 'block' : 'allow', reason, context: [], trace: [] };
   }

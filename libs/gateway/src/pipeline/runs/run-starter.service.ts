@@ -22,6 +22,8 @@ export interface StartOptions {
   causes?: Causes;
   originKey?: string | null;
   judging?: boolean;
+  /** Lowers the agent's own. */
+  timeBudgetMs?: number;
 }
 
 /** Takes a run's input through the hooks, and stores the run as they left it. */
@@ -58,8 +60,9 @@ export class RunStarterService {
       traceparent,
       ownerId,
     });
+    // A hook's key stands for its delivery, also if the hook was changed between two attempts.
     if (idempotencyKey !== undefined)
-      arrival.idempotency = { key: `\0run:${ownerId}:${idempotencyKey}`, body: essenceOf(request) };
+      arrival.idempotency = { key: `\0run:${ownerId}:${idempotencyKey}`, body: causes ? '' : essenceOf(request) };
     const [answer] = await this.ingest.accept(sender, [arrival], data.text.length);
     if (answer instanceof Problem) throw answer;
 
@@ -67,7 +70,7 @@ export class RunStarterService {
     const id = runIdOf(eventId);
     const blocked = ruling.verdict === 'block';
     const task: StoredTask = {
-      agent: agent.spec,
+      agent: { ...agent.spec, timeBudgetMs: Math.min(agent.spec.timeBudgetMs, options.timeBudgetMs ?? Infinity) },
       agentId: agent.id,
       input: ruling,
       context,

@@ -32,7 +32,7 @@ function checkRaise({ config: { raise }, mode }: Draft<PromptConfig>): void {
   if (fault) throw invalidField('config.raise', `config.raise cannot be used: ${fault}`);
 }
 
-function stageWarnings(patterns: readonly string[]): string[] {
+export function stageWarnings(patterns: readonly string[]): string[] {
   const stages = MESSAGE_STAGES.filter(compilePatterns(patterns));
   if (stages.length < 2) return [];
   return [

@@ -17,36 +17,36 @@ const PLACEHOLDER = /\\\{\{|\$ARGUMENTS\b|\{\{([^{}]*)\}\}/g;
 const STEP = /^[\p{L}\p{N}_$@:-]+$/u;
 
 /** Throws a Problem for a placeholder that could never be filled. */
-export function parseTemplate(prompt: string): Template {
+export function parseTemplate(prompt: string, path = 'config.prompt'): Template {
   const names = new Set<string>();
   const instructions = prompt.replace(PLACEHOLDER, (match, inner: string = WHOLE) => {
     if (match.startsWith('\\')) return '{{';
     if (/^\s*(?:"|$)/.test(inner)) return match;
-    const name = nameOf(inner.trim());
+    const name = nameOf(inner.trim(), path);
     names.add(name);
     return `[event data "${name}"]`;
   });
   if (names.size > MAX_NAMES)
-    throw fault(`has more than ${MAX_NAMES} different placeholders; use {{data}} or {{event}}`);
+    throw fault(path, `has more than ${MAX_NAMES} different placeholders; use {{data}} or {{event}}`);
   return { instructions, names: names.size > 0 ? [...names] : [WHOLE] };
 }
 
-function nameOf(placeholder: string): string {
+function nameOf(placeholder: string, path: string): string {
   const steps = placeholder.replace(/\[(\d+)\]/g, '.$1').split('.');
   const shown = `{{${cutName(placeholder)}}}`;
   if (!steps.every((step) => STEP.test(step))) {
-    throw fault(`has ${shown}, which is not a path such as {{data.items[0].name}}; write \\{{ for plain braces`);
+    throw fault(path, `has ${shown}, which is not a path such as {{data.items[0].name}}; write \\{{ for plain braces`);
   }
   if (steps[0] === WHOLE && steps.length > 1) steps.shift();
   const root = steps[0] as string;
   if (ROOTS.includes(root)) return steps.join('.');
   const meant = nearest(root, ROOTS);
   const advice = meant ? `did you mean "${meant}"?` : `start it with one of ${ROOTS.join(', ')}`;
-  throw fault(`has ${shown}, but an event has no "${cutName(root)}"; ${advice}`);
+  throw fault(path, `has ${shown}, but an event has no "${cutName(root)}"; ${advice}`);
 }
 
-function fault(message: string): Problem {
-  return invalidField('config.prompt', `config.prompt ${message}`);
+function fault(path: string, message: string): Problem {
+  return invalidField(path, `${path} ${message}`);
 }
 
 export const DATA_RULES =

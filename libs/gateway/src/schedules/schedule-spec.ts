@@ -1,0 +1,35 @@
+import { invalidField, Json, type Limits } from '#contracts';
+import type { Rows } from '#platform';
+import type { CreateScheduleDto, ScheduleSpec, UpdateScheduleDto } from './schedules.dto.js';
+import { checkTimetable, tidyCron } from './timetable.js';
+
+/** Many schedules fire in the same second, and a worker holds all their events at once. */
+const MAX_PAYLOAD_BYTES = 64 * 1024;
+
+export function newSchedule(request: CreateScheduleDto): ScheduleSpec {
+  const { name, cron } = request;
+  const [data, metadata] = [Json.EMPTY_OBJECT, Json.EMPTY_OBJECT];
+  return changedSchedule({ name, cron, timezone: 'UTC', data, metadata, sessionKey: null, enabled: true }, request);
+}
+
+export function changedSchedule(stored: ScheduleSpec, request: UpdateScheduleDto): ScheduleSpec {
+  return { ...stored, ...request, cron: tidyCron(request.cron ?? stored.cron) };
+}
+
+export function specOf({ name, cron, timezone, data, metadata, sessionKey, enabled }: Rows.Schedule): ScheduleSpec {
+  return { name, cron, timezone, data: Json.trusted(data), metadata: Json.trusted(metadata), sessionKey, enabled };
+}
+
+/** Throws a Problem. What is not being changed is not checked again, so that a schedule can always be disabled. */
+export function checkSchedule(spec: ScheduleSpec, limits: Limits, stored?: ScheduleSpec): void {
+  const { cron, timezone, sessionKey, data, metadata } = spec;
+  if (cron !== stored?.cron || timezone !== stored.timezone) checkTimetable(spec);
+  if (sessionKey !== stored?.sessionKey && Buffer.byteLength(sessionKey ?? '') > limits.sessionKeyBytes)
+    throw invalidField('sessionKey', `sessionKey must be at most ${limits.sessionKeyBytes} bytes of UTF-8`);
+  const maxBytes = Math.min(MAX_PAYLOAD_BYTES, limits.eventBytes);
+  const isNew = data.text !== stored?.data.text || metadata.text !== stored.metadata.text;
+  if (isNew && Buffer.byteLength(data.text + metadata.text) > maxBytes) {
+    const path = data.text.length < metadata.text.length ? 'metadata' : 'data';
+    throw invalidField(path, `data and metadata together must be at most ${maxBytes} bytes`);
+  }
+}

@@ -1,0 +1,78 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { newId, notFound, Problem } from '#contracts';
+import { Database, type Rows, type Settings, type Transaction } from '#platform';
+import { changedFields } from '../configuration/changed-fields.js';
+import type { ConfigTransaction } from '../configuration/config-changes.store.js';
+import { newestFirst, type PageQuery } from '../http/paging.js';
+import { SETTINGS } from '../server/tokens.js';
+import { specOf } from './schedule-spec.js';
+import type { ScheduleSpec } from './schedules.dto.js';
+import { nextFiring } from './timetable.js';
+
+const TIMING = ['cron', 'timezone', 'enabled'];
+
+@Injectable()
+export class SchedulesStore {
+  constructor(
+    private readonly database: Database,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  list(tenantId: string, query: PageQuery): Promise<Rows.Schedule[]> {
+    return this.database.prisma.schedule.findMany(newestFirst('sch', query, { tenantId }));
+  }
+
+  async find(
+    tenantId: string,
+    id: string,
+    { prisma }: Pick<Transaction, 'prisma'> = this.database,
+  ): Promise<Rows.Schedule> {
+    const row = await prisma.schedule.findFirst({ where: { tenantId, id } });
+    if (!row) throw notFound('schedule', id);
+    return row;
+  }
+
+  async insert(transaction: ConfigTransaction, tenantId: string, spec: ScheduleSpec): Promise<Rows.Schedule> {
+    const { schedule } = transaction.prisma;
+    await this.checkNameIsFree(transaction, tenantId, spec.name);
+    const limit = this.settings.limits.schedulesPerTenant;
+    if ((await schedule.count({ where: { tenantId } })) >= limit)
+      throw new Problem('limit_reached', `a tenant may have ${limit} schedules; delete one first`);
+    const id = newId('sch');
+    const row = await schedule.create({ data: { id, tenantId, ...columnsOf(spec), ...timingOf(spec) } });
+    transaction.changed({ resource: 'schedule', action: 'created', id, name: spec.name });
+    return row;
+  }
+
+  async update(transaction: ConfigTransaction, stored: Rows.Schedule, spec: ScheduleSpec): Promise<Rows.Schedule> {
+    const { id, tenantId } = stored;
+    const fields = changedFields(specOf(stored), spec);
+    if (fields.length === 0) return stored;
+    if (fields.includes('name')) await this.checkNameIsFree(transaction, tenantId, spec.name);
+    const timing = fields.some((field) => TIMING.includes(field)) && timingOf(spec);
+    const data = { ...columnsOf(spec), ...timing, updatedAt: new Date() };
+    const row = await transaction.prisma.schedule.update({ where: { id }, data });
+    transaction.changed({ resource: 'schedule', action: 'updated', id, name: spec.name, fields });
+    return row;
+  }
+
+  async remove(transaction: ConfigTransaction, { id, name }: Rows.Schedule): Promise<void> {
+    await transaction.prisma.schedule.delete({ where: { id } });
+    transaction.changed({ resource: 'schedule', action: 'deleted', id, name });
+  }
+
+  private async checkNameIsFree({ prisma }: Transaction, tenantId: string, name: string): Promise<void> {
+    if ((await prisma.schedule.count({ where: { tenantId, name } })) === 0) return;
+    const advice = 'change that one, or choose another name';
+    throw new Problem('already_exists', `a schedule named ${JSON.stringify(name)} exists; ${advice}`);
+  }
+}
+
+function columnsOf(spec: ScheduleSpec): Pick<Rows.Schedule, keyof ScheduleSpec> {
+  return { ...spec, data: spec.data.text, metadata: spec.metadata.text };
+}
+
+/** Starts afresh from now. A firing under way then no longer decides when the next one is. */
+function timingOf(spec: ScheduleSpec): Pick<Rows.Schedule, 'nextRunAt' | 'firingId' | 'takenUntil'> {
+  return { nextRunAt: spec.enabled ? nextFiring(spec, new Date()) : null, firingId: null, takenUntil: null };
+}
