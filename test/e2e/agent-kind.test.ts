@@ -71,7 +71,7 @@ describe('async and sync', () => {
     expect((await delivery({ status: 'delivered', attemptCount: 3 })).result.runId).not.toBe(first.result.runId);
     expect(await runs()).toHaveLength(3);
     await tenant.request('POST', `/v1/hooks/${hook.id}/replay`, { since: '2020-01-01' });
-    await expect.poll(runs).toHaveLength(4);
+    await expect.poll(runs).toMatchObject(Array.from({ length: 4 }, () => ({ status: 'succeeded' })));
   });
 
   test('a sync hook that times out finds the same run again, also days later and after its task changed', async () => {
