@@ -132,6 +132,7 @@ const FIXTURES: Record<string, (world: World) => { of?: { id: string }; body?: o
   'POST /v1/runs/{id}/plan': (w) => ({ of: w.runs.planning, body: {} }),
   'POST /v1/tools': ({ url }) => ({ body: { name: 'new', description: 'New.', url } }),
   'GET /v1/tools': () => ({}),
+  'GET /v1/tool-catalog': () => ({}),
   'GET /v1/tools/{id}': (w) => ({ of: w.tool }),
   'PATCH /v1/tools/{id}': (w) => ({ of: w.tool, body: { readOnly: true } }),
   'DELETE /v1/tools/{id}': (w) => ({ of: w.tool }),

@@ -1,8 +1,11 @@
 import { Webhook } from 'standardwebhooks';
 import { describe, expect, test } from 'vitest';
+import { startReceiver as startSite } from '../../libs/egress/test/listeners.js';
 import { useGateway } from '../support/gateway.js';
+import { startMcpServer } from '../support/mcp-server.js';
 import { PROTOCOLS, startModelStandIn } from '../support/model-stand-in.js';
 import { startReceiver } from '../support/receiver.js';
+import { storedText } from '../support/stored-text.js';
 import type { Tenant } from '../support/tenant.js';
 
 const gateway = useGateway({ env: { HOOKLINE_MAX_TOOLS: '5' } });
@@ -67,4 +70,159 @@ describe("a tenant's own tool", () => {
       metadata: { userId: '42' },
     });
   });
+
+  test('keeps its webhook-id across tries, and is not tried again after a side effect may have happened', async () => {
+    const tenant = await gateway.addTenant();
+    const lookup = await startReceiver((): number => (lookup.requests.length === 1 ? 500 : 200));
+    const payment = await startReceiver(() => 500);
+    await addTool(tenant, { name: 'look', url: lookup.url, readOnly: true });
+    await addTool(tenant, { name: 'pay', url: payment.url });
+    const { results } = await runWith(tenant, { tools: ['look', 'pay'], calls: [{ name: 'look' }, { name: 'pay' }] });
+    expect(results).toEqual(['[no output]', expect.stringContaining('may or may not have taken effect')]);
+    const ids = [...lookup.requests, ...payment.requests].map(({ headers }) => headers['webhook-id']);
+    expect(ids).toEqual([ids[0], ids[0], expect.not.stringMatching(String(ids[0]))]);
+  });
+
+  test('shows its secrets once, stores them encrypted, and does not send them to a new host', async () => {
+    const tenant = await gateway.addTenant();
+    const [first, second, notices] = await Promise.all([startReceiver(), startReceiver(), startReceiver()]);
+    await tenant.addHook({ url: notices.url, events: ['hookline.config.changed'] });
+    const url = first.url.replace('//', '//me:open-sesame@');
+    const { id, secret } = await addTool(tenant, { name: 'pay', url, headers: { 'X-Key': 'header-sesame' } });
+    const patch = (body: object) => tenant.request('PATCH', `/v1/tools/${id}`, body);
+    const {
+      id: _,
+      createdAt: _made,
+      updatedAt: _changed,
+      ...shown
+    } = (await tenant.request('GET', '/v1/tools/pay')).body;
+    expect(shown).toMatchObject({ secret: '[hidden]', headers: { 'X-Key': '[hidden]' }, readOnly: false });
+    expect((await patch({ ...shown, url: `${shown.url}/v2` })).status).toBe(200);
+    expect((await patch({ url: second.url })).body.errors).toMatchObject([{ path: 'headers' }]);
+    expect((await patch({ url: second.url, headers: shown.headers })).status).toBe(400);
+    expect((await patch({ url: second.url.replace('//', '//[hidden]@'), headers: {} })).status).toBe(400);
+
+    await runWith(tenant, { tools: ['pay'], calls: [{ name: 'pay' }] });
+    const { body, headers, path } = first.requests[0]!;
+    expect({ path, ...headers }).toMatchObject({
+      path: '/v2',
+      'x-key': 'header-sesame',
+      authorization: `Basic ${btoa('me:open-sesame')}`,
+    });
+    expect(() => new Webhook(secret).verify(body, headers as Record<string, string>)).not.toThrow();
+    const visible = (await tenant.request('GET', '/v1/tools')).text + (await storedText(gateway.databaseUrl));
+    for (const hidden of [secret, 'open-sesame', 'header-sesame']) expect(visible.includes(hidden)).toBe(false);
+
+    await tenant.request('DELETE', `/v1/tools/${id}`);
+    const actions = () => notices.events().flatMap(({ data }) => (data.resource === 'tool' ? [data.action] : []));
+    await expect
+      .poll(() => actions().toSorted((a, b) => a.localeCompare(b)))
+      .toEqual(['created', 'deleted', 'updated']);
+  });
+
+  test('is refused with the field at fault, and past the limit', async () => {
+    const tenant = await gateway.addTenant();
+    const receiver = await startReceiver();
+    const post = (tool: object) =>
+      tenant.request('POST', '/v1/tools', { name: 'a', description: 'A.', url: receiver.url, ...tool });
+    const mistakes: [string, object][] = [
+      ['name', { name: 'find order' }],
+      ['name', { name: 'web_fetch' }],
+      ['name', { name: 'crm__find' }],
+      ['url', { url: 'orders' }],
+      ['secret', { secret: 'short' }],
+      ['headers.webhook-id', { headers: { 'webhook-id': '1' } }],
+      ['inputSchema.type', { inputSchema: { type: 'string' } }],
+      ['inputSchema.oneOf', { inputSchema: { oneOf: [ORDER] } }],
+      ['inputSchema', { inputSchema: { properties: { a: { $ref: `${receiver.url}/schema` } } } }],
+    ];
+    for (const [path, tool] of mistakes) expect((await post(tool)).body.errors, path).toMatchObject([{ path }]);
+    expect(receiver.requests).toEqual([]);
+    const codes = [];
+    for (const name of 'aabcdef') codes.push((await post({ name })).body.code ?? 'made');
+    expect(codes).toEqual(['made', 'already_exists', 'made', 'made', 'made', 'made', 'limit_reached']);
+  });
+
+  test('can be kept in a manifest, and keeps its secret there', async () => {
+    const tenant = await gateway.addTenant();
+    const receiver = await startReceiver();
+    const apply = async (tools: object[]) =>
+      (await tenant.request('POST', '/v1/manifest?prune=true', { tools })).body.items;
+    const entry = {
+      name: 'pay',
+      description: 'Pays.',
+      url: receiver.url,
+      inputSchema: ORDER,
+      headers: { 'X-Key': 'k' },
+    };
+    const [{ secret }] = await apply([{ ...entry, readOnly: true }]);
+    expect(await apply([entry])).toMatchObject([{ action: 'update', changes: [{ path: 'readOnly', after: false }] }]);
+    const { tools } = (await tenant.request('GET', '/v1/manifest')).body;
+    expect(tools).toEqual([{ ...entry, headers: { 'X-Key': '[hidden]' } }]);
+    expect(await apply(tools)).toMatchObject([{ action: 'unchanged' }]);
+    await runWith(tenant, { tools: ['pay'], calls: [{ name: 'pay', input: { id: 1 } }] });
+    const { body, headers } = receiver.requests[0]!;
+    expect(new Webhook(secret).verify(body, headers as Record<string, string>)).toMatchObject({ toolName: 'pay' });
+    expect(await apply([])).toMatchObject([{ action: 'delete' }]);
+  });
+});
+
+describe("an MCP server's tools", () => {
+  const CRM = {
+    find: { annotations: { readOnlyHint: true }, run: ({ id }: { id: number }) => `order ${id}` },
+    cancel: { run: () => ({ isError: true, content: [{ type: 'text' as const, text: 'already shipped' }] }) },
+    'notes.add': {},
+  };
+
+  test.each(PROTOCOLS)('are offered by pattern and called, and no other server is asked (%s)', async (protocol) => {
+    const tenant = await gateway.addTenant();
+    const [crm, other] = await Promise.all([startMcpServer(CRM, { apiKey: 'sesame' }), startMcpServer(CRM)]);
+    await tenant.request('POST', '/v1/connections', crm.connection('crm'));
+    await tenant.request('POST', '/v1/connections', other.connection('other'));
+    const calls = [{ name: 'crm__find', input: { id: 7 } }, { name: 'crm__cancel' }];
+    const { offered, results, warnings } = await runWith(tenant, { protocol, tools: ['crm__*'], calls });
+    expect(warnings).toEqual([]);
+    expect(offered).toEqual(['crm__cancel', 'crm__find', expect.stringMatching(/^crm__notes_add_\w{8}$/)]);
+    expect(results).toEqual(['order 7', expect.stringContaining('Error (refused): already shipped')]);
+    const asking = await runWith(tenant, { protocol, tools: ['crm__*'], calls: [], run: { mode: 'ask' } });
+    expect(asking.offered).toEqual(['crm__find']);
+    expect(other.requests).toEqual([]);
+  });
+
+  test('are waited for briefly, and the run then fails rather than go without them', async () => {
+    const tenant = await gateway.addTenant();
+    const [shaky, down] = await Promise.all([startMcpServer(CRM), startMcpServer(CRM)]);
+    shaky.refusals.push(503);
+    down.refusals.push(503, 503, 503);
+    await tenant.request('POST', '/v1/connections', shaky.connection('shaky'));
+    await tenant.request('POST', '/v1/connections', down.connection('down'));
+    expect((await runWith(tenant, { tools: ['shaky__find'], calls: [] })).offered).toEqual(['shaky__find']);
+    expect((await runWith(tenant, { tools: ['down__find'], calls: [] })).run).toMatchObject({
+      status: 'failed',
+      iterations: 0,
+      error: expect.stringMatching(/MCP connection "down".*503/),
+    });
+  });
+
+  test('are in the catalog with all others, which also names a server that does not answer', async () => {
+    const tenant = await gateway.addTenant();
+    const [crm, locked] = await Promise.all([startMcpServer(CRM), startMcpServer(CRM, { apiKey: 'sesame' })]);
+    await tenant.request('POST', '/v1/connections', crm.connection('crm'));
+    await tenant.request('POST', '/v1/connections', { ...locked.connection('locked'), apiKey: null });
+    await addTool(tenant, { name: 'pay', url: (await startReceiver()).url });
+    const { items, unreachable } = (await tenant.request('GET', '/v1/tool-catalog')).body;
+    expect(Object.fromEntries(items.map((tool: { name: string }) => [tool.name, tool]))).toMatchObject({
+      web_fetch: { source: 'server', category: 'system', readOnly: true },
+      pay: { source: 'http', readOnly: false },
+      crm__find: { source: 'mcp', connection: 'crm', readOnly: true },
+    });
+    expect(unreachable).toEqual([{ connection: 'locked', detail: expect.stringContaining('401') }]);
+  });
+});
+
+test('web_fetch reads a page for an agent, also in ask mode', async () => {
+  const tenant = await gateway.addTenant();
+  const { url } = await startSite((response) => response.setHeader('content-type', 'text/html').end('<p>Open <b>now'));
+  const calls = [{ name: 'web_fetch', input: { url } }];
+  expect((await runWith(tenant, { tools: ['web_fetch'], calls, run: { mode: 'ask' } })).results).toEqual(['Open now']);
 });

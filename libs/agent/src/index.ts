@@ -9,3 +9,5 @@ export * from './tools/tool.js';
 export * from './tools/tool-error.js';
 export * from './tools/http-tool.js';
 export * from './tools/schema/input-schemas.js';
+export { mayListMcpTools } from './tools/mcp/names.js';
+export * from './tools/mcp/servers.js';

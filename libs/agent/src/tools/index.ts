@@ -1,5 +1,6 @@
 import { planUpdate } from './plan-update.js';
 import type { ToolDefinition } from './tool.js';
+import { webFetch } from './web-fetch.js';
 
 /** The tools that Hookline itself provides. */
-export const SERVER_TOOLS: readonly ToolDefinition[] = [planUpdate];
+export const SERVER_TOOLS: readonly ToolDefinition[] = [planUpdate, webFetch];

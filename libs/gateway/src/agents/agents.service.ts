@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { SERVER_TOOLS } from '#agent';
+import { mayListMcpTools, SERVER_TOOLS } from '#agent';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
+import { McpServersStore } from '../tools/mcp-servers.store.js';
 import { ToolsStore } from '../tools/tools.store.js';
 import { checkAgent } from './agent-spec.js';
 import {
@@ -22,6 +23,7 @@ export class AgentsService {
     private readonly changes: ConfigChangesStore,
     private readonly services: KindServicesStore,
     private readonly tools: ToolsStore,
+    private readonly servers: McpServersStore,
   ) {}
 
   async create(caller: Caller, request: CreateAgentDto): Promise<SavedAgentDto> {
@@ -58,7 +60,10 @@ export class AgentsService {
   }
 
   private async check({ tenantId }: Caller, spec: AgentSpec): Promise<string[]> {
-    return checkAgent(spec, this.services.of(tenantId), [
+    // Saving asks no MCP server, so what may name one's tools gets no warning.
+    const servers = await this.servers.involvedBy(tenantId, spec.tools);
+    const tools = spec.tools.filter((pattern) => !servers.some(({ name }) => mayListMcpTools([pattern], name)));
+    return checkAgent({ ...spec, tools }, this.services.of(tenantId), [
       ...SERVER_TOOLS.map(({ name }) => name),
       ...(await this.tools.names(tenantId)),
     ]);

@@ -64,7 +64,7 @@ export class PlanItemDto {
   @List({ description: 'Likely mistakes that do not stop it being saved.', of: item.text({}) })
   warnings!: string[];
 
-  @Text({ description: 'The signing secret made for a new hook. It is shown only this once.', optional: true })
+  @Text({ description: 'The signing secret made for a new hook or tool. It is shown only this once.', optional: true })
   secret?: string;
 }
 

@@ -44,6 +44,7 @@ import { RunsStore } from '../runs/runs.store.js';
 import { SchedulesStore } from '../schedules/schedules.store.js';
 import { SessionsStore } from '../sessions/sessions.store.js';
 import { TenantsStore } from '../tenants/tenants.store.js';
+import { McpServersStore } from '../tools/mcp-servers.store.js';
 import { ToolsStore } from '../tools/tools.store.js';
 import { TokenBudgetStore } from '../usage/token-budget.store.js';
 import { UsageStore } from '../usage/usage.store.js';
@@ -78,6 +79,7 @@ const STORES = [
   HooksStore,
   KeysStore,
   KindServicesStore,
+  McpServersStore,
   NoticesStore,
   RemindersStore,
   RunAnnouncer,

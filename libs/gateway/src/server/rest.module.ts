@@ -33,6 +33,8 @@ import { SessionsService } from '../sessions/sessions.service.js';
 import { SettingsController } from '../tenants/settings.controller.js';
 import { TenantsController } from '../tenants/tenants.controller.js';
 import { TenantsService } from '../tenants/tenants.service.js';
+import { ToolCatalogController } from '../tools/catalog.controller.js';
+import { CatalogService } from '../tools/catalog.service.js';
 import { ToolsController } from '../tools/tools.controller.js';
 import { ToolsService } from '../tools/tools.service.js';
 import { AdaptersModule } from './adapters.module.js';
@@ -52,6 +54,7 @@ import { UsageController } from '../usage/usage.controller.js';
     AgentsController,
     RunsController,
     ToolsController,
+    ToolCatalogController,
     SchedulesController,
     ConnectionsController,
     ManifestController,
@@ -64,6 +67,7 @@ import { UsageController } from '../usage/usage.controller.js';
     AgentsService,
     ApprovalsService,
     BacktestService,
+    CatalogService,
     ConnectionsService,
     DeliveriesService,
     HooksService,

@@ -14,6 +14,8 @@ const MAX_FAULT_LENGTH = 300;
 const LENIENT: Options = { strict: false, logger: false };
 const CURRENT = { Compiler: Ajv2020, judge: new Ajv2020(LENIENT) };
 const DRAFT_7 = { Compiler: Ajv, judge: new Ajv(LENIENT) };
+// Each compiles itself on first use, which a time limit must not cut short.
+for (const { judge } of [CURRENT, DRAFT_7]) void judge.validateSchema({});
 
 /** Says what is wrong with a value, if anything. */
 export type Validator = (value: unknown) => string | undefined;
@@ -22,9 +24,9 @@ export type Validator = (value: unknown) => string | undefined;
 export function compile({ $schema, $async: _, ...schema }: JsonSchema): Validator {
   const isOld = typeof $schema === 'string' && /draft-0\d/.test($schema);
   const preferred = isOld ? DRAFT_7 : CURRENT;
-  const dialect = [preferred, DRAFT_7].find(({ judge }) => judge.validateSchema(schema));
-  if (!dialect) throw new Error(describe(preferred.judge.errors?.slice(0, 1)));
   const validate = withinTime(COMPILE_MS, (): ValidateFunction => {
+    const dialect = [preferred, DRAFT_7].find(({ judge }) => judge.validateSchema(schema));
+    if (!dialect) throw new Error(describe(preferred.judge.errors?.slice(0, 1)));
     // An instance of its own, since each remembers every `$id` that it has seen.
     const ajv = new dialect.Compiler({
       ...LENIENT,

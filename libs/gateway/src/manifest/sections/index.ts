@@ -3,6 +3,13 @@ import { AgentsSection } from './agents.section.js';
 import { ConnectionsSection } from './connections.section.js';
 import { HooksSection } from './hooks.section.js';
 import { SchedulesSection } from './schedules.section.js';
+import { ToolsSection } from './tools.section.js';
 
 /** A section may name the things of those before it. */
-export const SECTIONS: readonly SectionClass[] = [ConnectionsSection, AgentsSection, HooksSection, SchedulesSection];
+export const SECTIONS: readonly SectionClass[] = [
+  ConnectionsSection,
+  ToolsSection,
+  AgentsSection,
+  HooksSection,
+  SchedulesSection,
+];

@@ -58,7 +58,12 @@ export class RunHostService {
         return this.models.complete({ tenantId, agentId, agent }, request, options);
       },
       tools: () =>
-        this.tools.of(tenantId, agent, { id, sessionKey, userId: userIdOf(metadata), agent: agent.name, metadata }),
+        this.tools.of(
+          tenantId,
+          agent,
+          { id, sessionKey, userId: userIdOf(metadata), agent: agent.name, metadata },
+          signal,
+        ),
       background: async () => ({
         history: await this.background.history(tenantId, sessionKey, agent.contextTokens * CHARACTERS_PER_TOKEN),
         memories: [],

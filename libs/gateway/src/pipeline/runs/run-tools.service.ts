@@ -1,26 +1,54 @@
 import { Injectable } from '@nestjs/common';
-import { bindTool, httpTool, InputSchemas, isListed, SERVER_TOOLS, type Tool, type ToolContext } from '#agent';
+import {
+  bindTool,
+  httpTool,
+  InputSchemas,
+  isListed,
+  RunFailure,
+  SERVER_TOOLS,
+  type Tool,
+  type ToolContext,
+} from '#agent';
 import { Egress } from '#egress';
 import type { AgentSpec } from '../../agents/agents.dto.js';
+import { McpServersStore } from '../../tools/mcp-servers.store.js';
 import { ToolsStore } from '../../tools/tools.store.js';
+import { neededTools } from './needed-tools.js';
+
+/** The most that OpenAI takes in a request. */
+const MAX_TOOLS = 128;
 
 /** Gathers the tools that an agent lists, ready for one run. */
 @Injectable()
 export class RunToolsService {
   constructor(
     private readonly tools: ToolsStore,
+    private readonly servers: McpServersStore,
     private readonly egress: Egress,
   ) {}
 
-  async of(tenantId: string, agent: AgentSpec, run: ToolContext['run']): Promise<Tool[]> {
+  async of(tenantId: string, agent: AgentSpec, run: ToolContext['run'], signal?: AbortSignal): Promise<Tool[]> {
     const context: ToolContext = { egress: this.egress, run };
     // The loop offers the plan's own tools whenever there is a plan.
     const tools = SERVER_TOOLS.filter(({ name, category }) => category === 'plan' || isListed(name, agent.tools)).map(
       (tool) => bindTool(tool, context),
     );
     const others = agent.tools.filter((pattern) => !tools.some(({ name }) => name === pattern));
-    for (const spec of await this.tools.listedBy(tenantId, others))
-      tools.push(httpTool(spec, await InputSchemas.load(), context));
+    for (const spec of await this.tools.listedBy(tenantId, others)) {
+      // A later version of Hookline may bring a tool whose name a tenant had taken.
+      if (!tools.some(({ name }) => name === spec.name)) tools.push(httpTool(spec, await InputSchemas.load(), context));
+    }
+    tools.push(...(await this.remote(tenantId, others, signal)));
+    if (tools.length > MAX_TOOLS)
+      throw new RunFailure(`the agent has ${tools.length} tools, and a model may be offered ${MAX_TOOLS}; list fewer`);
     return tools;
+  }
+
+  private async remote(tenantId: string, patterns: string[], signal?: AbortSignal): Promise<Tool[]> {
+    const connections = await this.servers.involvedBy(tenantId, patterns);
+    const lists = connections.map((connection) =>
+      neededTools(connection.name, () => this.servers.toolsOf(tenantId, connection, patterns), signal),
+    );
+    return (await Promise.all(lists)).flat();
   }
 }

@@ -1,0 +1,49 @@
+import { convert, type SelectorDefinition } from 'html-to-text';
+import { withinTime } from '../time-limit.js';
+
+const CONVERT_MS = 1000;
+const MAX_DEPTH = 200;
+/** For all links together: a short relative one grows by the length of the page's address. */
+const LINK_BUDGET = 512 * 1024;
+
+const UNREAD = ['script', 'style', 'svg', 'template', 'iframe', 'img', 'meta', '[hidden]'];
+const LINES = ['title', 'tr', 'dt', 'dd', 'figcaption', 'summary', 'option'];
+
+const SELECTORS: SelectorDefinition[] = [
+  ...UNREAD.map((selector) => ({ selector, format: 'skip' })),
+  ...LINES.map((selector) => ({ selector, format: 'block', options: { leadingLineBreaks: 1, trailingLineBreaks: 1 } })),
+  ...['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((selector) => ({ selector, options: { uppercase: false } })),
+  ...['td', 'th'].map((selector) => ({ selector, format: 'cell' })),
+  { selector: 'blockquote', format: 'block' },
+];
+
+/** A page as a person reads it, with links that can be fetched. Throws TookTooLong. */
+export function readableText(html: string, url: string): string {
+  return withinTime(CONVERT_MS, () => {
+    let budget = LINK_BUDGET;
+    const absolute = (href: string): string => {
+      if (budget <= 0 || href.startsWith('#') || !URL.canParse(href, url)) return '';
+      const link = new URL(href, url);
+      budget -= link.href.length;
+      return /^(?:https?|mailto):$/.test(link.protocol) ? link.href : '';
+    };
+    return convert(html, {
+      wordwrap: false,
+      // The whole document, since a page may leave out <body>, and its title is worth reading.
+      baseElements: { selectors: [], returnDomByDefault: true },
+      limits: { maxDepth: MAX_DEPTH },
+      formatters: {
+        cell(element, walk, builder): void {
+          builder.addInline(' | ');
+          walk(element.children, builder);
+        },
+        link(element, walk, builder): void {
+          walk(element.children, builder);
+          const link = absolute((element.attribs as Record<string, string | undefined>).href ?? '#');
+          if (link) builder.addInline(` [${link}]`);
+        },
+      },
+      selectors: [...SELECTORS, { selector: 'a', format: 'link' }],
+    }).trim();
+  });
+}

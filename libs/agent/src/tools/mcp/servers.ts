@@ -1,0 +1,73 @@
+import { hash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import { type Connection, Json } from '#contracts';
+import type { Egress } from '#egress';
+import { cutText } from '../../prompt.js';
+import { InputSchemas, offeredSchema } from '../schema/input-schemas.js';
+import type { Tool } from '../tool.js';
+import { listsMcpTool, mcpToolName } from './names.js';
+import type { RemoteTool } from './remote-tool.js';
+import { McpSessions } from './sessions.js';
+
+const LIST_KEPT_MS = 30_000;
+const MAX_DESCRIPTION_LENGTH = 4096;
+
+/** The tools of tenants' MCP servers. */
+export class McpServers {
+  readonly #sessions: McpSessions;
+  readonly #listing = new Map<string, Promise<RemoteTool[]>>();
+  readonly #lists = new LRUCache<string, RemoteTool[]>({
+    max: 1000,
+    ttl: LIST_KEPT_MS,
+    maxSize: 16 * 1024 * 1024,
+    sizeCalculation: (tools): number =>
+      tools.reduce((sum, tool) => sum + tool.name.length + tool.description.length + tool.inputSchema.length, 1),
+  });
+
+  constructor(egress: Egress, idleMs?: number) {
+    this.#sessions = new McpSessions(egress, idleMs);
+  }
+
+  /** Those that the patterns list. Throws a ToolError if the server does not give its list. */
+  async toolsOf(tenantId: string, connection: Connection, patterns: readonly string[]): Promise<Tool[]> {
+    // A changed address or key is another server, and no two tenants share a session.
+    const key = hash('sha256', JSON.stringify([tenantId, connection]));
+    const remote = this.#lists.get(key) ?? (await this.#list(key, connection));
+    const schemas = await InputSchemas.load();
+    return remote
+      .filter(({ name }) => listsMcpTool(patterns, connection.name, name))
+      .map(({ name, description, inputSchema, readOnly }) => {
+        const schema = Json.trusted(inputSchema);
+        return {
+          name: mcpToolName(connection.name, name),
+          description: cutText(description, MAX_DESCRIPTION_LENGTH),
+          inputSchema: offeredSchema(schema),
+          category: 'system',
+          readOnly,
+          // The tenant cannot mend the server's schema, and the server checks its arguments too.
+          check: (input) => (schemas.faultOf(schema) ? undefined : schemas.check(schema, input)),
+          run: (input, { signal }) =>
+            this.#sessions.use(key, connection, (session) => session.call(name, input, signal)),
+        };
+      });
+  }
+
+  close(): Promise<void> {
+    return this.#sessions.close();
+  }
+
+  #list(key: string, connection: Connection): Promise<RemoteTool[]> {
+    let listing = this.#listing.get(key);
+    if (!listing) {
+      listing = this.#sessions
+        .use(key, connection, async (session) => {
+          const tools = await session.list();
+          this.#lists.set(key, tools);
+          return tools;
+        })
+        .finally(() => this.#listing.delete(key));
+      this.#listing.set(key, listing);
+    }
+    return listing;
+  }
+}

@@ -1,0 +1,91 @@
+import { Integer, messageOf, Text } from '#contracts';
+import { type Egress, EgressError, type EgressResponse, MAX_URL_LENGTH, parseTarget, type Target } from '#egress';
+import { decodeText } from './content/decode-text.js';
+import { egressFailure, headerOf, statusFailure } from './http-failures.js';
+import { TookTooLong } from './time-limit.js';
+import { defineTool, type Invocation } from './tool.js';
+import { ToolError } from './tool-error.js';
+
+const MAX_REDIRECTS = 5;
+const MAX_BYTES = 2 * 1024 * 1024;
+/** A little less than the loop shows of a result. */
+const PART_LENGTH = 27_000;
+const REDIRECTS = [301, 302, 303, 307, 308];
+const HEADERS = {
+  'user-agent': 'Hookline',
+  accept: 'text/html, text/*;q=0.9, application/json;q=0.9, */*;q=0.1',
+  'accept-encoding': 'gzip, br',
+};
+
+class WebFetch {
+  @Text({ description: 'The address, starting with http:// or https://.', min: 1, max: MAX_URL_LENGTH, trim: true })
+  url!: string;
+
+  @Integer({ description: 'For a long text: the character at which to read on.', min: 0, optional: true })
+  start?: number;
+}
+
+export const webFetch = defineTool({
+  name: 'web_fetch',
+  description: 'Reads a web page, or any other text at an address. A long one comes in parts.',
+  input: WebFetch,
+  category: 'system',
+  readOnly: true,
+  needs: ['egress'],
+  async run({ url: first, start = 0 }, context) {
+    const { url, response } = await follow(first, context);
+    const text = await textOf(response, url);
+    if (start > text.length) throw new ToolError('invalid_input', `the text has only ${text.length} characters`);
+    let end = start + PART_LENGTH;
+    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++;
+    const lines = [text.slice(start, end).toWellFormed()];
+    if (url !== first) lines.unshift(`[redirected to ${url}]`);
+    if (end < text.length) lines.push(`[${text.length - end} more characters; call again with start ${end}]`);
+    else if (response.truncated) lines.push(`[cut off after ${MAX_BYTES} bytes]`);
+    return lines.join('\n');
+  },
+});
+
+async function follow(
+  first: string,
+  { egress, signal, timeoutMs }: Invocation & { egress: Egress },
+): Promise<{ url: string; response: EgressResponse }> {
+  for (let url = first, redirects = 0; ; redirects++) {
+    const target = targetOf(url, redirects > 0);
+    const request = { target, method: 'GET', headers: HEADERS, timeoutMs, maxBytes: MAX_BYTES, signal };
+    const response = await egress.request({ ...request, resendOnStaleConnection: true }).catch((error: unknown) => {
+      throw error instanceof EgressError ? egressFailure(error) : error;
+    });
+    if (response.status < 300) return { url, response };
+    const location = headerOf(response, 'location');
+    if (!REDIRECTS.includes(response.status) || !location) throw statusFailure(target.host, response.status);
+    if (redirects === MAX_REDIRECTS) throw new ToolError('refused', `it redirects more than ${MAX_REDIRECTS} times`);
+    // A header's bytes arrive as Latin-1, and servers do send a path in raw UTF-8.
+    const next = location.replaceAll(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+    url = URL.canParse(next, url) ? new URL(next, url).href : next;
+  }
+}
+
+function targetOf(url: string, isRedirect: boolean): Target {
+  try {
+    return parseTarget(url);
+  } catch (error) {
+    if (isRedirect) throw new ToolError('refused', `its redirect cannot be followed: ${messageOf(error)}`);
+    throw new ToolError('invalid_input', messageOf(error));
+  }
+}
+
+async function textOf(response: EgressResponse, url: string): Promise<string> {
+  const type = headerOf(response, 'content-type');
+  const text = decodeText(response.body, type);
+  if (text === undefined)
+    throw new ToolError('refused', `the content is binary (${type.slice(0, 100) || 'no type'}); only text can be read`);
+  if (!(type ? /html/i.test(type) : /^\s*<(?:!doctype html|html)/i.test(text))) return text;
+  const { readableText } = await import('./content/readable-text.js');
+  try {
+    return readableText(text, url);
+  } catch (error) {
+    if (!(error instanceof TookTooLong || error instanceof RangeError)) throw error;
+    throw new ToolError('refused', 'the page is too intricate to be turned into text');
+  }
+}

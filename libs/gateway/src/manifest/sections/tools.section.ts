@@ -1,0 +1,79 @@
+import { Inject, Injectable } from '@nestjs/common';
+import type { HttpToolSpec } from '#agent';
+import { Egress } from '#egress';
+import type { Settings, Transaction } from '#platform';
+import { changedFields } from '../../configuration/changed-fields.js';
+import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
+import { SETTINGS } from '../../server/tokens.js';
+import { changedTool, checkInputSchema, checkTool, hiddenTool, newTool } from '../../tools/tool-spec.js';
+import { CreateToolDto, TOOL_DEFAULTS } from '../../tools/tools.dto.js';
+import { type StoredTool, ToolsStore } from '../../tools/tools.store.js';
+import type { Checked, Created, Section, View, Writes } from '../section.js';
+
+interface Wanted {
+  spec: HttpToolSpec;
+  hasOwnSecret: boolean;
+}
+
+@Injectable()
+export class ToolsSection implements Section<CreateToolDto, StoredTool, Wanted> {
+  static readonly key = 'tools';
+  static readonly resource = 'tool';
+  static readonly shape = CreateToolDto;
+  readonly limit: number;
+
+  constructor(
+    private readonly tools: ToolsStore,
+    private readonly egress: Egress,
+    @Inject(SETTINGS) settings: Settings,
+  ) {
+    this.limit = settings.limits.toolsPerTenant;
+  }
+
+  load(transaction: Transaction, tenantId: string): Promise<StoredTool[]> {
+    return this.tools.all(tenantId, transaction);
+  }
+
+  nameOf({ spec }: StoredTool): string {
+    return spec.name;
+  }
+
+  view({ spec }: StoredTool): View {
+    return viewOf(spec);
+  }
+
+  export({ spec }: StoredTool): object {
+    const { name, description, url, secret: _, ...rest } = hiddenTool(spec);
+    const fields = changedFields(TOOL_DEFAULTS, rest) as (keyof typeof rest)[];
+    return { name, description, url, ...Object.fromEntries(fields.map((field) => [field, rest[field]])) };
+  }
+
+  /** An entry with no secret keeps the one that its tool has. */
+  async check(entry: CreateToolDto, stored?: StoredTool): Promise<Checked<Wanted>> {
+    const spec = stored ? changedTool(stored.spec, { ...TOOL_DEFAULTS, ...entry }) : newTool(entry);
+    if (!stored || changedFields(stored.spec, spec).length > 0) {
+      checkTool(spec, this.egress);
+      await checkInputSchema(entry.inputSchema);
+    }
+    return { wanted: { spec, hasOwnSecret: entry.secret !== undefined }, view: viewOf(spec) };
+  }
+
+  async write(
+    transaction: ConfigTransaction,
+    tenantId: string,
+    { remove, update, create }: Writes<StoredTool, Wanted>,
+  ): Promise<Created[]> {
+    for (const stored of remove) await this.tools.remove(transaction, stored);
+    for (const { stored, wanted } of update) await this.tools.update(transaction, stored, wanted.spec);
+    const created: Created[] = [];
+    for (const { spec, hasOwnSecret } of create) {
+      const { id } = await this.tools.insert(transaction, tenantId, spec);
+      created.push(hasOwnSecret ? { id } : { id, secret: spec.secret });
+    }
+    return created;
+  }
+}
+
+function viewOf(spec: HttpToolSpec): View {
+  return { clear: spec, shown: hiddenTool(spec) };
+}
