@@ -167,6 +167,18 @@ describe("a tenant's own tool", () => {
   });
 });
 
+test("a manifest's agent may list the tools and MCP servers of the same manifest", async () => {
+  const tenant = await gateway.addTenant();
+  const [crm, model, { url }] = await Promise.all([startMcpServer({}), startModelStandIn('Hi.'), startReceiver()]);
+  const { body } = await tenant.request('POST', '/v1/manifest', {
+    connections: [model.connection('openai', 'model'), crm.connection('crm')],
+    tools: [{ name: 'pay', description: 'Pays.', url }],
+    agents: [{ name: 'clerk', connection: 'model', model: model.model, tools: ['pay', 'crm__*', 'erp__*'] }],
+  });
+  expect(body.items.at(-1).warnings).toEqual([expect.stringContaining('erp__*')]);
+  expect(crm.requests).toEqual([]);
+});
+
 describe("an MCP server's tools", () => {
   const CRM = {
     find: { annotations: { readOnlyHint: true }, run: ({ id }: { id: number }) => `order ${id}` },

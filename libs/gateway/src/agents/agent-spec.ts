@@ -1,5 +1,5 @@
-import { isListed } from '#agent';
-import { invalidField, isId, nearest } from '#contracts';
+import { isListed, mayListMcpTools, SERVER_TOOLS } from '#agent';
+import { type Connection, invalidField, isId, nearest } from '#contracts';
 import { connectionOf, type KindServices } from '#hooks';
 import { MODEL_CONNECTION_KINDS } from '#llm';
 import type { AgentSpec } from './agents.dto.js';
@@ -8,11 +8,15 @@ import type { AgentSpec } from './agents.dto.js';
 export async function checkAgent(
   spec: AgentSpec,
   services: Pick<KindServices, 'connection'>,
-  toolNames: string[],
+  { ownTools, connections }: { ownTools: string[]; connections: Connection[] },
 ): Promise<string[]> {
   if (isId('agt', spec.name)) throw invalidField('name', "name must not look like one of Hookline's own agent ids");
   await connectionOf(spec, services, MODEL_CONNECTION_KINDS, 'connection');
+  const toolNames = [...SERVER_TOOLS.map(({ name }) => name), ...ownTools];
+  // Saving asks no MCP server, so what may name one's tools gets no warning.
+  const servers = connections.filter(({ kind }) => kind === 'mcp');
   return spec.tools
+    .filter((pattern) => !servers.some(({ name }) => mayListMcpTools([pattern], name)))
     .filter((pattern) => !toolNames.some((name) => isListed(name, [pattern])))
     .map((pattern) => {
       const near = nearest(pattern, toolNames);

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { mayListMcpTools, SERVER_TOOLS } from '#agent';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
@@ -60,13 +59,10 @@ export class AgentsService {
   }
 
   private async check({ tenantId }: Caller, spec: AgentSpec): Promise<string[]> {
-    // Saving asks no MCP server, so what may name one's tools gets no warning.
-    const servers = await this.servers.involvedBy(tenantId, spec.tools);
-    const tools = spec.tools.filter((pattern) => !servers.some(({ name }) => mayListMcpTools([pattern], name)));
-    return checkAgent({ ...spec, tools }, this.services.of(tenantId), [
-      ...SERVER_TOOLS.map(({ name }) => name),
-      ...(await this.tools.names(tenantId)),
-    ]);
+    return checkAgent(spec, this.services.of(tenantId), {
+      ownTools: await this.tools.names(tenantId),
+      connections: await this.servers.involvedBy(tenantId, spec.tools),
+    });
   }
 }
 

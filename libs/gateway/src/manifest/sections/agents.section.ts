@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { SERVER_TOOLS } from '#agent';
 import type { Connection } from '#contracts';
 import type { Transaction } from '#platform';
 import { checkAgent } from '../../agents/agent-spec.js';
@@ -7,7 +6,6 @@ import { AGENT_DEFAULTS, type AgentSpec, CreateAgentDto } from '../../agents/age
 import { AgentsStore, MAX_AGENTS, type StoredAgent } from '../../agents/agents.store.js';
 import { changedFields } from '../../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
-import { ToolsStore } from '../../tools/tools.store.js';
 import type { Outlook } from '../outlook.js';
 import type { Checked, Created, Reference, Section, View, Writes } from '../section.js';
 
@@ -18,10 +16,7 @@ export class AgentsSection implements Section<CreateAgentDto, StoredAgent, Agent
   static readonly shape = CreateAgentDto;
   readonly limit = MAX_AGENTS;
 
-  constructor(
-    private readonly agents: AgentsStore,
-    private readonly tools: ToolsStore,
-  ) {}
+  constructor(private readonly agents: AgentsStore) {}
 
   load(transaction: Transaction, tenantId: string): Promise<StoredAgent[]> {
     return this.agents.all(transaction, tenantId);
@@ -48,8 +43,14 @@ export class AgentsSection implements Section<CreateAgentDto, StoredAgent, Agent
     const wanted = { ...AGENT_DEFAULTS, ...entry };
     const connection = async (name: string): Promise<Connection | undefined> =>
       outlook.find('connection', name) as Connection | undefined;
-    const toolNames = [...SERVER_TOOLS.map(({ name }) => name), ...(await this.tools.names(outlook.tenantId))];
-    const warnings = await checkAgent(wanted, { connection }, toolNames);
+    const warnings = await checkAgent(
+      wanted,
+      { connection },
+      {
+        ownTools: outlook.all('tool').map(([name]) => name),
+        connections: outlook.all('connection').map(([, clear]) => clear as Connection),
+      },
+    );
     return { wanted, view: { clear: wanted, shown: wanted }, warnings };
   }
 
