@@ -1,3 +1,4 @@
+export type { EmbeddingRequest, Embeddings } from './embeddings.js';
 export * from './messages.js';
 export * from './model-client.js';
 export { ModelError, type ModelErrorKind } from './model-error.js';

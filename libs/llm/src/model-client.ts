@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Connection } from '#contracts';
 import type { Egress } from '#egress';
 import { Draft } from './draft.js';
+import { type EmbeddingRequest, type Embeddings, readEmbeddings } from './embeddings.js';
 import { explain } from './explain.js';
 import { userText } from './messages.js';
 import { ModelError } from './model-error.js';
@@ -57,6 +58,14 @@ export class ModelClient {
     const messages = request.messages.at(-1)?.role === 'user' ? request.messages : [...request.messages, userText('.')];
     const maxTokens = this.provider.warmingTokens;
     return (await this.complete({ model, system, tools, thinking, messages, maxTokens }, { timeoutMs, signal })).usage;
+  }
+
+  embed(request: EmbeddingRequest, options: CallOptions): Promise<Embeddings> {
+    return this.call(options, undefined, async (wire, signal) => {
+      if (!wire.embed)
+        throw new ModelError('invalid_request', `a connection of the kind ${this.connection.kind} makes no embeddings`);
+      return readEmbeddings(await wire.embed(request, signal), request.texts);
+    });
   }
 
   /** The ids of the service's models. It costs no tokens, so it suits a test of the connection. */

@@ -1,6 +1,7 @@
 import type { Connection, ConnectionKind } from '#contracts';
 import type { Egress } from '#egress';
 import type { Draft } from './draft.js';
+import type { EmbeddingAnswer, EmbeddingRequest } from './embeddings.js';
 import type { ModelRequest } from './request.js';
 
 export interface Exchange {
@@ -15,6 +16,8 @@ export interface Exchange {
 export interface Wire {
   send(request: ModelRequest, exchange: Exchange): Promise<void>;
   models(signal: AbortSignal): Promise<string[]>;
+  /** Unset if the provider makes no embeddings. */
+  embed?(request: EmbeddingRequest, signal: AbortSignal): Promise<EmbeddingAnswer>;
 }
 
 /** A part of a request that can be done without, when a server refuses it. */

@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 import { anthropicDialect } from './anthropic.js';
+import { type Embed, embeddingsFor } from './embeddings.js';
 import { openaiDialect } from './openai.js';
 import {
   type Asked,
@@ -57,6 +58,8 @@ export async function listenAsModel(script: Script, options: StandInOptions = {}
         const data = [{ id: model, type: 'model', object: 'model' }];
         return sendJson(response, 200, { object: 'list', data, has_more: false, first_id: model, last_id: model });
       }
+      if (method === 'POST' && path === '/v1/embeddings' && standIn.embed)
+        return sendJson(response, 200, await embeddingsFor(JSON.parse(text), standIn.embed, standIn.embedded));
       demand(method === 'POST' && path === PATHS[protocol], 'no such path', 404);
       const body = JSON.parse(text);
       demand(body.model === model, `model: ${body.model}`, 404);
@@ -83,6 +86,10 @@ export async function listenAsModel(script: Script, options: StandInOptions = {}
     model,
     /** May be replaced at any time. */
     script,
+    /** Unset: it has no `/embeddings`. */
+    embed: undefined as Embed | undefined,
+    /** Each text that was given a vector. */
+    embedded: [] as string[],
     /** Those that passed the provider's rules. */
     requests: [] as Asked[],
     /** Why the others did not. */

@@ -80,6 +80,12 @@ export const openaiProvider: Provider = {
         const chunks = await client.chat.completions.create({ ...body, stream: true, stream_options }, { signal });
         return readStream(chunks, draft);
       },
+      // Unless told, the SDK asks for base64, which some compatible servers ignore and others refuse.
+      embed: ({ model, texts }, signal) =>
+        client.embeddings.create(
+          { model, input: texts.map((text) => text.toWellFormed()), encoding_format: 'float' },
+          { signal },
+        ),
       models: async (signal) => (await client.models.list({ signal })).data.map(({ id }) => id),
     };
   },
