@@ -39,8 +39,10 @@ async function furnish() {
   const agent = (await tenant.request('POST', '/v1/agents', { name: 'spare', connection: 'model', model: model.model }))
     .body;
   const schedule = (await tenant.request('POST', '/v1/schedules', { name: 'spare', cron: '@yearly' })).body;
+  const memory = (await tenant.request('POST', '/v1/memories', { userId: 'ann', text: 'Likes tea.' })).body;
   return {
     schedule,
+    memory,
     agent,
     /** Made by `withRuns`. */
     runs: { planning: { id: 'run_none' }, ended: { id: 'run_none' } },
@@ -71,7 +73,7 @@ async function withRuns(world: World) {
 }
 
 /** For each route, a request that succeeds. `of` fills the path's `{id}`. A new route needs one line here. */
-const FIXTURES: Record<string, (world: World) => { of?: { id: string }; body?: object }> = {
+const FIXTURES: Record<string, (world: World) => { of?: { id: string }; body?: object; query?: string }> = {
   'GET /healthz': () => ({}),
   'GET /readyz': () => ({}),
   'GET /metrics': () => ({}),
@@ -136,6 +138,12 @@ const FIXTURES: Record<string, (world: World) => { of?: { id: string }; body?: o
   'GET /v1/tools/{id}': (w) => ({ of: w.tool }),
   'PATCH /v1/tools/{id}': (w) => ({ of: w.tool, body: { readOnly: true } }),
   'DELETE /v1/tools/{id}': (w) => ({ of: w.tool }),
+  'POST /v1/memories': () => ({ body: { userId: 'ann', key: 'name', text: 'Ann' } }),
+  'GET /v1/memories': () => ({}),
+  'POST /v1/memories/search': () => ({ body: { userId: 'ann', query: 'tea' } }),
+  'GET /v1/memories/{id}': (w) => ({ of: w.memory }),
+  'DELETE /v1/memories/{id}': (w) => ({ of: w.memory }),
+  'DELETE /v1/memories': () => ({ query: 'userId=ann' }),
   'POST /v1/manifest': ({ url, hook }) => ({
     body: { hooks: ['new', hook.name].map((name) => ({ name, kind: 'http', events: ['x.y'], config: { url } })) },
   }),
@@ -171,7 +179,8 @@ beforeAll(async () => {
 /** Makes a route's request, and checks the response against the document. */
 async function call(route: string, world: World, apiKey?: string, query = '') {
   const [method, path] = route.split(' ') as [string, string];
-  const { of, body } = FIXTURES[route]!(world);
+  const { of, body, query: own } = FIXTURES[route]!(world);
+  if (own) query += `${query ? '&' : '?'}${own}`;
   const url = gateway.url + path.replace('{id}', encodeURIComponent(of?.id ?? '')) + query;
   const answer = await rawRequest(url, method, body, apiKey ? { authorization: `Bearer ${apiKey}` } : {});
   const described = operations.get(route).responses[answer.status];

@@ -1,5 +1,6 @@
 export * from './host.js';
 export * from './loop.js';
+export * from './memory/index.js';
 export * from './plan.js';
 export * from './progress.js';
 export * from './prompt.js';

@@ -1,6 +1,8 @@
+import { memorySave } from './memory-save.js';
+import { memorySearch } from './memory-search.js';
 import { planUpdate } from './plan-update.js';
 import type { ToolDefinition } from './tool.js';
 import { webFetch } from './web-fetch.js';
 
 /** The tools that Hookline itself provides. */
-export const SERVER_TOOLS: readonly ToolDefinition[] = [planUpdate, webFetch];
+export const SERVER_TOOLS: readonly ToolDefinition[] = [memorySave, memorySearch, planUpdate, webFetch];

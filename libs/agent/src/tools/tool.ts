@@ -1,6 +1,7 @@
 import { type Json, messageOf, parseShape, Problem, schemaOf, type Shape } from '#contracts';
 import type { Egress } from '#egress';
 import type { JsonSchema } from '#llm';
+import type { UserMemory } from '../memory/entry.js';
 import type { Progress } from '../progress.js';
 
 export const TOOL_CATEGORIES = ['browser', 'local', 'plan', 'system'] as const;
@@ -37,6 +38,8 @@ export interface Tool {
 /** What a run can lend to a tool. */
 export interface ToolContext {
   egress: Egress;
+  /** Unset when the run has no user. */
+  memory?: UserMemory;
   run: { id: string; sessionKey: string; userId: string | null; agent: string; metadata: Json };
 }
 

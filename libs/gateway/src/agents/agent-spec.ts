@@ -2,6 +2,7 @@ import { isListed, mayListMcpTools, SERVER_TOOLS } from '#agent';
 import { type Connection, invalidField, isId, nearest } from '#contracts';
 import { connectionOf, type KindServices } from '#hooks';
 import { MODEL_CONNECTION_KINDS } from '#llm';
+import { checkMemorySettings } from '../memories/memory-settings.js';
 import type { AgentSpec } from './agents.dto.js';
 
 /** Throws a Problem, or returns warnings. A tool may be made after the agent that lists it, so that is a warning. */
@@ -12,6 +13,7 @@ export async function checkAgent(
 ): Promise<string[]> {
   if (isId('agt', spec.name)) throw invalidField('name', "name must not look like one of Hookline's own agent ids");
   await connectionOf(spec, services, MODEL_CONNECTION_KINDS, 'connection');
+  await checkMemorySettings(spec, services);
   const toolNames = [...SERVER_TOOLS.map(({ name }) => name), ...ownTools];
   // Saving asks no MCP server, so what may name one's tools gets no warning.
   const servers = connections.filter(({ kind }) => kind === 'mcp');

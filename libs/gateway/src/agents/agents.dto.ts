@@ -12,6 +12,10 @@ export const AGENT_DEFAULTS = {
   thinking: null,
   routing: false,
   reflection: false,
+  memory: true,
+  memoryConnection: null,
+  embeddingModel: null,
+  speakerPrefix: '',
 };
 
 export class CreateAgentDto {
@@ -105,6 +109,37 @@ export class CreateAgentDto {
 
   @Flag({ description: 'Check each answer, and send it back once if it falls short.', optional: true, default: false })
   reflection?: boolean;
+
+  @Flag({ description: "Use and add to the memory of each run's user.", optional: true, default: true })
+  memory?: boolean;
+
+  @Text({
+    description: 'The name of an `openai` or `openviking` connection that searches memory by meaning.',
+    min: 1,
+    max: 200,
+    trim: true,
+    optional: true,
+    nullable: true,
+  })
+  memoryConnection?: string | null;
+
+  @Text({
+    description: 'The model that makes embeddings, with a `memoryConnection` of the kind `openai`.',
+    min: 1,
+    max: 200,
+    trim: true,
+    optional: true,
+    nullable: true,
+  })
+  embeddingModel?: string | null;
+
+  @Text({
+    description: 'With OpenViking: the same as that of the hook that feeds it.',
+    max: 64,
+    trim: true,
+    optional: true,
+  })
+  speakerPrefix?: string;
 }
 
 export type AgentSpec = Required<CreateAgentDto>;

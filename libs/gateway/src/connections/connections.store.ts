@@ -1,6 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type Connection, newId, notFound, Problem } from '#contracts';
 import { Database, type Rows, type Settings, type Transaction, Vault } from '#platform';
+import type { AgentSpec } from '../agents/agents.dto.js';
 import { openConnection } from '../configuration/active-connection.js';
 import { changedFields } from '../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
@@ -75,10 +76,10 @@ export class ConnectionsStore {
 
   private async checkUnused(transaction: Transaction, { row: { tenantId, name } }: StoredConnection): Promise<void> {
     await checkNoHookUses(transaction, this.vault, tenantId, 'connection', name);
-    const agent = await transaction.prisma.agent.findFirst({
-      where: { tenantId, connection: name },
-      select: { name: true },
-    });
+    const agent = (await transaction.prisma.agent.findMany({ where: { tenantId } })).find(
+      ({ id, connection, settings }) =>
+        connection === name || this.vault.decrypt<AgentSpec>(settings, id).memoryConnection === name,
+    );
     if (agent)
       throw new Problem(
         'wrong_state',

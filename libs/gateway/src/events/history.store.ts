@@ -73,6 +73,8 @@ export class HistoryStore {
     });
     const where = { tenantId, sessionKey, seq: { lte: _max.seq ?? 0 } };
     while (await this.erase(tenantId, await this.eventIds(where, { seq: 'asc' })));
+    // Last: with its runs gone, nothing more can be learnt in it.
+    await this.database.prisma.memory.deleteMany({ where: { tenantId, sessionKey } });
   }
 
   async deletedTenants(): Promise<string[]> {
@@ -84,6 +86,9 @@ export class HistoryStore {
     const { prisma } = this.database;
     if (await this.erase(tenantId, await this.eventIds({ tenantId }, { id: 'asc' }))) return true;
     if ((await this.dropIdleSessions(tenantId, Date.now() + HOUR_MS)) > 0) return true;
+    const memories = await prisma.memory.findMany({ where: { tenantId }, select: { id: true }, take: BATCH });
+    await prisma.memory.deleteMany({ where: { id: { in: memories.map(({ id }) => id) } } });
+    if (memories.length === BATCH) return true;
     await prisma.lineage.deleteMany({ where: { tenantId } });
     await prisma.idempotencyKey.deleteMany({ where: { tenantId } });
     await prisma.settledDelivery.deleteMany({ where: { tenantId } });

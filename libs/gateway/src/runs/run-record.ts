@@ -14,6 +14,8 @@ export interface StoredTask {
   metadata: string;
   /** A blocking hook is waiting for it, so it cannot wait for a person. */
   judging?: boolean;
+  /** Hooks changed the caller's `userId`. A redacted id stands for many people, so the run has no memory. */
+  userRewritten?: boolean;
   traceparent?: string;
 }
 

@@ -82,8 +82,12 @@ export class RunsStore {
     this.runAnnouncer.announce();
   }
 
-  /** Undefined if the run had ended, or the lease was lost. */
-  async finish(run: RunRef, outcome: RunOutcome): Promise<RunHead | undefined> {
+  /** Undefined if the run had ended, or the lease was lost. `alongside` is committed with the ending. */
+  async finish(
+    run: RunRef,
+    outcome: RunOutcome,
+    alongside?: (transaction: Transaction) => Promise<unknown>,
+  ): Promise<RunHead | undefined> {
     const data = {
       status: outcome.status,
       outcome: this.vault.encrypt(outcome, run.id),
@@ -91,13 +95,15 @@ export class RunsStore {
       dueAt: null,
       approvalId: null,
     };
-    const row = await this.move(async ({ prisma }) => {
+    const row = await this.move(async (transaction) => {
+      const { prisma } = transaction;
       const [finished] = await prisma.run.updateManyAndReturn({
         where: whereHeld(run),
         data: { ...data, lease: null },
         omit,
       });
       if (finished) await prisma.runStep.deleteMany({ where: { runId: run.id } });
+      if (finished) await alongside?.(transaction);
       return finished;
     });
     // The next run of its session may now have its turn.

@@ -19,6 +19,7 @@ import { HooksStore } from '../hooks/hooks.store.js';
 import { Authenticator } from '../http/authenticator.js';
 import { Gate } from '../http/gate.js';
 import { KeysStore } from '../keys/keys.store.js';
+import { MemoriesStore } from '../memories/memories.store.js';
 import { NoticesStore } from '../notices/notices.store.js';
 import { OperationsController } from '../operations/operations.controller.js';
 import { OperationsService } from '../operations/operations.service.js';
@@ -32,6 +33,7 @@ import { IdempotencyService } from '../pipeline/ingest/idempotency.service.js';
 import { IngestService } from '../pipeline/ingest/ingest.service.js';
 import { SyncHooksService } from '../pipeline/ingest/sync-hooks.service.js';
 import { KindCallerService } from '../pipeline/kind-caller.service.js';
+import { MemorySearchService } from '../pipeline/memory/memory-search.service.js';
 import { RemindersStore } from '../reminders/reminders.store.js';
 import { RaisingService } from '../pipeline/raising.service.js';
 import { AgentModelService } from '../pipeline/runs/agent-model.service.js';
@@ -80,6 +82,7 @@ const STORES = [
   KeysStore,
   KindServicesStore,
   McpServersStore,
+  MemoriesStore,
   NoticesStore,
   RemindersStore,
   RunAnnouncer,
@@ -103,6 +106,7 @@ const PIPELINE = [
   IngestService,
   KindCallerService,
   LeasesService,
+  MemorySearchService,
   RaisingService,
   RecorderService,
   RunStarterService,

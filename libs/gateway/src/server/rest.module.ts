@@ -19,6 +19,8 @@ import { ManifestController } from '../manifest/manifest.controller.js';
 import { ManifestService } from '../manifest/manifest.service.js';
 import { ManifestStore } from '../manifest/manifest.store.js';
 import { SECTIONS } from '../manifest/sections/index.js';
+import { MemoriesController } from '../memories/memories.controller.js';
+import { MemoriesService } from '../memories/memories.service.js';
 import { BacktestService } from '../pipeline/backtest.service.js';
 import { HookTestService } from '../pipeline/hook-test.service.js';
 import { RedeliveryService } from '../pipeline/redelivery.service.js';
@@ -56,6 +58,7 @@ import { UsageController } from '../usage/usage.controller.js';
     ToolsController,
     ToolCatalogController,
     SchedulesController,
+    MemoriesController,
     ConnectionsController,
     ManifestController,
     UsageController,
@@ -76,6 +79,7 @@ import { UsageController } from '../usage/usage.controller.js';
     ManifestService,
     ManifestStore,
     ...SECTIONS,
+    MemoriesService,
     RedeliveryService,
     RunsService,
     RunStreamService,

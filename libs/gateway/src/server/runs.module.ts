@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { RunMemoryService } from '../pipeline/memory/run-memory.service.js';
 import { RunBackgroundService } from '../pipeline/runs/run-background.service.js';
 import { RunDispatcherService } from '../pipeline/runs/run-dispatcher.service.js';
 import { RunExecutorService } from '../pipeline/runs/run-executor.service.js';
@@ -9,6 +10,13 @@ import { SchedulerModule } from './scheduler.module.js';
 /** Makes a process an agent worker. */
 @Module({
   imports: [SchedulerModule],
-  providers: [RunBackgroundService, RunDispatcherService, RunExecutorService, RunHostService, RunWorkStore],
+  providers: [
+    RunBackgroundService,
+    RunDispatcherService,
+    RunExecutorService,
+    RunHostService,
+    RunMemoryService,
+    RunWorkStore,
+  ],
 })
 export class RunsModule {}

@@ -51,7 +51,8 @@ export class SessionsController {
   @ByIdOrKey
   @Documented({
     summary: 'Erase a session',
-    description: 'Removes its events, their deliveries (also pending ones) and their attempts.',
+    description:
+      'Removes its events, their deliveries (also pending ones) and their attempts, and the memories learnt in it.',
   })
   erase(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
     return this.sessions.erase(caller, id);

@@ -9,6 +9,8 @@ export const TURNSTILE_LOCK = 0x686c_0004;
 export const HOOK_LOCK = 0x686c_0003;
 /** Held, with no other, while a tenant's tokens are counted and set aside. */
 export const BUDGET_LOCK = 0x686c_0010;
+/** Held while one user's memories are counted and added to. It comes before all of the above. */
+export const MEMORY_LOCK = 0x686c_0031;
 
 /** Sessions share this many locks, so that a large batch cannot fill PostgreSQL's lock table. */
 const LANE_BUCKETS = 1024;

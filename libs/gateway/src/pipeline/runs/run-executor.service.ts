@@ -5,6 +5,7 @@ import type { RunOutcome, StoredTask } from '../../runs/run-record.js';
 import { type ClaimedRun, RunWorkStore } from '../../runs/run-work.store.js';
 import { RunsStore } from '../../runs/runs.store.js';
 import { LOG } from '../../server/tokens.js';
+import { RunMemoryService } from '../memory/run-memory.service.js';
 import { RunHostService } from './run-host.service.js';
 import { RunJournal } from './run-journal.js';
 import { RunHandedBack, type RunLease, RunLost } from './run-lease.js';
@@ -20,6 +21,7 @@ type Ending = RunOutcome | Parked;
 export class RunExecutorService {
   constructor(
     private readonly hosts: RunHostService,
+    private readonly memory: RunMemoryService,
     private readonly runs: RunsStore,
     private readonly work: RunWorkStore,
     private readonly vault: Vault,
@@ -34,7 +36,8 @@ export class RunExecutorService {
       const ending = await this.advance(run, lease);
       if (ending instanceof Parked)
         return await this.runs.park(lease.ref, 'approvalId' in ending.on ? ending.on.approvalId : null);
-      if (!(await this.runs.finish(lease.ref, ending))) return;
+      const lesson = ending.status === 'succeeded' ? await this.memory.lesson(run.row) : undefined;
+      if (!(await this.runs.finish(lease.ref, ending, lesson))) return;
       this.metrics.runs.inc({ status: ending.status });
       this.log.info({ ...ids, status: ending.status }, 'a run ended');
     } catch (error) {

@@ -7,6 +7,7 @@ import { ApprovalsStore, reasonOf } from '../../approvals/approvals.store.js';
 import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
 import type { Causes } from '../../engine/work.js';
 import type { StoredTask } from '../../runs/run-record.js';
+import { RunMemoryService } from '../memory/run-memory.service.js';
 import { RaisingService } from '../raising.service.js';
 import { AgentModelService } from './agent-model.service.js';
 import { answerOf } from './ruling.js';
@@ -34,6 +35,7 @@ export class RunHostService {
     private readonly models: AgentModelService,
     private readonly tools: RunToolsService,
     private readonly background: RunBackgroundService,
+    private readonly memory: RunMemoryService,
     private readonly raising: RaisingService,
     private readonly approvals: ApprovalsStore,
     private readonly configs: ConfigCacheStore,
@@ -63,10 +65,11 @@ export class RunHostService {
           agent,
           { id, sessionKey, userId: userIdOf(metadata), agent: agent.name, metadata },
           signal,
+          this.memory.forTools(run),
         ),
-      background: async () => ({
+      background: async (input) => ({
         history: await this.background.history(tenantId, sessionKey, agent.contextTokens * CHARACTERS_PER_TOKEN),
-        memories: [],
+        memories: await this.memory.forPrompt(run, input, signal),
       }),
       raise: (name, type, data) => this.raise(run, metadata, name, type, data),
       approval: (approvalId) => this.decision(run, approvalId),

@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { blockedBecause } from '#agent';
-import { checkEventData, invalidField, Json, newId, Problem } from '#contracts';
+import { checkEventData, invalidField, Json, newId, Problem, userIdOf } from '#contracts';
 import { type Settings, Vault } from '#platform';
 import { AgentsStore } from '../../agents/agents.store.js';
 import type { Causes } from '../../engine/work.js';
@@ -76,6 +76,7 @@ export class RunStarterService {
       context,
       metadata: metadata.text,
       judging,
+      userRewritten: ![null, userIdOf(metadata)].includes(userIdOf(request.metadata ?? Json.EMPTY_OBJECT)),
       traceparent,
     };
     // The text of a blocked input is kept only in its event, where rules can mask it.

@@ -27,12 +27,19 @@ export class RunToolsService {
     private readonly egress: Egress,
   ) {}
 
-  async of(tenantId: string, agent: AgentSpec, run: ToolContext['run'], signal?: AbortSignal): Promise<Tool[]> {
-    const context: ToolContext = { egress: this.egress, run };
+  async of(
+    tenantId: string,
+    agent: AgentSpec,
+    run: ToolContext['run'],
+    signal?: AbortSignal,
+    memory?: ToolContext['memory'],
+  ): Promise<Tool[]> {
+    const context: ToolContext = { egress: this.egress, run, memory };
+    const usable = SERVER_TOOLS.filter(({ needs }) => agent.memory || !needs.includes('memory'));
     // The loop offers the plan's own tools whenever there is a plan.
-    const tools = SERVER_TOOLS.filter(({ name, category }) => category === 'plan' || isListed(name, agent.tools)).map(
-      (tool) => bindTool(tool, context),
-    );
+    const tools = usable
+      .filter(({ name, category }) => category === 'plan' || isListed(name, agent.tools))
+      .map((tool) => bindTool(tool, context));
     const others = agent.tools.filter((pattern) => !tools.some(({ name }) => name === pattern));
     for (const spec of await this.tools.listedBy(tenantId, others)) {
       // A later version of Hookline may bring a tool whose name a tenant had taken.

@@ -1,0 +1,6 @@
+export * from './entry.js';
+export { rankByWords } from './lexical.js';
+export { fuse } from './ranking.js';
+export { fold } from './terms.js';
+export { compact, rankByMeaning } from './vectors.js';
+export * from './wording.js';

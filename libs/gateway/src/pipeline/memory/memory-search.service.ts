@@ -1,0 +1,164 @@
+import { Inject, Injectable } from '@nestjs/common';
+import {
+  cutText,
+  fuse,
+  MAX_MEMORY_QUERY_LENGTH,
+  MEMORY_KINDS,
+  MEMORY_LIMITS,
+  type MemoryKind,
+  rankByMeaning,
+  rankByWords,
+  wordingOf,
+} from '#agent';
+import { type Connection, Json, messageOf } from '#contracts';
+import { type KindServices, OpenVikingClient, speakerOf } from '#hooks';
+import type { Log } from '#platform';
+import type { AgentSpec } from '../../agents/agents.dto.js';
+import { AgentsStore } from '../../agents/agents.store.js';
+import { KindServicesStore } from '../../configuration/kind-services.store.js';
+import {
+  DEFAULT_SEARCH_LIMIT,
+  type FoundMemoriesDto,
+  type FoundMemoryDto,
+  type SearchMemoriesDto,
+} from '../../memories/memories.dto.js';
+import { MemoriesStore, type MemoryOwner, type SearchableMemory } from '../../memories/memories.store.js';
+import { LOG } from '../../server/tokens.js';
+import { Embedder } from './embedder.js';
+
+export interface MemorySearch {
+  owner: MemoryOwner;
+  /** Whose memory connection to use. */
+  agent?: { id: string; spec: AgentSpec };
+  query: string;
+  kinds?: readonly MemoryKind[];
+  limit: number;
+  signal?: AbortSignal;
+}
+
+export interface MemoryFindings extends FoundMemoriesDto {
+  /** The whole of it, whatever the query. */
+  profile: FoundMemoryDto[];
+}
+
+/** What a memory connection added. With no ranking, it took no part. */
+interface Contribution {
+  ranking?: FoundMemoryDto[];
+  warning?: string;
+}
+
+/** How long one search waits for its memory connection. */
+const TIMEOUT_MS = 5000;
+const VECTORS_PER_CALL = 32;
+const VECTORS_PER_SEARCH = 256;
+
+/** Ranks one user's entries by words, and also by meaning when a memory connection answers. */
+@Injectable()
+export class MemorySearchService {
+  constructor(
+    private readonly memories: MemoriesStore,
+    private readonly agents: AgentsStore,
+    private readonly services: KindServicesStore,
+    @Inject(LOG) private readonly log: Log,
+  ) {}
+
+  async answer(tenantId: string, request: SearchMemoriesDto): Promise<FoundMemoriesDto> {
+    const { userId, query, kind, limit = DEFAULT_SEARCH_LIMIT } = request;
+    const agent = request.agent ? await this.agents.referredTo(tenantId, request.agent, 'agent') : undefined;
+    const owner = { tenantId, userId };
+    const { items, method, warnings } = await this.search({ owner, agent, query, kinds: kind && [kind], limit });
+    return { items, method, warnings };
+  }
+
+  async search(search: MemorySearch): Promise<MemoryFindings> {
+    const { owner, agent, kinds = MEMORY_KINDS, limit, signal } = search;
+    const query = search.query.trim().slice(0, MAX_MEMORY_QUERY_LENGTH).toWellFormed();
+    const services = this.services.of(owner.tenantId);
+    const { memoryConnection: name, embeddingModel: model } = agent?.spec ?? {};
+    const connection = name && query ? await services.connection(name) : undefined;
+    const embedder =
+      agent && model && connection?.kind === 'openai'
+        ? new Embedder({ services, connection, model, agentId: agent.id, timeoutMs: TIMEOUT_MS, signal })
+        : undefined;
+    const all = await this.memories.ofUser(owner, embedder?.identity ?? null);
+    const entries = all.filter(({ kind }) => kinds.includes(kind));
+
+    let added: Contribution = {};
+    if (embedder) added = await this.byMeaning(owner.tenantId, embedder, query, entries);
+    else if (connection?.kind === 'openviking' && kinds.includes('memory'))
+      added = await fromOpenViking({ ...search, query }, connection, services, entries);
+    const { ranking, warning } = added;
+    if (warning && !signal?.aborted)
+      this.log.warn({ tenantId: owner.tenantId, agentId: agent?.id, reason: warning }, 'a memory connection failed');
+    return {
+      items: fuse([ranking ?? [], await rankByWords(query, entries)])
+        .slice(0, limit)
+        .map(found),
+      method: ranking ? 'semantic' : 'lexical',
+      warnings: warning ? [warning] : [],
+      profile: all.filter(({ kind }) => kind === 'profile').map(found),
+    };
+  }
+
+  private async byMeaning(
+    tenantId: string,
+    embedder: Embedder,
+    query: string,
+    entries: SearchableMemory[],
+  ): Promise<Contribution> {
+    if (entries.length === 0) return { ranking: [] };
+    let wanted: Int8Array | undefined;
+    let warning: string | undefined;
+    try {
+      wanted = await embedder.embedOne(query);
+      await this.fillIn(tenantId, embedder, entries, wanted.length);
+    } catch (error) {
+      warning = messageOf(error);
+    }
+    return { ranking: wanted && rankByMeaning(wanted, entries), warning };
+  }
+
+  /** Gives vectors to entries that lack one. One of another size is from a model that was swapped under its name. */
+  private async fillIn(tenantId: string, embedder: Embedder, entries: SearchableMemory[], size: number): Promise<void> {
+    const lacking = entries
+      .filter(({ vector }) => !vector || (vector.length > 0 && vector.length !== size))
+      .slice(0, VECTORS_PER_SEARCH);
+    while (lacking.length > 0) {
+      for await (const vectors of embedder.embedEach(lacking.slice(0, VECTORS_PER_CALL).map(wordingOf))) {
+        const filled = vectors.map((vector) => Object.assign(lacking.shift() as SearchableMemory, { vector }));
+        await this.memories.storeVectors(tenantId, embedder.identity, filled);
+      }
+    }
+  }
+}
+
+async function fromOpenViking(
+  { owner: { userId }, agent, query, limit, signal }: MemorySearch,
+  connection: Connection,
+  { egress }: KindServices,
+  entries: FoundMemoryDto[],
+): Promise<Contribution> {
+  const speaker = speakerOf(Json.of({ userId }), agent?.spec.speakerPrefix);
+  if (speaker === undefined) return {};
+  try {
+    const client = new OpenVikingClient({ connection, egress, timeoutMs: TIMEOUT_MS, signal });
+    const texts = (await client.recall(speaker, query, limit)).map(({ text }) => text.trim());
+    const ranking = [...new Set(texts)].map(
+      (text): FoundMemoryDto =>
+        entries.find((entry) => entry.text === text) ?? {
+          id: null,
+          kind: 'memory',
+          key: null,
+          text: cutText(text, MEMORY_LIMITS.memory.characters),
+          createdAt: null,
+        },
+    );
+    return { ranking };
+  } catch (error) {
+    return { warning: messageOf(error) };
+  }
+}
+
+function found({ id, kind, key, text, createdAt }: FoundMemoryDto): FoundMemoryDto {
+  return { id, kind, key, text, createdAt };
+}

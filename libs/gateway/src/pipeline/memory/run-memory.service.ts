@@ -1,0 +1,104 @@
+import { Injectable } from '@nestjs/common';
+import { knowledgeOf, MAX_PROMPT_ENTRIES, memoriesForPrompt, type UserMemory } from '#agent';
+import { contentTextOf, Envelope, Json, userIdOf } from '#contracts';
+import { DEFAULT_REPLACEMENT } from '#hooks';
+import { type Rows, type Transaction, Vault } from '#platform';
+import { EventsStore } from '../../events/events.store.js';
+import { MAX_USER_ID_LENGTH } from '../../memories/memories.dto.js';
+import { MemoriesStore, type MemoryOwner } from '../../memories/memories.store.js';
+import { progressOf, type StoredTask } from '../../runs/run-record.js';
+import { RunsStore } from '../../runs/runs.store.js';
+import { MemorySearchService } from './memory-search.service.js';
+
+interface Run {
+  row: Rows.Run;
+  task: StoredTask;
+}
+
+const EVENTS_PER_READ = 10;
+
+/** What a run recalls, saves and leaves behind. With no user, or with the agent's memory off: nothing. */
+@Injectable()
+export class RunMemoryService {
+  constructor(
+    private readonly memories: MemoriesStore,
+    private readonly searches: MemorySearchService,
+    private readonly events: EventsStore,
+    private readonly runs: RunsStore,
+    private readonly vault: Vault,
+  ) {}
+
+  async forPrompt(run: Run, input: string, signal: AbortSignal): Promise<string[]> {
+    const owner = ownerOf(run);
+    if (!owner) return [];
+    const { agent: spec, agentId: id } = run.task;
+    const { profile, items } = await this.searches.search({
+      owner,
+      agent: { id, spec },
+      query: input,
+      kinds: ['memory', 'knowledge'],
+      limit: MAX_PROMPT_ENTRIES,
+      signal,
+    });
+    // A search that was cut short must not be what the resumed run goes on with.
+    signal.throwIfAborted();
+    return memoriesForPrompt(profile, items, spec.contextTokens);
+  }
+
+  forTools(run: Run): UserMemory | undefined {
+    const owner = ownerOf(run);
+    if (!owner) return undefined;
+    const { id: runId, sessionKey } = run.row;
+    const agent = { id: run.task.agentId, spec: run.task.agent };
+    return {
+      search: async (query, options) => (await this.searches.search({ owner, agent, query, ...options })).items,
+      save: async (entry, step) => void (await this.memories.add(owner, entry, { runId, sessionKey, step })),
+    };
+  }
+
+  /**
+   * What to commit with a run's success, so that it is stored once or not at all. The texts are those of the run's
+   * events, since the run's own copies still hold what a mask keeps from the record.
+   */
+  async lesson(row: Rows.Run): Promise<((transaction: Transaction) => Promise<unknown>) | undefined> {
+    const owner = ownerOf({ row, task: this.vault.decrypt(row.task, row.id) });
+    if (!owner || !(await this.usedTools(row))) return undefined;
+    const { input, response } = await this.storedTexts(row);
+    if (!input?.trim() || !response?.trim()) return undefined;
+    const origin = { runId: row.id, sessionKey: row.sessionKey, step: 'end' };
+    return (transaction) => this.memories.insert(transaction, owner, knowledgeOf(input, response), origin);
+  }
+
+  private async usedTools({ tenantId, id }: Rows.Run): Promise<boolean> {
+    return progressOf(await this.runs.find(tenantId, id), this.vault).toolCalls.some(({ error }) => error === null);
+  }
+
+  /** Reads the session back to the run's input. */
+  private async storedTexts({
+    id,
+    tenantId,
+    sessionKey,
+    eventId,
+  }: Rows.Run): Promise<{ input?: string; response?: string }> {
+    let response: string | undefined;
+    for (let cursor: string | undefined; ;) {
+      const query = { sessionKey, type: 'message.generate', limit: EVENTS_PER_READ, cursor };
+      const { rows } = await this.events.list(tenantId, query);
+      if (rows.length === 0) return {};
+      for (const row of rows) {
+        const event = new Envelope(row.id, Buffer.from(row.body)).event;
+        if (row.id === eventId) return { input: contentTextOf(event), response };
+        if (event.actor.id === id && (row.verdict === 'allow' || row.verdict === 'mute'))
+          response ??= contentTextOf(event);
+        cursor = String(row.seq);
+      }
+    }
+  }
+}
+
+function ownerOf({ row: { tenantId }, task }: Run): MemoryOwner | undefined {
+  const userId = task.agent.memory && !task.userRewritten ? userIdOf(Json.trusted(task.metadata)) : null;
+  // A run that a hook starts may carry an id that was redacted before it began.
+  if (userId === null || userId.includes(DEFAULT_REPLACEMENT)) return undefined;
+  return userId.length <= MAX_USER_ID_LENGTH ? { tenantId, userId } : undefined;
+}
