@@ -55,7 +55,8 @@ export class AgentsSection implements Section<CreateAgentDto, StoredAgent, Agent
   }
 
   references(clear: object): Reference[] {
-    return [{ resource: 'connection', name: (clear as AgentSpec).connection }];
+    const { connection, memoryConnection } = clear as AgentSpec;
+    return [...new Set([connection, memoryConnection ?? connection])].map((name) => ({ resource: 'connection', name }));
   }
 
   async write(
