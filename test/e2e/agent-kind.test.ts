@@ -175,6 +175,19 @@ describe('blocking', () => {
     expect((await runs()).map(({ status }) => status)).toEqual(Array(5).fill('succeeded'));
   });
 
+  test("a verdict does not wait behind an async hook's long run", async () => {
+    const { open, opened } = gate();
+    const script = ({ user }: Asked) => (user.includes('Judge the event') ? ALLOW : opened.then(() => 'Done.'));
+    const { tenant, model, runs, addHook } = await setUp(gateway, script);
+    await addHook('async', { events: ['report.due'] });
+    await addHook('blocking');
+    await tenant.send({ type: 'report.due' });
+    await expect.poll(() => model.requests).toHaveLength(1);
+    expect(await tenant.send(ORDER)).toMatchObject({ verdict: 'allow', hooks: [{ error: null }] });
+    open();
+    await expect.poll(runs).toMatchObject([{ status: 'succeeded' }, { status: 'succeeded' }]);
+  });
+
   test('a dry run and a backtest start no run, and a test of the hook does', async () => {
     const { tenant, model, get, runs, addHook } = await setUp(gateway, ALLOW);
     await tenant.send(ORDER);

@@ -9,6 +9,7 @@ export interface DueRun {
   id: string;
   tenantId: string;
   depth: number;
+  judging: boolean;
 }
 
 export interface ClaimedRun {
@@ -61,8 +62,9 @@ export class RunWorkStore {
   /** The runs that a worker could take, with tenants in turn. */
   due(): Promise<DueRun[]> {
     return this.database.query(
-      `SELECT id, tenant_id AS "tenantId", depth FROM (
-         SELECT id, tenant_id, depth, seq, row_number() OVER (PARTITION BY tenant_id, depth ORDER BY seq) AS turn
+      `SELECT id, tenant_id AS "tenantId", depth, judging FROM (
+         SELECT id, tenant_id, depth, judging, seq,
+           row_number() OVER (PARTITION BY tenant_id, depth, judging ORDER BY seq) AS turn
          FROM hookline.runs r WHERE due_at <= now() AND ${HAS_TURN}) AS due
        WHERE turn <= ${DUE_PER_TENANT} ORDER BY turn, depth DESC, seq LIMIT ${DUE_LIMIT}`,
     );

@@ -73,6 +73,7 @@ export class RunsStore {
       agent: task.agent.name,
       causes: causes && { ...causes },
       depth: causes?.hookIds.length ?? 0,
+      judging: task.judging,
       status: 'queued',
       task: this.vault.encrypt(task, run.id),
       // By no clock in particular, so that it is due by every one.

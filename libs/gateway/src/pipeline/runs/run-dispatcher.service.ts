@@ -20,8 +20,8 @@ const HAND_BACK_MS = 3000;
 /** The agent worker's loop: takes due runs as far as its slots allow, and keeps their leases. */
 @Injectable()
 export class RunDispatcherService implements OnApplicationBootstrap, OnModuleDestroy {
-  /** By depth, so that a run never waits for a slot held by the run that waits for it. */
-  private readonly pools = new Map<number, Budget>();
+  /** By depth, so that no run waits for the slot of one that waits for it; and no verdict waits behind long tasks. */
+  private readonly pools = new Map<string, Budget>();
   private readonly held = new Map<RunLease, Promise<void>>();
   private readonly keeper: Repeater;
   private watchdog?: NodeJS.Timeout;
@@ -140,11 +140,12 @@ export class RunDispatcherService implements OnApplicationBootstrap, OnModuleDes
     return true;
   }
 
-  private poolOf({ depth }: DueRun): Budget {
+  private poolOf({ depth, judging }: DueRun): Budget {
     const { runSlots } = this.settings;
-    let pool = this.pools.get(depth);
+    const key = `${depth}:${judging}`;
+    let pool = this.pools.get(key);
     if (!pool)
-      this.pools.set(depth, (pool = new Budget(depth === 0 ? runSlots : Math.ceil(runSlots * RESERVED_SHARE), GREED)));
+      this.pools.set(key, (pool = new Budget(depth === 0 ? runSlots : Math.ceil(runSlots * RESERVED_SHARE), GREED)));
     return pool;
   }
 

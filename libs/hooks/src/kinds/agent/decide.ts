@@ -6,7 +6,7 @@ import type { RunState } from '../../runs.js';
 import { excerpt } from '../prompt/consult.js';
 import { answerFrom, verdictForm } from '../prompt/verdict.js';
 import type { AgentConfig } from './agent.config.js';
-import { hasEnded, inTime, lossOf, startRun } from './start-run.js';
+import { hasEnded, inTime, lapseOf, lossOf, startRun } from './start-run.js';
 
 const LAST_MESSAGE = 'Use your tools first if you need to. Your last message must be that object and nothing else.';
 
@@ -43,7 +43,8 @@ async function conclude(call: Call<AgentConfig>): Promise<RunState> {
   if (hasEnded(started)) return started;
   const run = await runs.wait(tenantId, started.id, deadline - performance.now());
   if (hasEnded(run)) return run;
+  const lapse = lapseOf(deadline, timeoutMs);
   await runs.cancel(tenantId, run.id);
   const hint = run.status === 'queued' ? '; no agent worker had taken it' : '';
-  throw new HookFailure(`timed out after ${timeoutMs} ms, so its run ${run.id} was cancelled${hint}`);
+  throw new HookFailure(`${lapse}, so its run ${run.id} was cancelled${hint}`);
 }

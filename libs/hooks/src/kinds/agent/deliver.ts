@@ -4,7 +4,7 @@ import { delivered, giveUp, type Outcome, retry } from '../../outcome.js';
 import type { RunState } from '../../runs.js';
 import { excerpt } from '../prompt/consult.js';
 import type { AgentConfig } from './agent.config.js';
-import { hasEnded, inTime, lossOf, startRun } from './start-run.js';
+import { hasEnded, inTime, lapseOf, lossOf, startRun } from './start-run.js';
 
 /** Only an attempt that is done with its run keeps a response: any other must find the same run again. */
 export async function deliver(call: DeliveryCall<AgentConfig>): Promise<Outcome> {
@@ -30,7 +30,7 @@ export async function deliver(call: DeliveryCall<AgentConfig>): Promise<Outcome>
   return retry(
     run.status === 'waiting'
       ? `its run ${run.id} is waiting for a person`
-      : `timed out after ${timeoutMs} ms; its run ${run.id} goes on`,
+      : `${lapseOf(deadline, timeoutMs)}; its run ${run.id} goes on`,
   );
 }
 

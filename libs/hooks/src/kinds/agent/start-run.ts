@@ -43,6 +43,11 @@ export async function inTime<Result>(work: Promise<Result>, ms: number): Promise
   }
 }
 
+/** Why a wait ended before its run did. A timer may fire a little early. */
+export function lapseOf(deadline: number, timeoutMs: number): string {
+  return deadline - performance.now() > 10 ? 'Hookline was stopping' : `timed out after ${timeoutMs} ms`;
+}
+
 export function hasEnded({ status }: RunState): boolean {
   return status === 'succeeded' || status === 'failed' || status === 'cancelled';
 }
