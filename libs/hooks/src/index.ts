@@ -10,7 +10,7 @@ export { endpointOf } from './kinds/http/endpoint.js';
 export { restoreCredentials } from './kinds/http/hide-config.js';
 export * from './kinds/index.js';
 export * from './kinds/openviking/index.js';
-export { DEFAULT_REPLACEMENT } from './kinds/rule/rule.config.js';
+export { DEFAULT_REPLACEMENT, type RuleConfig } from './kinds/rule/rule.config.js';
 export * from './outcome.js';
 export { Pacer } from './pace.js';
 export * from './patterns.js';

@@ -98,7 +98,7 @@ export class RunMemoryService {
 
 function ownerOf({ row: { tenantId }, task }: Run): MemoryOwner | undefined {
   const userId = task.agent.memory && !task.userRewritten ? userIdOf(Json.trusted(task.metadata)) : null;
-  // A run that a hook starts may carry an id that was redacted before it began.
+  // Whoever posted the run may have taken the id from a redacted event.
   if (userId === null || userId.includes(DEFAULT_REPLACEMENT)) return undefined;
   return userId.length <= MAX_USER_ID_LENGTH ? { tenantId, userId } : undefined;
 }

@@ -1,9 +1,10 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { blockedBecause } from '#agent';
-import { checkEventData, invalidField, Json, newId, Problem, userIdOf } from '#contracts';
+import { checkEventData, invalidField, Json, newId, Problem } from '#contracts';
 import { type Settings, Vault } from '#platform';
 import { AgentsStore } from '../../agents/agents.store.js';
 import type { Causes } from '../../engine/work.js';
+import { changesUser, holdsReplacement } from '../../memories/rewritten-user.js';
 import { runDto, type StoredTask } from '../../runs/run-record.js';
 import type { CreateRunDto, RunDto } from '../../runs/runs.dto.js';
 import { RunsStore } from '../../runs/runs.store.js';
@@ -76,7 +77,8 @@ export class RunStarterService {
       context,
       metadata: metadata.text,
       judging,
-      userRewritten: ![null, userIdOf(metadata)].includes(userIdOf(request.metadata ?? Json.EMPTY_OBJECT)),
+      userRewritten:
+        changesUser(request.metadata, metadata) || (causes !== undefined && holdsReplacement(metadata, sender.config)),
       traceparent,
     };
     // The text of a blocked input is kept only in its event, where rules can mask it.
