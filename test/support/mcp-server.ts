@@ -33,10 +33,11 @@ export async function startMcpServer(tools: Record<string, ServedTool>, { apiKey
     const server = new Server({ name: 'test', version: '1' }, { capabilities: { tools: {} } });
     server.setRequestHandler(ListToolsRequestSchema, ({ params }) => {
       const from = Number(params?.cursor ?? 0);
-      const all = Object.entries(tools).map(([name, { run: _, ...tool }]) => ({
+      const all = Object.entries(tools).map(([name, tool]) => ({
         name,
         inputSchema: { type: 'object' as const },
         ...tool,
+        run: undefined,
       }));
       return {
         tools: all.slice(from, from + PAGE),

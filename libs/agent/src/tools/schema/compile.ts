@@ -21,11 +21,13 @@ for (const { judge } of [CURRENT, DRAFT_7]) void judge.validateSchema({});
 export type Validator = (value: unknown) => string | undefined;
 
 /** Throws an Error that says why the schema cannot be used. Nothing is fetched, so a `$ref` must point inside it. */
-export function compile({ $schema, $async: _, ...schema }: JsonSchema): Validator {
+export function compile(given: JsonSchema): Validator {
+  // With `$async`, ajv would answer with a promise.
+  const { $schema, $async: _, ...schema } = given;
   const isOld = typeof $schema === 'string' && /draft-0\d/.test($schema);
   const preferred = isOld ? DRAFT_7 : CURRENT;
   const validate = withinTime(COMPILE_MS, (): ValidateFunction => {
-    const dialect = [preferred, DRAFT_7].find(({ judge }) => judge.validateSchema(schema));
+    const dialect = [preferred, DRAFT_7].find(({ judge }) => judge.validateSchema(schema) === true);
     if (!dialect) throw new Error(describe(preferred.judge.errors?.slice(0, 1)));
     // An instance of its own, since each remembers every `$id` that it has seen.
     const ajv = new dialect.Compiler({
