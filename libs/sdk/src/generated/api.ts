@@ -159,6 +159,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/backtests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try a hook on stored events
+         * @description It delivers nothing and changes nothing. It shows events, so the key needs `read` as well.
+         */
+        post: operations["backtests_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/deliveries": {
         parameters: {
             query?: never;
@@ -283,7 +303,7 @@ export interface paths {
         post?: never;
         /**
          * Erase a session
-         * @description Removes its events, their deliveries (also pending ones) and their attempts.
+         * @description Removes its events, their deliveries (also pending ones) and their attempts, and the memories learnt in it.
          */
         delete: operations["sessions_erase"];
         options?: never;
@@ -365,6 +385,330 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/agents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List agents */
+        get: operations["agents_list"];
+        put?: never;
+        /** Make an agent */
+        post: operations["agents_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agents/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get an agent by id or name */
+        get: operations["agents_find"];
+        put?: never;
+        post?: never;
+        /** Delete an agent that no hook uses */
+        delete: operations["agents_remove"];
+        options?: never;
+        head?: never;
+        /**
+         * Change an agent
+         * @description It holds for runs posted after it.
+         */
+        patch: operations["agents_update"];
+        trace?: never;
+    };
+    "/v1/agents/{id}/warm": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Fill the provider's cache with an agent's instructions and tools
+         * @description Call it when the user starts to type. Repeats within a minute cost nothing, and report no usage.
+         */
+        post: operations["agents_warm"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List runs, newest first */
+        get: operations["runs_list"];
+        put?: never;
+        /**
+         * Start a run
+         * @description Its input passes the hooks as a `message.generate`. Answers once the run is stored.
+         */
+        post: operations["runs_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/runs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a run, or wait until it ends or needs a person
+         * @description With only the scope `events`, a key reaches the runs that it made.
+         */
+        get: operations["runs_find"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/runs/{id}/stream": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Follow a run as server-sent events
+         * @description With only the scope `events`, a key reaches the runs that it made.
+         */
+        get: operations["runs_stream"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/runs/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel a run
+         * @description With only the scope `events`, a key reaches the runs that it made.
+         */
+        post: operations["runs_cancel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/runs/{id}/plan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Confirm a run's plan, as it is or edited
+         * @description With only the scope `events`, a key reaches the runs that it made.
+         */
+        post: operations["runs_confirmPlan"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the tenant's own tools */
+        get: operations["tools_list"];
+        put?: never;
+        /**
+         * Make a tool that agents call over HTTP
+         * @description Only this answer shows its `secret`.
+         */
+        post: operations["tools_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tools/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a tool, by id or name */
+        get: operations["tools_find"];
+        put?: never;
+        post?: never;
+        /** Delete a tool */
+        delete: operations["tools_remove"];
+        options?: never;
+        head?: never;
+        /**
+         * Change a tool
+         * @description A `url` on another host needs the headers again.
+         */
+        patch: operations["tools_update"];
+        trace?: never;
+    };
+    "/v1/tool-catalog": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List every tool that an agent could name
+         * @description Hookline's own, the tenant's own, and those of its MCP servers, which are asked for them.
+         */
+        get: operations["toolcatalog_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/schedules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List schedules */
+        get: operations["schedules_list"];
+        put?: never;
+        /**
+         * Make a schedule
+         * @description Each firing raises `cron.execute`.
+         */
+        post: operations["schedules_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/schedules/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a schedule */
+        get: operations["schedules_find"];
+        put?: never;
+        post?: never;
+        /** Delete a schedule */
+        delete: operations["schedules_remove"];
+        options?: never;
+        head?: never;
+        /**
+         * Change a schedule
+         * @description A change of `cron`, `timezone` or `enabled` counts from now.
+         */
+        patch: operations["schedules_update"];
+        trace?: never;
+    };
+    "/v1/memories": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List memories, newest first */
+        get: operations["memories_list"];
+        put?: never;
+        /** Add to a user's memory */
+        post: operations["memories_create"];
+        /**
+         * Delete all of a user's memories
+         * @description What OpenViking holds is not touched.
+         */
+        delete: operations["memories_removeOfUser"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/memories/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Search a user's memory */
+        post: operations["memories_search"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/memories/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a memory */
+        get: operations["memories_find"];
+        put?: never;
+        post?: never;
+        /** Delete a memory */
+        delete: operations["memories_remove"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/connections": {
         parameters: {
             query?: never;
@@ -403,6 +747,67 @@ export interface paths {
          * @description A new `baseUrl` needs the key and the headers again.
          */
         patch: operations["connections_update"];
+        trace?: never;
+    };
+    "/v1/connections/{id}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Test a connection
+         * @description Asks the service something harmless. The answer is 200 whatever is found.
+         */
+        post: operations["connections_test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/manifest": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export the manifest
+         * @description Defaults are left out and secrets hidden. Applying it changes nothing.
+         */
+        get: operations["manifest_export"];
+        put?: never;
+        /**
+         * Apply a manifest
+         * @description All of it, or nothing. A field that an entry leaves out returns to its default.
+         */
+        post: operations["manifest_apply"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the tokens that each hook and agent used each day, the latest first */
+        get: operations["usage_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/v1/keys": {
@@ -459,7 +864,7 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** Turn all hooks off or on, or set retention */
+        /** Turn all hooks off or on, or set retention or the token budget */
         patch: operations["settings_update"];
         trace?: never;
     };
@@ -551,6 +956,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/adapters/claude-code": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Answer Claude Code's HTTP hook
+         * @description Waits for the approval if a hook asks for one. Before a tool, what cannot be judged is a 200 that denies.
+         */
+        post: operations["adapters_claudeCode"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/adapters/opencode": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Answer Hookline's OpenCode plugin
+         * @description Waits for the approval if a hook asks for one. Before a tool, what cannot be judged is a 200 that denies.
+         */
+        post: operations["adapters_opencode"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -562,6 +1007,101 @@ export interface components {
             id: string;
             /** @description Its name at the time. */
             name: string;
+        };
+        Agent: {
+            /**
+             * @description Unique in the tenant. Runs and hooks refer to it by this.
+             * @example helper
+             */
+            name: string;
+            /** @description The name of an `anthropic` or `openai` connection. */
+            connection: string;
+            /** @description The provider's name for the model. */
+            model: string;
+            /** @description The system prompt. */
+            instructions: string;
+            /** @description Names, or patterns with `*`, of the tools that it may use. */
+            tools: string[];
+            /** @description How often a run may ask the model what to do. */
+            maxIterations: number;
+            /** @description For one answer of the model. */
+            maxTokens: number;
+            /** @description History and tool results are cut to keep a request within this. */
+            contextTokens: number;
+            /** @description A run that has used this many tokens fails before it asks again. */
+            tokenBudget: number | null;
+            /** @description How long a run may work. Waiting does not count. */
+            timeBudgetMs: number;
+            /**
+             * @description How hard the model thinks first. Null: the model's default.
+             * @enum {string|null}
+             */
+            thinking: "low" | "medium" | "high" | null;
+            /** @description Classify each input first: small talk gets no tools, and a complex task a plan. */
+            routing: boolean;
+            /** @description Check each answer, and send it back once if it falls short. */
+            reflection: boolean;
+            /** @description Use and add to the memory of each run's user. */
+            memory: boolean;
+            /** @description The name of an `openai` or `openviking` connection that searches memory by meaning. */
+            memoryConnection: string | null;
+            /** @description The model that makes embeddings, with a `memoryConnection` of the kind `openai`. */
+            embeddingModel: string | null;
+            /** @description With OpenViking: the same as that of the hook that feeds it. */
+            speakerPrefix: string;
+            /** @description Starts with `agt_`. */
+            id: string;
+            /**
+             * Format: date-time
+             * @description When it was made.
+             */
+            createdAt: string;
+            /**
+             * Format: date-time
+             * @description When it was last changed.
+             */
+            updatedAt: string;
+        };
+        AgentConfig: {
+            /**
+             * @description The agent's name.
+             * @example helper
+             */
+            agent: string;
+            /**
+             * @description What to do. `{{data.content}}` refers to part of the event; `{{event}}` or `$ARGUMENTS` to all.
+             * @example Find out what went wrong in {{data}}, and sum it up.
+             */
+            task: string;
+        };
+        AgentHookEvent: {
+            /**
+             * @description The program's own name for the event.
+             * @example PreToolUse
+             */
+            hook_event_name: string;
+            /** @description With the program's name before it, the session key. */
+            session_id?: string;
+            /** @description The folder that relative paths start from. */
+            cwd?: string;
+            /**
+             * @description On events about a tool.
+             * @example Bash
+             */
+            tool_name?: string;
+            /**
+             * @description The tool's own input.
+             * @example {
+             *       "command": "ls"
+             *     }
+             */
+            tool_input?: unknown;
+        };
+        AgentPage: {
+            /** @description One page. */
+            items: components["schemas"]["Agent"][];
+            /** @description Pass it as `cursor` for the next page. Null on the last. */
+            nextCursor: string | null;
         };
         Answer: {
             /**
@@ -681,6 +1221,76 @@ export interface components {
             /** @description The start of the receiver's response. */
             response: string | null;
         };
+        Backtest: {
+            /** @description Events looked at: those in the range whose type the hook subscribes to. */
+            scanned: number;
+            /** @description Those that its filter matched, or could not be judged on. */
+            matched: number;
+            /** @description What a blocking hook said. A failure counts as its `onFailure`. */
+            verdicts: components["schemas"]["VerdictCounts"];
+            /** @description Events that it would change or mask. */
+            changed: number;
+            /** @description Events on which it or its filter failed. */
+            failed: number;
+            /** @description Matched events on which its verdict differs from the stored one. */
+            different: number;
+            /** @description Events that an async or sync hook would be sent. */
+            delivered: number;
+            /** @description The newest few of each. */
+            examples: components["schemas"]["BacktestExamples"];
+            /** @description What saving the draft would warn of. */
+            warnings: string[];
+            /** @description Pass it as `cursor` to go on. Null if no older event is in the range. */
+            nextCursor: string | null;
+        };
+        BacktestExample: {
+            /** @description The stored event. */
+            eventId: string;
+            /** @description Its type. */
+            type: string;
+            /**
+             * @description The verdict that it has.
+             * @enum {string}
+             */
+            storedVerdict: "allow" | "mute" | "ask" | "block";
+            /**
+             * @description The hook's verdict. Null unless it is blocking.
+             * @enum {string|null}
+             */
+            verdict: "allow" | "mute" | "ask" | "block" | null;
+            /** @description The hook's reason. */
+            reason: string | null;
+            /** @description Why the hook or its filter failed. */
+            error: string | null;
+            /** @description The first 20 paths that would change. */
+            paths: string[];
+            /** @description Its `data`, `metadata` and `reply`. A long part is a text that quotes some of it. */
+            before: {
+                [key: string]: unknown;
+            };
+            /** @description The same, as it would be stored. Null if nothing would change. */
+            after: {
+                [key: string]: unknown;
+            } | null;
+        };
+        BacktestExamples: {
+            /** @description Allowed. */
+            allow: components["schemas"]["BacktestExample"][];
+            /** @description Muted. */
+            mute: components["schemas"]["BacktestExample"][];
+            /** @description Sent for approval. */
+            ask: components["schemas"]["BacktestExample"][];
+            /** @description Blocked. */
+            block: components["schemas"]["BacktestExample"][];
+            /** @description Changed or masked. */
+            changed: components["schemas"]["BacktestExample"][];
+            /** @description The hook or its filter failed. */
+            failed: components["schemas"]["BacktestExample"][];
+            /** @description Given another verdict than the stored one. */
+            different: components["schemas"]["BacktestExample"][];
+            /** @description Delivered. */
+            delivered: components["schemas"]["BacktestExample"][];
+        };
         BatchAnswer: {
             /** @description One for each event, in order. */
             results: (components["schemas"]["EventAnswer"] | components["schemas"]["RefusedEvent"])[];
@@ -717,6 +1327,47 @@ export interface components {
             reply?: components["schemas"]["Reply"];
             /** @description Makes it safe to send the event again for 24 hours. */
             idempotencyKey?: string | number;
+        };
+        CatalogTool: {
+            /** @description What an agent's `tools` lists, and hooks see as `toolName`. */
+            name: string;
+            /** @description What the model is told of it. */
+            description: string;
+            /**
+             * @description Hookline's own, the tenant's own, or an MCP server's.
+             * @enum {string}
+             */
+            source: "server" | "http" | "mcp";
+            /** @description The MCP connection that offers it. */
+            connection: string | null;
+            /**
+             * @description What sort of tool it is.
+             * @enum {string}
+             */
+            category: "browser" | "local" | "plan" | "system";
+            /** @description It may run in `ask` mode. */
+            readOnly: boolean;
+        };
+        ClaudeCodeAnswer: {
+            /**
+             * @description Stops a prompt, a stop or a change of settings.
+             * @enum {string}
+             */
+            decision?: "block";
+            /** @description Why it was blocked. */
+            reason?: string;
+            /** @description Shown to the user. */
+            systemMessage?: string;
+            /** @description The permission decision, rewrites and context. */
+            hookSpecificOutput?: {
+                [key: string]: unknown;
+            };
+        };
+        ConfirmPlan: {
+            /** @description Replaces the goal. */
+            goal?: string;
+            /** @description Replaces the steps. */
+            steps?: components["schemas"]["PlanStepInput"][];
         };
         Connection: {
             /**
@@ -756,6 +1407,80 @@ export interface components {
             /** @description Pass it as `cursor` for the next page. Null on the last. */
             nextCursor: string | null;
         };
+        ConnectionTest: {
+            /** @description Whether the service answered as one of its kind does. */
+            ok: boolean;
+            /** @description What was found, and what to do about it. */
+            detail: string;
+            /** @description How long the test took. */
+            durationMs: number;
+        };
+        CreateAgent: {
+            /**
+             * @description Unique in the tenant. Runs and hooks refer to it by this.
+             * @example helper
+             */
+            name: string;
+            /** @description The name of an `anthropic` or `openai` connection. */
+            connection: string;
+            /** @description The provider's name for the model. */
+            model: string;
+            /** @description The system prompt. */
+            instructions?: string;
+            /** @description Names, or patterns with `*`, of the tools that it may use. Default: `[]`. */
+            tools?: string[];
+            /** @description How often a run may ask the model what to do. Default: `20`. */
+            maxIterations?: number;
+            /** @description For one answer of the model. Default: `4096`. */
+            maxTokens?: number;
+            /** @description History and tool results are cut to keep a request within this. Default: `100000`. */
+            contextTokens?: number;
+            /** @description A run that has used this many tokens fails before it asks again. */
+            tokenBudget?: number | null;
+            /** @description How long a run may work. Waiting does not count. Default: `1800000`. */
+            timeBudgetMs?: number;
+            /**
+             * @description How hard the model thinks first. Null: the model's default.
+             * @enum {string|null}
+             */
+            thinking?: "low" | "medium" | "high" | null;
+            /** @description Classify each input first: small talk gets no tools, and a complex task a plan. Default: `false`. */
+            routing?: boolean;
+            /** @description Check each answer, and send it back once if it falls short. Default: `false`. */
+            reflection?: boolean;
+            /** @description Use and add to the memory of each run's user. Default: `true`. */
+            memory?: boolean;
+            /** @description The name of an `openai` or `openviking` connection that searches memory by meaning. */
+            memoryConnection?: string | null;
+            /** @description The model that makes embeddings, with a `memoryConnection` of the kind `openai`. */
+            embeddingModel?: string | null;
+            /** @description With OpenViking: the same as that of the hook that feeds it. */
+            speakerPrefix?: string;
+        };
+        CreateBacktest: {
+            /** @description A saved hook, whatever its state. Give this or `hook`. */
+            hookId?: string;
+            /** @description A draft, which is not saved. */
+            hook?: components["schemas"]["CreateHook"];
+            /**
+             * Format: date-time
+             * @description Only events received at or after this time.
+             */
+            since?: string;
+            /**
+             * Format: date-time
+             * @description Only events received before this time.
+             */
+            until?: string;
+            /** @description Only this type, or a pattern such as `message.*`. */
+            type?: string;
+            /** @description Only this session. */
+            sessionKey?: string | number;
+            /** @description Stop after this many matching events. A blocking hook that calls out needs it, and allows 1000. */
+            sample?: number;
+            /** @description The `nextCursor` of the same backtest, to go on to older events. */
+            cursor?: string;
+        };
         CreateConnection: {
             /**
              * @description Unique in the tenant. Hooks refer to it by this.
@@ -786,11 +1511,11 @@ export interface components {
              * @description What it does.
              * @enum {string}
              */
-            kind: "http";
+            kind: "http" | "openviking" | "prompt" | "rule" | "script" | "agent";
             /** @description As its kind defines it. */
             config?: {
                 [key: string]: unknown;
-            } | components["schemas"]["HttpConfig"];
+            } | components["schemas"]["HttpConfig"] | components["schemas"]["OpenVikingConfig"] | components["schemas"]["PromptConfig"] | components["schemas"]["RuleConfig"] | components["schemas"]["ScriptConfig"] | components["schemas"]["AgentConfig"];
             /**
              * @description Types, or patterns such as `message.*` and `*`.
              * @example [
@@ -840,11 +1565,83 @@ export interface components {
             /** @description What it may do. */
             scopes: ("events" | "read" | "manage" | "approve" | "device")[];
         };
+        CreateMemory: {
+            /**
+             * @description The `metadata.userId` of their runs.
+             * @example 42
+             */
+            userId: string | number;
+            /**
+             * @description Unset: `profile` with a key, else `memory`.
+             * @enum {string}
+             */
+            kind?: "profile" | "memory" | "knowledge";
+            /** @description Names a fact of the profile, and replaces the one with that key. */
+            key?: string;
+            /**
+             * @description What to remember. In a profile, at most 300 characters.
+             * @example Is allergic to peanuts.
+             */
+            text: string;
+        };
+        CreateRun: {
+            /**
+             * @description The agent's name.
+             * @example helper
+             */
+            agent: string;
+            /**
+             * @description Text, or a list of text and image parts.
+             * @example What is new today?
+             */
+            input: string | unknown[];
+            /** @description Runs of one session take turns and see its history. Unset: a session named by the run's id. */
+            sessionKey?: string | number;
+            /**
+             * @description `ask` only looks things up. `plan` waits for its plan to be confirmed. Default: `"agent"`.
+             * @enum {string}
+             */
+            mode?: "agent" | "ask" | "plan";
+            /** @description Text for the model, or a list of texts. */
+            context?: string | string[];
+            /** @description On every event of the run. `userId` says whose memory it has. */
+            metadata?: {
+                [key: string]: unknown;
+            };
+            /** @description The device whose context and tools the run gets. */
+            deviceId?: string;
+        };
+        CreateSchedule: {
+            /**
+             * @description Unique in the tenant. Its events have it as `actor.name`.
+             * @example morning
+             */
+            name: string;
+            /**
+             * @description Five fields, six with seconds first, or a name such as `@daily`.
+             * @example 30 9 * * MON-FRI
+             */
+            cron: string;
+            /** @description An IANA time zone, such as `Europe/Berlin`. Default: `"UTC"`. */
+            timezone?: string;
+            /** @description The data of its events. Default: `{}`. */
+            data?: unknown;
+            /** @description The metadata of its events. Default: `{}`. */
+            metadata?: {
+                [key: string]: unknown;
+            };
+            /** @description The session of its events. */
+            sessionKey?: string | number | null;
+            /** @description A disabled one does not fire, and makes up for nothing. Default: `true`. */
+            enabled?: boolean;
+        };
         CreateTenant: {
             /** @description False turns all hooks off: events are stored and allowed, and waiting deliveries wait. Default: `true`. */
             hooksEnabled?: boolean;
             /** @description How many days history is kept. Null: the installation's default. */
             retentionDays?: number | null;
+            /** @description How many tokens its hooks may use each day in UTC, input and output together. Null: no limit. */
+            dailyTokenBudget?: number | null;
             /**
              * @description For people to read.
              * @example Acme
@@ -854,6 +1651,31 @@ export interface components {
             externalId?: string | number | null;
             /** @description How many events a second each api process takes from it. Null: the installation's default. */
             eventsPerSecond?: number | null;
+        };
+        CreateTool: {
+            /**
+             * @description What the model calls it: letters, digits, `_` and `-`. Unique in the tenant.
+             * @example find_order
+             */
+            name: string;
+            /** @description Tells the model what it does and when to use it. */
+            description: string;
+            /** @description The JSON Schema of its arguments, up to 65536 bytes. Without one, any object will do. */
+            inputSchema?: {
+                [key: string]: unknown;
+            };
+            /** @description Where each call is posted. A user:password@ in it is sent as Basic auth. */
+            url: string;
+            /** @description It changes nothing, so it may run in `ask` mode, beside other calls, and again after a failure. Default: `false`. */
+            readOnly?: boolean;
+            /** @description Sent with each call. Their values are never shown again. */
+            headers?: {
+                [key: string]: string;
+            };
+            /** @description For one try. Default: `30000`. */
+            timeoutMs?: number;
+            /** @description Signs each call: whsec_ and the base64 of 24 to 64 bytes. One is made if you give none. After creation it reads as `[hidden]`. */
+            secret?: string;
         };
         Decision: {
             /** @description True allows the event, and false blocks it. */
@@ -922,6 +1744,8 @@ export interface components {
             settledAt: string | null;
             /** @description Its last 200 attempts, oldest first. */
             attempts: components["schemas"]["Attempt"][];
+            /** @description What its last successful attempt gave back, such as a model's answer: an object or list, or else text. */
+            result: unknown;
         };
         DeliveryPage: {
             /** @description One page. */
@@ -1001,11 +1825,50 @@ export interface components {
             /** @description Pass it as `cursor` for the next page. Null on the last. */
             nextCursor: string | null;
         };
+        FieldChange: {
+            /** @description The field, such as `config.url`. */
+            path: string;
+            /** @description Absent if the field is new. */
+            before?: unknown;
+            /** @description Absent if the field is removed. */
+            after?: unknown;
+            /** @description It holds a secret, which `before` and `after` hide. */
+            secret: boolean;
+        };
         FieldError: {
             /** @description Where in the request, such as `config.url`. */
             path: string;
             /** @description What is wrong there. */
             message: string;
+        };
+        FoundMemories: {
+            /** @description The best first. */
+            items: components["schemas"]["FoundMemory"][];
+            /**
+             * @description `semantic` if the memory connection took part.
+             * @enum {string}
+             */
+            method: "semantic" | "lexical";
+            /** @description What went wrong with the memory connection. */
+            warnings: string[];
+        };
+        FoundMemory: {
+            /** @description Null when OpenViking recalled it. */
+            id: string | null;
+            /**
+             * @description What OpenViking recalls counts as `memory`.
+             * @enum {string}
+             */
+            kind: "profile" | "memory" | "knowledge";
+            /** @description Only a profile entry has one. */
+            key: string | null;
+            /** @description What is remembered. */
+            text: string;
+            /**
+             * Format: date-time
+             * @description When it was saved. Null when OpenViking recalled it.
+             */
+            createdAt: string | null;
         };
         Health: {
             /**
@@ -1052,11 +1915,11 @@ export interface components {
              * @description What it does.
              * @enum {string}
              */
-            kind: "http";
+            kind: "http" | "openviking" | "prompt" | "rule" | "script" | "agent";
             /** @description As its kind defines it. */
             config: {
                 [key: string]: unknown;
-            } | components["schemas"]["HttpConfig"];
+            } | components["schemas"]["HttpConfig"] | components["schemas"]["OpenVikingConfig"] | components["schemas"]["PromptConfig"] | components["schemas"]["RuleConfig"] | components["schemas"]["ScriptConfig"] | components["schemas"]["AgentConfig"];
             /**
              * @description Types, or patterns such as `message.*` and `*`.
              * @example [
@@ -1136,6 +1999,8 @@ export interface components {
              * @enum {string}
              */
             body?: "event" | "data";
+            /** @description A JavaScript module whose default export takes the event and returns the body, or null to skip it. */
+            transform?: string;
         };
         Key: {
             /**
@@ -1158,6 +2023,48 @@ export interface components {
         KeyPage: {
             /** @description One page. */
             items: components["schemas"]["Key"][];
+            /** @description Pass it as `cursor` for the next page. Null on the last. */
+            nextCursor: string | null;
+        };
+        Manifest: {
+            /** @description Each is the body that makes a connection, and is matched by its name. */
+            connections?: components["schemas"]["CreateConnection"][];
+            /** @description Each is the body that makes a tool, and is matched by its name. */
+            tools?: components["schemas"]["CreateTool"][];
+            /** @description Each is the body that makes a agent, and is matched by its name. */
+            agents?: components["schemas"]["CreateAgent"][];
+            /** @description Each is the body that makes a hook, and is matched by its name. */
+            hooks?: components["schemas"]["CreateHook"][];
+            /** @description Each is the body that makes a schedule, and is matched by its name. */
+            schedules?: components["schemas"]["CreateSchedule"][];
+        };
+        Memory: {
+            /** @description Starts with `mem_`. */
+            id: string;
+            /** @description Whose it is. */
+            userId: string;
+            /**
+             * @description A keyed fact, a long-term memory or a finished task.
+             * @enum {string}
+             */
+            kind: "profile" | "memory" | "knowledge";
+            /** @description Only a profile entry has one. */
+            key: string | null;
+            /** @description What is remembered. */
+            text: string;
+            /** @description The session in which it was learnt. Null if it was added through the API. */
+            sessionKey: string | null;
+            /** @description The run that learnt it. */
+            runId: string | null;
+            /**
+             * Format: date-time
+             * @description When it was saved.
+             */
+            createdAt: string;
+        };
+        MemoryPage: {
+            /** @description One page. */
+            items: components["schemas"]["Memory"][];
             /** @description Pass it as `cursor` for the next page. Null on the last. */
             nextCursor: string | null;
         };
@@ -1194,6 +2101,8 @@ export interface components {
             retentionDays: number;
             /** @description How many events a second each api process takes from it. */
             eventsPerSecond: number;
+            /** @description How many tokens its hooks may use each day in UTC. Null: no limit. */
+            dailyTokenBudget: number | null;
             /**
              * Format: date-time
              * @description When it was made.
@@ -1201,6 +2110,69 @@ export interface components {
             createdAt: string;
             /** @description Its first key, with every scope. It is shown only this once. */
             apiKey: string;
+        };
+        OpenCodeAnswer: {
+            /** @description Why it must not go ahead. */
+            blocked?: string;
+            /** @description The tool's input, if a hook changed it. */
+            toolInput?: {
+                [key: string]: unknown;
+            };
+            /** @description The tool's output, if a hook changed it. */
+            toolOutput?: unknown;
+            /** @description The message's text, if a hook changed it. */
+            content?: string;
+            /** @description Text for the model. */
+            context?: string;
+        };
+        OpenVikingConfig: {
+            /** @description The name of a connection of the kind `openviking`. */
+            connection: string;
+            /** @description Commits a session once nothing has been added to it for this long. 0: only at `session.end`. Default: `600000`. */
+            commitAfterIdleMs?: number;
+            /** @description Goes before each speaker's id, to keep apart the users of tenants that share one OpenViking user. */
+            speakerPrefix?: string;
+        };
+        Plan: {
+            /** @description Nothing was changed. */
+            dryRun: boolean;
+            /** @description Each entry in order, and after each section what it deletes. */
+            items: components["schemas"]["PlanItem"][];
+        };
+        PlanItem: {
+            /**
+             * @description What sort of thing it is.
+             * @enum {string}
+             */
+            resource: "connection" | "tool" | "agent" | "hook" | "schedule";
+            /** @description Its name. */
+            name: string;
+            /**
+             * @description What is done to it.
+             * @enum {string}
+             */
+            action: "create" | "update" | "delete" | "unchanged";
+            /** @description Null for one that a dry run would make. */
+            id: string | null;
+            /** @description Its entry, such as `hooks[2]`. Null for one that is deleted. */
+            path: string | null;
+            /** @description What an update changes. */
+            changes: components["schemas"]["FieldChange"][];
+            /** @description Likely mistakes that do not stop it being saved. */
+            warnings: string[];
+            /** @description The signing secret made for a new hook or tool. It is shown only this once. */
+            secret?: string;
+        };
+        PlanStepInput: {
+            /** @description What to do. */
+            title: string;
+            /** @description How. */
+            description?: string;
+            /**
+             * @description Where it stands. In an edit it is ignored.
+             * @enum {string}
+             */
+            status?: "pending" | "running" | "done" | "skipped" | "failed";
         };
         PostBatch: {
             /** @description Accepted in this order. */
@@ -1253,6 +2225,24 @@ export interface components {
             detail: string;
             /** @description The fields at fault. */
             errors?: components["schemas"]["FieldError"][];
+        };
+        PromptConfig: {
+            /** @description The name of an `anthropic` or `openai` connection. */
+            connection: string;
+            /** @description The model's id, as its service spells it. */
+            model: string;
+            /**
+             * @description The instructions. `{{data.content}}` refers to part of the event; `{{event}}` or `$ARGUMENTS` to all.
+             * @example Block {{data.content}} if it asks for medical advice.
+             */
+            prompt: string;
+            /** @description The most tokens of one answer, thinking included. Default: `4096`. */
+            maxTokens?: number;
+            /**
+             * @description For an async or sync hook: raises each result as a new event of this type.
+             * @example message.summary
+             */
+            raise?: string;
         };
         Queued: {
             /** @description How many deliveries are now pending. */
@@ -1328,6 +2318,210 @@ export interface components {
              */
             previousExpiresAt: string;
         };
+        RuleConfig: {
+            /**
+             * @description What should happen to the event.
+             * @enum {string}
+             */
+            verdict?: "allow" | "mute" | "ask" | "block";
+            /** @description True is the same as the verdict `block`. */
+            block?: boolean;
+            /** @description Why, for the caller. */
+            reason?: string;
+            /** @description Replaces the event's data. */
+            data?: unknown;
+            /** @description Merged into the event's metadata. */
+            metadata?: {
+                [key: string]: unknown;
+            };
+            /** @description Replaces the reply; null clears it. */
+            reply?: components["schemas"]["Reply"] | null;
+            /** @description Text for the model, or a list of texts. */
+            context?: string | string[];
+            /** @description With `ask`: when the approval lapses. Default: `86400000`. */
+            expiresInMs?: number;
+            /** @description Patterns to replace, in this order, in every string of the data, metadata and reply. */
+            redact?: components["schemas"]["RuleRedaction"][];
+        };
+        RuleRedaction: {
+            /** @description What to find, in RE2 syntax. Give this or `preset`. */
+            pattern?: string;
+            /**
+             * @description A ready-made pattern.
+             * @enum {string}
+             */
+            preset?: "apiKey" | "token" | "privateKey" | "email" | "card";
+            /** @description The literal text to put in place of each match. Default: `"[redacted]"`. */
+            replacement?: string;
+            /** @description Masks only what is stored and delivered, and leaves the caller's copy alone. Default: `false`. */
+            recordOnly?: boolean;
+        };
+        Run: {
+            /** @description Starts with `run_`. */
+            id: string;
+            /**
+             * @description `waiting`: for an approval, or for its plan to be confirmed.
+             * @enum {string}
+             */
+            status: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
+            /** @description The agent's name at the time. */
+            agent: string;
+            /**
+             * @description Its mode.
+             * @enum {string}
+             */
+            mode: "agent" | "ask" | "plan";
+            /** @description Its session. */
+            sessionKey: string;
+            /** @description The `message.generate` event that holds its input. */
+            eventId: string;
+            /** @description The approval that it waits for. */
+            approvalId: string | null;
+            /**
+             * Format: date-time
+             * @description When it was posted.
+             */
+            createdAt: string;
+            /**
+             * Format: date-time
+             * @description When a worker first took it.
+             */
+            startedAt: string | null;
+            /**
+             * Format: date-time
+             * @description When it ended.
+             */
+            finishedAt: string | null;
+            /** @description The answer as the hooks left it. Null until it has succeeded, and when a hook muted it. */
+            response: string | null;
+            /** @description Why it failed. */
+            error: string | null;
+            /** @description How often the model was asked what to do. */
+            iterations: number;
+            /** @description In order. */
+            toolCalls: components["schemas"]["ToolCall"][];
+            /** @description Over all its calls of the model. */
+            usage: components["schemas"]["RunUsage"];
+            /** @description Its plan, with the progress of each step. */
+            plan: components["schemas"]["RunPlan"] | null;
+        };
+        RunPlan: {
+            /** @description What the plan is for. */
+            goal: string;
+            /** @description In order. */
+            steps: components["schemas"]["PlanStepInput"][];
+        };
+        RunSummary: {
+            /** @description Starts with `run_`. */
+            id: string;
+            /**
+             * @description `waiting`: for an approval, or for its plan to be confirmed.
+             * @enum {string}
+             */
+            status: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
+            /** @description The agent's name at the time. */
+            agent: string;
+            /**
+             * @description Its mode.
+             * @enum {string}
+             */
+            mode: "agent" | "ask" | "plan";
+            /** @description Its session. */
+            sessionKey: string;
+            /** @description The `message.generate` event that holds its input. */
+            eventId: string;
+            /** @description The approval that it waits for. */
+            approvalId: string | null;
+            /**
+             * Format: date-time
+             * @description When it was posted.
+             */
+            createdAt: string;
+            /**
+             * Format: date-time
+             * @description When a worker first took it.
+             */
+            startedAt: string | null;
+            /**
+             * Format: date-time
+             * @description When it ended.
+             */
+            finishedAt: string | null;
+        };
+        RunSummaryPage: {
+            /** @description One page. */
+            items: components["schemas"]["RunSummary"][];
+            /** @description Pass it as `cursor` for the next page. Null on the last. */
+            nextCursor: string | null;
+        };
+        RunUsage: {
+            /** @description All of the input, cached or not. */
+            inputTokens: number;
+            /** @description Thinking included. */
+            outputTokens: number;
+            /** @description Of the input, what came from the provider's cache. */
+            cacheReadTokens: number;
+            /** @description Of the input, what went into that cache. */
+            cacheWriteTokens: number;
+            /** @description The server did not count, so this is a guess. */
+            estimated?: boolean;
+        };
+        SavedAgent: {
+            /**
+             * @description Unique in the tenant. Runs and hooks refer to it by this.
+             * @example helper
+             */
+            name: string;
+            /** @description The name of an `anthropic` or `openai` connection. */
+            connection: string;
+            /** @description The provider's name for the model. */
+            model: string;
+            /** @description The system prompt. */
+            instructions: string;
+            /** @description Names, or patterns with `*`, of the tools that it may use. */
+            tools: string[];
+            /** @description How often a run may ask the model what to do. */
+            maxIterations: number;
+            /** @description For one answer of the model. */
+            maxTokens: number;
+            /** @description History and tool results are cut to keep a request within this. */
+            contextTokens: number;
+            /** @description A run that has used this many tokens fails before it asks again. */
+            tokenBudget: number | null;
+            /** @description How long a run may work. Waiting does not count. */
+            timeBudgetMs: number;
+            /**
+             * @description How hard the model thinks first. Null: the model's default.
+             * @enum {string|null}
+             */
+            thinking: "low" | "medium" | "high" | null;
+            /** @description Classify each input first: small talk gets no tools, and a complex task a plan. */
+            routing: boolean;
+            /** @description Check each answer, and send it back once if it falls short. */
+            reflection: boolean;
+            /** @description Use and add to the memory of each run's user. */
+            memory: boolean;
+            /** @description The name of an `openai` or `openviking` connection that searches memory by meaning. */
+            memoryConnection: string | null;
+            /** @description The model that makes embeddings, with a `memoryConnection` of the kind `openai`. */
+            embeddingModel: string | null;
+            /** @description With OpenViking: the same as that of the hook that feeds it. */
+            speakerPrefix: string;
+            /** @description Starts with `agt_`. */
+            id: string;
+            /**
+             * Format: date-time
+             * @description When it was made.
+             */
+            createdAt: string;
+            /**
+             * Format: date-time
+             * @description When it was last changed.
+             */
+            updatedAt: string;
+            /** @description Likely mistakes that did not stop it being saved. */
+            warnings: string[];
+        };
         SavedHook: {
             /**
              * @description Unique in the tenant.
@@ -1338,11 +2532,11 @@ export interface components {
              * @description What it does.
              * @enum {string}
              */
-            kind: "http";
+            kind: "http" | "openviking" | "prompt" | "rule" | "script" | "agent";
             /** @description As its kind defines it. */
             config: {
                 [key: string]: unknown;
-            } | components["schemas"]["HttpConfig"];
+            } | components["schemas"]["HttpConfig"] | components["schemas"]["OpenVikingConfig"] | components["schemas"]["PromptConfig"] | components["schemas"]["RuleConfig"] | components["schemas"]["ScriptConfig"] | components["schemas"]["AgentConfig"];
             /**
              * @description Types, or patterns such as `message.*` and `*`.
              * @example [
@@ -1403,6 +2597,82 @@ export interface components {
             /** @description The signing secret of a new hook that signs. It is shown only this once. */
             secret?: string;
         };
+        Schedule: {
+            /**
+             * @description Unique in the tenant. Its events have it as `actor.name`.
+             * @example morning
+             */
+            name: string;
+            /**
+             * @description Five fields, six with seconds first, or a name such as `@daily`.
+             * @example 30 9 * * MON-FRI
+             */
+            cron: string;
+            /** @description An IANA time zone, such as `Europe/Berlin`. */
+            timezone: string;
+            /** @description The data of its events. */
+            data: unknown;
+            /** @description The metadata of its events. */
+            metadata: {
+                [key: string]: unknown;
+            };
+            /** @description The session of its events. */
+            sessionKey: string | number | null;
+            /** @description A disabled one does not fire, and makes up for nothing. */
+            enabled: boolean;
+            /** @description Starts with `sch_`. */
+            id: string;
+            /**
+             * Format: date-time
+             * @description When it is next due. Null while it is disabled.
+             */
+            nextRunAt: string | null;
+            /**
+             * Format: date-time
+             * @description When it last fired.
+             */
+            lastRunAt: string | null;
+            /** @description Why its last firing raised no event. */
+            lastError: string | null;
+            /**
+             * Format: date-time
+             * @description When it was made.
+             */
+            createdAt: string;
+            /**
+             * Format: date-time
+             * @description When it was last changed.
+             */
+            updatedAt: string;
+        };
+        SchedulePage: {
+            /** @description One page. */
+            items: components["schemas"]["Schedule"][];
+            /** @description Pass it as `cursor` for the next page. Null on the last. */
+            nextCursor: string | null;
+        };
+        ScriptConfig: {
+            /**
+             * @description A JavaScript module whose default export takes the event and returns an answer.
+             * @example export default (event) => ({ block: event.data.toolName === 'shell' });
+             */
+            source: string;
+        };
+        SearchMemories: {
+            /** @description The `metadata.userId` of their runs. */
+            userId: string | number;
+            /**
+             * @description Only of this kind.
+             * @enum {string}
+             */
+            kind?: "profile" | "memory" | "knowledge";
+            /** @description What to look for. */
+            query: string;
+            /** @description Search as this agent does, through its `memoryConnection`. Unset: by words alone. */
+            agent?: string;
+            /** @description How many to return. Default: `10`. */
+            limit?: number;
+        };
         Session: {
             /** @description Starts with `ses_`. */
             id: string;
@@ -1445,6 +2715,8 @@ export interface components {
             retentionDays: number;
             /** @description How many events a second each api process takes from it. */
             eventsPerSecond: number;
+            /** @description How many tokens its hooks may use each day in UTC. Null: no limit. */
+            dailyTokenBudget: number | null;
             /**
              * Format: date-time
              * @description When it was made.
@@ -1508,6 +2780,74 @@ export interface components {
             eventId: string;
             /** @description A blocking hook's answer. */
             answer: components["schemas"]["Answer"] | null;
+            /** @description What its script logged. */
+            logs?: string[];
+        };
+        Tool: {
+            /**
+             * @description What the model calls it: letters, digits, `_` and `-`. Unique in the tenant.
+             * @example find_order
+             */
+            name: string;
+            /** @description Tells the model what it does and when to use it. */
+            description: string;
+            /** @description The JSON Schema of its arguments, up to 65536 bytes. Without one, any object will do. */
+            inputSchema: {
+                [key: string]: unknown;
+            };
+            /** @description Where each call is posted. A user:password@ in it is sent as Basic auth. */
+            url: string;
+            /** @description It changes nothing, so it may run in `ask` mode, beside other calls, and again after a failure. */
+            readOnly: boolean;
+            /** @description Sent with each call. Their values are never shown again. */
+            headers: {
+                [key: string]: string;
+            };
+            /** @description For one try. */
+            timeoutMs: number;
+            /** @description Signs each call: whsec_ and the base64 of 24 to 64 bytes. One is made if you give none. After creation it reads as `[hidden]`. */
+            secret: string;
+            /** @description Starts with `tool_`. */
+            id: string;
+            /**
+             * Format: date-time
+             * @description When it was made.
+             */
+            createdAt: string;
+            /**
+             * Format: date-time
+             * @description When it was last changed.
+             */
+            updatedAt: string;
+        };
+        ToolCall: {
+            /** @description The model's id for the call. */
+            id: string;
+            /** @description The tool. */
+            name: string;
+            /** @description The arguments as the hooks left them. Past 4,000 characters, a part of their text. Null if they were never used. */
+            input: unknown;
+            /** @description What the model was told, cut to 4,000 characters. */
+            output: string;
+            /** @description The call failed, or was not run. */
+            isError: boolean;
+            /**
+             * @description In what way.
+             * @enum {string|null}
+             */
+            error: "timeout" | "rate_limit" | "busy" | "other" | "not_found" | "invalid_input" | "refused" | "blocked" | "interrupted" | null;
+        };
+        ToolCatalog: {
+            /** @description By name. */
+            items: components["schemas"]["CatalogTool"][];
+            /** @description The MCP servers whose tools are missing here. */
+            unreachable: components["schemas"]["UnreachableServer"][];
+        };
+        ToolPage: {
+            /** @description One page. */
+            items: components["schemas"]["Tool"][];
+            /** @description Pass it as `cursor` for the next page. Null on the last. */
+            nextCursor: string | null;
         };
         TraceEntry: {
             /** @description The hook. */
@@ -1536,6 +2876,56 @@ export interface components {
             durationMs: number;
             /** @description Why it failed. */
             error: string | null;
+            /** @description What its script logged, if anything. It is stored only when no hook changed the event. */
+            logs?: string[];
+        };
+        UnreachableServer: {
+            /** @description The name of the connection. */
+            connection: string;
+            /** @description What went wrong. */
+            detail: string;
+        };
+        UpdateAgent: {
+            /**
+             * @description Unique in the tenant. Runs and hooks refer to it by this.
+             * @example helper
+             */
+            name?: string;
+            /** @description The name of an `anthropic` or `openai` connection. */
+            connection?: string;
+            /** @description The provider's name for the model. */
+            model?: string;
+            /** @description The system prompt. */
+            instructions?: string;
+            /** @description Names, or patterns with `*`, of the tools that it may use. */
+            tools?: string[];
+            /** @description How often a run may ask the model what to do. */
+            maxIterations?: number;
+            /** @description For one answer of the model. */
+            maxTokens?: number;
+            /** @description History and tool results are cut to keep a request within this. */
+            contextTokens?: number;
+            /** @description A run that has used this many tokens fails before it asks again. */
+            tokenBudget?: number | null;
+            /** @description How long a run may work. Waiting does not count. */
+            timeBudgetMs?: number;
+            /**
+             * @description How hard the model thinks first. Null: the model's default.
+             * @enum {string|null}
+             */
+            thinking?: "low" | "medium" | "high" | null;
+            /** @description Classify each input first: small talk gets no tools, and a complex task a plan. */
+            routing?: boolean;
+            /** @description Check each answer, and send it back once if it falls short. */
+            reflection?: boolean;
+            /** @description Use and add to the memory of each run's user. */
+            memory?: boolean;
+            /** @description The name of an `openai` or `openviking` connection that searches memory by meaning. */
+            memoryConnection?: string | null;
+            /** @description The model that makes embeddings, with a `memoryConnection` of the kind `openai`. */
+            embeddingModel?: string | null;
+            /** @description With OpenViking: the same as that of the hook that feeds it. */
+            speakerPrefix?: string;
         };
         UpdateConnection: {
             /**
@@ -1567,7 +2957,7 @@ export interface components {
              * @description What it does.
              * @enum {string}
              */
-            kind?: "http";
+            kind?: "http" | "openviking" | "prompt" | "rule" | "script" | "agent";
             /** @description Merged into the stored config; null removes a field. */
             config?: {
                 [key: string]: unknown;
@@ -1621,17 +3011,45 @@ export interface components {
             /** @description What it may do. */
             scopes?: ("events" | "read" | "manage" | "approve" | "device")[];
         };
+        UpdateSchedule: {
+            /**
+             * @description Unique in the tenant. Its events have it as `actor.name`.
+             * @example morning
+             */
+            name?: string;
+            /**
+             * @description Five fields, six with seconds first, or a name such as `@daily`.
+             * @example 30 9 * * MON-FRI
+             */
+            cron?: string;
+            /** @description An IANA time zone, such as `Europe/Berlin`. */
+            timezone?: string;
+            /** @description The data of its events. */
+            data?: unknown;
+            /** @description The metadata of its events. */
+            metadata?: {
+                [key: string]: unknown;
+            };
+            /** @description The session of its events. */
+            sessionKey?: string | number | null;
+            /** @description A disabled one does not fire, and makes up for nothing. */
+            enabled?: boolean;
+        };
         UpdateSettings: {
             /** @description False turns all hooks off: events are stored and allowed, and waiting deliveries wait. Default: `true`. */
             hooksEnabled?: boolean;
             /** @description How many days history is kept. Null: the installation's default. */
             retentionDays?: number | null;
+            /** @description How many tokens its hooks may use each day in UTC, input and output together. Null: no limit. */
+            dailyTokenBudget?: number | null;
         };
         UpdateTenant: {
             /** @description False turns all hooks off: events are stored and allowed, and waiting deliveries wait. */
             hooksEnabled?: boolean;
             /** @description How many days history is kept. Null: the installation's default. */
             retentionDays?: number | null;
+            /** @description How many tokens its hooks may use each day in UTC, input and output together. Null: no limit. */
+            dailyTokenBudget?: number | null;
             /**
              * @description For people to read.
              * @example Acme
@@ -1641,6 +3059,76 @@ export interface components {
             externalId?: string | number | null;
             /** @description How many events a second each api process takes from it. Null: the installation's default. */
             eventsPerSecond?: number | null;
+        };
+        UpdateTool: {
+            /**
+             * @description What the model calls it: letters, digits, `_` and `-`. Unique in the tenant.
+             * @example find_order
+             */
+            name?: string;
+            /** @description Tells the model what it does and when to use it. */
+            description?: string;
+            /** @description The JSON Schema of its arguments, up to 65536 bytes. Without one, any object will do. */
+            inputSchema?: {
+                [key: string]: unknown;
+            };
+            /** @description Where each call is posted. A user:password@ in it is sent as Basic auth. */
+            url?: string;
+            /** @description It changes nothing, so it may run in `ask` mode, beside other calls, and again after a failure. */
+            readOnly?: boolean;
+            /** @description Sent with each call. Their values are never shown again. */
+            headers?: {
+                [key: string]: string;
+            };
+            /** @description For one try. */
+            timeoutMs?: number;
+            /** @description Signs each call: whsec_ and the base64 of 24 to 64 bytes. One is made if you give none. After creation it reads as `[hidden]`. */
+            secret?: string;
+        };
+        Usage: {
+            /** @description The day in UTC, such as `2026-01-31`. */
+            day: string;
+            /** @description The hook that called a model. It may since have been deleted. */
+            hookId: string | null;
+            /** @description Or the agent, whoever started its runs. */
+            agentId: string | null;
+            /** @description How many calls used tokens. */
+            calls: number;
+            /** @description How many of those were estimated, because the service gave no count. */
+            estimatedCalls: number;
+            /** @description All of the input, cached or not. */
+            inputTokens: number;
+            /** @description The output, thinking included. */
+            outputTokens: number;
+            /** @description The part of the input that was read from the provider's cache. */
+            cacheReadTokens: number;
+            /** @description The part of the input that was written to the provider's cache. */
+            cacheWriteTokens: number;
+            /** @description Input and output together: what counts against `dailyTokenBudget`. */
+            totalTokens: number;
+        };
+        UsagePage: {
+            /** @description One page. */
+            items: components["schemas"]["Usage"][];
+            /** @description Pass it as `cursor` for the next page. Null on the last. */
+            nextCursor: string | null;
+        };
+        VerdictCounts: {
+            /** @description Allowed. */
+            allow: number;
+            /** @description Muted. */
+            mute: number;
+            /** @description Sent for approval. */
+            ask: number;
+            /** @description Blocked. */
+            block: number;
+        };
+        Warm: {
+            /**
+             * @description The mode of the run to come. Default: `"agent"`.
+             * @enum {string}
+             */
+            mode?: "agent" | "ask" | "plan";
         };
     };
     responses: never;
@@ -1752,7 +3240,7 @@ export interface operations {
                 dryRun?: boolean;
             };
             header?: {
-                /** @description Makes it safe to send the event again for 24 hours. */
+                /** @description Makes it safe to send the request again for 24 hours. */
                 "Idempotency-Key"?: string;
                 /** @description With the admin key: the id or externalId of the tenant to act as. */
                 "Hookline-Tenant"?: string;
@@ -2860,6 +4348,118 @@ export interface operations {
             };
         };
     };
+    backtests_run: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["CreateBacktest"];
+            };
+        };
+        responses: {
+            /** @description Backtest */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Backtest"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     deliveries_list: {
         parameters: {
             query?: {
@@ -3936,6 +5536,2735 @@ export interface operations {
             };
         };
     };
+    agents_list: {
+        parameters: {
+            query?: {
+                /** @description How many to return. Default: `50`. */
+                limit?: number;
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+            };
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description AgentPage */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentPage"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    agents_create: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CreateAgent"];
+            };
+        };
+        responses: {
+            /** @description SavedAgent */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedAgent"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `already_exists`, `limit_reached` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    agents_find: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Agent */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Agent"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    agents_remove: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `wrong_state` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    agents_update: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["UpdateAgent"];
+            };
+        };
+        responses: {
+            /** @description SavedAgent */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedAgent"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `already_exists`, `wrong_state` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    agents_warm: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Warm"];
+            };
+        };
+        responses: {
+            /** @description RunUsage */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunUsage"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `wrong_state` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    runs_list: {
+        parameters: {
+            query?: {
+                /** @description How many to return. Default: `50`. */
+                limit?: number;
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                /** @description Only with this status. */
+                status?: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
+                /** @description Only this session. */
+                sessionKey?: string | number;
+            };
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description RunSummaryPage */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunSummaryPage"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    runs_create: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes it safe to send the request again for 24 hours. */
+                "Idempotency-Key"?: string;
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CreateRun"];
+            };
+        };
+        responses: {
+            /** @description Run */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `idempotency_conflict` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    runs_find: {
+        parameters: {
+            query?: {
+                /** @description Answer once it is settled, or after this many seconds. Default: `0`. */
+                wait?: number;
+            };
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Run */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    runs_stream: {
+        parameters: {
+            query?: {
+                /** @description The same as the header `Last-Event-ID`, which wins. */
+                after?: number;
+            };
+            header?: {
+                /** @description Go on after this event. */
+                "Last-Event-ID"?: string;
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description From its start to `done`. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": string;
+                };
+            };
+            /** @description The caller has had `done` already. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    runs_cancel: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Run */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `wrong_state` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    runs_confirmPlan: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ConfirmPlan"];
+            };
+        };
+        responses: {
+            /** @description Run */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `wrong_state` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    tools_list: {
+        parameters: {
+            query?: {
+                /** @description How many to return. Default: `50`. */
+                limit?: number;
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+            };
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description ToolPage */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ToolPage"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    tools_create: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CreateTool"];
+            };
+        };
+        responses: {
+            /** @description Tool */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tool"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `already_exists`, `limit_reached` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    tools_find: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Tool */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tool"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    tools_remove: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    tools_update: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["UpdateTool"];
+            };
+        };
+        responses: {
+            /** @description Tool */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tool"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `already_exists` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    toolcatalog_list: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description ToolCatalog */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ToolCatalog"];
+                };
+            };
+            /** @description `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    schedules_list: {
+        parameters: {
+            query?: {
+                /** @description How many to return. Default: `50`. */
+                limit?: number;
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+            };
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description SchedulePage */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SchedulePage"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    schedules_create: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CreateSchedule"];
+            };
+        };
+        responses: {
+            /** @description Schedule */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `already_exists`, `limit_reached` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    schedules_find: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Schedule */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    schedules_remove: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    schedules_update: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["UpdateSchedule"];
+            };
+        };
+        responses: {
+            /** @description Schedule */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `already_exists` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    memories_list: {
+        parameters: {
+            query?: {
+                /** @description How many to return. Default: `50`. */
+                limit?: number;
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                /** @description The `metadata.userId` of their runs. */
+                userId?: string | number;
+                /** @description Only of this kind. */
+                kind?: "profile" | "memory" | "knowledge";
+            };
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description MemoryPage */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemoryPage"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    memories_create: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CreateMemory"];
+            };
+        };
+        responses: {
+            /** @description Memory */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `limit_reached` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    memories_removeOfUser: {
+        parameters: {
+            query: {
+                /** @description The `metadata.userId` of their runs. */
+                userId: string | number;
+                /** @description Only of this kind. */
+                kind?: "profile" | "memory" | "knowledge";
+            };
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    memories_search: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SearchMemories"];
+            };
+        };
+        responses: {
+            /** @description FoundMemories */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FoundMemories"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    memories_find: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Memory */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    memories_remove: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     connections_list: {
         parameters: {
             query?: {
@@ -4382,6 +8711,373 @@ export interface operations {
             };
             /** @description `unsupported_media_type` */
             415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connections_test: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description ConnectionTest */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectionTest"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    manifest_export: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Manifest */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Manifest"];
+                };
+            };
+            /** @description `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    manifest_apply: {
+        parameters: {
+            query?: {
+                /** @description Give the plan or the errors, and change nothing. Default: `false`. */
+                dryRun?: boolean;
+                /** @description Also delete what the manifest's sections do not name. Default: `false`. */
+                prune?: boolean;
+            };
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Manifest"];
+            };
+        };
+        responses: {
+            /** @description Plan */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plan"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `wrong_state` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    usage_list: {
+        parameters: {
+            query?: {
+                /** @description How many to return. Default: `50`. */
+                limit?: number;
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                /** @description Only of this hook. */
+                hookId?: string;
+                /** @description Only of this agent. */
+                agentId?: string;
+                /** @description From the day of this time. A date alone will do. */
+                since?: string;
+                /** @description Up to and including the day of this time. */
+                until?: string;
+            };
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description UsagePage */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UsagePage"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -5579,6 +10275,180 @@ export interface operations {
             };
             /** @description `forbidden` */
             403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    adapters_claudeCode: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+                /** @description Becomes `metadata.userId`. */
+                "Hookline-User"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                } & components["schemas"]["AgentHookEvent"];
+            };
+        };
+        responses: {
+            /** @description ClaudeCodeAnswer */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClaudeCodeAnswer"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    adapters_opencode: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+                /** @description Becomes `metadata.userId`. */
+                "Hookline-User"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                } & components["schemas"]["AgentHookEvent"];
+            };
+        };
+        responses: {
+            /** @description OpenCodeAnswer */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OpenCodeAnswer"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
                 headers: {
                     [name: string]: unknown;
                 };

@@ -4,6 +4,7 @@ import { Pacer } from '#hooks';
 import { Metrics } from '#platform';
 import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
 import { ConfigChangesStore } from '../../configuration/config-changes.store.js';
+import type { Sender } from '../../configuration/sender.js';
 import type { TenantConfig } from '../../configuration/tenant-config.js';
 import { ConfigRace } from '../config-race.js';
 import { KindCallerService } from '../kind-caller.service.js';
@@ -13,14 +14,6 @@ import { type Commit, CommitService } from './commit.service.js';
 import { conflict, IdempotencyService, type Ticket } from './idempotency.service.js';
 import { type Arrival, Passage } from './passage.js';
 import { SyncHooksService } from './sync-hooks.service.js';
-
-/** Whoever posts or raises events. */
-export interface Sender {
-  /** Perhaps out of date. */
-  config: TenantConfig;
-  /** Throws unless the sender may still post under this newer configuration, or without its tenant. */
-  recheck(config: TenantConfig | undefined): void;
-}
 
 /** Takes events from admission to their answers. */
 @Injectable()

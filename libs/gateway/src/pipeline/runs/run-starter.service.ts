@@ -3,13 +3,14 @@ import { blockedBecause } from '#agent';
 import { checkEventData, invalidField, Json, newId, Problem } from '#contracts';
 import { type Settings, Vault } from '#platform';
 import { AgentsStore } from '../../agents/agents.store.js';
+import type { Sender } from '../../configuration/sender.js';
 import type { Causes } from '../../engine/work.js';
 import { changesUser, holdsReplacement } from '../../memories/rewritten-user.js';
 import { runDto, type StoredTask } from '../../runs/run-record.js';
 import type { CreateRunDto, RunDto } from '../../runs/runs.dto.js';
 import { RunsStore } from '../../runs/runs.store.js';
 import { SETTINGS } from '../../server/tokens.js';
-import { IngestService, type Sender } from '../ingest/ingest.service.js';
+import { IngestService } from '../ingest/ingest.service.js';
 import { RaisingService } from '../raising.service.js';
 import { answerOf } from './ruling.js';
 
