@@ -59,8 +59,11 @@ export interface Journal {
   recall(name: string): unknown;
   /** The run was resumed and has stored nothing since, so the step at hand may have been begun before. */
   readonly resuming: boolean;
-  /** Resolves once it is durable, with the progress and the feed so far. */
-  record(name: string, value: unknown): Promise<void>;
+  /**
+   * Resolves once it is durable, with the progress and the feed so far. A step that is `repeatable` gives the same
+   * value if it is lost and done again, so it need not be waited for; it is never stored after a later one.
+   */
+  record(name: string, value: unknown, options?: { repeatable?: boolean }): Promise<void>;
 }
 
 /** The step under which a person's word on a plan is put in the journal. */

@@ -43,11 +43,7 @@ const HAS_TURN = `(r.started_at IS NOT NULL OR (
 export class RunWorkStore {
   private readonly writes = new Batcher<RunWrite, boolean>({
     run: (writes) => this.writeAll(writes),
-    share: ({ steps, progress }) =>
-      Math.max(
-        1 / MAX_WRITES,
-        steps.reduce((bytes, { value }) => bytes + value.length, progress?.length ?? 0) / MAX_WRITE_BYTES,
-      ),
+    share: (write) => Math.max(1 / MAX_WRITES, bytesOf(write) / MAX_WRITE_BYTES),
     isShared: isDatabaseUnavailable,
   });
 
@@ -125,12 +121,12 @@ export class RunWorkStore {
     return new Set(rows.map(({ id }) => id));
   }
 
-  /** Lets any worker go on with it after the pause. */
-  async handBack({ id, lease }: Required<RunRef>, pauseMs: number): Promise<void> {
+  /** Lets any worker go on with it after the pause. If the run may be to blame, it counts as a lost worker does. */
+  async handBack({ id, lease }: Required<RunRef>, { pauseMs = 0, blameless = true } = {}): Promise<void> {
     await this.database.query(
       `UPDATE hookline.runs SET status = 'queued', lease = NULL, due_at = now() + $3::int * interval '1 ms',
-         stalls = greatest(stalls - 1, 0) WHERE id = $1 AND lease = $2`,
-      [id, lease, pauseMs],
+         stalls = greatest(stalls - $4::int, 0) WHERE id = $1 AND lease = $2`,
+      [id, lease, pauseMs, Number(blameless)],
     );
   }
 
@@ -147,4 +143,11 @@ export class RunWorkStore {
     }));
     return writeRuns.call(this.database, { runs }, blob.build());
   }
+}
+
+function bytesOf({ steps, progress, feed }: RunWrite): number {
+  return steps.reduce(
+    (bytes, { value }) => bytes + value.length,
+    (progress?.length ?? 0) + (feed?.entries.length ?? 0),
+  );
 }

@@ -2,7 +2,6 @@ import { Injectable } from '@nestjs/common';
 import { newPlan } from '#agent';
 import { notFound, Problem } from '#contracts';
 import { Vault } from '#platform';
-import { ApprovalsStore } from '../approvals/approvals.store.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import type { Caller } from '../configuration/config-changes.store.js';
 import type { Scope } from '../configuration/tenant-config.js';
@@ -18,7 +17,6 @@ export class RunsService {
   constructor(
     private readonly runs: RunsStore,
     private readonly watch: RunWatchStore,
-    private readonly approvals: ApprovalsStore,
     private readonly configs: ConfigCacheStore,
     private readonly vault: Vault,
   ) {}
@@ -39,11 +37,10 @@ export class RunsService {
 
   async cancel(caller: KeyHolder, id: string): Promise<RunDto> {
     const { tenantId } = caller;
-    const { approvalId } = await this.reachable(caller, id, ['manage']);
+    await this.reachable(caller, id, ['manage']);
     const row =
       (await this.runs.finish({ tenantId, id }, { status: 'cancelled' })) ?? (await this.runs.find(tenantId, id));
     if (row.status !== 'cancelled') throw new Problem('wrong_state', `the run has already ended as ${row.status}`);
-    if (approvalId) await this.approvals.rule({ tenantId, id: approvalId }, { status: 'expired' });
     return runDto(row, this.vault);
   }
 

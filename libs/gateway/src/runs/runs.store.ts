@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { type Plan, PLAN_DECISION, type PlanDecision } from '#agent';
-import { notFound } from '#contracts';
+import { type FeedEntry, type Plan, PLAN_DECISION, type PlanDecision } from '#agent';
+import { Envelope, notFound } from '#contracts';
 import { Database, type Rows, type Transaction, Vault } from '#platform';
+import { ApprovalsStore } from '../approvals/approvals.store.js';
 import { Announcer } from '../engine/announcer.js';
 import type { Causes, HookRef } from '../engine/work.js';
 import { newestFirst } from '../http/paging.js';
@@ -34,6 +35,7 @@ export class RunsStore {
     private readonly database: Database,
     private readonly vault: Vault,
     private readonly notices: NoticesStore,
+    private readonly approvals: ApprovalsStore,
     private readonly announcer: Announcer,
     private readonly runAnnouncer: RunAnnouncer,
   ) {}
@@ -109,7 +111,23 @@ export class RunsStore {
     });
     // The next run of its session may now have its turn.
     if (row) this.runAnnouncer.announce();
+    if (row && outcome.status !== 'succeeded') await this.withdrawApprovals(run);
     return row;
+  }
+
+  /** Once a run has ended, nobody is left to act on its open approvals. It may have several, or not have parked yet. */
+  async withdrawApprovals({ id, tenantId }: RunRef): Promise<void> {
+    const open = await this.database.query<{ approvalId: string; eventId: string; body: Buffer }>(
+      `SELECT a.id AS "approvalId", e.id AS "eventId", e.body FROM hookline.runs r
+       JOIN hookline.approvals a ON a.tenant_id = r.tenant_id AND a.status = 'pending' AND a.session_key = r.session_key
+       JOIN hookline.events e ON e.tenant_id = a.tenant_id AND e.id = a.event_id
+       WHERE r.tenant_id = $1 AND r.id = $2 AND r.finished_at IS NOT NULL`,
+      [tenantId, id],
+    );
+    for (const { approvalId, eventId, body } of open) {
+      if (new Envelope(eventId, body).event.actor.id === id)
+        await this.approvals.rule({ tenantId, id: approvalId }, { status: 'expired' });
+    }
   }
 
   /** Gives up the run's worker until a person acts, or the time for that is up. */
@@ -121,13 +139,21 @@ export class RunsStore {
         [approvalId ?? ''],
       );
       const dueAt = approvalId ? approval?.expiresAt : new Date(Date.now() + PLAN_EXPIRY_MS);
-      const data = dueAt ? { status: 'waiting', approvalId, dueAt } : { status: 'queued', dueAt: new Date(0) };
+      const data = dueAt
+        ? { status: 'waiting', approvalId, dueAt, feedLast: { increment: 1 } }
+        : { status: 'queued', dueAt: new Date(0) };
       const [row] = await transaction.prisma.run.updateManyAndReturn({
         where: whereHeld(run),
         data: { ...data, lease: null, stalls: 0 },
         omit,
       });
-      return dueAt && row;
+      if (!dueAt || !row) return undefined;
+      // In this commit, so that whoever reads it in the stream finds the run ready for an answer.
+      const entry: FeedEntry = { type: 'status', status: 'waiting', approvalId: approvalId ?? undefined };
+      await transaction.prisma.runFeed.createMany({
+        data: { runId: run.id, last: row.feedLast, entries: this.vault.encrypt([entry], run.id) },
+      });
+      return row;
     });
   }
 

@@ -29,7 +29,7 @@ BEGIN
     held[w.ordinality] := found_row.lease IS NOT DISTINCT FROM w.lease;
     CONTINUE WHEN NOT held[w.ordinality];
     UPDATE runs SET active_ms = w."activeMs", progress = coalesce(${sliceOf('w.progress')}, progress),
-      feed_last = coalesce(w.last, feed_last), stalls = CASE WHEN w.steps = '[]' THEN stalls ELSE 0 END
+      feed_last = greatest(w.last, feed_last), stalls = CASE WHEN w.steps = '[]' THEN stalls ELSE 0 END
     WHERE ctid = found_row.place;
     INSERT INTO run_steps (run_id, name, value)
     SELECT w.id, s.name, ${sliceOf('s.value')} FROM jsonb_to_recordset(w.steps) AS s (name text, value jsonb)

@@ -1,12 +1,21 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { Budget, Database, isUniqueViolation, type Log, Metrics, Queues, Repeater, type Settings } from '#platform';
+import {
+  Budget,
+  Database,
+  isUniqueViolation,
+  type Log,
+  Metrics,
+  Queues,
+  Repeater,
+  type Settings,
+  within,
+} from '#platform';
 import { RUN_QUEUE } from '../../runs/run-announcer.js';
 import { type ClaimedRun, type DueRun, RunWorkStore } from '../../runs/run-work.store.js';
 import { LOG, SETTINGS } from '../../server/tokens.js';
 import { type Lease, LeasesService } from '../delivery/leases.service.js';
 import { RunExecutorService } from './run-executor.service.js';
-import { RunLease } from './run-lease.js';
+import { RunHandedBack, RunLease } from './run-lease.js';
 
 /** How soon a cancellation is noticed, and a due run that no job told of. */
 const POLL_MS = 250;
@@ -15,7 +24,7 @@ const RENEWALS_PER_LEASE = 5;
 const GREED = 3;
 /** The share of the slots that each depth of hook-started runs has on top of them. */
 const RESERVED_SHARE = 0.2;
-const HAND_BACK_MS = 3000;
+const HAND_BACK_MS = 1000;
 
 /** The agent worker's loop: takes due runs as far as its slots allow, and keeps their leases. */
 @Injectable()
@@ -60,16 +69,17 @@ export class RunDispatcherService implements OnApplicationBootstrap, OnModuleDes
   /** Runs are handed back at once, except that a tool with side effects gets the grace period to finish. */
   async onModuleDestroy(): Promise<void> {
     this.stopped = true;
-    await this.claiming;
-    for (const [force, ms] of [
-      [false, this.settings.stopGraceMs],
-      [true, HAND_BACK_MS],
-    ] as const) {
-      for (const lease of this.held.keys()) lease.leave({ force });
-      await Promise.race([Promise.all(this.held.values()), sleep(ms, undefined, { ref: false })]);
-    }
+    await this.leaveAll(this.settings.stopGraceMs, { force: false });
+    await this.leaveAll(HAND_BACK_MS, { force: true });
+    // What is left waits on a hook, whose call cannot be cut short.
+    const stuck = [...this.held.keys()].map((lease) => this.executor.letGo(lease, new RunHandedBack()));
     clearInterval(this.watchdog);
-    await this.keeper.stop();
+    await within(HAND_BACK_MS, Promise.all([...stuck, this.keeper.stop()]));
+  }
+
+  private async leaveAll(ms: number, how: { force: boolean }): Promise<void> {
+    for (const lease of this.held.keys()) lease.leave(how);
+    await within(ms, Promise.all([...this.held.values(), this.claiming?.then(() => Promise.all(this.held.values()))]));
   }
 
   private wake(): void {
@@ -107,6 +117,7 @@ export class RunDispatcherService implements OnApplicationBootstrap, OnModuleDes
 
   private start(run: ClaimedRun, claim: Lease): void {
     const lease = new RunLease(run.row, claim);
+    if (this.stopped) lease.leave();
     this.take(run.row, 1);
     this.metrics.runsInFlight.inc();
     const done = this.executor.execute(run, lease).finally(() => {

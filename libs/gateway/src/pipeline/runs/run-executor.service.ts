@@ -12,7 +12,7 @@ import { RunHandedBack, type RunLease, RunLost } from './run-lease.js';
 
 /** A run that ends its worker each time must not do so for ever. */
 const MAX_STALLS = 10;
-const PAUSE_AFTER_OUTAGE_MS = 1000;
+const PAUSE_AFTER_FAULT_MS = 1000;
 
 type Ending = RunOutcome | Parked;
 
@@ -37,15 +37,25 @@ export class RunExecutorService {
       if (ending instanceof Parked)
         return await this.runs.park(lease.ref, 'approvalId' in ending.on ? ending.on.approvalId : null);
       const lesson = ending.status === 'succeeded' ? await this.memory.lesson(run.row) : undefined;
-      if (!(await this.runs.finish(lease.ref, ending, lesson))) return;
+      if (!(await this.runs.finish(lease.ref, ending, lesson))) throw lease.lose();
       this.metrics.runs.inc({ status: ending.status });
       this.log.info({ ...ids, status: ending.status }, 'a run ended');
     } catch (error) {
-      if (error instanceof RunLost) return;
-      if (!(error instanceof RunHandedBack)) this.log.warn({ err: error, ...ids }, 'a run was handed back');
-      await this.work
-        .handBack(lease.ref, error instanceof RunHandedBack ? 0 : PAUSE_AFTER_OUTAGE_MS)
-        .catch((cause: unknown) => this.log.warn({ err: cause, ...ids }, 'could not hand back a run'));
+      await this.letGo(lease, error);
+    }
+  }
+
+  /** Leaves a run that has not ended here to the next worker. Never throws. */
+  async letGo({ ref }: RunLease, cause: unknown): Promise<void> {
+    const ids = { tenantId: ref.tenantId, runId: ref.id };
+    try {
+      // A hook may have asked for an approval after the run was cancelled.
+      if (cause instanceof RunLost) return await this.runs.withdrawApprovals(ref);
+      if (cause instanceof RunHandedBack) return await this.work.handBack(ref);
+      this.log.warn({ err: cause, ...ids }, 'a run was handed back');
+      await this.work.handBack(ref, { pauseMs: PAUSE_AFTER_FAULT_MS, blameless: isDatabaseUnavailable(cause) });
+    } catch (error) {
+      this.log.warn({ err: error, ...ids }, 'could not hand back a run');
     }
   }
 
@@ -69,12 +79,6 @@ export class RunExecutorService {
       );
       if (ending instanceof Parked && 'plan' in ending.on && lapsed)
         ending = failure('its plan was not confirmed within 24 hours');
-      if (ending instanceof Parked)
-        journal.emit({
-          type: 'status',
-          status: 'waiting',
-          approvalId: 'approvalId' in ending.on ? ending.on.approvalId : undefined,
-        });
       // A run that failed before it had retraced its steps knows less than is stored.
       await journal.flush({ withProgress: progress.iterations > 0 || !row.progress });
       return ending;
