@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { applyCommand } from './commands/apply.js';
 import { exportCommand } from './commands/export.js';
+import { runCommand } from './commands/run.js';
 import { setupCommand } from './commands/setup.js';
 import { startCommand } from './commands/start.js';
 import { version } from './version.js';
@@ -11,6 +12,7 @@ const program = new Command('hookline')
   .version(version())
   .addCommand(setupCommand())
   .addCommand(startCommand())
+  .addCommand(runCommand())
   .addCommand(applyCommand())
   .addCommand(exportCommand());
 

@@ -20,9 +20,14 @@ export class InvalidRequest extends Failure {
   }
 }
 
+/** Whether this is the server's own answer, with that status. */
+export function refusedWith(error: unknown, status: number): boolean {
+  return error instanceof Failure && error.status === status;
+}
+
 /** Calls the API for a command. Bodies are exact JSON both ways, and whatever goes wrong is a one-line Failure. */
 export class Api {
-  private readonly url: string;
+  readonly url: string;
   private readonly headers: Record<string, string>;
 
   constructor({ tenant }: ApiOptions, env: NodeJS.ProcessEnv = process.env) {
@@ -39,7 +44,25 @@ export class Api {
     const { response, text } = await this.exchange(method, path, body);
     const json = text === '' ? Json.NULL : jsonIn(text);
     if (response.ok && json) return json;
-    throw this.failureOf(response, (json?.value ?? {}) as ProblemBody);
+    throw this.refusal(response, json);
+  }
+
+  /** The body of a GET as it arrives. A connection that fails throws as fetch does. */
+  async stream(path: string, headers: Record<string, string>, signal: AbortSignal): Promise<AsyncIterable<Uint8Array>> {
+    // oxlint-disable-next-line no-restricted-globals -- the user's own machine calls the address that they gave
+    const response = await fetch(this.url + path, {
+      headers: { ...this.headers, ...headers },
+      redirect: 'manual',
+      signal,
+    });
+    if (response.ok && response.body) return response.body;
+    throw this.refusal(response, jsonIn(await response.text()));
+  }
+
+  private refusal(response: Response, body?: Json): Failure {
+    const failure = this.failureOf(response, (body?.value ?? {}) as ProblemBody);
+    failure.status = response.status;
+    return failure;
   }
 
   private async exchange(method: string, path: string, body?: Json): Promise<{ response: Response; text: string }> {

@@ -1,8 +1,11 @@
 /** What a command that calls the API exits with. */
-export const EXIT = { refused: 1, access: 2, unavailable: 3 } as const;
+export const EXIT = { refused: 1, access: 2, unavailable: 3, interrupted: 130 } as const;
 
 /** Ends a command with this message and no stack. */
 export class Failure extends Error {
+  /** Of the server's answer, if that is what this is. */
+  status?: number;
+
   constructor(
     message: string,
     readonly exitCode: number = EXIT.refused,

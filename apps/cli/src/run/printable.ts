@@ -1,0 +1,12 @@
+/** Controls, which drive a terminal, and the marks that reorder or break what it shows. */
+const UNSAFE = /[^\P{Cc}\n\t]|[\u2028-\u202e\u2066-\u2069]/gu;
+
+/** Text that a terminal only shows. The escapes are JSON's, so JSON on one line keeps its meaning. */
+export function printable(text: string): string {
+  return text.replaceAll('\r', '').replace(UNSAFE, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+export function oneLine(text: string, maxLength = Infinity): string {
+  const line = text.replace(/\s+/g, ' ').trim();
+  return line.length > maxLength ? `${line.slice(0, maxLength).replace(/\p{Cs}$/u, '')}…` : line;
+}

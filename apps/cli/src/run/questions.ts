@@ -1,0 +1,106 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Plan } from '#agent';
+import { Json, messageOf } from '#contracts';
+import { type Api, refusedWith } from '../api/api.js';
+import { EXIT, Failure } from '../api/failure.js';
+import { Keyboard } from './keyboard.js';
+import { oneLine } from './printable.js';
+import type { Screen } from './screen.js';
+import { planText } from './view.js';
+
+const RETRY_MS = 1000;
+
+/** Puts a waiting run's question to the person. Someone else may answer it first, so the stream goes on meanwhile. */
+export class Questions {
+  private readonly keyboard: Keyboard;
+  private current?: AbortController;
+  private mayApprove = true;
+
+  constructor(
+    private readonly api: Api,
+    private readonly runId: string,
+    private readonly screen: Screen,
+    private readonly showsPlan: boolean,
+  ) {
+    this.keyboard = new Keyboard(screen);
+  }
+
+  /** With no approval, it is the plan that waits. */
+  open(approvalId?: string): void {
+    const { signal } = (this.current = new AbortController());
+    const route = approvalId ? `/v1/approvals/${approvalId}/decision` : `/v1/runs/${this.runId}/plan`;
+    const leave = (why: string): void => {
+      const how = `POST ${this.api.url}${route} with ${approvalId ? '{"approve":true}' : '{}'}`;
+      this.screen.note(`${why}. The run waits until a key with the scope "approve" sends ${how}. Ctrl-C cancels it.`);
+    };
+    (approvalId ? this.approve(approvalId, route, signal) : this.confirm(route, signal))
+      .then((why) => why && leave(why))
+      .catch((error: unknown) => {
+        if (signal.aborted) return;
+        if (refusedWith(error, 409)) this.screen.note(`Too late: ${messageOf(error)}`);
+        else leave(messageOf(error));
+      });
+  }
+
+  /** The run has moved on. */
+  withdraw(): void {
+    this.current?.abort();
+    this.current = undefined;
+  }
+
+  close(): void {
+    this.withdraw();
+    this.keyboard.close();
+  }
+
+  /** Gives the reason why it could not be decided here, if there is one. */
+  private async approve(id: string, route: string, signal: AbortSignal): Promise<string | void> {
+    const approval = await this.call(signal, 'GET', `/v1/approvals/${id}`);
+    if (approval.get('status')?.value !== 'pending') return;
+    const { eventType, question } = approval.value as { eventType: string; question: string | null };
+    this.screen.note(`Approval needed for ${eventType}${question ? `: ${oneLine(question)}` : ''}`);
+    // Whole, however long: nobody should approve what they could not read.
+    this.screen.note(`  ${subjectOf(approval.get('event')?.get('data') ?? Json.NULL)}`);
+    if (this.mayApprove) {
+      const reply = await this.keyboard.ask('Approve?', signal);
+      if (!reply) return 'There is no input to read an answer from';
+      try {
+        return void (await this.call(signal, 'POST', route, { approve: reply.yes, reason: reply.reason }));
+      } catch (error) {
+        if (!refusedWith(error, 403)) throw error;
+        this.mayApprove = false;
+      }
+    }
+    return 'This key may not approve';
+  }
+
+  private async confirm(route: string, signal: AbortSignal): Promise<string | void> {
+    if (this.showsPlan) {
+      const run = await this.call(signal, 'GET', `/v1/runs/${this.runId}`);
+      this.screen.note(planText(run.get('plan')?.value as Plan));
+    }
+    const reply = await this.keyboard.ask('Follow this plan?', signal);
+    if (!reply) return 'There is no input to read an answer from';
+    await this.call(signal, 'POST', reply.yes ? route : `/v1/runs/${this.runId}/cancel`, reply.yes ? {} : undefined);
+  }
+
+  /** An answer is not lost to an api that is restarting. */
+  private async call(signal: AbortSignal, method: string, path: string, body?: object): Promise<Json> {
+    for (;;) {
+      try {
+        const answer = await this.api.call(method, path, body && Json.of(body));
+        signal.throwIfAborted();
+        return answer;
+      } catch (error) {
+        if (!(error instanceof Failure) || error.exitCode !== EXIT.unavailable) throw error;
+        await sleep(RETRY_MS, undefined, { signal });
+      }
+    }
+  }
+}
+
+function subjectOf(data: Json): string {
+  const [name, input] = [data.get('toolName')?.value, data.get('toolInput')];
+  const isCall = typeof name === 'string' && input && !data.get('toolOutput');
+  return isCall ? `${oneLine(name)} ${input.minified()}` : data.minified();
+}
