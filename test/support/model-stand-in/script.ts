@@ -31,6 +31,8 @@ export interface Turn {
   usage?: { input: number; output: number } | null;
   /** How many characters each delta holds. With it, the bytes are also split in mid-character. */
   fragment?: number;
+  /** The pause after each event of a stream. */
+  paceMs?: number;
   /** Ends the answer halfway: by breaking the connection, by closing it cleanly, with an error event, or never. */
   cut?: 'reset' | 'end' | 'overloaded' | 'hang';
   fail?: 'rate_limit' | 'overloaded' | 'context_too_long' | 'server' | Failure;

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { anthropicDialect } from './anthropic.js';
 import { type Embed, embeddingsFor } from './embeddings.js';
 import { openaiDialect } from './openai.js';
@@ -50,6 +51,8 @@ export async function listenAsModel(script: Script, options: StandInOptions = {}
     const path = request.url!.split('?')[0];
     const protocol = path === PATHS.anthropic || headers['anthropic-version'] ? 'anthropic' : 'openai';
     const dialect = dialects[protocol];
+    standIn.answering++;
+    response.once('close', () => standIn.answering--);
     try {
       const text = await readText(request);
       const key = (protocol === 'anthropic' && headers['x-api-key']) || headers.authorization?.replace(/^Bearer /, '');
@@ -94,6 +97,8 @@ export async function listenAsModel(script: Script, options: StandInOptions = {}
     requests: [] as Asked[],
     /** Why the others did not. */
     refusals: [] as string[],
+    /** Requests that are neither answered nor given up. */
+    answering: 0,
     /** A Connection, and the body of POST /v1/connections. */
     connection: (kind: Protocol, name: string = kind) => ({
       name,
@@ -125,10 +130,20 @@ async function answer(response: ServerResponse, dialect: Dialect, turn: Turn, bo
   const pieces = body.stream ? dialect.events(turn, body) : Array.from(JSON.stringify(dialect.whole(turn, body)));
   const bytes = Buffer.from(pieces.slice(0, cut ? Math.floor(pieces.length / 2) : undefined).join(''));
   response.writeHead(200, { 'content-type': body.stream ? 'text/event-stream' : 'application/json' });
+  if (turn.paceMs) return trickle(response, pieces, turn.paceMs);
   const step = fragment ? fragment * 37 : bytes.length;
   for (let start = 0; start < bytes.length && !response.destroyed; start += step) {
     await new Promise((resolve) => response.write(bytes.subarray(start, start + step), resolve));
   }
   if (cut === 'reset') response.socket?.end();
   else if (cut !== 'hang') response.end(cut === 'overloaded' ? dialect.errorEvent(dialect.failures.overloaded) : '');
+}
+
+async function trickle(response: ServerResponse, pieces: string[], paceMs: number) {
+  for (const piece of pieces) {
+    if (response.destroyed) return;
+    response.write(piece);
+    await sleep(paceMs);
+  }
+  response.end();
 }
