@@ -66,7 +66,7 @@ async function main(): Promise<void> {
   if (options.json) {
     console.log(JSON.stringify({ machine, options, cases, failures }, null, 2));
   } else {
-    const shape = options.split ? 'an api and a hook-worker' : 'one process';
+    const shape = options.split ? 'an api and both workers' : 'one process';
     console.log(`\n${machine}\n${shape}, queues in ${options.queue}, scale ${options.scale}, rounds ${options.rounds}`);
     for (const [name, results] of Object.entries(cases)) console.log(`\n${name}\n${table(results)}`);
     for (const failure of failures) console.log(`\n${failure.case} FAILED in round ${failure.round}: ${failure.error}`);

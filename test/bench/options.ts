@@ -31,7 +31,7 @@ export function readOptions(): Options {
     .option('--case <names>', 'the cases to run, with commas between', caseNames, NAMES)
     .option('--rounds <count>', 'how often to run each; medians are reported', rounds, 1)
     .addOption(new Option('--queue <store>', 'where queues live').choices(['redis', 'postgres']).default('redis'))
-    .option('--split', 'run an api and a hook-worker instead of one process', false)
+    .option('--split', 'run an api and both workers instead of one process', false)
     .option('--scale <factor>', 'multiplies the sizes; below 1, it shortens the loads too', scale, 1)
     .option('--json', 'print the results as JSON', false)
     .parse()

@@ -49,7 +49,7 @@ export class Rig {
       HOOKLINE_ALLOW_NETWORKS: '127.0.0.1/32',
       HOOKLINE_STOP_GRACE_MS: '500',
     };
-    for (const service of this.options.split ? ['api', 'hook-worker'] : [undefined]) {
+    for (const service of this.options.split ? ['api', 'hook-worker', 'agent-worker'] : [undefined]) {
       this.processes.push(await startProduct(service, env));
     }
   }
@@ -61,7 +61,7 @@ export class Rig {
   }
 
   /** Closes the endpoint when the case ends. */
-  own(endpoint: Endpoint): Endpoint {
+  own<Owned extends Pick<Endpoint, 'close'>>(endpoint: Owned): Owned {
     this.cleanUps.push(() => endpoint.close());
     return endpoint;
   }

@@ -1,4 +1,6 @@
 import type { Case } from '../figures.js';
+import { agentStreams } from './agent-streams.js';
+import { agent } from './agent.js';
 import { backlog } from './backlog.js';
 import { flood } from './flood.js';
 import { history } from './history.js';
@@ -8,4 +10,15 @@ import { rules } from './rules.js';
 import { script } from './script.js';
 import { tenants } from './tenants.js';
 
-export const CASES: Record<string, Case> = { ordered, history, tenants, flood, backlog, retention, rules, script };
+export const CASES: Record<string, Case> = {
+  ordered,
+  history,
+  tenants,
+  flood,
+  backlog,
+  retention,
+  rules,
+  script,
+  agent,
+  'agent-streams': agentStreams,
+};
