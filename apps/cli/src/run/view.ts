@@ -20,6 +20,7 @@ export class View {
   /** Since the last tool or plan. */
   private text = '';
   private hasThought = false;
+  private plan = '';
 
   constructor(private readonly screen: Screen) {}
 
@@ -41,7 +42,10 @@ export class View {
       const failure = event.error ? ` failed (${event.error})` : '';
       this.between(`← ${oneLine(`${event.name}${failure}: ${event.output}`, SHOWN_LENGTH)}`);
     } else if (event.type === 'plan') {
-      this.between(planText(event.plan));
+      const plan = planText(event.plan);
+      // A plan that was confirmed as it stood has just been read.
+      if (plan !== this.plan) this.between(plan);
+      this.plan = plan;
     } else if (event.type === 'done') {
       this.end(event.status, event.response);
     }
