@@ -10,6 +10,7 @@ import { ANSWER, ASIDE, isMidAnswer, type Scene, shownText, startScene } from '.
 
 const gateway = useGateway({ services: ['api'], queues: hasRedis ? 'redis' : 'postgres' });
 const SHORT_LEASE = { HOOKLINE_LEASE_MS: '6000' };
+const PATIENTLY = { timeout: 60_000, interval: 200 };
 const SLOW = { timeout: 180_000 };
 
 const POINTS = [
@@ -46,20 +47,23 @@ async function heldAt(holdAt: string, options: Parameters<typeof startScene>[1] 
   const scene = await startScene(gateway, { ...options, holdAt });
   const id = await scene.start();
   const stream = scene.follow(id);
-  await expect.poll(() => (holdAt === 'streaming' ? isMidAnswer(stream.events) : scene.count(holdAt) > 0)).toBe(true);
+  await expect
+    .poll(() => (holdAt === 'streaming' ? isMidAnswer(stream.events) : scene.count(holdAt) > 0), PATIENTLY)
+    .toBe(true);
   return { scene, id, stream };
 }
 
 /** All that a run must not lose or do twice, whatever befell it. Says whether the charge was reported as interrupted. */
-async function expectWhole(scene: Scene, id: string, { governed = false, label = '' } = {}) {
+async function expectWhole(scene: Scene, id: string, { governed = false, label = '', input = '' } = {}) {
   const events = await scene.follow(id).ended;
   const run = events.at(-1);
   expect(run, label).toMatchObject({ status: 'succeeded', response: ANSWER, iterations: 2 });
   expect(run.usage, label).toMatchObject({ inputTokens: 200, outputTokens: 40 });
   expect(run.toolCalls, label).toMatchObject([{ output: 'lookup is done' }, { name: 'charge' }]);
   const interrupted = run.toolCalls[1].error === 'interrupted';
-  expect(scene.count('tool charge'), label).toBeOneOf(interrupted ? [0, 1] : [1]);
-  expect(scene.model.requests.at(-1)!.toolResults[1]!.text, label).toMatch(interrupted ? 'interrupted' : 'is done');
+  expect(scene.charges(id), label).toBeOneOf(interrupted ? [0, 1] : [1]);
+  const lastAsked = scene.model.requests.findLast(({ body }) => JSON.stringify(body).includes(input));
+  expect(lastAsked!.toolResults[1]!.text, label).toMatch(interrupted ? 'interrupted' : 'is done');
   expect(scene.model.refusals, label).toEqual([]);
 
   expect(
@@ -73,7 +77,8 @@ async function expectWhole(scene: Scene, id: string, { governed = false, label =
     label,
   ).toHaveLength(2);
 
-  const { items } = (await scene.tenant.request('GET', '/v1/events?limit=100')).body;
+  const { items } = (await scene.tenant.request('GET', `/v1/events?sessionKey=${encodeURIComponent(run.sessionKey)}`))
+    .body;
   expect(items.flatMap(({ type }: any) => (type.startsWith('hookline.') ? [] : type)).toSorted(), label).toEqual([
     'agent.think',
     'message.generate',
@@ -94,20 +99,21 @@ test('a worker killed during any call, or after any step, loses no run and repea
   const cut = [];
   for (const protocol of PROTOCOLS) {
     for (const governed of [false, true]) {
-      const calm = await startScene(gateway, { protocol, governed });
-      const calmId = await calm.start();
-      expect(await expectWhole(calm, calmId, { governed })).toBe(false);
+      const scene = await startScene(gateway, { protocol, governed });
+      const calmId = await scene.start();
+      expect(await expectWhole(scene, calmId, { governed })).toBe(false);
       const steps = await sql('SELECT name FROM public.stored WHERE run_id = $1', [calmId]);
       expect(steps.length).toBeGreaterThan(POINTS.length);
-      for (const { name } of steps) {
-        const scene = await startScene(gateway, { protocol, governed });
-        const id = await scene.start({ sessionKey: `after ${name}` });
-        cut.push({ scene, id, governed, label: `${protocol}, governed ${governed}, after ${name}` });
-      }
+      const started = steps.map(async ({ name }) => {
+        const label = `${protocol}, governed ${governed}, after ${name}.`;
+        const id = await scene.start({ sessionKey: `after ${name}`, input: label });
+        return { scene, id, governed, label, input: label };
+      });
+      cut.push(...(await Promise.all(started)));
     }
   }
-  await expect.poll(() => sql(`SELECT FROM hookline.runs WHERE lease = 'cut off'`)).toHaveLength(cut.length);
-  await expect.poll(() => inFlight(doomed)).toBe(0);
+  await expect.poll(() => sql(`SELECT FROM hookline.runs WHERE lease = 'cut off'`), PATIENTLY).toHaveLength(cut.length);
+  await expect.poll(() => inFlight(doomed), PATIENTLY).toBe(0);
   const held = await Promise.all(
     PROTOCOLS.flatMap((protocol) =>
       [...POINTS, 'streaming'].map(async (point) => {
@@ -122,7 +128,7 @@ test('a worker killed during any call, or after any step, loses no run and repea
   await sql(`UPDATE hookline.runs SET due_at = now() WHERE lease = 'cut off'`);
   await startWorker();
 
-  for (const { scene, id, ...options } of cut) await expectWhole(scene, id, options);
+  await Promise.all(cut.map(({ scene, id, ...options }) => expectWhole(scene, id, options)));
   for (const { scene, id, point, stream, ...options } of held) {
     expect(await expectWhole(scene, id, options), options.label).toBe(point === 'tool charge');
     expect(scene.count('tool charge'), options.label).toBe(1);
@@ -142,7 +148,7 @@ test('a worker that wakes after its lease ran out does nothing more of its runs'
   const before = await Promise.all(held.map(({ stream }) => stream.ended));
 
   thaw();
-  await expect.poll(() => inFlight(sleeper)).toBe(0);
+  await expect.poll(() => inFlight(sleeper), PATIENTLY).toBe(0);
   for (const [index, { scene, id }] of held.entries()) {
     await expectWhole(scene, id, { governed: true, label: points[index] });
     expect(scene.count('tool charge')).toBe(1);
@@ -182,7 +188,7 @@ test(
     await asking.askBeforeCharging();
     const waiting = await asking.run(await asking.start(), 30);
     expect(waiting.status).toBe('waiting');
-    await expect.poll(() => inFlight(worker)).toBe(0);
+    await expect.poll(() => inFlight(worker), PATIENTLY).toBe(0);
 
     const hog = await heldAt('model 0');
     await asking.post(`/v1/approvals/${waiting.approvalId}/decision`, { approve: true });

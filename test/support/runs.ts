@@ -38,7 +38,9 @@ export async function startScene(gateway: Gateway, { protocol = 'openai', govern
     return { text: ANSWER, fragment: 2, cut: hangs ? 'hang' : undefined };
   });
   let hungUp = 0;
-  const receiver = await startReceiver(async ({ type, data, toolName }, _, response) => {
+  const charged: string[] = [];
+  const receiver = await startReceiver(async ({ type, data, toolName, runId }, _, response) => {
+    if (toolName === 'charge') charged.push(runId);
     response.once('close', () => (hungUp += Number(!response.writableEnded)));
     await reach(type ? [type, data.toolName ?? data.role].join(' ').trim() : `tool ${toolName}`);
     return { body: type ? {} : `${toolName} is done` };
@@ -61,6 +63,7 @@ export async function startScene(gateway: Gateway, { protocol = 'openai', govern
     tenant,
     model,
     count,
+    charges: (id: string) => charged.filter((each) => each === id).length,
     release,
     post,
     run,
