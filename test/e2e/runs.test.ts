@@ -36,7 +36,7 @@ async function stage(script: Script, settings: object = {}, protocol: Protocol =
     rest,
     run: async (run?: object) => rest(await start(run)),
     /** The run's whole stream. */
-    async feed({ id }: { id: string }) {
+    feed: async ({ id }: { id: string }) => {
       const { text } = await tenant.request('GET', `/v1/runs/${id}/stream`);
       return [...text.matchAll(/^data: (.*)$/gm)].map(([, data]) => JSON.parse(data!));
     },
@@ -340,7 +340,7 @@ test('notices tell of a run that starts, waits and ends, and hold none of its te
     receiver
       .events()
       .filter(({ data }) => data.runId === id)
-      .map(({ type }) => type.replace('hookline.run.', ''))
+      .map(({ type }) => String(type).replace('hookline.run.', ''))
       .toSorted();
   await expect
     .poll(() => [approved, denied, cancelled].map(told))
