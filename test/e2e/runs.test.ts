@@ -209,7 +209,10 @@ describe.each(PROTOCOLS)('through the %s SDK', (protocol) => {
     let release = () => {};
     const held = new Promise<void>((resolve) => (release = resolve));
     const { tenant, model, start, rest, run, get } = await stage(
-      async ({ user }) => (user === 'one' && (await held), `re: ${user}`),
+      async ({ user }) => {
+        if (user === 'one') await held;
+        return `re: ${user}`;
+      },
       {},
       protocol,
     );
