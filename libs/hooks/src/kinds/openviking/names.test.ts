@@ -41,3 +41,7 @@ test.each([
 ])('the userId %s is the speaker %s', (userId, speaker) => {
   expect(speakerOf(Json.parse(`{"userId":${userId}}`, 8))).toBe(speaker);
 });
+
+test('a user id that a rule redacted is nobody', () => {
+  expect(speakerOf(Json.of({ userId: 'mail:[redacted]' }))).toBeUndefined();
+});

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { type Json, userIdOf } from '#contracts';
+import { DEFAULT_REPLACEMENT } from '../rule/rule.config.js';
 
 const MAX_PEER_LENGTH = 128;
 const PLAIN_PEER = /^[\w.-]*@?[\w.-]*$/;
@@ -16,7 +17,8 @@ export function sessionIdOf(tenantId: string, sessionKey: string): string {
 /** The OpenViking peer that stands for `metadata.userId`, if there is one. */
 export function speakerOf(metadata: Json, prefix = ''): string | undefined {
   const userId = userIdOf(metadata);
-  return userId === null ? undefined : peerIdOf(prefix + userId);
+  // Redacted ids all look alike, and would give many people one memory.
+  return userId === null || userId.includes(DEFAULT_REPLACEMENT) ? undefined : peerIdOf(prefix + userId);
 }
 
 /** A peer id is a folder's name. Others are written as OpenViking's own bot writes them, if that is short enough. */
