@@ -34,7 +34,7 @@ async function setUp(gateway: Gateway, script: Script) {
         config: { agent: 'helper', task: 'Check {{data}}.' },
         ...input,
       }),
-    async delivery(state: object) {
+    delivery: async (state: object) => {
       await expect.poll(() => tenant.deliveries()).toMatchObject([state]);
       return (await tenant.delivery((await tenant.deliveries())[0]!.id)) as any;
     },
