@@ -16,6 +16,7 @@ import type { ActiveHook } from '../configuration/active-hook.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
 import { HealthStore } from '../engine/health.store.js';
 import { LOG, SETTINGS } from '../server/tokens.js';
+import { LeaseLost } from './delivery/leases.service.js';
 
 const CRASHED = 'Hookline itself failed while running this hook; its log has the cause';
 
@@ -94,7 +95,7 @@ export class KindCallerService implements ChainHost<ActiveHook> {
     try {
       outcome = await hook.kind.deliver(Object.assign(this.callOf(hook, envelope, timeoutMs, span, causes), attempt));
     } catch (error) {
-      if (!attempt.signal.aborted) this.logCrash(hook, envelope, error);
+      if (!attempt.signal.aborted && !(error instanceof LeaseLost)) this.logCrash(hook, envelope, error);
       outcome = retry(CRASHED, { uncertain: true });
     }
     span?.end(outcome.result !== 'delivered', {

@@ -9,6 +9,8 @@ const TRUSTED_SHARE = 0.85;
 const CHECKS_PER_LEASE = 10;
 const RENEWALS_PER_LEASE = 5;
 
+export class LeaseLost extends Error {}
+
 /** The right to the deliveries of one claim or commit. Make it before the statement, so that it errs on the short side. */
 export class Lease {
   readonly token = newId('lease');
@@ -28,7 +30,7 @@ export class Lease {
   }
 
   readonly check = (): void => {
-    if (this.lost) throw new Error('the lease ran out');
+    if (this.lost) throw new LeaseLost('the lease ran out');
   };
 
   abort(): void {
