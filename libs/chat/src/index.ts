@@ -1,0 +1,3 @@
+export * from './channels/platform.js';
+export type * from './message.js';
+export * from './metadata.js';
