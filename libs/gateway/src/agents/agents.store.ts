@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { invalidField, isId, nearest, newId, notFound, Problem } from '#contracts';
+import { invalidField, isId, nearest, newId, notFound } from '#contracts';
 import { Database, type Rows, type Transaction, Vault } from '#platform';
 import { changedFields } from '../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
 import { checkNoHookUses } from '../configuration/hook-references.js';
+import { checkCanAdd, checkNameIsFree } from '../configuration/named-resources.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
 import { AGENT_DEFAULTS, type AgentSpec } from './agents.dto.js';
 
@@ -62,10 +63,7 @@ export class AgentsStore {
   }
 
   async insert(transaction: ConfigTransaction, tenantId: string, spec: AgentSpec): Promise<StoredAgent> {
-    await this.checkNameIsFree(transaction, tenantId, spec.name);
-    if ((await transaction.prisma.agent.count({ where: { tenantId } })) >= MAX_AGENTS) {
-      throw new Problem('limit_reached', `a tenant may have ${MAX_AGENTS} agents; delete one first`);
-    }
+    await checkCanAdd(transaction.prisma.agent, { noun: 'agent', tenantId, name: spec.name, limit: MAX_AGENTS });
     const id = newId('agt');
     const row = await transaction.prisma.agent.create({ data: { id, tenantId, ...this.columns(id, spec) } });
     transaction.changed({ resource: 'agent', action: 'created', id, name: spec.name });
@@ -80,7 +78,7 @@ export class AgentsStore {
     const fields = changedFields(stored.spec, spec);
     if (fields.length === 0) return stored;
     if (fields.includes('name')) {
-      await this.checkNameIsFree(transaction, tenantId, spec.name);
+      await checkNameIsFree(transaction.prisma.agent, { noun: 'agent', tenantId, name: spec.name });
       await checkNoHookUses(transaction, this.vault, tenantId, 'agent', stored.spec.name);
     }
     const row = await transaction.prisma.agent.update({
@@ -96,14 +94,6 @@ export class AgentsStore {
     await checkNoHookUses(transaction, this.vault, row.tenantId, 'agent', row.name);
     await transaction.prisma.agent.delete({ where: { id } });
     transaction.changed({ resource: 'agent', action: 'deleted', id, name: row.name });
-  }
-
-  private async checkNameIsFree({ prisma }: Transaction, tenantId: string, name: string): Promise<void> {
-    if ((await prisma.agent.count({ where: { tenantId, name } })) === 0) return;
-    throw new Problem(
-      'already_exists',
-      `an agent named ${JSON.stringify(name)} exists; change that one, or choose another name`,
-    );
   }
 
   private columns(

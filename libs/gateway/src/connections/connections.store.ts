@@ -6,6 +6,7 @@ import { openConnection } from '../configuration/active-connection.js';
 import { changedFields } from '../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
 import { checkNoHookUses } from '../configuration/hook-references.js';
+import { checkCanAdd, checkNameIsFree } from '../configuration/named-resources.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
 import { SETTINGS } from '../server/tokens.js';
 
@@ -40,10 +41,7 @@ export class ConnectionsStore {
 
   async insert(transaction: ConfigTransaction, tenantId: string, connection: Connection): Promise<StoredConnection> {
     const limit = this.settings.limits.connectionsPerTenant;
-    await this.checkNameIsFree(transaction, tenantId, connection.name);
-    if ((await transaction.prisma.connection.count({ where: { tenantId } })) >= limit) {
-      throw new Problem('limit_reached', `a tenant may have ${limit} connections; delete one first`);
-    }
+    await checkCanAdd(transaction.prisma.connection, { noun: 'connection', tenantId, name: connection.name, limit });
     const id = newId('con');
     const row = await transaction.prisma.connection.create({ data: { id, tenantId, ...this.columns(id, connection) } });
     transaction.changed({ resource: 'connection', action: 'created', id, name: row.name });
@@ -59,7 +57,11 @@ export class ConnectionsStore {
     const fields = changedFields(stored.connection, connection);
     if (fields.length === 0) return stored;
     if (fields.includes('name')) {
-      await this.checkNameIsFree(transaction, stored.row.tenantId, connection.name);
+      await checkNameIsFree(transaction.prisma.connection, {
+        noun: 'connection',
+        tenantId: stored.row.tenantId,
+        name: connection.name,
+      });
       await this.checkUnused(transaction, stored);
     }
     const data = { ...this.columns(id, connection), updatedAt: new Date() };
@@ -85,14 +87,6 @@ export class ConnectionsStore {
         'wrong_state',
         `agent ${JSON.stringify(agent.name)} uses this connection; change or delete that first`,
       );
-  }
-
-  private async checkNameIsFree({ prisma }: Transaction, tenantId: string, name: string): Promise<void> {
-    if ((await prisma.connection.count({ where: { tenantId, name } })) === 0) return;
-    throw new Problem(
-      'already_exists',
-      `a connection named ${JSON.stringify(name)} exists; change that one, or choose another name`,
-    );
   }
 
   private columns(

@@ -1,10 +1,11 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { type HookMode, newId, notFound, Problem, stringify, type Verdict } from '#contracts';
+import { type HookMode, newId, notFound, stringify, type Verdict } from '#contracts';
 import { kindNamed, newSecret } from '#hooks';
 import { Database, type Rows, type Settings, storableText, type Transaction, Vault } from '#platform';
 import { configOf, type SigningSecret } from '../configuration/active-hook.js';
 import { changedFields } from '../configuration/changed-fields.js';
 import { ConfigChangesStore, type ConfigTransaction } from '../configuration/config-changes.store.js';
+import { checkCanAdd, checkNameIsFree } from '../configuration/named-resources.js';
 import { HealthStore } from '../engine/health.store.js';
 import { HOOK_LOCK } from '../engine/routines/locks.js';
 import type { Causes } from '../engine/work.js';
@@ -74,10 +75,7 @@ export class HooksStore {
   ): Promise<StoredHook & { secret?: string }> {
     const { spec } = checked;
     const limit = this.settings.limits.hooksPerTenant;
-    await this.checkNameIsFree(transaction, tenantId, spec.name);
-    if ((await transaction.prisma.hook.count({ where: { tenantId } })) >= limit) {
-      throw new Problem('limit_reached', `a tenant may have ${limit} hooks; delete one first`);
-    }
+    await checkCanAdd(transaction.prisma.hook, { noun: 'hook', tenantId, name: spec.name, limit });
     const [{ id, secret }] = (await this.insertMany(transaction, tenantId, [checked])) as [NewHook];
     return { ...(await this.find(tenantId, id, transaction)), secret };
   }
@@ -100,7 +98,8 @@ export class HooksStore {
 
   async update(transaction: ConfigTransaction, stored: StoredHook, wanted: CheckedSpec): Promise<StoredHook> {
     const { id, tenantId, name } = stored.row;
-    if (wanted.spec.name !== name) await this.checkNameIsFree(transaction, tenantId, wanted.spec.name);
+    if (wanted.spec.name !== name)
+      await checkNameIsFree(transaction.prisma.hook, { noun: 'hook', tenantId, name: wanted.spec.name });
     await this.updateMany(transaction, [{ stored, wanted }]);
     return this.find(tenantId, id, transaction);
   }
@@ -208,14 +207,6 @@ export class HooksStore {
       where: { hookId, probeAt: { not: null } },
       data: { probeAt: null, failuresInRow: 0 },
     });
-  }
-
-  private async checkNameIsFree({ prisma }: Transaction, tenantId: string, name: string): Promise<void> {
-    if ((await prisma.hook.count({ where: { tenantId, name } })) === 0) return;
-    throw new Problem(
-      'already_exists',
-      `a hook named ${JSON.stringify(name)} exists; change that one, or choose another name`,
-    );
   }
 
   private columns(

@@ -1,8 +1,9 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { newId, notFound, Problem } from '#contracts';
+import { newId, notFound } from '#contracts';
 import { Database, type Rows, type Settings, type Transaction } from '#platform';
 import { changedFields } from '../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
+import { checkCanAdd, checkNameIsFree } from '../configuration/named-resources.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
 import { SETTINGS } from '../server/tokens.js';
 import { specOf } from './schedule-spec.js';
@@ -34,10 +35,8 @@ export class SchedulesStore {
 
   async insert(transaction: ConfigTransaction, tenantId: string, spec: ScheduleSpec): Promise<Rows.Schedule> {
     const { schedule } = transaction.prisma;
-    await this.checkNameIsFree(transaction, tenantId, spec.name);
     const limit = this.settings.limits.schedulesPerTenant;
-    if ((await schedule.count({ where: { tenantId } })) >= limit)
-      throw new Problem('limit_reached', `a tenant may have ${limit} schedules; delete one first`);
+    await checkCanAdd(schedule, { noun: 'schedule', tenantId, name: spec.name, limit });
     const id = newId('sch');
     const row = await schedule.create({ data: { id, tenantId, ...columnsOf(spec), ...timingOf(spec) } });
     transaction.changed({ resource: 'schedule', action: 'created', id, name: spec.name });
@@ -48,7 +47,8 @@ export class SchedulesStore {
     const { id, tenantId } = stored;
     const fields = changedFields(specOf(stored), spec);
     if (fields.length === 0) return stored;
-    if (fields.includes('name')) await this.checkNameIsFree(transaction, tenantId, spec.name);
+    if (fields.includes('name'))
+      await checkNameIsFree(transaction.prisma.schedule, { noun: 'schedule', tenantId, name: spec.name });
     const timing = fields.some((field) => TIMING.includes(field)) && timingOf(spec);
     const data = { ...columnsOf(spec), ...timing, updatedAt: new Date() };
     const row = await transaction.prisma.schedule.update({ where: { id }, data });
@@ -59,12 +59,6 @@ export class SchedulesStore {
   async remove(transaction: ConfigTransaction, { id, name }: Rows.Schedule): Promise<void> {
     await transaction.prisma.schedule.delete({ where: { id } });
     transaction.changed({ resource: 'schedule', action: 'deleted', id, name });
-  }
-
-  private async checkNameIsFree({ prisma }: Transaction, tenantId: string, name: string): Promise<void> {
-    if ((await prisma.schedule.count({ where: { tenantId, name } })) === 0) return;
-    const advice = 'change that one, or choose another name';
-    throw new Problem('already_exists', `a schedule named ${JSON.stringify(name)} exists; ${advice}`);
   }
 }
 

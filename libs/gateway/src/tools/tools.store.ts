@@ -1,9 +1,10 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type HttpToolSpec, isListed } from '#agent';
-import { isId, Json, newId, notFound, Problem } from '#contracts';
+import { isId, Json, newId, notFound } from '#contracts';
 import { Database, type Rows, type Settings, type Transaction, Vault } from '#platform';
 import { changedFields } from '../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
+import { checkCanAdd, checkNameIsFree } from '../configuration/named-resources.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
 import { SETTINGS } from '../server/tokens.js';
 
@@ -59,9 +60,7 @@ export class ToolsStore {
 
   async insert(transaction: ConfigTransaction, tenantId: string, spec: HttpToolSpec): Promise<StoredTool> {
     const limit = this.settings.limits.toolsPerTenant;
-    await this.checkNameIsFree(transaction, tenantId, spec.name);
-    if ((await transaction.prisma.tool.count({ where: { tenantId } })) >= limit)
-      throw new Problem('limit_reached', `a tenant may have ${limit} tools; delete one first`);
+    await checkCanAdd(transaction.prisma.tool, { noun: 'tool', tenantId, name: spec.name, limit });
     const id = newId('tool');
     const row = await transaction.prisma.tool.create({ data: { id, tenantId, ...this.columns(id, spec) } });
     transaction.changed({ resource: 'tool', action: 'created', id, name: spec.name });
@@ -72,7 +71,8 @@ export class ToolsStore {
     const { id } = stored;
     const fields = changedFields(stored.spec, spec);
     if (fields.length === 0) return stored;
-    if (fields.includes('name')) await this.checkNameIsFree(transaction, stored.row.tenantId, spec.name);
+    if (fields.includes('name'))
+      await checkNameIsFree(transaction.prisma.tool, { noun: 'tool', tenantId: stored.row.tenantId, name: spec.name });
     const data = { ...this.columns(id, spec), updatedAt: new Date() };
     const row = await transaction.prisma.tool.update({ where: { id }, data });
     transaction.changed({ resource: 'tool', action: 'updated', id, name: spec.name, fields });
@@ -82,14 +82,6 @@ export class ToolsStore {
   async remove(transaction: ConfigTransaction, { id, row }: StoredTool): Promise<void> {
     await transaction.prisma.tool.delete({ where: { id } });
     transaction.changed({ resource: 'tool', action: 'deleted', id, name: row.name });
-  }
-
-  private async checkNameIsFree({ prisma }: Reader, tenantId: string, name: string): Promise<void> {
-    if ((await prisma.tool.count({ where: { tenantId, name } })) === 0) return;
-    throw new Problem(
-      'already_exists',
-      `a tool named ${JSON.stringify(name)} exists; change that one, or choose another name`,
-    );
   }
 
   private columns(id: string, { name, inputSchema, ...rest }: HttpToolSpec): Pick<Rows.Tool, 'name' | 'settings'> {
