@@ -20,6 +20,7 @@ import { Authenticator } from '../http/authenticator.js';
 import { Gate } from '../http/gate.js';
 import { KeysStore } from '../keys/keys.store.js';
 import { MemoriesStore } from '../memories/memories.store.js';
+import { MessageControlStore } from '../messages/message-control.store.js';
 import { NoticesStore } from '../notices/notices.store.js';
 import { OperationsController } from '../operations/operations.controller.js';
 import { OperationsService } from '../operations/operations.service.js';
@@ -34,6 +35,7 @@ import { IngestService } from '../pipeline/ingest/ingest.service.js';
 import { SyncHooksService } from '../pipeline/ingest/sync-hooks.service.js';
 import { KindCallerService } from '../pipeline/kind-caller.service.js';
 import { MemorySearchService } from '../pipeline/memory/memory-search.service.js';
+import { MessageIntakeService } from '../pipeline/messages/message-intake.service.js';
 import { RemindersStore } from '../reminders/reminders.store.js';
 import { RaisingService } from '../pipeline/raising.service.js';
 import { AgentModelService } from '../pipeline/runs/agent-model.service.js';
@@ -83,6 +85,7 @@ const STORES = [
   KindServicesStore,
   McpServersStore,
   MemoriesStore,
+  MessageControlStore,
   NoticesStore,
   RemindersStore,
   RunAnnouncer,
@@ -107,6 +110,7 @@ const PIPELINE = [
   KindCallerService,
   LeasesService,
   MemorySearchService,
+  MessageIntakeService,
   RaisingService,
   RecorderService,
   RunStarterService,
