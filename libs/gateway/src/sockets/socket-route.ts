@@ -1,0 +1,58 @@
+import type { IncomingHttpHeaders } from 'node:http';
+
+export const CLOSE = {
+  normal: 1000,
+  unsupportedData: 1003,
+  policy: 1008,
+  internal: 1011,
+  restarting: 1012,
+  tryLater: 1013,
+  /** A newer socket has the name. Dialling again would only push that one out in turn. */
+  replaced: 4000,
+} as const;
+
+export interface SocketLimits {
+  /** A larger message closes the socket with 1009. */
+  maxMessageBytes: number;
+  /** Past it, `slow` stops reading for a while, and `close` closes with 1008. Pings count as messages. */
+  rate: { perSecond: number; burst: number; past: 'slow' | 'close' };
+  /** The time between pings. A peer that stays silent after two is cut off. */
+  heartbeatMs: number;
+  /** Of this route in this process. Past it, an upgrade is a 503. */
+  maxSockets: number;
+  /** A peer that has left more than this unread when the next message is due is closed with 1013. */
+  maxUnsentBytes: number;
+}
+
+export interface UpgradeRequest {
+  headers: IncomingHttpHeaders;
+  params: Record<string, string>;
+  query: URLSearchParams;
+}
+
+export interface OpenSocket {
+  /** Aborts as soon as either side begins to close. */
+  readonly closed: AbortSignal;
+  /** False when the socket is closed, and so nothing was sent. */
+  send(text: string): boolean;
+  /** The reason is cut to the 123 bytes that a close frame holds. */
+  close(code: number, reason: string): void;
+}
+
+/**
+ * Gets a socket's messages in order. The next waits for a returned promise, so that promise must not itself wait
+ * for a message. Throwing closes the socket: with 1008 and the detail for a Problem that is the peer's fault.
+ */
+export type Receiver = (text: string) => void | Promise<void>;
+
+/** Messages wait until it has returned their receiver. */
+export type Opener = (socket: OpenSocket) => Receiver | Promise<Receiver>;
+
+/** Given to `SocketServer.route`, in `onModuleInit`. */
+export interface SocketRoute {
+  /** Such as `/v1/channels/:id/socket`. */
+  path: string;
+  limits: SocketLimits;
+  /** Runs before the upgrade, and refuses it by throwing a Problem. The peer may be gone before the opener is due. */
+  accept(request: UpgradeRequest): Promise<Opener>;
+}
