@@ -1,0 +1,48 @@
+import type { BotIdentity } from '../channels/platform.js';
+import { type Arguments, foldName, readArguments } from './arguments.js';
+
+export const MAX_COMMAND_NAME_LENGTH = 32;
+
+export interface ParsedCommand extends Arguments {
+  /** Folded, and without its prefix. */
+  name: string;
+  /** All that follows the name, as typed. */
+  text: string;
+  /** It came with an `@` for the bot. */
+  addressed: boolean;
+}
+
+const NAME = String.raw`[\p{L}\p{N}][\p{L}\p{M}\p{N}_＿\-－]{0,${MAX_COMMAND_NAME_LENGTH - 1}}`;
+const BLANK = String.raw`[\s\u200b-\u200f\u2060]`;
+const WHOLE_NAME = new RegExp(`^${NAME}$`, 'u');
+const HEAD = new RegExp(
+  String.raw`^${BLANK}*(?:[@＠]([^\s/／!！]{1,64}?)[,:，：]?${BLANK}{0,16})?[/!／！](${NAME})(?:[@＠](\w{1,64}))?(?=[\s“‘「『]|$)`,
+  'u',
+);
+
+export function isCommandName(name: string): boolean {
+  return WHOLE_NAME.test(name);
+}
+
+/** Null for ordinary text, and for a command that is meant for another bot. */
+export function parseCommand(text: string, bot?: Partial<BotIdentity> | null): ParsedCommand | null {
+  const head = HEAD.exec(text);
+  if (!head) return null;
+  const [whole, mention, name = '', suffix] = head;
+  const addressees = [mention, suffix].filter((addressee) => addressee !== undefined);
+  if (bot && addressees.some((addressee) => isAnother(addressee, bot))) return null;
+  const rest = text.slice(whole.length).trim();
+  return { name: foldName(name), text: rest, addressed: addressees.length > 0, ...readArguments(rest) };
+}
+
+/** Without a username, only a number can be told from the bot's nickname. */
+function isAnother(addressee: string, { id, username }: Partial<BotIdentity>): boolean {
+  if (addressee === id) return false;
+  if (username) return foldName(addressee) !== foldName(username);
+  return id !== undefined && /^\d+$/.test(addressee);
+}
+
+/** These act on what holds the session's queue, so they cannot wait in it. */
+export function skipsQueue(command: ParsedCommand | null): boolean {
+  return command !== null && ['stop', 'approve', 'deny'].includes(command.name);
+}
