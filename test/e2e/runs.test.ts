@@ -261,6 +261,19 @@ test('the same idempotency key gives the same run, and with another body a 409',
   expect([model.requests.length, (await get('runs')).items.length]).toEqual([1, 1]);
 });
 
+test('a repeated request gets its first run at the limit of unfinished runs, and once the agent is deleted', async () => {
+  const { tenant, agent, start, rule } = await stage('ok');
+  await rule('message.generate', { verdict: 'ask' });
+  const send = async (key: string, input = 'hi') =>
+    (await tenant.request('POST', '/v1/runs', { agent: 'helper', input }, { 'Idempotency-Key': key })).body;
+  const { id } = await send('once');
+  await Promise.all([start(), start()]);
+  const answers = () => Promise.all([send('once'), send('new'), send('once', 'bye')]);
+  expect(await answers()).toMatchObject([{ id }, { status: 429 }, { status: 429 }]);
+  await tenant.request('DELETE', `/v1/agents/${agent.id}`);
+  expect(await answers()).toMatchObject([{ id }, { status: 400 }, { status: 400 }]);
+});
+
 test('a key with only the scope events reaches its own runs and approvals, and decides none', async () => {
   const { post, rule, rest } = await stage('ok');
   await rule('message.send', { verdict: 'ask' });

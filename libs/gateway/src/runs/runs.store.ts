@@ -46,9 +46,13 @@ export class RunsStore {
   }
 
   async find(tenantId: string, id: string): Promise<RunHead> {
-    const row = await this.database.prisma.run.findFirst({ where: { tenantId, id }, omit });
+    const row = await this.lookUp(tenantId, id);
     if (!row) throw notFound('run', id);
     return row;
+  }
+
+  lookUp(tenantId: string, id: string): Promise<RunHead | null> {
+    return this.database.prisma.run.findFirst({ where: { tenantId, id }, omit });
   }
 
   /** The run that this owner started in that session, if any. */

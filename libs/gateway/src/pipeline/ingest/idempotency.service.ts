@@ -13,10 +13,17 @@ import {
   unseal,
   Vault,
 } from '#platform';
-import { claimKeys, type KeyClaim, type KeyState, moveClaims } from '../../engine/routines/idempotency.js';
+import {
+  claimKeys,
+  IDEMPOTENCY_HOURS,
+  type KeyClaim,
+  type KeyState,
+  moveClaims,
+} from '../../engine/routines/idempotency.js';
 import { LOG, SETTINGS } from '../../server/tokens.js';
 
 const MAX_BATCH = 1000;
+const HOUR_MS = 3_600_000;
 const MAX_POLL_MS = 200;
 const RENEWALS_PER_LEASE = 5;
 
@@ -113,6 +120,16 @@ export class IdempotencyService implements OnModuleDestroy {
       }
       await sleep(pauseMs * (0.5 + Math.random()));
     }
+  }
+
+  /** Only looks: it neither claims the key nor waits for a request that holds it. */
+  async eventIdOf({ key, fingerprint }: Ticket): Promise<string | undefined> {
+    const createdAt = { gte: new Date(Date.now() - IDEMPOTENCY_HOURS * HOUR_MS) };
+    const row = await this.database.prisma.idempotencyKey.findFirst({
+      where: { key, fingerprint, createdAt },
+      select: { eventId: true },
+    });
+    return row?.eventId ?? undefined;
   }
 
   /** Replaces the answer that was committed before the sync hooks ran. */

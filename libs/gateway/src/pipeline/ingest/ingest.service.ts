@@ -52,6 +52,14 @@ export class IngestService {
     }
   }
 
+  /** The event that an earlier request with this key and body stored, if any. */
+  async firstEventId(sender: Sender, { key, body }: { key: string; body: string }): Promise<string | undefined> {
+    const eventId = await this.idempotency.eventIdOf(this.idempotency.ticket(sender.config.tenantId, key, body));
+    // With nothing to commit, nothing else would notice a revoked key.
+    if (eventId) await this.refresh(sender);
+    return eventId;
+  }
+
   /** Runs the blocking hooks only. */
   async rehearse(sender: Sender, arrivals: Arrival[], bytes: number): Promise<string[]> {
     const config = await this.refresh(sender);

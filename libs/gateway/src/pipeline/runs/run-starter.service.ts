@@ -11,6 +11,7 @@ import type { CreateRunDto, RunDto } from '../../runs/runs.dto.js';
 import { RunsStore } from '../../runs/runs.store.js';
 import { SETTINGS } from '../../server/tokens.js';
 import { IngestService } from '../ingest/ingest.service.js';
+import type { Arrival } from '../ingest/passage.js';
 import { RaisingService } from '../raising.service.js';
 import { answerOf } from './ruling.js';
 
@@ -40,9 +41,22 @@ export class RunStarterService {
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
+  /** A repeat gets its first run even where a new one is refused: at the limit, say, or with its agent gone. */
   async start(sender: Sender, request: CreateRunDto, options: StartOptions): Promise<RunDto> {
+    try {
+      return await this.admit(sender, request, options);
+    } catch (error) {
+      const idempotency = error instanceof Problem && idempotencyOf(request, options);
+      const eventId = idempotency && (await this.ingest.firstEventId(sender, idempotency));
+      const first = eventId && (await this.runs.lookUp(sender.config.tenantId, runIdOf(eventId)));
+      if (!first) throw error;
+      return runDto(first, this.vault);
+    }
+  }
+
+  private async admit(sender: Sender, request: CreateRunDto, options: StartOptions): Promise<RunDto> {
     const { tenantId } = sender.config;
-    const { ownerId, idempotencyKey, traceparent, causes, originKey, judging } = options;
+    const { ownerId, traceparent, causes, originKey, judging } = options;
     const data = inputData(request);
     const context = contextOf(request);
     if (request.deviceId !== undefined)
@@ -62,9 +76,7 @@ export class RunStarterService {
       traceparent,
       ownerId,
     });
-    // A hook's key stands for its delivery, also if the hook was changed between two attempts.
-    if (idempotencyKey !== undefined)
-      arrival.idempotency = { key: `\0run:${ownerId}:${idempotencyKey}`, body: causes ? '' : essenceOf(request) };
+    arrival.idempotency = idempotencyOf(request, options);
     const [answer] = await this.ingest.accept(sender, [arrival], data.text.length);
     if (answer instanceof Problem) throw answer;
 
@@ -137,6 +149,15 @@ function contextOf({ context }: CreateRunDto): string[] {
   return parts
     .flatMap((part) => (part.kind === 'null' ? [] : [part.kind === 'string' ? (part.value as string) : part.text]))
     .filter(Boolean);
+}
+
+/** A hook's key stands for its delivery, also if the hook was changed between two attempts. */
+function idempotencyOf(
+  request: CreateRunDto,
+  { ownerId, idempotencyKey, causes }: StartOptions,
+): Arrival['idempotency'] {
+  if (idempotencyKey === undefined) return undefined;
+  return { key: `\0run:${ownerId}:${idempotencyKey}`, body: causes ? '' : essenceOf(request) };
 }
 
 function essenceOf({ agent, input, sessionKey, mode = 'agent', context, metadata, deviceId }: CreateRunDto): string {
