@@ -5,7 +5,7 @@ export * from './filter.js';
 export * from './headers.js';
 export * from './kind.js';
 export * from './kinds/connection.js';
-export type { EchoMask } from './kinds/http/echo-mask.js';
+export { EchoMask } from './kinds/http/echo-mask.js';
 export { endpointOf } from './kinds/http/endpoint.js';
 export { restoreCredentials } from './kinds/http/hide-config.js';
 export * from './kinds/index.js';

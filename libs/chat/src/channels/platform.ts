@@ -73,6 +73,8 @@ export interface Platform<Config extends object = object> {
   rateLimit: number;
   /** Checks what the schema cannot, and fills in what is made once. Throws a Problem. */
   settle(config: Config, egress: Egress): Config;
+  /** The address that the secrets are sent to. A stored secret must not follow it to another server. */
+  server(config: Config): string | undefined;
   transport(config: Config): Transport;
   /** Whether only the platform can have sent what this channel accepts. */
   isVerified(config: Config): boolean;

@@ -1,0 +1,48 @@
+import { invalidField, Json } from '#contracts';
+import { credentialsOf, type Egress, EgressError, type EgressResponse, parseTarget } from '#egress';
+import { type Fields, fieldsOf } from './loose.js';
+import { type Link, PlatformError } from './platform.js';
+
+export interface Call {
+  url: string;
+  headers?: Record<string, string>;
+  /** Without one, the call is a GET. */
+  body?: string | Buffer;
+  maxBytes?: number;
+}
+
+const MAX_ANSWER_BYTES = 1024 * 1024;
+
+/** Gives a response of any status. An EgressError names only the host, so a token in the path stays out of it. */
+export async function request(call: Call, { egress, signal, timeoutMs }: Link<unknown>): Promise<EgressResponse> {
+  const { url, headers, body, maxBytes = MAX_ANSWER_BYTES } = call;
+  const method = body === undefined ? 'GET' : 'POST';
+  try {
+    return await egress.request({ target: parseTarget(url), method, headers, body, timeoutMs, maxBytes, signal });
+  } catch (error) {
+    if (!(error instanceof EgressError)) throw error;
+    throw new PlatformError(error.message, { uncertain: error.maybeSent, statusCode: error.status });
+  }
+}
+
+/** An empty object for a body that is not a JSON object, such as a proxy's error page. */
+export function answerIn(body: Buffer): { json: Json; fields: Fields } {
+  try {
+    const json = Json.parseSyntax(body);
+    return { json, fields: fieldsOf(json.value) };
+  } catch {
+    return { json: Json.EMPTY_OBJECT, fields: {} };
+  }
+}
+
+export function joinUrl(base: string, path: string): string {
+  return `${base.replace(/\/+$/, '')}/${path.replace(/^\//, '')}`;
+}
+
+/** Refuses an address that a path cannot be added to, or that would show a secret. */
+export function checkBaseUrl(path: string, url: string, egress?: Egress): void {
+  const fault =
+    egress?.checkUrl(url) ??
+    (/[?#]/.test(url) || credentialsOf(url) !== undefined ? 'it must have no query and no user:password@' : undefined);
+  if (fault) throw invalidField(path, `${path} cannot be used: ${fault}`);
+}

@@ -1,0 +1,54 @@
+import { Json } from '#contracts';
+import { request } from './http.js';
+import { type Incoming, type Link, PlatformError } from './platform.js';
+
+/** For all images of one message. In base64 they still fit in an event of the default size. */
+export const MAX_IMAGE_BYTES = 512 * 1024;
+const MAX_IMAGES = 4;
+
+const SIGNATURES: [string, RegExp][] = [
+  ['image/png', /^\x89PNG/],
+  ['image/jpeg', /^\xff\xd8\xff/],
+  ['image/gif', /^GIF8/],
+  ['image/webp', /^RIFF.{4}WEBP/s],
+];
+
+/**
+ * Adds the images that `metadata.images` names to the content. They go in as bytes: a platform's addresses expire
+ * while the history still holds them, and Telegram's hold the token.
+ */
+export async function withImages(
+  incoming: Incoming,
+  link: Link<{ readImages?: boolean }>,
+  locate: (image: string) => Promise<string | undefined>,
+): Promise<Incoming> {
+  const images = incoming.metadata.get('images')?.value as string[] | undefined;
+  if (!link.config.readImages || !images) return incoming;
+  const parts: object[] = [];
+  let room = MAX_IMAGE_BYTES;
+  for (const image of images.slice(0, MAX_IMAGES)) {
+    const url = await unlessRefused(locate(image));
+    if (!url || room === 0 || link.egress.checkUrl(url)) continue;
+    const response = await unlessRefused(request({ url, maxBytes: room }, link));
+    if (response?.status !== 200 || response.truncated) continue;
+    const mediaType = SIGNATURES.find(([, start]) => start.test(response.body.toString('latin1', 0, 12)))?.[0];
+    if (!mediaType) continue;
+    room -= response.body.length;
+    parts.push({
+      type: 'image_url',
+      image_url: { url: `data:${mediaType};base64,${response.body.toString('base64')}` },
+    });
+  }
+  if (parts.length === 0) return incoming;
+  return { ...incoming, content: Json.of([{ type: 'text', text: incoming.content }, ...parts]) };
+}
+
+/** For a call that a message can do without. */
+export async function unlessRefused<T>(call: Promise<T>): Promise<T | undefined> {
+  try {
+    return await call;
+  } catch (error) {
+    if (error instanceof PlatformError) return undefined;
+    throw error;
+  }
+}

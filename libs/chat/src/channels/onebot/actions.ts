@@ -1,0 +1,70 @@
+import { Json, messageOf, stringify } from '#contracts';
+import { retryAfterMs } from '#egress';
+import { EchoMask } from '#hooks';
+import { answerIn, joinUrl, request } from '../http.js';
+import { type Fields, fieldsOf, idOf, textOf } from '../loose.js';
+import { type Link, PlatformError } from '../platform.js';
+import type { OneBotConfig } from './onebot.config.js';
+
+export interface Done {
+  data: Fields;
+  statusCode?: number;
+  response: Buffer;
+}
+
+/** The OneBot program has no such action. */
+export class UnknownAction extends PlatformError {}
+
+/** Over a socket, what HTTP says with a status is a `retcode` of 1000 more. Some programs leave the 1000 out. */
+const UNKNOWN = new Set(['404', '1404']);
+const MALFORMED = new Set(['400', '1400', '406', '413']);
+const WRONG_TOKEN = new Set(['401', '1401', '403', '1403']);
+
+export async function act(action: string, params: object, link: Link<OneBotConfig>): Promise<Done> {
+  const { apiUrl, accessToken, secret } = link.config;
+  const { statusCode, body, afterMs } = await (apiUrl ? overHttp : overSocket)(action, params, link);
+  const mask = new EchoMask([accessToken ?? '', secret ?? '']);
+  const response = mask.apply(body, false);
+  const { status, retcode, data, wording, message, msg } = answerIn(body).fields;
+  const reached = statusCode === undefined || statusCode === 200;
+  if (reached && (status === 'ok' || status === 'async')) return { data: fieldsOf(data), statusCode, response };
+
+  const details = { statusCode, response, afterMs };
+  const code = reached ? idOf(retcode) : String(statusCode);
+  if (code === undefined) {
+    throw new PlatformError(`the answer to ${action} is not OneBot 11; check config.apiUrl`, details);
+  }
+  const said = mask.apply(Buffer.from(textOf(wording) || textOf(message) || textOf(msg)), false).toString();
+  const failure = `${action} failed with ${reached ? 'retcode' : 'status'} ${code}${said && `: ${said.slice(0, 300)}`}`;
+  // A wrong address gives a 404 too, and what waits should go out once that is mended.
+  if (UNKNOWN.has(code)) throw new UnknownAction(failure, { ...details, final: reached });
+  if (WRONG_TOKEN.has(code)) throw new PlatformError(`${failure}; check config.accessToken`, details);
+  const uncertain = /timeout|超时/i.test(said) || statusCode === 504;
+  throw new PlatformError(failure, { ...details, final: MALFORMED.has(code), uncertain });
+}
+
+interface Answer {
+  statusCode?: number;
+  body: Buffer;
+  afterMs?: number;
+}
+
+async function overHttp(action: string, params: object, link: Link<OneBotConfig>): Promise<Answer> {
+  const { apiUrl, accessToken } = link.config;
+  const headers = {
+    'content-type': 'application/json',
+    ...(accessToken && { authorization: `Bearer ${accessToken}` }),
+  };
+  const answer = await request({ url: joinUrl(apiUrl!, action), headers, body: stringify(params) }, link);
+  const afterMs = retryAfterMs(answer.headers['retry-after'], Date.now());
+  return { statusCode: answer.status, body: answer.body, afterMs };
+}
+
+async function overSocket(action: string, params: object, { exchange }: Link<OneBotConfig>): Promise<Answer> {
+  if (!exchange) throw new PlatformError('the OneBot program is not connected; check its reverse WebSocket');
+  try {
+    return { body: Buffer.from((await exchange(Json.of({ action, params }))).text) };
+  } catch (error) {
+    throw error instanceof PlatformError ? error : new PlatformError(messageOf(error), { uncertain: true });
+  }
+}

@@ -1,0 +1,72 @@
+import { createHmac } from 'node:crypto';
+import { invalidField, Json } from '#contracts';
+import { idIn } from '../../metadata.js';
+import { checkBaseUrl } from '../http.js';
+import { unlessRefused, withImages } from '../images.js';
+import { fieldsOf, idOf, textOf } from '../loose.js';
+import { definePlatform, type Incoming, type Link, PlatformError } from '../platform.js';
+import { matchesSecret } from '../secrets.js';
+import { act } from './actions.js';
+import { OneBotConfig } from './onebot.config.js';
+import { readEvent } from './read.js';
+import { send } from './send.js';
+
+export const onebot = definePlatform<OneBotConfig>({
+  name: 'onebot',
+  description: 'QQ, through a OneBot 11 program such as NapCat, LLOneBot or Lagrange.',
+  config: OneBotConfig,
+  secrets: ['accessToken', 'secret'],
+  maxTextLength: 2000,
+  rateLimit: 2,
+
+  settle(config, egress) {
+    const { apiUrl, accessToken, secret } = config;
+    if (apiUrl !== undefined) checkBaseUrl('config.apiUrl', apiUrl, egress);
+    if (!accessToken && !(apiUrl && secret)) {
+      const path = apiUrl ? 'config.secret' : 'config.accessToken';
+      throw invalidField(
+        path,
+        `${path} is required, or anyone could post as any user; set it in the OneBot program too`,
+      );
+    }
+    return config;
+  },
+
+  server: ({ apiUrl }) => apiUrl,
+  transport: ({ apiUrl }) => (apiUrl ? 'webhook' : 'socket'),
+  isVerified: ({ apiUrl, accessToken, secret }) => Boolean(accessToken || (apiUrl && secret)),
+
+  verify({ headers, query, body }, { apiUrl, accessToken, secret = accessToken }) {
+    if (!apiUrl) {
+      const token = /^(?:bearer|token) +(.+)$/i.exec(textOf(headers.authorization))?.[1];
+      return matchesSecret(token ?? query.get('access_token'), accessToken);
+    }
+    const signature = secret && `sha1=${createHmac('sha1', secret).update(body).digest('hex')}`;
+    return matchesSecret(textOf(headers['x-signature']).toLowerCase(), signature);
+  },
+
+  read: readEvent,
+
+  async complete(incoming, link) {
+    return withImages(await withQuotedBot(incoming, link), link, (url) => Promise.resolve(url));
+  },
+
+  async connect(link) {
+    const id = idOf((await act('get_login_info', {}, link)).data.user_id);
+    if (!id) throw new PlatformError('the OneBot program names no account; is it logged in to QQ?');
+    return { id };
+  },
+
+  send,
+});
+
+/** Quoting the bot counts as a mention, but a quote does not say whose message it is. */
+async function withQuotedBot(incoming: Incoming, link: Link<OneBotConfig>): Promise<Incoming> {
+  const { metadata } = incoming;
+  const quoted = idOf(metadata.get('quotedMessageId')?.value);
+  if (!quoted || incoming.address.type !== 'group' || metadata.get('mentioned')?.value) return incoming;
+  const found = await unlessRefused(act('get_msg', { message_id: BigInt(quoted) }, link));
+  const author = idOf(fieldsOf(found?.data.sender).user_id);
+  if (!author || author !== idIn(metadata, 'botSelfId')) return incoming;
+  return { ...incoming, metadata: metadata.with('mentioned', Json.of(true)) };
+}

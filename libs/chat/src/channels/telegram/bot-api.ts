@@ -1,0 +1,65 @@
+import { type Json, stringify } from '#contracts';
+import { retryAfterMs } from '#egress';
+import { EchoMask } from '#hooks';
+import { answerIn, type Call, joinUrl, request } from '../http.js';
+import { fieldsOf, idOf, textOf } from '../loose.js';
+import { type Link, PlatformError } from '../platform.js';
+import { TELEGRAM_URL, type TelegramConfig } from './telegram.config.js';
+
+export interface Done {
+  result: Json;
+  statusCode: number;
+  response: Buffer;
+}
+
+/** A `File` among the values is uploaded. */
+export type Arguments = Record<string, unknown>;
+
+const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
+/** Not a wrong token or address: what waits should go out once that is mended. */
+const FINAL = new Set([400, 403, 413]);
+const ADVICE: Record<number, string> = {
+  401: '; check config.token',
+  404: '; check config.token and config.baseUrl',
+  409: '; is another program or channel using this bot?',
+};
+
+export async function call(method: string, parameters: Arguments, link: Link<TelegramConfig>): Promise<Done> {
+  const { baseUrl = TELEGRAM_URL, token, secretToken = '' } = link.config;
+  const url = joinUrl(baseUrl, `bot${token}/${method}`);
+  const answer = await request({ url, maxBytes: MAX_ANSWER_BYTES, ...(await encode(parameters)) }, link);
+  const { status: statusCode, body, truncated } = answer;
+  // A proxy's error page may quote the path. What precedes the colon is the bot's id, which is public.
+  const mask = new EchoMask([token.slice(token.indexOf(':') + 1), secretToken]);
+  const response = mask.apply(body, truncated);
+  const { json, fields } = answerIn(body);
+  if (statusCode === 200 && fields.ok === true && 'result' in fields) {
+    return { result: json.get('result')!, statusCode, response };
+  }
+
+  const { retry_after } = fieldsOf(fields.parameters);
+  const said = mask.apply(Buffer.from(textOf(fields.description)), false).toString();
+  const cause = said.slice(0, 300) || 'the answer is not from the Bot API';
+  throw new PlatformError(`${method} failed with status ${statusCode}: ${cause}${ADVICE[statusCode] ?? ''}`, {
+    statusCode,
+    response,
+    final: fields.ok === false && FINAL.has(statusCode),
+    afterMs: retryAfterMs(idOf(retry_after) ?? answer.headers['retry-after'], Date.now()),
+    uncertain: statusCode === 504,
+  });
+}
+
+async function encode(parameters: Arguments): Promise<Pick<Call, 'headers' | 'body'>> {
+  if (!Object.values(parameters).some((value) => value instanceof File)) {
+    return { headers: { 'content-type': 'application/json' }, body: stringify(parameters) };
+  }
+  const form = new FormData();
+  for (const [name, value] of Object.entries(parameters)) {
+    if (value !== undefined) form.set(name, value instanceof File ? value : stringify(value));
+  }
+  const encoded = new Response(form);
+  return {
+    headers: { 'content-type': encoded.headers.get('content-type')! },
+    body: Buffer.from(await encoded.arrayBuffer()),
+  };
+}

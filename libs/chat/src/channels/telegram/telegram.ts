@@ -1,0 +1,103 @@
+import { randomBytes } from 'node:crypto';
+import { invalidField, Json } from '#contracts';
+import { idIn } from '../../metadata.js';
+import { checkBaseUrl, joinUrl } from '../http.js';
+import { unlessRefused, withImages } from '../images.js';
+import { fieldsOf, idOf, textOf } from '../loose.js';
+import { definePlatform, type Incoming, type Link, PlatformError } from '../platform.js';
+import { matchesSecret } from '../secrets.js';
+import { call } from './bot-api.js';
+import { readUpdate } from './read.js';
+import { send } from './send.js';
+import { TELEGRAM_URL, TelegramConfig } from './telegram.config.js';
+
+const POLL_SECONDS = 25;
+const WANTED = { allowed_updates: ['message'] };
+const ROLES = new Map<unknown, string>([
+  ['creator', 'owner'],
+  ['administrator', 'admin'],
+]);
+
+export const telegram = definePlatform<TelegramConfig>({
+  name: 'telegram',
+  description: 'A Telegram bot, by webhook or by polling.',
+  config: TelegramConfig,
+  secrets: ['token', 'secretToken'],
+  maxTextLength: 4096,
+  rateLimit: 25,
+
+  settle(config, egress) {
+    const { token, baseUrl, publicUrl, secretToken } = config;
+    if (!/^\d+:[\w-]+$/.test(token)) refuse('token', 'must be as @BotFather gave it: digits, a colon and letters');
+    if (secretToken !== undefined && !/^[\w-]+$/.test(secretToken)) {
+      refuse('secretToken', 'must be letters, digits, _ and -; leave it out to have one made');
+    }
+    if (baseUrl !== undefined) checkBaseUrl('config.baseUrl', baseUrl, egress);
+    if (publicUrl === undefined) return config;
+    // A Bot API server of one's own also posts to plain http.
+    const scheme = (baseUrl ?? TELEGRAM_URL).startsWith(TELEGRAM_URL) ? /^https:\/\//i : /^https?:\/\//i;
+    if (!scheme.test(publicUrl) || !URL.canParse(publicUrl)) {
+      refuse('publicUrl', 'must be an https:// address; leave it out to poll for messages instead');
+    }
+    checkBaseUrl('config.publicUrl', publicUrl);
+    return Object.assign({}, config, { secretToken: secretToken ?? randomBytes(32).toString('base64url') });
+  },
+
+  server: ({ baseUrl = TELEGRAM_URL }) => baseUrl,
+  transport: ({ publicUrl }) => (publicUrl ? 'webhook' : 'polling'),
+  isVerified: ({ publicUrl, secretToken }) => !publicUrl || !!secretToken,
+  verify: ({ headers }, { publicUrl, secretToken }) =>
+    !!publicUrl && matchesSecret(headers['x-telegram-bot-api-secret-token'], secretToken),
+
+  read: readUpdate,
+
+  async complete(incoming, link) {
+    return withImages(await withRole(incoming, link), link, (fileId) => fileUrl(fileId, link));
+  },
+
+  async connect(link, webhookPath) {
+    const { publicUrl, secretToken } = link.config;
+    const me = fieldsOf((await call('getMe', {}, link)).result.value);
+    const id = idOf(me.id);
+    if (!id) throw new PlatformError('getMe names no bot; check config.baseUrl');
+    if (publicUrl) {
+      // Over several connections, Telegram may deliver a chat's messages out of order.
+      const webhook = { url: joinUrl(publicUrl, webhookPath), secret_token: secretToken, max_connections: 1 };
+      await call('setWebhook', { ...webhook, ...WANTED }, link);
+    } else {
+      await call('deleteWebhook', {}, link);
+    }
+    return { id, username: textOf(me.username) };
+  },
+
+  async poll(link, cursor) {
+    const wanted = { offset: cursor === null ? undefined : BigInt(cursor), timeout: POLL_SECONDS, ...WANTED };
+    const { result } = await call('getUpdates', wanted, { ...link, timeoutMs: link.timeoutMs + POLL_SECONDS * 1000 });
+    const updates = result.items() ?? [];
+    const last = updates.map((update) => idOf(fieldsOf(update.value).update_id)).findLast(Boolean);
+    return { updates, cursor: last ? String(BigInt(last) + 1n) : cursor };
+  },
+
+  send,
+});
+
+/** Asked for each message, so that an admin who is demoted loses the level at once. */
+async function withRole(incoming: Incoming, link: Link<TelegramConfig>): Promise<Incoming> {
+  const { address, metadata } = incoming;
+  if (address.type !== 'group' || metadata.get('senderRole')) return incoming;
+  const member = { chat_id: BigInt(address.chatId), user_id: BigInt(idIn(metadata, 'userId')!) };
+  const found = await unlessRefused(call('getChatMember', member, link));
+  if (!found) return incoming;
+  const role = ROLES.get(fieldsOf(found.result.value).status) ?? 'member';
+  return { ...incoming, metadata: metadata.with('senderRole', Json.of(role)) };
+}
+
+async function fileUrl(fileId: string, link: Link<TelegramConfig>): Promise<string | undefined> {
+  const { baseUrl = TELEGRAM_URL, token } = link.config;
+  const path = textOf(fieldsOf((await call('getFile', { file_id: fileId }, link)).result.value).file_path);
+  return path ? joinUrl(baseUrl, `file/bot${token}/${path}`) : undefined;
+}
+
+function refuse(field: string, fault: string): never {
+  throw invalidField(`config.${field}`, `config.${field} ${fault}`);
+}
