@@ -15,6 +15,8 @@ export interface Task {
   /** The event as JSON. Unset: only load the module and look for its default export. */
   input?: string;
   maxOutputBytes: number;
+  /** What it returns is an answer, so a reply that it set or cleared on the event joins that. */
+  answers?: boolean;
   timeoutMs: number;
 }
 

@@ -49,11 +49,11 @@ export class ScriptCall {
 
   /** It may start more than once: a script has no effects, so a run that is dropped leaves nothing behind. */
   start(): Task {
-    const { source, input, maxOutputBytes } = this.request;
+    const { source, input, maxOutputBytes, answers } = this.request;
     this.started = true;
     this.logs = [];
     const timeoutMs = this.deadline - performance.now();
-    return { tenantId: this.tenantId, source, input: input?.toString(), maxOutputBytes, timeoutMs };
+    return { tenantId: this.tenantId, source, input: input?.toString(), maxOutputBytes, answers, timeoutMs };
   }
 
   end(ending: Ending | Error): void {

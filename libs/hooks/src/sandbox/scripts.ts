@@ -10,6 +10,8 @@ export interface Script {
   name: string;
   source: string;
   maxOutputBytes: number;
+  /** What it returns is an answer, so a reply that it set or cleared on the event joins that. */
+  answers?: boolean;
 }
 
 /** Loads the module, and throws a Problem about that field unless it has a function as its default export. */

@@ -15,12 +15,12 @@ export const scriptKind = defineKind<ScriptConfig>({
     return [];
   },
   async decide(call) {
-    const { value, logs } = await run(call);
+    const { value, logs } = await run(call, true);
     return { answer: value.kind === 'null' ? Json.EMPTY_OBJECT : value, logs };
   },
   async deliver(call) {
     try {
-      const { value, logs } = await run(call);
+      const { value, logs } = await run(call, false);
       return delivered({ logs, response: responseOf({ logs, result: value }, call.services) });
     } catch (error) {
       if (!(error instanceof HookFailure)) throw error;
@@ -30,7 +30,7 @@ export const scriptKind = defineKind<ScriptConfig>({
   },
 });
 
-function run(call: Call<ScriptConfig>): ReturnType<typeof callScript> {
+function run(call: Call<ScriptConfig>, answers: boolean): ReturnType<typeof callScript> {
   const { answerBytes } = call.services.limits;
-  return callScript({ name: 'the script', source: call.config.source, maxOutputBytes: answerBytes }, call);
+  return callScript({ name: 'the script', source: call.config.source, maxOutputBytes: answerBytes, answers }, call);
 }

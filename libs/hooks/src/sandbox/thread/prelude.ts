@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { SCRIPT_LIMITS } from '../protocol.js';
+import { REPLY_HELPERS } from './reply-helpers.js';
 
 /** QuickJS's JSON has no integers past 2^53, so they cross as strings that start with this. No event can guess it. */
 const MARK = randomUUID();
@@ -41,15 +42,18 @@ export const PRELUDE = String.raw`(emit, random) => {
   };
   globalThis.console = { log, info: log, warn: log, error: log, debug: log };
   Math.random = random;
+  const answerFor = ${REPLY_HELPERS};
   // Written as JSON, these would read as an empty answer, which allows.
   const isLost = (value, text) =>
     text === undefined || text === 'null' || [Error, Map, Set].some((type) => value instanceof type);
   return [
-    async (handler, json, hasMarks) => {
-      const value = (await handler(parse(json, hasMarks && revive))) ?? null;
+    async (handler, json, hasMarks, answers) => {
+      const event = parse(json, hasMarks && revive);
+      const value = (await handler(event)) ?? null;
       const text = write(value);
       if (value !== null && isLost(value, text)) throw new TypeError('what it returned is not JSON');
-      return text;
+      const answer = answers ? answerFor(event, value) : value;
+      return answer === value ? text : write(answer);
     },
     (error) => stringify([show(error), error?.stack].map((text) => String(text).slice(0, 2000))),
   ];

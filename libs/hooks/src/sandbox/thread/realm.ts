@@ -55,7 +55,7 @@ export class Realm {
     }
   }
 
-  private call({ source, input, maxOutputBytes }: Task): string {
+  private call({ source, input, maxOutputBytes, answers }: Task): string {
     const { context } = this;
     const marked = input && markLargeIntegers(input);
     const json = context.newString(marked ?? input ?? '');
@@ -63,8 +63,8 @@ export class Realm {
     const handler = context.getProp(exports, 'default');
     if (context.typeof(handler) !== 'function') throw new Fault(NO_DEFAULT);
     if (input === undefined) return 'null';
-    const hasMarks = marked ? context.true : context.false;
-    const result = this.settle(context.callFunction(this.invoke, context.undefined, handler, json, hasMarks));
+    const flags = [marked, answers].map((flag) => (flag ? context.true : context.false));
+    const result = this.settle(context.callFunction(this.invoke, context.undefined, handler, json, ...flags));
     const tooLarge = `returned more than ${maxOutputBytes} bytes`;
     if (context.getNumber(context.getProp(result, 'length')) > maxOutputBytes) throw new Fault(tooLarge);
     const output = context.getString(result);
