@@ -1,4 +1,5 @@
 import { agentFixture } from './agent.js';
+import { echoFixture, reactionFixture, whitelistFixture } from './chat.js';
 import type { KindFixture } from './fixture.js';
 import { httpFixture } from './http.js';
 import { openVikingFixture } from './openviking.js';
@@ -9,9 +10,12 @@ import { scriptFixture } from './script.js';
 export const FIXTURES: KindFixture[] = [
   // One line for each kind.
   agentFixture,
+  echoFixture,
   httpFixture,
   openVikingFixture,
   promptFixture,
+  reactionFixture,
   ruleFixture,
   scriptFixture,
+  whitelistFixture,
 ];

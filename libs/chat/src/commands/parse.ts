@@ -6,7 +6,7 @@ export const MAX_COMMAND_NAME_LENGTH = 32;
 export interface ParsedCommand extends Arguments {
   /** Folded, and without its prefix. */
   name: string;
-  /** All that follows the name, as typed. */
+  /** All that follows the name, as typed. In a line from `withLiteral`, just the arguments. */
   text: string;
   /** It came with an `@` for the bot. */
   addressed: boolean;
@@ -20,6 +20,14 @@ const HEAD = new RegExp(
   'u',
 );
 
+/** ASCII's "start of text", which no keyboard types. */
+const LITERAL = ' \u0002';
+
+/** A command line with one more argument, from which no option or quote is read. */
+export function withLiteral(line: string, literal: string): string {
+  return line + LITERAL + literal;
+}
+
 export function isCommandName(name: string): boolean {
   return WHOLE_NAME.test(name);
 }
@@ -31,8 +39,15 @@ export function parseCommand(text: string, bot?: Partial<BotIdentity> | null): P
   const [whole, mention, name = '', suffix] = head;
   const addressees = [mention, suffix].filter((addressee) => addressee !== undefined);
   if (bot && addressees.some((addressee) => isAnother(addressee, bot))) return null;
-  const rest = text.slice(whole.length).trim();
-  return { name: foldName(name), text: rest, addressed: addressees.length > 0, ...readArguments(rest) };
+  return { name: foldName(name), addressed: addressees.length > 0, ...readRest(text.slice(whole.length)) };
+}
+
+function readRest(rest: string): Arguments & { text: string } {
+  const at = rest.indexOf(LITERAL);
+  if (at === -1) return { text: rest.trim(), ...readArguments(rest.trim()) };
+  const { args, options } = readArguments(rest.slice(0, at));
+  args.push(rest.slice(at + LITERAL.length));
+  return { text: args.join(' '), args, options };
 }
 
 /** Without a username, only a number can be told from the bot's nickname. */

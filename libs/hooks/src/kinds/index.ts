@@ -1,5 +1,8 @@
 import type { Kind } from '../kind.js';
 import { agentKind } from './agent/agent.kind.js';
+import { echoKind } from './chat/echo.kind.js';
+import { reactionKind } from './chat/reaction.kind.js';
+import { whitelistKind } from './chat/whitelist.kind.js';
 import { httpKind } from './http/http.kind.js';
 import { openVikingKind } from './openviking/openviking.kind.js';
 import { promptKind } from './prompt/prompt.kind.js';
@@ -7,7 +10,17 @@ import { ruleKind } from './rule/rule.kind.js';
 import { scriptKind } from './script/script.kind.js';
 
 /** Every kind of hook. Validation and the OpenAPI document follow from this list. */
-export const KINDS: readonly Kind[] = [httpKind, openVikingKind, promptKind, ruleKind, scriptKind, agentKind];
+export const KINDS: readonly Kind[] = [
+  httpKind,
+  openVikingKind,
+  promptKind,
+  ruleKind,
+  scriptKind,
+  agentKind,
+  whitelistKind,
+  reactionKind,
+  echoKind,
+];
 
 export function kindNamed(name: string): Kind {
   const kind = KINDS.find((candidate) => candidate.name === name);

@@ -1,0 +1,54 @@
+import { type Level, LEVELS, parseCommand, reaches, withLiteral } from '#chat';
+import { contentTextOf, type HookEvent, invalidField, Json, Text } from '#contracts';
+import { defineKind } from '../../kind.js';
+import { eventWarnings, INCOMING, isOwnMessage } from './incoming.js';
+
+export class EchoConfig {
+  @Text({
+    description: "The command to run, with any options. The message's text becomes its last argument.",
+    min: 1,
+    max: 500,
+    example: '/say',
+  })
+  command!: string;
+}
+
+export const echoKind = defineKind<EchoConfig>({
+  name: 'echo',
+  description: "Runs a set command on each of an admin's plain messages.",
+  config: EchoConfig,
+  modes: ['blocking'],
+  defaultMode: 'blocking',
+  local: true,
+  // Without its command, the message is still a message.
+  defaults: () => ({ onFailure: 'allow' }),
+  check({ config, events }) {
+    if (!commandLine(config)) {
+      throw invalidField('config.command', 'config.command must start with the name of a command, such as "/say"');
+    }
+    return eventWarnings('echo', events);
+  },
+  // Not a policy, which is not told the verdict so far.
+  decide({ config, envelope: { event } }) {
+    const text = contentTextOf(event) ?? '';
+    const line = isFromAdmin(event) && isPlain(event, text) ? commandLine(config) : undefined;
+    return { answer: line ? Json.of({ metadata: { command: withLiteral(line, text) } }) : Json.EMPTY_OBJECT };
+  },
+});
+
+/** The prefix may be left out. */
+function commandLine({ command }: EchoConfig): string | undefined {
+  return [command.trim(), `/${command.trim()}`].find((line) => parseCommand(line));
+}
+
+function isFromAdmin({ type, metadata }: HookEvent): boolean {
+  if (type !== INCOMING || isOwnMessage(metadata)) return false;
+  const level = metadata.get('senderLevel')?.value as Level;
+  return LEVELS.includes(level) && reaches(level, 'admin');
+}
+
+/** A command for another bot is no plain message either. */
+function isPlain({ verdict, metadata }: HookEvent, text: string): boolean {
+  if (verdict === 'mute' || metadata.get('postProcessOnly')?.value === true) return false;
+  return text.trim() !== '' && !metadata.get('command')?.value && !parseCommand(text);
+}

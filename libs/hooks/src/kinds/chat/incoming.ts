@@ -1,0 +1,40 @@
+import { idIn, parseCommand } from '#chat';
+import { contentTextOf, type HookEvent, item, type Json, List } from '#contracts';
+import { compilePatterns } from '../../patterns.js';
+
+/** The one event that the chat kinds act on. Later stages carry the sender's ids too, also on the bot's replies. */
+export const INCOMING = 'message.receive';
+
+export function IdList(description: string): PropertyDecorator {
+  return List({ description, of: item.identifier({ max: 200 }), optional: true, max: 10_000, unique: true });
+}
+
+/** An empty list admits all, even a message with no such id. */
+export function admits(list: readonly string[] = [], id: string | undefined): boolean {
+  return list.length === 0 || list.some((listed) => listed.trim() === id);
+}
+
+export function isOwnMessage(metadata: Json): boolean {
+  const userId = idIn(metadata, 'userId');
+  return userId !== undefined && userId === idIn(metadata, 'botSelfId');
+}
+
+export function isCommand(event: HookEvent): boolean {
+  return parseCommand(contentTextOf(event) ?? '', { id: idIn(event.metadata, 'botSelfId') }) !== null;
+}
+
+export function eventWarnings(kind: string, events: readonly string[]): string[] {
+  if (!compilePatterns(events)(INCOMING)) {
+    return [`this hook will do nothing: the ${kind} kind acts only on ${INCOMING}; subscribe it to that`];
+  }
+  const others = events.filter((pattern) => pattern !== INCOMING);
+  if (others.length === 0) return [];
+  return [`the ${kind} kind acts only on ${INCOMING}, and passes over every other event of ${others.join(', ')}`];
+}
+
+/** Entries that no id is likely to equal, such as several ids typed as one. */
+export function idWarnings(path: string, list: readonly string[] = []): string[] {
+  const at = list.findIndex((id) => /^\s*(?:\*\s*)?$|[,，、;；]|\d\s+\d|[０-９]/.test(id));
+  if (at === -1) return [];
+  return [`${path}[${at}] does not look like an id; give one in each item, as the platform writes it, or none for all`];
+}
