@@ -1,3 +1,4 @@
+import { compileFunction } from 'node:vm';
 import { describe, expect, test } from 'vitest';
 import * as sdk from '#sdk';
 import { useGateway } from '../support/gateway.js';
@@ -35,7 +36,7 @@ const MISTAKES = [
 
 function inSdk(body: string, reply?: sdk.Reply) {
   const event = structuredClone({ reply });
-  return sdk.answerFor(event, new Function('event', ...Object.keys(sdk), body)(event, ...Object.values(sdk)));
+  return sdk.answerFor(event, compileFunction(body, ['event', ...Object.keys(sdk)])(event, ...Object.values(sdk)));
 }
 
 async function withScript(source: string, hook: HookInput = {}) {
