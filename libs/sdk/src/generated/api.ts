@@ -1511,11 +1511,11 @@ export interface components {
              * @description What it does.
              * @enum {string}
              */
-            kind: "http" | "openviking" | "prompt" | "rule" | "script" | "agent";
+            kind: "http" | "openviking" | "prompt" | "rule" | "script" | "agent" | "whitelist" | "reaction" | "echo";
             /** @description As its kind defines it. */
             config?: {
                 [key: string]: unknown;
-            } | components["schemas"]["HttpConfig"] | components["schemas"]["OpenVikingConfig"] | components["schemas"]["PromptConfig"] | components["schemas"]["RuleConfig"] | components["schemas"]["ScriptConfig"] | components["schemas"]["AgentConfig"];
+            } | components["schemas"]["HttpConfig"] | components["schemas"]["OpenVikingConfig"] | components["schemas"]["PromptConfig"] | components["schemas"]["RuleConfig"] | components["schemas"]["ScriptConfig"] | components["schemas"]["AgentConfig"] | components["schemas"]["WhitelistConfig"] | components["schemas"]["ReactionConfig"] | components["schemas"]["EchoConfig"];
             /**
              * @description Types, or patterns such as `message.*` and `*`.
              * @example [
@@ -1753,6 +1753,13 @@ export interface components {
             /** @description Pass it as `cursor` for the next page. Null on the last. */
             nextCursor: string | null;
         };
+        EchoConfig: {
+            /**
+             * @description The command to run, with any options. The message's text becomes its last argument.
+             * @example /say
+             */
+            command: string;
+        };
         Event: {
             /** @description Starts with `evt_`. */
             id: string;
@@ -1915,11 +1922,11 @@ export interface components {
              * @description What it does.
              * @enum {string}
              */
-            kind: "http" | "openviking" | "prompt" | "rule" | "script" | "agent";
+            kind: "http" | "openviking" | "prompt" | "rule" | "script" | "agent" | "whitelist" | "reaction" | "echo";
             /** @description As its kind defines it. */
             config: {
                 [key: string]: unknown;
-            } | components["schemas"]["HttpConfig"] | components["schemas"]["OpenVikingConfig"] | components["schemas"]["PromptConfig"] | components["schemas"]["RuleConfig"] | components["schemas"]["ScriptConfig"] | components["schemas"]["AgentConfig"];
+            } | components["schemas"]["HttpConfig"] | components["schemas"]["OpenVikingConfig"] | components["schemas"]["PromptConfig"] | components["schemas"]["RuleConfig"] | components["schemas"]["ScriptConfig"] | components["schemas"]["AgentConfig"] | components["schemas"]["WhitelistConfig"] | components["schemas"]["ReactionConfig"] | components["schemas"]["EchoConfig"];
             /**
              * @description Types, or patterns such as `message.*` and `*`.
              * @example [
@@ -2025,6 +2032,15 @@ export interface components {
             items: components["schemas"]["Key"][];
             /** @description Pass it as `cursor` for the next page. Null on the last. */
             nextCursor: string | null;
+        };
+        KeywordReaction: {
+            /** @description Any of these, anywhere in the text, in any case or width. */
+            keywords: (string | number)[];
+            /**
+             * @description The emoji, or the platform's number for it.
+             * @example 👍
+             */
+            emoji: string | number;
         };
         Manifest: {
             /** @description Each is the body that makes a connection, and is matched by its name. */
@@ -2251,6 +2267,12 @@ export interface components {
             skipped: number;
             /** @description Set after 50,000: repeat the request with it as `cursor`. */
             nextCursor: string | null;
+        };
+        ReactionConfig: {
+            /** @description The groups to react in, by `groupId`. Empty: every group. */
+            groups?: (string | number)[];
+            /** @description The first of these that matches is used. */
+            reactions: components["schemas"]["KeywordReaction"][];
         };
         RefusedEvent: {
             /** @description Why this event was not stored. */
@@ -2532,11 +2554,11 @@ export interface components {
              * @description What it does.
              * @enum {string}
              */
-            kind: "http" | "openviking" | "prompt" | "rule" | "script" | "agent";
+            kind: "http" | "openviking" | "prompt" | "rule" | "script" | "agent" | "whitelist" | "reaction" | "echo";
             /** @description As its kind defines it. */
             config: {
                 [key: string]: unknown;
-            } | components["schemas"]["HttpConfig"] | components["schemas"]["OpenVikingConfig"] | components["schemas"]["PromptConfig"] | components["schemas"]["RuleConfig"] | components["schemas"]["ScriptConfig"] | components["schemas"]["AgentConfig"];
+            } | components["schemas"]["HttpConfig"] | components["schemas"]["OpenVikingConfig"] | components["schemas"]["PromptConfig"] | components["schemas"]["RuleConfig"] | components["schemas"]["ScriptConfig"] | components["schemas"]["AgentConfig"] | components["schemas"]["WhitelistConfig"] | components["schemas"]["ReactionConfig"] | components["schemas"]["EchoConfig"];
             /**
              * @description Types, or patterns such as `message.*` and `*`.
              * @example [
@@ -2957,7 +2979,7 @@ export interface components {
              * @description What it does.
              * @enum {string}
              */
-            kind?: "http" | "openviking" | "prompt" | "rule" | "script" | "agent";
+            kind?: "http" | "openviking" | "prompt" | "rule" | "script" | "agent" | "whitelist" | "reaction" | "echo";
             /** @description Merged into the stored config; null removes a field. */
             config?: {
                 [key: string]: unknown;
@@ -3129,6 +3151,12 @@ export interface components {
              * @enum {string}
              */
             mode?: "agent" | "ask" | "plan";
+        };
+        WhitelistConfig: {
+            /** @description The senders to answer, by `userId`, in private and in groups. Empty: everyone. */
+            users?: (string | number)[];
+            /** @description The groups to answer in, by `groupId`. Empty: every group. */
+            groups?: (string | number)[];
         };
     };
     responses: never;
