@@ -142,3 +142,15 @@ test("a tenant's third backtest at once is refused, and another tenant's is not"
   await Promise.all(running);
   expect((await backtest(tenant, request)).verdicts.allow).toBe(1);
 });
+
+test("a change to a coding agent's call shows in both of its forms, for the file that each event stands for", async () => {
+  const tenant = await gateway.addTenant();
+  const patch = (second: string) =>
+    `*** Begin Patch\n*** Delete File: a.txt\n*** Delete File: ${second}\n*** End Patch`;
+  const call = { hook_event_name: 'tool.execute.before', session_id: 's', cwd: '/app', tool_name: 'apply_patch' };
+  await tenant.request('POST', '/v1/adapters/opencode', { ...call, tool_input: { patchText: patch('b.txt') } });
+  const config = { redact: [{ pattern: '^/app/b', replacement: '/tmp/b' }] };
+  const { examples } = await backtest(tenant, { hook: rule(config, { events: ['tool.pre_execute'] }) });
+  const data = { tool: { kind: 'write', path: '/tmp/b.txt' }, toolInput: { patchText: patch('/tmp/b.txt') } };
+  expect(examples.changed).toMatchObject([{ after: { data } }]);
+});

@@ -33,7 +33,7 @@ export interface Program {
   strictestEvent: string;
 }
 
-export function isBeforeTool({ type }: Moment): boolean {
+export function isBeforeTool({ type }: Pick<Moment, 'type'>): boolean {
   return type === 'tool.pre_execute' || type === 'permission.request';
 }
 

@@ -30,6 +30,14 @@ export class ToolCall {
     return files.length > 1 ? files.map((_, file) => new ToolCall(this.shape, this.cwd, file)) : [this];
   }
 
+  /** The one of `perFile` that `data.tool` describes. */
+  describedIn(data: Json): ToolCall {
+    const path = textAt(data.get('tool'), 'path');
+    const files = patchedFiles(this.patchIn(data.get('toolInput')) ?? '');
+    const file = files.findIndex((each) => absolute(each, this.cwd) === path);
+    return file > 0 ? new ToolCall(this.shape, this.cwd, file) : this;
+  }
+
   describe(data: Json): Json {
     const input = data.get('toolInput');
     const fields = FIELDS.map((field) => [field, this.read(input, field)]);

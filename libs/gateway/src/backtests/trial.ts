@@ -1,5 +1,6 @@
 import type { HookEvent, Verdict } from '#contracts';
 import { Chain, type ChainHost, FilterBudget, FilterFailure, type Pacer } from '#hooks';
+import { storedCall } from '../adapters/stored-call.js';
 import type { ActiveHook } from '../configuration/active-hook.js';
 import { wants } from '../configuration/subscription.js';
 
@@ -31,9 +32,11 @@ export async function blockingTrial(
 ): Promise<Trial> {
   const { id, revision, configText, name, policy, timeoutMs, onFailure } = hook;
   const inForce = { id, revision, configText, name, policy, timeoutMs, onFailure, shadow: false };
+  const tool = storedCall(event);
   const chain = new Chain(
     { ...event, verdict: null },
     { limits: host.limits, decide: (_, ...call) => host.decide(hook, ...call), called() {}, filterFailed() {} },
+    tool?.align.bind(tool),
   );
   const result = await chain.run([{ ...inForce, filter: (): true | FilterFailure => matched }], pacer);
   const { verdict, reason, trace } = result;
