@@ -1,4 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { Egress } from '#egress';
 import { type KindServices, type Runs, Sandbox } from '#hooks';
 import type { Settings } from '#platform';
@@ -8,11 +9,15 @@ import { SETTINGS } from '../server/tokens.js';
 import { TokenBudgetStore } from '../usage/token-budget.store.js';
 import { ConfigCacheStore } from './config-cache.store.js';
 
+const MAX_KEPT = 10_000;
+
 /** What the kinds of one tenant's hooks may use. */
 @Injectable()
 export class KindServicesStore {
   /** Set by the HookRunsService. */
   runs!: Runs;
+  /** Every attempt asks for them. They hold no configuration, so they never go out of date. */
+  private readonly kept = new LRUCache<string, KindServices>({ max: MAX_KEPT });
 
   constructor(
     private readonly egress: Egress,
@@ -25,6 +30,12 @@ export class KindServicesStore {
   ) {}
 
   of(tenantId: string): KindServices {
+    let services = this.kept.get(tenantId);
+    if (!services) this.kept.set(tenantId, (services = this.make(tenantId)));
+    return services;
+  }
+
+  private make(tenantId: string): KindServices {
     return {
       tenantId,
       egress: this.egress,
