@@ -173,3 +173,19 @@ describe('other requests are answered', () => {
     expect(await answeredDuring(tenant.sendBatch(events))).toBeGreaterThan(10);
   });
 });
+
+test('in a change, reply: null is a setting and is warned of, and unset removes it', async () => {
+  const tenant = await gateway.addTenant();
+  const { id } = await addRule(tenant, { reply: { text: 'pong' }, reason: 'r', data: { a: 1 }, metadata: { b: 2 } });
+  const change = async (body: object) => (await tenant.request('PATCH', `/v1/hooks/${id}`, body)).body;
+  const reply = async () => (await tenant.send({ reply: { text: 'mine' } })).reply;
+  const cleared = await change({ config: { reply: null, reason: null, data: null, metadata: null } });
+  expect(cleared.config).toEqual({ reply: null });
+  expect(cleared.warnings).toEqual([expect.stringContaining('{"unset": ["reply"]}')]);
+  expect(await reply()).toBeNull();
+  expect(await change({ config: cleared.config })).toMatchObject({ config: { reply: null }, warnings: [] });
+  expect((await change({ unset: ['replay'] })).detail).toContain('unset[0] must be a field of the config');
+  expect((await change({ unset: ['reply'], config: { reply: null } })).detail).toContain('give only one');
+  expect((await change({ unset: ['reply'] })).config).toEqual({});
+  expect(await reply()).toMatchObject({ text: 'mine' });
+});

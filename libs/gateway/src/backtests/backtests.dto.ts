@@ -1,40 +1,16 @@
-import {
-  Exact,
-  Identifier,
-  Integer,
-  item,
-  type Json,
-  List,
-  Nested,
-  OneOf,
-  Text,
-  Time,
-  type Verdict,
-  VERDICTS,
-} from '#contracts';
+import { Exact, Integer, item, type Json, List, Nested, OneOf, Text, type Verdict, VERDICTS } from '#contracts';
+import { EventRangeDto } from '../events/event-range.dto.js';
 import { CreateHookDto } from '../hooks/hooks.dto.js';
 
 export const MAX_EVENTS = 50_000;
 export const MAX_CALLS = 1000;
 
-export class CreateBacktestDto {
+export class CreateBacktestDto extends EventRangeDto {
   @Text({ description: 'A saved hook, whatever its state. Give this or `hook`.', max: 200, trim: true, optional: true })
   hookId?: string;
 
   @Nested({ description: 'A draft, which is not saved.', shape: () => CreateHookDto, optional: true })
   hook?: CreateHookDto;
-
-  @Time({ description: 'Only events received at or after this time.', optional: true })
-  since?: string;
-
-  @Time({ description: 'Only events received before this time.', optional: true })
-  until?: string;
-
-  @Text({ description: 'Only this type, or a pattern such as `message.*`.', max: 200, trim: true, optional: true })
-  type?: string;
-
-  @Identifier({ description: 'Only this session.', optional: true })
-  sessionKey?: string;
 
   @Integer({
     description: `Stop after this many matching events. A blocking hook that calls out needs it, and allows ${MAX_CALLS}.`,
@@ -43,9 +19,6 @@ export class CreateBacktestDto {
     optional: true,
   })
   sample?: number;
-
-  @Text({ description: 'The `nextCursor` of the same backtest, to go on to older events.', max: 200, optional: true })
-  cursor?: string;
 }
 
 export class BacktestExampleDto {

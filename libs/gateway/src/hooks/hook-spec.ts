@@ -1,4 +1,4 @@
-import { type FieldError, type HookMode, invalid, invalidField, Json, parseShape } from '#contracts';
+import { type FieldError, fieldNames, type HookMode, invalid, invalidField, Json, parseShape } from '#contracts';
 import {
   checkPattern,
   compileFilter,
@@ -55,7 +55,7 @@ export function newSpec(request: CreateHookDto): HookSpec {
   };
 }
 
-export function changedSpec(stored: HookSpec, request: UpdateHookDto): HookSpec {
+export function changedSpec(stored: HookSpec, { unset = [], ...request }: UpdateHookDto): HookSpec {
   if ((request.kind ?? stored.kind) !== stored.kind)
     throw invalidField('kind', 'kind cannot be changed; make a new hook');
   const kind = kindNamed(stored.kind);
@@ -70,7 +70,10 @@ export function changedSpec(stored: HookSpec, request: UpdateHookDto): HookSpec 
     ...spec,
     filter: spec.filter || null,
     onFailure: mode === 'blocking' ? (spec.onFailure ?? after.onFailure) : (request.onFailure ?? null),
-    config: request.config ? changedConfig(kind, stored.config, request.config) : stored.config,
+    config:
+      request.config || unset.length > 0
+        ? changedConfig(kind, stored.config, request.config ?? Json.EMPTY_OBJECT, unset)
+        : stored.config,
   };
 }
 
@@ -107,9 +110,32 @@ export function shortestSpec(spec: HookSpec): Partial<HookSpec> {
   };
 }
 
-function changedConfig(kind: Kind, stored: object, change: Json): object {
-  const config = parseShape(kind.config, Json.of(kind.hide?.(stored) ?? stored).merge(change), { path: 'config' });
+function changedConfig(kind: Kind, stored: object, change: Json, unset: string[]): object {
+  const known = fieldNames(kind.config);
+  let merged = Json.of(kind.hide?.(stored) ?? stored).merge(change);
+  for (const [index, field] of unset.entries()) {
+    const path = `unset[${index}]`;
+    if (!known.includes(field)) throw invalidField(path, `${path} must be a field of the config: ${known.join(', ')}`);
+    if (change.get(field))
+      throw invalidField(path, `${path} removes ${field}, which config sets; give only one of them`);
+    merged = merged.without(field);
+  }
+  const config = parseShape(kind.config, merged, { path: 'config' });
+  // To the parser, null in a field that takes any JSON is a value like another.
+  for (const [field, value] of Object.entries(config))
+    if (value instanceof Json && change.get(field)?.kind === 'null') Reflect.deleteProperty(config, field);
   return kind.restore?.(config, stored) ?? config;
+}
+
+/** Null removes most fields of a config, so whoever sets one to null where that is a value may not have meant it. */
+export function nullWarnings(stored: HookSpec, changed: HookSpec): string[] {
+  const before = new Map(Object.entries(stored.config));
+  return Object.entries(changed.config)
+    .filter(([field, value]) => value === null && before.get(field) !== null)
+    .map(
+      ([field]) =>
+        `config.${field} is now null, which clears the event's ${field}; to remove the setting, send {"unset": ["${field}"]}`,
+    );
 }
 
 /** A config that is not being changed is not checked again, so that a hook can always be paused or disabled. */

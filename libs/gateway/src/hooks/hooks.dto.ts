@@ -4,7 +4,6 @@ import {
   Flag,
   HOOK_MODES,
   type HookMode,
-  Identifier,
   Integer,
   item,
   type Json,
@@ -18,6 +17,7 @@ import {
   type Verdict,
 } from '#contracts';
 import { Answer, KINDS } from '#hooks';
+import { EventRangeDto } from '../events/event-range.dto.js';
 import { AttemptDto } from '../deliveries/deliveries.dto.js';
 import { refTo } from '../http/documentation.js';
 
@@ -137,8 +137,20 @@ export class CreateHookDto {
 }
 
 export class UpdateHookDto extends optionalShape(CreateHookDto) {
-  @Exact({ description: 'Merged into the stored config; null removes a field.', kind: 'object', optional: true })
+  @Exact({
+    description: "Merged into the stored config. Null removes a field, but a rule's `reply: null` is a setting.",
+    kind: 'object',
+    optional: true,
+  })
   override config?: Json;
+
+  @List({
+    description: 'Fields to remove from the stored config, such as `reply`.',
+    of: item.text(),
+    max: 50,
+    optional: true,
+  })
+  unset?: string[];
 }
 
 export class HealthDto {
@@ -238,19 +250,7 @@ export class TestResultDto extends AttemptDto {
   logs?: string[];
 }
 
-export class ReplayDto {
+export class ReplayDto extends EventRangeDto {
   @Time({ description: 'Events received at or after this time.' })
-  since!: string;
-
-  @Time({ description: 'And before this time.', optional: true, default: 'now' })
-  until?: string;
-
-  @Text({ description: 'Only this type or pattern.', max: 200, optional: true })
-  type?: string;
-
-  @Identifier({ description: 'Only this session.', optional: true })
-  sessionKey?: string;
-
-  @Text({ description: 'The `nextCursor` of the request before.', max: 200, optional: true })
-  cursor?: string;
+  override since!: string;
 }

@@ -6,7 +6,7 @@ import { KindServicesStore } from '../configuration/kind-services.store.js';
 import { DeliveriesStore } from '../deliveries/deliveries.store.js';
 import { Announcer } from '../engine/announcer.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
-import { changedSpec, checkSpec, newSpec } from './hook-spec.js';
+import { changedSpec, checkSpec, newSpec, nullWarnings } from './hook-spec.js';
 import { hookDto } from './hook-view.js';
 import {
   type CreateHookDto,
@@ -62,7 +62,7 @@ export class HooksService {
       });
       if (!hook) continue;
       this.announcer.announce([{ tenantId, hookId: id }]);
-      return { ...hookDto(hook), warnings: checked.warnings };
+      return { ...hookDto(hook), warnings: [...checked.warnings, ...nullWarnings(stored.spec, checked.spec)] };
     }
   }
 
