@@ -204,3 +204,25 @@ test("a test event shows a blocking hook's answer, or why it cannot be used", as
     error: expect.stringContaining('"verdict"'),
   });
 });
+
+test("erasing a session takes its text out of the hooks' health, written yet or not", async () => {
+  const [tenant, other] = await Promise.all([gateway.addTenant(), gateway.addTenant()]);
+  const receiver = await startReceiver(({ data }) => ({ body: { [data.word]: true } }));
+  const quoting = { url: receiver.url, mode: 'blocking', events: ['order.*'] };
+  const [hook, others] = await Promise.all([tenant.addHook(quoting), other.addHook(quoting)]);
+  const health = async () => (await tenant.hook(hook.id)).health;
+  const order = (word: string) => ({ type: 'order.paid', sessionKey: 's', data: { word } });
+  const erase = async () => expect((await tenant.request('DELETE', '/v1/sessions/s')).status).toBe(204);
+  await other.send(order('theirs'));
+  await tenant.send(order('quoted-first'));
+  await expect.poll(async () => (await health()).lastError).toContain('quoted-first');
+  await erase();
+  expect(await health()).toMatchObject({ failures: 1, lastError: expect.stringContaining('erased') });
+  await tenant.send(order('quoted-second'));
+  await erase();
+  await expect.poll(health).toMatchObject({ failures: 2 });
+  expect(await storedText(gateway.databaseUrl)).not.toContain('quoted-');
+  await tenant.send(order('later'));
+  await expect.poll(async () => (await health()).lastError).toContain('later');
+  expect((await other.hook(others.id)).health.lastError).toContain('theirs');
+});

@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { invalid, invalidField, newId, notFound, Problem, stringify } from '#contracts';
+import { invalid, invalidField, newId, notFound, Problem } from '#contracts';
 import { kindNamed, newSecret } from '#hooks';
 import { Vault } from '#platform';
 import { ActiveHook } from '../configuration/active-hook.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
+import { hookColumns } from '../hooks/hook-row.js';
 import { type CheckedSpec, checkSpec, newSpec } from '../hooks/hook-spec.js';
 import type { CreateHookDto } from '../hooks/hooks.dto.js';
 import { HooksStore } from '../hooks/hooks.store.js';
@@ -43,11 +44,10 @@ export class SubjectsStore {
     const id = newId('hk');
     const now = new Date();
     const row = {
-      ...spec,
+      ...hookColumns(this.vault, id, spec),
       id,
       tenantId,
       revision: 0,
-      config: this.vault.encryptText(stringify(spec.config), id),
       secrets: kindNamed(spec.kind).signs ? this.vault.encrypt([{ secret }], id) : null,
       disabledReason: null,
       createdAt: now,

@@ -23,7 +23,7 @@ export class HealthStore {
     this.flusher.start(FLUSH_MS);
   }
 
-  called(hook: { id: string }, error: string | null): void {
+  called(hook: { id: string }, error: string | null, startedAt?: number): void {
     const tally = this.tallyOf(hook.id);
     const now = Date.now();
     if (error === null) {
@@ -35,19 +35,21 @@ export class HealthStore {
       tally.failures++;
       tally.failureAt = now;
       tally.error = storableText(error);
+      tally.errorAsOf = startedAt ?? now;
       tally.streak++;
       tally.streakFrom ??= now;
     }
   }
 
   filterFailed(hook: { id: string }, error: string): void {
-    this.tallyOf(hook.id).filterError = storableText(error);
+    Object.assign(this.tallyOf(hook.id), { filterError: storableText(error), filterErrorAsOf: Date.now() });
   }
 
   /** Drops the failures not yet written, when the hook has been given a fresh start. */
   forgive(hookId: string): void {
     const tally = this.tallies.get(hookId);
-    if (tally) Object.assign(tally, { streak: 0, streakFrom: undefined, filterError: undefined });
+    if (tally)
+      Object.assign(tally, { streak: 0, streakFrom: undefined, filterError: undefined, filterErrorAsOf: undefined });
   }
 
   async stop(): Promise<void> {

@@ -2,7 +2,7 @@ import { Json } from '#contracts';
 import { kindNamed } from '#hooks';
 import type { Rows } from '#platform';
 import type { HealthDto, HookDto } from './hooks.dto.js';
-import type { StoredHook } from './hooks.store.js';
+import type { StoredHook } from './hook-row.js';
 
 export function hookDto({ row, spec }: StoredHook): HookDto {
   return {

@@ -2,7 +2,7 @@ import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy }
 import { Database, type Log, Repeater, type Settings } from '#platform';
 import { ApprovalsStore } from '../approvals/approvals.store.js';
 import { type Expiry, HistoryStore } from '../events/history.store.js';
-import { HooksStore } from '../hooks/hooks.store.js';
+import { HookStatesStore } from '../hooks/hook-states.store.js';
 import { RemindersStore } from '../reminders/reminders.store.js';
 import { LOG, SETTINGS } from '../server/tokens.js';
 import { TokenBudgetStore } from '../usage/token-budget.store.js';
@@ -25,7 +25,7 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
   constructor(
     private readonly database: Database,
     private readonly history: HistoryStore,
-    private readonly hooks: HooksStore,
+    private readonly states: HookStatesStore,
     private readonly approvals: ApprovalsStore,
     private readonly reminders: RemindersStore,
     private readonly usage: UsageStore,
@@ -93,8 +93,8 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
   }
 
   private async disableFailingHooks(): Promise<void> {
-    for (const hook of await this.hooks.failingFor(this.settings.disableAfterMs)) {
-      await this.hooks.disable(hook, `every attempt has failed since ${hook.failingSince.toISOString()}`);
+    for (const hook of await this.states.failingFor(this.settings.disableAfterMs)) {
+      await this.states.disable(hook, `every attempt has failed since ${hook.failingSince.toISOString()}`);
     }
   }
 }

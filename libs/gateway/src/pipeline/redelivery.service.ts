@@ -16,7 +16,7 @@ import { HealthStore } from '../engine/health.store.js';
 import type { Causes, NewDelivery } from '../engine/work.js';
 import { EventsStore } from '../events/events.store.js';
 import type { ReplayDto } from '../hooks/hooks.dto.js';
-import { HooksStore } from '../hooks/hooks.store.js';
+import { HookStatesStore } from '../hooks/hook-states.store.js';
 import { ConfigRace } from './config-race.js';
 
 const PAGE = 500;
@@ -37,7 +37,7 @@ export class RedeliveryService {
     private readonly changes: ConfigChangesStore,
     private readonly deliveries: DeliveriesStore,
     private readonly events: EventsStore,
-    private readonly hooks: HooksStore,
+    private readonly states: HookStatesStore,
     private readonly health: HealthStore,
     private readonly announcer: Announcer,
   ) {}
@@ -49,7 +49,7 @@ export class RedeliveryService {
       const { hookId } = pending ?? (settled as Rows.SettledDelivery);
       checkTakesDeliveries(await this.configOf(tenantId), hookId);
       if (pending) checkRetryable(pending);
-      await this.hooks.closeBreaker(hookId);
+      await this.states.closeBreaker(hookId);
       const done = pending
         ? await this.deliveries.oweAttempt(tenantId, id)
         : (await this.revive(tenantId, [settled as Rows.SettledDelivery], { step: LAST_STEP, owed: 1 })) > 0;
@@ -63,7 +63,7 @@ export class RedeliveryService {
     if (request.hookId) checkTakesDeliveries(await this.configOf(tenantId), request.hookId);
     return inPages(request.cursor, async (after) => {
       const failed = await this.deliveries.failedSince(tenantId, range, after, PAGE);
-      for (const hookId of new Set(failed.map((row) => row.hookId))) await this.hooks.closeBreaker(hookId);
+      for (const hookId of new Set(failed.map((row) => row.hookId))) await this.states.closeBreaker(hookId);
       return { ids: failed.map(({ id }) => id), queued: await this.revive(tenantId, failed, { step: 0, owed: 0 }) };
     });
   }

@@ -15,6 +15,7 @@ import { EngineStore } from '../engine/engine.store.js';
 import { HealthStore } from '../engine/health.store.js';
 import { EventsStore } from '../events/events.store.js';
 import { HistoryStore } from '../events/history.store.js';
+import { HookStatesStore } from '../hooks/hook-states.store.js';
 import { HooksStore } from '../hooks/hooks.store.js';
 import { Authenticator } from '../http/authenticator.js';
 import { Gate } from '../http/gate.js';
@@ -81,6 +82,7 @@ const STORES = [
   HealthStore,
   HistoryStore,
   HooksStore,
+  HookStatesStore,
   KeysStore,
   KindServicesStore,
   McpServersStore,

@@ -4,6 +4,7 @@ import { type Caller, ConfigChangesStore } from '../configuration/config-changes
 import { eventPage } from '../events/event-page.js';
 import { EventsStore } from '../events/events.store.js';
 import { HistoryStore } from '../events/history.store.js';
+import { HookStatesStore } from '../hooks/hook-states.store.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { type SessionDto, sessionDto } from './sessions.dto.js';
 import { sessionCursor, SessionsStore } from './sessions.store.js';
@@ -14,6 +15,7 @@ export class SessionsService {
     private readonly sessions: SessionsStore,
     private readonly events: EventsStore,
     private readonly history: HistoryStore,
+    private readonly hookStates: HookStatesStore,
     private readonly changes: ConfigChangesStore,
   ) {}
 
@@ -43,6 +45,7 @@ export class SessionsService {
         select: { id: true },
       });
       if (!newer) await session.deleteMany({ where: { tenantId, key } });
+      await this.hookStates.eraseErrors(transaction, tenantId);
       transaction.changed({ resource: 'session', action: 'deleted', id });
     });
   }

@@ -1,6 +1,8 @@
 import type { BREAKER } from '#hooks';
 import { Routine } from '#platform';
 
+export const ERASED_ERROR = 'the text of this error was removed when a session was erased';
+
 /** What one process saw of one hook since its last flush. Times are in milliseconds. */
 export interface Tally {
   successes: number;
@@ -12,6 +14,14 @@ export interface Tally {
   failureAt?: number;
   error?: string;
   filterError?: string;
+  /** When each error's event was last known to exist. Its text is dropped if a session was erased since. */
+  errorAsOf?: number;
+  filterErrorAsOf?: number;
+}
+
+function unlessErased(field: 'error' | 'filterError', stored: string): string {
+  return `CASE WHEN to_timestamp("${field}AsOf" / 1000) <= s.erased_at THEN '${ERASED_ERROR}'
+        ELSE coalesce("${field}", ${stored}) END`;
 }
 
 /** Adds tallies to the hooks' health, and opens or closes their breakers. Returns the hooks that were busy. */
@@ -31,14 +41,15 @@ BEGIN
     filter_error, filter_error_at, probe_at
   ) = (
     SELECT s.successes + t.successes, s.failures + t.failures, in_row, since,
-      greatest(s.last_success_at, to_timestamp("successAt" / 1000)), failed_at, coalesce(error, s.last_error),
-      coalesce("filterError", s.filter_error), CASE WHEN "filterError" IS NULL THEN s.filter_error_at ELSE now() END,
+      greatest(s.last_success_at, to_timestamp("successAt" / 1000)), failed_at,
+      ${unlessErased('error', 's.last_error')}, ${unlessErased('filterError', 's.filter_error')},
+      CASE WHEN "filterError" IS NULL THEN s.filter_error_at ELSE now() END,
       CASE WHEN in_row >= (breaker->'floodFailures')::int OR (in_row >= (breaker->'failures')::int
         AND failed_at - since >= (breaker->'streakMs')::int * interval '1 ms')
       THEN coalesce(s.probe_at, now() + (breaker->'minProbeMs')::int * interval '1 ms') END
     FROM jsonb_to_record(tallies->s.hook_id) AS t (
       successes int, failures int, streak int, "streakFrom" float8, "successAt" float8, "failureAt" float8,
-      error text, "filterError" text),
+      error text, "filterError" text, "errorAsOf" float8, "filterErrorAsOf" float8),
     LATERAL (SELECT
       least(streak::bigint + CASE WHEN t.successes = 0 THEN s.failures_in_row ELSE 0 END, 2147483647) AS in_row,
       coalesce(CASE WHEN t.successes = 0 THEN s.failing_since END, to_timestamp("streakFrom" / 1000)) AS since,

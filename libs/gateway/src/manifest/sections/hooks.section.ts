@@ -15,7 +15,9 @@ import {
   shortestSpec,
 } from '../../hooks/hook-spec.js';
 import { CreateHookDto } from '../../hooks/hooks.dto.js';
-import { HooksStore, type StoredHook } from '../../hooks/hooks.store.js';
+import type { StoredHook } from '../../hooks/hook-row.js';
+import { HookStatesStore } from '../../hooks/hook-states.store.js';
+import { HooksStore } from '../../hooks/hooks.store.js';
 import { SETTINGS } from '../../server/tokens.js';
 import type { Outlook } from '../outlook.js';
 import type { Checked, Created, Reference, Section, View, Writes } from '../section.js';
@@ -30,6 +32,7 @@ export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedS
 
   constructor(
     private readonly hooks: HooksStore,
+    private readonly states: HookStatesStore,
     private readonly deliveries: DeliveriesStore,
     private readonly services: KindServicesStore,
     private readonly announcer: Announcer,
@@ -82,7 +85,7 @@ export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedS
     { remove, update, create }: Writes<StoredHook, CheckedSpec>,
   ): Promise<Created[]> {
     const touched = [...remove, ...update.map(({ stored }) => stored)].map(({ id }) => id);
-    await this.hooks.holdClaims(transaction, touched);
+    await this.states.holdClaims(transaction, touched);
     await this.hooks.removeMany(transaction, remove);
     await this.hooks.updateMany(transaction, update);
     const created = await this.hooks.insertMany(transaction, tenantId, create);

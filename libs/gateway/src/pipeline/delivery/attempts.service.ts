@@ -7,7 +7,7 @@ import { DeliveriesStore } from '../../deliveries/deliveries.store.js';
 import { EngineStore, type Payload } from '../../engine/engine.store.js';
 import { HealthStore } from '../../engine/health.store.js';
 import type { AttemptRecord, Delivery } from '../../engine/work.js';
-import { HooksStore } from '../../hooks/hooks.store.js';
+import { HookStatesStore } from '../../hooks/hook-states.store.js';
 import { causedBy } from '../../notices/causes.js';
 import type { Notice } from '../../notices/notices.store.js';
 import { LOG } from '../../server/tokens.js';
@@ -47,7 +47,7 @@ export class AttemptsService {
     private readonly leases: LeasesService,
     private readonly recorder: RecorderService,
     private readonly health: HealthStore,
-    private readonly hooks: HooksStore,
+    private readonly states: HookStatesStore,
     private readonly deliveries: DeliveriesStore,
     private readonly metrics: Metrics,
     @Inject(LOG) private readonly log: Log,
@@ -96,7 +96,7 @@ export class AttemptsService {
       // Our fault, not the receiver's: it costs no step of the schedule and no health.
       return { delivery, lease: lease.token, uncertain: true, attempt: { ...attempt, error: INTERRUPTED } };
     }
-    if (outcome.result !== 'postponed') this.health.called(hook, attempt.error ?? null);
+    if (outcome.result !== 'postponed') this.health.called(hook, attempt.error ?? null, startedAt);
     const report: Attempted = {
       delivery,
       lease: lease.token,
@@ -162,7 +162,7 @@ export class AttemptsService {
     if (report.status === 'failed') report.notice = { ...failureNotice(work, outcome.error, statusCode), causes };
     if (outcome.result !== 'gone') return;
     // If this fails, the hook's next delivery meets the same answer and tries again.
-    await this.hooks
+    await this.states
       .disable(hook, outcome.error, causes)
       .catch((error: unknown) => this.log.warn({ err: error, ...idsOf(delivery) }, 'could not disable a hook'));
   }
