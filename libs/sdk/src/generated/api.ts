@@ -1458,10 +1458,6 @@ export interface components {
             speakerPrefix?: string;
         };
         CreateBacktest: {
-            /** @description A saved hook, whatever its state. Give this or `hook`. */
-            hookId?: string;
-            /** @description A draft, which is not saved. */
-            hook?: components["schemas"]["CreateHook"];
             /**
              * Format: date-time
              * @description Only events received at or after this time.
@@ -1469,17 +1465,21 @@ export interface components {
             since?: string;
             /**
              * Format: date-time
-             * @description Only events received before this time.
+             * @description Only events received before this time. Default: `"now"`.
              */
             until?: string;
             /** @description Only this type, or a pattern such as `message.*`. */
             type?: string;
             /** @description Only this session. */
             sessionKey?: string | number;
+            /** @description The `nextCursor` of the request before, to go on from there. */
+            cursor?: string;
+            /** @description A saved hook, whatever its state. Give this or `hook`. */
+            hookId?: string;
+            /** @description A draft, which is not saved. */
+            hook?: components["schemas"]["CreateHook"];
             /** @description Stop after this many matching events. A blocking hook that calls out needs it, and allows 1000. */
             sample?: number;
-            /** @description The `nextCursor` of the same backtest, to go on to older events. */
-            cursor?: string;
         };
         CreateConnection: {
             /**
@@ -2286,14 +2286,14 @@ export interface components {
             since: string;
             /**
              * Format: date-time
-             * @description And before this time. Default: `"now"`.
+             * @description Only events received before this time. Default: `"now"`.
              */
             until?: string;
-            /** @description Only this type or pattern. */
+            /** @description Only this type, or a pattern such as `message.*`. */
             type?: string;
             /** @description Only this session. */
             sessionKey?: string | number;
-            /** @description The `nextCursor` of the request before. */
+            /** @description The `nextCursor` of the request before, to go on from there. */
             cursor?: string;
         };
         Reply: {
@@ -2980,7 +2980,7 @@ export interface components {
              * @enum {string}
              */
             kind?: "http" | "openviking" | "prompt" | "rule" | "script" | "agent" | "whitelist" | "reaction" | "echo";
-            /** @description Merged into the stored config; null removes a field. */
+            /** @description Merged into the stored config. Null removes a field, but a rule's `reply: null` is a setting. */
             config?: {
                 [key: string]: unknown;
             };
@@ -3023,6 +3023,8 @@ export interface components {
             concurrency?: number;
             /** @description The most attempts a second, over all workers. Async hooks only. */
             rateLimit?: number | null;
+            /** @description Fields to remove from the stored config, such as `reply`. */
+            unset?: string[];
         };
         UpdateKey: {
             /**
