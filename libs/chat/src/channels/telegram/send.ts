@@ -51,7 +51,13 @@ function sendTo(outgoing: Outgoing, to: Address, link: Link<TelegramConfig>): Pr
 }
 
 /** What Telegram refuses in its own form, such as a very tall photo, it still takes as a file. */
-async function upload(method: string, field: string, file: File, place: Arguments, link: Link<TelegramConfig>) {
+async function upload(
+  method: string,
+  field: string,
+  file: File,
+  place: Arguments,
+  link: Link<TelegramConfig>,
+): Promise<Done> {
   try {
     return await call(method, { ...place, [field]: file }, link);
   } catch (error) {
