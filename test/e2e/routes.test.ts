@@ -40,7 +40,9 @@ async function furnish() {
     .body;
   const schedule = (await tenant.request('POST', '/v1/schedules', { name: 'spare', cron: '@yearly' })).body;
   const memory = (await tenant.request('POST', '/v1/memories', { userId: 'ann', text: 'Likes tea.' })).body;
+  const command = (await tenant.request('POST', '/v1/commands', { name: 'spare', kind: 'text', config: { text: 'Hi.' } })).body;
   return {
+    command,
     schedule,
     memory,
     agent,
@@ -132,6 +134,11 @@ const FIXTURES: Record<string, (world: World) => { of?: { id: string }; body?: o
   'GET /v1/runs/{id}/stream': (w) => ({ of: w.runs.ended }),
   'POST /v1/runs/{id}/cancel': (w) => ({ of: w.runs.planning }),
   'POST /v1/runs/{id}/plan': (w) => ({ of: w.runs.planning, body: {} }),
+  'POST /v1/commands': ({ url }) => ({ body: { name: 'new', kind: 'http', config: { url } } }),
+  'GET /v1/commands': () => ({}),
+  'GET /v1/commands/{id}': (w) => ({ of: w.command }),
+  'PATCH /v1/commands/{id}': (w) => ({ of: w.command, body: { level: 'admin' } }),
+  'DELETE /v1/commands/{id}': (w) => ({ of: w.command }),
   'POST /v1/tools': ({ url }) => ({ body: { name: 'new', description: 'New.', url } }),
   'GET /v1/tools': () => ({}),
   'GET /v1/tool-catalog': () => ({}),

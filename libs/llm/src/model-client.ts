@@ -9,6 +9,7 @@ import { ModelError } from './model-error.js';
 import type { Provider, Wire } from './provider.js';
 import { PROVIDERS } from './providers/index.js';
 import type { CallOptions, Completion, Delta, ModelRequest } from './request.js';
+import { readAudio, type SpeechRequest } from './speech.js';
 import type { Usage } from './usage.js';
 
 const MAX_MODELS = 100;
@@ -65,6 +66,15 @@ export class ModelClient {
       if (!wire.embed)
         throw new ModelError('invalid_request', `a connection of the kind ${this.connection.kind} makes no embeddings`);
       return readEmbeddings(await wire.embed(request, signal), request.texts);
+    });
+  }
+
+  /** Null if the audio is larger than `maxBytes`. */
+  speak(request: SpeechRequest, options: CallOptions): Promise<Buffer | null> {
+    return this.call(options, undefined, async (wire, signal) => {
+      if (!wire.speak)
+        throw new ModelError('invalid_request', `a connection of the kind ${this.connection.kind} makes no speech`);
+      return readAudio(await wire.speak(request, signal), request.maxBytes);
     });
   }
 

@@ -3,6 +3,7 @@ import type { Egress } from '#egress';
 import type { Draft } from './draft.js';
 import type { EmbeddingAnswer, EmbeddingRequest } from './embeddings.js';
 import type { ModelRequest } from './request.js';
+import type { SpeechRequest } from './speech.js';
 
 export interface Exchange {
   /** The provider writes the answer here, streaming it if the draft has a listener. */
@@ -18,6 +19,8 @@ export interface Wire {
   models(signal: AbortSignal): Promise<string[]>;
   /** Unset if the provider makes no embeddings. */
   embed?(request: EmbeddingRequest, signal: AbortSignal): Promise<EmbeddingAnswer>;
+  /** Unset if the provider makes no speech. */
+  speak?(request: SpeechRequest, signal: AbortSignal): Promise<Response>;
 }
 
 /** A part of a request that can be done without, when a server refuses it. */

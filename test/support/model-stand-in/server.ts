@@ -16,6 +16,7 @@ import {
   type Script,
   type Turn,
 } from './script.js';
+import { type Speak, speechFor } from './speech.js';
 
 export interface StandInOptions {
   /** Null: it takes requests with no key, as a local server does. */
@@ -63,6 +64,10 @@ export async function listenAsModel(script: Script, options: StandInOptions = {}
       }
       if (method === 'POST' && path === '/v1/embeddings' && standIn.embed)
         return sendJson(response, 200, await embeddingsFor(JSON.parse(text), standIn.embed, standIn.embedded));
+      if (method === 'POST' && path === '/v1/audio/speech' && standIn.speak) {
+        const { type, audio } = speechFor(JSON.parse(text), model, standIn.speak);
+        return void response.writeHead(200, { 'content-type': type }).end(audio);
+      }
       demand(method === 'POST' && path === PATHS[protocol], 'no such path', 404);
       const body = JSON.parse(text);
       demand(body.model === model, `model: ${body.model}`, 404);
@@ -91,6 +96,8 @@ export async function listenAsModel(script: Script, options: StandInOptions = {}
     script,
     /** Unset: it has no `/embeddings`. */
     embed: undefined as Embed | undefined,
+    /** Unset: it has no `/audio/speech`. */
+    speak: undefined as Speak | undefined,
     /** Each text that was given a vector. */
     embedded: [] as string[],
     /** Those that passed the provider's rules. */

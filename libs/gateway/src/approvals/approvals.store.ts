@@ -33,6 +33,12 @@ export class ApprovalsStore {
     return (await this.rule(row, { status: 'expired' })) ?? this.find(tenantId, id);
   }
 
+  /** A session's that can still be decided, oldest first. */
+  openIn(tenantId: string, sessionKey: string, beforeId: string, take: number): Promise<Rows.Approval[]> {
+    const where = { tenantId, status: 'pending', sessionKey, id: { lt: beforeId }, expiresAt: { gt: new Date() } };
+    return this.database.prisma.approval.findMany({ where, orderBy: { id: 'asc' }, take });
+  }
+
   /** Those of these ids that can still be decided. */
   async stillOpen(ids: string[]): Promise<string[]> {
     const rows = await this.database.query<{ id: string }>(

@@ -74,6 +74,7 @@ export class Planner {
         plan.items.push({ resource, name, action: 'delete', id: each.id, path: null, changes: [], warnings: [] });
       } else this.outlook.keep(resource, name, section.view(each).clear);
     }
+    for (const message of section.conflicts?.(this.outlook) ?? []) this.errors.push({ path: key, message });
     const count = this.outlook.count(resource);
     if (count > section.limit && plan.writes.create.length > 0) {
       const message = `a tenant may have ${section.limit} ${key}, and this would make ${count}; remove or prune some`;

@@ -49,6 +49,8 @@ export interface Section<
   export(stored: Stored): object;
   /** Throws a Problem whose paths start at the entry. No transaction is open, so it may be slow. */
   check(entry: Entry, stored: Stored | undefined, outlook: Outlook): Checked<Wanted> | Promise<Checked<Wanted>>;
+  /** Why some of its things cannot stand together, once all are in the outlook. */
+  conflicts?(outlook: Outlook): string[];
   references?(clear: object): Reference[];
   /** Returns what it made, in the order of `create`. */
   write(transaction: ConfigTransaction, tenantId: string, writes: Writes<Stored, Wanted>): Promise<Created[]>;

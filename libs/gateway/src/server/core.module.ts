@@ -5,6 +5,7 @@ import { Database, type Log, Metrics, Queues, type ServiceSettings, Stopping, Tr
 import { AgentsStore } from '../agents/agents.store.js';
 import { ApprovalWatchStore } from '../approvals/approval-watch.store.js';
 import { ApprovalsStore } from '../approvals/approvals.store.js';
+import { CommandsStore } from '../commands/commands.store.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
@@ -25,6 +26,8 @@ import { MessageControlStore } from '../messages/message-control.store.js';
 import { NoticesStore } from '../notices/notices.store.js';
 import { OperationsController } from '../operations/operations.controller.js';
 import { OperationsService } from '../operations/operations.service.js';
+import { ChatApprovalsService } from '../pipeline/commands/chat-approvals.service.js';
+import { CommandsService } from '../pipeline/commands/commands.service.js';
 import { AttemptsService } from '../pipeline/delivery/attempts.service.js';
 import { LeasesService } from '../pipeline/delivery/leases.service.js';
 import { RecorderService } from '../pipeline/delivery/recorder.service.js';
@@ -73,6 +76,7 @@ const STORES = [
   Announcer,
   ApprovalsStore,
   ApprovalWatchStore,
+  CommandsStore,
   ConfigCacheStore,
   ConfigChangesStore,
   ConnectionsStore,
@@ -105,6 +109,8 @@ const PIPELINE = [
   AdmissionService,
   AgentModelService,
   AttemptsService,
+  ChatApprovalsService,
+  CommandsService,
   CommitService,
   HookRunsService,
   IdempotencyService,

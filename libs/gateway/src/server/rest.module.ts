@@ -5,6 +5,8 @@ import { ApprovalsController } from '../approvals/approvals.controller.js';
 import { ApprovalsService } from '../approvals/approvals.service.js';
 import { BacktestsController } from '../backtests/backtests.controller.js';
 import { SubjectsStore } from '../backtests/subjects.store.js';
+import { CommandsController } from '../commands/commands.controller.js';
+import { CommandDefinitionsService } from '../commands/commands.service.js';
 import { ConnectionsController } from '../connections/connections.controller.js';
 import { ConnectionsService } from '../connections/connections.service.js';
 import { DeliveriesController } from '../deliveries/deliveries.controller.js';
@@ -58,6 +60,7 @@ import { UsageController } from '../usage/usage.controller.js';
     ToolsController,
     ToolCatalogController,
     SchedulesController,
+    CommandsController,
     MemoriesController,
     ConnectionsController,
     ManifestController,
@@ -71,6 +74,7 @@ import { UsageController } from '../usage/usage.controller.js';
     ApprovalsService,
     BacktestService,
     CatalogService,
+    CommandDefinitionsService,
     ConnectionsService,
     DeliveriesService,
     HooksService,

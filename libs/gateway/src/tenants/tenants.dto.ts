@@ -1,4 +1,6 @@
-import { Flag, Identifier, Integer, optionalShape, Text, Time } from '#contracts';
+import { Flag, Identifier, Integer, item, List, optionalShape, Text, Time } from '#contracts';
+
+const USER_IDS = { of: item.identifier({ max: 200 }), max: 1000 };
 
 /** What a tenant may set for itself. */
 export class UpdateSettingsDto {
@@ -26,6 +28,12 @@ export class UpdateSettingsDto {
     nullable: true,
   })
   dailyTokenBudget?: number | null;
+
+  @List({ description: 'The `userId`s that have the level `owner` in posted messages.', ...USER_IDS, optional: true })
+  botOwners?: string[];
+
+  @List({ description: 'The `userId`s that have the level `admin` in posted messages.', ...USER_IDS, optional: true })
+  botAdmins?: string[];
 }
 
 export class CreateTenantDto extends UpdateSettingsDto {
@@ -68,6 +76,12 @@ export class TenantDto {
 
   @Integer({ description: 'How many tokens its hooks may use each day in UTC. Null: no limit.', nullable: true })
   dailyTokenBudget!: number | null;
+
+  @List({ description: "Its bot's owners, in posted messages.", ...USER_IDS })
+  botOwners!: string[];
+
+  @List({ description: "Its bot's admins, in posted messages.", ...USER_IDS })
+  botAdmins!: string[];
 
   @Time({ description: 'When it was made.' })
   createdAt!: string;

@@ -93,6 +93,8 @@ export class TenantsService {
     retentionDays,
     eventsPerSecond,
     dailyTokenBudget,
+    botOwners,
+    botAdmins,
     createdAt,
   }: Rows.Tenant): TenantDto {
     return {
@@ -103,6 +105,8 @@ export class TenantsService {
       retentionDays: retentionDays ?? this.settings.retentionDays,
       eventsPerSecond: eventsPerSecond ?? this.settings.limits.eventsPerSecond,
       dailyTokenBudget: dailyTokenBudget === null ? null : Number(dailyTokenBudget),
+      botOwners,
+      botAdmins,
       createdAt: createdAt.toISOString(),
     };
   }

@@ -25,11 +25,17 @@ export async function checkScript(source: string, path: string, { runScript }: K
 }
 
 /** Calls the script with the event. Throws a HookFailure. The value is null if it returned nothing. */
-export async function callScript(
+export function callScript(script: Script, call: Call<object> & { signal?: AbortSignal }): ReturnType<typeof callScriptWith> {
+  return callScriptWith(script, call.envelope.bytes, call);
+}
+
+/** Likewise, with any JSON. */
+export async function callScriptWith(
   script: Script,
-  { envelope, timeoutMs, signal, services }: Call<object> & { signal?: AbortSignal },
+  input: Buffer,
+  { timeoutMs, signal, services }: Pick<Call<object>, 'timeoutMs' | 'services'> & { signal?: AbortSignal },
 ): Promise<{ value: Json; logs: string[] }> {
-  const { output, logs } = await services.runScript({ ...script, input: envelope.bytes, timeoutMs, signal });
+  const { output, logs } = await services.runScript({ ...script, input, timeoutMs, signal });
   // The script may wrap what it was given.
   const depth = services.limits.jsonDepth + 2;
   try {

@@ -86,6 +86,8 @@ export const openaiProvider: Provider = {
           { model, input: texts.map((text) => text.toWellFormed()), encoding_format: 'float' },
           { signal },
         ),
+      speak: ({ model, voice, text, format, speed }, signal) =>
+ client.audio.speech.create({ model, voice, input: text.toWellFormed(), response_format: format, speed }, { signal }),
       models: async (signal) => (await client.models.list({ signal })).data.map(({ id }) => id),
     };
   },

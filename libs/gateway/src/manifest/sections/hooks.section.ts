@@ -1,5 +1,4 @@
 import { Inject, Injectable } from '@nestjs/common';
-import type { Connection } from '#contracts';
 import { HIDDEN, kindNamed } from '#hooks';
 import type { Settings, Transaction } from '#platform';
 import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
@@ -21,6 +20,7 @@ import { HooksStore } from '../../hooks/hooks.store.js';
 import { SETTINGS } from '../../server/tokens.js';
 import type { Outlook } from '../outlook.js';
 import type { Checked, Created, Reference, Section, View, Writes } from '../section.js';
+import { referencesIn, servicesIn } from './config-references.js';
 import { checkSameKind } from './same-kind.js';
 
 @Injectable()
@@ -60,23 +60,14 @@ export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedS
   async check(entry: CreateHookDto, stored: StoredHook | undefined, outlook: Outlook): Promise<Checked<CheckedSpec>> {
     checkSameKind(entry, stored?.spec);
     const secret = stored && this.secretOf(stored);
-    const services = {
-      ...this.services.of(outlook.tenantId),
-      connection: async (name: string): Promise<Connection | undefined> =>
-        outlook.find('connection', name) as Connection | undefined,
-      hasAgent: async (name: string): Promise<boolean> => outlook.find('agent', name) !== undefined,
-    };
+    const services = servicesIn(outlook, this.services);
     const spec = stored ? replacedSpec(stored.spec, entry, secret) : newSpec(entry);
     const wanted = await checkSpec(spec, services, stored?.spec);
     return { wanted, view: viewOf(wanted.spec, wanted.secret ?? secret), warnings: wanted.warnings };
   }
 
   references(clear: object): Reference[] {
-    const config = (clear as HookSpec).config as Record<string, string | undefined>;
-    return ['connection', 'agent'].flatMap((resource) => {
-      const name = config[resource];
-      return name === undefined ? [] : [{ resource, name }];
-    });
+    return referencesIn((clear as HookSpec).config);
   }
 
   async write(

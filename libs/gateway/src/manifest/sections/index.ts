@@ -1,5 +1,6 @@
 import type { SectionClass } from '../section.js';
 import { AgentsSection } from './agents.section.js';
+import { CommandsSection } from './commands.section.js';
 import { ConnectionsSection } from './connections.section.js';
 import { HooksSection } from './hooks.section.js';
 import { SchedulesSection } from './schedules.section.js';
@@ -12,4 +13,5 @@ export const SECTIONS: readonly SectionClass[] = [
   AgentsSection,
   HooksSection,
   SchedulesSection,
+  CommandsSection,
 ];

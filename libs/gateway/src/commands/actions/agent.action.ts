@@ -1,0 +1,27 @@
+import { fillPlaceholders } from '#chat';
+import { invalidField, Text } from '#contracts';
+import { checkTemplate, defineAction } from './action.js';
+
+const DEFAULT_INPUT = '{{text}}';
+
+export class AgentCommandConfig {
+  @Text({ description: 'The name of the agent that answers.', min: 1, max: 200, trim: true })
+  agent!: string;
+
+  @Text({ description: 'What it is asked, with placeholders.', min: 1, max: 16_000, optional: true, default: DEFAULT_INPUT })
+  input?: string;
+}
+
+export const agentAction = defineAction<AgentCommandConfig>({
+  name: 'agent',
+  config: AgentCommandConfig,
+  async check({ agent, input = DEFAULT_INPUT }, services) {
+    checkTemplate(input, 'config.input');
+    if (await services.hasAgent(agent)) return;
+    throw invalidField('config.agent', `config.agent names no agent: make ${JSON.stringify(agent)} first, with POST /v1/agents`);
+  },
+  run(invocation) {
+    const { agent, input = DEFAULT_INPUT } = invocation.config;
+    return { type: 'agent', agent, input: fillPlaceholders(input, invocation) };
+  },
+});

@@ -1,0 +1,35 @@
+import { Integer, Text } from '#contracts';
+import { callScriptWith, checkScript, HookFailure, SCRIPT_LIMITS } from '#hooks';
+import { CommandFailure, defineAction } from './action.js';
+import { callOf, maxAnswerBytes, outcomeOf } from './exchange.js';
+
+const DEFAULT_TIMEOUT_MS = 5000;
+
+export class ScriptCommandConfig {
+  @Text({
+    description: 'A JavaScript module whose default export takes the call and returns the reply.',
+    min: 1,
+    max: SCRIPT_LIMITS.sourceLength,
+    example: 'export default ({ args }) => `${args.length} words`;',
+  })
+  source!: string;
+
+  @Integer({ description: 'How long it may run.', min: 1, max: 30_000, optional: true, default: DEFAULT_TIMEOUT_MS })
+  timeoutMs?: number;
+}
+
+export const scriptAction = defineAction<ScriptCommandConfig>({
+  name: 'script',
+  config: ScriptCommandConfig,
+  check: ({ source }, services) => checkScript(source, 'config.source', services),
+  async run(invocation) {
+    const { config, services, signal } = invocation;
+    const script = { name: 'the script', source: config.source, maxOutputBytes: maxAnswerBytes(invocation) };
+    const timeoutMs = config.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+    try {
+      return outcomeOf((await callScriptWith(script, callOf(invocation), { timeoutMs, signal, services })).value);
+    } catch (error) {
+      throw error instanceof HookFailure ? new CommandFailure(error.message) : error;
+    }
+  },
+});

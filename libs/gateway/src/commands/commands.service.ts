@@ -1,0 +1,87 @@
+import { Injectable } from '@nestjs/common';
+import { Json, Problem } from '#contracts';
+import { ConfigCacheStore } from '../configuration/config-cache.store.js';
+import { type Caller, ConfigChangesStore, type ConfigTransaction } from '../configuration/config-changes.store.js';
+import { KindServicesStore } from '../configuration/kind-services.store.js';
+import { checkCanAdd } from '../configuration/named-resources.js';
+import { type Page, pageOf, type PageQuery } from '../http/paging.js';
+import { changedCommand, checkCommand, clashOf, commandFrom, type CommandSpec, hiddenCommand } from './command-spec.js';
+import type { CommandDto, CreateCommandDto, UpdateCommandDto } from './commands.dto.js';
+import { CommandsStore, MAX_COMMANDS, type StoredCommand } from './commands.store.js';
+
+/** A tenant's own commands, as a resource. The pipeline's CommandsService runs them. */
+@Injectable()
+export class CommandDefinitionsService {
+  constructor(
+    private readonly commands: CommandsStore,
+    private readonly changes: ConfigChangesStore,
+    private readonly configs: ConfigCacheStore,
+    private readonly services: KindServicesStore,
+  ) {}
+
+  async create(caller: Caller, request: CreateCommandDto): Promise<CommandDto> {
+    const { tenantId } = caller;
+    const spec = commandFrom(request);
+    await this.check(tenantId, spec);
+    const command = await this.changes.change(caller, async (transaction) => {
+      await checkCanAdd(transaction.prisma.command, { noun: 'command', tenantId, name: spec.name, limit: MAX_COMMANDS });
+      await this.checkFits(transaction, tenantId, spec);
+      return this.commands.insert(transaction, tenantId, spec);
+    });
+    return { ...commandDto(command), secret: spec.config.secret };
+  }
+
+  async list({ tenantId }: Caller, query: PageQuery): Promise<Page<CommandDto>> {
+    return pageOf(await this.commands.list(tenantId, query), query, commandDto);
+  }
+
+  async find({ tenantId }: Caller, id: string): Promise<CommandDto> {
+    return commandDto(await this.commands.find(tenantId, id));
+  }
+
+  /** The check may run a script, so it comes before the transaction, and again if another change slipped in. */
+  async update(caller: Caller, id: string, request: UpdateCommandDto): Promise<CommandDto> {
+    const { tenantId } = caller;
+    for (;;) {
+      const seen = await this.commands.find(tenantId, id);
+      const spec = changedCommand(seen.spec, request);
+      await this.check(tenantId, spec, seen.spec);
+      const updated = await this.changes.change(caller, async (transaction) => {
+        const stored = await this.commands.find(tenantId, seen.id, transaction);
+        if (!Json.of(stored.spec).equals(Json.of(seen.spec))) return undefined;
+        await this.checkFits(transaction, tenantId, spec, stored.id);
+        return this.commands.update(transaction, stored, spec);
+      });
+      if (updated) return commandDto(updated);
+    }
+  }
+
+  remove(caller: Caller, id: string): Promise<void> {
+    return this.changes.change(caller, async (transaction) => {
+      await this.commands.remove(transaction, await this.commands.find(caller.tenantId, id, transaction));
+    });
+  }
+
+  private async check(tenantId: string, spec: CommandSpec, stored?: CommandSpec): Promise<void> {
+    await this.configs.current(tenantId);
+    await checkCommand(spec, this.services.of(tenantId), stored);
+  }
+
+  /** What depends on the rest of the configuration, which holds still only within a change. */
+  private async checkFits(transaction: ConfigTransaction, tenantId: string, spec: CommandSpec, ownId?: string): Promise<void> {
+    const others = (await this.commands.heads(tenantId, transaction)).filter(({ id }) => id !== ownId);
+    const clash = clashOf(spec, others);
+    if (clash) throw new Problem('already_exists', clash);
+    const { connection, agent } = spec.config;
+    const { prisma } = transaction;
+    const isGone =
+      (connection && (await prisma.connection.count({ where: { tenantId, name: connection } })) === 0) ||
+      (agent && (await prisma.agent.count({ where: { tenantId, name: agent } })) === 0);
+    if (isGone) throw new Problem('wrong_state', `${JSON.stringify(connection ?? agent)} was just deleted; name another`);
+  }
+}
+
+function commandDto({ id, row, spec }: StoredCommand): CommandDto {
+  const { config, ...shown } = hiddenCommand(spec);
+  return { id, ...shown, config: Json.of(config), createdAt: row.createdAt.toISOString(), updatedAt: row.updatedAt.toISOString() };
+}

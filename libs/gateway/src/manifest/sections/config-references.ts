@@ -1,0 +1,21 @@
+import type { Connection } from '#contracts';
+import type { KindServices } from '#hooks';
+import type { KindServicesStore } from '../../configuration/kind-services.store.js';
+import type { Outlook } from '../outlook.js';
+import type { Reference } from '../section.js';
+
+/** For checking a config against the connections and agents that the manifest will leave. */
+export function servicesIn(outlook: Outlook, services: KindServicesStore): KindServices {
+  return {
+    ...services.of(outlook.tenantId),
+    connection: async (name) => outlook.find('connection', name) as Connection | undefined,
+    hasAgent: async (name) => outlook.find('agent', name) !== undefined,
+  };
+}
+
+export function referencesIn(config: object): Reference[] {
+  return ['connection', 'agent'].flatMap((resource) => {
+    const name = (config as Record<string, string | undefined>)[resource];
+    return name === undefined ? [] : [{ resource, name }];
+  });
+}

@@ -1,0 +1,72 @@
+import { Injectable } from '@nestjs/common';
+import { type ChatMessage, type CommandRequest, foldName, idIn, levelOf, type ParsedCommand, reaches } from '#chat';
+import { type Actor, firstIdAt, isId, Problem, timeOfId } from '#contracts';
+import { type Rows, storableText } from '#platform';
+import { approvalDto } from '../../approvals/approvals.dto.js';
+import { ApprovalsStore } from '../../approvals/approvals.store.js';
+
+const MAX_LISTED = 10;
+const MAX_REASON_LENGTH = 2000;
+
+/** A key that relays a whole group speaks for every member, so once the tenant names admins, only they count. */
+export function mayDecide({ origin, metadata, bot }: ChatMessage): boolean {
+  const isAdmin = reaches(levelOf(metadata, bot), 'admin');
+  if (origin.type === 'channel') return origin.verified && isAdmin;
+  return origin.mayApprove && (isAdmin || bot.owners.length + bot.admins.length === 0);
+}
+
+/** The id that `/approve` or `/deny` names, right or wrong. Anything else starts the reason. */
+export function approvalNamedBy({ args: [first = ''] }: ParsedCommand): string | undefined {
+  const id = foldName(first);
+  return id.startsWith('apr_') || isId('apr', `apr_${id}`) ? id : undefined;
+}
+
+/** `/approve` and `/deny`, for a sender who may use them. */
+@Injectable()
+export class ChatApprovalsService {
+  constructor(private readonly approvals: ApprovalsStore) {}
+
+  /** Gives the reply. */
+  async decide(tenantId: string, request: CommandRequest, command: ParsedCommand): Promise<string> {
+    const { message } = request;
+    const id = approvalNamedBy(command);
+    const found = await (id === undefined ? this.waiting(tenantId, request) : this.named(tenantId, id, message));
+    const [approval, another] = found;
+    if (!approval) return id === undefined ? 'Nothing here is waiting for approval.' : 'There is no such approval here.';
+    if (another) return [`Say which, as in /${command.name} ${approval.id}`, ...found.map(lineOf)].join('\n');
+    const reason = storableText(command.args.slice(id === undefined ? 0 : 1).join(' '), MAX_REASON_LENGTH) || undefined;
+    const status = command.name === 'approve' ? 'approved' : 'denied';
+    if (await this.approvals.rule(approval, { status, by: deciderOf(message), reason }))
+      return `${status === 'approved' ? 'Approved' : 'Denied'} ${lineOf(approval)}`;
+    const ended = approvalDto(await this.approvals.find(tenantId, approval.id));
+    return ended.decidedBy ? `${ended.id} was already ${ended.status}.` : `${ended.id} has expired.`;
+  }
+
+  /** Only those older than the message: its sender cannot have seen a later one, however late it is processed. */
+  private waiting(tenantId: string, { id, message }: CommandRequest): Promise<Rows.Approval[]> {
+    const before = firstIdAt('apr', timeOfId(id).getTime() + 1);
+    return this.approvals.openIn(tenantId, message.sessionKey, before, MAX_LISTED);
+  }
+
+  /** A channel's admin runs that bot, and not the tenant: what its other bots and programs ask is out of reach. */
+  private async named(tenantId: string, id: string, { origin, sessionKey }: ChatMessage): Promise<Rows.Approval[]> {
+    const whole = id.startsWith('apr_') ? id : `apr_${id}`;
+    if (!isId('apr', whole)) return [];
+    try {
+      const row = await this.approvals.find(tenantId, whole);
+      return origin.type === 'key' || row.sessionKey === sessionKey || row.ownerId === origin.channelId ? [row] : [];
+    } catch (error) {
+      if (error instanceof Problem && error.code === 'not_found') return [];
+      throw error;
+    }
+  }
+}
+
+function deciderOf({ actor, metadata }: ChatMessage): Actor {
+  const userId = idIn(metadata, 'userId');
+  return userId === undefined ? actor : { ...actor, name: `${storableText(userId, 200)} via ${actor.name}` };
+}
+
+function lineOf({ id, question, eventType }: Rows.Approval): string {
+  return `${id}: ${question ?? eventType}`;
+}
