@@ -6,6 +6,8 @@ export interface Segment {
 }
 
 const CQ_CODE = /\[CQ:([^,[\]]+)(,[^[\]]*)?\]/g;
+const IN_TEXT = /&(?:amp|#91|#93);/g;
+const IN_PARAMETER = /&(?:amp|#91|#93|#44);/g;
 const ESCAPES: Record<string, string> = { '&amp;': '&', '&#91;': '[', '&#93;': ']', '&#44;': ',' };
 
 /** A message is a string with CQ codes, a list of segments or one segment. */
@@ -19,7 +21,8 @@ function parseCq(message: string): Segment[] {
   const segments: Segment[] = [];
   let position = 0;
   const addText = (end: number): void => {
-    if (end > position) segments.push({ type: 'text', data: { text: unescape(message.slice(position, end)) } });
+    if (end > position)
+      segments.push({ type: 'text', data: { text: unescape(message.slice(position, end), IN_TEXT) } });
   };
   for (const { 0: code, 1: type, 2: parameters = '', index } of message.matchAll(CQ_CODE)) {
     addText(index);
@@ -33,10 +36,10 @@ function parseCq(message: string): Segment[] {
 
 function parseParameter(parameter: string): [string, string] {
   const [name = '', ...value] = parameter.split('=');
-  return [name, unescape(value.join('='))];
+  return [name, unescape(value.join('='), IN_PARAMETER)];
 }
 
 // In one pass, so that `&amp;#91;` becomes `&#91;` and not `[`.
-function unescape(text: string): string {
-  return text.replaceAll(/&(?:amp|#91|#93|#44);/g, (escape) => ESCAPES[escape]!);
+function unescape(text: string, escapes: RegExp): string {
+  return text.replaceAll(escapes, (escape) => ESCAPES[escape]!);
 }
