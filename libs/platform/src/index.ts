@@ -1,12 +1,14 @@
 export * from './concurrency/batcher.js';
 export * from './concurrency/budget.js';
 export * from './concurrency/sliced-queue.js';
+export * from './concurrency/poller.js';
 export * from './concurrency/repeater.js';
 export * from './concurrency/stopping.js';
 export * from './concurrency/watch.js';
 export * from './concurrency/within.js';
 export * from './database/database.js';
 export * from './database/errors.js';
+export type * from './database/listener.js';
 export * from './database/migrate.js';
 export * from './database/routine.js';
 export type * as Rows from './database/generated/client.js';

@@ -145,12 +145,19 @@ export function answerClientError(error: Error & { code?: string }, socket: Sock
     problem = new Problem('headers_too_large', 'the address and headers are larger than 16 KiB');
   if (error.code === 'ERR_HTTP_REQUEST_TIMEOUT')
     problem = new Problem('request_timeout', 'the request took too long to arrive');
+  writeProblem(socket, problem);
+  closeSoon(socket);
+}
+
+/** Answers on a connection that Fastify does not have, and ends it. */
+export function writeProblem(socket: Socket, problem: Problem): void {
   const body = JSON.stringify(problemDto(problem));
   const head = [
     `HTTP/1.1 ${problem.status} ${STATUS_CODES[problem.status]}`,
     'connection: close',
     `content-type: ${PROBLEM_TYPE}`,
   ];
+  if (problem.retryAfterSeconds !== undefined) head.push(`retry-after: ${problem.retryAfterSeconds}`);
+  if (problem.code === 'unauthorized') head.push('www-authenticate: Bearer');
   socket.end(`${head.join('\r\n')}\r\ncontent-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
-  closeSoon(socket);
 }

@@ -5,6 +5,7 @@ import { type Expiry, HistoryStore } from '../events/history.store.js';
 import { HookStatesStore } from '../hooks/hook-states.store.js';
 import { RemindersStore } from '../reminders/reminders.store.js';
 import { LOG, SETTINGS } from '../server/tokens.js';
+import { HeldSocketsStore } from '../sockets/held-sockets.store.js';
 import { TokenBudgetStore } from '../usage/token-budget.store.js';
 import { UsageStore } from '../usage/usage.store.js';
 
@@ -30,6 +31,7 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     private readonly reminders: RemindersStore,
     private readonly usage: UsageStore,
     private readonly budgets: TokenBudgetStore,
+    private readonly sockets: HeldSocketsStore,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {}
@@ -42,6 +44,7 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     this.repeat("remove deleted tenants' history", 0.5, () => this.purgeTenants());
     this.repeat('disable failing hooks', 0.05, () => this.disableFailingHooks());
     this.repeat('expire token usage', 0.05, () => this.usage.expire());
+    this.repeat("remove lost processes' sockets and calls", 0.05, () => this.sockets.sweep());
     this.repeat('resume what waited for tokens', 0.25, () => this.budgets.wakePostponed(), TIMELY_MS);
     this.repeat('expire approvals', 0.5, () => this.approvals.expireLapsed(), TIMELY_MS);
     this.repeat('tell hooks of idle sessions', 0.5, () => this.reminders.raiseDue(), TIMELY_MS);

@@ -6,6 +6,8 @@ import { newId, stringify } from '#contracts';
 import { Gate } from '../http/gate.js';
 import { answerClientError, ProblemFilter } from '../http/problems.js';
 import { traceRequests } from '../http/request-spans.js';
+import { SocketServer } from '../sockets/socket-server.js';
+import { UpgradeMessage } from '../sockets/upgrade-message.js';
 import { CoreModule, type Platform } from './core.module.js';
 
 /** Longer than the idle timeout of common load balancers, so that they never reuse a connection as it closes. */
@@ -25,6 +27,7 @@ export async function createApplication(platform: Platform, modules: Type[]): Pr
   const problems = new ProblemFilter(platform.log, platform.metrics);
   const adapter = new FastifyAdapter({
     genReqId: (): string => newId('req'),
+    http: { IncomingMessage: UpgradeMessage },
     keepAliveTimeout: KEEP_ALIVE_MS,
     requestTimeout: REQUEST_ARRIVAL_MS,
     return503OnClosing: false,
@@ -44,6 +47,7 @@ export async function createApplication(platform: Platform, modules: Type[]): Pr
   const fastify = adapter.getInstance<FastifyInstance>();
   fastify.setReplySerializer((payload) => stringify(payload));
   app.get(Gate).install(fastify, problems);
+  app.get(SocketServer).install(fastify.server);
   if (platform.tracing.tracer) traceRequests(fastify, platform.tracing.tracer);
   app.useGlobalFilters(problems);
   return app;

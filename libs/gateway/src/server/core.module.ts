@@ -51,6 +51,10 @@ import { RunWatchStore } from '../runs/run-watch.store.js';
 import { RunsStore } from '../runs/runs.store.js';
 import { SchedulesStore } from '../schedules/schedules.store.js';
 import { SessionsStore } from '../sessions/sessions.store.js';
+import { HeldSocketsStore } from '../sockets/held-sockets.store.js';
+import { SocketCallsStore } from '../sockets/socket-calls.store.js';
+import { SocketRelay } from '../sockets/socket-relay.js';
+import { SocketServer } from '../sockets/socket-server.js';
 import { TenantsStore } from '../tenants/tenants.store.js';
 import { McpServersStore } from '../tools/mcp-servers.store.js';
 import { ToolsStore } from '../tools/tools.store.js';
@@ -84,6 +88,7 @@ const STORES = [
   EngineStore,
   EventsStore,
   HealthStore,
+  HeldSocketsStore,
   HistoryStore,
   HooksStore,
   HookStatesStore,
@@ -99,6 +104,7 @@ const STORES = [
   RunWatchStore,
   SchedulesStore,
   SessionsStore,
+  SocketCallsStore,
   TenantsStore,
   TokenBudgetStore,
   ToolsStore,
@@ -147,6 +153,8 @@ export class CoreModule {
       Authenticator,
       Gate,
       OperationsService,
+      SocketRelay,
+      SocketServer,
     ];
     return { module: CoreModule, global: true, providers, exports: providers };
   }

@@ -53,3 +53,7 @@ export function relayError(reason: keyof typeof WHY, mayHaveActed: boolean): Rel
   const fate = mayHaveActed ? 'it may have been carried out' : 'nothing was sent';
   return new RelayError(reason, mayHaveActed, `${WHY[reason]}; ${fate}`);
 }
+
+export function isTooLarge(text: string): boolean {
+  return Buffer.byteLength(text) > MAX_RELAYED_BYTES;
+}

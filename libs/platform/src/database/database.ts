@@ -5,6 +5,7 @@ import { within } from '../concurrency/within.js';
 import type { Log } from '../observability/log.js';
 import { GuardedPool, Sockets, SturdyClient } from './connections.js';
 import { type Prisma, PrismaClient } from './generated/client.js';
+import { Listener, type ListenerOptions } from './listener.js';
 
 /** Runs hand-written SQL: on its own through the Database, or inside a Transaction. */
 export interface Sql {
@@ -96,6 +97,10 @@ export class Database implements Sql {
       signal.removeEventListener('abort', end);
       await client.end();
     }
+  }
+
+  listen(options: ListenerOptions): Listener {
+    return new Listener(this.connection, options);
   }
 
   async close(): Promise<void> {

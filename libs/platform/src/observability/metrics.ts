@@ -20,6 +20,7 @@ export class Metrics {
   );
   readonly runs = this.counter('hookline_runs_total', 'Runs that this worker ended.', 'status');
   readonly runsInFlight = this.gauge('hookline_runs_in_flight', 'Runs that this worker holds.');
+  readonly sockets = this.gauge('hookline_sockets', 'WebSockets that this process holds.');
   readonly databaseUp = this.gauge('hookline_database_up', '1 while the database answers.');
 
   constructor() {

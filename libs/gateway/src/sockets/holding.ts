@@ -1,0 +1,56 @@
+import { messageOf, newId } from '#contracts';
+import { type CallHandler, type CallOptions, isTooLarge, RelayError, relayError } from './relay-call.js';
+import type { OpenSocket } from './socket-route.js';
+
+const MAX_CALLS = 1000;
+
+/** A socket of this process, and the calls that are under way on it. */
+export class Holding {
+  readonly id = newId('sck');
+  /** Whether its row has been written. */
+  isListed = false;
+  private readonly drops = new Set<() => void>();
+
+  constructor(
+    readonly socket: OpenSocket,
+    private readonly handler: CallHandler,
+  ) {
+    socket.closed.addEventListener('abort', () => this.drops.forEach((drop) => drop()));
+  }
+
+  /** Never rejects, and ends in time whatever the handler does. */
+  call(payload: string, { timeoutMs, signal }: CallOptions): Promise<string | RelayError> {
+    if (this.socket.closed.aborted) return Promise.resolve(relayError('offline', false));
+    if (this.drops.size >= MAX_CALLS) return Promise.resolve(relayError('busy', false));
+    return new Promise((resolve) => {
+      const abandoned = new AbortController();
+      const end = (outcome: string | RelayError): void => {
+        clearTimeout(timer);
+        signal?.removeEventListener('abort', cancel);
+        this.drops.delete(drop);
+        resolve(outcome);
+      };
+      const abandon = (error: RelayError): void => {
+        end(error);
+        abandoned.abort(error);
+      };
+      const cancel = (): void => abandon(relayError('cancelled', true));
+      // An answer that came just before the close may still be on its way through the handler's promises.
+      const drop = (): void => void setImmediate(() => this.drops.has(drop) && abandon(relayError('dropped', true)));
+      const timer = setTimeout(() => abandon(relayError('timed_out', true)), timeoutMs);
+      signal?.addEventListener('abort', cancel);
+      this.drops.add(drop);
+      void this.ask(payload, abandoned.signal).then(end);
+    });
+  }
+
+  private async ask(payload: string, signal: AbortSignal): Promise<string | RelayError> {
+    try {
+      const answer = await this.handler(payload, signal);
+      return isTooLarge(answer) ? relayError('too_large', true) : answer;
+    } catch (error) {
+      if (error instanceof RelayError) return error;
+      return this.socket.closed.aborted ? relayError('dropped', true) : new RelayError('failed', true, messageOf(error));
+    }
+  }
+}

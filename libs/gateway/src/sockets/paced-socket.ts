@@ -1,0 +1,144 @@
+import { isUtf8 } from 'node:buffer';
+import type { Socket } from 'node:net';
+import type { WebSocket } from 'ws';
+import type { Problem } from '#contracts';
+import { CLOSE, type Opener, type OpenSocket, type Receiver, type SocketLimits } from './socket-route.js';
+
+const MAX_REASON_BYTES = 123;
+const MAX_UNANSWERED_PINGS = 2;
+/** How long a peer has to answer a close frame. */
+const GOODBYE_MS = 1000;
+
+/** A message, or the answer that a ping is owed. */
+type Arrival = string | (() => void);
+
+function cutReason(reason: string): Buffer {
+  const bytes = Buffer.alloc(MAX_REASON_BYTES);
+  return bytes.subarray(0, bytes.write(reason));
+}
+
+/** One WebSocket, held to its route's limits. */
+export class PacedSocket implements OpenSocket {
+  private readonly closing = new AbortController();
+  readonly closed = this.closing.signal;
+  private readonly arrivals: Arrival[] = [];
+  private receiver?: Receiver;
+  /** The opener, the receiver or the rate limit is being waited for, and the socket is not read meanwhile. */
+  private waiting = false;
+  private tokens: number;
+  private countedAt = performance.now();
+  private beatAt = performance.now();
+  private bytesAtBeat: number;
+  private unansweredPings = 0;
+
+  constructor(
+    private readonly webSocket: WebSocket,
+    private readonly wire: Socket,
+    private readonly limits: SocketLimits,
+    private readonly explain: (error: unknown) => Problem,
+  ) {
+    this.tokens = limits.rate.burst;
+    this.bytesAtBeat = wire.bytesRead;
+    webSocket.on('message', (data: Buffer, isBinary) => {
+      if (isBinary && !isUtf8(data)) this.close(CLOSE.unsupportedData, 'send messages as UTF-8 text');
+      else this.arrive(data.toString());
+    });
+    webSocket.on('ping', (data) => this.arrive(() => this.canSend() && webSocket.pong(data)));
+    // After an error, ws has sent the close code that fits it.
+    webSocket.on('error', () => this.end());
+    webSocket.on('close', () => this.closing.abort());
+  }
+
+  open(opener: Opener): void {
+    const opened = async (): Promise<void> => void (this.receiver = await opener(this));
+    this.waitFor(opened());
+  }
+
+  send(text: string): boolean {
+    if (!this.canSend()) return false;
+    this.webSocket.send(text);
+    return true;
+  }
+
+  close(code: number, reason: string): void {
+    this.arrivals.length = 0;
+    if (this.closed.aborted) return;
+    this.webSocket.close(code, cutReason(reason));
+    this.end();
+  }
+
+  /** Any byte is a sign of life, since a pong may be stuck behind a large message. */
+  beat(now: number): void {
+    if (this.closed.aborted || now - this.beatAt < this.limits.heartbeatMs) return;
+    if (this.waiting || this.wire.bytesRead > this.bytesAtBeat) this.unansweredPings = 0;
+    this.beatAt = now;
+    this.bytesAtBeat = this.wire.bytesRead;
+    if (this.unansweredPings++ >= MAX_UNANSWERED_PINGS) this.webSocket.terminate();
+    else this.webSocket.ping();
+  }
+
+  private canSend(): boolean {
+    if (this.webSocket.bufferedAmount > this.limits.maxUnsentBytes) {
+      this.close(CLOSE.tryLater, `more than ${this.limits.maxUnsentBytes} bytes were left unread`);
+    }
+    return this.webSocket.readyState === this.webSocket.OPEN;
+  }
+
+  private end(): void {
+    if (this.closed.aborted) return;
+    const timer = setTimeout(() => this.webSocket.terminate(), GOODBYE_MS);
+    this.webSocket.once('close', () => clearTimeout(timer)).resume();
+    this.closing.abort();
+  }
+
+  private arrive(arrival: Arrival): void {
+    if (this.closed.aborted) return;
+    this.arrivals.push(arrival);
+    this.deliver();
+  }
+
+  /** Goes on after the peer has closed: what it sent before that is not lost. */
+  private deliver(): void {
+    while (!this.waiting && this.arrivals.length > 0 && this.takeToken()) {
+      const arrival = this.arrivals.shift() as Arrival;
+      try {
+        const handled = typeof arrival === 'string' ? this.receiver?.(arrival) : arrival();
+        if (handled instanceof Promise) this.waitFor(handled);
+      } catch (error) {
+        this.fail(error);
+      }
+    }
+    if (!this.waiting && this.webSocket.isPaused) this.webSocket.resume();
+  }
+
+  private takeToken(): boolean {
+    const { perSecond, burst, past } = this.limits.rate;
+    const now = performance.now();
+    this.tokens = Math.min(burst, this.tokens + ((now - this.countedAt) * perSecond) / 1000);
+    this.countedAt = now;
+    if (this.tokens >= 1) {
+      this.tokens--;
+      return true;
+    }
+    if (past === 'close') this.close(CLOSE.policy, `more than ${perSecond} messages a second`);
+    else this.waitFor(new Promise((resolve) => setTimeout(resolve, ((1 - this.tokens) * 1000) / perSecond).unref()));
+    return false;
+  }
+
+  private waitFor(work: Promise<void>): void {
+    this.waiting = true;
+    if (!this.closed.aborted) this.webSocket.pause();
+    void work
+      .catch((error: unknown) => this.fail(error))
+      .then(() => {
+        this.waiting = false;
+        this.deliver();
+      });
+  }
+
+  private fail(error: unknown): void {
+    const { status, message } = this.explain(error);
+    if (status === 429 || status === 503) this.close(CLOSE.tryLater, message);
+    else this.close(status < 500 ? CLOSE.policy : CLOSE.internal, message);
+  }
+}

@@ -1,0 +1,56 @@
+import type pg from 'pg';
+import { Repeater } from '../concurrency/repeater.js';
+import { within } from '../concurrency/within.js';
+import { SturdyClient } from './connections.js';
+
+const RECONNECT_MS = 1000;
+const CLOSE_MS = 500;
+
+export interface ListenerOptions {
+  channel: string;
+  /** Called without a payload each time that listening begins, since what was sent before is lost. */
+  onNotification(payload?: string): void;
+  onError(error: unknown): void;
+}
+
+/** LISTENs on a connection of its own, and opens another when that one is lost. */
+export class Listener {
+  private client?: pg.Client;
+  private readonly keeper: Repeater;
+
+  constructor(
+    private readonly connection: pg.ClientConfig,
+    private readonly options: ListenerOptions,
+  ) {
+    this.keeper = new Repeater({
+      pauseMs: RECONNECT_MS,
+      task: (): Promise<void> => this.connect(),
+      onError: (error): void => options.onError(error),
+    }).start();
+  }
+
+  close(): Promise<void> {
+    return within(
+      CLOSE_MS,
+      this.keeper.stop().then(() => this.client?.end()),
+    );
+  }
+
+  private async connect(): Promise<void> {
+    if (this.client) return;
+    const client = (this.client = new SturdyClient(this.connection));
+    const drop = (): void => {
+      if (this.client === client) this.client = undefined;
+      void client.end();
+    };
+    client.once('error', drop).on('notification', ({ payload }) => this.options.onNotification(payload));
+    try {
+      await client.connect();
+      await client.query(`LISTEN ${client.escapeIdentifier(this.options.channel)}`);
+    } catch (error) {
+      drop();
+      throw error;
+    }
+    this.options.onNotification();
+  }
+}
