@@ -1,6 +1,7 @@
 export * from './connection.js';
 export * from './event-types.js';
 export * from './event.js';
+export * from './hidden.js';
 export * from './ids.js';
 export * from './json/json.js';
 export * from './json/path.js';

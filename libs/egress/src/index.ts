@@ -1,3 +1,4 @@
+export { EchoMask } from './echo-mask.js';
 export { Egress, type EgressOptions } from './egress.js';
 export { EgressError, type EgressErrorKind } from './egress-error.js';
 export type { EgressRequest, EgressResponse } from './exchange.js';

@@ -5,10 +5,14 @@ export * from './filter.js';
 export * from './headers.js';
 export * from './kind.js';
 export * from './kinds/connection.js';
-export { EchoMask } from './kinds/http/echo-mask.js';
+export { EchoMask } from '#egress';
 export { endpointOf } from './kinds/http/endpoint.js';
 export { checkConfig as checkHttpConfig } from './kinds/http/check-config.js';
-export { hideConfig as hideHttpConfig, restoreConfig as restoreHttpConfig, restoreCredentials } from './kinds/http/hide-config.js';
+export {
+  hideConfig as hideHttpConfig,
+  restoreConfig as restoreHttpConfig,
+  restoreCredentials,
+} from './kinds/http/hide-config.js';
 export * from './kinds/index.js';
 export * from './kinds/openviking/index.js';
 export { DEFAULT_REPLACEMENT, type RuleConfig } from './kinds/rule/rule.config.js';

@@ -8,8 +8,7 @@ import type { Causes, Runs } from './runs.js';
 import type { RunScript } from './sandbox/sandbox.js';
 import type { TokenBudget } from './token-budget.js';
 
-/** Shown in place of a secret. Sending it back in a change keeps the stored value. */
-export const HIDDEN = '[hidden]';
+export { HIDDEN } from '#contracts';
 
 /** The notice that a reminder becomes. */
 export const SESSION_IDLE = 'hookline.session.idle';

@@ -1,6 +1,5 @@
 import { Json, messageOf, stringify } from '#contracts';
-import { retryAfterMs } from '#egress';
-import { EchoMask } from '#hooks';
+import { EchoMask, retryAfterMs } from '#egress';
 import { answerIn, joinUrl, request } from '../http.js';
 import { type Fields, fieldsOf, idOf, textOf } from '../loose.js';
 import { type Link, PlatformError } from '../platform.js';

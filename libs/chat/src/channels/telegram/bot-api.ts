@@ -1,6 +1,5 @@
 import { type Json, stringify } from '#contracts';
-import { retryAfterMs } from '#egress';
-import { EchoMask } from '#hooks';
+import { EchoMask, retryAfterMs } from '#egress';
 import { answerIn, type Call, joinUrl, request } from '../http.js';
 import { fieldsOf, idOf, textOf } from '../loose.js';
 import { type Link, PlatformError } from '../platform.js';

@@ -1,5 +1,4 @@
-import { credentialsOf, parseTarget, type Target } from '#egress';
-import { EchoMask } from './echo-mask.js';
+import { EchoMask, credentialsOf, parseTarget, type Target } from '#egress';
 import type { HttpConfig } from './http.config.js';
 
 /** What is the same for every request of a hook. */

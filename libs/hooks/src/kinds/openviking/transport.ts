@@ -1,7 +1,6 @@
 import { type Connection, Json } from '#contracts';
-import { type Egress, EgressError, type EgressResponse, parseTarget, retryAfterMs } from '#egress';
+import { EchoMask, type Egress, EgressError, type EgressResponse, parseTarget, retryAfterMs } from '#egress';
 import type { Evidence } from '../../outcome.js';
-import { EchoMask } from '../http/echo-mask.js';
 import { OpenVikingError } from './openviking-error.js';
 
 export interface OpenVikingOptions {

@@ -1,4 +1,4 @@
-import { HIDDEN } from '../../kind.js';
+import { HIDDEN } from '#contracts';
 
 /** A longer secret is found by its start, which keeps the search linear. */
 const PROBE_LENGTH = 32;
