@@ -4,3 +4,5 @@ export * from './channels/split-text.js';
 export * from './commands/index.js';
 export type * from './message.js';
 export * from './metadata.js';
+export * from './card/card.js';
+export * from './card/painter.js';

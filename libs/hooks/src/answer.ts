@@ -17,6 +17,7 @@ import {
   type Verdict,
   VERDICTS,
 } from '#contracts';
+import { withoutStaleCard } from './card-image.js';
 import { HookFailure } from './outcome.js';
 
 const MAX_EXPIRY_MS = 30 * 86_400_000;
@@ -124,7 +125,7 @@ function rewrite(event: HookEvent, answer: Answer): HookEvent {
   const reply = answer.reply === undefined ? event.reply : replace(event.reply, answer.reply);
   if (data === event.data && metadata === event.metadata && reply === event.reply) return event;
   if (data !== event.data) checkData(event.type, data);
-  return joinReplyAndContent({ ...event, data, metadata, reply }, event);
+  return withoutStaleCard(joinReplyAndContent({ ...event, data, metadata, reply }, event), event);
 }
 
 function replace(current: Json | null, reply: Reply | null): Json | null {

@@ -95,6 +95,7 @@ export interface Kind<Config extends object = object> {
     onFailure?: 'allow' | 'block';
     timeoutMs?: number;
     concurrency?: number;
+    priority?: number;
   };
   /** Answering reaches nothing outside and costs no money, so a backtest needs no `sample`. */
   local?: true;

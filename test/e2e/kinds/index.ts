@@ -1,4 +1,5 @@
 import { agentFixture } from './agent.js';
+import { cardFixture } from './card.js';
 import { echoFixture, reactionFixture, whitelistFixture } from './chat.js';
 import type { KindFixture } from './fixture.js';
 import { httpFixture } from './http.js';
@@ -10,6 +11,7 @@ import { scriptFixture } from './script.js';
 export const FIXTURES: KindFixture[] = [
   // One line for each kind.
   agentFixture,
+  cardFixture,
   echoFixture,
   httpFixture,
   openVikingFixture,

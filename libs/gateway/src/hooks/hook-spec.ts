@@ -21,7 +21,7 @@ export interface CheckedSpec {
   warnings: string[];
 }
 
-type ModeDefaults = Pick<HookSpec, 'ordered' | 'timeoutMs' | 'onFailure' | 'concurrency'>;
+type ModeDefaults = Pick<HookSpec, 'ordered' | 'timeoutMs' | 'onFailure' | 'concurrency' | 'priority'>;
 
 function defaultsFor(kind: Kind, mode: HookMode): ModeDefaults {
   const own = kind.defaults?.(mode) ?? {};
@@ -30,6 +30,7 @@ function defaultsFor(kind: Kind, mode: HookMode): ModeDefaults {
     timeoutMs: own.timeoutMs ?? (mode === 'async' ? 15_000 : 5000),
     onFailure: mode === 'blocking' ? (own.onFailure ?? 'block') : null,
     concurrency: own.concurrency ?? 250,
+    priority: own.priority ?? 100,
   };
 }
 
@@ -40,7 +41,6 @@ export function newSpec(request: CreateHookDto): HookSpec {
   const defaults = defaultsFor(kind, mode);
   return {
     verdicts: ['allow', 'mute'],
-    priority: 100,
     shadow: false,
     enabled: true,
     paused: false,

@@ -1,5 +1,6 @@
 import type { Kind } from '../kind.js';
 import { agentKind } from './agent/agent.kind.js';
+import { cardKind } from './card/card.kind.js';
 import { echoKind } from './chat/echo.kind.js';
 import { reactionKind } from './chat/reaction.kind.js';
 import { whitelistKind } from './chat/whitelist.kind.js';
@@ -20,6 +21,7 @@ export const KINDS: readonly Kind[] = [
   whitelistKind,
   reactionKind,
   echoKind,
+  cardKind,
 ];
 
 export function kindNamed(name: string): Kind {

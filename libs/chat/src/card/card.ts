@@ -1,0 +1,17 @@
+export const CARD_THEMES = ['light', 'dark'] as const;
+export const MAX_CARD_CHARACTERS = 20_000;
+
+/** Lengths are in pixels before the picture is scaled up for dense screens. */
+export interface CardRequest {
+  markdown: string;
+  theme: (typeof CARD_THEMES)[number];
+  width: number;
+  fontSize: number;
+  maxHeight: number;
+  footer?: string;
+  /** Of the PNG in base64. */
+  maxBytes: number;
+}
+
+/** A PNG in base64, or why the text is better sent as it is. The reason never quotes the text. */
+export type Card = { image: string } | { refused: string };
