@@ -652,6 +652,49 @@ export interface paths {
         patch: operations["schedules_update"];
         trace?: never;
     };
+    "/v1/commands": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the tenant's own commands */
+        get: operations["commands_list"];
+        put?: never;
+        /**
+         * Make a chat command
+         * @description Only this answer shows the `secret` of an `http` command.
+         */
+        post: operations["commands_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/commands/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a command, by id or name */
+        get: operations["commands_find"];
+        put?: never;
+        post?: never;
+        /** Delete a command */
+        delete: operations["commands_remove"];
+        options?: never;
+        head?: never;
+        /**
+         * Change a command
+         * @description Its `kind` cannot be changed.
+         */
+        patch: operations["commands_update"];
+        trace?: never;
+    };
     "/v1/memories": {
         parameters: {
             query?: never;
@@ -864,7 +907,7 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** Turn all hooks off or on, or set retention or the token budget */
+        /** Turn all hooks off or on, or set retention, the token budget or the bot's admins */
         patch: operations["settings_update"];
         trace?: never;
     };
@@ -1061,6 +1104,12 @@ export interface components {
              * @description When it was last changed.
              */
             updatedAt: string;
+        };
+        AgentCommandConfig: {
+            /** @description The name of the agent that answers. */
+            agent: string;
+            /** @description What it is asked, with placeholders. Default: `"{{text}}"`. */
+            input?: string;
         };
         AgentConfig: {
             /**
@@ -1328,6 +1377,25 @@ export interface components {
             /** @description Makes it safe to send the event again for 24 hours. */
             idempotencyKey?: string | number;
         };
+        CardConfig: {
+            /** @description A reply with more characters than this is drawn. Default: `500`. */
+            threshold?: number;
+            /** @description Only replies from these sources are drawn. Empty: all. */
+            sources?: ("command" | "task" | "plugin" | "ai")[];
+            /**
+             * @description The colours. Default: `"light"`.
+             * @enum {string}
+             */
+            theme?: "light" | "dark";
+            /** @description In pixels. Default: `720`. */
+            width?: number;
+            /** @description Of plain text, in pixels. Default: `18`. */
+            fontSize?: number;
+            /** @description A reply that needs more pixels than this goes as text. Default: `4000`. */
+            maxHeight?: number;
+            /** @description A small line at the bottom, such as the bot's name. */
+            footer?: string;
+        };
         CatalogTool: {
             /** @description What an agent's `tools` lists, and hooks see as `toolName`. */
             name: string;
@@ -1362,6 +1430,58 @@ export interface components {
             hookSpecificOutput?: {
                 [key: string]: unknown;
             };
+        };
+        Command: {
+            /**
+             * @description What follows the `/`: letters of any script, digits, `_` and `-`. Case and width do not count.
+             * @example weather
+             */
+            name: string;
+            /** @description Other names for it. */
+            aliases: string[];
+            /** @description What `/help` says of it. */
+            description: string;
+            /**
+             * @description Its arguments, for `/help`.
+             * @example <city>
+             */
+            usage: string;
+            /**
+             * @description The least level that may run it.
+             * @enum {string}
+             */
+            level: "user" | "group_admin" | "group_owner" | "admin" | "owner";
+            /** @description False: it counts as unknown. */
+            enabled: boolean;
+            /**
+             * @description What it does.
+             * @enum {string}
+             */
+            kind: "text" | "script" | "http" | "agent" | "speech";
+            /** @description As its kind defines it. */
+            config: {
+                [key: string]: unknown;
+            } | components["schemas"]["TextCommandConfig"] | components["schemas"]["ScriptCommandConfig"] | components["schemas"]["HttpCommandConfig"] | components["schemas"]["AgentCommandConfig"] | components["schemas"]["SpeechCommandConfig"];
+            /** @description Starts with `cmd_`. */
+            id: string;
+            /** @description What signs the calls of an `http` command. Shown only when it is made. */
+            secret?: string;
+            /**
+             * Format: date-time
+             * @description When it was made.
+             */
+            createdAt: string;
+            /**
+             * Format: date-time
+             * @description When it was last changed.
+             */
+            updatedAt: string;
+        };
+        CommandPage: {
+            /** @description One page. */
+            items: components["schemas"]["Command"][];
+            /** @description Pass it as `cursor` for the next page. Null on the last. */
+            nextCursor: string | null;
         };
         ConfirmPlan: {
             /** @description Replaces the goal. */
@@ -1481,6 +1601,38 @@ export interface components {
             /** @description Stop after this many matching events. A blocking hook that calls out needs it, and allows 1000. */
             sample?: number;
         };
+        CreateCommand: {
+            /**
+             * @description What follows the `/`: letters of any script, digits, `_` and `-`. Case and width do not count.
+             * @example weather
+             */
+            name: string;
+            /** @description Other names for it. */
+            aliases?: string[];
+            /** @description What `/help` says of it. */
+            description?: string;
+            /**
+             * @description Its arguments, for `/help`.
+             * @example <city>
+             */
+            usage?: string;
+            /**
+             * @description The least level that may run it. Default: `"user"`.
+             * @enum {string}
+             */
+            level?: "user" | "group_admin" | "group_owner" | "admin" | "owner";
+            /** @description False: it counts as unknown. Default: `true`. */
+            enabled?: boolean;
+            /**
+             * @description What it does.
+             * @enum {string}
+             */
+            kind: "text" | "script" | "http" | "agent" | "speech";
+            /** @description As its kind defines it. */
+            config: {
+                [key: string]: unknown;
+            } | components["schemas"]["TextCommandConfig"] | components["schemas"]["ScriptCommandConfig"] | components["schemas"]["HttpCommandConfig"] | components["schemas"]["AgentCommandConfig"] | components["schemas"]["SpeechCommandConfig"];
+        };
         CreateConnection: {
             /**
              * @description Unique in the tenant. Hooks refer to it by this.
@@ -1511,11 +1663,11 @@ export interface components {
              * @description What it does.
              * @enum {string}
              */
-            kind: "http" | "openviking" | "prompt" | "rule" | "script" | "agent" | "whitelist" | "reaction" | "echo";
+            kind: "http" | "openviking" | "prompt" | "rule" | "script" | "agent" | "whitelist" | "reaction" | "echo" | "card";
             /** @description As its kind defines it. */
             config?: {
                 [key: string]: unknown;
-            } | components["schemas"]["HttpConfig"] | components["schemas"]["OpenVikingConfig"] | components["schemas"]["PromptConfig"] | components["schemas"]["RuleConfig"] | components["schemas"]["ScriptConfig"] | components["schemas"]["AgentConfig"] | components["schemas"]["WhitelistConfig"] | components["schemas"]["ReactionConfig"] | components["schemas"]["EchoConfig"];
+            } | components["schemas"]["HttpConfig"] | components["schemas"]["OpenVikingConfig"] | components["schemas"]["PromptConfig"] | components["schemas"]["RuleConfig"] | components["schemas"]["ScriptConfig"] | components["schemas"]["AgentConfig"] | components["schemas"]["WhitelistConfig"] | components["schemas"]["ReactionConfig"] | components["schemas"]["EchoConfig"] | components["schemas"]["CardConfig"];
             /**
              * @description Types, or patterns such as `message.*` and `*`.
              * @example [
@@ -1642,6 +1794,10 @@ export interface components {
             retentionDays?: number | null;
             /** @description How many tokens its hooks may use each day in UTC, input and output together. Null: no limit. */
             dailyTokenBudget?: number | null;
+            /** @description The `userId`s that have the level `owner` in posted messages. */
+            botOwners?: (string | number)[];
+            /** @description The `userId`s that have the level `admin` in posted messages. */
+            botAdmins?: (string | number)[];
             /**
              * @description For people to read.
              * @example Acme
@@ -1922,11 +2078,11 @@ export interface components {
              * @description What it does.
              * @enum {string}
              */
-            kind: "http" | "openviking" | "prompt" | "rule" | "script" | "agent" | "whitelist" | "reaction" | "echo";
+            kind: "http" | "openviking" | "prompt" | "rule" | "script" | "agent" | "whitelist" | "reaction" | "echo" | "card";
             /** @description As its kind defines it. */
             config: {
                 [key: string]: unknown;
-            } | components["schemas"]["HttpConfig"] | components["schemas"]["OpenVikingConfig"] | components["schemas"]["PromptConfig"] | components["schemas"]["RuleConfig"] | components["schemas"]["ScriptConfig"] | components["schemas"]["AgentConfig"] | components["schemas"]["WhitelistConfig"] | components["schemas"]["ReactionConfig"] | components["schemas"]["EchoConfig"];
+            } | components["schemas"]["HttpConfig"] | components["schemas"]["OpenVikingConfig"] | components["schemas"]["PromptConfig"] | components["schemas"]["RuleConfig"] | components["schemas"]["ScriptConfig"] | components["schemas"]["AgentConfig"] | components["schemas"]["WhitelistConfig"] | components["schemas"]["ReactionConfig"] | components["schemas"]["EchoConfig"] | components["schemas"]["CardConfig"];
             /**
              * @description Types, or patterns such as `message.*` and `*`.
              * @example [
@@ -1988,6 +2144,23 @@ export interface components {
             items: components["schemas"]["Hook"][];
             /** @description Pass it as `cursor` for the next page. Null on the last. */
             nextCursor: string | null;
+        };
+        HttpCommandConfig: {
+            /** @description Where each call is posted. A user:password@ is sent as Basic auth. */
+            url: string;
+            /** @description Sent with each call, and never shown again. */
+            headers?: {
+                [key: string]: string;
+            };
+            /**
+             * Format: password
+             * @description Signs each call, as for an `http` hook. One is made if you give none.
+             */
+            secret?: string;
+            /** @description How long to wait for the answer. Default: `15000`. */
+            timeoutMs?: number;
+            /** @description A second call with the same `webhook-id` does no harm, so one that a crash cut off is sent again. Default: `false`. */
+            idempotent?: boolean;
         };
         HttpConfig: {
             /** @description Where each event is posted. A user:password@ in it is sent as Basic auth. */
@@ -2053,6 +2226,8 @@ export interface components {
             hooks?: components["schemas"]["CreateHook"][];
             /** @description Each is the body that makes a schedule, and is matched by its name. */
             schedules?: components["schemas"]["CreateSchedule"][];
+            /** @description Each is the body that makes a command, and is matched by its name. */
+            commands?: components["schemas"]["CreateCommand"][];
         };
         Memory: {
             /** @description Starts with `mem_`. */
@@ -2119,6 +2294,10 @@ export interface components {
             eventsPerSecond: number;
             /** @description How many tokens its hooks may use each day in UTC. Null: no limit. */
             dailyTokenBudget: number | null;
+            /** @description Its bot's owners, in posted messages. */
+            botOwners: (string | number)[];
+            /** @description Its bot's admins, in posted messages. */
+            botAdmins: (string | number)[];
             /**
              * Format: date-time
              * @description When it was made.
@@ -2160,7 +2339,7 @@ export interface components {
              * @description What sort of thing it is.
              * @enum {string}
              */
-            resource: "connection" | "tool" | "agent" | "hook" | "schedule";
+            resource: "connection" | "tool" | "agent" | "hook" | "schedule" | "command";
             /** @description Its name. */
             name: string;
             /**
@@ -2554,11 +2733,11 @@ export interface components {
              * @description What it does.
              * @enum {string}
              */
-            kind: "http" | "openviking" | "prompt" | "rule" | "script" | "agent" | "whitelist" | "reaction" | "echo";
+            kind: "http" | "openviking" | "prompt" | "rule" | "script" | "agent" | "whitelist" | "reaction" | "echo" | "card";
             /** @description As its kind defines it. */
             config: {
                 [key: string]: unknown;
-            } | components["schemas"]["HttpConfig"] | components["schemas"]["OpenVikingConfig"] | components["schemas"]["PromptConfig"] | components["schemas"]["RuleConfig"] | components["schemas"]["ScriptConfig"] | components["schemas"]["AgentConfig"] | components["schemas"]["WhitelistConfig"] | components["schemas"]["ReactionConfig"] | components["schemas"]["EchoConfig"];
+            } | components["schemas"]["HttpConfig"] | components["schemas"]["OpenVikingConfig"] | components["schemas"]["PromptConfig"] | components["schemas"]["RuleConfig"] | components["schemas"]["ScriptConfig"] | components["schemas"]["AgentConfig"] | components["schemas"]["WhitelistConfig"] | components["schemas"]["ReactionConfig"] | components["schemas"]["EchoConfig"] | components["schemas"]["CardConfig"];
             /**
              * @description Types, or patterns such as `message.*` and `*`.
              * @example [
@@ -2673,6 +2852,15 @@ export interface components {
             /** @description Pass it as `cursor` for the next page. Null on the last. */
             nextCursor: string | null;
         };
+        ScriptCommandConfig: {
+            /**
+             * @description A JavaScript module whose default export takes the call and returns the reply.
+             * @example export default ({ args }) => `${args.length} words`;
+             */
+            source: string;
+            /** @description How long it may run. Default: `5000`. */
+            timeoutMs?: number;
+        };
         ScriptConfig: {
             /**
              * @description A JavaScript module whose default export takes the event and returns an answer.
@@ -2717,6 +2905,25 @@ export interface components {
             /** @description Pass it as `cursor` for the next page. Null on the last. */
             nextCursor: string | null;
         };
+        SpeechCommandConfig: {
+            /** @description The name of a connection of the kind `openai`. */
+            connection: string;
+            /** @description A speech model of that service. */
+            model: string;
+            /** @description One of its voices. */
+            voice: string;
+            /** @description What is spoken, with placeholders. Default: `"{{text}}"`. */
+            input?: string;
+            /**
+             * @description Of the audio. Default: `"mp3"`.
+             * @enum {string}
+             */
+            format?: "mp3" | "opus" | "wav";
+            /** @description 1 is the voice's own pace. */
+            speed?: number;
+            /** @description How long to wait for the audio. Default: `60000`. */
+            timeoutMs?: number;
+        };
         Status: {
             /**
              * @description Always `ok`.
@@ -2739,6 +2946,10 @@ export interface components {
             eventsPerSecond: number;
             /** @description How many tokens its hooks may use each day in UTC. Null: no limit. */
             dailyTokenBudget: number | null;
+            /** @description Its bot's owners, in posted messages. */
+            botOwners: (string | number)[];
+            /** @description Its bot's admins, in posted messages. */
+            botAdmins: (string | number)[];
             /**
              * Format: date-time
              * @description When it was made.
@@ -2804,6 +3015,13 @@ export interface components {
             answer: components["schemas"]["Answer"] | null;
             /** @description What its script logged. */
             logs?: string[];
+        };
+        TextCommandConfig: {
+            /**
+             * @description The reply, with placeholders.
+             * @example Hello, {{1|stranger}}!
+             */
+            text: string;
         };
         Tool: {
             /**
@@ -2949,6 +3167,38 @@ export interface components {
             /** @description With OpenViking: the same as that of the hook that feeds it. */
             speakerPrefix?: string;
         };
+        UpdateCommand: {
+            /**
+             * @description What follows the `/`: letters of any script, digits, `_` and `-`. Case and width do not count.
+             * @example weather
+             */
+            name?: string;
+            /** @description Other names for it. */
+            aliases?: string[];
+            /** @description What `/help` says of it. */
+            description?: string;
+            /**
+             * @description Its arguments, for `/help`.
+             * @example <city>
+             */
+            usage?: string;
+            /**
+             * @description The least level that may run it.
+             * @enum {string}
+             */
+            level?: "user" | "group_admin" | "group_owner" | "admin" | "owner";
+            /** @description False: it counts as unknown. */
+            enabled?: boolean;
+            /**
+             * @description What it does.
+             * @enum {string}
+             */
+            kind?: "text" | "script" | "http" | "agent" | "speech";
+            /** @description Merged into the stored config; null removes a field. */
+            config?: {
+                [key: string]: unknown;
+            };
+        };
         UpdateConnection: {
             /**
              * @description Unique in the tenant. Hooks refer to it by this.
@@ -2979,7 +3229,7 @@ export interface components {
              * @description What it does.
              * @enum {string}
              */
-            kind?: "http" | "openviking" | "prompt" | "rule" | "script" | "agent" | "whitelist" | "reaction" | "echo";
+            kind?: "http" | "openviking" | "prompt" | "rule" | "script" | "agent" | "whitelist" | "reaction" | "echo" | "card";
             /** @description Merged into the stored config. Null removes a field, but a rule's `reply: null` is a setting. */
             config?: {
                 [key: string]: unknown;
@@ -3066,6 +3316,10 @@ export interface components {
             retentionDays?: number | null;
             /** @description How many tokens its hooks may use each day in UTC, input and output together. Null: no limit. */
             dailyTokenBudget?: number | null;
+            /** @description The `userId`s that have the level `owner` in posted messages. */
+            botOwners?: (string | number)[];
+            /** @description The `userId`s that have the level `admin` in posted messages. */
+            botAdmins?: (string | number)[];
         };
         UpdateTenant: {
             /** @description False turns all hooks off: events are stored and allowed, and waiting deliveries wait. */
@@ -3074,6 +3328,10 @@ export interface components {
             retentionDays?: number | null;
             /** @description How many tokens its hooks may use each day in UTC, input and output together. Null: no limit. */
             dailyTokenBudget?: number | null;
+            /** @description The `userId`s that have the level `owner` in posted messages. */
+            botOwners?: (string | number)[];
+            /** @description The `userId`s that have the level `admin` in posted messages. */
+            botAdmins?: (string | number)[];
             /**
              * @description For people to read.
              * @example Acme
@@ -7667,6 +7925,472 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `already_exists` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    commands_list: {
+        parameters: {
+            query?: {
+                /** @description How many to return. Default: `50`. */
+                limit?: number;
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+            };
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description CommandPage */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommandPage"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    commands_create: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CreateCommand"];
+            };
+        };
+        responses: {
+            /** @description Command */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Command"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `already_exists`, `limit_reached` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    commands_find: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Command */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Command"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    commands_remove: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    commands_update: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["UpdateCommand"];
+            };
+        };
+        responses: {
+            /** @description Command */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Command"];
                 };
             };
             /** @description `invalid_json`, `invalid_request`, `tenant_required` */
