@@ -46,15 +46,20 @@ async function startHolder(leaseMs: number) {
 }
 
 /** A peer that answers with what `reply` returns, or stays silent. */
-async function connect(holder: Holder, reply?: (payload: string) => object, name = `peer_${++names}`, tenant = 'ten_a') {
+async function connect(
+  holder: Holder,
+  reply?: (payload: string) => object,
+  name = `peer_${++names}`,
+  tenant = 'ten_a',
+) {
   const peer = await dial(`${holder.url}/peers/${tenant}/${name}`);
   peer.socket.on('message', (data: Buffer) => {
     const { id, payload } = JSON.parse(data.toString());
     if (id && reply) peer.socket.send(JSON.stringify({ id, ...reply(payload) }));
   });
   await expect.poll(() => peer.messages).toContain('{"ready":true}');
-  const field = (key: string) => peer.messages.flatMap((text) => JSON.parse(text)[key] ?? []);
-  return { ...peer, name, payloads: () => field('payload'), cancelled: () => field('cancel') };
+  const field = <Value>(key: string): Value[] => peer.messages.flatMap((text) => JSON.parse(text)[key] ?? []);
+  return { ...peer, name, payloads: () => field<string>('payload'), cancelled: () => field<number>('cancel') };
 }
 
 const echo = (payload: string) => ({ answer: payload });

@@ -50,7 +50,9 @@ export class Holding {
       return isTooLarge(answer) ? relayError('too_large', true) : answer;
     } catch (error) {
       if (error instanceof RelayError) return error;
-      return this.socket.closed.aborted ? relayError('dropped', true) : new RelayError('failed', true, messageOf(error));
+      return this.socket.closed.aborted
+        ? relayError('dropped', true)
+        : new RelayError('failed', true, messageOf(error));
     }
   }
 }

@@ -64,7 +64,12 @@ test('refusals are problems, and a fault gives nothing away', async () => {
 
 test('half a handshake is a 400 that names what is missing', async () => {
   const { root } = await serve();
-  const answer = await writeThenRead(root, ['GET /things/1 HTTP/1.1', 'host: a', 'connection: upgrade', 'upgrade: WebSocket']);
+  const answer = await writeThenRead(root, [
+    'GET /things/1 HTTP/1.1',
+    'host: a',
+    'connection: upgrade',
+    'upgrade: WebSocket',
+  ]);
   expect(answer).toMatchObject({ status: 400, body: { detail: expect.stringContaining('Sec-WebSocket-Key') } });
 });
 
