@@ -14,10 +14,16 @@ export interface Done {
 /** The OneBot program has no such action. */
 export class UnknownAction extends PlatformError {}
 
+/** The chat, or a message that the action names, is not known. */
+export class Missing extends PlatformError {}
+
 /** Over a socket, what HTTP says with a status is a `retcode` of 1000 more. Some programs leave the 1000 out. */
 const UNKNOWN = new Set(['404', '1404']);
 const MALFORMED = new Set(['400', '1400', '406', '413']);
 const WRONG_TOKEN = new Set(['401', '1401', '403', '1403']);
+/** Programs give one code for all that QQ refuses, so only their words tell what will not pass. */
+const SHUT_OUT = /muted|禁言|移出/i;
+const MISSING = /not found|不存在/i;
 
 export async function act(action: string, params: object, link: Link<OneBotConfig>): Promise<Done> {
   const { apiUrl, accessToken, secret } = link.config;
@@ -38,8 +44,9 @@ export async function act(action: string, params: object, link: Link<OneBotConfi
   // A wrong address gives a 404 too, and what waits should go out once that is mended.
   if (UNKNOWN.has(code)) throw new UnknownAction(failure, { ...details, final: reached });
   if (WRONG_TOKEN.has(code)) throw new PlatformError(`${failure}; check config.accessToken`, details);
+  if (reached && MISSING.test(said)) throw new Missing(failure, { ...details, final: true });
   const uncertain = /timeout|超时/i.test(said) || statusCode === 504;
-  throw new PlatformError(failure, { ...details, final: MALFORMED.has(code), uncertain });
+  throw new PlatformError(failure, { ...details, final: MALFORMED.has(code) || SHUT_OUT.test(said), uncertain });
 }
 
 interface Answer {

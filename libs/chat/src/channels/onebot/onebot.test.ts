@@ -170,6 +170,13 @@ describe('sending', () => {
     ]);
   });
 
+  test('a reply to a message that is gone goes without the quote', async () => {
+    const { qq, address, send } = await start();
+    address.messageId = '7';
+    await send({ type: 'text', text: 'hello', quotes: true });
+    expect(qq.sent).toEqual([{ type: 'text', chatId: address.chatId, text: 'hello' }]);
+  });
+
   test('a private message is answered in private, where QQ has no reactions', async () => {
     const { qq, send, fail } = await start({}, null);
     await send(HELLO);
@@ -186,8 +193,9 @@ describe('sending', () => {
   test.each([
     [1200, 'offline', HELLO, { final: false, uncertain: false }],
     [1200, 'Timeout: sendMsg', HELLO, { final: false, uncertain: true }],
+    [1200, '你已被禁言', HELLO, { final: true }],
     [1400, 'bad segment', HELLO, { final: true }],
-    [1200, 'msg not found', { type: 'reaction', emoji: '👍' } as const, { final: true }],
+    [1200, 'refused', { type: 'reaction', emoji: '👍' } as const, { final: true }],
   ])('retcode %d (%s) is a failure although the status is 200', async (code, cause, outgoing, details) => {
     const { qq, fail } = await start();
     qq.before = () => Promise.reject(new Refusal(code, `${cause} ${qq.accessToken}`));

@@ -1,12 +1,21 @@
 import type { Address } from '../../message.js';
 import { type Link, type Outgoing, PlatformError } from '../platform.js';
-import { act, type Done, UnknownAction } from './actions.js';
+import { act, type Done, Missing, UnknownAction } from './actions.js';
 import type { OneBotConfig } from './onebot.config.js';
 import type { Segment } from './segments.js';
 
-export function send(outgoing: Outgoing, to: Address, link: Link<OneBotConfig>): Promise<Done> {
+export async function send(outgoing: Outgoing, to: Address, link: Link<OneBotConfig>): Promise<Done> {
   if (outgoing.type === 'reaction') return react(outgoing.emoji, to, link);
-  const message = segmentsFor(outgoing, to);
+  try {
+    return await post(segmentsFor(outgoing, to), to, link);
+  } catch (error) {
+    // The quoted message was recalled, or the program forgot it in a restart.
+    if (!(error instanceof Missing) || outgoing.type !== 'text' || !outgoing.quotes) throw error;
+    return post(segmentsFor({ ...outgoing, quotes: false }, to), to, link);
+  }
+}
+
+function post(message: Segment[], to: Address, link: Link<OneBotConfig>): Promise<Done> {
   return to.type === 'group'
     ? act('send_group_msg', { group_id: BigInt(to.chatId), message }, link)
     : act('send_private_msg', { user_id: BigInt(to.chatId), message }, link);
