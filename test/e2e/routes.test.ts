@@ -1,3 +1,4 @@
+import { createHmac } from 'node:crypto';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
 import { beforeAll, expect, test } from 'vitest';
@@ -8,7 +9,7 @@ import { rawRequest } from '../support/tenant.js';
 
 const gateway = useGateway();
 const SCOPES = ['events', 'read', 'manage', 'approve', 'device'];
-const PUBLIC = ['GET /healthz', 'GET /readyz'];
+const PUBLIC = ['GET /healthz', 'GET /readyz', 'POST /v1/channels/{id}/webhook'];
 const LONG_AGO = '2020-01-01T00:00:00Z';
 
 /** A tenant with one of everything. */
@@ -40,8 +41,14 @@ async function furnish() {
     .body;
   const schedule = (await tenant.request('POST', '/v1/schedules', { name: 'spare', cron: '@yearly' })).body;
   const memory = (await tenant.request('POST', '/v1/memories', { userId: 'ann', text: 'Likes tea.' })).body;
-  const command = (await tenant.request('POST', '/v1/commands', { name: 'spare', kind: 'text', config: { text: 'Hi.' } })).body;
+  const command = (
+    await tenant.request('POST', '/v1/commands', { name: 'spare', kind: 'text', config: { text: 'Hi.' } })
+  ).body;
+  // Disabled, so that it calls nobody and its state stays as it is.
+  const bot = { name: 'spare', kind: 'onebot', config: { apiUrl: receiver.url, secret: 'spare' }, enabled: false };
+  const channel = (await tenant.request('POST', '/v1/channels', bot)).body;
   return {
+    channel,
     command,
     schedule,
     memory,
@@ -75,7 +82,10 @@ async function withRuns(world: World) {
 }
 
 /** For each route, a request that succeeds. `of` fills the path's `{id}`. A new route needs one line here. */
-const FIXTURES: Record<string, (world: World) => { of?: { id: string }; body?: object; query?: string }> = {
+const FIXTURES: Record<
+  string,
+  (world: World) => { of?: { id: string }; body?: object; query?: string; headers?: object }
+> = {
   'GET /healthz': () => ({}),
   'GET /readyz': () => ({}),
   'GET /metrics': () => ({}),
@@ -159,6 +169,17 @@ const FIXTURES: Record<string, (world: World) => { of?: { id: string }; body?: o
   'GET /v1/schedules/{id}': (w) => ({ of: w.schedule }),
   'PATCH /v1/schedules/{id}': (w) => ({ of: w.schedule, body: { enabled: false } }),
   'DELETE /v1/schedules/{id}': (w) => ({ of: w.schedule }),
+  'POST /v1/channels': () => ({ body: { name: 'new', kind: 'onebot', config: { accessToken: 'new' } } }),
+  'GET /v1/channels': () => ({}),
+  'GET /v1/channels/{id}': (w) => ({ of: w.channel }),
+  'PATCH /v1/channels/{id}': (w) => ({ of: w.channel, body: { admins: [1] } }),
+  'DELETE /v1/channels/{id}': (w) => ({ of: w.channel }),
+  'POST /v1/channels/{id}/test': (w) => ({ of: w.channel }),
+  'POST /v1/channels/{id}/webhook': (w) => ({
+    of: w.channel,
+    body: {},
+    headers: { 'x-signature': `sha1=${createHmac('sha1', 'spare').update('{}').digest('hex')}` },
+  }),
   'GET /v1/manifest': () => ({}),
   'GET /v1/deliveries': () => ({}),
   'GET /v1/deliveries/{id}': (w) => ({ of: w.delivered }),
@@ -186,10 +207,13 @@ beforeAll(async () => {
 /** Makes a route's request, and checks the response against the document. */
 async function call(route: string, world: World, apiKey?: string, query = '') {
   const [method, path] = route.split(' ') as [string, string];
-  const { of, body, query: own } = FIXTURES[route]!(world);
+  const { of, body, query: own, headers } = FIXTURES[route]!(world);
   if (own) query += `${query ? '&' : '?'}${own}`;
   const url = gateway.url + path.replace('{id}', encodeURIComponent(of?.id ?? '')) + query;
-  const answer = await rawRequest(url, method, body, apiKey ? { authorization: `Bearer ${apiKey}` } : {});
+  const answer = await rawRequest(url, method, body, {
+    ...headers,
+    ...(apiKey && { authorization: `Bearer ${apiKey}` }),
+  });
   const described = operations.get(route).responses[answer.status];
   expect(described, `${route} answered ${answer.status}: ${answer.text}`).toBeDefined();
   if (described.content) {

@@ -4,6 +4,7 @@ export * from './chain.js';
 export * from './filter.js';
 export * from './headers.js';
 export * from './kind.js';
+export * from './kinds/channel/channel.kind.js';
 export * from './kinds/connection.js';
 export { EchoMask } from '#egress';
 export { endpointOf } from './kinds/http/endpoint.js';

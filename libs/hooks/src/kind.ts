@@ -25,6 +25,8 @@ export interface KindServices {
   hasAgent(name: string): Promise<boolean>;
   /** By name. A config names its connection in a field `connection`, which keeps that from being deleted. */
   connection(name: string): Promise<Connection | undefined>;
+  /** One attempt at an outgoing message of that channel. */
+  sendToChannel(call: DeliveryCall<{ channelId: string }>): Promise<Outcome>;
   /** Has SESSION_IDLE delivered to this hook after that time, in place of any earlier reminder. Null cancels it. */
   remind(hookId: string, sessionKey: string, afterMs: number | null): Promise<void>;
 }

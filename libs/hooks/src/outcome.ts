@@ -33,7 +33,12 @@ export type Outcome = Evidence &
         /** The receiver may have acted on the request. */
         uncertain?: boolean;
       }
-    | { result: 'give-up'; error: string }
+    | {
+        result: 'give-up';
+        error: string;
+        /** Only this event was refused, which says nothing of the hook's health. */
+        blameless?: boolean;
+      }
     /** Given up, and the receiver wants nothing more: the hook is disabled. */
     | { result: 'gone'; error: string }
   );

@@ -24,6 +24,7 @@ export interface PlanItem {
   changes: Change[];
   warnings: string[];
   secret?: string;
+  reportsTo?: string;
 }
 
 export interface Plan {
@@ -48,10 +49,11 @@ export function readPlan(answer: Json, manifest: Manifest): Plan {
 export function planText({ dryRun, items }: Plan): string {
   const lines = items
     .filter(({ action }) => action !== 'unchanged')
-    .flatMap(({ resource, name, action, changes, secret }) => [
+    .flatMap(({ resource, name, action, changes, secret, reportsTo }) => [
       `${ACTIONS[action].sign} ${resource} ${/\p{Cc}/u.test(name) ? JSON.stringify(name) : name}`,
       ...changes.map((change) => `    ${change.path}: ${changeText(change)}`),
       ...(secret ? [`    signing secret, shown only now: ${secret}`] : []),
+      ...(reportsTo ? [`    its platform reports to: ${reportsTo}`] : []),
     ]);
   const counts = Object.entries(ACTIONS).flatMap(([action, { done }]) => {
     const { length } = items.filter((item) => item.action === action);

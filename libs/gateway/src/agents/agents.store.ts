@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { invalidField, isId, nearest, newId, notFound } from '#contracts';
 import { Database, type Rows, type Transaction, Vault } from '#platform';
+import { checkNoChannelUses } from '../channels/channel-references.js';
 import { changedFields } from '../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
 import { checkNoHookUses } from '../configuration/hook-references.js';
@@ -49,8 +50,13 @@ export class AgentsStore {
   }
 
   /** For a request's field that names an agent. */
-  async referredTo(tenantId: string, name: string, path: string): Promise<StoredAgent> {
-    const { agent } = this.database.prisma;
+  async referredTo(
+    tenantId: string,
+    name: string,
+    path: string,
+    { prisma }: Pick<Transaction, 'prisma'> = this.database,
+  ): Promise<StoredAgent> {
+    const { agent } = prisma;
     const row = await agent.findFirst({ where: { tenantId, ...whereNamed(name) } });
     if (row) return this.open(row);
     const known = await agent.findMany({ where: { tenantId }, select: { name: true } });
@@ -80,6 +86,7 @@ export class AgentsStore {
     if (fields.includes('name')) {
       await checkNameIsFree(transaction.prisma.agent, { noun: 'agent', tenantId, name: spec.name });
       await checkNoHookUses(transaction, this.vault, tenantId, 'agent', stored.spec.name);
+      await checkNoChannelUses(transaction, tenantId, stored.spec.name);
     }
     const row = await transaction.prisma.agent.update({
       where: { id },
@@ -92,6 +99,7 @@ export class AgentsStore {
   /** Its runs carry their own copy of its settings, and go on. */
   async remove(transaction: ConfigTransaction, { id, row }: StoredAgent): Promise<void> {
     await checkNoHookUses(transaction, this.vault, row.tenantId, 'agent', row.name);
+    await checkNoChannelUses(transaction, row.tenantId, row.name);
     await transaction.prisma.agent.delete({ where: { id } });
     transaction.changed({ resource: 'agent', action: 'deleted', id, name: row.name });
   }

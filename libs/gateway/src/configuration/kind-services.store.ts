@@ -16,6 +16,8 @@ const MAX_KEPT = 10_000;
 export class KindServicesStore {
   /** Set by the HookRunsService. */
   runs!: Runs;
+  /** Set by the ChannelSenderService. */
+  sendToChannel!: KindServices['sendToChannel'];
   /** Every attempt asks for them. They hold no configuration, so they never go out of date. */
   private readonly kept = new LRUCache<string, KindServices>({ max: MAX_KEPT });
 
@@ -43,6 +45,7 @@ export class KindServicesStore {
       runScript: (request) => this.sandbox.run(tenantId, request),
       tokens: { request: (request) => this.budgets.request(tenantId, request) },
       runs: this.runs,
+      sendToChannel: (call) => this.sendToChannel(call),
       hasAgent: (name) => this.agents.has(tenantId, name),
       // Whoever runs or saves a hook has just loaded the configuration, so the cached one is as new as the hook.
       connection: async (name) =>

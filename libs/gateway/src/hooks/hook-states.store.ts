@@ -83,7 +83,8 @@ export class HookStatesStore {
     return this.database.query(
       `SELECT h.id, h.tenant_id AS "tenantId", h.revision, h.name, s.failing_since AS "failingSince"
        FROM hookline.hook_states s JOIN hookline.hooks h ON h.id = s.hook_id
-       WHERE s.last_failure_at - s.failing_since >= $1 * interval '1 ms' AND h.enabled AND h.mode = 'async' LIMIT 100`,
+       WHERE s.last_failure_at - s.failing_since >= $1 * interval '1 ms' AND h.enabled AND h.mode = 'async'
+         AND h.kind <> 'channel' LIMIT 100`,
       [ms],
     );
   }

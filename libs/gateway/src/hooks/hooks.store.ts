@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { newId, notFound } from '#contracts';
-import { kindNamed, newSecret } from '#hooks';
+import { channelKind, kindNamed, newSecret } from '#hooks';
 import { Database, type Settings, type Transaction, Vault } from '#platform';
 import type { SigningSecret } from '../configuration/active-hook.js';
 import { changedFields } from '../configuration/changed-fields.js';
@@ -19,6 +19,8 @@ interface NewHook {
 }
 
 const include = { state: true } as const;
+/** A channel's hook is reached only through its channel. */
+const UNMANAGED = { kind: { not: channelKind.name } };
 
 @Injectable()
 export class HooksStore {
@@ -30,13 +32,16 @@ export class HooksStore {
   ) {}
 
   async list(tenantId: string, query: PageQuery): Promise<StoredHook[]> {
-    const rows = await this.database.prisma.hook.findMany({ ...newestFirst('hk', query, { tenantId }), include });
+    const rows = await this.database.prisma.hook.findMany({
+      ...newestFirst('hk', query, { tenantId, ...UNMANAGED }),
+      include,
+    });
     return rows.map((row) => openHook(row, this.vault));
   }
 
   /** Oldest first. */
   async all({ prisma }: Transaction, tenantId: string): Promise<StoredHook[]> {
-    const rows = await prisma.hook.findMany({ where: { tenantId }, orderBy: { id: 'asc' }, include });
+    const rows = await prisma.hook.findMany({ where: { tenantId, ...UNMANAGED }, orderBy: { id: 'asc' }, include });
     return rows.map((row) => openHook(row, this.vault));
   }
 
@@ -45,7 +50,7 @@ export class HooksStore {
     id: string,
     { prisma }: Pick<Transaction, 'prisma'> = this.database,
   ): Promise<StoredHook> {
-    const row = await prisma.hook.findFirst({ where: { tenantId, id }, include });
+    const row = await prisma.hook.findFirst({ where: { tenantId, id, ...UNMANAGED }, include });
     if (!row) throw notFound('hook', id);
     return openHook(row, this.vault);
   }
@@ -57,7 +62,9 @@ export class HooksStore {
   ): Promise<StoredHook & { secret?: string }> {
     const { spec } = checked;
     const limit = this.settings.limits.hooksPerTenant;
-    await checkCanAdd(transaction.prisma.hook, { noun: 'hook', tenantId, name: spec.name, limit });
+    const count = ({ where }: { where: object }): Promise<number> =>
+      transaction.prisma.hook.count({ where: { ...where, ...UNMANAGED } });
+    await checkCanAdd({ count }, { noun: 'hook', tenantId, name: spec.name, limit });
     const [{ id, secret }] = (await this.insertMany(transaction, tenantId, [checked])) as [NewHook];
     return { ...(await this.find(tenantId, id, transaction)), secret };
   }

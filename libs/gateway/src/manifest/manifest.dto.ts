@@ -66,6 +66,9 @@ export class PlanItemDto {
 
   @Text({ description: 'The signing secret made for a new hook or tool. It is shown only this once.', optional: true })
   secret?: string;
+
+  @Text({ description: "The path on this server that a channel's platform must call.", optional: true })
+  reportsTo?: string;
 }
 
 export class PlanDto {

@@ -90,7 +90,12 @@ export class Planner {
     stored?: { id: string },
   ): Promise<void> {
     if (entry.kind !== 'object') throw new Problem('invalid_request', 'must have fields, such as name and kind');
-    const { wanted, view, warnings = [] } = await section.check(parseShape(shape, entry), stored, this.outlook);
+    const {
+      wanted,
+      view,
+      warnings = [],
+      reportsTo,
+    } = await section.check(parseShape(shape, entry), stored, this.outlook);
     this.outlook.keep(resource, name, view.clear);
     const changes = stored ? fieldChanges(section.view(stored), view) : [];
     let action: PlanItemDto['action'] = 'unchanged';
@@ -101,7 +106,7 @@ export class Planner {
       action = 'update';
       writes.update.push({ stored, wanted });
     }
-    items.push({ resource, name, action, id: stored?.id ?? null, path, changes, warnings });
+    items.push({ resource, name, action, id: stored?.id ?? null, path, changes, warnings, reportsTo });
   }
 
   /** An editor may change a name in ways that nobody sees. That must not double a hook, or prune the real one. */

@@ -14,6 +14,8 @@ export interface Checked<Wanted> {
   wanted: Wanted;
   view: View;
   warnings?: string[];
+  /** As in the plan. */
+  reportsTo?: string;
 }
 
 export interface Writes<Stored, Wanted> {
@@ -25,6 +27,7 @@ export interface Writes<Stored, Wanted> {
 export interface Created {
   id: string;
   secret?: string;
+  reportsTo?: string;
 }
 
 /** Another thing, which must not be deleted while this one names it. */

@@ -6,6 +6,9 @@ import { AgentsStore } from '../agents/agents.store.js';
 import { ApprovalWatchStore } from '../approvals/approval-watch.store.js';
 import { ApprovalsStore } from '../approvals/approvals.store.js';
 import { CommandsStore } from '../commands/commands.store.js';
+import { ChannelLinksStore } from '../channels/channel-links.store.js';
+import { ChannelStateStore } from '../channels/channel-state.store.js';
+import { ChannelsStore } from '../channels/channels.store.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
@@ -28,6 +31,9 @@ import { OperationsController } from '../operations/operations.controller.js';
 import { OperationsService } from '../operations/operations.service.js';
 import { ChatApprovalsService } from '../pipeline/commands/chat-approvals.service.js';
 import { CommandsService } from '../pipeline/commands/commands.service.js';
+import { ChannelInboxService } from '../pipeline/channels/channel-inbox.service.js';
+import { ChannelOutboxService } from '../pipeline/channels/channel-outbox.service.js';
+import { ChannelSenderService } from '../pipeline/channels/channel-sender.service.js';
 import { AttemptsService } from '../pipeline/delivery/attempts.service.js';
 import { LeasesService } from '../pipeline/delivery/leases.service.js';
 import { RecorderService } from '../pipeline/delivery/recorder.service.js';
@@ -40,6 +46,7 @@ import { SyncHooksService } from '../pipeline/ingest/sync-hooks.service.js';
 import { KindCallerService } from '../pipeline/kind-caller.service.js';
 import { MemorySearchService } from '../pipeline/memory/memory-search.service.js';
 import { MessageIntakeService } from '../pipeline/messages/message-intake.service.js';
+import { Outbox } from '../pipeline/messages/outbox.js';
 import { RemindersStore } from '../reminders/reminders.store.js';
 import { RaisingService } from '../pipeline/raising.service.js';
 import { AgentModelService } from '../pipeline/runs/agent-model.service.js';
@@ -81,6 +88,9 @@ const STORES = [
   ApprovalsStore,
   ApprovalWatchStore,
   CommandsStore,
+  ChannelLinksStore,
+  ChannelsStore,
+  ChannelStateStore,
   ConfigCacheStore,
   ConfigChangesStore,
   ConnectionsStore,
@@ -117,6 +127,9 @@ const PIPELINE = [
   AttemptsService,
   ChatApprovalsService,
   CommandsService,
+  ChannelInboxService,
+  ChannelSenderService,
+  { provide: Outbox, useClass: ChannelOutboxService },
   CommitService,
   HookRunsService,
   IdempotencyService,

@@ -1,9 +1,13 @@
 import { Module } from '@nestjs/common';
+import { ChannelConnectorService } from '../pipeline/channels/channel-connector.service.js';
 import { DispatcherService } from '../pipeline/delivery/dispatcher.service.js';
 import { SweeperService } from '../pipeline/delivery/sweeper.service.js';
 import { HousekeepingService } from '../pipeline/housekeeping.service.js';
 import { SchedulerModule } from './scheduler.module.js';
 
 /** Makes a process a worker. */
-@Module({ imports: [SchedulerModule], providers: [DispatcherService, SweeperService, HousekeepingService] })
+@Module({
+  imports: [SchedulerModule],
+  providers: [DispatcherService, SweeperService, HousekeepingService, ChannelConnectorService],
+})
 export class DeliveryModule {}

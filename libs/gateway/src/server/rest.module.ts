@@ -42,11 +42,12 @@ import { CatalogService } from '../tools/catalog.service.js';
 import { ToolsController } from '../tools/tools.controller.js';
 import { ToolsService } from '../tools/tools.service.js';
 import { AdaptersModule } from './adapters.module.js';
+import { ChannelsModule } from './channels.module.js';
 import { UsageController } from '../usage/usage.controller.js';
 
 /** The routes under /v1, in the order in which /docs shows them. */
 @Module({
-  imports: [AdaptersModule],
+  imports: [AdaptersModule, ChannelsModule],
   controllers: [
     IngestController,
     EventsController,

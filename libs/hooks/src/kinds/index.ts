@@ -1,6 +1,7 @@
 import type { Kind } from '../kind.js';
 import { agentKind } from './agent/agent.kind.js';
 import { cardKind } from './card/card.kind.js';
+import { channelKind } from './channel/channel.kind.js';
 import { echoKind } from './chat/echo.kind.js';
 import { reactionKind } from './chat/reaction.kind.js';
 import { whitelistKind } from './chat/whitelist.kind.js';
@@ -25,7 +26,7 @@ export const KINDS: readonly Kind[] = [
 ];
 
 export function kindNamed(name: string): Kind {
-  const kind = KINDS.find((candidate) => candidate.name === name);
+  const kind = name === channelKind.name ? channelKind : KINDS.find((candidate) => candidate.name === name);
   if (!kind) throw new Error(`this release has no hook kind "${name}"`);
   return kind;
 }

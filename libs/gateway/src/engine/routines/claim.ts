@@ -62,7 +62,7 @@ BEGIN
   moment := clock_timestamp();
 
   FOR ask IN SELECT * FROM jsonb_to_recordset(input->'asks') AS a ("hookId" text, slots int, bytes bigint) LOOP
-    SELECT h.concurrency, h.rate_limit, h.enabled AND NOT h.paused AND t.hooks_enabled AS active,
+    SELECT h.concurrency, h.rate_limit, h.enabled AND NOT h.paused AND (t.hooks_enabled OR h.kind = 'channel') AS active,
            t.config_version, s.probe_at, s.failing_since, s.rate_at
     INTO hook FROM hooks h,
       LATERAL (SELECT * FROM tenants WHERE id = h.tenant_id LIMIT 1) AS t,

@@ -25,7 +25,8 @@ BEGIN
   SELECT coalesce(jsonb_agg(jsonb_build_object('hookId', hook_id, 'tenantId', tenant_id, 'overdueMs',
     greatest(0, floor(extract(epoch FROM now() - greatest(due_at, probe_at)) * 1000))) ORDER BY due_at), '[]')
   INTO due FROM (SELECT * FROM oldest WHERE due_at <= horizon) AS o LEFT JOIN LATERAL (
-    SELECT h.enabled AND NOT h.paused AND (SELECT hooks_enabled FROM tenants WHERE id = h.tenant_id) AS active,
+    SELECT h.enabled AND NOT h.paused
+             AND (h.kind = 'channel' OR (SELECT hooks_enabled FROM tenants WHERE id = h.tenant_id)) AS active,
            (SELECT probe_at FROM hook_states WHERE hook_id = h.id) AS probe_at
     FROM hooks h WHERE h.id = o.hook_id LIMIT 1) AS hook ON true
   WHERE active IS NOT false AND (probe_at IS NULL OR probe_at <= horizon);

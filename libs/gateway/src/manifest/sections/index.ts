@@ -1,6 +1,7 @@
 import type { SectionClass } from '../section.js';
 import { AgentsSection } from './agents.section.js';
 import { CommandsSection } from './commands.section.js';
+import { ChannelsSection } from './channels.section.js';
 import { ConnectionsSection } from './connections.section.js';
 import { HooksSection } from './hooks.section.js';
 import { SchedulesSection } from './schedules.section.js';
@@ -14,4 +15,5 @@ export const SECTIONS: readonly SectionClass[] = [
   HooksSection,
   SchedulesSection,
   CommandsSection,
+  ChannelsSection,
 ];

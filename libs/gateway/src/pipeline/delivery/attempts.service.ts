@@ -96,7 +96,8 @@ export class AttemptsService {
       // Our fault, not the receiver's: it costs no step of the schedule and no health.
       return { delivery, lease: lease.token, uncertain: true, attempt: { ...attempt, error: INTERRUPTED } };
     }
-    if (outcome.result !== 'postponed') this.health.called(hook, attempt.error ?? null, startedAt);
+    const isBlameless = outcome.result === 'postponed' || (outcome.result === 'give-up' && outcome.blameless);
+    if (!isBlameless) this.health.called(hook, attempt.error ?? null, startedAt);
     const report: Attempted = {
       delivery,
       lease: lease.token,

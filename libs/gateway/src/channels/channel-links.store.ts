@@ -1,0 +1,48 @@
+import { Injectable } from '@nestjs/common';
+import { type BotIdentity, type Link, PlatformError } from '#chat';
+import { Json } from '#contracts';
+import { Egress } from '#egress';
+import { RelayError } from '../sockets/relay-call.js';
+import { SocketRelay } from '../sockets/socket-relay.js';
+import { socketName, webhookPath } from './channel-paths.js';
+import { platformOf } from './channel-spec.js';
+import { ChannelStateStore } from './channel-state.store.js';
+import type { StoredChannel } from './channels.store.js';
+
+const CONNECT_TIMEOUT_MS = 10_000;
+
+/** How this process reaches a channel's platform, whichever process holds its socket. */
+@Injectable()
+export class ChannelLinksStore {
+  constructor(
+    private readonly egress: Egress,
+    private readonly relay: SocketRelay,
+    private readonly state: ChannelStateStore,
+  ) {}
+
+  of({ id, row, spec }: StoredChannel, signal: AbortSignal, timeoutMs: number): Link<object> {
+    const link = { config: spec.config, egress: this.egress, signal, timeoutMs };
+    if (platformOf(spec).transport(spec.config) !== 'socket') return link;
+    const exchange = async (frame: Json): Promise<Json> => {
+      try {
+        return Json.trusted(await this.relay.call(row.tenantId, socketName(id), frame.text, { timeoutMs, signal }));
+      } catch (error) {
+        if (!(error instanceof RelayError)) throw error;
+        throw new PlatformError(error.message, { uncertain: error.mayHaveActed, final: error.reason === 'too_large' });
+      }
+    };
+    return { ...link, exchange };
+  }
+
+  hasSocket({ id, row }: StoredChannel): Promise<boolean> {
+    return this.relay.isHeld(row.tenantId, socketName(id));
+  }
+
+  /** Keeps who the bot is, or throws a PlatformError. */
+  async connect(channel: StoredChannel, signal: AbortSignal): Promise<BotIdentity> {
+    const link = this.of(channel, signal, CONNECT_TIMEOUT_MS);
+    const bot = await platformOf(channel.spec).connect(link, webhookPath(channel.id));
+    await this.state.identified(channel, bot);
+    return bot;
+  }
+}

@@ -1,0 +1,84 @@
+import { type Platform, PLATFORMS } from '#chat';
+import { invalid, invalidField, Json, parseShape } from '#contracts';
+import type { Egress } from '#egress';
+import { HIDDEN } from '#hooks';
+import type { CreateChannelDto, UpdateChannelDto } from './channels.dto.js';
+
+type Config = Record<string, unknown>;
+
+/** A channel as its owner defines it, with every default filled in and its secrets in the clear. */
+export type ChannelSpec = Omit<Required<CreateChannelDto>, 'config'> & { config: object };
+
+export const CHANNEL_DEFAULTS = { agent: null, owners: [], admins: [], enabled: true, rateLimit: null };
+
+export function platformOf({ kind }: { kind: string }): Platform {
+  const platform = PLATFORMS.find(({ name }) => name === kind);
+  if (!platform) throw new Error(`this release has no chat platform "${kind}"`);
+  return platform;
+}
+
+/** The channel as `request` alone defines it, but for the secrets of `stored` that it hides or that were made for it. */
+export function wholeSpec(request: CreateChannelDto, egress: Egress, stored?: ChannelSpec): ChannelSpec {
+  const config = settled(platformOf(request), request.config ?? Json.EMPTY_OBJECT, egress, stored?.config as Config);
+  return { ...CHANNEL_DEFAULTS, ...request, agent: request.agent || null, config };
+}
+
+export function changedSpec(stored: ChannelSpec, request: UpdateChannelDto, egress: Egress): ChannelSpec {
+  if ((request.kind ?? stored.kind) !== stored.kind)
+    throw invalidField('kind', 'kind cannot be changed; make a new channel');
+  const config = Json.of(hidden(stored).config).merge(request.config ?? Json.EMPTY_OBJECT);
+  return wholeSpec({ ...stored, ...request, config }, egress, stored);
+}
+
+export function hidden(spec: ChannelSpec): ChannelSpec {
+  const config: Config = { ...spec.config };
+  for (const secret of platformOf(spec).secrets) if (config[secret]) config[secret] = HIDDEN;
+  return { ...spec, config };
+}
+
+export function warningsOf(spec: ChannelSpec): string[] {
+  if (platformOf(spec).isVerified(spec.config)) return [];
+  return ["its config has no secret that proves the sender, so whoever knows its path can write in any user's name"];
+}
+
+/** Secrets do not follow a changed address: else whoever may edit a channel could have them sent to itself. */
+function settled(platform: Platform, given: Json, egress: Egress, stored: Config = {}): object {
+  const made = platform.secrets.filter((secret) => makes(platform, secret, stored, egress));
+  const kept = platform.secrets.filter((secret) => {
+    const value = given.get(secret)?.value;
+    return value === HIDDEN || (value === undefined && made.includes(secret));
+  });
+  const lacking = kept.filter((secret) => !stored[secret] && !made.includes(secret));
+  refuse(lacking, `is ${HIDDEN}, but none is stored; give the secret itself`);
+  const restored = Json.of(Object.fromEntries(kept.map((secret) => [secret, stored[secret]])));
+  const config = parseShape(platform.config, given.merge(restored), { path: 'config' }) as Config;
+  const server = serverOf(platform, config);
+  if (server !== undefined && server !== serverOf(platform, stored)) {
+    refuse(
+      kept.filter((secret) => !made.includes(secret)),
+      "must be given again when the platform's address changes",
+    );
+    for (const secret of kept) delete config[secret];
+  }
+  // What is not being changed is not checked again, so that a channel can always be disabled.
+  const isUnchanged = Object.keys(stored).length > 0 && Json.of(config).equals(Json.of(stored));
+  return isUnchanged ? stored : platform.settle(config, egress);
+}
+
+function refuse(secrets: string[], fault: string): void {
+  if (secrets.length > 0)
+    throw invalid(secrets.map((secret) => ({ path: `config.${secret}`, message: `config.${secret} ${fault}` })));
+}
+
+function serverOf(platform: Platform, config: Config): string | undefined {
+  return platform.server(config)?.replace(/(?<!\/)\/+$/, '');
+}
+
+/** Whether the platform makes this secret up when there is none. */
+function makes(platform: Platform, secret: string, stored: Config, egress: Egress): boolean {
+  try {
+    return Boolean((platform.settle({ ...stored, [secret]: undefined }, egress) as Config)[secret]);
+  } catch {
+    return false;
+  }
+}

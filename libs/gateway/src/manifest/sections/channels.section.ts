@@ -1,0 +1,86 @@
+import { Injectable } from '@nestjs/common';
+import { invalidField, quoteName } from '#contracts';
+import { Egress } from '#egress';
+import type { Transaction } from '#platform';
+import { reportPath } from '../../channels/channel-paths.js';
+import { CHANNEL_DEFAULTS, type ChannelSpec, hidden, warningsOf, wholeSpec } from '../../channels/channel-spec.js';
+import { CreateChannelDto } from '../../channels/channels.dto.js';
+import { ChannelsStore, MAX_CHANNELS, type StoredChannel } from '../../channels/channels.store.js';
+import { changedFields } from '../../configuration/changed-fields.js';
+import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
+import { HookStatesStore } from '../../hooks/hook-states.store.js';
+import type { Outlook } from '../outlook.js';
+import type { Checked, Created, Reference, Section, View, Writes } from '../section.js';
+import { checkSameKind } from './same-kind.js';
+
+@Injectable()
+export class ChannelsSection implements Section<CreateChannelDto, StoredChannel, ChannelSpec> {
+  static readonly key = 'channels';
+  static readonly resource = 'channel';
+  static readonly shape = CreateChannelDto;
+  readonly limit = MAX_CHANNELS;
+
+  constructor(
+    private readonly channels: ChannelsStore,
+    private readonly states: HookStatesStore,
+    private readonly egress: Egress,
+  ) {}
+
+  load(transaction: Transaction, tenantId: string): Promise<StoredChannel[]> {
+    return this.channels.all(transaction, tenantId);
+  }
+
+  nameOf({ spec }: StoredChannel): string {
+    return spec.name;
+  }
+
+  view({ spec }: StoredChannel): View {
+    return { clear: spec, shown: hidden(spec) };
+  }
+
+  export({ spec }: StoredChannel): object {
+    const { name, kind, config } = hidden(spec);
+    const unusual = changedFields<ChannelSpec>({ ...spec, ...CHANNEL_DEFAULTS }, spec) as (keyof ChannelSpec)[];
+    return { name, kind, ...Object.fromEntries(unusual.map((field) => [field, spec[field]])), config };
+  }
+
+  check(entry: CreateChannelDto, stored: StoredChannel | undefined, outlook: Outlook): Checked<ChannelSpec> {
+    checkSameKind(entry, stored?.spec);
+    const wanted = wholeSpec(entry, this.egress, stored?.spec);
+    if (wanted.agent !== null && !outlook.find('agent', wanted.agent))
+      throw invalidField('agent', `agent ${quoteName(wanted.agent)} does not exist; list it under agents`);
+    return {
+      wanted,
+      view: { clear: wanted, shown: hidden(wanted) },
+      warnings: warningsOf(wanted),
+      reportsTo: (stored && reportPath({ id: stored.id, spec: wanted })) ?? undefined,
+    };
+  }
+
+  references(clear: object): Reference[] {
+    const { agent } = clear as ChannelSpec;
+    return agent === null ? [] : [{ resource: 'agent', name: agent }];
+  }
+
+  async write(
+    transaction: ConfigTransaction,
+    tenantId: string,
+    { remove, update, create }: Writes<StoredChannel, ChannelSpec>,
+  ): Promise<Created[]> {
+    const touched = [...remove, ...update.map(({ stored }) => stored)].map(({ row }) => row.hookId);
+    await this.states.holdClaims(transaction, touched);
+    for (const stored of remove) await this.channels.remove(transaction, stored);
+    for (const { stored, wanted } of update) await this.channels.update(transaction, stored, wanted);
+    const created: Created[] = [];
+    for (const wanted of create) {
+      const channel = await this.channels.insert(transaction, tenantId, wanted);
+      created.push({ id: channel.id, reportsTo: reportPath(channel) ?? undefined });
+    }
+    return created;
+  }
+
+  async committed(_tenantId: string, { remove, update }: Writes<StoredChannel, ChannelSpec>): Promise<void> {
+    for (const stored of remove) await this.channels.removed(stored);
+    for (const { stored, wanted } of update) await this.channels.updated(stored, wanted);
+  }
+}

@@ -1,0 +1,92 @@
+import { Inject, Injectable } from '@nestjs/common';
+import type { Incoming } from '#chat';
+import { type Json, Problem } from '#contracts';
+import { isDatabaseUnavailable, type Log } from '#platform';
+import { ChannelLinksStore } from '../../channels/channel-links.store.js';
+import { platformOf } from '../../channels/channel-spec.js';
+import { ChannelStateStore } from '../../channels/channel-state.store.js';
+import type { StoredChannel } from '../../channels/channels.store.js';
+import { LOG } from '../../server/tokens.js';
+import { MessageIntakeService } from '../messages/message-intake.service.js';
+
+/** Time to fetch a picture, and less than platforms wait for a webhook. */
+const COMPLETE_TIMEOUT_MS = 8000;
+
+/** The database is away or a queue is full. */
+export function mayPassLater(error: unknown): boolean {
+  return error instanceof Problem ? error.status === 429 || error.status === 503 : isDatabaseUnavailable(error);
+}
+
+/** Turns what a platform reported, by any transport, into a committed message. */
+@Injectable()
+export class ChannelInboxService {
+  /** For each session, the last message on its way in. */
+  private readonly tails = new Map<string, Promise<unknown>>();
+
+  constructor(
+    private readonly intake: MessageIntakeService,
+    private readonly links: ChannelLinksStore,
+    private readonly state: ChannelStateStore,
+    @Inject(LOG) private readonly log: Log,
+  ) {}
+
+  /** Throws only what `mayPassLater`. The rest is dropped, or the platform would offer it for ever. */
+  async receive(channel: StoredChannel, update: Json): Promise<void> {
+    try {
+      const incoming = channel.spec.enabled ? platformOf(channel.spec).read(update, channel.bot) : null;
+      if (incoming) await this.acceptInTurn(channel, incoming);
+    } catch (error) {
+      if (mayPassLater(error)) throw error;
+      await this.drop(channel, error);
+    }
+  }
+
+  /** Never throws. */
+  async drop(channel: StoredChannel, error: unknown): Promise<void> {
+    const known = error instanceof Problem;
+    const ids = { tenantId: channel.row.tenantId, channelId: channel.id };
+    this.log.warn({ ...ids, ...(known ? { code: error.code } : { err: error }) }, 'a chat message was dropped');
+    await this.state.dropped(channel, known ? error.message : "Hookline's log has the cause").catch(() => {});
+  }
+
+  /** Messages of a chat are completed side by side, and committed in the order in which they came. */
+  private async acceptInTurn(channel: StoredChannel, incoming: Incoming): Promise<void> {
+    const sessionKey = sessionKeyOf(channel, incoming);
+    const turn = Promise.all([this.complete(channel, incoming), this.tails.get(sessionKey)]).then(([completed]) =>
+      this.accept(channel, sessionKey, completed),
+    );
+    const tail = turn.catch(() => {});
+    this.tails.set(sessionKey, tail);
+    await tail;
+    if (this.tails.get(sessionKey) === tail) this.tails.delete(sessionKey);
+    await turn;
+  }
+
+  private async complete(channel: StoredChannel, incoming: Incoming): Promise<Incoming> {
+    const link = this.links.of(channel, AbortSignal.timeout(COMPLETE_TIMEOUT_MS), COMPLETE_TIMEOUT_MS);
+    const completing = platformOf(channel.spec).complete?.(incoming, link);
+    return (await completing?.catch(() => undefined)) ?? incoming;
+  }
+
+  private accept({ id, row, spec }: StoredChannel, sessionKey: string, incoming: Incoming): Promise<unknown> {
+    const { address, content, metadata } = incoming;
+    return this.intake.accept(
+      row.tenantId,
+      {
+        sessionKey,
+        content,
+        metadata,
+        agent: spec.agent,
+        actor: { type: 'channel', id, name: spec.name },
+        origin: { type: 'channel', channelId: id, address, verified: platformOf(spec).isVerified(spec.config) },
+        bot: { owners: spec.owners, admins: spec.admins },
+      },
+      { repeatKey: `${id}:${incoming.repeatKey}` },
+    );
+  }
+}
+
+/** By the channel's id, so that a new name keeps the conversations. */
+function sessionKeyOf({ id }: StoredChannel, { address: { type, chatId, threadId } }: Incoming): string {
+  return [id, type, chatId, ...(threadId === undefined ? [] : [threadId])].join(':');
+}

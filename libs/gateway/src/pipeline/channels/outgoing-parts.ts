@@ -1,0 +1,53 @@
+import { createHash } from 'node:crypto';
+import { type Address, type ChatReply, type Outgoing, splitText } from '#chat';
+import { firstIdAt, timeOfId } from '#contracts';
+
+export const OUTGOING = 'hookline.channel.outgoing';
+const MAX_PIECES = 50;
+const ID_TAIL = 16;
+
+/** One delivery's worth. */
+export interface Part {
+  outgoing: Outgoing;
+  /** How many of the parts after it are sent only if the platform refuses this one. */
+  fallbacks?: number;
+}
+
+/** What an event of the type OUTGOING holds, encrypted. */
+export interface Parcel {
+  outgoing: Outgoing;
+  to: Address;
+  /** The deliveries that are not needed once this one has arrived. */
+  replaces: string[];
+}
+
+/** A card or a voice says what the text says, so the text is only their fallback. */
+export function partsOf({ text, metadata }: ChatReply, maxTextLength: number): Part[] {
+  const field = (name: string): string | undefined => {
+    const value = metadata?.get(name)?.value;
+    return typeof value === 'string' && value !== '' ? value : undefined;
+  };
+  const texts = piecesOf(text, maxTextLength).map((piece, index): Part => ({
+    outgoing: { type: 'text', text: piece, quotes: index === 0 },
+  }));
+  const [image, audio] = [field('cardImage'), field('audio')];
+  const media: Outgoing[] = [];
+  if (image && metadata?.get('isCardImage')?.value === true) media.push({ type: 'image', data: image });
+  if (audio) media.push({ type: 'voice', data: audio, mediaType: field('audioType') ?? 'audio/mpeg' });
+  const [first, ...others] = media;
+  if (!first) return texts;
+  return [{ outgoing: first, fallbacks: texts.length }, ...texts, ...others.map((outgoing) => ({ outgoing }))];
+}
+
+function piecesOf(text: string, maxTextLength: number): string[] {
+  const pieces = text.trim() === '' ? [] : splitText(text, maxTextLength);
+  if (pieces.length <= MAX_PIECES) return pieces;
+  return [...pieces.slice(0, MAX_PIECES - 1), `[${pieces.length - MAX_PIECES + 1} more messages were left out]`];
+}
+
+/** The same for every repeat, so that the primary key stops a second copy. Parts sort in order, just after their cause. */
+export function partId(prefix: string, causeId: string, purpose: string, index: number): string {
+  const time = firstIdAt(prefix, timeOfId(causeId).getTime() + 1).slice(0, -ID_TAIL);
+  const hash = createHash('sha256').update(`${causeId}:${purpose}`).digest('hex');
+  return time + hash.slice(0, ID_TAIL - 2) + index.toString(16).padStart(2, '0');
+}
