@@ -1039,6 +1039,89 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/channels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List channels */
+        get: operations["channels_list"];
+        put?: never;
+        /**
+         * Link a chat platform
+         * @description It connects in the background; `state` says how that goes.
+         */
+        post: operations["channels_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/channels/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a channel */
+        get: operations["channels_find"];
+        put?: never;
+        post?: never;
+        /** Delete a channel, and cancel what it has yet to send */
+        delete: operations["channels_remove"];
+        options?: never;
+        head?: never;
+        /**
+         * Change a channel
+         * @description A new address in `config` needs the secrets again.
+         */
+        patch: operations["channels_update"];
+        trace?: never;
+    };
+    "/v1/channels/{id}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Test a channel
+         * @description Connects now, and writes to no chat. The answer is 200 whatever is found.
+         */
+        post: operations["channels_test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/channels/{id}/webhook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take a platform's report
+         * @description For the platform to call. It takes no key: the channel's secret proves the sender.
+         */
+        post: operations["channels_report"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1416,6 +1499,82 @@ export interface components {
             /** @description It may run in `ask` mode. */
             readOnly: boolean;
         };
+        Channel: {
+            /**
+             * @description Unique in the tenant.
+             * @example support
+             */
+            name: string;
+            /**
+             * @description The chat platform.
+             * @enum {string}
+             */
+            kind: "onebot" | "telegram";
+            /** @description As its platform defines it. Secrets are never shown again: they read as `[hidden]`. */
+            config: {
+                [key: string]: unknown;
+            } | components["schemas"]["OneBotConfig"] | components["schemas"]["TelegramConfig"];
+            /** @description The name of the agent that answers when no hook or command does. */
+            agent: string | null;
+            /** @description The platform's ids of the users with the level `owner`. */
+            owners: (string | number)[];
+            /** @description Likewise, for the level `admin`. */
+            admins: (string | number)[];
+            /** @description A disabled channel drops what comes in, and sends nothing. */
+            enabled: boolean;
+            /** @description The most outgoing messages a second, over all workers. Null: the platform's usual rate. */
+            rateLimit: number | null;
+            /** @description Starts with `chn_`. */
+            id: string;
+            /** @description The `hookId` of its outgoing messages among the deliveries. */
+            hookId: string;
+            /** @description How it stands with its platform. */
+            state: components["schemas"]["ChannelState"];
+            /**
+             * Format: date-time
+             * @description When it was made.
+             */
+            createdAt: string;
+            /**
+             * Format: date-time
+             * @description When it was last changed.
+             */
+            updatedAt: string;
+        };
+        ChannelBot: {
+            /** @description The bot's own user id. */
+            id: string;
+            /** @description The name by which it is mentioned. */
+            username?: string;
+        };
+        ChannelPage: {
+            /** @description One page. */
+            items: components["schemas"]["Channel"][];
+            /** @description Pass it as `cursor` for the next page. Null on the last. */
+            nextCursor: string | null;
+        };
+        ChannelState: {
+            /**
+             * @description How messages come in.
+             * @enum {string}
+             */
+            transport: "webhook" | "socket" | "polling";
+            /** @description Where on this server the platform reports. Null with polling. */
+            path: string | null;
+            /** @description Its socket is open; or the platform answered Hookline's last call to connect or poll. */
+            connected: boolean;
+            /** @description Only the platform can have sent what it accepts. */
+            verified: boolean;
+            /** @description Who the platform says the bot is. */
+            bot: components["schemas"]["ChannelBot"] | null;
+            /** @description Why it could not connect, poll, take a message or send one. */
+            lastError: string | null;
+            /**
+             * Format: date-time
+             * @description When that was.
+             */
+            lastErrorAt: string | null;
+        };
         ClaudeCodeAnswer: {
             /**
              * @description Stops a prompt, a stop or a change of settings.
@@ -1600,6 +1759,32 @@ export interface components {
             hook?: components["schemas"]["CreateHook"];
             /** @description Stop after this many matching events. A blocking hook that calls out needs it, and allows 1000. */
             sample?: number;
+        };
+        CreateChannel: {
+            /**
+             * @description Unique in the tenant.
+             * @example support
+             */
+            name: string;
+            /**
+             * @description The chat platform.
+             * @enum {string}
+             */
+            kind: "onebot" | "telegram";
+            /** @description As its platform defines it. Secrets are never shown again: they read as `[hidden]`. */
+            config?: {
+                [key: string]: unknown;
+            } | components["schemas"]["OneBotConfig"] | components["schemas"]["TelegramConfig"];
+            /** @description The name of the agent that answers when no hook or command does. */
+            agent?: string | null;
+            /** @description The platform's ids of the users with the level `owner`. Default: `[]`. */
+            owners?: (string | number)[];
+            /** @description Likewise, for the level `admin`. Default: `[]`. */
+            admins?: (string | number)[];
+            /** @description A disabled channel drops what comes in, and sends nothing. Default: `true`. */
+            enabled?: boolean;
+            /** @description The most outgoing messages a second, over all workers. Null: the platform's usual rate. */
+            rateLimit?: number | null;
         };
         CreateCommand: {
             /**
@@ -2228,6 +2413,8 @@ export interface components {
             schedules?: components["schemas"]["CreateSchedule"][];
             /** @description Each is the body that makes a command, and is matched by its name. */
             commands?: components["schemas"]["CreateCommand"][];
+            /** @description Each is the body that makes a channel, and is matched by its name. */
+            channels?: components["schemas"]["CreateChannel"][];
         };
         Memory: {
             /** @description Starts with `mem_`. */
@@ -2306,6 +2493,25 @@ export interface components {
             /** @description Its first key, with every scope. It is shown only this once. */
             apiKey: string;
         };
+        OneBotConfig: {
+            /**
+             * @description The HTTP server of the OneBot program. Leave it out if the program connects by reverse WebSocket.
+             * @example http://napcat:3000
+             */
+            apiUrl?: string;
+            /**
+             * Format: password
+             * @description The access token that is set in the OneBot program. A reverse WebSocket needs one.
+             */
+            accessToken?: string;
+            /**
+             * Format: password
+             * @description What the OneBot program signs its HTTP reports with. Without it, accessToken is taken.
+             */
+            secret?: string;
+            /** @description Downloads images, for an agent whose model can see them. Default: `false`. */
+            readImages?: boolean;
+        };
         OpenCodeAnswer: {
             /** @description Why it must not go ahead. */
             blocked?: string;
@@ -2339,7 +2545,7 @@ export interface components {
              * @description What sort of thing it is.
              * @enum {string}
              */
-            resource: "connection" | "tool" | "agent" | "hook" | "schedule" | "command";
+            resource: "connection" | "tool" | "agent" | "hook" | "schedule" | "command" | "channel";
             /** @description Its name. */
             name: string;
             /**
@@ -2357,6 +2563,8 @@ export interface components {
             warnings: string[];
             /** @description The signing secret made for a new hook or tool. It is shown only this once. */
             secret?: string;
+            /** @description The path on this server that a channel's platform must call. */
+            reportsTo?: string;
         };
         PlanStepInput: {
             /** @description What to do. */
@@ -2723,6 +2931,50 @@ export interface components {
             /** @description Likely mistakes that did not stop it being saved. */
             warnings: string[];
         };
+        SavedChannel: {
+            /**
+             * @description Unique in the tenant.
+             * @example support
+             */
+            name: string;
+            /**
+             * @description The chat platform.
+             * @enum {string}
+             */
+            kind: "onebot" | "telegram";
+            /** @description As its platform defines it. Secrets are never shown again: they read as `[hidden]`. */
+            config: {
+                [key: string]: unknown;
+            } | components["schemas"]["OneBotConfig"] | components["schemas"]["TelegramConfig"];
+            /** @description The name of the agent that answers when no hook or command does. */
+            agent: string | null;
+            /** @description The platform's ids of the users with the level `owner`. */
+            owners: (string | number)[];
+            /** @description Likewise, for the level `admin`. */
+            admins: (string | number)[];
+            /** @description A disabled channel drops what comes in, and sends nothing. */
+            enabled: boolean;
+            /** @description The most outgoing messages a second, over all workers. Null: the platform's usual rate. */
+            rateLimit: number | null;
+            /** @description Starts with `chn_`. */
+            id: string;
+            /** @description The `hookId` of its outgoing messages among the deliveries. */
+            hookId: string;
+            /** @description How it stands with its platform. */
+            state: components["schemas"]["ChannelState"];
+            /**
+             * Format: date-time
+             * @description When it was made.
+             */
+            createdAt: string;
+            /**
+             * Format: date-time
+             * @description When it was last changed.
+             */
+            updatedAt: string;
+            /** @description Likely mistakes that did not stop it being saved. */
+            warnings: string[];
+        };
         SavedHook: {
             /**
              * @description Unique in the tenant.
@@ -2930,6 +3182,27 @@ export interface components {
              * @enum {string}
              */
             status: "ok";
+        };
+        TelegramConfig: {
+            /**
+             * Format: password
+             * @description The token that @BotFather gave the bot.
+             */
+            token: string;
+            /**
+             * @description The https address at which Telegram reaches this server. Leave it out to poll for messages instead.
+             * @example https://hookline.example.com
+             */
+            publicUrl?: string;
+            /**
+             * Format: password
+             * @description What Telegram sends with each webhook to prove itself. One is made if you give none.
+             */
+            secretToken?: string;
+            /** @description The Bot API server, if you run your own or a proxy. Default: `"https://api.telegram.org"`. */
+            baseUrl?: string;
+            /** @description Downloads photos, for an agent whose model can see them. Default: `false`. */
+            readImages?: boolean;
         };
         Tenant: {
             /** @description Starts with `tnt_`. */
@@ -3166,6 +3439,32 @@ export interface components {
             embeddingModel?: string | null;
             /** @description With OpenViking: the same as that of the hook that feeds it. */
             speakerPrefix?: string;
+        };
+        UpdateChannel: {
+            /**
+             * @description Unique in the tenant.
+             * @example support
+             */
+            name?: string;
+            /**
+             * @description The chat platform.
+             * @enum {string}
+             */
+            kind?: "onebot" | "telegram";
+            /** @description Merged into the stored config; null removes a field. */
+            config?: {
+                [key: string]: unknown;
+            };
+            /** @description The name of the agent that answers when no hook or command does. */
+            agent?: string | null;
+            /** @description The platform's ids of the users with the level `owner`. */
+            owners?: (string | number)[];
+            /** @description Likewise, for the level `admin`. */
+            admins?: (string | number)[];
+            /** @description A disabled channel drops what comes in, and sends nothing. */
+            enabled?: boolean;
+            /** @description The most outgoing messages a second, over all workers. Null: the platform's usual rate. */
+            rateLimit?: number | null;
         };
         UpdateCommand: {
             /**
@@ -11203,6 +11502,638 @@ export interface operations {
             };
             /** @description `not_found` */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    channels_list: {
+        parameters: {
+            query?: {
+                /** @description How many to return. Default: `50`. */
+                limit?: number;
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+            };
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description ChannelPage */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChannelPage"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    channels_create: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CreateChannel"];
+            };
+        };
+        responses: {
+            /** @description SavedChannel */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedChannel"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `already_exists`, `limit_reached` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    channels_find: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Channel */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Channel"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    channels_remove: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    channels_update: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["UpdateChannel"];
+            };
+        };
+        responses: {
+            /** @description SavedChannel */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedChannel"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `already_exists` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    channels_test: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description ConnectionTest */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectionTest"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    channels_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
