@@ -88,3 +88,14 @@ test('an overdue card goes as text, and the next is drawn', async () => {
   expect(answer.reply.metadata).toEqual({ own: 1 });
   expect((await send(await tenantWith(card()))).reply.metadata.cardImage).toEqual(PNG);
 });
+
+test('speech is kept whole and dropped as a picture is', async () => {
+  const tenant = await tenantWith(rule({ pattern: '[0-9]+' }));
+  const metadata = { audio: 'SUQz'.padEnd(400, 'a1'), audioType: 'audio/mpeg' };
+  const say = async (text: string) => {
+    const event = { type: 'message.send', data: { content: text }, reply: { text, metadata } };
+    return (await tenant.request('POST', '/v1/events', event)).body.reply;
+  };
+  expect(await say('hello')).toEqual({ text: 'hello', metadata });
+  expect(await say('pin 1234')).toEqual({ text: 'pin [redacted]', metadata: {} });
+});

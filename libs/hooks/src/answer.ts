@@ -17,7 +17,7 @@ import {
   type Verdict,
   VERDICTS,
 } from '#contracts';
-import { withoutStaleCard } from './card-image.js';
+import { withoutStaleMedia } from './reply-media.js';
 import { HookFailure } from './outcome.js';
 
 const MAX_EXPIRY_MS = 30 * 86_400_000;
@@ -125,7 +125,7 @@ function rewrite(event: HookEvent, answer: Answer): HookEvent {
   const reply = answer.reply === undefined ? event.reply : replace(event.reply, answer.reply);
   if (data === event.data && metadata === event.metadata && reply === event.reply) return event;
   if (data !== event.data) checkData(event.type, data);
-  return withoutStaleCard(joinReplyAndContent({ ...event, data, metadata, reply }, event), event);
+  return withoutStaleMedia(joinReplyAndContent({ ...event, data, metadata, reply }, event), event);
 }
 
 function replace(current: Json | null, reply: Reply | null): Json | null {

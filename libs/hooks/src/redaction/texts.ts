@@ -1,5 +1,5 @@
 import { type HookEvent, joinReplyAndContent, type Json } from '#contracts';
-import { cardImageOf, withoutStaleCard } from '../card-image.js';
+import { mediaOf, NO_MEDIA, withoutStaleMedia } from '../reply-media.js';
 
 /** Strings to search. One look at `joined` rules most patterns out for all of them. */
 export class Texts {
@@ -10,7 +10,7 @@ export class Texts {
   }
 }
 
-/** Every string value of an event's data, metadata and reply but its card, read once however many rules look. */
+/** Every string value of an event's data, metadata and reply but its media, read once however many rules look. */
 export class EventTexts {
   #event?: HookEvent;
   #texts?: Texts;
@@ -19,7 +19,7 @@ export class EventTexts {
   of(event: HookEvent): Texts {
     if (event !== this.#event) {
       this.#event = event;
-      const reply = this.#read(event.reply, cardImageOf(event.reply));
+      const reply = this.#read(event.reply, mediaOf(event.reply));
       this.#texts = new Texts(this.#read(event.data).concat(this.#read(event.metadata), reply));
     }
     return this.#texts as Texts;
@@ -29,30 +29,30 @@ export class EventTexts {
   replace(event: HookEvent, texts: Texts): HookEvent {
     if (texts === this.of(event)) return event;
     let used = 0;
-    const write = (part: Json, image?: string): Json => {
-      const before = this.#read(part, image);
+    const write = (part: Json, media = NO_MEDIA): Json => {
+      const before = this.#read(part, media);
       const after = texts.list.slice(used, (used += before.length));
       if (after.every((text, index) => text === before[index])) return part;
       let index = 0;
-      const changed = part.mapStrings((text) => (text === image ? text : (after[index++] as string)));
+      const changed = part.mapStrings((text) => (media.includes(text) ? text : (after[index++] as string)));
       this.#parts.set(changed, after);
       return changed;
     };
     const data = write(event.data);
     const metadata = write(event.metadata);
-    const reply = event.reply && write(event.reply, cardImageOf(event.reply));
+    const reply = event.reply && write(event.reply, mediaOf(event.reply));
     this.#event = { ...event, data, metadata, reply };
     this.#texts = texts;
-    return withoutStaleCard(joinReplyAndContent(this.#event, event), event);
+    return withoutStaleMedia(joinReplyAndContent(this.#event, event), event);
   }
 
-  #read(part: Json | null, image?: string): string[] {
+  #read(part: Json | null, media = NO_MEDIA): string[] {
     if (!part) return [];
     let strings = this.#parts.get(part);
     if (!strings) {
       const found: string[] = (strings = []);
       part.mapStrings((text) => {
-        if (text !== image) found.push(text);
+        if (!media.includes(text)) found.push(text);
         return text;
       });
       this.#parts.set(part, found);

@@ -1,0 +1,38 @@
+import { type HookEvent, type Json, replyTextOf } from '#contracts';
+
+/** Where a reply's metadata holds its text as a picture or as speech. Speech is never as short as a key. */
+const MEDIA = [
+  { field: 'cardImage', marker: 'isCardImage', looksRight: (text: string) => text.startsWith('iVBORw0KGgo') },
+  { field: 'audio', marker: 'audioType', looksRight: (text: string) => text.length >= 256 },
+];
+const NOT_BASE64 = /[^A-Za-z0-9+/=]/;
+export const NO_MEDIA: readonly string[] = [];
+
+function contentOf(reply: Json | null, field: string): string | undefined {
+  const content = reply?.get('metadata')?.get(field)?.value;
+  return typeof content === 'string' ? content : undefined;
+}
+
+/** The reply's picture and speech. Patterns would find keys and numbers in their base64, and break it. */
+export function mediaOf(reply: Json | null): readonly string[] {
+  if (!reply) return NO_MEDIA;
+  return MEDIA.flatMap(({ field, looksRight }) => {
+    const content = contentOf(reply, field);
+    return content && looksRight(content) && !NOT_BASE64.test(content) ? content : [];
+  });
+}
+
+/** A picture or speech gives away the text that it was made from, so it must not outlive a change to that text. */
+export function withoutStaleMedia(event: HookEvent, before: HookEvent): HookEvent {
+  const { reply } = event;
+  const metadata = reply?.get('metadata');
+  if (!reply || !metadata || replyTextOf(event) === replyTextOf(before)) return event;
+  let kept = metadata;
+  for (const { field, marker } of MEDIA) {
+    const content = contentOf(reply, field);
+    if (!content || content !== contentOf(before.reply, field)) continue;
+    // A caller may use the same name for something else, such as an address.
+    if (metadata.get(marker) || mediaOf(reply).includes(content)) kept = kept.without(field).without(marker);
+  }
+  return kept === metadata ? event : { ...event, reply: reply.with('metadata', kept) };
+}
