@@ -63,7 +63,8 @@ describe('defining a command', () => {
       commands,
     });
     expect(JSON.stringify(made)).toContain('whsec_');
-    for (const path of ['/v1/agents/clerk', '/v1/connections/voice'])
+    const voice = made.items.find(({ name }: any) => name === 'voice');
+    for (const path of ['/v1/agents/clerk', `/v1/connections/${voice.id}`])
       expect((await tenant.request('DELETE', path)).body.detail).toMatch(/^command "(ask|say)" uses/);
     expect((await tenant.request('POST', '/v1/manifest?prune=true', { agents: [] })).body.detail).toContain('"ask" uses');
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Json } from '#contracts';
 import { levelOf } from './level.js';
-import { parseCommand, skipsQueue } from './parse.js';
+import { commandIn, parseCommand, skipsQueue } from './parse.js';
 import { fillPlaceholders, UsageError } from './placeholders.js';
 
 const SEEDED = { seed: 6, numRuns: 500 };
@@ -43,6 +43,12 @@ describe('a command', () => {
     expect(parseCommand('@42 /help', { id: '42' })).toMatchObject({ addressed: true });
     expect(parseCommand('/help', bot)).toMatchObject({ addressed: false });
     expect([read('/help@other', bot), read('@other /help', bot), read('@7 /help', { id: '42' })]).toEqual([null, null, null]);
+  });
+
+  test('that is said to a person is none of ours', () => {
+    const isOurs = (text: string, mentioned?: boolean) => !!commandIn(Json.of(text), Json.of({ botSelfId: 42, mentioned }));
+    expect([isOurs('@ann /approve', false), isOurs('@7 /approve', true)]).toEqual([false, false]);
+    expect([isOurs('@bot /help', true), isOurs('@bot /help'), isOurs('@42 /help', false)]).toEqual([true, true, true]);
   });
 
   test('skips the queue only if it is stop, approve or deny', () => {

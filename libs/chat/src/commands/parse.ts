@@ -1,4 +1,6 @@
+import { type Json, textOfContent } from '#contracts';
 import type { BotIdentity } from '../channels/platform.js';
+import { idIn } from '../metadata.js';
 import { type Arguments, foldName, readArguments } from './arguments.js';
 
 export const MAX_COMMAND_NAME_LENGTH = 32;
@@ -48,6 +50,15 @@ function readRest(rest: string): Arguments & { text: string } {
   const { args, options } = readArguments(rest.slice(0, at));
   args.push(rest.slice(at + LITERAL.length));
   return { text: args.join(' '), args, options };
+}
+
+/** The command in a message. If the bot was not mentioned, `@ann /stop` is said to Ann. */
+export function commandIn(content: Json | undefined, metadata: Json): ParsedCommand | null {
+  const text = textOfContent(content?.value) ?? '';
+  const id = idIn(metadata, 'botSelfId');
+  const mention = HEAD.exec(text)?.[1];
+  if (mention !== undefined && mention !== id && metadata.get('mentioned')?.value === false) return null;
+  return parseCommand(text, { id });
 }
 
 /** Without a username, only a number can be told from the bot's nickname. */

@@ -1,8 +1,9 @@
-import { Inject, Injectable } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import {
   type BuiltInName,
   Catalog,
   type CommandEntry,
+  commandIn,
   type CommandOutcome,
   type CommandRequest,
   idIn,
@@ -14,15 +15,13 @@ import {
   UsageError,
   usageOf,
 } from '#chat';
-import { Json, Problem, textOfContent } from '#contracts';
-import type { Log } from '#platform';
+import { Json, Problem } from '#contracts';
 import { CommandFailure, said } from '../../commands/actions/action.js';
 import { actionNamed } from '../../commands/actions/index.js';
 import { CommandsStore } from '../../commands/commands.store.js';
 import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
 import { KindServicesStore } from '../../configuration/kind-services.store.js';
 import { MessageControlStore } from '../../messages/message-control.store.js';
-import { LOG } from '../../server/tokens.js';
 import { approvalNamedBy, ChatApprovalsService, mayDecide } from './chat-approvals.service.js';
 
 /** A command whose sender may run it. */
@@ -44,7 +43,6 @@ export class CommandsService {
     private readonly control: MessageControlStore,
     private readonly configs: ConfigCacheStore,
     private readonly services: KindServicesStore,
-    @Inject(LOG) private readonly log: Log,
   ) {}
 
   /** A refusal and a command's own failure are replies. It throws only for a fault of Hookline's, or an abort. */
@@ -108,12 +106,7 @@ export class CommandsService {
       if (error instanceof UsageError) return said(`${error.message}\nUsage: ${usageOf(entry)}`);
       if (error instanceof Problem && error.code === 'not_found') return said(catalog.unknown(name));
       if (!(error instanceof CommandFailure)) throw error;
-      this.log.debug({ tenantId, messageId: id, command: name }, 'a command failed');
       return said(`/${name} ${error.told}`, Json.of({ error: error.message }));
     }
   }
-}
-
-function commandIn(content: Json, metadata: Json): ParsedCommand | null {
-  return parseCommand(textOfContent(content.value) ?? '', { id: idIn(metadata, 'botSelfId') });
 }

@@ -1,5 +1,5 @@
-import { idIn, parseCommand } from '#chat';
-import { contentTextOf, type HookEvent, item, type Json, List } from '#contracts';
+import { commandIn, idIn } from '#chat';
+import { type HookEvent, item, type Json, List } from '#contracts';
 import { compilePatterns } from '../../patterns.js';
 
 /** The one event that the chat kinds act on. Later stages carry the sender's ids too, also on the bot's replies. */
@@ -20,7 +20,7 @@ export function isOwnMessage(metadata: Json): boolean {
 }
 
 export function isCommand(event: HookEvent): boolean {
-  return parseCommand(contentTextOf(event) ?? '', { id: idIn(event.metadata, 'botSelfId') }) !== null;
+  return commandIn(event.data.get('content'), event.metadata) !== null;
 }
 
 export function eventWarnings(kind: string, events: readonly string[]): string[] {
