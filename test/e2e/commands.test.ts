@@ -21,7 +21,8 @@ async function botWith(...commands: object[]) {
   for (const command of commands) await add(command);
   const reply = async (content: string, metadata: object = { userId: 7 }, apiKey?: string) =>
     (await post(tenant, '/v1/messages', { sessionKey: 'chat', content, metadata }, apiKey)).reply;
-  const say = async (...message: Parameters<typeof reply>): Promise<string | undefined> => (await reply(...message))?.text;
+  const say = async (...message: Parameters<typeof reply>): Promise<string | undefined> =>
+    (await reply(...message))?.text;
   return { tenant, add, reply, say };
 }
 
@@ -66,7 +67,9 @@ describe('defining a command', () => {
     const voice = made.items.find(({ name }: any) => name === 'voice');
     for (const path of ['/v1/agents/clerk', `/v1/connections/${voice.id}`])
       expect((await tenant.request('DELETE', path)).body.detail).toMatch(/^command "(ask|say)" uses/);
-    expect((await tenant.request('POST', '/v1/manifest?prune=true', { agents: [] })).body.detail).toContain('"ask" uses');
+    expect((await tenant.request('POST', '/v1/manifest?prune=true', { agents: [] })).body.detail).toContain(
+      '"ask" uses',
+    );
 
     const exported = await tenant.request('GET', '/v1/manifest');
     expect(exported.text).not.toMatch(/sesame|whsec_/);
@@ -74,7 +77,9 @@ describe('defining a command', () => {
     expect(again.items.map(({ action }: any) => action)).toEqual(['unchanged', 'unchanged', 'unchanged']);
 
     const taker = text('quote', { aliases: ['q'] });
-    expect((await tenant.request('POST', '/v1/manifest', { commands: [taker] })).body.detail).toContain('answers to /q');
+    expect((await tenant.request('POST', '/v1/manifest', { commands: [taker] })).body.detail).toContain(
+      'answers to /q',
+    );
     await post(tenant, '/v1/manifest', { commands: [taker, { ...commands[0], aliases: [] }] });
   });
 });
@@ -89,17 +94,26 @@ describe('running a command', () => {
   });
 
   test("levels come from the group's roles and the bot's settings, and help shows only what one may run", async () => {
-    const { tenant, say } = await botWith(text('kick', { level: 'group_admin' }), text('quit', { level: 'admin' }), text('off', { enabled: false }));
+    const { tenant, say } = await botWith(
+      text('kick', { level: 'group_admin' }),
+      text('quit', { level: 'admin' }),
+      text('off', { enabled: false }),
+    );
     await tenant.request('PATCH', '/v1/settings', { botAdmins: [1] });
     expect(await say('/kick', MEMBER)).toContain('You may not run /kick');
     expect(await say('/kick', { ...MEMBER, senderRole: 'admin' })).toBe('kick ran');
     expect(await say('/quit', { ...MEMBER, senderRole: 'owner' })).toContain('You may not');
     expect(await say('/quit', { userId: '1' })).toBe('quit ran');
     expect((await say('/help', MEMBER))?.match(/^\/\w+/gm)).toEqual(['/help']);
-    expect((await say('/help', { userId: 1 }))?.match(/^\/\w+/gm)?.join(' ')).toBe('/help /reset /stop /approve /deny /kick /quit');
+    expect((await say('/help', { userId: 1 }))?.match(/^\/\w+/gm)?.join(' ')).toBe(
+      '/help /reset /stop /approve /deny /kick /quit',
+    );
     expect(await say('/help /reset')).toBe('/reset\nStart the conversation afresh.');
     expect(await say('/reset', MEMBER)).toContain('You may not');
-    expect([await say('/reset'), await say('/stop')]).toEqual(['The conversation starts afresh.', 'Nothing is running.']);
+    expect([await say('/reset'), await say('/stop')]).toEqual([
+      'The conversation starts afresh.',
+      'Nothing is running.',
+    ]);
   });
 
   test('an unknown one gets a suggestion, but in a group only when the bot was addressed', async () => {
@@ -127,7 +141,12 @@ describe('running a command', () => {
   test('an HTTP call is signed, made once, and shows no secret', async () => {
     const receiver = await startReceiver(({ args: [how] }, { headers }) => {
       const echo = `saw ${headers.authorization}`;
-      return { plain: { body: echo }, json: { body: { text: echo } }, empty: 204 }[how as string] ?? { status: 500, body: echo };
+      return (
+        { plain: { body: echo }, json: { body: { text: echo } }, empty: 204 }[how as string] ?? {
+          status: 500,
+          body: echo,
+        }
+      );
     });
     const { tenant, add, reply, say } = await botWith();
     const config = { url: receiver.url, headers: { Authorization: 'Bearer sesame-123' } };
@@ -184,7 +203,11 @@ describe('approving from a chat', () => {
     expect(await say('/approve')).toMatch(new RegExp(`^Say which.*${first}: it costs\n${second}: it costs$`, 's'));
     expect(await say('/approve apr_slip')).toBe('There is no such approval here.');
     expect(await say(`/deny ${first} too dear`)).toBe(`Denied ${first}: it costs`);
-    expect(await approval(first)).toMatchObject({ status: 'denied', reason: 'too dear', decidedBy: { name: '7 via first key' } });
+    expect(await approval(first)).toMatchObject({
+      status: 'denied',
+      reason: 'too dear',
+      decidedBy: { name: '7 via first key' },
+    });
     expect(await say(`/approve ${first}`)).toBe(`${first} was already denied.`);
     await say('！approve');
     expect((await approval(second)).status).toBe('approved');

@@ -32,21 +32,35 @@ describe('a command', () => {
     expect(read(text)).toEqual(expected);
   });
 
-  test.each(['', '/', '!!!', '! hi', '!?', '/usr/bin', '/a.txt', '// note', 'and /help', '@ann hi', `/${'a'.repeat(33)}`])(
-    'is not in %j',
-    (text) => expect(parseCommand(text)).toBeNull(),
-  );
+  test.each([
+    '',
+    '/',
+    '!!!',
+    '! hi',
+    '!?',
+    '/usr/bin',
+    '/a.txt',
+    '// note',
+    'and /help',
+    '@ann hi',
+    `/${'a'.repeat(33)}`,
+  ])('is not in %j', (text) => expect(parseCommand(text)).toBeNull());
 
   test('for another bot is none of ours', () => {
     const bot = { id: '42', username: 'Our_Bot' };
     expect(parseCommand('/help@our_bot x', bot)).toMatchObject({ name: 'help', text: 'x', addressed: true });
     expect(parseCommand('@42 /help', { id: '42' })).toMatchObject({ addressed: true });
     expect(parseCommand('/help', bot)).toMatchObject({ addressed: false });
-    expect([read('/help@other', bot), read('@other /help', bot), read('@7 /help', { id: '42' })]).toEqual([null, null, null]);
+    expect([read('/help@other', bot), read('@other /help', bot), read('@7 /help', { id: '42' })]).toEqual([
+      null,
+      null,
+      null,
+    ]);
   });
 
   test('that is said to a person is none of ours', () => {
-    const isOurs = (text: string, mentioned?: boolean) => !!commandIn(Json.of(text), Json.of({ botSelfId: 42, mentioned }));
+    const isOurs = (text: string, mentioned?: boolean) =>
+      !!commandIn(Json.of(text), Json.of({ botSelfId: 42, mentioned }));
     expect([isOurs('@ann /approve', false), isOurs('@7 /approve', true)]).toEqual([false, false]);
     expect([isOurs('@bot /help', true), isOurs('@bot /help'), isOurs('@42 /help', false)]).toEqual([true, true, true]);
   });
@@ -59,13 +73,23 @@ describe('a command', () => {
   test('gives back any arguments, on whichever keyboard they were quoted', () => {
     const text = fc.string({ unit: 'grapheme' }).map((each) => each.replaceAll(/["“”＂'‘’＇」』]/g, ''));
     const quoted = fc.tuple(text, fc.constantFrom('""', "''", '“”', '‘’', '「」'));
-    const keys = [['/', '!', '／', '！'], [' ', '　', '\u00a0', '\n'], ['--', '－－', '—', '——'], ['=', '＝']];
+    const keys = [
+      ['/', '!', '／', '！'],
+      [' ', '　', '\u00a0', '\n'],
+      ['--', '－－', '—', '——'],
+      ['=', '＝'],
+    ];
     const keyboard = fc.tuple(...keys.map((choices) => fc.constantFrom(...choices)));
-    const property = fc.property(fc.array(quoted), quoted, keyboard, (args, option, [prefix, space, dashes, equals]) => {
-      const type = ([inside, quotes]: [string, string]) => quotes[0] + inside + quotes[1];
-      const line = [`${prefix}go`, `${dashes}key${equals}${type(option)}`, ...args.map(type)].join(space);
-      expect(read(line)).toEqual(['go', args.map(([inside]) => inside), { key: option[0] }]);
-    });
+    const property = fc.property(
+      fc.array(quoted),
+      quoted,
+      keyboard,
+      (args, option, [prefix, space, dashes, equals]) => {
+        const type = ([inside, quotes]: [string, string]) => quotes[0] + inside + quotes[1];
+        const line = [`${prefix}go`, `${dashes}key${equals}${type(option)}`, ...args.map(type)].join(space);
+        expect(read(line)).toEqual(['go', args.map(([inside]) => inside), { key: option[0] }]);
+      },
+    );
     fc.assert(property, SEEDED);
   });
 

@@ -15,7 +15,8 @@ export function commandFrom(request: CreateCommandDto, stored?: CommandSpec): Co
 }
 
 export function changedCommand(stored: CommandSpec, { config: change, ...request }: UpdateCommandDto): CommandSpec {
-  if ((request.kind ?? stored.kind) !== stored.kind) throw invalidField('kind', 'kind cannot be changed; make a new command');
+  if ((request.kind ?? stored.kind) !== stored.kind)
+    throw invalidField('kind', 'kind cannot be changed; make a new command');
   const merged = change && Json.of(hiddenCommand(stored).config).merge(change);
   return { ...stored, ...request, config: merged ? configFrom(stored.kind, merged, stored.config) : stored.config };
 }
@@ -57,7 +58,8 @@ export function clashOf(spec: CommandSpec, others: Pick<CommandSpec, 'name' | 'a
   const names = new Set([spec.name, ...spec.aliases].map(foldName));
   for (const { name, aliases } of others) {
     const taken = [name, ...aliases].find((each) => names.has(foldName(each)));
-    if (taken !== undefined) return `the command ${JSON.stringify(name)} already answers to /${taken}; change that one, or choose another name`;
+    if (taken !== undefined)
+      return `the command ${JSON.stringify(name)} already answers to /${taken}; change that one, or choose another name`;
   }
   return undefined;
 }

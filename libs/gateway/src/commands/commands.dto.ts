@@ -30,7 +30,12 @@ export class CreateCommandDto {
   @Text({ description: 'Its arguments, for `/help`.', max: 200, trim: true, optional: true, example: '<city>' })
   usage?: string;
 
-  @OneOf({ description: 'The least level that may run it.', values: LEVELS, optional: true, default: COMMAND_DEFAULTS.level })
+  @OneOf({
+    description: 'The least level that may run it.',
+    values: LEVELS,
+    optional: true,
+    default: COMMAND_DEFAULTS.level,
+  })
   level?: Level;
 
   @Flag({ description: 'False: it counts as unknown.', optional: true, default: COMMAND_DEFAULTS.enabled })

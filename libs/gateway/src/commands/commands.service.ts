@@ -24,7 +24,12 @@ export class CommandDefinitionsService {
     const spec = commandFrom(request);
     await this.check(tenantId, spec);
     const command = await this.changes.change(caller, async (transaction) => {
-      await checkCanAdd(transaction.prisma.command, { noun: 'command', tenantId, name: spec.name, limit: MAX_COMMANDS });
+      await checkCanAdd(transaction.prisma.command, {
+        noun: 'command',
+        tenantId,
+        name: spec.name,
+        limit: MAX_COMMANDS,
+      });
       await this.checkFits(transaction, tenantId, spec);
       return this.commands.insert(transaction, tenantId, spec);
     });
@@ -68,7 +73,12 @@ export class CommandDefinitionsService {
   }
 
   /** What depends on the rest of the configuration, which holds still only within a change. */
-  private async checkFits(transaction: ConfigTransaction, tenantId: string, spec: CommandSpec, ownId?: string): Promise<void> {
+  private async checkFits(
+    transaction: ConfigTransaction,
+    tenantId: string,
+    spec: CommandSpec,
+    ownId?: string,
+  ): Promise<void> {
     const others = (await this.commands.heads(tenantId, transaction)).filter(({ id }) => id !== ownId);
     const clash = clashOf(spec, others);
     if (clash) throw new Problem('already_exists', clash);
@@ -77,11 +87,18 @@ export class CommandDefinitionsService {
     const isGone =
       (connection && (await prisma.connection.count({ where: { tenantId, name: connection } })) === 0) ||
       (agent && (await prisma.agent.count({ where: { tenantId, name: agent } })) === 0);
-    if (isGone) throw new Problem('wrong_state', `${JSON.stringify(connection ?? agent)} was just deleted; name another`);
+    if (isGone)
+      throw new Problem('wrong_state', `${JSON.stringify(connection ?? agent)} was just deleted; name another`);
   }
 }
 
 function commandDto({ id, row, spec }: StoredCommand): CommandDto {
   const { config, ...shown } = hiddenCommand(spec);
-  return { id, ...shown, config: Json.of(config), createdAt: row.createdAt.toISOString(), updatedAt: row.updatedAt.toISOString() };
+  return {
+    id,
+    ...shown,
+    config: Json.of(config),
+    createdAt: row.createdAt.toISOString(),
+    updatedAt: row.updatedAt.toISOString(),
+  };
 }

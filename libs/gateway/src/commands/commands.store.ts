@@ -39,7 +39,11 @@ export class CommandsStore {
 
   /** All of them by name, without their configs. */
   async heads(tenantId: string, { prisma }: Reader = this.database): Promise<CommandHead[]> {
-    const rows = await prisma.command.findMany({ where: { tenantId }, omit: { config: true }, orderBy: { key: 'asc' } });
+    const rows = await prisma.command.findMany({
+      where: { tenantId },
+      omit: { config: true },
+      orderBy: { key: 'asc' },
+    });
     return rows.map((row) => ({ ...row, level: row.level as Level }));
   }
 
@@ -62,7 +66,10 @@ export class CommandsStore {
     const fields = changedFields(stored.spec, spec);
     if (fields.length === 0) return stored;
     const { id } = stored;
-    const row = await transaction.prisma.command.update({ where: { id }, data: { ...this.columns(id, spec), updatedAt: new Date() } });
+    const row = await transaction.prisma.command.update({
+      where: { id },
+      data: { ...this.columns(id, spec), updatedAt: new Date() },
+    });
     transaction.changed({ resource: 'command', action: 'updated', id, name: spec.name, fields });
     return this.open(row);
   }

@@ -19,7 +19,10 @@ export class SettingsController {
 
   @Patch()
   @Requires('manage')
-  @Documented({ summary: "Turn all hooks off or on, or set retention, the token budget or the bot's admins", returns: TenantDto })
+  @Documented({
+    summary: "Turn all hooks off or on, or set retention, the token budget or the bot's admins",
+    returns: TenantDto,
+  })
   update(@CurrentCaller() caller: Caller, @Input(UpdateSettingsDto) request: UpdateSettingsDto): Promise<TenantDto> {
     return this.tenants.update(caller.actor, caller.tenantId, request);
   }

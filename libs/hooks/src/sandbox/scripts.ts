@@ -25,7 +25,10 @@ export async function checkScript(source: string, path: string, { runScript }: K
 }
 
 /** Calls the script with the event. Throws a HookFailure. The value is null if it returned nothing. */
-export function callScript(script: Script, call: Call<object> & { signal?: AbortSignal }): ReturnType<typeof callScriptWith> {
+export function callScript(
+  script: Script,
+  call: Call<object> & { signal?: AbortSignal },
+): ReturnType<typeof callScriptWith> {
   return callScriptWith(script, call.envelope.bytes, call);
 }
 

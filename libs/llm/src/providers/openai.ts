@@ -87,7 +87,10 @@ export const openaiProvider: Provider = {
           { signal },
         ),
       speak: ({ model, voice, text, format, speed }, signal) =>
- client.audio.speech.create({ model, voice, input: text.toWellFormed(), response_format: format, speed }, { signal }),
+        client.audio.speech.create(
+          { model, voice, input: text.toWellFormed(), response_format: format, speed },
+          { signal },
+        ),
       models: async (signal) => (await client.models.list({ signal })).data.map(({ id }) => id),
     };
   },

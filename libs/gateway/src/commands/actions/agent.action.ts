@@ -8,7 +8,13 @@ export class AgentCommandConfig {
   @Text({ description: 'The name of the agent that answers.', min: 1, max: 200, trim: true })
   agent!: string;
 
-  @Text({ description: 'What it is asked, with placeholders.', min: 1, max: 16_000, optional: true, default: DEFAULT_INPUT })
+  @Text({
+    description: 'What it is asked, with placeholders.',
+    min: 1,
+    max: 16_000,
+    optional: true,
+    default: DEFAULT_INPUT,
+  })
   input?: string;
 }
 
@@ -18,7 +24,10 @@ export const agentAction = defineAction<AgentCommandConfig>({
   async check({ agent, input = DEFAULT_INPUT }, services) {
     checkTemplate(input, 'config.input');
     if (await services.hasAgent(agent)) return;
-    throw invalidField('config.agent', `config.agent names no agent: make ${JSON.stringify(agent)} first, with POST /v1/agents`);
+    throw invalidField(
+      'config.agent',
+      `config.agent names no agent: make ${JSON.stringify(agent)} first, with POST /v1/agents`,
+    );
   },
   run(invocation) {
     const { agent, input = DEFAULT_INPUT } = invocation.config;

@@ -10,16 +10,36 @@ const DEFAULT_TIMEOUT_MS = 15_000;
 const UNCERTAIN = 'got no answer, and may or may not have taken effect. Check before you send it again.';
 
 export class HttpCommandConfig {
-  @Text({ description: 'Where each call is posted. A user:password@ is sent as Basic auth.', max: MAX_URL_LENGTH, trim: true })
+  @Text({
+    description: 'Where each call is posted. A user:password@ is sent as Basic auth.',
+    max: MAX_URL_LENGTH,
+    trim: true,
+  })
   url!: string;
 
-  @TextMap({ description: 'Sent with each call, and never shown again.', optional: true, maxEntries: 32, maxLength: 8192 })
+  @TextMap({
+    description: 'Sent with each call, and never shown again.',
+    optional: true,
+    maxEntries: 32,
+    maxLength: 8192,
+  })
   headers?: Record<string, string>;
 
-  @Text({ description: 'Signs each call, as for an `http` hook. One is made if you give none.', optional: true, max: 200, secret: true })
+  @Text({
+    description: 'Signs each call, as for an `http` hook. One is made if you give none.',
+    optional: true,
+    max: 200,
+    secret: true,
+  })
   secret?: string;
 
-  @Integer({ description: 'How long to wait for the answer.', min: 1, max: 120_000, optional: true, default: DEFAULT_TIMEOUT_MS })
+  @Integer({
+    description: 'How long to wait for the answer.',
+    min: 1,
+    max: 120_000,
+    optional: true,
+    default: DEFAULT_TIMEOUT_MS,
+  })
   timeoutMs?: number;
 
   @Flag({
@@ -39,7 +59,10 @@ export const httpAction = defineAction<HttpCommandConfig>({
   restore: restoreHttpConfig,
   async run(invocation) {
     if (invocation.resumed && !invocation.config.idempotent)
-      throw new CommandFailure('a restart cut the call off, and it is not idempotent, so it was not sent again', UNCERTAIN);
+      throw new CommandFailure(
+        'a restart cut the call off, and it is not idempotent, so it was not sent again',
+        UNCERTAIN,
+      );
     return readResponse(await post(invocation), invocation);
   },
 });

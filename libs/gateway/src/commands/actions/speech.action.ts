@@ -19,7 +19,13 @@ export class SpeechCommandConfig {
   @Text({ description: 'One of its voices.', min: 1, max: 200, trim: true })
   voice!: string;
 
-  @Text({ description: 'What is spoken, with placeholders.', min: 1, max: MAX_INPUT_LENGTH, optional: true, default: DEFAULTS.input })
+  @Text({
+    description: 'What is spoken, with placeholders.',
+    min: 1,
+    max: MAX_INPUT_LENGTH,
+    optional: true,
+    default: DEFAULTS.input,
+  })
   input?: string;
 
   @OneOf({ description: 'Of the audio.', values: Object.keys(SPEECH_TYPES), optional: true, default: DEFAULTS.format })
@@ -28,7 +34,13 @@ export class SpeechCommandConfig {
   @Decimal({ description: "1 is the voice's own pace.", min: 0.25, max: 4, optional: true })
   speed?: number;
 
-  @Integer({ description: 'How long to wait for the audio.', min: 1, max: 120_000, optional: true, default: DEFAULTS.timeoutMs })
+  @Integer({
+    description: 'How long to wait for the audio.',
+    min: 1,
+    max: 120_000,
+    optional: true,
+    default: DEFAULTS.timeoutMs,
+  })
   timeoutMs?: number;
 }
 
@@ -41,7 +53,14 @@ export const speechAction = defineAction<SpeechCommandConfig>({
   },
   async run(invocation) {
     const { config, services, metadata, signal } = invocation;
-    const { model, voice, speed, input = DEFAULTS.input, format = DEFAULTS.format, timeoutMs = DEFAULTS.timeoutMs } = config;
+    const {
+      model,
+      voice,
+      speed,
+      input = DEFAULTS.input,
+      format = DEFAULTS.format,
+      timeoutMs = DEFAULTS.timeoutMs,
+    } = config;
     const text = fillPlaceholders(input, invocation);
     if (text.length > MAX_INPUT_LENGTH) throw new UsageError(`That is more than ${MAX_INPUT_LENGTH} characters.`);
     const connection = await services.connection(config.connection);

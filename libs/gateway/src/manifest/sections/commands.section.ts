@@ -45,7 +45,12 @@ export class CommandsSection implements Section<CreateCommandDto, StoredCommand,
     const { name, kind, config, ...rest } = hiddenCommand(stored.spec);
     const unusual = changedFields(COMMAND_DEFAULTS, rest);
     const { secret: _, ...shown } = config;
-    return { name, ...Object.fromEntries(Object.entries(rest).filter(([field]) => unusual.includes(field))), kind, config: shown };
+    return {
+      name,
+      ...Object.fromEntries(Object.entries(rest).filter(([field]) => unusual.includes(field))),
+      kind,
+      config: shown,
+    };
   }
 
   async check(entry: CreateCommandDto, stored: StoredCommand | undefined, outlook: Outlook): Promise<Checked<Wanted>> {
@@ -58,7 +63,10 @@ export class CommandsSection implements Section<CreateCommandDto, StoredCommand,
 
   /** Only now is it known which commands stay, so an alias may move from one to another. */
   conflicts(outlook: Outlook): string[] {
-    const specs = outlook.all('command').slice(0, MAX_COMMANDS).map(([, clear]) => clear as CommandSpec);
+    const specs = outlook
+      .all('command')
+      .slice(0, MAX_COMMANDS)
+      .map(([, clear]) => clear as CommandSpec);
     return specs.flatMap((spec, index) => {
       const clash = clashOf(spec, specs.slice(0, index));
       return clash ? [`command ${JSON.stringify(spec.name)}: ${clash}`] : [];
@@ -69,7 +77,11 @@ export class CommandsSection implements Section<CreateCommandDto, StoredCommand,
     return referencesIn((clear as CommandSpec).config);
   }
 
-  async write(transaction: ConfigTransaction, tenantId: string, writes: Writes<StoredCommand, Wanted>): Promise<Created[]> {
+  async write(
+    transaction: ConfigTransaction,
+    tenantId: string,
+    writes: Writes<StoredCommand, Wanted>,
+  ): Promise<Created[]> {
     const created: Created[] = [];
     for (const stored of writes.remove) await this.commands.remove(transaction, stored);
     for (const { stored, wanted } of writes.update) await this.commands.update(transaction, stored, wanted.spec);

@@ -32,7 +32,8 @@ export class ChatApprovalsService {
     const id = approvalNamedBy(command);
     const found = await (id === undefined ? this.waiting(tenantId, request) : this.named(tenantId, id, message));
     const [approval, another] = found;
-    if (!approval) return id === undefined ? 'Nothing here is waiting for approval.' : 'There is no such approval here.';
+    if (!approval)
+      return id === undefined ? 'Nothing here is waiting for approval.' : 'There is no such approval here.';
     if (another) return [`Say which, as in /${command.name} ${approval.id}`, ...found.map(lineOf)].join('\n');
     const reason = storableText(command.args.slice(id === undefined ? 0 : 1).join(' '), MAX_REASON_LENGTH) || undefined;
     const status = command.name === 'approve' ? 'approved' : 'denied';

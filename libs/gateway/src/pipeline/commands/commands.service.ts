@@ -50,7 +50,7 @@ export class CommandsService {
     const { message, content, metadata } = request;
     const line = metadata.get('command')?.value;
     const supplied = typeof line === 'string' ? (parseCommand(line) ?? parseCommand(`/${line.trim()}`)) : null;
-    const command = supplied ?? commandIn(content, message.metadata);
+    const command = supplied ?? commandIn(content, metadata);
     if (!command) return { type: 'none' };
     const inGroup = isGroupMessage(message.metadata);
     const own = (await this.commands.heads(tenantId)).filter(({ enabled }) => enabled);
@@ -68,7 +68,10 @@ export class CommandsService {
     return isBuiltIn(entry.name) ? said(await this.runBuiltIn(entry.name, order)) : this.runOwn(entry, order);
   }
 
-  private async runBuiltIn(name: BuiltInName, { tenantId, request, command, catalog, supplied }: Order): Promise<string> {
+  private async runBuiltIn(
+    name: BuiltInName,
+    { tenantId, request, command, catalog, supplied }: Order,
+  ): Promise<string> {
     const { sessionKey, content, metadata } = request.message;
     if (name === 'help') return catalog.help(command.args[0]);
     if (name === 'stop') return (await this.control.stop(tenantId, sessionKey)) ? 'Stopped.' : 'Nothing is running.';
