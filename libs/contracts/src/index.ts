@@ -1,4 +1,5 @@
 export * from './connection.js';
+export * from './devices/index.js';
 export * from './event-types.js';
 export * from './event.js';
 export * from './hidden.js';

@@ -1,0 +1,36 @@
+import type { Desktop } from './native/desktop.js';
+
+/** What the user has allowed, on the device itself. */
+export interface Permissions {
+  /** Real paths, with links resolved. */
+  folders: readonly string[];
+  shell: boolean;
+  browser: boolean;
+  desktop: boolean;
+  vision: boolean;
+  editor: boolean;
+}
+
+/** What sources and tools are lent. */
+export interface Machine {
+  permissions: Permissions;
+  /** Opens the window system, again if it was lost. Throws, saying why, where there is none. */
+  desktop(): Promise<Desktop>;
+  /** Whether the deny list names it. Nothing about such a window or tab leaves the device. */
+  denies(subject: {
+    process?: string;
+    className?: string;
+    displayName?: string;
+    title?: string;
+    url?: string;
+  }): boolean;
+  browser: {
+    /** Unset: found on PATH and in the usual places. */
+    executable?: string;
+    /** Where the user's own browser has the DevTools protocol open, if it has. */
+    devToolsUrl?: string;
+    headless: boolean;
+  };
+  /** The agent's own files, its key among them. No tool reaches it. */
+  stateFolder: string;
+}

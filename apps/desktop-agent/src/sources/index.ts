@@ -1,0 +1,3 @@
+import type { SourceKind } from './source.js';
+
+export const SOURCE_KINDS: readonly SourceKind[] = [];

@@ -1,0 +1,49 @@
+import type { DeviceFailureKind, DeviceToolGroup, ResultImage, Shape } from '#contracts';
+import type { Machine } from '../machine.js';
+
+export interface Call {
+  machine: Machine;
+  runId: string;
+  /** Aborts at the timeout, on a cancellation, and when the link drops. */
+  signal: AbortSignal;
+}
+
+export interface Result {
+  output: string | object;
+  image?: ResultImage;
+}
+
+export interface DeviceTool<Input extends object = object> {
+  name: `${DeviceToolGroup}_${string}`;
+  description: string | ((machine: Machine) => string);
+  input: Shape<Input>;
+  readOnly: boolean;
+  timeoutMs?: number;
+  /** Throws a ToolFailure. */
+  run(input: Input, call: Call): Promise<Result>;
+}
+
+/** Tools that are allowed together. */
+export interface ToolGroup {
+  name: DeviceToolGroup;
+  tools: readonly DeviceTool[];
+  isAllowed(machine: Machine): boolean;
+  /** Why it cannot work on this computer, if it cannot. */
+  obstacle?(machine: Machine): Promise<string | undefined>;
+  /** Frees what it holds for a run, or with no id for all. */
+  release?(runId?: string): Promise<void>;
+}
+
+export function defineTool<Input extends object>(tool: DeviceTool<Input>): DeviceTool<Input> {
+  return tool;
+}
+
+/** The model reads the message. */
+export class ToolFailure extends Error {
+  constructor(
+    readonly kind: DeviceFailureKind,
+    message: string,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,3 @@
+export * from './context.js';
+export * from './frames.js';
+export * from './wire.js';
