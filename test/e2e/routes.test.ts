@@ -17,6 +17,8 @@ async function furnish() {
   const tenant = await gateway.addTenant();
   const receiver = await startReceiver((_, { path }) => ({ body: path === '/judge' ? { data: { seen: true } } : '' }));
   const key = (await tenant.request('POST', '/v1/keys', { name: 'spare', scopes: ['read'] })).body;
+  // Before there are hooks, whose health then stays as it is.
+  const message = (await tenant.request('POST', '/v1/messages', { sessionKey: 'chat:0', content: '/help' })).body;
   // Runs go past these hooks, whose health then stays as it is.
   const filter = "actor.type != 'run'";
   await tenant.addHook({ url: `${receiver.url}/judge`, mode: 'blocking', filter });
@@ -55,6 +57,7 @@ async function furnish() {
     agent,
     /** Made by `withRuns`. */
     runs: { planning: { id: 'run_none' }, ended: { id: 'run_none' } },
+    message,
     approval,
     connection,
     tool,
@@ -139,6 +142,9 @@ const FIXTURES: Record<
   'POST /v1/agents/{id}/warm': (w) => ({ of: w.agent, body: {} }),
   'DELETE /v1/agents/{id}': (w) => ({ of: w.agent }),
   'POST /v1/runs': (w) => ({ body: { agent: w.agent.name, input: 'hi' } }),
+  'POST /v1/messages': () => ({ body: { sessionKey: 'new', content: '/help' } }),
+  'GET /v1/messages': () => ({}),
+  'GET /v1/messages/{id}': (w) => ({ of: w.message }),
   'GET /v1/runs': () => ({}),
   'GET /v1/runs/{id}': (w) => ({ of: w.runs.planning }),
   'GET /v1/runs/{id}/stream': (w) => ({ of: w.runs.ended }),

@@ -40,6 +40,8 @@ export interface Task {
   input: Ruling;
   /** From the caller. */
   context: string[];
+  /** It answers a chat message, whose own stages send the response and put it in the history. */
+  forMessage?: boolean;
 }
 
 export interface Utterance {

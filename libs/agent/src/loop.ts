@@ -37,7 +37,15 @@ export async function runAgent(host: Host, task: Task): Promise<string | null> {
   if (input.verdict === 'block') throw new RunFailure(blockedBecause('the input', input));
   if (input.verdict === 'mute') return null;
   if (input.replyText) return send(host, { text: input.replyText, streamed: false });
-  return send(host, await iterate(host, task, await prepare(host, task, input)));
+  const draft = await iterate(host, task, await prepare(host, task, input));
+  return task.forMessage ? handOver(host, draft) : send(host, draft);
+}
+
+/** The feed does not get what a hook may yet change. */
+async function handOver(host: Host, { text, streamed }: Draft): Promise<string> {
+  if (!streamed && text && !host.isGoverned('message.send'))
+    await once(host, 'send:shown', () => host.emit({ type: 'text', text }));
+  return text;
 }
 
 async function prepare(host: Host, task: Task, input: Ruling): Promise<Setting> {

@@ -6,3 +6,4 @@ export type * from './message.js';
 export * from './metadata.js';
 export * from './card/card.js';
 export * from './card/painter.js';
+export * from './stages/index.js';

@@ -12,6 +12,8 @@ export interface Limits {
   toolsPerTenant: number;
   schedulesPerTenant: number;
   unfinishedRuns: number;
+  unfinishedMessages: number;
+  sessionMessages: number;
   chainMs: number;
   answerBytes: number;
   responseBytes: number;
@@ -30,6 +32,8 @@ export const DEFAULT_LIMITS: Limits = {
   toolsPerTenant: 200,
   schedulesPerTenant: 100,
   unfinishedRuns: 1000,
+  unfinishedMessages: 10_000,
+  sessionMessages: 1000,
   chainMs: 60_000,
   answerBytes: 1024 * 1024,
   responseBytes: 8 * 1024,

@@ -4,6 +4,7 @@ import { Database, type Rows } from '#platform';
 import { DeliveriesStore } from '../deliveries/deliveries.store.js';
 import { forget } from '../engine/routines/forget.js';
 import { IDEMPOTENCY_HOURS } from '../engine/routines/idempotency.js';
+import { eraseMessages } from '../messages/queue-routines.js';
 
 const BATCH = 1000;
 const HOUR_MS = 3_600_000;
@@ -43,6 +44,8 @@ export class HistoryStore {
     const ids = await this.eventIds(where, { id: 'asc' });
     if (ids.length > 0)
       await forget.call(this.database, { tenant: tenantId, ids: await this.withoutLiveRuns(tenantId, ids) });
+    const ended = { tenantId, id: { lt: firstIdAt('msg', before) }, finishedAt: { not: null } };
+    if ((await this.dropMessages(ended)) === BATCH) return after;
     if (ids.length === BATCH) return ids.at(-1);
     const sessions = await this.dropIdleSessions(tenantId, before);
     await this.database.prisma.lineage.deleteMany({ where: { tenantId, rootId: { lt: firstIdAt('evt', before) } } });
@@ -62,6 +65,8 @@ export class HistoryStore {
 
   /** Removes the events that a session has now, pending deliveries included, and the runs that hooks started on them. */
   async eraseSession(tenantId: string, sessionKey: string): Promise<void> {
+    // First, so that none of them raises events or starts a run meanwhile.
+    await eraseMessages.call(this.database, { tenant: tenantId, session: sessionKey });
     const offshoots = await this.database.prisma.run.findMany({
       where: { tenantId, originKey: sessionKey },
       select: { sessionKey: true },
@@ -84,6 +89,7 @@ export class HistoryStore {
   /** Removes one batch of a deleted tenant's history, and says whether there may be more. */
   async purgeTenant(tenantId: string): Promise<boolean> {
     const { prisma } = this.database;
+    if ((await this.dropMessages({ tenantId })) > 0) return true;
     if (await this.erase(tenantId, await this.eventIds({ tenantId }, { id: 'asc' }))) return true;
     if ((await this.dropIdleSessions(tenantId, Date.now() + HOUR_MS)) > 0) return true;
     const memories = await prisma.memory.findMany({ where: { tenantId }, select: { id: true }, take: BATCH });
@@ -94,6 +100,13 @@ export class HistoryStore {
     await prisma.settledDelivery.deleteMany({ where: { tenantId } });
     await prisma.deletedTenant.deleteMany({ where: { id: tenantId } });
     return false;
+  }
+
+  private async dropMessages(where: Rows.Prisma.MessageWhereInput): Promise<number> {
+    const { message } = this.database.prisma;
+    const rows = await message.findMany({ where, select: { id: true }, take: BATCH });
+    if (rows.length > 0) await message.deleteMany({ where: { id: { in: rows.map(({ id }) => id) } } });
+    return rows.length;
   }
 
   private async withoutLiveRuns(tenantId: string, eventIds: string[]): Promise<string[]> {

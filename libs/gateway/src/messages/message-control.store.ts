@@ -1,15 +1,34 @@
 import { Injectable } from '@nestjs/common';
+import { Database } from '#platform';
+import { RunsStore } from '../runs/runs.store.js';
 
 /** What commands do to a session. */
 @Injectable()
 export class MessageControlStore {
+  constructor(
+    private readonly database: Database,
+    private readonly runs: RunsStore,
+  ) {}
+
   /** Cancels the run of the session's current message. False if there is none. */
-  stop(_tenantId: string, _sessionKey: string): Promise<boolean> {
-    return Promise.resolve(false);
+  async stop(tenantId: string, sessionKey: string): Promise<boolean> {
+    const messages = await this.database.prisma.message.findMany({
+      where: { tenantId, sessionKey, finishedAt: null, runId: { not: null } },
+      orderBy: { seq: 'asc' },
+      select: { runId: true },
+    });
+    for (const { runId } of messages)
+      if (await this.runs.finish({ tenantId, id: runId as string }, { status: 'cancelled' })) return true;
+    return false;
   }
 
   /** Agents' history starts afresh after the message that asks for it. The events stay. */
-  reset(_tenantId: string, _sessionKey: string): Promise<void> {
-    return Promise.resolve();
+  async reset(tenantId: string, sessionKey: string): Promise<void> {
+    await this.database.query(
+      `UPDATE hookline.sessions SET history_after = (
+         SELECT max(seq) FROM hookline.events WHERE tenant_id = $1 AND session_key = $2)
+       WHERE tenant_id = $1 AND key = $2`,
+      [tenantId, sessionKey],
+    );
   }
 }

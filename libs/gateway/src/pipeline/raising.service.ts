@@ -47,7 +47,8 @@ export class RaisingService {
   async arrivalOf(tenantId: string, raising: Raising): Promise<Arrival> {
     const { id, ownerId, type, sessionKey, data, metadata, actor, causes, idempotencyKey, traceparent } = raising;
     const { limits } = this.settings;
-    const posted = { type, timestamp: raising.timestamp, sessionKey: sessionKey ?? undefined, data, metadata };
+    const { timestamp, reply, settle } = raising;
+    const posted = { type, timestamp, sessionKey: sessionKey ?? undefined, data, metadata, reply };
     const event = eventFrom(posted, actor, limits);
     if (bytesOf(event) > limits.eventBytes)
       throw new Problem('too_large', `the event is larger than ${limits.eventBytes} bytes`);
@@ -56,6 +57,7 @@ export class RaisingService {
       ownerId,
       causes,
       traceparent,
+      settle,
       refusal: causes && !(await admitDescendant(this.database, tenantId, causes)) ? loopReason(causes) : undefined,
       // No caller's key can hold a NUL.
       idempotency: idempotencyKey === undefined ? undefined : { key: `\0${idempotencyKey}`, body: '' },

@@ -14,6 +14,7 @@ export interface StoredTask {
   metadata: string;
   /** A blocking hook is waiting for it, so it cannot wait for a person. */
   judging?: boolean;
+  forMessage?: boolean;
   /** Hooks changed the caller's `userId`. A redacted id stands for many people, so the run has no memory. */
   userRewritten?: boolean;
   traceparent?: string;
@@ -22,6 +23,8 @@ export interface StoredTask {
 export interface RunOutcome {
   status: 'succeeded' | 'failed' | 'cancelled';
   response?: string | null;
+  /** The answer to a chat message, before `message.send`. It is never shown, and goes when the message ends. */
+  draft?: string | null;
   error?: string;
 }
 

@@ -26,6 +26,7 @@ import { Gate } from '../http/gate.js';
 import { KeysStore } from '../keys/keys.store.js';
 import { MemoriesStore } from '../memories/memories.store.js';
 import { MessageControlStore } from '../messages/message-control.store.js';
+import { MessageQueueStore } from '../messages/message-queue.store.js';
 import { NoticesStore } from '../notices/notices.store.js';
 import { OperationsController } from '../operations/operations.controller.js';
 import { OperationsService } from '../operations/operations.service.js';
@@ -45,8 +46,13 @@ import { IngestService } from '../pipeline/ingest/ingest.service.js';
 import { SyncHooksService } from '../pipeline/ingest/sync-hooks.service.js';
 import { KindCallerService } from '../pipeline/kind-caller.service.js';
 import { MemorySearchService } from '../pipeline/memory/memory-search.service.js';
+import { RunMemoryService } from '../pipeline/memory/run-memory.service.js';
+import { MessageHostService } from '../pipeline/messages/message-host.service.js';
 import { MessageIntakeService } from '../pipeline/messages/message-intake.service.js';
 import { Outbox } from '../pipeline/messages/outbox.js';
+import { MessageRunsService } from '../pipeline/messages/message-runs.service.js';
+import { MessageWorkerService } from '../pipeline/messages/message-worker.service.js';
+import { StageEventsService } from '../pipeline/messages/stage-events.service.js';
 import { RemindersStore } from '../reminders/reminders.store.js';
 import { RaisingService } from '../pipeline/raising.service.js';
 import { AgentModelService } from '../pipeline/runs/agent-model.service.js';
@@ -107,6 +113,7 @@ const STORES = [
   McpServersStore,
   MemoriesStore,
   MessageControlStore,
+  MessageQueueStore,
   NoticesStore,
   RemindersStore,
   RunAnnouncer,
@@ -137,11 +144,16 @@ const PIPELINE = [
   KindCallerService,
   LeasesService,
   MemorySearchService,
+  MessageHostService,
   MessageIntakeService,
+  MessageRunsService,
+  MessageWorkerService,
   RaisingService,
   RecorderService,
+  RunMemoryService,
   RunStarterService,
   RunToolsService,
+  StageEventsService,
   SyncHooksService,
   WorkloadService,
 ];

@@ -3,11 +3,12 @@ import { ChannelConnectorService } from '../pipeline/channels/channel-connector.
 import { DispatcherService } from '../pipeline/delivery/dispatcher.service.js';
 import { SweeperService } from '../pipeline/delivery/sweeper.service.js';
 import { HousekeepingService } from '../pipeline/housekeeping.service.js';
+import { MessagesModule } from './messages.module.js';
 import { SchedulerModule } from './scheduler.module.js';
 
 /** Makes a process a worker. */
 @Module({
-  imports: [SchedulerModule],
+  imports: [MessagesModule, SchedulerModule],
   providers: [DispatcherService, SweeperService, HousekeepingService, ChannelConnectorService],
 })
 export class DeliveryModule {}

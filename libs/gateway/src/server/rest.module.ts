@@ -23,8 +23,12 @@ import { ManifestStore } from '../manifest/manifest.store.js';
 import { SECTIONS } from '../manifest/sections/index.js';
 import { MemoriesController } from '../memories/memories.controller.js';
 import { MemoriesService } from '../memories/memories.service.js';
+import { MessagesController } from '../messages/messages.controller.js';
+import { MessagesService } from '../messages/messages.service.js';
+import { MessagesStore } from '../messages/messages.store.js';
 import { BacktestService } from '../pipeline/backtest.service.js';
 import { HookTestService } from '../pipeline/hook-test.service.js';
+import { PostedMessagesService } from '../pipeline/messages/posted-messages.service.js';
 import { RedeliveryService } from '../pipeline/redelivery.service.js';
 import { WarmingService } from '../pipeline/runs/warming.service.js';
 import { RunStreamService } from '../runs/run-stream.service.js';
@@ -44,10 +48,11 @@ import { ToolsService } from '../tools/tools.service.js';
 import { AdaptersModule } from './adapters.module.js';
 import { ChannelsModule } from './channels.module.js';
 import { UsageController } from '../usage/usage.controller.js';
+import { MessagesModule } from './messages.module.js';
 
 /** The routes under /v1, in the order in which /docs shows them. */
 @Module({
-  imports: [AdaptersModule, ChannelsModule],
+  imports: [AdaptersModule, ChannelsModule, MessagesModule],
   controllers: [
     IngestController,
     EventsController,
@@ -58,6 +63,7 @@ import { UsageController } from '../usage/usage.controller.js';
     ApprovalsController,
     AgentsController,
     RunsController,
+    MessagesController,
     ToolsController,
     ToolCatalogController,
     SchedulesController,
@@ -85,6 +91,9 @@ import { UsageController } from '../usage/usage.controller.js';
     ManifestStore,
     ...SECTIONS,
     MemoriesService,
+    MessagesService,
+    MessagesStore,
+    PostedMessagesService,
     RedeliveryService,
     RunsService,
     RunStreamService,

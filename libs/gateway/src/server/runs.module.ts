@@ -1,5 +1,4 @@
 import { Module } from '@nestjs/common';
-import { RunMemoryService } from '../pipeline/memory/run-memory.service.js';
 import { RunBackgroundService } from '../pipeline/runs/run-background.service.js';
 import { RunDispatcherService } from '../pipeline/runs/run-dispatcher.service.js';
 import { RunExecutorService } from '../pipeline/runs/run-executor.service.js';
@@ -15,7 +14,6 @@ import { SchedulerModule } from './scheduler.module.js';
     RunDispatcherService,
     RunExecutorService,
     RunHostService,
-    RunMemoryService,
     RunWorkStore,
   ],
 })

@@ -21,6 +21,12 @@ export class SessionsStore {
     });
   }
 
+  /** The `seq` of the last event before the session's history was reset. */
+  async historyAfter(tenantId: string, key: string): Promise<bigint> {
+    const row = await this.database.prisma.session.findUnique({ where: { tenantId_key: { tenantId, key } } });
+    return row?.historyAfter ?? 0n;
+  }
+
   async find(tenantId: string, idOrKey: string): Promise<Rows.Session> {
     const { session } = this.database.prisma;
     const byId = isId('ses', idOrKey) ? await session.findFirst({ where: { tenantId, id: idOrKey } }) : null;

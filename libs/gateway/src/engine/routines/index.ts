@@ -1,4 +1,5 @@
 import type pg from 'pg';
+import { enqueueMessage, eraseMessages, leaveLine } from '../../messages/queue-routines.js';
 import { takeReminders } from '../../reminders/take-reminders.js';
 import { accept } from './accept.js';
 import { claim, follow } from './claim.js';
@@ -15,8 +16,11 @@ const ROUTINES = [
   accept,
   claim,
   claimKeys,
+  enqueueMessage,
+  eraseMessages,
   follow,
   forget,
+  leaveLine,
   moveClaims,
   reap,
   release,

@@ -11,6 +11,8 @@ export const HOOK_LOCK = 0x686c_0003;
 export const BUDGET_LOCK = 0x686c_0010;
 /** Held while one user's memories are counted and added to. It comes before all of the above. */
 export const MEMORY_LOCK = 0x686c_0031;
+/** Held, with no other, while a session's queue of chat messages is changed. */
+export const MESSAGE_LOCK = 0x686c_0061;
 
 /** Sessions share this many locks, so that a large batch cannot fill PostgreSQL's lock table. */
 const LANE_BUCKETS = 1024;

@@ -1,5 +1,5 @@
-import type { Actor, Json } from '#contracts';
-import type { RaisedEvent } from '#hooks';
+import type { Actor, Json, Reply } from '#contracts';
+import type { ChainResult, RaisedEvent } from '#hooks';
 import type { ActiveHook } from '../../configuration/active-hook.js';
 import type { Payload } from '../../engine/engine.store.js';
 import type { Causes, Delivery } from '../../engine/work.js';
@@ -16,6 +16,9 @@ export interface Raising {
   sessionKey?: string | null;
   data?: Json;
   metadata?: Json;
+  reply?: Reply;
+  /** Has the last word on what the blocking hooks left, before it is stored. */
+  settle?: (result: ChainResult) => ChainResult;
   actor: Actor;
   /** Set when a hook is behind it. */
   causes?: Causes;

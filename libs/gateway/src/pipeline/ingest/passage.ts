@@ -28,6 +28,8 @@ export interface Arrival {
   ownerId?: string;
   traceparent?: string;
   align?: AlignData;
+  /** Has the last word on what the blocking hooks left. */
+  settle?: (result: ChainResult) => ChainResult;
   /** When its sender stops waiting for an approval, which then lapses even if this process is killed. */
   waitsUntil?: number;
   /** Only its blocking hooks run. */
@@ -65,11 +67,12 @@ export class Passage {
   }
 
   async decide(config: TenantConfig, pacer?: Pacer): Promise<void> {
-    const { event, causes, refusal } = this.arrival;
+    const { event, causes, refusal, settle } = this.arrival;
     if (refusal) return;
     const { blocking } = config.hooksFor(event.type);
     const hooks = causes ? blocking.filter(({ id }) => !causes.hookIds.includes(id)) : blocking;
-    this.result = await this.chain.run(hooks, pacer);
+    const result = await this.chain.run(hooks, pacer);
+    this.result = settle ? settle(result) : result;
   }
 
   /** Adds the event, as the chain left and masked it, with its deliveries and any approval. */

@@ -1,19 +1,84 @@
-import { Injectable } from '@nestjs/common';
-import type { ChatMessage } from '#chat';
-import { Problem } from '#contracts';
+import { Inject, Injectable } from '@nestjs/common';
+import { type ChatMessage, firstProgress, isUrgent } from '#chat';
+import { checkEventData, invalidField, Json, newId, Problem } from '#contracts';
+import { type Settings, Vault } from '#platform';
+import { MessageQueueStore } from '../../messages/message-queue.store.js';
+import { SETTINGS } from '../../server/tokens.js';
+import { conflict } from '../ingest/idempotency.service.js';
+import { MessageWorkerService } from './message-worker.service.js';
 
 export interface IntakeOptions {
-  /** A message with a key that the tenant has had is dropped. Start it with the channel's id. */
+  /** A message with a key that the tenant has had in the last 24 hours is dropped. Start it with the channel's id. */
   repeatKey?: string;
+  /** What a repeat must equal, if anything. */
+  essence?: string;
   /** The key that may follow the message. Unset: its actor. */
   ownerId?: string;
+  traceparent?: string;
 }
 
 /** Commits incoming messages to their sessions' queues. */
 @Injectable()
 export class MessageIntakeService {
+  constructor(
+    private readonly queue: MessageQueueStore,
+    private readonly worker: MessageWorkerService,
+    private readonly vault: Vault,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
   /** Resolves once it is committed. Throws a Problem: `rate_limited` when the queue is full, or a 400 or 413. */
-  accept(_tenantId: string, _message: ChatMessage, _options: IntakeOptions = {}): Promise<{ id: string }> {
-    return Promise.reject(new Problem('unavailable', 'messages are not taken yet'));
+  async accept(tenantId: string, message: ChatMessage, options: IntakeOptions = {}): Promise<{ id: string }> {
+    const { repeatKey, essence, ownerId = message.actor.id, traceparent } = options;
+    const progress = { ...firstProgress(message), traceparent };
+    this.check(message, progress.metadata);
+    const id = newId('msg');
+    const fingerprint = repeatKey && essence && this.digest(tenantId, repeatKey, essence);
+    const row = {
+      id,
+      tenant: tenantId,
+      owner: ownerId,
+      repeatKey: repeatKey && this.digest(tenantId, repeatKey),
+      fingerprint,
+      inLine: !isUrgent(message),
+    };
+    const lease = this.worker.reserve(tenantId);
+    const result = await this.queue.enqueue({ ...row, lease }, progress).finally(() => {
+      if (lease) this.worker.unreserve(tenantId);
+    });
+    if (result.outcome === 'repeat') {
+      if (fingerprint && fingerprint !== result.fingerprint) throw conflict();
+      return { id: result.id };
+    }
+    if (result.outcome === 'leased') this.worker.start({ id, tenantId, ownerId, lease: lease as string, stalls: 0, progress });
+    else if (result.outcome !== 'queued') throw this.full(result.outcome);
+    return { id };
+  }
+
+  hasHad(tenantId: string, repeatKey: string): Promise<boolean> {
+    return this.queue.has(tenantId, this.digest(tenantId, repeatKey));
+  }
+
+  /** What would make its first event be refused is refused now, while the sender can still hear of it. */
+  private check({ sessionKey, content }: ChatMessage, metadata: string): void {
+    const { sessionKeyBytes, eventBytes } = this.settings.limits;
+    if (Buffer.byteLength(sessionKey) > sessionKeyBytes || sessionKey.includes('\0') || !sessionKey.isWellFormed())
+      throw invalidField('sessionKey', `sessionKey must be at most ${sessionKeyBytes} bytes of UTF-8, with no NUL`);
+    const data = Json.of({ role: 'user', content });
+    if (content.kind === 'null' || checkEventData('message.receive', data).length > 0)
+      throw invalidField('content', 'content must be text, or a list of parts that are objects or text');
+    if (Buffer.byteLength(data.text) + Buffer.byteLength(metadata) > eventBytes)
+      throw new Problem('too_large', `the message's event would be larger than ${eventBytes} bytes`);
+  }
+
+  private full(what: 'tenant full' | 'session full'): Problem {
+    const { unfinishedMessages, sessionMessages } = this.settings.limits;
+    const limit = what === 'tenant full' ? `tenant may have ${unfinishedMessages}` : `session may have ${sessionMessages}`;
+    return new Problem('rate_limited', `a ${limit} unfinished messages; wait for some to end`, { retryAfterSeconds: 5 });
+  }
+
+  /** Keyed, since a plain hash would let text that the hooks redact be guessed. */
+  private digest(...parts: string[]): string {
+    return this.vault.digest(JSON.stringify(parts)).toString('base64url', 0, 32);
   }
 }

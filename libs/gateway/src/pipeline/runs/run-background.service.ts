@@ -1,8 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { cutText, type Utterance } from '#agent';
 import { contentTextOf, Envelope, type HookEvent } from '#contracts';
+import type { Rows } from '#platform';
 import { EventsStore } from '../../events/events.store.js';
 import { RunsStore } from '../../runs/runs.store.js';
+import { SessionsStore } from '../../sessions/sessions.store.js';
+import { attributed } from './speakers.js';
 
 const MAX_MESSAGES = 200;
 const MAX_MESSAGE_LENGTH = 32_000;
@@ -13,14 +16,17 @@ export class RunBackgroundService {
   constructor(
     private readonly events: EventsStore,
     private readonly runs: RunsStore,
+    private readonly sessions: SessionsStore,
   ) {}
 
-  /** The session's messages as they are stored, less the inputs of this run and of those queued behind it. */
-  async history(tenantId: string, sessionKey: string, maxLength: number): Promise<Utterance[]> {
+  /** The session's messages since its last reset, less the inputs of this run and of those queued behind it. */
+  async history({ tenantId, sessionKey, eventId }: Rows.Run, maxLength: number): Promise<Utterance[]> {
+    const after = await this.sessions.historyAfter(tenantId, sessionKey);
     const { rows } = await this.events.list(tenantId, { sessionKey, type: 'message.generate', limit: MAX_MESSAGES });
     // Second, so that a run posted in between is not taken for one that has ended.
     const unfinished = await this.runs.unfinishedIn(tenantId, sessionKey);
     const newestFirst = rows
+      .filter(({ id, seq }) => id !== eventId && seq > after)
       .filter(({ verdict }) => verdict === 'allow' || verdict === 'mute')
       .map(({ id, body }) => new Envelope(id, Buffer.from(body)).event)
       .filter(({ actor }) => !unfinished.has(actor.id));
@@ -44,5 +50,6 @@ function inTurns(newestFirst: HookEvent[]): HookEvent[] {
 
 function utteranceOf(event: HookEvent): Utterance {
   const role = event.data.get('role')?.value === 'assistant' ? 'assistant' : 'user';
-  return { role, text: cutText(contentTextOf(event) ?? '', MAX_MESSAGE_LENGTH) };
+  const text = cutText(contentTextOf(event) ?? '', MAX_MESSAGE_LENGTH);
+  return { role, text: role === 'user' ? attributed(text, event.metadata) : text };
 }

@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { newProgress, Parked, runAgent, RunFailure, type RunMode } from '#agent';
+import { type Host, newProgress, Parked, runAgent, RunFailure, type RunMode } from '#agent';
 import { isDatabaseUnavailable, type Log, Metrics, Vault } from '#platform';
 import type { RunOutcome, StoredTask } from '../../runs/run-record.js';
 import { type ClaimedRun, RunWorkStore } from '../../runs/run-work.store.js';
@@ -74,7 +74,7 @@ export class RunExecutorService {
       journal.emit({ type: 'status', status: 'running' });
       const host = await this.hosts.create({ row, task, lease, journal, progress });
       let ending = await runAgent(host, { ...task, mode: row.mode as RunMode }).then(
-        (response): Ending => ({ status: 'succeeded', response }),
+        (response): Ending => (task.forMessage ? drafted(response, host) : { status: 'succeeded', response }),
         (error: unknown) => this.endingOf(error, lease),
       );
       if (ending instanceof Parked && 'plan' in ending.on && lapsed)
@@ -96,6 +96,10 @@ export class RunExecutorService {
     this.log.error({ err: cause, tenantId: ref.tenantId, runId: ref.id }, 'a run failed inside Hookline');
     return failure('Hookline itself failed while running it; its log has the cause');
   }
+}
+
+function drafted(draft: string | null, host: Host): RunOutcome {
+  return { status: 'succeeded', draft, response: host.isGoverned('message.send') ? null : draft };
 }
 
 function failure(error: string): RunOutcome {

@@ -68,7 +68,7 @@ export class RunHostService {
           this.memory.forTools(run),
         ),
       background: async (input) => ({
-        history: await this.background.history(tenantId, sessionKey, agent.contextTokens * CHARACTERS_PER_TOKEN),
+        history: await this.background.history(row, agent.contextTokens * CHARACTERS_PER_TOKEN),
         memories: await this.memory.forPrompt(run, input, signal),
       }),
       raise: (name, type, data) => this.raise(run, metadata, name, type, data),

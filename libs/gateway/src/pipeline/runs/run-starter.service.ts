@@ -8,7 +8,7 @@ import type { Causes } from '../../engine/work.js';
 import { changesUser, holdsReplacement } from '../../memories/rewritten-user.js';
 import { runDto, type StoredTask } from '../../runs/run-record.js';
 import type { CreateRunDto, RunDto } from '../../runs/runs.dto.js';
-import { RunsStore } from '../../runs/runs.store.js';
+import { type NewRun, RunsStore } from '../../runs/runs.store.js';
 import { SETTINGS } from '../../server/tokens.js';
 import { IngestService } from '../ingest/ingest.service.js';
 import type { Arrival } from '../ingest/passage.js';
@@ -52,6 +52,21 @@ export class RunStarterService {
       if (!first) throw error;
       return runDto(first, this.vault);
     }
+  }
+
+  /** For an input that has passed the hooks already, as this event. Gives the run's id, the same on a repeat. */
+  async startForMessage(
+    run: Pick<NewRun, 'tenantId' | 'eventId' | 'sessionKey' | 'ownerId'>,
+    agentName: string,
+    given: Omit<StoredTask, 'agent' | 'agentId'>,
+  ): Promise<string> {
+    const id = runIdOf(run.eventId);
+    if (await this.runs.lookUp(run.tenantId, id)) return id;
+    const agent = await this.agents.referredTo(run.tenantId, agentName, 'agent');
+    await this.checkRoom(run.tenantId);
+    const task = { ...given, agent: agent.spec, agentId: agent.id, forMessage: true };
+    await this.runs.insert({ ...run, id, mode: 'agent', task });
+    return id;
   }
 
   private async admit(sender: Sender, request: CreateRunDto, options: StartOptions): Promise<RunDto> {

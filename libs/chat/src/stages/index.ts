@@ -1,0 +1,5 @@
+export * from './host.js';
+export * from './normal-metadata.js';
+export * from './progress.js';
+export * from './stages.js';
+export { replyOf } from './rulings.js';

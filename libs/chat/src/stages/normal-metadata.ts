@@ -1,0 +1,54 @@
+import { type FieldError, invalid, Json } from '#contracts';
+import { ID_KEYS, idIn, SESSION_TYPES } from '../metadata.js';
+
+const FLAG_KEYS = ['mentioned', 'postProcessOnly', 'whitelistUser', 'whitelistGroup'];
+
+interface KnownKey {
+  key: string;
+  expected: string;
+  fits(value: unknown): boolean;
+}
+
+const KNOWN_KEYS: KnownKey[] = [
+  ...ID_KEYS.map((key) => ({ key, expected: 'text or a whole number', fits: isIdValue })),
+  ...FLAG_KEYS.map((key) => ({ key, expected: 'true or false', fits: (value: unknown) => typeof value === 'boolean' })),
+  { key: 'senderRole', expected: 'text', fits: (value) => typeof value === 'string' },
+  { key: 'sessionType', expected: '"user" or "group"', fits: (value) => SESSION_TYPES.some((type) => type === value) },
+];
+
+function isIdValue(value: unknown): boolean {
+  return typeof value === 'string' || typeof value === 'bigint' || Number.isSafeInteger(value);
+}
+
+/** Throws a Problem that names each known key of the wrong type. Null stands for a key that is absent. */
+export function checkMetadata(metadata: Json): void {
+  const errors = KNOWN_KEYS.flatMap(({ key, expected, fits }): FieldError[] => {
+    const value = metadata.get(key)?.value ?? null;
+    return value === null || fits(value) ? [] : [{ path: `metadata.${key}`, message: `metadata.${key} must be ${expected}` }];
+  });
+  if (errors.length > 0) throw invalid(errors);
+}
+
+/** Ids become text, so that a filter or a hook compares them one way. All else keeps its exact spelling. */
+export function withTextIds(metadata: Json): Json {
+  return ID_KEYS.reduce((changed, key) => {
+    const id = idIn(metadata, key);
+    return id === undefined || id === metadata.get(key)?.value ? changed : changed.with(key, Json.of(id));
+  }, metadata);
+}
+
+/** As the first hook sees it: what only hooks may set is gone. */
+export function arrivingMetadata(metadata: Json): Json {
+  const absent = KNOWN_KEYS.map(({ key }) => key).filter((key) => metadata.get(key)?.kind === 'null');
+  return withTextIds([...absent, 'command', 'reaction'].reduce((left, key) => left.without(key), metadata));
+}
+
+export function withMuted(metadata: Json, muted: boolean): Json {
+  return metadata.get('postProcessOnly')?.value === muted ? metadata : metadata.with('postProcessOnly', Json.of(muted));
+}
+
+/** The keys that say who sent a message, and where. */
+export function senderIn(metadata: Json): Json {
+  const keys = [...ID_KEYS, 'sessionType', 'senderRole'];
+  return Json.of(Object.fromEntries(keys.map((key) => [key, metadata.get(key)])));
+}

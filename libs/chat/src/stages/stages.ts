@@ -1,0 +1,137 @@
+import { Json, textOfContent } from '#contracts';
+import type { ChatReply } from '../message.js';
+import type { StageHost, Wait } from './host.js';
+import { failed, finalProgress, type MessageProgress, type Step } from './progress.js';
+import { blocked, eventOf, ifPossible, isRefusal, replyOf, replyText, ruled, tellOfApproval } from './rulings.js';
+
+type Advance = (host: StageHost, progress: MessageProgress) => Promise<MessageProgress | Wait>;
+
+const STEPS: Record<Exclude<Step, 'complete'>, Advance> = { receive, join, command, run, prepare, deliver, sent, said };
+
+/**
+ * Takes a message through its stages, and gives what to keep of it, or what it must wait for. Called again with the
+ * progress that it saved last, it goes on from there.
+ */
+export async function runStages(host: StageHost, stored: MessageProgress): Promise<MessageProgress | Wait> {
+  let progress = stored;
+  while (progress.step !== 'complete') {
+    const before = progress;
+    const advance = progress.approvalId ? decide : STEPS[progress.step];
+    const next = await advance(host, before).catch((error: unknown) => {
+      if (isRefusal(error)) return failed(before, error.message);
+      throw error;
+    });
+    if ('on' in next) return next;
+    await host.save((progress = next));
+  }
+  await complete(host, progress);
+  return finalProgress(progress);
+}
+
+async function decide(host: StageHost, progress: MessageProgress): Promise<MessageProgress | Wait> {
+  const approvalId = progress.approvalId as string;
+  const decision = await host.approval(approvalId);
+  if (!decision) {
+    await tellOfApproval(host, progress, approvalId);
+    return { on: 'approval', approvalId };
+  }
+  const next = { ...progress, approvalId: undefined, reason: decision.reason };
+  return decision.approved ? next : blocked(next, decision.reason);
+}
+
+function receive(host: StageHost, progress: MessageProgress): Promise<MessageProgress> {
+  return hear(host, progress, 'message.receive', 'join');
+}
+
+function join(host: StageHost, progress: MessageProgress): Promise<MessageProgress> {
+  return hear(host, progress, 'message.generate', 'command');
+}
+
+async function hear(host: StageHost, progress: MessageProgress, type: string, step: Step): Promise<MessageProgress> {
+  const data = { role: 'user', content: Json.trusted(progress.content) };
+  const ruling = await host.raise(progress.step, eventOf(progress, type, data, { decides: true }), progress);
+  const content = ruling.data.get('content')?.text ?? '""';
+  return ruled({ ...progress, step, content, eventIds: { ...progress.eventIds, [progress.step]: ruling.eventId } }, ruling);
+}
+
+async function command(host: StageHost, before: MessageProgress): Promise<MessageProgress> {
+  const { asSent, ...progress } = before;
+  const { sessionKey, agent, actor, origin, bot } = progress;
+  const [content, metadata] = [Json.trusted(progress.content), Json.trusted(progress.metadata)];
+  const emoji = metadata.get('reaction')?.value;
+  if (origin.type === 'channel' && typeof emoji === 'string' && emoji) await ifPossible(host.react(emoji, progress));
+  if (progress.verdict === 'mute') return { ...progress, step: 'complete' };
+  if (progress.reply !== null) return { ...progress, step: 'prepare' };
+
+  const given = { content: Json.trusted(asSent?.content ?? '""'), metadata: Json.trusted(asSent?.metadata ?? '{}') };
+  const message = { sessionKey, agent, actor, origin, bot, ...given };
+  const outcome = await host.command({ id: host.id, message, content, metadata, resumed: host.resumed });
+  if (outcome.type === 'reply') return answered(progress, outcome.reply);
+  if (outcome.type === 'agent')
+    return { ...progress, step: 'run', agent: outcome.agent, input: JSON.stringify(outcome.input) };
+  return { ...progress, step: outcome.type === 'none' && agent !== null ? 'run' : 'complete' };
+}
+
+async function run(host: StageHost, progress: MessageProgress): Promise<MessageProgress | Wait> {
+  if (!progress.runId) return { ...progress, runId: await host.startRun(progress), input: undefined };
+  const state = await host.run(progress.runId);
+  if (state.status === 'succeeded')
+    return answered(progress, { text: state.text, source: state.usedTools ? 'task' : 'ai' });
+  if (state.status !== 'unfinished') return failed(progress, state.error, state.status);
+  if (state.approvalId) await tellOfApproval(host, progress, state.approvalId);
+  return { on: 'run', approvalId: state.approvalId };
+}
+
+function answered(progress: MessageProgress, given: ChatReply): MessageProgress {
+  const reply = replyText(Json.of(given), given.source);
+  return { ...progress, reply, step: reply === null ? 'complete' : 'prepare' };
+}
+
+function spoken(progress: MessageProgress): object {
+  return { role: 'assistant', content: replyOf(progress)?.text };
+}
+
+async function prepare(host: StageHost, progress: MessageProgress): Promise<MessageProgress> {
+  const event = eventOf(progress, 'message.send', spoken(progress), { decides: true });
+  const ruling = await host.raise('prepare', event, progress);
+  return ruled({ ...progress, step: 'deliver', eventIds: { ...progress.eventIds, prepare: ruling.eventId } }, ruling);
+}
+
+async function deliver(host: StageHost, progress: MessageProgress): Promise<MessageProgress | Wait> {
+  const reply = replyOf(progress);
+  if (!reply) return { ...progress, step: 'complete' };
+  if (progress.origin.type !== 'channel') return { ...progress, prepared: true, step: 'sent' };
+  if (!progress.deliveryIds)
+    return { ...progress, prepared: true, deliveryIds: await host.send('reply', reply, progress) };
+  const outcome = await host.delivered(progress.deliveryIds);
+  if (!outcome) return { on: 'deliveries' };
+  if (outcome.error !== null) return failed(progress, `the reply was not delivered: ${outcome.error}`);
+  return { ...progress, step: 'sent' };
+}
+
+async function sent(host: StageHost, progress: MessageProgress): Promise<MessageProgress> {
+  await host.raise('sent', { ...eventOf(progress, 'message.sent', spoken(progress)), final: true }, progress);
+  return { ...progress, step: 'said' };
+}
+
+/** The reply has gone, so this only puts it in the session's history: no verdict is waited for. */
+async function said(host: StageHost, progress: MessageProgress): Promise<MessageProgress> {
+  await host.raise('said', { ...eventOf(progress, 'message.generate', spoken(progress)), reply: null }, progress);
+  return { ...progress, step: 'complete' };
+}
+
+async function complete(host: StageHost, progress: MessageProgress): Promise<void> {
+  const { verdict, reason, failure, runId = null } = progress;
+  if (runId) await ifPossible(host.closeRun(runId, failure ? null : (replyOf(progress)?.text ?? null)));
+  const outcome = { messageId: host.id, status: 'completed', verdict, reason, error: null, runId, ...failure };
+  const content = Json.trusted(progress.content);
+  const heard = textOfContent(content.value) === undefined ? {} : { role: 'user', content };
+  const raise = (of: MessageProgress, data: object): Promise<unknown> =>
+    host.raise('complete', { ...eventOf(of, 'message.complete', data), final: true }, of);
+  await raise(progress, { ...heard, ...outcome }).catch((error: unknown) => {
+    if (!isRefusal(error)) throw error;
+    // It was too large, most likely. The outcome alone is not.
+    const metadata = JSON.stringify({ postProcessOnly: verdict === 'mute' });
+    return ifPossible(raise({ ...progress, metadata }, outcome));
+  });
+}

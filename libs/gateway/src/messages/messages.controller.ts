@@ -1,0 +1,73 @@
+import { Controller, Get, Param, Post, Req } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { WaitQuery } from '../approvals/approvals.dto.js';
+import type { Caller } from '../configuration/config-changes.store.js';
+import { CurrentCaller, type KeyHolder, Requires } from '../http/access.js';
+import { CallerGone } from '../http/caller-gone.js';
+import { Documented } from '../http/documentation.js';
+import { idempotencyKeyOf, TakesIdempotencyKey } from '../http/idempotency-key.js';
+import { Criteria, Input } from '../http/input.js';
+import { type Page, pageShape } from '../http/paging.js';
+import { PostedMessagesService } from '../pipeline/messages/posted-messages.service.js';
+import {
+  DEFAULT_WAIT_SECONDS,
+  MessageDto,
+  MessageQuery,
+  MessageSummaryDto,
+  PostMessageDto,
+  PostMessageQuery,
+} from './messages.dto.js';
+import { MessagesService } from './messages.service.js';
+
+@Controller('v1/messages')
+export class MessagesController {
+  constructor(
+    private readonly messages: MessagesService,
+    private readonly posted: PostedMessagesService,
+  ) {}
+
+  @Post()
+  @Requires('events')
+  @TakesIdempotencyKey()
+  @Documented({
+    summary: 'Take a chat message through the five stages',
+    description: 'Answers once it has ended or needs a person, with 200 whatever the verdict.',
+    returns: MessageDto,
+    refuses: ['idempotency_conflict', 'rate_limited'],
+  })
+  async post(
+    @CurrentCaller() caller: KeyHolder,
+    @Input(PostMessageDto) message: PostMessageDto,
+    @Criteria(PostMessageQuery) { wait = DEFAULT_WAIT_SECONDS }: PostMessageQuery,
+    @Req() request: FastifyRequest,
+    @CallerGone() gone: AbortSignal,
+  ): Promise<MessageDto> {
+    if (wait > 0) this.messages.checkRoom(caller);
+    const id = await this.posted.accept(caller, message, idempotencyKeyOf(request), request.traceparent);
+    return this.messages.find(caller, id, wait * 1000, gone);
+  }
+
+  @Get()
+  @Requires('read')
+  @Documented({ summary: 'List messages, newest first', returns: pageShape(MessageSummaryDto) })
+  list(@CurrentCaller() caller: Caller, @Criteria(MessageQuery) query: MessageQuery): Promise<Page<MessageSummaryDto>> {
+    return this.messages.list(caller, query);
+  }
+
+  @Get(':id')
+  @Requires(['read', 'events'])
+  @Documented({
+    summary: 'Get a message, or wait until it ends or needs a person',
+    description: 'With only the scope `events`, a key reaches the messages that it posted.',
+    returns: MessageDto,
+  })
+  find(
+    @CurrentCaller() caller: KeyHolder,
+    @Param('id') id: string,
+    @Criteria(WaitQuery) { wait = 0 }: WaitQuery,
+    @CallerGone() gone: AbortSignal,
+  ): Promise<MessageDto> {
+    if (wait > 0) this.messages.checkRoom(caller);
+    return this.messages.find(caller, id, wait * 1000, gone);
+  }
+}

@@ -1,0 +1,66 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { notFound, Problem } from '#contracts';
+import { type Log, Stopping, Vault, Watch } from '#platform';
+import { ApprovalsStore } from '../approvals/approvals.store.js';
+import { ConfigCacheStore } from '../configuration/config-cache.store.js';
+import type { Caller } from '../configuration/config-changes.store.js';
+import type { KeyHolder } from '../http/access.js';
+import { type Page, pageOf } from '../http/paging.js';
+import { LOG } from '../server/tokens.js';
+import { messageDto, messageSummary } from './message-record.js';
+import type { MessageDto, MessageQuery, MessageSummaryDto } from './messages.dto.js';
+import { MessagesStore } from './messages.store.js';
+
+const POLL_MS = 25;
+const MAX_WAITING = 10_000;
+
+@Injectable()
+export class MessagesService {
+  private readonly watch: Watch;
+
+  constructor(
+    private readonly messages: MessagesStore,
+    private readonly approvals: ApprovalsStore,
+    private readonly configs: ConfigCacheStore,
+    private readonly vault: Vault,
+    private readonly stopping: Stopping,
+    @Inject(LOG) log: Log,
+  ) {
+    this.watch = new Watch({
+      pollMs: POLL_MS,
+      capacity: MAX_WAITING,
+      stop: stopping.signal,
+      stillOpen: (ids): Promise<string[]> => messages.moving(ids),
+      onError: (error): void => log.warn({ err: error }, 'could not look at the messages that callers wait on'),
+    });
+  }
+
+  async list({ tenantId }: Caller, query: MessageQuery): Promise<Page<MessageSummaryDto>> {
+    return pageOf(await this.messages.list(tenantId, query), query, messageSummary);
+  }
+
+  checkRoom({ tenantId }: Caller): void {
+    if (this.watch.hasRoom(tenantId)) return;
+    throw new Problem('unavailable', 'too many requests are waiting on messages; try again shortly', {
+      retryAfterSeconds: 1,
+    });
+  }
+
+  /** Answers once the message has ended or waits for a person, or the time is up. */
+  async find(caller: KeyHolder, id: string, waitMs: number, gone: AbortSignal): Promise<MessageDto> {
+    const { tenantId, scopes, actor } = caller;
+    const deadline = performance.now() + waitMs;
+    for (;;) {
+      const row = await this.messages.find(tenantId, id);
+      if (row.ownerId !== actor.id && !scopes.includes('read')) throw notFound('message', id);
+      const leftMs = deadline - performance.now();
+      if (row.finishedAt || row.approvalId || leftMs <= 0 || gone.aborted || this.stopping.signal.aborted) {
+        const message = messageDto(row, this.vault.decrypt(row.progress, id));
+        if (row.approvalId) message.reason = (await this.approvals.find(tenantId, row.approvalId)).question;
+        return message;
+      }
+      await this.watch.wait(tenantId, id, leftMs, gone);
+      caller.recheck(await this.configs.current(tenantId));
+    }
+  }
+}

@@ -1,0 +1,61 @@
+import { Injectable } from '@nestjs/common';
+import type { MessageProgress, StageHost } from '#chat';
+import { Problem } from '#contracts';
+import { ApprovalsStore, reasonOf } from '../../approvals/approvals.store.js';
+import { type HeldMessage, MessageQueueStore } from '../../messages/message-queue.store.js';
+import { CommandsService } from '../commands/commands.service.js';
+import { MessageRunsService } from './message-runs.service.js';
+import { Outbox, type Recipient } from './outbox.js';
+import { StageEventsService } from './stage-events.service.js';
+
+/** The message is another process's now, or has been erased. */
+export class MessageLost extends Error {}
+
+/** Connects the stages to the hooks, the commands, the runs and the channels. */
+@Injectable()
+export class MessageHostService {
+  constructor(
+    private readonly queue: MessageQueueStore,
+    private readonly events: StageEventsService,
+    private readonly runs: MessageRunsService,
+    private readonly approvals: ApprovalsStore,
+    private readonly commands: CommandsService,
+    private readonly outbox: Outbox,
+  ) {}
+
+  create(message: HeldMessage): StageHost {
+    const { id, tenantId } = message;
+    const to = ({ sessionKey, origin, eventIds }: MessageProgress, isReply = false): Recipient => ({
+      tenantId,
+      messageId: id,
+      sessionKey,
+      origin: origin as Recipient['origin'],
+      eventId: (isReply ? eventIds.prepare : eventIds.receive) as string,
+    });
+    return {
+      id,
+      resumed: message.stalls > 0,
+      save: async (progress) => {
+        if (!(await this.queue.save(message, progress))) throw new MessageLost();
+      },
+      raise: (step, event, progress) => this.events.raise(message, step, event, progress),
+      approval: (approvalId) => this.decision(tenantId, approvalId),
+      command: (request) => this.commands.run(tenantId, request),
+      startRun: (progress) => this.runs.start(message, progress),
+      run: (runId) => this.runs.state(tenantId, runId),
+      closeRun: (runId, text) => this.runs.close(tenantId, runId, text),
+      send: (purpose, reply, progress) => this.outbox.queueReply(to(progress, purpose === 'reply'), purpose, reply),
+      react: (emoji, progress) => this.outbox.queueReaction(to(progress), emoji),
+      delivered: (ids) => this.queue.delivered(tenantId, ids),
+    };
+  }
+
+  private async decision(tenantId: string, id: string): ReturnType<StageHost['approval']> {
+    const approval = await this.approvals.find(tenantId, id).catch((error: unknown) => {
+      if (!(error instanceof Problem)) throw error;
+    });
+    if (!approval) return { approved: false, reason: 'its approval no longer exists' };
+    if (approval.status === 'pending') return undefined;
+    return { approved: approval.status === 'approved', reason: reasonOf(approval) };
+  }
+}

@@ -1,0 +1,72 @@
+import { Injectable } from '@nestjs/common';
+import type { MessageProgress, StageEvent, StageRuling, Step } from '#chat';
+import { Envelope, type HookEvent, Json, type Reply } from '#contracts';
+import type { ChainResult } from '#hooks';
+import { EventsStore } from '../../events/events.store.js';
+import type { HeldMessage } from '../../messages/message-queue.store.js';
+import { RaisingService } from '../raising.service.js';
+import { answerOf } from '../runs/ruling.js';
+
+/** Raises the stages' events. */
+@Injectable()
+export class StageEventsService {
+  constructor(
+    private readonly raising: RaisingService,
+    private readonly events: EventsStore,
+  ) {}
+
+  async raise(message: HeldMessage, step: Step, event: StageEvent, progress: MessageProgress): Promise<StageRuling> {
+    const { id, tenantId, ownerId } = message;
+    const { sessionKey, runId, agent, traceparent } = progress;
+    const { type, data } = event;
+    const answer = await this.raising.raise(tenantId, {
+      type,
+      sessionKey,
+      data,
+      metadata: event.metadata,
+      reply: event.reply ? replyFrom(event.reply) : undefined,
+      // A run's memory finds its answer by this.
+      actor: step === 'said' && runId ? { type: 'run', id: runId, name: agent as string } : progress.actor,
+      ownerId,
+      traceparent,
+      idempotencyKey: `${id}:${step}`,
+      settle: (result) => settled(result, event),
+    });
+    const { eventId, ruling, metadata } = answerOf(answer, data);
+    const reply = Json.trusted(answer).get('reply');
+    return {
+      ...ruling,
+      eventId,
+      data: Json.trusted(ruling.data),
+      // A block may have come before a redaction, which only the stored event has had. Later events get that copy.
+      metadata: ruling.verdict === 'block' ? await this.storedMetadata(tenantId, eventId) : metadata,
+      reply: reply?.kind === 'object' ? reply : null,
+    };
+  }
+
+  private async storedMetadata(tenantId: string, id: string): Promise<Json> {
+    return new Envelope(id, Buffer.from((await this.events.find(tenantId, id)).body)).event.metadata;
+  }
+}
+
+function replyFrom(json: Json): Reply {
+  const { text, source } = json.value as Reply;
+  return { text, source, metadata: json.get('metadata') };
+}
+
+function settled(result: ChainResult, { final, settle }: StageEvent): ChainResult {
+  const muted = result.verdict !== 'block' && result.trace.some(({ verdict, shadow }) => verdict === 'mute' && !shadow);
+  const mend = (event: HookEvent): HookEvent => {
+    const metadata = settle(event.metadata, muted);
+    return metadata === event.metadata ? event : { ...event, metadata };
+  };
+  const overruled = final && result.verdict !== 'allow' ? { reason: null } : {};
+  const { stored } = result;
+  return {
+    ...result,
+    ...overruled,
+    verdict: final ? 'allow' : result.verdict,
+    event: mend(result.event),
+    stored: stored && { ...stored, ...overruled, event: mend(stored.event) },
+  };
+}
