@@ -1,0 +1,77 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { posix, win32 } from 'node:path';
+
+const COMMANDS = [
+  'google-chrome',
+  'google-chrome-stable',
+  'chromium',
+  'chromium-browser',
+  'chrome',
+  'microsoft-edge',
+  'msedge',
+  'brave-browser',
+  'brave',
+];
+const LINUX_PLACES = [
+  '/opt/google/chrome/chrome',
+  '/usr/bin/chromium',
+  '/snap/bin/chromium',
+  '/opt/microsoft/msedge/msedge',
+  '/opt/brave.com/brave/brave',
+];
+const WINDOWS_PLACES = [
+  'Google\\Chrome\\Application\\chrome.exe',
+  'Chromium\\Application\\chrome.exe',
+  'Microsoft\\Edge\\Application\\msedge.exe',
+  'BraveSoftware\\Brave-Browser\\Application\\brave.exe',
+];
+const MAC_APPS = ['Google Chrome', 'Chromium', 'Microsoft Edge', 'Brave Browser'];
+
+interface System {
+  platform: NodeJS.Platform;
+  env: NodeJS.ProcessEnv;
+}
+
+/** The path of a Chromium-family browser. `executable` is the user's choice, a path or a command. Throws, saying why. */
+export function findBrowser(executable?: string, system: System = process): string {
+  const found = browserCandidates(executable, system).find(isProgram);
+  if (found) return found;
+  if (executable) throw new Error(`the browser "${executable}" was not found, or is not a program`);
+  throw new Error('no Chrome, Chromium, Edge or Brave was found; install one, or name its program');
+}
+
+/** Where to look, in order. */
+export function browserCandidates(executable: string | undefined, { platform, env }: System): string[] {
+  const path = platform === 'win32' ? win32 : posix;
+  const folders = (env.PATH ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+  const onPath = (command: string) => {
+    const file = platform === 'win32' && !/\.exe$/i.test(command) ? `${command}.exe` : command;
+    return folders.map((folder) => path.join(folder, file));
+  };
+  if (executable) return path.basename(executable) === executable ? onPath(executable) : [path.resolve(executable)];
+  return [...COMMANDS.flatMap(onPath), ...usualPlaces({ platform, env })];
+}
+
+/** Chromium does not start as root with its sandbox on. */
+export function canSandbox(): boolean {
+  return process.getuid?.() !== 0;
+}
+
+function usualPlaces({ platform, env }: System): string[] {
+  if (platform === 'win32') {
+    const roots = [env.LOCALAPPDATA, env.PROGRAMFILES, env['PROGRAMFILES(X86)']];
+    return WINDOWS_PLACES.flatMap((place) => roots.flatMap((root) => (root ? [win32.join(root, place)] : [])));
+  }
+  if (platform !== 'darwin') return LINUX_PLACES;
+  const roots = ['/Applications', ...(env.HOME ? [posix.join(env.HOME, 'Applications')] : [])];
+  return MAC_APPS.flatMap((app) => roots.map((root) => `${root}/${app}.app/Contents/MacOS/${app}`));
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
