@@ -1,5 +1,5 @@
-import { Json, textOfContent } from '#contracts';
-import { levelOf, parseCommand, skipsQueue } from '../commands/index.js';
+import { Json } from '#contracts';
+import { commandIn, levelOf, skipsQueue } from '../commands/index.js';
 import type { ChatMessage } from '../message.js';
 import { arrivingMetadata, senderIn, withMuted } from './normal-metadata.js';
 
@@ -34,8 +34,8 @@ export interface MessageProgress extends Omit<ChatMessage, 'content' | 'metadata
   failure?: { status: 'failed' | 'cancelled'; error: string };
 }
 
-export function isUrgent({ content }: ChatMessage): boolean {
-  return skipsQueue(parseCommand(textOfContent(content.value) ?? ''));
+export function isUrgent({ content, metadata }: ChatMessage): boolean {
+  return skipsQueue(commandIn(content, metadata));
 }
 
 export function firstProgress(message: ChatMessage): MessageProgress {
