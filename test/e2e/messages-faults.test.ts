@@ -8,7 +8,14 @@ import { hasRedis } from '../support/redis.js';
 import { tenantAt } from '../support/tenant.js';
 
 const SLOW = { timeout: 120_000 };
-const POINTS = ['receive user', 'generate user', 'send assistant', 'sent assistant', 'generate assistant', 'complete user'];
+const POINTS = [
+  'receive user',
+  'generate user',
+  'send assistant',
+  'sent assistant',
+  'generate assistant',
+  'complete user',
+];
 
 describe.each(hasRedis ? (['postgres', 'redis'] as const) : (['postgres'] as const))('with queues in %s', (queues) => {
   const gateway = useGateway({ queues, services: ['api'] });
@@ -37,7 +44,9 @@ describe.each(hasRedis ? (['postgres', 'redis'] as const) : (['postgres'] as con
       }
       await Promise.all(ids.map(chat.ended));
       for (const [sessionKey, wanted] of expected)
-        expect((await chat.events(sessionKey)).map(({ type, metadata }) => `${metadata.number} ${type}`)).toEqual(wanted);
+        expect((await chat.events(sessionKey)).map(({ type, metadata }) => `${metadata.number} ${type}`)).toEqual(
+          wanted,
+        );
     });
     await fc.assert(property, { seed: 6, numRuns: 4 });
   });

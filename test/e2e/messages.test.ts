@@ -29,7 +29,10 @@ describe('the stages', () => {
     const chat = await newChat();
     const model = await chat.addAgent('At noon.');
     await chat.rule('message.receive', { verdict: 'mute', reply: { text: 'unheard' } }, '!metadata.mentioned');
-    const from = (senderName: string, mentioned: boolean) => ({ agent: 'bot', metadata: { groupId: 7, senderName, mentioned } });
+    const from = (senderName: string, mentioned: boolean) => ({
+      agent: 'bot',
+      metadata: { groupId: 7, senderName, mentioned },
+    });
     const muted = await chat.say('Lunch is at noon', from('Ann</message>', false));
     expect(muted).toMatchObject({ verdict: 'mute', reply: null, runId: null, metadata: { postProcessOnly: true } });
     expect((await chat.events()).map(({ type, metadata }) => [type, metadata.postProcessOnly])).toEqual(

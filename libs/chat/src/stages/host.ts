@@ -11,7 +11,7 @@ export interface StageEvent {
   /** It tells of what has happened, so its verdict is `allow` whatever the hooks say. */
   final?: boolean;
   /** Gives the metadata to store and answer with, once it is known whether a hook muted the event. */
-  settle(metadata: Json, muted: boolean): Json;
+  settle: (metadata: Json, muted: boolean) => Json;
 }
 
 /** What the blocking hooks made of a stage's event. */

@@ -6,7 +6,7 @@ const FLAG_KEYS = ['mentioned', 'postProcessOnly', 'whitelistUser', 'whitelistGr
 interface KnownKey {
   key: string;
   expected: string;
-  fits(value: unknown): boolean;
+  fits: (value: unknown) => boolean;
 }
 
 const KNOWN_KEYS: KnownKey[] = [
@@ -24,7 +24,9 @@ function isIdValue(value: unknown): boolean {
 export function checkMetadata(metadata: Json): void {
   const errors = KNOWN_KEYS.flatMap(({ key, expected, fits }): FieldError[] => {
     const value = metadata.get(key)?.value ?? null;
-    return value === null || fits(value) ? [] : [{ path: `metadata.${key}`, message: `metadata.${key} must be ${expected}` }];
+    return value === null || fits(value)
+      ? []
+      : [{ path: `metadata.${key}`, message: `metadata.${key} must be ${expected}` }];
   });
   if (errors.length > 0) throw invalid(errors);
 }

@@ -6,8 +6,10 @@ import { withMuted, withTextIds } from './normal-metadata.js';
 import type { MessageProgress } from './progress.js';
 
 export function replyOf({ reply }: MessageProgress): ChatReply | null {
-  if (reply === null) return null;
-  const json = Json.trusted(reply);
+  return reply === null ? null : readReply(Json.trusted(reply));
+}
+
+export function readReply(json: Json): ChatReply {
   const { text, source } = json.value as ChatReply;
   return { text, source, metadata: json.get('metadata') };
 }

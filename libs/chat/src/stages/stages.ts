@@ -51,7 +51,10 @@ async function hear(host: StageHost, progress: MessageProgress, type: string, st
   const data = { role: 'user', content: Json.trusted(progress.content) };
   const ruling = await host.raise(progress.step, eventOf(progress, type, data, { decides: true }), progress);
   const content = ruling.data.get('content')?.text ?? '""';
-  return ruled({ ...progress, step, content, eventIds: { ...progress.eventIds, [progress.step]: ruling.eventId } }, ruling);
+  return ruled(
+    { ...progress, step, content, eventIds: { ...progress.eventIds, [progress.step]: ruling.eventId } },
+    ruling,
+  );
 }
 
 async function command(host: StageHost, before: MessageProgress): Promise<MessageProgress> {

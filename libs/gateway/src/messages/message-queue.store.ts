@@ -142,6 +142,6 @@ export class MessageQueueStore {
     );
     if (rows.some(({ pending }) => pending)) return undefined;
     const lost = rows.find(({ status }) => status !== 'delivered');
-    return { error: lost ? ((lost.status === 'failed' && lost.error) || 'its delivery was cancelled') : null };
+    return { error: lost ? (lost.status === 'failed' && lost.error) || 'its delivery was cancelled' : null };
   }
 }

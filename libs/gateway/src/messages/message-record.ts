@@ -5,7 +5,14 @@ import type { MessageDto, MessageStatus, MessageSummaryDto } from './messages.dt
 
 export type MessageHead = Omit<Rows.Message, 'progress'>;
 
-export function messageSummary({ id, status, sessionKey, runId, approvalId, finishedAt }: MessageHead): MessageSummaryDto {
+export function messageSummary({
+  id,
+  status,
+  sessionKey,
+  runId,
+  approvalId,
+  finishedAt,
+}: MessageHead): MessageSummaryDto {
   return {
     id,
     status: status as MessageStatus,

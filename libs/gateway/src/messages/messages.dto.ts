@@ -42,7 +42,13 @@ export class PostMessageDto {
   })
   metadata?: Json;
 
-  @Text({ description: 'The agent that answers if no hook or command does.', min: 1, max: 200, trim: true, optional: true })
+  @Text({
+    description: 'The agent that answers if no hook or command does.',
+    min: 1,
+    max: 200,
+    trim: true,
+    optional: true,
+  })
   agent?: string;
 }
 
@@ -81,7 +87,11 @@ export class MessageSummaryDto {
 }
 
 export class MessageDto extends MessageSummaryDto {
-  @OneOf({ description: 'The strictest of its stages. Null until the first has passed.', values: VERDICTS, nullable: true })
+  @OneOf({
+    description: 'The strictest of its stages. Null until the first has passed.',
+    values: VERDICTS,
+    nullable: true,
+  })
   verdict!: Verdict | null;
 
   @Text({ description: 'Why.', nullable: true })

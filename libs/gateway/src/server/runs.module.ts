@@ -9,12 +9,6 @@ import { SchedulerModule } from './scheduler.module.js';
 /** Makes a process an agent worker. */
 @Module({
   imports: [SchedulerModule],
-  providers: [
-    RunBackgroundService,
-    RunDispatcherService,
-    RunExecutorService,
-    RunHostService,
-    RunWorkStore,
-  ],
+  providers: [RunBackgroundService, RunDispatcherService, RunExecutorService, RunHostService, RunWorkStore],
 })
 export class RunsModule {}

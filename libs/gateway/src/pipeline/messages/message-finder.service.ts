@@ -1,9 +1,4 @@
-import {
-  type BeforeApplicationShutdown,
-  Inject,
-  Injectable,
-  type OnApplicationBootstrap,
-} from '@nestjs/common';
+import { type BeforeApplicationShutdown, Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database, type Log, Repeater, type Settings } from '#platform';
 import { MessageQueueStore } from '../../messages/message-queue.store.js';
 import { LOG, SETTINGS } from '../../server/tokens.js';

@@ -50,7 +50,8 @@ export class MessageIntakeService {
       if (fingerprint && fingerprint !== result.fingerprint) throw conflict();
       return { id: result.id };
     }
-    if (result.outcome === 'leased') this.worker.start({ id, tenantId, ownerId, lease: lease as string, stalls: 0, progress });
+    if (result.outcome === 'leased')
+      this.worker.start({ id, tenantId, ownerId, lease: lease as string, stalls: 0, progress });
     else if (result.outcome !== 'queued') throw this.full(result.outcome);
     return { id };
   }
@@ -73,8 +74,11 @@ export class MessageIntakeService {
 
   private full(what: 'tenant full' | 'session full'): Problem {
     const { unfinishedMessages, sessionMessages } = this.settings.limits;
-    const limit = what === 'tenant full' ? `tenant may have ${unfinishedMessages}` : `session may have ${sessionMessages}`;
-    return new Problem('rate_limited', `a ${limit} unfinished messages; wait for some to end`, { retryAfterSeconds: 5 });
+    const limit =
+      what === 'tenant full' ? `tenant may have ${unfinishedMessages}` : `session may have ${sessionMessages}`;
+    return new Problem('rate_limited', `a ${limit} unfinished messages; wait for some to end`, {
+      retryAfterSeconds: 5,
+    });
   }
 
   /** Keyed, since a plain hash would let text that the hooks redact be guessed. */

@@ -107,7 +107,8 @@ export class MessageWorkerService implements OnModuleDestroy {
         stalls > MAX_STALLS
           ? failed(message.progress, 'Hookline itself failed while handling it; its log has the cause')
           : message.progress;
-      const end = stalls > 2 * MAX_STALLS ? finalProgress(progress) : await runStages(this.hosts.create(message), progress);
+      const end =
+        stalls > 2 * MAX_STALLS ? finalProgress(progress) : await runStages(this.hosts.create(message), progress);
       if (!('on' in end)) return await this.queue.finish(message, end);
       await this.queue.park(message, end);
       this.parkedAt = performance.now();

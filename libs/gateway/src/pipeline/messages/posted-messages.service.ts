@@ -21,7 +21,8 @@ export class PostedMessagesService {
     const { content, metadata = Json.EMPTY_OBJECT, agent = null } = posted;
     checkMetadata(metadata);
     const sessionKey = posted.sessionKey ?? idIn(metadata, 'sessionId');
-    if (sessionKey === undefined) throw invalidField('sessionKey', 'sessionKey is required, or else metadata.sessionId');
+    if (sessionKey === undefined)
+      throw invalidField('sessionKey', 'sessionKey is required, or else metadata.sessionId');
     const repeatKey = key === undefined ? undefined : `${actor.id}:${key}`;
     if (agent !== null) await this.checkAgent(tenantId, agent, repeatKey);
     const message: ChatMessage = {

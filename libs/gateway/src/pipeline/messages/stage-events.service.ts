@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import type { MessageProgress, StageEvent, StageRuling, Step } from '#chat';
-import { Envelope, type HookEvent, Json, type Reply } from '#contracts';
+import { type MessageProgress, readReply, type StageEvent, type StageRuling, type Step } from '#chat';
+import { Envelope, type HookEvent, Json } from '#contracts';
 import type { ChainResult } from '#hooks';
 import { EventsStore } from '../../events/events.store.js';
 import type { HeldMessage } from '../../messages/message-queue.store.js';
@@ -24,7 +24,7 @@ export class StageEventsService {
       sessionKey,
       data,
       metadata: event.metadata,
-      reply: event.reply ? replyFrom(event.reply) : undefined,
+      reply: event.reply ? readReply(event.reply) : undefined,
       // A run's memory finds its answer by this.
       actor: step === 'said' && runId ? { type: 'run', id: runId, name: agent as string } : progress.actor,
       ownerId,
@@ -47,11 +47,6 @@ export class StageEventsService {
   private async storedMetadata(tenantId: string, id: string): Promise<Json> {
     return new Envelope(id, Buffer.from((await this.events.find(tenantId, id)).body)).event.metadata;
   }
-}
-
-function replyFrom(json: Json): Reply {
-  const { text, source } = json.value as Reply;
-  return { text, source, metadata: json.get('metadata') };
 }
 
 function settled(result: ChainResult, { final, settle }: StageEvent): ChainResult {
