@@ -1,0 +1,28 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { user32, type Handle } from './bindings.js';
+import { send } from './input.js';
+
+const SW_RESTORE = 9;
+const PATIENCE_MS = 3000;
+const LOOK_EVERY_MS = 20;
+
+/** Never joins the window's input queue (AttachThreadInput), which would hang the agent along with the window. */
+export async function focus(windowId: string): Promise<void> {
+  const window: Handle = /^-?\d{1,10}$/.test(windowId) ? Number(windowId) : 0;
+  const deadline = performance.now() + PATIENCE_MS;
+  do {
+    if (!user32.IsWindow(window)) throw new Error(`There is no window ${windowId}`);
+    if (user32.IsHungAppWindow(window)) throw new Error(`Window ${windowId} is not responding`);
+    // While it shows a modal dialog, only the dialog can be active.
+    const target = user32.IsWindowEnabled(window) ? window : user32.GetLastActivePopup(window);
+    if (user32.IsIconic(window)) user32.ShowWindowAsync(window, SW_RESTORE);
+    else if (user32.GetForegroundWindow() === target) return;
+    else {
+      // Only the process behind the latest input may change the foreground. This input moves and presses nothing.
+      send([{ mouse: 0 }]);
+      user32.SetForegroundWindow(target);
+    }
+    await sleep(LOOK_EVERY_MS);
+  } while (performance.now() < deadline);
+  throw new Error(`Windows did not bring window ${windowId} to the front: a menu may be open, or the screen locked`);
+}
