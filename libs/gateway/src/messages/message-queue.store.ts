@@ -130,18 +130,4 @@ export class MessageQueueStore {
     );
     for (const message of stuck) await leaveLine.call(this.database, message);
   }
-
-  /** Undefined while any is pending. */
-  async delivered(tenantId: string, ids: string[]): Promise<{ error: string | null } | undefined> {
-    const rows = await this.database.query<{ pending: boolean; status: string | null; error: string | null }>(
-      `SELECT EXISTS (SELECT FROM hookline.pending_deliveries WHERE id = wanted) AS pending,
-         (SELECT status FROM hookline.settled_deliveries WHERE tenant_id = $1 AND id = wanted) AS status,
-         (SELECT error FROM hookline.attempts WHERE delivery_id = wanted ORDER BY number DESC LIMIT 1) AS error
-       FROM unnest($2::text[]) AS wanted`,
-      [tenantId, ids],
-    );
-    if (rows.some(({ pending }) => pending)) return undefined;
-    const lost = rows.find(({ status }) => status !== 'delivered');
-    return { error: lost ? (lost.status === 'failed' && lost.error) || 'its delivery was cancelled' : null };
-  }
 }

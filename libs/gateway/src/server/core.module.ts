@@ -9,6 +9,7 @@ import { CommandsStore } from '../commands/commands.store.js';
 import { ChannelLinksStore } from '../channels/channel-links.store.js';
 import { ChannelStateStore } from '../channels/channel-state.store.js';
 import { ChannelsStore } from '../channels/channels.store.js';
+import { OutgoingStore } from '../channels/outgoing.store.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
@@ -115,6 +116,7 @@ const STORES = [
   MessageControlStore,
   MessageQueueStore,
   NoticesStore,
+  OutgoingStore,
   RemindersStore,
   RunAnnouncer,
   RunsStore,

@@ -4,6 +4,7 @@ import { Envelope, notFound, Problem } from '#contracts';
 import { isUniqueViolation, Vault } from '#platform';
 import { platformOf } from '../../channels/channel-spec.js';
 import { ChannelsStore, type StoredChannel } from '../../channels/channels.store.js';
+import { OutgoingStore } from '../../channels/outgoing.store.js';
 import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
 import { ConfigChangesStore } from '../../configuration/config-changes.store.js';
 import { newDelivery } from '../../configuration/subscription.js';
@@ -21,6 +22,7 @@ import { OUTGOING, type Parcel, type Part, partId, partsOf } from './outgoing-pa
 export class ChannelOutboxService extends Outbox {
   constructor(
     private readonly channels: ChannelsStore,
+    private readonly outgoing: OutgoingStore,
     private readonly configs: ConfigCacheStore,
     private readonly changes: ConfigChangesStore,
     private readonly events: EventsStore,
@@ -37,6 +39,10 @@ export class ChannelOutboxService extends Outbox {
 
   async queueReaction(to: Recipient, emoji: string): Promise<void> {
     await this.queue(to, 'reaction', () => [{ outgoing: { type: 'reaction', emoji } }]);
+  }
+
+  outcome(tenantId: string, deliveryIds: string[]): ReturnType<Outbox['outcome']> {
+    return this.outgoing.outcome(tenantId, deliveryIds);
   }
 
   private async queue(to: Recipient, purpose: string, split: (channel: StoredChannel) => Part[]): Promise<string[]> {
@@ -75,7 +81,7 @@ export class ChannelOutboxService extends Outbox {
       const replaces = deliveryIds.slice(index + 1, index + 1 + fallbacks);
       // Encrypted, since the text may be one that a rule keeps out of the record.
       const sealed = this.vault.encrypt({ outgoing, to: origin.address, replaces } satisfies Parcel, id);
-      const data = { channelId, messageId, eventId, part: outgoing.type, sealed: sealed.toString('base64') };
+      const data = { channelId, messageId, eventId, part: outgoing.type, fallbacks, sealed: sealed.toString('base64') };
       const actor = { type: 'channel', id: channelId, name };
       const event = { ...noticeEvent({ type: OUTGOING, data, actor, sessionKey }), id };
       const body = Envelope.of(event).bytes;

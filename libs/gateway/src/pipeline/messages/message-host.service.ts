@@ -46,7 +46,7 @@ export class MessageHostService {
       closeRun: (runId, text) => this.runs.close(tenantId, runId, text),
       send: (purpose, reply, progress) => this.outbox.queueReply(to(progress, purpose === 'reply'), purpose, reply),
       react: (emoji, progress) => this.outbox.queueReaction(to(progress), emoji),
-      delivered: (ids) => this.queue.delivered(tenantId, ids),
+      delivered: (ids) => this.outbox.outcome(tenantId, ids),
     };
   }
 

@@ -1,0 +1,220 @@
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { addChannel } from '../support/channels.js';
+import { PNG, Refusal } from '../support/chat-stand-in.js';
+import { type Gateway, startGateway, useGateway } from '../support/gateway.js';
+import { startOneBot } from '../support/onebot-stand-in.js';
+import { freezePostgres } from '../support/outages.js';
+import { startPostgres } from '../support/postgres.js';
+import { startReceiver } from '../support/receiver.js';
+import { tablesHolding } from '../support/tables.js';
+import { startTelegram } from '../support/telegram-stand-in.js';
+import { rawRequest, type Tenant } from '../support/tenant.js';
+
+const ECHO = '({ reply: { text: `re: ${data.content}` } })';
+const CARD = `({ reply: { text: 'in words', metadata: { isCardImage: true, cardImage: '${PNG.toString('base64')}' } } })`;
+
+/** A tenant whose hook gives this answer to each message. */
+async function answering(gateway: Gateway, answer = ECHO) {
+  const tenant = await gateway.addTenant();
+  const config = { source: `export default ({ data }) => ${answer}` };
+  await tenant.addHook({ kind: 'script', mode: 'blocking', events: ['message.receive'], config });
+  return tenant;
+}
+
+async function eventsOf(tenant: Tenant, type: string) {
+  return (await tenant.request('GET', `/v1/events?type=${type}`)).body.items.toReversed() as any[];
+}
+
+describe('with an api and a worker apart', () => {
+  const gateway = useGateway({ services: ['api', 'hook-worker'], env: { HOOKLINE_MAX_SESSION_MESSAGES: '3' } });
+
+  async function webhookScene(answer?: string, more?: object) {
+    const [tenant, telegram] = await Promise.all([answering(gateway, answer), startTelegram()]);
+    const channel = await addChannel(tenant, 'telegram', { ...telegram.config, publicUrl: gateway.url }, more);
+    await channel.connected();
+    const statuses = async () => (await channel.deliveries()).map(({ status }) => status);
+    return { tenant, telegram, channel, statuses };
+  }
+
+  test('only a verified, new message is stored, and nothing else is an error', async () => {
+    const { tenant, telegram, channel } = await webhookScene();
+    expect(await telegram.report(telegram.event({ text: 'forged' }), 'wrong')).toBe(401);
+    expect(await telegram.report({ my_chat_member: {} })).toBe(204);
+    const headers = { 'x-telegram-bot-api-secret-token': telegram.webhook!.secret! };
+    expect((await rawRequest(telegram.webhook!.url, 'POST', '{"cut', headers)).status).toBe(204);
+    expect((await channel.state()).lastError).toContain('a message was dropped');
+    const update = telegram.event({ text: 'once' });
+    expect(await Promise.all([telegram.report(update), telegram.report(update)])).toEqual([204, 204]);
+    await telegram.say({ text: 'last' });
+    await expect.poll(telegram.texts).toEqual(['re: once', 're: last']);
+    expect(await eventsOf(tenant, 'message.receive')).toHaveLength(2);
+  });
+
+  test('a slow call about one message does not let the next overtake it', async () => {
+    const { telegram } = await webhookScene();
+    const asked = () => telegram.calls.filter(({ method }) => method === 'getChatMember').length;
+    let release!: () => void;
+    const held = new Promise<void>((resolve) => (release = resolve));
+    telegram.before = (method) => (method === 'getChatMember' && asked() === 1 ? held : undefined);
+    const first = telegram.say({ text: 'first', group: '-5' });
+    await expect.poll(asked).toBe(1);
+    const second = telegram.say({ text: 'second', group: '-5' });
+    await expect.poll(asked).toBe(2);
+    await telegram.say({ text: 'elsewhere' });
+    await expect.poll(telegram.texts).toEqual(['re: elsewhere']);
+    release();
+    await Promise.all([first, second]);
+    await expect.poll(telegram.texts).toEqual(['re: elsewhere', 're: first', 're: second']);
+  });
+
+  test("while a chat's queue is full, a webhook is asked to come again and a poll confirms nothing", async () => {
+    const { tenant, telegram } = await webhookScene();
+    const polled = await startTelegram();
+    await addChannel(tenant, 'telegram', polled.config);
+    let release!: () => void;
+    const held = new Promise<object>((resolve) => (release = () => resolve({ body: {} })));
+    const { url } = await startReceiver(() => held);
+    await tenant.addHook({ url, mode: 'blocking', events: ['message.receive'], timeoutMs: 30_000 });
+    const texts = ['1', '2', '3', '4'];
+    await Promise.all(texts.map((text) => polled.say({ text })));
+    for (const text of texts.slice(0, 3)) expect(await telegram.say({ text })).toBe(204);
+    const late = telegram.event({ text: '4' });
+    expect(await telegram.report(late)).toBe(503);
+    await expect.poll(() => polled.calls.map(({ method }) => method)).toContain('getUpdates');
+    expect(polled.unconfirmed()).toBeGreaterThan(0);
+
+    release();
+    await expect.poll(() => telegram.report(late)).toBe(204);
+    for (const bot of [telegram, polled]) await expect.poll(bot.texts).toEqual(texts.map((text) => `re: ${text}`));
+  });
+
+  test('a long reply arrives in order, and a retry repeats no earlier piece', async () => {
+    const { tenant, telegram, channel, statuses } = await webhookScene(
+      "({ reply: { text: ['a', 'b', 'c'].map((letter) => letter.repeat(4000)).join('\\n\\n') } })",
+    );
+    let refusals = 0;
+    telegram.before = (_, { text }) => {
+      if (text?.startsWith('b') && refusals++ === 0) throw new Refusal(429, 'Too Many Requests', { retry_after: 1 });
+    };
+    await telegram.say({ text: 'go' });
+    await expect.poll(statuses).toEqual(['delivered', 'delivered', 'delivered']);
+    expect(telegram.texts().map((text) => text[0])).toEqual(['a', 'b', 'c']);
+    const { attempts } = await tenant.delivery((await channel.deliveries())[1]!.id);
+    expect(attempts.map(({ statusCode }) => statusCode)).toEqual([429, 200]);
+  });
+
+  test.each([
+    ['takes', ['image'], ['delivered', 'cancelled']],
+    ['refuses', ['text'], ['failed', 'delivered']],
+  ])('a card that the platform %s counts as sent, in one form', async (stance, types, expected) => {
+    const { tenant, telegram, statuses } = await webhookScene(CARD);
+    telegram.before = (method) => {
+      if (stance === 'refuses' && method !== 'sendMessage') throw new Refusal(400, 'Bad Request: not enough rights');
+    };
+    await telegram.say({ text: 'draw' });
+    await expect.poll(statuses).toEqual(expected);
+    expect(telegram.sent.map(({ type }) => type)).toEqual(types);
+    await expect.poll(() => eventsOf(tenant, 'message.sent')).toHaveLength(1);
+  });
+
+  test('a reaction that hangs holds up no reply', async () => {
+    const { telegram, statuses } = await webhookScene("({ metadata: { reaction: '👍' }, reply: { text: 'ok' } })");
+    let fail!: (refusal: Refusal) => void;
+    const hung = new Promise((_, reject) => (fail = reject));
+    telegram.before = (method) => (method === 'setMessageReaction' ? hung : undefined);
+    await telegram.say({ text: 'hi', group: '-5' });
+    await expect.poll(telegram.texts).toEqual(['ok']);
+    await expect.poll(() => telegram.calls.map(({ method }) => method)).toContain('setMessageReaction');
+    fail(new Refusal(500, 'Internal Server Error'));
+    await expect.poll(async () => (await statuses()).toSorted()).toEqual(['delivered', 'failed']);
+  });
+
+  test('masked text reaches the chat and no table, and erasing the session removes its parts', async () => {
+    const { tenant, telegram, channel, statuses } = await webhookScene();
+    const config = { redact: [{ pattern: 'pin-\\d+', recordOnly: true }] };
+    await tenant.addHook({ kind: 'rule', events: ['message.*'], config });
+    await telegram.say({ text: 'pin-73914' });
+    await expect.poll(statuses).toEqual(['delivered']);
+    await expect.poll(() => eventsOf(tenant, 'message.complete')).toHaveLength(1);
+    expect(telegram.texts()).toEqual(['re: pin-73914']);
+    expect(await tablesHolding(gateway.databaseUrl, 'pin-73914')).toEqual([]);
+
+    expect((await tenant.request('DELETE', `/v1/sessions/${channel.id}:user:20002`)).status).toBe(204);
+    expect(await statuses()).toEqual([]);
+    expect(await eventsOf(tenant, 'hookline.channel.outgoing')).toEqual([]);
+  });
+
+  test('a failed message can be retried by hand, also while the hooks switch is off', async () => {
+    const { tenant, telegram, channel, statuses } = await webhookScene();
+    telegram.before = () => Promise.reject(new Refusal(403, 'Forbidden: bot was blocked by the user'));
+    await telegram.say({ text: 'hi' });
+    await expect.poll(statuses).toEqual(['failed']);
+    telegram.before = () => {};
+    await tenant.request('PATCH', '/v1/settings', { hooksEnabled: false });
+    await tenant.request('POST', `/v1/deliveries/${(await channel.deliveries())[0]!.id}/retry`);
+    await expect.poll(telegram.texts).toEqual(['re: hi']);
+  });
+
+  test("a socket's frames are taken in order, and the worker answers through the api", async () => {
+    const [tenant, qq] = await Promise.all([answering(gateway), startOneBot()]);
+    const channel = await addChannel(tenant, 'onebot', qq.socketConfig);
+    await qq.dial(gateway.url + channel.reportPath);
+    const texts = Array.from({ length: 10 }, (_, index) => `line ${index}`);
+    for (const text of texts) await qq.say({ text, group: '20002' });
+    await expect.poll(qq.texts).toEqual(texts.map((text) => `re: ${text}`));
+    await qq.say({ text: 'in private', user: '20002' });
+    await expect.poll(qq.texts).toHaveLength(11);
+    const sessions = (await tenant.request('GET', '/v1/sessions')).body.items.map(({ sessionKey }: any) => sessionKey);
+    expect(sessions.toSorted()).toEqual([`${channel.id}:group:20002`, `${channel.id}:user:20002`]);
+  });
+
+  test('a reply waits for a socket that is away', async () => {
+    const [tenant, qq] = await Promise.all([answering(gateway), startOneBot()]);
+    const channel = await addChannel(tenant, 'onebot', qq.socketConfig);
+    const socket = await qq.dial(gateway.url + channel.reportPath);
+    qq.before = (action) => {
+      if (action !== 'send_private_msg') return;
+      socket.terminate();
+      throw new Refusal(1200, 'going down');
+    };
+    await qq.say({ text: 'hi' });
+    await expect.poll(channel.state).toMatchObject({ connected: false, lastError: expect.any(String) });
+    qq.before = () => {};
+    await qq.dial(gateway.url + channel.reportPath);
+    await expect.poll(qq.texts).toEqual(['re: hi']);
+  });
+});
+
+test('one worker polls a channel, and another takes over when it is killed', async () => {
+  const gateway = await startGateway({ services: ['api', 'hook-worker'], env: { HOOKLINE_LEASE_MS: '3000' } });
+  onTestFinished(() => gateway.stop());
+  const [tenant, telegram] = await Promise.all([answering(gateway), startTelegram()]);
+  const channel = await addChannel(tenant, 'telegram', telegram.config);
+  await channel.connected();
+  await gateway.start('hook-worker');
+  await telegram.say({ text: 'before' });
+  await expect.poll(() => eventsOf(tenant, 'message.complete')).toHaveLength(1);
+  expect(telegram.calls.filter(({ method }) => method === 'getMe')).toHaveLength(1);
+
+  await gateway.processes[1]!.kill();
+  await telegram.say({ text: 'after' });
+  await expect.poll(telegram.texts).toEqual(['re: before', 're: after']);
+  await expect.poll(telegram.unconfirmed).toBe(0);
+});
+
+test("while the database is away, a webhook gets 503 and a socket's frames wait", async () => {
+  const postgres = await startPostgres({ fsync: 'off', shared_buffers: '16MB' });
+  const gateway = await startGateway({ env: { DATABASE_URL: postgres.url } });
+  onTestFinished(() => gateway.stop().then(() => postgres.remove()));
+  const [tenant, qq, posting] = await Promise.all([answering(gateway), startOneBot(), startOneBot()]);
+  const channel = await addChannel(tenant, 'onebot', qq.socketConfig);
+  posting.reportTo(gateway.url + (await addChannel(tenant, 'onebot', posting.config)).reportPath);
+  await qq.dial(gateway.url + channel.reportPath);
+  await channel.connected();
+
+  const thaw = await freezePostgres(postgres);
+  for (const text of ['one', 'two']) await qq.say({ text });
+  const status = await posting.say({ text: 'lost' }).finally(thaw);
+  expect(status).toBe(503);
+  await expect.poll(qq.texts).toEqual(['re: one', 're: two']);
+});
