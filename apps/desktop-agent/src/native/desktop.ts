@@ -15,6 +15,8 @@ export interface NativeWindow {
   /** A panel, the desktop, a menu or the like. */
   system: boolean;
   active: boolean;
+  /** What is behind it may show through. */
+  translucent?: boolean;
 }
 
 export interface Point {

@@ -1,0 +1,155 @@
+import { existsSync } from 'node:fs';
+import { type Client, type Done, type Replies, type Screen, type Setup, x11, type XEvent } from './protocol.js';
+
+const CONNECT_TIMEOUT_MS = 10_000;
+const MAX_PROPERTY_WORDS = 16_384;
+const BAD_WINDOW = 3;
+const BAD_DRAWABLE = 9;
+
+type Reply<Name> = Name extends keyof Replies ? Replies[Name] : void;
+
+/** Gives undefined if the window that was asked about has been destroyed, as any may be at any time. */
+export async function unlessGone<Value>(asking: Promise<Value>): Promise<Value | undefined> {
+  try {
+    return await asking;
+  } catch (error) {
+    const code = (error as { error?: number }).error;
+    if (code === BAD_WINDOW || code === BAD_DRAWABLE) return undefined;
+    throw error;
+  }
+}
+
+/** One connection to an X server, with promises. Once it is lost, every request fails. */
+export class XConnection {
+  readonly root: number;
+  private readonly waiting = new Set<(error: Error) => void>();
+  private readonly atoms = new Map<string, Promise<number>>();
+  private lost?: Error;
+
+  private constructor(
+    readonly client: Client,
+    readonly setup: Setup,
+    readonly screen: Screen,
+    name: string,
+  ) {
+    this.root = screen.root;
+    // The package shares one cache among all clients, but atoms differ from server to server.
+    client.atoms = {};
+    client.stream?.once('close', () => this.lose(new Error(`The display ${name} has gone away`)));
+  }
+
+  /** The cookie comes from the file that XAUTHORITY names, or ~/.Xauthority. */
+  static async open(name: string): Promise<XConnection> {
+    let client: Client | undefined;
+    let timer: NodeJS.Timeout | undefined;
+    try {
+      const { host, displayNum, screenNum } = x11.parseDisplay(name);
+      const local = host === '' || host === 'unix';
+      // Otherwise the package would go on to try a TCP port, which DISPLAY did not ask for.
+      if (local && !existsSync(`/tmp/.X11-unix/X${displayNum}`)) throw new Error('no X server is running there');
+      const setup = await new Promise<Setup>((resolve, reject) => {
+        timer = setTimeout(() => reject(new Error('it does not answer')), CONNECT_TIMEOUT_MS);
+        client = x11.createClient({ display: local ? `:${displayNum}` : name, shm: false }, (error, answer) =>
+          error ? reject(error) : resolve(answer),
+        );
+        // It stays: later errors are those of requests that nobody waits for, or come just before 'close'.
+        client.on('error', reject);
+      });
+      const screen = setup.screen[Number(screenNum)];
+      if (!screen) throw new Error(`it has no screen ${screenNum}`);
+      return new XConnection(client!, setup, screen, name);
+    } catch (error) {
+      client?.stream?.destroy();
+      const reason = (error as Error).message.trim();
+      const hint = /authori|cookie/i.test(reason) ? '. Set XAUTHORITY to the file that has its cookie' : '';
+      throw new Error(`The display ${name} cannot be opened: ${reason}${hint}`, { cause: error });
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** For the requests of extensions. */
+  ask<Value>(send: (done: Done<Value>) => void): Promise<Value> {
+    return new Promise((resolve, reject) => {
+      if (this.lost) return reject(this.lost);
+      send((error, reply) => {
+        this.waiting.delete(reject);
+        if (error) reject(error);
+        else resolve(reply);
+        return true;
+      });
+      this.waiting.add(reject);
+    });
+  }
+
+  /** Sends a core request at once, by the package's name for it. Resolves when the server has carried it out. */
+  request<Name extends string>(name: Name, ...args: unknown[]): Promise<Reply<Name>> {
+    const requests = this.client as unknown as Record<Name, (...all: unknown[]) => void>;
+    return this.ask((done) => requests[name](...args, done));
+  }
+
+  /** Undefined if the server lacks it. */
+  async extension<Extension>(name: string): Promise<Extension | undefined> {
+    try {
+      return await this.ask<Extension>((done) => this.client.require(name, done));
+    } catch (error) {
+      if (this.lost) throw error;
+      return undefined;
+    }
+  }
+
+  atom(name: string): Promise<number> {
+    if (!this.atoms.has(name)) this.atoms.set(name, this.request('InternAtom', false, name));
+    return this.atoms.get(name)!;
+  }
+
+  async property(window: number, name: string): Promise<Replies['GetProperty']> {
+    return this.request('GetProperty', 0, window, await this.atom(name), 0, 0, MAX_PROPERTY_WORDS);
+  }
+
+  /** Empty if the property is not set, or is not of numbers. */
+  async numbers(window: number, name: string): Promise<number[]> {
+    const { format, data } = await this.property(window, name);
+    return format === 32 ? Array.from({ length: data.length / 4 }, (_, index) => data.readUInt32LE(index * 4)) : [];
+  }
+
+  /** Adds to the events that this connection gets from a window, and gives its attributes as they are from then on. */
+  async select(window: number, mask: number): Promise<Replies['GetWindowAttributes']> {
+    const attributes = await this.request('GetWindowAttributes', window);
+    if ((attributes.myEventMasks & mask) === mask) return attributes;
+    await this.request('ChangeWindowAttributes', window, { eventMask: attributes.myEventMasks | mask });
+    return this.request('GetWindowAttributes', window);
+  }
+
+  /** Asks the window manager for something, as EWMH has it. */
+  async tellManager(window: number, message: string, data: number[]): Promise<void> {
+    await this.request('SendClientMessage', this.root, window, await this.atom(message), 32, data);
+  }
+
+  async sync(): Promise<void> {
+    await this.request('GetInputFocus');
+  }
+
+  /** Returns how to stop. */
+  onEvent(listener: (event: XEvent) => void): () => void {
+    this.client.on('event', listener);
+    return () => this.client.off('event', listener);
+  }
+
+  onLost(listener: () => void): void {
+    this.client.once('lost', listener);
+  }
+
+  close(): void {
+    this.lose(new Error('The display has been closed'));
+    this.client.stream?.destroy();
+  }
+
+  private lose(error: Error): void {
+    if (this.lost) return;
+    this.lost = error;
+    for (const reject of this.waiting) reject(error);
+    this.waiting.clear();
+    this.client.emit('lost');
+  }
+}

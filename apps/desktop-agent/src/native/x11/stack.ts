@@ -1,0 +1,93 @@
+import type { NativeWindow } from '../desktop.js';
+import { unlessGone, type XConnection } from './connection.js';
+import { readWindow, VIEWABLE } from './window.js';
+
+const INPUT_ONLY = 2;
+const NO_FOCUS = 0;
+const FOCUS_FOLLOWS_POINTER = 1;
+const MAX_FRAME_DEPTH = 3;
+
+export const ROOT_PROPERTIES = [
+  '_NET_SUPPORTING_WM_CHECK',
+  '_NET_CLIENT_LIST',
+  '_NET_CLIENT_LIST_STACKING',
+  '_NET_ACTIVE_WINDOW',
+  '_NET_CURRENT_DESKTOP',
+];
+
+/** Whether a window manager that follows EWMH runs. One that was killed leaves its properties on the root. */
+export async function isManaged(x: XConnection): Promise<boolean> {
+  const [check] = await x.numbers(x.root, '_NET_SUPPORTING_WM_CHECK');
+  return !!check && (await unlessGone(x.numbers(check, '_NET_SUPPORTING_WM_CHECK')))?.[0] === check;
+}
+
+/** Programs' windows, and the menus and pop-ups that no manager lists, the topmost first. */
+export async function readStack(x: XConnection): Promise<NativeWindow[]> {
+  const managed = await isManaged(x);
+  const [{ children }, clients, [workspace], focused] = await Promise.all([
+    x.request('QueryTree', x.root),
+    managed ? clientsByFrame(x) : undefined,
+    managed ? x.numbers(x.root, '_NET_CURRENT_DESKTOP') : [],
+    unlessGone(focusedLineage(x)),
+  ]);
+  const layers = await Promise.all(
+    children.map(async (child) => clients?.get(child) ?? (await unlessGone(unlisted(x, child, managed))) ?? []),
+  );
+  const stack = layers.flat().reverse();
+  // Where keys really go counts for more than what the manager says, which lags behind.
+  const active =
+    stack.find((window) => focused?.includes(window)) ??
+    (managed ? (await x.numbers(x.root, '_NET_ACTIVE_WINDOW'))[0] : undefined);
+  const windows = await Promise.all(
+    stack.map(async (window) => {
+      const read = await unlessGone(readWindow(x, window, workspace));
+      return read ? [{ ...read, active: window === active }] : [];
+    }),
+  );
+  return windows.flat();
+}
+
+/** The manager's windows, by the child of the root that holds them. */
+async function clientsByFrame(x: XConnection): Promise<Map<number, number[]>> {
+  const stacked = await x.numbers(x.root, '_NET_CLIENT_LIST_STACKING');
+  const clients = stacked.length > 0 ? stacked : await x.numbers(x.root, '_NET_CLIENT_LIST');
+  const lineages = await Promise.all(clients.map((client) => unlessGone(lineage(x, client))));
+  const frames = new Map<number, number[]>();
+  for (const [index, client] of clients.entries()) {
+    const frame = lineages[index]?.at(-1);
+    if (frame) frames.set(frame, [...(frames.get(frame) ?? []), client]);
+  }
+  return frames;
+}
+
+/** What to list for a child of the root that holds none of the manager's windows. */
+async function unlisted(x: XConnection, child: number, managed: boolean): Promise<number[]> {
+  const { klass, mapState, overrideRedirect } = await x.request('GetWindowAttributes', child);
+  if (klass === INPUT_ONLY) return [];
+  if (mapState === VIEWABLE) return [(await framedClient(x, child, MAX_FRAME_DEPTH)) ?? child];
+  if (managed || overrideRedirect) return [];
+  const client = (await framedClient(x, child, MAX_FRAME_DEPTH)) ?? child;
+  return (await x.property(client, 'WM_NAME')).data.length > 0 ? [client] : [];
+}
+
+/** Managers older than EWMH mark a program's window only with WM_STATE. */
+async function framedClient(x: XConnection, window: number, depth: number): Promise<number | undefined> {
+  if ((await x.numbers(window, 'WM_STATE')).length > 0) return window;
+  if (depth === 0) return undefined;
+  const { children } = await x.request('QueryTree', window);
+  return (await Promise.all(children.map((child) => unlessGone(framedClient(x, child, depth - 1))))).find(Boolean);
+}
+
+async function focusedLineage(x: XConnection): Promise<number[]> {
+  const { focus } = await x.request('GetInputFocus');
+  if (focus === NO_FOCUS) return [];
+  if (focus !== FOCUS_FOLLOWS_POINTER && focus !== x.root) return lineage(x, focus);
+  const { child } = await x.request('QueryPointer', x.root);
+  return child ? [(await framedClient(x, child, MAX_FRAME_DEPTH)) ?? child] : [];
+}
+
+/** A window and those that it lies in, up to a child of the root. */
+async function lineage(x: XConnection, window: number): Promise<number[]> {
+  const { parent } = await x.request('QueryTree', window);
+  return parent === x.root || parent === 0 ? [window] : [window, ...(await lineage(x, parent))];
+}

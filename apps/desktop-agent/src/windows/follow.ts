@@ -1,0 +1,43 @@
+import type { NativeWindow } from '../native/desktop.js';
+import type { Watching } from '../sources/source.js';
+
+/** One change comes as several events. */
+const GATHER_MS = 10;
+/** A dragged window changes all the time. */
+const MIN_GAP_MS = 45;
+
+/** Shows the windows to `see` before it resolves, and after each change until the signal aborts. */
+export async function followWindows(watching: Watching, see: (windows: NativeWindow[]) => void): Promise<void> {
+  const { signal } = watching;
+  const desktop = await watching.machine.desktop();
+  if (signal.aborted) return;
+  let timer: NodeJS.Timeout | undefined;
+  let busy = true;
+  let stale = false;
+  let lookedAt = 0;
+
+  async function look(): Promise<void> {
+    stale = false;
+    lookedAt = performance.now();
+    const windows = await desktop.windows();
+    if (signal.aborted) return;
+    see(windows);
+    busy = false;
+    if (stale) changed();
+  }
+
+  function changed(): void {
+    stale = true;
+    if (busy || signal.aborted) return;
+    busy = true;
+    const wait = Math.max(GATHER_MS, lookedAt + MIN_GAP_MS - performance.now());
+    timer = setTimeout(() => void look().catch((error: Error) => signal.aborted || watching.fail(error)), wait);
+  }
+
+  const stop = desktop.onChange(changed);
+  signal.addEventListener('abort', () => {
+    stop();
+    clearTimeout(timer);
+  });
+  await look();
+}
