@@ -1,3 +1,4 @@
+import { fileTools } from './file/index.js';
 import type { ToolGroup } from './tool.js';
 
-export const TOOL_GROUPS: readonly ToolGroup[] = [];
+export const TOOL_GROUPS: readonly ToolGroup[] = [fileTools, ];

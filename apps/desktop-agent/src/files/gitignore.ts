@@ -1,0 +1,56 @@
+import { join, sep } from 'node:path';
+import ignore, { type Ignore } from 'ignore';
+import { decode, encodingOf, UTF8 } from './encoding.js';
+import { withFile } from './held.js';
+
+const MAX_BYTES = 256 * 1024;
+/** The matcher's time grows as a path's depth to the power of their number. */
+const MAX_INNER_GLOBSTARS = 2;
+
+interface Layer {
+  prefix: string;
+  rules: Ignore;
+}
+
+/** The rules in force in one folder: its own `.gitignore`, then those above it. */
+export class IgnoreRules {
+  static readonly NONE = new IgnoreRules([]);
+
+  private constructor(private readonly layers: readonly Layer[]) {}
+
+  /** For a folder that is not ignored. */
+  async entering(folder: string): Promise<IgnoreRules> {
+    const above = this.layers.map((layer) => overruled(layer, folder));
+    const bytes = await withFile(join(folder, '.gitignore'), async (file, { size }) =>
+      size > MAX_BYTES ? undefined : file.readFile(),
+    ).catch(() => undefined);
+    if (!bytes) return new IgnoreRules(above);
+    const lines = decode(bytes, encodingOf(bytes, true) ?? UTF8).split(/\r?\n/);
+    const rules = noRules().add(lines.filter((line) => line.split(/\/\*{2,}(?=\/)/).length <= MAX_INNER_GLOBSTARS + 1));
+    return new IgnoreRules([{ prefix: join(folder, sep), rules }, ...above]);
+  }
+
+  ignores(place: string, isFolder: boolean): boolean {
+    if (place.endsWith(`${sep}.git`)) return true;
+    for (const layer of this.layers) {
+      const { ignored, unignored } = layer.rules.test(pathIn(layer, place, isFolder));
+      if (ignored || unignored) return ignored;
+    }
+    return false;
+  }
+}
+
+function noRules(): Ignore {
+  return ignore({ ignorecase: process.platform !== 'linux', allowRelativePaths: true });
+}
+
+function pathIn({ prefix }: Layer, place: string, isFolder: boolean): string {
+  return place.slice(prefix.length).replaceAll(sep, '/') + (isFolder ? '/' : '');
+}
+
+/** Where a deeper file took a folder back, the layer that ignored it must not go on ignoring all that it holds. */
+function overruled(layer: Layer, folder: string): Layer {
+  const path = pathIn(layer, folder, true);
+  if (!layer.rules.ignores(path)) return layer;
+  return { ...layer, rules: noRules().add(layer.rules).add(`!/${path.replaceAll(/[*?[\\]/g, '\\$&')}`) };
+}

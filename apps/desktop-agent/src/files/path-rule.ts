@@ -1,0 +1,48 @@
+import { homedir } from 'node:os';
+import path, { type PlatformPath } from 'node:path';
+import { ToolFailure } from '../tools/tool.js';
+
+const DEVICE_NAME = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³]) *(\.|$)/i;
+
+/** For real paths, which have the disk's own case: on some volumes `Notes` and `notes` are two folders. */
+export function isWithin(folder: string, place: string, { sep }: PlatformPath = path): boolean {
+  const [outer, inner] = [plainDrive(folder), plainDrive(place)];
+  return inner === outer || inner.startsWith(outer.endsWith(sep) ? outer : outer + sep);
+}
+
+function plainDrive(place: string): string {
+  return place.replace(/^[a-z]:/, (drive) => drive.toUpperCase());
+}
+
+export function expandHome(typed: string, flavour: PlatformPath = path): string {
+  return (flavour.sep === '/' ? /^~(\/|$)/ : /^~([/\\]|$)/).test(typed) ? homedir() + typed.slice(1) : typed;
+}
+
+/** The absolute path that `typed` spells, without asking the disk. A relative one starts at the first folder. */
+export function spellOut(typed: string, folders: readonly string[], flavour: PlatformPath = path): string {
+  const [first] = folders;
+  if (first === undefined) throw new ToolFailure('refused', 'no folder is allowed on this device');
+  const place = flavour.resolve(first, expandHome(typed, flavour));
+  const fault = flavour.sep === '\\' ? windowsFault(typed, place, folders) : undefined;
+  if (fault) throw new ToolFailure('refused', `${typed} is refused: ${fault}`);
+  return place;
+}
+
+function windowsFault(typed: string, place: string, folders: readonly string[]): string | undefined {
+  if (/^[a-z]:(?![/\\])/i.test(typed)) return 'a drive letter needs a backslash after it';
+  const root = rootOf(place);
+  // Merely looking at another share would send the user's credentials to its host.
+  if (root.startsWith('\\\\') && !folders.some((folder) => rootOf(folder) === root)) {
+    return 'it names a device, or a network share with no allowed folder';
+  }
+  for (const name of place.slice(path.win32.parse(place).root.length).split('\\')) {
+    if (name.includes(':')) return 'it names an alternate data stream';
+    if (DEVICE_NAME.test(name)) return `${name} is a device name on Windows`;
+    if (/[<>"|?*]|[. ]$/.test(name)) return 'a name on Windows cannot hold < > " | ? * or end in a dot or a space';
+  }
+  return undefined;
+}
+
+function rootOf(place: string): string {
+  return path.win32.parse(place).root.replace(/\\$/, '').toLowerCase();
+}

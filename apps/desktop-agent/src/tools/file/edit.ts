@@ -1,0 +1,80 @@
+import { Flag, Text } from '#contracts';
+import { decode, encode, encodingOf, usesCrlf } from '../../files/encoding.js';
+import { withFile } from '../../files/held.js';
+import { ToolFailure } from '../tool.js';
+import { defineFileTool, PathInput } from './file-tool.js';
+import { inTurn, save } from './save.js';
+import { MAX_CONTENT } from './write.js';
+
+const MAX_MIB = 16;
+const MAX_BYTES = MAX_MIB * 1024 * 1024;
+const MAX_REPLACEMENTS = 100_000;
+
+class EditInput extends PathInput {
+  @Text({ description: 'The exact text to replace, with enough around it to occur once.', min: 1, max: MAX_CONTENT })
+  oldText!: string;
+
+  @Text({ description: 'What takes its place.', max: MAX_CONTENT })
+  newText!: string;
+
+  @Flag({ description: 'Replace every occurrence.', optional: true, default: false })
+  replaceAll?: boolean;
+}
+
+export const editTool = defineFileTool({
+  name: 'file_edit',
+  description: `Replaces text in a file of up to ${MAX_MIB} MiB on the user's computer. The rest, its encoding and its line endings stay as they are.`,
+  input: EditInput,
+  readOnly: false,
+  async run(input, confinement, signal) {
+    const place = await confinement.target(input.path);
+    return inTurn(place, async () => {
+      const bytes = await withFile(place, (file, { size }) => {
+        if (size > MAX_BYTES) throw unchanged(input, `it is larger than ${MAX_MIB} MiB`);
+        return file.readFile();
+      });
+      const encoding = encodingOf(bytes, true);
+      if (!encoding) throw unchanged(input, 'it is a binary file');
+      const text = decode(bytes, encoding);
+      if (!encode(text, encoding).equals(bytes)) throw unchanged(input, `it is not valid ${encoding.name}`);
+      if (encoding.name === 'latin1' && input.newText.match(/\P{ASCII}/gu)?.some((c) => !input.oldText.includes(c))) {
+        throw unchanged(input, 'its encoding is unknown (not UTF-8 or UTF-16), so only ASCII can be added');
+      }
+      const { edited, replacements } = replace(text, input);
+      await save(place, encode(edited, encoding), signal);
+      return { path: place, replacements };
+    });
+  },
+});
+
+function unchanged({ path }: EditInput, why: string): ToolFailure {
+  return new ToolFailure('invalid_input', `${path} was not changed: ${why}`);
+}
+
+/** Matches whatever the line endings are, and leaves those outside a match as they were. */
+function replace(text: string, input: EditInput): { edited: string; replacements: number } {
+  const sought = input.oldText.replaceAll('\r\n', '\n');
+  const plain = text.replaceAll('\r\n', '\n');
+  const first = plain.indexOf(sought);
+  if (first < 0) throw unchanged(input, 'oldText occurs nowhere in it; read it again, and mind spaces and tabs');
+  if (!input.replaceAll && plain.includes(sought, first + 1)) {
+    throw unchanged(input, 'oldText occurs more than once; add text around it, or set replaceAll');
+  }
+  const between = plain.split(sought, MAX_REPLACEMENTS + 2);
+  const replacements = between.length - 1;
+  if (replacements > MAX_REPLACEMENTS) throw unchanged(input, `oldText occurs over ${MAX_REPLACEMENTS} times`);
+  if (replacements * input.newText.length > MAX_BYTES) throw unchanged(input, `it would pass ${MAX_MIB} MiB`);
+
+  let at = 0;
+  const take = (length: number): string => {
+    const from = at;
+    for (let taken = 0; taken < length; taken++) at += text.startsWith('\r\n', at) ? 2 : 1;
+    return text.slice(from, at);
+  };
+  const kept = between.map((part, index) => {
+    if (index > 0) take(sought.length);
+    return take(part.length);
+  });
+  const replacement = usesCrlf(text) ? input.newText.replaceAll(/\r?\n/g, '\r\n') : input.newText;
+  return { edited: kept.join(replacement), replacements };
+}

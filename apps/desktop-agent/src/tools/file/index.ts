@@ -1,0 +1,14 @@
+import type { ToolGroup } from '../tool.js';
+import { deleteTool } from './delete.js';
+import { editTool } from './edit.js';
+import { listTool } from './list.js';
+import { moveTool } from './move.js';
+import { readTool } from './read.js';
+import { searchTool } from './search.js';
+import { writeTool } from './write.js';
+
+export const fileTools: ToolGroup = {
+  name: 'file',
+  tools: [readTool, writeTool, editTool, listTool, searchTool, moveTool, deleteTool],
+  isAllowed: ({ permissions }) => permissions.folders.length > 0,
+};

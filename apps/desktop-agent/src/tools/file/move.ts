@@ -1,0 +1,56 @@
+import { cp, lstat, rename, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { Flag, Text } from '#contracts';
+import { atEntry, statEntry, unlessMissing } from '../../files/held.js';
+import { isWithin } from '../../files/path-rule.js';
+import { ToolFailure } from '../tool.js';
+import { remove } from './delete.js';
+import { defineFileTool, MAX_PATH, PathInput } from './file-tool.js';
+import { inTurn, makeFolders, temporaryBeside } from './save.js';
+
+class MoveInput extends PathInput {
+  @Text({ description: 'The new path, with its name. Missing folders are made.', min: 1, max: MAX_PATH })
+  to!: string;
+
+  @Flag({ description: 'Replace a file that is there.', optional: true, default: false })
+  overwrite?: boolean;
+}
+
+export const moveTool = defineFileTool({
+  name: 'file_move',
+  description: "Moves or renames a file or folder on the user's computer. A link is moved, not what it points at.",
+  input: MoveInput,
+  readOnly: false,
+  async run(input, confinement) {
+    const [from, to] = [await confinement.entry(input.path), await confinement.entry(input.to)];
+    await statEntry(from);
+    if (isWithin(from, to)) throw new ToolFailure('invalid_input', `${input.path} cannot be moved onto or into itself`);
+    await makeFolders(dirname(to));
+    await inTurn(to, () =>
+      atEntry(to, async (target) => {
+        const old = await lstat(target).catch(unlessMissing);
+        if (old && (old.isDirectory() || !input.overwrite)) {
+          const advice = old.isDirectory() ? 'as a folder; give the whole new path' : 'already; set overwrite';
+          throw new ToolFailure('invalid_input', `${input.to} exists ${advice}`);
+        }
+        await atEntry(from, (source) => rename(source, target)).catch(async (error: NodeJS.ErrnoException) => {
+          if (error.code !== 'EXDEV') throw error;
+          await moveAcrossDisks(from, target);
+        });
+      }),
+    );
+    return { from, to };
+  },
+});
+
+/** The original goes only once the copy is whole. */
+async function moveAcrossDisks(from: string, target: string): Promise<void> {
+  const copy = temporaryBeside(target);
+  try {
+    await atEntry(from, (held) => cp(held, copy, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true }));
+    await rename(copy, target);
+  } finally {
+    await rm(copy, { recursive: true, force: true });
+  }
+  await remove(from, true);
+}

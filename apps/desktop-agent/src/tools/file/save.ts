@@ -1,0 +1,60 @@
+import { randomUUID } from 'node:crypto';
+import { constants } from 'node:fs';
+import { access, lstat, mkdir, open, rename, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { atEntry, requireFile, unlessMissing } from '../../files/held.js';
+
+const turns = new Map<string, Promise<unknown>>();
+
+/** A model asks for several edits of a file at once; each must see the one before. */
+export async function inTurn<T>(place: string, work: () => Promise<T>): Promise<T> {
+  const turn = (turns.get(place) ?? Promise.resolve()).then(work, work);
+  turns.set(place, turn);
+  try {
+    return await turn;
+  } finally {
+    if (turns.get(place) === turn) turns.delete(place);
+  }
+}
+
+/** One level at a time, since a recursive mkdir would follow a link that was swapped in. */
+export async function makeFolders(folder: string): Promise<void> {
+  if (dirname(folder) === folder || (await lstat(folder).catch(unlessMissing))) return;
+  await makeFolders(dirname(folder));
+  await atEntry(folder, (held) => mkdir(held)).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EEXIST') throw error;
+  });
+}
+
+export function temporaryBeside(place: string): string {
+  return join(dirname(place), `.hookline-${randomUUID()}.tmp`);
+}
+
+/** Readers see the old content or the new, never a part. The mode stays, and the owner where the system lets it. */
+export function save(place: string, bytes: Buffer, signal: AbortSignal): Promise<void> {
+  return atEntry(place, async (held) => {
+    const old = await lstat(held).catch(unlessMissing);
+    if (old) {
+      requireFile(place, old);
+      // A rename would replace a read-only file too.
+      await access(held, constants.W_OK);
+    }
+    const temporary = temporaryBeside(held);
+    const file = await open(temporary, 'wx', old ? 0o600 : 0o666);
+    try {
+      await file.writeFile(bytes);
+      if (old) {
+        await file.chown(old.uid, old.gid).catch(() => undefined);
+        await file.chmod(old.mode & 0o7777);
+      }
+      await file.sync();
+      await file.close();
+      signal.throwIfAborted();
+      await rename(temporary, held);
+    } catch (error) {
+      await file.close();
+      await rm(temporary, { force: true });
+      throw error;
+    }
+  });
+}

@@ -1,0 +1,39 @@
+import { dirname } from 'node:path';
+import { Text } from '#contracts';
+import { decode, encode, encodingOf, usesCrlf, UTF8 } from '../../files/encoding.js';
+import { unlessMissing, withFile } from '../../files/held.js';
+import { defineFileTool, PathInput } from './file-tool.js';
+import { inTurn, makeFolders, save } from './save.js';
+
+export const MAX_CONTENT = 1_000_000;
+
+class WriteInput extends PathInput {
+  @Text({ description: 'All that the file will hold.', max: MAX_CONTENT })
+  content!: string;
+}
+
+export const writeTool = defineFileTool({
+  name: 'file_write',
+  description:
+    "Creates or replaces a text file on the user's computer, and any folders that it needs. To change a part, use file_edit.",
+  input: WriteInput,
+  readOnly: false,
+  async run({ path, content }, confinement, signal) {
+    const place = await confinement.target(path);
+    return inTurn(place, async () => {
+      await makeFolders(dirname(place));
+      const old = await withFile(place, (file) => file.read()).catch(unlessMissing);
+      const bytes = old ? inMannerOf(old.buffer.subarray(0, old.bytesRead), content) : Buffer.from(content);
+      await save(place, bytes, signal);
+      return { path: place, bytes: bytes.length, created: !old };
+    });
+  },
+});
+
+/** The model reads neither marks nor CRLF, so it cannot be expected to write them back. */
+function inMannerOf(start: Buffer, content: string): Buffer {
+  const encoding = encodingOf(start, false);
+  if (!encoding) return Buffer.from(content);
+  const text = usesCrlf(decode(start, encoding)) ? content.replaceAll(/\r?\n/g, '\r\n') : content;
+  return encode(text.replace(/^\uFEFF/, ''), encoding.name === 'latin1' ? UTF8 : encoding);
+}
