@@ -3,9 +3,10 @@ import type { Desktop } from './desktop.js';
 /** Opens this computer's window system. Throws, saying why, where there is none that the agent can use. */
 export async function openDesktop(env = process.env, platform = process.platform): Promise<Desktop> {
   if (platform === 'win32') {
-    throw new Error('Windows cannot be watched or controlled on Microsoft Windows');
+    const { openWin32Desktop } = await import('./win32/win32-desktop.js');
+    return openWin32Desktop();
   }
-  if (platform === 'darwin') throw new Error('Windows cannot be watched or controlled on macOS');
+  if (platform === 'darwin') throw new Error('The agent cannot see or control the windows of macOS');
   // XWayland answers, but shows only some of the windows, so the deny list could not be kept.
   if (env.XDG_SESSION_TYPE === 'wayland' || (env.WAYLAND_DISPLAY && env.XDG_SESSION_TYPE !== 'x11')) {
     throw new Error('Wayland does not let one program see the windows of others: log in with an X11 (Xorg) session');
