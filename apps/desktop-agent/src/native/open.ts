@@ -3,7 +3,7 @@ import type { Desktop } from './desktop.js';
 /** Opens this computer's window system. Throws, saying why, where there is none that the agent can use. */
 export async function openDesktop(env = process.env, platform = process.platform): Promise<Desktop> {
   if (platform === 'win32') {
-    const { openWin32Desktop } = await import('./win32/win32-desktop.js');
+    const { openWin32Desktop } = await import('./win32/desktop.js');
     return openWin32Desktop();
   }
   if (platform === 'darwin') throw new Error('The agent cannot see or control the windows of macOS');

@@ -64,6 +64,7 @@ export const user32 = bind('user32.dll', {
   SetCursorPos: 'int int int',
   SetForegroundWindow: 'int handle',
   SetThreadDpiAwarenessContext: 'handle handle',
+  SetWindowPos: 'int handle handle int int int int uint',
   SetWinEventHook: 'handle uint uint handle memory uint uint uint',
   ShowWindowAsync: 'int handle int',
   UnhookWinEvent: 'int handle',

@@ -3,6 +3,9 @@ import { user32, type Handle } from './bindings.js';
 import { send } from './input.js';
 
 const SW_RESTORE = 9;
+const HWND_TOP = 0;
+/** SWP_NOSIZE, SWP_NOMOVE, SWP_NOACTIVATE and SWP_ASYNCWINDOWPOS, which does not wait for the window's thread. */
+const RAISE_ONLY = 0x1 | 0x2 | 0x10 | 0x4000;
 const PATIENCE_MS = 3000;
 const LOOK_EVERY_MS = 20;
 
@@ -16,8 +19,10 @@ export async function focus(windowId: string): Promise<void> {
     // While it shows a modal dialog, only the dialog can be active.
     const target = user32.IsWindowEnabled(window) ? window : user32.GetLastActivePopup(window);
     if (user32.IsIconic(window)) user32.ShowWindowAsync(window, SW_RESTORE);
-    else if (user32.GetForegroundWindow() === target) return;
-    else {
+    else if (user32.GetForegroundWindow() === target) {
+      user32.SetWindowPos(target, HWND_TOP, 0, 0, 0, 0, RAISE_ONLY);
+      return;
+    } else {
       // Only the process behind the latest input may change the foreground. This input moves and presses nothing.
       send([{ mouse: 0 }]);
       user32.SetForegroundWindow(target);

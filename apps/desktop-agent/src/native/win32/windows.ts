@@ -5,8 +5,10 @@ import { pidOf, programOf } from './processes.js';
 import { boundsOfRect } from './screen.js';
 
 const GWL_EXSTYLE = -20;
+const WS_EX_TRANSPARENT = 0x20;
 const WS_EX_TOOLWINDOW = 0x80;
 const WS_EX_APPWINDOW = 0x4_0000;
+const WS_EX_LAYERED = 0x8_0000;
 const WS_EX_NOACTIVATE = 0x800_0000;
 const DWMWA_EXTENDED_FRAME_BOUNDS = 9;
 const DWMWA_CLOAKED = 14;
@@ -55,12 +57,20 @@ function describe(window: Handle, foreground: Handle): NativeWindow {
   const className = readText(user32.GetClassNameW, window);
   const title = readText(user32.InternalGetWindowText, window);
   const minimised = user32.IsIconic(window) !== 0;
-  const bounds = minimised ? restoredBounds(window) : frameBounds(window);
-  const visible = !minimised && !isCloaked(window);
-  const system = SHELL_CLASSES.has(className) || isToolWindow(window);
+  const style = user32.GetWindowLongW(window, GWL_EXSTYLE);
   const pid = pidOf((className === STORE_APP_FRAME && storeAppIn(window, title)) || window);
-  const active = window === foreground && !minimised;
-  return { id: String(window), title, process: programOf(pid), pid, className, bounds, visible, system, active };
+  return {
+    id: String(window),
+    title,
+    process: programOf(pid),
+    pid,
+    className,
+    bounds: minimised ? restoredBounds(window) : frameBounds(window),
+    visible: !minimised && !isCloaked(window),
+    system: SHELL_CLASSES.has(className) || isToolWindow(style),
+    active: window === foreground && !minimised,
+    translucent: (style & (WS_EX_LAYERED | WS_EX_TRANSPARENT)) !== 0,
+  };
 }
 
 function readText(read: typeof user32.GetClassNameW, window: Handle): string {
@@ -74,8 +84,7 @@ function storeAppIn(frame: Handle, title: string): Handle {
   );
 }
 
-function isToolWindow(window: Handle): boolean {
-  const style = user32.GetWindowLongW(window, GWL_EXSTYLE);
+function isToolWindow(style: number): boolean {
   return (style & (WS_EX_TOOLWINDOW | WS_EX_NOACTIVATE)) !== 0 && (style & WS_EX_APPWINDOW) === 0;
 }
 
