@@ -44,7 +44,7 @@ export function findBrowser(executable?: string, system: System = process): stri
 export function browserCandidates(executable: string | undefined, { platform, env }: System): string[] {
   const path = platform === 'win32' ? win32 : posix;
   const folders = (env.PATH ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder));
-  const onPath = (command: string) => {
+  const onPath = (command: string): string[] => {
     const file = platform === 'win32' && !/\.exe$/i.test(command) ? `${command}.exe` : command;
     return folders.map((folder) => path.join(folder, file));
   };

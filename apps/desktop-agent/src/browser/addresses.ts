@@ -1,0 +1,61 @@
+import { isIP } from 'node:net';
+
+const MAX_URL = 1000;
+const MAX_TITLE = 300;
+const SECRET_PARAMETER =
+  /([?&#;](?:[\w.-]*(?:token|secret|passw(?:or)?d|signature|credential|api[_-]?key)|key|code|sig|auth|pwd|jwt|j?session[_-]?id)=)[^&#\s]+/gi;
+const USER_INFO = /([a-z]:\/\/)[^/?#\s]*@/gi;
+
+/** Without a user name, a password or the values of parameters that are named like secrets. */
+export function withoutCredentials(text: string): string {
+  return text.replace(USER_INFO, '$1').replace(SECRET_PARAMETER, '$1hidden');
+}
+
+export function shownUrl(url: string): string {
+  // The address of such a page is its content.
+  if (url.startsWith('data:')) return 'data:';
+  return withoutCredentials(url).slice(0, MAX_URL);
+}
+
+/** A page without a title has its address for one. */
+export function shownTitle(title: string): string {
+  return withoutCredentials(title)
+    .slice(0, MAX_TITLE)
+    .replace(/[\ud800-\udbff]$/, '');
+}
+
+/** What a person would type into the address bar, as a URL. */
+export function readAddress(typed: string): URL | undefined {
+  const text = typed.trim();
+  const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i.test(text);
+  if (hasScheme) return parse(text);
+  if (/^[/\\.]/.test(text)) return undefined;
+  const plain = parse(`http://${text}`);
+  return plain && isLocalOrNumeric(plain.hostname) ? plain : parse(`https://${text}`);
+}
+
+/** Why tools keep away from this address, if they do. */
+export function refusalOf(address: string, devToolsUrl: string | undefined): string | undefined {
+  const url = parse(address);
+  if (url?.protocol === 'about:' && url.pathname === 'blank') return undefined;
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
+    return `only http, https and about:blank pages can be used, not ${url?.protocol ?? 'this one'}`;
+  }
+  return isDevTools(address, devToolsUrl) ? "the browser's DevTools endpoint cannot be used" : undefined;
+}
+
+export function isDevTools(address: string, devToolsUrl: string | undefined): boolean {
+  const url = parse(address);
+  const endpoint = parse(devToolsUrl?.replace(/^ws/i, 'http') ?? '');
+  if (!url || !endpoint || url.port !== endpoint.port) return false;
+  // Chromium serves it under any IP address or local name, and under no other name.
+  return url.hostname === endpoint.hostname || isLocalOrNumeric(url.hostname);
+}
+
+function isLocalOrNumeric(host: string): boolean {
+  return /(^|\.)localhost\d?(\.localdomain\d?)?\.?$/.test(host) || host.startsWith('[') || isIP(host) !== 0;
+}
+
+function parse(text: string): URL | undefined {
+  return URL.canParse(text) ? new URL(text) : undefined;
+}

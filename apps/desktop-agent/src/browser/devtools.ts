@@ -1,0 +1,101 @@
+import { EventEmitter, once } from 'node:events';
+import { WebSocket } from 'ws';
+
+const ANSWER_MS = 5000;
+const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
+
+export interface TargetInfo {
+  targetId: string;
+  type: string;
+  /** Set on pages that are not tabs, such as prerendered ones. */
+  subtype?: string;
+  url: string;
+  title: string;
+}
+
+interface Message {
+  id?: number;
+  method?: string;
+  params?: unknown;
+  result?: unknown;
+  error?: { message: string };
+}
+
+export function isTab({ type, subtype, url }: TargetInfo): boolean {
+  return type === 'page' && !subtype && !url.startsWith('devtools:');
+}
+
+/** The browser's socket, on the host and port that the user named, whatever the answer says. */
+export async function socketUrlOf(devToolsUrl: string): Promise<string> {
+  if (/^wss?:/i.test(devToolsUrl)) return devToolsUrl;
+  const { webSocketDebuggerUrl } = await ask<{ webSocketDebuggerUrl: string }>(devToolsUrl, 'version');
+  return new URL(new URL(webSocketDebuggerUrl).pathname, devToolsUrl.replace(/^http/i, 'ws')).href;
+}
+
+/** Target ids, the one last opened or brought to the front first. Empty where only the socket is served. */
+export async function recentTargets(devToolsUrl: string): Promise<string[]> {
+  return ask<{ id: string }[]>(devToolsUrl, 'list')
+    .then((targets) => targets.map(({ id }) => id))
+    .catch(() => []);
+}
+
+async function ask<Answer>(devToolsUrl: string, what: string): Promise<Answer> {
+  const url = new URL(`/json/${what}`, devToolsUrl.replace(/^ws/i, 'http'));
+  // oxlint-disable-next-line no-restricted-globals -- the user's own browser, on the user's own computer
+  const response = await fetch(url, { redirect: 'error', signal: AbortSignal.timeout(ANSWER_MS) });
+  return (await response.json()) as Answer;
+}
+
+/** A connection to a browser. It emits the protocol's events under their names. */
+export class DevTools extends EventEmitter {
+  readonly closed: Promise<void>;
+  private readonly waiting = new Map<number, (answer: Message) => void>();
+  private lastId = 0;
+
+  static async open(devToolsUrl: string): Promise<DevTools> {
+    const options = { handshakeTimeout: ANSWER_MS, maxPayload: MAX_MESSAGE_BYTES, perMessageDeflate: false };
+    const socket = new WebSocket(await socketUrlOf(devToolsUrl), options);
+    const devTools = new DevTools(socket);
+    await once(socket, 'open');
+    return devTools;
+  }
+
+  private constructor(private readonly socket: WebSocket) {
+    super();
+    socket.on('error', () => this.close());
+    socket.on('message', (data: Buffer) => this.receive(data));
+    this.closed = new Promise((resolve) => {
+      socket.once('close', () => {
+        for (const answer of this.waiting.values()) answer({ error: { message: 'the browser has gone' } });
+        resolve();
+      });
+    });
+  }
+
+  send<Result>(method: string, params: object = {}, sessionId?: string): Promise<Result> {
+    const id = ++this.lastId;
+    return new Promise((resolve, reject) => {
+      const answer = ({ result, error }: Message): void => {
+        this.waiting.delete(id);
+        if (error) reject(new Error(error.message));
+        else resolve(result as Result);
+      };
+      this.waiting.set(id, answer);
+      this.socket.send(JSON.stringify({ id, method, params, sessionId }), (error) => error && answer({ error }));
+    });
+  }
+
+  close(): void {
+    this.socket.terminate();
+  }
+
+  private receive(data: Buffer): void {
+    try {
+      const message = JSON.parse(data.toString()) as Message;
+      if (message.id) this.waiting.get(message.id)?.(message);
+      else if (message.method) this.emit(message.method, message.params);
+    } catch {
+      this.close();
+    }
+  }
+}

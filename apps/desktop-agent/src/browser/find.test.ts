@@ -1,0 +1,17 @@
+import { expect, test } from 'vitest';
+import { browserCandidates, findBrowser } from './find.js';
+
+test('PATH comes before the usual places, and the working folder is never searched', () => {
+  const env = { PATH: '.;D:\\bin', PROGRAMFILES: 'C:\\Program Files' };
+  const candidates = browserCandidates(undefined, { platform: 'win32', env });
+  expect(candidates.slice(0, 2)).toEqual(['D:\\bin\\google-chrome.exe', 'D:\\bin\\google-chrome-stable.exe']);
+  expect(candidates).toContain('C:\\Program Files\\Microsoft\\Edge\\Application\\msedge.exe');
+  expect(browserCandidates(undefined, { platform: 'darwin', env: {} })[0]).toBe(
+    '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+  );
+});
+
+test('the browser that the user named is used, or said to be missing', () => {
+  expect(findBrowser(process.execPath)).toBe(process.execPath);
+  expect(() => findBrowser('no-such-browser')).toThrow('the browser "no-such-browser" was not found');
+});

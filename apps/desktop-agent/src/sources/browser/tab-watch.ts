@@ -1,0 +1,125 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type DevTools, isTab, type TargetInfo } from '../../browser/devtools.js';
+
+const MAX_WATCHED = 200;
+/** A page that changes its title without end is looked at this often. */
+const PAUSE_MS = 50;
+const MAX_FAILURES = 5;
+
+const HIDDEN = 0;
+const VISIBLE = 1;
+const FOCUSED = 2;
+
+/** The protocol has no event for a switch of tabs, so each page is asked to answer once it differs from `known`. */
+const NEXT_STATE = `(known) => new Promise((resolve) => {
+  const stop = new AbortController();
+  const titles = new MutationObserver(check);
+  function check() {
+    const presence = document.hidden ? ${HIDDEN} : document.hasFocus() ? ${FOCUSED} : ${VISIBLE};
+    const title = document.title.slice(0, 1000);
+    if (known && known.presence === presence && known.title === title) return;
+    stop.abort();
+    titles.disconnect();
+    resolve({ presence, title });
+  }
+  for (const type of ['visibilitychange', 'focus', 'blur', 'DOMContentLoaded'])
+    addEventListener(type, check, { capture: true, signal: stop.signal });
+  titles.observe(document.head ?? document, { subtree: true, childList: true, characterData: true });
+  check();
+})`;
+
+interface PageState {
+  presence: number;
+  title: string;
+}
+
+interface Tab {
+  info: TargetInfo;
+  presence: number;
+  /** When it last came forward. */
+  rank: number;
+  watched: boolean;
+}
+
+/** A browser's tabs and which one is in front, kept current by events. */
+export class TabWatch {
+  private readonly known = new Map<string, Tab>();
+  private clock = 0;
+
+  constructor(
+    private readonly devTools: DevTools,
+    private readonly recent: readonly string[],
+    private readonly changed: () => void,
+  ) {}
+
+  async start(): Promise<void> {
+    const note = ({ targetInfo }: { targetInfo: TargetInfo }): void => this.note(targetInfo);
+    this.devTools.on('Target.targetCreated', note).on('Target.targetInfoChanged', note);
+    this.devTools.on('Target.targetDestroyed', ({ targetId }: TargetInfo) => {
+      if (this.known.delete(targetId)) this.changed();
+    });
+    await this.devTools.send('Target.setDiscoverTargets', { discover: true });
+  }
+
+  /** The one in front first, then the others as they were last used. */
+  tabs(): TargetInfo[] {
+    return [...this.known.values()]
+      .toSorted((a, b) => b.presence - a.presence || b.rank - a.rank)
+      .map(({ info }) => info);
+  }
+
+  private note(info: TargetInfo): void {
+    if (!isTab(info)) return;
+    const place = this.recent.indexOf(info.targetId);
+    const rank = -(place < 0 ? this.recent.length : place);
+    const tab = this.known.get(info.targetId) ?? { info, presence: HIDDEN, rank, watched: false };
+    tab.info = info;
+    this.known.set(info.targetId, tab);
+    if (!tab.watched && this.known.size <= MAX_WATCHED) {
+      tab.watched = true;
+      // A tab that crashed is watched again when it next changes.
+      void this.watch(tab).catch(() => (tab.watched = false));
+    }
+    this.changed();
+  }
+
+  private async watch(tab: Tab): Promise<void> {
+    const { targetId } = tab.info;
+    const attach = { targetId, flatten: true };
+    const { sessionId } = await this.devTools.send<{ sessionId: string }>('Target.attachToTarget', attach);
+    let state: PageState | undefined;
+    for (let failures = 0; failures < MAX_FAILURES && this.known.has(targetId); await sleep(PAUSE_MS)) {
+      // Each navigation ends the question with an error.
+      state = await this.nextState(targetId, sessionId, state).catch(() => undefined);
+      failures = state ? 0 : failures + 1;
+      if (!state) continue;
+      if (state.presence > tab.presence) tab.rank = ++this.clock;
+      tab.presence = state.presence;
+      if (state.title) tab.info = { ...tab.info, title: state.title };
+      this.changed();
+    }
+    await this.devTools.send('Target.detachFromTarget', { sessionId });
+    tab.presence = HIDDEN;
+    tab.watched = false;
+  }
+
+  private async nextState(
+    frameId: string,
+    sessionId: string,
+    known: PageState | undefined,
+  ): Promise<PageState | undefined> {
+    // In a world of its own, the page's scripts neither see nor change it.
+    const { executionContextId } = await this.devTools.send<{ executionContextId: number }>(
+      'Page.createIsolatedWorld',
+      { frameId, worldName: 'hookline' },
+      sessionId,
+    );
+    const expression = `(${NEXT_STATE})(${JSON.stringify(known)})`;
+    const { result } = await this.devTools.send<{ result: { value?: PageState } }>(
+      'Runtime.evaluate',
+      { expression, contextId: executionContextId, awaitPromise: true, returnByValue: true },
+      sessionId,
+    );
+    return typeof result.value?.presence === 'number' ? result.value : undefined;
+  }
+}
