@@ -1,0 +1,53 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Machine } from '../../machine.js';
+import type { NativeWindow } from '../../native/desktop.js';
+import { offLimits } from '../../windows/areas.js';
+import { findWindow } from '../../windows/find-window.js';
+import { type Call, ToolFailure } from '../tool.js';
+
+const FOCUS_PATIENCE_MS = 5000;
+const FOCUS_POLL_MS = 20;
+
+export async function desktopObstacle(machine: Machine): Promise<string | undefined> {
+  try {
+    await machine.desktop();
+    return undefined;
+  } catch (error) {
+    return (error as Error).message;
+  }
+}
+
+export async function namedWindow(name: string, machine: Machine): Promise<NativeWindow> {
+  const windows = await (await machine.desktop()).windows();
+  try {
+    return findWindow(name, windows, machine);
+  } catch (error) {
+    throw new ToolFailure('not_found', (error as Error).message);
+  }
+}
+
+/** Resolves once the window has the keyboard. */
+export async function focusWindow(name: string, call: Call): Promise<NativeWindow> {
+  const { machine, signal } = call;
+  const { id } = await namedWindow(name, machine);
+  const desktop = await machine.desktop();
+  signal.throwIfAborted();
+  await desktop.focus(id);
+  const deadline = performance.now() + FOCUS_PATIENCE_MS;
+  while (performance.now() < deadline) {
+    // The title of a window may have become a denied one since it was found.
+    const window = await namedWindow(id, machine);
+    if (window.active && window.visible) return window;
+    await sleep(FOCUS_POLL_MS, undefined, { signal });
+  }
+  throw new ToolFailure('other', `The window ${id} did not take the focus. A dialog of its own may be in front of it`);
+}
+
+/** The window that keys would go to, if any. Refuses if it is denied. */
+export async function keyboardOwner(machine: Machine, outcome: string): Promise<NativeWindow | undefined> {
+  const windows = await (await machine.desktop()).windows();
+  if (offLimits(windows, machine).some((window) => window.active)) {
+    throw new ToolFailure('refused', `The user's deny list names the active window. ${outcome}`);
+  }
+  return windows.find((window) => window.active);
+}

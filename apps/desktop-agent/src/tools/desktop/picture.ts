@@ -1,0 +1,84 @@
+import { promisify } from 'node:util';
+import { crc32, deflate } from 'node:zlib';
+import type { Bounds } from '#contracts';
+import type { Picture } from '../../native/desktop.js';
+import { overlap } from '../../windows/areas.js';
+
+/** Providers shrink a larger picture, and then a model's coordinates are not ours. Noise of this size fits a frame. */
+const MAX_LONG_SIDE = 1366;
+const MAX_SHORT_SIDE = 768;
+const PNG_SIGNATURE = Buffer.from('89504e470d0a1a0a', 'hex');
+const BLACK = Buffer.of(0, 0, 0, 255);
+
+/** `area` is what the picture shows, and `hidden` is in the same coordinates. */
+export function blackOut({ pixels, width }: Picture, area: Bounds, hidden: Bounds): void {
+  const part = overlap(area, hidden);
+  if (!part) return;
+  for (let row = 0; row < part.height; row++) {
+    const start = ((part.y - area.y + row) * width + part.x - area.x) * 4;
+    pixels.fill(BLACK, start, start + part.width * 4);
+  }
+}
+
+/** Each pixel is the mean of those that it covers, which keeps thin text readable. */
+export function shrinkForModel(picture: Picture): Picture {
+  const sides = [picture.width, picture.height];
+  const scale = Math.min(MAX_LONG_SIDE / Math.max(...sides), MAX_SHORT_SIDE / Math.min(...sides));
+  if (scale >= 1) return picture;
+  const [width = 1, height = 1] = sides.map((side) => Math.max(1, Math.round(side * scale)));
+  return shrinkRowsAndTurn(shrinkRowsAndTurn(picture, width), height);
+}
+
+/** Rows become columns, so twice gives the picture upright and shrunk both ways. */
+function shrinkRowsAndTurn({ width, height, pixels }: Picture, length: number): Picture {
+  const turned = Buffer.alloc(height * length * 4, 255);
+  const span = width / length;
+  for (let row = 0; row < height; row++) {
+    for (let place = 0; place < length; place++) {
+      const start = place * span;
+      const end = Math.min(start + span, width);
+      let red = 0;
+      let green = 0;
+      let blue = 0;
+      for (let column = Math.floor(start); column < end; column++) {
+        const share = (Math.min(column + 1, end) - Math.max(column, start)) / span;
+        const from = (row * width + column) * 4;
+        red += pixels[from]! * share;
+        green += pixels[from + 1]! * share;
+        blue += pixels[from + 2]! * share;
+      }
+      const to = (place * height + row) * 4;
+      turned[to] = red + 0.5;
+      turned[to + 1] = green + 0.5;
+      turned[to + 2] = blue + 0.5;
+    }
+  }
+  return { width: height, height: length, pixels: turned };
+}
+
+export async function encodePng({ width, height, pixels }: Picture): Promise<Buffer> {
+  // Each row starts with its filter, 0 for none. Alpha is dropped.
+  const rows = Buffer.alloc((width * 3 + 1) * height);
+  for (let pixel = 0, to = 0; pixel < width * height; pixel++) {
+    if (pixel % width === 0) to++;
+    for (let colour = 0; colour < 3; colour++) rows[to++] = pixels[pixel * 4 + colour]!;
+  }
+  const eightBitRgb = Buffer.of(8, 2, 0, 0, 0);
+  return Buffer.concat([
+    PNG_SIGNATURE,
+    chunk('IHDR', Buffer.concat([word(width), word(height), eightBitRgb])),
+    chunk('IDAT', await promisify(deflate)(rows)),
+    chunk('IEND', Buffer.alloc(0)),
+  ]);
+}
+
+function chunk(type: string, data: Buffer): Buffer {
+  const body = Buffer.concat([Buffer.from(type), data]);
+  return Buffer.concat([word(data.length), body, word(crc32(body))]);
+}
+
+function word(value: number): Buffer {
+  const bytes = Buffer.alloc(4);
+  bytes.writeUInt32BE(value);
+  return bytes;
+}

@@ -1,0 +1,46 @@
+import { Text } from '#contracts';
+import type { Machine } from '../machine.js';
+import { desktopObstacle } from './desktop/access.js';
+import { activeMonitor, lastViews, takeScreenshot } from './desktop/screenshot.js';
+import { defineTool, type Result, type ToolGroup } from './tool.js';
+
+/** The device has no model. The gateway shows this picture to the run's, and maps a point back to the screen. */
+async function look(machine: Machine): Promise<Result> {
+  return takeScreenshot(machine, await activeMonitor(await machine.desktop()));
+}
+
+class DescribeInput {
+  @Text({ description: 'What you want to know. Without one, all of it is described.', max: 2000, optional: true })
+  question?: string;
+}
+
+const describe = defineTool({
+  name: 'vision_describe',
+  description: "Looks at the user's screen and answers a question about it, in words.",
+  input: DescribeInput,
+  readOnly: true,
+  run: (_input, { machine }) => look(machine),
+});
+
+class FindInput {
+  @Text({ description: 'What it looks like or says, such as "the blue Send button".', min: 1, max: 2000 })
+  description!: string;
+}
+
+const find = defineTool({
+  name: 'vision_find',
+  description: "Finds an element on the user's screen, and gives its screen coordinates, which desktop_click takes.",
+  input: FindInput,
+  readOnly: true,
+  run(_input, { machine, runId }) {
+    lastViews.delete(runId);
+    return look(machine);
+  },
+});
+
+export const visionTools: ToolGroup = {
+  name: 'vision',
+  tools: [describe, find],
+  isAllowed: (machine) => machine.permissions.vision,
+  obstacle: desktopObstacle,
+};
