@@ -86,7 +86,8 @@ describe.skipIf(!hasDisplay)('the sources and tools of windows', () => {
     const resolve = (typed: string) => appSource.target!.resolve(typed, machine);
     await expect(resolve('shop')).rejects.toThrow(new RegExp(`2 windows match.*${other.id}.*${editor.id}`));
     await expect(resolve('nothing')).rejects.toThrow(/No window matches "nothing"/);
-    for (const typed of ['ＣＯＤＥ', 'Main.ts', String(Number(editor.id))]) expect(await resolve(typed)).toBe(editor.id);
+    for (const typed of ['ＣＯＤＥ', 'Main.ts', String(Number(editor.id))])
+      expect(await resolve(typed)).toBe(editor.id);
 
     const { last } = await watch(appSource, editor.id);
     expect(last()).toMatchObject({ type: 'ide', file: 'main.ts', project: 'my-shop' });
@@ -123,7 +124,9 @@ describe.skipIf(!hasDisplay)('the sources and tools of windows', () => {
     await expect(call('desktop_click', { x: 200, y: 300 })).rejects.toMatchObject({ kind: 'refused' });
     await call('desktop_click', { x: 400, y: 300 });
     for (const tool of ['desktop_screenshot', 'vision_describe']) {
-      await expect.poll(() => colours(tool, [200, 300], [300, 110], [400, 300])).toEqual(['000000', '000000', '00ff00']);
+      await expect
+        .poll(() => colours(tool, [200, 300], [300, 110], [400, 300]))
+        .toEqual(['000000', '000000', '00ff00']);
     }
     expect((await call('desktop_list_windows')).output).toMatchObject({ windows: [{ id: cover.id, active: true }] });
     for (const tool of ['desktop_focus_window', 'desktop_screenshot']) {

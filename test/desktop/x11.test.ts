@@ -69,6 +69,7 @@ describe.skipIf(!hasDisplay)('under a window manager', () => {
   test('windows that vanish while they are read are left out', async () => {
     const x = await XConnection.open(display.name);
     onTestFinished(() => x.close());
+    await expect.poll(() => desktop.windows()).toEqual([]);
     const allocate = () => (x.client as unknown as { AllocID(): number }).AllocID();
     for (let round = 0; round < 12; round++) {
       const menu = allocate();

@@ -1,4 +1,6 @@
+import { appSource } from './app.js';
 import { browserSource } from './browser/index.js';
+import { desktopSource } from './desktop.js';
 import type { SourceKind } from './source.js';
 
-export const SOURCE_KINDS: readonly SourceKind[] = [browserSource];
+export const SOURCE_KINDS: readonly SourceKind[] = [browserSource, desktopSource, appSource];

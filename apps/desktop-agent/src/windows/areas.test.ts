@@ -17,7 +17,9 @@ test('a point is hidden just when a denied window, or its pop-up, can be seen th
     const shown = windows.filter((each) => each.visible);
     const secret = ({ title, system, pid }: (typeof stack)[number]) =>
       title === 'denied' || (system && shown.some((owner) => owner.title === 'denied' && owner.pid === pid));
-    const top = shown.find((each) => contains(each.bounds, point) && (secret(each) || !(each.system || each.translucent)));
+    const top = shown.find(
+      (each) => contains(each.bounds, point) && (secret(each) || !(each.system || each.translucent)),
+    );
     const areas = deniedAreas(windows, { denies: ({ title }) => title === 'denied' });
     expect(areas.some((area) => contains(area, point))).toBe(top !== undefined && secret(top));
   });

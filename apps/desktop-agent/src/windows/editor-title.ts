@@ -15,7 +15,8 @@ const baseName = (path: string) => path.split(/[\\/]/).findLast(Boolean);
 
 /** "● file - project - App", where the file, the project or both may be missing, and a profile may follow them. */
 function readCode(title: string): EditorState {
-  const app = /(^| [-—] )(Visual Studio Code|Code - OSS|VSCodium|Cursor|Windsurf|Trae( CN)?)( - Insiders)?( \[[^[\]]*\])*$/;
+  const app =
+    /(^| [-—] )(Visual Studio Code|Code - OSS|VSCodium|Cursor|Windsurf|Trae( CN)?)( - Insiders)?( \[[^[\]]*\])*$/;
   const text = title.replace(/^\[Extension Development Host\] (- )?/, '').replace(app, '');
   const parts = text.replace(DIRTY_MARKS, '').split(/ [-—] /);
   // Names may hold the separator too, so the file ends at the first part that ends as a file's name does.
@@ -45,7 +46,8 @@ function matching(pattern: RegExp): Reader {
   };
 }
 
-const JETBRAINS = 'IntelliJ IDEA,PyCharm,WebStorm,GoLand,CLion,Rider,PhpStorm,RubyMine,RustRover,DataGrip,Android Studio';
+const JETBRAINS =
+  'IntelliJ IDEA,PyCharm,WebStorm,GoLand,CLion,Rider,PhpStorm,RubyMine,RustRover,DataGrip,Android Studio';
 
 const READERS = new Map<string, Reader>([
   ...['Visual Studio Code', 'VSCodium', 'Cursor', 'Windsurf', 'Trae'].map((name) => [name, readCode] as const),

@@ -60,8 +60,11 @@ export class XConnection {
       return new XConnection(client!, setup, screen, name);
     } catch (error) {
       client?.stream?.destroy();
-      const reason = (error as Error).message.trim();
-      const hint = /authori|cookie/i.test(reason) ? '. Set XAUTHORITY to the file that has its cookie' : '';
+      // A server that refuses hangs up, at times before its reason can be read.
+      const reason = (error as Error).message
+        .trim()
+        .replace(/.*(EPIPE|ECONNRESET|closed before setup).*/, 'it hung up');
+      const hint = /authori|cookie|hung up/i.test(reason) ? '. Set XAUTHORITY to the file that has its cookie' : '';
       throw new Error(`The display ${name} cannot be opened: ${reason}${hint}`, { cause: error });
     } finally {
       clearTimeout(timer);

@@ -7,7 +7,9 @@ import { captureArea, readMonitors } from './screen.js';
 import { isManaged, readStack, ROOT_PROPERTIES } from './stack.js';
 import { WINDOW_PROPERTIES } from './window.js';
 
-const CHANGES = new Set('ConfigureNotify MapNotify UnmapNotify DestroyNotify ReparentNotify FocusIn FocusOut'.split(' '));
+const CHANGES = new Set(
+  'ConfigureNotify MapNotify UnmapNotify DestroyNotify ReparentNotify FocusIn FocusOut'.split(' '),
+);
 /** Managers obey a pager, where they may take a program's request for focus stealing. */
 const FROM_PAGER = 2;
 const POINTER_ROOT = 1;
@@ -73,7 +75,8 @@ export class X11Desktop implements Desktop {
         x.numbers(window, '_NET_WM_DESKTOP'),
         x.numbers(x.root, '_NET_NUMBER_OF_DESKTOPS'),
       ]);
-      if (workspace !== undefined && workspace < count) await x.tellManager(x.root, '_NET_CURRENT_DESKTOP', [workspace]);
+      if (workspace !== undefined && workspace < count)
+        await x.tellManager(x.root, '_NET_CURRENT_DESKTOP', [workspace]);
       await x.tellManager(window, '_NET_ACTIVE_WINDOW', [FROM_PAGER]);
     } else {
       await x.request('MapWindow', window);

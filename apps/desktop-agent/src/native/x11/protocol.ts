@@ -56,6 +56,9 @@ export const EVENT_MASKS = {
 
 /** The `x11` package comes without types. */
 export const x11 = createRequire(import.meta.url)('x11') as {
-  createClient(options: { display: string; shm: false }, done: (error: Error | undefined, setup: Setup) => void): Client;
+  createClient(
+    options: { display: string; shm: false },
+    done: (error: Error | undefined, setup: Setup) => void,
+  ): Client;
   parseDisplay(name: string): { host: string; displayNum: string; screenNum: string | 0 };
 };

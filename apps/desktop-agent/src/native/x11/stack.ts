@@ -64,7 +64,12 @@ async function clientsByFrame(x: XConnection): Promise<Map<number, number[]>> {
 async function unlisted(x: XConnection, child: number, managed: boolean): Promise<number[]> {
   const { klass, mapState, overrideRedirect } = await x.request('GetWindowAttributes', child);
   if (klass === INPUT_ONLY) return [];
-  if (mapState === VIEWABLE) return [(await framedClient(x, child, MAX_FRAME_DEPTH)) ?? child];
+  if (mapState === VIEWABLE) {
+    const client = await framedClient(x, child, MAX_FRAME_DEPTH);
+    if (client) return [client];
+    // Otherwise it is the manager's frame of a window that has just closed.
+    return overrideRedirect || !managed ? [child] : [];
+  }
   if (managed || overrideRedirect) return [];
   const client = (await framedClient(x, child, MAX_FRAME_DEPTH)) ?? child;
   return (await x.property(client, 'WM_NAME')).data.length > 0 ? [client] : [];

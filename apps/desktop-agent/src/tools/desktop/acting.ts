@@ -58,7 +58,8 @@ export const click = defineTool({
   readOnly: false,
   async run({ x, y, coordinates, button = 'left', count = 1 }, { machine, runId, signal }) {
     const view = coordinates === 'screen' ? undefined : lastViews.get(runId);
-    if (!view && coordinates === 'screenshot') throw new ToolFailure('invalid_input', 'Take a desktop_screenshot first');
+    if (!view && coordinates === 'screenshot')
+      throw new ToolFailure('invalid_input', 'Take a desktop_screenshot first');
     const at = view ? toScreen({ x, y }, view) : { x, y };
     const desktop = await machine.desktop();
     const monitors = await desktop.monitors();
@@ -99,7 +100,8 @@ export const type = defineTool({
     let typed = 0;
     for (const piece of text.replace(/\r\n?/g, '\n').match(PIECES) ?? []) {
       const outcome = typed === 0 ? 'Nothing was typed' : `Only the first ${typed} characters were typed`;
-      if (!(await keyboardOwner(call.machine, outcome))) throw new ToolFailure('other', `No window is active. ${outcome}`);
+      if (!(await keyboardOwner(call.machine, outcome)))
+        throw new ToolFailure('other', `No window is active. ${outcome}`);
       await desktop.type(piece, call.signal);
       typed += Array.from(piece).length;
       if (piece.endsWith('\n')) await sleep(AFTER_ENTER_MS);

@@ -17,9 +17,12 @@ test.each([
   expect(parseChord(written)).toEqual({ modifiers, key });
 });
 
-test.each(['', 'ctrl', 'ctrl+', 'ctrl+shift', 'ctrl+a+b', 'hyper+a', 'f13', 'constructor'])('"%s" is refused', (text) => {
-  expect(() => parseChord(text)).toThrow(/is not a chord/);
-});
+test.each(['', 'ctrl', 'ctrl+', 'ctrl+shift', 'ctrl+a+b', 'hyper+a', 'f13', 'constructor'])(
+  '"%s" is refused',
+  (text) => {
+    expect(() => parseChord(text)).toThrow(/is not a chord/);
+  },
+);
 
 test('order, case, separators and full-width forms make no difference', () => {
   const character = fc.integer({ min: 0x21, max: 0x7e }).map((code) => String.fromCharCode(code).toLowerCase());
@@ -28,7 +31,11 @@ test('order, case, separators and full-width forms make no difference', () => {
     fc.shuffledSubarray([...MODIFIERS]),
     fc.oneof(character, fc.constantFrom(...NAMED_KEYS)),
     fc.constantFrom('+', ' + ', '-', ' '),
-    fc.constantFrom(wide, (text: string) => text.toUpperCase(), (text: string) => ` ${text}\n`),
+    fc.constantFrom(
+      wide,
+      (text: string) => text.toUpperCase(),
+      (text: string) => ` ${text}\n`,
+    ),
     (held, key, separator, style) => {
       const modifiers = MODIFIERS.filter((modifier) => held.includes(modifier));
       expect(parseChord(style([...held, key].join(separator)))).toEqual({ modifiers, key });

@@ -25,10 +25,20 @@ export const listWindows = defineTool({
 });
 
 class ScreenshotInput {
-  @Text({ description: "Only this window's part of the screen: its id, or part of its title.", min: 1, max: 500, optional: true })
+  @Text({
+    description: "Only this window's part of the screen: its id, or part of its title.",
+    min: 1,
+    max: 500,
+    optional: true,
+  })
   window?: string;
 
-  @Integer({ description: 'From 1, the primary. By default, that of the active window.', min: 1, max: 64, optional: true })
+  @Integer({
+    description: 'From 1, the primary. By default, that of the active window.',
+    min: 1,
+    max: 64,
+    optional: true,
+  })
   monitor?: number;
 }
 
