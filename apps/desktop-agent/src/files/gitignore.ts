@@ -18,7 +18,6 @@ export class IgnoreRules {
 
   private constructor(private readonly layers: readonly Layer[]) {}
 
-  /** For a folder that is not ignored. */
   async entering(folder: string): Promise<IgnoreRules> {
     const above = this.layers.map((layer) => overruled(layer, folder));
     const bytes = await withFile(join(folder, '.gitignore'), async (file, { size }) =>
@@ -48,9 +47,14 @@ function pathIn({ prefix }: Layer, place: string, isFolder: boolean): string {
   return place.slice(prefix.length).replaceAll(sep, '/') + (isFolder ? '/' : '');
 }
 
-/** Where a deeper file took a folder back, the layer that ignored it must not go on ignoring all that it holds. */
+/** A folder that is entered all the same (asked for, or taken back by a deeper file) no longer hides its content. */
 function overruled(layer: Layer, folder: string): Layer {
   const path = pathIn(layer, folder, true);
   if (!layer.rules.ignores(path)) return layer;
-  return { ...layer, rules: noRules().add(layer.rules).add(`!/${path.replaceAll(/[*?[\\]/g, '\\$&')}`) };
+  return {
+    ...layer,
+    rules: noRules()
+      .add(layer.rules)
+      .add(`!/${path.replaceAll(/[*?[\\]/g, '\\$&')}`),
+  };
 }

@@ -14,7 +14,7 @@ export async function* linesOf(file: FileHandle, encoding: Encoding, signal: Abo
   const decoder = encoding.name === 'latin1' ? undefined : new TextDecoder(encoding.name);
   const buffer = Buffer.alloc(CHUNK_BYTES);
   let rest = '';
-  for (let position = 0; ; ) {
+  for (let position = 0; ;) {
     signal.throwIfAborted();
     const { bytesRead } = await file.read(buffer, 0, CHUNK_BYTES, position);
     position += bytesRead;

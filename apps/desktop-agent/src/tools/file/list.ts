@@ -20,7 +20,9 @@ class ListInput extends FolderInput {
 
 export async function entriesOf(folder: string, confinement: Confinement): Promise<Dirent[]> {
   const entries = await inFolder(folder, (held) => readdir(held, { withFileTypes: true }));
-  return entries.filter(({ name }) => !confinement.hides(join(folder, name))).sort((a, b) => (a.name < b.name ? -1 : 1));
+  return entries
+    .filter(({ name }) => !confinement.hides(join(folder, name)))
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 export const listTool = defineFileTool({

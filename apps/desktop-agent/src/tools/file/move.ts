@@ -47,7 +47,9 @@ export const moveTool = defineFileTool({
 async function moveAcrossDisks(from: string, target: string): Promise<void> {
   const copy = temporaryBeside(target);
   try {
-    await atEntry(from, (held) => cp(held, copy, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true }));
+    await atEntry(from, (held) =>
+      cp(held, copy, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true }),
+    );
     await rename(copy, target);
   } finally {
     await rm(copy, { recursive: true, force: true });

@@ -1,9 +1,10 @@
-import { basename, join, relative, sep } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { Flag, Text } from '#contracts';
 import type { Confinement } from '../../files/confinement.js';
 import { IgnoreRules } from '../../files/gitignore.js';
 import { statEntry, withFile } from '../../files/held.js';
+import { isWithin } from '../../files/path-rule.js';
 import { ToolFailure } from '../tool.js';
 import { defineFileTool } from './file-tool.js';
 import { linesOf, sniff } from './lines.js';
@@ -44,15 +45,16 @@ export const searchTool = defineFileTool({
   input: SearchInput,
   readOnly: true,
   timeoutMs: (MAX_SECONDS + 10) * 1000,
-  async run({ path = '.', query, glob, regex, caseSensitive = false, includeIgnored }, confinement, signal) {
+  async run({ path = '.', query, glob, regex, caseSensitive = false, includeIgnored }, confinement, signal, machine) {
     const root = await confinement.target(path);
     const named = glob ? await globFinder(glob) : () => 0;
     const find = query ? await (regex ? regexFinder : literalFinder)(query, caseSensitive) : undefined;
     const search = new Search(confinement, signal, find, (file) =>
       named(relative(root, file).replaceAll(sep, '/') || basename(file)),
     );
+    const rules = includeIgnored ? undefined : await rulesAbove(root, machine.permissions.folders);
     try {
-      if ((await statEntry(root)).isDirectory()) await search.folder(root, includeIgnored ? undefined : IgnoreRules.NONE);
+      if ((await statEntry(root)).isDirectory()) await search.folder(root, rules);
       else await search.file(root);
     } catch (error) {
       if (!(error instanceof Enough)) throw error;
@@ -61,6 +63,12 @@ export const searchTool = defineFileTool({
     return search.found;
   },
 });
+
+async function rulesAbove(place: string, allowed: readonly string[]): Promise<IgnoreRules> {
+  const parent = dirname(place);
+  if (parent === place || !allowed.some((folder) => isWithin(folder, parent))) return IgnoreRules.NONE;
+  return (await rulesAbove(parent, allowed)).entering(parent);
+}
 
 class Enough extends Error {}
 

@@ -1,0 +1,44 @@
+import { realpath, stat } from 'node:fs/promises';
+import { Confinement } from '../../files/confinement.js';
+import { expandHome } from '../../files/path-rule.js';
+import { defineSource } from '../source.js';
+import { RecentChanges } from './recent-changes.js';
+import { TreeWatcher } from './tree-watcher.js';
+
+export const fileSource = defineSource({
+  name: 'file',
+  description: 'The names of the files that changed last under a folder.',
+  target: {
+    placeholder: 'dir',
+    async resolve(typed, machine) {
+      const folder = await realpath(expandHome(typed)).catch(() => undefined);
+      if (!folder || !(await stat(folder)).isDirectory()) throw new Error(`there is no folder "${typed}" to watch`);
+      if ((await Confinement.of(machine)).hides(folder))
+        throw new Error(`${typed} holds the desktop agent's own files`);
+      return folder;
+    },
+  },
+  async connect(watching, folder) {
+    const confinement = await Confinement.of(watching.machine);
+    const recent = new RecentChanges(folder);
+    const tree = new TreeWatcher(folder, {
+      hides: (path) => confinement.hides(path),
+      changed: (path, change) => recent.add(path, change),
+      ignored: (path) => recent.forget(path),
+      settled: () => watching.report(recent.context()),
+      failed(error) {
+        tree.close();
+        watching.fail(error);
+      },
+    });
+    watching.signal.throwIfAborted();
+    watching.signal.addEventListener('abort', () => tree.close(), { once: true });
+    try {
+      await tree.start();
+    } catch (error) {
+      tree.close();
+      throw error;
+    }
+    watching.report(recent.context());
+  },
+});

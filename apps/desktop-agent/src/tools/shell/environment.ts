@@ -1,0 +1,11 @@
+/** What a program started for a run inherits: all but Hookline's own settings, and copies of its keys. */
+export function childEnvironment(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
+  const isOurs = (name: string): boolean => /^HOOKLINE_/i.test(name);
+  const entries = Object.entries(env);
+  const keys = entries.flatMap(([name, value = '']) =>
+    isOurs(name) && /KEY|TOKEN|SECRET|PASSWORD/i.test(name) && value.length >= 16 ? [value] : [],
+  );
+  return Object.fromEntries(
+    entries.filter(([name, value]) => !isOurs(name) && !keys.some((key) => value?.includes(key))),
+  );
+}

@@ -1,0 +1,55 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import { CappedOutput } from './capped-output.js';
+import { childEnvironment } from './environment.js';
+import { endTree } from './process-tree.js';
+
+export const MAX_OUTPUT = 16_000;
+/** A process that got away may hold the pipes open for ever. */
+const DRAIN_MS = 500;
+
+export const SHELL =
+  process.platform === 'win32' ? (process.env.ComSpec ?? 'cmd.exe') : existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh';
+
+export interface Ending {
+  exitCode: number | null;
+  signal?: string;
+  stdout: string;
+  stderr: string;
+}
+
+const running = new Set<ChildProcess>();
+process.once('exit', () => running.forEach(endTree));
+
+/** Resolves, with the output so far, also when `stop` ended it. */
+export async function runCommand(command: string, cwd: string, stop: AbortSignal): Promise<Ending> {
+  const child = spawn(command, {
+    cwd,
+    shell: SHELL,
+    env: childEnvironment(),
+    stdio: ['ignore', 'pipe', 'pipe'],
+    // A session of its own has no terminal to ask for a password on, and can be ended as one.
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  });
+  const [stdout, stderr] = [new CappedOutput(MAX_OUTPUT / 2), new CappedOutput(MAX_OUTPUT / 2)];
+  child.stdout.setEncoding('utf8').on('data', (text: string) => stdout.add(text));
+  child.stderr.setEncoding('utf8').on('data', (text: string) => stderr.add(text));
+  const closed = new Promise((resolve) => child.once('close', resolve));
+  running.add(child);
+  try {
+    await once(child, 'exit', { signal: stop });
+  } catch (error) {
+    if (!stop.aborted) throw error;
+  } finally {
+    endTree(child);
+    running.delete(child);
+  }
+  await Promise.race([closed, delay(DRAIN_MS, undefined, { ref: false })]);
+  child.stdout.destroy();
+  child.stderr.destroy();
+  const { exitCode, signalCode } = child;
+  return { exitCode, ...(signalCode && { signal: signalCode }), stdout: stdout.toString(), stderr: stderr.toString() };
+}
