@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { decode, encodingOf, UTF8 } from './encoding.js';
@@ -20,7 +21,10 @@ export class IgnoreRules {
 
   async entering(folder: string): Promise<IgnoreRules> {
     const above = this.layers.map((layer) => overruled(layer, folder));
-    const bytes = await withFile(join(folder, '.gitignore'), async (file, { size }) =>
+    const place = join(folder, '.gitignore');
+    // Most folders have none, and opening one safely takes several calls.
+    if (!existsSync(place)) return new IgnoreRules(above);
+    const bytes = await withFile(place, async (file, { size }) =>
       size > MAX_BYTES ? undefined : file.readFile(),
     ).catch(() => undefined);
     if (!bytes) return new IgnoreRules(above);
