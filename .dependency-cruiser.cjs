@@ -43,7 +43,8 @@ module.exports = {
     forbid('no-test-code', 'Tests are not shipped.', source('^(apps|libs)/'), {
       path: ['^test/', '^(apps|libs)/[^/]+/test/', '^(apps|libs)/.*\\.test\\.ts$'],
     }),
-    forbid('no-dev-dependencies', 'An installed Hookline does not have them.', source('^(apps|libs)/'), {
+    // The dashboard is bundled, with all that it imports.
+    forbid('no-dev-dependencies', 'An installed Hookline does not have them.', source('^(apps/(?!dashboard/)|libs/)'), {
       dependencyTypes: ['npm-dev', 'npm-no-pkg'],
       dependencyTypesNot: ['type-only', 'npm'],
     }),

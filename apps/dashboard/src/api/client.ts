@@ -1,0 +1,43 @@
+import createClient, { type ClientPathsWithMethod, type MaybeOptionalInit, type MethodResponse } from 'openapi-fetch';
+import type { HooklineClient, paths, Schemas } from '#sdk';
+import { parseExact, stringifyExact } from './exact.js';
+
+export type Method = 'get' | 'post' | 'put' | 'patch' | 'delete';
+export type PathOf<M extends Method> = ClientPathsWithMethod<HooklineClient, M>;
+export type Answer<M extends Method, P extends PathOf<M>> = MethodResponse<HooklineClient, M, P>;
+export type Init<M extends Method, P extends PathOf<M>> = MaybeOptionalInit<paths[P], M>;
+type InitArguments<Given> = undefined extends Given ? [init?: Given] : [init: Given];
+
+/** A refusal, or with the status 0 no answer at all. Its message is for the user. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    readonly problem: Partial<Schemas['Problem']>,
+  ) {
+    super(problem.detail ?? `Hookline answered ${status}`);
+  }
+}
+
+/** Sent with every request. A form on another site cannot set the first, which is what makes the cookie count. */
+export const requestHeaders: Record<string, string> = { 'hookline-dashboard': '1' };
+
+const client = createClient<paths>({ baseUrl: globalThis.location?.origin, bodySerializer: stringifyExact });
+
+/** Calls any route, and throws an ApiError unless it succeeds. */
+export async function call<M extends Method, P extends PathOf<M>>(
+  method: M,
+  path: P,
+  ...[init]: InitArguments<Init<M, P>>
+): Promise<Answer<M, P>> {
+  const given = (init ?? {}) as { headers?: object; signal?: AbortSignal };
+  const options = { ...given, headers: { ...requestHeaders, ...given.headers }, parseAs: 'text' };
+  const request = client.request as (
+    ...all: unknown[]
+  ) => Promise<{ data?: string; error?: unknown; response: Response }>;
+  const { data, error, response } = await request(method, path, options).catch((cause: unknown) => {
+    if (given.signal?.aborted) throw cause;
+    throw new ApiError(0, { detail: 'Hookline cannot be reached. Check that it is running.' });
+  });
+  if (!response.ok) throw new ApiError(response.status, typeof error === 'object' && error ? error : {});
+  return (data ? parseExact(data) : null) as Answer<M, P>;
+}

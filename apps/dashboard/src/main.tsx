@@ -1,0 +1,17 @@
+import { QueryClientProvider } from '@tanstack/react-query';
+import { createRoot } from 'react-dom/client';
+import { BrowserRouter } from 'react-router';
+import { queryClient } from './api/queries.js';
+import { Shell } from './shell/shell.js';
+import { Toasts } from './ui/index.js';
+import './styles/index.css';
+import './shell/shell.css';
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <QueryClientProvider client={queryClient}>
+    <BrowserRouter>
+      <Shell />
+      <Toasts />
+    </BrowserRouter>
+  </QueryClientProvider>,
+);

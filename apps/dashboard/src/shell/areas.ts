@@ -1,0 +1,52 @@
+import {
+  Activity,
+  Bot,
+  Building2,
+  Cable,
+  Hash,
+  Inbox,
+  LayoutDashboard,
+  type LucideIcon,
+  MessagesSquare,
+  Monitor,
+  Send,
+  Settings,
+  Webhook,
+} from 'lucide-react';
+import { type ComponentType, lazy } from 'react';
+import type { Scope } from './me.js';
+
+export interface Area {
+  path: string;
+  label: string;
+  icon: LucideIcon;
+  group: string;
+  /** Any one of these will do. */
+  needs: readonly Scope[] | 'admin';
+  /** Has the routes below the path. It is fetched when first shown. */
+  Pages: ComponentType;
+}
+
+const folders = import.meta.glob<{ default: ComponentType }>('../pages/*/routes.tsx');
+
+function area(group: string, label: string, icon: LucideIcon, needs: Area['needs'] = ['read']): Area[] {
+  const name = label.toLowerCase();
+  const load = folders[`../pages/${name}/routes.tsx`];
+  return load ? [{ path: name === 'overview' ? '/' : `/${name}`, label, icon, group, needs, Pages: lazy(load) }] : [];
+}
+
+/** In the order of the menu. Each is a folder of `pages`. */
+export const AREAS: readonly Area[] = [
+  area('', 'Overview', LayoutDashboard),
+  area('', 'Approvals', Inbox, ['read', 'approve']),
+  area('Traffic', 'Events', Activity),
+  area('Traffic', 'Deliveries', Send),
+  area('Traffic', 'Sessions', MessagesSquare),
+  area('Set up', 'Hooks', Webhook),
+  area('Set up', 'Agents', Bot),
+  area('Set up', 'Channels', Hash),
+  area('Set up', 'Devices', Monitor),
+  area('Set up', 'Connections', Cable),
+  area('Account', 'Settings', Settings),
+  area('Account', 'Tenants', Building2, 'admin'),
+].flat();

@@ -1,0 +1,26 @@
+import { createContext, type ReactNode, use } from 'react';
+
+export type Scope = 'events' | 'read' | 'manage' | 'approve' | 'device';
+
+/** Who is signed in, and in which tenant. */
+export interface Me {
+  name: string;
+  admin: boolean;
+  scopes: readonly string[];
+  tenant: { id: string; name: string } | null;
+}
+
+export const MeContext = createContext<Me>({ name: '', admin: false, scopes: [], tenant: null });
+
+export function useMe(): Me {
+  return use(MeContext);
+}
+
+export function useCan(scope: Scope): boolean {
+  return useMe().scopes.includes(scope);
+}
+
+/** Leaves out what the key could not use. */
+export function Can({ scope, children }: { scope: Scope; children: ReactNode }): ReactNode {
+  return useCan(scope) ? children : null;
+}

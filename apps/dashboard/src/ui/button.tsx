@@ -1,0 +1,81 @@
+import { Check, Copy, LoaderCircle, type LucideIcon } from 'lucide-react';
+import { type ComponentProps, type ReactNode, useState } from 'react';
+import { Link, type LinkProps } from 'react-router';
+import { toast } from './toast.js';
+
+interface Look {
+  variant?: 'primary' | 'plain' | 'danger' | 'ghost';
+  icon?: LucideIcon;
+  small?: boolean;
+}
+
+type ButtonProps = Look & ComponentProps<'button'> & { busy?: boolean };
+
+const COPIED_MS = 1500;
+
+/** With an icon and no text, give it an `aria-label`. */
+export function Button({ variant = 'plain', icon, small, busy, children, onClick, ...rest }: ButtonProps): ReactNode {
+  const Icon = busy ? LoaderCircle : icon;
+  return (
+    <button
+      type="button"
+      className="button"
+      title={rest['aria-label']}
+      data-variant={variant}
+      data-small={small}
+      data-bare={children === undefined || undefined}
+      // Not `disabled`, which would drop the keyboard's focus.
+      aria-busy={busy || undefined}
+      onClick={busy ? (event): void => event.preventDefault() : onClick}
+      {...rest}
+    >
+      {Icon && <Icon className={busy ? 'spin' : undefined} />}
+      {children}
+    </button>
+  );
+}
+
+export function LinkButton({ variant = 'plain', icon: Icon, small, children, ...rest }: Look & LinkProps): ReactNode {
+  return (
+    <Link className="button" data-variant={variant} data-small={small} {...rest}>
+      {Icon && <Icon />}
+      {children}
+    </Link>
+  );
+}
+
+/** With no `children` it is an icon, named after `label`. */
+export function CopyButton({ text, label, children }: { text: string; label: string; children?: string }): ReactNode {
+  const [copied, setCopied] = useState(false);
+  const copy = (button: HTMLElement): void =>
+    void writeClipboard(text, button).then(
+      () => {
+        setCopied(true);
+        setTimeout(() => setCopied(false), COPIED_MS);
+      },
+      () => toast('The browser would not copy it. Select the text instead.', 'danger'),
+    );
+  return (
+    <Button
+      small
+      variant={children ? 'plain' : 'ghost'}
+      icon={copied ? Check : Copy}
+      aria-label={children ? undefined : `Copy ${label}`}
+      onClick={({ currentTarget }) => copy(currentTarget)}
+    >
+      {children}
+    </Button>
+  );
+}
+
+async function writeClipboard(text: string, button: HTMLElement): Promise<void> {
+  if (isSecureContext) return navigator.clipboard.writeText(text);
+  // Over plain HTTP there is no clipboard API.
+  const area = Object.assign(document.createElement('textarea'), { value: text, className: 'hidden-visually' });
+  button.after(area);
+  area.select();
+  const copied = document.execCommand('copy');
+  area.remove();
+  button.focus();
+  if (!copied) throw new Error('not copied');
+}

@@ -1,0 +1,102 @@
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { useSearchParams } from 'react-router';
+import { Button } from './button.js';
+
+const TYPING_PAUSE_MS = 300;
+
+export interface Filters<Name extends string> {
+  values: Partial<Record<Name, string>>;
+  set: (changes: Partial<Record<Name, string | undefined>>) => void;
+  /** Whether any is set. */
+  active: boolean;
+  clear: () => void;
+}
+
+/** A list's filters, kept in the URL. */
+export function useFilters<Name extends string>(...names: Name[]): Filters<Name> {
+  const [params, setParams] = useSearchParams();
+  const given = names.filter((name) => params.get(name));
+  const set = (changes: Record<string, string | undefined>): void => {
+    // From the address bar, since a change just before this one may not have been drawn yet.
+    const next = new URLSearchParams(location.search);
+    for (const [name, value] of Object.entries(changes)) {
+      if (value) next.set(name, value);
+      else next.delete(name);
+    }
+    setParams(next, { replace: true });
+  };
+  return {
+    values: Object.fromEntries(given.map((name) => [name, params.get(name)])) as Filters<Name>['values'],
+    set,
+    active: given.length > 0,
+    clear: () => set(Object.fromEntries(names.map((name) => [name, undefined]))),
+  };
+}
+
+interface FilterProps<Name extends string> {
+  filters: Filters<Name>;
+  name: NoInfer<Name>;
+  label: string;
+}
+
+export function FilterBar<Name extends string>(props: { filters: Filters<Name>; children: ReactNode }): ReactNode {
+  return (
+    <div className="filters" role="search">
+      {props.children}
+      {props.filters.active && (
+        <Button variant="ghost" onClick={props.filters.clear}>
+          Clear
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function TextFilter<Name extends string>({ filters, name, label }: FilterProps<Name>): ReactNode {
+  const [typed, setTyped] = useState<string>();
+  const apply = useEffectEvent((text: string) => filters.set({ [name]: text.trim() } as Filters<Name>['values']));
+  const value = filters.values[name] ?? '';
+  useEffect(() => {
+    if (typed === undefined) return;
+    const timer = setTimeout(() => apply(typed), TYPING_PAUSE_MS);
+    return (): void => clearTimeout(timer);
+  }, [typed]);
+  useEffect(() => setTyped((text) => (value === '' && text?.trim() ? undefined : text)), [value]);
+  return (
+    <input
+      type="search"
+      aria-label={label}
+      placeholder={label}
+      value={typed ?? value}
+      onChange={({ target }) => setTyped(target.value)}
+    />
+  );
+}
+
+export type Choice = string | { value: string; label: string };
+
+export function Choices({ choices }: { choices: readonly Choice[] }): ReactNode {
+  return choices
+    .map((choice) => (typeof choice === 'string' ? { value: choice, label: choice } : choice))
+    .map(({ value, label }) => (
+      <option key={value} value={value}>
+        {label}
+      </option>
+    ));
+}
+
+export function ChoiceFilter<Name extends string>(
+  props: FilterProps<Name> & { choices: readonly Choice[] },
+): ReactNode {
+  const { filters, name, label, choices } = props;
+  return (
+    <select
+      aria-label={label}
+      value={filters.values[name] ?? ''}
+      onChange={({ target }) => filters.set({ [name]: target.value } as Filters<Name>['values'])}
+    >
+      <option value="">Any {label.toLowerCase()}</option>
+      <Choices choices={choices} />
+    </select>
+  );
+}

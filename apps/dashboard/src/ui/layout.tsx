@@ -1,0 +1,101 @@
+import { ChevronLeft } from 'lucide-react';
+import { Fragment, type ReactNode } from 'react';
+import { Link, NavLink } from 'react-router';
+import type { Tone } from './badge.js';
+
+interface PageProps {
+  title: string;
+  description?: ReactNode;
+  /** Beside the title. */
+  badges?: ReactNode;
+  actions?: ReactNode;
+  back?: { to: string; label: string };
+  children: ReactNode;
+}
+
+export function Page({ title, description, badges, actions, back, children }: PageProps): ReactNode {
+  return (
+    <div className="page">
+      <title>{`${title} · Hookline`}</title>
+      <header className="page-head">
+        <div>
+          {back && (
+            <Link className="back" to={back.to}>
+              <ChevronLeft />
+              {back.label}
+            </Link>
+          )}
+          <div className="row">
+            <h1>{title}</h1>
+            {badges}
+          </div>
+          {description && <p className="muted">{description}</p>}
+        </div>
+        {actions && <div className="row">{actions}</div>}
+      </header>
+      {children}
+    </div>
+  );
+}
+
+interface CardProps {
+  title?: string;
+  description?: ReactNode;
+  actions?: ReactNode;
+  /** For a table, which reaches the edges. */
+  flush?: boolean;
+  children: ReactNode;
+}
+
+export function Card({ title, description, actions, flush, children }: CardProps): ReactNode {
+  return (
+    <section className="card">
+      {title && (
+        <header className="card-head">
+          <div>
+            <h2>{title}</h2>
+            {description && <p className="muted">{description}</p>}
+          </div>
+          {actions && <div className="row">{actions}</div>}
+        </header>
+      )}
+      {flush ? children : <div className="card-body stack">{children}</div>}
+    </section>
+  );
+}
+
+/** Names and values. One whose value is null, undefined or false is left out. */
+export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {
+  const given = Object.entries(facts).filter(([, value]) => value != null && value !== false);
+  return (
+    <dl className="facts">
+      {given.map(([name, value]) => (
+        <Fragment key={name}>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </Fragment>
+      ))}
+    </dl>
+  );
+}
+
+/** Each tab is a route, so the URL keeps the choice. */
+export function Tabs({ label, tabs }: { label: string; tabs: { to: string; label: string }[] }): ReactNode {
+  return (
+    <nav className="tabs" aria-label={label}>
+      {tabs.map((tab) => (
+        <NavLink key={tab.to} to={tab.to} end>
+          {tab.label}
+        </NavLink>
+      ))}
+    </nav>
+  );
+}
+
+export function Callout({ tone = 'info', children }: { tone?: Tone; children: ReactNode }): ReactNode {
+  return (
+    <div className="callout" data-tone={tone} role={tone === 'danger' ? 'alert' : undefined}>
+      {children}
+    </div>
+  );
+}

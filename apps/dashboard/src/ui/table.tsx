@@ -1,0 +1,104 @@
+import type { MouseEvent, ReactNode } from 'react';
+import { Link, useNavigate } from 'react-router';
+import type { Pages } from '../api/queries.js';
+import { Button } from './button.js';
+import { Loaded } from './states.js';
+
+export interface Column<Item> {
+  title: string;
+  cell: (item: Item) => ReactNode;
+  /** It takes the spare width, and is cut to one line. */
+  grow?: boolean;
+  right?: boolean;
+  /** Left out on a phone. */
+  minor?: boolean;
+  /** The title is for screen readers alone. */
+  untitled?: boolean;
+}
+
+interface TableProps<Item> {
+  label: string;
+  items: readonly Item[];
+  columns: Column<Item>[];
+  /** Makes the first column a link, and the whole row follow it. */
+  to?: (item: Item) => string;
+  keyOf?: (item: Item) => string;
+}
+
+const idOf = (item: unknown): string => (item as { id: string }).id;
+
+export function Table<Item>({ label, items, columns, to, keyOf = idOf }: TableProps<Item>): ReactNode {
+  const navigate = useNavigate();
+  const follow = (event: MouseEvent, path: string): void => {
+    const onControl = (event.target as Element).closest('a, button, input, label, select, dialog');
+    if (!onControl && !getSelection()?.toString()) void navigate(path);
+  };
+  const marks = ({ grow, right, minor }: Column<Item>): object => ({
+    'data-grow': grow,
+    'data-right': right,
+    'data-minor': minor,
+  });
+  return (
+    <div className="table" role="group" aria-label={label} tabIndex={0}>
+      <table aria-label={label}>
+        <thead>
+          <tr>
+            {columns.map((column) => (
+              <th key={column.title} scope="col" {...marks(column)}>
+                <span className={column.untitled ? 'hidden-visually' : undefined}>{column.title}</span>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {items.map((item) => (
+            <tr key={keyOf(item)} data-link={to && true} onClick={to && ((event): void => follow(event, to(item)))}>
+              {columns.map((column, at) => (
+                <td key={column.title} {...marks(column)}>
+                  {to && at === 0 ? <Link to={to(item)}>{column.cell(item)}</Link> : column.cell(item)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+interface PagedProps<Item> {
+  pages: Pages<Item>;
+  empty: ReactNode;
+  children: (items: Item[]) => ReactNode;
+}
+
+/** A list in each of its states: loading, failed, empty and full. */
+export function Paged<Item>({ pages, empty, children }: PagedProps<Item>): ReactNode {
+  const { items: data, error, refetch, more, isFetchingMore } = pages;
+  return (
+    <Loaded query={{ data, error, refetch }}>
+      {(items) => (
+        <>
+          {items.length > 0 ? children(items) : empty}
+          {more && (
+            <div className="more">
+              <Button busy={isFetchingMore} onClick={more}>
+                Show more
+              </Button>
+            </div>
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+type ListProps<Item> = Omit<TableProps<Item>, 'items'> & Omit<PagedProps<Item>, 'children'>;
+
+export function List<Item>({ pages, empty, ...table }: ListProps<Item>): ReactNode {
+  return (
+    <Paged pages={pages} empty={empty}>
+      {(items) => <Table items={items} {...table} />}
+    </Paged>
+  );
+}

@@ -1,0 +1,81 @@
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import { Link } from 'react-router';
+import { indented } from '../api/exact.js';
+import { Button, CopyButton } from './button.js';
+import { formatCount, formatRelative, formatTime } from './format.js';
+import { Callout } from './layout.js';
+
+const TICK_MS = 10_000;
+const SHOWN_AT_FIRST = 20_000;
+const JSON_TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*"?:?|-?\d[\d.eE+-]*|true|false|null)/;
+
+export function Time({ value, exact }: { value: string; exact?: boolean }): ReactNode {
+  const [, setTicks] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => setTicks((ticks) => ticks + 1), TICK_MS);
+    return (): void => clearInterval(timer);
+  }, []);
+  return (
+    <time dateTime={value} title={exact ? value : formatTime(value)}>
+      {exact ? formatTime(value) : formatRelative(value, Date.now())}
+    </time>
+  );
+}
+
+export function Id({ value, to }: { value: string; to?: string }): ReactNode {
+  return (
+    <span className="id">
+      <code>{to ? <Link to={to}>{value}</Link> : value}</code>
+      <CopyButton text={value} label={value} />
+    </span>
+  );
+}
+
+/** Text as it is. With `json` it must be JSON text, and is indented and coloured. */
+export function Code({ label, text, json }: { label: string; text: string; json?: boolean }): ReactNode {
+  const [whole, setWhole] = useState(false);
+  const laidOut = useMemo(() => (json ? indented(text) : text), [json, text]);
+  const head = laidOut.slice(0, SHOWN_AT_FIRST);
+  const rest = laidOut.slice(SHOWN_AT_FIRST);
+  return (
+    <div className="code">
+      <pre role="group" aria-label={label} tabIndex={0}>
+        {json ? head.split(JSON_TOKEN).map(coloured) : head}
+        {whole && rest}
+      </pre>
+      <span className="code-copy">
+        <CopyButton text={text} label={label} />
+      </span>
+      {rest && !whole && (
+        <Button small variant="ghost" onClick={() => setWhole(true)}>
+          Show {formatCount(rest.length)} more characters
+        </Button>
+      )}
+    </div>
+  );
+}
+
+function coloured(piece: string, at: number): ReactNode {
+  if (at % 2 === 0) return piece;
+  const kind = piece.startsWith('"') ? (piece.endsWith('":') ? 'key' : 'text') : 'literal';
+  return (
+    <span key={at} data-token={kind}>
+      {piece}
+    </span>
+  );
+}
+
+/** A key or a secret, just after it was made. */
+export function Secret({ label, value }: { label: string; value: string }): ReactNode {
+  return (
+    <>
+      <Callout tone="warning">Copy the {label} now. It is not shown again.</Callout>
+      <Code label={label} text={value} />
+    </>
+  );
+}
+
+/** A description from the API, in which backticks mark code. */
+export function Prose({ text }: { text: string }): ReactNode {
+  return text.split('`').map((piece, at) => (at % 2 === 1 ? <code key={at}>{piece}</code> : piece));
+}
