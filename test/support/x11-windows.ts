@@ -35,6 +35,10 @@ export async function openXterm(display: Display, wanted: Wanted): Promise<TestW
     move: (left, top) => run('xdotool', 'windowmove', id, String(left), String(top)),
     minimise: () => run('xdotool', 'windowminimize', id),
     typed: () => read('typed'),
-    close: async () => void (await xterm.kill()),
+    async close() {
+      await xterm.kill();
+      // The next xterm gets the same id, which confuses a manager that has not yet let go of this one.
+      await expect.poll(() => display.run('xprop', '-root', '_NET_CLIENT_LIST')).not.toContain(id);
+    },
   };
 }

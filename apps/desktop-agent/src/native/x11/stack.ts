@@ -65,6 +65,8 @@ async function unlisted(x: XConnection, child: number, managed: boolean): Promis
   const { klass, mapState, overrideRedirect } = await x.request('GetWindowAttributes', child);
   if (klass === INPUT_ONLY) return [];
   if (mapState === VIEWABLE) {
+    // The manager's own window, which holds the focus while no other does.
+    if ((await x.numbers(child, '_NET_SUPPORTING_WM_CHECK')).length > 0) return [];
     const client = await framedClient(x, child, MAX_FRAME_DEPTH);
     if (client) return [client];
     // Otherwise it is the manager's frame of a window that has just closed.
