@@ -29,7 +29,7 @@ function without(area: Bounds, cover: Bounds): Bounds[] {
 export function offLimits(windows: NativeWindow[], machine: DenyList): NativeWindow[] {
   const denied = windows.filter((window) => isDenied(window, machine));
   const owners = new Set(denied.flatMap((window) => (window.visible ? (window.pid ?? []) : [])));
-  const isPopUp = (window: NativeWindow) => window.system || window.title === '';
+  const isPopUp = (window: NativeWindow): boolean => window.system || window.title === '';
   return windows.filter((window) => denied.includes(window) || (isPopUp(window) && owners.has(window.pid ?? -1)));
 }
 

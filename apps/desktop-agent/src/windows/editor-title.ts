@@ -11,7 +11,7 @@ const PROJECT_NOTES = /( \((Workspace|工作区)\))?( \[[^[\]]*\])*$/;
 const FILE_NAME = /\.[\p{L}\d]{1,12}$|^(Makefile|Dockerfile|LICENSE|README|Untitled-\d+)$/u;
 const PAGES = /^(Welcome|Get Started|Settings|Keyboard Shortcuts|欢迎|设置)$/;
 
-const baseName = (path: string) => path.split(/[\\/]/).findLast(Boolean);
+const baseName = (path: string): string | undefined => path.split(/[\\/]/).findLast(Boolean);
 
 /** "● file - project - App", where the file, the project or both may be missing, and a profile may follow them. */
 function readCode(title: string): EditorState {
@@ -35,7 +35,7 @@ function readJetBrains(title: string): EditorState {
   const app = / [-–] (IntelliJ IDEA|PyCharm|WebStorm|GoLand|CLion|Rider|PhpStorm|RubyMine|Android Studio)[ \d.]*$/;
   const text = title.replace(/ \(Administrator\)$/, '').replace(app, '');
   const [project = '', ...file] = text.split(text.includes(' – ') ? ' – ' : /(?<=\]) - /);
-  const unnoted = (name: string) => name.replace(/ \[[^[\]]*\]$/, '');
+  const unnoted = (name: string): string => name.replace(/ \[[^[\]]*\]$/, '');
   return { project: unnoted(project), file: unnoted(file.join(' – ')).replace(/^(…|\.\.\.)[\\/]/, '') };
 }
 

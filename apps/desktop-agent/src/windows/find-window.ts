@@ -4,14 +4,14 @@ import { type DenyList, describeWindow, userWindows } from './window-list.js';
 const MAX_LISTED = 8;
 const MAX_QUOTED = 60;
 
-const fold = (text: string) => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
-const quoted = (text: string) => JSON.stringify(text.slice(0, MAX_QUOTED).toWellFormed());
+const fold = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
+const quoted = (text: string): string => JSON.stringify(text.slice(0, MAX_QUOTED).toWellFormed());
 
 /** The one window that an id, an app's name or part of a title names. A denied one is as if it were not there. */
 export function findWindow(typed: string, all: NativeWindow[], machine: DenyList): NativeWindow {
   const wanted = fold(typed);
   const windows = userWindows(all, machine);
-  const names = (window: NativeWindow) =>
+  const names = (window: NativeWindow): string[] =>
     [window.title, window.process, window.className, describeWindow(window).displayName].map(fold);
   // Other tools print the same id in decimal, or with leading zeros.
   const id = /^(0x[\da-f]+|\d+)$/.test(wanted) ? Number(wanted) : undefined;

@@ -82,7 +82,7 @@ export class Input {
       await this.keymap.refresh();
       const xkb = await this.x.extension<Xkb>('xkb');
       const before = xkb && (await this.x.ask<Locks>((done) => xkb.GetState(CORE_KEYBOARD, done)));
-      const lock = ({ lockedMods, lockedGroup }: Locks) =>
+      const lock = ({ lockedMods, lockedGroup }: Locks): void =>
         xkb?.LatchLockState(CORE_KEYBOARD, CAPS_LOCK, lockedMods & CAPS_LOCK, 1, lockedGroup, 0, 0, 0, 0);
       lock({ lockedMods: 0, lockedGroup: 0 });
       try {

@@ -35,7 +35,7 @@ async function readCrtcs(x: XConnection, randr: RandR): Promise<Bounds[]> {
   const crtcs = await Promise.all(
     resources.crtcs.map((crtc) => x.ask<Crtc>((done) => randr.GetCrtcInfo(crtc, resources.config_timestamp, done))),
   );
-  const rank = (crtc: Crtc) => (crtc.output.includes(primary) ? 0 : 1);
+  const rank = (crtc: Crtc): number => (crtc.output.includes(primary) ? 0 : 1);
   return crtcs
     .filter((crtc) => crtc.width > 0)
     .sort((a, b) => rank(a) - rank(b) || a.x - b.x || a.y - b.y)

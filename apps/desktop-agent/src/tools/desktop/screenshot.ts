@@ -34,7 +34,7 @@ export async function takeScreenshot(machine: Machine, area: Bounds): Promise<{ 
 export async function activeMonitor(desktop: Desktop): Promise<Bounds> {
   const [monitors, windows] = await Promise.all([desktop.monitors(), desktop.windows()]);
   const active = windows.find((window) => window.active);
-  const shown = (monitor: Bounds) => {
+  const shown = (monitor: Bounds): number => {
     const part = active && overlap(monitor, active.bounds);
     return part ? part.width * part.height : 0;
   };
