@@ -74,6 +74,7 @@ export const user32 = bind('user32.dll', {
 export const kernel32 = bind('kernel32.dll', {
   CloseHandle: 'int handle',
   CreateEventW: 'handle memory int int text',
+  MultiByteToWideChar: 'int uint uint memory int memory int',
   OpenProcess: 'handle uint int uint',
   QueryFullProcessImageNameW: 'int handle uint memory memory',
   SetEvent: 'int handle',

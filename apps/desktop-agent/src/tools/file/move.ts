@@ -1,5 +1,5 @@
 import { cp, lstat, rename, rm } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { Flag, Text } from '#contracts';
 import { atEntry, statEntry, unlessMissing } from '../../files/held.js';
 import { isWithin } from '../../files/path-rule.js';
@@ -24,6 +24,12 @@ export const moveTool = defineFileTool({
   async run(input, confinement) {
     const [from, to] = [await confinement.entry(input.path), await confinement.entry(input.to)];
     await statEntry(from);
+    // A disk that ignores case gives both spellings the same real path.
+    const [name, newName] = [basename(from), basename(input.to)];
+    if (from === to && name !== newName && name.toLowerCase() === newName.toLowerCase()) {
+      await inTurn(from, () => atEntry(from, (source) => changeCase(source, newName)));
+      return { from, to: join(dirname(from), newName) };
+    }
     if (isWithin(from, to)) throw new ToolFailure('invalid_input', `${input.path} cannot be moved onto or into itself`);
     await makeFolders(dirname(to));
     await inTurn(to, () =>
@@ -42,6 +48,16 @@ export const moveTool = defineFileTool({
     return { from, to };
   },
 });
+
+/** In two steps, because some disks take a rename to the same file for nothing to do. */
+async function changeCase(source: string, name: string): Promise<void> {
+  const between = temporaryBeside(source);
+  await rename(source, between);
+  await rename(between, join(dirname(source), name)).catch(async (error: unknown) => {
+    await rename(between, source);
+    throw error;
+  });
+}
 
 /** The original goes only once the copy is whole. */
 async function moveAcrossDisks(from: string, target: string): Promise<void> {

@@ -5,6 +5,7 @@ import { Integer, Text } from '#contracts';
 import { expandHome } from '../../files/path-rule.js';
 import type { Machine } from '../../machine.js';
 import { defineTool, ToolFailure, type ToolGroup } from '../tool.js';
+import { outputDecoder } from './decoding.js';
 import { MAX_OUTPUT, runCommand, SHELL } from './run-command.js';
 
 const DEFAULT_SECONDS = 60;
@@ -40,9 +41,10 @@ const runTool = defineTool({
     const folder = resolve(startFolder(machine), expandHome(cwd));
     const stats = await stat(folder).catch(() => undefined);
     if (!stats?.isDirectory()) throw new ToolFailure('not_found', `there is no folder ${cwd} to run it in`);
+    const decoder = await outputDecoder();
     signal.throwIfAborted();
     const timeout = AbortSignal.timeout(timeoutSeconds * 1000);
-    const ending = await runCommand(command, folder, AbortSignal.any([signal, timeout]));
+    const ending = await runCommand(command, folder, AbortSignal.any([signal, timeout]), decoder);
     signal.throwIfAborted();
     if (!timeout.aborted || ending.exitCode === 0) return { output: ending };
     const [stdout, stderr] = [ending.stdout, ending.stderr].map((text) => text.slice(-LAST_WORDS).toWellFormed());

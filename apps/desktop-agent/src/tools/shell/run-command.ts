@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { CappedOutput } from './capped-output.js';
+import type { Decoder } from './decoding.js';
 import { childEnvironment } from './environment.js';
 import { endTree } from './process-tree.js';
 
@@ -24,7 +25,7 @@ const running = new Set<ChildProcess>();
 process.once('exit', () => running.forEach(endTree));
 
 /** Resolves, with the output so far, also when `stop` ended it. */
-export async function runCommand(command: string, cwd: string, stop: AbortSignal): Promise<Ending> {
+export async function runCommand(command: string, cwd: string, stop: AbortSignal, Decoder: Decoder): Promise<Ending> {
   const child = spawn(command, {
     cwd,
     shell: SHELL,
@@ -35,8 +36,9 @@ export async function runCommand(command: string, cwd: string, stop: AbortSignal
     windowsHide: true,
   });
   const [stdout, stderr] = [new CappedOutput(MAX_OUTPUT / 2), new CappedOutput(MAX_OUTPUT / 2)];
-  child.stdout.setEncoding('utf8').on('data', (text: string) => stdout.add(text));
-  child.stderr.setEncoding('utf8').on('data', (text: string) => stderr.add(text));
+  const [fromStdout, fromStderr] = [new Decoder(), new Decoder()];
+  child.stdout.on('data', (chunk: Buffer) => stdout.add(fromStdout.write(chunk)));
+  child.stderr.on('data', (chunk: Buffer) => stderr.add(fromStderr.write(chunk)));
   const closed = new Promise((resolve) => child.once('close', resolve));
   running.add(child);
   try {
@@ -50,6 +52,8 @@ export async function runCommand(command: string, cwd: string, stop: AbortSignal
   await Promise.race([closed, delay(DRAIN_MS, undefined, { ref: false })]);
   child.stdout.destroy();
   child.stderr.destroy();
+  stdout.add(fromStdout.end());
+  stderr.add(fromStderr.end());
   const { exitCode, signalCode } = child;
   return { exitCode, ...(signalCode && { signal: signalCode }), stdout: stdout.toString(), stderr: stderr.toString() };
 }
