@@ -2,6 +2,7 @@ import type { Json, Verdict } from '#contracts';
 import type { CallOptions, Completion, ModelRequest } from '#llm';
 import type { Plan } from './plan.js';
 import type { FeedEntry, Progress } from './progress.js';
+import type { RunDevice } from './tools/device/device.js';
 import type { Tool } from './tools/tool.js';
 
 export const RUN_MODES = ['agent', 'ask', 'plan'] as const;
@@ -84,6 +85,7 @@ export interface Host {
   complete(request: ModelRequest, options: CallOptions): Promise<Completion>;
   /** All that the agent may use, whatever the mode. */
   tools(): Promise<Tool[]>;
+  device?: RunDevice;
   background(input: string): Promise<Background>;
   /** Takes an event through the hooks. The same name and data are one event, however often they are raised. */
   raise(name: string, type: string, data: Json): Promise<Ruling>;
@@ -98,10 +100,13 @@ export interface Host {
   sleep(ms: number): Promise<void>;
 }
 
-/** The run cannot go on until a person acts. It holds nothing meanwhile, and is started again from its journal. */
+/**
+ * The run cannot go on until a person acts, or looks for its device again after `deviceMs`. It holds nothing
+ * meanwhile, and is started again from its journal.
+ */
 export class Parked extends Error {
-  constructor(readonly on: { approvalId: string } | { plan: true }) {
-    super('the run is waiting for a person');
+  constructor(readonly on: { approvalId: string } | { plan: true } | { deviceMs: number }) {
+    super('the run is waiting');
   }
 }
 

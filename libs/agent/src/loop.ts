@@ -8,7 +8,8 @@ import { makePlan } from './planning.js';
 import { markedParts, offered, prefixOf, prefixTokens, toolsFor } from './prompt.js';
 import { blockedBecause, decided, govern, once, step } from './steps.js';
 import { answerCalls } from './tool-calls.js';
-import type { Tool } from './tools/tool.js';
+import { fromDevice } from './tools/device/device-tools.js';
+import { MAX_TOOLS, type Tool } from './tools/tool.js';
 import { Transcript } from './transcript.js';
 
 /** How much of the session the router, the planner and the reviewer are shown. */
@@ -30,7 +31,7 @@ interface Draft {
 
 /**
  * Takes a task to its response, which is null when a hook muted it. Throws RunFailure when the run fails, and Parked
- * when it must wait for a person. Called again with the same journal, it goes on from where it stood.
+ * when it must wait. Called again with the same journal, it goes on from where it stood.
  */
 export async function runAgent(host: Host, task: Task): Promise<string | null> {
   const input = await decided(host, task.input);
@@ -54,11 +55,18 @@ async function prepare(host: Host, task: Task, input: Ruling): Promise<Setting> 
   const { history, memories } = await step(host, 'background', () => host.background(text));
   const recent = [...history.slice(-RECENT_UTTERANCES), { role: 'user', text }];
   const conversation = recent.map(({ role, text: said }) => `${role}: ${said}`).join('\n');
-  const given = [...task.context, ...input.context];
+  const own = await host.tools();
+  const device = await fromDevice(host, task.agent, own);
+  const given = [...device.context, ...task.context, ...input.context];
   const known = [...memories, ...given].join('\n\n');
   const brief: Brief = { ...(known && { context: known }), conversation };
 
-  const available = toolsFor(task.mode, await host.tools());
+  const all = [...own.filter(({ name }) => !device.tools.some((tool) => tool.name === name)), ...device.tools];
+  if (all.length > MAX_TOOLS)
+    throw new RunFailure(
+      `with its device the agent has ${all.length} tools, and a model may be offered ${MAX_TOOLS}; list fewer`,
+    );
+  const available = toolsFor(task.mode, all);
   const path = task.agent.routing && task.mode !== 'plan' ? await route(host, task.agent, brief, available) : 'task';
   const plan = task.mode === 'plan' || path === 'complex' ? await makePlan(host, task, brief, available) : undefined;
 

@@ -39,6 +39,12 @@ export async function askModel(host: Host, agent: AgentSettings, modelStep: Mode
   return completion;
 }
 
+/** Counts a stored call of the model that a resumed run passes over. */
+export function recount(host: Host, name: string): void {
+  const answer = host.journal.recall(name) as ModelAnswer | undefined;
+  if (answer) host.progress.usage = addUsage(host.progress.usage, answer.usage);
+}
+
 export function isBudgetSpent({ progress: { usage } }: Host, { tokenBudget }: AgentSettings): boolean {
   return tokenBudget !== null && usage.inputTokens + usage.outputTokens >= tokenBudget;
 }

@@ -17,6 +17,8 @@ export interface Progress {
   toolCalls: ToolCallSummary[];
   usage: Usage;
   plan: Plan | null;
+  /** Of all the pictures that its tools have given, in base64. */
+  pictureBytes?: number;
 }
 
 /** What a watcher of the run is told. */

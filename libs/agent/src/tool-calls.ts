@@ -1,11 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Json, messageOf, nearest } from '#contracts';
 import type { ToolCall, ToolResult } from '#llm';
 import type { Host } from './host.js';
+import { recount } from './model-step.js';
 import type { ToolCallSummary } from './progress.js';
 import { cutText } from './prompt.js';
 import { blockedBecause, govern, step } from './steps.js';
-import { execute, type Execution, failed, interruption } from './tool-execution.js';
-import type { Tool } from './tools/tool.js';
+import { execute, type Execution, failed, interpreted, interruption, isRepeatable } from './tool-execution.js';
+import type { Picture, Tool } from './tools/tool.js';
 import type { ToolErrorKind } from './tools/tool-error.js';
 
 const MAX_CALLS_PER_TURN = 64;
@@ -22,6 +24,10 @@ interface Answered {
   output: string;
   error: ToolErrorKind | null;
   context: string[];
+  /** The size of the picture that the tool gave, whether or not the model gets it. */
+  pictureBytes?: number;
+  /** For the model. It is stored once, with the tool's result; `true` stands for it here. */
+  picture?: Picture | true;
 }
 
 export interface TurnResults {
@@ -43,7 +49,7 @@ export async function answerCalls(
     const name = `${turn}:tool:${index}`;
     // First, since the tool may have changed or gone while the run was away, and what happened must stay as it was.
     const earlier = host.journal.recall(`${name}:end`) as Answered | undefined;
-    if (earlier) return earlier;
+    if (earlier) return retraced(host, name, earlier);
     if (refusal) return answered(failed('blocked', refusal));
     if (index >= MAX_CALLS_PER_TURN)
       return answered(failed('refused', `at most ${MAX_CALLS_PER_TURN} calls are run in one turn`));
@@ -68,10 +74,18 @@ export async function answerCalls(
   return turnResults;
 }
 
+function retraced(host: Host, name: string, earlier: Answered): Answered {
+  recount(host, `${name}:look`);
+  return earlier.picture
+    ? { ...earlier, picture: (host.journal.recall(`${name}:result`) as Execution).picture }
+    : earlier;
+}
+
 async function callTool(host: Host, name: string, call: ToolCall, tool: Tool): Promise<Answered> {
   const given = readArguments(call, tool);
   if (typeof given === 'string') return unrunnable(host, name, 'invalid_input', given);
-  const about = { toolName: tool.name, toolCallId: call.id, category: tool.category, readOnly: tool.readOnly };
+  const { category, readOnly, deviceId } = tool;
+  const about = { toolName: tool.name, toolCallId: call.id, category, readOnly, ...(deviceId && { deviceId }) };
 
   const before = await govern(host, `${name}:pre`, 'tool.pre_execute', Json.of({ ...about, toolInput: given }));
   // The arguments of a blocked call are kept only in its event, where later rules still mask them.
@@ -82,23 +96,33 @@ async function callTool(host: Host, name: string, call: ToolCall, tool: Tool): P
   if (fault)
     return unrunnable(host, name, 'invalid_input', `a hook rewrote the arguments, and now ${fault}`, before.context);
 
-  const start = (): Promise<Execution> => {
+  const wasBegun = host.journal.recall(`${name}:started`) ?? host.journal.recall(`${name}:result`);
+  const obstacle = wasBegun ? undefined : await tool.admit?.(name);
+  if (obstacle?.kind === 'blocked') return answered(failed('blocked', obstacle.message), before.context);
+
+  const start = (): Execution | Promise<Execution> => {
     host.emit({ type: 'tool_start', id: call.id, name: tool.name, input: shownInput(input.text) });
-    return execute(host, name, tool, input);
+    return obstacle ? failed(obstacle.kind, obstacle.message) : execute(host, name, tool, input);
   };
   const run = (): Promise<Execution> => step(host, `${name}:result`, () => interruption(host, name) ?? start());
-  const { output, error } = await (tool.readOnly ? run() : host.uninterrupted(run));
+  const result = await (isRepeatable(tool) ? run() : host.uninterrupted(run));
+  const { output, error, picture } = await interpreted(tool, `${name}:look`, input, result);
+  const pictureBytes = result.picture?.data.length;
 
   const data = Json.of({ ...about, toolInput: input, toolOutput: Json.trusted(output), isError: error !== null });
   const after = await govern(host, `${name}:post`, 'tool.post_execute', data);
   const context = [...before.context, ...after.context];
-  if (after.verdict === 'block')
-    return answered(failed('blocked', `the call ran, but ${blockedBecause('its result', after)}`), context, input);
+  if (after.verdict === 'block') {
+    const withheld = failed('blocked', `the call ran, but ${blockedBecause('its result', after)}`);
+    return { ...answered(withheld, context, input), pictureBytes };
+  }
   const left = Json.trusted(after.data);
   const isError = left.get('isError')?.value ?? error !== null;
   // A hook that dropped the output did not mean the model to see it.
   const seen = { output: (left.get('toolOutput') ?? Json.NULL).text, error: isError ? (error ?? 'refused') : null };
-  return answered(seen, context, input);
+  // What a hook took out of the output may be in the picture too.
+  const shows = picture && !isError && isDeepStrictEqual(JSON.parse(seen.output), JSON.parse(output));
+  return { ...answered(seen, context, input), pictureBytes, picture: shows ? picture : undefined };
 }
 
 /** The call cannot be made now. An earlier worker may have made it, when the tool was different. */
@@ -114,7 +138,7 @@ function answered({ output, error }: Execution, context: string[] = [], input = 
 
 async function conclude(host: Host, name: string, call: ToolCall, ending: Answered, tool?: Tool): Promise<ToolResult> {
   const { progress } = host;
-  const { input, output, error } = ending;
+  const { input, output, error, picture, pictureBytes } = ending;
   const summary: ToolCallSummary = {
     id: call.id,
     name: call.name,
@@ -124,17 +148,21 @@ async function conclude(host: Host, name: string, call: ToolCall, ending: Answer
   };
   const planBefore = progress.plan;
   progress.toolCalls.push(summary);
+  if (pictureBytes) progress.pictureBytes = (progress.pictureBytes ?? 0) + pictureBytes;
   if (!error) tool?.apply?.(Json.trusted(input), progress);
   await step(host, name, () => {
     host.emit({ type: 'tool_end', ...summary });
     if (progress.plan && progress.plan !== planBefore) host.emit({ type: 'plan', plan: progress.plan });
-    return ending;
+    return { ...ending, picture: picture && true };
   });
   const told = error ? `Error (${error}): ${output}` : output;
   return {
     type: 'tool_result',
     callId: call.id,
-    content: [{ type: 'text', text: told.trim() ? told : '[no output]' }],
+    content: [
+      { type: 'text', text: told.trim() ? told : '[no output]' },
+      ...(typeof picture === 'object' ? [{ type: 'image' as const, source: picture }] : []),
+    ],
     isError: error !== null,
   };
 }

@@ -1,7 +1,7 @@
 import { Json } from '#contracts';
 import type { Host } from './host.js';
 import { cutText } from './prompt.js';
-import { DEFAULT_TOOL_TIMEOUT_MS, type Tool } from './tools/tool.js';
+import { DEFAULT_TOOL_TIMEOUT_MS, type Picture, type Tool, type ToolOutput } from './tools/tool.js';
 import { TOOL_RETRY_DELAYS_MS, ToolError, type ToolErrorKind } from './tools/tool-error.js';
 
 const MAX_OUTPUT_LENGTH = 128 * 1024;
@@ -13,6 +13,7 @@ export interface Execution {
   /** JSON text. */
   output: string;
   error: ToolErrorKind | null;
+  picture?: Picture;
 }
 
 export function failed(kind: ToolErrorKind, message: string): Execution {
@@ -25,9 +26,13 @@ export function interruption(host: Host, name: string): Execution | undefined {
   return failed('interrupted', `the worker stopped while this call was running. ${MAY_HAVE_HAPPENED}`);
 }
 
-/** Runs a tool to its result. One with side effects is marked in the journal first, for `interruption` to find. */
+export function isRepeatable({ readOnly, atMostOnce }: Tool): boolean {
+  return readOnly && !atMostOnce;
+}
+
+/** Runs a tool to its result. One that must not repeat is marked in the journal first, for `interruption` to find. */
 export async function execute(host: Host, name: string, tool: Tool, input: Json): Promise<Execution> {
-  if (!tool.readOnly) await host.journal.record(`${name}:started`, true);
+  if (!isRepeatable(tool)) await host.journal.record(`${name}:started`, true);
   for (let failures = 0; ; failures++) {
     host.signal.throwIfAborted();
     try {
@@ -38,14 +43,28 @@ export async function execute(host: Host, name: string, tool: Tool, input: Json)
       const delays = TOOL_RETRY_DELAYS_MS[error.kind];
       if (delays && !tool.readOnly && !error.hadNoEffect)
         return failed(error.kind, `${error.message}. ${MAY_HAVE_HAPPENED}`);
-      const delayMs = delays?.[failures];
+      const delayMs = isRepeatable(tool) || error.hadNoEffect ? delays?.[failures] : undefined;
       if (delayMs === undefined) return failed(error.kind, error.message);
       await host.sleep(delayMs);
     }
   }
 }
 
-function succeeded(output: string | Json): Execution {
+/** What the tool makes of its own picture, if that is not for the model to see. */
+export async function interpreted(tool: Tool, step: string, input: Json, execution: Execution): Promise<Execution> {
+  const { output, picture } = execution;
+  if (!picture || !tool.interpret) return execution;
+  try {
+    return succeeded(await tool.interpret(input, { output: Json.trusted(output), picture }, step));
+  } catch (error) {
+    if (!(error instanceof ToolError)) throw error;
+    return failed(error.kind, error.message);
+  }
+}
+
+function succeeded(output: ToolOutput): Execution {
+  if (typeof output !== 'string' && !(output instanceof Json))
+    return { ...succeeded(output.output), picture: output.picture };
   const isWhole = output instanceof Json && output.text.length <= MAX_OUTPUT_LENGTH;
   const text = output instanceof Json ? output.text : output;
   return { output: isWhole ? text : encoded(text), error: null };
@@ -57,7 +76,7 @@ function encoded(text: string, maxLength = MAX_OUTPUT_LENGTH): string {
 }
 
 /** Ends at the timeout or the run's stop, even if the tool takes no notice of its signal. */
-async function tryOnce(host: Host, id: string, tool: Tool, input: Json): Promise<string | Json> {
+async function tryOnce(host: Host, id: string, tool: Tool, input: Json): Promise<ToolOutput> {
   const timeoutMs = tool.timeoutMs ?? DEFAULT_TOOL_TIMEOUT_MS;
   const controller = new AbortController();
   const { signal } = controller;

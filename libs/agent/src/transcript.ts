@@ -6,6 +6,8 @@ import { cutText } from './prompt.js';
 const OLD_CUTS = [2000, 200];
 const MIN_FRESH_LENGTH = 1000;
 const CHARACTERS_PER_TOKEN = 4;
+const KEPT_PICTURES = 3;
+const PICTURE_GONE = { type: 'text', text: '[The picture is left out: there are newer ones.]' } as const;
 
 /** A run's conversation with the model. It keeps everything, and cuts a copy to fit each request. */
 export class Transcript {
@@ -24,7 +26,7 @@ export class Transcript {
 
   /** The run's own messages come first; the session's history gets what room they leave, newest first. */
   fitted(tokens: number): Message[] {
-    const own = fitOwn(this.own, tokens);
+    const own = fitOwn(withNewestPictures(this.own), tokens);
     const messages = joinRoles([...fitHistory(this.history, tokens - tokensOf(own)), ...own]);
     return withCacheMark(messages);
   }
@@ -32,6 +34,21 @@ export class Transcript {
 
 function tokensOf(messages: readonly Message[]): number {
   return messages.reduce((sum, { content }) => sum + estimateTokens(content), 0);
+}
+
+/** Of those that tools gave. The user's own all stay. */
+function withNewestPictures(messages: readonly Message[]): Message[] {
+  const pictures = messages
+    .flatMap(({ content }): Part[] => content)
+    .flatMap((part) => (part.type === 'tool_result' ? part.content.filter(({ type }) => type === 'image') : []));
+  const old = new Set(pictures.slice(0, -KEPT_PICTURES));
+  const without = (part: Part): Part =>
+    part.type === 'tool_result'
+      ? { ...part, content: part.content.map((each) => (old.has(each) ? PICTURE_GONE : each)) }
+      : part;
+  return messages.map((message) =>
+    old.size > 0 ? ({ ...message, content: message.content.map(without) } as Message) : message,
+  );
 }
 
 function fitOwn(messages: readonly Message[], tokens: number): Message[] {

@@ -11,6 +11,7 @@ import {
   type Ruling,
   runAgent,
   RunFailure,
+  type RunDevice,
   type RunMode,
   type Tool,
 } from '../src/index.js';
@@ -33,6 +34,7 @@ export interface Setup {
   /** A list is played in order, and its last answer repeats. */
   model: Answer[] | ((request: ModelRequest) => Answer);
   tools?: Tool[];
+  device?: RunDevice;
   /** The blocking hook of each type of event. */
   hooks?: Record<string, (data: any) => HookAnswer | undefined>;
   agent?: Partial<AgentSettings>;
@@ -167,6 +169,7 @@ export function worldOf(setup: Setup) {
       signal: controller.signal,
       complete: async (request, options) => complete(request, options),
       tools: async () => setup.tools ?? [],
+      device: setup.device,
       background: async () => ({ history: [], memories: [], ...setup.background }),
       raise: async (name, type, data) => raise(name, type, data),
       approval: async (id) => world.decisions.get(id),

@@ -14,6 +14,7 @@ export function runCommand(): Command {
         .choices(['agent', 'ask', 'plan'])
         .default('agent'),
     )
+    .option('--device <id>', 'the device whose context and tools the run gets')
     .option('--user <id>', 'whose memory the run has')
     .option('--json', "print the run's events, one JSON object a line")
     .action((words: string[], options: RunOptions) =>

@@ -8,16 +8,21 @@ export interface RunOptions extends ApiOptions {
   session?: string;
   mode: string;
   user?: string;
+  device?: string;
   json?: boolean;
 }
 
 const AGENTS_NAMED = 20;
 
 /** Gives the run's id. */
-export async function startRun(api: Api, input: string, { agent, session, mode, user }: RunOptions): Promise<string> {
+export async function startRun(
+  api: Api,
+  input: string,
+  { agent, session, mode, user, device }: RunOptions,
+): Promise<string> {
   if (!input.trim()) throw new Failure('the task is empty; say what the agent should do');
   const metadata = user === undefined ? undefined : { userId: user };
-  const body = { agent: agent ?? (await onlyAgent(api)), input, sessionKey: session, mode, metadata };
+  const body = { agent: agent ?? (await onlyAgent(api)), input, sessionKey: session, mode, metadata, deviceId: device };
   return (await api.call('POST', '/v1/runs', Json.of(body))).get('id')?.value as string;
 }
 

@@ -4,6 +4,7 @@ export const TOOL_RETRY_DELAYS_MS: Partial<Record<ToolErrorKind, readonly number
   rate_limit: [5000, 10_000],
   busy: [2000, 4000],
   other: [500, 500],
+  offline: [1000, 2000],
 };
 
 export const TOOL_ERROR_KINDS = [
@@ -17,6 +18,8 @@ export const TOOL_ERROR_KINDS = [
   'refused',
   'blocked',
   'interrupted',
+  /** The call did not reach its device. */
+  'offline',
 ] as const;
 export type ToolErrorKind = (typeof TOOL_ERROR_KINDS)[number];
 

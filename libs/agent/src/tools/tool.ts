@@ -3,11 +3,15 @@ import type { Egress } from '#egress';
 import type { JsonSchema } from '#llm';
 import type { UserMemory } from '../memory/entry.js';
 import type { Progress } from '../progress.js';
+import type { ToolError } from './tool-error.js';
 
 export const TOOL_CATEGORIES = ['browser', 'local', 'plan', 'system'] as const;
 export type ToolCategory = (typeof TOOL_CATEGORIES)[number];
 
 export const DEFAULT_TOOL_TIMEOUT_MS = 30_000;
+
+/** The most that OpenAI takes in a request. */
+export const MAX_TOOLS = 128;
 
 export interface Invocation {
   /** The same for every try of one call, and for no other call in the run. */
@@ -18,6 +22,20 @@ export interface Invocation {
   progress: Readonly<Progress>;
 }
 
+export interface Picture {
+  mediaType: 'image/png' | 'image/jpeg';
+  /** In base64. */
+  data: string;
+}
+
+/** Only the model gets the picture. Hooks and whoever follows the run get the output, which should tell of it. */
+export interface Illustrated {
+  output: Json;
+  picture: Picture;
+}
+
+export type ToolOutput = string | Json | Illustrated;
+
 /** A tool ready to be called in one run. */
 export interface Tool {
   name: string;
@@ -26,11 +44,19 @@ export interface Tool {
   category: ToolCategory;
   /** It changes nothing outside the run: it may run in `ask` mode, beside others, and again after a crash. */
   readOnly: boolean;
+  /** Even if it is read-only, a call that may have been sent is not sent again. */
+  atMostOnce?: boolean;
+  /** Where it runs, if not on the server. */
+  deviceId?: string;
   timeoutMs?: number;
   /** What is wrong with these arguments, if anything. */
   check(input: Json): string | undefined;
+  /** Why a call that the hooks allow cannot be made. Nothing has been sent yet, so it may park the run. */
+  admit?(id: string): Promise<ToolError | undefined>;
   /** Gives text or any JSON, or throws a ToolError. */
-  run(input: Json, invocation: Invocation): Promise<string | Json>;
+  run(input: Json, invocation: Invocation): Promise<ToolOutput>;
+  /** Puts a result of its own in place of one with a picture, or throws a ToolError. It may ask the model, as `step`. */
+  interpret?(input: Json, result: Illustrated, step: string): Promise<string | Json>;
   /** Changes the run's own state after a success. It is called again on each resumption, where `run` is not. */
   apply?(input: Json, progress: Progress): void;
 }

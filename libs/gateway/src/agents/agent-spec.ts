@@ -1,4 +1,4 @@
-import { isListed, mayListMcpTools, SERVER_TOOLS } from '#agent';
+import { isListed, mayListDeviceTools, mayListMcpTools, SERVER_TOOLS } from '#agent';
 import { type Connection, invalidField, isId, nearest } from '#contracts';
 import { connectionOf, type KindServices } from '#hooks';
 import { MODEL_CONNECTION_KINDS } from '#llm';
@@ -18,6 +18,7 @@ export async function checkAgent(
   // Saving asks no MCP server, so what may name one's tools gets no warning.
   const servers = connections.filter(({ kind }) => kind === 'mcp');
   return spec.tools
+    .filter((pattern) => !mayListDeviceTools(pattern))
     .filter((pattern) => !servers.some(({ name }) => mayListMcpTools([pattern], name)))
     .filter((pattern) => !toolNames.some((name) => isListed(name, [pattern])))
     .map((pattern) => {

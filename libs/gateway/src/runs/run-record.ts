@@ -35,13 +35,14 @@ export function progressOf({ id, progress }: RunHead, vault: Vault): Progress {
 }
 
 export function runSummary(row: Omit<RunHead, 'progress' | 'outcome'>): RunSummaryDto {
-  const { id, agent, sessionKey, eventId, approvalId } = row;
+  const { id, agent, sessionKey, deviceId, eventId, approvalId } = row;
   return {
     id,
     status: row.status as RunStatus,
     agent,
     mode: row.mode as RunMode,
     sessionKey,
+    deviceId,
     eventId,
     approvalId,
     createdAt: timeOfId(id).toISOString(),

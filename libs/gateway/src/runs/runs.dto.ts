@@ -46,7 +46,12 @@ export class CreateRunDto {
   })
   metadata?: Json;
 
-  @Text({ description: 'The device whose context and tools the run gets.', max: 200, optional: true })
+  @Text({
+    description:
+      'The device whose context and tools the run gets. The key needs `manage`, or must be that of the device.',
+    max: 200,
+    optional: true,
+  })
   deviceId?: string;
 }
 
@@ -138,6 +143,9 @@ export class RunSummaryDto {
 
   @Text({ description: 'Its session.' })
   sessionKey!: string;
+
+  @Text({ description: 'The device whose context and tools it gets.', nullable: true })
+  deviceId!: string | null;
 
   @Text({ description: 'The `message.generate` event that holds its input.' })
   eventId!: string;

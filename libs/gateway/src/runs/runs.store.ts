@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type FeedEntry, type Plan, PLAN_DECISION, type PlanDecision } from '#agent';
+import { DEVICE_USED, type FeedEntry, type Plan, PLAN_DECISION, type PlanDecision } from '#agent';
 import { Envelope, notFound } from '#contracts';
 import { Database, type Rows, type Transaction, Vault } from '#platform';
 import { ApprovalsStore } from '../approvals/approvals.store.js';
@@ -7,6 +7,7 @@ import { Announcer } from '../engine/announcer.js';
 import type { Causes, HookRef } from '../engine/work.js';
 import { newestFirst } from '../http/paging.js';
 import { type Notice, NoticesStore } from '../notices/notices.store.js';
+import { DeviceCallsStore } from './device-calls.store.js';
 import { RunAnnouncer } from './run-announcer.js';
 import { progressOf, type RunHead, type RunOutcome, type StoredTask } from './run-record.js';
 import type { RunQuery } from './runs.dto.js';
@@ -14,6 +15,7 @@ import type { RunQuery } from './runs.dto.js';
 export type NewRun = Pick<Rows.Run, 'id' | 'tenantId' | 'eventId' | 'mode' | 'sessionKey' | 'ownerId'> & {
   task: StoredTask;
   originKey?: string | null;
+  deviceId?: string;
   causes?: Causes;
 };
 
@@ -38,6 +40,7 @@ export class RunsStore {
     private readonly approvals: ApprovalsStore,
     private readonly announcer: Announcer,
     private readonly runAnnouncer: RunAnnouncer,
+    private readonly deviceCalls: DeviceCallsStore,
   ) {}
 
   list(tenantId: string, query: RunQuery): Promise<Omit<RunHead, 'progress' | 'outcome'>[]> {
@@ -102,6 +105,7 @@ export class RunsStore {
       dueAt: null,
       approvalId: null,
     };
+    let usedDevice = false;
     const row = await this.move(async (transaction) => {
       const { prisma } = transaction;
       const [finished] = await prisma.run.updateManyAndReturn({
@@ -109,10 +113,13 @@ export class RunsStore {
         data: { ...data, lease: null },
         omit,
       });
+      if (finished?.deviceId)
+        usedDevice = (await prisma.runStep.count({ where: { runId: run.id, name: DEVICE_USED } })) > 0;
       if (finished) await prisma.runStep.deleteMany({ where: { runId: run.id } });
       if (finished) await alongside?.(transaction);
       return finished;
     });
+    if (row?.deviceId && usedDevice) this.deviceCalls.release(row.tenantId, row.deviceId, row.id);
     // The next run of its session may now have its turn.
     if (row) this.runAnnouncer.announce();
     if (row && outcome.status !== 'succeeded') await this.withdrawApprovals(run);

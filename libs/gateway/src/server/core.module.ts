@@ -60,6 +60,7 @@ import { AgentModelService } from '../pipeline/runs/agent-model.service.js';
 import { HookRunsService } from '../pipeline/runs/hook-runs.service.js';
 import { RunStarterService } from '../pipeline/runs/run-starter.service.js';
 import { RunToolsService } from '../pipeline/runs/run-tools.service.js';
+import { DeviceCallsStore } from '../runs/device-calls.store.js';
 import { RunAnnouncer } from '../runs/run-announcer.js';
 import { RunWatchStore } from '../runs/run-watch.store.js';
 import { RunsStore } from '../runs/runs.store.js';
@@ -102,6 +103,7 @@ const STORES = [
   ConfigChangesStore,
   ConnectionsStore,
   DeliveriesStore,
+  DeviceCallsStore,
   EngineStore,
   EventsStore,
   HealthStore,

@@ -13,7 +13,8 @@ export class ToolCatalogController {
   @Requires('read')
   @Documented({
     summary: 'List every tool that an agent could name',
-    description: "Hookline's own, the tenant's own, and those of its MCP servers, which are asked for them.",
+    description:
+      "Hookline's own, the tenant's own, its devices', and those of its MCP servers, which are asked for them.",
     returns: ToolCatalogDto,
   })
   list(@CurrentCaller() caller: Caller): Promise<ToolCatalogDto> {

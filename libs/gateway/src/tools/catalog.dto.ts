@@ -1,7 +1,7 @@
 import { TOOL_CATEGORIES, type ToolCategory } from '#agent';
 import { Flag, item, List, OneOf, Text } from '#contracts';
 
-const SOURCES = ['server', 'http', 'mcp'] as const;
+const SOURCES = ['server', 'http', 'mcp', 'device'] as const;
 
 export class CatalogToolDto {
   @Text({ description: "What an agent's `tools` lists, and hooks see as `toolName`." })
@@ -10,7 +10,10 @@ export class CatalogToolDto {
   @Text({ description: 'What the model is told of it.' })
   description!: string;
 
-  @OneOf({ description: "Hookline's own, the tenant's own, or an MCP server's.", values: SOURCES })
+  @OneOf({
+    description: "Hookline's own, the tenant's own, an MCP server's, or that of one or more devices.",
+    values: SOURCES,
+  })
   source!: (typeof SOURCES)[number];
 
   @Text({ description: 'The MCP connection that offers it.', nullable: true })

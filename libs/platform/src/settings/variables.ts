@@ -45,6 +45,7 @@ export const VARIABLES = {
   workerBytes: setting('HOOKLINE_WORKER_BYTES', memoryBytes, 64 * MIB),
   scriptThreads: setting('HOOKLINE_SCRIPT_THREADS', integer(3, 64), 3),
   runSlots: setting('HOOKLINE_RUN_SLOTS', count, 400),
+  deviceWaitMs: setting('HOOKLINE_DEVICE_WAIT_MS', timerMs(0), 15_000),
   leaseMs: setting('HOOKLINE_LEASE_MS', timerMs(500), 15_000),
   stopGraceMs: setting('HOOKLINE_STOP_GRACE_MS', timerMs(0), 10_000),
   // The coding agents are set up to wait ten minutes in all.

@@ -34,6 +34,8 @@ export class RunExecutorService {
     const ids = { tenantId: run.row.tenantId, runId: run.row.id };
     try {
       const ending = await this.advance(run, lease);
+      if (ending instanceof Parked && 'deviceMs' in ending.on)
+        return await this.work.handBack(lease.ref, { pauseMs: ending.on.deviceMs });
       if (ending instanceof Parked)
         return await this.runs.park(lease.ref, 'approvalId' in ending.on ? ending.on.approvalId : null);
       const lesson = ending.status === 'succeeded' ? await this.memory.lesson(run.row) : undefined;

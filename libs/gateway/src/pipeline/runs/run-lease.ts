@@ -17,7 +17,7 @@ export class RunLease {
   private readonly takenAt = performance.now();
   private readonly earlierMs: number;
   private gone = false;
-  private busy = false;
+  private busy = 0;
   private leaving = false;
 
   constructor(
@@ -57,15 +57,15 @@ export class RunLease {
   /** Stops the run now, or when a tool with side effects has given its result. */
   leave({ force = false } = {}): void {
     this.leaving = true;
-    if (force || !this.busy) this.stop(new RunHandedBack('the worker is stopping'));
+    if (force || this.busy === 0) this.stop(new RunHandedBack('the worker is stopping'));
   }
 
   async uninterrupted<Result>(work: () => Promise<Result>): Promise<Result> {
-    this.busy = true;
+    this.busy++;
     try {
       return await work();
     } finally {
-      this.busy = false;
+      this.busy--;
       if (this.leaving) this.leave();
     }
   }

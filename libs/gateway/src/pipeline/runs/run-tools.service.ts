@@ -4,6 +4,7 @@ import {
   httpTool,
   InputSchemas,
   isListed,
+  MAX_TOOLS,
   RunFailure,
   SERVER_TOOLS,
   type Tool,
@@ -14,9 +15,6 @@ import type { AgentSpec } from '../../agents/agents.dto.js';
 import { McpServersStore } from '../../tools/mcp-servers.store.js';
 import { ToolsStore } from '../../tools/tools.store.js';
 import { neededTools } from './needed-tools.js';
-
-/** The most that OpenAI takes in a request. */
-const MAX_TOOLS = 128;
 
 /** Gathers the tools that an agent lists, ready for one run. */
 @Injectable()

@@ -1,0 +1,58 @@
+import { Json } from '#contracts';
+import { type AgentSettings, type Host, RunFailure } from '../../host.js';
+import { step } from '../../steps.js';
+import { InputSchemas, offeredSchema } from '../schema/input-schemas.js';
+import type { Tool } from '../tool.js';
+import { BrowserGuard } from './browser-guard.js';
+import { DEVICE_USED, deviceCategoryOf, type DeviceView, type RunDevice } from './device.js';
+import { awaitDevice } from './presence.js';
+import { outputOf } from './result.js';
+import { visionOf } from './vision.js';
+
+/** A device stops a call at its timeout, and says what it had by then. This lets that answer arrive. */
+const GRACE_MS = 5000;
+
+/** What its device adds to a run. It is read once, so the model's tools do not change under it on a resumption. */
+export async function fromDevice(
+  host: Host,
+  agent: AgentSettings,
+  others: readonly Tool[],
+): Promise<{ context: string[]; tools: Tool[] }> {
+  const { device } = host;
+  if (!device) return { context: [], tools: [] };
+  const isFree = ({ name }: { name: string }): boolean => !others.some((other) => other.name === name);
+  const view = await step(host, 'device', async (): Promise<DeviceView> => {
+    const seen = await device.view();
+    if (!seen) throw new RunFailure(`its device ${device.id} has been removed`);
+    return { ...seen, offers: seen.offers.filter(isFree) };
+  });
+  return { context: [view.context].filter(Boolean), tools: await toolsOf(host, agent, device, view) };
+}
+
+async function toolsOf(host: Host, agent: AgentSettings, device: RunDevice, view: DeviceView): Promise<Tool[]> {
+  if (view.offers.length === 0) return [];
+  const schemas = await InputSchemas.load();
+  const browsing = view.offers.map(({ name }) => name).filter((name) => deviceCategoryOf(name) === 'browser');
+  const browser = new BrowserGuard(host, { deviceId: device.id, deviceName: view.name }, browsing);
+  let marking: Promise<unknown> | undefined;
+  return view.offers.map(({ name, description, inputSchema, readOnly, timeoutMs }): Tool => {
+    const schema = Json.trusted(inputSchema);
+    return {
+      name,
+      description,
+      inputSchema: offeredSchema(schema),
+      category: deviceCategoryOf(name),
+      readOnly,
+      atMostOnce: true,
+      deviceId: device.id,
+      timeoutMs: timeoutMs + GRACE_MS,
+      check: (input) => schemas.check(schema, input),
+      admit: async (id) => (browsing.includes(name) && (await browser.refusal())) || awaitDevice(host, device, id),
+      async run(input, { id, signal, progress }) {
+        await (marking ??= step(host, DEVICE_USED, () => true));
+        return outputOf(await device.call({ id, tool: name, input, timeoutMs }, signal), progress);
+      },
+      interpret: visionOf(host, agent, name),
+    };
+  });
+}

@@ -1,0 +1,57 @@
+import { DEVICE_TOOL_GROUPS, type DeviceToolGroup, type Json, type ResultFrame } from '#contracts';
+import type { ToolCategory } from '../tool.js';
+
+/** The step that says that something may have been sent to the device, which must then be told of the run's end. */
+export const DEVICE_USED = 'device:used';
+
+/** A tool as its device announced it. It is stored, so it is plain JSON. */
+export interface DeviceOffer {
+  name: string;
+  description: string;
+  /** JSON text. */
+  inputSchema: string;
+  readOnly: boolean;
+  timeoutMs: number;
+}
+
+export interface DeviceView {
+  name: string;
+  /** What it shares, as text for the model. */
+  context: string;
+  offers: DeviceOffer[];
+}
+
+export interface DeviceCall {
+  /** No other call in the run has it. */
+  id: string;
+  tool: string;
+  input: Json;
+  timeoutMs: number;
+}
+
+/** The device that a run is aimed at. */
+export interface RunDevice {
+  id: string;
+  /** How long a call waits for it to come back. */
+  patienceMs: number;
+  /** As it is now, with the tools that the agent lists. Undefined if it has been removed. */
+  view(): Promise<DeviceView | undefined>;
+  presence(): Promise<'online' | 'offline' | 'removed'>;
+  /** Throws a ToolError, with `hadNoEffect` only if nothing was sent. */
+  call(call: DeviceCall, signal: AbortSignal): Promise<ResultFrame>;
+}
+
+export function deviceGroupOf(name: string): DeviceToolGroup | undefined {
+  // Two underscores in a row mark the tools of MCP servers.
+  if (!/^[\w-]+$/.test(name) || name.includes('__')) return undefined;
+  return DEVICE_TOOL_GROUPS.find((group) => name.startsWith(`${group}_`));
+}
+
+export function deviceCategoryOf(name: string): ToolCategory {
+  return deviceGroupOf(name) === 'browser' ? 'browser' : 'local';
+}
+
+/** Whether an entry of an agent's `tools` is meant for devices, which may connect only later. */
+export function mayListDeviceTools(pattern: string): boolean {
+  return DEVICE_TOOL_GROUPS.some((group) => new RegExp(`^${group}(?:_(?!_)|\\*)`).test(pattern));
+}
