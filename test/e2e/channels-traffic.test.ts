@@ -88,6 +88,32 @@ describe('with an api and a worker apart', () => {
     for (const bot of [telegram, polled]) await expect.poll(bot.texts).toEqual(texts.map((text) => `re: ${text}`));
   });
 
+  test.each(['poll', 'socket'])(
+    'over a %s, a full chat holds up neither another chat nor its own /stop',
+    async (way) => {
+      const [tenant, bot] = await Promise.all([gateway.addTenant(), way === 'poll' ? startTelegram() : startOneBot()]);
+      let release!: () => void;
+      const held = new Promise<void>((resolve) => (release = resolve));
+      const { url } = await startReceiver(async ({ data: { content } }) => {
+        if (content === '1') await held;
+        return { body: content === '/stop' ? {} : { reply: { text: content } } };
+      });
+      await tenant.addHook({ url, mode: 'blocking', events: ['message.receive'], timeoutMs: 50_000 });
+      if ('dial' in bot)
+        await bot.dial(gateway.url + (await addChannel(tenant, 'onebot', bot.socketConfig)).reportPath);
+      else await addChannel(tenant, 'telegram', bot.config);
+      const texts = ['1', '2', '3', '4', '5'];
+      for (const text of texts) await bot.say({ text });
+      await expect.poll(async () => (await tenant.request('GET', '/v1/messages')).body.items).toHaveLength(3);
+      await bot.say({ text: 'elsewhere', user: '77' });
+      await expect.poll(bot.texts).toEqual(['elsewhere']);
+      await bot.say({ text: '/stop' });
+      await expect.poll(bot.texts).toEqual(['elsewhere', 'Nothing is running.']);
+      release();
+      await expect.poll(() => bot.texts().slice(2)).toEqual(texts);
+    },
+  );
+
   test('a long reply arrives in order, and a retry repeats no earlier piece', async () => {
     const { tenant, telegram, channel, statuses } = await webhookScene(
       "({ reply: { text: ['a', 'b', 'c'].map((letter) => letter.repeat(4000)).join('\\n\\n') } })",
@@ -186,7 +212,7 @@ describe('with an api and a worker apart', () => {
 });
 
 test('one worker polls a channel, and another takes over when it is killed', async () => {
-  const gateway = await startGateway({ services: ['api', 'hook-worker'], env: { HOOKLINE_LEASE_MS: '3000' } });
+  const gateway = await startGateway({ env: { HOOKLINE_LEASE_MS: '3000' } });
   onTestFinished(() => gateway.stop());
   const [tenant, telegram] = await Promise.all([answering(gateway), startTelegram()]);
   const channel = await addChannel(tenant, 'telegram', telegram.config);
@@ -196,7 +222,7 @@ test('one worker polls a channel, and another takes over when it is killed', asy
   await expect.poll(() => eventsOf(tenant, 'message.complete')).toHaveLength(1);
   expect(telegram.calls.filter(({ method }) => method === 'getMe')).toHaveLength(1);
 
-  await gateway.processes[1]!.kill();
+  await gateway.processes[0]!.kill();
   await telegram.say({ text: 'after' });
   await expect.poll(telegram.texts).toEqual(['re: before', 're: after']);
   await expect.poll(telegram.unconfirmed).toBe(0);

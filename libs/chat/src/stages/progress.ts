@@ -34,7 +34,7 @@ export interface MessageProgress extends Omit<ChatMessage, 'content' | 'metadata
   failure?: { status: 'failed' | 'cancelled'; error: string };
 }
 
-export function isUrgent({ content, metadata }: ChatMessage): boolean {
+export function isUrgent({ content, metadata }: Pick<ChatMessage, 'content' | 'metadata'>): boolean {
   return skipsQueue(commandIn(content, metadata));
 }
 

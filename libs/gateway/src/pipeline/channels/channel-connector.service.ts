@@ -1,21 +1,16 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { PlatformError } from '#chat';
-import { type Json, Problem } from '#contracts';
+import { Problem } from '#contracts';
 import { Database, isDatabaseUnavailable, type Log, Repeater, type Settings, within } from '#platform';
 import { ChannelLinksStore } from '../../channels/channel-links.store.js';
 import { platformOf } from '../../channels/channel-spec.js';
 import { ChannelStateStore, type Shift } from '../../channels/channel-state.store.js';
 import { ChannelsStore, type StoredChannel } from '../../channels/channels.store.js';
 import { LOG, SETTINGS } from '../../server/tokens.js';
-import { ChannelInboxService, mayPassLater } from './channel-inbox.service.js';
+import { ChannelPollerService } from './channel-poller.service.js';
 
 const LOOK_MS = 250;
 const CHANNELS_AT_ONCE = 2000;
-/** A platform adds the time for which it holds a poll open. */
-const POLL_TIMEOUT_MS = 15_000;
-/** Between empty polls, for a server that does not hold them open. */
-const MIN_POLL_MS = 250;
 const RETRY_MS = 1000;
 const MAX_RETRY_MS = 60_000;
 const HAND_BACK_MS = 3000;
@@ -36,7 +31,7 @@ export class ChannelConnectorService implements OnApplicationBootstrap, OnModule
     private readonly channels: ChannelsStore,
     private readonly state: ChannelStateStore,
     private readonly links: ChannelLinksStore,
-    private readonly inbox: ChannelInboxService,
+    private readonly poller: ChannelPollerService,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {}
@@ -87,7 +82,7 @@ export class ChannelConnectorService implements OnApplicationBootstrap, OnModule
       await this.links.connect(channel, signal);
       await this.state.answered(channel, transport !== 'polling');
       if (transport !== 'polling') return null;
-      await this.poll(shift, signal);
+      await this.poller.poll(shift, signal);
       return 0;
     } catch (error) {
       if (signal.aborted) return 0;
@@ -95,34 +90,6 @@ export class ChannelConnectorService implements OnApplicationBootstrap, OnModule
       const { failures } = (await this.channels.addressed(shift.id)).row;
       await this.state.failed(channel, error.message);
       return Math.max(Math.min(RETRY_MS * 2 ** failures, MAX_RETRY_MS), error.details.afterMs ?? 0);
-    }
-  }
-
-  /** A poll confirms all before its cursor, so the cursor moves only once those updates are committed. */
-  private async poll(shift: Shift, signal: AbortSignal): Promise<void> {
-    while (!signal.aborted) {
-      const channel = await this.channels.addressed(shift.id);
-      const began = performance.now();
-      const link = this.links.of(channel, signal, POLL_TIMEOUT_MS);
-      const polled = await platformOf(channel.spec).poll?.(link, channel.row.cursor);
-      if (!polled) return;
-      if (channel.row.failures > 0) await this.state.answered(channel, true);
-      for (const update of polled.updates) await this.receive(shift, update, signal);
-      if (polled.cursor !== channel.row.cursor && !(await this.state.advance(shift, polled.cursor))) return;
-      if (polled.updates.length === 0) await sleep(Math.max(0, began + MIN_POLL_MS - performance.now()));
-    }
-  }
-
-  private async receive({ id, revision }: Shift, update: Json, signal: AbortSignal): Promise<void> {
-    for (; ; await sleep(RETRY_MS, undefined, { signal })) {
-      try {
-        const channel = await this.channels.addressed(id);
-        // The cursor will not move, so the next shift gets the update again.
-        if (channel.row.revision !== revision) return;
-        return await this.inbox.receive(channel, update);
-      } catch (error) {
-        if (!mayPassLater(error)) throw error;
-      }
     }
   }
 

@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import type { Incoming } from '#chat';
+import { type Incoming, isUrgent } from '#chat';
 import { type Json, Problem } from '#contracts';
 import { isDatabaseUnavailable, type Log } from '#platform';
 import { ChannelLinksStore } from '../../channels/channel-links.store.js';
@@ -8,6 +8,7 @@ import { ChannelStateStore } from '../../channels/channel-state.store.js';
 import type { StoredChannel } from '../../channels/channels.store.js';
 import { LOG } from '../../server/tokens.js';
 import { MessageIntakeService } from '../messages/message-intake.service.js';
+import { Lanes } from './lanes.js';
 
 /** Time to fetch a picture, and less than platforms wait for a webhook. */
 const COMPLETE_TIMEOUT_MS = 8000;
@@ -17,11 +18,21 @@ export function mayPassLater(error: unknown): boolean {
   return error instanceof Problem ? error.status === 429 || error.status === 503 : isDatabaseUnavailable(error);
 }
 
+/** Updates in one lane wait for each other: a chat's messages, or its commands that skip the queue. */
+export function laneOf(channel: StoredChannel, update: Json): string {
+  try {
+    const incoming = platformOf(channel.spec).read(update, channel.bot);
+    return incoming ? `${sessionKeyOf(channel, incoming)} ${isUrgent(incoming)}` : '';
+  } catch {
+    // `receive` meets the same fault, and records it.
+    return '';
+  }
+}
+
 /** Turns what a platform reported, by any transport, into a committed message. */
 @Injectable()
 export class ChannelInboxService {
-  /** For each session, the last message on its way in. */
-  private readonly tails = new Map<string, Promise<unknown>>();
+  private readonly sessions = new Lanes();
 
   constructor(
     private readonly intake: MessageIntakeService,
@@ -52,14 +63,10 @@ export class ChannelInboxService {
   /** Messages of a chat are completed side by side, and committed in the order in which they came. */
   private async acceptInTurn(channel: StoredChannel, incoming: Incoming): Promise<void> {
     const sessionKey = sessionKeyOf(channel, incoming);
-    const turn = Promise.all([this.complete(channel, incoming), this.tails.get(sessionKey)]).then(([completed]) =>
-      this.accept(channel, sessionKey, completed),
-    );
-    const tail = turn.catch(() => {});
-    this.tails.set(sessionKey, tail);
-    await tail;
-    if (this.tails.get(sessionKey) === tail) this.tails.delete(sessionKey);
-    await turn;
+    const completing = this.complete(channel, incoming);
+    // Its turn may come later than its failure.
+    completing.catch(() => {});
+    await this.sessions.run(sessionKey, async () => this.accept(channel, sessionKey, await completing));
   }
 
   private async complete(channel: StoredChannel, incoming: Incoming): Promise<Incoming> {

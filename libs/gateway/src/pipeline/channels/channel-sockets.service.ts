@@ -11,8 +11,9 @@ import { SocketRelay } from '../../sockets/socket-relay.js';
 import { CLOSE, type Opener, type OpenSocket, type Receiver, type UpgradeRequest } from '../../sockets/socket-route.js';
 import { SocketServer } from '../../sockets/socket-server.js';
 import { admitReport } from './admit-report.js';
-import { ChannelInboxService, mayPassLater } from './channel-inbox.service.js';
+import { ChannelInboxService, laneOf, mayPassLater } from './channel-inbox.service.js';
 import { FrameExchange } from './frame-exchange.js';
+import { Lanes } from './lanes.js';
 
 /** A socket's frames are never sent twice, so one that cannot be stored waits this long from its arrival. */
 const PATIENCE_MS = 60_000;
@@ -80,7 +81,7 @@ export class ChannelSocketsService implements OnModuleInit, OnModuleDestroy {
     // A change that came before the socket was held could not close it.
     await this.admit(channel.id, peer.report);
     await this.state.wake(channel.id);
-    let tail = Promise.resolve();
+    const lanes = new Lanes();
     let waiting = 0;
     // Messages queue here, and not in the socket, so that answers to calls get past them.
     return (text) => {
@@ -88,13 +89,12 @@ export class ChannelSocketsService implements OnModuleInit, OnModuleDestroy {
       if (!frame || exchange.settle(frame)) return undefined;
       const deadline = performance.now() + PATIENCE_MS;
       waiting += text.length;
-      const turn: Promise<void> = tail.then(async () => {
+      const turn: Promise<void> = lanes.run(laneOf(channel, frame), async () => {
         await this.receive(peer, frame, deadline);
         waiting -= text.length;
         this.underWay.delete(turn);
       });
       this.underWay.add(turn);
-      tail = turn;
       return waiting > MAX_WAITING ? turn : undefined;
     };
   }
