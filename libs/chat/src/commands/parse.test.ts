@@ -63,6 +63,7 @@ describe('a command', () => {
       !!commandIn(Json.of(text), Json.of({ botSelfId: 42, mentioned }));
     expect([isOurs('@ann /approve', false), isOurs('@7 /approve', true)]).toEqual([false, false]);
     expect([isOurs('@bot /help', true), isOurs('@bot /help'), isOurs('@42 /help', false)]).toEqual([true, true, true]);
+    expect([isOurs('/help@other', false), isOurs('/help@bot', true), isOurs('/help@bot')]).toEqual([false, true, true]);
   });
 
   test('skips the queue only if it is stop, approve or deny', () => {

@@ -52,12 +52,13 @@ function readRest(rest: string): Arguments & { text: string } {
   return { text: args.join(' '), args, options };
 }
 
-/** The command in a message. If the bot was not mentioned, `@ann /stop` is said to Ann. */
+/** The command in a message. If the bot was not mentioned, `@ann /stop` and `/stop@ann` are said to Ann. */
 export function commandIn(content: Json | undefined, metadata: Json): ParsedCommand | null {
   const text = textOfContent(content?.value) ?? '';
   const id = idIn(metadata, 'botSelfId');
-  const mention = HEAD.exec(text)?.[1];
-  if (mention !== undefined && mention !== id && metadata.get('mentioned')?.value === false) return null;
+  const [, mention, , suffix] = HEAD.exec(text) ?? [];
+  const namesAnother = [mention, suffix].some((name) => name !== undefined && name !== id);
+  if (namesAnother && metadata.get('mentioned')?.value === false) return null;
   return parseCommand(text, { id });
 }
 
