@@ -1,7 +1,7 @@
 import { Json, Problem, userIdOf } from '#contracts';
 import { levelOf } from '../commands/index.js';
 import type { ChatReply } from '../message.js';
-import type { StageEvent, StageHost, StageRuling } from './host.js';
+import type { StageEvent, StageRuling } from './host.js';
 import { withMuted, withTextIds } from './normal-metadata.js';
 import type { MessageProgress } from './progress.js';
 
@@ -76,13 +76,4 @@ export async function ifPossible(work: Promise<unknown>): Promise<void> {
   await work.catch((error: unknown) => {
     if (!isRefusal(error)) throw error;
   });
-}
-
-export async function tellOfApproval(host: StageHost, progress: MessageProgress, approvalId: string): Promise<void> {
-  if (progress.origin.type !== 'channel' || progress.verdict === 'mute') return;
-  const how = progress.origin.verified
-    ? `An admin of this bot can answer "/approve ${approvalId}" or "/deny ${approvalId}".`
-    : `An admin of this bot can decide ${approvalId} in Hookline.`;
-  const text = `This needs approval before I go on. ${how}`;
-  await ifPossible(host.send(`approval:${approvalId}`, { text, source: 'plugin' }, progress));
 }

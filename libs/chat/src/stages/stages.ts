@@ -1,8 +1,9 @@
 import { Json, textOfContent } from '#contracts';
 import type { ChatReply } from '../message.js';
 import type { StageHost, Wait } from './host.js';
+import { tellOfApproval, tellOfFailure } from './notices.js';
 import { failed, finalProgress, type MessageProgress, type Step } from './progress.js';
-import { blocked, eventOf, ifPossible, isRefusal, replyOf, replyText, ruled, tellOfApproval } from './rulings.js';
+import { blocked, eventOf, ifPossible, isRefusal, replyOf, replyText, ruled } from './rulings.js';
 
 type Advance = (host: StageHost, progress: MessageProgress) => Promise<MessageProgress | Wait>;
 
@@ -126,6 +127,7 @@ async function said(host: StageHost, progress: MessageProgress): Promise<Message
 async function complete(host: StageHost, progress: MessageProgress): Promise<void> {
   const { verdict, reason, failure, runId = null } = progress;
   if (runId) await ifPossible(host.closeRun(runId, failure ? null : (replyOf(progress)?.text ?? null)));
+  await tellOfFailure(host, progress);
   const outcome = { messageId: host.id, status: 'completed', verdict, reason, error: null, runId, ...failure };
   const content = Json.trusted(progress.content);
   const heard = textOfContent(content.value) === undefined ? {} : { role: 'user', content };
