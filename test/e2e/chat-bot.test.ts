@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { type Gateway, startGateway, useGateway } from '../support/gateway.js';
+import { chatOf, STAGES } from '../support/messages.js';
 import { startModelStandIn } from '../support/model-stand-in.js';
 import { startOneBot } from '../support/onebot-stand-in.js';
 import { CLI, freePort } from '../support/processes.js';
@@ -11,13 +12,16 @@ import { startTelegram } from '../support/telegram-stand-in.js';
 const shared = useGateway();
 const GROUPS = { telegram: '-1001234567890', qq: '9007199254740993' };
 const PLATFORMS = ['telegram', 'qq'] as const;
+const never = () => new Promise<never>(() => {});
 
 /** Does what docs/chat-bot.md tells a new user to do. The model knows the time only if the conversation holds it. */
 async function startBot(gateway: Gateway) {
   const [tenant, telegram, qq] = await Promise.all([gateway.addTenant(), startTelegram(), startOneBot()]);
-  const model = await startModelStandIn(
-    ({ body }) => /We meet (at \w+)/.exec(JSON.stringify(body.messages))?.[1] ?? 'I do not know',
-  );
+  let hasHung = false;
+  const model = await startModelStandIn(({ body, user }) => {
+    if (user.includes('take your time') && !hasHung) return ((hasHung = true), never());
+    return /We meet (at \w+)/.exec(JSON.stringify(body.messages))?.[1] ?? 'I do not know';
+  });
   const env = {
     HOOKLINE_URL: gateway.url,
     HOOKLINE_API_KEY: tenant.apiKey,
@@ -64,11 +68,10 @@ test.each(PLATFORMS)('on %s, the example bot listens, answers a mention and obey
   await expect.poll(() => chat.sent[4]).toMatchObject({ chatId: '32', text: 'I do not know' });
 });
 
-test('kill -9 after the reply is made, and again while it is being sent, loses nothing', async () => {
+test('kill -9 during a run, after the reply is made, and again while it is being sent, loses nothing', async () => {
   const gateway = await startGateway({ env: { PORT: String(await freePort()), HOOKLINE_LEASE_MS: '1000' } });
   onTestFinished(() => gateway.stop());
   const { tenant, model, chats, redial } = await startBot(gateway);
-  const never = () => new Promise<never>(() => {});
   async function crash(meanwhile: () => void) {
     await gateway.processes.at(-1)!.kill();
     meanwhile();
@@ -83,6 +86,9 @@ test('kill -9 after the reply is made, and again while it is being sent, loses n
     await chats[platform].say({ group: GROUPS[platform], text: 'when do we meet?', mention: true });
   }
   await expect.poll(() => reviewer.requests).toHaveLength(2);
+  const posted = chatOf(tenant);
+  const thinking = await posted.say('take your time', { agent: 'companion' }, 0);
+  await expect.poll(() => model.requests).toHaveLength(3);
 
   const held = new Set<string>();
   await crash(() => {
@@ -99,5 +105,7 @@ test('kill -9 after the reply is made, and again while it is being sent, loses n
     await chats[platform].say({ group: GROUPS[platform], role: 'admin', text: '/notice Back' });
     await expect.poll(chats[platform].texts).toEqual(['at seven', 'Notice: Back']);
   }
-  expect(model.requests).toHaveLength(2);
+  expect(await posted.ended(thinking.id)).toMatchObject({ status: 'completed', reply: { text: 'I do not know' } });
+  expect((await posted.types()).filter((type) => type.startsWith('message.'))).toEqual(STAGES);
+  expect(model.requests.filter(({ user }) => !user.includes('take your time'))).toHaveLength(2);
 });

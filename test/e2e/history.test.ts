@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { firstIdAt } from '#contracts';
 import { useGateway } from '../support/gateway.js';
+import { chatOf } from '../support/messages.js';
 import { query } from '../support/postgres.js';
 import { startReceiver } from '../support/receiver.js';
 import { tablesHolding } from '../support/tables.js';
@@ -52,6 +53,9 @@ test('deleting a tenant leaves no row in any table, and spares other tenants', a
   await tenant.sendBatch(Array.from({ length: 500 }, () => ({})));
   await tenant.sendBatch(Array.from({ length: 500 }, () => ({})));
   const { hooks, events, deliveries, receiver } = await leaveTraces(tenant, 'shared-name', 'words-of-a-tenant');
+  await chatOf(tenant).rule('message.receive', { verdict: 'ask' }, 'data.content == "held"');
+  for (const content of ['/help', 'held', 'behind it']) await chatOf(tenant).say(content, {}, 0);
+  await expect.poll(async () => (await chatOf(tenant).get('/v1/messages?status=waiting')).items).toHaveLength(1);
   await ok(gateway.admin.DELETE('/v1/tenants/{id}', { params: { path: { id: tenant.id } } }));
   receiver.close();
   expect(await status(tenant, 'events')).toBe(401);
@@ -112,6 +116,21 @@ test("retention follows each tenant's setting, and spares an event until it is d
   await brief.changeHook(paused.id, { paused: false });
   await expect.poll(() => receiver.requests).toHaveLength(4);
   await expect.poll(() => status(brief, `events/${kept[0]}`)).toBe(404);
+});
+
+test('retention takes a chat message that has ended, and spares one that waits', async () => {
+  const chat = chatOf(await gateway.addTenant({ retentionDays: 2 }));
+  await chat.rule('message.receive', { verdict: 'ask' }, 'data.content == "held"');
+  const [old, young, held] = [await chat.say('old'), await chat.say('young'), await chat.say('held')];
+  const older = (id: string) => firstIdAt('msg', Date.now() - 3 * DAY_MS).slice(0, 14) + id.slice(14);
+  const waiting = older(held.id);
+  const move = 'UPDATE hookline.messages SET id = $2 WHERE id = $1';
+  await query(gateway.databaseUrl, move, [held.id, waiting]);
+  await query(gateway.databaseUrl, move, [old.id, older(old.id)]);
+  await age((await chat.events())[0].id, 3);
+  await expect
+    .poll(async () => (await chat.get('/v1/messages')).items.map(({ id }: any) => id))
+    .toEqual([young.id, waiting]);
 });
 
 test('idempotency keys are removed after 24 hours', async () => {
