@@ -6,6 +6,11 @@ import { Callout } from './layout.js';
 
 const Refusal = createContext<Error | null>(null);
 
+/** Why the enclosing form's last request failed. */
+export function useRefusal(): Error | null {
+  return use(Refusal);
+}
+
 interface FormProps {
   action: { error: Error | null; isPending: boolean };
   submit: string;

@@ -1,0 +1,167 @@
+import { Plus, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useGet } from '../api/queries.js';
+import { Button, type Choice, Choices, type ControlProps } from '../ui/index.js';
+import { type Entry, HIDDEN } from './drafts.js';
+import { readList, writeList } from './typed.js';
+
+export interface TextProps {
+  control: ControlProps;
+  text: string;
+  placeholder?: string;
+  onChange: (text: string) => void;
+}
+
+const PICKED_FROM = { query: { limit: 1000 } };
+
+export function Line({ control, text, placeholder, onChange, list }: TextProps & { list?: string }): ReactNode {
+  return (
+    <input
+      {...control}
+      list={list}
+      value={text}
+      placeholder={placeholder}
+      autoComplete="off"
+      autoCapitalize="off"
+      spellCheck={false}
+      onChange={({ target }) => onChange(target.value)}
+    />
+  );
+}
+
+export function Lines(props: TextProps & { code?: boolean; short?: boolean }): ReactNode {
+  const { control, text, placeholder, onChange, code, short } = props;
+  return (
+    <textarea
+      {...control}
+      className={code ? 'growing mono' : 'growing'}
+      data-short={short}
+      rows={short ? 1 : 3}
+      value={text}
+      placeholder={placeholder}
+      autoCapitalize="off"
+      spellCheck={!code && !short}
+      onChange={({ target }) => onChange(target.value)}
+    />
+  );
+}
+
+export function Select(props: TextProps & { choices: readonly Choice[] }): ReactNode {
+  const { control, text, placeholder, onChange, choices } = props;
+  const isListed = choices.some((choice) => (typeof choice === 'string' ? choice : choice.value) === text);
+  return (
+    <select {...control} value={text} onChange={({ target }) => onChange(target.value)}>
+      <option value="">{placeholder}</option>
+      <Choices choices={isListed || !text ? choices : [text, ...choices]} />
+    </select>
+  );
+}
+
+export function Checks(props: TextProps & { label: string; choices: readonly Choice[] }): ReactNode {
+  const { control, label, placeholder = '', onChange } = props;
+  const choices = props.choices.map((each) => (typeof each === 'string' ? { value: each, label: each } : each));
+  const chosen = readList(props.text || placeholder);
+  const toggle = (toggled: string, on: boolean): void =>
+    onChange(writeList(on ? [...chosen, toggled] : chosen.filter((value) => value !== toggled)));
+  return (
+    <div className="checks" role="group" aria-label={label} aria-describedby={control['aria-describedby']}>
+      {choices.map((choice) => (
+        <label key={choice.value}>
+          <input
+            type="checkbox"
+            aria-invalid={control['aria-invalid']}
+            checked={chosen.includes(choice.value)}
+            onChange={({ target }) => toggle(choice.value, target.checked)}
+          />
+          {choice.label}
+        </label>
+      ))}
+    </div>
+  );
+}
+
+/** A stored secret is kept until another is typed, or it is removed. */
+export function SecretInput({ control, text, onChange, required }: TextProps & { required: boolean }): ReactNode {
+  const [kept, setKept] = useState(text === HIDDEN);
+  const remove = (): void => {
+    setKept(false);
+    onChange('');
+  };
+  return (
+    <div className="beside">
+      <input
+        {...control}
+        type="password"
+        autoComplete="new-password"
+        value={text === HIDDEN ? '' : text}
+        placeholder={kept ? 'Stored. Type to replace it' : undefined}
+        onChange={({ target }) => onChange(target.value || (kept ? HIDDEN : ''))}
+      />
+      {kept && !required && <Button onClick={remove}>Remove</Button>}
+    </div>
+  );
+}
+
+/** A connection or an agent, by name. `hint` may name the kinds of connection that fit. */
+export function Picker({ of, hint, ...props }: TextProps & { of: 'connection' | 'agent'; hint: string }): ReactNode {
+  const { data, error } = useGet(`/v1/${of}s`, PICKED_FROM);
+  const all: { name: string; kind?: string }[] = data?.items ?? [];
+  const fits = ({ kind }: { kind?: string }): boolean => !kind || !hint.includes('`') || hint.includes(`\`${kind}\``);
+  const names = all.filter(fits).map(({ name }) => name);
+  if (!error && !data?.nextCursor) {
+    const placeholder = data && names.length === 0 ? `No ${of} to choose yet` : props.placeholder;
+    return <Select {...props} placeholder={placeholder} choices={names} />;
+  }
+  // Not all of them are known, so any name may be typed.
+  const list = `${props.control.id}-names`;
+  return (
+    <>
+      <Line {...props} placeholder={undefined} list={list} />
+      <datalist id={list}>
+        <Choices choices={names} />
+      </datalist>
+    </>
+  );
+}
+
+interface MapProps {
+  control: ControlProps;
+  label: string;
+  entries: Entry[];
+  onChange: (entries: Entry[]) => void;
+}
+
+export function MapInput({ control, label, entries, onChange }: MapProps): ReactNode {
+  return (
+    <div className="entries" role="group" aria-label={label} aria-describedby={control['aria-describedby']}>
+      {entries.map(([name, value], at) => (
+        <div key={at} className="beside">
+          <input
+            aria-label={`${label}: name ${at + 1}`}
+            aria-invalid={control['aria-invalid']}
+            placeholder="Name"
+            value={name}
+            onChange={({ target }) => onChange(entries.with(at, [target.value, value]))}
+          />
+          <input
+            aria-label={`${label}: value ${at + 1}`}
+            placeholder="Value"
+            autoComplete="off"
+            value={value}
+            onFocus={({ target }) => value === HIDDEN && target.select()}
+            onChange={({ target }) => onChange(entries.with(at, [name, target.value]))}
+          />
+          <Button
+            variant="ghost"
+            icon={X}
+            aria-label={`Remove ${name || `row ${at + 1}`}`}
+            onClick={() => onChange(entries.toSpliced(at, 1))}
+          />
+        </div>
+      ))}
+      <Button small icon={Plus} aria-label={`Add to ${label}`} onClick={() => onChange([...entries, ['', '']])}>
+        Add
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,119 @@
+import { exactText, indented, raw } from '../api/exact.js';
+import type { Member, Scalar, Shape } from './shapes.js';
+import { Mistyped, readDuration, readId, readJson, readList, readNumber, writeDuration, writeList } from './typed.js';
+
+/** A value as it stands in the form. The empty text is an absent value of any shape. */
+export type Draft = string | Draft[] | Drafts;
+export type Drafts = { [name: string]: Draft };
+export type Entry = [name: string, value: string];
+/** Messages by path. */
+export type Faults = Record<string, string>;
+
+export const HIDDEN = '[hidden]';
+/** The draft of an object that is set to null. */
+export const NULL = 'null';
+const EMPTY_TEXT = '""';
+
+/** Takes the value's holder, since only that knows the value's exact text. */
+export function draftOf(shape: Shape, holder: object, key: string | number): Draft {
+  const value = (holder as Record<string, unknown>)[key];
+  if (value === undefined) return '';
+  if (value === null) return shape.type === 'object' || shape.type === 'json' ? NULL : '';
+  switch (shape.type) {
+    case 'object':
+      return draftsOf(shape.members, value);
+    case 'objects':
+      return (value as object[]).map((each) => draftsOf(shape.members, each));
+    case 'map':
+      return Object.entries(value as Record<string, string>);
+    case 'list':
+      return writeList((value as unknown[]).map((_, at) => draftOf(shape.item, value, at) as string));
+    case 'json':
+      if (shape.orText && typeof value === 'string' && !isList(value)) return value;
+      return indented(exactText(holder, key) ?? '');
+    case 'duration':
+      return writeDuration(value as number);
+    default:
+      if (value === '' && shape.type === 'text' && shape.mayBeEmpty) return EMPTY_TEXT;
+      return typeof value === 'string' ? value : (exactText(holder, key) ?? '');
+  }
+}
+
+function draftsOf(members: Member[], value: object): Drafts {
+  return Object.fromEntries(members.map(({ name, shape }) => [name, draftOf(shape, value, name)]));
+}
+
+/** What goes into the request, or undefined for nothing. What is wrong is added to `faults`. */
+export function valueOf({ shape, required }: Member, draft: Draft, path: string, faults: Faults): unknown {
+  try {
+    const value = isBlank(shape, draft) ? undefined : read(shape, draft, path, faults);
+    if (value === undefined && required) throw new Mistyped('This is required.');
+    return value;
+  } catch (error) {
+    if (!(error instanceof Mistyped)) throw error;
+    faults[path] = error.message;
+    return undefined;
+  }
+}
+
+function isBlank(shape: Shape, draft: Draft): boolean {
+  if (typeof draft !== 'string') return Array.isArray(draft) && draft.length === 0;
+  return (shape.type === 'text' && shape.mayBeEmpty ? draft : draft.trim()) === '';
+}
+
+function read(shape: Shape, draft: Draft, path: string, faults: Faults): unknown {
+  const object = (members: Member[], drafts: Drafts, at: string): object =>
+    Object.fromEntries(
+      members.map((each) => [each.name, valueOf(each, drafts[each.name] ?? '', `${at}.${each.name}`, faults)]),
+    );
+  const text = draft as string;
+  switch (shape.type) {
+    case 'object':
+      return draft === NULL ? null : object(shape.members, draft as Drafts, path);
+    case 'objects':
+      return (draft as Drafts[]).map((each, at) => object(shape.members, each, `${path}[${at}]`));
+    case 'map':
+      return readMap(draft as Entry[]);
+    case 'list':
+      return readList(text).map((item) => readScalar(shape.item, item));
+    case 'json':
+      return shape.orText && !isList(text) ? text : raw(readJson(text));
+    default:
+      return readScalar(shape, text);
+  }
+}
+
+function readScalar(shape: Scalar, text: string): unknown {
+  switch (shape.type) {
+    case 'number':
+    case 'integer':
+      return raw(readNumber(text, shape.type === 'integer'));
+    case 'duration':
+      return readDuration(text);
+    case 'flag':
+      return text === 'true';
+    case 'id':
+      return readId(text);
+    case 'secret':
+      return text.trim();
+    default:
+      return shape.type === 'text' && shape.mayBeEmpty && text === EMPTY_TEXT ? '' : text;
+  }
+}
+
+function readMap(rows: Entry[]): object | undefined {
+  const entries = rows.map(([name, value]): Entry => [name.trim(), value]).filter(([name, value]) => name || value);
+  const names = entries.map(([name]) => name);
+  if (names.includes('')) throw new Mistyped('Give each value a name.');
+  const twice = names.find((name, at) => names.indexOf(name) !== at);
+  if (twice) throw new Mistyped(`"${twice}" is given twice.`);
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+function isList(text: string): boolean {
+  try {
+    return Array.isArray(JSON.parse(text));
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,76 @@
+/** What is wrong with what was typed. Its message is for the user. */
+export class Mistyped extends Error {}
+
+const UNITS = [
+  ['d', 86_400_000, /^(d|days?)$/],
+  ['h', 3_600_000, /^(h|hrs?|hours?)$/],
+  ['min', 60_000, /^(m|mins?|minutes?)$/],
+  ['s', 1000, /^(s|secs?|seconds?)$/],
+  ['ms', 1, /^(ms|milliseconds?)$/],
+] as const;
+const GROUPED = /(?<![\d.,])[1-9]\d{0,2}(?:[, _]\d{3})+(?!\d)/g;
+const SEPARATOR = /[,，、\r\n]/;
+const LIST_ITEM = /\s*("(?:[^"\\]|\\.)*")[^\S\r\n]*(?=[,，、\r\n]|$)|[^,，、\r\n]+/g;
+
+/** With ASCII digits, and without the marks between thousands. */
+function plain(text: string): string {
+  const ascii = text.normalize('NFKC').replaceAll('−', '-').replaceAll('。', '.').trim();
+  return ascii.replace(GROUPED, (digits) => digits.replace(/\D/g, ''));
+}
+
+/** The number as JSON text, with every digit. */
+export function readNumber(text: string, whole: boolean): string {
+  const [, sign, digits, fraction = '', exponent = ''] = /^([+-]?)(\d*)(\.\d+)?(e[+-]?\d+)?$/i.exec(plain(text)) ?? [];
+  if (!digits && !fraction) throw new Mistyped(`"${text.trim()}" is not a number.`);
+  const number = `${sign === '-' ? '-' : ''}${BigInt(digits || 0)}${fraction}${exponent}`;
+  if (whole && !Number.isInteger(Number(number))) throw new Mistyped('Give a whole number.');
+  return number;
+}
+
+/** In milliseconds, which is also what a bare number means. */
+export function readDuration(text: string): number {
+  const given = plain(text).toLowerCase();
+  if (/^\d+$/.test(given)) return Number(given);
+  let total = 0;
+  const rest = given.replace(/(\d+(?:\.\d+)?|\.\d+)\s*([a-z]+)\s*/gy, (part, count: string, unit: string) => {
+    const size = UNITS.find(([, , names]) => names.test(unit))?.[1];
+    total += Number(count) * (size ?? 0);
+    return size ? '' : part;
+  });
+  if (rest) throw new Mistyped(`"${text.trim()}" is not a time such as 500 ms, 30 s, 5 min, 2 h or 1 d.`);
+  return Math.round(total);
+}
+
+/** In the largest unit that loses nothing. */
+export function writeDuration(ms: number): string {
+  const [unit, size] = UNITS.find(([, each]) => ms >= each && ms % each === 0) ?? UNITS[4];
+  return `${ms / size} ${unit}`;
+}
+
+/** An id stays text, so that no digit is lost. */
+export function readId(text: string): string {
+  const ascii = text.normalize('NFKC').trim();
+  return /^-?\d+$/.test(ascii) ? ascii : text.trim();
+}
+
+/** Items lie between commas or line ends. One that holds a comma is in double quotes. */
+export function readList(text: string): string[] {
+  return [...text.matchAll(LIST_ITEM)]
+    .filter(([item]) => item.trim())
+    .map(([item, quoted]) => (quoted ? (JSON.parse(readJson(quoted)) as string) : item.trim()));
+}
+
+export function writeList(items: string[]): string {
+  const isPlain = (item: string): boolean => /^[^"]/.test(item) && item === item.trim() && !SEPARATOR.test(item);
+  return items.map((item) => (isPlain(item) ? item : JSON.stringify(item))).join(', ');
+}
+
+/** The same text, once it is known to be JSON. */
+export function readJson(text: string): string {
+  try {
+    JSON.parse(text.trim());
+    return text.trim();
+  } catch (error) {
+    throw new Mistyped(`This is not JSON: ${(error as Error).message}`);
+  }
+}

@@ -1,0 +1,125 @@
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { type ReactNode, useMemo, useState } from 'react';
+import { call } from '../api/client.js';
+import type { Choice, ControlProps } from '../ui/index.js';
+import { type Draft, draftOf, type Drafts, type Faults, valueOf } from './drafts.js';
+import { change, creation, type Request, type Slot, slotsOf } from './request.js';
+import type { Components } from './shapes.js';
+
+export interface Override {
+  label?: string;
+  hint?: ReactNode;
+  placeholder?: string;
+  /** True: shown at once. False: under "More options". */
+  main?: boolean;
+  /** In place of an enum's values, or of free text. */
+  choices?: readonly Choice[];
+  /** Your own control, for a field whose draft is text. A list's is its items with commas between. */
+  render?: (field: { text: string; onChange: (text: string) => void; control: ControlProps }) => ReactNode;
+}
+
+export interface SchemaFormOptions {
+  /** A component of /openapi.json. Name the one for creation also when editing: it knows what is required. */
+  schema: string;
+  /** What is being edited, as the API gave it. The body then has only what changed. */
+  stored?: object;
+  /** What a new one starts with. */
+  initial?: object;
+  /** By path: `name`, `config.url`. */
+  fields?: Record<string, Override>;
+  /** These paths come first, and are shown at once. `config` stands for the kind's main fields. */
+  order?: readonly string[];
+  /** These are not drawn. What `initial` or `set` gives them is still sent. */
+  omit?: readonly string[];
+}
+
+export interface SchemaFormState {
+  options: SchemaFormOptions;
+  components: UseQueryResult<Components>;
+  slots: Slot[];
+  kind: string;
+  /** What `body` found wrong. */
+  faults: Faults;
+  /** How often `body` was asked for. */
+  tries: number;
+  draft: (path: string) => Draft;
+  setDraft: (path: string, draft: Draft) => void;
+  /** As it would be sent: a number or JSON is a `RawJson`. Undefined while it is empty or mistyped. */
+  value: (path: string) => unknown;
+  set: (path: string, value: unknown) => void;
+  /** The request's body. If a field is wrong, it is marked and there is none. */
+  body: <Body = never>() => Body | undefined;
+  /** The body as it stands, without marking anything. */
+  peek: () => Request;
+  reset: () => void;
+}
+
+const read = call as (method: 'get', path: string) => Promise<{ components: { schemas: Components } }>;
+
+/** The schemas of the running gateway, so that a kind that it gains has a form at once. */
+export function useComponents(): UseQueryResult<Components> {
+  return useQuery({
+    queryKey: ['/openapi.json'],
+    queryFn: async () => (await read('get', '/openapi.json')).components.schemas,
+    staleTime: 'static',
+    gcTime: Infinity,
+  });
+}
+
+export function useSchemaForm(options: SchemaFormOptions): SchemaFormState {
+  const { schema, stored, initial } = options;
+  const components = useComponents();
+  const { data } = components;
+  const [edits, setEdits] = useState<Drafts>({});
+  const [faults, setFaults] = useState<Faults>({});
+  const [tries, setTries] = useState(0);
+  const start = stored ?? initial;
+  const kind = (edits.kind as string | undefined) ?? (start as { kind?: string } | undefined)?.kind ?? '';
+  const slots = useMemo(() => (data ? slotsOf(data, schema, start ?? {}, kind) : []), [data, schema, start, kind]);
+  const slotAt = (path: string): Slot | undefined => slots.find((slot) => slot.path === path);
+  const draft = (path: string): Draft => edits[path] ?? slotAt(path)?.start ?? '';
+  const setDraft = (path: string, next: Draft): void => {
+    const outdated = path === 'kind' ? 'config' : path;
+    setEdits((all) => ({ ...without(all, outdated), [path]: next }));
+    setFaults((all) => without(without(all, outdated), path));
+  };
+  const canUnset = Boolean(data?.[schema.replace(/^Create/, 'Update')]?.properties?.unset);
+  const peek = (): Request => (stored ? change(slots, edits, canUnset) : creation(slots, edits));
+  return {
+    options,
+    components,
+    slots,
+    kind,
+    faults,
+    tries,
+    draft,
+    setDraft,
+    peek,
+    value(path) {
+      const slot = slotAt(path);
+      return slot && valueOf(slot, draft(path), path, {});
+    },
+    set(path, value) {
+      const slot = slotAt(path);
+      if (slot) setDraft(path, draftOf(slot.shape, { value }, 'value'));
+    },
+    body() {
+      const request = peek();
+      setFaults(request.faults);
+      setTries(tries + 1);
+      return data && Object.keys(request.faults).length === 0 ? (request.body as never) : undefined;
+    },
+    reset() {
+      setEdits({});
+      setFaults({});
+    },
+  };
+}
+
+export function isWithin(path: string, parent: string): boolean {
+  return path === parent || path.startsWith(`${parent}.`) || path.startsWith(`${parent}[`);
+}
+
+function without<Value>(all: Record<string, Value>, parent: string): Record<string, Value> {
+  return Object.fromEntries(Object.entries(all).filter(([path]) => !isWithin(path, parent)));
+}
