@@ -1,4 +1,4 @@
-import { type FieldError, Json, messageOf } from '#contracts';
+import { type FieldError, gatewayAddress, Json, messageOf } from '#contracts';
 import { type ApiOptions, DEFAULT_URL } from './api-command.js';
 import { EXIT, Failure } from './failure.js';
 
@@ -101,11 +101,11 @@ export class Api {
 }
 
 function addressOf(given: string): string {
-  const url = URL.canParse(given) ? new URL(given) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
+  const url = gatewayAddress(given);
+  if (!url) {
     throw new Failure(`HOOKLINE_URL must be an address such as ${DEFAULT_URL}, with no password or query`, EXIT.access);
   }
-  return url.origin + url.pathname.replace(/(\/v1)?\/*$/, '');
+  return url;
 }
 
 /** fetch sends each character of a header as one byte. */

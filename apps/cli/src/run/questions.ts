@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Plan } from '#agent';
-import { Json, messageOf } from '#contracts';
+import { Json, messageOf, oneLine } from '#contracts';
 import { type Api, refusedWith } from '../api/api.js';
 import { EXIT, Failure } from '../api/failure.js';
 import { Keyboard } from './keyboard.js';
-import { oneLine } from './printable.js';
 import type { Screen } from './screen.js';
 import { planText } from './view.js';
 

@@ -1,9 +1,8 @@
-import { messageOf } from '#contracts';
+import { messageOf, printable } from '#contracts';
 import { Api, refusedWith } from '../api/api.js';
 import { EXIT, Failure } from '../api/failure.js';
 import { aborted, stopSignal } from '../start/stop-signal.js';
 import { follow } from './follow.js';
-import { printable } from './printable.js';
 import { Questions } from './questions.js';
 import { Screen } from './screen.js';
 import { type RunOptions, startRun } from './start-run.js';

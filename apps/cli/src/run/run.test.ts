@@ -1,9 +1,8 @@
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Json } from '#contracts';
+import { Json, printable } from '#contracts';
 import { replyOf } from './keyboard.js';
-import { printable } from './printable.js';
 import { Screen } from './screen.js';
 import { serverEvents } from './server-events.js';
 import { View } from './view.js';

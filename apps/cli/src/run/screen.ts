@@ -1,4 +1,4 @@
-import { printable } from './printable.js';
+import { printable } from '#contracts';
 
 export interface Output {
   isTTY?: boolean;

@@ -1,6 +1,5 @@
 import type { Plan } from '#agent';
-import type { Json } from '#contracts';
-import { oneLine } from './printable.js';
+import { type Json, oneLine } from '#contracts';
 import type { Screen } from './screen.js';
 
 const SHOWN_LENGTH = 200;

@@ -1,0 +1,6 @@
+/** What a client puts `/v1/…` after, or undefined unless `typed` is an http(s) address with no password or query. */
+export function gatewayAddress(typed: string): string | undefined {
+  const url = URL.canParse(typed) ? new URL(typed) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) return undefined;
+  return url.origin + url.pathname.replace(/(\/v1)?\/*$/, '');
+}
