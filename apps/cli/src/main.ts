@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
+import { desktopCommand } from '../../desktop-agent/src/command.js';
 import { applyCommand } from './commands/apply.js';
 import { exportCommand } from './commands/export.js';
 import { runCommand } from './commands/run.js';
@@ -13,6 +14,7 @@ const program = new Command('hookline')
   .addCommand(setupCommand())
   .addCommand(startCommand())
   .addCommand(runCommand())
+  .addCommand(desktopCommand('desktop'))
   .addCommand(applyCommand())
   .addCommand(exportCommand());
 

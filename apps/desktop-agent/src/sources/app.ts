@@ -10,6 +10,7 @@ export const appSource = defineSource({
   description: "One window, named by its id or by part of its title or app. An editor's adds its file and project.",
   target: {
     placeholder: 'window',
+    isFleeting: true,
     async resolve(typed, machine) {
       const desktop = await machine.desktop();
       return findWindow(typed, await desktop.windows(), machine).id;

@@ -19,6 +19,8 @@ export interface SourceKind {
   target?: {
     /** For help: `dir`. */
     placeholder: string;
+    /** It may come to mean something else once it is out of sight: so it is followed in a pause, and not retried. */
+    isFleeting?: boolean;
     /** Turns what the user typed into what identifies the source. Throws, saying why, if it names nothing. */
     resolve(typed: string, machine: Machine): Promise<string>;
   };

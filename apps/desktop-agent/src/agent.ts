@@ -1,0 +1,181 @@
+import { EventEmitter } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  type CallFrame,
+  DEVICE_PROTOCOL,
+  type DeviceToolGroup,
+  type HelloFrame,
+  type ResultFrame,
+  type SourceReport,
+  type WindowContext,
+} from '#contracts';
+import { Calls } from './calls/calls.js';
+import { describeTool, findOffer, type Offer } from './calls/offer.js';
+import type { Credentials } from './link/connection.js';
+import { Link, type LinkStatus } from './link/link.js';
+import type { Machine } from './machine.js';
+import { agentVersion } from './setup/version.js';
+import { SOURCE_KINDS } from './sources/index.js';
+import type { SourceKind } from './sources/source.js';
+import { Sources } from './sources/sources.js';
+import { TOOL_GROUPS } from './tools/index.js';
+import { ToolFailure, type ToolGroup } from './tools/tool.js';
+import { describeWindow, userWindows } from './windows/window-list.js';
+
+/** How long aborted tools get to end before what they hold is taken from them. */
+const WIND_DOWN_MS = 3000;
+
+export type SourceStatus = Omit<SourceReport, 'data'>;
+
+export interface AgentStatus {
+  link: LinkStatus;
+  paused: boolean;
+  sources: SourceStatus[];
+  allowed: DeviceToolGroup[];
+  folders: readonly string[];
+  /** Why each part that cannot work here cannot. */
+  unavailable: Record<string, string>;
+}
+
+interface AgentEvents {
+  /** `status()` may give something else. */
+  change: [];
+  /** A source has a new state or new data. */
+  source: [report: SourceReport];
+  call: [call: CallFrame];
+  result: [call: CallFrame, result: ResultFrame];
+}
+
+/** The desktop agent, with no face of its own: the terminal and the control socket drive it and listen to it. */
+export class DesktopAgent extends EventEmitter<AgentEvents> {
+  private readonly sources: Sources;
+  private readonly calls: Calls;
+  private readonly stopping = new AbortController();
+  private offer: Offer = { groups: [], tools: [], unavailable: {} };
+  private linkStatus: LinkStatus = { state: 'connecting' };
+  private link?: Link;
+
+  constructor(
+    readonly machine: Machine,
+    kinds: readonly SourceKind[] = SOURCE_KINDS,
+    private readonly groups: readonly ToolGroup[] = TOOL_GROUPS,
+  ) {
+    super();
+    this.calls = new Calls(machine);
+    this.sources = new Sources(kinds, machine, (report, previous) => {
+      this.link?.flush();
+      this.emit('source', report);
+      if (report.state !== previous.state || report.error !== previous.error) this.emit('change');
+    });
+  }
+
+  status(): AgentStatus {
+    return {
+      link: this.linkStatus,
+      paused: this.calls.isPaused,
+      sources: this.sources.reports().map(({ id, state, error }) => ({ id, state, error })),
+      allowed: this.offer.groups,
+      folders: this.machine.permissions.folders,
+      unavailable: this.offer.unavailable,
+    };
+  }
+
+  /** Starts sharing `desktop`, `file:<dir>` or the like. Throws a Refusal if that names nothing. */
+  async connect(source: string): Promise<SourceStatus> {
+    const { id, state, error } = await this.sources.connect(source);
+    this.emit('change');
+    return { id, state, error };
+  }
+
+  async disconnect(source: string): Promise<string[]> {
+    const ids = await this.sources.disconnect(source);
+    this.emit('change');
+    return ids;
+  }
+
+  /** Takes effect at once, and resolves when running tools have ended. */
+  async pause(): Promise<void> {
+    this.calls.isPaused = true;
+    this.sources.pause();
+    this.changed();
+    await this.release(new ToolFailure('refused', 'the user paused this device during the call'));
+  }
+
+  async resume(): Promise<void> {
+    this.calls.isPaused = false;
+    const resumed = this.sources.resume();
+    this.changed();
+    await resumed;
+  }
+
+  /** Those that `app:<id>` can name, foreground first. */
+  async windows(): Promise<WindowContext[]> {
+    return userWindows(await (await this.machine.desktop()).windows(), this.machine).map(describeWindow);
+  }
+
+  /** Looks at what can work here. Each dial does so again. */
+  async survey(): Promise<void> {
+    this.offer = await findOffer(this.groups, this.machine);
+    this.calls.tools = this.offer.tools;
+  }
+
+  /** Keeps the link until `stop`, then cleans up. Throws a Refusal if the gateway wants no more of this device. */
+  async run(credentials: Credentials): Promise<void> {
+    this.link = new Link(credentials, {
+      hello: () => this.hello(credentials),
+      shared: () => ({ paused: this.calls.isPaused, sources: this.sources.reports() }),
+      receive: (frame, answer) => {
+        if (frame.type === 'call') void this.call(frame, answer);
+        else if (frame.type === 'cancel') this.calls.cancel(frame.callId);
+        else void this.release(new ToolFailure('other', 'the run has ended'), frame.runId);
+      },
+      changed: (status) => {
+        this.linkStatus = status;
+        if (status.state !== 'online') void this.calls.abort(new ToolFailure('other', 'the link dropped'));
+        this.emit('change');
+      },
+    });
+    try {
+      await this.link.keep(this.stopping.signal);
+    } finally {
+      this.stop();
+      await this.release(new ToolFailure('other', 'the desktop agent stopped'));
+    }
+  }
+
+  stop(): void {
+    this.stopping.abort();
+    this.sources.close();
+  }
+
+  private async hello({ installationId, name }: Credentials): Promise<HelloFrame> {
+    await this.survey();
+    const { tools, unavailable } = this.offer;
+    const program = { protocol: DEVICE_PROTOCOL, platform: process.platform, version: agentVersion() };
+    return {
+      ...program,
+      installationId,
+      name,
+      unavailable,
+      tools: tools.map((tool) => describeTool(tool, this.machine)),
+    };
+  }
+
+  private async call(call: CallFrame, answer: (result: ResultFrame) => void): Promise<void> {
+    if (this.calls.isRunning(call.callId)) return;
+    this.emit('call', call);
+    const result = await this.calls.run(call);
+    answer(result);
+    this.emit('result', call, result);
+  }
+
+  private async release(failure: ToolFailure, runId?: string): Promise<void> {
+    await Promise.race([this.calls.abort(failure, runId), sleep(WIND_DOWN_MS, undefined, { ref: false })]);
+    await Promise.allSettled(this.groups.map(async (group) => group.release?.(runId)));
+  }
+
+  private changed(): void {
+    this.link?.flush();
+    this.emit('change');
+  }
+}

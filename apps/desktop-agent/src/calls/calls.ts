@@ -1,0 +1,95 @@
+import { type CallFrame, DEVICE_LIMITS, messageOf, parseShape, type ResultError, type ResultFrame } from '#contracts';
+import { fitResult, fitText } from '../fit.js';
+import type { Machine } from '../machine.js';
+import { type DeviceTool, type Result, ToolFailure } from '../tools/tool.js';
+import { timeoutOf } from './offer.js';
+
+const REMEMBERED = 10_000;
+const MAX_MESSAGE = 4000;
+
+interface Running {
+  runId: string;
+  stop: AbortController;
+  /** When the tool has really ended, which may be after the call was answered. */
+  settled: Promise<unknown>;
+}
+
+/** Runs the gateway's calls, each at most once. */
+export class Calls {
+  tools: readonly DeviceTool[] = [];
+  isPaused = false;
+  private readonly running = new Map<string, Running>();
+  /** Kept across connections, oldest first. */
+  private readonly seen = new Set<string>();
+
+  constructor(private readonly machine: Machine) {}
+
+  /** The first call's answer serves for a repeat that comes while it runs. */
+  isRunning(callId: string): boolean {
+    return this.running.get(callId)?.stop.signal.aborted === false;
+  }
+
+  async run(call: CallFrame): Promise<ResultFrame> {
+    try {
+      return { callId: call.callId, ...fitResult(await this.start(call)) };
+    } catch (error) {
+      const kind: ResultError['kind'] = error instanceof ToolFailure ? error.kind : 'other';
+      return { callId: call.callId, error: { kind, message: fitText(messageOf(error), MAX_MESSAGE) } };
+    }
+  }
+
+  cancel(callId: string): void {
+    this.remember(callId);
+    this.running.get(callId)?.stop.abort(new ToolFailure('other', 'the call was cancelled'));
+  }
+
+  /** Those of one run, or all. Resolves when their tools have ended. */
+  async abort(failure: ToolFailure, runId?: string): Promise<void> {
+    const calls = [...this.running.values()].filter((call) => runId === undefined || call.runId === runId);
+    for (const { stop } of calls) stop.abort(failure);
+    await Promise.all(calls.map(({ settled }) => settled));
+  }
+
+  private start(call: CallFrame): Promise<Result> {
+    const { callId, runId } = call;
+    const { tool, input } = this.admit(call);
+    const stop = new AbortController();
+    const { signal } = stop;
+    const timeoutMs = Math.min(call.timeoutMs, timeoutOf(tool));
+    const timeout = (): void =>
+      stop.abort(new ToolFailure('timeout', `${tool.name} was stopped after ${timeoutMs} ms`));
+    const timer = setTimeout(timeout, timeoutMs);
+    return new Promise((resolve, reject) => {
+      signal.addEventListener('abort', () => reject(signal.reason as Error));
+      const work = async (): Promise<Result> => tool.run(input, { machine: this.machine, runId, signal });
+      const settled = work()
+        .finally(() => {
+          clearTimeout(timer);
+          this.running.delete(callId);
+        })
+        .then(resolve, reject);
+      this.running.set(callId, { runId, stop, settled });
+    });
+  }
+
+  private admit(call: CallFrame): { tool: DeviceTool; input: object } {
+    if (this.seen.has(call.callId)) throw new ToolFailure('refused', 'this call came before, and is not run again');
+    this.remember(call.callId);
+    if (this.isPaused) throw new ToolFailure('refused', 'the user has paused this device');
+    const tool = this.tools.find(({ name }) => name === call.tool);
+    if (!tool) throw new ToolFailure('refused', `${call.tool} is not allowed on this device`);
+    if (this.running.size >= DEVICE_LIMITS.callsAtOnce) {
+      throw new ToolFailure('busy', `this device runs at most ${DEVICE_LIMITS.callsAtOnce} calls at once`);
+    }
+    try {
+      return { tool, input: parseShape(tool.input, call.input) };
+    } catch (error) {
+      throw new ToolFailure('invalid_input', messageOf(error));
+    }
+  }
+
+  private remember(callId: string): void {
+    this.seen.add(callId);
+    if (this.seen.size > REMEMBERED) this.seen.delete(this.seen.values().next().value!);
+  }
+}

@@ -1,0 +1,58 @@
+import type { WindowContext } from '#contracts';
+import type { AgentStatus, DesktopAgent, SourceStatus } from '../agent.js';
+import { Refusal } from '../refusal.js';
+
+export interface ControlRequest {
+  command: 'status' | 'watch' | 'unwatch' | 'windows' | 'pause' | 'resume';
+  sources?: string[];
+}
+
+export interface ControlAnswer {
+  status: AgentStatus;
+  /** Those that `watch` or `unwatch` named. */
+  sources?: SourceStatus[];
+  windows?: WindowContext[];
+  /** What could not be done. The rest was. */
+  errors?: string[];
+}
+
+export async function serveRequest(agent: DesktopAgent, request: ControlRequest): Promise<ControlAnswer> {
+  const done = await perform(agent, request);
+  return { ...done, status: agent.status() };
+}
+
+async function perform(agent: DesktopAgent, request: ControlRequest): Promise<Omit<ControlAnswer, 'status'>> {
+  switch (request.command) {
+    case 'status':
+      return {};
+    case 'windows':
+      return { windows: await agent.windows() };
+    case 'pause':
+    case 'resume':
+      await agent[request.command]();
+      return {};
+    case 'watch':
+      return forEach(request, async (typed) => [await agent.connect(typed)]);
+    case 'unwatch':
+      return forEach(request, async (typed) =>
+        (await agent.disconnect(typed)).map((id) => ({ id, state: 'disconnected' })),
+      );
+    default:
+      throw new Refusal('the running agent does not know this command; start it again');
+  }
+}
+
+/** A slip in one name must not leave the others shared. */
+async function forEach(
+  request: ControlRequest,
+  change: (typed: string) => Promise<SourceStatus[]>,
+): Promise<Omit<ControlAnswer, 'status'>> {
+  const done = { sources: [] as SourceStatus[], errors: [] as string[] };
+  for (const typed of request.sources ?? []) {
+    await change(typed).then(
+      (sources) => done.sources.push(...sources),
+      (error: Error) => done.errors.push(error.message),
+    );
+  }
+  return done;
+}

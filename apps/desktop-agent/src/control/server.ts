@@ -1,0 +1,86 @@
+import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { chmod, mkdir, rm, rmdir, stat } from 'node:fs/promises';
+import { createServer, type Server, type Socket } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '#contracts';
+import { unlessMissing } from '../files/held.js';
+import { Refusal } from '../refusal.js';
+import { unusable } from '../setup/state-folder.js';
+import { SOCKET_NAME, withControlAddress } from './address.js';
+import { reachAgent } from './client.js';
+import type { ControlRequest } from './requests.js';
+
+const MAX_REQUEST = 256 * 1024;
+const IDLE_MS = 60_000;
+/** A claim takes milliseconds, so an older mark was left by a process that died in it. */
+const ABANDONED_MS = 5000;
+
+type Serve = (request: ControlRequest) => Promise<object>;
+
+export class AlreadyRunning extends Refusal {}
+
+/** Listens for commands. To hold the socket is to be the state folder's one agent. Gives how to let go of it. */
+export async function holdControlSocket(folder: string, serve: Serve): Promise<() => void> {
+  const sockets = new Set<Socket>();
+  const server = createServer((socket) => {
+    sockets.add(socket.on('close', () => sockets.delete(socket)));
+    answer(socket, serve);
+  });
+  await alone(folder, () => claim(server, folder)).catch((error: unknown) => {
+    server.close();
+    throw error instanceof Refusal ? error : unusable(folder, error);
+  });
+  return () => {
+    rmSync(join(folder, SOCKET_NAME), { force: true });
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  };
+}
+
+async function claim(server: Server, folder: string): Promise<void> {
+  const holder = await reachAgent(folder);
+  if (holder) {
+    holder.destroy();
+    throw new AlreadyRunning(`a desktop agent is already running for ${folder}; stop it, or give another --state-dir`);
+  }
+  const path = join(folder, SOCKET_NAME);
+  await rm(path, { force: true });
+  await withControlAddress(folder, (address) => once(server.listen(address), 'listening'));
+  if (process.platform !== 'win32') await chmod(path, 0o600);
+}
+
+/** Otherwise two that start together could both find the socket stale, and one remove the other's. */
+async function alone(folder: string, work: () => Promise<void>): Promise<void> {
+  const mark = join(folder, 'agent.starting');
+  for (;;) {
+    try {
+      await mkdir(mark);
+      break;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+      const madeAt = (await stat(mark).catch(() => undefined))?.mtimeMs ?? Date.now();
+      if (Math.abs(Date.now() - madeAt) > ABANDONED_MS) await rmdir(mark).catch(unlessMissing);
+      else await sleep(20);
+    }
+  }
+  await work().finally(() => rmdir(mark).catch(unlessMissing));
+}
+
+function answer(socket: Socket, serve: Serve): void {
+  let text = '';
+  const reply = async (): Promise<object> => serve(JSON.parse(text) as ControlRequest);
+  const read = (chunk: string): void => {
+    text += chunk;
+    if (text.length > MAX_REQUEST) socket.destroy();
+    else if (chunk.includes('\n')) {
+      socket.off('data', read);
+      void reply()
+        .catch((error: unknown) => ({ refusal: messageOf(error) }))
+        .then((body) => socket.end(JSON.stringify(body)));
+    }
+  };
+  socket.setTimeout(IDLE_MS, () => socket.destroy()).on('error', () => {});
+  socket.setEncoding('utf8').on('data', read);
+}

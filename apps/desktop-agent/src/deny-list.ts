@@ -1,0 +1,75 @@
+import type { Machine } from './machine.js';
+import { Refusal } from './refusal.js';
+
+const PASSWORD_APPS = [
+  ...'1password bitwarden keepass lastpass dashlane enpass nordpass protonpass roboform keeperpassword'.split(' '),
+  ...'seahorse kwallet gnome-secrets pinentry gcr-prompter credentialuibroker'.split(' '),
+];
+/** Their vaults in a browser, by address and, where that is not known, by title. */
+const PASSWORD_PAGES = [
+  ...'vault.bitwarden. .1password.com/app .1password.com/vaults lastpass.com/vault app.dashlane.com'.split(' '),
+  ...'pass.proton.me app.nordpass.com keepersecurity.com/vault passwords.google.com'.split(' '),
+  ...'://password-manager ://settings/passwords ://wallet/passwords about:logins'.split(' '),
+  'bitwarden web vault',
+  'vaultwarden web',
+  'google password manager',
+];
+
+export interface Denials {
+  apps?: readonly string[];
+  titles?: readonly string[];
+  /** Password managers too. */
+  defaults: boolean;
+}
+
+/** An entry matches anywhere in a name. Where it could be read two ways, it is read so as to deny more. */
+export function denyList({ apps = [], titles = [], defaults }: Denials): Machine['denies'] {
+  const names = apps.flatMap((typed) => {
+    const listed = typed
+      .normalize('NFKC')
+      .split(',')
+      .filter((name) => name.trim() !== '');
+    return listed.length > 0 ? listed : [''];
+  });
+  const appRules = [...names, ...(defaults ? PASSWORD_APPS : [])].map((name) =>
+    rule('--deny-app', foldApp(name.trim().replace(/^.*[/\\]|\.(exe|app)$/gi, ''))),
+  );
+  const titleRules = [...titles, ...(defaults ? PASSWORD_PAGES : [])].map((text) => rule('--deny-title', fold(text)));
+  return ({ process, className, displayName, title, url }) =>
+    [process, className, displayName].some((name) => name && matches(appRules, foldApp(name))) ||
+    [title, url, url && decoded(url)].some((text) => text && matches(titleRules, fold(text)));
+}
+
+/** The pieces between its stars. */
+function rule(option: string, folded: string): string[] {
+  if (folded === '') throw new Refusal(`${option} is empty; give the text to deny`);
+  return folded.split('*');
+}
+
+function matches(rules: string[][], text: string): boolean {
+  return rules.some((pieces) => {
+    let from = 0;
+    return pieces.every((piece) => {
+      const at = text.indexOf(piece, from);
+      from = at + piece.length;
+      return at >= 0;
+    });
+  });
+}
+
+/** Upper case last, since lower case has two sigmas. The dot is the one that İ leaves behind. */
+function fold(text: string): string {
+  const plain = text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\p{Cf}|\u0307/gu, '');
+  return plain.toUpperCase().replace(/\s+/g, ' ').trim();
+}
+
+function foldApp(name: string): string {
+  return fold(name).replace(/[ _-]/g, '');
+}
+
+function decoded(url: string): string {
+  return url.replace(/(%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
+}

@@ -1,0 +1,122 @@
+import { WebSocket } from 'ws';
+import {
+  DEVICE_CLOSE_CODES,
+  DEVICE_LIMITS,
+  DEVICE_PROTOCOL,
+  GATEWAY_FRAMES,
+  type GatewayFrame,
+  type HelloFrame,
+  messageOf,
+  readFrame,
+  stringify,
+} from '#contracts';
+import { EXIT, Refusal } from '../refusal.js';
+import { causeOf, readAnswer } from './pair.js';
+
+const WELCOME_MS = 15_000;
+const GOODBYE_MS = 1000;
+/** Two pings missed, and half an interval's grace for the second. */
+const SILENT_BEATS = 2.5;
+
+export interface Credentials {
+  url: string;
+  apiKey: string;
+  installationId: string;
+  name: string;
+}
+
+/** One socket to the gateway, from dialling to its end. */
+export class Connection {
+  /** Why it ended: a Refusal if dialling again cannot help. */
+  readonly ended: Promise<Error>;
+  private readonly socket: WebSocket;
+  private watchdog: NodeJS.Timeout;
+  private isWelcomed = false;
+  private cause?: Error;
+
+  constructor(
+    { url, apiKey }: Credentials,
+    hello: HelloFrame,
+    private readonly receive: (frame: GatewayFrame) => void,
+  ) {
+    this.watchdog = setTimeout(() => this.drop(new Error('no welcome came')), WELCOME_MS);
+    this.socket = new WebSocket(`${url.replace(/^http/, 'ws')}/v1/devices/connect`, {
+      headers: { authorization: `Bearer ${apiKey}` },
+      maxPayload: DEVICE_LIMITS.frameBytes,
+      perMessageDeflate: false,
+    })
+      .on('open', () => this.socket.send(stringify({ type: 'hello', ...hello })))
+      .on('message', (data: Buffer) => this.read(data))
+      .on('ping', () => this.isWelcomed && this.watchdog.refresh())
+      .on('error', (error) => (this.cause ??= new Error(causeOf(error))))
+      .on('unexpected-response', (_, response) => {
+        void readAnswer(response).then(({ detail }) => this.drop(turnedAway(response.statusCode, detail)));
+      });
+    this.ended = new Promise((resolve) => {
+      this.socket.on('close', (code, reason) => {
+        clearTimeout(this.watchdog);
+        resolve(finalClose(code, reason.toString()) ?? this.cause ?? new Error(reason.toString() || 'it was closed'));
+      });
+    });
+  }
+
+  /** Resolves once the system has taken it, or the socket has gone. */
+  send(text: string): Promise<void> {
+    return new Promise((resolve) => this.socket.send(text, () => resolve()));
+  }
+
+  close(): void {
+    this.cause ??= new Error('the agent stopped');
+    this.socket.close(1000);
+    setTimeout(() => this.socket.terminate(), GOODBYE_MS).unref();
+  }
+
+  private drop(cause: Error): void {
+    this.cause ??= cause;
+    this.socket.terminate();
+  }
+
+  private read(data: Buffer): void {
+    if (this.cause) return;
+    let frame: GatewayFrame | undefined;
+    try {
+      frame = readFrame(GATEWAY_FRAMES, data);
+    } catch (error) {
+      // Ignored, it might be a call whose run would wait for its whole timeout.
+      return this.drop(new Error(`the gateway sent a frame that is not valid: ${messageOf(error)}`));
+    }
+    if (frame?.type === 'welcome') {
+      if (this.isWelcomed) return;
+      if (frame.protocol !== DEVICE_PROTOCOL) return this.drop(unsupported(`it speaks version ${frame.protocol}`));
+      this.isWelcomed = true;
+      clearTimeout(this.watchdog);
+      this.watchdog = setTimeout(() => this.drop(new Error('its pings stopped')), frame.heartbeatMs * SILENT_BEATS);
+    }
+    if (!this.isWelcomed) return;
+    this.watchdog.refresh();
+    if (frame) this.receive(frame);
+  }
+}
+
+function turnedAway(status: number | undefined, detail: unknown): Error {
+  // Only Hookline's own answer is final: a proxy in front of it may refuse for a while.
+  if (typeof detail !== 'string') return new Error(`it answered ${status}, not as Hookline does`);
+  return status === 401 || status === 403 || status === 400 ? keyRefused(detail) : new Error(detail);
+}
+
+function finalClose(code: number, reason: string): Refusal | undefined {
+  if (code === DEVICE_CLOSE_CODES.revoked) return keyRefused(reason || 'it was revoked');
+  if (code === DEVICE_CLOSE_CODES.unsupported) return unsupported(reason || 'no reason given');
+  if (code !== DEVICE_CLOSE_CODES.replaced) return undefined;
+  return new Refusal('another agent has connected as this device; give each its own --state-dir', EXIT.replaced);
+}
+
+function keyRefused(why: string): Refusal {
+  const advice = 'give --pair <code>, or set HOOKLINE_API_KEY to a key with the scope "device"';
+  return new Refusal(`the gateway refused this device's key (${why}); ${advice}`, EXIT.access);
+}
+
+function unsupported(why: string): Refusal {
+  const problem = `the gateway does not speak version ${DEVICE_PROTOCOL} of the device protocol (${why})`;
+  return new Refusal(`${problem}; update the older of the two`, EXIT.unsupported);
+}

@@ -1,0 +1,83 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { GatewayFrame, HelloFrame, ResultFrame } from '#contracts';
+import { backoffMs } from '../backoff.js';
+import { Refusal } from '../refusal.js';
+import { Connection, type Credentials } from './connection.js';
+import { Outbox, type Shared } from './outbox.js';
+
+/** A link that drops sooner than this counts as one more failure. */
+const STEADY_MS = 10_000;
+
+export interface LinkStatus {
+  /** `offline` dials again; `stopped` does not. */
+  state: 'connecting' | 'online' | 'offline' | 'stopped';
+  url?: string;
+  /** Known from the first welcome on. */
+  deviceId?: string;
+  reason?: string;
+}
+
+export interface LinkHost {
+  hello(): Promise<HelloFrame>;
+  shared(): Shared;
+  /** `answer` goes to the connection that the frame came on, or nowhere. */
+  receive(frame: Exclude<GatewayFrame, { type: 'welcome' }>, answer: (result: ResultFrame) => void): void;
+  changed(status: LinkStatus): void;
+}
+
+/** Keeps a connection to the gateway. */
+export class Link {
+  private outbox?: Outbox;
+  private deviceId?: string;
+
+  constructor(
+    private readonly credentials: Credentials,
+    private readonly host: LinkHost,
+  ) {}
+
+  /** Until the signal aborts. Throws a Refusal if the gateway wants no more of this device. */
+  async keep(signal: AbortSignal): Promise<void> {
+    this.tell('connecting');
+    for (let failures = 1; ; failures++) {
+      const hello = await this.host.hello();
+      if (signal.aborted) break;
+      const { cause, lastedMs } = await this.hold(hello, signal);
+      if (signal.aborted) break;
+      this.tell(cause instanceof Refusal ? 'stopped' : 'offline', cause.message);
+      if (cause instanceof Refusal) throw cause;
+      if (lastedMs > STEADY_MS) failures = 1;
+      await sleep(backoffMs(failures), undefined, { signal }).catch(() => undefined);
+    }
+    this.tell('stopped');
+  }
+
+  /** Sends what has changed. */
+  flush(): void {
+    this.outbox?.flush();
+  }
+
+  private async hold(hello: HelloFrame, signal: AbortSignal): Promise<{ cause: Error; lastedMs: number }> {
+    let welcomedAt = Infinity;
+    const outbox = new Outbox(
+      () => this.host.shared(),
+      (text) => connection.send(text),
+    );
+    const connection: Connection = new Connection(this.credentials, hello, (frame) => {
+      if (frame.type !== 'welcome') return this.host.receive(frame, (result) => outbox.answer(result));
+      [welcomedAt, this.deviceId, this.outbox] = [performance.now(), frame.deviceId, outbox];
+      outbox.flush();
+      this.tell('online');
+    });
+    const close = (): void => connection.close();
+    signal.addEventListener('abort', close);
+    const cause = await connection.ended;
+    signal.removeEventListener('abort', close);
+    outbox.close();
+    this.outbox = undefined;
+    return { cause, lastedMs: performance.now() - welcomedAt };
+  }
+
+  private tell(state: LinkStatus['state'], reason?: string): void {
+    this.host.changed({ state, url: this.credentials.url, deviceId: this.deviceId, reason });
+  }
+}

@@ -1,0 +1,26 @@
+/** The first three mean what they do for the other `hookline` commands. */
+export const EXIT = { refused: 1, access: 2, unavailable: 3, replaced: 4, unsupported: 5 } as const;
+
+/** Ends the command with this message and no stack. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly exitCode: number = EXIT.refused,
+  ) {
+    super(message);
+  }
+}
+
+export async function reportingRefusal(work: () => Promise<void>): Promise<void> {
+  // A terminal or pipe that has closed must not end the agent before it has cleaned up.
+  process.stdout.on('error', () => {});
+  process.stderr.on('error', () => {});
+  try {
+    await work();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const { printable } = await import('#contracts');
+    console.error(`hookline: ${printable(error.message)}`);
+    process.exitCode = error.exitCode;
+  }
+}

@@ -1,0 +1,70 @@
+import { createHash } from 'node:crypto';
+import { isIPv4 } from 'node:net';
+import { hostname } from 'node:os';
+import { gatewayAddress, oneLine } from '#contracts';
+import { fitText } from '../fit.js';
+import type { Credentials } from '../link/connection.js';
+import { pair } from '../link/pair.js';
+import { EXIT, Refusal } from '../refusal.js';
+import { DEFAULT_URL, type DesktopOptions } from './options.js';
+import { loadState, saveState } from './state-folder.js';
+
+const MAX_NAME = 200;
+
+/** Who this device is and whom it dials, pairing if asked. `tell` gets what the user should know. */
+export async function findCredentials(
+  options: DesktopOptions,
+  folder: string,
+  tell: (note: string) => void,
+  env = process.env,
+): Promise<Credentials> {
+  const { installationId, paired } = await loadState(folder);
+  const givenKey = options.pair === undefined ? env.HOOKLINE_API_KEY?.trim() : undefined;
+  const url = addressOf(options.url ?? (env.HOOKLINE_URL?.trim() || (!givenKey && paired?.url) || DEFAULT_URL));
+  const device = { url, installationId, name: nameOf(options.name) };
+  if (isExposed(url)) tell(`Warning: ${url} is not encrypted. Others on the network can read the key and call tools.`);
+  if (givenKey) {
+    if (/[^!-~]/.test(givenKey)) {
+      throw new Refusal('HOOKLINE_API_KEY has a space or another character that no key has; give one key', EXIT.access);
+    }
+    if (paired?.url === url) tell('HOOKLINE_API_KEY is set, so the key from pairing is not used.');
+    return { ...device, apiKey: givenKey };
+  }
+  if (options.pair !== undefined) {
+    const code = options.pair.normalize('NFKC').trim();
+    if (code === '') throw new Refusal('--pair is empty; give a pairing code', EXIT.access);
+    const codeHash = createHash('sha256').update(code).digest('hex');
+    // A code works once, and people start the agent again with the same command.
+    if (paired?.url === url && paired.codeHash === codeHash) return { ...device, apiKey: paired.apiKey };
+    const apiKey = await pair(url, code, device.name);
+    await saveState(folder, { installationId, paired: { url, apiKey, codeHash } });
+    tell(`Paired with ${url}. The key is kept in ${folder}.`);
+    return { ...device, apiKey };
+  }
+  if (paired?.url === url) return { ...device, apiKey: paired.apiKey };
+  const lack = paired ? `the kept key is for ${paired.url}, and is not sent to ${url}` : 'this device has no key';
+  throw new Refusal(
+    `${lack}; give --pair <code>, or set HOOKLINE_API_KEY to a key with the scope "device"`,
+    EXIT.access,
+  );
+}
+
+/** Plain http that leaves this computer. */
+export function isExposed(url: string): boolean {
+  const { protocol, hostname: host } = new URL(url);
+  const isLoopback = isIPv4(host) ? host.startsWith('127.') : /^(\[::1\]|(.+\.)?localhost\.?)$/.test(host);
+  return protocol === 'http:' && !isLoopback;
+}
+
+function addressOf(typed: string): string {
+  const url = gatewayAddress(typed.trim());
+  if (url) return url;
+  const wanted = `an address such as ${DEFAULT_URL}, with no password or query`;
+  throw new Refusal(`--url or HOOKLINE_URL must be ${wanted}`, EXIT.access);
+}
+
+function nameOf(typed: string | undefined): string {
+  const name = oneLine(typed ?? (hostname() || 'desktop'));
+  if (name === '' || name.length > MAX_NAME) throw new Refusal(`--name must have 1 to ${MAX_NAME} characters`);
+  return fitText(name, MAX_NAME);
+}

@@ -1,0 +1,78 @@
+import { realpath, stat } from 'node:fs/promises';
+import { denyList } from '../deny-list.js';
+import { expandHome } from '../files/path-rule.js';
+import type { Machine } from '../machine.js';
+import type { Desktop } from '../native/desktop.js';
+import { openDesktop } from '../native/open.js';
+import { Refusal } from '../refusal.js';
+import type { DesktopOptions } from './options.js';
+
+export interface LocalMachine extends Machine {
+  close(): Promise<void>;
+}
+
+/** This computer, as the options allow it to be used. */
+export async function localMachine(
+  options: DesktopOptions,
+  stateFolder: string,
+  open: () => Promise<Desktop> = openDesktop,
+): Promise<LocalMachine> {
+  let opened: Promise<Desktop | undefined> = Promise.resolve(undefined);
+  let isClosed = false;
+  return {
+    stateFolder,
+    permissions: {
+      folders: [...new Set(await Promise.all((options.allowDir ?? []).map(allowedFolder)))],
+      shell: options.allowShell ?? false,
+      browser: options.allowBrowser ?? false,
+      desktop: options.allowDesktop ?? false,
+      vision: options.allowVision ?? false,
+      editor: options.allowEditor ?? false,
+    },
+    denies: denyList({ apps: options.denyApp, titles: options.denyTitle, defaults: options.defaultDeny ?? true }),
+    browser: {
+      executable: options.browserPath && expandHome(options.browserPath),
+      devToolsUrl: options.devtools === undefined ? undefined : devToolsUrlOf(options.devtools),
+      headless: !options.showBrowser,
+    },
+    desktop() {
+      if (isClosed) return Promise.reject(new Error('the desktop agent has stopped'));
+      const desktop = opened.then(async (last) => (last && (await answers(last)) ? last : open()));
+      opened = desktop.catch(() => undefined);
+      return desktop;
+    },
+    async close() {
+      isClosed = true;
+      await (await opened)?.close();
+    },
+  };
+}
+
+export function devToolsUrlOf(typed: string): string {
+  const text = typed
+    .normalize('NFKC')
+    .trim()
+    .replace(/^:?(\d+)$/, '127.0.0.1:$1');
+  const url = text.includes('://') ? text : `http://${text}`;
+  if (URL.canParse(url) && /^(http|ws)s?:/i.test(url) && (text === url || /:\d+\/?$/.test(text))) return url;
+  throw new Refusal('--devtools must be a port such as 9222, or an address such as http://127.0.0.1:9222');
+}
+
+async function allowedFolder(typed: string): Promise<string> {
+  // An unset variable in a script gives this, and must not allow the current folder.
+  if (typed.trim() === '') throw new Refusal('--allow-dir is empty; give a folder');
+  const folder = await realpath(expandHome(typed)).catch(() => undefined);
+  if (folder && (await stat(folder)).isDirectory()) return folder;
+  throw new Refusal(`--allow-dir: there is no folder "${typed}"`);
+}
+
+/** Closes one whose display has gone. */
+async function answers(desktop: Desktop): Promise<boolean> {
+  try {
+    await desktop.monitors();
+    return true;
+  } catch {
+    await desktop.close().catch(() => undefined);
+    return false;
+  }
+}

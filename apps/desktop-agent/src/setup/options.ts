@@ -1,0 +1,22 @@
+export const DEFAULT_URL = 'http://127.0.0.1:4665';
+
+/** The command line, as typed. */
+export interface DesktopOptions {
+  pair?: string;
+  url?: string;
+  name?: string;
+  stateDir?: string;
+  watch?: string[];
+  denyApp?: string[];
+  denyTitle?: string[];
+  defaultDeny?: boolean;
+  allowDir?: string[];
+  allowShell?: boolean;
+  allowBrowser?: boolean;
+  allowDesktop?: boolean;
+  allowVision?: boolean;
+  allowEditor?: boolean;
+  devtools?: string;
+  browserPath?: string;
+  showBrowser?: boolean;
+}

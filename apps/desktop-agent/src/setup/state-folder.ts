@@ -1,0 +1,73 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, readFile, realpath, rename, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { isAbsolute, join, resolve } from 'node:path';
+import { messageOf } from '#contracts';
+import { expandHome } from '../files/path-rule.js';
+import { Refusal } from '../refusal.js';
+
+const FILE = 'device.json';
+
+export interface State {
+  installationId: string;
+  /** The key goes to this address and no other. */
+  paired?: { url: string; apiKey: string; codeHash: string };
+}
+
+export function stateFolderOf(given?: string, env = process.env, platform = process.platform): string {
+  if (given?.trim() === '') throw new Refusal('--state-dir is empty; give a folder');
+  if (given) return resolve(expandHome(given));
+  const home = homedir();
+  if (platform === 'win32') return join(env.LOCALAPPDATA || join(home, 'AppData', 'Local'), 'hookline', 'desktop');
+  if (platform === 'darwin') return join(home, 'Library', 'Application Support', 'hookline', 'desktop');
+  const base = env.XDG_STATE_HOME && isAbsolute(env.XDG_STATE_HOME) ? env.XDG_STATE_HOME : join(home, '.local/state');
+  return join(base, 'hookline', 'desktop');
+}
+
+/** Gives its real path. */
+export async function makeStateFolder(folder: string): Promise<string> {
+  try {
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    return await realpath(folder);
+  } catch (error) {
+    throw unusable(folder, error);
+  }
+}
+
+/** Only for the process that holds the folder's lock. */
+export async function loadState(folder: string): Promise<State> {
+  const file = join(folder, FILE);
+  const text = await readFile(file, 'utf8').catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'ENOENT') throw unusable(folder, error);
+  });
+  if (text === undefined) return saveState(folder, { installationId: randomUUID() });
+  const state = stateIn(text);
+  if (!state) throw new Refusal(`${file} is damaged; delete it and pair again, which makes this a new device`);
+  return state;
+}
+
+export async function saveState(folder: string, state: State): Promise<State> {
+  const draft = join(folder, `${FILE}.${randomUUID()}`);
+  try {
+    await writeFile(draft, `${JSON.stringify(state, null, 2)}\n`, { mode: 0o600, flag: 'wx', flush: true });
+    await rename(draft, join(folder, FILE));
+  } catch (error) {
+    throw unusable(folder, error);
+  }
+  return state;
+}
+
+export function unusable(folder: string, error: unknown): Refusal {
+  return new Refusal(`the state folder ${folder} cannot be used (${messageOf(error)}); give another with --state-dir`);
+}
+
+function stateIn(text: string): State | undefined {
+  try {
+    const state = JSON.parse(text.trim()) as State;
+    const { installationId, paired } = state;
+    const fields = [installationId, ...(paired ? [paired.url, paired.apiKey] : [])];
+    return fields.every((field) => typeof field === 'string' && /^[!-~]{8,}$/.test(field)) ? state : undefined;
+  } catch {
+    return undefined;
+  }
+}

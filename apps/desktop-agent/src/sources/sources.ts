@@ -1,0 +1,120 @@
+import { DEVICE_LIMITS, messageOf, nearest, type SourceReport } from '#contracts';
+import type { Machine } from '../machine.js';
+import { Refusal } from '../refusal.js';
+import type { SourceKind } from './source.js';
+import { Watched } from './watched.js';
+
+const MAX_ID = 1024;
+
+/** The sources that the user has connected. */
+export class Sources {
+  private readonly watched = new Map<string, Watched>();
+  private isPaused = false;
+  private isClosed = false;
+
+  constructor(
+    private readonly kinds: readonly SourceKind[],
+    private readonly machine: Machine,
+    private readonly changed: (report: SourceReport, previous: SourceReport) => void,
+  ) {}
+
+  /** In a pause, each is `disconnected`. */
+  reports(): SourceReport[] {
+    return [...this.watched.values()].map((source) => this.reportOf(source));
+  }
+
+  async connect(typed: string): Promise<SourceReport> {
+    const { kind, target } = this.read(typed);
+    if (kind.target && target === '') throw new Refusal(`${kind.name} needs a target: write ${usageOf(kind)}`);
+    const resolved = await this.resolve(kind, target);
+    const id = kind.target ? `${kind.name}:${resolved}` : kind.name;
+    const source = this.watched.get(id) ?? this.add(id, kind, resolved);
+    if (!this.isPaused || kind.target?.isFleeting) await source.start();
+    return this.reportOf(source);
+  }
+
+  /** By id, by whatever would connect it, or all of a kind by its name. Gives their ids. */
+  async disconnect(typed: string): Promise<string[]> {
+    const { kind, target } = this.read(typed);
+    const ofKind = [...this.watched.values()].filter((source) => source.kind === kind);
+    let found = ofKind.filter(({ id }) => target === '' || id === `${kind.name}:${target}`);
+    if (found.length === 0 && ofKind.length > 0) {
+      const resolved = await this.resolve(kind, target).catch(() => undefined);
+      found = ofKind.filter(({ id }) => id === `${kind.name}:${resolved}`);
+    }
+    if (found.length === 0) {
+      throw new Refusal(`${typed} is not shared. Shared now: ${[...this.watched.keys()].join(', ') || 'nothing'}`);
+    }
+    for (const source of found) this.remove(source);
+    return found.map(({ id }) => id);
+  }
+
+  /** They stop looking, so that what happens in a pause is not told after it. */
+  pause(): void {
+    this.isPaused = true;
+    for (const source of this.watched.values()) if (!source.kind.target?.isFleeting) source.stop();
+  }
+
+  async resume(): Promise<void> {
+    this.isPaused = false;
+    const stopped = [...this.watched.values()].filter(({ report }) => report.state === 'disconnected');
+    await Promise.all(stopped.map((source) => source.start()));
+  }
+
+  close(): void {
+    this.isClosed = true;
+    for (const source of this.watched.values()) this.remove(source);
+  }
+
+  private add(id: string, kind: SourceKind, target: string): Watched {
+    if (this.isClosed) throw new Refusal('the desktop agent has stopped');
+    if (id.length > MAX_ID) throw new Refusal(`a source's name may have at most ${MAX_ID} characters`);
+    if (this.watched.size >= DEVICE_LIMITS.sources) {
+      throw new Refusal(`at most ${DEVICE_LIMITS.sources} sources can be shared at once; unwatch one`);
+    }
+    const source: Watched = new Watched(id, kind, target, {
+      machine: this.machine,
+      changed: (previous) => this.changed(this.reportOf(source), previous),
+      ended: () => this.remove(source),
+    });
+    this.watched.set(id, source);
+    return source;
+  }
+
+  private remove(source: Watched): void {
+    this.watched.delete(source.id);
+    source.stop();
+  }
+
+  private reportOf({ id, report }: Watched): SourceReport {
+    return this.isPaused ? { id, state: 'disconnected' } : report;
+  }
+
+  private read(typed: string): { kind: SourceKind; target: string } {
+    const [, word = '', target = ''] = /^([^:：]*)[:：]?(.*)$/s.exec(typed)!;
+    const name = word.normalize('NFKC').trim().toLowerCase();
+    const kind = this.kinds.find((each) => each.name === name);
+    if (!kind) {
+      const near = nearest(
+        name,
+        this.kinds.map((each) => each.name),
+      );
+      const advice = near ? `did you mean "${near}"?` : `give one of ${this.kinds.map(usageOf).join(', ')}`;
+      throw new Refusal(`there is no source "${word}"; ${advice}`);
+    }
+    if (!kind.target && target.trim() !== '') throw new Refusal(`${name} takes no target: write only ${name}`);
+    return { kind, target: target.trim() };
+  }
+
+  private async resolve(kind: SourceKind, target: string): Promise<string> {
+    try {
+      return (await kind.target?.resolve(target, this.machine)) ?? '';
+    } catch (error) {
+      throw new Refusal(messageOf(error));
+    }
+  }
+}
+
+function usageOf({ name, target }: SourceKind): string {
+  return target ? `${name}:<${target.placeholder}>` : name;
+}

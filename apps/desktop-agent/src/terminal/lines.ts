@@ -1,0 +1,37 @@
+import { printable } from '#contracts';
+import type { AgentStatus, SourceStatus } from '../agent.js';
+import type { LinkStatus } from '../link/link.js';
+
+/** Titles, paths and a model's arguments pass through here, so none can drive the terminal or forge a line. */
+export function say(...lines: string[]): void {
+  for (const line of lines) process.stdout.write(`${printable(line.replace(/[\r\n\t]+/g, ' '))}\n`);
+}
+
+export function linkLine({ state, url = 'the gateway', deviceId, reason }: LinkStatus): string {
+  if (state === 'online') return `Connected to ${url} as device ${deviceId}`;
+  if (state === 'offline') return `No link to ${url} (${reason}); trying again`;
+  return state === 'connecting' ? `Connecting to ${url}` : 'Stopped';
+}
+
+export function sourceLine({ id, state, error }: SourceStatus): string {
+  return `${id}: ${state}${error ? ` (${error})` : ''}`;
+}
+
+export function pauseLine(paused: boolean): string {
+  return paused ? 'Paused: nothing is shared, and no tool runs' : 'Resumed';
+}
+
+export function summaryLines({ paused, sources, allowed, folders, unavailable }: AgentStatus): string[] {
+  const groups = allowed.map((group) => (group === 'file' ? `file, under ${folders.join(', ')}` : group));
+  const obstacles = Object.entries(unavailable).map(([part, why]) => `${part}: ${why}`);
+  return [
+    ...(paused ? [pauseLine(true)] : []),
+    ...section('Shared', sources.map(sourceLine), 'nothing (see --watch)'),
+    ...section('Allowed tools', groups, 'none (see --help)'),
+    ...(obstacles.length > 0 ? section('Cannot work here', obstacles, '') : []),
+  ];
+}
+
+function section(title: string, items: string[], ifEmpty: string): string[] {
+  return items.length > 0 ? [`${title}:`, ...items.map((item) => `  ${item}`)] : [`${title}: ${ifEmpty}`];
+}
