@@ -6,6 +6,8 @@ const GENERATED = 'libs/platform/src/database/generated';
 const GENERATED_STAMP = `${GENERATED}/.stamp`;
 const BUILD_STAMP = 'dist/.stamp';
 const ENTRY = 'dist/apps/cli/src/main.js';
+const DASHBOARD = 'apps/dashboard';
+const DASHBOARD_PAGE = 'dist/dashboard/index.html';
 
 function filesUnder(folder) {
   if (folder === GENERATED || !existsSync(inProject(folder))) return [];
@@ -17,13 +19,16 @@ function filesUnder(folder) {
 const schemaFingerprint = () => fingerprint([SCHEMA, 'node_modules/@prisma/client/package.json']);
 
 function sourceFingerprint() {
-  const sources = [...filesUnder('apps'), ...filesUnder('libs')].filter((path) => /(?<!\.test)\.ts$/.test(path));
+  const isSource = (path) => !path.endsWith('.test.ts') && (path.endsWith('.ts') || path.startsWith(`${DASHBOARD}/`));
+  const sources = [...filesUnder('apps'), ...filesUnder('libs')].filter(isSource);
   return fingerprint(['tsconfig.json', 'package-lock.json', SCHEMA, ...sources.sort((a, b) => (a < b ? -1 : 1))]);
 }
 
 export const isGenerated = () => readIfPresent(GENERATED_STAMP) === schemaFingerprint();
 
-export const isBuilt = () => existsSync(inProject(ENTRY)) && readIfPresent(BUILD_STAMP) === sourceFingerprint();
+export const isBuilt = () =>
+  [ENTRY, DASHBOARD_PAGE].every((path) => existsSync(inProject(path))) &&
+  readIfPresent(BUILD_STAMP) === sourceFingerprint();
 
 export function generate() {
   const stamp = schemaFingerprint();
@@ -41,6 +46,10 @@ export function build() {
   if (!existsSync(inProject(ENTRY))) rmSync(inProject('dist/.tsbuildinfo'), { force: true });
   if (!isGenerated()) generate();
   run(process.execPath, ['node_modules/typescript/bin/tsc']);
+  run(process.execPath, ['node_modules/vite/bin/vite.js', 'build', DASHBOARD, '--logLevel', 'warn'], {
+    // Under any other value, such as a test's, React's larger development build would be bundled.
+    env: { ...process.env, NODE_ENV: 'production' },
+  });
   chmodSync(inProject(ENTRY), 0o755);
   writeFileSync(inProject(BUILD_STAMP), stamp);
 }

@@ -9,7 +9,16 @@ import { rawRequest } from '../support/tenant.js';
 
 const gateway = useGateway();
 const SCOPES = ['events', 'read', 'manage', 'approve', 'device'];
-const PUBLIC = ['GET /healthz', 'GET /readyz', 'POST /v1/channels/{id}/webhook'];
+const PUBLIC = [
+  'DELETE /v1/sign-in',
+  'GET /v1/sign-in',
+  'POST /v1/sign-in',
+  'GET /healthz',
+  'GET /readyz',
+  'POST /v1/channels/{id}/webhook',
+];
+const ANY_KEY = ['GET /v1/me', 'POST /v1/sign-in/links'];
+const FROM_DASHBOARD = { 'hookline-dashboard': '1' };
 const LONG_AGO = '2020-01-01T00:00:00Z';
 
 /** A tenant with one of everything. */
@@ -97,6 +106,11 @@ const FIXTURES: Record<
   'GET /v1/tenants/{id}': (w) => ({ of: w.tenant }),
   'PATCH /v1/tenants/{id}': (w) => ({ of: w.tenant, body: { name: 'changed' } }),
   'DELETE /v1/tenants/{id}': (w) => ({ of: w.tenant }),
+  'GET /v1/me': () => ({}),
+  'POST /v1/sign-in/links': () => ({}),
+  'POST /v1/sign-in': (w) => ({ body: { apiKey: w.key.apiKey }, headers: FROM_DASHBOARD }),
+  'GET /v1/sign-in': () => ({ headers: FROM_DASHBOARD }),
+  'DELETE /v1/sign-in': () => ({ headers: FROM_DASHBOARD }),
   'GET /v1/usage': () => ({}),
   'GET /v1/settings': () => ({}),
   'PATCH /v1/settings': () => ({ body: { retentionDays: 7 } }),
@@ -240,7 +254,7 @@ const keyWith = async ({ tenant }: World, scopes: string[]): Promise<string> =>
 test('every route has a fixture, and only the known ones are public', () => {
   const routes = [...operations.keys()].toSorted();
   expect(Object.keys(FIXTURES).toSorted()).toEqual(routes);
-  expect(routes.filter((route) => operations.get(route).security.length === 0)).toEqual(PUBLIC);
+  expect(routes.filter((route) => operations.get(route).security.length === 0)).toEqual(PUBLIC.toSorted());
 });
 
 test('no other route answers without a key, with an unknown one, or with one that lacks its scope', async () => {
@@ -252,7 +266,7 @@ test('no other route answers without a key, with an unknown one, or with one tha
     expect(
       answers.map(({ status }) => status),
       route,
-    ).toEqual([401, 401, 403]);
+    ).toEqual([401, 401, ANY_KEY.includes(route) ? expect.toBeOneOf([200, 201]) : 403]);
   }
 });
 
@@ -291,7 +305,7 @@ test('no route makes its change when given a parameter that it does not know', a
 
 test.each(Object.keys(FIXTURES))('%s works with its scope alone, and answers as documented', async (route) => {
   const world = route.includes('/v1/runs') ? await withRuns(await furnish()) : await furnish();
-  const [scope] = scopesOf(route);
+  const [scope] = ANY_KEY.includes(route) ? ['device'] : scopesOf(route);
   const also = operations.get(route)['x-also-scopes'] ?? [];
   const apiKey = scope === 'admin' ? gateway.adminKey : scope && (await keyWith(world, [scope, ...also]));
   const { status, text } = await call(route, world, apiKey);

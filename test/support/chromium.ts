@@ -2,7 +2,7 @@ import { canSandbox, findBrowser } from '../../apps/desktop-agent/src/browser/fi
 import { startProcess } from './processes.js';
 import { removeScratch, scratchFolder } from './scratch.js';
 
-const QUIET = [
+export const QUIET = [
   '--disable-gpu',
   '--disable-background-networking',
   '--disable-component-update',

@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { desktopCommand } from '../../desktop-agent/src/command.js';
 import { applyCommand } from './commands/apply.js';
 import { exportCommand } from './commands/export.js';
+import { openCommand } from './commands/open.js';
 import { runCommand } from './commands/run.js';
 import { setupCommand } from './commands/setup.js';
 import { startCommand } from './commands/start.js';
@@ -13,6 +14,7 @@ const program = new Command('hookline')
   .version(version())
   .addCommand(setupCommand())
   .addCommand(startCommand())
+  .addCommand(openCommand())
   .addCommand(runCommand())
   .addCommand(desktopCommand('desktop'))
   .addCommand(applyCommand())

@@ -2,15 +2,20 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { BrowserRouter } from 'react-router';
 import { queryClient } from './api/queries.js';
+import { Entrance } from './shell/entrance.js';
 import { Shell } from './shell/shell.js';
+import { beginVisit } from './shell/visit.js';
 import { Toasts } from './ui/index.js';
 import './styles/index.css';
 import './shell/shell.css';
 
+beginVisit();
 createRoot(document.getElementById('root') as HTMLElement).render(
   <QueryClientProvider client={queryClient}>
     <BrowserRouter>
-      <Shell />
+      <Entrance>
+        <Shell />
+      </Entrance>
       <Toasts />
     </BrowserRouter>
   </QueryClientProvider>,

@@ -46,7 +46,8 @@ export async function startEverything(given: Settings, stop: Stop, cleanups: Cle
   const apiKey = (await server.ensureFirstTenant(keptKey))?.apiKey;
   if (apiKey && apiKey !== keptKey) keepFirstKey(dataDir, apiKey);
   const adminKeyPlace = given.adminKey ? 'HOOKLINE_ADMIN_KEY' : keyFile(dataDir, 'admin');
-  process.stdout.write(welcome({ url: reachableUrl(server.url), apiKey, adminKeyPlace }));
+  const signInPath = await server.adminLink();
+  process.stdout.write(welcome({ url: reachableUrl(server.url), apiKey, adminKeyPlace, signInPath }));
 }
 
 async function privateDatabase(dataDir: string, stop: Stop, cleanups: Cleanups): Promise<string> {

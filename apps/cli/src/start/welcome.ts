@@ -5,12 +5,15 @@ interface Welcome {
   /** Undefined once the first tenant's key has been revoked or lost. */
   apiKey: string | undefined;
   adminKeyPlace: string;
+  signInPath: string;
 }
 
-export function welcome({ url, apiKey, adminKeyPlace }: Welcome, platform = process.platform): string {
+export function welcome({ url, apiKey, adminKeyPlace, signInPath }: Welcome, platform = process.platform): string {
   const lines = [
     `Hookline is ready at ${url}`,
     '',
+    `  Dashboard  ${url}${signInPath}`,
+    '             (signs in once, within 15 minutes; after that, sign in with a key)',
     `  API docs   ${url}/docs`,
     `  API key    ${apiKey ?? 'none is kept here; use one of yours, or make a tenant with the admin key'}`,
     `  Admin key  in ${adminKeyPlace}`,

@@ -21,6 +21,9 @@ export class ApiError extends Error {
 /** Sent with every request. A form on another site cannot set the first, which is what makes the cookie count. */
 export const requestHeaders: Record<string, string> = { 'hookline-dashboard': '1' };
 
+/** Says `signed-out` when the cookie has stopped working. */
+export const refusals = new EventTarget();
+
 const client = createClient<paths>({ baseUrl: globalThis.location?.origin, bodySerializer: stringifyExact });
 
 /** Calls any route, and throws an ApiError unless it succeeds. */
@@ -38,6 +41,7 @@ export async function call<M extends Method, P extends PathOf<M>>(
     if (given.signal?.aborted) throw cause;
     throw new ApiError(0, { detail: 'Hookline cannot be reached. Check that it is running.' });
   });
+  if (response.status === 401 && path !== '/v1/sign-in') refusals.dispatchEvent(new Event('signed-out'));
   if (!response.ok) throw new ApiError(response.status, typeof error === 'object' && error ? error : {});
   return (data ? parseExact(data) : null) as Answer<M, P>;
 }

@@ -53,6 +53,7 @@ export function Shell(): ReactNode {
               <Route key={path} path={path === '/' ? path : `${path}/*`} element={<Pages />} />
             ))}
             {first && first.path !== '/' && <Route path="/" element={<Navigate to={first.path} replace />} />}
+            <Route path="/sign-in" element={<Navigate to="/" replace />} />
             <Route path="*" element={<NotFound />} />
           </Routes>
         </Suspense>

@@ -23,8 +23,8 @@ export interface RouteOptions {
 }
 
 export interface Access extends RouteOptions {
-  /** Any one of these scopes will do. */
-  requires: 'nothing' | 'admin' | readonly Scope[];
+  /** Of a list of scopes, any one will do. */
+  requires: 'nothing' | 'key' | 'admin' | readonly Scope[];
 }
 
 /** The holder of a key, acting in one tenant. */
@@ -44,7 +44,13 @@ declare module 'fastify' {
   }
 }
 
-/** A route with none of these three decorators is closed to everyone. */
+const TENANT_HEADER = {
+  name: 'Hookline-Tenant',
+  required: false,
+  description: 'With the admin key: the id or externalId of the tenant to act as.',
+};
+
+/** A route with none of these four decorators is closed to everyone. */
 export function Requires(scope: Scope | Scope[], options: RouteOptions = {}): MethodDecorator {
   const scopes = [scope].flat();
   return applyDecorators(
@@ -53,12 +59,19 @@ export function Requires(scope: Scope | Scope[], options: RouteOptions = {}): Me
     ApiExtension('x-scopes', scopes),
     // The ingest routes read their query themselves, and a guard would add a step to each event.
     ...(options.ingests ? [] : [UseGuards(refuseStrayQuery)]),
-    ApiHeader({
-      name: 'Hookline-Tenant',
-      required: false,
-      description: 'With the admin key: the id or externalId of the tenant to act as.',
-    }),
+    ApiHeader(TENANT_HEADER),
     Refuses('tenant_required', 'unauthorized', 'forbidden', 'unavailable'),
+  );
+}
+
+/** Any key will do. There is no caller when it is the admin's and names no tenant. */
+export function RequiresKey(): MethodDecorator {
+  return applyDecorators(
+    RouteConfig({ access: { requires: 'key' } satisfies Access }),
+    ApiBearerAuth(),
+    UseGuards(refuseStrayQuery),
+    ApiHeader(TENANT_HEADER),
+    Refuses('invalid_request', 'unauthorized', 'forbidden', 'not_found', 'unavailable'),
   );
 }
 

@@ -5,11 +5,15 @@ import { LRUCache } from 'lru-cache';
 import { type Actor, notFound, Problem } from '#contracts';
 import type { ServiceSettings } from '#platform';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
-import { SCOPES, type Scope, type TenantConfig } from '../configuration/tenant-config.js';
+import { SCOPES, type TenantConfig } from '../configuration/tenant-config.js';
 import { hashKey, KeysStore } from '../keys/keys.store.js';
 import { SETTINGS } from '../server/tokens.js';
+import { DASHBOARD_HEADER } from '../sign-ins/same-origin.js';
+import { SignInCookie } from '../sign-ins/sign-in-cookie.js';
 import { TenantsStore } from '../tenants/tenants.store.js';
 import type { Access, KeyHolder } from './access.js';
+
+type Needed = Exclude<Access['requires'], 'nothing'>;
 
 export const ADMIN: Actor = { type: 'key', id: 'admin', name: 'admin' };
 
@@ -25,7 +29,7 @@ export function headerText(request: FastifyRequest, name: string): string | unde
   return isUtf8(bytes) ? bytes.toString() : value;
 }
 
-function unknownKey(): Problem {
+export function unknownKey(): Problem {
   return new Problem('unauthorized', 'the API key is not known; it may have been revoked');
 }
 
@@ -42,6 +46,7 @@ export class Authenticator {
     private readonly configs: ConfigCacheStore,
     private readonly keys: KeysStore,
     private readonly tenants: TenantsStore,
+    private readonly cookie: SignInCookie,
     @Inject(SETTINGS) settings: ServiceSettings,
   ) {
     this.adminHash = hashKey(settings.adminKey);
@@ -50,9 +55,20 @@ export class Authenticator {
   /** Returns a promise only when it must ask the database. */
   authenticate(request: FastifyRequest, { requires, ingests }: Access): void | Promise<void> {
     if (requires === 'nothing') return;
+    const { headers } = request;
+    if (headers.authorization === undefined && headers[DASHBOARD_HEADER]) return this.admitBrowser(request, requires);
     // Hashes are compared, not keys, so the time that a comparison takes tells nothing of a key.
-    const hash = hashKey(bearerOf(request));
-    if (hash === this.adminHash) return requires === 'admin' ? undefined : this.admitAdmin(request);
+    return this.admitKey(request, hashKey(bearerOf(request)), requires, ingests);
+  }
+
+  private async admitBrowser(request: FastifyRequest, requires: Needed): Promise<void> {
+    const hash = await this.cookie.keyHashIn(request.headers);
+    if (!hash) throw new Problem('unauthorized', 'you are not signed in, or no longer; sign in again');
+    return this.admitKey(request, hash, requires);
+  }
+
+  private admitKey(request: FastifyRequest, hash: string, requires: Needed, ingests?: boolean): void | Promise<void> {
+    if (hash === this.adminHash) return requires === 'admin' ? undefined : this.admitAdmin(request, requires);
     const tenantId = ingests ? this.tenantByKey.get(hash) : undefined;
     const cached = tenantId === undefined ? undefined : this.configs.cached(tenantId);
     if (cached?.keys.has(hash) && performance.now() - cached.confirmedAt < TRUST_CACHE_MS) {
@@ -72,9 +88,10 @@ export class Authenticator {
     return this.configs.current(tenantId);
   }
 
-  private async admitAdmin(request: FastifyRequest): Promise<void> {
+  private async admitAdmin(request: FastifyRequest, requires: Needed): Promise<void> {
     const name = headerText(request, 'hookline-tenant');
     if (!name) {
+      if (requires === 'key') return;
       throw new Problem(
         'tenant_required',
         "the admin key needs the header Hookline-Tenant: <id or externalId> here; or use a tenant's key",
@@ -87,17 +104,17 @@ export class Authenticator {
   }
 }
 
-function bearerOf({ headers }: FastifyRequest): string {
+export function bearerOf({ headers }: FastifyRequest): string {
   const key = /^bearer\s+(.+)$/i.exec(headers.authorization ?? '')?.[1];
   if (!key) throw new Problem('unauthorized', 'send an API key in the header Authorization: Bearer <key>');
   return key;
 }
 
-function holderOf(config: TenantConfig | undefined, hash: string, requires: 'admin' | readonly Scope[]): KeyHolder {
+function holderOf(config: TenantConfig | undefined, hash: string, requires: Needed): KeyHolder {
   const key = config?.keys.get(hash);
   if (!config || !key) throw unknownKey();
   if (requires === 'admin') throw new Problem('forbidden', 'only the admin key may do this');
-  if (!requires.some((scope) => key.scopes.includes(scope))) {
+  if (requires !== 'key' && !requires.some((scope) => key.scopes.includes(scope))) {
     throw new Problem(
       'forbidden',
       `this needs a key with the scope ${requires.join(' or ')}; this one has ${key.scopes.join(', ')}`,

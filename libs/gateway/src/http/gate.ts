@@ -6,7 +6,7 @@ import { LOG, SETTINGS } from '../server/tokens.js';
 import type { Access } from './access.js';
 import { Authenticator } from './authenticator.js';
 import { LargeBodies } from './large-bodies.js';
-import { bodyTooLarge, databaseAway, pathOf, type ProblemFilter } from './problems.js';
+import { bodyTooLarge, databaseAway, noRoute, pathOf, type ProblemFilter } from './problems.js';
 
 /** The last two are what curl and fetch send when they are not told otherwise. */
 const JSON_TYPES = /^(application\/([\w.-]+\+)?json|application\/x-www-form-urlencoded|text\/plain) *(;|$)/i;
@@ -60,11 +60,7 @@ export class Gate {
   private admit(request: FastifyRequest, reply: FastifyReply): void | Promise<void> {
     const { config, url, bodyLimit } = request.routeOptions;
     const access: Access | undefined = config.access;
-    if (url === undefined)
-      throw new Problem(
-        'not_found',
-        `there is no route ${request.method} ${pathOf(request).slice(0, 200)}; /docs lists them`,
-      );
+    if (url === undefined) throw noRoute(request);
     if (!access) {
       if (DOCUMENTATION_ROUTES.test(url)) return;
       throw new Problem('forbidden', 'this route does not say who may use it, so nobody may');

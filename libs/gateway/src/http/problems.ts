@@ -65,16 +65,18 @@ export function bodyTooLarge(limit: number): Problem {
   return new Problem('too_large', `the body is larger than ${limit} bytes; send less at once`);
 }
 
+export function noRoute(request: FastifyRequest): Problem {
+  return new Problem(
+    'not_found',
+    `there is no route ${request.method} ${pathOf(request).slice(0, 200)}; /docs lists them`,
+  );
+}
+
 function problemOf(error: unknown, request: FastifyRequest): Problem | undefined {
   if (error instanceof Problem) return error;
   const { code, statusCode } = error as { code?: string; statusCode?: number };
   const status = error instanceof HttpException ? error.getStatus() : statusCode;
-  if (status === 404 || status === 414) {
-    return new Problem(
-      'not_found',
-      `there is no route ${request.method} ${pathOf(request).slice(0, 200)}; /docs lists them`,
-    );
-  }
+  if (status === 404 || status === 414) return noRoute(request);
   if (status === 413) return bodyTooLarge(request.routeOptions.bodyLimit);
   if (status === 415)
     return new Problem('unsupported_media_type', 'send the body as JSON, with Content-Type: application/json');

@@ -66,6 +66,8 @@ import { RunWatchStore } from '../runs/run-watch.store.js';
 import { RunsStore } from '../runs/runs.store.js';
 import { SchedulesStore } from '../schedules/schedules.store.js';
 import { SessionsStore } from '../sessions/sessions.store.js';
+import { SignInCookie } from '../sign-ins/sign-in-cookie.js';
+import { SignInsStore } from '../sign-ins/sign-ins.store.js';
 import { HeldSocketsStore } from '../sockets/held-sockets.store.js';
 import { SocketCallsStore } from '../sockets/socket-calls.store.js';
 import { SocketRelay } from '../sockets/socket-relay.js';
@@ -125,6 +127,7 @@ const STORES = [
   RunWatchStore,
   SchedulesStore,
   SessionsStore,
+  SignInsStore,
   SocketCallsStore,
   TenantsStore,
   TokenBudgetStore,
@@ -182,6 +185,7 @@ export class CoreModule {
       Authenticator,
       Gate,
       OperationsService,
+      SignInCookie,
       SocketRelay,
       SocketServer,
     ];

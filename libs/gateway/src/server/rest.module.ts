@@ -38,6 +38,8 @@ import { SchedulesController } from '../schedules/schedules.controller.js';
 import { SchedulesService } from '../schedules/schedules.service.js';
 import { SessionsController } from '../sessions/sessions.controller.js';
 import { SessionsService } from '../sessions/sessions.service.js';
+import { SignInsController } from '../sign-ins/sign-ins.controller.js';
+import { SignInsService } from '../sign-ins/sign-ins.service.js';
 import { SettingsController } from '../tenants/settings.controller.js';
 import { TenantsController } from '../tenants/tenants.controller.js';
 import { TenantsService } from '../tenants/tenants.service.js';
@@ -75,6 +77,7 @@ import { MessagesModule } from './messages.module.js';
     KeysController,
     SettingsController,
     TenantsController,
+    SignInsController,
   ],
   providers: [
     AgentsService,
@@ -99,6 +102,7 @@ import { MessagesModule } from './messages.module.js';
     RunStreamService,
     SchedulesService,
     SessionsService,
+    SignInsService,
     SubjectsStore,
     TenantsService,
     ToolsService,

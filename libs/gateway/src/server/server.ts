@@ -16,8 +16,11 @@ import {
   Tracing,
   Vault,
 } from '#platform';
+import { serveDashboard } from '../dashboard/serve-dashboard.js';
 import { installRoutines } from '../engine/routines/index.js';
 import { serveDocumentation } from '../http/openapi.js';
+import { ProblemFilter } from '../http/problems.js';
+import { SignInsService } from '../sign-ins/sign-ins.service.js';
 import { TenantsService } from '../tenants/tenants.service.js';
 import { createApplication } from './application.js';
 import type { Platform } from './core.module.js';
@@ -27,6 +30,8 @@ export interface Server {
   url: string;
   close(): Promise<void>;
   ensureFirstTenant(knownKey: string | undefined): Promise<{ apiKey: string } | undefined>;
+  /** The path of a one-time link that signs in as the admin. Only an api has one. */
+  adminLink(): Promise<string>;
 }
 
 export async function startServer(settings: ServiceSettings, modules: Type[]): Promise<Server> {
@@ -34,7 +39,10 @@ export async function startServer(settings: ServiceSettings, modules: Type[]): P
   let app: NestFastifyApplication | undefined;
   try {
     app = await createApplication(platform, modules);
-    if (tenantsOf(app)) serveDocumentation(app);
+    if (tenantsOf(app)) {
+      serveDocumentation(app);
+      serveDashboard(app.getHttpAdapter().getInstance(), new ProblemFilter(platform.log, platform.metrics));
+    }
     const drain = prepareDrain(app, settings.stopGraceMs);
     const url = await listen(app, settings);
     const started = app;
@@ -43,6 +51,7 @@ export async function startServer(settings: ServiceSettings, modules: Type[]): P
       url,
       close: () => (closing ??= stop(started, platform, drain)),
       ensureFirstTenant: async (knownKey) => tenantsOf(started)?.ensureFirst(knownKey),
+      adminLink: async () => (await started.get(SignInsService).link(settings.adminKey)).path,
     };
   } catch (error) {
     await stop(app, platform);

@@ -11,6 +11,10 @@ export class TenantsStore {
     return this.database.prisma.tenant.findMany(newestFirst('tnt', query, {}));
   }
 
+  async firstId(): Promise<string | undefined> {
+    return (await this.database.prisma.tenant.findFirst({ orderBy: { id: 'asc' } }))?.id;
+  }
+
   async idOf(idOrExternalId: string): Promise<string | undefined> {
     return (await this.lookUp(idOrExternalId))?.id;
   }
