@@ -639,7 +639,7 @@ export interface paths {
         };
         /**
          * List every tool that an agent could name
-         * @description Hookline's own, the tenant's own, and those of its MCP servers, which are asked for them.
+         * @description Hookline's own, the tenant's own, its devices', and those of its MCP servers, which are asked for them.
          */
         get: operations["toolcatalog_list"];
         put?: never;
@@ -987,6 +987,71 @@ export interface paths {
         head?: never;
         /** Change a tenant */
         patch: operations["tenants_update"];
+        trace?: never;
+    };
+    "/v1/me": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say whose key this is, and what it may do */
+        get: operations["signins_me"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sign-in/links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make a one-time link that signs in to the dashboard with this key
+         * @description It takes the key itself, so that a cookie cannot outlive its time.
+         */
+        post: operations["signins_link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sign-in": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Say whether this browser is signed in
+         * @description For the dashboard: it needs the header `Hookline-Dashboard`, from the same origin.
+         */
+        get: operations["signins_state"];
+        put?: never;
+        /**
+         * Exchange a key or a one-time link for a cookie
+         * @description For the dashboard: it needs the header `Hookline-Dashboard`, from the same origin.
+         */
+        post: operations["signins_signIn"];
+        /**
+         * Sign out
+         * @description For the dashboard: it needs the header `Hookline-Dashboard`, from the same origin.
+         */
+        delete: operations["signins_signOut"];
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/healthz": {
@@ -1526,10 +1591,10 @@ export interface components {
             /** @description What the model is told of it. */
             description: string;
             /**
-             * @description Hookline's own, the tenant's own, or an MCP server's.
+             * @description Hookline's own, the tenant's own, an MCP server's, or that of one or more devices.
              * @enum {string}
              */
-            source: "server" | "http" | "mcp";
+            source: "server" | "http" | "mcp" | "device";
             /** @description The MCP connection that offers it. */
             connection: string | null;
             /**
@@ -1986,7 +2051,7 @@ export interface components {
             metadata?: {
                 [key: string]: unknown;
             };
-            /** @description The device whose context and tools the run gets. */
+            /** @description The device whose context and tools the run gets. The key needs `manage`, or must be that of the device. */
             deviceId?: string;
         };
         CreateSchedule: {
@@ -2457,6 +2522,24 @@ export interface components {
             /** @description Each is the body that makes a channel, and is matched by its name. */
             channels?: components["schemas"]["CreateChannel"][];
         };
+        Me: {
+            /** @description The key's id, or `admin`. */
+            id: string;
+            /** @description The key's name. */
+            name: string;
+            /** @description Whether it is the admin key. */
+            admin: boolean;
+            /** @description What it may do in the tenant. */
+            scopes: string[];
+            /** @description Null for the admin key without `Hookline-Tenant`. */
+            tenant: components["schemas"]["MeTenant"] | null;
+        };
+        MeTenant: {
+            /** @description Starts with `tnt_`. */
+            id: string;
+            /** @description For people to read. */
+            name: string;
+        };
         Memory: {
             /** @description Starts with `mem_`. */
             id: string;
@@ -2914,6 +2997,8 @@ export interface components {
             mode: "agent" | "ask" | "plan";
             /** @description Its session. */
             sessionKey: string;
+            /** @description The device whose context and tools it gets. */
+            deviceId: string | null;
             /** @description The `message.generate` event that holds its input. */
             eventId: string;
             /** @description The approval that it waits for. */
@@ -2969,6 +3054,8 @@ export interface components {
             mode: "agent" | "ask" | "plan";
             /** @description Its session. */
             sessionKey: string;
+            /** @description The device whose context and tools it gets. */
+            deviceId: string | null;
             /** @description The `message.generate` event that holds its input. */
             eventId: string;
             /** @description The approval that it waits for. */
@@ -3289,6 +3376,25 @@ export interface components {
             /** @description Pass it as `cursor` for the next page. Null on the last. */
             nextCursor: string | null;
         };
+        SignIn: {
+            /** @description A tenant's key, or the admin key. */
+            apiKey?: string;
+            /** @description In place of a key: the token of a one-time link. */
+            token?: string;
+        };
+        SignInLink: {
+            /** @description Put it after Hookline's address, and open that in a browser. It works once. */
+            path: string;
+            /**
+             * Format: date-time
+             * @description When it stops working.
+             */
+            expiresAt: string;
+        };
+        SignInState: {
+            /** @description Whether the request's cookie stands for a key. */
+            signedIn: boolean;
+        };
         SpeechCommandConfig: {
             /** @description The name of a connection of the kind `openai`. */
             connection: string;
@@ -3480,7 +3586,7 @@ export interface components {
              * @description In what way.
              * @enum {string|null}
              */
-            error: "timeout" | "rate_limit" | "busy" | "other" | "not_found" | "invalid_input" | "refused" | "blocked" | "interrupted" | null;
+            error: "timeout" | "rate_limit" | "busy" | "other" | "not_found" | "invalid_input" | "refused" | "blocked" | "interrupted" | "offline" | null;
         };
         ToolCatalog: {
             /** @description By name. */
@@ -11631,6 +11737,356 @@ export interface operations {
             };
             /** @description `unsupported_media_type` */
             415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    signins_me: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Me */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Me"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    signins_link: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description SignInLink */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInLink"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    signins_state: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description SignInState */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInState"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    signins_signIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SignIn"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `invalid_json`, `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    signins_signOut: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
                 headers: {
                     [name: string]: unknown;
                 };
