@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Database, Vault, createLog } from '#platform';
+import { DUE_MESSAGES } from '../../libs/gateway/src/messages/due-messages.js';
 import { useGateway } from '../support/gateway.js';
 import { chatOf, STAGES } from '../support/messages.js';
 import { query } from '../support/postgres.js';
@@ -175,4 +176,16 @@ test('redacted text is kept nowhere, and erasing a session takes its messages', 
   await chat.tenant.request('DELETE', '/v1/sessions/chat');
   expect((await chat.get('/v1/messages')).items).toEqual([]);
   expect((await chat.say('anew')).status).toBe('waiting');
+});
+
+test('the look for due messages does not read those that have ended, even with no statistics', async () => {
+  const { id } = await gateway.addTenant();
+  await query(
+    gateway.databaseUrl,
+    `INSERT INTO hookline.messages (id, tenant_id, session_key, owner_id, in_line, status, progress, finished_at)
+     SELECT 'msg_' || n, $1, 'chat', 'key', false, 'completed', '', now() FROM generate_series(1, 20000) n`,
+    [id],
+  );
+  const plan = await query(gateway.databaseUrl, `EXPLAIN ${DUE_MESSAGES}`);
+  expect(JSON.stringify(plan)).not.toContain('Seq Scan on messages');
 });

@@ -2,6 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { MessageProgress, Wait } from '#chat';
 import { Database, isUniqueViolation, type Settings, Vault } from '#platform';
 import { SETTINGS } from '../server/tokens.js';
+import { DUE_MESSAGES } from './due-messages.js';
 import { type Enqueued, type Enqueueing, enqueueMessage, leaveLine } from './queue-routines.js';
 
 /** A message, and the lease under which this process works on it. */
@@ -19,15 +20,7 @@ export type NewMessage = Pick<Enqueueing, 'id' | 'tenant' | 'owner' | 'repeatKey
 
 /** How long a reply that its platform has not taken holds back the session's later messages. */
 export const REPLY_PATIENCE_MS = 10_000;
-const DUE_PER_TENANT = 50;
-const DUE_LIMIT = 200;
-
-const IS_OVER = `CASE m.waits_for
-  WHEN 'approval' THEN NOT EXISTS (
-    SELECT FROM hookline.approvals WHERE id = m.approval_id AND status = 'pending' AND expires_at > now())
-  WHEN 'run' THEN NOT EXISTS (
-    SELECT FROM hookline.runs WHERE id = m.run_id AND finished_at IS NULL AND approval_id IS NOT DISTINCT FROM m.approval_id)
-  ELSE NOT EXISTS (SELECT FROM hookline.pending_deliveries WHERE id = ANY (m.delivery_ids)) END`;
+const STUCK_LIMIT = 200;
 
 /** The sessions' queues of messages, as those who work on them use them. */
 @Injectable()
@@ -52,16 +45,8 @@ export class MessageQueueStore {
     return (await this.database.prisma.message.count({ where: { tenantId, repeatKey } })) > 0;
   }
 
-  /** The heads that nobody works on, and the messages whose wait is over, with tenants in turn. */
   due(): Promise<{ id: string; tenantId: string }[]> {
-    return this.database.query(
-      `SELECT id, tenant_id AS "tenantId" FROM (
-         SELECT *, row_number() OVER (PARTITION BY tenant_id ORDER BY seq) AS turn FROM (
-           SELECT id, tenant_id, seq FROM hookline.messages WHERE due_at <= now()
-           UNION ALL SELECT id, tenant_id, seq FROM hookline.messages m WHERE waits_for IS NOT NULL AND ${IS_OVER}
-         ) AS ready) AS due
-       WHERE turn <= ${DUE_PER_TENANT} ORDER BY turn, seq LIMIT ${DUE_LIMIT}`,
-    );
+    return this.database.query(DUE_MESSAGES);
   }
 
   async claim(ids: string[], lease: string): Promise<HeldMessage[]> {
@@ -126,7 +111,7 @@ export class MessageQueueStore {
     const stuck = await this.database.query<{ id: string; tenant: string; session: string }>(
       `SELECT id, tenant_id AS tenant, session_key AS session FROM hookline.messages
        WHERE waits_for = 'deliveries' AND in_line AND parked_at < now() - interval '${REPLY_PATIENCE_MS} ms'
-       LIMIT ${DUE_LIMIT}`,
+       LIMIT ${STUCK_LIMIT}`,
     );
     for (const message of stuck) await leaveLine.call(this.database, message);
   }
