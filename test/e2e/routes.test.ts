@@ -122,6 +122,7 @@ const FIXTURES: Record<
   'POST /v1/events': () => ({ body: { type: 'a.b', sessionKey: 'new' } }),
   'POST /v1/events/batch': () => ({ body: { events: [{ type: 'a.b' }, { type: 'bad' }] } }),
   'GET /v1/events': () => ({}),
+  'GET /v1/events/follow': () => ({ query: 'cursor=0' }),
   'GET /v1/events/{id}': (w) => ({ of: w.event }),
   'GET /v1/sessions': () => ({}),
   'GET /v1/sessions/{id}': (w) => ({ of: w.session }),

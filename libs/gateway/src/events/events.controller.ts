@@ -1,17 +1,23 @@
 import { Controller, Get, Param } from '@nestjs/common';
 import type { Json } from '#contracts';
 import type { Caller } from '../configuration/config-changes.store.js';
-import { CurrentCaller, Requires } from '../http/access.js';
+import { CurrentCaller, type KeyHolder, Requires } from '../http/access.js';
+import { CallerGone } from '../http/caller-gone.js';
 import { Documented } from '../http/documentation.js';
 import { Criteria } from '../http/input.js';
 import { type Page, pageShape } from '../http/paging.js';
 import { eventPage } from './event-page.js';
 import { EventDto, eventJson, EventQuery } from './events.dto.js';
 import { EventsStore } from './events.store.js';
+import { FollowedEventsDto, FollowQuery } from './follow.dto.js';
+import { type Followed, FollowService } from './follow.service.js';
 
 @Controller('v1/events')
 export class EventsController {
-  constructor(private readonly events: EventsStore) {}
+  constructor(
+    private readonly events: EventsStore,
+    private readonly following: FollowService,
+  ) {}
 
   @Get()
   @Requires('read')
@@ -22,6 +28,22 @@ export class EventsController {
   })
   async list(@CurrentCaller() caller: Caller, @Criteria(EventQuery) query: EventQuery): Promise<Page<Json>> {
     return eventPage(await this.events.list(caller.tenantId, query), query.sessionKey === undefined ? 'id' : 'seq');
+  }
+
+  @Get('follow')
+  @Requires('read')
+  @Documented({
+    summary: 'Follow new events',
+    description:
+      'Gives each event after the cursor once, in the order of acceptance. One answer passes over at most 10,000 events and holds at most 8 MiB.',
+    returns: FollowedEventsDto,
+  })
+  follow(
+    @CurrentCaller() caller: KeyHolder,
+    @Criteria(FollowQuery) query: FollowQuery,
+    @CallerGone() gone: AbortSignal,
+  ): Promise<Followed> {
+    return this.following.follow(caller, query, gone);
   }
 
   @Get(':id')

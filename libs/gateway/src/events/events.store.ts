@@ -91,17 +91,22 @@ export class EventsStore {
     await this.database.prisma.event.updateMany({ where: { tenantId, id }, data: { decision } });
   }
 
-  private async run(tenantId: string, where: Where, orderBy: Order, limit: number): Promise<EventRun> {
-    const { event } = this.database.prisma;
-    const found = await this.firstIds(tenantId, where, orderBy, limit + 1);
-    const wanted = found.slice(0, limit);
+  /** As many of these events as a page has room for, in this order. `taken` also counts those that are gone. */
+  async firstThatFit(tenantId: string, wanted: string[]): Promise<{ rows: Rows.Event[]; taken: number }> {
+    if (wanted.length === 0) return { rows: [], taken: 0 };
     const outlines = await this.outlines(tenantId, wanted);
     let bytes = 0;
     const ids = wanted.filter((id, index) => (bytes += outlines.get(id)?.size ?? 0) <= MAX_PAGE_BYTES || index === 0);
-    const rows = await event.findMany({ where: { tenantId, id: { in: ids } } });
+    const rows = await this.database.prisma.event.findMany({ where: { tenantId, id: { in: ids } } });
     // Sorted here: asked to sort them, the planner may walk a whole index in that order instead.
     const rowsById = new Map(rows.map((row) => [row.id, row]));
-    return { rows: ids.flatMap((id) => rowsById.get(id) ?? []), more: found.length > ids.length };
+    return { rows: ids.flatMap((id) => rowsById.get(id) ?? []), taken: ids.length };
+  }
+
+  private async run(tenantId: string, where: Where, orderBy: Order, limit: number): Promise<EventRun> {
+    const found = await this.firstIds(tenantId, where, orderBy, limit + 1);
+    const { rows, taken } = await this.firstThatFit(tenantId, found.slice(0, limit));
+    return { rows, more: found.length > taken };
   }
 
   /** The index holds each type in order of id, but not a range of types: so those are read one by one, and merged. */
@@ -153,7 +158,7 @@ function ofType(pattern: string): Where {
   return { type: { gte: `${prefix}.`, lt: `${prefix}/` } };
 }
 
-function seqCursor({ cursor }: PageQuery): bigint | undefined {
+export function seqCursor({ cursor }: PageQuery): bigint | undefined {
   if (cursor !== undefined && !/^\d{1,18}$/.test(cursor)) throw badCursor();
   return cursor === undefined ? undefined : BigInt(cursor);
 }

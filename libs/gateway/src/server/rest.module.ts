@@ -12,6 +12,9 @@ import { ConnectionsService } from '../connections/connections.service.js';
 import { DeliveriesController } from '../deliveries/deliveries.controller.js';
 import { DeliveriesService } from '../deliveries/deliveries.service.js';
 import { EventsController } from '../events/events.controller.js';
+import { FollowService } from '../events/follow.service.js';
+import { FollowStore } from '../events/follow.store.js';
+import { HorizonStore } from '../events/horizon.store.js';
 import { IngestController } from '../events/ingest.controller.js';
 import { HooksController } from '../hooks/hooks.controller.js';
 import { HooksService } from '../hooks/hooks.service.js';
@@ -82,6 +85,9 @@ import { MessagesModule } from './messages.module.js';
   providers: [
     AgentsService,
     ApprovalsService,
+    FollowService,
+    FollowStore,
+    HorizonStore,
     BacktestService,
     CatalogService,
     CommandDefinitionsService,

@@ -1,0 +1,50 @@
+import { Decimal, Flag, Identifier, Integer, item, List, OneOf, Text, type Verdict, VERDICTS } from '#contracts';
+import { DEFAULT_PAGE } from '../http/paging.js';
+import { EventDto } from './events.dto.js';
+
+export class FollowQuery {
+  @Text({
+    description: 'The `nextCursor` of the answer before. Without one, following starts now.',
+    max: 200,
+    optional: true,
+  })
+  cursor?: string;
+
+  @Text({
+    description: 'Types or patterns, with commas between them. Notices come only when it names them.',
+    max: 2000,
+    optional: true,
+    default: '*',
+    example: 'message.*,tool.pre_execute',
+  })
+  type?: string;
+
+  @Identifier({ description: 'Only this session.', optional: true })
+  sessionKey?: string;
+
+  @OneOf({ description: 'Only this verdict.', values: VERDICTS, optional: true })
+  verdict?: Verdict;
+
+  @Integer({ description: 'How many to return at most.', min: 1, max: 1000, optional: true, default: DEFAULT_PAGE })
+  limit?: number;
+
+  @Decimal({
+    description: 'Answer once there is an event, or after this many seconds.',
+    min: 0,
+    max: 300,
+    optional: true,
+    default: 0,
+  })
+  wait?: number;
+}
+
+export class FollowedEventsDto {
+  @List({ description: 'In the order in which they were accepted.', of: item.nested(() => EventDto) })
+  items!: EventDto[];
+
+  @Text({ description: 'Pass it as `cursor` to go on. It does not expire.' })
+  nextCursor!: string;
+
+  @Flag({ description: 'False when more events were already waiting to be read.' })
+  caughtUp!: boolean;
+}
