@@ -45,6 +45,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/events/follow": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Follow new events
+         * @description Gives each event after the cursor once, in the order of acceptance. One answer passes over at most 10,000 events and holds at most 8 MiB.
+         */
+        get: operations["events_follow"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/events/{id}": {
         parameters: {
             query?: never;
@@ -2295,6 +2315,14 @@ export interface components {
             /** @description What is wrong there. */
             message: string;
         };
+        FollowedEvents: {
+            /** @description In the order in which they were accepted. */
+            items: components["schemas"]["Event"][];
+            /** @description Pass it as `cursor` to go on. It does not expire. */
+            nextCursor: string;
+            /** @description False when more events were already waiting to be read. */
+            caughtUp: boolean;
+        };
         FoundMemories: {
             /** @description The best first. */
             items: components["schemas"]["FoundMemory"][];
@@ -4271,6 +4299,98 @@ export interface operations {
                 headers: {
                     /** @description Seconds to wait. */
                     "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    events_follow: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the answer before. Without one, following starts now. */
+                cursor?: string;
+                /** @description Types or patterns, with commas between them. Notices come only when it names them. Default: `"*"`. */
+                type?: string;
+                /** @description Only this session. */
+                sessionKey?: string | number;
+                /** @description Only this verdict. */
+                verdict?: "allow" | "mute" | "ask" | "block";
+                /** @description How many to return at most. Default: `50`. */
+                limit?: number;
+                /** @description Answer once there is an event, or after this many seconds. Default: `0`. */
+                wait?: number;
+            };
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description FollowedEvents */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FollowedEvents"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
                     [name: string]: unknown;
                 };
                 content: {
