@@ -2,6 +2,7 @@ import { createHmac } from 'node:crypto';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
 import { beforeAll, expect, test } from 'vitest';
+import { connectDevice } from '../support/device.js';
 import { useGateway } from '../support/gateway.js';
 import { startModelStandIn } from '../support/model-stand-in.js';
 import { startReceiver } from '../support/receiver.js';
@@ -16,6 +17,7 @@ const PUBLIC = [
   'GET /healthz',
   'GET /readyz',
   'POST /v1/channels/{id}/webhook',
+  'POST /v1/devices/pair',
 ];
 const ANY_KEY = ['GET /v1/me', 'POST /v1/sign-in/links'];
 const FROM_DASHBOARD = { 'hookline-dashboard': '1' };
@@ -58,7 +60,11 @@ async function furnish() {
   // Disabled, so that it calls nobody and its state stays as it is.
   const bot = { name: 'spare', kind: 'onebot', config: { apiUrl: receiver.url, secret: 'spare' }, enabled: false };
   const channel = (await tenant.request('POST', '/v1/channels', bot)).body;
+  const device = await connectDevice(gateway.url, tenant.apiKey);
+  const pairing = (await tenant.request('POST', '/v1/devices/pairings', {})).body;
   return {
+    device,
+    pairing,
     channel,
     command,
     schedule,
@@ -201,6 +207,14 @@ const FIXTURES: Record<
     body: {},
     headers: { 'x-signature': `sha1=${createHmac('sha1', 'spare').update('{}').digest('hex')}` },
   }),
+  'POST /v1/devices/pairings': () => ({ body: {} }),
+  'POST /v1/devices/pair': (w) => ({ body: { code: w.pairing.code, name: 'new' } }),
+  'GET /v1/devices': () => ({}),
+  'GET /v1/devices/{id}': (w) => ({ of: w.device }),
+  'PATCH /v1/devices/{id}': (w) => ({ of: w.device, body: { name: 'changed' } }),
+  'DELETE /v1/devices/{id}': (w) => ({ of: w.device }),
+  'GET /v1/devices/{id}/context': (w) => ({ of: w.device }),
+  'GET /v1/devices/{id}/context/history': (w) => ({ of: w.device }),
   'GET /v1/manifest': () => ({}),
   'GET /v1/deliveries': () => ({}),
   'GET /v1/deliveries/{id}': (w) => ({ of: w.delivered }),

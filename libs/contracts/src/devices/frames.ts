@@ -162,9 +162,9 @@ export const GATEWAY_FRAMES = { welcome: WelcomeFrame, call: CallFrame, cancel: 
 
 /** A device does not dial again after `revoked`, `replaced` or `unsupported`. */
 export const DEVICE_CLOSE_CODES = {
+  replaced: 4000,
   invalid: 4400,
   revoked: 4401,
-  replaced: 4409,
   unsupported: 4426,
   tooFast: 4429,
 } as const;

@@ -14,11 +14,14 @@ type FrameOf<Of extends Shapes> = {
 export type DeviceFrame = FrameOf<typeof DEVICE_FRAMES>;
 export type GatewayFrame = FrameOf<typeof GATEWAY_FRAMES>;
 
-/** Throws a Problem. A frame of a type that this release does not know gives undefined, and is ignored. */
+/** Throws a Problem. Newer peers may add to the protocol: unknown fields are skipped, and an unknown type is undefined. */
 export function readFrame<Of extends Shapes>(shapes: Of, text: string | Uint8Array): FrameOf<Of> | undefined {
   const frame = Json.parse(text, MAX_DEPTH);
   const type = frame.get('type')?.value;
   if (typeof type !== 'string') throw invalidField('type', 'a frame must be a JSON object with a "type"');
   if (!Object.hasOwn(shapes, type)) return undefined;
-  return { ...parseShape(shapes[type] as Shape<object>, frame.without('type')), type } as FrameOf<Of>;
+  return {
+    ...parseShape(shapes[type] as Shape<object>, frame.without('type'), { lenient: true }),
+    type,
+  } as FrameOf<Of>;
 }

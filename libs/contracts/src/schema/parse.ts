@@ -9,12 +9,14 @@ export interface ParseOptions {
   path?: string;
   /** For a PATCH, where null on one of the shape's own fields is a change and not an absence. */
   keepNull?: boolean;
+  /** Skips unknown fields, at any depth: for what a newer release may have written. */
+  lenient?: boolean;
 }
 
 /** Reads `input` as an instance of `shape`, or throws an `invalid_request` Problem with all that is wrong. */
-export function parseShape<T>(shape: Shape<T>, input: Json, { path = '', keepNull }: ParseOptions = {}): T {
+export function parseShape<T>(shape: Shape<T>, input: Json, { path = '', keepNull, lenient }: ParseOptions = {}): T {
   if (input.kind !== 'object') throw invalidField(path, path ? `${path} must be an object` : 'expected a JSON object');
-  const reader = new ShapeReader();
+  const reader = new ShapeReader(true, lenient);
   const result = reader.object(shape as Shape<object>, input, path, keepNull);
   reader.throwIfInvalid();
   return result as T;

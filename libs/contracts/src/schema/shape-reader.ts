@@ -26,7 +26,10 @@ export class ShapeReader implements Reader {
   readonly #errors: FieldError[] = [];
 
   /** `quick`: ask class-validator only about what the quick check does not accept. */
-  constructor(readonly quick = true) {}
+  constructor(
+    readonly quick = true,
+    readonly lenient = false,
+  ) {}
 
   get full(): boolean {
     return this.#errors.length >= MAX_ERRORS;
@@ -37,7 +40,7 @@ export class ShapeReader implements Reader {
   }
 
   reportUnknown(what: 'field' | 'parameter', name: string, shape: Shape<object>, parent: string): void {
-    if (this.full) return;
+    if (this.full || this.lenient) return;
     const known = fieldNames(shape);
     const near = nearest(name, known);
     const listed = known.length > 0 ? `the known ones are ${known.join(', ')}` : 'none is expected';

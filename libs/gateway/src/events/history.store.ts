@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { firstIdAt } from '#contracts';
 import { Database, type Rows } from '#platform';
 import { DeliveriesStore } from '../deliveries/deliveries.store.js';
+import { DeviceContextStore } from '../devices/device-context.store.js';
 import { forget } from '../engine/routines/forget.js';
 import { IDEMPOTENCY_HOURS } from '../engine/routines/idempotency.js';
 import { eraseMessages } from '../messages/queue-routines.js';
@@ -21,6 +22,7 @@ export class HistoryStore {
   constructor(
     private readonly database: Database,
     private readonly deliveries: DeliveriesStore,
+    private readonly contexts: DeviceContextStore,
   ) {}
 
   /** The tenants that have an event, or a session, older than their retention. */
@@ -78,6 +80,7 @@ export class HistoryStore {
     });
     const where = { tenantId, sessionKey, seq: { lte: _max.seq ?? 0 } };
     while (await this.erase(tenantId, await this.eventIds(where, { seq: 'asc' })));
+    await this.contexts.eraseSession(tenantId, sessionKey);
     // Last: with its runs gone, nothing more can be learnt in it.
     await this.database.prisma.memory.deleteMany({ where: { tenantId, sessionKey } });
   }

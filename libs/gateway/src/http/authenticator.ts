@@ -5,7 +5,7 @@ import { LRUCache } from 'lru-cache';
 import { type Actor, notFound, Problem } from '#contracts';
 import type { ServiceSettings } from '#platform';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
-import { SCOPES, type TenantConfig } from '../configuration/tenant-config.js';
+import { SCOPES, type Scope, type TenantConfig } from '../configuration/tenant-config.js';
 import { hashKey, KeysStore } from '../keys/keys.store.js';
 import { SETTINGS } from '../server/tokens.js';
 import { DASHBOARD_HEADER } from '../sign-ins/same-origin.js';
@@ -81,6 +81,13 @@ export class Authenticator {
     return this.configOf(hash).then((config) => admit(request, holderOf(config, hash, requires)));
   }
 
+  /** For a WebSocket's handshake, which no route's guard sees. */
+  async holderFor(request: Pick<FastifyRequest, 'headers'>, scope: Scope): Promise<KeyHolder> {
+    const hash = hashKey(bearerOf(request));
+    if (hash === this.adminHash) throw new Problem('forbidden', `this needs a tenant's key with the scope ${scope}`);
+    return holderOf(await this.configOf(hash), hash, [scope]);
+  }
+
   private async configOf(hash: string): Promise<TenantConfig | undefined> {
     const tenantId = this.tenantByKey.get(hash) ?? (await this.keys.ownerOf(hash));
     if (tenantId === undefined) return undefined;
@@ -104,7 +111,7 @@ export class Authenticator {
   }
 }
 
-export function bearerOf({ headers }: FastifyRequest): string {
+export function bearerOf({ headers }: Pick<FastifyRequest, 'headers'>): string {
   const key = /^bearer\s+(.+)$/i.exec(headers.authorization ?? '')?.[1];
   if (!key) throw new Problem('unauthorized', 'send an API key in the header Authorization: Bearer <key>');
   return key;

@@ -1,5 +1,4 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { Problem } from '#contracts';
 import type { Settings } from '#platform';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
@@ -19,11 +18,7 @@ export class KeysService {
     const { tenantId } = caller;
     const limit = this.settings.limits.keysPerTenant;
     return this.changes.change(caller, async (transaction) => {
-      if ((await transaction.prisma.apiKey.count({ where: { tenantId } })) >= limit) {
-        throw new Problem('limit_reached', `a tenant may have ${limit} keys; revoke one first`);
-      }
-      const { row, apiKey } = await this.keys.create(transaction, tenantId, request);
-      transaction.changed({ resource: 'key', action: 'created', id: row.id, name: row.name });
+      const { row, apiKey } = await this.keys.createWithin(limit, transaction, tenantId, request);
       return { ...keyDto(row), apiKey };
     });
   }

@@ -1,7 +1,8 @@
 import { hash, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { newId, notFound } from '#contracts';
+import { newId, notFound, Problem } from '#contracts';
 import { Database, type Rows, type Transaction } from '#platform';
+import type { ConfigTransaction } from '../configuration/config-changes.store.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
 
 /** Keys are long and random, so a fast hash is enough. */
@@ -29,6 +30,21 @@ export class KeysStore {
     const row = await prisma.apiKey.findFirst({ where: { tenantId, id } });
     if (!row) throw notFound('key', id);
     return row;
+  }
+
+  /** Adds a key to a tenant that has fewer than `limit`. */
+  async createWithin(
+    limit: number,
+    transaction: ConfigTransaction,
+    tenantId: string,
+    key: { name: string; scopes: readonly string[] },
+  ): Promise<{ row: Rows.ApiKey; apiKey: string }> {
+    if ((await transaction.prisma.apiKey.count({ where: { tenantId } })) >= limit) {
+      throw new Problem('limit_reached', `a tenant may have ${limit} keys; revoke one first`);
+    }
+    const made = await this.create(transaction, tenantId, key);
+    transaction.changed({ resource: 'key', action: 'created', id: made.row.id, name: made.row.name });
+    return made;
   }
 
   async create(

@@ -1,6 +1,7 @@
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Database, type Log, Repeater, type Settings } from '#platform';
 import { ApprovalsStore } from '../approvals/approvals.store.js';
+import { DeviceContextStore } from '../devices/device-context.store.js';
 import { type Expiry, HistoryStore } from '../events/history.store.js';
 import { HookStatesStore } from '../hooks/hook-states.store.js';
 import { RemindersStore } from '../reminders/reminders.store.js';
@@ -32,6 +33,7 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     private readonly usage: UsageStore,
     private readonly budgets: TokenBudgetStore,
     private readonly sockets: HeldSocketsStore,
+    private readonly contexts: DeviceContextStore,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {}
@@ -40,6 +42,7 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     this.repeat('vacuum the queue', 0.05, () => this.vacuum());
     // Deleting an event costs less than accepting and delivering it, so at this duty retention keeps up.
     this.repeat('apply retention', 0.75, () => this.expireHistory());
+    this.repeat("expire devices' context", 0.05, () => this.contexts.expire(this.settings.retentionDays));
     this.repeat('expire idempotency keys', 0.5, () => this.history.expireIdempotencyKeys());
     this.repeat("remove deleted tenants' history", 0.5, () => this.purgeTenants());
     this.repeat('disable failing hooks', 0.05, () => this.disableFailingHooks());

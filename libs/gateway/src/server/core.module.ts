@@ -15,6 +15,8 @@ import { ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
 import { ConnectionsStore } from '../connections/connections.store.js';
 import { DeliveriesStore } from '../deliveries/deliveries.store.js';
+import { DeviceContextStore } from '../devices/device-context.store.js';
+import { DevicesStore } from '../devices/devices.store.js';
 import { Announcer } from '../engine/announcer.js';
 import { EngineStore } from '../engine/engine.store.js';
 import { HealthStore } from '../engine/health.store.js';
@@ -105,6 +107,8 @@ const STORES = [
   ConfigChangesStore,
   ConnectionsStore,
   DeliveriesStore,
+  DeviceContextStore,
+  DevicesStore,
   DeviceCallsStore,
   EngineStore,
   EventsStore,

@@ -52,12 +52,13 @@ import { ToolsController } from '../tools/tools.controller.js';
 import { ToolsService } from '../tools/tools.service.js';
 import { AdaptersModule } from './adapters.module.js';
 import { ChannelsModule } from './channels.module.js';
+import { DevicesModule } from './devices.module.js';
 import { UsageController } from '../usage/usage.controller.js';
 import { MessagesModule } from './messages.module.js';
 
 /** The routes under /v1, in the order in which /docs shows them. */
 @Module({
-  imports: [AdaptersModule, ChannelsModule, MessagesModule],
+  imports: [AdaptersModule, ChannelsModule, DevicesModule, MessagesModule],
   controllers: [
     IngestController,
     EventsController,

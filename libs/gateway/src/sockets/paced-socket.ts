@@ -112,7 +112,7 @@ export class PacedSocket implements OpenSocket {
   }
 
   private takeToken(): boolean {
-    const { perSecond, burst, past } = this.limits.rate;
+    const { perSecond, burst, past, closeCode = CLOSE.policy } = this.limits.rate;
     const now = performance.now();
     this.tokens = Math.min(burst, this.tokens + ((now - this.countedAt) * perSecond) / 1000);
     this.countedAt = now;
@@ -120,7 +120,7 @@ export class PacedSocket implements OpenSocket {
       this.tokens--;
       return true;
     }
-    if (past === 'close') this.close(CLOSE.policy, `more than ${perSecond} messages a second`);
+    if (past === 'close') this.close(closeCode, `more than ${perSecond} messages a second`);
     else this.waitFor(new Promise((resolve) => setTimeout(resolve, ((1 - this.tokens) * 1000) / perSecond).unref()));
     return false;
   }

@@ -14,8 +14,8 @@ export const CLOSE = {
 export interface SocketLimits {
   /** A larger message closes the socket with 1009. */
   maxMessageBytes: number;
-  /** Past it, `slow` stops reading for a while, and `close` closes with 1008. Pings count as messages. */
-  rate: { perSecond: number; burst: number; past: 'slow' | 'close' };
+  /** Past it, `slow` stops reading for a while, and `close` closes with 1008 or `closeCode`. Pings count as messages. */
+  rate: { perSecond: number; burst: number; past: 'slow' | 'close'; closeCode?: number };
   /** The time between pings. A peer that stays silent after two is cut off. */
   heartbeatMs: number;
   /** Of this route in this process. Past it, an upgrade is a 503. */

@@ -21,6 +21,8 @@ export class Metrics {
   readonly runs = this.counter('hookline_runs_total', 'Runs that this worker ended.', 'status');
   readonly runsInFlight = this.gauge('hookline_runs_in_flight', 'Runs that this worker holds.');
   readonly sockets = this.gauge('hookline_sockets', 'WebSockets that this process holds.');
+  readonly devices = this.gauge('hookline_devices', 'Devices that are connected to this process.');
+  readonly contextChanges = this.counter('hookline_context_changes_total', 'Changes that devices sent.', 'result');
   readonly databaseUp = this.gauge('hookline_database_up', '1 while the database answers.');
 
   constructor() {

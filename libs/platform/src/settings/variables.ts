@@ -46,6 +46,8 @@ export const VARIABLES = {
   scriptThreads: setting('HOOKLINE_SCRIPT_THREADS', integer(3, 64), 3),
   runSlots: setting('HOOKLINE_RUN_SLOTS', count, 400),
   deviceWaitMs: setting('HOOKLINE_DEVICE_WAIT_MS', timerMs(0), 15_000),
+  maxDevices: setting('HOOKLINE_MAX_DEVICES', count, 5000),
+  deviceHelloMs: setting('HOOKLINE_DEVICE_HELLO_MS', timerMs(100), 10_000),
   leaseMs: setting('HOOKLINE_LEASE_MS', timerMs(500), 15_000),
   stopGraceMs: setting('HOOKLINE_STOP_GRACE_MS', timerMs(0), 10_000),
   // The coding agents are set up to wait ten minutes in all.

@@ -1,0 +1,99 @@
+import { Controller, Delete, Get, Ip, Param, Patch, Post } from '@nestjs/common';
+import type { Caller } from '../configuration/config-changes.store.js';
+import { CurrentCaller, type KeyHolder, Public, Requires } from '../http/access.js';
+import { CallerGone } from '../http/caller-gone.js';
+import { Documented } from '../http/documentation.js';
+import { Criteria, Input } from '../http/input.js';
+import { type Page, PageQuery, pageShape } from '../http/paging.js';
+import { ContextChangeDto, ContextQuery, DeviceContextDto, DeviceDto, UpdateDeviceDto } from './devices.dto.js';
+import { DevicesService } from './devices.service.js';
+import { CreatePairingDto, PairDto, PairedDto, PairingDto } from './pairings.dto.js';
+import { PairingsService } from './pairings.service.js';
+
+@Controller('v1/devices')
+export class DevicesController {
+  constructor(
+    private readonly devices: DevicesService,
+    private readonly pairings: PairingsService,
+  ) {}
+
+  @Post('pairings')
+  @Requires('manage')
+  @Documented({ summary: 'Make a pairing code', status: 201, returns: PairingDto, refuses: ['limit_reached'] })
+  createPairing(
+    @CurrentCaller() caller: KeyHolder,
+    @Input(CreatePairingDto) request: CreatePairingDto,
+  ): Promise<PairingDto> {
+    return this.pairings.create(caller, request);
+  }
+
+  @Post('pair')
+  @Public()
+  @Documented({
+    summary: 'Exchange a pairing code for a key',
+    status: 201,
+    returns: PairedDto,
+    refuses: ['unauthorized', 'limit_reached', 'rate_limited', 'unavailable'],
+  })
+  pair(@Input(PairDto) request: PairDto, @Ip() address: string): Promise<PairedDto> {
+    return this.pairings.pair(request, address);
+  }
+
+  @Get()
+  @Requires('read')
+  @Documented({ summary: 'List devices', returns: pageShape(DeviceDto) })
+  list(@CurrentCaller() caller: Caller, @Criteria(PageQuery) query: PageQuery): Promise<Page<DeviceDto>> {
+    return this.devices.list(caller, query);
+  }
+
+  @Get(':id')
+  @Requires('read')
+  @Documented({ summary: 'Get a device', returns: DeviceDto })
+  find(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<DeviceDto> {
+    return this.devices.find(caller, id);
+  }
+
+  @Patch(':id')
+  @Requires('manage')
+  @Documented({ summary: 'Rename a device', returns: DeviceDto })
+  update(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Input(UpdateDeviceDto) request: UpdateDeviceDto,
+  ): Promise<DeviceDto> {
+    return this.devices.update(caller, id, request);
+  }
+
+  @Delete(':id')
+  @Requires('manage')
+  @Documented({
+    summary: 'Delete a device',
+    description: 'Its socket closes and its context goes. A key that pairing made is revoked with its last device.',
+  })
+  remove(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
+    return this.devices.remove(caller, id);
+  }
+
+  @Get(':id/context')
+  @Requires('read')
+  @Documented({ summary: "Get a device's context, or wait for it to change", returns: DeviceContextDto })
+  context(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Criteria(ContextQuery) query: ContextQuery,
+    @CallerGone() gone: AbortSignal,
+  ): Promise<DeviceContextDto> {
+    return this.devices.context(caller, id, query, gone);
+  }
+
+  @Get(':id/context/history')
+  @Requires('read')
+  @Documented({ summary: "List the latest changes of a device's context", returns: pageShape(ContextChangeDto) })
+  history(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Criteria(PageQuery) query: PageQuery,
+  ): Promise<Page<ContextChangeDto>> {
+    return this.devices.history(caller, id, query);
+  }
+}

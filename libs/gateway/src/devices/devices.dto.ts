@@ -1,0 +1,130 @@
+import {
+  Decimal,
+  Exact,
+  Flag,
+  Integer,
+  item,
+  type Json,
+  List,
+  OneOf,
+  SOURCE_STATES,
+  type SourceState,
+  Text,
+  TextMap,
+  Time,
+  ToolOffer,
+} from '#contracts';
+
+export class UpdateDeviceDto {
+  @Text({
+    description: 'Null goes back to what the device calls itself.',
+    min: 1,
+    max: 200,
+    trim: true,
+    optional: true,
+    nullable: true,
+  })
+  name?: string | null;
+}
+
+export class DeviceSourceDto {
+  @Text({ description: 'Its kind, then ":" and its target, as the hooks left it. Only its kind while it is withheld.' })
+  id!: string;
+
+  @OneOf({ description: 'As the device last said.', values: SOURCE_STATES })
+  state!: SourceState;
+
+  @Text({ description: 'Why it is in the state `error`.', nullable: true })
+  error!: string | null;
+
+  @Flag({ description: 'The hooks did not let this change through, so it has no data.' })
+  withheld!: boolean;
+
+  @Time({ description: 'When it changed.' })
+  changedAt!: string;
+}
+
+export class SourceContextDto extends DeviceSourceDto {
+  @Exact({ description: 'What it sees, as the hooks left it.', nullable: true })
+  data!: Json | null;
+}
+
+export class ContextChangeDto extends SourceContextDto {
+  @Text({ description: 'Its `context.changed` event.' })
+  eventId!: string;
+}
+
+class Presence {
+  @Text({ description: 'What people call it.' })
+  name!: string;
+
+  @Flag({ description: 'It is connected now.' })
+  online!: boolean;
+
+  @Flag({ description: 'Its user has paused sharing and tools.' })
+  paused!: boolean;
+
+  @Time({ description: 'When it was last known to be connected: to within a minute while it is.' })
+  lastSeenAt!: string;
+}
+
+export class DeviceDto extends Presence {
+  @Text({ description: 'Starts with `dev_`.' })
+  id!: string;
+
+  @Text({ description: 'The key that it connects with.' })
+  keyId!: string;
+
+  @Text({ description: 'Such as `linux` or `win32`.' })
+  platform!: string;
+
+  @Text({ description: 'Of its program.' })
+  version!: string;
+
+  @List({ description: 'What its user allows.', of: item.nested(() => ToolOffer) })
+  tools!: ToolOffer[];
+
+  @TextMap({ description: 'Why each part that cannot work there cannot.', maxEntries: 32, maxLength: 500 })
+  unavailable!: Record<string, string>;
+
+  @List({ description: 'What its user shares.', of: item.nested(() => DeviceSourceDto) })
+  sources!: DeviceSourceDto[];
+
+  @Time({ description: 'When it first connected.' })
+  createdAt!: string;
+}
+
+export class DeviceContextDto extends Presence {
+  @Text({ description: 'Starts with `dev_`.' })
+  deviceId!: string;
+
+  @Flag({ description: 'The device is offline, so this is what it last sent.' })
+  stale!: boolean;
+
+  @Integer({ description: 'Rises with each change. Pass it as `after` to wait for the next.', min: 0 })
+  revision!: number;
+
+  @List({ description: 'What its user shares.', of: item.nested(() => SourceContextDto) })
+  sources!: SourceContextDto[];
+
+  @Text({ description: 'The text that a run with this `deviceId` gets.', max: 20_000 })
+  prompt!: string;
+}
+
+export class ContextQuery {
+  @Decimal({
+    description: 'Answer once it has changed, or after this many seconds.',
+    min: 0,
+    max: 300,
+    optional: true,
+    default: 0,
+  })
+  wait?: number;
+
+  @Integer({
+    description: 'With `wait`: the `revision` that you have. Unset: the present one.',
+    min: 0,
+    optional: true,
+  })
+  after?: number;
+}

@@ -1,0 +1,78 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { notFound, Problem } from '#contracts';
+import { type Log, Stopping, Watch } from '#platform';
+import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
+import { type Page, pageOf, type PageQuery } from '../http/paging.js';
+import { LOG } from '../server/tokens.js';
+import { DeviceContextStore, versionOf } from './device-context.store.js';
+import type { ContextChangeDto, ContextQuery, DeviceContextDto, DeviceDto, UpdateDeviceDto } from './devices.dto.js';
+import { DevicesStore } from './devices.store.js';
+
+const POLL_MS = 50;
+const MAX_WAITING = 10_000;
+
+@Injectable()
+export class DevicesService {
+  private readonly watch: Watch;
+
+  constructor(
+    private readonly devices: DevicesStore,
+    private readonly contexts: DeviceContextStore,
+    private readonly changes: ConfigChangesStore,
+    stopping: Stopping,
+    @Inject(LOG) log: Log,
+  ) {
+    this.watch = new Watch({
+      pollMs: POLL_MS,
+      capacity: MAX_WAITING,
+      stop: stopping.signal,
+      stillOpen: (versions): Promise<string[]> => contexts.unchanged(versions),
+      onError: (error): void => log.warn({ err: error }, 'could not look at the devices that callers wait on'),
+    });
+  }
+
+  async list({ tenantId }: Caller, query: PageQuery): Promise<Page<DeviceDto>> {
+    return pageOf(await this.devices.list(tenantId, query), query, (device) => device);
+  }
+
+  find({ tenantId }: Caller, id: string): Promise<DeviceDto> {
+    return this.devices.find(tenantId, id);
+  }
+
+  async update(caller: Caller, id: string, { name }: UpdateDeviceDto): Promise<DeviceDto> {
+    if (name !== undefined)
+      await this.changes.change(caller, (transaction) => this.devices.rename(transaction, caller.tenantId, id, name));
+    return this.find(caller, id);
+  }
+
+  remove(caller: Caller, id: string): Promise<void> {
+    return this.changes.change(caller, (transaction) => this.devices.remove(transaction, caller.tenantId, id));
+  }
+
+  async context(
+    { tenantId }: Caller,
+    id: string,
+    { wait = 0, after }: ContextQuery,
+    gone: AbortSignal,
+  ): Promise<DeviceContextDto> {
+    const context = await this.current(tenantId, id);
+    if (wait === 0 || context.revision !== (after ?? context.revision)) return context;
+    if (!this.watch.hasRoom(tenantId)) {
+      throw new Problem('unavailable', 'too many requests are waiting on devices; try again shortly', {
+        retryAfterSeconds: 1,
+      });
+    }
+    await this.watch.wait(tenantId, versionOf(context), wait * 1000, gone);
+    return this.current(tenantId, id);
+  }
+
+  history({ tenantId }: Caller, id: string, query: PageQuery): Promise<Page<ContextChangeDto>> {
+    return this.contexts.history(tenantId, id, query);
+  }
+
+  private async current(tenantId: string, id: string): Promise<DeviceContextDto> {
+    const context = await this.contexts.current(tenantId, id);
+    if (!context) throw notFound('device', id);
+    return context;
+  }
+}

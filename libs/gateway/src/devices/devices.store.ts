@@ -1,0 +1,85 @@
+import { Injectable } from '@nestjs/common';
+import { Json, notFound, parseShape, type SourceState, ToolOffer } from '#contracts';
+import { Database, type Rows } from '#platform';
+import type { ConfigTransaction } from '../configuration/config-changes.store.js';
+import { newestFirst, type PageQuery } from '../http/paging.js';
+import { LIVE_SOCKETS } from '../sockets/held-sockets.store.js';
+import type { DeviceDto, DeviceSourceDto } from './devices.dto.js';
+
+type SourceRow = Pick<Rows.DeviceSource, 'source' | 'state' | 'error' | 'withheld' | 'changedAt'>;
+
+const WITH_SOURCES = {
+  sources: { omit: { data: true }, orderBy: [{ source: 'asc' }, { key: 'asc' }] },
+} satisfies Rows.Prisma.DeviceInclude;
+
+export function sourceDto({ source, state, error, withheld, changedAt }: SourceRow): DeviceSourceDto {
+  return { id: source, state: state as SourceState, error, withheld, changedAt: changedAt.toISOString() };
+}
+
+export function nameOf({ givenName, ownName }: Pick<Rows.Device, 'givenName' | 'ownName'>): string {
+  return givenName ?? ownName;
+}
+
+/** A device's id is also the name of its socket in the relay. */
+@Injectable()
+export class DevicesStore {
+  constructor(private readonly database: Database) {}
+
+  async list(tenantId: string, query: PageQuery): Promise<DeviceDto[]> {
+    const page = newestFirst('dev', query, { tenantId });
+    return this.describe(tenantId, await this.database.prisma.device.findMany({ ...page, include: WITH_SOURCES }));
+  }
+
+  async get(tenantId: string, id: string): Promise<DeviceDto | undefined> {
+    const rows = await this.database.prisma.device.findMany({ where: { tenantId, id }, include: WITH_SOURCES });
+    return (await this.describe(tenantId, rows))[0];
+  }
+
+  async find(tenantId: string, id: string): Promise<DeviceDto> {
+    const device = await this.get(tenantId, id);
+    if (!device) throw notFound('device', id);
+    return device;
+  }
+
+  async rename(transaction: ConfigTransaction, tenantId: string, id: string, name?: string | null): Promise<void> {
+    const data = { givenName: name, revision: { increment: 1 } };
+    const [row] = await transaction.prisma.device.updateManyAndReturn({ where: { tenantId, id }, data });
+    if (!row) throw notFound('device', id);
+    transaction.changed({ resource: 'device', action: 'updated', id, name: nameOf(row), fields: ['name'] });
+  }
+
+  /** A key that pairing made goes with its last device, or a lost laptop would simply connect again. */
+  async remove(transaction: ConfigTransaction, tenantId: string, id: string): Promise<void> {
+    const { device, apiKey } = transaction.prisma;
+    const row = await device.findFirst({ where: { tenantId, id } });
+    if (!row) throw notFound('device', id);
+    await device.delete({ where: { id } });
+    transaction.changed({ resource: 'device', action: 'deleted', id, name: nameOf(row) });
+    const key = await apiKey.findFirst({ where: { id: row.keyId, pairing: { isNot: null }, devices: { none: {} } } });
+    if (!key) return;
+    await apiKey.delete({ where: { id: key.id } });
+    transaction.changed({ resource: 'key', action: 'deleted', id: key.id, name: key.name });
+  }
+
+  private async describe(tenantId: string, rows: (Rows.Device & { sources: SourceRow[] })[]): Promise<DeviceDto[]> {
+    const held = await this.database.query<{ name: string }>(
+      `SELECT s.name FROM ${LIVE_SOCKETS} WHERE s.tenant_id = $1 AND s.name = ANY ($2)`,
+      [tenantId, rows.map(({ id }) => id)],
+    );
+    const online = new Set(held.map(({ name }) => name));
+    return rows.map((row) => ({
+      id: row.id,
+      name: nameOf(row),
+      keyId: row.keyId,
+      platform: row.platform,
+      version: row.version,
+      online: online.has(row.id),
+      paused: row.paused,
+      lastSeenAt: row.lastSeenAt.toISOString(),
+      tools: (Json.trusted(row.tools).items() ?? []).map((tool) => parseShape(ToolOffer, tool, { lenient: true })),
+      unavailable: JSON.parse(row.unavailable) as Record<string, string>,
+      sources: row.sources.map(sourceDto),
+      createdAt: row.createdAt.toISOString(),
+    }));
+  }
+}
