@@ -1248,6 +1248,113 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/devices/pairings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a pairing code */
+        post: operations["devices_createPairing"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/devices/pair": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Exchange a pairing code for a key */
+        post: operations["devices_pair"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/devices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List devices */
+        get: operations["devices_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/devices/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a device */
+        get: operations["devices_find"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete a device
+         * @description Its socket closes and its context goes. A key that pairing made is revoked with its last device.
+         */
+        delete: operations["devices_remove"];
+        options?: never;
+        head?: never;
+        /** Rename a device */
+        patch: operations["devices_update"];
+        trace?: never;
+    };
+    "/v1/devices/{id}/context": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a device's context, or wait for it to change */
+        get: operations["devices_context"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/devices/{id}/context/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the latest changes of a device's context */
+        get: operations["devices_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1820,6 +1927,34 @@ export interface components {
             /** @description How long the test took. */
             durationMs: number;
         };
+        ContextChange: {
+            /** @description Its kind, then ":" and its target, as the hooks left it. Only its kind while it is withheld. */
+            id: string;
+            /**
+             * @description As the device last said.
+             * @enum {string}
+             */
+            state: "disconnected" | "connecting" | "connected" | "error";
+            /** @description Why it is in the state `error`. */
+            error: string | null;
+            /** @description The hooks did not let this change through, so it has no data. */
+            withheld: boolean;
+            /**
+             * Format: date-time
+             * @description When it changed.
+             */
+            changedAt: string;
+            /** @description What it sees, as the hooks left it. */
+            data: unknown;
+            /** @description Its `context.changed` event. */
+            eventId: string;
+        };
+        ContextChangePage: {
+            /** @description One page. */
+            items: components["schemas"]["ContextChange"][];
+            /** @description Pass it as `cursor` for the next page. Null on the last. */
+            nextCursor: string | null;
+        };
         CreateAgent: {
             /**
              * @description Unique in the tenant. Runs and hooks refer to it by this.
@@ -2047,6 +2182,12 @@ export interface components {
              */
             text: string;
         };
+        CreatePairing: {
+            /** @description For the device and its key. Unset: its own name. */
+            name?: string;
+            /** @description Of its key, which always has `device`. Add `events` and `approve`, if you have them, to chat from it. Default: `["device"]`. */
+            scopes?: ("device" | "events" | "approve")[];
+        };
         CreateRun: {
             /**
              * @description The agent's name.
@@ -2219,6 +2360,87 @@ export interface components {
             items: components["schemas"]["Delivery"][];
             /** @description Pass it as `cursor` for the next page. Null on the last. */
             nextCursor: string | null;
+        };
+        Device: {
+            /** @description What people call it. */
+            name: string;
+            /** @description It is connected now. */
+            online: boolean;
+            /** @description Its user has paused sharing and tools. */
+            paused: boolean;
+            /**
+             * Format: date-time
+             * @description When it was last known to be connected: to within a minute while it is.
+             */
+            lastSeenAt: string;
+            /** @description Starts with `dev_`. */
+            id: string;
+            /** @description The key that it connects with. */
+            keyId: string;
+            /** @description Such as `linux` or `win32`. */
+            platform: string;
+            /** @description Of its program. */
+            version: string;
+            /** @description What its user allows. */
+            tools: components["schemas"]["ToolOffer"][];
+            /** @description Why each part that cannot work there cannot. */
+            unavailable: {
+                [key: string]: string;
+            };
+            /** @description What its user shares. */
+            sources: components["schemas"]["DeviceSource"][];
+            /**
+             * Format: date-time
+             * @description When it first connected.
+             */
+            createdAt: string;
+        };
+        DeviceContext: {
+            /** @description What people call it. */
+            name: string;
+            /** @description It is connected now. */
+            online: boolean;
+            /** @description Its user has paused sharing and tools. */
+            paused: boolean;
+            /**
+             * Format: date-time
+             * @description When it was last known to be connected: to within a minute while it is.
+             */
+            lastSeenAt: string;
+            /** @description Starts with `dev_`. */
+            deviceId: string;
+            /** @description The device is offline, so this is what it last sent. */
+            stale: boolean;
+            /** @description Rises with each change. Pass it as `after` to wait for the next. */
+            revision: number;
+            /** @description What its user shares. */
+            sources: components["schemas"]["SourceContext"][];
+            /** @description The text that a run with this `deviceId` gets. */
+            prompt: string;
+        };
+        DevicePage: {
+            /** @description One page. */
+            items: components["schemas"]["Device"][];
+            /** @description Pass it as `cursor` for the next page. Null on the last. */
+            nextCursor: string | null;
+        };
+        DeviceSource: {
+            /** @description Its kind, then ":" and its target, as the hooks left it. Only its kind while it is withheld. */
+            id: string;
+            /**
+             * @description As the device last said.
+             * @enum {string}
+             */
+            state: "disconnected" | "connecting" | "connected" | "error";
+            /** @description Why it is in the state `error`. */
+            error: string | null;
+            /** @description The hooks did not let this change through, so it has no data. */
+            withheld: boolean;
+            /**
+             * Format: date-time
+             * @description When it changed.
+             */
+            changedAt: string;
         };
         EchoConfig: {
             /**
@@ -2758,6 +2980,35 @@ export interface components {
             commitAfterIdleMs?: number;
             /** @description Goes before each speaker's id, to keep apart the users of tenants that share one OpenViking user. */
             speakerPrefix?: string;
+        };
+        Pair: {
+            /**
+             * Format: password
+             * @description In any case or width, with any spaces or dashes.
+             */
+            code: string;
+            /** @description For its key, unless the code has a name. */
+            name?: string;
+        };
+        Paired: {
+            /** @description The key. It is shown only this once. */
+            apiKey: string;
+            /** @description What it may do. */
+            scopes: ("device" | "events" | "approve")[];
+        };
+        Pairing: {
+            /**
+             * @description Works once. It is shown only this once.
+             * @example 7K3QD-M9X2B
+             */
+            code: string;
+            /** @description Of the key that it gives. */
+            scopes: ("device" | "events" | "approve")[];
+            /**
+             * Format: date-time
+             * @description When it stops working.
+             */
+            expiresAt: string;
         };
         Plan: {
             /** @description Nothing was changed. */
@@ -3423,6 +3674,26 @@ export interface components {
             /** @description Whether the request's cookie stands for a key. */
             signedIn: boolean;
         };
+        SourceContext: {
+            /** @description Its kind, then ":" and its target, as the hooks left it. Only its kind while it is withheld. */
+            id: string;
+            /**
+             * @description As the device last said.
+             * @enum {string}
+             */
+            state: "disconnected" | "connecting" | "connected" | "error";
+            /** @description Why it is in the state `error`. */
+            error: string | null;
+            /** @description The hooks did not let this change through, so it has no data. */
+            withheld: boolean;
+            /**
+             * Format: date-time
+             * @description When it changed.
+             */
+            changedAt: string;
+            /** @description What it sees, as the hooks left it. */
+            data: unknown;
+        };
         SpeechCommandConfig: {
             /** @description The name of a connection of the kind `openai`. */
             connection: string;
@@ -3622,6 +3893,20 @@ export interface components {
             /** @description The MCP servers whose tools are missing here. */
             unreachable: components["schemas"]["UnreachableServer"][];
         };
+        ToolOffer: {
+            /** @description Its group, "_" and a name of its own, such as `file_read`. */
+            name: string;
+            /** @description For the model. */
+            description: string;
+            /** @description The JSON Schema of its input. */
+            inputSchema: {
+                [key: string]: unknown;
+            };
+            /** @description It changes nothing. */
+            readOnly: boolean;
+            /** @description The longest that a call may take. */
+            timeoutMs: number;
+        };
         ToolPage: {
             /** @description One page. */
             items: components["schemas"]["Tool"][];
@@ -3783,6 +4068,10 @@ export interface components {
             headers?: {
                 [key: string]: string;
             };
+        };
+        UpdateDevice: {
+            /** @description Null goes back to what the device calls itself. */
+            name?: string | null;
         };
         UpdateHook: {
             /**
@@ -13140,6 +13429,735 @@ export interface operations {
             };
             /** @description `unsupported_media_type` */
             415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    devices_createPairing: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["CreatePairing"];
+            };
+        };
+        responses: {
+            /** @description Pairing */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pairing"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `limit_reached` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    devices_pair: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Pair"];
+            };
+        };
+        responses: {
+            /** @description Paired */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Paired"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `limit_reached` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    devices_list: {
+        parameters: {
+            query?: {
+                /** @description How many to return. Default: `50`. */
+                limit?: number;
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+            };
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description DevicePage */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DevicePage"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    devices_find: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Device */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Device"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    devices_remove: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    devices_update: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["UpdateDevice"];
+            };
+        };
+        responses: {
+            /** @description Device */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Device"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    devices_context: {
+        parameters: {
+            query?: {
+                /** @description Answer once it has changed, or after this many seconds. Default: `0`. */
+                wait?: number;
+                /** @description With `wait`: the `revision` that you have. Unset: the present one. */
+                after?: number;
+            };
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description DeviceContext */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeviceContext"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    devices_history: {
+        parameters: {
+            query?: {
+                /** @description How many to return. Default: `50`. */
+                limit?: number;
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+            };
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description ContextChangePage */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ContextChangePage"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
                 headers: {
                     [name: string]: unknown;
                 };
