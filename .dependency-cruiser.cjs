@@ -26,6 +26,9 @@ module.exports = {
     forbid('sdk-without-server', 'The client runs in other programs.', source('^libs/sdk/'), {
       path: ['^libs/(?!sdk/|contracts/)', packages('class-validator', 'pino', 'prom-client', 'rxjs', '@bufbuild')],
     }),
+    forbid('dashboard-over-sdk', 'The dashboard runs in a browser.', source('^apps/dashboard/src/'), {
+      path: '^libs/(?!sdk/)',
+    }),
     forbid('network-through-egress', 'Egress guards every way out.', source('^(apps|libs)/', '^libs/egress/'), {
       path: packages('undici'),
     }),
