@@ -32,10 +32,9 @@ const POINT: JsonSchema = {
 export function visionOf(host: Host, agent: AgentSettings, toolName: string): Tool['interpret'] {
   if (toolName === 'vision_describe')
     return async (input, { picture }, name) => {
-      const question = input.get('question')?.value;
       const answer = await look(host, agent, name, picture, {
         instructions: "Answer the question from this screenshot of the user's screen. Say only what it shows.",
-        text: marked('question', typeof question === 'string' && question.trim() ? question : 'What is on the screen?'),
+        text: marked('question', textIn(input, 'question') || 'What is on the screen?'),
       });
       return textOf(answer.message);
     };
@@ -46,7 +45,7 @@ export function visionOf(host: Host, agent: AgentSettings, toolName: string): To
         instructions:
           `Find the element in this screenshot, which is ${view.width} by ${view.height} pixels. Give its centre, ` +
           'in pixels from the top left, and in the note what is there. If it is not to be seen, say that it is not found.',
-        text: marked('element', String(input.get('description')?.value ?? '')),
+        text: marked('element', textIn(input, 'description')),
         outputSchema: POINT,
       });
       return pointOf(answer, view);
@@ -85,6 +84,11 @@ async function look(
   const failure = failureOf(answer);
   if (failure) throw unseen(failure);
   return answer;
+}
+
+function textIn(input: Json, field: string): string {
+  const text = input.get(field)?.value;
+  return typeof text === 'string' ? text.trim() : '';
 }
 
 function unseen(cause: string): ToolError {
