@@ -43,6 +43,7 @@ export class RunsController {
   ): Promise<RunDto> {
     return this.starter.start(caller, run, {
       ownerId: caller.actor.id,
+      scopes: caller.scopes,
       idempotencyKey: idempotencyKeyOf(request),
       traceparent: request.traceparent,
     });

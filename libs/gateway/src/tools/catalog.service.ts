@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { SERVER_TOOLS, type Tool, ToolError } from '#agent';
+import { deviceCategoryOf, SERVER_TOOLS, type Tool, ToolError, usableOffers } from '#agent';
 import type { Caller } from '../configuration/config-changes.store.js';
+import { DevicesStore } from '../devices/devices.store.js';
 import type { CatalogToolDto, ToolCatalogDto } from './catalog.dto.js';
 import { McpServersStore } from './mcp-servers.store.js';
 import { ToolsStore } from './tools.store.js';
@@ -12,6 +13,7 @@ export class CatalogService {
   constructor(
     private readonly tools: ToolsStore,
     private readonly servers: McpServersStore,
+    private readonly devices: DevicesStore,
   ) {}
 
   async of({ tenantId }: Caller): Promise<ToolCatalogDto> {
@@ -20,6 +22,10 @@ export class CatalogService {
       ...SERVER_TOOLS.map((tool) => entry(tool, 'server')),
       ...own.map(({ spec }) => entry({ ...spec, category: 'system' }, 'http')),
     ];
+    for (const offer of await usableOffers(await this.devices.offers(tenantId), EVERYTHING)) {
+      const isTaken = items.some(({ name }) => name === offer.name);
+      if (!isTaken) items.push(entry({ ...offer, category: deviceCategoryOf(offer.name) }, 'device'));
+    }
     const unreachable: ToolCatalogDto['unreachable'] = [];
     const connections = await this.servers.involvedBy(tenantId, EVERYTHING);
     await Promise.all(

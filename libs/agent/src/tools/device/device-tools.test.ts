@@ -42,7 +42,8 @@ test('only listed tools of a known group, with a usable name and schema, are off
   const names = ['file_read', 'file_read', 'shell_run', 'web_fetch', 'file__x', 'file_a b'];
   const schemas = ['{"type":"array"}', '{"anyOf":[]}', '{"properties":{"a":{"$ref":"other.json"}}}'];
   const offers = [...names.map((name) => offer(name)), ...schemas.map((text, at) => offer(`file_${at}`, text))];
-  expect(await usableOffers(offers, ['file*', 'web_*'])).toEqual([offer('file_read')]);
+  const announced = offers.map((each) => ({ ...each, inputSchema: Json.trusted(each.inputSchema) }));
+  expect(await usableOffers(announced, ['file*', 'web_*'])).toEqual([offer('file_read')]);
   expect(['file_*', 'shell*', 'editor_open', 'file', 'files_*', 'file__x'].filter(mayListDeviceTools)).toHaveLength(3);
 });
 

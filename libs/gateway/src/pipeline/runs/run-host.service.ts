@@ -12,6 +12,7 @@ import { RaisingService } from '../raising.service.js';
 import { AgentModelService } from './agent-model.service.js';
 import { answerOf } from './ruling.js';
 import { RunBackgroundService } from './run-background.service.js';
+import { RunDevicesService } from './run-devices.service.js';
 import type { RunJournal } from './run-journal.js';
 import type { RunLease } from './run-lease.js';
 import { RunToolsService } from './run-tools.service.js';
@@ -34,6 +35,7 @@ export class RunHostService {
   constructor(
     private readonly models: AgentModelService,
     private readonly tools: RunToolsService,
+    private readonly devices: RunDevicesService,
     private readonly background: RunBackgroundService,
     private readonly memory: RunMemoryService,
     private readonly raising: RaisingService,
@@ -67,6 +69,7 @@ export class RunHostService {
           signal,
           this.memory.forTools(run),
         ),
+      device: this.devices.of(row, agent.tools),
       background: async (input) => ({
         history: await this.background.history(row, agent.contextTokens * CHARACTERS_PER_TOKEN),
         memories: await this.memory.forPrompt(run, input, signal),

@@ -14,10 +14,13 @@ import { IngestService } from '../ingest/ingest.service.js';
 import type { Arrival } from '../ingest/passage.js';
 import { RaisingService } from '../raising.service.js';
 import { answerOf } from './ruling.js';
+import { RunDevicesService } from './run-devices.service.js';
 
 export interface StartOptions {
   /** The key that may follow the run, or whatever else started it. */
   ownerId: string;
+  /** That key's. */
+  scopes?: readonly string[];
   /** The same key and request give the same run, for 24 hours. */
   idempotencyKey?: string;
   traceparent?: string;
@@ -35,6 +38,7 @@ export class RunStarterService {
   constructor(
     private readonly agents: AgentsStore,
     private readonly runs: RunsStore,
+    private readonly devices: RunDevicesService,
     private readonly raising: RaisingService,
     private readonly ingest: IngestService,
     private readonly vault: Vault,
@@ -74,8 +78,8 @@ export class RunStarterService {
     const { ownerId, traceparent, causes, originKey, judging } = options;
     const data = inputData(request);
     const context = contextOf(request);
-    if (request.deviceId !== undefined)
-      throw invalidField('deviceId', `deviceId ${JSON.stringify(request.deviceId)} is not a device of this tenant`);
+    const { deviceId } = request;
+    if (deviceId !== undefined) await this.devices.checkReach(tenantId, deviceId, ownerId, options.scopes);
     const agent = await this.agents.referredTo(tenantId, request.agent, 'agent');
     await this.checkRoom(tenantId);
 
@@ -120,6 +124,7 @@ export class RunStarterService {
       sessionKey,
       ownerId,
       originKey,
+      deviceId,
       causes,
       task,
     });
