@@ -83,7 +83,8 @@ test("a run gets its device's context and listed tools, through the hooks, and r
 
 test('a key reaches only the devices that connect with it, unless it may manage', async () => {
   const { tenant, request } = await sceneOf([]);
-  const keyWith = async (...scopes: string[]) => (await post(tenant, '/v1/keys', { name: scopes.join(), scopes })).apiKey;
+  const keyWith = async (...scopes: string[]) =>
+    (await post(tenant, '/v1/keys', { name: scopes.join(), scopes })).apiKey;
   const [plain, owner] = [await keyWith('events', 'read'), await keyWith('events', 'device')];
   const [own, foreign] = [await connect(owner), await connect((await gateway.addTenant()).apiKey)];
   const statusOf = async (key: string, deviceId: string) =>
@@ -101,6 +102,18 @@ describe('a device that', () => {
     await offline();
     const id = await start();
     await expect.poll(() => run(id, 0)).toMatchObject({ status: 'queued', iterations: 1 });
+    const back = await connect(tenant.apiKey, undefined, device.installationId);
+    expect((await run(id)).toolCalls).toMatchObject([{ output: 'done' }]);
+    expect(back.received('call')).toHaveLength(1);
+  });
+
+  test('loses its api to a crash gets the call once, from the next', async () => {
+    const { tenant, device, start, run } = await sceneOf(['shell_run']);
+    const api = await gateway.start('api');
+    await connectDevice(api.url, tenant.apiKey, { tools: OFFERS, installationId: device.installationId });
+    await api.kill();
+    const id = await start();
+    await expect.poll(async () => (await run(id, 0)).iterations).toBe(1);
     const back = await connect(tenant.apiKey, undefined, device.installationId);
     expect((await run(id)).toolCalls).toMatchObject([{ output: 'done' }]);
     expect(back.received('call')).toHaveLength(1);
@@ -136,7 +149,11 @@ describe('a device that', () => {
 });
 
 test.each(PROTOCOLS)('only the model sees a screenshot, and it finds a point in one (%s)', async (protocol) => {
-  const { model, asked, start, run, events } = await sceneOf(['desktop_screenshot', 'vision_find'], () => SHOT, protocol);
+  const { model, asked, start, run, events } = await sceneOf(
+    ['desktop_screenshot', 'vision_find'],
+    () => SHOT,
+    protocol,
+  );
   const ended = await run(await start());
   expect(model.refusals).toEqual([]);
   expect(asked.map(({ body }) => JSON.stringify(body).split(PIXEL).length - 1)).toEqual([0, 1, 1, 1]);

@@ -8,6 +8,7 @@ import type { DeviceDto, DeviceSourceDto } from './devices.dto.js';
 
 type SourceRow = Pick<Rows.DeviceSource, 'source' | 'state' | 'error' | 'withheld' | 'changedAt'>;
 
+const OFFERING_DEVICES = 50;
 const WITH_SOURCES = {
   sources: { omit: { data: true }, orderBy: [{ source: 'asc' }, { key: 'asc' }] },
 } satisfies Rows.Prisma.DeviceInclude;
@@ -18,6 +19,10 @@ export function sourceDto({ source, state, error, withheld, changedAt }: SourceR
 
 export function nameOf({ givenName, ownName }: Pick<Rows.Device, 'givenName' | 'ownName'>): string {
   return givenName ?? ownName;
+}
+
+function offersOf({ tools }: Pick<Rows.Device, 'tools'>): ToolOffer[] {
+  return (Json.trusted(tools).items() ?? []).map((tool) => parseShape(ToolOffer, tool, { lenient: true }));
 }
 
 /** A device's id is also the name of its socket in the relay. */
@@ -39,6 +44,17 @@ export class DevicesStore {
     const device = await this.get(tenantId, id);
     if (!device) throw notFound('device', id);
     return device;
+  }
+
+  /** The tools of the devices that were seen last, with repeats. */
+  async offers(tenantId: string): Promise<ToolOffer[]> {
+    const rows = await this.database.prisma.device.findMany({
+      where: { tenantId },
+      select: { tools: true },
+      orderBy: { lastSeenAt: 'desc' },
+      take: OFFERING_DEVICES,
+    });
+    return rows.flatMap(offersOf);
   }
 
   async rename(transaction: ConfigTransaction, tenantId: string, id: string, name?: string | null): Promise<void> {
@@ -76,7 +92,7 @@ export class DevicesStore {
       online: online.has(row.id),
       paused: row.paused,
       lastSeenAt: row.lastSeenAt.toISOString(),
-      tools: (Json.trusted(row.tools).items() ?? []).map((tool) => parseShape(ToolOffer, tool, { lenient: true })),
+      tools: offersOf(row),
       unavailable: JSON.parse(row.unavailable) as Record<string, string>,
       sources: row.sources.map(sourceDto),
       createdAt: row.createdAt.toISOString(),

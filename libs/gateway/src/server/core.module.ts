@@ -60,6 +60,7 @@ import { RemindersStore } from '../reminders/reminders.store.js';
 import { RaisingService } from '../pipeline/raising.service.js';
 import { AgentModelService } from '../pipeline/runs/agent-model.service.js';
 import { HookRunsService } from '../pipeline/runs/hook-runs.service.js';
+import { RunDevicesService } from '../pipeline/runs/run-devices.service.js';
 import { RunStarterService } from '../pipeline/runs/run-starter.service.js';
 import { RunToolsService } from '../pipeline/runs/run-tools.service.js';
 import { DeviceCallsStore } from '../runs/device-calls.store.js';
@@ -161,6 +162,7 @@ const PIPELINE = [
   MessageWorkerService,
   RaisingService,
   RecorderService,
+  RunDevicesService,
   RunMemoryService,
   RunStarterService,
   RunToolsService,

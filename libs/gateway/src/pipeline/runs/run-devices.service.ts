@@ -22,7 +22,10 @@ export class RunDevicesService {
     const device = isId('dev', deviceId) ? await this.devices.get(tenantId, deviceId) : undefined;
     if (!device) throw invalidField('deviceId', `deviceId ${JSON.stringify(deviceId)} is not a device of this tenant`);
     if (device.keyId === keyId || scopes.includes('manage')) return;
-    throw new Problem('forbidden', 'a run on a device needs the key that the device connects with, or the scope "manage"');
+    throw new Problem(
+      'forbidden',
+      'a run on a device needs the key that the device connects with, or the scope "manage"',
+    );
   }
 
   of({ id: runId, tenantId, deviceId }: Rows.Run, patterns: readonly string[]): RunDevice | undefined {
