@@ -14,6 +14,7 @@ import {
   Webhook,
 } from 'lucide-react';
 import { type ComponentType, lazy } from 'react';
+import { PagesGone } from './boundary.js';
 import type { Scope } from './me.js';
 
 export interface Area {
@@ -32,7 +33,9 @@ const folders = import.meta.glob<{ default: ComponentType }>('../pages/*/routes.
 function area(group: string, label: string, icon: LucideIcon, needs: Area['needs'] = ['read']): Area[] {
   const name = label.toLowerCase();
   const load = folders[`../pages/${name}/routes.tsx`];
-  return load ? [{ path: name === 'overview' ? '/' : `/${name}`, label, icon, group, needs, Pages: lazy(load) }] : [];
+  if (!load) return [];
+  const Pages = lazy(() => load().catch((cause: unknown) => Promise.reject(new PagesGone(label, { cause }))));
+  return [{ path: name === 'overview' ? '/' : `/${name}`, label, icon, group, needs, Pages }];
 }
 
 /** In the order of the menu. Each is a folder of `pages`. */

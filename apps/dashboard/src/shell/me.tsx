@@ -2,12 +2,17 @@ import { createContext, type ReactNode, use } from 'react';
 
 export type Scope = 'events' | 'read' | 'manage' | 'approve' | 'device';
 
+export interface Tenant {
+  id: string;
+  name: string;
+}
+
 /** Who is signed in, and in which tenant. */
 export interface Me {
   name: string;
   admin: boolean;
   scopes: readonly string[];
-  tenant: { id: string; name: string } | null;
+  tenant: Tenant | null;
 }
 
 export const MeContext = createContext<Me>({ name: '', admin: false, scopes: [], tenant: null });

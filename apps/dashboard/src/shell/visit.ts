@@ -10,12 +10,13 @@ export type Visit =
   | { state: 'failed'; error: Error }
   | { state: 'out'; notice?: string }
   | { state: 'in'; me: Me };
-type Tenant = Me['tenant'];
 
 const listeners = new Set<() => void>();
 /** Tabs share the cookie, so each must learn when another has changed it. */
 const otherTabs = new BroadcastChannel('sign-in');
 let visit: Visit = { state: 'loading' };
+/** Of tenants. Only the latest counts, whichever is answered last. */
+let choices = 0;
 
 function subscribe(listener: () => void): () => void {
   listeners.add(listener);
@@ -45,27 +46,33 @@ function rememberTenant(id: string | undefined): void {
   store('localStorage', 'tenant', id);
 }
 
-async function adminsTenant(): Promise<Tenant> {
-  const id = stored('sessionStorage', 'tenant') ?? stored('localStorage', 'tenant');
-  try {
-    if (id) return await call('get', '/v1/tenants/{id}', { params: { path: { id } } });
-  } catch (error) {
-    if (!(error instanceof ApiError && error.status === 404)) throw error;
-  }
+const meIn = (tenantId: string | undefined): Promise<Me> =>
+  call('get', '/v1/me', { headers: { 'hookline-tenant': tenantId ?? null } });
+
+async function adminInFirstTenant(): Promise<Me> {
   // The list has the newest first.
-  return (await call('get', '/v1/tenants', { params: { query: { limit: 1000 } } })).items.at(-1) ?? null;
+  const { items } = await call('get', '/v1/tenants', { params: { query: { limit: 1000 } } });
+  return meIn(items.at(-1)?.id);
 }
 
-const meIn = (tenant: Tenant): Promise<Me> =>
-  call('get', '/v1/me', { headers: { 'hookline-tenant': tenant?.id ?? null } });
+async function adminInLastChosen(): Promise<Me> {
+  const id = stored('sessionStorage', 'tenant') ?? stored('localStorage', 'tenant');
+  try {
+    if (id) return await meIn(id);
+  } catch (error) {
+    if (!(error instanceof ApiError && error.status === 404)) throw error;
+    rememberTenant(undefined);
+  }
+  return adminInFirstTenant();
+}
 
 /** Asks the server who is signed in. */
 export async function resume(notice?: string): Promise<void> {
   try {
     // Asked first, because a browser reports each 401 as an error.
     if (!(await call('get', '/v1/sign-in')).signedIn) return show({ state: 'out', notice });
-    const me = await meIn(null);
-    show({ state: 'in', me: me.admin ? await meIn(await adminsTenant()) : me });
+    const me = await meIn(undefined);
+    show({ state: 'in', me: me.admin ? await adminInLastChosen() : me });
     if (notice) toast(notice, 'danger');
   } catch (error) {
     if (visit.state !== 'in') show({ state: 'failed', error: error as Error });
@@ -87,10 +94,12 @@ export async function signOut(): Promise<void> {
   show({ state: 'out' });
 }
 
-/** For the admin. With null, as after deleting the chosen one, it is the first tenant. */
-export async function chooseTenant(tenant: Tenant): Promise<void> {
-  if (!tenant) rememberTenant(undefined);
-  show({ state: 'in', me: await meIn(tenant ?? (await adminsTenant())) });
+/** For the admin. With no id, as after deleting the chosen one, it is the first tenant. */
+export async function chooseTenant(id: string | undefined): Promise<void> {
+  const turn = ++choices;
+  if (!id) rememberTenant(undefined);
+  const me = await (id ? meIn(id) : adminInFirstTenant());
+  if (turn === choices && visit.state === 'in') show({ state: 'in', me });
 }
 
 /** Takes the one-time link out of the address, and so out of the history. */

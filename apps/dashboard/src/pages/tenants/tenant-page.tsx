@@ -1,0 +1,133 @@
+import { Pencil, Trash2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useNavigate, useParams } from 'react-router';
+import type { Schemas } from '#sdk';
+import { call } from '../../api/client.js';
+import { useAction, useGet } from '../../api/queries.js';
+import { SchemaDialog } from '../../schema-form/index.js';
+import { useMe } from '../../shell/me.js';
+import { chooseTenant } from '../../shell/visit.js';
+import {
+  Button,
+  Card,
+  counted,
+  Dialog,
+  Facts,
+  Field,
+  Form,
+  formatCount,
+  Id,
+  Loaded,
+  Page,
+  Time,
+} from '../../ui/index.js';
+import { OpenTenant } from './open-tenant.js';
+import { TENANT_FORM } from './tenant-form.js';
+
+interface DialogProps {
+  tenant: Schemas['Tenant'];
+  onClose: () => void;
+}
+
+export function TenantPage(): ReactNode {
+  const { id = '' } = useParams();
+  const [dialog, setDialog] = useState<'edit' | 'delete'>();
+  // Not read again while it may be going.
+  const query = useGet('/v1/tenants/{id}', { path: { id } }, { enabled: dialog !== 'delete' });
+  const tenant = query.data;
+  const close = (): void => setDialog(undefined);
+  const actions = tenant && (
+    <>
+      <OpenTenant tenant={tenant} />
+      <Button icon={Pencil} onClick={() => setDialog('edit')}>
+        Edit
+      </Button>
+      <Button icon={Trash2} onClick={() => setDialog('delete')}>
+        Delete
+      </Button>
+    </>
+  );
+  return (
+    <Page title={tenant?.name ?? 'Tenant'} back={{ to: '/tenants', label: 'Tenants' }} actions={actions}>
+      <Loaded query={query}>{(loaded) => <TenantFacts tenant={loaded} />}</Loaded>
+      {tenant && dialog === 'edit' && <EditTenant tenant={tenant} onClose={close} />}
+      {tenant && dialog === 'delete' && <DeleteTenant tenant={tenant} onClose={close} />}
+    </Page>
+  );
+}
+
+function TenantFacts({ tenant }: Pick<DialogProps, 'tenant'>): ReactNode {
+  const { id, externalId, hooksEnabled, createdAt, eventsPerSecond, retentionDays, dailyTokenBudget } = tenant;
+  return (
+    <div className="columns">
+      <Card title="Details">
+        <Facts
+          facts={{
+            Id: <Id value={id} />,
+            'External id': externalId && <Id value={externalId} />,
+            Hooks: hooksEnabled ? 'On' : 'All turned off',
+            Created: <Time exact value={createdAt} />,
+          }}
+        />
+      </Card>
+      <Card title="Limits">
+        <Facts
+          facts={{
+            'Events a second': formatCount(eventsPerSecond),
+            History: counted(retentionDays, 'day'),
+            'Tokens a day': dailyTokenBudget === null ? 'No limit' : formatCount(dailyTokenBudget),
+          }}
+        />
+      </Card>
+    </div>
+  );
+}
+
+function EditTenant({ tenant, onClose }: DialogProps): ReactNode {
+  const isCurrent = useMe().tenant?.id === tenant.id;
+  return (
+    <SchemaDialog
+      {...TENANT_FORM}
+      title={`Edit ${tenant.name}`}
+      stored={tenant}
+      order={['name', 'externalId', 'eventsPerSecond', 'retentionDays', 'dailyTokenBudget']}
+      save={(body) => call('patch', '/v1/tenants/{id}', { params: { path: { id: tenant.id } }, body })}
+      done="Tenant saved"
+      onDone={() => isCurrent && chooseTenant(tenant.id)}
+      onClose={onClose}
+    />
+  );
+}
+
+function DeleteTenant({ tenant: { id, name }, onClose }: DialogProps): ReactNode {
+  const navigate = useNavigate();
+  const isCurrent = useMe().tenant?.id === id;
+  const [typed, setTyped] = useState('');
+  const plain = (text: string): string => text.normalize().replaceAll(/\s+/g, ' ').trim();
+  const remove = useAction(
+    async () => {
+      if (plain(typed) !== plain(name)) throw new Error(`Type "${name}" to confirm.`);
+      await call('delete', '/v1/tenants/{id}', { params: { path: { id } } });
+    },
+    {
+      done: 'Tenant deleted',
+      quiet: true,
+      async onDone() {
+        await navigate('/tenants', { replace: true });
+        if (isCurrent) await chooseTenant(undefined);
+      },
+    },
+  );
+  return (
+    <Dialog title={`Delete ${name}?`} onClose={onClose}>
+      <Form danger action={remove} submit="Delete tenant" onSubmit={() => remove.mutate()} onCancel={onClose}>
+        <p>Its keys stop working, and its hooks, agents and history are erased. This cannot be undone.</p>
+        <Field label="Type its name to confirm">
+          {(control) => (
+            <input {...control} autoComplete="off" value={typed} onChange={({ target }) => setTyped(target.value)} />
+          )}
+        </Field>
+      </Form>
+    </Dialog>
+  );
+}
