@@ -32,7 +32,7 @@ async function furnish() {
   const message = (await tenant.request('POST', '/v1/messages', { sessionKey: 'chat:0', content: '/help' })).body;
   // Runs go past these hooks, whose health then stays as it is.
   const filter = "actor.type != 'run'";
-  await tenant.addHook({ url: `${receiver.url}/judge`, mode: 'blocking', filter });
+  const judge = await tenant.addHook({ url: `${receiver.url}/judge`, mode: 'blocking', filter });
   const hook = await tenant.addHook({ url: receiver.url, filter });
   const paused = await tenant.addHook({ url: receiver.url, paused: true });
   const event = await tenant.send({ sessionKey: 'chat:1', reply: { text: 'hi' } });
@@ -79,6 +79,7 @@ async function furnish() {
     tenant,
     key,
     hook,
+    judge,
     event,
     session,
     delivered: delivered!,
@@ -142,6 +143,11 @@ const FIXTURES: Record<
   'POST /v1/hooks/{id}/rotate-secret': (w) => ({ of: w.hook, body: {} }),
   'POST /v1/hooks/{id}/test': (w) => ({ of: w.hook, body: {} }),
   'POST /v1/hooks/{id}/replay': (w) => ({ of: w.hook, body: { since: LONG_AGO } }),
+  'GET /v1/hooks/options': () => ({}),
+  'GET /v1/hooks/backlogs': () => ({}),
+  'POST /v1/hooks/filter-preview': () => ({ body: { events: ['*'], filter: 'has(data.a)' } }),
+  'GET /v1/chain': () => ({ query: 'type=message.generate' }),
+  'PUT /v1/chain': (w) => ({ body: { type: 'message.generate', hookIds: [w.judge.id] } }),
   'POST /v1/backtests': () => ({
     body: { hook: { name: 'draft', kind: 'rule', events: ['*'], config: { block: true, metadata: { a: 1 } } } },
   }),

@@ -23,7 +23,7 @@ export interface CheckedSpec {
 
 type ModeDefaults = Pick<HookSpec, 'ordered' | 'timeoutMs' | 'onFailure' | 'concurrency' | 'priority'>;
 
-function defaultsFor(kind: Kind, mode: HookMode): ModeDefaults {
+export function defaultsFor(kind: Kind, mode: HookMode): ModeDefaults {
   const own = kind.defaults?.(mode) ?? {};
   return {
     ordered: mode === 'async' && (own.ordered ?? false),
@@ -189,7 +189,7 @@ function modeErrors({ mode, ordered, rateLimit, shadow, onFailure, paused }: Hoo
   return rules.filter(([, broken]) => broken).map(([path, , message]) => ({ path, message: `${path} ${message}` }));
 }
 
-function patternErrors(patterns: string[]): FieldError[] {
+export function patternErrors(patterns: string[]): FieldError[] {
   return patterns.flatMap((pattern, index) => {
     const error = checkPattern(pattern);
     return error ? [{ path: `events[${index}]`, message: `events[${index}]: ${error}` }] : [];

@@ -17,6 +17,7 @@ import {
   type Verdict,
 } from '#contracts';
 import { Answer, KINDS } from '#hooks';
+import { MAX_PRIORITY } from '../chains/priorities.js';
 import { EventRangeDto } from '../events/event-range.dto.js';
 import { AttemptDto } from '../deliveries/deliveries.dto.js';
 import { refTo } from '../http/documentation.js';
@@ -73,7 +74,13 @@ export class CreateHookDto {
   })
   filter?: string | null;
 
-  @Integer({ description: 'Low runs first; then the oldest.', min: -1e6, max: 1e6, optional: true, default: 100 })
+  @Integer({
+    description: 'Low runs first; then the oldest.',
+    min: -MAX_PRIORITY,
+    max: MAX_PRIORITY,
+    optional: true,
+    default: 100,
+  })
   priority?: number;
 
   @Flag({ description: 'Run and trace it, but change nothing. Blocking hooks only.', optional: true, default: false })

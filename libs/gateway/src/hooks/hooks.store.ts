@@ -40,7 +40,7 @@ export class HooksStore {
   }
 
   /** Oldest first. */
-  async all({ prisma }: Transaction, tenantId: string): Promise<StoredHook[]> {
+  async all({ prisma }: Pick<Transaction, 'prisma'>, tenantId: string): Promise<StoredHook[]> {
     const rows = await prisma.hook.findMany({ where: { tenantId, ...UNMANAGED }, orderBy: { id: 'asc' }, include });
     return rows.map((row) => openHook(row, this.vault));
   }

@@ -5,6 +5,8 @@ import { ApprovalsController } from '../approvals/approvals.controller.js';
 import { ApprovalsService } from '../approvals/approvals.service.js';
 import { BacktestsController } from '../backtests/backtests.controller.js';
 import { SubjectsStore } from '../backtests/subjects.store.js';
+import { ChainsController } from '../chains/chains.controller.js';
+import { ChainsService } from '../chains/chains.service.js';
 import { CommandsController } from '../commands/commands.controller.js';
 import { CommandDefinitionsService } from '../commands/commands.service.js';
 import { ConnectionsController } from '../connections/connections.controller.js';
@@ -16,6 +18,9 @@ import { FollowService } from '../events/follow.service.js';
 import { FollowStore } from '../events/follow.store.js';
 import { HorizonStore } from '../events/horizon.store.js';
 import { IngestController } from '../events/ingest.controller.js';
+import { BacklogsStore } from '../hooks/backlogs.store.js';
+import { FilterPreviewService } from '../hooks/filter-preview.service.js';
+import { HookAidsController } from '../hooks/hook-aids.controller.js';
 import { HooksController } from '../hooks/hooks.controller.js';
 import { HooksService } from '../hooks/hooks.service.js';
 import { KeysController } from '../keys/keys.controller.js';
@@ -63,6 +68,8 @@ import { MessagesModule } from './messages.module.js';
     IngestController,
     EventsController,
     HooksController,
+    HookAidsController,
+    ChainsController,
     BacktestsController,
     DeliveriesController,
     SessionsController,
@@ -89,11 +96,14 @@ import { MessagesModule } from './messages.module.js';
     FollowService,
     FollowStore,
     HorizonStore,
+    BacklogsStore,
     BacktestService,
     CatalogService,
+    ChainsService,
     CommandDefinitionsService,
     ConnectionsService,
     DeliveriesService,
+    FilterPreviewService,
     HooksService,
     HookTestService,
     KeysService,

@@ -1,0 +1,27 @@
+import { item, List, Text } from '#contracts';
+import { HookDto } from '../hooks/hooks.dto.js';
+
+export class ChainQuery {
+  @Text({ description: 'One event type.', max: 200, trim: true, example: 'tool.pre_execute' })
+  type!: string;
+}
+
+export class ReorderChainDto extends ChainQuery {
+  @List({
+    description: 'The new order of its blocking hooks, of its sync hooks, or of both: all of them, disabled ones too.',
+    of: item.text({ max: 200 }),
+    min: 1,
+    max: 10_000,
+  })
+  hookIds!: string[];
+}
+
+function Hooks(description: string): PropertyDecorator {
+  return List({ description, of: item.nested(() => HookDto) });
+}
+
+export class ChainDto {
+  @Hooks('They decide, in this order.') blocking!: HookDto[];
+  @Hooks('They follow in this order, while the caller waits.') sync!: HookDto[];
+  @Hooks('They run side by side in the workers.') async!: HookDto[];
+}

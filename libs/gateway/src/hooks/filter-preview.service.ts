@@ -1,0 +1,69 @@
+import { Injectable } from '@nestjs/common';
+import { Envelope, invalid, Problem, timeOfId } from '#contracts';
+import { compileFilter, type Filter, FilterFailure, Pacer, patternsMatching, patternWarnings } from '#hooks';
+import type { Rows } from '#platform';
+import { EventsStore } from '../events/events.store.js';
+import {
+  type FilterPreviewDto,
+  PREVIEWED_EVENTS,
+  type PreviewedEventDto,
+  type PreviewFilterDto,
+} from './hook-aids.dto.js';
+import { patternErrors } from './hook-spec.js';
+
+const JUDGING_MS = 1000;
+const EXCERPT_LENGTH = 200;
+
+/** Judges a filter on recent events as a hook's would be. It stores nothing. */
+@Injectable()
+export class FilterPreviewService {
+  constructor(private readonly events: EventsStore) {}
+
+  async preview(tenantId: string, request: PreviewFilterDto, gone: AbortSignal): Promise<FilterPreviewDto> {
+    const errors = patternErrors(request.events);
+    if (errors.length > 0) throw invalid(errors);
+    const preview: FilterPreviewDto = { error: null, warnings: patternWarnings(request.events), events: [] };
+    let filter: Filter | undefined;
+    try {
+      filter = request.filter ? compileFilter(request.filter) : undefined;
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      return { ...preview, error: error.message };
+    }
+    const rows = await this.newest(tenantId, new Set(request.events), gone);
+    const deadline = performance.now() + JUDGING_MS;
+    const pacer = new Pacer();
+    for (const row of rows) {
+      while (pacer.due) await pacer.pause();
+      if (gone.aborted || performance.now() > deadline) break;
+      preview.events.push(judged(row, filter));
+    }
+    return preview;
+  }
+
+  private async newest(tenantId: string, patterns: Set<string>, gone: AbortSignal): Promise<Rows.Event[]> {
+    let newest: Rows.Event[] = [];
+    for (const type of patterns) {
+      // A wider pattern brings the same events.
+      if (gone.aborted || patternsMatching(type).some((wider) => wider !== type && patterns.has(wider))) continue;
+      const last = newest[PREVIEWED_EVENTS - 1];
+      const since = last && timeOfId(last.id).toISOString();
+      const { rows } = await this.events.list(tenantId, { type, since, limit: PREVIEWED_EVENTS });
+      newest = [...newest, ...rows].toSorted((a, b) => (a.id < b.id ? 1 : -1)).slice(0, PREVIEWED_EVENTS);
+    }
+    return newest;
+  }
+}
+
+function judged({ id, type, body }: Rows.Event, filter?: Filter): PreviewedEventDto {
+  const { event } = new Envelope(id, Buffer.from(body));
+  const result = filter?.(event) ?? true;
+  return {
+    id,
+    type,
+    receivedAt: timeOfId(id).toISOString(),
+    excerpt: event.data.text.slice(0, EXCERPT_LENGTH).toWellFormed(),
+    matches: result === true,
+    error: result instanceof FilterFailure ? result.error : null,
+  };
+}

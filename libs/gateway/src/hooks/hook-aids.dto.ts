@@ -1,0 +1,55 @@
+import { Flag, Integer, item, List, Text, Time } from '#contracts';
+import { HookKindDto } from './hook-kinds.js';
+
+export const PREVIEWED_EVENTS = 50;
+export const MAX_COUNTED = 10_000;
+
+export class HookOptionsDto {
+  @List({ description: 'Every kind of hook.', of: item.nested(() => HookKindDto) })
+  kinds!: HookKindDto[];
+
+  @List({ description: 'The built-in event types, then the notices.', of: item.text() })
+  eventTypes!: string[];
+}
+
+export class PreviewFilterDto {
+  @List({ description: "A hook's types or patterns.", of: item.text({ trim: true, max: 200 }), min: 1, max: 100 })
+  events!: string[];
+
+  @Text({ description: 'CEL. Without it every event matches.', trim: true, optional: true })
+  filter?: string;
+}
+
+export class PreviewedEventDto {
+  @Text({ description: 'The stored event.' }) id!: string;
+  @Text({ description: 'Its type.' }) type!: string;
+  @Time({ description: 'When it was received.' }) receivedAt!: string;
+  @Text({ description: 'The start of the JSON text of its data.' }) excerpt!: string;
+  @Flag({ description: 'The filter is true of it.' }) matches!: boolean;
+  @Text({ description: 'Why the filter could not be judged.', nullable: true }) error!: string | null;
+}
+
+export class FilterPreviewDto {
+  @Text({ description: 'Why a hook with this filter would be refused. Then no event is judged.', nullable: true })
+  error!: string | null;
+
+  @List({ description: 'Patterns that look like slips.', of: item.text() })
+  warnings!: string[];
+
+  @List({
+    description: `The newest ${PREVIEWED_EVENTS} events of these types, or as many as were judged in a second.`,
+    of: item.nested(() => PreviewedEventDto),
+  })
+  events!: PreviewedEventDto[];
+}
+
+export class BacklogDto {
+  @Text({ description: 'The hook.' }) hookId!: string;
+  @Integer({ description: `Its pending deliveries, counted up to ${MAX_COUNTED}.` }) pending!: number;
+  @Time({ description: 'When the oldest of them was made.' }) oldestAt!: string;
+}
+
+export class BacklogsDto {
+  @List({ description: 'The hooks that have pending deliveries.', of: item.nested(() => BacklogDto) })
+  items!: BacklogDto[];
+}
