@@ -17,10 +17,11 @@ interface MemberProps {
 
 export function MemberField(props: MemberProps): ReactNode {
   const { member, path, draft, faults, override = {}, onChange } = props;
-  const { shape, required, usual } = member;
+  const { shape, usual } = member;
+  const { required = member.required } = override;
   const { label = member.label, hint = member.hint && <Prose text={member.hint} /> } = override;
   if ('members' in shape) return <Group {...props} members={shape.members} label={label} hint={hint} />;
-  const error = Object.entries(faults).find(([at]) => isWithin(at, path))?.[1];
+  const error = Object.entries(faults).find(([at]) => isWithin(at, path))?.[1] ?? override.error;
   if (shape.type === 'flag' && !override.render) {
     const checked = draft ? draft === 'true' : usual === true;
     return (

@@ -10,6 +10,10 @@ export interface Override {
   label?: string;
   hint?: ReactNode;
   placeholder?: string;
+  /** Whether it is labelled as optional, where the schema cannot tell. */
+  required?: boolean;
+  /** What the page itself finds wrong with it. */
+  error?: string;
   /** True: shown at once. False: under "More options". */
   main?: boolean;
   /** In place of an enum's values, or of free text. */
