@@ -179,6 +179,84 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/hooks/options": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the kinds of hook and the known event types */
+        get: operations["hookaids_options"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/hooks/backlogs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count each hook's pending deliveries */
+        get: operations["hookaids_listBacklogs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/hooks/filter-preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try a filter on recent events
+         * @description It stores nothing.
+         */
+        post: operations["hookaids_previewFilter"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/chain": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the hooks of an event type in running order
+         * @description Disabled hooks are listed in their places.
+         */
+        get: operations["chains_find"];
+        /**
+         * Reorder the hooks of an event type
+         * @description It sets priorities in one change. A hook's priority holds for all of its types.
+         */
+        put: operations["chains_reorder"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/backtests": {
         parameters: {
             query?: never;
@@ -1586,6 +1664,21 @@ export interface components {
             /** @description The start of the receiver's response. */
             response: string | null;
         };
+        Backlog: {
+            /** @description The hook. */
+            hookId: string;
+            /** @description Its pending deliveries, counted up to 10000. */
+            pending: number;
+            /**
+             * Format: date-time
+             * @description When the oldest of them was made.
+             */
+            oldestAt: string;
+        };
+        Backlogs: {
+            /** @description The hooks that have pending deliveries. */
+            items: components["schemas"]["Backlog"][];
+        };
         Backtest: {
             /** @description Events looked at: those in the range whose type the hook subscribes to. */
             scanned: number;
@@ -1731,6 +1824,14 @@ export interface components {
             category: "browser" | "local" | "plan" | "system";
             /** @description It may run in `ask` mode. */
             readOnly: boolean;
+        };
+        Chain: {
+            /** @description They decide, in this order. */
+            blocking: components["schemas"]["Hook"][];
+            /** @description They follow in this order, while the caller waits. */
+            sync: components["schemas"]["Hook"][];
+            /** @description They run side by side in the workers. */
+            async: components["schemas"]["Hook"][];
         };
         Channel: {
             /**
@@ -2537,6 +2638,14 @@ export interface components {
             /** @description What is wrong there. */
             message: string;
         };
+        FilterPreview: {
+            /** @description Why a hook with this filter would be refused. Then no event is judged. */
+            error: string | null;
+            /** @description Patterns that look like slips. */
+            warnings: string[];
+            /** @description The newest 50 events of these types, or as many as were judged in a second. */
+            events: components["schemas"]["PreviewedEvent"][];
+        };
         FollowedEvents: {
             /** @description In the order in which they were accepted. */
             items: components["schemas"]["Event"][];
@@ -2679,6 +2788,33 @@ export interface components {
              * @description When it was last changed.
              */
             updatedAt: string;
+        };
+        HookKind: {
+            /** @description A hook's `kind`. */
+            name: string;
+            /** @description What it does. */
+            description: string;
+            /** @description The name of the schema of its `config` in /openapi.json. */
+            configSchema: string;
+            /** @description Its hooks have a signing secret. */
+            signs: boolean;
+            /** @description It answers with no call to the outside, so a backtest needs no `sample`. */
+            local: boolean;
+            /** @description It starts runs, so a blocking one cannot be backtested. */
+            startsRuns: boolean;
+            /** @description The modes that it can have. */
+            modes: components["schemas"]["ModeDefaults"][];
+            /**
+             * @description Null if a hook must say.
+             * @enum {string|null}
+             */
+            defaultMode: "async" | "sync" | "blocking" | null;
+        };
+        HookOptions: {
+            /** @description Every kind of hook. */
+            kinds: components["schemas"]["HookKind"][];
+            /** @description The built-in event types, then the notices. */
+            eventTypes: string[];
         };
         HookPage: {
             /** @description One page. */
@@ -2893,6 +3029,26 @@ export interface components {
             /** @description Pass it as `cursor` for the next page. Null on the last. */
             nextCursor: string | null;
         };
+        ModeDefaults: {
+            /**
+             * @description The mode.
+             * @enum {string}
+             */
+            mode: "async" | "sync" | "blocking";
+            /** @description The default `ordered`. */
+            ordered: boolean;
+            /** @description The default `timeoutMs`. */
+            timeoutMs: number;
+            /** @description The default `concurrency`. */
+            concurrency: number;
+            /** @description The default `priority`. */
+            priority: number;
+            /**
+             * @description The default `onFailure`.
+             * @enum {string|null}
+             */
+            onFailure: "allow" | "block" | null;
+        };
         NewKey: {
             /**
              * @description What it is for. Events name it as their actor.
@@ -3106,6 +3262,29 @@ export interface components {
             /** @description The agent that answers if no hook or command does. */
             agent?: string;
         };
+        PreviewFilter: {
+            /** @description A hook's types or patterns. */
+            events: string[];
+            /** @description CEL. Without it every event matches. */
+            filter?: string;
+        };
+        PreviewedEvent: {
+            /** @description The stored event. */
+            id: string;
+            /** @description Its type. */
+            type: string;
+            /**
+             * Format: date-time
+             * @description When it was received.
+             */
+            receivedAt: string;
+            /** @description The start of the JSON text of its data. */
+            excerpt: string;
+            /** @description The filter is true of it. */
+            matches: boolean;
+            /** @description Why the filter could not be judged. */
+            error: string | null;
+        };
         Problem: {
             /** @description Always `about:blank`; use `code`. */
             type: string;
@@ -3158,6 +3337,15 @@ export interface components {
         RefusedEvent: {
             /** @description Why this event was not stored. */
             error: components["schemas"]["Problem"];
+        };
+        ReorderChain: {
+            /**
+             * @description One event type.
+             * @example tool.pre_execute
+             */
+            type: string;
+            /** @description The new order of its blocking hooks, of its sync hooks, or of both: all of them, disabled ones too. */
+            hookIds: string[];
         };
         Replay: {
             /**
@@ -5495,6 +5683,457 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Queued"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `wrong_state` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    hookaids_options: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description HookOptions */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HookOptions"];
+                };
+            };
+            /** @description `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    hookaids_listBacklogs: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Backlogs */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Backlogs"];
+                };
+            };
+            /** @description `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    hookaids_previewFilter: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewFilter"];
+            };
+        };
+        responses: {
+            /** @description FilterPreview */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FilterPreview"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    chains_find: {
+        parameters: {
+            query: {
+                /** @description One event type. */
+                type: string;
+            };
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Chain */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Chain"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    chains_reorder: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReorderChain"];
+            };
+        };
+        responses: {
+            /** @description Chain */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Chain"];
                 };
             };
             /** @description `invalid_json`, `invalid_request`, `tenant_required` */
