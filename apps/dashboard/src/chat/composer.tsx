@@ -1,0 +1,90 @@
+import { ArrowUp, Square } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
+import type { Schemas } from '#sdk';
+import { Button } from '../ui/index.js';
+
+export type Mode = Schemas['Run']['mode'];
+
+const MODES = [
+  { mode: 'agent', label: 'Agent', hint: 'Acts with all its tools.' },
+  { mode: 'ask', label: 'Ask', hint: 'Only looks things up.' },
+  { mode: 'plan', label: 'Plan', hint: 'Shows you a plan first.' },
+] as const;
+/** Safari ends a composition before it reports the Enter that ended it, which it marks with this code. */
+const IME_KEY_CODE = 229;
+
+interface ComposerProps {
+  agent: string;
+  initialMode?: Mode;
+  /** A message is on its way. */
+  sending: boolean;
+  /** Set while a run is going on. */
+  stop?: { act: () => void; busy: boolean };
+  onTyping: (mode: Mode) => void;
+  /** If it fails, the text comes back. */
+  onSend: (text: string, mode: Mode) => Promise<unknown>;
+}
+
+export function Composer({ agent, initialMode = 'agent', sending, stop, onTyping, onSend }: ComposerProps): ReactNode {
+  const [text, setText] = useState('');
+  const [mode, setMode] = useState<Mode>(initialMode);
+  const field = useRef<HTMLTextAreaElement>(null);
+
+  function send(): void {
+    field.current?.focus();
+    if (sending || stop || !text.trim()) return;
+    setText('');
+    onSend(text, mode).catch(() => setText((since) => (since ? `${text}\n${since}` : text)));
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || event.shiftKey) return;
+    if (event.nativeEvent.isComposing || event.keyCode === IME_KEY_CODE) return;
+    event.preventDefault();
+    send();
+  }
+
+  return (
+    <div className="chat-composer">
+      <textarea
+        ref={field}
+        aria-label="Message"
+        placeholder={`Message ${agent}`}
+        rows={2}
+        enterKeyHint="send"
+        value={text}
+        onKeyDown={onKeyDown}
+        onChange={({ target }) => {
+          setText(target.value);
+          if (target.value.trim()) onTyping(mode);
+        }}
+      />
+      <div className="chat-composer-foot">
+        <div className="chat-modes" role="group" aria-label="Mode">
+          {MODES.map((each) => (
+            <Button
+              key={each.mode}
+              small
+              variant="ghost"
+              title={each.hint}
+              aria-pressed={each.mode === mode}
+              onClick={() => setMode(each.mode)}
+            >
+              {each.label}
+            </Button>
+          ))}
+        </div>
+        <span className="chat-glimpse">{MODES.find((each) => each.mode === mode)?.hint}</span>
+        {stop ? (
+          <Button icon={Square} busy={stop.busy} onClick={stop.act}>
+            Stop
+          </Button>
+        ) : (
+          <Button variant="primary" icon={ArrowUp} busy={sending} onClick={send}>
+            Send
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}

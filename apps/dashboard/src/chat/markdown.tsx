@@ -1,0 +1,77 @@
+import markdownIt, { type Token } from 'markdown-it';
+import { createElement, Fragment, type ReactNode } from 'react';
+import { Code } from '../ui/index.js';
+
+const lexer = markdownIt({ html: false, linkify: true });
+// Else `notes.md` and `main.py` would be taken for hosts.
+lexer.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
+
+/** The tokens become elements, and no text is ever read as HTML. */
+export default function Markdown({ text }: { text: string }): ReactNode {
+  return <div className="chat-markdown">{drawn(lexer.parse(text, {}))}</div>;
+}
+
+function drawn(tokens: Token[]): ReactNode {
+  const outer: { opening: Token; siblings: ReactNode[] }[] = [];
+  let siblings: ReactNode[] = [];
+  for (const token of tokens) {
+    if (token.nesting === 1) {
+      outer.push({ opening: token, siblings });
+      siblings = [];
+    } else if (token.nesting === -1) {
+      const parent = outer.pop()!;
+      parent.siblings.push(container(parent.opening, createElement(Fragment, null, ...siblings)));
+      siblings = parent.siblings;
+    } else {
+      const inLink = outer.some(({ opening }) => opening.tag === 'a');
+      siblings.push(leaf(token, inLink));
+    }
+  }
+  return createElement(Fragment, null, ...siblings);
+}
+
+function container(token: Token, children: ReactNode): ReactNode {
+  const { tag, type, hidden } = token;
+  if (hidden) return children;
+  if (tag === 'a') return link(token.attrGet('href'), children);
+  if (tag === 'ol') return <ol start={Number(token.attrGet('start') ?? 1)}>{children}</ol>;
+  // The page has the higher levels.
+  if (type === 'heading_open') return createElement(tag < 'h3' ? 'h3' : 'h4', null, children);
+  if (tag !== 'table') return createElement(tag, { 'data-align': token.attrGet('style') }, children);
+  return (
+    <div className="chat-table" role="group" aria-label="Table" tabIndex={0}>
+      <table>{children}</table>
+    </div>
+  );
+}
+
+function leaf(token: Token, inLink: boolean): ReactNode {
+  switch (token.type) {
+    case 'inline':
+      return drawn(token.children ?? []);
+    case 'fence':
+    case 'code_block':
+      return <Code label="code" text={token.content.replace(/\n$/, '')} />;
+    case 'code_inline':
+      return <code>{token.content}</code>;
+    case 'softbreak':
+    case 'hardbreak':
+      return <br />;
+    case 'hr':
+      return <hr />;
+    case 'image':
+      // Never loaded: its address could carry off whatever the model has read.
+      return link(inLink ? null : token.attrGet('src'), token.content ? `Image: ${token.content}` : 'Image');
+    default:
+      return token.content;
+  }
+}
+
+function link(address: unknown, children: ReactNode): ReactNode {
+  if (typeof address !== 'string' || !/^https?:\/\//i.test(address)) return children;
+  return (
+    <a href={address} title={address} target="_blank" rel="noopener noreferrer">
+      {children}
+    </a>
+  );
+}

@@ -1,0 +1,74 @@
+import { Circle, CircleCheck, CircleDot, CircleMinus, CircleX, ListChecks, Pencil } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { call } from '../api/client.js';
+import { useAction } from '../api/queries.js';
+import { Button, Callout, sentence, toneOf } from '../ui/index.js';
+import { PlanEditor } from './plan-editor.js';
+import type { Plan } from './transcript.js';
+
+const ICONS = { pending: Circle, running: CircleDot, done: CircleCheck, skipped: CircleMinus, failed: CircleX };
+
+interface PlanProps {
+  runId: string;
+  plan: Plan;
+  /** The run is waiting for it to be confirmed. */
+  awaited: boolean;
+  canConfirm: boolean;
+}
+
+export function PlanBox({ runId, plan, awaited, canConfirm }: PlanProps): ReactNode {
+  const [editing, setEditing] = useState(false);
+  const confirm = useAction(
+    (body: Partial<Plan>) => call('post', '/v1/runs/{id}/plan', { params: { path: { id: runId } }, body }),
+    { quiet: true },
+  );
+  const open = awaited && !confirm.isSuccess;
+  // The stream has an edited plan only once a worker has taken the run up again.
+  const { goal, steps } = (awaited && confirm.data?.plan) || plan;
+  const done = steps.filter(({ status }) => status === 'done').length;
+  return (
+    <div className="chat-box" role="group" aria-label="Plan" data-asking={open}>
+      <div className="chat-box-head">
+        <ListChecks />
+        <strong>Plan</strong>
+        {!open && (
+          <span className="muted">
+            {done} of {steps.length} done
+          </span>
+        )}
+      </div>
+      {open && editing ? (
+        <PlanEditor plan={plan} action={confirm} onCancel={() => (setEditing(false), confirm.reset())} />
+      ) : (
+        <>
+          <p>{goal}</p>
+          <ol className="chat-steps">
+            {steps.map(({ title, description, status = 'pending' }, at) => {
+              const Icon = ICONS[status];
+              return (
+                <li key={at} data-tone={status === 'pending' ? 'neutral' : toneOf(status)}>
+                  <Icon role="img" aria-label={status} />
+                  <div>
+                    {title}
+                    {description && <p className="muted">{description}</p>}
+                  </div>
+                </li>
+              );
+            })}
+          </ol>
+          {open && confirm.error && <Callout tone="danger">{sentence(confirm.error.message)}</Callout>}
+          {open && canConfirm && (
+            <div className="row form-buttons">
+              <Button icon={Pencil} onClick={() => setEditing(true)}>
+                Edit
+              </Button>
+              <Button variant="primary" busy={confirm.isPending} onClick={() => confirm.mutate({})}>
+                Confirm plan
+              </Button>
+            </div>
+          )}
+        </>
+      )}
+    </div>
+  );
+}
