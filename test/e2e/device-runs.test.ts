@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { connectDevice, type DeviceScript, type TestDevice } from '../support/device.js';
 import { useGateway } from '../support/gateway.js';
 import { type Protocol, PROTOCOLS, startModelStandIn } from '../support/model-stand-in.js';
+import { CLI, startProcess } from '../support/processes.js';
 import { startReceiver } from '../support/receiver.js';
 import type { Tenant } from '../support/tenant.js';
 
@@ -96,6 +97,14 @@ test('a key reaches only the devices that connect with it, unless it may manage'
   for (const id of [foreign.id, 'laptop', '']) expect(await statusOf(tenant.apiKey, id)).toBe(400);
 });
 
+test('hookline run --device aims the run at it', async () => {
+  const { tenant, device } = await sceneOf(['file_read']);
+  const env = { HOOKLINE_URL: gateway.url, HOOKLINE_API_KEY: tenant.apiKey };
+  const { exited } = startProcess(process.execPath, [CLI, 'run', '--device', device.id, 'Go.'], { env });
+  expect(await exited).toMatchObject({ code: 0 });
+  expect(device.received('call')).toMatchObject([{ tool: 'file_read' }]);
+});
+
 describe('a device that', () => {
   test('is away for a moment gets the call on its return, and the run holds no worker meanwhile', async () => {
     const { tenant, device, start, run, offline } = await sceneOf(['shell_run']);
@@ -109,7 +118,8 @@ describe('a device that', () => {
 
   test('loses its api to a crash gets the call once, from the next', async () => {
     const { tenant, device, start, run } = await sceneOf(['shell_run']);
-    const api = await gateway.start('api');
+    // Its lease outlasts the test, so the call cannot be waiting for that to end.
+    const api = await gateway.start('api', { HOOKLINE_LEASE_MS: '600000' });
     await connectDevice(api.url, tenant.apiKey, { tools: OFFERS, installationId: device.installationId });
     await api.kill();
     const id = await start();

@@ -48,11 +48,12 @@ export class SocketCallsStore {
     return rows.length > 0;
   }
 
-  /** Those of the calls that a living holder may still answer. */
+  /** Those of the calls that a living holder may still answer. One whose socket has been replaced will never be sent. */
   async stillOpen(ids: string[]): Promise<Set<string>> {
     const rows = await this.database.query<{ id: string }>(
       `SELECT c.id FROM hookline.socket_calls c JOIN hookline.socket_holders h ON h.id = c.holder_id
-       WHERE c.id = ANY ($1) AND c.state IN ('waiting', 'sent') AND h.expires_at > now()`,
+       WHERE c.id = ANY ($1) AND h.expires_at > now() AND (c.state = 'sent' OR
+         c.state = 'waiting' AND EXISTS (SELECT FROM hookline.sockets s WHERE s.id = c.socket_id))`,
       [ids],
     );
     return new Set(rows.map(({ id }) => id));
