@@ -36,7 +36,7 @@ test('any result fits in a frame, and says what it lost', () => {
   );
 });
 
-test('waits double from half a second to half a minute, less up to half', () => {
-  expect([1, 2, 3, 7, 5000].map((failures) => backoffMs(failures, 1))).toEqual([500, 1000, 2000, 30_000, 30_000]);
-  expect(backoffMs(2, 0)).toBe(500);
+test('waits grow from half a second to half a minute, less up to half', () => {
+  expect([1, 2, 14, 5000].map((failures) => backoffMs(failures, 1))).toEqual([500, 700, 30_000, 30_000]);
+  expect(backoffMs(2, 0)).toBe(350);
 });

@@ -2,6 +2,7 @@ import type { Case } from '../figures.js';
 import { agentStreams } from './agent-streams.js';
 import { agent } from './agent.js';
 import { backlog } from './backlog.js';
+import { desktop } from './desktop.js';
 import { flood } from './flood.js';
 import { history } from './history.js';
 import { ordered } from './ordered.js';
@@ -16,6 +17,7 @@ export const CASES: Record<string, Case> = {
   tenants,
   flood,
   backlog,
+  desktop,
   retention,
   rules,
   script,
