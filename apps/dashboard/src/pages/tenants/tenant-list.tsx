@@ -44,8 +44,8 @@ export function TenantList(): ReactNode {
           columns={[
             { title: 'Name', grow: true, cell: ({ name }) => name },
             { title: 'Chosen', untitled: true, cell: ({ id }) => id === current?.id && <Badge>current</Badge> },
-            { title: 'External id', minor: true, cell: ({ externalId }) => <code>{externalId}</code> },
-            { title: 'Events a second', minor: true, right: true, cell: (each) => formatCount(each.eventsPerSecond) },
+            { title: 'External ID', minor: true, cell: ({ externalId }) => <code>{externalId}</code> },
+            { title: 'Events per second', minor: true, right: true, cell: (each) => formatCount(each.eventsPerSecond) },
             { title: 'History', minor: true, right: true, cell: (each) => counted(each.retentionDays, 'day') },
             { title: 'Created', minor: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
             { title: 'Actions', untitled: true, cell: (tenant) => <OpenTenant small tenant={tenant} /> },

@@ -63,8 +63,8 @@ function TenantFacts({ tenant }: Pick<DialogProps, 'tenant'>): ReactNode {
       <Card title="Details">
         <Facts
           facts={{
-            Id: <Id value={id} />,
-            'External id': externalId && <Id value={externalId} />,
+            ID: <Id value={id} />,
+            'External ID': externalId && <Id value={externalId} />,
             Hooks: hooksEnabled ? 'On' : 'All turned off',
             Created: <Time exact value={createdAt} />,
           }}
@@ -73,9 +73,9 @@ function TenantFacts({ tenant }: Pick<DialogProps, 'tenant'>): ReactNode {
       <Card title="Limits">
         <Facts
           facts={{
-            'Events a second': formatCount(eventsPerSecond),
+            'Events per second': formatCount(eventsPerSecond),
             History: counted(retentionDays, 'day'),
-            'Tokens a day': dailyTokenBudget === null ? 'No limit' : formatCount(dailyTokenBudget),
+            'Tokens per day': dailyTokenBudget === null ? 'No limit' : formatCount(dailyTokenBudget),
           }}
         />
       </Card>
