@@ -21,7 +21,7 @@ test.skipIf(!hasDisplay || !hasProgram('chromium'))(
       startDisplay(),
       startSite({ '/tides': PAGE }),
     ]);
-    onTestFinished(async () => void (await Promise.all([gateway.stop(), display.stop(), site.stop()])));
+    onTestFinished(async () => void (await Promise.all([gateway.stop(), display.stop()]).then(() => site.stop())));
     await openXterm(display, { title: 'Private diary' });
     await openXterm(display, { title: 'Build log' });
     const chromium = await startChromium({ url: `${site.url}/tides`, display: display.name });
@@ -40,10 +40,10 @@ test.skipIf(!hasDisplay || !hasProgram('chromium'))(
     const { code } = await post('devices/pairings', {});
     const agent = startHookline({
       args: [
-        ...['desktop', '--url', gateway.url, '--pair', code, '--state-dir', join(home, 'state')],
-        ...['--watch', 'desktop', '--watch', 'browser', '--deny-title', 'DIARY', '--devtools', chromium.devToolsUrl],
-        ...['--allow-browser', '--allow-dir', notes],
-      ],
+        ['desktop', '--url', gateway.url, '--pair', code, '--state-dir', join(home, 'state')],
+        ['--watch', 'desktop', '--watch', 'browser', '--deny-title', 'DIARY', '--devtools', chromium.devToolsUrl],
+        ['--allow-browser', '--allow-dir', notes],
+      ].flat(),
       env: { DISPLAY: display.name, XAUTHORITY: display.env.XAUTHORITY },
     });
     onTestFinished(async () => void (await agent.stop()));
