@@ -1,0 +1,107 @@
+import { GripVertical } from 'lucide-react';
+import { type KeyboardEvent, type PointerEvent, type ReactNode, useRef, useState } from 'react';
+import { Link } from 'react-router';
+import { call } from '../../api/client.js';
+import { useAction } from '../../api/queries.js';
+import { useCan } from '../../shell/me.js';
+import { Button, Form } from '../../ui/index.js';
+import { Health, type Hook, type Mode, State } from './hook.js';
+
+interface StageProps {
+  type: string;
+  mode: Mode;
+  hooks: Hook[];
+  reload: () => Promise<unknown>;
+}
+
+/** The hooks of one mode. Moves are gathered and saved as one, so no event meets an order that was only on the way. */
+export function Stage({ type, mode, hooks, reload }: StageProps): ReactNode {
+  const movable = useCan('manage') && mode !== 'async' && hooks.length > 1;
+  const [order, setOrder] = useState<string[]>([]);
+  const [dragged, setDragged] = useState<string>();
+  const [said, setSaid] = useState('');
+  const list = useRef<HTMLOListElement>(null);
+  const placeOf = ({ id }: Hook): number => (order.includes(id) ? order.indexOf(id) : order.length);
+  const shown = hooks.toSorted((a, b) => placeOf(a) - placeOf(b));
+  const ids = shown.map(({ id }) => id);
+  const save = useAction(() => call('put', '/v1/chain', { body: { type, hookIds: ids } }).finally(reload), {
+    quiet: true,
+    done: 'Order saved',
+    onDone: () => setOrder([]),
+  });
+  const move = (hook: Hook, to: number): void => {
+    const from = ids.indexOf(hook.id);
+    if (to === from || to < 0 || to >= ids.length) return;
+    setOrder(ids.toSpliced(from, 1).toSpliced(to, 0, hook.id));
+    setSaid(`${hook.name} is now ${to + 1} of ${ids.length}`);
+  };
+  const onKeyDown = (event: KeyboardEvent, hook: Hook, at: number): void => {
+    const to = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: ids.length - 1 }[event.key];
+    if (to === undefined) return;
+    event.preventDefault();
+    move(hook, to);
+  };
+  // The list holds the pointer, since a row that is moved in the page would lose it.
+  const grab = (event: PointerEvent, hook: Hook): void => {
+    if (event.button !== 0) return;
+    list.current?.setPointerCapture(event.pointerId);
+    setDragged(hook.id);
+  };
+  const drag = ({ clientY, currentTarget }: PointerEvent): void => {
+    const hook = shown.find(({ id }) => id === dragged);
+    if (!hook) return;
+    const others = [...currentTarget.children].filter((_, at) => ids[at] !== dragged);
+    const boxes = others.map((row) => row.getBoundingClientRect());
+    move(hook, boxes.filter(({ top, height }) => top + height / 2 < clientY).length);
+  };
+
+  if (hooks.length === 0) return <p className="card-body muted">No {mode} hook takes this type.</p>;
+  return (
+    <>
+      <ol
+        ref={list}
+        className="stage"
+        aria-label={`${mode} hooks`}
+        onPointerMove={drag}
+        onLostPointerCapture={({ target, currentTarget }) => target === currentTarget && setDragged(undefined)}
+      >
+        {shown.map((hook, at) => (
+          <li key={hook.id} data-dragged={hook.id === dragged}>
+            {movable && (
+              <Button
+                variant="ghost"
+                icon={GripVertical}
+                aria-label={`Move ${hook.name}`}
+                aria-describedby={`moving-${mode}`}
+                onKeyDown={(event) => onKeyDown(event, hook, at)}
+                onPointerDown={(event) => grab(event, hook)}
+              />
+            )}
+            {mode !== 'async' && <span className="stage-place">{at + 1}</span>}
+            <div>
+              <Link to={`/hooks/${hook.id}`}>{hook.name}</Link> <span className="muted">{hook.kind}</span>
+              {hook.filter && <code title={hook.filter}>if {hook.filter}</code>}
+            </div>
+            <State hook={hook} />
+            <Health hook={hook} />
+          </li>
+        ))}
+      </ol>
+      <span className="hidden-visually" role="status">
+        {said}
+      </span>
+      {movable && (
+        <div className="stage-foot">
+          <p id={`moving-${mode}`} className="muted">
+            Drag a handle, or press ↑ and ↓ on it. A move sets priorities, which hold for a hook's other types too.
+          </p>
+          {shown.some((hook, at) => hook !== hooks[at]) && (
+            <Form action={save} submit="Save order" onSubmit={() => save.mutate()} onCancel={() => setOrder([])}>
+              {null}
+            </Form>
+          )}
+        </div>
+      )}
+    </>
+  );
+}
