@@ -95,9 +95,12 @@ export function useAction<Result, Input = void>(
     mutationFn: (input) => act(input),
     async onSuccess(result, input) {
       if (done) toast(typeof done === 'string' ? done : done(result, input));
-      // First, so that a page that is left because its subject is gone does not ask for it again.
+      const page = location.pathname;
       await onDone?.(result, input);
-      void queryClient.invalidateQueries();
+      // A page that is left because its subject is gone is still drawn for a moment, and must not ask for it again.
+      const hasLeft = location.pathname !== page;
+      const isOfOne = ([, params]: readonly unknown[]): boolean => 'path' in Object(params);
+      void queryClient.invalidateQueries({ predicate: ({ queryKey }) => !(hasLeft && isOfOne(queryKey)) });
     },
     onError(error) {
       if (!quiet) toast(error.message, 'danger');
