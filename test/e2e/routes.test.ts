@@ -179,6 +179,7 @@ const FIXTURES: Record<
   'POST /v1/runs/{id}/plan': (w) => ({ of: w.runs.planning, body: {} }),
   'POST /v1/commands': ({ url }) => ({ body: { name: 'new', kind: 'http', config: { url } } }),
   'GET /v1/commands': () => ({}),
+  'GET /v1/built-in-commands': () => ({}),
   'GET /v1/commands/{id}': (w) => ({ of: w.command }),
   'PATCH /v1/commands/{id}': (w) => ({ of: w.command, body: { level: 'admin' } }),
   'DELETE /v1/commands/{id}': (w) => ({ of: w.command }),

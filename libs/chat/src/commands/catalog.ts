@@ -20,6 +20,19 @@ export function isBuiltIn(name: string): name is BuiltInName {
   return (BUILT_IN_NAMES as readonly string[]).includes(name);
 }
 
+export function builtInCommands(inGroup: boolean): CommandEntry[] {
+  // A group's conversation belongs to all of its members, so one of them cannot end it.
+  const level = inGroup ? 'group_admin' : 'user';
+  const builtIn: Record<BuiltInName, Omit<CommandEntry, 'name' | 'aliases'>> = {
+    help: { description: 'List the commands, or explain one.', usage: '[command]', level: 'user' },
+    reset: { description: 'Start the conversation afresh.', usage: '', level },
+    stop: { description: 'Stop the answer that is being worked on.', usage: '', level },
+    approve: { description: 'Allow what waits for approval.', usage: '[id] [reason]', level: 'admin' },
+    deny: { description: 'Refuse what waits for approval.', usage: '[id] [reason]', level: 'admin' },
+  };
+  return BUILT_IN_NAMES.map((name) => ({ name, aliases: [], ...builtIn[name] }));
+}
+
 const WHO: Record<Level, string> = {
   user: 'everyone',
   group_admin: "a group's admins and the bot's admins",
@@ -36,16 +49,7 @@ export class Catalog {
     own: readonly CommandEntry[],
     private readonly sender: { level: Level; inGroup: boolean; mayDecide: boolean },
   ) {
-    // A group's conversation belongs to all of its members, so one of them cannot end it.
-    const level = sender.inGroup ? 'group_admin' : 'user';
-    const builtIn: Record<BuiltInName, Omit<CommandEntry, 'name' | 'aliases'>> = {
-      help: { description: 'List the commands, or explain one.', usage: '[command]', level: 'user' },
-      reset: { description: 'Start the conversation afresh.', usage: '', level },
-      stop: { description: 'Stop the answer that is being worked on.', usage: '', level },
-      approve: { description: 'Allow what waits for approval.', usage: '[id] [reason]', level: 'admin' },
-      deny: { description: 'Refuse what waits for approval.', usage: '[id] [reason]', level: 'admin' },
-    };
-    this.entries = [...BUILT_IN_NAMES.map((name) => ({ name, aliases: [], ...builtIn[name] })), ...own];
+    this.entries = [...builtInCommands(sender.inGroup), ...own];
   }
 
   find(name: string): CommandEntry | undefined {

@@ -116,4 +116,7 @@ export class MessageQuery extends PageQuery {
 
   @Identifier({ description: 'Only those of this session.', optional: true })
   sessionKey?: string;
+
+  @Text({ description: 'Only those that came through this channel.', min: 1, max: 200, optional: true })
+  channelId?: string;
 }

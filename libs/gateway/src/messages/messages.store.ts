@@ -10,7 +10,8 @@ export class MessagesStore {
   constructor(private readonly database: Database) {}
 
   list(tenantId: string, query: MessageQuery): Promise<MessageHead[]> {
-    const page = newestFirst('msg', query, { tenantId, status: query.status, sessionKey: query.sessionKey });
+    const { status, sessionKey, channelId: ownerId } = query;
+    const page = newestFirst('msg', query, { tenantId, status, sessionKey, ownerId });
     return this.database.prisma.message.findMany({ ...page, omit: { progress: true } });
   }
 

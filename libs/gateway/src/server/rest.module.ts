@@ -7,6 +7,7 @@ import { BacktestsController } from '../backtests/backtests.controller.js';
 import { SubjectsStore } from '../backtests/subjects.store.js';
 import { ChainsController } from '../chains/chains.controller.js';
 import { ChainsService } from '../chains/chains.service.js';
+import { BuiltInCommandsController } from '../commands/built-in-commands.controller.js';
 import { CommandsController } from '../commands/commands.controller.js';
 import { CommandDefinitionsService } from '../commands/commands.service.js';
 import { ConnectionsController } from '../connections/connections.controller.js';
@@ -81,6 +82,7 @@ import { MessagesModule } from './messages.module.js';
     ToolCatalogController,
     SchedulesController,
     CommandsController,
+    BuiltInCommandsController,
     MemoriesController,
     ConnectionsController,
     ManifestController,
