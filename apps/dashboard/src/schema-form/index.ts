@@ -1,3 +1,4 @@
+export { AddButton, EditButton } from './editors.js';
 export { SchemaFields } from './schema-fields.js';
 export { SchemaDialog, SchemaForm, type SchemaFormProps } from './schema-form.js';
 export { labelOf } from './shapes.js';

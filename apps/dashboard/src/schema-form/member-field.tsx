@@ -21,7 +21,9 @@ export function MemberField(props: MemberProps): ReactNode {
   const { required = member.required } = override;
   const { label = member.label, hint = member.hint && <Prose text={member.hint} /> } = override;
   if ('members' in shape) return <Group {...props} members={shape.members} label={label} hint={hint} />;
-  const error = Object.entries(faults).find(([at]) => isWithin(at, path))?.[1] ?? override.error;
+  const fault = Object.entries(faults).find(([at]) => isWithin(at, path))?.[1];
+  // The API calls a field by its path, which the form does not show.
+  const error = fault?.startsWith(`${path} `) ? label + fault.slice(path.length) : (fault ?? override.error);
   if (shape.type === 'flag' && !override.render) {
     const checked = draft ? draft === 'true' : usual === true;
     return (

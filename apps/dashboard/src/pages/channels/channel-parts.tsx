@@ -1,0 +1,35 @@
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { Schemas } from '#sdk';
+import type { SchemaFormOptions } from '../../schema-form/index.js';
+import { Badge, Status } from '../../ui/index.js';
+
+export type Channel = Schemas['Channel'];
+
+export const REFRESH = { everyMs: 3000 };
+
+export const CHANNEL_FORM: SchemaFormOptions = {
+  schema: 'CreateChannel',
+  order: ['name', 'kind', 'config', 'agent'],
+  fields: {
+    kind: { label: 'Platform', hint: '' },
+    admins: { hint: "The platform's ids of the bot's admins." },
+    owners: { hint: "The platform's ids of the bot's owners." },
+    enabled: { hint: 'While it is off, what comes in is dropped and nothing is sent.' },
+  },
+};
+
+export function ChannelStatus({ channel: { enabled, state } }: { channel: Channel }): ReactNode {
+  if (!enabled) return <Badge>disabled</Badge>;
+  if (state.connected) return <Status value="connected" />;
+  if (state.lastError) return <Status value="failing" />;
+  return <Status value={state.transport === 'socket' ? 'waiting' : 'connecting'} />;
+}
+
+export function botOf({ state: { bot } }: Channel): string | undefined {
+  return bot?.username ? `@${bot.username}` : bot?.id;
+}
+
+export function AgentLink({ channel: { agent } }: { channel: Channel }): ReactNode {
+  return agent ? <Link to={`/agents/${encodeURIComponent(agent)}`}>{agent}</Link> : <span className="muted">None</span>;
+}

@@ -1,0 +1,102 @@
+import { SquareSlash } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Schemas } from '#sdk';
+import { call } from '../../api/client.js';
+import { useGet, usePages } from '../../api/queries.js';
+import { AddButton, EditButton, labelOf, type SchemaFormOptions } from '../../schema-form/index.js';
+import { Can } from '../../shell/me.js';
+import { Badge, Card, type Column, Confirm, Empty, List, Loaded, Table } from '../../ui/index.js';
+import { Frame } from './frame.js';
+
+type Command = Schemas['Command'];
+
+const FORM: SchemaFormOptions = {
+  schema: 'CreateCommand',
+  order: ['name', 'kind', 'config', 'description', 'level'],
+  fields: { enabled: { hint: 'While it is off, it counts as unknown.' } },
+};
+
+const COLUMNS: Column<Command>[] = [
+  {
+    title: 'Command',
+    cell: ({ name, enabled }) => (
+      <div className="row">
+        <code>/{name}</code>
+        {!enabled && <Badge>disabled</Badge>}
+      </div>
+    ),
+  },
+  { title: 'Description', grow: true, minor: true, cell: ({ description }) => description },
+  {
+    title: 'Aliases',
+    minor: true,
+    cell: ({ aliases }) => <code>{aliases.map((alias) => `/${alias}`).join(' ')}</code>,
+  },
+  { title: 'Kind', minor: true, cell: ({ kind }) => <Badge>{kind}</Badge> },
+  { title: 'Level', minor: true, cell: ({ level }) => labelOf(level) },
+  { title: 'Actions', untitled: true, right: true, cell: (command) => <Actions command={command} /> },
+];
+
+const BUILT_IN_COLUMNS: Column<Schemas['BuiltInCommand']>[] = [
+  { title: 'Command', cell: ({ name, usage }) => <code>{`/${name} ${usage}`}</code> },
+  { title: 'Description', grow: true, cell: ({ description }) => description },
+  { title: 'Level', minor: true, cell: ({ level }) => labelOf(level) },
+  { title: 'Level in a group', minor: true, cell: ({ groupLevel }) => labelOf(groupLevel) },
+];
+
+export function Commands(): ReactNode {
+  const pages = usePages('/v1/commands');
+  const builtIn = useGet('/v1/built-in-commands');
+  const add = (
+    <AddButton
+      noun="command"
+      {...FORM}
+      save={(body) => call('post', '/v1/commands', { body })}
+      secret={{ label: 'signing secret', of: ({ secret }) => secret }}
+    />
+  );
+  const empty = (
+    <Empty title="No commands of your own yet" icon={SquareSlash}>
+      Add one that answers with a text, runs a script, calls your server or asks an agent.
+    </Empty>
+  );
+  return (
+    <Frame actions={add}>
+      <Card flush title="Your commands">
+        <List label="Your commands" pages={pages} columns={COLUMNS} empty={empty} />
+      </Card>
+      <Card flush title="Built-in commands" description="Every bot has these.">
+        <Loaded query={builtIn}>
+          {({ items }) => (
+            <Table label="Built-in commands" items={items} columns={BUILT_IN_COLUMNS} keyOf={({ name }) => name} />
+          )}
+        </Loaded>
+      </Card>
+    </Frame>
+  );
+}
+
+function Actions({ command }: { command: Command }): ReactNode {
+  const params = { path: { id: command.id } };
+  return (
+    <Can scope="manage">
+      <div className="row">
+        <EditButton
+          small
+          {...FORM}
+          stored={command}
+          save={(body) => call('patch', '/v1/commands/{id}', { params, body })}
+        />
+        <Confirm
+          small
+          label="Delete"
+          title={`Delete /${command.name}?`}
+          done="Command deleted"
+          act={() => call('delete', '/v1/commands/{id}', { params })}
+        >
+          Your bots no longer answer it.
+        </Confirm>
+      </div>
+    </Can>
+  );
+}

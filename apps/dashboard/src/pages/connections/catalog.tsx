@@ -1,0 +1,74 @@
+import type { ReactNode } from 'react';
+import type { Schemas } from '#sdk';
+import { useGet } from '../../api/queries.js';
+import {
+  Badge,
+  Callout,
+  Card,
+  ChoiceFilter,
+  type Column,
+  Empty,
+  FilterBar,
+  Loaded,
+  Table,
+  TextFilter,
+  useFilters,
+} from '../../ui/index.js';
+import { Frame } from './frame.js';
+
+type Tool = Schemas['CatalogTool'];
+
+const SOURCES: Record<string, string> = { server: 'Hookline', http: 'HTTP', mcp: 'MCP' };
+const SOURCE_CHOICES = Object.entries(SOURCES).map(([value, label]) => ({ value, label }));
+
+const COLUMNS: Column<Tool>[] = [
+  { title: 'Name', cell: ({ name }) => <code>{name}</code> },
+  {
+    title: 'Description',
+    grow: true,
+    minor: true,
+    cell: ({ description }) => <span title={description}>{description}</span>,
+  },
+  {
+    title: 'Source',
+    cell: ({ source, connection }) => [SOURCES[source] ?? source, connection].filter(Boolean).join(': '),
+  },
+  { title: 'Access', cell: ({ readOnly }) => <Access readOnly={readOnly} /> },
+];
+
+export function Access({ readOnly }: { readOnly: boolean }): ReactNode {
+  return readOnly ? <Badge tone="success">read only</Badge> : <Badge>may change</Badge>;
+}
+
+export function Catalog(): ReactNode {
+  const catalog = useGet('/v1/tool-catalog');
+  const filters = useFilters('search', 'source');
+  const { search = '', source } = filters.values;
+  const matches = (tool: Tool): boolean =>
+    (source ?? tool.source) === tool.source &&
+    `${tool.name} ${tool.description}`.toLowerCase().includes(search.toLowerCase());
+  return (
+    <Frame>
+      <FilterBar filters={filters}>
+        <TextFilter filters={filters} name="search" label="Search tools" />
+        <ChoiceFilter filters={filters} name="source" label="Source" choices={SOURCE_CHOICES} />
+      </FilterBar>
+      {catalog.data?.unreachable.map(({ connection, detail }) => (
+        <Callout key={connection} tone="warning">
+          The tools of <strong>{connection}</strong> are missing here: {detail}
+        </Callout>
+      ))}
+      <Card flush>
+        <Loaded query={catalog}>
+          {({ items }) =>
+            items.some(matches) ? (
+              <Table label="Tool catalog" items={items.filter(matches)} columns={COLUMNS} keyOf={({ name }) => name} />
+            ) : (
+              <Empty title="No tool matches">Clear the filters, or add an HTTP tool or an MCP connection.</Empty>
+            )
+          }
+        </Loaded>
+      </Card>
+    </Frame>
+  );
+}

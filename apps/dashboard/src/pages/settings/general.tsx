@@ -1,0 +1,147 @@
+import { Download } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Schemas } from '#sdk';
+import { call } from '../../api/client.js';
+import { exactText, indented } from '../../api/exact.js';
+import { queryClient, useAction, useGet } from '../../api/queries.js';
+import { type Override, SchemaForm } from '../../schema-form/index.js';
+import { Can, useCan } from '../../shell/me.js';
+import { Badge, Button, Card, Confirm, counted, Facts, Id, Loaded, Time } from '../../ui/index.js';
+import { Frame } from './frame.js';
+
+type Props = { tenant: Schemas['Tenant'] };
+
+const FIELDS: Record<string, Override> = {
+  retentionDays: { label: 'Retention in days', hint: "Older history is deleted. Empty: the installation's default." },
+  dailyTokenBudget: { placeholder: 'No limit' },
+  botOwners: { hint: "The user ids of the bot's owners, for messages posted to the API. A channel has its own." },
+  botAdmins: { hint: "Likewise, the bot's admins." },
+};
+
+const change = (body: Schemas['UpdateSettings']): Promise<Schemas['Tenant']> => call('patch', '/v1/settings', { body });
+
+export function General(): ReactNode {
+  return (
+    <Frame>
+      <Loaded query={useGet('/v1/settings')}>
+        {(tenant) => (
+          <div className="split">
+            <div className="stack">
+              <HooksSwitch tenant={tenant} />
+              <Limits tenant={tenant} />
+            </div>
+            <div className="stack">
+              <About tenant={tenant} />
+              <Export />
+            </div>
+          </div>
+        )}
+      </Loaded>
+    </Frame>
+  );
+}
+
+function HooksSwitch({ tenant: { hooksEnabled } }: Props): ReactNode {
+  const turnOn = useAction(() => change({ hooksEnabled: true }), { done: 'Hooks are on' });
+  const effect = 'Every event is stored and allowed without asking any hook, and deliveries that are queued wait.';
+  const button = hooksEnabled ? (
+    <Confirm
+      label="Turn off"
+      title="Turn all hooks off?"
+      done="Hooks are off"
+      act={() => change({ hooksEnabled: false })}
+    >
+      {effect} Hooks that block or redact stop too.
+    </Confirm>
+  ) : (
+    <Button variant="primary" busy={turnOn.isPending} onClick={() => turnOn.mutate()}>
+      Turn on
+    </Button>
+  );
+  return (
+    <Card
+      title="Hooks switch"
+      description="Stops every hook at once, for an emergency."
+      actions={<Can scope="manage">{button}</Can>}
+    >
+      <p>
+        <Badge tone={hooksEnabled ? 'success' : 'danger'}>{hooksEnabled ? 'on' : 'off'}</Badge>{' '}
+        {hooksEnabled ? 'Events pass through your hooks.' : effect}
+      </p>
+    </Card>
+  );
+}
+
+function Limits({ tenant }: Props): ReactNode {
+  const [saves, setSaves] = useState(0);
+  const { retentionDays, dailyTokenBudget, botOwners, botAdmins } = tenant;
+  // A fresh form shows what was saved, such as the default that an emptied field went back to.
+  const restart = (saved: Schemas['Tenant']): void => {
+    queryClient.setQueryData(['/v1/settings', undefined], saved);
+    setSaves(saves + 1);
+  };
+  return (
+    <Card title="Limits and admins">
+      {useCan('manage') ? (
+        <SchemaForm
+          key={saves}
+          schema="UpdateSettings"
+          stored={tenant}
+          fields={FIELDS}
+          order={Object.keys(FIELDS)}
+          omit={['hooksEnabled']}
+          save={change}
+          done="Saved"
+          onDone={restart}
+        />
+      ) : (
+        <Facts
+          facts={{
+            Retention: counted(retentionDays, 'day'),
+            'Daily token budget': dailyTokenBudget?.toLocaleString('en') ?? 'No limit',
+            'Bot owners': botOwners.join(', ') || 'None',
+            'Bot admins': botAdmins.join(', ') || 'None',
+          }}
+        />
+      )}
+    </Card>
+  );
+}
+
+function About({ tenant: { id, name, externalId, eventsPerSecond, createdAt } }: Props): ReactNode {
+  return (
+    <Card title="Tenant" description="The admin sets these.">
+      <Facts
+        facts={{
+          Name: name,
+          ID: <Id value={id} />,
+          'External ID': externalId,
+          'Rate limit': `${counted(eventsPerSecond, 'event')} a second`,
+          Created: <Time value={createdAt} exact />,
+        }}
+      />
+    </Card>
+  );
+}
+
+function Export(): ReactNode {
+  const download = useAction(async () => {
+    const text = indented(exactText(await call('get', '/v1/manifest')) ?? '');
+    const href = URL.createObjectURL(new Blob([text, '\n'], { type: 'application/json' }));
+    Object.assign(document.createElement('a'), { href, download: 'hooks.json' }).click();
+    URL.revokeObjectURL(href);
+  });
+  return (
+    <Card title="Export">
+      <p className="muted">
+        Hooks, agents, channels and the rest of the configuration, as one file for <code>hookline apply</code>. Secrets
+        are hidden.
+      </p>
+      <div className="row">
+        <Button icon={Download} busy={download.isPending} onClick={() => download.mutate()}>
+          Download
+        </Button>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,60 @@
+import { Plus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Can } from '../shell/me.js';
+import { Button, Dialog, Secret } from '../ui/index.js';
+import { SchemaDialog, type SchemaFormProps } from './schema-form.js';
+
+interface AddProps<Result> extends SchemaFormProps<Result> {
+  /** "connection" */
+  noun: string;
+  /** What the answer shows only once. */
+  secret?: { label: string; of: (result: Result) => string | undefined };
+}
+
+/** Opens the form for a new one. A key that may not manage sees nothing. */
+export function AddButton<Result>({ noun, secret, onDone, ...form }: AddProps<Result>): ReactNode {
+  const [open, setOpen] = useState(false);
+  const [shown, setShown] = useState<string>();
+  return (
+    <Can scope="manage">
+      <Button variant="primary" icon={Plus} onClick={() => setOpen(true)}>
+        Add {noun}
+      </Button>
+      {open && (
+        <SchemaDialog
+          title={`New ${noun}`}
+          done={`${noun} added`}
+          {...form}
+          onClose={() => setOpen(false)}
+          onDone={(result, body) => (setShown(secret?.of(result)), onDone?.(result, body))}
+        />
+      )}
+      {secret && shown && (
+        <Dialog title={`Your new ${secret.label}`} onClose={() => setShown(undefined)}>
+          <Secret label={secret.label} value={shown} />
+          <div className="row form-buttons">
+            <Button variant="primary" onClick={() => setShown(undefined)}>
+              Done
+            </Button>
+          </div>
+        </Dialog>
+      )}
+    </Can>
+  );
+}
+
+type EditProps<Result> = SchemaFormProps<Result> & { stored: { name: string }; small?: boolean };
+
+export function EditButton<Result>({ small, ...form }: EditProps<Result>): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <Can scope="manage">
+      <Button small={small} onClick={() => setOpen(true)}>
+        Edit
+      </Button>
+      {open && (
+        <SchemaDialog title={`Edit ${form.stored.name}`} done="Saved" {...form} onClose={() => setOpen(false)} />
+      )}
+    </Can>
+  );
+}
