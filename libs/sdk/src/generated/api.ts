@@ -834,6 +834,23 @@ export interface paths {
         patch: operations["commands_update"];
         trace?: never;
     };
+    "/v1/built-in-commands": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the commands that every tenant has */
+        get: operations["builtincommands_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/memories": {
         parameters: {
             query?: never;
@@ -1785,6 +1802,28 @@ export interface components {
             reply?: components["schemas"]["Reply"];
             /** @description Makes it safe to send the event again for 24 hours. */
             idempotencyKey?: string | number;
+        };
+        BuiltInCommand: {
+            /** @description What follows the `/`. */
+            name: string;
+            /** @description What `/help` says of it. */
+            description: string;
+            /** @description Its arguments. */
+            usage: string;
+            /**
+             * @description The least level that may run it in a private chat.
+             * @enum {string}
+             */
+            level: "user" | "group_admin" | "group_owner" | "admin" | "owner";
+            /**
+             * @description Likewise, in a group.
+             * @enum {string}
+             */
+            groupLevel: "user" | "group_admin" | "group_owner" | "admin" | "owner";
+        };
+        BuiltInCommands: {
+            /** @description In the order of `/help`. */
+            items: components["schemas"]["BuiltInCommand"][];
         };
         CardConfig: {
             /** @description A reply with more characters than this is drawn. Default: `500`. */
@@ -8597,6 +8636,8 @@ export interface operations {
                 status?: "queued" | "running" | "waiting" | "completed" | "failed" | "cancelled";
                 /** @description Only those of this session. */
                 sessionKey?: string | number;
+                /** @description Only those that came through this channel. */
+                channelId?: string;
             };
             header?: {
                 /** @description With the admin key: the id or externalId of the tenant to act as. */
@@ -10332,6 +10373,85 @@ export interface operations {
             };
             /** @description `unsupported_media_type` */
             415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    builtincommands_list: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description BuiltInCommands */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BuiltInCommands"];
+                };
+            };
+            /** @description `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
                 headers: {
                     [name: string]: unknown;
                 };
