@@ -3,6 +3,7 @@ import { agentStreams } from './agent-streams.js';
 import { agent } from './agent.js';
 import { backlog } from './backlog.js';
 import { desktop } from './desktop.js';
+import { devices } from './devices.js';
 import { flood } from './flood.js';
 import { history } from './history.js';
 import { ordered } from './ordered.js';
@@ -23,4 +24,5 @@ export const CASES: Record<string, Case> = {
   script,
   agent,
   'agent-streams': agentStreams,
+  devices,
 };
