@@ -33,17 +33,27 @@ test('a change is an event, wakes a waiting reader, and is marked stale once the
   expect(prompt).toContain('{"title":"Budget 表"}');
   expect(await raised()).toMatchObject([{ actor: { type: 'device', id: device.id, name: 'laptop' } }]);
   await device.close();
-  expect(await context(`?wait=30&after=${revision}`)).toMatchObject({ stale: true, sources, prompt: expect.stringMatching(/stale.* seconds? ago/) });
+  expect(await context(`?wait=30&after=${revision}`)).toMatchObject({
+    stale: true,
+    sources,
+    prompt: expect.stringMatching(/stale.* seconds? ago/),
+  });
 });
 
 test.each([false, true])('what a hook redacts is stored nowhere (recordOnly: %s)', async (recordOnly) => {
   const { tenant, device, sources } = await setUp();
   const redact = [{ pattern: 'secret-\\d+', replacement: 'X', recordOnly }];
   await tenant.addHook({ kind: 'rule', events, config: { redact } });
-  device.snapshot([seeing('file:/secret-1', 'a secret-2'), { id: 'file:/x/secret-3', state: 'error', error: 'no secret-4' }]);
+  device.snapshot([
+    seeing('file:/secret-1', 'a secret-2'),
+    { id: 'file:/x/secret-3', state: 'error', error: 'no secret-4' },
+  ]);
   await expect.poll(sources).toHaveLength(2);
   expect(await sources()).toEqual(
-    expect.arrayContaining([expect.objectContaining(seeing('file:/X', 'a X')), expect.objectContaining({ id: 'file:/x/X', error: 'no X' })]),
+    expect.arrayContaining([
+      expect.objectContaining(seeing('file:/X', 'a X')),
+      expect.objectContaining({ id: 'file:/x/X', error: 'no X' }),
+    ]),
   );
   expect(await tablesHolding(gateway.databaseUrl, 'secret-')).toEqual([]);
 });
@@ -67,9 +77,9 @@ test('a snapshot raises only what differs from the store', async () => {
   const now = [seeing('a', 'same'), seeing('b', 'new')];
   await connectDevice(gateway.url, tenant.apiKey, { installationId: device.installationId, sources: now });
   await expect.poll(sources).toMatchObject(now);
-  await expect.poll(async () => (await history()).map(({ id, state }: any) => `${id} ${state}`).toSorted()).toEqual(
-    ['a connected', 'b connected', 'b connected', 'c connected', 'c disconnected'],
-  );
+  await expect
+    .poll(async () => (await history()).map(({ id, state }: any) => `${id} ${state}`).toSorted())
+    .toEqual(['a connected', 'b connected', 'b connected', 'c connected', 'c disconnected']);
 });
 
 test('behind a slow hook changes are coalesced, and a pause takes the data away at once', async () => {
@@ -87,7 +97,11 @@ test('behind a slow hook changes are coalesced, and a pause takes the data away 
   await expect.poll(context).toMatchObject({ paused: false });
   release();
   await expect.poll(sources).toMatchObject([seeing('a', 'last')]);
-  expect((await history()).filter(({ id }: any) => id === 'a').map(({ data }: any) => data.title)).toEqual(['last', 'change 0', 'first']);
+  expect((await history()).filter(({ id }: any) => id === 'a').map(({ data }: any) => data.title)).toEqual([
+    'last',
+    'change 0',
+    'first',
+  ]);
 });
 
 test("past the tenant's rate the newest state is still stored, even after the device has gone", async () => {
@@ -101,7 +115,9 @@ test('history keeps the latest hundred changes', async () => {
   const { device, history } = await setUp();
   for (let round = 0; round < 5; round++) {
     device.snapshot(Array.from({ length: 25 }, (_, n) => seeing(`s${n}`, `round ${round}`)));
-    await expect.poll(async () => (await history()).filter(({ data }: any) => data.title === `round ${round}`)).toHaveLength(25);
+    await expect
+      .poll(async () => (await history()).filter(({ data }: any) => data.title === `round ${round}`))
+      .toHaveLength(25);
   }
   expect(await history()).toHaveLength(100);
 });
@@ -113,7 +129,11 @@ test('context follows retention and the erasure of its session', async () => {
     await expect.poll(sources).toHaveLength(1);
   }
   const age = (table: string, column: string) =>
-    query(gateway.databaseUrl, `UPDATE hookline.${table} SET ${column} = now() - interval '25 hours' WHERE tenant_id = ANY ($1)`, [[aged.tenant.id, erased.tenant.id]]);
+    query(
+      gateway.databaseUrl,
+      `UPDATE hookline.${table} SET ${column} = now() - interval '25 hours' WHERE tenant_id = ANY ($1)`,
+      [[aged.tenant.id, erased.tenant.id]],
+    );
   await age('device_changes', 'changed_at');
   await expect.poll(aged.history).toEqual([]);
   expect(await aged.sources()).toHaveLength(1);

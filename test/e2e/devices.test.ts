@@ -6,13 +6,19 @@ import { tablesHolding } from '../support/tables.js';
 import { rawRequest, type Tenant } from '../support/tenant.js';
 import { refusalOf } from '../support/web-sockets.js';
 
-const gateway = useGateway({ services: ['api', 'api'], env: { HOOKLINE_MAX_DEVICES: '3', HOOKLINE_DEVICE_HELLO_MS: '1500' } });
+const gateway = useGateway({
+  services: ['api', 'api'],
+  env: { HOOKLINE_MAX_DEVICES: '3', HOOKLINE_DEVICE_HELLO_MS: '1500' },
+});
 const otherApi = () => gateway.processes[1]!.url;
-const keyOf = async (tenant: Tenant, scopes = ['device']) => (await tenant.request('POST', '/v1/keys', { name: 'k', scopes })).body;
+const keyOf = async (tenant: Tenant, scopes = ['device']) =>
+  (await tenant.request('POST', '/v1/keys', { name: 'k', scopes })).body;
 const shown = async (tenant: Tenant, { id }: { id: string }) => (await tenant.request('GET', `/v1/devices/${id}`)).body;
-const codeOf = async (tenant: Tenant, body = {}): Promise<string> => (await tenant.request('POST', '/v1/devices/pairings', body)).body.code;
+const codeOf = async (tenant: Tenant, body = {}): Promise<string> =>
+  (await tenant.request('POST', '/v1/devices/pairings', body)).body.code;
 const pair = (code: string, url = gateway.url) => rawRequest(`${url}/v1/devices/pair`, 'POST', { code, name: 'mine' });
-const sources = (length: number) => Array.from({ length }, (_, n) => ({ type: 'source', id: `file:${n}`, state: 'connecting' }));
+const sources = (length: number) =>
+  Array.from({ length }, (_, n) => ({ type: 'source', id: `file:${n}`, state: 'connecting' }));
 
 test('only a key with the scope device may connect', async () => {
   const { apiKey } = await keyOf(await gateway.addTenant(), ['read']);
@@ -25,7 +31,12 @@ test('a device is shown by every process, and is the same one when it comes back
   const tenant = await gateway.addTenant();
   const script = { tools: ['file_read'], unavailable: { desktop: 'no display' }, installationId: 'the same one' };
   const first = await connectDevice(otherApi(), tenant.apiKey, script);
-  expect(await shown(tenant, first)).toMatchObject({ name: 'laptop', online: true, tools: [{ name: 'file_read', inputSchema: { type: 'object' } }], unavailable: script.unavailable });
+  expect(await shown(tenant, first)).toMatchObject({
+    name: 'laptop',
+    online: true,
+    tools: [{ name: 'file_read', inputSchema: { type: 'object' } }],
+    unavailable: script.unavailable,
+  });
   await tenant.request('PATCH', `/v1/devices/${first.id}`, { name: 'desk' });
   expect((await connectDevice(gateway.url, (await keyOf(tenant)).apiKey, script)).id).not.toBe(first.id);
   const second = await connectDevice(gateway.url, tenant.apiKey, { ...script, tools: [] });
@@ -42,7 +53,12 @@ test.concurrent.for<[string, (object | string)[], number, string]>([
   ['says hello twice', [helloFrame(), helloFrame()], 4400, 'only once'],
   ['sends no JSON', [helloFrame(), '{"type":'], 4400, 'JSON'],
   ['sends a wrong field', [helloFrame(), { type: 'source', id: 'a', state: 'on' }], 4400, 'state must be one of'],
-  ['shares too much', [helloFrame(), { type: 'source', id: 'a', state: 'connected', data: { a: 'a'.repeat(65_536) } }], 4400, '65536 bytes'],
+  [
+    'shares too much',
+    [helloFrame(), { type: 'source', id: 'a', state: 'connected', data: { a: 'a'.repeat(65_536) } }],
+    4400,
+    '65536 bytes',
+  ],
   ['has too many sources', [helloFrame(), ...sources(33)], 4400, '32 sources'],
   ['floods', [helloFrame(), ...Array.from({ length: 2000 }, () => ({ type: 'noise' }))], 4429, '50 messages a second'],
 ])('a device that %s is told so', async ([, frames, code, reason], { expect: check }) => {
@@ -102,13 +118,18 @@ test('a code gives one key, however it is typed, and deleting the device revokes
 test('a code gives no more than its maker has, and ends with its time or its maker', async () => {
   const tenant = await gateway.addTenant();
   const maker = await keyOf(tenant, ['manage']);
-  const ask = (body: object) => tenant.request('POST', '/v1/devices/pairings', body, { authorization: `Bearer ${maker.apiKey}` });
+  const ask = (body: object) =>
+    tenant.request('POST', '/v1/devices/pairings', body, { authorization: `Bearer ${maker.apiKey}` });
   expect([(await ask({ scopes: ['approve'] })).status, (await ask({ scopes: ['manage'] })).status]).toEqual([403, 400]);
   const orphan = (await ask({})).body.code;
   await tenant.request('DELETE', `/v1/keys/${maker.id}`);
   expect((await pair(orphan)).status).toBe(401);
   const old = await codeOf(tenant);
-  await query(gateway.databaseUrl, `UPDATE hookline.device_pairings SET expires_at = expires_at - interval '10 minutes' WHERE tenant_id = $1`, [tenant.id]);
+  await query(
+    gateway.databaseUrl,
+    `UPDATE hookline.device_pairings SET expires_at = expires_at - interval '10 minutes' WHERE tenant_id = $1`,
+    [tenant.id],
+  );
   expect((await pair(old)).status).toBe(401);
 });
 

@@ -51,13 +51,16 @@ export async function dialAsDevice(url: string, apiKey: string) {
 export async function connectDevice(url: string, apiKey: string, script: DeviceScript = {}) {
   const { socket, closed, messages, send } = await dialAsDevice(url, apiKey);
   const hello = helloFrame(script);
+  async function answer(call: DeviceCall) {
+    const result = await script.answer?.(call);
+    if (result) send({ type: 'result', callId: call.callId, ...result });
+  }
   const welcomed = new Promise<{ deviceId: string }>((resolve, reject) => {
     void closed.then(({ code, reason }) => reject(new Error(`closed with ${code}: ${reason}`)));
-    socket.on('message', async (data: Buffer) => {
+    socket.on('message', (data: Buffer) => {
       const frame = JSON.parse(data.toString());
       if (frame.type === 'welcome') resolve(frame);
-      const result = frame.type === 'call' && (await script.answer?.(frame));
-      if (result) send({ type: 'result', callId: frame.callId, ...result });
+      if (frame.type === 'call') void answer(frame);
     });
   });
   send(hello);

@@ -1,4 +1,5 @@
-import { connectDevice, type TestDevice } from '../../support/device.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { connectDevice, type DeviceScript, type TestDevice } from '../../support/device.js';
 import type { Case } from '../figures.js';
 import { median } from '../measures.js';
 import { waitUntil } from '../waiting.js';
@@ -6,6 +7,8 @@ import { waitUntil } from '../waiting.js';
 const DEVICES = 2000;
 const CHANGES = 50;
 const WINDOWS = 10;
+const MAX_REDIALS = 30;
+const REDIAL_MS = 1000;
 
 function desktop(title: string) {
   const windows = Array.from({ length: WINDOWS }, (_, index) => ({
@@ -25,14 +28,26 @@ export const devices: Case = async (rig) => {
   const api = rig.processes[0]!;
   const account = await rig.addTenant(0);
 
+  let redials = 0;
+
+  /** A device that is told to try later does so. */
+  async function dial(script: DeviceScript, left = MAX_REDIALS): Promise<TestDevice> {
+    try {
+      return await connectDevice(api.url, account.apiKey, script);
+    } catch (error) {
+      if (left === 0 || !/1013|503/.test(String(error))) throw error;
+      redials++;
+      await sleep(REDIAL_MS);
+      return dial(script, left - 1);
+    }
+  }
+
   /** Done when every device's snapshot is stored. */
   async function connectAll(title: string): Promise<[TestDevice[], number]> {
     const began = performance.now();
     const sources = [{ id: 'desktop', state: 'connected', data: desktop(title) }];
     const connected = await Promise.all(
-      Array.from({ length: count }, (_, index) =>
-        connectDevice(api.url, account.apiKey, { installationId: `installation-${index}`, sources }),
-      ),
+      Array.from({ length: count }, (_, index) => dial({ installationId: `installation-${index}`, sources })),
     );
     const stored = () => rig.countRows('device_sources WHERE strpos(data, $1) > 0', [title]);
     await waitUntil('every snapshot is stored', async () => (await stored()) === count);
@@ -58,9 +73,20 @@ export const devices: Case = async (rig) => {
   if (open !== count) throw new Error(`only ${open} of ${count} devices stayed connected`);
   await Promise.all(again.map((device) => device.close()));
   return [
-    { name: `peak memory of the api, with ${count} devices`, unit: 'MB', value: api.peakMemory(), target: { atMost: 500 } },
+    {
+      name: `peak memory of the api, with ${count} devices`,
+      unit: 'MB',
+      value: api.peakMemory(),
+      target: { atMost: 500 },
+    },
     { name: 'time until all are connected and their context is stored', unit: 's', value: connecting },
     { name: 'the same, after all have dropped at once', unit: 's', value: reconnecting },
-    { name: 'median time from a sent change to its reader', unit: 'ms', value: median(delays), target: { atMost: 250 } },
+    { name: 'dials that were told to try later', unit: '', value: redials },
+    {
+      name: 'median time from a sent change to its reader',
+      unit: 'ms',
+      value: median(delays),
+      target: { atMost: 250 },
+    },
   ];
 };

@@ -44,10 +44,10 @@ export class DeviceConnectionsStore {
     const find = 'SELECT id FROM hookline.devices WHERE key_id = $1 AND installation_id = $2';
     const [known] = await this.database.query<{ id: string }>(find, [keyId, installationId]);
     if (known) return known.id;
-    return this.database.transaction(async ({ query }) => {
+    return this.database.transaction(async (transaction) => {
       // Makes the count exact, and keeps the key from being revoked meanwhile.
-      await query('SELECT id FROM hookline.tenants WHERE id = $1 FOR NO KEY UPDATE', [tenantId]);
-      const [made] = await query<{ id: string; others: number }>(
+      await transaction.query('SELECT id FROM hookline.tenants WHERE id = $1 FOR NO KEY UPDATE', [tenantId]);
+      const [made] = await transaction.query<{ id: string; others: number }>(
         `INSERT INTO hookline.devices (id, tenant_id, key_id, installation_id, own_name, given_name, platform, version)
          SELECT $1, k.tenant_id, k.id, $3, $4, p.name, $5, $6
          FROM hookline.api_keys k LEFT JOIN hookline.device_pairings p ON p.key_id = k.id WHERE k.id = $2
@@ -88,11 +88,12 @@ export class DeviceConnectionsStore {
     return new Map(rows.map(({ id, name }) => [id, name]));
   }
 
-  /** Rows that are being written are skipped, since waiting for many at once could deadlock. */
+  /** Notes one that stays about once a minute. Rows in use are skipped, since waiting for many could deadlock. */
   async touch(deviceIds: string[], haveLeft: boolean): Promise<void> {
     await this.database.query(
       `UPDATE hookline.devices SET last_seen_at = now(), revision = revision + $2 WHERE id = ANY (ARRAY(
-         SELECT id FROM hookline.devices WHERE id = ANY ($1) FOR NO KEY UPDATE SKIP LOCKED))`,
+         SELECT id FROM hookline.devices WHERE id = ANY ($1) AND ($2 = 1 OR last_seen_at < now() - interval '50 s')
+         FOR NO KEY UPDATE SKIP LOCKED))`,
       [deviceIds, Number(haveLeft)],
     );
   }

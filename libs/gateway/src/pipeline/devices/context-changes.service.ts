@@ -72,9 +72,9 @@ export class ContextChangesService {
   }
 
   private async raise({ deviceId, name, key }: ConnectedDevice, report: SourceReport): Promise<Judged> {
-    const { tenantId, recheck } = key;
+    const { tenantId } = key;
     const config = this.configs.cached(tenantId) ?? (await this.configs.current(tenantId)) ?? key.config;
-    recheck(config);
+    key.recheck(config);
     const data = eventData(report);
     const arrival = await this.raising.arrivalOf(tenantId, {
       type: 'context.changed',
@@ -84,7 +84,7 @@ export class ContextChangesService {
       metadata: Json.of({ deviceId }),
     });
     const passage = new Passage(arrival, this.kinds);
-    await this.ingest.acceptPassage({ config, recheck }, passage, Buffer.byteLength(data.text));
+    await this.ingest.acceptPassage({ ...key, config }, passage, Buffer.byteLength(data.text));
     return judgedBy(passage.result, report);
   }
 

@@ -6,7 +6,7 @@ import { closeAsRevoked, type ConnectedDevice } from './connected-device.js';
 import type { ContextFeed } from './context-feed.js';
 
 const CHECK_MS = 500;
-const TOUCH_MS = 60_000;
+const TOUCH_MS = 10_000;
 
 /**
  * Keeps the devices of this process in step with their rows. One check serves every way in which a device loses its
