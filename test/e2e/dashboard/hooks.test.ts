@@ -10,6 +10,7 @@ import {
   useDashboard,
 } from '../../support/dashboard.js';
 import { useGateway } from '../../support/gateway.js';
+import { startModelStandIn } from '../../support/model-stand-in.js';
 import { type Received, startReceiver } from '../../support/receiver.js';
 
 const gateway = useGateway();
@@ -196,4 +197,48 @@ journey('the form saves every template that needs nothing more just as it is wri
     expect(await tenant.hook(page.url().split('/').at(-1)!)).toMatchObject(hook);
     await follow(page, 'Hooks');
   }
+});
+
+journey('the kinds that have no ready template are registered through their forms', async () => {
+  const [tenant, model] = await Promise.all([gateway.addTenant(), startModelStandIn()]);
+  await tenant.request('POST', '/v1/connections', model.connection('openai', 'models'));
+  await tenant.request('POST', '/v1/connections', {
+    name: 'memory',
+    kind: 'openviking',
+    baseUrl: (await startReceiver()).url,
+  });
+  await tenant.request('POST', '/v1/agents', { name: 'helper', connection: 'models', model: model.model });
+  const page = await dashboard.open('/hooks', tenant.apiKey);
+  const entries: Record<string, Record<string, string>> = {
+    openviking: { Connection: 'memory' },
+    prompt: { Connection: 'models', Model: model.model, Prompt: 'Sum up {{data.content}}' },
+    agent: { Agent: 'helper', Task: 'File it.' },
+    reaction: { Keywords: 'thanks', Emoji: '👍' },
+    echo: { Command: '/help' },
+    card: {},
+  };
+  for (const [kind, values] of Object.entries(entries)) {
+    await page.goto(`/hooks/new?kind=${kind}`);
+    await field(page, 'Name').fill(kind);
+    if (kind === 'reaction') await press(page, 'Add to Reactions');
+    if (kind === 'prompt' || kind === 'agent') await page.getByRole('radio', { name: /^async/ }).check();
+    for (const [label, value] of Object.entries(values)) {
+      if (['Connection', 'Agent'].includes(label)) await page.getByLabel(label, { exact: true }).selectOption(value);
+      else await field(page, label).fill(value);
+    }
+    await page
+      .getByRole('checkbox', { name: kind === 'card' ? 'message.send' : 'message.receive', exact: true })
+      .check();
+    await press(page, 'Create hook');
+    await sees(page, 'Hook created');
+  }
+  const { items } = (await tenant.request('GET', '/v1/hooks')).body;
+  expect(items.toReversed()).toMatchObject([
+    { kind: 'openviking', ordered: true, config: { connection: 'memory' } },
+    { kind: 'prompt', mode: 'async', timeoutMs: 120_000 },
+    { kind: 'agent', config: { agent: 'helper', task: 'File it.' } },
+    { kind: 'reaction', config: { reactions: [{ keywords: ['thanks'], emoji: '👍' }] } },
+    { kind: 'echo', mode: 'blocking' },
+    { kind: 'card', priority: 1_000_000, onFailure: 'allow' },
+  ]);
 });

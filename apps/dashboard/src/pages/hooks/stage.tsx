@@ -7,6 +7,8 @@ import { useCan } from '../../shell/me.js';
 import { Button, Form } from '../../ui/index.js';
 import { Health, type Hook, type Mode, State } from './hook.js';
 
+const COMMENT_LINES = /^\s*\/\/.*$/gm;
+
 interface StageProps {
   type: string;
   mode: Mode;
@@ -80,7 +82,7 @@ export function Stage({ type, mode, hooks, reload }: StageProps): ReactNode {
             {mode !== 'async' && <span className="stage-place">{at + 1}</span>}
             <div>
               <Link to={`/hooks/${hook.id}`}>{hook.name}</Link> <span className="muted">{hook.kind}</span>
-              {hook.filter && <code title={hook.filter}>if {hook.filter}</code>}
+              {hook.filter && <code title={hook.filter}>if {hook.filter.replaceAll(COMMENT_LINES, '')}</code>}
             </div>
             <State hook={hook} />
             <Health hook={hook} />
