@@ -131,6 +131,8 @@ const FIXTURES: Record<
   'GET /v1/events': () => ({}),
   'GET /v1/events/follow': () => ({ query: 'cursor=0' }),
   'GET /v1/events/{id}': (w) => ({ of: w.event }),
+  'GET /v1/events/{id}/payload': (w) => ({ of: w.event }),
+  'GET /v1/sessions/{id}/timeline': (w) => ({ of: w.session }),
   'GET /v1/sessions': () => ({}),
   'GET /v1/sessions/{id}': (w) => ({ of: w.session }),
   'GET /v1/sessions/{id}/events': (w) => ({ of: { id: w.session.sessionKey } }),

@@ -76,6 +76,16 @@ export interface Policy {
   mask?: Redactor;
 }
 
+/** A request, as far as it may be shown. */
+export interface RequestOutline {
+  url: string;
+  headers: Record<string, string>;
+  bodyFrom: 'event' | 'data' | 'transform';
+  /** The start of what a transform made. */
+  body?: string;
+  truncated?: boolean;
+}
+
 export interface Draft<Config> {
   config: Config;
   mode: HookMode;
@@ -117,6 +127,8 @@ export interface Kind<Config extends object = object> {
   policy?(config: Config): Policy;
   /** Answers for a blocking hook, or throws a HookFailure. */
   decide?(call: Call<Config>): Decision | Promise<Decision>;
+  /** For a kind whose attempt is one POST: what all of them have in common. */
+  outlineRequest?(config: Config): RequestOutline;
   /** Makes one attempt for an async or sync hook. */
   deliver?(call: DeliveryCall<Config>): Promise<Outcome>;
 }

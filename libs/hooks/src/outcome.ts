@@ -6,6 +6,8 @@ export interface Evidence {
   response?: Buffer;
   /** What a script wrote with `console.log`. */
   logs?: string[];
+  /** What was posted in place of the event. */
+  transformed?: { body: Buffer; contentType: string };
 }
 
 /** An event that a hook asks to have raised, once its delivery has succeeded. */

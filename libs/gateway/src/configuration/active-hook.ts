@@ -12,6 +12,7 @@ import {
   type Policy,
 } from '#hooks';
 import type { Rows, Vault } from '#platform';
+import { RequestRecords } from './request-records.js';
 import type { Subscription } from './subscription.js';
 
 export interface SigningSecret {
@@ -59,6 +60,8 @@ export class ActiveHook implements ChainHook, Subscription {
   readonly subscribesTo: (type: string) => boolean;
   /** For calls made while the caller waits. Workers share theirs through the database. */
   readonly breaker = new Breaker();
+  /** Unset for a kind whose attempt is not one request. */
+  readonly requests?: RequestRecords;
   private readonly secrets: { key: Buffer; expiresAt: number }[];
   private compiled?: Policy;
 
@@ -83,6 +86,8 @@ export class ActiveHook implements ChainHook, Subscription {
     this.concurrency = row.concurrency;
     this.rateLimit = row.rateLimit;
     this.subscribesTo = compilePatterns(row.events);
+    const outline = this.kind.outlineRequest?.bind(this.kind, this.config);
+    this.requests = outline && new RequestRecords(outline, row.id, vault);
     const secrets = row.secrets ? vault.decrypt<SigningSecret[]>(row.secrets, row.id) : [];
     this.secrets = secrets.map(({ secret, expiresAt = Infinity }) => ({
       key: decodeSecret(secret) as Buffer,

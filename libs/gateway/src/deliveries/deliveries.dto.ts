@@ -1,6 +1,7 @@
-import { DEFAULT_LIMITS, Exact, Integer, item, Json, List, OneOf, Text, Time, timeOfId } from '#contracts';
+import { DEFAULT_LIMITS, Exact, Integer, item, Json, List, Nested, OneOf, Text, Time, timeOfId } from '#contracts';
 import type { Rows } from '#platform';
 import { PageQuery } from '../http/paging.js';
+import { SentRequestDto } from './sent-request.js';
 
 export const DELIVERY_STATUSES = ['held', 'pending', 'delivered', 'failed', 'cancelled'] as const;
 export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
@@ -33,6 +34,21 @@ export class DeliveryDto {
 
   @Time({ description: 'When it ended.', nullable: true })
   settledAt!: string | null;
+
+  @Text({ description: "Its event's type. Null once the event is gone.", nullable: true })
+  eventType!: string | null;
+
+  @Text({ description: 'The name of its hook, or of its channel. Null once that is deleted.', nullable: true })
+  hookName!: string | null;
+
+  @Text({ description: "Set when it is a channel's outgoing message, whose hook is not listed.", nullable: true })
+  channelId!: string | null;
+
+  @Integer({ description: 'The HTTP status of its last attempt, if there was one.', nullable: true })
+  lastStatusCode!: number | null;
+
+  @Text({ description: 'Why its last attempt failed.', nullable: true })
+  lastError!: string | null;
 }
 
 export class AttemptDto {
@@ -50,6 +66,13 @@ export class AttemptDto {
 
   @Text({ description: "The start of the receiver's response.", nullable: true })
   response!: string | null;
+
+  @Nested({
+    description: "What a delivery's attempt sent, or tried to. Only an `http` hook has it.",
+    shape: () => SentRequestDto,
+    optional: true,
+  })
+  request?: SentRequestDto;
 }
 
 export class DeliveryDetailDto extends DeliveryDto {
@@ -85,6 +108,9 @@ export class RetryFailedDto {
   @Text({ description: 'Only to this hook.', max: 200, optional: true })
   hookId?: string;
 
+  @Text({ description: 'Only of this event.', max: 200, optional: true })
+  eventId?: string;
+
   @Text({ description: 'The `nextCursor` of the request before.', max: 200, optional: true })
   cursor?: string;
 }
@@ -102,7 +128,9 @@ export class QueuedDto {
 
 export type DeliveryRow = Rows.PendingDelivery | Rows.SettledDelivery;
 
-export function deliveryDto(row: DeliveryRow): DeliveryDto {
+export type DeliveryLabels = Pick<DeliveryDto, 'eventType' | 'hookName' | 'channelId' | 'lastStatusCode' | 'lastError'>;
+
+export function deliveryDto(row: DeliveryRow, labels: DeliveryLabels): DeliveryDto {
   const { id, eventId, hookId, status, attempts } = row;
   return {
     id,
@@ -113,6 +141,7 @@ export function deliveryDto(row: DeliveryRow): DeliveryDto {
     nextAttemptAt: 'dueAt' in row && status === 'pending' ? (row.dueAt?.toISOString() ?? null) : null,
     createdAt: timeOfId(id).toISOString(),
     settledAt: 'settledAt' in row ? row.settledAt.toISOString() : null,
+    ...labels,
   };
 }
 

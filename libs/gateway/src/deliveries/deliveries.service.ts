@@ -1,5 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Problem } from '#contracts';
+import type { RequestOutline } from '#hooks';
+import { type Rows, Vault } from '#platform';
+import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import type { Caller } from '../configuration/config-changes.store.js';
 import { Announcer } from '../engine/announcer.js';
 import { type Page, pageOf } from '../http/paging.js';
@@ -7,27 +10,40 @@ import {
   attemptDto,
   type DeliveryDetailDto,
   type DeliveryDto,
-  deliveryDto,
   type DeliveryQuery,
+  type DeliveryRow,
   resultOf,
 } from './deliveries.dto.js';
 import { DeliveriesStore } from './deliveries.store.js';
+import { DeliveryLabelsStore } from './delivery-labels.store.js';
+import { type SentRequestDto, sentRequestDto } from './sent-request.js';
 
 @Injectable()
 export class DeliveriesService {
   constructor(
     private readonly deliveries: DeliveriesStore,
     private readonly announcer: Announcer,
+    private readonly labels: DeliveryLabelsStore,
+    private readonly configs: ConfigCacheStore,
+    private readonly vault: Vault,
   ) {}
 
   async list({ tenantId }: Caller, query: DeliveryQuery): Promise<Page<DeliveryDto>> {
-    return pageOf(await this.deliveries.list(tenantId, query), query, deliveryDto);
+    const page = pageOf(await this.deliveries.list(tenantId, query), query, (row) => row);
+    return { ...page, items: await this.labels.label(tenantId, page.items) };
   }
 
   async find({ tenantId }: Caller, id: string): Promise<DeliveryDetailDto> {
     const { row, attempts } = await this.deliveries.find(tenantId, id);
-    const shown = attempts.map(attemptDto);
-    return { ...deliveryDto(row), attempts: shown, result: resultOf(shown) };
+    const [labelled] = await this.labels.label(tenantId, [row]);
+    const unrecorded = attempts.some(({ request }) => !request);
+    const hook = unrecorded ? (await this.configs.current(tenantId))?.hooks.get(row.hookId) : undefined;
+    const present = hook?.requests?.outline();
+    const shown = attempts.map((attempt) => ({
+      ...attemptDto(attempt),
+      request: this.requestOf(row, attempt, present),
+    }));
+    return { ...(labelled as DeliveryDto), attempts: shown, result: resultOf(shown) };
   }
 
   async cancel(caller: Caller, id: string): Promise<DeliveryDetailDto> {
@@ -42,5 +58,11 @@ export class DeliveriesService {
     // The next of its session may have come due.
     this.announcer.announce([{ tenantId: caller.tenantId, hookId: delivery.hookId }]);
     return delivery;
+  }
+
+  /** An attempt that an earlier release made has no record. */
+  private requestOf(row: DeliveryRow, { request }: Rows.Attempt, present?: RequestOutline): SentRequestDto | undefined {
+    const outline = request ? this.vault.decrypt<RequestOutline | null>(request, row.hookId) : present;
+    return outline ? sentRequestDto(outline, row.eventId, !request) : undefined;
   }
 }

@@ -44,6 +44,17 @@ export class DeliveriesStore {
     });
   }
 
+  /** In no order, and at most `take` from the queue and as many from history. */
+  async ofEvents(tenantId: string, eventIds: string[], take: number): Promise<DeliveryRow[]> {
+    // By event alone: with the tenant as well, the planner may walk all of that tenant's rows.
+    const query = { where: { eventId: { in: eventIds } } };
+    const rows = await this.read(async (transaction) => [
+      ...(await transaction.prisma.pendingDelivery.findMany({ ...query, take, orderBy: { eventId: 'desc' } })),
+      ...(await transaction.prisma.settledDelivery.findMany({ ...query, take, orderBy: { eventId: 'desc' } })),
+    ]);
+    return rows.filter((row) => row.tenantId === tenantId);
+  }
+
   locate(tenantId: string, id: string): Promise<Located> {
     return this.read((transaction) => locate(transaction, tenantId, id));
   }
@@ -62,13 +73,14 @@ export class DeliveriesStore {
 
   failedSince(
     tenantId: string,
-    { hookId, since, until }: RetryFailedDto,
+    { hookId, eventId, since, until }: RetryFailedDto,
     after: string | undefined,
     take: number,
   ): Promise<Rows.SettledDelivery[]> {
     const where = {
       tenantId,
       hookId,
+      eventId,
       status: 'failed',
       settledAt: { gte: since, lt: until },
       id: { gt: idCursor('dlv', after) },

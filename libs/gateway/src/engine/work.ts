@@ -66,6 +66,8 @@ export interface AttemptRecord {
   statusCode?: number;
   error?: string;
   response?: Buffer;
+  /** Encrypted. */
+  request?: Buffer;
 }
 
 /** What becomes of a leased delivery. With nothing but the lease, it is handed back and due at once. */

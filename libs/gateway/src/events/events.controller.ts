@@ -1,33 +1,35 @@
 import { Controller, Get, Param } from '@nestjs/common';
-import type { Json } from '#contracts';
+import { Json } from '#contracts';
 import type { Caller } from '../configuration/config-changes.store.js';
 import { CurrentCaller, type KeyHolder, Requires } from '../http/access.js';
 import { CallerGone } from '../http/caller-gone.js';
 import { Documented } from '../http/documentation.js';
 import { Criteria } from '../http/input.js';
 import { type Page, pageShape } from '../http/paging.js';
-import { eventPage } from './event-page.js';
-import { EventDto, eventJson, EventQuery } from './events.dto.js';
+import { EventDto, eventJson, EventQuery, PayloadDto } from './events.dto.js';
 import { EventsStore } from './events.store.js';
 import { FollowedEventsDto, FollowQuery } from './follow.dto.js';
 import { type Followed, FollowService } from './follow.service.js';
+import { EventSearchService } from './search.service.js';
 
 @Controller('v1/events')
 export class EventsController {
   constructor(
     private readonly events: EventsStore,
     private readonly following: FollowService,
+    private readonly search: EventSearchService,
   ) {}
 
   @Get()
   @Requires('read')
   @Documented({
     summary: 'List events, newest first',
-    description: 'A page ends early once it holds 8 MiB.',
+    description:
+      'A page ends early once it holds 8 MiB. With `text`, one request searches at most 5,000 events and 8 MiB, so a page can be empty and still have a `nextCursor`.',
     returns: pageShape(EventDto),
   })
-  async list(@CurrentCaller() caller: Caller, @Criteria(EventQuery) query: EventQuery): Promise<Page<Json>> {
-    return eventPage(await this.events.list(caller.tenantId, query), query.sessionKey === undefined ? 'id' : 'seq');
+  list(@CurrentCaller() caller: Caller, @Criteria(EventQuery) query: EventQuery): Promise<Page<Json>> {
+    return this.search.list(caller.tenantId, query);
   }
 
   @Get('follow')
@@ -51,5 +53,13 @@ export class EventsController {
   @Documented({ summary: 'Get an event with its trace', returns: EventDto })
   async find(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<Json> {
     return eventJson(await this.events.find(caller.tenantId, id));
+  }
+
+  @Get(':id/payload')
+  @Requires('read')
+  @Documented({ summary: 'Get an event as hooks receive it', returns: PayloadDto })
+  async payload(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<PayloadDto> {
+    const { body } = await this.events.find(caller.tenantId, id);
+    return { payload: Json.trusted(Buffer.from(body).toString()) };
   }
 }

@@ -205,6 +205,19 @@ export class EventQuery extends PageQuery {
 
   @Time({ description: 'Received before this time.', optional: true })
   until?: string;
+
+  @Text({
+    description: 'Only with this text, in any case, in `data`, `metadata`, `reply` or `sessionKey`.',
+    max: 500,
+    trim: true,
+    optional: true,
+  })
+  text?: string;
+}
+
+export class PayloadDto {
+  @Exact({ description: 'The event as hooks receive it, byte for byte.', kind: 'object' })
+  payload!: Json;
 }
 
 const UNDECIDED = '"reason":null,"context":[],"hooks":[]';

@@ -14,10 +14,12 @@ import { ConnectionsController } from '../connections/connections.controller.js'
 import { ConnectionsService } from '../connections/connections.service.js';
 import { DeliveriesController } from '../deliveries/deliveries.controller.js';
 import { DeliveriesService } from '../deliveries/deliveries.service.js';
+import { DeliveryLabelsStore } from '../deliveries/delivery-labels.store.js';
 import { EventsController } from '../events/events.controller.js';
 import { FollowService } from '../events/follow.service.js';
 import { FollowStore } from '../events/follow.store.js';
 import { HorizonStore } from '../events/horizon.store.js';
+import { EventSearchService } from '../events/search.service.js';
 import { IngestController } from '../events/ingest.controller.js';
 import { BacklogsStore } from '../hooks/backlogs.store.js';
 import { FilterPreviewService } from '../hooks/filter-preview.service.js';
@@ -95,6 +97,8 @@ import { MessagesModule } from './messages.module.js';
   providers: [
     AgentsService,
     ApprovalsService,
+    DeliveryLabelsStore,
+    EventSearchService,
     FollowService,
     FollowStore,
     HorizonStore,

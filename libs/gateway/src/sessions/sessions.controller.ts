@@ -7,7 +7,7 @@ import { CurrentCaller, Requires } from '../http/access.js';
 import { Documented } from '../http/documentation.js';
 import { Criteria } from '../http/input.js';
 import { type Page, PageQuery, pageShape } from '../http/paging.js';
-import { SessionDto } from './sessions.dto.js';
+import { SessionDto, SessionQuery, TimelineEntryDto } from './sessions.dto.js';
 import { SessionsService } from './sessions.service.js';
 
 const ByIdOrKey = ApiParam({ name: 'id', description: "The session's id, or its sessionKey, percent-encoded." });
@@ -18,8 +18,13 @@ export class SessionsController {
 
   @Get()
   @Requires('read')
-  @Documented({ summary: 'List sessions, the most lately active first', returns: pageShape(SessionDto) })
-  list(@CurrentCaller() caller: Caller, @Criteria(PageQuery) query: PageQuery): Promise<Page<SessionDto>> {
+  @Documented({
+    summary: 'List sessions, the most lately active first',
+    description:
+      'With `text`, one request searches at most 5,000, so a page can be empty and still have a `nextCursor`.',
+    returns: pageShape(SessionDto),
+  })
+  list(@CurrentCaller() caller: Caller, @Criteria(SessionQuery) query: SessionQuery): Promise<Page<SessionDto>> {
     return this.sessions.list(caller, query);
   }
 
@@ -44,6 +49,21 @@ export class SessionsController {
     @Criteria(PageQuery) query: PageQuery,
   ): Promise<Page<Json>> {
     return this.sessions.listEvents(caller, id, query);
+  }
+
+  @Get(':id/timeline')
+  @Requires('read')
+  @ByIdOrKey
+  @Documented({
+    summary: "List a session's events and notices with their deliveries, newest first",
+    returns: pageShape(TimelineEntryDto),
+  })
+  timeline(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Criteria(PageQuery) query: PageQuery,
+  ): Promise<Page<TimelineEntryDto>> {
+    return this.sessions.timeline(caller, id, query);
   }
 
   @Delete(':id')

@@ -1,5 +1,25 @@
-import { Text, Time, timeOfId } from '#contracts';
+import { Exact, Flag, item, type Json, List, Text, Time, timeOfId } from '#contracts';
 import type { Rows } from '#platform';
+import { DeliveryDto } from '../deliveries/deliveries.dto.js';
+import { EventDto } from '../events/events.dto.js';
+import { refTo } from '../http/documentation.js';
+import { PageQuery } from '../http/paging.js';
+
+export class SessionQuery extends PageQuery {
+  @Text({ description: 'Only with this text, in any case, in the key; or with this id.', max: 512, optional: true })
+  text?: string;
+}
+
+export class TimelineEntryDto {
+  @Exact({ description: 'An event or a notice.', schema: refTo(EventDto) })
+  event!: Json;
+
+  @List({ description: 'Its deliveries, oldest first.', of: item.nested(() => DeliveryDto) })
+  deliveries!: DeliveryDto[];
+
+  @Flag({ description: 'The page had 2,000 deliveries or more, so some of these may be left out.' })
+  truncated!: boolean;
+}
 
 export class SessionDto {
   @Text({ description: 'Starts with `ses_`.' })

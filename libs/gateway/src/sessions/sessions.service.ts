@@ -1,13 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import type { Json } from '#contracts';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
+import type { DeliveryDto } from '../deliveries/deliveries.dto.js';
+import { DeliveriesStore } from '../deliveries/deliveries.store.js';
+import { DeliveryLabelsStore } from '../deliveries/delivery-labels.store.js';
 import { eventPage } from '../events/event-page.js';
 import { EventsStore } from '../events/events.store.js';
 import { HistoryStore } from '../events/history.store.js';
+import { folded } from '../events/text-search.js';
 import { HookStatesStore } from '../hooks/hook-states.store.js';
-import { type Page, pageOf, type PageQuery } from '../http/paging.js';
-import { type SessionDto, sessionDto } from './sessions.dto.js';
-import { sessionCursor, SessionsStore } from './sessions.store.js';
+import { DEFAULT_PAGE, type Page, pageOf, type PageQuery } from '../http/paging.js';
+import { type SessionDto, sessionDto, type SessionQuery, type TimelineEntryDto } from './sessions.dto.js';
+import { BEFORE_ALL, sessionCursor, SessionsStore } from './sessions.store.js';
+
+const MAX_SEARCHED = 5000;
+const MAX_TIMELINE_DELIVERIES = 2000;
 
 @Injectable()
 export class SessionsService {
@@ -17,9 +24,12 @@ export class SessionsService {
     private readonly history: HistoryStore,
     private readonly hookStates: HookStatesStore,
     private readonly changes: ConfigChangesStore,
+    private readonly deliveries: DeliveriesStore,
+    private readonly labels: DeliveryLabelsStore,
   ) {}
 
-  async list({ tenantId }: Caller, query: PageQuery): Promise<Page<SessionDto>> {
+  async list({ tenantId }: Caller, query: SessionQuery): Promise<Page<SessionDto>> {
+    if (query.text) return this.search(tenantId, query.text, query);
     return pageOf(await this.sessions.list(tenantId, query), query, sessionDto, sessionCursor);
   }
 
@@ -30,6 +40,23 @@ export class SessionsService {
   async listEvents({ tenantId }: Caller, name: string, query: PageQuery): Promise<Page<Json>> {
     const { key } = await this.sessions.find(tenantId, name);
     return eventPage(await this.events.ofSession(tenantId, key, query), 'seq');
+  }
+
+  async timeline({ tenantId }: Caller, name: string, query: PageQuery): Promise<Page<TimelineEntryDto>> {
+    const { key: sessionKey } = await this.sessions.find(tenantId, name);
+    const run = await this.events.list(tenantId, { ...query, sessionKey }, true);
+    const ids = run.rows.map(({ id }) => id);
+    const rows = await this.deliveries.ofEvents(tenantId, ids, MAX_TIMELINE_DELIVERIES);
+    const byEvent = new Map<string | undefined, DeliveryDto[]>(ids.map((id) => [id, []]));
+    const oldestFirst = rows.toSorted((a, b) => (a.id < b.id ? -1 : 1));
+    for (const delivery of await this.labels.label(tenantId, oldestFirst))
+      byEvent.get(delivery.eventId)?.push(delivery);
+    const { items, nextCursor } = eventPage(run, 'seq');
+    const truncated = rows.length >= MAX_TIMELINE_DELIVERIES;
+    return {
+      items: items.map((event, at) => ({ event, deliveries: byEvent.get(ids[at]) ?? [], truncated })),
+      nextCursor,
+    };
   }
 
   /** The session's own row goes last, so that an erasure which was cut off can be asked for again. */
@@ -48,5 +75,24 @@ export class SessionsService {
       await this.hookStates.eraseErrors(transaction, tenantId);
       transaction.changed({ resource: 'session', action: 'deleted', id });
     });
+  }
+
+  /** The session that the text names exactly comes first, however long it has been idle. */
+  private async search(tenantId: string, text: string, query: PageQuery): Promise<Page<SessionDto>> {
+    const { cursor, limit = DEFAULT_PAGE } = query;
+    const named = await this.sessions.lookUp(tenantId, text);
+    const rows = await this.sessions.list(tenantId, { cursor, limit: MAX_SEARCHED });
+    const found = named && cursor === undefined ? [named] : [];
+    const wanted = folded(text);
+    let examined = 0;
+    for (const row of rows.slice(0, MAX_SEARCHED)) {
+      const matches = row.id !== named?.id && folded(row.key).includes(wanted);
+      if (matches && found.length === limit) break;
+      if (matches) found.push(row);
+      examined++;
+    }
+    const last = rows[examined - 1];
+    const nextCursor = examined === rows.length ? null : last ? sessionCursor(last) : BEFORE_ALL;
+    return { items: found.map(sessionDto), nextCursor };
   }
 }

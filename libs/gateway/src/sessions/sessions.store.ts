@@ -3,6 +3,9 @@ import { isId, notFound } from '#contracts';
 import { Database, type Rows } from '#platform';
 import { badCursor, type PageQuery, rowsToRead } from '../http/paging.js';
 
+/** The cursor from which the list starts at its top. */
+export const BEFORE_ALL = '9999999999999.ses_0';
+
 export function sessionCursor({ activeAt, id }: Rows.Session): string {
   return `${activeAt.getTime()}.${id}`;
 }
@@ -28,11 +31,15 @@ export class SessionsStore {
   }
 
   async find(tenantId: string, idOrKey: string): Promise<Rows.Session> {
-    const { session } = this.database.prisma;
-    const byId = isId('ses', idOrKey) ? await session.findFirst({ where: { tenantId, id: idOrKey } }) : null;
-    const row = byId ?? (await session.findUnique({ where: { tenantId_key: { tenantId, key: idOrKey } } }));
+    const row = await this.lookUp(tenantId, idOrKey);
     if (!row) throw notFound('session', idOrKey);
     return row;
+  }
+
+  async lookUp(tenantId: string, idOrKey: string): Promise<Rows.Session | null> {
+    const { session } = this.database.prisma;
+    const byId = isId('ses', idOrKey) ? await session.findFirst({ where: { tenantId, id: idOrKey } }) : null;
+    return byId ?? (await session.findUnique({ where: { tenantId_key: { tenantId, key: idOrKey } } }));
   }
 }
 

@@ -18,6 +18,7 @@ export interface SettleRow {
   statusCode?: number;
   error?: string;
   response?: Slice;
+  request?: Slice;
 }
 
 export interface SettleInput {
@@ -81,10 +82,12 @@ BEGIN
     WHERE ctid = ANY (staying)
     RETURNING id, attempts, rows->id AS outcome
   ), logged AS (
-    INSERT INTO attempts (delivery_id, number, started_at, duration_ms, status_code, error, response)
-    SELECT id, attempts, to_timestamp("startedAt" / 1000), "durationMs", "statusCode", error, ${sliceOf('response')}
+    INSERT INTO attempts (delivery_id, number, started_at, duration_ms, status_code, error, response, request)
+    SELECT id, attempts, to_timestamp("startedAt" / 1000), "durationMs", "statusCode", error, ${sliceOf('response')},
+           ${sliceOf('request')}
     FROM (SELECT id, attempts, outcome FROM ended UNION ALL SELECT id, attempts, outcome FROM stayed) AS tried,
-      jsonb_to_record(outcome) AS a ("startedAt" float8, "durationMs" int, "statusCode" int, error text, response jsonb)
+      jsonb_to_record(outcome) AS a (
+        "startedAt" float8, "durationMs" int, "statusCode" int, error text, response jsonb, request jsonb)
     WHERE "startedAt" IS NOT NULL
   ), history AS (
     INSERT INTO settled_deliveries (tenant_id, id, hook_id, event_id, status, attempts, settled_at)

@@ -90,6 +90,7 @@ export class AttemptsService {
     );
     const elapsedMs = performance.now() - began;
     const attempt = attemptOf(outcome, startedAt, elapsedMs);
+    attempt.request = hook.requests?.of(outcome);
     this.metrics.attempts.inc({ result: outcome.result });
     this.metrics.attemptSeconds.observe(elapsedMs / 1000);
     if (outcome.result === 'retry' && lease.lost) {

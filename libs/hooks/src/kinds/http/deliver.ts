@@ -13,7 +13,7 @@ export function deliver(call: DeliveryCall<HttpConfig>): Promise<Outcome> {
 async function transformAndPost(source: string, call: DeliveryCall<HttpConfig>): Promise<Outcome> {
   try {
     const { request, logs } = await transform(source, call);
-    if (request) return { ...(await post(call, request)), logs };
+    if (request) return { ...(await post(call, request)), logs, transformed: request };
     return delivered({ logs, response: responseOf({ note: SKIPPED, logs }, call.services) });
   } catch (error) {
     if (!(error instanceof HookFailure)) throw error;

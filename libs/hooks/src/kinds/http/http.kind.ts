@@ -6,6 +6,7 @@ import { decide } from './decide.js';
 import { deliver } from './deliver.js';
 import { hideConfig, restoreConfig } from './hide-config.js';
 import { HttpConfig } from './http.config.js';
+import { outlineRequest } from './outline.js';
 
 export { HttpConfig };
 
@@ -24,5 +25,6 @@ export const httpKind = defineKind<HttpConfig>({
   hide: hideConfig,
   restore: restoreConfig,
   decide,
+  outlineRequest,
   deliver,
 });
