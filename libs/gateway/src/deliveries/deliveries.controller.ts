@@ -33,7 +33,7 @@ export class DeliveriesController {
   @Requires('manage')
   @Documented({
     summary: 'Retry the failures since a time',
-    description: 'Each starts its schedule again.',
+    description: 'Each that was given up starts its schedule again.',
     returns: QueuedDto,
     refuses: ['wrong_state'],
   })

@@ -99,7 +99,15 @@ export class DeliveryQuery extends PageQuery {
 }
 
 export class RetryFailedDto {
-  @Time({ description: 'Those that were given up at or after this time.' })
+  @OneOf({
+    description: '`pending` takes those that wait for a retry, and makes it due now.',
+    values: ['failed', 'pending'],
+    optional: true,
+    default: 'failed',
+  })
+  status?: 'failed' | 'pending';
+
+  @Time({ description: 'Those that were given up, or if pending last tried, at or after this time.' })
   since!: string;
 
   @Time({ description: 'And before this time.', optional: true })
@@ -119,7 +127,7 @@ export class QueuedDto {
   @Integer({ description: 'How many deliveries are now pending.' })
   queued!: number;
 
-  @Integer({ description: 'How many were passed over, because the hook does not take them.' })
+  @Integer({ description: 'How many were passed over, because the hook does not take them, or a pending one was last tried at another time.' })
   skipped!: number;
 
   @Text({ description: 'Set after 50,000: repeat the request with it as `cursor`.', nullable: true })

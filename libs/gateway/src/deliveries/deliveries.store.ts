@@ -88,6 +88,32 @@ export class DeliveriesStore {
     return this.database.prisma.settledDelivery.findMany({ where, orderBy: { id: 'asc' }, take });
   }
 
+  /** Those that have been tried, and whose next attempt lies ahead. */
+  awaitingRetry(
+    tenantId: string,
+    { hookId, eventId }: RetryFailedDto,
+    after: string | undefined,
+    take: number,
+  ): Promise<Rows.PendingDelivery[]> {
+    const waits = { status: 'pending', attempts: { gt: 0 }, dueAt: { gt: new Date() } };
+    const where = { tenantId, hookId, eventId, ...waits, id: { gt: idCursor('dlv', after) } };
+    return this.database.prisma.pendingDelivery.findMany({ where, orderBy: { id: 'asc' }, take });
+  }
+
+  /** Makes those due now that still wait and were last tried in that time. Returns the hook of each. */
+  async hurry(ids: string[], { since, until }: { since: string; until: string }): Promise<string[]> {
+    const rows = await this.database.query<{ hookId: string }>(
+      `UPDATE hookline.pending_deliveries SET due_at = now() WHERE ctid = ANY (ARRAY(
+         SELECT ctid FROM hookline.pending_deliveries p
+         WHERE id = ANY ($1::text[]) AND status = 'pending' AND lease IS NULL AND (
+           SELECT started_at >= $2 AND started_at < $3 FROM hookline.attempts
+           WHERE delivery_id = p.id AND number = p.attempts) AND due_at > now()
+         FOR UPDATE SKIP LOCKED)) RETURNING hook_id AS "hookId"`,
+      [ids, since, until],
+    );
+    return rows.map(({ hookId }) => hookId);
+  }
+
   /** False once it has been cancelled, or another worker has taken it over. */
   async isOwed(id: string, lease: string): Promise<boolean> {
     const row = await this.database.prisma.pendingDelivery.findUnique({ where: { id } });

@@ -61,6 +61,7 @@ export class RedeliveryService {
   async retryFailed(tenantId: string, request: RetryFailedDto): Promise<QueuedDto> {
     const range = { ...request, ...pastRange(request) };
     if (request.hookId) checkTakesDeliveries(await this.configOf(tenantId), request.hookId);
+    if (request.status === 'pending') return this.hurry(tenantId, range);
     return inPages(request.cursor, async (after) => {
       const failed = await this.deliveries.failedSince(tenantId, range, after, PAGE);
       for (const hookId of new Set(failed.map((row) => row.hookId))) await this.states.closeBreaker(hookId);
@@ -79,6 +80,19 @@ export class RedeliveryService {
         this.owedTo(checkTakesDeliveries(config, hookId), inOrder),
       );
       return { ids: page.map(({ id }) => id), queued };
+    });
+  }
+
+  private hurry(tenantId: string, request: RetryFailedDto & { until: string }): Promise<QueuedDto> {
+    return inPages(request.cursor, async (after) => {
+      const waiting = await this.deliveries.awaitingRetry(tenantId, request, after, PAGE);
+      const { hooks } = await this.configOf(tenantId);
+      const wanted = waiting.filter(({ hookId }) => hooks.get(hookId)?.enabled).map(({ id }) => id);
+      const hurried = await this.deliveries.hurry(wanted, request);
+      const hookIds = [...new Set(hurried)];
+      for (const hookId of hookIds) await this.states.closeBreaker(hookId);
+      this.announcer.announce(hookIds.map((hookId) => ({ tenantId, hookId })));
+      return { ids: waiting.map(({ id }) => id), queued: hurried.length };
     });
   }
 
