@@ -23,10 +23,10 @@ export const queryClient = new QueryClient({
   },
 });
 
-export interface ReadOptions {
+export interface ReadOptions<Data = never> {
   enabled?: boolean;
-  /** Reads again this often while the tab is in view. */
-  everyMs?: number | false;
+  /** Reads again this often while the tab is in view. `useGet` also takes a function of what was last read. */
+  everyMs?: number | false | ([Data] extends [never] ? never : (data: Data) => number | false);
 }
 
 type Parameters<P extends PathOf<'get'>> = NonNullable<Init<'get', P>> extends { params?: infer Given } ? Given : never;
@@ -37,13 +37,13 @@ const read = call as (method: 'get', path: string, init: object) => Promise<unkn
 export function useGet<P extends PathOf<'get'>>(
   path: P,
   params?: Parameters<P>,
-  { enabled, everyMs }: ReadOptions = {},
+  { enabled, everyMs }: ReadOptions<Answer<'get', P>> = {},
 ): UseQueryResult<Answer<'get', P>> {
   return useQuery({
     queryKey: [path, params],
     queryFn: ({ signal }) => read('get', path, { params, signal }) as Promise<Answer<'get', P>>,
     enabled,
-    refetchInterval: everyMs,
+    refetchInterval: ({ state: { data } }) => (typeof everyMs === 'function' ? data !== undefined && everyMs(data) : everyMs),
   });
 }
 

@@ -16,9 +16,15 @@ export function startOf(span: string): string {
   return new Date(Math.max(0, Date.now() - (SPANS[span] ?? 0))).toISOString();
 }
 
-export function SpanField({ span, onChange }: { span: string; onChange: (span: string) => void }): ReactNode {
+interface SpanFieldProps {
+  label?: string;
+  span: string;
+  onChange: (span: string) => void;
+}
+
+export function SpanField({ label = 'Events from', span, onChange }: SpanFieldProps): ReactNode {
   return (
-    <Field label="Events from" path="since">
+    <Field label={label} path="since">
       {(control) => (
         <select {...control} value={span} onChange={({ target }) => onChange(target.value)}>
           <Choices choices={Object.keys(SPANS)} />
