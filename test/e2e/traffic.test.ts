@@ -113,13 +113,18 @@ test("a transform's body is kept, and one that posts nothing shows no request", 
 });
 
 test('deliveries that wait for a retry can be hurried in bulk, by their own tenant alone', async () => {
-  const [tenant, stranger, receiver] = await Promise.all([gateway.addTenant(), gateway.addTenant(), startReceiver(() => 500)]);
+  const [tenant, stranger, receiver] = await Promise.all([
+    gateway.addTenant(),
+    gateway.addTenant(),
+    startReceiver(() => 500),
+  ]);
   const hook = await tenant.addHook({ url: receiver.url, retryDelaysMs: [3_600_000] });
   await tenant.send();
   await settled(tenant, hook.id);
   receiver.respond = () => 200;
   const hurry = async (who: Tenant, more = {}) =>
-    (await who.request('POST', '/v1/deliveries/retry', { since: '1970-01-01T00:00:00Z', status: 'pending', ...more })).body;
+    (await who.request('POST', '/v1/deliveries/retry', { since: '1970-01-01T00:00:00Z', status: 'pending', ...more }))
+      .body;
   expect(await hurry(stranger)).toMatchObject({ queued: 0, skipped: 0 });
   expect(await hurry(tenant, { until: '2000-01-01T00:00:00Z' })).toMatchObject({ queued: 0, skipped: 1 });
   expect(await hurry(tenant)).toMatchObject({ queued: 1, skipped: 0 });

@@ -43,7 +43,8 @@ export function useGet<P extends PathOf<'get'>>(
     queryKey: [path, params],
     queryFn: ({ signal }) => read('get', path, { params, signal }) as Promise<Answer<'get', P>>,
     enabled,
-    refetchInterval: ({ state: { data } }) => (typeof everyMs === 'function' ? data !== undefined && everyMs(data) : everyMs),
+    refetchInterval: ({ state: { data } }) =>
+      typeof everyMs === 'function' ? data !== undefined && everyMs(data) : everyMs,
   });
 }
 

@@ -127,7 +127,10 @@ export class QueuedDto {
   @Integer({ description: 'How many deliveries are now pending.' })
   queued!: number;
 
-  @Integer({ description: 'How many were passed over, because the hook does not take them, or a pending one was last tried at another time.' })
+  @Integer({
+    description:
+      'How many were passed over, because the hook does not take them, or a pending one was last tried at another time.',
+  })
   skipped!: number;
 
   @Text({ description: 'Set after 50,000: repeat the request with it as `cursor`.', nullable: true })

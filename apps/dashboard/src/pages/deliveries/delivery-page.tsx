@@ -1,0 +1,174 @@
+import { Ban, Pencil, RotateCw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link, useParams } from 'react-router';
+import type { Schemas } from '#sdk';
+import { call } from '../../api/client.js';
+import { useAction, useGet } from '../../api/queries.js';
+import { Can } from '../../shell/me.js';
+import { isOpen, receiverOf, REFRESH_MS, standingOf } from '../../traffic/delivery-parts.js';
+import {
+  Button,
+  Callout,
+  Card,
+  Confirm,
+  counted,
+  Facts,
+  Id,
+  LinkButton,
+  Loaded,
+  Page,
+  sentence,
+  Status,
+  Time,
+} from '../../ui/index.js';
+import { Attempt } from './attempt.js';
+
+type Detail = Schemas['DeliveryDetail'];
+
+function receiverPath({ channelId, hookId }: Detail): string {
+  return channelId ? `/channels/${channelId}` : `/hooks/${hookId}`;
+}
+
+export function DeliveryPage(): ReactNode {
+  const { id = '' } = useParams();
+  const query = useGet(
+    '/v1/deliveries/{id}',
+    { path: { id } },
+    { everyMs: (found) => isOpen(found) && REFRESH_MS / 2 },
+  );
+  const delivery = query.data;
+  return (
+    <Page
+      title={delivery ? receiverOf(delivery) : 'Delivery'}
+      description={delivery?.eventType && `Delivery of ${delivery.eventType}`}
+      back={{ to: '/deliveries', label: 'Deliveries' }}
+      badges={delivery && <Status value={standingOf(delivery)} />}
+      actions={
+        delivery && (
+          <Can scope="manage">
+            <Actions delivery={delivery} />
+          </Can>
+        )
+      }
+    >
+      <Loaded query={query}>{(found) => <Story key={id} delivery={found} />}</Loaded>
+    </Page>
+  );
+}
+
+function Actions({ delivery }: { delivery: Detail }): ReactNode {
+  const { id, status, hookName, channelId, nextAttemptAt } = delivery;
+  const init = { params: { path: { id } } };
+  const retry = useAction(() => call('post', '/v1/deliveries/{id}/retry', init), { done: 'Sending it again' });
+  if (hookName === null) return null;
+  return (
+    <>
+      <LinkButton icon={Pencil} to={channelId ? receiverPath(delivery) : `${receiverPath(delivery)}/edit`}>
+        {channelId ? 'Edit channel' : 'Edit hook'}
+      </LinkButton>
+      {isOpen(delivery) && (
+        <Confirm
+          label="Cancel delivery"
+          title="Cancel this delivery?"
+          icon={Ban}
+          done="Cancelled"
+          act={() => call('post', '/v1/deliveries/{id}/cancel', init)}
+        >
+          No further attempt is made. You can still retry it by hand.
+        </Confirm>
+      )}
+      {(!isOpen(delivery) || nextAttemptAt) && (
+        <Button
+          variant={status === 'delivered' ? 'plain' : 'primary'}
+          icon={RotateCw}
+          busy={retry.isPending}
+          onClick={() => retry.mutate()}
+        >
+          {status === 'delivered' ? 'Send again' : 'Retry now'}
+        </Button>
+      )}
+    </>
+  );
+}
+
+/** Why it has not arrived, and what comes next. */
+function Standing({ delivery }: { delivery: Detail }): ReactNode {
+  const { status, hookId, hookName, channelId, eventId, lastError, attemptCount, nextAttemptAt } = delivery;
+  const listed = status === 'pending' && hookName !== null && !channelId;
+  const hook = useGet('/v1/hooks/{id}', { path: { id: hookId } }, { enabled: listed }).data;
+  const cause = lastError && <p>{sentence(lastError)}</p>;
+  if (status === 'failed') {
+    return (
+      <Callout tone="danger">
+        <strong>Given up after {counted(attemptCount, 'attempt')}.</strong>
+        {cause}
+      </Callout>
+    );
+  }
+  if (status === 'held') {
+    return (
+      <Callout tone="warning">
+        It waits until <Link to={`/events/${eventId}`}>its event</Link> is approved or denied.
+      </Callout>
+    );
+  }
+  if (status !== 'pending') return null;
+  const halted = hook && (hook.enabled ? hook.paused && 'paused' : 'disabled');
+  let next: ReactNode = 'It is due now.';
+  if (halted) next = `It waits, because its hook is ${halted}.`;
+  else if (!nextAttemptAt) next = 'It waits behind an earlier delivery of its session.';
+  else if (Date.parse(nextAttemptAt) > Date.now())
+    next = (
+      <>
+        Next retry: <Time value={nextAttemptAt} />.
+      </>
+    );
+  else if (hook?.health.status === 'down') next = 'It waits, because its hook keeps failing and is only probed.';
+  return (
+    <Callout tone={lastError || halted ? 'warning' : 'info'}>
+      <strong>{next}</strong>
+      {cause}
+    </Callout>
+  );
+}
+
+function Story({ delivery }: { delivery: Detail }): ReactNode {
+  const { id, eventId, eventType, hookName, attempts, attemptCount, createdAt, settledAt, nextAttemptAt } = delivery;
+  const cut = attemptCount > attempts.length && `The last ${attempts.length} of ${attemptCount}.`;
+  return (
+    <>
+      <Standing delivery={delivery} />
+      <div className="split">
+        <Card flush title="Attempts" description={cut}>
+          {attempts.length === 0 && <p className="card-body muted">No attempt has ended.</p>}
+          {attempts.toReversed().map((attempt, back) => (
+            <Attempt
+              key={attemptCount - back}
+              attempt={attempt}
+              number={attemptCount - back}
+              eventId={eventId}
+              latest={back === 0}
+            />
+          ))}
+        </Card>
+        <Card title="Details">
+          <Facts
+            facts={{
+              Id: <Id value={id} />,
+              Event: eventType === null ? 'No longer stored' : <Id value={eventId} to={`/events/${eventId}`} />,
+              To:
+                hookName === null ? (
+                  receiverOf(delivery)
+                ) : (
+                  <Link to={receiverPath(delivery)}>{receiverOf(delivery)}</Link>
+                ),
+              Created: <Time exact value={createdAt} />,
+              Due: nextAttemptAt && <Time exact value={nextAttemptAt} />,
+              Ended: settledAt && <Time exact value={settledAt} />,
+            }}
+          />
+        </Card>
+      </div>
+    </>
+  );
+}

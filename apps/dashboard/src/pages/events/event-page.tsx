@@ -1,0 +1,135 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { Link, useParams } from 'react-router';
+import { exactText } from '../../api/exact.js';
+import { useGet, usePages } from '../../api/queries.js';
+import { curlOf } from '../../traffic/curl.js';
+import { CREATED, isOpen, LAST_ATTEMPT, RECEIVER, REFRESH_MS, STANDING } from '../../traffic/delivery-parts.js';
+import { type Event, sessionPath, summaryOf } from '../../traffic/summary.js';
+import { Card, Code, CopyButton, counted, Facts, Id, List, Loaded, Page, Status, Time } from '../../ui/index.js';
+import { Approval, Outcome } from './outcome.js';
+import { tookText, totalMs, Trace } from './trace.js';
+
+const ACTOR_PAGES: Record<string, string> = {
+  run: '/agents/runs/',
+  channel: '/channels/',
+  device: '/devices/',
+  hook: '/hooks/',
+};
+
+function curlToPost(event: Event): string {
+  const names = (['type', 'sessionKey', 'data', 'metadata'] as const).filter(
+    (name) => name === 'data' || event[name] !== null,
+  );
+  const body = `{${names.map((name) => `"${name}":${exactText(event, name)}`).join(',')}}`;
+  return curlOf({
+    url: `${location.origin}/v1/events`,
+    headers: { 'Content-Type': 'application/json' },
+    body,
+    withKey: true,
+  });
+}
+
+export function EventPage(): ReactNode {
+  const { id = '' } = useParams();
+  const query = useGet(
+    '/v1/events/{id}',
+    { path: { id } },
+    { everyMs: ({ verdict }) => verdict === 'ask' && REFRESH_MS },
+  );
+  const event = query.data;
+  return (
+    <Page
+      title={event?.type ?? 'Event'}
+      description={event && summaryOf(event)}
+      back={{ to: '/events', label: 'Events' }}
+      badges={event && <Status value={event.verdict} />}
+      actions={
+        event &&
+        !event.type.startsWith('hookline.') && (
+          <CopyButton label="curl command" text={curlToPost(event)}>
+            Copy as curl
+          </CopyButton>
+        )
+      }
+    >
+      {/* A decision changes the approval, the deliveries and the payload too, so all are read again. */}
+      <Loaded query={query}>{(found) => <Story key={found.id + found.verdict} event={found} />}</Loaded>
+    </Page>
+  );
+}
+
+function Story({ event }: { event: Event }): ReactNode {
+  const { id, hooks, approvalId, verdict, reply, context } = event;
+  const [open, setOpen] = useState(false);
+  const deliveries = usePages('/v1/deliveries', { query: { eventId: id } }, { everyMs: open && REFRESH_MS });
+  useEffect(() => setOpen(deliveries.items?.some(isOpen) ?? false), [deliveries.items]);
+  const payload = useGet('/v1/events/{id}/payload', { path: { id } });
+  const ran = `${counted(hooks.length, 'hook')} ran while the caller waited, in ${tookText(totalMs(hooks))}.`;
+  return (
+    <>
+      <Outcome event={event} deliveries={deliveries.items} more={Boolean(deliveries.more)} />
+      <div className="split">
+        <div className="stack">
+          <Card flush title="Hook trace" description={hooks.length > 0 && ran}>
+            {hooks.length > 0 ? (
+              <Trace hooks={hooks} />
+            ) : (
+              <p className="card-body muted">No blocking or sync hook ran on it.</p>
+            )}
+          </Card>
+          <Card flush title="Deliveries">
+            <List
+              label="Deliveries"
+              pages={deliveries}
+              columns={[RECEIVER, STANDING, LAST_ATTEMPT, CREATED]}
+              to={(delivery) => `/deliveries/${delivery.id}`}
+              empty={<p className="card-body muted">No async or sync hook wanted this type, content and verdict.</p>}
+            />
+          </Card>
+          <Card title="Payload" description="As the hooks left it, and as receivers get it.">
+            <Loaded query={payload}>
+              {(answer) => <Code json label="payload" text={exactText(answer, 'payload') ?? ''} />}
+            </Loaded>
+          </Card>
+        </div>
+        <div className="stack">
+          <Details event={event} />
+          {approvalId && <Approval id={approvalId} pending={verdict === 'ask'} />}
+          {reply && (
+            <Card title="Reply">
+              <Code label="reply" text={reply.text} />
+            </Card>
+          )}
+          {context.length > 0 && (
+            <Card title="Context for the model">
+              <Code label="context" text={context.join('\n\n')} />
+            </Card>
+          )}
+        </div>
+      </div>
+    </>
+  );
+}
+
+function Details({ event: { id, type, sessionKey, actor, receivedAt, timestamp } }: { event: Event }): ReactNode {
+  const actorPage = ACTOR_PAGES[actor.type];
+  return (
+    <Card title="Details">
+      <Facts
+        facts={{
+          Id: <Id value={id} />,
+          Type: <Link to={`/events?type=${type}`}>{type}</Link>,
+          Session: sessionKey !== null && <Link to={sessionPath(sessionKey)}>{sessionKey}</Link>,
+          From: (
+            <>
+              {actorPage ? <Link to={actorPage + encodeURIComponent(actor.id)}>{actor.name}</Link> : actor.name}
+              <span className="muted"> ({actor.type})</span>
+            </>
+          ),
+          Received: <Time exact value={receivedAt} />,
+          Happened: Math.abs(Date.parse(timestamp) - Date.parse(receivedAt)) > 1000 && <Time exact value={timestamp} />,
+        }}
+      />
+    </Card>
+  );
+}

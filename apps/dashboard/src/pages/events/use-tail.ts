@@ -1,0 +1,71 @@
+import { useEffect, useRef, useState, useSyncExternalStore } from 'react';
+import { call } from '../../api/client.js';
+import type { Event } from '../../traffic/summary.js';
+
+export const TAIL_LENGTH = 200;
+const WAIT_SECONDS = 25;
+const PACE_MS = 400;
+const RETRY_MS = 2000;
+
+export interface TailQuery {
+  type?: string;
+  sessionKey?: string;
+  verdict?: Event['verdict'];
+}
+
+export interface Tail {
+  /** Newest first. */
+  events: Event[];
+  /** It has dropped or skipped some, so it no longer joins up with the list. */
+  overflowed: boolean;
+  /** It knows where it starts, so a list that is read from now on leaves no gap. */
+  placed: boolean;
+  failing: boolean;
+}
+
+function onVisibilityChange(listener: () => void): () => void {
+  document.addEventListener('visibilitychange', listener);
+  return () => document.removeEventListener('visibilitychange', listener);
+}
+
+function extended(tail: Tail, items: Event[], skipped: boolean): Tail {
+  const events = [...items.toReversed(), ...tail.events];
+  const overflowed = tail.overflowed || skipped || events.length > TAIL_LENGTH;
+  return { events: events.slice(0, TAIL_LENGTH), overflowed, placed: true, failing: false };
+}
+
+/** New events as they come. After a pause it goes on where it stood. For another query, mount it anew. */
+export function useTail({ type, sessionKey, verdict }: TailQuery, live: boolean): Tail {
+  const [tail, setTail] = useState<Tail>({ events: [], overflowed: false, placed: false, failing: false });
+  const cursor = useRef<string>(undefined);
+  // A browser opens only six connections to a host, which tabs out of view must not use up.
+  const running = useSyncExternalStore(onVisibilityChange, () => !document.hidden) && live;
+
+  useEffect(() => {
+    const leaving = new AbortController();
+    const { signal } = leaving;
+    async function read(): Promise<void> {
+      const wait = cursor.current === undefined ? 0 : WAIT_SECONDS;
+      const query = { type, sessionKey, verdict, cursor: cursor.current, wait, limit: TAIL_LENGTH };
+      const { items, nextCursor, caughtUp } = await call('get', '/v1/events/follow', { params: { query }, signal });
+      signal.throwIfAborted();
+      // In a flood it jumps to the present, rather than fall ever further behind.
+      const skips = !caughtUp && items.length === TAIL_LENGTH;
+      cursor.current = skips ? undefined : nextCursor;
+      setTail((before) => extended(before, items, skips));
+    }
+    async function follow(): Promise<void> {
+      while (!signal.aborted && (running || cursor.current === undefined)) {
+        const failed = await read().then(
+          () => false,
+          () => !signal.aborted,
+        );
+        if (failed) setTail((before) => ({ ...before, placed: true, failing: true }));
+        await new Promise((resolve) => setTimeout(resolve, failed ? RETRY_MS : PACE_MS));
+      }
+    }
+    void follow();
+    return (): void => leaving.abort();
+  }, [type, sessionKey, verdict, running]);
+  return tail;
+}
