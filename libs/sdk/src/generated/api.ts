@@ -10,7 +10,7 @@ export interface paths {
         };
         /**
          * List events, newest first
-         * @description A page ends early once it holds 8 MiB.
+         * @description A page ends early once it holds 8 MiB. With `text`, one request searches at most 5,000 events and 8 MiB, so a page can be empty and still have a `nextCursor`.
          */
         get: operations["events_list"];
         put?: never;
@@ -74,6 +74,23 @@ export interface paths {
         };
         /** Get an event with its trace */
         get: operations["events_find"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/events/{id}/payload": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get an event as hooks receive it */
+        get: operations["events_payload"];
         put?: never;
         post?: never;
         delete?: never;
@@ -322,7 +339,7 @@ export interface paths {
         put?: never;
         /**
          * Retry the failures since a time
-         * @description Each starts its schedule again.
+         * @description Each that was given up starts its schedule again.
          */
         post: operations["deliveries_retryFailed"];
         delete?: never;
@@ -378,7 +395,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List sessions, the most lately active first */
+        /**
+         * List sessions, the most lately active first
+         * @description With `text`, one request searches at most 5,000, so a page can be empty and still have a `nextCursor`.
+         */
         get: operations["sessions_list"];
         put?: never;
         post?: never;
@@ -418,6 +438,23 @@ export interface paths {
         };
         /** List a session's events in the order in which they were accepted */
         get: operations["sessions_listEvents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/timeline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a session's events and notices with their deliveries, newest first */
+        get: operations["sessions_timeline"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1680,6 +1717,8 @@ export interface components {
             error: string | null;
             /** @description The start of the receiver's response. */
             response: string | null;
+            /** @description What a delivery's attempt sent, or tried to. Only an `http` hook has it. */
+            request?: components["schemas"]["SentRequest"];
         };
         Backlog: {
             /** @description The hook. */
@@ -2460,6 +2499,16 @@ export interface components {
              * @description When it ended.
              */
             settledAt: string | null;
+            /** @description Its event's type. Null once the event is gone. */
+            eventType: string | null;
+            /** @description The name of its hook, or of its channel. Null once that is deleted. */
+            hookName: string | null;
+            /** @description Set when it is a channel's outgoing message, whose hook is not listed. */
+            channelId: string | null;
+            /** @description The HTTP status of its last attempt, if there was one. */
+            lastStatusCode: number | null;
+            /** @description Why its last attempt failed. */
+            lastError: string | null;
         };
         DeliveryDetail: {
             /** @description Starts with `dlv_`. */
@@ -2490,6 +2539,16 @@ export interface components {
              * @description When it ended.
              */
             settledAt: string | null;
+            /** @description Its event's type. Null once the event is gone. */
+            eventType: string | null;
+            /** @description The name of its hook, or of its channel. Null once that is deleted. */
+            hookName: string | null;
+            /** @description Set when it is a channel's outgoing message, whose hook is not listed. */
+            channelId: string | null;
+            /** @description The HTTP status of its last attempt, if there was one. */
+            lastStatusCode: number | null;
+            /** @description Why its last attempt failed. */
+            lastError: string | null;
             /** @description Its last 200 attempts, oldest first. */
             attempts: components["schemas"]["Attempt"][];
             /** @description What its last successful attempt gave back, such as a model's answer: an object or list, or else text. */
@@ -3205,6 +3264,12 @@ export interface components {
              */
             expiresAt: string;
         };
+        Payload: {
+            /** @description The event as hooks receive it, byte for byte. */
+            payload: {
+                [key: string]: unknown;
+            };
+        };
         Plan: {
             /** @description Nothing was changed. */
             dryRun: boolean;
@@ -3362,7 +3427,7 @@ export interface components {
         Queued: {
             /** @description How many deliveries are now pending. */
             queued: number;
-            /** @description How many were passed over, because the hook does not take them. */
+            /** @description How many were passed over, because the hook does not take them, or a pending one was last tried at another time. */
             skipped: number;
             /** @description Set after 50,000: repeat the request with it as `cursor`. */
             nextCursor: string | null;
@@ -3419,8 +3484,13 @@ export interface components {
         };
         RetryFailed: {
             /**
+             * @description `pending` takes those that wait for a retry, and makes it due now. Default: `"failed"`.
+             * @enum {string}
+             */
+            status?: "failed" | "pending";
+            /**
              * Format: date-time
-             * @description Those that were given up at or after this time.
+             * @description Those that were given up, or if pending last tried, at or after this time.
              */
             since: string;
             /**
@@ -3430,6 +3500,8 @@ export interface components {
             until?: string;
             /** @description Only to this hook. */
             hookId?: string;
+            /** @description Only of this event. */
+            eventId?: string;
             /** @description The `nextCursor` of the request before. */
             cursor?: string;
         };
@@ -3860,6 +3932,25 @@ export interface components {
             /** @description How many to return. Default: `10`. */
             limit?: number;
         };
+        SentRequest: {
+            /** @description Where it was posted, with any credentials hidden. */
+            url: string;
+            /** @description The values of the hook's own headers are hidden. `webhook-timestamp`, `webhook-signature` and `traceparent` are not kept. */
+            headers: {
+                [key: string]: string;
+            };
+            /**
+             * @description What the body was: the event's payload, its `data`, or what the hook's transform made.
+             * @enum {string}
+             */
+            bodyFrom: "event" | "data" | "transform";
+            /** @description The start of what the transform made. */
+            body?: string;
+            /** @description `body` is not the whole of it. */
+            truncated?: boolean;
+            /** @description No record was kept, so this is from the hook's present settings, and may differ. */
+            rebuilt: boolean;
+        };
         Session: {
             /** @description Starts with `ses_`. */
             id: string;
@@ -4044,6 +4135,8 @@ export interface components {
             error: string | null;
             /** @description The start of the receiver's response. */
             response: string | null;
+            /** @description What a delivery's attempt sent, or tried to. Only an `http` hook has it. */
+            request?: components["schemas"]["SentRequest"];
             /** @description It was delivered, or gave an answer that can be used. */
             ok: boolean;
             /** @description The id that the test event had. It is not stored. */
@@ -4059,6 +4152,20 @@ export interface components {
              * @example Hello, {{1|stranger}}!
              */
             text: string;
+        };
+        TimelineEntry: {
+            /** @description An event or a notice. */
+            event: components["schemas"]["Event"];
+            /** @description Its deliveries, oldest first. */
+            deliveries: components["schemas"]["Delivery"][];
+            /** @description The page had 2,000 deliveries or more, so some of these may be left out. */
+            truncated: boolean;
+        };
+        TimelineEntryPage: {
+            /** @description One page. */
+            items: components["schemas"]["TimelineEntry"][];
+            /** @description Pass it as `cursor` for the next page. Null on the last. */
+            nextCursor: string | null;
         };
         Tool: {
             /**
@@ -4525,6 +4632,8 @@ export interface operations {
                 since?: string;
                 /** @description Received before this time. */
                 until?: string;
+                /** @description Only with this text, in any case, in `data`, `metadata`, `reply` or `sessionKey`. */
+                text?: string;
             };
             header?: {
                 /** @description With the admin key: the id or externalId of the tenant to act as. */
@@ -4956,6 +5065,87 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Event"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    events_payload: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Payload */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Payload"];
                 };
             };
             /** @description `invalid_request`, `tenant_required` */
@@ -6840,6 +7030,8 @@ export interface operations {
                 limit?: number;
                 /** @description The `nextCursor` of the page before. */
                 cursor?: string;
+                /** @description Only with this text, in any case, in the key; or with this id. */
+                text?: string;
             };
             header?: {
                 /** @description With the admin key: the id or externalId of the tenant to act as. */
@@ -7106,6 +7298,93 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EventPage"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sessions_timeline: {
+        parameters: {
+            query?: {
+                /** @description How many to return. Default: `50`. */
+                limit?: number;
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+            };
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                /** @description The session's id, or its sessionKey, percent-encoded. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description TimelineEntryPage */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TimelineEntryPage"];
                 };
             };
             /** @description `invalid_request`, `tenant_required` */
