@@ -32,7 +32,7 @@ export function Reply({ runId, rights, aside, onChange }: ReplyProps): ReactNode
   const { parts, status, approvalId, ended } = transcript;
   const over = ended !== undefined || error !== undefined;
   const tell = useEffectEvent(() => onChange?.(over));
-  useEffect(() => tell(), [status, over]);
+  useEffect(() => void tell(), [status, over]);
 
   function draw(part: Part, at: number): ReactNode {
     switch (part.type) {
