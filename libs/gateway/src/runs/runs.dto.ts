@@ -192,6 +192,15 @@ export class RunQuery extends PageQuery {
 
   @Identifier({ description: 'Only this session.', optional: true })
   sessionKey?: string;
+
+  @Text({
+    description: 'Only of the agent that had this name at the time.',
+    min: 1,
+    max: 200,
+    trim: true,
+    optional: true,
+  })
+  agent?: string;
 }
 
 export class StreamQuery {

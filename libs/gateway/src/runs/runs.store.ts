@@ -44,7 +44,8 @@ export class RunsStore {
   ) {}
 
   list(tenantId: string, query: RunQuery): Promise<Omit<RunHead, 'progress' | 'outcome'>[]> {
-    const page = newestFirst('run', query, { tenantId, status: query.status, sessionKey: query.sessionKey });
+    const { status, sessionKey, agent } = query;
+    const page = newestFirst('run', query, { tenantId, status, sessionKey, agent });
     return this.database.prisma.run.findMany({ ...page, omit: { ...omit, progress: true, outcome: true } });
   }
 
