@@ -1,0 +1,120 @@
+import { History, Trash2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useLocation, useNavigate, useParams } from 'react-router';
+import type { Schemas } from '#sdk';
+import { call } from '../../api/client.js';
+import { useGet } from '../../api/queries.js';
+import { labelOf } from '../../schema-form/index.js';
+import { Can, useCan } from '../../shell/me.js';
+import {
+  Callout,
+  Card,
+  Code,
+  Confirm,
+  Facts,
+  formatDuration,
+  LinkButton,
+  Loaded,
+  Page,
+  sentence,
+  Tabs,
+} from '../../ui/index.js';
+import { AgentChat } from './agent-chat.js';
+import { AgentForm } from './agent-form.js';
+
+type Agent = Schemas['Agent'];
+
+const BACK = { to: '/agents', label: 'Agents' };
+
+export function AgentPage({ tab }: { tab: 'chat' | 'settings' }): ReactNode {
+  const { id = '' } = useParams();
+  const navigate = useNavigate();
+  const warnings = (useLocation().state as { warnings?: string[] } | null)?.warnings ?? [];
+  const query = useGet('/v1/agents/{id}', { path: { id } });
+  const canChat = useCan('events');
+  const agent = query.data;
+  const base = `/agents/${encodeURIComponent(id)}`;
+  const actions = agent && (
+    <>
+      <LinkButton icon={History} to={`/agents/runs?agent=${encodeURIComponent(agent.name)}`}>
+        Runs
+      </LinkButton>
+      <Can scope="manage">
+        <Confirm
+          label="Delete"
+          icon={Trash2}
+          title={`Delete ${agent.name}?`}
+          act={() => call('delete', '/v1/agents/{id}', { params: { path: { id: agent.id } } })}
+          done="Agent deleted"
+          onDone={() => navigate('/agents', { flushSync: true })}
+        >
+          It takes no new runs. Its past runs and its users' memories stay.
+        </Confirm>
+      </Can>
+    </>
+  );
+  return (
+    <div className="agent-page" data-tab={canChat ? tab : 'settings'}>
+      <Page
+        title={agent?.name ?? 'Agent'}
+        back={BACK}
+        description={agent && `${agent.model} through ${agent.connection}`}
+        actions={actions}
+      >
+        {canChat && (
+          <Tabs
+            label="Agent"
+            tabs={[
+              { to: base, label: 'Chat' },
+              { to: `${base}/settings`, label: 'Settings' },
+            ]}
+          />
+        )}
+        {warnings.map((warning) => (
+          <Callout key={warning} tone="warning">
+            {sentence(warning)}
+          </Callout>
+        ))}
+        <Loaded query={query}>
+          {(loaded) =>
+            canChat && tab === 'chat' ? (
+              <AgentChat key={loaded.id} agent={loaded} />
+            ) : (
+              <Settings key={loaded.id} agent={loaded} />
+            )
+          }
+        </Loaded>
+      </Page>
+    </div>
+  );
+}
+
+function Settings({ agent }: { agent: Agent }): ReactNode {
+  const navigate = useNavigate();
+  const [saves, setSaves] = useState(0);
+  const canManage = useCan('manage');
+  const onDone = ({ id, warnings }: Schemas['SavedAgent']): unknown => {
+    setSaves(saves + 1);
+    if (warnings.length > 0) scrollTo({ top: 0 });
+    // By its id, since the address may have the name that it has just lost.
+    return navigate(`/agents/${id}/settings`, { replace: true, state: { warnings } });
+  };
+  return (
+    <div className="agent-form">
+      <Card>{canManage ? <AgentForm key={saves} stored={agent} onDone={onDone} /> : <ReadOnly agent={agent} />}</Card>
+    </div>
+  );
+}
+
+function ReadOnly({ agent }: { agent: Agent }): ReactNode {
+  const { id: _id, createdAt: _made, updatedAt: _changed, instructions, tools, timeBudgetMs, ...rest } = agent;
+  const shown = (value: string | number | boolean | null): ReactNode =>
+    typeof value === 'boolean' ? (value ? 'On' : 'Off') : value || null;
+  const facts = Object.fromEntries(Object.entries(rest).map(([name, value]) => [labelOf(name), shown(value)]));
+  return (
+    <>
+      <Facts facts={{ ...facts, Tools: tools.join(', ') || 'None', 'Time budget': formatDuration(timeBudgetMs) }} />
+      {instructions && <Code label="instructions" text={instructions} />}
+    </>
+  );
+}

@@ -1,0 +1,167 @@
+import { useQuery } from '@tanstack/react-query';
+import { Brain, Plus, Trash2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'react-router';
+import type { Schemas } from '#sdk';
+import { call } from '../../api/client.js';
+import { type Pages, useGet, usePages } from '../../api/queries.js';
+import { SchemaDialog } from '../../schema-form/index.js';
+import { Can } from '../../shell/me.js';
+import {
+  Badge,
+  Button,
+  Callout,
+  Card,
+  ChoiceFilter,
+  Confirm,
+  Empty,
+  FilterBar,
+  Paged,
+  sentence,
+  TextFilter,
+  Time,
+  useFilters,
+} from '../../ui/index.js';
+import { ALL, Section } from './section.js';
+
+type Kind = Schemas['Memory']['kind'];
+type Shown = Schemas['FoundMemory'] & { userId?: string; runId?: string | null };
+
+const KINDS: Kind[] = ['profile', 'memory', 'knowledge'];
+const SEARCH_LIMIT = 50;
+
+export function Memories(): ReactNode {
+  const filters = useFilters('userId', 'kind', 'query', 'agent');
+  const { userId = '', query = '', agent } = filters.values;
+  const kind = filters.values.kind as Kind | undefined;
+  const [adding, setAdding] = useState(false);
+  const searching = userId !== '' && query !== '';
+  const listed = usePages('/v1/memories', { query: { userId: userId || undefined, kind } }, { enabled: !searching });
+  const body = { userId, kind, query, agent, limit: SEARCH_LIMIT };
+  const found = useQuery({
+    queryKey: ['/v1/memories/search', body],
+    queryFn: ({ signal }) => call('post', '/v1/memories/search', { body, signal }),
+    enabled: searching,
+  });
+  const pages: Pages<Shown> = searching
+    ? { items: found.data?.items, error: found.error, refetch: found.refetch }
+    : listed;
+  const semantic = useGet('/v1/agents', ALL).data?.items.filter(({ memoryConnection }) => memoryConnection) ?? [];
+
+  const actions = (
+    <Can scope="manage">
+      {userId && (
+        <Confirm
+          label="Forget user"
+          icon={Trash2}
+          title={`Delete all memories of ${userId}?`}
+          act={() => call('delete', '/v1/memories', { params: { query: { userId } } })}
+          done="Memories deleted"
+        >
+          They go whatever their kind, and cannot be brought back. What OpenViking holds is not touched.
+        </Confirm>
+      )}
+      <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
+        Add a memory
+      </Button>
+    </Can>
+  );
+  const empty = (
+    <Empty title={filters.active ? 'No memory matches' : 'No memories yet'} icon={Brain}>
+      {filters.active
+        ? 'Change or clear the filters.'
+        : 'Agents save them in runs that have a user id. You can also add one.'}
+    </Empty>
+  );
+  return (
+    <Section title="Memories" description="What agents know of each user." actions={actions}>
+      <FilterBar filters={filters}>
+        <TextFilter filters={filters} name="userId" label="User id" />
+        <TextFilter filters={filters} name="query" label="Search their memories" />
+        <ChoiceFilter filters={filters} name="kind" label="Kind" choices={KINDS} />
+        {searching && semantic.length > 0 && (
+          <select
+            aria-label="Way to search"
+            value={agent ?? ''}
+            onChange={({ target }) => filters.set({ agent: target.value })}
+          >
+            <option value="">By words</option>
+            {semantic.map(({ name }) => (
+              <option key={name} value={name}>
+                By meaning, as {name}
+              </option>
+            ))}
+          </select>
+        )}
+      </FilterBar>
+      {query && !userId && (
+        <Callout>A search looks through one user's memories. Type their id, or choose a user below.</Callout>
+      )}
+      {found.data?.warnings.map((warning) => (
+        <Callout key={warning} tone="warning">
+          {sentence(warning)}
+        </Callout>
+      ))}
+      <Card flush>
+        <Paged pages={pages} empty={empty}>
+          {(items) => (
+            <ul className="memories" aria-label="Memories">
+              {items.map((memory, at) => (
+                <Memory key={memory.id ?? at} memory={memory} onUser={(user) => filters.set({ userId: user })} />
+              ))}
+            </ul>
+          )}
+        </Paged>
+      </Card>
+      {adding && (
+        <SchemaDialog
+          title="Add a memory"
+          schema="CreateMemory"
+          initial={userId ? { userId } : undefined}
+          order={['userId', 'text', 'key']}
+          submit="Add"
+          save={(memory) => call('post', '/v1/memories', { body: memory })}
+          done="Memory added"
+          onClose={() => setAdding(false)}
+        />
+      )}
+    </Section>
+  );
+}
+
+function Memory({ memory, onUser }: { memory: Shown; onUser: (userId: string) => void }): ReactNode {
+  const { id, kind, key, text, userId, runId, createdAt } = memory;
+  return (
+    <li>
+      <div>
+        <p>
+          {key && <strong>{key}: </strong>}
+          {text}
+        </p>
+        <div className="row muted">
+          <Badge>{kind}</Badge>
+          {userId && (
+            <button type="button" className="memory-user" onClick={() => onUser(userId)}>
+              User {userId}
+            </button>
+          )}
+          {createdAt ? <Time value={createdAt} /> : 'From OpenViking'}
+          {runId && <Link to={`/agents/runs/${runId}`}>View run</Link>}
+        </div>
+      </div>
+      {id && (
+        <Can scope="manage">
+          <Confirm
+            small
+            label="Delete"
+            title="Delete this memory?"
+            act={() => call('delete', '/v1/memories/{id}', { params: { path: { id } } })}
+            done="Memory deleted"
+          >
+            {text}
+          </Confirm>
+        </Can>
+      )}
+    </li>
+  );
+}

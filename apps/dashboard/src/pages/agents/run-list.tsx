@@ -1,0 +1,71 @@
+import { History } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Schemas } from '#sdk';
+import { useGet, usePages } from '../../api/queries.js';
+import {
+  Card,
+  ChoiceFilter,
+  Empty,
+  FilterBar,
+  formatDuration,
+  List,
+  Status,
+  TextFilter,
+  Time,
+  useFilters,
+} from '../../ui/index.js';
+import { ALL, Section } from './section.js';
+
+type Run = Schemas['RunSummary'];
+
+const STATUSES: Run['status'][] = ['queued', 'running', 'waiting', 'succeeded', 'failed', 'cancelled'];
+const REFRESH_MS = 3000;
+
+export function durationOf({ createdAt, finishedAt }: Run): string | null {
+  return finishedAt && formatDuration(Math.max(0, Date.parse(finishedAt) - Date.parse(createdAt)));
+}
+
+export function RunList(): ReactNode {
+  const filters = useFilters('status', 'agent', 'sessionKey');
+  const { status, agent, sessionKey } = filters.values;
+  const pages = usePages(
+    '/v1/runs',
+    { query: { status: status as Run['status'], agent, sessionKey } },
+    { everyMs: REFRESH_MS },
+  );
+  const names = useGet('/v1/agents', ALL).data?.items.map(({ name }) => name) ?? [];
+  return (
+    <Section title="Runs" description="Each is one task of an agent.">
+      <FilterBar filters={filters}>
+        <TextFilter filters={filters} name="sessionKey" label="Session key" />
+        <ChoiceFilter
+          filters={filters}
+          name="agent"
+          label="Agent"
+          choices={!agent || names.includes(agent) ? names : [...names, agent]}
+        />
+        <ChoiceFilter filters={filters} name="status" label="Status" choices={STATUSES} />
+      </FilterBar>
+      <Card flush>
+        <List
+          label="Runs"
+          pages={pages}
+          to={({ id }) => `/agents/runs/${id}`}
+          columns={[
+            { title: 'Agent', cell: (run) => run.agent },
+            { title: 'Status', cell: (run) => <Status value={run.status} /> },
+            { title: 'Mode', minor: true, cell: ({ mode }) => mode },
+            { title: 'Session', grow: true, minor: true, cell: (run) => <code>{run.sessionKey}</code> },
+            { title: 'Took', right: true, minor: true, cell: durationOf },
+            { title: 'Posted', right: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
+          ]}
+          empty={
+            <Empty title={filters.active ? 'No run matches' : 'No runs yet'} icon={History}>
+              {filters.active ? 'Change or clear the filters.' : 'Chat with an agent, or post to /v1/runs.'}
+            </Empty>
+          }
+        />
+      </Card>
+    </Section>
+  );
+}

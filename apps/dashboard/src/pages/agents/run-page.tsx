@@ -1,0 +1,92 @@
+import { Square } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link, useParams } from 'react-router';
+import type { Schemas } from '#sdk';
+import { call } from '../../api/client.js';
+import { useGet } from '../../api/queries.js';
+import { Question, Reply } from '../../chat/index.js';
+import { useCan } from '../../shell/me.js';
+import { Card, Confirm, Facts, formatCount, Id, Loaded, Page, Status, Time } from '../../ui/index.js';
+import { durationOf } from './run-list.js';
+
+const USAGE_EVERY_MS = 2000;
+
+export function RunPage(): ReactNode {
+  const { id = '' } = useParams();
+  const params = { path: { id } };
+  // The stream says when the status changes, but not what the run has used so far.
+  const running = useGet('/v1/runs/{id}', params).data?.status === 'running';
+  const query = useGet('/v1/runs/{id}', params, { everyMs: running && USAGE_EVERY_MS });
+  const [canApprove, canManage] = [useCan('approve'), useCan('manage')];
+  const run = query.data;
+  const cancel = run && !run.finishedAt && canManage && (
+    <Confirm
+      label="Stop run"
+      icon={Square}
+      title="Stop this run?"
+      act={() => call('post', '/v1/runs/{id}/cancel', { params })}
+      done="Run cancelled"
+    >
+      It ends as cancelled. A tool that it has already called may have taken effect.
+    </Confirm>
+  );
+  return (
+    <Page
+      title={run ? `Run of ${run.agent}` : 'Run'}
+      back={{ to: '/agents/runs', label: 'Runs' }}
+      badges={run && <Status value={run.status} />}
+      actions={cancel}
+    >
+      <Loaded query={query}>
+        {(loaded) => (
+          <div className="split">
+            <Card title="Conversation">
+              <Question eventId={loaded.eventId} />
+              <Reply
+                key={id}
+                runId={id}
+                rights={{ approve: canApprove, confirmPlan: canApprove }}
+                onChange={() => void query.refetch()}
+              />
+            </Card>
+            <Details run={loaded} />
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Details({ run }: { run: Schemas['Run'] }): ReactNode {
+  const { id, agent, mode, sessionKey, deviceId, eventId, createdAt, iterations, toolCalls, usage } = run;
+  return (
+    <div className="stack">
+      <Card title="Details">
+        <Facts
+          facts={{
+            Id: <Id value={id} />,
+            Agent: <Link to={`/agents/${encodeURIComponent(agent)}`}>{agent}</Link>,
+            Mode: mode,
+            Session: <Link to={`/sessions/${encodeURIComponent(sessionKey)}`}>{sessionKey}</Link>,
+            Device: deviceId && <Id value={deviceId} to={`/devices/${deviceId}`} />,
+            Input: <Id value={eventId} to={`/events/${eventId}`} />,
+            Posted: <Time exact value={createdAt} />,
+            Took: durationOf(run),
+          }}
+        />
+      </Card>
+      <Card title="Usage" description={usage.estimated && 'The server did not count, so these are estimates.'}>
+        <Facts
+          facts={{
+            Iterations: iterations,
+            'Tool calls': toolCalls.length,
+            'Input tokens': formatCount(usage.inputTokens),
+            'Read from cache': usage.cacheReadTokens > 0 && formatCount(usage.cacheReadTokens),
+            'Written to cache': usage.cacheWriteTokens > 0 && formatCount(usage.cacheWriteTokens),
+            'Output tokens': formatCount(usage.outputTokens),
+          }}
+        />
+      </Card>
+    </div>
+  );
+}

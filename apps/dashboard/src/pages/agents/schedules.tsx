@@ -1,0 +1,140 @@
+import { CalendarClock, Pencil, Plus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'react-router';
+import type { Schemas } from '#sdk';
+import { call } from '../../api/client.js';
+import { useAction, usePages } from '../../api/queries.js';
+import { SchemaDialog } from '../../schema-form/index.js';
+import { useCan } from '../../shell/me.js';
+import { Button, Callout, Card, type Column, Confirm, Empty, List, Switch, Time } from '../../ui/index.js';
+import { Section } from './section.js';
+
+type Schedule = Schemas['Schedule'];
+
+const REFRESH_MS = 10_000;
+
+const at = ({ id }: Schedule): { params: { path: { id: string } } } => ({ params: { path: { id } } });
+
+export function Schedules(): ReactNode {
+  const pages = usePages('/v1/schedules', undefined, { everyMs: REFRESH_MS });
+  const canManage = useCan('manage');
+  const [open, setOpen] = useState<{ stored?: Schedule }>();
+  const stored = open?.stored;
+  const columns: Column<Schedule>[] = [
+    { title: 'Name', grow: true, cell: (schedule) => <Name schedule={schedule} /> },
+    { title: 'Time zone', minor: true, cell: ({ timezone }) => timezone },
+    {
+      title: 'Last run',
+      minor: true,
+      cell: ({ lastRunAt }) => (lastRunAt ? <Time value={lastRunAt} /> : <span className="muted">Never</span>),
+    },
+    {
+      title: 'Next run',
+      cell: ({ nextRunAt }) => (nextRunAt ? <Time value={nextRunAt} /> : <span className="muted">Off</span>),
+    },
+  ];
+  const controls: Column<Schedule> = {
+    title: 'Actions',
+    untitled: true,
+    right: true,
+    cell: (schedule) => (
+      <div className="row">
+        <Enabled schedule={schedule} />
+        <Button
+          small
+          icon={Pencil}
+          aria-label={`Edit ${schedule.name}`}
+          onClick={() => setOpen({ stored: schedule })}
+        />
+        <Confirm
+          small
+          label="Delete"
+          title={`Delete ${schedule.name}?`}
+          act={() => call('delete', '/v1/schedules/{id}', at(schedule))}
+          done="Schedule deleted"
+        >
+          It will not fire again. To keep it for later, switch it off instead.
+        </Confirm>
+      </div>
+    ),
+  };
+  const add = canManage && (
+    <Button variant="primary" icon={Plus} onClick={() => setOpen({})}>
+      New schedule
+    </Button>
+  );
+  const description = (
+    <>
+      Each raises <Link to="/events?type=cron.execute">cron.execute</Link> at set times. A hook of the kind{' '}
+      <code>agent</code> turns that into a run.
+    </>
+  );
+  return (
+    <Section title="Schedules" description={description} actions={add}>
+      {pages.items
+        ?.filter(({ lastError }) => lastError)
+        .map(({ id, name, lastError }) => (
+          <Callout key={id} tone="warning">
+            The last firing of {name} raised no event: {lastError}
+          </Callout>
+        ))}
+      <Card flush>
+        <List
+          label="Schedules"
+          pages={pages}
+          columns={canManage ? [...columns, controls] : columns}
+          empty={
+            <Empty title="No schedules yet" icon={CalendarClock}>
+              Add one for work that comes round, such as a briefing each morning.
+            </Empty>
+          }
+        />
+      </Card>
+      {open && (
+        <SchemaDialog
+          title={stored ? `Edit ${stored.name}` : 'New schedule'}
+          schema="CreateSchedule"
+          stored={stored}
+          initial={{ timezone: Intl.DateTimeFormat().resolvedOptions().timeZone }}
+          order={['name', 'cron', 'timezone', 'data']}
+          fields={{ timezone: { label: 'Time zone' } }}
+          save={(body) =>
+            stored
+              ? call('patch', '/v1/schedules/{id}', { ...at(stored), body })
+              : call('post', '/v1/schedules', { body })
+          }
+          done={stored ? 'Schedule saved' : 'Schedule created'}
+          onClose={() => setOpen(undefined)}
+        />
+      )}
+    </Section>
+  );
+}
+
+function Name({ schedule: { name, cron } }: { schedule: Schedule }): ReactNode {
+  return (
+    <>
+      <strong>{name}</strong>
+      <br />
+      <code className="muted">{cron}</code>
+    </>
+  );
+}
+
+function Enabled({ schedule }: { schedule: Schedule }): ReactNode {
+  const change = useAction(
+    (enabled: boolean) => call('patch', '/v1/schedules/{id}', { ...at(schedule), body: { enabled } }),
+    {
+      done: ({ name, enabled }) => `The schedule ${name} is ${enabled ? 'on' : 'off'}`,
+    },
+  );
+  // The answer stands until the list has caught up with it.
+  const latest = change.data && change.data.updatedAt > schedule.updatedAt ? change.data : schedule;
+  return (
+    <Switch
+      label={<span className="hidden-visually">{schedule.name} is on</span>}
+      checked={change.isPending ? change.variables : latest.enabled}
+      onChange={(enabled) => change.mutate(enabled)}
+    />
+  );
+}

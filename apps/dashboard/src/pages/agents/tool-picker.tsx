@@ -1,0 +1,104 @@
+import { type ReactNode, useState } from 'react';
+import type { Schemas } from '#sdk';
+import { useGet } from '../../api/queries.js';
+import { readList, writeList } from '../../schema-form/index.js';
+import { Badge, Callout, type ControlProps, Loaded } from '../../ui/index.js';
+import { matches } from './tool-pattern.js';
+
+type Tool = Schemas['CatalogTool'];
+
+const SOURCES = { server: 'Built in', http: 'Your tools', mcp: 'MCP', device: 'On devices' };
+
+interface ToolPickerProps {
+  text: string;
+  onChange: (text: string) => void;
+  control: ControlProps;
+}
+
+/** The list as text, and below it the catalog, where ticks show what the text comes to. */
+export function ToolPicker({ text, onChange, control }: ToolPickerProps): ReactNode {
+  const catalog = useGet('/v1/tool-catalog');
+  const [search, setSearch] = useState('');
+  const listed = listIn(text);
+  const fits = ({ name, description }: Tool): boolean =>
+    `${name} ${description}`.toLowerCase().includes(search.trim().toLowerCase());
+
+  function row({ name, description, readOnly }: Tool): ReactNode {
+    const named = listed?.includes(name) ?? false;
+    const pattern = listed?.find((each) => each !== name && matches(each, name));
+    return (
+      <label key={name} title={description}>
+        <input
+          type="checkbox"
+          aria-label={name}
+          checked={named || pattern !== undefined}
+          disabled={!listed || (!named && pattern !== undefined)}
+          onChange={() =>
+            listed && onChange(writeList(named ? listed.filter((each) => each !== name) : [...listed, name]))
+          }
+        />
+        <code>{name}</code>
+        <span className="muted">{pattern ? `Through ${pattern}` : description}</span>
+        {!readOnly && <Badge tone="warning">side effects</Badge>}
+      </label>
+    );
+  }
+
+  return (
+    <>
+      <input
+        {...control}
+        className="mono"
+        placeholder="None"
+        autoComplete="off"
+        spellCheck={false}
+        value={text}
+        onChange={({ target }) => onChange(target.value)}
+      />
+      <div className="tool-picker">
+        <input
+          type="search"
+          aria-label="Find in the catalog"
+          placeholder="Find in the catalog"
+          value={search}
+          onChange={({ target }) => setSearch(target.value)}
+          onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
+        />
+        <Loaded query={catalog}>
+          {({ items, unreachable }) => {
+            const found = items.filter(fits);
+            return (
+              <div className="tool-groups">
+                {unreachable.map(({ connection, detail }) => (
+                  <Callout key={connection} tone="warning">
+                    The tools of {connection} are missing: {detail}
+                  </Callout>
+                ))}
+                {[...new Set(found.map(groupOf))].toSorted().map((group) => (
+                  <fieldset key={group}>
+                    <legend>{group}</legend>
+                    {found.filter((tool) => groupOf(tool) === group).map(row)}
+                  </fieldset>
+                ))}
+                {found.length === 0 && <p className="muted">No tool matches.</p>}
+              </div>
+            );
+          }}
+        </Loaded>
+      </div>
+    </>
+  );
+}
+
+function groupOf({ source, connection }: Tool): string {
+  return connection ? `${SOURCES[source]}: ${connection}` : SOURCES[source];
+}
+
+/** Undefined while the text is mistyped, which the form says when it is sent. */
+function listIn(text: string): string[] | undefined {
+  try {
+    return readList(text);
+  } catch {
+    return undefined;
+  }
+}
