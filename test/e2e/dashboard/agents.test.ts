@@ -155,17 +155,27 @@ describe.skipIf(!hasChromium)('agents in the dashboard', () => {
     expect(await viewer.getByRole('button', { name: /^(Send|Save|Delete)$/ }).count()).toBe(0);
   });
 
-  test('a plan is edited, confirmed and followed', async () => {
+  test('with only the scope events, a plan is edited, confirmed and followed, and an approval awaited', async () => {
     const told: string[] = [];
     let finish!: () => void;
     const finished = new Promise<void>((resolve) => (finish = resolve));
-    const { page } = await openChat(async ({ tools, toolResults, user }) => {
+    const { page, tenant } = await openChat(async ({ tools, toolResults, user }) => {
       if (!tools.includes('plan_update')) return { json: PLAN };
       told.push(user);
       if (toolResults.length === 1) await finished;
       const status = ['running', 'done'][toolResults.length];
       return status ? { toolCalls: [{ name: 'plan_update', input: { step: 1, status } }] } : 'Refunded.';
     });
+    await tenant.addHook({
+      kind: 'rule',
+      events: ['message.send'],
+      config: { verdict: 'ask', reason: 'read it first' },
+    });
+    const { apiKey } = (await tenant.request('POST', '/v1/keys', { name: 'narrow', scopes: ['events'] })).body;
+    // The page around the chat keeps its own key.
+    await page.route(/\/v1\/(runs$|runs\/|approvals\/|agents\/helper\/warm)/, (route) =>
+      route.continue({ headers: { ...route.request().headers(), authorization: `Bearer ${apiKey}` } }),
+    );
     await button(page, 'Plan').click();
     await say(page, 'Refund it.');
     await button(page, 'Edit').click();
@@ -179,17 +189,29 @@ describe.skipIf(!hasChromium)('agents in the dashboard', () => {
     await screenshots(page, 'agent-plan');
     expect(told.join()).toContain('1. Say sorry\n2. Find the order: With care.');
     finish();
+    await page.getByText('Read it first').waitFor();
+    const [{ id }] = (await tenant.request('GET', '/v1/approvals')).body.items;
+    dashboard.expectRefusals(page, 403);
+    await button(page, 'Approve').click();
+    await page.getByRole('alert').filter({ hasText: 'scope' }).waitFor();
+    await tenant.request('POST', `/v1/approvals/${id}/decision`, { approve: true });
+    await texts(page, '.chat-box .badge').toEqual(['approved']);
     await page.getByText('Refunded.').waitFor();
     await page.getByText('1 of 2 done').waitFor();
+
+    await button(page, 'Delete').click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
+    await page.getByText('No agents yet').waitFor();
   });
 
   test('a retried answer shows once, a reader is left in place, and stopping and failing lose no text', async () => {
     const long = Array.from({ length: 60 }, (_, line) => `Line ${line}`).join('\n');
     let tries = 0;
     const { page, tenant } = await openChat(({ user }) => {
+      if (user.includes('doomed')) return { fail: { status: 404, message: 'no such model' } };
       if (user.includes('flaky')) return { text: long, cut: ++tries === 1 ? 'overloaded' : undefined };
       if (user.includes('endless')) return { text: 'word '.repeat(4000), paceMs: 20, cut: 'hang' };
-      return user.includes('doomed') ? { fail: { status: 404, message: 'no such model' } } : 'ok';
+      return 'ok';
     });
     const scroll = (what: string) => page.evaluate<number>(`with (document.querySelector('.chat-log')) ${what}`);
     await say(page, 'flaky');
@@ -233,7 +255,7 @@ describe.skipIf(!hasChromium)('agents in the dashboard', () => {
     await button(page, 'Add').click();
     await texts(page, '.memories p').toEqual(['Is allergic to <i>peanuts</i>.', 'city: Berlin']);
     await review(page, 'memories');
-    await field(page, 'Search their memories').fill('peanuts');
+    await field(page, 'Search').fill('peanuts');
     await texts(page, '.memories p').toEqual(['Is allergic to <i>peanuts</i>.']);
     await button(page, 'Delete').click();
     await dialog.getByRole('button', { name: 'Delete' }).click();

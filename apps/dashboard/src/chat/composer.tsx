@@ -76,7 +76,8 @@ export function Composer({ agent, initialMode = 'agent', sending, stop, onTyping
         </div>
         <span className="chat-glimpse">{MODES.find((each) => each.mode === mode)?.hint}</span>
         {stop ? (
-          <Button icon={Square} busy={stop.busy} onClick={stop.act}>
+          // Not on the second half of a double click on Send, whose place it has taken.
+          <Button icon={Square} busy={stop.busy} onClick={({ detail }) => detail < 2 && stop.act()}>
             Stop
           </Button>
         ) : (

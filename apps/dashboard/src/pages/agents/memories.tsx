@@ -77,7 +77,7 @@ export function Memories(): ReactNode {
     <Section title="Memories" description="What agents know of each user." actions={actions}>
       <FilterBar filters={filters}>
         <TextFilter filters={filters} name="userId" label="User id" />
-        <TextFilter filters={filters} name="query" label="Search their memories" />
+        <TextFilter filters={filters} name="query" label="Search" />
         <ChoiceFilter filters={filters} name="kind" label="Kind" choices={KINDS} />
         {searching && semantic.length > 0 && (
           <select

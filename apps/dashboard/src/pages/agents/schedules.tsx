@@ -38,7 +38,7 @@ export function Schedules(): ReactNode {
     untitled: true,
     right: true,
     cell: (schedule) => (
-      <div className="row">
+      <div className="row schedule-controls">
         <Enabled schedule={schedule} />
         <Button
           small
