@@ -8325,6 +8325,8 @@ export interface operations {
                 status?: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
                 /** @description Only this session. */
                 sessionKey?: string | number;
+                /** @description Only of the agent that had this name at the time. */
+                agent?: string;
             };
             header?: {
                 /** @description With the admin key: the id or externalId of the tenant to act as. */
