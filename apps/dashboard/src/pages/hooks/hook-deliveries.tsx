@@ -31,10 +31,15 @@ export function HookDeliveries({ hook }: { hook: Hook }): ReactNode {
       title: 'Event',
       grow: true,
       minor: true,
-      cell: ({ eventId }) => (
-        <Link className="mono" to={`/events/${eventId}`}>
-          {eventId}
-        </Link>
+      cell: ({ eventId, eventType, lastError }) => (
+        <>
+          <Link className="mono" to={`/events/${eventId}`}>
+            {eventType ?? eventId}
+          </Link>{' '}
+          <span className="muted" title={lastError ?? undefined}>
+            {lastError}
+          </span>
+        </>
       ),
     },
     { title: 'Attempts', right: true, cell: ({ attemptCount }) => attemptCount },
