@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { desktopCommand } from '../../desktop-agent/src/command.js';
 import { applyCommand } from './commands/apply.js';
+import { demoCommand } from './commands/demo.js';
 import { exportCommand } from './commands/export.js';
 import { openCommand } from './commands/open.js';
 import { runCommand } from './commands/run.js';
@@ -15,6 +16,7 @@ const program = new Command('hookline')
   .addCommand(setupCommand())
   .addCommand(startCommand())
   .addCommand(openCommand())
+  .addCommand(demoCommand())
   .addCommand(runCommand())
   .addCommand(desktopCommand('desktop'))
   .addCommand(applyCommand())

@@ -10,5 +10,13 @@ export interface ApiOptions {
 export function apiCommand(name: string): Command {
   return new Command(name)
     .option('--tenant <id>', 'with the admin key: the id or externalId of the tenant to act as')
-    .addHelpText('after', `\nHOOKLINE_API_KEY is the key, and HOOKLINE_URL the address (default ${DEFAULT_URL}).`);
+    .addHelpText(
+      'after',
+      `\nHOOKLINE_API_KEY is the key, and HOOKLINE_URL the address (default ${DEFAULT_URL}).\nIn the folder where Hookline is running, neither is needed.`,
+    );
+}
+
+/** For the end of a command's help. */
+export function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 }

@@ -1,8 +1,15 @@
 import { type FieldError, gatewayAddress, Json, messageOf } from '#contracts';
 import { type ApiOptions, DEFAULT_URL } from './api-command.js';
 import { EXIT, Failure } from './failure.js';
+import { localServer } from './local-server.js';
 
 const TIMEOUT_MS = 240_000;
+
+export interface CallOptions {
+  headers?: Record<string, string>;
+  signal?: AbortSignal;
+  timeoutMs?: number;
+}
 
 interface ProblemBody {
   code?: string;
@@ -31,20 +38,32 @@ export class Api {
   private readonly headers: Record<string, string>;
 
   constructor({ tenant }: ApiOptions, env: NodeJS.ProcessEnv = process.env) {
-    this.url = addressOf(env.HOOKLINE_URL?.trim() || DEFAULT_URL);
-    const key = env.HOOKLINE_API_KEY?.trim();
-    if (!key) throw new Failure("HOOKLINE_API_KEY is not set; set it to a tenant's API key", EXIT.access);
+    const local = env.HOOKLINE_API_KEY?.trim() ? undefined : localServer(env, givenAddress(env));
+    this.url = local?.url ?? givenAddress(env) ?? DEFAULT_URL;
+    const key = local ? local.key(tenant === undefined ? 'api' : 'admin') : env.HOOKLINE_API_KEY?.trim();
+    if (!key) {
+      const advice = "set it to a tenant's API key, or run this in the folder where Hookline is running";
+      throw new Failure(`HOOKLINE_API_KEY is not set; ${advice}`, EXIT.access);
+    }
     // Checked here, because fetch would repeat the key in its own error.
     if (/\p{Cc}/u.test(key)) throw new Failure('HOOKLINE_API_KEY has a line break in it; give one key', EXIT.access);
     if (tenant === '') throw new Failure("--tenant is empty; give a tenant's id or externalId", EXIT.access);
     this.headers = { authorization: asBytes(`Bearer ${key}`), ...(tenant && { 'hookline-tenant': asBytes(tenant) }) };
   }
 
-  async call(method: string, path: string, body?: Json): Promise<Json> {
-    const { response, text } = await this.exchange(method, path, body);
+  async call(method: string, path: string, body?: Json, options: CallOptions = {}): Promise<Json> {
+    const { response, text } = await this.exchange(method, path, body, options);
     const json = text === '' ? Json.NULL : jsonIn(text);
     if (response.ok && json) return json;
     throw this.refusal(response, json);
+  }
+
+  async get<Answer>(path: string): Promise<Answer> {
+    return (await this.call('GET', path)).value as Answer;
+  }
+
+  async post<Answer>(path: string, body: object = {}): Promise<Answer> {
+    return (await this.call('POST', path, Json.of(body))).value as Answer;
   }
 
   /** The body of a GET as it arrives. A connection that fails throws as fetch does. */
@@ -65,24 +84,38 @@ export class Api {
     return failure;
   }
 
-  private async exchange(method: string, path: string, body?: Json): Promise<{ response: Response; text: string }> {
+  private async exchange(
+    method: string,
+    path: string,
+    body: Json | undefined,
+    { headers = {}, signal, timeoutMs = TIMEOUT_MS }: CallOptions,
+  ): Promise<{ response: Response; text: string }> {
+    signal?.throwIfAborted();
+    // Not AbortSignal.any, which on Node 20 leaks with a long-lived signal and can lose a timeout.
+    const over = new AbortController();
+    const end = (): void => over.abort();
+    const timer = setTimeout(() => over.abort(new Error('timed out')), timeoutMs);
+    signal?.addEventListener('abort', end);
+    const extra = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, asBytes(value)]));
     try {
       // oxlint-disable-next-line no-restricted-globals -- the user's own machine calls the address that they gave
       const response = await fetch(this.url + path, {
         method,
-        headers: { ...this.headers, ...(body && { 'content-type': 'application/json' }) },
+        headers: { ...this.headers, ...extra, ...(body && { 'content-type': 'application/json' }) },
         body: body?.text,
         redirect: 'manual',
-        signal: AbortSignal.timeout(TIMEOUT_MS),
+        signal: over.signal,
       });
       return { response, text: await response.text() };
     } catch (error) {
-      const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
-      const reason = typeof cause.code === 'string' ? cause.code : messageOf(cause);
+      signal?.throwIfAborted();
       throw new Failure(
-        `no answer from ${this.url} (${reason}); start Hookline, or set HOOKLINE_URL to where it runs`,
+        `no answer from ${this.url} (${reasonOf(error)}); start Hookline, or set HOOKLINE_URL to where it runs`,
         EXIT.unavailable,
       );
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', end);
     }
   }
 
@@ -100,7 +133,15 @@ export class Api {
   }
 }
 
-function addressOf(given: string): string {
+/** Why a fetch failed. */
+export function reasonOf(error: unknown): string {
+  const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+  return typeof cause.code === 'string' ? cause.code : messageOf(cause);
+}
+
+export function givenAddress(env: NodeJS.ProcessEnv): string | undefined {
+  const given = env.HOOKLINE_URL?.trim();
+  if (!given) return undefined;
   const url = gatewayAddress(given);
   if (!url) {
     throw new Failure(`HOOKLINE_URL must be an address such as ${DEFAULT_URL}, with no password or query`, EXIT.access);

@@ -22,14 +22,18 @@ export class Failure extends Error {
 /** Runs a command's work. The process is left to end by itself, so that piped output is not cut short. */
 export async function reportingFailure(work: () => Promise<void>): Promise<void> {
   // A reader such as `head` may leave early.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
-  });
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EPIPE') throw error;
+    });
+  }
   try {
     await work();
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    process.stderr.write(`${error.report()}\n`);
+    // It may quote a user's text. Imported late, so that no command's start waits for it.
+    const { printable } = await import('#contracts');
+    process.stderr.write(`${printable(error.report())}\n`);
     process.exitCode = error.exitCode;
   }
 }

@@ -12,6 +12,7 @@ import {
   type ServiceSettings,
   type Settings,
 } from '#platform';
+import { announceServer } from '../api/local-server.js';
 import { loneServiceSettings } from './lone-service.js';
 import { aborted, type Stop } from './stop-signal.js';
 import { reachableUrl, welcome } from './welcome.js';
@@ -45,6 +46,7 @@ export async function startEverything(given: Settings, stop: Stop, cleanups: Cle
   const keptKey = keptFirstKey(dataDir);
   const apiKey = (await server.ensureFirstTenant(keptKey))?.apiKey;
   if (apiKey && apiKey !== keptKey) keepFirstKey(dataDir, apiKey);
+  cleanups.push(announceServer(dataDir, reachableUrl(server.url)));
   const adminKeyPlace = given.adminKey ? 'HOOKLINE_ADMIN_KEY' : keyFile(dataDir, 'admin');
   const signInPath = await server.adminLink();
   process.stdout.write(welcome({ url: reachableUrl(server.url), apiKey, adminKeyPlace, signInPath }));

@@ -5,7 +5,16 @@ import type { Settings } from '../settings/settings.js';
 import { StartupError } from '../settings/startup-error.js';
 import { readOrMakeSecret, readSecret, writeSecret } from './secret-file.js';
 
-const OWN_FILES = ['admin-key', 'secret-key', 'api-key', 'postgres', 'postgres-*', 'postgres.log*', '*-key.*.tmp'];
+const OWN_FILES = [
+  'admin-key',
+  'secret-key',
+  'api-key',
+  'server.json',
+  'postgres',
+  'postgres-*',
+  'postgres.log*',
+  '*-key.*.tmp',
+];
 
 export function keyFile(dataDir: string, key: 'admin' | 'secret' | 'api'): string {
   return join(dataDir, `${key}-key`);

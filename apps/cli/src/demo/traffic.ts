@@ -1,0 +1,111 @@
+import { createHmac } from 'node:crypto';
+import { Json } from '#contracts';
+import type { Schemas } from '#sdk';
+import type { Api } from '../api/api.js';
+import { AGENT, type Configured } from './configure.js';
+import type { ScriptedDevice } from './device.js';
+import { BOT_ID } from './receivers.js';
+
+/** Past this many, the demo decides the oldest of those that it opened, so that the inbox stays short. */
+const OPEN_APPROVALS = 3;
+
+const CHAT = [
+  'Where is order 1042?',
+  'Please send the receipt to customer@example.com.',
+  '/hours',
+  'Remember that I prefer updates by email.',
+  '/order 1077',
+  'My card 4242 4242 4242 4242 was declined for order 1051.',
+];
+const SHELL = ['npm test', 'rm -rf ./data', 'git status', 'ls -la src'];
+const TICKETS = ['I was charged twice. Write to customer@example.com.', 'The parcel has not arrived.'];
+
+/** One small piece of a shop's day. It is told how often it has been played. */
+export type Scene = (turn: number) => Promise<unknown>;
+
+const pick = <Item>(items: Item[], turn: number): Item => items[turn % items.length]!;
+
+export function scenes(api: Api, { channel }: Configured, device: ScriptedDevice): Scene[] {
+  const send = (event: object): Promise<Schemas['EventAnswer']> => api.post('/v1/events', event);
+  const approvals: string[] = [];
+  let orderId = 1000;
+
+  const order: Scene = () => {
+    const id = ++orderId;
+    const data = { id, total: 20 + ((id * 37) % 180), currency: 'EUR' };
+    const events = ['order.created', 'order.shipped'].map((type) => ({ type, sessionKey: `order:${id}`, data }));
+    return api.post('/v1/events/batch', { events });
+  };
+  const invoice: Scene = () =>
+    send({
+      type: 'invoice.paid',
+      sessionKey: `order:${orderId}`,
+      data: { order: orderId, ledgerId: 9_007_199_254_740_993n + BigInt(orderId) },
+    });
+  const chat: Scene = (turn) => {
+    const userId = `customer-${(turn % 4) + 1}`;
+    return api.post('/v1/messages', {
+      sessionKey: `web:${userId}`,
+      content: pick(CHAT, turn),
+      agent: AGENT,
+      metadata: { userId },
+    });
+  };
+  const spam: Scene = () =>
+    api.post('/v1/messages', {
+      sessionKey: 'web:spam-bot',
+      content: 'You have won a prize!',
+      metadata: { userId: 'spam-bot' },
+    });
+  const shell: Scene = async (turn) => {
+    const [sessionKey, data] = ['coding-agent:1', { toolName: 'Bash', toolInput: { command: pick(SHELL, turn) } }];
+    const { verdict } = await send({ type: 'tool.pre_execute', sessionKey, data });
+    if (verdict === 'allow')
+      await send({ type: 'tool.post_execute', sessionKey, data: { ...data, toolOutput: 'exit 0', isError: false } });
+  };
+  const deploy: Scene = async (turn) => {
+    const data = { toolName: 'deploy', toolInput: { service: 'shop', version: `1.${turn}.0` } };
+    const { approvalId } = await send({ type: 'tool.pre_execute', sessionKey: 'coding-agent:2', data });
+    if (approvalId) approvals.push(approvalId);
+    if (approvals.length <= OPEN_APPROVALS) return;
+    const path = `/v1/approvals/${approvals.shift()}`;
+    if ((await api.get<Schemas['Approval']>(path)).status !== 'pending') return;
+    await api.post(`${path}/decision`, { approve: turn % 2 === 1, reason: 'Decided by the demo.' });
+  };
+  const ticket: Scene = (turn) =>
+    send({ type: 'ticket.opened', sessionKey: `ticket:${turn + 1}`, data: { body: pick(TICKETS, turn) } });
+  const group: Scene = (turn) => {
+    const message = [
+      { type: 'at', data: { qq: String(BOT_ID) } },
+      { type: 'text', data: { text: ` ${pick(CHAT, turn * 2)}` } },
+    ];
+    const sender = { user_id: 20_001 + (turn % 3), nickname: `member-${(turn % 3) + 1}`, role: 'member' };
+    const report = Json.of({
+      post_type: 'message',
+      message_type: 'group',
+      sub_type: 'normal',
+      time: Math.floor(Date.now() / 1000),
+      self_id: BOT_ID,
+      group_id: 30_001,
+      user_id: sender.user_id,
+      message_id: turn + 1,
+      message,
+      sender,
+    });
+    const headers = { 'x-signature': `sha1=${createHmac('sha1', channel.secret).update(report.text).digest('hex')}` };
+    return api.call('POST', `/v1/channels/${channel.id}/webhook`, report, { headers });
+  };
+  return [order, invoice, chat, shell, ticket, () => device.switchWindow(), order, group, spam, deploy];
+}
+
+/** Runs that wait for the visitor: one for an approval, and one for its plan to be confirmed. */
+export async function startWaitingRuns(api: Api): Promise<void> {
+  const run = { agent: AGENT, metadata: { userId: 'customer-1' } };
+  await api.post('/v1/runs', { ...run, sessionKey: 'web:refund', input: 'Refund order 1042.' });
+  await api.post('/v1/runs', {
+    ...run,
+    sessionKey: 'web:plan',
+    input: 'Find out why order 1051 is late.',
+    mode: 'plan',
+  });
+}
