@@ -7,6 +7,7 @@ import {
   screenshots,
   useDashboard,
 } from '../../support/dashboard.js';
+import { connectDevice } from '../../support/device.js';
 import { useGateway } from '../../support/gateway.js';
 import { type Asked, startModelStandIn, type Turn } from '../../support/model-stand-in.js';
 import { ANSWER, startScene } from '../../support/runs.js';
@@ -63,6 +64,7 @@ describe.skipIf(!hasChromium)('agents in the dashboard', () => {
       turn === 0 ? { thinking: 'They want the order.', text: MARKDOWN } : 'You are welcome.',
     );
     const tenant = await gateway.addTenant();
+    const device = await connectDevice(gateway.url, tenant.apiKey);
     const page = await dashboard.open('/agents', tenant.apiKey);
     await page.getByRole('link', { name: 'Set up an agent' }).click();
     await button(page, 'Connect a model').click();
@@ -101,8 +103,13 @@ describe.skipIf(!hasChromium)('agents in the dashboard', () => {
     await page.getByText('<img src=x onerror=alert(1)>').waitFor();
     await texts(page, '.chat-markdown a').toEqual(['the carrier', 'Image: map']);
     expect(await page.locator('.chat img').count()).toBe(0);
+    await field(page, 'Device').selectOption('laptop');
     await say(page, 'Thanks');
     await page.getByText('You are welcome.').waitFor();
+    expect((await tenant.request('GET', '/v1/runs')).body.items).toMatchObject([
+      { deviceId: device.id },
+      { deviceId: null },
+    ]);
 
     await page.reload();
     await texts(page, '.chat-question').toEqual(['Where is <b>4821</b>?\n谢谢', 'Thanks']);
