@@ -118,6 +118,7 @@ const FIXTURES: Record<
   'POST /v1/sign-in': (w) => ({ body: { apiKey: w.key.apiKey }, headers: FROM_DASHBOARD }),
   'GET /v1/sign-in': () => ({ headers: FROM_DASHBOARD }),
   'DELETE /v1/sign-in': () => ({ headers: FROM_DASHBOARD }),
+  'GET /v1/stats': () => ({}),
   'GET /v1/usage': () => ({}),
   'GET /v1/settings': () => ({}),
   'PATCH /v1/settings': () => ({ body: { retentionDays: 7 } }),

@@ -7,6 +7,7 @@ import { HookStatesStore } from '../hooks/hook-states.store.js';
 import { RemindersStore } from '../reminders/reminders.store.js';
 import { LOG, SETTINGS } from '../server/tokens.js';
 import { HeldSocketsStore } from '../sockets/held-sockets.store.js';
+import { TalliesStore } from '../stats/tallies.store.js';
 import { TokenBudgetStore } from '../usage/token-budget.store.js';
 import { UsageStore } from '../usage/usage.store.js';
 
@@ -15,6 +16,9 @@ const VACUUM_AFTER_DEAD_ROWS = 5000;
 
 /** For chores whose moment someone is waiting for. */
 const TIMELY_MS = 500;
+
+/** Often enough that every minute of the statistics gets a sample. */
+const SAMPLE_MS = 15_000;
 
 /** The chores that keep tables bounded. Every worker does them; each is safe to do twice. */
 @Injectable()
@@ -34,6 +38,7 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     private readonly budgets: TokenBudgetStore,
     private readonly sockets: HeldSocketsStore,
     private readonly contexts: DeviceContextStore,
+    private readonly tallies: TalliesStore,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {}
@@ -46,6 +51,8 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     this.repeat('expire idempotency keys', 0.5, () => this.history.expireIdempotencyKeys());
     this.repeat("remove deleted tenants' history", 0.5, () => this.purgeTenants());
     this.repeat('disable failing hooks', 0.05, () => this.disableFailingHooks());
+    const sampleMs = Math.min(SAMPLE_MS, this.settings.maintenanceMs);
+    this.repeat('sample backlogs', 0.02, () => this.tallies.sampleBacklogs(), sampleMs);
     this.repeat('expire token usage', 0.05, () => this.usage.expire());
     this.repeat("remove lost processes' sockets and calls", 0.05, () => this.sockets.sweep());
     this.repeat('resume what waited for tokens', 0.25, () => this.budgets.wakePostponed(), TIMELY_MS);

@@ -75,6 +75,8 @@ import { HeldSocketsStore } from '../sockets/held-sockets.store.js';
 import { SocketCallsStore } from '../sockets/socket-calls.store.js';
 import { SocketRelay } from '../sockets/socket-relay.js';
 import { SocketServer } from '../sockets/socket-server.js';
+import { StatsStore } from '../stats/stats.store.js';
+import { TalliesStore } from '../stats/tallies.store.js';
 import { TenantsStore } from '../tenants/tenants.store.js';
 import { McpServersStore } from '../tools/mcp-servers.store.js';
 import { ToolsStore } from '../tools/tools.store.js';
@@ -134,6 +136,8 @@ const STORES = [
   SessionsStore,
   SignInsStore,
   SocketCallsStore,
+  StatsStore,
+  TalliesStore,
   TenantsStore,
   TokenBudgetStore,
   ToolsStore,

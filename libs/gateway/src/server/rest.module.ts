@@ -51,6 +51,7 @@ import { SessionsController } from '../sessions/sessions.controller.js';
 import { SessionsService } from '../sessions/sessions.service.js';
 import { SignInsController } from '../sign-ins/sign-ins.controller.js';
 import { SignInsService } from '../sign-ins/sign-ins.service.js';
+import { StatsController } from '../stats/stats.controller.js';
 import { SettingsController } from '../tenants/settings.controller.js';
 import { TenantsController } from '../tenants/tenants.controller.js';
 import { TenantsService } from '../tenants/tenants.service.js';
@@ -88,6 +89,7 @@ import { MessagesModule } from './messages.module.js';
     MemoriesController,
     ConnectionsController,
     ManifestController,
+    StatsController,
     UsageController,
     KeysController,
     SettingsController,

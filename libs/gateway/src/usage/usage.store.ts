@@ -3,6 +3,7 @@ import { invalidField, isId, parseTime } from '#contracts';
 import type { Usage } from '#llm';
 import { Database, type Rows } from '#platform';
 import { badCursor, type Page, pageOf, rowsToRead } from '../http/paging.js';
+import { TalliesStore } from '../stats/tallies.store.js';
 import { type UsageDto, usageDto, type UsageQuery } from './usage.dto.js';
 
 /** By the database's clock, on which all processes agree. */
@@ -13,7 +14,10 @@ const KEPT_DAYS = 400;
 /** The tokens that each hook and agent has used, by day. The column `hookId` holds the id of either. */
 @Injectable()
 export class UsageStore {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly tallies: TalliesStore,
+  ) {}
 
   async list(tenantId: string, query: UsageQuery): Promise<Page<UsageDto>> {
     const { since, until, cursor } = query;
@@ -37,6 +41,7 @@ export class UsageStore {
   /** Frees the hold in the same statement, so that no reader counts the call twice or not at all. */
   async record(tenantId: string, hookId: string, usage: Usage, holdId?: string): Promise<void> {
     const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, estimated } = usage;
+    this.tallies.spent(tenantId, usage);
     await this.database.query(
       `WITH freed AS (DELETE FROM hookline.token_holds WHERE id = $3)
        INSERT INTO hookline.token_usage AS u (tenant_id, day, hook_id, calls, estimated_calls,

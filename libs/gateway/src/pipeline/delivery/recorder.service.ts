@@ -7,6 +7,7 @@ import type { SettleOutput } from '../../engine/routines/settle.js';
 import type { HookRef, Settlement } from '../../engine/work.js';
 import { type Notice, NoticesStore } from '../../notices/notices.store.js';
 import { LOG } from '../../server/tokens.js';
+import { TalliesStore } from '../../stats/tallies.store.js';
 
 /** A settlement, and the notice to raise if it gives the delivery up. */
 export interface Report extends Settlement {
@@ -35,6 +36,7 @@ export class RecorderService {
     private readonly engine: EngineStore,
     private readonly notices: NoticesStore,
     private readonly announcer: Announcer,
+    private readonly tallies: TalliesStore,
     @Inject(LOG) private readonly log: Log,
   ) {}
 
@@ -60,6 +62,7 @@ export class RecorderService {
   private async write(reports: Report[]): Promise<void[]> {
     const withNotices = reports.some(({ notice }) => notice);
     const { ready } = await (withNotices ? this.settleWithNotices(reports) : this.engine.settle(reports));
+    for (const report of reports) this.tallies.settled(report);
     if (ready.length > 0) {
       const refs = new Map(reports.map(({ delivery }) => [delivery.hookId, delivery]));
       this.onReady(ready.map((hookId) => refs.get(hookId) as HookRef));

@@ -5,6 +5,7 @@ import type { ActiveHook } from '../../configuration/active-hook.js';
 import { HealthStore } from '../../engine/health.store.js';
 import type { Delivery } from '../../engine/work.js';
 import { SETTINGS } from '../../server/tokens.js';
+import { TalliesStore } from '../../stats/tallies.store.js';
 import { AttemptsService, FOLLOWER_BYTES, type Work } from './attempts.service.js';
 import { LeasesService } from './leases.service.js';
 import { RecorderService } from './recorder.service.js';
@@ -30,6 +31,7 @@ export class WorkloadService implements BeforeApplicationShutdown {
     private readonly leases: LeasesService,
     private readonly recorder: RecorderService,
     private readonly health: HealthStore,
+    private readonly tallies: TalliesStore,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {
     this.slots = new Slots(settings.workerSlots, settings.workerBytes, FIRST_WINDOW);
@@ -70,7 +72,7 @@ export class WorkloadService implements BeforeApplicationShutdown {
     this.leases.abort(() => true);
     await this.drain(HAND_BACK_MS);
     this.recorder.stop();
-    await Promise.all([this.leases.stop(), this.health.stop()]);
+    await Promise.all([this.leases.stop(), this.health.stop(), this.tallies.stop()]);
   }
 
   private async drain(withinMs: number): Promise<void> {

@@ -6,6 +6,7 @@ import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
 import { ConfigChangesStore } from '../../configuration/config-changes.store.js';
 import type { Sender } from '../../configuration/sender.js';
 import type { TenantConfig } from '../../configuration/tenant-config.js';
+import { TalliesStore } from '../../stats/tallies.store.js';
 import { ConfigRace } from '../config-race.js';
 import { KindCallerService } from '../kind-caller.service.js';
 import { AdmissionService } from './admission.service.js';
@@ -27,6 +28,7 @@ export class IngestService {
     private readonly commits: CommitService,
     private readonly syncHooks: SyncHooksService,
     private readonly metrics: Metrics,
+    private readonly tallies: TalliesStore,
   ) {}
 
   /** Stores the events in one commit, in order. Gives each one's answer as JSON text, or why it was refused. */
@@ -120,7 +122,10 @@ export class IngestService {
       config.confirmedAt = performance.now();
       for (const { sessionKey, touchesSession } of commit.events)
         if (touchesSession) config.touched(sessionKey as string);
-      for (const { result } of passages) this.metrics.events.inc({ verdict: result.verdict });
+      for (const { result } of passages) {
+        this.metrics.events.inc({ verdict: result.verdict });
+        this.tallies.accepted(tenantId, result);
+      }
       if (syncWork.length > 0) await this.syncHooks.run(tenantId, passages, syncWork);
       return;
     }
