@@ -1,5 +1,6 @@
 export * from './badge.js';
 export * from './button.js';
+export * from './countdown.js';
 export * from './dialog.js';
 export * from './filters.js';
 export * from './form.js';
