@@ -1029,6 +1029,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/stats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the tenant's statistics over time
+         * @description They lag by about a second. Percentiles are estimates, from a histogram.
+         */
+        get: operations["stats_find"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/usage": {
         parameters: {
             query?: never;
@@ -2720,6 +2740,24 @@ export interface components {
             /** @description Pass it as `cursor` for the next page. Null on the last. */
             nextCursor: string | null;
         };
+        FailingHook: {
+            /** @description Starts with `hk_`. */
+            id: string;
+            /** @description Its name. */
+            name: string;
+            /**
+             * @description As in its health, or `disabled` if Hookline switched it off.
+             * @enum {string}
+             */
+            status: "failing" | "down" | "disabled";
+            /** @description Its last error, or why it was disabled. */
+            error: string | null;
+            /**
+             * Format: date-time
+             * @description Since when every call has failed.
+             */
+            failingSince: string | null;
+        };
         FieldChange: {
             /** @description The field, such as `config.url`. */
             path: string;
@@ -2989,6 +3027,14 @@ export interface components {
              * @example 👍
              */
             emoji: string | number;
+        };
+        Latency: {
+            /** @description The median, in milliseconds. Null when nothing was timed. */
+            p50: number | null;
+            /** @description The 95th percentile. */
+            p95: number | null;
+            /** @description The 99th percentile. */
+            p99: number | null;
         };
         Manifest: {
             /** @description Each is the body that makes a connection, and is matched by its name. */
@@ -3269,6 +3315,33 @@ export interface components {
             payload: {
                 [key: string]: unknown;
             };
+        };
+        Period: {
+            /**
+             * Format: date-time
+             * @description When it starts.
+             */
+            startsAt: string;
+            /** @description Events accepted, without notices. */
+            events: number;
+            /** @description Those, by verdict. */
+            verdicts: components["schemas"]["VerdictCounts"];
+            /** @description Deliveries that arrived. */
+            delivered: number;
+            /** @description Attempts that failed. */
+            failedAttempts: number;
+            /** @description Of those, the ones after which the delivery was given up. */
+            givenUp: number;
+            /** @description The time that an event's blocking hooks took together. */
+            blockingMs: components["schemas"]["Latency"];
+            /** @description The time that an attempt took. */
+            attemptMs: components["schemas"]["Latency"];
+            /** @description The most pending deliveries that a sample found. */
+            peakBacklog: number;
+            /** @description Tokens sent to models. */
+            inputTokens: number;
+            /** @description Tokens that models wrote. */
+            outputTokens: number;
         };
         Plan: {
             /** @description Nothing was changed. */
@@ -4031,6 +4104,18 @@ export interface components {
             /** @description How long to wait for the audio. Default: `60000`. */
             timeoutMs?: number;
         };
+        Stats: {
+            /** @description The length of each period. */
+            periodSeconds: number;
+            /** @description The whole range. */
+            total: components["schemas"]["Period"];
+            /** @description Oldest first, with no gaps. The last is still running. */
+            periods: components["schemas"]["Period"][];
+            /** @description Deliveries pending now, counted up to 100000. */
+            backlog: number;
+            /** @description Up to 20 hooks that are failing now. */
+            failingHooks: components["schemas"]["FailingHook"][];
+        };
         Status: {
             /**
              * @description Always `ok`.
@@ -4588,7 +4673,7 @@ export interface components {
             allow: number;
             /** @description Muted. */
             mute: number;
-            /** @description Sent for approval. */
+            /** @description Held for a person, whatever was then decided. */
             ask: number;
             /** @description Blocked. */
             block: number;
@@ -12024,6 +12109,88 @@ export interface operations {
             };
             /** @description `unsupported_media_type` */
             415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    stats_find: {
+        parameters: {
+            query?: {
+                /** @description How far back. A month is 30 days. Default: `"day"`. */
+                range?: "hour" | "day" | "week" | "month";
+            };
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Stats */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Stats"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
                 headers: {
                     [name: string]: unknown;
                 };
