@@ -37,7 +37,7 @@ describe.skipIf(!hasChromium)('traffic in the dashboard', () => {
     const tenant = await gateway.addTenant();
     const receiver = await startReceiver(() => ({ status: 503, body: { error: 'under maintenance' } }));
     const events = ['message.*'];
-    const source = 'export default () => { console.log("scored 0.2"); return { metadata: { score: 0.2 } }; }';
+    const source = 'export default () => ({ metadata: { score: 0.2 } })';
     await tenant.addHook({ name: 'hide-cards', kind: 'rule', events, config: { redact: [{ pattern: '4111-\\d+' }] } });
     await tenant.addHook({ name: 'scorer', kind: 'script', mode: 'blocking', events, config: { source } });
     await tenant.addHook({
@@ -54,6 +54,14 @@ describe.skipIf(!hasChromium)('traffic in the dashboard', () => {
       kind: 'rule',
       events: ['tool.*'],
       config: { verdict: 'ask', reason: 'it deletes' },
+    });
+    const logger = 'export default () => { console.log("looked at it"); return {}; }';
+    await tenant.addHook({
+      name: 'log',
+      kind: 'script',
+      mode: 'blocking',
+      events: ['tool.*'],
+      config: { source: logger },
     });
     const page = await dashboard.open('/events', tenant.apiKey, { permissions: ['clipboard-read', 'clipboard-write'] });
     await see(page, 'No events yet');
@@ -80,6 +88,7 @@ describe.skipIf(!hasChromium)('traffic in the dashboard', () => {
     await expect.poll(() => rowsOf(page).allInnerTexts()).toEqual([expect.stringContaining('tool.pre_execute')]);
     await rowsOf(page).getByRole('link').click();
     await see(page, 'Held for approval by ask-first');
+    await see(page, 'looked at it');
     await tenant.request('POST', `/v1/approvals/${asked.approvalId}/decision`, { approve: false, reason: 'not today' });
     await see(page, 'denied');
     await see(page, 'Blocked');
@@ -205,6 +214,7 @@ describe.skipIf(!hasChromium)('traffic in the dashboard', () => {
     await page.getByLabel('Search keys').fill(':USER:');
     await expect.poll(() => rowsOf(page).count()).toBe(1);
     await rowsOf(page).getByRole('link').click();
+    await page.getByRole('heading', { name: /^shop · user/ }).waitFor();
     await see(page, 'no-spam: markup');
     const moments = page.getByRole('list', { name: 'Timeline' }).getByRole('listitem');
     await moments.filter({ hasText: 'lookup' }).locator('summary').click();

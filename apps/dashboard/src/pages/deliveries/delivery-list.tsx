@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { useGet, usePages } from '../../api/queries.js';
 import { Can } from '../../shell/me.js';
 import { CREATED, type Delivery, LAST_ATTEMPT, RECEIVER, REFRESH_MS, STANDING } from '../../traffic/delivery-parts.js';
+import { useChannels } from '../../traffic/session-names.js';
 import {
   Card,
   type Choice,
@@ -19,7 +20,6 @@ import {
 import { RetryAll } from './retry-all.js';
 
 const STATUSES = ['pending', 'held', 'delivered', 'failed', 'cancelled'];
-const ALL = { query: { limit: 1000 } };
 
 const COLUMNS: Column<Delivery>[] = [
   RECEIVER,
@@ -32,8 +32,8 @@ const COLUMNS: Column<Delivery>[] = [
 
 /** The hooks that take deliveries, and the channels, whose own hooks are not listed. */
 function useReceivers(chosen?: string): Exclude<Choice, string>[] {
-  const hooks = useGet('/v1/hooks', ALL).data?.items ?? [];
-  const channels = useGet('/v1/channels', ALL).data?.items ?? [];
+  const hooks = useGet('/v1/hooks', { query: { limit: 1000 } }).data?.items ?? [];
+  const channels = useChannels();
   const choices = [
     ...hooks
       .filter(({ id, mode }) => mode !== 'blocking' || id === chosen)

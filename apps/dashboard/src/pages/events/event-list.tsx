@@ -3,6 +3,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { usePages } from '../../api/queries.js';
 import { Can } from '../../shell/me.js';
 import { pastedId, SearchBox } from '../../traffic/search-box.js';
+import { useSessionName } from '../../traffic/session-names.js';
 import { type Event, summaryOf } from '../../traffic/summary.js';
 import {
   Badge,
@@ -28,7 +29,7 @@ import { TAIL_LENGTH, type TailQuery, useTail } from './use-tail.js';
 const FILTERS = ['text', 'type', 'sessionKey', 'verdict', 'since', 'until'] as const;
 const VERDICTS = ['allow', 'mute', 'ask', 'block'];
 
-const COLUMNS: Column<Event>[] = [
+const columnsOf = (nameOf: (sessionKey: string) => string): Column<Event>[] => [
   {
     title: 'Event',
     grow: true,
@@ -40,7 +41,11 @@ const COLUMNS: Column<Event>[] = [
     ),
   },
   { title: 'Verdict', cell: ({ verdict }) => <Status value={verdict} /> },
-  { title: 'Session', minor: true, cell: ({ sessionKey }) => <span className="clipped">{sessionKey}</span> },
+  {
+    title: 'Session',
+    minor: true,
+    cell: ({ sessionKey }) => <span className="clipped">{nameOf(sessionKey ?? '')}</span>,
+  },
   { title: 'Received', right: true, cell: ({ receivedAt }) => <Time value={receivedAt} /> },
 ];
 
@@ -99,6 +104,7 @@ interface EventsProps {
 function Events({ filters, live, onBrowse }: EventsProps): ReactNode {
   const { values } = filters;
   const query = { ...values, type: patternOf(values.type) } as TailQuery;
+  const nameOf = useSessionName();
   const tail = useTail(query, live);
   const pages = usePages('/v1/events', { query }, { enabled: tail.placed && !pastedId(values.text) });
   const items = useMemo(() => {
@@ -125,7 +131,7 @@ function Events({ filters, live, onBrowse }: EventsProps): ReactNode {
       <List
         label="Events"
         pages={{ ...pages, items, more: tail.overflowed ? undefined : pages.more }}
-        columns={COLUMNS}
+        columns={columnsOf(nameOf)}
         to={({ id }) => `/events/${id}`}
         empty={empty}
       />

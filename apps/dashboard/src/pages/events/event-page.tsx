@@ -64,13 +64,15 @@ function Story({ event }: { event: Event }): ReactNode {
   const deliveries = usePages('/v1/deliveries', { query: { eventId: id } }, { everyMs: open && REFRESH_MS });
   useEffect(() => setOpen(deliveries.items?.some(isOpen) ?? false), [deliveries.items]);
   const payload = useGet('/v1/events/{id}/payload', { path: { id } });
+  const changed = hooks.some((hook) => !hook.shadow && hook.changed.length > 0);
+  const unlogged = changed ? ' Logs are not kept for an event that was changed.' : '';
   const ran = `${counted(hooks.length, 'hook')} ran while the caller waited, in ${tookText(totalMs(hooks))}.`;
   return (
     <>
       <Outcome event={event} deliveries={deliveries.items} more={Boolean(deliveries.more)} />
       <div className="split">
         <div className="stack">
-          <Card flush title="Hook trace" description={hooks.length > 0 && ran}>
+          <Card flush title="Hook trace" description={hooks.length > 0 && ran + unlogged}>
             {hooks.length > 0 ? (
               <Trace hooks={hooks} />
             ) : (

@@ -1,7 +1,6 @@
-import { type ReactNode, useState } from 'react';
-import type { Filters } from '../../ui/index.js';
-import { Button } from '../../ui/index.js';
 import { CalendarClock } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Button, type Filters } from '../../ui/index.js';
 
 const ENDS = [
   ['since', 'From'],
@@ -24,7 +23,7 @@ export function TimeFilter({ filters }: { filters: Filters<'since' | 'until'> })
       </Button>
     );
   }
-  return ENDS.map(([name, label]) => (
+  const fields = ENDS.map(([name, label]) => (
     <label key={name} className="time-filter">
       <span className="muted">{label}</span>
       <input
@@ -41,4 +40,5 @@ export function TimeFilter({ filters }: { filters: Filters<'since' | 'until'> })
       />
     </label>
   ));
+  return <div className="row">{fields}</div>;
 }

@@ -1,14 +1,12 @@
 import { History, RotateCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Schemas } from '#sdk';
-import { ApiError, call } from '../../api/client.js';
+import { call } from '../../api/client.js';
 import { useAction } from '../../api/queries.js';
+import { retryAll } from '../../traffic/retry.js';
 import { Button, counted, Dialog, Form } from '../../ui/index.js';
 import type { Hook } from './hook.js';
 import { DEFAULT_SPAN, SpanField, startOf } from './spans.js';
-
-/** Each is a request of its own. Those beyond it follow their schedule. */
-const MOST_HURRIED = 200;
 
 async function queueAll(request: (cursor?: string) => Promise<Schemas['Queued']>): Promise<number> {
   let [total, cursor]: [number, string | undefined] = [0, undefined];
@@ -26,20 +24,7 @@ export function awaitsRetry({ attemptCount, nextAttemptAt }: Schemas['Delivery']
 /** Those that were given up, and those whose next try may be hours away. */
 async function retryFailed({ id: hookId, enabled, createdAt: since }: Hook): Promise<number> {
   if (!enabled) await call('patch', '/v1/hooks/{id}', { params: { path: { id: hookId } }, body: { enabled: true } });
-  const query = { hookId, status: 'pending', limit: 1000 } as const;
-  const waiting = (await call('get', '/v1/deliveries', { params: { query } })).items.filter(awaitsRetry);
-  let count = await queueAll((cursor) => call('post', '/v1/deliveries/retry', { body: { hookId, since, cursor } }));
-  for (const { id } of waiting.slice(-MOST_HURRIED).toReversed()) {
-    try {
-      // One that went through meanwhile would be sent a second time.
-      if (!awaitsRetry(await call('get', '/v1/deliveries/{id}', { params: { path: { id } } }))) continue;
-      await call('post', '/v1/deliveries/{id}/retry', { params: { path: { id } } });
-      count++;
-    } catch (error) {
-      if (!(error instanceof ApiError && [404, 409].includes(error.status))) throw error;
-    }
-  }
-  return count;
+  return (await retryAll({ hookId }, ['pending', 'failed'], since)).queued;
 }
 
 export function RetryFailed({ hook }: { hook: Hook }): ReactNode {

@@ -3,18 +3,20 @@ import type { ReactNode } from 'react';
 import type { Schemas } from '#sdk';
 import { usePages } from '../../api/queries.js';
 import { SearchBox } from '../../traffic/search-box.js';
+import { useSessionName } from '../../traffic/session-names.js';
 import { Card, type Column, Empty, FilterBar, LinkButton, List, Page, Time, useFilters } from '../../ui/index.js';
 
 const REFRESH_MS = 5000;
 
-const COLUMNS: Column<Schemas['Session']>[] = [
-  { title: 'Session', grow: true, cell: ({ sessionKey }) => sessionKey },
+const columnsOf = (nameOf: (sessionKey: string) => string): Column<Schemas['Session']>[] => [
+  { title: 'Session', grow: true, cell: ({ sessionKey }) => nameOf(sessionKey) },
   { title: 'Began', minor: true, cell: ({ createdAt }) => <Time exact value={createdAt} /> },
   { title: 'Last active', right: true, cell: ({ activeAt }) => <Time value={activeAt} /> },
 ];
 
 export function SessionList(): ReactNode {
   const filters = useFilters('text');
+  const nameOf = useSessionName();
   const { text } = filters.values;
   const pages = usePages('/v1/sessions', { query: { text } }, { everyMs: !text && REFRESH_MS });
   // A session that becomes active between two pages can be on both.
@@ -41,7 +43,7 @@ export function SessionList(): ReactNode {
         <List
           label="Sessions"
           pages={{ ...pages, items }}
-          columns={COLUMNS}
+          columns={columnsOf(nameOf)}
           to={({ id }) => `/sessions/${id}`}
           empty={empty}
         />

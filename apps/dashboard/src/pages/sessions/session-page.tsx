@@ -4,6 +4,7 @@ import { useNavigate, useParams } from 'react-router';
 import { call } from '../../api/client.js';
 import { useGet, usePages } from '../../api/queries.js';
 import { Can } from '../../shell/me.js';
+import { useSessionName } from '../../traffic/session-names.js';
 import { Button, Callout, Card, Confirm, Empty, Facts, Id, LinkButton, Loaded, Page, Time } from '../../ui/index.js';
 import { momentsOf } from './conversation.js';
 import { MomentView } from './moment.js';
@@ -15,6 +16,7 @@ export function SessionPage(): ReactNode {
   const { id = '' } = useParams();
   const navigate = useNavigate();
   const query = useGet('/v1/sessions/{id}', { path: { id } });
+  const nameOf = useSessionName();
   const session = query.data;
   const actions = session && (
     <>
@@ -35,7 +37,11 @@ export function SessionPage(): ReactNode {
     </>
   );
   return (
-    <Page title={session?.sessionKey ?? 'Session'} back={{ to: '/sessions', label: 'Sessions' }} actions={actions}>
+    <Page
+      title={session ? nameOf(session.sessionKey) : 'Session'}
+      back={{ to: '/sessions', label: 'Sessions' }}
+      actions={actions}
+    >
       <Loaded query={query}>
         {(found) => (
           <div className="split">
