@@ -1,4 +1,5 @@
 import type { Desktop } from './desktop.js';
+import type { Presence } from './presence.js';
 
 /** Opens this computer's window system. Throws, saying why, where there is none that the agent can use. */
 export async function openDesktop(env = process.env, platform = process.platform): Promise<Desktop> {
@@ -6,6 +7,19 @@ export async function openDesktop(env = process.env, platform = process.platform
     const { openWin32Desktop } = await import('./win32/desktop.js');
     return openWin32Desktop();
   }
+  const display = x11Display(env, platform);
+  const { X11Desktop } = await import('./x11/desktop.js');
+  return X11Desktop.open(display);
+}
+
+/** Opens what the companion needs besides the desktop. Throws as `openDesktop` does. */
+export async function openPresence(env = process.env, platform = process.platform): Promise<Presence> {
+  const display = x11Display(env, platform);
+  const { X11Presence } = await import('./x11/presence/index.js');
+  return X11Presence.open(display);
+}
+
+function x11Display(env: NodeJS.ProcessEnv, platform: NodeJS.Platform): string {
   if (platform === 'darwin') throw new Error('The agent cannot see or control the windows of macOS');
   // XWayland answers, but shows only some of the windows, so the deny list could not be kept.
   if (env.XDG_SESSION_TYPE === 'wayland' || (env.WAYLAND_DISPLAY && env.XDG_SESSION_TYPE !== 'x11')) {
@@ -13,6 +27,5 @@ export async function openDesktop(env = process.env, platform = process.platform
   }
   const display = env.DISPLAY?.trim();
   if (!display) throw new Error('There is no display: DISPLAY is not set');
-  const { X11Desktop } = await import('./x11/desktop.js');
-  return X11Desktop.open(display);
+  return display;
 }

@@ -13,7 +13,7 @@ export function overlap(a: Bounds, b: Bounds): Bounds | undefined {
   return width > 0 && height > 0 ? { x, y, width, height } : undefined;
 }
 
-function without(area: Bounds, cover: Bounds): Bounds[] {
+export function without(area: Bounds, cover: Bounds): Bounds[] {
   const hole = overlap(area, cover);
   if (!hole) return [area];
   const [right, bottom] = [hole.x + hole.width, hole.y + hole.height];
@@ -43,4 +43,11 @@ export function deniedAreas(windows: NativeWindow[], machine: DenyList): Bounds[
     else if (!window.system && !window.translucent) areas = areas.flatMap((area) => without(area, window.bounds));
   }
   return areas;
+}
+
+/** The least area that holds all of these, of which there is at least one. */
+export function around(areas: readonly Bounds[]): Bounds {
+  const [x, y] = [Math.min(...areas.map((area) => area.x)), Math.min(...areas.map((area) => area.y))];
+  const width = Math.max(...areas.map((area) => area.x + area.width)) - x;
+  return { x, y, width, height: Math.max(...areas.map((area) => area.y + area.height)) - y };
 }

@@ -116,6 +116,13 @@ export class XConnection {
     return format === 32 ? Array.from({ length: data.length / 4 }, (_, index) => data.readUInt32LE(index * 4)) : [];
   }
 
+  /** Text is written as UTF-8, and numbers with 32 bits. */
+  async setProperty(window: number, name: string, type: string, value: string | number[]): Promise<void> {
+    const atoms = await Promise.all([this.atom(name), this.atom(type)]);
+    const data = typeof value === 'string' ? [8, Buffer.from(value)] : [32, value];
+    await this.request('ChangeProperty', 0, window, ...atoms, ...data);
+  }
+
   /** Adds to the events that this connection gets from a window, and gives its attributes as they are from then on. */
   async select(window: number, mask: number): Promise<Replies['GetWindowAttributes']> {
     const attributes = await this.request('GetWindowAttributes', window);

@@ -11,11 +11,13 @@ const CHANGES = new Set(
   'ConfigureNotify MapNotify UnmapNotify DestroyNotify ReparentNotify FocusIn FocusOut'.split(' '),
 );
 /** Managers obey a pager, where they may take a program's request for focus stealing. */
-const FROM_PAGER = 2;
-const POINTER_ROOT = 1;
+export const FROM_PAGER = 2;
+export const POINTER_ROOT = 1;
 
 export class X11Desktop implements Desktop {
   private readonly listeners = new Set<() => void>();
+  /** The companion's frames, whose moves are no news. */
+  private readonly overlays = new Set<number>();
   private readonly input: Input;
   /** Kept until an event says that it is out of date. */
   private stack?: Promise<NativeWindow[]>;
@@ -26,7 +28,11 @@ export class X11Desktop implements Desktop {
   ) {
     this.input = new Input(connection);
     connection.onLost(() => this.changed());
-    connection.onEvent(({ name = '', atom }) => {
+    connection.onEvent(({ name = '', atom, wid = 0, wid1 = wid }) => {
+      const isOverlay = this.overlays.has(wid1);
+      // The server gives the ids of a program that has ended to the next.
+      if (name === 'CreateNotify' || name === 'DestroyNotify') this.overlays.delete(wid1);
+      if (isOverlay) return;
       if (name === 'PropertyNotify' ? watchedAtoms.has(atom) : CHANGES.has(name)) this.changed();
     });
   }
@@ -50,7 +56,7 @@ export class X11Desktop implements Desktop {
     const { focus } = await this.connection.request('GetInputFocus');
     // Where the focus follows the pointer, it moves with no event.
     if (focus === POINTER_ROOT || focus === this.connection.root) this.stack = undefined;
-    this.stack ??= readStack(this.connection).catch((error: unknown) => {
+    this.stack ??= readStack(this.connection, this.overlays).catch((error: unknown) => {
       this.stack = undefined;
       throw error;
     });

@@ -31,6 +31,12 @@ export class Keymap {
     return undefined;
   }
 
+  /** Also in the layouts after the first, as where Latin letters come second to Cyrillic ones. */
+  findInAnyLayout(keysym: number): Key | undefined {
+    const later = [...this.rows].find(([, row]) => row.includes(keysym));
+    return this.find(keysym) ?? (later && { code: later[0], shifted: later[1].indexOf(keysym) % 2 === 1 });
+  }
+
   async keyFor(keysym: number): Promise<Key> {
     const key = this.find(keysym) ?? (await this.lend(keysym));
     if (this.lent.has(key.code)) this.lentUsedAt = performance.now();

@@ -8,12 +8,17 @@ export type Done<Reply> = (error: Error | null | undefined, reply: Reply) => boo
 export interface XEvent {
   name?: string;
   wid?: number;
+  /** In a ConfigureNotify, the window that changed; `wid` is then the one that was watched. */
+  wid1?: number;
   atom?: number;
   [field: string]: unknown;
 }
 
 export interface Screen {
   root: number;
+  root_depth: number;
+  root_visual: number;
+  default_colormap: number;
   depths: Record<number, Record<number, { red_mask: number; green_mask: number; blue_mask: number }>>;
 }
 
@@ -29,6 +34,7 @@ export interface Setup {
 export interface Client extends EventEmitter {
   stream?: Socket;
   atoms: Record<string, number>;
+  AllocID(): number;
   require(name: string, done: Done<never>): void;
 }
 
@@ -40,14 +46,26 @@ export interface Replies {
   GetWindowAttributes: { klass: number; mapState: number; overrideRedirect: number; myEventMasks: number };
   TranslateCoordinates: { destX: number; destY: number };
   QueryTree: { parent: number; children: number[] };
-  QueryPointer: { child: number; rootX: number; rootY: number };
+  QueryPointer: { child: number; rootX: number; rootY: number; keyMask: number };
   GetInputFocus: { focus: number };
   GetImage: { depth: number; visualId: number; data: Buffer };
   GetKeyboardMapping: number[][];
   GetPointerMapping: number[];
+  GetModifierMapping: number[][];
+  GetSelectionOwner: number;
+  GrabPointer: number;
+  GrabKeyboard: number;
+  AllocColor: { pixel: number };
+  QueryTextExtents: { fontAscent: number; fontDescent: number; overallWidth: number };
 }
 
 export const EVENT_MASKS = {
+  buttonPress: 1 << 2,
+  buttonRelease: 1 << 3,
+  enter: 1 << 4,
+  leave: 1 << 5,
+  motion: 1 << 6,
+  exposure: 1 << 15,
   structure: 1 << 17,
   substructure: 1 << 19,
   focus: 1 << 21,

@@ -3,7 +3,7 @@ import type { Picture } from '../desktop.js';
 import type { XConnection } from './connection.js';
 import type { Done } from './protocol.js';
 
-const Z_PIXMAP = 2;
+export const Z_PIXMAP = 2;
 const ALL_PLANES = 0xffff_ffff;
 
 interface Resources {
@@ -43,8 +43,8 @@ async function readCrtcs(x: XConnection, randr: RandR): Promise<Bounds[]> {
 }
 
 /** What lies outside the screen is black. */
-export async function captureArea(x: XConnection, area: Bounds): Promise<Picture> {
-  const screen = await x.request('GetGeometry', x.root);
+export async function captureArea(x: XConnection, area: Bounds, window = x.root): Promise<Picture> {
+  const screen = await x.request('GetGeometry', window);
   const pixels = Buffer.alloc(area.width * area.height * 4, Buffer.of(0, 0, 0, 255));
   const picture = { width: area.width, height: area.height, pixels };
   const [left, top] = [Math.max(area.x, 0), Math.max(area.y, 0)];
@@ -52,7 +52,7 @@ export async function captureArea(x: XConnection, area: Bounds): Promise<Picture
   const height = Math.min(area.y + area.height, screen.height) - top;
   if (width <= 0 || height <= 0) return picture;
 
-  const { data, depth, visualId } = await x.request('GetImage', Z_PIXMAP, x.root, left, top, width, height, ALL_PLANES);
+  const { data, depth, visualId } = await x.request('GetImage', Z_PIXMAP, window, left, top, width, height, ALL_PLANES);
   const visual = x.screen.depths[depth]?.[visualId];
   const size = (x.setup.format[depth]?.bits_per_pixel ?? 0) / 8;
   if (!visual?.red_mask || size < 2) throw new Error(`A screen with ${depth} bits of colour cannot be captured`);

@@ -1,5 +1,6 @@
 import type { NativeWindow } from '../desktop.js';
 import { unlessGone, type XConnection } from './connection.js';
+import { HIDDEN_MARK, isMarked, OVERLAY_MARK } from './marks.js';
 import { readWindow, VIEWABLE } from './window.js';
 
 const INPUT_ONLY = 2;
@@ -13,6 +14,8 @@ export const ROOT_PROPERTIES = [
   '_NET_CLIENT_LIST_STACKING',
   '_NET_ACTIVE_WINDOW',
   '_NET_CURRENT_DESKTOP',
+  '_NET_WORKAREA',
+  'RESOURCE_MANAGER',
 ];
 
 /** Whether a window manager that follows EWMH runs. One that was killed leaves its properties on the root. */
@@ -21,8 +24,8 @@ export async function isManaged(x: XConnection): Promise<boolean> {
   return !!check && (await unlessGone(x.numbers(check, '_NET_SUPPORTING_WM_CHECK')))?.[0] === check;
 }
 
-/** Programs' windows, and the menus and pop-ups that no manager lists, the topmost first. */
-export async function readStack(x: XConnection): Promise<NativeWindow[]> {
+/** Programs' windows, and the menus and pop-ups that no manager lists, the topmost first. Overlays go to `overlays` instead. */
+export async function readStack(x: XConnection, overlays: Set<number>): Promise<NativeWindow[]> {
   const managed = await isManaged(x);
   const [{ children }, clients, [workspace], focused] = await Promise.all([
     x.request('QueryTree', x.root),
@@ -31,7 +34,9 @@ export async function readStack(x: XConnection): Promise<NativeWindow[]> {
     unlessGone(focusedLineage(x)),
   ]);
   const layers = await Promise.all(
-    children.map(async (child) => clients?.get(child) ?? (await unlessGone(unlisted(x, child, managed))) ?? []),
+    children.map(
+      async (child) => clients?.get(child) ?? (await unlessGone(unlisted(x, child, managed, overlays))) ?? [],
+    ),
   );
   const stack = layers.flat().reverse();
   // Where keys really go counts for more than what the manager says, which lags behind.
@@ -61,10 +66,14 @@ async function clientsByFrame(x: XConnection): Promise<Map<number, number[]>> {
 }
 
 /** What to list for a child of the root that holds none of the manager's windows. */
-async function unlisted(x: XConnection, child: number, managed: boolean): Promise<number[]> {
+async function unlisted(x: XConnection, child: number, managed: boolean, overlays: Set<number>): Promise<number[]> {
   const { klass, mapState, overrideRedirect } = await x.request('GetWindowAttributes', child);
   if (klass === INPUT_ONLY) return [];
   if (mapState === VIEWABLE) {
+    if (overrideRedirect && (await isMarked(x, child, OVERLAY_MARK))) {
+      overlays.add(child);
+      return [];
+    }
     // The manager's own window, which holds the focus while no other does.
     if ((await x.numbers(child, '_NET_SUPPORTING_WM_CHECK')).length > 0) return [];
     const client = await framedClient(x, child, MAX_FRAME_DEPTH);
@@ -72,7 +81,8 @@ async function unlisted(x: XConnection, child: number, managed: boolean): Promis
     // Otherwise it is the manager's frame of a window that has just closed.
     return overrideRedirect || !managed ? [child] : [];
   }
-  if (managed || overrideRedirect) return [];
+  if (overrideRedirect) return [];
+  if (managed) return (await isMarked(x, child, HIDDEN_MARK)) ? [child] : [];
   const client = (await framedClient(x, child, MAX_FRAME_DEPTH)) ?? child;
   return (await x.property(client, 'WM_NAME')).data.length > 0 ? [client] : [];
 }

@@ -63,7 +63,7 @@ export async function readWindow(
 }
 
 /** Sides are counted as in the extents: left, right, top, bottom. */
-function widened({ x, y, width, height }: Bounds, margin: (side: number) => number): Bounds {
+export function widened({ x, y, width, height }: Bounds, margin: (side: number) => number): Bounds {
   return {
     x: x - margin(0),
     y: y - margin(2),

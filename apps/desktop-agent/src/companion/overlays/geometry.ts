@@ -1,0 +1,58 @@
+import type { Bounds } from '#contracts';
+import type { NativeWindow } from '../../native/desktop.js';
+import type { Screen } from '../../native/presence.js';
+import { around, overlap, without } from '../../windows/areas.js';
+
+/** How far a maximised window's border may reach past the work area, at a scale of 1. */
+const MAX_OVERHANG = 16;
+
+/** The windows that hide what is under them, the topmost first. */
+export function solidWindows(windows: readonly NativeWindow[], screens: readonly Screen[]): NativeWindow[] {
+  // Screen recorders and game launchers keep a clear sheet over the whole screen, which would hide every frame.
+  const isSheet = ({ system, translucent, bounds }: NativeWindow): boolean =>
+    system && !!translucent && screens.some((screen) => holds(bounds, screen.bounds));
+  return windows.filter((window) => window.visible && !isSheet(window));
+}
+
+/**
+ * The parts of a window's frame that show. It lies just inside the window's edge, so that it is never on a neighbour
+ * and has room on a maximised window. `thickness` is at a scale of 1.
+ */
+export function frameAreas(
+  windowId: string,
+  windows: readonly NativeWindow[],
+  screens: readonly Screen[],
+  thickness: number,
+): Bounds[] {
+  const stack = solidWindows(windows, screens);
+  const depth = stack.findIndex(({ id }) => id === windowId);
+  const bounds = stack[depth]?.bounds;
+  const screen = bounds && screenOf(bounds, screens);
+  if (!screen) return [];
+  const limit = isMaximised(bounds, screen) ? screen.workArea : around(screens.map((each) => each.bounds));
+  const outer = overlap(bounds, limit)!;
+  const ring = without(outer, grown(outer, -Math.max(1, Math.round(thickness * screen.scale))));
+  return stack.slice(0, depth).reduce((areas, cover) => areas.flatMap((area) => without(area, cover.bounds)), ring);
+}
+
+/** The one that shows most of it. */
+function screenOf(bounds: Bounds, screens: readonly Screen[]): Screen | undefined {
+  const share = (screen: Screen): number => size(overlap(bounds, screen.bounds));
+  return screens.filter((screen) => share(screen) > 0).sort((a, b) => share(b) - share(a))[0];
+}
+
+function isMaximised(bounds: Bounds, { workArea, scale }: Screen): boolean {
+  return holds(bounds, workArea) && holds(grown(workArea, MAX_OVERHANG * scale), bounds);
+}
+
+function holds(outer: Bounds, inner: Bounds): boolean {
+  return size(inner) > 0 && size(overlap(outer, inner)) === size(inner);
+}
+
+function size(area: Bounds | undefined): number {
+  return area ? area.width * area.height : 0;
+}
+
+function grown({ x, y, width, height }: Bounds, by: number): Bounds {
+  return { x: x - by, y: y - by, width: width + 2 * by, height: height + 2 * by };
+}

@@ -1,0 +1,75 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Bounds } from '#contracts';
+import type { Desktop } from '../../native/desktop.js';
+import type { Overlay, Presence } from '../../native/presence.js';
+import { inTurn } from '../../windows/in-turn.js';
+import { frameAreas } from './geometry.js';
+
+const THICKNESS = 3;
+
+export interface OverlaysOptions {
+  /** In pixels at a scale of 1. */
+  thickness?: number;
+  /** Told when frames could not follow a change. They try again at the next. */
+  failed?: (error: Error) => void;
+}
+
+interface Frame {
+  overlay: Overlay;
+  colour: number;
+  areas: Bounds[];
+}
+
+/** Coloured frames that follow windows. With none wanted, it does not watch the desktop. */
+export class Overlays {
+  private wanted = new Map<string, number>();
+  private readonly frames = new Map<string, Frame>();
+  private readonly refresh = inTurn(() => this.draw());
+  private stopWatching?: () => void;
+  private closed = false;
+
+  constructor(
+    private readonly desktop: Pick<Desktop, 'windows' | 'onChange'>,
+    private readonly presence: Pick<Presence, 'addOverlay' | 'screens'>,
+    private readonly options: OverlaysOptions = {},
+  ) {}
+
+  /** Frames exactly these windows, each an id with a colour as 0xRRGGBB. Resolves when they are drawn. */
+  set(colours: Iterable<readonly [windowId: string, colour: number]>): Promise<void> {
+    this.wanted = new Map(this.closed ? [] : colours);
+    if (this.wanted.size > 0) {
+      this.stopWatching ??= this.desktop.onChange(() => {
+        this.refresh().catch((error: Error) => this.options.failed?.(error));
+      });
+    } else {
+      this.stopWatching?.();
+      this.stopWatching = undefined;
+    }
+    return this.refresh();
+  }
+
+  close(): Promise<void> {
+    this.closed = true;
+    return this.set([]);
+  }
+
+  private async draw(): Promise<void> {
+    const { wanted } = this;
+    const [windows, screens] =
+      wanted.size > 0 ? await Promise.all([this.desktop.windows(), this.presence.screens()]) : [[], []];
+    const open = new Map([...wanted].filter(([id]) => windows.some((window) => window.id === id)));
+    for (const [id, { overlay, colour }] of this.frames) {
+      if (open.get(id) === colour) continue;
+      this.frames.delete(id);
+      await overlay.close();
+    }
+    for (const [id, colour] of open) {
+      const frame = this.frames.get(id) ?? { overlay: await this.presence.addOverlay(colour), colour, areas: [] };
+      this.frames.set(id, frame);
+      const areas = frameAreas(id, windows, screens, this.options.thickness ?? THICKNESS);
+      if (isDeepStrictEqual(areas, frame.areas)) continue;
+      await frame.overlay.paint(areas);
+      frame.areas = areas;
+    }
+  }
+}

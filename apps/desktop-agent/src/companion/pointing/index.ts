@@ -1,0 +1,57 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Desktop, NativeWindow } from '../../native/desktop.js';
+import { KeyTaken, type Presence } from '../../native/presence.js';
+import { contains } from '../../windows/areas.js';
+import { solidWindows } from '../overlays/geometry.js';
+import { Overlays } from '../overlays/index.js';
+
+/** The browser has the pointer's events while the button is held, so the pointer can only be asked for. */
+const LOOK_EVERY_MS = 16;
+const LIMIT_MS = 60_000;
+const OUTLINE = { colour: 0xf59e0b, thickness: 5 };
+
+export interface Pointing {
+  /** Whether this window may be chosen. One that may not still hides those under it. */
+  eligible: (window: NativeWindow) => boolean;
+  signal?: AbortSignal;
+  /** Of the outline, as 0xRRGGBB. */
+  colour?: number;
+  limitMs?: number;
+}
+
+/**
+ * Call it while the main button is held. Outlines the window under the pointer and gives the one that the button is
+ * released over. Gives nothing on Escape, on an abort, after the time limit, or if that window is not eligible.
+ */
+export async function pointAtWindow(
+  desktop: Desktop,
+  presence: Presence,
+  { eligible, signal, colour = OUTLINE.colour, limitMs = LIMIT_MS }: Pointing,
+): Promise<NativeWindow | undefined> {
+  const deadline = performance.now() + limitMs;
+  let escaped = false;
+  const isCancelled = (): boolean => escaped || !!signal?.aborted || performance.now() > deadline;
+  const escape = await presence
+    .holdKey({ modifiers: [], key: 'escape' }, () => (escaped = true))
+    .catch((error: unknown) => {
+      // Letting go over something that is not eligible still cancels.
+      if (!(error instanceof KeyTaken)) throw error;
+    });
+  const outline = new Overlays(desktop, presence, OUTLINE);
+  try {
+    const screens = await presence.screens();
+    let outlined: string | undefined;
+    while (!isCancelled()) {
+      const { at, pressed } = await presence.pointer();
+      const under = solidWindows(await desktop.windows(), screens).find(({ bounds }) => contains(bounds, at));
+      const target = under && eligible(under) ? under : undefined;
+      if (!pressed) return isCancelled() ? undefined : target;
+      if (target?.id !== outlined) await outline.set(target ? [[target.id, colour]] : []);
+      outlined = target?.id;
+      await sleep(LOOK_EVERY_MS);
+    }
+    return undefined;
+  } finally {
+    await Promise.all([outline.close(), escape?.close()]);
+  }
+}

@@ -1,0 +1,64 @@
+import type { Bounds } from '#contracts';
+import type { Chord, Point } from '../../desktop.js';
+import type { Closable, Overlay, Presence, Screen, Tray, TrayLook } from '../../presence.js';
+import { XConnection } from '../connection.js';
+import { EVENT_MASKS } from '../protocol.js';
+import { Hotkeys } from './hotkeys.js';
+import { OverlayLayer } from './overlay-layer.js';
+import { readScreens } from './screens.js';
+import { Showing } from './showing.js';
+import { TrayIcon } from './tray.js';
+
+const MAIN_BUTTON = 1 << 8;
+
+/** It has a connection of its own, with which the server takes away all that it shows and holds. */
+export class X11Presence implements Presence {
+  private readonly hotkeys: Hotkeys;
+  private readonly layer: OverlayLayer;
+  private readonly showing: Showing;
+
+  private constructor(private readonly x: XConnection) {
+    this.hotkeys = new Hotkeys(x);
+    this.layer = new OverlayLayer(x);
+    this.showing = new Showing(x);
+  }
+
+  static async open(display: string): Promise<X11Presence> {
+    const x = await XConnection.open(display);
+    await x.select(x.root, EVENT_MASKS.structure | EVENT_MASKS.substructure);
+    return new X11Presence(x);
+  }
+
+  holdKey(chord: Chord, pressed: () => void): Promise<Closable> {
+    return this.hotkeys.hold(chord, pressed);
+  }
+
+  addTray(look: TrayLook, docked: (isShown: boolean) => void): Promise<Tray> {
+    return TrayIcon.add(this.x, look, docked);
+  }
+
+  addOverlay(colour: number): Promise<Overlay> {
+    return this.layer.add(colour);
+  }
+
+  async pointer(): Promise<{ at: Point; pressed: boolean }> {
+    const { rootX, rootY, keyMask } = await this.x.request('QueryPointer', this.x.root);
+    return { at: { x: rootX, y: rootY }, pressed: (keyMask & MAIN_BUTTON) !== 0 };
+  }
+
+  screens(): Promise<Screen[]> {
+    return readScreens(this.x);
+  }
+
+  hide(windowId: string): Promise<void> {
+    return this.showing.hide(windowId);
+  }
+
+  show(windowId: string, bounds?: Bounds): Promise<void> {
+    return this.showing.show(windowId, bounds);
+  }
+
+  async close(): Promise<void> {
+    this.x.close();
+  }
+}

@@ -1,0 +1,130 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Bounds } from '#contracts';
+import { unlessGone, type XConnection } from '../connection.js';
+import { FROM_PAGER, POINTER_ROOT } from '../desktop.js';
+import { HIDDEN_MARK, setMark } from '../marks.js';
+import { EVENT_MASKS } from '../protocol.js';
+import { isManaged } from '../stack.js';
+import { readWindow, VIEWABLE, widened } from '../window.js';
+
+const TO_MANAGER = EVENT_MASKS.substructure | (1 << 20);
+const STATIC_GRAVITY = 10;
+const PLACE_AND_SIZE = 0xf << 8;
+const PLACED_BY_USER = 1;
+const REMOVE = 0;
+const WITHDRAWN = 0;
+const MANAGER_WAIT_MS = 2000;
+/** A tiling manager never puts a window where it is asked to. */
+const PLACING_WAIT_MS = 300;
+
+/** Hides and shows other programs' windows, one at a time. It withdraws them, as not every manager can minimise. */
+export class Showing {
+  /** A manager forgets where a withdrawn window was. */
+  private readonly places = new Map<number, Bounds>();
+  private last: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly x: XConnection) {}
+
+  hide(windowId: string): Promise<void> {
+    const { x } = this;
+    return this.act(windowId, async (window) => {
+      if (!this.places.has(window)) this.places.set(window, await this.boundsOf(window));
+      await setMark(x, window, HIDDEN_MARK);
+      await x.request('UnmapWindow', window);
+      // ICCCM asks for it, since a minimised window is unmapped already.
+      await x.request('SendEvent', x.root, 0, TO_MANAGER, { name: 'UnmapNotify', event: x.root, wid: window });
+      await until(async () => !(await this.isAdopted(window)), MANAGER_WAIT_MS);
+    });
+  }
+
+  show(windowId: string, bounds?: Bounds): Promise<void> {
+    const { x } = this;
+    return this.act(windowId, async (window) => {
+      const place = bounds ?? this.places.get(window);
+      this.places.delete(window);
+      if (await isManaged(x)) await this.showManaged(window, place);
+      else {
+        if (place) await x.request('ConfigureWindow', window, await this.inside(window, place));
+        await x.request('MapWindow', window);
+        await x.request('RaiseWindow', window);
+        await until(() => this.isViewable(window), MANAGER_WAIT_MS);
+        await x.request('SetInputFocus', window, POINTER_ROOT);
+      }
+      await setMark(x, window, HIDDEN_MARK, false);
+    });
+  }
+
+  private async showManaged(window: number, place: Bounds | undefined): Promise<void> {
+    const { x } = this;
+    if (!(await this.isAdopted(window))) {
+      if (place) await this.suggest(window, place);
+      await x.request('MapWindow', window);
+      await until(() => this.isAdopted(window), MANAGER_WAIT_MS);
+    }
+    const [workspace] = await x.numbers(x.root, '_NET_CURRENT_DESKTOP');
+    if (workspace !== undefined) await x.tellManager(window, '_NET_WM_DESKTOP', [workspace, FROM_PAGER]);
+    await x.tellManager(window, '_NET_ACTIVE_WINDOW', [FROM_PAGER]);
+    await until(() => this.isViewable(window), MANAGER_WAIT_MS);
+    const isPlaced = async (): Promise<boolean> => {
+      const now = await this.boundsOf(window);
+      return (['x', 'y', 'width', 'height'] as const).every((side) => now[side] === place?.[side]);
+    };
+    if (!place || (await isPlaced())) return;
+    const maximised = await Promise.all(['VERT', 'HORZ'].map((way) => x.atom(`_NET_WM_STATE_MAXIMIZED_${way}`)));
+    await x.tellManager(window, '_NET_WM_STATE', [REMOVE, ...maximised, FROM_PAGER]);
+    // Asked again each time, as the frame may change when the window is restored or first drawn.
+    await until(async () => {
+      const { x: left, y: top, width, height } = await this.inside(window, place);
+      const how = STATIC_GRAVITY | PLACE_AND_SIZE | (FROM_PAGER << 12);
+      await x.tellManager(window, '_NET_MOVERESIZE_WINDOW', [how, left, top, width, height]);
+      return isPlaced();
+    }, PLACING_WAIT_MS);
+  }
+
+  /** Before it is mapped, so that it does not show somewhere else first. */
+  private async suggest(window: number, place: Bounds): Promise<void> {
+    const [flags, ...hints] = await this.x.numbers(window, 'WM_NORMAL_HINTS');
+    if (flags === undefined) return;
+    await this.x.setProperty(window, 'WM_NORMAL_HINTS', 'WM_SIZE_HINTS', [flags | PLACED_BY_USER, ...hints]);
+    await this.x.request('ConfigureWindow', window, { x: place.x, y: place.y });
+  }
+
+  /** The program's own part of these bounds. */
+  private async inside(window: number, bounds: Bounds): Promise<Bounds> {
+    const [frame, shadow, { borderWidth }] = await Promise.all([
+      this.x.numbers(window, '_NET_FRAME_EXTENTS'),
+      this.x.numbers(window, '_GTK_FRAME_EXTENTS'),
+      this.x.request('GetGeometry', window),
+    ]);
+    const area = widened(bounds, (side) => (shadow[side] ?? 0) - (frame[side] ?? 0) - borderWidth);
+    return { x: area.x - borderWidth, y: area.y - borderWidth, width: area.width || 1, height: area.height || 1 };
+  }
+
+  private async boundsOf(window: number): Promise<Bounds> {
+    return (await readWindow(this.x, window, undefined)).bounds;
+  }
+
+  private async isAdopted(window: number): Promise<boolean> {
+    return ((await this.x.numbers(window, 'WM_STATE'))[0] ?? WITHDRAWN) !== WITHDRAWN;
+  }
+
+  private async isViewable(window: number): Promise<boolean> {
+    return (await this.x.request('GetWindowAttributes', window)).mapState === VIEWABLE;
+  }
+
+  private act(windowId: string, work: (window: number) => Promise<void>): Promise<void> {
+    const acting = this.last.then(async () => {
+      if (await unlessGone(work(Number(windowId)).then(() => true))) return;
+      this.places.delete(Number(windowId));
+      throw new Error(`There is no window ${windowId}`);
+    });
+    this.last = acting.catch(() => undefined);
+    return acting;
+  }
+}
+
+/** A manager answers no request, and may turn any down. */
+async function until(isDone: () => Promise<boolean>, limitMs: number): Promise<void> {
+  const deadline = performance.now() + limitMs;
+  while (!(await isDone()) && performance.now() < deadline) await sleep(10);
+}
