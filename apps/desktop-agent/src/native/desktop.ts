@@ -17,6 +17,8 @@ export interface NativeWindow {
   active: boolean;
   /** What is behind it may show through. */
   translucent?: boolean;
+  /** A browser's, on a page that the deny list names by its address. */
+  showsDeniedPage?: boolean;
 }
 
 export interface Point {

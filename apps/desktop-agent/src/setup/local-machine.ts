@@ -5,6 +5,7 @@ import type { Machine } from '../machine.js';
 import type { Desktop } from '../native/desktop.js';
 import { openDesktop } from '../native/open.js';
 import { Refusal } from '../refusal.js';
+import { markingDeniedPages } from '../windows/denied-pages.js';
 import type { DesktopOptions } from './options.js';
 
 export interface LocalMachine extends Machine {
@@ -19,6 +20,10 @@ export async function localMachine(
 ): Promise<LocalMachine> {
   let opened: Promise<Desktop | undefined> = Promise.resolve(undefined);
   let isClosed = false;
+  const denies = denyList({ apps: options.denyApp, titles: options.denyTitle, defaults: options.defaultDeny ?? true });
+  const devToolsUrl = options.devtools === undefined ? undefined : devToolsUrlOf(options.devtools);
+  const openMarking = async (): Promise<Desktop> =>
+    devToolsUrl ? markingDeniedPages(await open(), devToolsUrl, { denies }) : open();
   return {
     stateFolder,
     permissions: {
@@ -29,15 +34,15 @@ export async function localMachine(
       vision: options.allowVision ?? false,
       editor: options.allowEditor ?? false,
     },
-    denies: denyList({ apps: options.denyApp, titles: options.denyTitle, defaults: options.defaultDeny ?? true }),
+    denies,
     browser: {
       executable: options.browserPath && expandHome(options.browserPath),
-      devToolsUrl: options.devtools === undefined ? undefined : devToolsUrlOf(options.devtools),
+      devToolsUrl,
       headless: !options.showBrowser,
     },
     desktop() {
       if (isClosed) return Promise.reject(new Error('the desktop agent has stopped'));
-      const desktop = opened.then(async (last) => (last && (await answers(last)) ? last : open()));
+      const desktop = opened.then(async (last) => (last && (await answers(last)) ? last : openMarking()));
       opened = desktop.catch(() => undefined);
       return desktop;
     },

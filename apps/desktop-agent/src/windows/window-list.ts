@@ -12,7 +12,8 @@ const MAX_NAME = 80;
 export type DenyList = Pick<Machine, 'denies'>;
 
 export function isDenied(window: NativeWindow, machine: DenyList): boolean {
-  const { process, className, title } = window;
+  const { process, className, title, showsDeniedPage } = window;
+  if (showsDeniedPage) return true;
   return machine.denies({ process, className, title, displayName: identifyApp(window).displayName });
 }
 

@@ -1,0 +1,54 @@
+import { DevTools, isTab, type TargetInfo } from '../browser/devtools.js';
+import type { Desktop, NativeWindow } from '../native/desktop.js';
+import { identifyApp } from './apps.js';
+import type { DenyList } from './window-list.js';
+
+const ANSWER_MS = 5000;
+/** A window's title may have only the start of a long one. */
+const COMPARED = 100;
+
+const isBrowser = (window: NativeWindow): boolean => identifyApp(window).type === 'browser';
+const plain = (title: string): string => title.replace(/[\s\p{Cc}\p{Cf}]/gu, '');
+
+/** A window tells no address, so one that shows a page denied by its address is known by that page's title. */
+export function markingDeniedPages(desktop: Desktop, devToolsUrl: string, list: DenyList): Desktop {
+  let known: string[] = [];
+  return {
+    async windows() {
+      const windows = await desktop.windows();
+      if (!windows.some(isBrowser)) return windows;
+      // Those of the last look too: a window's title lags behind its page's, and a browser that hangs still shows it.
+      const before = known;
+      known = await deniedTitles(devToolsUrl, list).catch(() => before);
+      const titles = [...before, ...known];
+      return windows.map((window) =>
+        isBrowser(window) && titles.some((title) => plain(window.title).startsWith(title))
+          ? { ...window, showsDeniedPage: true }
+          : window,
+      );
+    },
+    onChange: (listener) => desktop.onChange(listener),
+    monitors: () => desktop.monitors(),
+    focus: (windowId) => desktop.focus(windowId),
+    click: (at, button, count) => desktop.click(at, button, count),
+    type: (text, signal) => desktop.type(text, signal),
+    press: (chord) => desktop.press(chord),
+    capture: (area) => desktop.capture(area),
+    close: () => desktop.close(),
+  };
+}
+
+async function deniedTitles(devToolsUrl: string, list: DenyList): Promise<string[]> {
+  const devTools = await DevTools.open(devToolsUrl);
+  const timer = setTimeout(() => devTools.close(), ANSWER_MS);
+  try {
+    const { targetInfos } = await devTools.send<{ targetInfos: TargetInfo[] }>('Target.getTargets');
+    return targetInfos
+      .filter((target) => isTab(target) && list.denies({ url: target.url }))
+      .map(({ title }) => plain(title).slice(0, COMPARED))
+      .filter(Boolean);
+  } finally {
+    clearTimeout(timer);
+    devTools.close();
+  }
+}
