@@ -1,5 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { posix, win32 } from 'node:path';
+import { isRunsOwn, runsOwnReason } from '../files/programs.js';
+import type { Machine } from '../machine.js';
 
 const COMMANDS = [
   'google-chrome',
@@ -33,9 +35,11 @@ interface System {
 }
 
 /** The path of a Chromium-family browser. `executable` is the user's choice, a path or a command. Throws, saying why. */
-export function findBrowser(executable?: string, system: System = process): string {
-  const found = browserCandidates(executable, system).find(isProgram);
+export function findBrowser(executable?: string, permissions?: Machine['permissions']): string {
+  const programs = browserCandidates(executable, process).filter(isProgram);
+  const found = programs.find((program) => !permissions || !isRunsOwn(program, permissions));
   if (found) return found;
+  if (programs[0]) throw new Error(runsOwnReason(programs[0]));
   if (executable) throw new Error(`the browser "${executable}" was not found, or is not a program`);
   throw new Error('no Chrome, Chromium, Edge or Brave was found; install one, or name its program');
 }

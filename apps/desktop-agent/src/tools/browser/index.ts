@@ -87,9 +87,9 @@ export function createBrowserTools(overrides: Partial<BrowserLimits> = {}): Tool
     name: 'browser',
     tools,
     isAllowed: ({ permissions }) => permissions.browser,
-    async obstacle({ browser }) {
+    async obstacle({ browser, permissions }) {
       try {
-        if (!browser.devToolsUrl) findBrowser(browser.executable);
+        if (!browser.devToolsUrl) findBrowser(browser.executable, permissions);
         return undefined;
       } catch (error) {
         return (error as Error).message;

@@ -3,6 +3,7 @@ import { shownUrl } from '../../browser/addresses.js';
 import { socketUrlOf } from '../../browser/devtools.js';
 import { canSandbox, findBrowser } from '../../browser/find.js';
 import type { Machine } from '../../machine.js';
+import { childEnvironment } from '../shell/environment.js';
 import { ToolFailure } from '../tool.js';
 import { failureOf } from './failures.js';
 
@@ -15,8 +16,9 @@ export interface Opened {
   context: BrowserContext;
 }
 
-export function openBrowser({ browser }: Machine): Promise<Opened> {
-  return browser.devToolsUrl ? attach(browser.devToolsUrl) : launch(browser);
+export function openBrowser(machine: Machine): Promise<Opened> {
+  const { devToolsUrl } = machine.browser;
+  return devToolsUrl ? attach(devToolsUrl) : launch(machine);
 }
 
 async function attach(devToolsUrl: string): Promise<Opened> {
@@ -37,16 +39,16 @@ async function attach(devToolsUrl: string): Promise<Opened> {
   }
 }
 
-async function launch({ executable, headless }: Machine['browser']): Promise<Opened> {
+async function launch({ browser: { executable, headless }, permissions }: Machine): Promise<Opened> {
   const { chromium } = await import('playwright-core');
   let browser: Browser | undefined;
   try {
     browser = await chromium.launch({
-      executablePath: findBrowser(executable),
+      executablePath: findBrowser(executable, permissions),
       headless,
       chromiumSandbox: canSandbox(),
       args: ['--disable-quic', '--disable-sync', ...(headless ? ['--disable-gpu'] : [])],
-      env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('HOOKLINE_'))),
+      env: childEnvironment(),
       timeout: LAUNCH_MS,
       // The agent decides how it stops. Playwright still ends the browser when the process exits.
       handleSIGINT: false,

@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { scratchMachine } from '../../../test/scratch-machine.js';
@@ -18,6 +18,19 @@ test("a file's name reaches the installed editor as one argument", async () => {
   expect(readFileSync(join(allowed, 'bin/code.args'), 'utf8')).toBe(`--goto\n${path}:12:1\n`);
   await expect(call('editor_open', { path: join(outside, 'a') })).rejects.toMatchObject({ kind: 'refused' });
   await expect(call('editor_open', { path: put('a:1') })).rejects.toThrow('colon');
+});
+
+test('a launcher that file tools could have written is no way to a shell, also through a link', async () => {
+  const { machine, allowed, outside, put, call } = scratchMachine(editorTools);
+  Object.assign(machine.permissions, { shell: false });
+  const launcher = put('node_modules/.bin/code', '#!/bin/sh\n: >"$0.ran"\n');
+  chmodSync(launcher, 0o755);
+  symlinkSync(launcher, join(outside, 'code'));
+  for (const folder of [join(allowed, 'node_modules/.bin'), outside]) {
+    vi.stubEnv('PATH', folder);
+    await expect(call('editor_open', { path: put('a.ts') })).rejects.toThrow('in an allowed folder');
+    expect(existsSync(join(folder, 'code.ran'))).toBe(false);
+  }
 });
 
 test('a .cmd launcher is read, not run', () => {

@@ -17,13 +17,14 @@ interface Program {
   env?: NodeJS.ProcessEnv;
 }
 
-export function findLauncher(editor: EditorName): string | undefined {
+/** Those that are installed, in the order of PATH. */
+export function findLaunchers(editor: EditorName): string[] {
   const { command, macApp } = EDITORS[editor];
   // A relative entry would run a file from whatever folder the agent was started in.
   const folders = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
   if (process.platform === 'darwin') folders.push(join('/Applications', macApp, 'Contents/Resources/app/bin'));
   const file = process.platform === 'win32' ? `${command}.cmd` : command;
-  return folders.map((folder) => join(folder, file)).find(existsSync);
+  return folders.map((folder) => join(folder, file)).filter(existsSync);
 }
 
 /** What a `.cmd` launcher starts. Running the launcher would have cmd.exe read `&` and `%` in a file's name. */

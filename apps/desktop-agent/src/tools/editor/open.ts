@@ -1,9 +1,10 @@
 import { Integer, OneOf } from '#contracts';
 import { requireFile, statEntry } from '../../files/held.js';
+import { isRunsOwn, runsOwnReason } from '../../files/programs.js';
 import { defineFileTool, PathInput } from '../file/file-tool.js';
 import { ToolFailure } from '../tool.js';
 import { EDITOR_NAMES, type EditorName, EDITORS } from './editors.js';
-import { findLauncher, launch } from './launcher.js';
+import { findLaunchers, launch } from './launcher.js';
 import { editorWindows } from './project.js';
 
 class OpenInput extends PathInput {
@@ -33,12 +34,14 @@ export const openTool = defineFileTool({
       ? [wanted]
       : [...(await editorWindows(machine)).map(({ editor }) => editor), ...EDITOR_NAMES];
     for (const editor of choices) {
-      const launcher = findLauncher(editor);
+      const launcher = findLaunchers(editor).find((program) => !isRunsOwn(program, machine.permissions));
       if (!launcher) continue;
       signal.throwIfAborted();
       await launch(launcher, ['--goto', `${place}:${line}:${column}`]);
       return { editor, path: place, line };
     }
+    const [passedOver] = choices.flatMap(findLaunchers);
+    if (passedOver) throw new ToolFailure('refused', runsOwnReason(passedOver));
     const commands = new Set(choices.map((editor) => `"${EDITORS[editor].command}"`));
     throw new ToolFailure('not_found', `no ${[...commands].join(' or ')} command is on this computer's PATH`);
   },
