@@ -1,7 +1,8 @@
 import { Text } from '#contracts';
 import type { Machine } from '../machine.js';
 import { desktopObstacle } from './desktop/access.js';
-import { activeMonitor, lastViews, takeScreenshot } from './desktop/screenshot.js';
+import { activeMonitor, takeScreenshot } from './desktop/screenshot.js';
+import { lastViews } from './desktop/views.js';
 import { defineTool, type Result, type ToolGroup } from './tool.js';
 
 /** The device has no model. The gateway shows this picture to the run's, and maps a point back to the screen. */

@@ -5,7 +5,7 @@ import { describeWindow } from '../../windows/window-list.js';
 import { defineTool, ToolFailure } from '../tool.js';
 import { focusWindow, keyboardOwner } from './access.js';
 import { parseChord } from './chord.js';
-import { lastViews, toScreen } from './screenshot.js';
+import { lastViews, toScreen } from './views.js';
 
 const WINDOW = { min: 1, max: 500 };
 const COORDINATE = { min: -32_768, max: 32_767 };

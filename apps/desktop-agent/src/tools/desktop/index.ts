@@ -2,7 +2,7 @@ import type { ToolGroup } from '../tool.js';
 import { desktopObstacle } from './access.js';
 import { click, focus, hotkey, type } from './acting.js';
 import { listWindows, screenshot } from './looking.js';
-import { lastViews } from './screenshot.js';
+import { lastViews } from './views.js';
 
 export const desktopTools: ToolGroup = {
   name: 'desktop',
@@ -10,8 +10,8 @@ export const desktopTools: ToolGroup = {
   isAllowed: (machine) => machine.permissions.desktop,
   obstacle: desktopObstacle,
   release(runId) {
-    if (runId === undefined) lastViews.clear();
-    else lastViews.delete(runId);
+    // A run outlives a pause, and would then click its screenshot's pixels as if they were the screen's.
+    if (runId !== undefined) lastViews.delete(runId);
     return Promise.resolve();
   },
 };

@@ -4,7 +4,8 @@ import { overlap } from '../../windows/areas.js';
 import { describeWindow, userWindows } from '../../windows/window-list.js';
 import { defineTool, ToolFailure } from '../tool.js';
 import { namedWindow } from './access.js';
-import { activeMonitor, lastViews, takeScreenshot } from './screenshot.js';
+import { activeMonitor, takeScreenshot } from './screenshot.js';
+import { rememberView } from './views.js';
 
 const MAX_LISTED = 100;
 
@@ -51,7 +52,7 @@ export const screenshot = defineTool({
   readOnly: true,
   async run(input, { machine, runId }) {
     const taken = await takeScreenshot(machine, await areaOf(input, machine));
-    lastViews.set(runId, taken.output);
+    rememberView(runId, taken.output);
     return taken;
   },
 });

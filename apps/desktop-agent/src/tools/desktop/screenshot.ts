@@ -1,21 +1,14 @@
-import type { Bounds, ResultImage } from '#contracts';
+import type { Bounds, ResultImage, ScreenView } from '#contracts';
 import type { Machine } from '../../machine.js';
-import type { Desktop, Point } from '../../native/desktop.js';
+import type { Desktop } from '../../native/desktop.js';
 import { deniedAreas, overlap } from '../../windows/areas.js';
 import { ToolFailure } from '../tool.js';
 import { blackOut, encodePng, shrinkForModel } from './picture.js';
 
-/** A picture of `width` by `height` pixels that shows `area` of the screen. */
-export interface View {
-  area: Bounds;
-  width: number;
-  height: number;
-}
-
-/** By run, the screenshot whose pixels its clicks are counted in. */
-export const lastViews = new Map<string, View>();
-
-export async function takeScreenshot(machine: Machine, area: Bounds): Promise<{ output: View; image: ResultImage }> {
+export async function takeScreenshot(
+  machine: Machine,
+  area: Bounds,
+): Promise<{ output: ScreenView; image: ResultImage }> {
   const desktop = await machine.desktop();
   const before = await desktop.windows();
   const picture = await desktop.capture(area);
@@ -41,14 +34,4 @@ export async function activeMonitor(desktop: Desktop): Promise<Bounds> {
   const [monitor] = monitors.toSorted((a, b) => shown(b) - shown(a));
   if (!monitor) throw new ToolFailure('other', 'No monitor is connected');
   return monitor;
-}
-
-export function toScreen({ x, y }: Point, { area, width, height }: View): Point {
-  if (x < 0 || y < 0 || x >= width || y >= height) {
-    throw new ToolFailure('invalid_input', `(${x}, ${y}) is outside the screenshot, which is ${width} by ${height}`);
-  }
-  return {
-    x: area.x + Math.floor(((x + 0.5) * area.width) / width),
-    y: area.y + Math.floor(((y + 0.5) * area.height) / height),
-  };
 }

@@ -1,17 +1,10 @@
-import { type Bounds, Json } from '#contracts';
+import { Json, screenPointOf, type ScreenView } from '#contracts';
 import { failureOf, jsonOf, type JsonSchema, ModelError, textOf } from '#llm';
 import { type AgentSettings, type Host, RunFailure } from '../../host.js';
 import { askModel, type ModelAnswer } from '../../model-step.js';
 import { marked } from '../../prompt.js';
 import type { Picture, Tool } from '../tool.js';
 import { ToolError } from '../tool-error.js';
-
-/** A picture of `width` by `height` pixels that shows `area` of the screen. */
-interface View {
-  area: Bounds;
-  width: number;
-  height: number;
-}
 
 interface Question {
   instructions: string;
@@ -95,15 +88,15 @@ function unseen(cause: string): ToolError {
   return new ToolError('other', `the model could not read the screenshot: ${cause}`);
 }
 
-function viewOf(output: Json): View {
-  const view = output.value as Partial<View> | null;
+function viewOf(output: Json): ScreenView {
+  const view = output.value as Partial<ScreenView> | null;
   const sizes = [view?.width, view?.height, view?.area?.width, view?.area?.height];
   if ([view?.area?.x, view?.area?.y, ...sizes].every(Number.isInteger) && sizes.every((size) => Number(size) > 0))
-    return view as View;
+    return view as ScreenView;
   throw new ToolError('other', 'the device did not say which part of the screen its screenshot shows');
 }
 
-function pointOf(answer: ModelAnswer, { area, width, height }: View): Json {
+function pointOf(answer: ModelAnswer, view: ScreenView): Json {
   let said: Record<string, unknown>;
   try {
     said = (jsonOf(answer, MAX_DEPTH).value ?? {}) as Record<string, unknown>;
@@ -113,12 +106,7 @@ function pointOf(answer: ModelAnswer, { area, width, height }: View): Json {
   const { found, x, y } = said;
   const note = typeof said.note === 'string' ? said.note : '';
   if (found === false) throw new ToolError('not_found', `it is not on the screen${note && `: ${note}`}`);
-  if (typeof x !== 'number' || typeof y !== 'number' || x < 0 || y < 0 || x >= width || y >= height)
-    throw unseen('it gave no point inside the picture');
-  return Json.of({
-    x: area.x + Math.floor(((Math.floor(x) + 0.5) * area.width) / width),
-    y: area.y + Math.floor(((Math.floor(y) + 0.5) * area.height) / height),
-    coordinates: 'screen',
-    note,
-  });
+  const point = typeof x === 'number' && typeof y === 'number' && screenPointOf(x, y, view);
+  if (!point) throw unseen('it gave no point inside the picture');
+  return Json.of({ ...point, coordinates: 'screen', note });
 }

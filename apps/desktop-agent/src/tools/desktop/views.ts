@@ -1,0 +1,22 @@
+import { screenPointOf, type ScreenView } from '#contracts';
+import type { Point } from '../../native/desktop.js';
+import { ToolFailure } from '../tool.js';
+
+/** A run that ends while the link is down is never released. */
+const MAX_RUNS = 1000;
+
+/** By run, the screenshot whose pixels its clicks are counted in. The oldest first. */
+export const lastViews = new Map<string, ScreenView>();
+
+export function rememberView(runId: string, view: ScreenView): void {
+  lastViews.delete(runId);
+  lastViews.set(runId, view);
+  if (lastViews.size > MAX_RUNS) lastViews.delete(lastViews.keys().next().value!);
+}
+
+export function toScreen({ x, y }: Point, view: ScreenView): Point {
+  const point = screenPointOf(x, y, view);
+  if (point) return point;
+  const size = `${view.width} by ${view.height}`;
+  throw new ToolFailure('invalid_input', `(${x}, ${y}) is outside the screenshot, which is ${size}`);
+}
