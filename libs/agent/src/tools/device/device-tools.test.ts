@@ -65,6 +65,14 @@ describe('a device that is offline', () => {
     expect(world.requests[1]!.tools).toEqual(world.requests[0]!.tools);
   });
 
+  test('is looked for every second, however long the run has waited', async () => {
+    const { world, state } = sceneOf([['shell_run']], () => ({}));
+    state.online = false;
+    await world.run();
+    world.steps.set('turn:1:tool:0:away', String(Date.now() - 10_000));
+    expect(await world.run()).toEqual({ parked: { deviceMs: 1000 } });
+  });
+
   test('fails the call once the wait is over, and the next one at once', async () => {
     const { world, state, errors } = sceneOf([['shell_run'], ['file_read']], () => ({}));
     state.online = false;

@@ -4,6 +4,8 @@ import { ToolError } from '../tool-error.js';
 import type { RunDevice } from './device.js';
 
 const MIN_PAUSE_MS = 500;
+/** Nothing wakes the run when its device is back, so this is how late its call may then be. */
+const MAX_PAUSE_MS = 1000;
 
 /** Parks the run while its device may yet come back. Gives the call's failure once that time is up. */
 export async function awaitDevice(host: Host, device: RunDevice, call: string): Promise<ToolError | undefined> {
@@ -15,5 +17,5 @@ export async function awaitDevice(host: Host, device: RunDevice, call: string): 
   // A model that was just told so, and tries again, is not kept waiting once more.
   if (leftMs <= 0 || host.progress.toolCalls.at(-1)?.error === 'offline')
     return new ToolError('offline', 'the device is offline; nothing was sent');
-  throw new Parked({ deviceMs: Math.ceil(Math.min(Math.max(waitedMs / 2, MIN_PAUSE_MS), leftMs)) });
+  throw new Parked({ deviceMs: Math.ceil(Math.min(Math.max(waitedMs / 2, MIN_PAUSE_MS), MAX_PAUSE_MS, leftMs)) });
 }
