@@ -7,6 +7,7 @@ import { Caller } from './caller.js';
 import { HeldSocketsStore } from './held-sockets.store.js';
 import { Holder } from './holder.js';
 import { Holding } from './holding.js';
+import { PayloadRoom } from './payload-room.js';
 import { type CallHandler, type CallOptions, type HeldSocket, isTooLarge, relayError } from './relay-call.js';
 import { SocketCallsStore } from './socket-calls.store.js';
 import { CLOSE, type OpenSocket } from './socket-route.js';
@@ -26,6 +27,8 @@ export class SocketRelay implements OnApplicationShutdown {
   private readonly answerer: Answerer;
   private readonly caller: Caller;
   private readonly warn: (error: unknown) => void;
+  /** For calls to other processes, and for calls on this one's sockets. */
+  private readonly rooms = { calling: new PayloadRoom(), holding: new PayloadRoom() };
   private listener?: Listener;
   private stopped = false;
 
@@ -50,7 +53,9 @@ export class SocketRelay implements OnApplicationShutdown {
    */
   async hold(tenantId: string, name: string, socket: OpenSocket, handler: CallHandler): Promise<void> {
     this.listen();
-    await this.holder.hold({ tenantId, name }, new Holding(socket, handler));
+    const bounded: CallHandler = (payload, signal) =>
+      this.rooms.holding.carry(tenantId, payload, () => handler(payload, signal), signal);
+    await this.holder.hold({ tenantId, name }, new Holding(socket, bounded));
     this.answerer.poller.arm();
   }
 
@@ -63,7 +68,8 @@ export class SocketRelay implements OnApplicationShutdown {
     const holding = this.holder.at({ tenantId, name });
     if (!holding && (this.database.isAway || this.stopped)) throw relayError('unavailable', false);
     this.listen();
-    const outcome = await (holding?.call(payload, bounded) ?? this.caller.call({ tenantId, name }, payload, bounded));
+    const outcome = await (holding?.call(payload, bounded) ??
+      this.rooms.calling.carry(tenantId, payload, () => this.caller.call({ tenantId, name }, payload, bounded)));
     if (typeof outcome !== 'string') throw outcome;
     return outcome;
   }
