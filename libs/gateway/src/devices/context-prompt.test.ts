@@ -52,3 +52,9 @@ test.each([
     `last seen ${age} ago`,
   );
 });
+
+test('a window that is denied for now reads as sharing nothing, with no reason given', () => {
+  const prompt = contextPrompt({ ...device, sources: [{ ...source('app:0x1', ''), data: Json.of({}) }] }, 0);
+  expect(prompt).toContain('shares nothing at present');
+  expect(prompt).toContain('{"source":"app:0x1","state":"connected","data":{}}');
+});

@@ -34,6 +34,7 @@ function remarks({ online, paused, lastSeenAt, sources }: Context, now: number):
     paused && 'The user has paused sharing.',
     !paused && sources.length === 0 && 'The user shares nothing.',
     sources.some(({ withheld }) => withheld) && 'What a withheld source sees is kept from you.',
+    sources.some(({ data }) => data?.minified() === '{}') && 'A source whose data is {} shares nothing at present.',
   ].filter((remark) => remark !== false);
 }
 
