@@ -19,9 +19,12 @@ export interface Wine {
   /** What Windows programs see as C:\. */
   driveC: string;
   start(module: string): Promise<Guest>;
+  /** Runs the desktop agent's command to its end. */
+  desktop(...args: string[]): Promise<{ code: number | null; output: string }>;
   stop(): Promise<void>;
 }
 
+const AGENT = join(import.meta.dirname, '../../dist/apps/desktop-agent/src/main.js');
 const onDriveZ = (path: string) => `Z:${resolve(path)}`;
 
 /** A new, empty Windows on that X display, or on none. */
@@ -45,8 +48,11 @@ export async function startWine(display?: string): Promise<Wine> {
     NODE_PATH: onDriveZ(join(dirname(node), 'node_modules')),
   };
 
-  async function run(program: string, ...args: string[]): Promise<number | null> {
-    const output = openSync(log, 'a');
+  let commands = 0;
+  const run = (program: string, ...args: string[]) => runInto(log, program, args);
+
+  async function runInto(file: string, program: string, args: string[]): Promise<number | null> {
+    const output = openSync(file, 'a');
     const child = spawn(program, args, { env, stdio: ['ignore', output, output] });
     closeSync(output);
     return (await once(child, 'exit'))[0];
@@ -96,6 +102,11 @@ export async function startWine(display?: string): Promise<Wine> {
   return {
     driveC: join(env.WINEPREFIX, 'drive_c'),
     start,
+    async desktop(...args) {
+      const file = join(folder, `command-${++commands}`);
+      const code = await runInto(file, 'wine', [node, onDriveZ(AGENT), ...args]);
+      return { code, output: readFileSync(file, 'utf8') };
+    },
     async stop() {
       // Ends this prefix's programs and no others.
       await run('wineserver', '--kill');

@@ -1,3 +1,5 @@
+import http, { type IncomingMessage } from 'node:http';
+import https from 'node:https';
 import type { Readable } from 'node:stream';
 import { messageOf } from '#contracts';
 import { EXIT, Refusal } from '../refusal.js';
@@ -7,30 +9,36 @@ const MAX_ANSWER_BYTES = 64 * 1024;
 
 /** Trades a pairing code for a key. */
 export async function pair(url: string, code: string, name: string): Promise<string> {
-  // oxlint-disable-next-line no-restricted-globals -- the user's own machine calls the address that they gave
-  const response = await fetch(`${url}/v1/devices/pair`, {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify({ code, name }),
-    redirect: 'manual',
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  }).catch((error: Error) => {
+  const response = await post(`${url}/v1/devices/pair`, { code, name }).catch((error: Error) => {
     const advice = 'start Hookline, or give its address with --url';
     throw new Refusal(`no answer from ${url} (${causeOf(error)}); ${advice}`, EXIT.unavailable);
   });
-  const { apiKey, detail } = await readAnswer(response.body);
-  if (response.ok && typeof apiKey === 'string' && /^[!-~]{8,}$/.test(apiKey)) return apiKey;
+  const { apiKey, detail } = await readAnswer(response);
+  const status = response.statusCode ?? 0;
+  if (status < 300 && typeof apiKey === 'string' && /^[!-~]{8,}$/.test(apiKey)) return apiKey;
   if (typeof detail === 'string') {
-    throw new Refusal(`pairing failed: ${detail}`, response.status >= 429 ? EXIT.unavailable : EXIT.access);
+    throw new Refusal(`pairing failed: ${detail}`, status >= 429 ? EXIT.unavailable : EXIT.access);
   }
-  throw new Refusal(`${url} answered ${response.status}, not as Hookline does; check the address`, EXIT.unavailable);
+  throw new Refusal(`${url} answered ${status}, not as Hookline does; check the address`, EXIT.unavailable);
+}
+
+/** Over the same stack as the link, so that pairing works wherever that does: fetch cannot connect under wine. */
+function post(url: string, body: object): Promise<IncomingMessage> {
+  const headers = { 'content-type': 'application/json' };
+  const options = { method: 'POST', headers, agent: false, signal: AbortSignal.timeout(TIMEOUT_MS) };
+  return new Promise((resolve, reject) => {
+    (url.startsWith('https:') ? https : http)
+      .request(url, options, resolve)
+      .on('error', reject)
+      .end(JSON.stringify(body));
+  });
 }
 
 /** The fields of a small JSON answer; none if it is anything else. */
-export async function readAnswer(body: Readable | ReadableStream | null): Promise<Record<string, unknown>> {
+export async function readAnswer(body: Readable): Promise<Record<string, unknown>> {
   let bytes = Buffer.alloc(0);
   try {
-    for await (const chunk of body ?? []) {
+    for await (const chunk of body) {
       bytes = Buffer.concat([bytes, chunk as Uint8Array]);
       if (bytes.length > MAX_ANSWER_BYTES) return {};
     }
