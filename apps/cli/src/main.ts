@@ -2,12 +2,18 @@
 import { Command } from 'commander';
 import { desktopCommand } from '../../desktop-agent/src/command.js';
 import { applyCommand } from './commands/apply.js';
+import { deliveriesCommand } from './commands/deliveries.js';
 import { demoCommand } from './commands/demo.js';
+import { doctorCommand } from './commands/doctor.js';
 import { exportCommand } from './commands/export.js';
+import { hooksCommand } from './commands/hooks.js';
+import { listenCommand } from './commands/listen.js';
 import { openCommand } from './commands/open.js';
 import { runCommand } from './commands/run.js';
+import { sendCommand } from './commands/send.js';
 import { setupCommand } from './commands/setup.js';
 import { startCommand } from './commands/start.js';
+import { tailCommand } from './commands/tail.js';
 import { version } from './version.js';
 
 const program = new Command('hookline')
@@ -17,6 +23,12 @@ const program = new Command('hookline')
   .addCommand(startCommand())
   .addCommand(openCommand())
   .addCommand(demoCommand())
+  .addCommand(sendCommand())
+  .addCommand(tailCommand())
+  .addCommand(listenCommand())
+  .addCommand(hooksCommand())
+  .addCommand(deliveriesCommand())
+  .addCommand(doctorCommand())
   .addCommand(runCommand())
   .addCommand(desktopCommand('desktop'))
   .addCommand(applyCommand())

@@ -27,6 +27,16 @@ export class InvalidRequest extends Failure {
   }
 }
 
+/** The request may or may not have arrived. */
+export class NoAnswer extends Failure {
+  constructor(
+    url: string,
+    readonly reason: string,
+  ) {
+    super(`no answer from ${url} (${reason}); start Hookline, or set HOOKLINE_URL to where it runs`, EXIT.unavailable);
+  }
+}
+
 /** Whether this is the server's own answer, with that status. */
 export function refusedWith(error: unknown, status: number): boolean {
   return error instanceof Failure && error.status === status;
@@ -109,10 +119,7 @@ export class Api {
       return { response, text: await response.text() };
     } catch (error) {
       signal?.throwIfAborted();
-      throw new Failure(
-        `no answer from ${this.url} (${reasonOf(error)}); start Hookline, or set HOOKLINE_URL to where it runs`,
-        EXIT.unavailable,
-      );
+      throw new NoAnswer(this.url, reasonOf(error));
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener('abort', end);
@@ -131,6 +138,12 @@ export class Api {
     if (errors) return new InvalidRequest(detail, errors);
     return new Failure(detail, status >= 429 ? EXIT.unavailable : EXIT.refused);
   }
+}
+
+/** A path with those parameters that are set. */
+export function withQuery(path: string, parameters: Record<string, string | number | null | undefined>): string {
+  const set = Object.entries(parameters).filter(([, value]) => value !== undefined && value !== null);
+  return `${path}?${new URLSearchParams(set.map(([name, value]): [string, string] => [name, String(value)])).toString()}`;
 }
 
 /** Why a fetch failed. */

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { apiCommand } from '../api/api-command.js';
+import { apiCommand, examples } from '../api/api-command.js';
 import { reportingFailure } from '../api/failure.js';
 import type { ApplyOptions } from '../manifest/apply-file.js';
 
@@ -10,6 +10,7 @@ export function applyCommand(): Command {
     .option('--dry-run', 'show the difference, and change nothing')
     .option('--prune', "also delete what the file's sections do not name")
     .option('--json', 'print the plan or the errors as JSON')
+    .addHelpText('after', examples('hookline apply hookline.yaml --dry-run'))
     .action((file: string, options: ApplyOptions) =>
       reportingFailure(async () => (await import('../manifest/apply-file.js')).applyFile(file, options)),
     );

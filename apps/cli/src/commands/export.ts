@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
-import { apiCommand, type ApiOptions } from '../api/api-command.js';
+import { apiCommand, examples, type ApiOptions } from '../api/api-command.js';
 import { reportingFailure } from '../api/failure.js';
 
 export function exportCommand(): Command {
   return apiCommand('export')
     .description('print the hooks, connections and agents as a file for apply, with secrets hidden')
     .option('--json', 'print JSON, not YAML')
+    .addHelpText('after', examples('hookline export > hookline.yaml'))
     .action((options: ApiOptions & { json?: boolean }) =>
       reportingFailure(async () => {
         const [{ Api }, { writeManifest }] = await Promise.all([

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { apiCommand } from '../api/api-command.js';
+import { apiCommand, examples } from '../api/api-command.js';
 import { reportingFailure } from '../api/failure.js';
 import type { RunOptions } from '../run/start-run.js';
 
@@ -17,6 +17,7 @@ export function runCommand(): Command {
     .option('--device <id>', 'the device whose context and tools the run gets')
     .option('--user <id>', 'whose memory the run has')
     .option('--json', "print the run's events, one JSON object a line")
+    .addHelpText('after', examples('hookline run --agent support Where is order 1042?'))
     .action((words: string[], options: RunOptions) =>
       reportingFailure(async () => (await import('../run/run-task.js')).runTask(words.join(' '), options)),
     );

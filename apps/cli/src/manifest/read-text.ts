@@ -22,10 +22,14 @@ export async function readBytes(path: string): Promise<Buffer> {
       chunks.push(chunk);
     }
   } catch (error) {
-    const reason = UNREADABLE[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
-    throw new Failure(`cannot read ${path}: ${reason}`);
+    throw unreadable(path, error);
   }
   return Buffer.concat(chunks);
+}
+
+export function unreadable(path: string, error: unknown): Failure {
+  const reason = UNREADABLE[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+  return new Failure(`cannot read ${path}: ${reason}`);
 }
 
 /** The text with no byte-order mark, and `\n` for every line ending. */
@@ -45,7 +49,7 @@ export function decodeText(file: string, bytes: Buffer): string {
 }
 
 /** Without a mark, UTF-16 still shows in the zero byte of the first character, which is ASCII. */
-function encodingOf([first, second]: Buffer): string {
+export function encodingOf([first, second]: Buffer): string {
   if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
   return (first === 0xfe && second === 0xff) || (first === 0 && second !== 0) ? 'utf-16be' : 'utf-8';
 }

@@ -1,0 +1,52 @@
+import { oneLine } from '#contracts';
+import type { Schemas } from '#sdk';
+import { type ApiOptions, DEFAULT_URL } from '../api/api-command.js';
+import { Api, givenAddress } from '../api/api.js';
+import { EXIT, Failure } from '../api/failure.js';
+import { localServer } from '../api/local-server.js';
+import { type JsonOption, print, printJson } from '../api/output.js';
+import { type Finding, ok, problem, skipped } from './finding.js';
+import { checkMachine } from './machine.js';
+import { checkServer } from './server.js';
+import { checkTenant } from './tenant.js';
+
+export type DoctorOptions = ApiOptions & JsonOption;
+
+export async function doctor(options: DoctorOptions): Promise<void> {
+  const findings = (await Promise.all([checkMachine(process.env), checkRunning(options, process.env)])).flat();
+  const problems = findings.filter(({ status }) => status === 'problem');
+  process.exitCode = Math.max(0, ...problems.map(({ exitCode }) => exitCode ?? EXIT.refused));
+  if (options.json)
+    return printJson({
+      ok: problems.length === 0,
+      findings: findings.map((finding) => ({ ...finding, exitCode: undefined })),
+    });
+  for (const { check, status, detail, advice } of findings) {
+    print(`${status.padEnd(8)} ${check.padEnd(9)} ${oneLine(detail, 300)}`);
+    if (advice) print(`${' '.repeat(19)}→ ${advice}`);
+  }
+}
+
+async function checkRunning(options: DoctorOptions, env: NodeJS.ProcessEnv): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  let [check, advice] = ['server', 'Correct HOOKLINE_URL.'];
+  try {
+    const local = env.HOOKLINE_API_KEY?.trim() ? undefined : localServer(env);
+    findings.push(...(await checkServer(givenAddress(env) ?? local?.url ?? DEFAULT_URL)));
+    if (findings[0]!.status !== 'ok') return findings;
+
+    [check, advice] = ['key', "Use a tenant's key from the dashboard's settings, or the admin key with --tenant."];
+    const api = new Api(options);
+    const { name, scopes, tenant } = await api.get<Schemas['Me']>('/v1/me');
+    if (!tenant)
+      return [...findings, ok('key', 'it is the admin key'), skipped('hooks', 'add --tenant <id> to check a tenant')];
+    findings.push(ok('key', `"${name}" of the tenant "${tenant.name}", with ${scopes.join(', ')}`));
+    if (!scopes.includes('read')) return [...findings, skipped('hooks', 'the key lacks the scope read')];
+
+    [check, advice] = ['hooks', "Try again, or read the server's log."];
+    return [...findings, ...(await checkTenant(api))];
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    return [...findings, problem(check, error.message, advice, error.exitCode)];
+  }
+}

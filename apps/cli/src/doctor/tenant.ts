@@ -1,0 +1,103 @@
+import type { Schemas } from '#sdk';
+import type { Api } from '../api/api.js';
+import { counted } from '../api/output.js';
+import { backlogsByHook, listAll } from '../inspect/lists.js';
+import { type Finding, ok, problem, warning } from './finding.js';
+
+/** Work that nobody has touched for this long is not just waiting its turn. */
+const STALLED_MS = 30_000;
+const LARGE_BACKLOG = 1000;
+
+type Hook = Schemas['Hook'];
+
+export async function checkTenant(api: Api): Promise<Finding[]> {
+  const [settings, listed, backlogs, runs] = await Promise.all([
+    api.get<Schemas['Tenant']>('/v1/settings'),
+    listAll(api, '/v1/hooks'),
+    backlogsByHook(api),
+    checkRuns(api),
+  ]);
+  const hooks = listed.items.map(({ value }) => value as Hook);
+  const faults = hooks.flatMap(checkHook);
+  if (!settings.hooksEnabled)
+    faults.unshift(warning('hooks', 'all hooks are switched off', "Switch them on in the dashboard's settings."));
+  const waiting = hooks.flatMap((hook) => checkBacklog(hook, backlogs.get(hook.id)));
+  const pending = [...backlogs.values()].reduce((sum, backlog) => sum + backlog.pending, 0);
+  const stalled = settings.hooksEnabled ? hooks.filter((hook) => isStalled(hook, backlogs.get(hook.id))) : [];
+  const workers = [...(stalled[0] ? [stalledDeliveries(stalled[0])] : []), ...runs];
+  return [
+    ...orElse(workers, ok('workers', 'no work is waiting for one')),
+    ...orElse(faults, ok('hooks', `${counted(hooks.length, 'hook')}, and none is failing`)),
+    ...orElse(waiting, ok('backlog', `${counted(pending, 'delivery is', 'deliveries are')} pending`)),
+  ];
+}
+
+const orElse = (findings: Finding[], fine: Finding): Finding[] => (findings.length > 0 ? findings : [fine]);
+const isOld = (time: string | null | undefined): boolean => !time || Date.now() - Date.parse(time) > STALLED_MS;
+
+/** Advice names a hook by its id, which is safe to paste into a shell. */
+function checkHook({ id, name, mode, enabled, disabledReason, health }: Hook): Finding[] {
+  if (!enabled) {
+    return disabledReason
+      ? [
+          problem(
+            'hooks',
+            `"${name}" was disabled: ${disabledReason}`,
+            `Mend it, then run: hookline hooks enable ${id}`,
+          ),
+        ]
+      : [];
+  }
+  const findings: Finding[] = [];
+  if (health.status === 'failing' || health.status === 'down') {
+    const then = mode === 'blocking' ? '' : `, then run: hookline deliveries retry --hook ${id}`;
+    findings.push(
+      problem(
+        'hooks',
+        `"${name}" is ${health.status}: ${health.lastError}`,
+        `Mend it until hookline hooks test ${id} passes${then}`,
+      ),
+    );
+  }
+  if (health.filterError)
+    findings.push(
+      warning('hooks', `the filter of "${name}" could not be judged: ${health.filterError}`, 'Correct the filter.'),
+    );
+  return findings;
+}
+
+function checkBacklog({ id, name, paused }: Hook, backlog: Schemas['Backlog'] | undefined): Finding[] {
+  if (!backlog || (!paused && backlog.pending < LARGE_BACKLOG)) return [];
+  const detail = `"${name}" has ${counted(backlog.pending, 'delivery', 'deliveries')} waiting since ${backlog.oldestAt}`;
+  const advice = paused
+    ? `It is paused; run: hookline hooks resume ${id}`
+    : 'Raise its concurrency or rate limit, speed up its receiver, or add hook workers.';
+  return [warning('backlog', detail, advice)];
+}
+
+function isStalled({ enabled, paused, health }: Hook, backlog: Schemas['Backlog'] | undefined): boolean {
+  if (!backlog || !enabled || paused || !isOld(backlog.oldestAt)) return false;
+  // After a failure, deliveries wait on purpose.
+  return isOld(health.lastSuccessAt) && (health.lastFailureAt ?? '') < backlog.oldestAt && !health.failingSince;
+}
+
+function stalledDeliveries({ name }: Hook): Finding {
+  const advice = 'Unless its attempts are that slow, no hook worker runs: hookline start hook-worker';
+  return warning('workers', `deliveries to "${name}" have waited over 30 s with no attempt ending`, advice);
+}
+
+async function checkRuns(api: Api): Promise<Finding[]> {
+  const { items } = await api.get<{ items: Schemas['RunSummary'][] }>('/v1/runs?limit=100');
+  const busy = new Set(items.filter(({ status }) => status === 'waiting').map(({ sessionKey }) => sessionKey));
+  const queued = items.filter(
+    (run) => run.status === 'queued' && !run.startedAt && isOld(run.createdAt) && !busy.has(run.sessionKey),
+  );
+  if (queued.length === 0 || items.some(({ status }) => status === 'running')) return [];
+  return [
+    warning(
+      'workers',
+      `${counted(queued.length, 'run has', 'runs have')} been queued for over 30 s`,
+      'Start an agent worker: hookline start agent-worker',
+    ),
+  ];
+}

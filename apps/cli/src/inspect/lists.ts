@@ -1,0 +1,54 @@
+import { type Json, nearest } from '#contracts';
+import type { Schemas } from '#sdk';
+import { type Api, withQuery } from '../api/api.js';
+import { Failure } from '../api/failure.js';
+
+const PAGE_SIZE = 100;
+
+export async function listAll(
+  api: Api,
+  path: string,
+  query: Record<string, string | undefined> = {},
+  max = Infinity,
+): Promise<{ items: Json[]; more: boolean }> {
+  const items: Json[] = [];
+  let cursor: string | null = null;
+  do {
+    const page = await api.call(
+      'GET',
+      withQuery(path, { ...query, cursor, limit: Math.min(PAGE_SIZE, max - items.length) }),
+    );
+    items.push(...page.get('items')!.items()!);
+    cursor = page.get('nextCursor')!.value as string | null;
+  } while (cursor && items.length < max);
+  return { items, more: cursor !== null };
+}
+
+export async function findHook(api: Api, nameOrId: string): Promise<Json> {
+  const { items } = await listAll(api, '/v1/hooks');
+  const names = items.map((hook) => hook.get('name')!.value as string);
+  const found = items.find((hook) => hook.get('id')!.value === nameOrId) ?? items[names.indexOf(nameOrId)];
+  if (found) return found;
+  const near = nearest(nameOrId, names);
+  throw new Failure(
+    `there is no hook "${nameOrId}"; ${near ? `did you mean "${near}"?` : 'hookline hooks lists them'}`,
+  );
+}
+
+export async function backlogsByHook(api: Api): Promise<Map<string, Schemas['Backlog']>> {
+  const { items } = await api.get<Schemas['Backlogs']>('/v1/hooks/backlogs');
+  return new Map(items.map((backlog) => [backlog.hookId, backlog]));
+}
+
+/** Repeats a request that queues deliveries until it has looked at all. */
+export async function queueAll(api: Api, path: string, body: object): Promise<{ queued: number; skipped: number }> {
+  const total = { queued: 0, skipped: 0 };
+  let cursor: string | undefined;
+  do {
+    const { queued, skipped, nextCursor } = await api.post<Schemas['Queued']>(path, { ...body, cursor });
+    total.queued += queued;
+    total.skipped += skipped;
+    cursor = nextCursor ?? undefined;
+  } while (cursor);
+  return total;
+}
