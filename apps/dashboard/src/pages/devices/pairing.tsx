@@ -95,7 +95,7 @@ function Arrival({ offer: { code, expiresAt, knownKeys }, renew }: { offer: Offe
         It shares nothing and allows no tool until asked to. Add <code>--watch desktop</code> or{' '}
         <code>--allow-dir ~/notes</code>, for example.
       </p>
-      <p className="row muted">
+      <p className="row muted pairing-wait">
         <LoaderCircle className="spin" />
         <span>
           Waiting for the device. The code lasts another <Countdown until={expiresAt} />.
