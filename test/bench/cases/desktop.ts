@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasDisplay, startDisplay } from '../../support/display.js';
 import { startHookline } from '../../support/processes.js';
 import { removeScratch, scratchFolder } from '../../support/scratch.js';
+import { idleCpuPercent } from '../cpu.js';
 import type { Case } from '../figures.js';
 import { median } from '../measures.js';
 import { waitUntil } from '../waiting.js';
@@ -14,14 +14,6 @@ const CHANGES = 40;
 /** As fast as a person goes through windows. */
 const BETWEEN_MS = 300;
 const IDLE_SECONDS = 30;
-/** The unit of /proc/<pid>/stat on every architecture that Node runs on. */
-const TICKS_PER_SECOND = 100;
-
-/** Of all its threads. */
-function cpuSeconds(pid: number): number {
-  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1)!.split(' ');
-  return (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND;
-}
 
 /** The real agent on an X server of its own: how soon a switch of windows can be read, and what idling costs. */
 export const desktop: Case = async (rig) => {
@@ -59,9 +51,7 @@ export const desktop: Case = async (rig) => {
       await switched;
     }
 
-    const [before, seconds] = [cpuSeconds(agent.pid), rig.seconds(IDLE_SECONDS)];
-    await sleep(seconds * 1000);
-    const idle = ((cpuSeconds(agent.pid) - before) / seconds) * 100;
+    const idle = await idleCpuPercent(agent.pid, rig.seconds(IDLE_SECONDS));
     const delay = median(delays.slice(WARM_UP));
     return [
       { name: 'median time from a switch of windows to the API', unit: 'ms', value: delay, target: { atMost: 250 } },

@@ -5,6 +5,7 @@ import { backlog } from './backlog.js';
 import { desktop } from './desktop.js';
 import { devices } from './devices.js';
 import { flood } from './flood.js';
+import { frames } from './frames.js';
 import { history } from './history.js';
 import { ordered } from './ordered.js';
 import { retention } from './retention.js';
@@ -19,6 +20,7 @@ export const CASES: Record<string, Case> = {
   flood,
   backlog,
   desktop,
+  frames,
   retention,
   rules,
   script,

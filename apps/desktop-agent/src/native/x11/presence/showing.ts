@@ -8,7 +8,7 @@ import { isManaged } from '../stack.js';
 import { readWindow, VIEWABLE, widened } from '../window.js';
 
 const TO_MANAGER = EVENT_MASKS.substructure | (1 << 20);
-const STATIC_GRAVITY = 10;
+const NORTH_WEST_GRAVITY = 1;
 const PLACE_AND_SIZE = 0xf << 8;
 const PLACED_BY_USER = 1;
 const REMOVE = 0;
@@ -44,7 +44,7 @@ export class Showing {
       this.places.delete(window);
       if (await isManaged(x)) await this.showManaged(window, place);
       else {
-        if (place) await x.request('ConfigureWindow', window, await this.inside(window, place));
+        if (place) await x.request('ConfigureWindow', window, await this.geometryFor(window, place));
         await x.request('MapWindow', window);
         await x.request('RaiseWindow', window);
         await until(() => this.isViewable(window), MANAGER_WAIT_MS);
@@ -74,8 +74,8 @@ export class Showing {
     await x.tellManager(window, '_NET_WM_STATE', [REMOVE, ...maximised, FROM_PAGER]);
     // Asked again each time, as the frame may change when the window is restored or first drawn.
     await until(async () => {
-      const { x: left, y: top, width, height } = await this.inside(window, place);
-      const how = STATIC_GRAVITY | PLACE_AND_SIZE | (FROM_PAGER << 12);
+      const { x: left, y: top, width, height } = await this.geometryFor(window, place);
+      const how = NORTH_WEST_GRAVITY | PLACE_AND_SIZE | (FROM_PAGER << 12);
       await x.tellManager(window, '_NET_MOVERESIZE_WINDOW', [how, left, top, width, height]);
       return isPlaced();
     }, PLACING_WAIT_MS);
@@ -89,15 +89,16 @@ export class Showing {
     await this.x.request('ConfigureWindow', window, { x: place.x, y: place.y });
   }
 
-  /** The program's own part of these bounds. */
-  private async inside(window: number, bounds: Bounds): Promise<Bounds> {
+  /** What to ask for to get these bounds: the corner of the manager's frame, and the size of what is inside it. */
+  private async geometryFor(window: number, bounds: Bounds): Promise<Bounds> {
     const [frame, shadow, { borderWidth }] = await Promise.all([
       this.x.numbers(window, '_NET_FRAME_EXTENTS'),
       this.x.numbers(window, '_GTK_FRAME_EXTENTS'),
       this.x.request('GetGeometry', window),
     ]);
-    const area = widened(bounds, (side) => (shadow[side] ?? 0) - (frame[side] ?? 0) - borderWidth);
-    return { x: area.x - borderWidth, y: area.y - borderWidth, width: area.width || 1, height: area.height || 1 };
+    const outer = widened(bounds, (side) => shadow[side] ?? 0);
+    const { width, height } = widened(outer, (side) => -(frame[side] ?? 0) - borderWidth);
+    return { x: outer.x, y: outer.y, width: width || 1, height: height || 1 };
   }
 
   private async boundsOf(window: number): Promise<Bounds> {

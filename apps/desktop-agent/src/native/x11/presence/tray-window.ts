@@ -7,6 +7,7 @@ import { blend, createWindow, ignore, putPicture, type Visual } from './drawing.
 
 const REQUEST_DOCK = 0;
 const XEMBED_MAPPED = 1;
+const VERTICAL = 1;
 const PARENT_RELATIVE = 1;
 const HAS_MIN_SIZE = 1 << 4;
 const [MIN_SIZE, USUAL_SIZE] = [16, 24];
@@ -16,15 +17,19 @@ const { structure, exposure, buttonPress, buttonRelease, enter, leave } = EVENT_
 
 /** The window that one tray embeds, by the System Tray and XEmbed protocols. */
 export class TrayWindow {
+  private thickness = MIN_SIZE;
+
   private constructor(
     private readonly x: XConnection,
     readonly id: number,
     private readonly visual: Visual,
+    private readonly isVertical: boolean,
     private readonly colormap?: number,
   ) {}
 
   static async create(x: XConnection, tray: number): Promise<TrayWindow> {
     const [offered = 0] = await x.numbers(tray, '_NET_SYSTEM_TRAY_VISUAL');
+    const [orientation] = await x.numbers(tray, '_NET_SYSTEM_TRAY_ORIENTATION');
     const colormap = x.screen.depths[32]?.[offered] && x.client.AllocID();
     const visual = colormap ? { id: offered, depth: 32 } : { id: x.screen.root_visual, depth: x.screen.root_depth };
     if (colormap) await x.request('CreateColormap', colormap, x.root, offered, 0);
@@ -35,13 +40,12 @@ export class TrayWindow {
     const area = { x: 0, y: 0, width: USUAL_SIZE, height: USUAL_SIZE };
     // A tray that dies leaves it on the root, where the manager must not take it for a program's window.
     const id = await createWindow(x, area, { ...background, eventMask, overrideRedirect: 1 }, visual);
-    const hints = [HAS_MIN_SIZE, 0, 0, 0, 0, MIN_SIZE, MIN_SIZE, ...Array<number>(11).fill(0)];
     await Promise.all([
       x.setProperty(id, '_XEMBED_INFO', '_XEMBED_INFO', [0, XEMBED_MAPPED]),
       x.setProperty(id, '_NET_WM_NAME', 'UTF8_STRING', 'Hookline'),
-      x.setProperty(id, 'WM_NORMAL_HINTS', 'WM_SIZE_HINTS', hints),
+      askForSize(x, id, MIN_SIZE, MIN_SIZE),
     ]);
-    return new TrayWindow(x, id, visual, colormap);
+    return new TrayWindow(x, id, visual, orientation === VERTICAL, colormap);
   }
 
   async dockIn(tray: number): Promise<void> {
@@ -60,6 +64,7 @@ export class TrayWindow {
   async draw(look: TrayLook): Promise<void> {
     const { x, id, visual } = this;
     const { width, height } = await x.request('GetGeometry', id);
+    await this.squareUp(Math.min(this.isVertical ? width : height, MAX_SIZE));
     const icon = look.icon(Math.min(width, height, MAX_SIZE));
     const area = {
       x: (width - icon.width) >> 1,
@@ -77,4 +82,16 @@ export class TrayWindow {
     await this.x.request('DestroyWindow', this.id).catch(ignore);
     if (this.colormap) await this.x.request('FreeColormap', this.colormap).catch(ignore);
   }
+
+  /** Some trays set only how thick an icon is, and leave its length to it. */
+  private async squareUp(thickness: number): Promise<void> {
+    if (thickness === this.thickness) return;
+    this.thickness = thickness;
+    await askForSize(this.x, this.id, this.isVertical ? MIN_SIZE : thickness, this.isVertical ? thickness : MIN_SIZE);
+  }
+}
+
+function askForSize(x: XConnection, window: number, width: number, height: number): Promise<void> {
+  const hints = [HAS_MIN_SIZE, 0, 0, 0, 0, width, height, ...Array<number>(11).fill(0)];
+  return x.setProperty(window, 'WM_NORMAL_HINTS', 'WM_SIZE_HINTS', hints);
 }

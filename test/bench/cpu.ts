@@ -1,0 +1,18 @@
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** The unit of /proc/<pid>/stat on every architecture that Node runs on. */
+const TICKS_PER_SECOND = 100;
+
+/** Of all its threads. */
+function cpuSeconds(pid: number): number {
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1)!.split(' ');
+  return (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND;
+}
+
+/** Leaves a process alone for a time, and gives the share of a core that it used. */
+export async function idleCpuPercent(pid: number, seconds: number): Promise<number> {
+  const before = cpuSeconds(pid);
+  await sleep(seconds * 1000);
+  return ((cpuSeconds(pid) - before) / seconds) * 100;
+}
