@@ -4,7 +4,7 @@ import { XConnection } from './connection.js';
 import { Input } from './input.js';
 import { EVENT_MASKS } from './protocol.js';
 import { captureArea, readMonitors } from './screen.js';
-import { isManaged, readStack, ROOT_PROPERTIES } from './stack.js';
+import { isManaged, type Known, readStack, ROOT_PROPERTIES } from './stack.js';
 import { WINDOW_PROPERTIES } from './window.js';
 
 const CHANGES = new Set(
@@ -16,8 +16,7 @@ export const POINTER_ROOT = 1;
 
 export class X11Desktop implements Desktop {
   private readonly listeners = new Set<() => void>();
-  /** The companion's frames, whose moves are no news. */
-  private readonly overlays = new Set<number>();
+  private readonly known: Known = { overlays: new Set(), descriptions: new Map() };
   private readonly input: Input;
   /** Kept until an event says that it is out of date. */
   private stack?: Promise<NativeWindow[]>;
@@ -28,10 +27,13 @@ export class X11Desktop implements Desktop {
   ) {
     this.input = new Input(connection);
     connection.onLost(() => this.changed());
+    const { overlays, descriptions } = this.known;
     connection.onEvent(({ name = '', atom, wid = 0, wid1 = wid }) => {
-      const isOverlay = this.overlays.has(wid1);
+      const isOverlay = overlays.has(wid1);
       // The server gives the ids of a program that has ended to the next.
-      if (name === 'CreateNotify' || name === 'DestroyNotify') this.overlays.delete(wid1);
+      const isAnother = name === 'CreateNotify' || name === 'DestroyNotify';
+      if (isAnother) overlays.delete(wid1);
+      if (isAnother || (name === 'PropertyNotify' && watchedAtoms.has(atom))) descriptions.delete(wid);
       if (isOverlay) return;
       if (name === 'PropertyNotify' ? watchedAtoms.has(atom) : CHANGES.has(name)) this.changed();
     });
@@ -56,7 +58,7 @@ export class X11Desktop implements Desktop {
     const { focus } = await this.connection.request('GetInputFocus');
     // Where the focus follows the pointer, it moves with no event.
     if (focus === POINTER_ROOT || focus === this.connection.root) this.stack = undefined;
-    this.stack ??= readStack(this.connection, this.overlays).catch((error: unknown) => {
+    this.stack ??= readStack(this.connection, this.known).catch((error: unknown) => {
       this.stack = undefined;
       throw error;
     });

@@ -1,7 +1,7 @@
 import type { NativeWindow } from '../desktop.js';
 import { unlessGone, type XConnection } from './connection.js';
 import { HIDDEN_MARK, isMarked, OVERLAY_MARK } from './marks.js';
-import { readWindow, VIEWABLE } from './window.js';
+import { type Description, readWindow, VIEWABLE } from './window.js';
 
 const INPUT_ONLY = 2;
 const NO_FOCUS = 0;
@@ -18,14 +18,21 @@ export const ROOT_PROPERTIES = [
   'RESOURCE_MANAGER',
 ];
 
+/** What one reading of the stack leaves for the next. Its owner removes what events make untrue. */
+export interface Known {
+  /** The companion's frames, which are not listed and whose moves are no news. */
+  overlays: Set<number>;
+  descriptions: Map<number, Promise<Description>>;
+}
+
 /** Whether a window manager that follows EWMH runs. One that was killed leaves its properties on the root. */
 export async function isManaged(x: XConnection): Promise<boolean> {
   const [check] = await x.numbers(x.root, '_NET_SUPPORTING_WM_CHECK');
   return !!check && (await unlessGone(x.numbers(check, '_NET_SUPPORTING_WM_CHECK')))?.[0] === check;
 }
 
-/** Programs' windows, and the menus and pop-ups that no manager lists, the topmost first. Overlays go to `overlays` instead. */
-export async function readStack(x: XConnection, overlays: Set<number>): Promise<NativeWindow[]> {
+/** Programs' windows, and the menus and pop-ups that no manager lists, the topmost first. */
+export async function readStack(x: XConnection, { overlays, descriptions }: Known): Promise<NativeWindow[]> {
   const managed = await isManaged(x);
   const [{ children }, clients, [workspace], focused] = await Promise.all([
     x.request('QueryTree', x.root),
@@ -45,7 +52,7 @@ export async function readStack(x: XConnection, overlays: Set<number>): Promise<
     (managed ? (await x.numbers(x.root, '_NET_ACTIVE_WINDOW'))[0] : undefined);
   const windows = await Promise.all(
     stack.map(async (window) => {
-      const read = await unlessGone(readWindow(x, window, workspace));
+      const read = await unlessGone(readWindow(x, window, workspace, descriptions));
       return read ? [{ ...read, active: window === active }] : [];
     }),
   );

@@ -28,19 +28,42 @@ export function windowId(window: number): string {
   return `0x${window.toString(16)}`;
 }
 
+/** What a window says of itself, and whose it is. A move changes none of it. */
+export interface Description {
+  texts: string[];
+  numbers: number[][];
+  pid: number | null;
+  program?: string;
+}
+
+async function describe(x: XConnection, window: number): Promise<Description> {
+  const [texts, numbers, pid] = await Promise.all([
+    Promise.all(TEXTS.map(async (name) => decodeText((await x.property(window, name)).data))),
+    Promise.all(NUMBERS.map((name) => x.numbers(window, name))),
+    ownerOf(x, window),
+  ]);
+  return { texts, numbers, pid, program: pid === null ? undefined : programOf(pid) };
+}
+
 /** Also asks for the window's events, first, so that no change falls between the reading and the watching. */
 export async function readWindow(
   x: XConnection,
   window: number,
   workspace: number | undefined,
+  descriptions = new Map<number, Promise<Description>>(),
 ): Promise<Omit<NativeWindow, 'active'>> {
   const attributes = await x.select(window, EVENT_MASKS.property | EVENT_MASKS.structure | EVENT_MASKS.focus);
-  const [texts, numbers, size, origin, pid, hidden, systemTypes] = await Promise.all([
-    Promise.all(TEXTS.map(async (name) => decodeText((await x.property(window, name)).data))),
-    Promise.all(NUMBERS.map((name) => x.numbers(window, name))),
+  const description =
+    descriptions.get(window) ??
+    describe(x, window).catch((error: unknown) => {
+      descriptions.delete(window);
+      throw error;
+    });
+  descriptions.set(window, description);
+  const [{ texts, numbers, pid, program }, size, origin, hidden, systemTypes] = await Promise.all([
+    description,
     x.request('GetGeometry', window),
     x.request('TranslateCoordinates', window, x.root, 0, 0),
-    ownerOf(x, window),
     x.atom('_NET_WM_STATE_HIDDEN'),
     Promise.all(SYSTEM_TYPES.map((name) => x.atom(name))),
   ]);
@@ -52,7 +75,7 @@ export async function readWindow(
   return {
     id: windowId(window),
     title: (title || oldTitle || '').replaceAll('\0', ''),
-    process: (pid === null ? undefined : programOf(pid)) ?? instance,
+    process: program ?? instance,
     pid,
     className: className || instance,
     bounds: widened(inside, (side) => size.borderWidth + (frame[side] ?? 0) - (shadow[side] ?? 0)),

@@ -50,7 +50,7 @@ export class Popup {
     const { font, unknown } = await openFont(x, Math.round(FONT_SIZE * scale));
     const rows = wanted.map((row) => ({
       ...row,
-      label: row.label.normalize('NFKC').replace(unknown, '?').slice(0, MAX_LABEL),
+      label: plain(row.label).replace(unknown, '?').slice(0, MAX_LABEL),
     }));
     const extents = await Promise.all(rows.map(({ label }) => x.request('QueryTextExtents', font, label)));
     const [side, line] = [Math.round(SIDE_MARGIN * scale), Math.round(LINE_MARGIN * scale)];
@@ -111,6 +111,15 @@ export class Popup {
       x.request('PolyRectangle', window, context, [0, 0, bounds.width - 1, bounds.height - 1]),
     ]);
   }
+}
+
+/** The server's fonts often lack fine punctuation. */
+function plain(label: string): string {
+  return label
+    .normalize('NFKC')
+    .replace(/\p{Pd}/gu, '-')
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"');
 }
 
 /** One of the server's own fonts, with the characters that it cannot draw. Every server has "fixed". */
