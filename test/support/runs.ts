@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { serverEvents } from '../../apps/cli/src/run/server-events.js';
+import { serverEvents } from '#sdk';
 import type { Gateway } from './gateway.js';
 import { type Protocol, startModelStandIn, type Turn } from './model-stand-in.js';
 import { startReceiver } from './receiver.js';

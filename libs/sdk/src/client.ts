@@ -19,6 +19,6 @@ export function createClient({ url, apiKey, tenant }: ClientOptions): HooklineCl
 }
 
 /** fetch sends each character of a header as one byte, so text is spelt out as its UTF-8. */
-function asHeaderBytes(text: string): string {
+export function asHeaderBytes(text: string): string {
   return String.fromCharCode(...new TextEncoder().encode(text));
 }

@@ -35,7 +35,7 @@ const RIGHT = [
   "map.set('userId', 42).set('groupId', 7n).set('sessionType', 'group').set('mentioned', true);",
   "const visits: number | undefined = map.set('visits', 3).get('visits');",
   "const vip: boolean | undefined = map.get('vip');",
-  "const same: Required<import('../../chat/src/metadata.js').MessageMetadata> = {} as import('#sdk').HookMetadata;",
+  "const same: Required<import('../../chat/src/metadata.js').MessageMetadata> = {} as import('@hookline/sdk').HookMetadata;",
 ];
 const WRONG = [
   "map.get('userID');",
@@ -54,7 +54,7 @@ test("the compiler takes right uses, an author's own keys and the docs' example,
   const example = /```ts\n(.*?)```/s.exec(readFileSync(pathOf('../../../docs/hook-helpers.md'), 'utf8'))![1]!;
   const source = [
     example,
-    "declare module '#sdk' { interface HookMetadata { visits: number } }",
+    "declare module '@hookline/sdk' { interface HookMetadata { visits: number } }",
     'declare const event: HookEvent;',
     'const map = new MetadataMap(event.metadata);',
     ...RIGHT,
@@ -67,7 +67,7 @@ test("the compiler takes right uses, an author's own keys and the docs' example,
     target: ts.ScriptTarget.ES2023,
     lib: ['lib.es2023.d.ts'],
     types: [],
-    paths: { '#sdk': [pathOf('index.ts')], '#contracts': [pathOf('../../contracts/src/json/json.ts')] },
+    paths: { '@hookline/sdk': [pathOf('index.ts')], '#contracts': [pathOf('../../contracts/src/json/json.ts')] },
   };
   const host = ts.createCompilerHost(options);
   host.readFile = (name) => (name === file ? source : ts.sys.readFile(name));

@@ -1,7 +1,7 @@
 /**
  * The keys that a MetadataMap knows. Add your own:
  *
- *     declare module '#sdk' {
+ *     declare module '@hookline/sdk' {
  *       interface HookMetadata { orderCount: number }
  *     }
  */

@@ -1,4 +1,4 @@
-import { serverEvents } from '../../../apps/cli/src/run/server-events.js';
+import { serverEvents } from '#sdk';
 import { listenAsModel } from '../../support/model-stand-in/server.js';
 import type { Case } from '../figures.js';
 import { addAgents, PROTOCOLS } from './agent.js';

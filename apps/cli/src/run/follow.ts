@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Json } from '#contracts';
 import type { Api } from '../api/api.js';
 import { EXIT, Failure } from '../api/failure.js';
-import { serverEvents } from './server-events.js';
+import { serverEvents } from '#sdk';
 
 const RETRY_MS = 1000;
 const GIVE_UP_MS = 60_000;

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { Json, printable } from '#contracts';
 import { replyOf } from './keyboard.js';
 import { Screen } from './screen.js';
-import { serverEvents } from './server-events.js';
+import { serverEvents } from '#sdk';
 import { View } from './view.js';
 
 const SEEDED = { seed: 5, numRuns: 200 };

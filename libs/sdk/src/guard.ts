@@ -1,0 +1,184 @@
+import { HooklineError, isAway } from './calls/error.js';
+import type { WaitOptions } from './calls/waiting.js';
+import type { Schemas } from './client.js';
+import type { EventAnswer, EventInput, ToolResultData } from './event-data.js';
+import { parseJson, stringifyJson } from './exact-json.js';
+import { randomId } from './random-id.js';
+
+type Stage = 'tool.pre_execute' | 'tool.post_execute';
+type PerCall<Args extends unknown[], Value> = Value | ((...args: Args) => Value | undefined);
+
+export interface GuardOptions<Args extends unknown[] = unknown[]> {
+  /** The `toolName`. Unset: the function's name. */
+  name?: string;
+  sessionKey?: PerCall<Args, string | number | bigint>;
+  metadata?: PerCall<Args, Record<string, unknown>>;
+  /** What `toolInput` is: the first argument, or the list of all. Unset: the list if there are several. */
+  input?: 'first' | 'all';
+  /** What to do when Hookline is away. A call that a hook has asked about is never let through. */
+  onUnavailable?: 'block' | 'allow';
+  /** Called when a person must decide, before the wait. */
+  onAsk?: (ask: { approvalId: string; question: string | null }) => unknown;
+  /** Called with the text that hooks added for the model. */
+  onContext?: (context: string[]) => unknown;
+  /** Unset: until the approval expires. */
+  approvalTimeoutMs?: number;
+  /** Ends the calls to Hookline, but not the tool. */
+  signal?: PerCall<Args, AbortSignal>;
+}
+
+/** An async function keeps its very type, with generics and overloads. Any other returns a promise. */
+export type Guarded<Tool extends (...args: never[]) => unknown> = Tool extends (...args: never[]) => Promise<unknown>
+  ? [ReturnType<Tool>] extends [never]
+    ? (...args: Parameters<Tool>) => Promise<never>
+    : Tool
+  : (this: ThisParameterType<Tool>, ...args: Parameters<Tool>) => Promise<Awaited<ReturnType<Tool>>>;
+
+type Refusal = 'blocked' | 'denied' | 'expired' | 'unjudged';
+
+const REFUSALS: Record<Refusal, string> = {
+  blocked: 'a hook blocked it',
+  denied: 'a person denied it',
+  expired: 'nobody approved it in time',
+  unjudged: 'Hookline could not judge it',
+};
+
+export class GuardError extends Error {
+  override readonly name = 'GuardError';
+  readonly code: Refusal;
+  /** The tool was called, and only its result is withheld. */
+  readonly ran: boolean;
+  readonly reason: string | null;
+  readonly eventId?: string;
+
+  constructor(
+    code: Refusal,
+    about: { toolName: string; ran: boolean; reason: string | null; eventId?: string },
+    options?: ErrorOptions,
+  ) {
+    const what = about.ran ? `${about.toolName} ran, but its result is withheld` : `${about.toolName} was not run`;
+    super(`${what}: ${REFUSALS[code]}${about.reason ? ` (${about.reason})` : ''}`, options);
+    this.code = code;
+    this.ran = about.ran;
+    this.reason = about.reason;
+    this.eventId = about.eventId;
+  }
+}
+
+interface Judge {
+  send(event: EventInput<Stage>, options: { signal?: AbortSignal }): Promise<EventAnswer<Stage>>;
+  waitForApproval(id: string, options: WaitOptions): Promise<Schemas['Approval']>;
+}
+
+type CallSettings = Pick<GuardOptions, 'onUnavailable' | 'onAsk' | 'onContext' | 'approvalTimeoutMs'> &
+  Pick<EventInput, 'sessionKey' | 'metadata'> & { signal?: AbortSignal };
+
+export function guardWith<Tool extends (...args: never[]) => unknown>(
+  judge: Judge,
+  tool: Tool,
+  options: GuardOptions<Parameters<Tool>> = {},
+): Guarded<Tool> {
+  if (typeof tool !== 'function') throw new TypeError('guard takes a function first');
+  const toolName = options.name ?? tool.name.replace(/^(bound )+/, '');
+  if (!toolName) throw new TypeError('this function has no name for hooks to match; give guard the option name');
+
+  async function guarded(this: unknown, ...args: Parameters<Tool>): Promise<unknown> {
+    const valueOf = <Value>(option: PerCall<Parameters<Tool>, Value>): Value =>
+      typeof option === 'function' ? (option as (...all: unknown[]) => Value)(...args) : option;
+    const settings: CallSettings = {
+      ...options,
+      sessionKey: valueOf<CallSettings['sessionKey']>(options.sessionKey),
+      metadata: valueOf<Record<string, unknown> | undefined>(options.metadata),
+      signal: valueOf<AbortSignal | undefined>(options.signal),
+    };
+    const isList = options.input ? options.input === 'all' : Math.max(tool.length, args.length) > 1;
+    const asked = { toolName, toolCallId: randomId(), toolInput: isList ? args : args.length ? args[0] : {} };
+    // The tool gets what was judged, even if the caller changes its objects while a person decides.
+    const sent = parseJson(stringifyJson(asked.toolInput));
+    const before = await pass(judge, 'tool.pre_execute', asked, settings);
+    const toolInput = withChanges(asked.toolInput, before ? before.toolInput : sent);
+    if (isList && !Array.isArray(toolInput)) {
+      const reason = 'a hook replaced the list of arguments with something that is not a list';
+      throw new GuardError('unjudged', { toolName, ran: false, reason });
+    }
+    const rewritten = isList ? (toolInput as unknown[]) : [toolInput, ...args.slice(1)];
+
+    let toolOutput: unknown;
+    let failure: { error: unknown } | undefined;
+    try {
+      toolOutput = await Reflect.apply(tool, this, Object.is(toolInput, asked.toolInput) ? args : rewritten);
+    } catch (error) {
+      failure = { error };
+      toolOutput = error instanceof Error ? error.message : error;
+    }
+
+    const result = { ...asked, toolInput, toolOutput: toolOutput ?? null, isError: failure !== undefined };
+    const after = await pass(judge, 'tool.post_execute', result, settings);
+    const output = after ? withChanges(toolOutput, after.toolOutput) : toolOutput;
+    if (!(after?.isError ?? failure)) return output;
+    if (failure && Object.is(output, toolOutput)) throw failure.error;
+    // With no cause: the tool's own error has what the hook took out.
+    throw new Error(typeof output === 'string' ? output : stringifyJson(output));
+  }
+  return Object.defineProperties(guarded, {
+    name: { value: toolName },
+    length: { value: tool.length },
+  }) as unknown as Guarded<Tool>;
+}
+
+/** Takes one event through the hooks and any approval. It returns the data if a hook changed it. */
+async function pass(
+  judge: Judge,
+  type: Stage,
+  data: ToolResultData,
+  { sessionKey, metadata, signal, ...settings }: CallSettings,
+): Promise<ToolResultData | undefined> {
+  const about = { toolName: data.toolName, ran: type === 'tool.post_execute' };
+  const unjudged = (cause: unknown, eventId?: string): Error => {
+    signal?.throwIfAborted();
+    const code = cause instanceof HooklineError && cause.code === 'wait_timeout' ? 'expired' : 'unjudged';
+    return new GuardError(code, { ...about, eventId, reason: (cause as Error).message }, { cause });
+  };
+  let answer: EventAnswer<Stage>;
+  try {
+    answer = await judge.send({ type, data, sessionKey, metadata }, { signal });
+  } catch (error) {
+    if (settings.onUnavailable === 'allow' && isAway(error)) return undefined;
+    throw unjudged(error);
+  }
+  // Some other server's 200 must not pass for leave to go ahead.
+  if (!['allow', 'mute', 'ask', 'block'].includes(answer?.verdict))
+    throw unjudged(new Error('the answer has no verdict; check the address'));
+  const { id: eventId, verdict, reason, approvalId = '' } = answer;
+  if (answer.context?.length) await settings.onContext?.(answer.context);
+  if (verdict === 'block') throw new GuardError('blocked', { ...about, eventId, reason });
+  if (verdict === 'ask') {
+    await settings.onAsk?.({ approvalId, question: reason });
+    const approval = await judge
+      .waitForApproval(approvalId, { signal, timeoutMs: settings.approvalTimeoutMs })
+      .catch((error: unknown) => Promise.reject(unjudged(error, eventId)));
+    if (approval.status !== 'approved') {
+      const code = approval.status === 'denied' ? 'denied' : 'expired';
+      throw new GuardError(code, { ...about, eventId, reason: approval.reason });
+    }
+  }
+  return answer.data;
+}
+
+/** The hooks' value, with the original of each part that they left alone: a Date beside a masked text stays a Date. */
+function withChanges(original: unknown, judged: unknown): unknown {
+  if (stringifyJson(parseJson(stringifyJson(original))) === stringifyJson(judged)) return original;
+  if (Array.isArray(original) && Array.isArray(judged))
+    return judged.map((each, index) => (index < original.length ? withChanges(original[index], each) : each));
+  if (!isRecord(original) || !isRecord(judged)) return judged;
+  return Object.fromEntries(
+    Object.entries(judged).map(([key, each]) => [
+      key,
+      Object.hasOwn(original, key) ? withChanges(original[key], each) : each,
+    ]),
+  );
+}
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
