@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { packageRoot } from '../../libs/platform/src/local/package-root.js';
-import { freePort, startHookline } from '../support/processes.js';
+import { BUILT_CLI, freePort, startHookline } from '../support/processes.js';
 import { hasProgram } from '../support/programs.js';
 import { scratchFolder } from '../support/scratch.js';
 import { rawRequest } from '../support/tenant.js';
@@ -18,7 +18,7 @@ test.skipIf(!hasProgram('curl'))("the README's lines deliver a verified webhook"
   expect(start).toBe('npm start');
   const cwd = scratchFolder('readme');
   symlinkSync(join(root, 'examples'), join(cwd, 'examples'));
-  const hookline = startHookline({ cwd, env: {} });
+  const hookline = startHookline({ cwd, env: {}, cli: BUILT_CLI });
   onTestFinished(async () => void (await hookline.stop()));
   await hookline.ready();
 

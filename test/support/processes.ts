@@ -7,7 +7,9 @@ import { removeScratch, scratchFolder } from './scratch.js';
 
 export { freePort };
 
-export const CLI = join(packageRoot(), 'dist/apps/cli/src/main.js');
+export const BUILT_CLI = join(packageRoot(), 'dist/apps/cli/src/main.js');
+/** The same code as a bundle that starts sooner, where the global setup has made one. */
+export const CLI = process.env.TEST_CLI ?? BUILT_CLI;
 const PATIENCE_MS = 60_000;
 
 export interface Exit {
@@ -86,12 +88,14 @@ interface HooklineOptions {
   env: Record<string, string | undefined>;
   /** Unless given, a new folder that is removed when the process has ended. */
   cwd?: string;
+  /** `CLI` unless given. */
+  cli?: string;
 }
 
 /** Runs the built command. */
-export function startHookline({ args = ['start'], env, cwd }: HooklineOptions): Hookline {
+export function startHookline({ args = ['start'], env, cwd, cli = CLI }: HooklineOptions): Hookline {
   const folder = cwd ?? scratchFolder('cwd');
-  const started = startProcess(process.execPath, [CLI, ...args], {
+  const started = startProcess(process.execPath, [cli, ...args], {
     cwd: folder,
     env: { PATH: process.env.PATH, SYSTEMROOT: process.env.SYSTEMROOT, PORT: '0', ...env },
   });
