@@ -1,5 +1,7 @@
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+import { LongFirst } from './test/support/long-first.js';
 
 const libs = fileURLToPath(new URL('libs', import.meta.url));
 const DATABASE_TESTS = '{apps,libs}/**/*.db.test.ts';
@@ -11,6 +13,12 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000, interval: 20 } },
+    // More than there are cores, since tests often wait; no more than the shared PostgreSQL has connections for.
+    maxWorkers: Math.min(availableParallelism() + 2, 8),
+    sequence: { sequencer: LongFirst },
+    // Starting a worker and loading the libraries again would take longer than most files' tests.
+    isolate: false,
+    setupFiles: 'test/support/file-setup.ts',
     projects: [
       { extends: true, test: { name: 'unit', include: ['{apps,libs}/**/*.test.ts'], exclude: [DATABASE_TESTS] } },
       {
