@@ -8,6 +8,7 @@ import { doctorCommand } from './commands/doctor.js';
 import { exportCommand } from './commands/export.js';
 import { hooksCommand } from './commands/hooks.js';
 import { listenCommand } from './commands/listen.js';
+import { migrateCommand } from './commands/migrate.js';
 import { openCommand } from './commands/open.js';
 import { runCommand } from './commands/run.js';
 import { sendCommand } from './commands/send.js';
@@ -32,6 +33,7 @@ const program = new Command('hookline')
   .addCommand(runCommand())
   .addCommand(desktopCommand('desktop'))
   .addCommand(applyCommand())
-  .addCommand(exportCommand());
+  .addCommand(exportCommand())
+  .addCommand(migrateCommand());
 
 await program.parseAsync();

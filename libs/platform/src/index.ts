@@ -9,7 +9,7 @@ export * from './concurrency/within.js';
 export * from './database/database.js';
 export * from './database/errors.js';
 export type * from './database/listener.js';
-export * from './database/migrate.js';
+export { applyMissing, migrate, withMigrationLock } from './database/migrate.js';
 export * from './database/routine.js';
 export type * as Rows from './database/generated/client.js';
 export * from './local/index.js';

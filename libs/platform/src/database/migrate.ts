@@ -21,24 +21,37 @@ const CREATE_LEDGER = `
   )`;
 const INSUFFICIENT_PRIVILEGE = '42501';
 
-interface LedgerEntry {
+/** Shared by backups. A migration that queued for a table behind one would hold up every request behind itself. */
+export const SCHEMA_LOCK = 72_707_370;
+
+export interface LedgerEntry {
   name: string;
   checksum: string;
   finished: boolean;
 }
 
 /** Brings the database up to date. Processes that start together take turns, `afterwards` included. */
-export async function migrate(
+export function migrate(
   databaseUrl: string,
   afterwards?: (client: pg.Client) => Promise<void>,
-  migrations: Migration[] = readMigrations(),
+  migrations?: Migration[],
 ): Promise<void> {
-  const client = await connectForMigration(databaseUrl);
-  try {
-    // A role's own timeouts would cut short the wait for another process's migration.
-    await client.query(`SET statement_timeout = 0; SET lock_timeout = 0; SELECT pg_advisory_lock(${PRISMA_LOCK})`);
-    for (const migration of unapplied(migrations, await readLedger(client))) await apply(client, migration);
+  return withMigrationLock(databaseUrl, async (client) => {
+    await applyMissing(client, migrations);
     await afterwards?.(client);
+  });
+}
+
+/** No process can start on this database until `work` has ended. */
+export async function withMigrationLock<Result>(
+  databaseUrl: string,
+  work: (client: pg.Client) => Promise<Result>,
+  signal?: AbortSignal,
+): Promise<Result> {
+  const client = await connectForMigration(databaseUrl, signal);
+  try {
+    await client.query(`SELECT pg_advisory_lock(${PRISMA_LOCK})`);
+    return await work(client);
   } catch (error) {
     if (!(error instanceof pg.DatabaseError) || error.code !== INSUFFICIENT_PRIVILEGE) throw error;
     throw new StartupError(
@@ -51,9 +64,27 @@ export async function migrate(
   }
 }
 
-async function readLedger(client: pg.Client): Promise<LedgerEntry[]> {
-  const found = await client.query(`SELECT WHERE to_regclass('${LEDGER}') IS NOT NULL`);
-  if (found.rowCount === 0) await client.query(CREATE_LEDGER);
+/** Each in a transaction of its own. Returns their names. */
+export async function applyMissing(client: pg.Client, migrations = readMigrations()): Promise<string[]> {
+  if (!(await hasLedger(client))) await createLedger(client);
+  const missing = unapplied(migrations, await readLedger(client));
+  for (const migration of missing) {
+    await client.query('BEGIN');
+    await apply(client, migration);
+    await client.query('COMMIT');
+  }
+  return missing.map(({ name }) => name);
+}
+
+export async function hasLedger(client: pg.Client): Promise<boolean> {
+  return (await client.query(`SELECT WHERE to_regclass('${LEDGER}') IS NOT NULL`)).rowCount === 1;
+}
+
+export async function createLedger(client: pg.Client): Promise<void> {
+  await client.query(CREATE_LEDGER);
+}
+
+export async function readLedger(client: pg.Client): Promise<LedgerEntry[]> {
   const { rows } = await client.query<LedgerEntry>(
     `SELECT migration_name AS name, checksum, finished_at IS NOT NULL AS finished
      FROM ${LEDGER} WHERE rolled_back_at IS NULL ORDER BY migration_name`,
@@ -61,11 +92,11 @@ async function readLedger(client: pg.Client): Promise<LedgerEntry[]> {
   return rows;
 }
 
-function unapplied(migrations: Migration[], ledger: LedgerEntry[]): Migration[] {
+export function unapplied(migrations: Migration[], ledger: LedgerEntry[], holder = 'database'): Migration[] {
   for (const { name, checksum, finished } of ledger) {
     const migration = migrations.find((candidate) => candidate.name === name);
     if (!migration) {
-      throw new StartupError(`The database is newer than this Hookline (it has migration ${name}); upgrade Hookline`);
+      throw new StartupError(`The ${holder} is newer than this Hookline (it has migration ${name}); upgrade Hookline`);
     }
     if (!finished) {
       throw new StartupError(`Prisma left migration ${name} unfinished; settle it with "prisma migrate resolve"`);
@@ -79,16 +110,16 @@ function unapplied(migrations: Migration[], ledger: LedgerEntry[]): Migration[] 
   return migrations.filter(({ name }) => !ledger.some((entry) => entry.name === name));
 }
 
-async function apply(client: pg.Client, { name, sql, checksum }: Migration): Promise<void> {
+/** Within the caller's transaction. */
+export async function apply(client: pg.Client, { name, sql, checksum }: Migration): Promise<void> {
   try {
-    await client.query('BEGIN; SET LOCAL search_path = hookline');
+    await client.query(`SELECT pg_advisory_xact_lock(${SCHEMA_LOCK}); SET LOCAL search_path = hookline`);
     await client.query(sql);
     await client.query(
       `INSERT INTO ${LEDGER} (id, checksum, migration_name, finished_at, applied_steps_count)
        VALUES ($1, $2, $3, clock_timestamp(), 1)`,
       [randomUUID(), checksum, name],
     );
-    await client.query('COMMIT');
   } catch (error) {
     if (error instanceof pg.DatabaseError && error.code === INSUFFICIENT_PRIVILEGE) throw error;
     throw new StartupError(`Migration ${name} failed and was undone: ${(error as Error).message}`, { cause: error });

@@ -5,13 +5,20 @@ const OLDEST_MAJOR = 15;
 const CONNECT_TIMEOUT_MS = 10_000;
 
 /** The first connection of a process: what is wrong with DATABASE_URL or its server shows here. */
-export async function connectForMigration(databaseUrl: string): Promise<pg.Client> {
+export async function connectForMigration(databaseUrl: string, signal?: AbortSignal): Promise<pg.Client> {
+  signal?.throwIfAborted();
   const client = createClient(databaseUrl);
+  signal?.addEventListener('abort', () => client.connection.stream.destroy());
   // A lost connection also fails the query in flight, which reports it.
   client.on('error', () => {});
   try {
     await client.connect();
     await checkServer(client);
+    // A role's own timeouts would cut short a migration, a backup, or the wait for another process's.
+    await client.query(
+      `SELECT set_config(name, '0', false) FROM pg_settings
+       WHERE name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout', 'idle_in_transaction_session_timeout')`,
+    );
     return client;
   } catch (error) {
     void client.end().catch(() => {});

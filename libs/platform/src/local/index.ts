@@ -1,4 +1,9 @@
 export { keepFirstKey, keptFirstKey, keyFile, openDataFolder, withKeptKeys } from './data-folder.js';
 export { packageRoot } from './package-root.js';
 export { checkPort } from './ports.js';
-export { startPrivatePostgres, type PrivatePostgres } from './private-postgres.js';
+export {
+  hasPrivateDatabase,
+  runningPrivateUrl,
+  startPrivatePostgres,
+  type PrivatePostgres,
+} from './private-postgres.js';

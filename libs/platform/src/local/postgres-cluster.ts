@@ -27,9 +27,12 @@ export interface Cluster {
   account: Account | undefined;
 }
 
+export function clusterPaths(dataDir: string): { folder: string; passwordFile: string } {
+  return { folder: join(dataDir, 'postgres'), passwordFile: join(dataDir, 'postgres-password') };
+}
+
 export async function openCluster(dataDir: string): Promise<Cluster> {
-  const folder = join(dataDir, 'postgres');
-  const passwordFile = join(dataDir, 'postgres-password');
+  const { folder, passwordFile } = clusterPaths(dataDir);
   const account = accountFor(folder);
   const major = majorVersionOf(folder);
   const password = major ? readSecret(passwordFile) : readOrMakeSecret(passwordFile);

@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lockFolder } from './folder-lock.js';
 import { freePort } from './ports.js';
-import { openCluster, SUPERUSER, type Cluster } from './postgres-cluster.js';
+import { clusterPaths, openCluster, SUPERUSER, type Cluster } from './postgres-cluster.js';
 import { adoptServer, launchServer, stopServer, type Server, type ServerSettings } from './postgres-server.js';
-import { isAlive } from './postmaster-file.js';
+import { isAlive, readPostmaster, servesCluster } from './postmaster-file.js';
+import { readSecret } from './secret-file.js';
 
 const WATCH_MS = 250;
 const START_TRIES = 10;
@@ -86,14 +88,31 @@ export async function startPrivatePostgres(
   if (options.signal?.aborted) await stop();
   options.signal?.throwIfAborted();
   return {
-    // Without `sslmode`, a PGSSLMODE meant for another database would apply.
-    url: `postgres://${SUPERUSER}:${encodeURIComponent(cluster.password)}@127.0.0.1:${port}/postgres?sslmode=disable`,
+    url: urlOf(cluster.password, port),
     port,
     get pid(): number {
       return server.pid;
     },
     stop: () => (stopped ??= stop()),
   };
+}
+
+export function hasPrivateDatabase(dataDir: string): boolean {
+  return existsSync(clusterPaths(dataDir).folder);
+}
+
+/** The address of the server that is running on this data folder, if one is. */
+export function runningPrivateUrl(dataDir: string): string | undefined {
+  const { folder, passwordFile } = clusterPaths(dataDir);
+  const postmaster = readPostmaster(folder);
+  if (!postmaster?.ready || !servesCluster(postmaster.pid, folder)) return undefined;
+  const password = readSecret(passwordFile);
+  return password && urlOf(password, postmaster.port);
+}
+
+function urlOf(password: string, port: number): string {
+  // Without `sslmode`, a PGSSLMODE meant for another database would apply.
+  return `postgres://${SUPERUSER}:${encodeURIComponent(password)}@127.0.0.1:${port}/postgres?sslmode=disable`;
 }
 
 /** Tries again because the free port may have been taken, or a dead server's backends may still be ending. */
