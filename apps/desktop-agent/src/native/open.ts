@@ -14,6 +14,10 @@ export async function openDesktop(env = process.env, platform = process.platform
 
 /** Opens what the companion needs besides the desktop. Throws as `openDesktop` does. */
 export async function openPresence(env = process.env, platform = process.platform): Promise<Presence> {
+  if (platform === 'win32') {
+    const { openWin32Presence } = await import('./win32/presence/index.js');
+    return openWin32Presence();
+  }
   const display = x11Display(env, platform);
   const { X11Presence } = await import('./x11/presence/index.js');
   return X11Presence.open(display);

@@ -19,6 +19,16 @@ const TYPES: Record<string, string | TypeObject> = {
   eachMonitor: callbackType('int', ['intptr_t', 'intptr_t', 'intptr_t', 'intptr_t']),
 };
 
+export const WIN_EVENT_CALLBACK = callbackType('void', [
+  'intptr_t',
+  'uint32_t',
+  'intptr_t',
+  'int32_t',
+  'int32_t',
+  'uint32_t',
+  'uint32_t',
+]);
+
 export function callbackType(result: string, parameters: string[]): TypeObject {
   return koffi.pointer(koffi.proto('__stdcall', null, result, parameters));
 }

@@ -28,7 +28,7 @@ export function openWin32Desktop(): Desktop {
         if (listeners.size === 0) rest();
       };
     },
-    monitors: async () => listMonitors(),
+    monitors: async () => listMonitors().map(({ bounds }) => bounds),
     focus,
     click: async (at, button, count) => click(at, button, count),
     type,

@@ -1,7 +1,7 @@
 // WinEvents reach only a thread that waits for messages, which Node's own thread cannot do.
 import { parentPort, workerData } from 'node:worker_threads';
 import koffi from 'koffi';
-import { callbackType, kernel32, user32, type Handle } from './bindings.js';
+import { kernel32, user32, WIN_EVENT_CALLBACK, type Handle } from './bindings.js';
 
 const EVENT_OBJECT_DESTROY = 0x8001;
 const EVENT_RANGES = [
@@ -27,14 +27,11 @@ const QUIET_MS = 15;
 const stop = workerData as Handle;
 let changed = false;
 
-const onEvent = koffi.register(
-  (_hook: Handle, event: number, window: Handle, object: number, child: number) => {
-    // The pointer, carets and controls raise the same events.
-    if (!window || object !== OBJID_WINDOW || child !== CHILDID_SELF) return;
-    changed ||= event === EVENT_OBJECT_DESTROY || user32.GetAncestor(window, GA_ROOT) === window;
-  },
-  callbackType('void', ['intptr_t', 'uint32_t', 'intptr_t', 'int32_t', 'int32_t', 'uint32_t', 'uint32_t']),
-);
+const onEvent = koffi.register((_hook: Handle, event: number, window: Handle, object: number, child: number) => {
+  // The pointer, carets and controls raise the same events.
+  if (!window || object !== OBJID_WINDOW || child !== CHILDID_SELF) return;
+  changed ||= event === EVENT_OBJECT_DESTROY || user32.GetAncestor(window, GA_ROOT) === window;
+}, WIN_EVENT_CALLBACK);
 const hooks = EVENT_RANGES.map(([first, last]) =>
   user32.SetWinEventHook(first, last, 0, onEvent, 0, 0, WINEVENT_OUTOFCONTEXT),
 );

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { user32, type Handle } from './bindings.js';
+import { user32 } from './bindings.js';
 import { send } from './input.js';
+import { windowWithId } from './windows.js';
 
 const SW_RESTORE = 9;
 const HWND_TOP = 0;
@@ -11,10 +12,9 @@ const LOOK_EVERY_MS = 20;
 
 /** Never joins the window's input queue (AttachThreadInput), which would hang the agent along with the window. */
 export async function focus(windowId: string): Promise<void> {
-  const window: Handle = /^-?\d{1,10}$/.test(windowId) ? Number(windowId) : 0;
   const deadline = performance.now() + PATIENCE_MS;
   do {
-    if (!user32.IsWindow(window)) throw new Error(`There is no window ${windowId}`);
+    const window = windowWithId(windowId);
     if (user32.IsHungAppWindow(window)) throw new Error(`Window ${windowId} is not responding`);
     // While it shows a modal dialog, only the dialog can be active.
     const target = user32.IsWindowEnabled(window) ? window : user32.GetLastActivePopup(window);

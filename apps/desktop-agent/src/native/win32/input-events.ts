@@ -57,20 +57,24 @@ export function typingEvents(text: string, layout: Layout): InputEvent[][] {
   });
 }
 
-export function chordEvents({ modifiers, key }: Chord, layout: Layout): InputEvent[] {
-  const found = virtualKey(key, layout);
-  if (found === -1) {
-    if (modifiers.length === 0) return typingEvents(key, layout).flat();
-    throw new Error(`The keyboard's layout has no key for "${key}"`);
-  }
-  const needed = (['shift', 'ctrl', 'alt'] as const).filter((_, bit) => found & (0x100 << bit));
-  const held = [...new Set([...modifiers, ...needed])].map((modifier) => MODIFIER_KEYS[modifier]);
-  const downs = [...held, found & 0xff].map((code) => ({
+export function chordEvents(chord: Chord, layout: Layout): InputEvent[] {
+  if (chord.modifiers.length === 0 && virtualKey(chord.key, layout) === -1)
+    return typingEvents(chord.key, layout).flat();
+  const { modifiers, key } = keysOf(chord, layout);
+  const downs = [...modifiers.map((modifier) => MODIFIER_KEYS[modifier]), key].map((code) => ({
     key: code,
     scan: layout.scanCodeOf(code),
     flags: EXTENDED_KEYS.has(code) ? KEYEVENTF_EXTENDEDKEY : 0,
   }));
   return [...downs, ...downs.toReversed().map((down) => ({ ...down, flags: down.flags | KEYEVENTF_KEYUP }))];
+}
+
+/** The virtual key, and the modifiers with those that the layout needs for it. */
+export function keysOf({ modifiers, key }: Chord, layout: Layout): { modifiers: Chord['modifiers']; key: number } {
+  const found = virtualKey(key, layout);
+  if (found === -1) throw new Error(`The keyboard's layout has no key for "${key}"`);
+  const needed = (['shift', 'ctrl', 'alt'] as const).filter((_, bit) => found & (0x100 << bit));
+  return { modifiers: [...new Set([...modifiers, ...needed])], key: found & 0xff };
 }
 
 function virtualKey(key: string, layout: Layout): number {

@@ -21,8 +21,12 @@ export function send(events: InputEvent[]): void {
 
 export function click({ x, y }: Point, button: Button, count: number): void {
   if (!user32.SetCursorPos(x, y)) throw new Error(BLOCKED);
-  // SendInput names the physical buttons, which a left-handed user has swapped.
-  send(clickEvents(user32.GetSystemMetrics(SM_SWAPBUTTON) ? SWAPPED[button] : button, count));
+  send(clickEvents(physicalButton(button), count));
+}
+
+/** SendInput and GetAsyncKeyState name the physical buttons, which a left-handed user has swapped. */
+export function physicalButton(button: Button): Button {
+  return user32.GetSystemMetrics(SM_SWAPBUTTON) ? SWAPPED[button] : button;
 }
 
 export async function type(text: string, signal: AbortSignal): Promise<void> {
@@ -47,7 +51,7 @@ function sendKeys(events: InputEvent[]): void {
 }
 
 /** Each program may have a layout of its own. */
-function foregroundLayout(): Layout {
+export function foregroundLayout(): Layout {
   const layout = user32.GetKeyboardLayout(user32.GetWindowThreadProcessId(user32.GetForegroundWindow(), null));
   return {
     keyFor: (codeUnit) => user32.VkKeyScanExW(codeUnit, layout),

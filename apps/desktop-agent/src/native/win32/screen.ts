@@ -13,16 +13,24 @@ export function boundsOfRect([left = 0, top = 0, right = 0, bottom = 0]: Int32Ar
   return { x: left, y: top, width: right - left, height: bottom - top };
 }
 
-export function listMonitors(): Bounds[] {
+export interface Monitor {
+  handle: Handle;
+  bounds: Bounds;
+  workArea: Bounds;
+}
+
+/** The primary one first. */
+export function listMonitors(): Monitor[] {
   const handles: Handle[] = [];
   user32.EnumDisplayMonitors(0, null, (monitor: Handle) => handles.push(monitor), 0);
-  const monitors: Bounds[] = [];
+  const monitors: Monitor[] = [];
   for (const handle of handles) {
     // MONITORINFO: its size, the monitor's rectangle, the work area, and flags.
     const info = new Int32Array(10);
     info[0] = info.byteLength;
     if (!user32.GetMonitorInfoW(handle, info)) continue;
-    monitors[info[9]! & MONITORINFOF_PRIMARY ? 'unshift' : 'push'](boundsOfRect(info.subarray(1)));
+    const monitor = { handle, bounds: boundsOfRect(info.subarray(1)), workArea: boundsOfRect(info.subarray(5)) };
+    monitors[info[9]! & MONITORINFOF_PRIMARY ? 'unshift' : 'push'](monitor);
   }
   return monitors;
 }

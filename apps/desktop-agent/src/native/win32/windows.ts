@@ -15,6 +15,7 @@ const DWMWA_CLOAKED = 14;
 const S_OK = 0;
 const LONGEST_TEXT = 4096;
 
+export const OVERLAY_CLASS = 'HooklineOverlay';
 const STORE_APP_FRAME = 'ApplicationFrameWindow';
 const STORE_APP_CONTENT = 'Windows.UI.Core.CoreWindow';
 
@@ -50,7 +51,15 @@ export function listWindows(): NativeWindow[] {
       .map((window) => describe(window, foreground))
       // One that closed while it was read.
       .filter((window) => window.pid !== 0)
+      // An overlay's rectangle is that of the window which it frames, and would count as covering it.
+      .filter((window) => !(window.className === OVERLAY_CLASS && window.translucent))
   );
+}
+
+export function windowWithId(windowId: string): Handle {
+  const window: Handle = /^-?\d{1,10}$/.test(windowId) ? Number(windowId) : 0;
+  if (!user32.IsWindow(window)) throw new Error(`There is no window ${windowId}`);
+  return window;
 }
 
 function describe(window: Handle, foreground: Handle): NativeWindow {
@@ -89,13 +98,13 @@ function isToolWindow(style: number): boolean {
 }
 
 /** On another virtual desktop, or a suspended Store app. */
-function isCloaked(window: Handle): boolean {
+export function isCloaked(window: Handle): boolean {
   const reasons = new Uint32Array(1);
   return dwmapi.DwmGetWindowAttribute(window, DWMWA_CLOAKED, reasons, reasons.byteLength) === S_OK && reasons[0] !== 0;
 }
 
 /** GetWindowRect comes second because it counts the invisible borders that a window is resized by. */
-function frameBounds(window: Handle): Bounds {
+export function frameBounds(window: Handle): Bounds {
   const rect = new Int32Array(4);
   if (dwmapi.DwmGetWindowAttribute(window, DWMWA_EXTENDED_FRAME_BOUNDS, rect, rect.byteLength) !== S_OK) {
     user32.GetWindowRect(window, rect);

@@ -1,0 +1,68 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import type { Bounds } from '#contracts';
+import type { Handle } from '../bindings.js';
+import { focus } from '../focus.js';
+import { boundsOfRect } from '../screen.js';
+import { frameBounds, isCloaked, windowWithId } from '../windows.js';
+import { user32 } from './bindings.js';
+
+const SW_HIDE = 0;
+const SW_SHOW = 5;
+const SW_RESTORE = 9;
+/** SWP_NOZORDER, SWP_NOACTIVATE and SWP_ASYNCWINDOWPOS, which does not wait for the window's thread. */
+const MOVE_ONLY = 0x4 | 0x10 | 0x4000;
+const PATIENCE_MS = 3000;
+/** A window may refuse a size, and never says so. */
+const MOVE_PATIENCE_MS = 250;
+const LOOK_EVERY_MS = 10;
+
+export function hide(windowId: string): Promise<void> {
+  return command(windowId, SW_HIDE, (window) => !user32.IsWindowVisible(window));
+}
+
+export async function show(windowId: string, bounds?: Bounds): Promise<void> {
+  const window = windowWithId(windowId);
+  // No documented call moves another program's window between virtual desktops, but one that appears joins this one.
+  if (isCloaked(window)) await hide(windowId);
+  await command(windowId, SW_SHOW, user32.IsWindowVisible);
+  await command(windowId, SW_RESTORE, () => !user32.IsIconic(window));
+  // Twice, because a window resizes itself, and its borders change, on reaching a monitor of another scale.
+  for (let round = 0; bounds && round < 2 && !isDeepStrictEqual(frameBounds(window), bounds); round++) {
+    await command(windowId, SW_RESTORE, () => !user32.IsZoomed(window));
+    const { x, y, width, height } = withInvisibleBorders(window, bounds);
+    user32.SetWindowPos(window, 0, x, y, width, height, MOVE_ONLY);
+    await comesTrue(() => isDeepStrictEqual(frameBounds(window), bounds), MOVE_PATIENCE_MS);
+  }
+  await focus(windowId);
+}
+
+/** The window's own thread carries it out, so one that hangs cannot hang the agent. */
+async function command(windowId: string, state: number, isDone: (window: Handle) => unknown): Promise<void> {
+  const window = windowWithId(windowId);
+  if (isDone(window)) return;
+  user32.ShowWindowAsync(window, state);
+  if (await comesTrue(() => isDone(windowWithId(windowId)), PATIENCE_MS)) return;
+  throw new Error(`Window ${windowId} is not responding`);
+}
+
+async function comesTrue(condition: () => unknown, withinMs: number): Promise<boolean> {
+  const deadline = performance.now() + withinMs;
+  while (!condition()) {
+    if (performance.now() > deadline) return false;
+    await sleep(LOOK_EVERY_MS);
+  }
+  return true;
+}
+
+function withInvisibleBorders(window: Handle, { x, y, width, height }: Bounds): Bounds {
+  const rect = new Int32Array(4);
+  user32.GetWindowRect(window, rect);
+  const [outer, seen] = [boundsOfRect(rect), frameBounds(window)];
+  return {
+    x: x + outer.x - seen.x,
+    y: y + outer.y - seen.y,
+    width: width + outer.width - seen.width,
+    height: height + outer.height - seen.height,
+  };
+}

@@ -1,0 +1,96 @@
+import { Worker } from 'node:worker_threads';
+import { user32 } from './bindings.js';
+import { CELLS, REQUEST_WAITING, UNWANTED, WM_CLOSE, type Happening, type Report, type Request } from './protocol.js';
+import type { Requests } from './thread.js';
+
+const EXIT_PATIENCE_MS = 5000;
+/** A hotkey's id ends here, and a tray icon's a little later. */
+const LAST_ID = 0xbfff;
+
+/** Starts the presence thread, and asks things of it. */
+export class ThreadLink {
+  readonly ready: Promise<void>;
+  private readonly cells = new Int32Array(new SharedArrayBuffer(8));
+  private readonly thread = new Worker(new URL('thread.js', import.meta.url), { workerData: this.cells });
+  private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
+  private readonly listeners = new Map<number, (happening: Happening) => void>();
+  private readonly ended: Promise<void>;
+  private failure?: Error;
+  private isEnding = false;
+  private serial = 0;
+  private lastId = 0;
+
+  constructor() {
+    this.ready = new Promise((resolve, reject) => this.waiting.set(0, { resolve: () => resolve(), reject }));
+    this.thread.on('message', (report: Report) => this.hear(report));
+    this.thread.on('error', (error) => (this.failure = error));
+    this.ended = new Promise((resolve) => {
+      this.thread.once('exit', () => {
+        process.off('exit', this.endNow);
+        this.end();
+        for (const asker of this.waiting.values()) asker.reject(this.failure!);
+        resolve();
+      });
+    });
+    process.once('exit', this.endNow);
+  }
+
+  /** Gives an id for a key, an icon or an overlay, and tells the listener what happens to it until it is released. */
+  reserve(listener: (happening: Happening) => void = () => {}): number {
+    if (this.listeners.size === LAST_ID) throw new Error('There are too many hotkeys, tray icons and overlays');
+    // In turn, so that a late message for a released id reaches nobody.
+    do this.lastId = (this.lastId % LAST_ID) + 1;
+    while (this.listeners.has(this.lastId));
+    this.listeners.set(this.lastId, listener);
+    return this.lastId;
+  }
+
+  /** Does nothing the second time, or when the thread has taken everything with it. */
+  async release(name: 'releaseKey' | 'removeIcon' | 'removeOverlay', id: number): Promise<void> {
+    if (!this.listeners.delete(id)) return;
+    await this.ask(name, id).catch((error: unknown) => {
+      if (error !== this.failure) throw error;
+    });
+  }
+
+  ask<Name extends keyof Requests>(
+    name: Name,
+    ...args: Parameters<Requests[Name]>
+  ): Promise<ReturnType<Requests[Name]>> {
+    return new Promise((resolve, reject) => {
+      if (this.failure) return reject(this.failure);
+      const request: Request = { serial: ++this.serial, name, args };
+      this.thread.postMessage(request);
+      this.waiting.set(request.serial, { resolve, reject });
+      user32.PostMessageW(Atomics.load(this.cells, CELLS.window), REQUEST_WAITING, 0, 0);
+    });
+  }
+
+  close(): Promise<void> {
+    this.end();
+    return this.ended;
+  }
+
+  private hear(report: Report): void {
+    if (report.type === 'ready') return this.hear({ type: 'answer', serial: 0 });
+    if (report.type === 'taskbar') return this.listeners.forEach((listener) => listener(report));
+    if (report.type !== 'answer') return this.listeners.get(report.id)?.(report);
+    const asker = this.waiting.get(report.serial)!;
+    this.waiting.delete(report.serial);
+    if (report.error === undefined) asker.resolve(report.value);
+    else asker.reject(new Error(report.error));
+  }
+
+  private end(): void {
+    this.failure ??= new Error("The companion's hotkeys, tray icon and overlays are closed");
+    this.listeners.clear();
+    const window = Atomics.exchange(this.cells, CELLS.window, UNWANTED);
+    if (window !== 0 && window !== UNWANTED) this.isEnding = user32.PostMessageW(window, WM_CLOSE, 0, 0) !== 0;
+  }
+
+  /** Node cannot interrupt a thread that waits inside Windows, and an icon that is not removed stays on the taskbar. */
+  private readonly endNow = (): void => {
+    this.end();
+    if (this.isEnding) Atomics.wait(this.cells, CELLS.finished, 0, EXIT_PATIENCE_MS);
+  };
+}
