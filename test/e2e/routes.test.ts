@@ -167,6 +167,7 @@ const FIXTURES: Record<
   'DELETE /v1/connections/{id}': (w) => ({ of: w.connection }),
   'POST /v1/agents': () => ({ body: { name: 'new', connection: 'model', model: 'any' } }),
   'GET /v1/agents': () => ({}),
+  'GET /v1/agent-names': () => ({}),
   'GET /v1/agents/{id}': (w) => ({ of: w.agent }),
   'PATCH /v1/agents/{id}': (w) => ({ of: w.agent, body: { maxIterations: 5 } }),
   'POST /v1/agents/{id}/warm': (w) => ({ of: w.agent, body: {} }),

@@ -157,6 +157,14 @@ export class AgentDto extends requiredShape(CreateAgentDto) {
   updatedAt!: string;
 }
 
+export class AgentNameDto {
+  @Text({ description: 'Starts with `agt_`.' })
+  id!: string;
+
+  @Text({ description: 'What a run gives as `agent`.' })
+  name!: string;
+}
+
 export class SavedAgentDto extends AgentDto {
   @List({ description: 'Likely mistakes that did not stop it being saved.', of: item.text({}) })
   warnings!: string[];

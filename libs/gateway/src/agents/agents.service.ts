@@ -8,6 +8,7 @@ import { checkAgent } from './agent-spec.js';
 import {
   AGENT_DEFAULTS,
   type AgentDto,
+  type AgentNameDto,
   type AgentSpec,
   type CreateAgentDto,
   type SavedAgentDto,
@@ -36,6 +37,10 @@ export class AgentsService {
 
   async list({ tenantId }: Caller, query: PageQuery): Promise<Page<AgentDto>> {
     return pageOf(await this.agents.list(tenantId, query), query, agentDto);
+  }
+
+  async names({ tenantId }: Caller, query: PageQuery): Promise<Page<AgentNameDto>> {
+    return pageOf(await this.agents.list(tenantId, query), query, ({ id, row }) => ({ id, name: row.name }));
   }
 
   async find({ tenantId }: Caller, name: string): Promise<AgentDto> {

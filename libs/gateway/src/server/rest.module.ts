@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AgentNamesController } from '../agents/agent-names.controller.js';
 import { AgentsController } from '../agents/agents.controller.js';
 import { AgentsService } from '../agents/agents.service.js';
 import { ApprovalsController } from '../approvals/approvals.controller.js';
@@ -78,7 +79,7 @@ import { MessagesModule } from './messages.module.js';
     DeliveriesController,
     SessionsController,
     ApprovalsController,
-    AgentsController,
+    AgentNamesController, AgentsController,
     RunsController,
     MessagesController,
     ToolsController,
