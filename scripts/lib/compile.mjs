@@ -7,7 +7,8 @@ const GENERATED_STAMP = `${GENERATED}/.stamp`;
 const BUILD_STAMP = 'dist/.stamp';
 const ENTRY = 'dist/apps/cli/src/main.js';
 const DASHBOARD = 'apps/dashboard';
-const DASHBOARD_PAGE = 'dist/dashboard/index.html';
+const PAGE_CONFIGS = [`${DASHBOARD}/vite.config.ts`, `${DASHBOARD}/vite.companion.config.ts`];
+const PAGES = ['dist/dashboard/index.html', 'dist/companion/index.html'];
 
 function filesUnder(folder) {
   if (folder === GENERATED || !existsSync(inProject(folder))) return [];
@@ -27,8 +28,7 @@ function sourceFingerprint() {
 export const isGenerated = () => readIfPresent(GENERATED_STAMP) === schemaFingerprint();
 
 export const isBuilt = () =>
-  [ENTRY, DASHBOARD_PAGE].every((path) => existsSync(inProject(path))) &&
-  readIfPresent(BUILD_STAMP) === sourceFingerprint();
+  [ENTRY, ...PAGES].every((path) => existsSync(inProject(path))) && readIfPresent(BUILD_STAMP) === sourceFingerprint();
 
 export function generate() {
   const stamp = schemaFingerprint();
@@ -46,10 +46,12 @@ export function build() {
   if (!existsSync(inProject(ENTRY))) rmSync(inProject('dist/.tsbuildinfo'), { force: true });
   if (!isGenerated()) generate();
   run(process.execPath, ['node_modules/typescript/bin/tsc']);
-  run(process.execPath, ['node_modules/vite/bin/vite.js', 'build', DASHBOARD, '--logLevel', 'warn'], {
-    // Under any other value, such as a test's, React's larger development build would be bundled.
-    env: { ...process.env, NODE_ENV: 'production' },
-  });
+  for (const config of PAGE_CONFIGS) {
+    run(process.execPath, ['node_modules/vite/bin/vite.js', 'build', '--config', config, '--logLevel', 'warn'], {
+      // Under any other value, such as a test's, React's larger development build would be bundled.
+      env: { ...process.env, NODE_ENV: 'production' },
+    });
+  }
   chmodSync(inProject(ENTRY), 0o755);
   writeFileSync(inProject(BUILD_STAMP), stamp);
 }

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import type { ControlRequest } from './control/requests.js';
 import { reportingRefusal } from './refusal.js';
-import { DEFAULT_URL, type DesktopOptions } from './setup/options.js';
+import { DEFAULT_HOTKEY, DEFAULT_URL, type DesktopOptions } from './setup/options.js';
 
 const SOURCES = 'desktop, app:<window>, browser or file:<dir>';
 
@@ -15,6 +15,8 @@ export function desktopCommand(name: string): Command {
     .option('--url <url>', `the gateway (default: HOOKLINE_URL, the one it was paired with, or ${DEFAULT_URL})`)
     .option('--name <name>', "what people call this device (default: the computer's name)")
     .option('--state-dir <dir>', 'where it keeps its key; one agent runs for each')
+    .option('--companion', 'add a chat window, a tray icon, and a frame round each shared window')
+    .option('--hotkey <keys>', `what shows and hides the companion, or none (default: ${DEFAULT_HOTKEY})`)
     .option('--watch <source>', `share ${SOURCES}; repeatable`, repeated)
     .option('--deny-app <name>', "never share this app's windows; repeatable", repeated)
     .option(
@@ -30,13 +32,16 @@ export function desktopCommand(name: string): Command {
     .option('--allow-vision', "let a run's model look at the screen")
     .option('--allow-editor', 'let runs open files in Cursor or VS Code, and see its project')
     .option('--devtools <port or url>', 'where your own browser has the DevTools protocol open')
-    .option('--browser-path <program>', 'the browser that runs start, if not the first one found')
+    .option('--browser-path <program>', 'the browser that runs and the companion start, if not the first one found')
     .option('--show-browser', 'give the browsers that runs start a window')
     .addHelpText('after', '\nWithout --pair or a kept key, HOOKLINE_API_KEY is a key with the scope "device".')
     .action((options: DesktopOptions): Promise<void> => {
       const [stray] = command.args;
       const known = command.commands.map((each) => each.name()).join(', ');
       if (stray !== undefined) command.error(`error: "${stray}" follows no option, and is not one of ${known}`);
+      if (options.companion)
+        return reportingRefusal(async () => (await import('./companion/run.js')).runCompanion(options));
+      if (options.hotkey !== undefined) command.error('error: --hotkey needs --companion');
       return reportingRefusal(async () => (await import('./terminal/run.js')).runAgent(options));
     });
   remote(command, 'status', 'show the link, what is shared and what is allowed').option('--json', 'as JSON');

@@ -18,6 +18,7 @@ export interface Machine {
   desktop(): Promise<Desktop>;
   /** Whether the deny list names it. Nothing about such a window or tab leaves the device. */
   denies(subject: {
+    pid?: number | null;
     process?: string;
     className?: string;
     displayName?: string;

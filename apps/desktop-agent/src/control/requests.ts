@@ -3,7 +3,7 @@ import type { AgentStatus, DesktopAgent, SourceStatus } from '../agent.js';
 import { Refusal } from '../refusal.js';
 
 export interface ControlRequest {
-  command: 'status' | 'watch' | 'unwatch' | 'windows' | 'pause' | 'resume';
+  command: 'status' | 'watch' | 'unwatch' | 'windows' | 'pause' | 'resume' | 'show';
   sources?: string[];
 }
 
@@ -37,6 +37,8 @@ async function perform(agent: DesktopAgent, request: ControlRequest): Promise<Om
       return forEach(request, async (typed) =>
         (await agent.disconnect(typed)).map((id) => ({ id, state: 'disconnected' })),
       );
+    case 'show':
+      throw new Refusal('a desktop agent is already running with no companion; stop it, or give another --state-dir');
     default:
       throw new Refusal('the running agent does not know this command; start it again');
   }

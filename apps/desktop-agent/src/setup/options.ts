@@ -1,4 +1,5 @@
 export const DEFAULT_URL = 'http://127.0.0.1:4665';
+export const DEFAULT_HOTKEY = 'Alt+N';
 
 /** The command line, as typed. */
 export interface DesktopOptions {
@@ -19,4 +20,6 @@ export interface DesktopOptions {
   devtools?: string;
   browserPath?: string;
   showBrowser?: boolean;
+  companion?: boolean;
+  hotkey?: string;
 }

@@ -1,6 +1,8 @@
 import { DesktopAgent } from '../agent.js';
 import { serveRequest } from '../control/requests.js';
 import { holdControlSocket } from '../control/server.js';
+import type { Credentials } from '../link/connection.js';
+import type { Machine } from '../machine.js';
 import { findCredentials } from '../setup/credentials.js';
 import { localMachine } from '../setup/local-machine.js';
 import type { DesktopOptions } from '../setup/options.js';
@@ -12,25 +14,43 @@ const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 /** After this, a tool or display that does not let go no longer keeps the process. */
 const EXIT_MS = 10_000;
 
-export async function runAgent(options: DesktopOptions): Promise<void> {
+/** What the agent shows besides its terminal. */
+export interface Face {
+  /** Its own windows, which are treated as denied. */
+  owns: Machine['denies'];
+  /** Refuses if it cannot work here. */
+  prepare(machine: Machine): Promise<void>;
+  open(agent: DesktopAgent, credentials: Credentials, quit: () => void): Promise<void>;
+  show(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export async function runAgent(options: DesktopOptions, face?: Face): Promise<void> {
   const folder = await makeStateFolder(stateFolderOf(options.stateDir));
   const machine = await localMachine(options, folder);
-  const agent = new DesktopAgent(machine);
-  const unlock = await holdControlSocket(folder, (request) => serveRequest(agent, request));
+  const agent = new DesktopAgent({ ...machine, denies: (subject) => !!face?.owns(subject) || machine.denies(subject) });
+  const unlock = await holdControlSocket(folder, (request) =>
+    face && request.command === 'show'
+      ? face.show().then(() => ({ status: agent.status() }))
+      : serveRequest(agent, request),
+  );
   const stop = (): void => {
     agent.removeAllListeners('change').stop();
     setTimeout(() => process.exit(), EXIT_MS).unref();
   };
   try {
     // Before pairing, so that a slip in a source does not use up the code.
+    await face?.prepare(agent.machine);
     for (const source of options.watch ?? []) await agent.connect(source);
     const credentials = await findCredentials(options, folder, say);
     await agent.survey();
     for (const signal of STOP_SIGNALS) process.on(signal, stop);
     narrate(agent);
-    await agent.run(credentials);
+    const running = agent.run(credentials);
+    await Promise.all([running, Promise.race([running, face?.open(agent, credentials, stop)])]);
   } finally {
     stop();
+    await face?.close();
     unlock();
     await machine.close();
   }

@@ -12,9 +12,9 @@ const MAX_NAME = 80;
 export type DenyList = Pick<Machine, 'denies'>;
 
 export function isDenied(window: NativeWindow, machine: DenyList): boolean {
-  const { process, className, title, showsDeniedPage } = window;
+  const { pid, process, className, title, showsDeniedPage } = window;
   if (showsDeniedPage) return true;
-  return machine.denies({ process, className, title, displayName: identifyApp(window).displayName });
+  return machine.denies({ pid, process, className, title, displayName: identifyApp(window).displayName });
 }
 
 export function describeWindow(window: NativeWindow): WindowContext {

@@ -14,7 +14,10 @@ export class AgentNamesController {
 
   @Get()
   @Requires(['read', 'events'])
-  @Documented({ summary: 'List the agents that a run can name, without their settings', returns: pageShape(AgentNameDto) })
+  @Documented({
+    summary: 'List the agents that a run can name, without their settings',
+    returns: pageShape(AgentNameDto),
+  })
   list(@CurrentCaller() caller: Caller, @Criteria(PageQuery) query: PageQuery): Promise<Page<AgentNameDto>> {
     return this.agents.names(caller, query);
   }

@@ -1,0 +1,121 @@
+import { useQuery } from '@tanstack/react-query';
+import { Bot, KeyRound, SquarePen } from 'lucide-react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { useGet } from '../api/queries.js';
+import { Chat, randomKey, type Turn } from '../chat/index.js';
+import { Button, Choices, Empty, Loaded } from '../ui/index.js';
+import { type CompanionView, local } from './local.js';
+
+/** So many of this length fit in what the desktop agent keeps for the next window. */
+const KEPT = { turns: 20, characters: 4000 };
+const LOOK_AGAIN_MS = 5000;
+
+interface Conversation {
+  agent?: string;
+  sessionKey: string;
+  turns: Turn[];
+}
+
+const newConversation = (agent?: string): Conversation => ({
+  agent,
+  sessionKey: `companion:${randomKey(6)}`,
+  turns: [],
+});
+
+export function ChatPane({ link: { deviceId, state } }: Pick<CompanionView, 'link'>): ReactNode {
+  const enabled = state === 'online';
+  const me = useGet('/v1/me', undefined, { enabled });
+  const canChat = me.data?.scopes.includes('events') ?? false;
+  const agents = useGet(
+    '/v1/agent-names',
+    { query: { limit: 1000 } },
+    { enabled: enabled && canChat, everyMs: ({ items }) => items.length === 0 && LOOK_AGAIN_MS },
+  );
+  const kept = useQuery({ queryKey: ['chat'], queryFn: () => local<Conversation | null>('chat'), staleTime: 'static' });
+  if (!deviceId) return <Empty title="Waiting for Hookline">You can chat once this device is connected.</Empty>;
+  if (me.data && !canChat) {
+    return (
+      <Empty title="This device is not paired for chat" icon={KeyRound}>
+        Sharing works, but its key lacks the scope <code>events</code>. On the dashboard's Devices page, make a pairing
+        code with “Let it chat and approve” switched on. Then quit, and start again with{' '}
+        <code>--pair &lt;code&gt;</code>.
+      </Empty>
+    );
+  }
+  return (
+    <Loaded query={{ ...agents, ...(!me.data && { error: me.error, refetch: me.refetch }) }}>
+      {({ items }) =>
+        !kept.isPending && (
+          <DeviceChat
+            agents={items.map(({ name }) => name).toSorted()}
+            deviceId={deviceId}
+            canApprove={me.data?.scopes.includes('approve') ?? false}
+            kept={kept.data}
+          />
+        )
+      }
+    </Loaded>
+  );
+}
+
+interface DeviceChatProps {
+  agents: string[];
+  deviceId: string;
+  canApprove: boolean;
+  kept?: Conversation | null;
+}
+
+function DeviceChat({ agents, deviceId, canApprove, kept }: DeviceChatProps): ReactNode {
+  const [conversation, setConversation] = useState(() => kept ?? newConversation());
+  const { sessionKey, turns } = conversation;
+  const agent = agents.find((name) => name === conversation.agent) ?? agents[0];
+  const bar = useRef<HTMLDivElement>(null);
+  // Losing this costs only the history of a window that is opened anew.
+  useEffect(() => void local('chat', conversation).catch(() => {}), [conversation]);
+  // Whoever summons the window wants to type.
+  useEffect(() => {
+    const focus = (): void =>
+      bar.current?.parentElement?.querySelector<HTMLElement>('.chat-composer textarea')?.focus();
+    const onReturn = (): unknown => document.activeElement?.matches('input, textarea, select') || focus();
+    focus();
+    addEventListener('focus', onReturn);
+    return (): void => removeEventListener('focus', onReturn);
+  }, [sessionKey]);
+  if (agent === undefined) {
+    return (
+      <Empty title="There is no agent yet" icon={Bot}>
+        Set one up on the dashboard's Agents page.
+      </Empty>
+    );
+  }
+  const keep = ({ runId, input = '' }: Turn): void => {
+    const turn = { runId, input: input.length > KEPT.characters ? `${input.slice(0, KEPT.characters)}…` : input };
+    setConversation((now) =>
+      now.sessionKey === sessionKey ? { ...now, agent, turns: [...now.turns, turn].slice(-KEPT.turns) } : now,
+    );
+  };
+  return (
+    <>
+      <div className="chat-bar" ref={bar}>
+        <select
+          aria-label="Agent"
+          value={agent}
+          onChange={({ target }) => setConversation(newConversation(target.value))}
+        >
+          <Choices choices={agents} />
+        </select>
+        <Button small variant="ghost" icon={SquarePen} onClick={() => setConversation(newConversation(agent))}>
+          New chat
+        </Button>
+      </div>
+      <Chat
+        agent={agent}
+        sessionKey={sessionKey}
+        deviceId={deviceId}
+        canApprove={canApprove}
+        earlier={turns}
+        onTurn={keep}
+      />
+    </>
+  );
+}

@@ -1,0 +1,67 @@
+import { createHash, randomBytes } from 'node:crypto';
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
+
+export const MAX_BODY_BYTES = 1024 * 1024;
+/** A cold browser on a busy computer takes a while. */
+const TICKET_MS = 120_000;
+
+export class Refused extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** `Host` stops a site whose name was pointed at loopback, and `Origin` any other page. */
+export function checkSender(method: string, headers: IncomingHttpHeaders, host: string): void {
+  if (headers.host !== host) throw new Refused(403, `Host must be ${host}`);
+  // A browser leaves it out only when it reads.
+  const isOwn = headers.origin === undefined ? method === 'GET' : headers.origin === `http://${host}`;
+  if (!isOwn) throw new Refused(403, `Origin must be http://${host}`);
+}
+
+const secret = (): string => randomBytes(32).toString('base64url');
+/** Compared as hashes, so that the time it takes tells nothing. */
+const hash = (text: string): string => createHash('sha256').update(text).digest('hex');
+
+/** One window at a time: a new ticket ends the last one, and the token that it was traded for. */
+export class Admission {
+  private ticket?: { hash: string; endsAt: number };
+  private token?: string;
+
+  newTicket(now = Date.now()): string {
+    const ticket = secret();
+    this.ticket = { hash: hash(ticket), endsAt: now + TICKET_MS };
+    this.token = undefined;
+    return ticket;
+  }
+
+  trade(ticket: string, now = Date.now()): string {
+    if (this.ticket?.hash !== hash(ticket) || now > this.ticket.endsAt) {
+      throw new Refused(401, 'this ticket was used or has lapsed; close the window and open it again');
+    }
+    const token = secret();
+    this.ticket = undefined;
+    this.token = hash(`Bearer ${token}`);
+    return token;
+  }
+
+  check(authorization = ''): void {
+    if (hash(authorization) !== this.token) throw new Refused(401, "only the companion's own window may ask this");
+  }
+}
+
+export async function readBody(request: IncomingMessage, maxBytes = MAX_BODY_BYTES): Promise<string> {
+  const tooLarge = new Refused(413, `the request is larger than ${maxBytes} bytes`);
+  if (Number(request.headers['content-length']) > maxBytes) throw tooLarge;
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > maxBytes) throw tooLarge;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks).toString();
+}

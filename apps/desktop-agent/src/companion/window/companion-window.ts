@@ -1,0 +1,140 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Bounds, oneLine } from '#contracts';
+import type { Desktop, NativeWindow } from '../../native/desktop.js';
+import type { Presence } from '../../native/presence.js';
+import { overlap } from '../../windows/areas.js';
+import { AppBrowser, TITLE } from './app-browser.js';
+import { boundsIn, place } from './placement.js';
+
+const START_MS = 60_000;
+const START_POLL_MS = 50;
+const SAVE_MS = 300;
+
+interface Parts {
+  stateFolder: string;
+  desktop: Desktop;
+  presence: Presence;
+  program: string;
+  /** Gives an address that opens the page once. */
+  invite(): string;
+}
+
+/** The companion's window: opened, hidden, shown again, and kept where the user left it. */
+export class CompanionWindow {
+  private readonly folder: string;
+  private browser?: AppBrowser;
+  private opened?: Pick<NativeWindow, 'id' | 'pid'>;
+  private isHidden = false;
+  private isClosed = false;
+  private bounds?: Bounds;
+  private saving?: NodeJS.Timeout;
+  private opening?: Promise<void>;
+  private turn: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly parts: Parts) {
+    this.folder = join(parts.stateFolder, 'companion');
+  }
+
+  /** Every window of its browser counts: from any of them, the page can be reached. */
+  owns(pid: number | null | undefined): boolean {
+    return !!pid && this.browser?.hasExited === false && [this.browser.pid, this.opened?.pid].includes(pid);
+  }
+
+  /** Told of the windows after each change. */
+  see(windows: NativeWindow[]): void {
+    const own = this.among(windows);
+    if (!own?.visible || this.isHidden || this.opening) return;
+    if (JSON.stringify(own.bounds) === JSON.stringify(this.bounds)) return;
+    this.bounds = own.bounds;
+    clearTimeout(this.saving);
+    this.saving = setTimeout(() => void this.save(), SAVE_MS);
+  }
+
+  show(): Promise<void> {
+    return this.opening ?? this.inTurn(async () => this.raise(await this.windows()));
+  }
+
+  /** Hides it only if the user can see all of it, or is in it. Presses while it opens are impatience. */
+  toggle(): Promise<void> {
+    if (this.opening) return this.opening;
+    return this.inTurn(async () => {
+      const windows = await this.windows();
+      const own = this.among(windows);
+      if (!own?.visible || this.isHidden) return this.raise(windows);
+      const above = windows.slice(0, windows.indexOf(own));
+      const isCovered = above.some((other) => other.visible && !other.system && overlap(other.bounds, own.bounds));
+      if (isCovered && !own.active) return this.raise(windows);
+      this.see(windows);
+      this.isHidden = true;
+      await this.parts.presence.hide(own.id);
+    });
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await this.browser?.close();
+    await this.turn;
+    await this.browser?.close();
+    if (this.saving) await this.save();
+  }
+
+  private async raise(windows: NativeWindow[]): Promise<void> {
+    if (this.isClosed) return;
+    this.see(windows);
+    const { presence } = this.parts;
+    const own = this.isHidden && !this.browser?.hasExited ? this.opened : this.among(windows);
+    this.isHidden = false;
+    if (own) return presence.show(own.id, place(this.bounds, await presence.screens()));
+    this.opening = this.open(windows).finally(() => (this.opening = undefined));
+    await this.opening;
+  }
+
+  private async open(before: NativeWindow[]): Promise<void> {
+    const { presence, program } = this.parts;
+    await this.browser?.close();
+    this.opened = undefined;
+    this.bounds ??= boundsIn(await readFile(join(this.folder, 'window.json'), 'utf8').catch(() => ''));
+    const screens = await presence.screens();
+    const bounds = place(this.bounds, screens);
+    const hint = bounds && unscaled(bounds, screens[0]?.scale ?? 1);
+    const browser = (this.browser = await AppBrowser.start(program, this.folder, this.parts.invite(), hint));
+    // A launcher may hand over to another process, so a new window with the title counts too.
+    const isNew = ({ id }: NativeWindow): boolean => !before.some((other) => other.id === id);
+    for (const endsAt = performance.now() + START_MS; !this.isClosed; await sleep(START_POLL_MS)) {
+      const titled = (await this.windows()).filter(({ title, visible }) => visible && title === TITLE);
+      this.opened = titled.find(({ pid }) => pid === browser.pid) ?? titled.find(isNew);
+      if (this.opened) return presence.show(this.opened.id, bounds);
+      if (this.isClosed || !(browser.hasExited || performance.now() > endsAt)) continue;
+      await browser.close();
+      throw new Error(`${program} opened no window (${oneLine(browser.lastWords) || 'it gave no reason'})`);
+    }
+  }
+
+  private among(windows: NativeWindow[]): NativeWindow | undefined {
+    return windows.find(({ id, pid }) => id === this.opened?.id && pid === this.opened.pid);
+  }
+
+  private windows(): Promise<NativeWindow[]> {
+    return this.parts.desktop.windows();
+  }
+
+  /** A place that cannot be kept is only forgotten. */
+  private async save(): Promise<void> {
+    clearTimeout(this.saving);
+    this.saving = undefined;
+    await writeFile(join(this.folder, 'window.json'), JSON.stringify(this.bounds)).catch(() => {});
+  }
+
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.turn.then(work);
+    this.turn = done.catch(() => {});
+    return done;
+  }
+}
+
+function unscaled({ x, y, width, height }: Bounds, scale: number): Bounds {
+  const shrunk = (length: number): number => Math.round(length / scale);
+  return { x: shrunk(x), y: shrunk(y), width: shrunk(width), height: shrunk(height) };
+}

@@ -1,0 +1,34 @@
+import type { Bounds } from '#contracts';
+import type { Screen } from '../../native/presence.js';
+import { overlap } from '../../windows/areas.js';
+
+const FIRST = { width: 400, height: 700, margin: 24 };
+const LEAST = { width: 300, height: 360 };
+
+const sizeOf = (area: Bounds | undefined): number => (area ? area.width * area.height : 0);
+const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
+
+/** Where the window goes: wholly on the screen that has most of where it was, or else on the primary one. */
+export function place(last: Bounds | undefined, screens: readonly Screen[]): Bounds | undefined {
+  const share = (screen: Screen): number => sizeOf(last && overlap(last, screen.workArea));
+  const screen = screens.toSorted((a, b) => share(b) - share(a))[0];
+  if (!screen) return last;
+  const { workArea: area, scale } = screen;
+  const scaled = (length: number): number => Math.round(length * scale);
+  const width = clamp(last?.width ?? scaled(FIRST.width), scaled(LEAST.width), area.width);
+  const height = clamp(last?.height ?? scaled(FIRST.height), scaled(LEAST.height), area.height);
+  const [right, bottom] = [area.x + area.width - width, area.y + area.height - height];
+  const corner = { x: right - scaled(FIRST.margin), y: bottom - scaled(FIRST.margin) };
+  const { x, y } = last && share(screen) > 0 ? last : corner;
+  return { x: clamp(x, area.x, right), y: clamp(y, area.y, bottom), width, height };
+}
+
+/** Undefined for anything but whole bounds: the window then goes to its first place. */
+export function boundsIn(text: string): Bounds | undefined {
+  try {
+    const { x, y, width, height } = JSON.parse(text.trim()) as Bounds;
+    return [x, y, width, height].every(Number.isSafeInteger) ? { x, y, width, height } : undefined;
+  } catch {
+    return undefined;
+  }
+}
