@@ -1,11 +1,11 @@
 import { createHmac } from 'node:crypto';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
-import { beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { connectDevice } from '../support/device.js';
 import { useGateway } from '../support/gateway.js';
-import { startModelStandIn } from '../support/model-stand-in.js';
-import { startReceiver } from '../support/receiver.js';
+import { listenAsModel } from '../support/model-stand-in/server.js';
+import { listenAsReceiver } from '../support/receiver.js';
 import { rawRequest } from '../support/tenant.js';
 
 const gateway = useGateway();
@@ -23,10 +23,14 @@ const ANY_KEY = ['GET /v1/me', 'POST /v1/sign-in/links'];
 const FROM_DASHBOARD = { 'hookline-dashboard': '1' };
 const LONG_AGO = '2020-01-01T00:00:00Z';
 
+const receiver = await listenAsReceiver((_, { path }) => ({ body: path === '/judge' ? { data: { seen: true } } : '' }));
+const asker = await listenAsReceiver(() => ({ body: { verdict: 'ask' } }));
+const model = await listenAsModel({ json: { goal: 'greet', steps: [{ title: 'wave', description: '' }] } });
+afterAll(() => [receiver, asker, model].forEach((server) => server.close()));
+
 /** A tenant with one of everything. */
 async function furnish() {
   const tenant = await gateway.addTenant();
-  const receiver = await startReceiver((_, { path }) => ({ body: path === '/judge' ? { data: { seen: true } } : '' }));
   const key = (await tenant.request('POST', '/v1/keys', { name: 'spare', scopes: ['read'] })).body;
   // Before there are hooks, whose health then stays as it is.
   const message = (await tenant.request('POST', '/v1/messages', { sessionKey: 'chat:0', content: '/help' })).body;
@@ -45,10 +49,8 @@ async function furnish() {
   ).body;
   const tool = (await tenant.request('POST', '/v1/tools', { name: 'spare', description: 'Spare.', url: receiver.url }))
     .body;
-  const asker = await startReceiver(() => ({ body: { verdict: 'ask' } }));
   await tenant.addHook({ url: asker.url, mode: 'blocking', events: ['money.send'] });
   const approval = { id: (await tenant.send({ type: 'money.send' })).approvalId! };
-  const model = await startModelStandIn({ json: { goal: 'greet', steps: [{ title: 'wave', description: '' }] } });
   await tenant.request('POST', '/v1/connections', model.connection('openai', 'model'));
   const agent = (await tenant.request('POST', '/v1/agents', { name: 'spare', connection: 'model', model: model.model }))
     .body;
@@ -264,7 +266,7 @@ async function call(route: string, world: World, apiKey?: string, query = '') {
   expect(described, `${route} answered ${answer.status}: ${answer.text}`).toBeDefined();
   if (described.content) {
     const { schema } = described.content[answer.headers.get('content-type')!.split(';')[0]!];
-    const valid = ajv.validate(schema.$ref ? { $ref: `api${schema.$ref}` } : schema, answer.body ?? answer.text);
+    const valid = ajv.validate(schema.$ref ? `api${schema.$ref}` : schema, answer.body ?? answer.text);
     expect(valid, `${route}: ${JSON.stringify(ajv.errors)} in ${answer.text}`).toBe(true);
   } else {
     expect(answer.text).toBe('');
@@ -304,6 +306,10 @@ test("no route shows or changes another tenant's things", async () => {
   const successes = async () =>
     (await owner.tenant.request('GET', '/v1/hooks')).body.items.map(({ health }: any) => health.successes);
   await expect.poll(successes).toEqual([1, 0, 1, 2]);
+  // So are the statistics.
+  const counted = async () => (await owner.tenant.request('GET', '/v1/stats')).body.total.events;
+  const { items: events } = (await owner.tenant.request('GET', '/v1/events')).body;
+  await expect.poll(counted).toBe(events.length);
   const before = await view();
   const ownersIds = new Set(before.join().match(/\b[a-z]+_[0-9a-z]{26}\b/g));
   for (const route of guarded()) {
@@ -329,8 +335,16 @@ test('no route makes its change when given a parameter that it does not know', a
   }
 });
 
+let unchanged: Promise<World> | undefined;
+
+/** Routes that only read share one. */
+async function worldFor(route: string) {
+  if (route.startsWith('GET ')) return (unchanged ??= furnish().then(withRuns));
+  return route.includes('/v1/runs') ? withRuns(await furnish()) : furnish();
+}
+
 test.each(Object.keys(FIXTURES))('%s works with its scope alone, and answers as documented', async (route) => {
-  const world = route.includes('/v1/runs') ? await withRuns(await furnish()) : await furnish();
+  const world = await worldFor(route);
   const [scope] = ANY_KEY.includes(route) ? ['device'] : scopesOf(route);
   const also = operations.get(route)['x-also-scopes'] ?? [];
   const apiKey = scope === 'admin' ? gateway.adminKey : scope && (await keyWith(world, [scope, ...also]));

@@ -25,7 +25,14 @@ export type Respond = (
 ) => Response | 'raw' | Promise<Response | 'raw'>;
 
 /** A hook's endpoint on loopback, closed when the test ends. */
-export async function startReceiver(respond: Respond = () => 200) {
+export async function startReceiver(respond?: Respond) {
+  const receiver = await listenAsReceiver(respond);
+  onTestFinished(() => receiver.close());
+  return receiver;
+}
+
+/** One that is the caller's to close. */
+export async function listenAsReceiver(respond: Respond = () => 200) {
   const requests: Received[] = [];
   const server = createServer((request, response) => {
     const chunks: Buffer[] = [];
@@ -61,7 +68,6 @@ export async function startReceiver(respond: Respond = () => 200) {
       server.closeAllConnections();
     },
   };
-  onTestFinished(() => receiver.close());
   return receiver;
 }
 
