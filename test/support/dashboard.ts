@@ -5,13 +5,15 @@ import { type Browser, type BrowserContextOptions, chromium, type Page } from 'p
 import { afterAll, afterEach, expect } from 'vitest';
 import { canSandbox, findBrowser } from '../../apps/desktop-agent/src/browser/find.js';
 import { QUIET } from './chromium.js';
-import { hasProgram } from './programs.js';
+import { hasProgram, isOnPath } from './programs.js';
 
 export type { Page };
 
 /** For `test.skipIf(!hasChromium)`. */
 export const hasChromium = hasProgram('chromium');
 
+/** The same engine without the browser's own windows: it opens pages with half the work. */
+const SHELL = 'chromium-headless-shell';
 const DESKTOP = { width: 1280, height: 800 };
 const PHONE = { width: 390, height: 844 };
 const AXE = createRequire(import.meta.url).resolve('axe-core/axe.min.js');
@@ -42,7 +44,7 @@ export function useDashboard(gateway: { url: string }) {
     /** Opens a path in a profile of its own, signed in with the key if there is one. */
     async open(path: string, apiKey?: string, { refusals = [], ...options }: OpenOptions = {}): Promise<Page> {
       browser ??= chromium.launch({
-        executablePath: findBrowser('chromium'),
+        executablePath: findBrowser(isOnPath(SHELL) ? SHELL : 'chromium'),
         args: QUIET,
         chromiumSandbox: canSandbox(),
       });

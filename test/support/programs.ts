@@ -6,9 +6,13 @@ import { delimiter, join } from 'node:path';
  * REQUIRE_PROGRAMS=1, as in CI, it fails the suite instead.
  */
 export function hasProgram(name: string, env = process.env): boolean {
-  const file = process.platform === 'win32' ? `${name}.exe` : name;
-  if ((env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, file)))) return true;
+  if (isOnPath(name, env)) return true;
   if (env.REQUIRE_PROGRAMS === '1') throw new Error(`${name} is not installed, and REQUIRE_PROGRAMS forbids skipping`);
   process.stderr.write(`Skipping the tests that need ${name}: it is not installed\n`);
   return false;
+}
+
+export function isOnPath(name: string, env = process.env): boolean {
+  const file = process.platform === 'win32' ? `${name}.exe` : name;
+  return (env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, file)));
 }
