@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { desktopCommand } from '../../desktop-agent/src/command.js';
 import { applyCommand } from './commands/apply.js';
+import { backupCommand } from './commands/backup.js';
 import { deliveriesCommand } from './commands/deliveries.js';
 import { demoCommand } from './commands/demo.js';
 import { doctorCommand } from './commands/doctor.js';
@@ -10,6 +11,8 @@ import { hooksCommand } from './commands/hooks.js';
 import { listenCommand } from './commands/listen.js';
 import { migrateCommand } from './commands/migrate.js';
 import { openCommand } from './commands/open.js';
+import { restoreCommand } from './commands/restore.js';
+import { rotateKeyCommand } from './commands/rotate-key.js';
 import { runCommand } from './commands/run.js';
 import { sendCommand } from './commands/send.js';
 import { setupCommand } from './commands/setup.js';
@@ -34,6 +37,9 @@ const program = new Command('hookline')
   .addCommand(desktopCommand('desktop'))
   .addCommand(applyCommand())
   .addCommand(exportCommand())
-  .addCommand(migrateCommand());
+  .addCommand(migrateCommand())
+  .addCommand(backupCommand())
+  .addCommand(restoreCommand())
+  .addCommand(rotateKeyCommand());
 
 await program.parseAsync();

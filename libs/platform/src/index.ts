@@ -1,3 +1,4 @@
+export * from './backup/index.js';
 export * from './concurrency/batcher.js';
 export * from './concurrency/budget.js';
 export * from './concurrency/sliced-queue.js';
@@ -19,6 +20,7 @@ export type * from './observability/tracer.js';
 export * from './observability/tracing.js';
 export * from './queues/queues.js';
 export * from './secrets/cipher.js';
+export { KeyRotation } from './secrets/rotation.js';
 export * from './secrets/vault.js';
 export * from './settings/settings.js';
 export * from './settings/startup-error.js';

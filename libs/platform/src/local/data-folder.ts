@@ -8,6 +8,7 @@ import { readOrMakeSecret, readSecret, writeSecret } from './secret-file.js';
 const OWN_FILES = [
   'admin-key',
   'secret-key',
+  'secret-key.*',
   'api-key',
   'server.json',
   'postgres',
@@ -49,6 +50,23 @@ function keptKey(path: string): string {
   } catch (error) {
     throw new StartupError(`The key in ${path} cannot be used: ${(error as Error).message}`);
   }
+}
+
+export function keptSecretKey(dataDir: string): string | undefined {
+  return readSecret(keyFile(dataDir, 'secret'));
+}
+
+/** Returns the file that keeps the old key, without which earlier backups would be lost. */
+export function replaceSecretKey(dataDir: string, newKey: string): string {
+  const file = keyFile(dataDir, 'secret');
+  const retired = `${file}.until-${new Date().toISOString().replace(/[-:.]/g, '')}`;
+  try {
+    writeSecret(retired, keptKey(file));
+    writeSecret(file, newKey);
+  } catch (error) {
+    throw new StartupError(`Cannot replace ${file} (${(error as Error).message}); the key in it still fits`);
+  }
+  return retired;
 }
 
 export function keptFirstKey(dataDir: string): string | undefined {

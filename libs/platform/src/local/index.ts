@@ -1,4 +1,12 @@
-export { keepFirstKey, keptFirstKey, keyFile, openDataFolder, withKeptKeys } from './data-folder.js';
+export {
+  keepFirstKey,
+  keptFirstKey,
+  keptSecretKey,
+  keyFile,
+  openDataFolder,
+  replaceSecretKey,
+  withKeptKeys,
+} from './data-folder.js';
 export { packageRoot } from './package-root.js';
 export { checkPort } from './ports.js';
 export {

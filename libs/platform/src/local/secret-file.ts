@@ -1,5 +1,16 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, renameSync, linkSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  linkSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
 
 /** Trimmed, because an editor may have added a line end or a byte-order mark. */
 export function readSecret(path: string): string | undefined {
@@ -8,7 +19,22 @@ export function readSecret(path: string): string | undefined {
 
 /** A crash leaves the old content or the new, never a part. */
 export function writeSecret(path: string, secret: string): void {
-  renameSync(draft(path, secret), path);
+  renameDurably(draft(path, secret), path);
+}
+
+/** Until its folder is flushed, a power cut may undo a rename. */
+export function renameDurably(from: string, to: string): void {
+  renameSync(from, to);
+  if (process.platform === 'win32') return;
+  const folder = openSync(dirname(to), 'r');
+  try {
+    fsyncSync(folder);
+  } catch (error) {
+    // Some network file systems cannot flush a folder.
+    if (!['EINVAL', 'ENOTSUP'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+  } finally {
+    closeSync(folder);
+  }
 }
 
 /** Processes that make the same secret at once all end up with the first one's. */

@@ -1,13 +1,8 @@
-import { createHmac, hkdfSync, randomBytes } from 'node:crypto';
+import { createHmac, randomBytes } from 'node:crypto';
 import type { Database } from '../database/database.js';
 import { StartupError } from '../settings/startup-error.js';
 import { seal, unseal } from './cipher.js';
-
-const OWNER = 'installation';
-
-function deriveKey(secret: string | Buffer, purpose: string): Buffer {
-  return Buffer.from(hkdfSync('sha256', secret, 'hookline', purpose, 32));
-}
+import { deriveKey, unwrapDataKey, wrapDataKey } from './data-key.js';
 
 /** Encrypts what is stored. Its key lies in the database, wrapped by the secret key, so that one can be changed. */
 export class Vault {
@@ -21,17 +16,15 @@ export class Vault {
 
   static async open(database: Database, secretKey: string): Promise<Vault> {
     const { installation } = database.prisma;
-    const wrappingKey = deriveKey(secretKey, 'wrapping');
-    const data = { id: 1, wrappedKey: seal(wrappingKey, randomBytes(32), OWNER) };
+    const data = { id: 1, wrappedKey: wrapDataKey(secretKey, randomBytes(32)) };
     await installation.createMany({ data, skipDuplicates: true });
-    const { wrappedKey } = await installation.findUniqueOrThrow({ where: { id: 1 } });
-    try {
-      return new Vault(unseal(wrappingKey, wrappedKey, OWNER));
-    } catch {
-      throw new StartupError(
-        'HOOKLINE_SECRET_KEY does not fit this database: set it to the key that the database was first started with',
-      );
-    }
+    const { wrappedKey, nextWrappedKey } = await installation.findUniqueOrThrow({ where: { id: 1 } });
+    const dataKey = unwrapDataKey(secretKey, [wrappedKey, nextWrappedKey]);
+    if (dataKey) return new Vault(dataKey);
+    throw new StartupError(
+      'HOOKLINE_SECRET_KEY does not fit this database: set it to the key that the database was first started with, ' +
+        'or last rotated to',
+    );
   }
 
   encrypt(value: unknown, owner: string): Buffer<ArrayBuffer> {

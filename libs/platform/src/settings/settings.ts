@@ -3,7 +3,7 @@ import { closest, distance } from 'fastest-levenshtein';
 import type { Limits } from '#contracts';
 import { LOOPBACK_NETWORKS, type Network } from '#egress';
 import { StartupError } from './startup-error.js';
-import { KNOWN_NAMES, LIMIT_VARIABLES, VARIABLES, type Variable } from './variables.js';
+import { KNOWN_NAMES, LIMIT_VARIABLES, NEW_SECRET_KEY, VARIABLES, type Variable } from './variables.js';
 
 type Environment = Readonly<Record<string, string | undefined>>;
 type Values<Table> = { [Name in keyof Table]: Table[Name] extends Variable<infer T> ? T : never };
@@ -28,6 +28,10 @@ export function readSettings(env: Environment): Settings {
     limits: readTable(LIMIT_VARIABLES, env),
     warnings: Object.keys(env).flatMap(misspelling),
   };
+}
+
+export function readNewSecretKey(env: Environment): string | undefined {
+  return readVariable(NEW_SECRET_KEY, env) as string | undefined;
 }
 
 function readTable<Table extends Record<string, Variable<unknown>>>(table: Table, env: Environment): Values<Table> {

@@ -80,6 +80,9 @@ export const LIMIT_VARIABLES: { [Name in keyof Limits]: Variable<number> } = {
   responseBytes: setting('HOOKLINE_MAX_RESPONSE_BYTES', bodyBytes, DEFAULT_LIMITS.responseBytes),
 };
 
+/** Read only by `hookline rotate-key`. */
+export const NEW_SECRET_KEY = optional(['HOOKLINE_NEW_SECRET_KEY'], key);
+
 /** Read by clients of the API, not by the server. */
 const CLIENT_NAMES = ['HOOKLINE_URL', 'HOOKLINE_API_KEY'];
 
