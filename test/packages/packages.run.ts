@@ -26,10 +26,9 @@ const clone = newPlace(CURRENT);
 const projects = { 'the tarball': newPlace(ORDINARY), git: newPlace(CURRENT) };
 const readJson = (...parts: string[]) => JSON.parse(readFileSync(join(...parts), 'utf8'));
 const binOf = ({ cwd }: Place, name: string) => join(cwd, 'node_modules/.bin', name);
+const nameAt = (path: string) => path.split('node_modules/').at(-1)!;
 const installedIn = ({ cwd }: Place) =>
-  Object.keys(readJson(cwd, 'node_modules/.package-lock.json').packages).map((path) =>
-    path.split('node_modules/').at(-1)!,
-  );
+  Object.keys(readJson(cwd, 'node_modules/.package-lock.json').packages).map(nameAt);
 const filesIn = (folder: string) =>
   readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
@@ -85,11 +84,11 @@ describe.each(Object.entries(projects))('hookline from %s', (_, project) => {
 
     const { devDependencies } = readJson(clone.cwd, 'package.json');
     const locked = readJson(clone.cwd, 'package-lock.json').packages;
-    // A few, such as express, are also a dependency's dependency.
-    const tools = Object.keys(devDependencies).filter((name) => {
-      const { dev, devOptional } = locked[`node_modules/${name}`];
-      return dev || devOptional;
-    });
+    // A few, such as standardwebhooks, are also a dependency's dependency.
+    const needed = Object.keys(locked)
+      .filter((path) => !locked[path].dev && !locked[path].devOptional)
+      .map(nameAt);
+    const tools = Object.keys(devDependencies).filter((name) => !needed.includes(name));
     expect(tools).toEqual(expect.arrayContaining(['typescript', 'prisma', 'vite']));
     expect(installedIn(project).filter((name) => tools.includes(name))).toEqual([]);
   });
