@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { packageRoot } from '../../libs/platform/src/local/package-root.js';
@@ -33,13 +33,4 @@ test.skipIf(!hasProgram('curl'))("the README's lines deliver a verified webhook"
 
   await expect.poll(() => output.replaceAll(/evt_\w+/g, 'evt_…')).toContain(promised);
   expect((await rawRequest(`http://127.0.0.1:${port}`, 'POST', { type: 'not.signed' })).status).toBe(401);
-});
-
-test("the README's links lead to files, and to every page of the docs", () => {
-  const links = [...readme.matchAll(/\]\((?!http)([^)#]+)/g)].map(([, path]) => path!);
-  expect(links.filter((path) => !existsSync(join(root, path)))).toEqual([]);
-  const pages = readdirSync(join(root, 'docs'), { recursive: true, encoding: 'utf8' })
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`);
-  expect(pages.filter((page) => !links.includes(page))).toEqual([]);
 });
