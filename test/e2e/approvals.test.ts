@@ -78,6 +78,15 @@ onBothBackends((gateway) => {
     await expect.poll(() => receiver.accepted().map(({ id }) => id)).toEqual([second.id, asked.id, third.id]);
   });
 
+  test('the decided are listed apart from those that wait', async () => {
+    const { tenant, ask, decide } = await asking();
+    const [approved, denied] = [await ask(), await ask(), await ask()];
+    await decide(approved.approvalId, { approve: true });
+    await decide(denied.approvalId, { approve: false });
+    const { items } = (await tenant.request('GET', '/v1/approvals?status=decided&limit=2')).body;
+    expect(items).toMatchObject([{ id: denied.approvalId }, { id: approved.approvalId }]);
+  });
+
   test('an approval that nobody looks at expires, and counts as a block', async () => {
     const { tenant, ask, decide } = await asking({ expiresInMs: 200 });
     const audit = await startReceiver();

@@ -48,8 +48,8 @@ export class ApprovalDetailDto extends ApprovalDto {
 }
 
 export class ApprovalQuery extends PageQuery {
-  @OneOf({ description: 'Only with this status.', values: APPROVAL_STATUSES, optional: true })
-  status?: ApprovalStatus;
+  @OneOf({ description: 'Only with this status. `decided` is any but `pending`.', values: [...APPROVAL_STATUSES, 'decided'], optional: true })
+  status?: ApprovalStatus | 'decided';
 }
 
 export class WaitQuery {

@@ -22,7 +22,8 @@ export class ApprovalsStore {
   ) {}
 
   list(tenantId: string, query: ApprovalQuery): Promise<Rows.Approval[]> {
-    return this.database.prisma.approval.findMany(newestFirst('apr', query, { tenantId, status: query.status }));
+    const status = query.status === 'decided' ? { not: 'pending' } : query.status;
+    return this.database.prisma.approval.findMany(newestFirst('apr', query, { tenantId, status }));
   }
 
   /** One whose time is up is expired here and now, so that the answer is right even with no worker running. */

@@ -7566,8 +7566,8 @@ export interface operations {
                 limit?: number;
                 /** @description The `nextCursor` of the page before. */
                 cursor?: string;
-                /** @description Only with this status. */
-                status?: "pending" | "approved" | "denied" | "expired";
+                /** @description Only with this status. `decided` is any but `pending`. */
+                status?: "pending" | "approved" | "denied" | "expired" | "decided";
             };
             header?: {
                 /** @description With the admin key: the id or externalId of the tenant to act as. */

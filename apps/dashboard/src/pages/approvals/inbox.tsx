@@ -12,10 +12,9 @@ const PAGE = 25;
 export function Inbox(): ReactNode {
   const filters = useFilters('id', 'status');
   const { id } = filters.values;
-  const status = OUTCOMES.find((each) => each === filters.values.status);
+  const status = OUTCOMES.find((each) => each === filters.values.status) ?? 'decided';
   const pending = usePages('/v1/approvals', { query: { status: 'pending', limit: PAGE } }, { everyMs: EVERY_MS });
-  const recent = usePages('/v1/approvals', { query: { status, limit: PAGE } }, { everyMs: EVERY_MS });
-  const decided = { ...recent, items: recent.items?.filter((each) => each.status !== 'pending') };
+  const decided = usePages('/v1/approvals', { query: { status, limit: PAGE } }, { everyMs: EVERY_MS });
   const next = pending.items?.find((each) => each.id !== id)?.id;
   const open = (chosen?: string): void => filters.set({ id: chosen });
   // Kept in the URL, so that a newcomer never takes the place of the one that is being read.
@@ -45,7 +44,7 @@ export function Inbox(): ReactNode {
             title="Decided"
             actions={<ChoiceFilter filters={filters} name="status" label="Outcome" choices={OUTCOMES} />}
           >
-            <Paged pages={decided} empty={!decided.more && <p className="card-body muted">None yet.</p>}>
+            <Paged pages={decided} empty={<p className="card-body muted">None yet.</p>}>
               {(items) => <Entries label="Decided" items={items} />}
             </Paged>
           </Card>
