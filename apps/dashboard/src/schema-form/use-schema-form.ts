@@ -35,6 +35,8 @@ export interface SchemaFormOptions {
   order?: readonly string[];
   /** These are not drawn. What `initial` or `set` gives them is still sent. */
   omit?: readonly string[];
+  /** By path: what an emptied field goes back to, where that depends on other fields. */
+  defaults?: (draft: (path: string) => Draft) => object | undefined;
 }
 
 export interface SchemaFormState {
@@ -88,7 +90,9 @@ export function useSchemaForm(options: SchemaFormOptions): SchemaFormState {
     setFaults((all) => without(without(all, outdated), path));
   };
   const canUnset = Boolean(data?.[schema.replace(/^Create/, 'Update')]?.properties?.unset);
-  const peek = (): Request => (stored ? change(slots, edits, canUnset) : creation(slots, edits));
+  const defaults = (options.defaults?.(draft) ?? {}) as Record<string, unknown>;
+  const withDefault = (slot: Slot): Slot => ({ ...slot, usual: defaults[slot.path] ?? slot.usual });
+  const peek = (): Request => (stored ? change(slots.map(withDefault), edits, canUnset) : creation(slots, edits));
   return {
     options,
     components,

@@ -20,7 +20,12 @@ type Saved = Schemas['SavedHook'];
 /** Edits `stored`, or else makes a hook that starts as `initial`. */
 export function HookForm({ kind, initial, stored }: { kind: Kind; initial?: object; stored?: Hook }): ReactNode {
   const navigate = useNavigate();
-  const form = useSchemaForm({ schema: 'CreateHook', initial, stored });
+  const form = useSchemaForm({
+    schema: 'CreateHook',
+    initial,
+    stored,
+    defaults: (draft) => kind.modes.find(({ mode }) => mode === draft('mode')),
+  });
   const [saved, setSaved] = useState<Saved>();
   const [tried, setTried] = useState<Schemas['CreateHook']>();
   const show = ({ id }: Hook): void => void navigate(`/hooks/${id}`, { replace: true });
