@@ -1,6 +1,7 @@
 import {
   QueryClient,
   useInfiniteQuery,
+  useIsMutating,
   useMutation,
   type UseMutationResult,
   useQuery,
@@ -39,12 +40,14 @@ export function useGet<P extends PathOf<'get'>>(
   params?: Parameters<P>,
   { enabled, everyMs }: ReadOptions<Answer<'get', P>> = {},
 ): UseQueryResult<Answer<'get', P>> {
+  // The change may be its deletion.
+  const isChanging = useIsMutating() > 0;
   return useQuery({
     queryKey: [path, params],
     queryFn: ({ signal }) => read('get', path, { params, signal }) as Promise<Answer<'get', P>>,
     enabled,
     refetchInterval: ({ state: { data } }) =>
-      typeof everyMs === 'function' ? data !== undefined && everyMs(data) : everyMs,
+      !isChanging && (typeof everyMs === 'function' ? data !== undefined && everyMs(data) : everyMs),
   });
 }
 

@@ -46,7 +46,7 @@ export function AgentPage({ tab }: { tab: 'chat' | 'settings' }): ReactNode {
           title={`Delete ${agent.name}?`}
           act={() => call('delete', '/v1/agents/{id}', { params: { path: { id: agent.id } } })}
           done="Agent deleted"
-          onDone={() => navigate('/agents', { flushSync: true })}
+          onDone={() => navigate('/agents', { replace: true })}
         >
           It takes no new runs. Its past runs and its users' memories stay.
         </Confirm>

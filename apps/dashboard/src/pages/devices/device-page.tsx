@@ -52,7 +52,7 @@ function About({ device }: { device: Device }): ReactNode {
       <Card title="Details">
         <Facts
           facts={{
-            Id: <Id value={id} />,
+            ID: <Id value={id} />,
             System: platformName(platform),
             Version: version,
             'Last seen': online ? 'now' : <Time value={lastSeenAt} />,
@@ -109,7 +109,7 @@ function Actions({ device }: { device: Device }): ReactNode {
         icon={Trash2}
         act={() => call('delete', '/v1/devices/{id}', { params })}
         done="Removed"
-        onDone={() => navigate('/devices')}
+        onDone={() => navigate('/devices', { replace: true })}
       >
         It is disconnected and its context is deleted. A key that pairing made is revoked with its last device.
       </Confirm>

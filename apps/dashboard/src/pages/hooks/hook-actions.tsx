@@ -10,10 +10,9 @@ import type { Hook, Kind } from './hook.js';
 interface ActionsProps {
   hook: Hook;
   kind: Kind;
-  onDeleting: (deleting: boolean) => void;
 }
 
-export function HookActions({ hook, kind, onDeleting }: ActionsProps): ReactNode {
+export function HookActions({ hook, kind }: ActionsProps): ReactNode {
   const navigate = useNavigate();
   const params = { path: { id: hook.id } };
   const patch = (body: Schemas['UpdateHook']): Promise<unknown> => call('patch', '/v1/hooks/{id}', { params, body });
@@ -21,15 +20,6 @@ export function HookActions({ hook, kind, onDeleting }: ActionsProps): ReactNode
   const [label, icon, done] = toggleOf(hook);
   const toggle = useAction(() => patch(blocking ? { shadow: !hook.shadow } : { paused: !hook.paused }), { done });
   const enable = useAction(() => patch({ enabled: true }), { done: 'Hook enabled' });
-  const remove = async (): Promise<void> => {
-    onDeleting(true);
-    try {
-      await call('delete', '/v1/hooks/{id}', { params });
-    } catch (error) {
-      onDeleting(false);
-      throw error;
-    }
-  };
   return (
     <>
       <Button icon={icon} busy={toggle.isPending} onClick={() => toggle.mutate()}>
@@ -57,7 +47,7 @@ export function HookActions({ hook, kind, onDeleting }: ActionsProps): ReactNode
         label="Delete"
         icon={Trash2}
         title={`Delete ${hook.name}?`}
-        act={remove}
+        act={() => call('delete', '/v1/hooks/{id}', { params })}
         done="Hook deleted"
         onDone={() => navigate('/hooks', { replace: true })}
       >

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { Navigate, Route, Routes, useParams } from 'react-router';
 import { useGet } from '../../api/queries.js';
 import { useCan } from '../../shell/me.js';
@@ -15,9 +15,7 @@ const BACK = { to: '/hooks', label: 'Hooks' };
 
 export function HookPage(): ReactNode {
   const { id = '' } = useParams();
-  // Not read again while it is going.
-  const [deleting, setDeleting] = useState(false);
-  const query = useGet('/v1/hooks/{id}', { path: { id } }, { everyMs: REFRESH_MS, enabled: !deleting });
+  const query = useGet('/v1/hooks/{id}', { path: { id } }, { everyMs: REFRESH_MS });
   const options = useOptions();
   const canManage = useCan('manage');
   const hook = query.data;
@@ -35,7 +33,7 @@ export function HookPage(): ReactNode {
           </>
         )
       }
-      actions={canManage && hook && kind && <HookActions hook={hook} kind={kind} onDeleting={setDeleting} />}
+      actions={canManage && hook && kind && <HookActions hook={hook} kind={kind} />}
     >
       <SwitchedOff />
       <Loaded query={query}>

@@ -28,7 +28,7 @@ export function SessionPage(): ReactNode {
           icon={Trash2}
           act={() => call('delete', '/v1/sessions/{id}', { params: { path: { id: session.id } } })}
           done="Session erased"
-          onDone={() => navigate('/sessions', { replace: true, flushSync: true })}
+          onDone={() => navigate('/sessions', { replace: true })}
         >
           Its messages, events and deliveries go, pending ones too, and so do the memories learnt in it. This cannot be
           undone.
@@ -51,7 +51,7 @@ export function SessionPage(): ReactNode {
             <Card title="Details">
               <Facts
                 facts={{
-                  Id: <Id value={found.id} />,
+                  ID: <Id value={found.id} />,
                   Key: <Id value={found.sessionKey} />,
                   Began: <Time exact value={found.createdAt} />,
                   'Last active': <Time exact value={found.activeAt} />,

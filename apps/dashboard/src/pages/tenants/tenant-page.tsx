@@ -32,8 +32,7 @@ interface DialogProps {
 export function TenantPage(): ReactNode {
   const { id = '' } = useParams();
   const [dialog, setDialog] = useState<'edit' | 'delete'>();
-  // Not read again while it may be going.
-  const query = useGet('/v1/tenants/{id}', { path: { id } }, { enabled: dialog !== 'delete' });
+  const query = useGet('/v1/tenants/{id}', { path: { id } });
   const tenant = query.data;
   const close = (): void => setDialog(undefined);
   const actions = tenant && (
