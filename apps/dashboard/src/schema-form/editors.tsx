@@ -1,4 +1,4 @@
-import { Plus } from 'lucide-react';
+import { Pencil, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Can } from '../shell/me.js';
 import { Button, Dialog, Secret } from '../ui/index.js';
@@ -18,12 +18,12 @@ export function AddButton<Result>({ noun, secret, onDone, ...form }: AddProps<Re
   return (
     <Can scope="manage">
       <Button variant="primary" icon={Plus} onClick={() => setOpen(true)}>
-        Add {noun}
+        New {noun}
       </Button>
       {open && (
         <SchemaDialog
           title={`New ${noun}`}
-          done={`${noun} added`}
+          done={`${noun} created`}
           {...form}
           onClose={() => setOpen(false)}
           onDone={(result, body) => (setShown(secret?.of(result)), onDone?.(result, body))}
@@ -49,7 +49,7 @@ export function EditButton<Result>({ small, ...form }: EditProps<Result>): React
   const [open, setOpen] = useState(false);
   return (
     <Can scope="manage">
-      <Button small={small} onClick={() => setOpen(true)}>
+      <Button small={small} icon={small ? undefined : Pencil} onClick={() => setOpen(true)}>
         Edit
       </Button>
       {open && (

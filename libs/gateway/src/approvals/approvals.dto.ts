@@ -48,7 +48,11 @@ export class ApprovalDetailDto extends ApprovalDto {
 }
 
 export class ApprovalQuery extends PageQuery {
-  @OneOf({ description: 'Only with this status. `decided` is any but `pending`.', values: [...APPROVAL_STATUSES, 'decided'], optional: true })
+  @OneOf({
+    description: 'Only with this status. `decided` is any but `pending`.',
+    values: [...APPROVAL_STATUSES, 'decided'],
+    optional: true,
+  })
   status?: ApprovalStatus | 'decided';
 }
 

@@ -2,6 +2,7 @@ import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Schemas } from '#sdk';
 import { useGet, usePages } from '../../api/queries.js';
+import { useSessionName } from '../../traffic/session-names.js';
 import {
   Card,
   ChoiceFilter,
@@ -33,6 +34,7 @@ export function RunList(): ReactNode {
     { query: { status: status as Run['status'], agent, sessionKey } },
     { everyMs: REFRESH_MS },
   );
+  const nameOf = useSessionName();
   const names = useGet('/v1/agents', ALL).data?.items.map(({ name }) => name) ?? [];
   return (
     <Section title="Runs" description="Each is one task of an agent.">
@@ -55,9 +57,9 @@ export function RunList(): ReactNode {
             { title: 'Agent', cell: (run) => run.agent },
             { title: 'Status', cell: (run) => <Status value={run.status} /> },
             { title: 'Mode', minor: true, cell: ({ mode }) => mode },
-            { title: 'Session', grow: true, minor: true, cell: (run) => <code>{run.sessionKey}</code> },
+            { title: 'Session', grow: true, minor: true, cell: (run) => nameOf(run.sessionKey) },
             { title: 'Took', right: true, minor: true, cell: durationOf },
-            { title: 'Posted', right: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
+            { title: 'Created', right: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
           ]}
           empty={
             <Empty title={filters.active ? 'No run matches' : 'No runs yet'} icon={History}>

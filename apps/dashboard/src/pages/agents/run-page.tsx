@@ -64,13 +64,13 @@ function Details({ run }: { run: Schemas['Run'] }): ReactNode {
       <Card title="Details">
         <Facts
           facts={{
-            Id: <Id value={id} />,
+            ID: <Id value={id} />,
             Agent: <Link to={`/agents/${encodeURIComponent(agent)}`}>{agent}</Link>,
             Mode: mode,
             Session: <Link to={`/sessions/${encodeURIComponent(sessionKey)}`}>{sessionKey}</Link>,
             Device: deviceId && <Id value={deviceId} to={`/devices/${deviceId}`} />,
             Input: <Id value={eventId} to={`/events/${eventId}`} />,
-            Posted: <Time exact value={createdAt} />,
+            Created: <Time exact value={createdAt} />,
             Took: durationOf(run),
           }}
         />

@@ -1,4 +1,4 @@
-import { CalendarClock, Pencil, Plus } from 'lucide-react';
+import { CalendarClock, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
 import type { Schemas } from '#sdk';
@@ -40,12 +40,9 @@ export function Schedules(): ReactNode {
     cell: (schedule) => (
       <div className="row schedule-controls">
         <Enabled schedule={schedule} />
-        <Button
-          small
-          icon={Pencil}
-          aria-label={`Edit ${schedule.name}`}
-          onClick={() => setOpen({ stored: schedule })}
-        />
+        <Button small aria-label={`Edit ${schedule.name}`} onClick={() => setOpen({ stored: schedule })}>
+          Edit
+        </Button>
         <Confirm
           small
           label="Delete"

@@ -65,7 +65,7 @@ function Entries({ label, items }: { label: string; items: Schemas['Approval'][]
             aria-current={id === params.get('id') || undefined}
           >
             <strong>{question ?? eventType}</strong>
-            {status === 'pending' ? <span /> : <Status value={status} />}
+            {status !== 'pending' && <Status value={status} />}
             <span className="muted">{decidedBy ? `By ${decidedBy.name}` : (sessionKey ?? eventType)}</span>
             <span className="muted">
               {decidedAt ? (

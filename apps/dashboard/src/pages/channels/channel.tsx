@@ -1,3 +1,4 @@
+import { Power, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useNavigate, useParams } from 'react-router';
 import { call } from '../../api/client.js';
@@ -54,15 +55,16 @@ function Actions({ channel }: { channel: Channel }): ReactNode {
         stored={channel}
         save={(body) => call('patch', '/v1/channels/{id}', { params, body })}
       />
-      <Button busy={toggle.isPending} onClick={() => toggle.mutate()}>
+      <Button icon={Power} busy={toggle.isPending} onClick={() => toggle.mutate()}>
         {enabled ? 'Disable' : 'Enable'}
       </Button>
       <Confirm
         label="Delete"
+        icon={Trash2}
         title={`Delete ${name}?`}
         done="Channel deleted"
         act={() => call('delete', '/v1/channels/{id}', { params })}
-        onDone={() => navigate('/channels')}
+        onDone={() => navigate('/channels', { replace: true })}
       >
         The bot stops answering, and what it has yet to send is cancelled.
       </Confirm>

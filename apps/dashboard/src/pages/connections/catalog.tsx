@@ -37,7 +37,7 @@ const COLUMNS: Column<Tool>[] = [
 ];
 
 export function Access({ readOnly }: { readOnly: boolean }): ReactNode {
-  return readOnly ? <Badge tone="success">read only</Badge> : <Badge>may change</Badge>;
+  return readOnly ? <Badge tone="success">read only</Badge> : <Badge tone="warning">side effects</Badge>;
 }
 
 export function Catalog(): ReactNode {

@@ -1,3 +1,4 @@
+import { FlaskConical } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Schemas } from '#sdk';
 import { useAction } from '../../api/queries.js';
@@ -14,7 +15,7 @@ export function TestButton({ name, small, test }: TestProps): ReactNode {
   const { data, isPending, mutate, reset } = useAction(test);
   return (
     <>
-      <Button small={small} busy={isPending} onClick={() => mutate()}>
+      <Button small={small} icon={small ? undefined : FlaskConical} busy={isPending} onClick={() => mutate()}>
         Test
       </Button>
       {data && (

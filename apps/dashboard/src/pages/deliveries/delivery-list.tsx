@@ -62,7 +62,7 @@ export function DeliveryList(): ReactNode {
       icon={Send}
       action={
         <Can scope="manage">
-          <LinkButton to="/hooks/new">Add a hook</LinkButton>
+          <LinkButton to="/hooks/new">New hook</LinkButton>
         </Can>
       }
     >

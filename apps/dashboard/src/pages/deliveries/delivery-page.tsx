@@ -154,7 +154,7 @@ function Story({ delivery }: { delivery: Detail }): ReactNode {
         <Card title="Details">
           <Facts
             facts={{
-              Id: <Id value={id} />,
+              ID: <Id value={id} />,
               Event: eventType === null ? 'No longer stored' : <Id value={eventId} to={`/events/${eventId}`} />,
               To:
                 hookName === null ? (

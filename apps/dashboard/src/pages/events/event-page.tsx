@@ -119,7 +119,7 @@ function Details({ event: { id, type, sessionKey, actor, receivedAt, timestamp }
     <Card title="Details">
       <Facts
         facts={{
-          Id: <Id value={id} />,
+          ID: <Id value={id} />,
           Type: <Link to={`/events?type=${type}`}>{type}</Link>,
           Session: sessionKey !== null && <Link to={sessionPath(sessionKey)}>{sessionKey}</Link>,
           From: (

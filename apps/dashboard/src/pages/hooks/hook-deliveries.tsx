@@ -1,20 +1,18 @@
 import { Send } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { useAction, useGet, usePages } from '../../api/queries.js';
 import { useCan } from '../../shell/me.js';
-import { Button, Card, ChoiceFilter, type Column, Empty, List, Status, Time, useFilters } from '../../ui/index.js';
+import { CREATED, type Delivery, STANDING, standingOf, StatusCode } from '../../traffic/delivery-parts.js';
+import { Button, Card, ChoiceFilter, type Column, Empty, List, useFilters } from '../../ui/index.js';
 import { type Hook, REFRESH_MS } from './hook.js';
-import { awaitsRetry, Replay, RetryFailed } from './redelivery.js';
-
-type Delivery = Schemas['Delivery'];
+import { Replay, RetryFailed } from './redelivery.js';
 
 const STATUSES = ['held', 'pending', 'delivered', 'failed', 'cancelled'];
 
 function hasFailed(delivery: Delivery): boolean {
-  return delivery.status === 'failed' || awaitsRetry(delivery);
+  return ['failed', 'retrying'].includes(standingOf(delivery));
 }
 
 export function HookDeliveries({ hook }: { hook: Hook }): ReactNode {
@@ -25,24 +23,27 @@ export function HookDeliveries({ hook }: { hook: Hook }): ReactNode {
   const canManage = useCan('manage');
   const canRetry = hook.health.failingSince || givenUp.data?.items.length || pages.items?.some(hasFailed);
   const columns: Column<Delivery>[] = [
-    { title: 'Made', cell: ({ createdAt }) => <Time value={createdAt} /> },
-    { title: 'Status', cell: (each) => <Status value={awaitsRetry(each) ? 'retrying' : each.status} /> },
+    { ...CREATED, right: false },
+    STANDING,
     {
       title: 'Event',
       grow: true,
       minor: true,
-      cell: ({ eventId, eventType, lastError }) => (
-        <>
-          <Link className="mono" to={`/events/${eventId}`}>
-            {eventType ?? eventId}
-          </Link>{' '}
-          <span className="muted" title={lastError ?? undefined}>
-            {lastError}
-          </span>
-        </>
+      cell: ({ eventId, eventType }) => (
+        <Link className="mono" to={`/events/${eventId}`}>
+          {eventType ?? eventId}
+        </Link>
       ),
     },
-    { title: 'Attempts', right: true, cell: ({ attemptCount }) => attemptCount },
+    {
+      title: 'Answer',
+      cell: ({ lastStatusCode, lastError }) => (
+        <span className="muted" title={lastError ?? undefined}>
+          {lastStatusCode === null ? lastError && 'Error' : <StatusCode code={lastStatusCode} />}
+        </span>
+      ),
+    },
+    { title: 'Attempts', minor: true, right: true, cell: ({ attemptCount }) => attemptCount },
     {
       title: 'Retry',
       untitled: true,

@@ -93,7 +93,7 @@ function Details({ hook }: { hook: Hook }): ReactNode {
     <Card title="Details">
       <Facts
         facts={{
-          Id: <Id value={hook.id} />,
+          ID: <Id value={hook.id} />,
           Kind: hook.kind,
           Mode: `${hook.mode}${hook.ordered ? ', ordered' : ''}`,
           Events: <code>{hook.events.join(', ')}</code>,

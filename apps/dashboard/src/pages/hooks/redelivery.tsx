@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { useAction } from '../../api/queries.js';
-import { retryAll } from '../../traffic/retry.js';
+import { type Retried, retryAll, retryWords } from '../../traffic/retry.js';
 import { Button, counted, Dialog, Form } from '../../ui/index.js';
 import type { Hook } from './hook.js';
 import { DEFAULT_SPAN, SpanField, startOf } from './spans.js';
@@ -17,20 +17,14 @@ async function queueAll(request: (cursor?: string) => Promise<Schemas['Queued']>
   return total;
 }
 
-export function awaitsRetry({ attemptCount, nextAttemptAt }: Schemas['Delivery']): boolean {
-  return attemptCount > 0 && nextAttemptAt !== null;
-}
-
 /** Those that were given up, and those whose next try may be hours away. */
-async function retryFailed({ id: hookId, enabled, createdAt: since }: Hook): Promise<number> {
+async function retryFailed({ id: hookId, enabled, createdAt: since }: Hook): Promise<Retried> {
   if (!enabled) await call('patch', '/v1/hooks/{id}', { params: { path: { id: hookId } }, body: { enabled: true } });
-  return (await retryAll({ hookId }, ['pending', 'failed'], since)).queued;
+  return retryAll({ hookId }, ['pending', 'failed'], since);
 }
 
 export function RetryFailed({ hook }: { hook: Hook }): ReactNode {
-  const retry = useAction(() => retryFailed(hook), {
-    done: (count) => (count > 0 ? `Retrying ${counted(count, 'delivery', 'deliveries')}` : 'Nothing needed a retry'),
-  });
+  const retry = useAction(() => retryFailed(hook), { done: retryWords });
   return (
     <Button icon={RotateCw} busy={retry.isPending} onClick={() => retry.mutate()}>
       {hook.enabled ? 'Retry failed' : 'Enable and retry failed'}

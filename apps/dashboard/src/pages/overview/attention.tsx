@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Schemas } from '#sdk';
 import { useGet } from '../../api/queries.js';
-import { Badge, Card, Countdown, LinkButton, Table, Time } from '../../ui/index.js';
+import { useSessionName } from '../../traffic/session-names.js';
+import { Badge, Card, Countdown, LinkButton, sentence, Table, Time } from '../../ui/index.js';
 
 const SHOWN = 3;
 const EVERY_MS = 5000;
@@ -17,7 +18,11 @@ export function FailingHooks({ hooks }: { hooks: Schemas['FailingHook'][] }): Re
         columns={[
           { title: 'Hook', cell: ({ name }) => <span className="attention-name">{name}</span> },
           { title: 'Status', cell: ({ status }) => <Badge tone="danger">{status}</Badge> },
-          { title: 'Last error', grow: true, cell: ({ error }) => <span title={error ?? undefined}>{error}</span> },
+          {
+            title: 'Last error',
+            grow: true,
+            cell: ({ error }) => <span title={error ?? undefined}>{error && sentence(error)}</span>,
+          },
           { title: 'Since', minor: true, cell: ({ failingSince }) => failingSince && <Time value={failingSince} /> },
         ]}
       />
@@ -27,6 +32,7 @@ export function FailingHooks({ hooks }: { hooks: Schemas['FailingHook'][] }): Re
 
 export function Waiting(): ReactNode {
   const { data } = useGet('/v1/approvals', { query: { status: 'pending', limit: SHOWN } }, { everyMs: EVERY_MS });
+  const nameOf = useSessionName();
   if (!data?.items.length) return null;
   const all = (
     <LinkButton small to="/approvals">
@@ -42,6 +48,11 @@ export function Waiting(): ReactNode {
         columns={[
           { title: 'Question', grow: true, cell: ({ question, eventType }) => question ?? eventType },
           { title: 'Event', minor: true, cell: ({ eventType }) => <code>{eventType}</code> },
+          {
+            title: 'Session',
+            minor: true,
+            cell: ({ sessionKey }) => <span className="attention-name">{nameOf(sessionKey ?? '')}</span>,
+          },
           { title: 'Time left', right: true, cell: ({ expiresAt }) => <Countdown until={expiresAt} /> },
         ]}
       />
