@@ -5,9 +5,10 @@ import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { Webhook } from 'standardwebhooks';
 import { expect, onTestFinished, test } from 'vitest';
-import { useGateway } from '../support/gateway.js';
+import { startGateway, useGateway } from '../support/gateway.js';
 import { CLI, startHookline } from '../support/processes.js';
 import { startReceiver } from '../support/receiver.js';
+import { startScene } from '../support/runs.js';
 import { removeScratch, scratchFolder } from '../support/scratch.js';
 import { rawRequest, type Tenant } from '../support/tenant.js';
 
@@ -190,6 +191,25 @@ test('a failing hook is found, tested, and its deliveries retried, by name', asy
     code: 0,
     output: expect.stringMatching(/ok +database +PostgreSQL/),
   });
+});
+
+test('doctor warns of deliveries and runs that no worker takes, once they have waited', async () => {
+  const apiAlone = await startGateway({ services: ['api'] });
+  onTestFinished(() => apiAlone.stop());
+  const scene = await startScene(apiAlone);
+  await scene.tenant.addHook({ name: 'audit', url: (await startReceiver()).url });
+  await scene.tenant.send({ type: 'order.paid' });
+  await scene.start();
+  const clock = join(folder(), 'a-minute-later.cjs');
+  writeFileSync(clock, 'const { now } = Date; Date.now = () => now() + 60_000;');
+  const env = as(scene.tenant, apiAlone.url);
+  const [now, later] = await Promise.all([
+    run(env, ['doctor']),
+    run({ ...env, NODE_OPTIONS: `--require "${clock}"` }, ['doctor']),
+  ]);
+  expect(now.output).toMatch(/ok +workers/);
+  expect(later.output).toMatch(/warning +workers +deliveries to "audit".*\n.*hookline start hook-worker/);
+  expect(later.output).toMatch(/warning +workers +1 run has been queued.*\n.*hookline start agent-worker/);
 });
 
 test('doctor names what is away, and shows no password', async () => {

@@ -112,3 +112,10 @@ export async function screenshots(page: Page, name: string): Promise<void> {
   }
   await page.setViewportSize(before);
 }
+
+/** What every page must pass, and its pictures. */
+export async function review(page: Page, name: string): Promise<void> {
+  await expectAccessible(page);
+  await expectFitsPhone(page);
+  await screenshots(page, name);
+}

@@ -1,12 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import {
-  expectAccessible,
-  expectFitsPhone,
-  hasChromium,
-  type Page,
-  screenshots,
-  useDashboard,
-} from '../../support/dashboard.js';
+import { hasChromium, type Page, review, screenshots, useDashboard } from '../../support/dashboard.js';
 import { connectDevice } from '../../support/device.js';
 import { useGateway } from '../../support/gateway.js';
 import { type Asked, startModelStandIn, type Turn } from '../../support/model-stand-in.js';
@@ -42,12 +35,6 @@ async function say(page: Page, text: string) {
   await button(page, 'Send').waitFor();
   await field(page, 'Message').fill(text);
   await page.keyboard.press('Enter');
-}
-
-async function review(page: Page, name: string) {
-  await expectAccessible(page);
-  await expectFitsPhone(page);
-  await screenshots(page, name);
 }
 
 /** A tenant with the agent `helper`, and its chat. */

@@ -1,14 +1,7 @@
 import { Webhook } from 'standardwebhooks';
 import { expect, test } from 'vitest';
 import { TEMPLATES } from '../../../apps/dashboard/src/pages/hooks/templates.js';
-import {
-  expectAccessible,
-  expectFitsPhone,
-  hasChromium,
-  type Page,
-  screenshots,
-  useDashboard,
-} from '../../support/dashboard.js';
+import { hasChromium, type Page, review, screenshots, useDashboard } from '../../support/dashboard.js';
 import { useGateway } from '../../support/gateway.js';
 import { startModelStandIn } from '../../support/model-stand-in.js';
 import { type Received, startReceiver } from '../../support/receiver.js';
@@ -25,12 +18,6 @@ const sees = (page: Page, text: string | RegExp) => page.getByText(text).first()
 const shell = (command: string) => ({ type: 'tool.pre_execute', data: { toolName: 'Bash', toolInput: { command } } });
 const verify = (secret: string, { body, headers }: Received) => new Webhook(secret).verify(body, headers as never);
 
-async function look(page: Page, name: string) {
-  await expectAccessible(page);
-  await expectFitsPhone(page);
-  await screenshots(page, `hooks-${name}`);
-}
-
 async function takeSecret(page: Page) {
   const secret = await page.getByRole('group', { name: 'signing secret' }).innerText();
   await press(page, 'Done');
@@ -44,7 +31,7 @@ journey('a webhook is registered, fails, is mended and retried, paused, rotated,
   await sees(page, 'No hooks yet');
   await page.getByRole('link', { name: 'New hook' }).first().click();
   await sees(page, 'Audit webhook');
-  await look(page, 'gallery');
+  await review(page, 'hooks-gallery');
   await follow(page, /^http Posts/);
   await field(page, 'Name').waitFor();
   await press(page, 'Create hook');
@@ -55,7 +42,7 @@ journey('a webhook is registered, fails, is mended and retried, paused, rotated,
   await field(page, 'Events').fill('order.*，sesion.end');
   await page.keyboard.press('Enter');
   await sees(page, 'did you mean "session.end"');
-  await look(page, 'new');
+  await review(page, 'hooks-new');
   await press(page, 'Create hook');
   await page.getByRole('dialog').getByText('did you mean').waitFor();
   const secret = await takeSecret(page);
@@ -73,7 +60,7 @@ journey('a webhook is registered, fails, is mended and retried, paused, rotated,
   await page.reload();
   await sees(page, /Every call has failed/);
   await sees(page, 'retrying');
-  await look(page, 'failing');
+  await review(page, 'hooks-failing');
   await follow(page, 'Mend it');
   await field(page, 'URL').fill(`${receiver.url}/ok`);
   await press(page, 'Remove sesion.end');
@@ -94,7 +81,7 @@ journey('a webhook is registered, fails, is mended and retried, paused, rotated,
   expect(receiver.requests.at(-1)!.body).toContain('9007199254740993');
   expect(verify(rotated, receiver.requests.at(-1)!)).toBeTruthy();
   expect(() => verify(secret, receiver.requests.at(-1)!)).toThrow('No matching signature');
-  await look(page, 'test');
+  await review(page, 'hooks-test');
 
   await follow(page, 'Overview');
   await press(page, 'Pause');
@@ -112,6 +99,14 @@ journey('a webhook is registered, fails, is mended and retried, paused, rotated,
   await page.getByRole('radio', { name: /^blocking/ }).check();
   await press(page, 'Save');
   await expect.poll(() => tenant.hook(id)).toMatchObject({ mode: 'blocking', paused: false, timeoutMs: 5000 });
+
+  // An emptied field goes back to the default of the hook's mode.
+  await tenant.changeHook(id, { timeoutMs: 700 });
+  await page.goto(`/hooks/${id}/edit`);
+  await page.getByText('More options').click();
+  await field(page, 'Timeout').fill('');
+  await press(page, 'Save');
+  await expect.poll(() => tenant.hook(id)).toMatchObject({ timeoutMs: 5000 });
   await press(page, 'Delete');
   await press(page, 'Delete');
   await sees(page, 'No hooks yet');
@@ -130,7 +125,7 @@ journey('a policy starts as a template, is tried on past events, shadowed, and m
   await sees(page, 'Matches 3 of the last 3 events');
   await field(page, 'Filter').fill(filter);
   await sees(page, 'Matches 1 of the last 3 events');
-  await look(page, 'template');
+  await review(page, 'hooks-template');
   await press(page, 'Backtest first');
   await press(page, 'Run backtest');
   await page.getByRole('button', { name: '1 Blocked' }).waitFor();
@@ -147,7 +142,7 @@ journey('a policy starts as a template, is tried on past events, shadowed, and m
   await follow(page, 'Backtest');
   await press(page, 'Run backtest');
   await sees(page, 'Matched 3 of 5 events');
-  await look(page, 'backtest');
+  await review(page, 'hooks-backtest');
 
   for (const name of ['second', 'third']) await tenant.addHook({ name, kind: 'rule', config: { context: name } });
   await tenant.addHook({ name: 'audit', url });
@@ -158,7 +153,7 @@ journey('a policy starts as a template, is tried on past events, shadowed, and m
   await page.keyboard.press('ArrowDown');
   await page.keyboard.press('ArrowDown');
   expect(await running()).toEqual(['block-dangerous-commands']);
-  await look(page, 'chain');
+  await review(page, 'hooks-chain');
   await press(page, 'Save order');
   await expect.poll(running).toEqual(['second', 'third', 'block-dangerous-commands']);
   await sees(page, 'Order saved');
@@ -170,7 +165,7 @@ journey('a policy starts as a template, is tried on past events, shadowed, and m
   const { apiKey } = (await tenant.request('POST', '/v1/keys', { name: 'reader', scopes: ['read'] })).body;
   const reader = await dashboard.open('/hooks', apiKey);
   await sees(reader, 'block-dangerous-commands');
-  await look(reader, 'list');
+  await review(reader, 'hooks-list');
   await reader.getByLabel('Kind').selectOption('rule');
   await reader.getByRole('searchbox').fill('THIRD');
   await expect.poll(() => reader.locator('tbody tr').count()).toBe(1);

@@ -1,12 +1,5 @@
 import { expect, test } from 'vitest';
-import {
-  expectAccessible,
-  expectFitsPhone,
-  hasChromium,
-  type Page,
-  screenshots,
-  useDashboard,
-} from '../../support/dashboard.js';
+import { hasChromium, review, screenshots, useDashboard } from '../../support/dashboard.js';
 import { connectDevice } from '../../support/device.js';
 import { useGateway } from '../../support/gateway.js';
 import { query } from '../../support/postgres.js';
@@ -17,17 +10,11 @@ const gateway = useGateway();
 const dashboard = useDashboard(gateway);
 const journey = test.skipIf(!hasChromium);
 
-async function inspect(page: Page, name: string) {
-  await expectAccessible(page);
-  await expectFitsPhone(page);
-  await screenshots(page, name);
-}
-
 journey('the first steps tick themselves off, and the overview then shows trouble before charts', async () => {
   const tenant = await gateway.addTenant();
   const page = await dashboard.open('/', tenant.apiKey);
   await page.getByText('hookline demo').waitFor();
-  await inspect(page, 'overview-empty');
+  await review(page, 'overview-empty');
   await tenant.addHook({ url: (await startReceiver()).url });
   await page.getByRole('heading', { name: /Register a hook ?: done/ }).waitFor();
   await tenant.send();
@@ -71,7 +58,7 @@ journey('the first steps tick themselves off, and the overview then shows troubl
   await chart.press('Escape');
   await chart.hover({ position: { x: 350, y: 60 } });
   await expect.poll(() => chart.locator('.chart-tip').textContent()).toMatch(/allow [1-9]/);
-  await inspect(page, 'overview');
+  await review(page, 'overview');
   await page.getByRole('button', { name: 'Deliveries as a table' }).click();
   await page.getByRole('columnheader', { name: 'given up' }).waitFor();
 });
@@ -103,7 +90,7 @@ journey('a key with only approve reads the exact input, decides, and is told whe
   await request.getByRole('button', { name: 'Next waiting' }).click();
   await page.getByRole('list', { name: 'Decided' }).getByText('By on call').waitFor();
   await request.getByRole('button', { name: 'Approve', exact: true }).waitFor();
-  await inspect(page, 'approvals');
+  await review(page, 'approvals');
   await request.getByRole('button', { name: 'Approve', exact: true }).click();
   await expect.poll(() => stored(second)).toMatchObject({ status: 'approved' });
 
@@ -127,7 +114,7 @@ journey('a device is paired, watched, renamed and removed', async () => {
   await page.getByRole('button', { name: 'Get a code' }).click();
   const command = await page.getByRole('group', { name: 'command' }).textContent();
   expect(command).toContain(`hookline desktop --url ${gateway.url} --pair `);
-  await inspect(page, 'device-pairing');
+  await review(page, 'device-pairing');
   const paired = await rawRequest(`${gateway.url}/v1/devices/pair`, 'POST', { code: command!.split(' ').at(-1) });
   const device = await connectDevice(gateway.url, paired.body.apiKey, {
     tools: [{ name: 'file_read', readOnly: true }, 'file_write'],
@@ -149,7 +136,7 @@ journey('a device is paired, watched, renamed and removed', async () => {
   await page.getByRole('textbox', { name: 'Name' }).fill('Studio');
   await page.keyboard.press('Enter');
   await page.getByRole('heading', { name: 'Studio' }).waitFor();
-  await inspect(page, 'device');
+  await review(page, 'device');
   await page.getByRole('main').getByRole('link', { name: 'Devices' }).click();
   await page.getByRole('cell', { name: 'offline' }).waitFor();
   await screenshots(page, 'devices');

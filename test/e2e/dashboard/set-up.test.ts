@@ -1,14 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { addChannel } from '../../support/channels.js';
-import {
-  expectAccessible,
-  expectFitsPhone,
-  hasChromium,
-  type Page,
-  screenshots,
-  useDashboard,
-} from '../../support/dashboard.js';
+import { hasChromium, type Page, review, useDashboard } from '../../support/dashboard.js';
 import { useGateway } from '../../support/gateway.js';
 import { PROTOCOLS, startModelStandIn } from '../../support/model-stand-in.js';
 import { startReceiver } from '../../support/receiver.js';
@@ -35,18 +28,12 @@ async function finish(page: Page, name: string) {
   await button.waitFor({ state: 'detached' });
 }
 
-async function look(page: Page, name: string) {
-  await expectAccessible(page);
-  await expectFitsPhone(page);
-  await screenshots(page, name);
-}
-
 describe.skipIf(!hasChromium)('the dashboard', () => {
   test('a connection is made, tested, edited and deleted, and a tool reaches the catalog', async () => {
     const [tenant, model, receiver] = await Promise.all([gateway.addTenant(), startModelStandIn(), startReceiver()]);
     const page = await dashboard.open('/connections', tenant.apiKey, { refusals: [400] });
     await page.getByText('No connections yet').waitFor();
-    await press(page, 'Add connection');
+    await press(page, 'New connection');
     await field(page, 'Kind').selectOption('anthropic');
     await press(page, 'Create');
     await page.getByText('This is required.').waitFor();
@@ -57,7 +44,7 @@ describe.skipIf(!hasChromium)('the dashboard', () => {
     await press(page, 'Create');
     await page.getByText('Base URL cannot be used').waitFor();
     expect(await field(page, 'Base URL').getAttribute('aria-invalid')).toBe('true');
-    await look(page, 'connection-form');
+    await review(page, 'connection-form');
     await fill(page, { 'Base URL': model.url });
     await finish(page, 'Create');
 
@@ -70,13 +57,13 @@ describe.skipIf(!hasChromium)('the dashboard', () => {
     await press(row(page, 'main-model'), 'Test');
     await page.getByText('main-model works').waitFor();
     await finish(page, 'Close');
-    await look(page, 'connections');
+    await review(page, 'connections');
     await press(row(page, 'main-model'), 'Delete');
     await finish(page, 'Delete');
     await page.getByText('No connections yet').waitFor();
 
     await follow(page, 'HTTP tools');
-    await press(page, 'Add tool');
+    await press(page, 'New tool');
     const schema = '{"type":"object","properties":{"id":{"type":"integer","maximum":9007199254740993}}}';
     await fill(page, {
       Name: 'find_order',
@@ -92,10 +79,10 @@ describe.skipIf(!hasChromium)('the dashboard', () => {
     const tool = await tenant.request('GET', '/v1/tools/find_order');
     expect(tool.text).toContain('9007199254740993');
     expect(tool.body.timeoutMs).toBe(10_000);
-    await look(page, 'tools');
+    await review(page, 'tools');
     await follow(page, 'Tool catalog');
     await row(page, 'Finds an <b>order</b>.').waitFor();
-    await look(page, 'catalog');
+    await review(page, 'catalog');
     await field(page, 'Source').selectOption('http');
     await expect.poll(() => page.getByRole('row').count()).toBe(2);
   });
@@ -106,7 +93,7 @@ describe.skipIf(!hasChromium)('the dashboard', () => {
     await tenant.request('POST', '/v1/agents', { name: 'helper', connection: 'openai', model: 'stand-in-model' });
     const page = await dashboard.open('/channels/commands', tenant.apiKey);
     await row(page, '/reset').getByText('Group admin').waitFor();
-    await press(page, 'Add command');
+    await press(page, 'New command');
     await field(page, 'Kind').selectOption('speech');
     await expect
       .poll(() => field(page, 'Connection').locator('option').allTextContents())
@@ -114,13 +101,13 @@ describe.skipIf(!hasChromium)('the dashboard', () => {
     await fill(page, { Name: 'hi', Voice: 'of another kind' });
     await field(page, 'Kind').selectOption('text');
     await fill(page, { Text: 'Hello, {{1|stranger}}!', Description: 'Greets you.' });
-    await look(page, 'command-form');
+    await review(page, 'command-form');
     await finish(page, 'Create');
     await row(page, 'Greets you.').waitFor();
-    await look(page, 'commands');
+    await review(page, 'commands');
 
     await follow(page, 'Channels');
-    await press(page, 'Add channel');
+    await press(page, 'New channel');
     await field(page, 'Platform').selectOption('telegram');
     await field(page, 'Agent').selectOption('helper');
     await page.getByText('More options').click();
@@ -130,7 +117,7 @@ describe.skipIf(!hasChromium)('the dashboard', () => {
       'Base URL': telegram.url,
       Owners: '９００７１９９２５４７４０９９３，7',
     });
-    await look(page, 'channel-form');
+    await review(page, 'channel-form');
     await finish(page, 'Create');
     await page.getByText('9007199254740993, 7').waitFor();
     await page.getByRole('link', { name: 'helper' }).waitFor();
@@ -144,7 +131,7 @@ describe.skipIf(!hasChromium)('the dashboard', () => {
     expect(await page.getByRole('table', { name: 'Recent messages' }).getByRole('link').allInnerTexts()).toEqual([
       'user 42',
     ]);
-    await look(page, 'channel');
+    await review(page, 'channel');
     await press(page, 'Delete');
     await finish(page, 'Delete');
     await page.getByText('No channels yet').waitFor();
@@ -152,12 +139,12 @@ describe.skipIf(!hasChromium)('the dashboard', () => {
     const qq = await addChannel(tenant, 'onebot', { accessToken: 'a-token' }, { name: 'qq' });
     await page.reload();
     await row(page, 'waiting').waitFor();
-    await look(page, 'channels');
+    await review(page, 'channels');
     await follow(page, 'qq');
     expect(await field(page, 'address').innerText()).toBe(gateway.url.replace('http', 'ws') + qq.reportPath);
     await press(page, 'Disable');
     await page.getByText('disabled', { exact: true }).waitFor();
-    await look(page, 'channel-socket');
+    await review(page, 'channel-socket');
   });
 
   test('settings are changed and logged, and a key that only reads sees no button until it is revoked', async () => {
@@ -175,7 +162,7 @@ describe.skipIf(!hasChromium)('the dashboard', () => {
     await press(page, 'Turn off');
     await finish(page, 'Turn off');
     expect(await settings()).toMatchObject({ hooksEnabled: false, dailyTokenBudget: null });
-    await look(page, 'settings');
+    await review(page, 'settings');
 
     await tenant.request('POST', '/v1/commands', { name: 'hi', kind: 'text', config: { text: 'Hi.' } });
     const download = page.waitForEvent('download');
@@ -184,15 +171,15 @@ describe.skipIf(!hasChromium)('the dashboard', () => {
     expect(exported).toEqual((await tenant.request('GET', '/v1/manifest')).body);
 
     await follow(page, 'Keys');
-    await press(page, 'Add key');
+    await press(page, 'New key');
     await fill(page, { Name: 'viewer' });
     await page.getByLabel('read: see everything').check();
-    await look(page, 'key-form');
+    await review(page, 'key-form');
     await finish(page, 'Create');
     const key = await field(page, 'key').innerText();
     await finish(page, 'Done');
     expect(await page.content()).not.toContain(key);
-    await look(page, 'keys');
+    await review(page, 'keys');
 
     const viewer = await dashboard.open('/settings', key);
     for (const [path, text] of Object.entries({
@@ -215,7 +202,7 @@ describe.skipIf(!hasChromium)('the dashboard', () => {
     await follow(page, 'Changes');
     await row(page, 'Key viewer').getByText('deleted').waitFor();
     await row(page, 'hooksEnabled').waitFor();
-    await look(page, 'changes');
+    await review(page, 'changes');
   });
 });
 

@@ -1,12 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import {
-  expectAccessible,
-  expectFitsPhone,
-  hasChromium,
-  type Page,
-  screenshots,
-  useDashboard,
-} from '../../support/dashboard.js';
+import { expectAccessible, hasChromium, type Page, review, useDashboard } from '../../support/dashboard.js';
 import { useGateway } from '../../support/gateway.js';
 import { rawRequest } from '../../support/tenant.js';
 
@@ -17,12 +10,6 @@ const button = (page: Page, name: string) => page.getByRole('button', { name, ex
 const heading = (page: Page, name: string) => page.getByRole('heading', { name, exact: true }).waitFor();
 const switcher = (page: Page) => page.getByRole('combobox', { name: 'Tenant', exact: true });
 const chosen = (page: Page) => switcher(page).locator('option:checked').textContent();
-
-async function inspect(page: Page, name: string) {
-  await expectAccessible(page);
-  await expectFitsPhone(page);
-  await screenshots(page, name);
-}
 
 describe.skipIf(!hasChromium)('the dashboard', () => {
   test('the link from start signs in the admin once, who creates, switches, edits and deletes tenants', async () => {
@@ -40,14 +27,14 @@ describe.skipIf(!hasChromium)('the dashboard', () => {
     await button(page, 'New tenant').click();
     await page.getByLabel('Name', { exact: true }).fill('Acme <b>');
     await page.getByLabel('External id').fill('acme');
-    await inspect(page, 'tenant-new');
+    await review(page, 'tenant-new');
     await button(page, 'Create').click();
     const apiKey = await page.getByRole('dialog').locator('pre').textContent();
     const asAcme = (path: string) =>
       rawRequest(gateway.url + path, 'GET', undefined, { authorization: `Bearer ${apiKey}` });
     await button(page, 'Done').click();
     await page.getByRole('link', { name: 'Acme <b>' }).waitFor();
-    await inspect(page, 'tenants');
+    await review(page, 'tenants');
 
     const tab = await page.context().newPage();
     await tab.goto('/tenants');
@@ -63,7 +50,7 @@ describe.skipIf(!hasChromium)('the dashboard', () => {
     await button(page, 'Save').click();
     await page.getByRole('definition').getByText('250', { exact: true }).waitFor();
     expect((await asAcme('/v1/settings')).body.eventsPerSecond).toBe(250);
-    await inspect(page, 'tenant');
+    await review(page, 'tenant');
 
     await button(page, 'Delete').click();
     await button(page, 'Delete tenant').click();
@@ -81,7 +68,7 @@ describe.skipIf(!hasChromium)('the dashboard', () => {
     const tenant = await gateway.addTenant();
     const page = await dashboard.open('/no/such.page?a=1');
     await page.getByLabel('API key').fill('hl_wrong');
-    await inspect(page, 'sign-in');
+    await review(page, 'sign-in');
     expect(dashboard.takeFaults()).toEqual([]);
     dashboard.expectRefusals(page, 401);
     await page.keyboard.press('Enter');
@@ -111,7 +98,7 @@ describe.skipIf(!hasChromium)('the dashboard', () => {
       (await tenant.request('POST', '/v1/keys', { name: 'bot', scopes: [scope] })).body.apiKey;
     const sender = await dashboard.open('/hooks', await keyWith('events'));
     await sender.getByText('This key cannot read anything').waitFor();
-    await inspect(sender, 'no-scope');
+    await review(sender, 'no-scope');
     const approver = await dashboard.open('/', await keyWith('approve'));
     await approver.getByRole('link', { name: /Approvals\s*2\s*waiting/ }).waitFor();
   });

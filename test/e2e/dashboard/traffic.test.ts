@@ -2,14 +2,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { addChannel } from '../../support/channels.js';
-import {
-  expectAccessible,
-  expectFitsPhone,
-  hasChromium,
-  type Page,
-  screenshots,
-  useDashboard,
-} from '../../support/dashboard.js';
+import { hasChromium, type Page, review, screenshots, useDashboard } from '../../support/dashboard.js';
 import { useGateway } from '../../support/gateway.js';
 import { chatOf } from '../../support/messages.js';
 import { hasProgram } from '../../support/programs.js';
@@ -22,12 +15,6 @@ const MARKUP = '<img src=x onerror=alert(1)>';
 const see = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
 const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).last().click();
 const rowsOf = (page: Page) => page.locator('tbody tr');
-
-async function review(page: Page, name: string) {
-  await screenshots(page, name);
-  await expectAccessible(page);
-  await expectFitsPhone(page);
-}
 
 describe.skipIf(!hasChromium)('traffic in the dashboard', () => {
   const gateway = useGateway();
