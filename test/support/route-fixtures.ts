@@ -1,0 +1,225 @@
+import { createHmac } from 'node:crypto';
+import { afterAll, expect } from 'vitest';
+import { connectDevice } from './device.js';
+import type { Gateway } from './gateway.js';
+import { listenAsModel } from './model-stand-in/server.js';
+import { listenAsReceiver } from './receiver.js';
+
+const FROM_DASHBOARD = { 'hookline-dashboard': '1' };
+const LONG_AGO = '2020-01-01T00:00:00Z';
+
+const receiver = await listenAsReceiver((_, { path }) => ({ body: path === '/judge' ? { data: { seen: true } } : '' }));
+const asker = await listenAsReceiver(() => ({ body: { verdict: 'ask' } }));
+const model = await listenAsModel({ json: { goal: 'greet', steps: [{ title: 'wave', description: '' }] } });
+afterAll(() => [receiver, asker, model].forEach((server) => server.close()));
+
+/** All that a furnished tenant calls. */
+export const STAND_INS = [receiver.url, asker.url, model.connection('openai').baseUrl];
+
+/** A tenant with one of everything. */
+export async function furnish(gateway: Gateway) {
+  const tenant = await gateway.addTenant();
+  const key = (await tenant.request('POST', '/v1/keys', { name: 'spare', scopes: ['read'] })).body;
+  // Before there are hooks, whose health then stays as it is.
+  const message = (await tenant.request('POST', '/v1/messages', { sessionKey: 'chat:0', content: '/help' })).body;
+  // Runs go past these hooks, whose health then stays as it is.
+  const filter = "actor.type != 'run'";
+  const judge = await tenant.addHook({ url: `${receiver.url}/judge`, mode: 'blocking', filter });
+  const hook = await tenant.addHook({ url: receiver.url, filter });
+  const paused = await tenant.addHook({ url: receiver.url, paused: true });
+  const event = await tenant.send({ sessionKey: 'chat:1', reply: { text: 'hi' } });
+  await expect.poll(() => tenant.deliveries({ status: 'delivered' })).toHaveLength(1);
+  const [delivered] = await tenant.deliveries({ hookId: hook.id });
+  const [pending] = await tenant.deliveries({ hookId: paused.id });
+  const session = (await tenant.request('GET', '/v1/sessions')).body.items[0];
+  const connection = (
+    await tenant.request('POST', '/v1/connections', { name: 'spare', kind: 'mcp', baseUrl: receiver.url })
+  ).body;
+  const tool = (await tenant.request('POST', '/v1/tools', { name: 'spare', description: 'Spare.', url: receiver.url }))
+    .body;
+  await tenant.addHook({ url: asker.url, mode: 'blocking', events: ['money.send'] });
+  const approval = { id: (await tenant.send({ type: 'money.send' })).approvalId! };
+  await tenant.request('POST', '/v1/connections', model.connection('openai', 'model'));
+  const agent = (await tenant.request('POST', '/v1/agents', { name: 'spare', connection: 'model', model: model.model }))
+    .body;
+  const schedule = (await tenant.request('POST', '/v1/schedules', { name: 'spare', cron: '@yearly' })).body;
+  const memory = (await tenant.request('POST', '/v1/memories', { userId: 'ann', text: 'Likes tea.' })).body;
+  const command = (
+    await tenant.request('POST', '/v1/commands', { name: 'spare', kind: 'text', config: { text: 'Hi.' } })
+  ).body;
+  // Disabled, so that it calls nobody and its state stays as it is.
+  const bot = { name: 'spare', kind: 'onebot', config: { apiUrl: receiver.url, secret: 'spare' }, enabled: false };
+  const channel = (await tenant.request('POST', '/v1/channels', bot)).body;
+  const device = await connectDevice(gateway.url, tenant.apiKey);
+  const pairing = (await tenant.request('POST', '/v1/devices/pairings', {})).body;
+  return {
+    device,
+    pairing,
+    channel,
+    command,
+    schedule,
+    memory,
+    agent,
+    /** Made by `withRuns`. */
+    runs: { planning: { id: 'run_none' }, ended: { id: 'run_none' } },
+    message,
+    approval,
+    connection,
+    tool,
+    tenant,
+    key,
+    hook,
+    judge,
+    event,
+    session,
+    delivered: delivered!,
+    pending: pending!,
+    url: receiver.url,
+  };
+}
+export type World = Awaited<ReturnType<typeof furnish>>;
+
+/** Apart from the rest, since runs take a while and most routes need none. */
+export async function withRuns(world: World) {
+  const rested = async (mode: string) => {
+    const run = await world.tenant.request('POST', '/v1/runs', { agent: world.agent.name, input: 'hi', mode });
+    return (await world.tenant.request('GET', `/v1/runs/${run.body.id}?wait=50`)).body;
+  };
+  const [planning, ended] = await Promise.all([rested('plan'), rested('agent')]);
+  expect([planning.status, ended.status]).toEqual(['waiting', 'succeeded']);
+  return { ...world, runs: { planning, ended } };
+}
+
+/** For each route, a request that succeeds. `of` fills the path's `{id}`. A new route needs one line here. */
+export const FIXTURES: Record<
+  string,
+  (world: World) => { of?: { id: string }; body?: object; query?: string; headers?: object }
+> = {
+  'GET /healthz': () => ({}),
+  'GET /readyz': () => ({}),
+  'GET /metrics': () => ({}),
+  'POST /v1/tenants': () => ({ body: { name: 'new' } }),
+  'GET /v1/tenants': () => ({}),
+  'GET /v1/tenants/{id}': (w) => ({ of: w.tenant }),
+  'PATCH /v1/tenants/{id}': (w) => ({ of: w.tenant, body: { name: 'changed' } }),
+  'DELETE /v1/tenants/{id}': (w) => ({ of: w.tenant }),
+  'GET /v1/me': () => ({}),
+  'POST /v1/sign-in/links': () => ({}),
+  'POST /v1/sign-in': (w) => ({ body: { apiKey: w.key.apiKey }, headers: FROM_DASHBOARD }),
+  'GET /v1/sign-in': () => ({ headers: FROM_DASHBOARD }),
+  'DELETE /v1/sign-in': () => ({ headers: FROM_DASHBOARD }),
+  'GET /v1/stats': () => ({}),
+  'GET /v1/usage': () => ({}),
+  'GET /v1/settings': () => ({}),
+  'PATCH /v1/settings': () => ({ body: { retentionDays: 7 } }),
+  'POST /v1/keys': () => ({ body: { name: 'new', scopes: ['read'] } }),
+  'GET /v1/keys': () => ({}),
+  'GET /v1/keys/{id}': (w) => ({ of: w.key }),
+  'PATCH /v1/keys/{id}': (w) => ({ of: w.key, body: { name: 'changed' } }),
+  'DELETE /v1/keys/{id}': (w) => ({ of: w.key }),
+  'POST /v1/events': () => ({ body: { type: 'a.b', sessionKey: 'new' } }),
+  'POST /v1/events/batch': () => ({ body: { events: [{ type: 'a.b' }, { type: 'bad' }] } }),
+  'GET /v1/events': () => ({}),
+  'GET /v1/events/follow': () => ({ query: 'cursor=0' }),
+  'GET /v1/events/{id}': (w) => ({ of: w.event }),
+  'GET /v1/events/{id}/payload': (w) => ({ of: w.event }),
+  'GET /v1/sessions/{id}/timeline': (w) => ({ of: w.session }),
+  'GET /v1/sessions': () => ({}),
+  'GET /v1/sessions/{id}': (w) => ({ of: w.session }),
+  'GET /v1/sessions/{id}/events': (w) => ({ of: { id: w.session.sessionKey } }),
+  'DELETE /v1/sessions/{id}': (w) => ({ of: w.session }),
+  'POST /v1/hooks': ({ url }) => ({ body: { name: 'new', kind: 'http', events: ['x.y'], config: { url } } }),
+  'GET /v1/hooks': () => ({}),
+  'GET /v1/hooks/{id}': (w) => ({ of: w.hook }),
+  'PATCH /v1/hooks/{id}': (w) => ({ of: w.hook, body: { priority: 1 } }),
+  'DELETE /v1/hooks/{id}': (w) => ({ of: w.hook }),
+  'POST /v1/hooks/{id}/rotate-secret': (w) => ({ of: w.hook, body: {} }),
+  'POST /v1/hooks/{id}/test': (w) => ({ of: w.hook, body: {} }),
+  'POST /v1/hooks/{id}/replay': (w) => ({ of: w.hook, body: { since: LONG_AGO } }),
+  'GET /v1/hooks/options': () => ({}),
+  'GET /v1/hooks/backlogs': () => ({}),
+  'POST /v1/hooks/filter-preview': () => ({ body: { events: ['*'], filter: 'has(data.a)' } }),
+  'GET /v1/chain': () => ({ query: 'type=message.generate' }),
+  'PUT /v1/chain': (w) => ({ body: { type: 'message.generate', hookIds: [w.judge.id] } }),
+  'POST /v1/backtests': () => ({
+    body: { hook: { name: 'draft', kind: 'rule', events: ['*'], config: { block: true, metadata: { a: 1 } } } },
+  }),
+  'POST /v1/adapters/claude-code': () => ({ body: { hook_event_name: 'SessionEnd' } }),
+  'POST /v1/adapters/opencode': () => ({ body: { hook_event_name: 'session.end' } }),
+  'GET /v1/approvals': () => ({}),
+  'GET /v1/approvals/{id}': (w) => ({ of: w.approval }),
+  'POST /v1/approvals/{id}/decision': (w) => ({ of: w.approval, body: { approve: true } }),
+  'POST /v1/connections': ({ url }) => ({ body: { name: 'new', kind: 'openviking', baseUrl: url } }),
+  'GET /v1/connections': () => ({}),
+  'GET /v1/connections/{id}': (w) => ({ of: w.connection }),
+  'PATCH /v1/connections/{id}': (w) => ({ of: w.connection, body: { apiKey: 'changed' } }),
+  'POST /v1/connections/{id}/test': (w) => ({ of: w.connection }),
+  'DELETE /v1/connections/{id}': (w) => ({ of: w.connection }),
+  'POST /v1/agents': () => ({ body: { name: 'new', connection: 'model', model: 'any' } }),
+  'GET /v1/agents': () => ({}),
+  'GET /v1/agent-names': () => ({}),
+  'GET /v1/agents/{id}': (w) => ({ of: w.agent }),
+  'PATCH /v1/agents/{id}': (w) => ({ of: w.agent, body: { maxIterations: 5 } }),
+  'POST /v1/agents/{id}/warm': (w) => ({ of: w.agent, body: {} }),
+  'DELETE /v1/agents/{id}': (w) => ({ of: w.agent }),
+  'POST /v1/runs': (w) => ({ body: { agent: w.agent.name, input: 'hi' } }),
+  'POST /v1/messages': () => ({ body: { sessionKey: 'new', content: '/help' } }),
+  'GET /v1/messages': () => ({}),
+  'GET /v1/messages/{id}': (w) => ({ of: w.message }),
+  'GET /v1/runs': () => ({}),
+  'GET /v1/runs/{id}': (w) => ({ of: w.runs.planning }),
+  'GET /v1/runs/{id}/stream': (w) => ({ of: w.runs.ended }),
+  'POST /v1/runs/{id}/cancel': (w) => ({ of: w.runs.planning }),
+  'POST /v1/runs/{id}/plan': (w) => ({ of: w.runs.planning, body: {} }),
+  'POST /v1/commands': ({ url }) => ({ body: { name: 'new', kind: 'http', config: { url } } }),
+  'GET /v1/commands': () => ({}),
+  'GET /v1/built-in-commands': () => ({}),
+  'GET /v1/commands/{id}': (w) => ({ of: w.command }),
+  'PATCH /v1/commands/{id}': (w) => ({ of: w.command, body: { level: 'admin' } }),
+  'DELETE /v1/commands/{id}': (w) => ({ of: w.command }),
+  'POST /v1/tools': ({ url }) => ({ body: { name: 'new', description: 'New.', url } }),
+  'GET /v1/tools': () => ({}),
+  'GET /v1/tool-catalog': () => ({}),
+  'GET /v1/tools/{id}': (w) => ({ of: w.tool }),
+  'PATCH /v1/tools/{id}': (w) => ({ of: w.tool, body: { readOnly: true } }),
+  'DELETE /v1/tools/{id}': (w) => ({ of: w.tool }),
+  'POST /v1/memories': () => ({ body: { userId: 'ann', key: 'name', text: 'Ann' } }),
+  'GET /v1/memories': () => ({}),
+  'POST /v1/memories/search': () => ({ body: { userId: 'ann', query: 'tea' } }),
+  'GET /v1/memories/{id}': (w) => ({ of: w.memory }),
+  'DELETE /v1/memories/{id}': (w) => ({ of: w.memory }),
+  'DELETE /v1/memories': () => ({ query: 'userId=ann' }),
+  'POST /v1/manifest': ({ url, hook }) => ({
+    body: { hooks: ['new', hook.name].map((name) => ({ name, kind: 'http', events: ['x.y'], config: { url } })) },
+  }),
+  'POST /v1/schedules': () => ({ body: { name: 'new', cron: '@yearly' } }),
+  'GET /v1/schedules': () => ({}),
+  'GET /v1/schedules/{id}': (w) => ({ of: w.schedule }),
+  'PATCH /v1/schedules/{id}': (w) => ({ of: w.schedule, body: { enabled: false } }),
+  'DELETE /v1/schedules/{id}': (w) => ({ of: w.schedule }),
+  'POST /v1/channels': () => ({ body: { name: 'new', kind: 'onebot', config: { accessToken: 'new' } } }),
+  'GET /v1/channels': () => ({}),
+  'GET /v1/channels/{id}': (w) => ({ of: w.channel }),
+  'PATCH /v1/channels/{id}': (w) => ({ of: w.channel, body: { admins: [1] } }),
+  'DELETE /v1/channels/{id}': (w) => ({ of: w.channel }),
+  'POST /v1/channels/{id}/test': (w) => ({ of: w.channel }),
+  'POST /v1/channels/{id}/webhook': (w) => ({
+    of: w.channel,
+    body: {},
+    headers: { 'x-signature': `sha1=${createHmac('sha1', 'spare').update('{}').digest('hex')}` },
+  }),
+  'POST /v1/devices/pairings': () => ({ body: {} }),
+  'POST /v1/devices/pair': (w) => ({ body: { code: w.pairing.code, name: 'new' } }),
+  'GET /v1/devices': () => ({}),
+  'GET /v1/devices/{id}': (w) => ({ of: w.device }),
+  'PATCH /v1/devices/{id}': (w) => ({ of: w.device, body: { name: 'changed' } }),
+  'DELETE /v1/devices/{id}': (w) => ({ of: w.device }),
+  'GET /v1/devices/{id}/context': (w) => ({ of: w.device }),
+  'GET /v1/devices/{id}/context/history': (w) => ({ of: w.device }),
+  'GET /v1/manifest': () => ({}),
+  'GET /v1/deliveries': () => ({}),
+  'GET /v1/deliveries/{id}': (w) => ({ of: w.delivered }),
+  'POST /v1/deliveries/retry': (w) => ({ body: { since: LONG_AGO, hookId: w.hook.id } }),
+  'POST /v1/deliveries/{id}/retry': (w) => ({ of: w.delivered }),
+  'POST /v1/deliveries/{id}/cancel': (w) => ({ of: w.pending }),
+};
