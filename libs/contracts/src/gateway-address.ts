@@ -2,5 +2,5 @@
 export function gatewayAddress(typed: string): string | undefined {
   const url = URL.canParse(typed) ? new URL(typed) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) return undefined;
-  return url.origin + url.pathname.replace(/(\/v1)?\/*$/, '');
+  return url.origin + url.pathname.replace(/(?<!\/)\/+$/, '').replace(/\/v1$/, '');
 }

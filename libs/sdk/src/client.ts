@@ -15,7 +15,7 @@ export interface ClientOptions {
 /** A typed client for every route in the OpenAPI document. */
 export function createClient({ url, apiKey, tenant }: ClientOptions): HooklineClient {
   const headers = { authorization: `Bearer ${apiKey}`, 'hookline-tenant': tenant && asHeaderBytes(tenant) };
-  return createOpenApiClient<paths>({ baseUrl: url.replace(/\/+$/, ''), headers });
+  return createOpenApiClient<paths>({ baseUrl: url.replace(/(?<!\/)\/+$/, ''), headers });
 }
 
 /** fetch sends each character of a header as one byte, so text is spelt out as its UTF-8. */

@@ -51,7 +51,7 @@ interface Hooks {
 async function post(body: Fields, timeoutMs: number): Promise<Answer> {
   const key = process.env.HOOKLINE_API_KEY?.trim();
   if (!key) throw new Error('HOOKLINE_API_KEY is not set; set it to a key with the scope events');
-  const url = (process.env.HOOKLINE_URL?.trim() || DEFAULT_URL).replace(/\/+$/, '');
+  const url = (process.env.HOOKLINE_URL?.trim() || DEFAULT_URL).replace(/(?<!\/)\/+$/, '');
   const request = {
     method: 'POST',
     headers: { authorization: `Bearer ${key}`, 'content-type': 'application/json' },

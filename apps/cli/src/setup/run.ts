@@ -68,5 +68,5 @@ function baseUrl(text: string): string {
   if (url.username || url.password || url.search || url.hash) {
     throw new Error('--url or HOOKLINE_URL is written into the project, so it must have no password, query or "#"');
   }
-  return url.origin + url.pathname.replace(/(\/v1(\/adapters\/[\w-]+)?)?\/*$/, '');
+  return url.origin + url.pathname.replace(/(?<!\/)\/+$/, '').replace(/\/v1(\/adapters\/[\w-]+)?$/, '');
 }

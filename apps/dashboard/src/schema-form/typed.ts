@@ -10,7 +10,7 @@ const UNITS = [
 ] as const;
 const GROUPED = /(?<![\d.,])[1-9]\d{0,2}(?:[, _]\d{3})+(?!\d)/g;
 const SEPARATOR = /[,，、\r\n]/;
-const LIST_ITEM = /\s*("(?:[^"\\]|\\.)*")[^\S\r\n]*(?=[,，、\r\n]|$)|[^,，、\r\n]+/g;
+const LIST_ITEM = /[^\S\r\n]*("(?:[^"\\]|\\.)*")[^\S\r\n]*(?=[,，、\r\n]|$)|[^,，、\r\n]+/g;
 
 /** With ASCII digits, and without the marks between thousands. */
 function plain(text: string): string {

@@ -22,7 +22,7 @@ export class Tracing {
     if (protocol && !PROTOCOLS.includes(protocol.value)) {
       throw new StartupError(`${protocol.name} must be ${PROTOCOLS.join(' or ')}; collectors take both on port 4318`);
     }
-    const url = endpoint.forTraces ? endpoint.value : `${endpoint.value.replace(/\/+$/, '')}/v1/traces`;
+    const url = endpoint.forTraces ? endpoint.value : `${endpoint.value.replace(/(?<!\/)\/+$/, '')}/v1/traces`;
     const { otlpTracer } = await import('./otlp-tracer.js');
     return new Tracing(otlpTracer({ url, json: protocol?.value === 'http/json' }, log));
   }

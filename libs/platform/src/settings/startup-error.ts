@@ -3,6 +3,6 @@ export class StartupError extends Error {
   override readonly name = 'StartupError';
 
   constructor(message: string, options?: ErrorOptions) {
-    super(message.replace(/\s*[\r\n]\s*/g, ' ').trim(), options);
+    super(message.replace(/\s+/g, (gap) => (/[\r\n]/.test(gap) ? ' ' : gap)).trim(), options);
   }
 }

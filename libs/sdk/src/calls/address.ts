@@ -26,7 +26,7 @@ export function baseUrlOf({ url }: Access): string {
   // The text is not quoted, since it may hold a password.
   if (!/^https?:\/\/[^\s@?#/]+(\/[^\s?#]*)?$/i.test(text) || !URL.canParse(text))
     throw new TypeError(`url must be an address such as ${DEFAULT_URL}, with no password and no query`);
-  return text.replace(/\/+$/, '');
+  return text.replace(/(?<!\/)\/+$/, '');
 }
 
 export function headersOf({ apiKey, tenant }: Access): Record<string, string> {

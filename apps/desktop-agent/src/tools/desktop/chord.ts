@@ -44,7 +44,8 @@ export function parseChord(written: string): Chord {
   if (NAMED_KEYS.includes(key) || /^[^\p{C}\s]$/u.test(key)) {
     return { modifiers: MODIFIERS.filter((modifier) => held.has(modifier)), key };
   }
-  const fault = key === '' || isModifier(key.replace(/\s*\+$/, '')) ? 'it names no key' : `"${rest}" is not one key`;
+  const fault =
+    key === '' || isModifier(key.replace(/\+$/, '').trimEnd()) ? 'it names no key' : `"${rest}" is not one key`;
   throw new ToolFailure(
     'invalid_input',
     `"${written}" is not a chord: ${fault}. Write any of ${MODIFIERS.join(', ')}, joined by "+" to one character or one of: ${NAMED_KEYS.join(', ')}`,
