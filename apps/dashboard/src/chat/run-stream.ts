@@ -70,7 +70,7 @@ async function read(id: string, follower: Follower, leaving: AbortSignal): Promi
   }
 }
 
-function eventIn(block: string): { number: number; event: RunEvent }[] {
+export function eventIn(block: string): { number: number; event: RunEvent }[] {
   // Not a pattern: those take U+2028 in the text for the end of a line.
   const lines = block.split('\n');
   const [id, data] = ['id:', 'data:'].map((name) => lines.find((line) => line.startsWith(name))?.slice(name.length));

@@ -1,0 +1,111 @@
+import { createHmac } from 'node:crypto';
+import { type HookEvent, Json } from '#contracts';
+
+export const JSON_TEXTS = [
+  '{"a":[1.10,-2e+3,9007199254740993,true,null], "b":{"2":"\\u0000\\"\\ud83d","c":{}}}',
+  { a: [1, { b: 'c' }], b: '1234567890123456' },
+];
+
+/** Only ever parsed. */
+export const URLS = ['https://ann:p%40ss@example.com:8443/a/b?token=%2F&c=张#d', 'http://[fd00::1]/?api_key=a;b=c'];
+
+export const SETTINGS = {
+  PORT: '4665',
+  HOST: '[::1]',
+  DATABASE_URL: 'postgres://ann:pass@db.example:5432/hookline?sslmode=require',
+  REDIS_URL: 'redis://:pass@cache.example:6379/1',
+  HOOKLINE_ADMIN_KEY: 'a1b2c3d4'.repeat(6),
+  HOOKLINE_SECRET_KEY: 'e5f6a7b8'.repeat(6),
+  HOOKLINE_ALLOW_NETWORKS: '10.0.0.0/8',
+  HOOKLINE_LEASE_MS: '"15000"',
+  HOOKLINE_LOG_LEVEL: 'WARN',
+};
+
+export const FILTERS = [
+  'has(data.a) && data.a[0] + 1 > 2.5 || !(type in ["a.b", \'c\'])',
+  'data.a.exists(x, x % 2 == 0) ? data.text.matches("^h.*(i|o)$") : size(data.text) > 1u',
+  'data.a.map(x, {"k": x}).filter(y, y.k != null).all(z, int(z.k) / 1 < 9)',
+  'timestamp("2026-01-01T00:00:00Z") + duration("1h") > timestamp("2025-01-01T00:00:00Z") && metadata["b"].startsWith(r"c")',
+];
+
+export const EVENT = {
+  id: 'evt_1',
+  type: 'a.b',
+  timestamp: new Date(0),
+  sessionKey: 'chat:1',
+  actor: { type: 'key', id: 'key_1' },
+  data: Json.of({ a: [1, 2], text: 'hi' }),
+  metadata: Json.of({ b: 'c' }),
+  reply: null,
+} as unknown as HookEvent;
+
+const KEY = Buffer.alloc(24, 7);
+export const SECRET = `whsec_${KEY.toString('base64')}`;
+export const SIGNED = `evt_1|1700000000|v1,old v1,${createHmac('sha256', KEY).update('evt_1.1700000000.{}').digest('base64')}`;
+
+export const HOOKS_FILES = [
+  'hooks:\n  - &a\n    name: ${A} # b\n    events: [a.b, "*"]\n    config: { n: 0x1F, m: 1.5e3 }\n  - <<: *a\n    name: |\n      c\n',
+  '{ /* a */ "hooks": [{ "name": "a", "priority": 5, }] } // b',
+];
+
+export const MARKDOWN =
+  '# A\n\n**b** _c_ `d` [e](f) ![g](h)\n\n> - i\n>   1. j\n\n```js\nk\n```\n\n| l | m |\n|:-|-:|\n| n | o |\n\n---\n';
+
+const SAID = { post_type: 'message', time: 1_700_000_000, self_id: 42, message_id: 1, user_id: 7 };
+export const ONEBOT_EVENTS = [
+  { ...SAID, message_type: 'private', message: '[CQ:reply,id=1]hi', sender: { nickname: 'Ann' } },
+  {
+    ...SAID,
+    message_type: 'group',
+    group_id: 9,
+    sender: { card: 'Ann', role: 'admin' },
+    message: [
+      { type: 'at', data: { qq: '42' } },
+      { type: 'text', data: { text: '/help' } },
+    ],
+  },
+  { post_type: 'meta_event', meta_event_type: 'lifecycle', sub_type: 'connect', self_id: 42 },
+];
+
+const SENT = {
+  message_id: 1,
+  date: 1_700_000_000,
+  from: { id: 7, first_name: 'Ann' },
+  chat: { id: -9, type: 'group' },
+};
+export const TELEGRAM_UPDATES = [
+  { update_id: 1, message: { ...SENT, text: '@bot hi', entities: [{ type: 'mention', offset: 0, length: 4 }] } },
+  { update_id: 2, message: { ...SENT, caption: 'a', photo: [{ file_id: 'b', width: 1 }], reply_to_message: SENT } },
+];
+
+export const HELLO = {
+  protocol: 1,
+  installationId: 'installation',
+  name: 'laptop',
+  platform: 'linux',
+  version: '1.0.0',
+  tools: [
+    { name: 'file_read', description: 'Reads.', inputSchema: { type: 'object' }, readOnly: true, timeoutMs: 1000 },
+  ],
+  unavailable: { browser: 'none is installed' },
+};
+
+export const DEVICE_SAYS = [
+  { type: 'hello', ...HELLO },
+  {
+    type: 'snapshot',
+    paused: false,
+    sources: [{ id: 'desktop', state: 'connected', data: { windows: [{ title: 'a' }] } }],
+  },
+  { type: 'source', id: 'file:/notes', state: 'error', error: 'gone' },
+  { type: 'source', id: 'app', state: 'connected', data: { title: 'a' } },
+  { type: 'result', callId: 'a', output: 'b' },
+];
+
+export const REPORTS = [
+  { hook_event_name: 'PreToolUse', session_id: 'a', cwd: '/b', tool_name: 'Edit', tool_input: { file_path: '../c' } },
+  { hook_event_name: 'tool.execute.before', cwd: 'C:\\a', tool_name: 'bash', tool_input: { command: 'ls' } },
+  { hook_event_name: 'UserPromptSubmit', session_id: 'a', prompt: 'hi' },
+];
+
+export const STREAM = ': hello\nid: 1\nevent: text\ndata: {"type":"text","text":"张"}\r\n\n';
