@@ -1,7 +1,7 @@
 // Runs the bundle beside it. The first process to use a file leaves V8's compiled code for those that follow.
 const { existsSync, readFileSync, renameSync, writeFileSync } = require('node:fs');
 const { createRequire, wrap } = require('node:module');
-const { dirname } = require('node:path');
+const path = require('node:path');
 const { cachedDataVersionTag } = require('node:v8');
 const { Script } = require('node:vm');
 
@@ -9,7 +9,7 @@ const uncached = new Map();
 const loadOther = require.extensions['.js'];
 
 require.extensions['.cjs'] = (module, filename) => {
-  if (dirname(filename) !== __dirname) return loadOther(module, filename);
+  if (path.dirname(filename) !== __dirname) return loadOther(module, filename);
   // The tag follows V8's flags, which `start` changes and other commands do not.
   const cache = `${filename}.${cachedDataVersionTag()}`;
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
