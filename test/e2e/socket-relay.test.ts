@@ -17,13 +17,13 @@ let names = 0;
 
 type Holder = Awaited<ReturnType<typeof startHolder>>;
 
-async function startHolder(leaseMs: number) {
+async function startHolder(leaseMs: number, graceMs = NEVER) {
   const env = {
     DATABASE_URL: database.url,
     HOOKLINE_ADMIN_KEY: 'a'.repeat(32),
     HOOKLINE_SECRET_KEY: 's'.repeat(32),
     HOOKLINE_LEASE_MS: String(leaseMs),
-    HOOKLINE_STOP_GRACE_MS: String(NEVER),
+    HOOKLINE_STOP_GRACE_MS: String(graceMs),
     PORT: '0',
   };
   const child = startProcess(process.execPath, [PROGRAM], { env });
@@ -202,14 +202,31 @@ test('the gateway refuses a handshake as it does a request', async () => {
   expect(await refusalOf(`${first.url}/refusing`)).toMatchObject({ status: 401, body: { code: 'unauthorized' } });
 });
 
-test('a process that stops says so to its peers, waits for none of them, and frees their names', async () => {
-  const [polite, deaf] = await Promise.all([connect(first), connect(first)]);
-  const call = second.call(polite.name, 'long');
-  await expect.poll(polite.payloads).toEqual(['long']);
+test('a process that stops drops a call that outlasts its grace', async () => {
+  const hasty = await startHolder(15_000, 200);
+  onTestFinished(async () => void (await hasty.kill()));
+  const peer = await connect(hasty);
+  const call = second.call(peer.name, 'endless');
+  await expect.poll(peer.payloads).toEqual(['endless']);
+  expect(await hasty.stop()).toEqual({ code: 0, signal: null });
+  expect(await call).toMatchObject({ reason: 'dropped', mayHaveActed: true });
+});
+
+test('a process that stops finishes the calls under way, sends no more, waits for no idle peer, and frees the names', async () => {
+  const [busy, idle, deaf] = await Promise.all([connect(first), connect(first), connect(first)]);
+  const call = second.call(busy.name, 'long');
+  await expect.poll(busy.payloads).toEqual(['long']);
   deaf.socket.pause();
   onTestFinished(() => deaf.socket.terminate());
-  expect(await first.stop()).toEqual({ code: 0, signal: null });
-  expect((await polite.closed).code).toBe(1012);
-  expect(await call).toMatchObject({ reason: 'dropped', mayHaveActed: true });
+  const stopped = first.stop();
+  expect((await idle.closed).code).toBe(1012);
+
+  const late = second.call(busy.name, 'late');
+  await expect.poll(callRows).toEqual([{ state: 'sent' }, { state: 'sent' }]);
+  busy.socket.send(JSON.stringify({ id: 1, answer: 'done' }));
+  expect(await call).toBe('done');
+  expect(await late).toMatchObject({ reason: 'offline', mayHaveActed: false });
+  expect([(await busy.closed).code, busy.payloads()]).toEqual([1012, ['long']]);
+  expect(await stopped).toEqual({ code: 0, signal: null });
   expect(await second.ask('isHeld', 'ten_a', deaf.name)).toBe(false);
 });

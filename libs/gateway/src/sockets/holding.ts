@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, newId } from '#contracts';
 import { type CallHandler, type CallOptions, isTooLarge, RelayError, relayError } from './relay-call.js';
 import type { OpenSocket } from './socket-route.js';
@@ -10,6 +11,8 @@ export class Holding {
   /** Whether its row has been written. */
   isListed = false;
   private readonly drops = new Set<() => void>();
+  /** Set once the process is stopping. */
+  private onIdle?: () => void;
 
   constructor(
     readonly socket: OpenSocket,
@@ -21,6 +24,7 @@ export class Holding {
   /** Never rejects, and ends in time whatever the handler does. */
   call(payload: string, { timeoutMs, signal }: CallOptions): Promise<string | RelayError> {
     if (this.socket.closed.aborted) return Promise.resolve(relayError('offline', false));
+    if (this.onIdle) return this.refuseAtClose({ timeoutMs, signal });
     if (this.drops.size >= MAX_CALLS) return Promise.resolve(relayError('busy', false));
     return new Promise((resolve) => {
       const abandoned = new AbortController();
@@ -29,6 +33,7 @@ export class Holding {
         signal?.removeEventListener('abort', cancel);
         this.drops.delete(drop);
         resolve(outcome);
+        if (this.drops.size === 0) this.onIdle?.();
       };
       const abandon = (error: RelayError): void => {
         end(error);
@@ -42,6 +47,21 @@ export class Holding {
       this.drops.add(drop);
       void this.ask(payload, abandoned.signal).then(end);
     });
+  }
+
+  /** Sends no more calls, and resolves when those under way have ended. */
+  finish(): Promise<void> {
+    return new Promise((resolve) => {
+      this.onIdle = resolve;
+      if (this.drops.size === 0) resolve();
+    });
+  }
+
+  /** Until the close the name is still held here, so a caller that was refused sooner would use up its retries. */
+  private async refuseAtClose({ timeoutMs, signal }: CallOptions): Promise<RelayError> {
+    const { closed } = this.socket;
+    await sleep(timeoutMs, undefined, { signal: signal ? AbortSignal.any([closed, signal]) : closed }).catch(() => {});
+    return relayError(signal?.aborted ? 'cancelled' : closed.aborted ? 'offline' : 'timed_out', false);
   }
 
   private async ask(payload: string, signal: AbortSignal): Promise<string | RelayError> {

@@ -21,6 +21,7 @@ function cutReason(reason: string): Buffer {
 export class PacedSocket implements OpenSocket {
   private readonly closing = new AbortController();
   readonly closed = this.closing.signal;
+  finish?: () => Promise<void>;
   private readonly arrivals: Arrival[] = [];
   private receiver?: Receiver;
   /** The opener, the receiver or the rate limit is being waited for, and the socket is not read meanwhile. */

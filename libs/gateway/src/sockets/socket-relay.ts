@@ -29,6 +29,7 @@ export class SocketRelay implements OnApplicationShutdown {
   private readonly warn: (error: unknown) => void;
   /** For calls to other processes, and for calls on this one's sockets. */
   private readonly rooms = { calling: new PayloadRoom(), holding: new PayloadRoom() };
+  private readonly graceMs: number;
   private listener?: Listener;
   private stopped = false;
 
@@ -36,9 +37,10 @@ export class SocketRelay implements OnApplicationShutdown {
     private readonly database: Database,
     private readonly sockets: HeldSocketsStore,
     calls: SocketCallsStore,
-    @Inject(SETTINGS) { leaseMs }: Settings,
+    @Inject(SETTINGS) { leaseMs, stopGraceMs }: Settings,
     @Inject(LOG) log: Log,
   ) {
+    this.graceMs = stopGraceMs;
     this.warn = occasionalWarning(log, 'could not relay to or from sockets');
     const shared = { id: this.id, onError: this.warn };
     const catchUp = (): Promise<void> => this.answerer.wake();
@@ -55,7 +57,9 @@ export class SocketRelay implements OnApplicationShutdown {
     this.listen();
     const bounded: CallHandler = (payload, signal) =>
       this.rooms.holding.carry(tenantId, payload, () => handler(payload, signal), signal);
-    await this.holder.hold({ tenantId, name }, new Holding(socket, bounded));
+    const holding = new Holding(socket, bounded);
+    socket.finish = (): Promise<void> => within(this.graceMs, holding.finish());
+    await this.holder.hold({ tenantId, name }, holding);
     this.answerer.poller.arm();
   }
 

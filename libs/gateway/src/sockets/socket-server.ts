@@ -38,7 +38,7 @@ export class SocketServer {
     @Inject(LOG) private readonly log: Log,
   ) {
     stopping.signal.addEventListener('abort', () => {
-      for (const socket of this.open) socket.close(CLOSE.restarting, RESTARTING);
+      for (const socket of this.open) void this.dismiss(socket);
       for (const wire of this.accepting) this.refuse(wire, tryLater(RESTARTING));
     });
   }
@@ -112,6 +112,11 @@ export class SocketServer {
       clearInterval(this.heart);
       this.heart = undefined;
     });
+  }
+
+  private async dismiss(socket: PacedSocket): Promise<void> {
+    if (socket.finish) await socket.finish();
+    socket.close(CLOSE.restarting, RESTARTING);
   }
 
   private refuse(wire: Socket, problem: Problem): void {
