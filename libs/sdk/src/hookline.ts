@@ -1,8 +1,9 @@
 import { HooklineError } from './calls/error.js';
 import type { AnswerOf, ArgumentsOf, FollowQuery, ItemOf, ListRoute, Method, RouteOf } from './calls/routes.js';
 import { runStream, type RunStreamEvent } from './calls/run-stream.js';
+import { pause } from './calls/timing.js';
 import { type Call, type CallOptions, type HooklineOptions, Transport } from './calls/transport.js';
-import { poll, waitFor, type WaitOptions } from './calls/waiting.js';
+import { MIN_POLL_MS, poll, waitFor, type WaitOptions } from './calls/waiting.js';
 import type { Schemas } from './client.js';
 import type { BatchResult, EventAnswer, EventInput, EventType } from './event-data.js';
 import { type Guarded, type GuardOptions, guardWith } from './guard.js';
@@ -60,7 +61,18 @@ export class Hookline {
     body: WithSession<Schemas['PostMessage']>,
     { wait = MESSAGE_WAIT_SECONDS, ...options }: Omit<SendOptions, 'dryRun'> & { wait?: number } = {},
   ): Promise<Schemas['Message']> {
-    return this.#call({ ...options, method: 'POST', route: '/v1/messages', query: { wait }, body });
+    const endsAt = performance.now() + wait * 1000;
+    const call = { ...options, method: 'POST', route: '/v1/messages', query: { wait }, body };
+    let message = await this.#call<Schemas['Message']>(call);
+    // An api that is stopping answers early, so the rest of the wait is spent at another.
+    while (message.status === 'queued' || message.status === 'running') {
+      const leftSeconds = Math.floor((endsAt - performance.now()) / 1000);
+      if (leftSeconds < 1) break;
+      await pause(MIN_POLL_MS, options.signal);
+      const rest = { route: '/v1/messages/{id}', path: { id: message.id }, query: { wait: leftSeconds } };
+      message = await poll<Schemas['Message']>(this.#transport, { ...rest, signal: options.signal });
+    }
+    return message;
   }
 
   async startRun(

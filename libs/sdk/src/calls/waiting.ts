@@ -5,7 +5,7 @@ import { type Call, checkNumbers, type Transport } from './transport.js';
 /** Short enough for a proxy's usual limit on a silent request. */
 const POLL_SECONDS = 25;
 /** Some answers come at once, as for a run that waits for a person. */
-const MIN_POLL_MS = 500;
+export const MIN_POLL_MS = 500;
 
 export interface WaitOptions {
   signal?: AbortSignal;
