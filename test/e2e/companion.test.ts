@@ -118,6 +118,7 @@ describe.skipIf(!hasDisplay || !['chromium', 'trayer'].every((name) => hasProgra
     await button(page, 'Sharing').click();
     await page.getByRole('switch', { name: 'Release notes' }).click();
     await expect.poll(() => colourAt(62, 600)).toBe('10b981');
+    await photograph('frames');
     await page.getByRole('switch', { name: 'Desktop' }).click();
     await page.getByLabel('Folder').fill(`"${scratchFolder('notes')}"`);
     await button(page, 'Add').click();
@@ -269,6 +270,26 @@ describe.skipIf(!hasDisplay || !['chromium', 'trayer'].every((name) => hasProgra
     expect(await colourAt(62, 200)).toBe(WHITE);
     expect(log.typed()).toBe('');
   }, 120_000);
+
+  test('pauses rather than share a window with no frame', async () => {
+    const log = await terminal('Build log', 60, 60);
+    const tenant = await gateway.addTenant();
+    const { code } = (await tenant.request('POST', '/v1/devices/pairings', {})).body;
+    const user = companionOn(display, gateway.url);
+    const agent = user.start('--pair', code, '--watch', 'app:Build log');
+    const page = await user.page();
+    await expect.poll(() => colourAt(62, 200)).toBe(INDIGO);
+
+    // As xkill would, this ends the connection that drew the frame.
+    const { x, y, width, height } = (await shown('Build log'))!.bounds;
+    const children = await display.run('xwininfo', '-root', '-children');
+    const frame = children.split('\n').find((line) => line.includes(`${width}x${height}+${x}+${y}`))!;
+    await xdotool('windowkill', /0x\w+/.exec(frame)![0]);
+    await log.move(300, 80);
+    await agent.printed(/The frames cannot be drawn .* so sharing is paused/);
+    await page.getByText('Paused: nothing is shared').waitFor();
+    await page.getByText('The frames cannot be drawn').waitFor();
+  }, 60_000);
 
   test('says why it cannot start', async () => {
     const folder = scratchFolder('state');

@@ -12,6 +12,7 @@ import { cssColour, frameColours } from './frame-colours.js';
 import type { Hotkey } from './hotkey.js';
 import { Overlays } from './overlays/index.js';
 import { pointAtWindow } from './pointing/index.js';
+import { RunInput } from './run-input.js';
 import { type TrayActions, trayLook } from './tray/look.js';
 import type { CompanionAction, CompanionView } from './view.js';
 import { CompanionWindow } from './window/companion-window.js';
@@ -35,6 +36,7 @@ export class Companion {
   private readonly overlays: Overlays;
   private readonly closing = new AbortController();
   private readonly notices = new Map<string, string>();
+  private readonly runInput = new RunInput();
   private windows: NativeWindow[] = [];
   private colours = new Map<string, number>();
   private isPointing = false;
@@ -50,7 +52,13 @@ export class Companion {
 
   constructor(private readonly parts: CompanionParts) {
     const { agent, credentials, desktop, presence, program, files } = parts;
-    this.endpoint = new Endpoint({ files, gateway: credentials, view: () => this.view(), act: (it) => this.act(it) });
+    this.endpoint = new Endpoint({
+      files,
+      gateway: credentials,
+      view: () => this.view(),
+      act: (it) => this.act(it),
+      mayBeRun: () => this.runInput.isRecent(),
+    });
     this.window = new CompanionWindow({
       stateFolder: agent.machine.stateFolder,
       desktop,
@@ -58,9 +66,9 @@ export class Companion {
       program,
       invite: () => this.endpoint.invite(),
     });
-    this.overlays = new Overlays(desktop, presence, {
-      failed: (error) => this.attempt('frames', Promise.reject(error)),
-    });
+    this.overlays = new Overlays(desktop, presence, { failed: (error) => this.framesFailed(error) });
+    agent.on('call', (call) => this.runInput.began(call));
+    agent.on('result', (call, result) => this.runInput.ended(call, result));
   }
 
   async open(): Promise<void> {
@@ -106,11 +114,19 @@ export class Companion {
     const status = this.parts.agent.status();
     const connected = status.sources.flatMap(({ id }) => /^app:(.+)/.exec(id)?.[1] ?? []);
     this.colours = frameColours(connected, this.colours);
-    this.attempt('frames', this.overlays.set(status.paused ? [] : this.colours));
+    if (!status.paused) this.notice('frames', undefined);
+    this.overlays.set(status.paused ? [] : this.colours).catch((error: unknown) => this.framesFailed(error));
     const look = trayLook(status, this.actions);
     if (this.tray && look.tooltip !== this.tooltip) this.attempt('tray icon', this.tray.update(look));
     this.tooltip = look.tooltip;
     this.endpoint.changed();
+  }
+
+  /** No window is shared with no frame. */
+  private framesFailed(error: unknown): void {
+    if (this.closing.signal.aborted || this.parts.agent.status().paused) return;
+    this.actions.pause();
+    this.notice('frames', `The frames cannot be drawn (${messageOf(error)}), so sharing is paused.`);
   }
 
   private view(): CompanionView {

@@ -7,7 +7,7 @@ import { Refusal } from '../../refusal.js';
 import type { CompanionAction, CompanionView } from '../view.js';
 import { Admission, checkSender, readBody, Refused } from './guards.js';
 import type { PageFiles } from './page-files.js';
-import { isChatRoute, relay } from './relay.js';
+import { givesConsent, isChatRoute, relay } from './relay.js';
 
 const MAX_SMALL_BYTES = 16 * 1024;
 const MAX_CONNECTIONS = 64;
@@ -28,6 +28,8 @@ export interface EndpointHost {
   gateway: Pick<Credentials, 'url' | 'apiKey'>;
   view(): CompanionView;
   act(action: CompanionAction): Promise<void>;
+  /** Whether the last click or key may have been a run's. */
+  mayBeRun(): boolean;
 }
 
 /** What the companion's page talks to. */
@@ -85,13 +87,26 @@ export class Endpoint {
       return answer(response, 200, JSON.stringify(token));
     }
     this.admission.check(headers.authorization);
+    if (givesConsent(method, url.pathname)) this.checkIsUser();
     if (isChatRoute(method, url.pathname)) return relay(request, response, url, this.host.gateway);
     if (route === 'GET /local/view') return this.addViewer(response);
     if (route === 'GET /local/chat') return answer(response, 200, this.chat);
     if (route === 'POST /local/chat') this.chat = JSON.stringify(parse(await readBody(request)));
-    else if (route === 'POST /local/actions') await this.host.act(actionIn(await readBody(request, MAX_SMALL_BYTES)));
+    else if (route === 'POST /local/actions') await this.act(actionIn(await readBody(request, MAX_SMALL_BYTES)));
     else throw new Refused(404, `the companion has no route ${route}`);
     answer(response, 200, 'null');
+  }
+
+  /** To share less is never refused. */
+  private act(request: CompanionAction): Promise<void> {
+    if (request.action === 'connect' || request.action === 'point') this.checkIsUser();
+    return this.host.act(request);
+  }
+
+  private checkIsUser(): void {
+    if (this.host.mayBeRun()) {
+      throw new Refused(409, 'an agent is using the pointer or the keyboard; try again in a moment, or stop it first');
+    }
   }
 
   /** It gets a line of JSON now, and one for each change. */

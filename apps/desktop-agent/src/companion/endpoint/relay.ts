@@ -17,6 +17,11 @@ export function isChatRoute(method: string, path: string): boolean {
   return CHAT_ROUTES.some((route) => route.test(`${method} ${path}`));
 }
 
+/** Whether it starts a run or decides for one. */
+export function givesConsent(method: string, path: string): boolean {
+  return method === 'POST' && /^\/v1\/(runs(\/\w+\/plan)?|approvals\/\w+\/decision)$/.test(path);
+}
+
 /** Passes a request of the chat on with the device's key, and its answer back as it comes. */
 export async function relay(
   request: IncomingMessage,
