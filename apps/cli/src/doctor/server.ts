@@ -31,7 +31,7 @@ export async function checkServer(url: string): Promise<Finding[]> {
   }
 }
 
-export function checkClock(serverDate: string | null, nowMs: number): Finding {
+function checkClock(serverDate: string | null, nowMs: number): Finding {
   const seconds = Math.round(Math.abs(Date.parse(serverDate ?? '') - nowMs) / 1000);
   if (Number.isNaN(seconds)) return skipped('clock', 'the server did not give its time');
   if (seconds <= SKEW_SECONDS) return ok('clock', "it agrees with the server's");

@@ -13,7 +13,7 @@ export interface CommandEntry {
   level: Level;
 }
 
-export const BUILT_IN_NAMES = ['help', 'reset', 'stop', 'approve', 'deny'] as const;
+const BUILT_IN_NAMES = ['help', 'reset', 'stop', 'approve', 'deny'] as const;
 export type BuiltInName = (typeof BUILT_IN_NAMES)[number];
 
 export function isBuiltIn(name: string): name is BuiltInName {
@@ -89,7 +89,7 @@ export class Catalog {
 }
 
 /** Folded. */
-export function namesOf({ name, aliases }: Pick<CommandEntry, 'name' | 'aliases'>): string[] {
+function namesOf({ name, aliases }: Pick<CommandEntry, 'name' | 'aliases'>): string[] {
   return [name, ...aliases].map(foldName);
 }
 

@@ -4,7 +4,7 @@ import type { ParsedCommand } from './parse.js';
 const PLACEHOLDER = /\{\{([^{}|]{1,100})(?:\|([^{}]{0,1000}))?\}\}/g;
 const KNOWN = /^(?:[1-9]\d?|text|args|userId|groupId|--\p{L}[\p{L}\p{M}\p{N}_-]*)$/u;
 /** A template may repeat a long message many times. */
-export const MAX_FILLED_LENGTH = 100_000;
+const MAX_FILLED_LENGTH = 100_000;
 
 export interface Filling {
   command: ParsedCommand;

@@ -2,7 +2,7 @@ import { Json } from '../json/json.js';
 import { invalidField } from '../problem.js';
 import { parseShape } from '../schema/parse.js';
 import type { Shape } from '../schema/rule.js';
-import type { DEVICE_FRAMES, GATEWAY_FRAMES } from './frames.js';
+import type { GATEWAY_FRAMES } from './frames.js';
 
 const MAX_DEPTH = 64;
 
@@ -11,7 +11,6 @@ type FrameOf<Of extends Shapes> = {
   [Type in keyof Of]: { type: Type } & (Of[Type] extends Shape<infer Fields> ? Fields : never);
 }[keyof Of];
 
-export type DeviceFrame = FrameOf<typeof DEVICE_FRAMES>;
 export type GatewayFrame = FrameOf<typeof GATEWAY_FRAMES>;
 
 /** Throws a Problem. Newer peers may add to the protocol: unknown fields are skipped, and an unknown type is undefined. */

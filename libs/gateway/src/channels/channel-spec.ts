@@ -26,11 +26,11 @@ export function wholeSpec(request: CreateChannelDto, egress: Egress, stored?: Ch
 export function changedSpec(stored: ChannelSpec, request: UpdateChannelDto, egress: Egress): ChannelSpec {
   if ((request.kind ?? stored.kind) !== stored.kind)
     throw invalidField('kind', 'kind cannot be changed; make a new channel');
-  const config = Json.of(hidden(stored).config).merge(request.config ?? Json.EMPTY_OBJECT);
+  const config = Json.of(hiddenChannel(stored).config).merge(request.config ?? Json.EMPTY_OBJECT);
   return wholeSpec({ ...stored, ...request, config }, egress, stored);
 }
 
-export function hidden(spec: ChannelSpec): ChannelSpec {
+export function hiddenChannel(spec: ChannelSpec): ChannelSpec {
   const config: Config = { ...spec.config };
   for (const secret of platformOf(spec).secrets) if (config[secret]) config[secret] = HIDDEN;
   return { ...spec, config };

@@ -9,7 +9,7 @@ import type { ConnectionTestDto } from '../connections/connections.dto.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { ChannelLinksStore } from './channel-links.store.js';
 import { reportPath } from './channel-paths.js';
-import { changedSpec, type ChannelSpec, hidden, platformOf, warningsOf, wholeSpec } from './channel-spec.js';
+import { changedSpec, type ChannelSpec, hiddenChannel, platformOf, warningsOf, wholeSpec } from './channel-spec.js';
 import { ChannelStateStore } from './channel-state.store.js';
 import type {
   ChannelDto,
@@ -104,7 +104,7 @@ export class ChannelsService {
     return {
       id,
       ...spec,
-      config: Json.of(hidden(spec).config),
+      config: Json.of(hiddenChannel(spec).config),
       hookId: row.hookId,
       state: {
         transport,

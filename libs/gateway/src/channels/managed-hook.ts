@@ -3,7 +3,7 @@ import { channelKind } from '#hooks';
 import type { Rows, Vault } from '#platform';
 import { type ChannelSpec, platformOf } from './channel-spec.js';
 
-export const SEND_TIMEOUT_MS = 30_000;
+const SEND_TIMEOUT_MS = 30_000;
 /** About 20 minutes in all: long enough for a platform to restart, after which a reply is stale. */
 const RETRY_DELAYS_MS = [1, 2, 5, 10, 15, 30, 60, 60, 120, 120, 180, 300, 300].map((seconds) => seconds * 1000);
 

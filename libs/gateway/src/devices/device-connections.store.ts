@@ -3,7 +3,7 @@ import { type HelloFrame, newId, Problem, type SourceState, stringify } from '#c
 import { Database, type Settings } from '#platform';
 import { SETTINGS } from '../server/tokens.js';
 
-export const HISTORY_PER_DEVICE = 100;
+const HISTORY_PER_DEVICE = 100;
 
 /** One connection of a device. Once the device has a newer one, this one's writes do nothing and give false. */
 export interface DeviceConnection {

@@ -1,19 +1,19 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { notFound, Problem } from '#contracts';
-import { type Log, Stopping, Watch } from '#platform';
+import { notFound } from '#contracts';
+import { type Log, Stopping } from '#platform';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
+import { RequestWatch } from '../http/request-watch.js';
 import { LOG } from '../server/tokens.js';
 import { DeviceContextStore, versionOf } from './device-context.store.js';
 import type { ContextChangeDto, ContextQuery, DeviceContextDto, DeviceDto, UpdateDeviceDto } from './devices.dto.js';
 import { DevicesStore } from './devices.store.js';
 
 const POLL_MS = 50;
-const MAX_WAITING = 10_000;
 
 @Injectable()
 export class DevicesService {
-  private readonly watch: Watch;
+  private readonly watch: RequestWatch;
 
   constructor(
     private readonly devices: DevicesStore,
@@ -22,12 +22,12 @@ export class DevicesService {
     stopping: Stopping,
     @Inject(LOG) log: Log,
   ) {
-    this.watch = new Watch({
+    this.watch = new RequestWatch({
+      doing: 'waiting on devices',
       pollMs: POLL_MS,
-      capacity: MAX_WAITING,
       stop: stopping.signal,
       stillOpen: (versions): Promise<string[]> => contexts.unchanged(versions),
-      onError: (error): void => log.warn({ err: error }, 'could not look at the devices that callers wait on'),
+      log,
     });
   }
 
@@ -57,11 +57,7 @@ export class DevicesService {
   ): Promise<DeviceContextDto> {
     const context = await this.current(tenantId, id);
     if (wait === 0 || context.revision !== (after ?? context.revision)) return context;
-    if (!this.watch.hasRoom(tenantId)) {
-      throw new Problem('unavailable', 'too many requests are waiting on devices; try again shortly', {
-        retryAfterSeconds: 1,
-      });
-    }
+    this.watch.checkRoom(tenantId);
     await this.watch.wait(tenantId, versionOf(context), wait * 1000, gone);
     return this.current(tenantId, id);
   }

@@ -1,10 +1,11 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { invalidField, type Json, Problem } from '#contracts';
+import { invalidField, type Json } from '#contracts';
 import { checkPattern } from '#hooks';
-import { type Log, Stopping, Watch } from '#platform';
+import { type Log, Stopping } from '#platform';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import type { KeyHolder } from '../http/access.js';
 import { DEFAULT_PAGE } from '../http/paging.js';
+import { RequestWatch } from '../http/request-watch.js';
 import { LOG } from '../server/tokens.js';
 import { eventJson } from './events.dto.js';
 import { seqCursor } from './events.store.js';
@@ -24,7 +25,7 @@ export interface Followed {
 /** A long poll for new events. All who wait share one query, and none holds a connection. */
 @Injectable()
 export class FollowService {
-  private readonly watch: Watch;
+  private readonly watch: RequestWatch;
 
   constructor(
     private readonly store: FollowStore,
@@ -33,12 +34,13 @@ export class FollowService {
     private readonly stopping: Stopping,
     @Inject(LOG) log: Log,
   ) {
-    this.watch = new Watch({
+    this.watch = new RequestWatch({
+      doing: 'waiting for events',
       pollMs: POLL_MS,
       capacity: MAX_WAITING,
       stop: stopping.signal,
       stillOpen: (names): Promise<string[]> => this.withoutNews(names),
-      onError: (error): void => log.warn({ err: error }, 'could not look for the events that callers wait on'),
+      log,
     });
   }
 
@@ -56,11 +58,7 @@ export class FollowService {
       if (rows.length > 0 || !caughtUp || over) {
         return { items: rows.map(eventJson), nextCursor: String(position), caughtUp };
       }
-      if (!this.watch.hasRoom(tenantId)) {
-        throw new Problem('unavailable', 'too many requests are waiting for events; try again shortly', {
-          retryAfterSeconds: 1,
-        });
-      }
+      this.watch.checkRoom(tenantId);
       await this.watch.wait(tenantId, `${tenantId} ${position}`, deadline - Date.now(), gone);
       caller.recheck(await this.configs.current(tenantId));
     }

@@ -19,7 +19,7 @@ export interface HeldMessage {
 export type NewMessage = Pick<Enqueueing, 'id' | 'tenant' | 'owner' | 'repeatKey' | 'fingerprint' | 'inLine' | 'lease'>;
 
 /** How long a reply that its platform has not taken holds back the session's later messages. */
-export const REPLY_PATIENCE_MS = 10_000;
+const REPLY_PATIENCE_MS = 10_000;
 const STUCK_LIMIT = 200;
 
 /** The sessions' queues of messages, as those who work on them use them. */

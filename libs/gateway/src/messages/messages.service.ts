@@ -1,22 +1,22 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { notFound, Problem } from '#contracts';
-import { type Log, Stopping, Vault, Watch } from '#platform';
+import { notFound } from '#contracts';
+import { type Log, Stopping, Vault } from '#platform';
 import { ApprovalsStore } from '../approvals/approvals.store.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import type { Caller } from '../configuration/config-changes.store.js';
 import type { KeyHolder } from '../http/access.js';
 import { type Page, pageOf } from '../http/paging.js';
+import { RequestWatch } from '../http/request-watch.js';
 import { LOG } from '../server/tokens.js';
 import { messageDto, messageSummary } from './message-record.js';
 import type { MessageDto, MessageQuery, MessageSummaryDto } from './messages.dto.js';
 import { MessagesStore } from './messages.store.js';
 
 const POLL_MS = 25;
-const MAX_WAITING = 10_000;
 
 @Injectable()
 export class MessagesService {
-  private readonly watch: Watch;
+  private readonly watch: RequestWatch;
 
   constructor(
     private readonly messages: MessagesStore,
@@ -26,12 +26,12 @@ export class MessagesService {
     private readonly stopping: Stopping,
     @Inject(LOG) log: Log,
   ) {
-    this.watch = new Watch({
+    this.watch = new RequestWatch({
+      doing: 'waiting on messages',
       pollMs: POLL_MS,
-      capacity: MAX_WAITING,
       stop: stopping.signal,
       stillOpen: (ids): Promise<string[]> => messages.moving(ids),
-      onError: (error): void => log.warn({ err: error }, 'could not look at the messages that callers wait on'),
+      log,
     });
   }
 
@@ -40,10 +40,7 @@ export class MessagesService {
   }
 
   checkRoom({ tenantId }: Caller): void {
-    if (this.watch.hasRoom(tenantId)) return;
-    throw new Problem('unavailable', 'too many requests are waiting on messages; try again shortly', {
-      retryAfterSeconds: 1,
-    });
+    this.watch.checkRoom(tenantId);
   }
 
   /** Answers once the message has ended or waits for a person, or the time is up. */

@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { FeedEntry } from '#agent';
-import { Problem } from '#contracts';
-import { Batcher, Database, isDatabaseUnavailable, type Log, Stopping, Vault, Watch } from '#platform';
+import { Batcher, Database, isDatabaseUnavailable, type Log, Stopping, Vault } from '#platform';
+import { RequestWatch } from '../http/request-watch.js';
 import { LOG } from '../server/tokens.js';
 
 export interface FeedPage {
@@ -26,14 +26,13 @@ interface FeedRow {
 }
 
 const POLL_MS = 40;
-const MAX_WAITING = 10_000;
 const MAX_READS = 100;
 const ROWS_PER_READ = 20;
 
 /** Follows runs that any worker may be writing, with one query for all who wait and no connection held. */
 @Injectable()
 export class RunWatchStore {
-  private readonly watch: Watch;
+  private readonly watch: RequestWatch;
   private readonly reads = new Batcher<Position, FeedPage>({
     run: (positions) => this.readAll(positions),
     share: () => 1 / MAX_READS,
@@ -46,20 +45,17 @@ export class RunWatchStore {
     stopping: Stopping,
     @Inject(LOG) log: Log,
   ) {
-    this.watch = new Watch({
+    this.watch = new RequestWatch({
+      doing: 'following runs',
       pollMs: POLL_MS,
-      capacity: MAX_WAITING,
       stop: stopping.signal,
       stillOpen: (marks) => this.unchanged(marks),
-      onError: (error) => log.warn({ err: error }, 'could not look at the runs that callers follow'),
+      log,
     });
   }
 
   checkRoom(tenantId: string): void {
-    if (this.watch.hasRoom(tenantId)) return;
-    throw new Problem('unavailable', 'too many requests are following runs; try again shortly', {
-      retryAfterSeconds: 1,
-    });
+    this.watch.checkRoom(tenantId);
   }
 
   /** Returns once the run has ended or waits for a person, or the time is up. */

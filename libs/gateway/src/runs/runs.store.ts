@@ -26,7 +26,7 @@ export interface RunRef {
   lease?: string;
 }
 
-export const PLAN_EXPIRY_MS = 24 * 60 * 60 * 1000;
+const PLAN_EXPIRY_MS = 24 * 60 * 60 * 1000;
 
 const omit = { task: true } as const;
 

@@ -1,5 +1,5 @@
 /** For a payload, and for an answer. */
-export const MAX_RELAYED_BYTES = 16 * 1024 * 1024;
+const MAX_RELAYED_BYTES = 16 * 1024 * 1024;
 
 export type RelayFailure =
   | 'offline'

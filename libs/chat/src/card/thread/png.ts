@@ -22,7 +22,7 @@ export function encodePng(pixels: Uint8ClampedArray, width: number, height: numb
   const colours = used.map((shade) => [0, 1, 2].map((at) => Math.round(sums[shade * 3 + at]! / counts[shade]!)) as Rgb);
   const palette = paletteFor(colours);
   const indexes = new Uint8Array(SHADES);
-  used.forEach((shade, at) => (indexes[shade] = nearest(palette, colours[at]!).index));
+  used.forEach((shade, at) => (indexes[shade] = nearestColour(palette, colours[at]!).index));
 
   // Each row starts with a zero, for "not filtered".
   const rows = Buffer.alloc((width + 1) * height);
@@ -43,12 +43,12 @@ export function encodePng(pixels: Uint8ClampedArray, width: number, height: numb
 function paletteFor(commonestFirst: Rgb[]): Rgb[] {
   const palette: Rgb[] = [];
   for (const colour of commonestFirst) {
-    if (palette.length < 256 && nearest(palette, colour).distance > 18) palette.push(colour);
+    if (palette.length < 256 && nearestColour(palette, colour).distance > 18) palette.push(colour);
   }
   return palette;
 }
 
-function nearest(palette: Rgb[], [red, green, blue]: Rgb): { index: number; distance: number } {
+function nearestColour(palette: Rgb[], [red, green, blue]: Rgb): { index: number; distance: number } {
   let best = { index: 0, distance: Infinity };
   palette.forEach((other, index) => {
     const distance = Math.hypot(other[0] - red, other[1] - green, other[2] - blue);

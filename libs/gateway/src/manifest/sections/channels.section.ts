@@ -3,7 +3,13 @@ import { invalidField, quoteName } from '#contracts';
 import { Egress } from '#egress';
 import type { Transaction } from '#platform';
 import { reportPath } from '../../channels/channel-paths.js';
-import { CHANNEL_DEFAULTS, type ChannelSpec, hidden, warningsOf, wholeSpec } from '../../channels/channel-spec.js';
+import {
+  CHANNEL_DEFAULTS,
+  type ChannelSpec,
+  hiddenChannel,
+  warningsOf,
+  wholeSpec,
+} from '../../channels/channel-spec.js';
 import { CreateChannelDto } from '../../channels/channels.dto.js';
 import { ChannelsStore, MAX_CHANNELS, type StoredChannel } from '../../channels/channels.store.js';
 import { changedFields } from '../../configuration/changed-fields.js';
@@ -35,11 +41,11 @@ export class ChannelsSection implements Section<CreateChannelDto, StoredChannel,
   }
 
   view({ spec }: StoredChannel): View {
-    return { clear: spec, shown: hidden(spec) };
+    return { clear: spec, shown: hiddenChannel(spec) };
   }
 
   export({ spec }: StoredChannel): object {
-    const { name, kind, config } = hidden(spec);
+    const { name, kind, config } = hiddenChannel(spec);
     const unusual = changedFields<ChannelSpec>({ ...spec, ...CHANNEL_DEFAULTS }, spec) as (keyof ChannelSpec)[];
     return { name, kind, ...Object.fromEntries(unusual.map((field) => [field, spec[field]])), config };
   }
@@ -51,7 +57,7 @@ export class ChannelsSection implements Section<CreateChannelDto, StoredChannel,
       throw invalidField('agent', `agent ${quoteName(wanted.agent)} does not exist; list it under agents`);
     return {
       wanted,
-      view: { clear: wanted, shown: hidden(wanted) },
+      view: { clear: wanted, shown: hiddenChannel(wanted) },
       warnings: warningsOf(wanted),
       reportsTo: (stored && reportPath({ id: stored.id, spec: wanted })) ?? undefined,
     };
