@@ -40,6 +40,19 @@ test('a change is an event, wakes a waiting reader, and is marked stale once the
   });
 });
 
+test('a reader whose key is revoked while it waits is not told of the change', async () => {
+  const { tenant, device, context } = await setUp();
+  const key = (await tenant.request('POST', '/v1/keys', { name: 'reader', scopes: ['read'] })).body;
+  const path = `/v1/devices/${device.id}/context?wait=30&after=${(await context()).revision}`;
+  const read = (to: string) => fetch(`${gateway.url}${to}`, { headers: { authorization: `Bearer ${key.apiKey}` } });
+  const waiting = read(path);
+  expect((await read('/v1/devices')).status).toBe(200);
+  await tenant.request('DELETE', `/v1/keys/${key.id}`);
+  await expect.poll(async () => (await read('/v1/devices')).status).toBe(401);
+  device.share('desktop', { title: 'Salaries' });
+  expect((await waiting).status).toBe(401);
+});
+
 test.each([false, true])('what a hook redacts is stored nowhere (recordOnly: %s)', async (recordOnly) => {
   const { tenant, device, sources } = await setUp();
   const redact = [{ pattern: 'secret-\\d+', replacement: 'X', recordOnly }];

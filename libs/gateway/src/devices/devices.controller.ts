@@ -78,7 +78,7 @@ export class DevicesController {
   @Requires('read')
   @Documented({ summary: "Get a device's context, or wait for it to change", returns: DeviceContextDto })
   context(
-    @CurrentCaller() caller: Caller,
+    @CurrentCaller() caller: KeyHolder,
     @Param('id') id: string,
     @Criteria(ContextQuery) query: ContextQuery,
     @CallerGone() gone: AbortSignal,

@@ -1,7 +1,9 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { notFound } from '#contracts';
 import { type Log, Stopping } from '#platform';
+import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
+import type { KeyHolder } from '../http/access.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { RequestWatch } from '../http/request-watch.js';
 import { LOG } from '../server/tokens.js';
@@ -19,6 +21,7 @@ export class DevicesService {
     private readonly devices: DevicesStore,
     private readonly contexts: DeviceContextStore,
     private readonly changes: ConfigChangesStore,
+    private readonly configs: ConfigCacheStore,
     stopping: Stopping,
     @Inject(LOG) log: Log,
   ) {
@@ -50,15 +53,17 @@ export class DevicesService {
   }
 
   async context(
-    { tenantId }: Caller,
+    caller: KeyHolder,
     id: string,
     { wait = 0, after }: ContextQuery,
     gone: AbortSignal,
   ): Promise<DeviceContextDto> {
+    const { tenantId } = caller;
     const context = await this.current(tenantId, id);
     if (wait === 0 || context.revision !== (after ?? context.revision)) return context;
     this.watch.checkRoom(tenantId);
     await this.watch.wait(tenantId, versionOf(context), wait * 1000, gone);
+    caller.recheck(await this.configs.current(tenantId));
     return this.current(tenantId, id);
   }
 
