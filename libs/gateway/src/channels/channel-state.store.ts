@@ -29,6 +29,7 @@ export class ChannelStateStore {
          ORDER BY due_at LIMIT $3 FOR UPDATE SKIP LOCKED))
        RETURNING id, lease, revision`,
       [newId('lease'), this.settings.leaseMs, limit],
+      'take due channels',
     );
   }
 

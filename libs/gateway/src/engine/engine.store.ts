@@ -101,7 +101,7 @@ export class EngineStore {
         statusCode: attempt?.statusCode,
         error: attempt?.error === undefined ? undefined : storableText(attempt.error),
         response: attempt?.response && blob.add(attempt.response),
-        request: attempt?.request && blob.add(attempt.request),
+        request: attempt?.request && blob.addOnce(attempt.request),
       };
       // A late outcome may share a batch with its successor's; leases sort by time, and only the newest can be held.
       if (lease > (input.rows[delivery.id]?.lease ?? '')) input.rows[delivery.id] = row;

@@ -1,3 +1,5 @@
+import { Routine } from '#platform';
+
 const DUE_PER_TENANT = 50;
 const DUE_LIMIT = 200;
 
@@ -17,3 +19,5 @@ export const DUE_MESSAGES = `SELECT id, tenant_id AS "tenantId" FROM (
       UNION ALL SELECT id, tenant_id, seq FROM hookline.messages m WHERE ${WAITS} AND ${IS_OVER}
     ) AS ready) AS due
   WHERE turn <= ${DUE_PER_TENANT} ORDER BY turn, seq LIMIT ${DUE_LIMIT}`;
+
+export const dueMessages = Routine.ofRows<{ id: string; tenantId: string }>('due_messages', DUE_MESSAGES);

@@ -2,7 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { MessageProgress, Wait } from '#chat';
 import { Database, isUniqueViolation, type Settings, Vault } from '#platform';
 import { SETTINGS } from '../server/tokens.js';
-import { DUE_MESSAGES } from './due-messages.js';
+import { dueMessages } from './due-messages.js';
 import { type Enqueued, type Enqueueing, enqueueMessage, leaveLine } from './queue-routines.js';
 
 /** A message, and the lease under which this process works on it. */
@@ -46,7 +46,7 @@ export class MessageQueueStore {
   }
 
   due(): Promise<{ id: string; tenantId: string }[]> {
-    return this.database.query(DUE_MESSAGES);
+    return dueMessages.call(this.database, null);
   }
 
   async claim(ids: string[], lease: string): Promise<HeldMessage[]> {

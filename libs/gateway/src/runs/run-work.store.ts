@@ -3,14 +3,8 @@ import { Batcher, BlobBuilder, Database, isDatabaseUnavailable, type Rows, type 
 import { Announcer } from '../engine/announcer.js';
 import { writeRuns } from '../engine/routines/run-writes.js';
 import { SETTINGS } from '../server/tokens.js';
+import { type DueRun, dueRuns, HAS_TURN } from './due-runs.js';
 import { type RunRef, RunsStore } from './runs.store.js';
-
-export interface DueRun {
-  id: string;
-  tenantId: string;
-  depth: number;
-  judging: boolean;
-}
 
 export interface ClaimedRun {
   row: Rows.Run;
@@ -30,13 +24,6 @@ export interface RunWrite {
 
 const MAX_WRITES = 500;
 const MAX_WRITE_BYTES = 8 * 1024 * 1024;
-const DUE_PER_TENANT = 50;
-const DUE_LIMIT = 200;
-
-/** A run has its session's turn once it has started, or when no other has and none came before it. */
-const HAS_TURN = `(r.started_at IS NOT NULL OR (
-  SELECT true FROM hookline.runs o WHERE o.tenant_id = r.tenant_id AND o.session_key = r.session_key
-    AND o.finished_at IS NULL AND (o.started_at IS NOT NULL OR o.seq < r.seq) LIMIT 1) IS NULL)`;
 
 /** What agent workers do with runs: take them, keep them, and store their steps. */
 @Injectable()
@@ -57,13 +44,7 @@ export class RunWorkStore {
 
   /** The runs that a worker could take, with tenants in turn. */
   due(): Promise<DueRun[]> {
-    return this.database.query(
-      `SELECT id, tenant_id AS "tenantId", depth, judging FROM (
-         SELECT id, tenant_id, depth, judging, seq,
-           row_number() OVER (PARTITION BY tenant_id, depth, judging ORDER BY seq) AS turn
-         FROM hookline.runs r WHERE due_at <= now() AND ${HAS_TURN}) AS due
-       WHERE turn <= ${DUE_PER_TENANT} ORDER BY turn, depth DESC, seq LIMIT ${DUE_LIMIT}`,
-    );
+    return dueRuns.call(this.database, null);
   }
 
   /** If two workers give a session's turn to different runs at once, a unique index fails one of these calls. */

@@ -44,6 +44,7 @@ export class FiringsStore {
        WHERE ${IS_DUE} AND id <> ALL ($1::text[]) AND tenant_id <> ALL ($2::text[])
        ORDER BY row_number() OVER (PARTITION BY tenant_id ORDER BY next_run_at), next_run_at LIMIT ${DUE_LIMIT}`,
       [exceptIds, exceptTenantIds],
+      'due schedules',
     );
   }
 

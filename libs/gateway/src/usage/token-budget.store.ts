@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
 import { newId } from '#contracts';
 import type { TokenGrant, TokenRefusal, TokenRequest } from '#hooks';
-import { Database, isDatabaseUnavailable, type Log, type Sql } from '#platform';
+import { Database, isDatabaseUnavailable, type Log, Routine, type Sql } from '#platform';
 import { BUDGET_LOCK } from '../engine/routines/locks.js';
 import { LOG } from '../server/tokens.js';
 import { TODAY, UsageStore } from './usage.store.js';
@@ -28,6 +28,22 @@ const WAKE_BATCH = 1000;
 const LEFT = `t.daily_token_budget - (SELECT coalesce(sum(input_tokens + output_tokens), 0)
   FROM hookline.token_usage WHERE tenant_id = t.id AND day = ${TODAY})`;
 
+export const wakePostponed = Routine.ofRows(
+  'wake_postponed',
+  `WITH RECURSIVE waiting AS (
+     SELECT min(tenant_id) AS id FROM hookline.pending_deliveries WHERE postponed
+     UNION ALL
+     SELECT (SELECT min(tenant_id) FROM hookline.pending_deliveries WHERE postponed AND tenant_id > waiting.id)
+     FROM waiting WHERE id IS NOT NULL
+   )
+   UPDATE hookline.pending_deliveries SET postponed = false, due_at = least(due_at, now())
+   WHERE id = ANY (ARRAY(
+     SELECT id FROM hookline.pending_deliveries WHERE postponed AND lease IS NULL AND tenant_id = ANY (ARRAY(
+       SELECT t.id FROM hookline.tenants t WHERE t.id IN (SELECT id FROM waiting) AND coalesce(${LEFT}, 1) > 0))
+     ORDER BY tenant_id, seq LIMIT ${WAKE_BATCH} FOR UPDATE SKIP LOCKED))
+   RETURNING 1`,
+);
+
 /**
  * Keeps each tenant within its daily tokens. A call starts only while what is used, and what running calls have
  * set aside, leave something over. So however many processes call at once, the last call alone can overshoot.
@@ -51,20 +67,7 @@ export class TokenBudgetStore {
 
   /** Makes due the deliveries that wait for tokens, where there are some again. True if more remain. */
   async wakePostponed(): Promise<boolean> {
-    const woken = await this.database.query(
-      `WITH RECURSIVE waiting AS (
-         SELECT min(tenant_id) AS id FROM hookline.pending_deliveries WHERE postponed
-         UNION ALL
-         SELECT (SELECT min(tenant_id) FROM hookline.pending_deliveries WHERE postponed AND tenant_id > waiting.id)
-         FROM waiting WHERE id IS NOT NULL
-       )
-       UPDATE hookline.pending_deliveries SET postponed = false, due_at = least(due_at, now())
-       WHERE id = ANY (ARRAY(
-         SELECT id FROM hookline.pending_deliveries WHERE postponed AND lease IS NULL AND tenant_id = ANY (ARRAY(
-           SELECT t.id FROM hookline.tenants t WHERE t.id IN (SELECT id FROM waiting) AND coalesce(${LEFT}, 1) > 0))
-         ORDER BY tenant_id, seq LIMIT ${WAKE_BATCH} FOR UPDATE SKIP LOCKED))
-       RETURNING 1`,
-    );
+    const woken = await wakePostponed.call(this.database, null);
     return woken.length === WAKE_BATCH;
   }
 

@@ -27,6 +27,20 @@ export class Routine<Input, Output> {
     this.name = `hookline.${name}_${hash('sha256', this.definition).slice(0, 12)}`;
   }
 
+  /** For a statement that is polled: planning it anew each time would cost many times what running it does. */
+  static ofRows<Row>(name: string, statement: string): Routine<null, Row[]> {
+    return new Routine(
+      name,
+      `
+DECLARE
+  output jsonb;
+BEGIN
+  WITH result AS (${statement}) SELECT coalesce(jsonb_agg(result), '[]') INTO output FROM result;
+  RETURN output;
+END`,
+    );
+  }
+
   async install(client: pg.Client): Promise<void> {
     const { rows } = await client.query<{ found: string | null }>('SELECT to_regproc($1) AS found', [this.name]);
     if (!rows[0]?.found) await client.query(`CREATE FUNCTION ${this.name}${this.definition}`);
@@ -46,11 +60,19 @@ export type Slice = [start: number, length: number];
 export class BlobBuilder {
   private readonly parts: Buffer[] = [];
   private size = 0;
+  private shared?: Map<Buffer, Slice>;
 
   add(bytes: Buffer): Slice {
     const slice: Slice = [this.size + 1, bytes.length];
     this.parts.push(bytes);
     this.size += bytes.length;
+    return slice;
+  }
+
+  /** For a buffer that many rows are likely to share. */
+  addOnce(bytes: Buffer): Slice {
+    let slice = (this.shared ??= new Map<Buffer, Slice>()).get(bytes);
+    if (!slice) this.shared.set(bytes, (slice = this.add(bytes)));
     return slice;
   }
 

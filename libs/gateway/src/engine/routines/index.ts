@@ -1,6 +1,9 @@
 import type pg from 'pg';
+import { dueMessages } from '../../messages/due-messages.js';
 import { enqueueMessage, eraseMessages, leaveLine } from '../../messages/queue-routines.js';
 import { takeReminders } from '../../reminders/take-reminders.js';
+import { dueRuns } from '../../runs/due-runs.js';
+import { wakePostponed } from '../../usage/token-budget.store.js';
 import { accept } from './accept.js';
 import { claim, follow } from './claim.js';
 import { forget } from './forget.js';
@@ -16,6 +19,8 @@ const ROUTINES = [
   accept,
   claim,
   claimKeys,
+  dueMessages,
+  dueRuns,
   enqueueMessage,
   eraseMessages,
   follow,
@@ -30,6 +35,7 @@ const ROUTINES = [
   sweep,
   takeReminders,
   tally,
+  wakePostponed,
   writeRuns,
 ];
 

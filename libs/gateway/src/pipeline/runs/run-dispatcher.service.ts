@@ -11,7 +11,8 @@ import {
   within,
 } from '#platform';
 import { RUN_QUEUE } from '../../runs/run-announcer.js';
-import { type ClaimedRun, type DueRun, RunWorkStore } from '../../runs/run-work.store.js';
+import type { DueRun } from '../../runs/due-runs.js';
+import { type ClaimedRun, RunWorkStore } from '../../runs/run-work.store.js';
 import { LOG, SETTINGS } from '../../server/tokens.js';
 import { type Lease, LeasesService } from '../delivery/leases.service.js';
 import { RunExecutorService } from './run-executor.service.js';
