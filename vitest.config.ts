@@ -5,6 +5,8 @@ import { LongFirst } from './test/support/long-first.js';
 
 const libs = fileURLToPath(new URL('libs', import.meta.url));
 const DATABASE_TESTS = '{apps,libs}/**/*.db.test.ts';
+const FAULT_RUN = 'test/faults/short.test.ts';
+const globalSetup = 'test/support/global-setup.ts';
 
 export default defineConfig({
   resolve: { alias: [{ find: /^#(\w+)$/, replacement: `${libs}/$1/src/index.ts` }] },
@@ -14,7 +16,7 @@ export default defineConfig({
     hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000, interval: 20 } },
     // More than there are cores, since tests often wait; no more than the shared PostgreSQL has connections for.
-    maxWorkers: Math.min(availableParallelism() + 2, 8),
+    maxWorkers: Math.min(availableParallelism() + 1, 8),
     sequence: { sequencer: LongFirst },
     // Starting a worker and loading the libraries again would take longer than most files' tests.
     isolate: false,
@@ -26,9 +28,12 @@ export default defineConfig({
         test: {
           name: 'database',
           include: ['test/**/*.test.ts', DATABASE_TESTS],
-          globalSetup: 'test/support/global-setup.ts',
+          exclude: [FAULT_RUN],
+          globalSetup,
         },
       },
+      // Alone and last: a process that is starved of CPU loses its leases, which the ledger takes for a fault.
+      { extends: true, test: { name: 'faults', include: [FAULT_RUN], sequence: { groupOrder: 1 }, globalSetup } },
     ],
   },
 });
