@@ -229,3 +229,14 @@ describe('keeping connections', () => {
     for (const field of ['name', 'headers']) expect((await change({ [field]: null })).status).toBe(400);
   });
 });
+
+test("a connection's routes take its name too, within its own tenant", async () => {
+  const [owner, other] = await Promise.all([gateway.addTenant(), gateway.addTenant()]);
+  const { url } = await startProvider('openai');
+  const body = { name: '模型 1', kind: 'openai', baseUrl: `${url}/v1`, apiKey: KEY } as const;
+  const { data: made } = await owner.client.POST('/v1/connections', { body });
+  const params = { path: { id: body.name } };
+  expect((await owner.client.GET('/v1/connections/{id}', { params })).data).toEqual(made);
+  expect((await owner.client.POST('/v1/connections/{id}/test', { params })).data?.ok).toBe(true);
+  expect((await other.client.GET('/v1/connections/{id}', { params })).response.status).toBe(404);
+});

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { invalidField, isId, nearest, newId, notFound } from '#contracts';
+import { invalidField, nearest, newId, notFound } from '#contracts';
 import { Database, type Rows, type Transaction, Vault } from '#platform';
 import { checkNoChannelUses } from '../channels/channel-references.js';
 import { changedFields } from '../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
 import { checkNoHookUses } from '../configuration/hook-references.js';
-import { checkCanAdd, checkNameIsFree } from '../configuration/named-resources.js';
+import { checkCanAdd, checkNameIsFree, whereNamed } from '../configuration/named-resources.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
 import { AGENT_DEFAULTS, type AgentSpec } from './agents.dto.js';
 
@@ -40,7 +40,7 @@ export class AgentsStore {
     idOrName: string,
     { prisma }: Pick<Transaction, 'prisma'> = this.database,
   ): Promise<StoredAgent> {
-    const row = await prisma.agent.findFirst({ where: { tenantId, ...whereNamed(idOrName) } });
+    const row = await prisma.agent.findFirst({ where: { tenantId, ...whereNamed('agt', idOrName) } });
     if (!row) throw notFound('agent', idOrName);
     return this.open(row);
   }
@@ -57,7 +57,7 @@ export class AgentsStore {
     { prisma }: Pick<Transaction, 'prisma'> = this.database,
   ): Promise<StoredAgent> {
     const { agent } = prisma;
-    const row = await agent.findFirst({ where: { tenantId, ...whereNamed(name) } });
+    const row = await agent.findFirst({ where: { tenantId, ...whereNamed('agt', name) } });
     if (row) return this.open(row);
     const known = await agent.findMany({ where: { tenantId }, select: { name: true } });
     const near = nearest(
@@ -116,8 +116,4 @@ export class AgentsStore {
     const settings = this.vault.decrypt<Omit<AgentSpec, 'name' | 'connection'>>(row.settings, id);
     return { id, row, spec: { name, connection, ...AGENT_DEFAULTS, ...settings } };
   }
-}
-
-function whereNamed(idOrName: string): { id: string } | { name: string } {
-  return isId('agt', idOrName) ? { id: idOrName } : { name: idOrName };
 }

@@ -1,4 +1,4 @@
-import { Problem } from '#contracts';
+import { isId, Problem } from '#contracts';
 
 /** The table of a resource that has a name within its tenant, such as `transaction.prisma.hook`. */
 interface NamedTable {
@@ -28,4 +28,9 @@ export async function checkCanAdd(table: NamedTable, naming: Naming & { limit: n
   await checkNameIsFree(table, naming);
   if ((await table.count({ where: { tenantId } })) < limit) return;
   throw new Problem('limit_reached', `a tenant may have ${limit} ${noun}s; delete one first`);
+}
+
+/** For a route that takes a name in place of the id. */
+export function whereNamed(prefix: string, idOrName: string): { id: string } | { name: string } {
+  return isId(prefix, idOrName) ? { id: idOrName } : { name: idOrName };
 }

@@ -6,7 +6,7 @@ import { openConnection } from '../configuration/active-connection.js';
 import { changedFields } from '../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
 import { checkNoHookUses } from '../configuration/hook-references.js';
-import { checkCanAdd, checkNameIsFree } from '../configuration/named-resources.js';
+import { checkCanAdd, checkNameIsFree, whereNamed } from '../configuration/named-resources.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
 import { SETTINGS } from '../server/tokens.js';
 
@@ -31,11 +31,11 @@ export class ConnectionsStore {
 
   async find(
     tenantId: string,
-    id: string,
+    idOrName: string,
     { prisma }: Pick<Transaction, 'prisma'> = this.database,
   ): Promise<StoredConnection> {
-    const row = await prisma.connection.findFirst({ where: { tenantId, id } });
-    if (!row) throw notFound('connection', id);
+    const row = await prisma.connection.findFirst({ where: { tenantId, ...whereNamed('con', idOrName) } });
+    if (!row) throw notFound('connection', idOrName);
     return this.open(row);
   }
 

@@ -1,10 +1,10 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type HttpToolSpec, isListed } from '#agent';
-import { isId, Json, newId, notFound } from '#contracts';
+import { Json, newId, notFound } from '#contracts';
 import { Database, type Rows, type Settings, type Transaction, Vault } from '#platform';
 import { changedFields } from '../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
-import { checkCanAdd, checkNameIsFree } from '../configuration/named-resources.js';
+import { checkCanAdd, checkNameIsFree, whereNamed } from '../configuration/named-resources.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
 import { SETTINGS } from '../server/tokens.js';
 
@@ -52,7 +52,7 @@ export class ToolsStore {
   }
 
   async find(tenantId: string, idOrName: string, { prisma }: Reader = this.database): Promise<StoredTool> {
-    const named = isId('tool', idOrName) ? { id: idOrName } : { name: idOrName };
+    const named = whereNamed('tool', idOrName);
     const row = await prisma.tool.findFirst({ where: { tenantId, ...named } });
     if (!row) throw notFound('tool', idOrName);
     return this.open(row);
