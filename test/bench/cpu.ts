@@ -4,10 +4,18 @@ import { setTimeout as sleep } from 'node:timers/promises';
 /** The unit of /proc/<pid>/stat on every architecture that Node runs on. */
 const TICKS_PER_SECOND = 100;
 
-/** Of all its threads. */
-function cpuSeconds(pid: number): number {
-  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1)!.split(' ');
-  return (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND;
+function statOf(pid: number): number[] {
+  return readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1)!.split(' ').map(Number);
+}
+
+export function parentOf(pid: number): number {
+  return statOf(pid)[1]!;
+}
+
+/** Of all its threads, and of its children that have ended. */
+export function cpuSeconds(pid: number): number {
+  const ticks = statOf(pid).slice(11, 15);
+  return ticks.reduce((sum, each) => sum + each) / TICKS_PER_SECOND;
 }
 
 /** Leaves a process alone for a time, and gives the share of a core that it used. */

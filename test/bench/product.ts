@@ -9,6 +9,7 @@ import { waitUntil } from './waiting.js';
 export interface Product {
   name: string;
   url: string;
+  pid: number;
   /** The most that it has had resident since it started, in MB. */
   peakMemory(): number;
   stop(): Promise<void>;
@@ -48,6 +49,7 @@ export async function startProduct(service: string | undefined, env: NodeJS.Proc
   return {
     name,
     url: url!,
+    pid: child.pid!,
     peakMemory() {
       checkAlive();
       const [, kibibytes] = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))!;

@@ -2,6 +2,7 @@ import type { Case } from '../figures.js';
 import { agentStreams } from './agent-streams.js';
 import { agent } from './agent.js';
 import { backlog } from './backlog.js';
+import { cost } from './cost.js';
 import { desktop } from './desktop.js';
 import { devices } from './devices.js';
 import { flood } from './flood.js';
@@ -27,4 +28,5 @@ export const CASES: Record<string, Case> = {
   agent,
   'agent-streams': agentStreams,
   devices,
+  cost,
 };

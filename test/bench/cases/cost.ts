@@ -1,0 +1,46 @@
+import { createHash } from 'node:crypto';
+import { cpuSeconds, parentOf } from '../cpu.js';
+import type { Case, Figure } from '../figures.js';
+import { warmUp } from '../measures.js';
+import type { Rig } from '../rig.js';
+
+const EVENTS = 20_000;
+/** In base64, which does not compress, this makes the event 1 KB. */
+const CONTENT_BYTES = 675;
+
+const content = (number: number) =>
+  createHash('shake128', { outputLength: CONTENT_BYTES }).update(String(number)).digest('base64');
+
+/** What one event with one delivery takes of each thing that can run out. */
+export const cost: Case = async (rig) => {
+  const account = await rig.addTenant(1);
+  await warmUp(rig, [account]);
+  const before = await usedSoFar(rig);
+  const load = { accounts: [account], perSecond: 30_000, seconds: 120, events: rig.count(EVENTS), content };
+  const { accepted, startedAt } = await rig.send(load);
+  await rig.drain([account]);
+  const endedAt = accepted.reduce((latest, { lastArrivalAt }) => Math.max(latest, lastArrivalAt!), 0);
+  const after = await usedSoFar(rig);
+  return [
+    { name: 'events', unit: '/s', value: (accepted.length * 1000) / (endedAt - startedAt) },
+    ...after.map((figure, at) => ({ ...figure, value: (figure.value - before[at]!.value) / accepted.length })),
+  ];
+};
+
+async function usedSoFar(rig: Rig): Promise<Figure[]> {
+  const [used] = await rig.sql<{ disk: number; wal: number; own: number; pids: number[] }>(`
+    SELECT pg_database_size(current_database())::float8 AS disk, (pg_current_wal_lsn() - '0/0')::float8 AS wal,
+      pg_backend_pid() AS own, ARRAY(SELECT pid FROM pg_stat_activity) AS pids`);
+  const { disk, wal, own, pids } = used!;
+  const cpu = (name: string, all: number[]): Figure => ({
+    name: `CPU of ${name}, an event`,
+    unit: 'µs',
+    value: all.reduce((sum, pid) => sum + cpuSeconds(pid), 0) * 1e6,
+  });
+  return [
+    cpu('PostgreSQL', [...pids, parentOf(own)]),
+    ...rig.processes.map(({ name, pid }) => cpu(name, [pid])),
+    { name: 'disk, an event', unit: 'bytes', value: disk },
+    { name: 'write-ahead log, an event', unit: 'bytes', value: wal },
+  ];
+}
