@@ -6,6 +6,8 @@ import { LongFirst } from './test/support/long-first.js';
 const libs = fileURLToPath(new URL('libs', import.meta.url));
 const DATABASE_TESTS = '{apps,libs}/**/*.db.test.ts';
 const FAULT_RUN = 'test/faults/short.test.ts';
+/** One looks at which modules its process has loaded, and the other moves the clock that ids remember. */
+const NEED_NEW_PROCESS = ['libs/platform/src/observability/tracing.test.ts', 'libs/contracts/src/ids.test.ts'];
 const globalSetup = 'test/support/global-setup.ts';
 
 export default defineConfig({
@@ -22,7 +24,11 @@ export default defineConfig({
     isolate: false,
     setupFiles: 'test/support/file-setup.ts',
     projects: [
-      { extends: true, test: { name: 'unit', include: ['{apps,libs}/**/*.test.ts'], exclude: [DATABASE_TESTS] } },
+      {
+        extends: true,
+        test: { name: 'unit', include: ['{apps,libs}/**/*.test.ts'], exclude: [DATABASE_TESTS, ...NEED_NEW_PROCESS] },
+      },
+      { extends: true, test: { name: 'isolated', include: NEED_NEW_PROCESS, isolate: true } },
       {
         extends: true,
         test: {
