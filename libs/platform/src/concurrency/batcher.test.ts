@@ -53,17 +53,3 @@ test("one owner's flood leaves room in the batch for a latecomer, and keeps its 
   await Promise.all(['a1', 'a2', 'a3', 'a4', 'a5', 'b1'].map((item) => batcher.add(item)));
   expect(batches).toEqual(['a1,a2,b1', 'a3,a4', 'a5']);
 });
-
-test("an item that is held back keeps its owner's later ones behind it, and nobody else's", async () => {
-  const batches = [];
-  let looks = 0;
-  const holdBack = () => (++looks < 4 ? (item) => item === 'a2' : () => false);
-  const batcher = new Batcher({
-    run: async (items) => (batches.push(items.join()), items),
-    share: () => 0.1,
-    fairness: { owner: (item) => item[0], maxShare: 0.5, holdBack },
-    isShared: () => false,
-  });
-  await Promise.all(['a1', 'a2', 'a3', 'b1'].map((item) => batcher.add(item)));
-  expect(batches).toEqual(['a1,b1', 'a2,a3']);
-});

@@ -1,19 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-
-const LOOK_AGAIN_MS = 1;
-
 export interface BatcherOptions<Item, Result> {
   /** Handles the items together, all or nothing, and returns one result for each. */
   run(items: Item[]): Promise<Result[]>;
   /** An item's share of one batch, from 0 to 1. */
   share(item: Item): number;
   /** Keeps one owner's flood from making the batch slow for the others. Each owner's items keep their order. */
-  fairness?: {
-    owner(item: Item): string;
-    maxShare: number;
-    /** Gives one batch's test for an item that had better wait, with its owner's later ones. It must give in soon. */
-    holdBack?(): (item: Item) => boolean;
-  };
+  fairness?: { owner(item: Item): string; maxShare: number };
   /** Whether a failure is nobody's fault, so that trying the items apart would not help. */
   isShared(error: unknown): boolean;
 }
@@ -51,8 +42,7 @@ export class Batcher<Item, Result> {
   private async drain(): Promise<void> {
     while (this.waiting.length > 0) {
       this.batchStartedAt = performance.now();
-      const batch = this.takeBatch();
-      await (batch.length > 0 ? this.settle(batch) : sleep(LOOK_AGAIN_MS));
+      await this.settle(this.takeBatch());
     }
     this.running = false;
   }
@@ -61,17 +51,14 @@ export class Batcher<Item, Result> {
     const { fairness } = this.options;
     const batch: Waiter<Item, Result>[] = [];
     const askedBy = new Map<string, number>();
-    const isHeld = fairness?.holdBack?.();
     let filled = 0;
     this.waiting = this.waiting.filter((waiter) => {
       const share = this.options.share(waiter.item);
       if (fairness) {
         const owner = fairness.owner(waiter.item);
         const asked = askedBy.get(owner) ?? 0;
+        askedBy.set(owner, asked + share);
         if (asked >= fairness.maxShare) return true;
-        const held = isHeld?.(waiter.item);
-        askedBy.set(owner, held ? Infinity : asked + share);
-        if (held) return true;
       }
       if ((filled += share) > 1 && batch.length > 0) return true;
       batch.push(waiter);

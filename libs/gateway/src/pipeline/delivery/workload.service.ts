@@ -24,8 +24,6 @@ export class WorkloadService implements BeforeApplicationShutdown {
   readonly slots: Slots;
   /** Set while this process is a worker, and called when slots come free. */
   onRoom?: () => void;
-  /** By hook, the attempts that have started and have no outcome yet. */
-  private readonly unanswered = new Map<string, number>();
   private readonly starts = new SlicedQueue<Work>(START_SLICE_MS, (work) => void this.run(work));
 
   constructor(
@@ -41,16 +39,10 @@ export class WorkloadService implements BeforeApplicationShutdown {
 
   /** Takes a slot for a delivery about to be committed, if this process could start it at once. */
   reserve(delivery: Delivery, hook: ActiveHook): boolean {
-    if (!this.mayStart(hook) || this.roomFor(hook) === 0) return false;
+    if (!this.onRoom || hook.paused || hook.rateLimit !== null) return false;
+    if (this.slots.heldBy(hook.id) >= hook.concurrency || this.slots.room(delivery) === 0) return false;
     this.slots.take(delivery, 1, delivery.size);
     return true;
-  }
-
-  /** Whether that many deliveries lack slots only because this process has yet to start or record earlier ones. */
-  isCatchingUp(hook: ActiveHook, count: number): boolean {
-    if (!this.mayStart(hook)) return false;
-    const missing = count - this.roomFor(hook);
-    return missing > 0 && missing <= this.slots.heldBy(hook.id) - (this.unanswered.get(hook.id) ?? 0);
   }
 
   unreserve(delivery: Delivery): void {
@@ -63,27 +55,11 @@ export class WorkloadService implements BeforeApplicationShutdown {
     this.starts.add(work.delivery.tenantId, work);
   }
 
-  private mayStart(hook: ActiveHook): boolean {
-    return this.onRoom !== undefined && !hook.paused && hook.rateLimit === null;
-  }
-
-  private roomFor({ id, tenantId, concurrency }: ActiveHook): number {
-    return Math.max(0, Math.min(concurrency - this.slots.heldBy(id), this.slots.room({ tenantId, hookId: id })));
-  }
-
-  private countUnanswered(hookId: string, change: number): void {
-    const count = (this.unanswered.get(hookId) ?? 0) + change;
-    if (count === 0) this.unanswered.delete(hookId);
-    else this.unanswered.set(hookId, count);
-  }
-
   private async run(work: Work): Promise<void> {
     const { delivery, lease, hook } = work;
     const extraBytes = hook.kind.maxBatch ? FOLLOWER_BYTES : 0;
     this.slots.bytes.take(delivery.tenantId, extraBytes);
-    this.countUnanswered(hook.id, 1);
     const report = await this.attempts.attempt(work);
-    this.countUnanswered(hook.id, -1);
     if (report.attempt) this.slots.attempted(hook.id, report.status === 'delivered');
     await this.attempts.finish(delivery, lease, report);
     this.slots.bytes.give(delivery.tenantId, extraBytes);

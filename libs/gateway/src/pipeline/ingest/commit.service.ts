@@ -17,8 +17,6 @@ export interface PlannedDelivery extends NewDelivery {
 
 export interface Commit extends Submission {
   deliveries: PlannedDelivery[];
-  /** Set when it is first held back. */
-  heldUntil?: number;
 }
 
 const MAX_ROWS = 5000;
@@ -27,7 +25,6 @@ const MAX_BYTES = 8 * 1024 * 1024;
 const TENANT_SHARE = 0.05;
 /** Each hook that is offered costs the commit a lock. */
 const MAX_OFFERS = 1000;
-const MAX_HOLD_MS = 50;
 
 /**
  * Stores the events of concurrent requests in one commit. Where this process is also a worker with free slots,
@@ -35,8 +32,6 @@ const MAX_HOLD_MS = 50;
  */
 @Injectable()
 export class CommitService {
-  /** Their last delivery was queued, so the next will be too. */
-  private readonly backlogged = new WeakSet<ActiveHook>();
   private readonly small = this.newBatcher();
   /** Large batches queue apart, so that a single event never waits for one. */
   private readonly large = this.newBatcher();
@@ -61,28 +56,9 @@ export class CommitService {
     return new Batcher<Commit, Work[] | undefined>({
       run: (commits) => this.write(commits),
       share: shareOf,
-      fairness: { owner: ({ tenantId }) => tenantId, maxShare: TENANT_SHARE, holdBack: () => this.holdBack() },
+      fairness: { owner: ({ tenantId }) => tenantId, maxShare: TENANT_SHARE },
       isShared: isDatabaseUnavailable,
     });
-  }
-
-  /**
-   * One queued delivery sends all after it through claims, which cost so much more that a busy process never gets
-   * back. So a tenant's events wait a moment for slots that only this process is keeping, never for a receiver.
-   */
-  private holdBack(): (commit: Commit) => boolean {
-    const now = performance.now();
-    const counts = new Map<ActiveHook, number>();
-    return (commit) => {
-      const hooks = new Set<ActiveHook>();
-      for (const { hook, lane, awaited, held } of commit.deliveries) {
-        if (lane !== null || awaited || held || this.backlogged.has(hook)) continue;
-        counts.set(hook, (counts.get(hook) ?? 0) + 1);
-        hooks.add(hook);
-      }
-      const isEarly = [...hooks].some((hook) => this.workload.isCatchingUp(hook, counts.get(hook) ?? 0));
-      return isEarly && now < (commit.heldUntil ??= now + MAX_HOLD_MS);
-    };
   }
 
   private async write(commits: Commit[]): Promise<(Work[] | undefined)[]> {
@@ -100,13 +76,11 @@ export class CommitService {
       for (const delivery of deliveries) {
         if (leased.has(delivery.id)) {
           this.leases.hold(lease, delivery.id);
-          this.backlogged.delete(delivery.hook);
           const work = { delivery, lease, hook: delivery.hook, payload: delivery.payload };
           if (delivery.awaited) sync.push(work);
           else this.workload.start(work);
         } else if (!delivery.hook.paused && !delivery.held) {
           queued.push(delivery);
-          this.backlogged.add(delivery.hook);
         }
       }
       return sync;
