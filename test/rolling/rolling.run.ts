@@ -63,8 +63,6 @@ test.skipIf(!hasProgram('nginx') || !hasRedis)(
     ]);
     await expect.poll(() => query(gateway.databaseUrl, 'SELECT 1 FROM hookline.pending_deliveries')).toEqual([]);
     const lines = gateway.processes.flatMap((each) => each.output().split('\n'));
-    // On a starved machine a process can miss its pings, which the checks above show to be harmless.
-    const others = lines.filter((line) => !line.includes('"msg":"the database is away"'));
-    expect(others.filter((line) => /^{"level":"(error|fatal)"|whose lease had run out/.test(line))).toEqual([]);
+    expect(lines.filter((line) => /^{"level":"(error|fatal)"|whose lease had run out/.test(line))).toEqual([]);
   },
 );
