@@ -41,10 +41,18 @@ export function Scroller({ jump, children }: { jump: unknown; children: ReactNod
       following.current = false;
       setAway(true);
     };
+    const leave = ({ deltaY }: WheelEvent): void => {
+      if (deltaY >= 0 || element.scrollTop === 0) return;
+      following.current = false;
+      setAway(true);
+    };
     element.addEventListener('click', hold);
+    // Not passive: the browser would scroll first, and text that arrives before it says so would pull the reader back.
+    element.addEventListener('wheel', leave, { passive: false });
     return (): void => {
       observer.disconnect();
       element.removeEventListener('click', hold);
+      element.removeEventListener('wheel', leave);
     };
   }, []);
 
