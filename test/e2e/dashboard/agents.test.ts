@@ -214,6 +214,11 @@ describe.skipIf(!hasChromium)('agents in the dashboard', () => {
     expect(tries).toBe(2);
     await expect.poll(() => scroll('scrollHeight - scrollTop - clientHeight')).toBeLessThan(2);
 
+    // The report of the chat's own last scroll may come just after the reader's wheel, and must not undo that.
+    await page.getByRole('log').dispatchEvent('wheel', { deltaY: -1 });
+    await page.getByRole('log').dispatchEvent('scroll');
+    await button(page, 'Go to the end').click();
+
     await say(page, 'endless');
     await page.getByText('word word').waitFor();
     await page.getByRole('log').hover();

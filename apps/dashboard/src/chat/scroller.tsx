@@ -21,6 +21,8 @@ export function Scroller({ jump, children }: { jump: unknown; children: ReactNod
 
   function onScroll(): void {
     const { scrollTop, scrollHeight, clientHeight } = frame.current!;
+    // Our own move to the end is reported a frame late, when the reader may have just left.
+    if (scrollTop === lastTop.current) return;
     const left = scrollHeight - scrollTop - clientHeight;
     // Growth alone also leaves the end out of view, so only a move upwards means that the reader has left.
     if (scrollTop < lastTop.current && left > 1) following.current = false;
