@@ -35,13 +35,17 @@ type ItemOf<Page> = Page extends { items: (infer Item)[] } ? Item : never;
 
 const read = call as (method: 'get', path: string, init: object) => Promise<unknown>;
 
+/** Nothing is read again by the clock during a change, which may be its deletion. */
+function useIsChanging(): boolean {
+  return useIsMutating() > 0;
+}
+
 export function useGet<P extends PathOf<'get'>>(
   path: P,
   params?: Parameters<P>,
   { enabled, everyMs }: ReadOptions<Answer<'get', P>> = {},
 ): UseQueryResult<Answer<'get', P>> {
-  // The change may be its deletion.
-  const isChanging = useIsMutating() > 0;
+  const isChanging = useIsChanging();
   return useQuery({
     queryKey: [path, params],
     queryFn: ({ signal }) => read('get', path, { params, signal }) as Promise<Answer<'get', P>>,
@@ -68,6 +72,7 @@ export function usePages<P extends PathOf<'get'>>(
 ): Pages<ItemOf<Answer<'get', P>>> {
   type Page = { items: ItemOf<Answer<'get', P>>[]; nextCursor?: string | null };
   const given = (params ?? {}) as { query?: object };
+  const isChanging = useIsChanging();
   const query = useInfiniteQuery({
     queryKey: [path, params, 'pages'],
     queryFn: ({ signal, pageParam: cursor }) =>
@@ -75,7 +80,7 @@ export function usePages<P extends PathOf<'get'>>(
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.nextCursor,
     enabled,
-    refetchInterval: everyMs,
+    refetchInterval: !isChanging && everyMs,
   });
   const items = useMemo(() => query.data?.pages.flatMap((page) => page.items), [query.data]);
   const { error, refetch, hasNextPage, fetchNextPage, isFetchingNextPage: isFetchingMore } = query;
