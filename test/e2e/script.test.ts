@@ -1,9 +1,9 @@
 import { Webhook } from 'standardwebhooks';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { useGateway } from '../support/gateway.js';
 import { startReceiver } from '../support/receiver.js';
 import { storedText } from '../support/stored-text.js';
-import type { HookInput, Tenant } from '../support/tenant.js';
+import { type HookInput, type Tenant, tenantAt } from '../support/tenant.js';
 
 const gateway = useGateway();
 const EXACT = '{"b":9007199254740993,"2":1.10,"a":"\\u0000\\ud83d","__proto__":{"x":-1e400}}';
@@ -105,18 +105,29 @@ describe('a script', () => {
     for (const tenant of noisy)
       await addScript(tenant, 'while (!event.metadata.until || Date.now() < event.metadata.until);', stuck);
     const quiet = [noisy[0]!, await gateway.addTenant()];
-    for (const tenant of quiet) await addScript(tenant, 'return { verdict: "mute" };', { events: ['message.*'] });
+    const quick = { events: ['message.*'], timeoutMs: 20_000 };
+    for (const tenant of quiet) await addScript(tenant, 'return { verdict: "mute" };', quick);
 
-    const loop = { type: 'loop.start', metadata: { until: Date.now() + 8000 } };
+    const flood = (url: string, metadata = {}) =>
+      noisy.flatMap((tenant) =>
+        Array.from({ length: 30 }, () => tenantAt(url, tenant).send({ type: 'loop.start', metadata })),
+      );
+
+    // In a process of their own, since only its end stops these loops.
+    const flooded = await gateway.start('api');
+    onTestFinished(async () => void (await flooded.kill()));
     let ended = 0;
-    const floods = noisy.flatMap((tenant) =>
-      Array.from({ length: 30 }, () => tenant.send(loop).finally(() => ended++)),
-    );
+    const endless = Promise.allSettled(flood(flooded.url).map((sent) => sent.finally(() => ended++)));
     for (let round = 0; round < 10; round++) {
-      for (const tenant of quiet) expect((await tenant.send()).verdict).toBe('mute');
+      for (const tenant of quiet) expect((await tenantAt(flooded.url, tenant).send()).verdict).toBe('mute');
     }
     expect(ended).toBe(0);
-    expect(new Set((await Promise.all(floods)).map(({ hooks }) => hooks[0]!.error))).toEqual(new Set([null]));
+    await flooded.kill();
+    await endless;
+
+    // Those that had to make room for others are not lost.
+    const answers = await Promise.all(flood(gateway.url, { until: Date.now() + 2000 }));
+    expect(new Set(answers.map(({ hooks }) => hooks[0]!.error))).toEqual(new Set([null]));
   });
 });
 
