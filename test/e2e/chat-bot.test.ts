@@ -69,7 +69,7 @@ test.each(PLATFORMS)('on %s, the example bot listens, answers a mention and obey
 });
 
 test('kill -9 during a run, after the reply is made, and again while it is being sent, loses nothing', async () => {
-  const gateway = await startGateway({ env: { PORT: String(await freePort()), HOOKLINE_LEASE_MS: '1000' } });
+  const gateway = await startGateway({ env: { PORT: String(await freePort()), HOOKLINE_LEASE_MS: '3000' } });
   onTestFinished(() => gateway.stop());
   const { tenant, model, chats, redial } = await startBot(gateway);
   async function crash(meanwhile: () => void) {

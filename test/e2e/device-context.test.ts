@@ -150,8 +150,8 @@ test('context follows retention and the erasure of its session', async () => {
   await age('device_changes', 'changed_at');
   await expect.poll(aged.history).toEqual([]);
   expect(await aged.sources()).toHaveLength(1);
-  await age('devices', 'last_seen_at');
-  await expect.poll(aged.sources).toEqual([]);
+  // Each time, since the gateway may note meanwhile that the device is still there.
+  await expect.poll(() => age('devices', 'last_seen_at').then(aged.sources)).toEqual([]);
   expect(await erased.history()).toHaveLength(1);
   await erased.tenant.request('DELETE', `/v1/sessions/device:${erased.device.id}`);
   expect([await erased.history(), await erased.sources()]).toEqual([[], []]);

@@ -7,7 +7,7 @@ import { startReceiver } from '../support/receiver.js';
 import type { Tenant } from '../support/tenant.js';
 
 // The api and the worker are apart, so every call crosses the relay.
-const gateway = useGateway({ services: ['api', 'agent-worker'], env: { HOOKLINE_DEVICE_WAIT_MS: '2500' } });
+const gateway = useGateway({ services: ['api', 'agent-worker'], env: { HOOKLINE_DEVICE_WAIT_MS: '60000' } });
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
 const SHOT = {
   output: { area: { x: 0, y: 0, width: 2000, height: 1000 }, width: 1000, height: 500 },
@@ -129,16 +129,6 @@ describe('a device that', () => {
     expect(back.received('call')).toHaveLength(1);
   });
 
-  test('stays away gives a tool error, and its context is marked as stale', async () => {
-    const { tenant, device, asked, start, run, offline } = await sceneOf(['file_read']);
-    await share(tenant, device, 'Notes');
-    await offline();
-    const { status, toolCalls } = await run(await start());
-    expect(status).toBe('succeeded');
-    expect(toolCalls).toMatchObject([{ error: 'offline', output: 'the device is offline; nothing was sent' }]);
-    expect(asked[0].user).toMatch(/stale/i);
-  });
-
   test('drops in mid-call is not sent that call again', async () => {
     const { tenant, device, start, run } = await sceneOf(['file_read', 'shell_run'], () => undefined);
     const id = await start();
@@ -187,4 +177,16 @@ test('the browser opens once a person approves its sandbox, and is given up afte
   expect((await run(id)).toolCalls[2]).toMatchObject({ error: 'refused', output: expect.stringContaining('crashed') });
   expect(device.received('call')).toHaveLength(2);
   expect(await events('sandbox.create')).toMatchObject([{ data: { kind: 'browser', deviceId: device.id } }]);
+});
+
+// Last, since it replaces the worker that the others share.
+test('a device that stays away gives a tool error, and its context is marked as stale', async () => {
+  await Promise.all([gateway.processes[1]!.stop(), gateway.start('agent-worker', { HOOKLINE_DEVICE_WAIT_MS: '600' })]);
+  const { tenant, device, asked, start, run, offline } = await sceneOf(['file_read']);
+  await share(tenant, device, 'Notes');
+  await offline();
+  const { status, toolCalls } = await run(await start());
+  expect(status).toBe('succeeded');
+  expect(toolCalls).toMatchObject([{ error: 'offline', output: 'the device is offline; nothing was sent' }]);
+  expect(asked[0].user).toMatch(/stale/i);
 });

@@ -83,7 +83,10 @@ test('no other route answers without a key, with an unknown one, or with one tha
 test("no route shows or changes another tenant's things", async () => {
   const [owner, stranger] = await Promise.all([furnish(gateway).then(withRuns), gateway.addTenant()]);
   const reads = guarded().filter((route) => route.startsWith('GET ') && scopesOf(route).includes('read'));
-  const view = () => Promise.all(reads.map(async (route) => (await call(route, owner, owner.tenant.apiKey)).text));
+  // In days, since the usual periods move on every hour.
+  const queryOf = (route: string) => (route === 'GET /v1/stats' ? '?range=month' : '');
+  const view = () =>
+    Promise.all(reads.map(async (route) => (await call(route, owner, owner.tenant.apiKey, queryOf(route))).text));
   // A hook's health is written a moment after its calls. Newest first: the asker, the paused, the async, the judge.
   const successes = async () =>
     (await owner.tenant.request('GET', '/v1/hooks')).body.items.map(({ health }: any) => health.successes);

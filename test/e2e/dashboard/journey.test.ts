@@ -38,6 +38,8 @@ test.skipIf(!hasChromium)('from signing in to a mended delivery, a tool call dec
   await press('Done');
   await sees('No deliveries yet');
 
+  // Otherwise its own retry, after five seconds, may come before the one by hand.
+  await tenant.changeHook(page.url().split('/').at(-1)!, { retryDelaysMs: [3_600_000] });
   await tenant.send({ type: 'order.paid', data: { note: MARKUP } });
   await goTo('Deliveries');
   await main.getByRole('row').filter({ hasText: '404' }).getByRole('link').first().click();

@@ -128,9 +128,8 @@ describe.skipIf(!hasChromium)('the dashboard', () => {
     await page.getByText('support works').waitFor();
     await finish(page, 'Close');
     await row(page, 'delivered').waitFor();
-    expect(await page.getByRole('table', { name: 'Recent messages' }).getByRole('link').allInnerTexts()).toEqual([
-      'user 42',
-    ]);
+    const chats = page.getByRole('table', { name: 'Recent messages' }).getByRole('link');
+    await expect.poll(() => chats.allInnerTexts()).toEqual(['user 42']);
     await review(page, 'channel');
     await press(page, 'Delete');
     await finish(page, 'Delete');
