@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { invalidField, nearest, newId, notFound } from '#contracts';
-import { Database, type Rows, type Transaction, Vault } from '#platform';
+import { Database, type Reader, type Rows, Vault } from '#platform';
 import { checkNoChannelUses } from '../channels/channel-references.js';
 import { changedFields } from '../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
@@ -31,15 +31,11 @@ export class AgentsStore {
   }
 
   /** Oldest first. */
-  async all({ prisma }: Transaction, tenantId: string): Promise<StoredAgent[]> {
+  async all(tenantId: string, { prisma }: Reader = this.database): Promise<StoredAgent[]> {
     return (await prisma.agent.findMany({ where: { tenantId }, orderBy: { id: 'asc' } })).map((row) => this.open(row));
   }
 
-  async find(
-    tenantId: string,
-    idOrName: string,
-    { prisma }: Pick<Transaction, 'prisma'> = this.database,
-  ): Promise<StoredAgent> {
+  async find(tenantId: string, idOrName: string, { prisma }: Reader = this.database): Promise<StoredAgent> {
     const row = await prisma.agent.findFirst({ where: { tenantId, ...whereNamed('agt', idOrName) } });
     if (!row) throw notFound('agent', idOrName);
     return this.open(row);
@@ -54,7 +50,7 @@ export class AgentsStore {
     tenantId: string,
     name: string,
     path: string,
-    { prisma }: Pick<Transaction, 'prisma'> = this.database,
+    { prisma }: Reader = this.database,
   ): Promise<StoredAgent> {
     const { agent } = prisma;
     const row = await agent.findFirst({ where: { tenantId, ...whereNamed('agt', name) } });

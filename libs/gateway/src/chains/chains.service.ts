@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type HookMode, invalidField, isNotice, isTypeName, Problem } from '#contracts';
 import { compilePatterns } from '#hooks';
-import { Database, type Transaction } from '#platform';
+import type { Reader } from '#platform';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
 import type { StoredHook } from '../hooks/hook-row.js';
 import { hookDto } from '../hooks/hook-view.js';
@@ -14,20 +14,19 @@ type Chain = Record<HookMode, StoredHook[]>;
 @Injectable()
 export class ChainsService {
   constructor(
-    private readonly database: Database,
     private readonly hooks: HooksStore,
     private readonly changes: ConfigChangesStore,
   ) {}
 
   async find({ tenantId }: Caller, type: string): Promise<ChainDto> {
-    const { blocking, sync, async } = await this.read(this.database, tenantId, type);
+    const { blocking, sync, async } = await this.read(tenantId, type);
     return { blocking: blocking.map(hookDto), sync: sync.map(hookDto), async: async.map(hookDto) };
   }
 
   /** One change, so that an event meets either the old order or the new. */
   async reorder(caller: Caller, { type, hookIds }: ReorderChainDto): Promise<ChainDto> {
     await this.changes.change(caller, async (transaction) => {
-      const updates = ordersOf(await this.read(transaction, caller.tenantId, type), hookIds).flatMap((order) =>
+      const updates = ordersOf(await this.read(caller.tenantId, type, transaction), hookIds).flatMap((order) =>
         prioritiesFor(order.map(({ row }) => row)).map((priority, at) => {
           const stored = order[at] as StoredHook;
           return { stored, wanted: { spec: { ...stored.spec, priority }, warnings: [] } };
@@ -38,9 +37,9 @@ export class ChainsService {
     return this.find(caller, type);
   }
 
-  private async read(source: Pick<Transaction, 'prisma'>, tenantId: string, type: string): Promise<Chain> {
+  private async read(tenantId: string, type: string, reader?: Reader): Promise<Chain> {
     if (!isTypeName(type)) throw invalidField('type', 'type must be one event type, such as "message.receive"');
-    const hooks = (await this.hooks.all(source, tenantId))
+    const hooks = (await this.hooks.all(tenantId, reader))
       .filter(({ spec }) => compilePatterns(spec.events)(type))
       .toSorted((a, b) => a.spec.priority - b.spec.priority);
     const of = (mode: HookMode): StoredHook[] => hooks.filter(({ spec }) => spec.mode === mode);

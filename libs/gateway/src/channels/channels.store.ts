@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { BotIdentity } from '#chat';
 import { isId, Json, newId, notFound, parseShape, stringify } from '#contracts';
-import { Database, type Rows, type Transaction, Vault } from '#platform';
+import { Database, type Reader, type Rows, Vault } from '#platform';
 import { changedFields } from '../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
 import { checkCanAdd, checkNameIsFree } from '../configuration/named-resources.js';
@@ -42,16 +42,12 @@ export class ChannelsStore {
   }
 
   /** Oldest first. */
-  async all({ prisma }: Transaction, tenantId: string): Promise<StoredChannel[]> {
+  async all(tenantId: string, { prisma }: Reader = this.database): Promise<StoredChannel[]> {
     const rows = await prisma.channel.findMany({ where: { tenantId }, orderBy: { id: 'asc' }, include });
     return rows.map((row) => this.open(row));
   }
 
-  async find(
-    tenantId: string,
-    id: string,
-    { prisma }: Pick<Transaction, 'prisma'> = this.database,
-  ): Promise<StoredChannel> {
+  async find(tenantId: string, id: string, { prisma }: Reader = this.database): Promise<StoredChannel> {
     const row = await prisma.channel.findFirst({ where: { tenantId, id }, include });
     if (!row) throw notFound('channel', id);
     return this.open(row);

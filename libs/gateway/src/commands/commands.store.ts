@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type CommandEntry, foldName, type Level } from '#chat';
 import { isId, newId, notFound } from '#contracts';
-import { Database, type Rows, type Transaction, Vault } from '#platform';
+import { Database, type Reader, type Rows, Vault } from '#platform';
 import { changedFields } from '../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
@@ -16,7 +16,6 @@ export interface StoredCommand {
 }
 
 export type CommandHead = CommandEntry & { id: string; aliases: string[]; enabled: boolean };
-type Reader = Pick<Transaction, 'prisma'>;
 type Columns = Omit<Rows.Command, 'id' | 'tenantId' | 'createdAt' | 'updatedAt'>;
 
 @Injectable()
@@ -32,7 +31,7 @@ export class CommandsStore {
   }
 
   /** Oldest first. */
-  async all({ prisma }: Reader, tenantId: string): Promise<StoredCommand[]> {
+  async all(tenantId: string, { prisma }: Reader = this.database): Promise<StoredCommand[]> {
     const rows = await prisma.command.findMany({ where: { tenantId }, orderBy: { id: 'asc' } });
     return rows.map((row) => this.open(row));
   }

@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type Connection, newId, notFound, Problem } from '#contracts';
-import { Database, type Rows, type Settings, type Transaction, Vault } from '#platform';
+import { Database, type Reader, type Rows, type Settings, type Transaction, Vault } from '#platform';
 import type { AgentSpec } from '../agents/agents.dto.js';
 import { openConnection } from '../configuration/active-connection.js';
 import { changedFields } from '../configuration/changed-fields.js';
@@ -29,11 +29,13 @@ export class ConnectionsStore {
     return rows.map((row) => this.open(row));
   }
 
-  async find(
-    tenantId: string,
-    idOrName: string,
-    { prisma }: Pick<Transaction, 'prisma'> = this.database,
-  ): Promise<StoredConnection> {
+  /** Oldest first. */
+  async all(tenantId: string, { prisma }: Reader = this.database): Promise<StoredConnection[]> {
+    const rows = await prisma.connection.findMany({ where: { tenantId }, orderBy: { id: 'asc' } });
+    return rows.map((row) => this.open(row));
+  }
+
+  async find(tenantId: string, idOrName: string, { prisma }: Reader = this.database): Promise<StoredConnection> {
     const row = await prisma.connection.findFirst({ where: { tenantId, ...whereNamed('con', idOrName) } });
     if (!row) throw notFound('connection', idOrName);
     return this.open(row);

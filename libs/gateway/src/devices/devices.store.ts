@@ -3,6 +3,7 @@ import { Json, notFound, parseShape, type SourceState, ToolOffer } from '#contra
 import { Database, type Rows } from '#platform';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
+import { KeysStore } from '../keys/keys.store.js';
 import { LIVE_SOCKETS } from '../sockets/held-sockets.store.js';
 import type { DeviceDto, DeviceSourceDto } from './devices.dto.js';
 
@@ -28,7 +29,10 @@ function offersOf({ tools }: Pick<Rows.Device, 'tools'>): ToolOffer[] {
 /** A device's id is also the name of its socket in the relay. */
 @Injectable()
 export class DevicesStore {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly keys: KeysStore,
+  ) {}
 
   async list(tenantId: string, query: PageQuery): Promise<DeviceDto[]> {
     const page = newestFirst('dev', query, { tenantId });
@@ -72,9 +76,7 @@ export class DevicesStore {
     await device.delete({ where: { id } });
     transaction.changed({ resource: 'device', action: 'deleted', id, name: nameOf(row) });
     const key = await apiKey.findFirst({ where: { id: row.keyId, pairing: { isNot: null }, devices: { none: {} } } });
-    if (!key) return;
-    await apiKey.delete({ where: { id: key.id } });
-    transaction.changed({ resource: 'key', action: 'deleted', id: key.id, name: key.name });
+    if (key) await this.keys.remove(transaction, key);
   }
 
   private async describe(tenantId: string, rows: (Rows.Device & { sources: SourceRow[] })[]): Promise<DeviceDto[]> {

@@ -1,12 +1,10 @@
-import { Inject, Injectable } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { newId, Problem } from '#contracts';
-import type { Settings } from '#platform';
 import { ConfigChangesStore } from '../configuration/config-changes.store.js';
 import type { Scope } from '../configuration/tenant-config.js';
 import type { KeyHolder } from '../http/access.js';
 import { ADMIN } from '../http/authenticator.js';
 import { KeysStore } from '../keys/keys.store.js';
-import { SETTINGS } from '../server/tokens.js';
 import { Guesses } from './guesses.js';
 import { newPairingCode } from './pairing-code.js';
 import type { CreatePairingDto, PairDto, PairedDto, PairingDto } from './pairings.dto.js';
@@ -30,7 +28,6 @@ export class PairingsService {
     private readonly pairings: PairingsStore,
     private readonly keys: KeysStore,
     private readonly changes: ConfigChangesStore,
-    @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
   async create(caller: KeyHolder, { name, scopes: asked = [] }: CreatePairingDto): Promise<PairingDto> {
@@ -60,18 +57,16 @@ export class PairingsService {
     const pairing = await this.pairings.findOpen(code);
     if (!pairing) throw unknownCode();
     forgive();
-    const { tenantId, scopes } = pairing;
+    const { tenantId } = pairing;
+    const scopes = pairing.scopes as Scope[];
     const name = pairing.name ?? ownName;
     const actor = { type: 'device', id: 'pairing', name };
     return this.changes.change({ tenantId, actor }, async (transaction) => {
       // Changes run one at a time, so only one use of a code gets past this.
       if (!(await this.pairings.findOpen(code, transaction))) throw unknownCode();
-      const { row, apiKey } = await this.keys.createWithin(this.settings.limits.keysPerTenant, transaction, tenantId, {
-        name,
-        scopes,
-      });
+      const { row, apiKey } = await this.keys.insert(transaction, tenantId, { name, scopes });
       await this.pairings.use(transaction, pairing, row.id);
-      return { apiKey, scopes: scopes as Scope[] };
+      return { apiKey, scopes };
     });
   }
 }

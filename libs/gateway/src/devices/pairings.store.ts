@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database, type Rows, type Transaction, Vault } from '#platform';
+import { Database, type Reader, type Rows, type Transaction, Vault } from '#platform';
 import { plainCode } from './pairing-code.js';
 
 type Offer = Pick<Rows.DevicePairing, 'tenantId' | 'name' | 'scopes' | 'expiresAt' | 'offeredBy'>;
@@ -21,7 +21,7 @@ export class PairingsStore {
     await prisma.devicePairing.create({ data: { ...offer, hash: this.hashOf(code) } });
   }
 
-  findOpen(code: string, { prisma }: Pick<Transaction, 'prisma'> = this.database): Promise<Rows.DevicePairing | null> {
+  findOpen(code: string, { prisma }: Reader = this.database): Promise<Rows.DevicePairing | null> {
     return prisma.devicePairing.findFirst({ where: { hash: this.hashOf(code), expiresAt: { gt: new Date() } } });
   }
 

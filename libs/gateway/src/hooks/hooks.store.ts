@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { newId, notFound } from '#contracts';
 import { channelKind, kindNamed, newSecret } from '#hooks';
-import { Database, type Settings, type Transaction, Vault } from '#platform';
+import { Database, type Reader, type Settings, Vault } from '#platform';
 import type { SigningSecret } from '../configuration/active-hook.js';
 import { changedFields } from '../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
@@ -40,16 +40,12 @@ export class HooksStore {
   }
 
   /** Oldest first. */
-  async all({ prisma }: Pick<Transaction, 'prisma'>, tenantId: string): Promise<StoredHook[]> {
+  async all(tenantId: string, { prisma }: Reader = this.database): Promise<StoredHook[]> {
     const rows = await prisma.hook.findMany({ where: { tenantId, ...UNMANAGED }, orderBy: { id: 'asc' }, include });
     return rows.map((row) => openHook(row, this.vault));
   }
 
-  async find(
-    tenantId: string,
-    id: string,
-    { prisma }: Pick<Transaction, 'prisma'> = this.database,
-  ): Promise<StoredHook> {
+  async find(tenantId: string, id: string, { prisma }: Reader = this.database): Promise<StoredHook> {
     const row = await prisma.hook.findFirst({ where: { tenantId, id, ...UNMANAGED }, include });
     if (!row) throw notFound('hook', id);
     return openHook(row, this.vault);

@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { newId, notFound } from '#contracts';
-import { Database, type Rows, type Settings, type Transaction } from '#platform';
+import { Database, type Reader, type Rows, type Settings } from '#platform';
 import { changedFields } from '../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
 import { checkCanAdd, checkNameIsFree } from '../configuration/named-resources.js';
@@ -23,11 +23,12 @@ export class SchedulesStore {
     return this.database.prisma.schedule.findMany(newestFirst('sch', query, { tenantId }));
   }
 
-  async find(
-    tenantId: string,
-    id: string,
-    { prisma }: Pick<Transaction, 'prisma'> = this.database,
-  ): Promise<Rows.Schedule> {
+  /** Oldest first. */
+  all(tenantId: string, { prisma }: Reader = this.database): Promise<Rows.Schedule[]> {
+    return prisma.schedule.findMany({ where: { tenantId }, orderBy: { id: 'asc' } });
+  }
+
+  async find(tenantId: string, id: string, { prisma }: Reader = this.database): Promise<Rows.Schedule> {
     const row = await prisma.schedule.findFirst({ where: { tenantId, id } });
     if (!row) throw notFound('schedule', id);
     return row;

@@ -10,7 +10,7 @@ import { HistoryStore } from '../events/history.store.js';
 import { folded } from '../events/text-search.js';
 import { HookStatesStore } from '../hooks/hook-states.store.js';
 import { DEFAULT_PAGE, type Page, pageOf, type PageQuery } from '../http/paging.js';
-import { type SessionDto, sessionDto, type SessionQuery, type TimelineEntryDto } from './sessions.dto.js';
+import { sessionDto, type SessionDto, type SessionQuery, type TimelineEntryDto } from './sessions.dto.js';
 import { BEFORE_ALL, sessionCursor, SessionsStore } from './sessions.store.js';
 
 const MAX_SEARCHED = 5000;
@@ -65,13 +65,7 @@ export class SessionsService {
     const { id, key } = await this.sessions.find(tenantId, name);
     await this.history.eraseSession(tenantId, key);
     await this.changes.change(caller, async (transaction) => {
-      const { event, session } = transaction.prisma;
-      const newer = await event.findFirst({
-        where: { tenantId, sessionKey: key },
-        orderBy: { seq: 'desc' },
-        select: { id: true },
-      });
-      if (!newer) await session.deleteMany({ where: { tenantId, key } });
+      await this.sessions.removeIfEmpty(transaction, tenantId, key);
       await this.hookStates.eraseErrors(transaction, tenantId);
       transaction.changed({ resource: 'session', action: 'deleted', id });
     });

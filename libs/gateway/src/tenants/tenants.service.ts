@@ -2,7 +2,6 @@ import { Inject, Injectable } from '@nestjs/common';
 import { type Actor, invalidField, isId, newId, Problem } from '#contracts';
 import { Database, isUniqueViolation, type Rows, type Settings, type Transaction } from '#platform';
 import { ConfigChangesStore } from '../configuration/config-changes.store.js';
-import { SCOPES } from '../configuration/tenant-config.js';
 import { HistoryStore } from '../events/history.store.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { hashKey, KeysStore } from '../keys/keys.store.js';
@@ -81,7 +80,7 @@ export class TenantsService {
 
   private async insert(transaction: Transaction, request: CreateTenantDto): Promise<NewTenantDto> {
     const row = await transaction.prisma.tenant.create({ data: { ...request, id: newId('tnt') } });
-    const { apiKey } = await this.keys.create(transaction, row.id, { name: 'first key', scopes: SCOPES });
+    const { apiKey } = await this.keys.insertFirst(transaction, row.id);
     return { ...this.dto(row), apiKey };
   }
 

@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type HttpToolSpec, isListed } from '#agent';
 import { Json, newId, notFound } from '#contracts';
-import { Database, type Rows, type Settings, type Transaction, Vault } from '#platform';
+import { Database, type Reader, type Rows, type Settings, Vault } from '#platform';
 import { changedFields } from '../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
 import { checkCanAdd, checkNameIsFree, whereNamed } from '../configuration/named-resources.js';
@@ -16,7 +16,6 @@ export interface StoredTool {
 
 /** The schema is kept as its text, so that the order of its properties survives. */
 type Sealed = Omit<HttpToolSpec, 'name' | 'inputSchema'> & { inputSchema: string };
-type Reader = Pick<Transaction, 'prisma'>;
 
 @Injectable()
 export class ToolsStore {

@@ -17,6 +17,9 @@ export interface Transaction extends Sql {
   prisma: Prisma.TransactionClient;
 }
 
+/** The Database or a Transaction, for a read that serves both. */
+export type Reader = Pick<Transaction, 'prisma'>;
+
 const STATEMENT_TIMEOUT_MS = 10_000;
 const PING_EVERY_MS = 250;
 const PING_TIMEOUT_MS = 1500;

@@ -19,7 +19,7 @@ export class AgentsSection implements Section<CreateAgentDto, StoredAgent, Agent
   constructor(private readonly agents: AgentsStore) {}
 
   load(transaction: Transaction, tenantId: string): Promise<StoredAgent[]> {
-    return this.agents.all(transaction, tenantId);
+    return this.agents.all(tenantId, transaction);
   }
 
   nameOf({ spec }: StoredAgent): string {

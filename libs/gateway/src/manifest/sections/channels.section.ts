@@ -33,7 +33,7 @@ export class ChannelsSection implements Section<CreateChannelDto, StoredChannel,
   ) {}
 
   load(transaction: Transaction, tenantId: string): Promise<StoredChannel[]> {
-    return this.channels.all(transaction, tenantId);
+    return this.channels.all(tenantId, transaction);
   }
 
   nameOf({ spec }: StoredChannel): string {

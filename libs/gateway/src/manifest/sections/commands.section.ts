@@ -30,7 +30,7 @@ export class CommandsSection implements Section<CreateCommandDto, StoredCommand,
   ) {}
 
   load(transaction: Transaction, tenantId: string): Promise<StoredCommand[]> {
-    return this.commands.all(transaction, tenantId);
+    return this.commands.all(tenantId, transaction);
   }
 
   nameOf(stored: StoredCommand): string {

@@ -2,8 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { Connection } from '#contracts';
 import { Egress } from '#egress';
 import { HIDDEN, hideHeaders } from '#hooks';
-import { type Settings, type Transaction, Vault } from '#platform';
-import { openConnection } from '../../configuration/active-connection.js';
+import type { Settings, Transaction } from '#platform';
 import { changedFields } from '../../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
 import { changedConnection, checkConnection, newConnection } from '../../connections/connection-spec.js';
@@ -22,16 +21,15 @@ export class ConnectionsSection implements Section<CreateConnectionDto, StoredCo
 
   constructor(
     private readonly connections: ConnectionsStore,
-    private readonly vault: Vault,
+
     private readonly egress: Egress,
     @Inject(SETTINGS) settings: Settings,
   ) {
     this.limit = settings.limits.connectionsPerTenant;
   }
 
-  async load({ prisma }: Transaction, tenantId: string): Promise<StoredConnection[]> {
-    const rows = await prisma.connection.findMany({ where: { tenantId }, orderBy: { id: 'asc' } });
-    return rows.map((row) => ({ id: row.id, row, connection: openConnection(row, this.vault) }));
+  load(transaction: Transaction, tenantId: string): Promise<StoredConnection[]> {
+    return this.connections.all(tenantId, transaction);
   }
 
   nameOf({ connection }: StoredConnection): string {

@@ -42,7 +42,7 @@ export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedS
   }
 
   load(transaction: Transaction, tenantId: string): Promise<StoredHook[]> {
-    return this.hooks.all(transaction, tenantId);
+    return this.hooks.all(tenantId, transaction);
   }
 
   nameOf({ spec }: StoredHook): string {

@@ -22,8 +22,8 @@ export class SchedulesSection implements Section<CreateScheduleDto, Rows.Schedul
     this.limit = settings.limits.schedulesPerTenant;
   }
 
-  load({ prisma }: Transaction, tenantId: string): Promise<Rows.Schedule[]> {
-    return prisma.schedule.findMany({ where: { tenantId }, orderBy: { id: 'asc' } });
+  load(transaction: Transaction, tenantId: string): Promise<Rows.Schedule[]> {
+    return this.schedules.all(tenantId, transaction);
   }
 
   nameOf({ name }: Rows.Schedule): string {
