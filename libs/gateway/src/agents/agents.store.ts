@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { invalidField, nearest, newId, notFound } from '#contracts';
 import { Database, type Reader, type Rows, Vault } from '#platform';
-import { checkNoChannelUses } from '../channels/channel-references.js';
 import { changedFields } from '../configuration/changed-fields.js';
+import { checkUnused } from '../configuration/check-unused.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
-import { checkNoHookUses } from '../configuration/hook-references.js';
 import { checkCanAdd, checkNameIsFree, whereNamed } from '../configuration/named-resources.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
 import { AGENT_DEFAULTS, type AgentSpec } from './agents.dto.js';
@@ -73,16 +72,12 @@ export class AgentsStore {
   }
 
   async update(transaction: ConfigTransaction, stored: StoredAgent, spec: AgentSpec): Promise<StoredAgent> {
-    const {
-      id,
-      row: { tenantId },
-    } = stored;
+    const { id, tenantId } = stored.row;
     const fields = changedFields(stored.spec, spec);
     if (fields.length === 0) return stored;
     if (fields.includes('name')) {
       await checkNameIsFree(transaction.prisma.agent, { noun: 'agent', tenantId, name: spec.name });
-      await checkNoHookUses(transaction, this.vault, tenantId, 'agent', stored.spec.name);
-      await checkNoChannelUses(transaction, tenantId, stored.spec.name);
+      await checkUnused(transaction, this.vault, 'agent', stored.row);
     }
     const row = await transaction.prisma.agent.update({
       where: { id },
@@ -94,8 +89,7 @@ export class AgentsStore {
 
   /** Its runs carry their own copy of its settings, and go on. */
   async remove(transaction: ConfigTransaction, { id, row }: StoredAgent): Promise<void> {
-    await checkNoHookUses(transaction, this.vault, row.tenantId, 'agent', row.name);
-    await checkNoChannelUses(transaction, row.tenantId, row.name);
+    await checkUnused(transaction, this.vault, 'agent', row);
     await transaction.prisma.agent.delete({ where: { id } });
     transaction.changed({ resource: 'agent', action: 'deleted', id, name: row.name });
   }

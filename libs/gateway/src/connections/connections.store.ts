@@ -1,11 +1,10 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { type Connection, newId, notFound, Problem } from '#contracts';
-import { Database, type Reader, type Rows, type Settings, type Transaction, Vault } from '#platform';
-import type { AgentSpec } from '../agents/agents.dto.js';
+import { type Connection, newId, notFound } from '#contracts';
+import { Database, type Reader, type Rows, type Settings, Vault } from '#platform';
 import { openConnection } from '../configuration/active-connection.js';
 import { changedFields } from '../configuration/changed-fields.js';
+import { checkUnused } from '../configuration/check-unused.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
-import { checkNoHookUses } from '../configuration/hook-references.js';
 import { checkCanAdd, checkNameIsFree, whereNamed } from '../configuration/named-resources.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
 import { SETTINGS } from '../server/tokens.js';
@@ -64,7 +63,7 @@ export class ConnectionsStore {
         tenantId: stored.row.tenantId,
         name: connection.name,
       });
-      await this.checkUnused(transaction, stored);
+      await checkUnused(transaction, this.vault, 'connection', stored.row);
     }
     const data = { ...this.columns(id, connection), updatedAt: new Date() };
     const row = await transaction.prisma.connection.update({ where: { id }, data });
@@ -73,22 +72,9 @@ export class ConnectionsStore {
   }
 
   async remove(transaction: ConfigTransaction, stored: StoredConnection): Promise<void> {
-    await this.checkUnused(transaction, stored);
+    await checkUnused(transaction, this.vault, 'connection', stored.row);
     await transaction.prisma.connection.delete({ where: { id: stored.id } });
     transaction.changed({ resource: 'connection', action: 'deleted', id: stored.id, name: stored.row.name });
-  }
-
-  private async checkUnused(transaction: Transaction, { row: { tenantId, name } }: StoredConnection): Promise<void> {
-    await checkNoHookUses(transaction, this.vault, tenantId, 'connection', name);
-    const agent = (await transaction.prisma.agent.findMany({ where: { tenantId } })).find(
-      ({ id, connection, settings }) =>
-        connection === name || this.vault.decrypt<AgentSpec>(settings, id).memoryConnection === name,
-    );
-    if (agent)
-      throw new Problem(
-        'wrong_state',
-        `agent ${JSON.stringify(agent.name)} uses this connection; change or delete that first`,
-      );
   }
 
   private columns(
