@@ -1,7 +1,8 @@
 import { type Platform, PLATFORMS } from '#chat';
-import { invalid, invalidField, Json, parseShape } from '#contracts';
+import { invalid, Json, parseShape } from '#contracts';
 import type { Egress } from '#egress';
 import { HIDDEN } from '#hooks';
+import { checkKindStays } from '../configuration/changed-fields.js';
 import type { CreateChannelDto, UpdateChannelDto } from './channels.dto.js';
 
 type Config = Record<string, unknown>;
@@ -24,8 +25,7 @@ export function wholeSpec(request: CreateChannelDto, egress: Egress, stored?: Ch
 }
 
 export function changedSpec(stored: ChannelSpec, request: UpdateChannelDto, egress: Egress): ChannelSpec {
-  if ((request.kind ?? stored.kind) !== stored.kind)
-    throw invalidField('kind', 'kind cannot be changed; make a new channel');
+  checkKindStays('channel', stored, request);
   const config = Json.of(hiddenChannel(stored).config).merge(request.config ?? Json.EMPTY_OBJECT);
   return wholeSpec({ ...stored, ...request, config }, egress, stored);
 }

@@ -1,6 +1,7 @@
 import { foldName, isBuiltIn, isCommandName } from '#chat';
 import { invalidField, isId, Json, parseShape } from '#contracts';
 import { type KindServices, newSecret } from '#hooks';
+import { checkKindStays } from '../configuration/changed-fields.js';
 import { actionNamed } from './actions/index.js';
 import { COMMAND_DEFAULTS, type CreateCommandDto, type UpdateCommandDto } from './commands.dto.js';
 
@@ -15,8 +16,7 @@ export function commandFrom(request: CreateCommandDto, stored?: CommandSpec): Co
 }
 
 export function changedCommand(stored: CommandSpec, { config: change, ...request }: UpdateCommandDto): CommandSpec {
-  if ((request.kind ?? stored.kind) !== stored.kind)
-    throw invalidField('kind', 'kind cannot be changed; make a new command');
+  checkKindStays('command', stored, request);
   const merged = change && Json.of(hiddenCommand(stored).config).merge(change);
   return { ...stored, ...request, config: merged ? configFrom(stored.kind, merged, stored.config) : stored.config };
 }

@@ -1,6 +1,7 @@
 import { type Connection, invalidField } from '#contracts';
 import { credentialsOf, type Egress } from '#egress';
-import { checkHeaders, headerValueFault, HIDDEN, restoreHeaders } from '#hooks';
+import { checkHeaders, headerValueFault, HIDDEN, hideHeaders, restoreHeaders } from '#hooks';
+import { checkKindStays } from '../configuration/changed-fields.js';
 import type { CreateConnectionDto, UpdateConnectionDto } from './connections.dto.js';
 
 export function newConnection({ name, kind, baseUrl, apiKey, headers = {} }: CreateConnectionDto): Connection {
@@ -11,8 +12,7 @@ export function newConnection({ name, kind, baseUrl, apiKey, headers = {} }: Cre
 
 /** Secrets do not follow a changed address: else whoever may edit a connection could have them sent to itself. */
 export function changedConnection(stored: Connection, request: UpdateConnectionDto): Connection {
-  if ((request.kind ?? stored.kind) !== stored.kind)
-    throw invalidField('kind', 'kind cannot be changed; make a new connection');
+  checkKindStays('connection', stored, request);
   const changed = newConnection({ ...stored, ...request });
   const keepsKey = stored.apiKey !== null && (request.apiKey === undefined || request.apiKey === HIDDEN);
   if (changed.baseUrl === stored.baseUrl) {
@@ -27,6 +27,10 @@ export function changedConnection(stored: Connection, request: UpdateConnectionD
     throw invalidField('headers', 'headers must be given again when baseUrl changes, or {} to remove them');
   }
   return changed;
+}
+
+export function hiddenConnection(connection: Connection): Connection {
+  return { ...connection, apiKey: connection.apiKey && HIDDEN, headers: hideHeaders(connection.headers) };
 }
 
 export function checkConnection(connection: Connection, egress: Egress): Connection {

@@ -11,8 +11,7 @@ import {
   Time,
 } from '#contracts';
 import { MAX_URL_LENGTH } from '#egress';
-import { HIDDEN, hideHeaders } from '#hooks';
-import type { StoredConnection } from './connections.store.js';
+import { HIDDEN } from '#hooks';
 
 export class CreateConnectionDto {
   @Text({
@@ -76,15 +75,4 @@ export class ConnectionTestDto {
 
   @Integer({ description: 'How long the test took.' })
   durationMs!: number;
-}
-
-export function connectionDto({ id, row, connection }: StoredConnection): ConnectionDto {
-  return {
-    id,
-    ...connection,
-    apiKey: connection.apiKey === null ? null : HIDDEN,
-    headers: hideHeaders(connection.headers),
-    createdAt: row.createdAt.toISOString(),
-    updatedAt: row.updatedAt.toISOString(),
-  };
 }

@@ -2,15 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { Egress } from '#egress';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
-import { changedConnection, checkConnection, newConnection } from './connection-spec.js';
-import {
-  type ConnectionDto,
-  connectionDto,
-  type ConnectionTestDto,
-  type CreateConnectionDto,
-  type UpdateConnectionDto,
-} from './connections.dto.js';
-import { ConnectionsStore } from './connections.store.js';
+import { changedConnection, checkConnection, hiddenConnection, newConnection } from './connection-spec.js';
+import type { ConnectionDto, ConnectionTestDto, CreateConnectionDto, UpdateConnectionDto } from './connections.dto.js';
+import { ConnectionsStore, type StoredConnection } from './connections.store.js';
 import { probe } from './probes/index.js';
 
 @Injectable()
@@ -22,11 +16,9 @@ export class ConnectionsService {
   ) {}
 
   async create(caller: Caller, request: CreateConnectionDto): Promise<ConnectionDto> {
-    const connection = checkConnection(newConnection(request), this.egress);
+    const spec = checkConnection(newConnection(request), this.egress);
     return connectionDto(
-      await this.changes.change(caller, (transaction) =>
-        this.connections.insert(transaction, caller.tenantId, connection),
-      ),
+      await this.changes.change(caller, (transaction) => this.connections.insert(transaction, caller.tenantId, spec)),
     );
   }
 
@@ -41,15 +33,15 @@ export class ConnectionsService {
   update(caller: Caller, id: string, request: UpdateConnectionDto): Promise<ConnectionDto> {
     return this.changes.change(caller, async (transaction) => {
       const stored = await this.connections.find(caller.tenantId, id, transaction);
-      const connection = checkConnection(changedConnection(stored.connection, request), this.egress);
-      return connectionDto(await this.connections.update(transaction, stored, connection));
+      const spec = checkConnection(changedConnection(stored.spec, request), this.egress);
+      return connectionDto(await this.connections.update(transaction, stored, spec));
     });
   }
 
   async test({ tenantId }: Caller, id: string): Promise<ConnectionTestDto> {
-    const { connection } = await this.connections.find(tenantId, id);
+    const { spec } = await this.connections.find(tenantId, id);
     const began = performance.now();
-    return { ...(await probe(connection, this.egress)), durationMs: Math.round(performance.now() - began) };
+    return { ...(await probe(spec, this.egress)), durationMs: Math.round(performance.now() - began) };
   }
 
   remove(caller: Caller, id: string): Promise<void> {
@@ -57,4 +49,13 @@ export class ConnectionsService {
       this.connections.remove(transaction, await this.connections.find(caller.tenantId, id, transaction)),
     );
   }
+}
+
+function connectionDto({ id, row, spec }: StoredConnection): ConnectionDto {
+  return {
+    id,
+    ...hiddenConnection(spec),
+    createdAt: row.createdAt.toISOString(),
+    updatedAt: row.updatedAt.toISOString(),
+  };
 }

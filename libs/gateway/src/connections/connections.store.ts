@@ -12,7 +12,7 @@ import { SETTINGS } from '../server/tokens.js';
 export interface StoredConnection {
   id: string;
   row: Rows.Connection;
-  connection: Connection;
+  spec: Connection;
 }
 
 @Injectable()
@@ -40,32 +40,24 @@ export class ConnectionsStore {
     return this.open(row);
   }
 
-  async insert(transaction: ConfigTransaction, tenantId: string, connection: Connection): Promise<StoredConnection> {
+  async insert(transaction: ConfigTransaction, tenantId: string, spec: Connection): Promise<StoredConnection> {
     const limit = this.settings.limits.connectionsPerTenant;
-    await checkCanAdd(transaction.prisma.connection, { noun: 'connection', tenantId, name: connection.name, limit });
+    await checkCanAdd(transaction.prisma.connection, { noun: 'connection', tenantId, name: spec.name, limit });
     const id = newId('con');
-    const row = await transaction.prisma.connection.create({ data: { id, tenantId, ...this.columns(id, connection) } });
+    const row = await transaction.prisma.connection.create({ data: { id, tenantId, ...this.columns(id, spec) } });
     transaction.changed({ resource: 'connection', action: 'created', id, name: row.name });
     return this.open(row);
   }
 
-  async update(
-    transaction: ConfigTransaction,
-    stored: StoredConnection,
-    connection: Connection,
-  ): Promise<StoredConnection> {
-    const { id } = stored;
-    const fields = changedFields(stored.connection, connection);
+  async update(transaction: ConfigTransaction, stored: StoredConnection, spec: Connection): Promise<StoredConnection> {
+    const { id, tenantId } = stored.row;
+    const fields = changedFields(stored.spec, spec);
     if (fields.length === 0) return stored;
     if (fields.includes('name')) {
-      await checkNameIsFree(transaction.prisma.connection, {
-        noun: 'connection',
-        tenantId: stored.row.tenantId,
-        name: connection.name,
-      });
+      await checkNameIsFree(transaction.prisma.connection, { noun: 'connection', tenantId, name: spec.name });
       await checkUnused(transaction, this.vault, 'connection', stored.row);
     }
-    const data = { ...this.columns(id, connection), updatedAt: new Date() };
+    const data = { ...this.columns(id, spec), updatedAt: new Date() };
     const row = await transaction.prisma.connection.update({ where: { id }, data });
     transaction.changed({ resource: 'connection', action: 'updated', id, name: row.name, fields });
     return this.open(row);
@@ -85,6 +77,6 @@ export class ConnectionsStore {
   }
 
   private open(row: Rows.Connection): StoredConnection {
-    return { id: row.id, row, connection: openConnection(row, this.vault) };
+    return { id: row.id, row, spec: openConnection(row, this.vault) };
   }
 }

@@ -4,11 +4,11 @@ import {
   compileFilter,
   DEFAULT_RETRY_DELAYS_MS,
   type Kind,
-  type KindServices,
   kindNamed,
+  type KindServices,
   patternWarnings,
 } from '#hooks';
-import { changedFields } from '../configuration/changed-fields.js';
+import { changedFields, changedPart, checkKindStays } from '../configuration/changed-fields.js';
 import type { CreateHookDto, UpdateHookDto } from './hooks.dto.js';
 
 /** A hook as its owner defines it, with every default filled in and its secrets in the clear. */
@@ -56,8 +56,7 @@ export function newSpec(request: CreateHookDto): HookSpec {
 }
 
 export function changedSpec(stored: HookSpec, { unset = [], ...request }: UpdateHookDto): HookSpec {
-  if ((request.kind ?? stored.kind) !== stored.kind)
-    throw invalidField('kind', 'kind cannot be changed; make a new hook');
+  checkKindStays('hook', stored, request);
   const kind = kindNamed(stored.kind);
   const mode = request.mode ?? stored.mode;
   const [before, after] = [defaultsFor(kind, stored.mode), defaultsFor(kind, mode)];
@@ -72,7 +71,7 @@ export function changedSpec(stored: HookSpec, { unset = [], ...request }: Update
     onFailure: mode === 'blocking' ? (spec.onFailure ?? after.onFailure) : (request.onFailure ?? null),
     config:
       request.config || unset.length > 0
-        ? changedConfig(kind, stored.config, request.config ?? Json.EMPTY_OBJECT, unset)
+        ? changedConfig(stored, request.config ?? Json.EMPTY_OBJECT, unset)
         : stored.config,
   };
 }
@@ -94,25 +93,30 @@ export function replacedSpec(stored: HookSpec, request: CreateHookDto, storedSec
   };
 }
 
+export function hiddenConfig({ kind, config }: HookSpec): object {
+  return kindNamed(kind).hide?.(config) ?? config;
+}
+
 /** The shortest request that gives this hook, with its secrets hidden. */
 export function shortestSpec(spec: HookSpec): Partial<HookSpec> {
   const { name, events, mode } = spec;
   const kind = kindNamed(spec.kind);
   const usual = newSpec({ name, kind: kind.name, events, mode, config: Json.of(spec.config) });
-  const unusual = changedFields(usual, spec) as (keyof HookSpec)[];
+
   return {
     name,
     kind: kind.name,
     events,
     ...(mode !== kind.defaultMode && { mode }),
-    ...Object.fromEntries(unusual.map((field) => [field, spec[field]])),
-    config: kind.hide?.(spec.config) ?? spec.config,
+    ...changedPart(usual, spec),
+    config: hiddenConfig(spec),
   };
 }
 
-function changedConfig(kind: Kind, stored: object, change: Json, unset: string[]): object {
+function changedConfig(stored: HookSpec, change: Json, unset: string[]): object {
+  const kind = kindNamed(stored.kind);
   const known = fieldNames(kind.config);
-  let merged = Json.of(kind.hide?.(stored) ?? stored).merge(change);
+  let merged = Json.of(hiddenConfig(stored)).merge(change);
   for (const [index, field] of unset.entries()) {
     const path = `unset[${index}]`;
     if (!known.includes(field)) throw invalidField(path, `${path} must be a field of the config: ${known.join(', ')}`);
@@ -124,7 +128,7 @@ function changedConfig(kind: Kind, stored: object, change: Json, unset: string[]
   // To the parser, null in a field that takes any JSON is a value like another.
   for (const [field, value] of Object.entries(config))
     if (value instanceof Json && change.get(field)?.kind === 'null') Reflect.deleteProperty(config, field);
-  return kind.restore?.(config, stored) ?? config;
+  return kind.restore?.(config, stored.config) ?? config;
 }
 
 /** Null removes most fields of a config, so whoever sets one to null where that is a value may not have meant it. */

@@ -1,6 +1,6 @@
 import { Json } from '#contracts';
-import { kindNamed } from '#hooks';
 import type { Rows } from '#platform';
+import { hiddenConfig } from './hook-spec.js';
 import type { HealthDto, HookDto } from './hooks.dto.js';
 import type { StoredHook } from './hook-row.js';
 
@@ -8,7 +8,7 @@ export function hookDto({ row, spec }: StoredHook): HookDto {
   return {
     id: row.id,
     ...spec,
-    config: Json.of(kindNamed(spec.kind).hide?.(spec.config) ?? spec.config),
+    config: Json.of(hiddenConfig(spec)),
     disabledReason: row.disabledReason,
     health: healthDto(row.state as Rows.HookState),
     createdAt: row.createdAt.toISOString(),

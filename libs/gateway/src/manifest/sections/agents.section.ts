@@ -4,10 +4,11 @@ import type { Transaction } from '#platform';
 import { checkAgent } from '../../agents/agent-spec.js';
 import { AGENT_DEFAULTS, type AgentSpec, CreateAgentDto } from '../../agents/agents.dto.js';
 import { AgentsStore, MAX_AGENTS, type StoredAgent } from '../../agents/agents.store.js';
-import { changedFields } from '../../configuration/changed-fields.js';
+import { changedPart } from '../../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
 import type { Outlook } from '../outlook.js';
 import type { Checked, Created, Reference, Section, View, Writes } from '../section.js';
+import { writeEach } from './write-each.js';
 
 @Injectable()
 export class AgentsSection implements Section<CreateAgentDto, StoredAgent, AgentSpec> {
@@ -32,11 +33,7 @@ export class AgentsSection implements Section<CreateAgentDto, StoredAgent, Agent
 
   export({ spec }: StoredAgent): object {
     const { name, connection, model } = spec;
-    const fields = changedFields<AgentSpec>(
-      { name, connection, model, ...AGENT_DEFAULTS },
-      spec,
-    ) as (keyof AgentSpec)[];
-    return { name, connection, model, ...Object.fromEntries(fields.map((field) => [field, spec[field]])) };
+    return { name, connection, model, ...changedPart<AgentSpec>({ ...spec, ...AGENT_DEFAULTS }, spec) };
   }
 
   async check(entry: CreateAgentDto, _stored: StoredAgent | undefined, outlook: Outlook): Promise<Checked<AgentSpec>> {
@@ -59,15 +56,7 @@ export class AgentsSection implements Section<CreateAgentDto, StoredAgent, Agent
     return [...new Set([connection, memoryConnection ?? connection])].map((name) => ({ resource: 'connection', name }));
   }
 
-  async write(
-    transaction: ConfigTransaction,
-    tenantId: string,
-    { remove, update, create }: Writes<StoredAgent, AgentSpec>,
-  ): Promise<Created[]> {
-    for (const stored of remove) await this.agents.remove(transaction, stored);
-    for (const { stored, wanted } of update) await this.agents.update(transaction, stored, wanted);
-    const created: Created[] = [];
-    for (const wanted of create) created.push({ id: (await this.agents.insert(transaction, tenantId, wanted)).id });
-    return created;
+  write(transaction: ConfigTransaction, tenantId: string, writes: Writes<StoredAgent, AgentSpec>): Promise<Created[]> {
+    return writeEach(this.agents, transaction, tenantId, writes);
   }
 }

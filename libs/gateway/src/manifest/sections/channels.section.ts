@@ -12,7 +12,7 @@ import {
 } from '../../channels/channel-spec.js';
 import { CreateChannelDto } from '../../channels/channels.dto.js';
 import { ChannelsStore, MAX_CHANNELS, type StoredChannel } from '../../channels/channels.store.js';
-import { changedFields } from '../../configuration/changed-fields.js';
+import { changedPart } from '../../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
 import { HookStatesStore } from '../../hooks/hook-states.store.js';
 import type { Outlook } from '../outlook.js';
@@ -46,8 +46,7 @@ export class ChannelsSection implements Section<CreateChannelDto, StoredChannel,
 
   export({ spec }: StoredChannel): object {
     const { name, kind, config } = hiddenChannel(spec);
-    const unusual = changedFields<ChannelSpec>({ ...spec, ...CHANNEL_DEFAULTS }, spec) as (keyof ChannelSpec)[];
-    return { name, kind, ...Object.fromEntries(unusual.map((field) => [field, spec[field]])), config };
+    return { name, kind, ...changedPart<ChannelSpec>({ ...spec, ...CHANNEL_DEFAULTS }, spec), config };
   }
 
   check(entry: CreateChannelDto, stored: StoredChannel | undefined, outlook: Outlook): Checked<ChannelSpec> {

@@ -3,7 +3,7 @@ import type { Transaction } from '#platform';
 import { checkCommand, clashOf, commandFrom, type CommandSpec, hiddenCommand } from '../../commands/command-spec.js';
 import { COMMAND_DEFAULTS, CreateCommandDto } from '../../commands/commands.dto.js';
 import { CommandsStore, MAX_COMMANDS, type StoredCommand } from '../../commands/commands.store.js';
-import { changedFields } from '../../configuration/changed-fields.js';
+import { changedPart } from '../../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
 import { KindServicesStore } from '../../configuration/kind-services.store.js';
 import type { Outlook } from '../outlook.js';
@@ -43,14 +43,8 @@ export class CommandsSection implements Section<CreateCommandDto, StoredCommand,
 
   export(stored: StoredCommand): object {
     const { name, kind, config, ...rest } = hiddenCommand(stored.spec);
-    const unusual = changedFields(COMMAND_DEFAULTS, rest);
     const { secret: _, ...shown } = config;
-    return {
-      name,
-      ...Object.fromEntries(Object.entries(rest).filter(([field]) => unusual.includes(field))),
-      kind,
-      config: shown,
-    };
+    return { name, ...changedPart(COMMAND_DEFAULTS, rest), kind, config: shown };
   }
 
   async check(entry: CreateCommandDto, stored: StoredCommand | undefined, outlook: Outlook): Promise<Checked<Wanted>> {

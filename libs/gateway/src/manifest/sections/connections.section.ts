@@ -1,16 +1,21 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { Connection } from '#contracts';
 import { Egress } from '#egress';
-import { HIDDEN, hideHeaders } from '#hooks';
 import type { Settings, Transaction } from '#platform';
-import { changedFields } from '../../configuration/changed-fields.js';
+import { changedFields, changedPart } from '../../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
-import { changedConnection, checkConnection, newConnection } from '../../connections/connection-spec.js';
+import {
+  changedConnection,
+  checkConnection,
+  hiddenConnection,
+  newConnection,
+} from '../../connections/connection-spec.js';
 import { CreateConnectionDto } from '../../connections/connections.dto.js';
 import { ConnectionsStore, type StoredConnection } from '../../connections/connections.store.js';
 import { SETTINGS } from '../../server/tokens.js';
 import type { Checked, Created, Section, View, Writes } from '../section.js';
 import { checkSameKind } from './same-kind.js';
+import { writeEach } from './write-each.js';
 
 @Injectable()
 export class ConnectionsSection implements Section<CreateConnectionDto, StoredConnection, Connection> {
@@ -32,42 +37,31 @@ export class ConnectionsSection implements Section<CreateConnectionDto, StoredCo
     return this.connections.all(tenantId, transaction);
   }
 
-  nameOf({ connection }: StoredConnection): string {
-    return connection.name;
+  nameOf({ spec }: StoredConnection): string {
+    return spec.name;
   }
 
-  view({ connection }: StoredConnection): View {
-    return { clear: connection, shown: hidden(connection) };
+  view({ spec }: StoredConnection): View {
+    return { clear: spec, shown: hiddenConnection(spec) };
   }
 
-  export({ connection }: StoredConnection): object {
-    const { name, kind } = connection;
-    const shown = hidden(connection);
-    const fields = changedFields(newConnection({ name, kind }), shown) as (keyof Connection)[];
-    return { name, kind, ...Object.fromEntries(fields.map((field) => [field, shown[field]])) };
+  export({ spec }: StoredConnection): object {
+    const { name, kind } = spec;
+    return { name, kind, ...changedPart(newConnection({ name, kind }), hiddenConnection(spec)) };
   }
 
   check(entry: CreateConnectionDto, stored?: StoredConnection): Checked<Connection> {
-    checkSameKind(entry, stored?.connection);
-    const wanted = stored ? changedConnection(stored.connection, newConnection(entry)) : newConnection(entry);
-    if (!stored || changedFields(stored.connection, wanted).length > 0) checkConnection(wanted, this.egress);
-    return { wanted, view: { clear: wanted, shown: hidden(wanted) } };
+    checkSameKind(entry, stored?.spec);
+    const wanted = stored ? changedConnection(stored.spec, newConnection(entry)) : newConnection(entry);
+    if (!stored || changedFields(stored.spec, wanted).length > 0) checkConnection(wanted, this.egress);
+    return { wanted, view: { clear: wanted, shown: hiddenConnection(wanted) } };
   }
 
-  async write(
+  write(
     transaction: ConfigTransaction,
     tenantId: string,
-    { remove, update, create }: Writes<StoredConnection, Connection>,
+    writes: Writes<StoredConnection, Connection>,
   ): Promise<Created[]> {
-    for (const stored of remove) await this.connections.remove(transaction, stored);
-    for (const { stored, wanted } of update) await this.connections.update(transaction, stored, wanted);
-    const created: Created[] = [];
-    for (const wanted of create)
-      created.push({ id: (await this.connections.insert(transaction, tenantId, wanted)).id });
-    return created;
+    return writeEach(this.connections, transaction, tenantId, writes);
   }
-}
-
-function hidden(connection: Connection): Connection {
-  return { ...connection, apiKey: connection.apiKey && HIDDEN, headers: hideHeaders(connection.headers) };
 }

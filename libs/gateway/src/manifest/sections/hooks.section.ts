@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { HIDDEN, kindNamed } from '#hooks';
+import { HIDDEN } from '#hooks';
 import type { Settings, Transaction } from '#platform';
 import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
 import { KindServicesStore } from '../../configuration/kind-services.store.js';
@@ -8,6 +8,7 @@ import { Announcer } from '../../engine/announcer.js';
 import {
   type CheckedSpec,
   checkSpec,
+  hiddenConfig,
   type HookSpec,
   newSpec,
   replacedSpec,
@@ -95,7 +96,7 @@ export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedS
 }
 
 function viewOf(spec: HookSpec, secret?: string): View {
-  const shown = kindNamed(spec.kind).hide?.(spec.config) ?? spec.config;
+  const shown = hiddenConfig(spec);
   return {
     clear: { ...spec, config: { ...spec.config, ...(secret && { secret }) } },
     shown: { ...spec, config: { ...shown, ...(secret && { secret: HIDDEN }) } },

@@ -1,12 +1,13 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { Rows, Settings, Transaction } from '#platform';
-import { changedFields } from '../../configuration/changed-fields.js';
+import { changedPart } from '../../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
 import { checkSchedule, newSchedule, specOf } from '../../schedules/schedule-spec.js';
 import { CreateScheduleDto, type ScheduleSpec } from '../../schedules/schedules.dto.js';
 import { SchedulesStore } from '../../schedules/schedules.store.js';
 import { SETTINGS } from '../../server/tokens.js';
 import type { Checked, Created, Section, View, Writes } from '../section.js';
+import { writeEach } from './write-each.js';
 
 @Injectable()
 export class SchedulesSection implements Section<CreateScheduleDto, Rows.Schedule, ScheduleSpec> {
@@ -38,8 +39,7 @@ export class SchedulesSection implements Section<CreateScheduleDto, Rows.Schedul
   export(stored: Rows.Schedule): object {
     const spec = specOf(stored);
     const { name, cron } = spec;
-    const fields = changedFields(newSchedule({ name, cron }), spec) as (keyof ScheduleSpec)[];
-    return { name, cron, ...Object.fromEntries(fields.map((field) => [field, spec[field]])) };
+    return { name, cron, ...changedPart(newSchedule({ name, cron }), spec) };
   }
 
   check(entry: CreateScheduleDto, stored?: Rows.Schedule): Checked<ScheduleSpec> {
@@ -48,15 +48,11 @@ export class SchedulesSection implements Section<CreateScheduleDto, Rows.Schedul
     return { wanted, view: { clear: wanted, shown: wanted } };
   }
 
-  async write(
+  write(
     transaction: ConfigTransaction,
     tenantId: string,
-    { remove, update, create }: Writes<Rows.Schedule, ScheduleSpec>,
+    writes: Writes<Rows.Schedule, ScheduleSpec>,
   ): Promise<Created[]> {
-    for (const stored of remove) await this.schedules.remove(transaction, stored);
-    for (const { stored, wanted } of update) await this.schedules.update(transaction, stored, wanted);
-    const created: Created[] = [];
-    for (const wanted of create) created.push({ id: (await this.schedules.insert(transaction, tenantId, wanted)).id });
-    return created;
+    return writeEach(this.schedules, transaction, tenantId, writes);
   }
 }

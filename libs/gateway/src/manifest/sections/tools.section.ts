@@ -2,7 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { HttpToolSpec } from '#agent';
 import { Egress } from '#egress';
 import type { Settings, Transaction } from '#platform';
-import { changedFields } from '../../configuration/changed-fields.js';
+import { changedFields, changedPart } from '../../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
 import { SETTINGS } from '../../server/tokens.js';
 import { changedTool, checkInputSchema, checkTool, hiddenTool, newTool } from '../../tools/tool-spec.js';
@@ -44,8 +44,7 @@ export class ToolsSection implements Section<CreateToolDto, StoredTool, Wanted> 
 
   export({ spec }: StoredTool): object {
     const { name, description, url, secret: _, ...rest } = hiddenTool(spec);
-    const fields = changedFields(TOOL_DEFAULTS, rest) as (keyof typeof rest)[];
-    return { name, description, url, ...Object.fromEntries(fields.map((field) => [field, rest[field]])) };
+    return { name, description, url, ...changedPart(TOOL_DEFAULTS, rest) };
   }
 
   /** An entry with no secret keeps the one that its tool has. */
