@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { type Actor, Envelope, Json, notFound, type Verdict } from '#contracts';
+import { type Actor, Envelope, Json, notFound, Problem, type Verdict } from '#contracts';
 import { Database, type Rows, type Transaction } from '#platform';
 import { Announcer } from '../engine/announcer.js';
 import { EngineStore } from '../engine/engine.store.js';
-import type { Causes, HookRef } from '../engine/work.js';
+import type { HookRef } from '../engine/work.js';
+import { causesOf, eventOf } from '../events/event-row.js';
 import { newestFirst } from '../http/paging.js';
 import { NoticesStore } from '../notices/notices.store.js';
 import type { ApprovalQuery } from './approvals.dto.js';
@@ -26,12 +27,23 @@ export class ApprovalsStore {
     return this.database.prisma.approval.findMany(newestFirst('apr', query, { tenantId, status }));
   }
 
-  /** One whose time is up is expired here and now, so that the answer is right even with no worker running. */
   async find(tenantId: string, id: string): Promise<Rows.Approval> {
-    const row = await this.database.prisma.approval.findFirst({ where: { tenantId, id } });
+    const row = await this.lookUp(tenantId, id);
     if (!row) throw notFound('approval', id);
-    if (row.status !== 'pending' || row.expiresAt.getTime() > Date.now()) return row;
-    return (await this.rule(row, { status: 'expired' })) ?? this.find(tenantId, id);
+    return row;
+  }
+
+  /** One whose time is up is expired here and now, so that the answer is right even with no worker running. */
+  async lookUp(tenantId: string, id: string): Promise<Rows.Approval | null> {
+    const row = await this.database.prisma.approval.findFirst({ where: { tenantId, id } });
+    if (row?.status !== 'pending' || row.expiresAt.getTime() > Date.now()) return row;
+    try {
+      return (await this.rule(row, { status: 'expired' })) ?? (await this.lookUp(tenantId, id));
+    } catch (error) {
+      // Its event is being erased.
+      if (error instanceof Problem && error.code === 'not_found') return null;
+      throw error;
+    }
   }
 
   /** A session's that can still be decided, oldest first. */
@@ -84,7 +96,7 @@ export class ApprovalsStore {
     const where = { tenantId_id: { tenantId, id: eventId } };
     const stored = await transaction.prisma.event.findUnique({ where });
     if (!stored) throw notFound('approval', approvalId);
-    const { event } = new Envelope(eventId, Buffer.from(stored.body));
+    const event = eventOf(stored);
     const decision = Json.trusted(Buffer.from(stored.decision ?? '{}').toString()).with(
       'reason',
       Json.of(reasonOf(approval)),
@@ -106,7 +118,7 @@ export class ApprovalsStore {
       type: 'hookline.approval.decided' as const,
       actor: decidedBy ?? undefined,
       sessionKey,
-      causes: (stored.causes ?? undefined) as Causes | undefined,
+      causes: causesOf(stored),
       data: { approvalId, eventId, eventType, status, verdict, reason: approval.reason, decidedBy },
     };
     return [...ready, ...(await this.notices.raise(transaction, tenantId, [notice]))];
@@ -117,4 +129,10 @@ export class ApprovalsStore {
 export function reasonOf({ status, reason, decidedBy }: Rows.Approval): string {
   if (status === 'expired') return 'nobody decided before the approval expired';
   return reason ?? `${status} by ${(decidedBy as unknown as Actor).name}`;
+}
+
+/** For a run or a message that waits on it. Undefined while it is pending. */
+export function decisionOf(row: Rows.Approval | null): { approved: boolean; reason: string } | undefined {
+  if (!row) return { approved: false, reason: 'its approval no longer exists' };
+  return row.status === 'pending' ? undefined : { approved: row.status === 'approved', reason: reasonOf(row) };
 }

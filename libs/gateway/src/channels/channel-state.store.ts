@@ -12,8 +12,6 @@ export interface Shift {
   revision: number;
 }
 
-const MAX_ERROR_LENGTH = 1000;
-
 /** What traffic changes about a channel. What was learnt under an older revision is not kept. */
 @Injectable()
 export class ChannelStateStore {
@@ -94,5 +92,5 @@ export class ChannelStateStore {
 }
 
 function errorColumns(error: string): { error: string; errorAt: Date } {
-  return { error: storableText(error.slice(0, MAX_ERROR_LENGTH)), errorAt: new Date() };
+  return { error: storableText(error), errorAt: new Date() };
 }

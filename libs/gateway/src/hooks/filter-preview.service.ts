@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { Envelope, invalid, Problem, timeOfId } from '#contracts';
+import { invalid, Problem, timeOfId } from '#contracts';
 import { compileFilter, type Filter, FilterFailure, Pacer, patternsMatching, patternWarnings } from '#hooks';
 import type { Rows } from '#platform';
+import { eventOf } from '../events/event-row.js';
 import { EventsStore } from '../events/events.store.js';
 import {
   type FilterPreviewDto,
@@ -55,8 +56,9 @@ export class FilterPreviewService {
   }
 }
 
-function judged({ id, type, body }: Rows.Event, filter?: Filter): PreviewedEventDto {
-  const { event } = new Envelope(id, Buffer.from(body));
+function judged(row: Rows.Event, filter?: Filter): PreviewedEventDto {
+  const { id, type } = row;
+  const event = eventOf(row);
   const result = filter?.(event) ?? true;
   return {
     id,

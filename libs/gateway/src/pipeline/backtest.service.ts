@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Envelope, invalidField, isNotice, Problem } from '#contracts';
+import { invalidField, isNotice, Problem } from '#contracts';
 import { Pacer } from '#hooks';
 import type { Rows } from '#platform';
 import { type BacktestDto, type CreateBacktestDto, MAX_CALLS, MAX_EVENTS } from '../backtests/backtests.dto.js';
@@ -8,7 +8,7 @@ import { type Subject, SubjectsStore } from '../backtests/subjects.store.js';
 import { blockingTrial, deliveryTrial, type Trial } from '../backtests/trial.js';
 import type { ActiveHook } from '../configuration/active-hook.js';
 import type { Caller } from '../configuration/config-changes.store.js';
-import type { Causes } from '../engine/work.js';
+import { causesOf, eventOf } from '../events/event-row.js';
 import { EventsStore } from '../events/events.store.js';
 import { KindCallerService } from './kind-caller.service.js';
 
@@ -68,7 +68,7 @@ export class BacktestService {
       report.nextCursor = cursor;
       if (reaches(row, hook)) {
         report.scanned++;
-        const { event } = new Envelope(row.id, Buffer.from(row.body));
+        const event = eventOf(row);
         const matched = hook.filter?.(event) ?? true;
         if (matched !== false) {
           report.matched++;
@@ -126,7 +126,7 @@ function checkRequest({ sample, since, until }: CreateBacktestDto, hook: ActiveH
 }
 
 /** Notices skip blocking hooks, and no hook runs on what it caused. */
-function reaches({ type, notice, causes }: Rows.Event, hook: ActiveHook): boolean {
-  if (!hook.subscribesTo(type) || (notice && hook.mode === 'blocking')) return false;
-  return !(causes as Causes | null)?.hookIds.includes(hook.id);
+function reaches(row: Rows.Event, hook: ActiveHook): boolean {
+  if (!hook.subscribesTo(row.type) || (row.notice && hook.mode === 'blocking')) return false;
+  return !causesOf(row)?.hookIds.includes(hook.id);
 }

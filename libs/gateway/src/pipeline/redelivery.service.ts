@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { Envelope, invalidField, notFound, Problem } from '#contracts';
+import { invalidField, notFound, Problem } from '#contracts';
 import { FilterBudget } from '#hooks';
 import { Database, type Rows } from '#platform';
 import type { ActiveHook } from '../configuration/active-hook.js';
@@ -13,7 +13,8 @@ import { DeliveriesStore } from '../deliveries/deliveries.store.js';
 import { Announcer } from '../engine/announcer.js';
 import { EngineStore } from '../engine/engine.store.js';
 import { HealthStore } from '../engine/health.store.js';
-import type { Causes, NewDelivery } from '../engine/work.js';
+import type { NewDelivery } from '../engine/work.js';
+import { causesOf, eventOf } from '../events/event-row.js';
 import { EventsStore } from '../events/events.store.js';
 import type { ReplayDto } from '../hooks/hooks.dto.js';
 import { HookStatesStore } from '../hooks/hook-states.store.js';
@@ -98,12 +99,12 @@ export class RedeliveryService {
 
   private async owedTo(hook: ActiveHook, rows: Rows.Event[]): Promise<NewDelivery[]> {
     const owed: NewDelivery[] = [];
-    for (const { id, type, verdict, body, causes } of rows) {
+    for (const row of rows) {
       // An undecided event has no verdict yet for the hook to take or leave.
-      if (verdict === 'ask' || !hook.subscribesTo(type)) continue;
-      const { event } = new Envelope(id, Buffer.from(body));
-      if (wants(hook, event, this.health, new FilterBudget(), (causes ?? undefined) as Causes | undefined))
-        owed.push(newDelivery(hook, event, body.length));
+      if (row.verdict === 'ask' || !hook.subscribesTo(row.type)) continue;
+      const event = eventOf(row);
+      if (wants(hook, event, this.health, new FilterBudget(), causesOf(row)))
+        owed.push(newDelivery(hook, event, row.body.length));
       // A page of costly filters in one turn would stop the whole process for minutes.
       if (hook.filter) await nextTurn();
     }

@@ -5,6 +5,7 @@ import { Database, type Rows, type Transaction, Vault } from '#platform';
 import { ApprovalsStore } from '../approvals/approvals.store.js';
 import { Announcer } from '../engine/announcer.js';
 import type { Causes, HookRef } from '../engine/work.js';
+import { causesOf } from '../events/event-row.js';
 import { newestFirst } from '../http/paging.js';
 import { type Notice, NoticesStore } from '../notices/notices.store.js';
 import { DeviceCallsStore } from './device-calls.store.js';
@@ -214,7 +215,7 @@ export class RunsStore {
     return {
       type: `hookline.run.${status === 'running' ? 'started' : status}`,
       actor: { type: 'run', id, name: agent },
-      causes: (row.causes ?? undefined) as Causes | undefined,
+      causes: causesOf(row),
       data: { runId: id, agent, mode, status, approvalId, iterations, usage },
     };
   }

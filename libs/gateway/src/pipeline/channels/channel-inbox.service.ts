@@ -1,22 +1,18 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type Incoming, isUrgent } from '#chat';
 import { type Json, Problem } from '#contracts';
-import { isDatabaseUnavailable, type Log } from '#platform';
+import type { Log } from '#platform';
 import { ChannelLinksStore } from '../../channels/channel-links.store.js';
 import { platformOf } from '../../channels/channel-spec.js';
 import { ChannelStateStore } from '../../channels/channel-state.store.js';
 import type { StoredChannel } from '../../channels/channels.store.js';
 import { LOG } from '../../server/tokens.js';
+import { mayPassLater } from '../may-pass-later.js';
 import { MessageIntakeService } from '../messages/message-intake.service.js';
 import { Lanes } from './lanes.js';
 
 /** Time to fetch a picture, and less than platforms wait for a webhook. */
 const COMPLETE_TIMEOUT_MS = 8000;
-
-/** The database is away or a queue is full. */
-export function mayPassLater(error: unknown): boolean {
-  return error instanceof Problem ? error.status === 429 || error.status === 503 : isDatabaseUnavailable(error);
-}
 
 /** Updates in one lane wait for each other: a chat's messages, or its commands that skip the queue. */
 export function laneOf(channel: StoredChannel, update: Json): string {

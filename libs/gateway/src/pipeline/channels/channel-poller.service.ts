@@ -5,7 +5,8 @@ import { ChannelLinksStore } from '../../channels/channel-links.store.js';
 import { platformOf } from '../../channels/channel-spec.js';
 import { ChannelStateStore, type Shift } from '../../channels/channel-state.store.js';
 import { ChannelsStore, type StoredChannel } from '../../channels/channels.store.js';
-import { ChannelInboxService, laneOf, mayPassLater } from './channel-inbox.service.js';
+import { mayPassLater } from '../may-pass-later.js';
+import { ChannelInboxService, laneOf } from './channel-inbox.service.js';
 import { Lanes } from './lanes.js';
 
 /** A platform adds the time for which it holds a poll open. */

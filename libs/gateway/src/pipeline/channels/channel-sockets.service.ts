@@ -10,8 +10,9 @@ import { SETTINGS } from '../../server/tokens.js';
 import { SocketRelay } from '../../sockets/socket-relay.js';
 import { CLOSE, type Opener, type OpenSocket, type Receiver, type UpgradeRequest } from '../../sockets/socket-route.js';
 import { SocketServer } from '../../sockets/socket-server.js';
+import { mayPassLater } from '../may-pass-later.js';
 import { admitReport } from './admit-report.js';
-import { ChannelInboxService, laneOf, mayPassLater } from './channel-inbox.service.js';
+import { ChannelInboxService, laneOf } from './channel-inbox.service.js';
 import { FrameExchange } from './frame-exchange.js';
 import { Lanes } from './lanes.js';
 

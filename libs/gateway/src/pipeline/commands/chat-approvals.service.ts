@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type ChatMessage, type CommandRequest, foldName, idIn, levelOf, type ParsedCommand, reaches } from '#chat';
-import { type Actor, firstIdAt, isId, Problem, timeOfId } from '#contracts';
+import { type Actor, firstIdAt, isId, timeOfId } from '#contracts';
 import { type Rows, storableText } from '#platform';
 import { approvalDto } from '../../approvals/approvals.dto.js';
 import { ApprovalsStore } from '../../approvals/approvals.store.js';
@@ -52,14 +52,9 @@ export class ChatApprovalsService {
   /** A channel's admin runs that bot, and not the tenant: what its other bots and programs ask is out of reach. */
   private async named(tenantId: string, id: string, { origin, sessionKey }: ChatMessage): Promise<Rows.Approval[]> {
     const whole = id.startsWith('apr_') ? id : `apr_${id}`;
-    if (!isId('apr', whole)) return [];
-    try {
-      const row = await this.approvals.find(tenantId, whole);
-      return origin.type === 'key' || row.sessionKey === sessionKey || row.ownerId === origin.channelId ? [row] : [];
-    } catch (error) {
-      if (error instanceof Problem && error.code === 'not_found') return [];
-      throw error;
-    }
+    const row = isId('apr', whole) && (await this.approvals.lookUp(tenantId, whole));
+    if (!row) return [];
+    return origin.type === 'key' || row.sessionKey === sessionKey || row.ownerId === origin.channelId ? [row] : [];
   }
 }
 

@@ -7,10 +7,10 @@ import { DeviceConnectionsStore, type StoredSource } from '../../devices/device-
 import { sessionOfDevice } from '../../devices/device-context.store.js';
 import { LOG } from '../../server/tokens.js';
 import { CLOSE } from '../../sockets/socket-route.js';
-import { mayPassLater } from '../channels/channel-inbox.service.js';
 import { IngestService } from '../ingest/ingest.service.js';
 import { Passage } from '../ingest/passage.js';
 import { KindCallerService } from '../kind-caller.service.js';
+import { mayPassLater } from '../may-pass-later.js';
 import { RaisingService } from '../raising.service.js';
 import { closeAsRevoked, type ConnectedDevice } from './connected-device.js';
 import { eventData, judgedBy, withheld } from './context-event.js';

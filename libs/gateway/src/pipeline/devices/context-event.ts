@@ -1,5 +1,6 @@
 import { DEVICE_LIMITS, Json, type SourceReport } from '#contracts';
 import type { ChainResult } from '#hooks';
+import { storableText } from '#platform';
 import type { Judged } from './context-feed.js';
 
 /** A replacement may be longer than what it hides. */
@@ -40,5 +41,5 @@ function kindOf(id: string): string {
 /** A hook may have written what a text column cannot hold. */
 function textOf(field: Json | undefined): string | null {
   const value = field?.value;
-  return typeof value === 'string' ? value.slice(0, MAX_TEXT_LENGTH).toWellFormed().replaceAll('\0', '\uFFFD') : null;
+  return typeof value === 'string' ? storableText(value, MAX_TEXT_LENGTH) : null;
 }

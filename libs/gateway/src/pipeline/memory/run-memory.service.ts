@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { knowledgeOf, MAX_PROMPT_ENTRIES, memoriesForPrompt, type UserMemory } from '#agent';
-import { contentTextOf, Envelope, Json, userIdOf } from '#contracts';
+import { contentTextOf, Json, userIdOf } from '#contracts';
 import { DEFAULT_REPLACEMENT } from '#hooks';
 import { type Rows, type Transaction, Vault } from '#platform';
+import { eventOf } from '../../events/event-row.js';
 import { EventsStore } from '../../events/events.store.js';
 import { MAX_USER_ID_LENGTH } from '../../memories/memories.dto.js';
 import { MemoriesStore, type MemoryOwner } from '../../memories/memories.store.js';
@@ -86,7 +87,7 @@ export class RunMemoryService {
       const { rows } = await this.events.list(tenantId, query);
       if (rows.length === 0) return {};
       for (const row of rows) {
-        const event = new Envelope(row.id, Buffer.from(row.body)).event;
+        const event = eventOf(row);
         if (row.id === eventId) return { input: contentTextOf(event), response };
         if (event.actor.id === id && (row.verdict === 'allow' || row.verdict === 'mute'))
           response ??= contentTextOf(event);

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { MessageProgress, StageHost } from '#chat';
-import { Problem } from '#contracts';
-import { ApprovalsStore, reasonOf } from '../../approvals/approvals.store.js';
+import { ApprovalsStore, decisionOf } from '../../approvals/approvals.store.js';
 import { type HeldMessage, MessageQueueStore } from '../../messages/message-queue.store.js';
 import { CommandsService } from '../commands/commands.service.js';
 import { MessageRunsService } from './message-runs.service.js';
@@ -39,7 +38,7 @@ export class MessageHostService {
         if (!(await this.queue.save(message, progress))) throw new MessageLost();
       },
       raise: (step, event, progress) => this.events.raise(message, step, event, progress),
-      approval: (approvalId) => this.decision(tenantId, approvalId),
+      approval: async (approvalId) => decisionOf(await this.approvals.lookUp(tenantId, approvalId)),
       command: (request) => this.commands.run(tenantId, request),
       startRun: (progress) => this.runs.start(message, progress),
       run: (runId) => this.runs.state(tenantId, runId),
@@ -48,14 +47,5 @@ export class MessageHostService {
       react: (emoji, progress) => this.outbox.queueReaction(to(progress), emoji),
       delivered: (ids) => this.outbox.outcome(tenantId, ids),
     };
-  }
-
-  private async decision(tenantId: string, id: string): ReturnType<StageHost['approval']> {
-    const approval = await this.approvals.find(tenantId, id).catch((error: unknown) => {
-      if (!(error instanceof Problem)) throw error;
-    });
-    if (!approval) return { approved: false, reason: 'its approval no longer exists' };
-    if (approval.status === 'pending') return undefined;
-    return { approved: approval.status === 'approved', reason: reasonOf(approval) };
   }
 }

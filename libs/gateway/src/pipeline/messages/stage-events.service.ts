@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { type MessageProgress, readReply, type StageEvent, type StageRuling, type Step } from '#chat';
-import { Envelope, type HookEvent, Json } from '#contracts';
+import { type HookEvent, Json } from '#contracts';
 import type { ChainResult } from '#hooks';
+import { eventOf } from '../../events/event-row.js';
 import { EventsStore } from '../../events/events.store.js';
 import type { HeldMessage } from '../../messages/message-queue.store.js';
 import { RaisingService } from '../raising.service.js';
@@ -39,13 +40,9 @@ export class StageEventsService {
       eventId,
       data: Json.trusted(ruling.data),
       // A block may have come before a redaction, which only the stored event has had. Later events get that copy.
-      metadata: ruling.verdict === 'block' ? await this.storedMetadata(tenantId, eventId) : metadata,
+      metadata: ruling.verdict === 'block' ? eventOf(await this.events.find(tenantId, eventId)).metadata : metadata,
       reply: reply?.kind === 'object' ? reply : null,
     };
-  }
-
-  private async storedMetadata(tenantId: string, id: string): Promise<Json> {
-    return new Envelope(id, Buffer.from((await this.events.find(tenantId, id)).body)).event.metadata;
   }
 }
 

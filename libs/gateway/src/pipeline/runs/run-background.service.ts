@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { cutText, type Utterance } from '#agent';
-import { contentTextOf, Envelope, type HookEvent } from '#contracts';
+import { contentTextOf, type HookEvent } from '#contracts';
 import type { Rows } from '#platform';
+import { eventOf } from '../../events/event-row.js';
 import { EventsStore } from '../../events/events.store.js';
 import { RunsStore } from '../../runs/runs.store.js';
 import { SessionsStore } from '../../sessions/sessions.store.js';
@@ -28,7 +29,7 @@ export class RunBackgroundService {
     const newestFirst = rows
       .filter(({ id, seq }) => id !== eventId && seq > after)
       .filter(({ verdict }) => verdict === 'allow' || verdict === 'mute')
-      .map(({ id, body }) => new Envelope(id, Buffer.from(body)).event)
+      .map(eventOf)
       .filter(({ actor }) => !unfinished.has(actor.id));
     let length = 0;
     return inTurns(newestFirst)

@@ -3,9 +3,9 @@ import { Injectable } from '@nestjs/common';
 import { type Host, type Progress, type Ruling, RunFailure } from '#agent';
 import { Json, Problem, userIdOf } from '#contracts';
 import { isDatabaseUnavailable, type Rows, Vault } from '#platform';
-import { ApprovalsStore, reasonOf } from '../../approvals/approvals.store.js';
+import { ApprovalsStore, decisionOf } from '../../approvals/approvals.store.js';
 import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
-import type { Causes } from '../../engine/work.js';
+import { causesOf } from '../../events/event-row.js';
 import type { StoredTask } from '../../runs/run-record.js';
 import { RunMemoryService } from '../memory/run-memory.service.js';
 import { RaisingService } from '../raising.service.js';
@@ -51,7 +51,7 @@ export class RunHostService {
     const { signal } = lease;
     const metadata = Json.trusted(task.metadata);
     let config = await this.configs.current(tenantId);
-    const causes = (row.causes as Causes | null)?.hookIds ?? [];
+    const causes = causesOf(row)?.hookIds ?? [];
     return {
       journal,
       progress,
@@ -102,7 +102,7 @@ export class RunHostService {
       metadata,
       ownerId,
       actor: { type: 'run', id, name: row.agent },
-      causes: (row.causes ?? undefined) as Causes | undefined,
+      causes: causesOf(row),
       traceparent: task.traceparent,
       // Keyed, since a plain hash would let text that the hooks redact be guessed.
       idempotencyKey: `${id}:${name}:${this.vault.digest(data.text).toString('base64url')}`,
@@ -121,16 +121,9 @@ export class RunHostService {
   }
 
   private async decision({ row, task }: HeldRun, approvalId: string): ReturnType<Host['approval']> {
-    const approval = await this.approvals.find(row.tenantId, approvalId).catch((error: unknown) => {
-      if (!(error instanceof Problem)) throw error;
-    });
-    if (!approval) return { approved: false, reason: 'its approval no longer exists' };
-    if (task.judging) {
-      if (approval.status === 'pending') await this.approvals.rule(approval, { status: 'expired' });
-      return { approved: false, reason: "it needs a person's approval, which a blocking hook's run cannot wait for" };
-    }
-    return approval.status === 'pending'
-      ? undefined
-      : { approved: approval.status === 'approved', reason: reasonOf(approval) };
+    const approval = await this.approvals.lookUp(row.tenantId, approvalId);
+    if (!approval || !task.judging) return decisionOf(approval);
+    if (approval.status === 'pending') await this.approvals.rule(approval, { status: 'expired' });
+    return { approved: false, reason: "it needs a person's approval, which a blocking hook's run cannot wait for" };
   }
 }

@@ -1,0 +1,7 @@
+import { Problem } from '#contracts';
+import { isDatabaseUnavailable } from '#platform';
+
+/** The database is away or a queue is full. */
+export function mayPassLater(error: unknown): boolean {
+  return error instanceof Problem ? error.status === 429 || error.status === 503 : isDatabaseUnavailable(error);
+}
