@@ -4,7 +4,7 @@ import { ActorDto, EventDto } from '../events/events.dto.js';
 import { refTo } from '../http/documentation.js';
 import { PageQuery } from '../http/paging.js';
 
-export const APPROVAL_STATUSES = ['pending', 'approved', 'denied', 'expired'] as const;
+const APPROVAL_STATUSES = ['pending', 'approved', 'denied', 'expired'] as const;
 export type ApprovalStatus = (typeof APPROVAL_STATUSES)[number];
 
 export class ApprovalDto {

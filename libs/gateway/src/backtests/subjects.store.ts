@@ -5,8 +5,9 @@ import { Vault } from '#platform';
 import { ActiveHook } from '../configuration/active-hook.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
+import { type CheckedHook, checkHook } from '../hooks/check-hook.js';
 import { hookColumns } from '../hooks/hook-row.js';
-import { type CheckedSpec, checkSpec, newSpec } from '../hooks/hook-spec.js';
+import { newHook } from '../hooks/hook-spec.js';
 import type { CreateHookDto } from '../hooks/hooks.dto.js';
 import { HooksStore } from '../hooks/hooks.store.js';
 import type { CreateBacktestDto } from './backtests.dto.js';
@@ -56,9 +57,9 @@ export class SubjectsStore {
     return { hook: new ActiveHook(row, this.vault), events: spec.events, warnings };
   }
 
-  private async check(tenantId: string, draft: CreateHookDto): Promise<CheckedSpec> {
+  private async check(tenantId: string, draft: CreateHookDto): Promise<CheckedHook> {
     try {
-      return await checkSpec(newSpec(draft), this.services.of(tenantId));
+      return await checkHook(newHook(draft), this.services.of(tenantId));
     } catch (error) {
       if (!(error instanceof Problem) || !error.errors) throw error;
       throw invalid(

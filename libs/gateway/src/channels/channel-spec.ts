@@ -19,15 +19,15 @@ export function platformOf({ kind }: { kind: string }): Platform {
 }
 
 /** The channel as `request` alone defines it, but for the secrets of `stored` that it hides or that were made for it. */
-export function wholeSpec(request: CreateChannelDto, egress: Egress, stored?: ChannelSpec): ChannelSpec {
+export function channelFrom(request: CreateChannelDto, egress: Egress, stored?: ChannelSpec): ChannelSpec {
   const config = settled(platformOf(request), request.config ?? Json.EMPTY_OBJECT, egress, stored?.config as Config);
   return { ...CHANNEL_DEFAULTS, ...request, agent: request.agent || null, config };
 }
 
-export function changedSpec(stored: ChannelSpec, request: UpdateChannelDto, egress: Egress): ChannelSpec {
+export function changedChannel(stored: ChannelSpec, request: UpdateChannelDto, egress: Egress): ChannelSpec {
   checkKindStays('channel', stored, request);
   const config = Json.of(hiddenChannel(stored).config).merge(request.config ?? Json.EMPTY_OBJECT);
-  return wholeSpec({ ...stored, ...request, config }, egress, stored);
+  return channelFrom({ ...stored, ...request, config }, egress, stored);
 }
 
 export function hiddenChannel(spec: ChannelSpec): ChannelSpec {

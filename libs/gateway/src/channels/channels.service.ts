@@ -9,7 +9,14 @@ import type { ConnectionTestDto } from '../connections/connections.dto.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { ChannelLinksStore } from './channel-links.store.js';
 import { reportPath } from './channel-paths.js';
-import { changedSpec, type ChannelSpec, hiddenChannel, platformOf, warningsOf, wholeSpec } from './channel-spec.js';
+import {
+  changedChannel,
+  channelFrom,
+  type ChannelSpec,
+  hiddenChannel,
+  platformOf,
+  warningsOf,
+} from './channel-spec.js';
 import { ChannelStateStore } from './channel-state.store.js';
 import type {
   ChannelDto,
@@ -34,7 +41,7 @@ export class ChannelsService {
 
   async create(caller: Caller, request: CreateChannelDto): Promise<SavedChannelDto> {
     const { tenantId } = caller;
-    const spec = wholeSpec(request, this.egress);
+    const spec = channelFrom(request, this.egress);
     const channel = await this.changes.change(caller, async (transaction) =>
       this.channels.insert(transaction, tenantId, await this.withAgent(transaction, tenantId, spec)),
     );
@@ -54,7 +61,7 @@ export class ChannelsService {
     const { tenantId } = caller;
     const [before, after] = await this.changes.change(caller, async (transaction) => {
       const stored = await this.channels.find(tenantId, id, transaction);
-      const spec = await this.withAgent(transaction, tenantId, changedSpec(stored.spec, request, this.egress));
+      const spec = await this.withAgent(transaction, tenantId, changedChannel(stored.spec, request, this.egress));
       return [stored, await this.channels.update(transaction, stored, spec)] as const;
     });
     await this.channels.updated(before, after.spec);

@@ -4,12 +4,12 @@ import { CurrentCaller, Requires } from '../http/access.js';
 import { Documented } from '../http/documentation.js';
 import { Criteria, Input } from '../http/input.js';
 import { type Page, PageQuery, pageShape } from '../http/paging.js';
-import { CreateCommandDto, CommandDto, UpdateCommandDto } from './commands.dto.js';
-import { CommandDefinitionsService } from './commands.service.js';
+import { CommandDto, CreateCommandDto, UpdateCommandDto } from './commands.dto.js';
+import { CommandsService } from './commands.service.js';
 
 @Controller('v1/commands')
 export class CommandsController {
-  constructor(private readonly commands: CommandDefinitionsService) {}
+  constructor(private readonly commands: CommandsService) {}
 
   @Post()
   @Requires('manage')

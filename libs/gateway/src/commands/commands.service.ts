@@ -9,9 +9,8 @@ import { changedCommand, checkCommand, clashOf, commandFrom, type CommandSpec, h
 import type { CommandDto, CreateCommandDto, UpdateCommandDto } from './commands.dto.js';
 import { CommandsStore, MAX_COMMANDS, type StoredCommand } from './commands.store.js';
 
-/** A tenant's own commands, as a resource. The pipeline's CommandsService runs them. */
 @Injectable()
-export class CommandDefinitionsService {
+export class CommandsService {
   constructor(
     private readonly commands: CommandsStore,
     private readonly changes: ConfigChangesStore,

@@ -3,7 +3,7 @@ import type { Rows } from '#platform';
 import { PageQuery } from '../http/paging.js';
 import { SentRequestDto } from './sent-request.js';
 
-export const DELIVERY_STATUSES = ['held', 'pending', 'delivered', 'failed', 'cancelled'] as const;
+const DELIVERY_STATUSES = ['held', 'pending', 'delivered', 'failed', 'cancelled'] as const;
 export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
 
 export class DeliveryDto {

@@ -39,13 +39,13 @@ export class DevicesStore {
     return this.describe(tenantId, await this.database.prisma.device.findMany({ ...page, include: WITH_SOURCES }));
   }
 
-  async get(tenantId: string, id: string): Promise<DeviceDto | undefined> {
+  async lookUp(tenantId: string, id: string): Promise<DeviceDto | undefined> {
     const rows = await this.database.prisma.device.findMany({ where: { tenantId, id }, include: WITH_SOURCES });
     return (await this.describe(tenantId, rows))[0];
   }
 
   async find(tenantId: string, id: string): Promise<DeviceDto> {
-    const device = await this.get(tenantId, id);
+    const device = await this.lookUp(tenantId, id);
     if (!device) throw notFound('device', id);
     return device;
   }

@@ -4,13 +4,13 @@ import { compileFilter, type Filter, FilterFailure, Pacer, patternsMatching, pat
 import type { Rows } from '#platform';
 import { eventOf } from '../events/event-row.js';
 import { EventsStore } from '../events/events.store.js';
+import { patternErrors } from './check-hook.js';
 import {
   type FilterPreviewDto,
   PREVIEWED_EVENTS,
   type PreviewedEventDto,
   type PreviewFilterDto,
 } from './hook-aids.dto.js';
-import { patternErrors } from './hook-spec.js';
 
 const JUDGING_MS = 1000;
 const EXCERPT_LENGTH = 200;

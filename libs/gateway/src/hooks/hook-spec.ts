@@ -1,25 +1,10 @@
-import { type FieldError, fieldNames, type HookMode, invalid, invalidField, Json, parseShape } from '#contracts';
-import {
-  checkPattern,
-  compileFilter,
-  DEFAULT_RETRY_DELAYS_MS,
-  type Kind,
-  kindNamed,
-  type KindServices,
-  patternWarnings,
-} from '#hooks';
+import { fieldNames, type HookMode, invalidField, Json, parseShape } from '#contracts';
+import { DEFAULT_RETRY_DELAYS_MS, type Kind, kindNamed } from '#hooks';
 import { changedFields, changedPart, checkKindStays } from '../configuration/changed-fields.js';
 import type { CreateHookDto, UpdateHookDto } from './hooks.dto.js';
 
 /** A hook as its owner defines it, with every default filled in and its secrets in the clear. */
 export type HookSpec = Omit<Required<CreateHookDto>, 'config'> & { config: object };
-
-export interface CheckedSpec {
-  spec: HookSpec;
-  /** The signing secret, if the config gave one. */
-  secret?: string;
-  warnings: string[];
-}
 
 type ModeDefaults = Pick<HookSpec, 'ordered' | 'timeoutMs' | 'onFailure' | 'concurrency' | 'priority'>;
 
@@ -34,7 +19,7 @@ export function defaultsFor(kind: Kind, mode: HookMode): ModeDefaults {
   };
 }
 
-export function newSpec(request: CreateHookDto): HookSpec {
+export function newHook(request: CreateHookDto): HookSpec {
   const kind = kindNamed(request.kind);
   const mode = request.mode ?? kind.defaultMode;
   if (!mode) throw invalidField('mode', `mode is required for the kind ${kind.name}: ${kind.modes.join(' or ')}`);
@@ -55,7 +40,7 @@ export function newSpec(request: CreateHookDto): HookSpec {
   };
 }
 
-export function changedSpec(stored: HookSpec, { unset = [], ...request }: UpdateHookDto): HookSpec {
+export function changedHook(stored: HookSpec, { unset = [], ...request }: UpdateHookDto): HookSpec {
   checkKindStays('hook', stored, request);
   const kind = kindNamed(stored.kind);
   const mode = request.mode ?? stored.mode;
@@ -78,11 +63,11 @@ export function changedSpec(stored: HookSpec, { unset = [], ...request }: Update
 
 /**
  * The hook as `request` alone defines it, but for the secrets that it hides. What is the same as before is the stored
- * object itself, which tells `checkSpec` not to check it again.
+ * object itself, which tells `checkHook` not to check it again.
  */
-export function replacedSpec(stored: HookSpec, request: CreateHookDto, storedSecret?: string): HookSpec {
+export function replacedHook(stored: HookSpec, request: CreateHookDto, storedSecret?: string): HookSpec {
   const kind = kindNamed(stored.kind);
-  const spec = newSpec(request);
+  const spec = newHook(request);
   const config: { secret?: string } = kind.restore?.(spec.config, stored.config) ?? spec.config;
   if (kind.signs && config.secret === storedSecret) delete config.secret;
   const changed = changedFields(stored, { ...spec, config });
@@ -98,11 +83,10 @@ export function hiddenConfig({ kind, config }: HookSpec): object {
 }
 
 /** The shortest request that gives this hook, with its secrets hidden. */
-export function shortestSpec(spec: HookSpec): Partial<HookSpec> {
+export function shortestHook(spec: HookSpec): Partial<HookSpec> {
   const { name, events, mode } = spec;
   const kind = kindNamed(spec.kind);
-  const usual = newSpec({ name, kind: kind.name, events, mode, config: Json.of(spec.config) });
-
+  const usual = newHook({ name, kind: kind.name, events, mode, config: Json.of(spec.config) });
   return {
     name,
     kind: kind.name,
@@ -140,62 +124,4 @@ export function nullWarnings(stored: HookSpec, changed: HookSpec): string[] {
       ([field]) =>
         `config.${field} is now null, which clears the event's ${field}; to remove the setting, send {"unset": ["${field}"]}`,
     );
-}
-
-/** A config that is not being changed is not checked again, so that a hook can always be paused or disabled. */
-export async function checkSpec(spec: HookSpec, services: KindServices, stored?: HookSpec): Promise<CheckedSpec> {
-  const kind = kindNamed(spec.kind);
-  const errors = [...modeErrors(spec, kind), ...patternErrors(spec.events)];
-  if (errors.length > 0) throw invalid(errors);
-  if (spec.filter !== null && spec.filter !== stored?.filter) compileFilter(spec.filter);
-  const warnings = patternWarnings(spec.events);
-  if (spec.mode === 'blocking' && spec.events.some((pattern) => pattern.startsWith('hookline.'))) {
-    warnings.push('notices skip blocking hooks; subscribe to them with an async hook');
-  }
-  const { chainMs } = services.limits;
-  if (spec.mode !== 'async' && spec.timeoutMs > chainMs) {
-    warnings.push(`timeoutMs is more than the ${chainMs} ms that an event's blocking and sync hooks have together`);
-  }
-  if (
-    spec.config !== stored?.config ||
-    spec.mode !== stored.mode ||
-    spec.events !== stored.events ||
-    spec.ordered !== stored.ordered
-  ) {
-    warnings.push(
-      ...((await kind.check?.({
-        config: spec.config,
-        mode: spec.mode,
-        events: spec.events,
-        ordered: spec.ordered,
-        services,
-      })) ?? []),
-    );
-  }
-  if (!kind.signs) return { spec, warnings };
-  const { secret, ...config } = spec.config as { secret?: string };
-  return { spec: { ...spec, config }, secret, warnings };
-}
-
-function modeErrors({ mode, ordered, rateLimit, shadow, onFailure, paused }: HookSpec, kind: Kind): FieldError[] {
-  const rules: [path: string, broken: boolean, message: string][] = [
-    ['mode', !kind.modes.includes(mode), `must be ${kind.modes.join(' or ')} for the kind ${kind.name}`],
-    ['ordered', ordered && mode !== 'async', 'is only for async hooks'],
-    ['rateLimit', rateLimit !== null && mode !== 'async', 'is only for async hooks'],
-    ['shadow', shadow && mode !== 'blocking', 'is only for blocking hooks; the others change nothing anyway'],
-    ['onFailure', onFailure !== null && mode !== 'blocking', 'is only for blocking hooks; the others are retried'],
-    [
-      'paused',
-      paused && mode === 'blocking',
-      'is not for blocking hooks, which have no deliveries to hold; set enabled to false',
-    ],
-  ];
-  return rules.filter(([, broken]) => broken).map(([path, , message]) => ({ path, message: `${path} ${message}` }));
-}
-
-export function patternErrors(patterns: string[]): FieldError[] {
-  return patterns.flatMap((pattern, index) => {
-    const error = checkPattern(pattern);
-    return error ? [{ path: `events[${index}]`, message: `events[${index}]: ${error}` }] : [];
-  });
 }

@@ -6,7 +6,8 @@ import { KindServicesStore } from '../configuration/kind-services.store.js';
 import { DeliveriesStore } from '../deliveries/deliveries.store.js';
 import { Announcer } from '../engine/announcer.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
-import { changedSpec, checkSpec, newSpec, nullWarnings } from './hook-spec.js';
+import { checkHook } from './check-hook.js';
+import { changedHook, newHook, nullWarnings } from './hook-spec.js';
 import { hookDto } from './hook-view.js';
 import {
   type CreateHookDto,
@@ -33,7 +34,7 @@ export class HooksService {
   ) {}
 
   async create(caller: Caller, request: CreateHookDto): Promise<SavedHookDto> {
-    const checked = await checkSpec(newSpec(request), this.services.of(caller.tenantId));
+    const checked = await checkHook(newHook(request), this.services.of(caller.tenantId));
     const hook = await this.changes.change(caller, (transaction) =>
       this.hooks.insert(transaction, caller.tenantId, checked),
     );
@@ -53,7 +54,7 @@ export class HooksService {
     const { tenantId } = caller;
     for (;;) {
       const stored = await this.hooks.find(tenantId, id);
-      const checked = await checkSpec(changedSpec(stored.spec, request), this.services.of(tenantId), stored.spec);
+      const checked = await checkHook(changedHook(stored.spec, request), this.services.of(tenantId), stored.spec);
       const hook = await this.changes.change(caller, async (transaction) => {
         const current = await this.hooks.find(tenantId, id, transaction);
         return current.row.revision === stored.row.revision

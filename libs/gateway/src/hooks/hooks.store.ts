@@ -8,12 +8,12 @@ import type { ConfigTransaction } from '../configuration/config-changes.store.js
 import { checkCanAdd, checkNameIsFree } from '../configuration/named-resources.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
 import { SETTINGS } from '../server/tokens.js';
+import type { CheckedHook } from './check-hook.js';
 import { hookColumns, openHook, revised, type StoredHook } from './hook-row.js';
-import type { CheckedSpec } from './hook-spec.js';
 import { HookStatesStore } from './hook-states.store.js';
 import { updateRows } from './update-rows.js';
 
-interface NewHook {
+interface MadeHook {
   id: string;
   secret?: string;
 }
@@ -54,19 +54,19 @@ export class HooksStore {
   async insert(
     transaction: ConfigTransaction,
     tenantId: string,
-    checked: CheckedSpec,
+    checked: CheckedHook,
   ): Promise<StoredHook & { secret?: string }> {
     const { spec } = checked;
     const limit = this.settings.limits.hooksPerTenant;
     const count = ({ where }: { where: object }): Promise<number> =>
       transaction.prisma.hook.count({ where: { ...where, ...UNMANAGED } });
     await checkCanAdd({ count }, { noun: 'hook', tenantId, name: spec.name, limit });
-    const [{ id, secret }] = (await this.insertMany(transaction, tenantId, [checked])) as [NewHook];
+    const [{ id, secret }] = (await this.insertMany(transaction, tenantId, [checked])) as [MadeHook];
     return { ...(await this.find(tenantId, id, transaction)), secret };
   }
 
   /** The caller has checked the names and the limit. Ids rise in the order given. */
-  async insertMany(transaction: ConfigTransaction, tenantId: string, hooks: CheckedSpec[]): Promise<NewHook[]> {
+  async insertMany(transaction: ConfigTransaction, tenantId: string, hooks: CheckedHook[]): Promise<MadeHook[]> {
     if (hooks.length === 0) return [];
     const made = hooks.map(({ spec, secret }) => ({
       id: newId('hk'),
@@ -81,7 +81,7 @@ export class HooksStore {
     return made;
   }
 
-  async update(transaction: ConfigTransaction, stored: StoredHook, wanted: CheckedSpec): Promise<StoredHook> {
+  async update(transaction: ConfigTransaction, stored: StoredHook, wanted: CheckedHook): Promise<StoredHook> {
     const { id, tenantId, name } = stored.row;
     if (wanted.spec.name !== name)
       await checkNameIsFree(transaction.prisma.hook, { noun: 'hook', tenantId, name: wanted.spec.name });
@@ -95,7 +95,7 @@ export class HooksStore {
    */
   async updateMany(
     transaction: ConfigTransaction,
-    updates: { stored: StoredHook; wanted: CheckedSpec }[],
+    updates: { stored: StoredHook; wanted: CheckedHook }[],
   ): Promise<void> {
     const changes = updates
       .map(({ stored, wanted: { spec, secret } }) => {

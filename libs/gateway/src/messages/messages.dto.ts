@@ -15,7 +15,7 @@ import {
 } from '#contracts';
 import { PageQuery } from '../http/paging.js';
 
-export const MESSAGE_STATUSES = ['queued', 'running', 'waiting', 'completed', 'failed', 'cancelled'] as const;
+const MESSAGE_STATUSES = ['queued', 'running', 'waiting', 'completed', 'failed', 'cancelled'] as const;
 export type MessageStatus = (typeof MESSAGE_STATUSES)[number];
 
 export const DEFAULT_WAIT_SECONDS = 120;

@@ -2,7 +2,7 @@ import { MAX_PLAN_STEPS, RUN_MODES, type RunMode, STEP_STATUSES, TOOL_ERROR_KIND
 import { Exact, Flag, Identifier, Integer, item, type Json, List, Nested, OneOf, Text, Time } from '#contracts';
 import { PageQuery } from '../http/paging.js';
 
-export const RUN_STATUSES = ['queued', 'running', 'waiting', 'succeeded', 'failed', 'cancelled'] as const;
+const RUN_STATUSES = ['queued', 'running', 'waiting', 'succeeded', 'failed', 'cancelled'] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
 
 const TEXT_OR_LIST = (items: object): object => ({ oneOf: [{ type: 'string' }, { type: 'array', items }] });

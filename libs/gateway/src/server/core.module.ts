@@ -34,10 +34,10 @@ import { NoticesStore } from '../notices/notices.store.js';
 import { OperationsController } from '../operations/operations.controller.js';
 import { OperationsService } from '../operations/operations.service.js';
 import { ChatApprovalsService } from '../pipeline/commands/chat-approvals.service.js';
-import { CommandsService } from '../pipeline/commands/commands.service.js';
 import { ChannelInboxService } from '../pipeline/channels/channel-inbox.service.js';
 import { ChannelOutboxService } from '../pipeline/channels/channel-outbox.service.js';
 import { ChannelSenderService } from '../pipeline/channels/channel-sender.service.js';
+import { CommandRunnerService } from '../pipeline/commands/command-runner.service.js';
 import { AttemptsService } from '../pipeline/delivery/attempts.service.js';
 import { LeasesService } from '../pipeline/delivery/leases.service.js';
 import { RecorderService } from '../pipeline/delivery/recorder.service.js';
@@ -149,7 +149,7 @@ const PIPELINE = [
   AgentModelService,
   AttemptsService,
   ChatApprovalsService,
-  CommandsService,
+  CommandRunnerService,
   ChannelInboxService,
   ChannelSenderService,
   { provide: Outbox, useClass: ChannelOutboxService },

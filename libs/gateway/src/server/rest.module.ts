@@ -10,7 +10,7 @@ import { ChainsController } from '../chains/chains.controller.js';
 import { ChainsService } from '../chains/chains.service.js';
 import { BuiltInCommandsController } from '../commands/built-in-commands.controller.js';
 import { CommandsController } from '../commands/commands.controller.js';
-import { CommandDefinitionsService } from '../commands/commands.service.js';
+import { CommandsService } from '../commands/commands.service.js';
 import { ConnectionsController } from '../connections/connections.controller.js';
 import { ConnectionsService } from '../connections/connections.service.js';
 import { DeliveriesController } from '../deliveries/deliveries.controller.js';
@@ -57,7 +57,7 @@ import { SettingsController } from '../tenants/settings.controller.js';
 import { TenantsController } from '../tenants/tenants.controller.js';
 import { TenantsService } from '../tenants/tenants.service.js';
 import { ToolCatalogController } from '../tools/catalog.controller.js';
-import { CatalogService } from '../tools/catalog.service.js';
+import { ToolCatalogService } from '../tools/catalog.service.js';
 import { ToolsController } from '../tools/tools.controller.js';
 import { ToolsService } from '../tools/tools.service.js';
 import { AdaptersModule } from './adapters.module.js';
@@ -108,9 +108,8 @@ import { MessagesModule } from './messages.module.js';
     HorizonStore,
     BacklogsStore,
     BacktestService,
-    CatalogService,
     ChainsService,
-    CommandDefinitionsService,
+    CommandsService,
     ConnectionsService,
     DeliveriesService,
     FilterPreviewService,
@@ -132,6 +131,7 @@ import { MessagesModule } from './messages.module.js';
     SignInsService,
     SubjectsStore,
     TenantsService,
+    ToolCatalogService,
     ToolsService,
     WarmingService,
   ],

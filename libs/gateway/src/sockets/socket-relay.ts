@@ -3,12 +3,12 @@ import { newId } from '#contracts';
 import { Database, type Listener, type Log, occasionalWarning, type Settings, within } from '#platform';
 import { LOG, SETTINGS } from '../server/tokens.js';
 import { Answerer } from './answerer.js';
-import { Caller } from './caller.js';
 import { HeldSocketsStore } from './held-sockets.store.js';
 import { Holder } from './holder.js';
 import { Holding } from './holding.js';
 import { PayloadRoom } from './payload-room.js';
 import { type CallHandler, type CallOptions, type HeldSocket, isTooLarge, relayError } from './relay-call.js';
+import { RemoteCaller } from './remote-caller.js';
 import { SocketCallsStore } from './socket-calls.store.js';
 import { CLOSE, type OpenSocket } from './socket-route.js';
 
@@ -25,7 +25,7 @@ export class SocketRelay implements OnApplicationShutdown {
   private readonly id = newId('hookline_relay');
   private readonly holder: Holder;
   private readonly answerer: Answerer;
-  private readonly caller: Caller;
+  private readonly caller: RemoteCaller;
   private readonly warn: (error: unknown) => void;
   /** For calls to other processes, and for calls on this one's sockets. */
   private readonly rooms = { calling: new PayloadRoom(), holding: new PayloadRoom() };
@@ -46,7 +46,7 @@ export class SocketRelay implements OnApplicationShutdown {
     const catchUp = (): Promise<void> => this.answerer.wake();
     this.holder = new Holder({ ...shared, leaseMs, store: sockets, catchUp });
     this.answerer = new Answerer({ ...shared, store: calls, holdings: this.holder.byId });
-    this.caller = new Caller({ ...shared, store: calls });
+    this.caller = new RemoteCaller({ ...shared, store: calls });
   }
 
   /**

@@ -1,7 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 
 export const CLOSE = {
-  normal: 1000,
   unsupportedData: 1003,
   policy: 1008,
   internal: 1011,

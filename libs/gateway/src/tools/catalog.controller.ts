@@ -3,11 +3,11 @@ import type { Caller } from '../configuration/config-changes.store.js';
 import { CurrentCaller, Requires } from '../http/access.js';
 import { Documented } from '../http/documentation.js';
 import { ToolCatalogDto } from './catalog.dto.js';
-import { CatalogService } from './catalog.service.js';
+import { ToolCatalogService } from './catalog.service.js';
 
 @Controller('v1/tool-catalog')
 export class ToolCatalogController {
-  constructor(private readonly catalog: CatalogService) {}
+  constructor(private readonly catalog: ToolCatalogService) {}
 
   @Get()
   @Requires('read')

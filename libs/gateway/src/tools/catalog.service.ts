@@ -9,7 +9,7 @@ import { ToolsStore } from './tools.store.js';
 const EVERYTHING = ['*'];
 
 @Injectable()
-export class CatalogService {
+export class ToolCatalogService {
   constructor(
     private readonly tools: ToolsStore,
     private readonly servers: McpServersStore,

@@ -5,10 +5,10 @@ import type { Transaction } from '#platform';
 import { reportPath } from '../../channels/channel-paths.js';
 import {
   CHANNEL_DEFAULTS,
+  channelFrom,
   type ChannelSpec,
   hiddenChannel,
   warningsOf,
-  wholeSpec,
 } from '../../channels/channel-spec.js';
 import { CreateChannelDto } from '../../channels/channels.dto.js';
 import { ChannelsStore, MAX_CHANNELS, type StoredChannel } from '../../channels/channels.store.js';
@@ -51,7 +51,7 @@ export class ChannelsSection implements Section<CreateChannelDto, StoredChannel,
 
   check(entry: CreateChannelDto, stored: StoredChannel | undefined, outlook: Outlook): Checked<ChannelSpec> {
     checkSameKind(entry, stored?.spec);
-    const wanted = wholeSpec(entry, this.egress, stored?.spec);
+    const wanted = channelFrom(entry, this.egress, stored?.spec);
     if (wanted.agent !== null && !outlook.find('agent', wanted.agent))
       throw invalidField('agent', `agent ${quoteName(wanted.agent)} does not exist; list it under agents`);
     return {

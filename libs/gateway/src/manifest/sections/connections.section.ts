@@ -26,7 +26,6 @@ export class ConnectionsSection implements Section<CreateConnectionDto, StoredCo
 
   constructor(
     private readonly connections: ConnectionsStore,
-
     private readonly egress: Egress,
     @Inject(SETTINGS) settings: Settings,
   ) {

@@ -5,15 +5,8 @@ import type { ConfigTransaction } from '../../configuration/config-changes.store
 import { KindServicesStore } from '../../configuration/kind-services.store.js';
 import { DeliveriesStore } from '../../deliveries/deliveries.store.js';
 import { Announcer } from '../../engine/announcer.js';
-import {
-  type CheckedSpec,
-  checkSpec,
-  hiddenConfig,
-  type HookSpec,
-  newSpec,
-  replacedSpec,
-  shortestSpec,
-} from '../../hooks/hook-spec.js';
+import { type CheckedHook, checkHook } from '../../hooks/check-hook.js';
+import { hiddenConfig, type HookSpec, newHook, replacedHook, shortestHook } from '../../hooks/hook-spec.js';
 import { CreateHookDto } from '../../hooks/hooks.dto.js';
 import type { StoredHook } from '../../hooks/hook-row.js';
 import { HookStatesStore } from '../../hooks/hook-states.store.js';
@@ -25,7 +18,7 @@ import { referencesIn, servicesIn } from './config-references.js';
 import { checkSameKind } from './same-kind.js';
 
 @Injectable()
-export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedSpec> {
+export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedHook> {
   static readonly key = 'hooks';
   static readonly resource = 'hook';
   static readonly shape = CreateHookDto;
@@ -55,15 +48,15 @@ export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedS
   }
 
   export({ spec }: StoredHook): object {
-    return shortestSpec(spec);
+    return shortestHook(spec);
   }
 
-  async check(entry: CreateHookDto, stored: StoredHook | undefined, outlook: Outlook): Promise<Checked<CheckedSpec>> {
+  async check(entry: CreateHookDto, stored: StoredHook | undefined, outlook: Outlook): Promise<Checked<CheckedHook>> {
     checkSameKind(entry, stored?.spec);
     const secret = stored && this.secretOf(stored);
     const services = servicesIn(outlook, this.services);
-    const spec = stored ? replacedSpec(stored.spec, entry, secret) : newSpec(entry);
-    const wanted = await checkSpec(spec, services, stored?.spec);
+    const spec = stored ? replacedHook(stored.spec, entry, secret) : newHook(entry);
+    const wanted = await checkHook(spec, services, stored?.spec);
     return { wanted, view: viewOf(wanted.spec, wanted.secret ?? secret), warnings: wanted.warnings };
   }
 
@@ -74,7 +67,7 @@ export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedS
   async write(
     transaction: ConfigTransaction,
     tenantId: string,
-    { remove, update, create }: Writes<StoredHook, CheckedSpec>,
+    { remove, update, create }: Writes<StoredHook, CheckedHook>,
   ): Promise<Created[]> {
     const touched = [...remove, ...update.map(({ stored }) => stored)].map(({ id }) => id);
     await this.states.holdClaims(transaction, touched);
@@ -85,7 +78,7 @@ export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedS
     return created.map(({ id, secret }, index) => (create[index]?.secret === undefined ? { id, secret } : { id }));
   }
 
-  async committed(tenantId: string, { remove, update }: Writes<StoredHook, CheckedSpec>): Promise<void> {
+  async committed(tenantId: string, { remove, update }: Writes<StoredHook, CheckedHook>): Promise<void> {
     this.announcer.announce(update.map(({ stored }) => ({ tenantId, hookId: stored.id })));
     for (const { id } of remove) await this.deliveries.cancelAll(tenantId, { hookId: id });
   }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { MessageProgress, StageHost } from '#chat';
 import { ApprovalsStore, decisionOf } from '../../approvals/approvals.store.js';
 import { type HeldMessage, MessageQueueStore } from '../../messages/message-queue.store.js';
-import { CommandsService } from '../commands/commands.service.js';
+import { CommandRunnerService } from '../commands/command-runner.service.js';
 import { MessageRunsService } from './message-runs.service.js';
 import { Outbox, type Recipient } from './outbox.js';
 import { StageEventsService } from './stage-events.service.js';
@@ -18,7 +18,7 @@ export class MessageHostService {
     private readonly events: StageEventsService,
     private readonly runs: MessageRunsService,
     private readonly approvals: ApprovalsStore,
-    private readonly commands: CommandsService,
+    private readonly commands: CommandRunnerService,
     private readonly outbox: Outbox,
   ) {}
 

@@ -19,7 +19,7 @@ export class RunDevicesService {
 
   /** Such a run acts on someone's computer, so being allowed to post events is not enough. */
   async checkReach(tenantId: string, deviceId: string, keyId: string, scopes: readonly string[] = []): Promise<void> {
-    const device = isId('dev', deviceId) ? await this.devices.get(tenantId, deviceId) : undefined;
+    const device = isId('dev', deviceId) ? await this.devices.lookUp(tenantId, deviceId) : undefined;
     if (!device) throw invalidField('deviceId', `deviceId ${JSON.stringify(deviceId)} is not a device of this tenant`);
     if (device.keyId === keyId || scopes.includes('manage')) return;
     throw new Problem(
@@ -34,14 +34,14 @@ export class RunDevicesService {
       id: deviceId,
       patienceMs: this.settings.deviceWaitMs,
       view: async () => {
-        const device = await this.devices.get(tenantId, deviceId);
+        const device = await this.devices.lookUp(tenantId, deviceId);
         const context = await this.contexts.promptFor(tenantId, deviceId);
         if (!device || context === undefined) return undefined;
         return { name: device.name, context, offers: await usableOffers(device.tools, patterns) };
       },
       presence: async () => {
         if (await this.calls.isOnline(tenantId, deviceId)) return 'online';
-        return (await this.devices.get(tenantId, deviceId)) ? 'offline' : 'removed';
+        return (await this.devices.lookUp(tenantId, deviceId)) ? 'offline' : 'removed';
       },
       call: (call, signal) => this.calls.call({ tenantId, deviceId, runId }, call, signal),
     };

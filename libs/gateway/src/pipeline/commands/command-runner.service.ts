@@ -36,7 +36,7 @@ interface Order {
 
 /** Runs the command in a message, if it is one. */
 @Injectable()
-export class CommandsService {
+export class CommandRunnerService {
   constructor(
     private readonly commands: CommandsStore,
     private readonly approvals: ChatApprovalsService,

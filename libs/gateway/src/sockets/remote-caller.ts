@@ -10,20 +10,20 @@ const MAX_CALLS = 10_000;
 /** Why a wait ended; `settled` when the call has its answer, or will never get one. */
 type Ending = 'settled' | 'timed_out' | 'cancelled' | 'unavailable';
 
-export interface CallerOptions {
+export interface RemoteCallerOptions {
   id: string;
   store: SocketCallsStore;
   onError(error: unknown): void;
 }
 
 /** Calls sockets that other processes hold, with one query for all that wait and no connection held. */
-export class Caller {
+export class RemoteCaller {
   readonly poller: Poller;
   private readonly waiting = new Map<string, () => void>();
   private readonly room = new Budget(MAX_CALLS);
   private wakeUps = 0;
 
-  constructor(private readonly options: CallerOptions) {
+  constructor(private readonly options: RemoteCallerOptions) {
     this.poller = new Poller({
       pauseMs: POLL_MS,
       isNeeded: (): boolean => this.waiting.size > 0,
