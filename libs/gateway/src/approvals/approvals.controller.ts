@@ -5,7 +5,8 @@ import { CallerGone } from '../http/caller-gone.js';
 import { Documented } from '../http/documentation.js';
 import { Criteria, Input } from '../http/input.js';
 import { type Page, pageShape } from '../http/paging.js';
-import { ApprovalDetailDto, ApprovalDto, ApprovalQuery, DecisionDto, WaitQuery } from './approvals.dto.js';
+import { WaitQuery } from '../http/wait-query.js';
+import { ApprovalDetailDto, ApprovalDto, ApprovalQuery, DecisionDto } from './approvals.dto.js';
 import { ApprovalsService } from './approvals.service.js';
 
 @Controller('v1/approvals')

@@ -1,4 +1,4 @@
-import { Decimal, Exact, Flag, type Json, Nested, OneOf, Text, Time, timeOfId } from '#contracts';
+import { Exact, Flag, type Json, Nested, OneOf, Text, Time, timeOfId } from '#contracts';
 import type { Rows } from '#platform';
 import { ActorDto, EventDto } from '../events/events.dto.js';
 import { refTo } from '../http/documentation.js';
@@ -54,17 +54,6 @@ export class ApprovalQuery extends PageQuery {
     optional: true,
   })
   status?: ApprovalStatus | 'decided';
-}
-
-export class WaitQuery {
-  @Decimal({
-    description: 'Answer once it is settled, or after this many seconds.',
-    min: 0,
-    max: 300,
-    optional: true,
-    default: 0,
-  })
-  wait?: number;
 }
 
 export class DecisionDto {

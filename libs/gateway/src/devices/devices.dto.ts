@@ -1,5 +1,4 @@
 import {
-  Decimal,
   Exact,
   Flag,
   Integer,
@@ -14,6 +13,7 @@ import {
   Time,
   ToolOffer,
 } from '#contracts';
+import { WaitSeconds } from '../http/wait-query.js';
 
 export class UpdateDeviceDto {
   @Text({
@@ -112,13 +112,7 @@ export class DeviceContextDto extends Presence {
 }
 
 export class ContextQuery {
-  @Decimal({
-    description: 'Answer once it has changed, or after this many seconds.',
-    min: 0,
-    max: 300,
-    optional: true,
-    default: 0,
-  })
+  @WaitSeconds('Answer once it has changed, or after this many seconds.')
   wait?: number;
 
   @Integer({

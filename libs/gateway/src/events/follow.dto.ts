@@ -1,5 +1,6 @@
-import { Decimal, Flag, Identifier, Integer, item, List, OneOf, Text, type Verdict, VERDICTS } from '#contracts';
+import { Flag, Identifier, Integer, item, List, OneOf, Text, type Verdict, VERDICTS } from '#contracts';
 import { DEFAULT_PAGE } from '../http/paging.js';
+import { WaitSeconds } from '../http/wait-query.js';
 import { EventDto } from './events.dto.js';
 
 export class FollowQuery {
@@ -28,13 +29,7 @@ export class FollowQuery {
   @Integer({ description: 'How many to return at most.', min: 1, max: 1000, optional: true, default: DEFAULT_PAGE })
   limit?: number;
 
-  @Decimal({
-    description: 'Answer once there is an event, or after this many seconds.',
-    min: 0,
-    max: 300,
-    optional: true,
-    default: 0,
-  })
+  @WaitSeconds('Answer once there is an event, or after this many seconds.')
   wait?: number;
 }
 

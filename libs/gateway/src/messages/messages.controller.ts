@@ -1,6 +1,5 @@
 import { Controller, Get, Param, Post, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
-import { WaitQuery } from '../approvals/approvals.dto.js';
 import type { Caller } from '../configuration/config-changes.store.js';
 import { CurrentCaller, type KeyHolder, Requires } from '../http/access.js';
 import { CallerGone } from '../http/caller-gone.js';
@@ -8,6 +7,7 @@ import { Documented } from '../http/documentation.js';
 import { idempotencyKeyOf, TakesIdempotencyKey } from '../http/idempotency-key.js';
 import { Criteria, Input } from '../http/input.js';
 import { type Page, pageShape } from '../http/paging.js';
+import { WaitQuery } from '../http/wait-query.js';
 import { PostedMessagesService } from '../pipeline/messages/posted-messages.service.js';
 import {
   DEFAULT_WAIT_SECONDS,

@@ -1,5 +1,4 @@
 import {
-  Decimal,
   Exact,
   Identifier,
   item,
@@ -14,6 +13,7 @@ import {
   VERDICTS,
 } from '#contracts';
 import { PageQuery } from '../http/paging.js';
+import { WaitSeconds } from '../http/wait-query.js';
 
 const MESSAGE_STATUSES = ['queued', 'running', 'waiting', 'completed', 'failed', 'cancelled'] as const;
 export type MessageStatus = (typeof MESSAGE_STATUSES)[number];
@@ -53,13 +53,7 @@ export class PostMessageDto {
 }
 
 export class PostMessageQuery {
-  @Decimal({
-    description: 'Answer after this many seconds at the latest. The message goes on.',
-    min: 0,
-    max: 300,
-    optional: true,
-    default: DEFAULT_WAIT_SECONDS,
-  })
+  @WaitSeconds('Answer after this many seconds at the latest. The message goes on.', DEFAULT_WAIT_SECONDS)
   wait?: number;
 }
 
