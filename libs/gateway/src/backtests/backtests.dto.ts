@@ -1,5 +1,6 @@
 import { Exact, Integer, item, type Json, List, Nested, OneOf, Text, type Verdict, VERDICTS } from '#contracts';
 import { EventRangeDto } from '../events/event-range.dto.js';
+import { VerdictCountsDto } from '../events/verdict-counts.dto.js';
 import { CreateHookDto } from '../hooks/hooks.dto.js';
 
 export const MAX_EVENTS = 50_000;
@@ -70,13 +71,6 @@ export class BacktestExamplesDto {
   @Examples('The hook or its filter failed.') failed!: BacktestExampleDto[];
   @Examples('Given another verdict than the stored one.') different!: BacktestExampleDto[];
   @Examples('Delivered.') delivered!: BacktestExampleDto[];
-}
-
-export class VerdictCountsDto {
-  @Integer({ description: 'Allowed.' }) allow!: number;
-  @Integer({ description: 'Muted.' }) mute!: number;
-  @Integer({ description: 'Sent for approval.' }) ask!: number;
-  @Integer({ description: 'Blocked.' }) block!: number;
 }
 
 export class BacktestDto {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { applyDecorators, HttpCode } from '@nestjs/common';
 import { ApiExtension, ApiOperation, ApiResponse } from '@nestjs/swagger';
 import { nestedShapes, type ProblemCode, schemaName, schemaOf, type Shape } from '#contracts';
@@ -5,14 +6,26 @@ import { nestedShapes, type ProblemCode, schemaName, schemaOf, type Shape } from
 export const REFUSES = 'x-refuses-';
 
 const components = new Map<string, object>();
+const shapes = new Map<string, Shape<object>>();
 
 /** Adds a shape to the OpenAPI document. What callers send is `closed`: an unknown field in it is refused. */
 export function refTo(shape: Shape<object>, { closed = false } = {}): { $ref: string } {
   for (const each of [shape, ...nestedShapes(shape)]) {
+    claimName(each);
     // One that is also returned stays open, so that a field added later breaks no client.
     if (!closed || !components.has(schemaName(each))) components.set(schemaName(each), schemaOf(each, { closed }));
   }
   return { $ref: `#/components/schemas/${schemaName(shape)}` };
+}
+
+/** The document knows a shape by its class's name, so a namesake would silently take its place. */
+function claimName(shape: Shape<object>): void {
+  const name = schemaName(shape);
+  const owner = shapes.get(name) ?? shape;
+  if (owner !== shape && !isDeepStrictEqual(schemaOf(owner), schemaOf(shape))) {
+    throw new Error(`two different shapes are named ${name}; rename one`);
+  }
+  shapes.set(name, owner);
 }
 
 export function componentSchemas(): Record<string, object> {

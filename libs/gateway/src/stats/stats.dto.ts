@@ -1,5 +1,6 @@
 import { Decimal, Integer, item, List, Nested, OneOf, Text, Time } from '#contracts';
 import type { Rows } from '#platform';
+import { VerdictCountsDto } from '../events/verdict-counts.dto.js';
 import { AT, type Bucket, emptyBucket, merge, type Range, RANGES } from './buckets.js';
 import { BOUNDS_MS, percentile } from './histogram.js';
 
@@ -14,13 +15,6 @@ export class StatsQuery {
     default: 'day',
   })
   range?: Range;
-}
-
-export class VerdictCountsDto {
-  @Integer({ description: 'Allowed.' }) allow!: number;
-  @Integer({ description: 'Muted.' }) mute!: number;
-  @Integer({ description: 'Held for a person, whatever was then decided.' }) ask!: number;
-  @Integer({ description: 'Blocked.' }) block!: number;
 }
 
 export class LatencyDto {

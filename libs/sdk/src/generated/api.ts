@@ -4702,7 +4702,7 @@ export interface components {
             allow: number;
             /** @description Muted. */
             mute: number;
-            /** @description Held for a person, whatever was then decided. */
+            /** @description Sent for approval, whatever is then decided. */
             ask: number;
             /** @description Blocked. */
             block: number;
