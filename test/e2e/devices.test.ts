@@ -115,6 +115,12 @@ test('a code gives one key, however it is typed, and deleting the device revokes
   await expect(connectDevice(gateway.url, apiKey)).rejects.toThrow('401');
 });
 
+test('a query parameter such as dryRun is refused, and does not use the code up', async () => {
+  const code = await codeOf(await gateway.addTenant());
+  expect((await rawRequest(`${gateway.url}/v1/devices/pair?dryRun=true`, 'POST', { code })).status).toBe(400);
+  expect((await pair(code)).status).toBe(201);
+});
+
 test('a code gives no more than its maker has, and ends with its time or its maker', async () => {
   const tenant = await gateway.addTenant();
   const maker = await keyOf(tenant, ['manage']);

@@ -1,10 +1,11 @@
-import { Controller, Delete, Get, Ip, Param, Patch, Post } from '@nestjs/common';
+import { Controller, Delete, Get, Ip, Param, Patch, Post, UseGuards } from '@nestjs/common';
 import type { Caller } from '../configuration/config-changes.store.js';
 import { CurrentCaller, type KeyHolder, Public, Requires } from '../http/access.js';
 import { CallerGone } from '../http/caller-gone.js';
 import { Documented } from '../http/documentation.js';
 import { Criteria, Input } from '../http/input.js';
 import { type Page, PageQuery, pageShape } from '../http/paging.js';
+import { refuseStrayQuery } from '../http/stray-query.js';
 import { ContextChangeDto, ContextQuery, DeviceContextDto, DeviceDto, UpdateDeviceDto } from './devices.dto.js';
 import { DevicesService } from './devices.service.js';
 import { CreatePairingDto, PairDto, PairedDto, PairingDto } from './pairings.dto.js';
@@ -29,6 +30,7 @@ export class DevicesController {
 
   @Post('pair')
   @Public()
+  @UseGuards(refuseStrayQuery)
   @Documented({
     summary: 'Exchange a pairing code for a key',
     status: 201,
