@@ -50,9 +50,13 @@ export class Api {
   constructor({ tenant }: ApiOptions, env: NodeJS.ProcessEnv = process.env) {
     const local = env.HOOKLINE_API_KEY?.trim() ? undefined : localServer(env, givenAddress(env));
     this.url = local?.url ?? givenAddress(env) ?? DEFAULT_URL;
-    const key = local ? local.key(tenant === undefined ? 'api' : 'admin') : env.HOOKLINE_API_KEY?.trim();
+    const needed = tenant === undefined ? 'api' : 'admin';
+    const key = local ? local.key(needed) : env.HOOKLINE_API_KEY?.trim();
     if (!key) {
-      const advice = "set it to a tenant's API key, or run this in the folder where Hookline is running";
+      const wanted = needed === 'api' ? "a tenant's API key" : 'the admin key';
+      const advice = local
+        ? `set it to ${wanted}, since ${local.dataDir} has no ${needed}-key`
+        : `set it to ${wanted}, or run this in the folder where Hookline is running`;
       throw new Failure(`HOOKLINE_API_KEY is not set; ${advice}`, EXIT.access);
     }
     // Checked here, because fetch would repeat the key in its own error.
