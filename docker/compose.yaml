@@ -1,8 +1,8 @@
 # Reads its secrets, and any other setting, from docker/.env. See docs/deploy.md.
 name: hookline
 
-x-hookline:
-  &hookline # No image name: each service gets its own tag of the one cached build, and nothing is pulled in its place.
+# No image name: each service gets its own tag of the one cached build, and nothing is pulled in its place.
+x-hookline: &hookline
   build:
     context: ..
     dockerfile: docker/Dockerfile
