@@ -32,6 +32,14 @@ test('a page becomes its words, with whole links and no scripts', async () => {
 });
 
 test.each([
+  ['4', 'iv. tea'],
+  ['10000', '10000. tea'],
+  ['1.2345', '1.2345. tea'],
+])('a list in Roman numerals may start at %s', async (start, text) => {
+  expect(await (await page('text/html', `<ol type="i" start="${start}"><li>tea</ol>`)).read()).toBe(text);
+});
+
+test.each([
   ['text/plain; charset="GB2312"', GBK, '你好'],
   ['text/html', Buffer.concat([Buffer.from('<meta charset=gbk><p>'), GBK]), '你好'],
   [

@@ -5,6 +5,7 @@ const CONVERT_MS = 1000;
 const MAX_DEPTH = 200;
 /** For all links together: a short relative one grows by the length of the page's address. */
 const LINK_BUDGET = 512 * 1024;
+const MAX_ROMAN = 3999;
 
 const UNREAD = ['script', 'style', 'svg', 'template', 'iframe', 'img', 'meta', '[hidden]'];
 const LINES = ['title', 'tr', 'dt', 'dd', 'figcaption', 'summary', 'option'];
@@ -37,13 +38,21 @@ export function readableText(html: string, url: string): string {
           builder.addInline(' | ');
           walk(element.children, builder);
         },
+        list(element, walk, builder, options): void {
+          const attributes = element.attribs as Record<string, string | undefined>;
+          const first = Number(attributes.start || 1);
+          // The library throws on a number that Roman numerals cannot write, so such a list gets digits.
+          if (!Number.isInteger(first) || first < 1 || first + element.children.length > MAX_ROMAN)
+            delete attributes.type;
+          builder.options.formatters!.orderedList!(element, walk, builder, options);
+        },
         link(element, walk, builder): void {
           walk(element.children, builder);
           const link = absolute((element.attribs as Record<string, string | undefined>).href ?? '#');
           if (link) builder.addInline(` [${link}]`);
         },
       },
-      selectors: [...SELECTORS, { selector: 'a', format: 'link' }],
+      selectors: [...SELECTORS, { selector: 'ol', format: 'list' }, { selector: 'a', format: 'link' }],
     }).trim();
   });
 }
