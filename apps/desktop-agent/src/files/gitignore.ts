@@ -7,6 +7,8 @@ import { withFile } from './held.js';
 const MAX_BYTES = 256 * 1024;
 /** The matcher's time grows as a path's depth to the power of their number. */
 const MAX_INNER_GLOBSTARS = 2;
+/** The matcher makes a regular expression of each, and throws if that is too large. */
+const MAX_RULE_LENGTH = 1000;
 
 interface Layer {
   prefix: string;
@@ -28,9 +30,7 @@ export class IgnoreRules {
       size > MAX_BYTES ? undefined : file.readFile(),
     ).catch(() => undefined);
     if (!bytes) return new IgnoreRules(above);
-    const lines = decode(bytes, encodingOf(bytes, true) ?? UTF8).split(/\r?\n/);
-    const rules = noRules().add(lines.filter((line) => line.split(/\/\*{2,}(?=\/)/).length <= MAX_INNER_GLOBSTARS + 1));
-    return new IgnoreRules([{ prefix: join(folder, sep), rules }, ...above]);
+    return new IgnoreRules([{ prefix: join(folder, sep), rules: readRules(bytes) }, ...above]);
   }
 
   ignores(place: string, isFolder: boolean): boolean {
@@ -41,6 +41,15 @@ export class IgnoreRules {
     }
     return false;
   }
+}
+
+/** The rules of one `.gitignore`, less those that the matcher cannot bear. */
+export function readRules(bytes: Buffer): Ignore {
+  const lines = decode(bytes, encodingOf(bytes, true) ?? UTF8).split(/\r?\n/);
+  const globstars = (line: string): number => line.split(/\/\*{2,}(?=\/)/).length - 1;
+  return noRules().add(
+    lines.filter((line) => line.length <= MAX_RULE_LENGTH && globstars(line) <= MAX_INNER_GLOBSTARS),
+  );
 }
 
 function noRules(): Ignore {
