@@ -1,7 +1,7 @@
 import { type Alias, type Document, isAlias, LineCounter, type Node, parseAllDocuments, visit } from 'yaml';
-import { type FileError, FileErrors, type Place } from './file-errors.js';
+import { type FileError, FileErrors, type Place, START } from './file-errors.js';
 import { decodeText } from './read-text.js';
-import { STAR_ADVICE, syntaxAdvice, TAG_ADVICE } from './syntax-advice.js';
+import { DEPTH_ADVICE, STAR_ADVICE, syntaxAdvice, TAG_ADVICE } from './syntax-advice.js';
 
 const KNOWN_TAG = /^tag:yaml\.org,2002:(str|int|float|bool|null|map|seq)$/;
 const JSON_STRING_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
@@ -17,8 +17,7 @@ export class Source {
     bytes: Buffer,
   ) {
     const text = blankJsonComments(decodeText(file, bytes));
-    // Repeated keys are found later, by their text: to YAML, 007 and 7 are the same key.
-    const documents = parseAllDocuments(text, { lineCounter: this.lines, uniqueKeys: false, prettyErrors: false });
+    const documents = this.parse(text);
     const errors = documents.flatMap((document) => this.syntaxErrors(document, text));
     if (errors.length > 0) throw new FileErrors(file, errors);
     this.documents = documents.flatMap(({ contents }) => contents ?? []);
@@ -30,6 +29,16 @@ export class Source {
 
   resolve(node: Node): Node {
     return isAlias(node) ? (this.anchored.get(node) ?? node) : node;
+  }
+
+  private parse(text: string): Document.Parsed[] {
+    try {
+      // Repeated keys are found later, by their text: to YAML, 007 and 7 are the same key.
+      return parseAllDocuments(text, { lineCounter: this.lines, uniqueKeys: false, prettyErrors: false });
+    } catch (error) {
+      // The library reports most nesting that overflows its stack, but not all.
+      throw error instanceof RangeError ? new FileErrors(this.file, [{ ...START, message: DEPTH_ADVICE }]) : error;
+    }
   }
 
   private placeAt(offset: number): Place {
