@@ -86,12 +86,13 @@ function rewriteResult(result: ToolResult, { blocked, toolOutput }: Answer, note
   const replaced = blocked === undefined ? toolOutput : `Hookline withheld this output: ${blocked}`;
   const asText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
   if (blocked !== undefined) delete result.attachments;
+  // Not `??`: a hook may empty the output with null.
+  const output = replaced === undefined ? (result.content ?? result.output ?? '') : replaced;
   if (!result.content) {
-    result.output = [asText(replaced ?? result.output ?? ''), ...notes].join('\n\n');
+    result.output = [asText(output), ...notes].join('\n\n');
     return;
   }
-  const content = replaced ?? result.content;
-  const parts: unknown[] = Array.isArray(content) ? content : [{ type: 'text', text: asText(content) }];
+  const parts: unknown[] = Array.isArray(output) ? output : [{ type: 'text', text: asText(output) }];
   result.content = [...parts, ...notes.map((text) => ({ type: 'text', text }))];
 }
 
