@@ -13,6 +13,8 @@ const VOICE_FORMATS = new Map([
   ['audio/mp3', 'mp3'],
   ['audio/mp4', 'm4a'],
 ]);
+/** A hook chooses the media type, and the search for its ending takes quadratic time. */
+const MAX_TYPE_LENGTH = 255;
 
 export async function send(outgoing: Outgoing, to: Address, link: Link<TelegramConfig>): Promise<Done> {
   try {
@@ -42,7 +44,7 @@ function sendTo(outgoing: Outgoing, to: Address, link: Link<TelegramConfig>): Pr
     case 'image':
       return upload('sendPhoto', 'photo', fileOf(outgoing.data, 'reply.png', 'image/png'), place, link);
     case 'voice': {
-      const type = outgoing.mediaType.split(';')[0]!.trim().toLowerCase();
+      const type = outgoing.mediaType.slice(0, MAX_TYPE_LENGTH).split(';')[0]!.trim().toLowerCase();
       const ending = VOICE_FORMATS.get(type);
       const file = fileOf(outgoing.data, `reply.${ending ?? /[a-z\d]*$/.exec(type)![0]}`, type);
       return ending ? upload('sendVoice', 'voice', file, place, link) : sendDocument(file, place, link);

@@ -202,6 +202,12 @@ describe('sending', () => {
     expect(api.sent.map(({ type }) => type)).toEqual(['file', 'file']);
   });
 
+  test('a media type of any length is read at once', async () => {
+    const { api, send } = await start();
+    await send({ type: 'voice', data: 'AAEC', mediaType: `audio/${'a'.repeat(1_000_000)}!` });
+    expect(api.sent.map(({ type }) => type)).toEqual(['file']);
+  });
+
   test('a reply follows a group that has become a supergroup', async () => {
     const { api, address, send } = await start();
     api.event({ text: 'hi', group: '-1002' });
