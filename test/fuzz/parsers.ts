@@ -1,22 +1,47 @@
 import { posix, win32 } from 'node:path';
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { InvalidArgumentError } from 'commander';
+import { RE2JSSyntaxException } from 're2js';
+import { expect } from 'vitest';
 import { changedPaths, DEVICE_FRAMES, GATEWAY_FRAMES, Json, parseQuery, parseShape } from '#contracts';
 import { checkEventData, DEFAULT_LIMITS, gatewayAddress, parseTime, Problem, readFrame } from '#contracts';
+import { moment } from '../../apps/cli/src/api/arguments.js';
 import { Failure } from '../../apps/cli/src/api/failure.js';
+import { targetUrl } from '../../apps/cli/src/events/target.js';
 import { Expectation } from '../../apps/cli/src/manifest/expectation.js';
 import { readManifest } from '../../apps/cli/src/manifest/read-manifest.js';
 import { Source } from '../../apps/cli/src/manifest/source.js';
 import { expand } from '../../apps/cli/src/manifest/variables.js';
+import { writeManifest } from '../../apps/cli/src/manifest/write-manifest.js';
+import { replyOf } from '../../apps/cli/src/run/keyboard.js';
 import { lines } from '../../apps/cli/src/send/lines.js';
+import { claudeCodeSettings } from '../../apps/cli/src/setup/claude-code.js';
+import { FileFault } from '../../apps/cli/src/setup/target.js';
 import { exactText, indented, parseExact } from '../../apps/dashboard/src/api/exact.js';
+import { eventIn } from '../../apps/dashboard/src/chat/run-stream.js';
 import * as typed from '../../apps/dashboard/src/schema-form/typed.js';
 import { readAddress, shownTitle, shownUrl } from '../../apps/desktop-agent/src/browser/addresses.js';
+import { denyList } from '../../apps/desktop-agent/src/deny-list.js';
+import { decode, encodingOf } from '../../apps/desktop-agent/src/files/encoding.js';
+import { readRules } from '../../apps/desktop-agent/src/files/gitignore.js';
 import { isWithin, spellOut } from '../../apps/desktop-agent/src/files/path-rule.js';
 import { decodeText as decodeX11Text } from '../../apps/desktop-agent/src/native/x11/text.js';
+import { Refusal } from '../../apps/desktop-agent/src/refusal.js';
+import { devToolsUrlOf } from '../../apps/desktop-agent/src/setup/local-machine.js';
 import { parseChord } from '../../apps/desktop-agent/src/tools/desktop/chord.js';
+import { programBehind } from '../../apps/desktop-agent/src/tools/editor/launcher.js';
+import { globFinder } from '../../apps/desktop-agent/src/tools/file/patterns.js';
 import { ToolFailure } from '../../apps/desktop-agent/src/tools/tool.js';
 import { readEditorTitle } from '../../apps/desktop-agent/src/windows/editor-title.js';
 import { termsOf } from '../../libs/agent/src/memory/terms.js';
+import { partsOf } from '../../libs/agent/src/opening.js';
 import { decodeText as decodePage } from '../../libs/agent/src/tools/content/decode-text.js';
+import { readableText } from '../../libs/agent/src/tools/content/readable-text.js';
+import { listsMcpTool, mayListMcpTools, mcpToolName } from '../../libs/agent/src/tools/mcp/names.js';
+import { InputSchemas, offeredSchema } from '../../libs/agent/src/tools/schema/input-schemas.js';
+import { TookTooLong } from '../../libs/agent/src/tools/time-limit.js';
 import { parseMarkdown } from '../../libs/chat/src/card/thread/markdown.js';
 import { Refusal as CardRefusal } from '../../libs/chat/src/card/thread/refusal.js';
 import { readEvent } from '../../libs/chat/src/channels/onebot/read.js';
@@ -25,30 +50,45 @@ import { splitText } from '../../libs/chat/src/channels/split-text.js';
 import { readUpdate } from '../../libs/chat/src/channels/telegram/read.js';
 import { parseCommand } from '../../libs/chat/src/commands/parse.js';
 import { fillPlaceholders, UsageError } from '../../libs/chat/src/commands/placeholders.js';
+import { EchoMask } from '../../libs/egress/src/echo-mask.js';
 import { parseNetworks } from '../../libs/egress/src/networks.js';
 import { retryAfterMs } from '../../libs/egress/src/retry-after.js';
 import { hideCredentials, parseTarget } from '../../libs/egress/src/target.js';
-import { plainCode } from '../../libs/gateway/src/devices/pairing-code.js';
-import { idCursor, PageQuery } from '../../libs/gateway/src/http/paging.js';
-import { checkTimetable, tidyCron } from '../../libs/gateway/src/schedules/timetable.js';
-import { compileFilter } from '../../libs/hooks/src/filter.js';
-import { checkHeaders } from '../../libs/hooks/src/headers.js';
-import { parseTemplate } from '../../libs/hooks/src/kinds/prompt/template.js';
-import { checkPattern, patternWarnings } from '../../libs/hooks/src/patterns.js';
-import { decodeSecret } from '../../libs/hooks/src/signing.js';
-import { readSettings } from '../../libs/platform/src/settings/settings.js';
-import { StartupError } from '../../libs/platform/src/settings/startup-error.js';
-import { parseJson } from '../../libs/sdk/src/exact-json.js';
-import { SignatureError, verifyWebhook } from '../../libs/sdk/src/hook/signature.js';
-import { eventIn } from '../../apps/dashboard/src/chat/run-stream.js';
 import { claudeCode } from '../../libs/gateway/src/adapters/claude-code.js';
 import { NameScanner } from '../../libs/gateway/src/adapters/name-scanner.js';
 import { opencode } from '../../libs/gateway/src/adapters/opencode.js';
 import { patchedFiles } from '../../libs/gateway/src/adapters/patch.js';
 import { readReport } from '../../libs/gateway/src/adapters/report.js';
+import { readBuilt } from '../../libs/gateway/src/dashboard/files.js';
+import { plainCode } from '../../libs/gateway/src/devices/pairing-code.js';
+import { seqCursor } from '../../libs/gateway/src/events/events.store.js';
+import { readBatch } from '../../libs/gateway/src/events/posted-batch.js';
+import { bearerOf } from '../../libs/gateway/src/http/authenticator.js';
+import { idCursor, PageQuery } from '../../libs/gateway/src/http/paging.js';
+import { checkTimetable, tidyCron } from '../../libs/gateway/src/schedules/timetable.js';
+import { SessionsStore } from '../../libs/gateway/src/sessions/sessions.store.js';
+import { SignInCookie } from '../../libs/gateway/src/sign-ins/sign-in-cookie.js';
+import { matchPath } from '../../libs/gateway/src/sockets/match-path.js';
+import { UsageStore } from '../../libs/gateway/src/usage/usage.store.js';
 import { judge } from '../../libs/hooks/src/answer.js';
+import { compileFilter } from '../../libs/hooks/src/filter.js';
+import { checkHeaders } from '../../libs/hooks/src/headers.js';
+import { parseTemplate } from '../../libs/hooks/src/kinds/prompt/template.js';
+import { answerFrom } from '../../libs/hooks/src/kinds/prompt/verdict.js';
 import { HookFailure } from '../../libs/hooks/src/outcome.js';
+import { checkPattern, patternWarnings } from '../../libs/hooks/src/patterns.js';
+import { Pattern } from '../../libs/hooks/src/redaction/pattern.js';
 import { PRESETS } from '../../libs/hooks/src/redaction/presets.js';
+import { markLargeIntegers } from '../../libs/hooks/src/sandbox/thread/prelude.js';
+import { decodeSecret } from '../../libs/hooks/src/signing.js';
+import { jsonIn, ModelClient, ModelError, userText } from '../../libs/llm/src/index.js';
+import { ArchiveReader, writeArchive } from '../../libs/platform/src/backup/archive.js';
+import { readSettings } from '../../libs/platform/src/settings/settings.js';
+import { StartupError } from '../../libs/platform/src/settings/startup-error.js';
+import { baseUrlOf } from '../../libs/sdk/src/calls/address.js';
+import { refusalOf } from '../../libs/sdk/src/calls/error.js';
+import { parseJson } from '../../libs/sdk/src/exact-json.js';
+import { SignatureError, verifyWebhook } from '../../libs/sdk/src/hook/signature.js';
 import { serverEvents } from '../../libs/sdk/src/server-events.js';
 import * as samples from './samples.js';
 
@@ -60,7 +100,7 @@ export interface Parser {
   refusals?: (abstract new (...args: any[]) => Error)[];
   /** The limit that its callers put on the input, if they have a low one. */
   longest?: number;
-  /** Long inputs that are tried on every run, since a careless pattern is slow on them. */
+  /** Long inputs that are tried on every run, since a careless pattern is slow on them, or a stack overflows. */
   traps?: string[];
 }
 
@@ -82,6 +122,36 @@ async function* inChunks(text: string): AsyncGenerator<Buffer> {
 async function drain(items: AsyncIterable<unknown>): Promise<void> {
   for await (const item of items) void item;
 }
+
+/** The store reads its cursor into a query, which finds nothing. */
+function listing(Store: new (...parts: any[]) => { list(tenantId: string, query: object): Promise<unknown> }) {
+  const table = { findMany: async () => [] };
+  const store = new Store({ prisma: { session: table, tokenUsage: table } });
+  return (cursor: string) => store.list('tnt_1', { cursor });
+}
+
+/** No request is made: the client is handed the text as its response. */
+function modelAnswers(kind: 'anthropic' | 'openai', valid: Parser['valid'], { streamed = false } = {}): Parser {
+  let body = '';
+  const headers = { 'content-type': streamed ? 'text/event-stream' : 'application/json' };
+  const connection = { name: 'a', kind, baseUrl: 'https://model.invalid', apiKey: null, headers: {} };
+  const client = ModelClient.of(connection, async () => new Response(body, { headers }));
+  const request = { model: 'a', maxTokens: 1, messages: [userText('b')] };
+  return {
+    valid,
+    async read(text) {
+      body = text;
+      const { usage } = await client.complete(request, { timeoutMs: 30_000, onDelta: streamed ? () => {} : undefined });
+      expect([usage.inputTokens, usage.outputTokens].every(Number.isSafeInteger)).toBe(true);
+    },
+    refusals: [ModelError],
+  };
+}
+
+const schemas = await InputSchemas.load();
+const cookie = new SignInCookie(undefined as never, { digest: () => Buffer.alloc(6) } as never);
+const FIRST_LINE = Buffer.from('Hookline backup 1\n');
+const archive = await buffer(writeArchive([[Buffer.from('{"tables":[]}')], [Buffer.from('a\tb\n')]]));
 
 export const PARSERS: Record<string, Parser> = {
   'exact JSON': {
@@ -109,7 +179,63 @@ export const PARSERS: Record<string, Parser> = {
     valid: ['2026-01-31T23:59:60.123+00:00', '2026-01-31 10:00 utc'],
     read: (text) => parseTime(text)?.toISOString(),
   },
-  cursors: { valid: [`evt_${'0'.repeat(26)}`], read: (text) => idCursor('evt', text), refusals: [Problem] },
+  'cursors of most lists': {
+    valid: [`evt_${'0'.repeat(26)}`],
+    read: (text) => idCursor('evt', text),
+    refusals: [Problem],
+  },
+  'cursors of events': { valid: ['123456'], read: (cursor) => seqCursor({ cursor }), refusals: [Problem] },
+  'cursors of sessions': {
+    valid: [`1700000000000.ses_${'0'.repeat(26)}`],
+    read: listing(SessionsStore),
+    refusals: [Problem],
+  },
+  'cursors of usage': { valid: [`2026-01-31.hk_${'0'.repeat(26)}`], read: listing(UsageStore), refusals: [Problem] },
+  batches: {
+    valid: [
+      { events: [{ type: 'a.b', sessionKey: 1, timestamp: '2026-01-31T10:00:00Z', data: [1], idempotencyKey: 'c' }] },
+    ],
+    read: (text) => readBatch(Buffer.from(text), samples.EVENT.actor, DEFAULT_LIMITS),
+    refusals: [Problem],
+  },
+  cookies: {
+    valid: ['a=b; hookline_000000000000=token; c="d"'],
+    read: (text) => cookie.tokenIn({ 'hookline-dashboard': '1', cookie: text }),
+  },
+  origins: {
+    valid: ['https://example.com:8443|proxy.example, example.com:8443'],
+    read(text) {
+      const [origin, hosts] = text.split('|');
+      return cookie.tokenIn({ 'hookline-dashboard': '1', origin, 'x-forwarded-host': hosts });
+    },
+    refusals: [Problem],
+  },
+  Authorization: {
+    valid: ['Bearer hl_abc'],
+    // Node takes no header with a line break in it.
+    read: (text) => bearerOf({ headers: { authorization: text.replace(/[\r\n\u2028\u2029]/g, '') } }),
+    refusals: [Problem],
+  },
+  'Accept-Encoding': {
+    valid: ['br;q=0, gzip; q=0.5, *'],
+    read: (text) => readBuilt(import.meta.dirname, 'missing.html', text),
+  },
+  'paths of sockets': {
+    valid: ['/v1/channels/a%20b//socket/'],
+    read: (text) => matchPath('/v1/channels/:id/socket', text),
+    refusals: [Problem],
+  },
+  backups: {
+    // What is inside the gzip, whose own checksum would stop nearly every change.
+    valid: [gunzipSync(archive.subarray(FIRST_LINE.length)).toString('latin1')],
+    async read(text) {
+      const reader = await ArchiveReader.open('a', Readable.from([FIRST_LINE, gzipSync(Buffer.from(text, 'latin1'))]));
+      await drain(reader.section());
+      await drain(reader.section());
+      await reader.finish();
+    },
+    refusals: [StartupError],
+  },
   cron: {
     valid: ['*/5 0-6,9 1 JAN MON-FRI', '0 0/15 9 L * *', '0 9 * * 1#2', '@daily'],
     read: (text) => checkTimetable({ cron: tidyCron(text), timezone: 'Europe/Berlin' }),
@@ -131,6 +257,10 @@ export const PARSERS: Record<string, Parser> = {
   URLs: { valid: samples.URLS, read: parseTarget, refusals: [Error] },
   'credentials in URLs': { valid: samples.URLS, read: hideCredentials },
   'Retry-After': { valid: ['120', 'Wed, 21 Oct 2026 07:28:00 GMT'], read: (text) => retryAfterMs(text, 0) },
+  'echoes of secrets': {
+    valid: ['a"<é>/secret|{"saw":"a\\"<é>/secret"} a%22%3C'],
+    read: (text) => new EchoMask([text.split('|')[0]!.slice(0, 8192).toWellFormed()]).apply(Buffer.from(text), true),
+  },
   headers: { valid: ['X-Token'], read: (text) => checkHeaders({ [text]: text }, 'headers'), refusals: [Problem] },
   filters: {
     valid: samples.FILTERS,
@@ -158,6 +288,36 @@ export const PARSERS: Record<string, Parser> = {
     valid: ['a.b@example.com 4111 1111 1111 1111', 'Bearer eyJa.eyJb.c sk-abc', '-----BEGIN PRIVATE KEY-----\nAAAA'],
     read: (text) => Object.values(PRESETS).map((finder) => finder.mayMatch(text) && [...finder.find(text)]),
   },
+  'redaction patterns': {
+    valid: samples.PATTERNS,
+    read(source) {
+      const pattern = new Pattern(source);
+      const search = pattern.find(samples.SEARCHED);
+      let step = search.next();
+      while (!step.done) step = search.next();
+      // The quick look must never rule out a text that has a match.
+      if (step.value.length > 0) expect(pattern.mayMatch(samples.SEARCHED)).toBe(true);
+    },
+    refusals: [RE2JSSyntaxException, Error],
+    longest: 2000,
+  },
+  'large integers for scripts': {
+    valid: samples.JSON_TEXTS,
+    read: (text) => JSON.parse(markLargeIntegers(json(text).text) ?? '0'),
+    refusals: [Problem],
+  },
+  "models' verdicts": {
+    valid: [
+      '<think>a</think>\n```json\n{"reason":"b","verdict":"Block"}\n```',
+      { reason: 'a', ok: true, rewrite: '{"a":[1]}', reply: 'b' },
+    ],
+    read: (text) => answerFrom(jsonIn(text, 64), samples.EVENT, 64),
+    refusals: [ModelError, HookFailure],
+  },
+  "Anthropic's answers": modelAnswers('anthropic', [samples.ANTHROPIC_ANSWER]),
+  "Anthropic's streams": modelAnswers('anthropic', [samples.ANTHROPIC_STREAM], { streamed: true }),
+  "OpenAI's answers": modelAnswers('openai', [samples.OPENAI_ANSWER]),
+  "OpenAI's streams": modelAnswers('openai', [samples.OPENAI_STREAM], { streamed: true }),
   "coding agents' reports": {
     valid: samples.REPORTS,
     read(text) {
@@ -179,9 +339,37 @@ export const PARSERS: Record<string, Parser> = {
     valid: samples.HOOKS_FILES,
     read: (text) => readManifest(new Source('hooks.yaml', Buffer.from(text)), { A: 'a' }, Expectation.ANYTHING),
     refusals: [Failure],
+    traps: [`a: {${' b: 0'.repeat(10_000)} }`],
     longest: 10_000,
   },
   'variables in the hooks file': { valid: ['${A} $${B} ${C:-d}'], read: (text) => expand(text, { A: 'a' }) },
+  'values that export writes': {
+    valid: ['a: ${B} # c', 'a\n  b\n', '007'],
+    read(text) {
+      const manifest = Json.of({ hooks: [{ name: text }] });
+      for (const format of ['yaml', 'json'] as const) {
+        const source = new Source('hooks', Buffer.from(writeManifest(manifest, format)));
+        expect(readManifest(source, {}, Expectation.ANYTHING).body.value, format).toEqual(manifest.value);
+      }
+    },
+    longest: 10_000,
+  },
+  "Claude Code's settings": {
+    valid: [
+      '\ufeff{\r\n\t// a\r\n\t"hooks": { "Stop": [{ "hooks": [] }, ], /* b */ },\r\n}',
+      { hooks: { Stop: null }, a: [1] },
+    ],
+    read: (text) => claudeCodeSettings.merge(text, 'https://example.com'),
+    refusals: [FileFault],
+    longest: 10_000,
+  },
+  'times on the command line': {
+    valid: ['1.5 h', '2026-12-01T09:00Z'],
+    read: moment,
+    refusals: [InvalidArgumentError],
+  },
+  'targets of listen': { valid: [':3000/webhook', ...samples.URLS], read: targetUrl, refusals: [Failure] },
+  'yes or no': { valid: ['No, too risky', 'ｙ'], read: replyOf },
   JSONL: {
     valid: ['\ufeff{"a":"张"}\r\n\n{"b":2}\n'],
     read: (text) => drain(lines(inChunks(text), 50_000)),
@@ -206,6 +394,40 @@ export const PARSERS: Record<string, Parser> = {
   'character sets of pages': {
     valid: ['<meta charset="gbk"><?xml encoding="utf-8"?>', 'text/html; charset=utf-8'],
     read: (text) => [decodePage(Buffer.from(text), 'text/html'), decodePage(Buffer.from('a'), text)],
+  },
+  'HTML of pages': {
+    valid: [samples.HTML],
+    read: (html) => readableText(html, 'https://example.com/a/'),
+    refusals: [TookTooLong, RangeError],
+  },
+  'schemas of tools': {
+    valid: samples.SCHEMAS,
+    read(text) {
+      const schema = json(text);
+      if (schema.kind !== 'object') return;
+      offeredSchema(schema);
+      schemas.check(schema, Json.of({ a: 'b', c: [1, { a: null }] }));
+    },
+    refusals: [Problem],
+  },
+  'names of MCP tools': {
+    valid: ['files.read_all*'],
+    read(text) {
+      expect(mcpToolName(text, text)).toMatch(/^[\w-]{1,64}$/);
+      return [listsMcpTool([text], 'files', 'read'), mayListMcpTools([text], 'files')];
+    },
+  },
+  'parts of a message': {
+    valid: [
+      [
+        'a',
+        { text: 'b' },
+        { image_url: { url: 'data:image/png;base64,AA' } },
+        { source: { media_type: 'image/gif', data: 'AA' } },
+      ],
+    ],
+    read: (text) => partsOf(json(text).value),
+    refusals: [Problem],
   },
   'frames from devices': {
     valid: samples.DEVICE_SAYS,
@@ -250,6 +472,36 @@ export const PARSERS: Record<string, Parser> = {
     read: (text) => isWithin('C:\\a', spellOut(text, ['C:\\a'], win32), win32),
     refusals: [ToolFailure],
   },
+  'encodings of files': {
+    valid: ['\xff\xfea\0b\0\r\0\n\0', '\0a\0b\0c', '\xef\xbb\xbfa\xc3\xa9'],
+    read(text) {
+      const bytes = Buffer.from(text, 'latin1');
+      const encoding = encodingOf(bytes, true);
+      return encoding && decode(bytes, encoding);
+    },
+  },
+  '.gitignore': {
+    valid: ['# a\r\n/dist/\n**/*.log\n!b/**/[a-c]?.log\n\\#d\\ \n'],
+    read: (text) => readRules(Buffer.from(text)).test(`b/c/${'a'.repeat(100)}.log`),
+    traps: [`${'*a'.repeat(12)}*b`, `*${run('a')}`],
+  },
+  globs: {
+    valid: ['./src/**/*.{ts,tsx}', 'a?[1].md'],
+    read: async (glob) => (await globFinder(glob))('src/a/b.ts'),
+    refusals: [ToolFailure],
+    longest: 200,
+  },
+  'the deny list': {
+    valid: ['C:\\apps\\Kee*Pass.exe, bank', ...samples.URLS],
+    read: (text) => denyList({ apps: [text], titles: [text], defaults: true })({ process: 'a', title: 'b', url: text }),
+    refusals: [Refusal],
+  },
+  'DevTools addresses': { valid: [':9222', 'ws://example.com:9222/a'], read: devToolsUrlOf, refusals: [Refusal] },
+  "editors' launchers": {
+    valid: ['@echo off\r\n"%~dp0..\\Code.exe" "%~dp0..\\out\\cli.js" %*'],
+    read: (script) => programBehind('C:\\a\\code.cmd', script),
+    refusals: [ToolFailure],
+  },
   "the browser's addresses": {
     valid: samples.URLS,
     read: (text) => [readAddress(text), shownUrl(text), shownTitle(text)],
@@ -275,6 +527,15 @@ export const PARSERS: Record<string, Parser> = {
     refusals: [typed.Mistyped],
   },
   "the SDK's exact JSON": { valid: samples.JSON_TEXTS, read: parseJson, refusals: [SyntaxError] },
+  "the SDK's address": {
+    valid: ['https://example.com:8443/a//'],
+    read: (url) => baseUrlOf({ url }),
+    refusals: [TypeError],
+  },
+  "the SDK's errors": {
+    valid: [{ code: 'not_found', detail: 'a', status: 404 }],
+    read: (text) => refusalOf(new Response(null, { status: 404 }), text, 'https://example.com'),
+  },
   "the SDK's signatures": {
     valid: [samples.SIGNED],
     read(text) {

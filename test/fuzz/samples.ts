@@ -109,3 +109,56 @@ export const REPORTS = [
 ];
 
 export const STREAM = ': hello\nid: 1\nevent: text\ndata: {"type":"text","text":"张"}\r\n\n';
+
+export const PATTERNS = [
+  String.raw`(?i)\b(?:key|token)[=: ]+[\w-]{4,40}$`,
+  String.raw`(?ms)^(?P<a>\p{Han}+|[^\x00-\x{7f}]*?)\Q.*\E|[[:digit:]]{2,}😀?`,
+];
+export const SEARCHED = 'Key: ab-12\n张三.* 4242😀 \ud83d İß token=abcd';
+
+export const HTML =
+  '<!doctype html><title>A</title><style>b{}</style><h1 hidden>c</h1><ol start="3" type="i"><li><a href="../d?e">&amp;&#x1F600;</a></ol>' +
+  '<table><tr><td colspan="2">f<br></table><blockquote><pre> g\n</pre></blockquote><!-- h --><hr>';
+
+export const SCHEMAS = [
+  {
+    type: 'object',
+    properties: { a: { type: 'string', pattern: '^[a-c]+$', format: 'date' }, c: { items: { $ref: '#/$defs/d' } } },
+    $defs: { d: { anyOf: [{ multipleOf: 0.5 }, { $ref: '#' }] } },
+    required: ['a'],
+    additionalProperties: false,
+  },
+  {
+    $schema: 'http://json-schema.org/draft-07/schema#',
+    $id: 'a',
+    patternProperties: { '^c': { items: [{ enum: [1] }], uniqueItems: true } },
+  },
+];
+
+const TOOL_USE = { type: 'tool_use', id: 'a', name: 'b', input: { c: 1 } };
+const THINKING = { type: 'thinking', thinking: 'a', signature: 'b' };
+export const ANTHROPIC_ANSWER = {
+  content: [THINKING, { type: 'text', text: 'c' }, TOOL_USE],
+  stop_reason: 'tool_use',
+  usage: { input_tokens: 1, output_tokens: 2, cache_read_input_tokens: 3 },
+};
+export const ANTHROPIC_STREAM = [
+  { type: 'message_start', message: { usage: { input_tokens: 1 } } },
+  { type: 'content_block_start', index: 0, content_block: THINKING },
+  { type: 'content_block_start', index: 1, content_block: TOOL_USE },
+  { type: 'content_block_delta', index: 1, delta: { type: 'input_json_delta', partial_json: '{}' } },
+  { type: 'message_delta', delta: { stop_reason: 'tool_use' }, usage: { output_tokens: 2 } },
+]
+  .map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
+  .join('');
+
+const MESSAGE = {
+  content: 'a',
+  reasoning: 'b',
+  tool_calls: [{ index: 0, id: 'c', function: { name: 'd', arguments: '{}' } }],
+};
+const USAGE = { prompt_tokens: 1, completion_tokens: 2 };
+export const OPENAI_ANSWER = { choices: [{ message: MESSAGE, finish_reason: 'tool_calls' }], usage: USAGE };
+export const OPENAI_STREAM = [{ choices: [{ delta: MESSAGE }] }, { choices: [{ finish_reason: 'stop' }], usage: USAGE }]
+  .map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`)
+  .join('');
