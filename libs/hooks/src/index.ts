@@ -6,7 +6,6 @@ export * from './headers.js';
 export * from './kind.js';
 export * from './kinds/channel/channel.kind.js';
 export * from './kinds/connection.js';
-export { EchoMask } from '#egress';
 export { endpointOf } from './kinds/http/endpoint.js';
 export { checkConfig as checkHttpConfig } from './kinds/http/check-config.js';
 export {

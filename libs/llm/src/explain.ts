@@ -1,5 +1,5 @@
 import type { Connection } from '#contracts';
-import { EgressError, retryAfterMs } from '#egress';
+import { EchoMask, EgressError, retryAfterMs } from '#egress';
 import { ModelError, type ModelErrorKind } from './model-error.js';
 
 /** What the errors of both SDKs have in common. `error` is from the body, or from an event of the stream. */
@@ -105,10 +105,8 @@ function kindOf(status: number | undefined, code: string, said: string): ModelEr
 function masked(text: string, { apiKey, headers }: Connection): string {
   const secrets = [apiKey ?? '', ...Object.values(headers)]
     .flatMap((secret) => [secret, secret.replace(/^\S+ +/, '')])
-    .filter((secret) => secret.length >= MIN_SECRET)
-    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)])
-    .toSorted((a, b) => b.length - a.length);
-  return secrets.reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text);
+    .filter((secret) => secret.length >= MIN_SECRET);
+  return new EchoMask(secrets).apply(Buffer.from(text), false).toString();
 }
 
 function fieldOf(value: unknown, name: string): unknown {

@@ -3,7 +3,7 @@ import type { Usage } from './usage.js';
 
 export type JsonSchema = Record<string, unknown>;
 
-export interface ToolDefinition extends Cacheable {
+export interface OfferedTool extends Cacheable {
   name: string;
   description: string;
   /** Of an object. */
@@ -17,9 +17,7 @@ export interface ModelRequest {
   messages: Message[];
   /** Thinking counts towards it. */
   maxTokens: number;
-  tools?: ToolDefinition[];
-  /** Unset: the model chooses. */
-  toolChoice?: 'none' | 'required' | { name: string };
+  tools?: OfferedTool[];
   /** Asks the model to think first, this hard. Unset: the model's default. */
   thinking?: 'low' | 'medium' | 'high';
   /**

@@ -1,4 +1,5 @@
-import { type EchoMask, endpointOf } from '#hooks';
+import type { EchoMask } from '#egress';
+import { endpointOf } from '#hooks';
 
 /** A shorter header value may be an ordinary word, such as an account's name, which a result must keep. */
 const MIN_KEY_LENGTH = 20;

@@ -46,7 +46,7 @@ export const anthropicProvider: Provider = {
 };
 
 function bodyOf(request: ModelRequest, without: ReadonlySet<string>): Anthropic.MessageCreateParamsNonStreaming {
-  const { model, maxTokens, toolChoice, outputSchema } = request;
+  const { model, maxTokens, outputSchema } = request;
   const format = outputSchema && !without.has('format') ? { type: 'json_schema' as const, schema: outputSchema } : null;
   const effort = without.has('thinking') ? undefined : request.thinking;
   const instructions = [
@@ -65,15 +65,10 @@ function bodyOf(request: ModelRequest, without: ReadonlySet<string>): Anthropic.
     max_tokens: maxTokens,
     messages,
     ...(system.length > 0 && { system }),
-    ...(tools.length > 0 && { tools, tool_choice: toolChoice && choiceOf(toolChoice) }),
+    ...(tools.length > 0 && { tools }),
     ...(effort && { thinking: { type: 'adaptive', display: 'summarized' } }),
     ...((format || effort) && { output_config: { format: format ?? undefined, effort } }),
   };
-}
-
-function choiceOf(choice: NonNullable<ModelRequest['toolChoice']>): Anthropic.ToolChoice {
-  if (typeof choice === 'object') return { type: 'tool', name: choice.name };
-  return choice === 'none' ? { type: 'none' } : { type: 'any' };
 }
 
 /** The API refuses empty messages, and wants a turn's tool results together at the start of the next. */

@@ -97,7 +97,7 @@ export const openaiProvider: Provider = {
 };
 
 function bodyOf(request: ModelRequest, without: ReadonlySet<string>): OpenAI.ChatCompletionCreateParamsNonStreaming {
-  const { model, tools = [], toolChoice, outputSchema, thinking } = request;
+  const { model, tools = [], outputSchema, thinking } = request;
   const instructions = [...(request.system ?? []), ...(outputSchema ? [schemaInstruction(outputSchema)] : [])];
   const system = instructions.map(({ text }) => text.toWellFormed()).join('\n\n');
   return {
@@ -111,7 +111,6 @@ function bodyOf(request: ModelRequest, without: ReadonlySet<string>): OpenAI.Cha
         type: 'function',
         function: { name, description, parameters: { ...inputSchema, type: 'object' } },
       })),
-      tool_choice: typeof toolChoice === 'object' ? { type: 'function', function: toolChoice } : toolChoice,
     }),
     ...(thinking && !without.has('reasoning_effort') && { reasoning_effort: thinking }),
     ...(outputSchema &&
