@@ -2,4 +2,4 @@ export * from './host.js';
 export * from './normal-metadata.js';
 export * from './progress.js';
 export * from './stages.js';
-export { readReply, replyOf } from './rulings.js';
+export { readReply, replyOf } from './replies.js';

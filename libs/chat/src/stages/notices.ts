@@ -1,6 +1,6 @@
 import type { StageHost } from './host.js';
 import type { MessageProgress } from './progress.js';
-import { ifPossible } from './rulings.js';
+import { ifPossible } from './refusals.js';
 
 export async function tellOfApproval(host: StageHost, progress: MessageProgress, approvalId: string): Promise<void> {
   if (progress.origin.type !== 'channel' || progress.verdict === 'mute') return;

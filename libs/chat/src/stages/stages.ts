@@ -3,7 +3,9 @@ import type { ChatReply } from '../message.js';
 import type { StageHost, Wait } from './host.js';
 import { tellOfApproval, tellOfFailure } from './notices.js';
 import { failed, finalProgress, type MessageProgress, type Step } from './progress.js';
-import { blocked, eventOf, ifPossible, isRefusal, replyOf, replyText, ruled } from './rulings.js';
+import { ifPossible, isRefusal } from './refusals.js';
+import { replyOf, replyToStore } from './replies.js';
+import { blocked, eventOf, ruled } from './rulings.js';
 
 type Advance = (host: StageHost, progress: MessageProgress) => Promise<MessageProgress | Wait>;
 
@@ -87,7 +89,7 @@ async function run(host: StageHost, progress: MessageProgress): Promise<MessageP
 }
 
 function answered(progress: MessageProgress, given: ChatReply): MessageProgress {
-  const reply = replyText(Json.of(given), given.source);
+  const reply = replyToStore(Json.of(given), given.source);
   return { ...progress, reply, step: reply === null ? 'complete' : 'prepare' };
 }
 

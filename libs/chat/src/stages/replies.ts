@@ -1,0 +1,23 @@
+import { Json } from '#contracts';
+import type { ChatReply } from '../message.js';
+import type { MessageProgress } from './progress.js';
+
+export function replyOf({ reply }: MessageProgress): ChatReply | null {
+  return reply === null ? null : readReply(Json.trusted(reply));
+}
+
+export function readReply(json: Json): ChatReply {
+  const { text, source } = json.value as ChatReply;
+  return { text, source, metadata: json.get('metadata') };
+}
+
+/** A reply with neither words nor anything attached is none. One that names no source gets this one. */
+export function replyToStore(reply: Json | null, source: ChatReply['source']): string | null {
+  const isEmpty = !(reply?.get('text')?.value as string | undefined)?.trim() && !hasAttachment(reply);
+  if (!reply || isEmpty) return null;
+  return (reply.get('source')?.value ? reply : reply.with('source', Json.of(source))).text;
+}
+
+function hasAttachment(reply: Json | null): boolean {
+  return ['cardImage', 'audio'].some((key) => reply?.get('metadata')?.get(key)?.value);
+}
