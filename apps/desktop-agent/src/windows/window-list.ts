@@ -1,4 +1,5 @@
 import type { DesktopContext, WindowContext } from '#contracts';
+import { fitText } from '../fit.js';
 import type { Machine } from '../machine.js';
 import type { NativeWindow } from '../native/desktop.js';
 import { identifyApp } from './apps.js';
@@ -21,9 +22,9 @@ export function describeWindow(window: NativeWindow): WindowContext {
   const { displayName, type } = identifyApp(window);
   return {
     id: window.id,
-    title: oneLine(window.title, MAX_TITLE),
-    process: oneLine(window.process, MAX_NAME),
-    displayName: oneLine(displayName, MAX_NAME),
+    title: fitLine(window.title, MAX_TITLE),
+    process: fitLine(window.process, MAX_NAME),
+    displayName: fitLine(displayName, MAX_NAME),
     type,
     bounds: window.bounds,
   };
@@ -49,7 +50,6 @@ export function desktopContext(all: NativeWindow[], machine: DenyList): DesktopC
   };
 }
 
-function oneLine(text: string, max: number): string {
-  const line = text.replace(/\p{Cc}+/gu, ' ').trim();
-  return (line.length > max ? `${line.slice(0, max - 1).replace(/\p{Cs}$/u, '')}…` : line).toWellFormed();
+function fitLine(text: string, max: number): string {
+  return fitText(text.replace(/\p{Cc}+/gu, ' ').trim(), max);
 }

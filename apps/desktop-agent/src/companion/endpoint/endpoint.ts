@@ -5,7 +5,7 @@ import { messageOf } from '#contracts';
 import type { Credentials } from '../../link/connection.js';
 import { Refusal } from '../../refusal.js';
 import type { CompanionAction, CompanionView } from '../view.js';
-import { Admission, checkSender, readBody, Refused } from './guards.js';
+import { Admission, checkSender, readBody, RequestRefused } from './guards.js';
 import type { PageFiles } from './page-files.js';
 import { givesConsent, isChatRoute, relay } from './relay.js';
 
@@ -77,7 +77,7 @@ export class Endpoint {
   private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { method = '', headers, url: target = '' } = request;
     checkSender(method, headers, this.address);
-    if (!target.startsWith('/')) throw new Refused(400, 'the target must be a path');
+    if (!target.startsWith('/')) throw new RequestRefused(400, 'the target must be a path');
     const url = new URL(`http://${this.address}${target}`);
     const route = `${method} ${url.pathname}`;
     const file = method === 'GET' && this.host.files.get(url.pathname);
@@ -93,7 +93,7 @@ export class Endpoint {
     if (route === 'GET /local/chat') return answer(response, 200, this.chat);
     if (route === 'POST /local/chat') this.chat = JSON.stringify(parse(await readBody(request)));
     else if (route === 'POST /local/actions') await this.act(actionIn(await readBody(request, MAX_SMALL_BYTES)));
-    else throw new Refused(404, `the companion has no route ${route}`);
+    else throw new RequestRefused(404, `the companion has no route ${route}`);
     answer(response, 200, 'null');
   }
 
@@ -105,7 +105,10 @@ export class Endpoint {
 
   private checkIsUser(): void {
     if (this.host.mayBeRun()) {
-      throw new Refused(409, 'an agent is using the pointer or the keyboard; try again in a moment, or stop it first');
+      throw new RequestRefused(
+        409,
+        'an agent is using the pointer or the keyboard; try again in a moment, or stop it first',
+      );
     }
   }
 
@@ -121,7 +124,7 @@ function parse(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    throw new Refused(400, 'the body is not JSON');
+    throw new RequestRefused(400, 'the body is not JSON');
   }
 }
 
@@ -129,7 +132,7 @@ function actionIn(text: string): CompanionAction {
   const { action, source } = { ...(parse(text) as Record<string, unknown>) };
   if (action === 'pause' || action === 'resume' || action === 'point' || action === 'quit') return { action };
   if ((action === 'connect' || action === 'disconnect') && typeof source === 'string') return { action, source };
-  throw new Refused(400, 'action must be pause, resume, point or quit, or connect or disconnect with a source');
+  throw new RequestRefused(400, 'action must be pause, resume, point or quit, or connect or disconnect with a source');
 }
 
 function answer(response: ServerResponse, status: number, json: string): void {
@@ -138,6 +141,6 @@ function answer(response: ServerResponse, status: number, json: string): void {
 
 function refuse(response: ServerResponse, error: unknown): void {
   if (response.headersSent) return void response.destroy();
-  const status = error instanceof Refused ? error.status : error instanceof Refusal ? 400 : 500;
+  const status = error instanceof RequestRefused ? error.status : error instanceof Refusal ? 400 : 500;
   answer(response, status, JSON.stringify({ status, detail: messageOf(error) }));
 }

@@ -1,11 +1,11 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 
-export const MAX_BODY_BYTES = 1024 * 1024;
+const MAX_BODY_BYTES = 1024 * 1024;
 /** A cold browser on a busy computer takes a while. */
 const TICKET_MS = 120_000;
 
-export class Refused extends Error {
+export class RequestRefused extends Error {
   constructor(
     readonly status: number,
     message: string,
@@ -16,10 +16,10 @@ export class Refused extends Error {
 
 /** `Host` stops a site whose name was pointed at loopback, and `Origin` any other page. */
 export function checkSender(method: string, headers: IncomingHttpHeaders, host: string): void {
-  if (headers.host !== host) throw new Refused(403, `Host must be ${host}`);
+  if (headers.host !== host) throw new RequestRefused(403, `Host must be ${host}`);
   // A browser leaves it out only when it reads.
   const isOwn = headers.origin === undefined ? method === 'GET' : headers.origin === `http://${host}`;
-  if (!isOwn) throw new Refused(403, `Origin must be http://${host}`);
+  if (!isOwn) throw new RequestRefused(403, `Origin must be http://${host}`);
 }
 
 const secret = (): string => randomBytes(32).toString('base64url');
@@ -40,7 +40,7 @@ export class Admission {
 
   trade(ticket: string, now = Date.now()): string {
     if (this.ticket?.hash !== hash(ticket) || now > this.ticket.endsAt) {
-      throw new Refused(401, 'this ticket was used or has lapsed; close the window and open it again');
+      throw new RequestRefused(401, 'this ticket was used or has lapsed; close the window and open it again');
     }
     const token = secret();
     this.ticket = undefined;
@@ -49,12 +49,13 @@ export class Admission {
   }
 
   check(authorization = ''): void {
-    if (hash(authorization) !== this.token) throw new Refused(401, "only the companion's own window may ask this");
+    if (hash(authorization) !== this.token)
+      throw new RequestRefused(401, "only the companion's own window may ask this");
   }
 }
 
 export async function readBody(request: IncomingMessage, maxBytes = MAX_BODY_BYTES): Promise<string> {
-  const tooLarge = new Refused(413, `the request is larger than ${maxBytes} bytes`);
+  const tooLarge = new RequestRefused(413, `the request is larger than ${maxBytes} bytes`);
   if (Number(request.headers['content-length']) > maxBytes) throw tooLarge;
   const chunks: Buffer[] = [];
   let size = 0;

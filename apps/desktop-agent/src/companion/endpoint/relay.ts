@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import type { Credentials } from '../../link/connection.js';
 import { causeOf } from '../../link/pair.js';
-import { readBody, Refused } from './guards.js';
+import { readBody, RequestRefused } from './guards.js';
 
 const CHAT_ROUTES = [
   /^GET \/v1\/(me|agent-names)$/,
@@ -45,7 +45,7 @@ export async function relay(
     redirect: 'manual',
     signal: leaving.signal,
   }).catch((error: Error) => {
-    throw new Refused(502, `no answer from ${url} (${causeOf(error)})`);
+    throw new RequestRefused(502, `no answer from ${url} (${causeOf(error)})`);
   });
   const isStream = answer.headers.get('content-type')?.startsWith('text/event-stream');
   response.writeHead(answer.status, { 'content-type': isStream ? 'text/event-stream' : 'application/json' });

@@ -1,7 +1,7 @@
 import type { Bounds } from '#contracts';
 import type { NativeWindow } from '../../native/desktop.js';
 import type { Screen } from '../../native/presence.js';
-import { around, overlap, without } from '../../windows/areas.js';
+import { around, overlap, sizeOf, without } from '../../windows/areas.js';
 
 /** How far a maximised window's border may reach past the work area, at a scale of 1. */
 const MAX_OVERHANG = 16;
@@ -37,7 +37,7 @@ export function frameAreas(
 
 /** The one that shows most of it. */
 function screenOf(bounds: Bounds, screens: readonly Screen[]): Screen | undefined {
-  const share = (screen: Screen): number => size(overlap(bounds, screen.bounds));
+  const share = (screen: Screen): number => sizeOf(overlap(bounds, screen.bounds));
   return screens.filter((screen) => share(screen) > 0).sort((a, b) => share(b) - share(a))[0];
 }
 
@@ -46,11 +46,7 @@ function isMaximised(bounds: Bounds, { workArea, scale }: Screen): boolean {
 }
 
 function holds(outer: Bounds, inner: Bounds): boolean {
-  return size(inner) > 0 && size(overlap(outer, inner)) === size(inner);
-}
-
-function size(area: Bounds | undefined): number {
-  return area ? area.width * area.height : 0;
+  return sizeOf(inner) > 0 && sizeOf(overlap(outer, inner)) === sizeOf(inner);
 }
 
 function grown({ x, y, width, height }: Bounds, by: number): Bounds {

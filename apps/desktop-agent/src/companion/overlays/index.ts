@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Bounds } from '#contracts';
 import type { Desktop } from '../../native/desktop.js';
 import type { Overlay, Presence } from '../../native/presence.js';
-import { inTurn } from '../../windows/in-turn.js';
+import { coalesced } from '../../turns.js';
 import { frameAreas } from './geometry.js';
 
 const THICKNESS = 3;
@@ -24,7 +24,7 @@ interface Frame {
 export class Overlays {
   private wanted = new Map<string, number>();
   private readonly frames = new Map<string, Frame>();
-  private readonly refresh = inTurn(() => this.draw());
+  private readonly refresh = coalesced(() => this.draw());
   private stopWatching?: () => void;
   private closed = false;
 

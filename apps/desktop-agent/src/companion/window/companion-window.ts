@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Bounds, oneLine } from '#contracts';
 import type { Desktop, NativeWindow } from '../../native/desktop.js';
 import type { Presence } from '../../native/presence.js';
+import { Turns } from '../../turns.js';
 import { overlap } from '../../windows/areas.js';
 import { AppBrowser, TITLE } from './app-browser.js';
 import { boundsIn, place } from './placement.js';
@@ -24,6 +25,7 @@ interface Parts {
 /** The companion's window: opened, hidden, shown again, and kept where the user left it. */
 export class CompanionWindow {
   private readonly folder: string;
+  private readonly turns = new Turns();
   private browser?: AppBrowser;
   private opened?: Pick<NativeWindow, 'id' | 'pid'>;
   private isHidden = false;
@@ -31,7 +33,6 @@ export class CompanionWindow {
   private bounds?: Bounds;
   private saving?: NodeJS.Timeout;
   private opening?: Promise<void>;
-  private turn: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly parts: Parts) {
     this.folder = join(parts.stateFolder, 'companion');
@@ -53,13 +54,13 @@ export class CompanionWindow {
   }
 
   show(): Promise<void> {
-    return this.opening ?? this.inTurn(async () => this.raise(await this.windows()));
+    return this.opening ?? this.turns.take(async () => this.raise(await this.windows()));
   }
 
   /** Hides it only if the user can see all of it, or is in it. Presses while it opens are impatience. */
   toggle(): Promise<void> {
     if (this.opening) return this.opening;
-    return this.inTurn(async () => {
+    return this.turns.take(async () => {
       const windows = await this.windows();
       const own = this.among(windows);
       if (!own?.visible || this.isHidden) return this.raise(windows);
@@ -75,7 +76,7 @@ export class CompanionWindow {
   async close(): Promise<void> {
     this.isClosed = true;
     await this.browser?.close();
-    await this.turn;
+    await this.turns.ended;
     await this.browser?.close();
     if (this.saving) await this.save();
   }
@@ -125,12 +126,6 @@ export class CompanionWindow {
     clearTimeout(this.saving);
     this.saving = undefined;
     await writeFile(join(this.folder, 'window.json'), JSON.stringify(this.bounds)).catch(() => {});
-  }
-
-  private inTurn(work: () => Promise<void>): Promise<void> {
-    const done = this.turn.then(work);
-    this.turn = done.catch(() => {});
-    return done;
   }
 }
 

@@ -1,11 +1,10 @@
 import type { Bounds } from '#contracts';
 import type { Screen } from '../../native/presence.js';
-import { overlap } from '../../windows/areas.js';
+import { overlap, sizeOf } from '../../windows/areas.js';
 
 const FIRST = { width: 400, height: 700, margin: 24 };
 const LEAST = { width: 300, height: 360 };
 
-const sizeOf = (area: Bounds | undefined): number => (area ? area.width * area.height : 0);
 const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
 
 /** Where the window goes: wholly on the screen that has most of where it was, or else on the primary one. */

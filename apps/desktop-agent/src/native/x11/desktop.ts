@@ -2,7 +2,7 @@ import type { Bounds } from '#contracts';
 import type { Chord, Desktop, NativeWindow, Picture, Point } from '../desktop.js';
 import { XConnection } from './connection.js';
 import { Input } from './input.js';
-import { EVENT_MASKS } from './protocol.js';
+import { EVENT_MASKS, FROM_PAGER, POINTER_ROOT } from './protocol.js';
 import { captureArea, readMonitors } from './screen.js';
 import { isManaged, type Known, readStack, ROOT_PROPERTIES } from './stack.js';
 import { WINDOW_PROPERTIES } from './window.js';
@@ -10,9 +10,6 @@ import { WINDOW_PROPERTIES } from './window.js';
 const CHANGES = new Set(
   'ConfigureNotify MapNotify UnmapNotify DestroyNotify ReparentNotify FocusIn FocusOut'.split(' '),
 );
-/** Managers obey a pager, where they may take a program's request for focus stealing. */
-export const FROM_PAGER = 2;
-export const POINTER_ROOT = 1;
 
 export class X11Desktop implements Desktop {
   private readonly listeners = new Set<() => void>();

@@ -1,3 +1,4 @@
+import { Turns } from '../../turns.js';
 import type { Chord, Point } from '../desktop.js';
 import type { XConnection } from './connection.js';
 import { Keymap } from './keymap.js';
@@ -27,7 +28,7 @@ interface Xkb {
 /** The pointer and the keyboard, through XTEST. One action ends before the next starts. */
 export class Input {
   private readonly keymap: Keymap;
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
   private tidying?: NodeJS.Timeout;
 
   constructor(private readonly x: XConnection) {
@@ -96,13 +97,11 @@ export class Input {
   }
 
   private act(work: (test: XTest) => Promise<void>): Promise<void> {
-    const acting = this.last.then(async () => {
+    return this.turns.take(async () => {
       const test = await this.x.extension<XTest>('xtest');
       if (!test) throw new Error('The X server lacks the XTEST extension, so it takes no clicks or keys from programs');
       await work(test);
       await this.x.sync();
     });
-    this.last = acting.catch(() => undefined);
-    return acting;
   }
 }

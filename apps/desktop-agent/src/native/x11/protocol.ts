@@ -72,6 +72,11 @@ export const EVENT_MASKS = {
   property: 1 << 22,
 } as const;
 
+/** Managers obey a pager, where they may take a program's request for focus stealing. */
+export const FROM_PAGER = 2;
+/** In place of a window: the focus follows the pointer. */
+export const POINTER_ROOT = 1;
+
 /** The `x11` package comes without types. */
 export const x11 = createRequire(import.meta.url)('x11') as {
   createClient(

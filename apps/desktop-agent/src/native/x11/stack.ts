@@ -1,11 +1,11 @@
 import type { NativeWindow } from '../desktop.js';
 import { unlessGone, type XConnection } from './connection.js';
 import { HIDDEN_MARK, isMarked, OVERLAY_MARK } from './marks.js';
+import { POINTER_ROOT } from './protocol.js';
 import { type Description, readWindow, VIEWABLE } from './window.js';
 
 const INPUT_ONLY = 2;
 const NO_FOCUS = 0;
-const FOCUS_FOLLOWS_POINTER = 1;
 const MAX_FRAME_DEPTH = 3;
 
 export const ROOT_PROPERTIES = [
@@ -105,7 +105,7 @@ async function framedClient(x: XConnection, window: number, depth: number): Prom
 async function focusedLineage(x: XConnection): Promise<number[]> {
   const { focus } = await x.request('GetInputFocus');
   if (focus === NO_FOCUS) return [];
-  if (focus !== FOCUS_FOLLOWS_POINTER && focus !== x.root) return lineage(x, focus);
+  if (focus !== POINTER_ROOT && focus !== x.root) return lineage(x, focus);
   const { child } = await x.request('QueryPointer', x.root);
   return child ? [(await framedClient(x, child, MAX_FRAME_DEPTH)) ?? child] : [];
 }

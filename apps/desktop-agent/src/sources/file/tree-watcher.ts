@@ -6,7 +6,7 @@ import { IgnoreRules } from '../../files/gitignore.js';
 
 export type Change = FileContext['changes'][number]['change'];
 
-export const WATCH_LIMITS = { folders: 10_000, files: 200_000 };
+const WATCH_LIMITS = { folders: 10_000, files: 200_000 };
 const SETTLE_MS = 100;
 const GONE = new Set(['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM']);
 

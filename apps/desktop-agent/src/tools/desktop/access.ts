@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Machine } from '../../machine.js';
 import type { NativeWindow } from '../../native/desktop.js';
-import { offLimits } from '../../windows/areas.js';
+import { offLimits } from '../../windows/denied-areas.js';
 import { findWindow } from '../../windows/find-window.js';
 import { type Call, ToolFailure } from '../tool.js';
 

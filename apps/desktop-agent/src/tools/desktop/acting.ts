@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Integer, OneOf, Text } from '#contracts';
-import { contains, deniedAreas } from '../../windows/areas.js';
+import { contains } from '../../windows/areas.js';
+import { deniedAreas } from '../../windows/denied-areas.js';
 import { describeWindow } from '../../windows/window-list.js';
 import { defineTool, ToolFailure } from '../tool.js';
 import { focusWindow, keyboardOwner } from './access.js';

@@ -1,6 +1,6 @@
 import { type Bounds, Integer, Text } from '#contracts';
 import type { Machine } from '../../machine.js';
-import { overlap } from '../../windows/areas.js';
+import { around, overlap } from '../../windows/areas.js';
 import { describeWindow, userWindows } from '../../windows/window-list.js';
 import { defineTool, ToolFailure } from '../tool.js';
 import { namedWindow } from './access.js';
@@ -64,17 +64,10 @@ async function areaOf({ window, monitor }: ScreenshotInput, machine: Machine): P
     const { bounds, visible } = await namedWindow(window, machine);
     const parts = visible ? monitors.flatMap((each) => overlap(each, bounds) ?? []) : [];
     if (parts.length === 0) throw new ToolFailure('other', 'That window is not on the screen. Focus it first');
-    return enclosing(parts);
+    return around(parts);
   }
   if (monitor === undefined) return activeMonitor(desktop);
   const area = monitors[monitor - 1];
   if (!area) throw new ToolFailure('not_found', `There is no monitor ${monitor}: the last is ${monitors.length}`);
   return area;
-}
-
-function enclosing(parts: Bounds[]): Bounds {
-  const x = Math.min(...parts.map((part) => part.x));
-  const y = Math.min(...parts.map((part) => part.y));
-  const width = Math.max(...parts.map((part) => part.x + part.width)) - x;
-  return { x, y, width, height: Math.max(...parts.map((part) => part.y + part.height)) - y };
 }

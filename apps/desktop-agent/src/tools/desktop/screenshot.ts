@@ -1,7 +1,8 @@
 import type { Bounds, ResultImage, ScreenView } from '#contracts';
 import type { Machine } from '../../machine.js';
 import type { Desktop } from '../../native/desktop.js';
-import { deniedAreas, overlap } from '../../windows/areas.js';
+import { overlap, sizeOf } from '../../windows/areas.js';
+import { deniedAreas } from '../../windows/denied-areas.js';
 import { ToolFailure } from '../tool.js';
 import { blackOut, encodePng, shrinkForModel } from './picture.js';
 
@@ -27,10 +28,7 @@ export async function takeScreenshot(
 export async function activeMonitor(desktop: Desktop): Promise<Bounds> {
   const [monitors, windows] = await Promise.all([desktop.monitors(), desktop.windows()]);
   const active = windows.find((window) => window.active);
-  const shown = (monitor: Bounds): number => {
-    const part = active && overlap(monitor, active.bounds);
-    return part ? part.width * part.height : 0;
-  };
+  const shown = (monitor: Bounds): number => sizeOf(active && overlap(monitor, active.bounds));
   const [monitor] = monitors.toSorted((a, b) => shown(b) - shown(a));
   if (!monitor) throw new ToolFailure('other', 'No monitor is connected');
   return monitor;

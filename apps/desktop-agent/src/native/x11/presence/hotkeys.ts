@@ -1,4 +1,4 @@
-import { inTurn } from '../../../windows/in-turn.js';
+import { coalesced } from '../../../turns.js';
 import type { Chord } from '../../desktop.js';
 import { type Closable, KeyTaken } from '../../presence.js';
 import type { XConnection } from '../connection.js';
@@ -28,7 +28,7 @@ export class Hotkeys {
     let held: Grab[] = [];
     let closed = false;
     let releasedAt: unknown;
-    const regrab = inTurn(async () => {
+    const regrab = coalesced(async () => {
       const wanted = closed ? [] : await this.grabsFor(chord);
       await this.take(
         wanted.filter((grab) => !held.includes(grab)),

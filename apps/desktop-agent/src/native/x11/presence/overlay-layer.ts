@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { coalesced } from '../../../turns.js';
 import { around } from '../../../windows/areas.js';
-import { inTurn } from '../../../windows/in-turn.js';
 import type { Overlay } from '../../presence.js';
 import { unlessGone, type XConnection } from '../connection.js';
 import { isMarked, OVERLAY_MARK, setMark } from '../marks.js';
@@ -20,7 +20,7 @@ interface Shape {
 export class OverlayLayer {
   /** Whether each is shown, the oldest and lowest first. */
   private readonly windows = new Map<number, boolean>();
-  private readonly keepAbove = inTurn(() => this.raiseIfCovered());
+  private readonly keepAbove = coalesced(() => this.raiseIfCovered());
 
   constructor(private readonly x: XConnection) {
     x.onEvent(({ name = '', wid = 0, wid1 = wid }) => {

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bounds } from '#contracts';
+import { Turns } from '../../../turns.js';
 import { unlessGone, type XConnection } from '../connection.js';
-import { FROM_PAGER, POINTER_ROOT } from '../desktop.js';
 import { HIDDEN_MARK, setMark } from '../marks.js';
-import { EVENT_MASKS } from '../protocol.js';
+import { EVENT_MASKS, FROM_PAGER, POINTER_ROOT } from '../protocol.js';
 import { isManaged } from '../stack.js';
 import { readWindow, VIEWABLE, widened } from '../window.js';
 
@@ -21,7 +21,7 @@ const PLACING_WAIT_MS = 300;
 export class Showing {
   /** A manager forgets where a withdrawn window was. */
   private readonly places = new Map<number, Bounds>();
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
 
   constructor(private readonly x: XConnection) {}
 
@@ -114,13 +114,11 @@ export class Showing {
   }
 
   private act(windowId: string, work: (window: number) => Promise<void>): Promise<void> {
-    const acting = this.last.then(async () => {
+    return this.turns.take(async () => {
       if (await unlessGone(work(Number(windowId)).then(() => true))) return;
       this.places.delete(Number(windowId));
       throw new Error(`There is no window ${windowId}`);
     });
-    this.last = acting.catch(() => undefined);
-    return acting;
   }
 }
 

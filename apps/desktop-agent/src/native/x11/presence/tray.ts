@@ -1,4 +1,4 @@
-import { inTurn } from '../../../windows/in-turn.js';
+import { coalesced } from '../../../turns.js';
 import type { Tray, TrayLook } from '../../presence.js';
 import { unlessGone, type XConnection } from '../connection.js';
 import { EVENT_MASKS, type XEvent } from '../protocol.js';
@@ -13,9 +13,9 @@ const TOOLTIP_AFTER_MS = 500;
 /** An icon in whichever XEmbed tray runs, now or later. */
 export class TrayIcon implements Tray {
   private readonly closing = new AbortController();
-  private readonly redock = inTurn(() => this.dock());
-  private readonly redraw = inTurn(async () => this.icon?.draw(this.look));
-  private readonly retip = inTurn(() => this.showTooltip());
+  private readonly redock = coalesced(() => this.dock());
+  private readonly redraw = coalesced(async () => this.icon?.draw(this.look));
+  private readonly retip = coalesced(() => this.showTooltip());
   private stop?: () => void;
   private tray = 0;
   private icon?: TrayWindow;

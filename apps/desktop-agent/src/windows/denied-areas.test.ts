@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { contains, deniedAreas } from './areas.js';
+import { contains } from './areas.js';
+import { deniedAreas } from './denied-areas.js';
 
 test('a point is hidden just when a denied window, or its pop-up, can be seen there', () => {
   const [place, side] = [fc.integer({ min: -3, max: 5 }), fc.integer({ min: 1, max: 9 })];
