@@ -1,5 +1,4 @@
 import { Json, oneLine, printable } from '#contracts';
-import { EXIT, Failure } from './failure.js';
 
 export interface JsonOption {
   json?: boolean;
@@ -41,11 +40,7 @@ export async function drained(): Promise<void> {
   if (process.stdout.writableNeedDrain) await new Promise((resolve) => process.stdout.write('', resolve));
 }
 
-/** Runs work for which being ended by this signal is no failure. */
-export async function untilStopped(signal: AbortSignal, work: () => Promise<void>): Promise<void> {
-  try {
-    await work();
-  } catch (error) {
-    if (!signal.aborted || (error instanceof Failure && error.exitCode === EXIT.interrupted)) throw error;
-  }
+/** In local time. */
+export function clockTime(at: Date): string {
+  return at.toTimeString().slice(0, 8);
 }

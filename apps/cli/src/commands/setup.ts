@@ -1,4 +1,5 @@
 import { Argument, Command, Option } from 'commander';
+import { DEFAULT_URL } from '../api/api-command.js';
 import type { SetupOptions } from '../setup/run.js';
 
 export function setupCommand(): Command {
@@ -6,7 +7,7 @@ export function setupCommand(): Command {
     .description("send a project's coding agent through Hookline")
     .addArgument(new Argument('<program>', 'the coding agent').choices(['claude-code', 'opencode']))
     .option('--dir <folder>', "the project's folder", '.')
-    .addOption(new Option('--url <url>', "Hookline's address").env('HOOKLINE_URL').default('http://127.0.0.1:4665'))
+    .addOption(new Option('--url <url>', "Hookline's address").env('HOOKLINE_URL').default(DEFAULT_URL))
     .option('--dry-run', 'print the file as it would be, and write nothing')
     .addHelpText('after', '\nNo key is written: the coding agent reads HOOKLINE_API_KEY when it runs.')
     .action(async (program: 'claude-code' | 'opencode', options: SetupOptions) => {

@@ -1,5 +1,6 @@
 import type { Json } from '#contracts';
 import { type Api, withQuery } from '../api/api.js';
+import { EXIT, Failure } from '../api/failure.js';
 import { note } from '../api/output.js';
 import { Patience } from '../api/patience.js';
 
@@ -51,7 +52,11 @@ export class Feed {
   }
 }
 
-/** In local time. */
-export function clockTime(at: Date): string {
-  return at.toTimeString().slice(0, 8);
+/** Runs work for which being ended by this signal is no failure. */
+export async function untilStopped(signal: AbortSignal, work: () => Promise<void>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    if (!signal.aborted || (error instanceof Failure && error.exitCode === EXIT.interrupted)) throw error;
+  }
 }

@@ -5,10 +5,10 @@ import type { Schemas } from '#sdk';
 import type { ApiOptions } from '../api/api-command.js';
 import { Api, refusedWith } from '../api/api.js';
 import { Failure } from '../api/failure.js';
-import { type JsonOption, note, print, printJson, untilStopped } from '../api/output.js';
+import { clockTime, type JsonOption, note, print, printJson } from '../api/output.js';
 import { backoff } from '../api/patience.js';
 import { stopSignal } from '../start/stop-signal.js';
-import { clockTime, Feed } from './feed.js';
+import { Feed, untilStopped } from './feed.js';
 import { type ListenState, readState, writeState } from './listen-state.js';
 import { postTo, targetUrl } from './target.js';
 

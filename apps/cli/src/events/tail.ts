@@ -2,9 +2,9 @@ import { type Json, oneLine } from '#contracts';
 import type { Schemas } from '#sdk';
 import type { ApiOptions } from '../api/api-command.js';
 import { Api } from '../api/api.js';
-import { drained, type JsonOption, note, print, printJson, untilStopped } from '../api/output.js';
+import { clockTime, drained, type JsonOption, note, print, printJson } from '../api/output.js';
 import { aborted, stopSignal } from '../start/stop-signal.js';
-import { clockTime, Feed } from './feed.js';
+import { Feed, untilStopped } from './feed.js';
 
 export interface TailOptions extends ApiOptions, JsonOption {
   type?: string;
