@@ -1,7 +1,9 @@
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { Database, type Log, Repeater, type Settings } from '#platform';
+import { Database, type Log, type Settings } from '#platform';
 import { ApprovalsStore } from '../approvals/approvals.store.js';
 import { DeviceContextStore } from '../devices/device-context.store.js';
+import { Lookout } from '../engine/lookout.js';
+import type { Sign } from '../engine/routines/signs.js';
 import { type Expiry, HistoryStore } from '../events/history.store.js';
 import { HookStatesStore } from '../hooks/hook-states.store.js';
 import { RemindersStore } from '../reminders/reminders.store.js';
@@ -10,6 +12,7 @@ import { HeldSocketsStore } from '../sockets/held-sockets.store.js';
 import { TalliesStore } from '../stats/tallies.store.js';
 import { TokenBudgetStore } from '../usage/token-budget.store.js';
 import { UsageStore } from '../usage/usage.store.js';
+import { Chores, type Pace } from './chores.js';
 
 /** Autovacuum looks in once a minute, and by then a busy queue table is mostly dead rows. */
 const VACUUM_AFTER_DEAD_ROWS = 5000;
@@ -23,7 +26,7 @@ const SAMPLE_MS = 15_000;
 /** The chores that keep tables bounded. Every worker does them; each is safe to do twice. */
 @Injectable()
 export class HousekeepingService implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly chores: Repeater[] = [];
+  private readonly chores: Chores;
   private readonly stopping = new AbortController();
   /** The tenants of this pass of retention, who take turns a batch at a time. */
   private expiring: (Expiry & { after?: string })[] = [];
@@ -39,43 +42,41 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     private readonly sockets: HeldSocketsStore,
     private readonly contexts: DeviceContextStore,
     private readonly tallies: TalliesStore,
+    private readonly lookout: Lookout,
     @Inject(SETTINGS) private readonly settings: Settings,
-    @Inject(LOG) private readonly log: Log,
-  ) {}
+    @Inject(LOG) log: Log,
+  ) {
+    this.chores = new Chores(database, log);
+  }
 
   onApplicationBootstrap(): void {
-    this.repeat('vacuum the queue', 0.05, () => this.vacuum());
+    const { chores } = this;
+    const { maintenanceMs, retentionDays } = this.settings;
+    const rarely = (duty: number): Pace => ({ pauseMs: maintenanceMs, duty });
+    const upon = (sign: Sign, duty: number): Pace => ({
+      pauseMs: TIMELY_MS,
+      duty,
+      until: () => this.lookout.until(sign),
+    });
+    chores.repeat('vacuum the queue', rarely(0.05), () => this.vacuum());
     // Deleting an event costs less than accepting and delivering it, so at this duty retention keeps up.
-    this.repeat('apply retention', 0.75, () => this.expireHistory());
-    this.repeat("expire devices' context", 0.05, () => this.contexts.expire(this.settings.retentionDays));
-    this.repeat('expire idempotency keys', 0.5, () => this.history.expireIdempotencyKeys());
-    this.repeat("remove deleted tenants' history", 0.5, () => this.purgeTenants());
-    this.repeat('disable failing hooks', 0.05, () => this.disableFailingHooks());
-    const sampleMs = Math.min(SAMPLE_MS, this.settings.maintenanceMs);
-    this.repeat('sample backlogs', 0.02, () => this.tallies.sampleBacklogs(), sampleMs);
-    this.repeat('expire token usage', 0.05, () => this.usage.expire());
-    this.repeat("remove lost processes' sockets and calls", 0.05, () => this.sockets.sweep());
-    this.repeat('resume what waited for tokens', 0.25, () => this.budgets.wakePostponed(), TIMELY_MS);
-    this.repeat('expire approvals', 0.5, () => this.approvals.expireLapsed(), TIMELY_MS);
-    this.repeat('tell hooks of idle sessions', 0.5, () => this.reminders.raiseDue(), TIMELY_MS);
+    chores.repeat('apply retention', rarely(0.75), () => this.expireHistory());
+    chores.repeat("expire devices' context", rarely(0.05), () => this.contexts.expire(retentionDays));
+    chores.repeat('expire idempotency keys', rarely(0.5), () => this.history.expireIdempotencyKeys());
+    chores.repeat("remove deleted tenants' history", rarely(0.5), () => this.purgeTenants());
+    chores.repeat('disable failing hooks', rarely(0.05), () => this.disableFailingHooks());
+    const sampling = { pauseMs: Math.min(SAMPLE_MS, maintenanceMs), duty: 0.02 };
+    chores.repeat('sample backlogs', sampling, () => this.tallies.sampleBacklogs());
+    chores.repeat('expire token usage', rarely(0.05), () => this.usage.expire());
+    chores.repeat("remove lost processes' sockets and calls", rarely(0.05), () => this.sockets.sweep());
+    chores.repeat('resume what waited for tokens', upon('postponed', 0.25), () => this.budgets.wakePostponed());
+    chores.repeat('expire approvals', upon('approvals', 0.5), () => this.approvals.expireLapsed());
+    chores.repeat('tell hooks of idle sessions', upon('reminders', 0.5), () => this.reminders.raiseDue());
   }
 
-  async onModuleDestroy(): Promise<void> {
+  onModuleDestroy(): Promise<void> {
     this.stopping.abort();
-    await Promise.all(this.chores.map((chore) => chore.stop()));
-  }
-
-  private repeat(
-    name: string,
-    duty: number,
-    chore: () => Promise<boolean | void>,
-    pauseMs = this.settings.maintenanceMs,
-  ): void {
-    const task = async (): Promise<boolean | void> => !this.database.isAway && chore();
-    const onError = (error: unknown): void => {
-      if (!this.stopping.signal.aborted) this.log.warn({ err: error }, `could not ${name}`);
-    };
-    this.chores.push(new Repeater({ pauseMs, duty, task, onError }).start(pauseMs));
+    return this.chores.stop();
   }
 
   private async vacuum(): Promise<void> {

@@ -1,6 +1,7 @@
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Json, Problem, timeOfId } from '#contracts';
 import { Budget, Database, type Log, Repeater, type Settings, within } from '#platform';
+import { Lookout } from '../engine/lookout.js';
 import { EventsStore } from '../events/events.store.js';
 import { type Firing, FiringsStore } from '../schedules/firings.store.js';
 import { nextFiring } from '../schedules/timetable.js';
@@ -17,6 +18,7 @@ export class SchedulerService implements OnApplicationBootstrap, OnModuleDestroy
   private readonly underWay = new Map<Firing, Promise<void>>();
   private readonly repeater = new Repeater({
     pauseMs: POLL_MS,
+    until: (): Promise<void> | undefined => this.lookout.until('schedules'),
     task: (): Promise<boolean> => this.takeDue(),
     onError: (error): void => this.report(error, 'look for due schedules'),
   });
@@ -26,6 +28,7 @@ export class SchedulerService implements OnApplicationBootstrap, OnModuleDestroy
     private readonly firings: FiringsStore,
     private readonly events: EventsStore,
     private readonly raising: RaisingService,
+    private readonly lookout: Lookout,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {}

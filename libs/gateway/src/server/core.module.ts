@@ -20,6 +20,7 @@ import { DevicesStore } from '../devices/devices.store.js';
 import { Announcer } from '../engine/announcer.js';
 import { EngineStore } from '../engine/engine.store.js';
 import { HealthStore } from '../engine/health.store.js';
+import { Lookout } from '../engine/lookout.js';
 import { EventsStore } from '../events/events.store.js';
 import { HistoryStore } from '../events/history.store.js';
 import { HookStatesStore } from '../hooks/hook-states.store.js';
@@ -116,6 +117,7 @@ const STORES = [
   EngineStore,
   EventsStore,
   HealthStore,
+  Lookout,
   HeldSocketsStore,
   HistoryStore,
   HooksStore,

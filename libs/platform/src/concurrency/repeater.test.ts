@@ -43,3 +43,15 @@ test('stopping waits for the running round and starts no other', async () => {
   await vi.advanceTimersByTimeAsync(1000);
   expect([stopped.mock.calls.length, starts]).toEqual([1, [0]]);
 });
+
+test('a round waits until it is wanted, at no cost to its duty, and stopping does not wait for that', async () => {
+  const starts = [];
+  const began = Date.now();
+  const until = () => (starts.length === 1 ? undefined : take(500));
+  const task = async () => void starts.push(Date.now() - began);
+  const repeater = new Repeater({ pauseMs: 100, duty: 0.1, until, task, onError: () => {} }).start();
+  await vi.advanceTimersByTimeAsync(800);
+  await repeater.stop();
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(starts).toEqual([500, 600]);
+});

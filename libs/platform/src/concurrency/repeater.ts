@@ -2,6 +2,8 @@ export interface RepeaterOptions {
   pauseMs: number;
   /** The largest share of time that the task may take; a slow round lengthens the next pause. */
   duty?: number;
+  /** Asked after each pause. The round waits for the promise, if there is one, and that is not counted as its time. */
+  until?(): Promise<void> | undefined;
   /** Returns true to go again at once. */
   task(): Promise<boolean | void>;
   onError(error: unknown): void;
@@ -16,7 +18,7 @@ export class Repeater {
   constructor(private readonly options: RepeaterOptions) {}
 
   start(firstPauseMs = 0): this {
-    this.timer = setTimeout(() => void (this.round = this.runRound()), firstPauseMs);
+    this.timer = setTimeout(() => void this.beginRound(), firstPauseMs);
     return this;
   }
 
@@ -24,6 +26,12 @@ export class Repeater {
     this.stopped = true;
     clearTimeout(this.timer);
     await this.round;
+  }
+
+  private async beginRound(): Promise<void> {
+    const waiting = this.options.until?.();
+    if (waiting) await waiting;
+    if (!this.stopped) this.round = this.runRound();
   }
 
   private async runRound(): Promise<void> {

@@ -13,6 +13,7 @@ import { reap, renew, seize } from './leases.js';
 import { release } from './release.js';
 import { writeRuns } from './run-writes.js';
 import { settle } from './settle.js';
+import { signs } from './signs.js';
 import { sweep } from './sweep.js';
 
 const ROUTINES = [
@@ -32,6 +33,7 @@ const ROUTINES = [
   renew,
   seize,
   settle,
+  signs,
   sweep,
   takeReminders,
   tally,

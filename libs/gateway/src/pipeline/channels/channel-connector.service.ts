@@ -6,6 +6,7 @@ import { ChannelLinksStore } from '../../channels/channel-links.store.js';
 import { platformOf } from '../../channels/channel-spec.js';
 import { ChannelStateStore, type Shift } from '../../channels/channel-state.store.js';
 import { ChannelsStore, type StoredChannel } from '../../channels/channels.store.js';
+import { Lookout } from '../../engine/lookout.js';
 import { LOG, SETTINGS } from '../../server/tokens.js';
 import { ChannelPollerService } from './channel-poller.service.js';
 
@@ -22,6 +23,7 @@ export class ChannelConnectorService implements OnApplicationBootstrap, OnModule
   private renewedAt = 0;
   private readonly repeater = new Repeater({
     pauseMs: LOOK_MS,
+    until: (): Promise<void> | undefined => (this.shifts.size > 0 ? undefined : this.lookout.until('channels')),
     task: (): Promise<void> => this.look(),
     onError: (error): void => this.report(error),
   });
@@ -32,6 +34,7 @@ export class ChannelConnectorService implements OnApplicationBootstrap, OnModule
     private readonly state: ChannelStateStore,
     private readonly links: ChannelLinksStore,
     private readonly poller: ChannelPollerService,
+    private readonly lookout: Lookout,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {}

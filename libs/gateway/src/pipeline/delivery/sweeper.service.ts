@@ -2,6 +2,7 @@ import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy }
 import { newId } from '#contracts';
 import { Database, type Log, Metrics, Repeater, type Settings } from '#platform';
 import { EngineStore, LOOKAHEAD_MS } from '../../engine/engine.store.js';
+import { Lookout } from '../../engine/lookout.js';
 import { LOG, SETTINGS } from '../../server/tokens.js';
 import { DispatcherService } from './dispatcher.service.js';
 
@@ -18,12 +19,14 @@ export class SweeperService implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly engine: EngineStore,
     private readonly dispatcher: DispatcherService,
     private readonly metrics: Metrics,
+    lookout: Lookout,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {
     this.repeater = new Repeater({
       pauseMs: LOOKAHEAD_MS / 2,
       duty: 0.1,
+      until: (): Promise<void> | undefined => lookout.until('deliveries', 'lapsedLeases'),
       task: (): Promise<boolean> => this.sweep(),
       onError: (error): void => log.warn({ err: error }, 'could not sweep for due deliveries'),
     });

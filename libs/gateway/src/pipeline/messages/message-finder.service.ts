@@ -1,7 +1,9 @@
 import { type BeforeApplicationShutdown, Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { Database, type Log, Repeater, type Settings } from '#platform';
+import { Database, type Log, type Settings } from '#platform';
+import { Lookout } from '../../engine/lookout.js';
 import { MessageQueueStore } from '../../messages/message-queue.store.js';
 import { LOG, SETTINGS } from '../../server/tokens.js';
+import { Chores, type Pace } from '../chores.js';
 import { MessageWorkerService } from './message-worker.service.js';
 
 const POLL_MS = 250;
@@ -16,37 +18,42 @@ const DUTY = 0.2;
 /** Finds the messages that are due, and keeps the leases of those that this process holds. */
 @Injectable()
 export class MessageFinderService implements OnApplicationBootstrap, BeforeApplicationShutdown {
-  private readonly chores: Repeater[] = [];
+  private readonly chores: Chores;
 
   constructor(
-    private readonly database: Database,
+    database: Database,
     private readonly queue: MessageQueueStore,
     private readonly worker: MessageWorkerService,
+    private readonly lookout: Lookout,
     @Inject(SETTINGS) private readonly settings: Settings,
-    @Inject(LOG) private readonly log: Log,
-  ) {}
+    @Inject(LOG) log: Log,
+  ) {
+    this.chores = new Chores(database, log);
+  }
 
   onApplicationBootstrap(): void {
-    const { worker } = this;
+    const { chores, lookout, worker } = this;
     let lookedAt = 0;
-    this.repeat('look for messages', BRISK_POLL_MS, DUTY, async () => {
+    const looking: Pace = {
+      pauseMs: BRISK_POLL_MS,
+      duty: DUTY,
+      until: () => lookout.until('dueMessages', 'waitingMessages'),
+    };
+    chores.repeat('look for messages', looking, async () => {
       const now = performance.now();
       if (now - worker.parkedAt > BRISK_FOR_MS && now - lookedAt < POLL_MS) return;
       lookedAt = now;
       await worker.look();
     });
-    this.repeat("renew messages' leases", this.settings.leaseMs / RENEWALS_PER_LEASE, 1, () => worker.renew());
-    this.repeat('pass stuck replies', STUCK_POLL_MS, DUTY, () => this.queue.passStuckReplies());
+    chores.repeat("renew messages' leases", { pauseMs: this.settings.leaseMs / RENEWALS_PER_LEASE }, () =>
+      worker.renew(),
+    );
+    const passing: Pace = { pauseMs: STUCK_POLL_MS, duty: DUTY, until: () => lookout.until('waitingMessages') };
+    chores.repeat('pass stuck replies', passing, () => this.queue.passStuckReplies());
   }
 
   /** After the worker has stopped, whose leases must last through its grace period. */
-  async beforeApplicationShutdown(): Promise<void> {
-    await Promise.all(this.chores.map((chore) => chore.stop()));
-  }
-
-  private repeat(name: string, pauseMs: number, duty: number, chore: () => Promise<void>): void {
-    const task = async (): Promise<void> => (this.database.isAway ? undefined : chore());
-    const onError = (error: unknown): void => this.log.warn({ err: error }, `could not ${name}`);
-    this.chores.push(new Repeater({ pauseMs, duty, task, onError }).start(pauseMs));
+  beforeApplicationShutdown(): Promise<void> {
+    return this.chores.stop();
   }
 }

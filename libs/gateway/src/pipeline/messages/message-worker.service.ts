@@ -2,6 +2,7 @@ import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { failed, finalProgress, runStages } from '#chat';
 import { newId, Problem } from '#contracts';
 import { Budget, Database, isDatabaseUnavailable, type Log, type Settings, within } from '#platform';
+import { Lookout } from '../../engine/lookout.js';
 import { type HeldMessage, MessageQueueStore } from '../../messages/message-queue.store.js';
 import { LOG, SETTINGS } from '../../server/tokens.js';
 import { MessageHostService, MessageLost } from './message-host.service.js';
@@ -30,6 +31,7 @@ export class MessageWorkerService implements OnModuleDestroy {
     private readonly database: Database,
     private readonly queue: MessageQueueStore,
     private readonly hosts: MessageHostService,
+    private readonly lookout: Lookout,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {}
@@ -112,6 +114,7 @@ export class MessageWorkerService implements OnModuleDestroy {
       if (!('on' in end)) return await this.queue.finish(message, end);
       await this.queue.park(message, end);
       this.parkedAt = performance.now();
+      this.lookout.expect('waitingMessages');
     } catch (error) {
       if (error instanceof MessageLost) return false;
       const blameless = error instanceof Problem || isDatabaseUnavailable(error);

@@ -10,6 +10,7 @@ import {
   type Settings,
   within,
 } from '#platform';
+import { Lookout } from '../../engine/lookout.js';
 import { RUN_QUEUE } from '../../runs/run-announcer.js';
 import type { DueRun } from '../../runs/due-runs.js';
 import { type ClaimedRun, RunWorkStore } from '../../runs/run-work.store.js';
@@ -34,6 +35,7 @@ export class RunDispatcherService implements OnApplicationBootstrap, OnModuleDes
   private readonly pools = new Map<string, Budget>();
   private readonly held = new Map<RunLease, Promise<void>>();
   private readonly keeper: Repeater;
+  private readonly finder: Repeater;
   private watchdog?: NodeJS.Timeout;
   private claiming?: Promise<void>;
   private lookAgain = false;
@@ -46,6 +48,7 @@ export class RunDispatcherService implements OnApplicationBootstrap, OnModuleDes
     private readonly leases: LeasesService,
     private readonly queues: Queues,
     private readonly metrics: Metrics,
+    lookout: Lookout,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {
@@ -55,21 +58,28 @@ export class RunDispatcherService implements OnApplicationBootstrap, OnModuleDes
       task: () => this.keep(),
       onError: (error) => this.report(error, "renew runs' leases"),
     });
+    this.finder = new Repeater({
+      pauseMs: POLL_MS,
+      until: () => lookout.until('runs'),
+      task: async () => this.wake(),
+      onError: (error) => this.report(error, 'look for runs'),
+    });
   }
 
   onApplicationBootstrap(): void {
     this.keeper.start();
+    this.finder.start(POLL_MS);
     this.queues.consume(RUN_QUEUE, () => this.wake());
     // A timer of its own, since the renewal may be the very thing that hangs.
     this.watchdog = setInterval(() => {
       for (const lease of this.held.keys()) if (lease.lost) lease.lose();
-      this.wake();
     }, POLL_MS);
   }
 
   /** Runs are handed back at once, except that a tool with side effects gets the grace period to finish. */
   async onModuleDestroy(): Promise<void> {
     this.stopped = true;
+    await this.finder.stop();
     await this.leaveAll(this.settings.stopGraceMs, { force: false });
     await this.leaveAll(HAND_BACK_MS, { force: true });
     // What is left waits on a hook, whose call cannot be cut short.

@@ -1,0 +1,28 @@
+import { type Database, type Log, Repeater, type RepeaterOptions } from '#platform';
+
+export type Pace = Pick<RepeaterOptions, 'pauseMs' | 'duty' | 'until'>;
+
+/** Repeated work on the database, which rests while that is away and stops together. */
+export class Chores {
+  private readonly repeaters: Repeater[] = [];
+  private stopped = false;
+
+  constructor(
+    private readonly database: Database,
+    private readonly log: Log,
+  ) {}
+
+  /** The chore returns true to go again at once. */
+  repeat(name: string, pace: Pace, chore: () => Promise<boolean | void>): void {
+    const task = async (): Promise<boolean | void> => !this.database.isAway && chore();
+    const onError = (error: unknown): void => {
+      if (!this.stopped) this.log.warn({ err: error }, `could not ${name}`);
+    };
+    this.repeaters.push(new Repeater({ ...pace, task, onError }).start(pace.pauseMs));
+  }
+
+  async stop(): Promise<void> {
+    this.stopped = true;
+    await Promise.all(this.repeaters.map((repeater) => repeater.stop()));
+  }
+}
