@@ -115,6 +115,13 @@ test('a tool that fails is recorded once', async () => {
   ]);
 });
 
+test('an output that a hook takes out does not reach the model', async () => {
+  const { plugin } = await pluginWith(({ type }) => (type === 'tool.post_execute' ? { data: { isError: false } } : {}));
+  const result = { output: 'key' };
+  await plugin['tool.execute.after']({ ...call('read'), args: {} }, result);
+  expect(result.output).toBe('null');
+});
+
 test('when Hookline is away or refuses, only a tool is stopped', async () => {
   const dead = await startReceiver((_, __, response) => (response.destroy(), 'raw'));
   const other = await startReceiver(() => ({ body: { ok: true } }));

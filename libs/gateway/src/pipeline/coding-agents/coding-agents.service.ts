@@ -53,7 +53,9 @@ export class CodingAgentsService {
     const context = [...turn.context].join('\n\n') || undefined;
     if (!report.moment.heeds) return { context };
     const changed = (field: string): Json | undefined => {
-      const [before, after] = [report.data.get(field), data.get(field)];
+      const before = report.data.get(field);
+      // What a hook took out must not pass as unchanged.
+      const after = data.get(field) ?? (before && Json.NULL);
       return blocked !== undefined || (before && after?.equals(before)) ? undefined : after;
     };
     const rewrites = isBeforeTool(report.moment)
