@@ -60,6 +60,19 @@ test("the caller's trace runs through every hook call to the receiver, across pr
   expect(JSON.stringify(collector.spans)).not.toContain('private-');
 });
 
+test.each([
+  ['/v1/messages', { sessionKey: 's', content: 'hi' }],
+  ['/v1/adapters/claude-code', { hook_event_name: 'UserPromptSubmit', session_id: 's', prompt: 'hi' }],
+])("the caller's trace reaches the hooks of what %s raises", async (path, body) => {
+  const [tenant, receiver] = await Promise.all([gateway.addTenant(), startReceiver()]);
+  await tenant.addHook({ url: receiver.url, events: ['message.receive'] });
+  const { traceId, header } = callersTrace();
+  const { status, text } = await tenant.request('POST', path, body, header);
+  expect(status, text).toBe(200);
+  const names = () => spansOf(traceId).map(({ name }) => name);
+  await expect.poll(() => names().toSorted()).toEqual([`POST ${path}`, 'delivery attempt']);
+});
+
 test('a traceparent that cannot be read begins a new trace, which all events of a batch share', async () => {
   const [tenant, receiver] = await Promise.all([gateway.addTenant(), startReceiver()]);
   await tenant.addHook({ url: receiver.url });

@@ -21,7 +21,7 @@ const DESCRIPTION =
 function Adapts(program: Program): MethodDecorator {
   return applyDecorators(
     Post(program.name),
-    Requires('events', { fallback: failClosed(program) }),
+    Requires('events', { traced: true, fallback: failClosed(program) }),
     ApiBody({ schema: { allOf: [refTo(AgentHookEventDto)], additionalProperties: true } }),
     ApiHeader({ name: 'Hookline-User', required: false, description: 'Becomes `metadata.userId`.' }),
     Refuses('invalid_request'),

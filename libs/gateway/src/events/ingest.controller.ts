@@ -22,7 +22,7 @@ export class IngestController {
   ) {}
 
   @Post()
-  @Requires('events', { ingests: true })
+  @Requires('events', { ingests: true, traced: true })
   @TakesBody(PostEventDto)
   @TakesQuery(PostQuery)
   @TakesIdempotencyKey()
@@ -42,7 +42,7 @@ export class IngestController {
   }
 
   @Post('batch')
-  @Requires('events', { ingests: true, bodyLimit: 'batchBytes' })
+  @Requires('events', { ingests: true, traced: true, bodyLimit: 'batchBytes' })
   @TakesBody(PostBatchDto)
   @TakesQuery(PostQuery)
   @Documented({

@@ -14,6 +14,8 @@ import { refuseStrayQuery } from './stray-query.js';
 export interface RouteOptions {
   /** The route checks the configuration's version itself when it commits, so a cached key will do. */
   ingests?: boolean;
+  /** It raises events, so it gets a span. */
+  traced?: boolean;
   /** Which limit its body has, if not that of one event. */
   bodyLimit?: keyof Limits;
   /** It answers without the database. */

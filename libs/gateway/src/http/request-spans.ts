@@ -8,12 +8,12 @@ declare module 'fastify' {
   }
 }
 
-/** Gives a span to each request that posts events. Install it after the gate, so that strangers can make none. */
+/** Gives a span to each request that raises events. Install it after the gate, so that strangers can make none. */
 export function traceRequests(fastify: FastifyInstance, tracer: Tracer): void {
   fastify.decorateRequest('traceparent', undefined);
   fastify.addHook('onRequest', (request, reply, done) => {
     const { config, url } = request.routeOptions;
-    if (!config.access?.ingests) return done();
+    if (!config.access?.traced) return done();
     const span = tracer.start({
       name: `${request.method} ${url}`,
       kind: 'server',

@@ -27,7 +27,7 @@ export class MessagesController {
   ) {}
 
   @Post()
-  @Requires('events')
+  @Requires('events', { traced: true })
   @TakesIdempotencyKey()
   @Documented({
     summary: 'Take a chat message through the five stages',

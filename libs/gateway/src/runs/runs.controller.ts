@@ -27,7 +27,7 @@ export class RunsController {
   ) {}
 
   @Post()
-  @Requires('events')
+  @Requires('events', { traced: true })
   @TakesIdempotencyKey()
   @Documented({
     summary: 'Start a run',
