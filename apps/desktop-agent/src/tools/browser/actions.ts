@@ -20,7 +20,8 @@ import { DENIED, shownTab } from './tabs.js';
 
 const READ_CHARACTERS = 20_000;
 const MAX_LISTED_TABS = 50;
-const MAX_IMAGE_BYTES = 4 * 1024 * 1024;
+/** 5 MiB in base64, which is the most that a run takes. */
+const MAX_IMAGE_BYTES = 3.75 * 1024 * 1024;
 /** For what an action sets off, such as a dialog, a pop-up or a smooth scroll. */
 const SETTLE_MS = 200;
 
@@ -142,7 +143,7 @@ export class Actions {
     const subject = ref ? await this.element(page, ref) : page;
     const picture = await subject.screenshot({ type: 'jpeg', quality: 75, scale: 'css', ...this.patience });
     if (picture.length > MAX_IMAGE_BYTES)
-      throw new ToolFailure('invalid_input', 'the picture is over 4 MiB; show less');
+      throw new ToolFailure('invalid_input', 'the picture is over 3.75 MiB; show less');
     return { ...(await this.outcome(page)), image: { mediaType: 'image/jpeg', data: picture.toString('base64') } };
   }
 
