@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 import { LongFirst } from './test/support/long-first.js';
+import { SHORT_LIFE } from './test/support/v8-flags.js';
 
 const libs = fileURLToPath(new URL('libs', import.meta.url));
 const DATABASE_TESTS = '{apps,libs}/**/*.db.test.ts';
@@ -22,6 +23,7 @@ export default defineConfig({
     sequence: { sequencer: LongFirst },
     // Starting a worker and loading the libraries again would take longer than most files' tests.
     isolate: false,
+    execArgv: SHORT_LIFE,
     setupFiles: 'test/support/file-setup.ts',
     projects: [
       {

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { packageRoot } from '../../libs/platform/src/local/package-root.js';
 import { freePort } from '../../libs/platform/src/local/ports.js';
 import { removeScratch, scratchFolder } from './scratch.js';
+import { SHORT_LIFE } from './v8-flags.js';
 
 export { freePort };
 
@@ -95,7 +96,7 @@ interface HooklineOptions {
 /** Runs the built command. */
 export function startHookline({ args = ['start'], env, cwd, cli = CLI }: HooklineOptions): Hookline {
   const folder = cwd ?? scratchFolder('cwd');
-  const started = startProcess(process.execPath, [cli, ...args], {
+  const started = startProcess(process.execPath, [...(cli === BUILT_CLI ? [] : SHORT_LIFE), cli, ...args], {
     cwd: folder,
     env: { PATH: process.env.PATH, SYSTEMROOT: process.env.SYSTEMROOT, PORT: '0', ...env },
   });
