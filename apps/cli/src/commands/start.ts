@@ -1,7 +1,7 @@
 import { Argument, Command } from 'commander';
 import type { Service } from '#platform';
 import { keepHeapSmall } from '../start/heap.js';
-import { stopSignal } from '../start/stop-signal.js';
+import { stopSignal } from '../stop-signal.js';
 
 const SERVICES: Service[] = ['api', 'hook-worker', 'agent-worker'];
 

@@ -7,7 +7,7 @@ import { Api, givenAddress, refusedWith } from '../api/api.js';
 import { EXIT, Failure } from '../api/failure.js';
 import { isLoopback, localServer } from '../api/local-server.js';
 import { type JsonOption, note, print, printJson } from '../api/output.js';
-import { aborted, stopSignal } from '../start/stop-signal.js';
+import { aborted, stopSignal } from '../stop-signal.js';
 import { AGENT, configure, type Configured } from './configure.js';
 import { ScriptedDevice } from './device.js';
 import { startReceivers } from './receivers.js';

@@ -7,7 +7,7 @@ import { Api, refusedWith } from '../api/api.js';
 import { Failure } from '../api/failure.js';
 import { clockTime, type JsonOption, note, print, printJson } from '../api/output.js';
 import { backoff } from '../api/patience.js';
-import { stopSignal } from '../start/stop-signal.js';
+import { stopSignal } from '../stop-signal.js';
 import { Feed, untilStopped } from './feed.js';
 import { type ListenState, readState, writeState } from './listen-state.js';
 import { postTo, targetUrl } from './target.js';

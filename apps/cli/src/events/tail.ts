@@ -3,7 +3,7 @@ import type { Schemas } from '#sdk';
 import type { ApiOptions } from '../api/api-command.js';
 import { Api } from '../api/api.js';
 import { clockTime, drained, type JsonOption, note, print, printJson } from '../api/output.js';
-import { aborted, stopSignal } from '../start/stop-signal.js';
+import { aborted, stopSignal } from '../stop-signal.js';
 import { Feed, untilStopped } from './feed.js';
 
 export interface TailOptions extends ApiOptions, JsonOption {

@@ -1,7 +1,7 @@
 import { messageOf, printable } from '#contracts';
 import { Api, refusedWith } from '../api/api.js';
 import { EXIT, Failure } from '../api/failure.js';
-import { aborted, stopSignal } from '../start/stop-signal.js';
+import { aborted, stopSignal } from '../stop-signal.js';
 import { follow } from './follow.js';
 import { Questions } from './questions.js';
 import { Screen } from './screen.js';

@@ -7,7 +7,7 @@ import { Api } from '../api/api.js';
 import { EXIT, Failure } from '../api/failure.js';
 import { jsonArgument } from '../api/json-argument.js';
 import { type JsonOption, note, print, printJson } from '../api/output.js';
-import { stopSignal } from '../start/stop-signal.js';
+import { stopSignal } from '../stop-signal.js';
 import { Poster } from './poster.js';
 import { sendFile } from './send-file.js';
 

@@ -1,6 +1,6 @@
 import { readSettings, StartupError, type Service } from '#platform';
 import { startEverything, startService, type Cleanups } from './services.js';
-import { aborted, type Stop } from './stop-signal.js';
+import { aborted, type Stop } from '../stop-signal.js';
 
 /** Runs until told to stop, undoes whatever was started, and returns the exit code. */
 export async function run(service: Service | undefined, stop: Stop): Promise<number> {

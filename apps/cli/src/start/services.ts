@@ -14,7 +14,7 @@ import {
 } from '#platform';
 import { announceServer } from '../api/local-server.js';
 import { loneServiceSettings } from './lone-service.js';
-import { aborted, type Stop } from './stop-signal.js';
+import { aborted, type Stop } from '../stop-signal.js';
 import { reachableUrl, welcome } from './welcome.js';
 
 /** What undoes each thing that has started; run last to first. */

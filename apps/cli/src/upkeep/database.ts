@@ -9,7 +9,7 @@ import {
   type Settings,
 } from '#platform';
 import { EXIT, Failure } from '../api/failure.js';
-import { stopSignal } from '../start/stop-signal.js';
+import { stopSignal } from '../stop-signal.js';
 
 /** Runs a command that works on the database itself, with the settings that `hookline start` would have here. */
 export async function upkeep(work: (settings: Settings, signal: AbortSignal) => Promise<void>): Promise<void> {

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
+import { notFound } from '#contracts';
 import { Database, Vault } from '#platform';
 import { openConnection } from './active-connection.js';
 import { ActiveHook } from './active-hook.js';
@@ -8,7 +9,7 @@ import { TenantConfig } from './tenant-config.js';
 /** Counted in tenants, hooks and keys. */
 const MAX_CACHED_THINGS = 50_000;
 
-/** Each tenant's configuration, cached in this process. Every method gives undefined for a tenant that is gone. */
+/** Each tenant's configuration, cached in this process. Undefined stands for a tenant that is gone. */
 @Injectable()
 export class ConfigCacheStore {
   private readonly cache = new LRUCache<string, TenantConfig>({
@@ -36,6 +37,13 @@ export class ConfigCacheStore {
     if (!row) this.cache.delete(tenantId);
     const config = row && (await this.atLeast(tenantId, row.version));
     if (config) config.confirmedAt = performance.now();
+    return config;
+  }
+
+  /** As `current`, for a caller that cannot go on without it. */
+  async required(tenantId: string): Promise<TenantConfig> {
+    const config = await this.current(tenantId);
+    if (!config) throw notFound('tenant', tenantId);
     return config;
   }
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
-import { type HookEvent, notFound, Problem } from '#contracts';
+import { type HookEvent, Problem } from '#contracts';
 import { Database, type Settings } from '#platform';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import type { Causes } from '../engine/work.js';
@@ -65,8 +65,7 @@ export class RaisingService {
   }
 
   private async accept(tenantId: string, arrival: Arrival): Promise<string> {
-    const config = this.configs.cached(tenantId) ?? (await this.configs.current(tenantId));
-    if (!config) throw notFound('tenant', tenantId);
+    const config = this.configs.cached(tenantId) ?? (await this.configs.required(tenantId));
     const [answer] = await this.ingest.accept({ config, recheck(): void {} }, [arrival], bytesOf(arrival.event));
     if (answer instanceof Problem) throw answer;
     return answer as string;

@@ -48,7 +48,7 @@ export class RedeliveryService {
     for (;;) {
       const { pending, settled } = await this.deliveries.locate(tenantId, id);
       const { hookId } = pending ?? (settled as Rows.SettledDelivery);
-      checkTakesDeliveries(await this.configOf(tenantId), hookId);
+      checkTakesDeliveries(await this.configs.required(tenantId), hookId);
       if (pending) checkRetryable(pending);
       await this.states.closeBreaker(hookId);
       const done = pending
@@ -61,7 +61,7 @@ export class RedeliveryService {
 
   async retryFailed(tenantId: string, request: RetryFailedDto): Promise<QueuedDto> {
     const range = { ...request, ...pastRange(request) };
-    if (request.hookId) checkTakesDeliveries(await this.configOf(tenantId), request.hookId);
+    if (request.hookId) checkTakesDeliveries(await this.configs.required(tenantId), request.hookId);
     if (request.status === 'pending') return this.hurry(tenantId, range);
     return inPages(request.cursor, async (after) => {
       const failed = await this.deliveries.failedSince(tenantId, range, after, PAGE);
@@ -71,7 +71,7 @@ export class RedeliveryService {
   }
 
   async replay(tenantId: string, hookId: string, request: ReplayDto): Promise<QueuedDto> {
-    checkTakesDeliveries(await this.configOf(tenantId), hookId);
+    checkTakesDeliveries(await this.configs.required(tenantId), hookId);
     // Events that come in meanwhile are delivered by themselves.
     const range = { ...request, ...pastRange(request) };
     return inPages(request.cursor, async (after) => {
@@ -87,7 +87,7 @@ export class RedeliveryService {
   private hurry(tenantId: string, request: RetryFailedDto & { until: string }): Promise<QueuedDto> {
     return inPages(request.cursor, async (after) => {
       const waiting = await this.deliveries.awaitingRetry(tenantId, request, after, PAGE);
-      const { hooks } = await this.configOf(tenantId);
+      const { hooks } = await this.configs.required(tenantId);
       const wanted = waiting.filter(({ hookId }) => hooks.get(hookId)?.enabled).map(({ id }) => id);
       const hurried = await this.deliveries.hurry(wanted, request);
       const hookIds = [...new Set(hurried)];
@@ -137,7 +137,7 @@ export class RedeliveryService {
     plan: (config: TenantConfig) => NewDelivery[] | Promise<NewDelivery[]>,
   ): Promise<number> {
     for (const race = new ConfigRace(tenantId, this.changes); ; await race.lost()) {
-      const config = await this.configOf(tenantId);
+      const config = await this.configs.required(tenantId);
       // The receiver may have had any of these before.
       const planned = (await plan(config)).map((delivery) => Object.assign(delivery, { uncertain: true }));
       if (planned.length === 0) return 0;
@@ -155,12 +155,6 @@ export class RedeliveryService {
         if (!(error instanceof Stale)) throw error;
       }
     }
-  }
-
-  private async configOf(tenantId: string): Promise<TenantConfig> {
-    const config = await this.configs.current(tenantId);
-    if (!config) throw notFound('tenant', tenantId);
-    return config;
   }
 }
 

@@ -1,7 +1,7 @@
 import { type Context, createContext, Script } from 'node:vm';
 import { RE2JS } from '@bufbuild/re2';
+import { checkPatternSize } from '../pattern-size.js';
 
-const MAX_INSTRUCTIONS = 5000;
 const search = new Script('search()');
 let context: Context | undefined;
 
@@ -13,7 +13,7 @@ export class Regex {
   constructor(readonly source: string) {
     this.#compiled = RE2JS.compile(source);
     this.size = this.#compiled.re2().prog.numInst();
-    if (this.size > MAX_INSTRUCTIONS) throw new Error('it is too large; use fewer or smaller repeats');
+    checkPatternSize(this.size);
   }
 
   test(text: string): boolean {

@@ -1,10 +1,10 @@
 import { RE2JS } from 're2js';
 import type { Pausable } from '../pace.js';
+import { checkPatternSize } from '../pattern-size.js';
 import type { Finder } from './finder.js';
 import { leadOf } from './lead.js';
 import { conditionsAt, type Instruction, OP, type Program, Threads } from './program.js';
 
-const MAX_INSTRUCTIONS = 5000;
 const STEPS_BETWEEN_YIELDS = 20_000;
 
 interface Prefilter {
@@ -28,7 +28,7 @@ export class Pattern implements Finder {
   constructor(source: string) {
     const compiled = RE2JS.compile(source).re2();
     this.#program = compiled.prog as Program;
-    if (this.#program.inst.length > MAX_INSTRUCTIONS) throw new Error('it is too large; use fewer or smaller repeats');
+    checkPatternSize(this.#program.inst.length);
     this.#lead = leadOf(this.#program);
     const prefilter = compiled.prefilter as Prefilter | null;
     const parts = prefilter?.type === ALL_OF ? prefilter.subs : [prefilter];

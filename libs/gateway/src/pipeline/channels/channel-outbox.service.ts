@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { ChatReply } from '#chat';
-import { Envelope, notFound, Problem } from '#contracts';
+import { Envelope, Problem } from '#contracts';
 import { isUniqueViolation, Vault } from '#platform';
 import { platformOf } from '../../channels/channel-spec.js';
 import { ChannelsStore, type StoredChannel } from '../../channels/channels.store.js';
@@ -49,8 +49,7 @@ export class ChannelOutboxService extends Outbox {
     const { tenantId } = to;
     for (const race = new ConfigRace(tenantId, this.changes); ; await race.lost()) {
       // Before the channel is read, so that the commit is refused if that has changed since.
-      const config = await this.configs.current(tenantId);
-      if (!config) throw notFound('tenant', tenantId);
+      const config = await this.configs.required(tenantId);
       const channel = await this.channels.find(tenantId, to.origin.channelId);
       const rows = this.rowsOf(channel, to, purpose, split(channel));
       const ids = rows.deliveries.map(({ id }) => id);

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Json, notFound, Problem } from '#contracts';
+import { Json, Problem } from '#contracts';
 import type { RunOrder, Runs, RunState } from '#hooks';
 import { Vault } from '#platform';
 import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
@@ -36,8 +36,7 @@ export class HookRunsService implements Runs {
     const round = deliveryId === undefined ? undefined : await this.roundOf(deliveryId);
     const earlier = round && (await this.runs.startedBy(tenantId, hookId, round));
     if (earlier) return runDto(earlier, this.vault);
-    const config = this.configs.cached(tenantId) ?? (await this.configs.current(tenantId));
-    if (!config) throw notFound('tenant', tenantId);
+    const config = this.configs.cached(tenantId) ?? (await this.configs.required(tenantId));
     const [input, context] = [Json.of(order.input), Json.of(order.context)];
     return this.starter.start(
       { config, recheck(): void {} },
