@@ -25,7 +25,7 @@ async function idleLookout() {
 
 test('work wakes those who wait for its kind, and no others', async () => {
   const { lookout, other } = await idleLookout();
-  const [deliveries, messages] = [lookout.until('lapsedLeases', 'deliveries'), lookout.until('waitingMessages')];
+  const [deliveries, messages] = [lookout.until('leases', 'deliveries'), lookout.until('waitingMessages')];
   const woken = vi.fn();
   void Promise.resolve(messages).then(woken);
   await other.query(`INSERT INTO hookline.pending_deliveries

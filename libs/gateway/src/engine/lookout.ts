@@ -1,10 +1,8 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { Database, Repeater, within } from '#platform';
+import { Database, Repeater } from '#platform';
 import { type Sign, signs } from './routines/signs.js';
 
 const LOOK_MS = 250;
-/** A look that takes longer may be waiting for a lock on one table, which must not hide the work in the others. */
-const LATE_MS = 1000;
 
 /** Asks in one statement which kinds of work exist, so that an idle process does not poll for each. */
 @Injectable()
@@ -17,7 +15,7 @@ export class Lookout implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly repeater = new Repeater({
     pauseMs: LOOK_MS,
     task: (): Promise<void> => this.look(),
-    // Those who then look for themselves report what is wrong.
+    // Trouble with one table must not hide the work in the others. Those who look for themselves report it.
     onError: (): void => this.show(undefined),
   });
 
@@ -45,11 +43,8 @@ export class Lookout implements OnApplicationBootstrap, OnModuleDestroy {
   private async look(): Promise<void> {
     if (this.database.isAway) return;
     this.expected.clear();
-    let seen: Set<Sign> | undefined;
-    const looking = signs.call(this.database, null).then((rows) => (seen = new Set(rows.map(({ sign }) => sign))));
-    await within(LATE_MS, looking);
-    this.show(seen);
-    await looking;
+    const rows = await signs.call(this.database, null);
+    this.show(new Set(rows.map(({ sign }) => sign)));
   }
 
   private show(seen: Set<Sign> | undefined): void {

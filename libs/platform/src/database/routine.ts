@@ -21,14 +21,16 @@ export class Routine<Input, Output> {
   private readonly name: string;
   private readonly definition: string;
 
-  constructor(name: string, body: string) {
-    const settings = [...PLANNER, 'search_path = hookline'].map((setting) => `SET ${setting}`).join(' ');
+  constructor(name: string, body: string, ownSettings: string[] = []) {
+    const settings = [...PLANNER, 'search_path = hookline', ...ownSettings]
+      .map((setting) => `SET ${setting}`)
+      .join(' ');
     this.definition = `(input jsonb, blob bytea) RETURNS jsonb LANGUAGE plpgsql ${settings} AS $body$${body}$body$`;
     this.name = `hookline.${name}_${hash('sha256', this.definition).slice(0, 12)}`;
   }
 
   /** For a statement that is polled: planning it anew each time would cost many times what running it does. */
-  static ofRows<Row>(name: string, statement: string): Routine<null, Row[]> {
+  static ofRows<Row>(name: string, statement: string, ownSettings?: string[]): Routine<null, Row[]> {
     return new Routine(
       name,
       `
@@ -38,6 +40,7 @@ BEGIN
   WITH result AS (${statement}) SELECT coalesce(jsonb_agg(result), '[]') INTO output FROM result;
   RETURN output;
 END`,
+      ownSettings,
     );
   }
 

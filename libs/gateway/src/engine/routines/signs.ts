@@ -3,7 +3,7 @@ import { Routine } from '#platform';
 /** One index probe for each kind of work. A sign may be there with nothing to do, but never the other way round. */
 const SIGNS = {
   deliveries: `pending_deliveries WHERE lease IS NULL AND due_at IS NOT NULL`,
-  lapsedLeases: `pending_deliveries WHERE lease_until < now()`,
+  leases: `pending_deliveries WHERE lease_until IS NOT NULL`,
   postponed: `pending_deliveries WHERE postponed`,
   approvals: `approvals WHERE status = 'pending' AND expires_at <= now()`,
   reminders: `reminders WHERE due_at <= now()`,
@@ -21,4 +21,6 @@ export const signs = Routine.ofRows<{ sign: Sign }>(
   Object.entries(SIGNS)
     .map(([sign, rows]) => `SELECT '${sign}' AS sign WHERE EXISTS (SELECT FROM ${rows})`)
     .join(' UNION ALL '),
+  // It holds some tables while it waits for another, so it must give way before a migration finds a deadlock.
+  [`lock_timeout = '200ms'`],
 );

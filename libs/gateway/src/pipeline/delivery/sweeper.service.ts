@@ -26,7 +26,7 @@ export class SweeperService implements OnApplicationBootstrap, OnModuleDestroy {
     this.repeater = new Repeater({
       pauseMs: LOOKAHEAD_MS / 2,
       duty: 0.1,
-      until: (): Promise<void> | undefined => lookout.until('deliveries', 'lapsedLeases'),
+      until: (): Promise<void> | undefined => lookout.until('deliveries', 'leases'),
       task: (): Promise<boolean> => this.sweep(),
       onError: (error): void => log.warn({ err: error }, 'could not sweep for due deliveries'),
     });
