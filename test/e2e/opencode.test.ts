@@ -115,11 +115,12 @@ test('a tool that fails is recorded once', async () => {
   ]);
 });
 
-test('an output that a hook takes out does not reach the model', async () => {
-  const { plugin } = await pluginWith(({ type }) => (type === 'tool.post_execute' ? { data: { isError: false } } : {}));
-  const result = { output: 'key' };
+test('an output or a prompt that a hook takes out does not reach the model', async () => {
+  const { plugin } = await pluginWith(({ type }) => (/post_execute|receive/.test(type) ? { data: {} } : {}));
+  const [result, prompt] = [{ output: 'key' }, { message: {}, parts: [{ type: 'text', text: 'secret' }] }];
+  await plugin['chat.message'](SESSION, prompt);
   await plugin['tool.execute.after']({ ...call('read'), args: {} }, result);
-  expect(result.output).toBe('null');
+  expect([result.output, prompt.parts]).toEqual(['null', [{ type: 'text', text: '' }]]);
 });
 
 test('when Hookline is away or refuses, only a tool is stopped', async () => {

@@ -58,9 +58,10 @@ export class CodingAgentsService {
       const after = data.get(field) ?? (before && Json.NULL);
       return blocked !== undefined || (before && after?.equals(before)) ? undefined : after;
     };
+    const content = changed('content');
     const rewrites = isBeforeTool(report.moment)
       ? { toolInput: changed('toolInput') }
-      : { toolOutput: changed('toolOutput'), content: textOfContent(changed('content')?.value) };
+      : { toolOutput: changed('toolOutput'), content: content && (textOfContent(content.value) ?? '') };
     return { blocked, approved, context, ...rewrites };
   }
 
