@@ -121,11 +121,13 @@ test('no route makes its change when given a parameter that it does not know', a
 });
 
 let unchanged: Promise<World> | undefined;
+let edited: Promise<World> | undefined;
 
-/** Routes that only read share one. */
+/** Routes that only read share one, and so do those that take nothing away. */
 async function worldFor(route: string) {
   if (route.startsWith('GET ')) return (unchanged ??= furnish(gateway).then(withRuns));
-  return route.includes('/v1/runs') ? withRuns(await furnish(gateway)) : furnish(gateway);
+  if (route.includes('/v1/runs/')) return withRuns(await furnish(gateway));
+  return /^DELETE |\/manifest$/.test(route) ? furnish(gateway) : (edited ??= furnish(gateway));
 }
 
 test.each(Object.keys(FIXTURES))('%s works with its scope alone, and answers as documented', async (route) => {
