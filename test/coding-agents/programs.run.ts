@@ -67,6 +67,15 @@ describe.each(['claude-code', 'opencode'] as const)('%s', (name) => {
     expect(new Set(audit.events().map(({ sessionKey }) => sessionKey)).size).toBe(1);
   });
 
+  test('does not show the model an output that a hook took out', async () => {
+    const tenant = await gateway.addTenant();
+    const remover = await startReceiver(() => ({ body: { data: {} } }));
+    await tenant.addHook({ url: remover.url, mode: 'blocking', events: ['tool.post_execute'] });
+    const { model } = await run(['echo secret-$((3 + 4))'], gateway.url, tenant.apiKey);
+    expect(model.results()).toHaveLength(1);
+    expect(model.shown()).not.toContain('secret-7');
+  });
+
   test('runs no command with a wrong key, and still answers the prompt', async () => {
     const { model, markers } = await run(['touch plain.marker'], gateway.url, 'hl_unknown');
     expect(markers).toEqual([]);

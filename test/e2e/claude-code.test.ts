@@ -138,6 +138,13 @@ test("a prompt gets what is recalled for its user, and a tool's output can be re
   });
 });
 
+test('an output that a hook takes out keeps only its shape, without which Claude Code would show it', async () => {
+  const tenant = await answering({ data: {} }, { events: ['tool.post_execute'] });
+  const output = { type: 'text', file: { content: 'key', numLines: 1, marks: ['key'] }, cut: false };
+  const { hookSpecificOutput } = await post(tenant, 'PostToolUse', { ...bash('ls'), tool_response: output });
+  expect(hookSpecificOutput.updatedToolOutput).toEqual({ ...output, file: { content: '', numLines: 0, marks: [] } });
+});
+
 test.each([
   [true, 'allow'],
   [false, 'deny'],

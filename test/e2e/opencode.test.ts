@@ -120,7 +120,7 @@ test('an output or a prompt that a hook takes out does not reach the model', asy
   const [result, prompt] = [{ output: 'key' }, { message: {}, parts: [{ type: 'text', text: 'secret' }] }];
   await plugin['chat.message'](SESSION, prompt);
   await plugin['tool.execute.after']({ ...call('read'), args: {} }, result);
-  expect([result.output, prompt.parts]).toEqual(['null', [{ type: 'text', text: '' }]]);
+  expect([result.output, prompt.parts]).toEqual(['', [{ type: 'text', text: '' }]]);
 });
 
 test('when Hookline is away or refuses, only a tool is stopped', async () => {

@@ -1,6 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Json, parseShape, Problem, textOfContent } from '#contracts';
 import type { Settings } from '#platform';
+import { emptied } from '../../adapters/emptied.js';
 import { isBeforeTool, type Outcome } from '../../adapters/program.js';
 import type { Report } from '../../adapters/report.js';
 import type { ToolCall } from '../../adapters/tool-call.js';
@@ -58,10 +59,11 @@ export class CodingAgentsService {
       const after = data.get(field) ?? (before && Json.NULL);
       return blocked !== undefined || (before && after?.equals(before)) ? undefined : after;
     };
-    const content = changed('content');
+    const [output, content] = [changed('toolOutput'), changed('content')];
+    const toolOutput = output?.kind === 'null' ? emptied(report.data.get('toolOutput') ?? output) : output;
     const rewrites = isBeforeTool(report.moment)
       ? { toolInput: changed('toolInput') }
-      : { toolOutput: changed('toolOutput'), content: content && (textOfContent(content.value) ?? '') };
+      : { toolOutput, content: content && (textOfContent(content.value) ?? '') };
     return { blocked, approved, context, ...rewrites };
   }
 
