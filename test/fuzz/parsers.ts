@@ -1,10 +1,11 @@
+import { writeFileSync } from 'node:fs';
 import { posix, win32 } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { InvalidArgumentError } from 'commander';
 import { RE2JSSyntaxException } from 're2js';
-import { expect } from 'vitest';
+import { afterAll, expect, vi } from 'vitest';
 import { changedPaths, DEVICE_FRAMES, GATEWAY_FRAMES, Json, parseQuery, parseShape } from '#contracts';
 import { checkEventData, DEFAULT_LIMITS, gatewayAddress, parseTime, Problem, readFrame } from '#contracts';
 import { moment } from '../../apps/cli/src/api/arguments.js';
@@ -83,6 +84,7 @@ import { markLargeIntegers } from '../../libs/hooks/src/sandbox/thread/prelude.j
 import { decodeSecret } from '../../libs/hooks/src/signing.js';
 import { jsonIn, ModelClient, ModelError, userText } from '../../libs/llm/src/index.js';
 import { ArchiveReader, writeArchive } from '../../libs/platform/src/backup/archive.js';
+import { postmasterFile, readPostmaster } from '../../libs/platform/src/local/postmaster-file.js';
 import { readSettings } from '../../libs/platform/src/settings/settings.js';
 import { StartupError } from '../../libs/platform/src/settings/startup-error.js';
 import { baseUrlOf } from '../../libs/sdk/src/calls/address.js';
@@ -90,6 +92,7 @@ import { refusalOf } from '../../libs/sdk/src/calls/error.js';
 import { parseJson } from '../../libs/sdk/src/exact-json.js';
 import { SignatureError, verifyWebhook } from '../../libs/sdk/src/hook/signature.js';
 import { serverEvents } from '../../libs/sdk/src/server-events.js';
+import { removeScratch, scratchFolder } from '../support/scratch.js';
 import * as samples from './samples.js';
 
 export interface Parser {
@@ -113,7 +116,7 @@ function walk(value: Json): unknown {
   return [...children, ...(value.items() ?? [])].map(walk);
 }
 
-async function* inChunks(text: string): AsyncGenerator<Buffer> {
+async function* inChunks(text: string | Buffer): AsyncGenerator<Buffer> {
   const bytes = Buffer.from(text);
   const size = bytes.length > 1000 ? 500 : 7;
   for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
@@ -131,23 +134,53 @@ function listing(Store: new (...parts: any[]) => { list(tenantId: string, query:
 }
 
 /** No request is made: the client is handed the text as its response. */
-function modelAnswers(kind: 'anthropic' | 'openai', valid: Parser['valid'], { streamed = false } = {}): Parser {
+function answering(kind: 'anthropic' | 'openai', { streamed = false } = {}): (text: string) => ModelClient {
   let body = '';
   const headers = { 'content-type': streamed ? 'text/event-stream' : 'application/json' };
   const connection = { name: 'a', kind, baseUrl: 'https://model.invalid', apiKey: null, headers: {} };
   const client = ModelClient.of(connection, async () => new Response(body, { headers }));
+  return (text) => {
+    body = text;
+    return client;
+  };
+}
+
+function modelAnswers(kind: 'anthropic' | 'openai', valid: Parser['valid'], { streamed = false } = {}): Parser {
+  const clientFor = answering(kind, { streamed });
+  const options = { timeoutMs: 30_000, onDelta: streamed ? () => {} : undefined };
   const request = { model: 'a', maxTokens: 1, messages: [userText('b')] };
   return {
     valid,
     async read(text) {
-      body = text;
-      const { usage } = await client.complete(request, { timeoutMs: 30_000, onDelta: streamed ? () => {} : undefined });
+      const { usage } = await clientFor(text).complete(request, options);
       expect([usage.inputTokens, usage.outputTokens].every(Number.isSafeInteger)).toBe(true);
     },
     refusals: [ModelError],
   };
 }
 
+/** Only Windows has the call that reads its code page, so Latin-1 stands in for that. */
+async function loadConsoleDecoder() {
+  const bindings = '../../apps/desktop-agent/src/native/win32/bindings.js';
+  const MultiByteToWideChar = (_page: number, _flags: number, bytes: Buffer, _length: number, wide: Buffer) =>
+    wide.write(bytes.toString('latin1'), 'utf16le') / 2;
+  vi.doMock(bindings, () => ({ kernel32: { MultiByteToWideChar } }));
+  const loaded = await import('../../apps/desktop-agent/src/native/win32/console-text.js');
+  vi.doUnmock(bindings);
+  return loaded.ConsoleDecoder;
+}
+
+async function consoleText(chunks: AsyncIterable<Buffer> | Buffer[]): Promise<string> {
+  const decoder = new ConsoleDecoder();
+  let text = '';
+  for await (const chunk of chunks) text += decoder.write(chunk);
+  return text + decoder.end();
+}
+
+const ConsoleDecoder = await loadConsoleDecoder();
+const embedderFor = answering('openai');
+const cluster = scratchFolder('fuzz');
+afterAll(() => removeScratch(cluster));
 const schemas = await InputSchemas.load();
 const cookie = new SignInCookie(undefined as never, { digest: () => Buffer.alloc(6) } as never);
 const FIRST_LINE = Buffer.from('Hookline backup 1\n');
@@ -236,6 +269,16 @@ export const PARSERS: Record<string, Parser> = {
     },
     refusals: [StartupError],
   },
+  'postmaster.pid': {
+    valid: ['4242\n/data\n1700000000\n5432\n\n127.0.0.1\n  5432001  7\nready   \n', '4242\n'],
+    read(text) {
+      writeFileSync(postmasterFile(cluster), text);
+      const pid = readPostmaster(cluster)?.pid;
+      // PostgreSQL overlooks a stale pid only if it reads the same one, into 32 bits.
+      if (pid !== undefined) expect(pid).toBe(Number.parseInt(text, 10) | 0);
+    },
+    traps: [`1${run('0')}`, `1${run(' ')}2`, '0x10\n', '1e2\n', '2147483648\n'],
+  },
   cron: {
     valid: ['*/5 0-6,9 1 JAN MON-FRI', '0 0/15 9 L * *', '0 9 * * 1#2', '@daily'],
     read: (text) => checkTimetable({ cron: tidyCron(text), timezone: 'Europe/Berlin' }),
@@ -318,6 +361,18 @@ export const PARSERS: Record<string, Parser> = {
   "Anthropic's streams": modelAnswers('anthropic', [samples.ANTHROPIC_STREAM], { streamed: true }),
   "OpenAI's answers": modelAnswers('openai', [samples.OPENAI_ANSWER]),
   "OpenAI's streams": modelAnswers('openai', [samples.OPENAI_STREAM], { streamed: true }),
+  embeddings: {
+    valid: [{ data: [1, 0].map((index) => ({ index, embedding: [0.5, -1e-3] })), usage: { prompt_tokens: 2 } }],
+    async read(text) {
+      const { vectors, usage } = await embedderFor(text).embed(
+        { model: 'a', texts: ['b', 'c'] },
+        { timeoutMs: 30_000 },
+      );
+      expect(vectors.map(({ length }) => length)).toEqual([vectors[0]!.length, vectors[0]!.length]);
+      expect(vectors.flat().every(Number.isFinite) && Number.isSafeInteger(usage.inputTokens)).toBe(true);
+    },
+    refusals: [ModelError],
+  },
   "coding agents' reports": {
     valid: samples.REPORTS,
     read(text) {
@@ -462,6 +517,16 @@ export const PARSERS: Record<string, Parser> = {
     longest: 300,
   },
   'X11 text': { valid: ['a\u001b%G张\u001b%@\u001b-Aé'], read: (text) => decodeX11Text(Buffer.from(text)) },
+  'output of Windows commands': {
+    valid: ['Größe: 2\r\n张三 😀\n\nend', 'caf\xc3\xa9\r\ncaf\x82\n\xe5\xbc'],
+    async read(text) {
+      expect(await consoleText(inChunks(text))).toBe(text.toWellFormed());
+      // Up to the longest line that is held back, it must not matter where the chunks end.
+      const bytes = Buffer.from(text, 'latin1').subarray(0, 65_536);
+      expect(await consoleText(inChunks(bytes))).toBe(await consoleText([bytes]));
+    },
+    traps: [`${run('张')}\né`, run('\n')],
+  },
   'POSIX paths': {
     valid: ['/a/b/../c', './d e'],
     read: (text) => isWithin('/a', spellOut(text, ['/a'], posix), posix),

@@ -2,6 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
+const MAX_PID = 2 ** 31 - 1;
+
 /** What a server says of itself in postmaster.pid. The later lines appear as it starts. */
 export interface Postmaster {
   pid: number;
@@ -15,8 +17,9 @@ export function postmasterFile(cluster: string): string {
 
 export function readPostmaster(cluster: string): Postmaster | undefined {
   const lines = readOrNothing(postmasterFile(cluster)).split('\n');
-  const pid = Number(lines[0]);
-  if (!Number.isInteger(pid) || pid <= 0) return undefined;
+  // Anything else, such as 0x10, PostgreSQL would read as another pid or as none.
+  const pid = /^\d+\s*$/.test(lines[0] ?? '') ? Number(lines[0]) : 0;
+  if (pid === 0 || pid > MAX_PID) return undefined;
   return { pid, port: Number(lines[3]), ready: lines[7]?.trim() === 'ready' };
 }
 
