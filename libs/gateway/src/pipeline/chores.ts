@@ -2,6 +2,9 @@ import { type Database, type Log, Repeater, type RepeaterOptions } from '#platfo
 
 export type Pace = Pick<RepeaterOptions, 'pauseMs' | 'duty' | 'until'>;
 
+/** Spreads any number of chores evenly in time. Nine that start together hold up requests for 20 ms. */
+const GOLDEN_RATIO = 0.618;
+
 /** Repeated work on the database, which rests while that is away and stops together. */
 export class Chores {
   private readonly repeaters: Repeater[] = [];
@@ -18,7 +21,8 @@ export class Chores {
     const onError = (error: unknown): void => {
       if (!this.stopped) this.log.warn({ err: error }, `could not ${name}`);
     };
-    this.repeaters.push(new Repeater({ ...pace, task, onError }).start(pace.pauseMs));
+    const phase = (this.repeaters.length * GOLDEN_RATIO) % 1;
+    this.repeaters.push(new Repeater({ ...pace, task, onError }).start(pace.pauseMs * (0.5 + phase)));
   }
 
   async stop(): Promise<void> {
