@@ -4,6 +4,7 @@ import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import { isOnPath } from '../support/programs.js';
 import { removeScratch, scratchFolder } from '../support/scratch.js';
 
 /** A module of this folder, running in a Windows Node of its own. */
@@ -29,6 +30,8 @@ const onDriveZ = (path: string) => `Z:${resolve(path)}`;
 
 /** A new, empty Windows on that X display, or on none. */
 export async function startWine(display?: string): Promise<Wine> {
+  const missing = ['wine', 'Xvfb', 'xdotool', 'import'].find((name) => !isOnPath(name));
+  if (missing) throw new Error(`${missing} is not installed: docs/desktop/platforms.md lists the packages`);
   const node = process.env.WINDOWS_NODE;
   if (!node || !existsSync(node)) {
     throw new Error('Set WINDOWS_NODE to the path of a node.exe: docs/desktop/platforms.md says how to get one');
