@@ -6,7 +6,8 @@ import { Lookout } from './lookout.js';
 import { signs } from './routines/signs.js';
 
 async function idleLookout() {
-  const { url, drop } = await createDatabase();
+  const empty = await createDatabase();
+  const { url } = empty;
   await migrate(url, (client) => signs.install(client));
   const database = new Database(url, 2, createLog('silent'));
   const lookout = new Lookout(database);
@@ -16,7 +17,7 @@ async function idleLookout() {
     lookout.onModuleDestroy();
     await other.end();
     await database.close();
-    await drop();
+    await empty.drop();
   });
   lookout.onApplicationBootstrap();
   await expect.poll(() => lookout.until('runs') !== undefined).toBe(true);
