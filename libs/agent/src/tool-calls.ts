@@ -84,13 +84,34 @@ function retraced(host: Host, name: string, earlier: Answered): Answered {
 async function callTool(host: Host, name: string, call: ToolCall, tool: Tool): Promise<Answered> {
   const given = readArguments(call, tool);
   if (typeof given === 'string') return unrunnable(host, name, 'invalid_input', given);
+  return callWith(host, name, call, tool, given);
+}
+
+/** Judges the arguments and runs the tool. Where that ends in a redirect, the new arguments take the same way. */
+async function callWith(
+  host: Host,
+  callName: string,
+  call: ToolCall,
+  tool: Tool,
+  given: Json,
+  redirects = 0,
+): Promise<Answered> {
+  const name = redirects ? `${callName}:redirect:${redirects}` : callName;
   const { category, readOnly, deviceId } = tool;
-  const about = { toolName: tool.name, toolCallId: call.id, category, readOnly, ...(deviceId && { deviceId }) };
+  const about = {
+    toolName: tool.name,
+    tool: { name: tool.ownName ?? tool.name },
+    toolCallId: call.id,
+    category,
+    readOnly,
+    ...(deviceId && { deviceId }),
+    ...(redirects > 0 && { redirects }),
+  };
 
   const before = await govern(host, `${name}:pre`, 'tool.pre_execute', Json.of({ ...about, toolInput: given }));
   // The arguments of a blocked call are kept only in its event, where later rules still mask them.
   if (before.verdict === 'block')
-    return answered(failed('blocked', blockedBecause('the call', before)), before.context);
+    return answered(failed('blocked', blockedBecause(redirects ? 'its redirect' : 'the call', before)), before.context);
   const input = Json.trusted(before.data).get('toolInput') ?? Json.NULL;
   const fault = input.text === given.text ? undefined : faultOf(input, tool);
   if (fault)
@@ -101,11 +122,15 @@ async function callTool(host: Host, name: string, call: ToolCall, tool: Tool): P
   if (obstacle?.kind === 'blocked') return answered(failed('blocked', obstacle.message), before.context);
 
   const start = (): Execution | Promise<Execution> => {
-    host.emit({ type: 'tool_start', id: call.id, name: tool.name, input: shownInput(input.text) });
-    return obstacle ? failed(obstacle.kind, obstacle.message) : execute(host, name, tool, input);
+    if (!redirects) host.emit({ type: 'tool_start', id: call.id, name: tool.name, input: shownInput(input.text) });
+    return obstacle ? failed(obstacle.kind, obstacle.message) : execute(host, name, tool, input, redirects);
   };
   const run = (): Promise<Execution> => step(host, `${name}:result`, () => interruption(host, name) ?? start());
   const result = await (isRepeatable(tool) ? run() : host.uninterrupted(run));
+  if (result.redirect) {
+    const next = await callWith(host, callName, call, tool, Json.trusted(result.redirect), redirects + 1);
+    return { ...next, input: input.text, context: [...before.context, ...next.context] };
+  }
   const { output, error, picture } = await interpreted(tool, `${name}:look`, input, result);
   const pictureBytes = result.picture?.data.length;
 

@@ -1,7 +1,7 @@
 import { Json } from '#contracts';
 import type { Host } from './host.js';
 import { cutText } from './prompt.js';
-import { DEFAULT_TOOL_TIMEOUT_MS, type Picture, type Tool, type ToolOutput } from './tools/tool.js';
+import { DEFAULT_TOOL_TIMEOUT_MS, type Picture, Redirect, type Tool, type ToolOutput } from './tools/tool.js';
 import { TOOL_RETRY_DELAYS_MS, ToolError, type ToolErrorKind } from './tools/tool-error.js';
 
 const MAX_OUTPUT_LENGTH = 128 * 1024;
@@ -14,6 +14,8 @@ export interface Execution {
   output: string;
   error: ToolErrorKind | null;
   picture?: Picture;
+  /** JSON text: the arguments with which the call goes on, if the hooks allow them. */
+  redirect?: string;
 }
 
 export function failed(kind: ToolErrorKind, message: string): Execution {
@@ -31,12 +33,18 @@ export function isRepeatable({ readOnly, atMostOnce }: Tool): boolean {
 }
 
 /** Runs a tool to its result. One that must not repeat is marked in the journal first, for `interruption` to find. */
-export async function execute(host: Host, name: string, tool: Tool, input: Json): Promise<Execution> {
+export async function execute(
+  host: Host,
+  name: string,
+  tool: Tool,
+  input: Json,
+  redirects: number,
+): Promise<Execution> {
   if (!isRepeatable(tool)) await host.journal.record(`${name}:started`, true);
   for (let failures = 0; ; failures++) {
     host.signal.throwIfAborted();
     try {
-      return succeeded(await tryOnce(host, name, tool, input));
+      return succeeded(await tryOnce(host, name, tool, input, redirects));
     } catch (error) {
       host.signal.throwIfAborted();
       if (!(error instanceof ToolError)) throw error;
@@ -63,6 +71,7 @@ export async function interpreted(tool: Tool, step: string, input: Json, executi
 }
 
 function succeeded(output: ToolOutput): Execution {
+  if (output instanceof Redirect) return { output: Json.NULL.text, error: null, redirect: output.input.text };
   if (typeof output !== 'string' && !(output instanceof Json))
     return { ...succeeded(output.output), picture: output.picture };
   const isWhole = output instanceof Json && output.text.length <= MAX_OUTPUT_LENGTH;
@@ -76,7 +85,7 @@ function encoded(text: string, maxLength = MAX_OUTPUT_LENGTH): string {
 }
 
 /** Ends at the timeout or the run's stop, even if the tool takes no notice of its signal. */
-async function tryOnce(host: Host, id: string, tool: Tool, input: Json): Promise<ToolOutput> {
+async function tryOnce(host: Host, id: string, tool: Tool, input: Json, redirects: number): Promise<ToolOutput> {
   const timeoutMs = tool.timeoutMs ?? DEFAULT_TOOL_TIMEOUT_MS;
   const controller = new AbortController();
   const { signal } = controller;
@@ -88,7 +97,10 @@ async function tryOnce(host: Host, id: string, tool: Tool, input: Json): Promise
   const aborted = new Promise<never>((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
   host.signal.addEventListener('abort', stop);
   try {
-    return await Promise.race([aborted, tool.run(input, { id, signal, timeoutMs, progress: host.progress })]);
+    return await Promise.race([
+      aborted,
+      tool.run(input, { id, signal, timeoutMs, redirects, progress: host.progress }),
+    ]);
   } finally {
     clearTimeout(timer);
     host.signal.removeEventListener('abort', stop);

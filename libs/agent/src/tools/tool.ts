@@ -19,6 +19,8 @@ export interface Invocation {
   /** Aborts at the timeout, and when the run stops. */
   signal: AbortSignal;
   timeoutMs: number;
+  /** How many redirects led to these arguments. */
+  redirects: number;
   progress: Readonly<Progress>;
 }
 
@@ -34,11 +36,18 @@ export interface Illustrated {
   picture: Picture;
 }
 
-export type ToolOutput = string | Json | Illustrated;
+/** A tool never follows a redirect itself: it gives the new arguments, and is called again if the hooks allow them. */
+export class Redirect {
+  constructor(readonly input: Json) {}
+}
+
+export type ToolOutput = string | Json | Illustrated | Redirect;
 
 /** A tool ready to be called in one run. */
 export interface Tool {
   name: string;
+  /** What its server calls it, where `name` has a prefix. */
+  ownName?: string;
   description: string;
   inputSchema: JsonSchema;
   category: ToolCategory;
@@ -76,7 +85,7 @@ export interface ToolDefinition<
   input: Shape<Input>;
   /** The parts of the context that it is given. */
   needs: readonly Needs[];
-  run(input: Input, context: Pick<ToolContext, Needs> & Invocation): string | Json | Promise<string | Json>;
+  run(input: Input, context: Pick<ToolContext, Needs> & Invocation): ToolOutput | Promise<ToolOutput>;
   apply?(input: Input, progress: Progress): void;
 }
 

@@ -1,9 +1,9 @@
-import { Integer, messageOf, Text } from '#contracts';
+import { Integer, Json, messageOf, Text } from '#contracts';
 import { type Egress, EgressError, type EgressResponse, MAX_URL_LENGTH, parseTarget, type Target } from '#egress';
 import { decodeText } from './content/decode-text.js';
 import { egressFailure, headerOf, statusFailure } from './http-failures.js';
 import { TookTooLong } from './time-limit.js';
-import { defineTool, type Invocation } from './tool.js';
+import { defineTool, type Invocation, Redirect } from './tool.js';
 import { ToolError } from './tool-error.js';
 
 const MAX_REDIRECTS = 5;
@@ -32,38 +32,47 @@ export const webFetch = defineTool({
   category: 'system',
   readOnly: true,
   needs: ['egress'],
-  async run({ url: first, start = 0 }, context) {
-    const { url, response } = await follow(first, context);
+  async run(input, context) {
+    const { url, start = 0 } = input;
+    const target = targetOf(url, context.redirects > 0);
+    const response = await get(target, context);
+    if (response.status >= 300) {
+      const next = nextUrl(url, target, response);
+      if (context.redirects === MAX_REDIRECTS)
+        throw new ToolError('refused', `it redirects more than ${MAX_REDIRECTS} times`);
+      return new Redirect(Json.of({ url: next, start: input.start }));
+    }
     const text = await textOf(response, url);
     if (start > text.length) throw new ToolError('invalid_input', `the text has only ${text.length} characters`);
     let end = start + PART_LENGTH;
     if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++;
     const lines = [text.slice(start, end).toWellFormed()];
-    if (url !== first) lines.unshift(`[redirected to ${url}]`);
+    if (context.redirects > 0) lines.unshift(`[redirected to ${url}]`);
     if (end < text.length) lines.push(`[${text.length - end} more characters; call again with start ${end}]`);
     else if (response.truncated) lines.push(`[cut off after ${MAX_BYTES} bytes]`);
     return lines.join('\n');
   },
 });
 
-async function follow(
-  first: string,
+async function get(
+  target: Target,
   { egress, signal, timeoutMs }: Invocation & { egress: Egress },
-): Promise<{ url: string; response: EgressResponse }> {
-  for (let url = first, redirects = 0; ; redirects++) {
-    const target = targetOf(url, redirects > 0);
-    const request = { target, method: 'GET', headers: HEADERS, timeoutMs, maxBytes: MAX_BYTES, signal };
-    const response = await egress.request({ ...request, resendOnStaleConnection: true }).catch((error: unknown) => {
-      throw error instanceof EgressError ? egressFailure(error) : error;
-    });
-    if (response.status < 300) return { url, response };
-    const location = headerOf(response, 'location');
-    if (!REDIRECTS.includes(response.status) || !location) throw statusFailure(target.host, response.status);
-    if (redirects === MAX_REDIRECTS) throw new ToolError('refused', `it redirects more than ${MAX_REDIRECTS} times`);
-    // A header's bytes arrive as Latin-1, and servers do send a path in raw UTF-8.
-    const next = location.replaceAll(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
-    url = URL.canParse(next, url) ? new URL(next, url).href : next;
-  }
+): Promise<EgressResponse> {
+  const request = { target, method: 'GET', headers: HEADERS, timeoutMs, maxBytes: MAX_BYTES, signal };
+  return egress.request({ ...request, resendOnStaleConnection: true }).catch((error: unknown) => {
+    throw error instanceof EgressError ? egressFailure(error) : error;
+  });
+}
+
+function nextUrl(url: string, target: Target, response: EgressResponse): string {
+  const location = headerOf(response, 'location');
+  if (!REDIRECTS.includes(response.status) || !location) throw statusFailure(target.host, response.status);
+  // A header's bytes arrive as Latin-1, and servers do send a path in raw UTF-8.
+  const escaped = location.replaceAll(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+  const next = URL.canParse(escaped, url) ? new URL(escaped, url).href : escaped;
+  // Nobody is asked to approve an address that cannot be fetched.
+  targetOf(next, true);
+  return next;
 }
 
 function targetOf(url: string, isRedirect: boolean): Target {

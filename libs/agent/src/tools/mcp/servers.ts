@@ -40,6 +40,7 @@ export class McpServers {
         const schema = Json.trusted(inputSchema);
         return {
           name: mcpToolName(connection.name, name),
+          ownName: name,
           description: cutText(description, MAX_DESCRIPTION_LENGTH),
           inputSchema: offeredSchema(schema),
           category: 'system',
