@@ -96,7 +96,8 @@ describe('recordOnly', () => {
     const audit = await listener(tenant, { verdicts: ['block'] });
     const content = 'second@example.com pays 4111 1111 1111 1111';
     const answer = await tenant.send({ data: { content } });
-    expect(answer).toMatchObject({ verdict: 'block', reason: content, reply: null, hooks: { length: 1 } });
+    const reason = 'second@example.com pays [redacted]';
+    expect(answer).toMatchObject({ verdict: 'block', reason, reply: null, hooks: { length: 1 } });
     await expect.poll(() => audit.events()).toMatchObject([{ data: { content: '[redacted] pays [redacted]' } }]);
     expect(await storedText(gateway.databaseUrl)).not.toMatch(/second@example|4111 1111|unsaid/);
   });

@@ -26,6 +26,8 @@ export interface HookEvent {
   /** An object with `text`, and perhaps `source` and `metadata`. */
   readonly reply: Json | null;
   readonly verdict: Verdict | null;
+  /** In a dry run, a test or a backtest: nothing will come of the event. */
+  readonly dryRun?: true;
 }
 
 /** An event and its JSON text, each made from the other only when first needed. */
@@ -49,6 +51,11 @@ export class Envelope {
     return (this.#event ??= decodeEvent(this.bytes.toString()));
   }
 
+  /** Needs no parsing, since a stored event is never one. */
+  get isDryRun(): boolean {
+    return this.#event?.dryRun ?? false;
+  }
+
   /** What is stored, and what a receiver gets. */
   get bytes(): Buffer {
     return (this.#bytes ??= Buffer.from(encodeEvent(this.event)));
@@ -58,7 +65,10 @@ export class Envelope {
 export function encodeEvent(event: HookEvent): string {
   const { id, type, timestamp, sessionKey, actor, reply, verdict } = event;
   const head = JSON.stringify({ id, type, timestamp, sessionKey, actor }).slice(0, -1);
-  const tail = (reply ? `,"reply":${reply.text}` : '') + (verdict ? `,"verdict":"${verdict}"` : '');
+  const tail =
+    (reply ? `,"reply":${reply.text}` : '') +
+    (verdict ? `,"verdict":"${verdict}"` : '') +
+    (event.dryRun ? ',"dryRun":true' : '');
   return `${head},"metadata":${event.metadata.text},"data":${event.data.text}${tail}}`;
 }
 

@@ -1,31 +1,29 @@
 import { encodeEvent, Envelope, type HookEvent, type Json, type Limits, type Verdict, VERDICTS } from '#contracts';
 import { type Judgement, judge } from './answer.js';
-import { type Filter, FilterBudget, FilterFailure } from './filter.js';
-import type { Decision, Policy } from './kind.js';
+import { FilterBudget, FilterFailure } from './filter.js';
+import type { Decision } from './kind.js';
 import { HookFailure } from './outcome.js';
-import { Pacer, TimedOut } from './pace.js';
+import { Pacer } from './pace.js';
 import { type EventRecord, type Mask, masked, MaskFailure, withheld } from './record.js';
 import { EventTexts } from './redaction/texts.js';
+import { redacts, type RuleHook, StandingRules } from './standing-rules.js';
 import { type TraceEntry, traceEntry, usualEntry } from './trace.js';
 
-export interface ChainHook {
-  id: string;
+export interface ChainHook extends RuleHook {
   /** Rises with every change to the hook. */
   revision: number;
   /** Differs whenever the hook might answer differently: not for a new name, priority or filter. */
   configText: string;
-  name: string;
-  filter?: Filter;
-  policy?: Policy;
-  shadow: boolean;
-  onFailure: 'allow' | 'block';
-  timeoutMs: number;
+  /** It answers inside Hookline, so the event goes nowhere. */
+  local?: boolean;
+  /** What it is given is stored, so `recordOnly` patterns hold for it too. */
+  stores?: boolean;
 }
 
 /** The caller's copy of the event, and what was decided. */
 export interface ChainResult extends EventRecord {
   verdict: Verdict;
-  /** What to store and deliver in its place, if any pattern masks it. */
+  /** What to store and deliver in its place, if a `recordOnly` pattern applies or its text is withheld. */
   stored?: EventRecord;
   /** The shortest that any hook which asked has stated. */
   expiresInMs?: number;
@@ -70,6 +68,7 @@ export class Chain<Hook extends ChainHook> {
   private steps?: Map<string, Step>;
   private deadline?: number;
   private texts?: EventTexts;
+  private rules?: StandingRules<Hook>;
 
   constructor(
     private readonly event: HookEvent,
@@ -86,39 +85,67 @@ export class Chain<Hook extends ChainHook> {
   async run(hooks: readonly Hook[], pacer = new Pacer()): Promise<ChainResult> {
     const result: ChainResult = { event: this.event, verdict: 'allow', reason: null, context: [], trace: [] };
     const budget = new FilterBudget();
-    const masks: Mask<Hook>[] = [];
+    const rules = (this.rules = hooks.some(redacts) ? new StandingRules(hooks.filter(redacts)) : undefined);
     for (const hook of hooks) {
       const { policy, shadow } = hook;
-      const masking = !shadow && (policy?.mask ?? policy?.redactor) !== undefined;
+      const rule = rules && redacts(hook) ? hook : undefined;
       // A block ends the deciding, but what later hooks would have hidden must still not be stored.
       const deciding = result.verdict !== 'block';
-      if (!deciding && !masking) continue;
+      if (!deciding && !rule) continue;
       const matched = hook.filter?.(result.event, budget) ?? true;
-      if (matched === false) continue;
-      let step: Step | undefined;
-      if (deciding) {
-        if (policy) while (pacer.due) await pacer.pause();
-        const taken = this.recall(hook, result, matched) ?? this.take(hook, result, matched);
-        step = taken instanceof Promise ? await taken : taken;
-        result.trace.push(step.hook === hook ? step.entry : { ...step.entry, name: hook.name, shadow });
-        if (!shadow) absorb(result, step.judgement);
+      if (matched === false || !deciding) {
+        if (rule) rules?.took(rule, matched ? 'matched' : 'unmatched');
+        continue;
       }
-      if (masking) addMasks(masks, hook, step);
+      if (policy) while (pacer.due) await pacer.pause();
+      const taken = this.recall(hook, result, matched) ?? this.take(hook, result, matched);
+      const step = taken instanceof Promise ? await taken : taken;
+      result.trace.push(step.hook === hook ? step.entry : { ...step.entry, name: hook.name, shadow });
+      if (shadow) continue;
+      absorb(result, step.judgement);
+      if (step.entry.changed.length > 0 && !policy?.onlyRedacts) rules?.edited();
+      if (rule) rules?.took(rule, step.failure ?? 'applied');
+      // Aligning may have brought back text that the hook removed, such as the folder in a path.
+      if (step.realigned) rules?.edited();
     }
     this.filterSteps = budget.used;
-    if (masks.length > 0) await this.record(result, masks, pacer);
+    if (rules) await this.finish(result, rules, pacer);
     this.reportFailures(hooks, result);
     return result;
   }
 
-  private async record(result: ChainResult, all: Mask<Hook>[], pacer: Pacer): Promise<void> {
-    // A redaction that failed with onFailure `allow` has let the text through, as its owner chose.
-    const masks = all.filter(
-      ({ state }) => state === 'recordOnly' || state === 'applied' || result.verdict === 'block',
-    );
-    const stored = await masked(result, masks, (this.texts ??= new EventTexts()), this.host.limits, pacer);
+  /** Ordinary patterns hold for all that the caller gets. `recordOnly` ones then make the copy to store. */
+  private async finish(result: ChainResult, rules: StandingRules<Hook>, pacer: Pacer): Promise<void> {
+    const recordOnly = rules.recordOnly(result.event);
+    const redacted = await this.masked(result, rules.ordinary(result.event, result.verdict === 'block'), pacer);
+    if (redacted instanceof MaskFailure) {
+      this.withhold(result, redacted);
+      // What the hooks said has not been redacted either, and may be on its way to a model.
+      const { reason, context, trace } = result.stored as EventRecord;
+      Object.assign(result, { reason, context, trace });
+      return;
+    }
+    Object.assign(result, redacted);
+    if (recordOnly.length === 0) return;
+    const stored = await this.masked(result, recordOnly, pacer);
     if (stored instanceof MaskFailure) this.withhold(result, stored);
     else result.stored = stored;
+  }
+
+  private masked(record: EventRecord, masks: Mask<Hook>[], pacer: Pacer): Promise<EventRecord | MaskFailure<Hook>> {
+    return masked(record, masks, (this.texts ??= new EventTexts()), this.host.limits, pacer);
+  }
+
+  /** The event as a hook that calls out may get it. Throws if a rule that must hold cannot be applied. */
+  private async outgoing(event: HookEvent, masks: Mask<Hook>[]): Promise<HookEvent> {
+    const copy = await this.masked({ event, reason: null, context: [], trace: [] }, masks, new Pacer());
+    if (!(copy instanceof MaskFailure)) return copy.event;
+    const { hook: rule, error } = copy;
+    if (rule.onFailure === 'block') throw new HookSkipped(`hook "${rule.name}" could not redact the event: ${error}`);
+    return this.outgoing(
+      event,
+      masks.filter(({ hook }) => hook !== rule),
+    );
   }
 
   private withhold(result: ChainResult, failure: MaskFailure<Hook>): void {
@@ -184,8 +211,11 @@ export class Chain<Hook extends ChainHook> {
     const timeoutMs = Math.min(hook.timeoutMs, this.remainingAt(call.began));
     if (timeoutMs <= 0) throw new HookSkipped(`timed out: the event's hooks had used their ${limits.chainMs} ms`);
     if (hook.policy) return hook.policy.judge(event, (this.texts ??= new EventTexts()), timeoutMs, limits);
-    const envelope = Envelope.of(verdict === 'allow' ? event : { ...event, verdict });
-    return Promise.resolve(host.decide(hook, envelope, timeoutMs)).then(({ answer, logs }) => {
+    const ask = (shown: HookEvent): Decision | Promise<Decision> =>
+      host.decide(hook, Envelope.of(verdict === 'allow' ? shown : { ...shown, verdict }), timeoutMs);
+    const owed = hook.local ? undefined : this.rules?.owedBefore(hook, event);
+    const decision = owed?.length ? this.outgoing(event, owed).then(ask) : Promise.resolve(ask(event));
+    return decision.then(({ answer, logs }) => {
       call.logs = logs;
       return judge(event, answer, limits);
     });
@@ -240,17 +270,6 @@ export class HookSkipped extends HookFailure {}
 function failed({ name, onFailure }: ChainHook, event: HookEvent, error: string): Judgement {
   const reason = onFailure === 'block' ? `hook "${name}" failed: ${error}` : null;
   return { verdict: onFailure, reason, context: [], event };
-}
-
-/** `step` is missing for a hook that came after a block. */
-function addMasks<Hook extends ChainHook>(masks: Mask<Hook>[], hook: Hook, step: Step | undefined): void {
-  const { redactor, mask } = hook.policy as Policy;
-  if (redactor) {
-    const state = step?.failure instanceof TimedOut ? step.failure : step && !step.failure ? 'applied' : 'missed';
-    // Aligning may have brought back text that the hook removed, such as the folder in a path.
-    masks.push({ hook, redactor, state: step?.realigned ? 'recordOnly' : state });
-  }
-  if (mask) masks.push({ hook, redactor: mask, state: 'recordOnly' });
 }
 
 function checkContext(texts: string[], { answerBytes }: Limits): void {

@@ -19,7 +19,9 @@ export { DEFAULT_REPLACEMENT, type RuleConfig } from './kinds/rule/rule.config.j
 export * from './outcome.js';
 export { Pacer } from './pace.js';
 export * from './patterns.js';
-export type { EventRecord } from './record.js';
+export { type EventRecord, WITHHELD } from './record.js';
+export * from './redact-outside-chain.js';
+export { DEFAULT_PRIORITY, outranks, redacts } from './standing-rules.js';
 export { encodeTrace, type TraceEntry } from './trace.js';
 export * from './retry-schedule.js';
 export type * from './runs.js';

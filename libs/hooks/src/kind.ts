@@ -70,6 +70,8 @@ export interface Decision extends Evidence {
 export interface Policy {
   /** Its verdict and reason never vary. Throws a HookFailure. Returns a promise only if the work had to be paused. */
   judge(event: HookEvent, texts: EventTexts, timeoutMs: number, limits: Limits): Judgement | Promise<Judgement>;
+  /** `judge` writes nothing into the event but its replacements. */
+  onlyRedacts?: boolean;
   /** What `judge` redacts. */
   redactor?: Redactor;
   /** What is redacted only in the stored copy. */

@@ -3,7 +3,7 @@ import { HookFailure } from './outcome.js';
 import type { Pacer, TimedOut } from './pace.js';
 import type { Redactor } from './redaction/redactor.js';
 import { type EventTexts, Texts } from './redaction/texts.js';
-import type { TraceEntry } from './trace.js';
+import { changesBetween, type TraceEntry } from './trace.js';
 
 /** An event with what its hooks said of it. */
 export interface EventRecord {
@@ -11,6 +11,14 @@ export interface EventRecord {
   reason: string | null;
   context: string[];
   trace: TraceEntry[];
+  /** The rules whose patterns changed it outside their own place in the trace. */
+  maskedBy?: Masking[];
+}
+
+export interface Masking {
+  hookId: string;
+  name: string;
+  paths: string[];
 }
 
 interface Owner {
@@ -19,12 +27,12 @@ interface Owner {
   timeoutMs: number;
 }
 
-/** Patterns whose matches must not be stored. */
+/** Patterns whose matches must go no further. */
 export interface Mask<Hook extends Owner> {
   hook: Hook;
   redactor: Redactor;
-  /** Ordinary patterns have been `applied` to the event, though not to what hooks said of it, or never got that far. */
-  state: 'recordOnly' | 'applied' | 'missed' | TimedOut;
+  /** `applied`: the event has had them, though what hooks said of it has not. */
+  state: 'owed' | 'applied' | TimedOut;
 }
 
 export class MaskFailure<Hook extends Owner> {
@@ -34,7 +42,7 @@ export class MaskFailure<Hook extends Owner> {
   ) {}
 }
 
-const WITHHELD = '[withheld]';
+export const WITHHELD = '[withheld]';
 
 export async function masked<Hook extends Owner>(
   record: EventRecord,
@@ -43,34 +51,42 @@ export async function masked<Hook extends Owner>(
   limits: Limits,
   pacer: Pacer,
 ): Promise<EventRecord | MaskFailure<Hook>> {
-  const said: string[] = [];
-  eachRemark(record, (text) => said.push(text));
-  let remarks = new Texts(said);
-  let content = texts.of(record.event);
+  let current = record;
+  let remarks = remarksOf(record);
   // Time of their own: a slow hook that used up the chain's must not cost the event its record.
   const deadline = performance.now() + limits.chainMs;
-  let skipped = 0;
+  let looks = 0;
   for (const { hook, redactor, state } of masks) {
     if (state instanceof HookFailure) return new MaskFailure(hook, state.message);
+    const isDone = state === 'applied' || redactor.rulesOut(texts.of(current.event));
     // The clock costs more than these looks, so it is read only now and then.
-    if ((state === 'applied' || redactor.rulesOut(content)) && redactor.rulesOut(remarks) && ++skipped % 16) continue;
+    if (isDone && redactor.rulesOut(remarks) && ++looks % 16) continue;
     while (pacer.due) await pacer.pause();
     const timeoutMs = Math.min(hook.timeoutMs, Math.floor(deadline - performance.now()));
     try {
       if (timeoutMs <= 0) throw new HookFailure(`timed out: the event's masks had used their ${limits.chainMs} ms`);
-      const newContent = state === 'applied' ? content : redactor.redact(content, timeoutMs, limits);
-      content = newContent instanceof Promise ? await newContent : newContent;
-      const newRemarks = redactor.redact(remarks, timeoutMs, limits);
-      remarks = newRemarks instanceof Promise ? await newRemarks : newRemarks;
+      const before = current.event;
+      const event = isDone ? before : texts.replace(before, await redactor.redact(texts.of(before), timeoutMs, limits));
+      if (event !== before) remarks = remarksOf((current = noteMasking(current, hook, event)));
+      const redacted = await redactor.redact(remarks, timeoutMs, limits);
+      if (redacted === remarks) continue;
+      let used = 0;
+      current = mapRemarks(current, () => redacted.list[used++] as string);
+      remarks = redacted;
     } catch (failure) {
       if (!(failure instanceof HookFailure)) throw failure;
       return new MaskFailure(hook, failure.message);
     }
   }
-  let used = 0;
-  const rest = remarks.list === said ? record : mapRemarks(record, () => remarks.list[used++] as string);
-  const event = texts.replace(record.event, content);
-  return { event, reason: rest.reason, context: rest.context, trace: rest.trace };
+  const { event, reason, context, trace, maskedBy } = current;
+  return { event, reason, context, trace, maskedBy };
+}
+
+function noteMasking(record: EventRecord, { id: hookId, name }: Owner, event: HookEvent): EventRecord {
+  const all = record.maskedBy ?? [];
+  const earlier = all.find((masking) => masking.hookId === hookId);
+  const paths = [...new Set([...(earlier?.paths ?? []), ...changesBetween(record.event, event).paths])];
+  return { ...record, event, maskedBy: [...all.filter((masking) => masking !== earlier), { hookId, name, paths }] };
 }
 
 /** What is stored when a mask could not be applied: that the event happened, and none of its text. */
@@ -82,22 +98,25 @@ export function withheld(record: EventRecord, { hook, error }: MaskFailure<Owner
     reason: record.reason === null ? null : `${WITHHELD} ${why}`,
     context: [],
     trace: trace.map((entry) => (entry.hookId === hook.id ? { ...entry, error } : entry)),
+    maskedBy: [{ hookId: hook.id, name: hook.name, paths: ['data', 'metadata', 'reply'] }],
   };
 }
 
-/** Visits all that a hook could have copied from the event, in the order of `mapRemarks`. */
-function eachRemark({ reason, context, trace }: EventRecord, visit: (text: string) => void): void {
-  if (reason !== null) visit(reason);
-  for (const text of context) visit(text);
+/** All that a hook could have copied from the event, in the order of `mapRemarks`. */
+function remarksOf({ reason, context, trace, maskedBy }: EventRecord): Texts {
+  const said = reason === null ? [...context] : [reason, ...context];
   for (const entry of trace) {
-    if (entry.reason !== null) visit(entry.reason);
-    if (entry.error !== null) visit(entry.error);
-    for (const path of entry.paths) visit(path);
-    if (entry.logs) for (const line of entry.logs) visit(line);
+    if (entry.reason !== null) said.push(entry.reason);
+    if (entry.error !== null) said.push(entry.error);
+    for (const path of entry.paths) said.push(path);
+    if (entry.logs) for (const line of entry.logs) said.push(line);
   }
+  if (maskedBy) for (const { paths } of maskedBy) said.push(...paths);
+  return new Texts(said);
 }
 
-function mapRemarks({ event, reason, context, trace }: EventRecord, replace: (text: string) => string): EventRecord {
+function mapRemarks(record: EventRecord, replace: (text: string) => string): EventRecord {
+  const { event, reason, context, trace, maskedBy } = record;
   const orNull = (text: string | null): string | null => (text === null ? null : replace(text));
   return {
     event,
@@ -110,5 +129,6 @@ function mapRemarks({ event, reason, context, trace }: EventRecord, replace: (te
       paths: entry.paths.map(replace),
       logs: entry.logs?.map(replace),
     })),
+    maskedBy: maskedBy?.map((masking) => ({ ...masking, paths: masking.paths.map(replace) })),
   };
 }

@@ -35,16 +35,21 @@ export function traceEntry(
   durationMs: number,
   error: string | null,
 ): TraceEntry {
-  const changed: string[] = [];
-  const paths: string[] = [];
-  for (const field of CHANGEABLE) {
-    if (event === input || event[field] === input[field]) continue;
-    changed.push(field);
-    paths.push(...changedPaths(input[field] ?? Json.NULL, event[field] ?? Json.NULL, field));
-  }
+  const { changed, paths } = changesBetween(input, event);
   const { id: hookId, name, shadow } = hook;
   const reason = whole && whole.length > MAX_TRACED_REASON ? `${whole.slice(0, MAX_TRACED_REASON)}…` : whole;
   return { hookId, name, mode: 'blocking', shadow, verdict, reason, changed, paths, durationMs, error };
+}
+
+export function changesBetween(before: HookEvent, after: HookEvent): Pick<TraceEntry, 'changed' | 'paths'> {
+  const changed: string[] = [];
+  const paths: string[] = [];
+  for (const field of CHANGEABLE) {
+    if (after[field] === before[field]) continue;
+    changed.push(field);
+    paths.push(...changedPaths(before[field] ?? Json.NULL, after[field] ?? Json.NULL, field));
+  }
+  return { changed, paths };
 }
 
 const usualEntries = new WeakMap<object, TraceEntry>();

@@ -25,6 +25,8 @@ export interface HookEvent<Data = unknown> {
   data: Data;
   reply?: Reply;
   verdict?: Verdict;
+  /** In a dry run, a test or a backtest: nothing will come of the event, so do not count it or act on it. */
+  dryRun?: true;
 }
 
 /** What a blocking hook says. `{}` allows. */

@@ -30,8 +30,8 @@ export async function blockingTrial(
   host: Pick<ChainHost<ActiveHook>, 'limits' | 'decide'>,
   pacer: Pacer,
 ): Promise<Trial> {
-  const { id, revision, configText, name, policy, timeoutMs, onFailure } = hook;
-  const inForce = { id, revision, configText, name, policy, timeoutMs, onFailure, shadow: false };
+  const { id, revision, configText, name, priority, policy, timeoutMs, onFailure } = hook;
+  const inForce = { id, revision, configText, name, priority, policy, timeoutMs, onFailure, shadow: false };
   const tool = storedCall(event);
   const chain = new Chain(
     { ...event, verdict: null },

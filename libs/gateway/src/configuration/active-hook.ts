@@ -46,6 +46,9 @@ export class ActiveHook implements ChainHook, Subscription {
   readonly config: object;
   readonly configText: string;
   readonly mode: HookMode;
+  readonly priority: number;
+  readonly local: boolean;
+  readonly stores: boolean;
   readonly verdicts: readonly string[];
   readonly filter?: Filter;
   readonly shadow: boolean;
@@ -74,6 +77,9 @@ export class ActiveHook implements ChainHook, Subscription {
     this.config = configOf(row, vault);
     this.configText = stringify(this.config);
     this.mode = row.mode as HookMode;
+    this.priority = row.priority;
+    this.local = this.kind.local ?? false;
+    this.stores = this.kind.startsRuns ?? false;
     this.verdicts = row.verdicts;
     this.filter = filterOf(row.filter);
     this.shadow = row.shadow;

@@ -166,6 +166,17 @@ export class ActorDto {
   name!: string;
 }
 
+export class MaskingDto {
+  @Text({ description: 'The rule.' })
+  hookId!: string;
+
+  @Text({ description: 'Its name at the time.' })
+  name!: string;
+
+  @List({ description: 'Where it masked, such as `data.content`.', of: item.text({}) })
+  paths!: string[];
+}
+
 export class EventDto extends DecidedDto {
   @Text({ description: 'Its type.' })
   type!: string;
@@ -184,6 +195,14 @@ export class EventDto extends DecidedDto {
 
   @Exact({ description: 'The data as the hooks left it.' })
   data!: Json;
+
+  @List({
+    description:
+      'The rules that masked it once the chain had ended: `recordOnly`, after a block, or in what a later hook added.',
+    of: item.nested(() => MaskingDto),
+    optional: true,
+  })
+  maskedBy?: MaskingDto[];
 }
 
 export class EventQuery extends PageQuery {

@@ -1,5 +1,5 @@
 import { fieldNames, type HookMode, invalidField, Json, parseShape } from '#contracts';
-import { DEFAULT_RETRY_DELAYS_MS, type Kind, kindNamed } from '#hooks';
+import { DEFAULT_PRIORITY, DEFAULT_RETRY_DELAYS_MS, type Kind, kindNamed } from '#hooks';
 import { changedFields, changedPart, checkKindStays } from '../configuration/changed-fields.js';
 import type { CreateHookDto, UpdateHookDto } from './hooks.dto.js';
 
@@ -15,7 +15,7 @@ export function defaultsFor(kind: Kind, mode: HookMode): ModeDefaults {
     timeoutMs: own.timeoutMs ?? (mode === 'async' ? 15_000 : 5000),
     onFailure: mode === 'blocking' ? (own.onFailure ?? 'block') : null,
     concurrency: own.concurrency ?? 250,
-    priority: own.priority ?? 100,
+    priority: own.priority ?? DEFAULT_PRIORITY,
   };
 }
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { invalidField, isNotice, Problem } from '#contracts';
-import { Pacer } from '#hooks';
+import { type ChainHost, Pacer } from '#hooks';
 import type { Rows } from '#platform';
 import { type BacktestDto, type CreateBacktestDto, MAX_CALLS, MAX_EVENTS } from '../backtests/backtests.dto.js';
 import { addTrial, emptyReport } from '../backtests/report.js';
@@ -53,7 +53,10 @@ export class BacktestService {
   private async tryOut(subject: Subject, request: CreateBacktestDto, gone: AbortSignal): Promise<BacktestDto> {
     const { hook } = subject;
     const report = emptyReport(subject.warnings);
-    const host = { limits: this.kinds.limits, decide: this.kinds.askForAnswer.bind(this.kinds) };
+    const host: Pick<ChainHost<ActiveHook>, 'limits' | 'decide'> = {
+      limits: this.kinds.limits,
+      decide: (...call) => this.kinds.askForAnswer(...call, { dryRun: true }),
+    };
     const atOnce = callsOut(hook) ? Math.min(CALLS_AT_ONCE, hook.concurrency) : 1;
     const queued: (() => Trial | Promise<Trial>)[] = [];
     const tryQueued = async (): Promise<void> => {

@@ -11,6 +11,7 @@ import type { TestResultDto } from '../hooks/hooks.dto.js';
 import { HooksStore } from '../hooks/hooks.store.js';
 import { attemptOf } from './delivery/attempts.service.js';
 import { KindCallerService } from './kind-caller.service.js';
+import { RedactionService } from './redaction.service.js';
 
 const SAMPLE_TEXT = 'This is a test event from Hookline.';
 
@@ -21,6 +22,7 @@ export class HookTestService {
     private readonly configs: ConfigCacheStore,
     private readonly hooks: HooksStore,
     private readonly kinds: KindCallerService,
+    private readonly redaction: RedactionService,
   ) {}
 
   async send(caller: Caller, hookId: string, request: TestEventDto): Promise<TestResultDto> {
@@ -30,9 +32,10 @@ export class HookTestService {
     const type = request.type ?? sampleType(hook, events);
     const data = request.data ?? Json.of(sampleData(type, request.reply?.text));
     const metadata = (request.metadata ?? Json.EMPTY_OBJECT).with('test', Json.of(true));
-    const event = eventFrom({ ...request, type, data, metadata }, caller.actor, this.kinds.limits, {
+    const given = eventFrom({ ...request, type, data, metadata }, caller.actor, this.kinds.limits, {
       allowNotice: true,
     });
+    const event: HookEvent = { ...(await this.redaction.forHook(hook, given)), dryRun: true };
     const startedAt = Date.now();
     const began = performance.now();
     const { outcome, answer } =

@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import type { Envelope, Limits } from '#contracts';
+import { Envelope, type Limits } from '#contracts';
 import {
   type Call,
   type Causes,
@@ -66,8 +66,9 @@ export class KindCallerService implements ChainHost<ActiveHook> {
     hook: ActiveHook,
     envelope: Envelope,
     timeoutMs: number,
-    { traceparent, causes }: Circumstances = {},
+    { traceparent, causes, dryRun }: Circumstances = {},
   ): Promise<Decision> {
+    if (dryRun) envelope = Envelope.of({ ...envelope.event, dryRun });
     const span = this.startSpan('blocking call', hook, envelope, traceparent);
     try {
       if (!hook.kind.decide) throw new HookFailure(`a ${hook.kind.name} hook cannot give answers`);

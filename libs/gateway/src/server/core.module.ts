@@ -59,6 +59,7 @@ import { MessageWorkerService } from '../pipeline/messages/message-worker.servic
 import { StageEventsService } from '../pipeline/messages/stage-events.service.js';
 import { RemindersStore } from '../reminders/reminders.store.js';
 import { RaisingService } from '../pipeline/raising.service.js';
+import { RedactionService } from '../pipeline/redaction.service.js';
 import { AgentModelService } from '../pipeline/runs/agent-model.service.js';
 import { HookRunsService } from '../pipeline/runs/hook-runs.service.js';
 import { RunDevicesService } from '../pipeline/runs/run-devices.service.js';
@@ -167,6 +168,7 @@ const PIPELINE = [
   MessageRunsService,
   MessageWorkerService,
   RaisingService,
+  RedactionService,
   RecorderService,
   RunDevicesService,
   RunMemoryService,

@@ -2737,6 +2737,8 @@ export interface components {
             actor: components["schemas"]["Actor"];
             /** @description The data as the hooks left it. */
             data: unknown;
+            /** @description The rules that masked it once the chain had ended: `recordOnly`, after a block, or in what a later hook added. */
+            maskedBy?: components["schemas"]["Masking"][];
         };
         EventAnswer: {
             /** @description Starts with `evt_`. */
@@ -3080,6 +3082,14 @@ export interface components {
             commands?: components["schemas"]["CreateCommand"][];
             /** @description Each is the body that makes a channel, and is matched by its name. */
             channels?: components["schemas"]["CreateChannel"][];
+        };
+        Masking: {
+            /** @description The rule. */
+            hookId: string;
+            /** @description Its name at the time. */
+            name: string;
+            /** @description Where it masked, such as `data.content`. */
+            paths: string[];
         };
         Me: {
             /** @description The key's id, or `admin`. */

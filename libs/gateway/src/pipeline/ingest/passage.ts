@@ -153,10 +153,10 @@ export class Passage {
 
   decision(): Buffer<ArrayBuffer> | undefined {
     const record = this.result.stored ?? this.result;
-    const { reason, context } = record;
+    const { reason, context, maskedBy } = record;
     const trace = this.storedTrace(record);
     if (trace.length === 0 && reason === null) return undefined;
-    const head = JSON.stringify({ reason, context, approvalId: this.approvalId }).slice(0, -1);
+    const head = JSON.stringify({ reason, context, approvalId: this.approvalId, maskedBy }).slice(0, -1);
     return Buffer.from(`${head},"hooks":${encodeTrace(trace)}}`);
   }
 

@@ -21,6 +21,7 @@ export function postEvent(call: HttpCall, maxBytes: number, transformed?: Transf
     headers: {
       'content-type': transformed?.contentType ?? 'application/json',
       ...call.traceHeaders,
+      ...(envelope.isDryRun && { 'hookline-dry-run': 'true' }),
       ...headers,
       ...signatureHeaders(envelope.id, body, call.signingKeys, Date.now()),
     },

@@ -9,11 +9,13 @@ import { DEFAULT_REPLACEMENT, type RuleConfig, type RuleRedaction } from './rule
 
 /** A rule with its patterns compiled. */
 export class Rule implements Policy {
+  readonly onlyRedacts: boolean;
   readonly redactor?: Redactor;
   readonly mask?: Redactor;
 
   constructor(private readonly config: RuleConfig) {
     const { redact = [] } = config;
+    this.onlyRedacts = !config.data && !config.metadata && !config.reply;
     this.redactor = redactorOf(redact.filter(({ recordOnly }) => !recordOnly));
     this.mask = redactorOf(redact.filter(({ recordOnly }) => recordOnly));
   }

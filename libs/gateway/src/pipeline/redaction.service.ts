@@ -1,0 +1,66 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { type HookEvent, Json, type Limits, newId } from '#contracts';
+import { outranks, type Purpose, redactEvent, redacts, redactTexts } from '#hooks';
+import type { Settings } from '#platform';
+import type { ActiveHook } from '../configuration/active-hook.js';
+import { ConfigCacheStore } from '../configuration/config-cache.store.js';
+import type { TenantConfig } from '../configuration/tenant-config.js';
+import { SETTINGS } from '../server/tokens.js';
+
+/** What a user says passes both, so a rule on either covers all that a model is told about that user. */
+const USER_TEXT_TYPES = ['message.receive', 'message.generate'];
+
+export type Speaker = Pick<HookEvent, 'sessionKey' | 'actor' | 'metadata'> & { role?: 'user' | 'assistant' };
+
+/** Applies a tenant's redacting rules to text that is not an event on its way through the chain. */
+@Injectable()
+export class RedactionService {
+  private readonly limits: Limits;
+
+  constructor(
+    private readonly configs: ConfigCacheStore,
+    @Inject(SETTINGS) settings: Settings,
+  ) {
+    this.limits = settings.limits;
+  }
+
+  /** For texts that come of an event, such as an error or a receiver's response: by the rules that cover that event. */
+  async texts(config: TenantConfig, about: HookEvent, texts: string[], purpose: Purpose): Promise<string[]> {
+    const rules = rulesOn(config, about);
+    return rules.length === 0 ? texts : redactTexts(texts, about, { rules, purpose, limits: this.limits });
+  }
+
+  /** The event as the rules that cover it would leave it, with none of their answers. */
+  event(config: TenantConfig, event: HookEvent, purpose: Purpose): Promise<HookEvent> {
+    return this.apply(rulesOn(config, event), event, purpose);
+  }
+
+  /** For what a model is told of a user, such as a memory: it is redacted as if that user had sent it. */
+  async userText(config: TenantConfig, speaker: Speaker, text: string, purpose: Purpose): Promise<string> {
+    if (!USER_TEXT_TYPES.some((type) => config.hooksFor(type).blocking.some(redacts))) return text;
+    const { role = 'user', ...from } = speaker;
+    const data = Json.of({ role, content: text });
+    const said = { ...from, id: newId('evt'), timestamp: new Date().toISOString(), data, reply: null, verdict: null };
+    const rules = [...new Set(USER_TEXT_TYPES.flatMap((type) => rulesOn(config, { ...said, type })))];
+    const about = { ...said, type: 'message.generate' };
+    return (await redactTexts([text], about, { rules, purpose, limits: this.limits }))[0] as string;
+  }
+
+  /** An event that skips the chain, as it would have reached this hook through it. */
+  async forHook(hook: ActiveHook, event: HookEvent): Promise<HookEvent> {
+    const isBlocking = hook.mode === 'blocking';
+    if (isBlocking && hook.local) return event;
+    const rules = rulesOn(await this.configs.required(hook.tenantId), event);
+    const owed = isBlocking ? rules.filter((rule) => !outranks(hook, rule)) : rules;
+    return this.apply(owed, event, isBlocking && !hook.stores ? 'use' : 'record');
+  }
+
+  private async apply(rules: ActiveHook[], event: HookEvent, purpose: Purpose): Promise<HookEvent> {
+    return rules.length === 0 ? event : redactEvent(event, { rules, purpose, limits: this.limits });
+  }
+}
+
+/** A filter that cannot be judged counts as a match. */
+function rulesOn(config: TenantConfig, event: HookEvent): ActiveHook[] {
+  return config.hooksFor(event.type).blocking.filter((hook) => redacts(hook) && hook.filter?.(event) !== false);
+}

@@ -1,0 +1,94 @@
+import type { HookEvent } from '#contracts';
+import { type Filter, FilterBudget } from './filter.js';
+import type { Policy } from './kind.js';
+import type { HookFailure } from './outcome.js';
+import { TimedOut } from './pace.js';
+import type { Mask } from './record.js';
+
+export const DEFAULT_PRIORITY = 100;
+
+export interface RuleHook {
+  id: string;
+  name: string;
+  priority: number;
+  filter?: Filter;
+  policy?: Policy;
+  shadow: boolean;
+  onFailure: 'allow' | 'block';
+  timeoutMs: number;
+}
+
+/** What a rule did at its place in the chain. `matched` is all that happens to one that comes after a block. */
+type Outcome = 'unmatched' | 'matched' | 'applied' | HookFailure;
+
+export function redacts({ policy, shadow }: RuleHook): boolean {
+  return !shadow && (policy?.mask ?? policy?.redactor) !== undefined;
+}
+
+/** Whether a hook that calls out was put ahead of the rule on purpose, and so gets what the rule would redact. */
+export function outranks(hook: { priority: number }, rule: { priority: number }): boolean {
+  return hook.priority < Math.min(rule.priority, DEFAULT_PRIORITY);
+}
+
+/**
+ * The redacting rules of one event. A rule has one place in the chain, but its patterns stand for the whole of it:
+ * they cover what is sent out before that place, and what other hooks write after it. This says which are still owed.
+ */
+export class StandingRules<Hook extends RuleHook> {
+  private readonly turns = new Map<Hook, { outcome: Outcome; edits: number }>();
+  private readonly budget = new FilterBudget();
+  private edits = 0;
+
+  constructor(private readonly rules: readonly Hook[]) {}
+
+  /** A hook wrote text into the event, which no rule has seen. */
+  edited(): void {
+    this.edits++;
+  }
+
+  took(rule: Hook, outcome: Outcome): void {
+    this.turns.set(rule, { outcome, edits: this.edits });
+  }
+
+  /** The patterns that the event has yet to pass before it is sent to this hook. */
+  owedBefore(hook: Hook & { stores?: boolean }, event: HookEvent): Mask<Hook>[] {
+    const rules = this.rules.filter((rule) => !outranks(hook, rule) && !this.isCurrent(rule));
+    const masks = this.ordinary(event, false, rules);
+    return hook.stores ? [...masks, ...this.recordOnly(event)] : masks;
+  }
+
+  /** A rule that failed with onFailure `allow` has let the text through, as its owner chose, unless it is `blocked`. */
+  ordinary(event: HookEvent, blocked: boolean, rules = this.rules): Mask<Hook>[] {
+    const masks: Mask<Hook>[] = [];
+    for (const hook of rules) {
+      const redactor = hook.policy?.redactor;
+      if (!redactor || !this.matches(hook, event)) continue;
+      const outcome = this.turns.get(hook)?.outcome;
+      if (outcome instanceof Error && !blocked) continue;
+      const state = outcome instanceof TimedOut ? outcome : this.isCurrent(hook) ? 'applied' : 'owed';
+      masks.push({ hook, redactor, state });
+    }
+    return masks;
+  }
+
+  recordOnly(event: HookEvent): Mask<Hook>[] {
+    const masks: Mask<Hook>[] = [];
+    for (const hook of this.rules) {
+      const redactor = hook.policy?.mask;
+      if (redactor && this.matches(hook, event)) masks.push({ hook, redactor, state: 'owed' });
+    }
+    return masks;
+  }
+
+  private isCurrent(rule: Hook): boolean {
+    const turn = this.turns.get(rule);
+    return turn?.outcome === 'applied' && turn.edits === this.edits;
+  }
+
+  /** A filter that has matched stays matched. One that cannot be judged counts as a match. */
+  private matches(rule: Hook, event: HookEvent): boolean {
+    const turn = this.turns.get(rule);
+    if (turn && turn.outcome !== 'unmatched') return true;
+    return turn?.edits !== this.edits && rule.filter?.(event, this.budget) !== false;
+  }
+}
