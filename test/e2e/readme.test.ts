@@ -3,6 +3,8 @@ import { once } from 'node:events';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { newHook } from '../../libs/gateway/src/hooks/hook-spec.js';
+import { Json } from '#contracts';
 import { packageRoot } from '../../libs/platform/src/local/package-root.js';
 import { BUILT_CLI, freePort, startHookline } from '../support/processes.js';
 import { hasProgram } from '../support/programs.js';
@@ -33,4 +35,13 @@ test.skipIf(!hasProgram('curl'))("the README's lines deliver a verified webhook"
 
   await expect.poll(() => output.replaceAll(/evt_\w+/g, 'evt_…')).toContain(promised);
   expect((await rawRequest(`http://127.0.0.1:${port}`, 'POST', { type: 'not.signed' })).status).toBe(401);
+});
+
+test('the README promises no order that a hook does not have by default', () => {
+  const config = Json.of({ url: 'https://example.com' });
+  expect(newHook({ name: 'hook', kind: 'http', events: ['*'], config }).ordered).toBe(false);
+  const sentences = readme.split('\n## ')[0]!.split(/(?<=\.)\s/);
+  expect(sentences.filter((sentence) => /\border\b/.test(sentence))).toEqual([
+    expect.stringMatching(/any order, unless you set `ordered`/),
+  ]);
 });

@@ -22,6 +22,8 @@ export type BuiltInType = (typeof BUILT_IN_TYPES)[number];
 
 export const NOTICE_TYPES = [
   'hookline.delivery.failed',
+  'hookline.hook.down',
+  'hookline.hook.recovered',
   'hookline.hook.disabled',
   'hookline.config.changed',
   'hookline.approval.requested',

@@ -20,6 +20,16 @@ export interface ToolResultData extends ToolData {
   isError?: boolean;
 }
 
+interface OutageNotice {
+  hookId: string;
+  /** For a channel's sending, the channel's name. */
+  hookName: string;
+  kind: string;
+  mode: 'async' | 'sync' | 'blocking';
+  channelId: string | null;
+  since: string;
+}
+
 interface ApprovalNotice {
   approvalId: string;
   eventId: string;
@@ -66,6 +76,8 @@ export interface EventData {
     verdict: Verdict;
     reason: string | null;
   };
+  'hookline.hook.down': OutageNotice;
+  'hookline.hook.recovered': OutageNotice & { recoveredAt: string };
   'hookline.hook.disabled': Record<string, unknown>;
   'hookline.config.changed': Record<string, unknown>;
   'hookline.run.started': Record<string, unknown>;

@@ -88,13 +88,23 @@ export class EngineStore {
     const blob = new BlobBuilder();
     const hooks = new Set<string>();
     const input: SettleInput = { lanes: [], hooks: [], rows: {}, followers: [], lookaheadMs: LOOKAHEAD_MS };
-    for (const { delivery, lease, followers, status, retryInMs, postponedMs, uncertain, attempt } of settlements) {
+    for (const {
+      delivery,
+      lease,
+      followers,
+      status,
+      retryInMs,
+      probe,
+      postponedMs,
+      uncertain,
+      attempt,
+    } of settlements) {
       const row = {
         lease,
         status,
         delayMs: retryInMs ?? postponedMs,
         postponed: postponedMs === undefined ? undefined : true,
-        counted: retryInMs === undefined ? undefined : true,
+        counted: retryInMs === undefined || probe ? undefined : true,
         uncertain,
         startedAt: attempt?.startedAt,
         durationMs: attempt?.durationMs,

@@ -41,6 +41,11 @@ export class HealthStore {
     }
   }
 
+  askedToWait(hook: { id: string }, afterMs: number): void {
+    const tally = this.tallyOf(hook.id);
+    tally.retryAfter = Math.max(tally.retryAfter ?? 0, Date.now() + afterMs);
+  }
+
   filterFailed(hook: { id: string }, error: string): void {
     Object.assign(this.tallyOf(hook.id), { filterError: storableText(error), filterErrorAsOf: Date.now() });
   }

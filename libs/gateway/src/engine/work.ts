@@ -41,6 +41,8 @@ export interface Delivery extends HookRef {
   step: number;
   uncertain: boolean;
   cancelled: boolean;
+  /** Set when it is tried early, as a probe: when its next retry is due. */
+  retryAt?: number | null;
 }
 
 export interface NewDelivery extends Delivery {
@@ -79,6 +81,8 @@ export interface Settlement {
   status?: 'delivered' | 'failed';
   /** A failure that takes the next step of the schedule. */
   retryInMs?: number;
+  /** The attempt was made ahead of the schedule, so the delivery keeps its step. */
+  probe?: boolean;
   /** It waits this long for tokens, or until there are some, and keeps its step. */
   postponedMs?: number;
   uncertain?: boolean;

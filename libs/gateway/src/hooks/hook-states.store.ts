@@ -12,7 +12,7 @@ type HookRevision = Pick<Rows.Hook, 'id' | 'tenantId' | 'revision' | 'name'>;
 
 const RESTARTING = ['config', 'secret', 'enabled', 'paused', 'mode', 'timeoutMs'];
 const STATE_RESETS = [
-  { after: RESTARTING, data: { failuresInRow: 0, failingSince: null, probeAt: null } },
+  { after: RESTARTING, data: { failuresInRow: 0, failingSince: null, probeAt: null, retryAfter: null } },
   { after: ['filter'], data: { filterError: null, filterErrorAt: null } },
   { after: ['rateLimit'], data: { rateAt: null } },
 ];

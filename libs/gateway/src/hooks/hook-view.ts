@@ -31,8 +31,14 @@ function healthDto(state: Rows.HookState): HealthDto {
   };
 }
 
-function statusOf({ probeAt, failingSince, lastSuccessAt }: Rows.HookState): HealthDto['status'] {
-  if (probeAt) return 'down';
+/** After a change that may have mended it, a hook does not count as down until a call has failed again. */
+export function isDown({ probeAt, downSince, failingSince }: Rows.HookState): boolean {
+  return probeAt !== null || (downSince !== null && failingSince !== null);
+}
+
+function statusOf(state: Rows.HookState): HealthDto['status'] {
+  const { failingSince, lastSuccessAt } = state;
+  if (isDown(state)) return 'down';
   if (failingSince) return 'failing';
   return lastSuccessAt ? 'healthy' : 'unused';
 }

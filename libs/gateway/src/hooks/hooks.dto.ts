@@ -162,7 +162,7 @@ export class UpdateHookDto extends optionalShape(CreateHookDto) {
 
 export class HealthDto {
   @OneOf({
-    description: '`failing`: its last call failed. `down`: it keeps failing, and is only probed.',
+    description: '`failing`: its last call failed. `down`: it keeps failing.',
     values: ['unused', 'healthy', 'failing', 'down'],
   })
   status!: 'unused' | 'healthy' | 'failing' | 'down';

@@ -13,6 +13,8 @@ import { admitDescendant } from './causes.js';
 export const SYSTEM: Actor = { type: 'system', id: 'hookline', name: 'Hookline' };
 
 export interface Notice {
+  /** For one that is the root of its own causes. */
+  id?: string;
   type: `hookline.${string}`;
   data: object;
   actor?: Actor;
@@ -76,9 +78,9 @@ export class NoticesStore {
   }
 }
 
-export function noticeEvent({ type, data, actor = SYSTEM, sessionKey = null }: Notice): HookEvent {
+export function noticeEvent({ id = newId('evt'), type, data, actor = SYSTEM, sessionKey = null }: Notice): HookEvent {
   return {
-    id: newId('evt'),
+    id,
     type,
     timestamp: new Date().toISOString(),
     sessionKey,

@@ -1,7 +1,15 @@
 import { Injectable } from '@nestjs/common';
+import { timeOfId } from '#contracts';
 import { Database, isDatabaseUnavailable, Metrics } from '#platform';
 import { EngineStore } from '../engine/engine.store.js';
 import { databaseAway } from '../http/problems.js';
+
+/** Leaves out hooks that are paused, disabled or switched off: nothing is expected of them. */
+const HOOKS_IN_USE = `
+  SELECT count(*) FILTER (WHERE s.down_since IS NOT NULL AND s.failing_since IS NOT NULL)::int AS down,
+    min((SELECT min(id) FROM hookline.pending_deliveries WHERE hook_id = h.id AND status = 'pending')) AS "oldestId"
+  FROM hookline.hooks h JOIN hookline.hook_states s ON s.hook_id = h.id JOIN hookline.tenants t ON t.id = h.tenant_id
+  WHERE h.enabled AND NOT h.paused AND (t.hooks_enabled OR h.kind = 'channel')`;
 
 @Injectable()
 export class OperationsService {
@@ -25,7 +33,14 @@ export class OperationsService {
 
   private async measureBacklog(): Promise<boolean> {
     try {
-      const [pending, due] = await Promise.all([this.database.prisma.pendingDelivery.count(), this.engine.sweep()]);
+      const [pending, due, [hooks]] = await Promise.all([
+        this.database.prisma.pendingDelivery.count(),
+        this.engine.sweep(),
+        this.database.query<{ down: number; oldestId: string | null }>(HOOKS_IN_USE),
+      ]);
+      const oldestMs = hooks?.oldestId ? Date.now() - timeOfId(hooks.oldestId).getTime() : 0;
+      this.metrics.oldestPendingSeconds.set(Math.max(oldestMs, 0) / 1000);
+      this.metrics.hooksDown.set(hooks?.down ?? 0);
       this.metrics.pendingDeliveries.set(pending);
       this.metrics.oldestDueSeconds.set(due.reduce((oldest, { overdueMs }) => Math.max(oldest, overdueMs), 0) / 1000);
       return true;

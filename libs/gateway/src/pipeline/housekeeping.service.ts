@@ -6,6 +6,7 @@ import { Lookout } from '../engine/lookout.js';
 import type { Sign } from '../engine/routines/signs.js';
 import { type Expiry, HistoryStore } from '../events/history.store.js';
 import { HookStatesStore } from '../hooks/hook-states.store.js';
+import { OutagesStore } from '../hooks/outages.store.js';
 import { RemindersStore } from '../reminders/reminders.store.js';
 import { LOG, SETTINGS } from '../server/tokens.js';
 import { HeldSocketsStore } from '../sockets/held-sockets.store.js';
@@ -19,6 +20,8 @@ const VACUUM_AFTER_DEAD_ROWS = 5000;
 
 /** For chores whose moment someone is waiting for. */
 const TIMELY_MS = 500;
+
+const OUTAGE_CHECK_MS = 5000;
 
 /** Often enough that every minute of the statistics gets a sample. */
 const SAMPLE_MS = 15_000;
@@ -35,6 +38,7 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     private readonly database: Database,
     private readonly history: HistoryStore,
     private readonly states: HookStatesStore,
+    private readonly outages: OutagesStore,
     private readonly approvals: ApprovalsStore,
     private readonly reminders: RemindersStore,
     private readonly usage: UsageStore,
@@ -65,6 +69,9 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     chores.repeat('expire idempotency keys', rarely(0.5), () => this.history.expireIdempotencyKeys());
     chores.repeat("remove deleted tenants' history", rarely(0.5), () => this.purgeTenants());
     chores.repeat('disable failing hooks', rarely(0.05), () => this.disableFailingHooks());
+    const watching = { pauseMs: Math.min(OUTAGE_CHECK_MS, maintenanceMs), duty: 0.1 };
+    chores.repeat('tell of hooks that are down or have recovered', watching, () => this.outages.raiseNotices());
+    chores.repeat('probe hooks that are down', watching, () => this.outages.probe());
     const sampling = { pauseMs: Math.min(SAMPLE_MS, maintenanceMs), duty: 0.02 };
     chores.repeat('sample backlogs', sampling, () => this.tallies.sampleBacklogs());
     chores.repeat('expire token usage', rarely(0.05), () => this.usage.expire());

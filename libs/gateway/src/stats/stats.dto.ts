@@ -1,6 +1,7 @@
 import { Decimal, Integer, item, List, Nested, OneOf, Text, Time } from '#contracts';
 import type { Rows } from '#platform';
 import { VerdictCountsDto } from '../events/verdict-counts.dto.js';
+import { isDown } from '../hooks/hook-view.js';
 import { AT, type Bucket, emptyBucket, merge, type Range, RANGES } from './buckets.js';
 import { BOUNDS_MS, percentile } from './histogram.js';
 
@@ -105,5 +106,11 @@ type FailingRow = Pick<Rows.Hook, 'id' | 'name' | 'enabled' | 'disabledReason'> 
 export function failingHookDto({ id, name, enabled, disabledReason, state }: FailingRow): FailingHookDto {
   const failingSince = state?.failingSince?.toISOString() ?? null;
   if (!enabled) return { id, name, status: 'disabled', error: disabledReason, failingSince };
-  return { id, name, status: state?.probeAt ? 'down' : 'failing', error: state?.lastError ?? null, failingSince };
+  return {
+    id,
+    name,
+    status: state && isDown(state) ? 'down' : 'failing',
+    error: state?.lastError ?? null,
+    failingSince,
+  };
 }

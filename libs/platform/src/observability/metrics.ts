@@ -18,6 +18,11 @@ export class Metrics {
     'hookline_oldest_due_delivery_age_seconds',
     'How long the oldest delivery that could be sent now has waited, over all processes.',
   );
+  readonly oldestPendingSeconds = this.gauge(
+    'hookline_oldest_pending_delivery_age_seconds',
+    'How long the oldest delivery has been owed, retries included, over all processes.',
+  );
+  readonly hooksDown = this.gauge('hookline_hooks_down', 'Hooks and channels that are down, over all processes.');
   readonly runs = this.counter('hookline_runs_total', 'Runs that this worker ended.', 'status');
   readonly runsInFlight = this.gauge('hookline_runs_in_flight', 'Runs that this worker holds.');
   readonly sockets = this.gauge('hookline_sockets', 'WebSockets that this process holds.');

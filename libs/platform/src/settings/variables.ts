@@ -52,6 +52,7 @@ export const VARIABLES = {
   stopGraceMs: setting('HOOKLINE_STOP_GRACE_MS', timerMs(0), 10_000),
   // The coding agents are set up to wait ten minutes in all.
   approvalWaitMs: setting('HOOKLINE_APPROVAL_WAIT_MS', integer(1, 480_000), 300_000),
+  downAfterMs: setting('HOOKLINE_DOWN_AFTER_MS', integer(1, DAY_MS), 15_000),
   disableAfterMs: setting('HOOKLINE_DISABLE_AFTER_MS', integer(1, 3650 * DAY_MS), 5 * DAY_MS),
   retentionDays: setting('HOOKLINE_RETENTION_DAYS', integer(1, 36_500), 30),
   maintenanceMs: setting('HOOKLINE_MAINTENANCE_MS', timerMs(10), 5000),

@@ -2852,7 +2852,7 @@ export interface components {
         };
         Health: {
             /**
-             * @description `failing`: its last call failed. `down`: it keeps failing, and is only probed.
+             * @description `failing`: its last call failed. `down`: it keeps failing.
              * @enum {string}
              */
             status: "unused" | "healthy" | "failing" | "down";

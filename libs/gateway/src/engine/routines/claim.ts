@@ -32,7 +32,8 @@ export function deliveryOf(row: string): string {
   return `jsonb_build_object(
     'id', ${row}.id, 'tenantId', ${row}.tenant_id, 'hookId', ${row}.hook_id, 'eventId', ${row}.event_id,
     'lane', ${row}.lane, 'size', ${row}.size, 'attempts', ${row}.attempts, 'step', ${row}.step,
-    'uncertain', ${row}.uncertain, 'cancelled', ${row}.status = 'cancelled')`;
+    'uncertain', ${row}.uncertain, 'cancelled', ${row}.status = 'cancelled',
+    'retryAt', extract(epoch FROM ${row}.retry_at) * 1000)`;
 }
 
 /** Leases due deliveries, within each hook's concurrency, rate limit and breaker as all workers together see them. */

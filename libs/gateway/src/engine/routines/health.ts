@@ -12,6 +12,8 @@ export interface Tally {
   streakFrom?: number;
   successAt?: number;
   failureAt?: number;
+  /** Until when the receiver asked to be left alone. */
+  retryAfter?: number;
   error?: string;
   filterError?: string;
   /** When each error's event was last known to exist. Its text is dropped if a session was erased since. */
@@ -38,17 +40,19 @@ BEGIN
   free := ARRAY(SELECT hook_id FROM hook_states WHERE hook_id = ANY (ids) FOR UPDATE SKIP LOCKED);
   UPDATE hook_states s SET (
     successes, failures, failures_in_row, failing_since, last_success_at, last_failure_at, last_error,
-    filter_error, filter_error_at, probe_at
+    filter_error, filter_error_at, retry_after, probe_at
   ) = (
     SELECT s.successes + t.successes, s.failures + t.failures, in_row, since,
       greatest(s.last_success_at, to_timestamp("successAt" / 1000)), failed_at,
       ${unlessErased('error', 's.last_error')}, ${unlessErased('filterError', 's.filter_error')},
       CASE WHEN "filterError" IS NULL THEN s.filter_error_at ELSE now() END,
+      greatest(s.retry_after, to_timestamp("retryAfter" / 1000)),
       CASE WHEN in_row >= (breaker->'floodFailures')::int OR (in_row >= (breaker->'failures')::int
         AND failed_at - since >= (breaker->'streakMs')::int * interval '1 ms')
       THEN coalesce(s.probe_at, now() + (breaker->'minProbeMs')::int * interval '1 ms') END
     FROM jsonb_to_record(tallies->s.hook_id) AS t (
       successes int, failures int, streak int, "streakFrom" float8, "successAt" float8, "failureAt" float8,
+      "retryAfter" float8,
       error text, "filterError" text, "errorAsOf" float8, "filterErrorAsOf" float8),
     LATERAL (SELECT
       least(streak::bigint + CASE WHEN t.successes = 0 THEN s.failures_in_row ELSE 0 END, 2147483647) AS in_row,

@@ -77,6 +77,7 @@ BEGIN
       attempts = attempts + (rows->id ? 'startedAt')::int,
       step = step + coalesce((rows->id->'counted')::boolean, false)::int,
       postponed = rows->id ? 'postponed',
+      retry_at = CASE WHEN NOT rows->id ? 'delayMs' THEN retry_at END,
       uncertain = uncertain OR coalesce((rows->id->'uncertain')::boolean, false),
       due_at = moment + CASE WHEN owed = 0 THEN coalesce((rows->id->'delayMs')::float8, 0) ELSE 0 END * interval '1 ms'
     WHERE ctid = ANY (staying)

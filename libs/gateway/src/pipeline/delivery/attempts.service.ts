@@ -99,11 +99,12 @@ export class AttemptsService {
     }
     const isBlameless = outcome.result === 'postponed' || (outcome.result === 'give-up' && outcome.blameless);
     if (!isBlameless) this.health.called(hook, attempt.error ?? null, startedAt);
+    if (outcome.result === 'retry' && outcome.afterMs) this.health.askedToWait(hook, outcome.afterMs);
     const report: Attempted = {
       delivery,
       lease: lease.token,
       attempt,
-      ...consequenceOf(outcome, hook.retryDelaysMs, delivery.step),
+      ...consequenceOf(outcome, hook.retryDelaysMs, delivery),
     };
     if (outcome.result === 'delivered') {
       const { raise } = outcome;
@@ -135,7 +136,7 @@ export class AttemptsService {
         delivery,
         lease: lease.token,
         attempt,
-        ...consequenceOf(outcome, hook.retryDelaysMs, delivery.step),
+        ...consequenceOf(outcome, hook.retryDelaysMs, delivery),
       };
       await this.afterFailure(work, failed, { result: 'give-up', error });
       return failed;

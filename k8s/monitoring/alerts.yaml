@@ -1,0 +1,27 @@
+# Alert rules for Prometheus. Name this file in its `rule_files`.
+groups:
+  - name: hookline
+    rules:
+      - alert: HooklineHookDown
+        expr: max(hookline_hooks_down) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: Every call to a hook or channel fails. Its tenant's hookline.hook.down notice names it.
+      - alert: HooklineDeliveriesLate
+        expr: max(hookline_oldest_pending_delivery_age_seconds) > 900
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: A delivery has been owed for more than 15 minutes.
+      - alert: HooklineWorkersBehind
+        expr: max(hookline_oldest_due_delivery_age_seconds) > 60
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: Deliveries that could be sent wait for a worker, or for their hook's concurrency or rate limit.
+      - alert: HooklineDatabaseDown
+        expr: min(hookline_database_up) == 0 or absent(hookline_database_up)
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: A process cannot reach the database, or no process can be scraped.

@@ -1,0 +1,31 @@
+# For `promtool test rules`.
+rule_files: [../../k8s/monitoring/alerts.yaml]
+tests:
+  - interval: 1m
+    input_series:
+      - { series: hookline_hooks_down, values: 0 0 1x28 0x9 }
+      - { series: hookline_oldest_pending_delivery_age_seconds, values: 0+60x30 0x9 }
+      - { series: hookline_oldest_due_delivery_age_seconds, values: 0x40 }
+      - { series: hookline_database_up, values: 1x40 }
+    promql_expr_test:
+      - { eval_time: 1m, expr: ALERTS, exp_samples: [] }
+      - eval_time: 2m
+        expr: count by (alertname) (ALERTS{alertstate="firing"})
+        exp_samples:
+          - { labels: '{alertname="HooklineHookDown"}', value: 1 }
+      - eval_time: 25m
+        expr: count by (alertname) (ALERTS{alertstate="firing"})
+        exp_samples:
+          - { labels: '{alertname="HooklineHookDown"}', value: 1 }
+          - { labels: '{alertname="HooklineDeliveriesLate"}', value: 1 }
+      - { eval_time: 35m, expr: ALERTS, exp_samples: [] }
+  - interval: 1m
+    input_series:
+      - { series: hookline_oldest_due_delivery_age_seconds, values: 0+60x10 }
+      - { series: hookline_database_up, values: 0x10 }
+    promql_expr_test:
+      - eval_time: 10m
+        expr: count by (alertname) (ALERTS{alertstate="firing"})
+        exp_samples:
+          - { labels: '{alertname="HooklineWorkersBehind"}', value: 1 }
+          - { labels: '{alertname="HooklineDatabaseDown"}', value: 1 }
