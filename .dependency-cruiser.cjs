@@ -1,5 +1,7 @@
 // Imports point one way: apps → gateway → platform and the plain libraries → contracts.
 const TESTS = '\\.test\\.ts$|/test/';
+/** The parts of contracts that also run in a browser. */
+const PORTABLE = '^libs/contracts/src/(display|manifest)/index\\.ts$';
 const PLAIN = '^libs/(?!platform/|gateway/)';
 const packages = (...names) => `(^|/)node_modules/(${names.join('|')})/`;
 
@@ -29,6 +31,7 @@ module.exports = {
     }),
     forbid('dashboard-over-sdk', 'The dashboard runs in a browser.', source('^apps/dashboard/src/'), {
       path: '^libs/(?!sdk/)',
+      pathNot: PORTABLE,
     }),
     forbid('network-through-egress', 'Egress guards every way out.', source('^(apps|libs)/', '^libs/egress/'), {
       path: packages('undici'),
@@ -41,7 +44,7 @@ module.exports = {
     ),
     forbid('libs-by-name', 'Import another library as #name.', source('^(apps/[^/]+|libs/[^/]+)/'), {
       path: '^libs/',
-      pathNot: ['^$1/', '^libs/[^/]+/src/index\\.ts$'],
+      pathNot: ['^$1/', '^libs/[^/]+/src/index\\.ts$', PORTABLE],
     }),
     forbid('no-grab-bags', 'Name a file after its job.', {}, { path: '^(apps|libs).*/(common|utils?)[/.]' }),
     forbid('no-test-code', 'Tests are not shipped.', source('^(apps|libs)/'), {

@@ -12,7 +12,7 @@ const NEED_NEW_PROCESS = ['libs/platform/src/observability/tracing.test.ts', 'li
 const globalSetup = 'test/support/global-setup.ts';
 
 export default defineConfig({
-  resolve: { alias: [{ find: /^#(\w+)$/, replacement: `${libs}/$1/src/index.ts` }] },
+  resolve: { alias: [{ find: /^#(\w+)(\/\w+)?$/, replacement: `${libs}/$1/src$2/index.ts` }] },
   test: {
     // Tests wait for conditions, so generous limits cost nothing unless one fails.
     testTimeout: 60_000,

@@ -6,10 +6,10 @@ import fc from 'fast-check';
 import { Webhook } from 'standardwebhooks';
 import { expect, onTestFinished, test } from 'vitest';
 import { Json } from '#contracts';
+import { writeManifest } from '#contracts/manifest';
 import { Expectation } from '../../apps/cli/src/manifest/expectation.js';
 import { readManifest } from '../../apps/cli/src/manifest/read-manifest.js';
 import { Source } from '../../apps/cli/src/manifest/source.js';
-import { writeManifest } from '../../apps/cli/src/manifest/write-manifest.js';
 import { useGateway } from '../support/gateway.js';
 import { startModelStandIn } from '../support/model-stand-in.js';
 import { startOpenViking } from '../support/openviking-stand-in.js';
@@ -329,7 +329,8 @@ test('a thousand hooks are made, changed and replaced, in order, and one more is
 test('applying an export changes nothing, whatever the hooks', async () => {
   const [tenant, { url }] = await Promise.all([gateway.addTenant(), startReceiver()]);
   const expected = Expectation.ofManifest((await tenant.request('GET', '/openapi.json')).body.components.schemas);
-  const text = fc.string({ unit: fc.constantFrom('${A}', '$', '007', 'no', '*', ': ', '#', '"', 'é'), minLength: 1 });
+  const odd = ['${A}', '${', '$$', '$', '007', 'no', 'null', '~', '1e3', '9007199254740993', '*', ': ', '#', '"', 'é'];
+  const text = fc.string({ unit: fc.constantFrom(...odd), minLength: 1 });
   const some = (fields: Record<string, fc.Arbitrary<unknown>>) => fc.record(fields, { requiredKeys: [] });
   const kinds = fc.oneof(
     fc.tuple(

@@ -11,7 +11,7 @@ export function exportCommand(): Command {
       reportingFailure(async () => {
         const [{ Api }, { writeManifest }] = await Promise.all([
           import('../api/api.js'),
-          import('../manifest/write-manifest.js'),
+          import('#contracts/manifest'),
         ]);
         const manifest = await new Api(options).call('GET', '/v1/manifest');
         process.stdout.write(writeManifest(manifest, options.json ? 'json' : 'yaml'));

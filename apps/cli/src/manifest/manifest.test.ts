@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Json } from '#contracts';
+import { writeManifest } from '#contracts/manifest';
 import { Expectation } from './expectation.js';
 import { readManifest } from './read-manifest.js';
 import { Source } from './source.js';
-import { writeManifest } from './write-manifest.js';
 
 const text = { type: 'string' };
 const EXPECTED = Expectation.ofManifest({
@@ -116,6 +116,20 @@ test('what export writes is read back exactly', () => {
   const pieces = [
     '${A}',
     '$',
+    '$$',
+    '${',
+    '${A:-b}',
+    'null',
+    '0x1F',
+    '0o7',
+    '.inf',
+    '1_000',
+    '12:30',
+    '2001-01-01',
+    '=',
+    '&a',
+    '!',
+    '|',
     '{',
     '\n',
     '\r',

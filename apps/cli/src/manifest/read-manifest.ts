@@ -1,12 +1,12 @@
 import { isMap, isScalar, isSeq, type Node, type Scalar, type YAMLMap } from 'yaml';
 import { Json, pathTo } from '#contracts';
+import { type Environment, expand, isCode, type Steps } from '#contracts/manifest';
 import type { Expectation } from './expectation.js';
 import { FileErrors, type Place, START } from './file-errors.js';
 import { MAX_BYTES } from './read-text.js';
 import { scalarJson } from './scalars.js';
 import type { Source } from './source.js';
 import { isEmpty, type Member, Tree } from './tree.js';
-import { type Environment, expand, isCode, type Steps } from './variables.js';
 
 export interface Manifest {
   body: Json;

@@ -1,11 +1,10 @@
+import { fold } from '#contracts/display';
 import { stem } from './stem.js';
 
 /** Scripts whose words are not set apart by spaces, or carry their particles. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const RUNS = new RegExp(String.raw`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+`, 'gu');
 const HAN = /^\p{sc=Han}$/u;
-const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
-const ACCENTS = /(?<=[a-z])[\u0300-\u036f]+/g;
 const CONTRACTION = /(?<=[a-z])['’](?:s|t|d|m|re|ve|ll)\b/g;
 
 const STOP_WORDS = new Set(
@@ -14,13 +13,6 @@ const STOP_WORDS = new Set(
   what when where which who why will with would you your`.split(/\s+/),
 );
 const STOP_CHARACTERS = new Set('的了是我你您他她它们們在和与與吗嗎呢吧啊什么麼这這那哪有个個一不也都就很请請');
-
-/** Makes equal the ways in which people type one text: width, case, accents and invisible characters. */
-export function fold(text: string): string {
-  // Through upper case, so that ß meets ss.
-  const lower = text.replace(INVISIBLE, '').normalize('NFKD').toLowerCase().toUpperCase().toLowerCase();
-  return lower.replace(ACCENTS, '').replaceAll('ς', 'σ').normalize('NFC');
-}
 
 /** Stems of words; and where there are no spaces, each pair of characters and each Chinese one. */
 export function termsOf(text: string): string[] {

@@ -1,12 +1,11 @@
-import { Download } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
-import { exactText, indented } from '../../api/exact.js';
 import { queryClient, useAction, useGet } from '../../api/queries.js';
 import { type Override, SchemaForm } from '../../schema-form/index.js';
 import { Can, useCan } from '../../shell/me.js';
 import { Badge, Button, Card, Confirm, counted, Facts, Id, Loaded, Time } from '../../ui/index.js';
+import { Export } from './export.js';
 import { Frame } from './frame.js';
 
 type Props = { tenant: Schemas['Tenant'] };
@@ -120,28 +119,6 @@ function About({ tenant: { id, name, externalId, eventsPerSecond, createdAt } }:
           Created: <Time value={createdAt} exact />,
         }}
       />
-    </Card>
-  );
-}
-
-function Export(): ReactNode {
-  const download = useAction(async () => {
-    const text = indented(exactText(await call('get', '/v1/manifest')) ?? '');
-    const href = URL.createObjectURL(new Blob([text, '\n'], { type: 'application/json' }));
-    Object.assign(document.createElement('a'), { href, download: 'hooks.json' }).click();
-    URL.revokeObjectURL(href);
-  });
-  return (
-    <Card title="Export">
-      <p className="muted">
-        Hooks, agents, channels and the rest of the configuration, as one file for <code>hookline apply</code>. Secrets
-        are hidden.
-      </p>
-      <div className="row">
-        <Button icon={Download} busy={download.isPending} onClick={() => download.mutate()}>
-          Download
-        </Button>
-      </div>
     </Card>
   );
 }

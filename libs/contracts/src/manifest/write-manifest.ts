@@ -1,5 +1,5 @@
 import { Document, Pair, Scalar, type ScalarTag, YAMLMap, YAMLSeq } from 'yaml';
-import type { Json } from '#contracts';
+import type { Json } from '../json/json.js';
 import { escapeVariables, isCode, type Steps } from './variables.js';
 
 /** Lines that a `|` block holds as they are, whatever an editor does to line ends. */

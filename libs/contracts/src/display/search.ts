@@ -1,0 +1,32 @@
+const ASCII = /^[\t\n\r -~]*$/;
+const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
+const ACCENTS = /(?<=[a-z])[\u0300-\u036f]+/g;
+
+/**
+ * Makes equal the ways in which people type one text: width, case, accents and invisible characters. The keys of
+ * stored profile memories are hashed in this form, so it must not change.
+ */
+export function fold(text: string): string {
+  // Through upper case, so that ß meets ss.
+  const lower = text.replace(INVISIBLE, '').normalize('NFKD').toLowerCase().toUpperCase().toLowerCase();
+  return lower.replace(ACCENTS, '').replaceAll('ς', 'σ').normalize('NFC');
+}
+
+/** Folded, and with each run of spaces and line breaks as the one space that a list shows. */
+export function searchable(text: string): string {
+  return (ASCII.test(text) ? text.toLowerCase() : fold(text)).replace(/\s{2,}|[^\S ]/g, ' ');
+}
+
+/** What to look for in `searchable` text. A list ends a line that it has cut with "…", which is not in the text. */
+export function searchTerm(typed: string): string {
+  return searchable(typed.replace(/(?<=\S\s?)…\s*$/, '')).trim();
+}
+
+/** Whether a text holds each of the typed words, whole or in part. */
+export function wordsMatcher(typed: string): (text: string) => boolean {
+  const words = searchTerm(typed).split(' ');
+  return (text) => {
+    const found = searchable(text);
+    return words.every((word) => found.includes(word));
+  };
+}
