@@ -15,3 +15,4 @@ export * from './reply.js';
 export * from './schema/index.js';
 export * from './time.js';
 export * from './user-id.js';
+export * from './tool-name.js';

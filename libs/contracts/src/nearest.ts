@@ -1,6 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 
 const MAX_LENGTH = 200;
+const LONG_NAME = 8;
 
 function fold(word: string): string {
   return word.toLowerCase().replaceAll(/[_-]/g, '');
@@ -23,6 +24,18 @@ export function nearest(word: string, known: Iterable<string>): string | undefin
     }
   }
   return best;
+}
+
+/**
+ * Stricter than `nearest`, for where any other word is allowed: `context` and `roles` are not slips for `content`
+ * and `role`. Only in a long name does a wrong letter, or a plural, count.
+ */
+export function isMisspelling(word: string, known: string): boolean {
+  if (word === known || word.length > MAX_LENGTH) return false;
+  const [typed, meant] = [fold(word), fold(known)];
+  if (typed === meant || isSwap(typed, meant)) return true;
+  if (meant.length < 4 || distance(typed, meant) > 1) return false;
+  return meant.length >= LONG_NAME || (typed.length !== meant.length && typed !== `${meant}s`);
 }
 
 /** Two neighbouring letters swapped are one slip, though they count as two edits. */

@@ -1,42 +1,31 @@
-import { type CelInput, isCelError, plan } from '@bufbuild/cel';
-import type { HookEvent } from '#contracts';
-import { Bindings } from './filter/bindings.js';
-import { FilterBudget, MAX_STEPS } from './filter/budget.js';
-import { Lowering } from './filter/lower.js';
-import { MISSING, Run } from './filter/run.js';
-import { RUNTIME } from './filter/runtime.js';
+import { type HookMode, Json } from '#contracts';
+import { prefixedToolOf } from './filter/bindings.js';
+import { FilterBudget } from './filter/budget.js';
+import { evaluatorOf, type Filter } from './filter/evaluate.js';
 import { parseFilter } from './filter/syntax.js';
+import { type PrefixCheck, prefixCheckOf } from './filter/tool-prefix.js';
 
 export { FilterBudget };
+export type { PrefixedTool } from './filter/bindings.js';
+export { type Filter, FilterFailure } from './filter/evaluate.js';
+export { fieldSlips, type Slip } from './filter/fields.js';
 export { MAX_FILTER_LENGTH } from './filter/syntax.js';
+export { type PrefixCheck, prefixCheckOf };
 
-const TOO_MUCH = 'the filter needs too much work for this event; simplify it';
-const TOO_MUCH_TOGETHER = 'this filter and those before it need too much work for this event; simplify the costly ones';
-
-/** A filter could not be judged on an event. `error` holds none of the event's values. */
-export class FilterFailure {
-  constructor(readonly error: string) {}
+/** Compiles a CEL condition for a hook of that mode, or throws an `invalid_request` Problem for the field `filter`. */
+export function compileFilter(source: string, mode: HookMode = 'async'): Filter {
+  const guards = mode === 'blocking';
+  const filter = evaluatorOf(parseFilter(source), guards);
+  const misses = guards ? prefixCheckOf(source) : undefined;
+  return misses ? alsoByOwnName(filter, misses) : filter;
 }
 
-/** Never throws. Give all the filters of one event the same budget. */
-export type Filter = (event: HookEvent, budget?: FilterBudget) => boolean | FilterFailure;
-
-/** Compiles a CEL condition, or throws an `invalid_request` Problem for the field `filter`. */
-export function compileFilter(source: string): Filter {
-  const lowering = new Lowering();
-  const evaluate = plan(RUNTIME, lowering.condition(parseFilter(source)));
-  return (event, budget = new FilterBudget()) => {
-    const run = (Run.current = new Run(lowering.regexes, budget.allowance));
-    // CEL makes an Error wherever `&&` or `||` meets a missing field, and its stack would cost more than the filter.
-    const { stackTraceLimit } = Error;
-    Error.stackTraceLimit = 0;
-    const result = evaluate(new Bindings(event) as unknown as Record<string, CelInput>);
-    Error.stackTraceLimit = stackTraceLimit;
-    budget.used += Math.min(run.steps, run.maxSteps);
-
-    if (run.spent) return new FilterFailure(run.maxSteps < MAX_STEPS ? TOO_MUCH_TOGETHER : TOO_MUCH);
-    if (typeof result === 'boolean') return result;
-    if (!run.fault && isCelError(result) && result.message === MISSING.message) return false;
-    return new FilterFailure(`the filter could not be judged: ${run.fault ?? 'it builds an invalid value'}`);
+/** A server can gain a tool after the guard that names it was saved, and the tool must not slip past for its prefix. */
+function alsoByOwnName(filter: Filter, misses: PrefixCheck): Filter {
+  return (event, budget) => {
+    const matched = filter(event, budget);
+    const tool = matched === false ? prefixedToolOf(event) : undefined;
+    if (!tool || !misses(tool, budget)) return matched;
+    return filter({ ...event, data: event.data.with('toolName', Json.of(tool.name)) }, budget);
   };
 }

@@ -1,5 +1,5 @@
-import { type CelMap, celList, celMap, type CelValue } from '@bufbuild/cel';
-import type { Actor, HookEvent, Json } from '#contracts';
+import { type CelMap, celList, celMap, type CelValue, isCelMap } from '@bufbuild/cel';
+import { type Actor, type HookEvent, isToolEvent, type Json, ownToolName } from '#contracts';
 
 /** Each variable, with the type that it has when it is not null. */
 export const VARIABLES = new Map([
@@ -38,6 +38,14 @@ export class Bindings {
     return convertJson(this.#event.data);
   }
 
+  /** `data.tool`, as far as its `name` goes. A bot that posts a tool event may give only `toolName`. */
+  get '@tool'(): CelValue {
+    const { data, type } = this;
+    const [tool, toolName] = [memberOf(data, 'tool'), memberOf(data, 'toolName')];
+    if (!isToolEvent(type) || typeof toolName !== 'string' || memberOf(tool, 'name') !== null) return tool;
+    return celMap(new Map([['name', ownToolName(toolName)]]));
+  }
+
   get metadata(): CelValue {
     return convertJson(this.#event.metadata);
   }
@@ -49,6 +57,24 @@ export class Bindings {
   get actor(): CelValue {
     return convertOnce(this.#event.actor, this.#event.actor);
   }
+}
+
+/** A server's tool, by both of its names. */
+export interface PrefixedTool {
+  toolName: string;
+  name: string;
+}
+
+/** The tool of an event, if `data.tool.name` is not its `toolName`. */
+export function prefixedToolOf(event: HookEvent): PrefixedTool | undefined {
+  if (!isToolEvent(event.type)) return undefined;
+  const bindings = new Bindings(event);
+  const [toolName, name] = [memberOf(bindings.data, 'toolName'), memberOf(bindings['@tool'], 'name')];
+  return typeof toolName === 'string' && typeof name === 'string' && name !== toolName ? { toolName, name } : undefined;
+}
+
+function memberOf(value: CelValue, key: string): CelValue {
+  return (isCelMap(value) ? value.get(key) : undefined) ?? null;
 }
 
 function convertJson(json: Json): CelValue {

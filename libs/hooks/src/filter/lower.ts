@@ -2,6 +2,7 @@ import { messageOf, quoteName } from '#contracts';
 import { VARIABLES } from './bindings.js';
 import { type Scope, typeOfCall, typeOfName } from './names.js';
 import { FUNCTIONS } from './overloads.js';
+import { pathOf, textOf } from './reads.js';
 import { Regex } from './regex.js';
 import { type Expr, type Node, refuse, tooDeep } from './syntax.js';
 
@@ -30,6 +31,31 @@ function text(value: string): Expr {
   return constant({ case: 'stringValue', value });
 }
 
+function variable(name: string): Expr {
+  return node({ case: 'identExpr', value: { $typeName: 'cel.expr.Expr.Ident', name } });
+}
+
+/** A loop over a missing list is missing too, or false if it is a test. An empty list would make `all` true. */
+function unlessAbsent(loop: Node<'comprehensionExpr'>, type: string): Expr {
+  const range = variable('@list');
+  const otherwise = type === 'bool' ? constant({ case: 'boolValue', value: false }) : range;
+  const looping = node({ case: 'comprehensionExpr', value: { ...loop, iterRange: range } });
+  // CEL's way to name a value is a loop with no turns.
+  const value = {
+    ...loop,
+    iterRange: node({
+      case: 'listExpr',
+      value: { $typeName: 'cel.expr.Expr.CreateList', elements: [], optionalIndices: [] },
+    }),
+    accuVar: '@list',
+    accuInit: loop.iterRange,
+    loopCondition: range,
+    loopStep: range,
+    result: callOf('_?_:_', callOf('@isAbsent', range), otherwise, looping),
+  };
+  return node({ case: 'comprehensionExpr', value });
+}
+
 function nameOf(expr: Expr | undefined): string | undefined {
   return expr?.exprKind.case === 'identExpr' ? expr.exprKind.value.name : undefined;
 }
@@ -40,6 +66,10 @@ export class Lowering {
   readonly regexes = new Map<string, Regex>();
   #depth = 0;
   #nodes = 0;
+  /** The variables of the loops around the node at hand. */
+  readonly #loopVariables: string[] = [];
+
+  constructor(private readonly guards: boolean) {}
 
   condition(expr: Expr | undefined, scope: Scope = VARIABLES): Expr {
     const lowered = this.#lower(expr, scope);
@@ -67,7 +97,7 @@ export class Lowering {
         return { expr, type: typeOfName(kind.value.name, scope) };
       case 'selectExpr': {
         const { operand, field, testOnly } = kind.value;
-        const container = this.#lower(operand, scope, lenient || testOnly).expr;
+        const container = this.#container(operand, field, scope, lenient || testOnly);
         if (testOnly) return { expr: callOf('@has', container, text(field)), type: 'bool' };
         return { expr: callOf(lenient ? '@fieldOrNull' : '@field', container, text(field)), type: 'dyn' };
       }
@@ -81,8 +111,10 @@ export class Lowering {
           entry.value = this.#lower(entry.value, scope).expr;
         }
         return { expr, type: 'map' };
-      case 'comprehensionExpr':
-        return { expr, type: this.#lowerLoop(kind.value, scope) };
+      case 'comprehensionExpr': {
+        const type = this.#lowerLoop(kind.value, scope);
+        return { expr: this.guards ? unlessAbsent(kind.value, type) : expr, type };
+      }
       case 'callExpr':
         return this.#lowerOperator(kind.value, scope, lenient) ?? this.#lowerCall(kind.value, scope);
       default:
@@ -90,11 +122,20 @@ export class Lowering {
     }
   }
 
+  /** `data.tool.name` is read from a variable of its own, which also has it for events that only give `toolName`. */
+  #container(expr: Expr | undefined, key: string | undefined, scope: Scope, lenient: boolean): Expr {
+    const isToolName =
+      key === 'name' && pathOf(expr)?.join('\n') === 'data\ntool' && !this.#loopVariables.includes('data');
+    return isToolName ? variable('@tool') : this.#lower(expr, scope, lenient).expr;
+  }
+
   #lowerLoop(loop: Node<'comprehensionExpr'>, outer: Scope): string {
     loop.iterRange = callOf('@range', this.#lower(loop.iterRange, outer).expr);
     const scope = new Map(outer).set(loop.iterVar, 'dyn').set(loop.accuVar, this.#lower(loop.accuInit, outer).type);
     const before = this.#nodes;
+    this.#loopVariables.push(loop.iterVar);
     loop.loopStep = this.#lower(loop.loopStep, scope).expr;
+    this.#loopVariables.pop();
     // Calls pay for themselves; this pays for the rest of a turn, so that a loop with no call is not free.
     const steps = constant({ case: 'doubleValue', value: 1 + (this.#nodes - before) / 4 });
     loop.loopCondition = callOf('@turn', steps, this.#lower(loop.loopCondition, scope).expr);
@@ -119,7 +160,7 @@ export class Lowering {
       };
     }
     if (name === '_[_]') {
-      const operands = [this.#lower(first, scope, lenient).expr, this.#lower(second, scope).expr];
+      const operands = [this.#container(first, textOf(second), scope, lenient), this.#lower(second, scope).expr];
       return { expr: callOf(lenient ? '@fieldOrNull' : '@field', ...operands), type: 'dyn' };
     }
     // Only a loop's accumulator has a name that starts with "@".
@@ -146,15 +187,15 @@ export class Lowering {
   }
 
   #compileLiteral(pattern: Expr | undefined): void {
-    const literal = pattern?.exprKind.case === 'constExpr' ? pattern.exprKind.value.constantKind : undefined;
-    if (literal?.case !== 'stringValue') return;
-    if (literal.value.includes('\b')) {
+    const literal = textOf(pattern);
+    if (literal === undefined) return;
+    if (literal.includes('\b')) {
       throw refuse('has a pattern in which \\b is a backspace; for a word boundary write it raw, as in r"\\bword\\b"');
     }
     try {
-      this.regexes.set(literal.value, new Regex(literal.value));
+      this.regexes.set(literal, new Regex(literal));
     } catch (error) {
-      throw refuse(`has an invalid RE2 pattern ${quoteName(literal.value)}: ${messageOf(error).slice(0, 200)}`);
+      throw refuse(`has an invalid RE2 pattern ${quoteName(literal)}: ${messageOf(error).slice(0, 200)}`);
     }
   }
 }

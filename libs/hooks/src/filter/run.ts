@@ -9,15 +9,18 @@ const FAULT = celError('the filter failed');
 
 /** One evaluation of a filter. CEL's functions are given no context, so they find it in `Run.current`. */
 export class Run {
-  static current = new Run(new Map(), 0);
+  static current = new Run(new Map(), 0, false);
 
   steps = 0;
   /** The first thing that went wrong, other than a missing field. It never quotes the event. */
   fault?: string;
+  metAbsent = false;
 
   constructor(
     readonly regexes: ReadonlyMap<string, Regex>,
     readonly maxSteps: number,
+    /** The filter is a blocking hook's. */
+    readonly guards: boolean,
   ) {}
 
   get spent(): boolean {

@@ -12,8 +12,9 @@ import {
   isCelUint,
 } from '@bufbuild/cel';
 import { spendOnCall } from './costs.js';
+import { ABSENT, lacksOperand, missingResult, missingTest, missingValue } from './missing.js';
 import { displayName, FUNCTIONS } from './overloads.js';
-import { fault, MISSING, spend } from './run.js';
+import { fault, spend } from './run.js';
 
 const { BOOL, DYN, STRING } = CelScalar;
 
@@ -24,7 +25,7 @@ export function typeName(value: CelValue): string {
 function lookUp(container: CelValue, key: CelValue): CelValue | undefined {
   spend(1);
   if (typeof key === 'string') return isCelMap(container) ? container.get(key) : undefined;
-  if (key === null) return undefined;
+  if (key === null || key === ABSENT) return undefined;
   if (isCelMap(container) && (typeof key !== 'object' || isCelUint(key))) {
     spend(container.size / 4);
     return container.get(key);
@@ -36,12 +37,13 @@ function lookUp(container: CelValue, key: CelValue): CelValue | undefined {
 
 function call(name: string, isMethod: boolean, operands: CelValue[]): CelValue {
   spendOnCall(name, operands);
+  if (lacksOperand(name, operands)) return missingResult(name);
   const overloads = FUNCTIONS.find(name);
   const result = isMethod
     ? overloads?.call(0, operands[0], operands.slice(1))
     : overloads?.call(0, undefined, operands);
   if (result === undefined) {
-    if (operands.includes(null)) throw MISSING;
+    if (operands.includes(null)) return missingResult(name);
     throw fault(`"${displayName(name)}" cannot be applied to (${operands.map(typeName).join(', ')})`);
   }
   // The library's message may quote the event.
@@ -73,22 +75,22 @@ export const RUNTIME = celEnv({
   funcs: [
     celFunc('@field', [DYN, DYN], DYN, (container, key) => {
       const value = lookUp(container, key);
-      if (value === undefined) throw MISSING;
-      return value;
+      return value === undefined ? missingValue() : value;
     }),
     celFunc('@fieldOrNull', [DYN, DYN], DYN, (container, key) => lookUp(container, key) ?? null),
     celFunc('@has', [DYN, DYN], BOOL, (container, key) => lookUp(container, key) !== undefined),
     celFunc('@bool', [DYN], BOOL, (value) => {
       if (typeof value === 'boolean') return value;
-      throw value === null ? MISSING : fault(`expected true or false, but found a value of type ${typeName(value)}`);
+      if (value === null || value === ABSENT) return missingTest();
+      throw fault(`expected true or false, but found a value of type ${typeName(value)}`);
     }),
     celFunc('@range', [DYN], DYN, (value) => {
-      if (!isCelList(value) && !isCelMap(value)) {
-        throw value === null ? MISSING : fault(`cannot loop over a value of type ${typeName(value)}`);
-      }
+      if (value === null || value === ABSENT) return missingValue();
+      if (!isCelList(value) && !isCelMap(value)) throw fault(`cannot loop over a value of type ${typeName(value)}`);
       spend(value.size / 16);
       return value;
     }),
+    celFunc('@isAbsent', [DYN], BOOL, (value) => value === ABSENT),
     celFunc('@turn', [DYN, DYN], DYN, (steps, goOn) => {
       spend(Number(steps));
       return goOn;
