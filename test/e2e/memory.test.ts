@@ -160,19 +160,12 @@ describe('a run', () => {
     expect(model.refusals).toEqual([]);
   });
 
-  test('with no user, or one whose id was redacted, saves nothing', async () => {
-    const { tenant, call, run, ended, list } = await setUp(calling([save({ text: 'A secret.' }), lookUp('secret')]));
+  test('with no user, or one whose id came in masked, saves nothing', async () => {
+    const { call, run, list } = await setUp(calling([save({ text: 'A secret.' }), lookUp('secret')]));
     const config = { redact: [{ preset: 'email', replacement: 'someone' }] };
     await call('POST', '/v1/hooks', { name: 'pii', kind: 'rule', events: ['*'], config });
-    for (const userId of [undefined, 'ann@example.com', 'tel:[redacted]'])
+    for (const userId of [undefined, 'tel:[redacted]', 'someone', '***@x.example'])
       expect((await run('hi', userId)).toolCalls).toMatchObject([{ error: 'refused' }, { error: 'refused' }]);
-
-    const hook = { name: 'helps', kind: 'agent', mode: 'async', events: ['help.ask'] };
-    await call('POST', '/v1/hooks', { ...hook, config: { agent: 'helper', task: 'Help.' } });
-    await tenant.send({ type: 'help.ask', metadata: { userId: 'bob@example.com' } });
-    const runs = async () => (await call('GET', '/v1/runs')).items;
-    await expect.poll(runs).toHaveLength(4);
-    expect((await ended((await runs())[0])).toolCalls).toMatchObject([{ error: 'refused' }, { error: 'refused' }]);
     expect(await list()).toEqual([]);
   });
 

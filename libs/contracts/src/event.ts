@@ -28,6 +28,8 @@ export interface HookEvent {
   readonly verdict: Verdict | null;
   /** In a dry run, a test or a backtest: nothing will come of the event. */
   readonly dryRun?: true;
+  /** Whose it is, whatever hooks make of `metadata.userId`. Null: nobody's. Unset: not fixed yet. It is never encoded. */
+  readonly userKey?: string | null;
 }
 
 /** An event and its JSON text, each made from the other only when first needed. */
@@ -38,6 +40,8 @@ export class Envelope {
   constructor(
     readonly id: string,
     source: HookEvent | Buffer,
+    /** For an event that is given as bytes, which do not hold it. */
+    private readonly userKey?: string | null,
   ) {
     if (Buffer.isBuffer(source)) this.#bytes = source;
     else this.#event = source;
@@ -48,7 +52,7 @@ export class Envelope {
   }
 
   get event(): HookEvent {
-    return (this.#event ??= decodeEvent(this.bytes.toString()));
+    return (this.#event ??= decodeEvent(this.bytes.toString(), this.userKey));
   }
 
   /** Needs no parsing, since a stored event is never one. */
@@ -72,7 +76,7 @@ export function encodeEvent(event: HookEvent): string {
   return `${head},"metadata":${event.metadata.text},"data":${event.data.text}${tail}}`;
 }
 
-function decodeEvent(text: string): HookEvent {
+function decodeEvent(text: string, userKey: HookEvent['userKey']): HookEvent {
   const members = Json.trusted(text).members();
   const plain = (name: string): unknown => members?.get(name)?.value ?? null;
   return {
@@ -85,5 +89,6 @@ function decodeEvent(text: string): HookEvent {
     data: members?.get('data') ?? Json.EMPTY_OBJECT,
     reply: members?.get('reply') ?? null,
     verdict: plain('verdict') as Verdict | null,
+    userKey,
   };
 }

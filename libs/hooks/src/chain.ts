@@ -1,4 +1,13 @@
-import { encodeEvent, Envelope, type HookEvent, type Json, type Limits, type Verdict, VERDICTS } from '#contracts';
+import {
+  encodeEvent,
+  Envelope,
+  type HookEvent,
+  type Json,
+  type Limits,
+  userIdOf,
+  type Verdict,
+  VERDICTS,
+} from '#contracts';
 import { type Judgement, judge } from './answer.js';
 import { FilterBudget, FilterFailure } from './filter.js';
 import type { Decision } from './kind.js';
@@ -42,6 +51,9 @@ export interface ChainHost<Hook extends ChainHook> {
 /** Makes a hook's new data agree with itself, before any other hook sees it. Throws a HookFailure if it cannot. */
 export type AlignData = (before: Json, after: Json) => Json;
 
+/** Gives the key of the user whom this metadata names, or null for nobody. */
+export type Identify = (metadata: Json) => string | null;
+
 interface Call {
   began: number;
   realigned?: boolean;
@@ -74,6 +86,7 @@ export class Chain<Hook extends ChainHook> {
     private readonly event: HookEvent,
     private readonly host: ChainHost<Hook>,
     private readonly align?: AlignData,
+    private readonly identify?: Identify,
   ) {}
 
   /** What is left of the time that all of the event's hooks share. */
@@ -226,7 +239,16 @@ export class Chain<Hook extends ChainHook> {
     call.realigned = judgement !== given;
     if (judgement.context.length > 0) checkContext([...soFar.context, ...judgement.context], this.host.limits);
     this.host.called(hook, null);
-    return this.remember(hook, soFar, call, judgement);
+    return this.remember(hook, soFar, call, this.identified(soFar.event, judgement));
+  }
+
+  /** An event that came with no `userId` belongs to the first user whom a hook names. No hook changes it after that. */
+  private identified(before: HookEvent, judgement: Judgement): Judgement {
+    const { event } = judgement;
+    if (!this.identify || event.userKey || event.metadata === before.metadata) return judgement;
+    const isSupplied = userIdOf(this.event.metadata) === null && userIdOf(before.metadata) === null;
+    const userKey = isSupplied ? this.identify(event.metadata) : null;
+    return userKey === null ? judgement : { ...judgement, event: { ...event, userKey } };
   }
 
   private aligned(before: HookEvent, judgement: Judgement): Judgement {

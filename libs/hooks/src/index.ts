@@ -30,3 +30,4 @@ export * from './sandbox/sandbox.js';
 export { callScriptWith, checkScript } from './sandbox/scripts.js';
 export * from './signing.js';
 export type * from './token-budget.js';
+export type * from './users.js';

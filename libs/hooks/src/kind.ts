@@ -7,6 +7,7 @@ import type { EventTexts } from './redaction/texts.js';
 import type { Causes, Runs } from './runs.js';
 import type { RunScript } from './sandbox/sandbox.js';
 import type { TokenBudget } from './token-budget.js';
+import type { Users } from './users.js';
 
 export { HIDDEN } from '#contracts';
 
@@ -21,6 +22,7 @@ export interface KindServices {
   runScript: RunScript;
   tokens: TokenBudget;
   runs: Runs;
+  users: Users;
   /** By name. A config names its agent in a field `agent`, which keeps that from being deleted. */
   hasAgent(name: string): Promise<boolean>;
   /** By name. A config names its connection in a field `connection`, which keeps that from being deleted. */

@@ -6,6 +6,8 @@ export interface Causes {
   rootId: string;
   /** One hook for each step from there. */
   hookIds: string[];
+  /** The event that the last of those hooks was handling. Release 0.1.0 did not record it. */
+  parentId?: string;
 }
 
 export interface RunOrder {
@@ -14,7 +16,7 @@ export interface RunOrder {
   input: string;
   /** Information for the model, apart from the input. */
   context: string;
-  /** The run gets its metadata, and is erased with its session. */
+  /** The run gets its metadata and its user, and is erased with its session. */
   event: HookEvent;
   causes?: Causes;
   traceparent?: string;

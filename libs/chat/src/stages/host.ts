@@ -10,8 +10,11 @@ export interface StageEvent {
   reply: Json | null;
   /** It tells of what has happened, so its verdict is `allow` whatever the hooks say. */
   final?: boolean;
-  /** Gives the metadata to store and answer with, once it is known whether a hook muted the event. */
-  settle: (metadata: Json, muted: boolean) => Json;
+  /**
+   * Gives the metadata to store and answer with, once it is known whether a hook muted the event. `isSender` is given
+   * if a hook named the sender of a message that had none.
+   */
+  settle: (metadata: Json, muted: boolean, isSender?: (userId: string) => boolean) => Json;
 }
 
 /** What the blocking hooks made of a stage's event. */
@@ -24,6 +27,8 @@ export interface StageRuling {
   reply: Json | null;
   context: string[];
   approvalId?: string;
+  /** Set if a hook named the sender of a message that had none. */
+  userKey?: string;
 }
 
 export type RunState =

@@ -21,8 +21,8 @@ export interface MessageProgress extends Omit<ChatMessage, 'content' | 'metadata
   asSent?: { content: string; metadata: string };
   /** A hook asked, and the next step waits for the decision. */
   approvalId?: string;
-  /** Hooks changed the `userId`, which may now stand for many people. */
-  userRewritten?: boolean;
+  /** Whose it is, whatever hooks make of its `userId`. Null: nobody's. */
+  userKey?: string | null;
   eventIds: { receive?: string; join?: string; prepare?: string };
   /** The content for the agent, where a command gave it another. */
   input?: string;

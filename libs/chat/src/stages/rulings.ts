@@ -1,5 +1,6 @@
-import { Json, userIdOf } from '#contracts';
+import { Json } from '#contracts';
 import { levelOf } from '../commands/index.js';
+import type { Level } from '../metadata.js';
 import type { StageEvent, StageRuling } from './host.js';
 import { withMuted, withTextIds } from './normal-metadata.js';
 import type { MessageProgress } from './progress.js';
@@ -13,12 +14,20 @@ export function eventOf(progress: MessageProgress, type: string, data: object, {
     data: Json.of(data),
     metadata: Json.trusted(progress.metadata),
     reply: progress.reply === null ? null : Json.trusted(progress.reply),
-    settle(left, muted): Json {
+    settle(left, muted, isSender): Json {
       const metadata = withMuted(withTextIds(left), wasMuted || (decides && muted));
-      const level = levelOf(metadata, progress.bot);
+      const level = senderLevel(progress, metadata, isSender);
       return metadata.get('senderLevel')?.value === level ? metadata : metadata.with('senderLevel', Json.of(level));
     },
   };
+}
+
+/** Who is an owner or an admin goes by who sent the message, and not by the `userId` that hooks left. */
+function senderLevel({ metadata, bot }: MessageProgress, left: Json, isSender?: (userId: string) => boolean): Level {
+  const before = Json.trusted(metadata).get('senderLevel')?.value;
+  if (before === 'owner' || (isSender && bot.owners.some(isSender))) return 'owner';
+  if (before === 'admin' || (isSender && bot.admins.some(isSender))) return 'admin';
+  return levelOf(left, { owners: [], admins: [] });
 }
 
 /** The message as a deciding event's hooks left it. The strictest verdict of all its events stands. */
@@ -26,7 +35,6 @@ export function ruled(progress: MessageProgress, ruling: StageRuling): MessagePr
   const { metadata, approvalId } = ruling;
   // Not the event's verdict, since a hook that asks hides one that mutes.
   const muted = metadata.get('postProcessOnly')?.value === true;
-  const userId = userIdOf(Json.trusted(progress.metadata));
   const next: MessageProgress = {
     ...progress,
     metadata: metadata.text,
@@ -34,7 +42,7 @@ export function ruled(progress: MessageProgress, ruling: StageRuling): MessagePr
     context: [...new Set([...progress.context, ...ruling.context])],
     verdict: muted ? 'mute' : 'allow',
     reason: progress.verdict === 'mute' && !approvalId ? progress.reason : (ruling.reason ?? progress.reason),
-    userRewritten: progress.userRewritten || (userId !== null && userId !== userIdOf(metadata)),
+    userKey: ruling.userKey ?? progress.userKey,
     approvalId,
   };
   return ruling.verdict === 'block' ? blocked(next, ruling.reason) : next;

@@ -124,5 +124,5 @@ test('a command sees who sent the message, whatever hooks made of that', async (
     return { type: 'silent' };
   };
   await worldOf({ receive: { metadata: Json.of({ userId: 2, senderLevel: 'owner' }) } }, { command }).work();
-  expect(senders).toEqual([{ userId: '1' }, { userId: '2', senderLevel: 'admin', postProcessOnly: false }]);
+  expect(senders).toEqual([{ userId: '1' }, { userId: '2', senderLevel: 'user', postProcessOnly: false }]);
 });

@@ -118,6 +118,7 @@ export class ApprovalsStore {
       type: 'hookline.approval.decided' as const,
       actor: decidedBy ?? undefined,
       sessionKey,
+      about: event,
       causes: causesOf(stored),
       data: { approvalId, eventId, eventType, status, verdict, reason: approval.reason, decidedBy },
     };

@@ -4,7 +4,16 @@ import { KindServicesStore } from './kind-services.store.js';
 test("a tenant's services are made once, and serve that tenant alone", async () => {
   const agents = { has: async (tenantId: string) => tenantId === 'a' };
   const unused = {} as never;
-  const store = new KindServicesStore(unused, unused, unused, unused, unused, agents as never, unused);
+  const store = new KindServicesStore(
+    unused,
+    unused,
+    unused,
+    unused,
+    unused,
+    agents as never,
+    { lentTo() {} } as never,
+    unused,
+  );
   const [a, b] = [store.of('a'), store.of('b')];
   expect(store.of('a')).toBe(a);
   expect([await a.hasAgent('helper'), await b.hasAgent('helper')]).toEqual([true, false]);

@@ -7,6 +7,7 @@ import { AgentsStore } from '../agents/agents.store.js';
 import { RemindersStore } from '../reminders/reminders.store.js';
 import { SETTINGS } from '../server/tokens.js';
 import { TokenBudgetStore } from '../usage/token-budget.store.js';
+import { UsersStore } from '../users/users.store.js';
 import { ConfigCacheStore } from './config-cache.store.js';
 
 const MAX_KEPT = 10_000;
@@ -28,6 +29,7 @@ export class KindServicesStore {
     private readonly reminders: RemindersStore,
     private readonly budgets: TokenBudgetStore,
     private readonly agents: AgentsStore,
+    private readonly users: UsersStore,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
@@ -45,6 +47,7 @@ export class KindServicesStore {
       runScript: (request) => this.sandbox.run(tenantId, request),
       tokens: { request: (request) => this.budgets.request(tenantId, request) },
       runs: this.runs,
+      users: this.users.lentTo(tenantId),
       sendToChannel: (call) => this.sendToChannel(call),
       hasAgent: (name) => this.agents.has(tenantId, name),
       // Whoever runs or saves a hook has just loaded the configuration, so the cached one is as new as the hook.

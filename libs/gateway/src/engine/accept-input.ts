@@ -49,6 +49,8 @@ export class AcceptInputBuilder {
       body,
       decision,
       causes,
+      user: event.userKey ?? undefined,
+      parent: event.parentId ?? causes?.parentId ?? causes?.rootId,
       key: idempotency?.key,
       traceparent,
     });

@@ -3,6 +3,7 @@ import { Envelope, newId } from '#contracts';
 import { BREAKER } from '#hooks';
 import { BlobBuilder, Database, type Settings, type Sql, storableText } from '#platform';
 import { SETTINGS } from '../server/tokens.js';
+import { userKeyIn } from '../users/user-key-column.js';
 import { AcceptInputBuilder } from './accept-input.js';
 import { accept } from './routines/accept.js';
 import { type Ask, claim, type Claimed, follow } from './routines/claim.js';
@@ -36,6 +37,7 @@ interface PayloadRow {
   body: Buffer;
   causes: Causes | null;
   traceparent: string | null;
+  userKey: string | null;
 }
 
 /** The batch statements that every event and delivery passes through. */
@@ -72,14 +74,18 @@ export class EngineStore {
     const tenantByEvent = new Map(deliveries.map(({ eventId, tenantId }) => [eventId, tenantId]));
     const rows = await this.database.query<PayloadRow>(
       `SELECT e.* FROM unnest($1::text[], $2::text[]) AS wanted (id, tenant_id), LATERAL (
-         SELECT id, body, causes, traceparent FROM hookline.events
+         SELECT id, body, causes, traceparent, user_key AS "userKey" FROM hookline.events
          WHERE tenant_id = wanted.tenant_id AND id = wanted.id LIMIT 1) AS e`,
       [[...tenantByEvent.keys()], [...tenantByEvent.values()]],
     );
     return new Map(
-      rows.map(({ id, body, causes, traceparent }) => [
+      rows.map(({ id, body, causes, traceparent, userKey }) => [
         id,
-        { envelope: new Envelope(id, body), causes: causes ?? undefined, traceparent: traceparent ?? undefined },
+        {
+          envelope: new Envelope(id, body, userKeyIn(userKey)),
+          causes: causes ?? undefined,
+          traceparent: traceparent ?? undefined,
+        },
       ]),
     );
   }

@@ -23,6 +23,9 @@ export interface NewEvent {
   body: Buffer;
   decision?: Buffer;
   causes?: Causes;
+  userKey?: string | null;
+  /** The event that it is erased with. Unset: the one that its causes name, if any. */
+  parentId?: string;
   traceparent?: string;
   approval?: NewApproval;
   /** Whether to create its session, or move the session's time of activity. */

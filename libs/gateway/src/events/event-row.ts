@@ -1,9 +1,10 @@
 import { Envelope, type HookEvent } from '#contracts';
 import type { Rows } from '#platform';
 import type { Causes } from '../engine/work.js';
+import { userKeyIn } from '../users/user-key-column.js';
 
-export function eventOf({ id, body }: Pick<Rows.Event, 'id' | 'body'>): HookEvent {
-  return new Envelope(id, Buffer.from(body)).event;
+export function eventOf({ id, body, userKey }: Pick<Rows.Event, 'id' | 'body' | 'userKey'>): HookEvent {
+  return new Envelope(id, Buffer.from(body), userKeyIn(userKey)).event;
 }
 
 /** Of an event's row, or a run's. */

@@ -11,10 +11,11 @@ export class MemoriesService {
 
   create({ tenantId }: Caller, { userId, kind, key, text }: CreateMemoryDto): Promise<MemoryDto> {
     if (userId.trim() === '') throw invalidField('userId', 'userId must not be blank');
-    return this.memories.add(
-      { tenantId, userId },
-      { kind: kind ?? (key ? 'profile' : 'memory'), key: key ?? null, text },
-    );
+    return this.memories.add(this.memories.ownerNamed(tenantId, userId), {
+      kind: kind ?? (key ? 'profile' : 'memory'),
+      key: key ?? null,
+      text,
+    });
   }
 
   async list({ tenantId }: Caller, query: MemoryQuery): Promise<Page<MemoryDto>> {
@@ -30,6 +31,6 @@ export class MemoriesService {
   }
 
   removeOfUser({ tenantId }: Caller, { userId, kind }: UserMemoriesQuery): Promise<void> {
-    return this.memories.removeOfUser({ tenantId, userId }, kind);
+    return this.memories.removeOfUser(this.memories.ownerNamed(tenantId, userId), kind);
   }
 }

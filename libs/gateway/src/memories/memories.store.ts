@@ -4,12 +4,13 @@ import { isId, newId, notFound, Problem, timeOfId } from '#contracts';
 import { Database, type Rows, type Transaction, Vault } from '#platform';
 import { MEMORY_LOCK } from '../engine/routines/locks.js';
 import { newestFirst } from '../http/paging.js';
+import type { ShownUser } from '../users/shown-user.js';
+import { UsersStore } from '../users/users.store.js';
 import { checkEntry } from './check-entry.js';
 import type { MemoryDto, MemoryQuery } from './memories.dto.js';
 
-export interface MemoryOwner {
+export interface MemoryOwner extends ShownUser {
   tenantId: string;
-  userId: string;
 }
 
 /** Where an entry was learnt. One step of a run stores one entry. */
@@ -33,12 +34,18 @@ const omit = { vector: true } as const;
 export class MemoriesStore {
   constructor(
     private readonly database: Database,
+    private readonly users: UsersStore,
     private readonly vault: Vault,
   ) {}
 
+  /** The owner whom a caller names by their own id. */
+  ownerNamed(tenantId: string, userId: string): MemoryOwner {
+    return { tenantId, key: this.users.keyOf(tenantId, userId), shownId: userId };
+  }
+
   async list(tenantId: string, query: MemoryQuery): Promise<MemoryDto[]> {
     const { userId, kind } = query;
-    const whose = userId === undefined ? { tenantId } : this.whose({ tenantId, userId });
+    const whose = userId === undefined ? { tenantId } : this.whose(this.ownerNamed(tenantId, userId));
     const rows = await this.database.prisma.memory.findMany({ ...newestFirst('mem', query, { ...whose, kind }), omit });
     return rows.map((row) => this.open(row));
   }
@@ -93,7 +100,7 @@ export class MemoriesStore {
     if (earlier && key === null) return this.open(earlier);
     if (earlier) await memory.deleteMany({ where: { id: earlier.id } });
     else await this.makeRoom(transaction, owner, kind);
-    const content = this.vault.encrypt({ userId: owner.userId, key, text } satisfies Content, id);
+    const content = this.vault.encrypt({ userId: owner.shownId, key, text } satisfies Content, id);
     const data = { id, ...whose, kind, slot, content, sessionKey: origin?.sessionKey, runId: origin?.runId };
     return this.open(await memory.create({ data, omit }));
   }
@@ -128,11 +135,11 @@ export class MemoriesStore {
     await memory.deleteMany({ where: { id: { in: oldest.map(({ id }) => id) } } });
   }
 
-  private whose({ tenantId, userId }: MemoryOwner): Pick<Rows.Memory, 'tenantId' | 'userKey'> {
-    return { tenantId, userKey: this.digest(tenantId, userId) };
+  private whose({ tenantId, key }: MemoryOwner): Pick<Rows.Memory, 'tenantId' | 'userKey'> {
+    return { tenantId, userKey: key };
   }
 
-  /** User ids and keys are often personal, and may hold what a text column cannot. */
+  /** A profile's keys are often personal, and may hold what a text column cannot. */
   private digest(...parts: string[]): string {
     return this.vault.digest(JSON.stringify(['memory', ...parts])).toString('base64url', 0, 24);
   }

@@ -2,6 +2,8 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { MessageProgress, Wait } from '#chat';
 import { Database, isUniqueViolation, type Settings, Vault } from '#platform';
 import { SETTINGS } from '../server/tokens.js';
+import { senderOfMessage } from '../users/released-users.js';
+import { UsersStore } from '../users/users.store.js';
 import { dueMessages } from './due-messages.js';
 import { type Enqueued, type Enqueueing, enqueueMessage, leaveLine } from './queue-routines.js';
 
@@ -27,6 +29,7 @@ const STUCK_LIMIT = 200;
 export class MessageQueueStore {
   constructor(
     private readonly database: Database,
+    private readonly users: UsersStore,
     private readonly vault: Vault,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
@@ -34,7 +37,7 @@ export class MessageQueueStore {
   async enqueue(message: NewMessage, progress: MessageProgress): Promise<Enqueued> {
     const { leaseMs, limits } = this.settings;
     const room = { perTenant: limits.unfinishedMessages, perSession: limits.sessionMessages };
-    const input = { ...message, ...room, session: progress.sessionKey, leaseMs };
+    const input = { ...message, ...room, session: progress.sessionKey, user: progress.userKey, leaseMs };
     const call = (): Promise<Enqueued> =>
       enqueueMessage.call(this.database, input, this.vault.encrypt(progress, message.id));
     // The same key came at the same time for another session. The second try finds that message.
@@ -59,7 +62,12 @@ export class MessageQueueStore {
        RETURNING id, tenant_id AS "tenantId", owner_id AS "ownerId", lease, stalls, progress`,
       [ids, lease, this.settings.leaseMs],
     );
-    return rows.map((row) => ({ ...row, progress: this.vault.decrypt(row.progress, row.id) }));
+    return rows.map((row) => {
+      const progress = this.vault.decrypt<MessageProgress>(row.progress, row.id);
+      if (progress.userKey === undefined)
+        progress.userKey = this.users.identify(row.tenantId, senderOfMessage(progress));
+      return { ...row, progress };
+    });
   }
 
   async renew(held: HeldMessage[]): Promise<void> {
@@ -73,9 +81,17 @@ export class MessageQueueStore {
   /** False if the lease is lost, or the message erased. */
   async save({ id, lease }: HeldMessage, progress: MessageProgress): Promise<boolean> {
     const rows = await this.database.query(
-      `UPDATE hookline.messages SET progress = $3, run_id = $4, delivery_ids = $5, stalls = 0,
+      `UPDATE hookline.messages SET progress = $3, run_id = $4, delivery_ids = $5, user_key = $7, stalls = 0,
          due_at = now() + $6::int * interval '1 ms' WHERE id = $1 AND lease = $2 RETURNING 1`,
-      [id, lease, this.vault.encrypt(progress, id), progress.runId, progress.deliveryIds ?? [], this.settings.leaseMs],
+      [
+        id,
+        lease,
+        this.vault.encrypt(progress, id),
+        progress.runId,
+        progress.deliveryIds ?? [],
+        this.settings.leaseMs,
+        progress.userKey ?? null,
+      ],
       'save_message',
     );
     return rows.length > 0;

@@ -7,6 +7,7 @@ export interface Enqueueing {
   tenant: string;
   session: string;
   owner: string;
+  user?: string | null;
   repeatKey?: string;
   fingerprint?: string;
   inLine: boolean;
@@ -56,8 +57,10 @@ BEGIN
     RETURN '{"outcome": "tenant full"}';
   END IF;
   leased := input ? 'lease' AND (ahead = 0 OR NOT lines);
-  INSERT INTO messages (id, tenant_id, session_key, owner_id, repeat_key, fingerprint, in_line, progress, status, lease, due_at)
-  VALUES (input->>'id', tenant, session, input->>'owner', input->>'repeatKey', input->>'fingerprint', lines, blob,
+  INSERT INTO messages (
+    id, tenant_id, session_key, owner_id, user_key, repeat_key, fingerprint, in_line, progress, status, lease, due_at)
+  VALUES (input->>'id', tenant, session, input->>'owner', input->>'user', input->>'repeatKey', input->>'fingerprint',
+    lines, blob,
     CASE WHEN leased THEN 'running' ELSE 'queued' END,
     CASE WHEN leased THEN input->>'lease' END,
     CASE WHEN leased THEN now() + (input->'leaseMs')::int * interval '1 ms' WHEN ahead = 0 OR NOT lines THEN now() END);

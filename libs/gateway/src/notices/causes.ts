@@ -6,7 +6,7 @@ export const MAX_DESCENDANTS = 1000;
 
 /** The causes of an event that a hook raises while handling another. */
 export function causedBy(hookId: string, eventId: string, causes?: Causes): Causes {
-  return { rootId: causes?.rootId ?? eventId, hookIds: [...(causes?.hookIds ?? []), hookId] };
+  return { rootId: causes?.rootId ?? eventId, hookIds: [...(causes?.hookIds ?? []), hookId], parentId: eventId };
 }
 
 /** Counts one more descendant, and says whether it is still within the limits. */

@@ -8,6 +8,7 @@ import { EngineStore } from '../engine/engine.store.js';
 import { HealthStore } from '../engine/health.store.js';
 import { TENANT_LOCK } from '../engine/routines/locks.js';
 import type { Causes, HookRef, Submission } from '../engine/work.js';
+import { userKeyColumn } from '../users/user-key-column.js';
 import { admitDescendant } from './causes.js';
 
 export const SYSTEM: Actor = { type: 'system', id: 'hookline', name: 'Hookline' };
@@ -21,6 +22,8 @@ export interface Notice {
   causes?: Causes;
   /** For one that tells of a session's content. The transaction must hold that session's lane already. */
   sessionKey?: string | null;
+  /** The event that it tells of. It is stored as that event's session's and user's, and is erased with any of them. */
+  about?: Pick<HookEvent, 'id' | 'sessionKey' | 'userKey'>;
 }
 
 interface Subscriber extends Subscription {
@@ -44,13 +47,15 @@ export class NoticesStore {
     const subscribers = tenant.hooksEnabled ? await this.subscribers(transaction, tenantId, notices) : [];
     const submission: Submission = { tenantId, configVersion: tenant.configVersion, events: [], deliveries: [] };
     for (const notice of notices) {
-      const { causes } = notice;
+      const { causes, about } = notice;
       const event = noticeEvent(notice);
       const body = Envelope.of(event).bytes;
       submission.events.push({
         id: event.id,
         type: event.type,
-        sessionKey: event.sessionKey,
+        sessionKey: event.sessionKey ?? about?.sessionKey ?? null,
+        userKey: userKeyColumn(event.userKey),
+        parentId: about?.id,
         verdict: 'allow',
         body,
         causes,
@@ -78,7 +83,14 @@ export class NoticesStore {
   }
 }
 
-export function noticeEvent({ id = newId('evt'), type, data, actor = SYSTEM, sessionKey = null }: Notice): HookEvent {
+export function noticeEvent({
+  id = newId('evt'),
+  type,
+  data,
+  actor = SYSTEM,
+  sessionKey = null,
+  about,
+}: Notice): HookEvent {
   return {
     id,
     type,
@@ -89,5 +101,6 @@ export function noticeEvent({ id = newId('evt'), type, data, actor = SYSTEM, ses
     data: Json.of(data),
     reply: null,
     verdict: 'allow',
+    userKey: about ? about.userKey : null,
   };
 }

@@ -53,7 +53,7 @@ export class RaisingService {
     if (bytesOf(event) > limits.eventBytes)
       throw new Problem('too_large', `the event is larger than ${limits.eventBytes} bytes`);
     return {
-      event: id ? { ...event, id } : event,
+      event: { ...event, id: id ?? event.id, userKey: raising.userKey },
       ownerId,
       causes,
       traceparent,

@@ -2,6 +2,7 @@ import { newProgress, type Progress, type Ruling, type RunMode, type ToolCallSum
 import { Json, timeOfId } from '#contracts';
 import type { Rows, Vault } from '#platform';
 import type { AgentSpec } from '../agents/agents.dto.js';
+import type { ShownUser } from '../users/shown-user.js';
 import type { RunDto, RunStatus, RunSummaryDto, ToolCallDto } from './runs.dto.js';
 
 /** What a run was asked. It keeps the agent as it was, so that a resumed run retraces the same steps. */
@@ -15,8 +16,8 @@ export interface StoredTask {
   /** A blocking hook is waiting for it, so it cannot wait for a person. */
   judging?: boolean;
   forMessage?: boolean;
-  /** Hooks changed the caller's `userId`. A redacted id stands for many people, so the run has no memory. */
-  userRewritten?: boolean;
+  /** As its input's event has it. Unset on runs of release 0.1.0. */
+  user?: ShownUser | null;
   traceparent?: string;
 }
 

@@ -8,6 +8,7 @@ import type { Causes, HookRef } from '../engine/work.js';
 import { causesOf } from '../events/event-row.js';
 import { newestFirst } from '../http/paging.js';
 import { type Notice, NoticesStore } from '../notices/notices.store.js';
+import { userKeyIn } from '../users/user-key-column.js';
 import { DeviceCallsStore } from './device-calls.store.js';
 import { RunAnnouncer } from './run-announcer.js';
 import { progressOf, type RunHead, type RunOutcome, type StoredTask } from './run-record.js';
@@ -85,6 +86,7 @@ export class RunsStore {
       causes: causes && { ...causes },
       depth: causes?.hookIds.length ?? 0,
       judging: task.judging,
+      userKey: task.user?.key ?? null,
       status: 'queued',
       task: this.vault.encrypt(task, run.id),
       // By no clock in particular, so that it is due by every one.
@@ -216,6 +218,7 @@ export class RunsStore {
       type: `hookline.run.${status === 'running' ? 'started' : status}`,
       actor: { type: 'run', id, name: agent },
       causes: causesOf(row),
+      about: { id: row.eventId, sessionKey: null, userKey: userKeyIn(row.userKey) },
       data: { runId: id, agent, mode, status, approvalId, iterations, usage },
     };
   }

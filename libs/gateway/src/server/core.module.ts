@@ -84,6 +84,7 @@ import { McpServersStore } from '../tools/mcp-servers.store.js';
 import { ToolsStore } from '../tools/tools.store.js';
 import { TokenBudgetStore } from '../usage/token-budget.store.js';
 import { UsageStore } from '../usage/usage.store.js';
+import { UsersStore } from '../users/users.store.js';
 import { LOG, SETTINGS } from './tokens.js';
 
 /** What is opened before the modules and closed after them. */
@@ -145,6 +146,7 @@ const STORES = [
   TokenBudgetStore,
   ToolsStore,
   UsageStore,
+  UsersStore,
 ];
 
 const PIPELINE = [

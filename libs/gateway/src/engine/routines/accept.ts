@@ -15,6 +15,8 @@ export interface AcceptInput {
     body: Slice;
     decision?: Slice;
     causes?: Causes;
+    user?: string;
+    parent?: string;
     key?: string;
     traceparent?: string;
   }[];
@@ -109,12 +111,14 @@ BEGIN
     ON CONFLICT (tenant_id, key) DO UPDATE SET active_at = excluded.active_at;
   END IF;
 
-  INSERT INTO events (tenant_id, id, type, notice, session_key, verdict, body, decision, causes, idempotency_key, traceparent)
+  INSERT INTO events (
+    tenant_id, id, type, notice, session_key, verdict, body, decision, causes, idempotency_key, traceparent, user_key,
+    parent_id)
   SELECT owners[guard], id, type, starts_with(type, 'hookline.'), session, verdict,
-         ${sliceOf('body')}, ${sliceOf('decision')}, causes, key, traceparent
+         ${sliceOf('body')}, ${sliceOf('decision')}, causes, key, traceparent, e."user", parent
   FROM jsonb_to_recordset(input->'events') AS e (
     guard int, id text, type text, session text, verdict text, body jsonb, decision jsonb, causes jsonb, key text,
-    traceparent text)
+    traceparent text, "user" text, parent text)
   WHERE fresh[guard];
 
   IF input->'approvals' <> '[]' THEN

@@ -69,7 +69,7 @@ export class ChannelOutboxService extends Outbox {
 
   private rowsOf(
     { id: channelId, row: { tenantId, hookId, name } }: StoredChannel,
-    { messageId, eventId, sessionKey, origin }: Recipient,
+    { messageId, eventId, sessionKey, userKey, origin }: Recipient,
     purpose: string,
     parts: Part[],
   ): Pick<Submission, 'events' | 'deliveries'> {
@@ -84,7 +84,16 @@ export class ChannelOutboxService extends Outbox {
       const actor = { type: 'channel', id: channelId, name };
       const event = { ...noticeEvent({ type: OUTGOING, data, actor, sessionKey }), id };
       const body = Envelope.of(event).bytes;
-      rows.events.push({ id, type: OUTGOING, sessionKey, verdict: 'allow', body, touchesSession: index === 0 });
+      rows.events.push({
+        id,
+        type: OUTGOING,
+        sessionKey,
+        userKey,
+        parentId: eventId,
+        verdict: 'allow',
+        body,
+        touchesSession: index === 0,
+      });
       // A reaction stands outside the order, so that no reply waits for it.
       const hook = { id: hookId, tenantId, verdicts: [], ordered: outgoing.type !== 'reaction' };
       rows.deliveries.push({ ...newDelivery(hook, event, body.length), id: deliveryIds[index] as string });

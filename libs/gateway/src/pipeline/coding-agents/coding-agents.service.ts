@@ -10,8 +10,6 @@ import { eventFrom } from '../../events/posted-event.js';
 import type { KeyHolder } from '../../http/access.js';
 import { SETTINGS } from '../../server/tokens.js';
 import { IngestService } from '../ingest/ingest.service.js';
-import { Passage } from '../ingest/passage.js';
-import { KindCallerService } from '../kind-caller.service.js';
 import { AwaitedApprovalService } from './awaited-approval.service.js';
 
 export interface Origin {
@@ -43,7 +41,6 @@ const MAX_PATCHED_FILES = 200;
 export class CodingAgentsService {
   constructor(
     private readonly ingest: IngestService,
-    private readonly kinds: KindCallerService,
     private readonly approval: AwaitedApprovalService,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
@@ -109,7 +106,12 @@ export class CodingAgentsService {
     );
     const event = eventFrom(posted, caller.actor, this.settings.limits);
     const waitsUntil = step.heeded ? turn.deadline : 0;
-    const passage = new Passage({ event, traceparent, waitsUntil, align: tool?.align.bind(tool) }, this.kinds);
+    const passage = this.ingest.passageOf(caller.config, {
+      event,
+      traceparent,
+      waitsUntil,
+      align: tool?.align.bind(tool),
+    });
     await this.ingest.acceptPassage(caller, passage, data.text.length);
     const { approvalId, result } = passage;
     for (const text of result.context) turn.context.add(text);

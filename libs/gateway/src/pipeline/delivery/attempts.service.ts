@@ -189,6 +189,7 @@ function idsOf({ id, tenantId, hookId, eventId }: Delivery): object {
 function failureNotice({ delivery, hook, payload }: Work, error: string, statusCode?: number): Notice {
   return {
     type: 'hookline.delivery.failed',
+    about: payload.envelope.event,
     data: {
       deliveryId: delivery.id,
       eventId: delivery.eventId,

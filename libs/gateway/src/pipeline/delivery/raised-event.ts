@@ -16,6 +16,8 @@ export interface Raising {
   sessionKey?: string | null;
   data?: Json;
   metadata?: Json;
+  /** The user of what it descends from, or null for nobody. Unset: the one whom its metadata names. */
+  userKey?: string | null;
   reply?: Reply;
   /** Has the last word on what the blocking hooks left, before it is stored. */
   settle?: (result: ChainResult) => ChainResult;
@@ -27,13 +29,14 @@ export interface Raising {
   traceparent?: string;
 }
 
-/** What a delivery raises stays in its event's session, keeps its metadata, and is raised once. */
+/** What a delivery raises stays in its event's session, keeps its metadata and its user, and is raised once. */
 export function raisingOf(raised: RaisedEvent, delivery: Delivery, hook: ActiveHook, payload: Payload): Raising {
-  const { sessionKey, metadata } = payload.envelope.event;
+  const { sessionKey, metadata, userKey } = payload.envelope.event;
   return {
     ...raised,
     sessionKey,
     metadata,
+    userKey,
     actor: { type: 'hook', id: hook.id, name: hook.name },
     causes: causedBy(hook.id, delivery.eventId, payload.causes),
     idempotencyKey: delivery.id,

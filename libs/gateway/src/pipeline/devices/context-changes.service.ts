@@ -8,8 +8,6 @@ import { sessionOfDevice } from '../../devices/device-context.store.js';
 import { LOG } from '../../server/tokens.js';
 import { CLOSE } from '../../sockets/socket-route.js';
 import { IngestService } from '../ingest/ingest.service.js';
-import { Passage } from '../ingest/passage.js';
-import { KindCallerService } from '../kind-caller.service.js';
 import { mayPassLater } from '../may-pass-later.js';
 import { RaisingService } from '../raising.service.js';
 import { closeAsRevoked, type ConnectedDevice } from './connected-device.js';
@@ -28,7 +26,6 @@ export class ContextChangesService {
     private readonly configs: ConfigCacheStore,
     private readonly raising: RaisingService,
     private readonly ingest: IngestService,
-    private readonly kinds: KindCallerService,
     private readonly vault: Vault,
     private readonly metrics: Metrics,
     @Inject(LOG) private readonly log: Log,
@@ -83,7 +80,7 @@ export class ContextChangesService {
       data,
       metadata: Json.of({ deviceId }),
     });
-    const passage = new Passage(arrival, this.kinds);
+    const passage = this.ingest.passageOf(config, arrival);
     await this.ingest.acceptPassage({ ...key, config }, passage, Buffer.byteLength(data.text));
     return judgedBy(passage.result, report);
   }

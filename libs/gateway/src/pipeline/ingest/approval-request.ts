@@ -24,6 +24,7 @@ export function approvalNotice({ id, question, expiresAt }: NewApproval, event: 
     type: 'hookline.approval.requested',
     actor: event.actor,
     sessionKey: event.sessionKey,
+    about: event,
     data: {
       approvalId: id,
       question,

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { notFound, type Problem } from '#contracts';
+import { type Json, notFound, type Problem } from '#contracts';
 import { Pacer } from '#hooks';
 import { Metrics } from '#platform';
 import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
@@ -7,6 +7,7 @@ import { ConfigChangesStore } from '../../configuration/config-changes.store.js'
 import type { Sender } from '../../configuration/sender.js';
 import type { TenantConfig } from '../../configuration/tenant-config.js';
 import { TalliesStore } from '../../stats/tallies.store.js';
+import { UsersStore } from '../../users/users.store.js';
 import { ConfigRace } from '../config-race.js';
 import { KindCallerService } from '../kind-caller.service.js';
 import { AdmissionService } from './admission.service.js';
@@ -25,6 +26,7 @@ export class IngestService {
     private readonly configs: ConfigCacheStore,
     private readonly changes: ConfigChangesStore,
     private readonly kinds: KindCallerService,
+    private readonly users: UsersStore,
     private readonly commits: CommitService,
     private readonly syncHooks: SyncHooksService,
     private readonly metrics: Metrics,
@@ -36,12 +38,20 @@ export class IngestService {
     this.admission.enter(sender.config, arrivals.length, bytes);
     try {
       if (arrivals.some(({ idempotency }) => idempotency)) return await this.acceptOnce(sender, arrivals);
-      const passages = arrivals.map((arrival) => new Passage(arrival, this.kinds));
+      const passages = arrivals.map((arrival) => this.passageOf(sender.config, arrival));
       await this.pass(sender, passages);
       return passages.map((passage) => passage.answer());
     } finally {
       this.admission.leave(sender.config, arrivals.length, bytes);
     }
+  }
+
+  /** Fixes the event's user before any hook sees it, unless it has inherited one. Every way in comes through here. */
+  passageOf({ tenantId }: TenantConfig, arrival: Arrival, ticket?: Ticket): Passage {
+    const identify = (metadata: Json): string | null => this.users.identify(tenantId, metadata);
+    const { event } = arrival;
+    const userKey = event.userKey === undefined ? identify(event.metadata) : event.userKey;
+    return new Passage({ ...arrival, event: { ...event, userKey } }, this.kinds, identify, ticket);
   }
 
   /** For a caller with a passage of its own, which it reads afterwards. */
@@ -67,7 +77,7 @@ export class IngestService {
     const config = await this.refresh(sender);
     this.admission.enter(config, arrivals.length, bytes);
     try {
-      const passages = arrivals.map((arrival) => new Passage({ ...arrival, dryRun: true }, this.kinds));
+      const passages = arrivals.map((arrival) => this.passageOf(config, { ...arrival, dryRun: true }));
       await decideAll(passages, config);
       return passages.map((passage) => passage.answer());
     } finally {
@@ -79,11 +89,11 @@ export class IngestService {
     const firstByKey = new Map<string, Passage>();
     const slots = arrivals.map((arrival) => {
       const { idempotency } = arrival;
-      if (!idempotency) return new Passage(arrival, this.kinds);
+      if (!idempotency) return this.passageOf(sender.config, arrival);
       const first = firstByKey.get(idempotency.key);
       if (first) return first.arrival.idempotency?.body === idempotency.body ? first : conflict();
       const ticket = this.idempotency.ticket(sender.config.tenantId, idempotency.key, idempotency.body);
-      const passage = new Passage(arrival, this.kinds, ticket);
+      const passage = this.passageOf(sender.config, arrival, ticket);
       firstByKey.set(idempotency.key, passage);
       return passage;
     });

@@ -7,6 +7,7 @@ import {
   encodeTrace,
   type EventRecord,
   FilterBudget,
+  type Identify,
   type Pacer,
   type TraceEntry,
 } from '#hooks';
@@ -53,10 +54,11 @@ export class Passage {
   constructor(
     readonly arrival: Arrival,
     private readonly host: PassageHost,
+    identify: Identify,
     readonly ticket?: Ticket,
   ) {
     const isPlain = !arrival.traceparent && !arrival.causes && !arrival.dryRun;
-    this.chain = new Chain(arrival.event, isPlain ? host : host.within(arrival), arrival.align);
+    this.chain = new Chain(arrival.event, isPlain ? host : host.within(arrival), arrival.align, identify);
     const { event, refusal: reason = null } = arrival;
     this.result = { event, verdict: reason ? 'block' : 'allow', reason, context: [], trace: [] };
   }
@@ -86,7 +88,7 @@ export class Passage {
     this.approvalId = verdict === 'ask' ? newId('apr') : undefined;
     if (this.approvalId) {
       row.approval = newApproval(this.approvalId, this.arrival.ownerId ?? event.actor.id, reason, this.expiresInMs());
-      this.addEvent(commit, config, approvalNotice(row.approval, event), false);
+      this.addEvent(commit, config, approvalNotice(row.approval, event), false).parentId = event.id;
     }
     const { ticket } = this;
     row.decision = this.decision();
@@ -126,6 +128,7 @@ export class Passage {
       verdict,
       body: envelope.bytes,
       causes,
+      userKey: event.userKey,
       traceparent,
       touchesSession: false,
     };

@@ -10,7 +10,7 @@ import {
   rankByWords,
   wordingOf,
 } from '#agent';
-import { type Connection, Json, messageOf } from '#contracts';
+import { type Connection, messageOf } from '#contracts';
 import { type KindServices, OpenVikingClient, speakerOf } from '#hooks';
 import type { Log } from '#platform';
 import type { AgentSpec } from '../../agents/agents.dto.js';
@@ -65,7 +65,7 @@ export class MemorySearchService {
   async answer(tenantId: string, request: SearchMemoriesDto): Promise<FoundMemoriesDto> {
     const { userId, query, kind, limit = DEFAULT_SEARCH_LIMIT } = request;
     const agent = request.agent ? await this.agents.referredTo(tenantId, request.agent, 'agent') : undefined;
-    const owner = { tenantId, userId };
+    const owner = this.memories.ownerNamed(tenantId, userId);
     const { items, method, warnings } = await this.search({ owner, agent, query, kinds: kind && [kind], limit });
     return { items, method, warnings };
   }
@@ -133,13 +133,13 @@ export class MemorySearchService {
 }
 
 async function fromOpenViking(
-  { owner: { userId }, agent, query, limit, signal }: MemorySearch,
+  { owner: { key, shownId }, agent, query, limit, signal }: MemorySearch,
   connection: Connection,
-  { egress }: KindServices,
+  { egress, users }: KindServices,
   entries: FoundMemoryDto[],
 ): Promise<Contribution> {
-  const speaker = speakerOf(Json.of({ userId }), agent?.spec.speakerPrefix);
-  if (speaker === undefined) return {};
+  const user = await users.asStored(users.keyOf(shownId) === key ? { key, id: shownId } : { key });
+  const speaker = speakerOf(user, agent?.spec.speakerPrefix);
   try {
     const client = new OpenVikingClient({ connection, egress, timeoutMs: TIMEOUT_MS, signal });
     const texts = (await client.recall(speaker, query, limit)).map(({ text }) => text.trim());

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { knowledgeOf, MAX_PROMPT_ENTRIES, memoriesForPrompt, type UserMemory } from '#agent';
-import { contentTextOf, Json, userIdOf } from '#contracts';
-import { DEFAULT_REPLACEMENT } from '#hooks';
+import { contentTextOf } from '#contracts';
 import { type Rows, type Transaction, Vault } from '#platform';
 import { eventOf } from '../../events/event-row.js';
 import { EventsStore } from '../../events/events.store.js';
@@ -9,6 +8,7 @@ import { MAX_USER_ID_LENGTH } from '../../memories/memories.dto.js';
 import { MemoriesStore, type MemoryOwner } from '../../memories/memories.store.js';
 import { progressOf, type StoredTask } from '../../runs/run-record.js';
 import { RunsStore } from '../../runs/runs.store.js';
+import { UsersStore } from '../../users/users.store.js';
 import { MemorySearchService } from './memory-search.service.js';
 
 interface Run {
@@ -26,11 +26,12 @@ export class RunMemoryService {
     private readonly searches: MemorySearchService,
     private readonly events: EventsStore,
     private readonly runs: RunsStore,
+    private readonly users: UsersStore,
     private readonly vault: Vault,
   ) {}
 
   async forPrompt(run: Run, input: string, signal: AbortSignal): Promise<string[]> {
-    const owner = ownerOf(run);
+    const owner = this.ownerOf(run);
     if (!owner) return [];
     const { agent: spec, agentId: id } = run.task;
     const { profile, items } = await this.searches.search({
@@ -47,7 +48,7 @@ export class RunMemoryService {
   }
 
   forTools(run: Run): UserMemory | undefined {
-    const owner = ownerOf(run);
+    const owner = this.ownerOf(run);
     if (!owner) return undefined;
     const { id: runId, sessionKey } = run.row;
     const agent = { id: run.task.agentId, spec: run.task.agent };
@@ -62,12 +63,17 @@ export class RunMemoryService {
    * events, since the run's own copies still hold what a mask keeps from the record.
    */
   async lesson(row: Rows.Run): Promise<((transaction: Transaction) => Promise<unknown>) | undefined> {
-    const owner = ownerOf({ row, task: this.vault.decrypt(row.task, row.id) });
+    const owner = this.ownerOf({ row, task: this.vault.decrypt(row.task, row.id) });
     if (!owner || !(await this.usedTools(row))) return undefined;
     const { input, response } = await this.storedTexts(row);
     if (!input?.trim() || !response?.trim()) return undefined;
     const origin = { runId: row.id, sessionKey: row.sessionKey, step: 'end' };
     return (transaction) => this.memories.insert(transaction, owner, knowledgeOf(input, response), origin);
+  }
+
+  private ownerOf({ row, task }: Run): MemoryOwner | undefined {
+    const user = task.agent.memory ? this.users.ofRun(row, task) : null;
+    return user && user.shownId.length <= MAX_USER_ID_LENGTH ? { tenantId: row.tenantId, ...user } : undefined;
   }
 
   private async usedTools({ tenantId, id }: Rows.Run): Promise<boolean> {
@@ -95,11 +101,4 @@ export class RunMemoryService {
       }
     }
   }
-}
-
-function ownerOf({ row: { tenantId }, task }: Run): MemoryOwner | undefined {
-  const userId = task.agent.memory && !task.userRewritten ? userIdOf(Json.trusted(task.metadata)) : null;
-  // Whoever posted the run may have taken the id from a redacted event.
-  if (userId === null || userId.includes(DEFAULT_REPLACEMENT)) return undefined;
-  return userId.length <= MAX_USER_ID_LENGTH ? { tenantId, userId } : undefined;
 }

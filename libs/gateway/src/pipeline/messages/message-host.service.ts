@@ -24,10 +24,11 @@ export class MessageHostService {
 
   create(message: HeldMessage): StageHost {
     const { id, tenantId } = message;
-    const to = ({ sessionKey, origin, eventIds }: MessageProgress, isReply = false): Recipient => ({
+    const to = ({ sessionKey, userKey, origin, eventIds }: MessageProgress, isReply = false): Recipient => ({
       tenantId,
       messageId: id,
       sessionKey,
+      userKey,
       origin: origin as Recipient['origin'],
       eventId: (isReply ? eventIds.prepare : eventIds.receive) as string,
     });

@@ -4,6 +4,7 @@ import { checkEventData, invalidField, Json, newId, Problem } from '#contracts';
 import { type Settings, Vault } from '#platform';
 import { MessageQueueStore } from '../../messages/message-queue.store.js';
 import { SETTINGS } from '../../server/tokens.js';
+import { UsersStore } from '../../users/users.store.js';
 import { conflict } from '../ingest/idempotency.service.js';
 import { MessageWorkerService } from './message-worker.service.js';
 
@@ -23,6 +24,7 @@ export class MessageIntakeService {
   constructor(
     private readonly queue: MessageQueueStore,
     private readonly worker: MessageWorkerService,
+    private readonly users: UsersStore,
     private readonly vault: Vault,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
@@ -30,7 +32,8 @@ export class MessageIntakeService {
   /** Resolves once it is committed. Throws a Problem: `rate_limited` when the queue is full, or a 400 or 413. */
   async accept(tenantId: string, message: ChatMessage, options: IntakeOptions = {}): Promise<{ id: string }> {
     const { repeatKey, essence, ownerId = message.actor.id, traceparent } = options;
-    const progress = { ...firstProgress(message), traceparent };
+    const userKey = this.users.identify(tenantId, message.metadata);
+    const progress = { ...firstProgress(message), userKey, traceparent };
     this.check(message, progress.metadata);
     const id = newId('msg');
     const fingerprint = repeatKey && essence && this.digest(tenantId, repeatKey, essence);

@@ -21,7 +21,7 @@ export class MessageRunsService {
   ) {}
 
   start({ tenantId, ownerId }: HeldMessage, progress: MessageProgress): Promise<string> {
-    const { sessionKey, context, metadata, userRewritten, traceparent } = progress;
+    const { sessionKey, context, metadata, traceparent } = progress;
     const data = `{"role":"user","content":${progress.input ?? progress.content}}`;
     const parsed = Json.trusted(metadata);
     const speaker = isGroupMessage(parsed) ? speakerIn(parsed) : undefined;
@@ -32,7 +32,6 @@ export class MessageRunsService {
         input: { verdict: 'allow', reason: null, data, replyText: null, context },
         context: speaker ? [`This is a group chat. The message to answer is from ${speaker}.`] : [],
         metadata,
-        userRewritten,
         traceparent,
       },
     );

@@ -5,6 +5,7 @@ export interface Recipient {
   tenantId: string;
   messageId: string;
   sessionKey: string;
+  userKey?: string | null;
   origin: Extract<Origin, { type: 'channel' }>;
   /** The stored event behind it: `message.send` for a reply, and `message.receive` for the rest. */
   eventId: string;

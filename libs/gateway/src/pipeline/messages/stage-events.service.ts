@@ -5,6 +5,7 @@ import type { ChainResult } from '#hooks';
 import { eventOf } from '../../events/event-row.js';
 import { EventsStore } from '../../events/events.store.js';
 import type { HeldMessage } from '../../messages/message-queue.store.js';
+import { UsersStore } from '../../users/users.store.js';
 import { RaisingService } from '../raising.service.js';
 import { answerOf } from '../runs/ruling.js';
 
@@ -14,30 +15,41 @@ export class StageEventsService {
   constructor(
     private readonly raising: RaisingService,
     private readonly events: EventsStore,
+    private readonly users: UsersStore,
   ) {}
 
   async raise(message: HeldMessage, step: Step, event: StageEvent, progress: MessageProgress): Promise<StageRuling> {
     const { id, tenantId, ownerId } = message;
-    const { sessionKey, runId, agent, traceparent } = progress;
+    const { sessionKey, runId, agent, traceparent, userKey = null } = progress;
     const { type, data } = event;
     const answer = await this.raising.raise(tenantId, {
       type,
       sessionKey,
       data,
       metadata: event.metadata,
+      userKey,
       reply: event.reply ? readReply(event.reply) : undefined,
       // A run's memory finds its answer by this.
       actor: step === 'said' && runId ? { type: 'run', id: runId, name: agent as string } : progress.actor,
       ownerId,
       traceparent,
       idempotencyKey: `${id}:${step}`,
-      settle: (result) => settled(result, event),
+      settle: (result) => {
+        const supplied = userKey === null && result.event.userKey;
+        return settled(
+          result,
+          event,
+          supplied ? (userId) => this.users.keyOf(tenantId, userId) === supplied : undefined,
+        );
+      },
     });
     const { eventId, ruling, metadata } = answerOf(answer, data);
     const reply = Json.trusted(answer).get('reply');
+    const mayBeSupplied = userKey === null && Json.trusted(answer).get('hooks')?.text !== '[]';
     return {
       ...ruling,
       eventId,
+      userKey: mayBeSupplied ? (await this.users.ofEvent(tenantId, eventId))?.key : undefined,
       data: Json.trusted(ruling.data),
       // A block may have come before a redaction, which only the stored event has had. Later events get that copy.
       metadata: ruling.verdict === 'block' ? eventOf(await this.events.find(tenantId, eventId)).metadata : metadata,
@@ -46,10 +58,14 @@ export class StageEventsService {
   }
 }
 
-function settled(result: ChainResult, { final, settle }: StageEvent): ChainResult {
+function settled(
+  result: ChainResult,
+  { final, settle }: StageEvent,
+  isSender?: (userId: string) => boolean,
+): ChainResult {
   const muted = result.verdict !== 'block' && result.trace.some(({ verdict, shadow }) => verdict === 'mute' && !shadow);
   const mend = (event: HookEvent): HookEvent => {
-    const metadata = settle(event.metadata, muted);
+    const metadata = settle(event.metadata, muted, isSender);
     return metadata === event.metadata ? event : { ...event, metadata };
   };
   const overruled = final && result.verdict !== 'allow' ? { reason: null } : {};

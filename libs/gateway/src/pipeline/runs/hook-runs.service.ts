@@ -47,6 +47,7 @@ export class HookRunsService implements Runs {
         traceparent: order.traceparent,
         causes: causedBy(hookId, event.id, order.causes),
         originKey: event.sessionKey,
+        userKey: event.userKey,
         judging: judgingMs !== undefined,
         timeBudgetMs: judgingMs && judgingMs + ORPHAN_MS,
       },

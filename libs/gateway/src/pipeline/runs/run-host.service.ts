@@ -7,6 +7,7 @@ import { ApprovalsStore, decisionOf } from '../../approvals/approvals.store.js';
 import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
 import { causesOf } from '../../events/event-row.js';
 import type { StoredTask } from '../../runs/run-record.js';
+import { UsersStore } from '../../users/users.store.js';
 import { RunMemoryService } from '../memory/run-memory.service.js';
 import { RaisingService } from '../raising.service.js';
 import { AgentModelService } from './agent-model.service.js';
@@ -41,6 +42,7 @@ export class RunHostService {
     private readonly raising: RaisingService,
     private readonly approvals: ApprovalsStore,
     private readonly configs: ConfigCacheStore,
+    private readonly users: UsersStore,
     private readonly vault: Vault,
   ) {}
 
@@ -100,6 +102,7 @@ export class RunHostService {
       sessionKey,
       data,
       metadata,
+      userKey: this.users.ofRun(row, task)?.key ?? null,
       ownerId,
       actor: { type: 'run', id, name: row.agent },
       causes: causesOf(row),

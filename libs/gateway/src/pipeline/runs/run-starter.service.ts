@@ -5,11 +5,11 @@ import { type Settings, Vault } from '#platform';
 import { AgentsStore } from '../../agents/agents.store.js';
 import type { Sender } from '../../configuration/sender.js';
 import type { Causes } from '../../engine/work.js';
-import { changesUser, holdsReplacement } from '../../memories/rewritten-user.js';
 import { runDto, type StoredTask } from '../../runs/run-record.js';
 import type { CreateRunDto, RunDto } from '../../runs/runs.dto.js';
 import { type NewRun, RunsStore } from '../../runs/runs.store.js';
 import { SETTINGS } from '../../server/tokens.js';
+import { UsersStore } from '../../users/users.store.js';
 import { IngestService } from '../ingest/ingest.service.js';
 import type { Arrival } from '../ingest/passage.js';
 import { RaisingService } from '../raising.service.js';
@@ -24,9 +24,10 @@ export interface StartOptions {
   /** The same key and request give the same run, for 24 hours. */
   idempotencyKey?: string;
   traceparent?: string;
-  /** These three are for a run that a hook starts. */
+  /** These four are for a run that a hook starts. */
   causes?: Causes;
   originKey?: string | null;
+  userKey?: string | null;
   judging?: boolean;
   /** Lowers the agent's own. */
   timeBudgetMs?: number;
@@ -41,6 +42,7 @@ export class RunStarterService {
     private readonly devices: RunDevicesService,
     private readonly raising: RaisingService,
     private readonly ingest: IngestService,
+    private readonly users: UsersStore,
     private readonly vault: Vault,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
@@ -68,7 +70,8 @@ export class RunStarterService {
     if (await this.runs.lookUp(run.tenantId, id)) return id;
     const agent = await this.agents.referredTo(run.tenantId, agentName, 'agent');
     await this.checkRoom(run.tenantId);
-    const task = { ...given, agent: agent.spec, agentId: agent.id, forMessage: true };
+    const user = await this.users.ofEvent(run.tenantId, run.eventId);
+    const task = { ...given, user, agent: agent.spec, agentId: agent.id, forMessage: true };
     await this.runs.insert({ ...run, id, mode: 'agent', task });
     return id;
   }
@@ -90,6 +93,7 @@ export class RunStarterService {
       sessionKey: request.sessionKey ?? runIdOf(draftId),
       data,
       metadata: request.metadata,
+      userKey: options.userKey,
       actor: { type: 'run', id: runIdOf(draftId), name: agent.spec.name },
       causes,
       traceparent,
@@ -109,8 +113,7 @@ export class RunStarterService {
       context,
       metadata: metadata.text,
       judging,
-      userRewritten:
-        changesUser(request.metadata, metadata) || (causes !== undefined && holdsReplacement(metadata, sender.config)),
+      user: await this.users.ofEvent(tenantId, eventId),
       traceparent,
     };
     // The text of a blocked input is kept only in its event, where rules can mask it.

@@ -9,10 +9,13 @@ import type { OpenVikingConfig } from './openviking.config.js';
 
 /** Recalls what is remembered of the event's speaker. */
 export async function decide(call: Call<OpenVikingConfig>): Promise<Decision> {
-  const { data, metadata } = call.envelope.event;
-  const speaker = speakerOf(metadata, call.config.speakerPrefix);
-  const query = textOf(data.get('content'));
-  if (speaker === undefined || query === '') return { answer: Json.EMPTY_OBJECT };
+  const { event } = call.envelope;
+  const { users } = call.services;
+  const user = users.of(event);
+  const query = textOf(event.data.get('content'));
+  if (!user || query === '') return { answer: Json.EMPTY_OBJECT };
+  // OpenViking is sent the stored messages, so it knows the speaker as those show them.
+  const speaker = speakerOf(await users.asStored(user), call.config.speakerPrefix);
   try {
     const memories = await (await clientFor(call)).recall(speaker, query);
     if (memories.length === 0) return { answer: Json.EMPTY_OBJECT };

@@ -3,7 +3,7 @@ import { type DeliveryCall, SESSION_IDLE } from '../../kind.js';
 import { delivered, giveUp, type Outcome, retry } from '../../outcome.js';
 import { clientFor } from './client-for.js';
 import { messageOf } from './messages.js';
-import { sessionIdOf } from './names.js';
+import { sessionIdOf, speakerOf } from './names.js';
 import { OpenVikingError } from './openviking-error.js';
 import { DEFAULT_IDLE_MS, type OpenVikingConfig } from './openviking.config.js';
 import { RefusedMessage, SessionSync, type Step } from './session-sync.js';
@@ -14,7 +14,7 @@ type SyncCall = DeliveryCall<OpenVikingConfig>;
 const MAX_GRACE_MS = 35_000;
 
 export async function deliver(call: SyncCall): Promise<Outcome> {
-  const steps = call.batch.map(({ event }) => stepOf(event, call.config));
+  const steps = call.batch.map(({ event }) => stepOf(event, call));
   if (!steps.some(isWork)) {
     return delivered({ response: Buffer.from('Nothing was sent: the event is no message, tool call or session.end.') });
   }
@@ -47,9 +47,10 @@ async function sync(call: SyncCall, sessionKey: string, steps: Step[]): Promise<
   return { ...session.evidence, result: 'delivered', count: session.done };
 }
 
-function stepOf(event: HookEvent, { speakerPrefix }: OpenVikingConfig): Step {
+function stepOf(event: HookEvent, { config, services }: SyncCall): Step {
+  const user = services.users.of(event);
   const commits = event.type === 'session.end' || event.type === SESSION_IDLE;
-  return { eventId: event.id, message: messageOf(event, speakerPrefix), commits };
+  return { eventId: event.id, message: messageOf(event, user && speakerOf(user, config.speakerPrefix)), commits };
 }
 
 function isWork({ message, commits }: Step): boolean {

@@ -1,6 +1,5 @@
 import { type HookEvent, Json } from '#contracts';
 import type { NewMessage, ToolPart } from './client.js';
-import { speakerOf } from './names.js';
 
 /** The types of each group tell of the same thing at different moments. */
 export const INBOUND_TYPES = ['message.receive', 'message.generate'];
@@ -8,7 +7,7 @@ export const OUTBOUND_TYPES = ['message.send', 'message.sent', 'message.complete
 export const TOOL_TYPES = ['tool.pre_execute', 'tool.post_execute'];
 
 /** The event as an OpenViking message, unless it is of another type or says nothing. */
-export function messageOf(event: HookEvent, speakerPrefix?: string): NewMessage | undefined {
+export function messageOf(event: HookEvent, speaker?: string): NewMessage | undefined {
   const origin = { created_at: event.timestamp, source_message_ids: [event.id] };
   if (TOOL_TYPES.includes(event.type)) return { role: 'assistant', parts: [toolPartOf(event)], ...origin };
   const outbound = OUTBOUND_TYPES.includes(event.type);
@@ -17,7 +16,7 @@ export function messageOf(event: HookEvent, speakerPrefix?: string): NewMessage 
   if (content === '') return undefined;
   const role = textOf(event.data.get('role')) || (outbound ? 'assistant' : 'user');
   // A peer id says who spoke, and the assistant's words are not the user's.
-  return { role, content, peer_id: role === 'user' ? speakerOf(event.metadata, speakerPrefix) : undefined, ...origin };
+  return { role, content, peer_id: role === 'user' ? speaker : undefined, ...origin };
 }
 
 /** The words of a content. Any other part leaves its type, such as `[image]`. */

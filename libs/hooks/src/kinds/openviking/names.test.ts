@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Json } from '#contracts';
+import { Json, userIdOf } from '#contracts';
 import { peerIdOf, sessionIdOf, speakerOf } from './names.js';
 
 const tricky = fc.constantFrom('a', 'A', ':', '/', '-', '.', '@', 'ext-', 'YQ', '__self', '\ud83d', '\ufffd', '张');
@@ -39,9 +39,12 @@ test.each([
   ['null', undefined],
   ['{"id":1}', undefined],
 ])('the userId %s is the speaker %s', (userId, speaker) => {
-  expect(speakerOf(Json.parse(`{"userId":${userId}}`, 8))).toBe(speaker);
+  const id = userIdOf(Json.parse(`{"userId":${userId}}`, 8));
+  expect(id === null ? undefined : speakerOf({ key: 'k', id })).toBe(speaker);
 });
 
-test('a user id that a rule redacted is nobody', () => {
-  expect(speakerOf(Json.of({ userId: 'mail:[redacted]' }))).toBeUndefined();
+test('users whose ids were redacted get peer ids of their own, which no id can take', () => {
+  const peers = [speakerOf({ key: 'a' }), speakerOf({ key: 'b' }), speakerOf({ key: 'a' }, 'shop.')];
+  expect(new Set([...peers, ...peers.map(peerIdOf)]).size).toBe(6);
+  expect(peers.filter((id) => !/^[\w.-]{1,128}$/.test(id))).toEqual([]);
 });

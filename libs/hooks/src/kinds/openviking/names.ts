@@ -1,6 +1,5 @@
 import { hash } from 'node:crypto';
-import { type Json, userIdOf } from '#contracts';
-import { DEFAULT_REPLACEMENT } from '../rule/rule.config.js';
+import type { User } from '../../users.js';
 
 const MAX_PEER_LENGTH = 128;
 const PLAIN_PEER = /^[\w.-]*@?[\w.-]*$/;
@@ -14,11 +13,9 @@ export function sessionIdOf(tenantId: string, sessionKey: string): string {
   return `hookline-${readable}-${digest}`.replace(/-+/g, '-');
 }
 
-/** The OpenViking peer that stands for `metadata.userId`, if there is one. */
-export function speakerOf(metadata: Json, prefix = ''): string | undefined {
-  const userId = userIdOf(metadata);
-  // Redacted ids all look alike, and would give many people one memory.
-  return userId === null || userId.includes(DEFAULT_REPLACEMENT) ? undefined : peerIdOf(prefix + userId);
+/** The OpenViking peer that stands for a user. One whose id was redacted is named by their key, which does not tell it. */
+export function speakerOf({ key, id }: User, prefix = ''): string {
+  return id === undefined ? `ext-user.${hash('sha256', JSON.stringify([prefix, key]))}` : peerIdOf(prefix + id);
 }
 
 /** A peer id is a folder's name. Others are written as OpenViking's own bot writes them, if that is short enough. */
