@@ -51,7 +51,7 @@ journey('the first steps tick themselves off, and the overview then shows troubl
   ]);
 
   await page.getByRole('button', { name: 'Week' }).click();
-  await page.waitForURL('/?range=week');
+  await page.waitForURL(`/t/${tenant.id}?range=week`);
   const chart = page.locator('[role=slider][aria-label="Events by verdict"][aria-valuemax="41"]');
   await chart.press('Home');
   expect(await chart.getAttribute('aria-valuetext')).toContain('allow 0, mute 0, ask 0, block 0');

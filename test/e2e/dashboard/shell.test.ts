@@ -76,7 +76,7 @@ describe.skipIf(!hasChromium)('the dashboard', () => {
     await page.getByLabel('API key').fill(` Bearer ${tenant.apiKey} `);
     await page.keyboard.press('Enter');
     await heading(page, 'Not found');
-    expect(page.url()).toBe(`${gateway.url}/no/such.page?a=1`);
+    expect(page.url()).toBe(`${gateway.url}/t/${tenant.id}/no/such.page?a=1`);
     expect(await page.getByRole('link', { name: 'Tenants' }).count()).toBe(0);
 
     await button(page, 'Dark theme').click();

@@ -193,7 +193,9 @@ describe.skipIf(!hasChromium)('traffic in the dashboard', () => {
 
     const page = await dashboard.open(`/deliveries?hookId=${channel.hookId}`, tenant.apiKey);
     await rowsOf(page).getByRole('link', { name: 'Channel shop' }).click();
-    expect(await page.getByRole('link', { name: 'Edit channel' }).getAttribute('href')).toBe(`/channels/${channel.id}`);
+    expect(await page.getByRole('link', { name: 'Edit channel' }).getAttribute('href')).toBe(
+      `/t/${tenant.id}/channels/${channel.id}`,
+    );
 
     await page.goto('/sessions');
     await expect.poll(() => rowsOf(page).count()).toBe(2);

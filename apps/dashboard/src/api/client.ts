@@ -24,7 +24,26 @@ export const requestHeaders: Record<string, string> = { 'hookline-dashboard': '1
 /** Says `signed-out` when the cookie has stopped working. */
 export const refusals = new EventTarget();
 
-const client = createClient<paths>({ baseUrl: globalThis.location?.origin, bodySerializer: stringifyExact });
+/** How many edits this tab has saved. */
+export const edits = { saved: 0 };
+
+// Left to itself, a browser answers from its disk after Back, and keeps erased text there.
+const client = createClient<paths>({
+  baseUrl: globalThis.location?.origin,
+  bodySerializer: stringifyExact,
+  cache: 'no-store',
+});
+
+const VERSION = Symbol('version');
+
+/** Marks a request's body as an edit of that version, so that the server refuses it if there is a newer one. */
+export function basedOn<Body extends object>(stored: object, body: Body): Body {
+  return { ...body, [VERSION]: (stored as { updatedAt?: string | null }).updatedAt };
+}
+
+export function hasStatus(error: unknown, ...statuses: number[]): boolean {
+  return error instanceof ApiError && statuses.includes(error.status);
+}
 
 /** Calls any route, and throws an ApiError unless it succeeds. */
 export async function call<M extends Method, P extends PathOf<M>>(
@@ -32,8 +51,10 @@ export async function call<M extends Method, P extends PathOf<M>>(
   path: P,
   ...[init]: InitArguments<Init<M, P>>
 ): Promise<Answer<M, P>> {
-  const given = (init ?? {}) as { headers?: object; signal?: AbortSignal };
-  const options = { ...given, headers: { ...requestHeaders, ...given.headers }, parseAs: 'text' };
+  const given = (init ?? {}) as { headers?: object; signal?: AbortSignal; body?: { [VERSION]?: string } };
+  const version = given.body?.[VERSION];
+  const headers = { ...requestHeaders, ...(version && { 'if-match': `"${version}"` }), ...given.headers };
+  const options = { ...given, headers, parseAs: 'text' };
   const request = client.request as (
     ...all: unknown[]
   ) => Promise<{ data?: string; error?: unknown; response: Response }>;
@@ -43,5 +64,6 @@ export async function call<M extends Method, P extends PathOf<M>>(
   });
   if (response.status === 401 && path !== '/v1/sign-in') refusals.dispatchEvent(new Event('signed-out'));
   if (!response.ok) throw new ApiError(response.status, typeof error === 'object' && error ? error : {});
+  if (method === 'patch' || method === 'put') edits.saved++;
   return (data ? parseExact(data) : null) as Answer<M, P>;
 }

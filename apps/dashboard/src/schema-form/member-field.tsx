@@ -1,40 +1,56 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button, type ControlProps, Field, Prose, Switch } from '../ui/index.js';
+import { Button, type ControlProps, Field, FieldError, inFormWords, isWithin, Prose, Switch } from '../ui/index.js';
 import { Checks, Line, Lines, MapInput, Picker, SecretInput, Select } from './controls.js';
 import { type Draft, draftOf, type Drafts, type Entry, type Faults, NULL } from './drafts.js';
 import type { Member } from './shapes.js';
-import { isWithin, type Override } from './use-schema-form.js';
+import { writeDuration } from './typed.js';
+import type { Override } from './use-schema-form.js';
 
 interface MemberProps {
   member: Member;
   path: string;
   draft: Draft;
   faults: Faults;
+  /** Of the form's fields, by path. */
+  labels: ReadonlyMap<string, string>;
+  /** What it was changed to elsewhere, while the form was being edited. */
+  newer?: Draft;
   override?: Override;
   onChange: (draft: Draft) => void;
 }
 
 export function MemberField(props: MemberProps): ReactNode {
-  const { member, path, draft, faults, override = {}, onChange } = props;
+  const { member, path, draft, faults, labels, newer, override = {}, onChange } = props;
   const { shape, usual } = member;
   const { required = member.required } = override;
-  const { label = member.label, hint = member.hint && <Prose text={member.hint} /> } = override;
+  const { label = member.label, hint: help = member.hint && <Prose text={member.hint} /> } = override;
+  const hint =
+    newer === undefined ? (
+      help
+    ) : (
+      <>
+        <Newer draft={newer} /> {help}
+      </>
+    );
   if ('members' in shape) return <Group {...props} members={shape.members} label={label} hint={hint} />;
-  const fault = Object.entries(faults).find(([at]) => isWithin(at, path))?.[1];
-  // The API calls a field by its path, which the form does not show.
-  const error = fault?.startsWith(`${path} `) ? label + fault.slice(path.length) : (fault ?? override.error);
+  const refused = Object.entries(faults)
+    .filter(([at]) => isWithin(at, path))
+    .map(([at, message]) => inFormWords({ path: at, message }, { path, label }, labels))
+    .join('; ');
+  const isDuration = (shape.type === 'list' ? shape.item : shape).type === 'duration';
+  const error = (isDuration ? withUnits(refused) : refused) || override.error;
   if (shape.type === 'flag' && !override.render) {
     const checked = draft ? draft === 'true' : usual === true;
     return (
       <div>
         <Switch label={label} hint={hint} checked={checked} onChange={(on) => onChange(String(on))} />
-        {error && <p className="field-notes field-error">{error}</p>}
+        {error && <FieldError path={path}>{error}</FieldError>}
       </div>
     );
   }
   return (
-    <Field label={label} hint={hint} optional={!required} error={error}>
+    <Field label={label} path={path} hint={hint} optional={!required} error={error}>
       {(control) =>
         override.render ? (
           override.render({ text: draft as string, onChange, control })
@@ -43,6 +59,18 @@ export function MemberField(props: MemberProps): ReactNode {
         )
       }
     </Field>
+  );
+}
+
+function Newer({ draft }: { draft: Draft }): ReactNode {
+  const text = typeof draft === 'string' && (draft ? ` to “${draft}”` : ' to nothing');
+  return <strong className="field-newer">Changed elsewhere{text}.</strong>;
+}
+
+/** The API states a duration's limits in milliseconds. */
+function withUnits(message: string): string {
+  return message.replaceAll(/(?<=(?:least|most|from|to|and|between) )\d+\b(?! ?(?:ms|items?))/g, (ms) =>
+    writeDuration(Number(ms)),
   );
 }
 
@@ -73,7 +101,7 @@ function Control(props: MemberProps & { control: ControlProps; label: string }):
 
 /** An object, or a list of them. */
 function Group(props: MemberProps & { members: Member[]; label: string; hint: ReactNode }): ReactNode {
-  const { member, members, path, draft, faults, label, hint, onChange } = props;
+  const { member, members, path, draft, faults, labels, label, hint, onChange } = props;
   const many = member.shape.type === 'objects';
   const items = (typeof draft === 'string' ? [] : [draft].flat()) as Drafts[];
   const setItems = (next: Drafts[]): void => onChange(many ? next : (next[0] ?? ''));
@@ -90,6 +118,7 @@ function Group(props: MemberProps & { members: Member[]; label: string; hint: Re
               path={`${path}${many ? `[${at}]` : ''}.${each.name}`}
               draft={item[each.name] ?? ''}
               faults={faults}
+              labels={labels}
               onChange={(next) => setItems(items.with(at, { ...item, [each.name]: next }))}
             />
           ))}
@@ -117,9 +146,9 @@ function Group(props: MemberProps & { members: Member[]; label: string; hint: Re
       {[path, ...items.map((_, at) => `${path}[${at}]`)]
         .filter((at) => faults[at])
         .map((at) => (
-          <p key={at} className="field-notes field-error">
-            {faults[at]}
-          </p>
+          <FieldError key={at} path={at}>
+            {inFormWords({ path: at, message: faults[at] as string }, { path, label }, labels)}
+          </FieldError>
         ))}
     </fieldset>
   );

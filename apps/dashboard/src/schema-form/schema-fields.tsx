@@ -1,10 +1,10 @@
-import { type ReactNode, useEffect, useRef } from 'react';
-import { ApiError } from '../api/client.js';
-import { Loaded, useRefusal } from '../ui/index.js';
+import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
+import { hasStatus } from '../api/client.js';
+import { faultsOf, isWithin, Loaded, useRefusal } from '../ui/index.js';
 import type { Faults } from './drafts.js';
 import { MemberField } from './member-field.js';
 import type { Slot } from './request.js';
-import { isWithin, type SchemaFormState } from './use-schema-form.js';
+import type { SchemaFormState } from './use-schema-form.js';
 import './schema-form.css';
 
 interface SchemaFieldsProps {
@@ -18,13 +18,18 @@ export function SchemaFields({ form, only }: SchemaFieldsProps): ReactNode {
   const { fields = {}, omit = [], order = [], stored } = form.options;
   const refusal = useRefusal();
   const root = useRef<HTMLDivElement>(null);
+  const rebase = useEffectEvent(form.rebase);
   useEffect(() => {
-    for (const error of root.current?.querySelectorAll('.field-error') ?? [])
+    if (hasStatus(refusal, 412)) rebase();
+  }, [refusal]);
+  useEffect(() => {
+    for (const error of root.current?.querySelectorAll('.field-error, .field-newer') ?? [])
       error.closest('details')?.setAttribute('open', '');
     root.current?.closest('form')?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
-  }, [refusal, form.tries]);
+  }, [refusal, form.tries, form.overtaken]);
 
-  const refused = refusal instanceof ApiError ? (refusal.problem.errors ?? []) : [];
+  const refused = faultsOf(refusal);
+  const labels = new Map(form.slots.map(({ path, label }) => [path, fields[path]?.label ?? label]));
   const faults: Faults = { ...Object.fromEntries(refused.map(({ path, message }) => [path, message])), ...form.faults };
   const isFixed = ({ path }: Slot): boolean => stored !== undefined && path === 'kind';
   const slots = form.slots.filter((slot) => !isFixed(slot) && !omit.some((path) => isWithin(slot.path, path)));
@@ -38,6 +43,8 @@ export function SchemaFields({ form, only }: SchemaFieldsProps): ReactNode {
       path={slot.path}
       draft={form.draft(slot.path)}
       faults={faults}
+      labels={labels}
+      newer={form.overtaken.includes(slot.path) ? slot.start : undefined}
       override={fields[slot.path]}
       onChange={(draft) => form.setDraft(slot.path, draft)}
     />

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { type ActionOptions, useAction } from '../api/queries.js';
-import { Dialog, Form } from '../ui/index.js';
+import { ask, Dialog, Form } from '../ui/index.js';
 import { SchemaFields } from './schema-fields.js';
 import { type SchemaFormOptions, type SchemaFormState, useSchemaForm } from './use-schema-form.js';
 
@@ -16,16 +16,22 @@ export interface SchemaFormProps<Result> extends SchemaFormOptions, Omit<ActionO
 
 /** A whole form. For another layout, put `useSchemaForm` and `SchemaFields` in a `Form` of your own. */
 export function SchemaForm<Result>(props: SchemaFormProps<Result>): ReactNode {
-  const { save, done, onDone, onCancel, children, stored, submit = stored ? 'Save' : 'Create' } = props;
+  const { save, done, onDone, onCancel, children, harm, stored, submit = stored ? 'Save' : 'Create' } = props;
   const form = useSchemaForm(props);
-  const action = useAction(save, { done, onDone, quiet: true });
+  const action = useAction(save, {
+    done,
+    quiet: true,
+    onDone: (result, body) => (form.reset(), onDone?.(result, body)),
+  });
   const send = (): void => {
     const body = form.body();
-    if (body === undefined) action.reset();
+    if (body === undefined) return action.reset();
+    const question = stored && harm?.(body, stored as never);
+    if (question) void ask(question).then((yes) => yes && action.mutate(body));
     else action.mutate(body);
   };
   return (
-    <Form action={action} submit={submit} onSubmit={send} onCancel={onCancel}>
+    <Form action={action} submit={submit} onSubmit={send} onCancel={onCancel} unsaved={form.isDirty}>
       <SchemaFields form={form} />
       {typeof children === 'function' ? children(form) : children}
     </Form>

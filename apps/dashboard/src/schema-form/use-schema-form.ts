@@ -1,7 +1,7 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { type ReactNode, useMemo, useState } from 'react';
-import { call } from '../api/client.js';
-import type { Choice, ControlProps } from '../ui/index.js';
+import { basedOn, call } from '../api/client.js';
+import { type Choice, type ControlProps, type Harm, isWithin } from '../ui/index.js';
 import { type Draft, draftOf, type Drafts, type Faults, valueOf } from './drafts.js';
 import { change, creation, type Request, type Slot, slotsOf } from './request.js';
 import type { Components } from './shapes.js';
@@ -37,6 +37,8 @@ export interface SchemaFormOptions {
   omit?: readonly string[];
   /** By path: what an emptied field goes back to, where that depends on other fields. */
   defaults?: (draft: (path: string) => Draft) => object | undefined;
+  /** What saving this edit would destroy. The form asks first. */
+  harm?: (body: Record<string, unknown>, stored: never) => Harm | undefined;
 }
 
 export interface SchemaFormState {
@@ -48,6 +50,12 @@ export interface SchemaFormState {
   faults: Faults;
   /** How often `body` was asked for. */
   tries: number;
+  /** It differs from what it started with. */
+  isDirty: boolean;
+  /** The paths that were changed elsewhere while it was being edited. Known once a save has been refused for that. */
+  overtaken: string[];
+  /** After such a refusal: keeps the edits, and takes all else from the newer version. */
+  rebase: () => void;
   draft: (path: string) => Draft;
   setDraft: (path: string, draft: Draft) => void;
   /** As it would be sent: a number or JSON is a `RawJson`. Undefined while it is empty or mistyped. */
@@ -73,22 +81,34 @@ export function useComponents(): UseQueryResult<Components> {
 }
 
 export function useSchemaForm(options: SchemaFormOptions): SchemaFormState {
-  const { schema, stored, initial } = options;
+  const { schema, stored: latest, initial } = options;
   const components = useComponents();
   const { data } = components;
   const [edits, setEdits] = useState<Drafts>({});
   const [faults, setFaults] = useState<Faults>({});
   const [tries, setTries] = useState(0);
+  // The form follows the server until the first edit. From then on it is an edit of that version.
+  const [base, setBase] = useState<{ stored?: object; isRefused?: boolean }>();
+  const [overtaken, setOvertaken] = useState<string[]>([]);
+  const stored = base?.stored ?? latest;
   const start = stored ?? initial;
   const kind = (edits.kind as string | undefined) ?? (start as { kind?: string } | undefined)?.kind ?? '';
   const slots = useMemo(() => (data ? slotsOf(data, schema, start ?? {}, kind) : []), [data, schema, start, kind]);
   const slotAt = (path: string): Slot | undefined => slots.find((slot) => slot.path === path);
   const draft = (path: string): Draft => edits[path] ?? slotAt(path)?.start ?? '';
   const setDraft = (path: string, next: Draft): void => {
+    setBase((before) => before ?? { stored });
     const outdated = path === 'kind' ? 'config' : path;
     setEdits((all) => ({ ...without(all, outdated), [path]: next }));
     setFaults((all) => without(without(all, outdated), path));
   };
+  const edited = slots.filter(({ path, start: was }) => !isSame(edits[path] ?? was, was));
+  if (base?.isRefused && data && latest && versionOf(latest) !== versionOf(stored)) {
+    const newer = slotsOf(data, schema, latest, kind);
+    setOvertaken(newer.filter((slot) => !isSame(slot.start, slotAt(slot.path)?.start)).map(({ path }) => path));
+    setEdits(Object.fromEntries(edited.map(({ path }) => [path, draft(path)])));
+    setBase({ stored: latest });
+  }
   const canUnset = Boolean(data?.[schema.replace(/^Create/, 'Update')]?.properties?.unset);
   const defaults = (options.defaults?.(draft) ?? {}) as Record<string, unknown>;
   const withDefault = (slot: Slot): Slot => ({ ...slot, usual: defaults[slot.path] ?? slot.usual });
@@ -100,6 +120,9 @@ export function useSchemaForm(options: SchemaFormOptions): SchemaFormState {
     kind,
     faults,
     tries,
+    isDirty: edited.length > 0,
+    overtaken,
+    rebase: () => setBase({ stored, isRefused: true }),
     draft,
     setDraft,
     peek,
@@ -115,17 +138,25 @@ export function useSchemaForm(options: SchemaFormOptions): SchemaFormState {
       const request = peek();
       setFaults(request.faults);
       setTries(tries + 1);
-      return data && Object.keys(request.faults).length === 0 ? (request.body as never) : undefined;
+      if (!data || Object.keys(request.faults).length > 0) return undefined;
+      return (stored ? basedOn(stored, request.body) : request.body) as never;
     },
     reset() {
       setEdits({});
+      setBase(undefined);
+      setOvertaken([]);
       setFaults({});
     },
   };
 }
 
-export function isWithin(path: string, parent: string): boolean {
-  return path === parent || path.startsWith(`${parent}.`) || path.startsWith(`${parent}[`);
+function isSame(one: Draft, other: Draft | undefined): boolean {
+  // A list from which the last row was removed is as empty as one that never had any.
+  return (one.length === 0 && other?.length === 0) || JSON.stringify(one) === JSON.stringify(other);
+}
+
+function versionOf(stored: object | undefined): unknown {
+  return (stored as { updatedAt?: string } | undefined)?.updatedAt;
 }
 
 function without<Value>(all: Record<string, Value>, parent: string): Record<string, Value> {

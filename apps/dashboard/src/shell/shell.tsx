@@ -64,7 +64,6 @@ export function Shell(): ReactNode {
                 <Route key={path} path={path === '/' ? path : `${path}/*`} element={<Pages />} />
               ))}
               {first && first.path !== '/' && <Route path="/" element={<Navigate to={first.path} replace />} />}
-              <Route path="/sign-in" element={<Navigate to="/" replace />} />
               <Route path="*" element={first ? <NotFound /> : <NothingToSee />} />
             </Routes>
           </Suspense>

@@ -1,14 +1,14 @@
 import { BookOpen, LogOut } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAction } from '../api/queries.js';
-import { Button } from '../ui/index.js';
+import { Button, mayDiscard } from '../ui/index.js';
 import { useMe } from './me.js';
 import { ThemeChoice } from './theme.js';
 import { signOut } from './visit.js';
 
 export function SideFoot(): ReactNode {
   const { admin, name, tenant } = useMe();
-  const leave = useAction(signOut);
+  const leave = useAction(() => signOut());
   const [who, where] = admin ? ['Admin', 'Every tenant'] : [name, tenant?.name];
   return (
     <div className="side-foot">
@@ -31,7 +31,7 @@ export function SideFoot(): ReactNode {
           icon={LogOut}
           aria-label="Sign out"
           busy={leave.isPending}
-          onClick={() => leave.mutate()}
+          onClick={() => void mayDiscard().then((may) => may && leave.mutate())}
         />
       </div>
     </div>

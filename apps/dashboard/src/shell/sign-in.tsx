@@ -22,7 +22,7 @@ export function SignIn({ notice }: { notice?: string }): ReactNode {
       <h1>Sign in to Hookline</h1>
       <Card>
         {notice && !action.error && <Callout tone="warning">{sentence(notice)}</Callout>}
-        <Form action={action} submit="Sign in" onSubmit={() => action.mutate()}>
+        <Form action={action} submit="Sign in" unsaved={false} onSubmit={() => action.mutate()}>
           <Field label="API key" path="apiKey" hint="A tenant's key, or the admin key.">
             {(control) => (
               <input

@@ -9,6 +9,15 @@ export function stored(place: Place, name: string): string | undefined {
   }
 }
 
+/** Drafts are the signed-in user's own. */
+export function clearDrafts(): void {
+  try {
+    sessionStorage.clear();
+  } catch {
+    // As above.
+  }
+}
+
 export function store(place: Place, name: string, value: string | undefined): void {
   try {
     if (value === undefined) window[place].removeItem(name);

@@ -1,22 +1,24 @@
 import { useSyncExternalStore } from 'react';
-import { ApiError, call, refusals, requestHeaders } from '../api/client.js';
+import { call, hasStatus, refusals, requestHeaders } from '../api/client.js';
 import { queryClient } from '../api/queries.js';
 import { toast } from '../ui/toast.js';
+import { leaveFor } from '../ui/unsaved.js';
+import { baseOf, nameTenantInAddress, tenantInAddress } from './address.js';
 import type { Me } from './me.js';
-import { store, stored } from './storage.js';
+import { clearDrafts, store, stored } from './storage.js';
 
 export type Visit =
   | { state: 'loading' }
   | { state: 'failed'; error: Error }
   | { state: 'out'; notice?: string }
+  /** The address names a tenant that this sign-in cannot open. */
+  | { state: 'elsewhere'; me: Me }
   | { state: 'in'; me: Me };
 
 const listeners = new Set<() => void>();
 /** Tabs share the cookie, so each must learn when another has changed it. */
 const otherTabs = new BroadcastChannel('sign-in');
 let visit: Visit = { state: 'loading' };
-/** Of tenants. Only the latest counts, whichever is answered last. */
-let choices = 0;
 
 function subscribe(listener: () => void): () => void {
   listeners.add(listener);
@@ -35,14 +37,14 @@ function show(next: Visit): void {
     requestHeaders['hookline-tenant'] = tenant.id;
     rememberTenant(tenant.id);
   } else delete requestHeaders['hookline-tenant'];
+  if (next.state === 'in') nameTenantInAddress(next.me.tenant?.id);
   if (whoOf(next) !== whoOf(visit)) queryClient.clear();
   visit = next;
   for (const listener of listeners) listener();
 }
 
-/** Each tab keeps its own tenant. A new tab starts with the one chosen last. */
+/** For the admin, an address that names no tenant opens in the one that was open last. */
 function rememberTenant(id: string | undefined): void {
-  store('sessionStorage', 'tenant', id);
   store('localStorage', 'tenant', id);
 }
 
@@ -55,15 +57,22 @@ async function adminInFirstTenant(): Promise<Me> {
   return meIn(items.at(-1)?.id);
 }
 
-async function adminInLastChosen(): Promise<Me> {
-  const id = stored('sessionStorage', 'tenant') ?? stored('localStorage', 'tenant');
+async function adminIn(tenantId: string): Promise<Me | undefined> {
   try {
-    if (id) return await meIn(id);
+    return await meIn(tenantId);
   } catch (error) {
-    if (!(error instanceof ApiError && error.status === 404)) throw error;
-    rememberTenant(undefined);
+    if (hasStatus(error, 404)) return undefined;
+    throw error;
   }
-  return adminInFirstTenant();
+}
+
+async function visitOf(me: Me): Promise<Visit> {
+  const named = tenantInAddress();
+  if (!me.admin) return { state: !named || named === me.tenant?.id ? 'in' : 'elsewhere', me };
+  const id = named ?? stored('localStorage', 'tenant');
+  const found = id && (await adminIn(id));
+  if (found) return { state: 'in', me: found };
+  return named ? { state: 'elsewhere', me } : { state: 'in', me: await adminInFirstTenant() };
 }
 
 /** Asks the server who is signed in. */
@@ -71,8 +80,7 @@ export async function resume(notice?: string): Promise<void> {
   try {
     // Asked first, because a browser reports each 401 as an error.
     if (!(await call('get', '/v1/sign-in')).signedIn) return show({ state: 'out', notice });
-    const me = await meIn(undefined);
-    show({ state: 'in', me: me.admin ? await adminInLastChosen() : me });
+    show(await visitOf(await meIn(undefined)));
     if (notice) toast(notice, 'danger');
   } catch (error) {
     if (visit.state !== 'in') show({ state: 'failed', error: error as Error });
@@ -87,19 +95,23 @@ export async function signIn(body: { apiKey: string } | { token: string }, tenan
   if (visit.state === 'out') throw new Error('The browser did not keep the cookie. Allow cookies for this site.');
 }
 
-export async function signOut(): Promise<void> {
+/** Loads `address` afterwards, so that nothing of the sign-in stays in the tab. */
+export async function signOut(address = '/'): Promise<void> {
   await call('delete', '/v1/sign-in');
   rememberTenant(undefined);
+  clearDrafts();
   otherTabs.postMessage('changed');
-  show({ state: 'out' });
+  leaveFor(address);
 }
 
-/** For the admin. With no id, as after deleting the chosen one, it is the first tenant. */
-export async function chooseTenant(id: string | undefined): Promise<void> {
-  const turn = ++choices;
+/**
+ * For the admin. With no id, as after deleting the open one, it is the first tenant. The page is loaded anew, so no
+ * request, answer or draft of one tenant can end up in another.
+ */
+export function openTenant(id: string | undefined, path = ''): void {
   if (!id) rememberTenant(undefined);
-  const me = await (id ? meIn(id) : adminInFirstTenant());
-  if (turn === choices && visit.state === 'in') show({ state: 'in', me });
+  show({ state: 'loading' });
+  leaveFor(baseOf(id) + path);
 }
 
 /** Takes the one-time link out of the address, and so out of the history. */
@@ -125,7 +137,14 @@ export function beginVisit(): void {
     show({ state: 'loading' });
     void resume();
   });
+  // A page that Back brings out of the browser's memory shows what was true when it was left.
+  addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
   // A link pasted into a tab that is at /sign-in loads no page.
   addEventListener('hashchange', () => location.pathname === '/sign-in' && enter());
   enter();
+}
+
+/** Reads the open tenant again, or with no id opens the first. */
+export async function chooseTenant(id: string | undefined): Promise<void> {
+  return id ? resume() : openTenant(undefined, '/tenants');
 }

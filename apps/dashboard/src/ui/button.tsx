@@ -1,5 +1,5 @@
 import { Check, Copy, LoaderCircle, type LucideIcon } from 'lucide-react';
-import { type ComponentProps, type ReactNode, useState } from 'react';
+import { type ComponentProps, type MouseEvent, type ReactNode, useState } from 'react';
 import { Link, type LinkProps } from 'react-router';
 import { toast } from './toast.js';
 
@@ -13,9 +13,12 @@ type ButtonProps = Look & ComponentProps<'button'> & { busy?: boolean };
 
 const COPIED_MS = 1500;
 
-/** With an icon and no text, give it an `aria-label`. */
+/** With an icon and no text, give it an `aria-label`. One that starts an action is given `busy`. */
 export function Button({ variant = 'plain', icon, small, busy, children, onClick, ...rest }: ButtonProps): ReactNode {
   const Icon = busy ? LoaderCircle : icon;
+  // The second half of a double click may land on a button that has taken the first one's place.
+  const click = (event: MouseEvent<HTMLButtonElement>): void =>
+    busy || (busy === false && event.detail > 1) ? event.preventDefault() : onClick?.(event);
   return (
     <button
       type="button"
@@ -26,7 +29,7 @@ export function Button({ variant = 'plain', icon, small, busy, children, onClick
       data-bare={children === undefined || undefined}
       // Not `disabled`, which would drop the keyboard's focus.
       aria-busy={busy || undefined}
-      onClick={busy ? (event): void => event.preventDefault() : onClick}
+      onClick={click}
       {...rest}
     >
       {Icon && <Icon className={busy ? 'spin' : undefined} />}

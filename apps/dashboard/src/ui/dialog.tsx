@@ -1,8 +1,10 @@
-import { type LucideIcon, X } from 'lucide-react';
-import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import type { LucideIcon } from 'lucide-react';
+import { type ReactNode, useId, useState } from 'react';
 import { useAction } from '../api/queries.js';
 import { Button } from './button.js';
 import { Form } from './form.js';
+import { Modal } from './modal.js';
+import { DialogId, mayDiscard } from './unsaved.js';
 
 interface DialogProps {
   title: string;
@@ -11,23 +13,13 @@ interface DialogProps {
   children: ReactNode;
 }
 
-/** Open for as long as it is rendered. */
+/** Open for as long as it is rendered. It asks before Escape or Close discards a form in it. */
 export function Dialog({ title, wide, onClose, children }: DialogProps): ReactNode {
-  const dialog = useRef<HTMLDialogElement>(null);
-  const titleId = useId();
-  useEffect(() => {
-    const opener = document.activeElement as HTMLElement | null;
-    dialog.current?.showModal();
-    return (): void => opener?.focus();
-  }, []);
+  const id = useId();
   return (
-    <dialog ref={dialog} className="dialog" data-wide={wide} aria-labelledby={titleId} onClose={onClose}>
-      <h2 id={titleId}>{title}</h2>
-      <div className="stack">{children}</div>
-      <span className="dialog-close">
-        <Button variant="ghost" icon={X} aria-label="Close" onClick={onClose} />
-      </span>
-    </dialog>
+    <Modal title={title} wide={wide} onDismiss={() => void mayDiscard(id).then((may) => may && onClose())}>
+      <DialogId value={id}>{children}</DialogId>
+    </Modal>
   );
 }
 

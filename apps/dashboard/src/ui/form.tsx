@@ -1,8 +1,16 @@
-import { createContext, type ReactNode, use, useId } from 'react';
-import { ApiError } from '../api/client.js';
+import { createContext, type FormEvent, type ReactNode, use, useId, useLayoutEffect, useRef, useState } from 'react';
+import { hasStatus } from '../api/client.js';
 import { Button } from './button.js';
+import { faultsOf, inFormWords, isWithin } from './faults.js';
 import { sentence } from './format.js';
 import { Callout } from './layout.js';
+import { useUnsaved, withoutAsking } from './unsaved.js';
+
+/** A form that is sent again unchanged within this time was clicked twice. */
+const REPEAT_MS = 700;
+const TEXT_FIELD = 'textarea, input:not([type=checkbox], [type=radio], [type=search])';
+const OUTDATED =
+  'This was changed elsewhere while you were editing, so nothing was saved. Your edits are still here. Check them, and save again to apply them to the newer version.';
 
 const Refusal = createContext<Error | null>(null);
 
@@ -17,32 +25,69 @@ interface FormProps {
   danger?: boolean;
   onSubmit: () => void;
   onCancel?: () => void;
+  /** Whether leaving would lose something. Unset: whether text was typed since it was last sent. */
+  unsaved?: boolean;
   /** Further buttons. */
   extra?: ReactNode;
   children: ReactNode;
 }
 
-/** Shows a refusal above its buttons, and again under each field that the refusal names. */
-export function Form({ action, submit, danger, onSubmit, onCancel, extra, children }: FormProps): ReactNode {
+/** Shows each fault of a refusal once: beside its field, or else above the buttons. */
+export function Form({ action, submit, danger, onSubmit, onCancel, unsaved, extra, children }: FormProps): ReactNode {
+  const { error, isPending } = action;
+  const form = useRef<HTMLFormElement>(null);
+  const sentAt = useRef(-Infinity);
+  const [typing, setTyping] = useState<'none' | 'typed' | 'sent'>('none');
+  if (isPending && typing === 'typed') setTyping('sent');
+  useUnsaved(unsaved ?? (typing === 'typed' || (typing === 'sent' && (isPending || error !== null))));
+  const [summary, setSummary] = useState('');
+  // Only the drawn form knows which fields it has.
+  useLayoutEffect(() => setSummary(unplaced(error, form.current)), [error, children]);
+  useLayoutEffect(() => {
+    if (isPending) sentAt.current = performance.now();
+  }, [isPending]);
+  const send = (event: FormEvent): void => {
+    event.preventDefault();
+    event.stopPropagation();
+    if (!isPending && (error || performance.now() - sentAt.current > REPEAT_MS)) onSubmit();
+  };
+  const note = ({ target }: FormEvent): void => {
+    sentAt.current = -Infinity;
+    if ((target as Element).matches(TEXT_FIELD)) setTyping('typed');
+  };
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        event.stopPropagation();
-        if (!action.isPending) onSubmit();
-      }}
-    >
-      <Refusal value={action.error}>{children}</Refusal>
-      {action.error && <Callout tone="danger">{sentence(action.error.message)}</Callout>}
+    <form ref={form} className="stack" onSubmit={send} onChange={note}>
+      <Refusal value={error}>{children}</Refusal>
+      {summary && <Callout tone="danger">{sentence(summary)}</Callout>}
       <div className="row form-buttons">
         {extra}
-        {onCancel && <Button onClick={onCancel}>Cancel</Button>}
-        <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={action.isPending}>
+        {onCancel && <Button onClick={() => withoutAsking(onCancel)}>Cancel</Button>}
+        <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={isPending}>
           {submit}
         </Button>
       </div>
     </form>
+  );
+}
+
+/** What a refusal says that no field of the form shows. */
+function unplaced(refusal: Error | null, form: HTMLElement | null): string {
+  if (hasStatus(refusal, 412)) return OUTDATED;
+  const faults = faultsOf(refusal);
+  if (faults.length === 0) return refusal?.message ?? '';
+  const marked = [...(form?.querySelectorAll<HTMLElement>('.field-error[data-path]') ?? [])];
+  return faults
+    .filter(({ path }) => !marked.some(({ dataset }) => isWithin(path, dataset.path as string)))
+    .map(({ message }) => message)
+    .join('; ');
+}
+
+/** `path` tells the form which faults are shown here. */
+export function FieldError({ path, children }: { path?: string; children: string }): ReactNode {
+  return (
+    <p className="field-notes field-error" role="alert" data-path={path}>
+      {sentence(children)}
+    </p>
   );
 }
 
@@ -66,8 +111,8 @@ interface FieldProps {
 export function Field({ label, path, hint, optional, error, children }: FieldProps): ReactNode {
   const id = useId();
   const refusal = use(Refusal);
-  const faults = path && refusal instanceof ApiError ? refusal.problem.errors : undefined;
-  const message = error ?? faults?.find((fault) => fault.path === path || fault.path.startsWith(`${path}[`))?.message;
+  const fault = faultsOf(refusal).find((each) => path && isWithin(each.path, path));
+  const message = error ?? (fault && inFormWords(fault, { path: path as string, label }));
   return (
     <div className="field">
       <div>
@@ -76,7 +121,7 @@ export function Field({ label, path, hint, optional, error, children }: FieldPro
       </div>
       {children({ id, 'aria-describedby': `${id}-notes`, 'aria-invalid': message !== undefined })}
       <div id={`${id}-notes`} className="field-notes">
-        {message && <p className="field-error">{message}</p>}
+        {message && <FieldError path={path}>{message}</FieldError>}
         {hint && <p className="muted">{hint}</p>}
       </div>
     </div>

@@ -10,7 +10,7 @@ export interface Column<Item> {
   /** It takes the spare width, and is cut to one line. */
   grow?: boolean;
   right?: boolean;
-  /** Left out on a phone. */
+  /** On a phone, where a row has no headings, it is shown with its title. */
   minor?: boolean;
   /** The title is for screen readers alone. */
   untitled?: boolean;
@@ -27,16 +27,22 @@ interface TableProps<Item> {
 
 const idOf = (item: unknown): string => (item as { id: string }).id;
 
+/** Gives a cell that is cut its whole text as a tooltip. */
+function explainCut({ currentTarget: cell }: MouseEvent<HTMLElement>): void {
+  cell.title = cell.scrollWidth > cell.clientWidth ? cell.innerText : '';
+}
+
 export function Table<Item>({ label, items, columns, to, keyOf = idOf }: TableProps<Item>): ReactNode {
   const navigate = useNavigate();
   const follow = (event: MouseEvent, path: string): void => {
     const onControl = (event.target as Element).closest('a, button, input, label, select, dialog');
     if (!onControl && !getSelection()?.toString()) void navigate(path);
   };
-  const marks = ({ grow, right, minor }: Column<Item>): object => ({
+  const marks = ({ title, grow, right, minor, untitled }: Column<Item>): object => ({
     'data-grow': grow,
     'data-right': right,
     'data-minor': minor,
+    'data-title': untitled ? undefined : title,
   });
   return (
     <div className="table" role="group" aria-label={label} tabIndex={0}>
@@ -54,7 +60,7 @@ export function Table<Item>({ label, items, columns, to, keyOf = idOf }: TablePr
           {items.map((item) => (
             <tr key={keyOf(item)} data-link={to && true} onClick={to && ((event): void => follow(event, to(item)))}>
               {columns.map((column, at) => (
-                <td key={column.title} {...marks(column)}>
+                <td key={column.title} {...marks(column)} onMouseEnter={explainCut}>
                   {to && at === 0 ? <Link to={to(item)}>{column.cell(item)}</Link> : column.cell(item)}
                 </td>
               ))}

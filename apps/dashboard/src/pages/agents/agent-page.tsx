@@ -1,5 +1,5 @@
 import { History, Trash2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useLocation, useNavigate, useParams } from 'react-router';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
@@ -91,17 +91,15 @@ export function AgentPage({ tab }: { tab: 'chat' | 'settings' }): ReactNode {
 
 function Settings({ agent }: { agent: Agent }): ReactNode {
   const navigate = useNavigate();
-  const [saves, setSaves] = useState(0);
   const canManage = useCan('manage');
   const onDone = ({ id, warnings }: Schemas['SavedAgent']): unknown => {
-    setSaves(saves + 1);
     if (warnings.length > 0) scrollTo({ top: 0 });
     // By its id, since the address may have the name that it has just lost.
     return navigate(`/agents/${id}/settings`, { replace: true, state: { warnings } });
   };
   return (
     <div className="agent-form">
-      <Card>{canManage ? <AgentForm key={saves} stored={agent} onDone={onDone} /> : <ReadOnly agent={agent} />}</Card>
+      <Card>{canManage ? <AgentForm stored={agent} onDone={onDone} /> : <ReadOnly agent={agent} />}</Card>
     </div>
   );
 }

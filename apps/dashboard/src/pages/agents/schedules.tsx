@@ -19,7 +19,7 @@ export function Schedules(): ReactNode {
   const pages = usePages('/v1/schedules', undefined, { everyMs: REFRESH_MS });
   const canManage = useCan('manage');
   const [open, setOpen] = useState<{ stored?: Schedule }>();
-  const stored = open?.stored;
+  const stored = pages.items?.find(({ id }) => id === open?.stored?.id) ?? open?.stored;
   const columns: Column<Schedule>[] = [
     { title: 'Name', grow: true, cell: (schedule) => <Name schedule={schedule} /> },
     { title: 'Time zone', minor: true, cell: ({ timezone }) => timezone },
@@ -125,12 +125,10 @@ function Enabled({ schedule }: { schedule: Schedule }): ReactNode {
       done: ({ name, enabled }) => `The schedule ${name} is ${enabled ? 'on' : 'off'}`,
     },
   );
-  // The answer stands until the list has caught up with it.
-  const latest = change.data && change.data.updatedAt > schedule.updatedAt ? change.data : schedule;
   return (
     <Switch
       label={<span className="hidden-visually">{schedule.name} is on</span>}
-      checked={change.isPending ? change.variables : latest.enabled}
+      checked={change.isPending ? change.variables : schedule.enabled}
       onChange={(enabled) => change.mutate(enabled)}
     />
   );

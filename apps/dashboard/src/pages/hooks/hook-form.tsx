@@ -5,7 +5,7 @@ import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { useAction } from '../../api/queries.js';
 import { readList, SchemaFields, type SchemaFormOptions, useSchemaForm } from '../../schema-form/index.js';
-import { Button, Card, Dialog, Form, Secret } from '../../ui/index.js';
+import { Button, Card, Dialog, Form, Secret, withoutAsking } from '../../ui/index.js';
 import { Backtest } from './backtest.js';
 import { FilterMatches, useFilterPreview } from './filter-preview.js';
 import { fieldsOf, unusedIn } from './hook-fields.js';
@@ -28,7 +28,7 @@ export function HookForm({ kind, initial, stored }: { kind: Kind; initial?: obje
   });
   const [saved, setSaved] = useState<Saved>();
   const [tried, setTried] = useState<Schemas['CreateHook']>();
-  const show = ({ id }: Hook): void => void navigate(`/hooks/${id}`, { replace: true });
+  const show = ({ id }: Hook): void => void withoutAsking(() => navigate(`/hooks/${id}`, { replace: true }));
   const save = useAction(
     (body: never) =>
       stored
@@ -67,6 +67,7 @@ export function HookForm({ kind, initial, stored }: { kind: Kind; initial?: obje
         submit={stored ? 'Save' : 'Create hook'}
         onSubmit={submit}
         onCancel={() => void navigate(stored ? `/hooks/${stored.id}` : '/hooks')}
+        unsaved={form.isDirty && !saved}
         extra={backtest}
       >
         <div className="columns">

@@ -2,10 +2,10 @@ import { Building2, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
-import { useAction, usePages } from '../../api/queries.js';
+import { usePages } from '../../api/queries.js';
 import { SchemaDialog } from '../../schema-form/index.js';
 import { useMe } from '../../shell/me.js';
-import { chooseTenant } from '../../shell/visit.js';
+import { openTenant } from '../../shell/visit.js';
 import { Badge, Button, Card, counted, Dialog, Empty, formatCount, List, Page, Secret, Time } from '../../ui/index.js';
 import { OpenTenant } from './open-tenant.js';
 import { TENANT_FORM } from './tenant-form.js';
@@ -15,10 +15,9 @@ export function TenantList(): ReactNode {
   const pages = usePages('/v1/tenants');
   const [creating, setCreating] = useState(false);
   const [made, setMade] = useState<Schemas['NewTenant']>();
-  const choose = useAction(chooseTenant);
   const closeKey = (): void => {
-    // Only now, since choosing a tenant draws the page anew.
-    if (!current) choose.mutate(made?.id);
+    // Only now, since opening a tenant loads the page anew.
+    if (!current) openTenant(made?.id, '/tenants');
     setMade(undefined);
   };
   return (

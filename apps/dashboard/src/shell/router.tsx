@@ -1,0 +1,43 @@
+import { type ReactNode, useEffect, useEffectEvent } from 'react';
+import { createBrowserRouter, NavigationType, RouterProvider, useBlocker } from 'react-router';
+import { hasUnsaved, mayDiscard } from '../ui/index.js';
+import { baseOf } from './address.js';
+import { Boundary } from './boundary.js';
+import { useMe } from './me.js';
+import { Shell } from './shell.js';
+
+type Router = ReturnType<typeof createBrowserRouter>;
+
+let current: Router | undefined;
+
+function routerAt(basename: string): Router {
+  if (current?.basename === basename) return current;
+  current?.dispose();
+  const element = (
+    <Boundary>
+      <LeaveGuard />
+      <Shell />
+    </Boundary>
+  );
+  return (current = createBrowserRouter([{ path: '*', element }], { basename }));
+}
+
+/** The pages of the tenant that the address names. */
+export function TenantRouter(): ReactNode {
+  return <RouterProvider router={routerAt(baseOf(useMe().tenant?.id) || '/')} />;
+}
+
+/** Holds back a link, Back or Forward that would take an unsaved form away, and asks. */
+function LeaveGuard(): ReactNode {
+  const blocker = useBlocker(({ currentLocation: from, nextLocation: to, historyAction }) => {
+    // A filter replaces the query and leaves the page where it is.
+    const leaves =
+      from.pathname !== to.pathname || (from.search !== to.search && historyAction !== NavigationType.Replace);
+    return leaves && hasUnsaved();
+  });
+  const settle = useEffectEvent((discard: boolean) => (discard ? blocker.proceed?.() : blocker.reset?.()));
+  useEffect(() => {
+    if (blocker.state === 'blocked') void mayDiscard().then(settle);
+  }, [blocker.state]);
+  return null;
+}

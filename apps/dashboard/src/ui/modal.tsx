@@ -1,0 +1,42 @@
+import { X } from 'lucide-react';
+import { type ReactNode, type SyntheticEvent, useId, useLayoutEffect, useRef } from 'react';
+import { Button } from './button.js';
+
+interface ModalProps {
+  title: string;
+  wide?: boolean;
+  /** The user pressed Escape or Close. It stays open for as long as it is rendered. */
+  onDismiss: () => void;
+  children: ReactNode;
+}
+
+export function Modal({ title, wide, onDismiss, children }: ModalProps): ReactNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const isShown = useRef(false);
+  const titleId = useId();
+  useLayoutEffect(() => {
+    const [element, opener] = [dialog.current, document.activeElement as HTMLElement | null];
+    isShown.current = true;
+    element?.showModal();
+    return (): void => {
+      isShown.current = false;
+      element?.close();
+      opener?.focus();
+    };
+  }, []);
+  // A browser does not let a page refuse every Escape, so the dialog closes and is opened again.
+  const onClose = ({ target }: SyntheticEvent): void => {
+    if (target !== dialog.current || !isShown.current || dialog.current.open) return;
+    dialog.current.showModal();
+    onDismiss();
+  };
+  return (
+    <dialog ref={dialog} className="dialog" data-wide={wide} aria-labelledby={titleId} onClose={onClose}>
+      <h2 id={titleId}>{title}</h2>
+      <div className="stack">{children}</div>
+      <span className="dialog-close">
+        <Button variant="ghost" icon={X} aria-label="Close" onClick={onDismiss} />
+      </span>
+    </dialog>
+  );
+}
