@@ -20,6 +20,8 @@ export interface HookEvent {
   readonly timestamp: string;
   readonly sessionKey: string | null;
   readonly actor: Actor;
+  /** The chat message that it is a stage of. Only Hookline sets it. */
+  readonly messageId?: string;
   /** Always an object. */
   readonly metadata: Json;
   readonly data: Json;
@@ -67,8 +69,8 @@ export class Envelope {
 }
 
 export function encodeEvent(event: HookEvent): string {
-  const { id, type, timestamp, sessionKey, actor, reply, verdict } = event;
-  const head = JSON.stringify({ id, type, timestamp, sessionKey, actor }).slice(0, -1);
+  const { id, type, timestamp, sessionKey, actor, messageId, reply, verdict } = event;
+  const head = JSON.stringify({ id, type, timestamp, sessionKey, actor, messageId }).slice(0, -1);
   const tail =
     (reply ? `,"reply":${reply.text}` : '') +
     (verdict ? `,"verdict":"${verdict}"` : '') +
@@ -85,6 +87,7 @@ function decodeEvent(text: string, userKey: HookEvent['userKey']): HookEvent {
     timestamp: plain('timestamp') as string,
     sessionKey: plain('sessionKey') as string | null,
     actor: plain('actor') as Actor,
+    ...(members?.has('messageId') && { messageId: plain('messageId') as string }),
     metadata: members?.get('metadata') ?? Json.EMPTY_OBJECT,
     data: members?.get('data') ?? Json.EMPTY_OBJECT,
     reply: members?.get('reply') ?? null,

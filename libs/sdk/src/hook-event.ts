@@ -21,6 +21,8 @@ export interface HookEvent<Data = unknown> {
   timestamp: string;
   sessionKey: string | null;
   actor: { type: string; id: string; name: string };
+  /** On the stages of a chat message: that message. */
+  messageId?: string;
   metadata: Record<string, unknown>;
   data: Data;
   reply?: Reply;

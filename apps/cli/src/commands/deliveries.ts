@@ -32,7 +32,7 @@ export function deliveriesCommand(): Command {
     .option('--since <time>', 'those that failed since then: 2h, or 2026-12-01T09:00Z', moment)
     .option('--until <time>', 'and before then', moment)
     .addOption(
-      new Option('--status <status>', 'pending takes those that wait for a retry (default: failed)').choices([
+      new Option('--status <status>', 'only those that were given up, or that wait for a retry').choices([
         'failed',
         'pending',
       ]),

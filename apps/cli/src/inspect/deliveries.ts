@@ -59,6 +59,7 @@ export async function retry(ids: string[], options: DeliveryOptions): Promise<vo
   const api = new Api(options);
   const total = await queueAll(api, '/v1/deliveries/retry', {
     ...(await selection(api, options)),
+    status: status ?? 'any',
     since: since ?? new Date(0).toISOString(),
     until,
   });
@@ -66,8 +67,6 @@ export async function retry(ids: string[], options: DeliveryOptions): Promise<vo
   print(
     `Queued ${counted(total.queued, 'delivery', 'deliveries')}${total.skipped > 0 ? `, and passed over ${total.skipped}` : ''}.`,
   );
-  if (total.queued === 0 && !status)
-    note('This takes those that were given up. For those that wait for a retry, add --status pending.');
 }
 
 /** One that is refused does not stop the others. */

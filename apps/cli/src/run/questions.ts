@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Plan } from '#agent';
 import { Json, messageOf, oneLine } from '#contracts';
+import { approvalSubject, visible, visibleName } from '#contracts/display';
 import { type Api, refusedWith } from '../api/api.js';
 import { EXIT, Failure } from '../api/failure.js';
-import { Keyboard } from './keyboard.js';
+import { Keyboard, type Reply } from './keyboard.js';
 import type { Screen } from './screen.js';
 import { planText } from './view.js';
 
@@ -13,6 +14,7 @@ const RETRY_MS = 1000;
 export class Questions {
   private readonly keyboard: Keyboard;
   private current?: AbortController;
+  private isAsking = false;
   private mayApprove = true;
 
   constructor(
@@ -35,19 +37,22 @@ export class Questions {
     (approvalId ? this.approve(approvalId, route, signal) : this.confirm(route, signal))
       .then((why) => why && leave(why))
       .catch((error: unknown) => {
-        if (signal.aborted) return;
+        // Said even if the run has moved on, which is just what the decision that won makes it do.
         if (refusedWith(error, 409)) this.screen.note(`Too late: ${messageOf(error)}`);
-        else leave(messageOf(error));
+        else if (!signal.aborted) leave(messageOf(error));
       });
   }
 
   /** The run has moved on. */
   withdraw(): void {
+    if (this.isAsking) this.screen.note('This was settled elsewhere, and needs no answer.');
+    this.isAsking = false;
     this.current?.abort();
     this.current = undefined;
   }
 
   close(): void {
+    this.isAsking = false;
     this.withdraw();
     this.keyboard.close();
   }
@@ -57,11 +62,11 @@ export class Questions {
     const approval = await this.call(signal, 'GET', `/v1/approvals/${id}`);
     if (approval.get('status')?.value !== 'pending') return;
     const { eventType, question } = approval.value as { eventType: string; question: string | null };
-    this.screen.note(`Approval needed for ${eventType}${question ? `: ${oneLine(question)}` : ''}`);
+    this.screen.note(`Approval needed for ${eventType}${question ? `: ${oneLine(visible(question))}` : ''}`);
     // Whole, however long: nobody should approve what they could not read.
-    this.screen.note(`  ${subjectOf(approval.get('event')?.get('data') ?? Json.NULL)}`);
+    this.screen.note(`  ${subjectOf(eventType, approval.get('event')?.get('data') ?? Json.NULL)}`);
     if (this.mayApprove) {
-      const reply = await this.keyboard.ask('Approve?', signal);
+      const reply = await this.ask('Approve?', signal);
       if (!reply) return 'There is no input to read an answer from';
       try {
         return void (await this.call(signal, 'POST', route, { approve: reply.yes, reason: reply.reason }));
@@ -78,9 +83,16 @@ export class Questions {
       const run = await this.call(signal, 'GET', `/v1/runs/${this.runId}`);
       this.screen.note(planText(run.get('plan')?.value as Plan));
     }
-    const reply = await this.keyboard.ask('Follow this plan?', signal);
+    const reply = await this.ask('Follow this plan?', signal);
     if (!reply) return 'There is no input to read an answer from';
     await this.call(signal, 'POST', reply.yes ? route : `/v1/runs/${this.runId}/cancel`, reply.yes ? {} : undefined);
+  }
+
+  private async ask(question: string, signal: AbortSignal): Promise<Reply | undefined> {
+    this.isAsking = true;
+    const reply = await this.keyboard.ask(question, signal);
+    this.isAsking = false;
+    return reply;
   }
 
   /** An answer is not lost to an api that is restarting. */
@@ -98,8 +110,7 @@ export class Questions {
   }
 }
 
-function subjectOf(data: Json): string {
-  const [name, input] = [data.get('toolName')?.value, data.get('toolInput')];
-  const isCall = typeof name === 'string' && input && !data.get('toolOutput');
-  return isCall ? `${oneLine(name)} ${input.minified()}` : data.minified();
+function subjectOf(eventType: string, data: Json): string {
+  const { toolName, isInput, content } = approvalSubject(eventType, data);
+  return `${isInput && toolName !== null ? `${visibleName(toolName)} ` : ''}${visible(content.minified())}`;
 }

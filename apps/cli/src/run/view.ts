@@ -1,5 +1,6 @@
 import type { Plan } from '#agent';
 import { type Json, oneLine } from '#contracts';
+import { visible } from '#contracts/display';
 import type { Screen } from './screen.js';
 
 const SHOWN_LENGTH = 200;
@@ -79,5 +80,5 @@ export function planText({ goal, steps }: Plan): string {
     ({ title, description, status }, index) =>
       `  [${STEP_MARKS[status]}] ${index + 1}. ${oneLine(isNew && description ? `${title}: ${description}` : title)}`,
   );
-  return [`Plan: ${oneLine(goal)}`, ...lines].join('\n');
+  return visible([`Plan: ${oneLine(goal)}`, ...lines].join('\n'));
 }

@@ -1,11 +1,24 @@
-import { Exact, Flag, type Json, Nested, OneOf, Text, Time, timeOfId } from '#contracts';
+import { Exact, Flag, type HookEvent, type Json, Nested, OneOf, Text, Time, timeOfId } from '#contracts';
+import { approvalSubject } from '#contracts/display';
 import type { Rows } from '#platform';
 import { ActorDto, EventDto } from '../events/events.dto.js';
 import { refTo } from '../http/documentation.js';
 import { PageQuery } from '../http/paging.js';
 
+const EXCERPT_LENGTH = 200;
 const APPROVAL_STATUSES = ['pending', 'approved', 'denied', 'expired'] as const;
 export type ApprovalStatus = (typeof APPROVAL_STATUSES)[number];
+
+export class ApprovalPreviewDto {
+  @Nested({ description: "Who raised the event. A run has its agent's name.", shape: () => ActorDto })
+  actor!: ActorDto;
+
+  @Text({ description: 'The tool that the event names.', nullable: true })
+  toolName!: string | null;
+
+  @Text({ description: "The start of the tool's input, or else of the event's data, as stored JSON text." })
+  excerpt!: string;
+}
 
 export class ApprovalDto {
   @Text({ description: 'Starts with `apr_`.' })
@@ -40,6 +53,13 @@ export class ApprovalDto {
 
   @Time({ description: 'When it was opened.' })
   createdAt!: string;
+
+  @Nested({
+    description: "In a list: what waits. The largest events lack it, once a page's events pass 8 MiB together.",
+    shape: () => ApprovalPreviewDto,
+    optional: true,
+  })
+  preview?: ApprovalPreviewDto;
 }
 
 export class ApprovalDetailDto extends ApprovalDto {
@@ -79,4 +99,11 @@ export function approvalDto(row: Rows.Approval): ApprovalDto {
     expiresAt: row.expiresAt.toISOString(),
     createdAt: timeOfId(id).toISOString(),
   };
+}
+
+export function approvalPreview({ type, actor, data }: HookEvent): ApprovalPreviewDto {
+  const { toolName, content } = approvalSubject(type, data);
+  const text = content.minified();
+  const excerpt = text.length > EXCERPT_LENGTH ? `${text.slice(0, EXCERPT_LENGTH).toWellFormed()}…` : text;
+  return { actor, toolName, excerpt };
 }

@@ -3,6 +3,7 @@ import { notFound, Problem } from '#contracts';
 import type { Rows } from '#platform';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import type { Caller } from '../configuration/config-changes.store.js';
+import { eventOf } from '../events/event-row.js';
 import { eventJson } from '../events/events.dto.js';
 import { EventsStore } from '../events/events.store.js';
 import type { KeyHolder } from '../http/access.js';
@@ -12,6 +13,7 @@ import {
   type ApprovalDetailDto,
   type ApprovalDto,
   approvalDto,
+  approvalPreview,
   type ApprovalQuery,
   type DecisionDto,
 } from './approvals.dto.js';
@@ -27,7 +29,15 @@ export class ApprovalsService {
   ) {}
 
   async list({ tenantId }: Caller, query: ApprovalQuery): Promise<Page<ApprovalDto>> {
-    return pageOf(await this.approvals.list(tenantId, query), query, approvalDto);
+    const page = pageOf(await this.approvals.list(tenantId, query), query, approvalDto);
+    const outlines = await this.events.outlines(
+      tenantId,
+      page.items.map(({ eventId }) => eventId),
+    );
+    const smallestFirst = [...outlines.values()].toSorted((a, b) => a.size - b.size).map(({ id }) => id);
+    const { rows } = await this.events.firstThatFit(tenantId, smallestFirst);
+    const previews = new Map(rows.map((row) => [row.id, approvalPreview(eventOf(row))]));
+    return { ...page, items: page.items.map((item) => ({ ...item, preview: previews.get(item.eventId) })) };
   }
 
   async find(caller: KeyHolder, id: string, waitMs: number, gone: AbortSignal): Promise<ApprovalDetailDto> {

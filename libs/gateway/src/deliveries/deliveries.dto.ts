@@ -6,6 +6,9 @@ import { SentRequestDto } from './sent-request.js';
 const DELIVERY_STATUSES = ['held', 'pending', 'delivered', 'failed', 'cancelled'] as const;
 export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
 
+/** Why no attempt is made. A disabled channel's hook is paused. */
+const HALTS = ['hook_paused', 'hook_disabled', 'hooks_off'] as const;
+
 export class DeliveryDto {
   @Text({ description: 'Starts with `dlv_`.' })
   id!: string;
@@ -49,6 +52,13 @@ export class DeliveryDto {
 
   @Text({ description: 'Why its last attempt failed.', nullable: true })
   lastError!: string | null;
+
+  @OneOf({
+    description: 'Why a pending one is not being tried. A disabled channel counts as a paused hook.',
+    values: HALTS,
+    nullable: true,
+  })
+  haltedBy!: (typeof HALTS)[number] | null;
 }
 
 export class AttemptDto {
@@ -100,12 +110,13 @@ export class DeliveryQuery extends PageQuery {
 
 export class RetryFailedDto {
   @OneOf({
-    description: '`pending` takes those that wait for a retry, and makes it due now.',
-    values: ['failed', 'pending'],
+    description:
+      '`pending` takes those that wait for a retry or for a failing hook, and makes them due now. `any` takes both.',
+    values: ['failed', 'pending', 'any'],
     optional: true,
     default: 'failed',
   })
-  status?: 'failed' | 'pending';
+  status?: 'failed' | 'pending' | 'any';
 
   @Time({ description: 'Those that were given up, or if pending last tried, at or after this time.' })
   since!: string;
@@ -133,13 +144,22 @@ export class QueuedDto {
   })
   skipped!: number;
 
+  @Integer({
+    description: 'Present when some of those queued wait, because their hook is paused or all hooks are off: how many.',
+    optional: true,
+  })
+  halted?: number;
+
   @Text({ description: 'Set after 50,000: repeat the request with it as `cursor`.', nullable: true })
   nextCursor!: string | null;
 }
 
 export type DeliveryRow = Rows.PendingDelivery | Rows.SettledDelivery;
 
-export type DeliveryLabels = Pick<DeliveryDto, 'eventType' | 'hookName' | 'channelId' | 'lastStatusCode' | 'lastError'>;
+export type DeliveryLabels = Pick<
+  DeliveryDto,
+  'eventType' | 'hookName' | 'channelId' | 'lastStatusCode' | 'lastError' | 'haltedBy'
+>;
 
 export function deliveryDto(row: DeliveryRow, labels: DeliveryLabels): DeliveryDto {
   const { id, eventId, hookId, status, attempts } = row;
@@ -153,6 +173,7 @@ export function deliveryDto(row: DeliveryRow, labels: DeliveryLabels): DeliveryD
     createdAt: timeOfId(id).toISOString(),
     settledAt: 'settledAt' in row ? row.settledAt.toISOString() : null,
     ...labels,
+    haltedBy: status === 'pending' ? labels.haltedBy : null,
   };
 }
 

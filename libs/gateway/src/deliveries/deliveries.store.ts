@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { notFound } from '#contracts';
+import { firstIdAt, notFound } from '#contracts';
 import { Database, type Rows, type Transaction } from '#platform';
 import { EngineStore } from '../engine/engine.store.js';
 import type { NewDelivery } from '../engine/work.js';
@@ -88,28 +88,41 @@ export class DeliveriesStore {
     return this.database.prisma.settledDelivery.findMany({ where, orderBy: { id: 'asc' }, take });
   }
 
-  /** Those that have been tried, and whose next attempt lies ahead. */
-  awaitingRetry(
+  /** Those that have been tried, and those that wait their turn at a failing hook. */
+  async awaitingRetry(
     tenantId: string,
     { hookId, eventId }: RetryFailedDto,
     after: string | undefined,
     take: number,
   ): Promise<Rows.PendingDelivery[]> {
-    const waits = { status: 'pending', attempts: { gt: 0 }, dueAt: { gt: new Date() } };
+    const { hook, pendingDelivery } = this.database.prisma;
+    const failing = await hook.findMany({
+      where: { tenantId, id: hookId, state: { failingSince: { not: null } } },
+      select: { id: true },
+    });
+    const waits = { status: 'pending', OR: [{ attempts: { gt: 0 } }, { hookId: { in: failing.map(({ id }) => id) } }] };
     const where = { tenantId, hookId, eventId, ...waits, id: { gt: idCursor('dlv', after) } };
-    return this.database.prisma.pendingDelivery.findMany({ where, orderBy: { id: 'asc' }, take });
+    return pendingDelivery.findMany({ where, orderBy: { id: 'asc' }, take });
   }
 
-  /** Makes those due now that still wait and were last tried in that time. Returns the hook of each. */
+  /**
+   * Makes those due now that still wait and were last tried, or else made, in that time. Returns the hook of each, also
+   * of those that were due already.
+   */
   async hurry(ids: string[], { since, until }: { since: string; until: string }): Promise<string[]> {
     const rows = await this.database.query<{ hookId: string }>(
-      `UPDATE hookline.pending_deliveries SET due_at = now() WHERE ctid = ANY (ARRAY(
-         SELECT ctid FROM hookline.pending_deliveries p
-         WHERE id = ANY ($1::text[]) AND status = 'pending' AND lease IS NULL AND (
+      `WITH wanted AS (
+         SELECT id, hook_id FROM hookline.pending_deliveries p
+         WHERE id = ANY ($1::text[]) AND status = 'pending' AND CASE WHEN attempts = 0 THEN id >= $4 AND id < $5 ELSE (
            SELECT started_at >= $2 AND started_at < $3 FROM hookline.attempts
-           WHERE delivery_id = p.id AND number = p.attempts) AND due_at > now()
-         FOR UPDATE SKIP LOCKED)) RETURNING hook_id AS "hookId"`,
-      [ids, since, until],
+           WHERE delivery_id = p.id AND number = p.attempts) END
+       ), hurried AS (
+         UPDATE hookline.pending_deliveries SET due_at = now() WHERE ctid = ANY (ARRAY(
+           SELECT ctid FROM hookline.pending_deliveries
+           WHERE id = ANY (ARRAY(SELECT id FROM wanted)) AND status = 'pending' AND lease IS NULL AND due_at > now()
+           FOR UPDATE SKIP LOCKED))
+       ) SELECT hook_id AS "hookId" FROM wanted`,
+      [ids, since, until, firstIdAt('dlv', Date.parse(since)), firstIdAt('dlv', Date.parse(until))],
     );
     return rows.map(({ hookId }) => hookId);
   }

@@ -6,7 +6,14 @@ import { Documented } from '../http/documentation.js';
 import { Criteria, Input } from '../http/input.js';
 import { type Page, PageQuery, pageShape } from '../http/paging.js';
 import { refuseStrayQuery } from '../http/stray-query.js';
-import { ContextChangeDto, ContextQuery, DeviceContextDto, DeviceDto, UpdateDeviceDto } from './devices.dto.js';
+import {
+  ContextChangeDto,
+  ContextQuery,
+  DeviceContextDto,
+  DeviceDto,
+  DeviceQuery,
+  UpdateDeviceDto,
+} from './devices.dto.js';
 import { DevicesService } from './devices.service.js';
 import { CreatePairingDto, PairDto, PairedDto, PairingDto } from './pairings.dto.js';
 import { PairingsService } from './pairings.service.js';
@@ -44,7 +51,7 @@ export class DevicesController {
   @Get()
   @Requires('read')
   @Documented({ summary: 'List devices', returns: pageShape(DeviceDto) })
-  list(@CurrentCaller() caller: Caller, @Criteria(PageQuery) query: PageQuery): Promise<Page<DeviceDto>> {
+  list(@CurrentCaller() caller: Caller, @Criteria(DeviceQuery) query: DeviceQuery): Promise<Page<DeviceDto>> {
     return this.devices.list(caller, query);
   }
 

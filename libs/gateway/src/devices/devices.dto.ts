@@ -13,7 +13,13 @@ import {
   Time,
   ToolOffer,
 } from '#contracts';
+import { PageQuery } from '../http/paging.js';
 import { WaitSeconds } from '../http/wait-query.js';
+
+export class DeviceQuery extends PageQuery {
+  @Text({ description: 'Only those that connect with the key that this pairing gave.', max: 200, optional: true })
+  pairingId?: string;
+}
 
 export class UpdateDeviceDto {
   @Text({

@@ -8,7 +8,14 @@ import { type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { RequestWatch } from '../http/request-watch.js';
 import { LOG } from '../server/tokens.js';
 import { DeviceContextStore, versionOf } from './device-context.store.js';
-import type { ContextChangeDto, ContextQuery, DeviceContextDto, DeviceDto, UpdateDeviceDto } from './devices.dto.js';
+import type {
+  ContextChangeDto,
+  ContextQuery,
+  DeviceContextDto,
+  DeviceDto,
+  DeviceQuery,
+  UpdateDeviceDto,
+} from './devices.dto.js';
 import { DevicesStore } from './devices.store.js';
 
 const POLL_MS = 50;
@@ -34,7 +41,7 @@ export class DevicesService {
     });
   }
 
-  async list({ tenantId }: Caller, query: PageQuery): Promise<Page<DeviceDto>> {
+  async list({ tenantId }: Caller, query: DeviceQuery): Promise<Page<DeviceDto>> {
     return pageOf(await this.devices.list(tenantId, query), query, (device) => device);
   }
 

@@ -2,10 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { Json, notFound, parseShape, type SourceState, ToolOffer } from '#contracts';
 import { Database, type Rows } from '#platform';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
-import { newestFirst, type PageQuery } from '../http/paging.js';
+import { newestFirst } from '../http/paging.js';
 import { KeysStore } from '../keys/keys.store.js';
 import { LIVE_SOCKETS } from '../sockets/held-sockets.store.js';
-import type { DeviceDto, DeviceSourceDto } from './devices.dto.js';
+import type { DeviceDto, DeviceQuery, DeviceSourceDto } from './devices.dto.js';
 
 type SourceRow = Pick<Rows.DeviceSource, 'source' | 'state' | 'error' | 'withheld' | 'changedAt'>;
 
@@ -34,8 +34,9 @@ export class DevicesStore {
     private readonly keys: KeysStore,
   ) {}
 
-  async list(tenantId: string, query: PageQuery): Promise<DeviceDto[]> {
-    const page = newestFirst('dev', query, { tenantId });
+  async list(tenantId: string, query: DeviceQuery): Promise<DeviceDto[]> {
+    const key = query.pairingId === undefined ? undefined : { pairing: { hash: query.pairingId } };
+    const page = newestFirst('dev', query, { tenantId, key });
     return this.describe(tenantId, await this.database.prisma.device.findMany({ ...page, include: WITH_SOURCES }));
   }
 

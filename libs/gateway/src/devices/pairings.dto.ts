@@ -26,6 +26,9 @@ export class CreatePairingDto {
 }
 
 export class PairingDto {
+  @Text({ description: 'Give it to `GET /v1/devices` as `pairingId`, to find the device that used the code.' })
+  id!: string;
+
   @Text({ description: 'Works once. It is shown only this once.', example: '7K3QD-M9X2B' })
   code!: string;
 

@@ -38,7 +38,7 @@ export class PairingsService {
       throw new Problem('forbidden', `this key lacks ${lacking.join(' and ')}, so it cannot give that to a device`);
     const [code, expiresAt] = [newPairingCode(), new Date(Date.now() + VALID_MS)];
     const scopes: Scope[] = ['device', ...added];
-    await this.changes.change(caller, async (transaction) => {
+    const id = await this.changes.change(caller, async (transaction) => {
       if ((await this.pairings.countOpen(transaction, tenantId)) >= MAX_OPEN) {
         throw new Problem(
           'limit_reached',
@@ -46,10 +46,10 @@ export class PairingsService {
         );
       }
       const offeredBy = actor === ADMIN ? null : (await this.keys.find(tenantId, actor.id, transaction)).id;
-      await this.pairings.create(transaction, code, { tenantId, name: name ?? null, scopes, expiresAt, offeredBy });
       transaction.changed({ resource: 'pairing', action: 'created', id: newId('pair'), name });
+      return this.pairings.create(transaction, code, { tenantId, name: name ?? null, scopes, expiresAt, offeredBy });
     });
-    return { code, scopes, expiresAt: expiresAt.toISOString() };
+    return { id, code, scopes, expiresAt: expiresAt.toISOString() };
   }
 
   async pair({ code, name: ownName = 'device' }: PairDto, address: string): Promise<PairedDto> {

@@ -17,8 +17,9 @@ export class PairingsStore {
     return prisma.devicePairing.count({ where: { tenantId, keyId: null } });
   }
 
-  async create({ prisma }: Transaction, code: string, offer: Offer): Promise<void> {
-    await prisma.devicePairing.create({ data: { ...offer, hash: this.hashOf(code) } });
+  /** Gives its id, which is the code's digest. */
+  async create({ prisma }: Transaction, code: string, offer: Offer): Promise<string> {
+    return (await prisma.devicePairing.create({ data: { ...offer, hash: this.hashOf(code) } })).hash;
   }
 
   findOpen(code: string, { prisma }: Reader = this.database): Promise<Rows.DevicePairing | null> {

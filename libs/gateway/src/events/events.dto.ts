@@ -193,6 +193,9 @@ export class EventDto extends DecidedDto {
   @Nested({ description: 'Who raised it.', shape: () => ActorDto })
   actor!: ActorDto;
 
+  @Text({ description: 'Present on the stages of a chat message: that message.', optional: true })
+  messageId?: string;
+
   @Exact({ description: 'The data as the hooks left it.' })
   data!: Json;
 
@@ -205,6 +208,8 @@ export class EventDto extends DecidedDto {
   maskedBy?: MaskingDto[];
 }
 
+export const TYPE_PREFIX = 'In place of `type`: every type that starts with this text, such as `order.item`.';
+
 export class EventQuery extends PageQuery {
   @Text({
     description: 'A type, or a pattern such as `message.*`. Notices are listed only when it names them.',
@@ -212,6 +217,9 @@ export class EventQuery extends PageQuery {
     optional: true,
   })
   type?: string;
+
+  @Text({ description: TYPE_PREFIX, max: 200, optional: true })
+  typePrefix?: string;
 
   @Identifier({ description: 'Only this session.', optional: true })
   sessionKey?: string;
@@ -226,7 +234,7 @@ export class EventQuery extends PageQuery {
   until?: string;
 
   @Text({
-    description: 'Only with this text, in any case, in `data`, `metadata`, `reply` or `sessionKey`.',
+    description: 'Only with this text, in any case, in its type, `data`, `metadata`, `reply` or session.',
     max: 500,
     trim: true,
     optional: true,

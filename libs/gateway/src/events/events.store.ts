@@ -4,6 +4,7 @@ import { checkPattern } from '#hooks';
 import { Database, type Rows } from '#platform';
 import { badCursor, idCursor, type PageQuery, rowsToRead } from '../http/paging.js';
 import type { EventQuery } from './events.dto.js';
+import { typePrefixOf } from './type-prefix.js';
 
 type Where = Rows.Prisma.EventWhereInput;
 type Order = Rows.Prisma.EventOrderByWithRelationInput;
@@ -42,7 +43,9 @@ export class EventsStore {
 
   /** Newest first. Within one session that is the order of acceptance, which its index holds. */
   list(tenantId: string, query: EventQuery, withNotices = false): Promise<EventRun> {
-    const where = { ...matching(query), ...(withNotices && !query.type ? {} : ofType(query.type ?? '*')) };
+    const prefix = typePrefixOf(query);
+    const types = prefix ? startingWith(prefix) : withNotices && !query.type ? {} : ofType(query.type ?? '*');
+    const where = { ...matching(query), ...types };
     if (query.sessionKey !== undefined) {
       return this.run(tenantId, { ...where, seq: { lt: seqCursor(query) } }, { seq: 'desc' }, rowsToRead(query) - 1);
     }
@@ -152,10 +155,12 @@ function ofType(pattern: string): Where {
   const error = checkPattern(pattern);
   if (error) throw invalidField('type', `type: ${error}`);
   if (pattern === '*') return { notice: false };
-  if (!pattern.endsWith('.*')) return { type: pattern };
-  // A range can use the index; '/' is the byte after '.'.
-  const prefix = pattern.slice(0, -2);
-  return { type: { gte: `${prefix}.`, lt: `${prefix}/` } };
+  return pattern.endsWith('.*') ? startingWith(pattern.slice(0, -1)) : { type: pattern };
+}
+
+/** A range can use the index; '~' sorts after every character of a type. */
+function startingWith(prefix: string): Where {
+  return { type: { gte: prefix, lt: `${prefix}~` } };
 }
 
 export function seqCursor({ cursor }: PageQuery): bigint | undefined {

@@ -1,7 +1,7 @@
 import { Flag, Identifier, Integer, item, List, OneOf, Text, type Verdict, VERDICTS } from '#contracts';
 import { DEFAULT_PAGE } from '../http/paging.js';
 import { WaitSeconds } from '../http/wait-query.js';
-import { EventDto } from './events.dto.js';
+import { EventDto, TYPE_PREFIX } from './events.dto.js';
 
 export class FollowQuery {
   @Text({
@@ -19,6 +19,9 @@ export class FollowQuery {
     example: 'message.*,tool.pre_execute',
   })
   type?: string;
+
+  @Text({ description: TYPE_PREFIX, max: 200, optional: true })
+  typePrefix?: string;
 
   @Identifier({ description: 'Only this session.', optional: true })
   sessionKey?: string;

@@ -12,6 +12,7 @@ import { seqCursor } from './events.store.js';
 import type { FollowQuery } from './follow.dto.js';
 import { FollowStore, type Place } from './follow.store.js';
 import { HorizonStore } from './horizon.store.js';
+import { typePrefixOf } from './type-prefix.js';
 
 const POLL_MS = 100;
 const MAX_WAITING = 2000;
@@ -47,7 +48,9 @@ export class FollowService {
   async follow(caller: KeyHolder, query: FollowQuery, gone: AbortSignal): Promise<Followed> {
     const { tenantId } = caller;
     const { sessionKey, verdict, limit = DEFAULT_PAGE, wait = 0 } = query;
-    const wanted = { patterns: patternsOf(query.type ?? '*'), sessionKey, verdict, limit };
+    const prefix = typePrefixOf(query);
+    const patterns = prefix ? [`${prefix}*`] : patternsOf(query.type ?? '*');
+    const wanted = { patterns, sessionKey, verdict, limit };
     const deadline = Date.now() + wait * 1000;
     let position = seqCursor(query) ?? (await this.store.lastUpTo(tenantId, (await this.horizon.current()).drawn));
     for (;;) {

@@ -52,7 +52,9 @@ export class FollowStore {
     );
     if (!span?.edge) return { rows: [], position, caughtUp: true };
     const { patterns, sessionKey, verdict, limit } = wanted;
-    const prefixes = patterns.filter((pattern) => pattern.endsWith('.*')).map((pattern) => pattern.slice(0, -1));
+    const prefixes = patterns
+      .filter((pattern) => pattern !== '*' && pattern.endsWith('*'))
+      .map((pattern) => pattern.slice(0, -1));
     const found = await this.database.query<{ id: string; position: string }>(
       `SELECT id, seq::text AS position FROM ${IN_ORDER} = $1 AND seq > $2 AND seq <= $3
          AND (type = ANY ($4::text[]) OR type ^@ ANY ($5::text[]) OR ('*' = ANY ($4) AND NOT notice))

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Json } from '#contracts';
 import type { Rows } from '#platform';
 import { DEFAULT_PAGE, type Page } from '../http/paging.js';
+import { SessionsStore } from '../sessions/sessions.store.js';
 import { eventPage } from './event-page.js';
 import { eventJson, type EventQuery } from './events.dto.js';
 import { EventsStore, MAX_PAGE_BYTES } from './events.store.js';
@@ -13,13 +14,16 @@ const MAX_EXAMINED = 5000;
 /** Lists events. Text has no index, which would slow ingest, so one request reads a bounded stretch of history. */
 @Injectable()
 export class EventSearchService {
-  constructor(private readonly events: EventsStore) {}
+  constructor(
+    private readonly events: EventsStore,
+    private readonly sessions: SessionsStore,
+  ) {}
 
   async list(tenantId: string, query: EventQuery): Promise<Page<Json>> {
     const orderedBy = query.sessionKey === undefined ? 'id' : 'seq';
     if (!query.text) return eventPage(await this.events.list(tenantId, query), orderedBy);
     const { limit = DEFAULT_PAGE } = query;
-    const matches = textMatcher(query.text);
+    const matches = textMatcher(query.text, await this.sessions.channels(tenantId));
     const found: Rows.Event[] = [];
     let [cursor, examined, bytes] = [query.cursor, 0, 0];
     const page = (more: boolean): Page<Json> => ({

@@ -1,27 +1,37 @@
-import { Json } from '#contracts';
+import { eventSummary, Json, type NamedChannel, searchable, searchTerm, sessionName } from '#contracts/display';
 
 const SEARCHED = ['sessionKey', 'data', 'metadata', 'reply'];
 const ESCAPES = /(?:\\u[\da-fA-F]{4}|\\["\\/bfnrt])+/g;
+/** Words that a summary may have though its event does not. */
+const ADDED_WORDS = 'outgoing part';
 
-export function folded(text: string): string {
-  return text.normalize('NFC').toLowerCase();
-}
-
-/** Whether a stored event holds the text, in any case, and however its sender escaped it. */
-export function textMatcher(text: string): (body: Uint8Array) => boolean {
-  const wanted = folded(text);
-  const holds = (json: string): boolean =>
-    folded(json).includes(wanted) || (json.includes('\\') && folded(unescaped(json)).includes(wanted));
+/** Whether a stored event holds the text, however its sender escaped it, or a list shows the event with that text. */
+export function textMatcher(text: string, channels: readonly NamedChannel[] = []): (body: Uint8Array) => boolean {
+  const wanted = searchTerm(text);
+  const added = searchable([ADDED_WORDS, ...channels.map(({ name }) => name)].join(' '));
+  const ownWords = wanted.split(/[^\p{L}\p{N}]+/u).filter((word) => !added.includes(word));
+  const clue = ownWords.reduce((longest, word) => (word.length > longest.length ? word : longest), '');
   return (body) => {
     const whole = Buffer.from(body).toString();
     // Most events fail this, and are never parsed.
-    if (!holds(whole)) return false;
+    if (!holds(whole, clue)) return false;
     const event = Json.trusted(whole);
-    return SEARCHED.some((name) => {
+    const inPart = (name: string): boolean => {
       const part = event.get(name);
-      return part !== undefined && part.kind !== 'null' && holds(part.text);
-    });
+      return part !== undefined && part.kind !== 'null' && holds(part.text, wanted);
+    };
+    return SEARCHED.some(inPart) || shownAs(event, channels).some((cell) => searchable(cell).includes(wanted));
   };
+}
+
+function shownAs(event: Json, channels: readonly NamedChannel[]): string[] {
+  const type = event.get('type')?.value as string;
+  const sessionKey = (event.get('sessionKey')?.value ?? '') as string;
+  return [`${type} ${eventSummary(type, event.get('data') ?? Json.NULL)}`, sessionName(sessionKey, channels)];
+}
+
+function holds(json: string, wanted: string): boolean {
+  return searchable(json).includes(wanted) || (json.includes('\\') && searchable(unescaped(json)).includes(wanted));
 }
 
 function unescaped(json: string): string {

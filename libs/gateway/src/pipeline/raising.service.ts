@@ -53,7 +53,7 @@ export class RaisingService {
     if (bytesOf(event) > limits.eventBytes)
       throw new Problem('too_large', `the event is larger than ${limits.eventBytes} bytes`);
     return {
-      event: { ...event, id: id ?? event.id, userKey: raising.userKey },
+      event: { ...event, id: id ?? event.id, userKey: raising.userKey, messageId: raising.messageId },
       ownerId,
       causes,
       traceparent,

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { invalidField, notFound, Problem } from '#contracts';
-import { FilterBudget } from '#hooks';
+import { channelKind, FilterBudget } from '#hooks';
 import { Database, type Rows } from '#platform';
 import type { ActiveHook } from '../configuration/active-hook.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
@@ -25,6 +25,13 @@ const PAGE = 500;
 const MAX_PER_REQUEST = 50_000;
 /** Past the end of any schedule, so that a retry by hand is one attempt and no more. */
 const LAST_STEP = 1_000_000;
+
+/** With the status `any`, a cursor that starts so has passed the pending deliveries. */
+const FAILED_CURSOR = 'failed:';
+
+type RetryRange = RetryFailedDto & { until: string };
+/** Gives the ids that it looked at, and the hook of each delivery that it queued. */
+type PageHandler = (after: string | undefined) => Promise<{ ids: string[]; queued: string[] }>;
 
 class Stale extends Error {}
 
@@ -53,7 +60,7 @@ export class RedeliveryService {
       await this.states.closeBreaker(hookId);
       const done = pending
         ? await this.deliveries.oweAttempt(tenantId, id)
-        : (await this.revive(tenantId, [settled as Rows.SettledDelivery], { step: LAST_STEP, owed: 1 })) > 0;
+        : (await this.revive(tenantId, [settled as Rows.SettledDelivery], { step: LAST_STEP, owed: 1 })).length > 0;
       if (done) return this.announcer.announce([{ tenantId, hookId }]);
       if (settled && !(await this.events.exists(tenantId, settled.eventId))) throw notFound('event', settled.eventId);
     }
@@ -62,19 +69,23 @@ export class RedeliveryService {
   async retryFailed(tenantId: string, request: RetryFailedDto): Promise<QueuedDto> {
     const range = { ...request, ...pastRange(request) };
     if (request.hookId) checkTakesDeliveries(await this.configs.required(tenantId), request.hookId);
-    if (request.status === 'pending') return this.hurry(tenantId, range);
-    return inPages(request.cursor, async (after) => {
-      const failed = await this.deliveries.failedSince(tenantId, range, after, PAGE);
-      for (const hookId of new Set(failed.map((row) => row.hookId))) await this.states.closeBreaker(hookId);
-      return { ids: failed.map(({ id }) => id), queued: await this.revive(tenantId, failed, { step: 0, owed: 0 }) };
-    });
+    const { status = 'failed', cursor } = request;
+    if (status === 'pending') return this.hurry(tenantId, range, cursor);
+    if (status === 'failed') return this.reviveFailed(tenantId, range, cursor);
+    // Both in one range of time, so that one which is hurried and then given up is not taken twice.
+    const inFailed = cursor?.startsWith(FAILED_CURSOR);
+    const hurried = inFailed ? undefined : await this.hurry(tenantId, range, cursor);
+    if (hurried?.nextCursor) return hurried;
+    const after = inFailed ? cursor?.slice(FAILED_CURSOR.length) : undefined;
+    const total = await this.reviveFailed(tenantId, range, after, hurried);
+    return { ...total, nextCursor: total.nextCursor && FAILED_CURSOR + total.nextCursor };
   }
 
   async replay(tenantId: string, hookId: string, request: ReplayDto): Promise<QueuedDto> {
     checkTakesDeliveries(await this.configs.required(tenantId), hookId);
     // Events that come in meanwhile are delivered by themselves.
     const range = { ...request, ...pastRange(request) };
-    return inPages(request.cursor, async (after) => {
+    return this.inPages(tenantId, request.cursor, async (after) => {
       const page = await this.events.oldestFirst(tenantId, range, after, PAGE);
       const inOrder = page.toSorted((a, b) => Number(a.seq - b.seq));
       const queued = await this.enqueue(tenantId, (config) =>
@@ -84,17 +95,48 @@ export class RedeliveryService {
     });
   }
 
-  private hurry(tenantId: string, request: RetryFailedDto & { until: string }): Promise<QueuedDto> {
-    return inPages(request.cursor, async (after) => {
-      const waiting = await this.deliveries.awaitingRetry(tenantId, request, after, PAGE);
+  private reviveFailed(tenantId: string, range: RetryRange, cursor?: string, sofar?: QueuedDto): Promise<QueuedDto> {
+    const revivePage: PageHandler = async (after) => {
+      const failed = await this.deliveries.failedSince(tenantId, range, after, PAGE);
+      for (const hookId of new Set(failed.map((row) => row.hookId))) await this.states.closeBreaker(hookId);
+      return { ids: failed.map(({ id }) => id), queued: await this.revive(tenantId, failed, { step: 0, owed: 0 }) };
+    };
+    return this.inPages(tenantId, cursor, revivePage, sofar);
+  }
+
+  private async hurry(tenantId: string, range: RetryRange, cursor?: string): Promise<QueuedDto> {
+    const hookIds = new Set<string>();
+    const total = await this.inPages(tenantId, cursor, async (after) => {
+      const waiting = await this.deliveries.awaitingRetry(tenantId, range, after, PAGE);
       const { hooks } = await this.configs.required(tenantId);
       const wanted = waiting.filter(({ hookId }) => hooks.get(hookId)?.enabled).map(({ id }) => id);
-      const hurried = await this.deliveries.hurry(wanted, request);
-      const hookIds = [...new Set(hurried)];
-      for (const hookId of hookIds) await this.states.closeBreaker(hookId);
-      this.announcer.announce(hookIds.map((hookId) => ({ tenantId, hookId })));
-      return { ids: waiting.map(({ id }) => id), queued: hurried.length };
+      const queued = await this.deliveries.hurry(wanted, range);
+      for (const hookId of queued) hookIds.add(hookId);
+      return { ids: waiting.map(({ id }) => id), queued };
     });
+    // Last, or deliveries would leave before their page was counted.
+    for (const hookId of hookIds) await this.states.closeBreaker(hookId);
+    this.announcer.announce([...hookIds].map((hookId) => ({ tenantId, hookId })));
+    return total;
+  }
+
+  private async inPages(
+    tenantId: string,
+    cursor: string | undefined,
+    handle: PageHandler,
+    sofar: QueuedDto = { queued: 0, skipped: 0, nextCursor: null },
+  ): Promise<QueuedDto> {
+    const total: QueuedDto = { ...sofar, nextCursor: cursor ?? null };
+    do {
+      const { ids, queued } = await handle(total.nextCursor ?? undefined);
+      const config = await this.configs.required(tenantId);
+      const halted = queued.filter((hookId) => isHalted(config, hookId)).length;
+      if (halted > 0) total.halted = (total.halted ?? 0) + halted;
+      total.queued += queued.length;
+      total.skipped += ids.length - queued.length;
+      total.nextCursor = ids.at(-1) ?? null;
+    } while (total.nextCursor !== null && total.queued + total.skipped < MAX_PER_REQUEST);
+    return total;
   }
 
   private async owedTo(hook: ActiveHook, rows: Rows.Event[]): Promise<NewDelivery[]> {
@@ -116,7 +158,7 @@ export class RedeliveryService {
     tenantId: string,
     rows: Rows.SettledDelivery[],
     start: { step: number; owed: number },
-  ): Promise<number> {
+  ): Promise<string[]> {
     const events = await this.events.outlines(
       tenantId,
       rows.map(({ eventId }) => eventId),
@@ -132,15 +174,16 @@ export class RedeliveryService {
     );
   }
 
+  /** Gives the hook of each delivery that it queued. */
   private async enqueue(
     tenantId: string,
     plan: (config: TenantConfig) => NewDelivery[] | Promise<NewDelivery[]>,
-  ): Promise<number> {
+  ): Promise<string[]> {
     for (const race = new ConfigRace(tenantId, this.changes); ; await race.lost()) {
       const config = await this.configs.required(tenantId);
       // The receiver may have had any of these before.
       const planned = (await plan(config)).map((delivery) => Object.assign(delivery, { uncertain: true }));
-      if (planned.length === 0) return 0;
+      if (planned.length === 0) return [];
       try {
         const deliveries = await this.database.transaction(async (transaction) => {
           const kept = await this.deliveries.takeFromHistory(transaction, tenantId, planned);
@@ -150,7 +193,7 @@ export class RedeliveryService {
           return kept;
         });
         this.announcer.announce(deliveries);
-        return deliveries.length;
+        return deliveries.map(({ hookId }) => hookId);
       } catch (error) {
         if (!(error instanceof Stale)) throw error;
       }
@@ -165,18 +208,10 @@ function pastRange({ since, until }: { since: string; until?: string }): { since
   return { since, until: new Date(end).toISOString() };
 }
 
-async function inPages(
-  cursor: string | undefined,
-  handle: (after: string | undefined) => Promise<{ ids: string[]; queued: number }>,
-): Promise<QueuedDto> {
-  const total: QueuedDto = { queued: 0, skipped: 0, nextCursor: cursor ?? null };
-  do {
-    const { ids, queued } = await handle(total.nextCursor ?? undefined);
-    total.queued += queued;
-    total.skipped += ids.length - queued;
-    total.nextCursor = ids.at(-1) ?? null;
-  } while (total.nextCursor !== null && total.queued + total.skipped < MAX_PER_REQUEST);
-  return total;
+/** The switch for all hooks does not stop a channel's messages. */
+function isHalted({ hooks, tenant }: TenantConfig, hookId: string): boolean {
+  const hook = hooks.get(hookId);
+  return hook !== undefined && (hook.paused || (!tenant.hooksEnabled && hook.kind.name !== channelKind.name));
 }
 
 function checkTakesDeliveries(config: TenantConfig, hookId: string): ActiveHook {

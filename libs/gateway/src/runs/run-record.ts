@@ -36,13 +36,14 @@ export function progressOf({ id, progress }: RunHead, vault: Vault): Progress {
 }
 
 export function runSummary(row: Omit<RunHead, 'progress' | 'outcome'>): RunSummaryDto {
-  const { id, agent, sessionKey, deviceId, eventId, approvalId } = row;
+  const { id, agent, sessionKey, ownerId, deviceId, eventId, approvalId } = row;
   return {
     id,
     status: row.status as RunStatus,
     agent,
     mode: row.mode as RunMode,
     sessionKey,
+    ownerId,
     deviceId,
     eventId,
     approvalId,

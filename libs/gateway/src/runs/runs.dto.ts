@@ -144,6 +144,9 @@ export class RunSummaryDto {
   @Text({ description: 'Its session.' })
   sessionKey!: string;
 
+  @Text({ description: 'The key that started it, or else the channel or hook.' })
+  ownerId!: string;
+
   @Text({ description: 'The device whose context and tools it gets.', nullable: true })
   deviceId!: string | null;
 

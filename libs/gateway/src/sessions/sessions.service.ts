@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Json } from '#contracts';
+import { searchable, searchTerm, sessionKeyOf, sessionName } from '#contracts/display';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
 import type { DeliveryDto } from '../deliveries/deliveries.dto.js';
 import { DeliveriesStore } from '../deliveries/deliveries.store.js';
@@ -7,7 +8,6 @@ import { DeliveryLabelsStore } from '../deliveries/delivery-labels.store.js';
 import { eventPage } from '../events/event-page.js';
 import { EventsStore } from '../events/events.store.js';
 import { HistoryStore } from '../events/history.store.js';
-import { folded } from '../events/text-search.js';
 import { HookStatesStore } from '../hooks/hook-states.store.js';
 import { DEFAULT_PAGE, type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { sessionDto, type SessionDto, type SessionQuery, type TimelineEntryDto } from './sessions.dto.js';
@@ -74,13 +74,15 @@ export class SessionsService {
   /** The session that the text names exactly comes first, however long it has been idle. */
   private async search(tenantId: string, text: string, query: PageQuery): Promise<Page<SessionDto>> {
     const { cursor, limit = DEFAULT_PAGE } = query;
-    const named = await this.sessions.lookUp(tenantId, text);
+    const channels = await this.sessions.channels(tenantId);
+    const named = await this.sessions.lookUp(tenantId, sessionKeyOf(text, channels));
     const rows = await this.sessions.list(tenantId, { cursor, limit: MAX_SEARCHED });
     const found = named && cursor === undefined ? [named] : [];
-    const wanted = folded(text);
+    const wanted = searchTerm(text);
+    const holds = (name: string): boolean => searchable(name).includes(wanted);
     let examined = 0;
     for (const row of rows.slice(0, MAX_SEARCHED)) {
-      const matches = row.id !== named?.id && folded(row.key).includes(wanted);
+      const matches = row.id !== named?.id && (holds(row.key) || holds(sessionName(row.key, channels)));
       if (matches && found.length === limit) break;
       if (matches) found.push(row);
       examined++;

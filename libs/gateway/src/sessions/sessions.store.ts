@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { isId, notFound } from '#contracts';
+import type { NamedChannel } from '#contracts/display';
 import { Database, type Rows, type Transaction } from '#platform';
 import { badCursor, type PageQuery, rowsToRead } from '../http/paging.js';
 
@@ -22,6 +23,11 @@ export class SessionsStore {
       orderBy: [{ activeAt: 'desc' }, { id: 'desc' }],
       take: rowsToRead(query),
     });
+  }
+
+  /** Those after which sessions are named. */
+  channels(tenantId: string): Promise<NamedChannel[]> {
+    return this.database.prisma.channel.findMany({ where: { tenantId }, select: { id: true, name: true } });
   }
 
   /** The `seq` of the last event before the session's history was reset. */

@@ -1707,6 +1707,8 @@ export interface components {
              * @description When it was opened.
              */
             createdAt: string;
+            /** @description In a list: what waits. The largest events lack it, once a page's events pass 8 MiB together. */
+            preview?: components["schemas"]["ApprovalPreview"];
         };
         ApprovalDetail: {
             /** @description Starts with `apr_`. */
@@ -1743,6 +1745,8 @@ export interface components {
              * @description When it was opened.
              */
             createdAt: string;
+            /** @description In a list: what waits. The largest events lack it, once a page's events pass 8 MiB together. */
+            preview?: components["schemas"]["ApprovalPreview"];
             /** @description The event, as it is stored. */
             event: components["schemas"]["Event"];
         };
@@ -1751,6 +1755,14 @@ export interface components {
             items: components["schemas"]["Approval"][];
             /** @description Pass it as `cursor` for the next page. Null on the last. */
             nextCursor: string | null;
+        };
+        ApprovalPreview: {
+            /** @description Who raised the event. A run has its agent's name. */
+            actor: components["schemas"]["Actor"];
+            /** @description The tool that the event names. */
+            toolName: string | null;
+            /** @description The start of the tool's input, or else of the event's data, as stored JSON text. */
+            excerpt: string;
         };
         Attempt: {
             /**
@@ -2558,6 +2570,11 @@ export interface components {
             lastStatusCode: number | null;
             /** @description Why its last attempt failed. */
             lastError: string | null;
+            /**
+             * @description Why a pending one is not being tried. A disabled channel counts as a paused hook.
+             * @enum {string|null}
+             */
+            haltedBy: "hook_paused" | "hook_disabled" | "hooks_off" | null;
         };
         DeliveryDetail: {
             /** @description Starts with `dlv_`. */
@@ -2598,6 +2615,11 @@ export interface components {
             lastStatusCode: number | null;
             /** @description Why its last attempt failed. */
             lastError: string | null;
+            /**
+             * @description Why a pending one is not being tried. A disabled channel counts as a paused hook.
+             * @enum {string|null}
+             */
+            haltedBy: "hook_paused" | "hook_disabled" | "hooks_off" | null;
             /** @description Its last 200 attempts, oldest first. */
             attempts: components["schemas"]["Attempt"][];
             /** @description What its last successful attempt gave back, such as a model's answer: an object or list, or else text. */
@@ -2735,6 +2757,8 @@ export interface components {
             sessionKey: string | null;
             /** @description Who raised it. */
             actor: components["schemas"]["Actor"];
+            /** @description Present on the stages of a chat message: that message. */
+            messageId?: string;
             /** @description The data as the hooks left it. */
             data: unknown;
             /** @description The rules that masked it once the chain had ended: `recordOnly`, after a block, or in what a later hook added. */
@@ -3336,6 +3360,8 @@ export interface components {
             scopes: ("device" | "events" | "approve")[];
         };
         Pairing: {
+            /** @description Give it to `GET /v1/devices` as `pairingId`, to find the device that used the code. */
+            id: string;
             /**
              * @description Works once. It is shown only this once.
              * @example 7K3QD-M9X2B
@@ -3541,6 +3567,8 @@ export interface components {
             queued: number;
             /** @description How many were passed over, because the hook does not take them, or a pending one was last tried at another time. */
             skipped: number;
+            /** @description Present when some of those queued wait, because their hook is paused or all hooks are off: how many. */
+            halted?: number;
             /** @description Set after 50,000: repeat the request with it as `cursor`. */
             nextCursor: string | null;
         };
@@ -3596,10 +3624,10 @@ export interface components {
         };
         RetryFailed: {
             /**
-             * @description `pending` takes those that wait for a retry, and makes it due now. Default: `"failed"`.
+             * @description `pending` takes those that wait for a retry or for a failing hook, and makes them due now. `any` takes both. Default: `"failed"`.
              * @enum {string}
              */
-            status?: "failed" | "pending";
+            status?: "failed" | "pending" | "any";
             /**
              * Format: date-time
              * @description Those that were given up, or if pending last tried, at or after this time.
@@ -3687,6 +3715,8 @@ export interface components {
             mode: "agent" | "ask" | "plan";
             /** @description Its session. */
             sessionKey: string;
+            /** @description The key that started it, or else the channel or hook. */
+            ownerId: string;
             /** @description The device whose context and tools it gets. */
             deviceId: string | null;
             /** @description The `message.generate` event that holds its input. */
@@ -3744,6 +3774,8 @@ export interface components {
             mode: "agent" | "ask" | "plan";
             /** @description Its session. */
             sessionKey: string;
+            /** @description The key that started it, or else the channel or hook. */
+            ownerId: string;
             /** @description The device whose context and tools it gets. */
             deviceId: string | null;
             /** @description The `message.generate` event that holds its input. */
@@ -4748,6 +4780,8 @@ export interface operations {
                 cursor?: string;
                 /** @description A type, or a pattern such as `message.*`. Notices are listed only when it names them. */
                 type?: string;
+                /** @description In place of `type`: every type that starts with this text, such as `order.item`. */
+                typePrefix?: string;
                 /** @description Only this session. */
                 sessionKey?: string | number;
                 /** @description Only this verdict. */
@@ -4756,7 +4790,7 @@ export interface operations {
                 since?: string;
                 /** @description Received before this time. */
                 until?: string;
-                /** @description Only with this text, in any case, in `data`, `metadata`, `reply` or `sessionKey`. */
+                /** @description Only with this text, in any case, in its type, `data`, `metadata`, `reply` or session. */
                 text?: string;
             };
             header?: {
@@ -5083,6 +5117,8 @@ export interface operations {
                 cursor?: string;
                 /** @description Types or patterns, with commas between them. Notices come only when it names them. Default: `"*"`. */
                 type?: string;
+                /** @description In place of `type`: every type that starts with this text, such as `order.item`. */
+                typePrefix?: string;
                 /** @description Only this session. */
                 sessionKey?: string | number;
                 /** @description Only this verdict. */
@@ -15005,6 +15041,8 @@ export interface operations {
                 limit?: number;
                 /** @description The `nextCursor` of the page before. */
                 cursor?: string;
+                /** @description Only those that connect with the key that this pairing gave. */
+                pairingId?: string;
             };
             header?: {
                 /** @description With the admin key: the id or externalId of the tenant to act as. */

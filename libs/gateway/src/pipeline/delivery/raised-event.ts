@@ -22,6 +22,8 @@ export interface Raising {
   /** Has the last word on what the blocking hooks left, before it is stored. */
   settle?: (result: ChainResult) => ChainResult;
   actor: Actor;
+  /** The chat message that it is a stage of. */
+  messageId?: string;
   /** Set when a hook is behind it. */
   causes?: Causes;
   /** A repeat gets the first answer, even if its data differs. These keys are apart from those of callers. */

@@ -11,6 +11,7 @@ import {
   wordingOf,
 } from '#agent';
 import { type Connection, messageOf } from '#contracts';
+import { wordsMatcher } from '#contracts/display';
 import { type KindServices, OpenVikingClient, speakerOf } from '#hooks';
 import type { Log } from '#platform';
 import type { AgentSpec } from '../../agents/agents.dto.js';
@@ -33,6 +34,8 @@ export interface MemorySearch {
   query: string;
   kinds?: readonly MemoryKind[];
   limit: number;
+  /** A person is typing the query, so entries that hold its words in part count too. */
+  partialWords?: boolean;
   signal?: AbortSignal;
 }
 
@@ -66,7 +69,8 @@ export class MemorySearchService {
     const { userId, query, kind, limit = DEFAULT_SEARCH_LIMIT } = request;
     const agent = request.agent ? await this.agents.referredTo(tenantId, request.agent, 'agent') : undefined;
     const owner = this.memories.ownerNamed(tenantId, userId);
-    const { items, method, warnings } = await this.search({ owner, agent, query, kinds: kind && [kind], limit });
+    const search = { owner, agent, query, kinds: kind && [kind], limit, partialWords: true };
+    const { items, method, warnings } = await this.search(search);
     return { items, method, warnings };
   }
 
@@ -90,10 +94,11 @@ export class MemorySearchService {
     const { ranking, warning } = added;
     if (warning && !signal?.aborted)
       this.log.warn({ tenantId: owner.tenantId, agentId: agent?.id, reason: warning }, 'a memory connection failed');
+    const ranked = fuse([ranking ?? [], await rankByWords(query, entries)]);
+    const holdsQuery = wordsMatcher(query);
+    const partial = search.partialWords && query ? entries.filter((entry) => holdsQuery(wordingOf(entry))) : [];
     return {
-      items: fuse([ranking ?? [], await rankByWords(query, entries)])
-        .slice(0, limit)
-        .map(found),
+      items: [...new Set([...ranked, ...partial])].slice(0, limit).map(found),
       method: ranking ? 'semantic' : 'lexical',
       warnings: warning ? [warning] : [],
       profile: all.filter(({ kind }) => kind === 'profile').map(found),

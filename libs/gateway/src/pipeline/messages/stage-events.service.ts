@@ -31,6 +31,7 @@ export class StageEventsService {
       reply: event.reply ? readReply(event.reply) : undefined,
       // A run's memory finds its answer by this.
       actor: step === 'said' && runId ? { type: 'run', id: runId, name: agent as string } : progress.actor,
+      messageId: id,
       ownerId,
       traceparent,
       idempotencyKey: `${id}:${step}`,

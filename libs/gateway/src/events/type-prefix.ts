@@ -1,0 +1,9 @@
+import { invalidField } from '#contracts';
+
+/** A query's `typePrefix`, if it has one. */
+export function typePrefixOf({ type, typePrefix }: { type?: string; typePrefix?: string }): string | undefined {
+  if (!typePrefix) return undefined;
+  if (type !== undefined) throw invalidField('typePrefix', 'give type or typePrefix, not both');
+  if (/^[\w.-]+$/.test(typePrefix)) return typePrefix;
+  throw invalidField('typePrefix', 'a type is made of letters, digits, ".", "_" and "-"; give the start of one');
+}
