@@ -15,6 +15,8 @@ export interface ToolCallSummary {
 export interface Progress {
   iterations: number;
   toolCalls: ToolCallSummary[];
+  /** Calls that have begun and are not in `toolCalls` yet, by step, as they are to be shown if the run ends now. */
+  openCalls?: Record<string, ToolCallSummary>;
   usage: Usage;
   plan: Plan | null;
   /** Of all the pictures that its tools have given, in base64. */

@@ -5,8 +5,8 @@ import type { Host } from './host.js';
 import { recount } from './model-step.js';
 import type { ToolCallSummary } from './progress.js';
 import { cutText } from './prompt.js';
-import { blockedBecause, govern, step } from './steps.js';
-import { execute, type Execution, failed, interpreted, interruption, isRepeatable } from './tool-execution.js';
+import { blockedBecause, govern, once, step } from './steps.js';
+import { cutOff, execute, type Execution, failed, interpreted, interruption, isRepeatable } from './tool-execution.js';
 import type { Picture, Tool } from './tools/tool.js';
 import type { ToolErrorKind } from './tools/tool-error.js';
 
@@ -61,12 +61,22 @@ export async function answerCalls(
     while (to - from < MAX_PARALLEL && toolOf(from)?.readOnly && toolOf(to)?.readOnly) to++;
     const group = calls.slice(from, to);
     // All are waited for, so that none is still running when the run parks or fails.
-    const settled = await Promise.allSettled(group.map(async (call, offset) => answer(call, from + offset)));
+    const settled = await Promise.allSettled(
+      group.map(async (call, offset) => {
+        const name = `${turn}:tool:${from + offset}`;
+        const ending = await answer(call, from + offset);
+        if (host.journal.recall(`${name}:end`)) return ending;
+        holdOpen(host, name, call, ending);
+        // It may have long to wait for its neighbours, and the progress is stored only with a step.
+        if (group.length > 1) await once(host, `${name}:answered`, () => {});
+        return ending;
+      }),
+    );
     for (const [offset, each] of settled.entries()) {
       if (each.status === 'rejected') throw each.reason;
       const index = from + offset;
       turnResults.results.push(
-        await conclude(host, `${turn}:tool:${index}:end`, calls[index] as ToolCall, each.value, toolOf(index)),
+        await conclude(host, `${turn}:tool:${index}`, calls[index] as ToolCall, each.value, toolOf(index)),
       );
       turnResults.context.push(...each.value.context);
     }
@@ -121,7 +131,11 @@ async function callWith(
   const obstacle = wasBegun ? undefined : await tool.admit?.(name);
   if (obstacle?.kind === 'blocked') return answered(failed('blocked', obstacle.message), before.context);
 
+  const shown = redirects ? Json.trusted(host.progress.openCalls?.[callName]?.input ?? input.text) : input;
+  const hold = (ending: Execution): void => holdOpen(host, callName, call, answered(ending, [], shown));
+  if (wasBegun) hold(cutOff(tool));
   const start = (): Execution | Promise<Execution> => {
+    hold(cutOff(tool));
     if (!redirects) host.emit({ type: 'tool_start', id: call.id, name: tool.name, input: shownInput(input.text) });
     return obstacle ? failed(obstacle.kind, obstacle.message) : execute(host, name, tool, input, redirects);
   };
@@ -131,6 +145,7 @@ async function callWith(
     const next = await callWith(host, callName, call, tool, Json.trusted(result.redirect), redirects + 1);
     return { ...next, input: input.text, context: [...before.context, ...next.context] };
   }
+  hold(failed('interrupted', 'the call ran, but the run ended before the hooks had passed its result'));
   const { output, error, picture } = await interpreted(tool, `${name}:look`, input, result);
   const pictureBytes = result.picture?.data.length;
 
@@ -161,21 +176,27 @@ function answered({ output, error }: Execution, context: string[] = [], input = 
   return { input: input.text, output: cutText(text, MAX_RESULT_LENGTH), error, context };
 }
 
+function summaryOf({ id, name }: ToolCall, { input, output, error }: Answered): ToolCallSummary {
+  return { id, name, input: shownInput(input), output: cutText(output, MAX_SHOWN_LENGTH), error };
+}
+
+function holdOpen({ progress }: Host, name: string, call: ToolCall, soFar: Answered): void {
+  progress.openCalls = { ...progress.openCalls, [name]: summaryOf(call, soFar) };
+}
+
 async function conclude(host: Host, name: string, call: ToolCall, ending: Answered, tool?: Tool): Promise<ToolResult> {
   const { progress } = host;
   const { input, output, error, picture, pictureBytes } = ending;
-  const summary: ToolCallSummary = {
-    id: call.id,
-    name: call.name,
-    input: shownInput(input),
-    output: cutText(output, MAX_SHOWN_LENGTH),
-    error,
-  };
+  const summary = summaryOf(call, ending);
+  // Before the call leaves the open ones, or the feed would never be told of its end.
+  if (!host.journal.recall(`${name}:end`)) host.signal.throwIfAborted();
+  const { [name]: _, ...stillOpen } = progress.openCalls ?? {};
+  progress.openCalls = Object.keys(stillOpen).length > 0 ? stillOpen : undefined;
   const planBefore = progress.plan;
   progress.toolCalls.push(summary);
   if (pictureBytes) progress.pictureBytes = (progress.pictureBytes ?? 0) + pictureBytes;
   if (!error) tool?.apply?.(Json.trusted(input), progress);
-  await step(host, name, () => {
+  await step(host, `${name}:end`, () => {
     host.emit({ type: 'tool_end', ...summary });
     if (progress.plan && progress.plan !== planBefore) host.emit({ type: 'plan', plan: progress.plan });
     return { ...ending, picture: picture && true };

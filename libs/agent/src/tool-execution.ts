@@ -1,6 +1,7 @@
 import { Json } from '#contracts';
 import type { Host } from './host.js';
 import { cutText } from './prompt.js';
+import { step } from './steps.js';
 import { DEFAULT_TOOL_TIMEOUT_MS, type Picture, Redirect, type Tool, type ToolOutput } from './tools/tool.js';
 import { TOOL_RETRY_DELAYS_MS, ToolError, type ToolErrorKind } from './tools/tool-error.js';
 
@@ -28,11 +29,20 @@ export function interruption(host: Host, name: string): Execution | undefined {
   return failed('interrupted', `the worker stopped while this call was running. ${MAY_HAVE_HAPPENED}`);
 }
 
+/** What to show of a call if the run ends before the tool does. */
+export function cutOff({ readOnly }: Tool): Execution {
+  const effect = readOnly ? '' : ': it may or may not have taken effect';
+  return failed('interrupted', `the run ended during this call, so its outcome is unknown${effect}`);
+}
+
 export function isRepeatable({ readOnly, atMostOnce }: Tool): boolean {
   return readOnly && !atMostOnce;
 }
 
-/** Runs a tool to its result. One that must not repeat is marked in the journal first, for `interruption` to find. */
+/**
+ * Runs a tool to its result. It is marked in the journal first, so that a run which ends meanwhile has the call. For
+ * one that must not repeat, that is the mark which `interruption` finds.
+ */
 export async function execute(
   host: Host,
   name: string,
@@ -40,7 +50,7 @@ export async function execute(
   input: Json,
   redirects: number,
 ): Promise<Execution> {
-  if (!isRepeatable(tool)) await host.journal.record(`${name}:started`, true);
+  await step(host, `${name}:${isRepeatable(tool) ? 'begun' : 'started'}`, () => true);
   for (let failures = 0; ; failures++) {
     host.signal.throwIfAborted();
     try {
