@@ -53,6 +53,9 @@ export function markedParts(tag: string, texts: readonly string[]): TextPart[] {
   return texts.map((text) => ({ type: 'text', text: marked(tag, text) }));
 }
 
+/** Finds what `cutText` puts in place of the middle. */
+export const CUT_NOTE = /\n\[… \d+ characters left out …\]\n/;
+
 /** Keeps the start and the end, which is where results put what matters. */
 export function cutText(text: string, maxLength: number): string {
   if (text.length <= maxLength) return text;

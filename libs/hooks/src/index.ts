@@ -15,7 +15,8 @@ export {
 } from './kinds/http/hide-config.js';
 export * from './kinds/index.js';
 export * from './kinds/openviking/index.js';
-export { DEFAULT_REPLACEMENT, type RuleConfig } from './kinds/rule/rule.config.js';
+export { DEFAULT_REPLACEMENT, type RuleConfig, type RuleRedaction } from './kinds/rule/rule.config.js';
+export { Rule } from './kinds/rule/rule.js';
 export * from './outcome.js';
 export { Pacer } from './pace.js';
 export * from './patterns.js';

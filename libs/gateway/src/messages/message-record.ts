@@ -1,6 +1,7 @@
-import { type MessageProgress, replyOf } from '#chat';
+import { type MessageProgress, readReply, replyOf } from '#chat';
 import { Json, timeOfId } from '#contracts';
 import type { Rows } from '#platform';
+import type { RecordMask } from '../configuration/record-mask.js';
 import type { MessageDto, MessageStatus, MessageSummaryDto } from './messages.dto.js';
 
 export type MessageHead = Omit<Rows.Message, 'progress'>;
@@ -36,5 +37,17 @@ export function messageDto(row: MessageHead, progress: MessageProgress): Message
     context: progress.context,
     metadata: isSeen ? Json.trusted(progress.metadata) : Json.EMPTY_OBJECT,
     error: progress.failure?.error ?? null,
+  };
+}
+
+export async function maskedMessage(message: MessageDto, mask: RecordMask): Promise<MessageDto> {
+  const metadata = await mask.json(message.metadata);
+  return {
+    ...message,
+    reason: await mask.text(message.reason),
+    reply: message.reply && readReply(await mask.reply(Json.of(message.reply))),
+    context: await Promise.all(message.context.map((text) => mask.text(text))),
+    metadata: metadata.kind === 'object' ? metadata : Json.EMPTY_OBJECT,
+    error: await mask.text(message.error),
   };
 }

@@ -1,14 +1,16 @@
 import { Inject, Injectable } from '@nestjs/common';
+import type { MessageProgress } from '#chat';
 import { notFound } from '#contracts';
 import { type Log, Stopping, Vault } from '#platform';
 import { ApprovalsStore } from '../approvals/approvals.store.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import type { Caller } from '../configuration/config-changes.store.js';
+import { RecordMask } from '../configuration/record-mask.js';
 import type { KeyHolder } from '../http/access.js';
 import { type Page, pageOf } from '../http/paging.js';
 import { RequestWatch } from '../http/request-watch.js';
 import { LOG } from '../server/tokens.js';
-import { messageDto, messageSummary } from './message-record.js';
+import { maskedMessage, messageDto, messageSummary } from './message-record.js';
 import type { MessageDto, MessageQuery, MessageSummaryDto } from './messages.dto.js';
 import { MessagesStore } from './messages.store.js';
 
@@ -52,9 +54,12 @@ export class MessagesService {
       if (row.ownerId !== actor.id && !scopes.includes('read')) throw notFound('message', id);
       const leftMs = deadline - performance.now();
       if (row.finishedAt || row.approvalId || leftMs <= 0 || gone.aborted || this.stopping.signal.aborted) {
-        const message = messageDto(row, this.vault.decrypt(row.progress, id));
+        const progress = this.vault.decrypt<MessageProgress>(row.progress, id);
+        const message = messageDto(row, progress);
         if (row.approvalId) message.reason = (await this.approvals.find(tenantId, row.approvalId)).question;
-        return message;
+        if (row.ownerId === actor.id) return message;
+        const mask = RecordMask.of(await this.configs.required(tenantId), progress.masks);
+        return mask ? maskedMessage(message, mask) : message;
       }
       await this.watch.wait(tenantId, id, leftMs, gone);
       caller.recheck(await this.configs.current(tenantId));

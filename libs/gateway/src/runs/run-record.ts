@@ -1,5 +1,6 @@
 import { newProgress, type Progress, type Ruling, type RunMode, type ToolCallSummary } from '#agent';
 import { Json, timeOfId } from '#contracts';
+import type { RuleRedaction } from '#hooks';
 import type { Rows, Vault } from '#platform';
 import type { AgentSpec } from '../agents/agents.dto.js';
 import type { ShownUser } from '../users/shown-user.js';
@@ -19,6 +20,8 @@ export interface StoredTask {
   /** As its input's event has it. Unset on runs of release 0.1.0. */
   user?: ShownUser | null;
   traceparent?: string;
+  /** The `recordOnly` patterns when it began. */
+  masks?: RuleRedaction[];
 }
 
 export interface RunOutcome {

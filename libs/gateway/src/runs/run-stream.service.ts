@@ -9,6 +9,7 @@ import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import type { KeyHolder } from '../http/access.js';
 import { callerGone } from '../http/caller-gone.js';
 import { LOG } from '../server/tokens.js';
+import { MaskedFeed } from './masked-run.js';
 import { toolCallDto } from './run-record.js';
 import { RunWatchStore } from './run-watch.store.js';
 import { RunsService } from './runs.service.js';
@@ -34,7 +35,7 @@ export class RunStreamService {
   ) {}
 
   async stream(caller: KeyHolder, id: string, after: number, reply: FastifyReply): Promise<void> {
-    await this.runs.find(caller, id);
+    const mask = await this.runs.maskFor(caller, await this.runs.reachable(caller, id, ['read']));
     this.watch.checkRoom(caller.tenantId);
     const { ended, last } = await this.watch.read({ id, after });
     // This is how an EventSource that has had `done` is told to stop connecting again.
@@ -43,7 +44,7 @@ export class RunStreamService {
     reply.raw.writeHead(200, { ...HEADERS, 'x-request-id': reply.request.id }).write('retry: 1000\n\n');
     const gone = callerGone(reply);
     try {
-      await this.follow(caller, id, Math.min(after, last), reply.raw, gone);
+      await this.follow(caller, id, Math.min(after, last), reply.raw, gone, mask && new MaskedFeed(mask));
       reply.raw.end();
     } catch (error) {
       const expected = gone.aborted || error instanceof Problem || isDatabaseUnavailable(error);
@@ -58,13 +59,17 @@ export class RunStreamService {
     from: number,
     response: ServerResponse,
     gone: AbortSignal,
+    masked?: MaskedFeed,
   ): Promise<void> {
-    let after = from;
+    let after = masked ? 0 : from;
     let beatAt = performance.now();
     while (!gone.aborted && !this.stopping.signal.aborted) {
       const { entries, last, ended } = await this.watch.read({ id, after });
       after = entries.at(-1)?.number ?? after;
-      const text = entries.map(({ number, entry }) => serverEvent(number, entry.type, shown(entry))).join('');
+      const text = (masked ? await masked.take(entries, ended && after >= last) : entries)
+        .filter(({ number }) => number > from)
+        .map(({ number, entry }) => serverEvent(number, entry.type, shown(entry)))
+        .join('');
       if (text && !response.write(text)) await drained(response, gone);
       if (after < last) continue;
       if (ended)

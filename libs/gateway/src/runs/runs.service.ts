@@ -4,9 +4,11 @@ import { notFound, Problem } from '#contracts';
 import { Vault } from '#platform';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import type { Caller } from '../configuration/config-changes.store.js';
+import { RecordMask } from '../configuration/record-mask.js';
 import type { Scope } from '../configuration/tenant-config.js';
 import type { KeyHolder } from '../http/access.js';
 import { type Page, pageOf } from '../http/paging.js';
+import { maskedRun } from './masked-run.js';
 import { progressOf, runDto, type RunHead, runSummary } from './run-record.js';
 import { RunWatchStore } from './run-watch.store.js';
 import type { ConfirmPlanDto, RunDto, RunQuery, RunSummaryDto } from './runs.dto.js';
@@ -28,11 +30,11 @@ export class RunsService {
   async find(caller: KeyHolder, id: string, waitMs = 0, gone?: AbortSignal): Promise<RunDto> {
     const { tenantId } = caller;
     const row = await this.reachable(caller, id, ['read']);
-    if (waitMs === 0 || row.finishedAt || row.status === 'waiting') return runDto(row, this.vault);
+    if (waitMs === 0 || row.finishedAt || row.status === 'waiting') return this.shownTo(caller, row);
     this.watch.checkRoom(tenantId);
     await this.watch.untilRest(tenantId, id, waitMs, gone);
     caller.recheck(await this.configs.current(tenantId));
-    return runDto(await this.runs.find(tenantId, id), this.vault);
+    return this.shownTo(caller, await this.runs.find(tenantId, id));
   }
 
   async cancel(caller: KeyHolder, id: string): Promise<RunDto> {
@@ -41,7 +43,7 @@ export class RunsService {
     const row =
       (await this.runs.finish({ tenantId, id }, { status: 'cancelled' })) ?? (await this.runs.find(tenantId, id));
     if (row.status !== 'cancelled') throw new Problem('wrong_state', `the run has already ended as ${row.status}`);
-    return runDto(row, this.vault);
+    return this.shownTo(caller, row);
   }
 
   async confirmPlan(caller: KeyHolder, id: string, { goal, steps }: ConfirmPlanDto): Promise<RunDto> {
@@ -50,11 +52,22 @@ export class RunsService {
     if (!plan || !(await this.runs.confirmPlan(row, newPlan(goal ?? plan.goal, steps ?? plan.steps)))) {
       throw new Problem('wrong_state', 'the run is not waiting for its plan to be confirmed');
     }
-    return runDto(await this.runs.find(caller.tenantId, id), this.vault);
+    return this.shownTo(caller, await this.runs.find(caller.tenantId, id));
+  }
+
+  /** What this key's view of the run must pass. Only the key that began it gets what `recordOnly` masks. */
+  async maskFor(caller: KeyHolder, row: RunHead): Promise<RecordMask | undefined> {
+    if (row.ownerId === caller.actor.id) return undefined;
+    return RecordMask.of(await this.configs.required(caller.tenantId), (await this.runs.task(row)).masks);
+  }
+
+  private async shownTo(caller: KeyHolder, row: RunHead): Promise<RunDto> {
+    const [run, mask] = [runDto(row, this.vault), await this.maskFor(caller, row)];
+    return mask ? maskedRun(run, mask, caller.scopes.includes('approve')) : run;
   }
 
   /** A key with none of these scopes reaches only the runs that it made. */
-  private async reachable({ tenantId, scopes, actor }: KeyHolder, id: string, wide: Scope[]): Promise<RunHead> {
+  async reachable({ tenantId, scopes, actor }: KeyHolder, id: string, wide: Scope[]): Promise<RunHead> {
     const row = await this.runs.find(tenantId, id);
     if (row.ownerId !== actor.id && !wide.some((scope) => scopes.includes(scope))) throw notFound('run', id);
     return row;

@@ -61,6 +61,12 @@ export class RunsStore {
     return this.database.prisma.run.findFirst({ where: { tenantId, id }, omit });
   }
 
+  async task({ tenantId, id }: Pick<RunRef, 'tenantId' | 'id'>): Promise<StoredTask> {
+    const row = await this.database.prisma.run.findFirst({ where: { tenantId, id }, select: { task: true } });
+    if (!row) throw notFound('run', id);
+    return this.vault.decrypt(row.task, id);
+  }
+
   /** The run that this owner started in that session, if any. */
   startedBy(tenantId: string, ownerId: string, sessionKey: string): Promise<RunHead | null> {
     return this.database.prisma.run.findFirst({ where: { tenantId, sessionKey, ownerId }, omit });

@@ -21,7 +21,7 @@ export class MessageRunsService {
   ) {}
 
   start({ tenantId, ownerId }: HeldMessage, progress: MessageProgress): Promise<string> {
-    const { sessionKey, context, metadata, traceparent } = progress;
+    const { sessionKey, context, metadata, traceparent, masks } = progress;
     const data = `{"role":"user","content":${progress.input ?? progress.content}}`;
     const parsed = Json.trusted(metadata);
     const speaker = isGroupMessage(parsed) ? speakerIn(parsed) : undefined;
@@ -33,6 +33,7 @@ export class MessageRunsService {
         context: speaker ? [`This is a group chat. The message to answer is from ${speaker}.`] : [],
         metadata,
         traceparent,
+        masks,
       },
     );
   }

@@ -3,6 +3,7 @@ import { blockedBecause } from '#agent';
 import { checkEventData, invalidField, Json, newId, Problem } from '#contracts';
 import { type Settings, Vault } from '#platform';
 import { AgentsStore } from '../../agents/agents.store.js';
+import { recordPatterns } from '../../configuration/record-mask.js';
 import type { Sender } from '../../configuration/sender.js';
 import type { Causes } from '../../engine/work.js';
 import { runDto, type StoredTask } from '../../runs/run-record.js';
@@ -114,6 +115,7 @@ export class RunStarterService {
       metadata: metadata.text,
       judging,
       user: await this.users.ofEvent(tenantId, eventId),
+      masks: recordPatterns(sender.config),
       traceparent,
     };
     // The text of a blocked input is kept only in its event, where rules can mask it.

@@ -1,7 +1,7 @@
 import { type Level, LEVELS, parseCommand, reaches, withLiteral } from '#chat';
 import { contentTextOf, type HookEvent, invalidField, Json, Text } from '#contracts';
 import { defineKind } from '../../kind.js';
-import { eventWarnings, INCOMING, isOwnMessage } from './incoming.js';
+import { eventWarnings, isIncomingChat, isOwnMessage } from './incoming.js';
 
 export class EchoConfig {
   @Text({
@@ -41,8 +41,9 @@ function commandLine({ command }: EchoConfig): string | undefined {
   return [command.trim(), `/${command.trim()}`].find((line) => parseCommand(line));
 }
 
-function isFromAdmin({ type, metadata }: HookEvent): boolean {
-  if (type !== INCOMING || isOwnMessage(metadata)) return false;
+function isFromAdmin(event: HookEvent): boolean {
+  const { metadata } = event;
+  if (!isIncomingChat(event) || isOwnMessage(metadata)) return false;
   const level = metadata.get('senderLevel')?.value as Level;
   return LEVELS.includes(level) && reaches(level, 'admin');
 }

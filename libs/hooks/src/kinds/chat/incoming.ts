@@ -3,7 +3,12 @@ import { type HookEvent, item, type Json, List } from '#contracts';
 import { compilePatterns } from '../../patterns.js';
 
 /** The one event that the chat kinds act on. Later stages carry the sender's ids too, also on the bot's replies. */
-export const INCOMING = 'message.receive';
+const INCOMING = 'message.receive';
+
+/** The input of a run has that type too, but comes from no chat. */
+export function isIncomingChat({ type, actor }: HookEvent): boolean {
+  return type === INCOMING && actor.type !== 'run';
+}
 
 export function IdList(description: string): PropertyDecorator {
   return List({ description, of: item.identifier({ max: 200 }), optional: true, max: 10_000, unique: true });

@@ -2,7 +2,7 @@ import { idIn, isGroupMessage } from '#chat';
 import { contentTextOf, type HookEvent, invalidField, Json } from '#contracts';
 import { type Answer, applyAnswer } from '../../answer.js';
 import { defineKind } from '../../kind.js';
-import { admits, eventWarnings, idWarnings, INCOMING, isOwnMessage } from './incoming.js';
+import { admits, eventWarnings, idWarnings, isIncomingChat, isOwnMessage } from './incoming.js';
 import { ReactionConfig } from './reaction.config.js';
 
 /** More than a platform puts in one message. It bounds the search, which runs on the event loop. */
@@ -39,8 +39,8 @@ function compile({ groups, reactions }: ReactionConfig): (event: HookEvent) => A
     answer: { metadata: Json.of({ reaction: emoji.trim() }) },
   }));
   return (event) => {
-    const { type, metadata } = event;
-    if (type !== INCOMING || !isGroupMessage(metadata) || isOwnMessage(metadata)) return {};
+    const { metadata } = event;
+    if (!isIncomingChat(event) || !isGroupMessage(metadata) || isOwnMessage(metadata)) return {};
     if (!admits(groups, idIn(metadata, 'groupId'))) return {};
     // Cut twice: folding can make one character eighteen.
     const text = fold((contentTextOf(event) ?? '').slice(0, SEARCHED_LENGTH)).slice(0, SEARCHED_LENGTH);

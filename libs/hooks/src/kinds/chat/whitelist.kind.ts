@@ -1,7 +1,7 @@
 import { idIn, isGroupMessage } from '#chat';
 import { type HookEvent, Json } from '#contracts';
 import { defineKind } from '../../kind.js';
-import { admits, eventWarnings, IdList, idWarnings, INCOMING, isCommand, isOwnMessage } from './incoming.js';
+import { admits, eventWarnings, IdList, idWarnings, isCommand, isIncomingChat, isOwnMessage } from './incoming.js';
 
 export class WhitelistConfig {
   @IdList('The senders to answer, by `userId`, in private and in groups. Empty: everyone.')
@@ -30,7 +30,7 @@ export const whitelistKind = defineKind<WhitelistConfig>({
   ],
   // Not a policy: its verdict and reason vary.
   decide({ config, envelope: { event } }) {
-    if (event.type !== INCOMING) return { answer: Json.EMPTY_OBJECT };
+    if (!isIncomingChat(event)) return { answer: Json.EMPTY_OBJECT };
     const admission: Admission = {
       whitelistUser: admits(config.users, idIn(event.metadata, 'userId')),
       whitelistGroup: isGroupMessage(event.metadata) && admits(config.groups, idIn(event.metadata, 'groupId')),
