@@ -3,7 +3,11 @@ hooks:
   - name: no-force-push
     kind: rule
     events: [tool.pre_execute]
-    filter: data.toolInput.command.contains("git push --force")
+    # A command comes as text or as a list of words.
+    filter: >-
+      [data.toolInput.command, data.toolInput.cmd].exists(command,
+      (type(command) == list ? command : [command])
+      .filter(word, type(word) == string).join(" ").contains("git push --force"))
     config:
       verdict: block
       reason: Force pushes are not allowed.

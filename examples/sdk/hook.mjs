@@ -8,7 +8,8 @@ const handler = createHookHandler(
   {
     'tool.pre_execute': ({ data }) => {
       const { amount } = Object(data.toolInput);
-      if (data.toolName === 'refund' && amount > 100) return { verdict: 'block', reason: 'over 100' };
+      if ((data.tool?.name ?? data.toolName) === 'refund' && !(amount <= 100))
+        return { verdict: 'block', reason: 'over 100' };
     },
     'tool.post_execute': ({ data }) => {
       if (typeof data.toolOutput !== 'string') return;

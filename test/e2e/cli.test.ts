@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { Webhook } from 'standardwebhooks';
 import { expect, onTestFinished, test } from 'vitest';
 import { startGateway, useGateway } from '../support/gateway.js';
+import { query } from '../support/postgres.js';
 import { CLI, startHookline } from '../support/processes.js';
 import { startReceiver } from '../support/receiver.js';
 import { startScene } from '../support/runs.js';
@@ -287,4 +288,20 @@ test('demo brings every part of a tenant to life', async () => {
   expect(reply.text).toMatch(/777.*shipped[^]*Scripted demo model/);
   expect((await demo.stop('SIGINT')).code).toBe(0);
   expect((await call('schedules')).items).toMatchObject([{ enabled: false }]);
+});
+
+test('hooks test says when the filter does not match, and doctor names a stored filter that never can', async () => {
+  const tenant = await gateway.addTenant();
+  const rule = { name: 'guard', kind: 'rule', events: ['tool.*'], config: { block: true } };
+  const { id } = await tenant.addHook({ ...rule, filter: 'data.tool.name == "Bash" && metadata.plan != "pro"' });
+  const tried = (...more: string[]) =>
+    run(as(tenant), ['hooks', 'test', 'guard', '--data', '{"toolName":"Bash"}', ...more]);
+  expect(await Promise.all([tried(), tried('--metadata', '{"plan":"pro"}')])).toEqual([
+    { code: 0, output: expect.stringMatching(/^Passed.*\n.*block/) },
+    { code: 1, output: expect.stringContaining('Not called: the filter does not match this event.') },
+  ]);
+  await query(gateway.databaseUrl, `UPDATE hookline.hooks SET filter = 'data.toolname == "Bash"' WHERE id = $1`, [id]);
+  expect((await run(as(tenant), ['doctor'])).output).toMatch(
+    /"guard": its filter reads data\.toolname.*data\.toolName/,
+  );
 });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { useGateway } from '../support/gateway.js';
+import { query } from '../support/postgres.js';
 import { startReceiver } from '../support/receiver.js';
 import type { Tenant } from '../support/tenant.js';
 
@@ -92,4 +93,56 @@ test('backlogs count what waits for each hook', async () => {
   const oldestAt = (await tenant.deliveries()).at(-1)!.createdAt;
   const { items } = (await tenant.request('GET', '/v1/hooks/backlogs')).body;
   expect(items).toEqual([{ hookId: paused.id, pending: 3, oldestAt }]);
+});
+
+const GUARD = { name: 'guard', kind: 'rule', events: ['tool.pre_execute'], config: { block: true } };
+
+test('a missing field takes no event past a blocking hook, in the chain, the preview, a backtest and a test', async () => {
+  const tenant = await gateway.addTenant();
+  const [filter, event] = ['metadata.plan != "enterprise"', { type: 'tool.pre_execute', data: {} }];
+  const post = async (path: string, body: object) => (await tenant.request('POST', path, body)).body;
+  const { id } = await tenant.addHook({ ...GUARD, filter });
+  await tenant.addHook({ url: 'http://127.0.0.1:9', filter, verdicts: ['block'], paused: true });
+  expect(await tenant.send(event)).toMatchObject({ verdict: 'block' });
+  expect(await tenant.deliveries()).toEqual([]);
+  const preview = (mode: string) => post('/v1/hooks/filter-preview', { events: GUARD.events, filter, mode });
+  expect(await preview('blocking')).toMatchObject({ events: [{ matches: true }] });
+  expect(await preview('async')).toMatchObject({ events: [{ matches: false }] });
+  expect(await post('/v1/backtests', { hookId: id })).toMatchObject({ matched: 1 });
+  expect(await post(`/v1/hooks/${id}/test`, event)).toMatchObject({ ok: true, matches: true, mismatch: null });
+});
+
+test('a test says when the hook would not get the event, and gives no verdict for it', async () => {
+  const tenant = await gateway.addTenant();
+  const { id } = await tenant.addHook({ ...GUARD, filter: 'data.toolInput.amount > 100' });
+  for (const [event, why] of [
+    [{}, 'the filter does not match'],
+    [{ data: { toolInput: { amount: 5 } } }, 'the filter does not match'],
+    [{ type: 'tool.post_execute', data: { toolInput: { amount: 500 } } }, "does not match the hook's events"],
+    [{ data: { toolInput: { amount: 'all' } } }, 'which counts as block'],
+  ] as const) {
+    const { body } = await tenant.request('POST', `/v1/hooks/${id}/test`, event);
+    expect(body).toMatchObject({ ok: false, matches: false, answer: null, mismatch: expect.stringContaining(why) });
+  }
+});
+
+test('a filter on a field that cannot be there is refused on every way in, and a stored one can be disabled', async () => {
+  const tenant = await gateway.addTenant();
+  const slipped = { ...GUARD, filter: 'data.toolname == "Bash"' };
+  const { id, warnings } = await tenant.addHook({ ...slipped, events: ['order.paid'] });
+  expect(warnings).toEqual([]);
+  const advice = expect.stringContaining('did you mean data.toolName?');
+  for (const [method, path, body] of [
+    ['POST', '/v1/hooks', { ...slipped, name: 'other' }],
+    ['PATCH', `/v1/hooks/${id}`, { events: GUARD.events }],
+    ['POST', '/v1/manifest', { hooks: [slipped] }],
+    ['POST', '/v1/backtests', { hook: slipped }],
+  ] as const)
+    expect((await tenant.request(method, path, body)).body).toMatchObject({ status: 400, detail: advice });
+
+  await query(gateway.databaseUrl, 'UPDATE hookline.hooks SET events = $2 WHERE id = $1', [id, GUARD.events]);
+  expect((await tenant.request('GET', '/v1/hooks')).body.items).toMatchObject([{ warnings: [advice] }]);
+  expect(await tenant.changeHook(id, { enabled: false })).toMatchObject({ enabled: false, warnings: [advice] });
+  const { body } = await tenant.request('POST', '/v1/manifest', { hooks: [slipped] });
+  expect(body.items).toMatchObject([{ action: 'update', warnings: [advice] }]);
 });

@@ -27,7 +27,7 @@ async function pluginWith(answer: (event: any) => object) {
 
 test('both programs describe the same call in the same way', async () => {
   const { tenant, receiver, plugin } = await pluginWith(() => ({}));
-  await plugin.config({ mcp: { 'my.db': {} } });
+  await plugin.config({ mcp: { my: {}, 'my.db': {} } });
   const url = 'https://example.com/';
   const pairs = [
     ['Bash', { command: 'ls' }, 'bash', { command: 'ls' }, { kind: 'shell', command: 'ls' }],
@@ -50,7 +50,8 @@ test('both programs describe the same call in the same way', async () => {
     const body = { hook_event_name: 'PreToolUse', cwd: '/home/app', tool_name, tool_input };
     await tenant.request('POST', '/v1/adapters/claude-code', body);
     const seen = receiver.events().slice(-2);
-    expect(seen.map(({ data }) => data.tool)).toEqual([expected, expected]);
+    const names = expected.kind === 'mcp' ? ['query', 'query'] : [tool, tool_name];
+    expect(seen.map(({ data }) => data.tool)).toEqual(names.map((name) => ({ name, ...expected })));
   }
 });
 

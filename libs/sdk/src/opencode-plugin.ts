@@ -127,7 +127,8 @@ export async function HooklinePlugin({ directory }: { directory: string }): Prom
 
   return {
     async config({ mcp = {} }): Promise<void> {
-      mcpServers = Object.keys(mcp);
+      // The longest first, since one server's name may start another's.
+      mcpServers = Object.keys(mcp).toSorted((a, b) => b.length - a.length);
     },
 
     async 'tool.execute.before'(call, { args }): Promise<void> {

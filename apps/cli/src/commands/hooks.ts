@@ -19,7 +19,9 @@ export function hooksCommand(): Command {
     .addCommand(
       onHook('test', 'send it a sample event, and store nothing', `--type order.created --data '{"id":7}'`)
         .option('--type <type>', "the sample's type")
-        .option('--data <json>', "the sample's data"),
+        .option('--data <json>', "the sample's data")
+        .option('--metadata <json>', "the sample's metadata")
+        .option('--session <key>', "the sample's session"),
     )
     .addCommand(onHook('pause', 'let its deliveries wait'))
     .addCommand(onHook('resume', 'send what has waited, and go on'))

@@ -61,7 +61,7 @@ function hooks(url: string): Schemas['CreateHook'][] {
       name: 'approve-refunds-and-deploys',
       kind: 'rule',
       events: ['tool.pre_execute'],
-      filter: 'data.toolName in ["refund_order", "deploy"]',
+      filter: 'data.tool.name in ["refund_order", "deploy"]',
       config: { verdict: 'ask', reason: 'A person must approve refunds and deploys.' },
     },
     {

@@ -36,7 +36,7 @@ const orElse = (findings: Finding[], fine: Finding): Finding[] => (findings.leng
 const isOld = (time: string | null | undefined): boolean => !time || Date.now() - Date.parse(time) > STALLED_MS;
 
 /** Advice names a hook by its id, which is safe to paste into a shell. */
-function checkHook({ id, name, mode, enabled, disabledReason, health }: Hook): Finding[] {
+function checkHook({ id, name, mode, enabled, disabledReason, health, warnings = [] }: Hook): Finding[] {
   if (!enabled) {
     return disabledReason
       ? [
@@ -48,7 +48,7 @@ function checkHook({ id, name, mode, enabled, disabledReason, health }: Hook): F
         ]
       : [];
   }
-  const findings: Finding[] = [];
+  const findings = warnings.map((text) => warning('hooks', `"${name}": its ${text}`, 'Correct the filter.'));
   if (health.status === 'failing' || health.status === 'down') {
     const then = mode === 'blocking' ? '' : `, then run: hookline deliveries retry --hook ${id}`;
     findings.push(

@@ -10,6 +10,7 @@ import { backlogsByHook, findHook, listAll, queueAll } from './lists.js';
 export interface HookOptions extends ApiOptions, JsonOption {
   type?: string;
   data?: string;
+  metadata?: string;
   overlap?: number;
   since?: string;
   until?: string;
@@ -58,8 +59,8 @@ function stateOf({ enabled, paused, shadow }: Hook): string {
   return paused ? 'paused' : shadow ? 'shadow' : 'on';
 }
 
-function troubleOf({ disabledReason, health }: Hook): string | null {
-  return disabledReason ?? (health.failingSince ? health.lastError : health.filterError);
+function troubleOf({ disabledReason, health, warnings }: Hook): string | null {
+  return disabledReason ?? (health.failingSince ? health.lastError : (health.filterError ?? warnings?.[0] ?? null));
 }
 
 function change(fields: Partial<Hook>, done: string): (subject: Subject) => Promise<void> {
@@ -85,12 +86,32 @@ export const ACTIONS = {
     const result = await api.call(
       'POST',
       `${path}/test`,
-      Json.of({ type: options.type, data: jsonArgument('--data', options.data) }),
+      Json.of({
+        type: options.type,
+        sessionKey: options.session,
+        data: jsonArgument('--data', options.data),
+        metadata: jsonArgument('--metadata', options.metadata),
+      }),
     );
-    const { ok, statusCode, durationMs, error, response, answer, logs = [] } = result.value as Schemas['TestResult'];
+    const {
+      ok,
+      mismatch,
+      statusCode,
+      durationMs,
+      error,
+      response,
+      answer,
+      logs = [],
+    } = result.value as Schemas['TestResult'];
+    if (mismatch && mismatch === error) {
+      say(result, `Not called: ${oneLine(mismatch, 2000)}.`);
+      throw new Failure(`${name} would not get this event`);
+    }
     const said = answer ? result.get('answer')!.minified() : response;
+    const outcome = ok ? (mismatch ? 'Answered' : 'Passed') : 'Failed';
     const lines = [
-      `${ok ? 'Passed' : 'Failed'} in ${durationMs} ms${statusCode ? `, with status ${statusCode}` : ''}.`,
+      `${outcome} in ${durationMs} ms${statusCode ? `, with status ${statusCode}` : ''}.`,
+      ...(mismatch ? [`Note: ${mismatch}.`] : []),
       ...(said ? [said] : []),
       ...logs,
     ];

@@ -1,8 +1,8 @@
-import type { Json } from '#contracts';
+import { type Json, ownToolName } from '#contracts';
 import { foreignType, type Moment, type Outcome, type Program } from './program.js';
 import type { ToolShape } from './tool-call.js';
 
-const TOOLS = new Map<string, ToolShape>([
+const TOOLS = new Map<string, Omit<ToolShape, 'name'>>([
   ['Bash', { kind: 'shell', command: 'command' }],
   ['PowerShell', { kind: 'shell', command: 'command' }],
   ['Monitor', { kind: 'shell', command: 'command' }],
@@ -113,7 +113,8 @@ export const claudeCode: Program = {
   },
 
   shapeOf(toolName: string): ToolShape {
-    return TOOLS.get(toolName) ?? { kind: toolName.startsWith('mcp__') ? 'mcp' : 'other' };
+    const shape = TOOLS.get(toolName) ?? { kind: toolName.startsWith('mcp__') ? 'mcp' : 'other' };
+    return { name: ownToolName(toolName), ...shape };
   },
 
   answer(eventName: string, outcome: Outcome): object {

@@ -1,8 +1,9 @@
 import type { Json } from '#contracts';
 import { foreignType, type Moment, type Outcome, type Program } from './program.js';
+import { textAt } from './text-at.js';
 import type { ToolShape } from './tool-call.js';
 
-const TOOLS = new Map<string, ToolShape>([
+const TOOLS = new Map<string, Omit<ToolShape, 'name'>>([
   ['bash', { kind: 'shell', command: 'command' }],
   ['read', { kind: 'read', path: 'filePath' }],
   ['write', { kind: 'write', path: 'filePath' }],
@@ -41,7 +42,11 @@ export const opencode: Program = {
   },
 
   shapeOf(toolName: string, body: Json): ToolShape {
-    return TOOLS.get(toolName) ?? { kind: body.get('mcp_server') ? 'mcp' : 'other' };
+    const [known, server] = [TOOLS.get(toolName), body.get('mcp_server')];
+    if (known || !server) return { name: toolName, kind: 'other', ...known };
+    // OpenCode joins the two names with one underscore.
+    const prefix = `${textAt(server, 'name')?.replace(/[^\w-]/g, '_')}_`;
+    return { name: toolName.startsWith(prefix) ? toolName.slice(prefix.length) : toolName, kind: 'mcp' };
   },
 
   answer(_: string, { blocked, toolInput, toolOutput, content, context }: Outcome): object {

@@ -10,6 +10,8 @@ const WINDOWS_PATH = /^([a-z]:[\\/]|\\\\)/i;
 
 /** A tool's kind, and which fields of its own input hold the command, path or URL. */
 export interface ToolShape extends Partial<Record<Field, string>> {
+  /** With no server's prefix. */
+  name: string;
   kind: 'shell' | 'read' | 'write' | 'search' | 'web' | 'agent' | 'mcp' | 'other';
   /** The field that holds a patch, whose headers name the paths. */
   patch?: string;
@@ -41,7 +43,7 @@ export class ToolCall {
   describe(data: Json): Json {
     const input = data.get('toolInput');
     const fields = FIELDS.map((field) => [field, this.read(input, field)]);
-    return data.with('tool', Json.of({ kind: this.shape.kind, ...Object.fromEntries(fields) }));
+    return data.with('tool', Json.of({ name: this.shape.name, kind: this.shape.kind, ...Object.fromEntries(fields) }));
   }
 
   /** Carries a hook's change of either form over to the other. Where it changed both, `toolInput` stands. */

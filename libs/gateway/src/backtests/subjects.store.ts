@@ -5,11 +5,13 @@ import { Vault } from '#platform';
 import { ActiveHook } from '../configuration/active-hook.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
+import { filterWarnings } from '../hooks/check-filter.js';
 import { type CheckedHook, checkHook } from '../hooks/check-hook.js';
 import { hookColumns } from '../hooks/hook-row.js';
 import { newHook } from '../hooks/hook-spec.js';
 import type { CreateHookDto } from '../hooks/hooks.dto.js';
 import { HooksStore } from '../hooks/hooks.store.js';
+import { KnownToolsStore } from '../hooks/known-tools.store.js';
 import type { CreateBacktestDto } from './backtests.dto.js';
 
 /** The hook that a backtest tries. */
@@ -26,6 +28,7 @@ export class SubjectsStore {
     private readonly configs: ConfigCacheStore,
     private readonly services: KindServicesStore,
     private readonly vault: Vault,
+    private readonly tools: KnownToolsStore,
   ) {}
 
   async find(tenantId: string, { hookId, hook: draft }: CreateBacktestDto): Promise<Subject> {
@@ -33,10 +36,10 @@ export class SubjectsStore {
     if (draft || hookId === undefined) {
       throw invalidField('hookId', 'give either hookId, for a saved hook, or hook, for a draft');
     }
-    const { events } = (await this.hooks.find(tenantId, hookId)).spec;
+    const { spec } = await this.hooks.find(tenantId, hookId);
     const hook = (await this.configs.current(tenantId))?.hooks.get(hookId);
     if (!hook) throw notFound('hook', hookId);
-    return { hook, events, warnings: [] };
+    return { hook, events: spec.events, warnings: await filterWarnings(spec, this.tools.finder(tenantId)) };
   }
 
   /** Made through the row that saving it would write, so that it runs just as the saved hook would. */
@@ -59,7 +62,7 @@ export class SubjectsStore {
 
   private async check(tenantId: string, draft: CreateHookDto): Promise<CheckedHook> {
     try {
-      return await checkHook(newHook(draft), this.services.of(tenantId));
+      return await checkHook(newHook(draft), this.services.of(tenantId), this.tools.finder(tenantId));
     } catch (error) {
       if (!(error instanceof Problem) || !error.errors) throw error;
       throw invalid(

@@ -22,10 +22,10 @@ export interface SigningSecret {
 }
 
 /** A stored filter that this release cannot compile must fail its own hook, not the tenant's whole configuration. */
-export function filterOf(source: string | null): Filter | undefined {
+export function filterOf(source: string | null, mode?: HookMode): Filter | undefined {
   if (source === null) return undefined;
   try {
-    return compileFilter(source);
+    return compileFilter(source, mode);
   } catch (error) {
     return () => new FilterFailure(messageOf(error));
   }
@@ -81,7 +81,7 @@ export class ActiveHook implements ChainHook, Subscription {
     this.local = this.kind.local ?? false;
     this.stores = this.kind.startsRuns ?? false;
     this.verdicts = row.verdicts;
-    this.filter = filterOf(row.filter);
+    this.filter = filterOf(row.filter, this.mode);
     this.shadow = row.shadow;
     this.enabled = row.enabled;
     this.paused = row.paused;

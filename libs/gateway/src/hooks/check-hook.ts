@@ -1,5 +1,6 @@
 import { type FieldError, invalid } from '#contracts';
-import { checkPattern, compileFilter, type Kind, kindNamed, type KindServices, patternWarnings } from '#hooks';
+import { checkPattern, type Kind, kindNamed, type KindServices, patternWarnings } from '#hooks';
+import { checkFilter, type FindTools } from './check-filter.js';
 import type { HookSpec } from './hook-spec.js';
 
 export interface CheckedHook {
@@ -10,12 +11,16 @@ export interface CheckedHook {
 }
 
 /** A config that is not being changed is not checked again, so that a hook can always be paused or disabled. */
-export async function checkHook(spec: HookSpec, services: KindServices, stored?: HookSpec): Promise<CheckedHook> {
+export async function checkHook(
+  spec: HookSpec,
+  services: KindServices,
+  findTools: FindTools,
+  stored?: HookSpec,
+): Promise<CheckedHook> {
   const kind = kindNamed(spec.kind);
   const errors = [...modeErrors(spec, kind), ...patternErrors(spec.events)];
   if (errors.length > 0) throw invalid(errors);
-  if (spec.filter !== null && spec.filter !== stored?.filter) compileFilter(spec.filter);
-  const warnings = patternWarnings(spec.events);
+  const warnings = [...patternWarnings(spec.events), ...(await checkFilter(spec, findTools, stored))];
   if (spec.mode === 'blocking' && spec.events.some((pattern) => pattern.startsWith('hookline.'))) {
     warnings.push('notices skip blocking hooks; subscribe to them with an async hook');
   }

@@ -4,6 +4,7 @@ import { compileFilter, type Filter, FilterFailure, Pacer, patternsMatching, pat
 import type { Rows } from '#platform';
 import { eventOf } from '../events/event-row.js';
 import { EventsStore } from '../events/events.store.js';
+import { checkFilter } from './check-filter.js';
 import { patternErrors } from './check-hook.js';
 import {
   type FilterPreviewDto,
@@ -11,6 +12,7 @@ import {
   type PreviewedEventDto,
   type PreviewFilterDto,
 } from './hook-aids.dto.js';
+import { KnownToolsStore } from './known-tools.store.js';
 
 const JUDGING_MS = 1000;
 const EXCERPT_LENGTH = 200;
@@ -18,7 +20,10 @@ const EXCERPT_LENGTH = 200;
 /** Judges a filter on recent events as a hook's would be. It stores nothing. */
 @Injectable()
 export class FilterPreviewService {
-  constructor(private readonly events: EventsStore) {}
+  constructor(
+    private readonly events: EventsStore,
+    private readonly tools: KnownToolsStore,
+  ) {}
 
   async preview(tenantId: string, request: PreviewFilterDto, gone: AbortSignal): Promise<FilterPreviewDto> {
     const errors = patternErrors(request.events);
@@ -26,7 +31,9 @@ export class FilterPreviewService {
     const preview: FilterPreviewDto = { error: null, warnings: patternWarnings(request.events), events: [] };
     let filter: Filter | undefined;
     try {
-      filter = request.filter ? compileFilter(request.filter) : undefined;
+      filter = request.filter ? compileFilter(request.filter, request.mode) : undefined;
+      const selection = { ...request, filter: request.filter || null };
+      preview.warnings.push(...(await checkFilter(selection, this.tools.finder(tenantId))));
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       return { ...preview, error: error.message };

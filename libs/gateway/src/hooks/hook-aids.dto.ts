@@ -1,4 +1,4 @@
-import { Flag, Integer, item, List, Text, Time } from '#contracts';
+import { Flag, HOOK_MODES, type HookMode, Integer, item, List, OneOf, Text, Time } from '#contracts';
 import { HookKindDto } from './hook-kinds.js';
 
 export const PREVIEWED_EVENTS = 50;
@@ -18,6 +18,14 @@ export class PreviewFilterDto {
 
   @Text({ description: 'CEL. Without it every event matches.', trim: true, optional: true })
   filter?: string;
+
+  @OneOf({
+    description: "The hook's mode. A blocking hook's filter treats missing fields differently.",
+    values: HOOK_MODES,
+    optional: true,
+    default: 'async',
+  })
+  mode?: HookMode;
 }
 
 export class PreviewedEventDto {
@@ -33,7 +41,7 @@ export class FilterPreviewDto {
   @Text({ description: 'Why a hook with this filter would be refused. Then no event is judged.', nullable: true })
   error!: string | null;
 
-  @List({ description: 'Patterns that look like slips.', of: item.text() })
+  @List({ description: 'What looks like a slip in the patterns or the filter.', of: item.text() })
   warnings!: string[];
 
   @List({

@@ -202,6 +202,13 @@ export class HookDto extends requiredShape(CreateHookDto) {
   @Nested({ description: 'How its calls have gone, up to a second ago.', shape: () => HealthDto })
   health!: HealthDto;
 
+  @List({
+    description: 'Likely mistakes in its filter, if it has any. A chain leaves them out.',
+    of: item.text({}),
+    optional: true,
+  })
+  warnings?: string[];
+
   @Time({ description: 'When it was made.' })
   createdAt!: string;
 
@@ -211,7 +218,7 @@ export class HookDto extends requiredShape(CreateHookDto) {
 
 export class SavedHookDto extends HookDto {
   @List({ description: 'Likely mistakes that did not stop it being saved.', of: item.text({}) })
-  warnings!: string[];
+  override warnings!: string[];
 
   @Text({ description: 'The signing secret of a new hook that signs. It is shown only this once.', optional: true })
   secret?: string;
@@ -242,6 +249,12 @@ export class RotatedSecretDto {
 export class TestResultDto extends AttemptDto {
   @Flag({ description: 'It was delivered, or gave an answer that can be used.' })
   ok!: boolean;
+
+  @Flag({ description: "The hook's `events` and filter match the event." })
+  matches!: boolean;
+
+  @Text({ description: 'Why they do not. If the hook was not called, `error` is the same.', nullable: true })
+  mismatch!: string | null;
 
   @Text({ description: 'The id that the test event had. It is not stored.' })
   eventId!: string;

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { invalidField, Problem } from '#contracts';
-import { decodeSecret, kindNamed, newSecret } from '#hooks';
+import { decodeSecret, kindNamed, newSecret, Pacer } from '#hooks';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
 import { DeliveriesStore } from '../deliveries/deliveries.store.js';
 import { Announcer } from '../engine/announcer.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
+import { filterWarnings, type FindTools } from './check-filter.js';
 import { checkHook } from './check-hook.js';
 import { changedHook, newHook, nullWarnings } from './hook-spec.js';
 import { hookDto } from './hook-view.js';
@@ -19,6 +20,7 @@ import {
   type UpdateHookDto,
 } from './hooks.dto.js';
 import { HooksStore } from './hooks.store.js';
+import { KnownToolsStore } from './known-tools.store.js';
 
 /** Each secret that still signs adds a signature to every request. */
 const MAX_SECRETS = 5;
@@ -31,10 +33,15 @@ export class HooksService {
     private readonly services: KindServicesStore,
     private readonly changes: ConfigChangesStore,
     private readonly announcer: Announcer,
+    private readonly tools: KnownToolsStore,
   ) {}
 
   async create(caller: Caller, request: CreateHookDto): Promise<SavedHookDto> {
-    const checked = await checkHook(newHook(request), this.services.of(caller.tenantId));
+    const checked = await checkHook(
+      newHook(request),
+      this.services.of(caller.tenantId),
+      this.tools.finder(caller.tenantId),
+    );
     const hook = await this.changes.change(caller, (transaction) =>
       this.hooks.insert(transaction, caller.tenantId, checked),
     );
@@ -42,11 +49,18 @@ export class HooksService {
   }
 
   async list({ tenantId }: Caller, query: PageQuery): Promise<Page<HookDto>> {
-    return pageOf(await this.hooks.list(tenantId, query), query, hookDto);
+    const page = pageOf(await this.hooks.list(tenantId, query), query, hookDto);
+    const [findTools, pacer] = [this.tools.finder(tenantId), new Pacer()];
+    const items: HookDto[] = [];
+    for (const hook of page.items) {
+      while (pacer.due) await pacer.pause();
+      items.push(await withWarnings(hook, findTools));
+    }
+    return { ...page, items };
   }
 
   async find({ tenantId }: Caller, id: string): Promise<HookDto> {
-    return hookDto(await this.hooks.find(tenantId, id));
+    return withWarnings(hookDto(await this.hooks.find(tenantId, id)), this.tools.finder(tenantId));
   }
 
   /** The check may be slow, so it runs outside the transaction, and again if the hook changed meanwhile. */
@@ -54,7 +68,12 @@ export class HooksService {
     const { tenantId } = caller;
     for (;;) {
       const stored = await this.hooks.find(tenantId, id);
-      const checked = await checkHook(changedHook(stored.spec, request), this.services.of(tenantId), stored.spec);
+      const checked = await checkHook(
+        changedHook(stored.spec, request),
+        this.services.of(tenantId),
+        this.tools.finder(tenantId),
+        stored.spec,
+      );
       const hook = await this.changes.change(caller, async (transaction) => {
         const current = await this.hooks.find(tenantId, id, transaction);
         return current.row.revision === stored.row.revision
@@ -99,4 +118,9 @@ export class HooksService {
       return { secret, previousExpiresAt: new Date(now + overlapMs).toISOString() };
     });
   }
+}
+
+async function withWarnings(hook: HookDto, findTools: FindTools): Promise<HookDto> {
+  const warnings = await filterWarnings(hook, findTools);
+  return warnings.length > 0 ? { ...hook, warnings } : hook;
 }

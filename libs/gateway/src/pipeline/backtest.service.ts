@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { invalidField, isNotice, Problem } from '#contracts';
 import { type ChainHost, Pacer } from '#hooks';
 import type { Rows } from '#platform';
+import { withToolName } from '../adapters/stored-call.js';
 import { type BacktestDto, type CreateBacktestDto, MAX_CALLS, MAX_EVENTS } from '../backtests/backtests.dto.js';
 import { addTrial, emptyReport } from '../backtests/report.js';
 import { type Subject, SubjectsStore } from '../backtests/subjects.store.js';
@@ -71,7 +72,7 @@ export class BacktestService {
       report.nextCursor = cursor;
       if (reaches(row, hook)) {
         report.scanned++;
-        const event = eventOf(row);
+        const event = withToolName(eventOf(row));
         const matched = hook.filter?.(event) ?? true;
         if (matched !== false) {
           report.matched++;

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { BUILT_IN_TYPES, Envelope, type HookEvent, Json, NOTICE_TYPES, notFound } from '#contracts';
-import { delivered, type Evidence, giveUp, HookFailure, judge, type Outcome } from '#hooks';
+import { BUILT_IN_TYPES, Envelope, type HookEvent, isNotice, Json, NOTICE_TYPES, notFound } from '#contracts';
+import { delivered, type Evidence, FilterFailure, giveUp, HookFailure, judge, type Outcome } from '#hooks';
 import type { ActiveHook } from '../configuration/active-hook.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import type { Caller } from '../configuration/config-changes.store.js';
@@ -15,7 +15,7 @@ import { RedactionService } from './redaction.service.js';
 
 const SAMPLE_TEXT = 'This is a test event from Hookline.';
 
-/** Calls one hook with a made-up event, whatever its filter and state. It stores nothing and leaves its health alone. */
+/** Calls one hook with a made-up event, whatever its state. It stores nothing and leaves its health alone. */
 @Injectable()
 export class HookTestService {
   constructor(
@@ -36,7 +36,14 @@ export class HookTestService {
       allowNotice: true,
     });
     const event: HookEvent = { ...(await this.redaction.forHook(hook, given)), dryRun: true };
+    const mismatch = mismatchOf(hook, event);
+    // No sample fits every filter, and a test with one is there to try the receiver.
+    const triesReceiver = !request.data && !request.metadata && !(hook.mode === 'blocking' && hook.kind.local);
     const startedAt = Date.now();
+    if (mismatch && !triesReceiver) {
+      const attempt = attemptDto(attemptOf(giveUp(mismatch), startedAt, 0));
+      return { ...attempt, ok: false, matches: false, mismatch, eventId: event.id, answer: null };
+    }
     const began = performance.now();
     const { outcome, answer } =
       hook.mode === 'blocking' ? await this.ask(hook, event) : await this.deliver(hook, event);
@@ -44,6 +51,8 @@ export class HookTestService {
     return {
       ...attempt,
       ok: outcome.result === 'delivered',
+      matches: !mismatch,
+      mismatch: mismatch && `${mismatch}; the hook was called only because this is a test`,
       eventId: event.id,
       answer: answer ?? null,
       logs: outcome.logs,
@@ -84,10 +93,20 @@ export class HookTestService {
   }
 }
 
+/** Why the hook would not be called for a real event like this one. */
+function mismatchOf(hook: ActiveHook, event: HookEvent): string | null {
+  if (!hook.subscribesTo(event.type)) return `the type ${event.type} does not match the hook's events`;
+  if (hook.mode === 'blocking' && isNotice(event.type)) return 'a notice does not match any blocking hook';
+  const matched = hook.filter?.(event) ?? true;
+  if (!(matched instanceof FilterFailure)) return matched ? null : 'the filter does not match this event';
+  return hook.mode === 'blocking' ? `${matched.error}, which counts as ${hook.onFailure}` : matched.error;
+}
+
 function sampleData(type: string, replyText = SAMPLE_TEXT): object {
   if (type === 'message.send') return { role: 'assistant', content: replyText };
   if (type.startsWith('message.')) return { role: 'user', content: SAMPLE_TEXT };
-  if (type.startsWith('tool.') || type.startsWith('permission.')) return { toolName: 'test', toolInput: {} };
+  if (type.startsWith('tool.') || type.startsWith('permission.'))
+    return { toolName: 'test', tool: { name: 'test' }, toolInput: {} };
   return type.startsWith('agent.') ? { content: SAMPLE_TEXT } : {};
 }
 

@@ -26,6 +26,7 @@ import { BacklogsStore } from '../hooks/backlogs.store.js';
 import { FilterPreviewService } from '../hooks/filter-preview.service.js';
 import { HookAidsController } from '../hooks/hook-aids.controller.js';
 import { HooksController } from '../hooks/hooks.controller.js';
+import { KnownToolsStore } from '../hooks/known-tools.store.js';
 import { HooksService } from '../hooks/hooks.service.js';
 import { KeysController } from '../keys/keys.controller.js';
 import { KeysService } from '../keys/keys.service.js';
@@ -107,6 +108,7 @@ import { MessagesModule } from './messages.module.js';
     FollowStore,
     HorizonStore,
     BacklogsStore,
+    KnownToolsStore,
     BacktestService,
     ChainsService,
     CommandsService,

@@ -35,8 +35,9 @@ function slipOf(fault: string | undefined, certain: boolean): Slip | undefined {
 }
 
 function isOwnType(pattern: string): boolean {
-  const start = pattern.replace(/\*$/, '');
-  return !isNotice(pattern) && !BUILT_IN_TYPES.some((type) => (type + '.').startsWith(start));
+  // A filter names a group of types by their start, as in type.startsWith("tool.").
+  const takes = compilePatterns([pattern.replace(/\.$/, '.*')]);
+  return !isNotice(pattern) && !BUILT_IN_TYPES.some(takes);
 }
 
 /** `closed`: nobody can add a field, so any unknown one is a fault, and not only a misspelt one. */

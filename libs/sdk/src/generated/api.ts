@@ -2832,7 +2832,7 @@ export interface components {
         FilterPreview: {
             /** @description Why a hook with this filter would be refused. Then no event is judged. */
             error: string | null;
-            /** @description Patterns that look like slips. */
+            /** @description What looks like a slip in the patterns or the filter. */
             warnings: string[];
             /** @description The newest 50 events of these types, or as many as were judged in a second. */
             events: components["schemas"]["PreviewedEvent"][];
@@ -2969,6 +2969,8 @@ export interface components {
             disabledReason: string | null;
             /** @description How its calls have gone, up to a second ago. */
             health: components["schemas"]["Health"];
+            /** @description Likely mistakes in its filter, if it has any. A chain leaves them out. */
+            warnings?: string[];
             /**
              * Format: date-time
              * @description When it was made.
@@ -3509,6 +3511,11 @@ export interface components {
             events: string[];
             /** @description CEL. Without it every event matches. */
             filter?: string;
+            /**
+             * @description The hook's mode. A blocking hook's filter treats missing fields differently. Default: `"async"`.
+             * @enum {string}
+             */
+            mode?: "async" | "sync" | "blocking";
         };
         PreviewedEvent: {
             /** @description The stored event. */
@@ -3976,6 +3983,8 @@ export interface components {
             disabledReason: string | null;
             /** @description How its calls have gone, up to a second ago. */
             health: components["schemas"]["Health"];
+            /** @description Likely mistakes that did not stop it being saved. */
+            warnings: string[];
             /**
              * Format: date-time
              * @description When it was made.
@@ -3986,8 +3995,6 @@ export interface components {
              * @description When it was last changed.
              */
             updatedAt: string;
-            /** @description Likely mistakes that did not stop it being saved. */
-            warnings: string[];
             /** @description The signing secret of a new hook that signs. It is shown only this once. */
             secret?: string;
         };
@@ -4057,7 +4064,7 @@ export interface components {
         ScriptConfig: {
             /**
              * @description A JavaScript module whose default export takes the event and returns an answer.
-             * @example export default (event) => ({ block: event.data.toolName === 'shell' });
+             * @example export default (event) => ({ block: event.data.tool?.name === 'shell' });
              */
             source: string;
         };
@@ -4295,6 +4302,10 @@ export interface components {
             request?: components["schemas"]["SentRequest"];
             /** @description It was delivered, or gave an answer that can be used. */
             ok: boolean;
+            /** @description The hook's `events` and filter match the event. */
+            matches: boolean;
+            /** @description Why they do not. If the hook was not called, `error` is the same. */
+            mismatch: string | null;
             /** @description The id that the test event had. It is not stored. */
             eventId: string;
             /** @description A blocking hook's answer. */

@@ -4,19 +4,20 @@ import { Link } from 'react-router';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { Badge, Callout, counted, sentence, Time } from '../../ui/index.js';
+import type { Mode } from './hook.js';
 
 type Preview = UseQueryResult<Schemas['FilterPreview'] | null>;
 
 const TYPING_PAUSE_MS = 250;
 
 /** The server judges, so that the preview cannot differ from what the hook will do. Null without events. */
-export function useFilterPreview(events: string[], filter: string): Preview {
+export function useFilterPreview(events: string[], filter: string, mode?: Mode): Preview {
   const [settled, setSettled] = useState(filter);
   useEffect(() => {
     const timer = setTimeout(() => setSettled(filter), TYPING_PAUSE_MS);
     return (): void => clearTimeout(timer);
   }, [filter]);
-  const body = { events, filter: settled.trim() || undefined };
+  const body = { events, filter: settled.trim() || undefined, mode };
   return useQuery({
     queryKey: ['/v1/hooks/filter-preview', body],
     queryFn: ({ signal }) => (events.length > 0 ? call('post', '/v1/hooks/filter-preview', { body, signal }) : null),

@@ -69,7 +69,7 @@ export function fieldsOf(form: SchemaFormState, kind: Kind, filterError?: string
     },
     filter: {
       error: filterError ? sentence(filterError) : undefined,
-      placeholder: "e.g. data.toolName == 'Bash'",
+      placeholder: "e.g. data.tool.name == 'Bash'",
     },
   };
 }

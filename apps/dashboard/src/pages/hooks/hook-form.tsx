@@ -48,7 +48,11 @@ export function HookForm({ kind, initial, stored }: { kind: Kind; initial?: obje
   };
 
   const mode = form.draft('mode') as Mode | '';
-  const preview = useFilterPreview(readList(form.draft('events') as string), form.draft('filter') as string);
+  const preview = useFilterPreview(
+    readList(form.draft('events') as string),
+    form.draft('filter') as string,
+    mode || (kind.defaultMode ?? undefined),
+  );
   const fields = fieldsOf(form, kind, preview.data?.error);
   const omit = ['kind', ...unusedIn(mode), ...(kind.modes.length === 1 ? ['mode'] : [])];
   const part = (options: Partial<SchemaFormOptions>): typeof form => ({

@@ -6,12 +6,14 @@ import { Callout, Card, Code, Facts, formatCount, formatDuration, Id, sentence, 
 import { FilterMatches, useFilterPreview } from './filter-preview.js';
 import { HookDeliveries } from './hook-deliveries.js';
 import { formatBacklog, type Hook, useBacklogs } from './hook.js';
+import { Warnings } from './warnings.js';
 
 export function HookOverview({ hook }: { hook: Hook }): ReactNode {
   const blocking = hook.mode === 'blocking';
   return (
     <>
       <Trouble hook={hook} />
+      <Warnings warnings={hook.warnings ?? []} />
       <div className="split">
         <div className="stack">
           {blocking ? <RecentEvents hook={hook} /> : <HookDeliveries hook={hook} />}
@@ -61,7 +63,7 @@ function Trouble({ hook: { id, health, disabledReason, mode, onFailure, shadow }
 function RecentEvents({ hook }: { hook: Hook }): ReactNode {
   return (
     <Card title="Recent events" description="Judged by its filter now. Each event's trace has what the hook answered.">
-      <FilterMatches preview={useFilterPreview(hook.events, hook.filter ?? '')} />
+      <FilterMatches preview={useFilterPreview(hook.events, hook.filter ?? '', hook.mode)} />
     </Card>
   );
 }

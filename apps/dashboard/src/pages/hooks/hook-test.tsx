@@ -25,7 +25,7 @@ export function HookTest({ hook }: { hook: Hook }): ReactNode {
   };
   return (
     <div className="columns">
-      <Card title="Test event" description="One real call, whatever the filter says. Nothing is stored.">
+      <Card title="Test event" description="One real call, with an event that is not stored.">
         <Form action={send} submit="Send test event" onSubmit={submit}>
           <SchemaFields form={form} />
         </Form>
@@ -40,10 +40,19 @@ export function HookTest({ hook }: { hook: Hook }): ReactNode {
 }
 
 function Result({ result }: { result: Schemas['TestResult'] }): ReactNode {
-  const { ok, statusCode, durationMs, error, response, answer, logs } = result;
+  const { ok, mismatch, statusCode, durationMs, error, response, answer, logs } = result;
+  if (mismatch && mismatch === error) {
+    return (
+      <>
+        <Facts facts={{ Outcome: <Badge tone="warning">not called</Badge> }} />
+        <Callout tone="warning">{sentence(mismatch)}</Callout>
+      </>
+    );
+  }
   const texts = { Response: answer ? null : response, Logs: logs?.join('\n') };
   return (
     <>
+      {mismatch && <Callout tone="warning">{sentence(mismatch)}</Callout>}
       <Facts
         facts={{
           Outcome: (

@@ -7,17 +7,34 @@ export interface Template {
   hook: Omit<Schemas['CreateHook'], 'config'> & { config: object };
 }
 
-const WIPING = String.raw`\brm\s+(-\S+\s+)*(-[a-zA-Z]*[rR][a-zA-Z]*|--recursive)\s+([^;&|\n]*\s)?["']?(/|~|\$\{?HOME\}?|\*)["']?/?\*?(\s|[;&|)]|$)`;
+const WIPING = String.raw`\brm\s+(-\S+\s+)*(-[a-zA-Z]*[rR][a-zA-Z]*|--recursive)\s+([^;&|\n]*\s)?["']?(/|~|\$\{?HOME\}?|\*)["']?/?\*?["']?(\s|[;&|)]|$)`;
 const DANGEROUS_COMMANDS = Object.entries({
   'Wiping the root, the home folder or all that is here': WIPING,
   'Running a download': String.raw`\b(curl|wget)\b[^|;\n]*\|\s*(sudo\s+)?(ba|z)?sh\b`,
   'Overwriting a disk': String.raw`\bmkfs\b|\bdd\b.*\bof=/dev/(sd|hd|vd|nvme|disk|mmcblk)`,
-  'Force pushes': String.raw`\bgit\s+push\b[^;&|\n]*\s(-f|--force)(\s|[;&|]|$)`,
-}).map(([what, pattern]) => `// ${what}\ndata.toolInput.command.matches(r'''${pattern}''')`);
+  'Force pushes': String.raw`\bgit\s+push\b[^;&|\n]*\s(-f|--force)(\s|[;&|"']|$)`,
+}).map(([what, pattern]) => `  // ${what}\n  line.matches(r'''${pattern}''')`);
+
+const DANGEROUS_FILTER = `// A command comes as text or as a list of words, and some tools take its arguments apart
+[data.toolInput, data.toolInput.command, data.toolInput.cmd, data.toolInput.script,
+  data.toolInput.argv, data.toolInput.commands]
+.filter(command, type(command) in [string, list])
+.map(command, (type(command) == list ? command : [command]) +
+  (type(data.toolInput.args) == list ? data.toolInput.args : []))
+.map(words, words.filter(word, type(word) == string).join(' '))
+.exists(line,
+${DANGEROUS_COMMANDS.join(' ||\n')})`;
+
+const SECRET_FILES_FILTER = String.raw`// A path comes alone or in a list, under one of these names
+([data.tool.path] + ['path', 'paths', 'file_path', 'filePath', 'file', 'filename', 'from', 'to', 'source', 'destination']
+  .map(key, data.toolInput[key]))
+.exists(given, (type(given) == list ? given : [given]).exists(path, type(path) == string &&
+  path.matches(r'(?i)(^|[/\\])(\.env(\.(local|dev\w*|prod\w*))?$|\.(ssh|aws)([/\\]|$))')))`;
 
 const REFUND_SCRIPT = `export default ({ data }) => {
-  const amount = Number(data.toolInput?.amount);
-  if (!(amount <= 100)) return { verdict: 'ask', reason: 'Refunds above 100 need approval.' };
+  const amount = data.toolInput?.amount;
+  const isNumber = typeof amount === 'number' || (typeof amount === 'string' && amount.trim() !== '');
+  if (!(isNumber && Math.abs(amount) <= 100)) return { verdict: 'ask', reason: 'Refunds above 100 need approval.' };
 };
 `;
 
@@ -55,7 +72,7 @@ export const TEMPLATES: readonly Template[] = [
       name: 'block-dangerous-commands',
       kind: 'rule',
       events: ['tool.pre_execute'],
-      filter: DANGEROUS_COMMANDS.join(' ||\n'),
+      filter: DANGEROUS_FILTER,
       config: { verdict: 'block', reason: 'This command could destroy data, so it is not allowed.' },
     },
   },
@@ -66,8 +83,7 @@ export const TEMPLATES: readonly Template[] = [
       name: 'protect-secret-files',
       kind: 'rule',
       events: ['tool.pre_execute'],
-      filter: String.raw`['path', 'file_path', 'filePath'].exists(key,
-  data.toolInput[key].matches(r'(?i)(^|[/\\])(\.env(\.(local|dev\w*|prod\w*))?$|\.(ssh|aws)([/\\]|$))'))`,
+      filter: SECRET_FILES_FILTER,
       config: { verdict: 'block', reason: 'This file holds credentials.' },
     },
   },
@@ -78,7 +94,8 @@ export const TEMPLATES: readonly Template[] = [
       name: 'ask-before-risky-tools',
       kind: 'rule',
       events: ['tool.pre_execute'],
-      filter: "data.toolName.lowerAscii() in ['bash', 'powershell', 'shell_run', 'file_delete']",
+      filter: `data.tool.kind == 'shell' ||
+data.tool.name.lowerAscii() in ['bash', 'powershell', 'shell', 'shell_run', 'file_delete']`,
       config: { verdict: 'ask', reason: 'This tool can change the machine.', expiresInMs: 3_600_000 },
     },
   },
@@ -90,7 +107,7 @@ export const TEMPLATES: readonly Template[] = [
       kind: 'script',
       mode: 'blocking',
       events: ['tool.pre_execute'],
-      filter: "data.toolName == 'refund'",
+      filter: "data.tool.name == 'refund'",
       config: { source: REFUND_SCRIPT },
     },
   },

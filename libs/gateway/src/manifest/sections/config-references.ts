@@ -1,6 +1,7 @@
 import type { Connection } from '#contracts';
 import type { KindServices } from '#hooks';
 import type { KindServicesStore } from '../../configuration/kind-services.store.js';
+import type { ToolSources } from '../../hooks/known-tools.store.js';
 import type { Outlook } from '../outlook.js';
 import type { Reference } from '../section.js';
 
@@ -10,6 +11,14 @@ export function servicesIn(outlook: Outlook, services: KindServicesStore): KindS
     ...services.of(outlook.tenantId),
     connection: async (name) => outlook.find('connection', name) as Connection | undefined,
     hasAgent: async (name) => outlook.find('agent', name) !== undefined,
+  };
+}
+
+export function toolSourcesIn(outlook: Outlook): ToolSources {
+  return {
+    connections: outlook.all('connection').map(([, connection]) => connection as Connection),
+    agents: outlook.all('agent').map(([, agent]) => agent as ToolSources['agents'][number]),
+    ownTools: outlook.all('tool').map(([name]) => name),
   };
 }
 

@@ -11,10 +11,11 @@ import { CreateHookDto } from '../../hooks/hooks.dto.js';
 import type { StoredHook } from '../../hooks/hook-row.js';
 import { HookStatesStore } from '../../hooks/hook-states.store.js';
 import { HooksStore } from '../../hooks/hooks.store.js';
+import { KnownToolsStore } from '../../hooks/known-tools.store.js';
 import { SETTINGS } from '../../server/tokens.js';
 import type { Outlook } from '../outlook.js';
 import type { Checked, Created, Reference, Section, View, Writes } from '../section.js';
-import { referencesIn, servicesIn } from './config-references.js';
+import { referencesIn, servicesIn, toolSourcesIn } from './config-references.js';
 import { checkSameKind } from './same-kind.js';
 
 @Injectable()
@@ -30,6 +31,7 @@ export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedH
     private readonly deliveries: DeliveriesStore,
     private readonly services: KindServicesStore,
     private readonly announcer: Announcer,
+    private readonly tools: KnownToolsStore,
     @Inject(SETTINGS) settings: Settings,
   ) {
     this.limit = settings.limits.hooksPerTenant;
@@ -56,7 +58,12 @@ export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedH
     const secret = stored && this.secretOf(stored);
     const services = servicesIn(outlook, this.services);
     const spec = stored ? replacedHook(stored.spec, entry, secret) : newHook(entry);
-    const wanted = await checkHook(spec, services, stored?.spec);
+    const wanted = await checkHook(
+      spec,
+      services,
+      () => this.tools.from(outlook.tenantId, toolSourcesIn(outlook)),
+      stored?.spec,
+    );
     return { wanted, view: viewOf(wanted.spec, wanted.secret ?? secret), warnings: wanted.warnings };
   }
 
