@@ -67,6 +67,8 @@ export interface Journal {
    * value if it is lost and done again, so it need not be waited for; it is never stored after a later one.
    */
   record(name: string, value: unknown, options?: { repeatable?: boolean }): Promise<void>;
+  /** Stores another value for a step, to keep less of it. It is never stored before the steps recorded so far. */
+  replace(name: string, value: unknown): Promise<void>;
 }
 
 /** The step under which a person's word on a plan is put in the journal. */

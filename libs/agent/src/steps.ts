@@ -26,7 +26,12 @@ export async function once(host: Host, name: string, tell: () => void): Promise<
 
 /** Raises an event. The verdict that comes back is never `ask`: the run parks until that is decided. */
 export async function govern(host: Host, name: string, type: string, data: Json): Promise<Ruling> {
-  return decided(host, await step(host, name, () => host.raise(name, type, data), { repeatable: true }));
+  return decided(host, await raise(host, name, type, data));
+}
+
+/** Raises an event, and gives what its hooks said, which may be `ask`. */
+export function raise(host: Host, name: string, type: string, data: Json): Promise<Ruling> {
+  return step(host, name, () => host.raise(name, type, data), { repeatable: true });
 }
 
 export async function decided(host: Host, ruling: Ruling): Promise<Ruling> {

@@ -5,7 +5,7 @@ import type { Host } from './host.js';
 import { recount } from './model-step.js';
 import type { ToolCallSummary } from './progress.js';
 import { cutText } from './prompt.js';
-import { blockedBecause, govern, once, step } from './steps.js';
+import { blockedBecause, decided, govern, once, raise, step } from './steps.js';
 import { cutOff, execute, type Execution, failed, interpreted, interruption, isRepeatable } from './tool-execution.js';
 import type { Picture, Tool } from './tools/tool.js';
 import type { ToolErrorKind } from './tools/tool-error.js';
@@ -150,19 +150,22 @@ async function callWith(
   const pictureBytes = result.picture?.data.length;
 
   const data = Json.of({ ...about, toolInput: input, toolOutput: Json.trusted(output), isError: error !== null });
-  const after = await govern(host, `${name}:post`, 'tool.post_execute', data);
+  const ruling = await raise(host, `${name}:post`, 'tool.post_execute', data);
+  const left = Json.trusted(ruling.data);
+  // A hook that dropped the output did not mean the model to see it.
+  const seenOutput = (left.get('toolOutput') ?? Json.NULL).text;
+  const isUnchanged = seenOutput === output || isDeepStrictEqual(JSON.parse(seenOutput), JSON.parse(output));
+  // What a hook took out must not stay in the journal while the run goes on or waits. It may be in the picture too.
+  if (!isUnchanged) await host.journal.replace(`${name}:result`, { output: seenOutput, error } satisfies Execution);
+  const after = await decided(host, ruling);
   const context = [...before.context, ...after.context];
   if (after.verdict === 'block') {
     const withheld = failed('blocked', `the call ran, but ${blockedBecause('its result', after)}`);
     return { ...answered(withheld, context, input), pictureBytes };
   }
-  const left = Json.trusted(after.data);
   const isError = left.get('isError')?.value ?? error !== null;
-  // A hook that dropped the output did not mean the model to see it.
-  const seen = { output: (left.get('toolOutput') ?? Json.NULL).text, error: isError ? (error ?? 'refused') : null };
-  // What a hook took out of the output may be in the picture too.
-  const shows = picture && !isError && isDeepStrictEqual(JSON.parse(seen.output), JSON.parse(output));
-  return { ...answered(seen, context, input), pictureBytes, picture: shows ? picture : undefined };
+  const seen = { output: seenOutput, error: isError ? (error ?? 'refused') : null };
+  return { ...answered(seen, context, input), pictureBytes, picture: isUnchanged && !isError ? picture : undefined };
 }
 
 /** The call cannot be made now. An earlier worker may have made it, when the tool was different. */

@@ -162,6 +162,10 @@ export function worldOf(setup: Setup) {
         unstored = [];
         crashPoint();
       },
+      async replace(name: string, value: unknown) {
+        steps.set(name, JSON.stringify(value));
+        crashPoint();
+      },
     };
     const host: Host = {
       journal,

@@ -33,7 +33,7 @@ BEGIN
     WHERE ctid = found_row.place;
     INSERT INTO run_steps (run_id, name, value)
     SELECT w.id, s.name, ${sliceOf('s.value')} FROM jsonb_to_recordset(w.steps) AS s (name text, value jsonb)
-    ON CONFLICT DO NOTHING;
+    ON CONFLICT (run_id, name) DO UPDATE SET value = excluded.value;
     IF w.last IS NOT NULL THEN
       INSERT INTO run_feed (run_id, last, entries) VALUES (w.id, w.last, ${sliceOf('w.entries')}) ON CONFLICT DO NOTHING;
     END IF;

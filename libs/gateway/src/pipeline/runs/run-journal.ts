@@ -44,6 +44,10 @@ export class RunJournal implements Journal {
     else await this.flush();
   }
 
+  replace(name: string, value: unknown): Promise<void> {
+    return this.record(name, value, { repeatable: true });
+  }
+
   emit(entry: FeedEntry): void {
     const last = this.entries.at(-1);
     if (last && 'text' in last && 'text' in entry && last.type === entry.type) last.text += entry.text;
