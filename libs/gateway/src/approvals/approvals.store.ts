@@ -1,12 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { type Actor, Envelope, Json, notFound, Problem, type Verdict } from '#contracts';
-import { Database, type Rows, type Transaction } from '#platform';
+import { Database, type Rows, storableText, type Transaction } from '#platform';
+import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { Announcer } from '../engine/announcer.js';
 import { EngineStore } from '../engine/engine.store.js';
 import type { HookRef } from '../engine/work.js';
 import { causesOf, eventOf } from '../events/event-row.js';
 import { newestFirst } from '../http/paging.js';
 import { NoticesStore } from '../notices/notices.store.js';
+import { RedactionService } from '../pipeline/redaction.service.js';
 import type { ApprovalQuery } from './approvals.dto.js';
 
 export type Ruling = { status: 'approved' | 'denied'; by: Actor; reason?: string } | { status: 'expired' };
@@ -20,6 +22,8 @@ export class ApprovalsStore {
     private readonly engine: EngineStore,
     private readonly notices: NoticesStore,
     private readonly announcer: Announcer,
+    private readonly configs: ConfigCacheStore,
+    private readonly redaction: RedactionService,
   ) {}
 
   list(tenantId: string, query: ApprovalQuery): Promise<Rows.Approval[]> {
@@ -78,7 +82,10 @@ export class ApprovalsStore {
     { id, tenantId }: Pick<Rows.Approval, 'id' | 'tenantId'>,
     ruling: Ruling,
   ): Promise<Rows.Approval | undefined> {
-    const decision = ruling.status === 'expired' ? {} : { decidedBy: { ...ruling.by }, reason: ruling.reason };
+    const decision =
+      ruling.status === 'expired'
+        ? {}
+        : { decidedBy: { ...ruling.by }, reason: ruling.reason && (await this.redacted(tenantId, id, ruling.reason)) };
     const ruled = await this.database.transaction(async (transaction) => {
       const [row] = await transaction.prisma.approval.updateManyAndReturn({
         where: { tenantId, id, status: 'pending' },
@@ -88,6 +95,17 @@ export class ApprovalsStore {
     });
     this.announcer.announce(ruled?.ready ?? []);
     return ruled?.row;
+  }
+
+  /** A reason is stored in clear, goes to receivers, and is told to a model. */
+  private async redacted(tenantId: string, id: string, reason: string): Promise<string> {
+    const config = await this.configs.required(tenantId);
+    if (config.redactingRules.length === 0) return reason;
+    const { eventId } = await this.find(tenantId, id);
+    const stored = await this.database.prisma.event.findUnique({ where: { tenantId_id: { tenantId, id: eventId } } });
+    if (!stored) throw notFound('approval', id);
+    const [text] = await this.redaction.said(config, eventOf(stored), [reason], 'record');
+    return storableText(text as string, Infinity);
   }
 
   private async carryOut(transaction: Transaction, approval: Rows.Approval): Promise<HookRef[]> {

@@ -1,4 +1,5 @@
 import type { Actor, Connection } from '#contracts';
+import { redacts } from '#hooks';
 import type { Rows } from '#platform';
 import type { ActiveHook } from './active-hook.js';
 
@@ -31,6 +32,7 @@ export class TenantConfig {
   private readonly matched = new Map<string, Matched>();
   private readonly touchedSessions = new Set<string>();
   private touchedSince = 0;
+  private redacting?: ActiveHook[];
 
   /** `hooks` come in running order. */
   constructor(
@@ -44,6 +46,13 @@ export class TenantConfig {
     this.version = tenant.configVersion;
     this.keys = new Map(keys.map(({ id, name, hash, scopes }) => [hash, { actor: { type: 'key', id, name }, scopes }]));
     this.hooks = new Map(hooks.map((hook) => [hook.id, hook]));
+  }
+
+  /** The rules in force that redact or mask, whatever their events. */
+  get redactingRules(): ActiveHook[] {
+    return (this.redacting ??= [...this.hooks.values()].filter(
+      (hook) => this.tenant.hooksEnabled && hook.enabled && redacts(hook),
+    ));
   }
 
   hooksFor(type: string): Matched {

@@ -13,10 +13,13 @@ import {
 } from '#hooks';
 import { type Log, Metrics, type Settings, type Span, Tracing } from '#platform';
 import type { ActiveHook } from '../configuration/active-hook.js';
+import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
 import { HealthStore } from '../engine/health.store.js';
 import { LOG, SETTINGS } from '../server/tokens.js';
 import { LeaseLost } from './delivery/leases.service.js';
+import { redactedOutcome } from './delivery/redacted-outcome.js';
+import { RedactionService } from './redaction.service.js';
 
 const CRASHED = 'Hookline itself failed while running this hook; its log has the cause';
 
@@ -36,6 +39,8 @@ export class KindCallerService implements ChainHost<ActiveHook> {
 
   constructor(
     private readonly services: KindServicesStore,
+    private readonly configs: ConfigCacheStore,
+    private readonly redaction: RedactionService,
     private readonly health: HealthStore,
     private readonly metrics: Metrics,
     private readonly tracing: Tracing,
@@ -103,7 +108,10 @@ export class KindCallerService implements ChainHost<ActiveHook> {
       'hookline.attempt.result': outcome.result,
       'http.response.status_code': outcome.statusCode,
     });
-    return outcome;
+    if (outcome.result === 'delivered' && !outcome.response?.length) return outcome;
+    const config = this.configs.cached(hook.tenantId) ?? (await this.configs.required(hook.tenantId));
+    if (config.redactingRules.length === 0) return outcome;
+    return redactedOutcome(outcome, envelope, { config, redaction: this.redaction, limits: this.limits });
   }
 
   called(hook: ActiveHook, error: string | null): void {

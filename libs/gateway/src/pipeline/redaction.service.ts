@@ -1,10 +1,11 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { type HookEvent, Json, type Limits, newId } from '#contracts';
-import { outranks, type Purpose, redactEvent, redacts, redactTexts } from '#hooks';
+import { type HookEvent, isNotice, Json, type Limits, newId } from '#contracts';
+import { outranks, type Purpose, redactEvent, redacts, redactTexts, WITHHELD } from '#hooks';
 import type { Settings } from '#platform';
 import type { ActiveHook } from '../configuration/active-hook.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import type { TenantConfig } from '../configuration/tenant-config.js';
+import { SYSTEM } from '../notices/notices.store.js';
 import { SETTINGS } from '../server/tokens.js';
 
 /** What a user says passes both, so a rule on either covers all that a model is told about that user. */
@@ -30,6 +31,13 @@ export class RedactionService {
     return rules.length === 0 ? texts : redactTexts(texts, about, { rules, purpose, limits: this.limits });
   }
 
+  /** The same for JSON. No rule is on a notice, which can be about any event, so all of them cover what comes of one. */
+  async value(config: TenantConfig, about: HookEvent, value: Json, purpose: Purpose): Promise<Json> {
+    const rules = isNotice(about.type) ? config.redactingRules : rulesOn(config, about);
+    const alone = { ...about, data: Json.of([value]), metadata: Json.EMPTY_OBJECT, reply: null };
+    return (await this.apply(rules, alone, purpose)).data.items()?.[0] ?? Json.of(WITHHELD);
+  }
+
   /** The event as the rules that cover it would leave it, with none of their answers. */
   event(config: TenantConfig, event: HookEvent, purpose: Purpose): Promise<HookEvent> {
     return this.apply(rulesOn(config, event), event, purpose);
@@ -46,6 +54,19 @@ export class RedactionService {
     return (await redactTexts([text], about, { rules, purpose, limits: this.limits }))[0] as string;
   }
 
+  /** For what is said about an event within a conversation: by the rules on that event, and those on a user's text. */
+  async said(config: TenantConfig, about: HookEvent, texts: string[], purpose: Purpose): Promise<string[]> {
+    const types = [about.type, ...USER_TEXT_TYPES];
+    const rules = [...new Set(types.flatMap((type) => rulesOn(config, { ...about, type })))];
+    return rules.length === 0 ? texts : redactTexts(texts, about, { rules, purpose, limits: this.limits });
+  }
+
+  /** For text that belongs with no event, such as a provider's error: by every rule, whatever its filter. */
+  async unattached(config: TenantConfig, text: string, purpose: Purpose): Promise<string> {
+    const about = eventAbout('hookline.text', { actor: SYSTEM });
+    return (await this.value(config, about, Json.of(text), purpose)).value as string;
+  }
+
   /** An event that skips the chain, as it would have reached this hook through it. */
   async forHook(hook: ActiveHook, event: HookEvent): Promise<HookEvent> {
     const isBlocking = hook.mode === 'blocking';
@@ -58,6 +79,12 @@ export class RedactionService {
   private async apply(rules: ActiveHook[], event: HookEvent, purpose: Purpose): Promise<HookEvent> {
     return rules.length === 0 ? event : redactEvent(event, { rules, purpose, limits: this.limits });
   }
+}
+
+/** Stands for the event that some text belongs with, so that the rules' filters can be judged. */
+export function eventAbout(type: string, known: Partial<HookEvent> & Pick<HookEvent, 'actor'>): HookEvent {
+  const empty = { sessionKey: null, metadata: Json.EMPTY_OBJECT, data: Json.EMPTY_OBJECT, reply: null, verdict: null };
+  return { id: newId('evt'), type, timestamp: new Date().toISOString(), ...empty, ...known };
 }
 
 /** A filter that cannot be judged counts as a match. */

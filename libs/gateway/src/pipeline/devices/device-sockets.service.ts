@@ -13,6 +13,7 @@ import {
   stringify,
 } from '#contracts';
 import type { Settings } from '#platform';
+import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
 import { DeviceConnectionsStore } from '../../devices/device-connections.store.js';
 import type { KeyHolder } from '../../http/access.js';
 import { Authenticator } from '../../http/authenticator.js';
@@ -21,10 +22,12 @@ import { relayError } from '../../sockets/relay-call.js';
 import { SocketRelay } from '../../sockets/socket-relay.js';
 import { CLOSE, type Opener, type OpenSocket, type Receiver } from '../../sockets/socket-route.js';
 import { SocketServer } from '../../sockets/socket-server.js';
+import { eventAbout, RedactionService } from '../redaction.service.js';
 import { closeAsRevoked, type ConnectedDevice } from './connected-device.js';
 import { ContextChangesService } from './context-changes.service.js';
 import { DeviceCalls } from './device-calls.js';
 import { DeviceRosterService } from './device-roster.service.js';
+import { redactedHello } from './redacted-hello.js';
 
 const HEARTBEAT_MS = 20_000;
 const MAX_SOCKETS = 10_000;
@@ -43,6 +46,8 @@ export class DeviceSocketsService implements OnModuleInit {
     private readonly store: DeviceConnectionsStore,
     private readonly changes: ContextChangesService,
     private readonly roster: DeviceRosterService,
+    private readonly configs: ConfigCacheStore,
+    private readonly redaction: RedactionService,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
@@ -87,7 +92,11 @@ export class DeviceSocketsService implements OnModuleInit {
     };
   }
 
-  private async welcome(key: KeyHolder, socket: OpenSocket, hello: HelloFrame): Promise<Receiver | void> {
+  private async welcome(key: KeyHolder, socket: OpenSocket, sent: HelloFrame): Promise<Receiver | void> {
+    const config = await this.configs.current(key.tenantId);
+    if (!config) return closeAsRevoked(socket);
+    const about = eventAbout('context.changed', { actor: { type: 'device', id: '', name: sent.name } });
+    const hello = await redactedHello(sent, (texts) => this.redaction.texts(config, about, texts, 'record'));
     const deviceId = await this.store.enrol(key.tenantId, key.actor.id, hello);
     if (!deviceId) return closeAsRevoked(socket);
     const calls = new DeviceCalls(socket);

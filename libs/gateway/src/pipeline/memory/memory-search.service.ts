@@ -10,12 +10,14 @@ import {
   rankByWords,
   wordingOf,
 } from '#agent';
-import { type Connection, messageOf } from '#contracts';
+import { type Connection, Json, messageOf } from '#contracts';
 import { wordsMatcher } from '#contracts/display';
-import { type KindServices, OpenVikingClient, speakerOf } from '#hooks';
+import { type KindServices, OpenVikingClient, OpenVikingError, speakerOf } from '#hooks';
+import { ModelError } from '#llm';
 import type { Log } from '#platform';
 import type { AgentSpec } from '../../agents/agents.dto.js';
 import { AgentsStore } from '../../agents/agents.store.js';
+import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
 import { KindServicesStore } from '../../configuration/kind-services.store.js';
 import {
   DEFAULT_SEARCH_LIMIT,
@@ -24,7 +26,9 @@ import {
   type SearchMemoriesDto,
 } from '../../memories/memories.dto.js';
 import { MemoriesStore, type MemoryOwner, type SearchableMemory } from '../../memories/memories.store.js';
+import { SYSTEM } from '../../notices/notices.store.js';
 import { LOG } from '../../server/tokens.js';
+import { RedactionService } from '../redaction.service.js';
 import { Embedder } from './embedder.js';
 
 export interface MemorySearch {
@@ -47,8 +51,11 @@ export interface MemoryFindings extends FoundMemoriesDto {
 /** What a memory connection added. With no ranking, it took no part. */
 interface Contribution {
   ranking?: FoundMemoryDto[];
-  warning?: string;
+  failure?: unknown;
 }
+
+/** A memory connection keeps what it is sent, so text goes to it and comes from it as it would be stored. */
+type Mask = (text: string) => Promise<string>;
 
 /** How long one search waits for its memory connection. */
 const TIMEOUT_MS = 5000;
@@ -62,6 +69,8 @@ export class MemorySearchService {
     private readonly memories: MemoriesStore,
     private readonly agents: AgentsStore,
     private readonly services: KindServicesStore,
+    private readonly configs: ConfigCacheStore,
+    private readonly redaction: RedactionService,
     @Inject(LOG) private readonly log: Log,
   ) {}
 
@@ -76,7 +85,7 @@ export class MemorySearchService {
 
   async search(search: MemorySearch): Promise<MemoryFindings> {
     const { owner, agent, kinds = MEMORY_KINDS, limit, signal } = search;
-    const query = search.query.trim().slice(0, MAX_MEMORY_QUERY_LENGTH).toWellFormed();
+    const query = cutQuery(search.query);
     const services = this.services.of(owner.tenantId);
     const { memoryConnection: name, embeddingModel: model } = agent?.spec ?? {};
     const connection = name && query ? await services.connection(name) : undefined;
@@ -88,21 +97,39 @@ export class MemorySearchService {
     const entries = all.filter(({ kind }) => kinds.includes(kind));
 
     let added: Contribution = {};
-    if (embedder) added = await this.byMeaning(owner.tenantId, embedder, query, entries);
-    else if (connection?.kind === 'openviking' && kinds.includes('memory'))
-      added = await fromOpenViking({ ...search, query }, connection, services, entries);
-    const { ranking, warning } = added;
-    if (warning && !signal?.aborted)
-      this.log.warn({ tenantId: owner.tenantId, agentId: agent?.id, reason: warning }, 'a memory connection failed');
+    if (connection) {
+      const mask = await this.maskFor(owner);
+      // Masked before it is cut, since no pattern finds half of a match.
+      const sent = cutQuery(await mask(search.query));
+      if (embedder) added = await this.byMeaning(owner.tenantId, embedder, sent, entries, mask);
+      else if (connection.kind === 'openviking' && kinds.includes('memory'))
+        added = await fromOpenViking({ ...search, query: sent }, connection, services, entries, mask);
+    }
+    const { ranking, failure } = added;
     const ranked = fuse([ranking ?? [], await rankByWords(query, entries)]);
     const holdsQuery = wordsMatcher(query);
     const partial = search.partialWords && query ? entries.filter((entry) => holdsQuery(wordingOf(entry))) : [];
     return {
       items: [...new Set([...ranked, ...partial])].slice(0, limit).map(found),
       method: ranking ? 'semantic' : 'lexical',
-      warnings: warning ? [warning] : [],
+      warnings: failure === undefined ? [] : [await this.report(search, failure)],
       profile: all.filter(({ kind }) => kind === 'profile').map(found),
     };
+  }
+
+  private async maskFor({ tenantId, shownId: userId }: MemoryOwner): Promise<Mask> {
+    const config = await this.configs.required(tenantId);
+    const speaker = { sessionKey: null, actor: SYSTEM, metadata: Json.of({ userId }) };
+    return (text) => this.redaction.userText(config, speaker, text, 'record');
+  }
+
+  /** Gives the warning. The service's own words may quote a memory, so the log has only the sort of failure. */
+  private async report({ owner: { tenantId }, agent, signal }: MemorySearch, failure: unknown): Promise<string> {
+    const statusCode = failure instanceof ModelError || failure instanceof OpenVikingError ? failure.status : undefined;
+    const kind = failure instanceof ModelError ? failure.kind : undefined;
+    if (!signal?.aborted)
+      this.log.warn({ tenantId, agentId: agent?.id, kind, statusCode }, 'a memory connection failed');
+    return this.redaction.unattached(await this.configs.required(tenantId), messageOf(failure), 'record');
   }
 
   private async byMeaning(
@@ -110,26 +137,35 @@ export class MemorySearchService {
     embedder: Embedder,
     query: string,
     entries: SearchableMemory[],
+    mask: Mask,
   ): Promise<Contribution> {
     if (entries.length === 0) return { ranking: [] };
     let wanted: Int8Array | undefined;
-    let warning: string | undefined;
+    let failure: unknown;
     try {
       wanted = await embedder.embedOne(query);
-      await this.fillIn(tenantId, embedder, entries, wanted.length);
+      await this.fillIn(tenantId, embedder, entries, wanted.length, mask);
     } catch (error) {
-      warning = messageOf(error);
+      failure = error;
     }
-    return { ranking: wanted && rankByMeaning(wanted, entries), warning };
+    return { ranking: wanted && rankByMeaning(wanted, entries), failure };
   }
 
   /** Gives vectors to entries that lack one. One of another size is from a model that was swapped under its name. */
-  private async fillIn(tenantId: string, embedder: Embedder, entries: SearchableMemory[], size: number): Promise<void> {
+  private async fillIn(
+    tenantId: string,
+    embedder: Embedder,
+    entries: SearchableMemory[],
+    size: number,
+    mask: Mask,
+  ): Promise<void> {
     const lacking = entries
       .filter(({ vector }) => !vector || (vector.length > 0 && vector.length !== size))
       .slice(0, VECTORS_PER_SEARCH);
     while (lacking.length > 0) {
-      for await (const vectors of embedder.embedEach(lacking.slice(0, VECTORS_PER_CALL).map(wordingOf))) {
+      // An entry may be older than a rule.
+      const texts = await Promise.all(lacking.slice(0, VECTORS_PER_CALL).map((entry) => mask(wordingOf(entry))));
+      for await (const vectors of embedder.embedEach(texts)) {
         const filled = vectors.map((vector) => Object.assign(lacking.shift() as SearchableMemory, { vector }));
         await this.memories.storeVectors(tenantId, embedder.identity, filled);
       }
@@ -142,12 +178,13 @@ async function fromOpenViking(
   connection: Connection,
   { egress, users }: KindServices,
   entries: FoundMemoryDto[],
+  mask: Mask,
 ): Promise<Contribution> {
   const user = await users.asStored(users.keyOf(shownId) === key ? { key, id: shownId } : { key });
   const speaker = speakerOf(user, agent?.spec.speakerPrefix);
   try {
     const client = new OpenVikingClient({ connection, egress, timeoutMs: TIMEOUT_MS, signal });
-    const texts = (await client.recall(speaker, query, limit)).map(({ text }) => text.trim());
+    const texts = await Promise.all((await client.recall(speaker, query, limit)).map(({ text }) => mask(text.trim())));
     const ranking = [...new Set(texts)].map(
       (text): FoundMemoryDto =>
         entries.find((entry) => entry.text === text) ?? {
@@ -160,8 +197,12 @@ async function fromOpenViking(
     );
     return { ranking };
   } catch (error) {
-    return { warning: messageOf(error) };
+    return { failure: error };
   }
+}
+
+function cutQuery(query: string): string {
+  return query.trim().slice(0, MAX_MEMORY_QUERY_LENGTH).toWellFormed();
 }
 
 function found({ id, kind, key, text, createdAt }: FoundMemoryDto): FoundMemoryDto {

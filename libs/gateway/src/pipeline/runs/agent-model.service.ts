@@ -10,7 +10,9 @@ import {
   type Usage,
 } from '#llm';
 import type { AgentSpec } from '../../agents/agents.dto.js';
+import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
 import { KindServicesStore } from '../../configuration/kind-services.store.js';
+import { RedactionService } from '../redaction.service.js';
 
 export interface ModelUser {
   tenantId: string;
@@ -21,7 +23,11 @@ export interface ModelUser {
 /** An agent's model, within its tenant's daily budget. Throws a ModelError, or a RunFailure if it may not be called. */
 @Injectable()
 export class AgentModelService {
-  constructor(private readonly services: KindServicesStore) {}
+  constructor(
+    private readonly services: KindServicesStore,
+    private readonly configs: ConfigCacheStore,
+    private readonly redaction: RedactionService,
+  ) {}
 
   complete(user: ModelUser, request: ModelRequest, options: CallOptions): Promise<Completion> {
     const input = request.messages.reduce((sum, { content }) => sum + estimateTokens(content), prefixTokens(request));
@@ -53,10 +59,17 @@ export class AgentModelService {
       usage = result.usage;
       return result;
     } catch (error) {
-      if (error instanceof ModelError) usage = error.usage;
+      if (!(error instanceof ModelError)) throw error;
+      usage = error.usage;
+      error.message = await this.redacted(tenantId, error.message);
       throw error;
     } finally {
       await grant.settle(usage);
     }
+  }
+
+  /** A provider's error is kept with the run, and passes no hook. */
+  private async redacted(tenantId: string, message: string): Promise<string> {
+    return this.redaction.unattached(await this.configs.required(tenantId), message, 'use');
   }
 }
