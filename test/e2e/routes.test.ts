@@ -2,7 +2,7 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
 import { beforeAll, expect, test } from 'vitest';
 import { useGateway } from '../support/gateway.js';
-import { FIXTURES, furnish, withRuns, type World } from '../support/route-fixtures.js';
+import { FIXTURES, furnish, STAND_INS, withRuns, type World } from '../support/route-fixtures.js';
 import { rawRequest } from '../support/tenant.js';
 
 const gateway = useGateway();
@@ -149,4 +149,40 @@ test('the documentation page needs no key and no other site', async () => {
     expect(asset.origin).toBe(gateway.url);
     expect((await rawRequest(asset.href, 'GET')).status, asset.href).toBe(200);
   }
+});
+
+test('the documentation page has plain headings, and each body that it offers is accepted', async () => {
+  const headings = new Set([...operations.values()].flatMap(({ tags }) => tags));
+  expect([...headings].filter((heading) => !/^[A-Z][a-z -]+$/.test(heading))).toEqual([]);
+
+  const world = await withRuns(await furnish(gateway));
+  const { tenant } = world;
+  // What only the user can know.
+  const filledIn: Record<string, object> = {
+    'PUT /v1/chain': { hookIds: [world.judge.id] },
+    'POST /v1/sign-in': { apiKey: tenant.apiKey },
+    'POST /v1/devices/pair': { code: world.pairing.code },
+  };
+  const post = async (route: string) => {
+    const [method, path] = route.split(' ') as [string, string];
+    const { example } = operations.get(route).requestBody.content['application/json'];
+    expect(example, route).toBeDefined();
+    const { of, headers } = FIXTURES[route]!(world);
+    const apiKey = scopesOf(route).includes('admin') ? gateway.adminKey : tenant.apiKey;
+    const answer = await rawRequest(
+      gateway.url + path.replace('{id}', of?.id ?? ''),
+      method,
+      { ...example, ...filledIn[route] },
+      { ...headers, authorization: `Bearer ${apiKey}` },
+    );
+    expect(answer.status, `${route}: ${answer.text}`).toBeLessThan(300);
+    return answer.body;
+  };
+  // The example's agent must ask the stand-in, and no real provider.
+  const { id } = await post('POST /v1/connections');
+  const moved = await tenant.request('PATCH', `/v1/connections/${id}`, { baseUrl: STAND_INS[2], apiKey: 'any' });
+  expect(moved.status).toBe(200);
+  const routes = [...operations.keys()].filter((route) => operations.get(route).requestBody);
+  const first = ['POST /v1/connections', 'PUT /v1/chain'];
+  for (const route of [...new Set([...first, ...routes])].slice(1)) await post(route);
 });

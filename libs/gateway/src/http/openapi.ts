@@ -2,9 +2,29 @@ import type { INestApplication } from '@nestjs/common';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 import { PROBLEM_STATUS, type ProblemCode } from '#contracts';
 import { componentSchemas, REFUSES, refTo } from './documentation.js';
+import { EXAMPLE_BODIES } from './openapi-examples.js';
 import { PROBLEM_TYPE, ProblemDto } from './problems.js';
 
-type Operation = Record<string, unknown> & { responses: Record<string, object>; security?: object[] };
+type Operation = Record<string, unknown> & {
+  responses: Record<string, object>;
+  security?: object[];
+  requestBody?: { content: Record<string, { example?: object }> };
+};
+
+/** A route is listed under the first word of its path, unless that word is here. */
+const HEADINGS: Record<string, string> = {
+  chain: 'Hooks',
+  'agent-names': 'Agents',
+  'tool-catalog': 'Tools',
+  'built-in-commands': 'Commands',
+  adapters: 'Coding agents',
+  manifest: 'Hooks file',
+  stats: 'Statistics',
+  me: 'Sign-in',
+  healthz: 'Operations',
+  readyz: 'Operations',
+  metrics: 'Operations',
+};
 
 const RETRY_AFTER = { 'Retry-After': { description: 'Seconds to wait.', schema: { type: 'integer' } } };
 
@@ -22,7 +42,12 @@ export function openApiDocument(app: INestApplication): OpenAPIObject {
     operationIdFactory: (controller, method) => `${controller.replace(/Controller$/, '').toLowerCase()}_${method}`,
   });
   for (const [path, methods] of Object.entries(document.paths)) {
-    for (const operation of Object.values(methods) as Operation[]) addErrors(operation, path);
+    for (const [method, operation] of Object.entries(methods) as [string, Operation][]) {
+      addErrors(operation, path);
+      operation.tags = [headingOf(path)];
+      const body = operation.requestBody?.content['application/json'];
+      if (body) body.example = EXAMPLE_BODIES[`${method.toUpperCase()} ${path}`];
+    }
   }
   return { ...document, components: { ...document.components, schemas: componentSchemas() } };
 }
@@ -36,6 +61,11 @@ export function serveDocumentation(app: INestApplication): void {
     // The default validator would load a badge from another site.
     swaggerOptions: { validatorUrl: null, showExtensions: true },
   });
+}
+
+function headingOf(path: string): string {
+  const [, word = ''] = path.replace(/^\/v1/, '').split('/');
+  return HEADINGS[word] ?? word.charAt(0).toUpperCase() + word.slice(1);
 }
 
 function addErrors(operation: Operation, path: string): void {
