@@ -11,6 +11,7 @@ export const PROBLEM_STATUS = {
   idempotency_conflict: 409,
   limit_reached: 409,
   wrong_state: 409,
+  precondition_failed: 412,
   too_large: 413,
   unsupported_media_type: 415,
   rate_limited: 429,

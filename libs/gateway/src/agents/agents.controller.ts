@@ -4,6 +4,7 @@ import { CurrentCaller, Requires } from '../http/access.js';
 import { Documented } from '../http/documentation.js';
 import { Criteria, Input } from '../http/input.js';
 import { type Page, PageQuery, pageShape } from '../http/paging.js';
+import { ConditionalCaller } from '../http/preconditions.js';
 import { WarmingService } from '../pipeline/runs/warming.service.js';
 import { RunUsageDto } from '../runs/runs.dto.js';
 import { AgentDto, CreateAgentDto, SavedAgentDto, UpdateAgentDto, WarmDto } from './agents.dto.js';
@@ -51,7 +52,7 @@ export class AgentsController {
     refuses: ['already_exists', 'wrong_state'],
   })
   update(
-    @CurrentCaller() caller: Caller,
+    @ConditionalCaller() caller: Caller,
     @Param('id') id: string,
     @Input(UpdateAgentDto) request: UpdateAgentDto,
   ): Promise<SavedAgentDto> {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
+import { checkVersion } from '../configuration/versions.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { McpServersStore } from '../tools/mcp-servers.store.js';
 import { ToolsStore } from '../tools/tools.store.js';
@@ -52,6 +53,7 @@ export class AgentsService {
     const warnings = await this.check(caller, { ...spec, ...request });
     const agent = await this.changes.change(caller, async (transaction) => {
       const stored = await this.agents.find(caller.tenantId, id, transaction);
+      checkVersion(caller, 'agent', stored.row);
       return this.agents.update(transaction, stored, { ...stored.spec, ...request });
     });
     return { ...agentDto(agent), warnings };

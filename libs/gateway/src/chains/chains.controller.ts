@@ -3,6 +3,7 @@ import type { Caller } from '../configuration/config-changes.store.js';
 import { CurrentCaller, Requires } from '../http/access.js';
 import { Documented } from '../http/documentation.js';
 import { Criteria, Input } from '../http/input.js';
+import { ConditionalCaller } from '../http/preconditions.js';
 import { ChainDto, ChainQuery, ReorderChainDto } from './chains.dto.js';
 import { ChainsService } from './chains.service.js';
 
@@ -29,7 +30,7 @@ export class ChainsController {
     returns: ChainDto,
     refuses: ['wrong_state'],
   })
-  reorder(@CurrentCaller() caller: Caller, @Input(ReorderChainDto) request: ReorderChainDto): Promise<ChainDto> {
+  reorder(@ConditionalCaller() caller: Caller, @Input(ReorderChainDto) request: ReorderChainDto): Promise<ChainDto> {
     return this.chains.reorder(caller, request);
   }
 }

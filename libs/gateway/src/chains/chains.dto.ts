@@ -1,4 +1,4 @@
-import { item, List, Text } from '#contracts';
+import { item, List, Text, Time } from '#contracts';
 import { HookDto } from '../hooks/hooks.dto.js';
 
 export class ChainQuery {
@@ -24,4 +24,7 @@ export class ChainDto {
   @Hooks('They decide, in this order.') blocking!: HookDto[];
   @Hooks('They follow in this order, while the caller waits.') sync!: HookDto[];
   @Hooks('They run side by side in the workers.') async!: HookDto[];
+
+  @Time({ description: 'When one of its blocking or sync hooks was last changed.', nullable: true })
+  updatedAt!: string | null;
 }

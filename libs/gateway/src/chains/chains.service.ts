@@ -3,6 +3,7 @@ import { type HookMode, invalidField, isNotice, isTypeName, Problem } from '#con
 import { compilePatterns } from '#hooks';
 import type { Reader } from '#platform';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
+import { checkVersion } from '../configuration/versions.js';
 import type { StoredHook } from '../hooks/hook-row.js';
 import { hookDto } from '../hooks/hook-view.js';
 import { HooksStore } from '../hooks/hooks.store.js';
@@ -19,14 +20,18 @@ export class ChainsService {
   ) {}
 
   async find({ tenantId }: Caller, type: string): Promise<ChainDto> {
-    const { blocking, sync, async } = await this.read(tenantId, type);
-    return { blocking: blocking.map(hookDto), sync: sync.map(hookDto), async: async.map(hookDto) };
+    const chain = await this.read(tenantId, type);
+    const { blocking, sync, async } = chain;
+    const updatedAt = lastChangeOf(chain)?.toISOString() ?? null;
+    return { blocking: blocking.map(hookDto), sync: sync.map(hookDto), async: async.map(hookDto), updatedAt };
   }
 
   /** One change, so that an event meets either the old order or the new. */
   async reorder(caller: Caller, { type, hookIds }: ReorderChainDto): Promise<ChainDto> {
     await this.changes.change(caller, async (transaction) => {
-      const updates = ordersOf(await this.read(caller.tenantId, type, transaction), hookIds).flatMap((order) =>
+      const chain = await this.read(caller.tenantId, type, transaction);
+      checkVersion(caller, 'chain', { updatedAt: lastChangeOf(chain) });
+      const updates = ordersOf(chain, hookIds).flatMap((order) =>
         prioritiesFor(order.map(({ row }) => row)).map((priority, at) => {
           const stored = order[at] as StoredHook;
           return { stored, wanted: { spec: { ...stored.spec, priority }, warnings: [] } };
@@ -45,6 +50,11 @@ export class ChainsService {
     const of = (mode: HookMode): StoredHook[] => hooks.filter(({ spec }) => spec.mode === mode);
     return { blocking: isNotice(type) ? [] : of('blocking'), sync: of('sync'), async: of('async') };
   }
+}
+
+function lastChangeOf({ blocking, sync }: Chain): Date | null {
+  const times = [...blocking, ...sync].map(({ row }) => row.updatedAt.getTime());
+  return times.length > 0 ? new Date(Math.max(...times)) : null;
 }
 
 /** The hooks of each mode that the ids name, in the order of the ids. */

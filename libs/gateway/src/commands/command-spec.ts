@@ -18,7 +18,13 @@ export function commandFrom(request: CreateCommandDto, stored?: CommandSpec): Co
 export function changedCommand(stored: CommandSpec, { config: change, ...request }: UpdateCommandDto): CommandSpec {
   checkKindStays('command', stored, request);
   const merged = change && Json.of(hiddenCommand(stored).config).merge(change);
-  return { ...stored, ...request, config: merged ? configFrom(stored.kind, merged, stored.config) : stored.config };
+  // Every call is signed, so a secret that is removed gives way to a new one.
+  const kept = removesSecret(change) ? { ...stored.config, secret: undefined } : stored.config;
+  return { ...stored, ...request, config: merged ? configFrom(stored.kind, merged, kept) : stored.config };
+}
+
+export function removesSecret(change: Json | undefined): boolean {
+  return change?.get('secret')?.kind === 'null';
 }
 
 function configFrom(kind: string, given: Json, stored?: CommandConfig): CommandConfig {

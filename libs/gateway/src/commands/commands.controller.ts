@@ -4,6 +4,7 @@ import { CurrentCaller, Requires } from '../http/access.js';
 import { Documented } from '../http/documentation.js';
 import { Criteria, Input } from '../http/input.js';
 import { type Page, PageQuery, pageShape } from '../http/paging.js';
+import { ConditionalCaller } from '../http/preconditions.js';
 import { CommandDto, CreateCommandDto, UpdateCommandDto } from './commands.dto.js';
 import { CommandsService } from './commands.service.js';
 
@@ -47,7 +48,7 @@ export class CommandsController {
     refuses: ['already_exists'],
   })
   update(
-    @CurrentCaller() caller: Caller,
+    @ConditionalCaller() caller: Caller,
     @Param('id') id: string,
     @Input(UpdateCommandDto) request: UpdateCommandDto,
   ): Promise<CommandDto> {

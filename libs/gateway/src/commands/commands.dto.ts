@@ -53,7 +53,11 @@ export class CreateCommandDto {
 }
 
 export class UpdateCommandDto extends optionalShape(CreateCommandDto) {
-  @Exact({ description: 'Merged into the stored config; null removes a field.', kind: 'object', optional: true })
+  @Exact({
+    description: 'Merged into the stored config; null removes a field. A removed `secret` is replaced by a new one.',
+    kind: 'object',
+    optional: true,
+  })
   override config?: Json;
 }
 

@@ -4,8 +4,17 @@ import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { type Caller, ConfigChangesStore, type ConfigTransaction } from '../configuration/config-changes.store.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
 import { checkCanAdd } from '../configuration/named-resources.js';
+import { checkVersion } from '../configuration/versions.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
-import { changedCommand, checkCommand, clashOf, commandFrom, type CommandSpec, hiddenCommand } from './command-spec.js';
+import {
+  changedCommand,
+  checkCommand,
+  clashOf,
+  commandFrom,
+  type CommandSpec,
+  hiddenCommand,
+  removesSecret,
+} from './command-spec.js';
 import type { CommandDto, CreateCommandDto, UpdateCommandDto } from './commands.dto.js';
 import { CommandsStore, MAX_COMMANDS, type StoredCommand } from './commands.store.js';
 
@@ -52,11 +61,13 @@ export class CommandsService {
       await this.check(tenantId, spec, seen.spec);
       const updated = await this.changes.change(caller, async (transaction) => {
         const stored = await this.commands.find(tenantId, seen.id, transaction);
+        checkVersion(caller, 'command', stored.row);
         if (!Json.of(stored.spec).equals(Json.of(seen.spec))) return undefined;
         await this.checkFits(transaction, tenantId, spec, stored.id);
         return this.commands.update(transaction, stored, spec);
       });
-      if (updated) return commandDto(updated);
+      if (updated)
+        return { ...commandDto(updated), secret: removesSecret(request.config) ? spec.config.secret : undefined };
     }
   }
 

@@ -5,9 +5,10 @@ import { Announcer } from '../engine/announcer.js';
 import { TENANT_LOCK, TURNSTILE_LOCK } from '../engine/routines/locks.js';
 import { type Notice, NoticesStore } from '../notices/notices.store.js';
 import { ConfigCacheStore } from './config-cache.store.js';
+import type { Precondition } from './versions.js';
 
 /** Who acts, and in which tenant. */
-export interface Caller {
+export interface Caller extends Precondition {
   tenantId: string;
   actor: Actor;
 }

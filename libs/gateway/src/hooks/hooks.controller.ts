@@ -6,6 +6,7 @@ import { CurrentCaller, Requires } from '../http/access.js';
 import { Documented } from '../http/documentation.js';
 import { Criteria, Input } from '../http/input.js';
 import { type Page, PageQuery, pageShape } from '../http/paging.js';
+import { ConditionalCaller } from '../http/preconditions.js';
 import { HookTestService } from '../pipeline/hook-test.service.js';
 import { RedeliveryService } from '../pipeline/redelivery.service.js';
 import {
@@ -63,7 +64,7 @@ export class HooksController {
     refuses: ['already_exists'],
   })
   update(
-    @CurrentCaller() caller: Caller,
+    @ConditionalCaller() caller: Caller,
     @Param('id') id: string,
     @Input(UpdateHookDto) request: UpdateHookDto,
   ): Promise<SavedHookDto> {

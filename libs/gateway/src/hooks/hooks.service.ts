@@ -3,6 +3,7 @@ import { invalidField, Problem } from '#contracts';
 import { decodeSecret, kindNamed, newSecret, Pacer } from '#hooks';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
+import { checkVersion } from '../configuration/versions.js';
 import { DeliveriesStore } from '../deliveries/deliveries.store.js';
 import { Announcer } from '../engine/announcer.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
@@ -76,6 +77,7 @@ export class HooksService {
       );
       const hook = await this.changes.change(caller, async (transaction) => {
         const current = await this.hooks.find(tenantId, id, transaction);
+        checkVersion(caller, 'hook', current.row);
         return current.row.revision === stored.row.revision
           ? this.hooks.update(transaction, current, checked)
           : undefined;

@@ -98,7 +98,8 @@ export class HooksStore {
     updates: { stored: StoredHook; wanted: CheckedHook }[],
   ): Promise<void> {
     const changes = updates
-      .map(({ stored, wanted: { spec, secret } }) => {
+      .map(({ stored, wanted: { spec, secret: given } }) => {
+        const secret = given !== undefined && this.signsOnlyWith(stored, given) ? undefined : given;
         const fields = [...changedFields(stored.spec, spec), ...(secret === undefined ? [] : ['secret'])];
         return { id: stored.id, row: stored.row, spec, secret, fields };
       })
@@ -141,5 +142,9 @@ export class HooksStore {
       data: { secrets: this.vault.encrypt(secrets, id), ...revised() },
     });
     transaction.changed({ resource: 'hook', action: 'updated', id, name: spec.name, fields: ['secret'] });
+  }
+
+  private signsOnlyWith(hook: StoredHook, secret: string): boolean {
+    return this.secretsOf(hook).every((each) => each.secret === secret);
   }
 }

@@ -2,7 +2,7 @@ import { applyDecorators, createParamDecorator, type ExecutionContext } from '@n
 import { ApiBody, ApiQuery } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { Json, type Limits, parseQuery, parseShape, schemaOf, type Shape } from '#contracts';
-import { Refuses, refTo } from './documentation.js';
+import { onMethod, Refuses, refTo } from './documentation.js';
 import { ReadsQuery } from './stray-query.js';
 
 declare module 'fastify' {
@@ -55,10 +55,8 @@ export function Criteria(shape: Shape<object>): ParameterDecorator {
 }
 
 function parameter(document: MethodDecorator, read: (request: FastifyRequest) => object): ParameterDecorator {
-  const onMethod: ParameterDecorator = (target, key) =>
-    void document(target, key as string, Object.getOwnPropertyDescriptor(target, key as string) as PropertyDescriptor);
   return createParamDecorator(
     (_: unknown, context: ExecutionContext) => read(context.switchToHttp().getRequest()),
-    [onMethod],
+    [onMethod(document)],
   )();
 }

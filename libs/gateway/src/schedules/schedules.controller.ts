@@ -4,6 +4,7 @@ import { CurrentCaller, Requires } from '../http/access.js';
 import { Documented } from '../http/documentation.js';
 import { Criteria, Input } from '../http/input.js';
 import { type Page, PageQuery, pageShape } from '../http/paging.js';
+import { ConditionalCaller } from '../http/preconditions.js';
 import { CreateScheduleDto, ScheduleDto, UpdateScheduleDto } from './schedules.dto.js';
 import { SchedulesService } from './schedules.service.js';
 
@@ -47,7 +48,7 @@ export class SchedulesController {
     refuses: ['already_exists'],
   })
   update(
-    @CurrentCaller() caller: Caller,
+    @ConditionalCaller() caller: Caller,
     @Param('id') id: string,
     @Input(UpdateScheduleDto) request: UpdateScheduleDto,
   ): Promise<ScheduleDto> {

@@ -1,6 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { Rows, Settings } from '#platform';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
+import { checkVersion } from '../configuration/versions.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { SETTINGS } from '../server/tokens.js';
 import { changedSchedule, checkSchedule, newSchedule, specOf } from './schedule-spec.js';
@@ -34,6 +35,7 @@ export class SchedulesService {
   update(caller: Caller, id: string, request: UpdateScheduleDto): Promise<ScheduleDto> {
     return this.changes.change(caller, async (change) => {
       const row = await this.schedules.find(caller.tenantId, id, change);
+      checkVersion(caller, 'schedule', row);
       const stored = specOf(row);
       const spec = changedSchedule(stored, request);
       checkSchedule(spec, this.settings.limits, stored);

@@ -3,6 +3,7 @@ import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { newId, stringify } from '#contracts';
+import { sendEtags } from '../http/etags.js';
 import { Gate } from '../http/gate.js';
 import { answerClientError, ProblemFilter } from '../http/problems.js';
 import { traceRequests } from '../http/request-spans.js';
@@ -47,6 +48,7 @@ export async function createApplication(platform: Platform, modules: Type[]): Pr
   const fastify = adapter.getInstance<FastifyInstance>();
   fastify.setReplySerializer((payload) => stringify(payload));
   app.get(Gate).install(fastify, problems);
+  sendEtags(fastify);
   app.get(SocketServer).install(fastify.server);
   if (platform.tracing.tracer) traceRequests(fastify, platform.tracing.tracer);
   app.useGlobalFilters(problems);

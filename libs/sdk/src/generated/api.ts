@@ -1971,6 +1971,11 @@ export interface components {
             sync: components["schemas"]["Hook"][];
             /** @description They run side by side in the workers. */
             async: components["schemas"]["Hook"][];
+            /**
+             * Format: date-time
+             * @description When one of its blocking or sync hooks was last changed.
+             */
+            updatedAt: string | null;
         };
         Channel: {
             /**
@@ -3545,7 +3550,7 @@ export interface components {
              * @description Stable, for programs.
              * @enum {string}
              */
-            code: "invalid_json" | "invalid_request" | "tenant_required" | "unauthorized" | "forbidden" | "not_found" | "request_timeout" | "already_exists" | "idempotency_conflict" | "limit_reached" | "wrong_state" | "too_large" | "unsupported_media_type" | "rate_limited" | "headers_too_large" | "internal" | "unavailable";
+            code: "invalid_json" | "invalid_request" | "tenant_required" | "unauthorized" | "forbidden" | "not_found" | "request_timeout" | "already_exists" | "idempotency_conflict" | "limit_reached" | "wrong_state" | "precondition_failed" | "too_large" | "unsupported_media_type" | "rate_limited" | "headers_too_large" | "internal" | "unavailable";
             /** @description What was wrong, and what to do. */
             detail: string;
             /** @description The fields at fault. */
@@ -4545,7 +4550,7 @@ export interface components {
              * @enum {string}
              */
             kind?: "text" | "script" | "http" | "agent" | "speech";
-            /** @description Merged into the stored config; null removes a field. */
+            /** @description Merged into the stored config; null removes a field. A removed `secret` is replaced by a new one. */
             config?: {
                 [key: string]: unknown;
             };
@@ -4897,6 +4902,16 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "type": "message.generate",
+                 *       "sessionKey": "telegram:42",
+                 *       "data": {
+                 *         "role": "user",
+                 *         "content": "hello"
+                 *       }
+                 *     }
+                 */
                 "application/json": components["schemas"]["PostEvent"];
             };
         };
@@ -5021,6 +5036,20 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "events": [
+                 *         {
+                 *           "type": "message.generate",
+                 *           "sessionKey": "telegram:42",
+                 *           "data": {
+                 *             "role": "user",
+                 *             "content": "hello"
+                 *           }
+                 *         }
+                 *       ]
+                 *     }
+                 */
                 "application/json": components["schemas"]["PostBatch"];
             };
         };
@@ -5473,6 +5502,22 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "name": "no-secrets",
+                 *       "kind": "rule",
+                 *       "events": [
+                 *         "message.*"
+                 *       ],
+                 *       "config": {
+                 *         "redact": [
+                 *           {
+                 *             "preset": "apiKey"
+                 *           }
+                 *         ]
+                 *       }
+                 *     }
+                 */
                 "application/json": components["schemas"]["CreateHook"];
             };
         };
@@ -5735,6 +5780,8 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
+                /** @description The `ETag` that you read, which is its `updatedAt` in quotes. If it has changed since, nothing is saved. */
+                "If-Match"?: string;
                 /** @description With the admin key: the id or externalId of the tenant to act as. */
                 "Hookline-Tenant"?: string;
             };
@@ -5745,6 +5792,11 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "enabled": true
+                 *     }
+                 */
                 "application/json": components["schemas"]["UpdateHook"];
             };
         };
@@ -5796,6 +5848,15 @@ export interface operations {
             };
             /** @description `already_exists` */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `precondition_failed` */
+            412: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -5857,6 +5918,11 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "overlapMs": 86400000
+                 *     }
+                 */
                 "application/json": components["schemas"]["RotateSecret"];
             };
         };
@@ -5969,6 +6035,16 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "type": "message.generate",
+                 *       "sessionKey": "telegram:42",
+                 *       "data": {
+                 *         "role": "user",
+                 *         "content": "hello"
+                 *       }
+                 *     }
+                 */
                 "application/json": components["schemas"]["TestEvent"];
             };
         };
@@ -6072,6 +6148,12 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "since": "2026-01-01T00:00:00Z",
+                 *       "sessionKey": "telegram:42"
+                 *     }
+                 */
                 "application/json": components["schemas"]["Replay"];
             };
         };
@@ -6340,6 +6422,14 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "events": [
+                 *         "message.*"
+                 *       ],
+                 *       "filter": "data.role == \"user\""
+                 *     }
+                 */
                 "application/json": components["schemas"]["PreviewFilter"];
             };
         };
@@ -6515,6 +6605,8 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
+                /** @description The `ETag` that you read, which is its `updatedAt` in quotes. If it has changed since, nothing is saved. */
+                "If-Match"?: string;
                 /** @description With the admin key: the id or externalId of the tenant to act as. */
                 "Hookline-Tenant"?: string;
             };
@@ -6523,6 +6615,15 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "type": "message.generate",
+                 *       "hookIds": [
+                 *         "hk_first",
+                 *         "hk_second"
+                 *       ]
+                 *     }
+                 */
                 "application/json": components["schemas"]["ReorderChain"];
             };
         };
@@ -6574,6 +6675,15 @@ export interface operations {
             };
             /** @description `wrong_state` */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `precondition_failed` */
+            412: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -6633,6 +6743,24 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "hook": {
+                 *         "name": "no-secrets",
+                 *         "kind": "rule",
+                 *         "events": [
+                 *           "message.*"
+                 *         ],
+                 *         "config": {
+                 *           "redact": [
+                 *             {
+                 *               "preset": "apiKey"
+                 *             }
+                 *           ]
+                 *         }
+                 *       }
+                 *     }
+                 */
                 "application/json": components["schemas"]["CreateBacktest"];
             };
         };
@@ -6916,6 +7044,11 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "since": "2026-01-01T00:00:00Z"
+                 *     }
+                 */
                 "application/json": components["schemas"]["RetryFailed"];
             };
         };
@@ -7800,6 +7933,12 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "approve": false,
+                 *       "reason": "Not without a receipt."
+                 *     }
+                 */
                 "application/json": components["schemas"]["Decision"];
             };
         };
@@ -8078,6 +8217,14 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "name": "helper",
+                 *       "connection": "claude",
+                 *       "model": "claude-sonnet-4-5",
+                 *       "instructions": "Be brief."
+                 *     }
+                 */
                 "application/json": components["schemas"]["CreateAgent"];
             };
         };
@@ -8349,6 +8496,8 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
+                /** @description The `ETag` that you read, which is its `updatedAt` in quotes. If it has changed since, nothing is saved. */
+                "If-Match"?: string;
                 /** @description With the admin key: the id or externalId of the tenant to act as. */
                 "Hookline-Tenant"?: string;
             };
@@ -8359,6 +8508,11 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "maxIterations": 20
+                 *     }
+                 */
                 "application/json": components["schemas"]["UpdateAgent"];
             };
         };
@@ -8410,6 +8564,15 @@ export interface operations {
             };
             /** @description `already_exists`, `wrong_state` */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `precondition_failed` */
+            412: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -8471,6 +8634,11 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "mode": "agent"
+                 *     }
+                 */
                 "application/json": components["schemas"]["Warm"];
             };
         };
@@ -8673,6 +8841,12 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "agent": "helper",
+                 *       "input": "What is new today?"
+                 *     }
+                 */
                 "application/json": components["schemas"]["CreateRun"];
             };
         };
@@ -9063,6 +9237,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /** @example {} */
                 "application/json": components["schemas"]["ConfirmPlan"];
             };
         };
@@ -9268,6 +9443,12 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "sessionKey": "telegram:42",
+                 *       "content": "/help"
+                 *     }
+                 */
                 "application/json": components["schemas"]["PostMessage"];
             };
         };
@@ -9557,6 +9738,25 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "name": "find_order",
+                 *       "description": "Finds an order by its id.",
+                 *       "url": "https://example.com/orders",
+                 *       "inputSchema": {
+                 *         "type": "object",
+                 *         "properties": {
+                 *           "id": {
+                 *             "type": "string"
+                 *           }
+                 *         },
+                 *         "required": [
+                 *           "id"
+                 *         ]
+                 *       },
+                 *       "readOnly": true
+                 *     }
+                 */
                 "application/json": components["schemas"]["CreateTool"];
             };
         };
@@ -9829,6 +10029,11 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "timeoutMs": 30000
+                 *     }
+                 */
                 "application/json": components["schemas"]["UpdateTool"];
             };
         };
@@ -10102,6 +10307,12 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "name": "morning",
+                 *       "cron": "30 9 * * MON-FRI"
+                 *     }
+                 */
                 "application/json": components["schemas"]["CreateSchedule"];
             };
         };
@@ -10364,6 +10575,8 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
+                /** @description The `ETag` that you read, which is its `updatedAt` in quotes. If it has changed since, nothing is saved. */
+                "If-Match"?: string;
                 /** @description With the admin key: the id or externalId of the tenant to act as. */
                 "Hookline-Tenant"?: string;
             };
@@ -10374,6 +10587,11 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "cron": "0 8 * * MON-FRI"
+                 *     }
+                 */
                 "application/json": components["schemas"]["UpdateSchedule"];
             };
         };
@@ -10425,6 +10643,15 @@ export interface operations {
             };
             /** @description `already_exists` */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `precondition_failed` */
+            412: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -10568,6 +10795,15 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "name": "hours",
+                 *       "kind": "text",
+                 *       "config": {
+                 *         "text": "We are open from 9 to 5."
+                 *       }
+                 *     }
+                 */
                 "application/json": components["schemas"]["CreateCommand"];
             };
         };
@@ -10830,6 +11066,8 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
+                /** @description The `ETag` that you read, which is its `updatedAt` in quotes. If it has changed since, nothing is saved. */
+                "If-Match"?: string;
                 /** @description With the admin key: the id or externalId of the tenant to act as. */
                 "Hookline-Tenant"?: string;
             };
@@ -10840,6 +11078,11 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "description": "Says when we are open."
+                 *     }
+                 */
                 "application/json": components["schemas"]["UpdateCommand"];
             };
         };
@@ -10891,6 +11134,15 @@ export interface operations {
             };
             /** @description `already_exists` */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `precondition_failed` */
+            412: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -11117,6 +11369,12 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "userId": "42",
+                 *       "text": "Is allergic to peanuts."
+                 *     }
+                 */
                 "application/json": components["schemas"]["CreateMemory"];
             };
         };
@@ -11309,6 +11567,12 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "userId": "42",
+                 *       "query": "peanuts"
+                 *     }
+                 */
                 "application/json": components["schemas"]["SearchMemories"];
             };
         };
@@ -11654,6 +11918,13 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "name": "claude",
+                 *       "kind": "anthropic",
+                 *       "apiKey": "your-key"
+                 *     }
+                 */
                 "application/json": components["schemas"]["CreateConnection"];
             };
         };
@@ -11935,6 +12206,11 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "apiKey": "your-new-key"
+                 *     }
+                 */
                 "application/json": components["schemas"]["UpdateConnection"];
             };
         };
@@ -12210,6 +12486,16 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "schedules": [
+                 *         {
+                 *           "name": "morning",
+                 *           "cron": "30 9 * * MON-FRI"
+                 *         }
+                 *       ]
+                 *     }
+                 */
                 "application/json": components["schemas"]["Manifest"];
             };
         };
@@ -12578,6 +12864,14 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "name": "bot",
+                 *       "scopes": [
+                 *         "events"
+                 *       ]
+                 *     }
+                 */
                 "application/json": components["schemas"]["CreateKey"];
             };
         };
@@ -12850,6 +13144,11 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "name": "support bot"
+                 *     }
+                 */
                 "application/json": components["schemas"]["UpdateKey"];
             };
         };
@@ -13030,6 +13329,11 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "hooksEnabled": true
+                 *     }
+                 */
                 "application/json": components["schemas"]["UpdateSettings"];
             };
         };
@@ -13200,6 +13504,11 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "name": "Acme"
+                 *     }
+                 */
                 "application/json": components["schemas"]["CreateTenant"];
             };
         };
@@ -13454,6 +13763,11 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "name": "Acme Ltd"
+                 *     }
+                 */
                 "application/json": components["schemas"]["UpdateTenant"];
             };
         };
@@ -13768,6 +14082,11 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "apiKey": "hl_your_key"
+                 *     }
+                 */
                 "application/json": components["schemas"]["SignIn"];
             };
         };
@@ -14043,6 +14362,12 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "hook_event_name": "SessionEnd",
+                 *       "session_id": "example"
+                 *     }
+                 */
                 "application/json": {
                     [key: string]: unknown;
                 } & components["schemas"]["AgentHookEvent"];
@@ -14130,6 +14455,12 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "hook_event_name": "session.end",
+                 *       "session_id": "example"
+                 *     }
+                 */
                 "application/json": {
                     [key: string]: unknown;
                 } & components["schemas"]["AgentHookEvent"];
@@ -14299,6 +14630,15 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "name": "support",
+                 *       "kind": "onebot",
+                 *       "config": {
+                 *         "accessToken": "choose-a-token"
+                 *       }
+                 *     }
+                 */
                 "application/json": components["schemas"]["CreateChannel"];
             };
         };
@@ -14571,6 +14911,11 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "rateLimit": 1
+                 *     }
+                 */
                 "application/json": components["schemas"]["UpdateChannel"];
             };
         };
@@ -14847,6 +15192,11 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "name": "Work laptop"
+                 *     }
+                 */
                 "application/json": components["schemas"]["CreatePairing"];
             };
         };
@@ -14954,6 +15304,11 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "code": "ABCDE-FGHJK"
+                 *     }
+                 */
                 "application/json": components["schemas"]["Pair"];
             };
         };
@@ -15305,6 +15660,11 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "name": "Work laptop"
+                 *     }
+                 */
                 "application/json": components["schemas"]["UpdateDevice"];
             };
         };
