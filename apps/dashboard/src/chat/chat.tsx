@@ -107,6 +107,7 @@ function Conversation(props: ChatProps): ReactNode {
       {error && <Callout tone="danger">{sentence(error.message)}</Callout>}
       <Composer
         agent={agent}
+        sessionKey={sessionKey}
         initialMode={initialMode}
         sending={send.isPending}
         stop={going ? { act: () => cancel.mutate(going), busy: cancel.isPending } : undefined}

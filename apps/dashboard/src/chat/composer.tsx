@@ -1,7 +1,8 @@
 import { ArrowUp, Square } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useRef } from 'react';
 import type { Schemas } from '#sdk';
 import { Button } from '../ui/index.js';
+import { useKept } from './use-kept.js';
 
 export type Mode = Schemas['Run']['mode'];
 
@@ -15,6 +16,8 @@ const IME_KEY_CODE = 229;
 
 interface ComposerProps {
   agent: string;
+  sessionKey: string;
+  /** Holds until the user chooses one in this session. Unset: the one last chosen for the agent. */
   initialMode?: Mode;
   /** A message is on its way. */
   sending: boolean;
@@ -25,15 +28,25 @@ interface ComposerProps {
   onSend: (text: string, mode: Mode) => Promise<unknown>;
 }
 
-export function Composer({ agent, initialMode = 'agent', sending, stop, onTyping, onSend }: ComposerProps): ReactNode {
-  const [text, setText] = useState('');
-  const [mode, setMode] = useState<Mode>(initialMode);
+export function Composer({
+  agent,
+  sessionKey,
+  initialMode,
+  sending,
+  stop,
+  onTyping,
+  onSend,
+}: ComposerProps): ReactNode {
+  const [text = '', setText] = useKept<string>(`draft:${sessionKey}`);
+  const [chosen, setChosen] = useKept<Mode>(`mode:${sessionKey}`);
+  const [usual, setUsual] = useKept<Mode>(`usual-mode:${agent}`);
+  const mode = chosen ?? initialMode ?? usual ?? 'agent';
   const field = useRef<HTMLTextAreaElement>(null);
 
   function send(): void {
     field.current?.focus();
     if (sending || stop || !text.trim()) return;
-    setText('');
+    setText(undefined);
     onSend(text, mode).catch(() => setText((since) => (since ? `${text}\n${since}` : text)));
   }
 
@@ -68,7 +81,7 @@ export function Composer({ agent, initialMode = 'agent', sending, stop, onTyping
               variant="ghost"
               title={each.hint}
               aria-pressed={each.mode === mode}
-              onClick={() => setMode(each.mode)}
+              onClick={() => (setChosen(each.mode), setUsual(each.mode))}
             >
               {each.label}
             </Button>

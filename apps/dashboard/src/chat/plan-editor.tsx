@@ -1,29 +1,38 @@
 import type { UseMutationResult } from '@tanstack/react-query';
 import { ArrowDown, ArrowUp, Plus, X } from 'lucide-react';
-import { type ReactNode, useRef, useState } from 'react';
+import type { ReactNode } from 'react';
 import { Button, Field, Form } from '../ui/index.js';
 import type { Plan } from './transcript.js';
 
 const MAX_STEPS = 50;
 const MAX_LENGTH = 2000;
 
+/** A plan as it stands in the editor. A step's key follows it when it is moved. */
+export interface PlanDraft {
+  goal: string;
+  steps: { key: number; title: string; description: string }[];
+}
+
+export function draftOf({ goal, steps }: Plan): PlanDraft {
+  return { goal, steps: steps.map(({ title, description = '' }, key) => ({ key, title, description })) };
+}
+
 interface PlanEditorProps {
-  plan: Plan;
+  draft: PlanDraft;
+  onChange: (draft: PlanDraft) => void;
   action: Pick<UseMutationResult<unknown, Error, Partial<Plan>>, 'error' | 'isPending' | 'mutate'>;
   onCancel: () => void;
 }
 
-export function PlanEditor({ plan, action, onCancel }: PlanEditorProps): ReactNode {
-  const [goal, setGoal] = useState(plan.goal);
-  const [steps, setSteps] = useState(() =>
-    plan.steps.map(({ title, description = '' }, key) => ({ key, title, description })),
-  );
-  const nextKey = useRef(steps.length);
+export function PlanEditor({ draft: { goal, steps }, onChange, action, onCancel }: PlanEditorProps): ReactNode {
+  const setGoal = (next: string): void => onChange({ goal: next, steps });
+  const setSteps = (next: PlanDraft['steps']): void => onChange({ goal, steps: next });
+  const nextKey = Math.max(...steps.map(({ key }) => key)) + 1;
   const swap = (one: number, other: number): void => setSteps(steps.with(one, steps[other]!).with(other, steps[one]!));
   const submit = (): void =>
     action.mutate({ goal, steps: steps.map(({ title, description }) => ({ title, description })) });
   return (
-    <Form action={action} submit="Confirm plan" onSubmit={submit} onCancel={onCancel}>
+    <Form action={action} unsaved={false} submit="Confirm plan" onSubmit={submit} onCancel={onCancel}>
       <Field label="Goal" path="goal">
         {(control) => (
           <input {...control} maxLength={MAX_LENGTH} value={goal} onChange={({ target }) => setGoal(target.value)} />
@@ -75,11 +84,7 @@ export function PlanEditor({ plan, action, onCancel }: PlanEditorProps): ReactNo
       })}
       {steps.length < MAX_STEPS && (
         <div className="row">
-          <Button
-            small
-            icon={Plus}
-            onClick={() => setSteps([...steps, { key: nextKey.current++, title: '', description: '' }])}
-          >
+          <Button small icon={Plus} onClick={() => setSteps([...steps, { key: nextKey, title: '', description: '' }])}>
             Add a step
           </Button>
         </div>

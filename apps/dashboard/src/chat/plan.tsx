@@ -1,10 +1,11 @@
 import { Circle, CircleCheck, CircleDot, CircleMinus, CircleX, ListChecks, Pencil } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { call } from '../api/client.js';
 import { useAction } from '../api/queries.js';
 import { Button, Callout, sentence, toneOf } from '../ui/index.js';
-import { PlanEditor } from './plan-editor.js';
+import { draftOf, type PlanDraft, PlanEditor } from './plan-editor.js';
 import type { Plan } from './transcript.js';
+import { useKept } from './use-kept.js';
 
 const ICONS = { pending: Circle, running: CircleDot, done: CircleCheck, skipped: CircleMinus, failed: CircleX };
 
@@ -17,12 +18,16 @@ interface PlanProps {
 }
 
 export function PlanBox({ runId, plan, awaited, canConfirm }: PlanProps): ReactNode {
-  const [editing, setEditing] = useState(false);
+  const [draft, setDraft] = useKept<PlanDraft>(`plan:${runId}`);
   const confirm = useAction(
     (body: Partial<Plan>) => call('post', '/v1/runs/{id}/plan', { params: { path: { id: runId } }, body }),
     { quiet: true },
   );
   const open = awaited && !confirm.isSuccess;
+  const isSettled = confirm.isSuccess || plan.steps.some(({ status = 'pending' }) => status !== 'pending');
+  useEffect(() => {
+    if (isSettled) setDraft(undefined);
+  }, [isSettled, setDraft]);
   // The stream has an edited plan only once a worker has taken the run up again.
   const { goal, steps } = (awaited && confirm.data?.plan) || plan;
   const done = steps.filter(({ status }) => status === 'done').length;
@@ -37,8 +42,13 @@ export function PlanBox({ runId, plan, awaited, canConfirm }: PlanProps): ReactN
           </span>
         )}
       </div>
-      {open && editing ? (
-        <PlanEditor plan={plan} action={confirm} onCancel={() => (setEditing(false), confirm.reset())} />
+      {open && draft ? (
+        <PlanEditor
+          draft={draft}
+          onChange={setDraft}
+          action={confirm}
+          onCancel={() => (setDraft(undefined), confirm.reset())}
+        />
       ) : (
         <>
           <p>{goal}</p>
@@ -59,7 +69,7 @@ export function PlanBox({ runId, plan, awaited, canConfirm }: PlanProps): ReactN
           {open && confirm.error && <Callout tone="danger">{sentence(confirm.error.message)}</Callout>}
           {open && canConfirm && (
             <div className="row form-buttons">
-              <Button icon={Pencil} onClick={() => setEditing(true)}>
+              <Button icon={Pencil} onClick={() => setDraft(draftOf(plan))}>
                 Edit
               </Button>
               <Button variant="primary" busy={confirm.isPending} onClick={() => confirm.mutate({})}>

@@ -1,5 +1,5 @@
 import { Plus, X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useGet } from '../api/queries.js';
 import { Button, type Choice, Choices, type ControlProps } from '../ui/index.js';
 import { type Entry, HIDDEN } from './drafts.js';
@@ -80,13 +80,17 @@ export function Checks(props: TextProps & { label: string; choices: readonly Cho
   );
 }
 
+interface SecretProps extends TextProps {
+  isStored: boolean;
+  required: boolean;
+  /** The server makes one where there is none. */
+  isMade: boolean;
+}
+
 /** A stored secret is kept until another is typed, or it is removed. */
-export function SecretInput({ control, text, onChange, required }: TextProps & { required: boolean }): ReactNode {
-  const [kept, setKept] = useState(text === HIDDEN);
-  const remove = (): void => {
-    setKept(false);
-    onChange('');
-  };
+export function SecretInput({ control, text, onChange, isStored, required, isMade }: SecretProps): ReactNode {
+  const isRemoved = isStored && text === '';
+  const fate = isMade ? 'Saving ends it, and makes a new one' : 'Saving removes it';
   return (
     <div className="beside">
       <input
@@ -94,10 +98,12 @@ export function SecretInput({ control, text, onChange, required }: TextProps & {
         type="password"
         autoComplete="new-password"
         value={text === HIDDEN ? '' : text}
-        placeholder={kept ? 'Stored. Type to replace it' : undefined}
-        onChange={({ target }) => onChange(target.value || (kept ? HIDDEN : ''))}
+        placeholder={isRemoved ? fate : isStored ? 'Stored. Type to replace it' : undefined}
+        onChange={({ target }) => onChange(target.value || (isStored ? HIDDEN : ''))}
       />
-      {kept && !required && <Button onClick={remove}>Remove</Button>}
+      {isStored && !required && (
+        <Button onClick={() => onChange(isRemoved ? HIDDEN : '')}>{isRemoved ? 'Keep' : 'Remove'}</Button>
+      )}
     </div>
   );
 }

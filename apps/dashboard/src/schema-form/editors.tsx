@@ -4,12 +4,13 @@ import { Can } from '../shell/me.js';
 import { Button, Dialog, Secret } from '../ui/index.js';
 import { SchemaDialog, type SchemaFormProps } from './schema-form.js';
 
-interface AddProps<Result> extends SchemaFormProps<Result> {
-  /** "connection" */
-  noun: string;
+interface EditorProps<Result> extends SchemaFormProps<Result> {
   /** What the answer shows only once. */
   secret?: { label: string; of: (result: Result) => string | undefined };
 }
+
+/** `noun`: "connection". */
+type AddProps<Result> = EditorProps<Result> & { noun: string };
 
 /** Opens the form for a new one. A key that may not manage sees nothing. */
 export function AddButton<Result>({ noun, secret, onDone, ...form }: AddProps<Result>): ReactNode {
@@ -29,23 +30,15 @@ export function AddButton<Result>({ noun, secret, onDone, ...form }: AddProps<Re
           onDone={(result, body) => (setShown(secret?.of(result)), onDone?.(result, body))}
         />
       )}
-      {secret && shown && (
-        <Dialog title={`Your new ${secret.label}`} onClose={() => setShown(undefined)}>
-          <Secret label={secret.label} value={shown} />
-          <div className="row form-buttons">
-            <Button variant="primary" onClick={() => setShown(undefined)}>
-              Done
-            </Button>
-          </div>
-        </Dialog>
-      )}
+      {secret && shown && <NewSecret label={secret.label} value={shown} onClose={() => setShown(undefined)} />}
     </Can>
   );
 }
 
-type EditProps<Result> = SchemaFormProps<Result> & { stored: { name: string }; small?: boolean };
+type EditProps<Result> = EditorProps<Result> & { stored: { name: string }; small?: boolean };
 
-export function EditButton<Result>({ small, ...form }: EditProps<Result>): ReactNode {
+export function EditButton<Result>({ small, secret, onDone, ...form }: EditProps<Result>): ReactNode {
+  const [shown, setShown] = useState<string>();
   const [open, setOpen] = useState(false);
   return (
     <Can scope="manage">
@@ -53,8 +46,28 @@ export function EditButton<Result>({ small, ...form }: EditProps<Result>): React
         Edit
       </Button>
       {open && (
-        <SchemaDialog title={`Edit ${form.stored.name}`} done="Saved" {...form} onClose={() => setOpen(false)} />
+        <SchemaDialog
+          title={`Edit ${form.stored.name}`}
+          done="Saved"
+          {...form}
+          onClose={() => setOpen(false)}
+          onDone={(result, body) => (setShown(secret?.of(result)), onDone?.(result, body))}
+        />
       )}
+      {secret && shown && <NewSecret label={secret.label} value={shown} onClose={() => setShown(undefined)} />}
     </Can>
+  );
+}
+
+function NewSecret({ label, value, onClose }: { label: string; value: string; onClose: () => void }): ReactNode {
+  return (
+    <Dialog title={`Your new ${label}`} onClose={onClose}>
+      <Secret label={label} value={value} />
+      <div className="row form-buttons">
+        <Button variant="primary" onClick={onClose}>
+          Done
+        </Button>
+      </div>
+    </Dialog>
   );
 }

@@ -1,3 +1,4 @@
+export { HIDDEN } from './drafts.js';
 export { AddButton, EditButton } from './editors.js';
 export { SchemaFields } from './schema-fields.js';
 export { SchemaDialog, SchemaForm, type SchemaFormProps } from './schema-form.js';

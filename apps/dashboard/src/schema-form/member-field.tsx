@@ -2,7 +2,7 @@ import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button, type ControlProps, Field, FieldError, inFormWords, isWithin, Prose, Switch } from '../ui/index.js';
 import { Checks, Line, Lines, MapInput, Picker, SecretInput, Select } from './controls.js';
-import { type Draft, draftOf, type Drafts, type Entry, type Faults, NULL } from './drafts.js';
+import { type Draft, draftOf, type Drafts, type Entry, type Faults, HIDDEN, NULL } from './drafts.js';
 import type { Member } from './shapes.js';
 import { writeDuration } from './typed.js';
 import type { Override } from './use-schema-form.js';
@@ -11,6 +11,8 @@ interface MemberProps {
   member: Member;
   path: string;
   draft: Draft;
+  /** Its draft before any edit. */
+  start?: Draft;
   faults: Faults;
   /** Of the form's fields, by path. */
   labels: ReadonlyMap<string, string>;
@@ -92,7 +94,15 @@ function Control(props: MemberProps & { control: ControlProps; label: string }):
   if (choices) return <Select {...text} placeholder={unchosen} choices={choices} />;
   if (name === 'agent' || /(^c|C)onnection$/.test(name))
     return <Picker {...text} placeholder={unchosen} of={name === 'agent' ? name : 'connection'} hint={hint} />;
-  if (shape.type === 'secret') return <SecretInput {...text} required={required} />;
+  if (shape.type === 'secret')
+    return (
+      <SecretInput
+        {...text}
+        required={required}
+        isStored={props.start === HIDDEN}
+        isMade={hint.includes('One is made')}
+      />
+    );
   if (shape.type === 'json')
     return <Lines {...text} code={!shape.orText} placeholder={placeholder || (shape.orText ? '' : 'JSON')} />;
   if (shape.type === 'text' && (shape.lines || text.text.includes('\n'))) return <Lines {...text} code={shape.code} />;

@@ -57,7 +57,7 @@ export function change(slots: Slot[], edits: Drafts, canUnset = false): Request 
     if (faults[path] || stringifyExact(value) === stringifyExact(valueOf(slot, slot.start, path, {}))) continue;
     if (value !== undefined) put(request, slot, value);
     else if (inConfig && nullable && canUnset) body.unset = [...((body.unset ?? []) as string[]), name];
-    else if (inConfig || nullable) put(request, slot, null);
+    else if (inConfig || nullable || slot.shape.type === 'secret') put(request, slot, null);
     else if (cleared(slot) !== undefined) put(request, slot, cleared(slot));
     else faults[path] = 'This cannot be empty once it is set.';
   }

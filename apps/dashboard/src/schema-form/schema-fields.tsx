@@ -42,6 +42,7 @@ export function SchemaFields({ form, only }: SchemaFieldsProps): ReactNode {
       member={slot}
       path={slot.path}
       draft={form.draft(slot.path)}
+      start={slot.start}
       faults={faults}
       labels={labels}
       newer={form.overtaken.includes(slot.path) ? slot.start : undefined}

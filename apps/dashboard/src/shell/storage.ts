@@ -9,10 +9,11 @@ export function stored(place: Place, name: string): string | undefined {
   }
 }
 
-/** Drafts are the signed-in user's own. */
+/** Drafts and chats are the signed-in user's own. */
 export function clearDrafts(): void {
   try {
     sessionStorage.clear();
+    for (const name of Object.keys(localStorage)) if (name.startsWith('chats:')) localStorage.removeItem(name);
   } catch {
     // As above.
   }

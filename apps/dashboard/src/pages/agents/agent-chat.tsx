@@ -1,33 +1,44 @@
 import { SquarePen } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
-import { Link } from 'react-router';
+import { type ReactNode, useEffect, useMemo } from 'react';
+import { Link, Navigate, useLocation, useNavigate } from 'react-router';
 import type { Schemas } from '#sdk';
 import { useGet, usePages } from '../../api/queries.js';
-import { Chat, randomKey } from '../../chat/index.js';
+import { Chat, useKept } from '../../chat/index.js';
 import { useCan } from '../../shell/me.js';
-import { store, stored } from '../../shell/storage.js';
 import { Button, Choices, Loaded, TextFilter, useFilters } from '../../ui/index.js';
+import { EarlierChats } from './earlier-chats.js';
+import { type ChatAddress, newSessionKey, queryOf, rememberChat } from './recent-chats.js';
 import { ALL } from './section.js';
 
 const TURNS_AT_A_TIME = 10;
 
-const newSessionKey = (): string => `dashboard:${randomKey(6)}`;
+type Props = { agent: Schemas['Agent'] };
 
-/** The session is in the address once it has a turn, and the tab remembers each agent's last one. */
-export function AgentChat({ agent }: { agent: Schemas['Agent'] }): ReactNode {
-  const filters = useFilters('session', 'user', 'device');
-  const place = `chat:${agent.id}`;
-  const [remembered, setRemembered] = useState(() => stored('sessionStorage', place) ?? newSessionKey());
-  const { session: sessionKey = remembered, user, device } = filters.values;
-  useEffect(() => store('sessionStorage', place, sessionKey), [place, sessionKey]);
+/** The address names the chat. One that does not leads to the chat that this tab had open last. */
+export function AgentChat({ agent }: Props): ReactNode {
+  const { session, user, device } = useFilters('session', 'user', 'device').values;
+  const { state } = useLocation();
+  const [last, setLast] = useKept<ChatAddress>(`chat:${agent.id}`);
+  const fresh = useMemo(() => newSessionKey(), []);
+  useEffect(() => {
+    if (!session) return;
+    setLast({ session, user, device });
+    rememberChat({ session, user, device });
+  }, [session, user, device, setLast]);
+  if (session) return <OpenChat agent={agent} sessionKey={session} />;
+  const chat = last && !user && !device ? last : { session: fresh, user, device };
+  return <Navigate to={queryOf(chat)} state={state} replace />;
+}
+
+function OpenChat({ agent, sessionKey }: Props & { sessionKey: string }): ReactNode {
+  const navigate = useNavigate();
+  const filters = useFilters('user', 'device');
+  const { user, device } = filters.values;
   const runs = usePages('/v1/runs', { query: { sessionKey, limit: TURNS_AT_A_TIME } });
   const canApprove = useCan('approve');
   // Only such a key may give a run a device that is not its own.
   const devices = useGet('/v1/devices', ALL, { enabled: useCan('manage') }).data?.items ?? [];
-  const startAnew = (): void => {
-    setRemembered(newSessionKey());
-    filters.set({ session: undefined });
-  };
+  const startAnew = (): void => void navigate(queryOf({ session: newSessionKey(), user, device }));
   const more = runs.more && (
     <Button small variant="ghost" busy={runs.isFetchingMore} onClick={runs.more}>
       Show earlier messages
@@ -36,7 +47,7 @@ export function AgentChat({ agent }: { agent: Schemas['Agent'] }): ReactNode {
   return (
     <section className="card agent-chat" aria-label="Chat">
       <div className="filters">
-        {agent.memory && <TextFilter filters={filters} name="user" label="User id, for memory" />}
+        {agent.memory && <TextFilter key={sessionKey} filters={filters} name="user" label="User id, for memory" />}
         {(devices.length > 0 || device) && (
           <select
             aria-label="Device"
@@ -53,6 +64,7 @@ export function AgentChat({ agent }: { agent: Schemas['Agent'] }): ReactNode {
             {device && !devices.some(({ id }) => id === device) && <option>{device}</option>}
           </select>
         )}
+        <EarlierChats agent={agent} />
         <Button icon={SquarePen} onClick={startAnew}>
           New chat
         </Button>
@@ -66,7 +78,7 @@ export function AgentChat({ agent }: { agent: Schemas['Agent'] }): ReactNode {
             deviceId={device}
             canApprove={canApprove}
             earlier={earlier.map(({ id, eventId }) => ({ runId: id, eventId }))}
-            onTurn={() => filters.set({ session: sessionKey })}
+            initialMode={earlier[0]?.mode}
             head={more}
             aside={({ runId }) => <Link to={`/agents/runs/${runId}`}>View run</Link>}
           />

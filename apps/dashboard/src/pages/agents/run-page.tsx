@@ -7,6 +7,7 @@ import { useGet } from '../../api/queries.js';
 import { Question, Reply } from '../../chat/index.js';
 import { useCan } from '../../shell/me.js';
 import { Card, Confirm, Facts, formatCount, Id, Loaded, Page, Status, Time } from '../../ui/index.js';
+import { chatPath, isDashboardChat } from './recent-chats.js';
 import { durationOf } from './run-list.js';
 
 const USAGE_EVERY_MS = 2000;
@@ -68,6 +69,7 @@ function Details({ run }: { run: Schemas['Run'] }): ReactNode {
             Agent: <Link to={`/agents/${encodeURIComponent(agent)}`}>{agent}</Link>,
             Mode: mode,
             Session: <Link to={`/sessions/${encodeURIComponent(sessionKey)}`}>{sessionKey}</Link>,
+            Chat: isDashboardChat(sessionKey) && <Link to={chatPath(agent, sessionKey)}>Continue this chat</Link>,
             Device: deviceId && <Id value={deviceId} to={`/devices/${deviceId}`} />,
             Input: <Id value={eventId} to={`/events/${eventId}`} />,
             Created: <Time exact value={createdAt} />,

@@ -86,6 +86,7 @@ function Actions({ command }: { command: Command }): ReactNode {
           {...FORM}
           stored={command}
           save={(body) => call('patch', '/v1/commands/{id}', { params, body })}
+          secret={{ label: 'signing secret', of: ({ secret }) => secret }}
         />
         <Confirm
           small

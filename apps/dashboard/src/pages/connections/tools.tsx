@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { usePages } from '../../api/queries.js';
-import { AddButton, EditButton, type SchemaFormOptions } from '../../schema-form/index.js';
+import { AddButton, EditButton, HIDDEN, type SchemaFormOptions } from '../../schema-form/index.js';
 import { Can } from '../../shell/me.js';
 import { Card, type Column, Confirm, Empty, List } from '../../ui/index.js';
 import { Access } from './catalog.js';
@@ -54,7 +54,13 @@ function Actions({ tool }: { tool: Tool }): ReactNode {
   return (
     <Can scope="manage">
       <div className="row">
-        <EditButton small {...FORM} stored={tool} save={(body) => call('patch', '/v1/tools/{id}', { params, body })} />
+        <EditButton
+          small
+          {...FORM}
+          stored={tool}
+          save={(body) => call('patch', '/v1/tools/{id}', { params, body })}
+          secret={{ label: 'signing secret', of: ({ secret }) => (secret === HIDDEN ? undefined : secret) }}
+        />
         <Confirm
           small
           label="Delete"

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useGet } from '../../api/queries.js';
-import { Card, Choices, Field, Loaded, useFilters } from '../../ui/index.js';
+import { Card, Choices, Field, Loaded, mayDiscard, useFilters } from '../../ui/index.js';
 import { useEventTypes } from './event-picker.js';
 import { type Mode, MODES } from './hook.js';
 import { HooksPage } from './hooks-page.js';
@@ -25,7 +25,11 @@ export function ChainPage(): ReactNode {
       <div className="row">
         <Field label="Event type">
           {(control) => (
-            <select {...control} value={type} onChange={({ target }) => filters.set({ type: target.value })}>
+            <select
+              {...control}
+              value={type}
+              onChange={({ target: { value } }) => void mayDiscard().then((may) => may && filters.set({ type: value }))}
+            >
               <Choices choices={choices} />
             </select>
           )}
@@ -35,7 +39,7 @@ export function ChainPage(): ReactNode {
         {(stages) =>
           (Object.keys(MODES) as Mode[]).map((mode) => (
             <Card key={`${type} ${mode}`} flush title={TITLES[mode]} description={DESCRIPTIONS[mode]}>
-              <Stage type={type} mode={mode} hooks={stages[mode]} reload={chain.refetch} />
+              <Stage type={type} mode={mode} hooks={stages[mode]} updatedAt={stages.updatedAt} />
             </Card>
           ))
         }

@@ -1,7 +1,7 @@
 import { GripVertical } from 'lucide-react';
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useRef, useState } from 'react';
 import { Link } from 'react-router';
-import { call } from '../../api/client.js';
+import { basedOn, call } from '../../api/client.js';
 import { useAction } from '../../api/queries.js';
 import { useCan } from '../../shell/me.js';
 import { Button, Form } from '../../ui/index.js';
@@ -13,11 +13,12 @@ interface StageProps {
   type: string;
   mode: Mode;
   hooks: Hook[];
-  reload: () => Promise<unknown>;
+  /** The chain's version. */
+  updatedAt: string | null;
 }
 
 /** The hooks of one mode. Moves are gathered and saved as one, so no event meets an order that was only on the way. */
-export function Stage({ type, mode, hooks, reload }: StageProps): ReactNode {
+export function Stage({ type, mode, hooks, updatedAt }: StageProps): ReactNode {
   const movable = useCan('manage') && mode !== 'async' && hooks.length > 1;
   const [order, setOrder] = useState<string[]>([]);
   const [dragged, setDragged] = useState<string>();
@@ -26,7 +27,7 @@ export function Stage({ type, mode, hooks, reload }: StageProps): ReactNode {
   const placeOf = ({ id }: Hook): number => (order.includes(id) ? order.indexOf(id) : order.length);
   const shown = hooks.toSorted((a, b) => placeOf(a) - placeOf(b));
   const ids = shown.map(({ id }) => id);
-  const save = useAction(() => call('put', '/v1/chain', { body: { type, hookIds: ids } }).finally(reload), {
+  const save = useAction(() => call('put', '/v1/chain', { body: basedOn({ updatedAt }, { type, hookIds: ids }) }), {
     quiet: true,
     done: 'Order saved',
     onDone: () => setOrder([]),
@@ -98,7 +99,13 @@ export function Stage({ type, mode, hooks, reload }: StageProps): ReactNode {
             Drag a handle, or press ↑ and ↓ on it. A move sets priorities, which hold for a hook's other types too.
           </p>
           {shown.some((hook, at) => hook !== hooks[at]) && (
-            <Form action={save} submit="Save order" onSubmit={() => save.mutate()} onCancel={() => setOrder([])}>
+            <Form
+              unsaved
+              action={save}
+              submit="Save order"
+              onSubmit={() => save.mutate()}
+              onCancel={() => setOrder([])}
+            >
               {null}
             </Form>
           )}

@@ -2,10 +2,10 @@ import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
-import { usePages } from '../../api/queries.js';
+import { useGet, usePages } from '../../api/queries.js';
 import { AddButton, EditButton, type SchemaFormOptions } from '../../schema-form/index.js';
 import { Can, type Scope } from '../../shell/me.js';
-import { Badge, Card, type Column, Confirm, Empty, List, Time } from '../../ui/index.js';
+import { Badge, Card, type Column, Confirm, counted, Empty, List, Time } from '../../ui/index.js';
 import { Frame } from './frame.js';
 
 type Key = Schemas['Key'];
@@ -68,6 +68,19 @@ export function Keys(): ReactNode {
   );
 }
 
+/** A device belongs to the key that it connects with. */
+function PairedDevices({ keyId }: { keyId: string }): ReactNode {
+  const { data } = useGet('/v1/devices', { query: { limit: 1000 } });
+  const names = data?.items.filter((device) => device.keyId === keyId).map(({ name }) => name) ?? [];
+  if (names.length === 0)
+    return data && !data.nextCursor ? null : 'Any device that connects with it is deleted, with its context.';
+  return (
+    <strong>
+      This also deletes {counted(names.length, 'device')}, with all shared context: {names.join(', ')}.
+    </strong>
+  );
+}
+
 function Actions({ apiKey }: { apiKey: Key }): ReactNode {
   const params = { path: { id: apiKey.id } };
   return (
@@ -82,7 +95,7 @@ function Actions({ apiKey }: { apiKey: Key }): ReactNode {
           act={() => call('delete', '/v1/keys/{id}', { params })}
         >
           Whatever uses the key that ends in <code>{apiKey.hint}</code> is refused from now on, and whoever signed in
-          with it is signed out.
+          with it is signed out. <PairedDevices keyId={apiKey.id} />
         </Confirm>
       </div>
     </Can>

@@ -1,0 +1,23 @@
+import { stringifyExact } from '../../api/exact.js';
+import { counted, formatTime, type Harm } from '../../ui/index.js';
+
+const DAY_MS = 86_400_000;
+const HISTORY = 'events, deliveries, sessions, runs and messages';
+
+/** What an edit of a tenant's retention would erase. `before` is the retention that holds. */
+export function retentionHarm({ retentionDays }: Record<string, unknown>, before: number): Harm | undefined {
+  if (retentionDays === undefined) return undefined;
+  if (retentionDays === null) {
+    const text = `History is kept for ${counted(before, 'day')}. If the default is shorter, older ${HISTORY} are erased within seconds. This cannot be undone.`;
+    return { title: 'Go back to the default retention?', text, confirm: 'Use the default' };
+  }
+  const days = Number(stringifyExact(retentionDays));
+  // The server refuses less than a day, and says why.
+  if (days >= before || days < 1) return undefined;
+  const limit = formatTime(new Date(Date.now() - days * DAY_MS).toISOString());
+  return {
+    title: `Erase history older than ${counted(days, 'day')}?`,
+    text: `Retention goes down from ${counted(before, 'day')} to ${days}. All ${HISTORY} from before ${limit} are erased within seconds. This cannot be undone.`,
+    confirm: 'Erase and save',
+  };
+}
