@@ -1,13 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { invalid, invalidField, newId, notFound, Problem } from '#contracts';
-import { kindNamed, newSecret } from '#hooks';
+import { invalid, invalidField, notFound, Problem } from '#contracts';
 import { Vault } from '#platform';
-import { ActiveHook } from '../configuration/active-hook.js';
+import type { ActiveHook } from '../configuration/active-hook.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
 import { filterWarnings } from '../hooks/check-filter.js';
 import { type CheckedHook, checkHook } from '../hooks/check-hook.js';
-import { hookColumns } from '../hooks/hook-row.js';
+import { draftHook } from '../hooks/draft-hook.js';
 import { newHook } from '../hooks/hook-spec.js';
 import type { CreateHookDto } from '../hooks/hooks.dto.js';
 import { HooksStore } from '../hooks/hooks.store.js';
@@ -42,22 +41,9 @@ export class SubjectsStore {
     return { hook, events: spec.events, warnings: await filterWarnings(spec, this.tools.finder(tenantId)) };
   }
 
-  /** Made through the row that saving it would write, so that it runs just as the saved hook would. */
   private async drafted(tenantId: string, draft: CreateHookDto): Promise<Subject> {
-    const { spec, secret = newSecret(), warnings } = await this.check(tenantId, draft);
-    const id = newId('hk');
-    const now = new Date();
-    const row = {
-      ...hookColumns(this.vault, id, spec),
-      id,
-      tenantId,
-      revision: 0,
-      secrets: kindNamed(spec.kind).signs ? this.vault.encrypt([{ secret }], id) : null,
-      disabledReason: null,
-      createdAt: now,
-      updatedAt: now,
-    };
-    return { hook: new ActiveHook(row, this.vault), events: spec.events, warnings };
+    const { spec, secret, warnings } = await this.check(tenantId, draft);
+    return { hook: draftHook(this.vault, tenantId, spec, secret), events: spec.events, warnings };
   }
 
   private async check(tenantId: string, draft: CreateHookDto): Promise<CheckedHook> {

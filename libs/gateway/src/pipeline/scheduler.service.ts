@@ -4,6 +4,7 @@ import { Budget, Database, type Log, Repeater, type Settings, within } from '#pl
 import { Lookout } from '../engine/lookout.js';
 import { EventsStore } from '../events/events.store.js';
 import { type Firing, FiringsStore } from '../schedules/firings.store.js';
+import { FIRING_TYPE } from '../schedules/redacted-schedule.js';
 import { nextFiring } from '../schedules/timetable.js';
 import { LOG, SETTINGS } from '../server/tokens.js';
 import { RaisingService } from './raising.service.js';
@@ -89,7 +90,7 @@ export class SchedulerService implements OnApplicationBootstrap, OnModuleDestroy
     try {
       await this.raising.raise(tenantId, {
         id: eventId,
-        type: 'cron.execute',
+        type: FIRING_TYPE,
         timestamp,
         sessionKey: firing.sessionKey,
         data: Json.trusted(firing.data),

@@ -1,11 +1,17 @@
 import { Inject, Injectable } from '@nestjs/common';
-import type { Rows, Settings, Transaction } from '#platform';
+import { compilePatterns } from '#hooks';
+import { type Rows, type Settings, type Transaction, Vault } from '#platform';
+import type { ActiveHook } from '../../configuration/active-hook.js';
 import { changedPart } from '../../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
+import { draftHook } from '../../hooks/draft-hook.js';
+import type { HookSpec } from '../../hooks/hook-spec.js';
+import { FIRING_TYPE, redactedSchedule } from '../../schedules/redacted-schedule.js';
 import { checkSchedule, newSchedule, specOf } from '../../schedules/schedule-spec.js';
 import { CreateScheduleDto, type ScheduleSpec } from '../../schedules/schedules.dto.js';
 import { SchedulesStore } from '../../schedules/schedules.store.js';
 import { SETTINGS } from '../../server/tokens.js';
+import type { Outlook } from '../outlook.js';
 import type { Checked, Created, Section, View, Writes } from '../section.js';
 import { writeEach } from './write-each.js';
 
@@ -15,9 +21,11 @@ export class SchedulesSection implements Section<CreateScheduleDto, Rows.Schedul
   static readonly resource = 'schedule';
   static readonly shape = CreateScheduleDto;
   readonly limit: number;
+  private readonly rules = new WeakMap<Outlook, ActiveHook[]>();
 
   constructor(
     private readonly schedules: SchedulesStore,
+    private readonly vault: Vault,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {
     this.limit = settings.limits.schedulesPerTenant;
@@ -42,9 +50,15 @@ export class SchedulesSection implements Section<CreateScheduleDto, Rows.Schedul
     return { name, cron, ...changedPart(newSchedule({ name, cron }), spec) };
   }
 
-  check(entry: CreateScheduleDto, stored?: Rows.Schedule): Checked<ScheduleSpec> {
-    const wanted = newSchedule(entry);
-    checkSchedule(wanted, this.settings.limits, stored && specOf(stored));
+  async check(
+    entry: CreateScheduleDto,
+    stored: Rows.Schedule | undefined,
+    outlook: Outlook,
+  ): Promise<Checked<ScheduleSpec>> {
+    const { limits } = this.settings;
+    const given = newSchedule(entry);
+    checkSchedule(given, limits, stored && specOf(stored));
+    const wanted = await redactedSchedule(given, stored?.id, this.rulesIn(outlook), limits);
     return { wanted, view: { clear: wanted, shown: wanted } };
   }
 
@@ -54,5 +68,18 @@ export class SchedulesSection implements Section<CreateScheduleDto, Rows.Schedul
     writes: Writes<Rows.Schedule, ScheduleSpec>,
   ): Promise<Created[]> {
     return writeEach(this.schedules, transaction, tenantId, writes);
+  }
+
+  /** The rules on a firing as the manifest leaves them, so that applying it again changes nothing. */
+  private rulesIn(outlook: Outlook): ActiveHook[] {
+    const rules =
+      this.rules.get(outlook) ??
+      outlook
+        .all('hook')
+        .map(([, spec]) => spec as HookSpec)
+        .filter(({ kind, enabled, events }) => kind === 'rule' && enabled && compilePatterns(events)(FIRING_TYPE))
+        .map((spec) => draftHook(this.vault, outlook.tenantId, spec));
+    this.rules.set(outlook, rules);
+    return rules;
   }
 }
