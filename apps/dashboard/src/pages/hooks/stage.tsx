@@ -1,7 +1,7 @@
 import { GripVertical } from 'lucide-react';
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useRef, useState } from 'react';
 import { Link } from 'react-router';
-import { basedOn, call } from '../../api/client.js';
+import { basedOn, call, hasStatus } from '../../api/client.js';
 import { useAction } from '../../api/queries.js';
 import { useCan } from '../../shell/me.js';
 import { Button, Form } from '../../ui/index.js';
@@ -21,20 +21,28 @@ interface StageProps {
 export function Stage({ type, mode, hooks, updatedAt }: StageProps): ReactNode {
   const movable = useCan('manage') && mode !== 'async' && hooks.length > 1;
   const [order, setOrder] = useState<string[]>([]);
+  // The version on which the first move was made.
+  const [base, setBase] = useState(updatedAt);
   const [dragged, setDragged] = useState<string>();
   const [said, setSaid] = useState('');
   const list = useRef<HTMLOListElement>(null);
   const placeOf = ({ id }: Hook): number => (order.includes(id) ? order.indexOf(id) : order.length);
   const shown = hooks.toSorted((a, b) => placeOf(a) - placeOf(b));
+  const isMoved = shown.some((hook, at) => hook !== hooks[at]);
   const ids = shown.map(({ id }) => id);
-  const save = useAction(() => call('put', '/v1/chain', { body: basedOn({ updatedAt }, { type, hookIds: ids }) }), {
-    quiet: true,
-    done: 'Order saved',
-    onDone: () => setOrder([]),
-  });
+  const save = useAction(
+    (wasRefused: boolean) =>
+      call('put', '/v1/chain', { body: basedOn({ updatedAt: wasRefused ? updatedAt : base }, { type, hookIds: ids }) }),
+    {
+      quiet: true,
+      done: 'Order saved',
+      onDone: () => setOrder([]),
+    },
+  );
   const move = (hook: Hook, to: number): void => {
     const from = ids.indexOf(hook.id);
     if (to === from || to < 0 || to >= ids.length) return;
+    if (!isMoved) setBase(updatedAt);
     setOrder(ids.toSpliced(from, 1).toSpliced(to, 0, hook.id));
     setSaid(`${hook.name} is now ${to + 1} of ${ids.length}`);
   };
@@ -98,12 +106,12 @@ export function Stage({ type, mode, hooks, updatedAt }: StageProps): ReactNode {
           <p id={`moving-${mode}`} className="muted">
             Drag a handle, or press ↑ and ↓ on it. A move sets priorities, which hold for a hook's other types too.
           </p>
-          {shown.some((hook, at) => hook !== hooks[at]) && (
+          {isMoved && (
             <Form
               unsaved
               action={save}
               submit="Save order"
-              onSubmit={() => save.mutate()}
+              onSubmit={() => save.mutate(hasStatus(save.error, 412))}
               onCancel={() => setOrder([])}
             >
               {null}
