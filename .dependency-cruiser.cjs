@@ -38,9 +38,12 @@ module.exports = {
     }),
     forbid(
       'services-apart',
-      'Resources may share stores; only the pipeline combines services.',
+      'Resources may share stores and redaction; only the pipeline combines services.',
       source('^libs/gateway/src/([^/]+)/.*\\.service\\.ts$', '^libs/gateway/src/pipeline/'),
-      { path: '^libs/gateway/src/.*\\.service\\.ts$', pathNot: '^libs/gateway/src/$1/' },
+      {
+        path: '^libs/gateway/src/.*\\.service\\.ts$',
+        pathNot: ['^libs/gateway/src/$1/', '/redaction\\.service\\.ts$'],
+      },
     ),
     forbid('libs-by-name', 'Import another library as #name.', source('^(apps/[^/]+|libs/[^/]+)/'), {
       path: '^libs/',

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { newPlan } from '#agent';
-import { notFound, Problem } from '#contracts';
+import { describePlan, newPlan, type Plan } from '#agent';
+import { Json, notFound, Problem } from '#contracts';
 import { Vault } from '#platform';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import type { Caller } from '../configuration/config-changes.store.js';
@@ -8,7 +8,9 @@ import { RecordMask } from '../configuration/record-mask.js';
 import type { Scope } from '../configuration/tenant-config.js';
 import type { KeyHolder } from '../http/access.js';
 import { type Page, pageOf } from '../http/paging.js';
+import { eventAbout, RedactionService } from '../pipeline/redaction.service.js';
 import { maskedRun } from './masked-run.js';
+import { redactedPlan } from './redacted-plan.js';
 import { progressOf, runDto, type RunHead, runSummary } from './run-record.js';
 import { RunWatchStore } from './run-watch.store.js';
 import type { ConfirmPlanDto, RunDto, RunQuery, RunSummaryDto } from './runs.dto.js';
@@ -20,6 +22,7 @@ export class RunsService {
     private readonly runs: RunsStore,
     private readonly watch: RunWatchStore,
     private readonly configs: ConfigCacheStore,
+    private readonly redaction: RedactionService,
     private readonly vault: Vault,
   ) {}
 
@@ -49,7 +52,8 @@ export class RunsService {
   async confirmPlan(caller: KeyHolder, id: string, { goal, steps }: ConfirmPlanDto): Promise<RunDto> {
     const row = await this.reachable(caller, id, ['approve']);
     const { plan } = progressOf(row, this.vault);
-    if (!plan || !(await this.runs.confirmPlan(row, newPlan(goal ?? plan.goal, steps ?? plan.steps)))) {
+    const edited = plan && (await this.redacted(row, newPlan(goal ?? plan.goal, steps ?? plan.steps)));
+    if (!edited || !(await this.runs.confirmPlan(row, edited))) {
       throw new Problem('wrong_state', 'the run is not waiting for its plan to be confirmed');
     }
     return this.shownTo(caller, await this.runs.find(caller.tenantId, id));
@@ -59,6 +63,19 @@ export class RunsService {
   async maskFor(caller: KeyHolder, row: RunHead): Promise<RecordMask | undefined> {
     if (row.ownerId === caller.actor.id) return undefined;
     return RecordMask.of(await this.configs.required(caller.tenantId), (await this.runs.task(row)).masks);
+  }
+
+  /** A person's edit raises no event, so it is redacted here as the model's own plan was. */
+  private async redacted(row: RunHead, plan: Plan): Promise<Plan> {
+    const config = await this.configs.required(row.tenantId);
+    if (config.redactingRules.length === 0) return plan;
+    const about = eventAbout('agent.think', {
+      actor: { type: 'run', id: row.id, name: row.agent },
+      sessionKey: row.sessionKey,
+      metadata: Json.trusted((await this.runs.task(row)).metadata),
+      data: Json.of({ content: describePlan(plan), plan }),
+    });
+    return redactedPlan(plan, (texts) => this.redaction.said(config, about, texts, 'use'));
   }
 
   private async shownTo(caller: KeyHolder, row: RunHead): Promise<RunDto> {

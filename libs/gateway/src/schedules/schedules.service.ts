@@ -1,9 +1,12 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { Rows, Settings } from '#platform';
+import type { ActiveHook } from '../configuration/active-hook.js';
+import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { checkVersion } from '../configuration/versions.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { SETTINGS } from '../server/tokens.js';
+import { FIRING_TYPE, redactedSchedule } from './redacted-schedule.js';
 import { changedSchedule, checkSchedule, newSchedule, specOf } from './schedule-spec.js';
 import type { CreateScheduleDto, ScheduleDto, UpdateScheduleDto } from './schedules.dto.js';
 import { SchedulesStore } from './schedules.store.js';
@@ -13,12 +16,15 @@ export class SchedulesService {
   constructor(
     private readonly schedules: SchedulesStore,
     private readonly changes: ConfigChangesStore,
+    private readonly configs: ConfigCacheStore,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
   async create(caller: Caller, request: CreateScheduleDto): Promise<ScheduleDto> {
-    const spec = newSchedule(request);
-    checkSchedule(spec, this.settings.limits);
+    const { limits } = this.settings;
+    const given = newSchedule(request);
+    checkSchedule(given, limits);
+    const spec = await redactedSchedule(given, undefined, await this.hooksOnFirings(caller), limits);
     return scheduleDto(
       await this.changes.change(caller, (change) => this.schedules.insert(change, caller.tenantId, spec)),
     );
@@ -32,14 +38,17 @@ export class SchedulesService {
     return scheduleDto(await this.schedules.find(tenantId, id));
   }
 
-  update(caller: Caller, id: string, request: UpdateScheduleDto): Promise<ScheduleDto> {
+  async update(caller: Caller, id: string, request: UpdateScheduleDto): Promise<ScheduleDto> {
+    const { limits } = this.settings;
+    // Only a change of the text redacts it: disabling a schedule must not rewrite its data.
+    const hooks = request.data || request.metadata ? await this.hooksOnFirings(caller) : [];
     return this.changes.change(caller, async (change) => {
       const row = await this.schedules.find(caller.tenantId, id, change);
       checkVersion(caller, 'schedule', row);
       const stored = specOf(row);
-      const spec = changedSchedule(stored, request);
-      checkSchedule(spec, this.settings.limits, stored);
-      return scheduleDto(await this.schedules.update(change, row, spec));
+      const given = changedSchedule(stored, request);
+      checkSchedule(given, limits, stored);
+      return scheduleDto(await this.schedules.update(change, row, await redactedSchedule(given, id, hooks, limits)));
     });
   }
 
@@ -47,6 +56,10 @@ export class SchedulesService {
     return this.changes.change(caller, async (change) =>
       this.schedules.remove(change, await this.schedules.find(caller.tenantId, id, change)),
     );
+  }
+
+  private async hooksOnFirings({ tenantId }: Caller): Promise<ActiveHook[]> {
+    return (await this.configs.required(tenantId)).hooksFor(FIRING_TYPE).blocking;
   }
 }
 
