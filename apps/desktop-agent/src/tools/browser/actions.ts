@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Locator, Page } from 'playwright-core';
-import { readAddress, refusalOf } from '../../browser/addresses.js';
+import { readAddress, refusalOf, shownUrl } from '../../browser/addresses.js';
 import type { Machine } from '../../machine.js';
 import { type Result, ToolFailure } from '../tool.js';
 import { until } from './failures.js';
@@ -52,21 +52,24 @@ export class Actions {
   }
 
   async navigate({ url, newTab, acceptDialog = false }: NavigateInput): Promise<Result> {
-    const { tabs } = this.session;
+    const { tabs, redirects, machine } = this.session;
     const page = await tabs.forLoading(newTab ?? false);
     let status: number | undefined;
-    await this.session.act(page, acceptDialog, async () => {
-      const options = { ...this.patience, timeout: this.limits.loadMs, waitUntil: 'domcontentloaded' } as const;
-      tabs.spoiled.add(page);
-      try {
-        status = (await page.goto(url, options))?.status();
-        tabs.spoiled.delete(page);
-      } catch (error) {
-        // The page stays as it was after a download, or when it was asked to stay.
-        if (/Download is starting|net::ERR_ABORTED/.test(String(error))) tabs.spoiled.delete(page);
-        throw error;
-      }
-    });
+    const load = (): Promise<void> =>
+      this.session.act(page, acceptDialog, async () => {
+        const options = { ...this.patience, timeout: this.limits.loadMs, waitUntil: 'domcontentloaded' } as const;
+        tabs.spoiled.add(page);
+        try {
+          status = (await page.goto(redirects.resolve(url), options))?.status();
+          tabs.spoiled.delete(page);
+        } catch (error) {
+          // The page stays as it was after a download, or when it was asked to stay.
+          if (/Download is starting|net::ERR_ABORTED/.test(String(error))) tabs.spoiled.delete(page);
+          throw error;
+        }
+      });
+    const redirect = await until(this.patience.signal, redirects.stopAt(page, load));
+    if (redirect !== undefined) return { output: { redirect: shownUrl(allowedAddress(redirect, machine)) } };
     return this.outcome(page, { status });
   }
 

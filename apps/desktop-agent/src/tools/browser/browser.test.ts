@@ -30,6 +30,8 @@ beforeAll(async () => {
     '/never': () => undefined,
     '/broken': (response) => response.destroy(),
     '/moved': (response) => response.writeHead(302, { location: '/bank' }).end(),
+    '/sign-in': (response) => response.writeHead(302, { location: '/back?code=hush#top' }).end(),
+    '/back': '<script>document.title = location.search.slice(-4) + location.hash</script>',
     '/download': (response) => response.writeHead(200, { 'content-disposition': 'attachment' }).end('x'),
   });
 });
@@ -115,6 +117,9 @@ describe.skipIf(!hasProgram('chromium'))("in a run's own browser", () => {
     await expect(run.go('/bank')).rejects.toMatchObject(denied);
     expect(site.visits).not.toContain('/bank');
     await expect(run.go('/moved')).rejects.toMatchObject(denied);
+    expect(site.visits).not.toContain('/bank');
+    await run.go('/form');
+    await expect(run.click('Money')).rejects.toMatchObject(denied);
     for (const tool of ['read', 'screenshot', 'click']) {
       await expect(run.call(tool, { ref: 'e1' })).rejects.toMatchObject(denied);
     }
@@ -127,6 +132,13 @@ describe.skipIf(!hasProgram('chromium'))("in a run's own browser", () => {
           .catch((error: unknown) => error),
       )
       .toMatchObject(denied);
+  });
+
+  test('a redirect is told of without its credentials, and is loaded whole only when asked for', async () => {
+    const redirect = `${site.url}/back?code=hidden#top`;
+    expect(await run.go('/sign-in')).toEqual({ redirect });
+    expect(site.visits).not.toContain('/back');
+    expect(await run.output('navigate', { url: redirect })).toMatchObject({ title: 'hush#top', status: 200 });
   });
 
   test('after a failed load and a cancelled one, the run goes on', async () => {

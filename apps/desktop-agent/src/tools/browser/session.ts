@@ -3,6 +3,7 @@ import { allowedApp } from '../../browser/product.js';
 import type { Machine } from '../../machine.js';
 import { ToolFailure } from '../tool.js';
 import { type Opened, openBrowser } from './open.js';
+import { Redirects } from './redirects.js';
 import { MAX_OWN_TABS, Tabs } from './tabs.js';
 
 const MAX_NOTES = 5;
@@ -10,6 +11,7 @@ const MAX_NOTES = 5;
 /** One run's hold on a browser. */
 export class Session {
   readonly tabs: Tabs;
+  readonly redirects = new Redirects();
   private readonly browser: Browser;
   private readonly isUsers: boolean;
   private readonly usersDialogs = new WeakSet<Page>();
@@ -34,7 +36,7 @@ export class Session {
   private constructor(
     { browser, context }: Opened,
     private readonly browserSession: CDPSession,
-    private readonly machine: Machine,
+    readonly machine: Machine,
   ) {
     this.browser = browser;
     this.isUsers = Boolean(machine.browser.devToolsUrl);

@@ -54,6 +54,19 @@ test("a tenant's own tool keeps its name", async () => {
   expect([own.inputs, state.calls]).toEqual([[{}], []]);
 });
 
+test("each redirect of the device's browser is judged before it is loaded, and there are at most 20", async () => {
+  const hooks = { 'tool.pre_execute': ({ redirects }: any) => (redirects === 2 ? { verdict: 'block' as const } : {}) };
+  const endless = ({ id }: DeviceCall) => ({ output: { redirect: `https://example.com/${id.length}` } });
+  const guarded = sceneOf([['browser_navigate']], endless, { hooks });
+  const free = sceneOf([['browser_navigate']], endless);
+  await Promise.all([guarded.world.run(), free.world.run()]);
+  expect(guarded.state.calls.map(({ input }) => input.value)).toEqual([
+    {},
+    { url: expect.stringContaining('example') },
+  ]);
+  expect([guarded.errors(), free.errors(), free.state.calls.length]).toEqual([['blocked'], ['refused'], 21]);
+});
+
 describe('a device that is offline', () => {
   test('parks the run, which goes on with the tools that it began with', async () => {
     const { world, state } = sceneOf([['shell_run']], () => ({}));

@@ -6,7 +6,7 @@ import type { Tool } from '../tool.js';
 import { BrowserGuard } from './browser-guard.js';
 import { DEVICE_USED, deviceCategoryOf, type DeviceView, type RunDevice } from './device.js';
 import { awaitDevice } from './presence.js';
-import { outputOf } from './result.js';
+import { outputOf, redirectOf } from './result.js';
 import { visionOf } from './vision.js';
 
 /** A device stops a call at its timeout, and says what it had by then. This lets that answer arrive. */
@@ -48,9 +48,10 @@ async function toolsOf(host: Host, agent: AgentSettings, device: RunDevice, view
       timeoutMs: timeoutMs + GRACE_MS,
       check: (input) => schemas.check(schema, input),
       admit: async (id) => (browsing.includes(name) && (await browser.refusal())) || awaitDevice(host, device, id),
-      async run(input, { id, signal, progress }) {
+      async run(input, { id, signal, progress, redirects }) {
         await (marking ??= step(host, DEVICE_USED, () => true));
-        return outputOf(await device.call({ id, tool: name, input, timeoutMs }, signal), progress);
+        const result = await device.call({ id, tool: name, input, timeoutMs }, signal);
+        return redirectOf(name, input, result, redirects) ?? outputOf(result, progress);
       },
       interpret: visionOf(host, agent, name),
     };
