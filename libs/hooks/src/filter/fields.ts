@@ -13,9 +13,13 @@ export interface Slip {
 /** The fields that a filter reads and that events of these types do not have. It must be one that compiles. */
 export function fieldSlips(source: string, events: readonly string[]): Slip[] {
   const expr = parseFilter(source);
+  return pathSlips('filter', pathsIn(expr), events, testsOn(expr, 'type').flatMap(textsIn));
+}
+
+/** `reader` is the hook's field that names these paths, and `typesNamed` the types to which it narrows `*`. */
+export function pathSlips(reader: string, paths: Path[], events: readonly string[], typesNamed: string[] = []): Slip[] {
   const subscribes = compilePatterns(events);
   const data = Object.assign({}, ...[...DATA].map(([type, fields]) => subscribes(type) && fields)) as Fields;
-  const typesNamed = testsOn(expr, 'type').flatMap(textsIn);
   const takesOwnTypes = (events.includes('*') ? [...events, ...typesNamed] : events).some(isOwnType);
   const takesAnyType = events.includes('*') && !typesNamed.some(isTypeName);
 
@@ -26,12 +30,13 @@ export function fieldSlips(source: string, events: readonly string[]): Slip[] {
     const certain = !takesOwnTypes && (!takesAnyType || /^tool./i.test(path[1] ?? ''));
     return slipOf(resultFault(path, data) ?? faultIn(path, { data }, false), certain);
   };
-  const slips = pathsIn(expr).flatMap((path) => slipIn(path) ?? []);
-  return [...new Map(slips.map((slip) => [slip.message, slip])).values()];
+  const slips = paths.flatMap((path) => slipIn(path) ?? []);
+  const distinct = new Map(slips.map((slip) => [slip.message, slip]));
+  return [...distinct.values()].map((slip) => ({ ...slip, message: `${reader} reads ${slip.message}` }));
 }
 
 function slipOf(fault: string | undefined, certain: boolean): Slip | undefined {
-  return fault === undefined ? undefined : { message: `filter reads ${fault}`, certain };
+  return fault === undefined ? undefined : { message: fault, certain };
 }
 
 function isOwnType(pattern: string): boolean {
@@ -52,7 +57,7 @@ function faultIn(path: Path, root: Fields, closed: boolean): string | undefined 
       fields = fields[key] as Fields[string];
       continue;
     }
-    // The name of a type, such as `string`.
+    // The name of a type, such as `string`, or a part of the event that has no fields to get wrong.
     if (depth === 0) return undefined;
     const names = Object.keys(fields);
     const meant = closed ? nearest(key, names) : names.find((name) => isMisspelling(key, name));

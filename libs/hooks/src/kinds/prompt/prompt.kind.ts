@@ -6,7 +6,7 @@ import { connectionOf } from '../connection.js';
 import { decide } from './decide.js';
 import { deliver } from './deliver.js';
 import { PromptConfig } from './prompt.config.js';
-import { parseTemplate } from './template.js';
+import { checkTemplate } from './template.js';
 
 const MESSAGE_STAGES = BUILT_IN_TYPES.filter((type) => type.startsWith('message.'));
 
@@ -17,10 +17,10 @@ export const promptKind = defineKind<PromptConfig>({
   modes: HOOK_MODES,
   defaults: (mode) => ({ timeoutMs: mode === 'async' ? 120_000 : 30_000, concurrency: 10 }),
   async check(draft) {
-    parseTemplate(draft.config.prompt);
+    const warnings = checkTemplate(draft.config.prompt, draft.events);
     checkRaise(draft);
     await connectionOf(draft.config, draft.services, MODEL_CONNECTION_KINDS);
-    return stageWarnings(draft.events);
+    return [...warnings, ...stageWarnings(draft.events)];
   },
   decide,
   deliver,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Envelope, Json } from '#contracts';
-import { markedData, parseTemplate } from './template.js';
+import { checkTemplate, markedData, parseTemplate } from './template.js';
 
 const envelopeOf = (data: Json) =>
   Envelope.of({
@@ -58,4 +58,10 @@ test('text arrives exactly, and cannot close its marking even by copying an earl
     expect(marked.split(tag)).toEqual(['<', ` name="data">\n${text}\n</`, '>']);
   });
   fc.assert(property, { seed: 1 });
+});
+
+test("a placeholder for a field that the hook's events cannot have is refused, naming the right one", () => {
+  expect(() => checkTemplate('Judge {{data.tool_input.command}}.', ['tool.*'])).toThrow('data.toolInput?');
+  expect(checkTemplate('Judge {{data.tool_input}} of {{id}}, {{event}}.', ['order.paid'])).toEqual([]);
+  expect(checkTemplate('Judge {{data.content[0].text}} and {{data.context}}.', ['message.*'])).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { cutName, type Envelope, invalidField, Json, nearest, type Problem } from '#contracts';
+import { pathSlips } from '../../filter/fields.js';
 
 /** A prompt, split into what its author wrote and what it wants of the event. */
 export interface Template {
@@ -29,6 +30,15 @@ export function parseTemplate(prompt: string, path = 'config.prompt'): Template 
   if (names.size > MAX_NAMES)
     throw fault(path, `has more than ${MAX_NAMES} different placeholders; use {{data}} or {{event}}`);
   return { instructions, names: names.size > 0 ? [...names] : [WHOLE] };
+}
+
+/** A model that is shown nothing objects to nothing, so a misspelt field is refused. It returns warnings. */
+export function checkTemplate(prompt: string, events: readonly string[], path = 'config.prompt'): string[] {
+  const paths = parseTemplate(prompt, path).names.map((name) => name.split('.'));
+  const slips = pathSlips(path, paths, events);
+  const refused = slips.find(({ certain }) => certain);
+  if (refused) throw invalidField(path, refused.message);
+  return slips.map(({ message }) => message);
 }
 
 function nameOf(placeholder: string, path: string): string {

@@ -6,7 +6,7 @@ export class ScriptConfig {
     description: 'A JavaScript module whose default export takes the event and returns an answer.',
     min: 1,
     max: SCRIPT_LIMITS.sourceLength,
-    example: "export default (event) => ({ block: event.data.tool?.name === 'shell' });",
+    example: "export default ({ data }) => ({ block: (data.tool?.name ?? data.toolName) === 'shell' });",
   })
   source!: string;
 }
