@@ -83,6 +83,7 @@ async function expectWhole(scene: Scene, id: string, { governed = false, label =
     'agent.think',
     'message.generate',
     'message.generate',
+    'message.receive',
     'message.send',
     'tool.post_execute',
     'tool.post_execute',

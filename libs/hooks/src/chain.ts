@@ -15,7 +15,7 @@ import { HookFailure } from './outcome.js';
 import { Pacer } from './pace.js';
 import { type EventRecord, type Mask, masked, MaskFailure, withheld } from './record.js';
 import { EventTexts } from './redaction/texts.js';
-import { redacts, type RuleHook, StandingRules } from './standing-rules.js';
+import { type BorrowedRule, redacts, type RuleHook, StandingRules } from './standing-rules.js';
 import { type TraceEntry, traceEntry, usualEntry } from './trace.js';
 
 export interface ChainHook extends RuleHook {
@@ -95,10 +95,15 @@ export class Chain<Hook extends ChainHook> {
   }
 
   /** May be run again after the hooks changed: one that is the same, and sees the same event, is not called twice. */
-  async run(hooks: readonly Hook[], pacer = new Pacer()): Promise<ChainResult> {
+  async run(
+    hooks: readonly Hook[],
+    pacer = new Pacer(),
+    borrowed: readonly BorrowedRule<Hook>[] = [],
+  ): Promise<ChainResult> {
     const result: ChainResult = { event: this.event, verdict: 'allow', reason: null, context: [], trace: [] };
     const budget = new FilterBudget();
-    const rules = (this.rules = hooks.some(redacts) ? new StandingRules(hooks.filter(redacts)) : undefined);
+    const rules = (this.rules =
+      borrowed.length > 0 || hooks.some(redacts) ? new StandingRules(hooks.filter(redacts), borrowed) : undefined);
     for (const hook of hooks) {
       const { policy, shadow } = hook;
       const rule = rules && redacts(hook) ? hook : undefined;

@@ -22,7 +22,7 @@ export { Pacer } from './pace.js';
 export * from './patterns.js';
 export { type EventRecord, WITHHELD } from './record.js';
 export * from './redact-outside-chain.js';
-export { DEFAULT_PRIORITY, outranks, redacts } from './standing-rules.js';
+export { type BorrowedRule, DEFAULT_PRIORITY, outranks, redacts } from './standing-rules.js';
 export { encodeTrace, type TraceEntry } from './trace.js';
 export * from './retry-schedule.js';
 export type * from './runs.js';

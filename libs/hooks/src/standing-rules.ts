@@ -18,6 +18,14 @@ export interface RuleHook {
   timeoutMs: number;
 }
 
+/** A rule on another type of event, which holds the same text. It has no turn here, and leaves the caller's copy alone. */
+export interface BorrowedRule<Hook> {
+  hook: Hook;
+  type: string;
+  /** That event is still to come, so the text has not had the rule's ordinary patterns yet. */
+  isLater: boolean;
+}
+
 /** What a rule did at its place in the chain. `matched` is all that happens to one that comes after a block. */
 type Outcome = 'unmatched' | 'matched' | 'applied' | HookFailure;
 
@@ -39,7 +47,10 @@ export class StandingRules<Hook extends RuleHook> {
   private readonly budget = new FilterBudget();
   private edits = 0;
 
-  constructor(private readonly rules: readonly Hook[]) {}
+  constructor(
+    private readonly rules: readonly Hook[],
+    private readonly borrowed: readonly BorrowedRule<Hook>[],
+  ) {}
 
   /** A hook wrote text into the event, which no rule has seen. */
   edited(): void {
@@ -54,7 +65,8 @@ export class StandingRules<Hook extends RuleHook> {
   owedBefore(hook: Hook & { stores?: boolean }, event: HookEvent): Mask<Hook>[] {
     const rules = this.rules.filter((rule) => !outranks(hook, rule) && !this.isCurrent(rule));
     const masks = this.ordinary(event, false, rules);
-    return hook.stores ? [...masks, ...this.recordOnly(event)] : masks;
+    if (hook.stores) return [...masks, ...this.recordOnly(event)];
+    return [...masks, ...this.fromOthers(event, 'redactor').filter((mask) => !outranks(hook, mask.hook))];
   }
 
   /** A rule that failed with onFailure `allow` has let the text through, as its owner chose, unless it is `blocked`. */
@@ -77,7 +89,18 @@ export class StandingRules<Hook extends RuleHook> {
       const redactor = hook.policy?.mask;
       if (redactor && this.matches(hook, event)) masks.push({ hook, redactor, state: 'owed' });
     }
-    return masks;
+    if (this.borrowed.length === 0) return masks;
+    return [...this.fromOthers(event, 'redactor'), ...masks, ...this.fromOthers(event, 'mask')];
+  }
+
+  private fromOthers(event: HookEvent, sort: 'redactor' | 'mask'): Mask<Hook>[] {
+    const masks = new Map<Hook, Mask<Hook>>();
+    for (const { hook, type, isLater } of this.borrowed) {
+      const redactor = sort === 'mask' || isLater ? hook.policy?.[sort] : undefined;
+      if (!redactor || (this.rules.includes(hook) && this.matches(hook, event))) continue;
+      if (hook.filter?.({ ...event, type }, this.budget) !== false) masks.set(hook, { hook, redactor, state: 'owed' });
+    }
+    return [...masks.values()];
   }
 
   private isCurrent(rule: Hook): boolean {

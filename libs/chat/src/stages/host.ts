@@ -29,6 +29,8 @@ export interface StageRuling {
   approvalId?: string;
   /** Set if a hook named the sender of a message that had none. */
   userKey?: string;
+  /** The `recordOnly` patterns in force, if any. */
+  masks?: object[];
 }
 
 export type RunState =

@@ -31,7 +31,7 @@ export interface MessageProgress extends Omit<ChatMessage, 'content' | 'metadata
   /** The reply has passed `message.send`, and may be shown. */
   prepared?: boolean;
   traceparent?: string;
-  /** The `recordOnly` patterns when it came, for readers other than its caller. */
+  /** The `recordOnly` patterns that it has met, for readers other than its caller. */
   masks?: object[];
   failure?: { status: 'failed' | 'cancelled'; error: string };
 }

@@ -44,6 +44,7 @@ export function ruled(progress: MessageProgress, ruling: StageRuling): MessagePr
     reason: progress.verdict === 'mute' && !approvalId ? progress.reason : (ruling.reason ?? progress.reason),
     userKey: ruling.userKey ?? progress.userKey,
     approvalId,
+    masks: ruling.masks ?? progress.masks,
   };
   return ruling.verdict === 'block' ? blocked(next, ruling.reason) : next;
 }

@@ -42,14 +42,22 @@ export class RecordMask {
     return text && ((await this.json(Json.of(text))).value as string);
   }
 
-  async json(value: Json): Promise<Json> {
-    const { data } = await this.event({ data: Json.of({ value: value.mapStrings(withoutCutEnds) }) });
-    return data.get('value') ?? Json.of(WITHHELD);
+  json(value: Json): Promise<Json> {
+    return this.masked(value.mapStrings(withoutCutEnds));
+  }
+
+  /** For a text that was masked before any cut was made in it. */
+  async whole(text: string): Promise<string> {
+    return (await this.masked(Json.of(text))).value as string;
   }
 
   /** As a reply, so that a picture or speech of its text goes when that text is masked. */
   async reply(reply: Json): Promise<Json> {
     return (await this.event({ reply })).reply ?? Json.of({ text: WITHHELD });
+  }
+
+  private async masked(value: Json): Promise<Json> {
+    return (await this.event({ data: Json.of([value]) })).data.items()?.[0] ?? Json.of(WITHHELD);
   }
 
   private event(parts: Partial<HookEvent>): Promise<HookEvent> {

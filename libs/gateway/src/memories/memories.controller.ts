@@ -1,9 +1,11 @@
 import { Controller, Delete, Get, Param, Post } from '@nestjs/common';
+import { Json } from '#contracts';
 import type { Caller } from '../configuration/config-changes.store.js';
 import { CurrentCaller, Requires } from '../http/access.js';
 import { Documented } from '../http/documentation.js';
 import { Criteria, Input } from '../http/input.js';
 import { type Page, pageShape } from '../http/paging.js';
+import { MemoryRedactionService } from '../pipeline/memory/memory-redaction.service.js';
 import { MemorySearchService } from '../pipeline/memory/memory-search.service.js';
 import {
   CreateMemoryDto,
@@ -20,20 +22,26 @@ export class MemoriesController {
   constructor(
     private readonly memories: MemoriesService,
     private readonly searches: MemorySearchService,
+    private readonly redaction: MemoryRedactionService,
   ) {}
 
   @Post()
   @Requires('manage')
   @Documented({ summary: "Add to a user's memory", status: 201, returns: MemoryDto, refuses: ['limit_reached'] })
-  create(@CurrentCaller() caller: Caller, @Input(CreateMemoryDto) request: CreateMemoryDto): Promise<MemoryDto> {
-    return this.memories.create(caller, request);
+  async create(@CurrentCaller() caller: Caller, @Input(CreateMemoryDto) request: CreateMemoryDto): Promise<MemoryDto> {
+    const metadata = Json.of({ userId: request.userId });
+    return this.memories.create(
+      caller,
+      request,
+      await this.redaction.of(caller.tenantId, { actor: caller.actor, metadata }),
+    );
   }
 
   @Get()
   @Requires('read')
   @Documented({ summary: 'List memories, newest first', returns: pageShape(MemoryDto) })
-  list(@CurrentCaller() caller: Caller, @Criteria(MemoryQuery) query: MemoryQuery): Promise<Page<MemoryDto>> {
-    return this.memories.list(caller, query);
+  async list(@CurrentCaller() caller: Caller, @Criteria(MemoryQuery) query: MemoryQuery): Promise<Page<MemoryDto>> {
+    return this.memories.list(caller, query, await this.redaction.of(caller.tenantId));
   }
 
   @Post('search')
@@ -49,8 +57,8 @@ export class MemoriesController {
   @Get(':id')
   @Requires('read')
   @Documented({ summary: 'Get a memory', returns: MemoryDto })
-  find(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<MemoryDto> {
-    return this.memories.find(caller, id);
+  async find(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<MemoryDto> {
+    return this.memories.find(caller, id, await this.redaction.of(caller.tenantId));
   }
 
   @Delete(':id')

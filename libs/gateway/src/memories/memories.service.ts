@@ -3,27 +3,27 @@ import { invalidField } from '#contracts';
 import type { Caller } from '../configuration/config-changes.store.js';
 import { type Page, pageOf } from '../http/paging.js';
 import type { CreateMemoryDto, MemoryDto, MemoryQuery, UserMemoriesQuery } from './memories.dto.js';
-import { MemoriesStore } from './memories.store.js';
+import { MemoriesStore, type RedactMemory } from './memories.store.js';
 
 @Injectable()
 export class MemoriesService {
   constructor(private readonly memories: MemoriesStore) {}
 
-  create({ tenantId }: Caller, { userId, kind, key, text }: CreateMemoryDto): Promise<MemoryDto> {
+  async create({ tenantId }: Caller, request: CreateMemoryDto, redact: RedactMemory): Promise<MemoryDto> {
+    const { userId, kind, key = null, text } = request;
     if (userId.trim() === '') throw invalidField('userId', 'userId must not be blank');
-    return this.memories.add(this.memories.ownerNamed(tenantId, userId), {
-      kind: kind ?? (key ? 'profile' : 'memory'),
-      key: key ?? null,
-      text,
-    });
+    const entry = await redact({ kind: kind ?? (key ? 'profile' : 'memory'), key, text });
+    const shownId = (await redact({ text: userId })).text;
+    return this.memories.add({ ...this.memories.ownerNamed(tenantId, userId), shownId }, entry);
   }
 
-  async list({ tenantId }: Caller, query: MemoryQuery): Promise<Page<MemoryDto>> {
-    return pageOf(await this.memories.list(tenantId, query), query, (memory) => memory);
+  async list({ tenantId }: Caller, query: MemoryQuery, redact: RedactMemory): Promise<Page<MemoryDto>> {
+    const page = pageOf(await this.memories.list(tenantId, query), query, (memory) => memory);
+    return { ...page, items: await Promise.all(page.items.map(redact)) };
   }
 
-  find({ tenantId }: Caller, id: string): Promise<MemoryDto> {
-    return this.memories.find(tenantId, id);
+  async find({ tenantId }: Caller, id: string, redact: RedactMemory): Promise<MemoryDto> {
+    return redact(await this.memories.find(tenantId, id));
   }
 
   remove({ tenantId }: Caller, id: string): Promise<void> {

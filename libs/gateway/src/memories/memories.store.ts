@@ -25,6 +25,8 @@ export interface SearchableMemory extends MemoryDto {
   vector: Int8Array | null;
 }
 
+export type RedactMemory = <Entry extends { key?: string | null; text: string }>(entry: Entry) => Promise<Entry>;
+
 type Content = Pick<MemoryDto, 'userId' | 'key' | 'text'>;
 
 const omit = { vector: true } as const;

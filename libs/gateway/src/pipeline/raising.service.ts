@@ -58,6 +58,7 @@ export class RaisingService {
       causes,
       traceparent,
       settle,
+      offRecord: raising.offRecord,
       refusal: causes && !(await admitDescendant(this.database, tenantId, causes)) ? loopReason(causes) : undefined,
       // No caller's key can hold a NUL.
       idempotency: idempotencyKey === undefined ? undefined : { key: `\0${idempotencyKey}`, body: '' },

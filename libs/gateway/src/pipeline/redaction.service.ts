@@ -11,7 +11,7 @@ import { SETTINGS } from '../server/tokens.js';
 /** What a user says passes both, so a rule on either covers all that a model is told about that user. */
 const USER_TEXT_TYPES = ['message.receive', 'message.generate'];
 
-export type Speaker = Pick<HookEvent, 'sessionKey' | 'actor' | 'metadata'> & { role?: 'user' | 'assistant' };
+export type Speaker = Pick<HookEvent, 'sessionKey' | 'actor' | 'metadata'>;
 
 /** Applies a tenant's redacting rules to text that is not an event on its way through the chain. */
 @Injectable()
@@ -46,11 +46,8 @@ export class RedactionService {
   /** For what a model is told of a user, such as a memory: it is redacted as if that user had sent it. */
   async userText(config: TenantConfig, speaker: Speaker, text: string, purpose: Purpose): Promise<string> {
     if (!USER_TEXT_TYPES.some((type) => config.hooksFor(type).blocking.some(redacts))) return text;
-    const { role = 'user', ...from } = speaker;
-    const data = Json.of({ role, content: text });
-    const said = { ...from, id: newId('evt'), timestamp: new Date().toISOString(), data, reply: null, verdict: null };
-    const rules = [...new Set(USER_TEXT_TYPES.flatMap((type) => rulesOn(config, { ...said, type })))];
-    const about = { ...said, type: 'message.generate' };
+    const about = eventAbout('message.generate', { ...speaker, data: Json.of({ role: 'user', content: text }) });
+    const rules = rulesOnUserText(config, about);
     return (await redactTexts([text], about, { rules, purpose, limits: this.limits }))[0] as string;
   }
 
@@ -65,6 +62,12 @@ export class RedactionService {
   async unattached(config: TenantConfig, text: string, purpose: Purpose): Promise<string> {
     const about = eventAbout('hookline.text', { actor: SYSTEM });
     return (await this.value(config, about, Json.of(text), purpose)).value as string;
+  }
+
+  /** A stored `message.generate`, as a model may be given it. */
+  history(config: TenantConfig, event: HookEvent): Promise<HookEvent> {
+    const isAnswer = event.data.get('role')?.value === 'assistant';
+    return this.apply(isAnswer ? rulesOn(config, event) : rulesOnUserText(config, event), event, 'use');
   }
 
   /** An event that skips the chain, as it would have reached this hook through it. */
@@ -90,4 +93,8 @@ export function eventAbout(type: string, known: Partial<HookEvent> & Pick<HookEv
 /** A filter that cannot be judged counts as a match. */
 function rulesOn(config: TenantConfig, event: HookEvent): ActiveHook[] {
   return config.hooksFor(event.type).blocking.filter((hook) => redacts(hook) && hook.filter?.(event) !== false);
+}
+
+function rulesOnUserText(config: TenantConfig, said: HookEvent): ActiveHook[] {
+  return [...new Set(USER_TEXT_TYPES.flatMap((type) => rulesOn(config, { ...said, type })))];
 }

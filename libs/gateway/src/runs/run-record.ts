@@ -12,6 +12,8 @@ export interface StoredTask {
   agentId: string;
   input: Ruling;
   context: string[];
+  /** A hook on `message.receive` asked about the input, which joins the history once that is approved. */
+  awaitsHistory?: boolean;
   /** JSON text. */
   metadata: string;
   /** A blocking hook is waiting for it, so it cannot wait for a person. */

@@ -31,7 +31,8 @@ export class RunsController {
   @TakesIdempotencyKey()
   @Documented({
     summary: 'Start a run',
-    description: 'Its input passes the hooks as a `message.generate`. Answers once the run is stored.',
+    description:
+      'Its input passes the hooks as a `message.receive` and a `message.generate`. Answers once the run is stored.',
     status: 201,
     returns: RunDto,
     refuses: ['idempotency_conflict', 'rate_limited'],

@@ -102,6 +102,11 @@ export class RunsStore {
     this.runAnnouncer.announce();
   }
 
+  async replaceInput(run: RunRef, eventId: string, task: StoredTask): Promise<void> {
+    const data = { eventId, task: this.vault.encrypt(task, run.id), userKey: task.user?.key };
+    await this.database.prisma.run.updateMany({ where: whereHeld(run), data });
+  }
+
   /** Undefined if the run had ended, or the lease was lost. `alongside` is committed with the ending. */
   async finish(
     run: RunRef,

@@ -49,6 +49,7 @@ import { IdempotencyService } from '../pipeline/ingest/idempotency.service.js';
 import { IngestService } from '../pipeline/ingest/ingest.service.js';
 import { SyncHooksService } from '../pipeline/ingest/sync-hooks.service.js';
 import { KindCallerService } from '../pipeline/kind-caller.service.js';
+import { MemoryRedactionService } from '../pipeline/memory/memory-redaction.service.js';
 import { MemorySearchService } from '../pipeline/memory/memory-search.service.js';
 import { RunMemoryService } from '../pipeline/memory/run-memory.service.js';
 import { MessageHostService } from '../pipeline/messages/message-host.service.js';
@@ -63,6 +64,7 @@ import { RedactionService } from '../pipeline/redaction.service.js';
 import { AgentModelService } from '../pipeline/runs/agent-model.service.js';
 import { HookRunsService } from '../pipeline/runs/hook-runs.service.js';
 import { RunDevicesService } from '../pipeline/runs/run-devices.service.js';
+import { RunInputService } from '../pipeline/runs/run-input.service.js';
 import { RunStarterService } from '../pipeline/runs/run-starter.service.js';
 import { RunToolsService } from '../pipeline/runs/run-tools.service.js';
 import { DeviceCallsStore } from '../runs/device-calls.store.js';
@@ -164,6 +166,7 @@ const PIPELINE = [
   IngestService,
   KindCallerService,
   LeasesService,
+  MemoryRedactionService,
   MemorySearchService,
   MessageHostService,
   MessageIntakeService,
@@ -174,6 +177,7 @@ const PIPELINE = [
   RecorderService,
   RunDevicesService,
   RunMemoryService,
+  RunInputService,
   RunStarterService,
   RunToolsService,
   StageEventsService,

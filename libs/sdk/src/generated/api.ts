@@ -609,7 +609,7 @@ export interface paths {
         put?: never;
         /**
          * Start a run
-         * @description Its input passes the hooks as a `message.generate`. Answers once the run is stored.
+         * @description Its input passes the hooks as a `message.receive` and a `message.generate`. Answers once the run is stored.
          */
         post: operations["runs_create"];
         delete?: never;

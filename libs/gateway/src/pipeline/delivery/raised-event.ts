@@ -15,6 +15,8 @@ export interface Raising {
   timestamp?: string;
   sessionKey?: string | null;
   data?: Json;
+  /** A member of the data that hooks judge, and that is neither stored nor delivered. */
+  offRecord?: string;
   metadata?: Json;
   /** The user of what it descends from, or null for nobody. Unset: the one whom its metadata names. */
   userKey?: string | null;

@@ -18,6 +18,7 @@ import type { Causes, NewEvent } from '../../engine/work.js';
 import { approvalNotice, newApproval } from './approval-request.js';
 import type { Commit } from './commit.service.js';
 import type { Ticket } from './idempotency.service.js';
+import { borrowedRules } from './stage-rules.js';
 
 /** An event that has passed validation. */
 export interface Arrival {
@@ -29,6 +30,8 @@ export interface Arrival {
   ownerId?: string;
   traceparent?: string;
   align?: AlignData;
+  /** A member of the data that hooks judge, and that is neither stored nor delivered. */
+  offRecord?: string;
   /** Has the last word on what the blocking hooks left. */
   settle?: (result: ChainResult) => ChainResult;
   /** When its sender stops waiting for an approval, which then lapses even if this process is killed. */
@@ -58,14 +61,17 @@ export class Passage {
     readonly ticket?: Ticket,
   ) {
     const isPlain = !arrival.traceparent && !arrival.causes && !arrival.dryRun;
-    this.chain = new Chain(arrival.event, isPlain ? host : host.within(arrival), arrival.align, identify);
+    const align = arrival.offRecord ? keeping(arrival.offRecord) : arrival.align;
+    this.chain = new Chain(arrival.event, isPlain ? host : host.within(arrival), align, identify);
     const { event, refusal: reason = null } = arrival;
     this.result = { event, verdict: reason ? 'block' : 'allow', reason, context: [], trace: [] };
   }
 
   /** Whether `decide` has anything to do under this configuration. */
   needsChain(config: TenantConfig): boolean {
-    return this.result.trace.length > 0 || config.hooksFor(this.arrival.event.type).blocking.length > 0;
+    const { event } = this.arrival;
+    const hasRun = this.result.trace.length > 0 || this.result.stored !== undefined;
+    return hasRun || config.hooksFor(event.type).blocking.length > 0 || borrowedRules(config, event).length > 0;
   }
 
   async decide(config: TenantConfig, pacer?: Pacer): Promise<void> {
@@ -73,7 +79,7 @@ export class Passage {
     if (refusal) return;
     const { blocking } = config.hooksFor(event.type);
     const hooks = causes ? blocking.filter(({ id }) => !causes.hookIds.includes(id)) : blocking;
-    const result = await this.chain.run(hooks, pacer);
+    const result = await this.chain.run(hooks, pacer, borrowedRules(config, event));
     this.result = settle ? settle(result) : result;
   }
 
@@ -81,7 +87,9 @@ export class Passage {
   addTo(commit: Commit, config: TenantConfig): void {
     const { verdict, stored = this.result } = this.result;
     const { reason } = stored;
-    const event: HookEvent = { ...stored.event, verdict };
+    const { offRecord } = this.arrival;
+    const data = offRecord ? stored.event.data.without(offRecord) : stored.event.data;
+    const event: HookEvent = { ...stored.event, data, verdict };
     const first = commit.deliveries.length;
     const row = this.addEvent(commit, config, event, verdict !== 'ask');
     const awaited = commit.deliveries.slice(first).some((delivery) => delivery.awaited);
@@ -158,7 +166,7 @@ export class Passage {
     const record = this.result.stored ?? this.result;
     const { reason, context, maskedBy } = record;
     const trace = this.storedTrace(record);
-    if (trace.length === 0 && reason === null) return undefined;
+    if (trace.length === 0 && reason === null && !maskedBy) return undefined;
     const head = JSON.stringify({ reason, context, approvalId: this.approvalId, maskedBy }).slice(0, -1);
     return Buffer.from(`${head},"hooks":${encodeTrace(trace)}}`);
   }
@@ -186,4 +194,12 @@ export class Passage {
       `"metadata":${event.metadata.text}${data}${approval},"hooks":${encodeTrace(trace)}}`
     );
   }
+}
+
+/** A hook that builds new data and does not mention this member has left it alone. */
+function keeping(member: string): AlignData {
+  return (before, after) => {
+    const kept = after.get(member) ? undefined : before.get(member);
+    return kept ? after.with(member, kept) : after;
+  };
 }

@@ -10,7 +10,7 @@ import {
   rankByWords,
   wordingOf,
 } from '#agent';
-import { type Connection, Json, messageOf } from '#contracts';
+import { type Connection, messageOf } from '#contracts';
 import { wordsMatcher } from '#contracts/display';
 import { type KindServices, OpenVikingClient, OpenVikingError, speakerOf } from '#hooks';
 import { ModelError } from '#llm';
@@ -25,14 +25,21 @@ import {
   type FoundMemoryDto,
   type SearchMemoriesDto,
 } from '../../memories/memories.dto.js';
-import { MemoriesStore, type MemoryOwner, type SearchableMemory } from '../../memories/memories.store.js';
-import { SYSTEM } from '../../notices/notices.store.js';
+import {
+  MemoriesStore,
+  type MemoryOwner,
+  type RedactMemory,
+  type SearchableMemory,
+} from '../../memories/memories.store.js';
 import { LOG } from '../../server/tokens.js';
-import { RedactionService } from '../redaction.service.js';
+import { RedactionService, type Speaker } from '../redaction.service.js';
 import { Embedder } from './embedder.js';
+import { MemoryRedactionService } from './memory-redaction.service.js';
 
 export interface MemorySearch {
   owner: MemoryOwner;
+  /** Who asks, for the filters of redacting rules. */
+  speaker?: Speaker;
   /** Whose memory connection to use. */
   agent?: { id: string; spec: AgentSpec };
   query: string;
@@ -54,9 +61,6 @@ interface Contribution {
   failure?: unknown;
 }
 
-/** A memory connection keeps what it is sent, so text goes to it and comes from it as it would be stored. */
-type Mask = (text: string) => Promise<string>;
-
 /** How long one search waits for its memory connection. */
 const TIMEOUT_MS = 5000;
 const VECTORS_PER_CALL = 32;
@@ -68,6 +72,7 @@ export class MemorySearchService {
   constructor(
     private readonly memories: MemoriesStore,
     private readonly agents: AgentsStore,
+    private readonly memoryRedaction: MemoryRedactionService,
     private readonly services: KindServicesStore,
     private readonly configs: ConfigCacheStore,
     private readonly redaction: RedactionService,
@@ -85,7 +90,9 @@ export class MemorySearchService {
 
   async search(search: MemorySearch): Promise<MemoryFindings> {
     const { owner, agent, kinds = MEMORY_KINDS, limit, signal } = search;
-    const query = cutQuery(search.query);
+    const redact = await this.memoryRedaction.of(owner.tenantId, search.speaker);
+    // Redacted before it is cut, since no pattern finds half of a match.
+    const query = (await redact({ text: search.query })).text.trim().slice(0, MAX_MEMORY_QUERY_LENGTH).toWellFormed();
     const services = this.services.of(owner.tenantId);
     const { memoryConnection: name, embeddingModel: model } = agent?.spec ?? {};
     const connection = name && query ? await services.connection(name) : undefined;
@@ -93,18 +100,14 @@ export class MemorySearchService {
       agent && model && connection?.kind === 'openai'
         ? new Embedder({ services, connection, model, agentId: agent.id, timeoutMs: TIMEOUT_MS, signal })
         : undefined;
-    const all = await this.memories.ofUser(owner, embedder?.identity ?? null);
+    // An entry may be older than a rule.
+    const all = await Promise.all((await this.memories.ofUser(owner, embedder?.identity ?? null)).map(redact));
     const entries = all.filter(({ kind }) => kinds.includes(kind));
 
     let added: Contribution = {};
-    if (connection) {
-      const mask = await this.maskFor(owner);
-      // Masked before it is cut, since no pattern finds half of a match.
-      const sent = cutQuery(await mask(search.query));
-      if (embedder) added = await this.byMeaning(owner.tenantId, embedder, sent, entries, mask);
-      else if (connection.kind === 'openviking' && kinds.includes('memory'))
-        added = await fromOpenViking({ ...search, query: sent }, connection, services, entries, mask);
-    }
+    if (embedder) added = await this.byMeaning(owner.tenantId, embedder, query, entries);
+    else if (connection?.kind === 'openviking' && kinds.includes('memory'))
+      added = await fromOpenViking({ ...search, query }, connection, services, entries, redact);
     const { ranking, failure } = added;
     const ranked = fuse([ranking ?? [], await rankByWords(query, entries)]);
     const holdsQuery = wordsMatcher(query);
@@ -115,12 +118,6 @@ export class MemorySearchService {
       warnings: failure === undefined ? [] : [await this.report(search, failure)],
       profile: all.filter(({ kind }) => kind === 'profile').map(found),
     };
-  }
-
-  private async maskFor({ tenantId, shownId: userId }: MemoryOwner): Promise<Mask> {
-    const config = await this.configs.required(tenantId);
-    const speaker = { sessionKey: null, actor: SYSTEM, metadata: Json.of({ userId }) };
-    return (text) => this.redaction.userText(config, speaker, text, 'record');
   }
 
   /** Gives the warning. The service's own words may quote a memory, so the log has only the sort of failure. */
@@ -137,14 +134,13 @@ export class MemorySearchService {
     embedder: Embedder,
     query: string,
     entries: SearchableMemory[],
-    mask: Mask,
   ): Promise<Contribution> {
     if (entries.length === 0) return { ranking: [] };
     let wanted: Int8Array | undefined;
     let failure: unknown;
     try {
       wanted = await embedder.embedOne(query);
-      await this.fillIn(tenantId, embedder, entries, wanted.length, mask);
+      await this.fillIn(tenantId, embedder, entries, wanted.length);
     } catch (error) {
       failure = error;
     }
@@ -152,20 +148,12 @@ export class MemorySearchService {
   }
 
   /** Gives vectors to entries that lack one. One of another size is from a model that was swapped under its name. */
-  private async fillIn(
-    tenantId: string,
-    embedder: Embedder,
-    entries: SearchableMemory[],
-    size: number,
-    mask: Mask,
-  ): Promise<void> {
+  private async fillIn(tenantId: string, embedder: Embedder, entries: SearchableMemory[], size: number): Promise<void> {
     const lacking = entries
       .filter(({ vector }) => !vector || (vector.length > 0 && vector.length !== size))
       .slice(0, VECTORS_PER_SEARCH);
     while (lacking.length > 0) {
-      // An entry may be older than a rule.
-      const texts = await Promise.all(lacking.slice(0, VECTORS_PER_CALL).map((entry) => mask(wordingOf(entry))));
-      for await (const vectors of embedder.embedEach(texts)) {
+      for await (const vectors of embedder.embedEach(lacking.slice(0, VECTORS_PER_CALL).map(wordingOf))) {
         const filled = vectors.map((vector) => Object.assign(lacking.shift() as SearchableMemory, { vector }));
         await this.memories.storeVectors(tenantId, embedder.identity, filled);
       }
@@ -178,13 +166,14 @@ async function fromOpenViking(
   connection: Connection,
   { egress, users }: KindServices,
   entries: FoundMemoryDto[],
-  mask: Mask,
+  redact: RedactMemory,
 ): Promise<Contribution> {
   const user = await users.asStored(users.keyOf(shownId) === key ? { key, id: shownId } : { key });
   const speaker = speakerOf(user, agent?.spec.speakerPrefix);
   try {
     const client = new OpenVikingClient({ connection, egress, timeoutMs: TIMEOUT_MS, signal });
-    const texts = await Promise.all((await client.recall(speaker, query, limit)).map(({ text }) => mask(text.trim())));
+    const recalled = await client.recall(speaker, query, limit);
+    const texts = await Promise.all(recalled.map(async ({ text }) => (await redact({ text })).text.trim()));
     const ranking = [...new Set(texts)].map(
       (text): FoundMemoryDto =>
         entries.find((entry) => entry.text === text) ?? {
@@ -199,10 +188,6 @@ async function fromOpenViking(
   } catch (error) {
     return { failure: error };
   }
-}
-
-function cutQuery(query: string): string {
-  return query.trim().slice(0, MAX_MEMORY_QUERY_LENGTH).toWellFormed();
 }
 
 function found({ id, kind, key, text, createdAt }: FoundMemoryDto): FoundMemoryDto {

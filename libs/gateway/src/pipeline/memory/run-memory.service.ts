@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { knowledgeOf, MAX_PROMPT_ENTRIES, memoriesForPrompt, type UserMemory } from '#agent';
-import { contentTextOf } from '#contracts';
+import { contentTextOf, Json } from '#contracts';
 import { type Rows, type Transaction, Vault } from '#platform';
 import { eventOf } from '../../events/event-row.js';
 import { EventsStore } from '../../events/events.store.js';
@@ -9,6 +9,8 @@ import { MemoriesStore, type MemoryOwner } from '../../memories/memories.store.j
 import { progressOf, type StoredTask } from '../../runs/run-record.js';
 import { RunsStore } from '../../runs/runs.store.js';
 import { UsersStore } from '../../users/users.store.js';
+import type { Speaker } from '../redaction.service.js';
+import { MemoryRedactionService } from './memory-redaction.service.js';
 import { MemorySearchService } from './memory-search.service.js';
 
 interface Run {
@@ -24,6 +26,7 @@ export class RunMemoryService {
   constructor(
     private readonly memories: MemoriesStore,
     private readonly searches: MemorySearchService,
+    private readonly redaction: MemoryRedactionService,
     private readonly events: EventsStore,
     private readonly runs: RunsStore,
     private readonly users: UsersStore,
@@ -36,6 +39,7 @@ export class RunMemoryService {
     const { agent: spec, agentId: id } = run.task;
     const { profile, items } = await this.searches.search({
       owner,
+      speaker: speakerOf(run),
       agent: { id, spec },
       query: input,
       kinds: ['memory', 'knowledge'],
@@ -52,9 +56,14 @@ export class RunMemoryService {
     if (!owner) return undefined;
     const { id: runId, sessionKey } = run.row;
     const agent = { id: run.task.agentId, spec: run.task.agent };
+    const speaker = speakerOf(run);
     return {
-      search: async (query, options) => (await this.searches.search({ owner, agent, query, ...options })).items,
-      save: async (entry, step) => void (await this.memories.add(owner, entry, { runId, sessionKey, step })),
+      search: async (query, options) =>
+        (await this.searches.search({ owner, speaker, agent, query, ...options })).items,
+      save: async (entry, step) => {
+        const redact = await this.redaction.of(owner.tenantId, speaker);
+        await this.memories.add(owner, await redact(entry), { runId, sessionKey, step });
+      },
     };
   }
 
@@ -63,12 +72,15 @@ export class RunMemoryService {
    * events, since the run's own copies still hold what a mask keeps from the record.
    */
   async lesson(row: Rows.Run): Promise<((transaction: Transaction) => Promise<unknown>) | undefined> {
-    const owner = this.ownerOf({ row, task: this.vault.decrypt(row.task, row.id) });
+    const run: Run = { row, task: this.vault.decrypt(row.task, row.id) };
+    const owner = this.ownerOf(run);
     if (!owner || !(await this.usedTools(row))) return undefined;
     const { input, response } = await this.storedTexts(row);
     if (!input?.trim() || !response?.trim()) return undefined;
     const origin = { runId: row.id, sessionKey: row.sessionKey, step: 'end' };
-    return (transaction) => this.memories.insert(transaction, owner, knowledgeOf(input, response), origin);
+    const redact = await this.redaction.of(row.tenantId, speakerOf(run));
+    const entry = knowledgeOf((await redact({ text: input })).text, (await redact({ text: response })).text);
+    return (transaction) => this.memories.insert(transaction, owner, entry, origin);
   }
 
   private ownerOf({ row, task }: Run): MemoryOwner | undefined {
@@ -94,11 +106,16 @@ export class RunMemoryService {
       if (rows.length === 0) return {};
       for (const row of rows) {
         const event = eventOf(row);
-        if (row.id === eventId) return { input: contentTextOf(event), response };
+        if (event.actor.id === id ? event.data.get('role')?.value === 'user' : row.id === eventId)
+          return { input: contentTextOf(event), response };
         if (event.actor.id === id && (row.verdict === 'allow' || row.verdict === 'mute'))
           response ??= contentTextOf(event);
         cursor = String(row.seq);
       }
     }
   }
+}
+
+function speakerOf({ row: { id, agent, sessionKey }, task }: Run): Speaker {
+  return { sessionKey, actor: { type: 'run', id, name: agent }, metadata: Json.trusted(task.metadata) };
 }

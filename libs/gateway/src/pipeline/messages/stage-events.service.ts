@@ -2,6 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { type MessageProgress, readReply, type StageEvent, type StageRuling, type Step } from '#chat';
 import { type HookEvent, Json } from '#contracts';
 import type { ChainResult } from '#hooks';
+import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
+import { recordPatterns } from '../../configuration/record-mask.js';
 import { eventOf } from '../../events/event-row.js';
 import { EventsStore } from '../../events/events.store.js';
 import type { HeldMessage } from '../../messages/message-queue.store.js';
@@ -16,6 +18,7 @@ export class StageEventsService {
     private readonly raising: RaisingService,
     private readonly events: EventsStore,
     private readonly users: UsersStore,
+    private readonly configs: ConfigCacheStore,
   ) {}
 
   async raise(message: HeldMessage, step: Step, event: StageEvent, progress: MessageProgress): Promise<StageRuling> {
@@ -51,6 +54,7 @@ export class StageEventsService {
       ...ruling,
       eventId,
       userKey: mayBeSupplied ? (await this.users.ofEvent(tenantId, eventId))?.key : undefined,
+      masks: recordPatterns(this.configs.cached(tenantId) ?? (await this.configs.required(tenantId))),
       data: Json.trusted(ruling.data),
       // A block may have come before a redaction, which only the stored event has had. Later events get that copy.
       metadata: ruling.verdict === 'block' ? eventOf(await this.events.find(tenantId, eventId)).metadata : metadata,

@@ -2,10 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { cutText, type Utterance } from '#agent';
 import { contentTextOf, type HookEvent } from '#contracts';
 import type { Rows } from '#platform';
+import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
 import { eventOf } from '../../events/event-row.js';
 import { EventsStore } from '../../events/events.store.js';
 import { RunsStore } from '../../runs/runs.store.js';
 import { SessionsStore } from '../../sessions/sessions.store.js';
+import { RedactionService } from '../redaction.service.js';
 import { attributed } from './speakers.js';
 
 const MAX_MESSAGES = 200;
@@ -18,6 +20,8 @@ export class RunBackgroundService {
     private readonly events: EventsStore,
     private readonly runs: RunsStore,
     private readonly sessions: SessionsStore,
+    private readonly configs: ConfigCacheStore,
+    private readonly redaction: RedactionService,
   ) {}
 
   /** The session's messages since its last reset, less the inputs of this run and of those queued behind it. */
@@ -31,8 +35,11 @@ export class RunBackgroundService {
       .filter(({ verdict }) => verdict === 'allow' || verdict === 'mute')
       .map(eventOf)
       .filter(({ actor }) => !unfinished.has(actor.id));
+    const config = await this.configs.required(tenantId);
+    // A message may be older than a rule.
+    const redacted = await Promise.all(newestFirst.map((event) => this.redaction.history(config, event)));
     let length = 0;
-    return inTurns(newestFirst)
+    return inTurns(redacted)
       .map(utteranceOf)
       .filter(({ text }) => text.trim() !== '' && (length += text.length) <= maxLength)
       .toReversed();

@@ -7,6 +7,7 @@ import { RunsStore } from '../../runs/runs.store.js';
 import { LOG } from '../../server/tokens.js';
 import { RunMemoryService } from '../memory/run-memory.service.js';
 import { RunHostService } from './run-host.service.js';
+import { RunInputService } from './run-input.service.js';
 import { RunJournal } from './run-journal.js';
 import { RunHandedBack, type RunLease, RunLost } from './run-lease.js';
 
@@ -21,6 +22,7 @@ type Ending = RunOutcome | Parked;
 export class RunExecutorService {
   constructor(
     private readonly hosts: RunHostService,
+    private readonly inputs: RunInputService,
     private readonly memory: RunMemoryService,
     private readonly runs: RunsStore,
     private readonly work: RunWorkStore,
@@ -61,9 +63,10 @@ export class RunExecutorService {
     }
   }
 
-  private async advance({ row, lapsed }: ClaimedRun, lease: RunLease): Promise<Ending> {
-    if (row.stalls > MAX_STALLS) return failure(`its worker was lost ${MAX_STALLS} times at the same step`);
-    const task = this.vault.decrypt<StoredTask>(row.task, row.id);
+  private async advance({ row: claimed, lapsed }: ClaimedRun, lease: RunLease): Promise<Ending> {
+    if (claimed.stalls > MAX_STALLS) return failure(`its worker was lost ${MAX_STALLS} times at the same step`);
+    const stored = this.vault.decrypt<StoredTask>(claimed.task, claimed.id);
+    const { row, task } = await this.inputs.afterApproval(claimed, stored, lease.ref.lease);
     const progress = newProgress();
     const steps = row.feedLast > 0 ? await this.work.steps(row.id) : new Map<string, unknown>();
     const journal = new RunJournal(lease, steps, progress, row.feedLast, this.work, this.vault);

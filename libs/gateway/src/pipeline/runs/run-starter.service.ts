@@ -1,8 +1,9 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { blockedBecause } from '#agent';
-import { checkEventData, invalidField, Json, newId, Problem } from '#contracts';
+import { Problem } from '#contracts';
 import { type Settings, Vault } from '#platform';
 import { AgentsStore } from '../../agents/agents.store.js';
+import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
 import { recordPatterns } from '../../configuration/record-mask.js';
 import type { Sender } from '../../configuration/sender.js';
 import type { Causes } from '../../engine/work.js';
@@ -13,9 +14,8 @@ import { SETTINGS } from '../../server/tokens.js';
 import { UsersStore } from '../../users/users.store.js';
 import { IngestService } from '../ingest/ingest.service.js';
 import type { Arrival } from '../ingest/passage.js';
-import { RaisingService } from '../raising.service.js';
-import { answerOf } from './ruling.js';
 import { RunDevicesService } from './run-devices.service.js';
+import { checkInput, runIdOf, RunInputService } from './run-input.service.js';
 
 export interface StartOptions {
   /** The key that may follow the run, or whatever else started it. */
@@ -41,7 +41,8 @@ export class RunStarterService {
     private readonly agents: AgentsStore,
     private readonly runs: RunsStore,
     private readonly devices: RunDevicesService,
-    private readonly raising: RaisingService,
+    private readonly inputs: RunInputService,
+    private readonly configs: ConfigCacheStore,
     private readonly ingest: IngestService,
     private readonly users: UsersStore,
     private readonly vault: Vault,
@@ -79,48 +80,29 @@ export class RunStarterService {
 
   private async admit(sender: Sender, request: CreateRunDto, options: StartOptions): Promise<RunDto> {
     const { tenantId } = sender.config;
-    const { ownerId, traceparent, causes, originKey, judging } = options;
-    const data = inputData(request);
-    const context = contextOf(request);
+    const { ownerId, traceparent, causes, originKey, userKey, judging } = options;
+    checkInput(request.input);
     const { deviceId } = request;
     if (deviceId !== undefined) await this.devices.checkReach(tenantId, deviceId, ownerId, options.scopes);
     const agent = await this.agents.referredTo(tenantId, request.agent, 'agent');
     await this.checkRoom(tenantId);
 
-    const draftId = newId('evt');
-    const arrival = await this.raising.arrivalOf(tenantId, {
-      id: draftId,
-      type: 'message.generate',
-      sessionKey: request.sessionKey ?? runIdOf(draftId),
-      data,
-      metadata: request.metadata,
-      userKey: options.userKey,
-      actor: { type: 'run', id: runIdOf(draftId), name: agent.spec.name },
-      causes,
-      traceparent,
-      ownerId,
-    });
-    arrival.idempotency = idempotencyOf(request, options);
-    const [answer] = await this.ingest.accept(sender, [arrival], data.text.length);
-    if (answer instanceof Problem) throw answer;
-
-    const { eventId, ruling, metadata } = answerOf(answer as string, data);
-    const id = runIdOf(eventId);
-    const blocked = ruling.verdict === 'block';
+    const origin = { ownerId, traceparent, causes, userKey, idempotency: idempotencyOf(request, options) };
+    const first = await this.inputs.open(sender, request, agent.spec.name, origin);
+    const id = runIdOf(first.eventId);
+    const repeated = origin.idempotency && (await this.runs.lookUp(tenantId, id));
+    if (repeated) return runDto(repeated, this.vault);
+    const sessionKey = request.sessionKey ?? id;
+    const run = { id, tenantId, sessionKey, ownerId, agent: agent.spec.name, traceparent };
+    const { eventId, ...judged } = await this.inputs.judge(run, first, request, origin);
     const task: StoredTask = {
+      ...judged,
       agent: { ...agent.spec, timeBudgetMs: Math.min(agent.spec.timeBudgetMs, options.timeBudgetMs ?? Infinity) },
       agentId: agent.id,
-      input: ruling,
-      context,
-      metadata: metadata.text,
       judging,
-      user: await this.users.ofEvent(tenantId, eventId),
-      masks: recordPatterns(sender.config),
+      masks: recordPatterns(this.configs.cached(tenantId) ?? sender.config),
       traceparent,
     };
-    // The text of a blocked input is kept only in its event, where rules can mask it.
-    if (blocked) Object.assign(task, { input: { ...ruling, data: '{}' }, context: [], metadata: '{}' });
-    const sessionKey = request.sessionKey ?? id;
     await this.runs.insert({
       id,
       tenantId,
@@ -133,8 +115,8 @@ export class RunStarterService {
       causes,
       task,
     });
-    if (blocked)
-      await this.runs.finish({ id, tenantId }, { status: 'failed', error: blockedBecause('the input', ruling) });
+    if (task.input.verdict === 'block')
+      await this.runs.finish({ id, tenantId }, { status: 'failed', error: blockedBecause('the input', task.input) });
     return runDto(await this.runs.find(tenantId, id), this.vault);
   }
 
@@ -147,33 +129,6 @@ export class RunStarterService {
       { retryAfterSeconds: 5 },
     );
   }
-}
-
-/** A run shares its input event's number, so a repeated request, which gets the first event, finds the first run. */
-function runIdOf(eventId: string): string {
-  return eventId.replace('evt_', 'run_');
-}
-
-function inputData({ input }: CreateRunDto): Json {
-  const data = Json.of({ role: 'user', content: input });
-  const isEmpty = input.kind === 'array' ? input.items()?.every(isBlank) : input.kind !== 'string' || isBlank(input);
-  if (isEmpty || checkEventData('message.generate', data).length > 0) {
-    throw invalidField('input', 'input must be text that is not empty, or a list of text and image parts');
-  }
-  return data;
-}
-
-function isBlank(part: Json): boolean {
-  const text = (part.get('text') ?? part).value;
-  return text === null || (typeof text === 'string' && text.trim() === '');
-}
-
-/** Anything but text is given to the model as its JSON. */
-function contextOf({ context }: CreateRunDto): string[] {
-  const parts = context?.items() ?? (context ? [context] : []);
-  return parts
-    .flatMap((part) => (part.kind === 'null' ? [] : [part.kind === 'string' ? (part.value as string) : part.text]))
-    .filter(Boolean);
 }
 
 /** A hook's key stands for its delivery, also if the hook was changed between two attempts. */

@@ -1,0 +1,35 @@
+import { Injectable } from '@nestjs/common';
+import { Json } from '#contracts';
+import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
+import { RecordMask } from '../../configuration/record-mask.js';
+import type { RedactMemory } from '../../memories/memories.store.js';
+import { SYSTEM } from '../../notices/notices.store.js';
+import { RedactionService, type Speaker } from '../redaction.service.js';
+
+/** A memory is a record that models and readers get, so it passes every pattern: when it is saved, and when it is read. */
+@Injectable()
+export class MemoryRedactionService {
+  constructor(
+    private readonly configs: ConfigCacheStore,
+    private readonly redaction: RedactionService,
+  ) {}
+
+  /** Rules' filters are judged as if `speaker` had said the text. */
+  async of(tenantId: string, speaker: Partial<Speaker> = {}): Promise<RedactMemory> {
+    const config = await this.configs.required(tenantId);
+    const mask = RecordMask.of(config);
+    const from = { sessionKey: null, actor: SYSTEM, metadata: Json.EMPTY_OBJECT, ...speaker };
+    const redact = async (text: string): Promise<string> => {
+      const redacted = await this.redaction.userText(config, from, text, 'use');
+      return mask ? mask.whole(redacted) : redacted;
+    };
+    return async (entry) => {
+      const { key, text } = entry;
+      if (!key) return { ...entry, text: await redact(text) };
+      // The key may be what marks the text as a secret, as `api key` does.
+      const [shownKey, labelled] = [await redact(key), await redact(`${key}: ${text}`)];
+      const isParted = labelled.startsWith(`${shownKey}: `);
+      return { ...entry, key: shownKey, text: await redact(isParted ? labelled.slice(shownKey.length + 2) : text) };
+    };
+  }
+}
