@@ -1,8 +1,8 @@
 import { Brain, LoaderCircle } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent } from 'react';
 import type { Schemas } from '#sdk';
+import { Approval } from '../approval/approval.js';
 import { Callout, CopyButton, counted, formatDuration, sentence } from '../ui/index.js';
-import { Approval } from './approval.js';
 import { PlanBox } from './plan.js';
 import { RichText } from './rich-text.js';
 import { Fold, ToolCall } from './tool-call.js';
@@ -56,7 +56,17 @@ export function Reply({ runId, rights, aside, onChange }: ReplyProps): ReactNode
         return <PlanBox key={at} runId={runId} plan={part.plan} awaited={awaited} canConfirm={rights.confirmPlan} />;
       }
       default:
-        return <Approval key={part.id} id={part.id} awaited={part.id === approvalId} canDecide={rights.approve} />;
+        return (
+          <div
+            key={part.id}
+            className="chat-box"
+            role="group"
+            aria-label="Approval"
+            data-asking={part.id === approvalId}
+          >
+            <Approval compact id={part.id} outdated={part.id !== approvalId} canDecide={rights.approve} />
+          </div>
+        );
     }
   }
 

@@ -1,5 +1,6 @@
 import { ChevronRight, LoaderCircle, type LucideIcon, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { visible, visibleName } from '#contracts/display';
 import { Badge, Code } from '../ui/index.js';
 import type { ToolPart } from './transcript.js';
 
@@ -38,14 +39,14 @@ export function ToolCall({ call: { name, input, result }, live }: { call: ToolPa
     <Fold
       icon={Wrench}
       busy={live && !result}
-      title={<code>{name}</code>}
-      glimpse={['null', '{}'].includes(input) ? '' : input}
+      title={<code>{visibleName(name)}</code>}
+      glimpse={['null', '{}'].includes(input) ? '' : visible(input)}
       badge={fault ? <Badge tone="danger">{fault}</Badge> : !result && !live && <Badge>no result</Badge>}
     >
       {input !== 'null' && (
         <>
           <span className="muted">Input</span>
-          <Code json label={`input of ${name}`} text={input} />
+          <Code json label={`input of ${name}`} text={visible(input)} />
         </>
       )}
       {result && (

@@ -10,9 +10,27 @@ export function isOpen({ status }: Delivery): boolean {
   return status === 'pending' || status === 'held';
 }
 
-/** A pending delivery that has failed before is told from one that is merely on its way. */
-export function standingOf({ status, lastError }: Delivery): string {
+/** A pending delivery that has failed before, or is not being tried, is told from one that is merely on its way. */
+export function standingOf({ status, lastError, haltedBy }: Delivery): string {
+  if (haltedBy) return 'paused';
   return status === 'pending' && lastError !== null ? 'retrying' : status;
+}
+
+export function hasFailed({ status, lastError }: Delivery): boolean {
+  return status === 'failed' || (status === 'pending' && lastError !== null);
+}
+
+/** Why it is not being tried, if it is not. */
+export function haltOf({ haltedBy, channelId }: Delivery): string | undefined {
+  const paused = channelId ? 'its channel is disabled' : 'its hook is paused';
+  const reasons = { hook_paused: paused, hook_disabled: 'its hook is disabled', hooks_off: 'all hooks are off' };
+  return haltedBy ? reasons[haltedBy] : undefined;
+}
+
+/** What to say once it has been retried by hand. */
+export function retriedWords(delivery: Delivery): string {
+  const halt = haltOf(delivery);
+  return halt ? `Queued. It waits, because ${halt}.` : 'Sending it again';
 }
 
 export function receiverOf({ hookName, channelId }: Delivery): string {

@@ -1,39 +1,40 @@
 import type { Schemas } from '#sdk';
 import { call } from '../api/client.js';
-import { counted } from '../ui/index.js';
+import { counted, formatCount } from '../ui/index.js';
 
-export interface RetryTarget {
-  hookId?: string;
-  eventId?: string;
-}
+export type RetryTarget = Pick<Schemas['RetryFailed'], 'hookId' | 'eventId'>;
+export type Queued = Required<Omit<Schemas['Queued'], 'nextCursor'>>;
 
-export interface Retried {
-  queued: number;
-  skipped: number;
-}
-
-/** Put `pending` first, or those that were just revived and failed again would be tried twice. */
-export async function retryAll(
-  target: RetryTarget,
-  statuses: ('pending' | 'failed')[],
-  since: string,
-): Promise<Retried> {
-  const total = { queued: 0, skipped: 0 };
-  for (const status of statuses) {
-    let cursor: string | undefined;
-    do {
-      const done: Schemas['Queued'] = await call('post', '/v1/deliveries/retry', {
-        body: { ...target, status, since, cursor },
-      });
-      total.queued += done.queued;
-      total.skipped += done.skipped;
-      cursor = done.nextCursor ?? undefined;
-    } while (cursor);
-  }
+/** Repeats a request that queues deliveries until it has looked at all. */
+export async function queueAll(request: (cursor?: string) => Promise<Schemas['Queued']>): Promise<Queued> {
+  const total = { queued: 0, skipped: 0, halted: 0 };
+  let cursor: string | undefined;
+  do {
+    const { queued, skipped, halted = 0, nextCursor }: Schemas['Queued'] = await request(cursor);
+    total.queued += queued;
+    total.skipped += skipped;
+    total.halted += halted;
+    cursor = nextCursor ?? undefined;
+  } while (cursor);
   return total;
 }
 
-export function retryWords({ queued, skipped }: Retried): string {
-  const retrying = queued > 0 ? `Retrying ${counted(queued, 'delivery', 'deliveries')}` : 'Nothing was retried';
-  return skipped > 0 ? `${retrying}. ${skipped} passed over: too old, or the hook is disabled or gone.` : retrying;
+export function retryAll(request: Schemas['RetryFailed']): Promise<Queued> {
+  return queueAll((cursor) => call('post', '/v1/deliveries/retry', { body: { ...request, cursor } }));
+}
+
+/** For deliveries that were queued but are not going out. */
+export function haltedWords(count: number): string {
+  return `${counted(count, 'delivery is', 'deliveries are')} queued, but not sent while the hook is paused or all hooks are off`;
+}
+
+export function retryWords({ queued, skipped, halted }: Queued): string {
+  return [
+    queued === 0 && 'Nothing was retried',
+    queued > halted && `Retrying ${counted(queued - halted, 'delivery', 'deliveries')}`,
+    halted > 0 && haltedWords(halted),
+    skipped > 0 && `${formatCount(skipped)} passed over: too old, or the hook is disabled or gone`,
+  ]
+    .filter(Boolean)
+    .join('. ');
 }

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Brain, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
+import { wordsMatcher } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { type Pages, useGet, usePages } from '../../api/queries.js';
@@ -29,6 +30,8 @@ type Shown = Schemas['FoundMemory'] & { userId?: string; runId?: string | null }
 
 const KINDS: Kind[] = ['profile', 'memory', 'knowledge'];
 const SEARCH_LIMIT = 50;
+/** The server searches one user's memories. Those of all users are looked through here. */
+const SCANNED_AT_A_TIME = 1000;
 
 export function Memories(): ReactNode {
   const filters = useFilters('userId', 'kind', 'query', 'agent');
@@ -36,16 +39,24 @@ export function Memories(): ReactNode {
   const kind = filters.values.kind as Kind | undefined;
   const [adding, setAdding] = useState(false);
   const searching = userId !== '' && query !== '';
-  const listed = usePages('/v1/memories', { query: { userId: userId || undefined, kind } }, { enabled: !searching });
+  const listed = usePages(
+    '/v1/memories',
+    { query: { userId: userId || undefined, kind, limit: query ? SCANNED_AT_A_TIME : undefined } },
+    { enabled: !searching },
+  );
   const body = { userId, kind, query, agent, limit: SEARCH_LIMIT };
   const found = useQuery({
     queryKey: ['/v1/memories/search', body],
     queryFn: ({ signal }) => call('post', '/v1/memories/search', { body, signal }),
     enabled: searching,
   });
+  const holdsQuery = wordsMatcher(query);
   const pages: Pages<Shown> = searching
     ? { items: found.data?.items, error: found.error, refetch: found.refetch }
-    : listed;
+    : {
+        ...listed,
+        items: listed.items?.filter((each) => holdsQuery(`${each.key ?? ''}: ${each.text} User ${each.userId}`)),
+      };
   const semantic = useGet('/v1/agents', ALL).data?.items.filter(({ memoryConnection }) => memoryConnection) ?? [];
 
   const actions = (
@@ -67,10 +78,15 @@ export function Memories(): ReactNode {
     </Can>
   );
   const empty = (
-    <Empty title={filters.active ? 'No memory matches' : 'No memories yet'} icon={Brain}>
-      {filters.active
-        ? 'Change or clear the filters.'
-        : 'Agents save them in runs that have a user id. You can also add one.'}
+    <Empty
+      title={pages.more ? 'Nothing found so far' : filters.active ? 'No memory matches' : 'No memories yet'}
+      icon={Brain}
+    >
+      {pages.more
+        ? 'Show more to search older memories, or give a user id.'
+        : filters.active
+          ? 'Change or clear the filters.'
+          : 'Agents save them in runs that have a user id. You can also add one.'}
     </Empty>
   );
   return (
@@ -94,9 +110,6 @@ export function Memories(): ReactNode {
           </select>
         )}
       </FilterBar>
-      {query && !userId && (
-        <Callout>A search looks through one user's memories. Type their id, or choose a user below.</Callout>
-      )}
       {found.data?.warnings.map((warning) => (
         <Callout key={warning} tone="warning">
           {sentence(warning)}

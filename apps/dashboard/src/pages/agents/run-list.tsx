@@ -2,7 +2,7 @@ import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Schemas } from '#sdk';
 import { useGet, usePages } from '../../api/queries.js';
-import { useSessionName } from '../../traffic/session-names.js';
+import { useSessionKey, useSessionName } from '../../traffic/session-names.js';
 import {
   Card,
   ChoiceFilter,
@@ -28,7 +28,8 @@ export function durationOf({ createdAt, finishedAt }: Run): string | null {
 
 export function RunList(): ReactNode {
   const filters = useFilters('status', 'agent', 'sessionKey');
-  const { status, agent, sessionKey } = filters.values;
+  const { status, agent } = filters.values;
+  const sessionKey = useSessionKey(filters.values.sessionKey);
   const pages = usePages(
     '/v1/runs',
     { query: { status: status as Run['status'], agent, sessionKey } },

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { wordsMatcher } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { useGet } from '../../api/queries.js';
 import { readList, writeList } from '../../schema-form/index.js';
@@ -20,8 +21,7 @@ export function ToolPicker({ text, onChange, control }: ToolPickerProps): ReactN
   const catalog = useGet('/v1/tool-catalog');
   const [search, setSearch] = useState('');
   const listed = listIn(text);
-  const fits = ({ name, description }: Tool): boolean =>
-    `${name} ${description}`.toLowerCase().includes(search.trim().toLowerCase());
+  const fits = ({ name, description }: Tool): boolean => wordsMatcher(search)(`${name} ${description}`);
 
   function row({ name, description, readOnly }: Tool): ReactNode {
     const named = listed?.includes(name) ?? false;

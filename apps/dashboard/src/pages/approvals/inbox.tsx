@@ -1,7 +1,9 @@
 import { type ReactNode, useEffect, useEffectEvent } from 'react';
 import { Link, useSearchParams } from 'react-router';
+import { visible } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { usePages } from '../../api/queries.js';
+import { ApprovalLine } from '../../approval/approval-line.js';
 import { Card, ChoiceFilter, Countdown, Empty, Page, Paged, Status, Time, useFilters } from '../../ui/index.js';
 import { Request } from './request.js';
 
@@ -58,27 +60,30 @@ function Entries({ label, items }: { label: string; items: Schemas['Approval'][]
   const [params] = useSearchParams();
   return (
     <ul className="inbox-entries" aria-label={label}>
-      {items.map(({ id, status, question, eventType, sessionKey, decidedBy, decidedAt, expiresAt }) => (
-        <li key={id}>
-          <Link
-            to={`?${new URLSearchParams({ ...Object.fromEntries(params), id }).toString()}`}
-            aria-current={id === params.get('id') || undefined}
-          >
-            <strong>{question ?? eventType}</strong>
-            {status !== 'pending' && <Status value={status} />}
-            <span className="muted">{decidedBy ? `By ${decidedBy.name}` : (sessionKey ?? eventType)}</span>
-            <span className="muted">
-              {decidedAt ? (
-                <Time value={decidedAt} />
-              ) : (
-                <>
-                  <Countdown until={expiresAt} /> left
-                </>
-              )}
-            </span>
-          </Link>
-        </li>
-      ))}
+      {items.map((approval) => {
+        const { id, status, sessionKey, decidedBy, decidedAt, expiresAt } = approval;
+        return (
+          <li key={id}>
+            <Link
+              to={`?${new URLSearchParams({ ...Object.fromEntries(params), id }).toString()}`}
+              aria-current={id === params.get('id') || undefined}
+            >
+              <ApprovalLine approval={approval} />
+              {status !== 'pending' && <Status value={status} />}
+              <span className="muted">{visible(decidedBy ? `By ${decidedBy.name}` : (sessionKey ?? ''))}</span>
+              <span className="muted">
+                {decidedAt ? (
+                  <Time value={decidedAt} />
+                ) : (
+                  <>
+                    <Countdown until={expiresAt} /> left
+                  </>
+                )}
+              </span>
+            </Link>
+          </li>
+        );
+      })}
     </ul>
   );
 }

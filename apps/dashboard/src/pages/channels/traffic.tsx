@@ -3,6 +3,8 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Schemas } from '#sdk';
 import { usePages } from '../../api/queries.js';
+import { STANDING } from '../../traffic/delivery-parts.js';
+import { sessionPath } from '../../traffic/summary.js';
 import { Badge, Card, type Column, Empty, LinkButton, List, Status, Time } from '../../ui/index.js';
 import { type Channel, REFRESH } from './channel-parts.js';
 
@@ -33,7 +35,7 @@ const MESSAGE_COLUMNS: Column<Message>[] = [
 
 const DELIVERY_COLUMNS: Column<Schemas['Delivery']>[] = [
   { title: 'Delivery', grow: true, cell: ({ id }) => <code>{id}</code> },
-  { title: 'Status', cell: ({ status }) => <Status value={status} /> },
+  STANDING,
   { title: 'Attempts', minor: true, right: true, cell: ({ attemptCount }) => attemptCount },
   { title: 'Queued', right: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
 ];
@@ -45,7 +47,7 @@ export function Incoming({ channel }: { channel: Channel }): ReactNode {
       Write <code>/help</code> to the bot, and it shows here.
     </Empty>
   );
-  const toSession = ({ sessionKey }: Message): string => `/sessions/${encodeURIComponent(sessionKey)}`;
+  const toSession = ({ sessionKey }: Message): string => sessionPath(sessionKey);
   return (
     <Card flush title="Recent messages" description="Open one to read its session.">
       <List label="Recent messages" pages={pages} columns={MESSAGE_COLUMNS} to={toSession} empty={empty} />

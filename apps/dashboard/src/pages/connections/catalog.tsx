@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { wordsMatcher } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { useGet } from '../../api/queries.js';
 import {
@@ -21,6 +22,10 @@ type Tool = Schemas['CatalogTool'];
 const SOURCES: Record<string, string> = { server: 'Hookline', http: 'HTTP', mcp: 'MCP' };
 const SOURCE_CHOICES = Object.entries(SOURCES).map(([value, label]) => ({ value, label }));
 
+function sourceOf({ source, connection }: Tool): string {
+  return [SOURCES[source] ?? source, connection].filter(Boolean).join(': ');
+}
+
 const COLUMNS: Column<Tool>[] = [
   { title: 'Name', cell: ({ name }) => <code>{name}</code> },
   {
@@ -31,7 +36,7 @@ const COLUMNS: Column<Tool>[] = [
   },
   {
     title: 'Source',
-    cell: ({ source, connection }) => [SOURCES[source] ?? source, connection].filter(Boolean).join(': '),
+    cell: sourceOf,
   },
   { title: 'Access', cell: ({ readOnly }) => <Access readOnly={readOnly} /> },
 ];
@@ -46,7 +51,7 @@ export function Catalog(): ReactNode {
   const { search = '', source } = filters.values;
   const matches = (tool: Tool): boolean =>
     (source ?? tool.source) === tool.source &&
-    `${tool.name} ${tool.description}`.toLowerCase().includes(search.toLowerCase());
+    wordsMatcher(search)(`${tool.name} ${tool.description} ${sourceOf(tool)}`);
   return (
     <Frame>
       <FilterBar filters={filters}>

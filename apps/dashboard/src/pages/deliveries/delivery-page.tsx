@@ -5,7 +5,7 @@ import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { useAction, useGet } from '../../api/queries.js';
 import { Can } from '../../shell/me.js';
-import { isOpen, receiverOf, REFRESH_MS, standingOf } from '../../traffic/delivery-parts.js';
+import { haltOf, isOpen, receiverOf, REFRESH_MS, retriedWords, standingOf } from '../../traffic/delivery-parts.js';
 import {
   Button,
   Callout,
@@ -59,7 +59,7 @@ export function DeliveryPage(): ReactNode {
 function Actions({ delivery }: { delivery: Detail }): ReactNode {
   const { id, status, hookName, channelId, nextAttemptAt } = delivery;
   const init = { params: { path: { id } } };
-  const retry = useAction(() => call('post', '/v1/deliveries/{id}/retry', init), { done: 'Sending it again' });
+  const retry = useAction(() => call('post', '/v1/deliveries/{id}/retry', init), { done: retriedWords });
   if (hookName === null) return null;
   return (
     <>
@@ -113,9 +113,9 @@ function Standing({ delivery }: { delivery: Detail }): ReactNode {
     );
   }
   if (status !== 'pending') return null;
-  const halted = hook && (hook.enabled ? hook.paused && 'paused' : 'disabled');
+  const halted = haltOf(delivery);
   let next: ReactNode = 'It is due now.';
-  if (halted) next = `It waits, because its hook is ${halted}.`;
+  if (halted) next = `It waits, because ${halted}.`;
   else if (!nextAttemptAt) next = 'It waits behind an earlier delivery of its session.';
   else if (Date.parse(nextAttemptAt) > Date.now())
     next = (

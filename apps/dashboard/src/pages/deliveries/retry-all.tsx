@@ -10,14 +10,14 @@ interface RetryAllProps extends RetryTarget {
   receiver?: string;
 }
 
-const WHICH = { failed: 'were given up', pending: 'wait for their next retry' };
+const WHICH = { failed: 'were given up', pending: 'wait for a retry or for a failing hook' };
 
 export function RetryAll({ status, receiver, ...target }: RetryAllProps): ReactNode {
   const [open, setOpen] = useState(false);
   const [span, setSpan] = useState('All that are stored');
   const statuses = (['pending', 'failed'] as const).filter((each) => (status ?? each) === each);
   const close = (): void => setOpen(false);
-  const action = useAction(() => retryAll(target, statuses, startOf(span)), {
+  const action = useAction(() => retryAll({ ...target, status: status ? statuses[0] : 'any', since: startOf(span) }), {
     quiet: true,
     done: retryWords,
     onDone: close,

@@ -20,18 +20,14 @@ import {
 const CHAT_SCOPES = ['events', 'approve'] as const;
 const EVERY_MS = 1500;
 
-/** Pairing makes a key, so it is a new key that marks the arrival, even of a device that was paired before. */
-type Offer = Schemas['Pairing'] & { knownKeys: string[] };
-
 export function Pairing({ onClose }: { onClose: () => void }): ReactNode {
   const [name, setName] = useState('');
   const [chats, setChats] = useState(false);
   const { scopes } = useMe();
   const offer = useAction(
-    async (): Promise<Offer> => {
-      const { items } = await call('get', '/v1/devices');
+    () => {
       const body = { name: name.trim() || undefined, scopes: chats ? [...CHAT_SCOPES] : undefined };
-      return { ...(await call('post', '/v1/devices/pairings', { body })), knownKeys: items.map(({ keyId }) => keyId) };
+      return call('post', '/v1/devices/pairings', { body });
     },
     { quiet: true },
   );
@@ -58,10 +54,11 @@ export function Pairing({ onClose }: { onClose: () => void }): ReactNode {
   );
 }
 
-function Arrival({ offer: { code, expiresAt, knownKeys }, renew }: { offer: Offer; renew: () => void }): ReactNode {
+function Arrival({ offer, renew }: { offer: Schemas['Pairing']; renew: () => void }): ReactNode {
+  const { id: pairingId, code, expiresAt } = offer;
   const expired = useSecondsLeft(expiresAt) === 0;
-  const { data } = useGet('/v1/devices', {}, { everyMs: !expired && EVERY_MS });
-  const device = data?.items.find(({ keyId, online }) => online && !knownKeys.includes(keyId));
+  const { data } = useGet('/v1/devices', { query: { pairingId } }, { everyMs: !expired && EVERY_MS });
+  const device = data?.items.find(({ online }) => online);
   if (device)
     return (
       <>

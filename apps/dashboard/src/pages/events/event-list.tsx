@@ -3,7 +3,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { usePages } from '../../api/queries.js';
 import { Can } from '../../shell/me.js';
 import { pastedId, SearchBox } from '../../traffic/search-box.js';
-import { useSessionName } from '../../traffic/session-names.js';
+import { useSessionKey, useSessionName } from '../../traffic/session-names.js';
 import { type Event, summaryOf } from '../../traffic/summary.js';
 import {
   Badge,
@@ -49,10 +49,9 @@ const columnsOf = (nameOf: (sessionKey: string) => string): Column<Event>[] => [
   { title: 'Received', right: true, cell: ({ receivedAt }) => <Time value={receivedAt} /> },
 ];
 
-/** What is typed so far, as a pattern that the API takes: `message` and `message.` mean `message.*`. */
-function patternOf(typed?: string): string | undefined {
-  const stem = typed?.replace(/\.$/, '');
-  return stem && stem !== '*' && (stem !== typed || !stem.includes('.')) ? `${stem}.*` : typed;
+/** A type is found by its start. A pattern such as `tool.*` says the same. */
+function prefixOf(typed?: string): string | undefined {
+  return typed?.replace(/\*$/, '') || undefined;
 }
 
 export function EventList(): ReactNode {
@@ -60,6 +59,7 @@ export function EventList(): ReactNode {
   const view = useFilters('paused');
   const [restarts, setRestarts] = useState(0);
   const { text, since, until } = filters.values;
+  const sessionKey = useSessionKey(filters.values.sessionKey);
   const canFollow = !text && !until && !(Date.parse(since ?? '') > Date.now());
   const live = canFollow && !view.active;
   const browse = (): void => {
@@ -89,7 +89,13 @@ export function EventList(): ReactNode {
         <TimeFilter filters={filters} />
       </FilterBar>
       <Card flush>
-        <Events key={`${restarts} ${JSON.stringify(filters.values)}`} filters={filters} live={live} onBrowse={browse} />
+        <Events
+          key={`${restarts} ${sessionKey} ${JSON.stringify(filters.values)}`}
+          filters={filters}
+          sessionKey={sessionKey}
+          live={live}
+          onBrowse={browse}
+        />
       </Card>
     </Page>
   );
@@ -97,13 +103,14 @@ export function EventList(): ReactNode {
 
 interface EventsProps {
   filters: Filters<(typeof FILTERS)[number]>;
+  sessionKey?: string;
   live: boolean;
   onBrowse: () => void;
 }
 
-function Events({ filters, live, onBrowse }: EventsProps): ReactNode {
-  const { values } = filters;
-  const query = { ...values, type: patternOf(values.type) } as TailQuery;
+function Events({ filters, sessionKey, live, onBrowse }: EventsProps): ReactNode {
+  const { type, ...values } = filters.values;
+  const query = { ...values, sessionKey, typePrefix: prefixOf(type) } as TailQuery;
   const nameOf = useSessionName();
   const tail = useTail(query, live);
   const pages = usePages('/v1/events', { query }, { enabled: tail.placed && !pastedId(values.text) });

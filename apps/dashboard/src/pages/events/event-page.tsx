@@ -6,6 +6,7 @@ import { curlOf } from '../../traffic/curl.js';
 import { CREATED, isOpen, LAST_ATTEMPT, RECEIVER, REFRESH_MS, STANDING } from '../../traffic/delivery-parts.js';
 import { type Event, sessionPath, summaryOf } from '../../traffic/summary.js';
 import { Card, Code, CopyButton, counted, Facts, Id, List, Loaded, Page, Status, Time } from '../../ui/index.js';
+import { NoDeliveries } from './no-deliveries.js';
 import { Approval, Outcome } from './outcome.js';
 import { tookText, totalMs, Trace } from './trace.js';
 
@@ -85,7 +86,7 @@ function Story({ event }: { event: Event }): ReactNode {
               pages={deliveries}
               columns={[RECEIVER, STANDING, LAST_ATTEMPT, CREATED]}
               to={(delivery) => `/deliveries/${delivery.id}`}
-              empty={<p className="card-body muted">No async or sync hook wanted this type, content and verdict.</p>}
+              empty={<NoDeliveries event={event} />}
             />
           </Card>
           <Card title="Payload" description="As the hooks left it, and as receivers get it.">

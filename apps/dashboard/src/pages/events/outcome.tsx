@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { visible } from '#contracts/display';
 import { useGet } from '../../api/queries.js';
-import { type Delivery, REFRESH_MS, standingOf } from '../../traffic/delivery-parts.js';
+import { type Delivery, hasFailed, REFRESH_MS, standingOf } from '../../traffic/delivery-parts.js';
 import type { Event } from '../../traffic/summary.js';
 import { Callout, Card, counted, Facts, Loaded, Status, Time, toneOf } from '../../ui/index.js';
 
@@ -20,7 +21,7 @@ export function Outcome(props: { event: Event; deliveries?: Delivery[]; more: bo
   const { verdict, reason, hooks, approvalId } = event;
   const decider = verdict === 'allow' ? undefined : hooks.find((hook) => !hook.shadow && hook.verdict === verdict);
   const by = decider ? ` by ${decider.name}` : approvalId ? ' after a hook asked for approval' : '';
-  const troubled = verdict === 'allow' && deliveries?.some((each) => ['failed', 'retrying'].includes(standingOf(each)));
+  const troubled = verdict === 'allow' && deliveries?.some(hasFailed);
   return (
     <Callout tone={troubled ? 'warning' : toneOf(verdict)}>
       <p>
@@ -45,7 +46,7 @@ export function Approval({ id, pending }: { id: string; pending: boolean }): Rea
           <Facts
             facts={{
               Status: <Status value={status} />,
-              Question: question,
+              Question: question && visible(question),
               'Decided by': decidedBy?.name,
               Reason: reason,
               Decided: decidedAt && <Time value={decidedAt} />,

@@ -8,7 +8,7 @@ const PACE_MS = 400;
 const RETRY_MS = 2000;
 
 export interface TailQuery {
-  type?: string;
+  typePrefix?: string;
   sessionKey?: string;
   verdict?: Event['verdict'];
 }
@@ -35,7 +35,7 @@ function extended(tail: Tail, items: Event[], skipped: boolean): Tail {
 }
 
 /** New events as they come. After a pause it goes on where it stood. For another query, mount it anew. */
-export function useTail({ type, sessionKey, verdict }: TailQuery, live: boolean): Tail {
+export function useTail({ typePrefix, sessionKey, verdict }: TailQuery, live: boolean): Tail {
   const [tail, setTail] = useState<Tail>({ events: [], overflowed: false, placed: false, failing: false });
   const cursor = useRef<string>(undefined);
   // A browser opens only six connections to a host, which tabs out of view must not use up.
@@ -46,7 +46,7 @@ export function useTail({ type, sessionKey, verdict }: TailQuery, live: boolean)
     const { signal } = leaving;
     async function read(): Promise<void> {
       const wait = cursor.current === undefined ? 0 : WAIT_SECONDS;
-      const query = { type, sessionKey, verdict, cursor: cursor.current, wait, limit: TAIL_LENGTH };
+      const query = { typePrefix, sessionKey, verdict, cursor: cursor.current, wait, limit: TAIL_LENGTH };
       const { items, nextCursor, caughtUp } = await call('get', '/v1/events/follow', { params: { query }, signal });
       signal.throwIfAborted();
       // In a flood it jumps to the present, rather than fall ever further behind.
@@ -66,6 +66,6 @@ export function useTail({ type, sessionKey, verdict }: TailQuery, live: boolean)
     }
     void follow();
     return (): void => leaving.abort();
-  }, [type, sessionKey, verdict, running]);
+  }, [typePrefix, sessionKey, verdict, running]);
   return tail;
 }

@@ -4,16 +4,12 @@ import { Link } from 'react-router';
 import { call } from '../../api/client.js';
 import { useAction, useGet, usePages } from '../../api/queries.js';
 import { useCan } from '../../shell/me.js';
-import { CREATED, type Delivery, STANDING, standingOf, StatusCode } from '../../traffic/delivery-parts.js';
+import { CREATED, type Delivery, hasFailed, retriedWords, STANDING, StatusCode } from '../../traffic/delivery-parts.js';
 import { Button, Card, ChoiceFilter, type Column, Empty, List, useFilters } from '../../ui/index.js';
 import { type Hook, REFRESH_MS } from './hook.js';
 import { Replay, RetryFailed } from './redelivery.js';
 
 const STATUSES = ['held', 'pending', 'delivered', 'failed', 'cancelled'];
-
-function hasFailed(delivery: Delivery): boolean {
-  return ['failed', 'retrying'].includes(standingOf(delivery));
-}
 
 export function HookDeliveries({ hook }: { hook: Hook }): ReactNode {
   const filters = useFilters('status');
@@ -77,7 +73,7 @@ export function HookDeliveries({ hook }: { hook: Hook }): ReactNode {
 
 function Retry({ delivery: { id } }: { delivery: Delivery }): ReactNode {
   const retry = useAction(() => call('post', '/v1/deliveries/{id}/retry', { params: { path: { id } } }), {
-    done: 'Retrying',
+    done: retriedWords,
   });
   return (
     <Button small busy={retry.isPending} onClick={() => retry.mutate()}>

@@ -1,5 +1,6 @@
 import { SearchX, Webhook } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { wordsMatcher } from '#contracts/display';
 import { usePages } from '../../api/queries.js';
 import { Card, ChoiceFilter, type Column, Empty, FilterBar, List, TextFilter, useFilters } from '../../ui/index.js';
 import {
@@ -25,12 +26,11 @@ function isFailing({ health }: Hook): boolean {
 }
 
 function fits(hook: Hook, { kind, mode, state, text = '' }: Record<string, string | undefined>): boolean {
-  const fold = (words: string): string => words.normalize('NFKC').toLowerCase();
   return (
     (!kind || hook.kind === kind) &&
     (!mode || hook.mode === mode) &&
     (!state || (state === 'failing' ? isFailing(hook) : stateOf(hook) === state)) &&
-    fold([hook.id, hook.name, summaryOf(hook), hook.filter].join('\n')).includes(fold(text))
+    wordsMatcher(text)([hook.id, hook.name, summaryOf(hook), hook.kind, hook.mode, hook.filter].join('\n'))
   );
 }
 

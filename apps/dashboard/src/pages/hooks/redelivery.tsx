@@ -1,26 +1,16 @@
 import { History, RotateCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { useAction } from '../../api/queries.js';
-import { type Retried, retryAll, retryWords } from '../../traffic/retry.js';
+import { haltedWords, queueAll, type Queued, retryAll, retryWords } from '../../traffic/retry.js';
 import { Button, counted, Dialog, Form } from '../../ui/index.js';
 import type { Hook } from './hook.js';
 import { DEFAULT_SPAN, SpanField, startOf } from './spans.js';
 
-async function queueAll(request: (cursor?: string) => Promise<Schemas['Queued']>): Promise<number> {
-  let [total, cursor]: [number, string | undefined] = [0, undefined];
-  do {
-    const { queued, nextCursor }: Schemas['Queued'] = await request(cursor);
-    [total, cursor] = [total + queued, nextCursor ?? undefined];
-  } while (cursor);
-  return total;
-}
-
 /** Those that were given up, and those whose next try may be hours away. */
-async function retryFailed({ id: hookId, enabled, createdAt: since }: Hook): Promise<Retried> {
+async function retryFailed({ id: hookId, enabled, createdAt: since }: Hook): Promise<Queued> {
   if (!enabled) await call('patch', '/v1/hooks/{id}', { params: { path: { id: hookId } }, body: { enabled: true } });
-  return retryAll({ hookId }, ['pending', 'failed'], since);
+  return retryAll({ hookId, status: 'any', since });
 }
 
 export function RetryFailed({ hook }: { hook: Hook }): ReactNode {
@@ -32,6 +22,11 @@ export function RetryFailed({ hook }: { hook: Hook }): ReactNode {
   );
 }
 
+function replayWords({ queued, halted }: Queued): string {
+  if (queued === 0) return 'No stored event of that time fits the hook';
+  return halted > 0 ? haltedWords(halted) : `Replaying ${counted(queued, 'event')}`;
+}
+
 export function Replay({ hook: { id } }: { hook: Hook }): ReactNode {
   const [open, setOpen] = useState(false);
   const [span, setSpan] = useState(DEFAULT_SPAN);
@@ -41,7 +36,7 @@ export function Replay({ hook: { id } }: { hook: Hook }): ReactNode {
       queueAll((cursor) =>
         call('post', '/v1/hooks/{id}/replay', { params: { path: { id } }, body: { since, cursor } }),
       ),
-    { quiet: true, done: (count) => `Replaying ${counted(count, 'event')}`, onDone: close },
+    { quiet: true, done: replayWords, onDone: close },
   );
   return (
     <>

@@ -1,11 +1,74 @@
 import type { ReactNode } from 'react';
+import { Link } from 'react-router';
 import type { Schemas } from '#sdk';
 import { useGet } from '../../api/queries.js';
+import { ApprovalLine } from '../../approval/approval-line.js';
 import { useSessionName } from '../../traffic/session-names.js';
-import { Badge, Card, Countdown, LinkButton, sentence, Table, Time } from '../../ui/index.js';
+import { Badge, Callout, Card, Countdown, counted, LinkButton, sentence, Table, Time } from '../../ui/index.js';
 
 const SHOWN = 3;
 const EVERY_MS = 5000;
+/** The list of hooks can be long. */
+const HOOKS_EVERY_MS = 15_000;
+const ALL = { query: { limit: 1000 } };
+
+/** Hooks that someone has stopped. Those that Hookline disabled are among the failing ones. */
+export function StoppedHooks(): ReactNode {
+  const settings = useGet('/v1/settings', undefined, { everyMs: EVERY_MS }).data;
+  const hooks = useGet('/v1/hooks', ALL, { everyMs: HOOKS_EVERY_MS }).data?.items ?? [];
+  const disabled = hooks.filter(({ enabled, disabledReason }) => !enabled && !disabledReason);
+  const paused = hooks.filter((hook) => hook.enabled && hook.paused);
+  if (settings?.hooksEnabled === false) {
+    return (
+      <Callout tone="danger">
+        <strong>All hooks are off.</strong> Events are allowed and stored without being judged or redacted, and none is
+        delivered. <Link to="/settings">Open the settings</Link>
+      </Callout>
+    );
+  }
+  const line = (state: string, some: Schemas['Hook'][], effect: string): ReactNode =>
+    some.length > 0 && (
+      <p>
+        <Link to={`/hooks?state=${state}`}>
+          {counted(some.length, 'hook is', 'hooks are')} {state}
+        </Link>
+        , so {effect}:{' '}
+        {some
+          .slice(0, SHOWN)
+          .map(({ name }) => name)
+          .join(', ')}
+        {some.length > SHOWN && ' and more'}.
+      </p>
+    );
+  if (disabled.length + paused.length === 0) return null;
+  return (
+    <Callout tone="warning">
+      {line('disabled', disabled, `events skip ${disabled.length > 1 ? 'them' : 'it'}`)}
+      {line('paused', paused, 'deliveries wait')}
+    </Callout>
+  );
+}
+
+export function FailingChannels(): ReactNode {
+  const channels =
+    useGet('/v1/channels', ALL, { everyMs: EVERY_MS }).data?.items.filter(
+      ({ enabled, state }) => enabled && state.lastError,
+    ) ?? [];
+  if (channels.length === 0) return null;
+  return (
+    <Card flush title="Failing channels">
+      <Table
+        label="Failing channels"
+        items={channels}
+        to={({ id }) => `/channels/${id}`}
+        columns={[
+          { title: 'Channel', cell: ({ name }) => <span className="attention-name">{name}</span> },
+          { title: 'Last error', grow: true, cell: ({ state }) => sentence(state.lastError ?? '') },
+        ]}
+      />
+    </Card>
+  );
+}
 
 export function FailingHooks({ hooks }: { hooks: Schemas['FailingHook'][] }): ReactNode {
   if (hooks.length === 0) return null;
@@ -46,8 +109,7 @@ export function Waiting(): ReactNode {
         items={data.items}
         to={({ id }) => `/approvals?id=${id}`}
         columns={[
-          { title: 'Question', grow: true, cell: ({ question, eventType }) => question ?? eventType },
-          { title: 'Event', minor: true, cell: ({ eventType }) => <code>{eventType}</code> },
+          { title: 'Request', grow: true, cell: (approval) => <ApprovalLine approval={approval} /> },
           {
             title: 'Session',
             minor: true,

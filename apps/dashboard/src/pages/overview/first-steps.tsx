@@ -1,44 +1,97 @@
-import { Check } from 'lucide-react';
+import { Check, KeyRound } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
-import { useGet } from '../../api/queries.js';
-import { Can } from '../../shell/me.js';
-import { Card, Code, LinkButton } from '../../ui/index.js';
+import type { Schemas } from '#sdk';
+import { call } from '../../api/client.js';
+import { useAction, useGet } from '../../api/queries.js';
+import { Can, useMe } from '../../shell/me.js';
+import { store, stored } from '../../shell/storage.js';
+import { Button, Card, Code, LinkButton } from '../../ui/index.js';
 
 const EVERY_MS = 2000;
+const HOOKS_READ = 100;
 
 interface Progress {
   known: boolean;
   shown: boolean;
-  hooked: boolean;
+  hooks: Schemas['Hook'][];
   sent: boolean;
   /** One that has arrived. */
   deliveryId?: string;
+  hide: () => void;
 }
 
-/** The steps are for a tenant that lacks a hook or an event. Once shown, they stay until the page is left. */
+/** The steps stay until a delivery has arrived or the user hides them, and then until the page is left. */
 export function useFirstSteps(): Progress {
-  const [shown, setShown] = useState<boolean>();
-  const options = { everyMs: shown === true && EVERY_MS };
-  const hooks = useGet('/v1/hooks', { query: { limit: 1 } }, options);
+  const place = `first-steps-hidden:${useMe().tenant?.id}`;
+  const [shown, setShown] = useState(stored('localStorage', place) ? false : undefined);
+  const options = { everyMs: shown === true && EVERY_MS, enabled: shown !== false };
+  const hooks = useGet('/v1/hooks', { query: { limit: HOOKS_READ } }, options);
   const month = useGet('/v1/stats', { query: { range: 'month' } }, options);
   const deliveries = useGet('/v1/deliveries', { query: { status: 'delivered', limit: 1 } }, options);
   const deliveryId = deliveries.data?.items[0]?.id;
-  const hooked = Boolean(hooks.data?.items.length);
-  const sent = Boolean(month.data?.total.events || deliveryId);
   const reads = [hooks, month, deliveries];
   if (shown === undefined && reads.every((read) => read.isFetchedAfterMount))
-    setShown(reads.every((read) => read.isSuccess) && !deliveryId && !(hooked && sent));
-  return { known: shown !== undefined, shown: shown === true, hooked, sent, deliveryId };
+    setShown(reads.every((read) => read.isSuccess) && !deliveryId && !month.data?.total.delivered);
+  return {
+    known: shown !== undefined,
+    shown: shown === true,
+    hooks: hooks.data?.items ?? [],
+    sent: Boolean(month.data?.total.events || deliveryId),
+    deliveryId,
+    hide: () => (store('localStorage', place, '1'), setShown(false)),
+  };
 }
 
-export function FirstSteps({ hooked, sent, deliveryId }: Progress): ReactNode {
+/** A type that this pattern takes, and that a caller may post. */
+function typeFor(pattern = '*'): string {
+  return ['*', 'message.*'].includes(pattern) ? 'message.receive' : pattern.replace(/\*$/, 'test');
+}
+
+/** The browser keeps no key, so the command gets one that is made for it, or else the user's own. */
+function Command({ type }: { type: string }): ReactNode {
+  const newKey = useAction(() => call('post', '/v1/keys', { body: { name: 'first steps', scopes: ['events'] } }));
+  const apiKey = newKey.data?.apiKey;
   const command = `curl ${location.origin}/v1/events \\
-  -H "Authorization: Bearer $HOOKLINE_API_KEY" \\
+  -H "Authorization: Bearer ${apiKey ?? '$HOOKLINE_API_KEY'}" \\
   -H "Content-Type: application/json" \\
-  -d '{"type": "message.receive", "data": {"role": "user", "content": "hello"}}'`;
+  -d '{"type": "${type}", "data": {"role": "user", "content": "hello"}}'`;
   return (
-    <Card title="Three steps to the first delivery" description="Each ticks itself off.">
+    <>
+      {apiKey ? (
+        <p className="muted">
+          The command has a new key that can only post events. It is not shown again, and you can revoke it under{' '}
+          <Link to="/settings/keys">Keys</Link>.
+        </p>
+      ) : (
+        <>
+          <p className="muted">
+            The command needs a <Link to="/settings/keys">key</Link> with the scope <code>events</code>. If you have
+            one, first run <code>export HOOKLINE_API_KEY=&lt;your key&gt;</code>.
+          </p>
+          <Can scope="manage">
+            <Button icon={KeyRound} busy={newKey.isPending} onClick={() => newKey.mutate()}>
+              Make a key and fill it in
+            </Button>
+          </Can>
+        </>
+      )}
+      <Code label="command" text={command} />
+    </>
+  );
+}
+
+export function FirstSteps({ hooks, sent, deliveryId, hide }: Progress): ReactNode {
+  const receivers = hooks.filter(({ mode, enabled }) => enabled && mode !== 'blocking');
+  const pattern = receivers.flatMap(({ events }) => events).find((each) => !each.startsWith('hookline.'));
+  const hooked = hooks.length > 0;
+  const close = (
+    <Button small variant="ghost" onClick={hide}>
+      Hide
+    </Button>
+  );
+  return (
+    <Card title="Three steps to the first delivery" description="Each ticks itself off." actions={close}>
       <ol className="first-steps">
         <Step number={1} title="Register a hook" done={hooked}>
           <p className="muted">Give it a URL of yours, and the events that it should get.</p>
@@ -49,15 +102,15 @@ export function FirstSteps({ hooked, sent, deliveryId }: Progress): ReactNode {
           </Can>
         </Step>
         <Step number={2} title="Send an event" done={sent} open={!deliveryId}>
-          <p className="muted">
-            Use a <Link to="/settings/keys">key</Link> with the scope <code>events</code>. A hook gets only the events
-            that come after it.
-          </p>
-          <Code label="command" text={command} />
+          <p className="muted">A hook gets only the events that come after it.</p>
+          <Command type={typeFor(pattern)} />
         </Step>
         <Step number={3} title="See it arrive" done={deliveryId !== undefined}>
           <p className="muted">
             Every attempt is under <Link to="/deliveries">Deliveries</Link>, with its request and response.
+            {hooked &&
+              receivers.length === 0 &&
+              ' Only an enabled async or sync hook gets deliveries, and you have none.'}
           </p>
         </Step>
       </ol>

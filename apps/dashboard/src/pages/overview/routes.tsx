@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useGet } from '../../api/queries.js';
 import { Button, Loaded, Page, useFilters } from '../../ui/index.js';
-import { FailingHooks, Waiting } from './attention.js';
+import { FailingChannels, FailingHooks, StoppedHooks, Waiting } from './attention.js';
 import { Charts } from './charts.js';
 import { FirstSteps, useFirstSteps } from './first-steps.js';
 import { Headlines } from './headlines.js';
@@ -31,7 +31,9 @@ export default function Overview(): ReactNode {
   );
   return (
     <Page title="Overview" description={!isEmpty && `The last ${SPANS[range]}.`} actions={!isEmpty && choice}>
+      <StoppedHooks />
       {stats.data && <FailingHooks hooks={stats.data.failingHooks} />}
+      <FailingChannels />
       <Waiting />
       {steps.shown && <FirstSteps {...steps} />}
       <Loaded query={{ data: steps.known ? stats.data : undefined, error: stats.error, refetch: stats.refetch }}>

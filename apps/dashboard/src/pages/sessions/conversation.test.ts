@@ -3,51 +3,73 @@ import { expect, test } from 'vitest';
 import { type Entry, momentsOf, textOf } from './conversation.js';
 
 function entry(type: string, data: object, more: object = {}): Entry {
-  return { event: { type, data, verdict: 'allow', hooks: [], ...more }, deliveries: [] } as unknown as Entry;
+  return {
+    event: { type, data, actor: { type: 'key', id: 'key_1' }, verdict: 'allow', hooks: [], ...more },
+    deliveries: [],
+  } as unknown as Entry;
 }
-const said = (role: string, content: string, ...stages: string[]) =>
-  stages.map((stage) => entry(`message.${stage}`, { role, content }));
+const stage = (type: string, role: string, content: string, more: object = {}) =>
+  entry(`message.${type}`, { role, content }, more);
 const outline = (entries: Entry[]) =>
   momentsOf(entries).map((moment) => `${moment.kind} ${textOf(moment) ?? '-'} ${moment.entries.length}`);
 
-test('a chat reads as what was said, however often it repeats itself', () => {
-  const text = fc.constantFrom('hi', 'ok');
-  const turn = fc.record({ asked: text, answer: fc.option(text), staged: fc.boolean() });
+test('each message keeps its own stages, however they interleave and whatever hooks made of the text', () => {
+  const text = fc.constantFrom('hi', '[redacted]');
+  const message = fc.record({ received: text, rewritten: text, answer: text });
   fc.assert(
-    fc.property(fc.array(turn), (turns) => {
-      const entries = turns.flatMap(({ asked, answer, staged }) => [
-        ...said('user', asked, ...(staged ? ['receive', 'generate'] : ['generate'])),
-        ...(answer ? said('assistant', answer, ...(staged ? ['send', 'sent', 'generate'] : ['generate'])) : []),
-        ...(staged ? said('user', asked, 'complete') : []),
+    fc.property(fc.array(message, { maxLength: 5 }), fc.infiniteStream(fc.nat()), (messages, turns) => {
+      const queues = messages.map(({ received, rewritten, answer }, at) => {
+        const more = { messageId: `msg_${at}` };
+        return [
+          stage('receive', 'user', received, more),
+          stage('generate', 'user', rewritten, more),
+          ...['send', 'sent', 'generate'].map((type) => stage(type, 'assistant', answer, more)),
+          stage('complete', 'user', rewritten, more),
+        ];
+      });
+      const entries: Entry[] = [];
+      for (let left = queues; left.length > 0; left = left.filter((queue) => queue.length > 0))
+        entries.push(left[turns.next().value % left.length]!.shift()!);
+      const found = momentsOf(entries).map((moment) => {
+        const ids = new Set(moment.entries.map(({ event }) => event.messageId));
+        return `${[...ids].join()} ${moment.kind} ${textOf(moment)} ${moment.entries.length}`;
+      });
+      const wanted = messages.flatMap(({ rewritten, answer }, at) => [
+        `msg_${at} user ${rewritten} 3`,
+        `msg_${at} assistant ${answer} 3`,
       ]);
-      expect(momentsOf(entries).map(textOf)).toEqual(
-        turns.flatMap(({ asked, answer }) => (answer ? [asked, answer] : [asked])),
-      );
+      expect(found.toSorted()).toEqual(wanted.toSorted());
     }),
     { seed: 8 },
   );
 });
 
-test('a rewritten message is one message, and so is a blocked one', () => {
-  const rewritten = entry('message.generate', { role: 'user', content: '***' }, { hooks: [{ changed: ['data'] }] });
-  const blocked = [entry('message.receive', { content: 'spam' }, { verdict: 'block' }), entry('message.complete', {})];
-  const entries = [...said('user', '1234', 'receive'), rewritten, ...said('user', '***', 'complete'), ...blocked];
-  expect(outline(entries)).toEqual(['user *** 3', 'user spam 2']);
+test("a run's stages are grouped by the run", () => {
+  const [a, b] = ['run_a', 'run_b'].map((id) => ({ actor: { type: 'run', id } }));
+  const entries = [
+    stage('receive', 'user', 'one', a),
+    stage('receive', 'user', 'two', b),
+    stage('generate', 'user', '***', a),
+    stage('generate', 'user', 'two', b),
+    stage('generate', 'assistant', 'ok', a),
+  ];
+  expect(outline(entries)).toEqual(['user *** 2', 'user two 2', 'assistant ok 1']);
 });
 
-test('a command that passes a waiting message does not take its stages', () => {
-  const entries = [
-    ...said('user', 'pay', 'receive'),
-    ...said('user', '/approve', 'receive', 'generate'),
-    ...said('user', 'pay', 'generate'),
-    ...said('user', '/approve', 'complete'),
-    ...said('user', 'pay', 'complete'),
-  ];
-  expect(outline(entries)).toEqual(['user pay 3', 'user /approve 3']);
+test('stages with no id stay apart', () => {
+  const rewritten = stage('generate', 'user', '***', { hooks: [{ changed: ['data'] }] });
+  const call = (type: string) => entry(type, { toolName: 'look' });
+  const entries = [stage('receive', 'user', 'hello'), rewritten, call('tool.pre_execute'), call('tool.post_execute')];
+  expect(outline(entries)).toEqual(['user hello 1', 'user *** 1', 'tool - 1', 'tool - 1']);
+});
+
+test('a result that two calls could have had is given to neither', () => {
+  const call = (type: string) => entry(`tool.${type}_execute`, { toolName: 'look', toolCallId: '[redacted]' });
+  expect(outline([call('pre'), call('pre'), call('post')])).toEqual(['tool - 1', 'tool - 1', 'tool - 1']);
 });
 
 test('tool calls that overlap each get their own result', () => {
-  const call = (stage: string, toolCallId: string) => entry(`tool.${stage}_execute`, { toolName: 'look', toolCallId });
+  const call = (type: string, toolCallId: string) => entry(`tool.${type}_execute`, { toolName: 'look', toolCallId });
   const [a, b, endOfA, endOfB] = [call('pre', 'a'), call('pre', 'b'), call('post', 'a'), call('post', 'b')];
   expect(momentsOf([a, b, endOfA, endOfB]).map(({ entries }) => entries)).toEqual([
     [a, endOfA],

@@ -11,8 +11,7 @@ export interface Moment {
 
 const STAGES = /^message\.(receive|generate|send|sent|complete)$/;
 const TOOL_STAGES = ['tool.pre_execute', 'permission.request', 'tool.post_execute'];
-/** How far back an event looks for the moment that it belongs to. */
-const REACH = 200;
+const FIRST_STAGES = ['message.receive', 'tool.pre_execute'];
 /** Their events and deliveries already say all that these do. */
 const ECHOES = /^hookline\.(approval|run)\./;
 
@@ -33,50 +32,47 @@ export function textOf({ entries }: Moment): string | undefined {
   return stages.map(({ event }) => contentOf(event)).findLast((text) => text !== undefined);
 }
 
-function continuesCall(moment: Moment, { data }: Event): boolean {
-  const first = moment.entries[0].event.data;
-  const [ours, theirs] = [textField(first, 'toolCallId'), textField(data, 'toolCallId')];
-  const ended = eventOf(moment, 'tool.post_execute') || moment.entries.some(({ event }) => event.verdict === 'block');
-  if (ours && theirs) return ours === theirs && !eventOf(moment, 'tool.post_execute');
-  return !ended && textField(first, 'toolName') === textField(data, 'toolName');
+/**
+ * What the event is a stage of, by the ids that it carries. Text and order prove nothing: in a group, the stages of
+ * several messages interleave, and redaction makes different texts alike.
+ */
+function subjectOf({ actor, messageId, data }: Event, kind: Moment['kind']): string | undefined {
+  if (kind === 'other') return undefined;
+  if (kind === 'tool') {
+    const callId = textField(data, 'toolCallId');
+    return callId && JSON.stringify([actor.id, textField(data, 'toolName'), callId]);
+  }
+  const id = messageId ?? (actor.type === 'run' ? actor.id : undefined);
+  return id && `${kind} ${id}`;
 }
 
-/** Events do not name their message, and any program may post them, so a stage is known by its place and its text. */
-function homeOf(event: Event, kind: Moment['kind'], recent: Moment[]): Moment | undefined {
-  const { type, data, hooks } = event;
-  if (type === 'hookline.channel.outgoing') {
-    return recent.findLast(({ entries }) => entries.some((entry) => entry.event.id === textField(data, 'eventId')));
-  }
-  if (kind === 'other' || type === 'message.receive' || type === 'tool.pre_execute') return undefined;
-  const open = recent.filter(
-    (each) => each.kind === kind && !eventOf(each, type) && !eventOf(each, 'message.complete'),
-  );
-  if (kind === 'tool') return open.findLast((moment) => continuesCall(moment, event));
-  // A reply from before the latest message is over, unless it still waits for its platform.
-  const asked = recent.findLastIndex((moment) => moment.kind === 'user');
-  const awaited = (moment: Moment): boolean => type === 'message.sent' && eventOf(moment, 'message.send') !== undefined;
-  const justSent = (moment: Moment): boolean =>
-    type === 'message.generate' && eventOf(moment, 'message.sent') !== undefined;
-  const candidates = open.filter(
-    (each) => kind === 'user' || recent.indexOf(each) > asked || awaited(each) || justSent(each),
-  );
-  const text = contentOf(event);
-  const same = candidates.findLast((moment) => textOf(moment) === text);
-  const rewritten = hooks.some(({ shadow, changed }) => !shadow && changed.some((part) => part !== 'metadata'));
-  if (same || !(rewritten || type === 'message.complete')) return same;
-  return candidates.at(-1);
+/** Of the moments with the event's subject, the one that lacks this stage. If several do, the id does not tell. */
+function homeAmong(moments: Moment[], { type }: Event): Moment | undefined {
+  if (FIRST_STAGES.includes(type)) return undefined;
+  const open = moments.filter((moment) => !eventOf(moment, type) && !eventOf(moment, 'tool.post_execute'));
+  return open.length === 1 ? open[0] : undefined;
 }
 
 /** Folds a session's events, oldest first, so that the stages of a message or of a tool call are one moment. */
 export function momentsOf(entries: readonly Entry[]): Moment[] {
   const moments: Moment[] = [];
+  const bySubject = new Map<string, Moment[]>();
+  const byEventId = new Map<string | undefined, Moment>();
   for (const entry of entries) {
     const { event, deliveries } = entry;
     if (ECHOES.test(event.type) && deliveries.length === 0) continue;
     const kind = kindOf(event);
-    const home = homeOf(event, kind, moments.slice(-REACH));
-    if (home) home.entries.push(entry);
-    else moments.push({ kind: kind !== 'tool' && contentOf(event) === undefined ? 'other' : kind, entries: [entry] });
+    const subject = subjectOf(event, kind);
+    const kin = (subject && bySubject.get(subject)) || [];
+    const isOutgoing = event.type === 'hookline.channel.outgoing';
+    let moment = isOutgoing ? byEventId.get(textField(event.data, 'eventId')) : homeAmong(kin, event);
+    if (moment) moment.entries.push(entry);
+    else {
+      moment = { kind: kind !== 'tool' && contentOf(event) === undefined ? 'other' : kind, entries: [entry] };
+      moments.push(moment);
+      if (subject) bySubject.set(subject, [...kin, moment]);
+    }
+    byEventId.set(event.id, moment);
   }
   return moments;
 }

@@ -1,8 +1,9 @@
 import { Brain, CircleDot, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
+import { listLine } from '#contracts/display';
 import { receiverOf, standingOf } from '../../traffic/delivery-parts.js';
-import { fieldOf, oneLine, plainField, summaryOf, textField } from '../../traffic/summary.js';
+import { fieldOf, plainField, summaryOf, textField } from '../../traffic/summary.js';
 import { Badge, Button, Code, counted, sentence, Status, Time, toneOf } from '../../ui/index.js';
 import { type Entry, eventOf, type Moment, textOf } from './conversation.js';
 
@@ -15,10 +16,13 @@ export function MomentView({ moment }: { moment: Moment }): ReactNode {
   const agent = entries.find((entry) => entry.event.actor.type === 'run')?.event.actor;
   const Icon = kind === 'tool' ? Wrench : event.type === 'agent.think' ? Brain : CircleDot;
   const tool = textField(event.data, 'toolName');
+  // Such events may repeat a text, and their types say why.
+  const isLoneStage =
+    (kind === 'user' || kind === 'assistant') && entries.length === 1 && event.type !== 'message.generate';
   return (
     <li className="moment" data-kind={kind}>
       <div className="moment-head">
-        {kind === 'user' && <strong>{sender ? oneLine(sender) : 'User'}</strong>}
+        {kind === 'user' && <strong>{sender ? listLine(sender) : 'User'}</strong>}
         {kind === 'assistant' && (
           <strong>{agent ? <Link to={`/agents/runs/${agent.id}`}>{agent.name}</Link> : 'Assistant'}</strong>
         )}
@@ -26,13 +30,14 @@ export function MomentView({ moment }: { moment: Moment }): ReactNode {
           <>
             <Icon />
             <Link to={`/events/${event.id}`}>
-              <code>{kind === 'tool' && tool ? oneLine(tool) : event.type}</code>
+              <code>{kind === 'tool' && tool ? listLine(tool) : event.type}</code>
             </Link>
             <span className="muted moment-glimpse">
-              {kind === 'tool' ? oneLine(plainField(event, 'data', 'toolInput') ?? '') : summaryOf(event)}
+              {kind === 'tool' ? listLine(plainField(event, 'data', 'toolInput') ?? '') : summaryOf(event)}
             </span>
           </>
         )}
+        {isLoneStage && <code className="muted">{event.type}</code>}
         <span className="muted moment-time">
           <Time value={event.receivedAt} />
         </span>

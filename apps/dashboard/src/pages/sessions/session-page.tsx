@@ -1,9 +1,10 @@
 import { MessagesSquare, Trash2 } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
-import { useNavigate, useParams } from 'react-router';
+import { useNavigate } from 'react-router';
 import { call } from '../../api/client.js';
 import { useGet, usePages } from '../../api/queries.js';
 import { Can } from '../../shell/me.js';
+import { usePathId } from '../../traffic/path-id.js';
 import { useSessionName } from '../../traffic/session-names.js';
 import { Button, Callout, Card, Confirm, Empty, Facts, Id, LinkButton, Loaded, Page, Time } from '../../ui/index.js';
 import { momentsOf } from './conversation.js';
@@ -13,7 +14,7 @@ const PAGE = 100;
 const REFRESH_MS = 3000;
 
 export function SessionPage(): ReactNode {
-  const { id = '' } = useParams();
+  const id = usePathId();
   const navigate = useNavigate();
   const query = useGet('/v1/sessions/{id}', { path: { id } });
   const nameOf = useSessionName();

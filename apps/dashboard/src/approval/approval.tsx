@@ -1,0 +1,142 @@
+import { ShieldQuestion } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { approvalSubject, Json, visible, visibleName } from '#contracts/display';
+import type { Schemas } from '#sdk';
+import { call, hasStatus } from '../api/client.js';
+import { exactText } from '../api/exact.js';
+import { useAction, useGet } from '../api/queries.js';
+import { Button, Callout, Code, Countdown, Loaded, sentence, Status, Time, toneOf } from '../ui/index.js';
+import './approval.css';
+
+export type ApprovalDetail = Schemas['ApprovalDetail'];
+
+const EVERY_MS = 2000;
+
+interface ApprovalProps {
+  id: string;
+  canDecide: boolean;
+  /** Its run has moved on, so it has been decided or is about to be withdrawn. */
+  outdated?: boolean;
+  /** Once it is decided, only the outcome stays. */
+  compact?: boolean;
+  /** More about it, below the question. */
+  details?: (approval: ApprovalDetail) => ReactNode;
+  /** Below the outcome. */
+  afterwards?: ReactNode;
+}
+
+/** What waits for a person, exactly as it is, and their decision. It needs no router, so the companion has it too. */
+export function Approval({ id, canDecide, outdated, compact, details, afterwards }: ApprovalProps): ReactNode {
+  const params = { path: { id } };
+  const query = useGet('/v1/approvals/{id}', params, { everyMs: ({ status }) => status === 'pending' && EVERY_MS });
+  const [reason, setReason] = useState('');
+  const decide = useAction(
+    (approve: boolean) =>
+      call('post', '/v1/approvals/{id}/decision', { params, body: { approve, reason: reason.trim() || undefined } }),
+    { quiet: true },
+  );
+  const { refetch } = query;
+  const isBehind = outdated && query.data?.status === 'pending';
+  useEffect(() => void (isBehind && refetch()), [isBehind, refetch]);
+  const tooLate = hasStatus(decide.error, 409);
+
+  const button = (approve: boolean): ReactNode => (
+    <Button
+      variant={approve ? 'primary' : 'plain'}
+      busy={decide.isPending && decide.variables === approve}
+      onClick={() => decide.mutate(approve)}
+    >
+      {approve ? 'Approve' : 'Deny'}
+    </Button>
+  );
+  const decision = canDecide ? (
+    <div className="row approval-decision">
+      <input
+        aria-label="Reason"
+        placeholder="Reason for the asker (optional)"
+        maxLength={2000}
+        value={reason}
+        onChange={({ target }) => setReason(target.value)}
+      />
+      {button(false)}
+      {button(true)}
+    </div>
+  ) : (
+    <p className="muted">
+      Someone with the scope <code>approve</code> must decide.
+    </p>
+  );
+  return (
+    <Loaded query={{ data: decide.data ?? query.data, error: query.error, refetch }}>
+      {(approval) => {
+        const pending = approval.status === 'pending';
+        return (
+          <div className="approval">
+            <Subject approval={approval} brief={compact === true && !pending} details={details?.(approval)} />
+            <div role="status">{!pending && <Outcome approval={approval} tooLate={tooLate} />}</div>
+            {decide.error && !tooLate && <Callout tone="danger">{sentence(decide.error.message)}</Callout>}
+            {pending ? !outdated && decision : afterwards}
+          </div>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function Subject(props: { approval: ApprovalDetail; brief: boolean; details: ReactNode }): ReactNode {
+  const { approval, brief, details } = props;
+  const { status, question, event, eventType, createdAt, expiresAt } = approval;
+  const data = Json.trusted(exactText(approval, 'event', 'data') ?? 'null');
+  const { toolName, isInput, content } = approvalSubject(eventType, data);
+  return (
+    <>
+      <div className="approval-head">
+        <ShieldQuestion />
+        <strong>
+          Approval for <code>{visibleName(toolName ?? eventType)}</code>
+        </strong>
+        <Status value={status} />
+      </div>
+      {question && <p>{visible(question)}</p>}
+      {!brief && (
+        <>
+          <p className="muted">
+            Asked by {event.actor.type === 'run' ? 'the agent' : `the ${event.actor.type}`}{' '}
+            <bdi>{visible(event.actor.name)}</bdi>, <Time value={createdAt} />.{' '}
+            {status === 'pending' && (
+              <>
+                It expires in <Countdown until={expiresAt} />.
+              </>
+            )}
+          </p>
+          {details}
+          <div className="field">
+            <span className="muted">{isInput ? "The tool's input" : `The data of ${eventType}`}</span>
+            <Code json label="what is to be approved" text={visible(content.text)} />
+          </div>
+          <details>
+            <summary>The whole event</summary>
+            <Code json label="the whole event" text={visible(exactText(approval, 'event') ?? 'null')} />
+          </details>
+        </>
+      )}
+    </>
+  );
+}
+
+function Outcome({ approval, tooLate }: { approval: ApprovalDetail; tooLate: boolean }): ReactNode {
+  const { status, decidedBy, decidedAt, reason } = approval;
+  const verb = status === 'approved' ? 'Approved' : 'Denied';
+  return (
+    <Callout tone={tooLate ? 'warning' : toneOf(status)}>
+      {tooLate && 'Your decision came too late. '}
+      {decidedBy ? `${verb} by ${visible(decidedBy.name)}` : 'Expired, and so blocked'}
+      {decidedAt && (
+        <>
+          , <Time value={decidedAt} />
+        </>
+      )}
+      {reason ? `: ${visible(reason)}` : '.'}
+    </Callout>
+  );
+}
