@@ -144,3 +144,18 @@ test('a hook can tell a dry run, a test and a backtest from a real event', async
   await tenant.request('POST', `/v1/hooks/${receiver.id}/test`, {});
   expect(receiver.requests.map(({ headers }) => headers['hookline-dry-run'])).toEqual(['true']);
 });
+
+test("a receiver's response is redacted by the rules on its event, and is still its JSON", async () => {
+  const tenant = await gateway.addTenant();
+  const receiver = await startReceiver(() => ({ body: { charged: CARD, total: 12 } }));
+  await tenant.addHook({ url: receiver.url, mode: 'sync' });
+  await redactCards(tenant, { events: ['order.*'] });
+  async function resultOf(type: string) {
+    const { id: eventId } = await tenant.send({ type });
+    await expect.poll(() => tenant.deliveries({ eventId, status: 'delivered' })).toHaveLength(1);
+    const [delivery] = await tenant.deliveries({ eventId });
+    return (await tenant.delivery(delivery!.id)).result;
+  }
+  expect(await resultOf('order.paid')).toEqual({ charged: '[redacted]', total: 12 });
+  expect(await resultOf('audit.made')).toEqual({ charged: CARD, total: 12 });
+});

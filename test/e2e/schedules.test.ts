@@ -153,3 +153,17 @@ test('workers killed before or after they stored a firing leave exactly one even
     expect(await fired()).toHaveLength(1);
   }
 });
+
+test("a schedule is stored as the file's rules redact it, keeps its user, and is then unchanged by that file", async () => {
+  const { tenant, get } = await setUp();
+  const address = 'ann@example.com';
+  const schedules = [{ name: 'mail', cron: '@yearly', data: { to: address }, metadata: { userId: address } }];
+  const rule = { name: 'pii', kind: 'rule', events: ['cron.*'], config: { redact: [{ preset: 'email' }] } };
+  const apply = async (hooks: object[]) =>
+    (await tenant.request('POST', '/v1/manifest?prune=true', { hooks, schedules })).body.items;
+  await apply([rule]);
+  expect((await get('schedules')).items).toMatchObject([{ data: { to: '[redacted]' }, metadata: { userId: address } }]);
+  expect(await apply([rule])).toMatchObject([{ action: 'unchanged' }, { action: 'unchanged' }]);
+  await apply([]);
+  expect((await get('schedules')).items).toMatchObject([{ data: { to: address } }]);
+});
