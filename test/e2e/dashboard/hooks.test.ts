@@ -4,6 +4,7 @@ import { TEMPLATES } from '../../../apps/dashboard/src/pages/hooks/templates.js'
 import { hasChromium, type Page, review, screenshots, useDashboard } from '../../support/dashboard.js';
 import { useGateway } from '../../support/gateway.js';
 import { startModelStandIn } from '../../support/model-stand-in.js';
+import { query } from '../../support/postgres.js';
 import { type Received, startReceiver } from '../../support/receiver.js';
 
 const gateway = useGateway();
@@ -236,4 +237,23 @@ journey('the kinds that have no ready template are registered through their form
     { kind: 'echo', mode: 'blocking' },
     { kind: 'card', priority: 1_000_000, onFailure: 'allow' },
   ]);
+});
+
+journey("a guard's page shows what it matches, a filter that never can, and a test that it would not get", async () => {
+  const tenant = await gateway.addTenant();
+  await tenant.send(shell('ls'));
+  const guard = { kind: 'rule', events: ['tool.pre_execute'], config: { block: true } };
+  const { id } = await tenant.addHook({ ...guard, filter: 'metadata.plan != "enterprise"' });
+  const page = await dashboard.open(`/hooks/${id}`, tenant.apiKey);
+  await sees(page, 'Matches 1 of the last 1 event');
+  await query(gateway.databaseUrl, `UPDATE hookline.hooks SET filter = 'data.toolname == "Bash"' WHERE id = $1`, [id]);
+  await tenant.changeHook(id, { name: 'renamed' });
+  await page.reload();
+  await sees(page, 'did you mean data.toolName?');
+  await screenshots(page, 'hooks-filter-warning');
+  await follow(page, 'Test');
+  await press(page, 'Send test event');
+  await sees(page, 'The filter does not match this event');
+  expect(await page.getByText('Verdict', { exact: true }).count()).toBe(0);
+  await screenshots(page, 'hooks-test-mismatch');
 });
