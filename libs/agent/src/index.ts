@@ -15,5 +15,5 @@ export { headerOf } from './tools/http-failures.js';
 export * from './tools/http-tool.js';
 export * from './tools/secret-mask.js';
 export * from './tools/schema/input-schemas.js';
-export { mayListMcpTools } from './tools/mcp/names.js';
+export { mayListMcpTools, mcpPrefixOf, mcpToolName } from './tools/mcp/names.js';
 export * from './tools/mcp/servers.js';

@@ -9,6 +9,7 @@ export { FilterBudget };
 export type { PrefixedTool } from './filter/bindings.js';
 export { type Filter, FilterFailure } from './filter/evaluate.js';
 export { fieldSlips, type Slip } from './filter/fields.js';
+export { type FieldValues, nameTestsOf } from './filter/renames.js';
 export { MAX_FILTER_LENGTH } from './filter/syntax.js';
 export { type PrefixCheck, prefixCheckOf };
 

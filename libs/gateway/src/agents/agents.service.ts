@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { checkStillThere } from '../configuration/check-unused.js';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
 import { checkVersion } from '../configuration/versions.js';
@@ -30,9 +31,10 @@ export class AgentsService {
   async create(caller: Caller, request: CreateAgentDto): Promise<SavedAgentDto> {
     const spec = { ...AGENT_DEFAULTS, ...request };
     const warnings = await this.check(caller, spec);
-    const agent = await this.changes.change(caller, (transaction) =>
-      this.agents.insert(transaction, caller.tenantId, spec),
-    );
+    const agent = await this.changes.change(caller, async (transaction) => {
+      await checkStillThere(transaction, caller.tenantId, spec);
+      return this.agents.insert(transaction, caller.tenantId, spec);
+    });
     return { ...agentDto(agent), warnings };
   }
 
@@ -51,11 +53,13 @@ export class AgentsService {
   async update(caller: Caller, name: string, request: UpdateAgentDto): Promise<SavedAgentDto> {
     const { id, spec } = await this.agents.find(caller.tenantId, name);
     const warnings = await this.check(caller, { ...spec, ...request });
-    const agent = await this.changes.change(caller, async (transaction) => {
+    const [before, agent] = await this.changes.change(caller, async (transaction) => {
       const stored = await this.agents.find(caller.tenantId, id, transaction);
       checkVersion(caller, 'agent', stored.row);
-      return this.agents.update(transaction, stored, { ...stored.spec, ...request });
+      await checkStillThere(transaction, caller.tenantId, request);
+      return [stored.spec, await this.agents.update(transaction, stored, { ...stored.spec, ...request })] as const;
     });
+    if (agent.spec.name !== before.name) await this.agents.renameRuns(caller.tenantId, before.name, agent.spec.name);
     return { ...agentDto(agent), warnings };
   }
 

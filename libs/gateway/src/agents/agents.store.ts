@@ -9,6 +9,7 @@ import { newestFirst, type PageQuery } from '../http/paging.js';
 import { AGENT_DEFAULTS, type AgentSpec } from './agents.dto.js';
 
 export const MAX_AGENTS = 200;
+const RENAME_BATCH = 1000;
 
 export interface StoredAgent {
   id: string;
@@ -77,7 +78,11 @@ export class AgentsStore {
     if (fields.length === 0) return stored;
     if (fields.includes('name')) {
       await checkNameIsFree(transaction.prisma.agent, { noun: 'agent', tenantId, name: spec.name });
-      await checkUnused(transaction, this.vault, 'agent', stored.row);
+      await checkUnused(transaction, this.vault, tenantId, {
+        resource: 'agent',
+        name: stored.row.name,
+        newName: spec.name,
+      });
     }
     const row = await transaction.prisma.agent.update({
       where: { id },
@@ -87,9 +92,25 @@ export class AgentsStore {
     return this.open(row);
   }
 
+  /**
+   * Gives an agent's runs its new name, once the rename has committed. Not in that commit: the tenant's events would
+   * wait for it, and a run that ends locks its row before the tenant.
+   */
+  async renameRuns(tenantId: string, name: string, newName: string): Promise<void> {
+    for (let moved = RENAME_BATCH; moved === RENAME_BATCH;) {
+      const rows = await this.database.query(
+        `UPDATE hookline.runs SET agent = $3 WHERE id = ANY (ARRAY(
+           SELECT id FROM hookline.runs WHERE tenant_id = $1 AND agent = $2 ORDER BY id LIMIT $4 FOR NO KEY UPDATE))
+         RETURNING 1`,
+        [tenantId, name, newName, RENAME_BATCH],
+      );
+      moved = rows.length;
+    }
+  }
+
   /** Its runs carry their own copy of its settings, and go on. */
   async remove(transaction: ConfigTransaction, { id, row }: StoredAgent): Promise<void> {
-    await checkUnused(transaction, this.vault, 'agent', row);
+    await checkUnused(transaction, this.vault, row.tenantId, { resource: 'agent', name: row.name });
     await transaction.prisma.agent.delete({ where: { id } });
     transaction.changed({ resource: 'agent', action: 'deleted', id, name: row.name });
   }

@@ -1,10 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { Json, Problem } from '#contracts';
+import { Vault } from '#platform';
+import { checkStillThere, checkUnused } from '../configuration/check-unused.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { type Caller, ConfigChangesStore, type ConfigTransaction } from '../configuration/config-changes.store.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
 import { checkCanAdd } from '../configuration/named-resources.js';
 import { checkVersion } from '../configuration/versions.js';
+import { lostCommandNames } from '../configuration/references.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
 import {
   changedCommand,
@@ -25,6 +28,7 @@ export class CommandsService {
     private readonly changes: ConfigChangesStore,
     private readonly configs: ConfigCacheStore,
     private readonly services: KindServicesStore,
+    private readonly vault: Vault,
   ) {}
 
   async create(caller: Caller, request: CreateCommandDto): Promise<CommandDto> {
@@ -64,6 +68,7 @@ export class CommandsService {
         checkVersion(caller, 'command', stored.row);
         if (!Json.of(stored.spec).equals(Json.of(seen.spec))) return undefined;
         await this.checkFits(transaction, tenantId, spec, stored.id);
+        await this.checkNamesUnused(transaction, stored, spec);
         return this.commands.update(transaction, stored, spec);
       });
       if (updated)
@@ -73,7 +78,9 @@ export class CommandsService {
 
   remove(caller: Caller, id: string): Promise<void> {
     return this.changes.change(caller, async (transaction) => {
-      await this.commands.remove(transaction, await this.commands.find(caller.tenantId, id, transaction));
+      const stored = await this.commands.find(caller.tenantId, id, transaction);
+      await this.checkNamesUnused(transaction, stored);
+      await this.commands.remove(transaction, stored);
     });
   }
 
@@ -92,13 +99,16 @@ export class CommandsService {
     const others = (await this.commands.heads(tenantId, transaction)).filter(({ id }) => id !== ownId);
     const clash = clashOf(spec, others);
     if (clash) throw new Problem('already_exists', clash);
-    const { connection, agent } = spec.config;
-    const { prisma } = transaction;
-    const isGone =
-      (connection && (await prisma.connection.count({ where: { tenantId, name: connection } })) === 0) ||
-      (agent && (await prisma.agent.count({ where: { tenantId, name: agent } })) === 0);
-    if (isGone)
-      throw new Problem('wrong_state', `${JSON.stringify(connection ?? agent)} was just deleted; name another`);
+    await checkStillThere(transaction, tenantId, spec.config);
+  }
+
+  private async checkNamesUnused(
+    transaction: ConfigTransaction,
+    { row, spec }: StoredCommand,
+    after?: CommandSpec,
+  ): Promise<void> {
+    for (const change of lostCommandNames(spec, after))
+      await checkUnused(transaction, this.vault, row.tenantId, change);
   }
 }
 

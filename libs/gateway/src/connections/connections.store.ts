@@ -55,7 +55,8 @@ export class ConnectionsStore {
     if (fields.length === 0) return stored;
     if (fields.includes('name')) {
       await checkNameIsFree(transaction.prisma.connection, { noun: 'connection', tenantId, name: spec.name });
-      await checkUnused(transaction, this.vault, 'connection', stored.row);
+      const { name, kind } = stored.row;
+      await checkUnused(transaction, this.vault, tenantId, { resource: 'connection', name, kind, newName: spec.name });
     }
     const data = { ...this.columns(id, spec), updatedAt: new Date() };
     const row = await transaction.prisma.connection.update({ where: { id }, data });
@@ -64,7 +65,8 @@ export class ConnectionsStore {
   }
 
   async remove(transaction: ConfigTransaction, stored: StoredConnection): Promise<void> {
-    await checkUnused(transaction, this.vault, 'connection', stored.row);
+    const { tenantId, name, kind } = stored.row;
+    await checkUnused(transaction, this.vault, tenantId, { resource: 'connection', name, kind });
     await transaction.prisma.connection.delete({ where: { id: stored.id } });
     transaction.changed({ resource: 'connection', action: 'deleted', id: stored.id, name: stored.row.name });
   }

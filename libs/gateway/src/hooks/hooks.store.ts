@@ -4,6 +4,7 @@ import { channelKind, kindNamed, newSecret } from '#hooks';
 import { Database, type Reader, type Settings, Vault } from '#platform';
 import type { SigningSecret } from '../configuration/active-hook.js';
 import { changedFields } from '../configuration/changed-fields.js';
+import { checkStillThere, checkUnused } from '../configuration/check-unused.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
 import { checkCanAdd, checkNameIsFree } from '../configuration/named-resources.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
@@ -61,6 +62,7 @@ export class HooksStore {
     const count = ({ where }: { where: object }): Promise<number> =>
       transaction.prisma.hook.count({ where: { ...where, ...UNMANAGED } });
     await checkCanAdd({ count }, { noun: 'hook', tenantId, name: spec.name, limit });
+    await checkStillThere(transaction, tenantId, spec.config);
     const [{ id, secret }] = (await this.insertMany(transaction, tenantId, [checked])) as [MadeHook];
     return { ...(await this.find(tenantId, id, transaction)), secret };
   }
@@ -83,8 +85,13 @@ export class HooksStore {
 
   async update(transaction: ConfigTransaction, stored: StoredHook, wanted: CheckedHook): Promise<StoredHook> {
     const { id, tenantId, name } = stored.row;
-    if (wanted.spec.name !== name)
-      await checkNameIsFree(transaction.prisma.hook, { noun: 'hook', tenantId, name: wanted.spec.name });
+    const { name: newName, config } = wanted.spec;
+    if (newName !== name) {
+      await checkNameIsFree(transaction.prisma.hook, { noun: 'hook', tenantId, name: newName });
+      await checkUnused(transaction, this.vault, tenantId, { resource: 'hook', name, newName });
+    }
+    if (changedFields(stored.spec, wanted.spec).includes('config'))
+      await checkStillThere(transaction, tenantId, config);
     await this.updateMany(transaction, [{ stored, wanted }]);
     return this.find(tenantId, id, transaction);
   }

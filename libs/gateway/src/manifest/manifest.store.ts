@@ -3,8 +3,7 @@ import { ModuleRef } from '@nestjs/core';
 import { notFound } from '#contracts';
 import { Database, type Transaction } from '#platform';
 import { type Caller, ConfigChangesStore, type ConfigTransaction } from '../configuration/config-changes.store.js';
-import type { Holding } from './planner.js';
-import type { Section } from './section.js';
+import type { Holding, Section } from './section.js';
 import { SECTIONS } from './sections/index.js';
 
 export interface Snapshot {

@@ -3,17 +3,11 @@ import { type FieldError, type Json, parseShape, pathTo, Problem, quoteName } fr
 import { fieldChanges } from './field-changes.js';
 import type { ManifestDto, PlanItemDto } from './manifest.dto.js';
 import { BrokenReference, Outlook } from './outlook.js';
-import type { Section, SectionClass, Writes } from './section.js';
+import { referenceErrors } from './reference-errors.js';
+import type { Holding, Section, Writes } from './section.js';
 
 const MAX_ERRORS = 200;
 const ERRORS_IN_DETAIL = 5;
-
-/** What a tenant has of one section. */
-export interface Holding {
-  type: SectionClass;
-  section: Section;
-  stored: { id: string }[];
-}
 
 export interface SectionPlan {
   section: Section;
@@ -36,8 +30,8 @@ export class Planner {
   async plan(manifest: ManifestDto, holdings: Holding[]): Promise<SectionPlan[]> {
     const plans: SectionPlan[] = [];
     for (const holding of holdings) plans.push(await this.planSection(holding, manifest[holding.type.key]));
-    const deleted = plans.flatMap(({ items }) => items).filter(({ action }) => action === 'delete');
-    for (const holding of holdings) this.checkReferences(holding, deleted, holdings);
+    for (const [index, holding] of holdings.entries())
+      this.errors.push(...referenceErrors(holding, (plans[index] as SectionPlan).items, this.outlook));
     if (this.errors.length > 0) throw refusal(this.errors);
     return plans;
   }
@@ -119,18 +113,6 @@ export class Planner {
         path: `${path}.name`,
         message: `${resource} ${quoteName(name)} differs from the existing ${quoteName(twin)} only in its spaces or how its letters are encoded; copy the name from an export`,
       });
-    }
-  }
-
-  private checkReferences({ type, section }: Holding, deleted: PlanItemDto[], holdings: Holding[]): void {
-    for (const [user, clear] of this.outlook.all(type.resource)) {
-      for (const { resource, name } of section.references?.(clear) ?? []) {
-        if (!deleted.some((item) => item.resource === resource && item.name === name)) continue;
-        this.errors.push({
-          path: holdings.find((holding) => holding.type.resource === resource)?.type.key ?? '',
-          message: `${resource} ${quoteName(name)} would be pruned, but ${type.resource} ${quoteName(user)} uses it; list it here, or change that ${type.resource}`,
-        });
-      }
     }
   }
 }

@@ -30,12 +30,6 @@ export interface Created {
   reportsTo?: string;
 }
 
-/** Another thing, which must not be deleted while this one names it. */
-export interface Reference {
-  resource: string;
-  name: string;
-}
-
 /** One list of a manifest. The planner does the matching, limits, errors and plan; a section knows its resource. */
 export interface Section<
   Entry extends object = object,
@@ -54,7 +48,6 @@ export interface Section<
   check(entry: Entry, stored: Stored | undefined, outlook: Outlook): Checked<Wanted> | Promise<Checked<Wanted>>;
   /** Why some of its things cannot stand together, once all are in the outlook. */
   conflicts?(outlook: Outlook): string[];
-  references?(clear: object): Reference[];
   /** Returns what it made, in the order of `create`. */
   write(transaction: ConfigTransaction, tenantId: string, writes: Writes<Stored, Wanted>): Promise<Created[]>;
   committed?(tenantId: string, writes: Writes<Stored, Wanted>): Promise<void>;
@@ -68,4 +61,16 @@ export interface SectionClass {
   readonly resource: string;
   /** Of one entry: the body that makes one. */
   readonly shape: Shape<object>;
+}
+
+/** What a tenant has of one section. */
+export interface Holding {
+  type: SectionClass;
+  section: Section;
+  stored: { id: string }[];
+}
+
+export interface Reference {
+  resource: string;
+  name: string;
 }

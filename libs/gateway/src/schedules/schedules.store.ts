@@ -1,7 +1,8 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { newId, notFound } from '#contracts';
-import { Database, type Reader, type Rows, type Settings } from '#platform';
+import { Database, type Reader, type Rows, type Settings, Vault } from '#platform';
 import { changedFields } from '../configuration/changed-fields.js';
+import { checkUnused } from '../configuration/check-unused.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
 import { checkCanAdd, checkNameIsFree } from '../configuration/named-resources.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
@@ -16,6 +17,7 @@ const TIMING = ['cron', 'timezone', 'enabled'];
 export class SchedulesStore {
   constructor(
     private readonly database: Database,
+    private readonly vault: Vault,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
@@ -48,8 +50,14 @@ export class SchedulesStore {
     const { id, tenantId } = stored;
     const fields = changedFields(specOf(stored), spec);
     if (fields.length === 0) return stored;
-    if (fields.includes('name'))
+    if (fields.includes('name')) {
       await checkNameIsFree(transaction.prisma.schedule, { noun: 'schedule', tenantId, name: spec.name });
+      await checkUnused(transaction, this.vault, tenantId, {
+        resource: 'schedule',
+        name: stored.name,
+        newName: spec.name,
+      });
+    }
     const timing = fields.some((field) => TIMING.includes(field)) && timingOf(spec);
     const data = { ...columnsOf(spec), ...timing, updatedAt: new Date() };
     const row = await transaction.prisma.schedule.update({ where: { id }, data });

@@ -3,10 +3,12 @@ import { type HttpToolSpec, isListed } from '#agent';
 import { Json, newId, notFound } from '#contracts';
 import { Database, type Reader, type Rows, type Settings, Vault } from '#platform';
 import { changedFields } from '../configuration/changed-fields.js';
+import { checkUnused } from '../configuration/check-unused.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
 import { checkCanAdd, checkNameIsFree, whereNamed } from '../configuration/named-resources.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
 import { SETTINGS } from '../server/tokens.js';
+import { renameInLists } from './tool-lists.js';
 
 export interface StoredTool {
   id: string;
@@ -70,8 +72,12 @@ export class ToolsStore {
     const { id } = stored;
     const fields = changedFields(stored.spec, spec);
     if (fields.length === 0) return stored;
-    if (fields.includes('name'))
-      await checkNameIsFree(transaction.prisma.tool, { noun: 'tool', tenantId: stored.row.tenantId, name: spec.name });
+    if (fields.includes('name')) {
+      const { tenantId, name } = stored.row;
+      await checkNameIsFree(transaction.prisma.tool, { noun: 'tool', tenantId, name: spec.name });
+      await renameInLists(transaction, this.vault, stored.row, spec.name);
+      await checkUnused(transaction, this.vault, tenantId, { resource: 'tool', name, newName: spec.name });
+    }
     const data = { ...this.columns(id, spec), updatedAt: new Date() };
     const row = await transaction.prisma.tool.update({ where: { id }, data });
     transaction.changed({ resource: 'tool', action: 'updated', id, name: spec.name, fields });
@@ -79,6 +85,7 @@ export class ToolsStore {
   }
 
   async remove(transaction: ConfigTransaction, { id, row }: StoredTool): Promise<void> {
+    await renameInLists(transaction, this.vault, row);
     await transaction.prisma.tool.delete({ where: { id } });
     transaction.changed({ resource: 'tool', action: 'deleted', id, name: row.name });
   }

@@ -10,7 +10,7 @@ const PLAIN_TOOL = /^[\w-]+$/;
 
 /** A name that both providers take. It depends on these two alone, so a hook's filter can rely on it. */
 export function mcpToolName(connection: string, tool: string): string {
-  const prefix = prefixOf(connection);
+  const prefix = mcpPrefixOf(connection);
   return prefix + fitted(tool, PLAIN_TOOL, MAX_NAME_LENGTH - prefix.length);
 }
 
@@ -21,7 +21,7 @@ export function listsMcpTool(patterns: readonly string[], connection: string, to
 
 /** Whether any tool that this connection might offer is listed. */
 export function mayListMcpTools(patterns: readonly string[], connection: string): boolean {
-  return [prefixOf(connection), `${connection}__`].some((prefix) =>
+  return [mcpPrefixOf(connection), `${connection}__`].some((prefix) =>
     patterns.some((pattern) => {
       const [head = '', ...rest] = pattern.split('*');
       return head.startsWith(prefix) || (rest.length > 0 && prefix.startsWith(head));
@@ -29,7 +29,7 @@ export function mayListMcpTools(patterns: readonly string[], connection: string)
   );
 }
 
-function prefixOf(connection: string): string {
+export function mcpPrefixOf(connection: string): string {
   return `${fitted(connection, PLAIN_SERVER, MAX_SERVER_LENGTH)}__`;
 }
 

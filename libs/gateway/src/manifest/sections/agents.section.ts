@@ -7,7 +7,7 @@ import { AgentsStore, MAX_AGENTS, type StoredAgent } from '../../agents/agents.s
 import { changedPart } from '../../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
 import type { Outlook } from '../outlook.js';
-import type { Checked, Created, Reference, Section, View, Writes } from '../section.js';
+import type { Checked, Created, Section, View, Writes } from '../section.js';
 import { writeEach } from './write-each.js';
 
 @Injectable()
@@ -49,11 +49,6 @@ export class AgentsSection implements Section<CreateAgentDto, StoredAgent, Agent
       },
     );
     return { wanted, view: { clear: wanted, shown: wanted }, warnings };
-  }
-
-  references(clear: object): Reference[] {
-    const { connection, memoryConnection } = clear as AgentSpec;
-    return [...new Set([connection, memoryConnection ?? connection])].map((name) => ({ resource: 'connection', name }));
   }
 
   write(transaction: ConfigTransaction, tenantId: string, writes: Writes<StoredAgent, AgentSpec>): Promise<Created[]> {

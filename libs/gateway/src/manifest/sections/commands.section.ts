@@ -7,8 +7,8 @@ import { changedPart } from '../../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
 import { KindServicesStore } from '../../configuration/kind-services.store.js';
 import type { Outlook } from '../outlook.js';
-import type { Checked, Created, Reference, Section, View, Writes } from '../section.js';
-import { referencesIn, servicesIn } from './config-references.js';
+import type { Checked, Created, Section, View, Writes } from '../section.js';
+import { servicesIn } from './config-references.js';
 import { checkSameKind } from './same-kind.js';
 
 interface Wanted {
@@ -65,10 +65,6 @@ export class CommandsSection implements Section<CreateCommandDto, StoredCommand,
       const clash = clashOf(spec, specs.slice(0, index));
       return clash ? [`command ${JSON.stringify(spec.name)}: ${clash}`] : [];
     });
-  }
-
-  references(clear: object): Reference[] {
-    return referencesIn((clear as CommandSpec).config);
   }
 
   async write(

@@ -3,7 +3,6 @@ import type { KindServices } from '#hooks';
 import type { KindServicesStore } from '../../configuration/kind-services.store.js';
 import type { ToolSources } from '../../hooks/known-tools.store.js';
 import type { Outlook } from '../outlook.js';
-import type { Reference } from '../section.js';
 
 /** For checking a config against the connections and agents that the manifest will leave. */
 export function servicesIn(outlook: Outlook, services: KindServicesStore): KindServices {
@@ -20,11 +19,4 @@ export function toolSourcesIn(outlook: Outlook): ToolSources {
     agents: outlook.all('agent').map(([, agent]) => agent as ToolSources['agents'][number]),
     ownTools: outlook.all('tool').map(([name]) => name),
   };
-}
-
-export function referencesIn(config: object): Reference[] {
-  return ['connection', 'agent'].flatMap((resource) => {
-    const name = (config as Record<string, string | undefined>)[resource];
-    return name === undefined ? [] : [{ resource, name }];
-  });
 }

@@ -14,8 +14,8 @@ import { HooksStore } from '../../hooks/hooks.store.js';
 import { KnownToolsStore } from '../../hooks/known-tools.store.js';
 import { SETTINGS } from '../../server/tokens.js';
 import type { Outlook } from '../outlook.js';
-import type { Checked, Created, Reference, Section, View, Writes } from '../section.js';
-import { referencesIn, servicesIn, toolSourcesIn } from './config-references.js';
+import type { Checked, Created, Section, View, Writes } from '../section.js';
+import { servicesIn, toolSourcesIn } from './config-references.js';
 import { checkSameKind } from './same-kind.js';
 
 @Injectable()
@@ -65,10 +65,6 @@ export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedH
       stored?.spec,
     );
     return { wanted, view: viewOf(wanted.spec, wanted.secret ?? secret), warnings: wanted.warnings };
-  }
-
-  references(clear: object): Reference[] {
-    return referencesIn((clear as HookSpec).config);
   }
 
   async write(
