@@ -39,7 +39,9 @@ export class View {
     } else if (event.type === 'tool_start') {
       this.between(`→ ${oneLine(`${event.name} ${json.get('input')?.minified()}`, SHOWN_LENGTH)}`);
     } else if (event.type === 'tool_end') {
-      const failure = event.error ? ` failed (${event.error})` : '';
+      // An interrupted call may well have worked.
+      const failure =
+        event.error === 'interrupted' ? ' was interrupted' : event.error ? ` failed (${event.error})` : '';
       this.between(`← ${oneLine(`${event.name}${failure}: ${event.output}`, SHOWN_LENGTH)}`);
     } else if (event.type === 'plan') {
       const plan = planText(event.plan);

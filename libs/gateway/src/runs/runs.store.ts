@@ -76,6 +76,10 @@ export class RunsStore {
     return this.database.prisma.run.count({ where: { tenantId, finishedAt: null } });
   }
 
+  ended(tenantId: string, ids: string[]): Promise<RunHead[]> {
+    return this.database.prisma.run.findMany({ where: { tenantId, id: { in: ids }, finishedAt: { not: null } }, omit });
+  }
+
   async unfinishedIn(tenantId: string, sessionKey: string): Promise<Set<string>> {
     const rows = await this.database.prisma.run.findMany({
       where: { tenantId, sessionKey, finishedAt: null },
@@ -132,7 +136,7 @@ export class RunsStore {
         usedDevice = (await prisma.runStep.count({ where: { runId: run.id, name: DEVICE_USED } })) > 0;
       if (finished) await prisma.runStep.deleteMany({ where: { runId: run.id } });
       if (finished) await alongside?.(transaction);
-      return finished;
+      return finished && this.closeCalls(transaction, finished);
     });
     if (row?.deviceId && usedDevice) this.deviceCalls.release(row.tenantId, row.deviceId, row.id);
     // The next run of its session may now have its turn.
@@ -210,6 +214,22 @@ export class RunsStore {
       subscribers.push(...(await this.notices.raise(transaction, tenantId, notices)));
     }
     return subscribers;
+  }
+
+  /** Adds the calls that were open when the run ended to its `toolCalls`, and to its stream. */
+  private async closeCalls({ prisma }: Transaction, row: RunHead): Promise<RunHead> {
+    const { id } = row;
+    const { openCalls, ...progress } = progressOf(row, this.vault);
+    // Steps are named by turn and place, and parallel calls may have begun in any order.
+    const calls = Object.entries(openCalls ?? {})
+      .toSorted(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }))
+      .map(([, call]) => call);
+    if (calls.length === 0) return row;
+    const entries = calls.map((call): FeedEntry => ({ type: 'tool_end', ...call }));
+    const feedLast = row.feedLast + entries.length;
+    await prisma.runFeed.createMany({ data: { runId: id, last: feedLast, entries: this.vault.encrypt(entries, id) } });
+    const closed = this.vault.encrypt({ ...progress, toolCalls: [...progress.toolCalls, ...calls] }, id);
+    return prisma.run.update({ where: { id }, data: { feedLast, progress: closed }, omit });
   }
 
   private async move(change: (transaction: Transaction) => Promise<RunHead | undefined>): Promise<RunHead | undefined> {

@@ -9,6 +9,7 @@ import { RunsStore } from '../../runs/runs.store.js';
 import { SessionsStore } from '../../sessions/sessions.store.js';
 import { RedactionService } from '../redaction.service.js';
 import { attributed } from './speakers.js';
+import { UnansweredService } from './unanswered.service.js';
 
 const MAX_MESSAGES = 200;
 const MAX_MESSAGE_LENGTH = 32_000;
@@ -22,6 +23,7 @@ export class RunBackgroundService {
     private readonly sessions: SessionsStore,
     private readonly configs: ConfigCacheStore,
     private readonly redaction: RedactionService,
+    private readonly unanswered: UnansweredService,
   ) {}
 
   /** The session's messages since its last reset, less the inputs of this run and of those queued behind it. */
@@ -39,7 +41,7 @@ export class RunBackgroundService {
     // A message may be older than a rule.
     const redacted = await Promise.all(newestFirst.map((event) => this.redaction.history(config, event)));
     let length = 0;
-    return inTurns(redacted)
+    return inTurns(await this.unanswered.withNotes(config, redacted))
       .map(utteranceOf)
       .filter(({ text }) => text.trim() !== '' && (length += text.length) <= maxLength)
       .toReversed();

@@ -1,0 +1,150 @@
+import { describe, expect, test } from 'vitest';
+import { useGateway } from '../support/gateway.js';
+import { chatOf } from '../support/messages.js';
+import { type Asked, type Script, startModelStandIn } from '../support/model-stand-in.js';
+import { startReceiver } from '../support/receiver.js';
+
+const gateway = useGateway();
+const CARD = '4111 1111 1111 1111';
+
+/** An agent whose tools answer at once, but for those whose names start with `slow`. */
+async function stage(script: Script, settings: object = {}) {
+  const [tenant, model] = await Promise.all([gateway.addTenant(), startModelStandIn(script)]);
+  const tools = await startReceiver(({ toolName }) =>
+    toolName.startsWith('slow') ? 'raw' : { body: `${toolName} is done for ${CARD}` },
+  );
+  const post = async (path: string, body: object = {}) => {
+    const answer = await tenant.request('POST', `/v1/${path}`, body);
+    expect(answer.status, answer.text).toBeLessThan(300);
+    return answer.body;
+  };
+  await post('connections', model.connection('openai', 'model'));
+  for (const name of ['refund', 'slow_pay', 'read', 'slow_read'])
+    await post('tools', { name, description: name, url: tools.url, readOnly: name.endsWith('read') });
+  await post('agents', { name: 'bot', connection: 'model', model: model.model, tools: ['*'], ...settings });
+  const chat = chatOf(tenant);
+  const rest = ({ id }: { id: string }) => chat.get(`/v1/runs/${id}?wait=50`);
+  const start = (input: string, more: object = {}) =>
+    post('runs', { agent: 'bot', sessionKey: 'chat', input, ...more });
+  return {
+    ...chat,
+    model,
+    post,
+    start,
+    rest,
+    called: (name: string) => expect.poll(() => tools.events().map(({ toolName }) => toolName)).toContain(name),
+    async toolEnds({ id }: { id: string }) {
+      const { text } = await tenant.request('GET', `/v1/runs/${id}/stream`);
+      const entries = [...text.matchAll(/^data: (.*)$/gm)].map(([, data]) => JSON.parse(data!));
+      return entries.filter(({ type }) => type === 'tool_end');
+    },
+  };
+}
+
+/** The conversation that the model was given, as `role: text`. */
+function turnsOf({ body }: Asked): string[] {
+  const textOf = (content: any) =>
+    typeof content === 'string' ? content : content.map(({ text }: any) => text).join(' ');
+  return body.messages.slice(1).map(({ role, content }: any) => `${role}: ${textOf(content)}`);
+}
+
+const calls = (...names: string[]) => ({ toolCalls: names.map((name) => ({ name, input: { order: 7 } })) });
+const UNKNOWN = {
+  input: { order: 7 },
+  isError: true,
+  error: 'interrupted',
+  output: expect.stringContaining('unknown'),
+};
+
+describe('a run that ends during a tool call', () => {
+  test('has that call with its outcome unknown, after those that had finished', async () => {
+    const { start, post, called, toolEnds } = await stage([calls('refund', 'slow_pay', 'refund')]);
+    const run = await start('Pay.');
+    await called('slow_pay');
+    const { toolCalls } = await post(`runs/${run.id}/cancel`);
+    expect(toolCalls).toMatchObject([
+      { name: 'refund', error: null },
+      { name: 'slow_pay', ...UNKNOWN },
+    ]);
+    expect(await toolEnds(run)).toMatchObject(toolCalls);
+  });
+
+  test('has the call that only reads, too', async () => {
+    const { start, post, called } = await stage([calls('slow_read')]);
+    const run = await start('Look.');
+    await called('slow_read');
+    expect((await post(`runs/${run.id}/cancel`)).toolCalls).toMatchObject([{ name: 'slow_read', ...UNKNOWN }]);
+  });
+
+  test('by its time budget keeps the result of a call that ran beside it', async () => {
+    const { start, rest, toolEnds } = await stage([calls('slow_read', 'read')], { timeBudgetMs: 2000 });
+    const run = await rest(await start('Look.'));
+    expect(run).toMatchObject({
+      status: 'failed',
+      toolCalls: [
+        { name: 'slow_read', ...UNKNOWN },
+        { name: 'read', error: null },
+      ],
+    });
+    expect(await toolEnds(run)).toMatchObject(run.toolCalls);
+  });
+
+  test('shows no result that waits for approval, and no call that never began', async () => {
+    const { start, rest, post, rule } = await stage([calls('refund', 'slow_pay')]);
+    await rule('tool.post_execute', { verdict: 'ask' });
+    const run = await rest(await start('Pay.'));
+    expect((await post(`runs/${run.id}/cancel`)).toolCalls).toMatchObject([
+      { name: 'refund', error: 'interrupted', output: expect.stringMatching(/^the call ran, but/) },
+    ]);
+  });
+});
+
+describe('the next request of a session', () => {
+  test('is apart from one that was stopped, which is shown with its tools as the hooks left them', async () => {
+    const { model, start, post, rest, called, rule } = await stage([calls('refund', 'slow_pay'), 'Hello.']);
+    await rule('tool.*', { redact: [{ preset: 'card', recordOnly: true }] });
+    const first = await start('Refund order 7.');
+    await called('slow_pay');
+    await post(`runs/${first.id}/cancel`);
+    await rest(await start('Just say hello.'));
+    const turns = turnsOf(model.requests.at(-1)!);
+    expect(turns).toEqual([
+      'user: Refund order 7.',
+      expect.stringMatching(/^assistant: .*cancelled.*refund \{"order":7\}.*refund is done.*slow_pay.*unknown/s),
+      'user: Just say hello.',
+    ]);
+    expect(turns.join()).not.toContain(CARD);
+  });
+
+  test('is apart from one whose plan was refused, one that failed, and one whose answer was blocked', async () => {
+    const plan = { json: { goal: 'Delete', steps: [{ title: 'Delete all', description: '' }] } };
+    const { model, start, post, rest, rule } = await stage([plan, { stop: 'refusal' }, 'Rude.', 'Hello.']);
+    await rule('message.send', { verdict: 'mute' }, 'data.content == "Rude."');
+    await post(`runs/${(await rest(await start('Delete all.', { mode: 'plan' }))).id}/cancel`);
+    for (const input of ['Two.', 'Three.', 'Four.']) await rest(await start(input));
+    expect(turnsOf(model.requests.at(-1)!)).toEqual([
+      'user: Delete all.',
+      expect.stringMatching(/^assistant: .*cancelled.*No tool/s),
+      'user: Two.',
+      expect.stringMatching(/^assistant: .*failed/),
+      'user: Three.',
+      expect.stringMatching(/^assistant: .*no answer/),
+      'user: Four.',
+    ]);
+  });
+
+  test('is apart from a chat message that was stopped', async () => {
+    const { model, say, called } = await stage([calls('slow_pay'), 'Hello.']);
+    await say('Pay.', { agent: 'bot' }, 0);
+    await called('slow_pay');
+    await say('/stop');
+    await say('Hello?', { agent: 'bot' });
+    expect(turnsOf(model.requests.at(-1)!)).toEqual([
+      'user: Pay.',
+      expect.stringMatching(/^assistant: .*cancelled.*slow_pay/s),
+      'user: /stop',
+      'assistant: Stopped.',
+      'user: Hello?',
+    ]);
+  });
+});
