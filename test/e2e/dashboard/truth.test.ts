@@ -114,6 +114,55 @@ describe.skipIf(!hasChromium)('the dashboard says what is true', () => {
     await see(page, /Your decision came too late. Denied by/);
   });
 
+  test('a rule that masks only the record, or after a block, is named', async () => {
+    const tenant = await gateway.addTenant();
+    await tenant.addHook({ kind: 'rule', priority: 1, filter: 'has(data.bad)', config: { verdict: 'block' } });
+    await tenant.addHook({ name: 'no-cards', kind: 'rule', config: { redact: [{ pattern: '4111-\\d+' }] } });
+    await tenant.addHook({
+      name: 'no-mail',
+      kind: 'rule',
+      config: { redact: [{ preset: 'email', recordOnly: true }] },
+    });
+    const kept = await tenant.send({ sessionKey: 's', data: { content: 'ann@example.com' } });
+    const blocked = await tenant.send({ sessionKey: 's', data: { content: '4111-1', bad: true } });
+    const page = await dashboard.open(`/events/${kept.id}`, tenant.apiKey);
+    await see(page, /Masked by no-mail\s*data.content/);
+    await screenshots(page, 'event-masked');
+    await page.goto(`/events/${blocked.id}`);
+    await see(page, /Masked by no-cards\s*data.content/);
+    await page.goto('/sessions/s');
+    for (const name of ['no-mail', 'no-cards']) await see(page, `Masked by ${name}`);
+  });
+
+  test('a plan is confirmed, and a run stopped, by just the keys that may', async () => {
+    const tenant = await gateway.addTenant();
+    const plan = { goal: 'Refund\u202e it', steps: [{ title: 'Pay', description: 'With care.' }] };
+    const model = await startModelStandIn(({ tools }) => (tools.includes('plan_update') ? 'Done.' : { json: plan }));
+    await post(tenant, '/v1/connections', model.connection('anthropic', 'model'));
+    // Its name is also the address of another page.
+    const agent = await post(tenant, '/v1/agents', { name: 'runs', connection: 'model', model: model.model });
+    const keyOf = async (name: string) => (await post(tenant, '/v1/keys', { name, scopes: ['read', 'events'] })).apiKey;
+    const [owner, other] = [await keyOf('owner'), await keyOf('other')];
+    const task = { agent: 'runs', input: 'Refund it.', mode: 'plan', sessionKey: 'chat' };
+    const { id } = (await tenant.request('POST', '/v1/runs', task, { authorization: `Bearer ${owner}` })).body;
+
+    const onlooker = await dashboard.open(`/agents/${agent.id}?session=chat`, other);
+    await see(onlooker, 'Waiting for the plan');
+    expect(await onlooker.getByRole('button', { name: /^(Confirm plan|Edit|Stop)$/ }).count()).toBe(0);
+    await see(onlooker, 'Refund\\u202e it');
+
+    const page = await dashboard.open(`/agents/runs/${id}`, owner, { refusals: [409] });
+    await button(page, 'Stop run').waitFor();
+    await page.route('**/plan', async (route) => {
+      await post(tenant, `/v1/runs/${id}/plan`, {});
+      await route.continue();
+    });
+    await button(page, 'Confirm plan').click();
+    await see(page, 'Your confirmation came too late');
+    await page.locator('.facts').getByRole('link', { name: 'runs', exact: true }).click();
+    await page.getByRole('heading', { name: 'runs', exact: true }).waitFor();
+  });
+
   test('an event with no delivery names the hook that is off, and so does the overview, with failing channels', async () => {
     const [tenant, { url }, telegram] = await Promise.all([gateway.addTenant(), startReceiver(), startTelegram()]);
     await tenant.addHook({ name: 'billing', url, enabled: false });

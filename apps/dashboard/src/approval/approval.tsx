@@ -114,13 +114,21 @@ function Subject(props: { approval: ApprovalDetail; brief: boolean; details: Rea
             <span className="muted">{isInput ? "The tool's input" : `The data of ${eventType}`}</span>
             <Code json label="what is to be approved" text={visible(content.text)} />
           </div>
-          <details>
-            <summary>The whole event</summary>
-            <Code json label="the whole event" text={visible(exactText(approval, 'event') ?? 'null')} />
-          </details>
+          <WholeEvent approval={approval} />
         </>
       )}
     </>
+  );
+}
+
+/** Drawn only when it is opened, since it may be large. */
+function WholeEvent({ approval }: { approval: ApprovalDetail }): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>The whole event</summary>
+      {open && <Code json label="the whole event" text={visible(exactText(approval, 'event') ?? 'null')} />}
+    </details>
   );
 }
 

@@ -6,7 +6,7 @@ import { Callout, Empty, sentence } from '../ui/index.js';
 import { Composer, type Mode } from './composer.js';
 import { Question } from './question.js';
 import { randomKey } from './random-key.js';
-import { Reply } from './reply.js';
+import { Reply, type Rights } from './reply.js';
 import { Scroller } from './scroller.js';
 
 /** The gateway ignores repeats for as long. */
@@ -17,6 +17,8 @@ export interface Turn {
   runId: string;
   input?: string;
   eventId?: string;
+  /** Unset: this key started the run, so it may confirm its plan and stop it. */
+  rights?: Rights;
 }
 
 export interface ChatProps {
@@ -77,6 +79,7 @@ function Conversation(props: ChatProps): ReactNode {
 
   const byId = new Map([...earlier, ...started].map((turn) => [turn.runId, turn]));
   const turns = [...byId.keys()].toSorted().map((id) => byId.get(id)!);
+  const rightsTo = (turn?: Turn): Rights => turn?.rights ?? { approve: canApprove, confirmPlan: true, stop: true };
   const last = turns.at(-1)?.runId;
   const going = last !== undefined && !over[last] ? last : undefined;
   const pending = send.isPending && going === undefined ? send.variables.input : undefined;
@@ -96,7 +99,7 @@ function Conversation(props: ChatProps): ReactNode {
             <Question text={turn.input} eventId={turn.eventId} />
             <Reply
               runId={turn.runId}
-              rights={{ approve: canApprove, confirmPlan: true }}
+              rights={rightsTo(turn)}
               aside={aside?.(turn)}
               onChange={(isOver) => isOver && setOver((all) => ({ ...all, [turn.runId]: true }))}
             />
@@ -110,7 +113,9 @@ function Conversation(props: ChatProps): ReactNode {
         sessionKey={sessionKey}
         initialMode={initialMode}
         sending={send.isPending}
-        stop={going ? { act: () => cancel.mutate(going), busy: cancel.isPending } : undefined}
+        stop={
+          going && rightsTo(turns.at(-1)).stop ? { act: () => cancel.mutate(going), busy: cancel.isPending } : undefined
+        }
         onTyping={warm}
         onSend={(input, mode) => (cancel.reset(), send.mutateAsync({ input, mode }))}
       />

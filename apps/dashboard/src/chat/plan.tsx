@@ -1,6 +1,7 @@
 import { Circle, CircleCheck, CircleDot, CircleMinus, CircleX, ListChecks, Pencil } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
-import { call } from '../api/client.js';
+import { visible } from '#contracts/display';
+import { call, hasStatus } from '../api/client.js';
 import { useAction } from '../api/queries.js';
 import { Button, Callout, sentence, toneOf } from '../ui/index.js';
 import { draftOf, type PlanDraft, PlanEditor } from './plan-editor.js';
@@ -23,7 +24,8 @@ export function PlanBox({ runId, plan, awaited, canConfirm }: PlanProps): ReactN
     (body: Partial<Plan>) => call('post', '/v1/runs/{id}/plan', { params: { path: { id: runId } }, body }),
     { quiet: true },
   );
-  const open = awaited && !confirm.isSuccess;
+  const tooLate = hasStatus(confirm.error, 409);
+  const open = awaited && !confirm.isSuccess && !tooLate;
   const isSettled = confirm.isSuccess || plan.steps.some(({ status = 'pending' }) => status !== 'pending');
   useEffect(() => {
     if (isSettled) setDraft(undefined);
@@ -51,7 +53,7 @@ export function PlanBox({ runId, plan, awaited, canConfirm }: PlanProps): ReactN
         />
       ) : (
         <>
-          <p>{goal}</p>
+          <p>{visible(goal)}</p>
           <ol className="chat-steps">
             {steps.map(({ title, description, status = 'pending' }, at) => {
               const Icon = ICONS[status];
@@ -59,14 +61,24 @@ export function PlanBox({ runId, plan, awaited, canConfirm }: PlanProps): ReactN
                 <li key={at} data-tone={status === 'pending' ? 'neutral' : toneOf(status)}>
                   <Icon role="img" aria-label={status} />
                   <div>
-                    {title}
-                    {description && <p className="muted">{description}</p>}
+                    {visible(title)}
+                    {description && <p className="muted">{visible(description)}</p>}
                   </div>
                 </li>
               );
             })}
           </ol>
+          {tooLate && (
+            <Callout tone="warning">
+              Your confirmation came too late. The plan was already confirmed, or its run had ended.
+            </Callout>
+          )}
           {open && confirm.error && <Callout tone="danger">{sentence(confirm.error.message)}</Callout>}
+          {open && !canConfirm && (
+            <p className="muted">
+              The key that started the run, or one with the scope <code>approve</code>, must confirm it.
+            </p>
+          )}
           {open && canConfirm && (
             <div className="row form-buttons">
               <Button icon={Pencil} onClick={() => setDraft(draftOf(plan))}>

@@ -14,6 +14,7 @@ import './chat.css';
 export interface Rights {
   approve: boolean;
   confirmPlan: boolean;
+  stop: boolean;
 }
 
 interface ReplyProps {

@@ -8,6 +8,7 @@ import { useCan } from '../../shell/me.js';
 import { Button, Choices, Loaded, TextFilter, useFilters } from '../../ui/index.js';
 import { EarlierChats } from './earlier-chats.js';
 import { type ChatAddress, newSessionKey, queryOf, rememberChat } from './recent-chats.js';
+import { useRunRights } from './run-rights.js';
 import { ALL } from './section.js';
 
 const TURNS_AT_A_TIME = 10;
@@ -36,6 +37,7 @@ function OpenChat({ agent, sessionKey }: Props & { sessionKey: string }): ReactN
   const { user, device } = filters.values;
   const runs = usePages('/v1/runs', { query: { sessionKey, limit: TURNS_AT_A_TIME } });
   const canApprove = useCan('approve');
+  const rightsOver = useRunRights();
   // Only such a key may give a run a device that is not its own.
   const devices = useGet('/v1/devices', ALL, { enabled: useCan('manage') }).data?.items ?? [];
   const startAnew = (): void => void navigate(queryOf({ session: newSessionKey(), user, device }));
@@ -77,7 +79,7 @@ function OpenChat({ agent, sessionKey }: Props & { sessionKey: string }): ReactN
             userId={user}
             deviceId={device}
             canApprove={canApprove}
-            earlier={earlier.map(({ id, eventId }) => ({ runId: id, eventId }))}
+            earlier={earlier.map(({ id, eventId, ownerId }) => ({ runId: id, eventId, rights: rightsOver(ownerId) }))}
             initialMode={earlier[0]?.mode}
             head={more}
             aside={({ runId }) => <Link to={`/agents/runs/${runId}`}>View run</Link>}

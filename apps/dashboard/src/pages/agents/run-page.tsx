@@ -5,10 +5,12 @@ import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { useGet } from '../../api/queries.js';
 import { Question, Reply } from '../../chat/index.js';
-import { useCan } from '../../shell/me.js';
+import { AgentLink, useAgentId } from '../../traffic/agent-link.js';
+import { sessionPath } from '../../traffic/summary.js';
 import { Card, Confirm, Facts, formatCount, Id, Loaded, Page, Status, Time } from '../../ui/index.js';
 import { chatPath, isDashboardChat } from './recent-chats.js';
 import { durationOf } from './run-list.js';
+import { useRunRights } from './run-rights.js';
 
 const USAGE_EVERY_MS = 2000;
 
@@ -18,9 +20,9 @@ export function RunPage(): ReactNode {
   // The stream says when the status changes, but not what the run has used so far.
   const running = useGet('/v1/runs/{id}', params).data?.status === 'running';
   const query = useGet('/v1/runs/{id}', params, { everyMs: running && USAGE_EVERY_MS });
-  const [canApprove, canManage] = [useCan('approve'), useCan('manage')];
+  const rightsOver = useRunRights();
   const run = query.data;
-  const cancel = run && !run.finishedAt && canManage && (
+  const cancel = run && !run.finishedAt && rightsOver(run.ownerId).stop && (
     <Confirm
       label="Stop run"
       icon={Square}
@@ -43,12 +45,7 @@ export function RunPage(): ReactNode {
           <div className="split">
             <Card title="Conversation">
               <Question eventId={loaded.eventId} />
-              <Reply
-                key={id}
-                runId={id}
-                rights={{ approve: canApprove, confirmPlan: canApprove }}
-                onChange={() => void query.refetch()}
-              />
+              <Reply key={id} runId={id} rights={rightsOver(loaded.ownerId)} onChange={() => void query.refetch()} />
             </Card>
             <Details run={loaded} />
           </div>
@@ -60,16 +57,19 @@ export function RunPage(): ReactNode {
 
 function Details({ run }: { run: Schemas['Run'] }): ReactNode {
   const { id, agent, mode, sessionKey, deviceId, eventId, createdAt, iterations, toolCalls, usage } = run;
+  const agentId = useAgentId(agent);
   return (
     <div className="stack">
       <Card title="Details">
         <Facts
           facts={{
             ID: <Id value={id} />,
-            Agent: <Link to={`/agents/${encodeURIComponent(agent)}`}>{agent}</Link>,
+            Agent: <AgentLink name={agent} />,
             Mode: mode,
-            Session: <Link to={`/sessions/${encodeURIComponent(sessionKey)}`}>{sessionKey}</Link>,
-            Chat: isDashboardChat(sessionKey) && <Link to={chatPath(agent, sessionKey)}>Continue this chat</Link>,
+            Session: <Link to={sessionPath(sessionKey)}>{sessionKey}</Link>,
+            Chat: agentId && isDashboardChat(sessionKey) && (
+              <Link to={chatPath(agentId, sessionKey)}>Continue this chat</Link>
+            ),
             Device: deviceId && <Id value={deviceId} to={`/devices/${deviceId}`} />,
             Input: <Id value={eventId} to={`/events/${eventId}`} />,
             Created: <Time exact value={createdAt} />,

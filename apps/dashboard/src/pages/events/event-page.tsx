@@ -6,6 +6,7 @@ import { curlOf } from '../../traffic/curl.js';
 import { CREATED, isOpen, LAST_ATTEMPT, RECEIVER, REFRESH_MS, STANDING } from '../../traffic/delivery-parts.js';
 import { type Event, sessionPath, summaryOf } from '../../traffic/summary.js';
 import { Card, Code, CopyButton, counted, Facts, Id, List, Loaded, Page, Status, Time } from '../../ui/index.js';
+import { Masking } from './masking.js';
 import { NoDeliveries } from './no-deliveries.js';
 import { Approval, Outcome } from './outcome.js';
 import { tookText, totalMs, Trace } from './trace.js';
@@ -80,6 +81,7 @@ function Story({ event }: { event: Event }): ReactNode {
               <p className="card-body muted">No blocking or sync hook ran on it.</p>
             )}
           </Card>
+          <Masking event={event} />
           <Card flush title="Deliveries">
             <List
               label="Deliveries"

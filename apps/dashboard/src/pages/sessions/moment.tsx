@@ -71,6 +71,7 @@ function Rulings({ moment }: { moment: Moment }): ReactNode {
   const changers = events
     .flatMap(({ hooks }) => hooks)
     .filter(({ shadow, changed }) => !shadow && changed.includes('data'));
+  const maskers = new Set(events.flatMap(({ maskedBy = [] }) => maskedBy.map(({ name }) => name)));
   const failure = textField(eventOf(moment, 'message.complete')?.data, 'error');
   const notes = ruled
     .filter((event, at) => ruled[at - 1]?.verdict !== event.verdict)
@@ -90,6 +91,7 @@ function Rulings({ moment }: { moment: Moment }): ReactNode {
       {changers.length > 0 && (
         <p className="muted">Changed by {[...new Set(changers.map(({ name }) => name))].join(', ')}</p>
       )}
+      {maskers.size > 0 && <p className="muted">Masked by {[...maskers].join(', ')}</p>}
       {failure && <p className="field-error">{sentence(failure)}</p>}
       {fieldOf(eventOf(moment, 'tool.post_execute')?.data, 'isError') === true && (
         <p className="field-error">The tool failed.</p>
