@@ -142,7 +142,13 @@ const PROOFS: Record<string, Proof> = {
           .map(({ type }): string => type)
           .toSorted(),
       )
-      .toEqual(['hookline.approval.requested', 'hookline.delivery.failed', 'hookline.hook.disabled']);
+      .toEqual([
+        'hookline.approval.requested',
+        'hookline.delivery.failed',
+        'hookline.hook.down',
+        'hookline.hook.recovered',
+        'hookline.hook.disabled',
+      ]);
   },
   async 'chat-whitelist'(tenant, save) {
     await save({ users: ['42'] });

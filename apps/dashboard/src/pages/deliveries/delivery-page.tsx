@@ -123,7 +123,8 @@ function Standing({ delivery }: { delivery: Detail }): ReactNode {
         Next retry: <Time value={nextAttemptAt} />.
       </>
     );
-  else if (hook?.health.status === 'down') next = 'It waits, because its hook keeps failing and is only probed.';
+  else if (hook?.health.status === 'down')
+    next = 'Its hook is down, so it may be tried earlier or later than its schedule says.';
   return (
     <Callout tone={lastError || halted ? 'warning' : 'info'}>
       <strong>{next}</strong>

@@ -125,11 +125,17 @@ data.tool.name.lowerAscii() in ['bash', 'powershell', 'shell', 'shell_run', 'fil
   },
   {
     title: 'Call me when something waits or fails',
-    description: 'Tells your URL of new approvals, failed deliveries and disabled hooks.',
+    description: 'Tells your URL of new approvals, failed deliveries, and hooks that are down or disabled.',
     hook: {
       name: 'alerts',
       kind: 'http',
-      events: ['hookline.approval.requested', 'hookline.delivery.failed', 'hookline.hook.disabled'],
+      events: [
+        'hookline.approval.requested',
+        'hookline.delivery.failed',
+        'hookline.hook.down',
+        'hookline.hook.recovered',
+        'hookline.hook.disabled',
+      ],
       config: {},
     },
   },
