@@ -50,6 +50,27 @@ test('redaction reaches every string and leaves all else exact', async () => {
   expect(tried.body).toMatchObject({ ok: true, answer: { data: ['$0'] } });
 });
 
+test.each([false, true])('a value is masked in whatever form it is carried (recordOnly %s)', async (recordOnly) => {
+  const tenant = await gateway.addTenant();
+  const entries = [...['apiKey', 'token', 'email', 'card'].map((preset) => ({ preset })), { pattern: 'pin=\\w+' }];
+  await addRule(tenant, { redact: entries.map((entry) => ({ ...entry, recordOnly, replacement: '"\\' })) });
+  const carried = (key: string, card: string | number, address: string, escaped: string) => ({
+    api_key: key,
+    result: { access_token: key, pin: key, card },
+    headers: [{ name: 'X-Api-Key', value: key }],
+    argv: ['--token', key],
+    by: { [address]: 1 },
+    url: `https://a.example/?to=${escaped}`,
+    body: JSON.stringify({ text: `a\napi_key=${key}\n${card}\n${address}`, max_tokens: 4096 }),
+  });
+  const data = carried('form1234form1234form', 5_500_000_000_000_004, 'formed@b.example', 'formed%40b.example');
+  const answer = await tenant.send({ data });
+  const masked = carried('"\\', '"\\', '"\\', '"\\');
+  expect(answer.data).toEqual(recordOnly ? undefined : masked);
+  expect((await stored(tenant, answer.id)).data).toEqual(masked);
+  expect(await storedText(gateway.databaseUrl)).not.toMatch(/form1234|5500000000000004|formed/);
+});
+
 test.each([
   [{ redact: [{ pattern: '(?<=a)b' }] }, 'config.redact[0].pattern', 'no lookahead, lookbehind'],
   [{ redact: [{ pattern: 'a' }, { pattern: '(' }] }, 'config.redact[1].pattern', 'missing closing )'],

@@ -27,6 +27,8 @@ interface Traced {
 const CHANGEABLE = ['data', 'metadata', 'reply'] as const;
 /** The reason that decides the event is kept whole; a thousand hooks' reasons would not fit. */
 const MAX_TRACED_REASON = 1000;
+/** A path has only the start of a long key, in which a mask could not tell a secret. */
+const CUT_KEY = /\["(?:[^"\\]|\\.)*…"\]/g;
 
 export function traceEntry(
   hook: Traced,
@@ -49,7 +51,7 @@ export function changesBetween(before: HookEvent, after: HookEvent): Pick<TraceE
     changed.push(field);
     paths.push(...changedPaths(before[field] ?? Json.NULL, after[field] ?? Json.NULL, field));
   }
-  return { changed, paths };
+  return { changed, paths: paths.map((path) => path.replace(CUT_KEY, '["…"]')) };
 }
 
 const usualEntries = new WeakMap<object, TraceEntry>();

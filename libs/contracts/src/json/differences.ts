@@ -25,8 +25,15 @@ export function differences(before: string, after: string, root: string, max: nu
   return paths;
 }
 
+/** A key that was renamed in its place shows only by its new name: the old one may be what was redacted. */
 function* memberPairs(before: Map<string, Part>, after: Map<string, Part>): Generator<Pair> {
-  for (const [key, part] of before) yield [key, part, after.get(key)];
+  const newMembers = after.entries();
+  for (const [key, part] of before) {
+    const [newKey, newPart] = newMembers.next().value ?? [key, part];
+    const isAlike = newPart.kind === part.kind || (newPart.kind === 'string' && part.kind === 'number');
+    const isRenamed = isAlike && !after.has(key) && !before.has(newKey);
+    if (!isRenamed) yield [key, part, after.get(key)];
+  }
   for (const [key, part] of after) if (!before.has(key)) yield [key, undefined, part];
 }
 

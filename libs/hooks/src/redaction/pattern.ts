@@ -1,11 +1,14 @@
 import { RE2JS } from 're2js';
 import type { Pausable } from '../pace.js';
 import { checkPatternSize } from '../pattern-size.js';
-import type { Finder } from './finder.js';
+import type { Finder, LabelFinder } from './finder.js';
 import { leadOf } from './lead.js';
+import { labelFinderOf } from './pattern-labels.js';
 import { conditionsAt, type Instruction, OP, type Program, Threads } from './program.js';
 
 const STEPS_BETWEEN_YIELDS = 20_000;
+/** No pattern spells this out. */
+const ANY_WORD = 'qzjxkvwq';
 
 interface Prefilter {
   str: string;
@@ -19,6 +22,8 @@ const [EXACT, ALL_OF] = [1, 2];
  * paused: on a large event it would hold up every other request.
  */
 export class Pattern implements Finder {
+  readonly labelled?: LabelFinder;
+  readonly matchesAnyWord: boolean;
   readonly #program: Program;
   readonly #lead: RegExp;
   /** Texts that every match contains. */
@@ -33,6 +38,8 @@ export class Pattern implements Finder {
     const prefilter = compiled.prefilter as Prefilter | null;
     const parts = prefilter?.type === ALL_OF ? prefilter.subs : [prefilter];
     this.#required = parts.flatMap((part) => (part?.type === EXACT ? [part.str] : []));
+    this.labelled = labelFinderOf(this, this.#program);
+    this.matchesAnyWord = this.mayMatch(ANY_WORD) && finish(this.find(ANY_WORD)).length > 0;
   }
 
   mayMatch(text: string): boolean {
@@ -89,6 +96,13 @@ export class Pattern implements Finder {
   #nextStart(text: string, from: number): number {
     this.#lead.lastIndex = from;
     return this.#lead.exec(text)?.index ?? -1;
+  }
+}
+
+function finish<T>(work: Pausable<T>): T {
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Pausable } from '../pace.js';
+import { credentialNamed } from './credential-labels.js';
 import type { Finder } from './finder.js';
 
 // These run on the native engine, which backtracks, so each must be linear by its form. Every repeat in them is
@@ -19,6 +20,10 @@ class Preset implements Finder {
     private readonly expression: RegExp,
     private readonly spanOf: (match: RegExpExecArray) => Span | undefined = secretOf,
   ) {}
+
+  with(traits: Pick<Finder, 'labelled' | 'multiline' | 'numberForm'>): Finder {
+    return Object.assign(this, traits);
+  }
 
   mayMatch(text: string): boolean {
     return this.hint.test(text);
@@ -70,11 +75,13 @@ function hasLongWord(text: string): boolean {
 }
 
 const ASSIGNED = String.raw`\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?`;
+/** Also `--token value`, as on a command line. */
+const GIVEN = String.raw`(?:${ASSIGNED}|(?<=--[\w-]{1,40})[ \t]{1,8}["']?)`;
 const anyCase = (source: string): string => source.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
 
 const apiKey = new Preset(
   credentialHint(/key|secret|sk[-_]|rk_|AKIA|ASIA|AIza|whsec_|hl_|hf_|xai-|SG\./i),
-  credential(anyCase('(?:(?:api|access|secret)[ _-]?key|secret)') + ASSIGNED, [
+  credential(anyCase('(?:(?:api|access|secret)[ _-]?key|secret)') + GIVEN, [
     String.raw`sk-(?=[\w-]{0,63}[\dA-Z])[\w-]{20,}`,
     String.raw`[sr]k_(?:live|test)_\w{10,}`,
     String.raw`(?:AKIA|ASIA)[A-Z0-9]{16,}`,
@@ -85,15 +92,20 @@ const apiKey = new Preset(
   ]),
 );
 
+const tokenHint = credentialHint(/token|bearer|basic |eyJ|gh[pousr]_|_pat_|glpat-|xox|xapp-|npm_|ya29\.|:AA/i);
+const IN_USERINFO = String.raw`[^\s/?#@:"'<>\\]`;
 const token = new Preset(
-  credentialHint(/token|bearer|basic |eyJ|gh[pousr]_|_pat_|glpat-|xox|xapp-|npm_|ya29\.|:AA/i),
-  credential(`${anyCase('token')}${ASSIGNED}|${anyCase('bearer')}[ \\t]{1,8}`, [
+  { test: (text): boolean => tokenHint.test(text) || (text.includes('@') && text.includes('://')) },
+  credential(`${anyCase('token')}${GIVEN}|${anyCase('bearer')}[ \\t]{1,8}`, [
     String.raw`(?<![_-])eyJ[\w-]{8,}\.[\w-]{2,}\.[\w-]*`,
     String.raw`(?<=${anyCase('bearer')} |${anyCase('authorization')}${ASSIGNED}${anyCase('basic')} )[\w.~+/-]{16,}={0,2}`,
     String.raw`(?:gh[pousr]_|npm_)[A-Za-z0-9]{30,}`,
     String.raw`(?:github_pat_|glpat-|ya29\.)[\w-]{20,}`,
     String.raw`(?:xox[abeprs]|xapp)-[\w-]{10,}`,
     String.raw`(?:bot)?\d{6,12}:AA[\w-]{30,}`,
+    // The password in a URL, unless it is a variable, and a token in the place of the user.
+    String.raw`(?<=://${IN_USERINFO}{0,128}:)(?![$\[{])(?:${IN_USERINFO}|[:@]){1,256}(?=@)`,
+    String.raw`(?<=://)(?=[\w-]{0,63}\d)[\w-]{20,256}(?=:?@|:x-oauth-basic@)`,
   ]),
 );
 
@@ -120,9 +132,11 @@ const DIGIT = '[0-9０-９]';
 const GAP = String.raw`[\s.\u2010-\u2015-]`;
 /** The likeliest first, so that an expiry date after a number is not taken for its end. */
 const CARD_LENGTHS = [16, 15, 19, 14, 13, 18, 17];
+/** The starts and lengths that the card networks give out. */
+const ISSUED = /^(?:4\d{12}|3[0689]\d{12}|3[47]\d{13}|(?:[456]\d|2[2-7]|35)\d{14}|62\d{17})$/;
 // Only the first group is consumed: the true number may start at the next one.
 const card = new Preset(
-  new RegExp(`${DIGIT}${DIGIT}${DIGIT}${DIGIT}${GAP}{0,3}${DIGIT}${DIGIT}${DIGIT}`),
+  new RegExp(`[2-6２-６]${DIGIT}${DIGIT}${DIGIT}(?<!\\d\\.?.{4})(?:${GAP}{0,3}${DIGIT}){3}`),
   new RegExp(
     `(?<![0-9０-９A-Za-z]|\\d\\.)(?:[3-6３-６]${DIGIT}|[2２][2-7２-７])${DIGIT}{2}` +
       `(?=(${DIGIT}{9,15}|(?:${GAP}{1,3}${DIGIT}{3,12}){1,4}(?:${GAP}${DIGIT}{1,2})?))`,
@@ -153,5 +167,11 @@ function passesLuhn(digits: number[]): boolean {
 }
 
 /** The ready-made patterns, by name. */
-export const PRESETS = { apiKey, token, privateKey, email, card } satisfies Record<string, Finder>;
+export const PRESETS = {
+  apiKey: apiKey.with({ labelled: credentialNamed('key|secret', /(?:(?:api|access|secret)[ _.-]?key|secret)$/i) }),
+  token: token.with({ labelled: credentialNamed('token|bearer|authorization', /(?:token|bearer|authorization)$/i) }),
+  privateKey: privateKey.with({ multiline: true }),
+  email,
+  card: card.with({ numberForm: ISSUED }),
+} satisfies Record<string, Finder>;
 export type PresetName = keyof typeof PRESETS;

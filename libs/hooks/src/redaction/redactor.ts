@@ -1,7 +1,11 @@
 import type { Limits } from '#contracts';
 import { HookFailure } from '../outcome.js';
 import { complete, type Pausable } from '../pace.js';
+import { applyEdits, growthOf } from './edits.js';
 import type { Finder } from './finder.js';
+import { Matcher } from './matcher.js';
+import { Reading } from './reading.js';
+import { search } from './search.js';
 import { Texts } from './texts.js';
 
 export interface Redaction {
@@ -11,16 +15,23 @@ export interface Redaction {
 
 /** Past this many characters, even the quick looks take long enough to be paced. */
 const QUICK_LENGTH = 200_000;
-const STRINGS_BETWEEN_YIELDS = 500;
 
 /** Applies patterns one after another. */
 export class Redactor {
-  constructor(private readonly redactions: readonly Redaction[]) {}
+  /** For each pattern, the replacements that it would meet in a text that this has redacted before. */
+  readonly #marks: string[][];
+
+  constructor(private readonly redactions: readonly Redaction[]) {
+    this.#marks = redactions.map((_, index) => [...new Set(redactions.slice(index).map((each) => each.replacement))]);
+  }
 
   /** True if a quick look shows that nothing matches. */
-  rulesOut({ joined }: Texts): boolean {
-    if (joined.length * this.redactions.length > QUICK_LENGTH) return false;
-    for (const { finder } of this.redactions) if (finder.mayMatch(joined)) return false;
+  rulesOut(texts: Texts): boolean {
+    const { joined } = texts;
+    if (joined === undefined || joined.length * this.redactions.length > QUICK_LENGTH) return false;
+    for (const { finder } of this.redactions) {
+      if (finder.mayMatch(joined) || finder.labelled?.mayMatch(texts.names)) return false;
+    }
     return true;
   }
 
@@ -32,33 +43,22 @@ export class Redactor {
   *#apply(original: Texts, { eventBytes }: Limits): Pausable<Texts> {
     let texts = original;
     let room = eventBytes;
-    for (const { finder, replacement } of this.redactions) {
-      if (texts.joined.length > QUICK_LENGTH / 50) yield;
-      if (!finder.mayMatch(texts.joined)) continue;
-      let changed: string[] | undefined;
-      for (let index = 0; index < texts.list.length; index++) {
-        if ((index + 1) % STRINGS_BETWEEN_YIELDS === 0) yield;
-        const text = texts.list[index] as string;
-        if (!finder.mayMatch(text)) continue;
-        const after = replaced(text, yield* finder.find(text), replacement);
-        room -= after.length - text.length;
+    for (const [position, { finder, replacement }] of this.redactions.entries()) {
+      const joined = yield* texts.join();
+      if (joined.length > QUICK_LENGTH / 50) yield;
+      const readsLabels = finder.labelled?.mayMatch(texts.names) ?? false;
+      if (!readsLabels && !finder.mayMatch(joined)) continue;
+      const matcher = new Matcher(finder, replacement, this.#marks[position] as string[], readsLabels);
+      let changed: Reading[] | undefined;
+      for (const [index, reading] of texts.readings.entries()) {
+        const edits = yield* search(reading, matcher);
+        room -= growthOf(edits);
         if (room < 0) throw new HookFailure(`its replacements add more than ${eventBytes} characters; shorten them`);
-        if (after !== text) (changed ??= [...texts.list])[index] = after;
-        if (texts.list.length > 16) yield;
+        const after = applyEdits(reading.text, edits);
+        if (after !== reading.text) (changed ??= [...texts.readings])[index] = new Reading(after, reading.skipped);
       }
       if (changed) texts = new Texts(changed);
     }
     return texts;
   }
-}
-
-/** Built with +, so that a result too large to keep is never laid out in memory. */
-function replaced(text: string, spans: number[], replacement: string): string {
-  let result = '';
-  let copied = 0;
-  for (let index = 0; index < spans.length; index += 2) {
-    result += text.slice(copied, spans[index]) + replacement;
-    copied = spans[index + 1] as number;
-  }
-  return result + text.slice(copied);
 }

@@ -1,0 +1,84 @@
+import type { Pausable } from '../pace.js';
+import { applyEdits, type Edit, merge } from './edits.js';
+import { type Decoded, decodeJson } from './escapes.js';
+import type { Container, Field } from './json-fields.js';
+import type { Meter } from './meter.js';
+
+/** Edits to what the fields of a JSON text say, and their translation into edits that leave the text JSON. */
+export class FieldEdits {
+  readonly #edits = new Map<Field, Edit[]>();
+  readonly #decoded = new Map<Field, Decoded>();
+
+  constructor(
+    private readonly json: string,
+    private readonly meter: Meter,
+  ) {}
+
+  of(field: Field): Edit[] {
+    return this.#edits.get(field) ?? [];
+  }
+
+  add(field: Field, edits: Edit[]): void {
+    if (edits.length > 0) this.#edits.set(field, merge(this.of(field), edits));
+  }
+
+  /** The way between positions in a field's text and positions between its quotes. */
+  *decoded(field: Field): Pausable<Decoded> {
+    const decoded =
+      this.#decoded.get(field) ?? (yield* decodeJson(this.json.slice(field.start, field.end), this.meter));
+    this.#decoded.set(field, decoded);
+    return decoded;
+  }
+
+  /** `fields` are those of the text, in order. */
+  *written(fields: Field[]): Pausable<Edit[]> {
+    const written: Edit[] = [];
+    const keys = new Map<Container, Keys>();
+    // Most edits have the same text, which may be long by the time that it has been escaped for every layer.
+    let [plain, escaped] = ['', ''];
+    for (const field of this.#edits.size > 0 ? fields : []) {
+      if (this.meter.due()) yield;
+      let edits = this.#edits.get(field);
+      if (!edits) continue;
+      const { kind, start, end, text, parent } = field;
+      if (kind === 'number') {
+        written.push({ start, end, text: JSON.stringify(applyEdits(text, edits)) });
+        continue;
+      }
+      if (kind === 'key') {
+        const taken = keys.get(parent) ?? new Keys(parent.fields.filter((each) => !this.#edits.has(each)));
+        keys.set(parent, taken);
+        const suffix = taken.claim(applyEdits(text, edits));
+        if (suffix) edits = [...edits, { start: text.length, end: text.length, text: suffix }];
+      }
+      const decoded = yield* this.decoded(field);
+      for (const edit of edits) {
+        if (this.meter.due()) yield;
+        if (edit.text !== plain) [plain, escaped] = [edit.text, JSON.stringify(edit.text).slice(1, -1)];
+        const [from, to] = [decoded.toOriginal(edit.start), decoded.toOriginal(edit.end)];
+        written.push({ start: start + from, end: start + to, text: escaped });
+      }
+    }
+    return written;
+  }
+}
+
+/** The keys of one object. Two that are masked alike must stay two, or a value would be lost. */
+class Keys {
+  /** With each key, the number to try for the next one like it. */
+  readonly #taken = new Map<string, number>();
+
+  constructor(unchanged: Field[]) {
+    for (const { kind, text } of unchanged) if (kind === 'key') this.#taken.set(text, 2);
+  }
+
+  /** Gives what must be added to the key to make it the only one. */
+  claim(key: string): string {
+    let suffix = '';
+    for (let number = this.#taken.get(key) ?? 2; this.#taken.has(key + suffix); this.#taken.set(key, ++number)) {
+      suffix = ` (${number})`;
+    }
+    this.#taken.set(key + suffix, 2);
+    return suffix;
+  }
+}

@@ -1,0 +1,165 @@
+// Finds the keys, strings and numbers of JSON, also where it stands in other text or is cut off. It reads on for as
+// long as the text can be JSON, keeps what it has read, and goes on from there, so no character is read more than twice.
+
+import { endOfString, isKey, isSpace } from '#contracts';
+import type { Pausable } from '../pace.js';
+import type { Range } from './edits.js';
+import { decodeJson } from './escapes.js';
+import type { Meter } from './meter.js';
+
+/** Where a value stands. */
+export interface Place {
+  parent: Container;
+  /** Its member name. The items of a list have the list's. */
+  name?: string;
+  /** In a list: its index, and the item before it if that is a string. */
+  index: number;
+  previous?: string;
+}
+
+/** An object or a list. One with no `place` holds the outermost value. */
+export interface Container {
+  isList: boolean;
+  place?: Place;
+  /** Its own keys, strings and numbers. */
+  fields: Field[];
+}
+
+/** The range leaves out the quotes. */
+export interface Field extends Place, Range {
+  kind: 'key' | 'string' | 'number';
+  /** With its escapes undone. */
+  text: string;
+}
+
+export interface FoundJson {
+  fields: Field[];
+  /** The stretches of the text that are JSON. */
+  regions: Range[];
+}
+
+const OPENING = /\{\s*"|\[\s*[-\d"{[tfn]|(?<![\w\\])"/g;
+const WORD = /(?:-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)(?=\s*(?:[,\]}]|$))/y;
+const LINE_END = /[\r\n]/;
+
+/** For a text that is known to be one JSON value. */
+export function* readJson(text: string, meter: Meter): Pausable<FoundJson> {
+  const fields: Field[] = [];
+  yield* readValue(text, 0, fields, meter);
+  return { fields, regions: [{ start: 0, end: text.length }] };
+}
+
+export function* findJson(text: string, meter: Meter): Pausable<FoundJson> {
+  const found: FoundJson = { fields: [], regions: [] };
+  for (let from = 0; ;) {
+    if (meter.due()) yield;
+    OPENING.lastIndex = from;
+    const start = OPENING.exec(text)?.index;
+    if (start === undefined) return found;
+    const before = found.fields.length;
+    const isJson = text[start] !== '"' || isJsonString(text, start);
+    const end = isJson ? yield* readValue(text, start, found.fields, meter) : start;
+    if (found.fields.length > before) found.regions.push({ start, end });
+    from = Math.max(end, start + 1);
+  }
+}
+
+/** Tells a JSON string in other text from a quotation: it is a key, has an escape, or has a line to itself. */
+function isJsonString(text: string, start: number): boolean {
+  const end = endOfString(text, start);
+  const token = text.slice(start, end);
+  if (!isClosed(token) || LINE_END.test(token) || /\w/.test(text.charAt(end))) return false;
+  if (token.includes('\\')) return !/^"[C-Zc-z]:\\[^\\]/.test(token);
+  return isKey(text, end) || (LINE_END.test(text[start - 1] ?? '\n') && LINE_END.test(text[end] ?? '\n'));
+}
+
+function isClosed(token: string): boolean {
+  return token.length > 1 && token.endsWith('"') && endOfString(`${token} `, 0) === token.length;
+}
+
+/** Adds the fields of the value, or of the bare members, at `from`. Gives where the JSON ends. */
+function* readValue(text: string, from: number, fields: Field[], meter: Meter): Pausable<number> {
+  let next: Place = { parent: { isList: false, fields: [] }, index: 0 };
+  let end = from;
+  let afterValue = false;
+  for (let at = from; at < text.length;) {
+    if (isSpace(text.charCodeAt(at))) {
+      at++;
+      continue;
+    }
+    const { parent, name, index, previous } = next;
+    const character = text[at];
+    let field: Field | undefined;
+    if (character === ',' || character === ':') {
+      if (!afterValue) break;
+      afterValue = false;
+      at++;
+      continue;
+    } else if (character === '}' || character === ']') {
+      if (!parent.place) break;
+      next = after(parent.place);
+      afterValue = true;
+      at++;
+    } else if (afterValue) {
+      break;
+    } else if (character === '{' || character === '[') {
+      const isList = character === '[';
+      next = { parent: { isList, place: next, fields: [] }, name: isList ? name : undefined, index: 0 };
+      at++;
+    } else if (character === '"') {
+      const stop = endOfString(text, at);
+      const token = text.slice(at, stop);
+      const whole = parseString(token);
+      const cut = whole === undefined ? cutString(token) : undefined;
+      const value = cut === undefined ? whole : (yield* decodeJson(cut, meter)).text;
+      if (value === undefined) break;
+      const kind = whole !== undefined && isKey(text, stop) ? 'key' : 'string';
+      const last = cut === undefined ? stop - 1 : at + 1 + cut.length;
+      field = { kind, start: at + 1, end: last, text: value, parent, name, index, previous };
+      next = kind === 'key' ? { parent, name: value, index } : after(next, value);
+      afterValue = true;
+      at = cut === undefined ? stop : last;
+    } else {
+      WORD.lastIndex = at;
+      const word = WORD.exec(text)?.[0];
+      if (word === undefined) break;
+      const isNumber = character !== 't' && character !== 'f' && character !== 'n';
+      if (isNumber)
+        field = { kind: 'number', start: at, end: at + word.length, text: word, parent, name, index, previous };
+      next = after(next);
+      afterValue = true;
+      at += word.length;
+    }
+    if (field) {
+      fields.push(field);
+      parent.fields.push(field);
+    }
+    if (meter.due(at - end)) yield;
+    end = at;
+    if (afterValue && !next.parent.place && next.name === undefined) break;
+  }
+  return end;
+}
+
+function after({ parent, name, index }: Place, text?: string): Place {
+  return { parent, name, index: index + 1, previous: parent.isList ? text : undefined };
+}
+
+// oxlint-disable-next-line no-control-regex -- JSON has these only as escapes
+const NEEDS_PARSING = /[\\\0-\x1f]/;
+
+function parseString(token: string): string | undefined {
+  if (!NEEDS_PARSING.test(token)) return token.length > 1 && token.endsWith('"') ? token.slice(1, -1) : undefined;
+  try {
+    return JSON.parse(token) as string;
+  } catch {
+    return undefined;
+  }
+}
+
+/** What there is of a string that ends with its line or its text, unclosed. */
+function cutString(token: string): string | undefined {
+  const lineEnd = token.search(LINE_END);
+  if (lineEnd >= 0) return token.slice(1, lineEnd);
+  return isClosed(token) ? undefined : token.slice(1);
+}
