@@ -151,6 +151,18 @@ describe('hookline run', () => {
     expect((await scene.tenant.request('GET', '/v1/runs')).body.items).toMatchObject([{ sessionKey: '张三' }]);
   });
 
+  test('shows all of what it asks about, and says when someone else decided', async () => {
+    const scene = await startScene(gateway);
+    scene.model.script = [{ toolCalls: [{ name: 'charge', input: { to: 'a\u200bb\u3164' } }] }, ANSWER];
+    await scene.askBeforeCharging();
+    const run = command(scene, ['Pay.']);
+    await run.says('Approve?');
+    await scene.post(`/v1/approvals/${(await approvals(scene))[0].id}/decision`, { approve: false });
+    expect((await run.ended).err).toContain(
+      '  charge {"to":"a\\u200bb\\u3164"}\nApprove? [y/n] \nThis was settled elsewhere',
+    );
+  });
+
   test('passes a refusal and its reason on to the model', async () => {
     const scene = await startScene(gateway);
     await scene.askBeforeCharging();

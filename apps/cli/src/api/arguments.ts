@@ -1,17 +1,18 @@
 import { InvalidArgumentError } from 'commander';
-
-const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+import { parseDuration } from '#contracts/display';
 
 /** In milliseconds. A bare number is seconds. */
 export function duration(typed: string): number {
-  const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?) ?(ms|s|m|h|d)?$/.exec(typed.trim().toLowerCase()) ?? [];
-  if (!amount) throw new InvalidArgumentError('Give a length of time such as 30s, 5m, 2h or 1d.');
-  return Number(amount) * UNIT_MS[unit as keyof typeof UNIT_MS];
+  const given = typed.trim();
+  const ms = parseDuration(/^[\d.]+$/.test(given) ? `${given}s` : given);
+  if (ms === undefined) throw new InvalidArgumentError('Give a length of time such as 30s, 5m, 2h or 1d.');
+  return ms;
 }
 
 /** A length of time back from now becomes a time; the server judges anything else. */
 export function moment(typed: string): string {
-  if (!/^[\d.]+ ?[a-z]+$/i.test(typed.trim())) return typed.trim();
+  // 20261201T0900Z also has that shape.
+  if (/^\d{8}T/i.test(typed.trim()) || !/^(?:[\d.]+ ?[a-z]+ ?)+$/i.test(typed.trim())) return typed.trim();
   return new Date(Math.max(0, Date.now() - duration(typed))).toISOString();
 }
 

@@ -1,13 +1,10 @@
+import { parseDuration } from '#contracts/display';
+
+export { writeDuration } from '#contracts/display';
+
 /** What is wrong with what was typed. Its message is for the user. */
 export class Mistyped extends Error {}
 
-const UNITS = [
-  ['d', 86_400_000, /^(d|days?)$/],
-  ['h', 3_600_000, /^(h|hrs?|hours?)$/],
-  ['min', 60_000, /^(m|mins?|minutes?)$/],
-  ['s', 1000, /^(s|secs?|seconds?)$/],
-  ['ms', 1, /^(ms|milliseconds?)$/],
-] as const;
 const GROUPED = /(?<![\d.,])[1-9]\d{0,2}(?:[, _]\d{3})+(?!\d)/g;
 const SEPARATOR = /[,，、\r\n]/;
 const LIST_ITEM = /[^\S\r\n]*("(?:[^"\\]|\\.)*")[^\S\r\n]*(?=[,，、\r\n]|$)|[^,，、\r\n]+/g;
@@ -29,22 +26,10 @@ export function readNumber(text: string, whole: boolean): string {
 
 /** In milliseconds, which is also what a bare number means. */
 export function readDuration(text: string): number {
-  const given = plain(text).toLowerCase();
-  if (/^\d+$/.test(given)) return Number(given);
-  let total = 0;
-  const rest = given.replace(/(\d+(?:\.\d+)?|\.\d+)\s*([a-z]+)\s*/gy, (part, count: string, unit: string) => {
-    const size = UNITS.find(([, , names]) => names.test(unit))?.[1];
-    total += Number(count) * (size ?? 0);
-    return size ? '' : part;
-  });
-  if (rest) throw new Mistyped(`"${text.trim()}" is not a time such as 500 ms, 30 s, 5 min, 2 h or 1 d.`);
-  return Math.round(total);
-}
-
-/** In the largest unit that loses nothing. */
-export function writeDuration(ms: number): string {
-  const [unit, size] = UNITS.find(([, each]) => ms >= each && ms % each === 0) ?? UNITS[4];
-  return `${ms / size} ${unit}`;
+  const given = plain(text);
+  const ms = /^\d+$/.test(given) ? Number(given) : parseDuration(given);
+  if (ms === undefined) throw new Mistyped(`"${text.trim()}" is not a time such as 500 ms, 30 s, 5 min, 2 h or 1 d.`);
+  return ms;
 }
 
 /** An id stays text, so that no digit is lost. */
