@@ -95,7 +95,8 @@ test('text that a hook redacted is never stored', async () => {
 });
 
 test("retention follows each tenant's setting, and spares an event until it is delivered", async () => {
-  const [brief, usual] = await Promise.all([gateway.addTenant({ retentionDays: 2 }), gateway.addTenant()]);
+  const [brief, usual] = await Promise.all([gateway.addTenant({ retentionDays: 20 }), gateway.addTenant()]);
+  await brief.request('PATCH', '/v1/settings', { retentionDays: 2 });
   const receiver = await startReceiver();
   await brief.addHook({ url: receiver.url });
   const paused = await brief.addHook({ url: receiver.url, events: ['still.owed'], paused: true });

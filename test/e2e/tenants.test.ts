@@ -10,6 +10,7 @@ import { ok, rawRequest, type Tenant, tenantAt } from '../support/tenant.js';
 const gateway = useGateway({
   services: ['api', 'api', 'hook-worker'],
   env: {
+    HOOKLINE_RETENTION_DAYS: '30',
     HOOKLINE_MAX_KEYS: '3',
     HOOKLINE_MAX_HOOKS: '3',
     HOOKLINE_MAX_PENDING_EVENTS: '40',
@@ -46,6 +47,31 @@ describe('tenants', () => {
     expect((await asAdmin('GET', '/v1/events')).body.code).toBe('tenant_required');
     expect((await asAdmin('GET', '/v1/events', undefined, { 'hookline-tenant': 'nobody' })).status).toBe(404);
     expect((await other.request('GET', '/v1/events', undefined, { 'hookline-tenant': tenant.id })).status).toBe(403);
+  });
+
+  test.each([
+    ['retentionDays', 'maxRetentionDays'],
+    ['dailyTokenBudget', 'maxDailyTokenBudget'],
+  ])("the admin's %s is a ceiling, below which the tenant moves freely", async (field, ceiling) => {
+    const tenant = await gateway.addTenant({ [field]: 10 });
+    const set = (value: number | null) => tenant.request('PATCH', '/v1/settings', { [field]: value });
+    expect(await set(11)).toMatchObject({ status: 400, body: { detail: expect.stringContaining('at most 10') } });
+    for (const value of [3, 10, 5, null])
+      expect((await set(value)).body).toMatchObject({ [field]: value ?? 10, [ceiling]: 10 });
+
+    await set(5);
+    const setCeiling = async (value: number) =>
+      (await asAdmin('PATCH', `/v1/tenants/${tenant.id}`, { [field]: value })).body[field];
+    expect([await setCeiling(20), await setCeiling(4)]).toEqual([5, 4]);
+    const acting = await asAdmin('PATCH', '/v1/settings', { [field]: 50 }, { 'hookline-tenant': tenant.id });
+    expect(acting.body).toMatchObject({ [field]: 50, [ceiling]: 50 });
+    expect((await set(51)).status).toBe(400);
+  });
+
+  test('HOOKLINE_RETENTION_DAYS is the ceiling of a tenant that the admin gave none', async () => {
+    const [usual, favoured] = await Promise.all([gateway.addTenant(), gateway.addTenant({ retentionDays: 90 })]);
+    expect((await usual.request('PATCH', '/v1/settings', { retentionDays: 31 })).status).toBe(400);
+    expect((await favoured.request('PATCH', '/v1/settings', { retentionDays: 31 })).body.retentionDays).toBe(31);
   });
 
   test('the switch turns all hooks off and on again, at once in every process', async () => {

@@ -179,6 +179,36 @@ test("a manifest's agent may list the tools and MCP servers of the same manifest
   expect(crm.requests).toEqual([]);
 });
 
+test('an MCP session serves one user in one conversation', async () => {
+  const tenant = await gateway.addTenant();
+  const crm = await startMcpServer({ session: { run: (_input, _signal, sessionId) => sessionId } });
+  await tenant.request('POST', '/v1/connections', crm.connection('crm'));
+  const seen: string[] = [];
+  for (const [sessionKey, userId] of [
+    ['group', 'ann'],
+    ['group', 'bob'],
+    ['private', 'ann'],
+    ['group', 'ann'],
+  ]) {
+    const model = await startModelStandIn(({ toolResults }) => {
+      if (model.requests.length === 1) return { toolCalls: [{ name: 'crm__session', input: {} }] };
+      seen.push(toolResults.at(-1)!.text);
+      return 'Done.';
+    });
+    const name = `agent-${++agents}`;
+    await tenant.request('POST', '/v1/connections', model.connection('openai', name));
+    await tenant.request('POST', '/v1/agents', { name, connection: name, model: model.model, tools: ['crm__*'] });
+    const { body } = await tenant.request('POST', '/v1/runs', {
+      agent: name,
+      input: 'go',
+      sessionKey,
+      metadata: { userId },
+    });
+    await tenant.request('GET', `/v1/runs/${body.id}?wait=50`);
+  }
+  expect(seen.map((id) => seen.indexOf(id))).toEqual([0, 1, 2, 0]);
+});
+
 describe("an MCP server's tools", () => {
   const CRM = {
     find: { annotations: { readOnlyHint: true }, run: ({ id }: { id: number }) => `order ${id}` },

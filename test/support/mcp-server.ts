@@ -14,7 +14,11 @@ import {
 import { onTestFinished } from 'vitest';
 
 export interface ServedTool extends Partial<Omit<Tool, 'name'>> {
-  run?: (input: any, signal: AbortSignal) => string | CallToolResult | Promise<string | CallToolResult>;
+  run?: (
+    input: any,
+    signal: AbortSignal,
+    sessionId: string,
+  ) => string | CallToolResult | Promise<string | CallToolResult>;
 }
 
 const PAGE = 2;
@@ -44,8 +48,8 @@ export async function startMcpServer(tools: Record<string, ServedTool>, { apiKey
         nextCursor: from + PAGE < all.length ? `${from + PAGE}` : undefined,
       };
     });
-    server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
-      const result = (await tools[params.name]!.run?.(params.arguments, signal)) ?? params.name;
+    server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sessionId = '' }) => {
+      const result = (await tools[params.name]!.run?.(params.arguments, signal, sessionId)) ?? params.name;
       return typeof result === 'string' ? { content: [{ type: 'text', text: result }] } : result;
     });
     await server.connect(transport);

@@ -58,7 +58,11 @@ function needsAdminKey(): Failure {
 async function addTenant(admin: Api): Promise<Tenant> {
   const suffix = randomBytes(3).toString('hex');
   try {
-    return await admin.post('/v1/tenants', { name: `Demo ${suffix}`, externalId: `demo-${suffix}` });
+    return await admin.post('/v1/tenants', {
+      name: `Demo ${suffix}`,
+      externalId: `demo-${suffix}`,
+      allowLoopback: true,
+    });
   } catch (error) {
     throw refusedWith(error, 401) || refusedWith(error, 403) ? needsAdminKey() : error;
   }

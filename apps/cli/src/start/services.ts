@@ -41,9 +41,9 @@ export async function startEverything(given: Settings, stop: Stop, cleanups: Cle
   openDataFolder(dataDir);
   const settings = withKeptKeys(given);
   const databaseUrl = settings.databaseUrl ?? (await privateDatabase(dataDir, stop, cleanups));
-  const server = await listen(Object.keys(MODULES) as Service[], { ...settings, databaseUrl }, stop, cleanups);
-
   const keptKey = keptFirstKey(dataDir);
+  const server = await listen(Object.keys(MODULES) as Service[], { ...settings, databaseUrl }, stop, cleanups, keptKey);
+
   const apiKey = (await server.ensureFirstTenant(keptKey))?.apiKey;
   if (apiKey && apiKey !== keptKey) keepFirstKey(dataDir, apiKey);
   cleanups.push(announceServer(dataDir, reachableUrl(server.url)));
@@ -59,12 +59,18 @@ async function privateDatabase(dataDir: string, stop: Stop, cleanups: Cleanups):
   return postgres.url;
 }
 
-async function listen(services: Service[], settings: ServiceSettings, stop: Stop, cleanups: Cleanups): Promise<Server> {
+async function listen(
+  services: Service[],
+  settings: ServiceSettings,
+  stop: Stop,
+  cleanups: Cleanups,
+  firstKey?: string,
+): Promise<Server> {
   const gateway = await import('#gateway');
   const modules = await Promise.all(services.map((service) => MODULES[service]()));
   stop.requested.throwIfAborted();
   // The start may be waiting on a silent host or on another process's migration. It is as safe to drop as to crash.
-  const server = await Promise.race([gateway.startServer(settings, modules), aborted(stop.requested)]);
+  const server = await Promise.race([gateway.startServer(settings, modules, firstKey), aborted(stop.requested)]);
   if (!server) throw stop.requested.reason;
   cleanups.push(() => Promise.race([server.close(), aborted(stop.forced)]));
   return server;

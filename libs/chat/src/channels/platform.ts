@@ -28,7 +28,10 @@ export interface Report {
 /** What a platform may use for one channel. */
 export interface Link<Config> {
   config: Config;
+  /** For the addresses in the config. */
   egress: Egress;
+  /** For an address that a message names. */
+  untrustedEgress: Egress;
   signal: AbortSignal;
   timeoutMs: number;
   /** Over the socket that the platform opened: sends a frame, and gives the one that answers it. */

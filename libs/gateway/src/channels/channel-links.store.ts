@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type BotIdentity, type Link, PlatformError } from '#chat';
 import { Json } from '#contracts';
-import { Egress } from '#egress';
+import { EgressStore } from '../configuration/egress.store.js';
 import { RelayError } from '../sockets/relay-call.js';
 import { SocketRelay } from '../sockets/socket-relay.js';
 import { socketName, webhookPath } from './channel-paths.js';
@@ -15,13 +15,14 @@ const CONNECT_TIMEOUT_MS = 10_000;
 @Injectable()
 export class ChannelLinksStore {
   constructor(
-    private readonly egress: Egress,
+    private readonly egress: EgressStore,
     private readonly relay: SocketRelay,
     private readonly state: ChannelStateStore,
   ) {}
 
   of({ id, row, spec }: StoredChannel, signal: AbortSignal, timeoutMs: number): Link<object> {
-    const link = { config: spec.config, egress: this.egress, signal, timeoutMs };
+    const egress = this.egress.ofRow(row.tenant);
+    const link = { config: spec.config, egress, untrustedEgress: this.egress.untrusted, signal, timeoutMs };
     if (platformOf(spec).transport(spec.config) !== 'socket') return link;
     const exchange = async (frame: Json): Promise<Json> => {
       try {

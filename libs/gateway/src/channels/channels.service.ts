@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { PlatformError } from '#chat';
 import { Json } from '#contracts';
-import { Egress } from '#egress';
 import { Stopping } from '#platform';
 import { AgentsStore } from '../agents/agents.store.js';
 import { type Caller, ConfigChangesStore, type ConfigTransaction } from '../configuration/config-changes.store.js';
+import { EgressStore } from '../configuration/egress.store.js';
 import type { ConnectionTestDto } from '../connections/connections.dto.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { ChannelLinksStore } from './channel-links.store.js';
@@ -35,13 +35,13 @@ export class ChannelsService {
     private readonly links: ChannelLinksStore,
     private readonly agents: AgentsStore,
     private readonly changes: ConfigChangesStore,
-    private readonly egress: Egress,
+    private readonly egress: EgressStore,
     private readonly stopping: Stopping,
   ) {}
 
   async create(caller: Caller, request: CreateChannelDto): Promise<SavedChannelDto> {
     const { tenantId } = caller;
-    const spec = channelFrom(request, this.egress);
+    const spec = channelFrom(request, this.egress.of(tenantId));
     const channel = await this.changes.change(caller, async (transaction) =>
       this.channels.insert(transaction, tenantId, await this.withAgent(transaction, tenantId, spec)),
     );
@@ -61,7 +61,11 @@ export class ChannelsService {
     const { tenantId } = caller;
     const [before, after] = await this.changes.change(caller, async (transaction) => {
       const stored = await this.channels.find(tenantId, id, transaction);
-      const spec = await this.withAgent(transaction, tenantId, changedChannel(stored.spec, request, this.egress));
+      const spec = await this.withAgent(
+        transaction,
+        tenantId,
+        changedChannel(stored.spec, request, this.egress.of(tenantId)),
+      );
       return [stored, await this.channels.update(transaction, stored, spec)] as const;
     });
     await this.channels.updated(before, after.spec);

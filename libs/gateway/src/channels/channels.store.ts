@@ -17,14 +17,14 @@ export const MAX_CHANNELS = 50;
 
 export interface StoredChannel {
   id: string;
-  row: Rows.Channel & { hook: { state: Rows.HookState | null } };
+  row: Rows.Channel & { hook: { state: Rows.HookState | null }; tenant: Pick<Rows.Tenant, 'allowLoopback'> };
   spec: ChannelSpec;
   bot: BotIdentity | null;
 }
 
 type Sealed = Pick<ChannelSpec, 'config' | 'owners' | 'admins' | 'rateLimit'>;
 
-const include = { hook: { select: { state: true } } } as const;
+const include = { hook: { select: { state: true } }, tenant: { select: { allowLoopback: true } } } as const;
 
 @Injectable()
 export class ChannelsStore {

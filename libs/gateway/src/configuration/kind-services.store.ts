@@ -1,6 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { Egress } from '#egress';
 import { type KindServices, type Runs, Sandbox } from '#hooks';
 import type { Settings } from '#platform';
 import { AgentsStore } from '../agents/agents.store.js';
@@ -9,6 +8,7 @@ import { SETTINGS } from '../server/tokens.js';
 import { TokenBudgetStore } from '../usage/token-budget.store.js';
 import { UsersStore } from '../users/users.store.js';
 import { ConfigCacheStore } from './config-cache.store.js';
+import { EgressStore } from './egress.store.js';
 
 const MAX_KEPT = 10_000;
 
@@ -23,7 +23,7 @@ export class KindServicesStore {
   private readonly kept = new LRUCache<string, KindServices>({ max: MAX_KEPT });
 
   constructor(
-    private readonly egress: Egress,
+    private readonly egress: EgressStore,
     private readonly sandbox: Sandbox,
     private readonly configs: ConfigCacheStore,
     private readonly reminders: RemindersStore,
@@ -40,9 +40,12 @@ export class KindServicesStore {
   }
 
   private make(tenantId: string): KindServices {
+    const { egress } = this;
     return {
       tenantId,
-      egress: this.egress,
+      get egress(): KindServices['egress'] {
+        return egress.of(tenantId);
+      },
       limits: this.settings.limits,
       runScript: (request) => this.sandbox.run(tenantId, request),
       tokens: { request: (request) => this.budgets.request(tenantId, request) },

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { Egress } from '#egress';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
+import { EgressStore } from '../configuration/egress.store.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { changedConnection, checkConnection, hiddenConnection, newConnection } from './connection-spec.js';
 import type { ConnectionDto, ConnectionTestDto, CreateConnectionDto, UpdateConnectionDto } from './connections.dto.js';
@@ -12,11 +12,11 @@ export class ConnectionsService {
   constructor(
     private readonly connections: ConnectionsStore,
     private readonly changes: ConfigChangesStore,
-    private readonly egress: Egress,
+    private readonly egress: EgressStore,
   ) {}
 
   async create(caller: Caller, request: CreateConnectionDto): Promise<ConnectionDto> {
-    const spec = checkConnection(newConnection(request), this.egress);
+    const spec = checkConnection(newConnection(request), this.egress.of(caller.tenantId));
     return connectionDto(
       await this.changes.change(caller, (transaction) => this.connections.insert(transaction, caller.tenantId, spec)),
     );
@@ -33,7 +33,7 @@ export class ConnectionsService {
   update(caller: Caller, id: string, request: UpdateConnectionDto): Promise<ConnectionDto> {
     return this.changes.change(caller, async (transaction) => {
       const stored = await this.connections.find(caller.tenantId, id, transaction);
-      const spec = checkConnection(changedConnection(stored.spec, request), this.egress);
+      const spec = checkConnection(changedConnection(stored.spec, request), this.egress.of(caller.tenantId));
       return connectionDto(await this.connections.update(transaction, stored, spec));
     });
   }
@@ -41,7 +41,7 @@ export class ConnectionsService {
   async test({ tenantId }: Caller, id: string): Promise<ConnectionTestDto> {
     const { spec } = await this.connections.find(tenantId, id);
     const began = performance.now();
-    return { ...(await probe(spec, this.egress)), durationMs: Math.round(performance.now() - began) };
+    return { ...(await probe(spec, this.egress.of(tenantId))), durationMs: Math.round(performance.now() - began) };
   }
 
   remove(caller: Caller, id: string): Promise<void> {

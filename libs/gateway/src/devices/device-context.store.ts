@@ -3,6 +3,7 @@ import { Json, notFound } from '#contracts';
 import { Database, type Rows } from '#platform';
 import { newestFirst, type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { LIVE_SOCKETS } from '../sockets/held-sockets.store.js';
+import { type RetentionSettings, retentionSql } from '../tenants/ceilings.js';
 import { contextPrompt } from './context-prompt.js';
 import type { ContextChangeDto, DeviceContextDto, SourceContextDto } from './devices.dto.js';
 import { sourceDto } from './devices.store.js';
@@ -84,8 +85,8 @@ export class DeviceContextStore {
   }
 
   /** Removes a batch of old changes, and what long-absent devices last shared. Says whether there may be more. */
-  async expire(defaultDays: number): Promise<boolean> {
-    const before = `now() - coalesce(t.retention_days, $1) * interval '1 day'`;
+  async expire(settings: RetentionSettings): Promise<boolean> {
+    const before = `now() - ${retentionSql(settings)} * interval '1 day'`;
     const removed = await this.database.query(
       `WITH sources AS (
          DELETE FROM hookline.device_sources WHERE device_id IN (
@@ -95,7 +96,6 @@ export class DeviceContextStore {
          SELECT old.ctid FROM hookline.tenants t, LATERAL (
            SELECT ctid FROM hookline.device_changes WHERE tenant_id = t.id AND changed_at < ${before} LIMIT ${BATCH}
          ) old LIMIT ${BATCH})) RETURNING 1`,
-      [defaultDays],
     );
     return removed.length === BATCH;
   }

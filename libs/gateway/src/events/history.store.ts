@@ -6,6 +6,7 @@ import { DeviceContextStore } from '../devices/device-context.store.js';
 import { forget } from '../engine/routines/forget.js';
 import { IDEMPOTENCY_HOURS } from '../engine/routines/idempotency.js';
 import { eraseMessages } from '../messages/queue-routines.js';
+import { retentionOf, type RetentionSettings, retentionSql } from '../tenants/ceilings.js';
 
 const BATCH = 1000;
 const HOUR_MS = 3_600_000;
@@ -26,17 +27,17 @@ export class HistoryStore {
   ) {}
 
   /** The tenants that have an event, or a session, older than their retention. */
-  async expiries(defaultDays: number): Promise<Expiry[]> {
-    const periods = await this.database.prisma.tenant.groupBy({ by: ['retentionDays'] });
-    const days = [...new Set(periods.map(({ retentionDays }) => retentionDays ?? defaultDays))];
+  async expiries(settings: RetentionSettings): Promise<Expiry[]> {
+    const periods = await this.database.prisma.tenant.groupBy({ by: ['retentionDays', 'ownRetentionDays'] });
+    const days = [...new Set(periods.map((period) => retentionOf(period, settings)))];
     const times = days.map((count) => Date.now() - count * 24 * HOUR_MS);
     return this.database.query<Expiry>(
       `SELECT t.id AS "tenantId", p.before FROM hookline.tenants t
-       JOIN unnest($2::int[], $3::float8[], $4::text[]) AS p (days, before, first_id)
-         ON p.days = coalesce(t.retention_days, $1)
+       JOIN unnest($1::int[], $2::float8[], $3::text[]) AS p (days, before, first_id)
+         ON p.days = ${retentionSql(settings)}
        WHERE (SELECT min(id) FROM hookline.events WHERE tenant_id = t.id) < p.first_id
           OR (SELECT min(active_at) FROM hookline.sessions WHERE tenant_id = t.id) < to_timestamp(p.before / 1000)`,
-      [defaultDays, days, times, times.map((time) => firstIdAt('evt', time))],
+      [days, times, times.map((time) => firstIdAt('evt', time))],
     );
   }
 

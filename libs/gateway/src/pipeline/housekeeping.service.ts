@@ -55,7 +55,7 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
 
   onApplicationBootstrap(): void {
     const { chores } = this;
-    const { maintenanceMs, retentionDays } = this.settings;
+    const { maintenanceMs } = this.settings;
     const rarely = (duty: number): Pace => ({ pauseMs: maintenanceMs, duty });
     const upon = (sign: Sign, duty: number): Pace => ({
       pauseMs: TIMELY_MS,
@@ -65,7 +65,7 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     chores.repeat('vacuum the queue', rarely(0.05), () => this.vacuum());
     // Deleting an event costs less than accepting and delivering it, so at this duty retention keeps up.
     chores.repeat('apply retention', rarely(0.75), () => this.expireHistory());
-    chores.repeat("expire devices' context", rarely(0.05), () => this.contexts.expire(retentionDays));
+    chores.repeat("expire devices' context", rarely(0.05), () => this.contexts.expire(this.settings));
     chores.repeat('expire idempotency keys', rarely(0.5), () => this.history.expireIdempotencyKeys());
     chores.repeat("remove deleted tenants' history", rarely(0.5), () => this.purgeTenants());
     chores.repeat('disable failing hooks', rarely(0.05), () => this.disableFailingHooks());
@@ -99,7 +99,7 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
   }
 
   private async expireHistory(): Promise<boolean> {
-    if (this.expiring.length === 0) this.expiring = await this.history.expiries(this.settings.retentionDays);
+    if (this.expiring.length === 0) this.expiring = await this.history.expiries(this.settings);
     const expiry = this.expiring.shift();
     if (!expiry) return false;
     const after = await this.history.expire(expiry, expiry.after);

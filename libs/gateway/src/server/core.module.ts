@@ -1,5 +1,4 @@
 import { type DynamicModule, Module } from '@nestjs/common';
-import { Egress } from '#egress';
 import { Sandbox } from '#hooks';
 import { Database, type Log, Metrics, Queues, type ServiceSettings, Stopping, Tracing, Vault } from '#platform';
 import { AgentsStore } from '../agents/agents.store.js';
@@ -12,6 +11,7 @@ import { ChannelsStore } from '../channels/channels.store.js';
 import { OutgoingStore } from '../channels/outgoing.store.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { ConfigChangesStore } from '../configuration/config-changes.store.js';
+import { EgressStore } from '../configuration/egress.store.js';
 import { KindServicesStore } from '../configuration/kind-services.store.js';
 import { ConnectionsStore } from '../connections/connections.store.js';
 import { DeliveriesStore } from '../deliveries/deliveries.store.js';
@@ -98,7 +98,6 @@ export interface Platform {
   database: Database;
   vault: Vault;
   queues: Queues;
-  egress: Egress;
   sandbox: Sandbox;
 }
 
@@ -117,6 +116,7 @@ const STORES = [
   DeliveriesStore,
   DeviceContextStore,
   DevicesStore,
+  EgressStore,
   DeviceCallsStore,
   EngineStore,
   EventsStore,
@@ -188,7 +188,7 @@ const PIPELINE = [
 /** What every service has: the stores, the way of an event, health and metrics. */
 @Module({ controllers: [OperationsController] })
 export class CoreModule {
-  static on({ settings, log, metrics, tracing, database, vault, queues, egress, sandbox }: Platform): DynamicModule {
+  static on({ settings, log, metrics, tracing, database, vault, queues, sandbox }: Platform): DynamicModule {
     const providers = [
       { provide: SETTINGS, useValue: settings },
       { provide: LOG, useValue: log },
@@ -197,7 +197,6 @@ export class CoreModule {
       { provide: Database, useValue: database },
       { provide: Vault, useValue: vault },
       { provide: Queues, useValue: queues },
-      { provide: Egress, useValue: egress },
       { provide: Sandbox, useValue: sandbox },
       Stopping,
       ...STORES,

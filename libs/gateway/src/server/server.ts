@@ -1,7 +1,6 @@
 import type { AddressInfo } from 'node:net';
 import type { Type } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
-import { Egress } from '#egress';
 import { Sandbox } from '#hooks';
 import {
   createLog,
@@ -16,6 +15,7 @@ import {
   Tracing,
   Vault,
 } from '#platform';
+import { EgressStore } from '../configuration/egress.store.js';
 import { serveDashboard } from '../dashboard/serve-dashboard.js';
 import { installRoutines } from '../engine/routines/index.js';
 import { serveDocumentation } from '../http/openapi.js';
@@ -34,7 +34,8 @@ export interface Server {
   adminLink(): Promise<string>;
 }
 
-export async function startServer(settings: ServiceSettings, modules: Type[]): Promise<Server> {
+/** `firstKey` is the key that an earlier start made for the first tenant, if the data folder has one. */
+export async function startServer(settings: ServiceSettings, modules: Type[], firstKey?: string): Promise<Server> {
   const platform = await openPlatform(settings);
   let app: NestFastifyApplication | undefined;
   try {
@@ -43,6 +44,8 @@ export async function startServer(settings: ServiceSettings, modules: Type[]): P
       serveDocumentation(app);
       serveDashboard(app.getHttpAdapter().getInstance(), new ProblemFilter(platform.log, platform.metrics));
     }
+    // Before the workers start, or the first tenant's unfinished work would be refused loopback.
+    if (settings.grantsLoopback) await tenantsOf(app)?.recogniseFirst(firstKey);
     const drain = prepareDrain(app, settings.stopGraceMs);
     const url = await listen(app, settings);
     const started = app;
@@ -75,14 +78,12 @@ async function openPlatform(settings: ServiceSettings): Promise<Platform> {
   const database = new Database(settings.databaseUrl, settings.databasePoolSize, log);
   try {
     const vault = await Vault.open(database, settings.secretKey);
-    const egress = new Egress({ allowNetworks: settings.allowNetworks });
     return {
       settings,
       log,
       tracing,
       database,
       vault,
-      egress,
       sandbox: new Sandbox({ threads: settings.scriptThreads }),
       metrics: new Metrics(),
       queues: new Queues(settings, log),
@@ -113,15 +114,11 @@ async function stop(
   drain?: () => Promise<void>,
 ): Promise<void> {
   if (drain) platform.log.info('stopping');
+  const egress = app?.get(EgressStore);
   app?.get(Stopping).abort();
   await drain?.();
   await app?.close();
-  await Promise.all([
-    platform.queues.close(),
-    platform.egress.close(),
-    platform.sandbox.close(),
-    platform.tracing.close(),
-  ]);
+  await Promise.all([platform.queues.close(), egress?.close(), platform.sandbox.close(), platform.tracing.close()]);
   await platform.database.close();
   if (drain) platform.log.info('stopped');
   await flushLog(platform.log);

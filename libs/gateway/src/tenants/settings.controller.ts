@@ -24,6 +24,6 @@ export class SettingsController {
     returns: TenantDto,
   })
   update(@CurrentCaller() caller: Caller, @Input(UpdateSettingsDto) request: UpdateSettingsDto): Promise<TenantDto> {
-    return this.tenants.update(caller.actor, caller.tenantId, request);
+    return this.tenants.updateSettings(caller, request);
   }
 }

@@ -12,7 +12,8 @@ export class UpdateSettingsDto {
   hooksEnabled?: boolean;
 
   @Integer({
-    description: "How many days history is kept. Null: the installation's default.",
+    description:
+      "How many days history is kept. The admin's value is a ceiling. Null: the default, which is the ceiling if there is one.",
     min: 1,
     max: 36_500,
     optional: true,
@@ -21,7 +22,8 @@ export class UpdateSettingsDto {
   retentionDays?: number | null;
 
   @Integer({
-    description: 'How many tokens its hooks may use each day in UTC, input and output together. Null: no limit.',
+    description:
+      "How many tokens its hooks may use each day in UTC, input and output together. The admin's value is a ceiling. Null: the ceiling, or no limit.",
     min: 0,
     max: 1e15,
     optional: true,
@@ -51,6 +53,14 @@ export class CreateTenantDto extends UpdateSettingsDto {
     nullable: true,
   })
   eventsPerSecond?: number | null;
+
+  @Flag({
+    description:
+      'Lets its hooks, tools, commands, connections and channels reach loopback. It counts only in a local start with HOOKLINE_ALLOW_NETWORKS unset.',
+    optional: true,
+    default: false,
+  })
+  allowLoopback?: boolean;
 }
 
 export class UpdateTenantDto extends optionalShape(CreateTenantDto) {}
@@ -71,11 +81,20 @@ export class TenantDto {
   @Integer({ description: 'How many days its history is kept.' })
   retentionDays!: number;
 
+  @Integer({ description: 'The most that it may set `retentionDays` to. Null: no ceiling.', nullable: true })
+  maxRetentionDays!: number | null;
+
   @Integer({ description: 'How many events a second each api process takes from it.' })
   eventsPerSecond!: number;
 
   @Integer({ description: 'How many tokens its hooks may use each day in UTC. Null: no limit.', nullable: true })
   dailyTokenBudget!: number | null;
+
+  @Integer({ description: 'The most that it may set `dailyTokenBudget` to. Null: no ceiling.', nullable: true })
+  maxDailyTokenBudget!: number | null;
+
+  @Flag({ description: 'Whether it may reach loopback, in a local start with HOOKLINE_ALLOW_NETWORKS unset.' })
+  allowLoopback!: boolean;
 
   @List({ description: "Its bot's owners, in posted messages.", ...USER_IDS })
   botOwners!: string[];

@@ -1,16 +1,19 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type Actor, invalidField, isId, newId, Problem } from '#contracts';
 import { Database, isUniqueViolation, type Rows, type Settings, type Transaction } from '#platform';
-import { ConfigChangesStore } from '../configuration/config-changes.store.js';
+import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { HistoryStore } from '../events/history.store.js';
+import { ADMIN } from '../http/authenticator.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { hashKey, KeysStore } from '../keys/keys.store.js';
 import { SETTINGS } from '../server/tokens.js';
-import type { CreateTenantDto, NewTenantDto, TenantDto, UpdateTenantDto } from './tenants.dto.js';
+import { adminColumns, limitsOf, ownColumns } from './ceilings.js';
+import type { CreateTenantDto, NewTenantDto, TenantDto, UpdateSettingsDto, UpdateTenantDto } from './tenants.dto.js';
 import { TenantsStore } from './tenants.store.js';
 
 /** A large history is left to the workers after this long. */
 const PURGE_IN_REQUEST_MS = 5000;
+const FIRST_NAME = 'default';
 
 @Injectable()
 export class TenantsService {
@@ -39,8 +42,23 @@ export class TenantsService {
         data: { firstTenantMade: true },
       });
       if (count === 0 || (await prisma.tenant.findFirst())) return undefined;
-      return this.insert(transaction, { name: 'default' });
+      return this.insert(transaction, { name: FIRST_NAME, allowLoopback: true });
     });
+  }
+
+  /**
+   * Release 0.1.0 did not record which tenant it made first. It is the oldest, unless that one was deleted; so the
+   * oldest must also own the key that was made for the first, or still have its name.
+   */
+  async recogniseFirst(firstKey: string | undefined): Promise<void> {
+    const { tenant } = this.database.prisma;
+    const oldest = await tenant.findFirst({ orderBy: { id: 'asc' } });
+    if (oldest?.allowLoopback === null) {
+      const hasKey = firstKey !== undefined && (await this.keys.ownerOf(hashKey(firstKey))) === oldest.id;
+      const hasName = oldest.name === FIRST_NAME && oldest.externalId === null;
+      await tenant.update({ where: { id: oldest.id }, data: { allowLoopback: hasKey || hasName } });
+    }
+    await tenant.updateMany({ where: { allowLoopback: null }, data: { allowLoopback: false } });
   }
 
   async list(query: PageQuery): Promise<Page<TenantDto>> {
@@ -51,20 +69,15 @@ export class TenantsService {
     return this.dto(await this.tenants.find(name));
   }
 
+  /** The admin's change. A lower retention or budget that the tenant chose stays. */
   async update(actor: Actor, name: string, request: UpdateTenantDto): Promise<TenantDto> {
     const { id } = await this.tenants.find(name);
-    return guardExternalId(request, () =>
-      this.changes.change({ tenantId: id, actor }, async (transaction) => {
-        const row = await transaction.prisma.tenant.update({ where: { id }, data: request });
-        transaction.changed({
-          resource: 'tenant',
-          action: 'updated',
-          id,
-          name: row.name,
-          fields: Object.keys(request),
-        });
-        return this.dto(row);
-      }),
+    return guardExternalId(request, () => this.change({ tenantId: id, actor }, request, () => request));
+  }
+
+  updateSettings(caller: Caller, request: UpdateSettingsDto): Promise<TenantDto> {
+    return this.change(caller, request, (row) =>
+      caller.actor === ADMIN ? adminColumns(request) : ownColumns(request, limitsOf(row, this.settings)),
     );
   }
 
@@ -79,31 +92,38 @@ export class TenantsService {
   }
 
   private async insert(transaction: Transaction, request: CreateTenantDto): Promise<NewTenantDto> {
-    const row = await transaction.prisma.tenant.create({ data: { ...request, id: newId('tnt') } });
+    const row = await transaction.prisma.tenant.create({
+      data: { allowLoopback: false, ...request, id: newId('tnt') },
+    });
     const { apiKey } = await this.keys.insertFirst(transaction, row.id);
     return { ...this.dto(row), apiKey };
   }
 
-  private dto({
-    id,
-    name,
-    externalId,
-    hooksEnabled,
-    retentionDays,
-    eventsPerSecond,
-    dailyTokenBudget,
-    botOwners,
-    botAdmins,
-    createdAt,
-  }: Rows.Tenant): TenantDto {
+  private change(
+    caller: Caller,
+    request: object,
+    columns: (row: Rows.Tenant) => Rows.Prisma.TenantUpdateInput,
+  ): Promise<TenantDto> {
+    const { tenantId: id } = caller;
+    return this.changes.change(caller, async (transaction) => {
+      const { tenant } = transaction.prisma;
+      const data = columns(await tenant.findUniqueOrThrow({ where: { id } }));
+      const row = await tenant.update({ where: { id }, data });
+      transaction.changed({ resource: 'tenant', action: 'updated', id, name: row.name, fields: Object.keys(request) });
+      return this.dto(row);
+    });
+  }
+
+  private dto(row: Rows.Tenant): TenantDto {
+    const { id, name, externalId, hooksEnabled, eventsPerSecond, allowLoopback, botOwners, botAdmins, createdAt } = row;
     return {
       id,
       name,
       externalId,
       hooksEnabled,
-      retentionDays: retentionDays ?? this.settings.retentionDays,
+      ...limitsOf(row, this.settings),
       eventsPerSecond: eventsPerSecond ?? this.settings.limits.eventsPerSecond,
-      dailyTokenBudget: dailyTokenBudget === null ? null : Number(dailyTokenBudget),
+      allowLoopback: allowLoopback === true,
       botOwners,
       botAdmins,
       createdAt: createdAt.toISOString(),

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { mayListMcpTools, McpServers, type Tool } from '#agent';
 import type { Connection } from '#contracts';
-import { Egress } from '#egress';
 import { within } from '#platform';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
+import { EgressStore } from '../configuration/egress.store.js';
 
 const CLOSE_MS = 1000;
 
@@ -14,9 +14,9 @@ export class McpServersStore {
 
   constructor(
     private readonly configs: ConfigCacheStore,
-    egress: Egress,
+    private readonly egress: EgressStore,
   ) {
-    this.servers = new McpServers(egress);
+    this.servers = new McpServers((tenantId) => this.egress.of(tenantId));
   }
 
   /** The connections whose tools these patterns could list. No server is asked. */
@@ -26,9 +26,9 @@ export class McpServersStore {
     return [...connections].filter(({ kind, name }) => kind === 'mcp' && mayListMcpTools(patterns, name));
   }
 
-  /** Throws a ToolError if the server does not give its list. */
-  toolsOf(tenantId: string, connection: Connection, patterns: readonly string[]): Promise<Tool[]> {
-    return this.servers.toolsOf(tenantId, connection, patterns);
+  /** Throws a ToolError if the server does not give its list. Whoever will call the tools names its conversation. */
+  toolsOf(tenantId: string, connection: Connection, patterns: readonly string[], conversation = ''): Promise<Tool[]> {
+    return this.servers.toolsOf(tenantId, connection, patterns, conversation);
   }
 
   beforeApplicationShutdown(): Promise<void> {

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { Egress } from '#egress';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
+import { EgressStore } from '../configuration/egress.store.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { changedTool, checkInputSchema, checkTool, hiddenTool, newTool } from './tool-spec.js';
 import type { CreateToolDto, ToolDto, UpdateToolDto } from './tools.dto.js';
@@ -11,11 +11,11 @@ export class ToolsService {
   constructor(
     private readonly tools: ToolsStore,
     private readonly changes: ConfigChangesStore,
-    private readonly egress: Egress,
+    private readonly egress: EgressStore,
   ) {}
 
   async create(caller: Caller, request: CreateToolDto): Promise<ToolDto> {
-    const spec = checkTool(newTool(request), this.egress);
+    const spec = checkTool(newTool(request), this.egress.of(caller.tenantId));
     await checkInputSchema(request.inputSchema);
     const tool = await this.changes.change(caller, (transaction) =>
       this.tools.insert(transaction, caller.tenantId, spec),
@@ -35,7 +35,7 @@ export class ToolsService {
     await checkInputSchema(request.inputSchema);
     return this.changes.change(caller, async (transaction) => {
       const stored = await this.tools.find(caller.tenantId, id, transaction);
-      const spec = checkTool(changedTool(stored.spec, request), this.egress);
+      const spec = checkTool(changedTool(stored.spec, request), this.egress.of(caller.tenantId));
       return toolDto(await this.tools.update(transaction, stored, spec));
     });
   }

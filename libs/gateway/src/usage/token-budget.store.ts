@@ -5,6 +5,7 @@ import type { TokenGrant, TokenRefusal, TokenRequest } from '#hooks';
 import { Database, isDatabaseUnavailable, type Log, Routine, type Sql } from '#platform';
 import { BUDGET_LOCK } from '../engine/routines/locks.js';
 import { LOG } from '../server/tokens.js';
+import { TOKEN_BUDGET_SQL } from '../tenants/ceilings.js';
 import { TODAY, UsageStore } from './usage.store.js';
 
 interface Balance {
@@ -25,7 +26,7 @@ const HOLD_GRACE_MS = 5000;
 const WAKE_BATCH = 1000;
 
 /** Of the tenant `t`. */
-const LEFT = `t.daily_token_budget - (SELECT coalesce(sum(input_tokens + output_tokens), 0)
+const LEFT = `${TOKEN_BUDGET_SQL} - (SELECT coalesce(sum(input_tokens + output_tokens), 0)
   FROM hookline.token_usage WHERE tenant_id = t.id AND day = ${TODAY})`;
 
 export const wakePostponed = Routine.ofRows(

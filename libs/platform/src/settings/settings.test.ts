@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_LIMITS } from '#contracts';
-import { LOOPBACK_NETWORKS, parseNetworks } from '#egress';
+import { parseNetworks } from '#egress';
 import { packageRoot } from '../local/package-root.js';
 import { readSettings } from './settings.js';
 import { StartupError } from './startup-error.js';
@@ -30,7 +30,9 @@ test('an empty environment gives a local installation', () => {
     dataDir: resolve('.hookline'),
     databaseUrl: undefined,
     redisUrl: undefined,
-    allowNetworks: LOOPBACK_NETWORKS,
+    allowNetworks: [],
+    grantsLoopback: true,
+    maxRetentionDays: null,
     limits: DEFAULT_LIMITS,
     warnings: [],
   });
@@ -68,14 +70,14 @@ test("Hookline's own URL variables win, even over a shared one that it could not
 });
 
 test.each([
-  [{ HOST: 'localhost' }, LOOPBACK_NETWORKS],
-  [{ HOST: '0.0.0.0' }, []],
-  [{ HOST: '127.example.com' }, []],
-  [{ DATABASE_URL }, []],
-  [{ HOOKLINE_ALLOW_NETWORKS: 'None' }, []],
-  [{ DATABASE_URL, HOOKLINE_ALLOW_NETWORKS: '10.0.0.0/8, fd00::/8' }, parseNetworks('10.0.0.0/8,fd00::/8')],
-])('the networks that hooks may reach under %j', (env, networks) => {
-  expect(readSettings(env).allowNetworks).toEqual(networks);
+  [{ HOST: 'localhost' }, [], true],
+  [{ HOST: '0.0.0.0' }, [], false],
+  [{ HOST: '127.example.com' }, [], false],
+  [{ DATABASE_URL }, [], false],
+  [{ HOOKLINE_ALLOW_NETWORKS: 'None' }, [], false],
+  [{ DATABASE_URL, HOOKLINE_ALLOW_NETWORKS: '10.0.0.0/8, fd00::/8' }, parseNetworks('10.0.0.0/8,fd00::/8'), false],
+])('the networks that hooks may reach under %j', (env, allowNetworks, grantsLoopback) => {
+  expect(readSettings(env)).toMatchObject({ allowNetworks, grantsLoopback });
 });
 
 describe('a bad value', () => {

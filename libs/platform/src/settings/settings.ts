@@ -1,7 +1,7 @@
 import { isIPv4 } from 'node:net';
 import { closest, distance } from 'fastest-levenshtein';
 import type { Limits } from '#contracts';
-import { LOOPBACK_NETWORKS, type Network } from '#egress';
+import type { Network } from '#egress';
 import { StartupError } from './startup-error.js';
 import { KNOWN_NAMES, LIMIT_VARIABLES, NEW_SECRET_KEY, VARIABLES, type Variable } from './variables.js';
 
@@ -9,7 +9,12 @@ type Environment = Readonly<Record<string, string | undefined>>;
 type Values<Table> = { [Name in keyof Table]: Table[Name] extends Variable<infer T> ? T : never };
 
 export interface Settings extends Values<typeof VARIABLES> {
+  /** What every request may reach besides public addresses, whoever chose its address. */
   allowNetworks: Network[];
+  /** Whether a tenant with `allowLoopback` reaches loopback too. Only in a local start that names no networks. */
+  grantsLoopback: boolean;
+  /** The operator's retention is a ceiling; the built-in default is not. */
+  maxRetentionDays: number | null;
   limits: Limits;
   /** Likely mistakes that do not stop the start. */
   warnings: string[];
@@ -24,7 +29,9 @@ export function readSettings(env: Environment): Settings {
   const isLocal = !values.databaseUrl && isLoopback(values.host);
   return {
     ...values,
-    allowNetworks: values.allowNetworks ?? (isLocal ? [...LOOPBACK_NETWORKS] : []),
+    allowNetworks: values.allowNetworks ?? [],
+    grantsLoopback: isLocal && values.allowNetworks === undefined,
+    maxRetentionDays: clean(env.HOOKLINE_RETENTION_DAYS) ? values.retentionDays : null,
     limits: readTable(LIMIT_VARIABLES, env),
     warnings: Object.keys(env).flatMap(misspelling),
   };

@@ -2487,9 +2487,9 @@ export interface components {
         CreateTenant: {
             /** @description False turns all hooks off: events are stored and allowed, and waiting deliveries wait. Default: `true`. */
             hooksEnabled?: boolean;
-            /** @description How many days history is kept. Null: the installation's default. */
+            /** @description How many days history is kept. The admin's value is a ceiling. Null: the default, which is the ceiling if there is one. */
             retentionDays?: number | null;
-            /** @description How many tokens its hooks may use each day in UTC, input and output together. Null: no limit. */
+            /** @description How many tokens its hooks may use each day in UTC, input and output together. The admin's value is a ceiling. Null: the ceiling, or no limit. */
             dailyTokenBudget?: number | null;
             /** @description The `userId`s that have the level `owner` in posted messages. */
             botOwners?: (string | number)[];
@@ -2504,6 +2504,8 @@ export interface components {
             externalId?: string | number | null;
             /** @description How many events a second each api process takes from it. Null: the installation's default. */
             eventsPerSecond?: number | null;
+            /** @description Lets its hooks, tools, commands, connections and channels reach loopback. It counts only in a local start with HOOKLINE_ALLOW_NETWORKS unset. Default: `false`. */
+            allowLoopback?: boolean;
         };
         CreateTool: {
             /**
@@ -3294,10 +3296,16 @@ export interface components {
             hooksEnabled: boolean;
             /** @description How many days its history is kept. */
             retentionDays: number;
+            /** @description The most that it may set `retentionDays` to. Null: no ceiling. */
+            maxRetentionDays: number | null;
             /** @description How many events a second each api process takes from it. */
             eventsPerSecond: number;
             /** @description How many tokens its hooks may use each day in UTC. Null: no limit. */
             dailyTokenBudget: number | null;
+            /** @description The most that it may set `dailyTokenBudget` to. Null: no ceiling. */
+            maxDailyTokenBudget: number | null;
+            /** @description Whether it may reach loopback, in a local start with HOOKLINE_ALLOW_NETWORKS unset. */
+            allowLoopback: boolean;
             /** @description Its bot's owners, in posted messages. */
             botOwners: (string | number)[];
             /** @description Its bot's admins, in posted messages. */
@@ -4238,10 +4246,16 @@ export interface components {
             hooksEnabled: boolean;
             /** @description How many days its history is kept. */
             retentionDays: number;
+            /** @description The most that it may set `retentionDays` to. Null: no ceiling. */
+            maxRetentionDays: number | null;
             /** @description How many events a second each api process takes from it. */
             eventsPerSecond: number;
             /** @description How many tokens its hooks may use each day in UTC. Null: no limit. */
             dailyTokenBudget: number | null;
+            /** @description The most that it may set `dailyTokenBudget` to. Null: no ceiling. */
+            maxDailyTokenBudget: number | null;
+            /** @description Whether it may reach loopback, in a local start with HOOKLINE_ALLOW_NETWORKS unset. */
+            allowLoopback: boolean;
             /** @description Its bot's owners, in posted messages. */
             botOwners: (string | number)[];
             /** @description Its bot's admins, in posted messages. */
@@ -4672,9 +4686,9 @@ export interface components {
         UpdateSettings: {
             /** @description False turns all hooks off: events are stored and allowed, and waiting deliveries wait. Default: `true`. */
             hooksEnabled?: boolean;
-            /** @description How many days history is kept. Null: the installation's default. */
+            /** @description How many days history is kept. The admin's value is a ceiling. Null: the default, which is the ceiling if there is one. */
             retentionDays?: number | null;
-            /** @description How many tokens its hooks may use each day in UTC, input and output together. Null: no limit. */
+            /** @description How many tokens its hooks may use each day in UTC, input and output together. The admin's value is a ceiling. Null: the ceiling, or no limit. */
             dailyTokenBudget?: number | null;
             /** @description The `userId`s that have the level `owner` in posted messages. */
             botOwners?: (string | number)[];
@@ -4684,9 +4698,9 @@ export interface components {
         UpdateTenant: {
             /** @description False turns all hooks off: events are stored and allowed, and waiting deliveries wait. */
             hooksEnabled?: boolean;
-            /** @description How many days history is kept. Null: the installation's default. */
+            /** @description How many days history is kept. The admin's value is a ceiling. Null: the default, which is the ceiling if there is one. */
             retentionDays?: number | null;
-            /** @description How many tokens its hooks may use each day in UTC, input and output together. Null: no limit. */
+            /** @description How many tokens its hooks may use each day in UTC, input and output together. The admin's value is a ceiling. Null: the ceiling, or no limit. */
             dailyTokenBudget?: number | null;
             /** @description The `userId`s that have the level `owner` in posted messages. */
             botOwners?: (string | number)[];
@@ -4701,6 +4715,8 @@ export interface components {
             externalId?: string | number | null;
             /** @description How many events a second each api process takes from it. Null: the installation's default. */
             eventsPerSecond?: number | null;
+            /** @description Lets its hooks, tools, commands, connections and channels reach loopback. It counts only in a local start with HOOKLINE_ALLOW_NETWORKS unset. */
+            allowLoopback?: boolean;
         };
         UpdateTool: {
             /**

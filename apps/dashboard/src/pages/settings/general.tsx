@@ -10,12 +10,20 @@ import { Frame } from './frame.js';
 
 type Props = { tenant: Schemas['Tenant'] };
 
-const FIELDS: Record<string, Override> = {
-  retentionDays: { label: 'Retention in days', hint: "Older history is deleted. Empty: the installation's default." },
-  dailyTokenBudget: { placeholder: 'No limit' },
+const fieldsOf = ({
+  maxRetentionDays: days,
+  maxDailyTokenBudget: tokens,
+}: Props['tenant']): Record<string, Override> => ({
+  retentionDays: {
+    label: 'Retention in days',
+    hint: `Older history is deleted. Empty: ${days === null ? "the installation's default" : `the admin's ceiling of ${counted(days, 'day')}`}.`,
+  },
+  dailyTokenBudget: {
+    placeholder: tokens === null ? 'No limit' : `The admin's ceiling: ${tokens.toLocaleString('en')}`,
+  },
   botOwners: { hint: "The user ids of the bot's owners, for messages posted to the API. A channel has its own." },
   botAdmins: { hint: "Likewise, the bot's admins." },
-};
+});
 
 const change = (body: Schemas['UpdateSettings']): Promise<Schemas['Tenant']> => call('patch', '/v1/settings', { body });
 
@@ -86,8 +94,8 @@ function Limits({ tenant }: Props): ReactNode {
           key={saves}
           schema="UpdateSettings"
           stored={tenant}
-          fields={FIELDS}
-          order={Object.keys(FIELDS)}
+          fields={fieldsOf(tenant)}
+          order={Object.keys(fieldsOf(tenant))}
           omit={['hooksEnabled']}
           save={change}
           done="Saved"

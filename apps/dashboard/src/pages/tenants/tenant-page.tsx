@@ -65,6 +65,7 @@ function TenantFacts({ tenant }: Pick<DialogProps, 'tenant'>): ReactNode {
             ID: <Id value={id} />,
             'External ID': externalId && <Id value={externalId} />,
             Hooks: hooksEnabled ? 'On' : 'All turned off',
+            Loopback: tenant.allowLoopback && 'Allowed in a local start',
             Created: <Time exact value={createdAt} />,
           }}
         />
@@ -88,8 +89,8 @@ function EditTenant({ tenant, onClose }: DialogProps): ReactNode {
     <SchemaDialog
       {...TENANT_FORM}
       title={`Edit ${tenant.name}`}
-      stored={tenant}
-      order={['name', 'externalId', 'eventsPerSecond', 'retentionDays', 'dailyTokenBudget']}
+      stored={{ ...tenant, retentionDays: tenant.maxRetentionDays, dailyTokenBudget: tenant.maxDailyTokenBudget }}
+      order={['name', 'externalId', 'eventsPerSecond', 'retentionDays', 'dailyTokenBudget', 'allowLoopback']}
       save={(body) => call('patch', '/v1/tenants/{id}', { params: { path: { id: tenant.id } }, body })}
       done="Tenant saved"
       onDone={() => isCurrent && chooseTenant(tenant.id)}

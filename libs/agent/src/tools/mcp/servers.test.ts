@@ -5,9 +5,11 @@ import { type ServedTool, startMcpServer } from '../../../../../test/support/mcp
 import { startEgress, startReceiver } from '../../../../egress/test/listeners.js';
 import { tryTool } from '../../../test/tool-trial.js';
 import { McpServers } from './servers.js';
+import type { SessionLimits } from './sessions.js';
 
-function startServers(idleMs?: number) {
-  const servers = new McpServers(startEgress(), idleMs);
+function startServers(limits?: Partial<SessionLimits>) {
+  const egress = startEgress();
+  const servers = new McpServers(() => egress, limits);
   onTestFinished(() => servers.close());
   return servers;
 }
@@ -19,7 +21,7 @@ describe.each([
   async function serve(tool: ServedTool) {
     const server = await startMcpServer({ tool }, { json });
     const servers = startServers();
-    const [found] = await servers.toolsOf('tenant', server.connection('crm'), ['*']);
+    const [found] = await servers.toolsOf('tenant', server.connection('crm'), ['*'], 'chat');
     return { server, servers, tool: found! };
   }
 
@@ -46,9 +48,10 @@ describe.each([
   test('a session that the server forgot is replaced, and the tool runs once', async () => {
     let runs = 0;
     const { server, tool } = await serve({ run: () => `run ${++runs}` });
+    await tryTool(tool);
     server.sessions.clear();
-    expect(await tryTool(tool)).toBe('run 1');
-    expect(server.count('initialize')).toBe(2);
+    expect(await tryTool(tool)).toBe('run 2');
+    expect(server.count('initialize')).toBe(3);
   });
 
   test('a connection that breaks in a call fails it at once, with its outcome unknown', async () => {
@@ -82,22 +85,37 @@ describe.each([
   });
 });
 
-test("a tenant's runs share one session and one list, which no other tenant gets", async () => {
+test("a tenant's runs share one list, and a conversation's one session, which no other tenant gets", async () => {
   const server = await startMcpServer({ a: {} });
   const servers = startServers();
-  const list = (tenant: string) => servers.toolsOf(tenant, server.connection('crm'), ['*']);
+  const list = (tenant: string) => servers.toolsOf(tenant, server.connection('crm'), ['*'], 'chat');
   await Promise.all([list('one'), list('one')]);
   await tryTool((await list('one'))[0]!);
-  expect([server.count('initialize'), server.count('tools/list'), server.count('GET')]).toEqual([1, 1, 0]);
-  await list('two');
-  expect(server.sessions.size).toBe(2);
+  await tryTool((await list('one'))[0]!);
+  expect([server.count('initialize'), server.count('tools/list'), server.count('GET')]).toEqual([2, 1, 0]);
+  await tryTool((await list('two'))[0]!);
+  expect(server.sessions.size).toBe(4);
   await servers.close();
   expect(server.sessions.size).toBe(0);
 });
 
+test("past a limit the session that has been idle longest is ended, and a tenant's limit spares the others", async () => {
+  const server = await startMcpServer({ session: { run: (_input, _signal, sessionId) => sessionId } });
+  const servers = startServers({ perTenant: 2, perProcess: 4 });
+  const sessionOf = async (tenant: string, conversation: string) =>
+    tryTool((await servers.toolsOf(tenant, server.connection('crm'), ['*'], conversation))[0]!);
+  const quiet = await sessionOf('quiet', 'a');
+  const busy: string[] = [];
+  for (const conversation of ['a', 'b', 'a', 'c']) busy.push(await sessionOf('busy', conversation));
+  const open = () => [quiet, ...new Set(busy)].map((id) => server.sessions.has(id));
+  await expect.poll(open).toEqual([true, true, false, true]);
+  await sessionOf('third', 'a');
+  await expect.poll(open).toEqual([false, true, false, true]);
+});
+
 test('an idle session is ended, and the next call opens another', async () => {
   const server = await startMcpServer({ a: {} });
-  const [tool] = await startServers(1).toolsOf('tenant', server.connection('crm'), ['*']);
+  const [tool] = await startServers({ idleMs: 1 }).toolsOf('tenant', server.connection('crm'), ['*'], 'chat');
   await expect.poll(() => server.sessions.size).toBe(0);
   expect(await tryTool(tool!)).toBe('a');
 });
@@ -105,16 +123,18 @@ test('an idle session is ended, and the next call opens another', async () => {
 test('a schema that cannot be used here is left for the server to apply', async () => {
   const schema = (pattern: string) => ({ inputSchema: { type: 'object' as const, properties: { a: { pattern } } } });
   const server = await startMcpServer({ plain: schema('^x'), lookahead: schema('^(?=x)') });
-  const tools = await startServers().toolsOf('tenant', server.connection('crm'), ['*']);
+  const tools = await startServers().toolsOf('tenant', server.connection('crm'), ['*'], 'chat');
   expect(tools.map((tool) => tool.check(Json.of({ a: 'y' })))).toEqual(['a must match pattern "^x"', undefined]);
 });
 
 test('a refused key is not repeated, and another kind of server is named as such', async () => {
   const connection = (await startMcpServer({}, { apiKey: 'right' })).connection('crm');
   const servers = startServers();
-  await expect(servers.toolsOf('tenant', { ...connection, apiKey: 'wrong-key' }, ['*'])).rejects.toThrow(
+  await expect(servers.toolsOf('tenant', { ...connection, apiKey: 'wrong-key' }, ['*'], 'chat')).rejects.toThrow(
     'the server answered 401 Unauthorized: unknown key [hidden]',
   );
   const { url } = await startReceiver((response) => response.end('<html>'));
-  await expect(servers.toolsOf('tenant', { ...connection, baseUrl: url }, ['*'])).rejects.toThrow('as an MCP server');
+  await expect(servers.toolsOf('tenant', { ...connection, baseUrl: url }, ['*'], 'chat')).rejects.toThrow(
+    'as an MCP server',
+  );
 });

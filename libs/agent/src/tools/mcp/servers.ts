@@ -7,7 +7,7 @@ import { InputSchemas, offeredSchema } from '../schema/input-schemas.js';
 import type { Tool } from '../tool.js';
 import { listsMcpTool, mcpToolName } from './names.js';
 import type { RemoteTool } from './remote-tool.js';
-import { McpSessions } from './sessions.js';
+import { McpSessions, type SessionLimits, type SessionRequest } from './sessions.js';
 
 const LIST_KEPT_MS = 30_000;
 const MAX_DESCRIPTION_LENGTH = 4096;
@@ -24,15 +24,24 @@ export class McpServers {
       tools.reduce((sum, tool) => sum + tool.name.length + tool.description.length + tool.inputSchema.length, 1),
   });
 
-  constructor(egress: Egress, idleMs?: number) {
-    this.#sessions = new McpSessions(egress, idleMs);
+  constructor(egressOf: (tenantId: string) => Egress, limits?: Partial<SessionLimits>) {
+    this.#sessions = new McpSessions(egressOf, limits);
   }
 
-  /** Those that the patterns list. Throws a ToolError if the server does not give its list. */
-  async toolsOf(tenantId: string, connection: Connection, patterns: readonly string[]): Promise<Tool[]> {
+  /**
+   * Those that the patterns list. A server may keep state in a session, so only calls of the same `conversation` share
+   * one. Throws a ToolError if the server does not give its list.
+   */
+  async toolsOf(
+    tenantId: string,
+    connection: Connection,
+    patterns: readonly string[],
+    conversation: string,
+  ): Promise<Tool[]> {
     // A changed address or key is another server, and no two tenants share a session.
     const key = hash('sha256', JSON.stringify([tenantId, connection]));
-    const remote = this.#lists.get(key) ?? (await this.#list(key, connection));
+    const remote = this.#lists.get(key) ?? (await this.#list({ key, tenantId, connection }));
+    const forCalls = { key: `${key} ${hash('sha256', conversation)}`, tenantId, connection };
     const schemas = await InputSchemas.load();
     return remote
       .filter(({ name }) => listsMcpTool(patterns, connection.name, name))
@@ -47,8 +56,7 @@ export class McpServers {
           readOnly,
           // The tenant cannot mend the server's schema, and the server checks its arguments too.
           check: (input) => (schemas.faultOf(schema) ? undefined : schemas.check(schema, input)),
-          run: (input, { signal }) =>
-            this.#sessions.use(key, connection, (session) => session.call(name, input, signal)),
+          run: (input, { signal }) => this.#sessions.use(forCalls, (session) => session.call(name, input, signal)),
         };
       });
   }
@@ -57,11 +65,13 @@ export class McpServers {
     return this.#sessions.close();
   }
 
-  #list(key: string, connection: Connection): Promise<RemoteTool[]> {
+  /** The list is the same for all conversations, so it is read in a session of its own, in which no tool is called. */
+  #list(request: SessionRequest): Promise<RemoteTool[]> {
+    const { key } = request;
     let listing = this.#listing.get(key);
     if (!listing) {
       listing = this.#sessions
-        .use(key, connection, async (session) => {
+        .use(request, async (session) => {
           const tools = await session.list();
           this.#lists.set(key, tools);
           return tools;

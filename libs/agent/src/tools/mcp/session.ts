@@ -40,7 +40,7 @@ export class McpSession {
   readonly #wire: Wire;
   readonly #mask: SecretMask;
 
-  private constructor({ baseUrl, apiKey, headers: own }: Connection, egress: Egress) {
+  private constructor({ baseUrl, apiKey, headers: own }: Connection, egress: Pick<Egress, 'fetch'>) {
     const url = baseUrl as string;
     const headers = {
       ...(apiKey !== null && { authorization: `Bearer ${apiKey}` }),
@@ -54,7 +54,7 @@ export class McpSession {
     });
   }
 
-  static async open(connection: Connection, egress: Egress): Promise<McpSession> {
+  static async open(connection: Connection, egress: Pick<Egress, 'fetch'>): Promise<McpSession> {
     const session = new McpSession(connection, egress);
     let late: ToolError | undefined;
     const timer = setTimeout(() => {

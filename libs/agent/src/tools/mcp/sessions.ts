@@ -3,11 +3,25 @@ import type { Egress } from '#egress';
 import { SessionLost } from './remote-tool.js';
 import type { McpSession } from './session.js';
 
-const IDLE_MS = 60_000;
-/** Past this many, a session is closed as soon as it is idle. */
-const MAX_KEPT = 100;
+export interface SessionLimits {
+  idleMs: number;
+  /** How many sessions stay open between calls. Past either number, the one that has been idle longest is closed. */
+  perTenant: number;
+  perProcess: number;
+}
+
+const DEFAULT_LIMITS: SessionLimits = { idleMs: 15 * 60_000, perTenant: 200, perProcess: 1000 };
+
+/** A session to be found or opened. Work with the same key shares one. */
+export interface SessionRequest {
+  key: string;
+  tenantId: string;
+  connection: Connection;
+}
 
 interface Kept {
+  key: string;
+  tenantId: string;
   opening: Promise<McpSession>;
   users: number;
   idle?: NodeJS.Timeout;
@@ -15,37 +29,34 @@ interface Kept {
 
 /** The open sessions of one process. */
 export class McpSessions {
+  /** In the order of their last use. */
   readonly #kept = new Map<string, Kept>();
+  readonly #limits: SessionLimits;
 
   constructor(
-    private readonly egress: Egress,
-    private readonly idleMs = IDLE_MS,
-  ) {}
+    private readonly egressOf: (tenantId: string) => Egress,
+    limits?: Partial<SessionLimits>,
+  ) {
+    this.#limits = { ...DEFAULT_LIMITS, ...limits };
+  }
 
-  /** Work with the same key shares a session. If the server has forgotten that one, the work gets a new one. */
-  async use<Result>(
-    key: string,
-    connection: Connection,
-    work: (session: McpSession) => Promise<Result>,
-  ): Promise<Result> {
+  /** If the server has forgotten the session, the work gets a new one. */
+  async use<Result>(request: SessionRequest, work: (session: McpSession) => Promise<Result>): Promise<Result> {
     try {
-      return await this.#useOnce(key, connection, work);
+      return await this.#useOnce(request, work);
     } catch (error) {
       if (!(error instanceof SessionLost)) throw error;
-      return this.#useOnce(key, connection, work);
+      return this.#useOnce(request, work);
     }
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#kept].map(([key, kept]) => this.#close(key, kept)));
+    await Promise.all([...this.#kept.values()].map((kept) => this.#close(kept)));
   }
 
-  async #useOnce<Result>(
-    key: string,
-    connection: Connection,
-    work: (session: McpSession) => Promise<Result>,
-  ): Promise<Result> {
-    const kept = this.#kept.get(key) ?? { opening: this.#open(connection), users: 0 };
+  async #useOnce<Result>(request: SessionRequest, work: (session: McpSession) => Promise<Result>): Promise<Result> {
+    const { key, tenantId } = request;
+    const kept = this.#kept.get(key) ?? { key, tenantId, opening: this.#open(request), users: 0 };
     this.#kept.set(key, kept);
     kept.users++;
     clearTimeout(kept.idle);
@@ -54,29 +65,37 @@ export class McpSessions {
       session = await kept.opening;
       return await work(session);
     } catch (error) {
-      if (!session || error instanceof SessionLost) this.#forget(key, kept);
+      if (!session || error instanceof SessionLost) this.#forget(kept);
       throw error;
     } finally {
-      if (--kept.users === 0) this.#rest(key, kept);
+      if (--kept.users === 0) this.#rest(kept);
     }
   }
 
   /** The SDK is loaded on first use, so that a process with no MCP connection does not pay for it. */
-  async #open(connection: Connection): Promise<McpSession> {
-    return (await import('./session.js')).McpSession.open(connection, this.egress);
+  async #open({ tenantId, connection }: SessionRequest): Promise<McpSession> {
+    // The guard is picked for each request, since a tenant may lose loopback while its session is open.
+    const egress: Pick<Egress, 'fetch'> = { fetch: (input, init) => this.egressOf(tenantId).fetch(input, init) };
+    return (await import('./session.js')).McpSession.open(connection, egress);
   }
 
-  #rest(key: string, kept: Kept): void {
-    if (this.#kept.get(key) !== kept || this.#kept.size > MAX_KEPT) void this.#close(key, kept);
-    else kept.idle = setTimeout(() => void this.#close(key, kept), this.idleMs).unref();
+  #rest(kept: Kept): void {
+    if (!this.#forget(kept)) return void this.#close(kept);
+    this.#kept.set(kept.key, kept);
+    kept.idle = setTimeout(() => void this.#close(kept), this.#limits.idleMs).unref();
+    const idle = (): Kept[] => [...this.#kept.values()].filter(({ users }) => users === 0);
+    const ofTenant = idle().filter(({ tenantId }) => tenantId === kept.tenantId);
+    for (const surplus of ofTenant.slice(0, -this.#limits.perTenant)) void this.#close(surplus);
+    for (const surplus of idle().slice(0, -this.#limits.perProcess)) void this.#close(surplus);
   }
 
-  #forget(key: string, kept: Kept): void {
-    if (this.#kept.get(key) === kept) this.#kept.delete(key);
+  /** False if another has taken its place. */
+  #forget(kept: Kept): boolean {
+    return this.#kept.get(kept.key) === kept && this.#kept.delete(kept.key);
   }
 
-  async #close(key: string, kept: Kept): Promise<void> {
-    this.#forget(key, kept);
+  async #close(kept: Kept): Promise<void> {
+    this.#forget(kept);
     clearTimeout(kept.idle);
     await (await kept.opening.catch(() => undefined))?.close();
   }

@@ -18,7 +18,7 @@ export class Wire {
   readonly #outgoing = new Map<number, Outgoing>();
   #tickets = 0;
 
-  constructor(private readonly egress: Egress) {}
+  constructor(private readonly egress: Pick<Egress, 'fetch'>) {}
 
   async send<Result>(
     params: Json,

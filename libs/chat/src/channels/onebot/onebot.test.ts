@@ -21,6 +21,7 @@ async function start(options?: OneBotOptions, group: string | null = '9007199254
   const link = {
     config: { ...qq.config, readImages: false },
     egress,
+    untrustedEgress: egress,
     signal: new AbortController().signal,
     timeoutMs: 5000,
   };

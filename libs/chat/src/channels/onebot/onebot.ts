@@ -48,7 +48,9 @@ export const onebot = definePlatform<OneBotConfig>({
   read: readEvent,
 
   async complete(incoming, link) {
-    return withImages(await withQuotedBot(incoming, link), link, (url) => Promise.resolve(url));
+    // An image's address is the sender's choice.
+    const forImages = { ...link, egress: link.untrustedEgress };
+    return withImages(await withQuotedBot(incoming, link), forImages, (url) => Promise.resolve(url));
   },
 
   async connect(link) {

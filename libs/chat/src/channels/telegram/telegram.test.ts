@@ -21,6 +21,7 @@ async function start() {
   const link: Link<TelegramConfig> = {
     config: api.config,
     egress,
+    untrustedEgress: egress,
     signal: new AbortController().signal,
     timeoutMs: 5000,
   };

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { invalidField, quoteName } from '#contracts';
-import { Egress } from '#egress';
 import type { Transaction } from '#platform';
 import { reportPath } from '../../channels/channel-paths.js';
 import {
@@ -14,6 +13,7 @@ import { CreateChannelDto } from '../../channels/channels.dto.js';
 import { ChannelsStore, MAX_CHANNELS, type StoredChannel } from '../../channels/channels.store.js';
 import { changedPart } from '../../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
+import { EgressStore } from '../../configuration/egress.store.js';
 import { HookStatesStore } from '../../hooks/hook-states.store.js';
 import type { Outlook } from '../outlook.js';
 import type { Checked, Created, Reference, Section, View, Writes } from '../section.js';
@@ -29,7 +29,7 @@ export class ChannelsSection implements Section<CreateChannelDto, StoredChannel,
   constructor(
     private readonly channels: ChannelsStore,
     private readonly states: HookStatesStore,
-    private readonly egress: Egress,
+    private readonly egress: EgressStore,
   ) {}
 
   load(transaction: Transaction, tenantId: string): Promise<StoredChannel[]> {
@@ -51,7 +51,7 @@ export class ChannelsSection implements Section<CreateChannelDto, StoredChannel,
 
   check(entry: CreateChannelDto, stored: StoredChannel | undefined, outlook: Outlook): Checked<ChannelSpec> {
     checkSameKind(entry, stored?.spec);
-    const wanted = channelFrom(entry, this.egress, stored?.spec);
+    const wanted = channelFrom(entry, this.egress.of(outlook.tenantId), stored?.spec);
     if (wanted.agent !== null && !outlook.find('agent', wanted.agent))
       throw invalidField('agent', `agent ${quoteName(wanted.agent)} does not exist; list it under agents`);
     return {

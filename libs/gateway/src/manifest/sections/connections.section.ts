@@ -1,9 +1,9 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { Connection } from '#contracts';
-import { Egress } from '#egress';
 import type { Settings, Transaction } from '#platform';
 import { changedFields, changedPart } from '../../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
+import { EgressStore } from '../../configuration/egress.store.js';
 import {
   changedConnection,
   checkConnection,
@@ -13,6 +13,7 @@ import {
 import { CreateConnectionDto } from '../../connections/connections.dto.js';
 import { ConnectionsStore, type StoredConnection } from '../../connections/connections.store.js';
 import { SETTINGS } from '../../server/tokens.js';
+import type { Outlook } from '../outlook.js';
 import type { Checked, Created, Section, View, Writes } from '../section.js';
 import { checkSameKind } from './same-kind.js';
 import { writeEach } from './write-each.js';
@@ -26,7 +27,7 @@ export class ConnectionsSection implements Section<CreateConnectionDto, StoredCo
 
   constructor(
     private readonly connections: ConnectionsStore,
-    private readonly egress: Egress,
+    private readonly egress: EgressStore,
     @Inject(SETTINGS) settings: Settings,
   ) {
     this.limit = settings.limits.connectionsPerTenant;
@@ -49,10 +50,11 @@ export class ConnectionsSection implements Section<CreateConnectionDto, StoredCo
     return { name, kind, ...changedPart(newConnection({ name, kind }), hiddenConnection(spec)) };
   }
 
-  check(entry: CreateConnectionDto, stored?: StoredConnection): Checked<Connection> {
+  check(entry: CreateConnectionDto, stored: StoredConnection | undefined, outlook: Outlook): Checked<Connection> {
     checkSameKind(entry, stored?.spec);
     const wanted = stored ? changedConnection(stored.spec, newConnection(entry)) : newConnection(entry);
-    if (!stored || changedFields(stored.spec, wanted).length > 0) checkConnection(wanted, this.egress);
+    if (!stored || changedFields(stored.spec, wanted).length > 0)
+      checkConnection(wanted, this.egress.of(outlook.tenantId));
     return { wanted, view: { clear: wanted, shown: hiddenConnection(wanted) } };
   }
 

@@ -1,13 +1,14 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { HttpToolSpec } from '#agent';
-import { Egress } from '#egress';
 import type { Settings, Transaction } from '#platform';
 import { changedFields, changedPart } from '../../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
+import { EgressStore } from '../../configuration/egress.store.js';
 import { SETTINGS } from '../../server/tokens.js';
 import { changedTool, checkInputSchema, checkTool, hiddenTool, newTool } from '../../tools/tool-spec.js';
 import { CreateToolDto, TOOL_DEFAULTS } from '../../tools/tools.dto.js';
 import { type StoredTool, ToolsStore } from '../../tools/tools.store.js';
+import type { Outlook } from '../outlook.js';
 import type { Checked, Created, Section, View, Writes } from '../section.js';
 
 interface Wanted {
@@ -24,7 +25,7 @@ export class ToolsSection implements Section<CreateToolDto, StoredTool, Wanted> 
 
   constructor(
     private readonly tools: ToolsStore,
-    private readonly egress: Egress,
+    private readonly egress: EgressStore,
     @Inject(SETTINGS) settings: Settings,
   ) {
     this.limit = settings.limits.toolsPerTenant;
@@ -48,10 +49,10 @@ export class ToolsSection implements Section<CreateToolDto, StoredTool, Wanted> 
   }
 
   /** An entry with no secret keeps the one that its tool has. */
-  async check(entry: CreateToolDto, stored?: StoredTool): Promise<Checked<Wanted>> {
+  async check(entry: CreateToolDto, stored: StoredTool | undefined, outlook: Outlook): Promise<Checked<Wanted>> {
     const spec = stored ? changedTool(stored.spec, { ...TOOL_DEFAULTS, ...entry }) : newTool(entry);
     if (!stored || changedFields(stored.spec, spec).length > 0) {
-      checkTool(spec, this.egress);
+      checkTool(spec, this.egress.of(outlook.tenantId));
       await checkInputSchema(entry.inputSchema);
     }
     return { wanted: { spec, hasOwnSecret: entry.secret !== undefined }, view: viewOf(spec) };

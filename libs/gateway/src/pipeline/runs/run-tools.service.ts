@@ -10,8 +10,8 @@ import {
   type Tool,
   type ToolContext,
 } from '#agent';
-import { Egress } from '#egress';
 import type { AgentSpec } from '../../agents/agents.dto.js';
+import { EgressStore } from '../../configuration/egress.store.js';
 import { McpServersStore } from '../../tools/mcp-servers.store.js';
 import { ToolsStore } from '../../tools/tools.store.js';
 import { neededTools } from './needed-tools.js';
@@ -22,7 +22,7 @@ export class RunToolsService {
   constructor(
     private readonly tools: ToolsStore,
     private readonly servers: McpServersStore,
-    private readonly egress: Egress,
+    private readonly egress: EgressStore,
   ) {}
 
   async of(
@@ -32,7 +32,9 @@ export class RunToolsService {
     signal?: AbortSignal,
     memory?: ToolContext['memory'],
   ): Promise<Tool[]> {
-    const context: ToolContext = { egress: this.egress, run, memory };
+    // The model chooses the addresses of the server's own tools, and the tenant those of its HTTP tools.
+    const context: ToolContext = { egress: this.egress.untrusted, run, memory };
+    const own = { egress: this.egress.of(tenantId), run };
     const usable = SERVER_TOOLS.filter(({ needs }) => agent.memory || !needs.includes('memory'));
     // The loop offers the plan's own tools whenever there is a plan.
     const tools = usable
@@ -41,18 +43,25 @@ export class RunToolsService {
     const others = agent.tools.filter((pattern) => !tools.some(({ name }) => name === pattern));
     for (const spec of await this.tools.listedBy(tenantId, others)) {
       // A later version of Hookline may bring a tool whose name a tenant had taken.
-      if (!tools.some(({ name }) => name === spec.name)) tools.push(httpTool(spec, await InputSchemas.load(), context));
+      if (!tools.some(({ name }) => name === spec.name)) tools.push(httpTool(spec, await InputSchemas.load(), own));
     }
-    tools.push(...(await this.remote(tenantId, others, signal)));
+    tools.push(...(await this.remote(tenantId, others, run, signal)));
     if (tools.length > MAX_TOOLS)
       throw new RunFailure(`the agent has ${tools.length} tools, and a model may be offered ${MAX_TOOLS}; list fewer`);
     return tools;
   }
 
-  private async remote(tenantId: string, patterns: string[], signal?: AbortSignal): Promise<Tool[]> {
+  private async remote(
+    tenantId: string,
+    patterns: string[],
+    run: ToolContext['run'],
+    signal?: AbortSignal,
+  ): Promise<Tool[]> {
+    // The users of a group share its session, but not what a server keeps for each of them.
+    const conversation = JSON.stringify([run.sessionKey, run.userId]);
     const connections = await this.servers.involvedBy(tenantId, patterns);
     const lists = connections.map((connection) =>
-      neededTools(connection.name, () => this.servers.toolsOf(tenantId, connection, patterns), signal),
+      neededTools(connection.name, () => this.servers.toolsOf(tenantId, connection, patterns, conversation), signal),
     );
     return (await Promise.all(lists)).flat();
   }
