@@ -8,6 +8,7 @@ import { DEFAULT_FETCH_LIMITS, type FetchLimits, guardedFetch } from './guarded-
 import { isAllowedAddress, type Network } from './networks.js';
 import { type Lookup, Resolver, systemLookup } from './resolver.js';
 import { parseTarget } from './target.js';
+import { hiddenPathFault } from './url-secrets.js';
 
 export interface EgressOptions {
   /** What may be reached besides public addresses. */
@@ -51,6 +52,8 @@ export class Egress {
     } catch (error) {
       return (error as Error).message;
     }
+    const hiddenFault = hiddenPathFault(url);
+    if (hiddenFault) return hiddenFault;
     const isLocalhost = /(?:^|\.)localhost\.?$/.test(hostname);
     if (!isLocalhost && !isIP(hostname)) return undefined;
     const addresses = isLocalhost ? ['127.0.0.1', '::1'] : [hostname];

@@ -7,3 +7,4 @@ export { isAllowedAddress, LOOPBACK_NETWORKS, type Network, parseNetworks } from
 export type { Lookup } from './resolver.js';
 export { retryAfterMs } from './retry-after.js';
 export { credentialsOf, hideCredentials, MAX_URL_LENGTH, parseTarget, type Target } from './target.js';
+export { hiddenPathFault, hideUrl, restoreUrl, secretsInUrl } from './url-secrets.js';

@@ -8,11 +8,7 @@ export * from './kinds/channel/channel.kind.js';
 export * from './kinds/connection.js';
 export { endpointOf } from './kinds/http/endpoint.js';
 export { checkConfig as checkHttpConfig } from './kinds/http/check-config.js';
-export {
-  hideConfig as hideHttpConfig,
-  restoreConfig as restoreHttpConfig,
-  restoreCredentials,
-} from './kinds/http/hide-config.js';
+export { hideConfig as hideHttpConfig, restoreConfig as restoreHttpConfig } from './kinds/http/hide-config.js';
 export * from './kinds/index.js';
 export * from './kinds/openviking/index.js';
 export { DEFAULT_REPLACEMENT, type RuleConfig, type RuleRedaction } from './kinds/rule/rule.config.js';

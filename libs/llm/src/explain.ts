@@ -1,5 +1,5 @@
 import type { Connection } from '#contracts';
-import { EchoMask, EgressError, retryAfterMs } from '#egress';
+import { EchoMask, EgressError, retryAfterMs, secretsInUrl } from '#egress';
 import { ModelError, type ModelErrorKind } from './model-error.js';
 
 /** What the errors of both SDKs have in common. `error` is from the body, or from an event of the stream. */
@@ -102,11 +102,11 @@ function kindOf(status: number | undefined, code: string, said: string): ModelEr
   return status >= 500 ? 'server' : 'invalid_request';
 }
 
-function masked(text: string, { apiKey, headers }: Connection): string {
+function masked(text: string, { apiKey, baseUrl, headers }: Connection): string {
   const secrets = [apiKey ?? '', ...Object.values(headers)]
     .flatMap((secret) => [secret, secret.replace(/^\S+ +/, '')])
     .filter((secret) => secret.length >= MIN_SECRET);
-  return new EchoMask(secrets).apply(Buffer.from(text), false).toString();
+  return new EchoMask([...secrets, ...secretsInUrl(baseUrl)]).apply(Buffer.from(text), false).toString();
 }
 
 function fieldOf(value: unknown, name: string): unknown {

@@ -1,8 +1,10 @@
-import type { EchoMask } from '#egress';
+import { EchoMask, secretsInUrl } from '#egress';
 import { endpointOf } from '#hooks';
 
 /** A shorter header value may be an ordinary word, such as an account's name, which a result must keep. */
 const MIN_KEY_LENGTH = 20;
+/** Likewise, a short part of the URL counts as a key only if it has this form, which `/v1/orders` has not. */
+const TOKEN = /[a-z\d]{12}/i;
 const MAX_DETAIL_LENGTH = 2000;
 
 /** Keeps a server's echo of its own credentials from the model and from the stored events. */
@@ -15,7 +17,9 @@ export class SecretMask {
       ([name, value]) => value.length >= MIN_KEY_LENGTH || /auth|key|token|secret|cookie/i.test(name),
     );
     this.#all = endpointOf({ url, headers }).mask;
-    this.#keys = endpointOf({ url, headers: Object.fromEntries(keys) }).mask;
+    const { credentials } = endpointOf({ url, headers: Object.fromEntries(keys) });
+    const inUrl = secretsInUrl(url).filter((secret) => secret.length >= MIN_KEY_LENGTH || TOKEN.test(secret));
+    this.#keys = new EchoMask([...credentials, ...inUrl]);
   }
 
   result(text: string, truncated = false): string {

@@ -1,5 +1,5 @@
 import { invalidField, Json } from '#contracts';
-import { credentialsOf, type Egress, EgressError, type EgressResponse, parseTarget } from '#egress';
+import { credentialsOf, type Egress, EgressError, type EgressResponse, hiddenPathFault, parseTarget } from '#egress';
 import { type Fields, fieldsOf } from './loose.js';
 import { type Link, PlatformError } from './platform.js';
 
@@ -42,7 +42,7 @@ export function joinUrl(base: string, path: string): string {
 /** Refuses an address that a path cannot be added to, or that would show a secret. */
 export function checkBaseUrl(path: string, url: string, egress?: Egress): void {
   const fault =
-    egress?.checkUrl(url) ??
+    (egress ? egress.checkUrl(url) : hiddenPathFault(url)) ??
     (/[?#]/.test(url) || credentialsOf(url) !== undefined ? 'it must have no query and no user:password@' : undefined);
   if (fault) throw invalidField(path, `${path} cannot be used: ${fault}`);
 }

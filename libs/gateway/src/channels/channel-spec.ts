@@ -1,8 +1,9 @@
 import { type Platform, PLATFORMS } from '#chat';
 import { invalid, Json, parseShape } from '#contracts';
-import type { Egress } from '#egress';
+import { type Egress, restoreUrl } from '#egress';
 import { HIDDEN } from '#hooks';
 import { checkKindStays } from '../configuration/changed-fields.js';
+import { isUrlField } from '../http/hide-urls.js';
 import type { CreateChannelDto, UpdateChannelDto } from './channels.dto.js';
 
 type Config = Record<string, unknown>;
@@ -52,6 +53,11 @@ function settled(platform: Platform, given: Json, egress: Egress, stored: Config
   refuse(lacking, `is ${HIDDEN}, but none is stored; give the secret itself`);
   const restored = Json.of(Object.fromEntries(kept.map((secret) => [secret, stored[secret]])));
   const config = parseShape(platform.config, given.merge(restored), { path: 'config' }) as Config;
+  for (const [field, value] of Object.entries(config)) {
+    const before = stored[field];
+    if (isUrlField(field) && typeof value === 'string' && typeof before === 'string')
+      config[field] = restoreUrl(value, before);
+  }
   const server = serverOf(platform, config);
   if (server !== undefined && server !== serverOf(platform, stored)) {
     refuse(

@@ -1,5 +1,5 @@
 import { type Connection, invalidField } from '#contracts';
-import { credentialsOf, type Egress } from '#egress';
+import { credentialsOf, type Egress, restoreUrl } from '#egress';
 import { checkHeaders, headerValueFault, HIDDEN, hideHeaders, restoreHeaders } from '#hooks';
 import { checkKindStays } from '../configuration/changed-fields.js';
 import type { CreateConnectionDto, UpdateConnectionDto } from './connections.dto.js';
@@ -13,7 +13,9 @@ export function newConnection({ name, kind, baseUrl, apiKey, headers = {} }: Cre
 /** Secrets do not follow a changed address: else whoever may edit a connection could have them sent to itself. */
 export function changedConnection(stored: Connection, request: UpdateConnectionDto): Connection {
   checkKindStays('connection', stored, request);
-  const changed = newConnection({ ...stored, ...request });
+  const given = { ...stored, ...request };
+  const baseUrl = given.baseUrl && stored.baseUrl ? restoreUrl(given.baseUrl, stored.baseUrl) : given.baseUrl;
+  const changed = newConnection({ ...given, baseUrl });
   const keepsKey = stored.apiKey !== null && (request.apiKey === undefined || request.apiKey === HIDDEN);
   if (changed.baseUrl === stored.baseUrl) {
     return {

@@ -5,6 +5,7 @@ import { Database, type Log, type Settings } from '#platform';
 import { LOG, SETTINGS } from '../server/tokens.js';
 import type { Access } from './access.js';
 import { Authenticator } from './authenticator.js';
+import { hideUrlsFromReaders } from './hide-urls.js';
 import { LargeBodies } from './large-bodies.js';
 import { bodyTooLarge, databaseAway, noRoute, pathOf, type ProblemFilter } from './problems.js';
 
@@ -39,6 +40,8 @@ export class Gate {
     fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
     fastify.addHook('onRoute', (route) => {
       route.bodyLimit = limits[route.config?.access?.bodyLimit ?? 'eventBytes'];
+      // An event's answer holds no URL, and would pay for the step.
+      if (!route.config?.access?.ingests) route.onSend = [route.onSend ?? [], hideUrlsFromReaders].flat();
     });
     fastify.addHook('onRequest', (request, reply, done) => {
       const refuse = (error: unknown): void => problems.send(error, request, reply);

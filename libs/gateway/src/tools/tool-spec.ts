@@ -1,7 +1,7 @@
 import { type HttpToolSpec, InputSchemas, NOT_AT_TOP, SERVER_TOOLS } from '#agent';
 import { invalidField, isId, type Json } from '#contracts';
-import { credentialsOf, type Egress, hideCredentials, parseTarget } from '#egress';
-import { checkHeaders, decodeSecret, HIDDEN, hideHeaders, newSecret, restoreCredentials, restoreHeaders } from '#hooks';
+import { credentialsOf, type Egress, hideCredentials, parseTarget, restoreUrl } from '#egress';
+import { checkHeaders, decodeSecret, HIDDEN, hideHeaders, newSecret, restoreHeaders } from '#hooks';
 import { type CreateToolDto, TOOL_DEFAULTS, type UpdateToolDto } from './tools.dto.js';
 
 export function newTool({ name, description, url, ...rest }: CreateToolDto): HttpToolSpec {
@@ -14,7 +14,7 @@ export function changedTool(stored: HttpToolSpec, request: UpdateToolDto): HttpT
   const changed = {
     ...stored,
     ...request,
-    url: restoreCredentials(url, stored.url),
+    url: restoreUrl(url, stored.url),
     secret: secret === HIDDEN ? stored.secret : secret,
   };
   const hasMoved = URL.canParse(changed.url) && new URL(changed.url).origin !== new URL(stored.url).origin;

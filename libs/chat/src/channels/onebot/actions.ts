@@ -1,5 +1,5 @@
 import { Json, messageOf, stringify } from '#contracts';
-import { EchoMask, retryAfterMs } from '#egress';
+import { EchoMask, retryAfterMs, secretsInUrl } from '#egress';
 import { answerIn, joinUrl, request } from '../http.js';
 import { type Fields, fieldsOf, idOf, textOf } from '../loose.js';
 import { type Link, PlatformError } from '../platform.js';
@@ -28,7 +28,7 @@ const MISSING = /not found|不存在/i;
 export async function act(action: string, params: object, link: Link<OneBotConfig>): Promise<Done> {
   const { apiUrl, accessToken, secret } = link.config;
   const { statusCode, body, afterMs } = await (apiUrl ? overHttp : overSocket)(action, params, link);
-  const mask = new EchoMask([accessToken ?? '', secret ?? '']);
+  const mask = new EchoMask([accessToken ?? '', secret ?? '', ...secretsInUrl(apiUrl)]);
   const response = mask.apply(body, false);
   const { status, retcode, data, wording, message, msg } = answerIn(body).fields;
   const reached = statusCode === undefined || statusCode === 200;

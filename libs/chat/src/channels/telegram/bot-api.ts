@@ -1,5 +1,5 @@
 import { type Json, stringify } from '#contracts';
-import { EchoMask, retryAfterMs } from '#egress';
+import { EchoMask, retryAfterMs, secretsInUrl } from '#egress';
 import { answerIn, type Call, joinUrl, request } from '../http.js';
 import { fieldsOf, idOf, textOf } from '../loose.js';
 import { type Link, PlatformError } from '../platform.js';
@@ -24,12 +24,16 @@ const ADVICE: Record<number, string> = {
 };
 
 export async function call(method: string, parameters: Arguments, link: Link<TelegramConfig>): Promise<Done> {
-  const { baseUrl = TELEGRAM_URL, token, secretToken = '' } = link.config;
+  const { baseUrl = TELEGRAM_URL, publicUrl, token, secretToken = '' } = link.config;
   const url = joinUrl(baseUrl, `bot${token}/${method}`);
   const answer = await request({ url, maxBytes: MAX_ANSWER_BYTES, ...(await encode(parameters)) }, link);
   const { status: statusCode, body, truncated } = answer;
   // A proxy's error page may quote the path. What precedes the colon is the bot's id, which is public.
-  const mask = new EchoMask([token.slice(token.indexOf(':') + 1), secretToken]);
+  const mask = new EchoMask([
+    token.slice(token.indexOf(':') + 1),
+    secretToken,
+    ...[baseUrl, publicUrl].flatMap(secretsInUrl),
+  ]);
   const response = mask.apply(body, truncated);
   const { json, fields } = answerIn(body);
   if (statusCode === 200 && fields.ok === true && 'result' in fields) {

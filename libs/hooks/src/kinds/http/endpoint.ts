@@ -1,4 +1,4 @@
-import { EchoMask, credentialsOf, parseTarget, type Target } from '#egress';
+import { EchoMask, credentialsOf, parseTarget, secretsInUrl, type Target } from '#egress';
 import type { HttpConfig } from './http.config.js';
 
 /** What is the same for every request of a hook. */
@@ -6,6 +6,9 @@ export interface Endpoint {
   target: Target;
   /** Names are in lower case. */
   headers: Readonly<Record<string, string>>;
+  /** What its headers and the URL's `user:password@` hold. */
+  credentials: string[];
+  /** Of the credentials, and of the URL's path and query. */
   mask: EchoMask;
 }
 
@@ -25,8 +28,13 @@ function buildEndpoint({ url, headers }: HttpConfig): Endpoint {
     Object.entries(headers ?? {}).map(([name, value]) => [name.toLowerCase(), value.trim()]),
   );
   if (target.authorization) custom.authorization = target.authorization;
-  const secrets = [...Object.values(custom).flatMap(secretsIn), passwordIn(credentialsOf(url) ?? '')];
-  return { target, headers: { ...DEFAULT_HEADERS, ...custom }, mask: new EchoMask(secrets) };
+  const credentials = [...Object.values(custom).flatMap(secretsIn), passwordIn(credentialsOf(url) ?? '')];
+  return {
+    target,
+    headers: { ...DEFAULT_HEADERS, ...custom },
+    credentials,
+    mask: new EchoMask([...credentials, ...secretsInUrl(url)]),
+  };
 }
 
 /** A receiver may echo the whole value, the token after a scheme such as Bearer, or a decoded password. */

@@ -1,4 +1,4 @@
-import { credentialsOf, hideCredentials } from '#egress';
+import { hideCredentials, restoreUrl } from '#egress';
 import { hideHeaders, restoreHeaders } from '../../headers.js';
 import { HIDDEN } from '../../kind.js';
 import type { HttpConfig } from './http.config.js';
@@ -12,7 +12,7 @@ export function hideConfig(config: HttpConfig): HttpConfig {
 
 /** A placeholder with nothing stored behind it stays, for the check to refuse. */
 export function restoreConfig(config: HttpConfig, stored: HttpConfig): HttpConfig {
-  const restored = Object.assign({}, config, { url: restoreCredentials(config.url, stored.url) });
+  const restored = Object.assign({}, config, { url: restoreUrl(config.url, stored.url) });
   if (config.headers && isSameServer(config.url, stored.url)) {
     restored.headers = restoreHeaders(config.headers, stored.headers);
   }
@@ -25,13 +25,4 @@ function isSameServer(url: string, storedUrl: string): boolean {
   if (!URL.canParse(url)) return false;
   const [to, from] = [new URL(url), new URL(storedUrl)];
   return to.hostname === from.hostname && (to.protocol === 'https:' || from.protocol === 'http:');
-}
-
-// Only for the same origin: otherwise whoever may edit a hook could have its password sent to a server of theirs.
-export function restoreCredentials(url: string, storedUrl: string): string {
-  const credentials = credentialsOf(storedUrl);
-  if (credentials === undefined || credentialsOf(url) !== HIDDEN) return url;
-  const restored = url.replace(`${HIDDEN}@`, () => `${credentials}@`);
-  const sameOrigin = URL.canParse(restored) && new URL(restored).origin === new URL(storedUrl).origin;
-  return sameOrigin ? restored : url;
 }

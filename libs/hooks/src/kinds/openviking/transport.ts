@@ -1,5 +1,13 @@
 import { type Connection, Json } from '#contracts';
-import { EchoMask, type Egress, EgressError, type EgressResponse, parseTarget, retryAfterMs } from '#egress';
+import {
+  EchoMask,
+  type Egress,
+  EgressError,
+  type EgressResponse,
+  parseTarget,
+  retryAfterMs,
+  secretsInUrl,
+} from '#egress';
 import type { Evidence } from '../../outcome.js';
 import { OpenVikingError } from './openviking-error.js';
 
@@ -112,9 +120,9 @@ export class Transport {
   }
 
   #mask(bytes: Buffer, truncated: boolean): Buffer {
-    const { apiKey, headers } = this.options.connection;
+    const { apiKey, baseUrl, headers } = this.options.connection;
     const values = Object.values(headers).flatMap((value) => [value, value.replace(/^\w+ +/, '')]);
-    return new EchoMask([apiKey ?? '', ...values]).apply(bytes, truncated);
+    return new EchoMask([apiKey ?? '', ...values, ...secretsInUrl(baseUrl)]).apply(bytes, truncated);
   }
 }
 
