@@ -19,7 +19,7 @@ hooks:
     kind: whitelist
     events: [message.receive]
     config:
-      users: [] # empty: everyone
+      users: [] # empty: everyone is answered
       groups: [] # empty: every group
 
 commands:
@@ -43,6 +43,7 @@ channels:
     kind: telegram
     agent: companion
     owners: [] # your id, from /whoami
+    toolsFor: listed # tools with side effects are for owners, admins and the whitelist's users; or: everyone
     config:
       token: ${TELEGRAM_TOKEN}
       baseUrl: ${TELEGRAM_URL:-https://api.telegram.org}
@@ -51,5 +52,6 @@ channels:
     kind: onebot
     agent: companion
     owners: [] # your QQ number
+    toolsFor: listed
     config:
       accessToken: ${QQ_TOKEN}

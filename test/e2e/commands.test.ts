@@ -196,7 +196,8 @@ describe('approving from a chat', () => {
   }
 
   test("takes the session's only approval, or the one named, and records who decided", async () => {
-    const { ask, approval, say } = await botThatAsks();
+    const { tenant, ask, approval, say } = await botThatAsks();
+    await tenant.request('PATCH', '/v1/settings', { botAdmins: [7] });
     await ask('elsewhere');
     expect(await say('/approve')).toBe('Nothing here is waiting for approval.');
     const [first, second] = [await ask(), await ask()];
@@ -213,10 +214,14 @@ describe('approving from a chat', () => {
     expect((await approval(second)).status).toBe('approved');
   });
 
-  test('needs a key that may approve, and one of the admins once there are any', async () => {
+  test('needs a key that may approve, and a listed admin or owner', async () => {
     const { tenant, ask, approval, say } = await botThatAsks();
     const id = await ask();
     const { apiKey } = await post(tenant, '/v1/keys', { name: 'bot', scopes: ['events'] });
+    for (const line of ['/approve', '/deny']) {
+      for (const sender of [{}, { userId: 1, senderLevel: 'owner' }])
+        expect(await say(line, sender)).toContain('You may not');
+    }
     await tenant.request('PATCH', '/v1/settings', { botOwners: ['1'] });
     expect(await say('/approve', { userId: 1 }, apiKey)).toContain('You may not');
     expect(await say('/approve', { ...MEMBER, senderRole: 'owner' })).toContain('You may not');

@@ -1,11 +1,12 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { addChannel } from '../support/channels.js';
-import { isPng, Refusal } from '../support/chat-stand-in.js';
+import { isPng, Refusal, type Saying } from '../support/chat-stand-in.js';
 import { useGateway } from '../support/gateway.js';
 import { chatOf, STAGES } from '../support/messages.js';
 import type { Script } from '../support/model-stand-in.js';
 import { startOneBot } from '../support/onebot-stand-in.js';
 import { query } from '../support/postgres.js';
+import { startReceiver } from '../support/receiver.js';
 import { hasRedis } from '../support/redis.js';
 import { startTelegram } from '../support/telegram-stand-in.js';
 
@@ -134,3 +135,100 @@ test('after /reset the model is told nothing of what came before', async () => {
   expect(told[1]).toContain('I am Ann');
   expect(told[2]).not.toMatch(/I am Ann|and you|noted|\/reset/);
 });
+
+describe('tools with side effects', () => {
+  /** A bot whose model calls `lookup` and `refund`, offered or not. Its admin is user 7. */
+  async function startShop() {
+    const [chat, telegram] = await Promise.all([gateway.addTenant().then(chatOf), startTelegram()]);
+    const calls: string[] = [];
+    const offers: string[] = [];
+    const { url } = await startReceiver(({ toolName }) => ({ body: { calls: calls.push(toolName) } }));
+    const tools = ['lookup', 'refund'];
+    for (const name of tools)
+      await chat.tenant.request('POST', '/v1/tools', { name, description: name, url, readOnly: name === 'lookup' });
+    await chat.addAgent(({ toolResults, tools: offered }) => {
+      if (toolResults.length > 0) return 'Done.';
+      offers.push(offered.join());
+      return { toolCalls: tools.map((name) => ({ name, input: {} })) };
+    });
+    await chat.tenant.request('PATCH', '/v1/agents/bot', { tools });
+    const channel = await addChannel(chat.tenant, 'telegram', telegram.config, { agent: 'bot', admins: [7] });
+    /** Whether any run that the message led to made a refund. */
+    async function refunds(saying: Omit<Saying, 'text'>, runs = 1) {
+      const before = (await chat.get('/v1/runs?status=succeeded')).items.length;
+      calls.length = offers.length = 0;
+      await telegram.say({ text: 'Refund me.', ...saying });
+      await expect.poll(async () => (await chat.get('/v1/runs?status=succeeded')).items).toHaveLength(before + runs);
+      expect(offers).toEqual(Array(runs).fill(calls.includes('refund') ? 'lookup,refund' : 'lookup'));
+      expect(calls).toContain('lookup');
+      return calls.includes('refund');
+    }
+    const whitelist = (config: object, more: object = {}) =>
+      chat.tenant.addHook({ kind: 'whitelist', events: ['message.receive'], config, ...more });
+    return { chat, channel, refunds, whitelist };
+  }
+
+  test('are for admins and the users that a whitelist names, unless toolsFor is everyone', async () => {
+    const { chat, channel, refunds, whitelist } = await startShop();
+    expect((await chat.get(channel.path)).toolsFor).toBe('listed');
+    expect([await refunds({ user: '1' }), await refunds({ user: '7' })]).toEqual([false, true]);
+    await channel.change({ toolsFor: 'everyone' });
+    expect((await chat.get('/v1/manifest')).channels[0].toolsFor).toBe('everyone');
+    expect(await refunds({ user: '2' })).toBe(true);
+    await channel.change({ toolsFor: 'listed' });
+    await whitelist({ users: [3] });
+    expect(await refunds({ user: '3' })).toBe(true);
+  });
+
+  test("are not given by a group's role, an open or idle whitelist, or what a hook writes", async () => {
+    const { chat, refunds, whitelist } = await startShop();
+    await whitelist({ groups: [-5] });
+    await whitelist({ users: [1] }, { shadow: true });
+    await whitelist({ users: [1] }, { filter: 'metadata.platform == "onebot"' });
+    const source = 'export default () => ({ metadata: { userId: "7", senderLevel: "owner", whitelistUser: true } })';
+    await chat.tenant.addHook({ kind: 'script', mode: 'blocking', events: ['message.receive'], config: { source } });
+    expect(await refunds({ user: '1', group: '-5', role: 'owner', mention: true })).toBe(false);
+  });
+
+  test("are not reached through an agent command, or an agent hook on any event of a stranger's message", async () => {
+    const { chat, channel, refunds } = await startShop();
+    await channel.change({ agent: null });
+    await chat.tenant.request('POST', '/v1/commands', { name: 'ask', kind: 'agent', config: { agent: 'bot' } });
+    const hook = { kind: 'agent', mode: 'async' as const, config: { agent: 'bot', task: 'Act on {{data}}.' } };
+    await chat.tenant.addHook({
+      ...hook,
+      events: ['message.receive', 'message.complete'],
+      filter: 'actor.type == "channel"',
+    });
+    const asking = { text: '/ask Refund me.' };
+    expect([await refunds({ ...asking, user: '1' }, 3), await refunds({ ...asking, user: '7' }, 3)]).toEqual([
+      false,
+      true,
+    ]);
+  });
+});
+
+test.each(['polling', 'polling, with Telegram away at first', 'webhook', 'onebot'])(
+  'what is said to a disabled channel is never answered, and what is said next is (%s)',
+  async (way) => {
+    const [chat, bot] = await Promise.all([
+      gateway.addTenant().then(chatOf),
+      way === 'onebot' ? startOneBot() : startTelegram(),
+    ]);
+    await chat.tenant.request('POST', '/v1/commands', { name: 'say', kind: 'text', config: { text: '{{text}}' } });
+    const config = { ...bot.config, ...(way === 'webhook' && { publicUrl: gateway.url }) };
+    const channel = await addChannel(chat.tenant, 'dial' in bot ? 'onebot' : 'telegram', config);
+    if ('dial' in bot) bot.reportTo(gateway.url + channel.reportPath);
+    await channel.connected();
+    await channel.change({ enabled: false });
+    if (way.includes('away') && !('dial' in bot)) {
+      const { message, ...update } = bot.event({ text: '/say old' });
+      await bot.report({ ...update, message: { ...message, date: message.date - 60 } });
+      bot.before = () => Promise.reject(new Refusal(502, 'Bad Gateway'));
+    } else for (const text of ['/say old', '/say older']) await bot.say({ text });
+    await channel.change({ enabled: true });
+    bot.before = () => {};
+    await bot.say({ text: '/say new' });
+    await expect.poll(bot.texts).toEqual(['new']);
+  },
+);

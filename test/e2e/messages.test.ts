@@ -99,7 +99,10 @@ describe('waiting', () => {
     const chat = chatOf(scene.tenant);
     const asked = await chat.say('Pay.', { agent: 'clerk', metadata: { userId: 'ann' } });
     expect(asked).toMatchObject({ status: 'waiting', verdict: 'ask', reason: 'it costs money', reply: null });
-    expect((await chat.say(`/approve ${asked.approvalId}`)).reply.source).toBe('command');
+    const asBob = async (line: string) => (await chat.say(line, { metadata: { userId: 'bob' } })).reply.text;
+    expect(await asBob('/stop')).toContain('You may not run /stop');
+    await scene.tenant.request('PATCH', '/v1/settings', { botAdmins: ['bob'] });
+    expect(await asBob(`/approve ${asked.approvalId}`)).toContain('Approved');
     expect(await chat.ended(asked.id)).toMatchObject({ verdict: 'allow', reply: { text: ANSWER, source: 'task' } });
     expect((await chat.get('/v1/memories?userId=ann')).items).toMatchObject([{ kind: 'knowledge' }]);
   });

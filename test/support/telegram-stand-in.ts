@@ -49,7 +49,7 @@ export async function startTelegram() {
   async function getUpdates({ offset = 0, timeout = 0 }: any) {
     if (telegram.webhook) throw new Refusal(409, "Conflict: can't use getUpdates method while webhook is active");
     endPoll?.(new Refusal(409, 'Conflict: terminated by other getUpdates request'));
-    waiting = waiting.filter(({ update_id }) => update_id >= offset);
+    waiting = offset < 0 ? waiting.slice(Number(offset)) : waiting.filter(({ update_id }) => update_id >= offset);
     if (waiting.length === 0 && timeout > 0) {
       await new Promise<void>((resolve, reject) => {
         const timer = setTimeout(resolve, timeout * 1000).unref();

@@ -17,7 +17,14 @@ export interface Address {
 /** How a message came in. Hookline sets this; no caller or hook can. */
 export type Origin =
   | { type: 'key'; mayApprove: boolean }
-  | { type: 'channel'; channelId: string; address: Address; verified: boolean };
+  | {
+      type: 'channel';
+      channelId: string;
+      address: Address;
+      verified: boolean;
+      /** Whether its runs get the tools that have side effects. */
+      mayUseTools?: boolean;
+    };
 
 /** One incoming message, before any hook has seen it. */
 export interface ChatMessage {

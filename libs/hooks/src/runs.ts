@@ -1,11 +1,13 @@
 import type { HookEvent } from '#contracts';
 
-/** Why an event was raised, when a hook is behind it. */
+/** Why an event was raised, when a hook or a chat's unlisted sender is behind it. */
 export interface Causes {
   /** The event from outside that began it all. */
   rootId: string;
   /** One hook for each step from there. */
   hookIds: string[];
+  /** It began with a chat message whose sender may not use tools with side effects. So no run that descends from it may. */
+  unlistedSender?: true;
   /** The event that the last of those hooks was handling. Release 0.1.0 did not record it. */
   parentId?: string;
 }

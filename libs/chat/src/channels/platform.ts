@@ -9,6 +9,8 @@ export interface Incoming {
   address: Address;
   content: Json;
   metadata: Json;
+  /** In milliseconds, from a platform that keeps a backlog. */
+  sentAt?: number;
 }
 
 /** One call to a platform. Plain JSON, with bytes in base64. */
@@ -86,8 +88,10 @@ export interface Platform<Config extends object = object> {
   read(update: Json, bot: BotIdentity | null): Incoming | null;
   /** Adds what only a further call can tell, such as the sender's role. If that fails, the message stays as it is. */
   complete?(incoming: Incoming, link: Link<Config>): Promise<Incoming>;
-  /** Asks who the bot is, and tells the platform where to report. This and the next two throw a PlatformError. */
+  /** Asks who the bot is, and tells the platform where to report. This and the next three throw a PlatformError. */
   connect(link: Link<Config>, webhookPath: string): Promise<BotIdentity>;
+  /** Has the platform forget the messages that it has kept for the bot. Unset if it keeps none. */
+  discardBacklog?(link: Link<Config>, webhookPath: string): Promise<void>;
   /** Waits for updates after the cursor, which confirms those before it. */
   poll?(link: Link<Config>, cursor: string | null): Promise<{ updates: Json[]; cursor: string | null }>;
   send(outgoing: Outgoing, to: Address, link: Link<Config>): Promise<{ statusCode?: number; response: Buffer }>;

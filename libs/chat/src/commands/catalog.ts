@@ -62,7 +62,7 @@ export class Catalog {
 
   refusal({ name, level }: CommandEntry): string {
     if (name !== 'approve' && name !== 'deny') return `You may not run /${name}: it is for ${WHO[level]}.`;
-    return `You may not run /${name}: it needs one of the bot's admins on a verified channel, or a key that may approve.`;
+    return `You may not run /${name}: it is for the bot's admins, on a verified channel or through a key that may approve.`;
   }
 
   /** It suggests only what the sender may run. */

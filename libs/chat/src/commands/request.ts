@@ -7,6 +7,8 @@ export interface CommandRequest {
   id: string;
   /** As it came in. The sender's rights are judged on this. */
   message: ChatMessage;
+  /** Who sent it, as on its events. */
+  userKey?: string | null;
   /** As the hooks left them. */
   content: Json;
   metadata: Json;

@@ -71,7 +71,14 @@ async function command(host: StageHost, before: MessageProgress): Promise<Messag
 
   const given = { content: Json.trusted(asSent?.content ?? '""'), metadata: Json.trusted(asSent?.metadata ?? '{}') };
   const message = { sessionKey, agent, actor, origin, bot, ...given };
-  const outcome = await host.command({ id: host.id, message, content, metadata, resumed: host.resumed });
+  const outcome = await host.command({
+    id: host.id,
+    message,
+    userKey: progress.userKey,
+    content,
+    metadata,
+    resumed: host.resumed,
+  });
   if (outcome.type === 'reply') return answered(progress, outcome.reply);
   if (outcome.type === 'agent')
     return { ...progress, step: 'run', agent: outcome.agent, input: JSON.stringify(outcome.input) };

@@ -10,6 +10,7 @@ import { ChannelStateStore } from './channel-state.store.js';
 import type { StoredChannel } from './channels.store.js';
 
 const CONNECT_TIMEOUT_MS = 10_000;
+export const DISCARD_TIMEOUT_MS = 5000;
 
 /** How this process reaches a channel's platform, whichever process holds its socket. */
 @Injectable()
@@ -37,6 +38,18 @@ export class ChannelLinksStore {
 
   hasSocket({ id, row }: StoredChannel): Promise<boolean> {
     return this.relay.isHeld(row.tenantId, socketName(id));
+  }
+
+  /** Then has a worker connect the channel. If the platform does not answer, the backlog is dropped by its dates. */
+  async discardBacklog(channel: StoredChannel): Promise<void> {
+    const link = this.of(channel, AbortSignal.timeout(DISCARD_TIMEOUT_MS), DISCARD_TIMEOUT_MS);
+    try {
+      await platformOf(channel.spec).discardBacklog?.(link, webhookPath(channel.id));
+      await this.state.backlogDiscarded(channel);
+    } catch (error) {
+      if (!(error instanceof PlatformError)) throw error;
+    }
+    await this.state.wake(channel.id);
   }
 
   /** Keeps who the bot is, or throws a PlatformError. */

@@ -11,7 +11,14 @@ type Config = Record<string, unknown>;
 /** A channel as its owner defines it, with every default filled in and its secrets in the clear. */
 export type ChannelSpec = Omit<Required<CreateChannelDto>, 'config'> & { config: object };
 
-export const CHANNEL_DEFAULTS = { agent: null, owners: [], admins: [], enabled: true, rateLimit: null };
+export const CHANNEL_DEFAULTS = {
+  agent: null,
+  owners: [],
+  admins: [],
+  toolsFor: 'listed' as const,
+  enabled: true,
+  rateLimit: null,
+};
 
 export function platformOf({ kind }: { kind: string }): Platform {
   const platform = PLATFORMS.find(({ name }) => name === kind);

@@ -73,6 +73,10 @@ export class ChannelStateStore {
     await this.write(channel, { connected: true, error: null, errorAt: null, ...(settled && { failures: 0 }) });
   }
 
+  async backlogDiscarded(channel: StoredChannel): Promise<void> {
+    await this.write(channel, { dropBefore: null });
+  }
+
   async failed(channel: StoredChannel, error: string): Promise<void> {
     await this.write(channel, { connected: false, failures: { increment: 1 }, ...errorColumns(error) });
   }

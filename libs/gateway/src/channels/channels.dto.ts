@@ -48,7 +48,20 @@ export class CreateChannelDto {
   @List({ description: 'Likewise, for the level `admin`.', ...USER_IDS })
   admins?: string[];
 
-  @Flag({ description: 'A disabled channel drops what comes in, and sends nothing.', optional: true, default: true })
+  @OneOf({
+    description:
+      "Whose messages may lead to tools with side effects. `listed`: the channel's owners and admins, and the users that a whitelist names.",
+    values: ['listed', 'everyone'],
+    optional: true,
+    default: 'listed',
+  })
+  toolsFor?: 'listed' | 'everyone';
+
+  @Flag({
+    description: 'What is said to a disabled channel is never answered. Replies that it had yet to send wait.',
+    optional: true,
+    default: true,
+  })
   enabled?: boolean;
 
   @Decimal({

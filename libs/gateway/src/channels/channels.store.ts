@@ -9,22 +9,29 @@ import { DeliveriesStore } from '../deliveries/deliveries.store.js';
 import { Announcer } from '../engine/announcer.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
 import { SocketRelay } from '../sockets/socket-relay.js';
+import { ChannelLinksStore, DISCARD_TIMEOUT_MS } from './channel-links.store.js';
 import { socketName } from './channel-paths.js';
-import { type ChannelSpec, platformOf } from './channel-spec.js';
+import { CHANNEL_DEFAULTS, type ChannelSpec, platformOf } from './channel-spec.js';
 import { hookSettings, managedHook } from './managed-hook.js';
 
 export const MAX_CHANNELS = 50;
 
 export interface StoredChannel {
   id: string;
-  row: Rows.Channel & { hook: { state: Rows.HookState | null }; tenant: Pick<Rows.Tenant, 'allowLoopback'> };
+  row: Rows.Channel & {
+    hook: { state: Rows.HookState | null };
+    tenant: Pick<Rows.Tenant, 'allowLoopback' | 'configVersion'>;
+  };
   spec: ChannelSpec;
   bot: BotIdentity | null;
 }
 
-type Sealed = Pick<ChannelSpec, 'config' | 'owners' | 'admins' | 'rateLimit'>;
+type Sealed = Pick<ChannelSpec, 'config' | 'owners' | 'admins' | 'rateLimit'> & Partial<Pick<ChannelSpec, 'toolsFor'>>;
 
-const include = { hook: { select: { state: true } }, tenant: { select: { allowLoopback: true } } } as const;
+const include = {
+  hook: { select: { state: true } },
+  tenant: { select: { allowLoopback: true, configVersion: true } },
+} as const;
 
 @Injectable()
 export class ChannelsStore {
@@ -34,6 +41,7 @@ export class ChannelsStore {
     private readonly deliveries: DeliveriesStore,
     private readonly announcer: Announcer,
     private readonly relay: SocketRelay,
+    private readonly links: ChannelLinksStore,
   ) {}
 
   async list(tenantId: string, query: PageQuery): Promise<StoredChannel[]> {
@@ -86,16 +94,23 @@ export class ChannelsStore {
       await prisma.hookState.update({ where: { hookId }, data });
     }
     const afresh = { revision, dueAt: dueAtOnce(spec), connected: false, failures: 0, error: null, errorAt: null };
-    const data = { ...this.columns(id, spec), updatedAt: new Date(), ...(restarts && afresh) };
+    const resumed = { dropBefore: new Date(), dueAt: new Date(Date.now() + 2 * DISCARD_TIMEOUT_MS) };
+    const data = {
+      ...this.columns(id, spec),
+      updatedAt: new Date(),
+      ...(restarts && afresh),
+      ...(hasBacklog(stored.spec, spec) && resumed),
+    };
     const row = await prisma.channel.update({ where: { id }, data, include });
     transaction.changed({ resource: 'channel', action: 'updated', id, name: spec.name, fields });
     return this.open(row);
   }
 
-  /** A socket that was let in under the old config has to prove itself again. */
+  /** A socket that was let in under the old config has to prove itself again, and a backlog goes. */
   async updated({ id, row: { tenantId, hookId }, spec: before }: StoredChannel, spec: ChannelSpec): Promise<void> {
     this.announcer.announce([{ tenantId, hookId }]);
     if (reconnects(before, spec)) await this.relay.close(tenantId, socketName(id), 'the channel was changed');
+    if (hasBacklog(before, spec)) await this.links.discardBacklog(await this.find(tenantId, id));
   }
 
   /** The channel goes with its hook. Call `removed` once the transaction has committed. */
@@ -120,13 +135,26 @@ export class ChannelsStore {
     const { id, name, kind, agent, enabled } = row;
     const sealed = Json.trusted(this.vault.decryptText(row.settings, id));
     const config = parseShape(platformOf(row).config, sealed.get('config') as Json);
-    const spec = { name, kind, agent, enabled, ...(sealed.value as Sealed), config };
+    const spec = {
+      name,
+      kind,
+      agent,
+      enabled,
+      toolsFor: CHANNEL_DEFAULTS.toolsFor,
+      ...(sealed.value as Sealed),
+      config,
+    };
     return { id, row, spec, bot: row.bot === null ? null : (JSON.parse(row.bot) as BotIdentity) };
   }
 }
 
 function reconnects(before: ChannelSpec, after: ChannelSpec): boolean {
   return changedFields(before, after).some((field) => field === 'config' || field === 'enabled');
+}
+
+/** The platform may have kept what was said while the channel was disabled. No worker connects it until that is gone. */
+function hasBacklog(before: ChannelSpec, after: ChannelSpec): boolean {
+  return !before.enabled && after.enabled && platformOf(after).discardBacklog !== undefined;
 }
 
 /** Whatever this machine's clock says. A channel with a socket is due once that has opened. */

@@ -22,6 +22,16 @@ export class MessageControlStore {
     return false;
   }
 
+  /** Whether the session's current message is from a known user other than this one. */
+  async isAnsweringAnother(tenantId: string, sessionKey: string, userKey: string): Promise<boolean> {
+    const current = await this.database.prisma.message.findFirst({
+      where: { tenantId, sessionKey, inLine: true, finishedAt: null },
+      orderBy: { seq: 'asc' },
+      select: { userKey: true },
+    });
+    return Boolean(current?.userKey) && current?.userKey !== userKey;
+  }
+
   /** Agents' history starts afresh after the message that asks for it. The events stay. */
   async reset(tenantId: string, sessionKey: string): Promise<void> {
     await this.database.query(

@@ -1,3 +1,5 @@
+import { type Level, type MessageProgress, reaches } from '#chat';
+import { Json } from '#contracts';
 import type { Sql } from '#platform';
 import type { Causes } from '../engine/work.js';
 
@@ -6,11 +8,26 @@ export const MAX_DESCENDANTS = 1000;
 
 /** The causes of an event that a hook raises while handling another. */
 export function causedBy(hookId: string, eventId: string, causes?: Causes): Causes {
-  return { rootId: causes?.rootId ?? eventId, hookIds: [...(causes?.hookIds ?? []), hookId], parentId: eventId };
+  const earlier = causes?.hookIds ?? [];
+  return {
+    ...causes,
+    rootId: causes && earlier.length > 0 ? causes.rootId : eventId,
+    parentId: eventId,
+    hookIds: [...earlier, hookId],
+  };
+}
+
+/** The causes of a chat message's events and of its run. */
+export function causesOfMessage(messageId: string, { origin, metadata }: MessageProgress): Causes | undefined {
+  if (origin.type !== 'channel') return undefined;
+  // A message that release 0.1.0 left unfinished has only its sender's level to go by.
+  const mayUseTools = origin.mayUseTools ?? reaches(Json.trusted(metadata).get('senderLevel')?.value as Level, 'admin');
+  return mayUseTools ? undefined : { rootId: messageId, hookIds: [], unlistedSender: true };
 }
 
 /** Counts one more descendant, and says whether it is still within the limits. */
 export async function admitDescendant(sql: Sql, tenantId: string, causes: Causes): Promise<boolean> {
+  if (causes.hookIds.length === 0) return true;
   if (causes.hookIds.length > MAX_DEPTH) return false;
   const [row] = await sql.query<{ descendants: number }>(
     `INSERT INTO hookline.lineages AS l (tenant_id, root_id, descendants) VALUES ($1, $2, 1)

@@ -30,3 +30,5 @@ export function kindNamed(name: string): Kind {
   if (!kind) throw new Error(`this release has no hook kind "${name}"`);
   return kind;
 }
+
+export { namesSender } from './chat/whitelist.kind.js';

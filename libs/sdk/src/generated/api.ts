@@ -1998,7 +1998,12 @@ export interface components {
             owners: (string | number)[];
             /** @description Likewise, for the level `admin`. */
             admins: (string | number)[];
-            /** @description A disabled channel drops what comes in, and sends nothing. */
+            /**
+             * @description Whose messages may lead to tools with side effects. `listed`: the channel's owners and admins, and the users that a whitelist names.
+             * @enum {string}
+             */
+            toolsFor: "listed" | "everyone";
+            /** @description What is said to a disabled channel is never answered. Replies that it had yet to send wait. */
             enabled: boolean;
             /** @description The most outgoing messages a second, over all workers. Null: the platform's usual rate. */
             rateLimit: number | null;
@@ -2287,7 +2292,12 @@ export interface components {
             owners?: (string | number)[];
             /** @description Likewise, for the level `admin`. Default: `[]`. */
             admins?: (string | number)[];
-            /** @description A disabled channel drops what comes in, and sends nothing. Default: `true`. */
+            /**
+             * @description Whose messages may lead to tools with side effects. `listed`: the channel's owners and admins, and the users that a whitelist names. Default: `"listed"`.
+             * @enum {string}
+             */
+            toolsFor?: "listed" | "everyone";
+            /** @description What is said to a disabled channel is never answered. Replies that it had yet to send wait. Default: `true`. */
             enabled?: boolean;
             /** @description The most outgoing messages a second, over all workers. Null: the platform's usual rate. */
             rateLimit?: number | null;
@@ -3913,7 +3923,12 @@ export interface components {
             owners: (string | number)[];
             /** @description Likewise, for the level `admin`. */
             admins: (string | number)[];
-            /** @description A disabled channel drops what comes in, and sends nothing. */
+            /**
+             * @description Whose messages may lead to tools with side effects. `listed`: the channel's owners and admins, and the users that a whitelist names.
+             * @enum {string}
+             */
+            toolsFor: "listed" | "everyone";
+            /** @description What is said to a disabled channel is never answered. Replies that it had yet to send wait. */
             enabled: boolean;
             /** @description The most outgoing messages a second, over all workers. Null: the platform's usual rate. */
             rateLimit: number | null;
@@ -4077,7 +4092,7 @@ export interface components {
         ScriptConfig: {
             /**
              * @description A JavaScript module whose default export takes the event and returns an answer.
-             * @example export default (event) => ({ block: event.data.tool?.name === 'shell' });
+             * @example export default ({ data }) => ({ block: (data.tool?.name ?? data.toolName) === 'shell' });
              */
             source: string;
         };
@@ -4532,7 +4547,12 @@ export interface components {
             owners?: (string | number)[];
             /** @description Likewise, for the level `admin`. */
             admins?: (string | number)[];
-            /** @description A disabled channel drops what comes in, and sends nothing. */
+            /**
+             * @description Whose messages may lead to tools with side effects. `listed`: the channel's owners and admins, and the users that a whitelist names.
+             * @enum {string}
+             */
+            toolsFor?: "listed" | "everyone";
+            /** @description What is said to a disabled channel is never answered. Replies that it had yet to send wait. */
             enabled?: boolean;
             /** @description The most outgoing messages a second, over all workers. Null: the platform's usual rate. */
             rateLimit?: number | null;

@@ -15,7 +15,13 @@ export const CHANNEL_FORM: SchemaFormOptions = {
     kind: { label: 'Platform', hint: '' },
     admins: { hint: "The platform's ids of the bot's admins." },
     owners: { hint: "The platform's ids of the bot's owners." },
-    enabled: { hint: 'While it is off, what comes in is dropped and nothing is sent.' },
+    enabled: {
+      hint: 'What is said while it is off is never answered. Replies that were on their way wait until it is on.',
+    },
+    toolsFor: {
+      label: 'Tools with side effects are for',
+      hint: 'Listed: the owners, the admins and the users that a whitelist names. Other senders get only read-only tools.',
+    },
   },
 };
 

@@ -118,7 +118,7 @@ function Address({ channel: { state, config } }: { channel: Channel }): ReactNod
 }
 
 function Details({ channel }: { channel: Channel }): ReactNode {
-  const { id, kind, state, owners, admins, rateLimit, createdAt } = channel;
+  const { id, kind, state, owners, admins, toolsFor, rateLimit, createdAt } = channel;
   return (
     <Card title="Details">
       <Facts
@@ -130,6 +130,7 @@ function Details({ channel }: { channel: Channel }): ReactNode {
           Agent: <AgentLink channel={channel} />,
           Owners: owners.length > 0 && owners.join(', '),
           Admins: admins.length > 0 && admins.join(', '),
+          'Tools with side effects': toolsFor === 'everyone' ? 'For everyone' : 'For listed senders',
           'Rate limit': rateLimit === null ? "The platform's usual" : `${rateLimit} a second`,
           Created: <Time value={createdAt} exact />,
         }}

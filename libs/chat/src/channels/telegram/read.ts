@@ -42,6 +42,7 @@ export function readUpdate(update: Json, bot: BotIdentity | null): Incoming | nu
   const name = `${textOf(sender.first_name)} ${textOf(sender.last_name)}`.trim();
   return {
     repeatKey,
+    ...(typeof message.date === 'number' && { sentAt: message.date * 1000 }),
     address: { type, chatId, messageId, ...(threadId && { threadId }) },
     content: Json.of([text, LABELS.find(([field]) => message[field])?.[1]].filter(Boolean).join('\n')),
     metadata: Json.of({

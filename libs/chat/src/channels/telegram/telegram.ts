@@ -56,30 +56,45 @@ export const telegram = definePlatform<TelegramConfig>({
   },
 
   async connect(link, webhookPath) {
-    const { publicUrl, secretToken } = link.config;
     const me = fieldsOf((await call('getMe', {}, link)).result.value);
     const id = idOf(me.id);
     if (!id) throw new PlatformError('getMe names no bot; check config.baseUrl');
-    if (publicUrl) {
-      // Over several connections, Telegram may deliver a chat's messages out of order.
-      const webhook = { url: joinUrl(publicUrl, webhookPath), secret_token: secretToken, max_connections: 1 };
-      await call('setWebhook', { ...webhook, ...WANTED }, link);
-    } else {
-      await call('deleteWebhook', {}, link);
-    }
+    await setTransport(link, webhookPath);
     return { id, username: textOf(me.username) };
   },
 
-  async poll(link, cursor) {
-    const wanted = { offset: cursor === null ? undefined : BigInt(cursor), timeout: POLL_SECONDS, ...WANTED };
-    const { result } = await call('getUpdates', wanted, { ...link, timeoutMs: link.timeoutMs + POLL_SECONDS * 1000 });
-    const updates = result.items() ?? [];
-    const last = updates.map((update) => idOf(fieldsOf(update.value).update_id)).findLast(Boolean);
-    return { updates, cursor: last ? String(BigInt(last) + 1n) : cursor };
+  async discardBacklog(link, webhookPath) {
+    if (link.config.publicUrl) return setTransport(link, webhookPath, { drop_pending_updates: true });
+    await setTransport(link, webhookPath);
+    // The offset -1 forgets all but the last update, and a poll from after that one confirms it.
+    let polled = await getUpdates(link, '-1', 0);
+    while (polled.updates.length > 0) polled = await getUpdates(link, polled.cursor, 0);
   },
+
+  poll: (link, cursor) => getUpdates(link, cursor, POLL_SECONDS),
 
   send,
 });
+
+async function setTransport(link: Link<TelegramConfig>, webhookPath: string, more: object = {}): Promise<void> {
+  const { publicUrl, secretToken } = link.config;
+  if (!publicUrl) return void (await call('deleteWebhook', {}, link));
+  // Over several connections, Telegram may deliver a chat's messages out of order.
+  const webhook = { url: joinUrl(publicUrl, webhookPath), secret_token: secretToken, max_connections: 1 };
+  await call('setWebhook', { ...webhook, ...WANTED, ...more }, link);
+}
+
+async function getUpdates(
+  link: Link<TelegramConfig>,
+  cursor: string | null,
+  seconds: number,
+): Promise<{ updates: Json[]; cursor: string | null }> {
+  const wanted = { offset: cursor === null ? undefined : BigInt(cursor), timeout: seconds, ...WANTED };
+  const { result } = await call('getUpdates', wanted, { ...link, timeoutMs: link.timeoutMs + seconds * 1000 });
+  const updates = result.items() ?? [];
+  const last = updates.map((update) => idOf(fieldsOf(update.value).update_id)).findLast(Boolean);
+  return { updates, cursor: last ? String(BigInt(last) + 1n) : cursor };
+}
 
 /** Asked for each message, so that an admin who is demoted loses the level at once. */
 async function withRole(incoming: Incoming, link: Link<TelegramConfig>): Promise<Incoming> {

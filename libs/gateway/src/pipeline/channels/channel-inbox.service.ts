@@ -1,15 +1,17 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { type Incoming, isUrgent } from '#chat';
+import { type ChatMessage, type Incoming, isUrgent } from '#chat';
 import { type Json, Problem } from '#contracts';
 import type { Log } from '#platform';
 import { ChannelLinksStore } from '../../channels/channel-links.store.js';
 import { platformOf } from '../../channels/channel-spec.js';
 import { ChannelStateStore } from '../../channels/channel-state.store.js';
 import type { StoredChannel } from '../../channels/channels.store.js';
+import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
 import { LOG } from '../../server/tokens.js';
 import { mayPassLater } from '../may-pass-later.js';
 import { MessageIntakeService } from '../messages/message-intake.service.js';
 import { Lanes } from './lanes.js';
+import { isListedSender } from './listed-sender.js';
 
 /** Time to fetch a picture, and less than platforms wait for a webhook. */
 const COMPLETE_TIMEOUT_MS = 8000;
@@ -34,6 +36,7 @@ export class ChannelInboxService {
     private readonly intake: MessageIntakeService,
     private readonly links: ChannelLinksStore,
     private readonly state: ChannelStateStore,
+    private readonly configs: ConfigCacheStore,
     @Inject(LOG) private readonly log: Log,
   ) {}
 
@@ -41,7 +44,7 @@ export class ChannelInboxService {
   async receive(channel: StoredChannel, update: Json): Promise<void> {
     try {
       const incoming = channel.spec.enabled ? platformOf(channel.spec).read(update, channel.bot) : null;
-      if (incoming) await this.acceptInTurn(channel, incoming);
+      if (incoming && !isStale(channel, incoming)) await this.acceptInTurn(channel, incoming);
     } catch (error) {
       if (mayPassLater(error)) throw error;
       await this.drop(channel, error);
@@ -71,22 +74,34 @@ export class ChannelInboxService {
     return (await completing?.catch(() => undefined)) ?? incoming;
   }
 
-  private accept({ id, row, spec }: StoredChannel, sessionKey: string, incoming: Incoming): Promise<unknown> {
+  private async accept({ id, row, spec }: StoredChannel, sessionKey: string, incoming: Incoming): Promise<unknown> {
     const { address, content, metadata } = incoming;
-    return this.intake.accept(
-      row.tenantId,
-      {
-        sessionKey,
-        content,
-        metadata,
-        agent: spec.agent,
-        actor: { type: 'channel', id, name: spec.name },
-        origin: { type: 'channel', channelId: id, address, verified: platformOf(spec).isVerified(spec.config) },
-        bot: { owners: spec.owners, admins: spec.admins },
-      },
-      { repeatKey: `${id}:${incoming.repeatKey}` },
-    );
+    const origin = {
+      type: 'channel' as const,
+      channelId: id,
+      address,
+      verified: platformOf(spec).isVerified(spec.config),
+    };
+    const message: ChatMessage = {
+      sessionKey,
+      content,
+      metadata,
+      agent: spec.agent,
+      actor: { type: 'channel', id, name: spec.name },
+      origin,
+      bot: { owners: spec.owners, admins: spec.admins },
+    };
+    const config = await this.configs.atLeast(row.tenantId, row.tenant.configVersion);
+    const isListed = origin.verified && config !== undefined && isListedSender(message, config);
+    message.origin = { ...origin, mayUseTools: isListed || spec.toolsFor === 'everyone' };
+    return this.intake.accept(row.tenantId, message, { repeatKey: `${id}:${incoming.repeatKey}` });
   }
+}
+
+/** Said while the channel was disabled, and kept by the platform until it was enabled. */
+function isStale({ row: { dropBefore } }: StoredChannel, { sentAt }: Incoming): boolean {
+  // Platforms give whole seconds.
+  return dropBefore !== null && sentAt !== undefined && sentAt + 1000 <= dropBefore.getTime();
 }
 
 /** By the channel's id, so that a new name keeps the conversations. */

@@ -8,11 +8,10 @@ import { ApprovalsStore } from '../../approvals/approvals.store.js';
 const MAX_LISTED = 10;
 const MAX_REASON_LENGTH = 2000;
 
-/** A key that relays a whole group speaks for every member, so once the tenant names admins, only they count. */
+/** A key that relays messages speaks for every sender, so its scope alone makes none of them an approver. */
 export function mayDecide({ origin, metadata, bot }: ChatMessage): boolean {
-  const isAdmin = reaches(levelOf(metadata, bot), 'admin');
-  if (origin.type === 'channel') return origin.verified && isAdmin;
-  return origin.mayApprove && (isAdmin || bot.owners.length + bot.admins.length === 0);
+  const isTrusted = origin.type === 'channel' ? origin.verified : origin.mayApprove;
+  return isTrusted && reaches(levelOf(metadata, bot), 'admin');
 }
 
 /** The id that `/approve` or `/deny` names, right or wrong. Anything else starts the reason. */

@@ -12,6 +12,7 @@ import {
   levelOf,
   parseCommand,
   type ParsedCommand,
+  reaches,
   UsageError,
   usageOf,
 } from '#chat';
@@ -74,6 +75,8 @@ export class CommandRunnerService {
   ): Promise<string> {
     const { sessionKey, content, metadata } = request.message;
     if (name === 'help') return catalog.help(command.args[0]);
+    if (name === 'stop' && !(await this.mayStop(tenantId, request)))
+      return "You may not run /stop: the answer is someone else's.";
     if (name === 'stop') return (await this.control.stop(tenantId, sessionKey)) ? 'Stopped.' : 'Nothing is running.';
     if (name === 'reset') {
       await this.control.reset(tenantId, sessionKey);
@@ -83,6 +86,12 @@ export class CommandRunnerService {
     if (supplied || typed?.name !== name || approvalNamedBy(typed) !== approvalNamedBy(command))
       return `/${name} counts only as its sender typed it.`;
     return this.approvals.decide(tenantId, request, command);
+  }
+
+  /** Several people may share a session that is not marked as a group. With no user, the caller speaks for itself. */
+  private async mayStop(tenantId: string, { message, userKey }: CommandRequest): Promise<boolean> {
+    if (!userKey || reaches(levelOf(message.metadata, message.bot), 'group_admin')) return true;
+    return !(await this.control.isAnsweringAnother(tenantId, message.sessionKey, userKey));
   }
 
   private async runOwn(entry: CommandEntry, { tenantId, request, command, catalog }: Order): Promise<CommandOutcome> {

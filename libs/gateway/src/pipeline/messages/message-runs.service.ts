@@ -3,6 +3,7 @@ import { isGroupMessage, type MessageProgress, type RunState } from '#chat';
 import { Json } from '#contracts';
 import { Database, Vault } from '#platform';
 import type { HeldMessage } from '../../messages/message-queue.store.js';
+import { causesOfMessage } from '../../notices/causes.js';
 import { progressOf, type RunOutcome } from '../../runs/run-record.js';
 import { RunsStore } from '../../runs/runs.store.js';
 import { RunMemoryService } from '../memory/run-memory.service.js';
@@ -20,13 +21,19 @@ export class MessageRunsService {
     private readonly vault: Vault,
   ) {}
 
-  start({ tenantId, ownerId }: HeldMessage, progress: MessageProgress): Promise<string> {
+  start({ id, tenantId, ownerId }: HeldMessage, progress: MessageProgress): Promise<string> {
     const { sessionKey, context, metadata, traceparent, masks } = progress;
     const data = `{"role":"user","content":${progress.input ?? progress.content}}`;
     const parsed = Json.trusted(metadata);
     const speaker = isGroupMessage(parsed) ? speakerIn(parsed) : undefined;
     return this.starter.startForMessage(
-      { tenantId, ownerId, sessionKey, eventId: progress.eventIds.join as string },
+      {
+        tenantId,
+        ownerId,
+        sessionKey,
+        eventId: progress.eventIds.join as string,
+        causes: causesOfMessage(id, progress),
+      },
       progress.agent as string,
       {
         input: { verdict: 'allow', reason: null, data, replyText: null, context },

@@ -7,6 +7,7 @@ import { recordPatterns } from '../../configuration/record-mask.js';
 import { eventOf } from '../../events/event-row.js';
 import { EventsStore } from '../../events/events.store.js';
 import type { HeldMessage } from '../../messages/message-queue.store.js';
+import { causesOfMessage } from '../../notices/causes.js';
 import { UsersStore } from '../../users/users.store.js';
 import { RaisingService } from '../raising.service.js';
 import { answerOf } from '../runs/ruling.js';
@@ -36,6 +37,7 @@ export class StageEventsService {
       actor: step === 'said' && runId ? { type: 'run', id: runId, name: agent as string } : progress.actor,
       messageId: id,
       ownerId,
+      causes: causesOfMessage(id, progress),
       traceparent,
       idempotencyKey: `${id}:${step}`,
       settle: (result) => {

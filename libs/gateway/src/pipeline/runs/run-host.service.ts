@@ -63,14 +63,19 @@ export class RunHostService {
         config = await this.configs.current(tenantId);
         return this.models.complete({ tenantId, agentId, agent }, request, options);
       },
-      tools: () =>
-        this.tools.of(
-          tenantId,
-          agent,
-          { id, sessionKey, userId: userIdOf(metadata), agent: agent.name, metadata },
-          signal,
-          this.memory.forTools(run),
-        ),
+      tools: async () => {
+        const about = {
+          id,
+          sessionKey,
+          userId: userIdOf(metadata),
+          userKey: this.users.ofRun(row, task)?.key,
+          agent: agent.name,
+          metadata,
+        };
+        const tools = await this.tools.of(tenantId, agent, about, signal, this.memory.forTools(run));
+        // The loop runs only what it is given here, whatever the model calls.
+        return causesOf(row)?.unlistedSender ? tools.filter(({ readOnly }) => readOnly) : tools;
+      },
       device: this.devices.of(row, agent.tools),
       background: async (input) => ({
         history: await this.background.history(row, agent.contextTokens * CHARACTERS_PER_TOKEN),

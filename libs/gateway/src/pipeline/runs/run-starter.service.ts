@@ -64,7 +64,7 @@ export class RunStarterService {
 
   /** For an input that has passed the hooks already, as this event. Gives the run's id, the same on a repeat. */
   async startForMessage(
-    run: Pick<NewRun, 'tenantId' | 'eventId' | 'sessionKey' | 'ownerId'>,
+    run: Pick<NewRun, 'tenantId' | 'eventId' | 'sessionKey' | 'ownerId' | 'causes'>,
     agentName: string,
     given: Omit<StoredTask, 'agent' | 'agentId'>,
   ): Promise<string> {

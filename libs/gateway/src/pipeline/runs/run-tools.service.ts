@@ -16,6 +16,9 @@ import { McpServersStore } from '../../tools/mcp-servers.store.js';
 import { ToolsStore } from '../../tools/tools.store.js';
 import { neededTools } from './needed-tools.js';
 
+/** `userKey` says who the user is, whatever hooks made of `userId`. */
+type ToolRun = ToolContext['run'] & { userKey?: string };
+
 /** Gathers the tools that an agent lists, ready for one run. */
 @Injectable()
 export class RunToolsService {
@@ -28,7 +31,7 @@ export class RunToolsService {
   async of(
     tenantId: string,
     agent: AgentSpec,
-    run: ToolContext['run'],
+    run: ToolRun,
     signal?: AbortSignal,
     memory?: ToolContext['memory'],
   ): Promise<Tool[]> {
@@ -51,14 +54,9 @@ export class RunToolsService {
     return tools;
   }
 
-  private async remote(
-    tenantId: string,
-    patterns: string[],
-    run: ToolContext['run'],
-    signal?: AbortSignal,
-  ): Promise<Tool[]> {
+  private async remote(tenantId: string, patterns: string[], run: ToolRun, signal?: AbortSignal): Promise<Tool[]> {
     // The users of a group share its session, but not what a server keeps for each of them.
-    const conversation = JSON.stringify([run.sessionKey, run.userId]);
+    const conversation = JSON.stringify([run.sessionKey, run.userKey]);
     const connections = await this.servers.involvedBy(tenantId, patterns);
     const lists = connections.map((connection) =>
       neededTools(connection.name, () => this.servers.toolsOf(tenantId, connection, patterns, conversation), signal),
