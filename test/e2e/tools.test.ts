@@ -179,17 +179,25 @@ test("a manifest's agent may list the tools and MCP servers of the same manifest
   expect(crm.requests).toEqual([]);
 });
 
-test('an MCP session serves one user in one conversation', async () => {
+test('an MCP session serves one user in one conversation, whatever hooks show as the id, until that is erased', async () => {
   const tenant = await gateway.addTenant();
   const crm = await startMcpServer({ session: { run: (_input, _signal, sessionId) => sessionId } });
   await tenant.request('POST', '/v1/connections', crm.connection('crm'));
+  await tenant.addHook({
+    kind: 'script',
+    mode: 'blocking',
+    events: ['message.*'],
+    config: { source: 'export default () => ({ metadata: { userId: "someone" } })' },
+  });
   const seen: string[] = [];
   for (const [sessionKey, userId] of [
     ['group', 'ann'],
     ['group', 'bob'],
     ['private', 'ann'],
     ['group', 'ann'],
+    ['private', 'ann'],
   ]) {
+    if (seen.length === 4) await tenant.request('DELETE', '/v1/sessions/private');
     const model = await startModelStandIn(({ toolResults }) => {
       if (model.requests.length === 1) return { toolCalls: [{ name: 'crm__session', input: {} }] };
       seen.push(toolResults.at(-1)!.text);
@@ -206,7 +214,7 @@ test('an MCP session serves one user in one conversation', async () => {
     });
     await tenant.request('GET', `/v1/runs/${body.id}?wait=50`);
   }
-  expect(seen.map((id) => seen.indexOf(id))).toEqual([0, 1, 2, 0]);
+  expect(seen.map((id) => seen.indexOf(id))).toEqual([0, 1, 2, 0, 4]);
 });
 
 describe("an MCP server's tools", () => {

@@ -12,6 +12,7 @@ import {
 } from '#agent';
 import type { AgentSpec } from '../../agents/agents.dto.js';
 import { EgressStore } from '../../configuration/egress.store.js';
+import { SessionsStore } from '../../sessions/sessions.store.js';
 import { McpServersStore } from '../../tools/mcp-servers.store.js';
 import { ToolsStore } from '../../tools/tools.store.js';
 import { neededTools } from './needed-tools.js';
@@ -26,6 +27,7 @@ export class RunToolsService {
     private readonly tools: ToolsStore,
     private readonly servers: McpServersStore,
     private readonly egress: EgressStore,
+    private readonly sessions: SessionsStore,
   ) {}
 
   async of(
@@ -55,12 +57,18 @@ export class RunToolsService {
   }
 
   private async remote(tenantId: string, patterns: string[], run: ToolRun, signal?: AbortSignal): Promise<Tool[]> {
-    // The users of a group share its session, but not what a server keeps for each of them.
-    const conversation = JSON.stringify([run.sessionKey, run.userKey]);
     const connections = await this.servers.involvedBy(tenantId, patterns);
+    if (connections.length === 0) return [];
+    const conversation = await this.conversationOf(tenantId, run);
     const lists = connections.map((connection) =>
       neededTools(connection.name, () => this.servers.toolsOf(tenantId, connection, patterns, conversation), signal),
     );
     return (await Promise.all(lists)).flat();
+  }
+
+  /** What a server keeps for one user of a group is not another's, and does not outlast a reset or an erasure. */
+  private async conversationOf(tenantId: string, { sessionKey, userKey }: ToolRun): Promise<string> {
+    const session = await this.sessions.lookUp(tenantId, sessionKey);
+    return JSON.stringify([sessionKey, session?.id, String(session?.historyAfter), userKey]);
   }
 }
