@@ -208,7 +208,7 @@ describe('tools with side effects', () => {
   });
 });
 
-test.each(['polling', 'polling, with Telegram away at first', 'webhook', 'onebot'])(
+test.each(['polling', 'polling, enabled by a file', 'polling, with Telegram away at first', 'webhook', 'onebot'])(
   'what is said to a disabled channel is never answered, and what is said next is (%s)',
   async (way) => {
     const [chat, bot] = await Promise.all([
@@ -226,7 +226,10 @@ test.each(['polling', 'polling, with Telegram away at first', 'webhook', 'onebot
       await bot.report({ ...update, message: { ...message, date: message.date - 60 } });
       bot.before = () => Promise.reject(new Refusal(502, 'Bad Gateway'));
     } else for (const text of ['/say old', '/say older']) await bot.say({ text });
-    await channel.change({ enabled: true });
+    if (way.includes('file')) {
+      const { channels } = await chat.get('/v1/manifest');
+      await chat.tenant.request('POST', '/v1/manifest', { channels: [{ ...channels[0], enabled: true }] });
+    } else await channel.change({ enabled: true });
     bot.before = () => {};
     await bot.say({ text: '/say new' });
     await expect.poll(bot.texts).toEqual(['new']);

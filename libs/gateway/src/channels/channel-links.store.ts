@@ -10,7 +10,7 @@ import { ChannelStateStore } from './channel-state.store.js';
 import type { StoredChannel } from './channels.store.js';
 
 const CONNECT_TIMEOUT_MS = 10_000;
-export const DISCARD_TIMEOUT_MS = 5000;
+const DISCARD_TIMEOUT_MS = 5000;
 
 /** How this process reaches a channel's platform, whichever process holds its socket. */
 @Injectable()

@@ -44,6 +44,11 @@ export function hiddenChannel(spec: ChannelSpec): ChannelSpec {
   return { ...spec, config };
 }
 
+/** Whether the change enables a channel whose platform may have kept what was said while it was disabled. */
+export function hasBacklog(before: ChannelSpec, after: ChannelSpec): boolean {
+  return !before.enabled && after.enabled && platformOf(after).discardBacklog !== undefined;
+}
+
 export function warningsOf(spec: ChannelSpec): string[] {
   if (platformOf(spec).isVerified(spec.config)) return [];
   return ["its config has no secret that proves the sender, so whoever knows its path can write in any user's name"];

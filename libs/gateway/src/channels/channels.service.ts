@@ -13,6 +13,7 @@ import {
   changedChannel,
   channelFrom,
   type ChannelSpec,
+  hasBacklog,
   hiddenChannel,
   platformOf,
   warningsOf,
@@ -69,6 +70,7 @@ export class ChannelsService {
       return [stored, await this.channels.update(transaction, stored, spec)] as const;
     });
     await this.channels.updated(before, after.spec);
+    if (hasBacklog(before.spec, after.spec)) await this.links.discardBacklog(after);
     return { ...(await this.view(after)), warnings: warningsOf(after.spec) };
   }
 

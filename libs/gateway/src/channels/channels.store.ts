@@ -9,12 +9,13 @@ import { DeliveriesStore } from '../deliveries/deliveries.store.js';
 import { Announcer } from '../engine/announcer.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
 import { SocketRelay } from '../sockets/socket-relay.js';
-import { ChannelLinksStore, DISCARD_TIMEOUT_MS } from './channel-links.store.js';
 import { socketName } from './channel-paths.js';
-import { CHANNEL_DEFAULTS, type ChannelSpec, platformOf } from './channel-spec.js';
+import { CHANNEL_DEFAULTS, type ChannelSpec, hasBacklog, platformOf } from './channel-spec.js';
 import { hookSettings, managedHook } from './managed-hook.js';
 
 export const MAX_CHANNELS = 50;
+/** Workers leave a channel alone while its backlog is discarded, or this long if the process that does so dies. */
+const BACKLOG_WAIT_MS = 10_000;
 
 export interface StoredChannel {
   id: string;
@@ -41,7 +42,6 @@ export class ChannelsStore {
     private readonly deliveries: DeliveriesStore,
     private readonly announcer: Announcer,
     private readonly relay: SocketRelay,
-    private readonly links: ChannelLinksStore,
   ) {}
 
   async list(tenantId: string, query: PageQuery): Promise<StoredChannel[]> {
@@ -94,7 +94,7 @@ export class ChannelsStore {
       await prisma.hookState.update({ where: { hookId }, data });
     }
     const afresh = { revision, dueAt: dueAtOnce(spec), connected: false, failures: 0, error: null, errorAt: null };
-    const resumed = { dropBefore: new Date(), dueAt: new Date(Date.now() + 2 * DISCARD_TIMEOUT_MS) };
+    const resumed = { dropBefore: new Date(), dueAt: new Date(Date.now() + BACKLOG_WAIT_MS) };
     const data = {
       ...this.columns(id, spec),
       updatedAt: new Date(),
@@ -106,11 +106,10 @@ export class ChannelsStore {
     return this.open(row);
   }
 
-  /** A socket that was let in under the old config has to prove itself again, and a backlog goes. */
+  /** A socket that was let in under the old config has to prove itself again. */
   async updated({ id, row: { tenantId, hookId }, spec: before }: StoredChannel, spec: ChannelSpec): Promise<void> {
     this.announcer.announce([{ tenantId, hookId }]);
     if (reconnects(before, spec)) await this.relay.close(tenantId, socketName(id), 'the channel was changed');
-    if (hasBacklog(before, spec)) await this.links.discardBacklog(await this.find(tenantId, id));
   }
 
   /** The channel goes with its hook. Call `removed` once the transaction has committed. */
@@ -150,11 +149,6 @@ export class ChannelsStore {
 
 function reconnects(before: ChannelSpec, after: ChannelSpec): boolean {
   return changedFields(before, after).some((field) => field === 'config' || field === 'enabled');
-}
-
-/** The platform may have kept what was said while the channel was disabled. No worker connects it until that is gone. */
-function hasBacklog(before: ChannelSpec, after: ChannelSpec): boolean {
-  return !before.enabled && after.enabled && platformOf(after).discardBacklog !== undefined;
 }
 
 /** Whatever this machine's clock says. A channel with a socket is due once that has opened. */

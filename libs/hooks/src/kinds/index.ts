@@ -31,4 +31,4 @@ export function kindNamed(name: string): Kind {
   return kind;
 }
 
-export { namesSender } from './chat/whitelist.kind.js';
+export { namesSender } from './chat/names-sender.js';

@@ -1,11 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { invalidField, quoteName } from '#contracts';
 import type { Transaction } from '#platform';
+import { ChannelLinksStore } from '../../channels/channel-links.store.js';
 import { reportPath } from '../../channels/channel-paths.js';
 import {
   CHANNEL_DEFAULTS,
   channelFrom,
   type ChannelSpec,
+  hasBacklog,
   hiddenChannel,
   warningsOf,
 } from '../../channels/channel-spec.js';
@@ -28,6 +30,7 @@ export class ChannelsSection implements Section<CreateChannelDto, StoredChannel,
 
   constructor(
     private readonly channels: ChannelsStore,
+    private readonly links: ChannelLinksStore,
     private readonly states: HookStatesStore,
     private readonly egress: EgressStore,
   ) {}
@@ -84,8 +87,12 @@ export class ChannelsSection implements Section<CreateChannelDto, StoredChannel,
     return created;
   }
 
-  async committed(_tenantId: string, { remove, update }: Writes<StoredChannel, ChannelSpec>): Promise<void> {
+  async committed(tenantId: string, { remove, update }: Writes<StoredChannel, ChannelSpec>): Promise<void> {
     for (const stored of remove) await this.channels.removed(stored);
     for (const { stored, wanted } of update) await this.channels.updated(stored, wanted);
+    const enabled = update.filter(({ stored, wanted }) => hasBacklog(stored.spec, wanted));
+    await Promise.all(
+      enabled.map(async ({ stored }) => this.links.discardBacklog(await this.channels.find(tenantId, stored.id))),
+    );
   }
 }

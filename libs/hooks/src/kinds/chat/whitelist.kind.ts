@@ -41,12 +41,6 @@ export const whitelistKind = defineKind<WhitelistConfig>({
   },
 });
 
-/** Whether it admits the sender by name. An empty list admits everyone, and names nobody. */
-export function namesSender({ users = [], groups }: WhitelistConfig, metadata: Json): boolean {
-  if (users.length === 0 || !admits(users, idIn(metadata, 'userId'))) return false;
-  return !isGroupMessage(metadata) || admits(groups, idIn(metadata, 'groupId'));
-}
-
 /** A reason names no id, since reasons are stored where a rule may have redacted it. */
 function whyMuted(event: HookEvent, { whitelistUser, whitelistGroup }: Admission): string | undefined {
   const { metadata } = event;
