@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { addChannel } from '../support/channels.js';
 import { useGateway } from '../support/gateway.js';
 import { chatOf } from '../support/messages.js';
 import { startReceiver } from '../support/receiver.js';
@@ -109,11 +110,13 @@ test("an MCP connection keeps its name while lists and guards have it as their t
 test('what a filter names is not renamed: an agent, a schedule, a channel, a hook or a command', async () => {
   const { tenant, patch, post, guard } = await setUp();
   const schedule = await post('/v1/schedules', { name: 'morning', cron: '@yearly' });
+  const channel = await addChannel(tenant, 'onebot', { accessToken: 'x' }, { name: 'support' });
   await post('/v1/commands', { name: 'wipe', kind: 'text', config: { text: 'Done.' } });
   const watched = await guard('crm', 'data.content.size() > 5', 'message.send');
   const named = [
     ['agents/clerk', 'actor.name == "clerk"', 'message.send'],
     [`schedules/${schedule.id}`, "actor.type == 'schedule' && actor.name == 'morning'", 'cron.execute'],
+    [`channels/${channel.id}`, 'actor.name in ["support"]', 'message.receive'],
     [`hooks/${watched.id}`, 'data.hookName == "crm"', 'hookline.hook.down'],
     ['commands/wipe', 'data.content.startsWith("/wipe ")', 'message.receive'],
   ] as const;

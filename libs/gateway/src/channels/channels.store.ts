@@ -3,6 +3,7 @@ import type { BotIdentity } from '#chat';
 import { isId, Json, newId, notFound, parseShape, stringify } from '#contracts';
 import { Database, type Reader, type Rows, Vault } from '#platform';
 import { changedFields } from '../configuration/changed-fields.js';
+import { checkUnused } from '../configuration/check-unused.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
 import { checkCanAdd, checkNameIsFree } from '../configuration/named-resources.js';
 import { DeliveriesStore } from '../deliveries/deliveries.store.js';
@@ -85,7 +86,14 @@ export class ChannelsStore {
     const { id, tenantId, hookId } = stored.row;
     const fields = changedFields(stored.spec, spec);
     if (fields.length === 0) return stored;
-    if (fields.includes('name')) await checkNameIsFree(prisma.channel, { noun: 'channel', tenantId, name: spec.name });
+    if (fields.includes('name')) {
+      await checkNameIsFree(prisma.channel, { noun: 'channel', tenantId, name: spec.name });
+      await checkUnused(transaction, this.vault, tenantId, {
+        resource: 'channel',
+        name: stored.row.name,
+        newName: spec.name,
+      });
+    }
     const revision = { increment: 1 };
     await prisma.hook.update({ where: { id: hookId }, data: { ...hookSettings(spec), revision } });
     const restarts = reconnects(stored.spec, spec);

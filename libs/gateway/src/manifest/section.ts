@@ -69,8 +69,3 @@ export interface Holding {
   section: Section;
   stored: { id: string }[];
 }
-
-export interface Reference {
-  resource: string;
-  name: string;
-}

@@ -18,7 +18,7 @@ import type { ConfigTransaction } from '../../configuration/config-changes.store
 import { EgressStore } from '../../configuration/egress.store.js';
 import { HookStatesStore } from '../../hooks/hook-states.store.js';
 import type { Outlook } from '../outlook.js';
-import type { Checked, Created, Reference, Section, View, Writes } from '../section.js';
+import type { Checked, Created, Section, View, Writes } from '../section.js';
 import { checkSameKind } from './same-kind.js';
 
 @Injectable()
@@ -63,11 +63,6 @@ export class ChannelsSection implements Section<CreateChannelDto, StoredChannel,
       warnings: warningsOf(wanted),
       reportsTo: (stored && reportPath({ id: stored.id, spec: wanted })) ?? undefined,
     };
-  }
-
-  references(clear: object): Reference[] {
-    const { agent } = clear as ChannelSpec;
-    return agent === null ? [] : [{ resource: 'agent', name: agent }];
   }
 
   async write(
