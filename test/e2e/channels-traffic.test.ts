@@ -114,6 +114,18 @@ describe('with an api and a worker apart', () => {
     },
   );
 
+  test('a full chat with a whole page of updates does not hide those of other chats', async () => {
+    const [tenant, telegram] = await Promise.all([gateway.addTenant(), startTelegram()]);
+    const rule = { kind: 'rule', events: ['message.receive'] };
+    await tenant.addHook({ ...rule, filter: 'data.content == "flood"', config: { verdict: 'ask' } });
+    await tenant.addHook({ ...rule, filter: 'data.content == "ping"', config: { reply: { text: 'pong' } } });
+    for (let n = 0; n < 110; n++) await telegram.say({ text: 'flood' });
+    await telegram.say({ text: 'ping', user: '77' });
+    const channel = await addChannel(tenant, 'telegram', telegram.config);
+    await expect.poll(telegram.texts).toContain('pong');
+    expect((await channel.state()).lastError).toMatch(/dropped.*a session may have 3/);
+  });
+
   test('a long reply arrives in order, and a retry repeats no earlier piece', async () => {
     const { tenant, telegram, channel, statuses } = await webhookScene(
       "({ reply: { text: ['a', 'b', 'c'].map((letter) => letter.repeat(4000)).join('\\n\\n') } })",

@@ -54,8 +54,8 @@ export interface StageHost {
   save(progress: MessageProgress): Promise<void>;
   /** Takes an event through the hooks. A step's event is one event, however often it is raised. */
   raise(step: Step, event: StageEvent, progress: MessageProgress): Promise<StageRuling>;
-  /** Undefined while it is undecided. */
-  approval(id: string): Promise<{ approved: boolean; reason: string } | undefined>;
+  /** Undefined while it is undecided. `withdrawn`: it was ended before its time, as by `/stop`. */
+  approval(id: string): Promise<{ approved: boolean; reason: string; withdrawn?: boolean } | undefined>;
   command(request: CommandRequest): Promise<CommandOutcome>;
   /** Gives the run's id, the same on a repeat. */
   startRun(progress: MessageProgress): Promise<string>;

@@ -1,3 +1,5 @@
+import { Json } from '#contracts';
+import { isGroupMessage } from '../metadata.js';
 import type { StageHost } from './host.js';
 import type { MessageProgress } from './progress.js';
 import { ifPossible } from './refusals.js';
@@ -7,8 +9,21 @@ export async function tellOfApproval(host: StageHost, progress: MessageProgress,
   const how = progress.origin.verified
     ? `An admin of this bot can answer "/approve ${approvalId}" or "/deny ${approvalId}".`
     : `An admin of this bot can decide ${approvalId} in Hookline.`;
-  const text = `This needs approval before I go on. ${how}`;
+  const text = `This needs approval before I go on. ${how} ${howToStop(Json.trusted(progress.metadata))}`;
   await ifPossible(host.send(`approval:${approvalId}`, { text, source: 'plugin' }, progress));
+}
+
+/**
+ * For a message that must wait behind one that needs approval. Like the other notices it passes no hook, so it has
+ * neither the hook's reason nor any of the request's text.
+ */
+export function heldUpNotice(approvalId: string, toolName: string | undefined, metadata: Json): string {
+  const subject = toolName ? `to use the tool "${toolName}"` : 'of an earlier message';
+  return `I am still waiting for approval ${subject} (${approvalId}), and will read new messages after that. ${howToStop(metadata)}`;
+}
+
+function howToStop(metadata: Json): string {
+  return isGroupMessage(metadata) ? 'An admin of this group can send /stop to cancel it.' : 'Send /stop to cancel it.';
 }
 
 /** Whoever asked an agent is waiting. The cause is not told, since it may name the model's account or a hook's reason. */

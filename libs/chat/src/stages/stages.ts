@@ -39,7 +39,10 @@ async function decide(host: StageHost, progress: MessageProgress): Promise<Messa
     return { on: 'approval', approvalId };
   }
   const next = { ...progress, approvalId: undefined, reason: decision.reason };
-  return decision.approved ? next : blocked(next, decision.reason);
+  if (decision.approved) return next;
+  if (decision.withdrawn)
+    return failed(blocked(next, null), 'it was stopped while it waited for approval', 'cancelled');
+  return blocked(next, decision.reason);
 }
 
 function receive(host: StageHost, progress: MessageProgress): Promise<MessageProgress> {

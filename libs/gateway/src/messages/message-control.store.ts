@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '#platform';
+import type { MessageProgress } from '#chat';
+import { Database, Vault } from '#platform';
+import { ApprovalsStore } from '../approvals/approvals.store.js';
 import { RunsStore } from '../runs/runs.store.js';
 
 /** What commands do to a session. */
@@ -8,17 +10,23 @@ export class MessageControlStore {
   constructor(
     private readonly database: Database,
     private readonly runs: RunsStore,
+    private readonly approvals: ApprovalsStore,
+    private readonly vault: Vault,
   ) {}
 
-  /** Cancels the run of the session's current message. False if there is none. */
+  /** Cancels the run of the session's current message, or ends its wait for an approval. False if there is neither. */
   async stop(tenantId: string, sessionKey: string): Promise<boolean> {
     const messages = await this.database.prisma.message.findMany({
-      where: { tenantId, sessionKey, finishedAt: null, runId: { not: null } },
-      orderBy: { seq: 'asc' },
-      select: { runId: true },
+      where: { tenantId, sessionKey, finishedAt: null, status: { not: 'queued' } },
+      orderBy: [{ inLine: 'desc' }, { seq: 'asc' }],
+      select: { id: true, runId: true, progress: true },
     });
-    for (const { runId } of messages)
-      if (await this.runs.finish({ tenantId, id: runId as string }, { status: 'cancelled' })) return true;
+    for (const { id, runId, progress } of messages) {
+      if (runId && (await this.runs.finish({ tenantId, id: runId }, { status: 'cancelled' }))) return true;
+      // Not from the column, which is empty whenever a process holds the message.
+      const { approvalId } = this.vault.decrypt<MessageProgress>(progress, id);
+      if (approvalId && (await this.approvals.rule({ tenantId, id: approvalId }, { status: 'expired' }))) return true;
+    }
     return false;
   }
 

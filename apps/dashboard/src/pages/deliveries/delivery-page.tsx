@@ -123,8 +123,7 @@ function Standing({ delivery }: { delivery: Detail }): ReactNode {
         Next retry: <Time value={nextAttemptAt} />.
       </>
     );
-  else if (hook?.health.status === 'down')
-    next = 'Its hook is down, so it may be tried earlier or later than its schedule says.';
+  else if (hook?.health.status === 'down') next = 'It waits its turn, because its hook is down.';
   return (
     <Callout tone={lastError || halted ? 'warning' : 'info'}>
       <strong>{next}</strong>

@@ -6,6 +6,7 @@ import { platformOf } from '../../channels/channel-spec.js';
 import { ChannelStateStore, type Shift } from '../../channels/channel-state.store.js';
 import { ChannelsStore, type StoredChannel } from '../../channels/channels.store.js';
 import { mayPassLater } from '../may-pass-later.js';
+import { SessionFull } from '../messages/message-intake.service.js';
 import { ChannelInboxService, laneOf } from './channel-inbox.service.js';
 import { Lanes } from './lanes.js';
 
@@ -14,6 +15,8 @@ const POLL_TIMEOUT_MS = 15_000;
 /** Between empty polls, for a server that does not hold them open. */
 const MIN_POLL_MS = 250;
 const RETRY_MS = 1000;
+/** A platform shows no more unconfirmed updates than this. */
+const FULL_PAGE = 100;
 
 /** Asks a platform for its updates, for as long as a shift lasts. */
 @Injectable()
@@ -69,6 +72,11 @@ export class ChannelPollerService {
         await this.inbox.receive(channel, update);
         taken.add(update.text);
       } catch (error) {
+        // Waiting for this chat to have room would hide all that the others say, and its own /stop too.
+        if (error instanceof SessionFull && updates.length >= FULL_PAGE) {
+          await this.inbox.drop(channel, error);
+          return void taken.add(update.text);
+        }
         stuck.add(lane);
         if (!mayPassLater(error)) throw error;
       }

@@ -1,11 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import type { MessageProgress, StageHost } from '#chat';
+import type { Rows } from '#platform';
 import { ApprovalsStore, decisionOf } from '../../approvals/approvals.store.js';
 import { type HeldMessage, MessageQueueStore } from '../../messages/message-queue.store.js';
 import { CommandRunnerService } from '../commands/command-runner.service.js';
 import { MessageRunsService } from './message-runs.service.js';
 import { Outbox, type Recipient } from './outbox.js';
 import { StageEventsService } from './stage-events.service.js';
+
+/** A lapse is found by the database's clock, and stamped by a process's. */
+const CLOCK_SKEW_MS = 1000;
 
 /** The message is another process's now, or has been erased. */
 export class MessageLost extends Error {}
@@ -39,7 +43,11 @@ export class MessageHostService {
         if (!(await this.queue.save(message, progress))) throw new MessageLost();
       },
       raise: (step, event, progress) => this.events.raise(message, step, event, progress),
-      approval: async (approvalId) => decisionOf(await this.approvals.lookUp(tenantId, approvalId)),
+      approval: async (approvalId) => {
+        const approval = await this.approvals.lookUp(tenantId, approvalId);
+        const decision = decisionOf(approval);
+        return decision && { ...decision, withdrawn: approval !== null && wasWithdrawn(approval) };
+      },
       command: (request) => this.commands.run(tenantId, request),
       startRun: (progress) => this.runs.start(message, progress),
       run: (runId) => this.runs.state(tenantId, runId),
@@ -49,4 +57,8 @@ export class MessageHostService {
       delivered: (ids) => this.outbox.outcome(tenantId, ids),
     };
   }
+}
+
+function wasWithdrawn({ status, decidedAt, expiresAt }: Rows.Approval): boolean {
+  return status === 'expired' && decidedAt !== null && decidedAt.getTime() < expiresAt.getTime() - CLOCK_SKEW_MS;
 }

@@ -18,6 +18,9 @@ export interface IntakeOptions {
   traceparent?: string;
 }
 
+/** The session's own queue is full, and not its tenant's. */
+export class SessionFull extends Problem {}
+
 /** Commits incoming messages to their sessions' queues. */
 @Injectable()
 export class MessageIntakeService {
@@ -79,7 +82,8 @@ export class MessageIntakeService {
     const { unfinishedMessages, sessionMessages } = this.settings.limits;
     const limit =
       what === 'tenant full' ? `tenant may have ${unfinishedMessages}` : `session may have ${sessionMessages}`;
-    return new Problem('rate_limited', `a ${limit} unfinished messages; wait for some to end`, {
+    const Refusal = what === 'session full' ? SessionFull : Problem;
+    return new Refusal('rate_limited', `a ${limit} unfinished messages; wait for some to end`, {
       retryAfterSeconds: 5,
     });
   }
