@@ -276,3 +276,76 @@ test('web_fetch reads a page for an agent, also in ask mode', async () => {
   const calls = [{ name: 'web_fetch', input: { url } }];
   expect((await runWith(tenant, { tools: ['web_fetch'], calls, run: { mode: 'ask' } })).results).toEqual(['Open now']);
 });
+
+describe('a redirect of web_fetch', () => {
+  async function redirected(config: (url: string) => object) {
+    const tenant = await gateway.addTenant();
+    const site = await startSite((response, { url }) =>
+      url === '/short' ? response.writeHead(302, { location: '/private' }).end() : response.end(`page ${url}`),
+    );
+    const filter = 'data.tool.name == "web_fetch" && data.toolInput.url.endsWith("/private")';
+    await tenant.addHook({ kind: 'rule', events: ['tool.pre_execute'], filter, config: config(site.url) });
+    const calls = [{ name: 'web_fetch', input: { url: `${site.url}/short` } }];
+    const visits = () => site.requests.map(({ url }) => url);
+    return { tenant, visits, running: runWith(tenant, { tools: ['web_fetch'], calls }) };
+  }
+
+  test('is blocked before its address is asked', async () => {
+    const { running, visits } = await redirected(() => ({ verdict: 'block', reason: 'not there' }));
+    expect((await running).results).toEqual(['Error (blocked): its redirect was blocked: not there']);
+    expect(visits()).toEqual(['/short']);
+  });
+
+  test('goes where a hook sends it', async () => {
+    const { running, visits } = await redirected((url) => ({ data: { toolInput: { url: `${url}/public` } } }));
+    expect((await running).results).toEqual([expect.stringMatching(/\/public\]\npage \/public$/)]);
+    expect(visits()).toEqual(['/short', '/public']);
+  });
+
+  test('waits for an approval, and the run then goes on from there', async () => {
+    const { tenant, running, visits } = await redirected(() => ({ verdict: 'ask' }));
+    const { id, approvalId } = (await running).run;
+    expect(visits()).toEqual(['/short']);
+    await tenant.request('POST', `/v1/approvals/${approvalId}/decision`, { approve: true });
+    await expect
+      .poll(async () => (await tenant.request('GET', `/v1/runs/${id}`)).body)
+      .toMatchObject({ status: 'succeeded', toolCalls: [{ output: expect.stringContaining('page /private') }] });
+    expect(visits()).toEqual(['/short', '/private']);
+  });
+});
+
+describe("a rule on an MCP server's tool", () => {
+  const rule = (filter: string) => ({
+    name: 'no-refunds',
+    kind: 'rule',
+    events: ['tool.*'],
+    filter,
+    config: { block: true },
+  });
+  const refund = { tools: ['shop__*'], calls: [{ name: 'shop__refund' }] };
+
+  test('finds it by data.tool.name, and is refused if it looks for that name in toolName', async () => {
+    const [tenant, shop] = await Promise.all([gateway.addTenant(), startMcpServer({ refund: {} })]);
+    const hooks = [rule('data.toolName == "refund"')];
+    const applied = await tenant.request('POST', '/v1/manifest', { connections: [shop.connection('shop')], hooks });
+    expect(applied.body).toMatchObject({ status: 400, errors: [{ path: 'hooks[0].filter' }] });
+    await tenant.request('POST', '/v1/connections', shop.connection('shop'));
+    for (const filter of ['data.toolName == "refund"', '!(data.toolName in ["web_fetch", "refund"])']) {
+      const { body } = await tenant.request('POST', '/v1/hooks', rule(filter));
+      expect(body).toMatchObject({ status: 400, detail: expect.stringMatching(/shop__refund.*data\.tool\.name/) });
+    }
+    await tenant.addHook(rule('data.tool.name == "refund"'));
+    expect((await runWith(tenant, refund)).results).toEqual([expect.stringContaining('blocked')]);
+    const [event] = (await tenant.request('GET', '/v1/events?type=tool.pre_execute')).body.items;
+    expect(event.data).toMatchObject({ toolName: 'shop__refund', tool: { name: 'refund' } });
+  });
+
+  test('that was saved before the server came still stops it, and says what to change', async () => {
+    const [tenant, shop] = await Promise.all([gateway.addTenant(), startMcpServer({ refund: {} })]);
+    const { id, warnings } = await tenant.addHook(rule('data.toolName == "refund"'));
+    expect(warnings).toEqual([]);
+    await tenant.request('POST', '/v1/connections', shop.connection('shop'));
+    expect((await runWith(tenant, refund)).results).toEqual([expect.stringContaining('blocked')]);
+    expect((await tenant.hook(id)).warnings).toEqual([expect.stringContaining('data.tool.name')]);
+  });
+});
