@@ -1,4 +1,5 @@
 import { type Json, messageOf, parseShape, Problem, schemaOf, type Shape } from '#contracts';
+import { toolPatternMatches } from '#contracts/display';
 import type { Egress } from '#egress';
 import type { JsonSchema } from '#llm';
 import type { UserMemory } from '../memory/entry.js';
@@ -120,16 +121,5 @@ export function bindTool(definition: ToolDefinition, context: ToolContext): Tool
 
 /** Whether an agent's `tools` names this one. `*` in a pattern stands for any characters. */
 export function isListed(name: string, patterns: readonly string[]): boolean {
-  return patterns.some((pattern) => {
-    const [head = '', ...rest] = pattern.split('*');
-    const tail = rest.pop();
-    if (tail === undefined) return name === pattern;
-    let at = head.length;
-    for (const middle of rest) {
-      const found = name.indexOf(middle, at);
-      if (found < 0) return false;
-      at = found + middle.length;
-    }
-    return name.startsWith(head) && name.length - tail.length >= at && name.endsWith(tail);
-  });
+  return patterns.some((pattern) => toolPatternMatches(pattern, name));
 }

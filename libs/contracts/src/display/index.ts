@@ -4,4 +4,5 @@ export * from './duration.js';
 export * from './search.js';
 export * from './session-name.js';
 export * from './summary.js';
+export * from './tool-pattern.js';
 export * from './visible.js';

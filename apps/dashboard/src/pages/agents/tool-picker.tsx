@@ -1,10 +1,9 @@
 import { type ReactNode, useState } from 'react';
-import { wordsMatcher } from '#contracts/display';
+import { toolPatternMatches, wordsMatcher } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { useGet } from '../../api/queries.js';
 import { readList, writeList } from '../../schema-form/index.js';
 import { Badge, Callout, type ControlProps, Loaded } from '../../ui/index.js';
-import { matches } from './tool-pattern.js';
 
 type Tool = Schemas['CatalogTool'];
 
@@ -25,7 +24,7 @@ export function ToolPicker({ text, onChange, control }: ToolPickerProps): ReactN
 
   function row({ name, description, readOnly }: Tool): ReactNode {
     const named = listed?.includes(name) ?? false;
-    const pattern = listed?.find((each) => each !== name && matches(each, name));
+    const pattern = listed?.find((each) => each !== name && toolPatternMatches(each, name));
     return (
       <label key={name} title={description}>
         <input

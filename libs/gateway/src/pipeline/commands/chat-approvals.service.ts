@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type ChatMessage, type CommandRequest, foldName, idIn, levelOf, type ParsedCommand, reaches } from '#chat';
-import { type Actor, firstIdAt, isId, timeOfId } from '#contracts';
+import { type Actor, firstIdAt, isId, oneLine, timeOfId } from '#contracts';
+import { visible } from '#contracts/display';
 import { type Rows, storableText } from '#platform';
 import { approvalDto } from '../../approvals/approvals.dto.js';
 import { ApprovalsStore } from '../../approvals/approvals.store.js';
@@ -62,6 +63,7 @@ function deciderOf({ actor, metadata }: ChatMessage): Actor {
   return userId === undefined ? actor : { ...actor, name: `${storableText(userId, 200)} via ${actor.name}` };
 }
 
+/** A hook's reason may quote what waits, which must not be able to hide text or pose as another line of the list. */
 function lineOf({ id, question, eventType }: Rows.Approval): string {
-  return `${id}: ${question ?? eventType}`;
+  return `${id}: ${oneLine(visible(question ?? eventType))}`;
 }

@@ -1,5 +1,5 @@
 /** Whether an entry of an agent's `tools` names this tool. `*` stands for any text. */
-export function matches(pattern: string, name: string): boolean {
+export function toolPatternMatches(pattern: string, name: string): boolean {
   const [first = '', ...middle] = pattern.split('*');
   const last = middle.pop();
   if (last === undefined) return pattern === name;
