@@ -1,10 +1,13 @@
 import { describe, expect, test } from 'vitest';
+import { addChannel } from '../support/channels.js';
 import { useGateway } from '../support/gateway.js';
 import { chatOf } from '../support/messages.js';
 import { type Asked, type Script, startModelStandIn } from '../support/model-stand-in.js';
 import { startReceiver } from '../support/receiver.js';
+import { startScene } from '../support/runs.js';
+import { startTelegram } from '../support/telegram-stand-in.js';
 
-const gateway = useGateway();
+const gateway = useGateway({ env: { HOOKLINE_MAX_SESSION_RUNS: '3', HOOKLINE_MAX_UNFINISHED_RUNS: '8' } });
 const CARD = '4111 1111 1111 1111';
 
 /** An agent whose tools answer at once, but for those whose names start with `slow`. */
@@ -146,5 +149,89 @@ describe('the next request of a session', () => {
       'assistant: Stopped.',
       'user: Hello?',
     ]);
+  });
+});
+
+describe('a message behind one that waits for approval', () => {
+  test('is answered at once with what it waits for, and has its turn after /stop', async () => {
+    const { say, ended, get, rule } = await stage([calls('refund'), 'Hello.']);
+    await rule('tool.pre_execute', { verdict: 'ask', reason: `refund to ${CARD}` });
+    const { id, approvalId } = await say('Refund.', { agent: 'bot' });
+    const second = await say('Hello?', { agent: 'bot' });
+    expect(second).toMatchObject({ status: 'queued', approvalId, reply: { text: second.reason } });
+    expect(second.reason).toMatch(/approval.*"refund".*\/stop/);
+    expect(JSON.stringify(second)).not.toContain(CARD);
+    await say('/stop');
+    expect((await ended(id)).status).toBe('cancelled');
+    expect((await get(`/v1/approvals/${approvalId}`)).status).toBe('expired');
+    expect(await ended(second.id)).toMatchObject({ approvalId: null, reason: null, reply: { text: 'Hello.' } });
+  });
+
+  test('hears of an approval that is asked for while its caller waits', async () => {
+    const scene = await startScene(gateway, { holdAt: 'model 0' });
+    await scene.askBeforeCharging();
+    const { say, get } = chatOf(scene.tenant);
+    await say('Pay.', { agent: 'clerk' }, 0);
+    const second = say('Hello?');
+    await expect.poll(async () => (await get('/v1/messages')).items).toHaveLength(2);
+    scene.release();
+    expect((await second).reply.text).toContain('/stop');
+  });
+
+  test.for(['message.receive', 'message.generate', 'message.send'])('/stop ends a wait at %s', async (type) => {
+    const { say, ended, get, rule } = await stage('wait');
+    await rule(type, { verdict: 'ask' }, 'data.content == "wait"');
+    const { id, approvalId } = await say('wait', { agent: 'bot' });
+    expect((await say('/stop')).reply.text).toBe('Stopped.');
+    expect(await ended(id)).toMatchObject({ status: 'cancelled', reply: null });
+    expect((await get(`/v1/approvals/${approvalId}`)).status).toBe('expired');
+  });
+
+  test('is told so on a channel: each time in private, and once in a group', async () => {
+    const [{ tenant, get, rule }, telegram] = await Promise.all([stage('Hello.'), startTelegram()]);
+    await rule('message.receive', { verdict: 'ask' }, 'data.content == "wait"');
+    const channel = await addChannel(tenant, 'telegram', { ...telegram.config, publicUrl: gateway.url });
+    await channel.connected();
+    for (const group of [undefined, '-100']) await telegram.say({ text: 'wait', group });
+    await expect.poll(async () => (await get('/v1/messages?status=waiting')).items).toHaveLength(2);
+    for (const text of ['one', 'two']) await telegram.say({ text });
+    for (const user of ['20002', '3', '4', '20002']) await telegram.say({ text: 'well?', group: '-100', user });
+    await expect.poll(() => tenant.deliveries({ status: 'pending' })).toEqual([]);
+    const told = (chatId: string) => telegram.sent.filter((sent) => sent.chatId === chatId).map(({ text }) => text);
+    const [asked, still] = [/needs approval.*\/stop/, /still waiting.*\/stop/].map((text) =>
+      expect.stringMatching(text),
+    );
+    expect(told('20002')).toEqual([asked, still, still]);
+    expect(told('-100')).toEqual([asked, still]);
+  });
+});
+
+describe("a tenant's room for runs", () => {
+  test('is not used up by one session, however many it posts at once', async () => {
+    const { tenant, types, start, post, rule } = await stage([calls('refund')]);
+    await rule('tool.pre_execute', { verdict: 'ask' });
+    const send = () => tenant.request('POST', '/v1/runs', { agent: 'bot', sessionKey: 'chat', input: 'Refund.' });
+    const answers = await Promise.all(Array.from({ length: 20 }, send));
+    const taken = answers.filter(({ status }) => status === 201);
+    expect(taken).toHaveLength(3);
+    const refused = answers.find(({ status }) => status === 429)!;
+    expect([refused.body.detail, refused.headers.get('retry-after')]).toEqual([
+      expect.stringContaining('a session may have 3'),
+      '5',
+    ]);
+    expect((await types()).filter((type) => type === 'message.generate')).toHaveLength(3);
+    await start('Refund.', { sessionKey: 'other' });
+    await post(`runs/${taken[0]!.body.id}/cancel`);
+    expect((await send()).status).toBe(201);
+  });
+
+  test("is not used up by the runs that hooks start for one session's events", async () => {
+    const { tenant, get, start, rule } = await stage([calls('refund')]);
+    await rule('tool.pre_execute', { verdict: 'ask' });
+    await tenant.addHook({ kind: 'agent', mode: 'async', events: ['a.b'], config: { agent: 'bot', task: 'Go.' } });
+    await tenant.sendBatch(Array.from({ length: 12 }, () => ({ type: 'a.b', sessionKey: 'busy' })));
+    await expect.poll(async () => (await tenant.deliveries()).every(({ attemptCount }) => attemptCount > 0)).toBe(true);
+    expect((await get('/v1/runs')).items).toHaveLength(4);
+    await start('Refund.');
   });
 });

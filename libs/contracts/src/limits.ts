@@ -12,6 +12,7 @@ export interface Limits {
   toolsPerTenant: number;
   schedulesPerTenant: number;
   unfinishedRuns: number;
+  sessionRuns: number;
   unfinishedMessages: number;
   sessionMessages: number;
   chainMs: number;
@@ -32,6 +33,7 @@ export const DEFAULT_LIMITS: Limits = {
   toolsPerTenant: 200,
   schedulesPerTenant: 100,
   unfinishedRuns: 1000,
+  sessionRuns: 100,
   unfinishedMessages: 10_000,
   sessionMessages: 1000,
   chainMs: 60_000,

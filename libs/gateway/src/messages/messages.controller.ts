@@ -31,7 +31,7 @@ export class MessagesController {
   @TakesIdempotencyKey()
   @Documented({
     summary: 'Take a chat message through the five stages',
-    description: 'Answers once it has ended or needs a person, with 200 whatever the verdict.',
+    description: 'Answers once it has ended, or it or one ahead of it needs a person, with 200 whatever the verdict.',
     returns: MessageDto,
     refuses: ['idempotency_conflict', 'rate_limited'],
   })
@@ -42,9 +42,9 @@ export class MessagesController {
     @Req() request: FastifyRequest,
     @CallerGone() gone: AbortSignal,
   ): Promise<MessageDto> {
-    if (wait > 0) this.messages.checkRoom(caller);
+    if (wait > 0) this.messages.checkRoom(caller, { posted: true });
     const id = await this.posted.accept(caller, message, idempotencyKeyOf(request), request.traceparent);
-    return this.messages.find(caller, id, wait * 1000, gone);
+    return this.messages.find(caller, id, wait * 1000, gone, { posted: true });
   }
 
   @Get()

@@ -70,7 +70,10 @@ export class MessageSummaryDto {
   @Text({ description: "The agent's run, if there is one.", nullable: true })
   runId!: string | null;
 
-  @Text({ description: 'What it waits for.', nullable: true })
+  @Text({
+    description: 'What it waits for. While it is `queued`, that is the approval of a message ahead of it.',
+    nullable: true,
+  })
   approvalId!: string | null;
 
   @Time({ description: 'When it was accepted.' })

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { notFound } from '#contracts';
 import { Database, type Rows } from '#platform';
 import { newestFirst } from '../http/paging.js';
+import { WAITING_HEAD } from './held-up.store.js';
 import type { MessageHead } from './message-record.js';
 import type { MessageQuery } from './messages.dto.js';
 
@@ -23,11 +24,12 @@ export class MessagesStore {
     return isDecided ? { ...row, status: 'running', approvalId: null } : row;
   }
 
-  /** Those that have neither ended nor wait for a person. */
-  async moving(ids: string[]): Promise<string[]> {
+  /** Those that have neither ended nor wait for a person: themselves, or with `orAhead` also in line behind one. */
+  async moving(ids: string[], { orAhead = false } = {}): Promise<string[]> {
     const rows = await this.database.query<{ id: string }>(
       `SELECT id FROM hookline.messages m WHERE id = ANY ($1) AND finished_at IS NULL AND NOT EXISTS (
-         SELECT FROM hookline.approvals WHERE id = m.approval_id AND status = 'pending' AND expires_at > now())`,
+         SELECT FROM hookline.approvals WHERE id = m.approval_id AND status = 'pending' AND expires_at > now())
+       ${orAhead ? `AND NOT EXISTS (SELECT FROM ${WAITING_HEAD})` : ''}`,
       [ids],
     );
     return rows.map(({ id }) => id);

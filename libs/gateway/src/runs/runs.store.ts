@@ -72,10 +72,6 @@ export class RunsStore {
     return this.database.prisma.run.findFirst({ where: { tenantId, sessionKey, ownerId }, omit });
   }
 
-  countUnfinished(tenantId: string): Promise<number> {
-    return this.database.prisma.run.count({ where: { tenantId, finishedAt: null } });
-  }
-
   ended(tenantId: string, ids: string[]): Promise<RunHead[]> {
     return this.database.prisma.run.findMany({ where: { tenantId, id: { in: ids }, finishedAt: { not: null } }, omit });
   }
@@ -89,7 +85,7 @@ export class RunsStore {
   }
 
   /** Does nothing if the run exists: a repeated request makes the same one. */
-  async insert({ task, causes, ...run }: NewRun): Promise<void> {
+  async insert({ task, causes, ...run }: NewRun, reservationId: string): Promise<void> {
     const data = {
       ...run,
       agent: task.agent.name,
@@ -102,7 +98,10 @@ export class RunsStore {
       // By no clock in particular, so that it is due by every one.
       dueAt: new Date(0),
     };
-    await this.database.prisma.run.createMany({ data, skipDuplicates: true });
+    await this.database.transaction(async ({ prisma }) => {
+      await prisma.run.createMany({ data, skipDuplicates: true });
+      await prisma.runReservation.deleteMany({ where: { id: reservationId } });
+    });
     this.runAnnouncer.announce();
   }
 

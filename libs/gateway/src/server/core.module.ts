@@ -29,6 +29,7 @@ import { Authenticator } from '../http/authenticator.js';
 import { Gate } from '../http/gate.js';
 import { KeysStore } from '../keys/keys.store.js';
 import { MemoriesStore } from '../memories/memories.store.js';
+import { HeldUpStore } from '../messages/held-up.store.js';
 import { MessageControlStore } from '../messages/message-control.store.js';
 import { MessageQueueStore } from '../messages/message-queue.store.js';
 import { NoticesStore } from '../notices/notices.store.js';
@@ -70,6 +71,7 @@ import { RunToolsService } from '../pipeline/runs/run-tools.service.js';
 import { DeviceCallsStore } from '../runs/device-calls.store.js';
 import { RunAnnouncer } from '../runs/run-announcer.js';
 import { RunWatchStore } from '../runs/run-watch.store.js';
+import { RunRoomStore } from '../runs/run-room.store.js';
 import { RunsStore } from '../runs/runs.store.js';
 import { SchedulesStore } from '../schedules/schedules.store.js';
 import { SessionsStore } from '../sessions/sessions.store.js';
@@ -130,12 +132,14 @@ const STORES = [
   KindServicesStore,
   McpServersStore,
   MemoriesStore,
+  HeldUpStore,
   MessageControlStore,
   MessageQueueStore,
   NoticesStore,
   OutgoingStore,
   RemindersStore,
   RunAnnouncer,
+  RunRoomStore,
   RunsStore,
   RunWatchStore,
   SchedulesStore,

@@ -74,6 +74,7 @@ export const LIMIT_VARIABLES: { [Name in keyof Limits]: Variable<number> } = {
   toolsPerTenant: setting('HOOKLINE_MAX_TOOLS', count, DEFAULT_LIMITS.toolsPerTenant),
   schedulesPerTenant: setting('HOOKLINE_MAX_SCHEDULES', count, DEFAULT_LIMITS.schedulesPerTenant),
   unfinishedRuns: setting('HOOKLINE_MAX_UNFINISHED_RUNS', count, DEFAULT_LIMITS.unfinishedRuns),
+  sessionRuns: setting('HOOKLINE_MAX_SESSION_RUNS', count, DEFAULT_LIMITS.sessionRuns),
   unfinishedMessages: setting('HOOKLINE_MAX_UNFINISHED_MESSAGES', count, DEFAULT_LIMITS.unfinishedMessages),
   sessionMessages: setting('HOOKLINE_MAX_SESSION_MESSAGES', count, DEFAULT_LIMITS.sessionMessages),
   chainMs: setting('HOOKLINE_MAX_CHAIN_MS', timerMs(1), DEFAULT_LIMITS.chainMs),

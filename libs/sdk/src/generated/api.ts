@@ -710,7 +710,7 @@ export interface paths {
         put?: never;
         /**
          * Take a chat message through the five stages
-         * @description Answers once it has ended or needs a person, with 200 whatever the verdict.
+         * @description Answers once it has ended, or it or one ahead of it needs a person, with 200 whatever the verdict.
          */
         post: operations["messages_post"];
         delete?: never;
@@ -3194,7 +3194,7 @@ export interface components {
             sessionKey: string;
             /** @description The agent's run, if there is one. */
             runId: string | null;
-            /** @description What it waits for. */
+            /** @description What it waits for. While it is `queued`, that is the approval of a message ahead of it. */
             approvalId: string | null;
             /**
              * Format: date-time
@@ -3236,7 +3236,7 @@ export interface components {
             sessionKey: string;
             /** @description The agent's run, if there is one. */
             runId: string | null;
-            /** @description What it waits for. */
+            /** @description What it waits for. While it is `queued`, that is the approval of a message ahead of it. */
             approvalId: string | null;
             /**
              * Format: date-time

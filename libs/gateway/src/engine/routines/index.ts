@@ -3,6 +3,7 @@ import { dueMessages } from '../../messages/due-messages.js';
 import { enqueueMessage, eraseMessages, leaveLine } from '../../messages/queue-routines.js';
 import { takeReminders } from '../../reminders/take-reminders.js';
 import { dueRuns } from '../../runs/due-runs.js';
+import { reserveRun } from '../../runs/run-room.store.js';
 import { wakePostponed } from '../../usage/token-budget.store.js';
 import { accept } from './accept.js';
 import { claim, follow } from './claim.js';
@@ -31,6 +32,7 @@ const ROUTINES = [
   reap,
   release,
   renew,
+  reserveRun,
   seize,
   settle,
   signs,

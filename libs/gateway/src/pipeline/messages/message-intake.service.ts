@@ -1,12 +1,14 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { type ChatMessage, firstProgress, isUrgent } from '#chat';
+import { type ChatMessage, firstProgress, isUrgent, type MessageProgress } from '#chat';
 import { checkEventData, invalidField, Json, newId, Problem } from '#contracts';
-import { type Settings, Vault } from '#platform';
+import { type Log, type Settings, Vault } from '#platform';
+import { HeldUpStore } from '../../messages/held-up.store.js';
 import { MessageQueueStore } from '../../messages/message-queue.store.js';
-import { SETTINGS } from '../../server/tokens.js';
+import { LOG, SETTINGS } from '../../server/tokens.js';
 import { UsersStore } from '../../users/users.store.js';
 import { conflict } from '../ingest/idempotency.service.js';
 import { MessageWorkerService } from './message-worker.service.js';
+import { Outbox } from './outbox.js';
 
 export interface IntakeOptions {
   /** A message with a key that the tenant has had in the last 24 hours is dropped. Start it with the channel's id. */
@@ -28,8 +30,11 @@ export class MessageIntakeService {
     private readonly queue: MessageQueueStore,
     private readonly worker: MessageWorkerService,
     private readonly users: UsersStore,
+    private readonly heldUp: HeldUpStore,
+    private readonly outbox: Outbox,
     private readonly vault: Vault,
     @Inject(SETTINGS) private readonly settings: Settings,
+    @Inject(LOG) private readonly log: Log,
   ) {}
 
   /** Resolves once it is committed. Throws a Problem: `rate_limited` when the queue is full, or a 400 or 413. */
@@ -58,12 +63,27 @@ export class MessageIntakeService {
     }
     if (result.outcome === 'leased')
       this.worker.start({ id, tenantId, ownerId, lease: lease as string, stalls: 0, progress });
-    else if (result.outcome !== 'queued') throw this.full(result.outcome);
+    else if (result.outcome === 'queued') await this.tellIfHeldUp(tenantId, id, progress);
+    else throw this.full(result.outcome);
     return { id };
   }
 
   hasHad(tenantId: string, repeatKey: string): Promise<boolean> {
     return this.queue.has(tenantId, this.digest(tenantId, repeatKey));
+  }
+
+  /** Never throws: the message is committed, and goes on without the notice. */
+  private async tellIfHeldUp(tenantId: string, messageId: string, progress: MessageProgress): Promise<void> {
+    const { origin, sessionKey, userKey } = progress;
+    if (origin.type !== 'channel') return;
+    try {
+      const holdUp = await this.heldUp.find(tenantId, messageId, progress);
+      if (!holdUp || !(await this.heldUp.claimNotice(holdUp, progress))) return;
+      const to = { tenantId, messageId, sessionKey, userKey, origin, eventId: holdUp.eventId };
+      await this.outbox.queueReply(to, `held:${messageId}`, { text: holdUp.notice, source: 'plugin' });
+    } catch (error) {
+      this.log.warn({ err: error, tenantId, messageId }, 'could not tell a chat what its message waits for');
+    }
   }
 
   /** What would make its first event be refused is refused now, while the sender can still hear of it. */

@@ -1,16 +1,16 @@
-import { Inject, Injectable } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { blockedBecause } from '#agent';
 import { Problem } from '#contracts';
-import { type Settings, Vault } from '#platform';
-import { AgentsStore } from '../../agents/agents.store.js';
+import { Vault } from '#platform';
+import { AgentsStore, type StoredAgent } from '../../agents/agents.store.js';
 import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
 import { recordPatterns } from '../../configuration/record-mask.js';
 import type { Sender } from '../../configuration/sender.js';
 import type { Causes } from '../../engine/work.js';
 import { runDto, type StoredTask } from '../../runs/run-record.js';
+import { RunRoomStore, type RunShare } from '../../runs/run-room.store.js';
 import type { CreateRunDto, RunDto } from '../../runs/runs.dto.js';
 import { type NewRun, RunsStore } from '../../runs/runs.store.js';
-import { SETTINGS } from '../../server/tokens.js';
 import { UsersStore } from '../../users/users.store.js';
 import { IngestService } from '../ingest/ingest.service.js';
 import type { Arrival } from '../ingest/passage.js';
@@ -40,13 +40,13 @@ export class RunStarterService {
   constructor(
     private readonly agents: AgentsStore,
     private readonly runs: RunsStore,
+    private readonly room: RunRoomStore,
     private readonly devices: RunDevicesService,
     private readonly inputs: RunInputService,
     private readonly configs: ConfigCacheStore,
     private readonly ingest: IngestService,
     private readonly users: UsersStore,
     private readonly vault: Vault,
-    @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
   /** A repeat gets its first run even where a new one is refused: at the limit, say, or with its agent gone. */
@@ -71,27 +71,42 @@ export class RunStarterService {
     const id = runIdOf(run.eventId);
     if (await this.runs.lookUp(run.tenantId, id)) return id;
     const agent = await this.agents.referredTo(run.tenantId, agentName, 'agent');
-    await this.checkRoom(run.tenantId);
     const user = await this.users.ofEvent(run.tenantId, run.eventId);
     const task = { ...given, user, agent: agent.spec, agentId: agent.id, forMessage: true };
-    await this.runs.insert({ ...run, id, mode: 'agent', task });
+    await this.room.withPlace(run.tenantId, { sessionKey: run.sessionKey }, (reservationId) =>
+      this.runs.insert({ ...run, id, mode: 'agent', task }, reservationId),
+    );
     return id;
   }
 
   private async admit(sender: Sender, request: CreateRunDto, options: StartOptions): Promise<RunDto> {
     const { tenantId } = sender.config;
-    const { ownerId, traceparent, causes, originKey, userKey, judging } = options;
     checkInput(request.input);
     const { deviceId } = request;
-    if (deviceId !== undefined) await this.devices.checkReach(tenantId, deviceId, ownerId, options.scopes);
+    if (deviceId !== undefined) await this.devices.checkReach(tenantId, deviceId, options.ownerId, options.scopes);
     const agent = await this.agents.referredTo(tenantId, request.agent, 'agent');
-    await this.checkRoom(tenantId);
+    return this.room.withPlace(tenantId, shareOf(request, options), (reservationId) =>
+      this.judgeAndStore(sender, request, options, agent, reservationId),
+    );
+  }
 
+  private async judgeAndStore(
+    sender: Sender,
+    request: CreateRunDto,
+    options: StartOptions,
+    agent: StoredAgent,
+    reservationId: string,
+  ): Promise<RunDto> {
+    const { tenantId } = sender.config;
+    const { ownerId, traceparent, causes, originKey, userKey, judging } = options;
     const origin = { ownerId, traceparent, causes, userKey, idempotency: idempotencyOf(request, options) };
     const first = await this.inputs.open(sender, request, agent.spec.name, origin);
     const id = runIdOf(first.eventId);
     const repeated = origin.idempotency && (await this.runs.lookUp(tenantId, id));
-    if (repeated) return runDto(repeated, this.vault);
+    if (repeated) {
+      await this.room.release(reservationId);
+      return runDto(repeated, this.vault);
+    }
     const sessionKey = request.sessionKey ?? id;
     const run = { id, tenantId, sessionKey, ownerId, agent: agent.spec.name, traceparent };
     const { eventId, ...judged } = await this.inputs.judge(run, first, request, origin);
@@ -103,32 +118,32 @@ export class RunStarterService {
       masks: recordPatterns(this.configs.cached(tenantId) ?? sender.config),
       traceparent,
     };
-    await this.runs.insert({
-      id,
-      tenantId,
-      eventId,
-      mode: request.mode ?? 'agent',
-      sessionKey,
-      ownerId,
-      originKey,
-      deviceId,
-      causes,
-      task,
-    });
+    await this.runs.insert(
+      {
+        id,
+        tenantId,
+        eventId,
+        mode: request.mode ?? 'agent',
+        sessionKey,
+        ownerId,
+        originKey,
+        deviceId: request.deviceId,
+        causes,
+        task,
+      },
+      reservationId,
+    );
     if (task.input.verdict === 'block')
       await this.runs.finish({ id, tenantId }, { status: 'failed', error: blockedBecause('the input', task.input) });
     return runDto(await this.runs.find(tenantId, id), this.vault);
   }
+}
 
-  private async checkRoom(tenantId: string): Promise<void> {
-    const limit = this.settings.limits.unfinishedRuns;
-    if ((await this.runs.countUnfinished(tenantId)) < limit) return;
-    throw new Problem(
-      'rate_limited',
-      `a tenant may have ${limit} unfinished runs; wait for some to end, or cancel them`,
-      { retryAfterSeconds: 5 },
-    );
-  }
+/** A blocking hook's run counts against no session: its caller waits, and a refusal would be the guard's failure. */
+function shareOf({ sessionKey }: CreateRunDto, { originKey, judging }: StartOptions): RunShare {
+  if (judging) return undefined;
+  if (originKey) return { originKey };
+  return sessionKey ? { sessionKey } : undefined;
 }
 
 /** A hook's key stands for its delivery, also if the hook was changed between two attempts. */
