@@ -40,6 +40,17 @@ describe('a channel', () => {
     expect(second.webhook!.secret).not.toBe(first.webhook!.secret);
   });
 
+  test('a secret that was made for it and is removed gives way to a new one', async () => {
+    const [tenant, telegram] = await Promise.all([gateway.addTenant(), startTelegram()]);
+    const channel = await addChannel(tenant, 'telegram', { ...telegram.config, publicUrl: gateway.url });
+    await channel.connected();
+    const old = telegram.webhook!.secret!;
+    await channel.change({ config: { secretToken: null } });
+    const report = await tenant.request('POST', channel.reportPath, {}, { 'x-telegram-bot-api-secret-token': old });
+    expect(report.status).toBe(401);
+    await expect.poll(() => telegram.webhook?.secret).toMatch(new RegExp(`^(?!${old}).+`));
+  });
+
   test('names what is wrong with it', async () => {
     const tenant = await gateway.addTenant();
     const faults = async (body: object) =>

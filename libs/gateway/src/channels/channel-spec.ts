@@ -27,15 +27,27 @@ export function platformOf({ kind }: { kind: string }): Platform {
 }
 
 /** The channel as `request` alone defines it, but for the secrets of `stored` that it hides or that were made for it. */
-export function channelFrom(request: CreateChannelDto, egress: Egress, stored?: ChannelSpec): ChannelSpec {
-  const config = settled(platformOf(request), request.config ?? Json.EMPTY_OBJECT, egress, stored?.config as Config);
+export function channelFrom(
+  request: CreateChannelDto,
+  egress: Egress,
+  stored?: ChannelSpec,
+  removed: string[] = [],
+): ChannelSpec {
+  const config = settled(
+    platformOf(request),
+    request.config ?? Json.EMPTY_OBJECT,
+    egress,
+    stored?.config as Config,
+    removed,
+  );
   return { ...CHANNEL_DEFAULTS, ...request, agent: request.agent || null, config };
 }
 
 export function changedChannel(stored: ChannelSpec, request: UpdateChannelDto, egress: Egress): ChannelSpec {
   checkKindStays('channel', stored, request);
   const config = Json.of(hiddenChannel(stored).config).merge(request.config ?? Json.EMPTY_OBJECT);
-  return channelFrom({ ...stored, ...request, config }, egress, stored);
+  const removed = platformOf(stored).secrets.filter((secret) => request.config?.get(secret)?.kind === 'null');
+  return channelFrom({ ...stored, ...request, config }, egress, stored, removed);
 }
 
 export function hiddenChannel(spec: ChannelSpec): ChannelSpec {
@@ -55,11 +67,11 @@ export function warningsOf(spec: ChannelSpec): string[] {
 }
 
 /** Secrets do not follow a changed address: else whoever may edit a channel could have them sent to itself. */
-function settled(platform: Platform, given: Json, egress: Egress, stored: Config = {}): object {
+function settled(platform: Platform, given: Json, egress: Egress, stored: Config = {}, removed: string[] = []): object {
   const made = platform.secrets.filter((secret) => makes(platform, secret, stored, egress));
   const kept = platform.secrets.filter((secret) => {
     const value = given.get(secret)?.value;
-    return value === HIDDEN || (value === undefined && made.includes(secret));
+    return value === HIDDEN || (value === undefined && made.includes(secret) && !removed.includes(secret));
   });
   const lacking = kept.filter((secret) => !stored[secret] && !made.includes(secret));
   refuse(lacking, `is ${HIDDEN}, but none is stored; give the secret itself`);

@@ -6,6 +6,7 @@ import { CurrentCaller, Public, Requires } from '../http/access.js';
 import { Documented } from '../http/documentation.js';
 import { Criteria, Input } from '../http/input.js';
 import { type Page, PageQuery, pageShape } from '../http/paging.js';
+import { ConditionalCaller } from '../http/preconditions.js';
 import { ChannelWebhookService } from '../pipeline/channels/channel-webhook.service.js';
 import { ChannelDto, CreateChannelDto, SavedChannelDto, UpdateChannelDto } from './channels.dto.js';
 import { ChannelsService } from './channels.service.js';
@@ -56,7 +57,7 @@ export class ChannelsController {
     refuses: ['already_exists'],
   })
   update(
-    @CurrentCaller() caller: Caller,
+    @ConditionalCaller() caller: Caller,
     @Param('id') id: string,
     @Input(UpdateChannelDto) request: UpdateChannelDto,
   ): Promise<SavedChannelDto> {

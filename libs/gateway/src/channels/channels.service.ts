@@ -5,6 +5,7 @@ import { Stopping } from '#platform';
 import { AgentsStore } from '../agents/agents.store.js';
 import { type Caller, ConfigChangesStore, type ConfigTransaction } from '../configuration/config-changes.store.js';
 import { EgressStore } from '../configuration/egress.store.js';
+import { checkVersion } from '../configuration/versions.js';
 import type { ConnectionTestDto } from '../connections/connections.dto.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { ChannelLinksStore } from './channel-links.store.js';
@@ -62,6 +63,7 @@ export class ChannelsService {
     const { tenantId } = caller;
     const [before, after] = await this.changes.change(caller, async (transaction) => {
       const stored = await this.channels.find(tenantId, id, transaction);
+      checkVersion(caller, 'channel', stored.row);
       const spec = await this.withAgent(
         transaction,
         tenantId,

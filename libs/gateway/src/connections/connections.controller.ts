@@ -4,6 +4,7 @@ import { CurrentCaller, Requires } from '../http/access.js';
 import { Documented } from '../http/documentation.js';
 import { Criteria, Input } from '../http/input.js';
 import { type Page, PageQuery, pageShape } from '../http/paging.js';
+import { ConditionalCaller } from '../http/preconditions.js';
 import { ConnectionDto, ConnectionTestDto, CreateConnectionDto, UpdateConnectionDto } from './connections.dto.js';
 import { ConnectionsService } from './connections.service.js';
 
@@ -49,7 +50,7 @@ export class ConnectionsController {
     refuses: ['already_exists', 'wrong_state'],
   })
   update(
-    @CurrentCaller() caller: Caller,
+    @ConditionalCaller() caller: Caller,
     @Param('id') id: string,
     @Input(UpdateConnectionDto) request: UpdateConnectionDto,
   ): Promise<ConnectionDto> {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { EgressStore } from '../configuration/egress.store.js';
+import { checkVersion } from '../configuration/versions.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { changedConnection, checkConnection, hiddenConnection, newConnection } from './connection-spec.js';
 import type { ConnectionDto, ConnectionTestDto, CreateConnectionDto, UpdateConnectionDto } from './connections.dto.js';
@@ -33,6 +34,7 @@ export class ConnectionsService {
   update(caller: Caller, id: string, request: UpdateConnectionDto): Promise<ConnectionDto> {
     return this.changes.change(caller, async (transaction) => {
       const stored = await this.connections.find(caller.tenantId, id, transaction);
+      checkVersion(caller, 'connection', stored.row);
       const spec = checkConnection(changedConnection(stored.spec, request), this.egress.of(caller.tenantId));
       return connectionDto(await this.connections.update(transaction, stored, spec));
     });

@@ -15,7 +15,7 @@ export function changedTool(stored: HttpToolSpec, request: UpdateToolDto): HttpT
     ...stored,
     ...request,
     url: restoreUrl(url, stored.url),
-    secret: secret === HIDDEN ? stored.secret : secret,
+    secret: secret === HIDDEN ? stored.secret : (secret ?? newSecret()),
   };
   const hasMoved = URL.canParse(changed.url) && new URL(changed.url).origin !== new URL(stored.url).origin;
   if (!hasMoved) return { ...changed, headers: restoreHeaders(headers, stored.headers) };

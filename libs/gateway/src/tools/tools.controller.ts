@@ -4,6 +4,7 @@ import { CurrentCaller, Requires } from '../http/access.js';
 import { Documented } from '../http/documentation.js';
 import { Criteria, Input } from '../http/input.js';
 import { type Page, PageQuery, pageShape } from '../http/paging.js';
+import { ConditionalCaller } from '../http/preconditions.js';
 import { CreateToolDto, ToolDto, UpdateToolDto } from './tools.dto.js';
 import { ToolsService } from './tools.service.js';
 
@@ -47,7 +48,7 @@ export class ToolsController {
     refuses: ['already_exists'],
   })
   update(
-    @CurrentCaller() caller: Caller,
+    @ConditionalCaller() caller: Caller,
     @Param('id') id: string,
     @Input(UpdateToolDto) request: UpdateToolDto,
   ): Promise<ToolDto> {

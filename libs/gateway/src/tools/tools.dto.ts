@@ -63,7 +63,15 @@ export class CreateToolDto {
   secret?: string;
 }
 
-export class UpdateToolDto extends optionalShape(CreateToolDto) {}
+export class UpdateToolDto extends optionalShape<Omit<CreateToolDto, 'secret'>>(CreateToolDto) {
+  @Text({
+    description: 'Signs each call from now on. Null: a new one is made, and shown only in this answer.',
+    max: 200,
+    optional: true,
+    nullable: true,
+  })
+  secret?: string | null;
+}
 
 export class ToolDto extends requiredShape(CreateToolDto) {
   @Text({ description: 'Starts with `tool_`.' })

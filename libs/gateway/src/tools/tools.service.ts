@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { EgressStore } from '../configuration/egress.store.js';
+import { checkVersion } from '../configuration/versions.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { changedTool, checkInputSchema, checkTool, hiddenTool, newTool } from './tool-spec.js';
 import type { CreateToolDto, ToolDto, UpdateToolDto } from './tools.dto.js';
@@ -35,8 +36,10 @@ export class ToolsService {
     await checkInputSchema(request.inputSchema);
     return this.changes.change(caller, async (transaction) => {
       const stored = await this.tools.find(caller.tenantId, id, transaction);
+      checkVersion(caller, 'tool', stored.row);
       const spec = checkTool(changedTool(stored.spec, request), this.egress.of(caller.tenantId));
-      return toolDto(await this.tools.update(transaction, stored, spec));
+      const tool = toolDto(await this.tools.update(transaction, stored, spec));
+      return request.secret === null ? { ...tool, secret: spec.secret } : tool;
     });
   }
 

@@ -4760,8 +4760,8 @@ export interface components {
             };
             /** @description For one try. */
             timeoutMs?: number;
-            /** @description Signs each call: whsec_ and the base64 of 24 to 64 bytes. One is made if you give none. After creation it reads as `[hidden]`. */
-            secret?: string;
+            /** @description Signs each call from now on. Null: a new one is made, and shown only in this answer. */
+            secret?: string | null;
         };
         Usage: {
             /** @description The day in UTC, such as `2026-01-31`. */
@@ -10055,6 +10055,8 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
+                /** @description The `ETag` that you read, which is its `updatedAt` in quotes. If it has changed since, nothing is saved. */
+                "If-Match"?: string;
                 /** @description With the admin key: the id or externalId of the tenant to act as. */
                 "Hookline-Tenant"?: string;
             };
@@ -10121,6 +10123,15 @@ export interface operations {
             };
             /** @description `already_exists` */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `precondition_failed` */
+            412: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -12232,6 +12243,8 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
+                /** @description The `ETag` that you read, which is its `updatedAt` in quotes. If it has changed since, nothing is saved. */
+                "If-Match"?: string;
                 /** @description With the admin key: the id or externalId of the tenant to act as. */
                 "Hookline-Tenant"?: string;
             };
@@ -12298,6 +12311,15 @@ export interface operations {
             };
             /** @description `already_exists`, `wrong_state` */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `precondition_failed` */
+            412: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -14937,6 +14959,8 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
+                /** @description The `ETag` that you read, which is its `updatedAt` in quotes. If it has changed since, nothing is saved. */
+                "If-Match"?: string;
                 /** @description With the admin key: the id or externalId of the tenant to act as. */
                 "Hookline-Tenant"?: string;
             };
@@ -15003,6 +15027,15 @@ export interface operations {
             };
             /** @description `already_exists` */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `precondition_failed` */
+            412: {
                 headers: {
                     [name: string]: unknown;
                 };
