@@ -142,6 +142,7 @@ describe.skipIf(!hasChromium)('the dashboard', () => {
     await follow(page, 'qq');
     expect(await field(page, 'address').innerText()).toBe(gateway.url.replace('http', 'ws') + qq.reportPath);
     await press(page, 'Disable');
+    await finish(page, 'Disable');
     await page.getByText('disabled', { exact: true }).waitFor();
     await review(page, 'channel-socket');
   });
@@ -153,10 +154,12 @@ describe.skipIf(!hasChromium)('the dashboard', () => {
     const page = await dashboard.open('/settings', tenant.apiKey);
     await fill(page, { 'Retention in days': '７', 'Daily token budget': '2,000,000', 'Bot admins': '42, 43' });
     await press(page, 'Save');
+    await finish(page, 'Erase and save');
     await expect.poll(() => field(page, 'Retention in days').inputValue()).toBe('7');
     expect(await settings()).toMatchObject({ retentionDays: 7, dailyTokenBudget: 2_000_000, botAdmins: ['42', '43'] });
     await fill(page, { 'Retention in days': '', 'Daily token budget': '' });
     await press(page, 'Save');
+    await finish(page, 'Use the default');
     await expect.poll(() => field(page, 'Retention in days').inputValue()).toBe(String(retentionDays));
     await press(page, 'Turn off');
     await finish(page, 'Turn off');

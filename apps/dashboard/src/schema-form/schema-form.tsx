@@ -26,7 +26,7 @@ export function SchemaForm<Result>(props: SchemaFormProps<Result>): ReactNode {
   const send = (): void => {
     const body = form.body();
     if (body === undefined) return action.reset();
-    const question = stored && harm?.(body, stored as never);
+    const question = harm?.(body);
     if (question) void ask(question).then((yes) => yes && action.mutate(body));
     else action.mutate(body);
   };

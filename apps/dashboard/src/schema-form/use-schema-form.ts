@@ -38,7 +38,7 @@ export interface SchemaFormOptions {
   /** By path: what an emptied field goes back to, where that depends on other fields. */
   defaults?: (draft: (path: string) => Draft) => object | undefined;
   /** What saving this edit would destroy. The form asks first. */
-  harm?: (body: Record<string, unknown>, stored: never) => Harm | undefined;
+  harm?: (body: Record<string, unknown>) => Harm | undefined;
 }
 
 export interface SchemaFormState {

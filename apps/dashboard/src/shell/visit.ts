@@ -143,8 +143,3 @@ export function beginVisit(): void {
   addEventListener('hashchange', () => location.pathname === '/sign-in' && enter());
   enter();
 }
-
-/** Reads the open tenant again, or with no id opens the first. */
-export async function chooseTenant(id: string | undefined): Promise<void> {
-  return id ? resume() : openTenant(undefined, '/tenants');
-}

@@ -44,9 +44,9 @@ function Actions({ channel }: { channel: Channel }): ReactNode {
   const navigate = useNavigate();
   const { id, name, enabled } = channel;
   const params = { path: { id } };
-  const toggle = useAction(() => call('patch', '/v1/channels/{id}', { params, body: { enabled: !enabled } }), {
-    done: (saved) => (saved.enabled ? 'Channel enabled' : 'Channel disabled'),
-  });
+  const setEnabled = (on: boolean): Promise<unknown> =>
+    call('patch', '/v1/channels/{id}', { params, body: { enabled: on } });
+  const enable = useAction(() => setEnabled(true), { done: 'Channel enabled' });
   return (
     <Can scope="manage">
       <TestButton name={name} test={() => call('post', '/v1/channels/{id}/test', { params })} />
@@ -55,9 +55,21 @@ function Actions({ channel }: { channel: Channel }): ReactNode {
         stored={channel}
         save={(body) => call('patch', '/v1/channels/{id}', { params, body })}
       />
-      <Button icon={Power} busy={toggle.isPending} onClick={() => toggle.mutate()}>
-        {enabled ? 'Disable' : 'Enable'}
-      </Button>
+      {enabled ? (
+        <Confirm
+          label="Disable"
+          icon={Power}
+          title={`Disable ${name}?`}
+          done="Channel disabled"
+          act={() => setEnabled(false)}
+        >
+          The bot stops answering. Messages that people send it meanwhile are dropped, and never answered.
+        </Confirm>
+      ) : (
+        <Button icon={Power} busy={enable.isPending} onClick={() => enable.mutate()}>
+          Enable
+        </Button>
+      )}
       <Confirm
         label="Delete"
         icon={Trash2}

@@ -41,6 +41,13 @@ export function useTail({ typePrefix, sessionKey, verdict }: TailQuery, live: bo
   // A browser opens only six connections to a host, which tabs out of view must not use up.
   const running = useSyncExternalStore(onVisibilityChange, () => !document.hidden) && live;
 
+  // Some may have been erased from another tab. The list is read again on coming back, and has those that are left.
+  useEffect(
+    () =>
+      onVisibilityChange(() => document.hidden && setTail((before) => ({ ...before, events: [], overflowed: false }))),
+    [],
+  );
+
   useEffect(() => {
     const leaving = new AbortController();
     const { signal } = leaving;

@@ -1,12 +1,13 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
-import { queryClient, useAction, useGet } from '../../api/queries.js';
+import { useAction, useGet } from '../../api/queries.js';
 import { type Override, SchemaForm } from '../../schema-form/index.js';
 import { Can, useCan } from '../../shell/me.js';
 import { Badge, Button, Card, Confirm, counted, Facts, Id, Loaded, Time } from '../../ui/index.js';
 import { Export } from './export.js';
 import { Frame } from './frame.js';
+import { retentionHarm } from './retention.js';
 
 type Props = { tenant: Schemas['Tenant'] };
 
@@ -80,18 +81,11 @@ function HooksSwitch({ tenant: { hooksEnabled } }: Props): ReactNode {
 }
 
 function Limits({ tenant }: Props): ReactNode {
-  const [saves, setSaves] = useState(0);
   const { retentionDays, dailyTokenBudget, botOwners, botAdmins } = tenant;
-  // A fresh form shows what was saved, such as the default that an emptied field went back to.
-  const restart = (saved: Schemas['Tenant']): void => {
-    queryClient.setQueryData(['/v1/settings', undefined], saved);
-    setSaves(saves + 1);
-  };
   return (
     <Card title="Limits and admins">
       {useCan('manage') ? (
         <SchemaForm
-          key={saves}
           schema="UpdateSettings"
           stored={tenant}
           fields={fieldsOf(tenant)}
@@ -99,7 +93,7 @@ function Limits({ tenant }: Props): ReactNode {
           omit={['hooksEnabled']}
           save={change}
           done="Saved"
-          onDone={restart}
+          harm={(body) => retentionHarm(body, retentionDays)}
         />
       ) : (
         <Facts

@@ -6,7 +6,7 @@ import { call } from '../../api/client.js';
 import { useAction, useGet } from '../../api/queries.js';
 import { SchemaDialog } from '../../schema-form/index.js';
 import { useMe } from '../../shell/me.js';
-import { chooseTenant } from '../../shell/visit.js';
+import { openTenant, resume } from '../../shell/visit.js';
 import {
   Button,
   Card,
@@ -21,6 +21,7 @@ import {
   Page,
   Time,
 } from '../../ui/index.js';
+import { retentionHarm } from '../settings/retention.js';
 import { OpenTenant } from './open-tenant.js';
 import { TENANT_FORM } from './tenant-form.js';
 
@@ -92,8 +93,9 @@ function EditTenant({ tenant, onClose }: DialogProps): ReactNode {
       stored={{ ...tenant, retentionDays: tenant.maxRetentionDays, dailyTokenBudget: tenant.maxDailyTokenBudget }}
       order={['name', 'externalId', 'eventsPerSecond', 'retentionDays', 'dailyTokenBudget', 'allowLoopback']}
       save={(body) => call('patch', '/v1/tenants/{id}', { params: { path: { id: tenant.id } }, body })}
+      harm={(body) => retentionHarm(body, tenant.retentionDays)}
       done="Tenant saved"
-      onDone={() => isCurrent && chooseTenant(tenant.id)}
+      onDone={() => isCurrent && resume()}
       onClose={onClose}
     />
   );
@@ -112,15 +114,19 @@ function DeleteTenant({ tenant: { id, name }, onClose }: DialogProps): ReactNode
     {
       done: 'Tenant deleted',
       quiet: true,
-      async onDone() {
-        await navigate('/tenants', { replace: true });
-        if (isCurrent) await chooseTenant(undefined);
-      },
+      onDone: () => (isCurrent ? openTenant(undefined, '/tenants') : navigate('/tenants', { replace: true })),
     },
   );
   return (
     <Dialog title={`Delete ${name}?`} onClose={onClose}>
-      <Form danger action={remove} submit="Delete tenant" onSubmit={() => remove.mutate()} onCancel={onClose}>
+      <Form
+        danger
+        unsaved={false}
+        action={remove}
+        submit="Delete tenant"
+        onSubmit={() => remove.mutate()}
+        onCancel={onClose}
+      >
         <p>Its keys stop working, and its hooks, agents and history are erased. This cannot be undone.</p>
         <Field label="Type its name to confirm">
           {(control) => (
