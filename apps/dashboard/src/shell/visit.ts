@@ -100,7 +100,7 @@ export async function signOut(address = '/'): Promise<void> {
   await call('delete', '/v1/sign-in');
   rememberTenant(undefined);
   clearDrafts();
-  otherTabs.postMessage('changed');
+  otherTabs.postMessage('signed-out');
   leaveFor(address);
 }
 
@@ -133,7 +133,11 @@ export function beginVisit(): void {
   refusals.addEventListener('signed-out', () => {
     if (visit.state === 'in') show({ state: 'out', notice: 'Your sign-in has ended. Sign in again to go on.' });
   });
-  otherTabs.addEventListener('message', () => {
+  otherTabs.addEventListener('message', ({ data }) => {
+    if (data === 'signed-out') {
+      clearDrafts();
+      return location.reload();
+    }
     show({ state: 'loading' });
     void resume();
   });

@@ -54,7 +54,8 @@ export function FilterBar<Name extends string>(props: { filters: Filters<Name>; 
 
 export function TextFilter<Name extends string>({ filters, name, label }: FilterProps<Name>): ReactNode {
   const [typed, setTyped] = useState<string>();
-  const apply = useEffectEvent((text: string) => filters.set({ [name]: text.trim() } as Filters<Name>['values']));
+  const set = (text: string): void => filters.set({ [name]: text.trim() } as Filters<Name>['values']);
+  const apply = useEffectEvent(set);
   const value = filters.values[name] ?? '';
   useEffect(() => {
     if (typed === undefined) return;
@@ -69,6 +70,8 @@ export function TextFilter<Name extends string>({ filters, name, label }: Filter
       placeholder={label}
       value={typed ?? value}
       onChange={({ target }) => setTyped(target.value)}
+      // What comes next may need it, as a chat's message needs the user id.
+      onBlur={() => typed !== undefined && typed.trim() !== value && set(typed)}
     />
   );
 }
