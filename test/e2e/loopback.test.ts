@@ -1,9 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { startReceiver as startSite } from '../../libs/egress/test/listeners.js';
 import { startPrivatePostgres } from '../../libs/platform/src/local/private-postgres.js';
+import { addChannel } from '../support/channels.js';
 import { startMcpServer } from '../support/mcp-server.js';
 import { startModelStandIn } from '../support/model-stand-in.js';
+import { startOneBot } from '../support/onebot-stand-in.js';
 import { query } from '../support/postgres.js';
 import { type Hookline, startHookline } from '../support/processes.js';
 import { startReceiver } from '../support/receiver.js';
@@ -69,7 +72,7 @@ test('a tenant that loses loopback is refused at once, though connections to it 
 
 test("the first tenant's own tool reaches loopback, and its model's web_fetch does not", async () => {
   let calls = 0;
-  const { url } = await startReceiver(() => ({ body: `call ${++calls}` }));
+  const { url } = await startSite((response) => response.end(`call ${++calls}`));
   let results: string[] = [];
   const model = await startModelStandIn(({ turn, toolResults }) => {
     results = toolResults.map(({ text }) => text);
@@ -90,6 +93,19 @@ test("the first tenant's own tool reaches loopback, and its model's web_fetch do
   const { body } = await first.request('POST', '/v1/runs', { agent: 'reader', input: 'go' });
   await first.request('GET', `/v1/runs/${body.id}?wait=50`);
   expect(results).toEqual(['call 1', expect.stringContaining(REFUSED)]);
+});
+
+test("the first tenant's channel reaches its program on loopback, and no image that a sender names there", async () => {
+  const [bot, site] = await Promise.all([startOneBot(), startSite()]);
+  const channel = await addChannel(first, 'onebot', { ...bot.config, readImages: true });
+  await channel.connected();
+  bot.reportTo(hookline.url + channel.reportPath);
+  await bot.report({ ...bot.event({ text: 'look' }), message: [{ type: 'image', data: { url: site.url } }] });
+  await expect
+    .poll(async () => (await first.request('GET', '/v1/events?type=message.receive')).text)
+    .toContain(site.url);
+  expect(site.requests.length).toBe(0);
+  await first.request('DELETE', channel.path);
 });
 
 test('in data of release 0.1.0 the first tenant keeps loopback, and once it is deleted no other inherits it', async () => {

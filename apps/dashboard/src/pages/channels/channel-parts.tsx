@@ -10,7 +10,7 @@ export const REFRESH = { everyMs: 3000 };
 
 export const CHANNEL_FORM: SchemaFormOptions = {
   schema: 'CreateChannel',
-  order: ['name', 'kind', 'config', 'agent'],
+  order: ['name', 'kind', 'config', 'agent', 'owners', 'admins', 'toolsFor'],
   fields: {
     kind: { label: 'Platform', hint: '' },
     admins: { hint: "The platform's ids of the bot's admins." },
