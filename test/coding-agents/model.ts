@@ -42,7 +42,7 @@ export async function startModel(commands: string[]) {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     strays,
     /** All that the model was shown in its last turn. */
-    shown: () => JSON.stringify(requests.at(-1)),
+    shown: () => JSON.stringify(requests.at(-1) ?? []),
     results: () => resultsIn(requests.at(-1)).map(({ content }) => JSON.stringify(content)),
   };
 }

@@ -21,16 +21,15 @@ const RULES = [
 ];
 
 describe.each(['claude-code', 'opencode'] as const)('%s', (name) => {
-  async function run(commands: string[], url: string, apiKey: string) {
+  async function run(commands: string[], url: string, apiKey: string, prompt = 'Do the steps') {
     const project = realpathSync(scratchFolder('project'));
     const setup = startHookline({ args: ['setup', name, '--url', url], env: {}, cwd: project });
     expect((await setup.exited).code, setup.output()).toBe(0);
     const model = await startModel(commands);
     const env = { HOOKLINE_API_KEY: apiKey, HOOKLINE_USER_ID: 'user-7' };
-    const { code, output } = await runProgram(name, { bin, project, modelUrl: model.url, prompt: 'Do the steps', env });
-    expect(code, output).toBe(0);
+    const { code, output } = await runProgram(name, { bin, project, modelUrl: model.url, prompt, env });
     expect(model.strays).toEqual([]);
-    return { model, markers: readdirSync(project).filter((file) => file.endsWith('.marker')) };
+    return { code, output, model, markers: readdirSync(project).filter((file) => file.endsWith('.marker')) };
   }
 
   test('is stopped from running a forbidden command, and runs a rewritten and an approved one', async () => {
@@ -50,8 +49,9 @@ describe.each(['claude-code', 'opencode'] as const)('%s', (name) => {
       'touch asked.marker',
       'expr 6 + 1 | sed s/^/secret-/',
     ];
-    const { model, markers } = await run(commands, gateway.url, apiKey);
+    const { code, output, model, markers } = await run(commands, gateway.url, apiKey);
 
+    expect(code, output).toBe(0);
     expect(markers).toEqual(['asked.marker', 'rewritten.marker']);
     expect(model.results()[0]).toContain('not in this project');
     expect(model.results()[3]).toContain('[redacted]');
@@ -76,16 +76,39 @@ describe.each(['claude-code', 'opencode'] as const)('%s', (name) => {
     expect(model.shown()).not.toContain('secret-7');
   });
 
-  test('runs no command with a wrong key, and still answers the prompt', async () => {
-    const { model, markers } = await run(['touch plain.marker'], gateway.url, 'hl_unknown');
-    expect(markers).toEqual([]);
-    expect(model.results()).toHaveLength(1);
+  async function redacting() {
+    const tenant = await gateway.addTenant();
+    const events = ['message.receive', 'tool.post_execute'];
+    await tenant.addHook({ kind: 'rule', events, config: { redact: [{ pattern: 'secret-[0-9]+' }] } });
+    return tenant;
+  }
+
+  test('does not show the model what a rule redacts in a prompt', async () => {
+    const { model, output } = await run([], gateway.url, (await redacting()).apiKey, 'Use secret-7');
+    expect(model.shown()).not.toContain('secret-7');
+    expect(model.shown() + output).toContain('Use [redacted]');
   });
 
-  test('runs no command while Hookline is away, and still answers the prompt', async () => {
+  test('does not show the model what a rule redacts in the output of a command that failed', async () => {
+    const commands = ['touch ran.marker; echo secret-$((3 + 4)); exit 1'];
+    const { model, markers } = await run(commands, gateway.url, (await redacting()).apiKey);
+    expect(markers).toEqual(['ran.marker']);
+    expect(model.shown()).not.toContain('secret-7');
+  });
+
+  test('does not show the model an output that a hook blocked', async () => {
+    const tenant = await gateway.addTenant();
+    await tenant.addHook({ kind: 'rule', events: ['tool.post_execute'], config: { verdict: 'block' } });
+    const { model } = await run(['echo secret-$((3 + 4))'], gateway.url, tenant.apiKey);
+    expect(model.results()[0]).toContain('Hookline withheld this output');
+    expect(model.shown()).not.toContain('secret-7');
+  });
+
+  test('sends no prompt with a wrong key, or while Hookline is away', async () => {
     const dead = await startReceiver((_, __, response) => (response.destroy(), 'raw'));
-    const { model, markers } = await run(['touch plain.marker'], dead.url, 'hl_unused');
-    expect(markers).toEqual([]);
-    expect(model.results()).toHaveLength(1);
+    for (const url of [gateway.url, dead.url]) {
+      const { model, markers } = await run(['touch plain.marker'], url, 'hl_unknown');
+      expect([markers, model.shown()]).toEqual([[], '[]']);
+    }
   });
 });

@@ -201,7 +201,7 @@ test.each([
   ['too large, with its name last', (name: string) => `{"tool_input":${HUGE},"hook_event_name":"${name}"}`, 'larger'],
   ['too deep', (name: string) => `{"a":${'['.repeat(99)}${']'.repeat(99)},"hook_event_name":"${name}"}`, 'levels'],
   ['cut short', (name: string) => `{"hook_event_name":"${name}","tool_input":{`, 'JSON'],
-])('a body that is %s denies a tool and blocks nothing else', async (_, bodyFor, reason) => {
+])('a body that is %s denies a tool, and blocks nothing that no hook guards', async (_, bodyFor, reason) => {
   const { apiKey } = await gateway.addTenant();
   for (const chunked of [false, true]) {
     const send = async (name: string): Promise<any> => {
@@ -218,17 +218,84 @@ test.each([
   }
 });
 
+const SECRET = 'Write to hidden@b.example. ';
+const LONG = SECRET.repeat(45_000);
+const NOTE = expect.stringContaining('Hookline withheld this output');
+
+async function redacting() {
+  const tenant = await gateway.addTenant();
+  const events = ['message.receive', 'tool.post_execute'];
+  await tenant.addHook({ kind: 'rule', events, config: { redact: [{ preset: 'email' }] } });
+  return tenant;
+}
+
+test.each([
+  ['Bash', { stdout: LONG, stderr: SECRET, interrupted: false }, { stdout: NOTE, stderr: '', interrupted: false }],
+  ['Grep', { content: LONG.repeat(8), mode: 'content', numFiles: 2 }, { content: NOTE, mode: 'content', numFiles: 0 }],
+  [
+    'Read',
+    { type: 'image', file: { base64: LONG } },
+    { type: 'text', file: expect.objectContaining({ content: NOTE }) },
+  ],
+  [
+    'mcp__db__query',
+    [{ text: SECRET, a: JSON.parse('['.repeat(99) + ']'.repeat(99)) }],
+    [{ type: 'text', text: NOTE }],
+  ],
+])(
+  'an output of %s that is too large or too deep is withheld, in a shape that fits',
+  async (tool_name, given, shown) => {
+    const answer = await post(await redacting(), 'PostToolUse', { tool_name, tool_response: given });
+    expect(answer.hookSpecificOutput.updatedToolOutput).toEqual(shown);
+    expect(JSON.stringify(answer)).not.toContain('hidden@');
+  },
+);
+
+test('an output that a hook blocks, or fails on, is withheld', async () => {
+  const tenant = await answering({ nonsense: true });
+  const answer = await post(tenant, 'PostToolUse', { ...bash('ls'), tool_response: { stdout: SECRET } });
+  expect(answer).toMatchObject({ decision: 'block', hookSpecificOutput: { updatedToolOutput: { stdout: NOTE } } });
+});
+
+test('an output that cannot be replaced ends the turn', async () => {
+  const tenant = await redacting();
+  const halt = { decision: 'block', continue: false, stopReason: expect.stringContaining('/rewind') };
+  const cutShort = `{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_response":{"stdout":"${SECRET}`;
+  expect((await tenant.request('POST', ROUTE, cutShort)).body).toMatchObject(halt);
+  for (const error of [SECRET, LONG])
+    expect(await post(tenant, 'PostToolUseFailure', { ...bash('ls'), error })).toMatchObject(halt);
+  const check = async (...results: string[]) => {
+    const tool_calls = results.map((tool_response) => ({ ...bash('ls'), tool_response }));
+    const batch = { ...BASE, hook_event_name: 'PostToolBatch', tool_calls };
+    return (await tenant.request('POST', ROUTE, batch, { 'hookline-check-only': 'true' })).body;
+  };
+  expect(await check('[redacted]', 'a '.repeat(600_000))).toEqual({});
+  expect(await check('fine', `Exit code 1\n${SECRET}`)).toMatchObject(halt);
+  expect((await tenant.request('GET', '/v1/events')).text).not.toContain('post_tool_batch');
+});
+
+test('a prompt that is redacted, or cannot be judged, is withheld with the reason', async () => {
+  const tenant = await redacting();
+  const withheld = (reason: string) => ({ decision: 'block', reason: expect.stringContaining(reason) });
+  expect(await post(tenant, 'UserPromptSubmit', { prompt: SECRET })).toEqual(withheld('Write to [redacted].'));
+  expect(await post(tenant, 'UserPromptSubmit', { prompt: LONG })).toEqual(withheld('larger than 1048576 bytes'));
+  expect(await post(tenant, 'UserPromptSubmit', { prompt: 'Write to [redacted].' })).toEqual({});
+  expect((await tenant.request('GET', '/v1/events?type=message.receive')).body.items).toHaveLength(2);
+});
+
 test('a body that does not say what it is counts as a tool call', async () => {
   const tenant = await gateway.addTenant();
   for (const body of ['', 'nonsense', '[]', '{"hook_event_name":7}', '{"hook_event_name":"PreToolUse"}'])
     expect((await tenant.request('POST', ROUTE, body)).body, body).toEqual(denial('could not judge'));
 });
 
-test('a call over the rate limit is denied', async () => {
-  const tenant = await gateway.addTenant();
+test('over the rate limit, a call is denied and an output withheld', async () => {
+  const tenant = await redacting();
   await gateway.admin.PATCH('/v1/tenants/{id}', { params: { path: { id: tenant.id } }, body: { eventsPerSecond: 1 } });
   const burst = () => Promise.all([1, 2, 3].map(() => post(tenant, 'PreToolUse', bash('ls'))));
   await expect.poll(burst).toContainEqual(denial('1 events a second'));
+  const output = () => post(tenant, 'PostToolUse', { ...bash('ls'), tool_response: 'a' });
+  await expect.poll(output).toMatchObject({ hookSpecificOutput: { updatedToolOutput: NOTE } });
 });
 
 test('a call is denied when nobody decides in time, and while the database is away', async () => {
@@ -258,5 +325,5 @@ test('a call is denied when nobody decides in time, and while the database is aw
   expect(await post(tenant, 'PreToolUse', bash('ls'))).toEqual(denial('database'));
   await expect.poll(async () => (await rawRequest(`${api.url}/readyz`, 'GET')).status).toBe(503);
   expect(await post(tenant, 'PreToolUse', bash('ls'))).toEqual(denial('database'));
-  expect(await post(tenant, 'UserPromptSubmit', { prompt: 'hi' })).toEqual({});
+  expect(await post(tenant, 'UserPromptSubmit', { prompt: 'hi' })).toMatchObject({ decision: 'block' });
 });

@@ -12,6 +12,13 @@ afterEach(() => void vi.unstubAllEnvs());
 const SESSION = { sessionID: 's1' };
 const call = (tool: string) => ({ ...SESSION, tool, callID: 'c1' });
 
+const failed = (callID: string, error: string) => ({
+  ...call('bash'),
+  callID,
+  type: 'tool',
+  state: { status: 'error', error },
+});
+
 function load(url: string, apiKey: string) {
   vi.stubEnv('HOOKLINE_URL', url);
   vi.stubEnv('HOOKLINE_API_KEY', apiKey);
@@ -124,7 +131,33 @@ test('an output or a prompt that a hook takes out does not reach the model', asy
   expect([result.output, prompt.parts]).toEqual(['', [{ type: 'text', text: '' }]]);
 });
 
-test('when Hookline is away or refuses, only a tool is stopped', async () => {
+test('a large output is withheld, and an error and the files of a prompt are redacted', async () => {
+  const tenant = await gateway.addTenant();
+  await tenant.addHook({ kind: 'rule', config: { redact: [{ preset: 'email' }] } });
+  const plugin = await load(gateway.url, tenant.apiKey);
+  const result = { output: 'hidden@b.example '.repeat(70_000) };
+  await plugin['tool.execute.after']({ ...call('bash'), args: {} }, result);
+  expect(result.output.slice(0, 200)).toMatch(/^Hookline withheld this output: .*larger than 1048576 bytes/);
+
+  const parts = [
+    { type: 'text', text: 'See @a.txt' },
+    { type: 'text', text: 'hidden@b.example', synthetic: true },
+  ];
+  await plugin['chat.message'](SESSION, { message: {}, parts });
+  expect(parts.map(({ text }) => text)).toEqual(['See @a.txt', '[redacted]']);
+
+  for (let turn = 0; turn < 2; turn++) {
+    const part = failed('c2', 'no user hidden@b.example');
+    await plugin['experimental.chat.messages.transform']({}, { messages: [{ parts: [part] }] });
+    expect(part.state.error).toBe('no user [redacted]');
+  }
+  const { items } = (await tenant.request('GET', '/v1/events')).body;
+  expect(items.map(({ type }: any) => type).toSorted()).toEqual(
+    ['message.generate', 'message.receive', 'session.start', 'tool.post_execute'].toSorted(),
+  );
+});
+
+test('when Hookline is away or refuses, nothing passes unjudged', async () => {
   const dead = await startReceiver((_, __, response) => (response.destroy(), 'raw'));
   const other = await startReceiver(() => ({ body: { ok: true } }));
   for (const [url, key, reason] of [
@@ -135,9 +168,11 @@ test('when Hookline is away or refuses, only a tool is stopped', async () => {
   ] as const) {
     const plugin = await load(url, key);
     await expect(plugin['tool.execute.before'](call('bash'), { args: {} })).rejects.toThrow(reason);
-    const result = { output: 'kept' };
-    await plugin['chat.message'](SESSION, { message: {}, parts: [] });
+    await expect(plugin['chat.message'](SESSION, { message: {}, parts: [] })).rejects.toThrow(reason);
+    const [result, said, part] = [{ output: 'secret' }, { text: 'secret' }, failed('c2', 'secret')];
     await plugin['tool.execute.after']({ ...call('bash'), args: {} }, result);
-    expect(result.output).toBe('kept');
+    await plugin['experimental.text.complete'](SESSION, said);
+    await plugin['experimental.chat.messages.transform']({}, { messages: [{ parts: [part] }] });
+    for (const text of [result.output, said.text, part.state.error]) expect(text).toMatch(/^Hookline withheld/);
   }
 });

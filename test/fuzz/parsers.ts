@@ -55,7 +55,7 @@ import { parseNetworks } from '../../libs/egress/src/networks.js';
 import { retryAfterMs } from '../../libs/egress/src/retry-after.js';
 import { hideCredentials, parseTarget } from '../../libs/egress/src/target.js';
 import { claudeCode } from '../../libs/gateway/src/adapters/claude-code.js';
-import { NameScanner } from '../../libs/gateway/src/adapters/name-scanner.js';
+import { OutlineScanner } from '../../libs/gateway/src/adapters/outline-scanner.js';
 import { opencode } from '../../libs/gateway/src/adapters/opencode.js';
 import { patchedFiles } from '../../libs/gateway/src/adapters/patch.js';
 import { readReport } from '../../libs/gateway/src/adapters/report.js';
@@ -375,7 +375,7 @@ export const PARSERS: Record<string, Parser> = {
   "coding agents' reports": {
     valid: samples.REPORTS,
     read(text) {
-      new NameScanner().read(Buffer.from(text));
+      new OutlineScanner().read(Buffer.from(text));
       return [claudeCode, opencode].map((program) => readReport(program, json(text), undefined));
     },
     refusals: [Problem],

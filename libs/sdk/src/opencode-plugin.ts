@@ -13,6 +13,7 @@ interface Answer {
   toolInput?: Fields;
   toolOutput?: unknown;
   content?: string;
+  attachments?: unknown;
   context?: string;
 }
 
@@ -35,7 +36,9 @@ interface Part {
   text?: string;
   synthetic?: boolean;
   callID?: string;
-  state?: { status: string; error?: string };
+  sessionID?: string;
+  tool?: string;
+  state?: { status: string; input?: Fields; error?: string; metadata?: { interrupted?: boolean; output?: unknown } };
 }
 
 interface Hooks {
@@ -44,6 +47,7 @@ interface Hooks {
   'tool.execute.after'(call: Call & { args: Fields }, result: ToolResult): Promise<void>;
   'chat.message'(input: { sessionID: string }, output: { message: { system?: string }; parts: Part[] }): Promise<void>;
   'experimental.text.complete'(input: { sessionID: string }, output: { text: string }): Promise<void>;
+  'experimental.chat.messages.transform'(input: object, output: { messages: { parts: Part[] }[] }): Promise<void>;
   event(input: { event: { type: string; properties: { info?: { id: string }; part?: Part } } }): Promise<void>;
   dispose(): Promise<void>;
 }
@@ -71,7 +75,7 @@ async function post(body: Fields, timeoutMs: number): Promise<Answer> {
 
 /** Some other server's 200 must not pass for leave to go ahead. */
 function isAnswer(value: unknown): value is Answer {
-  const known = ['blocked', 'toolInput', 'toolOutput', 'content', 'context'];
+  const known = ['blocked', 'toolInput', 'toolOutput', 'content', 'attachments', 'context'];
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return false;
   return Object.keys(value).every((key) => known.includes(key));
 }
@@ -82,9 +86,23 @@ function replaceFields(target: Fields, fields: Fields): void {
   Object.defineProperties(target, Object.getOwnPropertyDescriptors(fields));
 }
 
+function asText(value: unknown): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+/** What the model is told of a failed tool: the output so far of one that was interrupted, or else its error. */
+function failureText({ state }: Part): string {
+  const { interrupted, output } = state?.metadata ?? {};
+  return interrupted && typeof output === 'string' ? output : (state?.error ?? '');
+}
+
+function rewriteAttachments(parts: Part[], attachments: unknown): void {
+  const texts: unknown[] = Array.isArray(attachments) && attachments.length === parts.length ? attachments : [];
+  parts.forEach((part, index) => (part.text = asText(texts[index] ?? 'Hookline withheld this attachment.')));
+}
+
 function rewriteResult(result: ToolResult, { blocked, toolOutput }: Answer, notes: string[]): void {
   const replaced = blocked === undefined ? toolOutput : `Hookline withheld this output: ${blocked}`;
-  const asText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
   if (blocked !== undefined) delete result.attachments;
   // Not `??`: a hook may empty the output with null.
   const output = replaced === undefined ? (result.content ?? result.output ?? '') : replaced;
@@ -100,23 +118,42 @@ export async function HooklinePlugin({ directory }: { directory: string }): Prom
   let mcpServers: string[] = [];
   const sessions = new Map<string, Promise<unknown>>();
   const running = new Map<string, { call: Call; args: Fields; context?: string }>();
+  const failures = new Map<string, { sessionID: string; error: string; shown: Promise<string> }>();
+  /** Calls that Hookline stopped. Their errors are its own words. */
+  const stopped = new Set<string>();
 
   function send(name: string, sessionID: string, fields: Fields, timeoutMs: number): Promise<Answer> {
     return post({ hook_event_name: name, session_id: sessionID, cwd: directory, ...fields }, timeoutMs);
   }
 
-  /** Only a tool waits for Hookline to be there. */
+  /** For what is only recorded. */
   const goOn = (): Answer => ({});
 
-  async function judge(name: string, sessionID: string, fields: Fields): Promise<Answer> {
+  /** What cannot be judged is blocked. */
+  async function judge(name: string, subject: string, sessionID: string, fields: Fields): Promise<Answer> {
     if (!sessions.has(sessionID)) {
       sessions.set(sessionID, send('session.start', sessionID, {}, RECORD_TIMEOUT_MS).catch(goOn));
     }
     await sessions.get(sessionID);
-    return send(name, sessionID, fields, VERDICT_TIMEOUT_MS);
+    return send(name, sessionID, fields, VERDICT_TIMEOUT_MS).catch((error: Error) => ({
+      blocked: `Hookline could not judge this ${subject}: ${error.message}`,
+    }));
+  }
+
+  /** A tool that fails gets no `tool.execute.after`. Its text is judged once, however often the model is sent it. */
+  function judgeFailure(call: Call, args: Fields, error: string): Promise<string> {
+    const known = failures.get(call.callID);
+    if (known?.error === error) return known.shown;
+    const shown = judge('tool.execute.error', 'output', call.sessionID, { ...toolFields(call, args), error }).then(
+      ({ blocked, toolOutput = error }) =>
+        blocked === undefined ? asText(toolOutput) : `Hookline withheld this output: ${blocked}`,
+    );
+    failures.set(call.callID, { sessionID: call.sessionID, error, shown });
+    return shown;
   }
 
   async function end(sessionID: string): Promise<void> {
+    for (const [callID, failure] of failures) if (failure.sessionID === sessionID) failures.delete(callID);
     if (sessions.delete(sessionID)) await send('session.end', sessionID, {}, RECORD_TIMEOUT_MS).catch(goOn);
   }
 
@@ -132,10 +169,12 @@ export async function HooklinePlugin({ directory }: { directory: string }): Prom
     },
 
     async 'tool.execute.before'(call, { args }): Promise<void> {
-      const answer = await judge('tool.execute.before', call.sessionID, toolFields(call, args)).catch(
-        (error: Error): Answer => ({ blocked: `Hookline could not judge this call: ${error.message}` }),
-      );
-      if (answer.blocked !== undefined) throw new Error(answer.blocked);
+      const answer = await judge('tool.execute.before', 'call', call.sessionID, toolFields(call, args));
+      if (answer.blocked !== undefined) {
+        stopped.add(call.callID);
+        throw new Error(answer.blocked);
+      }
+      stopped.delete(call.callID);
       if (answer.toolInput) replaceFields(args, answer.toolInput);
       running.set(call.callID, { call, args, context: answer.context });
     },
@@ -145,7 +184,7 @@ export async function HooklinePlugin({ directory }: { directory: string }): Prom
       running.delete(call.callID);
       if (!result) return;
       const fields = { ...toolFields(call, call.args), tool_response: result.content ?? result.output };
-      const answer = await judge('tool.execute.after', call.sessionID, fields).catch(goOn);
+      const answer = await judge('tool.execute.after', 'output', call.sessionID, fields);
       const notes = [earlier, answer.context].filter((note) => note !== undefined);
       rewriteResult(result, answer, notes);
     },
@@ -153,27 +192,39 @@ export async function HooklinePlugin({ directory }: { directory: string }): Prom
     async 'chat.message'({ sessionID }, { message, parts }): Promise<void> {
       const typed = parts.filter(({ type, synthetic }) => type === 'text' && !synthetic);
       const prompt = typed.map(({ text }) => text).join('\n');
-      const { blocked, content, context } = await judge('chat.message', sessionID, { prompt }).catch(goOn);
+      // OpenCode reads the files that a prompt names with no tool call.
+      const attached = parts.filter(({ type, synthetic }) => type === 'text' && synthetic);
+      const fields = { prompt, attachments: attached.length > 0 ? attached.map(({ text }) => text) : undefined };
+      const { blocked, content, attachments, context } = await judge('chat.message', 'message', sessionID, fields);
       if (blocked !== undefined) throw new Error(blocked);
+      if (attachments !== undefined) rewriteAttachments(attached, attachments);
       if (content !== undefined) typed.forEach((part, index) => (part.text = index === 0 ? content : ''));
       if (context) message.system = message.system ? `${message.system}\n\n${context}` : context;
     },
 
     async 'experimental.text.complete'({ sessionID }, output): Promise<void> {
       if (!output.text.trim()) return;
-      const { blocked, content } = await judge('text.complete', sessionID, { text: output.text }).catch(goOn);
+      const { blocked, content } = await judge('text.complete', 'message', sessionID, { text: output.text });
       output.text = blocked === undefined ? (content ?? output.text) : `Hookline withheld this message: ${blocked}`;
+    },
+
+    async 'experimental.chat.messages.transform'(_, { messages }): Promise<void> {
+      for (const part of messages.flatMap(({ parts }) => parts)) {
+        const { sessionID = '', callID = '', tool = '', state } = part;
+        if (state?.status !== 'error' || stopped.has(callID)) continue;
+        const error = await judgeFailure({ sessionID, callID, tool }, state.input ?? {}, failureText(part));
+        const metadata = state.metadata?.interrupted ? { ...state.metadata, output: error } : state.metadata;
+        part.state = { ...state, error, metadata };
+      }
     },
 
     async event({ event: { type, properties } }): Promise<void> {
       if (type === 'session.deleted' && properties.info) return end(properties.info.id);
-      // A tool that fails gets no `tool.execute.after`.
-      const { callID = '', state } = (type === 'message.part.updated' && properties.part) || {};
-      const failed = state?.status === 'error' ? running.get(callID) : undefined;
-      if (!failed) return;
-      running.delete(callID);
-      const fields = { ...toolFields(failed.call, failed.args), error: state?.error };
-      await send('tool.execute.error', failed.call.sessionID, fields, RECORD_TIMEOUT_MS).catch(goOn);
+      const part = type === 'message.part.updated' ? properties.part : undefined;
+      const failed = part?.state?.status === 'error' ? running.get(part.callID ?? '') : undefined;
+      if (!part || !failed) return;
+      running.delete(failed.call.callID);
+      await judgeFailure(failed.call, failed.args, failureText(part));
     },
 
     async dispose(): Promise<void> {

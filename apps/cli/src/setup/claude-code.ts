@@ -17,17 +17,19 @@ function handlers(url: string): Record<string, Handler> {
     allowedEnvVars: ['HOOKLINE_API_KEY', 'HOOKLINE_USER_ID'],
     timeout: VERDICT_TIMEOUT,
   };
-  const beforeTool = { ...http, onFailure: 'block' };
+  const guard = { ...http, onFailure: 'block' };
   return {
     SessionStart: { type: 'command', command: curl(url), timeout: RECORD_TIMEOUT },
-    UserPromptSubmit: http,
-    PreToolUse: beforeTool,
-    PreSkillShellCommand: beforeTool,
-    PermissionRequest: beforeTool,
+    UserPromptSubmit: guard,
+    PreToolUse: guard,
+    PreSkillShellCommand: guard,
+    PermissionRequest: guard,
     PostToolUse: http,
     PostToolUseFailure: http,
+    // The two above cannot keep an output from the model when they fail. This one can, by ending the turn.
+    PostToolBatch: { ...guard, headers: { ...http.headers, 'Hookline-Check-Only': 'true' } },
     Stop: http,
-    ConfigChange: http,
+    ConfigChange: guard,
     SessionEnd: { ...http, timeout: RECORD_TIMEOUT },
   };
 }

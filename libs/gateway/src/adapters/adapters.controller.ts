@@ -1,13 +1,15 @@
 import { applyDecorators, Controller, Post, Req } from '@nestjs/common';
 import { ApiBody, ApiHeader } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import { Json } from '#contracts';
+import { Json, type Limits } from '#contracts';
 import { type KeyHolder, Requires } from '../http/access.js';
 import { headerText } from '../http/authenticator.js';
 import { CallerGone } from '../http/caller-gone.js';
 import { Documented, Refuses, refTo } from '../http/documentation.js';
 import { bodyOf } from '../http/input.js';
+import { bodyTooLarge } from '../http/problems.js';
 import { CodingAgentsService } from '../pipeline/coding-agents/coding-agents.service.js';
+import { ToolResultsService } from '../pipeline/coding-agents/tool-results.service.js';
 import { AgentHookEventDto, ClaudeCodeAnswerDto, OpenCodeAnswerDto } from './adapters.dto.js';
 import { claudeCode } from './claude-code.js';
 import { failClosed } from './fail-closed.js';
@@ -15,13 +17,12 @@ import { opencode } from './opencode.js';
 import type { Program } from './program.js';
 import { readReport } from './report.js';
 
-const DESCRIPTION =
-  'Waits for the approval if a hook asks for one. Before a tool, what cannot be judged is a 200 that denies.';
+const DESCRIPTION = 'Waits for the approval if a hook asks for one. What cannot be judged is a 200 that blocks it.';
 
-function Adapts(program: Program): MethodDecorator {
+function Adapts(program: Program, bodyLimit?: keyof Limits): MethodDecorator {
   return applyDecorators(
     Post(program.name),
-    Requires('events', { traced: true, fallback: failClosed(program) }),
+    Requires('events', { traced: true, bodyLimit, fallback: failClosed(program) }),
     ApiBody({ schema: { allOf: [refTo(AgentHookEventDto)], additionalProperties: true } }),
     ApiHeader({ name: 'Hookline-User', required: false, description: 'Becomes `metadata.userId`.' }),
     Refuses('invalid_request'),
@@ -30,9 +31,14 @@ function Adapts(program: Program): MethodDecorator {
 
 @Controller('v1/adapters')
 export class AdaptersController {
-  constructor(private readonly agents: CodingAgentsService) {}
+  constructor(
+    private readonly agents: CodingAgentsService,
+    private readonly results: ToolResultsService,
+  ) {}
 
-  @Adapts(claudeCode)
+  // A batch has the results of several tools, each of which may be as large as an event.
+  @Adapts(claudeCode, 'batchBytes')
+  @ApiHeader({ name: 'Hookline-Check-Only', required: false, description: 'On `PostToolBatch`: raises no event.' })
   @Documented({ summary: "Answer Claude Code's HTTP hook", description: DESCRIPTION, returns: ClaudeCodeAnswerDto })
   claudeCode(@Req() request: FastifyRequest, @CallerGone() gone: AbortSignal): Promise<object> {
     return this.adapt(claudeCode, request, gone);
@@ -45,10 +51,19 @@ export class AdaptersController {
   }
 
   private async adapt(program: Program, request: FastifyRequest, gone: AbortSignal): Promise<object> {
-    const body = Json.parse(bodyOf(request), request.server.limits.jsonDepth);
+    const { eventBytes, jsonDepth } = request.server.limits;
+    const isCheckOnly = Boolean(headerText(request, 'hookline-check-only'));
+    const isTooLarge = bodyOf(request).length > eventBytes;
+    if (isTooLarge && !isCheckOnly) throw bodyTooLarge(eventBytes);
+    const body = Json.parse(bodyOf(request), jsonDepth);
     const report = readReport(program, body, headerText(request, 'hookline-user'));
-    const { traceparent } = request;
-    const outcome = await this.agents.judge(report, { caller: request.caller as KeyHolder, gone, traceparent });
-    return program.answer(report.eventName, outcome);
+    const caller = request.caller as KeyHolder;
+    if (report.moment.listsResults) {
+      const blocked = await this.results.objection(program, report, caller);
+      if (blocked || isCheckOnly) return program.answer(report.eventName, { blocked }, body);
+    }
+    if (isTooLarge) throw bodyTooLarge(eventBytes);
+    const outcome = await this.agents.judge(report, { caller, gone, traceparent: request.traceparent });
+    return program.answer(report.eventName, outcome, body);
   }
 }

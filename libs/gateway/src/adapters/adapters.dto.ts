@@ -1,4 +1,4 @@
-import { Exact, type Json, OneOf, Text } from '#contracts';
+import { Exact, Flag, type Json, OneOf, Text } from '#contracts';
 import { MAX_EVENT_NAME } from './report.js';
 
 /** For the documentation only: other fields pass through. */
@@ -29,6 +29,12 @@ export class ClaudeCodeAnswerDto {
   @Text({ description: 'Shown to the user.', optional: true })
   systemMessage?: string;
 
+  @Flag({ description: 'False ends the turn, where an output cannot be replaced.', optional: true })
+  continue?: boolean;
+
+  @Text({ description: 'Why the turn was ended.', optional: true })
+  stopReason?: string;
+
   @Exact({ description: 'The permission decision, rewrites and context.', kind: 'object', optional: true })
   hookSpecificOutput?: Json;
 }
@@ -45,6 +51,9 @@ export class OpenCodeAnswerDto {
 
   @Text({ description: "The message's text, if a hook changed it.", optional: true })
   content?: string;
+
+  @Exact({ description: 'The texts attached to a prompt, if a hook changed them.', optional: true })
+  attachments?: Json;
 
   @Text({ description: 'Text for the model.', optional: true })
   context?: string;

@@ -1,5 +1,7 @@
 import { type Json, ownToolName } from '#contracts';
+import { withheld } from './emptied.js';
 import { foreignType, type Moment, type Outcome, type Program } from './program.js';
+import { textAt } from './text-at.js';
 import type { ToolShape } from './tool-call.js';
 
 const TOOLS = new Map<string, Omit<ToolShape, 'name'>>([
@@ -23,7 +25,7 @@ const TOOLS = new Map<string, Omit<ToolShape, 'name'>>([
 
 interface HookEventRule extends Partial<Omit<Moment, 'heeds'>> {
   /** How a verdict is said here. Unset: the event cannot be stopped. */
-  says?: (outcome: Outcome) => Said;
+  says?: (outcome: Outcome, body: Json) => Said;
   takesContext?: boolean;
 }
 
@@ -33,8 +35,11 @@ interface Said {
   decision?: 'block';
   reason?: string;
   systemMessage?: string;
+  continue?: false;
+  stopReason?: string;
 }
 
+const MAX_QUOTED_PROMPT = 2000;
 const FIXED_INPUT = 'a Hookline hook changed this call, and Claude Code cannot take a changed one here';
 
 function decision({ blocked }: Outcome): Said {
@@ -59,13 +64,45 @@ function permissionRequest({ blocked, approved, toolInput }: Outcome): Said {
   return message === undefined ? {} : { specific: { decision: { behavior: 'deny', message } } };
 }
 
-function afterTool(outcome: Outcome): Said {
-  return { ...decision(outcome), specific: { updatedToolOutput: outcome.toolOutput } };
+/** Ends the turn, for an output that cannot be replaced. */
+function halt(why: string): Said {
+  const reason = `Stopped, since ${why}. Claude Code cannot take the text out: use /rewind or /clear, or your next prompt sends it to the model.`;
+  return { decision: 'block', reason, continue: false, stopReason: reason };
 }
 
-function prompt(outcome: Outcome): Said {
-  if (outcome.blocked !== undefined || outcome.content === undefined) return decision(outcome);
-  return { systemMessage: 'A Hookline hook changed this prompt, but Claude Code sends it to the model as typed.' };
+/** A block alone would still show the model the output. */
+function afterTool(outcome: Outcome, body: Json): Said {
+  const { blocked, toolOutput } = outcome;
+  if (blocked === undefined) return { specific: { updatedToolOutput: toolOutput } };
+  const output = body.get('tool_response');
+  if (!output) return halt(blocked);
+  const note = `Hookline withheld this output: ${blocked}`;
+  return { ...decision(outcome), specific: { updatedToolOutput: withheld(textAt(body, 'tool_name'), output, note) } };
+}
+
+function afterFailure({ blocked, toolOutput }: Outcome): Said {
+  const why = blocked ?? (toolOutput && "a Hookline hook changed a tool's error");
+  return why === undefined ? {} : halt(why);
+}
+
+function afterBatch({ blocked }: Outcome): Said {
+  return blocked === undefined ? {} : halt(blocked);
+}
+
+/** Claude Code sends a prompt as it was typed or not at all, so it passes only if hooks took nothing out of it. */
+function prompt(outcome: Outcome, body: Json): Said {
+  const { blocked, content } = outcome;
+  if (blocked !== undefined || content === undefined) return decision(outcome);
+  if (content.includes(textAt(body, 'prompt') ?? '')) {
+    return { systemMessage: 'A Hookline hook added to this prompt, but Claude Code sends it to the model as typed.' };
+  }
+  const advice =
+    content && content.length <= MAX_QUOTED_PROMPT
+      ? `Send it as the hook left it:\n\n${content}`
+      : 'Take out what your hooks redact, and send it again.';
+  return decision({
+    blocked: `Hookline withheld this prompt: a hook redacted or changed it, and Claude Code cannot take a changed one. ${advice}`,
+  });
 }
 
 function elicitation({ blocked }: Outcome): Said {
@@ -80,18 +117,18 @@ const EVENTS = new Map<string, HookEventRule>([
   ['PostToolUse', { type: 'tool.post_execute', payload: 'tool_response', says: afterTool, takesContext: true }],
   [
     'PostToolUseFailure',
-    { type: 'tool.post_execute', payload: 'error', isError: true, says: decision, takesContext: true },
+    { type: 'tool.post_execute', payload: 'error', isError: true, says: afterFailure, takesContext: true },
   ],
   ['UserPromptSubmit', { type: 'message.receive', payload: 'prompt', says: prompt, takesContext: true }],
   // Context at a stop would make the model go on, as a block does.
-  ['Stop', { type: 'message.send', payload: 'last_assistant_message', says: decision }],
+  ['Stop', { type: 'message.send', payload: 'last_assistant_message', says: decision, isTooLate: true }],
   ['SessionStart', { type: 'session.start', takesContext: true }],
   ['SessionEnd', { type: 'session.end' }],
   ['ConfigChange', { type: 'config.change', says: decision }],
   ['SubagentStart', { takesContext: true }],
-  ['SubagentStop', { says: decision }],
+  ['SubagentStop', { says: decision, isTooLate: true }],
   ['PreCompact', { says: decision }],
-  ['PostToolBatch', { says: decision, takesContext: true }],
+  ['PostToolBatch', { says: afterBatch, listsResults: true, takesContext: true }],
   ['UserPromptExpansion', { says: decision, takesContext: true }],
   ['PreModelSwitch', { says: permission }],
   ['PostModelSwitch', { takesContext: true }],
@@ -106,10 +143,17 @@ export const claudeCode: Program = {
   strictestEvent: 'PreToolUse',
 
   momentOf(eventName: string, body: Json): Moment {
-    const { type = foreignType(this.name, eventName), payload, isError, says } = EVENTS.get(eventName) ?? {};
+    const {
+      type = foreignType(this.name, eventName),
+      payload,
+      isError,
+      isTooLate,
+      listsResults,
+      says,
+    } = EVENTS.get(eventName) ?? {};
     // The model is already going on because a stop was blocked. Blocking this one too could go on for ever.
     const repeatsStop = eventName.endsWith('Stop') && body.get('stop_hook_active')?.text === 'true';
-    return { type, payload, isError, heeds: says !== undefined && !repeatsStop };
+    return { type, payload, isError, isTooLate, listsResults, heeds: says !== undefined && !repeatsStop };
   },
 
   shapeOf(toolName: string): ToolShape {
@@ -117,9 +161,9 @@ export const claudeCode: Program = {
     return { name: ownToolName(toolName), ...shape };
   },
 
-  answer(eventName: string, outcome: Outcome): object {
+  answer(eventName: string, outcome: Outcome, body: Json): object {
     const { says, takesContext } = EVENTS.get(eventName) ?? {};
-    const { specific, ...general } = says?.(outcome) ?? {};
+    const { specific, ...general } = says?.(outcome, body) ?? {};
     const fields = { ...specific, additionalContext: takesContext ? outcome.context : undefined };
     if (Object.values(fields).every((value) => value === undefined)) return general;
     return { ...general, hookSpecificOutput: { hookEventName: eventName, ...fields } };

@@ -25,7 +25,7 @@ const TOOLS = new Map<string, Omit<ToolShape, 'name'>>([
 const EVENTS = new Map<string, Moment>([
   ['tool.execute.before', { type: 'tool.pre_execute', heeds: true }],
   ['tool.execute.after', { type: 'tool.post_execute', payload: 'tool_response', heeds: true }],
-  ['tool.execute.error', { type: 'tool.post_execute', payload: 'error', isError: true, heeds: false }],
+  ['tool.execute.error', { type: 'tool.post_execute', payload: 'error', isError: true, heeds: true }],
   ['chat.message', { type: 'message.receive', payload: 'prompt', heeds: true }],
   ['text.complete', { type: 'message.send', payload: 'text', heeds: true }],
   ['session.start', { type: 'session.start', heeds: false }],
@@ -49,7 +49,7 @@ export const opencode: Program = {
     return { name: toolName.startsWith(prefix) ? toolName.slice(prefix.length) : toolName, kind: 'mcp' };
   },
 
-  answer(_: string, { blocked, toolInput, toolOutput, content, context }: Outcome): object {
-    return { blocked, toolInput, toolOutput, content, context };
+  answer(_: string, { blocked, toolInput, toolOutput, content, attachments, context }: Outcome): object {
+    return { blocked, toolInput, toolOutput, content, attachments, context };
   },
 };

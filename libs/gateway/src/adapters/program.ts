@@ -9,6 +9,10 @@ export interface Moment {
   isError?: boolean;
   /** Whether the program can act on a verdict here. Where it cannot, nobody is kept waiting for an approval. */
   heeds: boolean;
+  /** The text has been shown, so a block for want of a verdict would keep nothing back. */
+  isTooLate?: boolean;
+  /** It lists tools' results, as they are about to go to the model. */
+  listsResults?: boolean;
 }
 
 /** What the hooks made of it. The rewrites are set only where something changed. */
@@ -20,6 +24,8 @@ export interface Outcome {
   toolInput?: Json;
   toolOutput?: Json;
   content?: string;
+  /** The texts that the program adds to a prompt, such as the files that it names. */
+  attachments?: Json;
   context?: string;
 }
 
@@ -28,7 +34,8 @@ export interface Program {
   name: string;
   momentOf(eventName: string, body: Json): Moment;
   shapeOf(toolName: string, body: Json): ToolShape;
-  answer(eventName: string, outcome: Outcome): object;
+  /** `body` is the request. Of one that could not be read it has only the shape, or nothing. */
+  answer(eventName: string, outcome: Outcome, body: Json): object;
   /** The event that is assumed when a request does not show its own. */
   strictestEvent: string;
 }

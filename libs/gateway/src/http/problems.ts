@@ -12,6 +12,7 @@ import {
   Problem,
   PROBLEM_STATUS,
   type ProblemCode,
+  stringify,
   Text,
 } from '#contracts';
 import { isDatabaseUnavailable, type Log, type Metrics } from '#platform';
@@ -22,7 +23,7 @@ export const PROBLEM_TYPE = 'application/problem+json';
 const CLAIM_LOST = 'HL001';
 
 /** The body of a 200 to send in place of a refusal, or undefined to refuse as usual. */
-export type Fallback = (problem: Problem) => Promise<object | undefined>;
+export type Fallback = (problem: Problem, caller: FastifyRequest['caller']) => Promise<object | undefined>;
 
 export class FieldErrorDto {
   @Text({ description: 'Where in the request, such as `config.url`.' })
@@ -129,9 +130,9 @@ async function sendFallback(
   request: FastifyRequest,
   reply: FastifyReply,
 ): Promise<void> {
-  const answer = await fallback(problem);
+  const answer = await fallback(problem, request.caller);
   if (!answer) return sendProblem(problem, request, reply);
-  sendRefusal(request, reply.code(200).type('application/json; charset=utf-8'), Buffer.from(JSON.stringify(answer)));
+  sendRefusal(request, reply.code(200).type('application/json; charset=utf-8'), Buffer.from(stringify(answer)));
 }
 
 /** For what Node refuses before there is a request. */

@@ -1305,7 +1305,7 @@ export interface paths {
         put?: never;
         /**
          * Answer Claude Code's HTTP hook
-         * @description Waits for the approval if a hook asks for one. Before a tool, what cannot be judged is a 200 that denies.
+         * @description Waits for the approval if a hook asks for one. What cannot be judged is a 200 that blocks it.
          */
         post: operations["adapters_claudeCode"];
         delete?: never;
@@ -1325,7 +1325,7 @@ export interface paths {
         put?: never;
         /**
          * Answer Hookline's OpenCode plugin
-         * @description Waits for the approval if a hook asks for one. Before a tool, what cannot be judged is a 200 that denies.
+         * @description Waits for the approval if a hook asks for one. What cannot be judged is a 200 that blocks it.
          */
         post: operations["adapters_opencode"];
         delete?: never;
@@ -2068,6 +2068,10 @@ export interface components {
             reason?: string;
             /** @description Shown to the user. */
             systemMessage?: string;
+            /** @description False ends the turn, where an output cannot be replaced. */
+            continue?: boolean;
+            /** @description Why the turn was ended. */
+            stopReason?: string;
             /** @description The permission decision, rewrites and context. */
             hookSpecificOutput?: {
                 [key: string]: unknown;
@@ -3358,6 +3362,8 @@ export interface components {
             toolOutput?: unknown;
             /** @description The message's text, if a hook changed it. */
             content?: string;
+            /** @description The texts attached to a prompt, if a hook changed them. */
+            attachments?: unknown;
             /** @description Text for the model. */
             context?: string;
         };
@@ -14410,6 +14416,8 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
+                /** @description On `PostToolBatch`: raises no event. */
+                "Hookline-Check-Only"?: string;
                 /** @description With the admin key: the id or externalId of the tenant to act as. */
                 "Hookline-Tenant"?: string;
                 /** @description Becomes `metadata.userId`. */

@@ -60,7 +60,7 @@ export class CodingAgentsService {
     const toolOutput = output?.kind === 'null' ? emptied(report.data.get('toolOutput') ?? output) : output;
     const rewrites = isBeforeTool(report.moment)
       ? { toolInput: changed('toolInput') }
-      : { toolOutput, content: content && (textOfContent(content.value) ?? '') };
+      : { toolOutput, content: content && (textOfContent(content.value) ?? ''), attachments: changed('attachments') };
     return { blocked, approved, context, ...rewrites };
   }
 
