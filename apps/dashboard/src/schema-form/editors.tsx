@@ -59,9 +59,16 @@ export function EditButton<Result>({ small, secret, onDone, ...form }: EditProps
   );
 }
 
-function NewSecret({ label, value, onClose }: { label: string; value: string; onClose: () => void }): ReactNode {
+interface NewSecretProps {
+  label: string;
+  title?: string;
+  value: string;
+  onClose: () => void;
+}
+
+export function NewSecret({ label, title = `Your new ${label}`, value, onClose }: NewSecretProps): ReactNode {
   return (
-    <Dialog title={`Your new ${label}`} onClose={onClose}>
+    <Dialog title={title} onClose={onClose}>
       <Secret label={label} value={value} />
       <div className="row form-buttons">
         <Button variant="primary" onClick={onClose}>

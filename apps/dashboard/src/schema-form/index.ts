@@ -1,5 +1,5 @@
 export { HIDDEN } from './drafts.js';
-export { AddButton, EditButton } from './editors.js';
+export { AddButton, EditButton, NewSecret } from './editors.js';
 export { SchemaFields } from './schema-fields.js';
 export { SchemaDialog, SchemaForm, type SchemaFormProps } from './schema-form.js';
 export { labelOf } from './shapes.js';

@@ -3,10 +3,10 @@ import { type ReactNode, useState } from 'react';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { usePages } from '../../api/queries.js';
-import { SchemaDialog } from '../../schema-form/index.js';
+import { NewSecret, SchemaDialog } from '../../schema-form/index.js';
 import { useMe } from '../../shell/me.js';
 import { openTenant } from '../../shell/visit.js';
-import { Badge, Button, Card, counted, Dialog, Empty, formatCount, List, Page, Secret, Time } from '../../ui/index.js';
+import { Badge, Button, Card, counted, Empty, formatCount, List, Page, Time } from '../../ui/index.js';
 import { OpenTenant } from './open-tenant.js';
 import { TENANT_FORM } from './tenant-form.js';
 
@@ -61,16 +61,7 @@ export function TenantList(): ReactNode {
           onClose={() => setCreating(false)}
         />
       )}
-      {made && (
-        <Dialog title={`The first key of ${made.name}`} onClose={closeKey}>
-          <Secret label="key" value={made.apiKey} />
-          <div className="row form-buttons">
-            <Button variant="primary" onClick={closeKey}>
-              Done
-            </Button>
-          </div>
-        </Dialog>
-      )}
+      {made && <NewSecret title={`The first key of ${made.name}`} label="key" value={made.apiKey} onClose={closeKey} />}
     </Page>
   );
 }
