@@ -61,6 +61,25 @@ async function pairedAgent(options: string[], env: Record<string, string | undef
   };
 }
 
+test('a run reads no credential file in an allowed folder but those that the user allowed', async () => {
+  const project = realpathSync(scratchFolder('project'));
+  for (const name of ['.env', '.env.example', '.npmrc']) writeFileSync(join(project, name), `made-up in ${name};`);
+  const steps: Steps = [
+    ['file_read', { path: '.env' }],
+    ['file_search', { query: 'made-up' }],
+    ['file_read', { path: '.npmrc' }],
+  ];
+  const closed = await pairedAgent(['--allow-dir', project], { DISPLAY: undefined });
+  const results = await closed.run(steps);
+  expect(results[0]).toContain('--allow-credentials');
+  const seen = JSON.stringify([results, await closed.get('events?limit=100')]);
+  expect(new Set(seen.match(/made-up in [.\w]+/g))).toEqual(new Set(['made-up in .env.example']));
+
+  const options = ['--allow-dir', project, '--allow-credentials', join(project, '.env')];
+  const [allowed, , other] = await (await pairedAgent(options, { DISPLAY: undefined })).run(steps);
+  expect([allowed, other]).toEqual([expect.stringContaining('made-up in .env;'), expect.stringContaining('refused')]);
+});
+
 test.skipIf(!canRun)(
   'with no display, a run uses the shell, the editor and a browser of its own',
   async () => {

@@ -33,6 +33,8 @@ export interface AgentStatus {
   sources: SourceStatus[];
   allowed: DeviceToolGroup[];
   folders: readonly string[];
+  /** The credential files that are allowed, or the folders that hold them. */
+  credentials?: readonly string[];
   /** Why each part that cannot work here cannot. */
   unavailable: Record<string, string>;
 }
@@ -76,6 +78,7 @@ export class DesktopAgent extends EventEmitter<AgentEvents> {
       sources: this.sources.reports().map(({ id, state, error }) => ({ id, state, error })),
       allowed: this.offer.groups,
       folders: this.machine.permissions.folders,
+      credentials: this.machine.permissions.credentials,
       unavailable: this.offer.unavailable,
     };
   }

@@ -26,6 +26,7 @@ export function desktopCommand(name: string): Command {
     )
     .option('--no-default-deny', 'take password managers off the deny list')
     .option('--allow-dir <dir>', 'let runs read and change files under this folder; repeatable', repeated)
+    .option('--allow-credentials [path...]', 'let runs also use credential files such as .env: these, or else all')
     .option('--allow-shell', 'let runs run any command, as you')
     .option('--allow-browser', 'let runs use a browser')
     .option('--allow-desktop', 'let runs see the screen, click and type')

@@ -4,6 +4,8 @@ import type { Desktop } from './native/desktop.js';
 export interface Permissions {
   /** Real paths, with links resolved. */
   folders: readonly string[];
+  /** Real paths of credential files, or of folders with them, that file tools may touch. Unset: none. */
+  credentials?: readonly string[];
   shell: boolean;
   browser: boolean;
   desktop: boolean;

@@ -1,7 +1,8 @@
-import { readlink, realpath } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
+import { lstat, readlink, realpath } from 'node:fs/promises';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import type { Machine } from '../machine.js';
 import { ToolFailure } from '../tools/tool.js';
+import { filesUnder, isCredentialFolder, isCredentialName, startsAsCredential } from './credential-files.js';
 import { isWithin, spellOut } from './path-rule.js';
 
 const MAX_LINKS = 40;
@@ -11,15 +12,19 @@ export class Confinement {
   private constructor(
     private readonly folders: readonly string[],
     private readonly stateFolder: string,
+    private readonly credentials: readonly string[],
   ) {}
 
   static async of({ permissions, stateFolder }: Machine): Promise<Confinement> {
-    return new Confinement(permissions.folders, await realPlace(resolve(stateFolder)));
+    return new Confinement(permissions.folders, await realPlace(resolve(stateFolder)), permissions.credentials ?? []);
   }
 
   /** Where the path leads once every link is followed. It need not exist. */
   async target(typed: string): Promise<string> {
-    return this.#allowed(typed, await realPlace(spellOut(typed, this.folders)));
+    const spelled = spellOut(typed, this.folders);
+    const place = this.#allowed(typed, await realPlace(spelled));
+    await this.#refuseCredentials(typed, spelled, place);
+    return place;
   }
 
   /** The name to move, replace or delete: a link is itself, not what it points at. */
@@ -33,7 +38,45 @@ export class Confinement {
     if (isWithin(folded(place), folded(this.stateFolder))) {
       throw new ToolFailure('refused', `${typed} holds the desktop agent's own files`);
     }
+    await this.#refuseCredentials(typed, spelled, place);
     return place;
+  }
+
+  /** Refuses to delete a folder with a credential file in it, or to move one `to` a place where it would have one. */
+  async checkContents(folder: string, signal: AbortSignal, to = folder): Promise<void> {
+    if (!(await lstat(folder)).isDirectory()) return;
+    for await (const file of filesUnder(folder, signal)) {
+      const closed = [file, join(to, relative(folder, file))].find((place) => this.closesName(place));
+      if (closed) throw holdsCredentials(closed);
+    }
+  }
+
+  /** Whether it is a credential file that the user has not allowed, by its name alone. */
+  closesName(place: string): boolean {
+    return isCredentialName(place) && !this.#opens(place);
+  }
+
+  /** The same by its name or by how it starts. */
+  async closesFile(place: string): Promise<boolean> {
+    return !this.#opens(place) && (isCredentialName(place) || (await startsAsCredential(place)));
+  }
+
+  closesFolder(place: string): boolean {
+    return isCredentialFolder(place) && !this.#opens(place);
+  }
+
+  /** The path as it was spelled counts too: a link named `.env` is one, whatever the name of the file behind it. */
+  async #refuseCredentials(typed: string, spelled: string, place: string): Promise<void> {
+    if (this.#opens(place)) return;
+    const isFolder = (await lstat(place).catch(() => undefined))?.isDirectory();
+    const isClosed = isFolder
+      ? isCredentialFolder(spelled) || isCredentialFolder(place)
+      : isCredentialName(spelled) || (await this.closesFile(place));
+    if (isClosed) throw holdsCredentials(typed);
+  }
+
+  #opens(place: string): boolean {
+    return this.credentials.some((allowed) => isWithin(allowed, place));
   }
 
   hides(place: string): boolean {
@@ -47,6 +90,11 @@ export class Confinement {
     if (this.hides(place)) throw new ToolFailure('refused', `${typed} is among the desktop agent's own files`);
     return place;
   }
+}
+
+function holdsCredentials(path: string): ToolFailure {
+  const advice = 'only the user can allow it, by starting the desktop agent with --allow-credentials';
+  return new ToolFailure('refused', `${path} is refused, since it may hold credentials; ${advice}`);
 }
 
 /** Short enough for a description or an error, however many there are. */

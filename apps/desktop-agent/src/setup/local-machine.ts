@@ -1,6 +1,6 @@
 import { realpath, stat } from 'node:fs/promises';
 import { denyList } from '../deny-list.js';
-import { expandHome } from '../files/path-rule.js';
+import { expandHome, isWithin } from '../files/path-rule.js';
 import type { Machine } from '../machine.js';
 import type { Desktop } from '../native/desktop.js';
 import { openDesktop } from '../native/open.js';
@@ -24,10 +24,12 @@ export async function localMachine(
   const devToolsUrl = options.devtools === undefined ? undefined : devToolsUrlOf(options.devtools);
   const openMarking = async (): Promise<Desktop> =>
     devToolsUrl ? markingDeniedPages(await open(), devToolsUrl, { denies }) : open();
+  const folders = [...new Set(await Promise.all((options.allowDir ?? []).map(allowedFolder)))];
   return {
     stateFolder,
     permissions: {
-      folders: [...new Set(await Promise.all((options.allowDir ?? []).map(allowedFolder)))],
+      folders,
+      credentials: await allowedCredentials(options.allowCredentials, folders),
       shell: options.allowShell ?? false,
       browser: options.allowBrowser ?? false,
       desktop: options.allowDesktop ?? false,
@@ -69,6 +71,19 @@ async function allowedFolder(typed: string): Promise<string> {
   const folder = await realpath(expandHome(typed)).catch(() => undefined);
   if (folder && (await stat(folder)).isDirectory()) return folder;
   throw new Refusal(`--allow-dir: there is no folder "${typed}"`);
+}
+
+async function allowedCredentials(typed: string[] | true | undefined, folders: string[]): Promise<string[]> {
+  if (typed === undefined) return [];
+  if (folders.length === 0) throw new Refusal('--allow-credentials needs --allow-dir');
+  if (typed === true) return folders;
+  const realPathOf = async (path: string): Promise<string> => {
+    const real = path.trim() === '' ? undefined : await realpath(expandHome(path)).catch(() => undefined);
+    if (!real) throw new Refusal(`--allow-credentials: there is no file or folder "${path}"`);
+    if (folders.some((folder) => isWithin(folder, real))) return real;
+    throw new Refusal(`--allow-credentials: "${path}" is under no folder that --allow-dir names`);
+  };
+  return Promise.all(typed.map(realPathOf));
 }
 
 /** Closes one whose display has gone. */

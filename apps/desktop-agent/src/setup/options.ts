@@ -12,6 +12,8 @@ export interface DesktopOptions {
   denyTitle?: string[];
   defaultDeny?: boolean;
   allowDir?: string[];
+  /** True for all that are under the allowed folders. */
+  allowCredentials?: string[] | true;
   allowShell?: boolean;
   allowBrowser?: boolean;
   allowDesktop?: boolean;

@@ -21,8 +21,10 @@ export function pauseLine(paused: boolean): string {
   return paused ? 'Paused: nothing is shared, and no tool runs' : 'Resumed';
 }
 
-export function summaryLines({ paused, sources, allowed, folders, unavailable }: AgentStatus): string[] {
+export function summaryLines(status: AgentStatus): string[] {
+  const { paused, sources, allowed, folders, credentials = [], unavailable } = status;
   const groups = allowed.map((group) => (group === 'file' ? `file, under ${folders.join(', ')}` : group));
+  if (credentials.length > 0) groups.push(`credential files: ${credentials.join(', ')}`);
   const obstacles = Object.entries(unavailable).map(([part, why]) => `${part}: ${why}`);
   return [
     ...(paused ? [pauseLine(true)] : []),

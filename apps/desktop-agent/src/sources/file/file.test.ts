@@ -31,7 +31,7 @@ test('added, changed and removed files are reported, but not what is ignored, pr
   symlinkSync(outside, join(allowed, 'link'));
   const { seen } = await watch(scratch);
   expect(seen()).toEqual([]);
-  for (const path of ['dist/a', '.git/HEAD', 'src/a.log', 'config/state/key']) put(path);
+  for (const path of ['dist/a', '.git/HEAD', 'src/a.log', 'config/state/key', '.env', '.ssh/config']) put(path);
   writeFileSync(join(outside, 'a'), '');
   renameSync(put('src/saved.tmp', 'new'), saved);
   rmSync(join(gone, '..'), { recursive: true });

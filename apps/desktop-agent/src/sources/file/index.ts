@@ -13,8 +13,9 @@ export const fileSource = defineSource({
     async resolve(typed, machine) {
       const folder = await realpath(expandHome(typed)).catch(() => undefined);
       if (!folder || !(await stat(folder)).isDirectory()) throw new Error(`there is no folder "${typed}" to watch`);
-      if ((await Confinement.of(machine)).hides(folder))
-        throw new Error(`${typed} holds the desktop agent's own files`);
+      const confinement = await Confinement.of(machine);
+      if (confinement.hides(folder)) throw new Error(`${typed} holds the desktop agent's own files`);
+      if (confinement.closesFolder(folder)) throw new Error(`${typed} holds credentials, so it is not watched`);
       return folder;
     },
   },
@@ -22,8 +23,10 @@ export const fileSource = defineSource({
     const confinement = await Confinement.of(watching.machine);
     const recent = new RecentChanges(folder);
     const tree = new TreeWatcher(folder, {
-      hides: (path) => confinement.hides(path),
-      changed: (path, change) => recent.add(path, change),
+      hides: (path) => confinement.hides(path) || confinement.closesFolder(path),
+      changed(path, change) {
+        if (!confinement.closesName(path)) recent.add(path, change);
+      },
       ignored: (path) => recent.forget(path),
       settled: () => watching.report(recent.context()),
       failed(error) {

@@ -18,6 +18,7 @@ export const deleteTool = defineFileTool({
   readOnly: false,
   async run({ path, recursive = false }, confinement, signal) {
     const place = await confinement.entry(path);
+    if (recursive) await confinement.checkContents(place, signal);
     await remove(place, recursive, signal);
     return { deleted: place };
   },

@@ -21,9 +21,10 @@ export const moveTool = defineFileTool({
   description: "Moves or renames a file or folder on the user's computer. A link is moved, not what it points at.",
   input: MoveInput,
   readOnly: false,
-  async run(input, confinement) {
+  async run(input, confinement, signal) {
     const [from, to] = [await confinement.entry(input.path), await confinement.entry(input.to)];
     await statEntry(from);
+    await confinement.checkContents(from, signal, to);
     // A disk that ignores case gives both spellings the same real path.
     const [name, newName] = [basename(from), basename(input.to)];
     if (from === to && name !== newName && name.toLowerCase() === newName.toLowerCase()) {

@@ -73,7 +73,7 @@ async function rulesAbove(place: string, allowed: readonly string[]): Promise<Ig
 class Enough extends Error {}
 
 class Search {
-  readonly found: { matches: Match[]; unreadable?: number } = { matches: [] };
+  readonly found: { matches: Match[]; unreadable?: number; credentialFilesSkipped?: number } = { matches: [] };
   readonly #started = performance.now();
   #rested = this.#started;
 
@@ -103,6 +103,10 @@ class Search {
   async file(path: string): Promise<void> {
     const { find } = this;
     if (this.named(path) < 0) return;
+    if (find ? await this.confinement.closesFile(path) : this.confinement.closesName(path)) {
+      this.found.credentialFilesSkipped = (this.found.credentialFilesSkipped ?? 0) + 1;
+      return;
+    }
     if (!find) return this.#add({ path });
     await withFile(path, async (file) => {
       const encoding = await sniff(file);
