@@ -131,3 +131,26 @@ test('deliveries that wait for a retry can be hurried in bulk, by their own tena
   expect(await settled(tenant, hook.id, 2)).toMatchObject({ status: 'delivered' });
   expect(await hurry(tenant)).toMatchObject({ queued: 0 });
 });
+
+test('one bulk retry takes those that wait and those given up, each once, and counts those that a pause holds', async () => {
+  const [tenant, { url }] = await Promise.all([gateway.addTenant(), startReceiver(() => 500)]);
+  const waits = await tenant.addHook({ url, retryDelaysMs: [3_600_000] });
+  const givesUp = await tenant.addHook({ url, retryDelaysMs: [] });
+  await tenant.send();
+  for (const { id } of [waits, givesUp]) await settled(tenant, id);
+  await tenant.changeHook(givesUp.id, { paused: true });
+  const { body } = await tenant.request('POST', '/v1/deliveries/retry', { since: '1970-01-01', status: 'any' });
+  expect(body).toEqual({ queued: 2, skipped: 0, halted: 1, nextCursor: null });
+  expect(await tenant.deliveries({ hookId: givesUp.id })).toMatchObject([
+    { status: 'pending', haltedBy: 'hook_paused' },
+  ]);
+  expect(await settled(tenant, waits.id, 2)).toMatchObject({ status: 'failed', haltedBy: null });
+});
+
+test('a type prefix that no type can have, or that comes with a type, is refused with the reason', async () => {
+  const tenant = await gateway.addTenant();
+  for (const route of ['/v1/events', '/v1/events/follow']) {
+    expect((await tenant.request('GET', `${route}?typePrefix=a%20b`)).body.detail).toContain('made of letters');
+    expect((await tenant.request('GET', `${route}?typePrefix=a&type=a.b`)).body.detail).toContain('not both');
+  }
+});

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { addChannel } from '../../support/channels.js';
+import { Refusal } from '../../support/chat-stand-in.js';
 import { hasChromium, type Page, review, screenshots, useDashboard } from '../../support/dashboard.js';
 import { connectDevice } from '../../support/device.js';
 import { useGateway } from '../../support/gateway.js';
@@ -181,9 +182,25 @@ describe.skipIf(!hasChromium)('the dashboard says what is true', () => {
     await see(page, /1 hook is disabled.*billing/);
     await page.getByRole('table', { name: 'Failing channels' }).getByText('shop').waitFor();
     await review(page, 'overview-trouble');
+    const doctor = await hookline(tenant, 'doctor').catch((error: { stdout: string }) => error);
+    expect(doctor.stdout).toMatch(/problem +channels +"shop" is failing/);
     await tenant.request('PATCH', '/v1/settings', { hooksEnabled: false });
     await page.reload();
     await see(page, 'All hooks are off.');
+  });
+
+  test('a channel that is connected but cannot send is failing', async () => {
+    const [tenant, telegram] = await Promise.all([gateway.addTenant(), startTelegram()]);
+    const channel = await addChannel(tenant, 'telegram', { ...telegram.config, publicUrl: gateway.url });
+    await channel.connected();
+    telegram.before = (method) => {
+      if (method === 'sendMessage') throw new Refusal(502, 'Bad Gateway');
+    };
+    await telegram.say({ text: '/help' });
+    await expect.poll(channel.state).toMatchObject({ connected: true, failing: true });
+    await rowsOf(await dashboard.open('/channels', tenant.apiKey))
+      .getByText('failing')
+      .waitFor();
   });
 
   test('a retry counts every delivery that it takes, and says when they only wait', async () => {

@@ -11,11 +11,12 @@ const LARGE_BACKLOG = 1000;
 type Hook = Schemas['Hook'];
 
 export async function checkTenant(api: Api): Promise<Finding[]> {
-  const [settings, listed, backlogs, runs] = await Promise.all([
+  const [settings, listed, backlogs, runs, channels] = await Promise.all([
     api.get<Schemas['Tenant']>('/v1/settings'),
     listAll(api, '/v1/hooks'),
     backlogsByHook(api),
     checkRuns(api),
+    checkChannels(api),
   ]);
   const hooks = listed.items.map(({ value }) => value as Hook);
   const faults = hooks.flatMap(checkHook);
@@ -29,6 +30,7 @@ export async function checkTenant(api: Api): Promise<Finding[]> {
     ...orElse(workers, ok('workers', 'no work is waiting for one')),
     ...orElse(faults, ok('hooks', `${counted(hooks.length, 'hook')}, and none is failing`)),
     ...orElse(waiting, ok('backlog', `${counted(pending, 'delivery is', 'deliveries are')} pending`)),
+    ...channels,
   ];
 }
 
@@ -100,4 +102,12 @@ async function checkRuns(api: Api): Promise<Finding[]> {
       'Start an agent worker: hookline start agent-worker',
     ),
   ];
+}
+
+async function checkChannels(api: Api): Promise<Finding[]> {
+  const channels = (await listAll(api, '/v1/channels')).items.map(({ value }) => value as Schemas['Channel']);
+  const advice = "Mend its settings until the test on the channel's page in the dashboard passes.";
+  return channels
+    .filter(({ state }) => state.failing)
+    .map(({ name, state }) => problem('channels', `"${name}" is failing: ${state.lastError}`, advice));
 }

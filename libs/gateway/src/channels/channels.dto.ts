@@ -97,6 +97,9 @@ export class ChannelStateDto {
   @Flag({ description: "Its socket is open; or the platform answered Hookline's last call to connect or poll." })
   connected!: boolean;
 
+  @Flag({ description: 'It is enabled, and cannot connect or cannot send. `lastError` says why.' })
+  failing!: boolean;
+
   @Flag({ description: 'Only the platform can have sent what it accepts.' })
   verified!: boolean;
 

@@ -116,6 +116,7 @@ export class ChannelsService {
     const { id, row, spec, bot } = channel;
     const platform = platformOf(spec);
     const transport = platform.transport(spec.config);
+    const connected = spec.enabled && (transport === 'socket' ? await this.links.hasSocket(channel) : row.connected);
     return {
       id,
       ...spec,
@@ -124,7 +125,8 @@ export class ChannelsService {
       state: {
         transport,
         path: reportPath(channel),
-        connected: spec.enabled && (transport === 'socket' ? await this.links.hasSocket(channel) : row.connected),
+        connected,
+        failing: spec.enabled && ((!connected && row.error !== null) || Boolean(row.hook.state?.failingSince)),
         verified: platform.isVerified(spec.config),
         bot,
         ...lastErrorOf(row),

@@ -2046,6 +2046,8 @@ export interface components {
             path: string | null;
             /** @description Its socket is open; or the platform answered Hookline's last call to connect or poll. */
             connected: boolean;
+            /** @description It is enabled, and cannot connect or cannot send. `lastError` says why. */
+            failing: boolean;
             /** @description Only the platform can have sent what it accepts. */
             verified: boolean;
             /** @description Who the platform says the bot is. */

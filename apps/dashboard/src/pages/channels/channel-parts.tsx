@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { Link } from 'react-router';
 import type { Schemas } from '#sdk';
 import type { SchemaFormOptions } from '../../schema-form/index.js';
+import { AgentLink } from '../../traffic/agent-link.js';
 import { Badge, Status } from '../../ui/index.js';
 
 export type Channel = Schemas['Channel'];
@@ -27,8 +27,8 @@ export const CHANNEL_FORM: SchemaFormOptions = {
 
 export function ChannelStatus({ channel: { enabled, state } }: { channel: Channel }): ReactNode {
   if (!enabled) return <Badge>disabled</Badge>;
+  if (state.failing) return <Status value="failing" />;
   if (state.connected) return <Status value="connected" />;
-  if (state.lastError) return <Status value="failing" />;
   return <Status value={state.transport === 'socket' ? 'waiting' : 'connecting'} />;
 }
 
@@ -36,6 +36,6 @@ export function botOf({ state: { bot } }: Channel): string | undefined {
   return bot?.username ? `@${bot.username}` : bot?.id;
 }
 
-export function AgentLink({ channel: { agent } }: { channel: Channel }): ReactNode {
-  return agent ? <Link to={`/agents/${encodeURIComponent(agent)}`}>{agent}</Link> : <span className="muted">None</span>;
+export function ChannelAgent({ channel: { agent } }: { channel: Channel }): ReactNode {
+  return agent ? <AgentLink name={agent} /> : <span className="muted">None</span>;
 }

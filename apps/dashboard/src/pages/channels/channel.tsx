@@ -7,7 +7,7 @@ import { EditButton } from '../../schema-form/index.js';
 import { Can } from '../../shell/me.js';
 import { Button, Callout, Card, Code, Confirm, Facts, Id, Loaded, Page, sentence, Time } from '../../ui/index.js';
 import { TestButton } from '../connections/test-button.js';
-import { AgentLink, botOf, type Channel, CHANNEL_FORM, ChannelStatus, REFRESH } from './channel-parts.js';
+import { ChannelAgent, botOf, type Channel, CHANNEL_FORM, ChannelStatus, REFRESH } from './channel-parts.js';
 import { Incoming, Outgoing } from './traffic.js';
 
 export function ChannelPage(): ReactNode {
@@ -139,7 +139,7 @@ function Details({ channel }: { channel: Channel }): ReactNode {
           Platform: kind,
           Transport: state.transport,
           Bot: botOf(channel),
-          Agent: <AgentLink channel={channel} />,
+          Agent: <ChannelAgent channel={channel} />,
           Owners: owners.length > 0 && owners.join(', '),
           Admins: admins.length > 0 && admins.join(', '),
           'Tools with side effects': toolsFor === 'everyone' ? 'For everyone' : 'For listed senders',

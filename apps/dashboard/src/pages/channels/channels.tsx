@@ -5,7 +5,7 @@ import { call } from '../../api/client.js';
 import { usePages } from '../../api/queries.js';
 import { AddButton } from '../../schema-form/index.js';
 import { Card, type Column, Empty, List } from '../../ui/index.js';
-import { AgentLink, botOf, type Channel, CHANNEL_FORM, ChannelStatus, REFRESH } from './channel-parts.js';
+import { ChannelAgent, botOf, type Channel, CHANNEL_FORM, ChannelStatus, REFRESH } from './channel-parts.js';
 import { Frame } from './frame.js';
 
 const COLUMNS: Column<Channel>[] = [
@@ -13,7 +13,7 @@ const COLUMNS: Column<Channel>[] = [
   { title: 'State', cell: (channel) => <ChannelStatus channel={channel} /> },
   { title: 'Platform', cell: ({ kind }) => kind },
   { title: 'Bot', minor: true, cell: botOf },
-  { title: 'Agent', minor: true, cell: (channel) => <AgentLink channel={channel} /> },
+  { title: 'Agent', minor: true, cell: (channel) => <ChannelAgent channel={channel} /> },
   {
     title: 'Last error',
     grow: true,

@@ -51,9 +51,7 @@ export function StoppedHooks(): ReactNode {
 
 export function FailingChannels(): ReactNode {
   const channels =
-    useGet('/v1/channels', ALL, { everyMs: EVERY_MS }).data?.items.filter(
-      ({ enabled, state }) => enabled && state.lastError,
-    ) ?? [];
+    useGet('/v1/channels', ALL, { everyMs: EVERY_MS }).data?.items.filter(({ state }) => state.failing) ?? [];
   if (channels.length === 0) return null;
   return (
     <Card flush title="Failing channels">
