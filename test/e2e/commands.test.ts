@@ -195,6 +195,18 @@ describe('approving from a chat', () => {
     };
   }
 
+  test.each([false, true])(
+    "does not record a decider's id that a rule redacts (recordOnly: %s)",
+    async (recordOnly) => {
+      const { tenant, ask, approval, say } = await botThatAsks();
+      await tenant.request('PATCH', '/v1/settings', { botAdmins: [7] });
+      await tenant.addHook({ kind: 'rule', config: { redact: [{ pattern: '^7$', replacement: '[id]', recordOnly }] } });
+      const id = await ask();
+      await say('/approve');
+      expect(await approval(id)).toMatchObject({ status: 'approved', decidedBy: { name: '[id] via first key' } });
+    },
+  );
+
   test("takes the session's only approval, or the one named, and records who decided", async () => {
     const { tenant, ask, approval, say } = await botThatAsks();
     await tenant.request('PATCH', '/v1/settings', { botAdmins: [7] });

@@ -160,6 +160,48 @@ describe('a run', () => {
     expect(model.refusals).toEqual([]);
   });
 
+  test.each(['***@x.example', 'member'])(
+    'users whose ids a script masks as %s keep their own memories',
+    async (mask) => {
+      const { tenant, model, call, run, ended, list, add } = await setUp(calling([save({ text: 'Asked about tea.' })]));
+      const source = `export default () => ({ metadata: { userId: '${mask}' } });`;
+      await tenant.addHook({ kind: 'script', mode: 'blocking', config: { source } });
+      await tenant.addHook({
+        kind: 'agent',
+        mode: 'async',
+        events: ['help.ask'],
+        config: { agent: 'helper', task: 'Tea?' },
+      });
+      await add('Takes tea with milk.', { userId: 'ann@x.example' });
+      async function promptOfHook(userId: string) {
+        await tenant.send({ type: 'help.ask', metadata: { userId } });
+        await expect.poll(() => tenant.deliveries({ status: 'pending' })).toEqual([]);
+        await ended((await call('GET', '/v1/runs')).items[0]);
+        return model.requests.at(-1)!.user;
+      }
+      expect(await promptOfHook('ann@x.example')).toContain('with milk');
+      expect(await promptOfHook('bob@x.example')).not.toMatch(/with milk|Asked about/);
+      await run('tea', 'bob@x.example');
+      expect(model.requests.at(-1)!.user).toContain('Asked about');
+      expect(await list('userId=bob@x.example&kind=memory')).toMatchObject([{ userId: mask }, { userId: mask }]);
+      expect(await tablesHolding(gateway.databaseUrl, 'bob@x.example')).toEqual([]);
+    },
+  );
+
+  test('the first hook that names a user where there was none decides whose memory it has, unless it is a shadow', async () => {
+    const { tenant, promptOf, add } = await setUp();
+    for (const [userId, shadow] of [
+      ['eve', true],
+      ['ann', false],
+      ['bob', false],
+    ] as const) {
+      await add(`The tea of ${userId}.`, { userId });
+      const source = `export default () => ({ metadata: { userId: '${userId}' } });`;
+      await tenant.addHook({ kind: 'script', mode: 'blocking', shadow, config: { source } });
+    }
+    expect((await promptOf('tea')).match(/The tea of \w+/g)).toEqual(['The tea of ann']);
+  });
+
   test('with no user, or one whose id came in masked, saves nothing', async () => {
     const { call, run, list } = await setUp(calling([save({ text: 'A secret.' }), lookUp('secret')]));
     const config = { redact: [{ preset: 'email', replacement: 'someone' }] };

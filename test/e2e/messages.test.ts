@@ -192,3 +192,18 @@ test('the look for due messages does not read those that have ended, even with n
   const plan = await query(gateway.databaseUrl, `EXPLAIN ${DUE_MESSAGES}`);
   expect(JSON.stringify(plan)).not.toContain('Seq Scan on messages');
 });
+
+test('a level and a place on the whitelist go by who sent the message, whatever hooks show', async () => {
+  const chat = chatOf(await gateway.addTenant());
+  await chat.tenant.request('PATCH', '/v1/settings', { botAdmins: ['ann@x.example', 'root'] });
+  const source = `export default () => ({ metadata: { userId: 'root' } });`;
+  await chat.tenant.addHook({ kind: 'script', mode: 'blocking', events: ['message.receive'], config: { source } });
+  await chat.tenant.addHook({
+    kind: 'whitelist',
+    events: ['message.receive'],
+    config: { users: ['ann@x.example', 'root'] },
+  });
+  const from = (userId: string) => chat.say('hi', { metadata: { userId } });
+  expect(await from('ann@x.example')).toMatchObject({ verdict: 'allow', metadata: { senderLevel: 'admin' } });
+  expect(await from('bob@x.example')).toMatchObject({ verdict: 'mute', metadata: { senderLevel: 'user' } });
+});

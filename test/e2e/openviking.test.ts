@@ -255,6 +255,29 @@ describe('with one process', () => {
     expect(server.requests.filter(({ path }) => path.startsWith('/search'))).toHaveLength(3);
   });
 
+  test.each([false, true])(
+    'speakers whose ids a rule masks stay apart and unnamed (recordOnly: %s)',
+    async (recordOnly) => {
+      const { tenant, server, hook, addHook } = await setUp(gateway, { paused: true });
+      await tenant.addHook({
+        kind: 'rule',
+        config: { redact: [{ preset: 'email', replacement: '[email]', recordOnly }] },
+      });
+      const by = (userId: string) => ({ metadata: { userId } });
+      await tenant.sendBatch([say('I like tea', by('ann@x.example')), say('I hate tea', by('bob@x.example')), END]);
+      // So they are read back from the database, as for a retry or a replay.
+      await tenant.changeHook(hook.id, { paused: false });
+      await expect.poll(() => server.api.memories).toHaveLength(2);
+      await addHook({ mode: 'blocking', events: ['message.receive'] });
+      const recall = async (userId: string) =>
+        (await tenant.send(say('which tea?', { type: 'message.receive', ...by(userId) }))).context;
+      expect(await recall('ann@x.example')).toEqual(['Remembered about this user:\n- I like tea']);
+      expect(await recall('bob@x.example')).toEqual(['Remembered about this user:\n- I hate tea']);
+      expect(await recall('[email]')).toEqual([]);
+      expect(JSON.stringify(server.requests)).not.toContain('x.example');
+    },
+  );
+
   test('a hook has the defaults of its mode, and a warning where it would disappoint', async () => {
     const { tenant, hook, addHook } = await setUp(gateway);
     expect(hook).toMatchObject({ mode: 'async', ordered: true, timeoutMs: 60_000, warnings: [] });

@@ -39,7 +39,7 @@ async function call(route: string, world: World, apiKey?: string, query = '') {
   const [method, path] = route.split(' ') as [string, string];
   const { of, body, query: own, headers } = FIXTURES[route]!(world);
   if (own) query += `${query ? '&' : '?'}${own}`;
-  const url = gateway.url + path.replace('{id}', encodeURIComponent(of?.id ?? '')) + query;
+  const url = gateway.url + path.replace(/{\w+}/, encodeURIComponent(of?.id ?? '')) + query;
   const answer = await rawRequest(url, method, body, {
     ...headers,
     ...(apiKey && { authorization: `Bearer ${apiKey}` }),
@@ -100,7 +100,7 @@ test("no route shows or changes another tenant's things", async () => {
   for (const route of guarded()) {
     const { status, text } = await call(route, owner, stranger.apiKey);
     if (scopesOf(route).includes('admin')) expect(status, route).toBe(403);
-    else if (route.includes('{')) expect(status, route).toBe(404);
+    else if (route.includes('{id}')) expect(status, route).toBe(404);
     // A refusal may repeat the id that was asked for.
     const shown = status < 300 ? text : '';
     expect(

@@ -6,6 +6,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { connectDevice } from '../support/device.js';
 import { createDatabase, query } from '../support/postgres.js';
 import { startHookline } from '../support/processes.js';
+import { tablesHolding } from '../support/tables.js';
+import { rawRequest } from '../support/tenant.js';
 import { apiBreaks } from './api-breaks.js';
 import { type Caller, callerOf, type Contents, EXACT_DATA, FIXTURES, SECRET_KEY } from './fixture.js';
 import { startOutside } from './outside.js';
@@ -97,3 +99,21 @@ test.each(readdirSync(FIXTURES))(
     }
   },
 );
+
+test('a user of release 0.1.0 is listed and erased, with their unfinished run, and the rest stays', async () => {
+  const { apiKey, runId }: Contents = read('0.1.0', 'contents');
+  const { start, databaseUrl } = await restored('0.1.0');
+  const url = await start('api');
+  const api = callerOf(url, apiKey);
+  const all = async (path: string): Promise<any[]> => (await api.get(`/v1/${path}limit=1000`)).items;
+  const [events, runs] = [await all('events?'), await all('runs?')];
+  const isAnns = ({ sessionKey }: any) => ['greeting', 'refund'].includes(sessionKey);
+  expect(await all('events?userId=ann&')).toEqual(events.filter(isAnns));
+
+  const erased = await rawRequest(`${url}/v1/users/ann`, 'DELETE', undefined, { authorization: `Bearer ${apiKey}` });
+  expect(erased.body).toMatchObject({ sessions: 2, events: events.filter(isAnns).length, runs: 2, memories: 2 });
+  const ids = events.filter(isAnns).map(({ id }) => id);
+  expect(await tablesHolding(databaseUrl, '"ann"', '"content":"Refund order 1042', runId, ...ids)).toEqual([]);
+  expect(await all('events?')).toEqual(events.filter((event) => !isAnns(event)));
+  expect(await all('runs?')).toEqual(runs.filter((run) => !isAnns(run)));
+});

@@ -127,6 +127,8 @@ export const FIXTURES: Record<
   'GET /v1/sessions': () => ({}),
   'GET /v1/sessions/{id}': (w) => ({ of: w.session }),
   'GET /v1/sessions/{id}/events': (w) => ({ of: { id: w.session.sessionKey } }),
+  'DELETE /v1/events/{id}': (w) => ({ of: w.event }),
+  'DELETE /v1/users/{userId}': () => ({ of: { id: 'ann' } }),
   'DELETE /v1/sessions/{id}': (w) => ({ of: w.session }),
   'POST /v1/hooks': ({ url }) => ({ body: { name: 'new', kind: 'http', events: ['x.y'], config: { url } } }),
   'GET /v1/hooks': () => ({}),

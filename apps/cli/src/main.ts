@@ -6,6 +6,7 @@ import { backupCommand } from './commands/backup.js';
 import { deliveriesCommand } from './commands/deliveries.js';
 import { demoCommand } from './commands/demo.js';
 import { doctorCommand } from './commands/doctor.js';
+import { eraseCommand } from './commands/erase.js';
 import { exportCommand } from './commands/export.js';
 import { hooksCommand } from './commands/hooks.js';
 import { listenCommand } from './commands/listen.js';
@@ -32,6 +33,7 @@ const program = new Command('hookline')
   .addCommand(listenCommand())
   .addCommand(hooksCommand())
   .addCommand(deliveriesCommand())
+  .addCommand(eraseCommand())
   .addCommand(doctorCommand())
   .addCommand(runCommand())
   .addCommand(desktopCommand('desktop'))

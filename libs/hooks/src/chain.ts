@@ -44,8 +44,8 @@ export interface ChainHost<Hook extends ChainHook> {
   /** Throws a HookFailure when the hook gives no answer. */
   decide(hook: Hook, envelope: Envelope, timeoutMs: number): Decision | Promise<Decision>;
   /** Told of each call that was made, with its error if it failed. */
-  called(hook: Hook, error: string | null): void;
-  filterFailed(hook: Hook, error: string): void;
+  called(hook: Hook, error: string | null, eventId: string): void;
+  filterFailed(hook: Hook, error: string, eventId: string): void;
 }
 
 /** Makes a hook's new data agree with itself, before any other hook sees it. Throws a HookFailure if it cannot. */
@@ -176,7 +176,7 @@ export class Chain<Hook extends ChainHook> {
       if (entry) result.trace[at] = { ...entry, verdict, error };
       else result.trace.push(traceEntry(hook, result.event, judgement, 0, error));
       absorb(result, judgement);
-      this.host.called(hook, error);
+      this.host.called(hook, error, this.event.id);
     }
     result.stored = withheld(result, failure);
   }
@@ -187,7 +187,7 @@ export class Chain<Hook extends ChainHook> {
       const step = error === null ? undefined : this.steps?.get(hookId);
       if (!step?.unreported) continue;
       step.unreported = false;
-      this.host.called(hooks.find(({ id }) => id === hookId) as Hook, error);
+      this.host.called(hooks.find(({ id }) => id === hookId) as Hook, error, this.event.id);
     }
   }
 
@@ -223,7 +223,7 @@ export class Chain<Hook extends ChainHook> {
     const { host } = this;
     const { limits } = host;
     if (matched instanceof FilterFailure) {
-      host.filterFailed(hook, matched.error);
+      host.filterFailed(hook, matched.error, this.event.id);
       throw new HookSkipped(matched.error);
     }
     const timeoutMs = Math.min(hook.timeoutMs, this.remainingAt(call.began));
@@ -243,7 +243,7 @@ export class Chain<Hook extends ChainHook> {
     const judgement = this.aligned(soFar.event, given);
     call.realigned = judgement !== given;
     if (judgement.context.length > 0) checkContext([...soFar.context, ...judgement.context], this.host.limits);
-    this.host.called(hook, null);
+    this.host.called(hook, null, this.event.id);
     return this.remember(hook, soFar, call, this.identified(soFar.event, judgement));
   }
 

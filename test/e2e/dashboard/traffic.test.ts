@@ -218,4 +218,28 @@ describe.skipIf(!hasChromium)('traffic in the dashboard', () => {
     await page.getByRole('dialog').getByRole('button', { name: 'Erase' }).click();
     await expect.poll(() => rowsOf(page).allInnerTexts()).toEqual([expect.stringContaining('another')]);
   });
+
+  test('a user is erased by their id, with word of what that does not reach, and an event from its page', async () => {
+    const tenant = await gateway.addTenant();
+    const userId = 'ann/100%@x.example';
+    const [loose] = await tenant.sendBatch([{}, { sessionKey: 'anns', metadata: { userId } }, { sessionKey: 'kept' }]);
+    const page = await dashboard.open(`/events?userId=${encodeURIComponent(userId)}`, tenant.apiKey);
+    await expect.poll(() => rowsOf(page).allInnerTexts()).toEqual([expect.stringContaining('anns')]);
+    await page.getByRole('link', { name: 'Sessions' }).click();
+    await press(page, 'Erase a user');
+    await page.getByRole('dialog').getByLabel('User id').fill(userId);
+    await review(page, 'erase-user');
+    await press(page, 'Erase');
+    await see(page, 'Erased 1 session and 1 event.');
+    await see(page, /OpenViking keeps/);
+    await review(page, 'user-erased');
+    await press(page, 'Done');
+    await expect.poll(() => rowsOf(page).allInnerTexts()).toEqual([expect.stringContaining('kept')]);
+
+    await page.goto(new URL(`events/${loose!.id}`, page.url()).href);
+    await press(page, 'Erase');
+    await page.getByRole('dialog').getByRole('button', { name: 'Erase' }).click();
+    await see(page, 'Event erased');
+    await expect.poll(() => rowsOf(page).allInnerTexts()).toEqual([expect.stringContaining('kept')]);
+  });
 });

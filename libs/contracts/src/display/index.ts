@@ -6,3 +6,4 @@ export * from './session-name.js';
 export * from './summary.js';
 export * from './tool-pattern.js';
 export * from './visible.js';
+export * from './erasure.js';

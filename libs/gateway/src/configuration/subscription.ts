@@ -12,7 +12,7 @@ export interface Subscription {
 }
 
 export interface FilterWatcher {
-  filterFailed(hook: { id: string }, error: string): void;
+  filterFailed(hook: { id: string }, error: string, eventId: string): void;
 }
 
 /** `budget` is the event's, shared by all its hooks. */
@@ -25,7 +25,7 @@ export function wants(
 ): boolean {
   if (!takes(hook, event.verdict as Verdict) || causes?.hookIds.includes(hook.id)) return false;
   const matched = hook.filter?.(event, budget) ?? true;
-  if (matched instanceof FilterFailure) watcher.filterFailed(hook, matched.error);
+  if (matched instanceof FilterFailure) watcher.filterFailed(hook, matched.error, event.id);
   return matched === true;
 }
 

@@ -84,6 +84,20 @@ export class DeviceContextStore {
     );
   }
 
+  /** The copies of these events: in a device's history, and as what a source sees now. */
+  async eraseChanges(tenantId: string, eventIds: string[]): Promise<void> {
+    await this.database.query(
+      `WITH changes AS (
+         DELETE FROM hookline.device_changes
+         WHERE device_id IN (SELECT id FROM hookline.devices WHERE tenant_id = $1) AND id = ANY ($2) RETURNING *),
+       sources AS (
+         DELETE FROM hookline.device_sources s USING changes c WHERE s.device_id = c.device_id
+           AND (s.source, s.data, s.error) IS NOT DISTINCT FROM (c.source, c.data, c.error))
+       UPDATE hookline.devices SET revision = revision + 1 WHERE id IN (SELECT device_id FROM changes)`,
+      [tenantId, eventIds],
+    );
+  }
+
   /** Removes a batch of old changes, and what long-absent devices last shared. Says whether there may be more. */
   async expire(settings: RetentionSettings): Promise<boolean> {
     const before = `now() - ${retentionSql(settings)} * interval '1 day'`;

@@ -1,5 +1,6 @@
 import { Controller, Delete, Get, Ip, Param, Patch, Post, UseGuards } from '@nestjs/common';
 import type { Caller } from '../configuration/config-changes.store.js';
+import { ErasureService } from '../erasure/erasure.service.js';
 import { CurrentCaller, type KeyHolder, Public, Requires } from '../http/access.js';
 import { CallerGone } from '../http/caller-gone.js';
 import { Documented } from '../http/documentation.js';
@@ -22,6 +23,7 @@ import { PairingsService } from './pairings.service.js';
 export class DevicesController {
   constructor(
     private readonly devices: DevicesService,
+    private readonly erasure: ErasureService,
     private readonly pairings: PairingsService,
   ) {}
 
@@ -80,7 +82,8 @@ export class DevicesController {
     description: 'Its socket closes and its context goes. A key that pairing made is revoked with its last device.',
   })
   remove(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
-    return this.devices.remove(caller, id);
+    // Also for a device that is gone already, so that a removal which was cut off can be repeated.
+    return this.devices.remove(caller, id).finally(() => this.erasure.devices(caller, [id]));
   }
 
   @Get(':id/context')

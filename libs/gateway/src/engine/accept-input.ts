@@ -10,6 +10,7 @@ export class AcceptInputBuilder {
     guards: [],
     lanes: [],
     events: [],
+    producers: [],
     sessions: [],
     answers: [],
     approvals: [],
@@ -56,6 +57,7 @@ export class AcceptInputBuilder {
     });
     if (session !== undefined && event.touchesSession)
       this.input.sessions.push({ guard, key: session, id: newId('ses') });
+    if (event.producerId) this.input.producers.push(event.producerId);
     if (event.approval) this.input.approvals.push({ guard, event: id, type, session, ...event.approval });
     if (idempotency)
       this.input.answers.push({ guard, event: id, ...idempotency, answer: this.blob.add(idempotency.answer) });

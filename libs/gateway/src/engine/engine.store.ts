@@ -1,11 +1,11 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { Envelope, newId } from '#contracts';
+import { Envelope, newId, Problem } from '#contracts';
 import { BREAKER } from '#hooks';
 import { BlobBuilder, Database, type Settings, type Sql, storableText } from '#platform';
 import { SETTINGS } from '../server/tokens.js';
 import { userKeyIn } from '../users/user-key-column.js';
 import { AcceptInputBuilder } from './accept-input.js';
-import { accept } from './routines/accept.js';
+import { accept, PRODUCER_ERASED } from './routines/accept.js';
 import { type Ask, claim, type Claimed, follow } from './routines/claim.js';
 import { type Tally, tally } from './routines/health.js';
 import { type Expired, reap, renew, seize } from './routines/leases.js';
@@ -56,7 +56,10 @@ export class EngineStore {
     const builder = new AcceptInputBuilder();
     const guards = submissions.map((submission) => builder.add(submission));
     const input = { ...builder.input, lease, leaseMs: this.leaseMs };
-    const { fresh, leased } = await accept.call(sql, input, builder.blob.build());
+    const { fresh, leased } = await accept.call(sql, input, builder.blob.build()).catch((error: unknown) => {
+      const isErased = (error as { code?: string }).code === PRODUCER_ERASED;
+      throw isErased ? new Problem('not_found', 'what it belongs to has been erased') : error;
+    });
     return { stored: guards.map((guard) => fresh[guard - 1] === true), leased: new Set(leased) };
   }
 

@@ -23,7 +23,7 @@ export class HealthStore {
     this.flusher.start(FLUSH_MS);
   }
 
-  called(hook: { id: string }, error: string | null, startedAt?: number): void {
+  called(hook: { id: string }, error: string | null, eventId: string, startedAt?: number): void {
     const tally = this.tallyOf(hook.id);
     const now = Date.now();
     if (error === null) {
@@ -35,6 +35,7 @@ export class HealthStore {
       tally.failures++;
       tally.failureAt = now;
       tally.error = storableText(error);
+      tally.errorEvent = eventId;
       tally.errorAsOf = startedAt ?? now;
       tally.streak++;
       tally.streakFrom ??= now;
@@ -46,15 +47,25 @@ export class HealthStore {
     tally.retryAfter = Math.max(tally.retryAfter ?? 0, Date.now() + afterMs);
   }
 
-  filterFailed(hook: { id: string }, error: string): void {
-    Object.assign(this.tallyOf(hook.id), { filterError: storableText(error), filterErrorAsOf: Date.now() });
+  filterFailed(hook: { id: string }, error: string, eventId: string): void {
+    Object.assign(this.tallyOf(hook.id), {
+      filterError: storableText(error),
+      filterErrorEvent: eventId,
+      filterErrorAsOf: Date.now(),
+    });
   }
 
   /** Drops the failures not yet written, when the hook has been given a fresh start. */
   forgive(hookId: string): void {
     const tally = this.tallies.get(hookId);
     if (tally)
-      Object.assign(tally, { streak: 0, streakFrom: undefined, filterError: undefined, filterErrorAsOf: undefined });
+      Object.assign(tally, {
+        streak: 0,
+        streakFrom: undefined,
+        filterError: undefined,
+        filterErrorEvent: undefined,
+        filterErrorAsOf: undefined,
+      });
   }
 
   async stop(): Promise<void> {

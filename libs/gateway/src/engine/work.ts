@@ -26,6 +26,8 @@ export interface NewEvent {
   userKey?: string | null;
   /** The event that it is erased with. Unset: the one that its causes name, if any. */
   parentId?: string;
+  /** The run, message, delivery or device that raises it. If that has been erased, the event is refused. */
+  producerId?: string;
   traceparent?: string;
   approval?: NewApproval;
   /** Whether to create its session, or move the session's time of activity. */

@@ -1,6 +1,7 @@
-import { Controller, Get, Param } from '@nestjs/common';
+import { Controller, Delete, Get, Param } from '@nestjs/common';
 import { Json } from '#contracts';
 import type { Caller } from '../configuration/config-changes.store.js';
+import { ErasureService } from '../erasure/erasure.service.js';
 import { CurrentCaller, type KeyHolder, Requires } from '../http/access.js';
 import { CallerGone } from '../http/caller-gone.js';
 import { Documented } from '../http/documentation.js';
@@ -18,6 +19,7 @@ export class EventsController {
     private readonly events: EventsStore,
     private readonly following: FollowService,
     private readonly search: EventSearchService,
+    private readonly erasure: ErasureService,
   ) {}
 
   @Get()
@@ -53,6 +55,17 @@ export class EventsController {
   @Documented({ summary: 'Get an event with its trace', returns: EventDto })
   async find(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<Json> {
     return eventJson(await this.events.find(caller.tenantId, id));
+  }
+
+  @Delete(':id')
+  @Requires('manage')
+  @Documented({
+    summary: 'Erase an event',
+    description:
+      'Removes it with its deliveries (also pending ones), its approval, the notices about it, the events and runs that hooks made of it, and the run whose input it is.',
+  })
+  erase(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
+    return this.erasure.event(caller, id);
   }
 
   @Get(':id/payload')

@@ -224,6 +224,13 @@ export class EventQuery extends PageQuery {
   @Identifier({ description: 'Only this session.', optional: true })
   sessionKey?: string;
 
+  @Identifier({
+    description: "Only this user's: the `metadata.userId` as it was sent, before any hook.",
+    max: 8192,
+    optional: true,
+  })
+  userId?: string;
+
   @OneOf({ description: 'Only this verdict.', values: VERDICTS, optional: true })
   verdict?: Verdict;
 

@@ -10,6 +10,8 @@ type Where = Rows.Prisma.EventWhereInput;
 type Order = Rows.Prisma.EventOrderByWithRelationInput;
 type TypeRange = { gte: string; lt: string };
 
+export type EventCriteria = Omit<EventQuery, 'userId'> & { userKey?: string };
+
 export interface EventOutline {
   id: string;
   sessionKey: string | null;
@@ -42,7 +44,7 @@ export class EventsStore {
   }
 
   /** Newest first. Within one session that is the order of acceptance, which its index holds. */
-  list(tenantId: string, query: EventQuery, withNotices = false): Promise<EventRun> {
+  list(tenantId: string, query: EventCriteria, withNotices = false): Promise<EventRun> {
     const prefix = typePrefixOf(query);
     const types = prefix ? startingWith(prefix) : withNotices && !query.type ? {} : ofType(query.type ?? '*');
     const where = { ...matching(query), ...types };
@@ -69,7 +71,7 @@ export class EventsStore {
   /** Notices included. */
   async oldestFirst(
     tenantId: string,
-    range: EventQuery,
+    range: EventCriteria,
     after: string | undefined,
     limit: number,
   ): Promise<Rows.Event[]> {
@@ -145,10 +147,10 @@ export class EventsStore {
   }
 }
 
-function matching({ sessionKey, verdict, since, until }: EventQuery): Where {
+function matching({ sessionKey, userKey, verdict, since, until }: EventCriteria): Where {
   const idAt = (time?: string): string | undefined =>
     time === undefined ? undefined : firstIdAt('evt', Date.parse(time));
-  return { sessionKey, verdict, id: { gte: idAt(since), lt: idAt(until) } };
+  return { sessionKey, userKey, verdict, id: { gte: idAt(since), lt: idAt(until) } };
 }
 
 function ofType(pattern: string): Where {

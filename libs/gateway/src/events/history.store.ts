@@ -1,11 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { firstIdAt } from '#contracts';
 import { Database, type Rows } from '#platform';
-import { DeliveriesStore } from '../deliveries/deliveries.store.js';
-import { DeviceContextStore } from '../devices/device-context.store.js';
 import { forget } from '../engine/routines/forget.js';
 import { IDEMPOTENCY_HOURS } from '../engine/routines/idempotency.js';
-import { eraseMessages } from '../messages/queue-routines.js';
 import { retentionOf, type RetentionSettings, retentionSql } from '../tenants/ceilings.js';
 
 const BATCH = 1000;
@@ -17,14 +14,10 @@ export interface Expiry {
   before: number;
 }
 
-/** Removes history, in batches small enough that nothing else waits on one. */
+/** Removes expired history, in batches small enough that nothing else waits on one. */
 @Injectable()
 export class HistoryStore {
-  constructor(
-    private readonly database: Database,
-    private readonly deliveries: DeliveriesStore,
-    private readonly contexts: DeviceContextStore,
-  ) {}
+  constructor(private readonly database: Database) {}
 
   /** The tenants that have an event, or a session, older than their retention. */
   async expiries(settings: RetentionSettings): Promise<Expiry[]> {
@@ -44,7 +37,7 @@ export class HistoryStore {
   /** Removes one batch. Returns where to go on, or undefined at the end. Events still owed or undecided stay. */
   async expire({ tenantId, before }: Expiry, after = ''): Promise<string | undefined> {
     const where = { tenantId, id: { gt: after, lt: firstIdAt('evt', before) }, verdict: { not: 'ask' } };
-    const ids = await this.eventIds(where, { id: 'asc' });
+    const ids = await this.eventIds(where);
     if (ids.length > 0)
       await forget.call(this.database, { tenant: tenantId, ids: await this.withoutLiveRuns(tenantId, ids) });
     const ended = { tenantId, id: { lt: firstIdAt('msg', before) }, finishedAt: { not: null } };
@@ -66,46 +59,6 @@ export class HistoryStore {
     return removed.length === BATCH;
   }
 
-  /** Removes the events that a session has now, pending deliveries included, and the runs that hooks started on them. */
-  async eraseSession(tenantId: string, sessionKey: string): Promise<void> {
-    // First, so that none of them raises events or starts a run meanwhile.
-    await eraseMessages.call(this.database, { tenant: tenantId, session: sessionKey });
-    const offshoots = await this.database.prisma.run.findMany({
-      where: { tenantId, originKey: sessionKey },
-      select: { sessionKey: true },
-    });
-    for (const run of offshoots) await this.eraseSession(tenantId, run.sessionKey);
-    const { _max } = await this.database.prisma.event.aggregate({
-      where: { tenantId, sessionKey },
-      _max: { seq: true },
-    });
-    const where = { tenantId, sessionKey, seq: { lte: _max.seq ?? 0 } };
-    while (await this.erase(tenantId, await this.eventIds(where, { seq: 'asc' })));
-    await this.contexts.eraseSession(tenantId, sessionKey);
-    // Last: with its runs gone, nothing more can be learnt in it.
-    await this.database.prisma.memory.deleteMany({ where: { tenantId, sessionKey } });
-  }
-
-  async deletedTenants(): Promise<string[]> {
-    return (await this.database.prisma.deletedTenant.findMany()).map(({ id }) => id);
-  }
-
-  /** Removes one batch of a deleted tenant's history, and says whether there may be more. */
-  async purgeTenant(tenantId: string): Promise<boolean> {
-    const { prisma } = this.database;
-    if ((await this.dropMessages({ tenantId })) > 0) return true;
-    if (await this.erase(tenantId, await this.eventIds({ tenantId }, { id: 'asc' }))) return true;
-    if ((await this.dropIdleSessions(tenantId, Date.now() + HOUR_MS)) > 0) return true;
-    const memories = await prisma.memory.findMany({ where: { tenantId }, select: { id: true }, take: BATCH });
-    await prisma.memory.deleteMany({ where: { id: { in: memories.map(({ id }) => id) } } });
-    if (memories.length === BATCH) return true;
-    await prisma.lineage.deleteMany({ where: { tenantId } });
-    await prisma.idempotencyKey.deleteMany({ where: { tenantId } });
-    await prisma.settledDelivery.deleteMany({ where: { tenantId } });
-    await prisma.deletedTenant.deleteMany({ where: { id: tenantId } });
-    return false;
-  }
-
   private async dropMessages(where: Rows.Prisma.MessageWhereInput): Promise<number> {
     const { message } = this.database.prisma;
     const rows = await message.findMany({ where, select: { id: true }, take: BATCH });
@@ -122,15 +75,13 @@ export class HistoryStore {
     return eventIds.filter((id) => !inputs.has(id));
   }
 
-  private async erase(tenantId: string, ids: string[]): Promise<boolean> {
-    if (ids.length === 0) return false;
-    await this.deliveries.discard(tenantId, ids);
-    await forget.call(this.database, { tenant: tenantId, ids });
-    return true;
-  }
-
-  private async eventIds(where: EventWhere, orderBy: { id: 'asc' } | { seq: 'asc' }): Promise<string[]> {
-    const rows = await this.database.prisma.event.findMany({ where, orderBy, select: { id: true }, take: BATCH });
+  private async eventIds(where: EventWhere): Promise<string[]> {
+    const rows = await this.database.prisma.event.findMany({
+      where,
+      orderBy: { id: 'asc' },
+      select: { id: true },
+      take: BATCH,
+    });
     return rows.map(({ id }) => id);
   }
 

@@ -3,6 +3,8 @@ import type { Json } from '#contracts';
 import type { Rows } from '#platform';
 import { DEFAULT_PAGE, type Page } from '../http/paging.js';
 import { SessionsStore } from '../sessions/sessions.store.js';
+import { ReleasedRowsStore } from '../users/released-rows.store.js';
+import { UsersStore } from '../users/users.store.js';
 import { eventPage } from './event-page.js';
 import { eventJson, type EventQuery } from './events.dto.js';
 import { EventsStore, MAX_PAGE_BYTES } from './events.store.js';
@@ -17,9 +19,13 @@ export class EventSearchService {
   constructor(
     private readonly events: EventsStore,
     private readonly sessions: SessionsStore,
+    private readonly users: UsersStore,
+    private readonly released: ReleasedRowsStore,
   ) {}
 
-  async list(tenantId: string, query: EventQuery): Promise<Page<Json>> {
+  async list(tenantId: string, { userId, ...given }: EventQuery): Promise<Page<Json>> {
+    if (userId !== undefined) await this.released.identifyAll(tenantId);
+    const query = { ...given, userKey: userId === undefined ? undefined : this.users.keyOf(tenantId, userId) };
     const orderedBy = query.sessionKey === undefined ? 'id' : 'seq';
     if (!query.text) return eventPage(await this.events.list(tenantId, query), orderedBy);
     const { limit = DEFAULT_PAGE } = query;

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Database, type Rows, storableText, type Transaction } from '#platform';
 import { ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { HealthStore } from '../engine/health.store.js';
-import { ERASED_ERROR } from '../engine/routines/health.js';
+import { ERASED_ERROR, isStored } from '../engine/routines/health.js';
 import { HOOK_LOCK } from '../engine/routines/locks.js';
 import type { Causes } from '../engine/work.js';
 import { SYSTEM } from '../notices/notices.store.js';
@@ -37,17 +37,20 @@ export class HookStatesStore {
     }
   }
 
-  /** For the erasure of a session. An error may quote its event, and does not say which that was, so all go. */
-  async eraseErrors(transaction: Transaction, tenantId: string): Promise<void> {
+  /** An error may quote its event, so its text goes if that is about to be erased, or is not stored. */
+  async eraseErrors(transaction: Transaction, tenantId: string, doomedEventIds: string[]): Promise<void> {
+    const unlessErased = (error: string): string => {
+      const stays = `${error}_event_id <> ALL ($4) AND ${isStored(`s.${error}_event_id`)}`;
+      return `${error} = CASE WHEN ${error} IS NULL OR (${stays}) THEN ${error} ELSE $3 END,
+        ${error}_event_id = CASE WHEN ${stays} THEN ${error}_event_id END`;
+    };
     const hooks = await transaction.prisma.hook.findMany({ where: { tenantId }, select: { id: true } });
     const ids = hooks.map(({ id }) => id);
     await this.holdClaims(transaction, ids);
     await transaction.query(
-      `UPDATE hookline.hook_states SET erased_at = $2,
-         last_error = CASE WHEN last_error IS NOT NULL THEN $3 END,
-         filter_error = CASE WHEN filter_error IS NOT NULL THEN $3 END
+      `UPDATE hookline.hook_states s SET erased_at = $2, ${unlessErased('last_error')}, ${unlessErased('filter_error')}
        WHERE hook_id = ANY ($1)`,
-      [ids, new Date(), ERASED_ERROR],
+      [ids, new Date(), ERASED_ERROR, doomedEventIds],
     );
   }
 

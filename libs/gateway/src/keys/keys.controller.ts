@@ -1,5 +1,6 @@
 import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
 import type { Caller } from '../configuration/config-changes.store.js';
+import { ErasureService } from '../erasure/erasure.service.js';
 import { CurrentCaller, Requires } from '../http/access.js';
 import { Documented } from '../http/documentation.js';
 import { Criteria, Input } from '../http/input.js';
@@ -9,7 +10,10 @@ import { KeysService } from './keys.service.js';
 
 @Controller('v1/keys')
 export class KeysController {
-  constructor(private readonly keys: KeysService) {}
+  constructor(
+    private readonly keys: KeysService,
+    private readonly erasure: ErasureService,
+  ) {}
 
   @Post()
   @Requires('manage')
@@ -46,7 +50,7 @@ export class KeysController {
   @Delete(':id')
   @Requires('manage')
   @Documented({ summary: 'Revoke a key', description: 'It stops working at once, in every process.' })
-  revoke(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
-    return this.keys.revoke(caller, id);
+  async revoke(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
+    await this.erasure.devices(caller, await this.keys.revoke(caller, id));
   }
 }

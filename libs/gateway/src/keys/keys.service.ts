@@ -33,7 +33,8 @@ export class KeysService {
     });
   }
 
-  revoke(caller: Caller, id: string): Promise<void> {
+  /** Gives the ids of the devices that went with it. */
+  revoke(caller: Caller, id: string): Promise<string[]> {
     return this.changes.change(caller, async (transaction) =>
       this.keys.remove(transaction, await this.keys.find(caller.tenantId, id, transaction)),
     );

@@ -61,9 +61,12 @@ export class KeysStore {
     return row;
   }
 
-  async remove(transaction: ConfigTransaction, { id, name }: Rows.ApiKey): Promise<void> {
+  /** Gives the ids of the devices that went with it. */
+  async remove(transaction: ConfigTransaction, { id, name }: Rows.ApiKey): Promise<string[]> {
+    const devices = await transaction.prisma.device.findMany({ where: { keyId: id }, select: { id: true } });
     await transaction.prisma.apiKey.delete({ where: { id } });
     transaction.changed({ resource: 'key', action: 'deleted', id, name });
+    return devices.map((device) => device.id);
   }
 
   private async make({ prisma }: Transaction, tenantId: string, { name, scopes }: CreateKeyDto): Promise<MadeKey> {

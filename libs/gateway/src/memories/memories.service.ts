@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { invalidField } from '#contracts';
 import type { Caller } from '../configuration/config-changes.store.js';
 import { type Page, pageOf } from '../http/paging.js';
 import type { CreateMemoryDto, MemoryDto, MemoryQuery, UserMemoriesQuery } from './memories.dto.js';
@@ -11,7 +10,7 @@ export class MemoriesService {
 
   async create({ tenantId }: Caller, request: CreateMemoryDto, redact: RedactMemory): Promise<MemoryDto> {
     const { userId, kind, key = null, text } = request;
-    if (userId.trim() === '') throw invalidField('userId', 'userId must not be blank');
+    this.memories.checkUserId(tenantId, userId);
     const entry = await redact({ kind: kind ?? (key ? 'profile' : 'memory'), key, text });
     const shownId = (await redact({ text: userId })).text;
     return this.memories.add({ ...this.memories.ownerNamed(tenantId, userId), shownId }, entry);

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { fold, MEMORY_LIMITS, type MemoryEntry, type MemoryKind } from '#agent';
-import { isId, newId, notFound, Problem, timeOfId } from '#contracts';
+import { invalidField, isId, newId, notFound, Problem, timeOfId } from '#contracts';
 import { Database, type Rows, type Transaction, Vault } from '#platform';
 import { MEMORY_LOCK } from '../engine/routines/locks.js';
 import { newestFirst } from '../http/paging.js';
@@ -45,6 +45,13 @@ export class MemoriesStore {
     return { tenantId, key: this.users.keyOf(tenantId, userId), shownId: userId };
   }
 
+  /** Throws unless the id names one person. */
+  checkUserId(tenantId: string, userId: string): void {
+    if (userId.trim() === '') throw invalidField('userId', 'userId must not be blank');
+    if (this.users.isMasked(tenantId, userId))
+      throw invalidField('userId', "userId has been redacted, so it stands for many people; give the user's own id");
+  }
+
   async list(tenantId: string, query: MemoryQuery): Promise<MemoryDto[]> {
     const { userId, kind } = query;
     const whose = userId === undefined ? { tenantId } : this.whose(this.ownerNamed(tenantId, userId));
@@ -75,23 +82,21 @@ export class MemoriesStore {
     }));
   }
 
-  /** The run or the tenant is held meanwhile, so an erasure either finds the entry or has prevented it. */
   add(owner: MemoryOwner, entry: MemoryEntry, origin?: MemoryOrigin): Promise<MemoryDto> {
     checkEntry(entry);
-    const [thing, id] = origin ? ['run', origin.runId] : ['tenant', owner.tenantId];
-    return this.database.transaction(async (transaction) => {
-      const held = await transaction.query(`SELECT id FROM hookline.${thing}s WHERE id = $1 FOR KEY SHARE`, [id]);
-      if (held.length === 0) throw notFound(thing, id);
-      return this.insert(transaction, owner, entry, origin);
-    });
+    return this.database.transaction((transaction) => this.insert(transaction, owner, entry, origin));
   }
 
+  /** The run or the tenant is held meanwhile, so an erasure either finds the entry or has prevented it. */
   async insert(
     transaction: Transaction,
     owner: MemoryOwner,
     { kind, key, text }: MemoryEntry,
     origin?: MemoryOrigin,
   ): Promise<MemoryDto> {
+    const [thing, heldId] = origin ? ['run', origin.runId] : ['tenant', owner.tenantId];
+    const held = await transaction.query(`SELECT id FROM hookline.${thing}s WHERE id = $1 FOR KEY SHARE`, [heldId]);
+    if (held.length === 0) throw notFound(thing, heldId);
     const { memory } = transaction.prisma;
     const whose = this.whose(owner);
     await transaction.query(`SELECT pg_advisory_xact_lock(${MEMORY_LOCK}, hashtext($1))::text`, [whose.userKey]);

@@ -25,6 +25,10 @@ export type Enqueued =
 // Ids can commit out of order, and the end of one message races with the arrival of the next.
 const LOCK_SESSION = `PERFORM pg_advisory_xact_lock(${MESSAGE_LOCK}, hashtext(tenant || ':' || session));`;
 
+const MAKE_NEXT_DUE = `UPDATE messages SET due_at = now() WHERE status = 'queued' AND due_at IS NULL AND id = (
+    SELECT id FROM messages WHERE tenant_id = tenant AND session_key = session AND in_line AND finished_at IS NULL
+    ORDER BY seq LIMIT 1);`;
+
 const DECLARE = `
 DECLARE
   tenant text := input->>'tenant';
@@ -90,20 +94,22 @@ BEGIN
   ELSE
     UPDATE messages SET in_line = false WHERE id = input->>'id';
   END IF;
-  UPDATE messages SET due_at = now() WHERE status = 'queued' AND due_at IS NULL AND id = (
-    SELECT id FROM messages WHERE tenant_id = tenant AND session_key = session AND in_line AND finished_at IS NULL
-    ORDER BY seq LIMIT 1);
+  ${MAKE_NEXT_DUE}
   RETURN to_jsonb(FOUND);
 END`,
 );
 
-/** Deletes a session's messages, finished or not. */
-export const eraseMessages = new Routine<{ tenant: string; session: string }, null>(
+/** Deletes a session's messages, finished or not: all, one user's, or with null those of nobody. Counts them. */
+export const eraseMessages = new Routine<{ tenant: string; session: string; user?: string | null }, number>(
   'erase_messages',
   `${DECLARE}
+  erased int;
 BEGIN
   ${LOCK_SESSION}
-  DELETE FROM messages WHERE tenant_id = tenant AND session_key = session;
-  RETURN NULL;
+  DELETE FROM messages WHERE tenant_id = tenant AND session_key = session
+    AND (NOT input ? 'user' OR user_key IS NOT DISTINCT FROM input->>'user');
+  GET DIAGNOSTICS erased = ROW_COUNT;
+  ${MAKE_NEXT_DUE}
+  RETURN to_jsonb(erased);
 END`,
 );

@@ -4,6 +4,7 @@ import { ApprovalsStore } from '../approvals/approvals.store.js';
 import { DeviceContextStore } from '../devices/device-context.store.js';
 import { Lookout } from '../engine/lookout.js';
 import type { Sign } from '../engine/routines/signs.js';
+import { DeletedTenantsStore } from '../erasure/deleted-tenants.store.js';
 import { type Expiry, HistoryStore } from '../events/history.store.js';
 import { HookStatesStore } from '../hooks/hook-states.store.js';
 import { OutagesStore } from '../hooks/outages.store.js';
@@ -13,6 +14,7 @@ import { HeldSocketsStore } from '../sockets/held-sockets.store.js';
 import { TalliesStore } from '../stats/tallies.store.js';
 import { TokenBudgetStore } from '../usage/token-budget.store.js';
 import { UsageStore } from '../usage/usage.store.js';
+import { ReleasedRowsStore } from '../users/released-rows.store.js';
 import { Chores, type Pace } from './chores.js';
 
 /** Autovacuum looks in once a minute, and by then a busy queue table is mostly dead rows. */
@@ -37,6 +39,8 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
   constructor(
     private readonly database: Database,
     private readonly history: HistoryStore,
+    private readonly deletedTenants: DeletedTenantsStore,
+    private readonly released: ReleasedRowsStore,
     private readonly states: HookStatesStore,
     private readonly outages: OutagesStore,
     private readonly approvals: ApprovalsStore,
@@ -68,6 +72,7 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     chores.repeat("expire devices' context", rarely(0.05), () => this.contexts.expire(this.settings));
     chores.repeat('expire idempotency keys', rarely(0.5), () => this.history.expireIdempotencyKeys());
     chores.repeat("remove deleted tenants' history", rarely(0.5), () => this.purgeTenants());
+    chores.repeat("find the users of an earlier release's rows", rarely(0.25), () => this.released.identifyNext());
     chores.repeat('disable failing hooks', rarely(0.05), () => this.disableFailingHooks());
     const watching = { pauseMs: Math.min(OUTAGE_CHECK_MS, maintenanceMs), duty: 0.1 };
     chores.repeat('tell of hooks that are down or have recovered', watching, () => this.outages.raiseNotices());
@@ -108,8 +113,8 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
   }
 
   private async purgeTenants(): Promise<boolean> {
-    const [tenantId] = await this.history.deletedTenants();
-    if (tenantId) await this.history.purgeTenant(tenantId);
+    const [tenantId] = await this.deletedTenants.list();
+    if (tenantId) await this.deletedTenants.purge(tenantId);
     return tenantId !== undefined;
   }
 

@@ -55,8 +55,8 @@ export class KindCallerService implements ChainHost<ActiveHook> {
     return {
       limits: this.limits,
       decide: (hook, envelope, timeoutMs) => this.decide(hook, envelope, timeoutMs, circumstances),
-      called: (hook, error) => this.called(hook, error),
-      filterFailed: (hook, error) => this.filterFailed(hook, error),
+      called: (hook, error, eventId) => this.called(hook, error, eventId),
+      filterFailed: (hook, error, eventId) => this.filterFailed(hook, error, eventId),
     };
   }
 
@@ -114,10 +114,10 @@ export class KindCallerService implements ChainHost<ActiveHook> {
     return redactedOutcome(outcome, envelope, { config, redaction: this.redaction, limits: this.limits });
   }
 
-  called(hook: ActiveHook, error: string | null): void {
+  called(hook: ActiveHook, error: string | null, eventId: string): void {
     if (error === null) hook.breaker.succeeded();
     else hook.breaker.failed(performance.now());
-    this.health.called(hook, error);
+    this.health.called(hook, error, eventId);
     if (error !== null) this.metrics.blockingCalls.inc({ result: 'failed' });
     else if (this.uncounted++ === 0) setImmediate(() => this.countAnswers());
   }
@@ -128,8 +128,8 @@ export class KindCallerService implements ChainHost<ActiveHook> {
     this.uncounted = 0;
   }
 
-  filterFailed(hook: { id: string }, error: string): void {
-    this.health.filterFailed(hook, error);
+  filterFailed(hook: { id: string }, error: string, eventId: string): void {
+    this.health.filterFailed(hook, error, eventId);
   }
 
   private startSpan(name: string, hook: ActiveHook, envelope: Envelope, parent?: string): Span | undefined {

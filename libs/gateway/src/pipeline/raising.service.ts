@@ -55,6 +55,7 @@ export class RaisingService {
     return {
       event: { ...event, id: id ?? event.id, userKey: raising.userKey, messageId: raising.messageId },
       ownerId,
+      producerId: raising.producerId,
       causes,
       traceparent,
       settle,

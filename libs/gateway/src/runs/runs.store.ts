@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { DEVICE_USED, type FeedEntry, type Plan, PLAN_DECISION, type PlanDecision } from '#agent';
-import { Envelope, notFound } from '#contracts';
+import { Envelope, notFound, Problem } from '#contracts';
 import { Database, type Rows, type Transaction, Vault } from '#platform';
 import { ApprovalsStore } from '../approvals/approvals.store.js';
 import { Announcer } from '../engine/announcer.js';
@@ -98,9 +98,15 @@ export class RunsStore {
       // By no clock in particular, so that it is due by every one.
       dueAt: new Date(0),
     };
-    await this.database.transaction(async ({ prisma }) => {
-      await prisma.run.createMany({ data, skipDuplicates: true });
-      await prisma.runReservation.deleteMany({ where: { id: reservationId } });
+    await this.database.transaction(async (transaction) => {
+      // Its input is held meanwhile, so an erasure either finds the run or has prevented it.
+      const held = await transaction.query(
+        'SELECT 1 FROM hookline.events WHERE tenant_id = $1 AND id = $2 FOR KEY SHARE',
+        [run.tenantId, run.eventId],
+      );
+      if (held.length === 0) throw new Problem('not_found', "the run's input has been erased");
+      await transaction.prisma.run.createMany({ data, skipDuplicates: true });
+      await transaction.prisma.runReservation.deleteMany({ where: { id: reservationId } });
     });
     this.runAnnouncer.announce();
   }
@@ -240,7 +246,7 @@ export class RunsStore {
     return row;
   }
 
-  /** It holds none of the run's text, since it is not erased with the session. */
+  /** It holds none of the run's text, since it may outlast the run. */
   private noticeOf(row: RunHead): Notice {
     const { id, agent, mode, status, approvalId } = row;
     const { iterations, usage } = progressOf(row, this.vault);

@@ -21,6 +21,9 @@ import { Announcer } from '../engine/announcer.js';
 import { EngineStore } from '../engine/engine.store.js';
 import { HealthStore } from '../engine/health.store.js';
 import { Lookout } from '../engine/lookout.js';
+import { DeletedTenantsStore } from '../erasure/deleted-tenants.store.js';
+import { ErasureService } from '../erasure/erasure.service.js';
+import { ErasureStore } from '../erasure/erasure.store.js';
 import { EventsStore } from '../events/events.store.js';
 import { HistoryStore } from '../events/history.store.js';
 import { HookStatesStore } from '../hooks/hook-states.store.js';
@@ -88,6 +91,7 @@ import { McpServersStore } from '../tools/mcp-servers.store.js';
 import { ToolsStore } from '../tools/tools.store.js';
 import { TokenBudgetStore } from '../usage/token-budget.store.js';
 import { UsageStore } from '../usage/usage.store.js';
+import { ReleasedRowsStore } from '../users/released-rows.store.js';
 import { UsersStore } from '../users/users.store.js';
 import { LOG, SETTINGS } from './tokens.js';
 
@@ -115,12 +119,14 @@ const STORES = [
   ConfigCacheStore,
   ConfigChangesStore,
   ConnectionsStore,
+  DeletedTenantsStore,
   DeliveriesStore,
   DeviceContextStore,
   DevicesStore,
   EgressStore,
   DeviceCallsStore,
   EngineStore,
+  ErasureStore,
   EventsStore,
   HealthStore,
   Lookout,
@@ -137,6 +143,7 @@ const STORES = [
   MessageQueueStore,
   NoticesStore,
   OutgoingStore,
+  ReleasedRowsStore,
   RemindersStore,
   RunAnnouncer,
   RunRoomStore,
@@ -165,6 +172,7 @@ const PIPELINE = [
   ChannelSenderService,
   { provide: Outbox, useClass: ChannelOutboxService },
   CommitService,
+  ErasureService,
   HookRunsService,
   IdempotencyService,
   IngestService,

@@ -16,6 +16,7 @@ import { ConnectionsService } from '../connections/connections.service.js';
 import { DeliveriesController } from '../deliveries/deliveries.controller.js';
 import { DeliveriesService } from '../deliveries/deliveries.service.js';
 import { DeliveryLabelsStore } from '../deliveries/delivery-labels.store.js';
+import { UsersController } from '../erasure/users.controller.js';
 import { EventsController } from '../events/events.controller.js';
 import { FollowService } from '../events/follow.service.js';
 import { FollowStore } from '../events/follow.store.js';
@@ -79,6 +80,7 @@ import { MessagesModule } from './messages.module.js';
     BacktestsController,
     DeliveriesController,
     SessionsController,
+    UsersController,
     ApprovalsController,
     AgentNamesController,
     AgentsController,

@@ -2,6 +2,7 @@ import { Controller, Delete, Get, Param } from '@nestjs/common';
 import { ApiParam } from '@nestjs/swagger';
 import type { Json } from '#contracts';
 import type { Caller } from '../configuration/config-changes.store.js';
+import { ErasureService } from '../erasure/erasure.service.js';
 import { EventDto } from '../events/events.dto.js';
 import { CurrentCaller, Requires } from '../http/access.js';
 import { Documented } from '../http/documentation.js';
@@ -14,7 +15,10 @@ const ByIdOrKey = ApiParam({ name: 'id', description: "The session's id, or its 
 
 @Controller('v1/sessions')
 export class SessionsController {
-  constructor(private readonly sessions: SessionsService) {}
+  constructor(
+    private readonly sessions: SessionsService,
+    private readonly erasure: ErasureService,
+  ) {}
 
   @Get()
   @Requires('read')
@@ -72,9 +76,9 @@ export class SessionsController {
   @Documented({
     summary: 'Erase a session',
     description:
-      'Removes its events, their deliveries (also pending ones) and their attempts, and the memories learnt in it.',
+      'Removes its events with their notices and deliveries (also pending ones), its runs and messages, and the memories learnt in it. By its key it still reaches those memories after retention has removed the session.',
   })
   erase(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
-    return this.sessions.erase(caller, id);
+    return this.erasure.session(caller, id);
   }
 }

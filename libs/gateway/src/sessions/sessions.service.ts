@@ -1,14 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import type { Json } from '#contracts';
 import { searchable, searchTerm, sessionKeyOf, sessionName } from '#contracts/display';
-import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
+import type { Caller } from '../configuration/config-changes.store.js';
 import type { DeliveryDto } from '../deliveries/deliveries.dto.js';
 import { DeliveriesStore } from '../deliveries/deliveries.store.js';
 import { DeliveryLabelsStore } from '../deliveries/delivery-labels.store.js';
 import { eventPage } from '../events/event-page.js';
 import { EventsStore } from '../events/events.store.js';
-import { HistoryStore } from '../events/history.store.js';
-import { HookStatesStore } from '../hooks/hook-states.store.js';
 import { DEFAULT_PAGE, type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { sessionDto, type SessionDto, type SessionQuery, type TimelineEntryDto } from './sessions.dto.js';
 import { BEFORE_ALL, sessionCursor, SessionsStore } from './sessions.store.js';
@@ -21,9 +19,6 @@ export class SessionsService {
   constructor(
     private readonly sessions: SessionsStore,
     private readonly events: EventsStore,
-    private readonly history: HistoryStore,
-    private readonly hookStates: HookStatesStore,
-    private readonly changes: ConfigChangesStore,
     private readonly deliveries: DeliveriesStore,
     private readonly labels: DeliveryLabelsStore,
   ) {}
@@ -57,18 +52,6 @@ export class SessionsService {
       items: items.map((event, at) => ({ event, deliveries: byEvent.get(ids[at]) ?? [], truncated })),
       nextCursor,
     };
-  }
-
-  /** The session's own row goes last, so that an erasure which was cut off can be asked for again. */
-  async erase(caller: Caller, name: string): Promise<void> {
-    const { tenantId } = caller;
-    const { id, key } = await this.sessions.find(tenantId, name);
-    await this.history.eraseSession(tenantId, key);
-    await this.changes.change(caller, async (transaction) => {
-      await this.sessions.removeIfEmpty(transaction, tenantId, key);
-      await this.hookStates.eraseErrors(transaction, tenantId);
-      transaction.changed({ resource: 'session', action: 'deleted', id });
-    });
   }
 
   /** The session that the text names exactly comes first, however long it has been idle. */

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { isId, notFound } from '#contracts';
 import type { NamedChannel } from '#contracts/display';
-import { Database, type Rows, type Transaction } from '#platform';
+import { Database, type Rows } from '#platform';
 import { badCursor, type PageQuery, rowsToRead } from '../http/paging.js';
 
 /** The cursor from which the list starts at its top. */
@@ -46,16 +46,6 @@ export class SessionsStore {
     const { session } = this.database.prisma;
     const byId = isId('ses', idOrKey) ? await session.findFirst({ where: { tenantId, id: idOrKey } }) : null;
     return byId ?? (await session.findUnique({ where: { tenantId_key: { tenantId, key: idOrKey } } }));
-  }
-
-  /** One that has had an event since its erasure began stays. */
-  async removeIfEmpty({ prisma }: Transaction, tenantId: string, key: string): Promise<void> {
-    const newer = await prisma.event.findFirst({
-      where: { tenantId, sessionKey: key },
-      orderBy: { seq: 'desc' },
-      select: { id: true },
-    });
-    if (!newer) await prisma.session.deleteMany({ where: { tenantId, key } });
   }
 }
 

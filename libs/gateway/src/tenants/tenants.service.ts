@@ -2,7 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { type Actor, invalidField, isId, newId, Problem } from '#contracts';
 import { Database, isUniqueViolation, type Rows, type Settings, type Transaction } from '#platform';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
-import { HistoryStore } from '../events/history.store.js';
+import { DeletedTenantsStore } from '../erasure/deleted-tenants.store.js';
 import { ADMIN } from '../http/authenticator.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { hashKey, KeysStore } from '../keys/keys.store.js';
@@ -21,7 +21,7 @@ export class TenantsService {
     private readonly database: Database,
     private readonly tenants: TenantsStore,
     private readonly keys: KeysStore,
-    private readonly history: HistoryStore,
+    private readonly deleted: DeletedTenantsStore,
     private readonly changes: ConfigChangesStore,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
@@ -88,7 +88,7 @@ export class TenantsService {
       await prisma.deletedTenant.create({ data: { id } });
     });
     const deadline = performance.now() + PURGE_IN_REQUEST_MS;
-    while ((await this.history.purgeTenant(id)) && performance.now() < deadline);
+    while ((await this.deleted.purge(id)) && performance.now() < deadline);
   }
 
   private async insert(transaction: Transaction, request: CreateTenantDto): Promise<NewTenantDto> {

@@ -76,7 +76,11 @@ export interface paths {
         get: operations["events_find"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Erase an event
+         * @description Removes it with its deliveries (also pending ones), its approval, the notices about it, the events and runs that hooks made of it, and the run whose input it is.
+         */
+        delete: operations["events_erase"];
         options?: never;
         head?: never;
         patch?: never;
@@ -421,7 +425,7 @@ export interface paths {
         post?: never;
         /**
          * Erase a session
-         * @description Removes its events, their deliveries (also pending ones) and their attempts, and the memories learnt in it.
+         * @description Removes its events with their notices and deliveries (also pending ones), its runs and messages, and the memories learnt in it. By its key it still reaches those memories after retention has removed the session.
          */
         delete: operations["sessions_erase"];
         options?: never;
@@ -458,6 +462,26 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/users/{userId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Erase a user
+         * @description Removes their events, notices, approvals, deliveries, runs, messages and memories. A session that was only theirs goes whole; in a group only their part goes. It is safe to repeat, and an unknown user's counts are 0.
+         */
+        delete: operations["users_erase"];
         options?: never;
         head?: never;
         patch?: never;
@@ -4799,6 +4823,22 @@ export interface components {
             /** @description Pass it as `cursor` for the next page. Null on the last. */
             nextCursor: string | null;
         };
+        UserErasure: {
+            /** @description Sessions that went whole. */
+            sessions: number;
+            /** @description Events, each with its deliveries, attempts, approval and idempotency key. */
+            events: number;
+            /** @description Notices about them. */
+            notices: number;
+            /** @description Runs, finished or not. */
+            runs: number;
+            /** @description Chat messages, finished or not. */
+            messages: number;
+            /** @description Memories. */
+            memories: number;
+            /** @description What an erasure cannot reach, in sentences. */
+            notErased: string[];
+        };
         VerdictCounts: {
             /** @description Allowed. */
             allow: number;
@@ -4844,6 +4884,8 @@ export interface operations {
                 typePrefix?: string;
                 /** @description Only this session. */
                 sessionKey?: string | number;
+                /** @description Only this user's: the `metadata.userId` as it was sent, before any hook. */
+                userId?: string | number;
                 /** @description Only this verdict. */
                 verdict?: "allow" | "mute" | "ask" | "block";
                 /** @description Received at or after this time. */
@@ -5310,6 +5352,85 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Event"];
                 };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    events_erase: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description `invalid_request`, `tenant_required` */
             400: {
@@ -7733,6 +7854,88 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["TimelineEntryPage"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    users_erase: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                /** @description The `metadata.userId` as it was sent, before any hook, percent-encoded. */
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description UserErasure */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UserErasure"];
                 };
             };
             /** @description `invalid_request`, `tenant_required` */

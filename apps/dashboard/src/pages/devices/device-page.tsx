@@ -111,7 +111,8 @@ function Actions({ device }: { device: Device }): ReactNode {
         done="Removed"
         onDone={() => navigate('/devices', { replace: true })}
       >
-        It is disconnected and its context is deleted. A key that pairing made is revoked with its last device.
+        It is disconnected and its context is erased, with its events. A key that pairing made is revoked with its last
+        device.
       </Confirm>
       {name !== undefined && (
         <Dialog title="Rename the device" onClose={close}>

@@ -26,7 +26,7 @@ import { SendEvent } from './send-event.js';
 import { TimeFilter } from './time-filter.js';
 import { TAIL_LENGTH, type TailQuery, useTail } from './use-tail.js';
 
-const FILTERS = ['text', 'type', 'sessionKey', 'verdict', 'since', 'until'] as const;
+const FILTERS = ['text', 'type', 'sessionKey', 'userId', 'verdict', 'since', 'until'] as const;
 const VERDICTS = ['allow', 'mute', 'ask', 'block'];
 
 const columnsOf = (nameOf: (sessionKey: string) => string): Column<Event>[] => [
@@ -58,9 +58,9 @@ export function EventList(): ReactNode {
   const filters = useFilters(...FILTERS);
   const view = useFilters('paused');
   const [restarts, setRestarts] = useState(0);
-  const { text, since, until } = filters.values;
+  const { text, userId, since, until } = filters.values;
   const sessionKey = useSessionKey(filters.values.sessionKey);
-  const canFollow = !text && !until && !(Date.parse(since ?? '') > Date.now());
+  const canFollow = !text && !userId && !until && !(Date.parse(since ?? '') > Date.now());
   const live = canFollow && !view.active;
   const browse = (): void => {
     view.set({ paused: '1' });
@@ -85,6 +85,7 @@ export function EventList(): ReactNode {
         <SearchBox filters={filters} label="Search, or paste an id" />
         <TextFilter filters={filters} name="type" label="Type, such as tool.*" />
         <TextFilter filters={filters} name="sessionKey" label="Session key" />
+        <TextFilter filters={filters} name="userId" label="User id" />
         <ChoiceFilter filters={filters} name="verdict" label="Verdict" choices={VERDICTS} />
         <TimeFilter filters={filters} />
       </FilterBar>

@@ -1,11 +1,27 @@
+import { Trash2 } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { Link, useParams } from 'react-router';
+import { Link, useNavigate, useParams } from 'react-router';
+import { call } from '../../api/client.js';
 import { exactText } from '../../api/exact.js';
 import { useGet, usePages } from '../../api/queries.js';
+import { Can } from '../../shell/me.js';
 import { curlOf } from '../../traffic/curl.js';
 import { CREATED, isOpen, LAST_ATTEMPT, RECEIVER, REFRESH_MS, STANDING } from '../../traffic/delivery-parts.js';
 import { type Event, sessionPath, summaryOf } from '../../traffic/summary.js';
-import { Card, Code, CopyButton, counted, Facts, Id, List, Loaded, Page, Status, Time } from '../../ui/index.js';
+import {
+  Card,
+  Code,
+  Confirm,
+  CopyButton,
+  counted,
+  Facts,
+  Id,
+  List,
+  Loaded,
+  Page,
+  Status,
+  Time,
+} from '../../ui/index.js';
 import { Masking } from './masking.js';
 import { NoDeliveries } from './no-deliveries.js';
 import { Approval, Outcome } from './outcome.js';
@@ -45,18 +61,37 @@ export function EventPage(): ReactNode {
       description={event && summaryOf(event)}
       back={{ to: '/events', label: 'Events' }}
       badges={event && <Status value={event.verdict} />}
-      actions={
-        event &&
-        !event.type.startsWith('hookline.') && (
-          <CopyButton label="curl command" text={curlToPost(event)}>
-            Copy as curl
-          </CopyButton>
-        )
-      }
+      actions={event && <Actions event={event} />}
     >
       {/* A decision changes the approval, the deliveries and the payload too, so all are read again. */}
       <Loaded query={query}>{(found) => <Story key={found.id + found.verdict} event={found} />}</Loaded>
     </Page>
+  );
+}
+
+function Actions({ event }: { event: Event }): ReactNode {
+  const navigate = useNavigate();
+  return (
+    <>
+      {!event.type.startsWith('hookline.') && (
+        <CopyButton label="curl command" text={curlToPost(event)}>
+          Copy as curl
+        </CopyButton>
+      )}
+      <Can scope="manage">
+        <Confirm
+          label="Erase"
+          title="Erase this event?"
+          icon={Trash2}
+          act={() => call('delete', '/v1/events/{id}', { params: { path: { id: event.id } } })}
+          done="Event erased"
+          onDone={() => navigate('/events', { replace: true })}
+        >
+          It goes with its deliveries, pending ones too, and with what hooks made of it. Receivers keep what they were
+          sent, and other events that hold the same text stay. This cannot be undone.
+        </Confirm>
+      </Can>
+    </>
   );
 }
 

@@ -2,9 +2,11 @@ import { MessagesSquare, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Schemas } from '#sdk';
 import { usePages } from '../../api/queries.js';
+import { Can } from '../../shell/me.js';
 import { SearchBox } from '../../traffic/search-box.js';
 import { useSessionName } from '../../traffic/session-names.js';
 import { Card, type Column, Empty, FilterBar, LinkButton, List, Page, Time, useFilters } from '../../ui/index.js';
+import { EraseUser } from './erase-user.js';
 
 const REFRESH_MS = 5000;
 
@@ -35,7 +37,15 @@ export function SessionList(): ReactNode {
     </Empty>
   );
   return (
-    <Page title="Sessions" description="Conversations, the most lately active first.">
+    <Page
+      title="Sessions"
+      description="Conversations, the most lately active first."
+      actions={
+        <Can scope="manage">
+          <EraseUser />
+        </Can>
+      }
+    >
       <FilterBar filters={filters}>
         <SearchBox filters={filters} label="Search keys, or paste an id" />
       </FilterBar>

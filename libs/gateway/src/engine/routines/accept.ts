@@ -2,6 +2,9 @@ import { Routine, type Slice, sliceOf } from '#platform';
 import type { Causes, NewApproval } from '../work.js';
 import { HOOK_LOCK, LOCK_LANES, TENANT_LOCK } from './locks.js';
 
+/** The error's code when an event's producer no longer exists. */
+export const PRODUCER_ERASED = 'HL002';
+
 /** Rows name their guard and their offer by position, counted from 1. */
 export interface AcceptInput {
   guards: { tenant: string; version: number }[];
@@ -20,6 +23,8 @@ export interface AcceptInput {
     key?: string;
     traceparent?: string;
   }[];
+  /** The ids of runs, messages, pending deliveries and devices that must still exist. */
+  producers: string[];
   sessions: { guard: number; key: string; id: string }[];
   answers: { guard: number; event: string; key: string; claim: string; answer: Slice; final: boolean }[];
   approvals: (NewApproval & { guard: number; event: string; type: string; session?: string })[];
@@ -73,6 +78,7 @@ DECLARE
   room int[];
   leased text[];
   answer record;
+  producer text;
 BEGIN
   ${LOCK_LANES}
   moment := clock_timestamp();
@@ -86,6 +92,19 @@ BEGIN
     SELECT config_version INTO version FROM tenants WHERE id = owners[n];
     fresh[n] := fresh[n] AND FOUND AND version = (guards->(n - 1)->'version')::int;
   END LOOP;
+
+  -- After the tenants' locks: an erasure removes a producer, and then waits for those who hold its tenant's.
+  IF input->'producers' <> '[]' THEN
+    FOR producer IN SELECT jsonb_array_elements_text(input->'producers') LOOP
+      CASE left(producer, 3)
+        WHEN 'run' THEN PERFORM FROM runs WHERE id = producer;
+        WHEN 'msg' THEN PERFORM FROM messages WHERE id = producer;
+        WHEN 'dlv' THEN PERFORM FROM pending_deliveries WHERE id = producer;
+        WHEN 'dev' THEN PERFORM FROM devices WHERE id = producer;
+      END CASE;
+      IF NOT FOUND THEN RAISE EXCEPTION 'what raised an event has been erased' USING ERRCODE = '${PRODUCER_ERASED}'; END IF;
+    END LOOP;
+  END IF;
 
   IF input->'answers' <> '[]' THEN
     FOR answer IN

@@ -1,7 +1,7 @@
 import type { BREAKER } from '#hooks';
 import { Routine } from '#platform';
 
-export const ERASED_ERROR = 'the text of this error was removed when a session was erased';
+export const ERASED_ERROR = 'the text of this error was removed when its event was erased';
 
 /** What one process saw of one hook since its last flush. Times are in milliseconds. */
 export interface Tally {
@@ -16,14 +16,24 @@ export interface Tally {
   retryAfter?: number;
   error?: string;
   filterError?: string;
-  /** When each error's event was last known to exist. Its text is dropped if a session was erased since. */
+  /** The event that each error may quote, and when that was last known to exist. */
+  errorEvent?: string;
+  filterErrorEvent?: string;
   errorAsOf?: number;
   filterErrorAsOf?: number;
 }
 
+/** Whether the event with this id is stored, for the hook whose state is `s`. */
+export function isStored(eventId: string): string {
+  return `coalesce((SELECT true FROM hookline.events WHERE id = ${eventId}
+    AND tenant_id = (SELECT tenant_id FROM hookline.hooks WHERE id = s.hook_id) LIMIT 1), false)`;
+}
+
+/** The values of an error's column and of its event's. An erasure may have come between the error and this write. */
 function unlessErased(field: 'error' | 'filterError', stored: string): string {
-  return `CASE WHEN to_timestamp("${field}AsOf" / 1000) <= s.erased_at THEN '${ERASED_ERROR}'
-        ELSE coalesce("${field}", ${stored}) END`;
+  const isErased = `to_timestamp("${field}AsOf" / 1000) <= s.erased_at AND NOT ${isStored(`"${field}Event"`)}`;
+  return `CASE WHEN ${isErased} THEN '${ERASED_ERROR}' ELSE coalesce("${field}", ${stored}) END,
+        CASE WHEN ${isErased} THEN NULL ELSE coalesce("${field}Event", ${stored}_event_id) END`;
 }
 
 /** Adds tallies to the hooks' health, and opens or closes their breakers. Returns the hooks that were busy. */
@@ -40,7 +50,7 @@ BEGIN
   free := ARRAY(SELECT hook_id FROM hook_states WHERE hook_id = ANY (ids) FOR UPDATE SKIP LOCKED);
   UPDATE hook_states s SET (
     successes, failures, failures_in_row, failing_since, last_success_at, last_failure_at, last_error,
-    filter_error, filter_error_at, retry_after, probe_at
+    last_error_event_id, filter_error, filter_error_event_id, filter_error_at, retry_after, probe_at
   ) = (
     SELECT s.successes + t.successes, s.failures + t.failures, in_row, since,
       greatest(s.last_success_at, to_timestamp("successAt" / 1000)), failed_at,
@@ -52,7 +62,7 @@ BEGIN
       THEN coalesce(s.probe_at, now() + (breaker->'minProbeMs')::int * interval '1 ms') END
     FROM jsonb_to_record(tallies->s.hook_id) AS t (
       successes int, failures int, streak int, "streakFrom" float8, "successAt" float8, "failureAt" float8,
-      "retryAfter" float8,
+      "retryAfter" float8, "errorEvent" text, "filterErrorEvent" text,
       error text, "filterError" text, "errorAsOf" float8, "filterErrorAsOf" float8),
     LATERAL (SELECT
       least(streak::bigint + CASE WHEN t.successes = 0 THEN s.failures_in_row ELSE 0 END, 2147483647) AS in_row,

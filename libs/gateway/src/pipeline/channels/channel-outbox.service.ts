@@ -90,6 +90,7 @@ export class ChannelOutboxService extends Outbox {
         sessionKey,
         userKey,
         parentId: eventId,
+        producerId: messageId,
         verdict: 'allow',
         body,
         touchesSession: index === 0,

@@ -5,6 +5,8 @@ import { visible } from '#contracts/display';
 import { type Rows, storableText } from '#platform';
 import { approvalDto } from '../../approvals/approvals.dto.js';
 import { ApprovalsStore } from '../../approvals/approvals.store.js';
+import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
+import { RecordMask } from '../../configuration/record-mask.js';
 
 const MAX_LISTED = 10;
 const MAX_REASON_LENGTH = 2000;
@@ -24,7 +26,10 @@ export function approvalNamedBy({ args: [first = ''] }: ParsedCommand): string |
 /** `/approve` and `/deny`, for a sender who may use them. */
 @Injectable()
 export class ChatApprovalsService {
-  constructor(private readonly approvals: ApprovalsStore) {}
+  constructor(
+    private readonly approvals: ApprovalsStore,
+    private readonly configs: ConfigCacheStore,
+  ) {}
 
   /** Gives the reply. */
   async decide(tenantId: string, request: CommandRequest, command: ParsedCommand): Promise<string> {
@@ -37,10 +42,19 @@ export class ChatApprovalsService {
     if (another) return [`Say which, as in /${command.name} ${approval.id}`, ...found.map(lineOf)].join('\n');
     const reason = storableText(command.args.slice(id === undefined ? 0 : 1).join(' '), MAX_REASON_LENGTH) || undefined;
     const status = command.name === 'approve' ? 'approved' : 'denied';
-    if (await this.approvals.rule(approval, { status, by: deciderOf(message), reason }))
+    const by = await this.deciderOf(tenantId, request);
+    if (await this.approvals.rule(approval, { status, by, reason }))
       return `${status === 'approved' ? 'Approved' : 'Denied'} ${lineOf(approval)}`;
     const ended = approvalDto(await this.approvals.find(tenantId, approval.id));
     return ended.decidedBy ? `${ended.id} was already ${ended.status}.` : `${ended.id} has expired.`;
+  }
+
+  /** The name is stored, so it has the sender's id as the record shows it. */
+  private async deciderOf(tenantId: string, { message: { actor }, metadata }: CommandRequest): Promise<Actor> {
+    const userId = idIn(metadata, 'userId');
+    if (userId === undefined) return actor;
+    const shownId = (await RecordMask.of(await this.configs.required(tenantId))?.whole(userId)) ?? userId;
+    return { ...actor, name: `${storableText(shownId, 200)} via ${actor.name}` };
   }
 
   /** Only those older than the message: its sender cannot have seen a later one, however late it is processed. */
@@ -56,11 +70,6 @@ export class ChatApprovalsService {
     if (!row) return [];
     return origin.type === 'key' || row.sessionKey === sessionKey || row.ownerId === origin.channelId ? [row] : [];
   }
-}
-
-function deciderOf({ actor, metadata }: ChatMessage): Actor {
-  const userId = idIn(metadata, 'userId');
-  return userId === undefined ? actor : { ...actor, name: `${storableText(userId, 200)} via ${actor.name}` };
 }
 
 /** A hook's reason may quote what waits, which must not be able to hide text or pose as another line of the list. */

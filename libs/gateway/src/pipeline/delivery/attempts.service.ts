@@ -98,7 +98,7 @@ export class AttemptsService {
       return { delivery, lease: lease.token, uncertain: true, attempt: { ...attempt, error: INTERRUPTED } };
     }
     const isBlameless = outcome.result === 'postponed' || (outcome.result === 'give-up' && outcome.blameless);
-    if (!isBlameless) this.health.called(hook, attempt.error ?? null, startedAt);
+    if (!isBlameless) this.health.called(hook, attempt.error ?? null, delivery.eventId, startedAt);
     if (outcome.result === 'retry' && outcome.afterMs) this.health.askedToWait(hook, outcome.afterMs);
     const report: Attempted = {
       delivery,

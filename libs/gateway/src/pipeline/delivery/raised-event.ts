@@ -10,6 +10,8 @@ export interface Raising {
   id?: string;
   /** The key that may wait on its approval. */
   ownerId?: string;
+  /** The run, message, delivery or device that raises it. Once that is erased, the event is refused. */
+  producerId?: string;
   type: string;
   /** Now, unless given. */
   timestamp?: string;
@@ -43,6 +45,7 @@ export function raisingOf(raised: RaisedEvent, delivery: Delivery, hook: ActiveH
     userKey,
     actor: { type: 'hook', id: hook.id, name: hook.name },
     causes: causedBy(hook.id, delivery.eventId, payload.causes),
+    producerId: delivery.id,
     idempotencyKey: delivery.id,
     traceparent: payload.traceparent,
   };

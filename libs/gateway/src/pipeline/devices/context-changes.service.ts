@@ -75,6 +75,7 @@ export class ContextChangesService {
     const data = eventData(report);
     const arrival = await this.raising.arrivalOf(tenantId, {
       type: 'context.changed',
+      producerId: deviceId,
       sessionKey: sessionOfDevice(deviceId),
       actor: { type: 'device', id: deviceId, name },
       data,

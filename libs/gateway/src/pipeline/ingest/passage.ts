@@ -28,6 +28,8 @@ export interface Arrival {
   refusal?: string;
   /** The key that may wait on its approval, if that is not its actor. */
   ownerId?: string;
+  /** What must still exist when it is stored. */
+  producerId?: string;
   traceparent?: string;
   align?: AlignData;
   /** A member of the data that hooks judge, and that is neither stored nor delivered. */
@@ -99,6 +101,7 @@ export class Passage {
       this.addEvent(commit, config, approvalNotice(row.approval, event), false).parentId = event.id;
     }
     const { ticket } = this;
+    row.producerId = this.arrival.producerId;
     row.decision = this.decision();
     row.touchesSession = event.sessionKey !== null && !config.touchedLately(event.sessionKey);
     row.idempotency = ticket && {

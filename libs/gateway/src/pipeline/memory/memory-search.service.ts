@@ -82,6 +82,7 @@ export class MemorySearchService {
   async answer(tenantId: string, request: SearchMemoriesDto): Promise<FoundMemoriesDto> {
     const { userId, query, kind, limit = DEFAULT_SEARCH_LIMIT } = request;
     const agent = request.agent ? await this.agents.referredTo(tenantId, request.agent, 'agent') : undefined;
+    this.memories.checkUserId(tenantId, userId);
     const owner = this.memories.ownerNamed(tenantId, userId);
     const search = { owner, agent, query, kinds: kind && [kind], limit, partialWords: true };
     const { items, method, warnings } = await this.search(search);

@@ -5,7 +5,7 @@ import { type Rows, type Transaction, Vault } from '#platform';
 import { eventOf } from '../../events/event-row.js';
 import { EventsStore } from '../../events/events.store.js';
 import { MAX_USER_ID_LENGTH } from '../../memories/memories.dto.js';
-import { MemoriesStore, type MemoryOwner } from '../../memories/memories.store.js';
+import { MemoriesStore, type MemoryOrigin, type MemoryOwner } from '../../memories/memories.store.js';
 import { progressOf, type StoredTask } from '../../runs/run-record.js';
 import { RunsStore } from '../../runs/runs.store.js';
 import { UsersStore } from '../../users/users.store.js';
@@ -54,7 +54,6 @@ export class RunMemoryService {
   forTools(run: Run): UserMemory | undefined {
     const owner = this.ownerOf(run);
     if (!owner) return undefined;
-    const { id: runId, sessionKey } = run.row;
     const agent = { id: run.task.agentId, spec: run.task.agent };
     const speaker = speakerOf(run);
     return {
@@ -62,7 +61,7 @@ export class RunMemoryService {
         (await this.searches.search({ owner, speaker, agent, query, ...options })).items,
       save: async (entry, step) => {
         const redact = await this.redaction.of(owner.tenantId, speaker);
-        await this.memories.add(owner, await redact(entry), { runId, sessionKey, step });
+        await this.memories.add(owner, await redact(entry), originOf(run.row, step));
       },
     };
   }
@@ -77,7 +76,7 @@ export class RunMemoryService {
     if (!owner || !(await this.usedTools(row))) return undefined;
     const { input, response } = await this.storedTexts(row);
     if (!input?.trim() || !response?.trim()) return undefined;
-    const origin = { runId: row.id, sessionKey: row.sessionKey, step: 'end' };
+    const origin = originOf(row, 'end');
     const redact = await this.redaction.of(row.tenantId, speakerOf(run));
     const entry = knowledgeOf((await redact({ text: input })).text, (await redact({ text: response })).text);
     return (transaction) => this.memories.insert(transaction, owner, entry, origin);
@@ -114,6 +113,11 @@ export class RunMemoryService {
       }
     }
   }
+}
+
+/** What a hook's run learns is filed under the session of the hook's event, so that erasing that always reaches it. */
+function originOf({ id, sessionKey, originKey }: Rows.Run, step: string): MemoryOrigin {
+  return { runId: id, sessionKey: originKey ?? sessionKey, step };
 }
 
 function speakerOf({ row: { id, agent, sessionKey }, task }: Run): Speaker {

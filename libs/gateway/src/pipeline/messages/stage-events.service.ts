@@ -32,6 +32,7 @@ export class StageEventsService {
       data,
       metadata: event.metadata,
       userKey,
+      producerId: id,
       reply: event.reply ? readReply(event.reply) : undefined,
       // A run's memory finds its answer by this.
       actor: step === 'said' && runId ? { type: 'run', id: runId, name: agent as string } : progress.actor,

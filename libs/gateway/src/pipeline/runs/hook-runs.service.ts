@@ -48,6 +48,7 @@ export class HookRunsService implements Runs {
         causes: causedBy(hookId, event.id, order.causes),
         originKey: event.sessionKey,
         userKey: event.userKey,
+        producerId: deliveryId,
         judging: judgingMs !== undefined,
         timeBudgetMs: judgingMs && judgingMs + ORPHAN_MS,
       },

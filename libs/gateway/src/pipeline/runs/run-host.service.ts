@@ -108,6 +108,7 @@ export class RunHostService {
       data,
       metadata,
       userKey: this.users.ofRun(row, task)?.key ?? null,
+      producerId: id,
       ownerId,
       actor: { type: 'run', id, name: row.agent },
       causes: causesOf(row),

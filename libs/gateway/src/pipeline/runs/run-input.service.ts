@@ -14,13 +14,14 @@ import type { Arrival } from '../ingest/passage.js';
 import { RaisingService } from '../raising.service.js';
 import { type Answered, answerOf } from './ruling.js';
 
-export type InputOrigin = Pick<Raising, 'ownerId' | 'causes' | 'userKey' | 'traceparent'> &
+export type InputOrigin = Pick<Raising, 'ownerId' | 'causes' | 'userKey' | 'producerId' | 'traceparent'> &
   Pick<Arrival, 'idempotency'>;
 
 /** The parts of a task that the hooks on its input decide. */
 export type JudgedInput = Pick<StoredTask, 'input' | 'context' | 'metadata' | 'user' | 'awaitsHistory'>;
 
-type RunIds = Pick<Rows.Run, 'id' | 'tenantId' | 'sessionKey' | 'ownerId' | 'agent'> & { traceparent?: string };
+type RunIds = Pick<Rows.Run, 'id' | 'tenantId' | 'sessionKey' | 'ownerId' | 'agent'> &
+  Pick<Raising, 'traceparent' | 'producerId'>;
 
 /** Hooks judge a run's context as this member of the input's data. It is the model's alone, so no event stores it. */
 const CONTEXT = 'context';
@@ -76,7 +77,7 @@ export class RunInputService {
   async afterApproval(row: Rows.Run, task: StoredTask, lease: string): Promise<{ row: Rows.Run; task: StoredTask }> {
     const approval = task.awaitsHistory && (await this.approvals.lookUp(row.tenantId, task.input.approvalId as string));
     if (!approval || approval.status !== 'approved') return { row, task };
-    const run = { ...row, traceparent: task.traceparent };
+    const run = { ...row, traceparent: task.traceparent, producerId: row.id };
     const approved: Ruling = { ...task.input, verdict: 'allow', reason: null, approvalId: undefined };
     const joined = await this.joinHistory(run, approved, Json.trusted(task.metadata), task.user?.key);
     const { eventId, ...judged } = await this.taskOf(run, joined);
@@ -86,7 +87,7 @@ export class RunInputService {
   }
 
   private async joinHistory(run: RunIds, received: Ruling, metadata: Json, userKey?: string): Promise<Answered> {
-    const { id, tenantId, sessionKey, ownerId, agent, traceparent } = run;
+    const { id, tenantId, sessionKey, ownerId, agent, traceparent, producerId } = run;
     const data = Json.trusted(received.data);
     const answer = await this.raising.raise(tenantId, {
       type: 'message.generate',
@@ -99,6 +100,7 @@ export class RunInputService {
       actor: { type: 'run', id, name: agent },
       ownerId,
       traceparent,
+      producerId,
       idempotencyKey: `${id}:input`,
     });
     const joined = answerOf(answer, data);

@@ -25,10 +25,11 @@ export interface StartOptions {
   /** The same key and request give the same run, for 24 hours. */
   idempotencyKey?: string;
   traceparent?: string;
-  /** These four are for a run that a hook starts. */
+  /** These five are for a run that a hook starts. */
   causes?: Causes;
   originKey?: string | null;
   userKey?: string | null;
+  producerId?: string;
   judging?: boolean;
   /** Lowers the agent's own. */
   timeBudgetMs?: number;
@@ -98,8 +99,8 @@ export class RunStarterService {
     reservationId: string,
   ): Promise<RunDto> {
     const { tenantId } = sender.config;
-    const { ownerId, traceparent, causes, originKey, userKey, judging } = options;
-    const origin = { ownerId, traceparent, causes, userKey, idempotency: idempotencyOf(request, options) };
+    const { ownerId, traceparent, causes, originKey, userKey, producerId, judging } = options;
+    const origin = { ownerId, traceparent, causes, userKey, producerId, idempotency: idempotencyOf(request, options) };
     const first = await this.inputs.open(sender, request, agent.spec.name, origin);
     const id = runIdOf(first.eventId);
     const repeated = origin.idempotency && (await this.runs.lookUp(tenantId, id));

@@ -1,6 +1,7 @@
 import { idIn, isGroupMessage } from '#chat';
 import { type HookEvent, Json } from '#contracts';
 import { defineKind } from '../../kind.js';
+import type { Users } from '../../users.js';
 import { admits, eventWarnings, IdList, idWarnings, isCommand, isIncomingChat, isOwnMessage } from './incoming.js';
 
 export class WhitelistConfig {
@@ -29,23 +30,43 @@ export const whitelistKind = defineKind<WhitelistConfig>({
     ...idWarnings('config.groups', config.groups),
   ],
   // Not a policy: its verdict and reason vary.
-  decide({ config, envelope: { event } }) {
+  decide({ config, envelope: { event }, services: { users } }) {
     if (!isIncomingChat(event)) return { answer: Json.EMPTY_OBJECT };
     const admission: Admission = {
-      whitelistUser: admits(config.users, idIn(event.metadata, 'userId')),
+      whitelistUser: admitsSender(config.users, event, users),
       whitelistGroup: isGroupMessage(event.metadata) && admits(config.groups, idIn(event.metadata, 'groupId')),
     };
-    const reason = whyMuted(event, admission);
+    const reason = whyMuted(event, admission, users);
     if (!reason) return { answer: Json.of({ metadata: admission }) };
     return { answer: Json.of({ verdict: 'mute', reason, metadata: { ...admission, postProcessOnly: true } }) };
   },
 });
 
+const keysByList = new WeakMap<readonly string[], Set<string>>();
+
+/** It goes by who sent the message, whatever an earlier hook has made of the `userId`. */
+function admitsSender(list: readonly string[] | undefined, event: HookEvent, users: Users): boolean {
+  if (!list?.length) return true;
+  const user = users.of(event);
+  if (!user || user.id !== undefined) return admits(list, user && idIn(event.metadata, 'userId'));
+  let keys = keysByList.get(list);
+  if (!keys) keysByList.set(list, (keys = new Set(list.map((id) => users.keyOf(id.trim())))));
+  return keys.has(user.key);
+}
+
+/** Where a rule has masked both ids, their looking alike says nothing. */
+function isFromBot(event: HookEvent, users: Users): boolean {
+  const [user, botId] = [users.of(event), idIn(event.metadata, 'botSelfId')];
+  return !user || user.id !== undefined
+    ? isOwnMessage(event.metadata)
+    : botId !== undefined && users.keyOf(botId) === user.key;
+}
+
 /** A reason names no id, since reasons are stored where a rule may have redacted it. */
-function whyMuted(event: HookEvent, { whitelistUser, whitelistGroup }: Admission): string | undefined {
+function whyMuted(event: HookEvent, { whitelistUser, whitelistGroup }: Admission, users: Users): string | undefined {
   const { metadata } = event;
   const inGroup = isGroupMessage(metadata);
-  if (isOwnMessage(metadata)) return "the message is the bot's own";
+  if (isFromBot(event, users)) return "the message is the bot's own";
   if (inGroup && !whitelistGroup) {
     return idIn(metadata, 'groupId') ? 'the group is not on the whitelist' : 'the message has no metadata.groupId';
   }

@@ -1,0 +1,34 @@
+import { createInterface } from 'node:readline/promises';
+import { printable } from '#contracts';
+import { erasureSummary, NOT_ERASED } from '#contracts/display';
+import type { Schemas } from '#sdk';
+import type { ApiOptions } from '../api/api-command.js';
+import { Api } from '../api/api.js';
+import { Failure } from '../api/failure.js';
+import { type JsonOption, print, printJson } from '../api/output.js';
+
+export type Erasable = 'user' | 'session' | 'event';
+
+export interface EraseOptions extends ApiOptions, JsonOption {
+  yes?: boolean;
+}
+
+export async function erase(what: Erasable, id: string, options: EraseOptions): Promise<void> {
+  if (id.trim() === '') throw new Failure(`the ${what}'s id is empty; say which ${what} to erase`);
+  const api = new Api(options);
+  if (process.stdin.isTTY && !options.yes && !(await confirmed(`Erase the ${what} ${printable(id)} for good?`)))
+    throw new Failure('nothing was erased');
+  const answer = await api.call('DELETE', `/v1/${what}s/${encodeURIComponent(id)}`);
+  if (options.json) return printJson(what === 'user' ? answer : { notErased: NOT_ERASED });
+  print(what === 'user' ? erasureSummary(answer.value as Schemas['UserErasure']) : `Erased the ${what}.`);
+  print(['', 'This does not reach:', ...NOT_ERASED.map((place) => `- ${place}`)].join('\n'));
+}
+
+async function confirmed(question: string): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  try {
+    return /^y(?:es)?$/i.test((await terminal.question(`${question} [y/N] `).catch(() => '')).trim());
+  } finally {
+    terminal.close();
+  }
+}

@@ -1,0 +1,62 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '#platform';
+import { ErasureStore } from './erasure.store.js';
+
+const BATCH = 1000;
+/** The tables that name a tenant with no foreign key, less those that go with their events. */
+const PRODUCERS = ['messages', 'runs'];
+const LEFTOVERS = [
+  'sessions',
+  'memories',
+  'approvals',
+  'settled_deliveries',
+  'lineages',
+  'idempotency_keys',
+  'token_holds',
+];
+
+/** Removes the history of tenants that have been deleted. Nothing can add to it, since every commit checks its tenant. */
+@Injectable()
+export class DeletedTenantsStore {
+  constructor(
+    private readonly database: Database,
+    private readonly erasure: ErasureStore,
+  ) {}
+
+  async list(): Promise<string[]> {
+    return (await this.database.prisma.deletedTenant.findMany()).map(({ id }) => id);
+  }
+
+  /** Removes one batch, and says whether there may be more. */
+  async purge(tenantId: string): Promise<boolean> {
+    const { event, deletedTenant } = this.database.prisma;
+    if (await this.removeBatch(PRODUCERS, tenantId)) return true;
+    const events = await event.findMany({
+      where: { tenantId },
+      orderBy: { id: 'asc' },
+      select: { id: true },
+      take: BATCH,
+    });
+    if (events.length > 0) {
+      const ids = events.map(({ id }) => id);
+      await this.erasure.stopWorkFor(tenantId, ids);
+      await this.erasure.removeEvents(tenantId, ids);
+      return true;
+    }
+    if (await this.removeBatch([...PRODUCERS, ...LEFTOVERS], tenantId)) return true;
+    await deletedTenant.deleteMany({ where: { id: tenantId } });
+    return false;
+  }
+
+  private async removeBatch(tables: string[], tenantId: string): Promise<boolean> {
+    for (const table of tables) {
+      const removed = await this.database.query(
+        `DELETE FROM hookline.${table} WHERE ctid = ANY (ARRAY(
+           SELECT ctid FROM hookline.${table} WHERE tenant_id = $1 LIMIT ${BATCH} FOR UPDATE)) RETURNING 1`,
+        [tenantId],
+      );
+      if (removed.length > 0) return true;
+    }
+    return false;
+  }
+}
