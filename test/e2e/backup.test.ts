@@ -26,11 +26,17 @@ test('a local install is backed up, has its key rotated, and moves to an outside
 
   const receiver = await startReceiver(() => 503);
   const local = await start({});
+  await local.tenant.send({ sessionKey: 'erased' });
   const { secret } = await local.tenant.addHook({ url: receiver.url, retryDelaysMs: Array(20).fill(2000) });
   await local.tenant.send({ type: 'order.owed' });
+  const revoked = (await local.tenant.request('POST', '/v1/keys', { name: 'leaked', scopes: ['read'] })).body;
   const oldKey = kept('secret-key');
   expect(await command('backup early')).toMatch(/^0 Wrote early.*\n.*secret-key/);
   expect(statSync(join(cwd, 'early')).mode & 0o777).toBe(0o600);
+  const session = (await local.tenant.request('GET', '/v1/sessions/erased')).body;
+  for (const path of [`sessions/erased`, `keys/${revoked.id}`]) await local.tenant.request('DELETE', `/v1/${path}`);
+  const undone = new RegExp(`^1 .*DELETE /v1/keys/${revoked.id}.*erase session ${session.id}.*not empty`, 's');
+  expect(await command('restore early')).toMatch(undone);
   expect(await command('rotate-key')).toMatch(/^0 The new key/);
   const retired = readdirSync(join(cwd, '.hookline')).find((name) => name.startsWith('secret-key.until-'))!;
   expect([kept(retired), kept('secret-key') === oldKey]).toEqual([oldKey, false]);
@@ -63,8 +69,10 @@ test('a local install is backed up, has its key rotated, and moves to an outside
 
   const old = { ...outside, HOOKLINE_SECRET_KEY: oldKey };
   expect(await command('migrate', outside)).toMatch(/^0 Applied .*up to date/s);
-  expect(await command('restore early', old)).toMatch(/^0 Restored/);
-  expect(await command('restore early', old)).toMatch(/^1 .*not empty/);
+  expect(await command('restore early', old)).toMatch(
+    /^0 Restored.*revoked keys.*hookline erase user.*DELETE \/v1\/keys/s,
+  );
+  expect(await command('restore early', old)).toMatch(/^1 .*nothing erased or revoked.*not empty/s);
 
   const rotated = { ...outside, HOOKLINE_SECRET_KEY: 'n'.repeat(32) };
   expect(await command('rotate-key', { ...old, HOOKLINE_NEW_SECRET_KEY: 'n'.repeat(32) })).toMatch(/^0 Both keys/);

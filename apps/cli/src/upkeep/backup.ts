@@ -1,7 +1,9 @@
 import { pipeline } from 'node:stream/promises';
-import { backUp, checkBackup, restore, saveBackup } from '#platform';
+import { backUp, checkBackup, DatabaseNotEmpty, laterRemovals, restore, saveBackup } from '#platform';
 import { Failure } from '../api/failure.js';
+import { note } from '../api/output.js';
 import { upkeep, withDatabase } from './database.js';
+import { whatComesBack, whatWouldComeBack } from './restore-advice.js';
 import { secretKeyOf } from './secret-key.js';
 
 export function backUpTo(file: string): Promise<void> {
@@ -24,12 +26,17 @@ export function restoreFrom(file: string, { check }: { check?: boolean }): Promi
     const contents = await naming(file, checkBackup(file, key, place));
     if (check) return console.log(`The backup of ${contents.createdAt} is whole, and the key in ${place} fits it.`);
     const { rows, migrated, skipped } = await withDatabase(settings, { signal, create: true }, (url) =>
-      restore(url, file, contents, signal),
+      restore(url, file, contents, signal).catch(async (error: unknown) => {
+        const removals = error instanceof DatabaseNotEmpty && (await laterRemovals(url, file, contents, signal));
+        if (removals) note(whatWouldComeBack(contents.createdAt, removals));
+        throw error;
+      }),
     );
     for (const name of skipped) console.error(`Warning: the table ${name} is not Hookline's, and was left out`);
     for (const name of migrated) console.log(`Applied ${name}`);
     console.log(`Restored ${rows.toLocaleString('en')} rows, as of ${contents.createdAt}.`);
     if (key) console.log(`Start Hookline with the secret key in ${place}, and keep the old one stopped.`);
+    console.log(`\n${whatComesBack(contents.createdAt)}`);
   });
 }
 

@@ -1,4 +1,5 @@
 export { backUp } from './back-up.js';
 export { checkBackup } from './backup-file.js';
-export { restore } from './restore.js';
+export { laterRemovals, type Removal } from './later-removals.js';
+export { DatabaseNotEmpty, restore } from './restore.js';
 export { saveBackup } from './save.js';

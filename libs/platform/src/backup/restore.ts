@@ -11,6 +11,8 @@ import { type Contents, COPY_SETTINGS, copyTarget, listSequences, listTables, qu
 const NUMBERS_PER_MS = 1000n;
 const CLOCK_SLACK_MS = 60 * 60 * 1000;
 
+export class DatabaseNotEmpty extends StartupError {}
+
 export interface Restored {
   rows: number;
   /** The migrations that came after the backup. */
@@ -43,7 +45,7 @@ async function clear(client: pg.Client): Promise<void> {
   const isOurs = await hasLedger(client);
   for (const { name } of await listTables(client)) {
     if (isOurs && (await client.query(`SELECT FROM ${qualified(name)} LIMIT 1`)).rowCount === 0) continue;
-    throw new StartupError(
+    throw new DatabaseNotEmpty(
       `The database is not empty (it has ${name}), and nothing was changed; restore into a new database or data ` +
         'folder, before Hookline has started on it',
     );
