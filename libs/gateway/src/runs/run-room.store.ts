@@ -31,6 +31,7 @@ DECLARE
 BEGIN
   PERFORM pg_advisory_xact_lock(${RUN_ROOM_LOCK}, hashtext(tenant));
   DELETE FROM run_reservations WHERE tenant_id = tenant AND expires_at <= now();
+  IF EXISTS (SELECT FROM run_reservations WHERE id = input->>'id') THEN RETURN '"reserved"'; END IF;
   -- In one statement, so that a reservation which is just becoming a run is counted once.
   SELECT count(*), count(*) FILTER (WHERE same) INTO total, own FROM (
     SELECT session_key = input->>'sessionKey' OR (origin_key = input->>'originKey' AND NOT judging) AS same
@@ -54,13 +55,17 @@ export class RunRoomStore {
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
-  /** Throws a 429 if there is no room. The work must store its run with the reservation, or else release that. */
+  /**
+   * Throws a 429 if there is no room. The work must store its run with the reservation, or else release that.
+   * Requests with the same `repeatKey` make one run, and so share a place.
+   */
   async withPlace<Result>(
     tenantId: string,
-    share: RunShare,
+    { share, repeatKey }: { share: RunShare; repeatKey?: object },
     work: (reservationId: string) => Promise<Result>,
   ): Promise<Result> {
-    const id = await this.reserve(tenantId, share);
+    const id = repeatKey ? this.digest(tenantId, repeatKey) : newId('rsv');
+    await this.reserve(id, tenantId, share);
     try {
       return await work(id);
     } catch (error) {
@@ -74,23 +79,26 @@ export class RunRoomStore {
     await this.database.prisma.runReservation.deleteMany({ where: { id: reservationId } });
   }
 
-  private async reserve(tenantId: string, share: RunShare): Promise<string> {
+  private digest(tenantId: string, value: object): string {
+    return this.vault.digest(JSON.stringify([tenantId, value])).toString('base64url');
+  }
+
+  private async reserve(id: string, tenantId: string, share: RunShare): Promise<void> {
     const { unfinishedRuns, sessionRuns, chainMs } = this.settings.limits;
     // Hooks' runs work side by side, so a session has use for more of them than of its own, which take turns.
     const byHooks = share !== undefined && 'originKey' in share;
     const perShare = byHooks ? Math.max(sessionRuns, Math.floor(unfinishedRuns / 2)) : sessionRuns;
-    const id = newId('rsv');
     const outcome = await reserveRun.call(this.database, {
       // A key that cannot be stored is refused later, with the cause.
       ...(share && 'sessionKey' in share ? { sessionKey: storableText(share.sessionKey, Infinity) } : share),
       id,
       tenant: tenantId,
-      share: share && this.vault.digest(JSON.stringify([tenantId, share])).toString('base64url'),
+      share: share && this.digest(tenantId, share),
       perTenant: unfinishedRuns,
       perShare,
       holdMs: 2 * chainMs + SPARE_HOLD_MS,
     });
-    if (outcome === 'reserved') return id;
+    if (outcome === 'reserved') return;
     const holder = byHooks ? "the hooks of one session's events" : 'a session';
     const limit = outcome === 'tenant full' ? `a tenant may have ${unfinishedRuns}` : `${holder} may have ${perShare}`;
     throw new Problem('rate_limited', `${limit} unfinished runs; wait for some to end, or cancel them`, {

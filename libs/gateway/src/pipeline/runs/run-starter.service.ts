@@ -74,7 +74,7 @@ export class RunStarterService {
     const agent = await this.agents.referredTo(run.tenantId, agentName, 'agent');
     const user = await this.users.ofEvent(run.tenantId, run.eventId);
     const task = { ...given, user, agent: agent.spec, agentId: agent.id, forMessage: true };
-    await this.room.withPlace(run.tenantId, { sessionKey: run.sessionKey }, (reservationId) =>
+    await this.room.withPlace(run.tenantId, { share: { sessionKey: run.sessionKey } }, (reservationId) =>
       this.runs.insert({ ...run, id, mode: 'agent', task }, reservationId),
     );
     return id;
@@ -86,7 +86,8 @@ export class RunStarterService {
     const { deviceId } = request;
     if (deviceId !== undefined) await this.devices.checkReach(tenantId, deviceId, options.ownerId, options.scopes);
     const agent = await this.agents.referredTo(tenantId, request.agent, 'agent');
-    return this.room.withPlace(tenantId, shareOf(request, options), (reservationId) =>
+    const place = { share: shareOf(request, options), repeatKey: idempotencyOf(request, options) };
+    return this.room.withPlace(tenantId, place, (reservationId) =>
       this.judgeAndStore(sender, request, options, agent, reservationId),
     );
   }
