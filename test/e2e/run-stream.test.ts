@@ -69,7 +69,12 @@ describe('cancelling', () => {
     await cancel(scene, inTool);
     await expect.poll(() => scene.hungUp()).toBe(1);
     expect(await scene.run(last, 30)).toMatchObject({ status: 'succeeded' });
-    expect([scene.count('model 0'), scene.count('tool charge')]).toEqual([2, 1]);
+    // The two that were cancelled are turns of their own, after which the stand-in answers at once.
+    expect(scene.model.requests.map(({ turn, user }) => [turn, user])).toEqual([
+      [0, 'first'],
+      [2, 'third'],
+    ]);
+    expect(scene.count('tool charge')).toBe(0);
     expect(await cancel(scene, inTool)).toMatchObject({ status: 'cancelled' });
     await expect(cancel(scene, last)).rejects.toThrow('already ended as succeeded');
   });

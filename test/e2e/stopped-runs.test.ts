@@ -36,7 +36,7 @@ async function stage(script: Script, settings: object = {}) {
     start,
     rest,
     called: (name: string) => expect.poll(() => tools.events().map(({ toolName }) => toolName)).toContain(name),
-    async toolEnds({ id }: { id: string }) {
+    toolEnds: async ({ id }: { id: string }) => {
       const { text } = await tenant.request('GET', `/v1/runs/${id}/stream`);
       const entries = [...text.matchAll(/^data: (.*)$/gm)].map(([, data]) => JSON.parse(data!));
       return entries.filter(({ type }) => type === 'tool_end');

@@ -31,7 +31,7 @@ export function interruption(host: Host, name: string): Execution | undefined {
 
 /** What to show of a call if the run ends before the tool does. */
 export function cutOff({ readOnly }: Tool): Execution {
-  const effect = readOnly ? '' : ': it may or may not have taken effect';
+  const effect = readOnly ? '' : '. It may or may not have taken effect';
   return failed('interrupted', `the run ended during this call, so its outcome is unknown${effect}`);
 }
 

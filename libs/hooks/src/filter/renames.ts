@@ -11,7 +11,7 @@ export interface NameTests {
   /** The literal texts in them. */
   texts: string[];
   /** Whether some test tells the two apart. */
-  differ(before: FieldValues, after: FieldValues): boolean;
+  differ: (before: FieldValues, after: FieldValues) => boolean;
 }
 
 /** `source` must be a filter that compiles. */
