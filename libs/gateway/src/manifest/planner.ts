@@ -30,8 +30,8 @@ export class Planner {
   async plan(manifest: ManifestDto, holdings: Holding[]): Promise<SectionPlan[]> {
     const plans: SectionPlan[] = [];
     for (const holding of holdings) plans.push(await this.planSection(holding, manifest[holding.type.key]));
-    for (const [index, holding] of holdings.entries())
-      this.errors.push(...referenceErrors(holding, (plans[index] as SectionPlan).items, this.outlook));
+    const items = plans.flatMap((plan) => plan.items);
+    for (const holding of holdings) this.errors.push(...referenceErrors(holding, items, this.outlook));
     if (this.errors.length > 0) throw refusal(this.errors);
     return plans;
   }

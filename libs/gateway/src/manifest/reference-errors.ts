@@ -8,10 +8,11 @@ import type { Holding } from './section.js';
 /** The references that one section's plan would break, among all that the manifest leaves. */
 export function referenceErrors(
   { type, section, stored }: Holding,
-  items: PlanItemDto[],
+  allItems: PlanItemDto[],
   outlook: Outlook,
 ): FieldError[] {
   const { resource, key: path } = type;
+  const items = allItems.filter((item) => item.resource === resource);
   const specsOf = (noun: keyof Referrers): object[] => outlook.all(noun).map(([, clear]) => clear);
   const referrers = {
     hook: specsOf('hook'),
@@ -20,6 +21,11 @@ export function referenceErrors(
     channel: specsOf('channel'),
   } as Referrers;
   const created = items.filter(({ action }) => action === 'create').map(({ name }) => name);
+  // A tool that is only deleted leaves the lists of the agents that the file says nothing of, as through the API.
+  if (resource === 'tool' && created.length === 0) {
+    const inFile = new Set(allItems.filter((item) => item.resource === 'agent').map(({ name }) => name));
+    referrers.agent = referrers.agent.filter(({ name }) => inFile.has(name));
+  }
   const actions = new Map(items.map(({ id, action }) => [id, action]));
   const remaining = new Map(outlook.all(resource));
 
