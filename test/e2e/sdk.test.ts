@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -189,6 +190,118 @@ describe('a guarded tool', () => {
     expect(await pay(true)).toBe(5);
     await expect(pay(false)).rejects.toMatchObject({ code: 'denied', reason: 'mine', ran: false });
     await expect(pay()).rejects.toMatchObject({ code: 'expired', ran: false });
+  });
+
+  const live = new AbortController().signal;
+  const FRAMEWORKS: Record<string, (input: object) => unknown[]> = {
+    'the Vercel AI SDK': (input) => [input, { toolCallId: 'call_1', messages: [] }],
+    "LangChain's tool()": (input) => [input, { runName: 'refund', toolCall: { id: 'call_1' } }],
+    "LangChain's DynamicStructuredTool": (input) => [input, undefined, { configurable: {} }],
+    'OpenAI Agents': (input) => [input, { context: {}, usage: {} }, { toolCall: {} }],
+    'the MCP SDK': (input) => [input, { signal: live, requestId: 1, sendNotification() {} }],
+    Mastra: (input) => [input, { requestContext: new Map() }],
+    'Mastra before version 1': (context) => [{ context, runtimeContext: new Map() }, { toolCallId: 'call_1' }],
+    'a caller that leaves out the options': (input) => [input],
+  };
+
+  test.each(Object.entries(FRAMEWORKS))('has its input judged and rewritten when called by %s', async (_, callOf) => {
+    const { tenant, hookline } = await start();
+    const rule = { kind: 'rule', events: ['tool.pre_execute'] };
+    await tenant.addHook({ ...rule, filter: 'data.toolInput.amount > 100', config: { block: true } });
+    await tenant.addHook({ ...rule, config: { data: { toolInput: { amount: 1 } } } });
+    const execute = vi.fn((_input: unknown, _context: unknown) => 'ran');
+    const refund = hookline.guard(execute as (...args: unknown[]) => string, { name: 'refund' });
+    await expect(refund(...callOf({ amount: 5000 }))).rejects.toMatchObject({ code: 'blocked' });
+    await refund(...callOf({ amount: 50 }));
+    expect(JSON.stringify(execute.mock.calls)).toBe(JSON.stringify([callOf({ amount: 1 })]));
+    const { value: last } = await hookline.list('/v1/events').next();
+    expect(last).toMatchObject({ data: { tool: { name: 'refund' }, toolInput: { amount: 1 } } });
+  });
+
+  test('is not run when its input cannot be told, until the option says which it is', async () => {
+    const hookline = await governedBy({
+      'tool.pre_execute': ({ data }) => ({ data: { ...data, toolInput: { was: data.toolInput } } }),
+    });
+    const tool = vi.fn((...args: unknown[]) => args);
+    for (const args of [
+      [{ amount: 5 }, { trace: 1 }],
+      ['call_1', { amount: 5 }],
+    ]) {
+      const calling = hookline.guard(tool, { name: 'refund', onUnavailable: 'allow' })(...args);
+      await expect(calling).rejects.toMatchObject({ ran: false, message: expect.stringContaining('option input') });
+    }
+    expect(tool).not.toHaveBeenCalled();
+    expect(await hookline.guard(tool, { name: 'refund', input: 1 })('call_1', 5)).toEqual(['call_1', { was: 5 }]);
+  });
+
+  test('shows the hooks nothing of an MCP context that comes alone, but all of an input that imitates one', async () => {
+    const { hookline } = await start();
+    const inputOf = async (argument: object) => {
+      await hookline.guard((_argument: object) => 'ran', { name: 'ping' })(argument);
+      return ((await hookline.list('/v1/events').next()).value!.data as { toolInput: unknown }).toolInput;
+    };
+    expect(await inputOf({ signal: live, authInfo: { token: 'secret' }, sendNotification() {} })).toEqual({});
+    const imitation = { amount: 5000, context: {}, runtimeContext: { get: 'x' }, sendNotification: 'x' };
+    expect(await inputOf(imitation)).toEqual(imitation);
+  });
+
+  async function asking() {
+    const { tenant, hookline: owner } = await start();
+    await tenant.addHook({ kind: 'rule', events: ['tool.pre_execute', 'message.receive'], config: { verdict: 'ask' } });
+    const { apiKey: key } = await owner.request('POST', '/v1/keys', { body: { name: 'bot', scopes: ['events'] } });
+    const statuses = async () => (await all(owner.list('/v1/approvals'))).map(({ status }) => status);
+    return { owner, key, statuses, hookline: clientAt(gateway.url, { apiKey: key }) };
+  }
+
+  test('leaves no approval open once it stops waiting, with a key that can only post events', async () => {
+    const { hookline, statuses } = await asking();
+    const tool = vi.fn((..._args: unknown[]) => 'ran');
+    const [own, frameworks] = [new AbortController(), new AbortController()];
+    const guarded = (options: object) => hookline.guard(tool, { name: 'pay', ...options });
+    const { approvalId } = await hookline.send({ type: 'tool.pre_execute', data: { toolName: 'pay' } });
+    const calls = await Promise.allSettled([
+      guarded({ approvalTimeoutMs: 30 })(),
+      guarded({ signal: own.signal, onAsk: () => own.abort() })(),
+      guarded({ onAsk: () => frameworks.abort() })({}, { toolCallId: 'a', abortSignal: frameworks.signal }),
+      guarded({ onAsk: () => Promise.reject(new Error('nobody to tell')) })(),
+      hookline.waitForApproval(approvalId!, { timeoutMs: 30 }),
+    ]);
+    expect(calls.map(({ status }) => status)).toEqual(Array(5).fill('rejected'));
+    expect(await statuses()).toEqual(Array(5).fill('expired'));
+    expect(tool).not.toHaveBeenCalled();
+  });
+
+  test("leaves open an approval that is another's to wait for, or that its caller keeps", async () => {
+    const { owner, hookline, statuses } = await asking();
+    const posted = await hookline.send({ type: 'tool.pre_execute', data: { toolName: 'pay' } });
+    const message = await hookline.sendMessage({ sessionKey: 's', content: 'hello' });
+    await Promise.allSettled([
+      owner.waitForApproval(posted.approvalId!, { timeoutMs: 30 }),
+      hookline.waitForApproval(posted.approvalId!, { timeoutMs: 30, keepOpen: true }),
+      hookline.waitForApproval(message.approvalId!, { timeoutMs: 30 }),
+    ]);
+    expect(await statuses()).toEqual(['pending', 'pending']);
+  });
+
+  test('has its approval expire when its process is killed, while that of one which lives on stays open', async () => {
+    const { owner, key, hookline, statuses } = await asking();
+    const onAsk = vi.fn();
+    const living = hookline.guard(() => 'ran', { name: 'pay', onAsk })();
+    const [{ approvalId: id }] = (await vi.waitUntil(() => onAsk.mock.lastCall, 15_000)) as [{ approvalId: string }];
+    const sdk = new URL('../../dist/libs/sdk/src/index.js', import.meta.url).href;
+    const program = `(await import('${sdk}')).guard(() => {}, { name: 'pay', onAsk: console.log })()`;
+    const env = { HOOKLINE_URL: gateway.url, HOOKLINE_API_KEY: key };
+    const child = spawn(process.execPath, ['--input-type=module', '-e', program], { env });
+    onTestFinished(() => void child.kill());
+    await once(child.stdout, 'data');
+    child.kill('SIGKILL');
+    await expect.poll(statuses, { timeout: 15_000 }).toEqual(['expired', 'pending']);
+    const approved = await owner.request('POST', '/v1/approvals/{id}/decision', {
+      path: { id },
+      body: { approve: true },
+    });
+    expect(Date.parse(approved.expiresAt) - Date.now()).toBeGreaterThan(23 * 3_600_000);
+    expect(await living).toBe('ran');
   });
 
   test('fails closed unless told otherwise, and even then on a wrong key or a stranger', async () => {

@@ -150,6 +150,8 @@ export const FIXTURES: Record<
   'POST /v1/adapters/opencode': () => ({ body: { hook_event_name: 'session.end' } }),
   'GET /v1/approvals': () => ({}),
   'GET /v1/approvals/{id}': (w) => ({ of: w.approval }),
+  'POST /v1/approvals/{id}/lease': (w) => ({ of: w.approval }),
+  'DELETE /v1/approvals/{id}/lease': (w) => ({ of: w.approval }),
   'POST /v1/approvals/{id}/decision': (w) => ({ of: w.approval, body: { approve: true } }),
   'POST /v1/connections': ({ url }) => ({ body: { name: 'new', kind: 'openviking', baseUrl: url } }),
   'GET /v1/connections': () => ({}),

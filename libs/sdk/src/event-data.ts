@@ -11,6 +11,8 @@ export interface MessageData {
 
 export interface ToolData {
   toolName: string;
+  /** On every event that Hookline raises. `name` is the tool's own, with no server's prefix. */
+  tool?: { name?: string; [field: string]: unknown };
   toolInput?: unknown;
   [field: string]: unknown;
 }

@@ -4,6 +4,7 @@ import type { Schemas } from './client.js';
 import type { EventAnswer, EventInput, ToolResultData } from './event-data.js';
 import { parseJson, stringifyJson } from './exact-json.js';
 import { randomId } from './random-id.js';
+import { findInput, type InputOption, signalIn } from './tool-input.js';
 
 type Stage = 'tool.pre_execute' | 'tool.post_execute';
 type PerCall<Args extends unknown[], Value> = Value | ((...args: Args) => Value | undefined);
@@ -13,15 +14,15 @@ export interface GuardOptions<Args extends unknown[] = unknown[]> {
   name?: string;
   sessionKey?: PerCall<Args, string | number | bigint>;
   metadata?: PerCall<Args, Record<string, unknown>>;
-  /** What `toolInput` is: the first argument, or the list of all. Unset: the list if there are several. */
-  input?: 'first' | 'all';
+  /** What `toolInput` is: the first argument, the list of all, or the one at this index. Unset: told from the call. */
+  input?: InputOption;
   /** What to do when Hookline is away. A call that a hook has asked about is never let through. */
   onUnavailable?: 'block' | 'allow';
-  /** Called when a person must decide, before the wait. */
+  /** Called when a person must decide. */
   onAsk?: (ask: { approvalId: string; question: string | null }) => unknown;
   /** Called with the text that hooks added for the model. */
   onContext?: (context: string[]) => unknown;
-  /** Unset: until the approval expires. */
+  /** How long to wait for a person, after which the approval expires. Unset: for as long as the hook allows. */
   approvalTimeoutMs?: number;
   /** Ends the calls to Hookline, but not the tool. */
   signal?: PerCall<Args, AbortSignal>;
@@ -42,6 +43,8 @@ const REFUSALS: Record<Refusal, string> = {
   expired: 'nobody approved it in time',
   unjudged: 'Hookline could not judge it',
 };
+
+const WHICH_INPUT = `it is not clear which argument is the input; set guard's option input to "first", to that argument's index, or to "all" for the list of them`;
 
 export class GuardError extends Error {
   override readonly name = 'GuardError';
@@ -66,7 +69,7 @@ export class GuardError extends Error {
 }
 
 interface Judge {
-  send(event: EventInput<Stage>, options: { signal?: AbortSignal }): Promise<EventAnswer<Stage>>;
+  send(event: EventInput<Stage>, options: { signal?: AbortSignal; lease: boolean }): Promise<EventAnswer<Stage>>;
   waitForApproval(id: string, options: WaitOptions): Promise<Schemas['Approval']>;
 }
 
@@ -81,6 +84,9 @@ export function guardWith<Tool extends (...args: never[]) => unknown>(
   if (typeof tool !== 'function') throw new TypeError('guard takes a function first');
   const toolName = options.name ?? tool.name.replace(/^(bound )+/, '');
   if (!toolName) throw new TypeError('this function has no name for hooks to match; give guard the option name');
+  if (!/^(first|all|\d+)$/.test(String(options.input ?? 0)))
+    throw new TypeError('the option input must be "first", "all" or the index of an argument');
+  const ownName = toolName.replace(/^(?:mcp__)?.+?__(?=.)/, '');
 
   async function guarded(this: unknown, ...args: Parameters<Tool>): Promise<unknown> {
     const valueOf = <Value>(option: PerCall<Parameters<Tool>, Value>): Value =>
@@ -91,17 +97,18 @@ export function guardWith<Tool extends (...args: never[]) => unknown>(
       metadata: valueOf<Record<string, unknown> | undefined>(options.metadata),
       signal: valueOf<AbortSignal | undefined>(options.signal),
     };
-    const isList = options.input ? options.input === 'all' : Math.max(tool.length, args.length) > 1;
-    const asked = { toolName, toolCallId: randomId(), toolInput: isList ? args : args.length ? args[0] : {} };
+    const refusal = (reason: string): Error => new GuardError('unjudged', { toolName, ran: false, reason });
+    const input = findInput(args, tool.length, options.input);
+    if (!input) throw refusal(WHICH_INPUT);
+    const asked = { toolName, tool: { name: ownName }, toolCallId: randomId(), toolInput: input.value };
     // The tool gets what was judged, even if the caller changes its objects while a person decides.
     const sent = parseJson(stringifyJson(asked.toolInput));
-    const before = await pass(judge, 'tool.pre_execute', asked, settings);
+    // A call that its framework has called off must not run once someone approves it.
+    const signal = anyOf(settings.signal, signalIn(args));
+    const before = await pass(judge, 'tool.pre_execute', asked, { ...settings, signal });
     const toolInput = withChanges(asked.toolInput, before ? before.toolInput : sent);
-    if (isList && !Array.isArray(toolInput)) {
-      const reason = 'a hook replaced the list of arguments with something that is not a list';
-      throw new GuardError('unjudged', { toolName, ran: false, reason });
-    }
-    const rewritten = isList ? (toolInput as unknown[]) : [toolInput, ...args.slice(1)];
+    const rewritten = input.argumentsWith(toolInput);
+    if (!rewritten) throw refusal('a hook replaced the list of arguments with something that is not a list');
 
     let toolOutput: unknown;
     let failure: { error: unknown } | undefined;
@@ -141,7 +148,7 @@ async function pass(
   };
   let answer: EventAnswer<Stage>;
   try {
-    answer = await judge.send({ type, data, sessionKey, metadata }, { signal });
+    answer = await judge.send({ type, data, sessionKey, metadata }, { signal, lease: true });
   } catch (error) {
     if (settings.onUnavailable === 'allow' && isAway(error)) return undefined;
     throw unjudged(error);
@@ -153,16 +160,32 @@ async function pass(
   if (answer.context?.length) await settings.onContext?.(answer.context);
   if (verdict === 'block') throw new GuardError('blocked', { ...about, eventId, reason });
   if (verdict === 'ask') {
-    await settings.onAsk?.({ approvalId, question: reason });
-    const approval = await judge
-      .waitForApproval(approvalId, { signal, timeoutMs: settings.approvalTimeoutMs })
-      .catch((error: unknown) => Promise.reject(unjudged(error, eventId)));
+    // The wait starts first, since it keeps the approval open however long `onAsk` takes.
+    const givenUp = new AbortController();
+    const waiting = judge.waitForApproval(approvalId, {
+      signal: anyOf(signal, givenUp.signal),
+      timeoutMs: settings.approvalTimeoutMs,
+    });
+    const ended = Promise.allSettled([waiting]);
+    try {
+      await settings.onAsk?.({ approvalId, question: reason });
+    } catch (error) {
+      givenUp.abort();
+      await ended;
+      throw error;
+    }
+    const approval = await waiting.catch((error: unknown) => Promise.reject(unjudged(error, eventId)));
+    signal?.throwIfAborted();
     if (approval.status !== 'approved') {
       const code = approval.status === 'denied' ? 'denied' : 'expired';
       throw new GuardError(code, { ...about, eventId, reason: approval.reason });
     }
   }
   return answer.data;
+}
+
+function anyOf(one?: AbortSignal, other?: AbortSignal): AbortSignal | undefined {
+  return one && other ? AbortSignal.any([one, other]) : (one ?? other);
 }
 
 /** The hooks' value, with the original of each part that they left alone: a Date beside a masked text stays a Date. */

@@ -1,3 +1,4 @@
+import { type ApprovalWaitOptions, waitForApproval } from './calls/approval-wait.js';
 import { HooklineError } from './calls/error.js';
 import type { AnswerOf, ArgumentsOf, FollowQuery, ItemOf, ListRoute, Method, RouteOf } from './calls/routes.js';
 import { runStream, type RunStreamEvent } from './calls/run-stream.js';
@@ -19,6 +20,11 @@ export interface SendOptions extends CallOptions {
   dryRun?: boolean;
 }
 
+export interface SendEventOptions extends SendOptions {
+  /** An approval that it opens expires unless `waitForApproval` follows within 5 seconds. */
+  lease?: boolean;
+}
+
 type WithSession<Body> = Omit<Body, 'sessionKey' | 'metadata'> & Pick<EventInput, 'sessionKey' | 'metadata'>;
 
 /** Hookline's API. A call returns the answer, or throws a HooklineError. */
@@ -30,9 +36,12 @@ export class Hookline {
   }
 
   /** Posts an event. A block is an answer, not an error. */
-  async send<Type extends EventType>(event: EventInput<Type>, options: SendOptions = {}): Promise<EventAnswer<Type>> {
+  async send<Type extends EventType>(
+    event: EventInput<Type>,
+    options: SendEventOptions = {},
+  ): Promise<EventAnswer<Type>> {
     const { idempotencyKey = options.idempotencyKey, ...body } = event;
-    const query = { dryRun: options.dryRun };
+    const query = { dryRun: options.dryRun, lease: options.lease };
     return this.#call({ ...options, method: 'POST', route: '/v1/events', query, body, idempotencyKey });
   }
 
@@ -102,9 +111,9 @@ export class Hookline {
     return waitFor<Schemas['Message']>(this.#transport, '/v1/messages/{id}', id, open, options);
   }
 
-  /** The approval once it is approved, denied or expired. */
-  waitForApproval(id: string, options: WaitOptions = {}): Promise<Schemas['ApprovalDetail']> {
-    return waitFor<Schemas['ApprovalDetail']>(this.#transport, '/v1/approvals/{id}', id, ['pending'], options);
+  /** The approval once it is approved, denied or expired. That of an event which this key posted expires when the wait ends. */
+  waitForApproval(id: string, options: ApprovalWaitOptions = {}): Promise<Schemas['ApprovalDetail']> {
+    return waitForApproval(this.#transport, id, options);
   }
 
   /** Any route of the OpenAPI document. */

@@ -1,4 +1,5 @@
 export { type ClientOptions, createClient, type HooklineClient, type Schemas } from './client.js';
+export type { ApprovalWaitOptions } from './calls/approval-wait.js';
 export { HooklineError, type HooklineErrorCode } from './calls/error.js';
 export type { RunEvent, RunStreamEvent } from './calls/run-stream.js';
 export type { CallOptions, HooklineOptions } from './calls/transport.js';

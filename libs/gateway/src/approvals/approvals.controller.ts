@@ -1,4 +1,4 @@
-import { Controller, Get, Param, Post } from '@nestjs/common';
+import { Controller, Delete, Get, Param, Post } from '@nestjs/common';
 import type { Caller } from '../configuration/config-changes.store.js';
 import { CurrentCaller, type KeyHolder, Requires } from '../http/access.js';
 import { CallerGone } from '../http/caller-gone.js';
@@ -34,6 +34,34 @@ export class ApprovalsController {
     @CallerGone() gone: AbortSignal,
   ): Promise<ApprovalDetailDto> {
     return this.approvals.find(caller, id, wait * 1000, gone);
+  }
+
+  @Post(':id/lease')
+  @Requires(['approve', 'read', 'events'])
+  @Documented({
+    summary: 'Wait for a decision, and keep the approval open only meanwhile',
+    description:
+      'It expires 5 seconds after the answer, or 2 after the caller hangs up, unless this is called again. For any key but the one that posted the event, and where a run or a message waits, this only waits.',
+    returns: ApprovalDetailDto,
+  })
+  lease(
+    @CurrentCaller() caller: KeyHolder,
+    @Param('id') id: string,
+    @Criteria(WaitQuery) { wait = 0 }: WaitQuery,
+    @CallerGone() gone: AbortSignal,
+  ): Promise<ApprovalDetailDto> {
+    return this.approvals.waitUnderLease(caller, id, wait * 1000, gone);
+  }
+
+  @Delete(':id/lease')
+  @Requires(['approve', 'read', 'events'])
+  @Documented({
+    summary: 'Stop waiting for a decision',
+    description: 'The approval expires at once, if this key could hold its lease. A decision that came first stands.',
+    returns: ApprovalDetailDto,
+  })
+  release(@CurrentCaller() caller: KeyHolder, @Param('id') id: string): Promise<ApprovalDetailDto> {
+    return this.approvals.release(caller, id);
   }
 
   @Post(':id/decision')

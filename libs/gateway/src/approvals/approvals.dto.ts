@@ -48,7 +48,7 @@ export class ApprovalDto {
   @Time({ description: 'When it was decided, or found expired.', nullable: true })
   decidedAt!: string | null;
 
-  @Time({ description: 'When it lapses.' })
+  @Time({ description: 'When it lapses, unless its caller stops waiting first.' })
   expiresAt!: string;
 
   @Time({ description: 'When it was opened.' })
@@ -96,7 +96,7 @@ export function approvalDto(row: Rows.Approval): ApprovalDto {
     reason,
     decidedBy: row.decidedBy as ActorDto | null,
     decidedAt: row.decidedAt?.toISOString() ?? null,
-    expiresAt: row.expiresAt.toISOString(),
+    expiresAt: (row.deadline ?? row.expiresAt).toISOString(),
     createdAt: timeOfId(id).toISOString(),
   };
 }

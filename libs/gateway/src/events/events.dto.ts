@@ -72,6 +72,16 @@ export class PostQuery {
   dryRun?: boolean;
 }
 
+export class PostEventQuery extends PostQuery {
+  @Flag({
+    description:
+      'If the verdict is `ask`, the approval expires unless the caller starts to wait under its lease within 5 seconds.',
+    optional: true,
+    default: false,
+  })
+  lease?: boolean;
+}
+
 export class TraceEntryDto {
   @Text({ description: 'The hook.' })
   hookId!: string;

@@ -3,13 +3,14 @@ import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { invalidField, Json, parseShape, Problem } from '#contracts';
 import { Metrics } from '#platform';
+import { ApprovalsService } from '../approvals/approvals.service.js';
 import { type KeyHolder, Requires } from '../http/access.js';
 import { Documented } from '../http/documentation.js';
 import { idempotencyKeyOf, TakesIdempotencyKey } from '../http/idempotency-key.js';
 import { bodyOf, queryOf, TakesBody, TakesQuery } from '../http/input.js';
 import { IngestService } from '../pipeline/ingest/ingest.service.js';
 import type { Arrival } from '../pipeline/ingest/passage.js';
-import { BatchAnswerDto, EventAnswerDto, PostBatchDto, PostEventDto, PostQuery } from './events.dto.js';
+import { BatchAnswerDto, EventAnswerDto, PostBatchDto, PostEventDto, PostEventQuery, PostQuery } from './events.dto.js';
 import { arrivalOf, batchAnswer, readBatch } from './posted-batch.js';
 
 /** These two routes take the request and the reply themselves: Nest's per-parameter work costs as much as the commit. */
@@ -19,12 +20,13 @@ export class IngestController {
   constructor(
     private readonly ingest: IngestService,
     private readonly metrics: Metrics,
+    private readonly approvals: ApprovalsService,
   ) {}
 
   @Post()
   @Requires('events', { ingests: true, traced: true })
   @TakesBody(PostEventDto)
-  @TakesQuery(PostQuery)
+  @TakesQuery(PostEventQuery)
   @TakesIdempotencyKey()
   @Documented({
     summary: 'Post an event',
@@ -36,8 +38,13 @@ export class IngestController {
     const { limits } = request.server;
     const posted = parseShape(PostEventDto, Json.parse(bodyOf(request), limits.jsonDepth));
     const arrival = arrivalOf(posted, idempotencyKeyOf(request), (request.caller as KeyHolder).actor, limits);
-    const [answer] = await this.answer(request, [arrival]);
+    const query = request.url.includes('?') ? queryOf(PostEventQuery, request) : undefined;
+    const [answer] = await this.answer(request, [arrival], query);
     if (answer instanceof Problem) throw answer;
+    if (query?.lease) {
+      const approvalId = Json.trusted(answer as string).get('approvalId')?.value;
+      if (typeof approvalId === 'string') await this.approvals.startLease(request.caller as KeyHolder, approvalId);
+    }
     this.send(request, reply, answer as string);
   }
 
@@ -60,15 +67,19 @@ export class IngestController {
     }
     const items = readBatch(bodyOf(request), (request.caller as KeyHolder).actor, request.server.limits);
     const arrivals = items.filter((item): item is Arrival => !(item instanceof Problem));
-    this.send(request, reply, batchAnswer(items, arrivals.length > 0 ? await this.answer(request, arrivals) : []));
+    const query = request.url.includes('?') ? queryOf(PostQuery, request) : undefined;
+    this.send(
+      request,
+      reply,
+      batchAnswer(items, arrivals.length > 0 ? await this.answer(request, arrivals, query) : []),
+    );
   }
 
-  private answer(request: FastifyRequest, arrivals: Arrival[]): Promise<(string | Problem)[]> {
+  private answer(request: FastifyRequest, arrivals: Arrival[], query?: PostQuery): Promise<(string | Problem)[]> {
     const caller = request.caller as KeyHolder;
     const bytes = bodyOf(request).length;
     if (request.traceparent) for (const arrival of arrivals) arrival.traceparent = request.traceparent;
-    const dryRun = request.url.includes('?') && queryOf(PostQuery, request).dryRun;
-    return dryRun ? this.ingest.rehearse(caller, arrivals, bytes) : this.ingest.accept(caller, arrivals, bytes);
+    return query?.dryRun ? this.ingest.rehearse(caller, arrivals, bytes) : this.ingest.accept(caller, arrivals, bytes);
   }
 
   private send(request: FastifyRequest, reply: FastifyReply, json: string): void {

@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { AgentNamesController } from '../agents/agent-names.controller.js';
 import { AgentsController } from '../agents/agents.controller.js';
 import { AgentsService } from '../agents/agents.service.js';
+import { ApprovalLeasesStore } from '../approvals/approval-leases.store.js';
 import { ApprovalsController } from '../approvals/approvals.controller.js';
 import { ApprovalsService } from '../approvals/approvals.service.js';
 import { BacktestsController } from '../backtests/backtests.controller.js';
@@ -103,6 +104,7 @@ import { MessagesModule } from './messages.module.js';
   ],
   providers: [
     AgentsService,
+    ApprovalLeasesStore,
     ApprovalsService,
     DeliveryLabelsStore,
     EventSearchService,

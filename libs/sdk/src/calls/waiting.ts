@@ -9,7 +9,7 @@ export const MIN_POLL_MS = 500;
 
 export interface WaitOptions {
   signal?: AbortSignal;
-  /** For the whole wait, which has no limit by default. What is waited for goes on afterwards. */
+  /** For the whole wait, which has no limit by default. A run or a message goes on afterwards. */
   timeoutMs?: number;
 }
 
@@ -39,12 +39,15 @@ export class Outage {
 }
 
 /** One long poll that is answered. */
-export async function poll<Answer>(transport: Transport, call: Omit<Call, 'method'>): Promise<Answer> {
+export async function poll<Answer>(
+  transport: Transport,
+  call: Omit<Call, 'method'> & { method?: string },
+): Promise<Answer> {
   const outage = new Outage(transport);
   const query = { wait: POLL_SECONDS, ...call.query };
   for (;;) {
     try {
-      return await transport.call<Answer>({ ...call, method: 'GET', query, maxRetries: 0 });
+      return await transport.call<Answer>({ method: 'GET', ...call, query, maxRetries: 0 });
     } catch (error) {
       await outage.bear(error, call.signal);
     }
@@ -58,6 +61,7 @@ export async function waitFor<Thing extends { status: string }>(
   id: string,
   open: Thing['status'][],
   { timeoutMs = Infinity, signal }: WaitOptions,
+  method = 'GET',
 ): Promise<Thing> {
   checkNumbers({ timeoutMs });
   const late = (): Error => new HooklineError('wait_timeout', `${id} had not ended after ${timeoutMs} ms`);
@@ -65,7 +69,7 @@ export async function waitFor<Thing extends { status: string }>(
   try {
     for (;;) {
       const askedAt = performance.now();
-      const thing = await poll<Thing>(transport, { route, path: { id }, signal: deadline.signal });
+      const thing = await poll<Thing>(transport, { method, route, path: { id }, signal: deadline.signal });
       if (!open.includes(thing.status)) return thing;
       await pause(Math.max(0, askedAt + MIN_POLL_MS - performance.now()), deadline.signal);
     }
