@@ -15,11 +15,15 @@ const PARTS = /"(?:(?:content|parts)"\s*:\s*\[|text"\s*:)/;
 const EXPONENT = /\d[eE]\+?\d+\s*(?:[,\]}]|$)/;
 
 export function* collect(reading: Reading, into: string[], meter: Meter): Pausable<void> {
+  if (!reading.isJson) into.push(reading.text);
+  if (reading.isJson || hidesText(reading.text)) yield* collectLayers(reading, into, meter);
+  if (meter.due()) yield;
+}
+
+function* collectLayers(reading: Reading, into: string[], meter: Meter): Pausable<void> {
   const { text, skipped, depth } = reading;
   if (meter.due(text.length / 8)) yield;
-  if (!skipped && !hidesText(text)) return void into.push(text);
-  const isPlainJson = !skipped?.length && !needsFields(text) && (skipped ?? (depth < MAX_LAYERS && isJson(text)));
-  if (!skipped) into.push(text);
+  const isPlainJson = (skipped ? skipped.length === 0 : depth < MAX_LAYERS && isJson(text)) && !needsFields(text);
   yield* isPlainJson ? collectDecoded(reading, into, meter) : collectFields(reading, into, meter);
 }
 
@@ -70,7 +74,7 @@ function* collectDecoded(reading: Reading, into: string[], meter: Meter): Pausab
     const value = JSON.parse(text.slice(start, end)) as string;
     decoded += `${text.slice(copied, start)}"${value}"`;
     copied = end;
-    if (hidesText(value)) yield* collect(reading.inner(value), into, meter);
+    if (hidesText(value)) yield* collectLayers(reading.inner(value), into, meter);
     if (meter.due()) yield;
   }
   into.push(decoded + text.slice(copied));
@@ -83,7 +87,7 @@ function* collectFields(reading: Reading, into: string[], meter: Meter): Pausabl
     // Quoted, and a key as if a list followed, since that is how a quick look for names tells them from other words.
     if (field.kind === 'number') into.push(digitsOf(field.text));
     else into.push(field.kind === 'key' ? `"${field.text}":[` : `"${field.text}"`);
-    if (hidesText(field.text)) yield* collect(reading.of(field), into, meter);
+    if (hidesText(field.text)) yield* collectLayers(reading.of(field), into, meter);
   }
   for (const stretch of encoded) yield* collect(stretch.reading, into, meter);
   for (const sequence of sequences) {

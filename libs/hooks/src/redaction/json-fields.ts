@@ -150,6 +150,8 @@ const NEEDS_PARSING = /[\\\0-\x1f]/;
 
 function parseString(token: string): string | undefined {
   if (!NEEDS_PARSING.test(token)) return token.length > 1 && token.endsWith('"') ? token.slice(1, -1) : undefined;
+  // Spares the exception, which is slow, for each line of a log that cuts its strings.
+  if (LINE_END.test(token)) return undefined;
   try {
     return JSON.parse(token) as string;
   } catch {
