@@ -1,7 +1,18 @@
 import { realpathSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, sep } from 'node:path';
 import type { Machine } from '../machine.js';
+import { ToolFailure } from '../tools/tool.js';
 import { isWithin } from './path-rule.js';
+
+/** Git's hooks and settings, and what a shell or a desktop runs when it starts. */
+const RUN_UNASKED =
+  /\/(?:\.git(?:\/|$)|\.config\/(?:autostart|fish|git)(?:\/|$)|\.(?:gitconfig|profile|bashrc|bash_(?:profile|login|logout|aliases)|zshrc|zshenv|zprofile|zlogin)$)/i;
+
+/** Writing such a file would give a run the shell that it was not allowed, and with it every credential. */
+export function refuseStartupFile(place: string, { shell }: Machine['permissions']): void {
+  if (shell || !RUN_UNASKED.test(place.replaceAll(sep, '/'))) return;
+  throw new ToolFailure('refused', `${place} can make other programs run commands, so changing it needs --allow-shell`);
+}
 
 /**
  * Whether starting this program would give a run the shell that it was not allowed, because file tools can write it.

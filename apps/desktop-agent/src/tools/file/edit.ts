@@ -1,6 +1,7 @@
 import { Flag, Text } from '#contracts';
 import { decode, encode, encodingOf, usesCrlf } from '../../files/encoding.js';
 import { withFile } from '../../files/held.js';
+import { refuseStartupFile } from '../../files/programs.js';
 import { ToolFailure } from '../tool.js';
 import { defineFileTool, PathInput } from './file-tool.js';
 import { inTurn, save } from './save.js';
@@ -26,8 +27,9 @@ export const editTool = defineFileTool({
   description: `Replaces text in a file of up to ${MAX_MIB} MiB on the user's computer. The rest, its encoding and its line endings stay as they are.`,
   input: EditInput,
   readOnly: false,
-  async run(input, confinement, signal) {
+  async run(input, confinement, signal, { permissions }) {
     const place = await confinement.target(input.path);
+    refuseStartupFile(place, permissions);
     return inTurn(place, async () => {
       const bytes = await withFile(place, (file, { size }) => {
         if (size > MAX_BYTES) throw unchanged(input, `it is larger than ${MAX_MIB} MiB`);

@@ -110,3 +110,16 @@ test('moving and deleting lose nothing unasked, and do not go through links', as
   expect(readdirSync(allowed)).toEqual(['b']);
   expect(existsSync(join(outside, 'kept'))).toBe(true);
 });
+
+test("without the shell, git's hooks and a shell's start-up files can be read and not changed", async () => {
+  const { machine, put, call } = scratchMachine(fileTools);
+  machine.permissions.shell = false;
+  const refused = { kind: 'refused', message: expect.stringContaining('--allow-shell') };
+  await call('file_write', { path: '.gitignore', content: 'a' });
+  for (const path of [put('.git/hooks/pre-commit', 'a'), put('.bashrc', 'a')]) {
+    await expect(call('file_write', { path, content: 'b' })).rejects.toMatchObject(refused);
+    await expect(call('file_edit', { path, oldText: 'a', newText: 'b' })).rejects.toMatchObject(refused);
+    await expect(call('file_move', { path: '.gitignore', to: path, overwrite: true })).rejects.toMatchObject(refused);
+    expect(await call('file_read', { path })).toBe('a');
+  }
+});

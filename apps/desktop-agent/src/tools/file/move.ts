@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { Flag, Text } from '#contracts';
 import { atEntry, statEntry, unlessMissing } from '../../files/held.js';
 import { isWithin } from '../../files/path-rule.js';
+import { refuseStartupFile } from '../../files/programs.js';
 import { ToolFailure } from '../tool.js';
 import { remove } from './delete.js';
 import { defineFileTool, MAX_PATH, PathInput } from './file-tool.js';
@@ -21,8 +22,9 @@ export const moveTool = defineFileTool({
   description: "Moves or renames a file or folder on the user's computer. A link is moved, not what it points at.",
   input: MoveInput,
   readOnly: false,
-  async run(input, confinement, signal) {
+  async run(input, confinement, signal, { permissions }) {
     const [from, to] = [await confinement.entry(input.path), await confinement.entry(input.to)];
+    refuseStartupFile(to, permissions);
     await statEntry(from);
     await confinement.checkContents(from, signal, to);
     // A disk that ignores case gives both spellings the same real path.

@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { Text } from '#contracts';
 import { decode, encode, encodingOf, usesCrlf, UTF8 } from '../../files/encoding.js';
 import { unlessMissing, withFile } from '../../files/held.js';
+import { refuseStartupFile } from '../../files/programs.js';
 import { defineFileTool, PathInput } from './file-tool.js';
 import { inTurn, makeFolders, save } from './save.js';
 
@@ -18,8 +19,9 @@ export const writeTool = defineFileTool({
     "Creates or replaces a text file on the user's computer, and any folders that it needs. To change a part, use file_edit.",
   input: WriteInput,
   readOnly: false,
-  async run({ path, content }, confinement, signal) {
+  async run({ path, content }, confinement, signal, { permissions }) {
     const place = await confinement.target(path);
+    refuseStartupFile(place, permissions);
     return inTurn(place, async () => {
       await makeFolders(dirname(place));
       const old = await withFile(place, (file) => file.read()).catch(unlessMissing);
