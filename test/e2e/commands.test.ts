@@ -207,6 +207,14 @@ describe('approving from a chat', () => {
     },
   );
 
+  test('shows a reason with nothing hidden, and on one line', async () => {
+    const { tenant, say } = await botThatAsks();
+    await tenant.request('PATCH', '/v1/settings', { botAdmins: [7] });
+    await tenant.addHook({ kind: 'rule', events: ['a.b'], config: { verdict: 'ask', reason: 'pay \u202e01\nmore' } });
+    const { approvalId } = await tenant.send({ type: 'a.b', sessionKey: 'chat' });
+    expect(await say('/deny')).toBe(`Denied ${approvalId}: pay \\u202e01 more`);
+  });
+
   test("takes the session's only approval, or the one named, and records who decided", async () => {
     const { tenant, ask, approval, say } = await botThatAsks();
     await tenant.request('PATCH', '/v1/settings', { botAdmins: [7] });
