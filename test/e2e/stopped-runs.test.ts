@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { Hookline } from '#sdk';
 import { addChannel } from '../support/channels.js';
 import { useGateway } from '../support/gateway.js';
 import { chatOf } from '../support/messages.js';
@@ -167,15 +168,16 @@ describe('a message behind one that waits for approval', () => {
     expect(await ended(second.id)).toMatchObject({ approvalId: null, reason: null, reply: { text: 'Hello.' } });
   });
 
-  test('hears of an approval that is asked for while its caller waits', async () => {
+  test('hears of an approval that is asked for while the SDK waits', async () => {
     const scene = await startScene(gateway, { holdAt: 'model 0' });
     await scene.askBeforeCharging();
     const { say, get } = chatOf(scene.tenant);
     await say('Pay.', { agent: 'clerk' }, 0);
-    const second = say('Hello?');
+    const hookline = new Hookline({ url: gateway.url, apiKey: scene.tenant.apiKey });
+    const second = hookline.sendMessage({ sessionKey: 'chat', content: 'Hello?' });
     await expect.poll(async () => (await get('/v1/messages')).items).toHaveLength(2);
     scene.release();
-    expect((await second).reply.text).toContain('/stop');
+    expect((await second).reply?.text).toContain('/stop');
   });
 
   test.for(['message.receive', 'message.generate', 'message.send'])('/stop ends a wait at %s', async (type) => {

@@ -65,7 +65,7 @@ export class Hookline {
     }
   }
 
-  /** Takes a chat message through its stages. It answers at the end, when a person must approve, or after `wait` s. */
+  /** Takes a chat message through its stages. It answers at the end, when it waits on an approval, or after `wait` s. */
   async sendMessage(
     body: WithSession<Schemas['PostMessage']>,
     { wait = MESSAGE_WAIT_SECONDS, ...options }: Omit<SendOptions, 'dryRun'> & { wait?: number } = {},
@@ -74,7 +74,7 @@ export class Hookline {
     const call = { ...options, method: 'POST', route: '/v1/messages', query: { wait }, body };
     let message = await this.#call<Schemas['Message']>(call);
     // An api that is stopping answers early, so the rest of the wait is spent at another.
-    while (message.status === 'queued' || message.status === 'running') {
+    while ((message.status === 'queued' || message.status === 'running') && !message.approvalId) {
       const leftSeconds = Math.floor((endsAt - performance.now()) / 1000);
       if (leftSeconds < 1) break;
       await pause(MIN_POLL_MS, options.signal);
