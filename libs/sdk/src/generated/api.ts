@@ -3768,7 +3768,7 @@ export interface components {
             context?: string | string[];
             /** @description With `ask`: when the approval lapses. Default: `86400000`. */
             expiresInMs?: number;
-            /** @description Patterns to replace, in this order, in every string of the data, metadata and reply. */
+            /** @description Patterns to replace, in this order, in the strings, numbers and keys of the data, metadata and reply. */
             redact?: components["schemas"]["RuleRedaction"][];
         };
         RuleRedaction: {

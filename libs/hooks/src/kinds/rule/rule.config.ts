@@ -31,7 +31,8 @@ export class RuleRedaction {
 /** The answer to give, and what to redact. */
 export class RuleConfig extends Answer {
   @List({
-    description: 'Patterns to replace, in this order, in every string of the data, metadata and reply.',
+    description:
+      'Patterns to replace, in this order, in the strings, numbers and keys of the data, metadata and reply.',
     of: item.nested(() => RuleRedaction),
     optional: true,
     max: 50,
