@@ -45,7 +45,7 @@ describe('the stages', () => {
     expect(user).toContain('is from "Bo"');
     expect(user.match(/When is lunch/g)).toHaveLength(1);
 
-    await chat.say('/reset');
+    await chat.say('/reset', { metadata: { mentioned: true } });
     await chat.say('Again?', from('Bo', true));
     expect(JSON.stringify(model.requests[1]!.body)).not.toContain('noon');
   });
