@@ -186,3 +186,54 @@ test('the documentation page has plain headings, and each body that it offers is
   const first = ['POST /v1/connections', 'PUT /v1/chain'];
   for (const route of [...new Set([...first, ...routes])].slice(1)) await post(route);
 });
+
+const EDITS = Object.keys(FIXTURES).filter((route) => route.startsWith('PATCH '));
+
+/** A route's request to edit, and the request that reads the same thing. */
+function editorOf(route: string, world: World) {
+  const { of, body } = FIXTURES[route]!(world);
+  const url = gateway.url + route.split(' ')[1]!.replace('{id}', of?.id ?? '');
+  const authorization = `Bearer ${scopesOf(route).includes('admin') ? gateway.adminKey : world.tenant.apiKey}`;
+  return {
+    read: () => rawRequest(url, 'GET', undefined, { authorization }),
+    save: (headers = {}, sent = body) => rawRequest(url, 'PATCH', sent, { authorization, ...headers }),
+  };
+}
+
+test('every edit with If-Match is refused once there is a newer version, and of two at once one wins', async () => {
+  const world = await furnish(gateway);
+  for (const route of EDITS) {
+    const { read, save } = editorOf(route, world);
+    const { headers, body } = await read();
+    const etag = headers.get('etag');
+    expect(etag, route).toBe(`"${body.updatedAt}"`);
+    const answers = await Promise.all([save({ 'if-match': etag }), save({ 'if-match': etag })]);
+    const [saved, refused] = answers.toSorted((a, b) => a.status - b.status);
+    expect([saved!.status, refused!.body.code], route).toEqual([200, 'precondition_failed']);
+    for (const current of [saved!.headers.get('etag'), `"old", W/${saved!.headers.get('etag')}`, '*'])
+      expect((await save({ 'if-match': current })).status, route).toBe(200);
+  }
+
+  const { tenant, judge } = world;
+  const etag = (await tenant.request('GET', '/v1/chain?type=message.generate')).headers.get('etag')!;
+  const reorder = () =>
+    tenant.request('PUT', '/v1/chain', { type: 'message.generate', hookIds: [judge.id] }, { 'if-match': etag });
+  expect((await reorder()).status).toBe(200);
+  await tenant.changeHook(judge.id, { priority: 3 });
+  expect((await reorder()).status).toBe(412);
+});
+
+test('an edit that changes nothing is not logged', async () => {
+  const world = await furnish(gateway);
+  const logged = async () =>
+    (await world.tenant.request('GET', '/v1/events?type=hookline.config.changed&limit=1000')).body.items.length;
+  for (const route of EDITS) {
+    const { save } = editorOf(route, world);
+    const before = await logged();
+    for (const body of [undefined, undefined, {}]) expect((await save({}, body)).status, route).toBe(200);
+    expect(await logged(), route).toBe(before + 1);
+  }
+  const before = await logged();
+  await world.tenant.changeHook(world.hook.id, { config: { secret: world.hook.secret } });
+  expect(await logged()).toBe(before);
+});

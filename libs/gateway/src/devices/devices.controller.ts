@@ -6,6 +6,7 @@ import { CallerGone } from '../http/caller-gone.js';
 import { Documented } from '../http/documentation.js';
 import { Criteria, Input } from '../http/input.js';
 import { type Page, PageQuery, pageShape } from '../http/paging.js';
+import { ConditionalCaller } from '../http/preconditions.js';
 import { refuseStrayQuery } from '../http/stray-query.js';
 import {
   ContextChangeDto,
@@ -68,7 +69,7 @@ export class DevicesController {
   @Requires('manage')
   @Documented({ summary: 'Rename a device', returns: DeviceDto })
   update(
-    @CurrentCaller() caller: Caller,
+    @ConditionalCaller() caller: Caller,
     @Param('id') id: string,
     @Input(UpdateDeviceDto) request: UpdateDeviceDto,
   ): Promise<DeviceDto> {

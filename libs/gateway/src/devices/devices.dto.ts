@@ -98,6 +98,9 @@ export class DeviceDto extends Presence {
 
   @Time({ description: 'When it first connected.' })
   createdAt!: string;
+
+  @Time({ description: 'When it was last renamed through the API.' })
+  updatedAt!: string;
 }
 
 export class DeviceContextDto extends Presence {

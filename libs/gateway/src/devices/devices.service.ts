@@ -50,8 +50,7 @@ export class DevicesService {
   }
 
   async update(caller: Caller, id: string, { name }: UpdateDeviceDto): Promise<DeviceDto> {
-    if (name !== undefined)
-      await this.changes.change(caller, (transaction) => this.devices.rename(transaction, caller.tenantId, id, name));
+    await this.changes.change(caller, (transaction) => this.devices.rename(transaction, caller, id, name));
     return this.find(caller, id);
   }
 

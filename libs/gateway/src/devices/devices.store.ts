@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Json, notFound, parseShape, type SourceState, ToolOffer } from '#contracts';
 import { Database, type Rows } from '#platform';
-import type { ConfigTransaction } from '../configuration/config-changes.store.js';
+import type { Caller, ConfigTransaction } from '../configuration/config-changes.store.js';
+import { checkVersion } from '../configuration/versions.js';
 import { newestFirst } from '../http/paging.js';
 import { KeysStore } from '../keys/keys.store.js';
 import { LIVE_SOCKETS } from '../sockets/held-sockets.store.js';
@@ -62,10 +63,15 @@ export class DevicesStore {
     return rows.flatMap(offersOf);
   }
 
-  async rename(transaction: ConfigTransaction, tenantId: string, id: string, name?: string | null): Promise<void> {
-    const data = { givenName: name, revision: { increment: 1 } };
-    const [row] = await transaction.prisma.device.updateManyAndReturn({ where: { tenantId, id }, data });
-    if (!row) throw notFound('device', id);
+  async rename(transaction: ConfigTransaction, caller: Caller, id: string, name?: string | null): Promise<void> {
+    const { device } = transaction.prisma;
+    const stored = await device.findFirst({ where: { tenantId: caller.tenantId, id } });
+    if (!stored) throw notFound('device', id);
+    checkVersion(caller, 'device', stored);
+    if (name === undefined) return;
+    const row = await device.update({ where: { id }, data: { givenName: name } });
+    if (nameOf(row) === nameOf(stored)) return;
+    await device.update({ where: { id }, data: { revision: { increment: 1 }, updatedAt: new Date() } });
     transaction.changed({ resource: 'device', action: 'updated', id, name: nameOf(row), fields: ['name'] });
   }
 
@@ -99,6 +105,7 @@ export class DevicesStore {
       unavailable: JSON.parse(row.unavailable) as Record<string, string>,
       sources: row.sources.map(sourceDto),
       createdAt: row.createdAt.toISOString(),
+      updatedAt: row.updatedAt.toISOString(),
     }));
   }
 }

@@ -5,6 +5,7 @@ import { CurrentCaller, Requires } from '../http/access.js';
 import { Documented } from '../http/documentation.js';
 import { Criteria, Input } from '../http/input.js';
 import { type Page, PageQuery, pageShape } from '../http/paging.js';
+import { ConditionalCaller } from '../http/preconditions.js';
 import { CreateKeyDto, KeyDto, NewKeyDto, UpdateKeyDto } from './keys.dto.js';
 import { KeysService } from './keys.service.js';
 
@@ -40,7 +41,7 @@ export class KeysController {
   @Requires('manage')
   @Documented({ summary: "Change a key's name or scopes", returns: KeyDto })
   update(
-    @CurrentCaller() caller: Caller,
+    @ConditionalCaller() caller: Caller,
     @Param('id') id: string,
     @Input(UpdateKeyDto) request: UpdateKeyDto,
   ): Promise<KeyDto> {

@@ -21,6 +21,9 @@ export class KeyDto extends CreateKeyDto {
 
   @Time({ description: 'When it was made.' })
   createdAt!: string;
+
+  @Time({ description: 'When it was last changed.' })
+  updatedAt!: string;
 }
 
 export class NewKeyDto extends KeyDto {
@@ -28,6 +31,13 @@ export class NewKeyDto extends KeyDto {
   apiKey!: string;
 }
 
-export function keyDto({ id, name, scopes, hint, createdAt }: Rows.ApiKey): KeyDto {
-  return { id, name, scopes: scopes as Scope[], hint, createdAt: createdAt.toISOString() };
+export function keyDto({ id, name, scopes, hint, createdAt, updatedAt }: Rows.ApiKey): KeyDto {
+  return {
+    id,
+    name,
+    scopes: scopes as Scope[],
+    hint,
+    createdAt: createdAt.toISOString(),
+    updatedAt: updatedAt.toISOString(),
+  };
 }

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
+import { checkVersion } from '../configuration/versions.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { type CreateKeyDto, type KeyDto, keyDto, type NewKeyDto, type UpdateKeyDto } from './keys.dto.js';
 import { KeysStore } from './keys.store.js';
@@ -29,6 +30,7 @@ export class KeysService {
   update(caller: Caller, id: string, request: UpdateKeyDto): Promise<KeyDto> {
     return this.changes.change(caller, async (transaction) => {
       const stored = await this.keys.find(caller.tenantId, id, transaction);
+      checkVersion(caller, 'key', stored);
       return keyDto(await this.keys.update(transaction, stored, request));
     });
   }

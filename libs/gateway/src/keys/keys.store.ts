@@ -2,6 +2,7 @@ import { hash, randomBytes } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
 import { newId, notFound, Problem } from '#contracts';
 import { Database, type Reader, type Rows, type Settings, type Transaction } from '#platform';
+import { changedFields } from '../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
 import { SCOPES } from '../configuration/tenant-config.js';
 import { newestFirst, type PageQuery } from '../http/paging.js';
@@ -55,9 +56,16 @@ export class KeysStore {
     return this.make(transaction, tenantId, { name: 'first key', scopes: [...SCOPES] });
   }
 
-  async update(transaction: ConfigTransaction, { id }: Rows.ApiKey, request: UpdateKeyDto): Promise<Rows.ApiKey> {
-    const row = await transaction.prisma.apiKey.update({ where: { id }, data: request });
-    transaction.changed({ resource: 'key', action: 'updated', id, name: row.name, fields: Object.keys(request) });
+  async update(transaction: ConfigTransaction, stored: Rows.ApiKey, request: UpdateKeyDto): Promise<Rows.ApiKey> {
+    const { id } = stored;
+    const comparable = ({ name, scopes }: Pick<Rows.ApiKey, 'name' | 'scopes'>): object => ({
+      name,
+      scopes: scopes.toSorted(),
+    });
+    const fields = changedFields(comparable(stored), comparable({ ...stored, ...request }));
+    if (fields.length === 0) return stored;
+    const row = await transaction.prisma.apiKey.update({ where: { id }, data: { ...request, updatedAt: new Date() } });
+    transaction.changed({ resource: 'key', action: 'updated', id, name: row.name, fields });
     return row;
   }
 

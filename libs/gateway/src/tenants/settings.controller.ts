@@ -3,6 +3,7 @@ import type { Caller } from '../configuration/config-changes.store.js';
 import { CurrentCaller, Requires } from '../http/access.js';
 import { Documented } from '../http/documentation.js';
 import { Input } from '../http/input.js';
+import { ConditionalCaller } from '../http/preconditions.js';
 import { TenantDto, UpdateSettingsDto } from './tenants.dto.js';
 import { TenantsService } from './tenants.service.js';
 
@@ -23,7 +24,10 @@ export class SettingsController {
     summary: "Turn all hooks off or on, or set retention, the token budget or the bot's admins",
     returns: TenantDto,
   })
-  update(@CurrentCaller() caller: Caller, @Input(UpdateSettingsDto) request: UpdateSettingsDto): Promise<TenantDto> {
+  update(
+    @ConditionalCaller() caller: Caller,
+    @Input(UpdateSettingsDto) request: UpdateSettingsDto,
+  ): Promise<TenantDto> {
     return this.tenants.updateSettings(caller, request);
   }
 }

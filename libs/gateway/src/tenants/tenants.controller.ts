@@ -1,9 +1,11 @@
 import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
+import type { Precondition } from '../configuration/versions.js';
 import { RequiresAdmin } from '../http/access.js';
 import { ADMIN } from '../http/authenticator.js';
 import { Documented } from '../http/documentation.js';
 import { Criteria, Input } from '../http/input.js';
 import { type Page, PageQuery, pageShape } from '../http/paging.js';
+import { ConditionalCaller } from '../http/preconditions.js';
 import { CreateTenantDto, NewTenantDto, TenantDto, UpdateTenantDto } from './tenants.dto.js';
 import { TenantsService } from './tenants.service.js';
 
@@ -40,8 +42,12 @@ export class TenantsController {
   @Patch(':id')
   @RequiresAdmin()
   @Documented({ summary: 'Change a tenant', returns: TenantDto, refuses: ['already_exists'] })
-  update(@Param('id') id: string, @Input(UpdateTenantDto) request: UpdateTenantDto): Promise<TenantDto> {
-    return this.tenants.update(ADMIN, id, request);
+  update(
+    @ConditionalCaller() { ifMatch }: Precondition,
+    @Param('id') id: string,
+    @Input(UpdateTenantDto) request: UpdateTenantDto,
+  ): Promise<TenantDto> {
+    return this.tenants.update({ actor: ADMIN, ifMatch }, id, request);
   }
 
   @Delete(':id')

@@ -104,6 +104,9 @@ export class TenantDto {
 
   @Time({ description: 'When it was made.' })
   createdAt!: string;
+
+  @Time({ description: 'When it was last changed.' })
+  updatedAt!: string;
 }
 
 export class NewTenantDto extends TenantDto {

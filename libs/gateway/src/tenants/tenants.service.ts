@@ -1,7 +1,9 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type Actor, invalidField, isId, newId, Problem } from '#contracts';
 import { Database, isUniqueViolation, type Rows, type Settings, type Transaction } from '#platform';
+import { changedFields } from '../configuration/changed-fields.js';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
+import { checkVersion } from '../configuration/versions.js';
 import { DeletedTenantsStore } from '../erasure/deleted-tenants.store.js';
 import { ADMIN } from '../http/authenticator.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
@@ -70,13 +72,13 @@ export class TenantsService {
   }
 
   /** The admin's change. A lower retention or budget that the tenant chose stays. */
-  async update(actor: Actor, name: string, request: UpdateTenantDto): Promise<TenantDto> {
+  async update(admin: Omit<Caller, 'tenantId'>, name: string, request: UpdateTenantDto): Promise<TenantDto> {
     const { id } = await this.tenants.find(name);
-    return guardExternalId(request, () => this.change({ tenantId: id, actor }, request, () => request));
+    return guardExternalId(request, () => this.change({ ...admin, tenantId: id }, () => request));
   }
 
   updateSettings(caller: Caller, request: UpdateSettingsDto): Promise<TenantDto> {
-    return this.change(caller, request, (row) =>
+    return this.change(caller, (row) =>
       caller.actor === ADMIN ? adminColumns(request) : ownColumns(request, limitsOf(row, this.settings)),
     );
   }
@@ -99,18 +101,17 @@ export class TenantsService {
     return { ...this.dto(row), apiKey };
   }
 
-  private change(
-    caller: Caller,
-    request: object,
-    columns: (row: Rows.Tenant) => Rows.Prisma.TenantUpdateInput,
-  ): Promise<TenantDto> {
+  private change(caller: Caller, columns: (row: Rows.Tenant) => Rows.Prisma.TenantUpdateInput): Promise<TenantDto> {
     const { tenantId: id } = caller;
     return this.changes.change(caller, async (transaction) => {
       const { tenant } = transaction.prisma;
-      const data = columns(await tenant.findUniqueOrThrow({ where: { id } }));
-      const row = await tenant.update({ where: { id }, data });
-      transaction.changed({ resource: 'tenant', action: 'updated', id, name: row.name, fields: Object.keys(request) });
-      return this.dto(row);
+      const stored = await tenant.findUniqueOrThrow({ where: { id } });
+      checkVersion(caller, 'tenant', stored);
+      const saved = this.dto(await tenant.update({ where: { id }, data: columns(stored) }));
+      const fields = changedFields(this.dto(stored), saved);
+      if (fields.length === 0) return saved;
+      transaction.changed({ resource: 'tenant', action: 'updated', id, name: saved.name, fields });
+      return this.dto(await tenant.update({ where: { id }, data: { updatedAt: new Date() } }));
     });
   }
 
@@ -127,6 +128,7 @@ export class TenantsService {
       botOwners,
       botAdmins,
       createdAt: createdAt.toISOString(),
+      updatedAt: row.updatedAt.toISOString(),
     };
   }
 }

@@ -2735,6 +2735,11 @@ export interface components {
              * @description When it first connected.
              */
             createdAt: string;
+            /**
+             * Format: date-time
+             * @description When it was last renamed through the API.
+             */
+            updatedAt: string;
         };
         DeviceContext: {
             /** @description What people call it. */
@@ -3140,6 +3145,11 @@ export interface components {
              * @description When it was made.
              */
             createdAt: string;
+            /**
+             * Format: date-time
+             * @description When it was last changed.
+             */
+            updatedAt: string;
         };
         KeyPage: {
             /** @description One page. */
@@ -3346,6 +3356,11 @@ export interface components {
              * @description When it was made.
              */
             createdAt: string;
+            /**
+             * Format: date-time
+             * @description When it was last changed.
+             */
+            updatedAt: string;
             /** @description The key. It is shown only this once. */
             apiKey: string;
         };
@@ -3379,6 +3394,11 @@ export interface components {
              * @description When it was made.
              */
             createdAt: string;
+            /**
+             * Format: date-time
+             * @description When it was last changed.
+             */
+            updatedAt: string;
             /** @description Its first key, with every scope. It is shown only this once. */
             apiKey: string;
         };
@@ -4336,6 +4356,11 @@ export interface components {
              * @description When it was made.
              */
             createdAt: string;
+            /**
+             * Format: date-time
+             * @description When it was last changed.
+             */
+            updatedAt: string;
         };
         TenantPage: {
             /** @description One page. */
@@ -13594,6 +13619,8 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
+                /** @description The `ETag` that you read, which is its `updatedAt` in quotes. If it has changed since, nothing is saved. */
+                "If-Match"?: string;
                 /** @description With the admin key: the id or externalId of the tenant to act as. */
                 "Hookline-Tenant"?: string;
             };
@@ -13651,6 +13678,15 @@ export interface operations {
             };
             /** @description `not_found` */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `precondition_failed` */
+            412: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -13781,6 +13817,8 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
+                /** @description The `ETag` that you read, which is its `updatedAt` in quotes. If it has changed since, nothing is saved. */
+                "If-Match"?: string;
                 /** @description With the admin key: the id or externalId of the tenant to act as. */
                 "Hookline-Tenant"?: string;
             };
@@ -13836,6 +13874,15 @@ export interface operations {
             };
             /** @description `not_found` */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `precondition_failed` */
+            412: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -14215,7 +14262,10 @@ export interface operations {
     tenants_update: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The `ETag` that you read, which is its `updatedAt` in quotes. If it has changed since, nothing is saved. */
+                "If-Match"?: string;
+            };
             path: {
                 id: string;
             };
@@ -14279,6 +14329,15 @@ export interface operations {
             };
             /** @description `already_exists` */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `precondition_failed` */
+            412: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -16123,6 +16182,8 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
+                /** @description The `ETag` that you read, which is its `updatedAt` in quotes. If it has changed since, nothing is saved. */
+                "If-Match"?: string;
                 /** @description With the admin key: the id or externalId of the tenant to act as. */
                 "Hookline-Tenant"?: string;
             };
@@ -16180,6 +16241,15 @@ export interface operations {
             };
             /** @description `not_found` */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `precondition_failed` */
+            412: {
                 headers: {
                     [name: string]: unknown;
                 };

@@ -3,9 +3,10 @@ import { type ReactNode, useState } from 'react';
 import { Link, useNavigate, useParams } from 'react-router';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
-import { useAction, useGet } from '../../api/queries.js';
+import { useGet } from '../../api/queries.js';
+import { SchemaDialog } from '../../schema-form/index.js';
 import { Can } from '../../shell/me.js';
-import { Badge, Button, Card, Confirm, Dialog, Facts, Field, Form, Id, Loaded, Page, Time } from '../../ui/index.js';
+import { Badge, Button, Card, Confirm, Facts, Id, Loaded, Page, Time } from '../../ui/index.js';
 import { History, LiveContext } from './context.js';
 import { platformName, Presence } from './presence.js';
 
@@ -88,19 +89,10 @@ function About({ device }: { device: Device }): ReactNode {
 function Actions({ device }: { device: Device }): ReactNode {
   const navigate = useNavigate();
   const params = { path: { id: device.id } };
-  const [name, setName] = useState<string>();
-  const rename = useAction(() => call('patch', '/v1/devices/{id}', { params, body: { name: name?.trim() || null } }), {
-    done: 'Renamed',
-    quiet: true,
-    onDone: () => setName(undefined),
-  });
-  const close = (): void => {
-    setName(undefined);
-    rename.reset();
-  };
+  const [renaming, setRenaming] = useState(false);
   return (
     <>
-      <Button icon={Pencil} onClick={() => setName(device.name)}>
+      <Button icon={Pencil} onClick={() => setRenaming(true)}>
         Rename
       </Button>
       <Confirm
@@ -114,14 +106,17 @@ function Actions({ device }: { device: Device }): ReactNode {
         It is disconnected and its context is erased, with its events. A key that pairing made is revoked with its last
         device.
       </Confirm>
-      {name !== undefined && (
-        <Dialog title="Rename the device" onClose={close}>
-          <Form action={rename} submit="Save" onSubmit={() => rename.mutate()} onCancel={close}>
-            <Field label="Name" path="name" hint="Leave it empty for the name that the device gives itself.">
-              {(control) => <input {...control} value={name} onChange={({ target }) => setName(target.value)} />}
-            </Field>
-          </Form>
-        </Dialog>
+      {renaming && (
+        <SchemaDialog
+          title="Rename the device"
+          schema="UpdateDevice"
+          stored={device}
+          order={['name']}
+          fields={{ name: { hint: 'Leave it empty for the name that the device gives itself.' } }}
+          save={(body) => call('patch', '/v1/devices/{id}', { params, body })}
+          done="Renamed"
+          onClose={() => setRenaming(false)}
+        />
       )}
     </>
   );
