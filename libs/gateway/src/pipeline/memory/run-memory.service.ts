@@ -37,11 +37,13 @@ export class RunMemoryService {
     const owner = this.ownerOf(run);
     if (!owner) return [];
     const { agent: spec, agentId: id } = run.task;
+    // The stored input was masked in its parts. Once they are joined, no pattern finds a match that spans two.
+    const query = run.task.masks ? ((await this.storedTexts(run.row)).input ?? '') : input;
     const { profile, items } = await this.searches.search({
       owner,
       speaker: speakerOf(run),
       agent: { id, spec },
-      query: input,
+      query,
       kinds: ['memory', 'knowledge'],
       limit: MAX_PROMPT_ENTRIES,
       signal,
