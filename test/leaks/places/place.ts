@@ -1,0 +1,18 @@
+/** Who has the text of a place. */
+export type Audience =
+  | 'caller'
+  | 'blocking hook'
+  | "run's model"
+  | 'tool'
+  | 'chat'
+  | 'approver'
+  | 'reader'
+  | 'receiver'
+  | 'operator'
+  | 'database';
+
+export interface Place {
+  name: string;
+  audience: Audience;
+  text: string;
+}

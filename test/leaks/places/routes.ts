@@ -1,0 +1,155 @@
+// What the routes show. They come from the OpenAPI document, and the ids for `/things/{id}` from `GET /things`.
+
+import { rawRequest } from '../../support/tenant.js';
+import { type KeyName, type Scene, SCOPES, USER } from '../scene.js';
+import type { Place } from './place.js';
+
+export interface Operation {
+  method: string;
+  path: string;
+  /** `GET /v1/runs/{id}` */
+  route: string;
+  scopes: string[];
+  takesBody: boolean;
+  maxLimit?: number;
+}
+
+/** For lists that need a query, or show more with one. */
+const QUERIES: Record<string, string[]> = {
+  '/v1/events': ['', 'type=hookline.*', `userId=${USER}`],
+  '/v1/events/follow': ['cursor=0&type=*,hookline.*'],
+  '/v1/chain': ['type=order.placed'],
+};
+
+/** The bodies for the POST routes that only read. */
+const SEARCHES: Record<string, object> = {
+  '/v1/hooks/filter-preview': { events: ['*'], filter: 'int(data.amount) > 100' },
+  '/v1/memories/search': { userId: USER, query: 'pay with', limit: 50 },
+  '/v1/backtests': { hook: { name: 'draft', kind: 'rule', events: ['*'], config: { metadata: { seen: true } } } },
+};
+
+/** These lists are read whole, but hold hundreds that are alike. One of each sort is also read by its id. */
+const SORT_OF: Record<string, (item: any) => string> = {
+  '/v1/events': ({ type, verdict, actor }) => `${type} ${verdict} ${actor.type}`,
+  '/v1/deliveries': ({ hookId, status }) => `${hookId} ${status}`,
+};
+
+const AT_ONCE = 8;
+
+export async function operationsOf(url: string): Promise<Operation[]> {
+  const { paths } = (await rawRequest(`${url}/openapi.json`, 'GET')).body;
+  return Object.entries<Record<string, any>>(paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, operation]) => ({
+      method: method.toUpperCase(),
+      path,
+      route: `${method.toUpperCase()} ${path}`,
+      scopes: operation['x-scopes'] ?? [],
+      takesBody: operation.requestBody !== undefined,
+      maxLimit: operation.parameters?.find(({ name }: any) => name === 'limit')?.schema.maximum,
+    })),
+  );
+}
+
+/** Reads every route with every key that may. It remembers ids, so that it asks for erased things too. */
+export class RouteReader {
+  /** Routes that have answered with a 200. */
+  readonly answered = new Set<string>();
+  /** By the path of their list, and then by their sort. */
+  private readonly listed = new Map<string, Map<string, { id: string; status?: string }>>();
+  private readonly reads: Operation[];
+
+  constructor(
+    private readonly scene: Scene,
+    operations: Operation[],
+  ) {
+    this.reads = operations.filter(({ method, path }) => method === 'GET' || (method === 'POST' && path in SEARCHES));
+  }
+
+  get unanswered() {
+    return this.reads.map(({ route }) => route).filter((route) => !this.answered.has(route));
+  }
+
+  /** Learns the ids of what there is, before it is erased. */
+  async remember() {
+    const hasItems = ({ path }: Operation) => this.reads.some((other) => other.path.startsWith(`${path}/{`));
+    await this.readLists(this.reads.filter(hasItems));
+  }
+
+  async readAll(): Promise<Place[]> {
+    const lists = await this.readLists(this.reads);
+    const targets = this.reads.flatMap((operation): [Operation, string, boolean][] => {
+      const [list, ...rest] = operation.path.split(/\/\{\w+\}/);
+      const items = rest.length === 1 ? [...(this.listed.get(list!)?.values() ?? [])] : [];
+      return items.map(({ id, status }) => [operation, `${list}/${id}${rest[0]}`, status === 'waiting']);
+    });
+    return [...lists, ...(await this.readEach(targets))];
+  }
+
+  private readLists(operations: Operation[]) {
+    const lists = operations.filter(({ path }) => !path.includes('{'));
+    return this.readEach(lists.map((operation) => [operation, operation.path]));
+  }
+
+  private async readEach(targets: [Operation, string, boolean?][]) {
+    const places: Place[] = [];
+    const queue = targets.values();
+    const work = async () => {
+      for (const [operation, path, waits] of queue) {
+        for (const key of this.keysFor(operation)) {
+          const text = await this.read(operation, path, key, waits);
+          places.push({ name: `${operation.route} as the ${key}`, audience: key === 'admin' ? 'operator' : key, text });
+        }
+      }
+    };
+    await Promise.all(Array.from({ length: AT_ONCE }, work));
+    return places;
+  }
+
+  private keysFor({ scopes }: Operation): (KeyName | 'admin')[] {
+    if (scopes.includes('admin')) return ['admin'];
+    const names = Object.keys(SCOPES) as KeyName[];
+    return names.filter((name) => scopes.length === 0 || SCOPES[name].some((scope) => scopes.includes(scope)));
+  }
+
+  private async read(operation: Operation, path: string, key: KeyName | 'admin', waits = false) {
+    const { gateway, keys } = this.scene;
+    const authorization = `Bearer ${key === 'admin' ? gateway.adminKey : keys[key]}`;
+    const headers = { authorization, 'content-type': 'application/json', 'hookline-dashboard': '1' };
+    const body = operation.method === 'POST' ? JSON.stringify(SEARCHES[path]) : undefined;
+    const texts: string[] = [];
+    for (const given of QUERIES[path] ?? ['']) {
+      const query = new URLSearchParams(given);
+      if (operation.maxLimit) query.set('limit', `${operation.maxLimit}`);
+      for (;;) {
+        const response = await fetch(`${gateway.url}${path}?${query.toString()}`, {
+          method: operation.method,
+          headers,
+          body,
+        });
+        if (response.status >= 500) throw new Error(`${path} answered ${response.status}: ${await response.text()}`);
+        if (response.status === 200) this.answered.add(operation.route);
+        const text = waits ? await untilWaiting(response) : await response.text();
+        texts.push(text);
+        if (!operation.maxLimit || !response.ok) break;
+        const { items = [], nextCursor, caughtUp } = JSON.parse(text);
+        const known = this.listed.get(path) ?? new Map();
+        for (const item of items) known.set(SORT_OF[path]?.(item) ?? item.id, item);
+        this.listed.set(path, known);
+        if (!nextCursor || caughtUp) break;
+        query.set('cursor', nextCursor);
+      }
+    }
+    return texts.join('\n');
+  }
+}
+
+/** The stream of a run that waits does not end. */
+async function untilWaiting(response: Response) {
+  if (!response.headers.get('content-type')?.includes('event-stream')) return response.text();
+  let text = '';
+  for await (const piece of response.body!.pipeThrough(new TextDecoderStream())) {
+    text += piece;
+    if (text.includes('"status":"waiting"')) break;
+  }
+  return text;
+}
