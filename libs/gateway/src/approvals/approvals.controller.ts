@@ -73,7 +73,7 @@ export class ApprovalsController {
     refuses: ['wrong_state'],
   })
   decide(
-    @CurrentCaller() caller: Caller,
+    @CurrentCaller() caller: KeyHolder,
     @Param('id') id: string,
     @Input(DecisionDto) request: DecisionDto,
   ): Promise<ApprovalDetailDto> {

@@ -63,7 +63,10 @@ export class ApprovalDto {
 }
 
 export class ApprovalDetailDto extends ApprovalDto {
-  @Exact({ description: 'The event, as it is stored.', schema: refTo(EventDto) })
+  @Exact({
+    description: 'The event. While it is pending, an approver gets it with no `recordOnly` mask.',
+    schema: refTo(EventDto),
+  })
   event!: Json;
 }
 

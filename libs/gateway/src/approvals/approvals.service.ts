@@ -46,10 +46,10 @@ export class ApprovalsService {
   async find(caller: KeyHolder, id: string, waitMs: number, gone: AbortSignal): Promise<ApprovalDetailDto> {
     const { tenantId } = caller;
     const row = await this.visibleTo(caller, id);
-    if (row.status !== 'pending' || waitMs === 0) return this.detail(row);
+    if (row.status !== 'pending' || waitMs === 0) return this.detail(caller, row);
     await this.watch.wait(tenantId, id, waitMs, gone);
     caller.recheck(await this.configs.current(tenantId));
-    return this.detail(await this.approvals.find(tenantId, id));
+    return this.detail(caller, await this.approvals.find(tenantId, id));
   }
 
   /** Waits as `find` does, and lets the approval expire unless the caller comes back. */
@@ -72,13 +72,14 @@ export class ApprovalsService {
   async release(caller: KeyHolder, id: string): Promise<ApprovalDetailDto> {
     const row = await this.visibleTo(caller, id);
     if (await this.mayHold(caller, row)) await this.approvals.rule(row, { status: 'expired' });
-    return this.detail(await this.approvals.find(caller.tenantId, id));
+    return this.detail(caller, await this.approvals.find(caller.tenantId, id));
   }
 
-  async decide({ tenantId, actor }: Caller, id: string, { approve, reason }: DecisionDto): Promise<ApprovalDetailDto> {
+  async decide(caller: KeyHolder, id: string, { approve, reason }: DecisionDto): Promise<ApprovalDetailDto> {
+    const { tenantId, actor } = caller;
     const row = await this.approvals.find(tenantId, id);
     const decided = await this.approvals.rule(row, { status: approve ? 'approved' : 'denied', by: actor, reason });
-    if (decided) return this.detail(decided);
+    if (decided) return this.detail(caller, decided);
     const { status, decidedBy } = approvalDto(await this.approvals.find(tenantId, id));
     const how = decidedBy ? `was already ${status} by ${JSON.stringify(decidedBy.name)}` : 'has expired';
     throw new Problem('wrong_state', `the approval ${how}; post the event again to ask anew`);
@@ -99,7 +100,16 @@ export class ApprovalsService {
     return event.actor.id === actor.id && !(await this.leases.isAwaitedByWork(row));
   }
 
-  private async detail(row: Rows.Approval): Promise<ApprovalDetailDto> {
-    return { ...approvalDto(row), event: eventJson(await this.events.find(row.tenantId, row.eventId)) };
+  /** Until it is decided, an approver and the key that asked get what `recordOnly` keeps from the record. */
+  private async detail({ scopes, actor }: KeyHolder, row: Rows.Approval): Promise<ApprovalDetailDto> {
+    const event = eventJson(await this.events.find(row.tenantId, row.eventId));
+    const mayKnow = row.status === 'pending' && (scopes.includes('approve') || row.ownerId === actor.id);
+    const original = mayKnow && (await this.approvals.original(row));
+    if (!original) return { ...approvalDto(row), event };
+    return {
+      ...approvalDto(row),
+      question: original.get('reason')?.value as string | null,
+      event: event.merge(original),
+    };
   }
 }

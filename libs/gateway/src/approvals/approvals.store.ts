@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type Actor, Envelope, Json, notFound, Problem, type Verdict } from '#contracts';
-import { Database, type Rows, storableText, type Transaction } from '#platform';
+import { Database, type Rows, storableText, type Transaction, Vault } from '#platform';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { Announcer } from '../engine/announcer.js';
 import { EngineStore } from '../engine/engine.store.js';
@@ -19,6 +19,7 @@ const LAPSED_BATCH = 100;
 export class ApprovalsStore {
   constructor(
     private readonly database: Database,
+    private readonly vault: Vault,
     private readonly engine: EngineStore,
     private readonly notices: NoticesStore,
     private readonly announcer: Announcer,
@@ -48,6 +49,12 @@ export class ApprovalsStore {
       if (error instanceof Problem && error.code === 'not_found') return null;
       throw error;
     }
+  }
+
+  /** The `data`, `metadata`, `reply` and `reason` of a pending approval's event, if its record differs from them. */
+  async original({ id: approvalId }: Rows.Approval): Promise<Json | undefined> {
+    const row = await this.database.prisma.approvalOriginal.findUnique({ where: { approvalId } });
+    return row ? Json.trusted(this.vault.decryptText(row.content, approvalId)) : undefined;
   }
 
   /** A session's that can still be decided, oldest first. */
@@ -125,6 +132,7 @@ export class ApprovalsStore {
       decision: Buffer.from(decision.text),
     };
     await transaction.prisma.event.update({ where, data, select: { id: true } });
+    await transaction.prisma.approvalOriginal.deleteMany({ where: { approvalId } });
     const ready = await this.engine.release(transaction, { tenantId, eventId, sessionKey, verdict });
     const waiting = { approvalId, status: 'waiting' };
     await transaction.prisma.run.updateMany({

@@ -13,6 +13,8 @@ export interface NewApproval {
   ownerId: string;
   question: string | null;
   expiresAt: string;
+  /** Encrypted, in base64. */
+  original?: string;
 }
 
 export interface NewEvent {

@@ -1795,7 +1795,7 @@ export interface components {
             createdAt: string;
             /** @description In a list: what waits. The largest events lack it, once a page's events pass 8 MiB together. */
             preview?: components["schemas"]["ApprovalPreview"];
-            /** @description The event, as it is stored. */
+            /** @description The event. While it is pending, an approver gets it with no `recordOnly` mask. */
             event: components["schemas"]["Event"];
         };
         ApprovalPage: {

@@ -146,6 +146,9 @@ BEGIN
     FROM jsonb_to_recordset(input->'approvals') AS a (
       guard int, id text, event text, type text, session text, "ownerId" text, question text, "expiresAt" timestamptz)
     WHERE fresh[guard];
+    INSERT INTO approval_originals (approval_id, content)
+    SELECT id, decode(original, 'base64') FROM jsonb_to_recordset(input->'approvals') AS a (guard int, id text, original text)
+    WHERE fresh[guard] AND original IS NOT NULL;
   END IF;
 
   IF input->'deliveries' = '[]' THEN

@@ -110,6 +110,7 @@ export class CodingAgentsService {
       event,
       traceparent,
       waitsUntil,
+      isStage: true,
       align: tool?.align.bind(tool),
     });
     await this.ingest.acceptPassage(caller, passage, data.text.length);

@@ -1,5 +1,6 @@
 import { type HookEvent, Json } from '#contracts';
-import { storableText } from '#platform';
+import type { EventRecord } from '#hooks';
+import { storableText, type Vault } from '#platform';
 import type { NewApproval } from '../../engine/work.js';
 import { noticeEvent } from '../../notices/notices.store.js';
 
@@ -15,6 +16,12 @@ export function newApproval(
 ): NewApproval {
   const expiresAt = new Date(Date.now() + expiresInMs).toISOString();
   return { id, ownerId, question: question === null ? null : storableText(question, 2000), expiresAt };
+}
+
+/** For the approver, who must see what they approve though the record does not hold it. */
+export function sealedOriginal(approvalId: string, { event, reason }: EventRecord, vault: Vault): string {
+  const { data, metadata, reply } = event;
+  return vault.encryptText(Json.of({ data, metadata, reply, reason }).text, approvalId).toString('base64');
 }
 
 /** It is in the event's session, so that erasing the session also removes what it quotes. */

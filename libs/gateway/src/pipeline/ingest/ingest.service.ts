@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Json, notFound, type Problem } from '#contracts';
 import { Pacer } from '#hooks';
-import { Metrics } from '#platform';
+import { Metrics, Vault } from '#platform';
 import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
 import { ConfigChangesStore } from '../../configuration/config-changes.store.js';
 import type { Sender } from '../../configuration/sender.js';
@@ -27,6 +27,7 @@ export class IngestService {
     private readonly changes: ConfigChangesStore,
     private readonly kinds: KindCallerService,
     private readonly users: UsersStore,
+    private readonly vault: Vault,
     private readonly commits: CommitService,
     private readonly syncHooks: SyncHooksService,
     private readonly metrics: Metrics,
@@ -51,7 +52,7 @@ export class IngestService {
     const identify = (metadata: Json): string | null => this.users.identify(tenantId, metadata);
     const { event } = arrival;
     const userKey = event.userKey === undefined ? identify(event.metadata) : event.userKey;
-    return new Passage({ ...arrival, event: { ...event, userKey } }, this.kinds, identify, ticket);
+    return new Passage({ ...arrival, event: { ...event, userKey } }, this.kinds, identify, this.vault, ticket);
   }
 
   /** For a caller with a passage of its own, which it reads afterwards. */

@@ -11,11 +11,12 @@ import {
   type Pacer,
   type TraceEntry,
 } from '#hooks';
+import type { Vault } from '#platform';
 import type { ActiveHook } from '../../configuration/active-hook.js';
 import { type FilterWatcher, newDelivery, wants } from '../../configuration/subscription.js';
 import type { TenantConfig } from '../../configuration/tenant-config.js';
 import type { Causes, NewEvent } from '../../engine/work.js';
-import { approvalNotice, newApproval } from './approval-request.js';
+import { approvalNotice, newApproval, sealedOriginal } from './approval-request.js';
 import type { Commit } from './commit.service.js';
 import type { Ticket } from './idempotency.service.js';
 import { borrowedRules } from './stage-rules.js';
@@ -32,6 +33,8 @@ export interface Arrival {
   producerId?: string;
   traceparent?: string;
   align?: AlignData;
+  /** Hookline raises other events with the same text, as it does for every run and chat message. */
+  isStage?: boolean;
   /** A member of the data that hooks judge, and that is neither stored nor delivered. */
   offRecord?: string;
   /** Has the last word on what the blocking hooks left. */
@@ -60,6 +63,7 @@ export class Passage {
     readonly arrival: Arrival,
     private readonly host: PassageHost,
     identify: Identify,
+    private readonly vault: Vault,
     readonly ticket?: Ticket,
   ) {
     const isPlain = !arrival.traceparent && !arrival.causes && !arrival.dryRun;
@@ -73,7 +77,7 @@ export class Passage {
   needsChain(config: TenantConfig): boolean {
     const { event } = this.arrival;
     const hasRun = this.result.trace.length > 0 || this.result.stored !== undefined;
-    return hasRun || config.hooksFor(event.type).blocking.length > 0 || borrowedRules(config, event).length > 0;
+    return hasRun || config.hooksFor(event.type).blocking.length > 0 || borrowedRules(config, this.arrival).length > 0;
   }
 
   async decide(config: TenantConfig, pacer?: Pacer): Promise<void> {
@@ -81,7 +85,7 @@ export class Passage {
     if (refusal) return;
     const { blocking } = config.hooksFor(event.type);
     const hooks = causes ? blocking.filter(({ id }) => !causes.hookIds.includes(id)) : blocking;
-    const result = await this.chain.run(hooks, pacer, borrowedRules(config, event));
+    const result = await this.chain.run(hooks, pacer, borrowedRules(config, this.arrival));
     this.result = settle ? settle(result) : result;
   }
 
@@ -98,6 +102,8 @@ export class Passage {
     this.approvalId = verdict === 'ask' ? newId('apr') : undefined;
     if (this.approvalId) {
       row.approval = newApproval(this.approvalId, this.arrival.ownerId ?? event.actor.id, reason, this.expiresInMs());
+      const isWhole = stored.event === this.result.event && data === stored.event.data && reason === this.result.reason;
+      if (!isWhole) row.approval.original = sealedOriginal(this.approvalId, this.result, this.vault);
       this.addEvent(commit, config, approvalNotice(row.approval, event), false).parentId = event.id;
     }
     const { ticket } = this;

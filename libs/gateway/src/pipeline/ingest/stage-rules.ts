@@ -6,11 +6,14 @@ import type { TenantConfig } from '../../configuration/tenant-config.js';
 const NONE: readonly BorrowedRule<ActiveHook>[] = [];
 
 /**
- * A run or a chat message stores the same text at several stages, so a rule on one of them must also mask the others.
+ * A run, a chat message or a coding agent stores the same text at several stages, so a rule on one of them must also mask the others.
  * What an earlier stage redacted is gone already, which leaves only its `recordOnly` patterns to borrow.
  */
-export function borrowedRules(config: TenantConfig, event: HookEvent): readonly BorrowedRule<ActiveHook>[] {
-  if (event.actor.type !== 'run' && event.messageId === undefined) return NONE;
+export function borrowedRules(
+  config: TenantConfig,
+  { event, isStage }: { event: HookEvent; isStage?: boolean },
+): readonly BorrowedRule<ActiveHook>[] {
+  if (!isStage && event.actor.type !== 'run' && event.messageId === undefined) return NONE;
   const own = config.hooksFor(event.type).blocking;
   const isLater = event.type === 'message.receive';
   return stagesWithTextOf(event).flatMap((type) =>
