@@ -183,7 +183,7 @@ describe.skipIf(!hasChromium)('traffic in the dashboard', () => {
       tenant,
       'telegram',
       { ...telegram.config, publicUrl: gateway.url },
-      { name: 'shop', agent: 'clerk' },
+      { name: 'shop', agent: 'clerk', toolsFor: 'everyone' },
     );
     await channel.connected();
     await telegram.say({ text: 'Pay for my order.' });
