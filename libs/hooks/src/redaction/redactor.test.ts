@@ -180,7 +180,7 @@ describe('properties', () => {
   });
 
   test('the quick look rules out only what a search would leave alone', async () => {
-    const piece = fc.constantFrom('hu', 'sh', 'hush', '%73h', '\\u0073h', 'pin', 'a=b+c', '[4e2]', '"', 'text');
+    const piece = fc.constantFrom('hu', 'sh', 'hush', '%73h', '\\u0073h', 'pin', 'a=b+c', '[4e3]', '"', 'text');
     const text = fc.array(piece, { maxLength: 3 }).map((pieces) => pieces.join(''));
     const { json } = fc.letrec<{ json: unknown }>((tie) => ({
       json: fc.oneof(
@@ -191,7 +191,7 @@ describe('properties', () => {
         tie('json').map((inner) => JSON.stringify(inner)),
       ),
     }));
-    const property = fc.asyncProperty(json, fc.constantFrom('hush', 'pin=.', 'b c', '400'), async (given, source) => {
+    const property = fc.asyncProperty(json, fc.constantFrom('hush', 'pin=.', 'b c', '4000'), async (given, source) => {
       // No text has the second choice, but the quick look cannot tell.
       const searching = redactorOf([`${source}|\\b\\B`]);
       expect(await inJson(JSON.stringify(given), redactorOf([source]))).toBe(

@@ -16,6 +16,7 @@ const OWN_NAMES = new Set(
   `role content type text source metadata data name kind command path url cwd tool toolName toolInput toolOutput
    toolCallId isError userId runId agent mediaType cardImage isCardImage audio audioType hook_event_name`.split(/\s+/),
 );
+const SHORTEST_NUMBER = 4;
 const PLAIN_NAME = /^[A-Za-z_-]+$/;
 const VISIBLE = /[^\s\p{Cc}]/u;
 
@@ -45,9 +46,9 @@ function* searchField(field: Field, outer: Reading, matcher: Matcher): Pausable<
   if (kind !== 'number') {
     return merge(labelled, yield* mayHaveLayers(text) ? search(outer.of(field), matcher) : matcher.find(text));
   }
-  // Masking changes a number's type, so a few digits of an id or a time are not enough.
+  // Masking changes a number's type, so a small count, or a few digits of an id or a time, are not enough.
   const digits = digitsOf(text);
-  const [match] = yield* matcher.find(digits);
+  const [match] = digits.length < SHORTEST_NUMBER ? [] : yield* matcher.find(digits);
   const isMatch =
     match?.start === 0 && match.end === digits.length && matcher.finder.numberForm?.test(digits) !== false;
   return isMatch || labelled.length > 0 ? [{ start: 0, end: text.length, text: matcher.replacement }] : [];
