@@ -264,7 +264,7 @@ describe('a guarded tool', () => {
       guarded({ signal: own.signal, onAsk: () => own.abort() })(),
       guarded({ onAsk: () => frameworks.abort() })({}, { toolCallId: 'a', abortSignal: frameworks.signal }),
       guarded({ onAsk: () => Promise.reject(new Error('nobody to tell')) })(),
-      hookline.waitForApproval(approvalId!, { timeoutMs: 30 }),
+      hookline.waitForApproval(approvalId!, { timeoutMs: 30, lease: true }),
     ]);
     expect(calls.map(({ status }) => status)).toEqual(Array(5).fill('rejected'));
     expect(await statuses()).toEqual(Array(5).fill('expired'));
@@ -276,9 +276,9 @@ describe('a guarded tool', () => {
     const posted = await hookline.send({ type: 'tool.pre_execute', data: { toolName: 'pay' } });
     const message = await hookline.sendMessage({ sessionKey: 's', content: 'hello' });
     await Promise.allSettled([
-      owner.waitForApproval(posted.approvalId!, { timeoutMs: 30 }),
-      hookline.waitForApproval(posted.approvalId!, { timeoutMs: 30, keepOpen: true }),
-      hookline.waitForApproval(message.approvalId!, { timeoutMs: 30 }),
+      owner.waitForApproval(posted.approvalId!, { timeoutMs: 30, lease: true }),
+      hookline.waitForApproval(posted.approvalId!, { timeoutMs: 30 }),
+      hookline.waitForApproval(message.approvalId!, { timeoutMs: 30, lease: true }),
     ]);
     expect(await statuses()).toEqual(['pending', 'pending']);
   });

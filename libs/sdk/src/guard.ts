@@ -70,7 +70,7 @@ export class GuardError extends Error {
 
 interface Judge {
   send(event: EventInput<Stage>, options: { signal?: AbortSignal; lease: boolean }): Promise<EventAnswer<Stage>>;
-  waitForApproval(id: string, options: WaitOptions): Promise<Schemas['Approval']>;
+  waitForApproval(id: string, options: WaitOptions & { lease: boolean }): Promise<Schemas['Approval']>;
 }
 
 type CallSettings = Pick<GuardOptions, 'onUnavailable' | 'onAsk' | 'onContext' | 'approvalTimeoutMs'> &
@@ -165,6 +165,7 @@ async function pass(
     const waiting = judge.waitForApproval(approvalId, {
       signal: anyOf(signal, givenUp.signal),
       timeoutMs: settings.approvalTimeoutMs,
+      lease: true,
     });
     const ended = Promise.allSettled([waiting]);
     try {

@@ -21,7 +21,7 @@ export interface SendOptions extends CallOptions {
 }
 
 export interface SendEventOptions extends SendOptions {
-  /** An approval that it opens expires unless `waitForApproval` follows within 5 seconds. */
+  /** An approval that it opens expires unless `waitForApproval` with `lease` follows within 5 seconds. */
   lease?: boolean;
 }
 
@@ -111,7 +111,7 @@ export class Hookline {
     return waitFor<Schemas['Message']>(this.#transport, '/v1/messages/{id}', id, open, options);
   }
 
-  /** The approval once it is approved, denied or expired. That of an event which this key posted expires when the wait ends. */
+  /** The approval once it is approved, denied or expired. */
   waitForApproval(id: string, options: ApprovalWaitOptions = {}): Promise<Schemas['ApprovalDetail']> {
     return waitForApproval(this.#transport, id, options);
   }

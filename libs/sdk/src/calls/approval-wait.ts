@@ -10,17 +10,17 @@ const LEASE = '/v1/approvals/{id}/lease';
 const RELEASE_MS = 2000;
 
 export interface ApprovalWaitOptions extends WaitOptions {
-  /** Leaves the approval open when the wait ends, for a program that will come back to it. */
-  keepOpen?: boolean;
+  /** Lets the approval expire when the wait ends, for a program that will not come back to it. */
+  lease?: boolean;
 }
 
-/** Waits under a lease, so that nobody is left to approve what this caller has given up. */
+/** Under a lease, nobody is left to approve what this caller has given up. */
 export async function waitForApproval(
   transport: Transport,
   id: string,
   options: ApprovalWaitOptions,
 ): Promise<Approval> {
-  if (options.keepOpen) return waitFor<Approval>(transport, '/v1/approvals/{id}', id, ['pending'], options);
+  if (!options.lease) return waitFor<Approval>(transport, '/v1/approvals/{id}', id, ['pending'], options);
   try {
     return await waitFor<Approval>(transport, LEASE, id, ['pending'], options, 'POST');
   } catch (error) {
