@@ -110,6 +110,8 @@ test.each([
   const errors = () => Promise.all(hooks.map(async (hook) => (await tenant.hook(hook.id)).health.lastError));
   await expect.poll(errors).toEqual([expect.stringContaining(text), expect.stringContaining('unrelated')]);
   await expect.poll(() => items(tenant, 'events?type=hookline.delivery.failed')).toHaveLength(2);
+  for (const path of ['events?', 'events/follow?cursor=0&wait=0&'])
+    expect(await items(tenant, `${path}sessionKey=theirs&type=hookline.*`), path).toEqual([]);
 
   expect((await erase(tenant, what, id ?? event.id)).status).toBe(what === 'user' ? 200 : 204);
   expect(await holding(text)).toEqual([]);

@@ -3,6 +3,7 @@ import { firstIdAt, invalidField, notFound } from '#contracts';
 import { checkPattern } from '#hooks';
 import { Database, type Rows } from '#platform';
 import { badCursor, idCursor, type PageQuery, rowsToRead } from '../http/paging.js';
+import { DELIVERY_FAILED } from './event-row.js';
 import type { EventQuery } from './events.dto.js';
 import { typePrefixOf } from './type-prefix.js';
 
@@ -150,7 +151,8 @@ export class EventsStore {
 function matching({ sessionKey, userKey, verdict, since, until }: EventCriteria): Where {
   const idAt = (time?: string): string | undefined =>
     time === undefined ? undefined : firstIdAt('evt', Date.parse(time));
-  return { sessionKey, userKey, verdict, id: { gte: idAt(since), lt: idAt(until) } };
+  const NOT = sessionKey === undefined ? undefined : { type: DELIVERY_FAILED };
+  return { sessionKey, NOT, userKey, verdict, id: { gte: idAt(since), lt: idAt(until) } };
 }
 
 function ofType(pattern: string): Where {

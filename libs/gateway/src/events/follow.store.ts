@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Verdict } from '#contracts';
 import { Database, type Rows } from '#platform';
+import { DELIVERY_FAILED } from './event-row.js';
 import { EventsStore } from './events.store.js';
 
 /** One read passes over at most this many events, however few of them are wanted. */
@@ -58,7 +59,8 @@ export class FollowStore {
     const found = await this.database.query<{ id: string; position: string }>(
       `SELECT id, seq::text AS position FROM ${IN_ORDER} = $1 AND seq > $2 AND seq <= $3
          AND (type = ANY ($4::text[]) OR type ^@ ANY ($5::text[]) OR ('*' = ANY ($4) AND NOT notice))
-         AND ($6::text IS NULL OR session_key = $6) AND ($7::text IS NULL OR verdict = $7)
+         AND ($6::text IS NULL OR (session_key = $6 AND type <> '${DELIVERY_FAILED}'))
+         AND ($7::text IS NULL OR verdict = $7)
        ORDER BY seq LIMIT $8`,
       [tenantId, position, span.edge, patterns, prefixes, sessionKey, verdict, limit + 1],
     );

@@ -4,7 +4,7 @@ import type { MessageProgress } from '#chat';
 import type { HookEvent } from '#contracts';
 import { Database, type Rows, Vault } from '#platform';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
-import { causesOf, eventOf } from '../events/event-row.js';
+import { causesOf, DELIVERY_FAILED, eventOf } from '../events/event-row.js';
 import { EventsStore } from '../events/events.store.js';
 import type { StoredTask } from '../runs/run-record.js';
 import { senderOfMessage, senderOfRun } from './released-users.js';
@@ -104,7 +104,7 @@ export class ReleasedRowsStore {
       }
       const parentId = subjectOf(event) ?? rootId;
       const subject = subjects.get(parentId);
-      const subjectSession = row.type === 'hookline.delivery.failed' ? subject?.sessionKey : undefined;
+      const subjectSession = row.type === DELIVERY_FAILED ? subject?.sessionKey : undefined;
       return { id, userKey: subject?.userKey ?? null, parentId, sessionKey: sessionKey ?? subjectSession };
     });
   }

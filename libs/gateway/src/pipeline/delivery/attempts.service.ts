@@ -7,6 +7,7 @@ import { DeliveriesStore } from '../../deliveries/deliveries.store.js';
 import { EngineStore, type Payload } from '../../engine/engine.store.js';
 import { HealthStore } from '../../engine/health.store.js';
 import type { AttemptRecord, Delivery } from '../../engine/work.js';
+import { DELIVERY_FAILED } from '../../events/event-row.js';
 import { HookStatesStore } from '../../hooks/hook-states.store.js';
 import { causedBy } from '../../notices/causes.js';
 import type { Notice } from '../../notices/notices.store.js';
@@ -188,7 +189,7 @@ function idsOf({ id, tenantId, hookId, eventId }: Delivery): object {
 
 function failureNotice({ delivery, hook, payload }: Work, error: string, statusCode?: number): Notice {
   return {
-    type: 'hookline.delivery.failed',
+    type: DELIVERY_FAILED,
     about: payload.envelope.event,
     data: {
       deliveryId: delivery.id,
