@@ -92,6 +92,16 @@ test('a refused connection and a script that throws are outages, which mending t
   await told(DOWN, DOWN, RECOVERED, RECOVERED);
 });
 
+test.for([{ paused: true }, { enabled: false }])('a hook that is down stays down after %j', async (change) => {
+  const { tenant, told, send } = await watching();
+  const hook = await tenant.addHook({ url: (await startReceiver(() => 500)).url });
+  await send(2);
+  await told(DOWN);
+  await tenant.changeHook(hook.id, change);
+  expect((await tenant.hook(hook.id)).health.status).toBe('down');
+  expect((await tenant.request('DELETE', `/v1/hooks/${hook.id}`)).status).toBe(204);
+});
+
 test('one failed call is no outage, and a receiver that asks for time is not probed', async () => {
   const { tenant, watcher, told, send } = await watching();
   const once = await startReceiver(() => 500);

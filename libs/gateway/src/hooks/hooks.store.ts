@@ -97,8 +97,8 @@ export class HooksStore {
   }
 
   /**
-   * A few statements however many hooks there are, since the tenant's events wait meanwhile. A change to where or
-   * whether a hook is called gives it a fresh start.
+   * A few statements however many hooks there are, since the tenant's events wait meanwhile. A change to how a hook
+   * is called gives it a fresh start, and so does starting it again.
    */
   async updateMany(
     transaction: ConfigTransaction,
@@ -118,7 +118,10 @@ export class HooksStore {
       return { ...columns, id, secrets, disabledReason, revision: row.revision + 1, updatedAt: new Date() };
     });
     await updateRows(transaction, 'hookline.hooks', rows);
-    await this.states.reset(transaction, changes);
+    await this.states.reset(
+      transaction,
+      changes.map(({ id, spec, fields }) => ({ id, fields: fields.filter((field) => !halts(spec, field)) })),
+    );
     for (const { id, spec, fields } of changes)
       transaction.changed({ resource: 'hook', action: 'updated', id, name: spec.name, fields });
   }
@@ -154,4 +157,9 @@ export class HooksStore {
   private signsOnlyWith(hook: StoredHook, secret: string): boolean {
     return this.secretsOf(hook).every((each) => each.secret === secret);
   }
+}
+
+/** Pausing or disabling a hook mends nothing, so its health stays as it was. */
+function halts({ paused, enabled }: CheckedHook['spec'], field: string): boolean {
+  return (field === 'paused' && paused) || (field === 'enabled' && !enabled);
 }
