@@ -76,6 +76,63 @@ test('erasing a user leaves nothing of theirs, and in a group takes only their p
   expect(await erase(tenant, 'user', ann.userId)).toMatchObject({ status: 200, body: NOTHING });
 });
 
+test("another's run that waits in the group does not tell the model what an erased user had said", async () => {
+  const scene = await startScene(gateway);
+  await scene.askBeforeCharging();
+  const said = { role: 'user', content: 'overheard-from-ann' };
+  await scene.tenant.send({ sessionKey: 'group', metadata: { userId: 'ann' }, data: said });
+  const { id, approvalId } = await scene.run(
+    await scene.start({ sessionKey: 'group', metadata: { userId: 'bob' } }),
+    50,
+  );
+  const lastPrompt = () => JSON.stringify(scene.model.requests.at(-1)!.body);
+  expect(lastPrompt()).toContain(said.content);
+  await erase(scene.tenant, 'user', 'ann');
+  await scene.post(`/v1/approvals/${approvalId}/decision`, { approve: true });
+  expect(await scene.run(id, 50)).toMatchObject({ status: 'succeeded' });
+  expect(lastPrompt()).not.toContain(said.content);
+  expect(scene.charges(id)).toBe(1);
+});
+
+test("a session that any event marks as a group's is not one user's own, and a masked id says why it erases nothing", async () => {
+  const tenant = await gateway.addTenant();
+  const other = { groupId: '7', userId: '***@x.example' };
+  await tenant.sendBatch([{ userId: 'ann' }, other].map((metadata) => ({ sessionKey: 's', metadata })));
+  expect((await erase(tenant, 'user', 'ann')).body).toMatchObject({ events: 1, sessions: 0 });
+  const { body } = await erase(tenant, 'user', other.userId);
+  expect([body, body.notErased[0]]).toMatchObject([NOTHING, expect.stringContaining('masked')]);
+  expect(await items(tenant, 'events')).toMatchObject([{ metadata: other }]);
+});
+
+test('an erasure that is cut off at any table is finished by repeating it', async () => {
+  const sql = (text: string) => query(gateway.databaseUrl, text);
+  const tenant = await gateway.addTenant();
+  const chat = chatOf(tenant);
+  await chat.addAgent('ok');
+  await addQuotingHook(tenant, 'form.sent');
+  const [text, metadata] = ['said-before-the-cut', { userId: 'cut-off' }];
+  await chat.say(text, { agent: 'bot', metadata });
+  await tenant.sendBatch([
+    { type: 'form.sent', metadata, data: { text } },
+    { type: 'form.sent', sessionKey: 'chat', data: { text } },
+  ]);
+  await tenant.request('POST', '/v1/memories', { ...metadata, text });
+  await expect.poll(() => items(tenant, 'events?type=hookline.delivery.failed')).toHaveLength(2);
+
+  await sql(`CREATE FUNCTION public.cut() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'cut off'; END $$`);
+  // Each try gets further than the one before.
+  for (const table of ['events', 'messages', 'runs', 'sessions', 'memories']) {
+    await sql(`CREATE TRIGGER cut BEFORE DELETE ON hookline.${table} FOR EACH ROW
+      WHEN (OLD.tenant_id = '${tenant.id}') EXECUTE FUNCTION public.cut()`);
+    expect((await erase(tenant, 'user', metadata.userId)).status, table).toBe(500);
+    await sql(`DROP TRIGGER cut ON hookline.${table}`);
+  }
+  expect((await erase(tenant, 'user', metadata.userId)).status).toBe(200);
+  expect(await holding(text, metadata.userId)).toEqual([]);
+  for (const path of ['events', 'sessions', 'runs', 'messages', 'memories'])
+    expect(await items(tenant, path), path).toEqual([]);
+});
+
 test('a user is listed and erased by the id that was sent, whatever it holds and whatever hooks show', async () => {
   const [tenant, other] = await Promise.all([gateway.addTenant(), gateway.addTenant()]);
   await chatOf(tenant).rule('*', { redact: [{ preset: 'email' }] });
@@ -117,6 +174,22 @@ test.each([
   expect(await holding(text)).toEqual([]);
   expect(await errors()).toEqual([expect.stringContaining('erased'), expect.stringContaining('unrelated')]);
   expect(await items(tenant, 'events?type=hookline.delivery.failed')).toHaveLength(1);
+});
+
+test('an error that release 0.1.0 stored, with no word of its event, goes only with that event', async () => {
+  const tenant = await gateway.addTenant();
+  const hook = await addQuotingHook(tenant, 'form.sent');
+  await tenant.sendBatch([{ sessionKey: 'other' }, { type: 'form.sent', sessionKey: 'own', data: { text: 'old' } }]);
+  const error = async () => (await tenant.hook(hook.id)).health.lastError;
+  await expect.poll(error).toContain('cannot read old');
+  await expect.poll(() => tenant.deliveries({ status: 'failed' })).toHaveLength(1);
+  await query(gateway.databaseUrl, 'UPDATE hookline.hook_states SET last_error_event_id = NULL WHERE hook_id = $1', [
+    hook.id,
+  ]);
+  await erase(tenant, 'session', 'other');
+  expect(await error()).toContain('cannot read old');
+  await erase(tenant, 'session', 'own');
+  expect(await error()).toContain('erased');
 });
 
 test('erasing one event takes what hooks made of it, and leaves the rest of its session', async () => {

@@ -73,6 +73,8 @@ export interface Journal {
 
 /** The step under which a person's word on a plan is put in the journal. */
 export const PLAN_DECISION = 'plan:decision';
+/** The step that holds a run's copy of its session's history, and of what it recalled. */
+export const BACKGROUND = 'background';
 export interface PlanDecision {
   plan: Plan;
 }

@@ -1,7 +1,7 @@
 import { Json, textOfContent } from '#contracts';
 import { type AssistantMessage, failureOf, type ModelRequest, textOf, toolCallsOf, userText } from '#llm';
 import { type Brief, review, route } from './advisers.js';
-import { type Host, RunFailure, type Ruling, type Task } from './host.js';
+import { BACKGROUND, type Host, RunFailure, type Ruling, type Task } from './host.js';
 import { askModel, isBudgetSpent, type Live } from './model-step.js';
 import { partsOf } from './opening.js';
 import { makePlan } from './planning.js';
@@ -52,7 +52,7 @@ async function handOver(host: Host, { text, streamed }: Draft): Promise<string> 
 async function prepare(host: Host, task: Task, input: Ruling): Promise<Setting> {
   const content = Json.trusted(input.data).get('content')?.value;
   const text = textOfContent(content) ?? '';
-  const { history, memories } = await step(host, 'background', () => host.background(text));
+  const { history, memories } = await step(host, BACKGROUND, () => host.background(text));
   const recent = [...history.slice(-RECENT_UTTERANCES), { role: 'user', text }];
   const conversation = recent.map(({ role, text: said }) => `${role}: ${said}`).join('\n');
   const own = await host.tools();

@@ -20,8 +20,9 @@ export async function erase(what: Erasable, id: string, options: EraseOptions): 
     throw new Failure('nothing was erased');
   const answer = await api.call('DELETE', `/v1/${what}s/${encodeURIComponent(id)}`);
   if (options.json) return printJson(what === 'user' ? answer : { notErased: NOT_ERASED });
-  print(what === 'user' ? erasureSummary(answer.value as Schemas['UserErasure']) : `Erased the ${what}.`);
-  print(['', 'This does not reach:', ...NOT_ERASED.map((place) => `- ${place}`)].join('\n'));
+  const erased = what === 'user' ? (answer.value as Schemas['UserErasure']) : undefined;
+  print(erased ? erasureSummary(erased) : `Erased the ${what}.`);
+  print(['', 'This does not reach:', ...(erased?.notErased ?? NOT_ERASED).map((place) => `- ${place}`)].join('\n'));
 }
 
 async function confirmed(question: string): Promise<boolean> {

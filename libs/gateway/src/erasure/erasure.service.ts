@@ -12,6 +12,9 @@ import { Erasure } from './erasure.js';
 import type { UserErasureDto } from './erasure.dto.js';
 import { ErasureStore } from './erasure.store.js';
 
+const MASKED =
+  'This id is masked, so it stands for many people. Events that came in with it stay: erase their sessions, or each event.';
+
 /** Says what belongs to a user, a session, an event or a device. An Erasure removes it. */
 @Injectable()
 export class ErasureService {
@@ -33,7 +36,8 @@ export class ErasureService {
       await erasure.remove({ sessionKey, userKey: null });
     await erasure.remove({ userKey });
     await erasure.finish(erasure.removed > 0 ? { resource: 'user', id: DEFAULT_REPLACEMENT } : undefined);
-    return { ...erasure.counts, notErased: NOT_ERASED };
+    const masked = this.users.isMasked(caller.tenantId, userId) ? [MASKED] : [];
+    return { ...erasure.counts, notErased: [...masked, ...NOT_ERASED] };
   }
 
   /** Memories outlive retention, so a session is known by its key even after its row has gone. */

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
+import { BACKGROUND } from '#agent';
 import { isGroupMessage } from '#chat';
 import type { ErasedCounts } from '#contracts/display';
 import { Database, type Rows, type Transaction } from '#platform';
@@ -7,6 +8,7 @@ import { DeliveriesStore } from '../deliveries/deliveries.store.js';
 import { DeviceContextStore } from '../devices/device-context.store.js';
 import { forget } from '../engine/routines/forget.js';
 import { eventOf } from '../events/event-row.js';
+import { EventsStore } from '../events/events.store.js';
 import { HookStatesStore } from '../hooks/hook-states.store.js';
 import { eraseMessages } from '../messages/queue-routines.js';
 import { RunsStore } from '../runs/runs.store.js';
@@ -29,6 +31,7 @@ export class ErasureStore {
   constructor(
     private readonly database: Database,
     private readonly deliveries: DeliveriesStore,
+    private readonly events: EventsStore,
     private readonly runs: RunsStore,
     private readonly contexts: DeviceContextStore,
     private readonly hookStates: HookStatesStore,
@@ -52,18 +55,15 @@ export class ErasureStore {
     const noOthers = ['events', 'messages', 'memories'].map(
       (table) => `NOT EXISTS (${inSession(table)} AND user_key <> $2)`,
     );
-    const firsts = await this.database.query<{ id: string; sessionKey: string }>(
-      `SELECT id, session_key AS "sessionKey" FROM (
-         SELECT session_key, min(id) AS id FROM hookline.events
-         WHERE tenant_id = $1 AND user_key = $2 AND session_key IS NOT NULL GROUP BY session_key) AS own
+    const sessions = await this.database.query<{ sessionKey: string }>(
+      `SELECT session_key AS "sessionKey" FROM (
+         SELECT DISTINCT session_key FROM hookline.events
+         WHERE tenant_id = $1 AND user_key = $2 AND session_key IS NOT NULL) AS own
        WHERE ${noOthers.join(' AND ')} AND EXISTS (${inSession('events')} AND user_key IS NULL)`,
       [tenantId, userKey],
     );
     const keys: string[] = [];
-    for (const { id, sessionKey } of firsts) {
-      const first = await this.database.prisma.event.findUnique({ where: { tenantId_id: { tenantId, id } } });
-      if (first && !isGroupMessage(eventOf(first).metadata)) keys.push(sessionKey);
-    }
+    for (const { sessionKey } of sessions) if (!(await this.isGroup(tenantId, sessionKey))) keys.push(sessionKey);
     return keys;
   }
 
@@ -156,6 +156,18 @@ export class ErasureStore {
     });
   }
 
+  /**
+   * An unfinished run keeps a copy of its session's history, which it would send to the model again. Without the copy
+   * it reads the history afresh when it resumes.
+   */
+  async removeHistories(tenantId: string, sessionKeys: string[]): Promise<void> {
+    await this.database.query(
+      `DELETE FROM hookline.run_steps WHERE name = $3 AND run_id = ANY (ARRAY(
+         SELECT id FROM hookline.runs WHERE tenant_id = $1 AND session_key = ANY ($2) AND finished_at IS NULL))`,
+      [tenantId, sessionKeys, BACKGROUND],
+    );
+  }
+
   async removeMemories(tenantId: string, { sessionKey, userKey }: Owner): Promise<number> {
     if (userKey === null) return 0;
     return (await this.database.prisma.memory.deleteMany({ where: { tenantId, sessionKey, userKey } })).count;
@@ -178,5 +190,14 @@ export class ErasureStore {
 
   removeErrors(transaction: Transaction, tenantId: string, doomed: string[]): Promise<void> {
     return this.hookStates.eraseErrors(transaction, tenantId, doomed);
+  }
+
+  private async isGroup(tenantId: string, sessionKey: string): Promise<boolean> {
+    for (let cursor: string | undefined; ;) {
+      const { rows, more } = await this.events.ofSession(tenantId, sessionKey, { cursor, limit: BATCH });
+      if (rows.some((row) => isGroupMessage(eventOf(row).metadata))) return true;
+      if (!more) return false;
+      cursor = String(rows.at(-1)?.seq);
+    }
   }
 }

@@ -74,7 +74,11 @@ export class Erasure {
       for (const ids of chunksOf([...doomed.keys()])) this.add(await store.stopWorkFor(tenantId, ids));
       await this.removeTraces([...doomed.values()]);
     } while (await this.addDescendants(doomed));
+    // Before, in case this is cut off; and after, for a run that read its history in between.
+    const sessionKeys = sessionsOf([...doomed.values()]);
+    await store.removeHistories(tenantId, sessionKeys);
     for (const ids of chunksOf([...doomed.keys()].toReversed())) await store.removeEvents(tenantId, ids);
+    await store.removeHistories(tenantId, sessionKeys);
     const notices = [...doomed.values()].filter(({ notice }) => notice).length;
     this.add({ notices, events: doomed.size - notices });
   }
@@ -83,8 +87,7 @@ export class Erasure {
   private async removeTraces(events: DoomedEvent[]): Promise<void> {
     const { store, tenantId } = this;
     const ids = events.map(({ id }) => id);
-    const keys = [...new Set(events.flatMap(({ sessionKey }) => sessionKey ?? []))];
-    const others = keys.filter((key) => key !== this.namedSession);
+    const others = sessionsOf(events).filter((key) => key !== this.namedSession);
     const sessions = await this.changes.change(this.caller, async (transaction) => {
       await store.removeErrors(transaction, tenantId, ids);
       return store.removeEmptiedSessions(transaction, tenantId, others, ids);
@@ -107,6 +110,10 @@ export class Erasure {
   private add(counts: Partial<ErasedCounts>): void {
     for (const [name, count] of Object.entries(counts)) this.counts[name as keyof ErasedCounts] += count;
   }
+}
+
+function sessionsOf(events: DoomedEvent[]): string[] {
+  return [...new Set(events.flatMap(({ sessionKey }) => sessionKey ?? []))];
 }
 
 function* chunksOf(ids: string[]): Generator<string[]> {

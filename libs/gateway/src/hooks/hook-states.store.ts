@@ -17,6 +17,15 @@ const STATE_RESETS = [
   { after: ['rateLimit'], data: { rateAt: null } },
 ];
 
+/** Release 0.1.0 did not keep which event an error came from. A recent attempt with the same error tells. */
+const FIND_ERROR_EVENTS = `UPDATE hookline.hook_states s SET last_error_event_id = (
+    SELECT event_id FROM (
+      (SELECT id, event_id FROM hookline.settled_deliveries WHERE hook_id = s.hook_id ORDER BY id DESC LIMIT 100)
+      UNION ALL (SELECT id, event_id FROM hookline.pending_deliveries WHERE hook_id = s.hook_id AND status = 'pending'
+        ORDER BY id LIMIT 100)) AS d
+    WHERE EXISTS (SELECT FROM hookline.attempts WHERE delivery_id = d.id AND error = s.last_error) LIMIT 1)
+  WHERE hook_id = ANY ($1) AND last_error_event_id IS NULL AND last_error <> $2`;
+
 /** What follows from how hooks fare: their breakers, their errors, and disabling those that keep failing. */
 @Injectable()
 export class HookStatesStore {
@@ -47,6 +56,7 @@ export class HookStatesStore {
     const hooks = await transaction.prisma.hook.findMany({ where: { tenantId }, select: { id: true } });
     const ids = hooks.map(({ id }) => id);
     await this.holdClaims(transaction, ids);
+    await transaction.query(FIND_ERROR_EVENTS, [ids, ERASED_ERROR]);
     await transaction.query(
       `UPDATE hookline.hook_states s SET erased_at = $2, ${unlessErased('last_error')}, ${unlessErased('filter_error')}
        WHERE hook_id = ANY ($1)`,
