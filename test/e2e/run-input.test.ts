@@ -151,8 +151,32 @@ describe("a run's context", () => {
   });
 });
 
+test.each([
+  ['message.receive', 'message.generate'],
+  ['message.generate', 'message.receive'],
+])('a rule on %s redacts the context that a hook adds on %s', async (redactedType, addedType) => {
+  const { rule, run, say, model } = await stage();
+  await rule(addedType, { context: `pays with ${CARD}` });
+  await rule(redactedType, cards);
+  await run('hi');
+  await say('hi', { agent: 'bot', sessionKey: 'other' });
+  const told = expect.stringContaining('pays with [redacted]');
+  expect(model.requests.map(({ user }) => user)).toEqual([told, told]);
+});
+
 describe('what a run recalls is redacted', () => {
   const user = { metadata: { userId: 'ann' } };
+
+  test.each([
+    ['api key', { preset: 'apiKey' }],
+    ['password', { pattern: 'password: \\S+' }],
+    ['password', { pattern: 'password=\\S+', recordOnly: true }],
+  ])('in a memory whose key %s marks it as a secret for %j', async (key, entry) => {
+    const { rule, post } = await stage();
+    await rule('message.*', { redact: [entry] });
+    const memory = await post('memories', { userId: 'ann', key, text: 'abcd1234abcd1234abcd' });
+    expect(memory).toMatchObject({ key, text: '[redacted]' });
+  });
 
   test('in a memory that is posted', async () => {
     const { rule, post, run, get, seenByModel } = await stage();

@@ -135,7 +135,9 @@ export class Chain<Hook extends ChainHook> {
   /** Ordinary patterns hold for all that the caller gets. `recordOnly` ones then make the copy to store. */
   private async finish(result: ChainResult, rules: StandingRules<Hook>, pacer: Pacer): Promise<void> {
     const recordOnly = rules.recordOnly(result.event);
-    const redacted = await this.masked(result, rules.ordinary(result.event, result.verdict === 'block'), pacer);
+    const ordinary = rules.ordinary(result.event, result.verdict === 'block');
+    if (result.context.length > 0) ordinary.push(...rules.forContext(result.event));
+    const redacted = await this.masked(result, ordinary, pacer);
     if (redacted instanceof MaskFailure) {
       this.withhold(result, redacted);
       // What the hooks said has not been redacted either, and may be on its way to a model.

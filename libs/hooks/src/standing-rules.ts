@@ -18,12 +18,14 @@ export interface RuleHook {
   timeoutMs: number;
 }
 
-/** A rule on another type of event, which holds the same text. It has no turn here, and leaves the caller's copy alone. */
+/** A rule on another type of event, which holds the same text. It has no turn here, and leaves the caller's event alone. */
 export interface BorrowedRule<Hook> {
   hook: Hook;
   type: string;
   /** That event is still to come, so the text has not had the rule's ordinary patterns yet. */
   isLater: boolean;
+  /** The context that hooks add here goes to a model with that text, and passes no other chain on its way. */
+  coversContext: boolean;
 }
 
 /** What a rule did at its place in the chain. `matched` is all that happens to one that comes after a block. */
@@ -93,10 +95,20 @@ export class StandingRules<Hook extends RuleHook> {
     return [...this.fromOthers(event, 'redactor'), ...masks, ...this.fromOthers(event, 'mask')];
   }
 
+  /** The borrowed patterns for what hooks said of the event, which itself has them at another stage. */
+  forContext(event: HookEvent): Mask<Hook>[] {
+    const rules = this.borrowed.filter(({ coversContext }) => coversContext);
+    return this.masksOf(rules, event, 'redactor').map((mask) => ({ ...mask, state: 'applied' }));
+  }
+
   private fromOthers(event: HookEvent, sort: 'redactor' | 'mask'): Mask<Hook>[] {
+    return this.masksOf(sort === 'mask' ? this.borrowed : this.borrowed.filter(({ isLater }) => isLater), event, sort);
+  }
+
+  private masksOf(rules: readonly BorrowedRule<Hook>[], event: HookEvent, sort: 'redactor' | 'mask'): Mask<Hook>[] {
     const masks = new Map<Hook, Mask<Hook>>();
-    for (const { hook, type, isLater } of this.borrowed) {
-      const redactor = sort === 'mask' || isLater ? hook.policy?.[sort] : undefined;
+    for (const { hook, type } of rules) {
+      const redactor = hook.policy?.[sort];
       if (!redactor || (this.rules.includes(hook) && this.matches(hook, event))) continue;
       if (hook.filter?.({ ...event, type }, this.budget) !== false) masks.set(hook, { hook, redactor, state: 'owed' });
     }

@@ -7,9 +7,7 @@ import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import type { TenantConfig } from '../configuration/tenant-config.js';
 import { SYSTEM } from '../notices/notices.store.js';
 import { SETTINGS } from '../server/tokens.js';
-
-/** What a user says passes both, so a rule on either covers all that a model is told about that user. */
-const USER_TEXT_TYPES = ['message.receive', 'message.generate'];
+import { USER_TEXT_TYPES } from './ingest/stage-rules.js';
 
 export type Speaker = Pick<HookEvent, 'sessionKey' | 'actor' | 'metadata'>;
 

@@ -3,11 +3,15 @@ import { type BorrowedRule, redacts } from '#hooks';
 import type { ActiveHook } from '../../configuration/active-hook.js';
 import type { TenantConfig } from '../../configuration/tenant-config.js';
 
+/** What a user says passes both, so a rule on either covers all that a model is told about that user. */
+export const USER_TEXT_TYPES = ['message.receive', 'message.generate'];
+
 const NONE: readonly BorrowedRule<ActiveHook>[] = [];
 
 /**
  * A run, a chat message or a coding agent stores the same text at several stages, so a rule on one of them must also mask the others.
- * What an earlier stage redacted is gone already, which leaves only its `recordOnly` patterns to borrow.
+ * What an earlier stage redacted is gone already, which leaves its `recordOnly` patterns to borrow, and for a user's
+ * message the context that hooks add.
  */
 export function borrowedRules(
   config: TenantConfig,
@@ -16,14 +20,16 @@ export function borrowedRules(
   if (!isStage && event.actor.type !== 'run' && event.messageId === undefined) return NONE;
   const own = config.hooksFor(event.type).blocking;
   const isLater = event.type === 'message.receive';
-  return stagesWithTextOf(event).flatMap((type) =>
-    config
+  return stagesWithTextOf(event).flatMap((type) => {
+    const coversContext = own.length > 0 && [type, event.type].every((each) => USER_TEXT_TYPES.includes(each));
+    return config
       .hooksFor(type)
       .blocking.filter(
-        (hook) => redacts(hook) && (isLater || hook.policy?.mask) && (hook.filter || !own.includes(hook)),
+        (hook) =>
+          redacts(hook) && (isLater || coversContext || hook.policy?.mask) && (hook.filter || !own.includes(hook)),
       )
-      .map((hook) => ({ hook, type, isLater })),
-  );
+      .map((hook) => ({ hook, type, isLater, coversContext }));
+  });
 }
 
 function stagesWithTextOf({ type, data }: HookEvent): string[] {

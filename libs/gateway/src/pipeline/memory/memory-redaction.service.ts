@@ -27,9 +27,17 @@ export class MemoryRedactionService {
       const { key, text } = entry;
       if (!key) return { ...entry, text: await redact(text) };
       // The key may be what marks the text as a secret, as `api key` does.
-      const [shownKey, labelled] = [await redact(key), await redact(`${key}: ${text}`)];
-      const isParted = labelled.startsWith(`${shownKey}: `);
-      return { ...entry, key: shownKey, text: await redact(isParted ? labelled.slice(shownKey.length + 2) : text) };
+      const member = await redact(JSON.stringify({ [key]: text }, null, 1));
+      return { ...entry, key: await redact(key), text: await redact(valueIn(member)) };
     };
+  }
+}
+
+/** What is left is no JSON if it was withheld, or a pattern matched all of it. */
+function valueIn(member: string): string {
+  try {
+    return Object.values(JSON.parse(member) as Record<string, string>).join('');
+  } catch {
+    return member;
   }
 }
