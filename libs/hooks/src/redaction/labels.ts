@@ -9,7 +9,9 @@ const HOLDS_VALUE = /^(?:string_?)?val(?:ues?)?$/i;
 const HOLDS_NAME = /^(?:name|key|header|field)$/i;
 /** Members that tell of a secret and are not it. */
 const DESCRIBES =
-  /(?:id|name|type|kind|ref|path|file|label|prefix|version|scope|date|time|description|_at|[a-z]dAt)s?$/i;
+  /(?:id|name|namespace|address|type|kind|status|ref|path|file|label|prefix|version|scope|date|time|description|_at|[a-z]dAt)s?$/i;
+/** In a list of files, `src/token` does not name the next one. */
+const IS_PATH = /[/\\]/;
 
 /** All that names a value: `{"token": v}`, `{"tokens": [v]}`, `{name: "token", value: v}`, `["--token", v]`. */
 export function labelOf(field: Field): Label {
@@ -20,7 +22,8 @@ export function labelOf(field: Field): Label {
     place = parent.place;
     if (parent.isList) {
       // Pairs, flat lists of names and values, and command lines.
-      if (previous && previous.length <= MAX_NAME && (index % 2 === 1 || previous.startsWith('-'))) {
+      const mayName = previous && previous.length <= MAX_NAME && !IS_PATH.test(previous);
+      if (mayName && (index % 2 === 1 || previous.startsWith('-'))) {
         label.names.push(previous.replace(/[:=] ?$/, ''));
       }
       if (name?.endsWith('s')) label.names.push(singular(name));

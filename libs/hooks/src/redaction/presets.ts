@@ -74,7 +74,8 @@ function hasLongWord(text: string): boolean {
   return false;
 }
 
-const ASSIGNED = String.raw`\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?`;
+/** The name may end in brackets, as in a query's `auth[token]=` and `token[]=`. */
+const ASSIGNED = String.raw`\\?["']?\]?(?:\[\d{0,3}\])?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?`;
 /** Also `--token value`, as on a command line. */
 const GIVEN = String.raw`(?:${ASSIGNED}|(?<=--[\w-]{1,40})[ \t]{1,8}["']?)`;
 const anyCase = (source: string): string => source.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);

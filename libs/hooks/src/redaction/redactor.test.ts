@@ -58,6 +58,8 @@ describe('a value is masked in whatever form JSON carries it', () => {
     (value) => ({ Authorization: `Basic ${value}`, 'proxy-authorization': value, authorization: `Token ${value}` }),
     (value) => [`https://me:${value}@localhost/`, `redis://:${value}@cache:6379`, `https://${value}@localhost`],
     (value) => `https://a.example/?next=%2Fb%3Fapi_key%3D${value}%26x%3D1&body=%7B%22token%22%3A%22${value}%22%7D`,
+    (value) => `https://a.example/?auth[api_key]=${value}&token[]=${value}&a%5Bsecret%5D%5B0%5D=${value}`,
+    (value) => [parts('use api_key=', value), parts('Authorization: Bearer ', `${value} today`)],
   ])('by its name: %#', (shape) => expectInEachLayer(shape(KEY), shape('#')));
 
   test.each([
@@ -124,12 +126,13 @@ test('ordinary data is left alone', async () => {
     at: [1_798_185_600_003, 1_798_185_600_003_000, 0.411_111_111_111_111_1],
     id: 'a3f1c2d4-1111-4222-8333-123456789012',
     token_url: 'https://a.example:8443/oauth2/token?who=@me',
-    secret: { name: 'prod-database-2024', created: '2026-01-01T00:00:00Z' },
+    files: ['src/token', 'src/components/H1.tsx'],
+    secret: { name: 'prod-database-2024', namespace: 'production-eu-west-1', created: '2026-01-01T00:00:00Z' },
     token: '${GITHUB_TOKEN_2024}',
     required: ['token', 'expires_in', 'api_key', 'region'],
     path: 'C:\\new\\table\\100%25.txt',
     source: '{"code":"import x\\n@app.route(\\"/\\")"}',
-    ...parts('I have 4111', 'apples'),
+    ...parts('I have 4111', 'apples', '{"code":"import x\\n@app.route"}'),
   };
   await expectInEachLayer(data, data);
   expect(await inJson('[4111111111111111003]')).toBe('[4111111111111111003]');

@@ -33,10 +33,17 @@ function* maskJoined(fields: Field[], separator: string, matcher: Matcher, edits
     return { field, start, end: start + field.text.length };
   });
   const added = new Map<Field, Edit[]>();
+  let alone: { field: Field; matches: Edit[] } | undefined;
   for (const match of matches) {
     if (matcher.meter.due()) yield;
     const pieces = piecesOf(match, parts);
-    if (pieces.length < 2) continue;
+    const [first, second] = pieces;
+    if (!first) continue;
+    if (!second) {
+      // A value that lies in one part is new only if the part before names it, as `token=` does.
+      if (alone?.field !== first.field) alone = { field: first.field, matches: yield* matcher.find(first.field.text) };
+      if (overlapping(alone.matches, first)) continue;
+    }
     const whole = matcher.finder.multiline
       ? -1
       : pieces.findIndex((piece) => overlapping(edits.of(piece.field), piece));
