@@ -340,6 +340,16 @@ describe("a rule on an MCP server's tool", () => {
     expect(event.data).toMatchObject({ toolName: 'shop__refund', tool: { name: 'refund' } });
   });
 
+  test('is refused if it looks for the prefix in data.tool.name', async () => {
+    const [tenant, shop] = await Promise.all([gateway.addTenant(), startMcpServer({ refund: {}, shop__open: {} })]);
+    await tenant.request('POST', '/v1/connections', shop.connection('shop'));
+    for (const name of ['shop__refund', 'mcp__github__merge']) {
+      const { body } = await tenant.request('POST', '/v1/hooks', rule(`data.tool.name == "${name}"`));
+      expect(body).toMatchObject({ status: 400, detail: expect.stringContaining('test data.toolName') });
+    }
+    expect((await tenant.addHook(rule('data.tool.name == "shop__open"'))).warnings).toEqual([]);
+  });
+
   test('that was saved before the server came still stops it, and says what to change', async () => {
     const [tenant, shop] = await Promise.all([gateway.addTenant(), startMcpServer({ refund: {} })]);
     const { id, warnings } = await tenant.addHook(rule('data.toolName == "refund"'));

@@ -1,6 +1,6 @@
 import { mayListDeviceTools } from '#agent';
 import { BUILT_IN_TYPES, invalid, isToolEvent, Problem, quoteName } from '#contracts';
-import { compileFilter, compilePatterns, fieldSlips, Pacer, prefixCheckOf, type Slip } from '#hooks';
+import { compileFilter, compilePatterns, fieldSlips, nameTestsOf, Pacer, prefixCheckOf, type Slip } from '#hooks';
 import type { KnownTools } from './known-tools.store.js';
 
 export interface Selection {
@@ -8,7 +8,7 @@ export interface Selection {
   filter: string | null;
 }
 
-/** Asks MCP servers, so it is called only for a filter that tests `data.toolName`. */
+/** Asks MCP servers, so it is called only for a filter that may be wrong about a server's prefix. */
 export type FindTools = () => Promise<KnownTools>;
 
 const TOOL_EVENTS = BUILT_IN_TYPES.filter(isToolEvent);
@@ -37,7 +37,28 @@ async function slipsOf({ filter, events }: Selection, findTools: FindTools): Pro
     return [{ message: error.message, certain: true }];
   }
   const takesTools = TOOL_EVENTS.some(compilePatterns(events));
-  return [...fieldSlips(filter, events), ...(takesTools ? await prefixSlips(filter, findTools) : [])];
+  if (!takesTools) return fieldSlips(filter, events);
+  return [
+    ...fieldSlips(filter, events),
+    ...(await prefixSlips(filter, findTools)),
+    ...(await ownNameSlips(filter, findTools)),
+  ];
+}
+
+/** The opposite slip: a server's prefix is looked for in the name that has none. */
+async function ownNameSlips(filter: string, findTools: FindTools): Promise<Slip[]> {
+  const texts = nameTestsOf(filter, ['data.tool.name']).texts.filter((text) => text.includes('__'));
+  if (texts.length === 0) return [];
+  const { prefixed, plain } = await findTools();
+  const ownNames = [...plain, ...prefixed.map(({ name }) => name)];
+  return texts
+    .filter((text) => text.startsWith('mcp__') || prefixed.some(({ toolName }) => toolName.startsWith(text)))
+    .filter((text) => !ownNames.some((name) => name.includes(text)))
+    .slice(0, MAX_TOOLS_NAMED)
+    .map((text) => ({
+      message: `filter looks for ${quoteName(text)} in data.tool.name, which has no server's prefix; test data.toolName`,
+      certain: true,
+    }));
 }
 
 async function prefixSlips(filter: string, findTools: FindTools): Promise<Slip[]> {

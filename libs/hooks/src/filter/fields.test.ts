@@ -30,12 +30,15 @@ test.each([
   [['*'], 'type.startsWith("claude_code.") && data.tool_name == "a"'],
   [['*'], 'data.Role == "a"'],
   [['message.receive'], 'metadata.userid == "a"'],
+  [['message.receive'], 'data.text.contains("a")'],
+  [['tool.pre_execute'], 'data.args.amount > 100'],
+  [['tool.*'], 'data.output == "a"'],
 ])('on %j, %s is only doubtful', (events, source) => {
   expect(fieldSlips(source, events)).toMatchObject([{ certain: false }]);
 });
 
 test.each([
-  ['message.*', 'data.context == data.comment && data.roles == data.rule && data.contents == data.text'],
+  ['message.*', 'data.context == data.comment && data.roles == data.rule && data.contents == data.note'],
   ['message.*', 'data.content[0].text == reply.metadata.anything && metadata.user_id == "a"'],
   ['tool.*', 'data.tool_use_id == data.toolId && data.tools == data.toolType && data.error == data.cwd'],
   ['tool.*', 'data.toolInput.toolname == data.tool.version && data.tool.names == data.toolOutput.role'],

@@ -1,6 +1,6 @@
 import { BUILT_IN_TYPES, isMisspelling, isNotice, isTypeName, nearest, quoteName } from '#contracts';
 import { compilePatterns } from '../patterns.js';
-import { DATA, ENVELOPE, type Fields, FREE, METADATA_KEYS, PLAIN, TOOL_RESULT } from './known-fields.js';
+import { DATA, ENVELOPE, type Fields, FREE, METADATA_KEYS, OTHER_NAMES, PLAIN, TOOL_RESULT } from './known-fields.js';
 import { type Path, pathsIn, testsOn, textsIn } from './reads.js';
 import { parseFilter } from './syntax.js';
 
@@ -28,7 +28,8 @@ export function pathSlips(reader: string, paths: Path[], events: readonly string
     if (path[0] !== 'data') return slipOf(faultIn(path, ENVELOPE, true), true);
     // Any event might have a `Role`, but a `toolname` is meant for tool events.
     const certain = !takesOwnTypes && (!takesAnyType || /^tool./i.test(path[1] ?? ''));
-    return slipOf(resultFault(path, data) ?? faultIn(path, { data }, false), certain);
+    const slip = slipOf(resultFault(path, data) ?? faultIn(path, { data }, false), certain);
+    return slip ?? (takesOwnTypes || takesAnyType ? undefined : slipOf(otherNameFault(path, data), false));
   };
   const slips = paths.flatMap((path) => slipIn(path) ?? []);
   const distinct = new Map(slips.map((slip) => [slip.message, slip]));
@@ -73,6 +74,12 @@ function resultFault([, key = '']: Path, data: Fields): string | undefined {
   if (key === 'tool_response') return 'data.tool_response, which tool.post_execute has as data.toolOutput';
   const meant = Object.keys(TOOL_RESULT).find((name) => key === name || isMisspelling(key, name));
   return meant && !data[meant] ? `${shown(['data', key])}, but only tool.post_execute has data.${meant}` : undefined;
+}
+
+function otherNameFault([, key = '']: Path, data: Fields): string | undefined {
+  if (Object.hasOwn(data, key)) return undefined;
+  const meant = Object.keys(data).find((name) => OTHER_NAMES[name]?.includes(key));
+  return meant && `data.${key}, which Hookline's own events do not have; did you mean data.${meant}?`;
 }
 
 function metadataFault([, key = '']: Path): string | undefined {

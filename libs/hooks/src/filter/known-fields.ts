@@ -55,3 +55,11 @@ export const DATA: ReadonlyMap<string, Fields> = new Map<string, Fields>([
   ['hookline.approval.decided', { ...APPROVAL, ...plain('status verdict reason'), decidedBy: FREE }],
   ...['started', 'waiting', 'succeeded', 'failed', 'cancelled'].map((state) => [`hookline.run.${state}`, RUN] as const),
 ]);
+
+/** Other programs' words for fields of `data`. A sender may post them too, so reading one is only doubtful. */
+export const OTHER_NAMES: Readonly<Record<string, string[]>> = {
+  content: ['text', 'message', 'prompt', 'body', 'input'],
+  toolName: ['name'],
+  toolInput: ['input', 'args', 'arguments', 'params', 'parameters'],
+  toolOutput: ['output', 'result', 'response'],
+};
