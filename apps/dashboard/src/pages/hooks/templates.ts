@@ -16,20 +16,24 @@ const DANGEROUS_COMMANDS = Object.entries({
 }).map(([what, pattern]) => `  // ${what}\n  line.matches(r'''${pattern}''')`);
 
 const DANGEROUS_FILTER = `// A command comes as text or as a list of words, and some tools take its arguments apart
-[data.toolInput, data.toolInput.command, data.toolInput.cmd, data.toolInput.script,
-  data.toolInput.argv, data.toolInput.commands]
+([data.toolInput, data.toolInput.command, data.toolInput.cmd, data.toolInput.script,
+  data.toolInput.argv, data.toolInput.args, data.toolInput.action.command] +
+  // Each of these is a command of its own
+  (type(data.toolInput.commands) == list ? data.toolInput.commands : [data.toolInput.commands]) +
+  (type(data.toolInput.action.commands) == list ? data.toolInput.action.commands : []))
 .filter(command, type(command) in [string, list])
 .map(command, (type(command) == list ? command : [command]) +
-  (type(data.toolInput.args) == list ? data.toolInput.args : []))
+  (type(data.toolInput.args) == list && command != data.toolInput.args ? data.toolInput.args : []))
 .map(words, words.filter(word, type(word) == string).join(' '))
 .exists(line,
 ${DANGEROUS_COMMANDS.join(' ||\n')})`;
 
 const SECRET_FILES_FILTER = String.raw`// A path comes alone or in a list, under one of these names
-([data.tool.path] + ['path', 'paths', 'file_path', 'filePath', 'file', 'filename', 'from', 'to', 'source', 'destination']
+([data.tool.path] + ['path', 'paths', 'file_path', 'filePath', 'file', 'files', 'filename', 'absolute_path',
+  'target_file', 'notebook_path', 'from', 'to', 'source', 'destination']
   .map(key, data.toolInput[key]))
 .exists(given, (type(given) == list ? given : [given]).exists(path, type(path) == string &&
-  path.matches(r'(?i)(^|[/\\])(\.env(\.(local|dev\w*|prod\w*))?$|\.(ssh|aws)([/\\]|$))')))`;
+  path.matches(r'(?i)(^|[/\\])(\.env(\.(local|test|staging|dev\w*|prod\w*))*$|\.(ssh|aws)([/\\]|$))')))`;
 
 const REFUND_SCRIPT = `export default ({ data }) => {
   const amount = data.toolInput?.amount;
