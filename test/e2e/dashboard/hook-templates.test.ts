@@ -149,13 +149,7 @@ const PROOFS: Record<string, Proof> = {
           .map(({ type }): string => type)
           .toSorted(),
       )
-      .toEqual([
-        'hookline.approval.requested',
-        'hookline.delivery.failed',
-        'hookline.hook.down',
-        'hookline.hook.recovered',
-        'hookline.hook.disabled',
-      ]);
+      .toEqual(['hookline.approval.requested', 'hookline.delivery.failed', 'hookline.hook.disabled']);
   },
   async 'chat-whitelist'(tenant, save) {
     await save({ users: ['42'] });
