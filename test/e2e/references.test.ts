@@ -2,10 +2,11 @@ import { expect, test } from 'vitest';
 import { addChannel } from '../support/channels.js';
 import { useGateway } from '../support/gateway.js';
 import { chatOf } from '../support/messages.js';
+import { query } from '../support/postgres.js';
 import { startReceiver } from '../support/receiver.js';
 import { startScene } from '../support/runs.js';
 
-const gateway = useGateway();
+const gateway = useGateway({ env: { HOOKLINE_MAINTENANCE_MS: '200' } });
 
 async function setUp(options?: Parameters<typeof startScene>[1]) {
   const scene = await startScene(gateway, options);
@@ -80,6 +81,29 @@ test('a renamed agent keeps its runs, those that have not ended too', async () =
   expect((await get('runs?agent=clerk')).items).toEqual([]);
   await post(`/v1/approvals/${waiting.approvalId}/decision`, { approve: true });
   expect(await run(waiting.id, 50)).toMatchObject({ status: 'succeeded', agent: 'teller' });
+});
+
+test('a run that is with the hooks while its agent is renamed gets the new name', async () => {
+  const { get, patch, start, count, release } = await setUp({ governed: true, holdAt: 'message.receive user' });
+  const starting = start();
+  await expect.poll(() => count('message.receive user')).toBe(1);
+  expect((await patch('agents/clerk', { name: 'teller' })).status).toBe(200);
+  release();
+  const id = await starting;
+  expect((await get('runs?agent=teller')).items).toMatchObject([{ id }]);
+});
+
+test("a rename that is cut off after its commit still reaches the agent's runs, and no others", async () => {
+  const { tenant, model, get, patch, post, start, run } = await setUp();
+  const sql = (text: string) => query(gateway.databaseUrl, text);
+  const { id } = await run(await start(), 50);
+  await sql(`ALTER TABLE hookline.runs ADD CONSTRAINT cut CHECK (agent <> 'teller' OR tenant_id <> '${tenant.id}')`);
+  expect((await patch('agents/clerk', { name: 'teller' })).status).toBe(500);
+  await post('/v1/agents', { name: 'clerk', connection: 'model', model: model.model });
+  const successors = await start();
+  await sql('ALTER TABLE hookline.runs DROP CONSTRAINT cut');
+  await expect.poll(async () => (await get('runs?agent=teller')).items).toMatchObject([{ id }]);
+  expect((await get('runs?agent=clerk')).items).toMatchObject([{ id: successors }]);
 });
 
 test('an agent keeps its name while a queued message names it', async () => {

@@ -6,6 +6,7 @@ import { checkVersion } from '../configuration/versions.js';
 import { type Page, pageOf, type PageQuery } from '../http/paging.js';
 import { McpServersStore } from '../tools/mcp-servers.store.js';
 import { ToolsStore } from '../tools/tools.store.js';
+import { AgentRenamesStore } from './agent-renames.store.js';
 import { checkAgent } from './agent-spec.js';
 import {
   AGENT_DEFAULTS,
@@ -22,6 +23,7 @@ import { AgentsStore, type StoredAgent } from './agents.store.js';
 export class AgentsService {
   constructor(
     private readonly agents: AgentsStore,
+    private readonly renames: AgentRenamesStore,
     private readonly changes: ConfigChangesStore,
     private readonly services: KindServicesStore,
     private readonly tools: ToolsStore,
@@ -53,13 +55,16 @@ export class AgentsService {
   async update(caller: Caller, name: string, request: UpdateAgentDto): Promise<SavedAgentDto> {
     const { id, spec } = await this.agents.find(caller.tenantId, name);
     const warnings = await this.check(caller, { ...spec, ...request });
-    const [before, agent] = await this.changes.change(caller, async (transaction) => {
+    const agent = await this.changes.change(caller, async (transaction) => {
       const stored = await this.agents.find(caller.tenantId, id, transaction);
       checkVersion(caller, 'agent', stored.row);
       await checkStillThere(transaction, caller.tenantId, request);
-      return [stored.spec, await this.agents.update(transaction, stored, { ...stored.spec, ...request })] as const;
+      const saved = await this.agents.update(transaction, stored, { ...stored.spec, ...request });
+      if (saved.spec.name !== stored.spec.name)
+        await this.renames.record(transaction, caller.tenantId, stored.spec.name, saved.spec.name);
+      return saved;
     });
-    if (agent.spec.name !== before.name) await this.agents.renameRuns(caller.tenantId, before.name, agent.spec.name);
+    await this.renames.finishAll(caller.tenantId);
     return { ...agentDto(agent), warnings };
   }
 

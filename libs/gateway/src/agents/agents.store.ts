@@ -9,7 +9,6 @@ import { newestFirst, type PageQuery } from '../http/paging.js';
 import { AGENT_DEFAULTS, type AgentSpec } from './agents.dto.js';
 
 export const MAX_AGENTS = 200;
-const RENAME_BATCH = 1000;
 
 export interface StoredAgent {
   id: string;
@@ -90,22 +89,6 @@ export class AgentsStore {
     });
     transaction.changed({ resource: 'agent', action: 'updated', id, name: spec.name, fields });
     return this.open(row);
-  }
-
-  /**
-   * Gives an agent's runs its new name, once the rename has committed. Not in that commit: the tenant's events would
-   * wait for it, and a run that ends locks its row before the tenant.
-   */
-  async renameRuns(tenantId: string, name: string, newName: string): Promise<void> {
-    for (let moved = RENAME_BATCH; moved === RENAME_BATCH;) {
-      const rows = await this.database.query(
-        `UPDATE hookline.runs SET agent = $3 WHERE id = ANY (ARRAY(
-           SELECT id FROM hookline.runs WHERE tenant_id = $1 AND agent = $2 ORDER BY id LIMIT $4 FOR NO KEY UPDATE))
-         RETURNING 1`,
-        [tenantId, name, newName, RENAME_BATCH],
-      );
-      moved = rows.length;
-    }
   }
 
   /** Its runs carry their own copy of its settings, and go on. */

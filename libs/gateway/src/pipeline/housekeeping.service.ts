@@ -1,5 +1,6 @@
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Database, type Log, type Settings } from '#platform';
+import { AgentRenamesStore } from '../agents/agent-renames.store.js';
 import { ApprovalsStore } from '../approvals/approvals.store.js';
 import { DeviceContextStore } from '../devices/device-context.store.js';
 import { Lookout } from '../engine/lookout.js';
@@ -41,6 +42,7 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     private readonly history: HistoryStore,
     private readonly deletedTenants: DeletedTenantsStore,
     private readonly released: ReleasedRowsStore,
+    private readonly renames: AgentRenamesStore,
     private readonly states: HookStatesStore,
     private readonly outages: OutagesStore,
     private readonly approvals: ApprovalsStore,
@@ -73,6 +75,7 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     chores.repeat('expire idempotency keys', rarely(0.5), () => this.history.expireIdempotencyKeys());
     chores.repeat("remove deleted tenants' history", rarely(0.5), () => this.purgeTenants());
     chores.repeat("find the users of an earlier release's rows", rarely(0.25), () => this.released.identifyNext());
+    chores.repeat("finish renaming agents' runs", rarely(0.25), () => this.renames.moveNext());
     chores.repeat('disable failing hooks', rarely(0.05), () => this.disableFailingHooks());
     const watching = { pauseMs: Math.min(OUTAGE_CHECK_MS, maintenanceMs), duty: 0.1 };
     chores.repeat('tell of hooks that are down or have recovered', watching, () => this.outages.raiseNotices());

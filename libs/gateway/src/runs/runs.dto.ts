@@ -197,7 +197,7 @@ export class RunQuery extends PageQuery {
   sessionKey?: string;
 
   @Text({
-    description: 'Only of the agent that had this name at the time.',
+    description: 'Only of the agent that has this name, or had it when it was deleted.',
     min: 1,
     max: 200,
     trim: true,

@@ -88,7 +88,6 @@ export class RunsStore {
   async insert({ task, causes, ...run }: NewRun, reservationId: string): Promise<void> {
     const data = {
       ...run,
-      agent: task.agent.name,
       causes: causes && { ...causes },
       depth: causes?.hookIds.length ?? 0,
       judging: task.judging,
@@ -100,12 +99,15 @@ export class RunsStore {
     };
     await this.database.transaction(async (transaction) => {
       // Its input is held meanwhile, so an erasure either finds the run or has prevented it.
-      const held = await transaction.query(
-        'SELECT 1 FROM hookline.events WHERE tenant_id = $1 AND id = $2 FOR KEY SHARE',
-        [run.tenantId, run.eventId],
+      // So is its agent, which may have been renamed while the hooks judged the input.
+      const [held] = await transaction.query<{ agent: string | null }>(
+        `SELECT (SELECT name FROM hookline.agents WHERE id = $3 FOR KEY SHARE) AS agent
+         FROM hookline.events WHERE tenant_id = $1 AND id = $2 FOR KEY SHARE`,
+        [run.tenantId, run.eventId, task.agentId],
       );
-      if (held.length === 0) throw new Problem('not_found', "the run's input has been erased");
-      await transaction.prisma.run.createMany({ data, skipDuplicates: true });
+      if (!held) throw new Problem('not_found', "the run's input has been erased");
+      const agent = held.agent ?? task.agent.name;
+      await transaction.prisma.run.createMany({ data: { ...data, agent }, skipDuplicates: true });
       await transaction.prisma.runReservation.deleteMany({ where: { id: reservationId } });
     });
     this.runAnnouncer.announce();

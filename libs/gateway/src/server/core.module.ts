@@ -1,6 +1,7 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { Sandbox } from '#hooks';
 import { Database, type Log, Metrics, Queues, type ServiceSettings, Stopping, Tracing, Vault } from '#platform';
+import { AgentRenamesStore } from '../agents/agent-renames.store.js';
 import { AgentsStore } from '../agents/agents.store.js';
 import { ApprovalWatchStore } from '../approvals/approval-watch.store.js';
 import { ApprovalsStore } from '../approvals/approvals.store.js';
@@ -109,6 +110,7 @@ export interface Platform {
 
 const STORES = [
   AgentsStore,
+  AgentRenamesStore,
   Announcer,
   ApprovalsStore,
   ApprovalWatchStore,

@@ -9211,7 +9211,7 @@ export interface operations {
                 status?: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
                 /** @description Only this session. */
                 sessionKey?: string | number;
-                /** @description Only of the agent that had this name at the time. */
+                /** @description Only of the agent that has this name, or had it when it was deleted. */
                 agent?: string;
             };
             header?: {
