@@ -237,3 +237,14 @@ describe("a tenant's room for runs", () => {
     await start('Refund.');
   });
 });
+
+test('a run that is posted behind a pending approval names it, and the run whose cancelling ends the wait', async () => {
+  const { askBeforeCharging, post, run, start } = await startScene(gateway);
+  await askBeforeCharging();
+  const { id: runId, approvalId } = await run(await start({ sessionKey: 's' }), 50);
+  const next = await post('/v1/runs', { agent: 'clerk', sessionKey: 's', input: 'Hello?' });
+  const told = { status: 'queued', queuedBehind: { runId, approvalId } };
+  expect([next, await run(next.id)]).toMatchObject([told, told]);
+  await post(`/v1/runs/${runId}/cancel`, {});
+  expect(await run(next.id, 50)).not.toHaveProperty('queuedBehind');
+});

@@ -37,17 +37,18 @@ export class RunsController {
     returns: RunDto,
     refuses: ['idempotency_conflict', 'rate_limited'],
   })
-  create(
+  async create(
     @CurrentCaller() caller: KeyHolder,
     @Input(CreateRunDto) run: CreateRunDto,
     @Req() request: FastifyRequest,
   ): Promise<RunDto> {
-    return this.starter.start(caller, run, {
+    const started = await this.starter.start(caller, run, {
       ownerId: caller.actor.id,
       scopes: caller.scopes,
       idempotencyKey: idempotencyKeyOf(request),
       traceparent: request.traceparent,
     });
+    return this.runs.withRunAhead(caller, started);
   }
 
   @Get()

@@ -135,7 +135,7 @@ export class RunSummaryDto {
   @OneOf({ description: '`waiting`: for an approval, or for its plan to be confirmed.', values: RUN_STATUSES })
   status!: RunStatus;
 
-  @Text({ description: "The agent's name at the time." })
+  @Text({ description: "Its agent's name, which follows a rename." })
   agent!: string;
 
   @OneOf({ description: 'Its mode.', values: RUN_MODES })
@@ -166,6 +166,14 @@ export class RunSummaryDto {
   finishedAt!: string | null;
 }
 
+export class RunAheadDto {
+  @Text({ description: 'Cancelling it ends the wait.' })
+  runId!: string;
+
+  @Text({ description: 'The approval that it waits for. Null: it waits for its plan to be confirmed.', nullable: true })
+  approvalId!: string | null;
+}
+
 export class RunDto extends RunSummaryDto {
   @Text({
     description: 'The answer as the hooks left it. Null until it has succeeded, and when a hook muted it.',
@@ -187,6 +195,13 @@ export class RunDto extends RunSummaryDto {
 
   @Nested({ description: 'Its plan, with the progress of each step.', shape: () => RunPlanDto, nullable: true })
   plan!: RunPlanDto | null;
+
+  @Nested({
+    description: 'Only while it is queued behind a run of its session that waits for a person: that run.',
+    shape: () => RunAheadDto,
+    optional: true,
+  })
+  queuedBehind?: RunAheadDto;
 }
 
 export class RunQuery extends PageQuery {

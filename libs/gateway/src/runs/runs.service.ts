@@ -59,6 +59,15 @@ export class RunsService {
     return this.shownTo(caller, await this.runs.find(caller.tenantId, id));
   }
 
+  /** A wait for a person can take a day, so a run that is queued behind one says so. */
+  async withRunAhead({ tenantId }: Caller, run: RunDto): Promise<RunDto> {
+    const mayBeBehind = run.status === 'queued' && run.sessionKey !== run.id;
+    const ahead = mayBeBehind && (await this.runs.waitingIn(tenantId, run.sessionKey));
+    return ahead && ahead.id !== run.id
+      ? { ...run, queuedBehind: { runId: ahead.id, approvalId: ahead.approvalId } }
+      : run;
+  }
+
   /** What this key's view of the run must pass. Only the key that began it gets what `recordOnly` masks. */
   async maskFor(caller: KeyHolder, row: RunHead): Promise<RecordMask | undefined> {
     if (row.ownerId === caller.actor.id) return undefined;
@@ -79,7 +88,7 @@ export class RunsService {
   }
 
   private async shownTo(caller: KeyHolder, row: RunHead): Promise<RunDto> {
-    const [run, mask] = [runDto(row, this.vault), await this.maskFor(caller, row)];
+    const [run, mask] = [await this.withRunAhead(caller, runDto(row, this.vault)), await this.maskFor(caller, row)];
     return mask ? maskedRun(run, mask, caller.scopes.includes('approve')) : run;
   }
 

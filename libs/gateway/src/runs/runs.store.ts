@@ -76,6 +76,14 @@ export class RunsStore {
     return this.database.prisma.run.findMany({ where: { tenantId, id: { in: ids }, finishedAt: { not: null } }, omit });
   }
 
+  /** The run that has the session's turn, if it waits for a person. */
+  waitingIn(tenantId: string, sessionKey: string): Promise<Pick<Rows.Run, 'id' | 'approvalId'> | null> {
+    return this.database.prisma.run.findFirst({
+      where: { tenantId, sessionKey, startedAt: { not: null }, finishedAt: null, status: 'waiting' },
+      select: { id: true, approvalId: true },
+    });
+  }
+
   async unfinishedIn(tenantId: string, sessionKey: string): Promise<Set<string>> {
     const rows = await this.database.prisma.run.findMany({
       where: { tenantId, sessionKey, finishedAt: null },

@@ -3812,7 +3812,7 @@ export interface components {
              * @enum {string}
              */
             status: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
-            /** @description The agent's name at the time. */
+            /** @description Its agent's name, which follows a rename. */
             agent: string;
             /**
              * @description Its mode.
@@ -3856,6 +3856,14 @@ export interface components {
             usage: components["schemas"]["RunUsage"];
             /** @description Its plan, with the progress of each step. */
             plan: components["schemas"]["RunPlan"] | null;
+            /** @description Only while it is queued behind a run of its session that waits for a person: that run. */
+            queuedBehind?: components["schemas"]["RunAhead"];
+        };
+        RunAhead: {
+            /** @description Cancelling it ends the wait. */
+            runId: string;
+            /** @description The approval that it waits for. Null: it waits for its plan to be confirmed. */
+            approvalId: string | null;
         };
         RunPlan: {
             /** @description What the plan is for. */
@@ -3871,7 +3879,7 @@ export interface components {
              * @enum {string}
              */
             status: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
-            /** @description The agent's name at the time. */
+            /** @description Its agent's name, which follows a rename. */
             agent: string;
             /**
              * @description Its mode.
