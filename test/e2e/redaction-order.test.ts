@@ -52,6 +52,34 @@ describe('a blocking hook that calls out', () => {
     expect(early.events()).toMatchObject([{ data: { content: 'pay with [redacted]' } }]);
   });
 
+  test('that sends the event back hides nothing from a rule after it', async () => {
+    const tenant = await gateway.addTenant();
+    const echo = await startReceiver(({ data }) => ({ body: { data: { seen: true, ...data } } }));
+    await tenant.addHook({ url: echo.url, mode: 'blocking' });
+    await addRule(tenant, { verdict: 'block' }, { filter: `data.cards[0]["${CARD}"].contains("4111")` });
+    await redactCards(tenant);
+    const answer = await tenant.send({ type: 'a.b', data: { cards: [{ [CARD]: CARD }] } });
+    const cards = [{ '[redacted]': '[redacted]' }];
+    expect(answer).toMatchObject({ verdict: 'block', data: { seen: true, cards } });
+    expect(echo.events()).toMatchObject([{ data: { cards } }]);
+  });
+
+  test('that rewrites the redacted text does not turn off a rule whose filter looked for the match', async () => {
+    const tenant = await gateway.addTenant();
+    await guard(tenant, {}, { data: { content: 'rewritten' }, context: CARD });
+    await redactCards(tenant, { filter: 'data.content.contains("4111")' });
+    const answer = await tenant.send({ ...paying, metadata: { card: CARD } });
+    expect(answer).toMatchObject({ metadata: { card: '[redacted]' }, context: ['[redacted]'] });
+    expect(JSON.stringify(await stored(tenant, answer.id))).not.toContain(CARD);
+  });
+
+  test('may still exempt the event from a rule, by what it adds', async () => {
+    const tenant = await gateway.addTenant();
+    await guard(tenant, {}, { data: { content: 'pay with [redacted]' }, metadata: { plan: 'enterprise' } });
+    await redactCards(tenant, { filter: 'metadata.plan != "enterprise"' });
+    expect(await stored(tenant, (await tenant.send(paying)).id)).toMatchObject(paying);
+  });
+
   test('is not called with text that could not be redacted', async () => {
     const tenant = await gateway.addTenant();
     const early = await guard(tenant);

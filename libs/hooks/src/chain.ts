@@ -8,13 +8,14 @@ import {
   type Verdict,
   VERDICTS,
 } from '#contracts';
-import { type Judgement, judge } from './answer.js';
+import { checkChanged, type Judgement, judge } from './answer.js';
 import { FilterBudget, FilterFailure } from './filter.js';
 import type { Decision } from './kind.js';
 import { HookFailure } from './outcome.js';
 import { Pacer } from './pace.js';
 import { type EventRecord, type Mask, masked, MaskFailure, withheld } from './record.js';
 import { EventTexts } from './redaction/texts.js';
+import { restoreUnchanged } from './restore-unchanged.js';
 import { type BorrowedRule, redacts, type RuleHook, StandingRules } from './standing-rules.js';
 import { type TraceEntry, traceEntry, usualEntry } from './trace.js';
 
@@ -57,6 +58,7 @@ export type Identify = (metadata: Json) => string | null;
 interface Call {
   began: number;
   realigned?: boolean;
+  hidden?: string[];
   logs?: string[];
 }
 
@@ -71,6 +73,8 @@ interface Step {
   unreported: boolean;
   /** The data is not quite as the hook left it. */
   realigned?: boolean;
+  /** The rules whose filters look for text that was redacted for this hook, and that its answer may lack. */
+  hidden?: string[];
 }
 
 /** Takes one event through the blocking hooks. */
@@ -125,6 +129,7 @@ export class Chain<Hook extends ChainHook> {
       if (rule) rules?.took(rule, step.failure ?? 'applied');
       // Aligning may have brought back text that the hook removed, such as the folder in a path.
       if (step.realigned) rules?.edited();
+      if (step.hidden) rules?.keepMatched(step.hidden);
     }
     this.filterSteps = budget.used;
     if (rules) await this.finish(result, rules, pacer);
@@ -231,14 +236,20 @@ export class Chain<Hook extends ChainHook> {
     const timeoutMs = Math.min(hook.timeoutMs, this.remainingAt(call.began));
     if (timeoutMs <= 0) throw new HookSkipped(`timed out: the event's hooks had used their ${limits.chainMs} ms`);
     if (hook.policy) return hook.policy.judge(event, (this.texts ??= new EventTexts()), timeoutMs, limits);
-    const ask = (shown: HookEvent): Decision | Promise<Decision> =>
-      host.decide(hook, Envelope.of(verdict === 'allow' ? shown : { ...shown, verdict }), timeoutMs);
+    const ask = (shown: HookEvent): Promise<Judgement> => {
+      const envelope = Envelope.of(verdict === 'allow' ? shown : { ...shown, verdict });
+      return Promise.resolve(host.decide(hook, envelope, timeoutMs)).then(({ answer, logs }) => {
+        call.logs = logs;
+        const judgement = judge(event, answer, limits);
+        if (shown === event || judgement.event === event) return judgement;
+        call.hidden = this.rules?.hiddenBy(shown, event);
+        const restored = restoreUnchanged(judgement.event, shown, event);
+        checkChanged(restored, limits);
+        return { ...judgement, event: restored };
+      });
+    };
     const owed = hook.local ? undefined : this.rules?.owedBefore(hook, event);
-    const decision = owed?.length ? this.outgoing(event, owed).then(ask) : Promise.resolve(ask(event));
-    return decision.then(({ answer, logs }) => {
-      call.logs = logs;
-      return judge(event, answer, limits);
-    });
+    return owed?.length ? this.outgoing(event, owed).then(ask) : ask(event);
   }
 
   private answered(hook: Hook, soFar: ChainResult, call: Call, given: Judgement): Step {
@@ -282,7 +293,8 @@ export class Chain<Hook extends ChainHook> {
     const logs = call.logs ?? failure?.evidence.logs;
     if (logs?.length) entry.logs = logs;
     const unreported = failure !== undefined && !(failure instanceof HookSkipped);
-    const step = { hook, input, verdictBefore, judgement, entry, failure, unreported, realigned: call.realigned };
+    const { realigned, hidden } = call;
+    const step = { hook, input, verdictBefore, judgement, entry, failure, unreported, realigned, hidden };
     (this.steps ??= new Map()).set(hook.id, step);
     return step;
   }

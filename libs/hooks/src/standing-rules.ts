@@ -48,6 +48,7 @@ export class StandingRules<Hook extends RuleHook> {
   private readonly turns = new Map<Hook, { outcome: Outcome; edits: number }>();
   private readonly budget = new FilterBudget();
   private edits = 0;
+  private kept?: Set<string>;
 
   constructor(
     private readonly rules: readonly Hook[],
@@ -61,6 +62,17 @@ export class StandingRules<Hook extends RuleHook> {
 
   took(rule: Hook, outcome: Outcome): void {
     this.turns.set(rule, { outcome, edits: this.edits });
+  }
+
+  /** The ids of the rules whose filters match the event, but not its redacted copy. */
+  hiddenBy(copy: HookEvent, event: HookEvent): string[] {
+    const isHidden = (rule: Hook): boolean => this.matches(rule, event) && rule.filter?.(copy, this.budget) === false;
+    return this.rules.filter(isHidden).map(({ id }) => id);
+  }
+
+  /** The patterns of these rules hold from here on, whatever their filters say. */
+  keepMatched(ruleIds: string[]): void {
+    for (const id of ruleIds) (this.kept ??= new Set()).add(id);
   }
 
   /** The patterns that the event has yet to pass before it is sent to this hook. */
@@ -123,7 +135,7 @@ export class StandingRules<Hook extends RuleHook> {
   /** A filter that has matched stays matched. One that cannot be judged counts as a match. */
   private matches(rule: Hook, event: HookEvent): boolean {
     const turn = this.turns.get(rule);
-    if (turn && turn.outcome !== 'unmatched') return true;
+    if ((turn && turn.outcome !== 'unmatched') || this.kept?.has(rule.id)) return true;
     return turn?.edits !== this.edits && rule.filter?.(event, this.budget) !== false;
   }
 }
