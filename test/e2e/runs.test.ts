@@ -10,6 +10,12 @@ import { rawRequest } from '../support/tenant.js';
 const SECRET_KEY = 'a secret key that only these tests know';
 const gateway = useGateway({ env: { HOOKLINE_SECRET_KEY: SECRET_KEY, HOOKLINE_MAX_UNFINISHED_RUNS: '3' } });
 
+function gate() {
+  let open!: () => void;
+  const opened = new Promise<void>((resolve) => (open = resolve));
+  return { open, opened };
+}
+
 /** A tenant with an agent named helper. */
 async function stage(script: Script, settings: object = {}, protocol: Protocol = 'anthropic') {
   const [tenant, model] = await Promise.all([gateway.addTenant(), startModelStandIn(script)]);
@@ -396,6 +402,31 @@ test("an agent's tokens are listed under its id, and count against the daily bud
   expect((await get(`usage?agentId=${agent.id}`)).items).toEqual(first.items);
   for (const wrong of [`hookId=${agent.id}`, 'agentId=helper', `agentId=${agent.id}&hookId=${hook.id}`])
     expect(await get(`usage?${wrong}`)).toMatchObject({ status: 400 });
+});
+
+test('a run does not read the input of one that is still being posted', async () => {
+  const [answering, posting] = [gate(), gate()];
+  const { tenant, model, start, rest } = await stage(
+    async ({ user }) => (user === 'one' && (await answering.opened), 'ok'),
+  );
+  const receiver = await startReceiver(async () => (await posting.opened, 200));
+  await tenant.addHook({
+    url: receiver.url,
+    mode: 'sync',
+    events: ['message.generate'],
+    filter: 'data.content == "three"',
+    timeoutMs: 30_000,
+  });
+  await start({ sessionKey: 's', input: 'one' });
+  const second = await start({ sessionKey: 's', input: 'two' });
+  const third = start({ sessionKey: 's', input: 'three' });
+  await expect.poll(() => receiver.requests).toHaveLength(1);
+  answering.open();
+  await rest(second);
+  const seen = JSON.stringify(model.requests.at(-1)!.body.messages);
+  posting.open();
+  await third;
+  expect(seen.match(/\b(one|two|three)\b/g)).toEqual(['one', 'two']);
 });
 
 test('erasing a session removes its runs, ended or not, and later runs start afresh', async () => {

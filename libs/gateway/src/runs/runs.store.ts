@@ -84,12 +84,13 @@ export class RunsStore {
     });
   }
 
-  async unfinishedIn(tenantId: string, sessionKey: string): Promise<Set<string>> {
+  /** For each of these runs that exists, whether it has ended. */
+  async haveEnded(tenantId: string, ids: string[]): Promise<Map<string, boolean>> {
     const rows = await this.database.prisma.run.findMany({
-      where: { tenantId, sessionKey, finishedAt: null },
-      select: { id: true },
+      where: { tenantId, id: { in: ids } },
+      select: { id: true, finishedAt: true },
     });
-    return new Set(rows.map(({ id }) => id));
+    return new Map(rows.map(({ id, finishedAt }) => [id, finishedAt !== null]));
   }
 
   /** Does nothing if the run exists: a repeated request makes the same one. */

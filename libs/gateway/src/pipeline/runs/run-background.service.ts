@@ -30,13 +30,16 @@ export class RunBackgroundService {
   async history({ tenantId, sessionKey, eventId }: Rows.Run, maxLength: number): Promise<Utterance[]> {
     const after = await this.sessions.historyAfter(tenantId, sessionKey);
     const { rows } = await this.events.list(tenantId, { sessionKey, type: 'message.generate', limit: MAX_MESSAGES });
-    // Second, so that a run posted in between is not taken for one that has ended.
-    const unfinished = await this.runs.unfinishedIn(tenantId, sessionKey);
-    const newestFirst = rows
+    const messages = rows
       .filter(({ id, seq }) => id !== eventId && seq > after)
       .filter(({ verdict }) => verdict === 'allow' || verdict === 'mute')
-      .map(eventOf)
-      .filter(({ actor }) => !unfinished.has(actor.id));
+      .map(eventOf);
+    const runIds = messages.flatMap(({ actor }) => (actor.type === 'run' ? actor.id : []));
+    const ended = await this.runs.haveEnded(tenantId, runIds);
+    // An input is stored before its run, so one with no run is still being posted. An answer may outlast its run.
+    const newestFirst = messages.filter(
+      ({ actor, data }) => actor.type !== 'run' || (ended.get(actor.id) ?? data.get('role')?.value === 'assistant'),
+    );
     const config = await this.configs.required(tenantId);
     // A message may be older than a rule.
     const redacted = await Promise.all(newestFirst.map((event) => this.redaction.history(config, event)));
