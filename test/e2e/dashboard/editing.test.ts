@@ -132,6 +132,22 @@ describe.skipIf(!hasChromium)('typing is not lost', () => {
     await page.getByRole('dialog').waitFor({ state: 'detached' });
   });
 
+  test('a form asks again when a link follows "Keep editing" at once', async () => {
+    const tenant = await gateway.addTenant();
+    const page = await dashboard.open('/settings', tenant.apiKey);
+    await field(page, 'Bot admins').fill('half done');
+    await link(page, 'Events').click();
+    await heading(page, 'Discard your changes?');
+    // With no drawing between the two, as on a busy machine.
+    await page.evaluate(`(async () => {
+      document.querySelector('dialog .form-buttons button').click();
+      for (let turn = 0; turn < 20; turn++) await null;
+      document.querySelector('nav a[href$="/hooks"]').click();
+    })()`);
+    await button(page, 'Discard').click();
+    await heading(page, 'Hooks');
+  });
+
   test('a form is still there after a sign-in has ended and been renewed', async () => {
     const tenant = await gateway.addTenant();
     const { id } = await made(tenant, '/v1/schedules', { name: 'morning', cron: '@yearly' });

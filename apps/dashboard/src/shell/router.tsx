@@ -36,8 +36,9 @@ function LeaveGuard(): ReactNode {
     return leaves && hasUnsaved();
   });
   const settle = useEffectEvent((discard: boolean) => (discard ? blocker.proceed?.() : blocker.reset?.()));
+  // For each blocker, not each state: React may never draw the "unblocked" between two that follow closely.
   useEffect(() => {
     if (blocker.state === 'blocked') void mayDiscard().then(settle);
-  }, [blocker.state]);
+  }, [blocker]);
   return null;
 }
