@@ -115,6 +115,20 @@ describe.skipIf(!hasChromium)('the dashboard says what is true', () => {
     await see(page, /Your decision came too late. Denied by/);
   });
 
+  test('no list or payload lets a text reorder itself, and it is found as it is shown', async () => {
+    const tenant = await gateway.addTenant();
+    const data = { toolName: 'open', toolInput: { file: 'bill\u202efdp.exe' } };
+    const { id } = await tenant.send({ type: 'tool.pre_execute', sessionKey: 'chat', data });
+    const shown = 'bill\\u202efdp.exe';
+    const page = await dashboard.open(`/events/${id}`, tenant.apiKey);
+    await page.getByRole('group', { name: 'payload' }).getByText(shown).waitFor();
+    for (const path of [`/events/${id}`, '/sessions/chat', `/events?text=${encodeURIComponent(shown)}`]) {
+      await page.goto(path);
+      await see(page, shown);
+      expect(await page.locator('main').textContent(), path).not.toContain('\u202e');
+    }
+  });
+
   test('a rule that masks only the record, or after a block, is named', async () => {
     const tenant = await gateway.addTenant();
     await tenant.addHook({ kind: 'rule', priority: 1, filter: 'has(data.bad)', config: { verdict: 'block' } });

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { Link } from 'react-router';
+import { printable } from '#contracts/display';
 import { indented } from '../api/exact.js';
 import { Button, CopyButton } from './button.js';
 import { formatCount, formatRelative, formatTime } from './format.js';
@@ -31,10 +32,10 @@ export function Id({ value, to }: { value: string; to?: string }): ReactNode {
   );
 }
 
-/** Text as it is. With `json` it must be JSON text, and is indented and coloured. */
+/** Text as it is, with no mark left to reorder it. With `json` it must be JSON text, and is indented and coloured. */
 export function Code({ label, text, json }: { label: string; text: string; json?: boolean }): ReactNode {
   const [whole, setWhole] = useState(false);
-  const laidOut = useMemo(() => (json ? indented(text) : text), [json, text]);
+  const laidOut = useMemo(() => printable(json ? indented(text) : text), [json, text]);
   const head = laidOut.slice(0, SHOWN_AT_FIRST);
   const rest = laidOut.slice(SHOWN_AT_FIRST);
   return (

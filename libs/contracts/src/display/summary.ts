@@ -1,11 +1,11 @@
 import type { Json } from '../json/json.js';
-import { oneLine } from '../printable.js';
+import { oneLine, printable } from '../printable.js';
 
 const LINE_LENGTH = 200;
 
-/** The start of a text, as one line of a list. */
+/** The start of a text, as one line of a list. A mark that would reorder the line is escaped. */
 export function listLine(text: string): string {
-  return oneLine(text.slice(0, 5 * LINE_LENGTH), LINE_LENGTH);
+  return printable(oneLine(text.slice(0, 5 * LINE_LENGTH), LINE_LENGTH));
 }
 
 /** A message's text. A part of another kind is named in brackets. */

@@ -9,7 +9,8 @@ const ADDED_WORDS = 'outgoing part';
 export function textMatcher(text: string, channels: readonly NamedChannel[] = []): (body: Uint8Array) => boolean {
   const wanted = searchTerm(text);
   const added = searchable([ADDED_WORDS, ...channels.map(({ name }) => name)].join(' '));
-  const ownWords = wanted.split(/[^\p{L}\p{N}]+/u).filter((word) => !added.includes(word));
+  // A list writes some characters as escapes, which the event need not have.
+  const ownWords = wanted.split(/\\u[\da-f]{4}|[^\p{L}\p{N}]/u).filter((word) => !added.includes(word));
   const clue = ownWords.reduce((longest, word) => (word.length > longest.length ? word : longest), '');
   return (body) => {
     const whole = Buffer.from(body).toString();
