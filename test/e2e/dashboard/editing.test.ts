@@ -266,6 +266,22 @@ describe.skipIf(!hasChromium)('what destroys something', () => {
     await page.getByText(/also deletes 1 device.*Work laptop/).waitFor();
   });
 
+  test('going back to the ceiling erases nothing and asks nothing, and each side sees the ceilings', async () => {
+    const tenant = await gateway.addTenant({ retentionDays: 14, dailyTokenBudget: 50_000 });
+    await tenant.request('PATCH', '/v1/settings', { retentionDays: 3, dailyTokenBudget: 100 });
+    const admin = await dashboard.open(`/tenants/${tenant.id}`, gateway.adminKey);
+    await admin.getByText('3 days, under a ceiling of 14').waitFor();
+    await admin.getByText('100, under a ceiling of 50,000').waitFor();
+    await admin.goto(`/t/${tenant.id}/settings`);
+    await admin.getByText("becomes the tenant's ceiling").first().waitFor();
+
+    const page = await dashboard.open('/settings', tenant.apiKey);
+    await page.getByText("the admin's ceiling of 50,000").waitFor();
+    await field(page, 'Retention in days').fill('');
+    await button(page, 'Save').click();
+    await expect.poll(() => field(page, 'Retention in days').inputValue()).toBe('14');
+  });
+
   test("a command's or a tool's secret that is removed signs no more, and its successor is shown", async () => {
     const [tenant, receiver] = await Promise.all([gateway.addTenant(), startReceiver()]);
     const command = await made(tenant, '/v1/commands', { name: 'ping', kind: 'http', config: { url: receiver.url } });

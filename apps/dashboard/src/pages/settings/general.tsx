@@ -3,28 +3,32 @@ import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { useAction, useGet } from '../../api/queries.js';
 import { type Override, SchemaForm } from '../../schema-form/index.js';
-import { Can, useCan } from '../../shell/me.js';
-import { Badge, Button, Card, Confirm, counted, Facts, Id, Loaded, Time } from '../../ui/index.js';
+import { Can, useCan, useMe } from '../../shell/me.js';
+import { Badge, Button, Card, Confirm, counted, Facts, formatCount, Id, Loaded, Time } from '../../ui/index.js';
 import { Export } from './export.js';
 import { Frame } from './frame.js';
 import { retentionHarm } from './retention.js';
 
 type Props = { tenant: Schemas['Tenant'] };
 
-const fieldsOf = ({
-  maxRetentionDays: days,
-  maxDailyTokenBudget: tokens,
-}: Props['tenant']): Record<string, Override> => ({
-  retentionDays: {
-    label: 'Retention in days',
-    hint: `Older history is deleted. Empty: ${days === null ? "the installation's default" : `the admin's ceiling of ${counted(days, 'day')}`}.`,
-  },
-  dailyTokenBudget: {
-    placeholder: tokens === null ? 'No limit' : `The admin's ceiling: ${tokens.toLocaleString('en')}`,
-  },
-  botOwners: { hint: "The user ids of the bot's owners, for messages posted to the API. A channel has its own." },
-  botAdmins: { hint: "Likewise, the bot's admins." },
-});
+function fieldsOf(tenant: Props['tenant'], isAdmin: boolean): Record<string, Override> {
+  const { maxRetentionDays: days, maxDailyTokenBudget: tokens } = tenant;
+  const ifEmpty = (ceiling: string | false, otherwise: string): string =>
+    isAdmin
+      ? `What you set as the admin becomes the tenant's ceiling. Empty: ${otherwise}.`
+      : `Empty: ${ceiling ? `the admin's ceiling of ${ceiling}` : otherwise}.`;
+  return {
+    retentionDays: {
+      label: 'Retention in days',
+      hint: `Older history is deleted. ${ifEmpty(days !== null && counted(days, 'day'), "the installation's default")}`,
+    },
+    dailyTokenBudget: {
+      hint: `Input and output together, for each day in UTC. ${ifEmpty(tokens !== null && formatCount(tokens), 'no limit')}`,
+    },
+    botOwners: { hint: "The user ids of the bot's owners, for messages posted to the API. A channel has its own." },
+    botAdmins: { hint: "Likewise, the bot's admins." },
+  };
+}
 
 const change = (body: Schemas['UpdateSettings']): Promise<Schemas['Tenant']> => call('patch', '/v1/settings', { body });
 
@@ -82,18 +86,20 @@ function HooksSwitch({ tenant: { hooksEnabled } }: Props): ReactNode {
 
 function Limits({ tenant }: Props): ReactNode {
   const { retentionDays, dailyTokenBudget, botOwners, botAdmins } = tenant;
+  const { admin } = useMe();
+  const fields = fieldsOf(tenant, admin);
   return (
     <Card title="Limits and admins">
       {useCan('manage') ? (
         <SchemaForm
           schema="UpdateSettings"
           stored={tenant}
-          fields={fieldsOf(tenant)}
-          order={Object.keys(fieldsOf(tenant))}
+          fields={fields}
+          order={Object.keys(fields)}
           omit={['hooksEnabled']}
           save={change}
           done="Saved"
-          harm={(body) => retentionHarm(body, retentionDays)}
+          harm={(body) => retentionHarm(body, retentionDays, !admin && tenant.maxRetentionDays !== null)}
         />
       ) : (
         <Facts

@@ -4,9 +4,16 @@ import { counted, formatTime, type Harm } from '../../ui/index.js';
 const DAY_MS = 86_400_000;
 const HISTORY = 'events, deliveries, sessions, runs and messages';
 
-/** What an edit of a tenant's retention would erase. `before` is the retention that holds. */
-export function retentionHarm({ retentionDays }: Record<string, unknown>, before: number): Harm | undefined {
-  if (retentionDays === undefined) return undefined;
+/**
+ * What an edit of a tenant's retention would erase. `before` is the retention that holds. With `keepsCeiling`, an
+ * emptied field goes back to the ceiling, which is never shorter.
+ */
+export function retentionHarm(
+  { retentionDays }: Record<string, unknown>,
+  before: number,
+  keepsCeiling = false,
+): Harm | undefined {
+  if (retentionDays === undefined || (retentionDays === null && keepsCeiling)) return undefined;
   if (retentionDays === null) {
     const text = `History is kept for ${counted(before, 'day')}. If the default is shorter, older ${HISTORY} are erased within seconds. This cannot be undone.`;
     return { title: 'Go back to the default retention?', text, confirm: 'Use the default' };

@@ -56,6 +56,11 @@ export function TenantPage(): ReactNode {
   );
 }
 
+/** The form edits the ceiling, so a lower choice of the tenant's must not pass for it. */
+function underCeiling(limit: number, ceiling: number | null): string {
+  return ceiling !== null && limit < ceiling ? `, under a ceiling of ${formatCount(ceiling)}` : '';
+}
+
 function TenantFacts({ tenant }: Pick<DialogProps, 'tenant'>): ReactNode {
   const { id, externalId, hooksEnabled, createdAt, eventsPerSecond, retentionDays, dailyTokenBudget } = tenant;
   return (
@@ -75,8 +80,11 @@ function TenantFacts({ tenant }: Pick<DialogProps, 'tenant'>): ReactNode {
         <Facts
           facts={{
             'Events per second': formatCount(eventsPerSecond),
-            History: counted(retentionDays, 'day'),
-            'Tokens per day': dailyTokenBudget === null ? 'No limit' : formatCount(dailyTokenBudget),
+            History: counted(retentionDays, 'day') + underCeiling(retentionDays, tenant.maxRetentionDays),
+            'Tokens per day':
+              dailyTokenBudget === null
+                ? 'No limit'
+                : formatCount(dailyTokenBudget) + underCeiling(dailyTokenBudget, tenant.maxDailyTokenBudget),
           }}
         />
       </Card>
