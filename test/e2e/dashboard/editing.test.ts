@@ -73,7 +73,7 @@ describe.skipIf(!hasChromium)('a page shows what the server has', () => {
     await page.goto(`/hooks/${id}`);
     await button(page, 'Delete').waitFor();
     await tenant.request('DELETE', `/v1/hooks/${id}`);
-    await page.getByText(/No hook .* was found/).waitFor();
+    await page.getByText(/No hook .* was found. It may have been deleted or erased.$/).waitFor();
     expect(await button(page, 'Delete').count()).toBe(0);
   });
 

@@ -8,13 +8,18 @@ export type Answer<M extends Method, P extends PathOf<M>> = MethodResponse<Hookl
 export type Init<M extends Method, P extends PathOf<M>> = MaybeOptionalInit<paths[P], M>;
 type InitArguments<Given> = undefined extends Given ? [init?: Given] : [init: Given];
 
+/** How the API ends "no … was found". It suits an id that was typed, and here one was clicked. */
+const LIST_ADVICE = /; list them to see which exist$/;
+
 /** A refusal, or with the status 0 no answer at all. Its message is for the user. */
 export class ApiError extends Error {
   constructor(
     readonly status: number,
     readonly problem: Partial<Schemas['Problem']>,
   ) {
-    super(problem.detail ?? `Hookline answered ${status}`);
+    super(
+      problem.detail?.replace(LIST_ADVICE, '. It may have been deleted or erased.') ?? `Hookline answered ${status}`,
+    );
   }
 }
 
