@@ -8,7 +8,8 @@ import { Stage } from './stage.js';
 
 const TITLES: Record<Mode, string> = { blocking: '1. Blocking', sync: '2. Sync', async: '3. Async' };
 const DESCRIPTIONS: Record<Mode, string> = {
-  blocking: 'One after another, each on the changes of those before it. A block stops the chain.',
+  blocking:
+    'One after another, each on the changes of those before it. A block stops the chain. From priority 100 up, a hook that calls out gets redacted text, even ahead of the rule.',
   sync: 'One after another, once the event is stored, while the caller waits.',
   async: 'Side by side in the background, so they have no order.',
 };
