@@ -351,6 +351,10 @@ describe.skipIf(!hasChromium)('forms and tables', () => {
       expect(x + width).toBeLessThanOrEqual(size.width);
     }
     await row.getByText('approve').waitFor();
+    await tenant.addHook({ ...RULE, name: 'stop-all-transfers-of-money-at-night' });
+    await page.goto('/hooks');
+    const name = await link(page, 'stop-all-transfers-of-money-at-night').boundingBox();
+    expect(name!.height, 'a name that fits the phone is on one line').toBeLessThan(30);
     await page.goto('/settings/changes');
     await page.getByText('botAdmins').waitFor();
     await page.goto('/events');

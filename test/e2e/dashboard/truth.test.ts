@@ -312,7 +312,7 @@ describe.skipIf(!hasChromium)('the dashboard says what is true', () => {
 
     await page.goto('/events');
     await see(page, 'shop · user 42');
-    const shown = (await page.locator('.event-line .muted, td .clipped').allTextContents()).filter(Boolean);
+    const shown = (await page.locator('.event-line .muted, td[data-title=Session]').allTextContents()).filter(Boolean);
     expect(shown).toHaveLength(4);
     for (const text of [...shown, 'order.paid']) {
       const { items } = (await tenant.request('GET', `/v1/events?text=${encodeURIComponent(text)}`)).body;

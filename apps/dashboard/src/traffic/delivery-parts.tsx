@@ -44,7 +44,7 @@ export function StatusCode({ code }: { code: number | null }): ReactNode {
 
 export const RECEIVER: Column<Delivery> = {
   title: 'To',
-  cell: (delivery) => <span className="clipped">{receiverOf(delivery)}</span>,
+  cell: receiverOf,
 };
 
 export const STANDING: Column<Delivery> = {

@@ -47,8 +47,15 @@ export function LinkButton({ variant = 'plain', icon: Icon, small, children, ...
   );
 }
 
+interface CopyProps {
+  text: string;
+  label: string;
+  small?: boolean;
+  children?: string;
+}
+
 /** With no `children` it is an icon, named after `label`. */
-export function CopyButton({ text, label, children }: { text: string; label: string; children?: string }): ReactNode {
+export function CopyButton({ text, label, small = true, children }: CopyProps): ReactNode {
   const [copied, setCopied] = useState(false);
   const copy = (button: HTMLElement): void =>
     void writeClipboard(text, button).then(
@@ -60,7 +67,7 @@ export function CopyButton({ text, label, children }: { text: string; label: str
     );
   return (
     <Button
-      small
+      small={small}
       variant={children ? 'plain' : 'ghost'}
       icon={copied ? Check : Copy}
       aria-label={children ? undefined : `Copy ${label}`}

@@ -24,7 +24,7 @@ const STATUSES = ['pending', 'held', 'delivered', 'failed', 'cancelled'];
 const COLUMNS: Column<Delivery>[] = [
   RECEIVER,
   STANDING,
-  { title: 'Event', minor: true, cell: ({ eventType }) => <code className="clipped">{eventType}</code> },
+  { title: 'Event', minor: true, cell: ({ eventType }) => <code>{eventType}</code> },
   LAST_ATTEMPT,
   { title: 'Attempts', minor: true, right: true, cell: ({ attemptCount }) => attemptCount },
   CREATED,

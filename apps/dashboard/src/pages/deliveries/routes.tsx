@@ -3,7 +3,6 @@ import { Route, Routes } from 'react-router';
 import { NotFound } from '../../shell/shell.js';
 import { DeliveryList } from './delivery-list.js';
 import { DeliveryPage } from './delivery-page.js';
-import '../../traffic/traffic.css';
 import './deliveries.css';
 
 export default function DeliveryRoutes(): ReactNode {

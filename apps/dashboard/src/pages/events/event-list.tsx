@@ -41,11 +41,7 @@ const columnsOf = (nameOf: (sessionKey: string) => string): Column<Event>[] => [
     ),
   },
   { title: 'Verdict', cell: ({ verdict }) => <Status value={verdict} /> },
-  {
-    title: 'Session',
-    minor: true,
-    cell: ({ sessionKey }) => <span className="clipped">{nameOf(sessionKey ?? '')}</span>,
-  },
+  { title: 'Session', minor: true, cell: ({ sessionKey }) => nameOf(sessionKey ?? '') },
   { title: 'Received', right: true, cell: ({ receivedAt }) => <Time value={receivedAt} /> },
 ];
 

@@ -74,7 +74,7 @@ function Actions({ event }: { event: Event }): ReactNode {
   return (
     <>
       {!event.type.startsWith('hookline.') && (
-        <CopyButton label="curl command" text={curlToPost(event)}>
+        <CopyButton small={false} label="curl command" text={curlToPost(event)}>
           Copy as curl
         </CopyButton>
       )}

@@ -3,7 +3,6 @@ import { Route, Routes } from 'react-router';
 import { NotFound } from '../../shell/shell.js';
 import { EventList } from './event-list.js';
 import { EventPage } from './event-page.js';
-import '../../traffic/traffic.css';
 import './events.css';
 
 export default function EventRoutes(): ReactNode {

@@ -40,7 +40,7 @@ export function HookList(): ReactNode {
   const backlogs = useBacklogs();
   const kinds = useOptions().data?.kinds.map(({ name }) => name) ?? [];
   const columns: Column<Hook>[] = [
-    { title: 'Name', cell: ({ name }) => <span className="hook-name">{name}</span> },
+    { title: 'Name', cell: ({ name }) => name },
     { title: 'Events', grow: true, minor: true, cell: (hook) => <code className="muted">{summaryOf(hook)}</code> },
     { title: 'Kind', minor: true, cell: ({ kind }) => kind },
     { title: 'Mode', minor: true, cell: ({ mode }) => mode },

@@ -60,7 +60,7 @@ export function FailingChannels(): ReactNode {
         items={channels}
         to={({ id }) => `/channels/${id}`}
         columns={[
-          { title: 'Channel', cell: ({ name }) => <span className="attention-name">{name}</span> },
+          { title: 'Channel', cell: ({ name }) => name },
           { title: 'Last error', grow: true, cell: ({ state }) => sentence(state.lastError ?? '') },
         ]}
       />
@@ -77,7 +77,7 @@ export function FailingHooks({ hooks }: { hooks: Schemas['FailingHook'][] }): Re
         items={hooks}
         to={({ id }) => `/hooks/${id}`}
         columns={[
-          { title: 'Hook', cell: ({ name }) => <span className="attention-name">{name}</span> },
+          { title: 'Hook', cell: ({ name }) => name },
           { title: 'Status', cell: ({ status }) => <Badge tone="danger">{status}</Badge> },
           {
             title: 'Last error',
@@ -111,7 +111,7 @@ export function Waiting(): ReactNode {
           {
             title: 'Session',
             minor: true,
-            cell: ({ sessionKey }) => <span className="attention-name">{nameOf(sessionKey ?? '')}</span>,
+            cell: ({ sessionKey }) => nameOf(sessionKey ?? ''),
           },
           { title: 'Time left', right: true, cell: ({ expiresAt }) => <Countdown until={expiresAt} /> },
         ]}

@@ -3,7 +3,6 @@ import { Route, Routes } from 'react-router';
 import { NotFound } from '../../shell/shell.js';
 import { SessionList } from './session-list.js';
 import { SessionPage } from './session-page.js';
-import '../../traffic/traffic.css';
 import './sessions.css';
 
 export default function SessionRoutes(): ReactNode {
