@@ -8,6 +8,7 @@ import { addChannel } from '../support/channels.js';
 import { Refusal } from '../support/chat-stand-in.js';
 import { useGateway } from '../support/gateway.js';
 import { scrape } from '../support/metrics.js';
+import { query } from '../support/postgres.js';
 import { freePort } from '../support/processes.js';
 import { isOnPath } from '../support/programs.js';
 import { type Respond, startReceiver } from '../support/receiver.js';
@@ -90,6 +91,21 @@ test('a refused connection and a script that throws are outages, which mending t
   await tenant.changeHook(refused.id, { config: { url: (await startReceiver()).url } });
   await tenant.changeHook(script.id, { config: { source: 'export default () => {};' } });
   await told(DOWN, DOWN, RECOVERED, RECOVERED);
+});
+
+test('failures that are written after a later success are no outage', async () => {
+  const { tenant, watcher, told, send } = await watching();
+  const mended = await tenant.addHook({ url: (await startReceiver()).url, events: ['order.paid'] });
+  await query(
+    gateway.databaseUrl,
+    `UPDATE hookline.hook_states SET failures_in_row = 2, failing_since = now() - '3 s'::interval,
+       last_failure_at = now() - '2 s'::interval, last_success_at = now() - '1 s'::interval WHERE hook_id = $1`,
+    [mended.id],
+  );
+  const dead = await tenant.addHook({ url: (await startReceiver(() => 500)).url });
+  await send(2);
+  await told(DOWN);
+  expect(watcher.events()).toMatchObject([{ data: { hookId: dead.id } }]);
 });
 
 test.for([{ paused: true }, { enabled: false }])('a hook that is down stays down after %j', async (change) => {

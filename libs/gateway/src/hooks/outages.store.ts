@@ -13,9 +13,11 @@ const MAX_PROBE_GAP_MS = 5 * 60_000;
 
 /**
  * The breaker is open, or nothing has succeeded for $1 ms. One failed call is an outage only if more deliveries are
- * owed than its own, as behind the head of an ordered session.
+ * owed than its own, as behind the head of an ordered session. Failures that one process writes after another has
+ * written a later success are of an outage that has ended.
  */
-const HAS_GONE_DOWN = `s.down_since IS NULL AND s.failing_since IS NOT NULL AND h.enabled AND NOT h.paused AND (
+const HAS_GONE_DOWN = `s.down_since IS NULL AND s.failing_since IS NOT NULL AND h.enabled AND NOT h.paused
+  AND (s.last_success_at > s.last_failure_at) IS NOT TRUE AND (
   s.probe_at IS NOT NULL OR (s.failing_since <= now() - $1 * interval '1 ms' AND (s.failures_in_row > 1 OR EXISTS (
     SELECT FROM hookline.pending_deliveries WHERE hook_id = h.id AND status = 'pending' OFFSET 1))))`;
 const HAS_RECOVERED = 's.last_success_at > s.down_since';
