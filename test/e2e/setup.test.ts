@@ -27,12 +27,19 @@ function project(path: string, content?: string | Buffer) {
   return { dir, setup, read: () => readFileSync(file, 'utf8') };
 }
 
-test("Claude Code's hooks fail closed before a tool only, outlast an approval, and hold no key", async () => {
+test("Claude Code's hooks fail closed wherever they can stop something, outlast an approval, and hold no key", async () => {
   const { setup, read } = project(SETTINGS);
   expect((await setup()).code).toBe(0);
   const { hooks } = JSON.parse(read());
   const closed = Object.keys(hooks).filter((event) => hooks[event][0].hooks[0].onFailure === 'block');
-  expect(closed).toEqual(['PreToolUse', 'PreSkillShellCommand', 'PermissionRequest']);
+  expect(closed).toEqual([
+    'UserPromptSubmit',
+    'PreToolUse',
+    'PreSkillShellCommand',
+    'PermissionRequest',
+    'PostToolBatch',
+    'ConfigChange',
+  ]);
   expect(hooks.PreToolUse[0].hooks).toMatchObject([
     { url: 'http://127.0.0.1:4665/v1/adapters/claude-code', timeout: 600 },
   ]);

@@ -124,7 +124,7 @@ test('redacted text reaches nobody, and is not stored', WHOLE_MATRIX, async () =
 const WORK_ON_THE_ORIGINAL = new Set<Audience>(['caller', 'blocking hook', "run's model", 'tool', 'chat']);
 /** What the caller is answered from. In `events.body` it is a chat's reply, sealed inside the notice that sends it. */
 const CALLERS_COPIES = /^(runs\.\w+|run_steps\.value|run_feed\.entries|messages\.progress|events\.body), decrypted$/;
-const APPROVERS_COPY = /^approvals\.\w+, decrypted$/;
+const APPROVERS_COPY = /^approval_originals\.content, decrypted$/;
 
 test('text that is masked for the record reaches only those who work on it', WHOLE_MATRIX, async () => {
   const { everywhere, leaks } = await play({ recordOnly: true });

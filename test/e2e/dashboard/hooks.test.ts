@@ -89,7 +89,7 @@ journey('a webhook is registered, fails, is mended and retried, paused, rotated,
   await sees(page, 'Hook paused');
   await press(page, 'Replay');
   await press(page, 'Replay');
-  await sees(page, 'Replaying 2 events');
+  await sees(page, '2 deliveries are queued, but not sent while the hook is paused');
   await expect.poll(() => page.locator('dt:text-is("Backlog") + dd').innerText()).toBe('2');
   await press(page, 'Disable');
   await press(page, 'Disable');
