@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Webhook } from 'standardwebhooks';
 import { expect, onTestFinished, test } from 'vitest';
@@ -89,3 +89,31 @@ test('a local install is backed up, has its key rotated, and moves to an outside
   const followed = await moved.tenant.request('GET', `/v1/events/follow?cursor=${nextCursor}&wait=10`);
   expect(followed.body.items).toMatchObject([{ type: 'order.new' }]);
 }, 180_000);
+
+test('after a restore into a data folder, the API starts alone and an erasure is repeated, as the advice says', async () => {
+  const [old, fresh] = [scratchFolder('backup'), scratchFolder('backup')];
+  const file = join(old, 'backup');
+  async function command(cwd: string, ...args: string[]) {
+    const started = startHookline({ args, env: {}, cwd });
+    expect((await started.exited).code, started.output()).toBe(0);
+    return started.output();
+  }
+  async function start(cwd: string, ...args: string[]) {
+    const started = startHookline({ args: ['start', ...args], env: {}, cwd });
+    onTestFinished(async () => void (await started.stop()));
+    await started.ready();
+    const apiKey = readFileSync(join(cwd, '.hookline/api-key'), 'utf8').trim();
+    return { ...started, tenant: tenantAt(started.url, { id: '', apiKey }) };
+  }
+  const first = await start(old);
+  await first.tenant.send({ sessionKey: 'private' });
+  await command(old, 'backup', file);
+  await first.stop();
+
+  for (const key of ['secret-key', 'api-key']) cpSync(join(old, '.hookline', key), join(fresh, '.hookline', key));
+  expect(await command(fresh, 'restore', file)).toContain('"hookline start api"');
+  const api = await start(fresh, 'api');
+  expect(api.output()).toContain('Hookline api is ready');
+  expect(await command(fresh, 'erase', 'session', 'private')).toContain('Erased the session.');
+  expect((await api.tenant.request('GET', '/v1/sessions/private')).status).toBe(404);
+}, 120_000);

@@ -2,6 +2,7 @@ import type { Type } from '@nestjs/common';
 import type { startServer } from '#gateway';
 import {
   checkPort,
+  hasPrivateDatabase,
   keepFirstKey,
   keptFirstKey,
   keyFile,
@@ -29,20 +30,21 @@ const MODULES: Record<Service, () => Promise<Type>> = {
 };
 
 export async function startService(service: Service, given: Settings, stop: Stop, cleanups: Cleanups): Promise<void> {
-  const settings = loneServiceSettings(service, given);
+  // After a restore, the api runs with no worker while erasures and revocations are repeated.
+  const isLocal = service === 'api' && !given.databaseUrl && hasPrivateDatabase(given.dataDir);
+  const settings = isLocal ? await localSettings(given, stop, cleanups) : loneServiceSettings(service, given);
   await checkPort(settings.host, settings.port);
   const server = await listen([service], settings, stop, cleanups);
+  if (isLocal) cleanups.push(announceServer(given.dataDir, reachableUrl(server.url)));
   process.stdout.write(`Hookline ${service} is ready at ${reachableUrl(server.url)}\n`);
 }
 
 export async function startEverything(given: Settings, stop: Stop, cleanups: Cleanups): Promise<void> {
   const { dataDir } = given;
   await checkPort(given.host, given.port);
-  openDataFolder(dataDir);
-  const settings = withKeptKeys(given);
-  const databaseUrl = settings.databaseUrl ?? (await privateDatabase(dataDir, stop, cleanups));
+  const settings = await localSettings(given, stop, cleanups);
   const keptKey = keptFirstKey(dataDir);
-  const server = await listen(Object.keys(MODULES) as Service[], { ...settings, databaseUrl }, stop, cleanups, keptKey);
+  const server = await listen(Object.keys(MODULES) as Service[], settings, stop, cleanups, keptKey);
 
   const apiKey = (await server.ensureFirstTenant(keptKey))?.apiKey;
   if (apiKey && apiKey !== keptKey) keepFirstKey(dataDir, apiKey);
@@ -50,6 +52,13 @@ export async function startEverything(given: Settings, stop: Stop, cleanups: Cle
   const adminKeyPlace = given.adminKey ? 'HOOKLINE_ADMIN_KEY' : keyFile(dataDir, 'admin');
   const signInPath = await server.adminLink();
   process.stdout.write(welcome({ url: reachableUrl(server.url), apiKey, adminKeyPlace, signInPath }));
+}
+
+/** Takes from the data folder what the environment does not give: the keys and the database. */
+async function localSettings(given: Settings, stop: Stop, cleanups: Cleanups): Promise<ServiceSettings> {
+  openDataFolder(given.dataDir);
+  const settings = withKeptKeys(given);
+  return { ...settings, databaseUrl: settings.databaseUrl ?? (await privateDatabase(given.dataDir, stop, cleanups)) };
 }
 
 async function privateDatabase(dataDir: string, stop: Stop, cleanups: Cleanups): Promise<string> {
