@@ -255,6 +255,30 @@ describe('with one process', () => {
     expect(server.requests.filter(({ path }) => path.startsWith('/search'))).toHaveLength(3);
   });
 
+  test("two tenants that connect as one OpenViking user do not get each other's memories", async () => {
+    const first = await setUp(gateway);
+    const { server } = first;
+    const second = await setUp(gateway, {}, server);
+    for (const [{ tenant, addHook }, said] of [
+      [first, 'I like tea'],
+      [second, 'I sell tea'],
+    ] as const) {
+      await tenant.sendBatch([say(said), END]);
+      await settled(tenant);
+      await addHook({ mode: 'blocking', events: ['message.receive'] });
+    }
+    const recalled = async ({ tenant }: typeof first) =>
+      (await tenant.send(say('which tea?', { type: 'message.receive' }))).context.join();
+    expect(await recalled(first)).toBe('Remembered about this user:\n- I like tea');
+    expect(await recalled(second)).toBe('Remembered about this user:\n- I sell tea');
+
+    // Neither the other's leaving nor a new key gives the second tenant other speakers.
+    await gateway.admin.DELETE('/v1/tenants/{id}', { params: { path: { id: first.tenant.id } } });
+    server.apiKey += '-rotated';
+    await second.tenant.request('PATCH', `/v1/connections/${second.connection.id}`, { apiKey: server.apiKey });
+    expect(await recalled(second)).toBe('Remembered about this user:\n- I sell tea');
+  });
+
   test.each([false, true])(
     'speakers whose ids a rule masks stay apart and unnamed (recordOnly: %s)',
     async (recordOnly) => {

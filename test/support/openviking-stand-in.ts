@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -18,7 +19,11 @@ export type Meddle = (request: ApiRequest) => Mishap | Promise<Mishap>;
 export const isWrite = ({ path }: ApiRequest) => path.endsWith('/messages/batch');
 
 /** An OpenViking server on loopback, closed when the test ends. `trusted` makes it ask for the account headers. */
-export async function startOpenViking({ apiKey = 'openviking-user-key', trusted = false, prefix = '' } = {}) {
+export async function startOpenViking({
+  apiKey = `openviking-user-key-${randomUUID()}`,
+  trusted = false,
+  prefix = '',
+} = {}) {
   const api = new OpenVikingApi();
   const requests: ApiRequest[] = [];
   const locks = new Map<string, Promise<unknown>>();

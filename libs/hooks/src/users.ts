@@ -1,4 +1,4 @@
-import type { HookEvent } from '#contracts';
+import type { Connection, HookEvent } from '#contracts';
 
 /** The person behind an event, whatever hooks have made of its `metadata.userId`. */
 export interface User {
@@ -14,4 +14,6 @@ export interface Users {
   of(event: HookEvent): User | undefined;
   /** Without the id if the user's latest stored message does not show it, as when a later hook redacts it. */
   asStored(user: User): Promise<User>;
+  /** False if another tenant's users have their ids as names in that account, under that prefix. */
+  mayUseIds(connection: Connection, prefix?: string): Promise<boolean>;
 }

@@ -93,6 +93,7 @@ import { ToolsStore } from '../tools/tools.store.js';
 import { TokenBudgetStore } from '../usage/token-budget.store.js';
 import { UsageStore } from '../usage/usage.store.js';
 import { ReleasedRowsStore } from '../users/released-rows.store.js';
+import { SpeakerClaimsStore } from '../users/speaker-claims.store.js';
 import { UsersStore } from '../users/users.store.js';
 import { LOG, SETTINGS } from './tokens.js';
 
@@ -161,6 +162,7 @@ const STORES = [
   TokenBudgetStore,
   ToolsStore,
   UsageStore,
+  SpeakerClaimsStore,
   UsersStore,
 ];
 

@@ -8,6 +8,7 @@ import type { StoredTask } from '../runs/run-record.js';
 import { isMaskedId } from './masked-id.js';
 import { senderOfRun } from './released-users.js';
 import type { ShownUser } from './shown-user.js';
+import { SpeakerClaimsStore } from './speaker-claims.store.js';
 
 type EventRow = Pick<Rows.Event, 'id' | 'body' | 'userKey'>;
 
@@ -24,6 +25,7 @@ export class UsersStore {
     private readonly database: Database,
     private readonly vault: Vault,
     private readonly configs: ConfigCacheStore,
+    private readonly claims: SpeakerClaimsStore,
   ) {}
 
   /** Stored memories are filed under this very hash, so its label cannot change. */
@@ -47,6 +49,7 @@ export class UsersStore {
       keyOf: (userId) => this.keyOf(tenantId, userId),
       of: (event) => this.userOf(tenantId, event),
       asStored: (user) => this.asStored(tenantId, user),
+      mayUseIds: (connection, prefix) => this.claims.mayUseIds(tenantId, connection, prefix),
     };
   }
 

@@ -3442,7 +3442,7 @@ export interface components {
             connection: string;
             /** @description Commits a session once nothing has been added to it for this long. 0: only at `session.end`. Default: `600000`. */
             commitAfterIdleMs?: number;
-            /** @description Goes before each speaker's id, to keep apart the users of tenants that share one OpenViking user. */
+            /** @description Goes before each speaker's id. */
             speakerPrefix?: string;
         };
         Pair: {

@@ -12,7 +12,7 @@ import {
 } from '#agent';
 import { type Connection, messageOf } from '#contracts';
 import { wordsMatcher } from '#contracts/display';
-import { type KindServices, OpenVikingClient, OpenVikingError, speakerOf } from '#hooks';
+import { type KindServices, OpenVikingClient, OpenVikingError, speakersIn } from '#hooks';
 import { ModelError } from '#llm';
 import type { Log } from '#platform';
 import type { AgentSpec } from '../../agents/agents.dto.js';
@@ -170,7 +170,7 @@ async function fromOpenViking(
   redact: RedactMemory,
 ): Promise<Contribution> {
   const user = await users.asStored(users.keyOf(shownId) === key ? { key, id: shownId } : { key });
-  const speaker = speakerOf(user, agent?.spec.speakerPrefix);
+  const speaker = (await speakersIn(users, connection, agent?.spec.speakerPrefix))(user);
   try {
     const client = new OpenVikingClient({ connection, egress, timeoutMs: TIMEOUT_MS, signal });
     const recalled = await client.recall(speaker, query, limit);

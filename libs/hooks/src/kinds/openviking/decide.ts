@@ -1,9 +1,8 @@
 import { Json } from '#contracts';
 import type { Call, Decision } from '../../kind.js';
 import { HookFailure } from '../../outcome.js';
-import { clientFor } from './client-for.js';
+import { clientFor, speakersFor } from './client-for.js';
 import { textOf } from './messages.js';
-import { speakerOf } from './names.js';
 import { OpenVikingError } from './openviking-error.js';
 import type { OpenVikingConfig } from './openviking.config.js';
 
@@ -14,9 +13,9 @@ export async function decide(call: Call<OpenVikingConfig>): Promise<Decision> {
   const user = users.of(event);
   const query = textOf(event.data.get('content'));
   if (!user || query === '') return { answer: Json.EMPTY_OBJECT };
-  // OpenViking is sent the stored messages, so it knows the speaker as those show them.
-  const speaker = speakerOf(await users.asStored(user), call.config.speakerPrefix);
   try {
+    // OpenViking is sent the stored messages, so it knows the speaker as those show them.
+    const speaker = (await speakersFor(call))(await users.asStored(user));
     const memories = await (await clientFor(call)).recall(speaker, query);
     if (memories.length === 0) return { answer: Json.EMPTY_OBJECT };
     const lines = memories.map(({ text }) => `- ${text.trim().replaceAll('\n', '\n  ')}`);

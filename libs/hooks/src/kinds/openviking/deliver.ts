@@ -1,9 +1,9 @@
 import type { HookEvent } from '#contracts';
 import { type DeliveryCall, SESSION_IDLE } from '../../kind.js';
 import { delivered, giveUp, type Outcome, retry } from '../../outcome.js';
-import { clientFor } from './client-for.js';
+import { clientFor, speakersFor } from './client-for.js';
 import { messageOf } from './messages.js';
-import { sessionIdOf, speakerOf } from './names.js';
+import { sessionIdOf } from './names.js';
 import { OpenVikingError } from './openviking-error.js';
 import { DEFAULT_IDLE_MS, type OpenVikingConfig } from './openviking.config.js';
 import { RefusedMessage, SessionSync, type Step } from './session-sync.js';
@@ -14,13 +14,12 @@ type SyncCall = DeliveryCall<OpenVikingConfig>;
 const MAX_GRACE_MS = 35_000;
 
 export async function deliver(call: SyncCall): Promise<Outcome> {
-  const steps = call.batch.map(({ event }) => stepOf(event, call));
-  if (!steps.some(isWork)) {
+  if (!call.batch.some(({ event }) => isWork(stepOf(event)))) {
     return delivered({ response: Buffer.from('Nothing was sent: the event is no message, tool call or session.end.') });
   }
   const { sessionKey, metadata } = call.envelope.event;
   try {
-    if (sessionKey !== null) return await sync(call, sessionKey, steps);
+    if (sessionKey !== null) return await sync(call, sessionKey);
     if (metadata.get('test')?.value === true) return delivered(await (await clientFor(call)).checkAccess());
     return giveUp('the event has no sessionKey, and OpenViking keeps messages only in sessions; post it with one');
   } catch (error) {
@@ -32,8 +31,13 @@ export async function deliver(call: SyncCall): Promise<Outcome> {
   }
 }
 
-async function sync(call: SyncCall, sessionKey: string, steps: Step[]): Promise<Outcome> {
+async function sync(call: SyncCall, sessionKey: string): Promise<Outcome> {
   const { hookId, config, services } = call;
+  const speakerOf = await speakersFor(call);
+  const steps = call.batch.map(({ event }) => {
+    const user = services.users.of(event);
+    return stepOf(event, user && speakerOf(user));
+  });
   const session = new SessionSync(await clientFor(call), sessionIdOf(services.tenantId, sessionKey), steps);
   try {
     await session.run(call.uncertain);
@@ -47,10 +51,9 @@ async function sync(call: SyncCall, sessionKey: string, steps: Step[]): Promise<
   return { ...session.evidence, result: 'delivered', count: session.done };
 }
 
-function stepOf(event: HookEvent, { config, services }: SyncCall): Step {
-  const user = services.users.of(event);
+function stepOf(event: HookEvent, speaker?: string): Step {
   const commits = event.type === 'session.end' || event.type === SESSION_IDLE;
-  return { eventId: event.id, message: messageOf(event, user && speakerOf(user, config.speakerPrefix)), commits };
+  return { eventId: event.id, message: messageOf(event, speaker), commits };
 }
 
 function isWork({ message, commits }: Step): boolean {

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
-import type { User } from '../../users.js';
+import type { Connection } from '#contracts';
+import type { User, Users } from '../../users.js';
 
 const MAX_PEER_LENGTH = 128;
 const PLAIN_PEER = /^[\w.-]*@?[\w.-]*$/;
@@ -16,6 +17,16 @@ export function sessionIdOf(tenantId: string, sessionKey: string): string {
 /** The OpenViking peer that stands for a user. One whose id was redacted is named by their key, which does not tell it. */
 export function speakerOf({ key, id }: User, prefix = ''): string {
   return id === undefined ? `ext-user.${hash('sha256', JSON.stringify([prefix, key]))}` : peerIdOf(prefix + id);
+}
+
+/** Names the speakers of one tenant in the account that this connection reaches. */
+export async function speakersIn(
+  users: Users,
+  connection: Connection,
+  prefix?: string,
+): Promise<(user: User) => string> {
+  const byId = await users.mayUseIds(connection, prefix);
+  return (user) => speakerOf(byId ? user : { key: user.key }, prefix);
 }
 
 /** A peer id is a folder's name. Others are written as OpenViking's own bot writes them, if that is short enough. */

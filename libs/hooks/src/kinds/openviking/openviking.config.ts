@@ -16,7 +16,7 @@ export class OpenVikingConfig {
   commitAfterIdleMs?: number;
 
   @Text({
-    description: "Goes before each speaker's id, to keep apart the users of tenants that share one OpenViking user.",
+    description: "Goes before each speaker's id.",
     max: 64,
     trim: true,
     optional: true,
