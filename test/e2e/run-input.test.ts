@@ -187,6 +187,21 @@ describe('what a run recalls is redacted', () => {
     expect(seenByModel()).toContain('pays with [redacted]');
   });
 
+  test('in the keys of a profile, which stay apart though they look the same', async () => {
+    const { rule, post, get } = await stage();
+    await rule('message.*', { redact: [{ preset: 'email' }] });
+    for (const [key, text] of [
+      ['a@x.example', 'a friend'],
+      ['b@x.example', 'her manager'],
+      ['a@x.example', 'her sister'],
+    ])
+      await post('memories', { userId: 'ann', key, text });
+    expect((await get('/v1/memories')).items).toMatchObject([
+      { key: '[redacted]', text: 'her sister' },
+      { key: '[redacted]', text: 'her manager' },
+    ]);
+  });
+
   test('in memories and history from before the rule, also on the way to an embedding model', async () => {
     const { tenant, rule, post, run, model, seenByModel } = await stage();
     await post('memories', { userId: 'ann', text: `pays with ${CARD}` });

@@ -11,7 +11,7 @@ export class MemoriesService {
   async create({ tenantId }: Caller, request: CreateMemoryDto, redact: RedactMemory): Promise<MemoryDto> {
     const { userId, kind, key = null, text } = request;
     this.memories.checkUserId(tenantId, userId);
-    const entry = await redact({ kind: kind ?? (key ? 'profile' : 'memory'), key, text });
+    const entry = await redact({ kind: kind ?? (key ? 'profile' : 'memory'), key, givenKey: key, text });
     const shownId = (await redact({ text: userId })).text;
     return this.memories.add({ ...this.memories.ownerNamed(tenantId, userId), shownId }, entry);
   }

@@ -27,6 +27,9 @@ export interface SearchableMemory extends MemoryDto {
 
 export type RedactMemory = <Entry extends { key?: string | null; text: string }>(entry: Entry) => Promise<Entry>;
 
+/** `givenKey` is the key before redaction, which can make two keys look the same. */
+type NewEntry = MemoryEntry & { givenKey?: string | null };
+
 type Content = Pick<MemoryDto, 'userId' | 'key' | 'text'>;
 
 const omit = { vector: true } as const;
@@ -82,7 +85,7 @@ export class MemoriesStore {
     }));
   }
 
-  add(owner: MemoryOwner, entry: MemoryEntry, origin?: MemoryOrigin): Promise<MemoryDto> {
+  add(owner: MemoryOwner, entry: NewEntry, origin?: MemoryOrigin): Promise<MemoryDto> {
     checkEntry(entry);
     return this.database.transaction((transaction) => this.insert(transaction, owner, entry, origin));
   }
@@ -91,7 +94,7 @@ export class MemoriesStore {
   async insert(
     transaction: Transaction,
     owner: MemoryOwner,
-    { kind, key, text }: MemoryEntry,
+    { kind, key, text, givenKey }: NewEntry,
     origin?: MemoryOrigin,
   ): Promise<MemoryDto> {
     const [thing, heldId] = origin ? ['run', origin.runId] : ['tenant', owner.tenantId];
@@ -102,7 +105,7 @@ export class MemoriesStore {
     await transaction.query(`SELECT pg_advisory_xact_lock(${MEMORY_LOCK}, hashtext($1))::text`, [whose.userKey]);
     const id = newId('mem');
     const step = origin ? `${origin.runId}:${origin.step}` : id;
-    const slot = key === null ? step : this.digest(whose.userKey, fold(key).replace(/[\s_-]+/g, ' '));
+    const slot = key === null ? step : this.digest(whose.userKey, fold(givenKey ?? key).replace(/[\s_-]+/g, ' '));
     const earlier = await memory.findFirst({ where: { ...whose, slot }, omit });
     if (earlier && key === null) return this.open(earlier);
     if (earlier) await memory.deleteMany({ where: { id: earlier.id } });

@@ -63,7 +63,7 @@ export class RunMemoryService {
         (await this.searches.search({ owner, speaker, agent, query, ...options })).items,
       save: async (entry, step) => {
         const redact = await this.redaction.of(owner.tenantId, speaker);
-        await this.memories.add(owner, await redact(entry), originOf(run.row, step));
+        await this.memories.add(owner, await redact({ ...entry, givenKey: entry.key }), originOf(run.row, step));
       },
     };
   }
