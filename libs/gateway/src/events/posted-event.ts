@@ -34,6 +34,9 @@ export function eventFrom(posted: PostEventDto, actor: Actor, limits: Limits, { 
     data: dataOf(posted),
     reply: posted.reply ? Json.of(posted.reply) : null,
     verdict: null,
+    // Named now, though set later: a copy that adds a field is many times slower than one that changes it.
+    userKey: undefined,
+    messageId: undefined,
   };
   return type === 'message.send' ? joined(event) : event;
 }
