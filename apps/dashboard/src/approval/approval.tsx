@@ -83,6 +83,12 @@ export function Approval({ id, canDecide, outdated, compact, details, afterwards
   );
 }
 
+/** A run raises the events of its input too, though a user wrote that. */
+function originOf({ event: { actor, data } }: ApprovalDetail): string {
+  if (actor.type !== 'run') return `Asked by the ${actor.type}`;
+  return (data as { role?: unknown } | null)?.role === 'user' ? 'Sent to the agent' : 'Asked by the agent';
+}
+
 function Subject(props: { approval: ApprovalDetail; brief: boolean; details: ReactNode }): ReactNode {
   const { approval, brief, details } = props;
   const { status, question, event, eventType, createdAt, expiresAt } = approval;
@@ -101,8 +107,7 @@ function Subject(props: { approval: ApprovalDetail; brief: boolean; details: Rea
       {!brief && (
         <>
           <p className="muted">
-            Asked by {event.actor.type === 'run' ? 'the agent' : `the ${event.actor.type}`}{' '}
-            <bdi>{visible(event.actor.name)}</bdi>, <Time value={createdAt} />.{' '}
+            {originOf(approval)} <bdi>{visible(event.actor.name)}</bdi>, <Time value={createdAt} />.{' '}
             {status === 'pending' && (
               <>
                 It expires in <Countdown until={expiresAt} />.
