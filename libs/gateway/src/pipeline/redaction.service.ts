@@ -36,11 +36,6 @@ export class RedactionService {
     return (await this.apply(rules, alone, purpose)).data.items()?.[0] ?? Json.of(WITHHELD);
   }
 
-  /** The event as the rules that cover it would leave it, with none of their answers. */
-  event(config: TenantConfig, event: HookEvent, purpose: Purpose): Promise<HookEvent> {
-    return this.apply(rulesOn(config, event), event, purpose);
-  }
-
   /** For what a model is told of a user, such as a memory: it is redacted as if that user had sent it. */
   async userText(config: TenantConfig, speaker: Speaker, text: string, purpose: Purpose): Promise<string> {
     if (!USER_TEXT_TYPES.some((type) => config.hooksFor(type).blocking.some(redacts))) return text;
