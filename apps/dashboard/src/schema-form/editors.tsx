@@ -1,7 +1,7 @@
 import { Pencil, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Can } from '../shell/me.js';
-import { Button, Dialog, Secret } from '../ui/index.js';
+import { Button, Dialog, DoneButton, Secret } from '../ui/index.js';
 import { SchemaDialog, type SchemaFormProps } from './schema-form.js';
 
 interface EditorProps<Result> extends SchemaFormProps<Result> {
@@ -70,11 +70,7 @@ export function NewSecret({ label, title = `Your new ${label}`, value, onClose }
   return (
     <Dialog title={title} onClose={onClose}>
       <Secret label={label} value={value} />
-      <div className="row form-buttons">
-        <Button variant="primary" onClick={onClose}>
-          Done
-        </Button>
-      </div>
+      <DoneButton onClick={onClose} />
     </Dialog>
   );
 }

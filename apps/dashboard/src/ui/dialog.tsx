@@ -23,6 +23,17 @@ export function Dialog({ title, wide, onClose, children }: DialogProps): ReactNo
   );
 }
 
+/** Ends a dialog that shows a result and has nothing to submit. */
+export function DoneButton({ onClick }: { onClick: () => void }): ReactNode {
+  return (
+    <div className="row form-buttons">
+      <Button variant="primary" onClick={onClick}>
+        Done
+      </Button>
+    </div>
+  );
+}
+
 interface ConfirmProps {
   /** On the button, and on the one that confirms: "Delete". */
   label: string;

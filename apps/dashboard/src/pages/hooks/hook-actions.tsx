@@ -4,7 +4,7 @@ import { useNavigate } from 'react-router';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { useAction } from '../../api/queries.js';
-import { Button, Confirm, Dialog, Form, Secret, Switch, Time } from '../../ui/index.js';
+import { Button, Confirm, Dialog, DoneButton, Form, Secret, Switch, Time } from '../../ui/index.js';
 import type { Hook, Kind } from './hook.js';
 
 interface ActionsProps {
@@ -88,11 +88,7 @@ function Rotate({ hook: { id } }: { hook: Hook }): ReactNode {
               <p>
                 The old one signs until <Time exact value={rotate.data.previousExpiresAt} />.
               </p>
-              <div className="row form-buttons">
-                <Button variant="primary" onClick={close}>
-                  Done
-                </Button>
-              </div>
+              <DoneButton onClick={close} />
             </>
           ) : (
             <Form action={rotate} submit="Rotate" onSubmit={() => rotate.mutate()} onCancel={close}>

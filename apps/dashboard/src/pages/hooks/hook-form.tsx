@@ -5,7 +5,7 @@ import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { useAction } from '../../api/queries.js';
 import { readList, SchemaFields, type SchemaFormOptions, useSchemaForm } from '../../schema-form/index.js';
-import { Button, Card, Dialog, Form, Secret, withoutAsking } from '../../ui/index.js';
+import { Button, Card, Dialog, DoneButton, Form, Secret, withoutAsking } from '../../ui/index.js';
 import { Backtest } from './backtest.js';
 import { FilterMatches, useFilterPreview } from './filter-preview.js';
 import { fieldsOf, unusedIn } from './hook-fields.js';
@@ -96,11 +96,7 @@ export function HookForm({ kind, initial, stored }: { kind: Kind; initial?: obje
         <Dialog title={`${saved.name} is saved`} onClose={() => show(saved)}>
           {saved.secret && <Secret label="signing secret" value={saved.secret} />}
           <Warnings warnings={saved.warnings} />
-          <div className="row form-buttons">
-            <Button variant="primary" onClick={() => show(saved)}>
-              Done
-            </Button>
-          </div>
+          <DoneButton onClick={() => show(saved)} />
         </Dialog>
       )}
     </>

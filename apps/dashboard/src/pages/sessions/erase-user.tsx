@@ -4,7 +4,7 @@ import { erasureSummary } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { useAction } from '../../api/queries.js';
-import { Button, Dialog, Field, Form } from '../../ui/index.js';
+import { Button, Dialog, DoneButton, Field, Form } from '../../ui/index.js';
 
 type Erased = Schemas['UserErasure'];
 
@@ -63,11 +63,7 @@ function Outcome({ erased, onClose }: { erased: Erased; onClose: () => void }): 
           <li key={place}>{place}</li>
         ))}
       </ul>
-      <div className="row form-buttons">
-        <Button variant="primary" onClick={onClose}>
-          Done
-        </Button>
-      </div>
+      <DoneButton onClick={onClose} />
     </div>
   );
 }
