@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { fold, MEMORY_LIMITS, type MemoryEntry, type MemoryKind } from '#agent';
+import { MEMORY_LIMITS, type MemoryEntry, type MemoryKind } from '#agent';
 import { invalidField, isId, newId, notFound, Problem, timeOfId } from '#contracts';
+import { fold } from '#contracts/display';
 import { Database, type Rows, type Transaction, Vault } from '#platform';
 import { MEMORY_LOCK } from '../engine/routines/locks.js';
 import { newestFirst } from '../http/paging.js';
