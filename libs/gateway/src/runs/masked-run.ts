@@ -1,6 +1,7 @@
 import type { FeedEntry, Plan } from '#agent';
 import { Json } from '#contracts';
 import type { RecordMask } from '../configuration/record-mask.js';
+import { redactedPlan } from './redacted-plan.js';
 import type { RunDto } from './runs.dto.js';
 
 export interface NumberedEntry {
@@ -65,9 +66,10 @@ async function maskedEntry(entry: FeedEntry, mask: RecordMask): Promise<FeedEntr
   }
 }
 
-async function maskedPlan({ goal, steps }: Plan, mask: RecordMask): Promise<Plan> {
-  const masked: Plan['steps'] = [];
-  for (const step of steps)
-    masked.push({ ...step, title: await mask.text(step.title), description: await mask.text(step.description) });
-  return { goal: await mask.text(goal), steps: masked };
+function maskedPlan(plan: Plan, mask: RecordMask): Promise<Plan> {
+  return redactedPlan(plan, async (texts) => {
+    const masked: string[] = [];
+    for (const text of texts) masked.push(await mask.text(text));
+    return masked;
+  });
 }
