@@ -2,7 +2,8 @@ import { LRUCache } from 'lru-cache';
 import { CUT_NOTE } from '#agent';
 import { BUILT_IN_TYPES, DEFAULT_LIMITS, type HookEvent, Json } from '#contracts';
 import { redactEvent, redacts, Rule, type RuleConfig, type RuleRedaction, WITHHELD } from '#hooks';
-import { noticeEvent } from '../notices/notices.store.js';
+import { eventAbout } from '../events/event-about.js';
+import { SYSTEM } from '../notices/notices.store.js';
 import type { TenantConfig } from './tenant-config.js';
 
 /** The events of runs and chat messages. Text goes from one to the next, so a pattern on any of them counts. */
@@ -63,10 +64,11 @@ export class RecordMask {
   private event(parts: Partial<HookEvent>): Promise<HookEvent> {
     const { policy } = this;
     const rule = { id: '', name: 'recordOnly', priority: 0, policy, shadow: false, timeoutMs: TIMEOUT_MS };
-    return redactEvent(
-      { ...noticeEvent({ type: 'hookline.record', data: {} }), ...parts },
-      { rules: [{ ...rule, onFailure: 'block' }], purpose: 'record', limits: DEFAULT_LIMITS },
-    );
+    return redactEvent(eventAbout('hookline.record', { actor: SYSTEM, ...parts }), {
+      rules: [{ ...rule, onFailure: 'block' }],
+      purpose: 'record',
+      limits: DEFAULT_LIMITS,
+    });
   }
 }
 

@@ -1,10 +1,11 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { type HookEvent, isNotice, Json, type Limits, newId } from '#contracts';
+import { type HookEvent, isNotice, Json, type Limits } from '#contracts';
 import { outranks, type Purpose, redactEvent, redacts, redactTexts, WITHHELD } from '#hooks';
 import type { Settings } from '#platform';
 import type { ActiveHook } from '../configuration/active-hook.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import type { TenantConfig } from '../configuration/tenant-config.js';
+import { eventAbout } from '../events/event-about.js';
 import { SYSTEM } from '../notices/notices.store.js';
 import { SETTINGS } from '../server/tokens.js';
 import { USER_TEXT_TYPES } from './ingest/stage-rules.js';
@@ -40,14 +41,13 @@ export class RedactionService {
   async userText(config: TenantConfig, speaker: Speaker, text: string, purpose: Purpose): Promise<string> {
     if (!USER_TEXT_TYPES.some((type) => config.hooksFor(type).blocking.some(redacts))) return text;
     const about = eventAbout('message.generate', { ...speaker, data: Json.of({ role: 'user', content: text }) });
-    const rules = rulesOnUserText(config, about);
+    const rules = rulesOnAny(config, about, USER_TEXT_TYPES);
     return (await redactTexts([text], about, { rules, purpose, limits: this.limits }))[0] as string;
   }
 
   /** For what is said about an event within a conversation: by the rules on that event, and those on a user's text. */
   async said(config: TenantConfig, about: HookEvent, texts: string[], purpose: Purpose): Promise<string[]> {
-    const types = [about.type, ...USER_TEXT_TYPES];
-    const rules = [...new Set(types.flatMap((type) => rulesOn(config, { ...about, type })))];
+    const rules = rulesOnAny(config, about, [about.type, ...USER_TEXT_TYPES]);
     return rules.length === 0 ? texts : redactTexts(texts, about, { rules, purpose, limits: this.limits });
   }
 
@@ -60,7 +60,7 @@ export class RedactionService {
   /** A stored `message.generate`, as a model may be given it. */
   history(config: TenantConfig, event: HookEvent): Promise<HookEvent> {
     const isAnswer = event.data.get('role')?.value === 'assistant';
-    return this.apply(isAnswer ? rulesOn(config, event) : rulesOnUserText(config, event), event, 'use');
+    return this.apply(isAnswer ? rulesOn(config, event) : rulesOnAny(config, event, USER_TEXT_TYPES), event, 'use');
   }
 
   /** An event that skips the chain, as it would have reached this hook through it. */
@@ -77,17 +77,12 @@ export class RedactionService {
   }
 }
 
-/** Stands for the event that some text belongs with, so that the rules' filters can be judged. */
-export function eventAbout(type: string, known: Partial<HookEvent> & Pick<HookEvent, 'actor'>): HookEvent {
-  const empty = { sessionKey: null, metadata: Json.EMPTY_OBJECT, data: Json.EMPTY_OBJECT, reply: null, verdict: null };
-  return { id: newId('evt'), type, timestamp: new Date().toISOString(), ...empty, ...known };
-}
-
 /** A filter that cannot be judged counts as a match. */
 function rulesOn(config: TenantConfig, event: HookEvent): ActiveHook[] {
   return config.hooksFor(event.type).blocking.filter((hook) => redacts(hook) && hook.filter?.(event) !== false);
 }
 
-function rulesOnUserText(config: TenantConfig, said: HookEvent): ActiveHook[] {
-  return [...new Set(USER_TEXT_TYPES.flatMap((type) => rulesOn(config, { ...said, type })))];
+/** The rules that would cover the event if it were of any of these types. */
+function rulesOnAny(config: TenantConfig, event: HookEvent, types: readonly string[]): ActiveHook[] {
+  return [...new Set(types.flatMap((type) => rulesOn(config, { ...event, type })))];
 }

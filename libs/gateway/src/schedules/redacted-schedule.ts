@@ -1,6 +1,7 @@
-import { type HookEvent, type Limits, newId } from '#contracts';
+import { type Limits, newId } from '#contracts';
 import { redactEvent, redacts } from '#hooks';
 import type { ActiveHook } from '../configuration/active-hook.js';
+import { eventAbout } from '../events/event-about.js';
 import type { ScheduleSpec } from './schedules.dto.js';
 
 export const FIRING_TYPE = 'cron.execute';
@@ -15,17 +16,12 @@ export async function redactedSchedule(
   hooks: readonly ActiveHook[],
   limits: Limits,
 ): Promise<ScheduleSpec> {
-  const firing: HookEvent = {
-    id: newId('evt'),
-    type: FIRING_TYPE,
-    timestamp: new Date().toISOString(),
+  const firing = eventAbout(FIRING_TYPE, {
     sessionKey: spec.sessionKey,
     actor: { type: 'schedule', id: id ?? newId('sch'), name: spec.name },
     metadata: spec.metadata,
     data: spec.data,
-    reply: null,
-    verdict: null,
-  };
+  });
   const rules = hooks.filter((hook) => redacts(hook) && hook.filter?.(firing) !== false);
   if (rules.length === 0) return spec;
   const { data, metadata } = await redactEvent(firing, { rules, purpose: 'record', limits });

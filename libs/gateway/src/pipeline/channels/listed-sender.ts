@@ -1,7 +1,8 @@
 import { type ChatMessage, firstProgress, levelOf, reaches } from '#chat';
-import { type HookEvent, Json, newId } from '#contracts';
+import { type HookEvent, Json } from '#contracts';
 import { FilterBudget, namesSender } from '#hooks';
 import type { TenantConfig } from '../../configuration/tenant-config.js';
+import { eventAbout } from '../../events/event-about.js';
 
 const RECEIVE = 'message.receive';
 
@@ -21,15 +22,6 @@ export function isListedSender(message: ChatMessage, config: TenantConfig): bool
 
 function firstEventOf(message: ChatMessage): HookEvent {
   const { sessionKey, actor, content } = message;
-  return {
-    id: newId('evt'),
-    type: RECEIVE,
-    timestamp: new Date().toISOString(),
-    sessionKey,
-    actor,
-    metadata: Json.trusted(firstProgress(message).metadata),
-    data: Json.of({ role: 'user', content }),
-    reply: null,
-    verdict: null,
-  };
+  const metadata = Json.trusted(firstProgress(message).metadata);
+  return eventAbout(RECEIVE, { sessionKey, actor, metadata, data: Json.of({ role: 'user', content }) });
 }

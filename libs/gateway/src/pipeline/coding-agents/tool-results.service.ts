@@ -2,8 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { Json, textOfContent } from '#contracts';
 import type { Program } from '../../adapters/program.js';
 import { readReport, type Report } from '../../adapters/report.js';
+import { eventAbout } from '../../events/event-about.js';
 import type { KeyHolder } from '../../http/access.js';
-import { eventAbout, RedactionService } from '../redaction.service.js';
+import { RedactionService } from '../redaction.service.js';
 
 /**
  * The last look at tools' results before Claude Code sends them to its model. It takes no replacement for a failed

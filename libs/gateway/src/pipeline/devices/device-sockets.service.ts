@@ -15,6 +15,7 @@ import {
 import type { Settings } from '#platform';
 import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
 import { DeviceConnectionsStore } from '../../devices/device-connections.store.js';
+import { eventAbout } from '../../events/event-about.js';
 import type { KeyHolder } from '../../http/access.js';
 import { Authenticator } from '../../http/authenticator.js';
 import { SETTINGS } from '../../server/tokens.js';
@@ -22,7 +23,7 @@ import { relayError } from '../../sockets/relay-call.js';
 import { SocketRelay } from '../../sockets/socket-relay.js';
 import { CLOSE, type Opener, type OpenSocket, type Receiver } from '../../sockets/socket-route.js';
 import { SocketServer } from '../../sockets/socket-server.js';
-import { eventAbout, RedactionService } from '../redaction.service.js';
+import { RedactionService } from '../redaction.service.js';
 import { closeAsRevoked, type ConnectedDevice } from './connected-device.js';
 import { ContextChangesService } from './context-changes.service.js';
 import { DeviceCalls } from './device-calls.js';
