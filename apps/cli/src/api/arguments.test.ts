@@ -7,6 +7,7 @@ test("a length of time is typed as in the dashboard's forms, and a bare number i
 });
 
 test('a moment is a length of time ago, or else is left to the server', () => {
-  expect(Date.now() - Date.parse(moment('1 h 30 min'))).toBeGreaterThanOrEqual(5_400_000);
+  const then = Date.parse(moment('1 h 30 min'));
+  expect(Date.now() - then).toBeGreaterThanOrEqual(5_400_000);
   for (const time of ['2026-12-01T09:00Z', '20261201T0900Z']) expect(moment(time)).toBe(time);
 });
