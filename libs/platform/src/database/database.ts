@@ -90,14 +90,16 @@ export class Database implements Sql {
 
   /** Runs a statement that may take minutes, such as VACUUM, on a connection of its own. */
   async maintain(text: string, signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
     const client = new SturdyClient({ ...this.connection, statement_timeout: 0, query_timeout: 0 });
-    const end = (): void => void client.end();
-    signal.addEventListener('abort', end);
+    // Not `client.end()`: called while the client connects, that leaves `connect()` waiting for ever.
+    const cut = (): void => void client.connection.stream.destroy();
+    signal.addEventListener('abort', cut);
     try {
       await client.connect();
       await client.query(text);
     } finally {
-      signal.removeEventListener('abort', end);
+      signal.removeEventListener('abort', cut);
       await client.end();
     }
   }
