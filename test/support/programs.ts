@@ -13,6 +13,13 @@ export function hasProgram(name: string, env = process.env): boolean {
 }
 
 export function isOnPath(name: string, env = process.env): boolean {
+  return findOnPath(name, env) !== undefined;
+}
+
+export function findOnPath(name: string, env = process.env): string | undefined {
   const file = process.platform === 'win32' ? `${name}.exe` : name;
-  return (env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, file)));
+  return (env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, file))
+    .find((path) => existsSync(path));
 }

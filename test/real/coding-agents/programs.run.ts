@@ -1,9 +1,9 @@
 import { readdirSync, realpathSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { useGateway } from '../support/gateway.js';
-import { startHookline } from '../support/processes.js';
-import { startReceiver } from '../support/receiver.js';
-import { scratchFolder } from '../support/scratch.js';
+import { useGateway } from '../../support/gateway.js';
+import { startHookline } from '../../support/processes.js';
+import { startReceiver } from '../../support/receiver.js';
+import { scratchFolder } from '../../support/scratch.js';
 import { startModel } from './model.js';
 import { installPrograms, runProgram } from './programs.js';
 

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { anthropicDialect } from '../support/model-stand-in/anthropic.js';
+import { anthropicDialect } from '../../support/model-stand-in/anthropic.js';
 
 /**
  * A model that asks for these shell commands, one a turn. The strict stand-in would refuse the beta fields that

@@ -1,16 +1,19 @@
 import { defineConfig } from 'vitest/config';
 import base from '../../vitest.config.js';
 
-/** Runs against a real model, which `npm test` leaves out. */
+/** Checks against outside programs that are too large for `npm test` to need. */
 export default defineConfig({
   resolve: base.resolve,
   test: {
-    include: ['test/live/*.run.ts'],
+    include: ['test/real/**/*.run.ts'],
     globalSetup: 'test/support/global-setup.ts',
+    setupFiles: base.test?.setupFiles,
     // This one prints why a test was skipped.
     reporters: 'verbose',
+    // A model or a Python server takes every core that there is.
+    fileParallelism: false,
     testTimeout: 600_000,
-    hookTimeout: 120_000,
+    hookTimeout: 300_000,
     expect: base.test?.expect,
   },
 });

@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { startProcess } from '../support/processes.js';
-import { scratchFolder } from '../support/scratch.js';
+import { startProcess } from '../../support/processes.js';
+import { scratchFolder } from '../../support/scratch.js';
 
 const PACKAGES = ['@anthropic-ai/claude-code', 'opencode-ai'];
 const MODEL_KEY = 'made-up-key';
