@@ -3,8 +3,10 @@ import { appendFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { expect } from 'vitest';
 import { createDatabase } from '../support/postgres.js';
 import { startGateway } from '../support/gateway.js';
+import { listenAsReceiver } from '../support/receiver.js';
 import { removeScratch, scratchFolder } from '../support/scratch.js';
 
 /** A gateway that can reach its database, `sink`, what `allow` is told of, and nothing else. */
@@ -45,3 +47,21 @@ export async function startFencedGateway() {
 }
 
 export type FencedGateway = Awaited<ReturnType<typeof startFencedGateway>>;
+
+/** Fails unless the fence holds. It tries only a listener of its own that the gateway was not given, and its name. */
+export async function proveFence(gateway: FencedGateway) {
+  expect(gateway.processes[0]!.output()).toContain('The fence is up.');
+  const [tenant, receiver] = await Promise.all([gateway.addTenant(), listenAsReceiver()]);
+  try {
+    const { port } = new URL(receiver.url);
+    const hosts = [`127.0.0.1:${port}`, `localhost:${port}`];
+    for (const host of hosts) await tenant.addHook({ url: `http://${host}`, mode: 'blocking', onFailure: 'allow' });
+    await tenant.send();
+    const stopped: string[] = [];
+    const expected = hosts.map((host) => `ERROR: the fence stopped a connection to ${host}`);
+    await expect.poll(() => (stopped.push(...gateway.errors()), stopped)).toEqual(expect.arrayContaining(expected));
+    expect(receiver.requests).toEqual([]);
+  } finally {
+    receiver.close();
+  }
+}

@@ -1,12 +1,11 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { dialAsDevice, helloFrame } from '../support/device.js';
-import { startReceiver } from '../support/receiver.js';
 import { FIXTURES, furnish, STAND_INS, withRuns, type World } from '../support/route-fixtures.js';
 import { rawRequest } from '../support/tenant.js';
 import { dial } from '../support/web-sockets.js';
 import { Dice, ROUNDS, SEED } from './dice.js';
 import { exchange } from './exchange.js';
-import { type FencedGateway, startFencedGateway } from './fenced-gateway.js';
+import { type FencedGateway, proveFence, startFencedGateway } from './fenced-gateway.js';
 import { ODD_TEXTS } from './odd-values.js';
 import { badRequest, escaped, headerValue, type Route } from './requests.js';
 import { DEVICE_SAYS, ONEBOT_EVENTS } from './samples.js';
@@ -131,10 +130,4 @@ test.each(rounds)('no handshake or frame breaks a WebSocket route (round %i)', a
   expect(gateway.errors(), `seed ${SEED}`).toEqual([]);
 });
 
-test('the gateway under test cannot reach a listener that it was not given', async () => {
-  const [tenant, receiver] = await Promise.all([gateway.addTenant(), startReceiver()]);
-  await tenant.addHook({ url: receiver.url, mode: 'blocking' });
-  await tenant.send();
-  await expect.poll(() => gateway.errors().join()).toContain('the fence stopped');
-  expect(receiver.requests).toEqual([]);
-});
+test('the gateway under test cannot reach a listener that it was not given', () => proveFence(gateway));
