@@ -120,6 +120,25 @@ test('no route makes its change when given a parameter that it does not know', a
   }
 });
 
+test('a method that an address does not take is a 405 that lists those it takes', async () => {
+  const tenant = await gateway.addTenant();
+  const routes = [...operations.keys()].map((route) => route.split(' ') as [string, string]);
+  for (const path of new Set(routes.map(([, each]) => each))) {
+    const taken = routes.filter(([, each]) => each === path).map(([method]) => method);
+    const allow = [...taken, ...(taken.includes('GET') ? ['HEAD'] : [])].toSorted().join(', ');
+    const others = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'].filter((method) => !taken.includes(method));
+    for (const method of others) {
+      const { status, headers, body } = await tenant.request(method, path.replace(/{\w+}/, 'any'));
+      expect([status, body.code, headers.get('allow')], `${method} ${path}`).toEqual([
+        405,
+        'method_not_allowed',
+        allow,
+      ]);
+    }
+  }
+  expect((await tenant.request('PUT', '/v1/nothing')).status).toBe(404);
+});
+
 let unchanged: Promise<World> | undefined;
 let edited: Promise<World> | undefined;
 

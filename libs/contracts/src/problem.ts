@@ -6,6 +6,7 @@ export const PROBLEM_STATUS = {
   unauthorized: 401,
   forbidden: 403,
   not_found: 404,
+  method_not_allowed: 405,
   request_timeout: 408,
   already_exists: 409,
   idempotency_conflict: 409,

@@ -1,9 +1,10 @@
-import { Inject, Injectable } from '@nestjs/common';
+import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Problem } from '#contracts';
 import { Database, type Log, type Settings } from '#platform';
 import { LOG, SETTINGS } from '../server/tokens.js';
 import type { Access } from './access.js';
+import { trackMethods, wrongMethod } from './allowed-methods.js';
 import { Authenticator } from './authenticator.js';
 import { hideUrlsFromReaders } from './hide-urls.js';
 import { LargeBodies } from './large-bodies.js';
@@ -16,8 +17,9 @@ const QUIET_ROUTES = new Set(['/healthz', '/readyz', '/metrics']);
 
 /** What every request passes before its body is read: the key, the limits, and at the end a line in the log. */
 @Injectable()
-export class Gate {
+export class Gate implements OnApplicationBootstrap {
   private readonly bodies: LargeBodies;
+  private routeOtherMethods?: () => void;
 
   constructor(
     private readonly authenticator: Authenticator,
@@ -38,6 +40,7 @@ export class Gate {
     fastify.removeAllContentTypeParsers();
     fastify.addContentTypeParser('application/json', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
     fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
+    this.routeOtherMethods = trackMethods(fastify);
     fastify.addHook('onRoute', (route) => {
       route.bodyLimit = limits[route.config?.access?.bodyLimit ?? 'eventBytes'];
       // An event's answer holds no URL, and would pay for the step.
@@ -60,11 +63,17 @@ export class Gate {
     });
   }
 
+  /** Nest has added all its routes by then. */
+  onApplicationBootstrap(): void {
+    this.routeOtherMethods?.();
+  }
+
   private admit(request: FastifyRequest, reply: FastifyReply): void | Promise<void> {
     const { config, url, bodyLimit } = request.routeOptions;
     const access: Access | undefined = config.access;
     if (url === undefined) throw noRoute(request);
     if (!access) {
+      if (config.allow) throw wrongMethod(request, reply, config.allow);
       if (DOCUMENTATION_ROUTES.test(url)) return;
       throw new Problem('forbidden', 'this route does not say who may use it, so nobody may');
     }

@@ -26,6 +26,8 @@ const HEADINGS: Record<string, string> = {
   metrics: 'Operations',
 };
 
+const ON_EVERY_ROUTE: ProblemCode[] = ['request_timeout', 'headers_too_large', 'internal'];
+
 const RETRY_AFTER = { 'Retry-After': { description: 'Seconds to wait.', schema: { type: 'integer' } } };
 
 export function openApiDocument(app: INestApplication): OpenAPIObject {
@@ -36,6 +38,8 @@ export function openApiDocument(app: INestApplication): OpenAPIObject {
       'A hook gateway for bots and AI agents. `x-scopes` on a route lists the scopes of which its key needs one.',
     )
     .setVersion('1')
+    .setLicense('MIT', 'https://opensource.org/license/mit')
+    .addServer('/', 'The Hookline that serves this document.')
     .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'API key' })
     .build();
   const document = SwaggerModule.createDocument(app, head, {
@@ -74,7 +78,7 @@ function addErrors(operation: Operation, path: string): void {
   for (const mark of marks) delete operation[mark];
   if (path.includes('{') || codes.has('tenant_required')) codes.add('not_found');
   if (path.includes('{')) codes.add('invalid_request');
-  codes.add('internal');
+  for (const code of ON_EVERY_ROUTE) codes.add(code);
   operation.security ??= [];
   for (const status of new Set([...codes].map((code) => PROBLEM_STATUS[code]))) {
     const names = [...codes].filter((code) => PROBLEM_STATUS[code] === status).toSorted();
