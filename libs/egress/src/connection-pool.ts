@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { Client } from 'undici';
-import type { Connector } from './connector.js';
+import type { Connector, Opening } from './connector.js';
 
 const IDLE_MS = 4000;
 const MAX_IDLE_MS = 30_000;
@@ -10,6 +10,7 @@ const MAX_IDLE_CONNECTIONS = 4096;
 export class Connection {
   readonly client: Client;
   socket?: Socket;
+  #opening?: Opening;
   /** The present socket has carried a whole exchange. */
   used = false;
   idle = false;
@@ -21,7 +22,10 @@ export class Connection {
     this.client = new Client(origin, {
       connect: (options, callback) => {
         this.used = false;
-        this.socket = connector(options, callback);
+        this.#opening = connector(options, (...result) => {
+          this.socket = result[1] ?? undefined;
+          callback(...result);
+        });
       },
       // Each exchange has one deadline of its own.
       headersTimeout: 0,
@@ -34,7 +38,7 @@ export class Connection {
   destroy(): void {
     this.client.destroy(null, () => {});
     // The client does not know of a socket that is still connecting.
-    this.socket?.destroy();
+    this.#opening?.destroy();
   }
 }
 

@@ -2,16 +2,24 @@ import { isIP, type LookupFunction, type Socket } from 'node:net';
 import { createSecureContext } from 'node:tls';
 import { buildConnector } from 'undici';
 import { EgressError } from './egress-error.js';
-import { connectFailure, refusedAddress, tlsFailure } from './failures.js';
+import type { EgressProxy } from './egress-proxy.js';
+import { connectFailure, refusedAddress, timedOut, tlsFailure } from './failures.js';
+import { guardedTunnel } from './guarded-tunnel.js';
 import { isAllowedAddress, type Network } from './networks.js';
 import type { Resolver } from './resolver.js';
 
-/** Opens a socket, and returns it at once so that the attempt can be cut short. Fails only with an EgressError. */
-export type Connector = (options: buildConnector.Options, callback: buildConnector.Callback) => Socket | undefined;
+/** A connection that is being opened. */
+export interface Opening {
+  destroy(): void;
+}
+
+/** Opens a socket, and returns at once so that the attempt can be cut short. Fails only with an EgressError. */
+export type Connector = (options: buildConnector.Options, callback: buildConnector.Callback) => Opening | undefined;
 
 export interface ConnectorOptions {
   allowNetworks: readonly Network[];
   resolver: Resolver;
+  proxy?: EgressProxy;
   ca?: string | Buffer | (string | Buffer)[];
   /** 0 leaves the deadline to the caller. */
   timeoutMs: number;
@@ -19,23 +27,29 @@ export interface ConnectorOptions {
 
 // Node gives an address up after 250 ms when there is another to try, which is too soon for a distant receiver.
 const NEXT_ADDRESS_AFTER_MS = 1500;
+const KEEP_ALIVE_AFTER_MS = 60_000;
 
 /** The guard itself: every socket to the outside is opened here, to an address that has just been checked. */
-export function guardedConnector({ allowNetworks, resolver, ca, timeoutMs }: ConnectorOptions): Connector {
+export function guardedConnector({ allowNetworks, resolver, proxy, ca, timeoutMs }: ConnectorOptions): Connector {
+  /** IPv4 first. */
+  const allowedAddresses = async (hostname: string): Promise<string[]> => {
+    const addresses = isIP(hostname) ? [hostname] : await resolver.resolve(hostname);
+    const allowed = addresses.filter((address) => isAllowedAddress(address, allowNetworks));
+    if (allowed.length === 0) throw refusedAddress(hostname);
+    return allowed.sort((a, b) => isIP(a) - isIP(b));
+  };
   const lookup: LookupFunction = (hostname, _options, callback) => {
-    resolver.resolve(hostname).then(
-      (addresses) => {
-        const allowed = addresses
-          .filter((address) => isAllowedAddress(address, allowNetworks))
-          .map((address) => ({ address, family: isIP(address) }))
-          .sort((a, b) => a.family - b.family);
-        callback(allowed.length > 0 ? null : refusedAddress(hostname), allowed);
-      },
+    allowedAddresses(hostname).then(
+      (addresses) =>
+        callback(
+          null,
+          addresses.map((address) => ({ address, family: isIP(address) })),
+        ),
       (error: Error) => callback(error, []),
     );
   };
   // It returns the socket, though its type does not say so.
-  const open = buildConnector({
+  const openSocket = buildConnector({
     lookup,
     timeout: timeoutMs,
     autoSelectFamily: true,
@@ -44,6 +58,16 @@ export function guardedConnector({ allowNetworks, resolver, ca, timeoutMs }: Con
     maxCachedSessions: 1000,
   }) as (...args: Parameters<Connector>) => Socket;
 
+  /** With `httpSocket`, only the TLS handshake is left to do. */
+  const open = (options: buildConnector.Options, callback: buildConnector.Callback): Socket => {
+    const { hostname, host = hostname, httpSocket } = options;
+    let explain = httpSocket ? tlsFailure : connectFailure;
+    return openSocket(options, (error, socket) => {
+      if (error === null) callback(null, socket);
+      else callback(error instanceof EgressError ? error : explain(host, error), null);
+    }).once('connect', () => (explain = tlsFailure));
+  };
+
   return (options, callback) => {
     const { hostname, host = hostname } = options;
     // Node calls `lookup` only for names.
@@ -51,10 +75,24 @@ export function guardedConnector({ allowNetworks, resolver, ca, timeoutMs }: Con
       queueMicrotask(() => callback(refusedAddress(hostname), null));
       return undefined;
     }
-    let explain = connectFailure;
-    return open(options, (error, socket) => {
-      if (error === null) callback(null, socket);
-      else callback(error instanceof EgressError ? error : explain(host, error), null);
-    }).once('connect', () => (explain = tlsFailure));
+    const isSecure = options.protocol === 'https:';
+    const port = Number(options.port) || (isSecure ? 443 : 80);
+    if (!proxy?.carries(hostname, port)) return open(options, callback);
+
+    const stop = new AbortController();
+    const giveUp = (): void => stop.abort(timedOut(`${host} through the egress proxy`, timeoutMs, 'connect'));
+    const timer = timeoutMs > 0 ? setTimeout(giveUp, timeoutMs) : undefined;
+    let socket: Socket | undefined;
+    guardedTunnel(proxy, { hostname, host, port, isSecure }, allowedAddresses, stop.signal)
+      .finally(() => clearTimeout(timer))
+      .then(
+        (tunnel) => {
+          socket = tunnel.setKeepAlive(true, KEEP_ALIVE_AFTER_MS);
+          if (isSecure) socket = open({ ...options, httpSocket: tunnel }, callback);
+          else callback(null, tunnel);
+        },
+        (error: Error) => callback(stop.signal.reason instanceof EgressError ? stop.signal.reason : error, null),
+      );
+    return { destroy: () => (socket ? socket.destroy() : stop.abort()) };
   };
 }

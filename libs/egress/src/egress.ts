@@ -2,10 +2,11 @@ import { isIP } from 'node:net';
 import { Agent } from 'undici';
 import { ConnectionPool } from './connection-pool.js';
 import { type ConnectorOptions, guardedConnector } from './connector.js';
+import type { EgressProxy } from './egress-proxy.js';
 import { type EgressRequest, type EgressResponse, Exchange } from './exchange.js';
 import { aborted, refusedAddress } from './failures.js';
 import { DEFAULT_FETCH_LIMITS, type FetchLimits, guardedFetch } from './guarded-fetch.js';
-import { isAllowedAddress, type Network } from './networks.js';
+import { isAllowedAddress, isLoopbackHost, type Network } from './networks.js';
 import { type Lookup, Resolver, systemLookup } from './resolver.js';
 import { parseTarget } from './target.js';
 import { hiddenPathFault } from './url-secrets.js';
@@ -13,6 +14,7 @@ import { hiddenPathFault } from './url-secrets.js';
 export interface EgressOptions {
   /** What may be reached besides public addresses. */
   allowNetworks: readonly Network[];
+  proxy?: EgressProxy;
   lookup?: Lookup;
   /** Certificate authorities to trust in place of Node's. */
   ca?: ConnectorOptions['ca'];
@@ -32,8 +34,8 @@ export class Egress {
   readonly #watched = new WeakSet<AbortSignal>();
   #closed = false;
 
-  constructor({ allowNetworks, lookup = systemLookup, ca, fetchLimits }: EgressOptions) {
-    const guard = { allowNetworks, resolver: new Resolver(lookup), ca };
+  constructor({ allowNetworks, proxy, lookup = systemLookup, ca, fetchLimits }: EgressOptions) {
+    const guard = { allowNetworks, resolver: new Resolver(lookup), proxy, ca };
     this.#allowNetworks = allowNetworks;
     this.#pool = new ConnectionPool(guardedConnector({ ...guard, timeoutMs: 0 }));
     this.#fetchAgent = new Agent({
@@ -54,9 +56,8 @@ export class Egress {
     }
     const hiddenFault = hiddenPathFault(url);
     if (hiddenFault) return hiddenFault;
-    const isLocalhost = /(?:^|\.)localhost\.?$/.test(hostname);
-    if (!isLocalhost && !isIP(hostname)) return undefined;
-    const addresses = isLocalhost ? ['127.0.0.1', '::1'] : [hostname];
+    if (!isLoopbackHost(hostname) && !isIP(hostname)) return undefined;
+    const addresses = isIP(hostname) ? [hostname] : ['127.0.0.1', '::1'];
     const allowed = addresses.some((address) => isAllowedAddress(address, this.#allowNetworks));
     return allowed ? undefined : refusedAddress(hostname).message;
   }

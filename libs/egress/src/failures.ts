@@ -58,6 +58,33 @@ export function tlsFailure(host: string, error: unknown): EgressError {
   return new EgressError('tls', `no secure connection to ${host}: ${cause}`);
 }
 
+const PROXY_REFUSALS: Record<number, string> = {
+  403: 'does not allow it; the operator can check its rules for that host and port, or list the name in HOOKLINE_PROXY_RESOLVES',
+  405: 'does not allow CONNECT; the operator can check that HOOKLINE_PROXY names a forward proxy',
+  407: 'wants another user or password; the operator can correct them in HOOKLINE_PROXY',
+};
+
+/** The egress proxy answered CONNECT with no tunnel. */
+export class TunnelRefused extends EgressError {
+  constructor(
+    host: string,
+    readonly proxyStatus: number,
+  ) {
+    const cause = PROXY_REFUSALS[proxyStatus] ?? 'could not reach it';
+    super('connect', `could not connect to ${host}: the egress proxy answered ${proxyStatus}, as it ${cause}`);
+  }
+}
+
+/** Tenants read this, so it does not say where the proxy is. */
+export function proxyFailure(host: string, error: unknown): EgressError {
+  const code = codeOf(error);
+  const cause = code.startsWith('HPE_')
+    ? 'its answer is not HTTP'
+    : (code !== 'ECONNRESET' && TLS_CAUSES[code]) || code;
+  const advice = 'the operator can check HOOKLINE_PROXY';
+  return new EgressError('connect', `could not connect to ${host}: the egress proxy failed (${cause}); ${advice}`);
+}
+
 export function timedOut(host: string, timeoutMs: number, stage: 'connect' | 'answer' | 'body'): EgressError {
   const waitingFor = { connect: 'a connection to', answer: 'an answer from', body: 'the rest of the answer from' };
   return new EgressError('timeout', `timed out after ${timeoutMs} ms waiting for ${waitingFor[stage]} ${host}`);

@@ -1,6 +1,7 @@
 export { EchoMask } from './echo-mask.js';
 export { Egress, type EgressOptions } from './egress.js';
 export { EgressError, type EgressErrorKind } from './egress-error.js';
+export { EgressProxy } from './egress-proxy.js';
 export type { EgressRequest, EgressResponse } from './exchange.js';
 export type { FetchLimits } from './guarded-fetch.js';
 export { isAllowedAddress, LOOPBACK_NETWORKS, type Network, parseNetworks } from './networks.js';

@@ -26,10 +26,24 @@ export function parseNetworks(text: string): Network[] {
 
 /** Whether an IP address is public unicast or lies in one of the networks. Text that is no address is refused. */
 export function isAllowedAddress(address: string, networks: readonly Network[]): boolean {
-  const parsed = parseAddress(address);
-  if (!parsed) return false;
-  const reached = isMapped(parsed) ? ipv4At(parsed, 12) : parsed;
+  const reached = reachedBy(address);
+  if (!reached) return false;
   return isPublic(reached) || networks.some((network) => contains(network, reached));
+}
+
+export function isInNetworks(address: string, networks: readonly Network[]): boolean {
+  const reached = reachedBy(address);
+  return reached !== undefined && networks.some((network) => contains(network, reached));
+}
+
+/** Whether a name or an address stands for this machine, as far as that is plain without DNS. */
+export function isLoopbackHost(hostname: string): boolean {
+  return /(?:^|\.)localhost\.?$/.test(hostname) || isInNetworks(hostname, LOOPBACK_NETWORKS);
+}
+
+function reachedBy(address: string): Address | undefined {
+  const parsed = parseAddress(address);
+  return parsed && isMapped(parsed) ? ipv4At(parsed, 12) : parsed;
 }
 
 function isPublic(address: Address): boolean {

@@ -16,10 +16,10 @@ export class EgressStore {
 
   constructor(
     private readonly configs: ConfigCacheStore,
-    @Inject(SETTINGS) { allowNetworks, grantsLoopback }: Settings,
+    @Inject(SETTINGS) { allowNetworks, grantsLoopback, proxy }: Settings,
   ) {
-    this.untrusted = new Egress({ allowNetworks });
-    this.withLoopback = grantsLoopback ? new Egress({ allowNetworks: LOOPBACK_NETWORKS }) : this.untrusted;
+    this.untrusted = new Egress({ allowNetworks, proxy });
+    this.withLoopback = grantsLoopback ? new Egress({ allowNetworks: LOOPBACK_NETWORKS, proxy }) : this.untrusted;
   }
 
   /** For an address in a tenant's configuration, which whoever saves or uses it has just loaded. */

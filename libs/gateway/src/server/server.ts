@@ -73,7 +73,7 @@ function tenantsOf(app: NestFastifyApplication): TenantsService | undefined {
 
 async function openPlatform(settings: ServiceSettings): Promise<Platform> {
   const log = createLog(settings.logLevel);
-  const tracing = await Tracing.open(log);
+  const tracing = await Tracing.open(log, settings.proxy);
   await migrate(settings.databaseUrl, installRoutines);
   const database = new Database(settings.databaseUrl, settings.databasePoolSize, log);
   try {

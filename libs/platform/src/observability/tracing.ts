@@ -1,3 +1,4 @@
+import type { EgressProxy } from '#egress';
 import { clean } from '../settings/settings.js';
 import { StartupError } from '../settings/startup-error.js';
 import type { Log } from './log.js';
@@ -10,7 +11,7 @@ export class Tracing {
   constructor(readonly tracer?: Tracer) {}
 
   /** Reads the environment, as the SDK does for the rest of its standard variables. */
-  static async open(log: Log): Promise<Tracing> {
+  static async open(log: Log, proxy?: EgressProxy): Promise<Tracing> {
     const endpoint = otlpSetting('ENDPOINT');
     const { OTEL_SDK_DISABLED, OTEL_TRACES_EXPORTER } = process.env;
     const disabled = OTEL_SDK_DISABLED?.trim().toLowerCase() === 'true' || OTEL_TRACES_EXPORTER?.trim() === 'none';
@@ -24,7 +25,7 @@ export class Tracing {
     }
     const url = endpoint.forTraces ? endpoint.value : `${endpoint.value.replace(/(?<!\/)\/+$/, '')}/v1/traces`;
     const { otlpTracer } = await import('./otlp-tracer.js');
-    return new Tracing(otlpTracer({ url, json: protocol?.value === 'http/json' }, log));
+    return new Tracing(otlpTracer({ url, json: protocol?.value === 'http/json', proxy }, log));
   }
 
   /** Sends the spans that are still waiting. */

@@ -58,6 +58,15 @@ export function url(schemes: readonly string[], example: string): Parser<string>
   };
 }
 
+export function proxyUrl(text: string): string {
+  const example = 'http://user:password@proxy:3128';
+  // curl and most others take a bare host and port for an HTTP proxy.
+  const full = url(['http', 'https'], example)(text.includes('://') ? text : `http://${text}`);
+  const { pathname, search, port } = new URL(full);
+  if (pathname === '/' && !search && port !== '0') return full;
+  throw new Error(`must be a host and a port with no path, such as ${example}; a PAC file is not read`);
+}
+
 export function networks(text: string): Network[] {
   if (text.toLowerCase() === 'none') return [];
   const expected = 'must be "none" or a list of networks such as 10.0.0.0/8,fd00::/8';

@@ -80,6 +80,11 @@ test.each([
   expect(readSettings(env)).toMatchObject({ allowNetworks, grantsLoopback });
 });
 
+test.each(['http://proxy:3128/', 'proxy:3128', 'HTTP://me:p%2Fw@proxy:3128'])('%s names an egress proxy', (url) => {
+  const { proxy } = readSettings({ HOOKLINE_PROXY: url, no_proxy: '"a.test, b.test"' });
+  expect(['a.test', 'b.test', 'c.test'].filter((name) => proxy?.carries(name, 443))).toEqual(['c.test']);
+});
+
 describe('a bad value', () => {
   test.each([
     ['PORT', '65536', 'from 0 to 65535, not "65536"'],
@@ -87,6 +92,8 @@ describe('a bad value', () => {
     ['HOST', 'localhost:80', 'no scheme or port'],
     ['HOOKLINE_LEASE_MS', '499', 'from 500'],
     ['HOOKLINE_MAX_EVENT_BYTES', '1MB', 'whole number'],
+    ['HOOKLINE_PROXY', 'socks5://proxy:1080', 'http://'],
+    ['HOOKLINE_PROXY', 'http://proxy/wpad.dat', 'no path'],
     ['HOOKLINE_LOG_LEVEL', 'loud', 'silent'],
     ['HOOKLINE_ADMIN_KEY', 'short', 'at least 32'],
     ['HOOKLINE_ALLOW_NETWORKS', '10.0.0.0/33', '10.0.0.0/33'],

@@ -1,7 +1,7 @@
 import { isIPv4 } from 'node:net';
 import { closest, distance } from 'fastest-levenshtein';
 import type { Limits } from '#contracts';
-import type { Network } from '#egress';
+import { EgressProxy, type Network } from '#egress';
 import { StartupError } from './startup-error.js';
 import { KNOWN_NAMES, LIMIT_VARIABLES, NEW_SECRET_KEY, VARIABLES, type Variable } from './variables.js';
 
@@ -13,6 +13,8 @@ export interface Settings extends Values<typeof VARIABLES> {
   allowNetworks: Network[];
   /** Whether a tenant with `allowLoopback` reaches loopback too. Only in a local start that names no networks. */
   grantsLoopback: boolean;
+  /** The egress proxy, if there is one. */
+  proxy: EgressProxy | undefined;
   /** The operator's retention is a ceiling; the built-in default is not. */
   maxRetentionDays: number | null;
   limits: Limits;
@@ -27,8 +29,10 @@ export type ServiceSettings = Settings & { databaseUrl: string; adminKey: string
 export function readSettings(env: Environment): Settings {
   const values = readTable(VARIABLES, env);
   const isLocal = !values.databaseUrl && isLoopback(values.host);
+  const { proxyUrl: url, noProxy, proxyResolves: resolves } = values;
   return {
     ...values,
+    proxy: url === undefined ? undefined : new EgressProxy({ url, noProxy, resolves }),
     allowNetworks: values.allowNetworks ?? [],
     grantsLoopback: isLocal && values.allowNetworks === undefined,
     maxRetentionDays: clean(env.HOOKLINE_RETENTION_DAYS) ? values.retentionDays : null,

@@ -1,5 +1,5 @@
 import { DEFAULT_LIMITS, type Limits } from '#contracts';
-import { folder, host, integer, key, networks, oneOf, url, type Parser } from './parsers.js';
+import { folder, host, integer, key, networks, oneOf, proxyUrl, url, type Parser } from './parsers.js';
 
 export interface Variable<T> {
   /** The first that is set wins. */
@@ -39,6 +39,9 @@ export const VARIABLES = {
   adminKey: optional(['HOOKLINE_ADMIN_KEY'], key),
   secretKey: optional(['HOOKLINE_SECRET_KEY'], key),
   allowNetworks: optional(['HOOKLINE_ALLOW_NETWORKS'], networks),
+  proxyUrl: optional(['HOOKLINE_PROXY'], proxyUrl),
+  noProxy: optional(['NO_PROXY', 'no_proxy'], String),
+  proxyResolves: optional(['HOOKLINE_PROXY_RESOLVES'], String),
   logLevel: setting('HOOKLINE_LOG_LEVEL', logLevel, 'info'),
   databasePoolSize: setting('HOOKLINE_DATABASE_POOL_SIZE', integer(1, 1000), 10),
   workerSlots: setting('HOOKLINE_WORKER_SLOTS', count, 4000),

@@ -1,0 +1,93 @@
+import { type Agent, type ClientRequest, type IncomingMessage, request as httpRequest } from 'node:http';
+import { request as httpsRequest } from 'node:https';
+import { isIP, isIPv6, type Socket } from 'node:net';
+import { type ConnectionOptions, connect as connectTls } from 'node:tls';
+import { proxyFailure, TunnelRefused } from './failures.js';
+import { HostList } from './host-list.js';
+import { isLoopbackHost } from './networks.js';
+import { parseTarget, type Target } from './target.js';
+
+export interface ProxySettings {
+  /** `http://` or `https://`, with a user and password if the proxy wants them. */
+  url: string;
+  /** The hosts that are reached directly, as in NO_PROXY. */
+  noProxy?: string;
+  /** The names that the proxy looks up, and so judges, in Hookline's place. */
+  resolves?: string;
+  /** Certificate authorities to trust in place of Node's. */
+  ca?: ConnectionOptions['ca'];
+}
+
+const TUNNEL_MS = 10_000;
+
+/** The operator's outbound proxy. Every connection through it is a CONNECT tunnel, so TLS still ends at the receiver. */
+export class EgressProxy {
+  /** Whether loopback means the same machine to the proxy as it does here. */
+  readonly isLocal: boolean;
+  readonly #target: Target;
+  readonly #noProxy: HostList;
+  readonly #resolves: HostList;
+  readonly #ca: ProxySettings['ca'];
+
+  constructor({ url, noProxy, resolves, ca }: ProxySettings) {
+    this.#target = parseTarget(url);
+    this.#noProxy = new HostList(noProxy);
+    this.#resolves = new HostList(resolves);
+    this.#ca = ca;
+    this.isLocal = isLoopbackHost(this.#target.hostname);
+  }
+
+  /** False for a host that is reached directly. */
+  carries(hostname: string, port: number): boolean {
+    return !this.#noProxy.has(hostname, port) && (this.isLocal || !isLoopbackHost(hostname));
+  }
+
+  /** An address or `localhost` needs no lookup, so it is always judged here. */
+  resolves(hostname: string, port: number): boolean {
+    return !isIP(hostname) && !isLoopbackHost(hostname) && this.#resolves.has(hostname, port);
+  }
+
+  /** A connection to a name or address, made by the proxy. Fails only with an EgressError, which names `host`. */
+  tunnel(destination: string, port: number, host: string, signal?: AbortSignal): Promise<Socket> {
+    const { origin, hostname, authorization } = this.#target;
+    const authority = `${isIPv6(destination) ? `[${destination}]` : destination}:${port}`;
+    const request = origin.startsWith('https:') ? httpsRequest : httpRequest;
+    return new Promise((resolve, reject) => {
+      const connecting: ClientRequest = request(origin, {
+        method: 'CONNECT',
+        path: authority,
+        headers: { host: authority, ...(authorization && { 'proxy-authorization': authorization }) },
+        // Node would take the name for TLS from the Host header, which is the receiver's.
+        servername: isIP(hostname) ? '' : hostname,
+        ca: this.#ca,
+        agent: false,
+        signal,
+      });
+      connecting.on('error', (error) => reject(proxyFailure(host, error)));
+      connecting.on('connect', ({ statusCode = 0 }: IncomingMessage, socket: Socket, early: Buffer) => {
+        if (statusCode < 200 || statusCode > 299) {
+          socket.destroy();
+          return reject(new TunnelRefused(host, statusCode));
+        }
+        if (early.length > 0) socket.unshift(early);
+        resolve(socket.setNoDelay(true));
+      });
+      connecting.end();
+    });
+  }
+
+  /** Sends one of Node's agents through the proxy, with no guard: for an address that the operator chose. */
+  adopt(agent: Agent, url: string): Agent {
+    const { origin, hostname, host } = parseTarget(url);
+    const isSecure = origin.startsWith('https:');
+    const port = Number(new URL(origin).port) || (isSecure ? 443 : 80);
+    if (!this.carries(hostname, port)) return agent;
+    agent.createConnection = (options, done): undefined => {
+      this.tunnel(hostname, port, host, AbortSignal.timeout(TUNNEL_MS)).then(
+        (socket) => done?.(null, isSecure ? connectTls({ ...(options as ConnectionOptions), socket }) : socket),
+        (error: Error) => done?.(error, undefined as never),
+      );
+    };
+    return agent;
+  }
+}
