@@ -133,7 +133,6 @@ describe("a tenant's own tool", () => {
       ['secret', { secret: 'short' }],
       ['headers.webhook-id', { headers: { 'webhook-id': '1' } }],
       ['inputSchema.type', { inputSchema: { type: 'string' } }],
-      ['inputSchema.oneOf', { inputSchema: { oneOf: [ORDER] } }],
       ['inputSchema', { inputSchema: { properties: { a: { $ref: `${receiver.url}/schema` } } } }],
     ];
     for (const [path, tool] of mistakes) expect((await post(tool)).body.errors, path).toMatchObject([{ path }]);

@@ -9,7 +9,8 @@ import { markedParts, offered, prefixOf, prefixTokens, toolsFor } from './prompt
 import { blockedBecause, decided, govern, once, step } from './steps.js';
 import { answerCalls } from './tool-calls.js';
 import { fromDevice } from './tools/device/device-tools.js';
-import { MAX_TOOLS, type Tool } from './tools/tool.js';
+import type { Tool } from './tools/tool.js';
+import { toolboxOf } from './tools/tool-search.js';
 import { Transcript } from './transcript.js';
 
 /** How much of the session the router, the planner and the reviewer are shown. */
@@ -62,10 +63,6 @@ async function prepare(host: Host, task: Task, input: Ruling): Promise<Setting> 
   const brief: Brief = { ...(known && { context: known }), conversation };
 
   const all = [...own.filter(({ name }) => !device.tools.some((tool) => tool.name === name)), ...device.tools];
-  if (all.length > MAX_TOOLS)
-    throw new RunFailure(
-      `with its device the agent has ${all.length} tools, and a model may be offered ${MAX_TOOLS}; list fewer`,
-    );
   const available = toolsFor(task.mode, all);
   const path = task.agent.routing && task.mode !== 'plan' ? await route(host, task.agent, brief, available) : 'task';
   const plan = task.mode === 'plan' || path === 'complex' ? await makePlan(host, task, brief, available) : undefined;
@@ -79,7 +76,8 @@ async function prepare(host: Host, task: Task, input: Ruling): Promise<Setting> 
 
 /** Think, act, observe, until the model answers. */
 async function iterate(host: Host, { agent, mode }: Task, { transcript, tools, brief }: Setting): Promise<Draft> {
-  const prefix = prefixOf(agent, mode, tools);
+  const { listed, callable } = toolboxOf(tools);
+  const prefix = prefixOf(agent, mode, listed);
   const reserved = prefixTokens(prefix);
   let mayRevise = agent.reflection;
   for (let iteration = 1; iteration <= agent.maxIterations; iteration++) {
@@ -103,7 +101,7 @@ async function iterate(host: Host, { agent, mode }: Task, { transcript, tools, b
     if (calls.length > 0) {
       // Nothing is done whose result the model would never see.
       if (iteration === agent.maxIterations) break;
-      const { results, context } = await answerCalls(host, turn, calls, tools, refusal);
+      const { results, context } = await answerCalls(host, turn, calls, callable, refusal);
       transcript.add({
         role: 'user',
         content: [...results, ...markedParts('context', [...(thought?.context ?? []), ...context])],

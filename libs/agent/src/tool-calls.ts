@@ -9,6 +9,7 @@ import { blockedBecause, decided, govern, once, raise, step } from './steps.js';
 import { cutOff, execute, type Execution, failed, interpreted, interruption, isRepeatable } from './tool-execution.js';
 import type { Picture, Tool } from './tools/tool.js';
 import type { ToolErrorKind } from './tools/tool-error.js';
+import { directCall } from './tools/tool-search.js';
 
 const MAX_CALLS_PER_TURN = 64;
 const MAX_PARALLEL = 8;
@@ -40,10 +41,11 @@ export interface TurnResults {
 export async function answerCalls(
   host: Host,
   turn: string,
-  calls: readonly ToolCall[],
+  made: readonly ToolCall[],
   tools: readonly Tool[],
   refusal?: string,
 ): Promise<TurnResults> {
+  const calls = made.map((call) => directCall(call, tools));
   const toolOf = (index: number): Tool | undefined => tools.find(({ name }) => name === calls[index]?.name);
   const answer = (call: ToolCall, index: number): Promise<Answered> | Answered => {
     const name = `${turn}:tool:${index}`;
@@ -222,7 +224,8 @@ function readArguments({ arguments: text }: ToolCall, tool: Tool): Json | string
     return `the arguments are larger than ${MAX_ARGUMENTS_BYTES} bytes`;
   let input: Json;
   try {
-    input = Json.parse(text.trim() || '{}', MAX_ARGUMENTS_DEPTH);
+    const given = Json.parse(text.trim() || '{}', MAX_ARGUMENTS_DEPTH);
+    input = tool.ownArguments?.(given).check(MAX_ARGUMENTS_DEPTH) ?? given;
   } catch (error) {
     return `the arguments are not valid JSON: ${messageOf(error)}`;
   }

@@ -7,3 +7,4 @@ export type * from './request.js';
 export { SPEECH_TYPES, type SpeechFormat } from './speech.js';
 export { failureOf, jsonIn, jsonOf } from './structured.js';
 export * from './usage.js';
+export { plainToolName } from './tool-fallbacks.js';

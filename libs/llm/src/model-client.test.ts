@@ -22,7 +22,7 @@ afterEach(() => vi.unstubAllEnvs());
 
 const WAIT = { timeoutMs: 30_000 };
 const STREAMED = { onDelta() {} };
-const TOOLS = [{ name: 'look', description: 'Looks.', inputSchema: { type: 'object' } }];
+const TOOLS = [{ name: 'look', description: 'Looks.', inputSchema: { type: 'object', properties: {} } }];
 const SCHEMA = { type: 'object', properties: { n: { type: 'integer' } }, required: ['n'], additionalProperties: false };
 const IMAGE = { type: 'image', source: { mediaType: 'image/png', data: 'aGk=' } } as const;
 

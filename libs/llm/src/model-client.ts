@@ -10,6 +10,7 @@ import type { Provider, Wire } from './provider.js';
 import { PROVIDERS } from './providers/index.js';
 import type { CallOptions, Completion, Delta, ModelRequest } from './request.js';
 import { readAudio, type SpeechRequest } from './speech.js';
+import { lastingRefusals, reducedRequest, TOOL_FALLBACKS } from './tool-fallbacks.js';
 import type { Usage } from './usage.js';
 
 const MAX_MODELS = 100;
@@ -88,13 +89,13 @@ export class ModelClient {
     const remembered = this.refused.get(request.model) ?? new Set<string>();
     for (let without = remembered; ;) {
       try {
-        await wire.send(request, { draft, signal, without });
-        if (without !== remembered) this.refused.set(request.model, without);
+        await wire.send(reducedRequest(request, without), { draft, signal, without });
+        if (without !== remembered) this.refused.set(request.model, lastingRefusals(without));
         return draft.finish();
       } catch (error) {
         if (draft.begun || signal.aborted) throw error;
         const { kind, message } = explain(error, this.connection, false);
-        const feature = this.provider.features.find(
+        const feature = [...this.provider.features, ...TOOL_FALLBACKS].find(
           (candidate) =>
             !without.has(candidate.name) &&
             candidate.usedBy(request, draft.onDelta !== undefined) &&

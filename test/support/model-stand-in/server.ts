@@ -17,6 +17,7 @@ import {
   type Turn,
 } from './script.js';
 import { type Speak, speechFor } from './speech.js';
+import { checkTools, type ToolRules } from './tool-schemas.js';
 
 export interface StandInOptions {
   /** Null: it takes requests with no key, as a local server does. */
@@ -25,6 +26,8 @@ export interface StandInOptions {
   model?: string;
   /** Fields and response formats that the OpenAI side refuses, such as `json_schema` or `stream_options`. */
   unsupported?: string[];
+  /** Whose rules it has for the schemas of tools. Unset: those of the protocol's maker. */
+  toolRules?: ToolRules;
 }
 
 const PATHS: Record<Protocol, string> = { anthropic: '/v1/messages', openai: '/v1/chat/completions' };
@@ -71,6 +74,7 @@ export async function listenAsModel(script: Script, options: StandInOptions = {}
       demand(method === 'POST' && path === PATHS[protocol], 'no such path', 404);
       const body = JSON.parse(text);
       demand(body.model === model, `model: ${body.model}`, 404);
+      checkTools(options.toolRules ?? protocol, body.tools);
       const asked: Asked = { protocol, headers, body, ...dialect.read(body, headers) };
       standIn.requests.push(asked);
       await answer(response, dialect, await nextTurn(asked), body);

@@ -5,7 +5,8 @@ import { decodeSecret, endpointOf, signatureHeaders } from '#hooks';
 import { decodeText } from './content/decode-text.js';
 import { egressFailure, headerOf, statusFailure } from './http-failures.js';
 import { jsonOrText } from './json-or-text.js';
-import { type InputSchemas, offeredSchema } from './schema/input-schemas.js';
+import type { InputSchemas } from './schema/input-schemas.js';
+import { offeredSchema } from './schema/offered-schema.js';
 import { SecretMask } from './secret-mask.js';
 import type { Invocation, Tool, ToolContext } from './tool.js';
 
@@ -35,7 +36,7 @@ export function httpTool(spec: HttpToolSpec, schemas: InputSchemas, context: Con
     readOnly,
     category: 'system',
     timeoutMs: spec.timeoutMs + GRACE_MS,
-    inputSchema: offeredSchema(inputSchema),
+    ...offeredSchema(inputSchema),
     check: (input) => schemas.check(inputSchema, input),
     run: async (input, invocation) => resultOf(spec, await post(spec, input, invocation, context)),
   };

@@ -1,9 +1,10 @@
-import { type Json, messageOf, parseShape, Problem, schemaOf, type Shape } from '#contracts';
+import { Json, messageOf, parseShape, Problem, schemaOf, type Shape } from '#contracts';
 import { toolPatternMatches } from '#contracts/display';
 import type { Egress } from '#egress';
 import type { JsonSchema } from '#llm';
 import type { UserMemory } from '../memory/entry.js';
 import type { Progress } from '../progress.js';
+import { offeredSchema } from './schema/offered-schema.js';
 import type { ToolError } from './tool-error.js';
 
 export const TOOL_CATEGORIES = ['browser', 'local', 'plan', 'system'] as const;
@@ -59,6 +60,8 @@ export interface Tool {
   /** Where it runs, if not on the server. */
   deviceId?: string;
   timeoutMs?: number;
+  /** Undoes what was changed in `inputSchema` for the model's sake. Hooks, `check` and `run` get what it gives. */
+  ownArguments?(input: Json): Json;
   /** What is wrong with these arguments, if anything. */
   check(input: Json): string | undefined;
   /** Why a call that the hooks allow cannot be made. Nothing has been sent yet, so it may park the run. */
@@ -105,7 +108,7 @@ export function bindTool(definition: ToolDefinition, context: ToolContext): Tool
     category,
     readOnly,
     timeoutMs,
-    inputSchema: { ...schemaOf(shape, { closed: true }) },
+    inputSchema: offeredSchema(Json.of(schemaOf(shape, { closed: true }))).inputSchema,
     check(input): string | undefined {
       try {
         return void parseShape(shape, input);

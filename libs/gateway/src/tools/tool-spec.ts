@@ -1,4 +1,4 @@
-import { type HttpToolSpec, InputSchemas, NOT_AT_TOP, SERVER_TOOLS } from '#agent';
+import { type HttpToolSpec, InputSchemas, SERVER_TOOLS } from '#agent';
 import { invalidField, isId, type Json } from '#contracts';
 import { credentialsOf, type Egress, hideCredentials, parseTarget, restoreUrl } from '#egress';
 import { checkHeaders, decodeSecret, HIDDEN, hideHeaders, newSecret, restoreHeaders } from '#hooks';
@@ -55,8 +55,6 @@ export async function checkInputSchema(schema: Json | undefined): Promise<void> 
   if (!schema) return;
   if ((schema.get('type')?.value ?? 'object') !== 'object')
     refuse('inputSchema.type', 'must be "object"; make each argument one of its properties');
-  const stray = NOT_AT_TOP.find((keyword) => schema.get(keyword));
-  if (stray) refuse(`inputSchema.${stray}`, 'is refused by models at the top of a schema; move it into a property');
   const fault = (await InputSchemas.load()).faultOf(schema);
   if (fault) refuse('inputSchema', `is not a usable JSON Schema: ${fault}`);
 }

@@ -1,7 +1,8 @@
 import { Json } from '#contracts';
 import { type AgentSettings, type Host, RunFailure } from '../../host.js';
 import { step } from '../../steps.js';
-import { InputSchemas, offeredSchema } from '../schema/input-schemas.js';
+import { InputSchemas } from '../schema/input-schemas.js';
+import { offeredSchema } from '../schema/offered-schema.js';
 import type { Tool } from '../tool.js';
 import { BrowserGuard } from './browser-guard.js';
 import { DEVICE_USED, deviceCategoryOf, type DeviceView, type RunDevice } from './device.js';
@@ -40,7 +41,7 @@ async function toolsOf(host: Host, agent: AgentSettings, device: RunDevice, view
     return {
       name,
       description,
-      inputSchema: offeredSchema(schema),
+      ...offeredSchema(schema),
       category: deviceCategoryOf(name),
       readOnly,
       atMostOnce: true,

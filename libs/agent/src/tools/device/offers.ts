@@ -1,5 +1,5 @@
 import type { ToolOffer } from '#contracts';
-import { InputSchemas, NOT_AT_TOP } from '../schema/input-schemas.js';
+import { InputSchemas } from '../schema/input-schemas.js';
 import { isListed } from '../tool.js';
 import { deviceGroupOf, type DeviceOffer } from './device.js';
 
@@ -8,7 +8,7 @@ export async function usableOffers(offers: readonly ToolOffer[], patterns: reado
   const usable = new Map<string, DeviceOffer>();
   for (const { name, description, inputSchema: schema, readOnly, timeoutMs } of offers) {
     if (usable.has(name) || !deviceGroupOf(name) || !isListed(name, patterns)) continue;
-    if ((schema.get('type')?.value ?? 'object') !== 'object' || NOT_AT_TOP.some((key) => schema.get(key))) continue;
+    if ((schema.get('type')?.value ?? 'object') !== 'object') continue;
     if ((await InputSchemas.load()).faultOf(schema)) continue;
     usable.set(name, { name, description, inputSchema: schema.text, readOnly, timeoutMs });
   }

@@ -3,7 +3,8 @@ import { LRUCache } from 'lru-cache';
 import { type Connection, Json } from '#contracts';
 import type { Egress } from '#egress';
 import { cutText } from '../../prompt.js';
-import { InputSchemas, offeredSchema } from '../schema/input-schemas.js';
+import { InputSchemas } from '../schema/input-schemas.js';
+import { offeredSchema } from '../schema/offered-schema.js';
 import type { Tool } from '../tool.js';
 import { listsMcpTool, mcpToolName } from './names.js';
 import type { RemoteTool } from './remote-tool.js';
@@ -51,7 +52,7 @@ export class McpServers {
           name: mcpToolName(connection.name, name),
           ownName: name,
           description: cutText(description, MAX_DESCRIPTION_LENGTH),
-          inputSchema: offeredSchema(schema),
+          ...offeredSchema(schema),
           category: 'system',
           readOnly,
           // The tenant cannot mend the server's schema, and the server checks its arguments too.

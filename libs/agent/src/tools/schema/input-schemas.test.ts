@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Json } from '#contracts';
-import { InputSchemas, offeredSchema } from './input-schemas.js';
+import { InputSchemas } from './input-schemas.js';
 
 const schemas = await InputSchemas.load();
 const withField = (field: object, rest = {}) => Json.of({ type: 'object', properties: { a: field }, ...rest });
@@ -54,8 +54,4 @@ test('a schema whose check would not end is stopped', () => {
   };
   expect(check(withField({ $ref: '#/$defs/0' }, { $defs }), { a: 1 })).toContain('never ends');
   expect(check(Json.of({ type: 'object', $ref: '#' }), {})).toContain('never ends');
-});
-
-test('a model is offered no keyword that its provider refuses', () => {
-  expect(offeredSchema(Json.of({ anyOf: [{ required: ['a'] }] }))).toEqual({ type: 'object', properties: {} });
 });

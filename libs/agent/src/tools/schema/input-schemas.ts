@@ -11,9 +11,6 @@ const CHECK_MS = 250;
 const REST_MS = 30_000;
 const TOO_COSTLY = `checking them against its schema takes more than ${CHECK_MS} ms, or never ends`;
 
-/** Both providers refuse a request with one of these at the top of a tool's schema. */
-export const NOT_AT_TOP: readonly string[] = ['allOf', 'anyOf', 'oneOf', 'not', 'enum'];
-
 /** Judges arguments by schemas that tenants wrote. */
 export class InputSchemas {
   static #loading?: Promise<InputSchemas>;
@@ -65,12 +62,6 @@ export class InputSchemas {
     }
     return validator;
   }
-}
-
-/** The schema as both providers take it. */
-export function offeredSchema(schema: Json): JsonSchema {
-  const kept = Object.entries(plain(schema) as JsonSchema).filter(([key]) => !NOT_AT_TOP.includes(key));
-  return { type: 'object', properties: {}, ...Object.fromEntries(kept) };
 }
 
 /** Not `Json.value`, in which a large integer is not a number. */

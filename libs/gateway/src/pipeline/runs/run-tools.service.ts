@@ -1,15 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import {
-  bindTool,
-  httpTool,
-  InputSchemas,
-  isListed,
-  MAX_TOOLS,
-  RunFailure,
-  SERVER_TOOLS,
-  type Tool,
-  type ToolContext,
-} from '#agent';
+import { bindTool, httpTool, InputSchemas, isListed, SERVER_TOOLS, type Tool, type ToolContext } from '#agent';
 import type { AgentSpec } from '../../agents/agents.dto.js';
 import { EgressStore } from '../../configuration/egress.store.js';
 import { SessionsStore } from '../../sessions/sessions.store.js';
@@ -51,8 +41,6 @@ export class RunToolsService {
       if (!tools.some(({ name }) => name === spec.name)) tools.push(httpTool(spec, await InputSchemas.load(), own));
     }
     tools.push(...(await this.remote(tenantId, others, run, signal)));
-    if (tools.length > MAX_TOOLS)
-      throw new RunFailure(`the agent has ${tools.length} tools, and a model may be offered ${MAX_TOOLS}; list fewer`);
     return tools;
   }
 

@@ -1,0 +1,92 @@
+import { Json } from '#contracts';
+import type { JsonSchema } from '#llm';
+import { jsonOrText } from '../json-or-text.js';
+import { isRecord, listOf } from './source-schema.js';
+
+/** Anthropic refuses a request in which any tool has another. */
+const TAKEN_NAME = /^[\w.-]{1,64}$/;
+const MAX_STEM_LENGTH = 56;
+/** So that `StartTime<` and `StartTime>` stay apart. */
+const SIGNS: Record<string, string> = { '<': ' lt ', '>': ' gt ', '=': ' eq ', '!': ' not ' };
+
+/** Marks a part of an offered schema whose inside is not written out. */
+export const ABRIDGED = Symbol('abridged');
+
+/** The names under which a model is offered one tool's arguments. */
+export class ArgumentNames {
+  readonly #aliases = new Map<string, string>();
+  readonly #own = new Map<string, string>();
+  readonly #counts = new Map<string, number>();
+
+  /** No alias is one of the tool's own names, so the model may use either. */
+  constructor(private readonly taken: ReadonlySet<string>) {}
+
+  /** The own names that have an alias. */
+  get renamed(): string[] {
+    return [...this.#aliases.keys()];
+  }
+
+  offered(name: string): string {
+    if (TAKEN_NAME.test(name)) return name;
+    let alias = this.#aliases.get(name);
+    if (alias !== undefined) return alias;
+    const spelt = name.replace(/[<>=!]/g, (sign) => SIGNS[sign] as string).normalize('NFKD');
+    const words = spelt.replace(/\p{M}/gu, '').match(/[a-z\d]+/gi) ?? [];
+    const stem = words
+      .join('_')
+      .replace(/^(?=\d)|^$/, 'arg')
+      .slice(0, MAX_STEM_LENGTH);
+    let count = this.#counts.get(stem) ?? 1;
+    for (alias = stem; this.taken.has(alias) || this.#own.has(alias);) alias = `${stem}_${++count}`;
+    this.#counts.set(stem, count);
+    this.#aliases.set(name, alias);
+    this.#own.set(alias, name);
+    return alias;
+  }
+
+  /**
+   * A model's arguments as the tool knows them, with every value exact. Keys that the model chose freely stay as they
+   * are. An object given as JSON text is read, since that is how it is asked for from a provider that takes no open ones.
+   */
+  restore(value: Json, offered: readonly unknown[]): Json {
+    const schemas = offered.flatMap((each) => (isRecord(each) ? [each, ...(listOf(each.anyOf) as JsonSchema[])] : []));
+    if (value.kind === 'string') return this.#fromText(value, schemas);
+    const abridged = schemas.filter((schema) => ABRIDGED in schema);
+    const inside = (pick: (schema: JsonSchema) => unknown): unknown[] => [
+      ...schemas.map(pick),
+      ...(abridged.length > 0 ? [{ [ABRIDGED]: true }] : []),
+    ];
+    const items = value.items();
+    if (items) {
+      const ofItems = inside((schema) => schema.items);
+      const restored = items.map((item) => this.restore(item, ofItems));
+      return restored.every((item, index) => item === items[index]) ? value : Json.of(restored);
+    }
+    const members = value.members();
+    if (!members) return value;
+    let isChanged = false;
+    const restored = Array.from(members, ([key, member]) => {
+      const isListed = abridged.length > 0 || schemas.some((schema) => propertyOf(schema, key));
+      const own = isListed ? this.#own.get(key) : undefined;
+      const name = own === undefined || members.has(own) ? key : own;
+      const inner = this.restore(
+        member,
+        inside((schema) => propertyOf(schema, key) ?? schema.additionalProperties),
+      );
+      isChanged ||= name !== key || inner !== member;
+      return `${JSON.stringify(name)}:${inner.text}`;
+    });
+    return isChanged ? Json.trusted(`{${restored.join(',')}}`) : value;
+  }
+
+  #fromText(value: Json, schemas: readonly JsonSchema[]): Json {
+    const types = schemas.flatMap(({ type, anyOf }) => (anyOf ? [] : (type ?? 'string')));
+    if (!types.includes('object') || types.includes('string')) return value;
+    const read = jsonOrText(value.value as string);
+    return read instanceof Json && read.kind === 'object' ? this.restore(read, schemas) : value;
+  }
+}
+
+function propertyOf({ properties }: JsonSchema, name: string): unknown {
+  return isRecord(properties) && Object.hasOwn(properties, name) ? properties[name] : undefined;
+}

@@ -1,0 +1,99 @@
+import { unescape } from 'node:querystring';
+import type { JsonSchema } from '#llm';
+
+/** How often a definition that contains itself is written out along one path. */
+const MAX_REPEATS = 2;
+const MAX_HOPS = 32;
+
+/** One place in a schema, with its `$ref` and `allOf` merged in. Its keywords may hold anything. */
+export interface Resolved {
+  keywords: JsonSchema;
+  /** The definitions that were entered on the way here. */
+  trail: readonly unknown[];
+  /** It lies inside its own definition, too deep to be written out again. */
+  recurs: boolean;
+}
+
+export function isRecord(value: unknown): value is JsonSchema {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function entriesOf(value: unknown): [string, unknown][] {
+  return isRecord(value) ? Object.entries(value) : [];
+}
+
+/** A schema as an outsider wrote it: of any draft, and perhaps of none. Nothing is fetched. */
+export class SourceSchema {
+  /** Of every argument, at any depth. */
+  readonly names = new Set<string>();
+  /** By `$id`, or by `#` and `$anchor`. */
+  readonly #named = new Map<string, unknown>();
+
+  constructor(readonly root: unknown) {
+    for (const unseen = [root]; unseen.length > 0;) {
+      const node = unseen.pop();
+      if (typeof node !== 'object' || node === null) continue;
+      const { $id, $anchor, properties, required } = node as JsonSchema;
+      if (typeof $id === 'string') this.#named.set($id, node);
+      if (typeof $anchor === 'string') this.#named.set(`#${$anchor}`, node);
+      for (const [name] of entriesOf(properties)) this.names.add(name);
+      for (const name of listOf(required)) if (typeof name === 'string') this.names.add(name);
+      for (const child of Object.values(node)) unseen.push(child);
+    }
+  }
+
+  /** `spend` is told of the work, and throws to stop a schema that multiplies. */
+  resolve(node: unknown, trail: readonly unknown[], spend: (steps: number) => void): Resolved {
+    const resolved = { keywords: {}, trail: [...trail], recurs: false };
+    const add = (part: unknown, hops: number): void => {
+      // Some servers write a bare type where its schema belongs.
+      const { $ref, allOf, ...own } = isRecord(part) ? part : ({ type: part } as JsonSchema);
+      resolved.keywords = merged(resolved.keywords, own, spend);
+      if (hops === MAX_HOPS) return;
+      const target = typeof $ref === 'string' ? this.#find($ref) : undefined;
+      if (target !== undefined) {
+        resolved.recurs ||= trail.filter((entered) => entered === target).length >= MAX_REPEATS;
+        const isNew = !resolved.trail.includes(target, trail.length);
+        if (isNew && resolved.trail.push(target)) add(target, hops + 1);
+      }
+      for (const each of listOf(allOf)) add(each, hops + 1);
+    };
+    add(node, 0);
+    return resolved;
+  }
+
+  #find(reference: string): unknown {
+    if (this.#named.has(reference)) return this.#named.get(reference);
+    const [address = '', pointer = ''] = reference.split('#');
+    if (pointer && !pointer.startsWith('/')) return undefined;
+    let node = address ? this.#named.get(address) : this.root;
+    for (const token of pointer.split('/').slice(1)) {
+      const key = unescape(token).replaceAll('~1', '/').replaceAll('~0', '~');
+      node = typeof node === 'object' && node !== null ? (node as JsonSchema)[key] : undefined;
+    }
+    return isRecord(node) ? node : undefined;
+  }
+}
+
+/** Both apply. Where they differ in more than their arguments, the first is kept. */
+function merged(first: JsonSchema, second: JsonSchema, spend: (steps: number) => void): JsonSchema {
+  const both = { ...second, ...first };
+  spend(1 + Object.keys(both).length / 8);
+  if (first.type === undefined) both.type = second.type;
+  if (first.required && second.required) {
+    both.required = [...listOf(first.required), ...listOf(second.required)];
+    spend(listOf(both.required).length / 8);
+  }
+  if (first.properties && second.properties) {
+    const properties = new Map(entriesOf(first.properties));
+    for (const [name, schema] of entriesOf(second.properties))
+      properties.set(name, properties.has(name) ? { allOf: [properties.get(name), schema] } : schema);
+    both.properties = Object.fromEntries(properties);
+    spend(properties.size / 8);
+  }
+  return both;
+}

@@ -1,0 +1,67 @@
+import type { JsonSchema } from './request.js';
+
+/** Written as a schema below, or of no use to a model. Any other keyword goes into the description. */
+const NOT_NOTED = new Set(['type', 'description', 'title', 'properties', 'required', 'items', 'additionalProperties']);
+/** Of the note on a value's other forms. */
+const MAX_NOTE_LENGTH = 2000;
+
+/**
+ * A tool's schema, which has no `$ref`, in the few keywords that the strictest servers take: Gemini's subset of OpenAPI,
+ * and older llama.cpp. Every value has one type, and what else the schema says is put into words.
+ */
+export function plainSchema(schema: JsonSchema): JsonSchema {
+  return { type: 'object', ...membersOf(schema), ...descriptionOf(schema, []) };
+}
+
+function plainValue(schema: JsonSchema): JsonSchema {
+  const { anyOf, ...shared } = schema;
+  if (Array.isArray(anyOf)) {
+    const [first = {}, ...others] = (anyOf as JsonSchema[]).filter(({ type }) => type !== 'null');
+    const note = others.length > 0 && `It may instead fit: ${JSON.stringify(others).slice(0, MAX_NOTE_LENGTH)}`;
+    const description = [shared.description, first.description, note].filter(Boolean).join('\n');
+    // Objects that differ are asked for as text, so that the model is not held to the first.
+    if (first.type === 'object' && others.length > 0)
+      return plainValue({ type: 'object', description: shared.description, oneOf: anyOf });
+    const choices = [first, ...others].map(choicesOf);
+    if (choices.every(({ length }) => length > 0))
+      return plainValue({ ...shared, type: first.type, enum: choices.flat() });
+    return plainValue({ ...first, ...shared, description });
+  }
+
+  const [type = 'string', ...otherTypes] = [schema.type ?? []].flat().filter((each) => each !== 'null') as string[];
+  const notes = otherTypes.length > 0 ? [`It may also be of the type ${otherTypes.join(' or ')}.`] : [];
+  if (type === 'array')
+    return { type, items: plainValue((schema.items ?? {}) as JsonSchema), ...descriptionOf(schema, notes) };
+  if (type === 'object') {
+    if (Object.keys(schema.properties ?? {}).length > 0)
+      return { type, ...membersOf(schema), ...descriptionOf(schema, notes) };
+    // Gemini has refused an object with no properties. The text is read back before the tool gets it.
+    const values = typeof schema.additionalProperties === 'object' ? schema.additionalProperties : undefined;
+    return { type: 'string', ...descriptionOf({ ...schema, values }, ['A JSON object, written as text.', ...notes]) };
+  }
+  const choices = choicesOf(schema).filter((choice) => choice !== null);
+  const isTextChoice =
+    type === 'string' && choices.length > 0 && choices.every((each) => each && each === String(each));
+  if (!isTextChoice) return { type, ...descriptionOf(schema, notes) };
+  return { type, enum: choices, ...descriptionOf({ ...schema, enum: undefined, const: undefined }, notes) };
+}
+
+function choicesOf(schema: JsonSchema): unknown[] {
+  return schema.const === undefined ? ((schema.enum ?? []) as unknown[]) : [schema.const];
+}
+
+function membersOf({ properties = {}, required }: JsonSchema): JsonSchema {
+  const entries = Object.entries(properties as Record<string, JsonSchema>);
+  return {
+    properties: Object.fromEntries(entries.map(([name, schema]) => [name, plainValue(schema)])),
+    ...(required !== undefined && { required }),
+  };
+}
+
+function descriptionOf(schema: JsonSchema, notes: string[]): { description?: string } {
+  const limits = Object.entries(schema)
+    .filter(([keyword, value]) => !NOT_NOTED.has(keyword) && value !== undefined)
+    .map(([keyword, value]) => `${keyword}: ${JSON.stringify(value)}`);
+  const description = [schema.description, ...notes, limits.join(', ')].filter(Boolean).join('\n');
+  return description ? { description: description.toWellFormed() } : {};
+}

@@ -1,0 +1,66 @@
+import type { Message, Part } from './messages.js';
+import { plainSchema } from './plain-schema.js';
+import type { Feature } from './provider.js';
+import type { ModelRequest } from './request.js';
+
+const MAX_NAME_LENGTH = 64;
+const IMAGE_GONE = { type: 'text', text: '[The image is left out: the model refused it.]' } as const;
+
+/** What tools bring into a request, and some servers of either protocol refuse. */
+interface Fallback extends Feature {
+  /** The request, made to do without it. */
+  reduce(request: ModelRequest): ModelRequest;
+}
+
+const TOOL_SCHEMAS: Fallback = {
+  name: 'tool_schemas',
+  refusal: /schema|grammar|function.?(?:declaration|name)|\bparameters\b|\bproperties\b|\btools(?:\[|\.\d)/i,
+  usedBy: ({ tools = [] }) => tools.length > 0,
+  reduce: (request) => ({
+    ...request,
+    tools: request.tools?.map((tool) => ({
+      ...tool,
+      name: plainToolName(tool.name),
+      inputSchema: plainSchema(tool.inputSchema),
+    })),
+  }),
+};
+
+const TOOL_IMAGES: Fallback = {
+  name: 'tool_images',
+  refusal: /image|vision|multi.?modal|content.{0,40}must be a string/i,
+  usedBy: ({ messages }) => messages.some(({ content }) => content.some(hasImage)),
+  reduce: (request) => ({
+    ...request,
+    messages: request.messages.map(
+      (message) => ({ ...message, content: message.content.map(withoutImage) }) as Message,
+    ),
+  }),
+};
+
+export const TOOL_FALLBACKS: readonly Fallback[] = [TOOL_IMAGES, TOOL_SCHEMAS];
+
+/** The request as it goes to a server that has refused the features of these names. */
+export function reducedRequest(request: ModelRequest, without: ReadonlySet<string>): ModelRequest {
+  return TOOL_FALLBACKS.reduce((soFar, each) => (without.has(each.name) ? each.reduce(soFar) : soFar), request);
+}
+
+/** The refusals that will hold for later requests too. That of an image may be of this image alone. */
+export function lastingRefusals(without: ReadonlySet<string>): ReadonlySet<string> {
+  return new Set([...without].filter((name) => name !== TOOL_IMAGES.name));
+}
+
+/** Gemini wants a letter or an underscore first, so a call may come back under this name. */
+export function plainToolName(name: string): string {
+  if (/^[a-z_]/i.test(name)) return name;
+  return `_${name.length < MAX_NAME_LENGTH ? name : name.slice(1)}`;
+}
+
+function hasImage(part: Part): boolean {
+  return part.type === 'tool_result' && part.content.some(({ type }) => type === 'image');
+}
+
+function withoutImage(part: Part): Part {
+  if (part.type !== 'tool_result') return part;
+  return { ...part, content: part.content.map((each) => (each.type === 'image' ? IMAGE_GONE : each)) };
+}
