@@ -34,6 +34,10 @@ export type Outcome = Evidence &
         afterMs?: number;
         /** The receiver may have acted on the request. */
         uncertain?: boolean;
+        /** Only this event was refused, which says nothing of the hook's health. */
+        blameless?: boolean;
+        /** It is given up after this many attempts, even if its schedule has more. */
+        maxAttempts?: number;
       }
     | {
         result: 'give-up';

@@ -150,7 +150,8 @@ export class DeliveriesStore {
   /** Adds an attempt, due now. False if the delivery is no longer one that can be due. */
   async oweAttempt(tenantId: string, id: string): Promise<boolean> {
     const updated = await this.database.query(
-      `UPDATE hookline.pending_deliveries SET owed = least(owed + 1, ${MAX_OWED}), due_at = least(due_at, now())
+      `UPDATE hookline.pending_deliveries SET owed = least(owed + 1, ${MAX_OWED}), due_at = least(due_at, now()),
+         requeued_at = now()
        WHERE id = $2 AND tenant_id = $1 AND status = 'pending' AND due_at IS NOT NULL RETURNING 1`,
       [tenantId, id],
     );

@@ -168,11 +168,13 @@ BEGIN
 
   WITH stored AS (
     INSERT INTO pending_deliveries (
-      id, tenant_id, hook_id, event_id, status, size, lane, due_at, lease, lease_until, attempts, step, owed, uncertain)
+      id, tenant_id, hook_id, event_id, status, size, lane, due_at, lease, lease_until, attempts, step, owed, uncertain,
+      requeued_at)
     SELECT id, owners[guard], hook, event, CASE WHEN held THEN 'held' ELSE 'pending' END, size, lane,
            CASE WHEN head AND held IS NULL THEN moment END,
            CASE WHEN taken THEN token END, CASE WHEN taken THEN lease_end END,
-           coalesce(attempts, 0), coalesce(step, 0), coalesce(owed, 0), uncertain IS TRUE
+           coalesce(attempts, 0), coalesce(step, 0), coalesce(owed, 0), uncertain IS TRUE,
+           CASE WHEN owed IS NOT NULL THEN moment END
     FROM (
       SELECT *, own OR (head AND rank <= room[offer]) AS taken FROM (
         SELECT d.*, d.lane IS NULL OR (behind IS NULL AND (

@@ -98,9 +98,9 @@ export class AttemptsService {
       // Our fault, not the receiver's: it costs no step of the schedule and no health.
       return { delivery, lease: lease.token, uncertain: true, attempt: { ...attempt, error: INTERRUPTED } };
     }
-    const isBlameless = outcome.result === 'postponed' || (outcome.result === 'give-up' && outcome.blameless);
+    const isBlameless = outcome.result === 'postponed' || ('blameless' in outcome && outcome.blameless);
     if (!isBlameless) this.health.called(hook, attempt.error ?? null, delivery.eventId, startedAt);
-    if (outcome.result === 'retry' && outcome.afterMs) this.health.askedToWait(hook, outcome.afterMs);
+    if (outcome.result === 'retry' && outcome.afterMs && !isBlameless) this.health.askedToWait(hook, outcome.afterMs);
     const report: Attempted = {
       delivery,
       lease: lease.token,

@@ -22,3 +22,9 @@ test('a failed probe gives no delivery up, and brings its retry no sooner than i
 test('a probe that ends after its retry was due counts as that retry', () => {
   expect(consequenceOf(retry('it answered 500'), [1000], { step: 1, retryAt: Date.now() - 1 }).status).toBe('failed');
 });
+
+test('a kind may give a delivery fewer attempts than its schedule has', () => {
+  const failure = { result: 'retry', error: 'the chat refused it', maxAttempts: 2 } as const;
+  const statuses = [0, 1].map((step) => consequenceOf(failure, [1000, 1000, 1000], { step }).status);
+  expect(statuses).toEqual([undefined, 'failed']);
+});

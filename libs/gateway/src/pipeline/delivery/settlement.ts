@@ -13,6 +13,7 @@ export function consequenceOf(
   const earlyByMs = retryAt ? Math.ceil(retryAt - Date.now()) : 0;
   if (earlyByMs > 0)
     return { retryInMs: Math.max(earlyByMs, outcome.afterMs ?? 0), probe: true, uncertain: outcome.uncertain };
-  const retryInMs = retryDelayMs(retryDelaysMs, step, outcome.afterMs);
+  const isLast = step + 1 >= (outcome.maxAttempts ?? Infinity);
+  const retryInMs = isLast ? undefined : retryDelayMs(retryDelaysMs, step, outcome.afterMs);
   return { status: retryInMs === undefined ? 'failed' : undefined, retryInMs, uncertain: outcome.uncertain };
 }
