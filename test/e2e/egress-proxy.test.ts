@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startGateway } from '../support/gateway.js';
 import { startModelStandIn } from '../support/model-stand-in.js';
-import { freePort, startProcess } from '../support/processes.js';
+import { freePort, startHookline, startProcess } from '../support/processes.js';
 import { hasProgram } from '../support/programs.js';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -85,4 +85,14 @@ test.skipIf(!hasProgram('tinyproxy'))('every kind of outbound request goes throu
   await expect.poll(() => callers).toEqual(Object.fromEntries(kinds.map((kind) => [kind, [PROXY_ADDRESS]])));
   await expect.poll(() => direct.callers).toEqual({ listed: ['127.0.0.1'] });
   expect(gateway.processes[0]!.output()).not.toContain('hookline:secret');
+
+  const examine = async (HOOKLINE_PROXY: string) => {
+    const env = { HOOKLINE_PROXY, HOOKLINE_URL: gateway.url, HOOKLINE_API_KEY: tenant.apiKey };
+    const doctor = startHookline({ args: ['doctor'], env });
+    await doctor.exited;
+    return doctor.output();
+  };
+  const [right, wrong] = await Promise.all([examine(proxy), examine(proxy.replace('secret', 'wrong'))]);
+  expect(right).toMatch(/^ok +proxy/m);
+  expect(wrong).toMatch(/^problem +proxy .*wants another user or password/m);
 });

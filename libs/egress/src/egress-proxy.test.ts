@@ -145,3 +145,11 @@ test('an adopted agent goes through the proxy with its own certificates', async 
   const [response] = await once(httpsGet(address, { agent }), 'response');
   expect([response.resume().statusCode, asked]).toEqual([200, [`receiver.test:${port}`]]);
 });
+
+test('a check passes on a proxy that forbids the tunnel, and fails on one that refuses the password', async () => {
+  const { url } = await startProxy({ authorization: `Basic ${btoa('me:right')}`, allowedNames: [] });
+  const check = (password: string) =>
+    new EgressProxy({ url: url.replace('//', `//me:${password}@`) }).check(AbortSignal.timeout(4000));
+  await expect(check('right')).resolves.toBeUndefined();
+  await expect(check('wrong')).rejects.toThrow('wants another user or password');
+});

@@ -76,11 +76,22 @@ export class EgressProxy {
     });
   }
 
+  /** Fails unless the proxy answers and takes the credentials. It is asked for itself, so no other host is touched. */
+  async check(signal: AbortSignal): Promise<void> {
+    const { origin, hostname, host } = this.#target;
+    try {
+      (await this.tunnel(hostname, portOf(origin), host, signal)).destroy();
+    } catch (error) {
+      // Most proxies forbid that, or call it a loop.
+      if (!(error instanceof TunnelRefused) || error.isSetupFault) throw error;
+    }
+  }
+
   /** Sends one of Node's agents through the proxy, with no guard: for an address that the operator chose. */
   adopt(agent: Agent, url: string): Agent {
     const { origin, hostname, host } = parseTarget(url);
     const isSecure = origin.startsWith('https:');
-    const port = Number(new URL(origin).port) || (isSecure ? 443 : 80);
+    const port = portOf(origin);
     if (!this.carries(hostname, port)) return agent;
     agent.createConnection = (options, done): undefined => {
       this.tunnel(hostname, port, host, AbortSignal.timeout(TUNNEL_MS)).then(
@@ -90,4 +101,8 @@ export class EgressProxy {
     };
     return agent;
   }
+}
+
+function portOf(origin: string): number {
+  return Number(new URL(origin).port) || (origin.startsWith('https:') ? 443 : 80);
 }

@@ -58,31 +58,49 @@ export function tlsFailure(host: string, error: unknown): EgressError {
   return new EgressError('tls', `no secure connection to ${host}: ${cause}`);
 }
 
-const PROXY_REFUSALS: Record<number, string> = {
-  403: 'does not allow it; the operator can check its rules for that host and port, or list the name in HOOKLINE_PROXY_RESOLVES',
+const WRONG_CREDENTIALS = 'wants another user or password; the operator can correct them in HOOKLINE_PROXY';
+
+/** The answers that a proxy would give for any destination. Tinyproxy's for a wrong password is 401. */
+const PROXY_SETUP_FAULTS: Record<number, string> = {
+  401: WRONG_CREDENTIALS,
   405: 'does not allow CONNECT; the operator can check that HOOKLINE_PROXY names a forward proxy',
-  407: 'wants another user or password; the operator can correct them in HOOKLINE_PROXY',
+  407: WRONG_CREDENTIALS,
+};
+
+const PROXY_FORBIDS =
+  'does not allow it; the operator can check its rules for that host and port, or list the name in HOOKLINE_PROXY_RESOLVES';
+
+const PROXY_CAUSES: Record<string, string> = {
+  ...TLS_CAUSES,
+  ...CONNECT_CAUSES,
+  ABORT_ERR: 'it did not answer in time',
+  ECONNREFUSED: 'it refused the connection',
+  ECONNRESET: 'it closed the connection',
+  ENOTFOUND: 'its name does not resolve',
+  EPROTO: 'it does not speak TLS',
+  HPE_INVALID_CONSTANT: 'its answer is not HTTP',
 };
 
 /** The egress proxy answered CONNECT with no tunnel. */
 export class TunnelRefused extends EgressError {
+  /** No other destination would fare better. */
+  readonly isSetupFault: boolean;
+
   constructor(
     host: string,
     readonly proxyStatus: number,
   ) {
-    const cause = PROXY_REFUSALS[proxyStatus] ?? 'could not reach it';
+    const cause = PROXY_SETUP_FAULTS[proxyStatus] ?? (proxyStatus === 403 ? PROXY_FORBIDS : 'could not reach it');
     super('connect', `could not connect to ${host}: the egress proxy answered ${proxyStatus}, as it ${cause}`);
+    this.isSetupFault = proxyStatus in PROXY_SETUP_FAULTS;
   }
 }
 
 /** Tenants read this, so it does not say where the proxy is. */
 export function proxyFailure(host: string, error: unknown): EgressError {
   const code = codeOf(error);
-  const cause = code.startsWith('HPE_')
-    ? 'its answer is not HTTP'
-    : (code !== 'ECONNRESET' && TLS_CAUSES[code]) || code;
-  const advice = 'the operator can check HOOKLINE_PROXY';
-  return new EgressError('connect', `could not connect to ${host}: the egress proxy failed (${cause}); ${advice}`);
+  const cause = `the egress proxy failed (${PROXY_CAUSES[code] ?? code})`;
+  return new EgressError('connect', `could not connect to ${host}: ${cause}; the operator can check HOOKLINE_PROXY`);
 }
 
 export function timedOut(host: string, timeoutMs: number, stage: 'connect' | 'answer' | 'body'): EgressError {

@@ -34,12 +34,11 @@ export async function guardedTunnel(
     try {
       return await proxy.tunnel(address, port, host, signal);
     } catch (error) {
-      if (!(error instanceof TunnelRefused)) throw error;
+      if (!(error instanceof TunnelRefused) || error.isSetupFault) throw error;
       // A proxy that lists names forbids every bare address. Under TLS the name is safe to give: wherever it leads,
       // only a server with its certificate is sent the request.
       const wantsName = error.proxyStatus === 403 && isSecure && address !== hostname;
       if (wantsName) return proxy.tunnel(hostname, port, host, signal);
-      if (error.proxyStatus === 407) throw error;
       failure = error;
     }
   }

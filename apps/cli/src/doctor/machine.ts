@@ -3,6 +3,7 @@ import pg from 'pg';
 import { messageOf } from '#contracts';
 import { readSettings, type Settings, StartupError } from '#platform';
 import { reasonOf } from '../api/api.js';
+import { checkEgressProxy } from './egress-proxy.js';
 import { type Finding, ok, PATIENCE_MS, problem, skipped, warning } from './finding.js';
 
 /** What a server that was started from this shell would find. */
@@ -17,7 +18,8 @@ export async function checkMachine(env: NodeJS.ProcessEnv): Promise<Finding[]> {
   }
   const slips = settings.warnings.map((slip) => warning('settings', slip, 'Correct its name, or unset it.'));
   const stores = await Promise.all([checkDatabase(settings.databaseUrl), checkRedis(settings.redisUrl)]);
-  return [node, ...(slips.length > 0 ? slips : [ok('settings', 'those in this shell are valid')]), ...stores];
+  const proxy = await checkEgressProxy(settings);
+  return [node, ...(slips.length > 0 ? slips : [ok('settings', 'those in this shell are valid')]), ...stores, ...proxy];
 }
 
 function checkNode(version: string): Finding {
