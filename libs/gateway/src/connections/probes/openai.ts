@@ -11,10 +11,26 @@ export async function probeOpenAi(connection: Connection, egress: Egress): Promi
     `${baseUrl}/models`,
     headersOf(connection),
   );
-  if (status === 200 && Array.isArray(body?.data)) return works('the server took the request and lists its models');
+  if (status === 200 && Array.isArray(body?.data)) {
+    const isLlamaCpp = (body.data as ({ owned_by?: unknown } | null)[])[0]?.owned_by === 'llamacpp';
+    const finding = isLlamaCpp ? await probeLlamaCpp(connection, egress, baseUrl) : undefined;
+    return finding ?? works('the server took the request and lists its models');
+  }
   if (status === 200 && body?.object === 'list') return fails('the server has no models; install one there');
   const fix =
     surplusPath(baseUrl, /(?<=\/v1)\/v1$|\/(?:chat\/completions|responses|models)$/) ??
     (/\/v\d\w*(?:\/|$)/.test(new URL(baseUrl).pathname) ? undefined : 'baseUrl usually ends in /v1');
   return statusFault(status, connection) ?? notThatService(status, 'an OpenAI-compatible API', fix);
+}
+
+/** llama.cpp lists its models to anyone, and leaves the tools out in silence if the chat template has no place for them. */
+async function probeLlamaCpp(connection: Connection, egress: Egress, baseUrl: string): Promise<Finding | undefined> {
+  const { status, body } = await getJson<{ chat_template_caps?: { supports_tools?: unknown } }>(
+    egress,
+    `${baseUrl.replace(/\/v1$/, '')}/props`,
+    headersOf(connection),
+  );
+  if (status === 401) return statusFault(status, connection);
+  if (body?.chat_template_caps?.supports_tools !== false) return undefined;
+  return works("the server lists its model, whose chat template has no tools: an agent's tools would never be called");
 }
