@@ -1,0 +1,26 @@
+import { freePort, startProcess } from '../../support/processes.js';
+import { scratchFolder } from '../../support/scratch.js';
+
+/** llama.cpp's server on loopback, fetching nothing. At temperature 0 a prompt always gets the same answer. */
+export async function startLlama(program: string, model: string, more: string[] = []) {
+  const port = await freePort();
+  const args = [
+    '--model',
+    model,
+    '--host',
+    '127.0.0.1',
+    '--port',
+    `${port}`,
+    '--offline',
+    '--temp',
+    '0',
+    '--poll',
+    '0',
+  ];
+  const server = startProcess(program, [...args, ...more], { env: { HOME: scratchFolder('home') } });
+  await server.printed(/server is listening/);
+  const url = `http://127.0.0.1:${port}`;
+  return { ...server, url, read: async (path: string): Promise<any> => (await fetch(url + path)).json() };
+}
+
+export type Llama = Awaited<ReturnType<typeof startLlama>>;
