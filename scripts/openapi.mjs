@@ -4,7 +4,7 @@ import openapiTypeScript, { astToString } from 'openapi-typescript';
 import { describeApi } from '#gateway';
 
 const target = new URL('../libs/sdk/src/generated/api.ts', import.meta.url);
-const types = astToString(await openapiTypeScript(JSON.stringify(await describeApi())));
+const types = astToString(await openapiTypeScript(JSON.stringify(await describeApi({ forTypes: true }))));
 const text = `// Written by \`npm run openapi\`. Do not edit.\n\n${types}`;
 
 if (!process.argv.includes('--check')) {

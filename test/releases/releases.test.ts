@@ -11,6 +11,7 @@ import { rawRequest } from '../support/tenant.js';
 import { apiBreaks } from './api-breaks.js';
 import { type Caller, callerOf, type Contents, EXACT_DATA, FIXTURES, SECRET_KEY } from './fixture.js';
 import { startOutside } from './outside.js';
+import { withUnstatedRules } from './unstated-rules.js';
 
 /** These follow the clock, or the processes that are running. */
 const PASSING = ['health', 'nextRunAt', 'nextAttemptAt', 'expiresAt', 'lastSeenAt', 'nextCursor'];
@@ -62,7 +63,8 @@ test.each(readdirSync(FIXTURES))(
     // No worker yet, so nothing moves or goes out.
     const url = await start('api');
     const api = callerOf(url, contents.apiKey);
-    expect.soft(apiBreaks(read(release, 'openapi'), await api.get('/openapi.json'))).toEqual([]);
+    const released = withUnstatedRules(release, read(release, 'openapi'));
+    expect.soft(apiBreaks(released, await api.get('/openapi.json'))).toEqual([]);
     for (const [path, answer] of Object.entries(contents.answers)) {
       expect.soft(await api.get(path), path).toMatchObject(lasting(answer));
     }

@@ -1,6 +1,8 @@
 import type { Json } from './json/json.js';
 import { quoteName } from './json/path.js';
 import type { FieldError } from './problem.js';
+import { givenAs, when, withFields } from './schema/conditions.js';
+import type { Schema } from './schema/rule.js';
 
 export const BUILT_IN_TYPES = [
   'session.start',
@@ -37,7 +39,8 @@ export const NOTICE_TYPES = [
 export type NoticeType = (typeof NOTICE_TYPES)[number];
 
 export const MAX_TYPE_LENGTH = 128;
-const DOTTED_NAME = /^[\w-]+(?:\.[\w-]+)+$/;
+export const TYPE_NAME = /[\w-]+(?:\.[\w-]+)+/;
+const DOTTED_NAME = new RegExp(`^${TYPE_NAME.source}$`);
 
 export function isNotice(type: string): boolean {
   return type.startsWith('hookline.');
@@ -63,22 +66,36 @@ export function checkEventType(type: string): string | undefined {
 interface DataField {
   name: string;
   expected: string;
+  /** What `fits` takes, and null. */
+  schema: Schema;
   fits(value: Json): boolean;
 }
 
 const role: DataField = {
   name: 'role',
   expected: '"user" or "assistant"',
+  schema: { enum: ['user', 'assistant', null] },
   fits: (json) => json.kind === 'string' && (json.value === 'user' || json.value === 'assistant'),
 };
 const content: DataField = {
   name: 'content',
   expected: 'text, or a list of parts that are objects or text',
+  schema: { type: ['string', 'array', 'null'], items: { type: ['object', 'string'] } },
   fits: (json) =>
     json.kind === 'string' || (json.items()?.every(({ kind }) => kind === 'object' || kind === 'string') ?? false),
 };
-const toolName: DataField = { name: 'toolName', expected: 'text', fits: ({ kind }) => kind === 'string' };
-const isError: DataField = { name: 'isError', expected: 'true or false', fits: ({ kind }) => kind === 'boolean' };
+const toolName: DataField = {
+  name: 'toolName',
+  expected: 'text',
+  schema: { type: ['string', 'null'] },
+  fits: ({ kind }) => kind === 'string',
+};
+const isError: DataField = {
+  name: 'isError',
+  expected: 'true or false',
+  schema: { type: ['boolean', 'null'] },
+  fits: ({ kind }) => kind === 'boolean',
+};
 
 const DATA_FIELDS: ReadonlyMap<string, DataField[]> = new Map<BuiltInType, DataField[]>([
   ['message.receive', [role, content]],
@@ -91,6 +108,12 @@ const DATA_FIELDS: ReadonlyMap<string, DataField[]> = new Map<BuiltInType, DataF
   ['permission.request', [toolName]],
   ['agent.think', [content]],
 ]);
+
+/** `checkEventData`, as conditions on an event. */
+export const EVENT_DATA_CONDITIONS = Array.from(DATA_FIELDS, ([type, fields]) => {
+  const properties = Object.fromEntries(fields.map(({ name, schema }) => [name, schema]));
+  return when(givenAs('type', type), withFields({ data: { type: ['object', 'null'], ...withFields(properties) } }));
+});
 
 /** Checks the fields that a built-in type defines, where they are present. All else passes. */
 export function checkEventData(type: string, data: Json): FieldError[] {

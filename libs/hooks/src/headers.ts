@@ -1,4 +1,4 @@
-import { invalidField } from '#contracts';
+import { invalidField, TextMap } from '#contracts';
 import { HIDDEN } from './kind.js';
 
 type Headers = Readonly<Record<string, string>>;
@@ -18,6 +18,17 @@ const RESERVED_HEADERS = new Set([
   'transfer-encoding',
   'upgrade',
 ]);
+
+const MAX_LENGTH = 8192;
+
+/** A field of headers that a tenant wants sent, for `checkHeaders` to check. */
+export function HeaderMap(description: string): PropertyDecorator {
+  const schema = {
+    propertyNames: { pattern: HEADER_NAME.source },
+    additionalProperties: { type: 'string', maxLength: MAX_LENGTH, pattern: HEADER_VALUE.source },
+  };
+  return TextMap({ description, optional: true, maxEntries: 32, maxLength: MAX_LENGTH, schema });
+}
 
 /** Checks headers that a tenant wants sent. The Problem names the one at fault and repeats no value. */
 export function checkHeaders(headers: Headers, field: string): void {

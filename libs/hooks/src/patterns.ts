@@ -3,6 +3,9 @@ import { BUILT_IN_TYPES, isNotice, isTypeName, MAX_TYPE_LENGTH, nearest, NOTICE_
 const KNOWN_TYPES: readonly string[] = [...BUILT_IN_TYPES, ...NOTICE_TYPES];
 const KNOWN_PREFIXES = [...new Set(KNOWN_TYPES.flatMap(prefixPatterns))];
 
+/** The options of a text field that `checkPattern` checks. */
+export const EVENT_PATTERN = { max: MAX_TYPE_LENGTH, statedPattern: /\*|(?:[\w-]+\.)+(?:\*|[\w-]+)/ };
+
 /** Why this is not a pattern, if it is not. */
 export function checkPattern(pattern: string): string | undefined {
   if (pattern === '*' || isTypeName(pattern.replace(/\.\*$/, '.x'))) return undefined;

@@ -4,6 +4,14 @@ const PREFIX = 'whsec_';
 const MIN_KEY_BYTES = 24;
 const MAX_KEY_BYTES = 64;
 
+const B64 = '[A-Za-z0-9+/]';
+/** What `decodeSecret` takes, for the API's document. The last letter before padding has bits that must be zero. */
+export const SECRET = new RegExp(
+  `${PREFIX}(?:${B64}{4}){8,20}(?:${B64}{4}|(?:${B64}{4})?${B64}[AQgw]==|${B64}{2}[AEIMQUYcgkosw048]=)?`,
+);
+/** A secret that is sent back as it was read stays as it is. */
+export const SECRET_OR_HIDDEN = new RegExp(`${SECRET.source}|\\[hidden\\]`);
+
 export type SignatureHeaders = Record<'webhook-id' | 'webhook-timestamp' | 'webhook-signature', string>;
 
 export function newSecret(): string {

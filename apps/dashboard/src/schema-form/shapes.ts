@@ -14,6 +14,7 @@ export interface Schema {
   additionalProperties?: boolean | Schema;
   anyOf?: Schema[];
   oneOf?: Schema[];
+  'x-null-is-absent'?: boolean;
 }
 
 export type Components = Record<string, Schema>;
@@ -69,7 +70,8 @@ export function membersOf(schema: Schema | undefined, components: Components, de
       // In a form, null is an empty field.
       hint: description.replace(STATED_DEFAULT, '').replace(/\bNull:/, 'Empty:'),
       required: required.includes(name),
-      nullable: [property, ...anyOf].some(({ type }) => [type].flat().includes('null')),
+      nullable:
+        !property['x-null-is-absent'] && [property, ...anyOf].some(({ type }) => [type].flat().includes('null')),
       usual: stated === undefined ? undefined : parsed(stated),
       example: examples?.[0],
     };

@@ -75,7 +75,7 @@ export function listRule({ of, min, max, unique }: ListOptions): Rule {
       return values;
     },
     fromQuery: (text) => text.split(',').map((part) => of.fromQuery?.(part.trim()) ?? part.trim()),
-    schema: () => keywords({ type: 'array', items: of.schema(), minItems: min, maxItems: max }),
+    schema: (strict) => keywords({ type: 'array', items: of.schema(strict), minItems: min, maxItems: max }),
     nested: of.nested,
   };
 }

@@ -1,5 +1,7 @@
+export * from './conditions.js';
 export * from './decorators.js';
 export { fieldNames, type FieldOptions, optionalShape, requiredShape } from './fields.js';
 export * from './json-schema.js';
 export * from './parse.js';
-export { schemaName, type Shape } from './rule.js';
+export { type Schema, schemaName, type Shape } from './rule.js';
+export { HTTP_URL } from './text-rules.js';

@@ -7,24 +7,34 @@ export interface ObjectSchema {
   properties: Record<string, Schema>;
   required?: string[];
   additionalProperties?: false;
+  allOf?: Schema[];
+}
+
+export interface SchemaOptions {
+  /** An unknown field is refused. */
+  closed?: boolean;
+  /** For the API's document: with the patterns and conditions that a model's tools are better without. */
+  strict?: boolean;
 }
 
 /** The JSON Schema (2020-12, as in OpenAPI 3.1) of a shape. Nested shapes are references. */
-export function schemaOf(shape: Shape<object>, { closed = false }: { closed?: boolean } = {}): ObjectSchema {
+export function schemaOf(shape: Shape<object>, { closed, strict }: SchemaOptions = {}): ObjectSchema {
+  const { conditions } = shape as { conditions?: Schema[] };
   const fields = [...layoutOf(shape).fields.values()];
   const required = fields.filter(({ options }) => !options.optional).map(({ name }) => name);
   return {
     type: 'object',
-    properties: Object.fromEntries(fields.map((field) => [field.name, fieldSchema(field)])),
+    properties: Object.fromEntries(fields.map((field) => [field.name, fieldSchema(field, strict)])),
     ...(required.length > 0 && { required }),
     ...(closed && { additionalProperties: false }),
+    ...(strict && conditions && { allOf: conditions }),
   };
 }
 
-function fieldSchema({ rule, options }: Field): Schema {
+function fieldSchema({ rule, options }: Field, strict?: boolean): Schema {
   const { description, nullable, example } = options;
   return keywords({
-    ...(nullable ? orNull(rule.schema()) : rule.schema()),
+    ...(nullable ? orNull(rule.schema(strict)) : rule.schema(strict)),
     // Not the `default` keyword: openapi-typescript would make the field required.
     description:
       options.default === undefined
@@ -35,11 +45,13 @@ function fieldSchema({ rule, options }: Field): Schema {
   });
 }
 
-function orNull(schema: Schema): Schema {
-  if (schema.$ref) return { anyOf: [schema, { type: 'null' }] };
+export function orNull(schema: Schema): Schema {
+  const { $ref, oneOf, ...beside } = schema;
+  if ($ref) return { anyOf: [{ $ref }, { type: 'null' }], ...beside };
+  if (oneOf) return { oneOf: [...(oneOf as Schema[]), { type: 'null' }], ...beside };
   if (!schema.type) return schema;
   const values = schema.enum as unknown[] | undefined;
-  return { ...schema, type: [schema.type, 'null'].flat(), enum: values && [...values, null] };
+  return keywords({ ...schema, type: [schema.type, 'null'].flat(), enum: values && [...values, null] });
 }
 
 /** Every shape that the schema of `shape` refers to, at any depth. */

@@ -24,7 +24,8 @@ export interface Reader {
 /** What a field or a list's item may hold. */
 export interface Rule {
   checks: Check[];
-  schema(): Schema;
+  /** `strict`: with the patterns and bounds that a model's tools are better without. */
+  schema(strict?: boolean): Schema;
   /** Makes the property's value, before the checks. Unset: the plain value. */
   read?(input: Json, path: string, reader: Reader): unknown;
   /** The value that a query parameter stands for. Unset: the text itself. */

@@ -22,7 +22,10 @@ function numberRule(type: 'integer' | 'number', isType: Check, range: Range, bou
     ],
     read: (input) => (input.kind === 'number' ? Number(input.text) : input.value),
     fromQuery: (text) => (NUMBER.test(text.trim()) ? Number(text) : text),
-    schema: () => keywords({ type, minimum: range.min, maximum: range.max }),
+    schema: (strict) =>
+      strict && type === 'integer'
+        ? { type, minimum: min, maximum: max }
+        : keywords({ type, minimum: range.min, maximum: range.max }),
   };
 }
 

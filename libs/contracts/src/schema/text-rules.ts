@@ -10,12 +10,17 @@ export interface TextOptions {
   pattern?: RegExp;
   /** Says in words what `pattern` wants: it follows "must be", or stands alone if it starts with "must". */
   patternHint?: string;
+  /** For the API's document only: what the whole text must match to pass a later check, which has its own message. */
+  statedPattern?: RegExp;
   trim?: boolean;
   /** Allows NUL and lone surrogates, which a PostgreSQL text column cannot hold. */
   anyCharacter?: boolean;
   format?: string;
   secret?: boolean;
 }
+
+/** The `statedPattern` of an address that Hookline calls. */
+export const HTTP_URL = /[Hh][Tt][Tt][Pp][Ss]?:[\s\S]+/;
 
 const DEFAULT_MAX = 10_000;
 const INTEGER = /^(-?\d+)(?:\.0+)?$/;
@@ -58,12 +63,26 @@ function textChecks({ min, max = DEFAULT_MAX, anyCharacter, pattern, patternHint
   return checks;
 }
 
+/** The document describes a text as it is sent, which is before it is trimmed. */
+function strictPattern({ statedPattern, pattern, trim, min }: TextOptions): string | undefined {
+  if (!statedPattern) return pattern?.source ?? (trim && min ? '\\S' : undefined);
+  const space = trim ? '\\s*' : '';
+  return `^${space}(?:${statedPattern.source})${space}$`;
+}
+
 export function textRule(options: TextOptions = {}): Rule {
   const { min, max = DEFAULT_MAX, pattern, trim, secret, format = secret ? 'password' : undefined } = options;
   return {
     checks: [isText('must be text'), ...textChecks(options)],
     read: ({ value }) => (trim && typeof value === 'string' ? value.trim() : value),
-    schema: () => keywords({ type: 'string', minLength: min, maxLength: max, pattern: pattern?.source, format }),
+    schema: (strict) =>
+      keywords({
+        type: 'string',
+        minLength: min,
+        maxLength: max,
+        pattern: strict ? strictPattern(options) : pattern?.source,
+        format,
+      }),
   };
 }
 

@@ -1,4 +1,16 @@
-import { Exact, Integer, item, type Json, List, Nested, OneOf, Text, type Verdict, VERDICTS } from '#contracts';
+import {
+  eitherOf,
+  Exact,
+  Integer,
+  item,
+  type Json,
+  List,
+  Nested,
+  OneOf,
+  Text,
+  type Verdict,
+  VERDICTS,
+} from '#contracts';
 import { EventRangeDto } from '../events/event-range.dto.js';
 import { VerdictCountsDto } from '../events/verdict-counts.dto.js';
 import { CreateHookDto } from '../hooks/hooks.dto.js';
@@ -7,6 +19,8 @@ export const MAX_EVENTS = 50_000;
 export const MAX_CALLS = 1000;
 
 export class CreateBacktestDto extends EventRangeDto {
+  static readonly conditions = eitherOf('hookId', 'hook');
+
   @Text({ description: 'A saved hook, whatever its state. Give this or `hook`.', max: 200, trim: true, optional: true })
   hookId?: string;
 

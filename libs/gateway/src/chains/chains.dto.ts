@@ -1,8 +1,14 @@
-import { item, List, Text, Time } from '#contracts';
+import { item, List, MAX_TYPE_LENGTH, Text, Time, TYPE_NAME } from '#contracts';
 import { HookDto } from '../hooks/hooks.dto.js';
 
 export class ChainQuery {
-  @Text({ description: 'One event type.', max: 200, trim: true, example: 'tool.pre_execute' })
+  @Text({
+    description: 'One event type.',
+    max: MAX_TYPE_LENGTH,
+    trim: true,
+    example: 'tool.pre_execute',
+    statedPattern: TYPE_NAME,
+  })
   type!: string;
 }
 

@@ -14,11 +14,13 @@ import {
   Time,
 } from '#contracts';
 import { HIDDEN } from '#hooks';
-import { refTo } from '../http/documentation.js';
+import { configChoices, configConditions } from '../http/documentation.js';
 
 const USER_IDS = { of: item.identifier({ max: 200 }), max: 1000, optional: true, default: [] };
 
 export class CreateChannelDto {
+  static readonly conditions = configConditions(PLATFORMS);
+
   @Text({ description: 'Unique in the tenant.', min: 1, max: 200, trim: true, example: 'support' })
   name!: string;
 
@@ -29,7 +31,7 @@ export class CreateChannelDto {
     description: `As its platform defines it. Secrets are never shown again: they read as \`${HIDDEN}\`.`,
     kind: 'object',
     optional: true,
-    schema: { anyOf: PLATFORMS.map(({ config }) => refTo(config, { closed: true })) },
+    schema: configChoices(PLATFORMS),
   })
   config?: Json;
 

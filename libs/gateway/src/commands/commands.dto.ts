@@ -1,6 +1,6 @@
 import { type Level, LEVELS, MAX_COMMAND_NAME_LENGTH } from '#chat';
 import { Exact, Flag, item, type Json, List, OneOf, optionalShape, requiredShape, Text, Time } from '#contracts';
-import { refTo } from '../http/documentation.js';
+import { configChoices, configConditions } from '../http/documentation.js';
 import { ACTIONS } from './actions/index.js';
 
 export const COMMAND_DEFAULTS = {
@@ -14,6 +14,8 @@ export const COMMAND_DEFAULTS = {
 const NAME = { min: 1, max: MAX_COMMAND_NAME_LENGTH, trim: true };
 
 export class CreateCommandDto {
+  static readonly conditions = configConditions(ACTIONS);
+
   @Text({
     description: 'What follows the `/`: letters of any script, digits, `_` and `-`. Case and width do not count.',
     ...NAME,
@@ -47,7 +49,7 @@ export class CreateCommandDto {
   @Exact({
     description: 'As its kind defines it.',
     kind: 'object',
-    schema: { anyOf: ACTIONS.map(({ config }) => refTo(config, { closed: true })) },
+    schema: configChoices(ACTIONS),
   })
   config!: Json;
 }

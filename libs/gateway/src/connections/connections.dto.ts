@@ -2,18 +2,23 @@ import {
   CONNECTION_KINDS,
   type ConnectionKind,
   Flag,
+  given,
+  givenAs,
+  HTTP_URL,
   Integer,
   OneOf,
   optionalShape,
   requiredShape,
   Text,
-  TextMap,
   Time,
+  when,
 } from '#contracts';
 import { MAX_URL_LENGTH } from '#egress';
-import { HIDDEN } from '#hooks';
+import { HeaderMap, HIDDEN } from '#hooks';
 
 export class CreateConnectionDto {
+  static readonly conditions = [when({ not: givenAs('kind', 'anthropic', 'openai') }, given('baseUrl'))];
+
   @Text({
     description: 'Unique in the tenant. Hooks refer to it by this.',
     min: 1,
@@ -32,6 +37,7 @@ export class CreateConnectionDto {
     trim: true,
     optional: true,
     nullable: true,
+    statedPattern: HTTP_URL,
   })
   baseUrl?: string | null;
 
@@ -44,12 +50,7 @@ export class CreateConnectionDto {
   })
   apiKey?: string | null;
 
-  @TextMap({
-    description: 'Sent with each request. Their values are never shown again.',
-    maxEntries: 32,
-    maxLength: 8192,
-    optional: true,
-  })
+  @HeaderMap('Sent with each request. Their values are never shown again.')
   headers?: Record<string, string>;
 }
 

@@ -1,4 +1,5 @@
 import { Identifier, Text, Time } from '#contracts';
+import { EVENT_PATTERN } from '#hooks';
 
 /** Which stored events a request works through, over as many requests as that takes. */
 export class EventRangeDto {
@@ -8,7 +9,12 @@ export class EventRangeDto {
   @Time({ description: 'Only events received before this time.', optional: true, default: 'now' })
   until?: string;
 
-  @Text({ description: 'Only this type, or a pattern such as `message.*`.', max: 200, trim: true, optional: true })
+  @Text({
+    description: 'Only this type, or a pattern such as `message.*`.',
+    trim: true,
+    optional: true,
+    ...EVENT_PATTERN,
+  })
   type?: string;
 
   @Identifier({ description: 'Only this session.', optional: true })

@@ -1,4 +1,5 @@
 import {
+  EVENT_DATA_CONDITIONS,
   Exact,
   Flag,
   HOOK_MODES,
@@ -7,6 +8,7 @@ import {
   item,
   Json,
   List,
+  MAX_TYPE_LENGTH,
   Nested,
   OneOf,
   optionalShape,
@@ -14,17 +16,28 @@ import {
   Text,
   Time,
   timeOfId,
+  TYPE_NAME,
   type Verdict,
   VERDICTS,
 } from '#contracts';
+import { EVENT_PATTERN } from '#hooks';
 import type { Rows } from '#platform';
 import { refTo } from '../http/documentation.js';
 import { MAX_IDEMPOTENCY_KEY } from '../http/idempotency-key.js';
 import { PageQuery } from '../http/paging.js';
 import { ProblemDto } from '../http/problems.js';
+import { TYPE_START } from './type-prefix.js';
 
 export class PostEventDto {
-  @Text({ description: 'A built-in type, or any other dotted name.', trim: true, example: 'message.generate' })
+  static readonly conditions = EVENT_DATA_CONDITIONS;
+
+  @Text({
+    description: 'A built-in type, or any other dotted name.',
+    trim: true,
+    example: 'message.generate',
+    max: MAX_TYPE_LENGTH,
+    statedPattern: TYPE_NAME,
+  })
   type!: string;
 
   @Identifier({ description: 'The conversation that it belongs to.', optional: true, example: 'telegram:42' })
@@ -47,7 +60,9 @@ export class PostEventDto {
   reply?: Reply;
 }
 
-export class TestEventDto extends optionalShape(PostEventDto) {}
+export class TestEventDto extends optionalShape(PostEventDto) {
+  static readonly conditions = EVENT_DATA_CONDITIONS;
+}
 
 export class BatchItemDto extends PostEventDto {
   @Identifier({
@@ -223,12 +238,12 @@ export const TYPE_PREFIX = 'In place of `type`: every type that starts with this
 export class EventQuery extends PageQuery {
   @Text({
     description: 'A type, or a pattern such as `message.*`. Notices are listed only when it names them.',
-    max: 200,
     optional: true,
+    ...EVENT_PATTERN,
   })
   type?: string;
 
-  @Text({ description: TYPE_PREFIX, max: 200, optional: true })
+  @Text({ description: TYPE_PREFIX, max: 200, optional: true, statedPattern: TYPE_START })
   typePrefix?: string;
 
   @Identifier({ description: 'Only this session.', optional: true })

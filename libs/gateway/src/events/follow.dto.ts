@@ -1,7 +1,12 @@
 import { Flag, Identifier, Integer, item, List, OneOf, Text, type Verdict, VERDICTS } from '#contracts';
+import { EVENT_PATTERN } from '#hooks';
 import { DEFAULT_PAGE } from '../http/paging.js';
 import { WaitSeconds } from '../http/wait-query.js';
 import { EventDto, TYPE_PREFIX } from './events.dto.js';
+import { TYPE_START } from './type-prefix.js';
+
+const ONE = `(?:${EVENT_PATTERN.statedPattern.source})`;
+const PATTERN_LIST = new RegExp(`${ONE}(?:\\s*,\\s*${ONE})*`);
 
 export class FollowQuery {
   @Text({
@@ -17,10 +22,12 @@ export class FollowQuery {
     optional: true,
     default: '*',
     example: 'message.*,tool.pre_execute',
+    trim: true,
+    statedPattern: PATTERN_LIST,
   })
   type?: string;
 
-  @Text({ description: TYPE_PREFIX, max: 200, optional: true })
+  @Text({ description: TYPE_PREFIX, max: 200, optional: true, statedPattern: TYPE_START })
   typePrefix?: string;
 
   @Identifier({ description: 'Only this session.', optional: true })

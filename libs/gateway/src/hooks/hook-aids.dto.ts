@@ -1,4 +1,5 @@
 import { Flag, HOOK_MODES, type HookMode, Integer, item, List, OneOf, Text, Time } from '#contracts';
+import { EVENT_PATTERN } from '#hooks';
 import { HookKindDto } from './hook-kinds.js';
 
 export const PREVIEWED_EVENTS = 50;
@@ -13,7 +14,12 @@ export class HookOptionsDto {
 }
 
 export class PreviewFilterDto {
-  @List({ description: "A hook's types or patterns.", of: item.text({ trim: true, max: 200 }), min: 1, max: 100 })
+  @List({
+    description: "A hook's types or patterns.",
+    of: item.text({ trim: true, ...EVENT_PATTERN }),
+    min: 1,
+    max: 100,
+  })
   events!: string[];
 
   @Text({ description: 'CEL. Without it every event matches.', trim: true, optional: true })

@@ -2,6 +2,8 @@ import {
   Decimal,
   Exact,
   Flag,
+  given,
+  givenAs,
   HOOK_MODES,
   type HookMode,
   Integer,
@@ -12,35 +14,58 @@ import {
   OneOf,
   optionalShape,
   requiredShape,
+  type Schema,
   Text,
   Time,
   type Verdict,
+  when,
+  withFields,
 } from '#contracts';
-import { Answer, KINDS } from '#hooks';
+import { Answer, EVENT_PATTERN, KINDS, SECRET } from '#hooks';
 import { MAX_PRIORITY } from '../chains/priorities.js';
 import { EventRangeDto } from '../events/event-range.dto.js';
 import { AttemptDto } from '../deliveries/deliveries.dto.js';
-import { refTo } from '../http/documentation.js';
+import { configChoices, configConditions, refTo } from '../http/documentation.js';
 
 export const DAY_MS = 86_400_000;
 const KIND_NAMES = KINDS.map(({ name }) => name);
 const DELIVERED_VERDICTS = ['allow', 'mute', 'block'];
 const ON_FAILURE = ['allow', 'block'];
-const CONFIG_SCHEMA = { anyOf: KINDS.map(({ config }) => refTo(config, { closed: true })) };
+
+/** The hook has one of these modes, by its own `mode` or by its kind's default. */
+function hasMode(...modes: HookMode[]): Schema {
+  const kinds = KINDS.filter(({ defaultMode }) => defaultMode && modes.includes(defaultMode)).map(({ name }) => name);
+  return { anyOf: [givenAs('mode', ...modes), { ...givenAs('kind', ...kinds), not: given('mode') }] };
+}
+
+/** What `checkHook` asks of a hook's mode. */
+const MODE_CONDITIONS = [
+  ...KINDS.map(({ name, modes, defaultMode }) =>
+    when(
+      givenAs('kind', name),
+      defaultMode ? withFields({ mode: { enum: [...modes, null] } }) : givenAs('mode', ...modes),
+    ),
+  ),
+  when({ anyOf: [givenAs('ordered', true), given('rateLimit')] }, hasMode('async')),
+  when({ anyOf: [givenAs('shadow', true), given('onFailure')] }, hasMode('blocking')),
+  when(givenAs('paused', true), hasMode('async', 'sync')),
+];
 
 export class CreateHookDto {
+  static readonly conditions = [...configConditions(KINDS), ...MODE_CONDITIONS];
+
   @Text({ description: 'Unique in the tenant.', min: 1, max: 200, trim: true, example: 'audit' })
   name!: string;
 
   @OneOf({ description: 'What it does.', values: KIND_NAMES })
   kind!: string;
 
-  @Exact({ description: 'As its kind defines it.', kind: 'object', optional: true, schema: CONFIG_SCHEMA })
+  @Exact({ description: 'As its kind defines it.', kind: 'object', optional: true, schema: configChoices(KINDS) })
   config?: Json;
 
   @List({
     description: 'Types, or patterns such as `message.*` and `*`.',
-    of: item.text({ trim: true, max: 200 }),
+    of: item.text({ trim: true, ...EVENT_PATTERN }),
     min: 1,
     max: 100,
     unique: true,
@@ -225,7 +250,7 @@ export class SavedHookDto extends HookDto {
 }
 
 export class RotateSecretDto {
-  @Text({ description: 'The new secret. Unset: one is made.', max: 200, optional: true })
+  @Text({ description: 'The new secret. Unset: one is made.', max: 200, optional: true, statedPattern: SECRET })
   secret?: string;
 
   @Integer({

@@ -1,21 +1,52 @@
 import { isDeepStrictEqual } from 'node:util';
 import { applyDecorators, HttpCode } from '@nestjs/common';
 import { ApiExtension, ApiOperation, ApiResponse } from '@nestjs/swagger';
-import { nestedShapes, type ProblemCode, schemaName, schemaOf, type Shape } from '#contracts';
+import {
+  given,
+  givenAs,
+  nestedShapes,
+  orNull,
+  type ProblemCode,
+  type Schema,
+  schemaName,
+  schemaOf,
+  type Shape,
+  when,
+  withFields,
+} from '#contracts';
 
 export const REFUSES = 'x-refuses-';
 
-const components = new Map<string, object>();
+const components = new Map<string, Schema>();
 const shapes = new Map<string, Shape<object>>();
 
 /** Adds a shape to the OpenAPI document. What callers send is `closed`: an unknown field in it is refused. */
 export function refTo(shape: Shape<object>, { closed = false } = {}): { $ref: string } {
   for (const each of [shape, ...nestedShapes(shape)]) {
     claimName(each);
-    // One that is also returned stays open, so that a field added later breaks no client.
-    if (!closed || !components.has(schemaName(each))) components.set(schemaName(each), schemaOf(each, { closed }));
+    const name = schemaName(each);
+    if (closed || !components.has(name)) components.set(name, { ...schemaOf(each, { closed, strict: true }) });
   }
   return { $ref: `#/components/schemas/${schemaName(shape)}` };
+}
+
+interface Kind {
+  name: string;
+  config: Shape<object>;
+}
+
+/** For a `config` field. The dashboard and the command line rely on its choices being in the order of the kinds. */
+export function configChoices(kinds: readonly Kind[]): Schema {
+  return { anyOf: kinds.map(({ config }) => refTo(config, { closed: true })) };
+}
+
+/** Ties each kind to its own `config`, which may be left out only if none of its fields is required. */
+export function configConditions(kinds: readonly Kind[]): Schema[] {
+  return kinds.map(({ name, config }) => {
+    const own = refTo(config, { closed: true });
+    const isNeeded = schemaOf(config).required || 'conditions' in config;
+    return when(givenAs('kind', name), isNeeded ? given('config', own) : withFields({ config: orNull(own) }));
+  });
 }
 
 /** The document knows a shape by its class's name, so a namesake would silently take its place. */
@@ -28,7 +59,7 @@ function claimName(shape: Shape<object>): void {
   shapes.set(name, owner);
 }
 
-export function componentSchemas(): Record<string, object> {
+export function componentSchemas(): Record<string, Schema> {
   return Object.fromEntries([...components].toSorted(([a], [b]) => (a < b ? -1 : 1)));
 }
 

@@ -9,6 +9,7 @@ export function TakesIdempotencyKey(): MethodDecorator {
   return ApiHeader({
     name: 'Idempotency-Key',
     required: false,
+    schema: { type: 'string', maxLength: MAX_IDEMPOTENCY_KEY },
     description: 'Makes it safe to send the request again for 24 hours.',
   });
 }

@@ -32,10 +32,12 @@ export function TakesBody(shape: Shape<object>): MethodDecorator {
 }
 
 export function TakesQuery(shape: Shape<object>): MethodDecorator {
-  const { properties, required = [] } = schemaOf(shape);
+  const { properties, required = [] } = schemaOf(shape, { strict: true });
   const parameters = Object.entries(properties).map(([name, property]) => {
     const { description, ...schema } = property as { description: string };
-    return ApiQuery({ name, description, required: required.includes(name), schema });
+    const isRequired = required.includes(name);
+    // An empty value is absent.
+    return ApiQuery({ name, description, required: isRequired, schema, ...(!isRequired && { allowEmptyValue: true }) });
   });
   return applyDecorators(...parameters, ReadsQuery(), Refuses('invalid_request'));
 }

@@ -1,15 +1,10 @@
 import type { INestApplication } from '@nestjs/common';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
-import { PROBLEM_STATUS, type ProblemCode } from '#contracts';
+import { PROBLEM_STATUS, type ProblemCode, type Schema } from '#contracts';
 import { componentSchemas, REFUSES, refTo } from './documentation.js';
 import { EXAMPLE_BODIES } from './openapi-examples.js';
+import { type Operation, operationsOf, schemasByUse } from './openapi-schemas.js';
 import { PROBLEM_TYPE, ProblemDto } from './problems.js';
-
-type Operation = Record<string, unknown> & {
-  responses: Record<string, object>;
-  security?: object[];
-  requestBody?: { content: Record<string, { example?: object }> };
-};
 
 /** A route is listed under the first word of its path, unless that word is here. */
 const HEADINGS: Record<string, string> = {
@@ -27,16 +22,34 @@ const HEADINGS: Record<string, string> = {
 };
 
 const ON_EVERY_ROUTE: ProblemCode[] = ['request_timeout', 'headers_too_large', 'internal'];
+/** A stray parameter or body is refused also by a route that takes none. */
+const ON_EVERY_CHANGE: ProblemCode[] = ['invalid_request', 'too_large', 'unsupported_media_type'];
+
+const DESCRIPTION = [
+  'A hook gateway for bots and AI agents.',
+  '`x-scopes` on a route lists the scopes of which its key needs one.',
+  'Where a field has `x-null-is-absent`, sending null is the same as leaving it out.',
+  'Names and other text that Hookline itself reads must not hold NUL or half of a surrogate pair.',
+  'The header `X-Request-Id` of an answer is its id in the log.',
+].join(' ');
 
 const RETRY_AFTER = { 'Retry-After': { description: 'Seconds to wait.', schema: { type: 'integer' } } };
+const ERROR_HEADERS: Record<number, object> = {
+  401: { 'WWW-Authenticate': { description: 'Always `Bearer`.', required: true, schema: { type: 'string' } } },
+  429: RETRY_AFTER,
+  503: RETRY_AFTER,
+};
+const ETAG = { ETag: { description: 'Its `updatedAt`, in quotes.', schema: { type: 'string' } } };
 
-export function openApiDocument(app: INestApplication): OpenAPIObject {
+/**
+ * `forTypes` is for making the SDK's types. It leaves out the conditions between fields, which types cannot say, and
+ * the null that means absent, which would only have to be handled wherever such a type is read.
+ */
+export function openApiDocument(app: INestApplication, { forTypes = false } = {}): OpenAPIObject {
   const head = new DocumentBuilder()
     .setOpenAPIVersion('3.1.0')
     .setTitle('Hookline')
-    .setDescription(
-      'A hook gateway for bots and AI agents. `x-scopes` on a route lists the scopes of which its key needs one.',
-    )
+    .setDescription(DESCRIPTION)
     .setVersion('1')
     .setLicense('MIT', 'https://opensource.org/license/mit')
     .addServer('/', 'The Hookline that serves this document.')
@@ -45,15 +58,16 @@ export function openApiDocument(app: INestApplication): OpenAPIObject {
   const document = SwaggerModule.createDocument(app, head, {
     operationIdFactory: (controller, method) => `${controller.replace(/Controller$/, '').toLowerCase()}_${method}`,
   });
-  for (const [path, methods] of Object.entries(document.paths)) {
-    for (const [method, operation] of Object.entries(methods) as [string, Operation][]) {
-      addErrors(operation, path);
-      operation.tags = [headingOf(path)];
-      const body = operation.requestBody?.content['application/json'];
-      if (body) body.example = EXAMPLE_BODIES[`${method.toUpperCase()} ${path}`];
-    }
+  const shapes = componentSchemas();
+  for (const { path, method, operation } of operationsOf(document)) {
+    addEtag(operation, shapes);
+    addErrors(operation, method, path);
+    operation.tags = [headingOf(path)];
+    const body = operation.requestBody?.content['application/json'];
+    if (body) body.example = EXAMPLE_BODIES[`${method} ${path}`];
   }
-  return { ...document, components: { ...document.components, schemas: componentSchemas() } };
+  const schemas = schemasByUse(document, componentSchemas(), forTypes);
+  return { ...document, components: { ...document.components, schemas } };
 }
 
 export function serveDocumentation(app: INestApplication): void {
@@ -72,19 +86,27 @@ function headingOf(path: string): string {
   return HEADINGS[word] ?? word.charAt(0).toUpperCase() + word.slice(1);
 }
 
-function addErrors(operation: Operation, path: string): void {
+/** As `sendEtags` does. */
+function addEtag({ responses }: Operation, shapes: Record<string, Schema>): void {
+  for (const response of Object.values(responses)) {
+    const name = (response.content?.['application/json']?.schema?.$ref as string | undefined)?.split('/').pop();
+    if ((shapes[name ?? '']?.required as string[] | undefined)?.includes('updatedAt')) response.headers = ETAG;
+  }
+}
+
+function addErrors(operation: Operation, method: string, path: string): void {
   const marks = Object.keys(operation).filter((key) => key.startsWith(REFUSES));
   const codes = new Set(marks.map((mark) => mark.slice(REFUSES.length) as ProblemCode));
   for (const mark of marks) delete operation[mark];
   if (path.includes('{') || codes.has('tenant_required')) codes.add('not_found');
   if (path.includes('{')) codes.add('invalid_request');
-  for (const code of ON_EVERY_ROUTE) codes.add(code);
+  for (const code of [...ON_EVERY_ROUTE, ...(method === 'GET' ? [] : ON_EVERY_CHANGE)]) codes.add(code);
   operation.security ??= [];
   for (const status of new Set([...codes].map((code) => PROBLEM_STATUS[code]))) {
     const names = [...codes].filter((code) => PROBLEM_STATUS[code] === status).toSorted();
     operation.responses[status] = {
       description: names.map((code) => `\`${code}\``).join(', '),
-      ...((status === 429 || status === 503) && { headers: RETRY_AFTER }),
+      headers: ERROR_HEADERS[status],
       content: { [PROBLEM_TYPE]: { schema: refTo(ProblemDto) } },
     };
   }

@@ -1,5 +1,6 @@
 import {
   Exact,
+  given,
   Identifier,
   item,
   type Json,
@@ -11,6 +12,7 @@ import {
   Time,
   type Verdict,
   VERDICTS,
+  when,
 } from '#contracts';
 import { PageQuery } from '../http/paging.js';
 import { WaitSeconds } from '../http/wait-query.js';
@@ -21,6 +23,11 @@ export type MessageStatus = (typeof MESSAGE_STATUSES)[number];
 export const DEFAULT_WAIT_SECONDS = 120;
 
 export class PostMessageDto {
+  static readonly conditions = [
+    when({ not: given('sessionKey') }, given('metadata', { type: 'object', ...given('sessionId') })),
+    when(given('content', { type: 'array' }), given('content', { items: { type: ['object', 'string'] } })),
+  ];
+
   @Identifier({
     description: 'Messages of one session are handled in order. Unset: `metadata.sessionId`.',
     optional: true,

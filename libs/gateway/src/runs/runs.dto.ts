@@ -1,5 +1,19 @@
 import { MAX_PLAN_STEPS, RUN_MODES, type RunMode, STEP_STATUSES, TOOL_ERROR_KINDS } from '#agent';
-import { Exact, Flag, Identifier, Integer, item, type Json, List, Nested, OneOf, Text, Time } from '#contracts';
+import {
+  Exact,
+  Flag,
+  given,
+  Identifier,
+  Integer,
+  item,
+  type Json,
+  List,
+  Nested,
+  OneOf,
+  Text,
+  Time,
+  when,
+} from '#contracts';
 import { PageQuery } from '../http/paging.js';
 
 const RUN_STATUSES = ['queued', 'running', 'waiting', 'succeeded', 'failed', 'cancelled'] as const;
@@ -8,6 +22,11 @@ export type RunStatus = (typeof RUN_STATUSES)[number];
 const TEXT_OR_LIST = (items: object): object => ({ oneOf: [{ type: 'string' }, { type: 'array', items }] });
 
 export class CreateRunDto {
+  static readonly conditions = [
+    when(given('input', { type: 'string' }), given('input', { pattern: '\\S' })),
+    when(given('input', { type: 'array' }), given('input', { items: { type: ['object', 'string'] }, minItems: 1 })),
+  ];
+
   @Text({ description: "The agent's name.", min: 1, max: 200, trim: true, example: 'helper' })
   agent!: string;
 

@@ -7,9 +7,10 @@ import { CoreModule, type Platform } from './core.module.js';
 import { RestModule } from './rest.module.js';
 
 /** The OpenAPI document, with no server or database: in a preview Nest reads the modules and builds nothing. */
-export async function describeApi(): Promise<OpenAPIObject> {
+export async function describeApi(options?: { forTypes: boolean }): Promise<OpenAPIObject> {
   const root = rootModule([RestModule, CoreModule.on({} as Platform)]);
   return openApiDocument(
     await NestFactory.create(root, new FastifyAdapter(), { preview: true, logger: false, abortOnError: false }),
+    options,
   );
 }

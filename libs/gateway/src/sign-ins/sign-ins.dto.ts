@@ -1,6 +1,8 @@
-import { Flag, item, List, Nested, Text, Time } from '#contracts';
+import { eitherOf, Flag, item, List, Nested, Text, Time } from '#contracts';
 
 export class SignInDto {
+  static readonly conditions = eitherOf('apiKey', 'token');
+
   @Text({ description: "A tenant's key, or the admin key.", max: 8192, trim: true, optional: true })
   apiKey?: string;
 

@@ -1,7 +1,7 @@
 import { DEFAULT_TOOL_TIMEOUT_MS, MAX_SCHEMA_BYTES } from '#agent';
-import { Exact, Flag, Integer, Json, optionalShape, requiredShape, Text, TextMap, Time } from '#contracts';
+import { Exact, Flag, HTTP_URL, Integer, Json, optionalShape, requiredShape, Text, Time } from '#contracts';
 import { MAX_URL_LENGTH } from '#egress';
-import { HIDDEN } from '#hooks';
+import { HeaderMap, HIDDEN, SECRET_OR_HIDDEN } from '#hooks';
 
 export const TOOL_DEFAULTS = {
   inputSchema: Json.of({ type: 'object' }),
@@ -17,6 +17,7 @@ export class CreateToolDto {
     max: 64,
     trim: true,
     example: 'find_order',
+    statedPattern: /(?:_?[A-Za-z0-9-])+_?|_/,
   })
   name!: string;
 
@@ -34,6 +35,7 @@ export class CreateToolDto {
     description: 'Where each call is posted. A user:password@ in it is sent as Basic auth.',
     max: MAX_URL_LENGTH,
     trim: true,
+    statedPattern: HTTP_URL,
   })
   url!: string;
 
@@ -44,12 +46,7 @@ export class CreateToolDto {
   })
   readOnly?: boolean;
 
-  @TextMap({
-    description: 'Sent with each call. Their values are never shown again.',
-    maxEntries: 32,
-    maxLength: 8192,
-    optional: true,
-  })
+  @HeaderMap('Sent with each call. Their values are never shown again.')
   headers?: Record<string, string>;
 
   @Integer({ description: 'For one try.', min: 1, max: 600_000, optional: true, default: TOOL_DEFAULTS.timeoutMs })
@@ -59,6 +56,7 @@ export class CreateToolDto {
     description: `Signs each call: whsec_ and the base64 of 24 to 64 bytes. One is made if you give none. After creation it reads as \`${HIDDEN}\`.`,
     max: 200,
     optional: true,
+    statedPattern: SECRET_OR_HIDDEN,
   })
   secret?: string;
 }
@@ -69,6 +67,7 @@ export class UpdateToolDto extends optionalShape<Omit<CreateToolDto, 'secret'>>(
     max: 200,
     optional: true,
     nullable: true,
+    statedPattern: SECRET_OR_HIDDEN,
   })
   secret?: string | null;
 }

@@ -1644,7 +1644,25 @@ export interface components {
             /** @description What it is asked, with placeholders. Default: `"{{text}}"`. */
             input?: string;
         };
+        AgentCommandConfigOutput: {
+            /** @description The name of the agent that answers. */
+            agent: string;
+            /** @description What it is asked, with placeholders. Default: `"{{text}}"`. */
+            input?: string;
+        };
         AgentConfig: {
+            /**
+             * @description The agent's name.
+             * @example helper
+             */
+            agent: string;
+            /**
+             * @description What to do. `{{data.content}}` refers to part of the event; `{{event}}` or `$ARGUMENTS` to all.
+             * @example Find out what went wrong in {{data}}, and sum it up.
+             */
+            task: string;
+        };
+        AgentConfigOutput: {
             /**
              * @description The agent's name.
              * @example helper
@@ -1714,7 +1732,7 @@ export interface components {
                 [key: string]: unknown;
             };
             /** @description Replaces the reply; null clears it. */
-            reply?: components["schemas"]["Reply"] | null;
+            reply?: components["schemas"]["ReplyOutput"] | null;
             /** @description Text for the model, or a list of texts. */
             context?: string | string[];
             /** @description With `ask`: when the approval lapses. Default: `86400000`. */
@@ -1992,6 +2010,25 @@ export interface components {
             /** @description A small line at the bottom, such as the bot's name. */
             footer?: string;
         };
+        CardConfigOutput: {
+            /** @description A reply with more characters than this is drawn. Default: `500`. */
+            threshold?: number;
+            /** @description Only replies from these sources are drawn. Empty: all. */
+            sources?: ("command" | "task" | "plugin" | "ai")[];
+            /**
+             * @description The colours. Default: `"light"`.
+             * @enum {string}
+             */
+            theme?: "light" | "dark";
+            /** @description In pixels. Default: `720`. */
+            width?: number;
+            /** @description Of plain text, in pixels. Default: `18`. */
+            fontSize?: number;
+            /** @description A reply that needs more pixels than this goes as text. Default: `4000`. */
+            maxHeight?: number;
+            /** @description A small line at the bottom, such as the bot's name. */
+            footer?: string;
+        };
         CatalogTool: {
             /** @description What an agent's `tools` lists, and hooks see as `toolName`. */
             name: string;
@@ -2039,7 +2076,7 @@ export interface components {
             /** @description As its platform defines it. Secrets are never shown again: they read as `[hidden]`. */
             config: {
                 [key: string]: unknown;
-            } | components["schemas"]["OneBotConfig"] | components["schemas"]["TelegramConfig"];
+            } | components["schemas"]["OneBotConfigOutput"] | components["schemas"]["TelegramConfigOutput"];
             /** @description The name of the agent that answers when no hook or command does. */
             agent: string | null;
             /** @description The platform's ids of the users with the level `owner`. */
@@ -2157,7 +2194,7 @@ export interface components {
             /** @description As its kind defines it. */
             config: {
                 [key: string]: unknown;
-            } | components["schemas"]["TextCommandConfig"] | components["schemas"]["ScriptCommandConfig"] | components["schemas"]["HttpCommandConfig"] | components["schemas"]["AgentCommandConfig"] | components["schemas"]["SpeechCommandConfig"];
+            } | components["schemas"]["TextCommandConfigOutput"] | components["schemas"]["ScriptCommandConfigOutput"] | components["schemas"]["HttpCommandConfigOutput"] | components["schemas"]["AgentCommandConfigOutput"] | components["schemas"]["SpeechCommandConfigOutput"];
             /** @description Starts with `cmd_`. */
             id: string;
             /** @description What signs the calls of an `http` command. Shown only when it is made. */
@@ -2301,6 +2338,48 @@ export interface components {
             /** @description With OpenViking: the same as that of the hook that feeds it. */
             speakerPrefix?: string;
         };
+        CreateAgentOutput: {
+            /**
+             * @description Unique in the tenant. Runs and hooks refer to it by this.
+             * @example helper
+             */
+            name: string;
+            /** @description The name of an `anthropic` or `openai` connection. */
+            connection: string;
+            /** @description The provider's name for the model. */
+            model: string;
+            /** @description The system prompt. */
+            instructions?: string;
+            /** @description Names, or patterns with `*`, of the tools that it may use. Default: `[]`. */
+            tools?: string[];
+            /** @description How often a run may ask the model what to do. Default: `20`. */
+            maxIterations?: number;
+            /** @description For one answer of the model. Default: `4096`. */
+            maxTokens?: number;
+            /** @description History and tool results are cut to keep a request within this. Default: `100000`. */
+            contextTokens?: number;
+            /** @description A run that has used this many tokens fails before it asks again. */
+            tokenBudget?: number | null;
+            /** @description How long a run may work. Waiting does not count. Default: `1800000`. */
+            timeBudgetMs?: number;
+            /**
+             * @description How hard the model thinks first. Null: the model's default.
+             * @enum {string|null}
+             */
+            thinking?: "low" | "medium" | "high" | null;
+            /** @description Classify each input first: small talk gets no tools, and a complex task a plan. Default: `false`. */
+            routing?: boolean;
+            /** @description Check each answer, and send it back once if it falls short. Default: `false`. */
+            reflection?: boolean;
+            /** @description Use and add to the memory of each run's user. Default: `true`. */
+            memory?: boolean;
+            /** @description The name of an `openai` or `openviking` connection that searches memory by meaning. */
+            memoryConnection?: string | null;
+            /** @description The model that makes embeddings, with a `memoryConnection` of the kind `openai`. */
+            embeddingModel?: string | null;
+            /** @description With OpenViking: the same as that of the hook that feeds it. */
+            speakerPrefix?: string;
+        };
         CreateBacktest: {
             /**
              * Format: date-time
@@ -2356,6 +2435,37 @@ export interface components {
             /** @description The most outgoing messages a second, over all workers. Null: the platform's usual rate. */
             rateLimit?: number | null;
         };
+        CreateChannelOutput: {
+            /**
+             * @description Unique in the tenant.
+             * @example support
+             */
+            name: string;
+            /**
+             * @description The chat platform.
+             * @enum {string}
+             */
+            kind: "onebot" | "telegram";
+            /** @description As its platform defines it. Secrets are never shown again: they read as `[hidden]`. */
+            config?: {
+                [key: string]: unknown;
+            } | components["schemas"]["OneBotConfigOutput"] | components["schemas"]["TelegramConfigOutput"];
+            /** @description The name of the agent that answers when no hook or command does. */
+            agent?: string | null;
+            /** @description The platform's ids of the users with the level `owner`. Default: `[]`. */
+            owners?: (string | number)[];
+            /** @description Likewise, for the level `admin`. Default: `[]`. */
+            admins?: (string | number)[];
+            /**
+             * @description Whose messages may lead to tools with side effects. `listed`: the channel's owners and admins, and the users that a whitelist names. Default: `"listed"`.
+             * @enum {string}
+             */
+            toolsFor?: "listed" | "everyone";
+            /** @description What is said to a disabled channel is never answered. Replies that it had yet to send wait. Default: `true`. */
+            enabled?: boolean;
+            /** @description The most outgoing messages a second, over all workers. Null: the platform's usual rate. */
+            rateLimit?: number | null;
+        };
         CreateCommand: {
             /**
              * @description What follows the `/`: letters of any script, digits, `_` and `-`. Case and width do not count.
@@ -2388,7 +2498,59 @@ export interface components {
                 [key: string]: unknown;
             } | components["schemas"]["TextCommandConfig"] | components["schemas"]["ScriptCommandConfig"] | components["schemas"]["HttpCommandConfig"] | components["schemas"]["AgentCommandConfig"] | components["schemas"]["SpeechCommandConfig"];
         };
+        CreateCommandOutput: {
+            /**
+             * @description What follows the `/`: letters of any script, digits, `_` and `-`. Case and width do not count.
+             * @example weather
+             */
+            name: string;
+            /** @description Other names for it. */
+            aliases?: string[];
+            /** @description What `/help` says of it. */
+            description?: string;
+            /**
+             * @description Its arguments, for `/help`.
+             * @example <city>
+             */
+            usage?: string;
+            /**
+             * @description The least level that may run it. Default: `"user"`.
+             * @enum {string}
+             */
+            level?: "user" | "group_admin" | "group_owner" | "admin" | "owner";
+            /** @description False: it counts as unknown. Default: `true`. */
+            enabled?: boolean;
+            /**
+             * @description What it does.
+             * @enum {string}
+             */
+            kind: "text" | "script" | "http" | "agent" | "speech";
+            /** @description As its kind defines it. */
+            config: {
+                [key: string]: unknown;
+            } | components["schemas"]["TextCommandConfigOutput"] | components["schemas"]["ScriptCommandConfigOutput"] | components["schemas"]["HttpCommandConfigOutput"] | components["schemas"]["AgentCommandConfigOutput"] | components["schemas"]["SpeechCommandConfigOutput"];
+        };
         CreateConnection: {
+            /**
+             * @description Unique in the tenant. Hooks refer to it by this.
+             * @example claude
+             */
+            name: string;
+            /**
+             * @description What it speaks.
+             * @enum {string}
+             */
+            kind: "anthropic" | "openai" | "openviking" | "mcp";
+            /** @description What the service's own SDK takes. For `anthropic` and `openai`, null is the maker's own address. */
+            baseUrl?: string | null;
+            /** @description Never shown again: it reads as `[hidden]`. */
+            apiKey?: string | null;
+            /** @description Sent with each request. Their values are never shown again. */
+            headers?: {
+                [key: string]: string;
+            };
+        };
+        CreateConnectionOutput: {
             /**
              * @description Unique in the tenant. Hooks refer to it by this.
              * @example claude
@@ -2423,6 +2585,61 @@ export interface components {
             config?: {
                 [key: string]: unknown;
             } | components["schemas"]["HttpConfig"] | components["schemas"]["OpenVikingConfig"] | components["schemas"]["PromptConfig"] | components["schemas"]["RuleConfig"] | components["schemas"]["ScriptConfig"] | components["schemas"]["AgentConfig"] | components["schemas"]["WhitelistConfig"] | components["schemas"]["ReactionConfig"] | components["schemas"]["EchoConfig"] | components["schemas"]["CardConfig"];
+            /**
+             * @description Types, or patterns such as `message.*` and `*`.
+             * @example [
+             *       "message.*"
+             *     ]
+             */
+            events: string[];
+            /**
+             * @description Whether the caller waits for it, and whether it decides. The default depends on the kind.
+             * @enum {string}
+             */
+            mode?: "async" | "sync" | "blocking";
+            /** @description Which events are delivered. Default: `["allow","mute"]`. */
+            verdicts?: ("allow" | "mute" | "block")[];
+            /** @description CEL over `type`, `sessionKey`, `data`, `metadata`, `reply` and `actor`. */
+            filter?: string | null;
+            /** @description Low runs first; then the oldest. Default: `100`. */
+            priority?: number;
+            /** @description Run and trace it, but change nothing. Blocking hooks only. Default: `false`. */
+            shadow?: boolean;
+            /** @description A disabled hook is not called and gets no new deliveries. Default: `true`. */
+            enabled?: boolean;
+            /** @description A paused hook's deliveries wait. Not for blocking hooks. Default: `false`. */
+            paused?: boolean;
+            /** @description Deliver each session's events one at a time, in order. Async hooks only. Default: `false`. */
+            ordered?: boolean;
+            /** @description For one call: by default 5,000 when the caller waits, else 15,000. */
+            timeoutMs?: number;
+            /**
+             * @description The verdict when it gives no answer. Blocking hooks only. Default: `"block"`.
+             * @enum {string|null}
+             */
+            onFailure?: "allow" | "block" | null;
+            /** @description The waits between attempts; each gets up to 10% more. By default nine, over three days. */
+            retryDelaysMs?: number[];
+            /** @description The most attempts that workers, all together, have in flight. Default: `250`. */
+            concurrency?: number;
+            /** @description The most attempts a second, over all workers. Async hooks only. */
+            rateLimit?: number | null;
+        };
+        CreateHookOutput: {
+            /**
+             * @description Unique in the tenant.
+             * @example audit
+             */
+            name: string;
+            /**
+             * @description What it does.
+             * @enum {string}
+             */
+            kind: "http" | "openviking" | "prompt" | "rule" | "script" | "agent" | "whitelist" | "reaction" | "echo" | "card";
+            /** @description As its kind defines it. */
+            config?: {
+                [key: string]: unknown;
+            } | components["schemas"]["HttpConfigOutput"] | components["schemas"]["OpenVikingConfigOutput"] | components["schemas"]["PromptConfigOutput"] | components["schemas"]["RuleConfigOutput"] | components["schemas"]["ScriptConfigOutput"] | components["schemas"]["AgentConfigOutput"] | components["schemas"]["WhitelistConfigOutput"] | components["schemas"]["ReactionConfigOutput"] | components["schemas"]["EchoConfigOutput"] | components["schemas"]["CardConfigOutput"];
             /**
              * @description Types, or patterns such as `message.*` and `*`.
              * @example [
@@ -2548,6 +2765,30 @@ export interface components {
             /** @description A disabled one does not fire, and makes up for nothing. Default: `true`. */
             enabled?: boolean;
         };
+        CreateScheduleOutput: {
+            /**
+             * @description Unique in the tenant. Its events have it as `actor.name`.
+             * @example morning
+             */
+            name: string;
+            /**
+             * @description Five fields, six with seconds first, or a name such as `@daily`.
+             * @example 30 9 * * MON-FRI
+             */
+            cron: string;
+            /** @description An IANA time zone, such as `Europe/Berlin`. Default: `"UTC"`. */
+            timezone?: string;
+            /** @description The data of its events. Default: `{}`. */
+            data?: unknown;
+            /** @description The metadata of its events. Default: `{}`. */
+            metadata?: {
+                [key: string]: unknown;
+            };
+            /** @description The session of its events. */
+            sessionKey?: string | number | null;
+            /** @description A disabled one does not fire, and makes up for nothing. Default: `true`. */
+            enabled?: boolean;
+        };
         CreateTenant: {
             /** @description False turns all hooks off: events are stored and allowed, and waiting deliveries wait. Default: `true`. */
             hooksEnabled?: boolean;
@@ -2572,6 +2813,31 @@ export interface components {
             allowLoopback?: boolean;
         };
         CreateTool: {
+            /**
+             * @description What the model calls it: letters, digits, `_` and `-`. Unique in the tenant.
+             * @example find_order
+             */
+            name: string;
+            /** @description Tells the model what it does and when to use it. */
+            description: string;
+            /** @description The JSON Schema of its arguments, up to 65536 bytes. Without one, any object will do. */
+            inputSchema?: {
+                [key: string]: unknown;
+            };
+            /** @description Where each call is posted. A user:password@ in it is sent as Basic auth. */
+            url: string;
+            /** @description It changes nothing, so it may run in `ask` mode, beside other calls, and again after a failure. Default: `false`. */
+            readOnly?: boolean;
+            /** @description Sent with each call. Their values are never shown again. */
+            headers?: {
+                [key: string]: string;
+            };
+            /** @description For one try. Default: `30000`. */
+            timeoutMs?: number;
+            /** @description Signs each call: whsec_ and the base64 of 24 to 64 bytes. One is made if you give none. After creation it reads as `[hidden]`. */
+            secret?: string;
+        };
+        CreateToolOutput: {
             /**
              * @description What the model calls it: letters, digits, `_` and `-`. Unique in the tenant.
              * @example find_order
@@ -2795,6 +3061,13 @@ export interface components {
              */
             command: string;
         };
+        EchoConfigOutput: {
+            /**
+             * @description The command to run, with any options. The message's text becomes its last argument.
+             * @example /say
+             */
+            command: string;
+        };
         Event: {
             /** @description Starts with `evt_`. */
             id: string;
@@ -2806,7 +3079,7 @@ export interface components {
             /** @description Why. */
             reason: string | null;
             /** @description The reply as the hooks left it. */
-            reply: components["schemas"]["Reply"] | null;
+            reply: components["schemas"]["ReplyOutput"] | null;
             /** @description Text for the model, from all hooks. */
             context: string[];
             /** @description The metadata as the hooks left it. */
@@ -2851,7 +3124,7 @@ export interface components {
             /** @description Why. */
             reason: string | null;
             /** @description The reply as the hooks left it. */
-            reply: components["schemas"]["Reply"] | null;
+            reply: components["schemas"]["ReplyOutput"] | null;
             /** @description Text for the model, from all hooks. */
             context: string[];
             /** @description The metadata as the hooks left it. */
@@ -2999,7 +3272,7 @@ export interface components {
             /** @description As its kind defines it. */
             config: {
                 [key: string]: unknown;
-            } | components["schemas"]["HttpConfig"] | components["schemas"]["OpenVikingConfig"] | components["schemas"]["PromptConfig"] | components["schemas"]["RuleConfig"] | components["schemas"]["ScriptConfig"] | components["schemas"]["AgentConfig"] | components["schemas"]["WhitelistConfig"] | components["schemas"]["ReactionConfig"] | components["schemas"]["EchoConfig"] | components["schemas"]["CardConfig"];
+            } | components["schemas"]["HttpConfigOutput"] | components["schemas"]["OpenVikingConfigOutput"] | components["schemas"]["PromptConfigOutput"] | components["schemas"]["RuleConfigOutput"] | components["schemas"]["ScriptConfigOutput"] | components["schemas"]["AgentConfigOutput"] | components["schemas"]["WhitelistConfigOutput"] | components["schemas"]["ReactionConfigOutput"] | components["schemas"]["EchoConfigOutput"] | components["schemas"]["CardConfigOutput"];
             /**
              * @description Types, or patterns such as `message.*` and `*`.
              * @example [
@@ -3108,7 +3381,44 @@ export interface components {
             /** @description A second call with the same `webhook-id` does no harm, so one that a crash cut off is sent again. Default: `false`. */
             idempotent?: boolean;
         };
+        HttpCommandConfigOutput: {
+            /** @description Where each call is posted. A user:password@ is sent as Basic auth. */
+            url: string;
+            /** @description Sent with each call, and never shown again. */
+            headers?: {
+                [key: string]: string;
+            };
+            /**
+             * Format: password
+             * @description Signs each call, as for an `http` hook. One is made if you give none.
+             */
+            secret?: string;
+            /** @description How long to wait for the answer. Default: `15000`. */
+            timeoutMs?: number;
+            /** @description A second call with the same `webhook-id` does no harm, so one that a crash cut off is sent again. Default: `false`. */
+            idempotent?: boolean;
+        };
         HttpConfig: {
+            /** @description Where each event is posted. A user:password@ in it is sent as Basic auth. */
+            url: string;
+            /** @description Headers to send with each request. Their values are never shown again. */
+            headers?: {
+                [key: string]: string;
+            };
+            /**
+             * Format: password
+             * @description The signing secret: whsec_ and the base64 of 24 to 64 bytes. One is made if you give none.
+             */
+            secret?: string;
+            /**
+             * @description What is posted: the whole event (the default), or its data alone.
+             * @enum {string}
+             */
+            body?: "event" | "data";
+            /** @description A JavaScript module whose default export takes the event and returns the body, or null to skip it. */
+            transform?: string;
+        };
+        HttpConfigOutput: {
             /** @description Where each event is posted. A user:password@ in it is sent as Basic auth. */
             url: string;
             /** @description Headers to send with each request. Their values are never shown again. */
@@ -3166,6 +3476,15 @@ export interface components {
              */
             emoji: string | number;
         };
+        KeywordReactionOutput: {
+            /** @description Any of these, anywhere in the text, in any case or width. */
+            keywords: (string | number)[];
+            /**
+             * @description The emoji, or the platform's number for it.
+             * @example 👍
+             */
+            emoji: string | number;
+        };
         Latency: {
             /** @description The median, in milliseconds. Null when nothing was timed. */
             p50: number | null;
@@ -3189,6 +3508,22 @@ export interface components {
             commands?: components["schemas"]["CreateCommand"][];
             /** @description Each is the body that makes a channel, and is matched by its name. */
             channels?: components["schemas"]["CreateChannel"][];
+        };
+        ManifestOutput: {
+            /** @description Each is the body that makes a connection, and is matched by its name. */
+            connections?: components["schemas"]["CreateConnectionOutput"][];
+            /** @description Each is the body that makes a tool, and is matched by its name. */
+            tools?: components["schemas"]["CreateToolOutput"][];
+            /** @description Each is the body that makes a agent, and is matched by its name. */
+            agents?: components["schemas"]["CreateAgentOutput"][];
+            /** @description Each is the body that makes a hook, and is matched by its name. */
+            hooks?: components["schemas"]["CreateHookOutput"][];
+            /** @description Each is the body that makes a schedule, and is matched by its name. */
+            schedules?: components["schemas"]["CreateScheduleOutput"][];
+            /** @description Each is the body that makes a command, and is matched by its name. */
+            commands?: components["schemas"]["CreateCommandOutput"][];
+            /** @description Each is the body that makes a channel, and is matched by its name. */
+            channels?: components["schemas"]["CreateChannelOutput"][];
         };
         Masking: {
             /** @description The rule. */
@@ -3278,7 +3613,7 @@ export interface components {
             /** @description Why. */
             reason: string | null;
             /** @description What to say, once it has passed `message.send`. */
-            reply: components["schemas"]["Reply"] | null;
+            reply: components["schemas"]["ReplyOutput"] | null;
             /** @description Text for a model, from the hooks. */
             context: string[];
             /** @description As the hooks left it. */
@@ -3421,6 +3756,25 @@ export interface components {
             /** @description Downloads images, for an agent whose model can see them. Default: `false`. */
             readImages?: boolean;
         };
+        OneBotConfigOutput: {
+            /**
+             * @description The HTTP server of the OneBot program. Leave it out if the program connects by reverse WebSocket.
+             * @example http://napcat:3000
+             */
+            apiUrl?: string;
+            /**
+             * Format: password
+             * @description The access token that is set in the OneBot program. A reverse WebSocket needs one.
+             */
+            accessToken?: string;
+            /**
+             * Format: password
+             * @description What the OneBot program signs its HTTP reports with. Without it, accessToken is taken.
+             */
+            secret?: string;
+            /** @description Downloads images, for an agent whose model can see them. Default: `false`. */
+            readImages?: boolean;
+        };
         OpenCodeAnswer: {
             /** @description Why it must not go ahead. */
             blocked?: string;
@@ -3438,6 +3792,14 @@ export interface components {
             context?: string;
         };
         OpenVikingConfig: {
+            /** @description The name of a connection of the kind `openviking`. */
+            connection: string;
+            /** @description Commits a session once nothing has been added to it for this long. 0: only at `session.end`. Default: `600000`. */
+            commitAfterIdleMs?: number;
+            /** @description Goes before each speaker's id. */
+            speakerPrefix?: string;
+        };
+        OpenVikingConfigOutput: {
             /** @description The name of a connection of the kind `openviking`. */
             connection: string;
             /** @description Commits a session once nothing has been added to it for this long. 0: only at `session.end`. Default: `600000`. */
@@ -3542,6 +3904,17 @@ export interface components {
             reportsTo?: string;
         };
         PlanStepInput: {
+            /** @description What to do. */
+            title: string;
+            /** @description How. */
+            description?: string;
+            /**
+             * @description Where it stands. In an edit it is ignored.
+             * @enum {string}
+             */
+            status?: "pending" | "running" | "done" | "skipped" | "failed";
+        };
+        PlanStepInputOutput: {
             /** @description What to do. */
             title: string;
             /** @description How. */
@@ -3668,6 +4041,24 @@ export interface components {
              */
             raise?: string;
         };
+        PromptConfigOutput: {
+            /** @description The name of an `anthropic` or `openai` connection. */
+            connection: string;
+            /** @description The model's id, as its service spells it. */
+            model: string;
+            /**
+             * @description The instructions. `{{data.content}}` refers to part of the event; `{{event}}` or `$ARGUMENTS` to all.
+             * @example Block {{data.content}} if it asks for medical advice.
+             */
+            prompt: string;
+            /** @description The most tokens of one answer, thinking included. Default: `4096`. */
+            maxTokens?: number;
+            /**
+             * @description For an async or sync hook: raises each result as a new event of this type.
+             * @example message.summary
+             */
+            raise?: string;
+        };
         Queued: {
             /** @description How many deliveries are now pending. */
             queued: number;
@@ -3683,6 +4074,12 @@ export interface components {
             groups?: (string | number)[];
             /** @description The first of these that matches is used. */
             reactions: components["schemas"]["KeywordReaction"][];
+        };
+        ReactionConfigOutput: {
+            /** @description The groups to react in, by `groupId`. Empty: every group. */
+            groups?: (string | number)[];
+            /** @description The first of these that matches is used. */
+            reactions: components["schemas"]["KeywordReactionOutput"][];
         };
         RefusedEvent: {
             /** @description Why this event was not stored. */
@@ -3716,6 +4113,19 @@ export interface components {
             cursor?: string;
         };
         Reply: {
+            /** @description What to say. */
+            text: string;
+            /**
+             * @description What produced it.
+             * @enum {string}
+             */
+            source?: "command" | "task" | "plugin" | "ai";
+            /** @description Anything that the frontend should know about it. */
+            metadata?: {
+                [key: string]: unknown;
+            };
+        };
+        ReplyOutput: {
             /** @description What to say. */
             text: string;
             /**
@@ -3791,7 +4201,45 @@ export interface components {
             /** @description Patterns to replace, in this order, in the strings, numbers and keys of the data, metadata and reply. */
             redact?: components["schemas"]["RuleRedaction"][];
         };
+        RuleConfigOutput: {
+            /**
+             * @description What should happen to the event.
+             * @enum {string}
+             */
+            verdict?: "allow" | "mute" | "ask" | "block";
+            /** @description True is the same as the verdict `block`. */
+            block?: boolean;
+            /** @description Why, for the caller. */
+            reason?: string;
+            /** @description Replaces the event's data. */
+            data?: unknown;
+            /** @description Merged into the event's metadata. */
+            metadata?: {
+                [key: string]: unknown;
+            };
+            /** @description Replaces the reply; null clears it. */
+            reply?: components["schemas"]["ReplyOutput"] | null;
+            /** @description Text for the model, or a list of texts. */
+            context?: string | string[];
+            /** @description With `ask`: when the approval lapses. Default: `86400000`. */
+            expiresInMs?: number;
+            /** @description Patterns to replace, in this order, in the strings, numbers and keys of the data, metadata and reply. */
+            redact?: components["schemas"]["RuleRedactionOutput"][];
+        };
         RuleRedaction: {
+            /** @description What to find, in RE2 syntax. Give this or `preset`. */
+            pattern?: string;
+            /**
+             * @description A ready-made pattern.
+             * @enum {string}
+             */
+            preset?: "apiKey" | "token" | "privateKey" | "email" | "card";
+            /** @description The literal text to put in place of each match. Default: `"[redacted]"`. */
+            replacement?: string;
+            /** @description Masks only what is stored and delivered, and leaves the caller's copy alone. Default: `false`. */
+            recordOnly?: boolean;
+        };
+        RuleRedactionOutput: {
             /** @description What to find, in RE2 syntax. Give this or `preset`. */
             pattern?: string;
             /**
@@ -3869,7 +4317,7 @@ export interface components {
             /** @description What the plan is for. */
             goal: string;
             /** @description In order. */
-            steps: components["schemas"]["PlanStepInput"][];
+            steps: components["schemas"]["PlanStepInputOutput"][];
         };
         RunSummary: {
             /** @description Starts with `run_`. */
@@ -4000,7 +4448,7 @@ export interface components {
             /** @description As its platform defines it. Secrets are never shown again: they read as `[hidden]`. */
             config: {
                 [key: string]: unknown;
-            } | components["schemas"]["OneBotConfig"] | components["schemas"]["TelegramConfig"];
+            } | components["schemas"]["OneBotConfigOutput"] | components["schemas"]["TelegramConfigOutput"];
             /** @description The name of the agent that answers when no hook or command does. */
             agent: string | null;
             /** @description The platform's ids of the users with the level `owner`. */
@@ -4049,7 +4497,7 @@ export interface components {
             /** @description As its kind defines it. */
             config: {
                 [key: string]: unknown;
-            } | components["schemas"]["HttpConfig"] | components["schemas"]["OpenVikingConfig"] | components["schemas"]["PromptConfig"] | components["schemas"]["RuleConfig"] | components["schemas"]["ScriptConfig"] | components["schemas"]["AgentConfig"] | components["schemas"]["WhitelistConfig"] | components["schemas"]["ReactionConfig"] | components["schemas"]["EchoConfig"] | components["schemas"]["CardConfig"];
+            } | components["schemas"]["HttpConfigOutput"] | components["schemas"]["OpenVikingConfigOutput"] | components["schemas"]["PromptConfigOutput"] | components["schemas"]["RuleConfigOutput"] | components["schemas"]["ScriptConfigOutput"] | components["schemas"]["AgentConfigOutput"] | components["schemas"]["WhitelistConfigOutput"] | components["schemas"]["ReactionConfigOutput"] | components["schemas"]["EchoConfigOutput"] | components["schemas"]["CardConfigOutput"];
             /**
              * @description Types, or patterns such as `message.*` and `*`.
              * @example [
@@ -4173,7 +4621,23 @@ export interface components {
             /** @description How long it may run. Default: `5000`. */
             timeoutMs?: number;
         };
+        ScriptCommandConfigOutput: {
+            /**
+             * @description A JavaScript module whose default export takes the call and returns the reply.
+             * @example export default ({ args }) => `${args.length} words`;
+             */
+            source: string;
+            /** @description How long it may run. Default: `5000`. */
+            timeoutMs?: number;
+        };
         ScriptConfig: {
+            /**
+             * @description A JavaScript module whose default export takes the event and returns an answer.
+             * @example export default ({ data }) => ({ block: (data.tool?.name ?? data.toolName) === 'shell' });
+             */
+            source: string;
+        };
+        ScriptConfigOutput: {
             /**
              * @description A JavaScript module whose default export takes the event and returns an answer.
              * @example export default ({ data }) => ({ block: (data.tool?.name ?? data.toolName) === 'shell' });
@@ -4294,6 +4758,25 @@ export interface components {
             /** @description How long to wait for the audio. Default: `60000`. */
             timeoutMs?: number;
         };
+        SpeechCommandConfigOutput: {
+            /** @description The name of a connection of the kind `openai`. */
+            connection: string;
+            /** @description A speech model of that service. */
+            model: string;
+            /** @description One of its voices. */
+            voice: string;
+            /** @description What is spoken, with placeholders. Default: `"{{text}}"`. */
+            input?: string;
+            /**
+             * @description Of the audio. Default: `"mp3"`.
+             * @enum {string}
+             */
+            format?: "mp3" | "opus" | "wav";
+            /** @description 1 is the voice's own pace. */
+            speed?: number;
+            /** @description How long to wait for the audio. Default: `60000`. */
+            timeoutMs?: number;
+        };
         Stats: {
             /** @description The length of each period. */
             periodSeconds: number;
@@ -4314,6 +4797,27 @@ export interface components {
             status: "ok";
         };
         TelegramConfig: {
+            /**
+             * Format: password
+             * @description The token that @BotFather gave the bot.
+             */
+            token: string;
+            /**
+             * @description The https address at which Telegram reaches this server. Leave it out to poll for messages instead.
+             * @example https://hookline.example.com
+             */
+            publicUrl?: string;
+            /**
+             * Format: password
+             * @description What Telegram sends with each webhook to prove itself. One is made if you give none.
+             */
+            secretToken?: string;
+            /** @description The Bot API server, if you run your own or a proxy. Default: `"https://api.telegram.org"`. */
+            baseUrl?: string;
+            /** @description Downloads photos, for an agent whose model can see them. Default: `false`. */
+            readImages?: boolean;
+        };
+        TelegramConfigOutput: {
             /**
              * Format: password
              * @description The token that @BotFather gave the bot.
@@ -4437,6 +4941,13 @@ export interface components {
             logs?: string[];
         };
         TextCommandConfig: {
+            /**
+             * @description The reply, with placeholders.
+             * @example Hello, {{1|stranger}}!
+             */
+            text: string;
+        };
+        TextCommandConfigOutput: {
             /**
              * @description The reply, with placeholders.
              * @example Hello, {{1|stranger}}!
@@ -4919,6 +5430,12 @@ export interface components {
             /** @description The groups to answer in, by `groupId`. Empty: every group. */
             groups?: (string | number)[];
         };
+        WhitelistConfigOutput: {
+            /** @description The senders to answer, by `userId`, in private and in groups. Empty: everyone. */
+            users?: (string | number)[];
+            /** @description The groups to answer in, by `groupId`. Empty: every group. */
+            groups?: (string | number)[];
+        };
     };
     responses: never;
     parameters: never;
@@ -4982,6 +5499,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -5100,6 +5619,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -5256,6 +5777,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -5397,6 +5920,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -5496,6 +6021,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -5593,6 +6120,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -5619,6 +6148,24 @@ export interface operations {
             };
             /** @description `request_timeout` */
             408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -5692,6 +6239,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -5794,6 +6343,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -5893,6 +6444,8 @@ export interface operations {
             /** @description SavedHook */
             201: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -5911,6 +6464,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -6019,6 +6574,8 @@ export interface operations {
             /** @description Hook */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -6037,6 +6594,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -6134,6 +6693,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -6160,6 +6721,24 @@ export interface operations {
             };
             /** @description `request_timeout` */
             408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -6226,6 +6805,8 @@ export interface operations {
             /** @description SavedHook */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -6244,6 +6825,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -6388,6 +6971,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -6528,6 +7113,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -6655,6 +7242,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -6779,6 +7368,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -6876,6 +7467,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -6985,6 +7578,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -7085,6 +7680,8 @@ export interface operations {
             /** @description Chain */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -7103,6 +7700,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -7197,6 +7796,8 @@ export interface operations {
             /** @description Chain */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -7215,6 +7816,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -7370,6 +7973,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -7507,6 +8112,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -7606,6 +8213,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -7712,6 +8321,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -7838,6 +8449,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -7873,6 +8486,24 @@ export interface operations {
             };
             /** @description `wrong_state` */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -7946,6 +8577,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -7981,6 +8614,24 @@ export interface operations {
             };
             /** @description `wrong_state` */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -8059,6 +8710,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -8159,6 +8812,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -8257,6 +8912,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -8283,6 +8940,24 @@ export interface operations {
             };
             /** @description `request_timeout` */
             408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -8362,6 +9037,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -8467,6 +9144,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -8567,6 +9246,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -8593,6 +9274,24 @@ export interface operations {
             };
             /** @description `request_timeout` */
             408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -8671,6 +9370,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -8773,6 +9474,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -8875,6 +9578,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -8901,6 +9606,24 @@ export interface operations {
             };
             /** @description `request_timeout` */
             408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -8974,6 +9697,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -9000,6 +9725,24 @@ export interface operations {
             };
             /** @description `request_timeout` */
             408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -9083,6 +9826,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -9212,6 +9957,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -9314,6 +10061,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -9405,6 +10154,8 @@ export interface operations {
             /** @description SavedAgent */
             201: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -9423,6 +10174,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -9531,6 +10284,8 @@ export interface operations {
             /** @description Agent */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -9549,6 +10304,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -9646,6 +10403,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -9681,6 +10440,24 @@ export interface operations {
             };
             /** @description `wrong_state` */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -9747,6 +10524,8 @@ export interface operations {
             /** @description SavedAgent */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -9765,6 +10544,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -9909,6 +10690,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -10044,6 +10827,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -10153,6 +10938,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -10293,6 +11080,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -10404,6 +11193,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -10503,6 +11294,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -10538,6 +11331,24 @@ export interface operations {
             };
             /** @description `wrong_state` */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -10616,6 +11427,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -10751,6 +11564,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -10863,6 +11678,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -11003,6 +11820,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -11105,6 +11924,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -11207,6 +12028,8 @@ export interface operations {
             /** @description Tool */
             201: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -11225,6 +12048,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -11333,6 +12158,8 @@ export interface operations {
             /** @description Tool */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -11351,6 +12178,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -11448,6 +12277,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -11474,6 +12305,24 @@ export interface operations {
             };
             /** @description `request_timeout` */
             408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -11540,6 +12389,8 @@ export interface operations {
             /** @description Tool */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -11558,6 +12409,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -11691,6 +12544,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -11793,6 +12648,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -11882,6 +12739,8 @@ export interface operations {
             /** @description Schedule */
             201: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -11900,6 +12759,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -12008,6 +12869,8 @@ export interface operations {
             /** @description Schedule */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -12026,6 +12889,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -12123,6 +12988,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -12149,6 +13016,24 @@ export interface operations {
             };
             /** @description `request_timeout` */
             408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -12215,6 +13100,8 @@ export interface operations {
             /** @description Schedule */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -12233,6 +13120,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -12371,6 +13260,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -12463,6 +13354,8 @@ export interface operations {
             /** @description Command */
             201: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -12481,6 +13374,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -12589,6 +13484,8 @@ export interface operations {
             /** @description Command */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -12607,6 +13504,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -12704,6 +13603,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -12730,6 +13631,24 @@ export interface operations {
             };
             /** @description `request_timeout` */
             408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -12796,6 +13715,8 @@ export interface operations {
             /** @description Command */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -12814,6 +13735,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -12947,6 +13870,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -13053,6 +13978,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -13160,6 +14087,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -13287,6 +14216,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -13313,6 +14244,24 @@ export interface operations {
             };
             /** @description `request_timeout` */
             408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -13394,6 +14343,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -13511,6 +14462,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -13608,6 +14561,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -13634,6 +14589,24 @@ export interface operations {
             };
             /** @description `request_timeout` */
             408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -13710,6 +14683,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -13800,6 +14775,8 @@ export interface operations {
             /** @description Connection */
             201: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -13818,6 +14795,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -13926,6 +14905,8 @@ export interface operations {
             /** @description Connection */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -13944,6 +14925,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -14041,6 +15024,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -14076,6 +15061,24 @@ export interface operations {
             };
             /** @description `wrong_state` */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -14142,6 +15145,8 @@ export interface operations {
             /** @description Connection */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -14160,6 +15165,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -14295,6 +15302,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -14321,6 +15330,24 @@ export interface operations {
             };
             /** @description `request_timeout` */
             408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -14377,7 +15404,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Manifest"];
+                    "application/json": components["schemas"]["ManifestOutput"];
                 };
             };
             /** @description `tenant_required` */
@@ -14392,6 +15419,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -14508,6 +15537,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -14635,6 +15666,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -14745,6 +15778,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -14847,6 +15882,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -14938,6 +15975,8 @@ export interface operations {
             /** @description NewKey */
             201: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -14956,6 +15995,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -15064,6 +16105,8 @@ export interface operations {
             /** @description Key */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -15082,6 +16125,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -15179,6 +16224,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -15205,6 +16252,24 @@ export interface operations {
             };
             /** @description `request_timeout` */
             408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -15271,6 +16336,8 @@ export interface operations {
             /** @description Key */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -15289,6 +16356,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -15395,6 +16464,8 @@ export interface operations {
             /** @description Tenant */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -15413,6 +16484,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -15503,6 +16576,8 @@ export interface operations {
             /** @description Tenant */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -15521,6 +16596,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -15647,6 +16724,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -15723,6 +16802,8 @@ export interface operations {
             /** @description NewTenant */
             201: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -15741,6 +16822,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -15837,6 +16920,8 @@ export interface operations {
             /** @description Tenant */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -15855,6 +16940,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -15949,6 +17036,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -15975,6 +17064,24 @@ export interface operations {
             };
             /** @description `request_timeout` */
             408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -16039,6 +17146,8 @@ export interface operations {
             /** @description Tenant */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -16057,6 +17166,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -16190,6 +17301,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -16287,6 +17400,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -16313,6 +17428,24 @@ export interface operations {
             };
             /** @description `request_timeout` */
             408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -16455,6 +17588,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -16564,6 +17699,24 @@ export interface operations {
             };
             /** @description `request_timeout` */
             408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -16728,6 +17881,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -16832,6 +17987,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -16858,6 +18015,24 @@ export interface operations {
             };
             /** @description `request_timeout` */
             408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -16943,6 +18118,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -16969,6 +18146,24 @@ export interface operations {
             };
             /** @description `request_timeout` */
             408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -17045,6 +18240,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -17137,6 +18334,8 @@ export interface operations {
             /** @description SavedChannel */
             201: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -17155,6 +18354,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -17263,6 +18464,8 @@ export interface operations {
             /** @description Channel */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -17281,6 +18484,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -17378,6 +18583,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -17404,6 +18611,24 @@ export interface operations {
             };
             /** @description `request_timeout` */
             408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -17470,6 +18695,8 @@ export interface operations {
             /** @description SavedChannel */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -17488,6 +18715,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -17623,6 +18852,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -17649,6 +18880,24 @@ export interface operations {
             };
             /** @description `request_timeout` */
             408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -17717,6 +18966,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -17832,6 +19083,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -17962,6 +19215,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -18086,6 +19341,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -18167,6 +19424,8 @@ export interface operations {
             /** @description Device */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -18185,6 +19444,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -18282,6 +19543,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -18308,6 +19571,24 @@ export interface operations {
             };
             /** @description `request_timeout` */
             408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -18374,6 +19655,8 @@ export interface operations {
             /** @description Device */
             200: {
                 headers: {
+                    /** @description Its `updatedAt`, in quotes. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -18392,6 +19675,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -18523,6 +19808,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -18627,6 +19914,8 @@ export interface operations {
             /** @description `unauthorized` */
             401: {
                 headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
                     [name: string]: unknown;
                 };
                 content: {

@@ -1,13 +1,16 @@
-import { Flag, Text } from '#contracts';
+import { Flag, given, HTTP_URL, Text, when } from '#contracts';
 import { MAX_URL_LENGTH } from '#egress';
 
 export class OneBotConfig {
+  static readonly conditions = [when({ not: given('accessToken') }, { allOf: [given('apiUrl'), given('secret')] })];
+
   @Text({
     description: 'The HTTP server of the OneBot program. Leave it out if the program connects by reverse WebSocket.',
     optional: true,
     max: MAX_URL_LENGTH,
     trim: true,
     example: 'http://napcat:3000',
+    statedPattern: HTTP_URL,
   })
   apiUrl?: string;
 

@@ -1,4 +1,4 @@
-import { Flag, Text } from '#contracts';
+import { Flag, HTTP_URL, Text } from '#contracts';
 
 export const TELEGRAM_URL = 'https://api.telegram.org';
 /** Leaves room for the token and the method. */
@@ -10,6 +10,7 @@ export class TelegramConfig {
     max: 200,
     trim: true,
     secret: true,
+    statedPattern: /\d+:[\w-]+|\[hidden\]/,
   })
   token!: string;
 
@@ -19,6 +20,7 @@ export class TelegramConfig {
     max: MAX_BASE_LENGTH,
     trim: true,
     example: 'https://hookline.example.com',
+    statedPattern: HTTP_URL,
   })
   publicUrl?: string;
 
@@ -28,6 +30,7 @@ export class TelegramConfig {
     max: 256,
     trim: true,
     secret: true,
+    statedPattern: /[\w-]+|\[hidden\]/,
   })
   secretToken?: string;
 
@@ -37,6 +40,7 @@ export class TelegramConfig {
     default: TELEGRAM_URL,
     max: MAX_BASE_LENGTH,
     trim: true,
+    statedPattern: HTTP_URL,
   })
   baseUrl?: string;
 

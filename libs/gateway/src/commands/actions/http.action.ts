@@ -1,8 +1,17 @@
 import { decodeText, headerOf, SecretMask } from '#agent';
 import type { CommandOutcome } from '#chat';
-import { Flag, Integer, Json, Text, TextMap } from '#contracts';
+import { Flag, HTTP_URL, Integer, Json, Text } from '#contracts';
 import { EgressError, type EgressResponse, MAX_URL_LENGTH } from '#egress';
-import { checkHttpConfig, decodeSecret, endpointOf, hideHttpConfig, restoreHttpConfig, signatureHeaders } from '#hooks';
+import {
+  checkHttpConfig,
+  decodeSecret,
+  endpointOf,
+  HeaderMap,
+  hideHttpConfig,
+  restoreHttpConfig,
+  SECRET_OR_HIDDEN,
+  signatureHeaders,
+} from '#hooks';
 import { CommandFailure, defineAction, type Invocation, said } from './action.js';
 import { callOf, maxAnswerBytes, outcomeOf } from './exchange.js';
 
@@ -14,15 +23,11 @@ export class HttpCommandConfig {
     description: 'Where each call is posted. A user:password@ is sent as Basic auth.',
     max: MAX_URL_LENGTH,
     trim: true,
+    statedPattern: HTTP_URL,
   })
   url!: string;
 
-  @TextMap({
-    description: 'Sent with each call, and never shown again.',
-    optional: true,
-    maxEntries: 32,
-    maxLength: 8192,
-  })
+  @HeaderMap('Sent with each call, and never shown again.')
   headers?: Record<string, string>;
 
   @Text({
@@ -30,6 +35,7 @@ export class HttpCommandConfig {
     optional: true,
     max: 200,
     secret: true,
+    statedPattern: SECRET_OR_HIDDEN,
   })
   secret?: string;
 

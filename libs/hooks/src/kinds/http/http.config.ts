@@ -1,21 +1,19 @@
-import { OneOf, Text, TextMap } from '#contracts';
+import { HTTP_URL, OneOf, Text } from '#contracts';
 import { MAX_URL_LENGTH } from '#egress';
+import { HeaderMap } from '../../headers.js';
 import { SCRIPT_LIMITS } from '../../sandbox/protocol.js';
+import { SECRET_OR_HIDDEN } from '../../signing.js';
 
 export class HttpConfig {
   @Text({
     description: 'Where each event is posted. A user:password@ in it is sent as Basic auth.',
     max: MAX_URL_LENGTH,
     trim: true,
+    statedPattern: HTTP_URL,
   })
   url!: string;
 
-  @TextMap({
-    description: 'Headers to send with each request. Their values are never shown again.',
-    optional: true,
-    maxEntries: 32,
-    maxLength: 8192,
-  })
+  @HeaderMap('Headers to send with each request. Their values are never shown again.')
   headers?: Record<string, string>;
 
   @Text({
@@ -23,6 +21,7 @@ export class HttpConfig {
     optional: true,
     max: 200,
     secret: true,
+    statedPattern: SECRET_OR_HIDDEN,
   })
   secret?: string;
 

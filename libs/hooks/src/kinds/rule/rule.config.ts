@@ -1,10 +1,12 @@
-import { Flag, item, List, OneOf, Text } from '#contracts';
+import { eitherOf, Flag, item, List, OneOf, Text } from '#contracts';
 import { Answer } from '../../answer.js';
 import { type PresetName, PRESETS } from '../../redaction/presets.js';
 
 export const DEFAULT_REPLACEMENT = '[redacted]';
 
 export class RuleRedaction {
+  static readonly conditions = eitherOf('pattern', 'preset');
+
   @Text({ description: 'What to find, in RE2 syntax. Give this or `preset`.', optional: true, min: 1, max: 2000 })
   pattern?: string;
 

@@ -1,0 +1,27 @@
+// Rules between fields, in JSON Schema. A shape lists them as `static readonly conditions`, which only the API's
+// document reads: the code that uses the shape checks them, and can say better what is wrong.
+import type { Schema } from './rule.js';
+
+/** What these fields must be, where they are present. Linters would take the others as forbidden if not told. */
+export function withFields(properties: Record<string, Schema>): Schema {
+  return { properties, additionalProperties: true };
+}
+
+/** The field is there, and is not null. */
+export function given(name: string, schema: Schema = { not: { type: 'null' } }): Schema {
+  return { ...withFields({ [name]: schema }), required: [name] };
+}
+
+export function givenAs(name: string, ...values: unknown[]): Schema {
+  return given(name, { enum: values });
+}
+
+export function when(condition: Schema, consequence: Schema): Schema {
+  // oxlint-disable-next-line unicorn/no-thenable -- it is JSON Schema's keyword
+  return { if: condition, then: consequence };
+}
+
+/** One of the two fields, and not both. */
+export function eitherOf(one: string, other: string): Schema[] {
+  return [when(given(one), { not: given(other) }), when({ not: given(one) }, given(other))];
+}
