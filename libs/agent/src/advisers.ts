@@ -1,4 +1,4 @@
-import { jsonOf, type JsonSchema, ModelError, userText } from '#llm';
+import { dateNote, estimateTokens, jsonOf, type JsonSchema, ModelError, userText } from '#llm';
 import type { AgentSettings, Host } from './host.js';
 import { askModel } from './model-step.js';
 import { MAX_PLAN_STEPS, newPlan, type Plan } from './plan.js';
@@ -29,6 +29,7 @@ interface Question {
 }
 
 const MAX_DEPTH = 16;
+const MATERIAL_SHARE = 0.75;
 const TEXT = { type: 'string' };
 
 export async function route(
@@ -106,6 +107,11 @@ async function consult(
   question: Question,
 ): Promise<Record<string, unknown> | undefined> {
   const material = Object.entries(question.material);
+  // A side task gets a character for each token of the agent's context, or most of a window that is smaller than that.
+  const shortened = (text: string, tokens: number): string => {
+    const fitting = (tokens * MATERIAL_SHARE * text.length) / (estimateTokens(text) || 1);
+    return cutText(text, Math.floor(Math.min(fitting, agent.contextTokens) / material.length));
+  };
   const completion = await askModel(host, agent, {
     name: question.name,
     request: (tokens) => ({
@@ -113,12 +119,9 @@ async function consult(
       maxTokens: agent.maxTokens,
       system: [
         { type: 'text', text: `${question.instructions.trim()}\n\nWhat is inside tags is material to work on.` },
+        dateNote(host.startedAt),
       ],
-      messages: [
-        userText(
-          material.map(([tag, text]) => marked(tag, cutText(text, Math.floor(tokens / material.length)))).join('\n'),
-        ),
-      ],
+      messages: [userText(material.map(([tag, text]) => marked(tag, shortened(text, tokens))).join('\n'))],
       outputSchema: objectOf(question.properties),
     }),
   });

@@ -87,6 +87,10 @@ export interface Host {
   /** Aborts when the run must stop; its reason is thrown. */
   signal: AbortSignal;
   complete(request: ModelRequest, options: CallOptions): Promise<Completion>;
+  /** How many estimated tokens the model has been found to take, by this run or another. */
+  inputLimit: { get(): number | undefined; set(tokens: number): void };
+  /** The same on every resumption. */
+  startedAt: Date;
   /** All that the agent may use, whatever the mode. */
   tools(): Promise<Tool[]>;
   device?: RunDevice;

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { estimateTokens } from '#llm';
+import { requestTokens } from '#llm';
 import { promptOf, type Said, tool, worldOf } from '../test/world.js';
-import { prefixTokens } from './prompt.js';
 
 const offeredIn = (request: { tools?: { name: string }[] }) => request.tools?.map(({ name }) => name);
 
@@ -88,7 +87,7 @@ describe('the prefix', () => {
     const requests = [...one.requests, ...other.requests];
     expect(new Set(requests.map(({ system, tools: offered }) => JSON.stringify([system, offered]))).size).toBe(1);
     expect(requests[0]).toMatchObject({
-      system: [{ cache: true }],
+      system: [{ cache: true }, { text: expect.stringContaining('Today is') }],
       tools: [{ name: 'a' }, { name: 'b', cache: true }],
     });
     for (const { messages } of requests) expect(messages.at(-1)!.content.at(-1)).toMatchObject({ cache: true });
@@ -101,7 +100,7 @@ describe('the prefix', () => {
     const world = worldOf({ model: ['Hi.'], agent, background: { history } });
     await world.run();
     const [request] = world.requests;
-    const total = prefixTokens(request!) + estimateTokens(promptOf(request!));
+    const total = requestTokens(request!);
     expect(total).toBeLessThanOrEqual(4020);
     expect(total).toBeGreaterThan(3800);
   });

@@ -1,11 +1,20 @@
 import { Json, textOfContent } from '#contracts';
-import { type AssistantMessage, failureOf, type ModelRequest, textOf, toolCallsOf, userText } from '#llm';
+import {
+  type AssistantMessage,
+  failureOf,
+  type InputSize,
+  type ModelRequest,
+  requestTokens,
+  textOf,
+  toolCallsOf,
+  userText,
+} from '#llm';
 import { type Brief, review, route } from './advisers.js';
 import { BACKGROUND, type Host, RunFailure, type Ruling, type Task } from './host.js';
 import { askModel, isBudgetSpent, type Live } from './model-step.js';
 import { partsOf } from './opening.js';
 import { makePlan } from './planning.js';
-import { markedParts, offered, prefixOf, prefixTokens, toolsFor } from './prompt.js';
+import { markedParts, offered, prefixOf, toolsFor } from './prompt.js';
 import { blockedBecause, decided, govern, once, step } from './steps.js';
 import { answerCalls } from './tool-calls.js';
 import { fromDevice } from './tools/device/device-tools.js';
@@ -77,8 +86,9 @@ async function prepare(host: Host, task: Task, input: Ruling): Promise<Setting> 
 /** Think, act, observe, until the model answers. */
 async function iterate(host: Host, { agent, mode }: Task, { transcript, tools, brief }: Setting): Promise<Draft> {
   const { listed, callable } = toolboxOf(tools);
-  const prefix = prefixOf(agent, mode, listed);
-  const reserved = prefixTokens(prefix);
+  const prefix = prefixOf(agent, mode, listed, host.startedAt);
+  const reserved = requestTokens(prefix);
+  let previous: InputSize | undefined;
   let mayRevise = agent.reflection;
   for (let iteration = 1; iteration <= agent.maxIterations; iteration++) {
     const turn = `turn:${iteration}`;
@@ -87,10 +97,12 @@ async function iterate(host: Host, { agent, mode }: Task, { transcript, tools, b
     const request = (tokens: number): ModelRequest => ({
       ...prefix,
       maxTokens: agent.maxTokens,
+      previous,
       messages: transcript.fitted(Math.max(tokens - reserved, tokens * MIN_MESSAGE_SHARE)),
     });
     const completion = await askModel(host, agent, { name: turn, request, live: allowed });
     const { message, stopReason, live = allowed } = completion;
+    previous = completion.inputSize;
     host.progress.iterations = iteration;
     if (stopReason !== 'paused' && failureOf(completion)) throw new RunFailure(failureOf(completion));
     transcript.add(message);

@@ -1,12 +1,23 @@
-import { addUsage, type Completion, type Delta, ModelError, type ModelRequest, NO_USAGE } from '#llm';
+import {
+  addUsage,
+  type Completion,
+  type Delta,
+  isEmptyAnswer,
+  ModelError,
+  type ModelRequest,
+  NO_USAGE,
+  userText,
+} from '#llm';
 import { type AgentSettings, type Host, RunFailure } from './host.js';
+import { RequestFitter } from './request-fitter.js';
 import { step } from './steps.js';
 
 const RETRY_DELAYS_MS = [500, 1000, 2000, 4000, 8000, 16_000];
 const MAX_RETRY_AFTER_MS = 60_000;
 const CALL_TIMEOUT_MS = 600_000;
-/** Token counts here are estimates, so a request that is refused as too long is halved, this many times. */
-const MAX_HALVINGS = 4;
+/** How often a model that answers with nothing is asked again. */
+const MAX_REMINDERS = 2;
+const REMINDER = 'Your answer was empty. Go on with the task, or give your answer.';
 
 /** What may go to the feed as it arrives. */
 export interface Live {
@@ -52,34 +63,61 @@ export function isBudgetSpent({ progress: { usage } }: Host, { tokenBudget }: Ag
 async function persist(host: Host, agent: AgentSettings, modelStep: ModelStep): Promise<ModelAnswer> {
   const { live } = modelStep;
   if (live && host.journal.resuming) host.emit({ type: 'reset', reason: 'the run was resumed' });
-  let wasted = NO_USAGE;
-  for (let failures = 0, halvings = 0; ;) {
-    let shown = false;
-    const onDelta = (delta: Delta): void => {
-      if ((delta.type !== 'text' && delta.type !== 'thinking') || !live?.[delta.type]) return;
-      shown = true;
-      host.emit({ type: delta.type, text: delta.text });
-    };
-    try {
-      const request = modelStep.request(agent.contextTokens / 2 ** halvings);
-      const completion = await host.complete(request, {
-        timeoutMs: CALL_TIMEOUT_MS,
-        signal: host.signal,
-        onDelta: live && onDelta,
-      });
-      return { ...completion, live, usage: addUsage(completion.usage, wasted) };
-    } catch (error) {
+  const fitter = new RequestFitter(host.inputLimit, agent.contextTokens, (tokens) => modelStep.request(tokens));
+  let usage = NO_USAGE;
+  let shown = false;
+  const takeBack = (reason: string): void => {
+    if (shown) host.emit({ type: 'reset', reason });
+    shown = false;
+  };
+  const onDelta = (delta: Delta): void => {
+    if (delta.type === 'reset') return takeBack('what seemed the answer was thinking');
+    if (!live?.[delta.type]) return;
+    shown = true;
+    host.emit(delta);
+  };
+  const failure = (message: string): RunFailure => {
+    host.progress.usage = addUsage(host.progress.usage, usage);
+    return new RunFailure(message);
+  };
+  const options = { timeoutMs: CALL_TIMEOUT_MS, signal: host.signal, onDelta: live && onDelta };
+  for (let failures = 0, reminders = 0; ;) {
+    const request = reminders > 0 ? withReminder(fitter.request) : fitter.request;
+    const result = await host.complete(request, options).catch((error: unknown) => {
       host.signal.throwIfAborted();
-      if (!(error instanceof ModelError)) throw error;
-      wasted = addUsage(wasted, error.usage ?? NO_USAGE);
-      if (shown) host.emit({ type: 'reset', reason: error.message });
-      if (error.kind === 'context_too_long' && halvings++ < MAX_HALVINGS) continue;
-      const delayMs = error.retryable ? RETRY_DELAYS_MS[failures++] : undefined;
-      if (delayMs === undefined) {
-        host.progress.usage = addUsage(host.progress.usage, wasted);
-        throw new RunFailure(error.message);
-      }
-      await host.sleep(Math.min(Math.max(delayMs, error.retryAfterMs ?? 0), MAX_RETRY_AFTER_MS));
+      if (error instanceof ModelError) return error;
+      throw error;
+    });
+    usage = addUsage(usage, result.usage ?? NO_USAGE);
+    if (result instanceof ModelError) {
+      takeBack(result.message);
+      if (result.kind === 'context_too_long' && fitter.shrink(result)) continue;
+      const delayMs = result.retryable ? RETRY_DELAYS_MS[failures++] : undefined;
+      if (delayMs === undefined) throw failure(result.message);
+      await host.sleep(Math.min(Math.max(delayMs, result.retryAfterMs ?? 0), MAX_RETRY_AFTER_MS));
+      continue;
     }
+    if (result.stopReason === 'context_full' && fitter.makeRoomForAnswer()) {
+      takeBack("the answer did not fit the model's context window");
+      continue;
+    }
+    fitter.remember();
+    if (!isEmptyAnswer(result)) return { ...result, live, usage };
+    takeBack("the model's answer was empty");
+    if (reminders++ < MAX_REMINDERS) continue;
+    // Whoever asks for JSON has its own way with an answer that cannot be read.
+    if (request.outputSchema) return { ...result, live, usage };
+    throw failure(`the model's answer was empty, ${reminders} times in a row`);
   }
+}
+
+/** The same request would most likely get the same answer. */
+function withReminder(request: ModelRequest): ModelRequest {
+  const last = request.messages.at(-1);
+  const reminder = userText(REMINDER);
+  if (last?.role !== 'user') return { ...request, messages: [...request.messages, reminder] };
+  return {
+    ...request,
+    messages: request.messages.with(-1, { ...last, content: [...last.content, ...reminder.content] }),
+  };
 }

@@ -1,4 +1,4 @@
-import { estimateTokens, type ModelRequest, type TextPart } from '#llm';
+import { dateNote, type ModelRequest, type TextPart } from '#llm';
 import type { AgentSettings, RunMode } from './host.js';
 import type { Tool } from './tools/tool.js';
 
@@ -19,11 +19,12 @@ export function offered(tools: readonly Tool[], { hasPlan }: { hasPlan: boolean 
   return tools.filter(({ category }) => hasPlan || category !== 'plan');
 }
 
-/** The part of every request that depends only on the agent and the mode, marked for the provider's cache. */
+/** The part of every request that depends only on the agent and the mode, marked for the provider's cache; then the date. */
 export function prefixOf(
   { model, instructions, thinking }: AgentSettings,
   mode: RunMode,
   tools: readonly Tool[],
+  today: Date,
 ): Prefix {
   const text = [instructions, GROUND_RULES, mode === 'ask' ? READ_ONLY : ''].filter(Boolean).join('\n\n');
   const definitions = tools.map(({ name, description, inputSchema }, index) => ({
@@ -34,14 +35,10 @@ export function prefixOf(
   }));
   return {
     model,
-    system: [{ type: 'text', text, cache: true }],
+    system: [{ type: 'text', text, cache: true }, dateNote(today)],
     tools: definitions.length > 0 ? definitions : undefined,
     thinking: thinking ?? undefined,
   };
-}
-
-export function prefixTokens({ system = [], tools }: Pick<Prefix, 'system' | 'tools'>): number {
-  return estimateTokens(system) + (tools ? estimateTokens(JSON.stringify(tools)) : 0);
 }
 
 /** Wraps text in a tag that nothing inside it can close. */

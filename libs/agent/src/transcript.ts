@@ -1,11 +1,7 @@
-import { estimateTokens, type Message, type Part, type UserMessage, userText } from '#llm';
+import { estimateTokens, type Message, type Part, requestTokens, type UserMessage, userText } from '#llm';
 import type { Utterance } from './host.js';
-import { cutText } from './prompt.js';
+import { fitOwn } from './transcript-cuts.js';
 
-/** Each pass cuts earlier calls and results to this many characters, the oldest first, until the request fits. */
-const OLD_CUTS = [2000, 200];
-const MIN_FRESH_LENGTH = 1000;
-const CHARACTERS_PER_TOKEN = 4;
 const KEPT_PICTURES = 3;
 const PICTURE_GONE = { type: 'text', text: '[The picture is left out: there are newer ones.]' } as const;
 
@@ -27,13 +23,9 @@ export class Transcript {
   /** The run's own messages come first; the session's history gets what room they leave, newest first. */
   fitted(tokens: number): Message[] {
     const own = fitOwn(withNewestPictures(this.own), tokens);
-    const messages = joinRoles([...fitHistory(this.history, tokens - tokensOf(own)), ...own]);
+    const messages = joinRoles([...fitHistory(this.history, tokens - requestTokens({ messages: own })), ...own]);
     return withCacheMark(messages);
   }
-}
-
-function tokensOf(messages: readonly Message[]): number {
-  return messages.reduce((sum, { content }) => sum + estimateTokens(content), 0);
 }
 
 /** Of those that tools gave. The user's own all stay. */
@@ -49,38 +41,6 @@ function withNewestPictures(messages: readonly Message[]): Message[] {
   return messages.map((message) =>
     old.size > 0 ? ({ ...message, content: message.content.map(without) } as Message) : message,
   );
-}
-
-function fitOwn(messages: readonly Message[], tokens: number): Message[] {
-  const fitted = [...messages];
-  let excess = tokensOf(fitted) - tokens;
-  const shrink = (index: number, length: number): void => {
-    if (excess <= 0) return;
-    const { role, content: whole } = messages[index] as Message;
-    const content = whole.map((part) => cutPart(part, length));
-    excess -= estimateTokens((fitted[index] as Message).content) - estimateTokens(content);
-    fitted[index] = { role, content } as Message;
-  };
-  // The task and the newest results, which the model has not seen yet, go last and lose as little as they can.
-  const firstAnswer = messages.findIndex(({ role }) => role === 'assistant');
-  const isOld = (index: number): boolean => firstAnswer >= 0 && index >= firstAnswer && index < messages.length - 1;
-  const indexes = [...messages.keys()];
-  for (const length of OLD_CUTS) for (const index of indexes.filter(isOld)) shrink(index, length);
-  const fresh = indexes.filter((index) => !isOld(index)).toReversed();
-  for (let length = tokens * CHARACTERS_PER_TOKEN; excess > 0; length = Math.floor(length * 0.75)) {
-    for (const index of fresh) shrink(index, Math.max(length, MIN_FRESH_LENGTH));
-    if (length <= MIN_FRESH_LENGTH) break;
-  }
-  return fitted;
-}
-
-/** Thinking is signed, so it goes back whole. */
-function cutPart(part: Part, length: number): Part {
-  if (part.type === 'text') return { ...part, text: cutText(part.text, length) };
-  if (part.type === 'tool_result')
-    return { ...part, content: part.content.map((each) => cutPart(each, length) as typeof each) };
-  if (part.type !== 'tool_call' || part.arguments.length <= length) return part;
-  return { ...part, arguments: JSON.stringify({ shortenedArguments: cutText(part.arguments, length) }) };
 }
 
 function fitHistory(history: readonly Utterance[], tokens: number): Message[] {

@@ -43,6 +43,7 @@ export interface Setup {
   ruling?: Partial<Ruling>;
   context?: string[];
   background?: Partial<Background>;
+  startedAt?: Date;
   /** Called before and after each write to the journal. If it gives true, the worker is lost there. */
   crashes?: () => boolean;
 }
@@ -97,6 +98,7 @@ export function worldOf(setup: Setup) {
     requests: [] as ModelRequest[],
     events: [] as { type: string; data: any }[],
     feed: [] as FeedEntry[],
+    inputLimit: undefined as number | undefined,
     sleeps: [] as number[],
     decisions: new Map<string, { approved: boolean; reason: string }>(),
     progress: newProgress(),
@@ -172,6 +174,8 @@ export function worldOf(setup: Setup) {
       progress: (world.progress = newProgress()),
       signal: controller.signal,
       complete: async (request, options) => complete(request, options),
+      inputLimit: { get: () => world.inputLimit, set: (tokens) => (world.inputLimit = tokens) },
+      startedAt: setup.startedAt ?? new Date(2026, 2, 14, 12),
       tools: async () => setup.tools ?? [],
       device: setup.device,
       background: async () => ({ history: [], memories: [], ...setup.background }),

@@ -1,10 +1,20 @@
 import { randomUUID } from 'node:crypto';
-import type { AssistantMessage, ToolCall } from './messages.js';
+import { parsed, stringOf } from './fields.js';
+import { argumentsOf, type AssistantMessage, type ToolCall, toolCallsOf } from './messages.js';
 import { ModelError } from './model-error.js';
 import type { Completion, Delta, ModelRequest, StopReason } from './request.js';
-import { estimateTokens, type Usage } from './usage.js';
+import { estimateTokens, requestTokens, type Usage } from './usage.js';
 
 const MAX_COUNT = 1e9;
+const SHOWN_TYPES = ['thinking', 'text'] as const;
+type ShownType = (typeof SHOWN_TYPES)[number];
+
+/** What a server has given away about itself in its answers. */
+export interface Habits {
+  /** Its chat template opens the `<think>` tag, so the answer holds only the closing one. */
+  opensThinking?: boolean;
+  isOllama?: boolean;
+}
 
 /** An answer as it arrives. What goes in comes from a server that a tenant chose, so its types are checked. */
 export class Draft {
@@ -12,57 +22,56 @@ export class Draft {
   stopReason?: StopReason;
   /** As the server has counted so far. */
   counted: Partial<Record<keyof Usage, unknown>> = {};
-  private readonly calls: ToolCall[] = [];
+  /** Part of the answer has come, so the call is paid for. */
+  begun = false;
+  private readonly shown = { thinking: '', text: '' };
+  private callIds?: Set<string>;
 
   constructor(
-    private readonly request: ModelRequest,
+    readonly request: ModelRequest,
+    readonly habits: Habits,
     readonly onDelta?: (delta: Delta) => void,
   ) {}
 
-  get begun(): boolean {
-    return this.content.length > 0 || this.counted.inputTokens !== undefined;
+  /** Tells the listener of a piece, ahead of the content. `finish` makes up for any difference between the two. */
+  show(type: ShownType, text: string): void {
+    if (text === '') return;
+    this.begun = true;
+    this.shown[type] += text;
+    this.onDelta?.({ type, text });
   }
 
-  /** Continues the last part, if that is of this type. */
-  write(type: 'text' | 'thinking', text: unknown): void {
+  /** Shows a piece and adds it to the content, where it continues the last part if that is of this type. */
+  write(type: ShownType, text: unknown): void {
     if (typeof text !== 'string' || text === '') return;
     const last = this.content.at(-1);
     if (last?.type === type) last.text += text;
     else this.content.push({ type, text });
-    this.onDelta?.({ type, text });
+    this.show(type, text);
   }
 
-  /** Returns the call's index. Some servers give no id, or one id twice, and results could not be paired. */
-  startCall(givenId: unknown, name: unknown): number {
-    if (typeof name !== 'string') throw new ModelError('bad_response', 'the model called a tool without naming it');
-    const usable = typeof givenId === 'string' && givenId !== '' && !this.calls.some(({ id }) => id === givenId);
-    const id = usable ? givenId : `call_${randomUUID().replaceAll('-', '')}`;
-    const call: ToolCall = { type: 'tool_call', id, name, arguments: '' };
+  /** Some servers give no id, or one id twice, also over several turns, and results could not be paired. */
+  addCall(given: Omit<ToolCall, 'type'>): ToolCall {
+    if (given.name === '') throw new ModelError('bad_response', 'the model called a tool without naming it');
+    const taken = (this.callIds ??= new Set(
+      this.request.messages.flatMap((message) => (message.role === 'user' ? [] : toolCallsOf(message).map(idOf))),
+    ));
+    const id = given.id.trim() === '' || taken.has(given.id) ? `call_${randomUUID().replaceAll('-', '')}` : given.id;
+    taken.add(id);
+    const call: ToolCall = { type: 'tool_call', ...given, id };
     this.content.push(call);
-    const index = this.calls.push(call) - 1;
-    this.onDelta?.({ type: 'tool_call', index, id, name });
-    return index;
-  }
-
-  writeArguments(index: number, fragment: unknown): void {
-    const call = this.calls[index];
-    if (!call || fragment == null || fragment === '') return;
-    const text = typeof fragment === 'string' ? fragment : JSON.stringify(fragment);
-    call.arguments += text;
-    this.onDelta?.({ type: 'tool_arguments', index, text });
+    return call;
   }
 
   usage(): Usage {
-    const { system = [], messages, tools } = this.request;
     const input = countOf(this.counted.inputTokens);
     const output = countOf(this.counted.outputTokens);
-    const guessInput = (): number =>
-      estimateTokens([...system, ...messages.flatMap(({ content }) => [...content])]) +
-      (tools ? estimateTokens(JSON.stringify(tools)) : 0);
+    const guessOutput = (): number =>
+      Math.max(estimateTokens(this.content), estimateTokens(this.shown.thinking + this.shown.text));
     // Servers that do not count often say zero, which no request can be.
     return {
-      inputTokens: input || guessInput(),
-      outputTokens: input && output !== undefined ? output : estimateTokens(this.content),
+      inputTokens: input || requestTokens(this.request),
+      outputTokens: input && output !== undefined ? output : guessOutput(),
       cacheReadTokens: countOf(this.counted.cacheReadTokens) ?? 0,
       cacheWriteTokens: countOf(this.counted.cacheWriteTokens) ?? 0,
       ...((!input || output === undefined) && { estimated: true }),
@@ -71,12 +80,51 @@ export class Draft {
 
   finish(): Completion {
     if (!this.stopReason) throw new ModelError('cut_stream', "the model's answer broke off before its end");
-    for (const call of this.calls) if (call.arguments.trim() === '') call.arguments = '{}';
+    const message: AssistantMessage = { role: 'assistant', content: this.content };
+    const calls = toolCallsOf(message);
+    for (const call of calls) call.arguments = plainArguments(call.arguments);
+    if (this.onDelta) this.showTheRest();
+    const usage = this.usage();
+    let { stopReason } = this;
     // Some servers say that they stopped when they called tools, and the other way round.
-    const whole = this.stopReason === 'end' || this.stopReason === 'tool_calls';
-    const stopReason = whole ? (this.calls.length > 0 ? 'tool_calls' : 'end') : this.stopReason;
-    return { message: { role: 'assistant', content: this.content }, stopReason, usage: this.usage() };
+    if (stopReason === 'end' || stopReason === 'tool_calls') stopReason = calls.length > 0 ? 'tool_calls' : 'end';
+    if (stopReason === 'max_tokens' && ranOutOfWindow(usage, this.request.maxTokens)) stopReason = 'context_full';
+    return { message, stopReason, usage };
   }
+
+  private showTheRest(): void {
+    const whole = { thinking: '', text: '' };
+    for (const part of this.content)
+      if (part.type === 'text' || part.type === 'thinking') whole[part.type] += part.text;
+    if (SHOWN_TYPES.some((type) => !whole[type].startsWith(this.shown[type]))) {
+      this.onDelta?.({ type: 'reset' });
+      this.shown.thinking = this.shown.text = '';
+    }
+    for (const type of SHOWN_TYPES) this.show(type, whole[type].slice(this.shown[type].length));
+  }
+}
+
+/** A piece of a call's arguments as text. Some servers send them as an object. */
+export function argumentText(given: unknown): string {
+  return typeof given === 'string' ? given : given == null ? '' : JSON.stringify(given);
+}
+
+function idOf({ id }: ToolCall): string {
+  return id;
+}
+
+/** Reads the ways of writing "no arguments", and arguments that were encoded twice. */
+function plainArguments(text: string): string {
+  const trimmed = text.trim();
+  if (['', 'null', '""', '[]'].includes(trimmed)) return '{}';
+  const inner = trimmed.startsWith('"') ? stringOf(parsed(trimmed)) : '';
+  return inner && argumentsOf({ arguments: inner }) ? inner : text;
+}
+
+/** Local servers say "length" also when it was the window that ended the answer. A window is a round number. */
+function ranOutOfWindow({ inputTokens, outputTokens, estimated }: Usage, maxTokens: number): boolean {
+  if (estimated || outputTokens >= maxTokens) return false;
+  return outputTokens === 0 || (inputTokens + outputTokens + 1) % 256 <= 2;
 }
 
 export function countOf(value: unknown): number | undefined {

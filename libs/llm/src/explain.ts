@@ -1,5 +1,7 @@
 import type { Connection } from '#contracts';
 import { EchoMask, EgressError, retryAfterMs, secretsInUrl } from '#egress';
+import { saysTooLong } from './context-window.js';
+import { type Fields, fieldsOf, stringOf } from './fields.js';
 import { ModelError, type ModelErrorKind } from './model-error.js';
 
 /** What the errors of both SDKs have in common. `error` is from the body, or from an event of the stream. */
@@ -13,8 +15,8 @@ interface ApiError {
 const MAX_QUOTE = 500;
 /** A shorter value, such as "1" in a header, would mask half of any message. */
 const MIN_SECRET = 4;
-const TOO_LONG =
-  /prompt is too long|context[ _](?:length|window|size|limit)|maximum context|too many tokens|request_too_large/i;
+/** Of a server's words, no more is searched. */
+const MAX_WORDS = 4000;
 
 const KIND_BY_STATUS: Record<number, ModelErrorKind> = {
   401: 'auth',
@@ -30,13 +32,14 @@ const KIND_BY_STATUS: Record<number, ModelErrorKind> = {
   529: 'overloaded',
 };
 
-/** For an error inside a stream, which has no status of its own. */
+/** For an error in an answer with the status 200, if its code is not a status either. */
 const KIND_BY_CODE: [RegExp, ModelErrorKind][] = [
-  [/overloaded/, 'overloaded'],
-  [/rate_limit/, 'rate_limit'],
-  [/authentication|permission/, 'auth'],
-  [/invalid_request/, 'invalid_request'],
-  [/timeout/, 'timeout'],
+  [/overloaded|unavailable/i, 'overloaded'],
+  [/rate.?limit|too.?many.?requests|resource.?exhausted|throttl/i, 'rate_limit'],
+  [/authenticat|permission|unauthori[sz]ed|api.?key/i, 'auth'],
+  [/not.?found/i, 'not_found'],
+  [/invalid.?(?:request|argument|param|prompt)|bad.?request|content.?(?:filter|policy)/i, 'invalid_request'],
+  [/timeout/i, 'timeout'],
 ];
 
 const SUMMARIES: Partial<Record<ModelErrorKind, string>> = {
@@ -76,12 +79,31 @@ function isApiError(error: unknown): error is ApiError {
   return error instanceof Error && 'headers' in error && error.headers instanceof Headers;
 }
 
+/** All that the service said of a failure, to be searched and never shown: it may hold a secret. */
+export function wordsOf(error: unknown): string {
+  if (!isApiError(error)) return '';
+  const { said, code, body } = reportOf(error);
+  const window = typeof body.n_ctx === 'number' ? `n_ctx: ${body.n_ctx}` : '';
+  return [said.slice(0, MAX_WORDS), code, stringOf(body.param), window].join(' ').slice(0, 2 * MAX_WORDS);
+}
+
+function reportOf(error: ApiError): { status?: number; said: string; code: string; body: Fields } {
+  const outer: unknown = Array.isArray(error.error) ? error.error[0] : error.error;
+  const inner = fieldsOf(outer).error ?? outer;
+  const body = fieldsOf(inner);
+  const listed = typeof (body.detail ?? body.message) === 'object' ? JSON.stringify(body.detail ?? body.message) : '';
+  const texts = [inner, body.message, body.detail, body.msg, listed, error.message].map(stringOf);
+  // OpenRouter's own message is only "Provider returned error".
+  const said = [texts.find(Boolean), stringOf(fieldsOf(body.metadata).raw)].filter(Boolean).join(': ');
+  const codes = [body.code, body.status, body.status_code, body.http_status_code];
+  const status = error.status ?? codes.map(Number).find((code) => code >= 400 && code < 600);
+  return { status, said, code: [body.type, ...codes].map(stringOf).join(' '), body };
+}
+
 function refusal(error: ApiError, connection: Connection, service: string): ModelError {
-  const { status, headers } = error;
-  const body = fieldOf(error.error, 'error') ?? error.error;
-  const said = [body, fieldOf(body, 'message'), fieldOf(body, 'detail'), error.message].find(isText) ?? '';
-  const code = [fieldOf(body, 'type'), fieldOf(body, 'code')].filter(isText).join(' ');
-  const kind = kindOf(status, code, said);
+  const { headers } = error;
+  const { status, said, code } = reportOf(error);
+  const kind = kindOf(status, code, wordsOf(error));
   const redirected = status !== undefined && status < 400;
   const summary = redirected ? "redirects; put its final address in the connection's baseUrl" : SUMMARIES[kind];
   // Services quote a wrong key in part, which no mask would find.
@@ -93,13 +115,17 @@ function refusal(error: ApiError, connection: Connection, service: string): Mode
   });
 }
 
-function kindOf(status: number | undefined, code: string, said: string): ModelErrorKind {
-  if (/insufficient_quota|billing/.test(code)) return 'billing';
+function kindOf(status: number | undefined, code: string, words: string): ModelErrorKind {
+  if (/insufficient_quota|billing/.test(code) || /credit balance is too low|insufficient balance/i.test(words))
+    return 'billing';
+  // OpenAI's answer to one request that is larger than a whole minute's allowance. Waiting would not help.
+  if (status === 429) return /^request too large/i.test(words) ? 'context_too_long' : 'rate_limit';
   const stated = status === undefined ? undefined : KIND_BY_STATUS[status];
-  if (stated) return stated;
-  if (TOO_LONG.test(`${code} ${said}`)) return 'context_too_long';
-  if (status === undefined) return KIND_BY_CODE.find(([pattern]) => pattern.test(code))?.[1] ?? 'server';
-  return status >= 500 ? 'server' : 'invalid_request';
+  if (stated === 'auth' || stated === 'billing') return stated;
+  if (saysTooLong(words)) return 'context_too_long';
+  if (status !== undefined) return stated ?? (status >= 500 ? 'server' : 'invalid_request');
+  const named = (text: string): ModelErrorKind | undefined => KIND_BY_CODE.find(([pattern]) => pattern.test(text))?.[1];
+  return named(code) ?? (/server|api_error/.test(code) ? undefined : named(words)) ?? 'server';
 }
 
 function masked(text: string, { apiKey, baseUrl, headers }: Connection): string {
@@ -107,12 +133,4 @@ function masked(text: string, { apiKey, baseUrl, headers }: Connection): string 
     .flatMap((secret) => [secret, secret.replace(/^\S+ +/, '')])
     .filter((secret) => secret.length >= MIN_SECRET);
   return new EchoMask([...secrets, ...secretsInUrl(baseUrl)]).apply(Buffer.from(text), false).toString();
-}
-
-function fieldOf(value: unknown, name: string): unknown {
-  return typeof value === 'object' && value !== null ? (value as Record<string, unknown>)[name] : undefined;
-}
-
-function isText(value: unknown): value is string {
-  return typeof value === 'string';
 }

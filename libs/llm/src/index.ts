@@ -1,3 +1,4 @@
+export { dateNote } from './date.js';
 export type { EmbeddingRequest, Embeddings } from './embeddings.js';
 export * from './messages.js';
 export * from './model-client.js';
@@ -5,6 +6,6 @@ export { ModelError, type ModelErrorKind } from './model-error.js';
 export { MODEL_CONNECTION_KINDS } from './providers/index.js';
 export type * from './request.js';
 export { SPEECH_TYPES, type SpeechFormat } from './speech.js';
-export { failureOf, jsonIn, jsonOf } from './structured.js';
+export { failureOf, isEmptyAnswer, jsonIn, jsonOf } from './structured.js';
 export * from './usage.js';
 export { plainToolName } from './tool-fallbacks.js';

@@ -1,5 +1,7 @@
 // Messages are plain JSON: they can be stored, and sent again to either provider.
 
+import { isFields, parsed } from './fields.js';
+
 export interface Cacheable {
   /** Asks the provider to cache the request up to and including this. */
   cache?: boolean;
@@ -16,10 +18,29 @@ export interface ImagePart extends Cacheable {
   source: { url: string } | { mediaType: 'image/jpeg' | 'image/png' | 'image/gif' | 'image/webp'; data: string };
 }
 
-/** Must go back exactly as it came: the provider checks its signature. */
-export type ThinkingPart =
-  | { type: 'thinking'; text: string; signature?: string }
-  | { type: 'redacted_thinking'; data: string };
+interface Bound {
+  /** A digest of all that came before it in its request. Claude takes a block back only after the same. */
+  prefix?: string;
+}
+
+export interface Thinking extends Bound {
+  type: 'thinking';
+  text: string;
+  /** Set, though perhaps empty, if it came from Anthropic's API. Signed text must go back exactly as it came. */
+  signature?: string;
+  /** The field of a chat completion that held it, or the tag, such as `<think>`, that marked it in the text. */
+  field?: string;
+}
+
+export type ThinkingPart = Thinking | ({ type: 'redacted_thinking'; data: string } & Bound);
+
+/** What a provider wants back with its turn, such as encrypted reasoning. Nobody else is ever shown it. */
+export interface ProviderData {
+  type: 'provider_data';
+  /** `chat`: fields of the message. `responses`: an item of the output. */
+  api: 'chat' | 'responses';
+  fields: Record<string, unknown>;
+}
 
 export interface ToolCall extends Cacheable {
   type: 'tool_call';
@@ -27,6 +48,8 @@ export interface ToolCall extends Cacheable {
   name: string;
   /** As the model wrote them, so perhaps not JSON. */
   arguments: string;
+  /** The provider's own fields, such as Gemini's signature, which go back with the call. */
+  providerFields?: Record<string, unknown>;
 }
 
 export interface ToolResult extends Cacheable {
@@ -44,7 +67,7 @@ export interface UserMessage {
 
 export interface AssistantMessage {
   role: 'assistant';
-  content: (TextPart | ThinkingPart | ToolCall)[];
+  content: (TextPart | ThinkingPart | ToolCall | ProviderData)[];
 }
 
 export type Message = UserMessage | AssistantMessage;
@@ -63,11 +86,7 @@ export function toolCallsOf({ content }: AssistantMessage): ToolCall[] {
 }
 
 /** Undefined unless the arguments are a JSON object. */
-export function argumentsOf(call: ToolCall): object | undefined {
-  try {
-    const value: unknown = JSON.parse(call.arguments);
-    return typeof value === 'object' && value !== null && !Array.isArray(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+export function argumentsOf(call: Pick<ToolCall, 'arguments'>): object | undefined {
+  const value = parsed(call.arguments);
+  return isFields(value) ? value : undefined;
 }

@@ -4,18 +4,20 @@ import type { Egress } from '#egress';
 import { Draft } from './draft.js';
 import { type EmbeddingRequest, type Embeddings, readEmbeddings } from './embeddings.js';
 import { explain } from './explain.js';
+import { itemsOf, stringOf } from './fields.js';
 import { userText } from './messages.js';
 import { ModelError } from './model-error.js';
+import { readPayload } from './payloads.js';
 import type { Provider, Wire } from './provider.js';
 import { PROVIDERS } from './providers/index.js';
 import type { CallOptions, Completion, Delta, ModelRequest } from './request.js';
+import { ServedModel } from './served-model.js';
 import { readAudio, type SpeechRequest } from './speech.js';
-import { lastingRefusals, reducedRequest, TOOL_FALLBACKS } from './tool-fallbacks.js';
 import type { Usage } from './usage.js';
 
 const MAX_MODELS = 100;
-/** A server may be upgraded, so what it refused is offered again now and then. */
-const REFUSAL_MEMORY_MS = 60 * 60 * 1000;
+/** A server may be upgraded, so what was learnt of it is forgotten now and then. */
+const MEMORY_MS = 60 * 60 * 1000;
 
 const clients = new WeakMap<Connection, ModelClient>();
 
@@ -25,7 +27,7 @@ class ListenerFailure extends Error {}
 /** The models behind one connection. Every failure is a ModelError, and none is retried here. */
 export class ModelClient {
   private wire?: Promise<Wire>;
-  private readonly refused = new LRUCache<string, ReadonlySet<string>>({ max: MAX_MODELS, ttl: REFUSAL_MEMORY_MS });
+  private readonly served = new LRUCache<string, ServedModel>({ max: MAX_MODELS, ttl: MEMORY_MS });
 
   private constructor(
     private readonly provider: Provider,
@@ -45,9 +47,10 @@ export class ModelClient {
   }
 
   async complete(request: ModelRequest, options: CallOptions): Promise<Completion> {
-    const draft = new Draft(request, options.onDelta && guarded(options.onDelta));
+    const served = this.servedModel(request.model);
+    const draft = new Draft(request, served.habits, options.onDelta && guarded(options.onDelta));
     try {
-      return await this.call(options, draft, (wire, signal) => this.negotiate(wire, request, draft, signal));
+      return await this.call(options, draft, (wire, signal) => served.complete(wire, draft, signal));
     } catch (error) {
       if (error instanceof ModelError && draft.begun) error.usage = draft.usage();
       throw error;
@@ -66,7 +69,7 @@ export class ModelClient {
     return this.call(options, undefined, async (wire, signal) => {
       if (!wire.embed)
         throw new ModelError('invalid_request', `a connection of the kind ${this.connection.kind} makes no embeddings`);
-      return readEmbeddings(await wire.embed(request, signal), request.texts);
+      return readEmbeddings(await readPayload(await wire.embed(request, signal)), request.texts);
     });
   }
 
@@ -81,30 +84,25 @@ export class ModelClient {
 
   /** The ids of the service's models. It costs no tokens, so it suits a test of the connection. */
   models(options: CallOptions): Promise<string[]> {
-    return this.call(options, undefined, (wire, signal) => wire.models(signal));
+    return this.call(options, undefined, async (wire, signal) =>
+      itemsOf((await readPayload(await wire.models(signal))).data).map(({ id }) => stringOf(id)),
+    );
   }
 
-  /** Sends the request, and again without any feature that the server refuses by name. */
-  private async negotiate(wire: Wire, request: ModelRequest, draft: Draft, signal: AbortSignal): Promise<Completion> {
-    const remembered = this.refused.get(request.model) ?? new Set<string>();
-    for (let without = remembered; ;) {
-      try {
-        await wire.send(reducedRequest(request, without), { draft, signal, without });
-        if (without !== remembered) this.refused.set(request.model, lastingRefusals(without));
-        return draft.finish();
-      } catch (error) {
-        if (draft.begun || signal.aborted) throw error;
-        const { kind, message } = explain(error, this.connection, false);
-        const feature = [...this.provider.features, ...TOOL_FALLBACKS].find(
-          (candidate) =>
-            !without.has(candidate.name) &&
-            candidate.usedBy(request, draft.onDelta !== undefined) &&
-            candidate.refusal.test(message),
-        );
-        if (!feature || (kind !== 'invalid_request' && kind !== 'server')) throw error;
-        without = new Set([...without, feature.name]);
-      }
-    }
+  /** How many estimated tokens of input the model is known to take beside an answer of `maxTokens`. */
+  inputLimit(model: string, maxTokens: number): number | undefined {
+    return this.served.get(model)?.inputLimit(maxTokens);
+  }
+
+  /** Notes that a request fitted once it was cut to this many estimated tokens. */
+  rememberInputLimit(model: string, maxTokens: number, tokens: number): void {
+    this.servedModel(model).rememberInputLimit(maxTokens, tokens);
+  }
+
+  private servedModel(model: string): ServedModel {
+    let served = this.served.get(model);
+    if (!served) this.served.set(model, (served = new ServedModel(this.provider, this.connection, this.fetcher)));
+    return served;
   }
 
   private async call<Result>(

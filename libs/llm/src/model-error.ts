@@ -26,6 +26,8 @@ export class ModelError extends Error {
   readonly retryAfterMs?: number;
   /** What the call had used, if the answer had begun. */
   usage?: Usage;
+  /** With `context_too_long`, if the window is known: how many estimated tokens should fit. */
+  fittingTokens?: number;
 
   constructor(
     readonly kind: ModelErrorKind,

@@ -1,7 +1,8 @@
 import type { Connection, ConnectionKind } from '#contracts';
 import type { Egress } from '#egress';
 import type { Draft } from './draft.js';
-import type { EmbeddingAnswer, EmbeddingRequest } from './embeddings.js';
+import type { EmbeddingRequest } from './embeddings.js';
+import type { ModelErrorKind } from './model-error.js';
 import type { ModelRequest } from './request.js';
 import type { SpeechRequest } from './speech.js';
 
@@ -9,26 +10,30 @@ export interface Exchange {
   /** The provider writes the answer here, streaming it if the draft has a listener. */
   draft: Draft;
   signal: AbortSignal;
-  /** The names of the features that this server has refused for this model. */
-  without: ReadonlySet<string>;
+  offer: Offer;
 }
+
+/** Whether a request may use a feature. Ask only where it would be used: a refusal is then put down to it. */
+export type Offer = (feature: Feature) => boolean;
 
 /** One connection's SDK client. */
 export interface Wire {
   send(request: ModelRequest, exchange: Exchange): Promise<void>;
-  models(signal: AbortSignal): Promise<string[]>;
+  models(signal: AbortSignal): Promise<Response>;
   /** Unset if the provider makes no embeddings. */
-  embed?(request: EmbeddingRequest, signal: AbortSignal): Promise<EmbeddingAnswer>;
+  embed?(request: EmbeddingRequest, signal: AbortSignal): Promise<Response>;
   /** Unset if the provider makes no speech. */
   speak?(request: SpeechRequest, signal: AbortSignal): Promise<Response>;
 }
 
-/** A part of a request that can be done without, when a server refuses it. */
+/** A way to write a request that has an alternative, for when a server refuses it. */
 export interface Feature {
-  name: string;
-  /** Matches the refusal. */
-  refusal: RegExp;
-  usedBy(request: ModelRequest, streamed: boolean): boolean;
+  /** Matches the refusal's words. Unset: any words may be, so it is given up when nothing else is named. */
+  refusal?: RegExp;
+  /** The kinds of failure that may be a refusal of it. Unset: `invalid_request` and `server`. */
+  kinds?: readonly ModelErrorKind[];
+  /** The fault lay in one conversation and not in the server, so it is not remembered. */
+  once?: boolean;
 }
 
 export interface Provider {

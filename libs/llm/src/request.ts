@@ -25,13 +25,18 @@ export interface ModelRequest {
    * Providers want each object closed (`additionalProperties: false`) and all its properties required.
    */
   outputSchema?: JsonSchema;
+  /** From the completion before this one in the conversation. It shows up a server that drops messages in silence. */
+  previous?: InputSize;
 }
 
-/** `index` counts the tool calls of one answer. A call is whole only in the completion. */
-export type Delta =
-  | { type: 'text' | 'thinking'; text: string }
-  | { type: 'tool_call'; index: number; id: string; name: string }
-  | { type: 'tool_arguments'; index: number; text: string };
+/** A request's input, as the server counted it and at the least that it can have been. */
+export interface InputSize {
+  counted: number;
+  least: number;
+}
+
+/** Tool calls are only in the completion. `reset` voids the deltas so far: what seemed the answer was thinking. */
+export type Delta = { type: 'text' | 'thinking'; text: string } | { type: 'reset' };
 
 export interface CallOptions {
   /** For the whole call, streaming included. */
@@ -57,4 +62,6 @@ export interface Completion {
   message: AssistantMessage;
   stopReason: StopReason;
   usage: Usage;
+  /** Set if the server may be one that drops messages; pass it on as the next request's `previous`. */
+  inputSize?: InputSize;
 }

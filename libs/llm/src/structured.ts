@@ -19,6 +19,11 @@ export function failureOf({ stopReason }: Completion): string | undefined {
   return FAILURES[stopReason];
 }
 
+/** The model ended its turn with neither words nor a tool call, as some do now and then. */
+export function isEmptyAnswer({ message, stopReason }: Completion): boolean {
+  return stopReason === 'end' && textOf(message).trim() === '';
+}
+
 /** For servers that do not enforce a schema, or do so without showing it to the model. */
 export function schemaInstruction(schema: JsonSchema): TextPart {
   return { type: 'text', text: `Answer with JSON that fits this schema, and nothing else:\n${JSON.stringify(schema)}` };

@@ -1,6 +1,6 @@
 import type { Message, Part } from './messages.js';
 import { plainSchema } from './plain-schema.js';
-import type { Feature } from './provider.js';
+import type { Feature, Offer } from './provider.js';
 import type { ModelRequest } from './request.js';
 
 const MAX_NAME_LENGTH = 64;
@@ -8,12 +8,12 @@ const IMAGE_GONE = { type: 'text', text: '[The image is left out: the model refu
 
 /** What tools bring into a request, and some servers of either protocol refuse. */
 interface Fallback extends Feature {
+  usedBy(request: ModelRequest): boolean;
   /** The request, made to do without it. */
   reduce(request: ModelRequest): ModelRequest;
 }
 
 const TOOL_SCHEMAS: Fallback = {
-  name: 'tool_schemas',
   refusal: /schema|grammar|function.?(?:declaration|name)|\bparameters\b|\bproperties\b|\btools(?:\[|\.\d)/i,
   usedBy: ({ tools = [] }) => tools.length > 0,
   reduce: (request) => ({
@@ -27,7 +27,8 @@ const TOOL_SCHEMAS: Fallback = {
 };
 
 const TOOL_IMAGES: Fallback = {
-  name: 'tool_images',
+  // It may be this image alone that is refused.
+  once: true,
   refusal: /image|vision|multi.?modal|content.{0,40}must be a string/i,
   usedBy: ({ messages }) => messages.some(({ content }) => content.some(hasImage)),
   reduce: (request) => ({
@@ -40,14 +41,12 @@ const TOOL_IMAGES: Fallback = {
 
 export const TOOL_FALLBACKS: readonly Fallback[] = [TOOL_IMAGES, TOOL_SCHEMAS];
 
-/** The request as it goes to a server that has refused the features of these names. */
-export function reducedRequest(request: ModelRequest, without: ReadonlySet<string>): ModelRequest {
-  return TOOL_FALLBACKS.reduce((soFar, each) => (without.has(each.name) ? each.reduce(soFar) : soFar), request);
-}
-
-/** The refusals that will hold for later requests too. That of an image may be of this image alone. */
-export function lastingRefusals(without: ReadonlySet<string>): ReadonlySet<string> {
-  return new Set([...without].filter((name) => name !== TOOL_IMAGES.name));
+/** The request without what the server has refused. */
+export function reducedRequest(request: ModelRequest, offer: Offer): ModelRequest {
+  return TOOL_FALLBACKS.reduce(
+    (soFar, each) => (each.usedBy(soFar) && !offer(each) ? each.reduce(soFar) : soFar),
+    request,
+  );
 }
 
 /** Gemini wants a letter or an underscore first, so a call may come back under this name. */

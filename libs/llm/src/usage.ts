@@ -1,4 +1,5 @@
 import type { Part } from './messages.js';
+import type { ModelRequest } from './request.js';
 
 export interface Usage {
   /** All of the input, cached or not. */
@@ -32,6 +33,16 @@ export function estimateTokens(content: string | readonly Part[]): number {
   return content.reduce((sum, part) => sum + tokensOf(part), 0);
 }
 
+/** The same, for all the input of a request. */
+export function requestTokens({
+  system = [],
+  tools,
+  messages = [],
+}: Partial<Pick<ModelRequest, 'system' | 'tools' | 'messages'>>): number {
+  const prefix = estimateTokens(system) + (tools ? estimateTokens(JSON.stringify(tools)) : 0);
+  return messages.reduce((sum, { content }) => sum + estimateTokens(content), prefix);
+}
+
 function tokensOf(part: Part): number {
   switch (part.type) {
     case 'image':
@@ -42,6 +53,8 @@ function tokensOf(part: Part): number {
       return estimateTokens(part.name + part.arguments);
     case 'redacted_thinking':
       return estimateTokens(part.data);
+    case 'provider_data':
+      return estimateTokens(JSON.stringify(part.fields));
     default:
       return estimateTokens(part.text);
   }

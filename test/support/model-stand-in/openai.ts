@@ -18,7 +18,7 @@ const FIELDS =
 const MESSAGE_FIELDS: Record<string, string> = {
   system: 'role content',
   user: 'role content',
-  assistant: 'role content tool_calls',
+  assistant: 'role content tool_calls reasoning_content',
   tool: 'role content tool_call_id',
 };
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { notFound } from '#contracts';
@@ -91,7 +92,13 @@ export class ConfigCacheStore {
       const known = previous?.hooks.get(row.id);
       return known?.revision === row.revision ? known : new ActiveHook(row, this.vault);
     });
-    const opened = new Map(connections.map((row) => [row.name, openConnection(row, this.vault)]));
+    // An unchanged connection stays the same object, since what has been learnt of its server is kept with that.
+    const opened = new Map(
+      connections.map((row) => {
+        const [known, connection] = [previous?.connections.get(row.name), openConnection(row, this.vault)];
+        return [row.name, known && isDeepStrictEqual(known, connection) ? known : connection];
+      }),
+    );
     const config = new TenantConfig(tenant, keys, hooks, opened);
     this.cache.set(tenantId, config);
     return config;

@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { prefixTokens, RunFailure } from '#agent';
+import { type Host, RunFailure } from '#agent';
 import {
   type CallOptions,
   type Completion,
-  estimateTokens,
+  MODEL_CONNECTION_KINDS,
   ModelClient,
   ModelError,
   type ModelRequest,
+  requestTokens,
   type Usage,
 } from '#llm';
 import type { AgentSpec } from '../../agents/agents.dto.js';
@@ -30,15 +31,28 @@ export class AgentModelService {
   ) {}
 
   complete(user: ModelUser, request: ModelRequest, options: CallOptions): Promise<Completion> {
-    const input = request.messages.reduce((sum, { content }) => sum + estimateTokens(content), prefixTokens(request));
-    const tokens = input + request.maxTokens;
+    const tokens = requestTokens(request) + request.maxTokens;
     return this.call(user, tokens, options, (client) => client.complete(request, options));
   }
 
   async warm(user: ModelUser, request: Omit<ModelRequest, 'maxTokens'>, options: CallOptions): Promise<Usage> {
-    const tokens = prefixTokens(request);
+    const tokens = requestTokens(request);
     return (await this.call(user, tokens, options, async (client) => ({ usage: await client.warm(request, options) })))
       .usage;
+  }
+
+  /** It is kept with the connection's client, so all runs of this process share it. */
+  inputLimit({ tenantId, agent }: ModelUser): Host['inputLimit'] {
+    const client = (): ModelClient | undefined => {
+      const connection = this.configs.cached(tenantId)?.connections.get(agent.connection);
+      return connection && MODEL_CONNECTION_KINDS.includes(connection.kind)
+        ? ModelClient.of(connection, this.services.of(tenantId).egress.fetch)
+        : undefined;
+    };
+    return {
+      get: () => client()?.inputLimit(agent.model, agent.maxTokens),
+      set: (tokens) => client()?.rememberInputLimit(agent.model, agent.maxTokens, tokens),
+    };
   }
 
   private async call<Result extends { usage: Usage }>(

@@ -63,6 +63,8 @@ export class RunHostService {
         config = await this.configs.current(tenantId);
         return this.models.complete({ tenantId, agentId, agent }, request, options);
       },
+      inputLimit: this.models.inputLimit({ tenantId, agentId, agent }),
+      startedAt: row.startedAt ?? new Date(),
       tools: async () => {
         const about = {
           id,

@@ -32,7 +32,7 @@ export class WarmingService {
       const tools = offered(toolsFor(mode, await this.tools.of(tenantId, agent, noRun)), { hasPlan: mode === 'plan' });
       return await this.models.warm(
         { tenantId, agentId, agent },
-        { ...prefixOf(agent, mode, tools), messages: [] },
+        { ...prefixOf(agent, mode, tools, new Date()), messages: [] },
         { timeoutMs: TIMEOUT_MS },
       );
     } catch (error) {

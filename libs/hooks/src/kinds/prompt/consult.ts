@@ -1,13 +1,14 @@
 import { Problem } from '#contracts';
 import {
   type Completion,
-  estimateTokens,
+  dateNote,
   type JsonSchema,
   MODEL_CONNECTION_KINDS,
   ModelClient,
   ModelError,
   type ModelRequest,
   NO_USAGE,
+  requestTokens,
   userText,
 } from '#llm';
 import type { Call, DeliveryCall } from '../../kind.js';
@@ -34,7 +35,7 @@ export async function consult(call: PromptCall, form?: Form): Promise<Completion
   });
   if (connection instanceof ModelError) return connection;
   const request = requestOf(call, form);
-  const inputTokens = estimateTokens([...request.system, ...request.messages.flatMap(({ content }) => [...content])]);
+  const inputTokens = requestTokens(request);
   const grant = await services.tokens.request({ hookId, tokens: inputTokens + request.maxTokens, timeoutMs, signal });
   if ('refused' in grant) return grant;
   let result: Completion | ModelError | undefined;
@@ -54,16 +55,13 @@ export async function consult(call: PromptCall, form?: Form): Promise<Completion
   return result;
 }
 
-function requestOf(
-  { config, envelope }: PromptCall,
-  form?: Form,
-): ModelRequest & Required<Pick<ModelRequest, 'system'>> {
+function requestOf({ config, envelope }: PromptCall, form?: Form): ModelRequest {
   const template = parseTemplate(config.prompt);
   const text = [DATA_RULES, template.instructions, ...(form ? [form.rules] : [])].join('\n\n');
   return {
     model: config.model,
     maxTokens: config.maxTokens ?? DEFAULT_MAX_TOKENS,
-    system: [{ type: 'text', text, cache: true }],
+    system: [{ type: 'text', text, cache: true }, dateNote(new Date(envelope.event.timestamp))],
     messages: [userText(markedData(template, envelope))],
     outputSchema: form?.schema,
   };

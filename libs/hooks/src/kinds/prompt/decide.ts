@@ -1,4 +1,4 @@
-import { jsonOf, ModelError, textOf } from '#llm';
+import { isEmptyAnswer, jsonOf, ModelError, textOf } from '#llm';
 import { HookSkipped } from '../../chain.js';
 import type { Call, Decision } from '../../kind.js';
 import { HookFailure } from '../../outcome.js';
@@ -9,7 +9,13 @@ import { answerFrom, verdictForm } from './verdict.js';
 export async function decide(call: Call<PromptConfig>): Promise<Decision> {
   const { event } = call.envelope;
   const { answerBytes, jsonDepth, responseBytes } = call.services.limits;
-  const result = await consult(call, verdictForm(event));
+  const deadline = performance.now() + call.timeoutMs;
+  let result = await consult(call, verdictForm(event));
+  if ('stopReason' in result && isEmptyAnswer(result))
+    result = await consult(
+      { ...call, timeoutMs: Math.max(1, Math.ceil(deadline - performance.now())) },
+      verdictForm(event),
+    );
   // It must not open the breaker, or a raised budget would not hold at once.
   if ('refused' in result) throw new HookSkipped(result.refused);
   if (result instanceof ModelError) throw new HookFailure(result.message, { statusCode: result.status });

@@ -1,0 +1,88 @@
+// How services say that a request is too long, and what their words tell of the model's context window.
+
+const TOO_LONG = [
+  /context[ _-]?(?:length|window|size|limit)|maximum context|n_ctx|max_(?:model|seq)_len/,
+  /(?:prompt|input|messages?|request|conversation|history|text)s?(?: length| tokens?)?(?: is| are| was)? too (?:long|large|big)/,
+  /(?:prompt|input|messages?|request|total)[ _](?:token[ _])?(?:length|count|tokens?)\b.{0,60}\b(?:exceed|longer|greater|must be less)/,
+  /(?:prompt|input|request|body)s? exceeds? (?:the )?(?:model'?s? )?(?:max|limit|token|\d)/,
+  /max(?:imum)?(?: allowed)? (?:prompt|input|sequence) (?:length|tokens)|maximum number of tokens allowed/,
+  /too many (?:input |prompt )?tokens|token limit|tokens? exceeds? (?:the )?max|request_too_large/,
+  /range of input length|reduce the length|current length is \d+ while limit/,
+  /`?inputs`? (?:tokens \+|must have less than)|string too long.{0,40}maximum length \d{5}/,
+  /(?:输入|上下文|prompt|tokens?).{0,16}(?:超长|过长|太长|超过|超出)/,
+];
+/** Limits on rate, and on the answer's length, are worded much alike. */
+const OTHER_LIMIT = /rate.?limit|too many requests|throttl|please wait|quota|per (?:minute|day)/;
+
+/** Each catches the window, in one family of wordings. */
+const STATED_WINDOW = [
+  /(?:context|prompt|input|sequence)[ _](?:length|window|size|limit)(?: is| of|:)?(?: only)? \(?(\d+)\)?(?! tokens? exceed| exceed| \+|\d)/,
+  /(?:>|<=) (\d+)/,
+  /(?:allowed|limit)(?: is| of|:)? \(?(\d+)\b(?! \+)/,
+  /\[\d, ?(\d+)\]/,
+  /(\d+) maximum/,
+  /n_ctx\D{1,3}(\d+)/,
+];
+const OUTPUT_LIMIT = /max_(?:completion_|output_|new_)?tokens|maxoutputtokens/;
+const MIN_WINDOW = 256;
+/** The share of a window that is kept for the answer, if the answer may be that long. */
+const ANSWER_SHARE = 0.25;
+/** Token counts here are estimates. */
+const MARGIN = 0.9;
+/** No text has more tokens than this for each that is estimated. */
+const MAX_DENSITY = 6;
+
+/** What is known of a request that did not fit, in the model's own tokens. */
+export interface Overflow {
+  window?: number;
+  /** The request's size. */
+  tokens?: number;
+  /** The server holds `maxTokens` against the window too. */
+  countsAnswer?: boolean;
+}
+
+export function saysTooLong(words: string): boolean {
+  const text = words.toLowerCase();
+  return !OTHER_LIMIT.test(text) && TOO_LONG.some((wording) => wording.test(text));
+}
+
+export function overflowIn(words: string): Overflow {
+  const text = withPlainNumbers(words);
+  const stated = STATED_WINDOW.map((wording) => Number(wording.exec(text)?.[1])).filter((size) => size >= MIN_WINDOW);
+  if (stated.length === 0) return {};
+  const window = Math.min(...stated);
+  return {
+    window,
+    tokens: numbersIn(text).find((number) => number > window),
+    countsAnswer: OUTPUT_LIMIT.test(text) || /completion|output|requested/.test(text),
+  };
+}
+
+/** The most that a model can write, if these words refuse a `maxTokens` above that. */
+export function outputLimitIn(words: string, maxTokens: number): number | undefined {
+  const text = withPlainNumbers(words);
+  if (!OUTPUT_LIMIT.test(text) || !/too (?:large|high)|maximum|at most|less than|range|between|exceed|<=/.test(text))
+    return undefined;
+  const limit = Math.max(...numbersIn(text).filter((number) => number < maxTokens));
+  return limit >= MIN_WINDOW ? limit : undefined;
+}
+
+/** The part of a window that is left to the answer. */
+export function answerRoom(window: number, maxTokens: number): number {
+  return Math.min(maxTokens, Math.floor(window * ANSWER_SHARE));
+}
+
+/** How many estimated tokens a request may have. `density` is the model's tokens for each of those. */
+export function inputRoom(window: number, maxTokens: number, density = 1): number {
+  const plausible = density > 1 && density <= MAX_DENSITY ? density : 1;
+  return Math.floor(((window - answerRoom(window, maxTokens)) * MARGIN) / plausible);
+}
+
+function withPlainNumbers(words: string): string {
+  return words.toLowerCase().replace(/(?<=\d),(?=\d{3}\b)/g, '');
+}
+
+/** Not those in names and ids, such as `gpt-4-0613`. */
+function numbersIn(text: string): number[] {
+  return (text.match(/(?<![\w.-])\d{1,9}(?![\w-])/g) ?? []).map(Number);
+}

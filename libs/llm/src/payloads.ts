@@ -1,0 +1,110 @@
+import { createParser } from 'eventsource-parser';
+import { type Fields, fieldsOf, isFields, itemsOf, parsed } from './fields.js';
+import { ModelError } from './model-error.js';
+
+/** How long a server may take to close its answer after `[DONE]`, before the connection is given up. */
+const LINGER_MS = 1000;
+
+/** A failure that the service reported in an answer with the status 200. It has the shape of the SDKs' errors. */
+export class ReportedFailure extends Error {
+  constructor(
+    readonly error: unknown,
+    readonly headers = new Headers(),
+  ) {
+    super('');
+  }
+}
+
+/**
+ * Gives each JSON object of an answer to `take`, and throws those that report a failure. It goes by the bytes, since
+ * some servers stream when they were not asked to, some do not when they were, and many mislabel what they send.
+ * Resolves to whether the answer is known to be complete: it was one JSON body, or a stream that ended with `[DONE]`.
+ */
+export async function readPayloads({ body, headers }: Response, take: (payload: Fields) => void): Promise<boolean> {
+  if (!body) return false;
+  let done = false;
+  const give = (payload: unknown): void => {
+    const failure = failureIn(payload);
+    if (failure) throw new ReportedFailure(failure, headers);
+    if (isFields(payload)) take(payload);
+  };
+  const onData = (data: string, event?: string): void => {
+    if (done || data.trim() === '') return;
+    const payload = parsed(data);
+    if (event === 'error') throw new ReportedFailure(payload ?? data, headers);
+    if (payload !== undefined) give(payload);
+    // Events with no blank line between them arrive as one.
+    else if (data.includes('\n')) for (const line of data.split('\n')) onData(line);
+    else if (data.trim() === '[DONE]') done = true;
+    else if (data.trimStart().startsWith('{')) throw new SyntaxError('an event is not JSON');
+  };
+  const parser = createParser({
+    onEvent: ({ data, event }) => onData(data, event),
+    onError({ field, value = '', line = '' }) {
+      if (field === 'error') onData(value, 'error');
+      else if (failureIn(parsed(line))) onData(line);
+    },
+  });
+
+  const reader = (body as ReadableStream<Uint8Array>).getReader();
+  const decoder = new TextDecoder();
+  let whole: string | undefined;
+  let isStream = false;
+  try {
+    while (!done) {
+      const { value } = await reader.read();
+      const text = decoder.decode(value, { stream: value !== undefined });
+      if (whole !== undefined) whole += text;
+      else if (!isStream && /^\s*[{[]/.test(text)) whole = text;
+      else if ((isStream ||= text.trim() !== '')) parser.feed(text);
+      if (!value) break;
+    }
+    if (whole === undefined) parser.feed('\n\n');
+    else give(JSON.parse(whole));
+    return done || whole !== undefined;
+  } finally {
+    release(reader, done ? LINGER_MS : 0);
+  }
+}
+
+/** The JSON object of an answer that is never streamed. */
+export async function readPayload(response: Response): Promise<Fields> {
+  let last: Fields | undefined;
+  await readPayloads(response, (payload) => (last = payload));
+  if (!last) throw new SyntaxError('the answer is not a JSON object');
+  return last;
+}
+
+/** For an answer in which nothing could be read. A stream that ends before its first event may do better next time. */
+export function unreadable({ headers }: Response): Error {
+  return headers.get('content-type')?.includes('event-stream')
+    ? new ModelError('cut_stream', "the model's answer broke off before it began")
+    : new SyntaxError('the answer is of another API');
+}
+
+/** A connection can be used again only if its answer was read to the end. */
+function release(reader: ReadableStreamDefaultReader, lingerMs: number): void {
+  const cancel = (): void => void reader.cancel().catch(() => {});
+  if (lingerMs === 0) return cancel();
+  const timer = setTimeout(cancel, lingerMs).unref();
+  const finish = (): void => (clearTimeout(timer), cancel());
+  reader.read().then(finish, finish);
+}
+
+function failureIn(payload: unknown): unknown {
+  // Gemini wraps its error in a list.
+  const fields = Array.isArray(payload) ? fieldsOf(payload[0]) : fieldsOf(payload);
+  const error = [fields.error, itemsOf(fields.choices)[0]?.error, fieldsOf(fields.response).error].find(says);
+  if (error) return error;
+  if (fields.object === 'error' || fields.type === 'error') return fields;
+  // MiniMax's form.
+  const { status_code: code, status_msg: message } = fieldsOf(fields.base_resp);
+  if (code) return { code, message };
+  const isBare = !(fields.choices ?? fields.data ?? fields.type ?? fields.output ?? fields.usage);
+  return isBare && fields.code && (fields.message ?? fields.msg) ? fields : undefined;
+}
+
+/** Some servers put an empty `error` in every answer. */
+function says(error: unknown): boolean {
+  return isFields(error) ? Object.values(error).some(Boolean) : typeof error === 'string' && error !== '';
+}

@@ -1,0 +1,86 @@
+import type { Anthropic } from '@anthropic-ai/sdk';
+import { argumentText, countOf, type Draft } from '../draft.js';
+import { type Fields, fieldsOf, itemsOf, stringOf } from '../fields.js';
+import type { ToolCall } from '../messages.js';
+import { readPayloads, unreadable } from '../payloads.js';
+import type { StopReason } from '../request.js';
+
+const STOP_REASONS = new Map<unknown, StopReason>(
+  Object.entries({
+    end_turn: 'end',
+    stop_sequence: 'end',
+    tool_use: 'tool_calls',
+    pause_turn: 'paused',
+    max_tokens: 'max_tokens',
+    model_context_window_exceeded: 'context_full',
+    refusal: 'refusal',
+    schema_enforcement_failed: 'schema_failed',
+  } satisfies Record<Anthropic.StopReason, StopReason>),
+);
+
+/** Reads an answer of `/v1/messages`, streamed or whole. */
+export async function readMessagesAnswer(response: Response, draft: Draft): Promise<void> {
+  /** By the block's index. A call that opens with its input keeps that, unless deltas follow. */
+  const calls = new Map<unknown, { call: ToolCall; streamed: string }>();
+  let usage: Fields = {};
+  const count = (given: unknown): void => {
+    // Compatible servers repeat as null or zero what they counted at the start.
+    const known = Object.entries(fieldsOf(given)).filter(([name, value]) => value || usage[name] == null);
+    readUsage((usage = { ...usage, ...Object.fromEntries(known) }), draft);
+  };
+  const stop = (reason: unknown): void => {
+    draft.stopReason = reason ? (STOP_REASONS.get(reason) ?? 'unknown') : (draft.stopReason ?? 'end');
+  };
+  await readPayloads(response, (event) => {
+    const delta = fieldsOf(event.delta);
+    if (event.type === 'message_start') {
+      count({ ...fieldsOf(fieldsOf(event.message).usage), output_tokens: undefined });
+    } else if (event.type === 'content_block_start') {
+      const call = startBlock(fieldsOf(event.content_block), draft);
+      if (call) calls.set(event.index, { call, streamed: '' });
+    } else if (event.type === 'content_block_delta') {
+      const open = delta.type === 'input_json_delta' ? calls.get(event.index) : undefined;
+      if (!open) readDelta(delta, draft);
+      else if ((open.streamed += argumentText(delta.partial_json))) open.call.arguments = open.streamed;
+    } else if (event.type === 'message_delta') {
+      count(event.usage);
+      if (delta.stop_reason) stop(delta.stop_reason);
+    } else if (event.type === 'message_stop') {
+      stop(undefined);
+    } else if (event.type === 'message' || Array.isArray(event.content)) {
+      draft.write('text', event.content);
+      for (const block of itemsOf(event.content)) startBlock(block, draft);
+      count(event.usage);
+      stop(event.stop_reason);
+    } else return;
+    draft.begun = true;
+  });
+  if (!draft.begun) throw unreadable(response);
+}
+
+/** Other blocks come only from server tools, which are never offered. */
+function startBlock(block: Fields, draft: Draft): ToolCall | undefined {
+  if (block.type === 'tool_use')
+    return draft.addCall({ id: stringOf(block.id), name: stringOf(block.name), arguments: argumentText(block.input) });
+  if (block.type === 'text') draft.write('text', block.text);
+  if (block.type === 'redacted_thinking') draft.content.push({ type: 'redacted_thinking', data: stringOf(block.data) });
+  if (block.type === 'thinking') {
+    draft.content.push({ type: 'thinking', text: '', signature: stringOf(block.signature) });
+    draft.write('thinking', block.thinking);
+  }
+  return undefined;
+}
+
+function readDelta(delta: Fields, draft: Draft): void {
+  const last = draft.content.at(-1);
+  if (delta.type === 'text_delta') draft.write('text', delta.text);
+  else if (delta.type === 'thinking_delta') draft.write('thinking', delta.thinking);
+  else if (delta.type === 'signature_delta' && last?.type === 'thinking') last.signature = stringOf(delta.signature);
+}
+
+function readUsage(usage: Fields, draft: Draft): void {
+  const cacheReadTokens = countOf(usage.cache_read_input_tokens) ?? 0;
+  const cacheWriteTokens = countOf(usage.cache_creation_input_tokens) ?? 0;
+  const inputTokens = (countOf(usage.input_tokens) ?? 0) + cacheReadTokens + cacheWriteTokens;
+  draft.counted = { inputTokens, outputTokens: usage.output_tokens, cacheReadTokens, cacheWriteTokens };
+}

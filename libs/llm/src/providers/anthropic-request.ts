@@ -1,0 +1,124 @@
+import type { Anthropic } from '@anthropic-ai/sdk';
+import { argumentsOf, type Cacheable, type ImagePart, type Message, type Part, type TextPart } from '../messages.js';
+import type { Offer } from '../provider.js';
+import type { ModelRequest } from '../request.js';
+import { schemaInstruction } from '../structured.js';
+import { FEATURES } from './anthropic-features.js';
+
+const MAX_CACHE_MARKS = 4;
+
+/** `dropsStale` has the server drop the thinking that it would otherwise refuse. */
+export function messagesBody(
+  request: ModelRequest,
+  dropsStale: boolean,
+  offer: Offer,
+): Anthropic.MessageCreateParamsNonStreaming {
+  const { model, maxTokens, outputSchema } = request;
+  const format = outputSchema && offer(FEATURES.format) ? { type: 'json_schema' as const, schema: outputSchema } : null;
+  const effort =
+    request.thinking && offer(FEATURES.thinking) && offer(FEATURES.thinkingMidTurn) ? request.thinking : undefined;
+  const instructions = [
+    ...(request.system ?? []),
+    ...(outputSchema && !format ? [schemaInstruction(outputSchema)] : []),
+  ];
+  const system = instructions.flatMap(textBlocks);
+  const messages = messagesOf(request.messages);
+  const tools = (request.tools ?? []).map((tool): Anthropic.Tool => {
+    const { name, description, inputSchema } = tool;
+    return { name, description, input_schema: { ...inputSchema, type: 'object' }, ...markOf(tool) };
+  });
+  limitMarks([...tools, ...system, ...messages.flatMap(({ content }) => content)], offer);
+  const thinking = {
+    type: 'adaptive' as const,
+    ...(effort && { display: 'summarized' as const }),
+    ...(dropsStale && { block_binding: { prefix_mismatch_behavior: 'drop_block' } }),
+  };
+  return {
+    model,
+    max_tokens: maxTokens,
+    messages,
+    ...(system.length > 0 && { system }),
+    ...(tools.length > 0 && { tools }),
+    ...((effort || dropsStale) && { thinking }),
+    ...((format || effort) && { output_config: { format: format ?? undefined, effort } }),
+  };
+}
+
+/** The API refuses empty messages, and wants a turn's tool results together at the start of the next. */
+function messagesOf(messages: Message[]): { role: Message['role']; content: Anthropic.ContentBlockParam[] }[] {
+  const turns: ReturnType<typeof messagesOf> = [];
+  for (const { role, content: parts } of messages) {
+    const content = parts.flatMap(blocksOf);
+    const last = turns.at(-1);
+    if (last?.role === role) last.content = last.content.concat(content);
+    else if (content.length > 0) turns.push({ role, content });
+  }
+  for (const { content } of turns) {
+    content.sort((a, b) => Number(b.type === 'tool_result') - Number(a.type === 'tool_result'));
+  }
+  return turns;
+}
+
+function blocksOf(part: Part): Anthropic.ContentBlockParam[] {
+  switch (part.type) {
+    case 'text':
+      return textBlocks(part);
+    case 'image':
+      return [imageBlock(part)];
+    case 'thinking':
+      // With no signature at all, it is another provider's.
+      return part.signature === undefined ? [] : [{ type: 'thinking', thinking: part.text, signature: part.signature }];
+    case 'provider_data':
+      return [];
+    case 'redacted_thinking':
+      return [{ type: 'redacted_thinking', data: part.data }];
+    case 'tool_call':
+      return [
+        { type: 'tool_use', id: safeId(part.id), name: part.name, input: argumentsOf(part) ?? {}, ...markOf(part) },
+      ];
+    case 'tool_result': {
+      const content = part.content
+        .map((inner) => ({ ...inner, cache: false }))
+        .flatMap<Anthropic.TextBlockParam | Anthropic.ImageBlockParam>((inner) =>
+          inner.type === 'text' ? textBlocks(inner) : [imageBlock(inner)],
+        );
+      if (part.isError && content.length === 0) content.push({ type: 'text', text: 'The tool failed.' });
+      return [
+        { type: 'tool_result', tool_use_id: safeId(part.callId), content, is_error: part.isError, ...markOf(part) },
+      ];
+    }
+  }
+}
+
+/** The API refuses blank text and lone surrogates. */
+function textBlocks(part: TextPart): Anthropic.TextBlockParam[] {
+  return part.text.trim() === '' ? [] : [{ type: 'text', text: part.text.toWellFormed(), ...markOf(part) }];
+}
+
+function imageBlock(part: ImagePart): Anthropic.ImageBlockParam {
+  const { source } = part;
+  return {
+    type: 'image',
+    source:
+      'url' in source
+        ? { type: 'url', url: source.url }
+        : { type: 'base64', media_type: source.mediaType, data: source.data },
+    ...markOf(part),
+  };
+}
+
+/** Another provider's ids may hold characters that this one refuses. */
+function safeId(id: string): string {
+  return /^[\w-]+$/.test(id) ? id : Buffer.from(id).toString('base64url');
+}
+
+function markOf({ cache }: Cacheable): { cache_control?: Anthropic.CacheControlEphemeral } {
+  return cache ? { cache_control: { type: 'ephemeral' } } : {};
+}
+
+/** Keeps the first mark, which other conversations share, and the latest ones. */
+function limitMarks(blocks: object[], offer: Offer): void {
+  const marked = blocks.filter((block) => 'cache_control' in block);
+  const surplus = marked.length > 0 && offer(FEATURES.cacheMarks) ? marked.slice(1, 1 - MAX_CACHE_MARKS) : marked;
+  for (const block of surplus) delete block.cache_control;
+}

@@ -1,0 +1,68 @@
+// Recent Claude models bind a thinking block to the instructions, tools and messages before it, and refuse it after
+// any change to those: a cut, a dropped picture, an erased history, another tool. So each block keeps a digest of
+// what it followed, and a block whose digest no longer fits is stale.
+
+import { createHash, type Hash } from 'node:crypto';
+import type { AssistantMessage, Message, Part, ThinkingPart } from '../messages.js';
+import type { Offer } from '../provider.js';
+import type { ModelRequest } from '../request.js';
+import { FEATURES } from './anthropic-features.js';
+
+export const BINDING_BETA = 'thinking-binding-controls-2026-08-01';
+
+/**
+ * Stale blocks are best left to the server (`dropsStale`), which knows whether its model binds them at all. Where it
+ * does not know that beta they are sent as they are, since some servers insist on them, and left out once refused.
+ */
+export function withValidThinking(request: ModelRequest, offer: Offer): { request: ModelRequest; dropsStale: boolean } {
+  if (!request.messages.some(({ content }) => content.some(isOwnThinking))) return { request, dropsStale: false };
+  const digest = digestOf({ ...request, messages: [] });
+  let dropsStale = false;
+  const messages = request.messages.map((message) => {
+    const prefix = message.content.some(isSigned) ? finished(digest) : undefined;
+    const content = message.content.filter((part) => {
+      if (!isOwnThinking(part)) return true;
+      if (!isSigned(part)) return part.type === 'thinking' && part.text !== '' && offer(FEATURES.unsignedThinking);
+      if (!offer(FEATURES.thinkingSentBack)) return false;
+      if (part.prefix === prefix) return true;
+      if (!offer(FEATURES.staleThinking)) return false;
+      dropsStale ||= offer(FEATURES.blockBinding) && offer(FEATURES.blockBindingKnown);
+      return true;
+    });
+    const kept = { ...message, content } as Message;
+    add(digest, kept);
+    return kept;
+  });
+  return { request: { ...request, messages }, dropsStale };
+}
+
+/** Notes on each block of an answer what it followed. */
+export function bindThinking(content: AssistantMessage['content'], request: ModelRequest): void {
+  let prefix: string | undefined;
+  for (const part of content) if (isOwnThinking(part)) part.prefix = prefix ??= finished(digestOf(request));
+}
+
+function isOwnThinking(part: Part): part is ThinkingPart {
+  return part.type === 'redacted_thinking' || (part.type === 'thinking' && part.signature !== undefined);
+}
+
+function isSigned(part: Part): boolean {
+  return part.type === 'redacted_thinking' || (part.type === 'thinking' && Boolean(part.signature));
+}
+
+function digestOf({ system, tools, messages }: ModelRequest): Hash {
+  const digest = createHash('sha256');
+  for (const part of [system, tools, ...messages]) add(digest, part);
+  return digest;
+}
+
+/** Cache marks move with every request, and are no part of what is bound. */
+function add(digest: Hash, value: unknown = null): void {
+  digest.update(
+    JSON.stringify(value, (key, inner: unknown) => (key === 'cache' && inner === true ? undefined : inner)),
+  );
+}
+
+function finished(digest: Hash): string {
+  return digest.copy().digest('base64url');
+}

@@ -1,0 +1,143 @@
+// OpenAI streams a tool call as a first piece with its index, id and name, and then pieces of its arguments under
+// that index. Compatible servers may leave out, repeat, reuse or delay any of the three. What they all keep to is that
+// a call's arguments are one JSON object, so where the labels leave doubt, the end of that object decides.
+
+import { argumentText } from '../draft.js';
+import { type Fields, fieldsOf, stringOf } from '../fields.js';
+import { argumentsOf, type ToolCall } from '../messages.js';
+import { ModelError } from '../model-error.js';
+import type { OfferedTool } from '../request.js';
+import { ProviderFields } from './provider-fields.js';
+
+const MAX_CALLS = 1024;
+
+interface Piece {
+  index?: number;
+  id: string;
+  name: string;
+  text: string;
+}
+
+interface OpenCall extends Omit<Piece, 'text'> {
+  given: Arguments;
+  own: ProviderFields;
+}
+
+/** Puts the tool calls of one answer together. */
+export class ChatCalls {
+  private readonly calls: OpenCall[] = [];
+
+  constructor(private readonly tools: readonly OfferedTool[]) {}
+
+  take(entry: Fields, isWhole: boolean): void {
+    const named = fieldsOf(entry.function ?? entry);
+    const piece: Piece = {
+      index: typeof entry.index === 'number' ? entry.index : undefined,
+      id: typeof entry.id === 'number' ? String(entry.id) : stringOf(entry.id).trim(),
+      name: stringOf(named.name).trim(),
+      text: argumentText(named.arguments),
+    };
+    const open = isWhole ? undefined : this.find(piece);
+    const call = open && this.continues(open, piece) ? open : this.start(piece, open);
+    call.own.take(entry);
+    call.id ||= piece.id;
+    call.name = this.joinedName(call.name, piece.name) ?? call.name;
+    call.given.add(piece.text);
+  }
+
+  end(): Omit<ToolCall, 'type'>[] {
+    return this.calls
+      .filter(({ name, given }) => name !== '' || !given.isBlank)
+      .map(({ id, name, given, own }) => ({
+        id,
+        name,
+        arguments: given.whole(),
+        ...(own.fields && { providerFields: own.fields }),
+      }));
+  }
+
+  private find({ index, id, name, text }: Piece): OpenCall | undefined {
+    const fits = (call: OpenCall): boolean => index === undefined || call.index === undefined || call.index === index;
+    const found = (id && this.calls.findLast((call) => call.id === id && fits(call))) || this.calls.findLast(fits);
+    if (found || name) return found;
+    // Some servers count the pieces in `index`, and not the calls.
+    const last = this.calls.at(-1);
+    if (!last || last.given.isClosed || (id && id !== last.id)) return undefined;
+    return last.given.isBlank || !opensObject(text) ? last : undefined;
+  }
+
+  private continues(call: OpenCall, { id, name, text }: Piece): boolean {
+    const { given } = call;
+    if (this.joinedName(call.name, name) === undefined) return false;
+    const isOtherId = id !== '' && call.id !== '' && id !== call.id;
+    // A few make up a new id for every piece.
+    if (isOtherId) return !given.isClosed && text !== '' && (!name || (!given.isBlank && !opensObject(text)));
+    if (!given.isClosed) return true;
+    if (!opensObject(text)) return id === '' || call.id !== '' || name === '';
+    // A second object is a second call, unless it repeats the first or fills in a `{}` that held its place.
+    return (id !== '' || name === '') && (given.text === text || given.text === '{}');
+  }
+
+  /** A call with no name of its own may have had it in a piece that looked like a repeat. */
+  private start({ index, id, name, text }: Piece, before: OpenCall | undefined): OpenCall {
+    if (this.calls.length === MAX_CALLS)
+      throw new ModelError('bad_response', `the model's answer has more than ${MAX_CALLS} tool calls`);
+    const isTwin = before && opensObject(text) && (id === '' || id === before.id);
+    const call = {
+      index,
+      id,
+      name: name || (isTwin ? before.name : ''),
+      given: new Arguments(),
+      own: new ProviderFields(),
+    };
+    this.calls.push(call);
+    return call;
+  }
+
+  /** A name may be late, repeated, or in pieces. Undefined if this is another call's. */
+  private joinedName(known: string, piece: string): string | undefined {
+    if (known === '' || piece === '' || piece === known) return known || piece;
+    const isOffered = (name: string): boolean => this.tools.some((tool) => tool.name === name);
+    if (isOffered(known) && isOffered(piece)) return undefined;
+    if (this.tools.some(({ name }) => name.startsWith(known + piece))) return known + piece;
+    const isGrowing = piece.startsWith(known) && this.tools.some(({ name }) => name.startsWith(piece));
+    return isGrowing ? piece : undefined;
+  }
+}
+
+function opensObject(text: string): boolean {
+  return text.trimStart().startsWith('{');
+}
+
+/** A call's arguments. It follows their nesting as they come, so that no piece makes it read them all again. */
+class Arguments {
+  text = '';
+  isBlank = true;
+  isClosed = false;
+  private latest = '';
+  private depth = 0;
+  private inString = false;
+  private escaped = false;
+
+  add(piece: string): void {
+    if (piece === '') return;
+    if (this.isClosed && opensObject(piece)) this.text = '';
+    this.text += piece;
+    this.latest = piece;
+    this.isBlank &&= piece.trim() === '';
+    for (const character of piece) {
+      if (this.escaped) this.escaped = false;
+      else if (this.inString && character === '\\') this.escaped = true;
+      else if (character === '"') this.inString = !this.inString;
+      else if (!this.inString && (character === '{' || character === '}'))
+        this.isClosed = (this.depth += character === '{' ? 1 : -1) === 0;
+    }
+  }
+
+  /** Some servers send in each piece all that there is so far. */
+  whole(): string {
+    const { text, latest } = this;
+    const isCumulative = text !== latest && !argumentsOf({ arguments: text }) && text.startsWith(latest.slice(0, 2));
+    return isCumulative && argumentsOf({ arguments: latest }) ? latest : text;
+  }
+}

@@ -1,0 +1,87 @@
+import { argumentText, type Draft } from '../draft.js';
+import { type Fields, fieldsOf, itemsOf, stringOf } from '../fields.js';
+import { ModelError } from '../model-error.js';
+import { readPayloads, unreadable } from '../payloads.js';
+import type { StopReason } from '../request.js';
+
+const ENDINGS = new Set<unknown>(['response.completed', 'response.done', 'response.incomplete', 'response.failed']);
+const PARAGRAPH = '\n\n';
+
+const INCOMPLETE = new Map<unknown, StopReason>([
+  ['max_output_tokens', 'max_tokens'],
+  ['max_tokens', 'max_tokens'],
+  ['content_filter', 'refusal'],
+]);
+
+/** Reads an answer of `/responses`, streamed or whole. Deltas are only shown: the finished items are what counts. */
+export async function readResponsesAnswer(response: Response, draft: Draft): Promise<void> {
+  const finished: Fields[] = [];
+  let isKnown = false;
+  let ending: Fields | undefined;
+  let text = '';
+  let paragraph: string | undefined;
+  await readPayloads(response, (event) => {
+    const { type } = event;
+    const delta = stringOf(event.delta);
+    isKnown ||= stringOf(type).startsWith('response.');
+    if (type === 'response.output_text.delta' || type === 'response.refusal.delta') {
+      text += delta;
+      draft.show('text', delta);
+    } else if (type === 'response.reasoning_summary_text.delta' || type === 'response.reasoning_text.delta') {
+      const place = JSON.stringify([event.output_index, event.summary_index, event.content_index]);
+      draft.show('thinking', paragraph && paragraph !== place ? PARAGRAPH + delta : delta);
+      paragraph = place;
+    } else if (type === 'response.output_item.done') {
+      finished.push(fieldsOf(event.item));
+      draft.begun = true;
+    } else if (ENDINGS.has(type))
+      ending = { status: stringOf(type).slice('response.'.length), ...fieldsOf(event.response) };
+    else if (Array.isArray(event.output)) ending = event;
+  });
+  if (!ending && !isKnown) throw unreadable(response);
+  if (!ending) return;
+  readUsage(fieldsOf(ending.usage), draft);
+  if (ending.status === 'failed') throw new ModelError('server', 'the service failed in the middle of its answer');
+  const listed = itemsOf(ending.output);
+  const items = listed.length > finished.length ? listed : finished.map((item, at) => ({ ...listed[at], ...item }));
+  for (const item of items) readItem(item, draft);
+  if (text && !items.some(({ type }) => type === 'message')) draft.content.push({ type: 'text', text });
+  draft.begun = true;
+  draft.stopReason ??=
+    ending.status === 'incomplete' ? (INCOMPLETE.get(fieldsOf(ending.incomplete_details).reason) ?? 'unknown') : 'end';
+}
+
+function readItem(item: Fields, draft: Draft): void {
+  const { content } = draft;
+  if (item.type === 'function_call') {
+    draft.addCall({ id: stringOf(item.call_id), name: stringOf(item.name), arguments: argumentText(item.arguments) });
+  } else if (item.type === 'reasoning') {
+    const { type, id, summary = [], encrypted_content } = item;
+    const paragraphs = [...itemsOf(summary), ...itemsOf(item.content)]
+      .map(({ text }) => stringOf(text))
+      .filter(Boolean);
+    const lead = content.some((part) => part.type === 'thinking') ? PARAGRAPH : '';
+    if (paragraphs.length > 0) content.push({ type: 'thinking', text: lead + paragraphs.join(PARAGRAPH) });
+    // With only its id, the server would look for an item that it has not stored.
+    if (encrypted_content)
+      content.push({ type: 'provider_data', api: 'responses', fields: { type, id, summary, encrypted_content } });
+  } else if (item.type === 'message') {
+    const parts = itemsOf(item.content);
+    const text = stringOf(item.content) + parts.map((part) => stringOf(part.text ?? part.refusal)).join('');
+    if (parts.some(({ type }) => type === 'refusal')) draft.stopReason = 'refusal';
+    if (text === '') return;
+    // It tells the model's remarks on the way from its answer.
+    if (item.phase) content.push({ type: 'provider_data', api: 'responses', fields: { phase: item.phase } });
+    content.push({ type: 'text', text });
+  }
+}
+
+function readUsage(usage: Fields, draft: Draft): void {
+  const details = fieldsOf(usage.input_tokens_details);
+  draft.counted = {
+    inputTokens: usage.input_tokens,
+    outputTokens: usage.output_tokens,
+    cacheReadTokens: details.cached_tokens,
+    cacheWriteTokens: details.cache_write_tokens,
+  };
+}
