@@ -80,7 +80,7 @@ describe('testing a connection', () => {
     expect(await find(url, { apiKey: WRONG_KEY })).toMatch(/^not ok.*refused the key/);
     expect(await find(url, { apiKey: ROOT_KEY })).toMatch(/^not ok.*a user's key/);
     expect(await find(`${url}/api/v1`)).toMatch(/^not ok.*remove \/api\/v1 from/);
-    const trusted = await startOpenViking({ apiKey: KEY, trusted: true });
+    const trusted = await startOpenViking({ apiKey: KEY, mode: 'trusted' });
     expect(await find(trusted.url)).toMatch(/^not ok.*add X-OpenViking-Account and X-OpenViking-User/);
     const headers = { 'X-OpenViking-Account': 'acme', 'X-OpenViking-User': 'bot' };
     expect(await find(trusted.url, { headers })).toMatch(/^ok/);

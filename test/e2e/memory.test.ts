@@ -344,6 +344,15 @@ test("OpenViking adds its speaker's memories to the local ones, and its failure 
   expect(textsOf((await search('tea')).items)).toEqual(['Takes tea with milk.', 'Buys tea in Lyon.']);
   expect(await promptOf('tea', 'ann')).toMatch(/with milk.*in Lyon/s);
 
+  viking.api.memories.push(
+    { peer: 'shop-ann', kind: 'profile', text: '# Ann\n- Is a baker.' },
+    { peer: 'shop-bob', kind: 'profile', text: '# Bob\n- Is a pilot.' },
+  );
+  const prompt = await promptOf('Good morning!', 'ann');
+  expect(prompt).toMatch(/profile.*Is a baker/s);
+  expect(prompt).not.toContain('pilot');
+  expect((await search('tea')).items.at(-1)).toMatchObject({ id: null, kind: 'profile', text: '# Ann\n- Is a baker.' });
+
   viking.meddle = () => 'lose-request';
   expect(await promptOf('tea', 'ann')).toContain('with milk');
   expect(await search('tea')).toMatchObject({ method: 'lexical', items: [{ text: 'Takes tea with milk.' }] });

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { type Gateway, useGateway } from '../support/gateway.js';
-import { isWrite, type OpenViking, Refusal, startOpenViking } from '../support/openviking-stand-in.js';
+import { openVikingContract } from '../support/openviking-contract.js';
+import { isWrite, type OpenViking, Refusal, ROOT_KEY, startOpenViking } from '../support/openviking-stand-in.js';
 import { query } from '../support/postgres.js';
 import { startReceiver } from '../support/receiver.js';
 import type { EventInput, HookInput, Tenant } from '../support/tenant.js';
@@ -48,6 +49,20 @@ describe('with one process', () => {
   const gateway = useGateway();
   const reminders = (tenant: Tenant) =>
     query(gateway.databaseUrl, 'SELECT session_key FROM hookline.reminders WHERE tenant_id = $1', [tenant.id]);
+
+  describe.each(['dev', 'api_key', 'trusted'] as const)('the stand-in keeps the contract in %s mode', (mode) =>
+    openVikingContract(gateway, mode, async () => {
+      const { url, apiKey, api } = await startOpenViking({ mode });
+      const headers = { 'X-OpenViking-Account': 'acme', 'X-OpenViking-User': 'shop' };
+      return {
+        url,
+        rootKey: ROOT_KEY,
+        access: { dev: {}, api_key: { apiKey }, trusted: { apiKey, headers } }[mode],
+        setExtraction: (ending) => (api.extraction = ending),
+        refuseEmbeddings: () => (api.embeddingsRefused = true),
+      };
+    }),
+  );
 
   test('a conversation arrives with its times, speakers and tool calls, and session.end commits it', async () => {
     const { tenant, server } = await setUp(gateway, { events: ['*'] });
@@ -135,7 +150,7 @@ describe('with one process', () => {
     const slow = gate();
     server.meddle = (request) => (isWrite(request) ? slow.opened : undefined);
     await tenant.send(say('two'));
-    const locking = () => server.requests.filter(({ method }) => method !== 'GET');
+    const locking = () => server.requests.filter(({ method, path }) => method !== 'GET' && path !== '/sessions');
     await expect.poll(() => locking().length).toBeGreaterThan(2);
     slow.open();
     await settled(tenant);
@@ -165,7 +180,7 @@ describe('with one process', () => {
     const { tenant, server, connection } = await setUp(
       gateway,
       { retryDelaysMs: [HOUR] },
-      await startOpenViking({ trusted: true }),
+      await startOpenViking({ mode: 'trusted' }),
     );
     await tenant.send(say('one'));
     await expect.poll(() => tenant.deliveries()).toMatchObject([{ status: 'pending', attemptCount: 1 }]);
@@ -254,6 +269,63 @@ describe('with one process', () => {
     expect(await recall({})).toEqual([]);
     expect(server.requests.filter(({ path }) => path.startsWith('/search'))).toHaveLength(3);
   });
+
+  test('a profile that cannot be read costs no memory, and a long one is cut between its lines', async () => {
+    const { tenant, server, addHook } = await setUp(gateway, { enabled: false });
+    await addHook({ mode: 'blocking', events: ['message.receive'] });
+    const facts = Array.from({ length: 5000 }, (_, index) => `Has a card 4111 1111 1111 ${1000 + index}`);
+    server.api.memories.push(
+      { peer: '42', kind: 'profile', text: facts.join('\n') },
+      ...facts.slice(0, 10).map((fact) => ({ peer: '42', text: `Pays for tea. ${`${fact}. `.repeat(80)}` })),
+    );
+    const recall = async () => (await tenant.send(say('which tea?', { type: 'message.receive' }))).context.join();
+    const long = await recall();
+    expect(long).toMatch(/^Remembered about this user:\n- Has a card.*\n- Pays for tea/s);
+    expect(long.length).toBeLessThan(16_100);
+    expect(long.split('\n').filter((line) => !/(?::|tea\.|4111 1111 1111 \d{4}\.?)$/.test(line))).toEqual([]);
+
+    server.meddle = ({ path }) => {
+      if (path === '/content/read') throw new Refusal('INTERNAL', 'the disk failed');
+    };
+    expect(await recall()).toContain('\n- Pays for tea');
+  });
+
+  test("a recall asks who the connection's user is once, and a sync opens its session once", async () => {
+    const { tenant, server, addHook } = await setUp(gateway);
+    await addHook({ mode: 'blocking', events: ['message.generate'] });
+    for (const text of ['one', 'two', 'three']) {
+      await tenant.send(say(text));
+      await settled(tenant);
+    }
+    const count = (wanted: string) => server.requests.filter(({ path }) => path === wanted).length;
+    expect(['/search/find', '/system/status', '/sessions'].map(count)).toEqual([3, 1, 1]);
+  });
+
+  test.each([
+    ['0.3.24', true, /OpenViking 0\.3\.24 is too old.*0\.4\.14 or later/],
+    ['0.4.9', true, /too old.*0\.4\.14 or later/],
+    ['0.4.13.dev2+g1a2b', true, /too old.*0\.4\.14 or later/],
+    [undefined, false, /too old.*0\.4\.14 or later/],
+    ['0.0.0+unknown', false, /too old.*0\.4\.14 or later/],
+    ...[undefined, '0.0.0+unknown', '0.4.14', '0.4.17.1', '0.10.0', '1.0.0'].map(
+      (version) => [version, true, undefined] as const,
+    ),
+  ] as const)(
+    'the tests of a connection and a hook judge version %s (config route: %s)',
+    async (version, hasRoute, fault) => {
+      const { tenant, server, connection, hook } = await setUp(gateway);
+      server.version = version;
+      server.meddle = ({ method }) => {
+        if (method === 'PATCH' && !hasRoute) throw new Refusal('NOT_FOUND', 'Not Found');
+      };
+      for (const path of [`connections/${connection.id}`, `hooks/${hook.id}`]) {
+        const { body, text } = await tenant.request('POST', `/v1/${path}/test`, {});
+        expect(body.ok, text).toBe(!fault);
+        if (fault) expect(text).toMatch(fault);
+      }
+      expect(server.api.sessions.size).toBe(0);
+    },
+  );
 
   test("two tenants that connect as one OpenViking user do not get each other's memories", async () => {
     const first = await setUp(gateway);

@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { type ApiRequest, OpenVikingApi, Refusal } from './openviking-stand-in-api.js';
+import { type ApiRequest, type Caller, OpenVikingApi, Refusal } from './openviking-stand-in-api.js';
 
 export { Refusal };
 
@@ -18,34 +18,42 @@ export type Meddle = (request: ApiRequest) => Mishap | Promise<Mishap>;
 
 export const isWrite = ({ path }: ApiRequest) => path.endsWith('/messages/batch');
 
-/** An OpenViking server on loopback, closed when the test ends. `trusted` makes it ask for the account headers. */
+/** `dev` has no keys, and `trusted` asks for the account headers. */
+export type AuthMode = 'dev' | 'api_key' | 'trusted';
+
+/** An OpenViking server on loopback with the data of one user, closed when the test ends. */
 export async function startOpenViking({
   apiKey = `openviking-user-key-${randomUUID()}`,
-  trusted = false,
+  mode = 'api_key' as AuthMode,
   prefix = '',
 } = {}) {
   const api = new OpenVikingApi();
   const requests: ApiRequest[] = [];
   const locks = new Map<string, Promise<unknown>>();
 
-  function authenticate({ headers }: ApiRequest) {
+  function authenticate({ headers }: ApiRequest): Caller {
+    const user = String(headers['x-openviking-user'] ?? 'default');
+    if (mode === 'dev') return { user, root: true };
     const key = headers['x-api-key'] ?? /^Bearer (.+)/.exec(String(headers.authorization))?.[1];
-    if (key === ROOT_KEY && !trusted) throw new Refusal('PERMISSION_DENIED', 'a ROOT key has no data of its own');
+    if (key === ROOT_KEY && mode === 'api_key')
+      throw new Refusal('PERMISSION_DENIED', 'a ROOT key has no data of its own');
     if (key !== standIn.apiKey) throw new Refusal('UNAUTHENTICATED', `the key ${String(key)} is not valid`);
+    if (mode === 'api_key') return { user: 'bot', root: false };
     const missing = ['X-OpenViking-Account', 'X-OpenViking-User'].filter((name) => !headers[name.toLowerCase()]);
-    if (trusted && missing.length > 0) throw new Refusal('INVALID_ARGUMENT', `send ${missing.join(' and ')}`);
+    if (missing.length > 0) throw new Refusal('INVALID_ARGUMENT', `send ${missing.join(' and ')}`);
+    return { user, root: false };
   }
 
-  async function carryOut(request: ApiRequest) {
+  async function carryOut(request: ApiRequest, caller: Caller) {
     const mishap = await standIn.meddle(request);
-    return { mishap, result: mishap === 'lose-request' ? undefined : api.answer(request) };
+    return { mishap, result: mishap === 'lose-request' ? undefined : api.answer(request, caller) };
   }
 
   /** Writes to one session take turns, and go on even if their sender has left. Reads do not wait. */
-  function inTurn(request: ApiRequest) {
+  function inTurn(request: ApiRequest, caller: Caller) {
     const session = /^\/sessions\/([^/]+)/.exec(request.path)?.[1];
-    if (!session || request.method === 'GET') return carryOut(request);
-    const turn = Promise.allSettled([locks.get(session)]).then(() => carryOut(request));
+    if (!session || request.method === 'GET') return carryOut(request, caller);
+    const turn = Promise.allSettled([locks.get(session)]).then(() => carryOut(request, caller));
     locks.set(session, turn);
     return turn;
   }
@@ -55,6 +63,8 @@ export async function startOpenViking({
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
     try {
       const { pathname, searchParams: query } = new URL(incoming.url!, standIn.url);
+      if (pathname === `${prefix}/health` && standIn.version !== undefined)
+        return void reply(200, { status: 'ok', healthy: true, version: standIn.version, auth_mode: mode });
       if (!pathname.startsWith(`${prefix}/api/v1/`)) throw new Refusal('NOT_FOUND', 'Not Found');
       const path = pathname.slice(`${prefix}/api/v1`.length);
       const sent = await text(incoming);
@@ -68,8 +78,7 @@ export async function startOpenViking({
         body: JSON.parse(sent || '{}'),
       };
       requests.push(request);
-      authenticate(request);
-      const { mishap, result } = await inTurn(request);
+      const { mishap, result } = await inTurn(request, authenticate(request));
       if (mishap) response.destroy();
       else reply(200, { status: 'ok', result });
     } catch (error) {
@@ -87,6 +96,8 @@ export async function startOpenViking({
   const standIn = {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${prefix}`,
     apiKey,
+    /** What `/health` says. Unset, that route is hidden. */
+    version: '0.5.2' as string | undefined,
     api,
     requests,
     /** May be replaced at any time. */

@@ -153,6 +153,7 @@ export const HOOK_WAYS: Way[] = [
       ({ outside, run, mark }) =>
       () => {
         outside.recall.api.memories.push({ peer: USER, text: `Quinces: ${mark.text('memory')}` });
+        outside.recall.api.memories.push({ peer: USER, kind: 'profile', text: mark.text('profile') });
         return run({});
       },
   },

@@ -253,6 +253,7 @@ export const RUN_WAYS: Way[] = [
     async prepare({ addAgent, configure, run, mark, name }) {
       const { url: baseUrl, apiKey, api } = await startOpenViking();
       api.memories.push({ peer: USER, text: `Quinces: ${mark.text('memory')}` });
+      api.memories.push({ peer: USER, kind: 'profile', text: mark.text('profile') });
       await configure('/v1/connections', { name, kind: 'openviking', baseUrl, apiKey });
       await addAgent(name, { memoryConnection: name });
       return async () => {

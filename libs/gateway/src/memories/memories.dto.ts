@@ -105,10 +105,10 @@ export class FoundMemoryDto {
   @Text({ description: 'Null when OpenViking recalled it.', nullable: true })
   id!: string | null;
 
-  @OneOf({ description: 'What OpenViking recalls counts as `memory`.', values: MEMORY_KINDS })
+  @OneOf({ description: 'What OpenViking recalls is a `memory`, or its `profile` of the user.', values: MEMORY_KINDS })
   kind!: MemoryKind;
 
-  @Text({ description: 'Only a profile entry has one.', nullable: true })
+  @Text({ description: "Only a profile entry has one, unless it is OpenViking's.", nullable: true })
   key!: string | null;
 
   @Text({ description: 'What is remembered.' })

@@ -3209,11 +3209,11 @@ export interface components {
             /** @description Null when OpenViking recalled it. */
             id: string | null;
             /**
-             * @description What OpenViking recalls counts as `memory`.
+             * @description What OpenViking recalls is a `memory`, or its `profile` of the user.
              * @enum {string}
              */
             kind: "profile" | "memory" | "knowledge";
-            /** @description Only a profile entry has one. */
+            /** @description Only a profile entry has one, unless it is OpenViking's. */
             key: string | null;
             /** @description What is remembered. */
             text: string;

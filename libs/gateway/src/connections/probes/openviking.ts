@@ -1,6 +1,17 @@
 import type { Connection } from '#contracts';
 import type { Egress } from '#egress';
-import { fails, type Finding, getJson, headersOf, notThatService, statusFault, surplusPath, works } from './probe.js';
+import { checkOpenVikingVersion, OpenVikingClient, OpenVikingError } from '#hooks';
+import {
+  fails,
+  type Finding,
+  getJson,
+  headersOf,
+  notThatService,
+  PROBE_TIMEOUT_MS,
+  statusFault,
+  surplusPath,
+  works,
+} from './probe.js';
 
 interface Reply {
   status?: unknown;
@@ -8,14 +19,14 @@ interface Reply {
   error?: { code?: unknown; message?: unknown } | null;
 }
 
-/** `/health` would not do: it answers 200 to any key. */
+/** Starts with the status route, since `/health` answers 200 to keys that can do nothing. */
 export async function probeOpenViking(connection: Connection, egress: Egress): Promise<Finding> {
   const baseUrl = connection.baseUrl as string;
   const { status, body } = await getJson<Reply>(egress, `${baseUrl}/api/v1/system/status`, headersOf(connection));
   if (status === 200 && body?.status === 'ok' && body.result) {
     return body.result.initialized === false
       ? fails('OpenViking is still starting; try again later')
-      : works('OpenViking took the request');
+      : checkAbilities(new OpenVikingClient({ connection, egress, timeoutMs: PROBE_TIMEOUT_MS }));
   }
   const said = typeof body?.error?.message === 'string' ? body.error.message : '';
   const missing = new Set(said.match(/X-OpenViking-(?:Account|User)/g));
@@ -30,4 +41,30 @@ export async function probeOpenViking(connection: Connection, egress: Egress): P
   }
   const fix = surplusPath(baseUrl, /\/api(?:\/v1)?$|\/v1$/);
   return statusFault(status, connection) ?? notThatService(status, 'OpenViking', fix);
+}
+
+async function checkAbilities(client: OpenVikingClient): Promise<Finding> {
+  try {
+    const { version, fault } = await checkOpenVikingVersion(client);
+    if (fault) return fails(fault);
+    const name = version ? `OpenViking ${version}` : 'OpenViking';
+    if (await canSearch(client)) return works(`${name} took the request`);
+    return fails(`${name} cannot search, so nothing would be recalled; check "embedding" in its ov.conf, and its log`);
+  } catch (error) {
+    if (!(error instanceof OpenVikingError)) throw error;
+    // With no status, nothing answered, and the message is ours.
+    return fails(error.status ? `the server answered ${error.status} when asked for its version` : error.message);
+  }
+}
+
+/** The server starts, and stores messages, even if its embedding model does not answer. */
+async function canSearch(client: OpenVikingClient): Promise<boolean> {
+  try {
+    await client.find(`${await client.home()}/memories`, 'connection test', 1);
+    return true;
+  } catch (error) {
+    if (!(error instanceof OpenVikingError)) throw error;
+    // It passes on the model's status as its own, with these words.
+    return error.status !== undefined && error.status < 500 && !/Upstream model/.test(error.message);
+  }
 }

@@ -12,7 +12,7 @@ import {
 } from '#agent';
 import { type Connection, messageOf } from '#contracts';
 import { wordsMatcher } from '#contracts/display';
-import { type KindServices, OpenVikingClient, OpenVikingError, speakersIn } from '#hooks';
+import { type KindServices, OpenVikingClient, OpenVikingError, recallSpeaker, speakersIn } from '#hooks';
 import { ModelError } from '#llm';
 import type { Log } from '#platform';
 import type { AgentSpec } from '../../agents/agents.dto.js';
@@ -58,11 +58,14 @@ export interface MemoryFindings extends FoundMemoriesDto {
 /** What a memory connection added. With no ranking, it took no part. */
 interface Contribution {
   ranking?: FoundMemoryDto[];
+  profile?: FoundMemoryDto[];
   failure?: unknown;
 }
 
 /** How long one search waits for its memory connection. */
 const TIMEOUT_MS = 5000;
+/** OpenViking's profile is one text, where ours is many facts. */
+const RECALLED_LENGTHS = { profile: 8000, memory: MEMORY_LIMITS.memory.characters };
 const VECTORS_PER_CALL = 32;
 const VECTORS_PER_SEARCH = 256;
 
@@ -96,9 +99,9 @@ export class MemorySearchService {
     const query = (await redact({ text: search.query })).text.trim().slice(0, MAX_MEMORY_QUERY_LENGTH).toWellFormed();
     const services = this.services.of(owner.tenantId);
     const { memoryConnection: name, embeddingModel: model } = agent?.spec ?? {};
-    const connection = name && query ? await services.connection(name) : undefined;
+    const connection = name ? await services.connection(name) : undefined;
     const embedder =
-      agent && model && connection?.kind === 'openai'
+      agent && model && query && connection?.kind === 'openai'
         ? new Embedder({ services, connection, model, agentId: agent.id, timeoutMs: TIMEOUT_MS, signal })
         : undefined;
     // An entry may be older than a rule.
@@ -107,9 +110,9 @@ export class MemorySearchService {
 
     let added: Contribution = {};
     if (embedder) added = await this.byMeaning(owner.tenantId, embedder, query, entries);
-    else if (connection?.kind === 'openviking' && kinds.includes('memory'))
-      added = await fromOpenViking({ ...search, query }, connection, services, entries, redact);
-    const { ranking, failure } = added;
+    else if (connection?.kind === 'openviking' && kinds.some((kind) => kind in RECALLED_LENGTHS))
+      added = await fromOpenViking({ ...search, query, kinds }, connection, services, entries, redact);
+    const { ranking, profile = [], failure } = added;
     const ranked = fuse([ranking ?? [], await rankByWords(query, entries)]);
     const holdsQuery = wordsMatcher(query);
     const partial = search.partialWords && query ? entries.filter((entry) => holdsQuery(wordingOf(entry))) : [];
@@ -117,7 +120,7 @@ export class MemorySearchService {
       items: [...new Set([...ranked, ...partial])].slice(0, limit).map(found),
       method: ranking ? 'semantic' : 'lexical',
       warnings: failure === undefined ? [] : [await this.report(search, failure)],
-      profile: all.filter(({ kind }) => kind === 'profile').map(found),
+      profile: [...all.filter(({ kind }) => kind === 'profile').map(found), ...profile],
     };
   }
 
@@ -163,7 +166,7 @@ export class MemorySearchService {
 }
 
 async function fromOpenViking(
-  { owner: { key, shownId }, agent, query, limit, signal }: MemorySearch,
+  { owner: { key, shownId }, agent, query, kinds, limit, signal }: MemorySearch & { kinds: readonly MemoryKind[] },
   connection: Connection,
   { egress, users }: KindServices,
   entries: FoundMemoryDto[],
@@ -173,19 +176,22 @@ async function fromOpenViking(
   const speaker = (await speakersIn(users, connection, agent?.spec.speakerPrefix))(user);
   try {
     const client = new OpenVikingClient({ connection, egress, timeoutMs: TIMEOUT_MS, signal });
-    const recalled = await client.recall(speaker, query, limit);
-    const texts = await Promise.all(recalled.map(async ({ text }) => (await redact({ text })).text.trim()));
-    const ranking = [...new Set(texts)].map(
-      (text): FoundMemoryDto =>
-        entries.find((entry) => entry.text === text) ?? {
-          id: null,
-          kind: 'memory',
-          key: null,
-          text: cutText(text, MEMORY_LIMITS.memory.characters),
-          createdAt: null,
-        },
-    );
-    return { ranking };
+    const recalled = new Map<string, FoundMemoryDto>();
+    for (const { kind, text: original } of await recallSpeaker(
+      client,
+      speaker,
+      kinds.includes('memory') ? query : '',
+      limit,
+    )) {
+      const text = (await redact({ text: original })).text.trim();
+      const outside = { id: null, kind, key: null, text: cutText(text, RECALLED_LENGTHS[kind]), createdAt: null };
+      const local = kind === 'memory' ? entries.find((entry) => entry.text === text) : undefined;
+      recalled.set(`${kind} ${text}`, local ?? outside);
+    }
+    return {
+      ranking: [...recalled.values()].filter(({ kind }) => kinds.includes(kind)),
+      profile: [...recalled.values()].filter(({ id, kind }) => id === null && kind === 'profile'),
+    };
   } catch (error) {
     return { failure: error };
   }

@@ -1,4 +1,5 @@
-import type { Json } from '#contracts';
+import { LRUCache } from 'lru-cache';
+import type { Connection, Json } from '#contracts';
 import type { Evidence } from '../../outcome.js';
 import { OpenVikingError, unlessMissing } from './openviking-error.js';
 import { type OpenVikingOptions, Transport } from './transport.js';
@@ -8,7 +9,14 @@ export const MAX_MESSAGES = 100;
 /** Far more than a batch can hold, and the budget is spent on the newest messages first. */
 const CONTEXT_TOKENS = 4_000_000;
 const HISTORY_BYTES = 32 * 1024 * 1024;
-const MAX_QUERY_LENGTH = 2000;
+/** The server keeps up to 50 kB of each memory with its vector. */
+const SEARCH_BYTES = 8 * 1024 * 1024;
+
+/** How long the server's word is relied on, since it can be set up anew behind the same connection. */
+const REMEMBER_MS = 60_000;
+const homes = new WeakMap<Connection, { uri: string; until: number }>();
+/** By session id: the connection through which it is known to exist. */
+const openSessions = new LRUCache<string, Connection>({ max: 10_000, ttl: REMEMBER_MS });
 
 export interface ToolPart {
   type: 'tool';
@@ -28,23 +36,20 @@ export interface StoredMessage {
   source_message_ids?: string[] | null;
 }
 
-export interface Memory {
+export interface Hit {
   uri: string;
-  text: string;
-  score: number;
+  /** For a memory, this is its whole text. */
+  abstract?: unknown;
 }
 
-interface Found {
-  entries?: (Memory & { origin?: string })[];
-  stats?: { retrieval_errors?: string[] };
-}
-
-/** The calls that Hookline makes to OpenViking 0.4. Make one for each task: they share its `timeoutMs`. */
+/** The calls that Hookline makes to OpenViking. Make one for each task: they share its `timeoutMs`. */
 export class OpenVikingClient {
   readonly #transport: Transport;
+  readonly #connection: Connection;
 
   constructor(options: OpenVikingOptions) {
     this.#transport = new Transport(options);
+    this.#connection = options.connection;
   }
 
   get remainingMs(): number {
@@ -54,6 +59,41 @@ export class OpenVikingClient {
   /** Throws unless the server takes this connection's key and account. */
   async checkAccess(): Promise<Evidence> {
     return (await this.#transport.call({ method: 'GET', path: '/system/status' })).evidence();
+  }
+
+  /** The release that the server says it is. Undefined if it does not say, as behind a proxy that hides `/health`. */
+  async version(): Promise<string | undefined> {
+    const { version } = (await this.#transport.health()) ?? {};
+    return typeof version === 'string' ? /^\d{1,4}\.\d{1,4}\.\d{1,4}/.exec(version)?.[0] : undefined;
+  }
+
+  /** The folder of the OpenViking user whom the connection stands for. The short forms fail on a server with no keys. */
+  async home(): Promise<string> {
+    const known = homes.get(this.#connection);
+    if (known && known.until > performance.now()) return known.uri;
+    const { result } = await this.#transport.call<{ user?: unknown }>({ method: 'GET', path: '/system/status' });
+    if (typeof result.user !== 'string') throw lacks('the user');
+    const uri = `viking://user/${result.user}`;
+    homes.set(this.#connection, { uri, until: performance.now() + REMEMBER_MS });
+    return uri;
+  }
+
+  /**
+   * Makes the session, if it is new, as one whose memories all go to its speakers. In any other, the model that extracts
+   * them may take a speaker for "the current user", and file their profile under the key's owner.
+   */
+  async openForSpeakers(sessionId: string): Promise<void> {
+    if (openSessions.get(sessionId) === this.#connection) return;
+    const body = { session_id: sessionId, memory_policy: { self: { enabled: false }, peer: { enabled: true } } };
+    try {
+      await this.#transport.call({ method: 'POST', path: '/sessions', body, repeatable: true });
+    } catch (error) {
+      const status = (error instanceof OpenVikingError && error.status) || 0;
+      if (status < 400 || status === 429 || status >= 500) throw error;
+      // 409: it exists. After any other refusal, the write that follows finds out what is at fault.
+      if (status !== 409) return;
+    }
+    openSessions.set(sessionId, this.#connection);
   }
 
   /** Adds all of them or none, and makes the session if it is new. */
@@ -68,9 +108,7 @@ export class OpenVikingClient {
       const path = `/sessions/${sessionId}/commit`;
       return (await this.#transport.call({ method: 'POST', path, body: {}, repeatable: true })).evidence();
     } catch (error) {
-      // A wrong path is a 404 too, but does not speak of a session.
-      const noSession = error instanceof OpenVikingError && error.status === 404 && /session/i.test(error.message);
-      if (noSession) return error.details.evidence ?? {};
+      if (isNoSession(error)) return error.details.evidence ?? {};
       throw error;
     }
   }
@@ -92,8 +130,9 @@ export class OpenVikingClient {
     const archive = await this.#read<{ messages?: StoredMessage[] }>(`/sessions/${sessionId}/archives/${name}`);
     if (archive) return listIn(archive.messages);
     // That route hides an archive whose extraction failed or is still running, but its file can be read.
-    const uri = `viking://session/${sessionId}/history/${name}/messages.jsonl`;
-    const file = (await this.#read<string>(`/content/read?uri=${encodeURIComponent(uri)}`)) ?? '';
+    // `raw`, since 0.5 refuses to mask the secrets in a file of over 16 MiB.
+    const uri = `${await this.home()}/sessions/${sessionId}/history/${name}/messages.jsonl`;
+    const file = (await this.#read<string>(`/content/read?raw=true&uri=${encodeURIComponent(uri)}`)) ?? '';
     try {
       return listIn(JSON.parse(`[${file.split('\n').filter(Boolean).join(',')}]`));
     } catch {
@@ -103,50 +142,51 @@ export class OpenVikingClient {
 
   /**
    * Returns once the write that holds the session's lock has ended. Clearing its default tags, which Hookline never
-   * sets, is the one call that takes that lock and changes nothing.
+   * sets, is the one call that takes that lock and changes nothing. False: the server has no such call.
    */
-  async awaitWrites(sessionId: string): Promise<void> {
+  async awaitWrites(sessionId: string): Promise<boolean> {
     const body = { memory_extraction_config: { events: { tags: [] } } };
-    await this.#transport
-      .call({ method: 'PATCH', path: `/sessions/${sessionId}/config`, body, repeatable: true })
-      .catch(unlessMissing);
+    try {
+      await this.#transport.call({ method: 'PATCH', path: `/sessions/${sessionId}/config`, body, repeatable: true });
+      return true;
+    } catch (error) {
+      if (error instanceof OpenVikingError && error.status === 404) return isNoSession(error);
+      throw error;
+    }
   }
 
-  /** One speaker's memories that bear on the query, the best first. */
-  async recall(peerId: string, query: string, limit = 10): Promise<Memory[]> {
-    const { result } = await this.#transport.call<Found>({
-      method: 'POST',
-      path: '/search/search',
-      headers: { 'x-openviking-actor-peer': peerId },
-      body: {
-        query: query.slice(0, MAX_QUERY_LENGTH),
-        mode: 'context',
-        peer_scope: 'actor',
-        context_type: 'memory',
-        query_expansion: 'off',
-        limit: limit * 2,
-        max_tokens: 4000,
-      },
-      repeatable: true,
-    });
-    const entries = listIn(result.entries);
-    if (entries.length === 0 && result.stats?.retrieval_errors?.length)
-      throw new OpenVikingError('OpenViking could not search its memories; its log has the cause');
-    // Even this scope includes the key owner's memories, which is where those of unnamed speakers end up.
-    return entries
-      .filter(({ uri, origin }) => (origin ? origin === 'actor_peer' : String(uri).includes(`/peers/${peerId}/`)))
-      .filter(({ text }) => typeof text === 'string' && text.trim() !== '')
-      .slice(0, limit)
-      .map(({ uri, text, score }) => ({ uri, text, score }));
+  /** The memories in a folder that bear on the query, the best first. */
+  async find(folder: string, query: string, limit: number): Promise<Hit[]> {
+    // Level 2 is files. The others are folders' tables of contents.
+    const body = { query, target_uri: folder, level: 2, limit };
+    const request = { method: 'POST', path: '/search/find', body, repeatable: true, maxBytes: SEARCH_BYTES } as const;
+    return listIn((await this.#transport.call<{ memories?: Hit[] }>(request)).result.memories);
   }
 
-  async #read<Result>(path: string): Promise<Result | undefined> {
-    const call = this.#transport.call<Result>({ method: 'GET', path, maxBytes: HISTORY_BYTES });
+  /** Undefined: no such file. */
+  async file(uri: string): Promise<string | undefined> {
+    const text = await this.#read<unknown>(`/content/read?uri=${encodeURIComponent(uri)}`, SEARCH_BYTES);
+    return typeof text === 'string' ? text : undefined;
+  }
+
+  async #read<Result>(path: string, maxBytes = HISTORY_BYTES): Promise<Result | undefined> {
+    const call = this.#transport.call<Result>({ method: 'GET', path, maxBytes });
     return (await call.catch(unlessMissing))?.result;
   }
 }
 
 function listIn<Item>(list: Item[] | undefined): Item[] {
   if (Array.isArray(list) && list.every((item) => typeof item === 'object' && item !== null)) return list;
-  throw new OpenVikingError('the answer lacks a list that OpenViking 0.4 gives; check the version of the server');
+  throw lacks('a list');
+}
+
+function lacks(what: string): OpenVikingError {
+  return new OpenVikingError(
+    `the answer lacks ${what} that OpenViking gives; test the connection to check its version`,
+  );
+}
+
+/** A wrong path is a 404 too, but does not speak of a session. */
+function isNoSession(error: unknown): error is OpenVikingError {
+  return error instanceof OpenVikingError && error.status === 404 && /session/i.test(error.message);
 }

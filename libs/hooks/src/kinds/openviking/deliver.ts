@@ -1,6 +1,7 @@
 import type { HookEvent } from '#contracts';
 import { type DeliveryCall, SESSION_IDLE } from '../../kind.js';
 import { delivered, giveUp, type Outcome, retry } from '../../outcome.js';
+import { checkOpenVikingVersion } from './check-version.js';
 import { clientFor, speakersFor } from './client-for.js';
 import { messageOf } from './messages.js';
 import { sessionIdOf } from './names.js';
@@ -20,7 +21,7 @@ export async function deliver(call: SyncCall): Promise<Outcome> {
   const { sessionKey, metadata } = call.envelope.event;
   try {
     if (sessionKey !== null) return await sync(call, sessionKey);
-    if (metadata.get('test')?.value === true) return delivered(await (await clientFor(call)).checkAccess());
+    if (metadata.get('test')?.value === true) return await checkConnection(call);
     return giveUp('the event has no sessionKey, and OpenViking keeps messages only in sessions; post it with one');
   } catch (error) {
     if (!(error instanceof OpenVikingError)) throw error;
@@ -31,6 +32,13 @@ export async function deliver(call: SyncCall): Promise<Outcome> {
   }
 }
 
+async function checkConnection(call: SyncCall): Promise<Outcome> {
+  const client = await clientFor(call);
+  const evidence = await client.checkAccess();
+  const { fault } = await checkOpenVikingVersion(client);
+  return fault ? giveUp(fault) : delivered(evidence);
+}
+
 async function sync(call: SyncCall, sessionKey: string): Promise<Outcome> {
   const { hookId, config, services } = call;
   const speakerOf = await speakersFor(call);
@@ -38,7 +46,10 @@ async function sync(call: SyncCall, sessionKey: string): Promise<Outcome> {
     const user = services.users.of(event);
     return stepOf(event, user && speakerOf(user));
   });
-  const session = new SessionSync(await clientFor(call), sessionIdOf(services.tenantId, sessionKey), steps);
+  const client = await clientFor(call);
+  const sessionId = sessionIdOf(services.tenantId, sessionKey);
+  if (isAmongSpeakers(call, steps)) await client.openForSpeakers(sessionId);
+  const session = new SessionSync(client, sessionId, steps);
   try {
     await session.run(call.uncertain);
   } catch (error) {
@@ -49,6 +60,12 @@ async function sync(call: SyncCall, sessionKey: string): Promise<Outcome> {
   const idleMs = config.commitAfterIdleMs ?? DEFAULT_IDLE_MS;
   if (last) await services.remind(hookId, sessionKey, last.commits || idleMs === 0 ? null : idleMs);
   return { ...session.evidence, result: 'delivered', count: session.done };
+}
+
+/** What is said with no speaker belongs to the key's owner, so its session must be able to file memories there. */
+function isAmongSpeakers({ batch, services }: SyncCall, steps: Step[]): boolean {
+  if (steps.some(({ message }) => message?.role === 'user' && !message.peer_id)) return false;
+  return batch.some(({ event }, index) => steps[index]?.message && services.users.of(event));
 }
 
 function stepOf(event: HookEvent, speaker?: string): Step {

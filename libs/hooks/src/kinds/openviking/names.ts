@@ -4,8 +4,14 @@ import type { User, Users } from '../../users.js';
 
 const MAX_PEER_LENGTH = 128;
 const PLAIN_PEER = /^[\w.-]*@?[\w.-]*$/;
-/** Ours for encoded ids, OpenViking's for the key's owner, and the names of folders. */
-const RESERVED_PEER = /^(?:ext-|__self$|\.\.?$)/;
+const RESERVED_PEERS = [
+  // Ours for encoded ids, and OpenViking's for the key's owner.
+  /^(?:ext-|__self$)/,
+  // Its own files. A folder named as its lock stops the extraction of every speaker's memories.
+  /^\.(?:path\.ovlock$|exact\.ovlock\.|(?:abstract|overview)\.md$|(?:redirect|sync_log|relations)\.json$)/,
+  // What Windows does not allow. On any system it renames such a folder, and then refuses to write to it.
+  /\.$|^(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?:\.|$)/i,
+];
 
 /** The readable part is for people; the hash alone keeps sessions and tenants apart. */
 export function sessionIdOf(tenantId: string, sessionKey: string): string {
@@ -31,7 +37,8 @@ export async function speakersIn(
 
 /** A peer id is a folder's name. Others are written as OpenViking's own bot writes them, if that is short enough. */
 export function peerIdOf(name: string): string {
-  if (name.length <= MAX_PEER_LENGTH && PLAIN_PEER.test(name) && !RESERVED_PEER.test(name)) return name;
+  const plain = name.length <= MAX_PEER_LENGTH && PLAIN_PEER.test(name);
+  if (plain && !RESERVED_PEERS.some((reserved) => reserved.test(name))) return name;
   const encoded = `ext-${Buffer.from(name).toString('base64url')}`;
   if (encoded.length <= MAX_PEER_LENGTH && name.isWellFormed()) return encoded;
   return `ext-sha256.${hash('sha256', JSON.stringify(name))}`;

@@ -76,5 +76,7 @@ export class SessionSync {
 }
 
 function refusesContent(error: unknown): error is OpenVikingError {
-  return error instanceof OpenVikingError && [400, 413, 422].includes(error.status ?? 0);
+  if (!(error instanceof OpenVikingError)) return false;
+  // Since 0.5, a text with more secrets than the server will mask gets the status of a rate limit.
+  return [400, 413, 422].includes(error.status ?? 0) || (error.status === 429 && /Content exceeds/.test(error.message));
 }

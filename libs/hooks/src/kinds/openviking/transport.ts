@@ -27,7 +27,6 @@ interface Request {
   method: 'GET' | 'POST' | 'PATCH';
   path: string;
   body?: object;
-  headers?: Record<string, string>;
   /** It does no harm if it arrives twice. */
   repeatable?: boolean;
   maxBytes?: number;
@@ -36,6 +35,7 @@ interface Request {
 interface Reply {
   status?: unknown;
   result?: unknown;
+  version?: unknown;
   error?: { code?: unknown; message?: unknown } | null;
 }
 
@@ -56,20 +56,25 @@ export class Transport {
   }
 
   async call<Result>(request: Request): Promise<{ result: Result; evidence: () => Evidence }> {
-    const response = await this.#send(request);
+    const response = await this.#send({ ...request, path: `/api/v1${request.path}` });
     const reply = readReply(response);
     if (response.status >= 300 || reply?.status !== 'ok' || (reply.result ?? null) === null)
       throw this.#refusal(response, reply);
     return { result: reply.result as Result, evidence: () => this.#evidence(response) };
   }
 
-  async #send({ method, path, body, headers, repeatable, maxBytes = MAX_BYTES }: Request): Promise<EgressResponse> {
+  /** The one route outside the API, whose reply is not wrapped. */
+  async health(): Promise<Reply | undefined> {
+    return readReply(await this.#send({ method: 'GET', path: '/health' }));
+  }
+
+  async #send({ method, path, body, repeatable, maxBytes = MAX_BYTES }: Request): Promise<EgressResponse> {
     const { connection, egress, signal, beforeSend, timeoutMs } = this.options;
     const timedOut = `timed out after ${timeoutMs} ms waiting for OpenViking`;
     if (this.remainingMs <= 0) throw new OpenVikingError(timedOut);
     try {
       return await egress.request({
-        target: parseTarget(`${connection.baseUrl}/api/v1${path}`),
+        target: parseTarget(`${connection.baseUrl}${path}`),
         method,
         headers: {
           'user-agent': 'Hookline',
@@ -77,7 +82,6 @@ export class Transport {
           ...(connection.apiKey !== null && { authorization: `Bearer ${connection.apiKey}` }),
           ...Object.fromEntries(Object.entries(connection.headers).map(([name, value]) => [name.toLowerCase(), value])),
           ...(body && { 'content-type': 'application/json' }),
-          ...headers,
         },
         // OpenViking stores UTF-8, which has no way to write half of a surrogate pair.
         body: body && Json.of(body).mapStrings((text) => text.toWellFormed()).text,
