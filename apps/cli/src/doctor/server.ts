@@ -5,16 +5,22 @@ import { type Finding, ok, PATIENCE_MS, problem, skipped, warning } from './find
 const SKEW_SECONDS = 30;
 /** Standard Webhooks libraries refuse a signature that is further off. */
 const SIGNATURE_SECONDS = 300;
+const QUEUE_ADVICE = 'Its log gives the cause, at "the queue is away". Meanwhile work is done, but starts later.';
 
 export async function checkServer(url: string): Promise<Finding[]> {
   const away = (detail: string, advice: string): Finding[] => [problem('server', detail, advice, EXIT.unavailable)];
   try {
     // oxlint-disable-next-line no-restricted-globals -- the user's own machine calls the address that they gave
     const response = await fetch(`${url}/readyz`, { redirect: 'manual', signal: AbortSignal.timeout(PATIENCE_MS) });
-    const body = (await response.json().catch(() => null)) as { status?: unknown; code?: unknown } | null;
+    const body = (await response.json().catch(() => null)) as {
+      status?: unknown;
+      code?: unknown;
+      queue?: unknown;
+    } | null;
     if (body?.status === 'ok')
       return [
         ok('server', `${url} is ready, and reaches its database`),
+        ...(body.queue === 'down' ? [problem('queue', `${url} cannot use its queue`, QUEUE_ADVICE)] : []),
         checkClock(response.headers.get('date'), Date.now()),
       ];
     if (body?.code === 'unavailable')

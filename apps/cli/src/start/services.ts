@@ -8,6 +8,7 @@ import {
   keyFile,
   openDataFolder,
   startPrivatePostgres,
+  unsetPostgresVariables,
   withKeptKeys,
   type Service,
   type ServiceSettings,
@@ -63,6 +64,7 @@ async function localSettings(given: Settings, stop: Stop, cleanups: Cleanups): P
 
 async function privateDatabase(dataDir: string, stop: Stop, cleanups: Cleanups): Promise<string> {
   stop.requested.throwIfAborted();
+  unsetPostgresVariables();
   const postgres = await startPrivatePostgres(dataDir, { signal: stop.requested, report: console.error });
   cleanups.push(() => postgres.stop());
   return postgres.url;

@@ -7,6 +7,7 @@ import {
   startPrivatePostgres,
   StartupError,
   type Settings,
+  unsetPostgresVariables,
 } from '#platform';
 import { EXIT, Failure } from '../api/failure.js';
 import { stopSignal } from '../stop-signal.js';
@@ -32,6 +33,7 @@ export async function withDatabase<Result>(
   { signal, create = false }: { signal: AbortSignal; create?: boolean },
   work: (url: string) => Promise<Result>,
 ): Promise<Result> {
+  if (!databaseUrl) unsetPostgresVariables();
   const url = databaseUrl ?? runningPrivateUrl(dataDir);
   if (url) return work(url);
   if (!create && !hasPrivateDatabase(dataDir)) {

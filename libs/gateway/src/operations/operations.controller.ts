@@ -11,6 +11,15 @@ class StatusDto {
   status!: 'ok';
 }
 
+class ReadinessDto extends StatusDto {
+  @OneOf({
+    description: 'Present while this process cannot use the queue. Work is still done, up to half a second later.',
+    values: ['down'],
+    optional: true,
+  })
+  queue?: 'down';
+}
+
 @Controller()
 export class OperationsController {
   constructor(private readonly operations: OperationsService) {}
@@ -24,10 +33,9 @@ export class OperationsController {
 
   @Get('readyz')
   @Public()
-  @Documented({ summary: 'Whether it can take requests', returns: StatusDto, refuses: ['unavailable'] })
-  async ready(): Promise<StatusDto> {
-    await this.operations.checkReady();
-    return { status: 'ok' };
+  @Documented({ summary: 'Whether it can take requests', returns: ReadinessDto, refuses: ['unavailable'] })
+  async ready(): Promise<ReadinessDto> {
+    return { status: 'ok', ...(await this.operations.checkReady()) };
   }
 
   @Get('metrics')

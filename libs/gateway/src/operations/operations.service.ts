@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { timeOfId } from '#contracts';
-import { Database, isDatabaseUnavailable, Metrics } from '#platform';
+import { Database, isDatabaseUnavailable, Metrics, Queues } from '#platform';
 import { EngineStore } from '../engine/engine.store.js';
 import { databaseAway } from '../http/problems.js';
 
@@ -17,17 +17,20 @@ export class OperationsService {
     private readonly database: Database,
     private readonly engine: EngineStore,
     private readonly metrics: Metrics,
+    private readonly queues: Queues,
   ) {}
 
-  /** The queue is not asked: without it events are still accepted and delivered. */
-  async checkReady(): Promise<void> {
+  /** A process without its queue is still ready: it accepts and delivers events, and a restart would not help. */
+  async checkReady(): Promise<{ queue?: 'down' }> {
     if (this.database.isAway) throw databaseAway();
     await this.database.query('SELECT 1');
+    return this.queues.isAway ? { queue: 'down' } : {};
   }
 
   async scrape(): Promise<string> {
     const up = !this.database.isAway && (await this.measureBacklog());
     this.metrics.databaseUp.set(Number(up));
+    this.metrics.queueUp.set(Number(!this.queues.isAway));
     return this.metrics.registry.metrics();
   }
 

@@ -2,6 +2,7 @@ import type pg from 'pg';
 import { to as copyTo } from 'pg-copy-streams';
 import { hasLedger, readLedger, SCHEMA_LOCK } from '../database/migrate.js';
 import { connectForMigration } from '../database/migration-connection.js';
+import { explainPrivilege } from '../database/privileges.js';
 import { readWrappedKeys } from '../secrets/rotation.js';
 import { StartupError } from '../settings/startup-error.js';
 import { type Section, writeArchive } from './archive.js';
@@ -14,6 +15,8 @@ export async function* backUp(databaseUrl: string, signal?: AbortSignal): AsyncG
     await client.query(`${COPY_SETTINGS}; SELECT pg_advisory_lock_shared(${SCHEMA_LOCK})`);
     await client.query('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY');
     yield* writeArchive(sections(client, await describe(client)));
+  } catch (error) {
+    throw explainPrivilege(error, client);
   } finally {
     await client.end();
   }

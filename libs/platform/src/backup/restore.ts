@@ -50,7 +50,15 @@ async function clear(client: pg.Client): Promise<void> {
         'folder, before Hookline has started on it',
     );
   }
-  if (isOurs) await client.query('DROP SCHEMA hookline CASCADE');
+  if (!isOurs) return;
+  // Not the schema itself: the user may have no right to drop it, or to make it again.
+  const { rows } = await client.query<{ statement: string }>(
+    `SELECT format('DROP %s IF EXISTS %s CASCADE', type, identity) AS statement
+     FROM pg_depend, pg_identify_object(classid, objid, objsubid)
+     WHERE refclassid = 'pg_namespace'::regclass AND refobjid = 'hookline'::regnamespace AND deptype = 'n'
+     ORDER BY type <> 'table'`,
+  );
+  for (const { statement } of rows) await client.query(statement);
 }
 
 /** Tables can then be loaded in any order, and each key is checked once, as it comes back. */

@@ -1,13 +1,6 @@
 import { Socket } from 'node:net';
 import pg from 'pg';
-
-/** A broken connection fails its own query; without a listener it would also end the process. */
-export class SturdyClient extends pg.Client {
-  constructor(config?: pg.ClientConfig) {
-    super(config);
-    this.on('error', () => {});
-  }
-}
+import { type ClientOptions, SturdyClient } from './client.js';
 
 function awayError(): Error {
   return Object.assign(new Error('the database is away'), { code: 'ECONNABORTED' });
@@ -17,7 +10,6 @@ function awayError(): Error {
 export class Sockets {
   private readonly open = new Set<Socket>();
 
-  /** For pg's `stream` option. */
   readonly create = (): Socket => {
     const socket = new Socket();
     this.open.add(socket);
@@ -32,21 +24,88 @@ export class Sockets {
 
 type Connected = (error: Error | undefined, client: pg.PoolClient | undefined, done: () => void) => void;
 
-/** Refuses at once while the database is away, so that no caller waits out a timeout to learn it. */
+const IDLE_MS = 60_000;
+/** Behind a pooler, where a connection that is kept here is one that another process may be waiting for. */
+const POOLED_TURN_MS = 1000;
+
+/**
+ * Refuses at once while the database is away, so that no caller waits out a timeout to learn it.
+ *
+ * A pooler in session mode has few server connections, 20 by default, and leaves further clients waiting. So a
+ * caller takes whichever comes first, a new connection or one that is given back, where pg would have it wait for
+ * the new one. And behind a pooler, connections beyond the first are given up soon, so that all processes get turns.
+ */
 export class GuardedPool extends pg.Pool {
+  private readonly waiters: Connected[] = [];
+  /** Requests to pg's pool that it has not answered. There are never fewer than waiters. */
+  private requests = 0;
+  private established = 0;
+  private lastTurn = 0;
+
   constructor(
-    config: pg.PoolConfig,
-    private readonly isAway: () => boolean,
+    options: ClientOptions & { max: number },
+    private readonly isAway: () => boolean = () => false,
   ) {
-    super({ ...config, Client: SturdyClient });
+    super({
+      ...options,
+      max: Math.min(options.max, Number(options.target.parameters.connection_limit || Infinity)),
+      connectionTimeoutMillis: Math.max(options.connectionTimeoutMillis, options.target.connectTimeoutMs ?? 0),
+      idleTimeoutMillis: IDLE_MS,
+      Client: SturdyClient as unknown as typeof pg.Client,
+    });
     this.on('error', () => {});
+    this.on('remove', () => this.established--);
+    this.on('connect', (client) => {
+      this.established++;
+      if (isPooled(client)) Object.assign(this.options, { min: 1, idleTimeoutMillis: POOLED_TURN_MS });
+    });
+    this.on('release', () => {
+      if (this.waiters.length > this.waitingCount) process.nextTick(() => this.useIdle());
+    });
   }
 
   override connect(): Promise<pg.PoolClient>;
   override connect(callback: Connected): void;
   override connect(callback?: Connected): Promise<pg.PoolClient> | void {
-    if (!this.isAway()) return callback ? super.connect(callback) : super.connect();
-    if (!callback) return Promise.reject(awayError());
-    process.nextTick(callback, awayError());
+    if (!callback) {
+      return new Promise((resolve, reject) =>
+        this.connect((error, client) => (error ? reject(error) : resolve(client!))),
+      );
+    }
+    if (this.isAway()) return process.nextTick(callback, awayError());
+    this.waiters.push(callback);
+    this.request();
   }
+
+  private useIdle(): void {
+    if (!this.ending && Math.min(this.waiters.length, this.idleCount) > this.waitingCount) this.request();
+  }
+
+  private request(): void {
+    this.requests++;
+    super.connect((error, client, release) => {
+      this.requests--;
+      if (error) {
+        if (this.waiters.length > this.requests) this.waiters.shift()!(error, undefined, release);
+      } else if (this.waiters.length === 0) {
+        release();
+      } else if (this.established > 1 && isPooled(client!) && this.takeTurn()) {
+        release(true);
+        this.request();
+      } else {
+        this.waiters.shift()!(undefined, client, release);
+      }
+    });
+  }
+
+  /** A busy pool has no idle connection to give up, so it closes a working one now and then. */
+  private takeTurn(): boolean {
+    if (performance.now() - this.lastTurn < POOLED_TURN_MS) return false;
+    this.lastTurn = performance.now();
+    return true;
+  }
+}
+
+function isPooled(client: pg.PoolClient): boolean {
+  return client instanceof SturdyClient && client.isPooled;
 }

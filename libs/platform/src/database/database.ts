@@ -3,9 +3,11 @@ import type pg from 'pg';
 import { Repeater } from '../concurrency/repeater.js';
 import { within } from '../concurrency/within.js';
 import type { Log } from '../observability/log.js';
-import { GuardedPool, Sockets, SturdyClient } from './connections.js';
+import { type ClientOptions, SturdyClient } from './client.js';
+import { GuardedPool, Sockets } from './connections.js';
 import { type Prisma, PrismaClient } from './generated/client.js';
 import { Listener, type ListenerOptions } from './listener.js';
+import { readTarget } from './target.js';
 
 /** Runs hand-written SQL: on its own through the Database, or inside a Transaction. */
 export interface Sql {
@@ -27,23 +29,21 @@ const PING_TIMEOUT_MS = 1500;
 const PINGS_TO_OUTAGE = 2;
 const CLOSE_MS = 1000;
 
-const CONNECTION: pg.PoolConfig = {
-  application_name: 'hookline',
-  keepAlive: true,
-  keepAliveInitialDelayMillis: 10_000,
-  idleTimeoutMillis: 60_000,
+const CONNECTION = {
   connectionTimeoutMillis: 5000,
-  statement_timeout: STATEMENT_TIMEOUT_MS,
   // The server's own timeout cannot help when the server is what has stopped.
   query_timeout: STATEMENT_TIMEOUT_MS + 1000,
-  // A frozen process must not keep its locks.
-  idle_in_transaction_session_timeout: 5000,
+  session: {
+    statement_timeout: STATEMENT_TIMEOUT_MS,
+    // A frozen process must not keep its locks.
+    idle_in_transaction_session_timeout: 5000,
+  },
 };
 
 export class Database implements Sql {
   readonly prisma: PrismaClient;
   private readonly sockets = new Sockets();
-  private readonly connection: pg.PoolConfig;
+  private readonly connection: ClientOptions;
   private readonly pools: pg.Pool[] = [];
   /** Apart from Prisma's, so that slow lists cannot hold up ingest or delivery. */
   private readonly enginePool: pg.Pool;
@@ -56,12 +56,16 @@ export class Database implements Sql {
     poolSize: number,
     private readonly log: Log,
   ) {
-    this.connection = { ...CONNECTION, connectionString: url, stream: this.sockets.create };
+    this.connection = { ...CONNECTION, target: readTarget(url), createSocket: this.sockets.create };
     this.enginePool = this.openPool(poolSize);
-    this.pingPool = new GuardedPool(
-      { ...this.connection, max: 1, connectionTimeoutMillis: PING_TIMEOUT_MS, query_timeout: PING_TIMEOUT_MS },
-      () => false,
-    );
+    this.pingPool = new GuardedPool({
+      ...this.connection,
+      // However long the URL allows, an outage must be seen at once.
+      target: { ...this.connection.target, connectTimeoutMs: undefined },
+      max: 1,
+      connectionTimeoutMillis: PING_TIMEOUT_MS,
+      query_timeout: PING_TIMEOUT_MS,
+    });
     this.prisma = new PrismaClient({ adapter: new PrismaPg(this.openPool(poolSize)), errorFormat: 'minimal' });
     this.watch = new Repeater({
       pauseMs: PING_EVERY_MS,
@@ -91,9 +95,8 @@ export class Database implements Sql {
   /** Runs a statement that may take minutes, such as VACUUM, on a connection of its own. */
   async maintain(text: string, signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
-    const client = new SturdyClient({ ...this.connection, statement_timeout: 0, query_timeout: 0 });
-    // Not `client.end()`: called while the client connects, that leaves `connect()` waiting for ever.
-    const cut = (): void => void client.connection.stream.destroy();
+    const client = new SturdyClient({ ...this.connection, session: { statement_timeout: 0 }, query_timeout: 0 });
+    const cut = (): void => client.cut();
     signal.addEventListener('abort', cut);
     try {
       await client.connect();

@@ -1,7 +1,7 @@
 import type pg from 'pg';
 import { Repeater } from '../concurrency/repeater.js';
 import { within } from '../concurrency/within.js';
-import { SturdyClient } from './connections.js';
+import { type ClientOptions, SturdyClient } from './client.js';
 
 const RECONNECT_MS = 1000;
 const CLOSE_MS = 500;
@@ -19,7 +19,7 @@ export class Listener {
   private readonly keeper: Repeater;
 
   constructor(
-    private readonly connection: pg.ClientConfig,
+    private readonly connection: ClientOptions,
     private readonly options: ListenerOptions,
   ) {
     this.keeper = new Repeater({

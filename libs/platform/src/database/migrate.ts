@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import pg from 'pg';
+import type pg from 'pg';
 import { StartupError } from '../settings/startup-error.js';
-import { connectForMigration } from './migration-connection.js';
+import { checkWritable, connectForMigration } from './migration-connection.js';
 import { readMigrations, type Migration } from './migration-files.js';
+import { createSchema, explainPrivilege, lacksPrivilege } from './privileges.js';
 
 // Prisma's own lock and ledger, so that `prisma migrate deploy` and this can be used on one database.
 const PRISMA_LOCK = 72_707_369;
 const LEDGER = 'hookline._prisma_migrations';
 const CREATE_LEDGER = `
-  CREATE SCHEMA IF NOT EXISTS hookline;
   CREATE TABLE ${LEDGER} (
     id varchar(36) PRIMARY KEY,
     checksum varchar(64) NOT NULL,
@@ -19,7 +19,6 @@ const CREATE_LEDGER = `
     started_at timestamptz NOT NULL DEFAULT now(),
     applied_steps_count integer NOT NULL DEFAULT 0
   )`;
-const INSUFFICIENT_PRIVILEGE = '42501';
 
 /** Shared by backups. A migration that queued for a table behind one would hold up every request behind itself. */
 export const SCHEMA_LOCK = 72_707_370;
@@ -50,14 +49,11 @@ export async function withMigrationLock<Result>(
 ): Promise<Result> {
   const client = await connectForMigration(databaseUrl, signal);
   try {
+    await checkWritable(client);
     await client.query(`SELECT pg_advisory_lock(${PRISMA_LOCK})`);
     return await work(client);
   } catch (error) {
-    if (!(error instanceof pg.DatabaseError) || error.code !== INSUFFICIENT_PRIVILEGE) throw error;
-    throw new StartupError(
-      `The database user "${client.user}" lacks a privilege (${error.message}); it must own Hookline's schemas ` +
-        `and be able to create them: GRANT CREATE ON DATABASE "${client.database}" TO "${client.user}"`,
-    );
+    throw explainPrivilege(error, client);
   } finally {
     // Ending the session frees the lock and rolls back an unfinished migration, as a crash would.
     await client.end();
@@ -81,6 +77,7 @@ export async function hasLedger(client: pg.Client): Promise<boolean> {
 }
 
 export async function createLedger(client: pg.Client): Promise<void> {
+  await createSchema(client, 'hookline');
   await client.query(CREATE_LEDGER);
 }
 
@@ -121,7 +118,7 @@ export async function apply(client: pg.Client, { name, sql, checksum }: Migratio
       [randomUUID(), checksum, name],
     );
   } catch (error) {
-    if (error instanceof pg.DatabaseError && error.code === INSUFFICIENT_PRIVILEGE) throw error;
+    if (lacksPrivilege(error)) throw error;
     throw new StartupError(`Migration ${name} failed and was undone: ${(error as Error).message}`, { cause: error });
   }
 }

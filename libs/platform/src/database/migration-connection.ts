@@ -1,36 +1,74 @@
-import pg from 'pg';
+import type pg from 'pg';
 import { StartupError } from '../settings/startup-error.js';
+import { type ClientOptions, SturdyClient } from './client.js';
+import { readTarget } from './target.js';
 
 const OLDEST_MAJOR = 15;
 const CONNECT_TIMEOUT_MS = 10_000;
+/** A role's own timeouts would cut short a migration, a backup, or the wait for another process's. */
+const NO_TIMEOUTS = {
+  statement_timeout: 0,
+  lock_timeout: 0,
+  transaction_timeout: 0,
+  idle_in_transaction_session_timeout: 0,
+};
 
 /** The first connection of a process: what is wrong with DATABASE_URL or its server shows here. */
 export async function connectForMigration(databaseUrl: string, signal?: AbortSignal): Promise<pg.Client> {
-  signal?.throwIfAborted();
-  const client = createClient(databaseUrl);
-  signal?.addEventListener('abort', () => client.connection.stream.destroy());
-  // A lost connection also fails the query in flight, which reports it.
-  client.on('error', () => {});
+  // Nothing is set until the session is known to be ours alone: on a shared one it would stay for other programs.
+  const options = { target: readTarget(databaseUrl), session: null, connectionTimeoutMillis: CONNECT_TIMEOUT_MS };
+  const client = await connect(options, signal);
   try {
-    await client.connect();
+    if (client.isPooled) await checkPooler(client, options, signal);
     await checkServer(client);
-    // A role's own timeouts would cut short a migration, a backup, or the wait for another process's.
-    await client.query(
-      `SELECT set_config(name, '0', false) FROM pg_settings
-       WHERE name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout', 'idle_in_transaction_session_timeout')`,
-    );
+    await client.configure(NO_TIMEOUTS);
     return client;
   } catch (error) {
-    void client.end().catch(() => {});
-    throw error instanceof StartupError ? error : new StartupError(explain(error as Error, client), { cause: error });
+    void client.end();
+    if (error instanceof StartupError) throw error;
+    const message = `PostgreSQL at ${client.host}:${client.port} failed (${(error as Error).message}); check DATABASE_URL`;
+    throw new StartupError(message, { cause: error });
   }
 }
 
-function createClient(connectionString: string): pg.Client {
+/** Apart from the other checks, since a backup may well be taken from a replica. */
+export async function checkWritable(client: pg.Client): Promise<void> {
+  const { rowCount } = await client.query(`SELECT WHERE current_setting('transaction_read_only') = 'on'`);
+  if (rowCount)
+    throw new StartupError(`The database "${client.database}" is read-only; point DATABASE_URL at the primary`);
+}
+
+function connect(options: ClientOptions, signal?: AbortSignal): Promise<SturdyClient> {
+  signal?.throwIfAborted();
+  const client = new SturdyClient(options);
+  signal?.addEventListener('abort', () => client.cut());
+  return client.connect();
+}
+
+/**
+ * In session mode two clients each keep a server process of their own. One client cannot tell, since an idle pooler
+ * in transaction mode lends it the same process every time; but then it lends that one to the second client too. One
+ * that lends its processes in rotation gives two statements in a row different ones.
+ */
+async function checkPooler(client: SturdyClient, options: ClientOptions, signal?: AbortSignal): Promise<void> {
+  const other = await connect(options, signal);
   try {
-    return new pg.Client({ connectionString, connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
-  } catch (error) {
-    throw new StartupError(`DATABASE_URL cannot be used: ${(error as Error).message}`);
+    // Some proxies share sessions only until a client sets something.
+    for (const each of [client, other]) await each.query(`SET hookline.session = 'wanted'`);
+    const users = new Map<number, SturdyClient>();
+    for (const each of [client, client, other, client, other, other, client, other]) {
+      const { rows } = await each.query<{ pid: number }>('SELECT pg_backend_pid() AS pid');
+      const { pid } = rows[0]!;
+      if ((users.get(pid) ?? each) !== each || (!users.has(pid) && [...users.values()].includes(each))) {
+        throw new StartupError(
+          `The pooler at ${client.host}:${client.port} is in transaction or statement mode, and Hookline needs ` +
+            'session mode; set pool_mode = session, or point DATABASE_URL at a session pooler or at PostgreSQL itself',
+        );
+      }
+      users.set(pid, each);
+    }
+  } finally {
+    await other.end();
   }
 }
 
@@ -47,21 +85,4 @@ async function checkServer(client: pg.Client): Promise<void> {
       `The database "${client.database}" is encoded in ${encoding}; point DATABASE_URL at one made with ENCODING 'UTF8'`,
     );
   }
-}
-
-function explain(error: NodeJS.ErrnoException, { host, port, user, database }: pg.Client): string {
-  const server = `PostgreSQL at ${host}:${port}`;
-  if (error.code === '28P01') return `${server} refused the password of "${user}"; check DATABASE_URL`;
-  if (error.code === '3D000') return `${server} has no database "${database}"; create it, or correct DATABASE_URL`;
-  if (error instanceof pg.DatabaseError)
-    return `${server} refused the connection (${error.message}); check DATABASE_URL`;
-  if (/password must be/.test(error.message)) return `${server} wants a password for "${user}"; add it to DATABASE_URL`;
-  return `Cannot reach ${server} (${networkCause(error)}); check DATABASE_URL and that the server is running`;
-}
-
-function networkCause({ code, message }: NodeJS.ErrnoException): string {
-  if (code === 'ECONNREFUSED') return 'connection refused';
-  if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') return 'the host name does not resolve';
-  if (/timeout/i.test(message)) return `no answer in ${CONNECT_TIMEOUT_MS / 1000} s`;
-  return message || (code ?? 'unknown cause');
 }

@@ -111,7 +111,6 @@ export function runningPrivateUrl(dataDir: string): string | undefined {
 }
 
 function urlOf(password: string, port: number): string {
-  // Without `sslmode`, a PGSSLMODE meant for another database would apply.
   return `postgres://${SUPERUSER}:${encodeURIComponent(password)}@127.0.0.1:${port}/postgres?sslmode=disable`;
 }
 

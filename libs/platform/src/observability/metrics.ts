@@ -29,6 +29,7 @@ export class Metrics {
   readonly devices = this.gauge('hookline_devices', 'Devices that are connected to this process.');
   readonly contextChanges = this.counter('hookline_context_changes_total', 'Changes that devices sent.', 'result');
   readonly databaseUp = this.gauge('hookline_database_up', '1 while the database answers.');
+  readonly queueUp = this.gauge('hookline_queue_up', '1 while this process can use the queue.');
 
   constructor() {
     collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 100 });

@@ -1,140 +1,203 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createPostgresBackend, type Job, Queue, type QueueOptions, Worker, type WorkerOptions } from 'bullmq';
-import { Redis } from 'ioredis';
-import type pg from 'pg';
 import { within } from '../concurrency/within.js';
-import { SturdyClient } from '../database/connections.js';
-import { type Log, occasionalWarning } from '../observability/log.js';
+import type { Log } from '../observability/log.js';
+import {
+  type Backend,
+  type BackendOptions,
+  type Endpoint,
+  probe,
+  PROBE_QUEUE,
+  QUEUE_OPTIONS,
+  RECONNECT_MS,
+  type Sender,
+} from './backend.js';
+import { openPostgres } from './postgres-backend.js';
+import { RedisLocator } from './redis-backend.js';
 
 /** Sends jobs that say where work waits. PostgreSQL holds the work itself, so a lost job only costs time. */
 export interface Producer<Data> {
   send(data: Data): Promise<void>;
 }
 
-type Endpoint = Pick<Queue, 'waitUntilReady' | 'close'> & {
-  on(event: 'error', listener: (error: Error) => void): void;
-};
-type Sender = Endpoint & Pick<Queue, 'clean'> & { add(name: string, data: unknown): Promise<unknown> };
+export interface QueueUrls {
+  databaseUrl: string;
+  redisUrl?: string;
+}
 
-const JOB_OPTIONS = { removeOnComplete: true, removeOnFail: true, attempts: 1 };
-const RECONNECT_MS = 1000;
+const WORKER_OPTIONS = { runRetryDelay: RECONNECT_MS, maxStalledCount: 0 };
 const CLOSE_MS = 1000;
-/** A peer whose host is gone never closes its connections, so silence must end them. */
-const SILENCE_MS = 10_000;
+const SILENCE_MS = 5000;
+const PROBE_EVERY_MS = 5000;
+/** A broken worker fails again every RECONNECT_MS, so a longer quiet means that it has mended. */
+const QUIET_MS = 2.5 * RECONNECT_MS;
 const STALE_JOB_MS = 60_000;
 const CLEAN_EVERY_JOBS = 1000;
 
-/**
- * BullMQ opens its LISTEN connection outside the pool, with no option for the class, and listens for its errors only
- * once it is open. One that is cut at that moment would end the process.
- */
-const sturdyPostgresBackend: typeof createPostgresBackend = (...options) => {
-  const backend = createPostgresBackend(...options);
-  Object.assign(backend.connection, { pgModule: { Client: SturdyClient } });
-  return backend;
-};
+function opener({ databaseUrl, redisUrl }: QueueUrls): (options: BackendOptions) => Promise<Backend> {
+  const redis = redisUrl ? new RedisLocator(redisUrl) : undefined;
+  return (options) => redis?.open(options) ?? openPostgres(databaseUrl, options);
+}
 
-/** BullMQ, on Redis when there is one and else on PostgreSQL. Nothing here fails or waits when the backend is away. */
-export class Queues {
-  private readonly endpoints = new Set<Endpoint>();
-  private readonly redisClients: Redis[] = [];
-  private readonly closing = new AbortController();
-  private readonly warnAway: (error: unknown) => void;
+/** Opens the queue as a start would, and tries it. Throws one line that names the cause. */
+export async function checkQueue(urls: QueueUrls): Promise<Pick<Backend, 'name' | 'caution'>> {
+  const backend = await opener(urls)({ signal: new AbortController().signal, timeoutMs: SILENCE_MS });
+  const link = new Link(backend, () => {});
+  try {
+    await link.probe();
+    return backend;
+  } finally {
+    await link.close();
+  }
+}
+
+/** One connected backend, with the queues and workers that were opened on it. */
+class Link {
+  private readonly queues = new Map<string, Sender>();
+  private readonly workers: Endpoint[] = [];
+  private isClosed = false;
 
   constructor(
-    private readonly urls: { databaseUrl: string; redisUrl?: string },
-    log: Log,
+    private readonly backend: Backend,
+    private readonly onFault: (fault: string) => void,
+  ) {}
+
+  readonly report = (error: Error): void => {
+    if (!this.isClosed) this.onFault(this.backend.explain(error));
+  };
+
+  queue(name: string): Sender {
+    let queue = this.queues.get(name);
+    if (!queue) {
+      this.queues.set(name, (queue = this.backend.createQueue(name, QUEUE_OPTIONS)));
+      queue.on('error', this.report);
+    }
+    return queue;
+  }
+
+  consume(name: string, handle: (data: never) => void): void {
+    const worker = this.backend.createWorker(name, async (job) => handle(job.data as never), WORKER_OPTIONS);
+    worker.on('error', this.report);
+    this.workers.push(worker);
+  }
+
+  probe(): Promise<void> {
+    return probe(this.backend, this.queue(PROBE_QUEUE), SILENCE_MS);
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    const endpoints = [...this.workers, ...this.queues.values()];
+    await within(CLOSE_MS, Promise.allSettled(endpoints.map((endpoint) => endpoint.close())));
+    this.backend.close();
+  }
+}
+
+/**
+ * BullMQ, on Redis when there is one and else on PostgreSQL. Nothing here fails when the backend is away.
+ *
+ * Workers also find their work in the database, so a broken queue would go unnoticed. It is therefore probed, and
+ * after a failed probe everything is opened anew, which also follows a failover or makes a dropped schema again.
+ */
+export class Queues {
+  private readonly consumers: [name: string, handle: (data: never) => void][] = [];
+  private readonly closing = new AbortController();
+  private readonly running: Promise<void>;
+  private link?: Link;
+  /** Until the first try has ended, so that the first jobs of a process are not dropped. */
+  private starting?: Promise<void>;
+  private started!: () => void;
+  private faultAt?: number;
+  private cautioned = false;
+
+  constructor(
+    urls: QueueUrls,
+    private readonly log: Log,
   ) {
-    this.warnAway = occasionalWarning(log, 'the queue is away; workers find their work in the database meanwhile');
+    this.starting = new Promise<void>((resolve) => (this.started = resolve)).then(() => (this.starting = undefined));
+    this.running = this.run(opener(urls));
+  }
+
+  get isAway(): boolean {
+    return this.faultAt !== undefined;
   }
 
   producer<Data>(name: string): Producer<Data> {
-    const opened = this.open(() => this.createQueue(name));
     let sent = 0;
+    async function add(queue: Sender, data: Data): Promise<void> {
+      await queue.add(name, data);
+      // With no worker running, jobs would pile up for ever.
+      if (++sent % CLEAN_EVERY_JOBS === 0) await queue.clean(STALE_JOB_MS, 0, 'wait');
+    }
     return {
       send: async (data): Promise<void> => {
-        try {
-          const queue = await opened;
-          await queue?.add(name, data);
-          // With no worker running, jobs would pile up for ever.
-          if (++sent % CLEAN_EVERY_JOBS === 0) await queue?.clean(STALE_JOB_MS, 0, 'wait');
-        } catch (error) {
-          this.warn(error);
-        }
+        if (this.starting) await this.starting;
+        const { link } = this;
+        if (link) await within(SILENCE_MS, add(link.queue(name), data).catch(link.report));
       },
     };
   }
 
   consume<Data>(name: string, handle: (data: Data) => void): void {
-    void this.open(() => this.createWorker(name, async (job: Job<Data>) => handle(job.data)));
+    this.consumers.push([name, handle]);
+    this.link?.consume(name, handle);
   }
 
   async close(): Promise<void> {
     this.closing.abort();
-    const closed = Promise.allSettled([...this.endpoints].map((endpoint) => endpoint.close()));
-    await within(CLOSE_MS, closed);
-    for (const client of this.redisClients) client.disconnect();
+    await Promise.all([this.unlink(), within(CLOSE_MS, this.running)]);
   }
 
-  /** BullMQ remembers a failed first connection for good, so such an endpoint is replaced. */
-  private async open<Opened extends Endpoint>(create: () => Opened): Promise<Opened | undefined> {
-    while (!this.closing.signal.aborted) {
-      const endpoint = create();
-      endpoint.on('error', (error) => this.warn(error));
-      this.endpoints.add(endpoint);
+  private async run(open: (options: BackendOptions) => Promise<Backend>): Promise<void> {
+    const { signal } = this.closing;
+    do {
       try {
-        await endpoint.waitUntilReady();
-        return endpoint;
+        await this.watch(await open({ signal, timeoutMs: SILENCE_MS }));
       } catch (error) {
-        this.warn(error);
-        this.endpoints.delete(endpoint);
-        endpoint.close().catch((closeError: unknown) => this.warn(closeError));
-        await sleep(RECONNECT_MS, undefined, { ref: false });
+        this.fault((error as Error).message);
       }
+      this.started();
+      await this.unlink();
+    } while (await this.pause());
+  }
+
+  /** Uses the backend until a probe fails. */
+  private async watch(backend: Backend): Promise<void> {
+    const link = (this.link = new Link(backend, (fault) => this.fault(fault)));
+    if (this.closing.signal.aborted) return;
+    for (const [name, handle] of this.consumers) link.consume(name, handle);
+    await link.probe();
+    this.started();
+    if (backend.caution && !this.cautioned) {
+      this.cautioned = true;
+      this.log.warn(`${backend.name}: ${backend.caution.fault}. ${backend.caution.advice}`);
     }
-    return undefined;
+    let probedAt = performance.now();
+    while (await this.pause()) {
+      if (!this.isAway && performance.now() - probedAt < PROBE_EVERY_MS) continue;
+      await link.probe();
+      probedAt = performance.now();
+      if (this.faultAt === undefined || probedAt - this.faultAt < QUIET_MS) continue;
+      this.faultAt = undefined;
+      this.log.info('the queue is back');
+    }
   }
 
-  private createQueue(name: string): Sender {
-    const options = { defaultJobOptions: JOB_OPTIONS, streams: { events: { maxLen: 100 } } };
-    if (!this.urls.redisUrl) return new Queue(name, { ...options, ...this.onPostgres() }, sturdyPostgresBackend);
-    return new Queue(name, { ...options, ...this.onRedis(this.urls.redisUrl) } satisfies QueueOptions);
+  private async unlink(): Promise<void> {
+    const { link } = this;
+    this.link = undefined;
+    await link?.close();
   }
 
-  private createWorker<Data>(name: string, process: (job: Job<Data>) => Promise<void>): Endpoint {
-    const options = { runRetryDelay: RECONNECT_MS, maxStalledCount: 0 };
-    if (!this.urls.redisUrl)
-      return new Worker(name, process, { ...options, ...this.onPostgres() }, sturdyPostgresBackend);
-    return new Worker(name, process, { ...options, ...this.onRedis(this.urls.redisUrl) } satisfies WorkerOptions);
+  private fault(cause: string): void {
+    if (this.closing.signal.aborted) return;
+    if (!this.isAway) {
+      this.log.warn({ err: cause }, 'the queue is away; workers find their work in the database meanwhile');
+    }
+    this.faultAt = performance.now();
   }
 
-  private onPostgres(): { connection: Omit<pg.PoolConfig, 'password'> & { schema: string; migrate: true } } {
-    return {
-      connection: {
-        connectionString: this.urls.databaseUrl,
-        schema: 'hookline_queues',
-        migrate: true,
-        max: 3,
-        application_name: 'hookline',
-        Client: SturdyClient,
-        connectionTimeoutMillis: SILENCE_MS,
-        query_timeout: SILENCE_MS,
-      },
-    };
-  }
-
-  private onRedis(url: string): { connection: Redis; prefix: string } {
-    const connection = new Redis(url, {
-      maxRetriesPerRequest: null,
-      keepAlive: SILENCE_MS,
-      retryStrategy: (): number => RECONNECT_MS,
-    });
-    connection.on('error', (error) => this.warn(error));
-    this.redisClients.push(connection);
-    return { connection, prefix: 'hookline' };
-  }
-
-  private warn(error: unknown): void {
-    if (!this.closing.signal.aborted) this.warnAway(error);
+  /** False once closed. */
+  private pause(): Promise<boolean> {
+    return sleep(RECONNECT_MS, true, { signal: this.closing.signal, ref: false }).catch(() => false);
   }
 }

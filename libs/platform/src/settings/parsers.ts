@@ -2,6 +2,7 @@ import { isIP } from 'node:net';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { parseNetworks, type Network } from '#egress';
+import { parseDatabaseUrl } from '../database/connection-url.js';
 
 /** Turns a variable's text into a value, or throws the rest of a sentence that begins with the variable's name. */
 export type Parser<T> = (text: string) => T;
@@ -45,12 +46,16 @@ export function key(text: string): string {
   throw new Error(`must have at least ${MIN_KEY_LENGTH} characters; "openssl rand -hex 32" makes a good one`);
 }
 
+export function postgresUrl(text: string): string {
+  parseDatabaseUrl(text);
+  return text;
+}
+
 export function url(schemes: readonly string[], example: string): Parser<string> {
   return (text) => {
     const scheme = /^([a-z]+):\/\//i.exec(text)?.[1]?.toLowerCase();
     if (!scheme || !schemes.includes(scheme)) throw new Error(`must be a URL such as ${example}`);
-    // A URL for a Unix socket has a user and no host.
-    const parsed = URL.parse(text.replace('@/', '@localhost/'));
+    const parsed = URL.parse(text);
     if (!parsed || parsed.hash || (!parsed.username && parsed.pathname.includes('@'))) {
       throw new Error(`is not a valid URL such as ${example}; in a password, write / ? # as %2F %3F %23`);
     }

@@ -1,5 +1,5 @@
 import { DEFAULT_LIMITS, type Limits } from '#contracts';
-import { folder, host, integer, key, networks, oneOf, proxyUrl, url, type Parser } from './parsers.js';
+import { folder, host, integer, key, networks, oneOf, postgresUrl, proxyUrl, url, type Parser } from './parsers.js';
 
 export interface Variable<T> {
   /** The first that is set wins. */
@@ -27,7 +27,6 @@ const memoryBytes = integer(1, 1024 * 1024 * MIB);
 const bodyBytes = integer(1, 256 * MIB);
 const timerMs = (min: number): Parser<number> => integer(min, LONGEST_TIMER_MS);
 const logLevel = oneOf(['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent']);
-const postgresUrl = url(['postgres', 'postgresql'], 'postgres://user:password@host:5432/database');
 const redisUrl = url(['redis', 'rediss'], 'redis://host:6379');
 
 export const VARIABLES = {

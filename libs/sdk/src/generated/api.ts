@@ -4081,6 +4081,18 @@ export interface components {
             /** @description The first of these that matches is used. */
             reactions: components["schemas"]["KeywordReactionOutput"][];
         };
+        Readiness: {
+            /**
+             * @description Always `ok`.
+             * @enum {string}
+             */
+            status: "ok";
+            /**
+             * @description Present while this process cannot use the queue. Work is still done, up to half a second later.
+             * @enum {string}
+             */
+            queue?: "down";
+        };
         RefusedEvent: {
             /** @description Why this event was not stored. */
             error: components["schemas"]["Problem"];
@@ -17811,13 +17823,13 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description Status */
+            /** @description Readiness */
             200: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Status"];
+                    "application/json": components["schemas"]["Readiness"];
                 };
             };
             /** @description `request_timeout` */

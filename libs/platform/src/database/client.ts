@@ -1,0 +1,226 @@
+import { once } from 'node:events';
+import { Socket } from 'node:net';
+import { connect as startTls, TLSSocket } from 'node:tls';
+import pg from 'pg';
+import { guardAuthentication } from './authentication.js';
+import { ConnectError, explain, isRefusedByRule, Unacceptable } from './connect-error.js';
+import { passwordFor, type Server, type SslMode, type Target } from './target.js';
+import { tlsOptions } from './tls-options.js';
+
+export type SessionSettings = Record<string, string | number>;
+
+export interface ClientOptions {
+  target: Target;
+  /** Set once connected, with those that all of Hookline relies on. Null leaves the session as it is. */
+  session: SessionSettings | null;
+  /** For each server, unless the URL has a `connect_timeout`. */
+  connectionTimeoutMillis: number;
+  query_timeout?: number;
+  createSocket?: () => Socket;
+}
+
+/** A server, a database or a role may have other defaults. Prisma, for one, reads every time as if it were in UTC. */
+const RELIED_ON: SessionSettings = {
+  TimeZone: 'UTC',
+  DateStyle: 'ISO',
+  IntervalStyle: 'postgres',
+  standard_conforming_strings: 'on',
+  default_transaction_isolation: 'read committed',
+};
+
+/** The tries at one server. `offer` asks for TLS, and goes on without it if the server has none. */
+type Encryption = 'none' | 'offer' | 'demand';
+const TRIES: Partial<Record<SslMode, Encryption[]>> = {
+  disable: ['none'],
+  allow: ['none', 'offer'],
+  prefer: ['offer', 'none'],
+};
+const SSL_REQUEST = Buffer.from('0000000804d2162f', 'hex');
+const KEEP_ALIVE_SECONDS = 10;
+const FULL_POOLER = 'if it is a pooler, it has no free server connection, so raise its pool size';
+/** pg's private record of a try, as it is before the first. */
+const UNUSED = { _connecting: false, _connected: false, _connectionError: false, _ended: false, _queryable: true };
+
+/**
+ * Every connection to PostgreSQL. pg makes one try at one server, and reads `sslmode` in a way of its own, so this
+ * class opens the socket as libpq would and hands it to pg for the login.
+ *
+ * Settings are sent as a statement after the login, since PgBouncer refuses a login that carries them.
+ */
+export class SturdyClient extends pg.Client {
+  /** Whether a pooler stands between this and the server. */
+  isPooled = false;
+  private isOpening = false;
+  private isCut = false;
+
+  constructor(private readonly options: ClientOptions) {
+    const { target, query_timeout } = options;
+    super({ user: target.user, database: target.database, query_timeout, ssl: false, sslnegotiation: 'postgres' });
+    // A broken connection fails its own query; without a listener it would also end the process.
+    this.on('error', () => {});
+  }
+
+  override connect(): Promise<this>;
+  override connect(callback: (error: never, client: never) => void): void;
+  override connect(callback?: (error: never, client: never) => void): Promise<this> | void {
+    this.isOpening = true;
+    const opened = this.open().finally(() => (this.isOpening = false));
+    if (!callback) return opened;
+    const done = callback as (error: unknown, client?: this) => void;
+    opened.then((client) => done(null, client), done);
+  }
+
+  override end(): Promise<void>;
+  override end(callback: (error: Error) => void): void;
+  override end(callback?: (error: Error) => void): Promise<void> | void {
+    if (this.isOpening) this.cut();
+    return callback ? super.end(callback) : super.end();
+  }
+
+  /** Fails whatever is in flight at once, the connecting too. */
+  cut(): void {
+    this.isCut = true;
+    this.connection.stream.destroy();
+  }
+
+  /** Names that this server does not know are passed over. */
+  async configure(settings: SessionSettings): Promise<void> {
+    await this.query(
+      `SELECT set_config(key, value, false) FROM json_each_text($1) WHERE current_setting(key, true) IS NOT NULL`,
+      [JSON.stringify({ ...RELIED_ON, ...settings })],
+    );
+  }
+
+  /** pg calls this for the login. Its own would read the PG* variables a second time. */
+  getStartupConf(): Record<string, string> {
+    const { user, database, parameters } = this.options.target;
+    const application_name = parameters.application_name || parameters.fallback_application_name || 'hookline';
+    return { user, database, application_name, ...(parameters.options ? { options: parameters.options } : {}) };
+  }
+
+  private async open(): Promise<this> {
+    const { target } = this.options;
+    const servers = [...target.servers];
+    const failures: ConnectError[] = [];
+    while (servers.length > 0 && !(this.isCut && failures.length > 0)) {
+      const at = target.parameters.load_balance_hosts === 'random' ? Math.floor(Math.random() * servers.length) : 0;
+      const server = servers.splice(at, 1)[0]!;
+      try {
+        await this.openServer(server);
+        return this;
+      } catch (error) {
+        failures.push(explain(error as Error, target, server));
+      }
+    }
+    throw new ConnectError([...new Set(failures.map(({ message }) => message))].join('. '), { cause: failures[0] });
+  }
+
+  private async openServer(server: Server): Promise<void> {
+    const [first, second] = 'path' in server.address ? TRIES.disable! : (TRIES[this.options.target.sslMode] ?? []);
+    try {
+      await this.attempt(server, first ?? 'demand');
+    } catch (error) {
+      const hadTls = this.connection.stream instanceof TLSSocket;
+      const failedTls = hadTls && !(error instanceof pg.DatabaseError || error instanceof Unacceptable);
+      const otherWayMayWork = (hadTls || first === 'none') && (failedTls || isRefusedByRule(error));
+      if (!second || !otherWayMayWork || this.isCut) throw error;
+      await this.attempt(server, second).catch((next: unknown) => {
+        throw isRefusedByRule(next) && first === 'offer' ? error : next;
+      });
+    }
+  }
+
+  private async attempt(server: Server, encryption: Encryption): Promise<void> {
+    const { target, createSocket, connectionTimeoutMillis } = this.options;
+    const socket = createSocket?.() ?? new Socket();
+    const connection = new pg.Connection({ stream: () => socket });
+    Object.assign(this, UNUSED, { connection, host: server.host, port: server.port });
+    let fail!: (error: Error) => void;
+    const failed = new Promise<never>((_, reject) => (fail = reject));
+    failed.catch(() => {});
+    socket.on('error', fail).once('close', () => fail(new Error('Connection terminated')));
+    const timeoutMs = target.connectTimeoutMs ?? connectionTimeoutMillis;
+    let isLoggedIn = false;
+    const giveUp = (): void =>
+      fail(
+        isLoggedIn
+          ? new Unacceptable(`took the login but no statement in ${timeoutMs / 1000} s; ${FULL_POOLER}`)
+          : new Error(`no answer in ${timeoutMs / 1000} s`),
+      );
+    const timer = timeoutMs > 0 ? setTimeout(giveUp, timeoutMs) : undefined;
+    const step = <Result>(work: Promise<Result>): Promise<Result> => Promise.race([work, failed]);
+    try {
+      await step(once(socket.connect(server.address), 'connect'));
+      const { keepalives, keepalives_idle } = target.parameters;
+      socket.setNoDelay().setKeepAlive(keepalives !== '0', (Number(keepalives_idle) || KEEP_ALIVE_SECONDS) * 1000);
+      if (encryption !== 'none' && (await step(this.negotiate(socket, encryption)))) {
+        const stream = startTls({ ...tlsOptions(target, server.host), socket }).on('error', fail);
+        Object.assign(connection, { stream });
+        await step(once(stream, 'secureConnect'));
+      }
+      await step(this.logIn(server));
+      isLoggedIn = true;
+      await step(this.prepareSession());
+    } catch (error) {
+      // pg must not take the end of this try for that of the next.
+      for (const name of connection.eventNames()) if (name !== 'end') connection.removeAllListeners(name);
+      connection.on('error', () => {}).emit('end');
+      connection.removeAllListeners('end').stream.destroy();
+      socket.destroy();
+      throw error;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** Whether to begin TLS. */
+  private async negotiate(socket: Socket, encryption: Encryption): Promise<boolean> {
+    const { parameters, sslMode } = this.options.target;
+    if (parameters.sslnegotiation === 'direct') return true;
+    socket.write(SSL_REQUEST);
+    const answer = String(await once(socket, 'data'));
+    if (answer === 'S') return true;
+    // More than the one letter would be text that was slipped in ahead of the encryption, or another protocol.
+    if (answer !== 'N') throw new Unacceptable('does not answer as PostgreSQL does; check the port in DATABASE_URL');
+    if (encryption === 'demand') throw new Unacceptable(`does not offer TLS, which sslmode=${sslMode} demands`);
+    return false;
+  }
+
+  private async logIn(server: Server): Promise<void> {
+    const { target } = this.options;
+    const { stream } = this.connection;
+    function password(): string {
+      if (stream.destroyed) throw new Error('Connection terminated');
+      const wants = `wants a password for "${target.user}"`;
+      let found: string | undefined;
+      try {
+        found = passwordFor(target, server);
+      } catch (error) {
+        throw new Unacceptable(`${wants}, and ${(error as Error).message}`);
+      }
+      if (!found) throw new Unacceptable(`${wants}; add it to DATABASE_URL`);
+      return found;
+    }
+    const enableChannelBinding = stream instanceof TLSSocket && target.parameters.channel_binding !== 'disable';
+    Object.assign(this, { password, enableChannelBinding });
+    // pg connects what it is given, and this is connected already.
+    Object.assign(stream, { connect: () => process.nextTick(() => stream.emit('connect')) });
+    guardAuthentication(this.connection, target.parameters);
+    await super.connect();
+  }
+
+  private async prepareSession(): Promise<void> {
+    const { target, session } = this.options;
+    const { rows } = await this.query<{ pid: number; 'read-write': boolean; primary: boolean }>(
+      `SELECT pg_backend_pid() AS pid, current_setting('transaction_read_only') = 'off' AS "read-write",
+         NOT pg_is_in_recovery() AS "primary"`,
+    );
+    const wanted = target.parameters.target_session_attrs;
+    if ((wanted === 'read-write' || wanted === 'primary') && !rows[0]![wanted]) {
+      throw new Unacceptable(`is not ${wanted}, which target_session_attrs demands`);
+    }
+    // A pooler makes up the process id that it gives at the login.
+    this.isPooled = rows[0]!.pid !== Reflect.get(this, 'processID');
+    if (session) await this.configure(session);
+  }
+}

@@ -1,0 +1,58 @@
+import pg from 'pg';
+import { networkCause, tlsFault } from '../network/failures.js';
+import { StartupError } from '../settings/startup-error.js';
+import type { Server, Target } from './target.js';
+
+/** A connection that did not come about. Its message is one line that names the cause, and never the password. */
+export class ConnectError extends StartupError {
+  /** SQL's "unable to establish a connection": to a running process, the database is unavailable. */
+  readonly code = '08001';
+}
+
+/** A server that this client will not go on with. The message follows the server's name. */
+export class Unacceptable extends Error {}
+
+/** Its `pg_hba.conf` has no line for this connection, or PgBouncer insists on TLS. */
+export function isRefusedByRule(error: unknown): boolean {
+  return error instanceof pg.DatabaseError && (error.code === '28000' || /SSL required/.test(error.message));
+}
+
+export function explain(error: NodeJS.ErrnoException, target: Target, { host, port, address }: Server): ConnectError {
+  if (error instanceof ConnectError) return error;
+  const server = `PostgreSQL at ${'path' in address ? address.path : `${host.includes(':') ? `[${host}]` : host}:${port}`}`;
+  const fault =
+    error instanceof Unacceptable
+      ? error.message
+      : error instanceof pg.DatabaseError
+        ? refusal(error, target)
+        : tlsFault(error, { ca: 'sslrootcert in DATABASE_URL', client: 'sslcert and sslkey in DATABASE_URL' });
+  const unreachable = `Cannot reach ${server} (${networkCause(error)}); check DATABASE_URL and that the server is running`;
+  return new ConnectError(fault ? `${server} ${fault}` : unreachable, { cause: error });
+}
+
+/** PgBouncer gives every refusal one code, so its words are read too. */
+function refusal({ code, message }: pg.DatabaseError, { user, database, sslMode }: Target): string {
+  if (code === '28P01' || /(password|SASL) authentication failed/.test(message)) {
+    return `refused the password of "${user}"; check DATABASE_URL`;
+  }
+  if (code === '3D000' || /^no such database|^database .* does not exist/.test(message)) {
+    return `has no database "${database}"; create it, or correct DATABASE_URL`;
+  }
+  const refused = `refused the connection (${message})`;
+  if (message.startsWith('permission denied for database')) {
+    return `${refused}; run: GRANT CONNECT ON DATABASE "${database}" TO "${user}"`;
+  }
+  if (/client certificate|certificate authentication/.test(message)) {
+    return `${refused}; check sslcert and sslkey in DATABASE_URL`;
+  }
+  if (sslMode === 'disable' && /no encryption|SSL (off|required)/.test(message)) {
+    return `${refused}; it may want TLS, which sslmode=disable in DATABASE_URL forbids`;
+  }
+  if (message.startsWith('unsupported startup parameter')) {
+    return `${refused}; this pooler does not pass options on, so remove them from DATABASE_URL and PGOPTIONS, and use ALTER ROLE … SET`;
+  }
+  if (code === '53300' || /max_client_conn/.test(message)) {
+    return `${refused}; raise its limit, or lower HOOKLINE_DATABASE_POOL_SIZE`;
+  }
+  return `${refused}; check DATABASE_URL`;
+}
