@@ -1,16 +1,18 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { createLog, Database, Vault } from '#platform';
 import { addChannel } from '../support/channels.js';
-import { PNG, Refusal } from '../support/chat-stand-in.js';
+import { PNG, Refusal, writeJson } from '../support/chat-stand-in.js';
 import { type Gateway, startGateway, useGateway } from '../support/gateway.js';
 import { startOneBot } from '../support/onebot-stand-in.js';
 import { freezePostgres } from '../support/outages.js';
-import { startPostgres } from '../support/postgres.js';
+import { query, startPostgres } from '../support/postgres.js';
 import { startReceiver } from '../support/receiver.js';
 import { tablesHolding } from '../support/tables.js';
-import { startTelegram } from '../support/telegram-stand-in.js';
+import { CHAT_REFUSALS, startTelegram } from '../support/telegram-stand-in.js';
 import { rawRequest, type Tenant } from '../support/tenant.js';
 
 const ECHO = '({ reply: { text: `re: ${data.content}` } })';
+const SECRET_KEY = 'a-secret-key-that-only-these-tests-use-0123456789';
 const CARD = `({ reply: { text: 'in words', metadata: { isCardImage: true, cardImage: '${PNG.toString('base64')}' } } })`;
 
 /** A tenant whose hook gives this answer to each message. */
@@ -26,7 +28,10 @@ async function eventsOf(tenant: Tenant, type: string) {
 }
 
 describe('with an api and a worker apart', () => {
-  const gateway = useGateway({ services: ['api', 'hook-worker'], env: { HOOKLINE_MAX_SESSION_MESSAGES: '3' } });
+  const gateway = useGateway({
+    services: ['api', 'hook-worker'],
+    env: { HOOKLINE_MAX_SESSION_MESSAGES: '3', HOOKLINE_SECRET_KEY: SECRET_KEY },
+  });
 
   async function webhookScene(answer?: string, more?: object) {
     const [tenant, telegram] = await Promise.all([answering(gateway, answer), startTelegram()]);
@@ -193,6 +198,117 @@ describe('with an api and a worker apart', () => {
     await expect.poll(telegram.texts).toEqual(['re: hi']);
   });
 
+  test('an album is one message, though its parts reach two processes, out of order and twice', async () => {
+    const { tenant, telegram, channel } = await webhookScene();
+    const other = await gateway.start('api');
+    onTestFinished(() => other.stop());
+    const post = async (update: object, n: number) => {
+      const headers = { 'x-telegram-bot-api-secret-token': telegram.webhook!.secret! };
+      const url = (n % 2 ? other.url : gateway.url) + channel.reportPath;
+      expect((await rawRequest(url, 'POST', writeJson(update), headers)).status).toBe(204);
+    };
+    const [late, ...parts] = telegram.album(['late', 'one', undefined, 'three', undefined, undefined]);
+    await Promise.all([...parts.toReversed(), ...parts].map(post));
+    await telegram.say({ text: 'next' });
+    const answers = [`re: one\nthree${'\n[image]'.repeat(5)}`, 're: next'];
+    await expect.poll(telegram.texts).toEqual(answers);
+
+    // Once it is answered, a repeat is still known, and a part that missed it is not lost.
+    await Promise.all([...parts, late!].map(post));
+    await expect.poll(telegram.texts).toEqual([...answers, 're: late\n[image]']);
+    expect(await eventsOf(tenant, 'message.receive')).toHaveLength(3);
+  });
+
+  test("in one poll, a supergroup's first words wait for the old group's last, and for the news", async () => {
+    const [tenant, telegram] = await Promise.all([answering(gateway), startTelegram()]);
+    await tenant.addHook({ kind: 'whitelist', events: ['message.receive'], config: { groups: [-5] } });
+    await telegram.say({ text: 'last', group: '-5', mention: true });
+    await telegram.say({ text: 'first', group: '-1005', mention: true });
+    for (const update of telegram.upgrade('-5', '-1005')) await telegram.report(update);
+    await addChannel(tenant, 'telegram', telegram.config);
+    await expect.poll(telegram.texts).toEqual(['re: last', 're: first']);
+  });
+
+  const failuresOf = async ({ hookId }: { hookId: string }) => {
+    const sql = 'SELECT successes::int, failures::int FROM hookline.hook_states WHERE hook_id = $1';
+    return (await query<{ successes: number; failures: number }>(gateway.databaseUrl, sql, [hookId]))[0];
+  };
+
+  test('chats that refuse a Telegram bot cost the channel nothing, and an outage counts', async () => {
+    const { telegram, channel, statuses } = await webhookScene();
+    for (const [n, refusal] of Object.values(CHAT_REFUSALS).entries()) {
+      telegram.refusals.set(`-${n + 1}`, refusal);
+      await telegram.say({ text: 'refused', group: `-${n + 1}` });
+    }
+    await expect.poll(async () => (await statuses()).filter((status) => status === 'failed')).toHaveLength(5);
+    await expect.poll(async () => (await channel.deliveries()).map((each) => each.lastStatusCode)).toContain(429);
+    telegram.refusals.clear();
+    await expect.poll(() => failuresOf(channel)).toEqual({ successes: 1, failures: 0 });
+
+    telegram.before = () => Promise.reject(new Refusal(502, 'Bad Gateway'));
+    await telegram.say({ text: 'hi' });
+    await expect.poll(channel.state).toMatchObject({ failing: true });
+  });
+
+  test.each(['napcat', 'lagrange'] as const)(
+    'chats that refuse a bot on %s cost the channel nothing, and a lost login counts',
+    async (program) => {
+      const [tenant, qq] = await Promise.all([answering(gateway), startOneBot({ program })]);
+      const channel = await addChannel(tenant, 'onebot', qq.socketConfig);
+      await qq.dial(gateway.url + channel.reportPath);
+      qq.troubles.set('1', 'muted').set('2', 'dropped');
+      for (const group of qq.troubles.keys()) await qq.say({ text: 'refused', group });
+      await expect
+        .poll(() => eventsOf(tenant, 'message.complete'))
+        .toMatchObject([
+          { data: { status: 'failed', error: expect.stringContaining('the bot is muted') } },
+          { data: { status: 'failed' } },
+        ]);
+      expect(qq.calls.filter(({ action }) => action === 'send_group_msg')).toHaveLength(1 + 3);
+      qq.troubles.clear();
+      await qq.say({ text: 'again', group: '1' });
+      await expect.poll(() => failuresOf(channel)).toEqual({ successes: 1, failures: 0 });
+
+      qq.online = false;
+      await qq.say({ text: 'waits', group: '1' });
+      await expect
+        .poll(channel.state)
+        .toMatchObject({ failing: true, lastError: expect.stringContaining('not online') });
+      qq.online = true;
+      await expect.poll(qq.texts).toEqual(['re: again', 're: waits']);
+    },
+  );
+
+  test('a reply that would be stale once the platform takes it is given up at once', async () => {
+    const { tenant, telegram } = await webhookScene();
+    telegram.refusals.set('20002', new Refusal(429, 'Too Many Requests: retry after 3600', { retry_after: 3600 }));
+    await telegram.say({ text: 'hi' });
+    const data = { status: 'failed', error: expect.stringMatching(/retry after 3600.*within 20 minutes is stale/) };
+    await expect.poll(() => eventsOf(tenant, 'message.complete')).toMatchObject([{ data }]);
+  });
+
+  test('a reply that has waited 20 minutes is not sent, unless it is retried by hand', async () => {
+    const { tenant, telegram, channel, statuses } = await webhookScene();
+    telegram.refusals.set('20002', CHAT_REFUSALS.slowMode);
+    await telegram.say({ text: 'hi' });
+    await expect.poll(statuses).toEqual(['pending']);
+    const { id, eventId } = (await channel.deliveries())[0]!;
+    const [{ data }] = await eventsOf(tenant, 'hookline.channel.outgoing');
+    const database = new Database(gateway.databaseUrl, 1, createLog('silent'));
+    const vault = await Vault.open(database, SECRET_KEY).finally(() => database.close());
+    const parcel = vault.decrypt<{ queuedAt: number }>(Buffer.from(data.sealed, 'base64'), eventId);
+    const aged = vault.encrypt({ ...parcel, queuedAt: parcel.queuedAt - 20 * 60_000 }, eventId).toString('base64');
+    const sql = `UPDATE hookline.events SET body = convert_to(replace(convert_from(body, 'UTF8'), $2, $3), 'UTF8') WHERE id = $1`;
+    await query(gateway.databaseUrl, sql, [eventId, data.sealed, aged]);
+    await expect
+      .poll(channel.deliveries)
+      .toMatchObject([{ status: 'failed', lastError: expect.stringMatching(/^a reply .* is stale/) }]);
+
+    telegram.refusals.clear();
+    await tenant.request('POST', `/v1/deliveries/${id}/retry`);
+    await expect.poll(telegram.texts).toEqual(['re: hi']);
+  });
+
   test("a socket's frames are taken in order, and the worker answers through the api", async () => {
     const [tenant, qq] = await Promise.all([answering(gateway), startOneBot()]);
     const channel = await addChannel(tenant, 'onebot', qq.socketConfig);
@@ -223,7 +339,7 @@ describe('with an api and a worker apart', () => {
   });
 });
 
-test('one worker polls a channel, and another takes over when it is killed', async () => {
+test('one worker polls a channel, and another takes over when it is killed, even within an album', async () => {
   const gateway = await startGateway({ env: { HOOKLINE_LEASE_MS: '3000' } });
   onTestFinished(() => gateway.stop());
   const [tenant, telegram] = await Promise.all([answering(gateway), startTelegram()]);
@@ -234,9 +350,14 @@ test('one worker polls a channel, and another takes over when it is killed', asy
   await expect.poll(() => eventsOf(tenant, 'message.complete')).toHaveLength(1);
   expect(telegram.calls.filter(({ method }) => method === 'getMe')).toHaveLength(1);
 
+  // The other worker could close the album long before it may poll for the rest of it.
+  const [first, second] = telegram.album(['one', 'two']);
+  await telegram.report(first!);
+  await expect.poll(telegram.unconfirmed).toBe(0);
   await gateway.processes[0]!.kill();
+  await telegram.report(second!);
   await telegram.say({ text: 'after' });
-  await expect.poll(telegram.texts).toEqual(['re: before', 're: after']);
+  await expect.poll(telegram.texts).toEqual(['re: before', 're: one\ntwo\n[image]\n[image]', 're: after']);
   await expect.poll(telegram.unconfirmed).toBe(0);
 });
 

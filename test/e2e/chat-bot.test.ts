@@ -7,6 +7,7 @@ import { startModelStandIn } from '../support/model-stand-in.js';
 import { startOneBot } from '../support/onebot-stand-in.js';
 import { CLI, freePort } from '../support/processes.js';
 import { startReceiver } from '../support/receiver.js';
+import { photoSizes } from '../support/telegram-samples.js';
 import { startTelegram } from '../support/telegram-stand-in.js';
 
 const shared = useGateway();
@@ -36,7 +37,9 @@ async function startBot(gateway: Gateway) {
   expect(stderr).toBe('');
   const address = gateway.url + /\/v1\/\S+\/socket/.exec(stdout)![0];
   await qq.dial(address);
-  return { tenant, model, chats: { telegram, qq }, redial: () => qq.dial(address) };
+  const channels: { id: string; kind: string }[] = (await tenant.request('GET', '/v1/channels')).body.items;
+  const channel = `/v1/channels/${channels.find(({ kind }) => kind === 'telegram')!.id}`;
+  return { tenant, model, chats: { telegram, qq }, channel, redial: () => qq.dial(address) };
 }
 
 test.each(PLATFORMS)('on %s, the example bot listens, answers a mention and obeys an admin', async (platform) => {
@@ -67,6 +70,90 @@ test.each(PLATFORMS)('on %s, the example bot listens, answers a mention and obey
   await chat.say({ user: '32', text: 'when do they meet?' });
   await expect.poll(() => chat.sent[4]).toMatchObject({ chatId: '32', text: 'I do not know' });
 });
+
+test.each(PLATFORMS)(
+  "on %s, the model sees a quote as the rules left it, and it is nobody's command",
+  async (platform) => {
+    const { tenant, model, chats } = await startBot(shared);
+    const [{ telegram, qq }, group] = [chats, GROUPS[platform]];
+    await tenant.addHook({ kind: 'rule', events: ['message.receive'], config: { redact: [{ pattern: 'pin-\\d+' }] } });
+    await tenant.request('POST', '/v1/commands', { name: 'ask', kind: 'agent', config: { agent: 'companion' } });
+    // The bot has not been told of this message, as under Telegram's privacy mode.
+    const earlier = { group, user: '31', text: '/notice We meet at eight, pin-4711' };
+    const [inTelegram, inQq] = [telegram.event(earlier).message, qq.event(earlier).message_id];
+    function reply(text: string, mention = false) {
+      const saying = { group, role: 'admin' as const, text, mention };
+      if (platform === 'qq') return qq.report(qq.event(saying, [{ type: 'reply', data: { id: String(inQq) } }]));
+      return telegram.report({ message: { ...telegram.event(saying).message, reply_to_message: inTelegram } });
+    }
+
+    await reply('/ask when?');
+    await reply('/notice See this');
+    await reply('really?', true);
+    await expect.poll(chats[platform].texts).toEqual(['at eight', 'Notice: See this', 'at eight']);
+    for (const { user } of model.requests)
+      expect(user).toMatch(/\?\n\[in reply to\] <quote from="user 31">\n\/notice We meet/);
+    expect(JSON.stringify(model.requests.map(({ body }) => body))).not.toContain('4711');
+  },
+);
+
+test('an album that comes in separate polls gets one answer, from a model that saw every picture', async () => {
+  const { tenant, model, chats, channel } = await startBot(shared);
+  const { telegram } = chats;
+  await tenant.request('PATCH', channel, { config: { readImages: true } });
+  for (const part of telegram.album([undefined, '@hookline_test_bot which?', undefined], { group: GROUPS.telegram })) {
+    await telegram.report(part);
+    await expect.poll(telegram.unconfirmed).toBe(0);
+  }
+  await telegram.say({ group: GROUPS.telegram, role: 'admin', text: '/notice Next' });
+  await expect.poll(telegram.texts).toEqual(['I do not know', 'Notice: Next']);
+  expect(model.requests.map(({ body }) => JSON.stringify(body).match(/data:image\/png/g)?.length)).toEqual([3]);
+
+  telegram.local = true;
+  await telegram.report(telegram.eventWith({ caption: 'and this?', photo: photoSizes('a') }));
+  await expect.poll(telegram.texts).toHaveLength(3);
+  expect((await tenant.request('GET', channel)).body.state.lastError).toContain('runs with --local');
+});
+
+test.each(['the old chat', 'the new chat', 'a refused reply'])(
+  'a group that becomes a supergroup keeps its history and its place on lists, when %s tells of it',
+  async (witness) => {
+    const { tenant, chats, channel } = await startBot(shared);
+    const { telegram } = chats;
+    const events = ['message.receive'];
+    await tenant.addHook({ kind: 'whitelist', events, config: { groups: [-5] } });
+    const filter = `metadata.groupId == '-5' && data.content == 'forbidden'`;
+    await tenant.addHook({ kind: 'rule', events, filter, config: { verdict: 'block' } });
+    await tenant.request('PATCH', channel, { admins: [-5] });
+    await telegram.say({ group: '-5', text: 'We meet at seven' });
+
+    if (witness === 'a refused reply') {
+      telegram.before = (method) => method === 'sendMessage' && telegram.upgrade('-5', '-1005');
+      await telegram.say({ group: '-5', role: 'admin', text: '/notice Moving' });
+      await expect.poll(telegram.texts).toHaveLength(1);
+    } else {
+      await telegram.report(telegram.upgrade('-5', '-1005')[witness === 'the old chat' ? 0 : 1]);
+    }
+    telegram.before = () => {};
+    await tenant.addHook({
+      kind: 'whitelist',
+      events,
+      filter: 'has(metadata.currentGroupId)',
+      config: { groups: [-1005] },
+    });
+
+    await telegram.say({ group: '-1005', text: 'forbidden', mention: true });
+    await telegram.say({ group: '-1005', text: 'when do we meet?', mention: true });
+    const anonymous = { sender_chat: { id: -1005, type: 'supergroup' }, text: '/approve' };
+    await expect.poll(telegram.texts).toContain('at seven');
+    await telegram.report(telegram.eventWith(anonymous, { group: '-1005' }));
+    const first = witness === 'a refused reply' ? ['Notice: Moving'] : [];
+    await expect.poll(telegram.texts).toEqual([...first, 'at seven', 'Nothing here is waiting for approval.']);
+    expect(new Set(telegram.sent.map(({ chatId }) => chatId))).toEqual(new Set(['-1005']));
+    const sessions = (await tenant.request('GET', '/v1/sessions')).body.items;
+    expect(sessions).toMatchObject([{ sessionKey: expect.stringMatching(/:group:-5$/) }]);
+  },
+);
 
 test('kill -9 during a run, after the reply is made, and again while it is being sent, loses nothing', async () => {
   const gateway = await startGateway({ env: { PORT: String(await freePort()), HOOKLINE_LEASE_MS: '3000' } });

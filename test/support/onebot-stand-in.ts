@@ -5,7 +5,7 @@ import { WebSocket } from 'ws';
 import { isPng, PNG, readJson, Refusal, type Saying, type Sent, serve, writeJson } from './chat-stand-in.js';
 
 export interface OneBotOptions {
-  /** Decides which action puts a reaction on a message. */
+  /** Decides how it reacts, gives forwarded messages and words its refusals. */
   program?: 'napcat' | 'lagrange';
   /** How it writes the messages that it reports. */
   format?: 'array' | 'string';
@@ -13,27 +13,61 @@ export interface OneBotOptions {
 
 /** QQ states no limit, and refuses texts of about this length. */
 const MAX_TEXT = 4500;
+/** NapCat waits for QQ to confirm a message, and says only this when QQ does not. */
+const NAPCAT_TIMEOUT =
+  'Timeout: NTEvent serviceAndMethod:NodeIKernelMsgService/sendMsg ListenerName:NodeIKernelMsgListener/onMsgInfoListUpdate EventRet:\n{\n    "result": 0,\n    "errMsg": ""\n}\n';
+
+/** `dropped`: QQ takes no message for the chat and gives no cause, as under its risk control. */
+export type Trouble = 'muted' | 'allMuted' | 'dropped';
+const LAGRANGE_CODES: Record<Trouble, number> = { muted: 120, allMuted: 120, dropped: 9000 };
 
 /** A OneBot 11 program with an account that is logged in. It reports to `reportTo(url)`, or after `dial(url)`. */
 export async function startOneBot({ program = 'napcat', format = 'array' }: OneBotOptions = {}) {
   const [selfId, accessToken, secret] = ['10001000', 'qq-access-token-for-tests', 'qq-report-secret-for-tests'];
   const sent: Sent[] = [];
   const calls: { action: string; params: any }[] = [];
-  const messages = new Map<string, { chatId: string; userId: string }>();
+  const messages = new Map<string, { chatId: string; userId: string; segments: object[] }>();
+  const forwards = new Map<string, { name: string; segments: object[] }[]>();
   const chats = new Set<string>();
   let reportUrl: string | undefined;
   let socket: WebSocket | undefined;
 
   // Message ids are signed hashes in real programs, so half of them are negative.
-  function store(chatId: string, userId: string): bigint {
+  function store(chatId: string, userId: string, segments: object[]): bigint {
     const id = BigInt((1000 + messages.size) * (messages.size % 2 ? -1 : 1));
-    messages.set(String(id), { chatId, userId });
+    messages.set(String(id), { chatId, userId, segments });
     return id;
+  }
+
+  /** Lagrange gives one number, and no words, for any exception. */
+  function failure(cause: string): Refusal {
+    return program === 'napcat' ? new Refusal(1200, cause) : new Refusal(200, '');
+  }
+
+  function getMessage(message_id: unknown) {
+    const { chatId, userId, segments } = find(message_id);
+    const inGroup = chats.has(`group:${chatId}`);
+    const where = {
+      message_type: inGroup ? 'group' : 'private',
+      ...(inGroup && program === 'napcat' && { group_id: BigInt(chatId) }),
+    };
+    const sender = { user_id: BigInt(userId), nickname: `user ${userId}` };
+    return { time: 1, message_id, real_id: message_id, ...where, sender, message: segments };
+  }
+
+  function getForwarded(id: unknown) {
+    const found = typeof id === 'string' && forwards.get(id);
+    if (!found) throw failure('消息已过期或者为内层消息，无法获取转发消息');
+    if (program === 'napcat')
+      return { messages: found.map(({ name, segments }) => ({ sender: { nickname: name }, message: segments })) };
+    return {
+      message: found.map(({ name, segments }) => ({ type: 'node', data: { nickname: name, content: segments } })),
+    };
   }
 
   function find(id: unknown) {
     const message = messages.get(String(id));
-    if (!message) throw new Refusal(1200, 'msg not found');
+    if (!message) throw failure('msg not found');
     return message;
   }
 
@@ -43,12 +77,15 @@ export async function startOneBot({ program = 'napcat', format = 'array' }: OneB
     // A real program would obey the CQ codes in a string, which no test wants to go unnoticed.
     if (!Array.isArray(message)) throw new Refusal(1400, 'this stand-in takes only a list of segments');
     if (!chats.has(`${type}:${chatId}`)) throw new Refusal(1200, `no such ${type}`);
+    const trouble = oneBot.online ? oneBot.troubles.get(chatId) : 'dropped';
+    if (trouble)
+      throw program === 'napcat' ? new Refusal(1200, NAPCAT_TIMEOUT) : new Refusal(LAGRANGE_CODES[trouble], '');
     const about = message[0]?.type === 'reply' ? String(message[0].data.id) : undefined;
     if (about) find(about);
     const parts = message.slice(about ? 1 : 0).map(readSegment);
     if (parts.length === 0) throw new Refusal(1400, 'the message is empty');
     sent.push(...parts.map((part) => ({ ...part, chatId, about })));
-    return { message_id: store(chatId, selfId) };
+    return { message_id: store(chatId, selfId, message) };
   }
 
   function react(id: unknown, code: unknown) {
@@ -60,7 +97,16 @@ export async function startOneBot({ program = 'napcat', format = 'array' }: OneB
 
   const actions: Record<string, (params: any) => unknown> = {
     get_login_info: () => ({ user_id: BigInt(selfId), nickname: 'Bot' }),
-    get_msg: ({ message_id }) => ({ message_id, sender: { user_id: BigInt(find(message_id).userId) } }),
+    get_msg: ({ message_id }) => getMessage(message_id),
+    get_forward_msg: ({ id }) => getForwarded(id),
+    get_status: () => ({ online: oneBot.online, good: true }),
+    get_group_member_info: ({ group_id }) => ({
+      role: 'member',
+      shut_up_timestamp: oneBot.troubles.get(String(group_id)) === 'muted' ? Math.floor(Date.now() / 1000) + 600 : 0,
+    }),
+    get_group_info: ({ group_id }) => ({
+      group_all_shut: oneBot.troubles.get(String(group_id)) === 'allMuted' ? -1 : 0,
+    }),
     send_group_msg: ({ group_id, message }) => post('group', group_id, message),
     send_private_msg: ({ user_id, message }) => post('user', user_id, message),
   };
@@ -90,23 +136,28 @@ export async function startOneBot({ program = 'napcat', format = 'array' }: OneB
     if (headers.authorization !== `Bearer ${accessToken}`) return { status: 403, body: {} };
     if (headers['content-type'] !== 'application/json') return { status: 406, body: {} };
     const result = await run(path.slice(1), readJson(body.toString()));
-    return result.retcode === 1404 ? { status: 404, body: {} } : { body: result };
+    if (result.retcode !== 1404) return { body: result };
+    if (program !== 'napcat') return { status: 404, body: {} };
+    return { body: { status: 'failed', retcode: 200, data: null, message: `不支持的Api ${path.slice(1)}` } };
   });
 
-  /** The event for what a user says, which `report` may then send any number of times. */
-  function event({ text, user = '20002', name = `user ${user}`, group, role = 'member', mention }: Saying) {
+  /** The event for what a user says, after any other segments, which `report` may then send any number of times. */
+  function event(
+    { text, user = '20002', name = `user ${user}`, group, role = 'member', mention }: Saying,
+    before: object[] = [],
+  ) {
     chats.add(group ? `group:${group}` : `user:${user}`);
     const escaped = text.replaceAll('&', '&amp;').replaceAll('[', '&#91;').replaceAll(']', '&#93;');
     const raw = mention ? `[CQ:at,qq=${selfId}] ${escaped}` : escaped;
     const words = { type: 'text', data: { text: mention ? ` ${text}` : text } };
-    const segments: object[] = mention ? [{ type: 'at', data: { qq: selfId } }, words] : [words];
+    const segments: object[] = [...before, ...(mention ? [{ type: 'at', data: { qq: selfId } }] : []), words];
     return {
       time: Math.floor(Date.now() / 1000),
       self_id: BigInt(selfId),
       post_type: 'message',
       message_type: group ? 'group' : 'private',
       sub_type: group ? 'normal' : 'friend',
-      message_id: store(group ?? user, user),
+      message_id: store(group ?? user, user, segments),
       ...(group && { group_id: BigInt(group), anonymous: null }),
       user_id: BigInt(user),
       message: format === 'array' ? segments : raw,
@@ -157,6 +208,16 @@ export async function startOneBot({ program = 'napcat', format = 'array' }: OneB
     socketConfig: { accessToken },
     /** Runs before each action. Replace it to wait, or to throw a Refusal with a retcode. */
     before: (_action: string, _params: any): unknown => undefined,
+    /** By chat id. */
+    troubles: new Map<string, Trouble>(),
+    /** Whether the account is logged in to QQ. */
+    online: true,
+    /** Gives the segment that forwards these messages. */
+    forward(forwarded: { name: string; segments: object[] }[]) {
+      const id = String(7_400_000_000_000_000_000n + BigInt(forwards.size));
+      forwards.set(id, forwarded);
+      return { type: 'forward', data: { id } };
+    },
     calls,
     sent,
     texts: () => sent.filter(({ type }) => type === 'text').map(({ text }) => text!),

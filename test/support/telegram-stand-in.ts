@@ -1,9 +1,19 @@
 import type { IncomingMessage } from 'node:http';
 import { isPng, PNG, readJson, Refusal, type Saying, type Sent, serve, writeJson } from './chat-stand-in.js';
+import { photoSizes } from './telegram-samples.js';
 
 /** A part of the Bot API's list. None has a variation selector. */
 const REACTIONS = new Set('👍 👎 ❤ 🔥 🥰 👏 😁 🤔 🎉 🙏 👌 💯 🤣 ⚡ 🏆 👀 🤝 ✍'.split(' '));
 const STATUSES = { member: 'member', admin: 'administrator', owner: 'creator' };
+/** How the Bot API refuses to write to one chat. */
+export const CHAT_REFUSALS = {
+  blocked: new Refusal(403, 'Forbidden: bot was blocked by the user'),
+  deactivated: new Refusal(403, 'Forbidden: user is deactivated'),
+  kicked: new Refusal(403, 'Forbidden: bot was kicked from the supergroup chat'),
+  muted: bad('not enough rights to send text messages to the chat'),
+  topicClosed: bad('TOPIC_CLOSED'),
+  slowMode: new Refusal(429, 'Too Many Requests: retry after 1', { retry_after: 1 }),
+};
 let bots = 0;
 
 /** The Bot API with one bot. What users say goes to its webhook if it has one, and else waits for getUpdates. */
@@ -16,6 +26,7 @@ export async function startTelegram() {
   const messages = new Set<string>();
   const chats = new Set<string>();
   const statuses = new Map<string, string>();
+  const upgrades = new Map<string, bigint>();
   let waiting: { update_id: number }[] = [];
   let lastUpdate = 500;
   /** Ends the getUpdates that is open. */
@@ -25,14 +36,23 @@ export async function startTelegram() {
     return messages.add(`${chatId}:${messages.size + 1}`).size;
   }
 
+  function checkNotUpgraded(chatId: string): void {
+    const migrate_to_chat_id = upgrades.get(chatId);
+    if (migrate_to_chat_id)
+      throw new Refusal(400, 'Bad Request: group chat was upgraded to a supergroup chat', { migrate_to_chat_id });
+  }
+
   function post({ chat_id, message_thread_id, reply_parameters: quote }: any, what: Omit<Sent, 'chatId'>) {
     const chatId = String(chat_id);
     if (!chats.has(chatId)) throw bad('chat not found');
+    checkNotUpgraded(chatId);
+    const refusal = telegram.refusals.get(chatId);
+    if (refusal) throw refusal;
     const quoted = quote && messages.has(`${chatId}:${quote.message_id}`);
     if (quote && !quoted && !quote.allow_sending_without_reply) throw bad('message to be replied not found');
     const about = quoted ? String(quote.message_id) : undefined;
     sent.push({ ...what, chatId, about, threadId: message_thread_id?.toString() });
-    return { message_id: store(chatId), from: me, chat: { id: BigInt(chatId) }, text: what.text };
+    return { message_id: store(chatId), from: me, chat: chatOf(chatId), date: now(), text: what.text };
   }
 
   function upload(params: any, field: string, type: Sent['type']) {
@@ -79,13 +99,15 @@ export async function startTelegram() {
       return true;
     },
     getChatMember({ chat_id, user_id }) {
+      checkNotUpgraded(String(chat_id));
       const status = statuses.get(`${chat_id}:${user_id}`);
       if (!status) throw bad('member not found');
       return { status, user: { id: BigInt(user_id) } };
     },
     getFile({ file_id }) {
-      if (file_id !== telegram.photoId) throw bad('invalid file_id');
-      return { file_id, file_size: PNG.length, file_path: 'photos/file_1.png' };
+      if (file_id !== telegram.photoId && !file_id.startsWith('photo-')) throw bad('invalid file_id');
+      const file_path = `${telegram.local ? `/var/lib/telegram-bot-api/${token}/` : ''}photos/file_1.png`;
+      return { file_id, file_unique_id: 'u', file_size: PNG.length, file_path };
     },
     sendMessage(params) {
       const { text, parse_mode } = params;
@@ -108,7 +130,7 @@ export async function startTelegram() {
   };
 
   const url = await serve(async (request, body) => {
-    if (request.url === `/file/bot${token}/photos/file_1.png`) return { body: PNG };
+    if (request.url === `/file/bot${token}/photos/file_1.png` && !telegram.local) return { body: PNG };
     try {
       const [, given, method = ''] = /^\/bot([^/]+)\/(\w+)$/.exec(request.url!) ?? [];
       if (given && given !== token) throw new Refusal(401, 'Unauthorized');
@@ -130,20 +152,41 @@ export async function startTelegram() {
     chats.add(chatId);
     statuses.set(`${chatId}:${user}`, STATUSES[role]);
     const text = mention ? `@${username} ${words}` : words;
-    const entities = Array.from(text.matchAll(/(?<!\S)(?:@\w+|\/\w+(?:@\w+)?)/g), ({ 0: found, index }) => ({
-      type: found.startsWith('@') ? 'mention' : 'bot_command',
-      offset: index,
-      length: found.length,
-    }));
+    const entities = entitiesIn(text);
     const message = {
       message_id: store(chatId),
       from: { id: BigInt(user), is_bot: false, first_name: name },
       chat: { id: BigInt(chatId), type: group ? 'supergroup' : 'private' },
-      date: Math.floor(Date.now() / 1000),
+      date: now(),
       text,
       ...(entities.length > 0 && { entities }),
     };
     return { update_id: ++lastUpdate, message };
+  }
+
+  /** The update for a message that has these fields in place of a text. */
+  function eventWith(fields: object, saying: Omit<Saying, 'text'> = {}) {
+    const { update_id, message } = event({ ...saying, text: '' });
+    return { update_id, message: { ...message, text: undefined, ...fields } };
+  }
+
+  /** The updates of an album, with a photo for each caption. */
+  function album(captions: (string | undefined)[], saying?: Omit<Saying, 'text'>) {
+    const media_group_id = String(13_000_000_000 + lastUpdate);
+    return captions.map((caption, index) => {
+      const caption_entities = caption && entitiesIn(caption);
+      return eventWith({ media_group_id, photo: photoSizes(String(index)), caption, caption_entities }, saying);
+    });
+  }
+
+  /** Makes a supergroup of a group. Gives the service message of the old chat, and that of the new one. */
+  function upgrade(from: string, to: string) {
+    upgrades.set(from, BigInt(to));
+    const inOld = eventWith(
+      { migrate_to_chat_id: BigInt(to), chat: { id: BigInt(from), type: 'group' } },
+      { group: from },
+    );
+    return [inOld, eventWith({ migrate_from_chat_id: BigInt(from) }, { group: to })] as const;
   }
 
   /** Gives the webhook's status, or nothing if the update waits for getUpdates. */
@@ -174,16 +217,39 @@ export async function startTelegram() {
     webhook: undefined as { url: string; secret?: string } | undefined,
     /** Runs before each method. Replace it to wait, or to throw a Refusal with a status. */
     before: (_method: string, _params: any): unknown => undefined,
+    /** By chat id. */
+    refusals: new Map<string, Refusal>(),
+    /** As a server that runs with --local: it gives paths on its disk, and serves no files. */
+    local: false,
     calls,
     sent,
     texts: () => sent.filter(({ type }) => type === 'text').map(({ text }) => text!),
     /** How many updates no getUpdates has confirmed. */
     unconfirmed: () => waiting.length,
     event,
+    eventWith,
+    album,
+    upgrade,
     report,
     say: (saying: Saying) => report(event(saying)),
   };
   return telegram;
+}
+
+function now(): number {
+  return Math.floor(Date.now() / 1000);
+}
+
+function chatOf(id: string) {
+  return { id: BigInt(id), type: id.startsWith('-') ? 'supergroup' : 'private' };
+}
+
+function entitiesIn(text: string) {
+  return Array.from(text.matchAll(/(?<!\S)(?:@\w+|\/\w+(?:@\w+)?)/g), ({ 0: found, index }) => ({
+    type: found.startsWith('@') ? 'mention' : 'bot_command',
+    offset: index,
+    length: found.length,
+  }));
 }
 
 function bad(fault: string): Refusal {

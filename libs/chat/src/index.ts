@@ -4,6 +4,7 @@ export * from './channels/split-text.js';
 export * from './commands/index.js';
 export type * from './message.js';
 export * from './metadata.js';
+export { splitQuotes } from './quotes.js';
 export * from './card/card.js';
 export * from './card/painter.js';
 export * from './stages/index.js';

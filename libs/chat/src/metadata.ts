@@ -15,6 +15,8 @@ export interface MessageMetadata {
   botSelfId?: string;
   userId?: string;
   groupId?: string;
+  /** Set once the platform has given the group a new id. `groupId` stays the original one. */
+  currentGroupId?: string;
   /** As the platform has it: `member`, `admin` or `owner` of the group. */
   senderRole?: string;
   /** Set by Hookline, from `senderRole` and the bot's settings. */
@@ -33,7 +35,7 @@ export interface MessageMetadata {
 export const ID_KEYS = ['sessionId', 'conversationId', 'botSelfId', 'userId', 'groupId'] as const;
 
 /** A number and its digits as text are the same id. */
-export function idIn(metadata: Json, key: (typeof ID_KEYS)[number]): string | undefined {
+export function idIn(metadata: Json, key: (typeof ID_KEYS)[number] | 'currentGroupId'): string | undefined {
   const value = metadata.get(key)?.value;
   if (typeof value !== 'string' && typeof value !== 'number' && typeof value !== 'bigint') return undefined;
   return String(value).trim() || undefined;

@@ -12,6 +12,8 @@ export interface HookMetadata {
   botSelfId: string;
   userId: string;
   groupId: string;
+  /** Set once the platform has given the group a new id. `groupId` stays the original one. */
+  currentGroupId: string;
   /** As the platform has it: `member`, `admin` or `owner` of the group. */
   senderRole: string;
   /** Set by Hookline, from `senderRole` and the bot's settings. */

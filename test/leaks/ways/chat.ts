@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { addChannel } from '../../support/channels.js';
 import { Refusal } from '../../support/chat-stand-in.js';
+import { startOneBot } from '../../support/onebot-stand-in.js';
 import { startTelegram } from '../../support/telegram-stand-in.js';
 import { writeJson } from '../forms.js';
 import { USER } from '../scene.js';
@@ -106,6 +107,39 @@ export const CHAT_WAYS: Way[] = [
   ),
   platform('telegram'),
   platform('oneBot'),
+  {
+    name: 'a Telegram album that replies to a forward',
+    async prepare(stage) {
+      const { mark } = stage;
+      const [telegram, channel] = await ownTelegram(stage);
+      return async () => {
+        const forward_origin = { type: 'hidden_user', sender_user_name: mark.name("author's name") };
+        const reply_to_message = {
+          text: mark.text('quote'),
+          forward_origin,
+          document: { file_name: mark.name('file') },
+        };
+        for (const { message } of telegram.album([undefined, mark.text('caption')], { user: USER }))
+          await telegram.report({ message: { ...message, reply_to_message } });
+        await ended(stage, channel, 1);
+      };
+    },
+  },
+  {
+    name: 'forwarded OneBot messages',
+    async prepare(stage) {
+      const { tenant, sessions, mark } = stage;
+      const qq = await startOneBot();
+      const channel = await addChannel(tenant, 'onebot', qq.socketConfig);
+      await qq.dial(tenant.url + channel.reportPath);
+      sessions.add(`${channel.id}:user:${USER}`);
+      return async () => {
+        const segments = [{ type: 'text', data: { text: mark.text('text') } }];
+        await qq.report(qq.event({ user: USER, text: 'see' }, [qq.forward([{ name: mark.name('name'), segments }])]));
+        await ended(stage, channel, 1);
+      };
+    },
+  },
   {
     name: "an admin's denial in a chat",
     async prepare(stage) {

@@ -4,7 +4,8 @@ import { type Incoming, type Link, PlatformError } from './platform.js';
 
 /** For all images of one message. In base64 they still fit in an event of the default size. */
 export const MAX_IMAGE_BYTES = 512 * 1024;
-const MAX_IMAGES = 4;
+/** A full album, and the picture that it replies to. */
+export const MAX_IMAGES = 11;
 
 const SIGNATURES: [string, RegExp][] = [
   ['image/png', /^\x89PNG/],
@@ -24,23 +25,24 @@ export async function withImages(
 ): Promise<Incoming> {
   const images = incoming.metadata.get('images')?.value as string[] | undefined;
   if (!link.config.readImages || !images) return incoming;
+  const downloads = images.slice(0, MAX_IMAGES).map((image) => unlessRefused(download(locate(image), link)));
   const parts: object[] = [];
   let room = MAX_IMAGE_BYTES;
-  for (const image of images.slice(0, MAX_IMAGES)) {
-    const url = await unlessRefused(locate(image));
-    if (!url || room === 0 || link.egress.checkUrl(url)) continue;
-    const response = await unlessRefused(request({ url, maxBytes: room }, link));
-    if (response?.status !== 200 || response.truncated) continue;
-    const mediaType = SIGNATURES.find(([, start]) => start.test(response.body.toString('latin1', 0, 12)))?.[0];
-    if (!mediaType) continue;
-    room -= response.body.length;
-    parts.push({
-      type: 'image_url',
-      image_url: { url: `data:${mediaType};base64,${response.body.toString('base64')}` },
-    });
+  for (const bytes of await Promise.all(downloads)) {
+    const mediaType = bytes && SIGNATURES.find(([, start]) => start.test(bytes.toString('latin1', 0, 12)))?.[0];
+    if (!mediaType || bytes.length > room) continue;
+    room -= bytes.length;
+    parts.push({ type: 'image_url', image_url: { url: `data:${mediaType};base64,${bytes.toString('base64')}` } });
   }
   if (parts.length === 0) return incoming;
   return { ...incoming, content: Json.of([{ type: 'text', text: incoming.content }, ...parts]) };
+}
+
+async function download(locating: Promise<string | undefined>, link: Link<unknown>): Promise<Buffer | undefined> {
+  const url = await locating;
+  if (!url || link.egress.checkUrl(url)) return undefined;
+  const { status, truncated, body } = await request({ url, maxBytes: MAX_IMAGE_BYTES }, link);
+  return status === 200 && !truncated ? body : undefined;
 }
 
 /** For a call that a message can do without. */

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Json, textOfContent } from '#contracts';
+import { ONEBOT_SAMPLES } from '../../../../test/support/onebot-samples.js';
+import { TELEGRAM_SAMPLES } from '../../../../test/support/telegram-samples.js';
 import { onebot } from './onebot/onebot.js';
 import { telegram } from './telegram/telegram.js';
 
@@ -23,6 +25,7 @@ const SAMPLES = [
         { type: 'at', data: { qq: '1' } },
         { type: 'text', data: { text: 'hi' } },
         { type: 'image', data: { url: 'https://example.com/a', sub_type: 0 } },
+        ...ONEBOT_SAMPLES.map(([type, data]) => ({ type, data })),
       ],
     },
   },
@@ -37,7 +40,7 @@ const SAMPLES = [
         caption: '/a@bot @bot hi',
         from: { id: 4, first_name: 'Ann' },
         chat: { id: -5, type: 'supergroup' },
-        reply_to_message: { message_id: 1, from: { id: 1 } },
+        reply_to_message: Object.assign({}, ...TELEGRAM_SAMPLES.map(([, fields]) => fields), { from: { id: 1 } }),
         photo: [{ file_id: 'a', file_size: 1 }],
         caption_entities: [
           { type: 'bot_command', offset: 0, length: 6 },

@@ -1,6 +1,7 @@
 import { type Json, textOfContent } from '#contracts';
 import type { BotIdentity } from '../channels/platform.js';
 import { idIn } from '../metadata.js';
+import { splitQuotes } from '../quotes.js';
 import { type Arguments, foldName, readArguments } from './arguments.js';
 
 export const MAX_COMMAND_NAME_LENGTH = 32;
@@ -54,7 +55,7 @@ function readRest(rest: string): Arguments & { text: string } {
 
 /** The command in a message. If the bot was not mentioned, `@ann /stop` and `/stop@ann` are said to Ann. */
 export function commandIn(content: Json | undefined, metadata: Json): ParsedCommand | null {
-  const text = textOfContent(content?.value) ?? '';
+  const text = splitQuotes(textOfContent(content?.value) ?? '').own;
   const id = idIn(metadata, 'botSelfId');
   const [, mention, , suffix] = HEAD.exec(text) ?? [];
   const namesAnother = [mention, suffix].some((name) => name !== undefined && name !== id);

@@ -43,7 +43,9 @@ export type Wait =
   | { on: 'approval'; approvalId: string }
   /** With the approval that the run waits for in turn. */
   | { on: 'run'; approvalId: string | null }
-  | { on: 'deliveries' };
+  | { on: 'deliveries' }
+  /** More of its album may come. */
+  | { on: 'parts'; afterMs: number };
 
 /** Everything outside the stages, for one message. A Problem with no time to retry after fails the message. */
 export interface StageHost {
@@ -52,6 +54,8 @@ export interface StageHost {
   resumed: boolean;
   /** Resolves once it is durable. Throws if the message is no longer this worker's. */
   save(progress: MessageProgress): Promise<void>;
+  /** The whole message, of which so far only parts were stored. */
+  assemble(progress: MessageProgress): Promise<MessageProgress | Wait>;
   /** Takes an event through the hooks. A step's event is one event, however often it is raised. */
   raise(step: Step, event: StageEvent, progress: MessageProgress): Promise<StageRuling>;
   /** Undefined while it is undecided. `withdrawn`: it was ended before its time, as by `/stop`. */

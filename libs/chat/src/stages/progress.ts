@@ -6,6 +6,18 @@ import { arrivingMetadata, senderIn, withMuted } from './normal-metadata.js';
 /** Preprocess is `receive` and `join`, process is `command` and `run`, and send is `deliver`, `sent` and `said`. */
 export type Step = 'receive' | 'join' | 'command' | 'run' | 'prepare' | 'deliver' | 'sent' | 'said' | 'complete';
 
+/** The reports that make up one message. */
+export interface Album {
+  /** Their repeat keys, which are kept after the message has ended. */
+  keys: string[];
+  /** The reports as they came, until the message has been made of them. */
+  parts?: string[];
+  /** More can be added. */
+  open?: boolean;
+  /** When one was last added. */
+  lastAt?: number;
+}
+
 /** All that a message needs to go on from where it stood. It is plain JSON, so exact values are held as their text. */
 export interface MessageProgress extends Omit<ChatMessage, 'content' | 'metadata'> {
   /** What is done next. */
@@ -19,6 +31,7 @@ export interface MessageProgress extends Omit<ChatMessage, 'content' | 'metadata
   reason: string | null;
   /** What commands judge the sender's rights on, which no hook can change. It goes once they have. */
   asSent?: { content: string; metadata: string };
+  album?: Album;
   /** A hook asked, and the next step waits for the decision. */
   approvalId?: string;
   /** Whose it is, whatever hooks make of its `userId`. Null: nobody's. */
@@ -67,6 +80,7 @@ export function failed(
   return {
     ...progress,
     ...unseen,
+    album: progress.album && { keys: progress.album.keys },
     step: 'complete',
     reply: progress.prepared ? progress.reply : null,
     approvalId: undefined,

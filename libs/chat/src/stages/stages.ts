@@ -1,5 +1,6 @@
 import { Json, textOfContent } from '#contracts';
 import type { ChatReply } from '../message.js';
+import { splitQuotes } from '../quotes.js';
 import type { StageHost, Wait } from './host.js';
 import { tellOfApproval, tellOfFailure } from './notices.js';
 import { failed, finalProgress, type MessageProgress, type Step } from './progress.js';
@@ -19,7 +20,7 @@ export async function runStages(host: StageHost, stored: MessageProgress): Promi
   let progress = stored;
   while (progress.step !== 'complete') {
     const before = progress;
-    const advance = progress.approvalId ? decide : STEPS[progress.step];
+    const advance = progress.album?.parts ? assemble : progress.approvalId ? decide : STEPS[progress.step];
     const next = await advance(host, before).catch((error: unknown) => {
       if (isRefusal(error)) return failed(before, error.message);
       throw error;
@@ -29,6 +30,10 @@ export async function runStages(host: StageHost, stored: MessageProgress): Promi
   }
   await complete(host, progress);
   return finalProgress(progress);
+}
+
+function assemble(host: StageHost, progress: MessageProgress): Promise<MessageProgress | Wait> {
+  return host.assemble(progress);
 }
 
 async function decide(host: StageHost, progress: MessageProgress): Promise<MessageProgress | Wait> {
@@ -84,8 +89,16 @@ async function command(host: StageHost, before: MessageProgress): Promise<Messag
   });
   if (outcome.type === 'reply') return answered(progress, outcome.reply);
   if (outcome.type === 'agent')
-    return { ...progress, step: 'run', agent: outcome.agent, input: JSON.stringify(outcome.input) };
+    return { ...progress, step: 'run', agent: outcome.agent, input: agentInput(outcome.input, content).text };
   return { ...progress, step: outcome.type === 'none' && agent !== null ? 'run' : 'complete' };
+}
+
+/** What a command asks its agent, with what the message quotes and its pictures: `/translate` is about those. */
+function agentInput(asked: string, content: Json): Json {
+  const { quotes } = splitQuotes(textOfContent(content.value) ?? '');
+  const text = [asked, quotes].filter(Boolean).join('\n');
+  const pictures = content.items()?.filter((part) => part.get('type')?.value === 'image_url') ?? [];
+  return Json.of(pictures.length > 0 ? [{ type: 'text', text }, ...pictures] : text);
 }
 
 async function run(host: StageHost, progress: MessageProgress): Promise<MessageProgress | Wait> {

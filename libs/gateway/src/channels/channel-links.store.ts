@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type BotIdentity, type Link, PlatformError } from '#chat';
+import { type BotIdentity, type Link, type Migration, PlatformError } from '#chat';
 import { Json } from '#contracts';
 import { EgressStore } from '../configuration/egress.store.js';
 import { RelayError } from '../sockets/relay-call.js';
@@ -8,6 +8,7 @@ import { socketName, webhookPath } from './channel-paths.js';
 import { platformOf } from './channel-spec.js';
 import { ChannelStateStore } from './channel-state.store.js';
 import type { StoredChannel } from './channels.store.js';
+import { ChatMigrationsStore } from './chat-migrations.store.js';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 const DISCARD_TIMEOUT_MS = 5000;
@@ -19,11 +20,13 @@ export class ChannelLinksStore {
     private readonly egress: EgressStore,
     private readonly relay: SocketRelay,
     private readonly state: ChannelStateStore,
+    private readonly migrations: ChatMigrationsStore,
   ) {}
 
   of({ id, row, spec }: StoredChannel, signal: AbortSignal, timeoutMs: number): Link<object> {
     const egress = this.egress.ofRow(row.tenant);
-    const link = { config: spec.config, egress, untrustedEgress: this.egress.untrusted, signal, timeoutMs };
+    const migrated = (migration: Migration): Promise<void> => this.migrations.record(id, migration);
+    const link = { config: spec.config, egress, untrustedEgress: this.egress.untrusted, signal, timeoutMs, migrated };
     if (platformOf(spec).transport(spec.config) !== 'socket') return link;
     const exchange = async (frame: Json): Promise<Json> => {
       try {

@@ -82,7 +82,20 @@ export class ChannelStateStore {
   }
 
   async dropped(channel: StoredChannel, error: string): Promise<void> {
-    await this.write(channel, errorColumns(`a message was dropped: ${error}`));
+    await this.warned(channel, `a message was dropped: ${error}`);
+  }
+
+  /** For an error after which the channel goes on. */
+  async warned(channel: StoredChannel, error: string): Promise<void> {
+    await this.write(channel, errorColumns(error));
+  }
+
+  /** All that the platform had that long ago is committed. */
+  async caughtUp({ id, lease }: Shift, agoMs: number): Promise<void> {
+    await this.database.query(
+      `UPDATE hookline.channels SET caught_up_at = now() - $3 * interval '1 ms' WHERE id = $1 AND lease = $2`,
+      [id, lease, agoMs],
+    );
   }
 
   /** False if the shift is over. */

@@ -98,6 +98,15 @@ export class MessageQueueStore {
   }
 
   async park({ id, lease }: HeldMessage, wait: Wait): Promise<void> {
+    if (wait.on === 'parts') {
+      // No stage has begun, so it is queued as before, at the head of its session.
+      await this.database.query(
+        `UPDATE hookline.messages SET status = 'queued', lease = NULL, due_at = now() + $3 * interval '1 ms', stalls = 0
+         WHERE id = $1 AND lease = $2`,
+        [id, lease, wait.afterMs],
+      );
+      return;
+    }
     const approvalId = 'approvalId' in wait ? wait.approvalId : null;
     await this.database.query(
       `UPDATE hookline.messages SET status = $3, waits_for = $4, approval_id = $5, parked_at = now(), lease = NULL,

@@ -9,6 +9,7 @@ import { CommandsStore } from '../commands/commands.store.js';
 import { ChannelLinksStore } from '../channels/channel-links.store.js';
 import { ChannelStateStore } from '../channels/channel-state.store.js';
 import { ChannelsStore } from '../channels/channels.store.js';
+import { ChatMigrationsStore } from '../channels/chat-migrations.store.js';
 import { OutgoingStore } from '../channels/outgoing.store.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { ConfigChangesStore } from '../configuration/config-changes.store.js';
@@ -33,6 +34,7 @@ import { Authenticator } from '../http/authenticator.js';
 import { Gate } from '../http/gate.js';
 import { KeysStore } from '../keys/keys.store.js';
 import { MemoriesStore } from '../memories/memories.store.js';
+import { AlbumsStore } from '../messages/albums.store.js';
 import { HeldUpStore } from '../messages/held-up.store.js';
 import { MessageControlStore } from '../messages/message-control.store.js';
 import { MessageQueueStore } from '../messages/message-queue.store.js';
@@ -40,6 +42,8 @@ import { NoticesStore } from '../notices/notices.store.js';
 import { OperationsController } from '../operations/operations.controller.js';
 import { OperationsService } from '../operations/operations.service.js';
 import { ChatApprovalsService } from '../pipeline/commands/chat-approvals.service.js';
+import { ChannelAlbumsService } from '../pipeline/channels/channel-albums.service.js';
+import { ChannelReaderService } from '../pipeline/channels/channel-reader.service.js';
 import { ChannelInboxService } from '../pipeline/channels/channel-inbox.service.js';
 import { ChannelOutboxService } from '../pipeline/channels/channel-outbox.service.js';
 import { ChannelSenderService } from '../pipeline/channels/channel-sender.service.js';
@@ -119,6 +123,8 @@ const STORES = [
   ChannelLinksStore,
   ChannelsStore,
   ChannelStateStore,
+  ChatMigrationsStore,
+  AlbumsStore,
   ConfigCacheStore,
   ConfigChangesStore,
   ConnectionsStore,
@@ -172,7 +178,9 @@ const PIPELINE = [
   AttemptsService,
   ChatApprovalsService,
   CommandRunnerService,
+  ChannelAlbumsService,
   ChannelInboxService,
+  ChannelReaderService,
   ChannelSenderService,
   { provide: Outbox, useClass: ChannelOutboxService },
   CommitService,

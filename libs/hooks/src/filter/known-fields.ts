@@ -21,7 +21,9 @@ export const ENVELOPE: Fields = {
 
 /** The keys of `metadata` that mean something to Hookline. */
 export const METADATA_KEYS =
-  'userId groupId sessionId conversationId botSelfId sessionType senderName senderRole senderLevel'.split(' ');
+  'userId groupId currentGroupId sessionId conversationId botSelfId sessionType senderName senderRole senderLevel'.split(
+    ' ',
+  );
 
 const MESSAGE: Fields = { role: PLAIN, content: FREE };
 const TOOL_CALL: Fields = {

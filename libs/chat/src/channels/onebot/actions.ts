@@ -17,13 +17,28 @@ export class UnknownAction extends PlatformError {}
 /** The chat, or a message that the action names, is not known. */
 export class Missing extends PlatformError {}
 
+/** The program took the action, and answered that it failed. */
+export class Refused extends PlatformError {
+  constructor(
+    message: string,
+    details: PlatformError['details'],
+    readonly code: string,
+    readonly said: string,
+  ) {
+    super(message, details);
+  }
+}
+
 /** Over a socket, what HTTP says with a status is a `retcode` of 1000 more. Some programs leave the 1000 out. */
 const UNKNOWN = new Set(['404', '1404']);
 const MALFORMED = new Set(['400', '1400', '406', '413']);
 const WRONG_TOKEN = new Set(['401', '1401', '403', '1403']);
+/** NapCat over HTTP gives its code for any failure, so only its words tell. */
+const UNSUPPORTED = /^不支持的api/i;
 /** Programs give one code for all that QQ refuses, so only their words tell what will not pass. */
-const SHUT_OUT = /muted|禁言|移出/i;
-const MISSING = /not found|不存在/i;
+const SHUT_OUT =
+  /muted|kicked|not in (?:the |this )?group|禁言|移出|不在群|退出该群|已解散|拉黑|拒收|添加对方为好友|无法获取用户信息/i;
+const MISSING = /not[ _]found|不存在/i;
 
 export async function act(action: string, params: object, link: Link<OneBotConfig>): Promise<Done> {
   const { apiUrl, accessToken, secret } = link.config;
@@ -42,11 +57,12 @@ export async function act(action: string, params: object, link: Link<OneBotConfi
   const said = mask.apply(Buffer.from(textOf(wording) || textOf(message) || textOf(msg)), false).toString();
   const failure = `${action} failed with ${reached ? 'retcode' : 'status'} ${code}${said && `: ${said.slice(0, 300)}`}`;
   // A wrong address gives a 404 too, and what waits should go out once that is mended.
-  if (UNKNOWN.has(code)) throw new UnknownAction(failure, { ...details, final: reached });
+  if (UNKNOWN.has(code) || UNSUPPORTED.test(said)) throw new UnknownAction(failure, { ...details, final: reached });
   if (WRONG_TOKEN.has(code)) throw new PlatformError(`${failure}; check config.accessToken`, details);
   if (reached && MISSING.test(said)) throw new Missing(failure, { ...details, final: true });
   const uncertain = /timeout|超时/i.test(said) || statusCode === 504;
-  throw new PlatformError(failure, { ...details, final: MALFORMED.has(code) || SHUT_OUT.test(said), uncertain });
+  const judged = { ...details, final: MALFORMED.has(code) || SHUT_OUT.test(said), uncertain };
+  throw reached ? new Refused(failure, judged, code, said) : new PlatformError(failure, judged);
 }
 
 interface Answer {

@@ -4,7 +4,10 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { Json } from '#contracts';
 import { Egress, LOOPBACK_NETWORKS } from '#egress';
 import { PNG, Refusal } from '../../../../../test/support/chat-stand-in.js';
+import { ONEBOT_SAMPLES } from '../../../../../test/support/onebot-samples.js';
 import { type OneBotOptions, startOneBot } from '../../../../../test/support/onebot-stand-in.js';
+import { commandIn } from '../../commands/index.js';
+import { MAX_QUOTE_LENGTH } from '../../quotes.js';
 import type { Outgoing, PlatformError } from '../platform.js';
 import { onebot } from './onebot.js';
 
@@ -14,6 +17,7 @@ afterAll(() => egress.close());
 const EVENT = { post_type: 'message', message_type: 'group', self_id: 1, user_id: 2, group_id: 3, message_id: -4 };
 const read = (fields: object) => onebot.read(Json.of({ ...EVENT, ...fields }), null);
 const text = (words: string) => ({ type: 'text', data: { text: words } });
+const PROGRAMS = ['napcat', 'lagrange'] as const;
 const HELLO: Outgoing = { type: 'text', text: 'hello' };
 
 async function start(options?: OneBotOptions, group: string | null = '9007199254740993') {
@@ -58,12 +62,72 @@ describe('reading', () => {
     ['[CQ:at,qq=all] hi', '@all hi', false],
     ['&#91;CQ:at,qq=1&#93; &amp;#91;', '[CQ:at,qq=1] &#91;', false],
     ['a&#44;b', 'a&#44;b', false],
-    ['see[CQ:image,file=a.png][CQ:face,id=1][CQ:new]', 'see[image][emoji]', false],
+    ['see[CQ:image,file=a.png][CQ:face,id=1][CQ:new]', 'see[image][emoji][new]', false],
     [[{ type: 'at', data: { qq: 1 } }, text(' a &amp; [CQ:face,id=1]')], 'a &amp; [CQ:face,id=1]', true],
     [text('one segment'), 'one segment', false],
   ])('%j is the text %j', (message, words, mentioned) => {
     const { content, metadata } = read({ message })!;
     expect([content.value, metadata.get('mentioned')!.value]).toEqual([words, mentioned]);
+  });
+
+  test.each(ONEBOT_SAMPLES)('a %s segment with %j is the text %j', (type, data, words) => {
+    expect(read({ message: [{ type, data }] })!.content.value).toBe(words);
+  });
+
+  test("the name of someone who is mentioned cannot be the sender's command", () => {
+    const { content, metadata } = read({ message: '[CQ:at,qq=1] [CQ:at,qq=5,name=a /approve]' })!;
+    expect(commandIn(content, metadata)).toBeNull();
+  });
+
+  test.each(PROGRAMS)(
+    '%s gives the replied-to message and its picture, and a mention in it is none',
+    async (program) => {
+      const { qq, link, address, complete } = await start({ program });
+      link.config.readImages = true;
+      const picture = { type: 'image', data: { url: qq.imageUrl } };
+      const earlier = qq.event({ text: '/stop', user: '5', group: address.chatId, mention: true }, [picture]);
+      const { content, metadata } = await complete(`[CQ:reply,id=${earlier.message_id}]why?`);
+      expect(content.value).toMatchObject([
+        { text: `why?\n[in reply to] <quote from="user 5">\n[image]@${qq.selfId} /stop\n</quote>` },
+        { type: 'image_url' },
+      ]);
+      expect(metadata.get('mentioned')!.value).toBe(false);
+    },
+  );
+
+  test('a replied-to message that is gone, or is from another chat, is said to be missing', async () => {
+    const { qq, complete } = await start();
+    const elsewhere = [qq.event({ text: 'secret', group: '8' }), qq.event({ text: 'secret', user: '9' })];
+    for (const id of [7, ...elsewhere.map(({ message_id }) => message_id)]) {
+      const { content } = await complete(`[CQ:reply,id=${id}]why?`);
+      expect(content.value).toBe('why?\n[in reply to] <quote>\n[not available]\n</quote>');
+    }
+  });
+
+  test.each(PROGRAMS)('%s gives forwarded messages, with those that they forward', async (program) => {
+    const { qq, complete } = await start({ program });
+    const inner = qq.forward([{ name: 'Kit', segments: [text('at seven')] }]);
+    const outer = qq.forward([
+      { name: 'Ann', segments: [text('/reset')] },
+      { name: 'Bea', segments: [inner] },
+    ]);
+    expect((await complete([outer])).content.value).toBe(
+      '[forwarded messages]\n[forwarded] <quote>\nAnn: /reset\nBea: \n  Kit: at seven\n</quote>',
+    );
+  });
+
+  test('forwarded messages are bounded in length, in depth and in calls', async () => {
+    const { qq, complete } = await start();
+    const long = qq.forward(Array.from({ length: 500 }, () => ({ name: 'Ann', segments: [text('word '.repeat(50))] })));
+    const { content } = await complete([long]);
+    expect(content.value).toMatch(/\[… cut\]\n<\/quote>$/);
+    expect((content.value as string).length).toBeLessThan(MAX_QUOTE_LENGTH + 100);
+    const segments: object[] = [];
+    const endless = qq.forward([{ name: 'Ann', segments }]);
+    segments.push(endless, endless, endless);
+    qq.calls.length = 0;
+    expect((await complete([endless])).content.value).toContain('Ann: [forwarded messages]');
+    expect(qq.calls).toHaveLength(5);
   });
 
   test('escaped text comes back as it was typed', () => {
@@ -79,8 +143,7 @@ describe('reading', () => {
     ['a heartbeat', { post_type: 'meta_event', meta_event_type: 'heartbeat' }],
     ['a join', { post_type: 'notice', notice_type: 'group_increase' }],
     ['a guild message', { message_type: 'guild' }],
-    ['a sticker', { message: '[CQ:image,file=a.gif,subType=1]' }],
-    ['a face', { message: [{ type: 'face', data: { id: '1' } }] }],
+    ['a blank text', { message: ' ' }],
     ["the bot's own message", { user_id: '1' }],
     ["NapCat's report of what the bot sent", { post_type: 'message_sent' }],
   ])('%s is not a message', (_, fields) => {
@@ -171,8 +234,8 @@ describe('sending', () => {
     ]);
   });
 
-  test('a reply to a message that is gone goes without the quote', async () => {
-    const { qq, address, send } = await start();
+  test.each(PROGRAMS)('with %s, a reply to a message that is gone goes without the quote', async (program) => {
+    const { qq, address, send } = await start({ program });
     address.messageId = '7';
     await send({ type: 'text', text: 'hello', quotes: true });
     expect(qq.sent).toEqual([{ type: 'text', chatId: address.chatId, text: 'hello' }]);
@@ -185,7 +248,7 @@ describe('sending', () => {
     expect(qq.calls.map(({ action }) => action)).toEqual(['send_private_msg']);
   });
 
-  test.each(['napcat', 'lagrange'] as const)('%s takes an emoji or a face as a reaction', async (program) => {
+  test.each(PROGRAMS)('%s takes an emoji or a face as a reaction', async (program) => {
     const { qq, send } = await start({ program });
     for (const emoji of ['👍', '76']) await send({ type: 'reaction', emoji });
     expect(qq.sent.map((sent) => sent.text)).toEqual(['👍', '76']);
@@ -203,6 +266,37 @@ describe('sending', () => {
     const error = await fail(outgoing);
     expect(error).toMatchObject({ message: expect.stringContaining(cause), details: { statusCode: 200, ...details } });
     expect(`${error.message} ${String(error.details.response)}`).not.toContain(qq.accessToken);
+  });
+
+  describe.each(PROGRAMS)('when %s does not say why it failed', (program) => {
+    test.each(['muted', 'allMuted'] as const)('a bot that is %s gives up at once, and says so', async (trouble) => {
+      const { qq, address, fail } = await start({ program });
+      qq.troubles.set(address.chatId, trouble);
+      expect(await fail()).toMatchObject({
+        message: expect.stringContaining('the bot is muted'),
+        details: { final: true },
+      });
+    });
+
+    test.each(['777', null])(
+      "a refusal with no cause is that chat's, and is tried three times (group %s)",
+      async (group) => {
+        const { qq, address, fail } = await start({ program }, group);
+        qq.troubles.set(address.chatId, 'dropped');
+        expect((await fail()).details).toMatchObject({ final: false, chatOnly: true, maxAttempts: 3 });
+      },
+    );
+
+    test('an account that is logged out is an outage', async () => {
+      const { qq, fail } = await start({ program });
+      qq.online = false;
+      const { message, details } = await fail();
+      expect([message, details.final, details.chatOnly]).toEqual([
+        expect.stringContaining('not online'),
+        false,
+        undefined,
+      ]);
+    });
   });
 
   test('a wrong token is named, and the message may wait for the right one', async () => {

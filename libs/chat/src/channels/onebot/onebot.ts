@@ -1,13 +1,13 @@
 import { createHmac } from 'node:crypto';
-import { invalidField, Json } from '#contracts';
-import { idIn } from '../../metadata.js';
+import { invalidField } from '#contracts';
 import { checkBaseUrl } from '../http.js';
-import { unlessRefused, withImages } from '../images.js';
-import { fieldsOf, idOf, textOf } from '../loose.js';
-import { definePlatform, type Incoming, type Link, PlatformError } from '../platform.js';
+import { withImages } from '../images.js';
+import { idOf, textOf } from '../loose.js';
+import { definePlatform, PlatformError } from '../platform.js';
 import { matchesSecret } from '../secrets.js';
 import { act } from './actions.js';
 import { OneBotConfig } from './onebot.config.js';
+import { withQuotes } from './quoted.js';
 import { readEvent } from './read.js';
 import { send } from './send.js';
 
@@ -50,7 +50,7 @@ export const onebot = definePlatform<OneBotConfig>({
   async complete(incoming, link) {
     // An image's address is the sender's choice.
     const forImages = { ...link, egress: link.untrustedEgress };
-    return withImages(await withQuotedBot(incoming, link), forImages, (url) => Promise.resolve(url));
+    return withImages(await withQuotes(incoming, link), forImages, (url) => Promise.resolve(url));
   },
 
   async connect(link) {
@@ -61,14 +61,3 @@ export const onebot = definePlatform<OneBotConfig>({
 
   send,
 });
-
-/** Quoting the bot counts as a mention, but a quote does not say whose message it is. */
-async function withQuotedBot(incoming: Incoming, link: Link<OneBotConfig>): Promise<Incoming> {
-  const { metadata } = incoming;
-  const quoted = idOf(metadata.get('quotedMessageId')?.value);
-  if (!quoted || incoming.address.type !== 'group' || metadata.get('mentioned')?.value) return incoming;
-  const found = await unlessRefused(act('get_msg', { message_id: BigInt(quoted) }, link));
-  const author = idOf(fieldsOf(found?.data.sender).user_id);
-  if (!author || author !== idIn(metadata, 'botSelfId')) return incoming;
-  return { ...incoming, metadata: metadata.with('mentioned', Json.of(true)) };
-}

@@ -1,18 +1,10 @@
 import { Json } from '#contracts';
-import { fieldsOf, idOf, textOf } from '../loose.js';
+import { type Fields, fieldsOf, idOf, textOf } from '../loose.js';
 import type { BotIdentity, Incoming } from '../platform.js';
 import { type Segment, segmentsOf } from './segments.js';
+import { picturesIn, wordOf } from './words.js';
 
 const ROLES = new Set(['owner', 'admin']);
-/** What stands in the text for a part that is not text. */
-const LABELS = new Map([
-  ['face', '[emoji]'],
-  ['mface', '[sticker]'],
-  ['record', '[voice]'],
-  ['video', '[video]'],
-  ['file', '[file]'],
-  ['forward', '[forwarded messages]'],
-]);
 
 export function readEvent(update: Json, bot: BotIdentity | null): Incoming | null {
   const event = fieldsOf(update.value);
@@ -29,26 +21,27 @@ export function readEvent(update: Json, bot: BotIdentity | null): Incoming | nul
   const segments = segmentsOf(event.message ?? event.raw_message);
   const isOwnMention = ({ type, data }: Segment): boolean => type === 'at' && !!selfId && idOf(data.qq) === selfId;
   const mention = segments.find(isOwnMention);
-  const images = segments.filter(isPicture);
-  const hasWords = segments.some(({ type, data }) => type === 'text' && textOf(data.text).trim());
-  if (!hasWords && !mention && images.length === 0) return null;
+  // A message that is only the bot's name keeps it, so that there is something to answer.
+  const text = wordsOf(segments, isOwnMention) || (mention && wordOf(mention));
+  if (!text) return null;
 
   const anonymous = textOf(fieldsOf(event.anonymous).name);
   const role = !anonymous && ROLES.has(textOf(sender.role)) ? sender.role : 'member';
-  const urls = images.map(({ data }) => textOf(data.url) || textOf(data.file)).filter((url) => /^https?:/.test(url));
+  const urls = picturesIn(segments);
   const type = inGroup ? 'group' : 'user';
   return {
     // A message id is often a hash of 32 bits, or a counter that starts again with the program.
     repeatKey: [type, chatId, messageId, idOf(event.time)].join(':'),
     address: { type, chatId, messageId },
-    content: Json.of(wordsOf(segments, isOwnMention) || wordOf(mention!)),
+    content: Json.of(text),
+    source: segments,
     metadata: Json.of({
       platform: 'onebot',
       sessionType: type,
       botSelfId: selfId,
       userId,
       groupId: inGroup ? chatId : undefined,
-      senderName: anonymous || textOf(sender.card) || textOf(sender.nickname) || userId,
+      senderName: anonymous || senderName(sender) || userId,
       senderRole: inGroup ? role : undefined,
       mentioned: mention !== undefined,
       platformMessageId: messageId,
@@ -68,15 +61,7 @@ function wordsOf(segments: Segment[], isOwnMention: (segment: Segment) => boolea
   return words.join('').trim();
 }
 
-function wordOf(segment: Segment): string {
-  const { type, data } = segment;
-  if (type === 'text') return textOf(data.text);
-  if (type === 'at') return `@${textOf(data.name).replace(/^@/, '') || (idOf(data.qq) ?? 'all')}`;
-  if (type === 'image') return isPicture(segment) ? '[image]' : '[sticker]';
-  return LABELS.get(type) ?? '';
-}
-
-/** A sticker comes as an image too, with a subtype or the id of its set. */
-function isPicture({ type, data }: Segment): boolean {
-  return type === 'image' && idOf(data.sub_type ?? data.subType) !== '1' && data.emoji_id === undefined;
+/** The group card, else the nickname. */
+export function senderName({ card, nickname }: Fields): string {
+  return textOf(card) || textOf(nickname);
 }

@@ -1,18 +1,25 @@
 import type { Address } from '../../message.js';
 import { type Link, type Outgoing, PlatformError } from '../platform.js';
-import { act, type Done, Missing, UnknownAction } from './actions.js';
+import { act, type Done, Missing, Refused, UnknownAction } from './actions.js';
 import type { OneBotConfig } from './onebot.config.js';
+import { diagnosed } from './refusals.js';
 import type { Segment } from './segments.js';
 
 export async function send(outgoing: Outgoing, to: Address, link: Link<OneBotConfig>): Promise<Done> {
   if (outgoing.type === 'reaction') return react(outgoing.emoji, to, link);
   try {
-    return await post(segmentsFor(outgoing, to), to, link);
+    return await post(segmentsFor(outgoing, to), to, link).catch((error: unknown) => {
+      if (!mayBeTheQuote(error) || outgoing.type !== 'text' || !outgoing.quotes) throw error;
+      return post(segmentsFor({ ...outgoing, quotes: false }, to), to, link);
+    });
   } catch (error) {
-    // The quoted message was recalled, or the program forgot it in a restart.
-    if (!(error instanceof Missing) || outgoing.type !== 'text' || !outgoing.quotes) throw error;
-    return post(segmentsFor({ ...outgoing, quotes: false }, to), to, link);
+    throw await diagnosed(error, to, link);
   }
+}
+
+/** The quoted message was recalled, or the program forgot it in a restart. Lagrange says only 200 for any exception. */
+function mayBeTheQuote(error: unknown): boolean {
+  return error instanceof Missing || (error instanceof Refused && error.code === '200' && !error.said);
 }
 
 function post(message: Segment[], to: Address, link: Link<OneBotConfig>): Promise<Done> {

@@ -17,6 +17,9 @@ export type Arguments = Record<string, unknown>;
 const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
 /** Not a wrong token or address: what waits should go out once that is mended. */
 const FINAL = new Set([400, 403, 413]);
+/** These have the status 400, but are about the bot and not about a chat. */
+const BOT_IS_DOWN = /FROZEN_METHOD_INVALID|logged out/i;
+const SLOW_MODE = /SLOWMODE_WAIT_(\d+)/;
 const ADVICE: Record<number, string> = {
   401: '; check config.token',
   404: '; check config.token and config.baseUrl',
@@ -43,13 +46,34 @@ export async function call(method: string, parameters: Arguments, link: Link<Tel
   const { retry_after } = fieldsOf(fields.parameters);
   const said = mask.apply(Buffer.from(textOf(fields.description)), false).toString();
   const cause = said.slice(0, 300) || 'the answer is not from the Bot API';
+  const waitSeconds = idOf(retry_after) ?? SLOW_MODE.exec(said)?.[1];
+  // Slow mode, or too many messages to one chat. A proxy's own 429 is no answer of the Bot API.
+  const chatOnly = fields.ok === false && (statusCode === 429 || SLOW_MODE.test(said));
   throw new PlatformError(`${method} failed with status ${statusCode}: ${cause}${ADVICE[statusCode] ?? ''}`, {
     statusCode,
     response,
-    final: fields.ok === false && FINAL.has(statusCode),
-    afterMs: retryAfterMs(idOf(retry_after) ?? answer.headers['retry-after'], Date.now()),
+    final: fields.ok === false && FINAL.has(statusCode) && !chatOnly && !BOT_IS_DOWN.test(said),
+    chatOnly,
+    afterMs: retryAfterMs(waitSeconds ?? answer.headers['retry-after'], Date.now()),
     uncertain: statusCode === 504,
   });
+}
+
+/** Makes a call about a chat, and again with the new id if the group has become a supergroup. */
+export async function followingMigration(
+  chatId: string,
+  link: Link<TelegramConfig>,
+  callAbout: (chatId: string) => Promise<Done>,
+): Promise<Done> {
+  try {
+    return await callAbout(chatId);
+  } catch (error) {
+    const response = error instanceof PlatformError ? error.details.response : undefined;
+    const newId = response && idOf(fieldsOf(answerIn(response).fields.parameters).migrate_to_chat_id);
+    if (!newId || newId === chatId) throw error;
+    await link.migrated?.({ from: chatId, to: newId });
+    return callAbout(newId);
+  }
 }
 
 async function encode(parameters: Arguments): Promise<Pick<Call, 'headers' | 'body'>> {

@@ -1,8 +1,6 @@
 import type { Address } from '../../message.js';
-import { answerIn } from '../http.js';
-import { fieldsOf, idOf } from '../loose.js';
 import { type Link, type Outgoing, PlatformError } from '../platform.js';
-import { type Arguments, call, type Done } from './bot-api.js';
+import { type Arguments, call, type Done, followingMigration } from './bot-api.js';
 import type { TelegramConfig } from './telegram.config.js';
 
 /** The formats that Telegram plays as a voice message, with their file endings. */
@@ -16,15 +14,13 @@ const VOICE_FORMATS = new Map([
 /** A hook chooses the media type, and the search for its ending takes quadratic time. */
 const MAX_TYPE_LENGTH = 255;
 
-export async function send(outgoing: Outgoing, to: Address, link: Link<TelegramConfig>): Promise<Done> {
-  try {
-    return await sendTo(outgoing, to, link);
-  } catch (error) {
-    const chatId = newChatIn(error);
-    if (!chatId || outgoing.type === 'reaction') throw error;
-    // The group has become a supergroup, which has another id and numbers its messages anew.
+export function send(outgoing: Outgoing, to: Address, link: Link<TelegramConfig>): Promise<Done> {
+  return followingMigration(to.chatId, link, (chatId) => {
+    if (chatId === to.chatId) return sendTo(outgoing, to, link);
+    // A supergroup numbers its messages anew, so the old number would name another message.
+    if (outgoing.type === 'reaction') throw new PlatformError('the group has become a supergroup', { final: true });
     return sendTo(outgoing.type === 'text' ? { ...outgoing, quotes: false } : outgoing, { ...to, chatId }, link);
-  }
+  });
 }
 
 function sendTo(outgoing: Outgoing, to: Address, link: Link<TelegramConfig>): Promise<Done> {
@@ -74,9 +70,4 @@ function sendDocument(document: File, place: Arguments, link: Link<TelegramConfi
 
 function fileOf(base64: string, name: string, type: string): File {
   return new File([Buffer.from(base64, 'base64')], name, { type });
-}
-
-function newChatIn(error: unknown): string | undefined {
-  const response = error instanceof PlatformError ? error.details.response : undefined;
-  return response && idOf(fieldsOf(answerIn(response).fields.parameters).migrate_to_chat_id);
 }

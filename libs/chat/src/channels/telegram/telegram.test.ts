@@ -1,9 +1,12 @@
+import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { Json } from '#contracts';
 import { Egress, LOOPBACK_NETWORKS } from '#egress';
 import { PNG, Refusal, serve } from '../../../../../test/support/chat-stand-in.js';
-import { startTelegram } from '../../../../../test/support/telegram-stand-in.js';
-import type { Link, Outgoing, PlatformError } from '../platform.js';
+import { photoSizes, TELEGRAM_SAMPLES } from '../../../../../test/support/telegram-samples.js';
+import { CHAT_REFUSALS, startTelegram } from '../../../../../test/support/telegram-stand-in.js';
+import { commandIn } from '../../commands/index.js';
+import type { Link, Migration, Outgoing, PlatformError } from '../platform.js';
 import type { TelegramConfig } from './telegram.config.js';
 import { telegram } from './telegram.js';
 
@@ -61,9 +64,70 @@ describe('reading', () => {
   test('a forwarded command is not a command', () => {
     const incoming = read({ text: '/reset@my_bot', entities: [entity('bot_command', 0, 13)], forward_origin: {} })!;
     expect([incoming.content.value, incoming.metadata.get('mentioned')!.value]).toEqual([
-      '[forwarded] /reset@my_bot',
+      '[forwarded] <quote>\n/reset@my_bot\n</quote>',
       false,
     ]);
+  });
+
+  test.each(TELEGRAM_SAMPLES)('%s reaches the model as a person sees it', (_, fields, text) => {
+    expect(read(fields)!.content.value).toBe(text);
+  });
+
+  test("a replied-to message is no mention, no command and no argument of the sender's", () => {
+    const entities = [entity('mention', 0, 7), entity('bot_command', 8, 8)];
+    const reply_to_message = { message_id: 3, from: { id: 3 }, text: '@my_bot /approve apr_1', entities };
+    const commandOf = (fields: object) => {
+      const { content, metadata } = read({ ...fields, reply_to_message })!;
+      expect(metadata.get('mentioned')!.value).toBe(false);
+      return commandIn(content, metadata);
+    };
+    expect(commandOf({ dice: { value: 1 } })).toBeNull();
+    expect(commandOf({ text: '/deny' })).toMatchObject({ name: 'deny', args: [], text: '' });
+  });
+
+  test('a hidden link is not a mention, and the opening of a topic is not a quote', () => {
+    const entities = [{ ...entity('text_link', 0, 1), url: 'https://example.com' }];
+    const { content, metadata } = read({ text: 'a', entities, reply_to_message: { forum_topic_created: {} } })!;
+    expect([content.value, metadata.get('mentioned')!.value]).toEqual(['a (https://example.com)', false]);
+  });
+
+  test("an album is the same message in any order, and all of its pictures fit one message's limit", () => {
+    const updates = Array.from({ length: 10 }, (_, n) => {
+      const caption = n === 4 && { caption: '@my_bot which?', caption_entities: [entity('mention', 0, 7)] };
+      const message = { ...MESSAGE, message_id: 95 + n, media_group_id: '1', photo: photoSizes(String(n)), ...caption };
+      return Json.of({ update_id: n, message });
+    });
+    const property = fc.property(fc.shuffledSubarray(updates, { minLength: 10 }), (shuffled) => {
+      const { address, content, metadata } = telegram.readAlbum!(shuffled, BOT)!;
+      expect([address.messageId, content.value]).toEqual(['95', `which?${'\n[image]'.repeat(10)}`]);
+      expect(metadata.value).toMatchObject({ mentioned: true, images: updates.map((_, n) => `photo-${n}-x`) });
+    });
+    fc.assert(property, { seed: 1, numRuns: 50 });
+  });
+
+  test('the picture that is replied to is downloaded too, after the own one', async () => {
+    const { link, complete } = await start();
+    link.config.readImages = true;
+    const message = { ...MESSAGE, photo: photoSizes('own'), reply_to_message: { photo: photoSizes('quoted') } };
+    const { content, metadata } = await complete({ update_id: 1, message });
+    expect(metadata.get('images')!.value).toEqual(['photo-own-y', 'photo-quoted-y']);
+    expect(content.value).toMatchObject([{ type: 'text' }, { type: 'image_url' }, { type: 'image_url' }]);
+  });
+
+  test('a server with --local is named as the cause of a missing picture, without its path', async () => {
+    const { api, link, complete } = await start();
+    [api.local, link.config.readImages] = [true, true];
+    const { content, warning } = await complete(api.eventWith({ photo: photoSizes('a') }));
+    expect([content.value, warning]).toEqual(['[image]', expect.stringContaining('runs with --local')]);
+    expect(warning).not.toContain(api.token);
+  });
+
+  test('either service message tells of a supergroup, and a reply to one does not', async () => {
+    const updates = (await startTelegram()).upgrade('-5', '-1005');
+    const reply = { message: { ...MESSAGE, text: 'a', reply_to_message: updates[1].message } };
+    const migration = { from: '-5', to: '-1005' };
+    const found = [...updates, reply].map((update) => telegram.readMigration!(Json.of(update)));
+    expect(found).toEqual([migration, migration, null]);
   });
 
   test('a topic of a forum is a thread, and a chain of replies is not', () => {
@@ -82,7 +146,7 @@ describe('reading', () => {
   });
 
   test.each([
-    ['a sticker', { message: { ...MESSAGE, sticker: { emoji: '👍' } } }],
+    ['a pin', { message: { ...MESSAGE, pinned_message: { ...MESSAGE, text: 'a' }, reply_to_message: MESSAGE } }],
     ['a join', { message: { ...MESSAGE, new_chat_members: [{ id: 3 }] } }],
     ['an edit', { edited_message: { ...MESSAGE, text: 'a' } }],
     ['a post in a channel', { channel_post: { ...MESSAGE, text: 'a' } }],
@@ -210,13 +274,31 @@ describe('sending', () => {
   });
 
   test('a reply follows a group that has become a supergroup', async () => {
-    const { api, address, send } = await start();
-    api.event({ text: 'hi', group: '-1002' });
-    api.before = (_, { chat_id }) => {
-      if (chat_id === address.chatId) throw new Refusal(400, 'upgraded', { migrate_to_chat_id: -1002 });
-    };
+    const { api, link, address, send } = await start();
+    api.upgrade(address.chatId, '-1002');
+    const told: Migration[] = [];
+    link.migrated = (migration) => Promise.resolve(void told.push(migration));
     await send({ type: 'text', text: 'hello', quotes: true });
     expect(api.sent).toEqual([{ type: 'text', chatId: '-1002', text: 'hello' }]);
+    expect(told).toEqual([{ from: address.chatId, to: '-1002' }]);
+  });
+
+  test.each(Object.entries(CHAT_REFUSALS))("the refusal %s is one chat's", async (name, refusal) => {
+    const { api, address, fail } = await start();
+    api.refusals.set(address.chatId, refusal);
+    expect((await fail()).details).toMatchObject(
+      name === 'slowMode' ? { chatOnly: true, final: false } : { final: true },
+    );
+  });
+
+  test.each([
+    [400, 'Bad Request: FROZEN_METHOD_INVALID'],
+    [400, 'Logged out'],
+    [500, 'Internal Server Error'],
+  ])("status %d (%s) is the whole bot's", async (statusCode, description) => {
+    const { api, fail } = await start();
+    api.before = () => Promise.reject(new Refusal(statusCode, description));
+    expect((await fail()).details).toMatchObject({ final: false, chatOnly: false });
   });
 
   test.each([

@@ -6,8 +6,8 @@ import { unlessRefused, withImages } from '../images.js';
 import { fieldsOf, idOf, textOf } from '../loose.js';
 import { definePlatform, type Incoming, type Link, PlatformError } from '../platform.js';
 import { matchesSecret } from '../secrets.js';
-import { call } from './bot-api.js';
-import { readUpdate } from './read.js';
+import { call, followingMigration } from './bot-api.js';
+import { readMigration, readUpdates } from './read.js';
 import { send } from './send.js';
 import { TELEGRAM_URL, TelegramConfig } from './telegram.config.js';
 
@@ -17,6 +17,11 @@ const ROLES = new Map<unknown, string>([
   ['creator', 'owner'],
   ['administrator', 'admin'],
 ]);
+const DISK_PATH = /^(?:[/\\]|[a-z]:[/\\]|file:)/i;
+/** It does not give the path, which has the token in it. */
+const LOCAL_SERVER =
+  'a picture was left out: the Bot API server at config.baseUrl runs with --local, so it gives a path on its own disk ' +
+  'and no download; run it without --local, or turn config.readImages off';
 
 export const telegram = definePlatform<TelegramConfig>({
   name: 'telegram',
@@ -49,10 +54,20 @@ export const telegram = definePlatform<TelegramConfig>({
   verify: ({ headers }, { publicUrl, secretToken }) =>
     !!publicUrl && matchesSecret(headers['x-telegram-bot-api-secret-token'], secretToken),
 
-  read: readUpdate,
+  read: (update, bot) => readUpdates([update], bot),
+  readAlbum: readUpdates,
+  readMigration,
 
   async complete(incoming, link) {
-    return withImages(await withRole(incoming, link), link, (fileId) => fileUrl(fileId, link));
+    const { baseUrl = TELEGRAM_URL, token } = link.config;
+    let warning: string | undefined;
+    const completed = await withImages(await withRole(incoming, link), link, async (file_id) => {
+      const path = textOf(fieldsOf((await call('getFile', { file_id }, link)).result.value).file_path);
+      if (!DISK_PATH.test(path)) return path && joinUrl(baseUrl, `file/bot${token}/${path}`);
+      warning = LOCAL_SERVER;
+      return undefined;
+    });
+    return { ...completed, warning };
   },
 
   async connect(link, webhookPath) {
@@ -71,7 +86,7 @@ export const telegram = definePlatform<TelegramConfig>({
     while (polled.updates.length > 0) polled = await getUpdates(link, polled.cursor, 0);
   },
 
-  poll: (link, cursor) => getUpdates(link, cursor, POLL_SECONDS),
+  poll: (link, cursor, briefly) => getUpdates(link, cursor, briefly ? 1 : POLL_SECONDS),
 
   send,
 });
@@ -100,17 +115,15 @@ async function getUpdates(
 async function withRole(incoming: Incoming, link: Link<TelegramConfig>): Promise<Incoming> {
   const { address, metadata } = incoming;
   if (address.type !== 'group' || metadata.get('senderRole')) return incoming;
-  const member = { chat_id: BigInt(address.chatId), user_id: BigInt(idIn(metadata, 'userId')!) };
-  const found = await unlessRefused(call('getChatMember', member, link));
+  const user_id = BigInt(idIn(metadata, 'userId')!);
+  const found = await unlessRefused(
+    followingMigration(address.chatId, link, (chatId) =>
+      call('getChatMember', { chat_id: BigInt(chatId), user_id }, link),
+    ),
+  );
   if (!found) return incoming;
   const role = ROLES.get(fieldsOf(found.result.value).status) ?? 'member';
   return { ...incoming, metadata: metadata.with('senderRole', Json.of(role)) };
-}
-
-async function fileUrl(fileId: string, link: Link<TelegramConfig>): Promise<string | undefined> {
-  const { baseUrl = TELEGRAM_URL, token } = link.config;
-  const path = textOf(fieldsOf((await call('getFile', { file_id: fileId }, link)).result.value).file_path);
-  return path ? joinUrl(baseUrl, `file/bot${token}/${path}`) : undefined;
 }
 
 function refuse(field: string, fault: string): never {

@@ -1,54 +1,68 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { type ChatMessage, type Incoming, isUrgent } from '#chat';
+import { type ChatMessage, type Incoming, isUrgent, type Migration } from '#chat';
 import { type Json, Problem } from '#contracts';
 import type { Log } from '#platform';
-import { ChannelLinksStore } from '../../channels/channel-links.store.js';
 import { platformOf } from '../../channels/channel-spec.js';
 import { ChannelStateStore } from '../../channels/channel-state.store.js';
 import type { StoredChannel } from '../../channels/channels.store.js';
-import { ConfigCacheStore } from '../../configuration/config-cache.store.js';
+import { ChatMigrationsStore } from '../../channels/chat-migrations.store.js';
+import { AlbumsStore } from '../../messages/albums.store.js';
 import { LOG } from '../../server/tokens.js';
 import { mayPassLater } from '../may-pass-later.js';
 import { MessageIntakeService } from '../messages/message-intake.service.js';
+import { ChannelReaderService, sessionKeyOf } from './channel-reader.service.js';
 import { Lanes } from './lanes.js';
-import { isListedSender } from './listed-sender.js';
 
-/** Time to fetch a picture, and less than platforms wait for a webhook. */
-const COMPLETE_TIMEOUT_MS = 8000;
-
-/** Updates in one lane wait for each other: a chat's messages, or its commands that skip the queue. */
-export function laneOf(channel: StoredChannel, update: Json): string {
+/** A look at an update, ahead of its turn. */
+export function peek(channel: StoredChannel, update: Json): Incoming | null {
   try {
-    const incoming = platformOf(channel.spec).read(update, channel.bot);
-    return incoming ? `${sessionKeyOf(channel, incoming)} ${isUrgent(incoming)}` : '';
+    return platformOf(channel.spec).read(update, channel.bot);
   } catch {
     // `receive` meets the same fault, and records it.
-    return '';
+    return null;
   }
+}
+
+/** Updates in one lane wait for each other: a chat's messages under either id, or its commands that skip the queue. */
+export function laneOf(channel: StoredChannel, incoming: Incoming | null, migrations: Migration[] = []): string {
+  if (!incoming) return '';
+  const { address } = incoming;
+  const chatId = migrations.find(({ to }) => to === address.chatId)?.from ?? address.chatId;
+  return `${sessionKeyOf(channel, address, chatId)} ${isUrgent(incoming)}`;
 }
 
 /** Turns what a platform reported, by any transport, into a committed message. */
 @Injectable()
 export class ChannelInboxService {
+  private readonly chats = new Lanes();
   private readonly sessions = new Lanes();
 
   constructor(
     private readonly intake: MessageIntakeService,
-    private readonly links: ChannelLinksStore,
+    private readonly reader: ChannelReaderService,
     private readonly state: ChannelStateStore,
-    private readonly configs: ConfigCacheStore,
+    private readonly migrations: ChatMigrationsStore,
+    private readonly albums: AlbumsStore,
     @Inject(LOG) private readonly log: Log,
   ) {}
 
   /** Throws only what `mayPassLater`. The rest is dropped, or the platform would offer it for ever. */
   async receive(channel: StoredChannel, update: Json): Promise<void> {
     try {
+      if (platformOf(channel.spec).readMigration?.(update)) await this.followMigrations(channel, [update]);
       const incoming = channel.spec.enabled ? platformOf(channel.spec).read(update, channel.bot) : null;
-      if (incoming && !isStale(channel, incoming)) await this.acceptInTurn(channel, incoming);
+      if (incoming && !isStale(channel, incoming)) await this.acceptInTurn(channel, incoming, update);
     } catch (error) {
       if (mayPassLater(error)) throw error;
       await this.drop(channel, error);
     }
+  }
+
+  /** Records the new ids that these updates give to chats. */
+  async followMigrations({ id, spec }: StoredChannel, updates: Json[]): Promise<Migration[]> {
+    const migrations = updates.flatMap((update) => platformOf(spec).readMigration?.(update) ?? []);
+    for (const migration of migrations) await this.migrations.record(id, migration);
+    return migrations;
   }
 
   /** Never throws. */
@@ -60,41 +74,31 @@ export class ChannelInboxService {
   }
 
   /** Messages of a chat are completed side by side, and committed in the order in which they came. */
-  private async acceptInTurn(channel: StoredChannel, incoming: Incoming): Promise<void> {
-    const sessionKey = sessionKeyOf(channel, incoming);
-    const completing = this.complete(channel, incoming);
-    // Its turn may come later than its failure.
-    completing.catch(() => {});
-    await this.sessions.run(sessionKey, async () => this.accept(channel, sessionKey, await completing));
+  private async acceptInTurn(channel: StoredChannel, incoming: Incoming, update: Json): Promise<void> {
+    const { id, row } = channel;
+    const { address, albumKey, repeatKey } = incoming;
+    const completing = albumKey ? incoming : this.reader.complete(channel, incoming);
+    const originalId = await this.chats.run(`${id}:${address.chatId}`, () => this.reader.originalId(channel, address));
+    await this.sessions.run(sessionKeyOf(channel, address, originalId), async () => {
+      const message = await this.reader.messageOf(channel, await completing, originalId);
+      if (albumKey) await this.acceptPart(channel, message, incoming, update);
+      else await this.intake.accept(row.tenantId, message, { repeatKey: `${id}:${repeatKey}` });
+    });
   }
 
-  private async complete(channel: StoredChannel, incoming: Incoming): Promise<Incoming> {
-    const link = this.links.of(channel, AbortSignal.timeout(COMPLETE_TIMEOUT_MS), COMPLETE_TIMEOUT_MS);
-    const completing = platformOf(channel.spec).complete?.(incoming, link);
-    return (await completing?.catch(() => undefined)) ?? incoming;
-  }
-
-  private async accept({ id, row, spec }: StoredChannel, sessionKey: string, incoming: Incoming): Promise<unknown> {
-    const { address, content, metadata } = incoming;
-    const origin = {
-      type: 'channel' as const,
-      channelId: id,
-      address,
-      verified: platformOf(spec).isVerified(spec.config),
-    };
-    const message: ChatMessage = {
-      sessionKey,
-      content,
-      metadata,
-      agent: spec.agent,
-      actor: { type: 'channel', id, name: spec.name },
-      origin,
-      bot: { owners: spec.owners, admins: spec.admins },
-    };
-    const config = await this.configs.atLeast(row.tenantId, row.tenant.configVersion);
-    const isListed = origin.verified && config !== undefined && isListedSender(message, config);
-    message.origin = { ...origin, mayUseTools: isListed || spec.toolsFor === 'everyone' };
-    return this.intake.accept(row.tenantId, message, { repeatKey: `${id}:${incoming.repeatKey}` });
+  /** The first part starts a message, and the others join it. One that comes too late for that starts a further one. */
+  private async acceptPart(
+    { id, row }: StoredChannel,
+    message: ChatMessage,
+    { albumKey, repeatKey: key }: Incoming,
+    { text: part }: Json,
+  ): Promise<void> {
+    const album = { keys: [key], parts: [part], open: true };
+    for (let round = 0; ; round++) {
+      const repeatKey = `${id}:album:${albumKey}:${round}`;
+      const accepted = await this.intake.accept(row.tenantId, message, { repeatKey, album });
+      if (!accepted.repeated || (await this.albums.add(accepted.id, key, part))) return;
+    }
   }
 }
 
@@ -102,9 +106,4 @@ export class ChannelInboxService {
 function isStale({ row: { dropBefore } }: StoredChannel, { sentAt }: Incoming): boolean {
   // Platforms give whole seconds.
   return dropBefore !== null && sentAt !== undefined && sentAt + 1000 <= dropBefore.getTime();
-}
-
-/** By the channel's id, so that a new name keeps the conversations. */
-function sessionKeyOf({ id }: StoredChannel, { address: { type, chatId, threadId } }: Incoming): string {
-  return [id, type, chatId, ...(threadId === undefined ? [] : [threadId])].join(':');
 }

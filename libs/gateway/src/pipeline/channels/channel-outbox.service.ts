@@ -79,7 +79,8 @@ export class ChannelOutboxService extends Outbox {
       const id = partId('evt', eventId, purpose, index);
       const replaces = deliveryIds.slice(index + 1, index + 1 + fallbacks);
       // Encrypted, since the text may be one that a rule keeps out of the record.
-      const sealed = this.vault.encrypt({ outgoing, to: origin.address, replaces } satisfies Parcel, id);
+      const parcel: Parcel = { outgoing, to: origin.address, replaces, queuedAt: Date.now() };
+      const sealed = this.vault.encrypt(parcel, id);
       const data = { channelId, messageId, eventId, part: outgoing.type, fallbacks, sealed: sealed.toString('base64') };
       const actor = { type: 'channel', id: channelId, name };
       const event = { ...noticeEvent({ type: OUTGOING, data, actor, sessionKey }), id };

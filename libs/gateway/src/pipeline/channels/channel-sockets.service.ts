@@ -12,7 +12,7 @@ import { CLOSE, type Opener, type OpenSocket, type Receiver, type UpgradeRequest
 import { SocketServer } from '../../sockets/socket-server.js';
 import { mayPassLater } from '../may-pass-later.js';
 import { admitReport } from './admit-report.js';
-import { ChannelInboxService, laneOf } from './channel-inbox.service.js';
+import { ChannelInboxService, laneOf, peek } from './channel-inbox.service.js';
 import { FrameExchange } from './frame-exchange.js';
 import { Lanes } from './lanes.js';
 
@@ -90,7 +90,7 @@ export class ChannelSocketsService implements OnModuleInit, OnModuleDestroy {
       if (!frame || exchange.settle(frame)) return undefined;
       const deadline = performance.now() + PATIENCE_MS;
       waiting += text.length;
-      const turn: Promise<void> = lanes.run(laneOf(channel, frame), async () => {
+      const turn: Promise<void> = lanes.run(laneOf(channel, peek(channel, frame)), async () => {
         await this.receive(peer, frame, deadline);
         waiting -= text.length;
         this.underWay.delete(turn);

@@ -19,6 +19,8 @@ export interface Parcel {
   to: Address;
   /** The deliveries that are not needed once this one has arrived. */
   replaces: string[];
+  /** When it was queued, in milliseconds. A part that release 0.1.0 queued has none, and never goes stale. */
+  queuedAt?: number;
 }
 
 /** A card or a voice says what the text says, so the text is only their fallback. */

@@ -3,6 +3,7 @@ import type { MessageProgress, StageHost } from '#chat';
 import type { Rows } from '#platform';
 import { ApprovalsStore, decisionOf } from '../../approvals/approvals.store.js';
 import { type HeldMessage, MessageQueueStore } from '../../messages/message-queue.store.js';
+import { ChannelAlbumsService } from '../channels/channel-albums.service.js';
 import { CommandRunnerService } from '../commands/command-runner.service.js';
 import { MessageRunsService } from './message-runs.service.js';
 import { Outbox, type Recipient } from './outbox.js';
@@ -24,6 +25,7 @@ export class MessageHostService {
     private readonly approvals: ApprovalsStore,
     private readonly commands: CommandRunnerService,
     private readonly outbox: Outbox,
+    private readonly albums: ChannelAlbumsService,
   ) {}
 
   create(message: HeldMessage): StageHost {
@@ -42,6 +44,7 @@ export class MessageHostService {
       save: async (progress) => {
         if (!(await this.queue.save(message, progress))) throw new MessageLost();
       },
+      assemble: (progress) => this.albums.assemble(message, progress),
       raise: (step, event, progress) => this.events.raise(message, step, event, progress),
       approval: async (approvalId) => {
         const approval = await this.approvals.lookUp(tenantId, approvalId);

@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { type ChatMessage, firstProgress, isUrgent, type MessageProgress } from '#chat';
+import { type Album, type ChatMessage, firstProgress, isUrgent, type MessageProgress } from '#chat';
 import { checkEventData, invalidField, Json, newId, Problem } from '#contracts';
 import { type Log, type Settings, Vault } from '#platform';
 import { HeldUpStore } from '../../messages/held-up.store.js';
@@ -18,6 +18,8 @@ export interface IntakeOptions {
   /** The key that may follow the message. Unset: its actor. */
   ownerId?: string;
   traceparent?: string;
+  /** The message is only the first part of this. */
+  album?: Album;
 }
 
 /** The session's own queue is full, and not its tenant's. */
@@ -38,10 +40,14 @@ export class MessageIntakeService {
   ) {}
 
   /** Resolves once it is committed. Throws a Problem: `rate_limited` when the queue is full, or a 400 or 413. */
-  async accept(tenantId: string, message: ChatMessage, options: IntakeOptions = {}): Promise<{ id: string }> {
-    const { repeatKey, essence, ownerId = message.actor.id, traceparent } = options;
+  async accept(
+    tenantId: string,
+    message: ChatMessage,
+    options: IntakeOptions = {},
+  ): Promise<{ id: string; repeated: boolean }> {
+    const { repeatKey, essence, ownerId = message.actor.id, traceparent, album } = options;
     const userKey = this.users.identify(tenantId, message.metadata);
-    const progress = { ...firstProgress(message), userKey, traceparent };
+    const progress = { ...firstProgress(message), userKey, traceparent, album };
     this.check(message, progress.metadata);
     const id = newId('msg');
     const fingerprint = repeatKey && essence && this.digest(tenantId, repeatKey, essence);
@@ -51,7 +57,7 @@ export class MessageIntakeService {
       owner: ownerId,
       repeatKey: repeatKey && this.digest(tenantId, repeatKey),
       fingerprint,
-      inLine: !isUrgent(message),
+      inLine: album !== undefined || !isUrgent(message),
     };
     const lease = this.worker.reserve(tenantId);
     const result = await this.queue.enqueue({ ...row, lease }, progress).finally(() => {
@@ -59,13 +65,13 @@ export class MessageIntakeService {
     });
     if (result.outcome === 'repeat') {
       if (fingerprint && fingerprint !== result.fingerprint) throw conflict();
-      return { id: result.id };
+      return { id: result.id, repeated: true };
     }
     if (result.outcome === 'leased')
       this.worker.start({ id, tenantId, ownerId, lease: lease as string, stalls: 0, progress });
     else if (result.outcome === 'queued') await this.tellIfHeldUp(tenantId, id, progress);
     else throw this.full(result.outcome);
-    return { id };
+    return { id, repeated: false };
   }
 
   hasHad(tenantId: string, repeatKey: string): Promise<boolean> {

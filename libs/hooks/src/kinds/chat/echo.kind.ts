@@ -1,7 +1,7 @@
 import { type Level, LEVELS, parseCommand, reaches, withLiteral } from '#chat';
-import { contentTextOf, type HookEvent, invalidField, Json, Text } from '#contracts';
+import { type HookEvent, invalidField, Json, Text } from '#contracts';
 import { defineKind } from '../../kind.js';
-import { eventWarnings, isIncomingChat, isOwnMessage } from './incoming.js';
+import { eventWarnings, isIncomingChat, isOwnMessage, ownWordsOf } from './incoming.js';
 
 export class EchoConfig {
   @Text({
@@ -30,7 +30,7 @@ export const echoKind = defineKind<EchoConfig>({
   },
   // Not a policy, which is not told the verdict so far.
   decide({ config, envelope: { event } }) {
-    const text = contentTextOf(event) ?? '';
+    const text = ownWordsOf(event);
     const line = isFromAdmin(event) && isPlain(event, text) ? commandLine(config) : undefined;
     return { answer: line ? Json.of({ metadata: { command: withLiteral(line, text) } }) : Json.EMPTY_OBJECT };
   },

@@ -1,5 +1,5 @@
-import { commandIn, idIn } from '#chat';
-import { type HookEvent, item, type Json, List } from '#contracts';
+import { commandIn, idIn, splitQuotes } from '#chat';
+import { contentTextOf, type HookEvent, item, type Json, List } from '#contracts';
 import { compilePatterns } from '../../patterns.js';
 
 /** The one event that the chat kinds act on. Later stages carry the sender's ids too, also on the bot's replies. */
@@ -17,6 +17,16 @@ export function IdList(description: string): PropertyDecorator {
 /** An empty list admits all, even a message with no such id. */
 export function admits(list: readonly string[] = [], id: string | undefined): boolean {
   return list.length === 0 || list.some((listed) => listed.trim() === id);
+}
+
+/** A group that the platform has given a new id is listed by either. */
+export function admitsGroup(list: readonly string[] | undefined, metadata: Json): boolean {
+  return admits(list, idIn(metadata, 'groupId')) || admits(list, idIn(metadata, 'currentGroupId'));
+}
+
+/** Without what the message quotes or forwards. */
+export function ownWordsOf(event: HookEvent): string {
+  return splitQuotes(contentTextOf(event) ?? '').own;
 }
 
 export function isOwnMessage(metadata: Json): boolean {

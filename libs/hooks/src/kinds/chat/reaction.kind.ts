@@ -1,8 +1,8 @@
-import { idIn, isGroupMessage } from '#chat';
-import { contentTextOf, type HookEvent, invalidField, Json } from '#contracts';
+import { isGroupMessage } from '#chat';
+import { type HookEvent, invalidField, Json } from '#contracts';
 import { type Answer, applyAnswer } from '../../answer.js';
 import { defineKind } from '../../kind.js';
-import { admits, eventWarnings, idWarnings, isIncomingChat, isOwnMessage } from './incoming.js';
+import { admitsGroup, eventWarnings, idWarnings, isIncomingChat, isOwnMessage, ownWordsOf } from './incoming.js';
 import { ReactionConfig } from './reaction.config.js';
 
 /** More than a platform puts in one message. It bounds the search, which runs on the event loop. */
@@ -41,9 +41,9 @@ function compile({ groups, reactions }: ReactionConfig): (event: HookEvent) => A
   return (event) => {
     const { metadata } = event;
     if (!isIncomingChat(event) || !isGroupMessage(metadata) || isOwnMessage(metadata)) return {};
-    if (!admits(groups, idIn(metadata, 'groupId'))) return {};
+    if (!admitsGroup(groups, metadata)) return {};
     // Cut twice: folding can make one character eighteen.
-    const text = fold((contentTextOf(event) ?? '').slice(0, SEARCHED_LENGTH)).slice(0, SEARCHED_LENGTH);
+    const text = fold(ownWordsOf(event).slice(0, SEARCHED_LENGTH)).slice(0, SEARCHED_LENGTH);
     return choices.find(({ keywords }) => keywords.some((keyword) => text.includes(keyword)))?.answer ?? {};
   };
 }

@@ -2,7 +2,16 @@ import { idIn, isGroupMessage } from '#chat';
 import { type HookEvent, Json } from '#contracts';
 import { defineKind } from '../../kind.js';
 import type { Users } from '../../users.js';
-import { admits, eventWarnings, IdList, idWarnings, isCommand, isIncomingChat, isOwnMessage } from './incoming.js';
+import {
+  admits,
+  admitsGroup,
+  eventWarnings,
+  IdList,
+  idWarnings,
+  isCommand,
+  isIncomingChat,
+  isOwnMessage,
+} from './incoming.js';
 
 export class WhitelistConfig {
   @IdList('The senders to answer, by `userId`, in private and in groups. Empty: everyone.')
@@ -34,7 +43,7 @@ export const whitelistKind = defineKind<WhitelistConfig>({
     if (!isIncomingChat(event)) return { answer: Json.EMPTY_OBJECT };
     const admission: Admission = {
       whitelistUser: admitsSender(config.users, event, users),
-      whitelistGroup: isGroupMessage(event.metadata) && admits(config.groups, idIn(event.metadata, 'groupId')),
+      whitelistGroup: isGroupMessage(event.metadata) && admitsGroup(config.groups, event.metadata),
     };
     const reason = whyMuted(event, admission, users);
     if (!reason) return { answer: Json.of({ metadata: admission }) };

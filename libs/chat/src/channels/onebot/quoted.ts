@@ -1,0 +1,106 @@
+// A OneBot message only names the message that it replies to, and those that it forwards. This fetches them.
+import { Json } from '#contracts';
+import { idIn } from '../../metadata.js';
+import { MAX_QUOTE_LENGTH, quote } from '../../quotes.js';
+import { MAX_IMAGES, unlessRefused } from '../images.js';
+import { lines } from '../labels.js';
+import { type Fields, fieldsOf, idOf, listOf, textOf } from '../loose.js';
+import type { Incoming, Link } from '../platform.js';
+import { act } from './actions.js';
+import type { OneBotConfig } from './onebot.config.js';
+import { senderName } from './read.js';
+import { type Segment, segmentsOf } from './segments.js';
+import { picturesIn, wordOf } from './words.js';
+
+/** Forwarded messages can hold forwarded messages. */
+const MAX_DEPTH = 3;
+const MAX_FORWARD_CALLS = 5;
+
+export async function withQuotes(incoming: Incoming, link: Link<OneBotConfig>): Promise<Incoming> {
+  const forwards = (incoming.source as Segment[]).filter(isForward);
+  const quotedId = idOf(incoming.metadata.get('quotedMessageId')?.value);
+  if (!quotedId && forwards.length === 0) return incoming;
+
+  const reader = new QuoteReader(link);
+  const forwarded = await reader.textOf(forwards);
+  const replied = quotedId ? await repliedMessage(quotedId, incoming, link) : undefined;
+  const text = lines(
+    incoming.content.value as string,
+    forwards.length > 0 && quote('forward', '', forwarded),
+    replied && quote('reply', authorOf(replied), await reader.textOf(segmentsIn(replied))),
+  );
+
+  let { metadata } = incoming;
+  const images = [...((metadata.get('images')?.value ?? []) as string[]), ...reader.pictures.slice(0, MAX_IMAGES)];
+  if (images.length > 0) metadata = metadata.with('images', Json.of(images));
+  const authorId = idOf(fieldsOf(replied?.sender).user_id);
+  if (incoming.address.type === 'group' && authorId && authorId === idIn(metadata, 'botSelfId'))
+    metadata = metadata.with('mentioned', Json.of(true));
+  return { ...incoming, content: Json.of(text), metadata };
+}
+
+/** Empty if the program has forgotten it. Ids are short hashes, so one can also lead to a message of another chat. */
+async function repliedMessage(id: string, { address, metadata }: Incoming, link: Link<OneBotConfig>): Promise<Fields> {
+  const message = (await unlessRefused(act('get_msg', { message_id: BigInt(id) }, link)))?.data ?? {};
+  const [authorId, selfId] = [idOf(fieldsOf(message.sender).user_id), idIn(metadata, 'botSelfId')];
+  const isElsewhere =
+    address.type === 'group'
+      ? message.message_type === 'private' || (idOf(message.group_id) ?? address.chatId) !== address.chatId
+      : message.message_type === 'group' || ![undefined, address.chatId, selfId].includes(authorId);
+  return isElsewhere ? {} : message;
+}
+
+/** Reads the quotes of one message, within the limits that they share. */
+class QuoteReader {
+  readonly pictures: string[] = [];
+  private calls = 0;
+
+  constructor(private readonly link: Link<OneBotConfig>) {}
+
+  async textOf(segments: Segment[], depth = 0): Promise<string> {
+    let text = '';
+    for (const segment of segments) {
+      if (text.length > MAX_QUOTE_LENGTH) break;
+      this.pictures.push(...picturesIn([segment]));
+      const inner = isForward(segment) && depth < MAX_DEPTH && (await this.transcriptOf(segment, depth));
+      text += inner ? `\n${inner}\n` : wordOf(segment.type === 'node' ? { ...segment, type: 'forward' } : segment);
+    }
+    return text.trimEnd();
+  }
+
+  /** A line for each message, after its sender's name. */
+  private async transcriptOf(segment: Segment, depth: number): Promise<string> {
+    let transcript = '';
+    for (const item of await this.messagesOf(segment)) {
+      if (transcript.length > MAX_QUOTE_LENGTH) break;
+      // The standard wraps each message in a `node` segment. NapCat and go-cqhttp give it bare.
+      const message = item.type === 'node' ? fieldsOf(item.data) : item;
+      const words = await this.textOf(segmentsIn(message), depth + 1);
+      transcript = lines(transcript, `${'  '.repeat(depth)}${authorOf(message) || 'someone'}: ${words}`);
+    }
+    return transcript;
+  }
+
+  private async messagesOf({ type, data }: Segment): Promise<Fields[]> {
+    if (type === 'node') return [data];
+    if (listOf(data.content).length > 0) return listOf(data.content);
+    const id = idOf(data.id) ?? textOf(data.id);
+    if (!id || ++this.calls > MAX_FORWARD_CALLS) return [];
+    // The standard calls it `id`, and go-cqhttp `message_id`.
+    const found = await unlessRefused(act('get_forward_msg', { id, message_id: id }, this.link));
+    return listOf(found?.data.messages ?? found?.data.message);
+  }
+}
+
+function isForward({ type }: Segment): boolean {
+  return type === 'forward' || type === 'node';
+}
+
+function segmentsIn({ message, content, raw_message }: Fields): Segment[] {
+  return segmentsOf([message, content, raw_message].find((each) => each && !(Array.isArray(each) && !each.length)));
+}
+
+function authorOf(message: Fields): string {
+  const sender = fieldsOf(message.sender ?? message);
+  return senderName(sender) || textOf(sender.name) || (idOf(sender.user_id) ?? '');
+}

@@ -1,0 +1,58 @@
+// A OneBot program reports a muted bot and a lost login in the same way: NapCat as a timeout, Lagrange as a number, and
+// go-cqhttp with one text for all. So after a failed send, the program is asked how the account and the group stand.
+import type { Address } from '../../message.js';
+import { unlessRefused } from '../images.js';
+import { type Fields, idOf } from '../loose.js';
+import { type Link, PlatformError } from '../platform.js';
+import { act, Refused, UnknownAction } from './actions.js';
+import type { OneBotConfig } from './onebot.config.js';
+
+const ASK_TIMEOUT_MS = 3000;
+/** A refusal with no known cause may pass. More attempts would use up the rate that all chats share. */
+const MAX_ATTEMPTS = 3;
+/** QQ's own result codes, which Lagrange gives as its `retcode` and NapCat quotes in its message. */
+const QQ_RESULTS = new Map([
+  ['16', 'the group was not found'],
+  ['120', 'the bot is muted in this chat'],
+]);
+const QUOTED_RESULT = /"result":\s*(\d+)/;
+const OFFLINE = /offline|not (?:online|logged)|server is closed|离线|掉线|未登录|不在线|网络/i;
+
+/** The error of a failed send, marked as one chat's unless the program or its account is down. */
+export async function diagnosed(error: unknown, to: Address, sending: Link<OneBotConfig>): Promise<unknown> {
+  if (!(error instanceof PlatformError) || error.details.final) return error;
+  const { message, details } = error;
+  const isRefusal = error instanceof Refused;
+  const cause = isRefusal && QQ_RESULTS.get(QUOTED_RESULT.exec(error.said)?.[1] ?? error.code);
+  if (cause) return new PlatformError(`${message}; ${cause}`, { ...details, final: true });
+  if (isRefusal ? OFFLINE.test(error.said) : !details.uncertain) return error;
+
+  const link = { ...sending, timeoutMs: Math.min(sending.timeoutMs, ASK_TIMEOUT_MS) };
+  const status = await statusOf(link);
+  if (status === 'offline') return new PlatformError(`${message}; the account is not online in QQ`, details);
+  if (status === 'silent' || (status === 'unknown' && !isRefusal)) return error;
+  if (to.type === 'group' && (await isMuted(BigInt(to.chatId), link)))
+    return new PlatformError(`${message}; ${QQ_RESULTS.get('120')}`, { ...details, final: true });
+  return new PlatformError(message, { ...details, chatOnly: true, maxAttempts: MAX_ATTEMPTS });
+}
+
+async function statusOf(link: Link<OneBotConfig>): Promise<'online' | 'offline' | 'unknown' | 'silent'> {
+  try {
+    const { online, good } = (await act('get_status', {}, link)).data;
+    return online === false || good === false ? 'offline' : 'online';
+  } catch (error) {
+    if (!(error instanceof PlatformError)) throw error;
+    return error instanceof UnknownAction ? 'unknown' : 'silent';
+  }
+}
+
+async function isMuted(group_id: bigint, link: Link<OneBotConfig>): Promise<boolean> {
+  const ask = async (action: string, params: object): Promise<Fields> =>
+    (await unlessRefused(act(action, params, link)))?.data ?? {};
+  const selfId = idOf((await ask('get_login_info', {})).user_id);
+  if (!selfId) return false;
+  const member = await ask('get_group_member_info', { group_id, user_id: BigInt(selfId), no_cache: true });
+  if (Number(idOf(member.shut_up_timestamp)) * 1000 > Date.now()) return true;
+  // When a whole group is muted, its admins can still write.
+  return member.role === 'member' && Boolean((await ask('get_group_info', { group_id })).group_all_shut);
+}

@@ -1,0 +1,35 @@
+// A message's text is its sender's own words, followed by what it quotes or forwards. All of it is the content, so hooks
+// and models see it. Only the sender's own words can be a command.
+import { oneLine } from '#contracts';
+
+/** In UTF-16 units, for each quote. A whole Telegram message fits, with its links. */
+export const MAX_QUOTE_LENGTH = 8000;
+const MAX_NAME_LENGTH = 128;
+/** How far a cut goes back to find the start of a word. */
+const MAX_WORD_LENGTH = 512;
+
+const LEADS = { reply: '[in reply to]', forward: '[forwarded]' };
+const FIRST_QUOTE = /(?:^|\n)\[(?:in reply to|forwarded)\] <quote[ >]/;
+const TAG_START = /<(?=\s{0,8}\/?\s{0,8}quote)/gi;
+
+/** Someone else's text, in a tag that nothing inside it can close. It is otherwise exact, so patterns still match it. */
+export function quote(kind: keyof typeof LEADS, author: string, text: string): string {
+  const name = shortened(oneLine(author.replace(/["<>]/g, ' ')), MAX_NAME_LENGTH);
+  const body = shortened(text.trim(), MAX_QUOTE_LENGTH).replace(TAG_START, '&lt;');
+  return `${LEADS[kind]} <quote${name && ` from="${name}"`}>\n${body || '[not available]'}\n</quote>`;
+}
+
+/** What the sender wrote, and what the message quotes or forwards. */
+export function splitQuotes(text: string): { own: string; quotes: string } {
+  const at = text.search(FIRST_QUOTE);
+  return at === -1 ? { own: text, quotes: '' } : { own: text.slice(0, at), quotes: text.slice(at).trimStart() };
+}
+
+/** Cuts between words, and not within a number in groups: a rule would not know the first half of a secret. */
+export function shortened(text: string, maxLength: number): string {
+  if (text.length <= maxLength) return text;
+  const floor = Math.max(0, maxLength - MAX_WORD_LENGTH);
+  let end = maxLength;
+  for (const part of [/[!-~\ud800-\udbff]/, /[\d\s()+-]/]) while (end > floor && part.test(text[end - 1]!)) end--;
+  return `${text.slice(0, end).toWellFormed()} [… cut]`;
+}
