@@ -4,6 +4,7 @@ import { startReceiver as startSite } from '../../libs/egress/test/listeners.js'
 import { useGateway } from '../support/gateway.js';
 import { startMcpServer } from '../support/mcp-server.js';
 import { PROTOCOLS, startModelStandIn } from '../support/model-stand-in.js';
+import type { ToolRules } from '../support/model-stand-in/tool-schemas.js';
 import { startReceiver } from '../support/receiver.js';
 import { storedText } from '../support/stored-text.js';
 import type { Tenant } from '../support/tenant.js';
@@ -22,22 +23,27 @@ interface Errand {
   tools: string[];
   calls: { name: string; input?: object; arguments?: string }[];
   protocol?: (typeof PROTOCOLS)[number];
+  toolRules?: ToolRules;
   run?: object;
 }
 
 /** Runs an agent whose model makes these calls in one turn, and then answers. */
-async function runWith(tenant: Tenant, { tools, calls, protocol = 'anthropic', run }: Errand) {
+async function runWith(tenant: Tenant, { tools, calls, protocol = 'anthropic', toolRules, run }: Errand) {
   const name = `agent-${++agents}`;
   const seen = { offered: [] as string[], results: [] as string[] };
-  const model = await startModelStandIn(({ turn, tools: offered, toolResults }) => {
-    Object.assign(seen, { offered, results: toolResults.map(({ text }) => text) });
-    return turn === 0 && calls.length > 0 ? { toolCalls: calls.map((call) => ({ input: {}, ...call })) } : 'Done.';
-  });
+  const model = await startModelStandIn(
+    ({ turn, tools: offered, toolResults }) => {
+      Object.assign(seen, { offered, results: toolResults.map(({ text }) => text) });
+      return turn === 0 && calls.length > 0 ? { toolCalls: calls.map((call) => ({ input: {}, ...call })) } : 'Done.';
+    },
+    { toolRules },
+  );
   await tenant.request('POST', '/v1/connections', model.connection(protocol, name));
   const agent = await tenant.request('POST', '/v1/agents', { name, connection: name, model: model.model, tools });
   const started = await tenant.request('POST', '/v1/runs', { agent: name, input: 'go', ...run });
   const { body } = await tenant.request('GET', `/v1/runs/${started.body.id}?wait=50`);
-  expect(model.refusals).toEqual([]);
+  // Gemini's limits are learnt from its first refusal.
+  expect(model.refusals).toHaveLength(toolRules === 'gemini' ? 1 : 0);
   return { ...seen, run: body, warnings: agent.body.warnings };
 }
 
@@ -236,6 +242,63 @@ describe("an MCP server's tools", () => {
     const asking = await runWith(tenant, { protocol, tools: ['crm__*'], calls: [], run: { mode: 'ask' } });
     expect(asking.offered).toEqual(['crm__find']);
     expect(other.requests).toEqual([]);
+  });
+
+  test.each([
+    ['anthropic', undefined],
+    ['openai', undefined],
+    ['openai', 'gemini'],
+    ['openai', 'llama.cpp'],
+  ] as const)('work whatever their schemas, and so do your own (%s, %s)', async (protocol, toolRules) => {
+    const tenant = await gateway.addTenant();
+    const properties = {
+      $filter: { type: 'string', pattern: '\\S' },
+      ids: { type: 'array' },
+      more: { type: 'object' },
+    };
+    const inputSchema = {
+      type: 'object' as const,
+      properties,
+      anyOf: [{ required: ['$filter'] }, { required: ['ids'] }],
+    };
+    const run = (input: object) => ({
+      content: [{ type: 'text' as const, text: 'Found.' }],
+      structuredContent: { input },
+    });
+    const [crm, own] = await Promise.all([
+      startMcpServer({ odd: { inputSchema, run } }, { speaks: 'stateless' }),
+      startReceiver(),
+    ]);
+    await tenant.request('POST', '/v1/connections', crm.connection('crm'));
+    await addTool(tenant, { name: 'odd', url: own.url, inputSchema });
+    const filter = 'data.toolInput["$filter"] == "all"';
+    await tenant.addHook({ kind: 'rule', events: ['tool.pre_execute'], filter, config: { block: true } });
+    const calls = ['crm__odd', 'odd'].flatMap((name) =>
+      ['new', 'all'].map((value) => ({ name, input: { filter: value } })),
+    );
+    const { results } = await runWith(tenant, { protocol, toolRules, tools: ['*'], calls });
+    const blocked = expect.stringContaining('blocked');
+    expect(results).toEqual([
+      '{"text":"Found.","structuredContent":{"input":{"$filter":"new"}}}',
+      blocked,
+      expect.any(String),
+      blocked,
+    ]);
+    expect(own.requests.map(({ body }) => JSON.parse(body).toolInput)).toEqual([{ $filter: 'new' }]);
+  });
+
+  test('have the time limits of their connection, which a manifest can set', async () => {
+    const tenant = await gateway.addTenant();
+    const crm = await startMcpServer({ slow: { run: () => new Promise(() => {}) } });
+    const connection = { name: 'crm', kind: 'mcp', baseUrl: crm.connection('crm').baseUrl, timeoutMs: 300 };
+    await tenant.request('POST', '/v1/manifest', { connections: [connection] });
+    expect((await tenant.request('GET', '/v1/manifest')).body.connections).toEqual([connection]);
+    const { results } = await runWith(tenant, { tools: ['crm__*'], calls: [{ name: 'crm__slow' }] });
+    expect(results).toEqual([expect.stringMatching(/within 300 ms.*may or may not have taken effect/)]);
+    const { body } = await tenant.request('PATCH', '/v1/connections/crm', { timeoutMs: null, idleTimeoutMs: 60_000 });
+    expect(body).toMatchObject({ timeoutMs: null, idleTimeoutMs: 60_000 });
+    const refused = await tenant.request('POST', '/v1/connections', { name: 'a', kind: 'openai', timeoutMs: 300 });
+    expect(refused.body.errors).toMatchObject([{ path: 'timeoutMs' }]);
   });
 
   test('are waited for briefly, and the run then fails rather than go without them', async () => {

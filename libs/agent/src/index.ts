@@ -16,4 +16,7 @@ export * from './tools/http-tool.js';
 export * from './tools/secret-mask.js';
 export * from './tools/schema/input-schemas.js';
 export { mayListMcpTools, mcpPrefixOf, mcpToolName } from './tools/mcp/names.js';
+export * from './tools/mcp/inspect.js';
+export { MCP_CALL_DEFAULTS } from './tools/mcp/limits.js';
+export { ServerRefusal } from './tools/mcp/remote-tool.js';
 export * from './tools/mcp/servers.js';

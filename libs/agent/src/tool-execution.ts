@@ -62,7 +62,7 @@ export async function execute(
       if (delays && !tool.readOnly && !error.hadNoEffect)
         return failed(error.kind, `${error.message}. ${MAY_HAVE_HAPPENED}`);
       const delayMs = isRepeatable(tool) || error.hadNoEffect ? delays?.[failures] : undefined;
-      if (delayMs === undefined) return failed(error.kind, error.message);
+      if (delayMs === undefined || error.isFinal) return failed(error.kind, error.message);
       await host.sleep(delayMs);
     }
   }

@@ -9,4 +9,7 @@ export interface Connection {
   readonly baseUrl: string | null;
   readonly apiKey: string | null;
   readonly headers: Readonly<Record<string, string>>;
+  /** For a call of an MCP tool, in all, and with no sign of progress. Unset or null: the defaults. */
+  readonly timeoutMs?: number | null;
+  readonly idleTimeoutMs?: number | null;
 }

@@ -3,7 +3,7 @@ export { Egress, type EgressOptions } from './egress.js';
 export { EgressError, type EgressErrorKind } from './egress-error.js';
 export { EgressProxy } from './egress-proxy.js';
 export type { EgressRequest, EgressResponse } from './exchange.js';
-export type { FetchLimits } from './guarded-fetch.js';
+export { DEFAULT_FETCH_LIMITS, type FetchLimits } from './guarded-fetch.js';
 export { isAllowedAddress, LOOPBACK_NETWORKS, type Network, parseNetworks } from './networks.js';
 export type { Lookup } from './resolver.js';
 export { retryAfterMs } from './retry-after.js';

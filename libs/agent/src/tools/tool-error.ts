@@ -27,13 +27,16 @@ export type ToolErrorKind = (typeof TOOL_ERROR_KINDS)[number];
 export class ToolError extends Error {
   /** The call is known to have changed nothing, so that even a tool with side effects may be tried again. */
   readonly hadNoEffect: boolean;
+  /** Whatever its kind, the call is not tried again. */
+  readonly isFinal: boolean;
 
   constructor(
     readonly kind: ToolErrorKind,
     message: string,
-    { hadNoEffect = false } = {},
+    { hadNoEffect = false, isFinal = false } = {},
   ) {
     super(message);
     this.hadNoEffect = hadNoEffect;
+    this.isFinal = isFinal;
   }
 }

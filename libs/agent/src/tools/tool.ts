@@ -27,7 +27,7 @@ export interface Invocation {
 }
 
 export interface Picture {
-  mediaType: 'image/png' | 'image/jpeg';
+  mediaType: 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp';
   /** In base64. */
   data: string;
 }

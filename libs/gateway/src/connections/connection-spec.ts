@@ -4,10 +4,11 @@ import { checkHeaders, headerValueFault, HIDDEN, hideHeaders, restoreHeaders } f
 import { checkKindStays } from '../configuration/changed-fields.js';
 import type { CreateConnectionDto, UpdateConnectionDto } from './connections.dto.js';
 
-export function newConnection({ name, kind, baseUrl, apiKey, headers = {} }: CreateConnectionDto): Connection {
+export function newConnection(request: CreateConnectionDto): Connection {
+  const { name, kind, baseUrl, apiKey, headers = {}, timeoutMs = null, idleTimeoutMs = null } = request;
   // An MCP address is the endpoint itself, and some servers answer only with the slash.
   const address = kind === 'mcp' ? baseUrl : baseUrl?.replace(/(?<!\/)\/+$/, '');
-  return { name, kind, baseUrl: address || null, apiKey: apiKey || null, headers };
+  return { name, kind, baseUrl: address || null, apiKey: apiKey || null, headers, timeoutMs, idleTimeoutMs };
 }
 
 /** Secrets do not follow a changed address: else whoever may edit a connection could have them sent to itself. */
@@ -42,6 +43,8 @@ export function checkConnection(connection: Connection, egress: Egress): Connect
   const keyFault = apiKey === null ? undefined : headerValueFault(apiKey);
   if (keyFault) throw invalidField('apiKey', `apiKey ${keyFault}`);
   checkHeaders(headers, 'headers');
+  for (const field of ['timeoutMs', 'idleTimeoutMs'] as const)
+    if (connection[field] && connection.kind !== 'mcp') throw invalidField(field, `${field} is only for the kind mcp`);
   return connection;
 }
 

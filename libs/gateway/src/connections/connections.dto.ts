@@ -1,3 +1,4 @@
+import { MCP_CALL_DEFAULTS } from '#agent';
 import {
   CONNECTION_KINDS,
   type ConnectionKind,
@@ -13,8 +14,10 @@ import {
   Time,
   when,
 } from '#contracts';
-import { MAX_URL_LENGTH } from '#egress';
+import { DEFAULT_FETCH_LIMITS, MAX_URL_LENGTH } from '#egress';
 import { HeaderMap, HIDDEN } from '#hooks';
+
+const CALL_LIMIT = { min: 1, max: DEFAULT_FETCH_LIMITS.timeoutMs, optional: true, nullable: true };
 
 export class CreateConnectionDto {
   static readonly conditions = [when({ not: givenAs('kind', 'anthropic', 'openai') }, given('baseUrl'))];
@@ -52,6 +55,18 @@ export class CreateConnectionDto {
 
   @HeaderMap('Sent with each request. Their values are never shown again.')
   headers?: Record<string, string>;
+
+  @Integer({
+    description: `For \`mcp\`: the longest that a call of a tool may take, however much progress it reports. Unset: ${MCP_CALL_DEFAULTS.timeoutMs / 60_000} minutes.`,
+    ...CALL_LIMIT,
+  })
+  timeoutMs?: number | null;
+
+  @Integer({
+    description: `For \`mcp\`: the longest that a call may go with no result and no progress. Unset: ${MCP_CALL_DEFAULTS.idleTimeoutMs / 1000} seconds.`,
+    ...CALL_LIMIT,
+  })
+  idleTimeoutMs?: number | null;
 }
 
 export class UpdateConnectionDto extends optionalShape(CreateConnectionDto) {}

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { Connection } from '#contracts';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { EgressStore } from '../configuration/egress.store.js';
 import { checkVersion } from '../configuration/versions.js';
@@ -56,7 +57,7 @@ export class ConnectionsService {
 function connectionDto({ id, row, spec }: StoredConnection): ConnectionDto {
   return {
     id,
-    ...hiddenConnection(spec),
+    ...(hiddenConnection(spec) as Required<Connection>),
     createdAt: row.createdAt.toISOString(),
     updatedAt: row.updatedAt.toISOString(),
   };

@@ -2241,6 +2241,10 @@ export interface components {
             headers: {
                 [key: string]: string;
             };
+            /** @description For `mcp`: the longest that a call of a tool may take, however much progress it reports. Unset: 10 minutes. */
+            timeoutMs: number | null;
+            /** @description For `mcp`: the longest that a call may go with no result and no progress. Unset: 30 seconds. */
+            idleTimeoutMs: number | null;
             /** @description Starts with `con_`. */
             id: string;
             /**
@@ -2549,6 +2553,10 @@ export interface components {
             headers?: {
                 [key: string]: string;
             };
+            /** @description For `mcp`: the longest that a call of a tool may take, however much progress it reports. Unset: 10 minutes. */
+            timeoutMs?: number | null;
+            /** @description For `mcp`: the longest that a call may go with no result and no progress. Unset: 30 seconds. */
+            idleTimeoutMs?: number | null;
         };
         CreateConnectionOutput: {
             /**
@@ -2569,6 +2577,10 @@ export interface components {
             headers?: {
                 [key: string]: string;
             };
+            /** @description For `mcp`: the longest that a call of a tool may take, however much progress it reports. Unset: 10 minutes. */
+            timeoutMs?: number | null;
+            /** @description For `mcp`: the longest that a call may go with no result and no progress. Unset: 30 seconds. */
+            idleTimeoutMs?: number | null;
         };
         CreateHook: {
             /**
@@ -5220,6 +5232,10 @@ export interface components {
             headers?: {
                 [key: string]: string;
             };
+            /** @description For `mcp`: the longest that a call of a tool may take, however much progress it reports. Unset: 10 minutes. */
+            timeoutMs?: number | null;
+            /** @description For `mcp`: the longest that a call may go with no result and no progress. Unset: 30 seconds. */
+            idleTimeoutMs?: number | null;
         };
         UpdateDevice: {
             /** @description Null goes back to what the device calls itself. */

@@ -1,21 +1,69 @@
-import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/sdk/types.js';
-import type { Json } from '#contracts';
+import { Json } from '#contracts';
+import type { Progress } from '../../progress.js';
+import { decodeText } from '../content/decode-text.js';
 import { jsonOrText } from '../json-or-text.js';
+import { pictureFault } from '../picture.js';
+import { isRecord } from '../schema/source-schema.js';
 import type { SecretMask } from '../secret-mask.js';
+import type { Picture, ToolOutput } from '../tool.js';
 import { ToolError } from '../tool-error.js';
 
-export function resultOf({ content, structuredContent, isError }: CallToolResult, mask: SecretMask): string | Json {
-  const parts = content.map(textOf);
-  // A server that gives both repeats the structure as text, where its numbers are exact.
-  if (structuredContent && !content.some(({ type }) => type === 'text')) parts.push(JSON.stringify(structuredContent));
-  const text = parts.join('\n');
-  if (isError) throw new ToolError('refused', mask.failure(text) || 'the tool failed, and did not say why');
-  return jsonOrText(mask.result(text));
+const TEXT_TYPE = /^text\/|[/+](?:json|xml|yaml)(?:;|$)/i;
+
+/** One part of a result, as far as it is text. A server may leave out any field, or send a type that is new. */
+type Block = Partial<Record<'type' | 'text' | 'data' | 'blob' | 'mimeType' | 'uri' | 'name' | 'description', string>>;
+
+/** A tool's result for the hooks and the model. Every part is shown, or else named. */
+export function outputOf(result: Json, mask: SecretMask, progress: Readonly<Progress>): ToolOutput {
+  const { content, isError } = (result.kind === 'object' ? result.value : { content: result.value }) as Record<
+    string,
+    unknown
+  >;
+  const blocks = [content ?? []].flat().map(blockOf);
+  const shown = blocks.find((block) => !isError && !pictureFault(pictureOf(block), progress));
+  const texts = blocks.map((block) => (block === shown ? `[${block.mimeType}, attached]` : textOf(block)));
+  const text = withStructure(texts, result.get('structuredContent'));
+  if (isError === true) throw new ToolError('refused', mask.failure(text) || 'the tool failed, and did not say why');
+  const output = jsonOrText(mask.result(text));
+  return shown ? { output: Json.of(output), picture: pictureOf(shown) } : output;
 }
 
-function textOf(block: ContentBlock): string {
-  if (block.type === 'text') return block.text;
-  if (block.type === 'resource_link') return `${block.name}: ${block.uri}`;
-  if (block.type !== 'resource') return `[${block.mimeType}, which cannot be shown]`;
-  return 'text' in block.resource ? block.resource.text : `[${block.resource.uri}, which cannot be shown]`;
+/** An embedded resource is read like the block that holds it. */
+function blockOf(part: unknown): Block {
+  if (!isRecord(part)) return { text: typeof part === 'string' ? part : Json.of(part).text };
+  const fields = Object.entries({ ...part, ...(isRecord(part.resource) && part.resource) });
+  return Object.fromEntries(fields.filter(([, value]) => typeof value === 'string'));
+}
+
+function pictureOf({ mimeType, blob = '', data = blob }: Block): Picture {
+  return { mediaType: mimeType as Picture['mediaType'], data };
+}
+
+function textOf({ type, text, blob, mimeType = '', uri, name, description }: Block): string {
+  if (text !== undefined) return text;
+  if (type === 'resource_link')
+    return [name && `${name}:`, uri, mimeType && `(${mimeType})`, description].filter(Boolean).join(' ');
+  const decoded = blob && TEXT_TYPE.test(mimeType) ? decodeText(Buffer.from(blob, 'base64'), mimeType) : undefined;
+  return decoded ?? `[${[uri, mimeType].filter(Boolean).join(', ') || (type ?? 'a part')}, which cannot be shown]`;
+}
+
+/** It stays JSON beside the text, so that hooks can read its fields, and redaction meets its strings unescaped. */
+function withStructure(texts: string[], structure: Json | undefined): string {
+  const text = texts.join('\n');
+  if (!structure || structure.kind === 'null') return text;
+  if (!text) return structure.text;
+  return isRepeated(jsonOrText(structure.text), texts)
+    ? text
+    : Json.of({ text: jsonOrText(text), structuredContent: structure }).text;
+}
+
+/** As the specification asks, most servers give the structure as text too. Python's SDK wraps a plain value in `result`. */
+function isRepeated(structure: Json | string, texts: string[]): boolean {
+  if (typeof structure === 'string') return texts.includes(structure);
+  const said = texts.map((text) => Json.of(jsonOrText(text)));
+  const wrapped = structure.members()?.size === 1 ? structure.get('result') : undefined;
+  return (
+    said.some((each) => each.equals(structure)) ||
+    (wrapped !== undefined && [Json.of(texts.join('\n')), Json.of(said), ...said].some((each) => each.equals(wrapped)))
+  );
 }

@@ -1,29 +1,18 @@
 import { once } from 'node:events';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { Json } from '#contracts';
 import { type ServedTool, startMcpServer } from '../../../../../test/support/mcp-server.js';
-import { startEgress, startReceiver } from '../../../../egress/test/listeners.js';
+import { startReceiver } from '../../../../egress/test/listeners.js';
+import { serveTool, startServers } from '../../../test/mcp-trial.js';
 import { tryTool } from '../../../test/tool-trial.js';
-import { McpServers } from './servers.js';
-import type { SessionLimits } from './sessions.js';
-
-function startServers(limits?: Partial<SessionLimits>) {
-  const egress = startEgress();
-  const servers = new McpServers(() => egress, limits);
-  onTestFinished(() => servers.close());
-  return servers;
-}
 
 describe.each([
-  ['streams', false],
-  ['plain JSON', true],
-])('with a server that answers in %s', (_, json) => {
-  async function serve(tool: ServedTool) {
-    const server = await startMcpServer({ tool }, { json });
-    const servers = startServers();
-    const [found] = await servers.toolsOf('tenant', server.connection('crm'), ['*'], 'chat');
-    return { server, servers, tool: found! };
-  }
+  ['streams', {}],
+  ['plain JSON', { json: true }],
+  ['revision 2026-07-28 alone', { speaks: 'stateless' as const }],
+  ['the older HTTP+SSE', { speaks: 'sse' as const }],
+])('with a server that answers in %s', (_, options) => {
+  const serve = (tool: ServedTool) => serveTool(tool, options);
 
   test('arguments arrive exactly, and every part of a result is accounted for', async () => {
     const { server, tool } = await serve({
@@ -36,7 +25,10 @@ describe.each([
       }),
     });
     const result = await tryTool(tool, Json.trusted('{"id":9007199254740993}'));
-    expect(result).toBe('[image/png, which cannot be shown]\na note\n{"ok":true}');
+    expect(JSON.parse(result)).toEqual({
+      text: '[image/png, which cannot be shown]\na note',
+      structuredContent: { ok: true },
+    });
     expect(server.requests.at(-1)!.body).toContain('"arguments":{"id":9007199254740993}');
   });
 
@@ -51,7 +43,8 @@ describe.each([
     await tryTool(tool);
     server.sessions.clear();
     expect(await tryTool(tool)).toBe('run 2');
-    expect(server.count('initialize')).toBe(3);
+    expect(server.sessions.size).toBe(server.speaks === 'stateless' ? 0 : 1);
+    expect(server.count('initialize')).toBe({ stateless: 0, sessions: 3, sse: 6 }[server.speaks]);
   });
 
   test('a connection that breaks in a call fails it at once, with its outcome unknown', async () => {

@@ -5,12 +5,15 @@ import type { Egress } from '#egress';
 import { cutText } from '../../prompt.js';
 import { InputSchemas } from '../schema/input-schemas.js';
 import { offeredSchema } from '../schema/offered-schema.js';
-import type { Tool } from '../tool.js';
+import type { Invocation, Tool, ToolOutput } from '../tool.js';
+import { callLimitsOf, OPEN_MS } from './limits.js';
 import { listsMcpTool, mcpToolName } from './names.js';
-import type { RemoteTool } from './remote-tool.js';
+import { type RemoteTool, ServerRefusal } from './remote-tool.js';
+import { outputOf } from './result.js';
 import { McpSessions, type SessionLimits, type SessionRequest } from './sessions.js';
 
-const LIST_KEPT_MS = 30_000;
+/** Lets a call's own limits end it, also after its session was opened twice. */
+const GRACE_MS = 2 * OPEN_MS + 1000;
 const MAX_DESCRIPTION_LENGTH = 4096;
 
 /** The tools of tenants' MCP servers. */
@@ -19,7 +22,6 @@ export class McpServers {
   readonly #listing = new Map<string, Promise<RemoteTool[]>>();
   readonly #lists = new LRUCache<string, RemoteTool[]>({
     max: 1000,
-    ttl: LIST_KEPT_MS,
     maxSize: 16 * 1024 * 1024,
     sizeCalculation: (tools): number =>
       tools.reduce((sum, tool) => sum + tool.name.length + tool.description.length + tool.inputSchema.length, 1),
@@ -41,29 +43,43 @@ export class McpServers {
   ): Promise<Tool[]> {
     // A changed address or key is another server, and no two tenants share a session.
     const key = hash('sha256', JSON.stringify([tenantId, connection]));
-    const remote = this.#lists.get(key) ?? (await this.#list({ key, tenantId, connection }));
-    const forCalls = { key: `${key} ${hash('sha256', conversation)}`, tenantId, connection };
+    const request = { key, tenantId, connection, onListChanged: (): void => void this.#lists.delete(key) };
+    const remote = this.#lists.get(key) ?? (await this.#list(request));
+    const forCalls = { ...request, key: `${key} ${hash('sha256', conversation)}` };
     const schemas = await InputSchemas.load();
     return remote
       .filter(({ name }) => listsMcpTool(patterns, connection.name, name))
-      .map(({ name, description, inputSchema, readOnly }) => {
-        const schema = Json.trusted(inputSchema);
+      .map((tool) => {
+        const schema = Json.trusted(tool.inputSchema);
         return {
-          name: mcpToolName(connection.name, name),
-          ownName: name,
-          description: cutText(description, MAX_DESCRIPTION_LENGTH),
+          name: mcpToolName(connection.name, tool.name),
+          ownName: tool.name,
+          description: cutText(tool.description, MAX_DESCRIPTION_LENGTH).toWellFormed(),
           ...offeredSchema(schema),
           category: 'system',
-          readOnly,
+          readOnly: tool.readOnly,
+          timeoutMs: callLimitsOf(connection).timeoutMs + GRACE_MS,
           // The tenant cannot mend the server's schema, and the server checks its arguments too.
           check: (input) => (schemas.faultOf(schema) ? undefined : schemas.check(schema, input)),
-          run: (input, { signal }) => this.#sessions.use(forCalls, (session) => session.call(name, input, signal)),
+          run: (input, invocation) => this.#call(forCalls, tool, input, invocation),
         };
       });
   }
 
   close(): Promise<void> {
     return this.#sessions.close();
+  }
+
+  async #call(request: SessionRequest, tool: RemoteTool, input: Json, invocation: Invocation): Promise<ToolOutput> {
+    try {
+      return await this.#sessions.use(request, async (session) =>
+        outputOf(await session.call(tool, input, invocation.signal), session.mask, invocation.progress),
+      );
+    } catch (error) {
+      // The tool may have gone or changed, with no word of it.
+      if (error instanceof ServerRefusal && error.answer.code !== undefined) request.onListChanged();
+      throw error;
+    }
   }
 
   /** The list is the same for all conversations, so it is read in a session of its own, in which no tool is called. */
@@ -73,8 +89,8 @@ export class McpServers {
     if (!listing) {
       listing = this.#sessions
         .use(request, async (session) => {
-          const tools = await session.list();
-          this.#lists.set(key, tools);
+          const { tools, keepMs } = await session.list({ watch: true });
+          if (keepMs > 0) this.#lists.set(key, tools, { ttl: keepMs });
           return tools;
         })
         .finally(() => this.#listing.delete(key));

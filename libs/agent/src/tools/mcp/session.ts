@@ -1,153 +1,206 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import {
-  type CallToolResult,
-  CallToolResultSchema,
-  ErrorCode,
-  ListToolsResultSchema,
-  McpError,
-  type Tool as ListedTool,
-} from '@modelcontextprotocol/sdk/types.js';
+import type { RequestOptions, StandardSchemaV1, Tool as ListedTool } from '@modelcontextprotocol/client';
 import { type Connection, Json } from '#contracts';
-import { type Egress, EgressError } from '#egress';
-import { egressFailure, statusFailure } from '../http-failures.js';
+import type { Egress } from '#egress';
 import { SecretMask } from '../secret-mask.js';
-import { ToolError, type ToolErrorKind } from '../tool-error.js';
-import { type RemoteTool, SessionLost } from './remote-tool.js';
-import { resultOf } from './result.js';
-import { Wire } from './wire.js';
+import { ToolError } from '../tool-error.js';
+import { failureOf, timedOut, UNSUPPORTED_REVISION } from './failures.js';
+import { greet, type Link } from './handshake.js';
+import { callLimitsOf, LIST_MS } from './limits.js';
+import { type RemoteTool, ServerRefusal, SessionLost, type ToolList } from './remote-tool.js';
+import { resultOfTask } from './task.js';
+import { readToolList } from './tool-list.js';
+import { type Ticket, UNASKED_STREAM } from './wire.js';
 
-const OPEN_MS = 10_000;
-const LIST_MS = 10_000;
 const CLOSE_MS = 1000;
-const MAX_TOOLS = 1000;
-const MAX_PAGES = 100;
-const MAX_LIST_LENGTH = 4 * 1024 * 1024;
+/** A call that takes longer also listens for progress that is sent apart from its answer. */
+const QUICK_CALL_MS = 1000;
 /** The caller's signal sets the real limit. */
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
-
-const ERROR_KINDS: Record<number, ToolErrorKind> = {
-  [ErrorCode.InvalidParams]: 'invalid_input',
-  [ErrorCode.MethodNotFound]: 'not_found',
-  [ErrorCode.InvalidRequest]: 'refused',
-  [ErrorCode.RequestTimeout]: 'timeout',
+/** Results are read from the wire, so the SDK need not judge them. */
+const ANY_RESULT: StandardSchemaV1 = {
+  '~standard': { version: 1, vendor: 'hookline', validate: (value) => ({ value }) },
 };
 
 /** One session with an MCP server. Every failure is a ToolError. */
 export class McpSession {
-  readonly #client = new Client({ name: 'Hookline', version: '1' });
-  readonly #transport: StreamableHTTPClientTransport;
-  readonly #wire: Wire;
-  readonly #mask: SecretMask;
+  #listening?: { users: number; stream: AbortController };
+  #listChanges = 0;
 
-  private constructor({ baseUrl, apiKey, headers: own }: Connection, egress: Pick<Egress, 'fetch'>) {
+  private constructor(
+    private readonly link: Link,
+    private readonly connection: Connection,
+    readonly mask: SecretMask,
+    onListChanged?: () => void,
+  ) {
+    link.client.setNotificationHandler('notifications/tools/list_changed', () => {
+      this.#listChanges++;
+      onListChanged?.();
+    });
+  }
+
+  static async open(
+    connection: Connection,
+    egress: Pick<Egress, 'fetch'>,
+    onListChanged?: () => void,
+  ): Promise<McpSession> {
+    const { baseUrl, apiKey, headers: own } = connection;
     const url = baseUrl as string;
     const headers = {
       ...(apiKey !== null && { authorization: `Bearer ${apiKey}` }),
       ...Object.fromEntries(Object.entries(own).map(([name, value]) => [name.toLowerCase(), value])),
     };
-    this.#mask = new SecretMask(url, headers);
-    this.#wire = new Wire(egress);
-    this.#transport = new StreamableHTTPClientTransport(new URL(url), {
-      requestInit: { headers: { 'user-agent': 'Hookline', ...headers } },
-      fetch: (address, init): Promise<Response> => this.#wire.fetch(address, init),
-    });
-  }
-
-  static async open(connection: Connection, egress: Pick<Egress, 'fetch'>): Promise<McpSession> {
-    const session = new McpSession(connection, egress);
-    let late: ToolError | undefined;
-    const timer = setTimeout(() => {
-      late = timedOut(OPEN_MS);
-      void session.#client.close();
-    }, OPEN_MS);
+    const mask = new SecretMask(url, headers);
     try {
-      await session.#client.connect(session.#transport);
-      return session;
+      const link = await greet({ url: new URL(url), headers: { 'user-agent': 'Hookline', ...headers }, egress });
+      return new McpSession(link, connection, mask, onListChanged);
     } catch (error) {
-      const { kind, message } = late ?? session.#failureOf(error);
-      await session.#client.close();
-      throw new ToolError(kind, message, { hadNoEffect: true });
-    } finally {
-      clearTimeout(timer);
+      const failure = failureOf(error, mask);
+      const harmless = new ToolError(failure.kind, failure.message, { hadNoEffect: true });
+      throw failure instanceof ServerRefusal ? new ServerRefusal(harmless, failure.answer) : harmless;
     }
   }
 
-  /** Not the SDK's `listTools`, which compiles the server's output schemas with backtracking patterns. */
-  async list(): Promise<RemoteTool[]> {
-    if (!this.#client.getServerCapabilities()?.tools) return [];
+  /** The revision and the transport, in words. */
+  get dialect(): string {
+    const { client, streamable } = this.link;
+    return `revision ${client.getNegotiatedProtocolVersion()} over ${streamable ? 'Streamable HTTP' : 'HTTP+SSE'}`;
+  }
+
+  /** With `watch`, a server that announces changes to its list is listened to for as long as the list may be kept. */
+  async list({ watch = false } = {}): Promise<ToolList> {
+    const { client } = this.link;
+    const capability = client.getServerCapabilities()?.tools;
     const deadline = new AbortController();
     const timer = setTimeout(() => deadline.abort(timedOut(LIST_MS)), LIST_MS);
-    const tools = new Map<string, RemoteTool>();
+    const changes = this.#listChanges;
+    const pageAt = async (cursor?: string): Promise<Json> =>
+      capability ? this.#ask('tools/list', { cursor }, deadline.signal) : Json.EMPTY_OBJECT;
     try {
-      let cursor: string | undefined;
-      for (let pages = 1, length = 0; ; pages++) {
-        const page = await this.#wire.send(Json.of({ cursor }), deadline.signal, (params, signal) =>
-          this.#client.request({ method: 'tools/list', params }, ListToolsResultSchema, { signal }),
-        );
-        for (const tool of page.tools.map(remoteToolOf)) {
-          tools.set(tool.name, tool);
-          length += tool.name.length + tool.description.length + tool.inputSchema.length;
-        }
-        if (tools.size > MAX_TOOLS || length > MAX_LIST_LENGTH || pages > MAX_PAGES)
-          throw new ToolError('refused', `its list has more than ${MAX_TOOLS} tools, ${MAX_PAGES} pages or 4 MiB`);
-        cursor = page.nextCursor;
-        if (!cursor) return [...tools.values()];
-      }
+      const list = await readToolList(pageAt, { mirrorsHeaders: this.#isStateless });
+      if (changes !== this.#listChanges) return { ...list, keepMs: 0 };
+      if (watch && capability?.listChanged && list.keepMs > 0) setTimeout(this.#listen(), list.keepMs).unref();
+      return list;
     } catch (error) {
-      throw this.#failureOf(error);
+      throw failureOf(error, this.mask);
     } finally {
       clearTimeout(timer);
     }
   }
 
-  async call(name: string, input: Json, stop: AbortSignal): Promise<string | Json> {
-    let result: CallToolResult;
+  /** Gives the server's result as it was sent. */
+  async call(tool: RemoteTool, input: Json, stop: AbortSignal): Promise<Json> {
+    stop.throwIfAborted();
+    const { timeoutMs, idleTimeoutMs } = callLimitsOf(this.connection);
+    const controller = new AbortController();
+    const follow = (): void => controller.abort(stop.reason);
+    // The server may still be at work, and a second try would take as long.
+    const limit = (ms: number, fault: string): NodeJS.Timeout =>
+      setTimeout(() => controller.abort(new ToolError('timeout', fault, { isFinal: true })), ms);
+    const total = limit(timeoutMs, `the tool gave no result within ${timeoutMs} ms, its connection's timeoutMs`);
+    const idle = limit(
+      idleTimeoutMs,
+      `the tool gave no result and no progress for ${idleTimeoutMs} ms, its connection's idleTimeoutMs`,
+    );
+    let stopListening: (() => void) | undefined;
+    const listen = (): void => void (stopListening = this.#isStateless ? undefined : this.#listen());
+    const slow = setTimeout(listen, Math.min(QUICK_CALL_MS, idleTimeoutMs / 4));
+    stop.addEventListener('abort', follow);
     try {
-      result = await this.#wire.send(Json.of({ name, arguments: input }), stop, (params, signal) =>
-        this.#client.request({ method: 'tools/call', params }, CallToolResultSchema, {
-          signal,
-          timeout: NO_TIMEOUT_MS,
-        }),
-      );
-    } catch (error) {
-      throw this.#failureOf(error);
+      return await this.#run(tool, input, controller.signal, () => void idle.refresh());
+    } finally {
+      for (const timer of [total, idle, slow]) clearTimeout(timer);
+      stopListening?.();
+      stop.removeEventListener('abort', follow);
     }
-    return resultOf(result, this.#mask);
   }
 
   /** Never throws, and does not wait long for a server that is gone. */
   async close(): Promise<void> {
-    const timer = setTimeout(() => void this.#client.close(), CLOSE_MS);
-    await this.#transport.terminateSession().catch(() => undefined);
+    const { client, streamable } = this.link;
+    const timer = setTimeout(() => void client.close(), CLOSE_MS);
+    await streamable?.terminateSession().catch(() => undefined);
     clearTimeout(timer);
-    await this.#client.close();
+    await client.close();
   }
 
-  #failureOf(error: unknown): ToolError {
-    if (error instanceof ToolError) return error;
-    if (error instanceof EgressError) return egressFailure(error);
-    if (error instanceof McpError)
-      return new ToolError(ERROR_KINDS[error.code] ?? 'other', this.#mask.failure(error.message));
-    if (!(error instanceof StreamableHTTPError && error.code && error.code >= 300))
-      return new ToolError('refused', 'the server did not answer as an MCP server over Streamable HTTP does');
-    const detail = this.#mask.failure(error.message.replace(/^.*?endpoint: /, ''));
-    const failure = statusFailure('the server', error.code, detail);
+  get #isStateless(): boolean {
+    return this.link.client.getProtocolEra() === 'modern';
+  }
+
+  async #run(tool: RemoteTool, input: Json, signal: AbortSignal, onProgress: () => void): Promise<Json> {
+    const { name } = tool;
+    const { timeoutMs, idleTimeoutMs } = callLimitsOf(this.connection);
+    const isTask = tool.isTask && !this.#isStateless;
+    // From these the SDK makes the headers that mirror arguments. It is given no output schema, which it would compile
+    // with backtracking patterns, and over which it would drop the result of a call that has had its effect.
+    const toolDefinition = { name, inputSchema: JSON.parse(tool.inputSchema) as ListedTool['inputSchema'] };
+    const params = {
+      name,
+      arguments: JSON.parse(input.text) as Record<string, unknown>,
+      ...(isTask && { task: { ttl: timeoutMs } }),
+    };
+    const result = await this.#send(
+      signal,
+      (_meta, options) =>
+        this.link.client.callTool({ ...params, _meta }, { ...options, toolDefinition, onprogress: onProgress }),
+      input,
+    );
+    const task = isTask && result.get('task');
+    if (!task) return result;
+    return resultOfTask(task, { ask: this.#ask.bind(this), signal, onProgress, maxPollMs: idleTimeoutMs / 2 });
+  }
+
+  #ask(method: string, params: object, signal: AbortSignal): Promise<Json> {
+    return this.#send(signal, (_meta, options) =>
+      this.link.client.request({ method, params: { ...params, _meta } }, ANY_RESULT, options),
+    );
+  }
+
+  async #send(
+    stop: AbortSignal,
+    start: (ticket: Ticket, options: RequestOptions) => Promise<unknown>,
+    input?: Json,
+  ): Promise<Json> {
+    try {
+      return await this.link.wire.send(
+        stop,
+        (ticket, signal) => start(ticket, { signal, timeout: NO_TIMEOUT_MS }),
+        input,
+      );
+    } catch (error) {
+      const failure = failureOf(error, this.mask);
+      if (!(failure instanceof ServerRefusal && this.#isLost(failure))) throw failure;
+      throw new SessionLost(failure, failure.answer);
+    }
+  }
+
+  /** Also if the server has been replaced by one that speaks another revision. */
+  #isLost(failure: ServerRefusal): boolean {
+    const { status, code } = failure.answer;
+    const { streamable } = this.link;
+    if (status === 404) return !streamable || streamable.sessionId !== undefined;
     // The specification says 404 for a session that has ended, but many servers say 400.
-    const isLost = error.code === 404 || (error.code === 400 && /session|initializ/i.test(detail));
-    return isLost && this.#transport.sessionId ? new SessionLost(failure.kind, failure.message) : failure;
+    return (
+      code === UNSUPPORTED_REVISION || (status === 400 && /session|initializ|protocol.?version/i.test(failure.message))
+    );
   }
-}
 
-function remoteToolOf({ name, description, title, inputSchema, annotations }: ListedTool): RemoteTool {
-  return {
-    name,
-    description: description || title || name,
-    inputSchema: JSON.stringify(inputSchema),
-    readOnly: annotations?.readOnlyHint === true,
-  };
-}
-
-function timedOut(ms: number): ToolError {
-  return new ToolError('timeout', `the server gave no answer within ${ms} ms`);
+  /** Holds open a stream for what the server says unasked, until each who listens has called what this returns. */
+  #listen(): () => void {
+    const listening = (this.#listening ??= { users: 0, stream: new AbortController() });
+    if (listening.users++ === 0) {
+      const { client, streamable } = this.link;
+      const { signal } = listening.stream;
+      const opening = this.#isStateless
+        ? client.listen({ toolsListChanged: true }, { signal })
+        : streamable?.send([], { resumptionToken: UNASKED_STREAM, requestSignal: signal });
+      // A server need not offer one.
+      opening?.catch(() => undefined);
+    }
+    return (): void => {
+      if (--listening.users > 0) return;
+      this.#listening = undefined;
+      listening.stream.abort();
+    };
+  }
 }

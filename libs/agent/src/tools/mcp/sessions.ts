@@ -17,6 +17,8 @@ export interface SessionRequest {
   key: string;
   tenantId: string;
   connection: Connection;
+  /** The server has said, in this session, that its tools have changed. */
+  onListChanged: () => void;
 }
 
 interface Kept {
@@ -73,10 +75,10 @@ export class McpSessions {
   }
 
   /** The SDK is loaded on first use, so that a process with no MCP connection does not pay for it. */
-  async #open({ tenantId, connection }: SessionRequest): Promise<McpSession> {
+  async #open({ tenantId, connection, onListChanged }: SessionRequest): Promise<McpSession> {
     // The guard is picked for each request, since a tenant may lose loopback while its session is open.
     const egress: Pick<Egress, 'fetch'> = { fetch: (input, init) => this.egressOf(tenantId).fetch(input, init) };
-    return (await import('./session.js')).McpSession.open(connection, egress);
+    return (await import('./session.js')).McpSession.open(connection, egress, onListChanged);
   }
 
   #rest(kept: Kept): void {

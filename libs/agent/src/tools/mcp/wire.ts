@@ -1,86 +1,156 @@
+import { type JSONRPCMessage, ProtocolError } from '@modelcontextprotocol/client';
 import { Json } from '#contracts';
 import type { Egress } from '#egress';
 import { ToolError } from '../tool-error.js';
+import { isEventStream, tapped } from './message-tap.js';
+import { SessionLost } from './remote-tool.js';
 
-const MAX_ANSWER_BYTES = 4 * 1024 * 1024;
+/** As the id of the last event, it asks for the stream of what a server says unasked. */
+export const UNASKED_STREAM = 'hookline-unasked';
+/** How long a server has to end a stream after its answer, which keeps the connection for the next request. */
+const LINGER_MS = 1000;
+
+/** Goes into a request's `_meta`, and is taken out again before it is sent. */
+export type Ticket = { ticket: number };
 
 interface Outgoing {
-  params: Json;
-  controller: AbortController;
+  arguments?: Json;
+  resolve(result: Json): void;
+  reject(error: unknown): void;
+  /** Has the SDK cancel the request. */
+  cancel: AbortController;
+  /** Ends its streams. */
+  streams: AbortController;
+  /** Of the message whose answer is awaited. One request may take several. */
+  id?: string;
+  /** Why its stream broke, if it did. It may yet be resumed. */
+  broken?: unknown;
 }
 
 /**
- * What lies between the SDK and egress. The SDK rounds large numbers in a request, leaves the stream of a cancelled
- * one open, and goes on waiting for one whose stream has broken. So it is given a ticket in place of a request's
- * parameters, by which the request is known here.
+ * What lies between the SDK and egress. The SDK rounds large numbers, refuses a whole list or result over one odd entry,
+ * leaves the stream of a cancelled request open, and goes on waiting for one whose stream has ended. So each request
+ * carries a ticket by which it is known here, and its arguments and result pass as their exact text.
  */
 export class Wire {
   readonly #outgoing = new Map<number, Outgoing>();
   #tickets = 0;
+  #isLost = false;
 
-  constructor(private readonly egress: Pick<Egress, 'fetch'>) {}
+  /** With `hasOneStream` it speaks HTTP+SSE, where all answers come in one stream and the session ends with it. */
+  constructor(
+    private readonly egress: Pick<Egress, 'fetch'>,
+    readonly hasOneStream: boolean,
+  ) {}
 
-  async send<Result>(
-    params: Json,
+  /** Gives the result of the request that `start` has the SDK make. */
+  async send(
     signal: AbortSignal,
-    request: (params: { ticket: number }, signal: AbortSignal) => Promise<Result>,
-  ): Promise<Result> {
+    start: (ticket: Ticket, signal: AbortSignal) => Promise<unknown>,
+    exactArguments?: Json,
+  ): Promise<Json> {
     signal.throwIfAborted();
+    if (this.#isLost) throw new SessionLost(new ToolError('other', 'the server has ended the session'), {});
     const ticket = ++this.#tickets;
-    const controller = new AbortController();
-    const stop = (): void => controller.abort(signal.reason);
+    const [cancel, streams] = [new AbortController(), new AbortController()];
+    const stop = (): void => cancel.abort(signal.reason);
     signal.addEventListener('abort', stop);
-    this.#outgoing.set(ticket, { params, controller });
     try {
-      return await request({ ticket }, controller.signal);
-    } catch (error) {
-      throw controller.signal.aborted ? controller.signal.reason : error;
+      return await new Promise<Json>((resolve, reject) => {
+        this.#outgoing.set(ticket, { arguments: exactArguments, resolve, reject, cancel, streams });
+        cancel.signal.addEventListener('abort', () => reject(cancel.signal.reason));
+        start({ ticket }, cancel.signal).then((result) => resolve(Json.of(result)), reject);
+      });
     } finally {
       this.#outgoing.delete(ticket);
       signal.removeEventListener('abort', stop);
+      if (cancel.signal.aborted) streams.abort();
+      else setTimeout(() => streams.abort(), LINGER_MS).unref();
     }
   }
 
+  /** For the transport, which alone knows when a stream is past resuming. */
+  streamOptionsOf(message: JSONRPCMessage): { requestSignal?: AbortSignal; onRequestStreamEnd?: () => void } {
+    const outgoing = 'params' in message && this.#outgoing.get(message.params?._meta?.ticket as number);
+    if (!outgoing || !('id' in message)) return {};
+    return {
+      requestSignal: outgoing.streams.signal,
+      onRequestStreamEnd: (): void => {
+        if (outgoing.id === String(message.id)) giveUp(outgoing);
+      },
+    };
+  }
+
   async fetch(url: string | URL, init: RequestInit = {}): Promise<Response> {
-    // Nothing here listens to what a server says unasked, so no stream is held open for it.
-    if (init.method === 'GET' && !new Headers(init.headers).has('last-event-id'))
-      return new Response(null, { status: 405 });
+    if ((init.method ?? 'GET') === 'GET') return this.#get(url, init);
     const message = typeof init.body === 'string' ? Json.trusted(init.body) : undefined;
-    const ticket = message?.get('params')?.get('ticket');
-    if (!message || !ticket) return capped(await this.egress.fetch(url, init));
+    const params = message?.get('params');
+    const meta = params?.get('_meta');
+    const ticket = meta?.get('ticket');
+    if (!message || !params || !meta || !ticket) return this.#tapped(await this.egress.fetch(url, init), () => []);
     const outgoing = this.#outgoing.get(ticket.value as number);
     if (!outgoing) throw new Error('the request was given up before it was sent');
-    const { params, controller } = outgoing;
-    const body = message.with('params', params).text;
-    const response = await this.egress.fetch(url, { ...init, body, signal: controller.signal });
-    return capped(response, (error) => {
-      if (this.#outgoing.has(ticket.value as number)) controller.abort(error);
+    const id = (outgoing.id = String(message.get('id')?.value));
+    const rest = meta.without('ticket');
+    const bare = rest.members()?.size ? params.with('_meta', rest) : params.without('_meta');
+    const body = message.with('params', outgoing.arguments ? bare.with('arguments', outgoing.arguments) : bare).text;
+    const response = await this.egress.fetch(url, { ...init, body });
+    return this.#tapped(response, () => (outgoing.id === id && !this.hasOneStream ? [outgoing] : []));
+  }
+
+  async #get(url: string | URL, init: RequestInit): Promise<Response> {
+    const headers = new Headers(init.headers);
+    const lastEvent = headers.get('last-event-id');
+    // The SDK would hold a stream open for every session, and open a lost one again.
+    if (this.hasOneStream ? this.#isLost : lastEvent === null) return new Response(null, { status: 405 });
+    if (lastEvent === UNASKED_STREAM) headers.delete('last-event-id');
+    const response = await this.egress.fetch(url, { ...init, headers });
+    return this.#tapped(response, () => (lastEvent === UNASKED_STREAM ? [] : [...this.#outgoing.values()]));
+  }
+
+  /** `waiting` gives the requests whose answers this response may hold. */
+  #tapped(response: Response, waiting: () => Outgoing[]): Response {
+    const isStream = isEventStream(response);
+    return tapped(response, {
+      onMessage: (text): void => {
+        if (response.ok) this.#read(text);
+      },
+      onEnd: (error): void => {
+        if (!response.ok) return;
+        if (this.hasOneStream && isStream) this.#isLost = true;
+        const mayResume = isStream && !this.hasOneStream && !(error instanceof ToolError);
+        for (const outgoing of waiting()) {
+          outgoing.broken = error;
+          if (!mayResume) giveUp(outgoing);
+        }
+      },
     });
+  }
+
+  #read(text: string): void {
+    try {
+      const json = Json.parseSyntax(text);
+      for (const message of json.items() ?? [json]) this.#settle(message);
+    } catch {
+      // What is no message answers no request, which then fails when its stream ends.
+    }
+  }
+
+  #settle(message: Json): void {
+    const id = String(message.get('id')?.value);
+    const outgoing = [...this.#outgoing.values()].find((each) => each.id === id);
+    if (!outgoing || message.get('method')) return;
+    const [result, error] = [message.get('result'), message.get('error')];
+    // The SDK answers such a result itself, with another message or with an error.
+    const goesOn = result?.get('resultType')?.value === 'input_required';
+    outgoing.id = undefined;
+    if (error?.kind === 'object') {
+      const { code, message: said = '' } = error.value as { code: number; message?: string };
+      outgoing.reject(new ProtocolError(code, said));
+    } else if (!goesOn) outgoing.resolve(result ?? Json.EMPTY_OBJECT);
   }
 }
 
-function capped(response: Response, onBreak?: (error: unknown) => void): Response {
-  const reader = (response.body as ReadableStream<Uint8Array> | null)?.getReader();
-  if (!reader) return response;
-  let size = 0;
-  const body = new ReadableStream<Uint8Array>({
-    async pull(controller): Promise<void> {
-      let chunk: Uint8Array | undefined;
-      try {
-        chunk = (await reader.read()).value;
-        size += chunk?.length ?? 0;
-        if (size > MAX_ANSWER_BYTES) {
-          await reader.cancel();
-          throw new ToolError('refused', `the server answered, but with more than ${MAX_ANSWER_BYTES} bytes`);
-        }
-      } catch (error) {
-        if (response.ok) onBreak?.(error);
-        throw error;
-      }
-      if (chunk) controller.enqueue(chunk);
-      else controller.close();
-    },
-    cancel: (reason): Promise<void> => reader.cancel(reason),
-  });
-  return new Response(body, response);
+function giveUp({ id, cancel, broken }: Outgoing): void {
+  if (id !== undefined) cancel.abort(broken ?? new ToolError('other', 'the server ended its answer with no result'));
 }

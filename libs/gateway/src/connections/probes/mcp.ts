@@ -1,45 +1,50 @@
+import { inspectMcpServer, MAX_TOOLS, type McpFindings, ServerRefusal, ToolError } from '#agent';
 import type { Connection } from '#contracts';
-import { type Egress, EgressError } from '#egress';
-import { fails, type Finding, headersOf, notThatService, PROBE_TIMEOUT_MS, statusFault, works } from './probe.js';
+import type { Egress } from '#egress';
+import { fails, type Finding, notThatService, statusFault, works } from './probe.js';
+
+const MAX_NAMED = 10;
+const UNSUPPORTED_REVISION = /-32022\b/;
 
 export async function probeMcp(connection: Connection, egress: Egress): Promise<Finding> {
-  // Loaded here, so that a process which never tests one does not pay for it at start.
-  const [{ Client }, { StreamableHTTPClientTransport }] = await Promise.all([
-    import('@modelcontextprotocol/sdk/client/index.js'),
-    import('@modelcontextprotocol/sdk/client/streamableHttp.js'),
-  ]);
-  const url = new URL(connection.baseUrl as string);
-  let status: number | undefined;
-  const transport = new StreamableHTTPClientTransport(url, {
-    requestInit: { headers: headersOf(connection) },
-    async fetch(input, init): Promise<Response> {
-      const response = await egress.fetch(input, init);
-      status ??= response.status;
-      return response;
-    },
-  });
-  const client = new Client({ name: 'Hookline', version: '1' });
-  let late = false;
-  const timer = setTimeout(() => {
-    late = true;
-    void client.close();
-  }, PROBE_TIMEOUT_MS);
   try {
-    await client.connect(transport);
-    const hasTools = client.getServerCapabilities()?.tools !== undefined;
-    await transport.terminateSession().catch(() => undefined);
-    return works(`the MCP server took the request, ${hasTools ? 'and offers tools' : 'but offers no tools'}`);
+    return findingOf(await inspectMcpServer(connection, egress));
   } catch (error) {
-    if (error instanceof EgressError && !late) throw error;
-    if (late || status === undefined) return fails(`timed out after ${PROBE_TIMEOUT_MS} ms waiting for the MCP server`);
-    return statusFault(status, connection) ?? notThatService(status, 'an MCP server over Streamable HTTP', fixFor(url));
-  } finally {
-    clearTimeout(timer);
-    await client.close();
+    if (error instanceof ServerRefusal) return refusalOf(error, connection);
+    if (!(error instanceof ToolError)) throw error;
+    return fails(error.kind === 'timeout' ? `timed out: ${error.message}` : error.message);
   }
 }
 
-function fixFor({ pathname }: URL): string | undefined {
-  if (/\/sse\/?$/.test(pathname)) return 'the older SSE transport is not supported; try /mcp in place of /sse';
+function findingOf({ dialect, usable, leftOut, renamed, shortened }: McpFindings): Finding {
+  const offer = usable > 0 ? `and offers tools: runs get ${usable}` : 'but offers no tools that runs can use';
+  const detail = [
+    `the MCP server speaks ${dialect}, ${offer}`,
+    listed('Left out', leftOut),
+    listed('Some arguments are renamed for the model in', renamed),
+    listed('The model gets a shortened schema for', shortened),
+    usable > MAX_TOOLS && `A model is offered ${MAX_TOOLS} tools at once, and must search for the rest`,
+  ].filter(Boolean);
+  return (usable === 0 && leftOut.length > 0 ? fails : works)(detail.join('. '));
+}
+
+function listed(heading: string, names: string[]): string | false {
+  const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '';
+  return names.length > 0 && `${heading}: ${names.slice(0, MAX_NAMED).join(', ')}${more}`;
+}
+
+function refusalOf({ message, answer: { status, code } }: ServerRefusal, connection: Connection): Finding {
+  if (UNSUPPORTED_REVISION.test(message))
+    return fails('the MCP server speaks none of the revisions that Hookline does, which are 2024-11-05 to 2026-07-28');
+  if (status === undefined)
+    return fails(
+      `the MCP server ${code ? `answered with the error ${Number(code)}` : 'ended the session'}, and gave no tools`,
+    );
+  return statusFault(status, connection) ?? notThatService(status, 'an MCP server', fixFor(connection));
+}
+
+function fixFor({ baseUrl }: Connection): string | undefined {
+  const { pathname } = new URL(baseUrl as string);
+  if (/\/sse\/?$/.test(pathname)) return 'no HTTP+SSE stream opens there either; try /mcp in place of /sse';
   return /\/mcp\/?$/.test(pathname) ? undefined : 'baseUrl is the endpoint itself, which usually ends in /mcp';
 }

@@ -1,0 +1,36 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Json } from '#contracts';
+import { ToolError } from '../tool-error.js';
+
+const MIN_POLL_MS = 100;
+const MAX_POLL_MS = 5000;
+const CANCEL_MS = 5000;
+
+export interface TaskWatch {
+  ask(method: string, params: { taskId: string }, signal: AbortSignal): Promise<Json>;
+  signal: AbortSignal;
+  /** The server has said that it is still working. */
+  onProgress(): void;
+  /** The longest wait between two looks. */
+  maxPollMs: number;
+}
+
+/** The result of a call that the server runs as a task (revision 2025-11-25). A task that is given up is cancelled. */
+export async function resultOfTask(task: Json, watch: TaskWatch): Promise<Json> {
+  const { signal } = watch;
+  const params = { taskId: String(task.get('taskId')?.value) };
+  try {
+    for (let state = task; state.get('status')?.value === 'working';) {
+      watch.onProgress();
+      const wishedMs = Number(state.get('pollInterval')?.value) || MAX_POLL_MS;
+      await sleep(Math.min(Math.max(wishedMs, MIN_POLL_MS), MAX_POLL_MS, watch.maxPollMs), undefined, { signal });
+      state = await watch.ask('tasks/get', params, signal);
+    }
+    return await watch.ask('tasks/result', params, signal);
+  } catch (error) {
+    watch.ask('tasks/cancel', params, AbortSignal.timeout(CANCEL_MS)).catch(() => undefined);
+    signal.throwIfAborted();
+    // The task has begun, so not even a lost session is a reason to start another.
+    throw error instanceof ToolError ? new ToolError(error.kind, error.message, { isFinal: true }) : error;
+  }
+}

@@ -1,0 +1,27 @@
+import type { Progress } from '../progress.js';
+import type { Picture } from './tool.js';
+
+/** In base64. A larger one would have the provider refuse the whole request. */
+const MAX_PICTURE_BYTES = 5 * 1024 * 1024;
+/** Each is kept until the run ends, and read again when it is resumed. */
+const MAX_RUN_PICTURE_BYTES = 128 * 1024 * 1024;
+/** How a file of each type begins, in hex. */
+const SIGNATURES = new Map([
+  ['image/png', /^89504e470d0a1a0a/],
+  ['image/jpeg', /^ffd8ff/],
+  ['image/gif', /^47494638/],
+  ['image/webp', /^52494646.{8}57454250/],
+]);
+
+/** Why a model cannot be shown this picture, if it cannot. */
+export function pictureFault(
+  { mediaType, data }: Picture,
+  { pictureBytes = 0 }: Readonly<Progress>,
+): string | undefined {
+  if (data.length > MAX_PICTURE_BYTES) return `in base64 it is larger than ${MAX_PICTURE_BYTES} bytes`;
+  if (pictureBytes + data.length > MAX_RUN_PICTURE_BYTES)
+    return `the screenshots of one run may have ${MAX_RUN_PICTURE_BYTES} bytes in all`;
+  const bytes = Buffer.from(data, 'base64');
+  if (bytes.toString('base64') !== data) return 'it is not base64';
+  return SIGNATURES.get(mediaType)?.test(bytes.toString('hex', 0, 12)) ? undefined : `it is not ${mediaType}`;
+}
