@@ -19,6 +19,12 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: Deliveries that could be sent wait for a worker, or for their hook's concurrency or rate limit.
+      - alert: HooklineQueueDown
+        expr: min(hookline_queue_up) == 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: A process cannot use the queue, so work starts late. Its log and hookline doctor give the cause.
       - alert: HooklineDatabaseDown
         expr: min(hookline_database_up) == 0 or absent(hookline_database_up)
         for: 1m

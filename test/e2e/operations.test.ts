@@ -74,9 +74,22 @@ describe.skipIf(!hasRedis)('with queues in Redis', () => {
   test('a Redis that is down at start stops nothing, and is used once it is up', async () => {
     const hook = await queuedHook(hookline);
     await hook.expectDelivery();
-    expect(await statusOf(hookline, '/readyz')).toBe(200);
+    const readiness = () => rawRequest(`${hookline.url}/readyz`, 'GET');
+    const gauge = async () => (await scrape(hookline.url, adminKey)).hookline_queue_up;
+    expect(await readiness()).toMatchObject({ status: 200, body: { status: 'ok', queue: 'down' } });
+    expect(await gauge()).toBe(0);
+    const doctor = startHookline({ args: ['doctor'], env: { HOOKLINE_URL: hookline.url, REDIS_URL: redis.url } });
+    await doctor.exited;
+    expect(doctor.output()).toMatch(
+      /problem +redis +Cannot reach Redis.*refused[^]*problem +queue +.*cannot use its queue/,
+    );
+
     await redis.restart();
     await hook.expectQueueInUse();
+    await expect.poll(gauge).toBe(1);
+    expect((await readiness()).body).toEqual({ status: 'ok' });
+    await hookline.printed(/the queue is back/);
+    expect(hookline.output().match(/.*the queue is away.*/g)).toEqual([expect.stringContaining('connection refused')]);
   });
 
   test('a Redis that was killed is used again when it comes back empty', async () => {

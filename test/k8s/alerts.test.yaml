@@ -7,6 +7,7 @@ tests:
       - { series: hookline_oldest_pending_delivery_age_seconds, values: 0+60x30 0x9 }
       - { series: hookline_oldest_due_delivery_age_seconds, values: 0x40 }
       - { series: hookline_database_up, values: 1x40 }
+      - { series: hookline_queue_up, values: 1x22 0x2 1x14 }
     promql_expr_test:
       - { eval_time: 1m, expr: ALERTS, exp_samples: [] }
       - eval_time: 2m
@@ -23,9 +24,11 @@ tests:
     input_series:
       - { series: hookline_oldest_due_delivery_age_seconds, values: 0+60x10 }
       - { series: hookline_database_up, values: 0x10 }
+      - { series: hookline_queue_up, values: 0x10 }
     promql_expr_test:
       - eval_time: 10m
         expr: count by (alertname) (ALERTS{alertstate="firing"})
         exp_samples:
           - { labels: '{alertname="HooklineWorkersBehind"}', value: 1 }
           - { labels: '{alertname="HooklineDatabaseDown"}', value: 1 }
+          - { labels: '{alertname="HooklineQueueDown"}', value: 1 }

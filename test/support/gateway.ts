@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { afterAll, beforeAll, describe } from 'vitest';
 import { createClient, type Schemas } from '#sdk';
+import { addRole, startPgBouncer } from './hosted-postgres.js';
 import { createDatabase } from './postgres.js';
 import { startHookline } from './processes.js';
 import { hasProgram } from './programs.js';
@@ -12,14 +13,23 @@ export interface GatewayOptions {
   /** The services to run as processes of their own. Unset: all in one. */
   services?: string[];
   env?: Record<string, string>;
+  /** As many hosts offer it: behind PgBouncer, in another time zone, for a role that only owns its database. */
+  hosted?: boolean;
 }
 
+const HOSTED = ['ALTER DATABASE :database OWNER TO :role', `ALTER ROLE :role SET TimeZone = 'Asia/Shanghai'`];
+
 /** The built product on a database of its own. Its address is that of the first process. */
-export async function startGateway({ queues = 'postgres', services, env: extra }: GatewayOptions = {}) {
-  const [database, redis] = await Promise.all([createDatabase(), queues === 'redis' ? startRedis() : undefined]);
+export async function startGateway(options: GatewayOptions = {}) {
+  const { queues = 'postgres', services, env: extra, hosted = process.env.TEST_HOSTED === '1' } = options;
+  const [database, redis] = await Promise.all([
+    createDatabase(hosted ? 'TEMPLATE template0' : undefined),
+    queues === 'redis' ? startRedis() : undefined,
+  ]);
+  const pooler = hosted ? await startPgBouncer(await addRole(database.url, ...HOSTED)) : undefined;
   const adminKey = randomBytes(24).toString('hex');
   const env = {
-    DATABASE_URL: database.url,
+    DATABASE_URL: pooler?.url ?? database.url,
     REDIS_URL: redis?.url,
     HOOKLINE_ADMIN_KEY: adminKey,
     HOOKLINE_SECRET_KEY: randomBytes(24).toString('hex'),
@@ -43,6 +53,7 @@ export async function startGateway({ queues = 'postgres', services, env: extra }
     adminKey,
     admin,
     databaseUrl: database.url,
+    env,
     redis,
     processes,
     start,
@@ -51,7 +62,7 @@ export async function startGateway({ queues = 'postgres', services, env: extra }
     },
     async stop() {
       await Promise.all(processes.map((each) => each.stop()));
-      await Promise.all([database.drop(), redis?.stop()]);
+      await Promise.all([database.drop(), redis?.stop(), pooler?.stop()]);
     },
   };
 }

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import pg from 'pg';
+import { clusterPaths } from '../../libs/platform/src/local/postgres-cluster.js';
 import { startPrivatePostgres } from '../../libs/platform/src/local/private-postgres.js';
 import { removeScratch, scratchFolder } from './scratch.js';
 
@@ -13,6 +14,8 @@ export interface TestDatabase {
 export interface TestPostgres {
   /** Of an empty database, as a superuser. */
   url: string;
+  /** PostgreSQL's own data folder. */
+  folder: string;
   readonly pid: number;
   /** Stops the server and keeps its data. */
   stop(): Promise<void>;
@@ -31,6 +34,7 @@ export async function startPostgres(settings: Record<string, string | number> = 
   let server = await start();
   return {
     url: server.url,
+    folder: clusterPaths(folder).folder,
     get pid() {
       return server.pid;
     },

@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { networkCause, tlsFault } from '../network/failures.js';
+import { isHangUp, networkCause, tlsFault } from '../network/failures.js';
 import { StartupError } from '../settings/startup-error.js';
 import type { Server, Target } from './target.js';
 
@@ -26,7 +26,9 @@ export function explain(error: NodeJS.ErrnoException, target: Target, { host, po
       : error instanceof pg.DatabaseError
         ? refusal(error, target)
         : tlsFault(error, { ca: 'sslrootcert in DATABASE_URL', client: 'sslcert and sslkey in DATABASE_URL' });
-  const unreachable = `Cannot reach ${server} (${networkCause(error)}); check DATABASE_URL and that the server is running`;
+  // TLS 1.3 refuses a client's certificate after the handshake, and the hang-up can overtake the reason.
+  const hint = target.parameters.sslcert && isHangUp(error) ? ' and trusts the client certificate in sslcert' : '';
+  const unreachable = `Cannot reach ${server} (${networkCause(error)}); check DATABASE_URL and that the server is running${hint}`;
   return new ConnectError(fault ? `${server} ${fault}` : unreachable, { cause: error });
 }
 

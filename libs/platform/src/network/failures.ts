@@ -11,6 +11,10 @@ export function networkCause({ code, message }: Failure): string {
   return message || (code ?? 'unknown cause');
 }
 
+export function isHangUp({ code, message }: Failure): boolean {
+  return code === 'ECONNRESET' || code === 'EPIPE' || /connection (was closed|terminated)/i.test(message);
+}
+
 /**
  * What went wrong with TLS and what to do, to follow the server's name; undefined for any other failure.
  * The two names are those of the URL's parameters.

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { createDatabase, query } from '../../../../test/support/postgres.js';
+import { startQueues } from '../../../../test/support/queues.js';
 import { createLog } from '../observability/log.js';
 import { Queues } from './queues.js';
 
@@ -54,4 +55,25 @@ test('a consumer on PostgreSQL outlives connections that are cut just as they op
   );
   await expect.poll(() => proxy.cuts).toBe(0);
   await expect.poll(() => send('after')).toContain('after');
+});
+
+test('the queue works whatever options the URL has, its own search_path too', async () => {
+  const database = await createDatabase();
+  onTestFinished(() => database.drop());
+  const options = encodeURIComponent('-c search_path=public -c statement_timeout=60s');
+  const { lines, expectJobs } = startQueues({ databaseUrl: `${database.url}&options=${options}` });
+  await expectJobs();
+  expect(lines).toEqual([]);
+});
+
+test('a queue whose schema was dropped is reported once, and made again', async () => {
+  const database = await createDatabase();
+  onTestFinished(() => database.drop());
+  const { lines, expectJobs } = startQueues({ databaseUrl: database.url });
+  await expectJobs();
+  await query(database.url, 'ALTER SCHEMA hookline_queues RENAME TO gone');
+  await expectJobs();
+  await expect
+    .poll(() => lines)
+    .toMatchObject([{ err: expect.stringContaining('does not exist') }, { msg: 'the queue is back' }]);
 });

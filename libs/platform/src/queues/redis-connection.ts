@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { checkServerIdentity, type ConnectionOptions } from 'node:tls';
 import { Redis } from 'ioredis';
-import { networkCause, tlsFault } from '../network/failures.js';
+import { isHangUp, networkCause, tlsFault } from '../network/failures.js';
 import { StartupError } from '../settings/startup-error.js';
 import { type BackendOptions, RECONNECT_MS } from './backend.js';
 
@@ -34,6 +34,8 @@ export async function connectRedis(
   const client = new Redis(Object.assign(new URL(url), { host: addressOf(node) }).href, {
     tls: url.startsWith('rediss:') ? tlsOptions(url, node) : undefined,
     maxRetriesPerRequest: null,
+    // A job that waited for the server's return would come after the sweep, and hold up those behind it.
+    enableOfflineQueue: false,
     keepAlive: timeoutMs,
     connectTimeout: timeoutMs,
     // Longer than a worker's wait for a job, which is a command too.
@@ -105,9 +107,15 @@ export function explainRedis(error: NodeJS.ErrnoException, url: string, node: Re
     tlsFault(error, { ca: 'ssl_ca_certs in REDIS_URL', client: 'ssl_certfile and ssl_keyfile in REDIS_URL' });
   if (fault) return `${name} ${fault}`;
   if (error.name === 'ReplyError') return `${name} refused a command (${error.message})`;
-  // A server with TLS hangs up on a client without it, and one without TLS leaves a client with it waiting.
-  const scheme = url.startsWith('rediss:')
-    ? /no answer|ETIMEDOUT|before secure TLS/.test(error.message) && '; if it has no TLS, use redis://'
-    : /ECONNRESET|was closed|Protocol error/.test(error.message) && '; if it wants TLS, use rediss://';
-  return `Cannot reach ${name} (${networkCause(error)}); check REDIS_URL and that the server is running${scheme || ''}`;
+  if (error.message.includes('enableOfflineQueue'))
+    return `The connection to ${name} was lost; check that it is running`;
+  const hint = tlsHint(error, url);
+  return `Cannot reach ${name} (${networkCause(error)}); check REDIS_URL and that the server is running${hint}`;
+}
+
+/** When the two sides disagree about TLS, the server often just hangs up, or waits. */
+function tlsHint(error: NodeJS.ErrnoException, url: string): string {
+  if (!url.startsWith('rediss:')) return isHangUp(error) ? '; if it wants TLS, use rediss://' : '';
+  if (/no answer|ETIMEDOUT|before secure TLS/.test(error.message)) return '; if it has no TLS, use redis://';
+  return isHangUp(error) ? '; if it wants a client certificate, check ssl_certfile and ssl_keyfile' : '';
 }
