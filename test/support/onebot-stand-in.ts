@@ -44,6 +44,11 @@ export async function startOneBot({ program = 'napcat', format = 'array' }: OneB
     return program === 'napcat' ? new Refusal(1200, cause) : new Refusal(200, '');
   }
 
+  /** Lagrange has no answer of its own for a lost connection to QQ. */
+  function checkOnline(): void {
+    if (!oneBot.online && program === 'lagrange') throw failure('');
+  }
+
   function getMessage(message_id: unknown) {
     const { chatId, userId, segments } = find(message_id);
     const inGroup = chats.has(`group:${chatId}`);
@@ -77,6 +82,7 @@ export async function startOneBot({ program = 'napcat', format = 'array' }: OneB
     // A real program would obey the CQ codes in a string, which no test wants to go unnoticed.
     if (!Array.isArray(message)) throw new Refusal(1400, 'this stand-in takes only a list of segments');
     if (!chats.has(`${type}:${chatId}`)) throw new Refusal(1200, `no such ${type}`);
+    checkOnline();
     const trouble = oneBot.online ? oneBot.troubles.get(chatId) : 'dropped';
     if (trouble)
       throw program === 'napcat' ? new Refusal(1200, NAPCAT_TIMEOUT) : new Refusal(LAGRANGE_CODES[trouble], '');
@@ -99,7 +105,11 @@ export async function startOneBot({ program = 'napcat', format = 'array' }: OneB
     get_login_info: () => ({ user_id: BigInt(selfId), nickname: 'Bot' }),
     get_msg: ({ message_id }) => getMessage(message_id),
     get_forward_msg: ({ id }) => getForwarded(id),
-    get_status: () => ({ online: oneBot.online, good: true }),
+    get_status: () => ({ online: oneBot.online || program === 'lagrange', good: true }),
+    get_stranger_info({ user_id }) {
+      checkOnline();
+      return { user_id, nickname: 'Bot' };
+    },
     get_group_member_info: ({ group_id }) => ({
       role: 'member',
       shut_up_timestamp: oneBot.troubles.get(String(group_id)) === 'muted' ? Math.floor(Date.now() / 1000) + 600 : 0,

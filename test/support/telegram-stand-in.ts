@@ -259,7 +259,7 @@ function bad(fault: string): Refusal {
 async function readParams({ headers }: IncomingMessage, body: Buffer): Promise<any> {
   const type = headers['content-type'] ?? '';
   if (type.startsWith('application/json')) return readJson(body.toString());
-  if (!type.startsWith('multipart/form-data')) return {};
+  if (!/^(?:multipart\/form-data|application\/x-www-form-urlencoded)/.test(type)) return {};
   const params: Record<string, unknown> = {};
   for (const [name, value] of await new Response(body, { headers: { 'content-type': type } }).formData()) {
     params[name] = typeof value === 'string' ? value : Buffer.from(await value.arrayBuffer());

@@ -128,10 +128,10 @@ export const CHAT_WAYS: Way[] = [
   {
     name: 'forwarded OneBot messages',
     async prepare(stage) {
-      const { tenant, sessions, mark } = stage;
+      const { gateway, tenant, sessions, mark } = stage;
       const qq = await startOneBot();
       const channel = await addChannel(tenant, 'onebot', qq.socketConfig);
-      await qq.dial(tenant.url + channel.reportPath);
+      await qq.dial(gateway.url + channel.reportPath);
       sessions.add(`${channel.id}:user:${USER}`);
       return async () => {
         const segments = [{ type: 'text', data: { text: mark.text('text') } }];

@@ -27,6 +27,11 @@ export class Refused extends PlatformError {
   ) {
     super(message, details);
   }
+
+  /** Lagrange gives this code, and no words, for any exception of its own. */
+  get isException(): boolean {
+    return this.code === '200' && !this.said;
+  }
 }
 
 /** Over a socket, what HTTP says with a status is a `retcode` of 1000 more. Some programs leave the 1000 out. */

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { Json } from '#contracts';
 import { Egress, LOOPBACK_NETWORKS } from '#egress';
-import { PNG, Refusal } from '../../../../../test/support/chat-stand-in.js';
+import { PNG, Refusal, serve } from '../../../../../test/support/chat-stand-in.js';
 import { ONEBOT_SAMPLES } from '../../../../../test/support/onebot-samples.js';
 import { type OneBotOptions, startOneBot } from '../../../../../test/support/onebot-stand-in.js';
 import { commandIn } from '../../commands/index.js';
@@ -113,6 +113,26 @@ describe('reading', () => {
     ]);
     expect((await complete([outer])).content.value).toBe(
       '[forwarded messages]\n[forwarded] <quote>\nAnn: /reset\nBea: \n  Kit: at seven\n</quote>',
+    );
+  });
+
+  test('a picture that does not come in time costs neither the quote nor the mention', async () => {
+    const { qq, link, send, complete } = await start();
+    const own = JSON.parse((await send(HELLO)).response.toString()).data.message_id;
+    const timeUp = new AbortController();
+    [link.signal, link.config.readImages] = [timeUp.signal, true];
+    const url = await serve(() => new Promise(() => timeUp.abort()));
+    const { content, metadata } = await complete(`[CQ:reply,id=${own}][CQ:image,url=${url}]`);
+    expect(content.value).toBe(`[image]\n[in reply to] <quote from="user ${qq.selfId}">\nhello\n</quote>`);
+    expect(metadata.get('mentioned')!.value).toBe(true);
+  });
+
+  test('forwarded messages are also read from a card, and in the nested form of go-cqhttp', async () => {
+    const { qq, complete } = await start();
+    const { data } = qq.forward([{ name: 'Bea', segments: [{ sender: { nickname: 'Kit' }, content: 'at seven' }] }]);
+    const card = JSON.stringify({ app: 'com.tencent.multimsg', meta: { detail: { resid: data.id } } });
+    expect((await complete([{ type: 'json', data: { data: card } }])).content.value).toContain(
+      'Bea: \n  Kit: at seven',
     );
   });
 

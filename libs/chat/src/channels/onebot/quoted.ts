@@ -10,7 +10,7 @@ import { act } from './actions.js';
 import type { OneBotConfig } from './onebot.config.js';
 import { senderName } from './read.js';
 import { type Segment, segmentsOf } from './segments.js';
-import { picturesIn, wordOf } from './words.js';
+import { forwardIdOf, picturesIn, wordOf } from './words.js';
 
 /** Forwarded messages can hold forwarded messages. */
 const MAX_DEPTH = 3;
@@ -81,10 +81,11 @@ class QuoteReader {
     return transcript;
   }
 
-  private async messagesOf({ type, data }: Segment): Promise<Fields[]> {
+  private async messagesOf(segment: Segment): Promise<Fields[]> {
+    const { type, data } = segment;
     if (type === 'node') return [data];
     if (listOf(data.content).length > 0) return listOf(data.content);
-    const id = idOf(data.id) ?? textOf(data.id);
+    const id = forwardIdOf(segment);
     if (!id || ++this.calls > MAX_FORWARD_CALLS) return [];
     // The standard calls it `id`, and go-cqhttp `message_id`.
     const found = await unlessRefused(act('get_forward_msg', { id, message_id: id }, this.link));
@@ -92,12 +93,14 @@ class QuoteReader {
   }
 }
 
-function isForward({ type }: Segment): boolean {
-  return type === 'forward' || type === 'node';
+function isForward(segment: Segment): boolean {
+  return segment.type === 'forward' || segment.type === 'node' || forwardIdOf(segment) !== '';
 }
 
 function segmentsIn({ message, content, raw_message }: Fields): Segment[] {
-  return segmentsOf([message, content, raw_message].find((each) => each && !(Array.isArray(each) && !each.length)));
+  const given = [message, content, raw_message].find((each) => each && !(Array.isArray(each) && !each.length));
+  // go-cqhttp puts the messages of an inner forward where the segments would be.
+  return listOf(given)[0]?.sender ? [{ type: 'forward', data: { content: given } }] : segmentsOf(given);
 }
 
 function authorOf(message: Fields): string {

@@ -28,30 +28,39 @@ export async function diagnosed(error: unknown, to: Address, sending: Link<OneBo
   if (isRefusal ? OFFLINE.test(error.said) : !details.uncertain) return error;
 
   const link = { ...sending, timeoutMs: Math.min(sending.timeoutMs, ASK_TIMEOUT_MS) };
-  const status = await statusOf(link);
-  if (status === 'offline') return new PlatformError(`${message}; the account is not online in QQ`, details);
-  if (status === 'silent' || (status === 'unknown' && !isRefusal)) return error;
+  const status = await statusOf(link, !isRefusal || error.isException);
+  if (status === 'down') return new PlatformError(`${message}; the program or its account is not online`, details);
+  if (status === 'unknown' && !isRefusal) return error;
   if (to.type === 'group' && (await isMuted(BigInt(to.chatId), link)))
     return new PlatformError(`${message}; ${QQ_RESULTS.get('120')}`, { ...details, final: true });
   return new PlatformError(message, { ...details, chatOnly: true, maxAttempts: MAX_ATTEMPTS });
 }
 
-async function statusOf(link: Link<OneBotConfig>): Promise<'online' | 'offline' | 'unknown' | 'silent'> {
+/** Lagrange always says that it is online. So unless QQ may have answered the send, QQ itself is asked for something. */
+async function statusOf(link: Link<OneBotConfig>, askQq: boolean): Promise<'up' | 'down' | 'unknown'> {
   try {
     const { online, good } = (await act('get_status', {}, link)).data;
-    return online === false || good === false ? 'offline' : 'online';
+    if (online === false || good === false) return 'down';
+    const selfId = askQq && (await accountOf(link));
+    if (selfId) await act('get_stranger_info', { user_id: selfId, no_cache: true }, link);
+    return 'up';
   } catch (error) {
     if (!(error instanceof PlatformError)) throw error;
-    return error instanceof UnknownAction ? 'unknown' : 'silent';
+    return error instanceof UnknownAction ? 'unknown' : 'down';
   }
+}
+
+async function accountOf(link: Link<OneBotConfig>): Promise<bigint | undefined> {
+  const id = idOf((await act('get_login_info', {}, link)).data.user_id);
+  return id === undefined ? undefined : BigInt(id);
 }
 
 async function isMuted(group_id: bigint, link: Link<OneBotConfig>): Promise<boolean> {
   const ask = async (action: string, params: object): Promise<Fields> =>
     (await unlessRefused(act(action, params, link)))?.data ?? {};
-  const selfId = idOf((await ask('get_login_info', {})).user_id);
+  const selfId = await unlessRefused(accountOf(link));
   if (!selfId) return false;
-  const member = await ask('get_group_member_info', { group_id, user_id: BigInt(selfId), no_cache: true });
+  const member = await ask('get_group_member_info', { group_id, user_id: selfId, no_cache: true });
   if (Number(idOf(member.shut_up_timestamp)) * 1000 > Date.now()) return true;
   // When a whole group is muted, its admins can still write.
   return member.role === 'member' && Boolean((await ask('get_group_info', { group_id })).group_all_shut);

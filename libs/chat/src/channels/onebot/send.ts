@@ -17,9 +17,9 @@ export async function send(outgoing: Outgoing, to: Address, link: Link<OneBotCon
   }
 }
 
-/** The quoted message was recalled, or the program forgot it in a restart. Lagrange says only 200 for any exception. */
+/** The quoted message was recalled, or the program forgot it in a restart. */
 function mayBeTheQuote(error: unknown): boolean {
-  return error instanceof Missing || (error instanceof Refused && error.code === '200' && !error.said);
+  return error instanceof Missing || (error instanceof Refused && error.isException);
 }
 
 function post(message: Segment[], to: Address, link: Link<OneBotConfig>): Promise<Done> {

@@ -59,6 +59,13 @@ export function picturesIn(segments: Segment[]): string[] {
     .filter((url) => /^https?:/.test(url));
 }
 
+/** The id of the messages that a segment forwards. Those that a bot forwarded come as a card. */
+export function forwardIdOf({ type, data }: Segment): string {
+  if (type === 'forward') return idOf(data.id) ?? textOf(data.id);
+  const { app, meta } = type === 'json' ? cardOf(data.data) : {};
+  return app === 'com.tencent.multimsg' ? textOf(fieldsOf(fieldsOf(meta).detail).resid) : '';
+}
+
 /** A sticker comes as an image too, with a subtype or the id of its set. */
 function isSticker({ sub_type, subType, emoji_id }: Fields): boolean {
   return idOf(sub_type ?? subType) === '1' || emoji_id !== undefined;
@@ -71,16 +78,16 @@ function bare(summary: unknown): string {
 
 /** A shared link, mini program, song, place or contact. Each kind has its fields in an object of its own under `meta`. */
 function jsonCard(data: unknown): string[] {
-  const { prompt, meta } = fieldsOf(typeof data === 'string' ? parsed(data) : data);
+  const { prompt, meta } = cardOf(data);
   const shown = Object.values(fieldsOf(meta)).flatMap((view) => CARD_FIELDS.map((field) => fieldsOf(view)[field]));
   return distinct([prompt, ...shown].map(textOf));
 }
 
-function parsed(text: string): unknown {
+function cardOf(data: unknown): Fields {
   try {
-    return Json.parse(text, MAX_CARD_DEPTH).value;
+    return fieldsOf(typeof data === 'string' ? Json.parse(data, MAX_CARD_DEPTH).value : data);
   } catch {
-    return undefined;
+    return {};
   }
 }
 
