@@ -2,7 +2,8 @@ import { execFile } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { loadInOpenCode2 } from '../support/opencode-2-host.js';
 import { hasProgram } from '../support/programs.js';
 import { startHookline } from '../support/processes.js';
 import { startReceiver } from '../support/receiver.js';
@@ -80,12 +81,16 @@ test.each([SETTINGS, PLUGIN])(
   },
 );
 
-test('the plugin that is written runs by itself', async () => {
-  const { setup, read } = project(PLUGIN);
+test('the plugin that is written runs by itself, in OpenCode 1 and 2', async () => {
+  const { dir, setup, read } = project(PLUGIN);
   await setup();
   const script = `${read()}\nconsole.log(Object.keys(await HooklinePlugin({ directory: '/' })).join());`;
   const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script]);
   expect(stdout).toContain('tool.execute.before');
+  vi.stubEnv('HOOKLINE_API_KEY', '');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const host = await loadInOpenCode2(await import(join(dir, PLUGIN)));
+  await expect(host.execute('shell', { command: 'ls' }, () => ({}))).rejects.toThrow('HOOKLINE_API_KEY is not set');
   expect(read()).not.toContain(KEY);
 });
 

@@ -1,15 +1,10 @@
-import { readdirSync, realpathSync } from 'node:fs';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { useGateway } from '../../support/gateway.js';
-import { startHookline } from '../../support/processes.js';
 import { startReceiver } from '../../support/receiver.js';
-import { scratchFolder } from '../../support/scratch.js';
-import { startModel } from './model.js';
-import { installPrograms, runProgram } from './programs.js';
+import { describeWith } from '../needs.js';
+import { newProject, type ProgramName, PROGRAMS } from './programs.js';
 
 const gateway = useGateway();
-let bin: string;
-beforeAll(() => void (bin = installPrograms()));
 
 const shell = (word: string) => `data.tool.kind == "shell" && data.tool.command.contains("${word}")`;
 const RULES = [
@@ -20,17 +15,22 @@ const RULES = [
   { events: ['message.generate'], config: { context: 'The user prefers tabs.' } },
 ];
 
-describe.each(['claude-code', 'opencode'] as const)('%s', (name) => {
-  async function run(commands: string[], url: string, apiKey: string, prompt = 'Do the steps') {
-    const project = realpathSync(scratchFolder('project'));
-    const setup = startHookline({ args: ['setup', name, '--url', url], env: {}, cwd: project });
-    expect((await setup.exited).code, setup.output()).toBe(0);
-    const model = await startModel(commands);
-    const env = { HOOKLINE_API_KEY: apiKey, HOOKLINE_USER_ID: 'user-7' };
-    const { code, output } = await runProgram(name, { bin, project, modelUrl: model.url, prompt, env });
-    expect(model.strays).toEqual([]);
-    return { code, output, model, markers: readdirSync(project).filter((file) => file.endsWith('.marker')) };
+for (const name of Object.keys(PROGRAMS) as ProgramName[]) {
+  describeWith(name, { bin: PROGRAMS[name].need }, ({ bin }) => promisesOf(name, bin));
+}
+
+function promisesOf(name: ProgramName, bin: string) {
+  async function run(steps: string[], url: string, apiKey: string, prompt?: string) {
+    const project = await newProject(name, bin, { url, apiKey, steps });
+    return { ...(await project.prompt(prompt)), model: project.model, markers: project.markers() };
   }
+
+  test('says its version', async () => {
+    const project = await newProject(name, bin, { url: gateway.url, apiKey: 'hl_unused' });
+    const { output } = await project.run(['--version']);
+    console.log(`${name}: ${output.trim()}`);
+    expect(output).toMatch(name === 'OpenCode 1' ? /\b1\.\d+\.\d+/ : /(\b|v)2\.\d+\.\d+/);
+  });
 
   test('is stopped from running a forbidden command, and runs a rewritten and an approved one', async () => {
     const tenant = await gateway.addTenant();
@@ -64,6 +64,7 @@ describe.each(['claude-code', 'opencode'] as const)('%s', (name) => {
       ['user-7', 'user', 'Do the steps'],
       ['user-7', 'assistant', 'All done.'],
     ]);
+    expect(audit.events().filter(({ type }) => type === 'message.receive')).toHaveLength(1);
     expect(new Set(audit.events().map(({ sessionKey }) => sessionKey)).size).toBe(1);
   });
 
@@ -104,6 +105,34 @@ describe.each(['claude-code', 'opencode'] as const)('%s', (name) => {
     expect(model.shown()).not.toContain('secret-7');
   });
 
+  test.skipIf(name === 'Claude Code')('shows the user an answer only as the hooks leave it', async () => {
+    const tenant = await gateway.addTenant();
+    await tenant.addHook({
+      kind: 'rule',
+      events: ['message.send'],
+      config: { redact: [{ pattern: 'secret-[0-9]+' }] },
+    });
+    const project = await newProject(name, bin, { url: gateway.url, apiKey: tenant.apiKey, answer: 'It is secret-7.' });
+    expect((await project.prompt()).output).toContain('It is [redacted].');
+    await tenant.addHook({ kind: 'rule', events: ['message.send'], config: { verdict: 'block', reason: 'rude' } });
+    const { output } = await project.prompt();
+    expect(output).toContain('Hookline withheld this message: rude');
+    expect(output).not.toContain('It is');
+  });
+
+  // OpenCode 1 answers every error of a plugin with the same words.
+  test.skipIf(name === 'OpenCode 1')('tells the user why a prompt was blocked', async () => {
+    const tenant = await gateway.addTenant();
+    await tenant.addHook({
+      kind: 'rule',
+      events: ['message.receive'],
+      config: { verdict: 'block', reason: 'not today' },
+    });
+    const { model, output } = await run([], gateway.url, tenant.apiKey);
+    expect(output).toContain('not today');
+    expect(model.shown()).toBe('[]');
+  });
+
   test('sends no prompt with a wrong key, or while Hookline is away', async () => {
     const dead = await startReceiver((_, __, response) => (response.destroy(), 'raw'));
     for (const url of [gateway.url, dead.url]) {
@@ -111,4 +140,4 @@ describe.each(['claude-code', 'opencode'] as const)('%s', (name) => {
       expect([markers, model.shown()]).toEqual([[], '[]']);
     }
   });
-});
+}

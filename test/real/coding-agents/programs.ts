@@ -1,88 +1,136 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
-import { startProcess } from '../../support/processes.js';
+import { mkdirSync, readdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import { freePort, startHookline, startProcess } from '../../support/processes.js';
 import { scratchFolder } from '../../support/scratch.js';
+import type { Need } from '../needs.js';
+import { startModel, type Step } from './model.js';
 
-const PACKAGES = ['@anthropic-ai/claude-code', 'opencode-ai'];
 const MODEL_KEY = 'made-up-key';
 const MODEL = 'stand-in';
 
-/** Installs both programs into CODING_AGENTS_DIR, unless they are there, or else into a folder for this run. */
-export function installPrograms(): string {
-  const folder = process.env.CODING_AGENTS_DIR ?? scratchFolder('programs');
-  const manifestOf = (name: string) => join(folder, 'node_modules', name, 'package.json');
-  if (!PACKAGES.every((name) => existsSync(manifestOf(name)))) {
-    mkdirSync(folder, { recursive: true });
-    execFileSync('npm', ['install', '--prefix', folder, '--no-audit', '--no-fund', ...PACKAGES], { stdio: 'inherit' });
-  }
-  for (const name of PACKAGES) console.log(name, JSON.parse(readFileSync(manifestOf(name), 'utf8')).version);
-  return join(folder, 'node_modules/.bin');
+interface Program {
+  need: Need;
+  /** Its name for `hookline setup`. */
+  target: string;
+  command: string;
+  env(modelUrl: string, config: object): Record<string, string>;
+  promptArgs(prompt: string): string[];
 }
 
-interface Places {
-  project: string;
-  home: string;
-  modelUrl: string;
+function opencodeEnv(modelUrl: string, config: object) {
+  const options = { baseURL: `${modelUrl}/v1`, apiKey: MODEL_KEY };
+  const local = { npm: '@ai-sdk/anthropic', options, models: { [MODEL]: {} } };
+  const base = { model: `local/${MODEL}`, provider: { local }, enabled_providers: ['local'], share: 'disabled' };
+  const off = ['AUTOUPDATE', 'MODELS_FETCH', 'DEFAULT_PLUGINS', 'LSP_DOWNLOAD', 'CLAUDE_CODE', 'EXTERNAL_SKILLS'];
+  return {
+    OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...base, ...config }),
+    npm_config_offline: 'true',
+    ...Object.fromEntries(off.map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
+  };
 }
 
-/** OpenCode fetches its plugin types into each settings folder, unless a lock file says that they are there. */
-function markInstalled(folder: string) {
-  mkdirSync(join(folder, 'node_modules'), { recursive: true });
-  const packages = { '': { dependencies: { '@opencode-ai/plugin': '*' } } };
-  writeFileSync(join(folder, 'package-lock.json'), JSON.stringify({ packages }));
-}
-
-const LAUNCHES = {
-  'claude-code': ({ modelUrl }: Places, prompt: string) => ({
+export const PROGRAMS = {
+  'Claude Code': {
+    need: { variable: 'CLAUDE_CODE_BIN', command: 'claude', install: 'npm install @anthropic-ai/claude-code' },
+    target: 'claude-code',
     command: 'claude',
-    args: ['-p', prompt, '--model', MODEL, '--permission-mode', 'default', '--allowedTools', 'Bash'],
-    env: {
+    env: (modelUrl) => ({
       ANTHROPIC_BASE_URL: modelUrl,
       ANTHROPIC_API_KEY: MODEL_KEY,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
       DISABLE_TELEMETRY: '1',
       DISABLE_ERROR_REPORTING: '1',
       DISABLE_AUTOUPDATER: '1',
-    },
-  }),
-  opencode({ project, home, modelUrl }: Places, prompt: string) {
-    for (const folder of [join(project, '.opencode'), join(home, '.config/opencode')]) markInstalled(folder);
-    const local = {
-      npm: '@ai-sdk/anthropic',
-      options: { baseURL: `${modelUrl}/v1`, apiKey: MODEL_KEY },
-      models: { [MODEL]: {} },
-    };
-    const config = { model: `local/${MODEL}`, provider: { local }, enabled_providers: ['local'], share: 'disabled' };
-    const off = ['AUTOUPDATE', 'MODELS_FETCH', 'DEFAULT_PLUGINS', 'LSP_DOWNLOAD', 'CLAUDE_CODE', 'EXTERNAL_SKILLS'];
-    return {
-      command: 'opencode',
-      args: ['run', ...prompt.split(' ')],
-      env: {
-        OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
-        npm_config_offline: 'true',
-        ...Object.fromEntries(off.map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
-      },
-    };
+    }),
+    promptArgs: (prompt) => ['-p', prompt, '--model', MODEL, '--permission-mode', 'default', '--allowedTools', 'Bash'],
   },
-};
+  // Both call their command `opencode`, so PATH cannot say which is meant.
+  'OpenCode 1': {
+    need: { variable: 'OPENCODE_1_BIN', install: 'npm install opencode-ai' },
+    target: 'opencode',
+    command: 'opencode',
+    env: opencodeEnv,
+    promptArgs: (prompt) => ['run', ...prompt.split(' ')],
+  },
+  'OpenCode 2': {
+    need: { variable: 'OPENCODE_2_BIN', install: 'npm install @opencode/cli' },
+    target: 'opencode',
+    command: 'opencode',
+    // Its provider plugins look for model servers on this machine's well-known ports.
+    env: (modelUrl, config) => opencodeEnv(modelUrl, { plugins: ['-opencode.provider.*'], ...config }),
+    promptArgs: (prompt) => ['run', '--standalone', ...prompt.split(' ')],
+  },
+} satisfies Record<string, Program>;
 
-export type ProgramName = keyof typeof LAUNCHES;
+export type ProgramName = keyof typeof PROGRAMS;
 
-/** Runs one prompt to its end. The program inherits nothing but PATH, and has a home folder of its own. */
-export async function runProgram(
-  name: ProgramName,
-  options: { bin: string; project: string; modelUrl: string; prompt: string; env: Record<string, string> },
-) {
-  const { bin, project, modelUrl, prompt } = options;
-  const home = scratchFolder('home');
-  const { command, args, env } = LAUNCHES[name]({ project, home, modelUrl }, prompt);
-  const proxy = { HTTP_PROXY: modelUrl, HTTPS_PROXY: modelUrl, NO_PROXY: '127.0.0.1' };
-  const program = startProcess(join(bin, command), args, {
-    cwd: project,
-    env: { PATH: process.env.PATH, HOME: home, TMPDIR: home, ...proxy, ...env, ...options.env },
-  });
-  onTestFinished(async () => void (await program.kill()));
-  return { ...(await program.exited), output: program.output() };
+export interface Setting {
+  url: string;
+  apiKey: string;
+  steps?: Step[];
+  answer?: string;
+  /** Added to OpenCode's configuration. */
+  config?: (modelUrl: string) => object;
+}
+
+/** A project that is set up. Its programs inherit nothing but PATH, and have a home folder of their own. */
+export async function newProject(name: ProgramName, bin: string, setting: Setting) {
+  const program: Program = PROGRAMS[name];
+  const root = realpathSync(scratchFolder('project'));
+  const [dir, home, binDir] = [join(root, 'project'), join(root, 'home'), join(root, 'bin')];
+  for (const folder of [dir, home, binDir]) mkdirSync(folder);
+  symlinkSync(bin, join(binDir, program.command));
+  const model = await startModel(setting.steps ?? [], setting.answer);
+  const env: Record<string, string | undefined> = {
+    PATH: binDir + delimiter + process.env.PATH,
+    HOME: home,
+    TMPDIR: home,
+    HTTP_PROXY: model.url,
+    HTTPS_PROXY: model.url,
+    NO_PROXY: '127.0.0.1',
+    HOOKLINE_API_KEY: setting.apiKey,
+    HOOKLINE_USER_ID: 'user-7',
+    ...program.env(model.url, setting.config?.(model.url) ?? {}),
+  };
+
+  /** A path is within the project, or starts with `~/`. */
+  function write(path: string, content: string | object) {
+    const file = path.startsWith('~/') ? join(home, path.slice(2)) : join(dir, path);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, typeof content === 'string' ? content : JSON.stringify(content));
+  }
+
+  async function run(args: string[], more: object = {}, cwd = dir) {
+    const started = startProcess(bin, args, { cwd, env: { ...env, ...more } });
+    onTestFinished(async () => void (await started.kill()));
+    const { code } = await started.exited;
+    expect(model.strays).toEqual([]);
+    return { code, output: started.output() };
+  }
+
+  async function hookline(args: string[], more: object = {}, cwd = dir) {
+    const started = startHookline({ args, env: { ...env, HOOKLINE_URL: setting.url, ...more }, cwd });
+    return { code: (await started.exited).code, output: started.output() };
+  }
+
+  // OpenCode 1 fetches its plugin types into each settings folder, unless a lock file says that they are there.
+  for (const folder of name === 'OpenCode 1' ? ['.opencode', '~/.config/opencode'] : []) {
+    write(`${folder}/node_modules/.keep`, '');
+    write(`${folder}/package-lock.json`, { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } });
+  }
+  if (name === 'OpenCode 2') write('~/.config/opencode/service.json', { port: await freePort() });
+  const setup = await hookline(['setup', program.target]);
+  expect(setup.code, setup.output).toBe(0);
+  return {
+    dir,
+    home,
+    model,
+    setup,
+    write,
+    run,
+    hookline,
+    prompt: (text = 'Do the steps', more: object = {}, cwd = dir) => run(program.promptArgs(text), more, cwd),
+    markers: () => readdirSync(dir).filter((file) => file.endsWith('.marker')),
+  };
 }

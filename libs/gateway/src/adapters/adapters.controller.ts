@@ -10,14 +10,16 @@ import { bodyOf } from '../http/input.js';
 import { bodyTooLarge } from '../http/problems.js';
 import { CodingAgentsService } from '../pipeline/coding-agents/coding-agents.service.js';
 import { ToolResultsService } from '../pipeline/coding-agents/tool-results.service.js';
-import { AgentHookEventDto, ClaudeCodeAnswerDto, OpenCodeAnswerDto } from './adapters.dto.js';
+import { type AdapterHooksDto, AgentHookEventDto, ClaudeCodeAnswerDto, OpenCodeAnswerDto } from './adapters.dto.js';
 import { claudeCode } from './claude-code.js';
 import { failClosed } from './fail-closed.js';
 import { opencode } from './opencode.js';
 import type { Program } from './program.js';
 import { readReport } from './report.js';
 
-const DESCRIPTION = 'Waits for the approval if a hook asks for one. What cannot be judged is a 200 that blocks it.';
+/** What `hookline doctor` posts to try a key. */
+const CHECK_EVENT = 'hookline.check';
+const DESCRIPTION = `Waits for the approval if a hook asks for one. What cannot be judged is a 200 that blocks it. The event \`${CHECK_EVENT}\` only tries the key, and is not recorded.`;
 
 function Adapts(program: Program, bodyLimit?: keyof Limits): MethodDecorator {
   return applyDecorators(
@@ -27,6 +29,13 @@ function Adapts(program: Program, bodyLimit?: keyof Limits): MethodDecorator {
     ApiHeader({ name: 'Hookline-User', required: false, description: 'Becomes `metadata.userId`.' }),
     Refuses('invalid_request'),
   );
+}
+
+const GUARDED_TYPES = ['message.receive', 'message.generate', 'message.send', 'tool.pre_execute', 'tool.post_execute'];
+
+function hooksOf({ config }: KeyHolder): AdapterHooksDto {
+  const blocking = GUARDED_TYPES.filter((type) => config.hooksFor(type).blocking.some(({ shadow }) => !shadow));
+  return { enabled: config.tenant.hooksEnabled, blocking };
 }
 
 @Controller('v1/adapters')
@@ -45,9 +54,13 @@ export class AdaptersController {
   }
 
   @Adapts(opencode)
+  @ApiHeader({ name: 'Hookline-Report-Hooks', required: false, description: 'Adds `hooks` to the answer.' })
   @Documented({ summary: "Answer Hookline's OpenCode plugin", description: DESCRIPTION, returns: OpenCodeAnswerDto })
-  opencode(@Req() request: FastifyRequest, @CallerGone() gone: AbortSignal): Promise<object> {
-    return this.adapt(opencode, request, gone);
+  async opencode(@Req() request: FastifyRequest, @CallerGone() gone: AbortSignal): Promise<object> {
+    const answer = await this.adapt(opencode, request, gone);
+    // Only on request, since the plugin refuses an answer with a field that it does not know.
+    if (!headerText(request, 'hookline-report-hooks')) return answer;
+    return { ...answer, hooks: hooksOf(request.caller as KeyHolder) };
   }
 
   private async adapt(program: Program, request: FastifyRequest, gone: AbortSignal): Promise<object> {
@@ -57,6 +70,7 @@ export class AdaptersController {
     if (isTooLarge && !isCheckOnly) throw bodyTooLarge(eventBytes);
     const body = Json.parse(bodyOf(request), jsonDepth);
     const report = readReport(program, body, headerText(request, 'hookline-user'));
+    if (report.eventName === CHECK_EVENT) return {};
     const caller = request.caller as KeyHolder;
     if (report.moment.listsResults) {
       const blocked = await this.results.objection(program, report, caller);

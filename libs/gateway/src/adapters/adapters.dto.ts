@@ -1,4 +1,4 @@
-import { Exact, Flag, type Json, OneOf, Text } from '#contracts';
+import { Exact, Flag, item, type Json, List, Nested, OneOf, Text } from '#contracts';
 import { MAX_EVENT_NAME } from './report.js';
 
 /** For the documentation only: other fields pass through. */
@@ -39,6 +39,14 @@ export class ClaudeCodeAnswerDto {
   hookSpecificOutput?: Json;
 }
 
+export class AdapterHooksDto {
+  @Flag({ description: "False when the tenant's hooks are switched off." })
+  enabled!: boolean;
+
+  @List({ description: 'The types of prompts, answers and tool calls that a blocking hook is on.', of: item.text() })
+  blocking!: string[];
+}
+
 export class OpenCodeAnswerDto {
   @Text({ description: 'Why it must not go ahead.', optional: true })
   blocked?: string;
@@ -57,4 +65,7 @@ export class OpenCodeAnswerDto {
 
   @Text({ description: 'Text for the model.', optional: true })
   context?: string;
+
+  @Nested({ description: 'With `Hookline-Report-Hooks`.', shape: () => AdapterHooksDto, optional: true })
+  hooks?: AdapterHooksDto;
 }

@@ -1,5 +1,5 @@
-/** The lines of an `apply_patch` text that name a file. Only a line feed ends a line there. */
-const HEADER = /(?<=^|\n)(\*\*\* (?:Add File|Update File|Delete File|Move to):)([^\n]*)/g;
+/** The lines of a patch that name a file. Only a line feed ends a line there, and OpenCode 2 trims it. */
+const HEADER = /(?<=^|\n)([^\S\n]*\*\*\* (?:Add File|Update File|Delete File|Move to):)([^\n]*)/g;
 
 export function patchedFiles(patch: string): string[] {
   return Array.from(patch.matchAll(HEADER), ([, , path = '']) => path.trim());

@@ -1353,7 +1353,7 @@ export interface paths {
         put?: never;
         /**
          * Answer Claude Code's HTTP hook
-         * @description Waits for the approval if a hook asks for one. What cannot be judged is a 200 that blocks it.
+         * @description Waits for the approval if a hook asks for one. What cannot be judged is a 200 that blocks it. The event `hookline.check` only tries the key, and is not recorded.
          */
         post: operations["adapters_claudeCode"];
         delete?: never;
@@ -1373,7 +1373,7 @@ export interface paths {
         put?: never;
         /**
          * Answer Hookline's OpenCode plugin
-         * @description Waits for the approval if a hook asks for one. What cannot be judged is a 200 that blocks it.
+         * @description Waits for the approval if a hook asks for one. What cannot be judged is a 200 that blocks it. The event `hookline.check` only tries the key, and is not recorded.
          */
         post: operations["adapters_opencode"];
         delete?: never;
@@ -1583,6 +1583,12 @@ export interface components {
             id: string;
             /** @description Its name at the time. */
             name: string;
+        };
+        AdapterHooks: {
+            /** @description False when the tenant's hooks are switched off. */
+            enabled: boolean;
+            /** @description The types of prompts, answers and tool calls that a blocking hook is on. */
+            blocking: string[];
         };
         Agent: {
             /**
@@ -3802,6 +3808,8 @@ export interface components {
             attachments?: unknown;
             /** @description Text for the model. */
             context?: string;
+            /** @description With `Hookline-Report-Hooks`. */
+            hooks?: components["schemas"]["AdapterHooks"];
         };
         OpenVikingConfig: {
             /** @description The name of a connection of the kind `openviking`. */
@@ -18103,6 +18111,8 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
+                /** @description Adds `hooks` to the answer. */
+                "Hookline-Report-Hooks"?: string;
                 /** @description With the admin key: the id or externalId of the tenant to act as. */
                 "Hookline-Tenant"?: string;
                 /** @description Becomes `metadata.userId`. */

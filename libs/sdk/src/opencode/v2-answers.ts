@@ -1,0 +1,159 @@
+// OpenCode 2 has no hook for the model's text, so it is judged in the provider's stream, before OpenCode reads it.
+
+/** Gives the text to show in place of the model's. */
+type AnswerJudge = (text: string) => Promise<string>;
+
+interface TextPiece {
+  type?: string;
+  text?: string;
+  thought?: boolean;
+}
+
+/** Where each provider's events have the model's text. */
+interface StreamEvent extends TextPiece {
+  // Anthropic; and in OpenAI's Responses, `delta` is the text itself.
+  delta?: TextPiece | string;
+  content_block?: TextPiece;
+  // Chat completions.
+  choices?: { delta?: { content?: unknown } }[];
+  // Gemini.
+  candidates?: { content?: { parts?: TextPiece[] } }[];
+  // Responses.
+  part?: TextPiece;
+  item?: { content?: TextPiece[] };
+  response?: StreamEvent & { output?: { content?: TextPiece[] }[] };
+}
+
+interface TextSlot {
+  text: string;
+  replace(text: string): void;
+}
+
+function slotsAt(holders: (object | undefined)[], key: string): TextSlot[] {
+  return (holders as (Record<string, unknown> | undefined)[]).flatMap((holder) => {
+    const text = holder?.[key];
+    return holder && typeof text === 'string' && text
+      ? [{ text, replace: (to: string) => void (holder[key] = to) }]
+      : [];
+  });
+}
+
+const listOf = <Item>(value: Item[] | undefined): Item[] => (Array.isArray(value) ? value : []);
+
+/** The pieces of an answer that comes only in pieces. */
+function piecesIn(event: StreamEvent): TextSlot[] {
+  const blocks = [event.delta as TextPiece | undefined, event.content_block];
+  const parts = listOf((event.response ?? event).candidates).flatMap((candidate) => listOf(candidate?.content?.parts));
+  const deltas = listOf(event.choices).map((choice) => choice?.delta);
+  return [
+    ...slotsAt(
+      blocks.filter((block) => block?.type === 'text' || block?.type === 'text_delta'),
+      'text',
+    ),
+    ...slotsAt(
+      parts.filter((part) => !part?.thought),
+      'text',
+    ),
+    ...slotsAt(deltas, 'content'),
+  ];
+}
+
+function parseEvent(data: string): StreamEvent | undefined {
+  try {
+    const event: unknown = JSON.parse(data);
+    return typeof event === 'object' && event !== null ? event : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** OpenAI's Responses repeat each text whole when it ends, so its pieces are emptied and nothing has to be held. */
+export class ResponsesGuard {
+  private readonly shown = new Map<string, string>();
+
+  constructor(private readonly judge: AnswerJudge) {}
+
+  async frame(data: string): Promise<string> {
+    const event = parseEvent(data);
+    if (!event?.type?.startsWith('response.')) return data;
+    if (event.type === 'response.output_text.delta') return JSON.stringify({ ...event, delta: '' });
+    const items = [event.item, ...listOf(event.response?.output)];
+    const parts = [event.part, ...items.flatMap((item) => listOf(item?.content))];
+    const texts = parts.filter((part) => part?.type === 'output_text');
+    const slots = slotsAt(event.type === 'response.output_text.done' ? [event] : texts, 'text');
+    for (const slot of slots) {
+      if (!this.shown.has(slot.text)) this.shown.set(slot.text, await this.judge(slot.text));
+      slot.replace(this.shown.get(slot.text)!);
+    }
+    const isChanged = slots.some(({ text }) => this.shown.get(text) !== text);
+    if (/^response\.(completed|incomplete|failed)$/.test(event.type)) this.shown.clear();
+    return isChanged ? JSON.stringify(event) : data;
+  }
+}
+
+/** One server-sent event, with the blank line after it. */
+class ServerEvent {
+  readonly data: string;
+
+  constructor(readonly raw: string) {
+    this.data = Array.from(raw.matchAll(/(?<=^|[\r\n])data: ?([^\r\n]*)/g), ([, line]) => line).join('\n');
+  }
+
+  withData(data: string): string {
+    if (data === this.data) return this.raw;
+    const others = this.raw.split(/[\r\n]+/).filter((line) => line && !line.startsWith('data:'));
+    return `${[...others, `data: ${data}`].join('\n')}\n\n`;
+  }
+}
+
+/** The same response, held from the first piece of text to its end, and then sent as the verdict leaves it. */
+export function guardedResponse(response: Response, judge: AnswerJudge): Response {
+  if (!response.ok || !response.body) return response;
+  // Some providers stream with no content type.
+  if (!(response.headers.get('content-type') ?? 'text/event-stream').includes('text/event-stream')) return response;
+  const responses = new ResponsesGuard(judge);
+  const held: { event: ServerEvent; parsed?: StreamEvent; pieces: TextSlot[] }[] = [];
+  let unread = '';
+
+  async function read(raw: string): Promise<string> {
+    const event = new ServerEvent(raw);
+    const parsed = parseEvent(event.data);
+    const pieces = parsed ? piecesIn(parsed) : [];
+    if (held.length === 0 && pieces.length === 0) return event.withData(await responses.frame(event.data));
+    held.push({ event, parsed, pieces });
+    // A comment, so that the provider does not seem to have gone silent.
+    return ':\n\n';
+  }
+
+  async function release(): Promise<string> {
+    const pieces = held.flatMap((entry) => entry.pieces);
+    const text = pieces.map((piece) => piece.text).join('');
+    const shown = text && (await judge(text));
+    if (shown === text) return held.map(({ event }) => event.raw).join('');
+    pieces.forEach((piece, index) => piece.replace(index === 0 ? shown : ''));
+    return held
+      .map(({ event, parsed, pieces }) => (pieces[0] ? event.withData(JSON.stringify(parsed)) : event.raw))
+      .join('');
+  }
+
+  const guard = new TransformStream<string, string>({
+    async transform(chunk, output): Promise<void> {
+      const text = unread + chunk;
+      let from = 0;
+      for (const { 0: end, index } of text.matchAll(/\n\r?\n|\r\r/g)) {
+        output.enqueue(await read(text.slice(from, (from = index + end.length))));
+      }
+      unread = text.slice(from);
+    },
+    async flush(output): Promise<void> {
+      output.enqueue((unread && (await read(unread))) + (await release()));
+    },
+  });
+  const body = response.body
+    .pipeThrough(new TextDecoderStream())
+    .pipeThrough(guard)
+    .pipeThrough(new TextEncoderStream());
+  const headers = new Headers(response.headers);
+  headers.delete('content-length');
+  return new Response(body, { status: response.status, headers });
+}
