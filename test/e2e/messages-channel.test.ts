@@ -111,6 +111,13 @@ test.each(['telegram', 'onebot'])('the four chat kinds work together, on %s and 
   expect(Buffer.from(reply.metadata.audio, 'base64').toString()).toBe('ID3 aloud');
 });
 
+test('a model that answers with nothing is asked again, and then the chat gets an apology', async () => {
+  const { bot, model } = await startBot(() => ({ text: '' }));
+  await bot.say({ text: 'hello?' });
+  await expect.poll(bot.texts).toEqual(['Sorry, I could not answer that.']);
+  expect(model.requests).toHaveLength(3);
+});
+
 test('a failed run gets an apology without its cause, and a stopped one gets none', async () => {
   const { bot, model, ends } = await startBot(({ user }) =>
     user.endsWith('fail')

@@ -90,6 +90,25 @@ test('an unreadable, cut or refused answer is a failure, and its tokens still co
   expect((await get(tenant, 'usage')).items).toMatchObject([{ hookId: hook.id, calls: 4, totalTokens: 480 }]);
 });
 
+test('a model that gives no answer is asked once more, and is told the date', async () => {
+  const { tenant, model } = await setUp([{ text: '' }, ALLOW], { mode: 'blocking' });
+  expect(await tenant.send(said('hi'))).toMatchObject({ verdict: 'allow' });
+  expect(model.requests[1]!.system).toMatch(/Today is \w+day, /);
+});
+
+test('a text that the server cut in silence is not taken as judged', async () => {
+  const { tenant, model } = await setUp(
+    { ...ALLOW, usage: { input: 4096, output: 9 } },
+    { mode: 'blocking' },
+    'openai',
+  );
+  expect(await tenant.send(said('Many words. '.repeat(4000)))).toMatchObject({
+    verdict: 'block',
+    hooks: [{ error: expect.stringContaining('too long for the context window') }],
+  });
+  expect(model.requests).toHaveLength(1);
+});
+
 test('a hook must say its mode, gets a model’s defaults, and is warned of calls at every stage', async () => {
   const { add, hook } = await setUp(ALLOW, { mode: 'async' });
   expect(hook).toMatchObject({ timeoutMs: 120_000, concurrency: 10, warnings: [] });

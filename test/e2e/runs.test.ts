@@ -1,7 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { Vault } from '#platform';
 import { useGateway } from '../support/gateway.js';
-import { type Protocol, PROTOCOLS, type Script, startModelStandIn } from '../support/model-stand-in.js';
+import {
+  type Protocol,
+  PROTOCOLS,
+  type Script,
+  type StandInOptions,
+  startModelStandIn,
+} from '../support/model-stand-in.js';
 import { query } from '../support/postgres.js';
 import { startReceiver } from '../support/receiver.js';
 import { storedText } from '../support/stored-text.js';
@@ -17,8 +23,13 @@ function gate() {
 }
 
 /** A tenant with an agent named helper. */
-async function stage(script: Script, settings: object = {}, protocol: Protocol = 'anthropic') {
-  const [tenant, model] = await Promise.all([gateway.addTenant(), startModelStandIn(script)]);
+async function stage(
+  script: Script,
+  settings: object = {},
+  protocol: Protocol = 'anthropic',
+  options?: StandInOptions,
+) {
+  const [tenant, model] = await Promise.all([gateway.addTenant(), startModelStandIn(script, options)]);
   const get = async (path: string) => (await tenant.request('GET', `/v1/${path}`)).body;
   const post = async (path: string, body?: object, headers?: Record<string, string>) => {
     const answer = await tenant.request('POST', `/v1/${path}`, body, headers);
@@ -345,6 +356,37 @@ test('an answer that a hook redacts is not streamed first, and not kept once the
   const entries = await feed(await start());
   expect(entries).toMatchObject([{}, { text: 'Yours is [redacted].' }, { response: 'Yours is [redacted].' }]);
   expect(await everythingStored([entries.at(-1).id])).not.toContain('pin-0815');
+});
+
+test("a provider's own fields outlast an approval, and are in nothing that can be read", async () => {
+  const script: Script = [{ thinking: 'Hm.', toolCalls: [{ name: 'pay' }] }, 'Paid.'];
+  const { model, get, post, rest, rule, run, feed } = await stage(script, { tools: ['pay'] }, 'openai', {
+    service: 'gpt-5.6',
+  });
+  const { url } = await startReceiver(() => ({ body: 'ok' }));
+  await post('tools', { name: 'pay', description: 'Pays.', url, readOnly: false });
+  await rule('tool.pre_execute', { verdict: 'ask' });
+  const waiting = await run();
+  await post(`approvals/${waiting.approvalId}/decision`, { approve: true });
+  const entries = await feed(waiting);
+  expect(await rest(waiting)).toMatchObject({ status: 'succeeded', response: 'Paid.' });
+  expect(JSON.stringify(model.requests[1]!.body)).toContain('sealed-');
+  expect(model.requests[1]!.system).toContain(
+    `Today is ${new Date(waiting.startedAt).toLocaleDateString('en-US', { dateStyle: 'full' })}`,
+  );
+  expect(JSON.stringify([entries, await get('events')]) + (await everythingStored([waiting.id]))).not.toContain(
+    'sealed-',
+  );
+});
+
+test("a model's window is remembered for later runs, also after a change of the hooks", async () => {
+  const window = { tokens: 2000, refusal: () => 'Range of input length should be [1, 2000]' };
+  const { model, rule, run } = await stage('ok', {}, 'openai', { window });
+  const long = { input: 'Many words. '.repeat(2000) };
+  expect(await run(long)).toMatchObject({ status: 'succeeded' });
+  await rule('tool.pre_execute', { verdict: 'block' });
+  expect(await run(long)).toMatchObject({ status: 'succeeded' });
+  expect(model.refusals).toHaveLength(1);
 });
 
 test('notices tell of a run that starts, waits and ends, and hold none of its text', async () => {

@@ -3,6 +3,7 @@ import type { Script } from './model-stand-in/script.js';
 import { listenAsModel, type StandInOptions } from './model-stand-in/server.js';
 
 export type { Asked, Protocol, Script, Turn } from './model-stand-in/script.js';
+export type { StandInOptions };
 export const PROTOCOLS = ['anthropic', 'openai'] as const;
 
 /** A model service on loopback that speaks both protocols, closed when the test ends. */

@@ -75,3 +75,40 @@ test('a run that has used its token budget fails before it asks again', async ()
   expect((await world.run()).error).toMatch(/token budget of 240; raise/);
   expect(world.requests).toHaveLength(2);
 });
+
+test('a model that answers a tool with nothing is asked again, and the tool is not repeated', async () => {
+  const write = tool('write', false);
+  const world = worldOf({ model: [{ calls: [['write']] }, { thinking: 'Hm.', text: ' \n' }, 'Done.'], tools: [write] });
+  expect(await world.run()).toEqual({ response: 'Done.' });
+  expect(promptOf(world.requests[2]!)).toContain('Your answer was empty');
+  expect(write.inputs).toHaveLength(1);
+  expect(world.progress).toMatchObject({ iterations: 2, usage: { inputTokens: 300 } });
+});
+
+test('a model that keeps answering with nothing fails the run, and nothing is sent', async () => {
+  const world = worldOf({ model: [''] });
+  expect(await world.run()).toEqual({ error: "the model's answer was empty, 3 times in a row" });
+  expect([world.events, world.progress.usage.inputTokens]).toEqual([[], 300]);
+});
+
+test('an answer that the window cut short is asked for again with less history', async () => {
+  const history = [{ role: 'user' as const, text: 'x'.repeat(8000) }];
+  const world = worldOf({ model: [{ text: 'Ha', stop: 'context_full' }, 'Whole.'], background: { history } });
+  expect(await world.run()).toEqual({ response: 'Whole.' });
+  expect(world.feed).toMatchObject([{ text: 'Ha' }, { type: 'reset' }, { text: 'Whole.' }]);
+});
+
+test('every call of a run is told the day on which it began, after the cache mark', async () => {
+  const model = [{ json: { route: 'task' } }, 'Saturday.', { json: { needsRevision: false } }];
+  const world = worldOf({
+    model,
+    agent: { routing: true, reflection: true },
+    startedAt: new Date(2026, 2, 14, 23, 59),
+  });
+  await world.run();
+  const today = {
+    type: 'text',
+    text: expect.stringMatching(/^Today is Saturday, March 14, 2026 \(2026-03-14, time zone/),
+  };
+  expect(world.requests.map(({ system }) => system!.at(-1))).toEqual([today, today, today]);
+});

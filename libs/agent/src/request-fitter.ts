@@ -4,7 +4,7 @@ import type { Host } from './host.js';
 /** Below this a request would hold nothing of its task. */
 const MIN_TOKENS = 256;
 /** No model's window is smaller, so a refusal below it had another cause. */
-const MIN_REMEMBERED_TOKENS = 1000;
+const MIN_REMEMBERED_TOKENS = 512;
 /** Of the refused size: with the window known, the estimate was off by a little; without, by any amount. */
 const SHRINK = { known: 0.75, unknown: 0.5 };
 /** An answer may be one that would fill any window, and each try is paid for. */

@@ -82,3 +82,15 @@ test('whatever is long, the request fits and keeps the rules of both providers',
     { seed: 5, numRuns: 100 },
   );
 });
+
+test('in a small window the oldest turns go whole, and the task and the newest result stay', () => {
+  const task = 't'.repeat(2000);
+  const turns = Array.from({ length: 60 }, (_, at) => ({ result: `${at}`.padEnd(1500, '.') }));
+  const messages = transcriptOf([], task, turns).fitted(2000);
+  expect(tokensOf(messages)).toBeLessThanOrEqual(2000);
+  const kept = messages.flatMap(resultsOf).map(textOf);
+  expect(textOf(messages[0]!)).toBe(
+    `${task}[Your first steps are left out. In them you made ${60 - kept.length} tool calls: read]`,
+  );
+  expect(kept.at(-1)).toBe(turns.at(-1)!.result);
+});

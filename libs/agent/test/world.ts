@@ -1,5 +1,5 @@
 import { Json } from '#contracts';
-import { type CallOptions, type Completion, ModelError, type ModelRequest, textOf } from '#llm';
+import { type CallOptions, type Completion, type ModelClient, ModelError, type ModelRequest, textOf } from '#llm';
 import {
   type AgentSettings,
   type Background,
@@ -33,6 +33,8 @@ type HookAnswer = Partial<Omit<Ruling, 'data'>> & { data?: unknown };
 export interface Setup {
   /** A list is played in order, and its last answer repeats. */
   model: Answer[] | ((request: ModelRequest) => Answer);
+  /** Answers in place of `model`, and keeps the input limit, as in the gateway. */
+  client?: ModelClient;
   tools?: Tool[];
   device?: RunDevice;
   /** The blocking hook of each type of event. */
@@ -98,7 +100,6 @@ export function worldOf(setup: Setup) {
     requests: [] as ModelRequest[],
     events: [] as { type: string; data: any }[],
     feed: [] as FeedEntry[],
-    inputLimit: undefined as number | undefined,
     sleeps: [] as number[],
     decisions: new Map<string, { approved: boolean; reason: string }>(),
     progress: newProgress(),
@@ -169,12 +170,17 @@ export function worldOf(setup: Setup) {
         crashPoint();
       },
     };
+    const { agent, client, mode = 'agent', input = 'Do it.', ruling, context = [] } = setup;
+    const { model, maxTokens } = { ...AGENT, ...agent };
     const host: Host = {
       journal,
       progress: (world.progress = newProgress()),
       signal: controller.signal,
-      complete: async (request, options) => complete(request, options),
-      inputLimit: { get: () => world.inputLimit, set: (tokens) => (world.inputLimit = tokens) },
+      complete: async (request, options) => client?.complete(request, options) ?? complete(request, options),
+      inputLimit: {
+        get: () => client?.inputLimit(model, maxTokens),
+        set: (tokens) => client?.rememberInputLimit(model, maxTokens, tokens),
+      },
       startedAt: setup.startedAt ?? new Date(2026, 2, 14, 12),
       tools: async () => setup.tools ?? [],
       device: setup.device,
@@ -186,7 +192,6 @@ export function worldOf(setup: Setup) {
       uninterrupted: (work) => work(),
       sleep: async (ms) => void world.sleeps.push(ms),
     };
-    const { agent, mode = 'agent', input = 'Do it.', ruling, context = [] } = setup;
     try {
       const opening = { ...allowed(Json.of({ role: 'user', content: input })), ...ruling };
       return { response: await runAgent(host, { agent: { ...AGENT, ...agent }, mode, input: opening, context }) };

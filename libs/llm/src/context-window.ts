@@ -16,7 +16,7 @@ const OTHER_LIMIT = /rate.?limit|too many requests|throttl|please wait|quota|per
 
 /** Each catches the window, in one family of wordings. */
 const STATED_WINDOW = [
-  /(?:context|prompt|input|sequence)[ _](?:length|window|size|limit)(?: is| of|:)?(?: only)? \(?(\d+)\)?(?! tokens? exceed| exceed| \+|\d)/,
+  /(?:context|prompt|input|sequence)[ _](?:length|window|size|limit)(?: is| of|:)?(?: only)? \(?(\d+)(?!\d|\)? (?:tokens? )?(?:exceed|is longer|\+))/,
   /(?:>|<=) (\d+)/,
   /(?:allowed|limit)(?: is| of|:)? \(?(\d+)\b(?! \+)/,
   /\[\d, ?(\d+)\]/,

@@ -91,7 +91,12 @@ function reportOf(error: ApiError): { status?: number; said: string; code: strin
   const outer: unknown = Array.isArray(error.error) ? error.error[0] : error.error;
   const inner = fieldsOf(outer).error ?? outer;
   const body = fieldsOf(inner);
-  const listed = typeof (body.detail ?? body.message) === 'object' ? JSON.stringify(body.detail ?? body.message) : '';
+  const faults = body.detail ?? body.message;
+  // A list of faults may repeat the request as `input`, with thinking that is not for whoever reads the error.
+  const listed =
+    faults &&
+    typeof faults === 'object' &&
+    JSON.stringify(faults, (key, value: unknown) => (key === 'input' ? undefined : value));
   const texts = [inner, body.message, body.detail, body.msg, listed, error.message].map(stringOf);
   // OpenRouter's own message is only "Provider returned error".
   const said = [texts.find(Boolean), stringOf(fieldsOf(body.metadata).raw)].filter(Boolean).join(': ');

@@ -52,7 +52,7 @@ export class ModelClient {
     try {
       return await this.call(options, draft, (wire, signal) => served.complete(wire, draft, signal));
     } catch (error) {
-      if (error instanceof ModelError && draft.begun) error.usage = draft.usage();
+      if (error instanceof ModelError && draft.begun) error.usage ??= draft.usage();
       throw error;
     }
   }

@@ -29,10 +29,11 @@ export interface ModelRequest {
   previous?: InputSize;
 }
 
-/** A request's input, as the server counted it and at the least that it can have been. */
+/** A request's input, in tokens: as the server counted it, and by two estimates. */
 export interface InputSize {
   counted: number;
   least: number;
+  likely: number;
 }
 
 /** Tool calls are only in the completion. `reset` voids the deltas so far: what seemed the answer was thinking. */

@@ -1,18 +1,20 @@
 import type { Connection } from '#contracts';
 import type { Egress } from '#egress';
 import { answerRoom, inputRoom, outputLimitIn, overflowIn } from './context-window.js';
-import { countOf, type Draft, type Habits } from './draft.js';
+import { countOf, Draft, type Habits } from './draft.js';
 import { explain, wordsOf } from './explain.js';
 import { ModelError, type ModelErrorKind } from './model-error.js';
 import type { Feature, Provider, Wire } from './provider.js';
 import type { Completion, ModelRequest } from './request.js';
 import { reducedRequest, TOOL_FALLBACKS } from './tool-fallbacks.js';
-import { fillsWindow, guessWindow, isOllamasPort, isUndercounted, leastTokens, ollamaWindow } from './truncation.js';
-import { requestTokens } from './usage.js';
+import { inputSizeOf } from './truncation.js';
+import { addUsage, NO_USAGE, requestTokens } from './usage.js';
+import { WindowWatch } from './window-watch.js';
 
 const REFUSAL_KINDS: readonly ModelErrorKind[] = ['invalid_request', 'server'];
 /** How often one call may lower its `maxTokens`. */
 const MAX_LOWERINGS = 3;
+const OLLAMA_PORT = '11434';
 
 /**
  * One model on one server. Names and addresses say little about what a compatible server takes, so this learns it
@@ -24,21 +26,20 @@ export class ServedModel {
   private outputLimit = Infinity;
   /** By `maxTokens`, which may take part of the window. */
   private readonly inputLimits = new Map<number, number>();
-  /** The most input that the server has counted in one request. */
-  private largestCount = 0;
-  /** As Ollama states it. Null: it was asked, and did not say. */
-  private window?: number | null;
+  private readonly watch: WindowWatch;
 
   constructor(
     private readonly provider: Provider,
     private readonly connection: Connection,
-    private readonly fetcher: Egress['fetch'],
+    fetcher: Egress['fetch'],
   ) {
-    this.habits = { isOllama: isOllamasPort(connection) };
+    this.habits = { isOllama: connection.baseUrl !== null && new URL(connection.baseUrl).port === OLLAMA_PORT };
+    this.watch = new WindowWatch(connection, fetcher, this.habits);
   }
 
   inputLimit(maxTokens: number): number | undefined {
-    return this.inputLimits.get(maxTokens) ?? (this.window ? inputRoom(this.window, maxTokens) : undefined);
+    const { window } = this.watch;
+    return this.inputLimits.get(maxTokens) ?? (window && inputRoom(window, maxTokens));
   }
 
   rememberInputLimit(maxTokens: number, tokens: number): void {
@@ -51,11 +52,21 @@ export class ServedModel {
     const counted = countOf(draft.counted.inputTokens);
     // The makers' own servers refuse what does not fit.
     if (!counted || this.connection.baseUrl === null) return completion;
-    this.largestCount = Math.max(this.largestCount, counted, draft.request.previous?.counted ?? 0);
-    // So do the other servers that tell what they read from their cache.
-    if (this.habits.isOllama || completion.usage.cacheReadTokens === 0)
-      await this.checkNothingDropped(draft.request, counted);
-    return { ...completion, inputSize: { counted, least: leastTokens(draft.request) } };
+    this.watch.seemsStrict ||= completion.usage.cacheReadTokens + completion.usage.cacheWriteTokens > 0;
+    let tried = NO_USAGE;
+    const count = async (request: ModelRequest): Promise<number | undefined> => {
+      const trial = new Draft(request, this.habits);
+      // Any failure shows as much as a count: this server does not drop messages to make a request fit.
+      await this.negotiate(wire, trial, signal).catch(() => signal.throwIfAborted());
+      if (trial.begun) tried = trial.usage();
+      return countOf(trial.counted.inputTokens);
+    };
+    const inputSize = inputSizeOf(draft.request, counted);
+    await this.watch.check(draft.request, inputSize, count).catch((error: unknown) => {
+      if (error instanceof ModelError) error.usage = addUsage(completion.usage, tried);
+      throw error;
+    });
+    return { ...completion, usage: addUsage(completion.usage, tried), inputSize };
   }
 
   /** Sends the request, and again in another form for as long as the server's refusal suggests one. */
@@ -73,6 +84,7 @@ export class ServedModel {
         if (draft.begun || signal.aborted) throw error;
         const failure = explain(error, this.connection, false);
         const words = wordsOf(error);
+        this.watch.seemsStrict ||= failure.kind === 'context_too_long';
         const lower = lowerOutputLimit(request, failure, words);
         if (lower && lowerings++ < MAX_LOWERINGS) {
           this.outputLimit = lower;
@@ -88,28 +100,6 @@ export class ServedModel {
       }
     }
   }
-
-  private async checkNothingDropped(request: ModelRequest, counted: number): Promise<void> {
-    const estimated = requestTokens(request);
-    const isLow = isUndercounted(request, counted);
-    if (this.window === undefined && (isLow || this.habits.isOllama))
-      this.window = (await ollamaWindow(this.connection, request.model, this.fetcher)) ?? null;
-    const window = this.window ?? guessWindow(this.largestCount);
-    const fitting = inputRoom(window, request.maxTokens);
-    const isDropped =
-      (isLow && estimated > fitting) || (this.window && fillsWindow(request, counted, estimated, window));
-    if (!isDropped) return;
-    const error = new ModelError(
-      'context_too_long',
-      `the input is too long for the context window, of ${this.window ? '' : 'about '}${window} tokens, that the ` +
-        `service of connection ${JSON.stringify(this.connection.name)} gives the model; raise it there ` +
-        '(in Ollama, with OLLAMA_CONTEXT_LENGTH)',
-    );
-    error.fittingTokens = fitting;
-    // Its owner may raise it, and the next look should find that.
-    if (this.window) this.window = undefined;
-    throw error;
-  }
 }
 
 /** A lower `maxTokens`, if that is what the server refused: for the model's own limit, or for want of room. */
@@ -118,7 +108,8 @@ function lowerOutputLimit(request: ModelRequest, { kind }: ModelError, words: st
   if (kind === 'invalid_request') return outputLimitIn(words, maxTokens);
   if (kind !== 'context_too_long') return undefined;
   const { window, countsAnswer } = overflowIn(words);
-  if (!window || !countsAnswer) return undefined;
+  if (!window) return outputLimitIn(words, maxTokens);
+  if (!countsAnswer) return undefined;
   const room = answerRoom(window, maxTokens);
   return room < maxTokens ? room : undefined;
 }

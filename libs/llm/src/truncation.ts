@@ -1,33 +1,28 @@
 // Ollama gives no error for a request that is longer than its window. It drops the oldest messages, the task among
 // them, or the start of a single long one. Its count of the input is of what it kept, and that gives it away.
 
-import type { Connection } from '#contracts';
-import type { Egress } from '#egress';
-import { fieldsOf, itemsOf, stringOf } from './fields.js';
-import type { Message, Part } from './messages.js';
-import type { ModelRequest } from './request.js';
+import { type Message, type Part, userText } from './messages.js';
+import type { InputSize, ModelRequest } from './request.js';
 import { requestTokens } from './usage.js';
 
 /** Prose in any language has at least one token for this many characters. */
 const MAX_CHARACTERS_PER_TOKEN = 6;
 /** Runs of these, as in tables and indented code, take hardly any tokens. */
 const FILLER = /[\s=_*#.-]{2,}/g;
+/** All but digits and the punctuation of data, which take most of a token each. */
+const NOT_DENSE = /[^\d"{}[\]:/\\]+/g;
 /** A server that counts fewer has not filled any window; more likely it does not count in earnest. */
 const MIN_TELLING_COUNT = 1000;
 const MIN_GUESSED_WINDOW = 2048;
-const LOOKUP_TIMEOUT_MS = 3000;
+/** At least one token in every tokenizer, and by our estimate. */
+const PADDING = ' blank';
 
-/** The fewest tokens that a server can have counted for a whole request. */
-export function leastTokens({ system = [], messages }: Pick<ModelRequest, 'system' | 'messages'>): number {
-  const characters = [...system, ...messages.flatMap(({ content }): Part[] => content)].reduce(
-    (sum, part) => sum + charactersOf(part),
-    0,
-  );
-  return Math.floor(characters / MAX_CHARACTERS_PER_TOKEN);
+export function inputSizeOf(request: ModelRequest, counted: number): InputSize {
+  return { counted, least: leastTokens(request), likely: likelyTokens(request) };
 }
 
 /** Whether the server's count is too low for all that was sent. */
-export function isUndercounted(request: ModelRequest, counted: number): boolean {
+export function isUndercounted(request: ModelRequest, { counted, least }: InputSize): boolean {
   const { previous, messages } = request;
   if (Math.max(counted, previous?.counted ?? 0) < MIN_TELLING_COUNT) return false;
   // A single message is cut to the window, or to half of it, and windows are powers of two.
@@ -35,7 +30,6 @@ export function isUndercounted(request: ModelRequest, counted: number): boolean 
     (size) => size >= MIN_GUESSED_WINDOW && Number.isInteger(Math.log2(size)),
   );
   if (isAtWindow && requestTokens({ ...request, messages: messages.slice(-1) }) > counted) return true;
-  const least = leastTokens(request);
   if (counted >= MIN_TELLING_COUNT && counted < least) return true;
   if (!previous || previous.counted === counted) return false;
   // If messages were only added since the previous request, the count must have grown with them.
@@ -45,9 +39,10 @@ export function isUndercounted(request: ModelRequest, counted: number): boolean 
 }
 
 /** With the window known: whether the request may have been cut, or left the answer no room. */
-export function fillsWindow({ messages }: ModelRequest, counted: number, estimated: number, window: number): boolean {
-  if (messages.length > 1) return counted > window * 0.9 || estimated > window;
-  const isHalved = Math.abs(counted - window / 2) <= 32 && estimated > window * 0.7;
+export function fillsWindow(request: ModelRequest, size: InputSize, window: number): boolean {
+  const { counted, likely } = size;
+  if (request.messages.length > 1) return counted > window * 0.9 || expectedCount(request, size) > window * 0.95;
+  const isHalved = Math.abs(counted - window / 2) <= 32 && likely > window * 0.8;
   return counted >= window - 8 || isHalved;
 }
 
@@ -56,42 +51,52 @@ export function guessWindow(counted: number): number {
   return Math.max(Math.ceil(counted / 1024) * 1024, MIN_GUESSED_WINDOW);
 }
 
-export function isOllamasPort({ baseUrl }: Connection): boolean {
-  return baseUrl !== null && new URL(baseUrl).port === '11434';
+/** The usual window that a conversation may have just outgrown, given the most that its server has counted. */
+export function windowInReach(request: ModelRequest, size: InputSize, largestCount: number): number | undefined {
+  if (request.messages.length === 1 || largestCount < MIN_TELLING_COUNT) return undefined;
+  const window = Math.max(2 ** Math.ceil(Math.log2(largestCount)), MIN_GUESSED_WINDOW);
+  return Math.max(expectedCount(request, size), size.counted) > window * 0.9 ? window : undefined;
 }
 
-/** The window with which Ollama has loaded a model, which is often far less than the model's own. */
-export async function ollamaWindow(
-  { baseUrl, apiKey, headers }: Connection,
-  model: string,
-  fetcher: Egress['fetch'],
-): Promise<number | undefined> {
-  try {
-    const response = await fetcher(`${baseUrl?.replace(/(?:\/v1)?\/?$/, '')}/api/ps`, {
-      headers: { ...(apiKey !== null && { authorization: `Bearer ${apiKey}` }), ...headers },
-      signal: AbortSignal.timeout(LOOKUP_TIMEOUT_MS),
-    });
-    const bare = (name: unknown): string =>
-      stringOf(name)
-        .toLowerCase()
-        .replace(/:latest$/, '');
-    const loaded = itemsOf(fieldsOf(await response.json()).models);
-    const window = loaded.find((each) => bare(each.name ?? each.model) === bare(model))?.context_length;
-    return typeof window === 'number' && window > 0 ? window : undefined;
-  } catch {
-    // Another kind of server, or a proxy that passes only /v1. The counts still tell.
-    return undefined;
-  }
+/** The same request with somewhat more than this many tokens after it, and hardly any room for an answer. */
+export function padded(request: ModelRequest, tokens: number): ModelRequest {
+  const { content } = userText(PADDING.repeat(tokens + 64));
+  const last = request.messages.at(-1);
+  const messages: Message[] =
+    last?.role === 'user'
+      ? request.messages.with(-1, { role: 'user', content: [...last.content, ...content] })
+      : [...request.messages, { role: 'user', content }];
+  return { ...request, messages, maxTokens: 16 };
+}
+
+/** What the server should have counted, going by how it counted the previous request. */
+function expectedCount({ previous }: ModelRequest, { likely }: InputSize): number {
+  if (!previous) return likely;
+  // In a short request the chat template's own tokens outweigh the text.
+  const density = previous.counted < 400 ? 1 : previous.counted / previous.likely;
+  return previous.counted + (likely - previous.likely) * Math.min(Math.max(density, 1), 2);
+}
+
+/** The fewest tokens that a server can have counted for a whole request. */
+function leastTokens(request: ModelRequest): number {
+  const characters = textsOf(request).reduce((sum, text) => sum + text.replace(FILLER, ' ').length, 0);
+  return Math.floor(characters / MAX_CHARACTERS_PER_TOKEN);
+}
+
+/** The usual estimate is right for prose, and far too low for JSON, ids and numbers. */
+function likelyTokens(request: ModelRequest): number {
+  const dense = textsOf(request).reduce((sum, text) => sum + text.replace(NOT_DENSE, '').length, 0);
+  return requestTokens(request) + Math.ceil(dense / 2);
+}
+
+function textsOf({ system = [], messages }: ModelRequest): string[] {
+  return [...system, ...messages.flatMap(({ content }): Part[] => content)]
+    .flatMap((part): Part[] => (part.type === 'tool_result' ? part.content : [part]))
+    .flatMap((part) => (part.type === 'text' ? part.text : []));
 }
 
 function isAnswer({ role }: Message): boolean {
   return role === 'assistant';
-}
-
-function charactersOf(part: Part): number {
-  if (part.type === 'tool_result') return part.content.reduce((sum, each) => sum + charactersOf(each), 0);
-  if (part.type === 'text') return part.text.replace(FILLER, ' ').length;
-  return 0;
 }
 
 /** Chat templates leave earlier thinking out at some turns, so the count may fall by this much with nothing lost. */

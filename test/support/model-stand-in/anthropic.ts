@@ -37,8 +37,12 @@ const ERROR_TYPES: Record<number, string> = {
   529: 'overloaded_error',
 };
 
+const BINDING_BETA = 'thinking-binding-controls-2026-08-01';
+const STALE_THINKING =
+  'messages: Invalid `signature` in `thinking` block. The block is bound to a different conversation. Remove the ' +
+  'block, or set `thinking.block_binding.prefix_mismatch_behavior` to "drop_block".';
+
 const digest = (text: string) => createHash('sha256').update(text).digest('base64');
-const signatureOf = (thinking: string) => digest(`signed:${thinking}`);
 const blocksOf = (content: any): any[] => (typeof content === 'string' ? [{ type: 'text', text: content }] : content);
 const ofType = (message: any, type: string) => blocksOf(message?.content ?? []).filter((block) => block.type === type);
 const event = (type: string, fields: object = {}) => `event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`;
@@ -52,7 +56,37 @@ const error = ({ status, message }: Failure) => ({
   error: { type: ERROR_TYPES[status] ?? 'api_error', message },
 });
 
-export function anthropicDialect(): Dialect {
+/**
+ * `beta`: as Anthropic's own, it binds thinking to what precedes it, and has the beta that drops stale blocks.
+ * `refused` and `ignored`: a proxy before it that does so with the beta. `unbound`: another maker's model, whose
+ * server knows no beta and wants all thinking back.
+ */
+export type ThinkingBinding = 'beta' | 'refused' | 'ignored' | 'unbound';
+
+export function anthropicDialect(binding: ThinkingBinding = 'beta'): Dialect {
+  const signatureOf = (thinking: string, before: any[]) => {
+    const bound = binding === 'unbound' ? [] : before.map((block) => ({ ...block, cache_control: undefined }));
+    return digest(JSON.stringify([thinking, bound]));
+  };
+
+  /** Gives all of the request that the model sees. */
+  function checkThinking(body: any, dropsStale: boolean) {
+    const seen: any[] = [];
+    for (const block of prefixOf(body)) {
+      if (block.type !== 'thinking' || block.signature === signatureOf(block.thinking, seen)) seen.push(block);
+      else demand(dropsStale, STALE_THINKING);
+    }
+    return seen;
+  }
+
+  function checkBinding(body: any, beta = '') {
+    const asked = body.thinking?.block_binding?.prefix_mismatch_behavior === 'drop_block';
+    if (binding === 'refused' || binding === 'unbound') demand(!asked && !beta, 'the request has an unknown parameter');
+    if (binding === 'beta' && asked)
+      demand(beta.split(',').includes(BINDING_BETA), 'thinking.adaptive.block_binding: Extra inputs are not permitted');
+    checkThinking(body, asked && binding === 'beta');
+  }
+
   const cached = new Set<string>();
   const thoughtBefore = new Set<string>();
 
@@ -65,8 +99,6 @@ export function anthropicDialect(): Dialect {
       demand(block.text.isWellFormed(), `${where}: text has a lone surrogate`);
     } else if (block.type === 'image') {
       onlyFields(block.source, `${where}.source`, block.source.type === 'url' ? 'type url' : 'type media_type data');
-    } else if (block.type === 'thinking') {
-      demand(block.signature === signatureOf(block.thinking), `${where}: invalid signature in thinking block`);
     } else if (block.type === 'tool_use') {
       demand(/^[\w-]+$/.test(block.id), `${where}.id: has characters that are not allowed`);
       demand(block.input?.constructor === Object, `${where}.input: must be an object`);
@@ -99,7 +131,7 @@ export function anthropicDialect(): Dialect {
       );
     });
     const last = messages.at(-2);
-    if (ofType(last, 'tool_use').some(({ id }) => thoughtBefore.has(id))) {
+    if (binding === 'unbound' && ofType(last, 'tool_use').some(({ id }) => thoughtBefore.has(id))) {
       demand(last.content[0].type === 'thinking', 'messages: the thinking before a tool_use must be sent back');
     }
   }
@@ -125,7 +157,9 @@ export function anthropicDialect(): Dialect {
   function whole(turn: Turn, body: any) {
     const { text, thinking, toolCalls = [] } = body.max_tokens === 0 ? ({} as Turn) : turn;
     const content: any[] = [
-      ...(thinking === undefined ? [] : [{ type: 'thinking', thinking, signature: signatureOf(thinking) }]),
+      ...(thinking === undefined
+        ? []
+        : [{ type: 'thinking', thinking, signature: signatureOf(thinking, checkThinking(body, true)) }]),
       ...(text ? [{ type: 'text', text }] : []),
       ...toolCalls.map(({ id = `toolu_${randomUUID()}`, name, input = {} }) => ({ type: 'tool_use', id, name, input })),
     ];
@@ -190,6 +224,7 @@ export function anthropicDialect(): Dialect {
       demand(!body.tool_choice || body.tools, 'tool_choice: needs tools');
       demandClosed(body.output_config?.format?.schema, false);
       checkMessages(body.messages);
+      checkBinding(body, headers['anthropic-beta'] as string | undefined);
       demand(
         prefixOf(body).filter((block) => block.cache_control).length <= 4,
         'at most 4 blocks may have cache_control',

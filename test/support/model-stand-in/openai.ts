@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { checkCalls, type Service, type ServiceRules, SERVICES } from './openai-services.js';
 import {
   DEFAULT_USAGE,
   demand,
@@ -18,7 +19,7 @@ const FIELDS =
 const MESSAGE_FIELDS: Record<string, string> = {
   system: 'role content',
   user: 'role content',
-  assistant: 'role content tool_calls reasoning_content',
+  assistant: 'role content tool_calls',
   tool: 'role content tool_call_id',
 };
 
@@ -38,14 +39,16 @@ function isJson(text: string) {
   }
 }
 
-function checkMessages(messages: any[]) {
+function checkMessages(messages: any[], service: Service | undefined) {
   demand(Array.isArray(messages) && messages.length > 0, 'messages: at least one is required');
   let owed = new Set<string>();
   messages.forEach((message, index) => {
     const where = `messages.${index}`;
     const { role, content, tool_calls: calls } = message;
     demand(MESSAGE_FIELDS[role], `${where}: unknown role`);
-    onlyFields(message, where, MESSAGE_FIELDS[role]);
+    const own = role === 'assistant' ? SERVICES[service ?? 'plain'].fields : undefined;
+    onlyFields(message, where, `${MESSAGE_FIELDS[role]} ${own ?? ''}`);
+    checkCalls(calls ?? [], service, `${where}.tool_calls`);
     demand(role !== 'system' || index === 0, `${where}: the system message must be first`);
     demand(content != null || calls, `${where}: content is required`);
     for (const part of Array.isArray(content) ? content : []) {
@@ -64,7 +67,7 @@ function checkMessages(messages: any[]) {
   demand(owed.size === 0, 'messages: each tool call needs a tool message');
 }
 
-function whole({ text, thinking, toolCalls = [], stop, usage = DEFAULT_USAGE }: Turn, body: any) {
+function whole({ text, thinking, toolCalls = [], stop, usage = DEFAULT_USAGE }: Turn, body: any, rules: ServiceRules) {
   const calls = toolCalls.map(({ id = `call_${randomUUID()}`, name, input = {}, arguments: raw }) => ({
     id,
     type: 'function',
@@ -82,23 +85,24 @@ function whole({ text, thinking, toolCalls = [], stop, usage = DEFAULT_USAGE }: 
     object: 'chat.completion',
     created: 0,
     model: body.model,
-    choices: [{ index: 0, message, finish_reason }],
+    system_fingerprint: rules.fingerprint,
+    choices: [{ index: 0, message: rules.write?.(message) ?? message, finish_reason }],
     usage: usage
       ? { prompt_tokens: usage.input, completion_tokens: usage.output, total_tokens: usage.input + usage.output }
       : undefined,
   };
 }
 
-function events(turn: Turn, body: any) {
-  const { choices, usage, ...rest } = whole(turn, body);
+function events(turn: Turn, body: any, rules: ServiceRules) {
+  const { choices, usage, ...rest } = whole(turn, body, rules);
   const { message, finish_reason } = choices[0]!;
   const head = { ...rest, object: 'chat.completion.chunk' };
   const split = (text?: string | null) => fragments(text ?? '', turn.fragment);
   const deltas = [
     { role: 'assistant', content: '' },
-    ...split(message.reasoning_content).map((reasoning_content) => ({ reasoning_content })),
+    ...(rules.deltas?.(message, turn.fragment) ?? []),
     ...split(message.content).map((content) => ({ content })),
-    ...(message.tool_calls ?? []).flatMap((call, index) => [
+    ...(message.tool_calls ?? []).flatMap((call: any, index: number) => [
       { tool_calls: [{ ...call, index, function: { name: call.function.name, arguments: '' } }] },
       ...split(call.function.arguments).map((piece) => ({ tool_calls: [{ index, function: { arguments: piece } }] })),
     ]),
@@ -112,7 +116,8 @@ function events(turn: Turn, body: any) {
 }
 
 /** `unsupported` names fields and response formats that this server refuses. */
-export function openaiDialect(unsupported: string[]): Dialect {
+export function openaiDialect(unsupported: string[], service?: Service): Dialect {
+  const rules = SERVICES[service ?? 'plain'];
   return {
     read(body) {
       onlyFields(body, 'body', FIELDS);
@@ -129,7 +134,8 @@ export function openaiDialect(unsupported: string[]): Dialect {
       }
       if (format?.json_schema?.strict) demandClosed(format.json_schema.schema, true);
       demand(format?.type !== 'json_object' || /json/i.test(JSON.stringify(messages)), 'messages must mention JSON');
-      checkMessages(messages);
+      checkMessages(messages, service);
+      rules.check?.(body);
       const from = (role: string): any[] => messages.filter((message: any) => message.role === role);
       return {
         system: textIn(from('system')[0]?.content),
@@ -139,8 +145,8 @@ export function openaiDialect(unsupported: string[]): Dialect {
         turn: from('assistant').length,
       };
     },
-    whole,
-    events,
+    whole: (turn, body) => whole(turn, body, rules),
+    events: (turn, body) => events(turn, body, rules),
     error,
     errorEvent: (failure) => event(error(failure)),
     failures: {

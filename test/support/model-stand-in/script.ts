@@ -6,6 +6,7 @@ export type Protocol = 'anthropic' | 'openai';
 export interface Asked {
   protocol: Protocol;
   headers: IncomingHttpHeaders;
+  /** Without the messages that the server dropped to fit its window. */
   body: any;
   system: string;
   /** The text of the last user message. */
@@ -36,6 +37,8 @@ export interface Turn {
   /** Ends the answer halfway: by breaking the connection, by closing it cleanly, with an error event, or never. */
   cut?: 'reset' | 'end' | 'overloaded' | 'hang';
   fail?: 'rate_limit' | 'overloaded' | 'context_too_long' | 'server' | Failure;
+  /** The failure's status is only in the body, as OpenRouter's is once it has begun to answer. */
+  failsWith200?: boolean;
   retryAfter?: number;
 }
 

@@ -3,9 +3,11 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { anthropicDialect } from './anthropic.js';
+import { anthropicDialect, type ThinkingBinding } from './anthropic.js';
 import { type Embed, embeddingsFor } from './embeddings.js';
+import type { Service } from './openai-services.js';
 import { openaiDialect } from './openai.js';
+import { responsesDialect } from './responses.js';
 import {
   type Asked,
   demand,
@@ -18,6 +20,7 @@ import {
 } from './script.js';
 import { type Speak, speechFor } from './speech.js';
 import { checkTools, type ToolRules } from './tool-schemas.js';
+import { type ContextWindow, withinWindow } from './window.js';
 
 export interface StandInOptions {
   /** Null: it takes requests with no key, as a local server does. */
@@ -28,6 +31,13 @@ export interface StandInOptions {
   unsupported?: string[];
   /** Whose rules it has for the schemas of tools. Unset: those of the protocol's maker. */
   toolRules?: ToolRules;
+  /** Whose rules the OpenAI side has besides. Only `gpt-5.6` has `/responses`, and only `ollama` has `/api/ps`. */
+  service?: Service;
+  /** Paths that a proxy before it does not pass. */
+  hiddenPaths?: string[];
+  thinkingBinding?: ThinkingBinding;
+  /** With it, the usage is the server's own count. */
+  window?: ContextWindow;
 }
 
 const PATHS: Record<Protocol, string> = { anthropic: '/v1/messages', openai: '/v1/chat/completions' };
@@ -35,7 +45,11 @@ const PATHS: Record<Protocol, string> = { anthropic: '/v1/messages', openai: '/v
 /** Needs no test runner, so that a benchmark can use it too. */
 export async function listenAsModel(script: Script, options: StandInOptions = {}) {
   const { apiKey = 'sk-stand-in-0123456789abcdef', model = 'stand-in-model', unsupported = [] } = options;
-  const dialects = { anthropic: anthropicDialect(), openai: openaiDialect(unsupported) };
+  const { service, window } = options;
+  const dialects = {
+    anthropic: anthropicDialect(options.thinkingBinding),
+    openai: openaiDialect(unsupported, service),
+  };
   const played = new WeakMap<object, number>();
 
   async function nextTurn(asked: Asked): Promise<Turn> {
@@ -54,13 +68,17 @@ export async function listenAsModel(script: Script, options: StandInOptions = {}
     const { headers, method } = request;
     const path = request.url!.split('?')[0];
     const protocol = path === PATHS.anthropic || headers['anthropic-version'] ? 'anthropic' : 'openai';
-    const dialect = dialects[protocol];
+    const isResponses = path === '/v1/responses' && service === 'gpt-5.6';
+    const dialect = isResponses ? responsesDialect(dialects.openai) : dialects[protocol];
     standIn.answering++;
     response.once('close', () => standIn.answering--);
     try {
       const text = await readText(request);
       const key = (protocol === 'anthropic' && headers['x-api-key']) || headers.authorization?.replace(/^Bearer /, '');
       demand(apiKey === null || key === apiKey, `incorrect API key: ${String(key)}`, 401);
+      demand(!options.hiddenPaths?.includes(path!), 'no such path', 404);
+      if (path === '/api/ps' && service === 'ollama')
+        return sendJson(response, 200, { models: [{ name: `${model}:latest`, context_length: window?.tokens }] });
       if (method === 'GET' && path === '/v1/models') {
         const data = [{ id: model, type: 'model', object: 'model' }];
         return sendJson(response, 200, { object: 'list', data, has_more: false, first_id: model, last_id: model });
@@ -71,13 +89,16 @@ export async function listenAsModel(script: Script, options: StandInOptions = {}
         const { type, audio } = speechFor(JSON.parse(text), model, standIn.speak);
         return void response.writeHead(200, { 'content-type': type }).end(audio);
       }
-      demand(method === 'POST' && path === PATHS[protocol], 'no such path', 404);
+      demand(method === 'POST' && (isResponses || path === PATHS[protocol]), 'no such path', 404);
       const body = JSON.parse(text);
       demand(body.model === model, `model: ${body.model}`, 404);
       checkTools(options.toolRules ?? protocol, body.tools);
       const asked: Asked = { protocol, headers, body, ...dialect.read(body, headers) };
+      const fitted = window && withinWindow(body, window);
+      if (fitted) asked.body = { ...body, messages: fitted.messages };
       standIn.requests.push(asked);
-      await answer(response, dialect, await nextTurn(asked), body);
+      const turn = await nextTurn(asked);
+      await answer(response, dialect, fitted ? { usage: { input: fitted.tokens, output: 20 }, ...turn } : turn, body);
     } catch (error) {
       const failure: Failure = {
         status: error instanceof Refusal ? error.status : 400,
@@ -136,6 +157,8 @@ async function answer(response: ServerResponse, dialect: Dialect, turn: Turn, bo
   if (fail) {
     const failure = typeof fail === 'string' ? dialect.failures[fail] : fail;
     if (turn.retryAfter !== undefined) response.setHeader('retry-after', turn.retryAfter);
+    if (turn.failsWith200)
+      return sendJson(response, 200, { error: { code: failure.status, message: failure.message } });
     return sendJson(response, failure.status, dialect.error(failure));
   }
   const pieces = body.stream ? dialect.events(turn, body) : Array.from(JSON.stringify(dialect.whole(turn, body)));

@@ -1,13 +1,14 @@
 import type { Connection } from '#contracts';
 import type { Egress } from '#egress';
-import { type Finding, getJson, headersOf, notThatService, statusFault, surplusPath, works } from './probe.js';
+import { listModels } from './model-list.js';
+import { type Finding, headersOf, notThatService, statusFault, surplusPath, works } from './probe.js';
 
 const MAKERS_URL = 'https://api.anthropic.com';
 
 export async function probeAnthropic(connection: Connection, egress: Egress): Promise<Finding> {
   const baseUrl = connection.baseUrl ?? MAKERS_URL;
   const headers = { 'anthropic-version': '2023-06-01', ...headersOf(connection, 'x-api-key') };
-  const { status, body } = await getJson<{ data?: unknown; object?: unknown }>(egress, `${baseUrl}/v1/models`, headers);
+  const { status, body } = await listModels(egress, `${baseUrl}/v1/models`, headers);
   if (status === 200 && Array.isArray(body?.data)) {
     // Some servers speak both protocols, and have one list for the two.
     return body.object === 'list'

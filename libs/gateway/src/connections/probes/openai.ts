@@ -1,16 +1,13 @@
 import type { Connection } from '#contracts';
 import type { Egress } from '#egress';
+import { listModels } from './model-list.js';
 import { fails, type Finding, getJson, headersOf, notThatService, statusFault, surplusPath, works } from './probe.js';
 
 const MAKERS_URL = 'https://api.openai.com/v1';
 
 export async function probeOpenAi(connection: Connection, egress: Egress): Promise<Finding> {
   const baseUrl = connection.baseUrl ?? MAKERS_URL;
-  const { status, body } = await getJson<{ data?: unknown; object?: unknown }>(
-    egress,
-    `${baseUrl}/models`,
-    headersOf(connection),
-  );
+  const { status, body } = await listModels(egress, `${baseUrl}/models`, headersOf(connection));
   if (status === 200 && Array.isArray(body?.data)) {
     const isLlamaCpp = (body.data as ({ owned_by?: unknown } | null)[])[0]?.owned_by === 'llamacpp';
     const finding = isLlamaCpp ? await probeLlamaCpp(connection, egress, baseUrl) : undefined;
