@@ -175,7 +175,19 @@ export const RUN_WAYS: Way[] = [
       const [result, error] = [mark.text('result'), mark.text('error')];
       mcpTools.find = { run: () => result };
       mcpTools.fail = { run: () => ({ isError: true, content: [{ type: 'text', text: error }] }) };
-      return () => run({ agent: name }, [calling('crm__find'), calling('crm__fail')]);
+      const structuredContent = mark.json('structured content');
+      const resource = {
+        uri: 'note:1',
+        mimeType: 'text/plain',
+        blob: Buffer.from(mark.text('blob')).toString('base64'),
+      };
+      const link = { type: 'resource_link' as const, name: 'a', uri: 'note:2', description: mark.text('link') };
+      mcpTools.data = { run: () => ({ content: [{ type: 'resource', resource }, link], structuredContent }) };
+      return () =>
+        run(
+          { agent: name },
+          ['crm__find', 'crm__fail', 'crm__data'].map((tool) => calling(tool)),
+        );
     },
   },
   {

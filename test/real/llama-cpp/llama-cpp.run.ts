@@ -9,14 +9,13 @@ import { serverEvents } from '#sdk';
 import { useGateway } from '../../support/gateway.js';
 import { startReceiver } from '../../support/receiver.js';
 import { describeWith } from '../needs.js';
-import { type Llama, startLlama } from './server.js';
+import { CHAT_NEEDS, type Llama, startLlama } from './server.js';
 
 const WINDOW = 1024;
 const SLOW = { timeout: 120_000, interval: 200 };
 const fileAt = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 const needs = {
-  program: { variable: 'LLAMA_SERVER', command: 'llama-server', install: 'conda install -c conda-forge llama.cpp' },
-  model: { variable: 'LLAMA_MODEL', install: 'a GGUF file of HuggingFaceTB/SmolLM2-360M-Instruct' },
+  ...CHAT_NEEDS,
   embeddingModel: {
     variable: 'LLAMA_EMBEDDING_MODEL',
     install: 'a GGUF file of sentence-transformers/all-MiniLM-L6-v2',

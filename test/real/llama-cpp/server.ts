@@ -1,6 +1,11 @@
 import { freePort, startProcess } from '../../support/processes.js';
 import { scratchFolder } from '../../support/scratch.js';
 
+export const CHAT_NEEDS = {
+  program: { variable: 'LLAMA_SERVER', command: 'llama-server', install: 'conda install -c conda-forge llama.cpp' },
+  model: { variable: 'LLAMA_MODEL', install: 'a GGUF file of HuggingFaceTB/SmolLM2-360M-Instruct' },
+};
+
 /** llama.cpp's server on loopback, fetching nothing. At temperature 0 a prompt always gets the same answer. */
 export async function startLlama(program: string, model: string, more: string[] = []) {
   const port = await freePort();

@@ -2,13 +2,12 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Json } from '#contracts';
 import { checkTools } from '../../../../../test/support/model-stand-in/tool-schemas.js';
+import { object, ODD_SCHEMAS, text, TREE } from '../../../../../test/support/odd-schemas.js';
 import { plainSchema } from '../../../../llm/src/plain-schema.js';
 import { InputSchemas } from './input-schemas.js';
 import { offeredSchema } from './offered-schema.js';
 
 const schemas = await InputSchemas.load();
-const text = { type: 'string' };
-const object = (properties: object, rest = {}) => ({ type: 'object', properties, ...rest });
 const offered = (schema: unknown): any => offeredSchema(Json.of(schema)).inputSchema;
 const restored = (schema: object, input: string) =>
   offeredSchema(Json.of(schema)).ownArguments(Json.trusted(input)).text;
@@ -34,28 +33,7 @@ test('a schema that providers take reaches the model as it is', () => {
   expect(offered(schema)).toEqual(schema);
 });
 
-const TREE = object({ $id: text, children: { type: 'array', items: { $ref: '#' } } });
-
-test.each<[string, object, object]>([
-  ['an array with no items', object({ a: { type: 'array' } }), { a: [1, 'b', {}] }],
-  ['an array in a union', object({ a: { anyOf: [{ type: ['array', 'null'] }, text] } }), { a: [1] }],
-  ['a tuple', object({ a: { type: 'array', items: [text, { type: 'number' }] } }), { a: ['x', 1] }],
-  ['no type or properties', {}, {}],
-  ['an open object', object({ a: { type: 'object' } }), { a: { b: 1 } }],
-  ['schemas that are booleans', object({ a: true, b: false }), { a: 1 }],
-  ['types of other languages', object({ a: { type: 'Int' }, b: 'string', c: { type: 'any' } }), { a: 1, b: '', c: [] }],
-  ['drafts 3 and 4', object({ a: { type: 'number', required: true, exclusiveMinimum: true } }), { a: 1 }],
-  ['a required name with no schema', object({}, { required: ['a', 'a'] }), { a: 1 }],
-  ['nulls for keywords', { type: 'object', properties: null, required: null, description: null }, {}],
-  ['patterns', object({ a: { pattern: '\\S' }, b: { pattern: '^(?!x)\\p{L}+$' } }), { a: 'x', b: 'é' }],
-  ['a long text', object({ a: { type: 'string', maxLength: 100_000 } }), { a: 'x' }],
-  ['numbers to choose from', object({ a: { enum: [1, 2] }, b: { const: true } }), { a: 2, b: true }],
-  ['a $ref at the top', { $ref: '#/definitions/a%20b', definitions: { 'a b': object({ a: text }) } }, { a: 'x' }],
-  ['a $ref to nothing', object({ a: { $ref: '#/$defs/gone' }, b: { $ref: 'other.json' } }), { a: 1, b: {} }],
-  ['a tree', TREE, { children: [{ children: [{ children: [{ children: [] }] }] }] }],
-  ['a union that holds itself', object({ a: { anyOf: [text, { $ref: '#/properties/a' }] } }), { a: 'x' }],
-  ['allOf at the top', { allOf: [object({ a: text }), object({ b: text })] }, { a: '', b: '' }],
-])('a schema with %s is taken, and still allows what it did', (_, schema, input) => {
+test.each(ODD_SCHEMAS)('a schema with %s is taken, and still allows what it did', (_, schema, input) => {
   expectTaken(schema);
   expect(schemas.check(Json.of(offered(schema)), Json.of(input))).toBeUndefined();
 });
