@@ -63,13 +63,14 @@ export async function connect(gateway: Gateway, { url, access }: Account, sync: 
   const tenant = await gateway.addTenant();
   const connection = { name: 'memory', kind: 'openviking', baseUrl: url, ...access };
   const { id } = (await tenant.request('POST', '/v1/connections', connection)).body;
-  const hook = { kind: 'openviking', config: { connection: 'memory' } };
+  const shared = { kind: 'openviking', config: { connection: 'memory' } };
   const retryDelaysMs = Array<number>(10).fill(0);
-  await tenant.addHook({ ...hook, events: ['message.generate', 'session.end'], retryDelaysMs, ...sync });
-  await tenant.addHook({ ...hook, events: ['message.receive'], mode: 'blocking', onFailure: 'block' });
+  const hook = await tenant.addHook({ ...shared, events: ['message.generate', 'session.end'], retryDelaysMs, ...sync });
+  await tenant.addHook({ ...shared, events: ['message.receive'], mode: 'blocking', onFailure: 'block' });
   const settled = () => expect.poll(() => tenant.deliveries({ status: 'pending' }), PATIENTLY).toEqual([]);
   return {
     tenant,
+    hook,
     settled,
     sessionId: (sessionKey = 'chat') => sessionIdOf(tenant.id, sessionKey),
     async sync(events: EventInput[]) {

@@ -32,7 +32,11 @@ export function openVikingContract(gateway: Gateway, mode: AuthMode, start: () =
       expect(await tryOut({ access: {} })).toMatch(/^not ok.*set apiKey/);
       expect(await tryOut({ access: { ...access, apiKey: 'a-wrong-key' } })).toMatch(/^not ok.*refused the key/);
     }
-    if (mode === 'api_key') expect(await tryOut({ access: { apiKey: rootKey } })).toMatch(/^not ok.*a user's key/);
+    if (mode === 'api_key') {
+      expect(await tryOut({ access: { apiKey: rootKey } })).toMatch(/^not ok.*a user's key/);
+      const { tenant, hook } = await connect(gateway, { url, access: { apiKey: rootKey } });
+      expect((await tenant.request('POST', `/v1/hooks/${hook.id}/test`, {})).text).toMatch(/"ok":false.*ROOT/);
+    }
     if (mode === 'trusted')
       expect(await tryOut({ access: { apiKey: access.apiKey } })).toMatch(/^not ok.*Account and X-OpenViking-User/);
     subject.refuseEmbeddings();

@@ -31,12 +31,14 @@ export async function startOpenViking({
   const requests: ApiRequest[] = [];
   const locks = new Map<string, Promise<unknown>>();
 
-  function authenticate({ headers }: ApiRequest): Caller {
+  function authenticate({ headers, path }: ApiRequest): Caller {
     const user = String(headers['x-openviking-user'] ?? 'default');
     if (mode === 'dev') return { user, root: true };
     const key = headers['x-api-key'] ?? /^Bearer (.+)/.exec(String(headers.authorization))?.[1];
-    if (key === ROOT_KEY && mode === 'api_key')
+    if (key === ROOT_KEY && mode === 'api_key') {
+      if (path === '/system/status') return { user: 'default', root: true };
       throw new Refusal('PERMISSION_DENIED', 'a ROOT key has no data of its own');
+    }
     if (key !== standIn.apiKey) throw new Refusal('UNAUTHENTICATED', `the key ${String(key)} is not valid`);
     if (mode === 'api_key') return { user: 'bot', root: false };
     const missing = ['X-OpenViking-Account', 'X-OpenViking-User'].filter((name) => !headers[name.toLowerCase()]);

@@ -26,7 +26,7 @@ export async function probeOpenViking(connection: Connection, egress: Egress): P
   if (status === 200 && body?.status === 'ok' && body.result) {
     return body.result.initialized === false
       ? fails('OpenViking is still starting; try again later')
-      : checkAbilities(new OpenVikingClient({ connection, egress, timeoutMs: PROBE_TIMEOUT_MS }));
+      : checkAbilities(connection, egress);
   }
   const said = typeof body?.error?.message === 'string' ? body.error.message : '';
   const missing = new Set(said.match(/X-OpenViking-(?:Account|User)/g));
@@ -36,14 +36,18 @@ export async function probeOpenViking(connection: Connection, egress: Egress): P
   if (status === 400 && body?.error?.code === 'INVALID_ARGUMENT') {
     return fails("OpenViking refused the connection's X-OpenViking headers; check their values");
   }
-  if (status === 403 && /\broot\b/i.test(said)) {
-    return fails("OpenViking's root key cannot reach sessions or memories; set apiKey to a user's key");
-  }
   const fix = surplusPath(baseUrl, /\/api(?:\/v1)?$|\/v1$/);
-  return statusFault(status, connection) ?? notThatService(status, 'OpenViking', fix);
+  return refusalFault(status, said, connection) ?? notThatService(status, 'OpenViking', fix);
 }
 
-async function checkAbilities(client: OpenVikingClient): Promise<Finding> {
+function refusalFault(status: number, said: string, connection: Connection): Finding | undefined {
+  return status === 403 && /\broot\b/i.test(said)
+    ? fails("OpenViking's root key cannot reach sessions or memories; set apiKey to a user's key")
+    : statusFault(status, connection);
+}
+
+async function checkAbilities(connection: Connection, egress: Egress): Promise<Finding> {
+  const client = new OpenVikingClient({ connection, egress, timeoutMs: PROBE_TIMEOUT_MS });
   try {
     const { version, fault } = await checkOpenVikingVersion(client);
     if (fault) return fails(fault);
@@ -52,8 +56,10 @@ async function checkAbilities(client: OpenVikingClient): Promise<Finding> {
     return fails(`${name} cannot search, so nothing would be recalled; check "embedding" in its ov.conf, and its log`);
   } catch (error) {
     if (!(error instanceof OpenVikingError)) throw error;
+    const { status, message } = error;
     // With no status, nothing answered, and the message is ours.
-    return fails(error.status ? `the server answered ${error.status} when asked for its version` : error.message);
+    if (status === undefined) return fails(message);
+    return refusalFault(status, message, connection) ?? notThatService(status, 'OpenViking');
   }
 }
 
@@ -65,6 +71,9 @@ async function canSearch(client: OpenVikingClient): Promise<boolean> {
   } catch (error) {
     if (!(error instanceof OpenVikingError)) throw error;
     // It passes on the model's status as its own, with these words.
-    return error.status !== undefined && error.status < 500 && !/Upstream model/.test(error.message);
+    if ((error.status ?? 500) >= 500 || error.message.includes('Upstream model')) return false;
+    // A proxy may let only the session routes through, for a tenant that never recalls.
+    if (error.status === 404) return true;
+    throw error;
   }
 }

@@ -1,4 +1,4 @@
-import type { OpenVikingClient } from './client.js';
+import { NO_SESSION, type OpenVikingClient } from './client.js';
 
 /** The first release with all that syncing exactly once relies on: `source_message_ids`, and the session config route. */
 const NEEDED = '0.4.14';
@@ -10,8 +10,7 @@ const UNTAGGED = /^0\.0\./;
 export async function checkOpenVikingVersion(client: OpenVikingClient): Promise<{ version?: string; fault?: string }> {
   const version = await client.version();
   if (version === undefined || UNTAGGED.test(version)) {
-    // No session has this id: all of ours end in a hash.
-    const hasRoute = await client.awaitWrites('hookline-version-check');
+    const hasRoute = await client.awaitWrites(NO_SESSION);
     return hasRoute ? {} : { fault: `this OpenViking is too old: ${ADVICE}` };
   }
   const tooOld = version.localeCompare(NEEDED, 'en', { numeric: true }) < 0;

@@ -5,6 +5,8 @@ import { OpenVikingError, unlessMissing } from './openviking-error.js';
 import { type OpenVikingOptions, Transport } from './transport.js';
 
 export const MAX_MESSAGES = 100;
+/** For calls that must change nothing. No session has this id, since all of ours end in a hash. */
+export const NO_SESSION = 'hookline-test';
 
 /** Far more than a batch can hold, and the budget is spent on the newest messages first. */
 const CONTEXT_TOKENS = 4_000_000;
@@ -58,7 +60,10 @@ export class OpenVikingClient {
 
   /** Throws unless the server takes this connection's key and account. */
   async checkAccess(): Promise<Evidence> {
-    return (await this.#transport.call({ method: 'GET', path: '/system/status' })).evidence();
+    const { evidence } = await this.#transport.call({ method: 'GET', path: '/system/status' });
+    // The root key may read the status, but no session.
+    await this.context(NO_SESSION, 0);
+    return evidence();
   }
 
   /** The release that the server says it is. Undefined if it does not say, as behind a proxy that hides `/health`. */
