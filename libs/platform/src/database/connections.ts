@@ -1,6 +1,7 @@
 import { Socket } from 'node:net';
 import pg from 'pg';
 import { type ClientOptions, SturdyClient } from './client.js';
+import { isOutOfConnections } from './errors.js';
 
 function awayError(): Error {
   return Object.assign(new Error('the database is away'), { code: 'ECONNABORTED' });
@@ -25,8 +26,8 @@ export class Sockets {
 type Connected = (error: Error | undefined, client: pg.PoolClient | undefined, done: () => void) => void;
 
 const IDLE_MS = 60_000;
-/** Behind a pooler, where a connection that is kept here is one that another process may be waiting for. */
-const POOLED_TURN_MS = 1000;
+/** Where connections are scarce, one that is kept here is one that another process may be waiting for. */
+const TURN_MS = 1000;
 
 /**
  * Refuses at once while the database is away, so that no caller waits out a timeout to learn it.
@@ -50,6 +51,7 @@ export class GuardedPool extends pg.Pool {
       ...options,
       max: Math.min(options.max, Number(options.target.parameters.connection_limit || Infinity)),
       connectionTimeoutMillis: Math.max(options.connectionTimeoutMillis, options.target.connectTimeoutMs ?? 0),
+      min: 1,
       idleTimeoutMillis: IDLE_MS,
       Client: SturdyClient as unknown as typeof pg.Client,
     });
@@ -57,7 +59,7 @@ export class GuardedPool extends pg.Pool {
     this.on('remove', () => this.established--);
     this.on('connect', (client) => {
       this.established++;
-      if (isPooled(client)) Object.assign(this.options, { min: 1, idleTimeoutMillis: POOLED_TURN_MS });
+      if (isPooled(client)) this.options.idleTimeoutMillis = TURN_MS;
     });
     this.on('release', () => {
       if (this.waiters.length > this.waitingCount) process.nextTick(() => this.useIdle());
@@ -85,7 +87,10 @@ export class GuardedPool extends pg.Pool {
     this.requests++;
     super.connect((error, client, release) => {
       this.requests--;
-      if (error) {
+      if (error && this.established > 0 && isOutOfConnections(error)) {
+        this.makeDo();
+        if (this.waiters.length > this.requests) this.request();
+      } else if (error) {
         if (this.waiters.length > this.requests) this.waiters.shift()!(error, undefined, release);
       } else if (this.waiters.length === 0) {
         release();
@@ -98,9 +103,17 @@ export class GuardedPool extends pg.Pool {
     });
   }
 
+  /** The server allows no more connections, so for a while callers wait for those that there are. */
+  private makeDo(): void {
+    const { max } = this.options;
+    if (max <= this.established) return;
+    Object.assign(this.options, { max: this.established, idleTimeoutMillis: TURN_MS });
+    setTimeout(() => (this.options.max = Math.max(this.options.max, max)), TURN_MS).unref();
+  }
+
   /** A busy pool has no idle connection to give up, so it closes a working one now and then. */
   private takeTurn(): boolean {
-    if (performance.now() - this.lastTurn < POOLED_TURN_MS) return false;
+    if (performance.now() - this.lastTurn < TURN_MS) return false;
     this.lastTurn = performance.now();
     return true;
   }

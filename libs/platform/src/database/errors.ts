@@ -31,6 +31,11 @@ export function isDatabaseUnavailable(error: unknown): boolean {
   );
 }
 
+/** The server, the database or the role has reached its limit. */
+export function isOutOfConnections(error: unknown): boolean {
+  return hasCode(error, /^53300$/);
+}
+
 export function isUniqueViolation(error: unknown): boolean {
   return hasCode(error, /^(P2002|23505)$/);
 }

@@ -10,6 +10,7 @@ import { createLog } from '../observability/log.js';
 import { checkQueue } from '../queues/queues.js';
 import { checkDatabase } from './check.js';
 import { Database } from './database.js';
+import { isDatabaseUnavailable } from './errors.js';
 import { migrate } from './migrate.js';
 
 async function newDatabase(options?: string) {
@@ -54,6 +55,12 @@ test("Prisma's connection_limit caps a pool", async () => {
   expect(new Set(answers.map(([row]) => row!.pid)).size).toBeLessThanOrEqual(2);
 });
 
+test('to a running process, a connection that is refused is an outage, through Prisma too', async () => {
+  const database = open(withDatabase(await newDatabase(), 'absent'));
+  const calls = [database.query('SELECT 1'), database.prisma.tenant.count(), database.transaction(async () => {})];
+  expect(await Promise.all(calls.map((call) => call.catch(isDatabaseUnavailable)))).toEqual([true, true, true]);
+});
+
 test('a read-only database is refused by name, and can still be backed up', async () => {
   const url = `${await newDatabase()}&options=-c%20default_transaction_read_only%3Don`;
   await expect(migrate(url)).rejects.toThrow(/is read-only; point DATABASE_URL at the primary/);
@@ -84,6 +91,14 @@ describe('a role that is no superuser', () => {
     await database.prisma.tenant.deleteMany();
     await restore(url, file, await checkBackup(file, undefined, 'nowhere'));
     expect(await query(url, 'SELECT id FROM hookline.tenants')).toEqual([{ id: 'kept' }]);
+  });
+
+  test('makes do with the few connections that it is allowed', async () => {
+    const database = open(await addRole(await newDatabase(), 'ALTER ROLE :role CONNECTION LIMIT 4'));
+    const ask = () => database.query('SELECT 1 AS one FROM pg_sleep(0.02)');
+    await ask();
+    const answers = await Promise.all(Array.from({ length: 30 }, ask));
+    expect(answers.flat()).toEqual(Array.from({ length: 30 }, () => ({ one: 1 })));
   });
 
   test('is told which right it lacks', async () => {

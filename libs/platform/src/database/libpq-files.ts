@@ -7,6 +7,7 @@ import { type ConnectionParameters, setParameter } from './connection-url.js';
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 const WINDOWS = process.platform === 'win32';
+const LINE_END = /\r\n?|\n/;
 
 /** Where psql looks for a file of the user's. */
 export function userFile(env: Environment, onUnix: string, onWindows: string): string {
@@ -26,7 +27,7 @@ export function readService(service: string, env: Environment): ConnectionParame
   const own = env.PGSERVICEFILE ?? userFile(env, '.pg_service.conf', '.pg_service.conf');
   const files = [own, join(env.PGSYSCONFDIR ?? '/etc/postgresql-common', 'pg_service.conf')];
   for (const file of files) {
-    const lines = (readIfThere(file) ?? '').split('\n').map((line) => line.trim());
+    const lines = (readIfThere(file) ?? '').split(LINE_END).map((line) => line.trim());
     const start = lines.findIndex((line) => line.startsWith(`[${service}]`));
     if (start === -1) continue;
     const parameters: ConnectionParameters = {};
@@ -50,7 +51,7 @@ export function lookUpPassword(file: string, wanted: string[][]): string | undef
   const text = readIfThere(file);
   if (text === undefined) return undefined;
   if (!WINDOWS && statSync(file).mode & 0o077) throw new Error(`others can read ${file}; run chmod 600 on it`);
-  for (const line of text.replace(/^\uFEFF/, '').split(/\r?\n/)) {
+  for (const line of text.replace(/^\uFEFF/, '').split(LINE_END)) {
     const fields = [...`${line}:`.matchAll(/((?:\\.|[^:\\])*):/gy)].map(([, field]) => field!);
     const plain = fields.map((field) => field.replace(/\\(.)/g, '$1'));
     if (plain[4] && wanted.every((values, at) => fields[at] === '*' || values.includes(plain[at]!))) return plain[4];

@@ -30,6 +30,8 @@ const SILENCE_MS = 5000;
 const PROBE_EVERY_MS = 5000;
 /** A broken worker fails again every RECONNECT_MS, so a longer quiet means that it has mended. */
 const QUIET_MS = 2.5 * RECONNECT_MS;
+/** What outlasts these is likely a wrong setting, and each try leaves a line in the server's log. */
+const QUICK_TRIES = 30;
 const STALE_JOB_MS = 60_000;
 const CLEAN_EVERY_JOBS = 1000;
 
@@ -107,6 +109,7 @@ export class Queues {
   private starting?: Promise<void>;
   private started!: () => void;
   private faultAt?: number;
+  private failedTries = 0;
   private cautioned = false;
 
   constructor(
@@ -157,7 +160,7 @@ export class Queues {
       }
       this.started();
       await this.unlink();
-    } while (await this.pause());
+    } while (await this.pause(++this.failedTries > QUICK_TRIES ? PROBE_EVERY_MS : RECONNECT_MS));
   }
 
   /** Uses the backend until a probe fails. */
@@ -166,6 +169,7 @@ export class Queues {
     if (this.closing.signal.aborted) return;
     for (const [name, handle] of this.consumers) link.consume(name, handle);
     await link.probe();
+    this.failedTries = 0;
     this.started();
     if (backend.caution && !this.cautioned) {
       this.cautioned = true;
@@ -197,7 +201,7 @@ export class Queues {
   }
 
   /** False once closed. */
-  private pause(): Promise<boolean> {
-    return sleep(RECONNECT_MS, true, { signal: this.closing.signal, ref: false }).catch(() => false);
+  private pause(ms = RECONNECT_MS): Promise<boolean> {
+    return sleep(ms, true, { signal: this.closing.signal, ref: false }).catch(() => false);
   }
 }

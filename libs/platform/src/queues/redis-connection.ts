@@ -100,6 +100,7 @@ const REFUSALS: [RegExp, string][] = [
 
 export function explainRedis(error: NodeJS.ErrnoException, url: string, node: RedisNode): string {
   if (error instanceof StartupError) return error.message;
+  if (error instanceof URIError) return 'REDIS_URL has a % that begins no escape; in a password, write % as %25';
   const name = nameOf(node);
   const refusal = REFUSALS.find(([pattern]) => pattern.test(error.message))?.[1].replace('$', () => error.message);
   const fault =
