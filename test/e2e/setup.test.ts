@@ -22,7 +22,9 @@ function project(path: string, content?: string | Buffer) {
   }
   async function setup(...args: string[]) {
     const program = path === SETTINGS ? 'claude-code' : 'opencode';
-    const run = startHookline({ args: ['setup', program, '--dir', dir, ...args], env: { HOOKLINE_API_KEY: KEY } });
+    // With no PATH, a coding agent that is installed on this machine is not run.
+    const env = { HOOKLINE_API_KEY: KEY, HOME: dir, PATH: '' };
+    const run = startHookline({ args: ['setup', program, '--dir', dir, ...args], env });
     return { code: (await run.exited).code, output: run.output() };
   }
   return { dir, setup, read: () => readFileSync(file, 'utf8') };

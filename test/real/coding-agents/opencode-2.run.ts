@@ -116,7 +116,10 @@ describeWith('OpenCode 2', { bin: PROGRAMS['OpenCode 2'].need }, ({ bin }) => {
       direct: { type: 'local', command: MCP_SERVER, codemode: false },
     };
     const project = await guarded(rules, { steps, config: () => ({ mcp }) });
-    await project.prompt();
+    await startService(project);
+    const connected = async () => (await project.run(['mcp', 'list'])).output.match(/ connected/g)?.length;
+    await expect.poll(connected, { timeout: 120_000 }).toBe(2);
+    await project.run(['run', 'Go']);
     expect(project.model.results()).toEqual(
       ['[REDACTED]', 'NO ACCESS TO [REDACTED]', 'not here', 'not here', 'a page', 'It is [redacted]'].map((text) =>
         expect.stringContaining(text),
@@ -219,8 +222,13 @@ describeWith('OpenCode 2', { bin: PROGRAMS['OpenCode 2'].need }, ({ bin }) => {
     const { code, output } = await project.run(['run', 'Go']);
     expect([code, project.markers()]).toEqual([1, []]);
     expect(output).toMatch(/HOOKLINE_API_KEY is not set.*opencode service restart/);
+    expect(await project.hookline(['doctor'])).toEqual({
+      code: 1,
+      output: expect.stringContaining('opencode service restart'),
+    });
     await project.run(['service', 'restart']);
     await project.run(['run', 'Go']);
     expect(project.markers()).toEqual(['ran.marker']);
+    expect((await project.hookline(['doctor'])).code).toBe(0);
   });
 });

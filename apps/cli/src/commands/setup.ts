@@ -4,7 +4,7 @@ import type { SetupOptions } from '../setup/run.js';
 
 export function setupCommand(): Command {
   return new Command('setup')
-    .description("send a project's coding agent through Hookline")
+    .description("send a project's coding agent through Hookline, and check that it loads the hooks")
     .addArgument(new Argument('<program>', 'the coding agent').choices(['claude-code', 'opencode']))
     .option('--dir <folder>', "the project's folder", '.')
     .addOption(new Option('--url <url>', "Hookline's address").env('HOOKLINE_URL').default(DEFAULT_URL))
@@ -12,6 +12,6 @@ export function setupCommand(): Command {
     .addHelpText('after', '\nNo key is written: the coding agent reads HOOKLINE_API_KEY when it runs.')
     .action(async (program: 'claude-code' | 'opencode', options: SetupOptions) => {
       const { run } = await import('../setup/run.js');
-      process.exitCode = run(program, options);
+      process.exitCode = await run(program, options);
     });
 }

@@ -1,19 +1,27 @@
-import { oneLine } from '#contracts';
+import { realpathSync, statSync } from 'node:fs';
+import { gatewayAddress, oneLine } from '#contracts';
 import type { Schemas } from '#sdk';
 import { type ApiOptions, DEFAULT_URL } from '../api/api-command.js';
 import { Api, givenAddress } from '../api/api.js';
 import { EXIT, Failure } from '../api/failure.js';
 import { localServer } from '../api/local-server.js';
 import { type JsonOption, print, printJson } from '../api/output.js';
+import { checkCodingAgents } from './coding-agents/check.js';
 import { type Finding, ok, problem, skipped } from './finding.js';
 import { checkMachine } from './machine.js';
 import { checkServer } from './server.js';
 import { checkTenant } from './tenant.js';
 
-export type DoctorOptions = ApiOptions & JsonOption;
+export type DoctorOptions = ApiOptions & JsonOption & { dir: string };
 
 export async function doctor(options: DoctorOptions): Promise<void> {
-  const findings = (await Promise.all([checkMachine(process.env), checkRunning(options, process.env)])).flat();
+  const { env } = process;
+  if (!statSync(options.dir, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new Failure(`${options.dir} is not a folder; give the project's folder with --dir`);
+  }
+  const ownUrl = gatewayAddress(env.HOOKLINE_URL?.trim() || (localServer(env)?.url ?? DEFAULT_URL));
+  const agents = checkCodingAgents({ dir: realpathSync(options.dir), env }, ownUrl);
+  const findings = (await Promise.all([checkMachine(env), checkRunning(options, env), agents])).flat();
   const problems = findings.filter(({ status }) => status === 'problem');
   process.exitCode = Math.max(0, ...problems.map(({ exitCode }) => exitCode ?? EXIT.refused));
   if (options.json)
@@ -21,9 +29,10 @@ export async function doctor(options: DoctorOptions): Promise<void> {
       ok: problems.length === 0,
       findings: findings.map((finding) => ({ ...finding, exitCode: undefined })),
     });
+  const width = Math.max(9, ...findings.map(({ check }) => check.length));
   for (const { check, status, detail, advice } of findings) {
-    print(`${status.padEnd(8)} ${check.padEnd(9)} ${oneLine(detail, 300)}`);
-    if (advice) print(`${' '.repeat(19)}→ ${advice}`);
+    print(`${status.padEnd(8)} ${check.padEnd(width)} ${oneLine(detail, 300)}`);
+    if (advice) print(`${' '.repeat(width + 10)}→ ${advice}`);
   }
 }
 

@@ -2,14 +2,14 @@ import type { JSONPath } from 'jsonc-parser';
 import { JsonFile } from './json-file.js';
 import type { Target } from './target.js';
 
-const ROUTE = '/v1/adapters/claude-code';
+export const ROUTE = '/v1/adapters/claude-code';
 /** In seconds, and longer than Hookline waits for an approval. */
 const VERDICT_TIMEOUT = 600;
 const RECORD_TIMEOUT = 15;
 
 type Handler = Record<string, unknown>;
 
-function handlers(url: string): Record<string, Handler> {
+export function handlers(url: string): Record<string, Handler> {
   const http = {
     type: 'http',
     url,

@@ -1,9 +1,11 @@
 import { isUtf8 } from 'node:buffer';
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { note, print } from '../api/output.js';
+import { checkGuard, CODING_AGENTS } from '../doctor/coding-agents/check.js';
 import { claudeCodeSettings } from './claude-code.js';
 import { opencodePlugin } from './opencode.js';
-import { FileFault, type Target } from './target.js';
+import { FileFault, MAX_FILE_BYTES, type Target } from './target.js';
 
 export interface SetupOptions {
   dir: string;
@@ -12,20 +14,32 @@ export interface SetupOptions {
 }
 
 const TARGETS = { 'claude-code': claudeCodeSettings, opencode: opencodePlugin };
-const MAX_FILE_BYTES = 1024 * 1024;
 
 /** Returns the exit code. */
-export function run(program: keyof typeof TARGETS, options: SetupOptions): number {
+export async function run(program: keyof typeof TARGETS, options: SetupOptions): Promise<number> {
   const target = TARGETS[program];
   const file = resolve(options.dir, target.path);
   try {
     setUp(target, file, options);
-    return 0;
+    return options.dryRun ? 0 : await check(program, options);
   } catch (error) {
     const place = error instanceof FileFault ? `${file}${error.line ? `, line ${error.line}` : ''}: ` : '';
     process.stderr.write(`hookline: ${place}${(error as Error).message}\n`);
     return 1;
   }
+}
+
+/** The key is often set afterwards, and Hookline may not run yet, so those are left to `doctor`. */
+async function check(program: keyof typeof TARGETS, { dir }: SetupOptions): Promise<number> {
+  const { findings } = await checkGuard(CODING_AGENTS[program], { dir: realpathSync(dir), env: process.env });
+  for (const { status, detail, advice } of findings) {
+    if (advice) note(`hookline: ${status === 'warning' ? 'warning: ' : ''}${detail}. ${advice}`);
+    else print(`${detail}.`);
+  }
+  if (findings.some(({ status }) => status === 'problem')) return 1;
+  print(`Start ${TARGETS[program].title} with HOOKLINE_API_KEY set to a key that has only the scope events.`);
+  print('To try that key and the address, run: hookline doctor');
+  return 0;
 }
 
 function setUp(target: Target, file: string, { dir, url, dryRun }: SetupOptions): void {
@@ -34,8 +48,8 @@ function setUp(target: Target, file: string, { dir, url, dryRun }: SetupOptions)
   }
   const before = readText(file);
   const { text, warnings } = target.merge(before, baseUrl(url));
-  for (const warning of warnings) process.stderr.write(`hookline: warning: ${file} ${warning}\n`);
   if (dryRun) {
+    for (const warning of warnings) process.stderr.write(`hookline: warning: ${file} ${warning}\n`);
     process.stderr.write(text === before ? `${file} is already set up.\n` : `Would write ${file}:\n`);
     process.stdout.write(text);
     return;
@@ -45,10 +59,7 @@ function setUp(target: Target, file: string, { dir, url, dryRun }: SetupOptions)
     // In place, so that a link, the owner and the mode stay.
     writeFileSync(file, text);
   }
-  process.stdout.write(
-    `${text === before ? `${file} is already set up.` : `Wrote ${file}.`}\n` +
-      `Start ${target.title} with HOOKLINE_API_KEY set to a key that has only the scope events.\n`,
-  );
+  print(text === before ? `${file} is already set up.` : `Wrote ${file}.`);
 }
 
 function readText(file: string): string | undefined {

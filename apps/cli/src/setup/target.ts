@@ -1,3 +1,5 @@
+export const MAX_FILE_BYTES = 1024 * 1024;
+
 /** The file that connects one coding agent. */
 export interface Target {
   title: string;

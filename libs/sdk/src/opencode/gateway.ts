@@ -63,7 +63,7 @@ export class Gateway {
   private async post(name: string, sessionID: string | undefined, fields: Fields, timeoutMs: number): Promise<Answer> {
     const key = process.env.HOOKLINE_API_KEY?.trim();
     if (!key) throw new Error('HOOKLINE_API_KEY is not set; set it to a key with the scope events');
-    const url = (process.env.HOOKLINE_URL?.trim() || DEFAULT_URL).replace(/(?<!\/)\/+$/, '');
+    const url = (process.env.HOOKLINE_URL?.trim() || DEFAULT_URL).replace(/(?<!\/)\/+$/, '').replace(/\/v1$/, '');
     const event = { hook_event_name: name, session_id: sessionID, cwd: this.directory, ...this.dialect.fields };
     const request = {
       method: 'POST',

@@ -1,0 +1,95 @@
+import { gatewayAddress, Json } from '#contracts';
+import type { Schemas } from '#sdk';
+import { Api } from '../../api/api.js';
+import { EXIT, Failure } from '../../api/failure.js';
+import { type Finding, ok, PATIENCE_MS, problem, warning } from '../finding.js';
+import { checkServer } from '../server.js';
+import type { CodingAgent } from './coding-agent.js';
+
+const KEY_ADVICE = 'Set HOOKLINE_API_KEY to a key that has only the scope events.';
+
+/** Whether the coding agent's events would reach Hookline at `url`, and be judged. `ownUrl` is the one that doctor was given. */
+export async function checkConnection(
+  { name, title }: CodingAgent,
+  { url, key, ownUrl }: { url: string; key: string | undefined; ownUrl: string | undefined },
+): Promise<Finding[]> {
+  const address = gatewayAddress(url);
+  const correct = `correct the address with: hookline setup ${name} --url <address>`;
+  if (!address)
+    return [
+      problem(
+        name,
+        `the address that ${title} sends its events to is not valid`,
+        `Unset HOOKLINE_URL, or ${correct}`,
+        EXIT.access,
+      ),
+    ];
+  const noKey = key?.trim()
+    ? []
+    : [problem(name, `HOOKLINE_API_KEY is not set, so ${title} is refused every prompt`, KEY_ADVICE, EXIT.access)];
+  const [server] = await checkServer(address);
+  if (server?.status !== 'ok') {
+    return [
+      ...noKey,
+      problem(
+        name,
+        `${title} cannot reach Hookline: ${server?.detail}`,
+        `Start Hookline, or ${correct}`,
+        EXIT.unavailable,
+      ),
+    ];
+  }
+  if (!key?.trim()) return noKey;
+  // A project's files may name any address, and the key in this shell may be the admin's.
+  if (!ownUrl || sameHost(address) !== sameHost(ownUrl)) {
+    const advice = `If that is meant, run this with HOOKLINE_URL=${address} to try the key there. If not, ${correct}`;
+    return [warning(name, `${title} sends its events to ${address}, not to the Hookline that was checked`, advice)];
+  }
+  try {
+    return await checkKey(name, new Api({}, { HOOKLINE_URL: ownUrl, HOOKLINE_API_KEY: key }));
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    const advice = error.exitCode === EXIT.access ? KEY_ADVICE : "Try again, or read the server's log.";
+    return [problem(name, `Hookline does not take the events of ${title}: ${error.message}`, advice, error.exitCode)];
+  }
+}
+
+const sameHost = (url: string): string => url.replace('//localhost:', '//127.0.0.1:');
+
+async function checkKey(check: string, api: Api): Promise<Finding[]> {
+  const { admin, scopes } = await api.get<Schemas['Me']>('/v1/me');
+  if (admin)
+    return [problem(check, 'HOOKLINE_API_KEY is the admin key, which names no tenant', KEY_ADVICE, EXIT.access)];
+  const options = { headers: { 'hookline-report-hooks': 'true' }, timeoutMs: PATIENCE_MS };
+  const answer = await api.call(
+    'POST',
+    '/v1/adapters/opencode',
+    Json.of({ hook_event_name: 'hookline.check' }),
+    options,
+  );
+  const { hooks } = answer.value as Schemas['OpenCodeAnswer'];
+  const findings = [ok(check, `${api.url} takes its key`)];
+  if (hooks?.enabled === false) {
+    findings.push(
+      problem(
+        check,
+        "nothing is judged, since the tenant's hooks are switched off",
+        "Switch them on in the dashboard's settings.",
+      ),
+    );
+  } else if (hooks?.blocking.length === 0) {
+    findings.push(
+      warning(
+        check,
+        'its prompts and tool calls are only recorded, since no blocking hook is on them',
+        'Add a rule on tool.pre_execute.',
+      ),
+    );
+  }
+  if (scopes.some((scope) => scope !== 'events')) {
+    findings.push(
+      warning(check, `its commands can read its key, which has the scopes ${scopes.join(', ')}`, KEY_ADVICE),
+    );
+  }
+  return findings;
+}

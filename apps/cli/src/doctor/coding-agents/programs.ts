@@ -1,0 +1,113 @@
+import { once } from 'node:events';
+import { accessSync, constants, mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { delimiter, isAbsolute, join } from 'node:path';
+import spawn from 'cross-spawn';
+import type { InstalledProgram } from './coding-agent.js';
+
+const VERSION_TIMEOUT_MS = 10_000;
+const PROBE_TIMEOUT_MS = 30_000;
+const MAX_OUTPUT_CHARACTERS = 8 * 1024 * 1024;
+const IS_WINDOWS = process.platform === 'win32';
+/** All that a probe inherits, so it has none of the user's keys. */
+const INHERITED = /^(PATH|PATHEXT|SYSTEMROOT|COMSPEC|PROGRAMDATA|PROGRAMFILES)$/i;
+const HOME_VARIABLES = ['HOME', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA', 'TMPDIR', 'TEMP', 'TMP'];
+
+interface RunOptions {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  input?: string;
+}
+
+/** Each of these commands that is on PATH, with its version. Two names for one version count once. */
+export async function findPrograms(commands: string[], env: NodeJS.ProcessEnv): Promise<InstalledProgram[]> {
+  const files = commands.flatMap((command) => findOnPath(command, env) ?? []);
+  const programs = await Promise.all(
+    files.map(async (file) => {
+      // With the user's own variables, which a version manager's shim needs.
+      const output = await outputOf(file, ['--version'], { cwd: process.cwd(), env }, VERSION_TIMEOUT_MS);
+      return { file, version: /(?<![\d.])\d+\.\d+\.\d+/.exec(output)?.[0] };
+    }),
+  );
+  return programs.filter(({ version }, index) => programs.findIndex((other) => other.version === version) === index);
+}
+
+export function findOnPath(command: string, env: NodeJS.ProcessEnv): string | undefined {
+  const endings = IS_WINDOWS ? (env.PATHEXT ?? '.EXE;.CMD').split(';') : [''];
+  // A relative entry would run a file of the project that is being checked.
+  const folders = (env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
+  return folders.flatMap((folder) => endings.map((ending) => join(folder, command + ending))).find(isProgram);
+}
+
+function isProgram(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Runs a program apart from the user's sessions, and gives what it printed. */
+export type Probe = (file: string, args: string[], options: RunOptions) => Promise<string>;
+
+/** Lends a home folder that is removed afterwards. The programs' proxy refuses everything, so they reach no other host. */
+export async function withProbe<Result>(
+  userEnv: NodeJS.ProcessEnv,
+  work: (probe: Probe, home: string) => Promise<Result>,
+): Promise<Result> {
+  const home = realpathSync(mkdtempSync(join(tmpdir(), 'hookline-probe-')));
+  const proxy = createServer((_, response) => response.writeHead(403).end());
+  try {
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    const url = `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
+    const base = {
+      ...Object.fromEntries(Object.entries(userEnv).filter(([name]) => INHERITED.test(name))),
+      ...Object.fromEntries(HOME_VARIABLES.map((name) => [name, home])),
+      HTTP_PROXY: url,
+      HTTPS_PROXY: url,
+      NO_PROXY: '127.0.0.1',
+      ANTHROPIC_BASE_URL: url,
+    };
+    const probe: Probe = (file, args, options) =>
+      outputOf(file, args, { ...options, env: { ...base, ...options.env } }, PROBE_TIMEOUT_MS);
+    return await work(probe, home);
+  } finally {
+    proxy.close().closeAllConnections();
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+/** What it printed before it ended, failed or ran out of time. The processes that it started end with it. */
+async function outputOf(
+  file: string,
+  args: string[],
+  { cwd, env, input }: RunOptions,
+  timeoutMs: number,
+): Promise<string> {
+  const child = spawn(file, args, {
+    cwd,
+    env,
+    detached: !IS_WINDOWS,
+    stdio: ['pipe', 'pipe', 'ignore'],
+    windowsHide: true,
+  });
+  const endAll = (): void => {
+    try {
+      if (child.pid) process.kill(IS_WINDOWS ? child.pid : -child.pid, 'SIGKILL');
+    } catch {
+      // All have ended.
+    }
+  };
+  let output = '';
+  child.stdout!.setEncoding('utf8').on('data', (text: string) => {
+    if (output.length < MAX_OUTPUT_CHARACTERS) output += text;
+  });
+  child.stdin!.on('error', () => {}).end(input);
+  if (!IS_WINDOWS) child.once('exit', endAll);
+  await once(child, 'close', { signal: AbortSignal.timeout(timeoutMs) }).catch(endAll);
+  child.stdout!.destroy();
+  return output;
+}
