@@ -35,7 +35,7 @@ export function openVikingContract(gateway: Gateway, mode: AuthMode, start: () =
     if (mode === 'api_key') {
       expect(await tryOut({ access: { apiKey: rootKey } })).toMatch(/^not ok.*a user's key/);
       const { tenant, hook } = await connect(gateway, { url, access: { apiKey: rootKey } });
-      expect((await tenant.request('POST', `/v1/hooks/${hook.id}/test`, {})).text).toMatch(/"ok":false.*ROOT/);
+      expect((await tenant.request('POST', `/v1/hooks/${hook.id}/test`, {})).text).toMatch(/ROOT.*"ok":false/);
     }
     if (mode === 'trusted')
       expect(await tryOut({ access: { apiKey: access.apiKey } })).toMatch(/^not ok.*Account and X-OpenViking-User/);
