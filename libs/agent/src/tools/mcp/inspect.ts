@@ -1,6 +1,6 @@
-import { type Connection, Json } from '#contracts';
+import type { Connection } from '#contracts';
 import type { Egress } from '#egress';
-import { offeredSchema } from '../schema/offered-schema.js';
+import { withOfferedSchemas } from '../schema/offered-schema.js';
 
 const MAX_NAME_LENGTH = 80;
 
@@ -23,7 +23,7 @@ export async function inspectMcpServer(connection: Connection, egress: Egress): 
   try {
     const { tools, leftOut } = await session.list();
     const quoted = (name: string): string => JSON.stringify(session.mask.failure(name).slice(0, MAX_NAME_LENGTH));
-    const offered = tools.map(({ name, inputSchema }) => ({ name, ...offeredSchema(Json.trusted(inputSchema)) }));
+    const offered = (await withOfferedSchemas(tools)).map(([{ name }, schema]) => ({ name, ...schema }));
     return {
       dialect: session.dialect,
       usable: tools.length,

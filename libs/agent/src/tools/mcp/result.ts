@@ -8,6 +8,7 @@ import type { SecretMask } from '../secret-mask.js';
 import type { Picture, ToolOutput } from '../tool.js';
 import { ToolError } from '../tool-error.js';
 
+const MAX_COMPARED_ITEMS = 1000;
 const TEXT_TYPE = /^text\/|[/+](?:json|xml|yaml)(?:;|$)/i;
 
 /** One part of a result, as far as it is text. A server may leave out any field, or send a type that is new. */
@@ -60,10 +61,11 @@ function withStructure(texts: string[], structure: Json | undefined): string {
 /** As the specification asks, most servers give the structure as text too. Python's SDK wraps a plain value in `result`. */
 function isRepeated(structure: Json | string, texts: string[]): boolean {
   if (typeof structure === 'string') return texts.includes(structure);
-  const said = texts.map((text) => Json.of(jsonOrText(text)));
+  const read = (text: string): Json => Json.of(jsonOrText(text));
+  const longest = read(texts.reduce((most, text) => (text.length > most.length ? text : most)));
+  if (longest.equals(structure)) return true;
   const wrapped = structure.members()?.size === 1 ? structure.get('result') : undefined;
-  return (
-    said.some((each) => each.equals(structure)) ||
-    (wrapped !== undefined && [Json.of(texts.join('\n')), Json.of(said), ...said].some((each) => each.equals(wrapped)))
-  );
+  if (!wrapped) return false;
+  const isList = texts.length <= MAX_COMPARED_ITEMS && wrapped.items()?.length === texts.length;
+  return longest.equals(wrapped) || Json.of(isList ? texts.map(read) : texts.join('\n')).equals(wrapped);
 }

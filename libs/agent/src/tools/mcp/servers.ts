@@ -4,7 +4,7 @@ import { type Connection, Json } from '#contracts';
 import type { Egress } from '#egress';
 import { cutText } from '../../prompt.js';
 import { InputSchemas } from '../schema/input-schemas.js';
-import { offeredSchema } from '../schema/offered-schema.js';
+import { withOfferedSchemas } from '../schema/offered-schema.js';
 import type { Invocation, Tool, ToolOutput } from '../tool.js';
 import { callLimitsOf, OPEN_MS } from './limits.js';
 import { listsMcpTool, mcpToolName } from './names.js';
@@ -47,23 +47,22 @@ export class McpServers {
     const remote = this.#lists.get(key) ?? (await this.#list(request));
     const forCalls = { ...request, key: `${key} ${hash('sha256', conversation)}` };
     const schemas = await InputSchemas.load();
-    return remote
-      .filter(({ name }) => listsMcpTool(patterns, connection.name, name))
-      .map((tool) => {
-        const schema = Json.trusted(tool.inputSchema);
-        return {
-          name: mcpToolName(connection.name, tool.name),
-          ownName: tool.name,
-          description: cutText(tool.description, MAX_DESCRIPTION_LENGTH).toWellFormed(),
-          ...offeredSchema(schema),
-          category: 'system',
-          readOnly: tool.readOnly,
-          timeoutMs: callLimitsOf(connection).timeoutMs + GRACE_MS,
-          // The tenant cannot mend the server's schema, and the server checks its arguments too.
-          check: (input) => (schemas.faultOf(schema) ? undefined : schemas.check(schema, input)),
-          run: (input, invocation) => this.#call(forCalls, tool, input, invocation),
-        };
-      });
+    const listed = remote.filter(({ name }) => listsMcpTool(patterns, connection.name, name));
+    return (await withOfferedSchemas(listed)).map(([tool, offered]) => {
+      const schema = Json.trusted(tool.inputSchema);
+      return {
+        name: mcpToolName(connection.name, tool.name),
+        ownName: tool.name,
+        description: cutText(tool.description, MAX_DESCRIPTION_LENGTH).toWellFormed(),
+        ...offered,
+        category: 'system',
+        readOnly: tool.readOnly,
+        timeoutMs: callLimitsOf(connection).timeoutMs + GRACE_MS,
+        // The tenant cannot mend the server's schema, and the server checks its arguments too.
+        check: (input) => (schemas.faultOf(schema) ? undefined : schemas.check(schema, input)),
+        run: (input, invocation) => this.#call(forCalls, tool, input, invocation),
+      };
+    });
   }
 
   close(): Promise<void> {

@@ -63,6 +63,13 @@ test('a schema that multiplies is shortened, and keeps its arguments', () => {
   expect([isShortened, Object.keys(inputSchema.properties as object).join('')]).toEqual([true, 'abcdefgh']);
 });
 
+test('a long definition that many arguments share is left out, and their names stay', () => {
+  const names = Array.from({ length: 50 }, (_, at) => `a${at}`);
+  const $defs = { long: { enum: Array.from({ length: 2000 }, (_, at) => `choice ${at}`) } };
+  const source = object(Object.fromEntries(names.map((name) => [name, { $ref: '#/$defs/long' }])), { $defs });
+  expect(offered(source)).toEqual(object(Object.fromEntries(names.map((name) => [name, text]))));
+});
+
 describe('an argument whose name providers refuse', () => {
   test('is offered under another, which is no name of the tool', () => {
     const names = ['$filter', 'filter', 'StartTime<', 'StartTime>', 'ids[]', '城市', '省', 'año', 'x'.repeat(70)];

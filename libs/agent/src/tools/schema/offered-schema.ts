@@ -1,5 +1,6 @@
+import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import type { Json } from '#contracts';
+import { Json } from '#contracts';
 import type { JsonSchema } from '#llm';
 import { ArgumentNames } from './argument-names.js';
 import { MAX_SCHEMA_BYTES } from './input-schemas.js';
@@ -14,6 +15,10 @@ const DETAILS: readonly Detail[] = [
   { depth: 2, hints: false },
   { depth: 1, hints: false },
 ];
+/** The work allowed grows with the schema's own length, since `$ref`s can make a short one multiply. */
+const [MIN_STEPS, MAX_STEPS] = [1000, 12_000];
+const SLICE_MS = 10;
+const OBJECT_AS_TEXT = /"(?: |\\n)*\{/;
 const ANY_OBJECT = { type: 'object', properties: {}, additionalProperties: true };
 
 /** A tool's schema as a model gets it. It is shared: do not change it. */
@@ -33,20 +38,37 @@ const known = new LRUCache<string, OfferedSchema>({ max: 10_000, maxSize: 16 * 1
 export function offeredSchema({ text }: Json): OfferedSchema {
   let offered = known.get(text);
   if (!offered) {
-    offered = fit(new SourceSchema(JSON.parse(text)));
+    offered = fit(new SourceSchema(JSON.parse(text)), Math.min(MIN_STEPS + text.length, MAX_STEPS));
     known.set(text, offered, { size: text.length + JSON.stringify(offered.inputSchema).length });
   }
   return offered;
 }
 
-function fit(source: SourceSchema): OfferedSchema {
+/** Each tool with its offered schema. A server may list a thousand, so other work gets its turns in between. */
+export async function withOfferedSchemas<Listed extends { inputSchema: string }>(
+  tools: readonly Listed[],
+): Promise<[Listed, OfferedSchema][]> {
+  const pairs: [Listed, OfferedSchema][] = [];
+  let sliceStart = performance.now();
+  for (const tool of tools) {
+    pairs.push([tool, offeredSchema(Json.trusted(tool.inputSchema))]);
+    if (performance.now() - sliceStart < SLICE_MS) continue;
+    await yieldTurn();
+    sliceStart = performance.now();
+  }
+  return pairs;
+}
+
+function fit(source: SourceSchema, steps: number): OfferedSchema {
   for (const detail of DETAILS) {
     const names = new ArgumentNames(source.names);
     try {
-      const inputSchema = new SchemaWriter(source, names, detail).top();
+      const inputSchema = new SchemaWriter(source, names, detail, steps).top();
       checkSize(inputSchema);
-      const ownArguments = (input: Json): Json => names.restore(input, [inputSchema]);
-      return { inputSchema, ownArguments, renamed: names.renamed, isShortened: detail !== DETAILS[0] };
+      const { renamed } = names;
+      const ownArguments = (input: Json): Json =>
+        renamed.length > 0 || OBJECT_AS_TEXT.test(input.text) ? names.restore(input, [inputSchema]) : input;
+      return { inputSchema, ownArguments, renamed, isShortened: detail !== DETAILS[0] };
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
     }

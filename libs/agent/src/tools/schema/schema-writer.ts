@@ -3,7 +3,8 @@ import { ABRIDGED, type ArgumentNames } from './argument-names.js';
 import { constraintsOf, typesOf } from './keywords.js';
 import { entriesOf, isRecord, listOf, type Resolved, type SourceSchema } from './source-schema.js';
 
-const MAX_STEPS = 20_000;
+/** How many characters of hints count as one step, if they are written and if they are only looked at. */
+const [WRITTEN_PER_STEP, SEEN_PER_STEP] = [32, 256];
 /** Not `{}`, which llama.cpp reads as "any object". */
 const ANY_VALUE = 'Any JSON value.';
 
@@ -26,15 +27,14 @@ interface Members {
 
 /**
  * Writes a schema anew, from only the keywords that OpenAI, Anthropic and llama.cpp all take. The result may allow more
- * than the source does, since arguments are checked against the source. Throws a RangeError if it is too much work.
+ * than the source does, since arguments are checked against the source. Throws a RangeError if it takes too many steps.
  */
 export class SchemaWriter {
-  #steps = 0;
-
   constructor(
     private readonly source: SourceSchema,
     private readonly names: ArgumentNames,
     private readonly detail: Detail,
+    private stepsLeft: number,
   ) {}
 
   /** Providers take only a plain object here, so alternatives are merged into one. */
@@ -148,11 +148,13 @@ export class SchemaWriter {
   }
 
   #resolve(node: unknown, trail: readonly unknown[]): Resolved {
-    return this.source.resolve(node, trail, (steps) => this.#spend(steps));
+    return this.source.resolve(node, trail, (steps, characters = 0) =>
+      this.#spend(steps + characters / (this.detail.hints ? WRITTEN_PER_STEP : SEEN_PER_STEP)),
+    );
   }
 
   #spend(steps: number): void {
-    if ((this.#steps += steps) > MAX_STEPS) throw new RangeError('the schema is too large to write out');
+    if ((this.stepsLeft -= steps) < 0) throw new RangeError('the schema is too large to write out');
   }
 }
 

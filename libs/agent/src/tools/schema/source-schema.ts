@@ -4,6 +4,12 @@ import type { JsonSchema } from '#llm';
 /** How often a definition that contains itself is written out along one path. */
 const MAX_REPEATS = 2;
 const MAX_HOPS = 32;
+/** These hold schemas, whose work is counted as each is resolved. */
+const HOLDERS =
+  /^(?:\$defs|definitions|(?:additionalP|patternP|p)roperties|(?:prefixI|i)tems|(?:all|any|one)Of|then|else)$/;
+
+/** Is told of the work: its steps, and the characters of the hints that it meets. It throws to stop the work. */
+export type Spend = (steps: number, characters?: number) => void;
 
 /** One place in a schema, with its `$ref` and `allOf` merged in. Its keywords may hold anything. */
 export interface Resolved {
@@ -32,6 +38,7 @@ export class SourceSchema {
   readonly names = new Set<string>();
   /** By `$id`, or by `#` and `$anchor`. */
   readonly #named = new Map<string, unknown>();
+  readonly #costs = new WeakMap<object, [steps: number, characters: number]>();
 
   constructor(readonly root: unknown) {
     for (const unseen = [root]; unseen.length > 0;) {
@@ -46,10 +53,10 @@ export class SourceSchema {
     }
   }
 
-  /** `spend` is told of the work, and throws to stop a schema that multiplies. */
-  resolve(node: unknown, trail: readonly unknown[], spend: (steps: number) => void): Resolved {
+  resolve(node: unknown, trail: readonly unknown[], spend: Spend): Resolved {
     const resolved = { keywords: {}, trail: [...trail], recurs: false };
     const add = (part: unknown, hops: number): void => {
+      if (isRecord(part)) spend(...this.#costOf(part));
       // Some servers write a bare type where its schema belongs.
       const { $ref, allOf, ...own } = isRecord(part) ? part : ({ type: part } as JsonSchema);
       resolved.keywords = merged(resolved.keywords, own, spend);
@@ -66,6 +73,18 @@ export class SourceSchema {
     return resolved;
   }
 
+  /** A definition costs this again wherever it is used. */
+  #costOf(node: JsonSchema): [steps: number, characters: number] {
+    let cost = this.#costs.get(node);
+    if (cost) return cost;
+    this.#costs.set(node, (cost = [0, 0]));
+    for (const [keyword, value] of Object.entries(node)) {
+      if (HOLDERS.test(keyword) && typeof value === 'object') cost[0] += Object.keys(value ?? {}).length / 8;
+      else cost[1] += JSON.stringify(value)?.length ?? 0;
+    }
+    return cost;
+  }
+
   #find(reference: string): unknown {
     if (this.#named.has(reference)) return this.#named.get(reference);
     const [address = '', pointer = ''] = reference.split('#');
@@ -80,7 +99,7 @@ export class SourceSchema {
 }
 
 /** Both apply. Where they differ in more than their arguments, the first is kept. */
-function merged(first: JsonSchema, second: JsonSchema, spend: (steps: number) => void): JsonSchema {
+function merged(first: JsonSchema, second: JsonSchema, spend: Spend): JsonSchema {
   const both = { ...second, ...first };
   spend(1 + Object.keys(both).length / 8);
   if (first.type === undefined) both.type = second.type;
