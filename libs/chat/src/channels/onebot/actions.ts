@@ -1,4 +1,4 @@
-import { Json, messageOf, stringify } from '#contracts';
+import { Json, messageOf, oneLine, stringify } from '#contracts';
 import { EchoMask, retryAfterMs, secretsInUrl } from '#egress';
 import { answerIn, joinUrl, request } from '../http.js';
 import { type Fields, fieldsOf, idOf, textOf } from '../loose.js';
@@ -60,7 +60,7 @@ export async function act(action: string, params: object, link: Link<OneBotConfi
     throw new PlatformError(`the answer to ${action} is not OneBot 11; check config.apiUrl`, details);
   }
   const said = mask.apply(Buffer.from(textOf(wording) || textOf(message) || textOf(msg)), false).toString();
-  const failure = `${action} failed with ${reached ? 'retcode' : 'status'} ${code}${said && `: ${said.slice(0, 300)}`}`;
+  const failure = `${action} failed with ${reached ? 'retcode' : 'status'} ${code}${said && `: ${oneLine(said, 300)}`}`;
   // A wrong address gives a 404 too, and what waits should go out once that is mended.
   if (UNKNOWN.has(code) || UNSUPPORTED.test(said)) throw new UnknownAction(failure, { ...details, final: reached });
   if (WRONG_TOKEN.has(code)) throw new PlatformError(`${failure}; check config.accessToken`, details);

@@ -10,10 +10,11 @@ import type { OneBotConfig } from './onebot.config.js';
 const ASK_TIMEOUT_MS = 3000;
 /** A refusal with no known cause may pass. More attempts would use up the rate that all chats share. */
 const MAX_ATTEMPTS = 3;
+const MUTED = 'the bot is muted in this chat';
 /** QQ's own result codes, which Lagrange gives as its `retcode` and NapCat quotes in its message. */
 const QQ_RESULTS = new Map([
   ['16', 'the group was not found'],
-  ['120', 'the bot is muted in this chat'],
+  ['120', MUTED],
 ]);
 const QUOTED_RESULT = /"result":\s*(\d+)/;
 const OFFLINE = /offline|not (?:online|logged)|server is closed|离线|掉线|未登录|不在线|网络/i;
@@ -24,15 +25,15 @@ export async function diagnosed(error: unknown, to: Address, sending: Link<OneBo
   const { message, details } = error;
   const isRefusal = error instanceof Refused;
   const cause = isRefusal && QQ_RESULTS.get(QUOTED_RESULT.exec(error.said)?.[1] ?? error.code);
-  if (cause) return new PlatformError(`${message}; ${cause}`, { ...details, final: true });
+  if (cause) return new PlatformError(`${cause}: ${message}`, { ...details, final: true });
   if (isRefusal ? OFFLINE.test(error.said) : !details.uncertain) return error;
 
   const link = { ...sending, timeoutMs: Math.min(sending.timeoutMs, ASK_TIMEOUT_MS) };
   const status = await statusOf(link, !isRefusal || error.isException);
-  if (status === 'down') return new PlatformError(`${message}; the program or its account is not online`, details);
+  if (status === 'down') return new PlatformError(`the program or its account is not online: ${message}`, details);
   if (status === 'unknown' && !isRefusal) return error;
   if (to.type === 'group' && (await isMuted(BigInt(to.chatId), link)))
-    return new PlatformError(`${message}; ${QQ_RESULTS.get('120')}`, { ...details, final: true });
+    return new PlatformError(`${MUTED}: ${message}`, { ...details, final: true });
   return new PlatformError(message, { ...details, chatOnly: true, maxAttempts: MAX_ATTEMPTS });
 }
 
