@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { afterAll, expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { connectDevice } from './device.js';
 import type { Gateway } from './gateway.js';
 import { listenAsModel } from './model-stand-in/server.js';
@@ -8,10 +8,10 @@ import { listenAsReceiver } from './receiver.js';
 const FROM_DASHBOARD = { 'hookline-dashboard': '1' };
 const LONG_AGO = '2020-01-01T00:00:00Z';
 
+// These end with the worker. It loads this module once for all its files, so the first file must not close them.
 const receiver = await listenAsReceiver((_, { path }) => ({ body: path === '/judge' ? { data: { seen: true } } : '' }));
 const asker = await listenAsReceiver(() => ({ body: { verdict: 'ask' } }));
 const model = await listenAsModel({ json: { goal: 'greet', steps: [{ title: 'wave', description: '' }] } });
-afterAll(() => [receiver, asker, model].forEach((server) => server.close()));
 
 /** All that a furnished tenant calls. */
 export const STAND_INS = [receiver.url, asker.url, model.connection('openai').baseUrl];
@@ -28,7 +28,17 @@ export async function furnish(gateway: Gateway) {
   const hook = await tenant.addHook({ url: receiver.url, filter });
   const paused = await tenant.addHook({ url: receiver.url, paused: true });
   const event = await tenant.send({ sessionKey: 'chat:1', reply: { text: 'hi' } });
-  await expect.poll(() => tenant.deliveries({ status: 'delivered' })).toHaveLength(1);
+  await vi.waitFor(
+    async () => {
+      const states = (await tenant.deliveries()).map(({ hookId, status }) => ({ hookId, status }));
+      const seen = JSON.stringify({ verdict: event.verdict, reason: event.reason, states });
+      expect(
+        states.filter(({ status }) => status === 'delivered'),
+        seen,
+      ).toHaveLength(1);
+    },
+    { timeout: 20_000, interval: 20 },
+  );
   const [delivered] = await tenant.deliveries({ hookId: hook.id });
   const [pending] = await tenant.deliveries({ hookId: paused.id });
   const session = (await tenant.request('GET', '/v1/sessions')).body.items[0];
