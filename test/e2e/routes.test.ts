@@ -206,6 +206,92 @@ test('the documentation page has plain headings, and each body that it offers is
   for (const route of [...new Set([...first, ...routes])].slice(1)) await post(route);
 });
 
+/** Whether the document allows this body, and whether the route finds no fault with it. */
+async function opinionsOn(route: string, body: object, world: World) {
+  const [method, path] = route.split(' ') as [string, string];
+  const { of, headers } = FIXTURES[route]!(world);
+  const apiKey = scopesOf(route).includes('admin') ? gateway.adminKey : world.tenant.apiKey;
+  const url = gateway.url + path.replace('{id}', of?.id ?? '');
+  const { status, text } = await rawRequest(url, method, body, { ...headers, authorization: `Bearer ${apiKey}` });
+  const { $ref } = operations.get(route).requestBody.content['application/json'].schema;
+  return { documented: ajv.validate(`api${$ref}`, body), taken: status !== 400, text };
+}
+
+test('the document allows null for a field exactly where the route takes it', async () => {
+  const world = await furnish(gateway);
+  for (const [route, { requestBody }] of operations) {
+    const { $ref } = requestBody?.content['application/json'].schema ?? {};
+    // That one would end the world's hooks. Its entries are the bodies of the other routes.
+    if (!$ref || route === 'POST /v1/manifest') continue;
+    const fields = Object.keys((ajv.getSchema(`api${$ref}`)!.schema as any).properties)
+      // That one depends on the kind of what is stored.
+      .filter((field) => `${route} ${field}` !== 'PATCH /v1/connections/{id} baseUrl');
+    const { body } = FIXTURES[route]!(world);
+    const opinions = await Promise.all(fields.map((field) => opinionsOn(route, { ...body, [field]: null }, world)));
+    for (const [index, { documented, taken, text }] of opinions.entries()) {
+      expect.soft(documented, `${route} ${fields[index]}: ${text.slice(0, 300)}`).toBe(taken);
+    }
+  }
+});
+
+const HOOK = { name: 'new', events: ['x.y'] };
+const TOOL = { name: 'new', description: 'New.' };
+
+test('the document refuses the bodies that the route refuses for their form', async () => {
+  const world = await furnish(gateway);
+  const { url } = world;
+  const refused: Record<string, object[]> = {
+    'POST /v1/events': [
+      { type: 'undotted' },
+      { type: `a.${'b'.repeat(127)}` },
+      { type: 'message.receive', data: 'hi' },
+      { type: 'message.receive', data: { role: 'system' } },
+      { type: 'a.b', reply: { text: 'hi', txet: 'hi' } },
+    ],
+    'POST /v1/hooks': [
+      { ...HOOK, kind: 'card', name: ' ' },
+      { ...HOOK, kind: 'card', events: ['*.y'] },
+      { ...HOOK, kind: 'card', config: { url } },
+      { ...HOOK, kind: 'card', mode: 'async' },
+      { ...HOOK, kind: 'card', ordered: true },
+      { ...HOOK, kind: 'http' },
+      { ...HOOK, kind: 'http', config: { url }, shadow: true },
+      { ...HOOK, kind: 'http', config: { url, secret: 'short' } },
+      { ...HOOK, kind: 'script', config: { source: 'export default () => {}' } },
+      { ...HOOK, kind: 'rule', config: { redact: [{ replacement: '' }] } },
+    ],
+    'POST /v1/tools': [
+      { ...TOOL, url: 'no address' },
+      { ...TOOL, url, name: 'a__b' },
+      { ...TOOL, url, headers: { 'a b': 'c' } },
+      { ...TOOL, url, headers: { a: 'b\nc' } },
+    ],
+    'POST /v1/connections': [{ name: 'new', kind: 'mcp' }],
+    'POST /v1/channels': [{ name: 'new', kind: 'onebot', config: {} }],
+    'POST /v1/commands': [{ name: 'new', kind: 'text', config: { url } }],
+    'POST /v1/backtests': [{}, { hookId: world.hook.id, hook: { ...HOOK, kind: 'card' } }],
+    'POST /v1/memories': [{ userId: 'ann', kind: 'profile', text: 'Ann' }],
+    'POST /v1/messages': [{ content: 'hi' }],
+    'POST /v1/runs': [{ agent: world.agent.name, input: ' ' }],
+  };
+  for (const [route, bodies] of Object.entries(refused)) {
+    for (const body of bodies) {
+      const opinions = await opinionsOn(route, body, world);
+      expect.soft(opinions, `${route} ${JSON.stringify(body)}`).toMatchObject({ documented: false, taken: false });
+    }
+  }
+});
+
+test('an answer may be longer than any limit on requests, and an exported hooks file fits as a request', async () => {
+  const world = await furnish(gateway);
+  await world.tenant.addHook({ kind: 'rule', events: ['x.y'], config: { block: true, reason: 'a'.repeat(20_000) } });
+  const answer = await world.tenant.send({ type: 'x.y' });
+  expect(answer.reason!.length).toBeGreaterThan(10_000);
+  expect(ajv.validate('api#/components/schemas/EventAnswer', answer), ajv.errorsText()).toBe(true);
+  const { body } = await call('GET /v1/manifest', world, world.tenant.apiKey);
+  expect(await opinionsOn('POST /v1/manifest', body, world)).toMatchObject({ documented: true, taken: true });
+});
+
 const EDITS = Object.keys(FIXTURES).filter((route) => route.startsWith('PATCH '));
 
 /** A route's request to edit, and the request that reads the same thing. */

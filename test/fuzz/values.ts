@@ -89,9 +89,7 @@ export class Values {
 
   private resolve(schema: Schema = {}): Schema {
     if (schema.$ref) return this.resolve(this.schemas[schema.$ref.split('/').at(-1)]);
-    const choices = (schema.anyOf ?? schema.oneOf ?? (schema.properties ? undefined : schema.allOf))?.filter(
-      ({ type }: Schema) => type !== 'null',
-    );
+    const choices = (schema.anyOf ?? schema.oneOf ?? schema.allOf)?.filter(({ type }: Schema) => type !== 'null');
     return choices ? this.resolve(this.dice.pick<Schema>(choices)) : schema;
   }
 }

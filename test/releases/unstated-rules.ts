@@ -89,17 +89,6 @@ const UNSTATED: [rule: object, places: string[]][] = [
       'UpdateTool.url',
     ],
   ],
-  [
-    { pattern: String.raw`^[\t\x20-\x7e\x80-\xff]*$` },
-    [
-      'CreateConnection.headers[]',
-      'CreateTool.headers[]',
-      'HttpCommandConfig.headers[]',
-      'HttpConfig.headers[]',
-      'UpdateConnection.headers[]',
-      'UpdateTool.headers[]',
-    ],
-  ],
   [{ pattern: String.raw`^\s*(?:(?:_?[A-Za-z0-9-])+_?|_)\s*$` }, ['CreateTool.name', 'UpdateTool.name']],
   [
     {
@@ -142,5 +131,5 @@ function schemaAt({ paths, components }: Node, place: string): Node | undefined 
   if (path) return paths[path]?.[method.toLowerCase()].parameters.find(({ name }: Node) => name === parameter)?.schema;
   const [shape, field] = place.replace('[]', '').split('.') as [string, string];
   const schema = components.schemas[shape]?.properties[field];
-  return place.endsWith('[]') ? (schema?.items ?? schema?.additionalProperties) : schema;
+  return place.endsWith('[]') ? schema?.items : schema;
 }

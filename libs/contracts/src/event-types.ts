@@ -1,7 +1,7 @@
 import type { Json } from './json/json.js';
 import { quoteName } from './json/path.js';
 import type { FieldError } from './problem.js';
-import { givenAs, when, withFields } from './schema/conditions.js';
+import { dependingOn, givenAs, when, withFields } from './schema/conditions.js';
 import type { Schema } from './schema/rule.js';
 
 export const BUILT_IN_TYPES = [
@@ -110,10 +110,13 @@ const DATA_FIELDS: ReadonlyMap<string, DataField[]> = new Map<BuiltInType, DataF
 ]);
 
 /** `checkEventData`, as conditions on an event. */
-export const EVENT_DATA_CONDITIONS = Array.from(DATA_FIELDS, ([type, fields]) => {
-  const properties = Object.fromEntries(fields.map(({ name, schema }) => [name, schema]));
-  return when(givenAs('type', type), withFields({ data: { type: ['object', 'null'], ...withFields(properties) } }));
-});
+export const EVENT_DATA_CONDITIONS = dependingOn(
+  'type',
+  ...Array.from(DATA_FIELDS, ([type, fields]) => {
+    const properties = Object.fromEntries(fields.map(({ name, schema }) => [name, schema]));
+    return when(givenAs('type', type), withFields({ data: { type: ['object', 'null'], ...withFields(properties) } }));
+  }),
+);
 
 /** Checks the fields that a built-in type defines, where they are present. All else passes. */
 export function checkEventData(type: string, data: Json): FieldError[] {

@@ -4,7 +4,7 @@ import { HIDDEN } from './kind.js';
 type Headers = Readonly<Record<string, string>>;
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]{1,256}$/;
-const HEADER_VALUE = /^[\t\x20-\x7e\x80-\xff]*$/;
+const NOT_IN_VALUE = /[^\t\x20-\x7e\x80-\xff]/;
 const RESERVED_HEADERS = new Set([
   'connection',
   'content-encoding',
@@ -25,7 +25,7 @@ const MAX_LENGTH = 8192;
 export function HeaderMap(description: string): PropertyDecorator {
   const schema = {
     propertyNames: { pattern: HEADER_NAME.source },
-    additionalProperties: { type: 'string', maxLength: MAX_LENGTH, pattern: HEADER_VALUE.source },
+    additionalProperties: { type: 'string', maxLength: MAX_LENGTH, not: { pattern: NOT_IN_VALUE.source } },
   };
   return TextMap({ description, optional: true, maxEntries: 32, maxLength: MAX_LENGTH, schema });
 }
@@ -51,7 +51,7 @@ function nameFault(name: string, seen: Set<string>): string | undefined {
 }
 
 export function headerValueFault(value: string): string | undefined {
-  if (!HEADER_VALUE.test(value)) {
+  if (NOT_IN_VALUE.test(value)) {
     return 'has a line break, a control character or a character outside Latin-1; remove or encode it';
   }
   return value.trim() === HIDDEN ? `is ${HIDDEN}, but no value is stored for it; give the real value` : undefined;

@@ -1,4 +1,4 @@
-// Rules between fields, in JSON Schema. A shape lists them as `static readonly conditions`, which only the API's
+// Rules between fields, in JSON Schema. A shape has them as `static readonly conditions`, which only the API's
 // document reads: the code that uses the shape checks them, and can say better what is wrong.
 import type { Schema } from './rule.js';
 
@@ -21,7 +21,17 @@ export function when(condition: Schema, consequence: Schema): Schema {
   return { if: condition, then: consequence };
 }
 
+/** These hold whenever the field is present. As a plain `allOf`, they would have tools try every mix of their cases. */
+export function dependingOn(name: string, ...conditions: Schema[]): Schema {
+  return { dependentSchemas: { [name]: { allOf: conditions } } };
+}
+
+/** Each of the fields is absent or null. */
+export function missing(...names: string[]): Schema {
+  return withFields(Object.fromEntries(names.map((name) => [name, { type: 'null' }])));
+}
+
 /** One of the two fields, and not both. */
-export function eitherOf(one: string, other: string): Schema[] {
-  return [when(given(one), { not: given(other) }), when({ not: given(one) }, given(other))];
+export function eitherOf(one: string, other: string): Schema {
+  return { not: { anyOf: [missing(one, other), { allOf: [given(one), given(other)] }] } };
 }

@@ -7,7 +7,6 @@ export interface ObjectSchema {
   properties: Record<string, Schema>;
   required?: string[];
   additionalProperties?: false;
-  allOf?: Schema[];
 }
 
 export interface SchemaOptions {
@@ -19,7 +18,7 @@ export interface SchemaOptions {
 
 /** The JSON Schema (2020-12, as in OpenAPI 3.1) of a shape. Nested shapes are references. */
 export function schemaOf(shape: Shape<object>, { closed, strict }: SchemaOptions = {}): ObjectSchema {
-  const { conditions } = shape as { conditions?: Schema[] };
+  const { conditions } = shape as { conditions?: Schema };
   const fields = [...layoutOf(shape).fields.values()];
   const required = fields.filter(({ options }) => !options.optional).map(({ name }) => name);
   return {
@@ -27,7 +26,7 @@ export function schemaOf(shape: Shape<object>, { closed, strict }: SchemaOptions
     properties: Object.fromEntries(fields.map((field) => [field.name, fieldSchema(field, strict)])),
     ...(required.length > 0 && { required }),
     ...(closed && { additionalProperties: false }),
-    ...(strict && conditions && { allOf: conditions }),
+    ...(strict && conditions),
   };
 }
 

@@ -1,6 +1,7 @@
 import { PLATFORMS, type Transport } from '#chat';
 import {
   Decimal,
+  dependingOn,
   Exact,
   Flag,
   item,
@@ -19,7 +20,7 @@ import { configChoices, configConditions } from '../http/documentation.js';
 const USER_IDS = { of: item.identifier({ max: 200 }), max: 1000, optional: true, default: [] };
 
 export class CreateChannelDto {
-  static readonly conditions = configConditions(PLATFORMS);
+  static readonly conditions = dependingOn('kind', ...configConditions(PLATFORMS));
 
   @Text({ description: 'Unique in the tenant.', min: 1, max: 200, trim: true, example: 'support' })
   name!: string;

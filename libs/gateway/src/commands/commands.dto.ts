@@ -1,5 +1,17 @@
 import { type Level, LEVELS, MAX_COMMAND_NAME_LENGTH } from '#chat';
-import { Exact, Flag, item, type Json, List, OneOf, optionalShape, requiredShape, Text, Time } from '#contracts';
+import {
+  dependingOn,
+  Exact,
+  Flag,
+  item,
+  type Json,
+  List,
+  OneOf,
+  optionalShape,
+  requiredShape,
+  Text,
+  Time,
+} from '#contracts';
 import { configChoices, configConditions } from '../http/documentation.js';
 import { ACTIONS } from './actions/index.js';
 
@@ -14,7 +26,7 @@ export const COMMAND_DEFAULTS = {
 const NAME = { min: 1, max: MAX_COMMAND_NAME_LENGTH, trim: true };
 
 export class CreateCommandDto {
-  static readonly conditions = configConditions(ACTIONS);
+  static readonly conditions = dependingOn('kind', ...configConditions(ACTIONS));
 
   @Text({
     description: 'What follows the `/`: letters of any script, digits, `_` and `-`. Case and width do not count.',

@@ -2,6 +2,7 @@ import { MCP_CALL_DEFAULTS } from '#agent';
 import {
   CONNECTION_KINDS,
   type ConnectionKind,
+  dependingOn,
   Flag,
   given,
   givenAs,
@@ -20,7 +21,10 @@ import { HeaderMap, HIDDEN } from '#hooks';
 const CALL_LIMIT = { min: 1, max: DEFAULT_FETCH_LIMITS.timeoutMs, optional: true, nullable: true };
 
 export class CreateConnectionDto {
-  static readonly conditions = [when({ not: givenAs('kind', 'anthropic', 'openai') }, given('baseUrl'))];
+  static readonly conditions = dependingOn(
+    'kind',
+    when({ not: givenAs('kind', 'anthropic', 'openai') }, given('baseUrl')),
+  );
 
   @Text({
     description: 'Unique in the tenant. Hooks refer to it by this.',

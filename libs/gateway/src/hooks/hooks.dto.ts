@@ -1,5 +1,6 @@
 import {
   Decimal,
+  dependingOn,
   Exact,
   Flag,
   given,
@@ -52,7 +53,7 @@ const MODE_CONDITIONS = [
 ];
 
 export class CreateHookDto {
-  static readonly conditions = [...configConditions(KINDS), ...MODE_CONDITIONS];
+  static readonly conditions = dependingOn('kind', ...configConditions(KINDS), ...MODE_CONDITIONS);
 
   @Text({ description: 'Unique in the tenant.', min: 1, max: 200, trim: true, example: 'audit' })
   name!: string;

@@ -14,7 +14,7 @@ export type Operation = Record<string, unknown> & {
 const PREFIX = '#/components/schemas/';
 /** Tells such a null from one that clears a field, or is a value. */
 const NULL_IS_ABSENT = 'x-null-is-absent';
-const LIMITS = /^(pattern|propertyNames|allOf|(min|max)(imum|Length|Items|Properties))$/;
+const LIMITS = /^(pattern|propertyNames|dependentSchemas|not|(min|max)(imum|Length|Items|Properties))$/;
 
 export function operationsOf({ paths }: OpenAPIObject): { path: string; method: string; operation: Operation }[] {
   return Object.entries(paths).flatMap(([path, methods]) =>
@@ -41,7 +41,7 @@ export function schemasByUse(document: OpenAPIObject, shapes: Schemas, forTypes:
   const schemas: Schemas = {};
   for (const [name, schema] of Object.entries(shapes)) {
     if (sent.has(name)) {
-      const { allOf: _, ...plain } = schema;
+      const { dependentSchemas: _, not: __, ...plain } = schema;
       schemas[name] = forTypes ? plain : patches.includes(name) ? schema : withNulls(schema);
     }
     if (answered.has(name)) schemas[answerName(name)] = asAnswer(schema, answerName);

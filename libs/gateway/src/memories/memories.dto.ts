@@ -1,5 +1,18 @@
 import { MAX_MEMORY_KEY_LENGTH, MAX_MEMORY_QUERY_LENGTH, MEMORY_KINDS, MEMORY_LIMITS, type MemoryKind } from '#agent';
-import { given, givenAs, Identifier, Integer, item, List, OneOf, Text, Time, when, withFields } from '#contracts';
+import {
+  dependingOn,
+  given,
+  givenAs,
+  Identifier,
+  Integer,
+  item,
+  List,
+  OneOf,
+  Text,
+  Time,
+  when,
+  withFields,
+} from '#contracts';
 import { PageQuery } from '../http/paging.js';
 
 export const MAX_USER_ID_LENGTH = 512;
@@ -8,13 +21,14 @@ export const DEFAULT_SEARCH_LIMIT = 10;
 const USER = { description: 'The `metadata.userId` of their runs.', max: MAX_USER_ID_LENGTH };
 
 export class CreateMemoryDto {
-  static readonly conditions = [
+  static readonly conditions = dependingOn(
+    'text',
     when(givenAs('kind', 'profile'), given('key')),
     when(
       given('key'),
       withFields({ kind: { enum: ['profile', null] }, text: { maxLength: MEMORY_LIMITS.profile.characters } }),
     ),
-  ];
+  );
 
   @Identifier({ ...USER, example: '42' })
   userId!: string;

@@ -1,4 +1,5 @@
 import {
+  dependingOn,
   Exact,
   given,
   Identifier,
@@ -23,10 +24,11 @@ export type MessageStatus = (typeof MESSAGE_STATUSES)[number];
 export const DEFAULT_WAIT_SECONDS = 120;
 
 export class PostMessageDto {
-  static readonly conditions = [
+  static readonly conditions = dependingOn(
+    'content',
     when({ not: given('sessionKey') }, given('metadata', { type: 'object', ...given('sessionId') })),
     when(given('content', { type: 'array' }), given('content', { items: { type: ['object', 'string'] } })),
-  ];
+  );
 
   @Identifier({
     description: 'Messages of one session are handled in order. Unset: `metadata.sessionId`.',

@@ -1,5 +1,6 @@
 import { MAX_PLAN_STEPS, RUN_MODES, type RunMode, STEP_STATUSES, TOOL_ERROR_KINDS } from '#agent';
 import {
+  dependingOn,
   Exact,
   Flag,
   given,
@@ -22,10 +23,11 @@ export type RunStatus = (typeof RUN_STATUSES)[number];
 const TEXT_OR_LIST = (items: object): object => ({ oneOf: [{ type: 'string' }, { type: 'array', items }] });
 
 export class CreateRunDto {
-  static readonly conditions = [
+  static readonly conditions = dependingOn(
+    'input',
     when(given('input', { type: 'string' }), given('input', { pattern: '\\S' })),
     when(given('input', { type: 'array' }), given('input', { items: { type: ['object', 'string'] }, minItems: 1 })),
-  ];
+  );
 
   @Text({ description: "The agent's name.", min: 1, max: 200, trim: true, example: 'helper' })
   agent!: string;

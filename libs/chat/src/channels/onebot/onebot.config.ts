@@ -1,8 +1,8 @@
-import { Flag, given, HTTP_URL, Text, when } from '#contracts';
+import { Flag, HTTP_URL, missing, Text } from '#contracts';
 import { MAX_URL_LENGTH } from '#egress';
 
 export class OneBotConfig {
-  static readonly conditions = [when({ not: given('accessToken') }, { allOf: [given('apiUrl'), given('secret')] })];
+  static readonly conditions = { not: { anyOf: [missing('accessToken', 'apiUrl'), missing('accessToken', 'secret')] } };
 
   @Text({
     description: 'The HTTP server of the OneBot program. Leave it out if the program connects by reverse WebSocket.',
