@@ -41,7 +41,7 @@ function plainValue(schema: JsonSchema): JsonSchema {
   }
   const choices = choicesOf(schema).filter((choice) => choice !== null);
   const isTextChoice =
-    type === 'string' && choices.length > 0 && choices.every((each) => each && each === String(each));
+    type === 'string' && choices.length > 0 && choices.every((each) => typeof each === 'string' && each !== '');
   if (!isTextChoice) return { type, ...descriptionOf(schema, notes) };
   return { type, enum: choices, ...descriptionOf({ ...schema, enum: undefined, const: undefined }, notes) };
 }

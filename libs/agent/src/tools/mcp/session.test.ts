@@ -1,8 +1,8 @@
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import type { ServerResponse } from 'node:http';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { Client } from '@modelcontextprotocol/client';
 import { ResultSchema } from '@modelcontextprotocol/sdk/types.js';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { type ServedTool, startMcpServer } from '../../../../../test/support/mcp-server.js';
 import { serveTool, startServers } from '../../../test/mcp-trial.js';
 import { tryTool } from '../../../test/tool-trial.js';
@@ -13,28 +13,41 @@ const EVENTS = { 'content-type': 'text/event-stream' };
 const said = (text: string) => ({ content: [{ type: 'text', text }] });
 const namesOf = (tools: { ownName?: string }[]) => tools.map(({ ownName }) => ownName);
 
-/** Reports progress until it is cancelled. */
-const endless = (apart = false): ServedTool => ({
-  annotations: { readOnlyHint: true },
-  async run(_input, signal, _session, call) {
-    while (!signal.aborted) await Promise.all([call.progress({ apart }), sleep(20)]);
-    return 'cancelled';
-  },
-});
-
 describe('a slow call', () => {
-  test.for([
+  test.each([
     ['in its stream', {}, false],
     ['apart from its answer', { json: true }, true],
     ['in revision 2026-07-28', { speaks: 'stateless' }, false],
     ['over HTTP+SSE', { speaks: 'sse' }, false],
-  ] as const)('is kept alive by progress %s, until the limit of its connection', async ([, options, apart]) => {
-    const { tool } = await serveTool(endless(apart), options, { idleTimeoutMs: 1000, timeoutMs: 1300 });
-    expect(await tryTool(tool)).toMatchObject({ kind: 'timeout', message: expect.stringContaining('within 1300 ms') });
-  });
+  ] as const)('is kept alive by progress %s, for ten minutes by default', async (_, options, apart) => {
+    const signs = new EventEmitter();
+    const run: ServedTool['run'] = async (_input, signal, _session, call) => {
+      const reports = setInterval(() => void call.progress({ apart }).catch(() => undefined), 5);
+      signs.emit('begun');
+      await once(signal, 'abort');
+      clearInterval(reports);
+      signs.emit('cancelled');
+      return 'late';
+    };
+    const { tool } = await serveTool({ run }, options);
+    // The clock is moved on only once the client has had a report.
+    const { _onprogress: receive } = Client.prototype as any;
+    const spy = vi.spyOn(Client.prototype as any, '_onprogress').mockImplementation(function (this: Client, report) {
+      receive.call(this, report);
+      signs.emit('progress');
+    });
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void (spy.mockRestore(), vi.useRealTimers()));
 
-  test('has ten minutes by default', async () => {
-    expect((await serveTool({})).tool.timeoutMs).toBeGreaterThanOrEqual(600_000);
+    const [result, cancelled] = [tryTool(tool), once(signs, 'cancelled')];
+    await once(signs, 'begun');
+    for (let seconds = 0; seconds < 600; seconds += 25) {
+      vi.advanceTimersByTime(25_000);
+      await Promise.race([once(signs, 'progress'), result]);
+    }
+    expect(await result).toMatchObject({ kind: 'timeout', message: expect.stringContaining('within 600000 ms') });
+    expect(tool.timeoutMs).toBeGreaterThan(600_000);
+    await cancelled;
   });
 
   test.each([true, false])('that goes silent is cancelled, and not repeated (read-only: %s)', async (readOnlyHint) => {
@@ -68,13 +81,13 @@ describe('a slow call', () => {
 describe('a stream that ends before its result', () => {
   test.each([
     ['is closed', (response: ServerResponse) => response.end()],
-    ['breaks', (response: ServerResponse) => response.destroy()],
+    ['breaks', (response: ServerResponse) => response.socket!.end()],
   ])('is resumed if it %s after an event with an id, and the tool runs once', async (_, end) => {
     const { server, tool } = await serveTool({});
     let id: unknown;
     server.overrides['tools/call'] = (response, message) => {
       ({ id } = message);
-      response.writeHead(200, EVENTS).write('id: e1\nretry: 1\ndata:\n\n', () => setTimeout(end, 50, response));
+      response.writeHead(200, EVENTS).write('id: e1\nretry: 1\ndata:\n\n', () => end(response));
     };
     server.overrides.GET = (response, _message, { headers }) => {
       const result = said(`after ${String(headers['last-event-id'])}`);
@@ -148,6 +161,7 @@ describe.each(['sessions', 'stateless'] as const)('the list of a server (%s)', (
       null,
       { description: 'No name.' },
       { name: 'list', inputSchema: { type: 'array' } },
+      { name: 'typed oddly', inputSchema: { type: { toString: 1 } } },
       { name: 'bare', description: null, annotations: 'none' },
       { name: 'untyped', inputSchema: { properties: null } },
       { name: 'twice', inputSchema: '{"type":"object"}' },

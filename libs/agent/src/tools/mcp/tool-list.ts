@@ -60,7 +60,10 @@ function toolOf(entry: Json, mirrorsHeaders: boolean): RemoteTool | ToolList['le
   // Some servers encode the schema twice, and some give none for a tool with no arguments.
   const decoded = typeof inputSchema === 'string' ? jsonOrText(inputSchema) : undefined;
   const schema = decoded instanceof Json ? (JSON.parse(decoded.text) as unknown) : (inputSchema ?? {});
-  if (!isRecord(schema) || ![schema.type ?? 'object'].flat().some((type) => /^(?:object|dict|)$/i.test(String(type))))
+  if (
+    !isRecord(schema) ||
+    ![schema.type ?? 'object'].flat().some((type) => typeof type === 'string' && /^(?:object|dict|)$/i.test(type))
+  )
     return { name, reason: 'its inputSchema is not the schema of an object' };
   if (isDeeperThan(schema, MAX_SCHEMA_DEPTH))
     return { name, reason: `its inputSchema nests more than ${MAX_SCHEMA_DEPTH} levels deep` };
