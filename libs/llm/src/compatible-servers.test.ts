@@ -335,6 +335,19 @@ describe('a failure with the status 200', () => {
   });
 });
 
+test.each([' \n \n', '{"choices":[{"mess'])('a JSON answer that stops at %j is tried again', async (bytes) => {
+  const client = clientOf(() => new Response(bytes, { headers: { 'content-type': 'application/json' } }));
+  await expect(client.complete(REQUEST, WAIT)).rejects.toMatchObject({ kind: 'cut_stream', retryable: true });
+});
+
+test('an error does not repeat the request that the server quotes in it', async () => {
+  const detail = [{ loc: ['body', 'messages', 1], msg: 'Field required', input: { reasoning_content: 'private' } }];
+  const { message } = await clientOf(() => Response.json({ detail }, { status: 422 }))
+    .complete(REQUEST, WAIT)
+    .catch((error) => error);
+  expect([message.includes('Field required'), message.includes('private')]).toEqual([true, false]);
+});
+
 describe('a refusal', () => {
   const refusing = (message: string, status = 400) => Response.json({ error: { message } }, { status });
   const failureFor = (message: string, status?: number) =>

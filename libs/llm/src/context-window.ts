@@ -24,6 +24,8 @@ const STATED_WINDOW = [
   /n_ctx\D{1,3}(\d+)/,
 ];
 const OUTPUT_LIMIT = /max_(?:completion_|output_|new_)?tokens|maxoutputtokens/;
+/** Some services put the status among their words. */
+const STATUSES = new Set([400, 413, 422]);
 const MIN_WINDOW = 256;
 /** The share of a window that is kept for the answer, if the answer may be that long. */
 const ANSWER_SHARE = 0.25;
@@ -63,7 +65,7 @@ export function outputLimitIn(words: string, maxTokens: number): number | undefi
   const text = withPlainNumbers(words);
   if (!OUTPUT_LIMIT.test(text) || !/too (?:large|high)|maximum|at most|less than|range|between|exceed|<=/.test(text))
     return undefined;
-  const limit = Math.max(...numbersIn(text).filter((number) => number < maxTokens));
+  const limit = Math.max(...numbersIn(text).filter((number) => number < maxTokens && !STATUSES.has(number)));
   return limit >= MIN_WINDOW ? limit : undefined;
 }
 

@@ -59,9 +59,12 @@ export async function readPayloads({ body, headers }: Response, take: (payload: 
       else if ((isStream ||= text.trim() !== '')) parser.feed(text);
       if (!value) break;
     }
-    if (whole === undefined) parser.feed('\n\n');
-    else give(JSON.parse(whole));
-    return done || whole !== undefined;
+    const payload = whole && parsed(whole);
+    if (isStream) parser.feed('\n\n');
+    else if (payload) give(payload);
+    // OpenRouter sends spaces while it waits for the model, so the status is 200 before anything can go wrong.
+    else if (headers.get('content-type')?.includes('json')) throw brokeOff();
+    return done || Boolean(payload);
   } finally {
     release(reader, done ? LINGER_MS : 0);
   }
@@ -78,8 +81,12 @@ export async function readPayload(response: Response): Promise<Fields> {
 /** For an answer in which nothing could be read. A stream that ends before its first event may do better next time. */
 export function unreadable({ headers }: Response): Error {
   return headers.get('content-type')?.includes('event-stream')
-    ? new ModelError('cut_stream', "the model's answer broke off before it began")
+    ? brokeOff()
     : new SyntaxError('the answer is of another API');
+}
+
+function brokeOff(): ModelError {
+  return new ModelError('cut_stream', "the model's answer broke off before its end");
 }
 
 /** A connection can be used again only if its answer was read to the end. */

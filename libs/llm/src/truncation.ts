@@ -30,8 +30,10 @@ export function isUndercounted(request: ModelRequest, { counted, least }: InputS
     (size) => size >= MIN_GUESSED_WINDOW && Number.isInteger(Math.log2(size)),
   );
   if (isAtWindow && requestTokens({ ...request, messages: messages.slice(-1) }) > counted) return true;
+  // The same count for another request is no count at all.
+  if (previous?.counted === counted) return false;
   if (counted >= MIN_TELLING_COUNT && counted < least) return true;
-  if (!previous || previous.counted === counted) return false;
+  if (!previous) return false;
   // If messages were only added since the previous request, the count must have grown with them.
   const before = messages.slice(0, Math.max(messages.findLastIndex(isAnswer), 0));
   if (leastTokens({ ...request, messages: before }) !== previous.least) return false;
