@@ -84,7 +84,8 @@ for (const name of Object.keys(PROGRAMS) as ProgramName[]) {
       });
       const before = readdirSync(project.home, { recursive: true });
       const { code, output } = await project.hookline(['doctor']);
-      expect(project.setup.output).toContain("loads Hookline's hooks");
+      const setup = await project.hookline(['setup', PROGRAMS[name].target]);
+      expect(setup).toEqual({ code: 0, output: expect.stringContaining("loads Hookline's hooks") });
       expect([code, output]).toEqual([0, expect.stringContaining("loads Hookline's hooks")]);
       expect([await project.types(), project.model.shown(), project.markers()]).toEqual([[], '[]', []]);
       expect(readdirSync(project.home, { recursive: true })).toEqual(before);

@@ -120,13 +120,13 @@ export async function newProject(name: ProgramName, bin: string, setting: Settin
     write(`${folder}/package-lock.json`, { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } });
   }
   if (name === 'OpenCode 2') write('~/.config/opencode/service.json', { port: await freePort() });
-  const setup = await hookline(['setup', program.target]);
+  // With no PATH, it does not start the program to check it.
+  const setup = await hookline(['setup', program.target], { PATH: '' });
   expect(setup.code, setup.output).toBe(0);
   return {
     dir,
     home,
     model,
-    setup,
     write,
     run,
     hookline,

@@ -1,5 +1,7 @@
 // OpenCode 2 has no hook for the model's text, so it is judged in the provider's stream, before OpenCode reads it.
 
+const EVENT_END = /\n\r?\n|\r\r/g;
+
 /** Gives the text to show in place of the model's. */
 type AnswerJudge = (text: string) => Promise<string>;
 
@@ -113,7 +115,7 @@ export function guardedResponse(response: Response, judge: AnswerJudge): Respons
   if (!(response.headers.get('content-type') ?? 'text/event-stream').includes('text/event-stream')) return response;
   const responses = new ResponsesGuard(judge);
   const held: { event: ServerEvent; parsed?: StreamEvent; pieces: TextSlot[] }[] = [];
-  let unread = '';
+  let [unread, lastCharacters] = ['', ''];
 
   async function read(raw: string): Promise<string> {
     const event = new ServerEvent(raw);
@@ -138,9 +140,14 @@ export function guardedResponse(response: Response, judge: AnswerJudge): Respons
 
   const guard = new TransformStream<string, string>({
     async transform(chunk, output): Promise<void> {
-      const text = unread + chunk;
+      const hasEnd = (lastCharacters + chunk).search(EVENT_END) >= 0;
+      lastCharacters = (lastCharacters + chunk).slice(-2);
+      unread += chunk;
+      // An event with an image comes in thousands of chunks, and is not searched again for each.
+      if (!hasEnd) return;
+      const text = unread;
       let from = 0;
-      for (const { 0: end, index } of text.matchAll(/\n\r?\n|\r\r/g)) {
+      for (const { 0: end, index } of text.matchAll(EVENT_END)) {
         output.enqueue(await read(text.slice(from, (from = index + end.length))));
       }
       unread = text.slice(from);

@@ -43,7 +43,7 @@ export const claudeCode: CodingAgent = {
     lack: 'runs a tool when Hookline does not answer',
     advice: 'Run: claude update',
   },
-  tested: [{ oldest: '2.1.358', newest: '2.1.358' }],
+  tested: [{ oldest: '2.1.295', newest: '2.1.358' }],
 
   isSetUp: (project) => readLayers(project).some(mentionsHookline) || setUpFolderAbove(project) !== undefined,
 

@@ -39,9 +39,9 @@ export const opencode: CodingAgent = {
   name: 'opencode',
   title: 'OpenCode',
   commands: ['opencode', 'opencode2'],
-  minimum: { version: '1.3.3', lack: 'cannot load the plugin', advice: 'Run: opencode upgrade' },
+  minimum: { version: '1.3.3', lack: 'fails while it loads the plugin', advice: 'Run: opencode upgrade' },
   tested: [
-    { oldest: '1.14.34', newest: '1.19.5' },
+    { oldest: '1.19.5', newest: '1.19.5' },
     { oldest: '2.1.2', newest: '2.2.5' },
   ],
 
