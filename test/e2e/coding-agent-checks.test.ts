@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { developerMachine } from '../support/coding-agent-stand-in.js';
 import { useGateway } from '../support/gateway.js';
-import { startHookline } from '../support/processes.js';
+import { startHookline, startProcess } from '../support/processes.js';
 
 const gateway = useGateway();
 const PLUGIN = '.opencode/plugins/hookline.js';
@@ -30,7 +30,7 @@ async function developer() {
     const run = startHookline({ args: args.split(' '), env: { ...env, ...more }, cwd: machine.dir });
     return [(await run.exited).code, run.output()] as const;
   }
-  return { ...machine, tenant, keyWith, hookline };
+  return { ...machine, tenant, keyWith, hookline, apiKey: env.HOOKLINE_API_KEY };
 }
 
 const failing = (code: number, pattern: RegExp) => [code, expect.stringMatching(pattern)];
@@ -73,6 +73,23 @@ describe.skipIf(process.platform === 'win32')('setup and doctor', () => {
     write('opencode.json', { plugins: ['-hookline'] });
     expect(await hookline('setup opencode')).toEqual(
       failing(1, /^hookline: the plugin is switched off by "-hookline".* Remove that entry\.$/m),
+    );
+  });
+
+  test.skipIf(process.platform !== 'linux')("fail while OpenCode's background service has another key", async () => {
+    const { hookline, write, apiKey } = await developer();
+    await hookline('setup opencode');
+    const args = ['-e', 'console.log("up"); setInterval(() => {}, 1000)', '--', '--service'];
+    const service = startProcess(process.execPath, args, {
+      env: { HOOKLINE_API_KEY: apiKey, HOOKLINE_USER_ID: 'ann' },
+    });
+    onTestFinished(async () => void (await service.kill()));
+    await service.printed(/up/);
+    write('~/.local/state/opencode/service.json', { pid: service.pid });
+    expect((await hookline('doctor'))[0]).toBe(0);
+    write('~/.config/opencode/service.json', { env: { HOOKLINE_API_KEY: (await gateway.addTenant()).apiKey } });
+    expect(await hookline('doctor')).toEqual(
+      failing(1, /not started with this shell's HOOKLINE_API_KEY\n.*opencode service restart/),
     );
   });
 

@@ -353,6 +353,9 @@ describe('OpenCode 2', () => {
   test('lets an answer stream when no blocking hook is on it, records it, and ends a deleted session', async () => {
     const { host, types } = await guardedBy(redact('message.receive'));
     await host.prompt('Hello');
+    const titleRequest =
+      'Here is the first message of the conversation:\n\n<message>\nHello\n</message>\n\nReply with only the title.';
+    await host.request([added(titleRequest), added('Hello')], 'title');
     const stream = asServerEvents(ANSWER_STREAMS.anthropic(['Hi']));
     expect(await host.respond(stream)).toBe(stream);
     await host.publish('session.text.ended', { text: 'Hi' });

@@ -138,8 +138,10 @@ export function guardedResponse(response: Response, judge: AnswerJudge): Respons
       .join('');
   }
 
-  const guard = new TransformStream<string, string>({
-    async transform(chunk, output): Promise<void> {
+  const [decoder, encoder] = [new TextDecoder(), new TextEncoder()];
+  const guard = new TransformStream<Uint8Array, Uint8Array>({
+    async transform(bytes, output): Promise<void> {
+      const chunk = decoder.decode(bytes, { stream: true });
       const hasEnd = (lastCharacters + chunk).search(EVENT_END) >= 0;
       lastCharacters = (lastCharacters + chunk).slice(-2);
       unread += chunk;
@@ -148,19 +150,16 @@ export function guardedResponse(response: Response, judge: AnswerJudge): Respons
       const text = unread;
       let from = 0;
       for (const { 0: end, index } of text.matchAll(EVENT_END)) {
-        output.enqueue(await read(text.slice(from, (from = index + end.length))));
+        output.enqueue(encoder.encode(await read(text.slice(from, index + end.length))));
+        from = index + end.length;
       }
       unread = text.slice(from);
     },
     async flush(output): Promise<void> {
-      output.enqueue((unread && (await read(unread))) + (await release()));
+      output.enqueue(encoder.encode((unread && (await read(unread))) + (await release())));
     },
   });
-  const body = response.body
-    .pipeThrough(new TextDecoderStream())
-    .pipeThrough(guard)
-    .pipeThrough(new TextEncoderStream());
   const headers = new Headers(response.headers);
   headers.delete('content-length');
-  return new Response(body, { status: response.status, headers });
+  return new Response(response.body.pipeThrough(guard), { status: response.status, headers });
 }

@@ -24,7 +24,8 @@ const TITLE_REQUEST =
 export class Conversation {
   /** Whether a hook may change or stop the model's answers, which must then wait for its verdict. */
   holdsAnswers = true;
-  private firstPrompt?: string;
+  /** As the hooks left them. A request for a title repeats one. */
+  private readonly prompts = new Set<string>();
   /** From the hooks on the latest prompt. */
   private context?: string;
   /** The model is sent the whole history each time, and each text in it is judged once. */
@@ -48,7 +49,7 @@ export class Conversation {
     event.prompt.text = answer.content ?? event.prompt.text;
     // Stored with the message, so that it is still known after a restart.
     event.metadata = { ...event.metadata, hooklineJudged: true };
-    this.firstPrompt ??= event.prompt.text;
+    this.prompts.add(event.prompt.text);
     this.context = answer.context;
     this.holdsAnswers = answer.hooks?.blocking.includes('message.send') ?? true;
   }
@@ -112,7 +113,7 @@ export class Conversation {
 
   private async shownAdditions(texts: string[]): Promise<string[]> {
     const [first = '', ...rest] = texts;
-    if (rest.length === 0 && this.firstPrompt && TITLE_REQUEST.exec(first)?.[1] === this.firstPrompt) return texts;
+    if (rest.length === 0 && this.prompts.has(TITLE_REQUEST.exec(first)?.[1] ?? first)) return texts;
     const shell = SHELL_REPORT.exec(first);
     if (rest.length === 0 && shell) return [await this.shownReport('shell', { command: shell[1] }, first)];
     if (rest.length === 0 && SUBAGENT_REPORT.test(first)) return [await this.shownReport('subagent', {}, first)];

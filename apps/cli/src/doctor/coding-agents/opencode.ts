@@ -124,11 +124,13 @@ function outsideRepository({ dir }: Project, file: string): Fault[] {
 
 /** OpenCode 2 runs plugins in a background service, which keeps the variables of the shell that first started it. */
 function faultsInService(project: Project, file: string): Fault[] {
-  const running = runningServiceVariables(project.env);
-  if (!running) return [];
-  const env = { ...running, ...serviceVariables(running) };
+  const env = runningServiceVariables(project.env);
+  if (!env) return [];
+  const defaults: NodeJS.ProcessEnv = { HOOKLINE_URL: addressInPlugin(textOf(file)) };
+  const valueIn = (variables: NodeJS.ProcessEnv, name: string): string | undefined =>
+    variables[name]?.trim().replace(/\/$/, '') || defaults[name];
   const changed = ['HOOKLINE_API_KEY', 'HOOKLINE_URL', 'HOOKLINE_USER_ID'].filter(
-    (name) => (env[name] ?? '') !== (project.env[name] ?? ''),
+    (name) => valueIn(env, name) !== valueIn(project.env, name),
   );
   const isOff = (variables: NodeJS.ProcessEnv): boolean =>
     faultsInVariables(variables, 2).length > 0 || faultsInConfig({ ...project, env: variables }, file).length > 0;
