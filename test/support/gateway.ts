@@ -26,10 +26,11 @@ export async function startGateway(options: GatewayOptions = {}) {
     createDatabase(hosted ? 'TEMPLATE template0' : undefined),
     queues === 'redis' ? startRedis() : undefined,
   ]);
-  const pooler = hosted ? await startPgBouncer(await addRole(database.url, ...HOSTED)) : undefined;
+  const databaseUrl = hosted ? await addRole(database.url, ...HOSTED) : database.url;
+  const pooler = hosted ? await startPgBouncer(databaseUrl) : undefined;
   const adminKey = randomBytes(24).toString('hex');
   const env = {
-    DATABASE_URL: pooler?.url ?? database.url,
+    DATABASE_URL: pooler?.url ?? databaseUrl,
     REDIS_URL: redis?.url,
     HOOKLINE_ADMIN_KEY: adminKey,
     HOOKLINE_SECRET_KEY: randomBytes(24).toString('hex'),
@@ -52,7 +53,7 @@ export async function startGateway(options: GatewayOptions = {}) {
     url,
     adminKey,
     admin,
-    databaseUrl: database.url,
+    databaseUrl,
     env,
     redis,
     processes,

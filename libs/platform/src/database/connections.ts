@@ -37,7 +37,8 @@ const TURN_MS = 1000;
  * the new one. And behind a pooler, connections beyond the first are given up soon, so that all processes get turns.
  */
 export class GuardedPool extends pg.Pool {
-  private readonly waiters: Connected[] = [];
+  private readonly waiters: { callback: Connected; ticket: number }[] = [];
+  private tickets = 0;
   /** Requests to pg's pool that it has not answered. There are never fewer than waiters. */
   private requests = 0;
   private established = 0;
@@ -51,10 +52,11 @@ export class GuardedPool extends pg.Pool {
       ...options,
       max: Math.min(options.max, Number(options.target.parameters.connection_limit || Infinity)),
       connectionTimeoutMillis: Math.max(options.connectionTimeoutMillis, options.target.connectTimeoutMs ?? 0),
-      min: 1,
       idleTimeoutMillis: IDLE_MS,
       Client: SturdyClient as unknown as typeof pg.Client,
     });
+    // One open connection is always kept. pg counts those that are still opening too.
+    Object.defineProperty(this.options, 'min', { get: () => 1 + this.requests - this.waitingCount });
     this.on('error', () => {});
     this.on('remove', () => this.established--);
     this.on('connect', (client) => {
@@ -75,7 +77,7 @@ export class GuardedPool extends pg.Pool {
       );
     }
     if (this.isAway()) return process.nextTick(callback, awayError());
-    this.waiters.push(callback);
+    this.waiters.push({ callback, ticket: ++this.tickets });
     this.request();
   }
 
@@ -84,23 +86,30 @@ export class GuardedPool extends pg.Pool {
   }
 
   private request(): void {
+    const lastTicket = this.tickets;
     this.requests++;
     super.connect((error, client, release) => {
       this.requests--;
-      if (error && this.established > 0 && isOutOfConnections(error)) {
-        this.makeDo();
-        if (this.waiters.length > this.requests) this.request();
-      } else if (error) {
-        if (this.waiters.length > this.requests) this.waiters.shift()!(error, undefined, release);
+      if (error) {
+        this.fail(error, lastTicket);
       } else if (this.waiters.length === 0) {
         release();
       } else if (this.established > 1 && isPooled(client!) && this.takeTurn()) {
         release(true);
         this.request();
       } else {
-        this.waiters.shift()!(undefined, client, release);
+        this.waiters.shift()!.callback(undefined, client, release);
       }
     });
+  }
+
+  /** A caller that came after the failed request was made has not had its own try, nor its time. */
+  private fail(error: Error, lastTicket: number): void {
+    const isAtLimit = this.established > 0 && isOutOfConnections(error);
+    if (isAtLimit) this.makeDo();
+    if (this.waiters.length <= this.requests) return;
+    if (isAtLimit || (this.waiters[0]!.ticket > lastTicket && !this.isAway())) this.request();
+    else this.waiters.shift()!.callback(error, undefined, () => {});
   }
 
   /** The server allows no more connections, so for a while callers wait for those that there are. */

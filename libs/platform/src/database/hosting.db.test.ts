@@ -1,4 +1,5 @@
 import { writeFile } from 'node:fs/promises';
+import { Socket } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { addRole, startPgBouncer } from '../../../../test/support/hosted-postgres.js';
@@ -9,9 +10,11 @@ import { backUp, checkBackup, restore } from '../backup/index.js';
 import { createLog } from '../observability/log.js';
 import { checkQueue } from '../queues/queues.js';
 import { checkDatabase } from './check.js';
+import { GuardedPool } from './connections.js';
 import { Database } from './database.js';
 import { isDatabaseUnavailable } from './errors.js';
 import { migrate } from './migrate.js';
+import { readTarget } from './target.js';
 
 async function newDatabase(options?: string) {
   const database = await createDatabase(options);
@@ -162,6 +165,21 @@ describe.skipIf(!hasProgram('pgbouncer'))('behind PgBouncer', () => {
       ).toEqual([]);
     },
   );
+
+  test('a connection that the pooler never serves fails no caller, while another one works', async () => {
+    const url = await behindPgBouncer(await newDatabase(), { default_pool_size: 1 });
+    let opened = 0;
+    const createSocket = () => (opened++, new Socket());
+    const options = { target: readTarget(url), session: {}, connectionTimeoutMillis: 2000, createSocket };
+    const pool = new GuardedPool({ ...options, max: 2 });
+    onTestFinished(() => void pool.end());
+    await pool.query('SELECT 1');
+    async function keepBusy() {
+      // A third is opened only once the second has been given up.
+      for (let last = false; !last; last = opened > 2) await pool.query('SELECT pg_sleep(0.005)');
+    }
+    await expect(Promise.all(Array.from({ length: 5 }, keepBusy))).resolves.toHaveLength(5);
+  });
 
   test('its refusals are explained', async () => {
     const url = await behindPgBouncer(await newDatabase(), { default_pool_size: 1 });
