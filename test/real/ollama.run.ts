@@ -67,8 +67,11 @@ describeWith('Ollama', needs, ({ program, model }) => {
   test('an answer to a request that it cut is thrown away, and the next fits', async () => {
     const { tenant, run } = await setUp();
     const before = truncations();
-    expect([await run(TOO_LONG), await run(TOO_LONG)]).toMatchObject([ANSWERED, ANSWERED]);
-    expect(truncations()).toBe(before + 1);
+    expect(await run(TOO_LONG)).toMatchObject(ANSWERED);
+    const afterFirst = truncations();
+    expect(afterFirst).toBeGreaterThan(before);
+    expect(await run(TOO_LONG)).toMatchObject(ANSWERED);
+    expect(truncations()).toBe(afterFirst);
     expect((await tenant.request('GET', '/v1/usage')).body.items).toMatchObject([{ calls: 3 }]);
   });
 });

@@ -1,5 +1,4 @@
-import type { Part } from './messages.js';
-import type { ModelRequest } from './request.js';
+import type { Message, Part } from './messages.js';
 
 export interface Usage {
   /** All of the input, cached or not. */
@@ -38,7 +37,11 @@ export function requestTokens({
   system = [],
   tools,
   messages = [],
-}: Partial<Pick<ModelRequest, 'system' | 'tools' | 'messages'>>): number {
+}: {
+  system?: Part[];
+  tools?: object[];
+  messages?: Message[];
+}): number {
   const prefix = estimateTokens(system) + (tools ? estimateTokens(JSON.stringify(tools)) : 0);
   return messages.reduce((sum, { content }) => sum + estimateTokens(content), prefix);
 }
