@@ -31,7 +31,7 @@ beforeAll(async () => {
   // The document leaves responses open for later fields; here a field that it does not describe is a fault.
   for (const schema of Object.values<any>(components.schemas))
     if (schema.properties) schema.additionalProperties ??= false;
-  ajv.addSchema({ components }, 'api');
+  ajv.addSchema({ paths, components }, 'api');
 });
 
 /** Makes a route's request, and checks the response against the document. */
@@ -213,8 +213,9 @@ async function opinionsOn(route: string, body: object, world: World) {
   const apiKey = scopesOf(route).includes('admin') ? gateway.adminKey : world.tenant.apiKey;
   const url = gateway.url + path.replace('{id}', of?.id ?? '');
   const { status, text } = await rawRequest(url, method, body, { ...headers, authorization: `Bearer ${apiKey}` });
-  const { $ref } = operations.get(route).requestBody.content['application/json'].schema;
-  return { documented: ajv.validate(`api${$ref}`, body), taken: status !== 400, text };
+  const place = ['paths', path, method.toLowerCase(), 'requestBody', 'content', 'application/json', 'schema'];
+  const pointer = place.map((step) => encodeURIComponent(step.replaceAll('/', '~1'))).join('/');
+  return { documented: ajv.validate(`api#/${pointer}`, body), taken: status !== 400, text };
 }
 
 test('the document allows null for a field exactly where the route takes it', async () => {
@@ -227,9 +228,9 @@ test('the document allows null for a field exactly where the route takes it', as
       // That one depends on the kind of what is stored.
       .filter((field) => `${route} ${field}` !== 'PATCH /v1/connections/{id} baseUrl');
     const { body } = FIXTURES[route]!(world);
-    const opinions = await Promise.all(fields.map((field) => opinionsOn(route, { ...body, [field]: null }, world)));
-    for (const [index, { documented, taken, text }] of opinions.entries()) {
-      expect.soft(documented, `${route} ${fields[index]}: ${text.slice(0, 300)}`).toBe(taken);
+    for (const field of fields) {
+      const { documented, taken, text } = await opinionsOn(route, { ...body, [field]: null }, world);
+      expect.soft(documented, `${route} ${field}: ${text.slice(0, 300)}`).toBe(taken);
     }
   }
 });

@@ -113,6 +113,8 @@ const UNSTATED: [rule: object, places: string[]][] = [
     { pattern: String.raw`^\s*(?:(?:\*|(?:[\w-]+\.)+(?:\*|[\w-]+))(?:\s*,\s*(?:\*|(?:[\w-]+\.)+(?:\*|[\w-]+)))*)\s*$` },
     ['GET /v1/events/follow type'],
   ],
+  [{ maxLength: 4096 }, ['CreateHook.filter', 'UpdateHook.filter']],
+  [{ pattern: '^(?:agt_[0-7][0-9a-hjkmnp-tv-z]{25})$' }, ['GET /v1/usage agentId']],
   [{ maximum: 9007199254740991 }, ['GET /v1/devices/{id}/context after']],
 ];
 

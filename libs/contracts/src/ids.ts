@@ -49,6 +49,11 @@ export function timeOfId(id: string): Date {
   return new Date(ms);
 }
 
+/** What `isId` takes, as a part of a pattern. */
+export function idPattern(prefix: string): RegExp {
+  return new RegExp(start(prefix) + BODY.source.slice(1, -1));
+}
+
 export function isId(prefix: string, text: string): boolean {
   const opening = start(prefix);
   return text.startsWith(opening) && BODY.test(text.slice(opening.length));

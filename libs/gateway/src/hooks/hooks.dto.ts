@@ -22,7 +22,7 @@ import {
   when,
   withFields,
 } from '#contracts';
-import { Answer, EVENT_PATTERN, KINDS, SECRET } from '#hooks';
+import { Answer, EVENT_PATTERN, KINDS, MAX_FILTER_LENGTH, SECRET } from '#hooks';
 import { MAX_PRIORITY } from '../chains/priorities.js';
 import { EventRangeDto } from '../events/event-range.dto.js';
 import { AttemptDto } from '../deliveries/deliveries.dto.js';
@@ -97,6 +97,7 @@ export class CreateHookDto {
     trim: true,
     optional: true,
     nullable: true,
+    max: MAX_FILTER_LENGTH,
   })
   filter?: string | null;
 

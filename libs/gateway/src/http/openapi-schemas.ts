@@ -41,13 +41,25 @@ export function schemasByUse(document: OpenAPIObject, shapes: Schemas, forTypes:
   const schemas: Schemas = {};
   for (const [name, schema] of Object.entries(shapes)) {
     if (sent.has(name)) {
-      const { dependentSchemas: _, not: __, ...plain } = schema;
-      schemas[name] = forTypes ? plain : patches.includes(name) ? schema : withNulls(schema);
+      const { dependentSchemas: _, ...own } = schema;
+      const { not: __, ...plain } = own;
+      schemas[name] = forTypes ? plain : patches.includes(name) ? own : withNulls(own);
     }
     if (answered.has(name)) schemas[answerName(name)] = asAnswer(schema, answerName);
   }
+  if (!forTypes) for (const body of bodies) addConditions(body, shapes);
   for (const content of contents) content.schema &&= asAnswer(content.schema, answerName);
   return schemas;
+}
+
+/**
+ * Conditions go on a route's body, and not on its shape. Where the shape is nested, as a hook is in a hooks file, they
+ * would keep a tool that makes test data busy for minutes.
+ */
+function addConditions(body: Operation['requestBody'], shapes: Schemas): void {
+  const content = body?.content['application/json'];
+  const { dependentSchemas } = shapes[namesIn([content?.schema])[0] ?? ''] ?? {};
+  if (content && dependentSchemas) content.schema = { ...content.schema, dependentSchemas };
 }
 
 function namesIn(value: unknown): string[] {

@@ -1,4 +1,4 @@
-import { Integer, isId, Text, Time } from '#contracts';
+import { idPattern, Integer, isId, Text, Time } from '#contracts';
 import type { Rows } from '#platform';
 import { PageQuery } from '../http/paging.js';
 
@@ -38,7 +38,7 @@ export class UsageQuery extends PageQuery {
   @Text({ description: 'Only of this hook.', max: 200, optional: true })
   hookId?: string;
 
-  @Text({ description: 'Only of this agent.', max: 200, optional: true })
+  @Text({ description: 'Only of this agent.', max: 200, optional: true, statedPattern: idPattern('agt') })
   agentId?: string;
 
   @Time({ description: 'From the day of this time. A date alone will do.', optional: true })
