@@ -59,7 +59,7 @@ export async function startScene(gateway: Gateway) {
   /** What the outside answers, by path. */
   const responses = new Map<string, Response>();
   const respond = (_: unknown, { path }: { path: string }) => responses.get(path) ?? 200;
-  const mcpTools: Record<'find' | 'fail', ServedTool> = { find: {}, fail: {} };
+  const mcpTools: Record<'find' | 'fail' | 'data', ServedTool> = { find: {}, fail: {}, data: {} };
   const visits: string[] = [];
   const pages = new Map<string, string>();
   const spoken: string[] = [];

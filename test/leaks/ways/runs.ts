@@ -175,7 +175,7 @@ export const RUN_WAYS: Way[] = [
       const [result, error] = [mark.text('result'), mark.text('error')];
       mcpTools.find = { run: () => result };
       mcpTools.fail = { run: () => ({ isError: true, content: [{ type: 'text', text: error }] }) };
-      const structuredContent = mark.json('structured content');
+      const structuredContent = JSON.parse(writeJson(mark.json('structured content')));
       const resource = {
         uri: 'note:1',
         mimeType: 'text/plain',
