@@ -54,9 +54,9 @@ export async function startRealOpenViking(program: string, mode: AuthMode) {
   console.log(`OpenViking ${version}, in ${mode} mode`);
   return {
     url,
+    pid: server.pid,
     rootKey,
     models,
-    output: server.output,
     async stop() {
       await server.kill();
       models.stop();
