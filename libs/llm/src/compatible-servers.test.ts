@@ -294,6 +294,19 @@ describe('an answer', () => {
   });
 });
 
+test.each([
+  ['input (1519 tokens) is too large to process. increase the physical batch size', 'context_too_long'],
+  ['image input is not supported - hint: if this is unexpected, you may need to provide the mmproj', 'invalid_request'],
+  ['Error: Jinja Exception: Conversation roles must alternate', 'invalid_request'],
+  ['Compute error.', 'server'],
+])("llama.cpp's 500 for %j is %s", async (message, kind) => {
+  const client = clientOf(() =>
+    Response.json({ error: { code: 500, message, type: 'server_error' } }, { status: 500 }),
+  );
+  await expect(client.complete(REQUEST, WAIT)).rejects.toMatchObject({ kind });
+  await expect(client.embed({ model: 'any', texts: ['a'] }, WAIT)).rejects.toMatchObject({ kind });
+});
+
 describe('a failure with the status 200', () => {
   test.each([
     [{ error: { code: 429, message: 'Slow down' } }, 'rate_limit'],

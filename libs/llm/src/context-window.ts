@@ -7,7 +7,7 @@ const TOO_LONG = [
   /(?:prompt|input|request|body)s? exceeds? (?:the )?(?:model'?s? )?(?:max|limit|token|\d)/,
   /max(?:imum)?(?: allowed)? (?:prompt|input|sequence) (?:length|tokens)|maximum number of tokens allowed/,
   /too many (?:input |prompt )?tokens|token limit|tokens? exceeds? (?:the )?max|request_too_large/,
-  /range of input length|reduce the length|current length is \d+ while limit/,
+  /too large to process|range of input length|reduce the length|current length is \d+ while limit/,
   /`?inputs`? (?:tokens \+|must have less than)|string too long.{0,40}maximum length \d{5}/,
   /(?:输入|上下文|prompt|tokens?).{0,16}(?:超长|过长|太长|超过|超出)/,
 ];

@@ -42,6 +42,9 @@ const KIND_BY_CODE: [RegExp, ModelErrorKind][] = [
   [/timeout/i, 'timeout'],
 ];
 
+/** llama.cpp gives these a 500, though the same request would never fare better. */
+const UNFIT_REQUEST = /(?:image|audio) input is not supported|jinja exception/i;
+
 const SUMMARIES: Partial<Record<ModelErrorKind, string>> = {
   auth: "refused the key; check the connection's apiKey",
   billing: 'says that the account is out of credit',
@@ -128,6 +131,7 @@ function kindOf(status: number | undefined, code: string, words: string): ModelE
   const stated = status === undefined ? undefined : KIND_BY_STATUS[status];
   if (stated === 'auth' || stated === 'billing') return stated;
   if (saysTooLong(words)) return 'context_too_long';
+  if (UNFIT_REQUEST.test(words)) return 'invalid_request';
   if (status !== undefined) return stated ?? (status >= 500 ? 'server' : 'invalid_request');
   const named = (text: string): ModelErrorKind | undefined => KIND_BY_CODE.find(([pattern]) => pattern.test(text))?.[1];
   return named(code) ?? (/server|api_error/.test(code) ? undefined : named(words)) ?? 'server';

@@ -67,7 +67,6 @@ describeWith("llama.cpp's server", needs, ({ program, model, embeddingModel }) =
     const tenant = await gateway.addTenant();
     const env = { PATH: process.env.PATH, HOOKLINE_URL: gateway.url, HOOKLINE_API_KEY: tenant.apiKey };
     const { stdout } = await promisify(execFile)('bash', ['-ec', script], { env });
-    console.log(stdout);
 
     expect(stdout).not.toMatch(/^null$/m);
     const [run, judged, found] = stdout.match(/^\{.*?^\}/gms)!.map((text) => JSON.parse(text));
