@@ -9,6 +9,9 @@ import { startReceiver } from '../support/receiver.js';
 import { ANSWER, shownText, startScene } from '../support/runs.js';
 import { scratchFolder } from '../support/scratch.js';
 
+/** Enough to fill the pools of the api, which alone would take all of PgBouncer's connections. */
+const BURST = 20;
+
 describe.skipIf(!hasProgram('pgbouncer'))('three services behind a PgBouncer with its defaults', () => {
   const gateway = useGateway({ hosted: true, services: ['api', 'hook-worker', 'agent-worker'] });
 
@@ -21,13 +24,14 @@ describe.skipIf(!hasProgram('pgbouncer'))('three services behind a PgBouncer wit
     const [scene, receiver] = await Promise.all([startScene(gateway), startReceiver()]);
     const { tenant } = scene;
     await tenant.addHook({ url: receiver.url, events: ['order.paid'], rateLimit: 1000 });
+    await tenant.send({ type: 'warm.up' });
     const backup = run(['backup', join(scratchFolder('backup'), 'file')]);
     const stream = scene.follow(await scene.start());
-    const burst = Array.from({ length: 100 }, () =>
+    const burst = Array.from({ length: BURST }, () =>
       Promise.all([tenant.send({ type: 'order.paid' }), tenant.request('GET', '/v1/deliveries')]),
     );
     expect(new Set((await Promise.all(burst)).map(([, list]) => list.status))).toEqual(new Set([200]));
-    await expect.poll(() => receiver.accepted()).toHaveLength(100);
+    await expect.poll(() => receiver.accepted()).toHaveLength(BURST);
     expect(shownText(await stream.ended)).toContain(ANSWER);
     expect(await backup).toMatchObject({ code: 0 });
     expect((await scrape(gateway.processes[1]!.url, gateway.adminKey)).hookline_queue_jobs_total).toBeGreaterThan(0);
