@@ -16,7 +16,7 @@ export function startQueues(urls: Partial<QueueUrls>, test?: TestContext) {
     queues,
     lines,
     /** Waits until a job that is sent from now on arrives. */
-    async expectJobs() {
+    expectJobs: async () => {
       const job = ++jobs;
       await (test?.expect ?? expect).poll(() => producer.send(job).then(() => received)).toContain(job);
     },

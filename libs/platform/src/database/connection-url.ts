@@ -7,7 +7,7 @@ const AUTH_METHOD = '(password|md5|gss|sspi|scram-sha-256|oauth|none)';
 interface Parameter {
   /** The variable that stands in when the URL leaves it out. */
   variable?: string;
-  accepts?(value: string): boolean;
+  accepts?: (value: string) => boolean;
   /** Follows "must be". */
   expected?: string;
 }
