@@ -1,7 +1,7 @@
 import { IsIn, IsString, Matches } from 'class-validator';
 import { nearest } from '../nearest.js';
 import { parseTime } from '../time.js';
-import { type Check, count, custom, keywords, type Rule } from './rule.js';
+import { type Check, count, custom, keywords, type Rule, type Schema } from './rule.js';
 
 export interface TextOptions {
   min?: number;
@@ -64,10 +64,11 @@ function textChecks({ min, max = DEFAULT_MAX, anyCharacter, pattern, patternHint
 }
 
 /** The document describes a text as it is sent, which is before it is trimmed. */
-function strictPattern({ statedPattern, pattern, trim, min }: TextOptions): string | undefined {
-  if (!statedPattern) return pattern?.source ?? (trim && min ? '\\S' : undefined);
+function strictKeywords({ statedPattern, trim, min }: TextOptions): Schema {
   const space = trim ? '\\s*' : '';
-  return `^${space}(?:${statedPattern.source})${space}$`;
+  if (statedPattern) return { pattern: `^${space}(?:${statedPattern.source})${space}$` };
+  // As the pattern \S, this would make tools that generate test data many times slower.
+  return trim && min ? { not: { type: 'string', pattern: '^\\s*$' } } : {};
 }
 
 export function textRule(options: TextOptions = {}): Rule {
@@ -80,8 +81,9 @@ export function textRule(options: TextOptions = {}): Rule {
         type: 'string',
         minLength: min,
         maxLength: max,
-        pattern: strict ? strictPattern(options) : pattern?.source,
+        pattern: pattern?.source,
         format,
+        ...(strict && strictKeywords(options)),
       }),
   };
 }

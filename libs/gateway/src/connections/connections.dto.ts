@@ -8,6 +8,7 @@ import {
   givenAs,
   HTTP_URL,
   Integer,
+  missing,
   OneOf,
   optionalShape,
   requiredShape,
@@ -24,6 +25,7 @@ export class CreateConnectionDto {
   static readonly conditions = dependingOn(
     'kind',
     when({ not: givenAs('kind', 'anthropic', 'openai') }, given('baseUrl')),
+    when({ not: givenAs('kind', 'mcp') }, missing('timeoutMs', 'idleTimeoutMs')),
   );
 
   @Text({
