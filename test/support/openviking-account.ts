@@ -1,7 +1,7 @@
 // One user's side of an OpenViking server, real or not, through HTTP alone.
 
 import { once } from 'node:events';
-import { createServer, request as forward } from 'node:http';
+import { createServer, request as forward, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { expect, onTestFinished } from 'vitest';
@@ -73,12 +73,12 @@ export async function connect(gateway: Gateway, { url, access }: Account, sync: 
     hook,
     settled,
     sessionId: (sessionKey = 'chat') => sessionIdOf(tenant.id, sessionKey),
-    async sync(events: EventInput[]) {
+    sync: async (events: EventInput[]) => {
       await tenant.sendBatch(events);
       await settled();
     },
     /** The items of the recalled list. */
-    async recall(userId: string, query: string): Promise<string[]> {
+    recall: async (userId: string, query: string): Promise<string[]> => {
       const answer = await tenant.send({ ...said(userId, query), type: 'message.receive' });
       expect(answer).toMatchObject({ verdict: 'allow' });
       return answer.context.flatMap((text) => text.split('\n- ').slice(1));
@@ -95,21 +95,21 @@ export async function connect(gateway: Gateway, { url, access }: Account, sync: 
  * has it.
  */
 export async function startRelay(target: string, paths = /^/) {
-  const server = createServer(async (request, response) => {
+  async function serve(request: IncomingMessage, response: ServerResponse) {
     const { url, method, headers } = request;
     if (!paths.test(url!)) return void response.writeHead(404).end();
     const body = await buffer(request).catch(() => undefined);
     const isWrite = url!.endsWith('/messages/batch');
     const mishap = body && isWrite ? relay.onWrite(JSON.parse(body.toString()).messages) : undefined;
     if (!body || mishap === 'lose-request') return void response.destroy();
-    const sent = forward(`${target}${url}`, { method, headers, agent: false }, async (answer) => {
-      const bytes = await buffer(answer);
-      if (isWrite) await relay.afterWrite();
-      if (mishap) response.destroy();
-      else response.writeHead(answer.statusCode!, { 'content-type': 'application/json' }).end(bytes);
-    });
-    sent.on('error', () => response.destroy()).end(body);
-  });
+    const sent = forward(`${target}${url}`, { method, headers, agent: false }).end(body);
+    const [answer] = (await once(sent, 'response')) as [IncomingMessage];
+    const bytes = await buffer(answer);
+    if (isWrite) await relay.afterWrite();
+    if (mishap) response.destroy();
+    else response.writeHead(answer.statusCode!, { 'content-type': 'application/json' }).end(bytes);
+  }
+  const server = createServer((request, response) => void serve(request, response));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => {
     server.close();

@@ -2,7 +2,7 @@
 
 import { hash } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { lessonsOf, wordsOf } from '../../support/openviking-extraction.js';
@@ -41,7 +41,7 @@ function extract(prompt: string): string {
 }
 
 export async function startModels() {
-  const server = createServer(async (request, response) => {
+  async function serve(request: IncomingMessage, response: ServerResponse) {
     const reply = (status: number, body: object) =>
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
     if (!request.url!.startsWith('/v1/')) {
@@ -66,7 +66,8 @@ export async function startModels() {
       choices: [{ index: 0, message, finish_reason: 'stop' }],
       usage,
     });
-  });
+  }
+  const server = createServer((request, response) => void serve(request, response));
   server.on('connect', ({ url }, socket) => {
     models.strays.push(url!);
     socket.destroy();

@@ -52,7 +52,7 @@ describeWith('the speed of OpenViking', { program: OPENVIKING }, ({ program }) =
 
   test('is printed', async () => {
     const server = await startRealOpenViking(program, 'dev');
-    onTestFinished(server.stop);
+    onTestFinished(() => server.stop());
     const pids = [gateway.processes[0]!.pid, server.pid];
     const account = { url: server.url, access: {} };
     const [api, { tenant, sync, recall, sessionId }] = [apiOf(account), await connect(gateway, account)];
