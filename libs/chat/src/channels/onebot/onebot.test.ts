@@ -307,6 +307,25 @@ describe('sending', () => {
       },
     );
 
+    test.each([
+      [100, ''],
+      [1200, 'action not found'],
+    ])(
+      "a program that refuses get_status with %d %j is not down, so the failure stays the chat's",
+      async (code, said) => {
+        const { qq, address, fail } = await start({ program });
+        qq.before = (action) => action === 'get_status' && Promise.reject(new Refusal(code, said));
+        qq.troubles.set(address.chatId, 'dropped');
+        expect((await fail()).details).toMatchObject({ chatOnly: true, maxAttempts: 3 });
+      },
+    );
+
+    test('a program that refuses every call is an outage', async () => {
+      const { qq, fail } = await start({ program });
+      qq.before = () => Promise.reject(new Refusal(100, 'starting'));
+      expect((await fail()).message).toContain('not online');
+    });
+
     test('an account that is logged out is an outage', async () => {
       const { qq, fail } = await start({ program });
       qq.online = false;

@@ -4,7 +4,7 @@ import type { Address } from '../../message.js';
 import { unlessRefused } from '../images.js';
 import { type Fields, idOf } from '../loose.js';
 import { type Link, PlatformError } from '../platform.js';
-import { act, Refused, UnknownAction } from './actions.js';
+import { act, Missing, Refused, UnknownAction } from './actions.js';
 import type { OneBotConfig } from './onebot.config.js';
 
 const ASK_TIMEOUT_MS = 3000;
@@ -40,8 +40,13 @@ export async function diagnosed(error: unknown, to: Address, sending: Link<OneBo
 /** Lagrange always says that it is online. So unless QQ may have answered the send, QQ itself is asked for something. */
 async function statusOf(link: Link<OneBotConfig>, askQq: boolean): Promise<'up' | 'down' | 'unknown'> {
   try {
-    const { online, good } = (await act('get_status', {}, link)).data;
-    if (online === false || good === false) return 'down';
+    const status = await act('get_status', {}, link).catch(async (error: unknown) => {
+      if (!(error instanceof Refused || error instanceof Missing)) throw error;
+      // Not every program has the standard's code for an action that it lacks. One that is down refuses this too.
+      await accountOf(link);
+    });
+    if (!status) return 'unknown';
+    if (status.data.online === false || status.data.good === false) return 'down';
     const selfId = askQq && (await accountOf(link));
     if (selfId) await act('get_stranger_info', { user_id: selfId, no_cache: true }, link);
     return 'up';
