@@ -1,3 +1,4 @@
+import { parseCommand } from '../../commands/parse.js';
 import { quote } from '../../quotes.js';
 import { label, lines } from '../labels.js';
 import { type Fields, fieldsOf, listOf, textOf } from '../loose.js';
@@ -34,7 +35,9 @@ export function repliedTo({ reply_to_message: replied }: Fields): Fields | undef
 /** The captions come first, so that one on any part of an album can be a command. */
 function written(messages: Fields[], bot: BotIdentity | null, pictures: Picture[]): Addressed {
   const captions = messages.map((message) => readEntities(...textAndEntities(message), bot));
-  const extras = messages.map((message) => extrasOf(message, pictures));
+  // A preview has its address in full, which would be a further argument beside the one that was typed.
+  const omitted = parseCommand(captions[0]!.text) && { link_preview_options: null };
+  const extras = messages.map((message) => extrasOf({ ...message, ...omitted }, pictures));
   const to = captions.find((caption) => caption.to !== 'anyone')?.to ?? 'anyone';
   return { text: lines(...captions.map(({ text }) => text), ...extras), to };
 }

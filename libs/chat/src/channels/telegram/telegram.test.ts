@@ -85,6 +85,12 @@ describe('reading', () => {
     expect(commandOf({ text: '/deny' })).toMatchObject({ name: 'deny', args: [], text: '' });
   });
 
+  test.each(['/fetch', '!fetch'])("the address of a link's preview is no further argument of %s", (name) => {
+    const link_preview_options = { url: 'https://www.example.com/' };
+    const { content, metadata } = read({ text: `${name} example.com`, link_preview_options })!;
+    expect(commandIn(content, metadata)).toMatchObject({ args: ['example.com'], text: 'example.com' });
+  });
+
   test('a hidden link is not a mention, and the opening of a topic is not a quote', () => {
     const entities = [{ ...entity('text_link', 0, 1), url: 'https://example.com' }];
     const { content, metadata } = read({ text: 'a', entities, reply_to_message: { forum_topic_created: {} } })!;
