@@ -7,6 +7,7 @@ import { startModelStandIn } from '../support/model-stand-in.js';
 import { startOneBot } from '../support/onebot-stand-in.js';
 import { CLI, freePort } from '../support/processes.js';
 import { startReceiver } from '../support/receiver.js';
+import { tablesHolding } from '../support/tables.js';
 import { photoSizes } from '../support/telegram-samples.js';
 import { startTelegram } from '../support/telegram-stand-in.js';
 
@@ -94,6 +95,22 @@ test.each(PLATFORMS)(
     for (const { user } of model.requests)
       expect(user).toMatch(/\?\n\[in reply to\] <quote from="user 31">\n\/notice We meet/);
     expect(JSON.stringify(model.requests.map(({ body }) => body))).not.toContain('4711');
+  },
+);
+
+test.each([undefined, `data.role == 'assistant'`])(
+  "what a rule keeps out of the record in the bot's reply stays out when a user quotes it (filter %s)",
+  async (filter) => {
+    const { tenant, model, chats } = await startBot(shared);
+    const { telegram } = chats;
+    const config = { redact: [{ pattern: 'pin-\\d+', recordOnly: true }] };
+    await tenant.addHook({ kind: 'rule', events: ['message.send'], filter, config });
+    const reply_to_message = telegram.event({ user: telegram.selfId, text: 'Your code is pin-58203' }).message;
+    await telegram.report(telegram.eventWith({ text: 'thanks', reply_to_message }));
+    const completed = async () => (await tenant.request('GET', '/v1/events?type=message.complete')).body.items;
+    await expect.poll(completed).toMatchObject([{ data: { content: expect.stringContaining('Your code is') } }]);
+    expect(model.requests).toHaveLength(1);
+    expect(await tablesHolding(shared.databaseUrl, 'pin-58203')).toEqual([]);
   },
 );
 

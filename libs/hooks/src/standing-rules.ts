@@ -1,4 +1,4 @@
-import type { HookEvent } from '#contracts';
+import { type HookEvent, Json } from '#contracts';
 import { type Filter, FilterBudget } from './filter.js';
 import type { Policy } from './kind.js';
 import type { HookFailure } from './outcome.js';
@@ -22,6 +22,8 @@ export interface RuleHook {
 export interface BorrowedRule<Hook> {
   hook: Hook;
   type: string;
+  /** That event's `data.role`, where it is not this one's. */
+  role?: string;
   /** That event is still to come, so the text has not had the rule's ordinary patterns yet. */
   isLater: boolean;
   /** The context that hooks add here goes to a model with that text, and passes no other chain on its way. */
@@ -119,10 +121,12 @@ export class StandingRules<Hook extends RuleHook> {
 
   private masksOf(rules: readonly BorrowedRule<Hook>[], event: HookEvent, sort: 'redactor' | 'mask'): Mask<Hook>[] {
     const masks = new Map<Hook, Mask<Hook>>();
-    for (const { hook, type } of rules) {
+    for (const { hook, type, role } of rules) {
       const redactor = hook.policy?.[sort];
       if (!redactor || (this.rules.includes(hook) && this.matches(hook, event))) continue;
-      if (hook.filter?.({ ...event, type }, this.budget) !== false) masks.set(hook, { hook, redactor, state: 'owed' });
+      const data = role ? event.data.with('role', Json.of(role)) : event.data;
+      if (hook.filter?.({ ...event, type, data }, this.budget) !== false)
+        masks.set(hook, { hook, redactor, state: 'owed' });
     }
     return [...masks.values()];
   }

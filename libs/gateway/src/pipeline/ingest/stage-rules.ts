@@ -1,4 +1,5 @@
-import type { HookEvent } from '#contracts';
+import { splitQuotes } from '#chat';
+import { contentTextOf, type HookEvent } from '#contracts';
 import { type BorrowedRule, redacts } from '#hooks';
 import type { ActiveHook } from '../../configuration/active-hook.js';
 import type { TenantConfig } from '../../configuration/tenant-config.js';
@@ -20,7 +21,7 @@ export function borrowedRules(
   if (!isStage && event.actor.type !== 'run' && event.messageId === undefined) return NONE;
   const own = config.hooksFor(event.type).blocking;
   const isLater = event.type === 'message.receive';
-  return stagesWithTextOf(event).flatMap((type) => {
+  const rules = stagesWithTextOf(event).flatMap((type) => {
     const coversContext = own.length > 0 && [type, event.type].every((each) => USER_TEXT_TYPES.includes(each));
     return config
       .hooksFor(type)
@@ -30,6 +31,15 @@ export function borrowedRules(
       )
       .map((hook) => ({ hook, type, isLater, coversContext }));
   });
+  return [...rules, ...rulesOnQuotedReply(config, event)];
+}
+
+/** A chat gets a reply with the text that `recordOnly` patterns mask, and a quote of that reply brings it back. */
+function rulesOnQuotedReply(config: TenantConfig, event: HookEvent): BorrowedRule<ActiveHook>[] {
+  const type = 'message.send';
+  const masking = config.hooksFor(type).blocking.filter((hook) => redacts(hook) && hook.policy?.mask);
+  if (masking.length === 0 || !splitQuotes(contentTextOf(event) ?? '').quotes) return [];
+  return masking.map((hook) => ({ hook, type, role: 'assistant', isLater: false, coversContext: false }));
 }
 
 function stagesWithTextOf({ type, data }: HookEvent): string[] {
