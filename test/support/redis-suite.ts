@@ -61,6 +61,15 @@ export function redisSuite(program: string): void {
     await t.expect(check(`${admin}/99`)).rejects.toThrow(/has no database of that number/);
   });
 
+  test.concurrent('every wait is in whole seconds, as Redis before 7.0.8 needs', async (t) => {
+    const { url } = await start(t, { 'slowlog-log-slower-than': '0', 'slowlog-max-len': '10000' });
+    await startQueues({ redisUrl: url }, t).expectJobs();
+    const log: [id: number, at: number, micros: number, words: string[]][] = await command(url, 'SLOWLOG GET 10000');
+    const timeouts = log.flatMap(([, , , words]) => (words[0] === 'bzpopmin' ? [Number(words.at(-1))] : []));
+    t.expect(timeouts).not.toEqual([]);
+    t.expect(timeouts.filter((seconds) => !Number.isInteger(seconds))).toEqual([]);
+  });
+
   test.concurrent('one node in cluster mode is found by itself', async (t) => {
     const { nodes, stop } = await startRedisCluster(1, { program });
     t.onTestFinished(async () => void (await stop()));

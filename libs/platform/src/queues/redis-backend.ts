@@ -38,8 +38,7 @@ export class RedisLocator {
       const connection = (client = await connectRedis(this.url, node, options));
       const prefix = (await hasSlots(client)) ? CLUSTER_PREFIX : PREFIX;
       if (prefix === CLUSTER_PREFIX) this.others = await nodesOf(client, node).catch(() => this.others);
-      // What workers wait with. It is also the first command that a cluster sends on to another node.
-      await client.bzpopmin(`${prefix}:${PROBE_QUEUE}:nothing`, 0.001);
+      await tryWaiting(client, `${prefix}:${PROBE_QUEUE}:wait`);
       // BullMQ's check of the version needs INFO too, and prints plain text about the eviction policy.
       const shared = { connection, prefix, skipVersionCheck: true };
       return {
@@ -68,6 +67,14 @@ async function hasSlots(client: Redis): Promise<boolean> {
     if (/CROSSSLOT|same slot|^MOVED|^CLUSTERDOWN/.test((error as Error).message)) return true;
     throw error;
   }
+}
+
+/**
+ * Tries the command that workers wait with; a cluster answers with the node that has the key. There is a member to
+ * take, since no timeout is short everywhere: Redis before 7.0.8 takes 1 ms for no limit, and Redis 5 no fraction.
+ */
+async function tryWaiting(client: Redis, key: string): Promise<void> {
+  await Promise.all([client.zadd(key, 0, 'probe'), client.bzpopmin(key, 1)]);
 }
 
 async function nodesOf(client: Redis, asked: RedisNode): Promise<RedisNode[]> {
