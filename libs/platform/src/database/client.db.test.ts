@@ -235,6 +235,14 @@ test('connect_timeout gives up on a silent server, and the next host is tried', 
   expect(await connect(both, env)).toMatch(/^tls anyhow/);
 });
 
+test('a host that was silent is not waited for again while another one works', async () => {
+  let tries = 0;
+  const silent = await listen((socket) => void (tries++, socket.resume()));
+  const url = `postgres://anyhow:${PASSWORD}@${silent},localhost:${server.port}/postgres?connect_timeout=2`;
+  for (let made = 0; made < 3; made++) expect(await connect(url, { HOME: places.empty! })).toMatch(/^tls anyhow/);
+  expect(tries).toBe(1);
+});
+
 test('a server that asks for the password in a forbidden way never gets it', async () => {
   const CLEARTEXT_PLEASE = Buffer.from('R\0\0\0\x08\0\0\0\x03');
   let received = '';

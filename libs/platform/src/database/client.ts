@@ -4,6 +4,7 @@ import { connect as startTls, TLSSocket } from 'node:tls';
 import pg from 'pg';
 import { guardAuthentication } from './authentication.js';
 import { ConnectError, explain, isRefusedByRule, Unacceptable } from './connect-error.js';
+import { noteFailure, serversInOrder } from './server-order.js';
 import { passwordFor, type Server, type SslMode, type Target } from './target.js';
 import { tlsOptions } from './tls-options.js';
 
@@ -100,16 +101,16 @@ export class SturdyClient extends pg.Client {
 
   private async open(): Promise<this> {
     const { target } = this.options;
-    const servers = [...target.servers];
     const failures: ConnectError[] = [];
-    while (servers.length > 0 && !(this.isCut && failures.length > 0)) {
-      const at = target.parameters.load_balance_hosts === 'random' ? Math.floor(Math.random() * servers.length) : 0;
-      const server = servers.splice(at, 1)[0]!;
+    for (const server of serversInOrder(target)) {
+      const startedAt = performance.now();
       try {
         await this.openServer(server);
         return this;
       } catch (error) {
         failures.push(explain(error as Error, target, server));
+        if (this.isCut) break;
+        noteFailure(server, performance.now() - startedAt);
       }
     }
     throw new ConnectError([...new Set(failures.map(({ message }) => message))].join('. '), { cause: failures[0] });
