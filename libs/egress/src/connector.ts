@@ -4,7 +4,7 @@ import { buildConnector } from 'undici';
 import { EgressError } from './egress-error.js';
 import type { EgressProxy } from './egress-proxy.js';
 import { connectFailure, refusedAddress, timedOut, tlsFailure } from './failures.js';
-import { guardedTunnel } from './guarded-tunnel.js';
+import { guardedTunnel, NEXT_ADDRESS_AFTER_MS } from './guarded-tunnel.js';
 import { isAllowedAddress, type Network } from './networks.js';
 import type { Resolver } from './resolver.js';
 
@@ -25,8 +25,6 @@ export interface ConnectorOptions {
   timeoutMs: number;
 }
 
-// Node gives an address up after 250 ms when there is another to try, which is too soon for a distant receiver.
-const NEXT_ADDRESS_AFTER_MS = 1500;
 const KEEP_ALIVE_AFTER_MS = 60_000;
 
 /** The guard itself: every socket to the outside is opened here, to an address that has just been checked. */

@@ -127,6 +127,26 @@ test("a name's next address is tried when the proxy refuses the first", async ()
   expect(asked).toEqual([`127.0.0.2:${port}`, `127.0.0.1:${port}`]);
 });
 
+test("a name's next address is tried when the first is silent, and the first tunnel is closed", async () => {
+  const { port } = await startReceiver();
+  const { url, asked, open } = await startProxy({ silent: '127.0.0.2' });
+  const lookup = async () => ['127.0.0.2', '127.0.0.1'];
+  const egress = startEgress({ proxy: new EgressProxy({ url }), allowNetworks: LOOPBACK_NETWORKS, lookup });
+  expect((await request(egress, `http://receiver.test:${port}`, 8000)).status).toBe(200);
+  expect(asked).toEqual([`127.0.0.2:${port}`, `127.0.0.1:${port}`]);
+  await expect.poll(() => open.size).toBe(1);
+});
+
+test('the 407 with which Smokescreen forbids a host is not taken for a wrong password', async () => {
+  const { port } = await startReceiver(undefined, { tls });
+  const forbids = '407 Request rejected by proxy\r\nX-Smokescreen-Error: denied';
+  const proxy = new EgressProxy(await startProxy({ names, allowedNames: ['receiver.test'], forbids }));
+  const egress = startEgress({ proxy, ca: tls.cert });
+  await expect(proxy.check(AbortSignal.timeout(4000))).resolves.toBeUndefined();
+  await expect(request(egress, `https://127.0.0.1:${port}`)).rejects.toThrow('407, as it does not allow it');
+  expect((await request(egress, `https://receiver.test:${port}`)).status).toBe(200);
+});
+
 test('a proxy on another machine is never asked for loopback, which would be its own', async () => {
   const proxy = new EgressProxy({ url: 'http://proxy.test:3128' });
   const tunnel = vi.spyOn(proxy, 'tunnel').mockResolvedValue({} as Socket);

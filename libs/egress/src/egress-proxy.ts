@@ -64,10 +64,11 @@ export class EgressProxy {
         signal,
       });
       connecting.on('error', (error) => reject(proxyFailure(host, error)));
-      connecting.on('connect', ({ statusCode = 0 }: IncomingMessage, socket: Socket, early: Buffer) => {
+      connecting.on('connect', (response: IncomingMessage, socket: Socket, early: Buffer) => {
+        const { statusCode = 0 } = response;
         if (statusCode < 200 || statusCode > 299) {
           socket.destroy();
-          return reject(new TunnelRefused(host, statusCode));
+          return reject(new TunnelRefused(host, response));
         }
         if (early.length > 0) socket.unshift(early);
         resolve(socket.setNoDelay(true));

@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http';
 import { EgressError } from './egress-error.js';
 
 // Messages are built from error codes alone: the original texts can quote the peer or name internal addresses.
@@ -85,14 +86,16 @@ const PROXY_CAUSES: Record<string, string> = {
 export class TunnelRefused extends EgressError {
   /** No other destination would fare better. */
   readonly isSetupFault: boolean;
+  /** The proxy's rules forbid this destination. */
+  readonly isForbidden: boolean;
 
-  constructor(
-    host: string,
-    readonly proxyStatus: number,
-  ) {
-    const cause = PROXY_SETUP_FAULTS[proxyStatus] ?? (proxyStatus === 403 ? PROXY_FORBIDS : 'could not reach it');
-    super('connect', `could not connect to ${host}: the egress proxy answered ${proxyStatus}, as it ${cause}`);
-    this.isSetupFault = proxyStatus in PROXY_SETUP_FAULTS;
+  constructor(host: string, { statusCode = 0, headers }: IncomingMessage) {
+    // Smokescreen forbids with the status that otherwise asks for a password.
+    const isForbidden = statusCode === 403 || (statusCode === 407 && 'x-smokescreen-error' in headers);
+    const cause = isForbidden ? PROXY_FORBIDS : (PROXY_SETUP_FAULTS[statusCode] ?? 'could not reach it');
+    super('connect', `could not connect to ${host}: the egress proxy answered ${statusCode}, as it ${cause}`);
+    this.isForbidden = isForbidden;
+    this.isSetupFault = !isForbidden && statusCode in PROXY_SETUP_FAULTS;
   }
 }
 

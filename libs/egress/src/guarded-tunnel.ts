@@ -1,4 +1,4 @@
-import type { Socket } from 'node:net';
+import { isIP, type Socket } from 'node:net';
 import { EgressError } from './egress-error.js';
 import type { EgressProxy } from './egress-proxy.js';
 import { refusedAddress, TunnelRefused } from './failures.js';
@@ -13,6 +13,8 @@ interface Destination {
 }
 
 const MAX_ADDRESSES = 4;
+/** When a name has another address to try. Node's own 250 ms is too soon for a distant receiver. */
+export const NEXT_ADDRESS_AFTER_MS = 1500;
 
 /**
  * Keeps the guard in force behind a proxy. The proxy is asked for an address that was checked here, and not for the
@@ -29,20 +31,66 @@ export async function guardedTunnel(
   const allowed = await allowedAddresses(hostname).catch(adviseOnLookup);
   // Leave to reach this machine's loopback is no leave to reach the proxy's.
   const addresses = allowed.filter((address) => proxy.isLocal || !isLoopbackHost(address));
-  let failure = refusedAddress(hostname);
-  for (const address of addresses.slice(0, MAX_ADDRESSES)) {
-    try {
-      return await proxy.tunnel(address, port, host, signal);
-    } catch (error) {
-      if (!(error instanceof TunnelRefused) || error.isSetupFault) throw error;
-      // A proxy that lists names forbids every bare address. Under TLS the name is safe to give: wherever it leads,
-      // only a server with its certificate is sent the request.
-      const wantsName = error.proxyStatus === 403 && isSecure && address !== hostname;
-      if (wantsName) return proxy.tunnel(hostname, port, host, signal);
-      failure = error;
-    }
+  if (addresses.length === 0) throw refusedAddress(hostname);
+  // A proxy that lists names forbids every bare address. Under TLS the name is safe to give: wherever it leads,
+  // only a server with its certificate is sent the request.
+  const wantsName = (error: unknown): boolean =>
+    error instanceof TunnelRefused && error.isForbidden && isSecure && !isIP(hostname);
+  try {
+    return await firstToOpen(addresses.slice(0, MAX_ADDRESSES), {
+      open: (address, stop) => proxy.tunnel(address, port, host, stop),
+      isFinal: (error) => !(error instanceof TunnelRefused) || error.isSetupFault || wantsName(error),
+      signal,
+    });
+  } catch (error) {
+    if (wantsName(error)) return proxy.tunnel(hostname, port, host, signal);
+    throw error;
   }
-  throw failure;
+}
+
+interface Race {
+  open: (address: string, signal: AbortSignal) => Promise<Socket>;
+  /** Whether a failure makes further addresses pointless. */
+  isFinal: (error: Error) => boolean;
+  signal: AbortSignal;
+}
+
+/** Starts the next address when one fails or is slow. A slow one goes on, since it may be the proxy that is slow. */
+function firstToOpen(addresses: readonly string[], { open, isFinal, signal }: Race): Promise<Socket> {
+  if (addresses.length === 1) return open(addresses[0]!, signal);
+  const over = new AbortController();
+  const stop = AbortSignal.any([signal, over.signal]);
+  const untried = [...addresses];
+  let pending = 0;
+  let timer: NodeJS.Timeout | undefined;
+  return new Promise((resolve, reject) => {
+    function end(): void {
+      clearTimeout(timer);
+      over.abort();
+    }
+    function startNext(): void {
+      clearTimeout(timer);
+      const address = untried.shift();
+      if (address === undefined || over.signal.aborted) return;
+      pending++;
+      timer = setTimeout(startNext, NEXT_ADDRESS_AFTER_MS);
+      open(address, stop).then(
+        (socket) => {
+          if (over.signal.aborted) return void socket.destroy();
+          end();
+          resolve(socket);
+        },
+        (error: Error) => {
+          if (isFinal(error)) untried.length = 0;
+          startNext();
+          if (--pending > 0) return;
+          end();
+          reject(error);
+        },
+      );
+    }
+    startNext();
+  });
 }
 
 function adviseOnLookup(error: EgressError): never {

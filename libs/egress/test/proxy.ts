@@ -10,10 +10,15 @@ interface ProxyOptions {
   allowedNames?: string[];
   /** What its own lookups find. */
   names?: Record<string, string>;
+  /** Its answer to what it forbids, from the status on. */
+  forbids?: string;
+  /** An address that it waits for in vain. */
+  silent?: string;
 }
 
 /** A CONNECT proxy that reaches only 127.0.0.0/8. `asked` lists what it was asked to connect to. */
-export async function startProxy({ tls, authorization, allowedNames, names = {} }: ProxyOptions = {}) {
+export async function startProxy(options: ProxyOptions = {}) {
+  const { tls, authorization, allowedNames, names = {}, forbids = '403 No', silent } = options;
   const asked: string[] = [];
   const server = tls ? createHttpsServer(tls) : createServer();
   server.on('connect', ({ url, headers }, client) => {
@@ -21,7 +26,8 @@ export async function startProxy({ tls, authorization, allowedNames, names = {} 
     const refuse = (status: number) => void client.end(`HTTP/1.1 ${status} No\r\ncontent-length: 0\r\n\r\n`);
     const [, host = '', port] = /^(.*):(\d+)$/.exec(url!) ?? [];
     if (headers['proxy-authorization'] !== authorization) return refuse(407);
-    if (allowedNames && !allowedNames.includes(host)) return refuse(403);
+    if (allowedNames && !allowedNames.includes(host)) return void client.end(`HTTP/1.1 ${forbids}\r\n\r\n`);
+    if (host === silent) return void client.resume().on('end', () => client.end());
     const address = isIP(host) ? host : names[host];
     if (!address?.startsWith('127.')) return refuse(502);
     const upstream = connect(Number(port), address, () => {
