@@ -22,7 +22,8 @@ spec:
         - { port: 53, protocol: TCP }
         - { port: 5432, protocol: TCP }
         - { port: 6379, protocol: TCP }
-    # Hooks, models and chat platforms. Add what HOOKLINE_ALLOW_NETWORKS names, and a collector of traces.
+    # Hooks, models and chat platforms. Add what HOOKLINE_ALLOW_NETWORKS and HOOKLINE_PROXY name, and a collector
+    # of traces.
     - to:
         - ipBlock:
             cidr: 0.0.0.0/0
