@@ -356,4 +356,5 @@ test("OpenViking adds its speaker's memories to the local ones, and its failure 
   viking.meddle = () => 'lose-request';
   expect(await promptOf('tea', 'ann')).toContain('with milk');
   expect(await search('tea')).toMatchObject({ method: 'lexical', items: [{ text: 'Takes tea with milk.' }] });
+  expect(await search('job', { kind: 'profile' })).toMatchObject({ method: 'lexical', warnings: [expect.any(String)] });
 });

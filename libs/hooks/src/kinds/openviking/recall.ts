@@ -24,9 +24,10 @@ export async function recallSpeaker(
   // With no keys, a search that names no folder covers all speakers, and theirs crowd this one's out.
   const folder = `${await client.home()}/peers/${peerId}/memories`;
   const profileUri = `${folder}/profile.md`;
+  const reading = client.file(profileUri);
   const [hits, profile] = await Promise.all([
     query === '' ? [] : client.find(folder, query.slice(0, MAX_QUERY_LENGTH), limit + 1),
-    client.file(profileUri).catch(unlessRefused),
+    query === '' ? reading : reading.catch(unlessRefused),
   ]);
   const found = hits
     .filter(({ uri }) => String(uri).startsWith(`${folder}/`))
