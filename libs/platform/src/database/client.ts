@@ -27,6 +27,8 @@ const RELIED_ON: SessionSettings = {
   IntervalStyle: 'postgres',
   standard_conforming_strings: 'on',
   default_transaction_isolation: 'read committed',
+  // A connection that listens is idle for as long as there is no work. Pools close their own spare ones.
+  idle_session_timeout: 0,
 };
 
 /** The tries at one server. `offer` asks for TLS, and goes on without it if the server has none. */

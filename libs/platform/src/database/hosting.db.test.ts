@@ -35,12 +35,14 @@ async function behindPgBouncer(url: string, settings?: Record<string, string | n
 }
 
 const SETTINGS = `SELECT current_setting('statement_timeout') AS statement,
-  current_setting('idle_in_transaction_session_timeout') AS idle, current_setting('transaction_isolation') AS isolation`;
-const OURS = [{ statement: '10s', idle: '5s', isolation: 'read committed' }];
+  current_setting('idle_in_transaction_session_timeout') AS idle, current_setting('transaction_isolation') AS isolation,
+  current_setting('idle_session_timeout') AS listening`;
+const OURS = [{ statement: '10s', idle: '5s', isolation: 'read committed', listening: '0' }];
 
 test("times are right, and limits hold, whatever the server's defaults and the URL's options", async () => {
   const url = await newDatabase();
-  const options = '-c TimeZone=Asia/Shanghai -c DateStyle=German -c default_transaction_isolation=serializable';
+  const options =
+    '-c TimeZone=Asia/Shanghai -c DateStyle=German -c default_transaction_isolation=serializable -c idle_session_timeout=1min';
   const database = open(`${url}&options=${encodeURIComponent(options)}`);
   const createdAt = new Date('2026-03-04T05:06:07Z');
   await database.prisma.tenant.create({ data: { id: 'written', name: 'a', createdAt } });
