@@ -190,6 +190,19 @@ test("the output of a command that the user ran with ! is redacted before the mo
   expect(part.state.output).toBe('[redacted]');
 });
 
+test('an error that was withheld while Hookline was away is judged once it is back', async () => {
+  const dead = await startReceiver((_, __, response) => (response.destroy(), 'raw'));
+  const plugin = await load(dead.url, (await gateway.addTenant()).apiKey);
+  async function shown() {
+    const part = failed('c2', 'no such file');
+    await plugin['experimental.chat.messages.transform']({}, { messages: [{ parts: [part] }] });
+    return part.state.error;
+  }
+  expect(await shown()).toMatch(/^Hookline withheld/);
+  vi.stubEnv('HOOKLINE_URL', gateway.url);
+  expect(await shown()).toBe('no such file');
+});
+
 describe('OpenCode 2', () => {
   const text = (value: string) => ({ type: 'text', text: value });
   const said = (value: string) => ({ content: [text(value)] });
@@ -335,6 +348,19 @@ describe('OpenCode 2', () => {
       expect(await types()).toEqual(raised);
     },
   );
+
+  test("takes neither a skill's text nor a picture's path for the prompt that was judged", async () => {
+    const { host, events } = await guardedBy(redact('message.receive'));
+    const skillAlone = { ...(await host.prompt('')), ...said('<skill_content>secret-1</skill_content>') };
+    const withPicture = await host.prompt('Look');
+    withPicture.content.push(text('Attached file: secret-2.png'));
+    const sent = await host.request([skillAlone, withPicture]);
+    expect(JSON.stringify(sent)).not.toContain('secret-');
+    expect((await events()).flatMap(({ data }) => data.attachments ?? [])).toEqual([
+      '<skill_content>[redacted]</skill_content>',
+      'Attached file: [redacted].png',
+    ]);
+  });
 
   test('shows an answer only as the hooks leave it, and records it once', async () => {
     const { host, types } = await guardedBy(redact('message.send'));

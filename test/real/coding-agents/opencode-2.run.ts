@@ -172,6 +172,19 @@ describeWith('OpenCode 2', { bin: PROGRAMS['OpenCode 2'].need }, ({ bin }) => {
     expect(project.model.shown()).not.toMatch(/secret-[78]/);
   });
 
+  test('redacts a skill that is sent with no prompt', async () => {
+    const project = await guarded([redact('message.receive')], {});
+    project.write('.opencode/skills/demo/SKILL.md', '---\nname: demo\ndescription: A demo\n---\nThe code is secret-6');
+    const api = await startService(project);
+    await project.run(['run', 'Hello']);
+    const id = (await project.events())[0].sessionKey.replace('opencode:', '');
+    await api('POST', `/api/session/${id}/prompt`, { text: '', skills: [{ id: 'demo' }] });
+    await project.run(['run', '--session', id, 'Again']);
+    expect(project.model.shown()).toContain('The code is [redacted]');
+    expect(project.model.shown()).not.toContain('secret-6');
+    expect((await project.events()).filter(({ data }) => data.attachments)).toHaveLength(1);
+  });
+
   test.each([
     ['chat completions', '@ai-sdk/openai-compatible', {}],
     ['Gemini', '@ai-sdk/google', {}],

@@ -92,7 +92,10 @@ export async function HooklinePlugin({ directory }: { directory: string }): Prom
     const name = field === 'error' ? 'tool.execute.error' : 'tool.execute.after';
     const shown = gateway
       .judge(name, 'output', call.sessionID, { ...toolFields(call, args), [field]: text })
-      .then((answer) => asText(shownOutput(answer, text)));
+      .then((answer) => {
+        if (answer.isUnjudged) late.delete(call.callID);
+        return asText(shownOutput(answer, text));
+      });
     late.set(call.callID, { sessionID: call.sessionID, text, shown });
     return shown;
   }

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import {
   type Answer,
   asText,
@@ -48,7 +49,7 @@ export class Conversation {
     if (answer.blocked !== undefined) throw await refusal(answer.blocked);
     event.prompt.text = answer.content ?? event.prompt.text;
     // Stored with the message, so that it is still known after a restart.
-    event.metadata = { ...event.metadata, hooklineJudged: true };
+    event.metadata = { ...event.metadata, hooklineJudged: digestOf(event.prompt.text) };
     this.prompts.add(event.prompt.text);
     this.context = answer.context;
     this.holdsAnswers = answer.hooks?.blocking.includes('message.send') ?? true;
@@ -103,8 +104,9 @@ export class Conversation {
 
   private async shownUserContent({ content, metadata }: Message): Promise<ContentPart[]> {
     const texts = content.filter(({ type, text }) => type === 'text' && text);
-    // The prompt stands after the texts of its skills, and before its files.
-    const prompt = metadata?.hooklineJudged ? texts.findLast((part) => !part.metadata?.attachment) : undefined;
+    // Nothing else tells the prompt from the texts of its skills, or from the path of a picture.
+    const prompt =
+      metadata?.hooklineJudged && texts.find(({ text = '' }) => digestOf(text) === metadata.hooklineJudged);
     const added = texts.filter((part) => part !== prompt);
     if (added.length === 0) return content;
     const shown = await this.shownAdditions(added.map(({ text = '' }) => text));
@@ -143,6 +145,10 @@ export class Conversation {
     if (answer.isUnjudged) this.verdicts.delete(key);
     return answer;
   }
+}
+
+function digestOf(text: string): string {
+  return createHash('sha256').update(text).digest('base64url');
 }
 
 function withText(part: ContentPart, text: string | undefined): ContentPart {

@@ -71,7 +71,6 @@ export interface PromptEvent {
 export interface ContentPart {
   type: string;
   text?: string;
-  metadata?: Fields;
   /** These are of a tool's call or result. */
   id?: string;
   name?: string;
