@@ -34,11 +34,15 @@ describe.skipIf(!hasChromium)('the dashboard', () => {
     const page = await dashboard.open('/connections', tenant.apiKey, { refusals: [400] });
     await page.getByText('No connections yet').waitFor();
     await press(page, 'New connection');
+    await field(page, 'Kind').selectOption('mcp');
+    await page.getByText('More options').click();
+    await fill(page, { 'Time limit of a tool call': '20 min' });
+    // The API would refuse that limit for this kind.
     await field(page, 'Kind').selectOption('anthropic');
+    await field(page, 'Time limit of a tool call').waitFor({ state: 'detached' });
     await press(page, 'Create');
     await page.getByText('This is required.').waitFor();
     await fill(page, { Name: 'claude', 'Base URL': 'not an address', 'API key': model.apiKey! });
-    await page.getByText('More options').click();
     await press(page, 'Add to Headers');
     await fill(page, { 'Headers: name 1': 'x-team', 'Headers: value 1': 'blue' });
     await press(page, 'Create');

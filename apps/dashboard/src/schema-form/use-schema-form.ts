@@ -16,6 +16,8 @@ export interface Override {
   error?: string;
   /** True: shown at once. False: under "More options". */
   main?: boolean;
+  /** The only kind that has this field. For any other it is neither drawn nor sent. */
+  onlyFor?: string;
   /** In place of an enum's values, or of free text. */
   choices?: readonly Choice[];
   /** Your own control, for a field whose draft is text. A list's is its items with commas between. */
@@ -81,7 +83,7 @@ export function useComponents(): UseQueryResult<Components> {
 }
 
 export function useSchemaForm(options: SchemaFormOptions): SchemaFormState {
-  const { schema, stored: latest, initial } = options;
+  const { schema, stored: latest, initial, fields } = options;
   const components = useComponents();
   const { data } = components;
   const [edits, setEdits] = useState<Drafts>({});
@@ -93,7 +95,8 @@ export function useSchemaForm(options: SchemaFormOptions): SchemaFormState {
   const stored = base?.stored ?? latest;
   const start = stored ?? initial;
   const kind = (edits.kind as string | undefined) ?? (start as { kind?: string } | undefined)?.kind ?? '';
-  const slots = useMemo(() => (data ? slotsOf(data, schema, start ?? {}, kind) : []), [data, schema, start, kind]);
+  const offered = useMemo(() => (data ? slotsOf(data, schema, start ?? {}, kind) : []), [data, schema, start, kind]);
+  const slots = offered.filter(({ path }) => (fields?.[path]?.onlyFor ?? kind) === kind);
   const slotAt = (path: string): Slot | undefined => slots.find((slot) => slot.path === path);
   const draft = (path: string): Draft => edits[path] ?? slotAt(path)?.start ?? '';
   const setDraft = (path: string, next: Draft): void => {
@@ -104,7 +107,7 @@ export function useSchemaForm(options: SchemaFormOptions): SchemaFormState {
   };
   const edited = slots.filter(({ path, start: was }) => !isSame(edits[path] ?? was, was));
   if (base?.isRefused && data && latest && versionOf(latest) !== versionOf(stored)) {
-    const newer = slotsOf(data, schema, latest, kind);
+    const newer = slotsOf(data, schema, latest, kind).filter(({ path }) => slotAt(path));
     setOvertaken(newer.filter((slot) => !isSame(slot.start, slotAt(slot.path)?.start)).map(({ path }) => path));
     setEdits(Object.fromEntries(edited.map(({ path }) => [path, draft(path)])));
     setBase({ stored: latest });

@@ -17,8 +17,8 @@ const FORM: SchemaFormOptions = {
   fields: {
     baseUrl: { hint: "What the service's own SDK takes. For Anthropic's or OpenAI's own service, leave it empty." },
     apiKey: { hint: 'Stored encrypted, and never shown again.' },
-    timeoutMs: { label: 'Time limit of a tool call' },
-    idleTimeoutMs: { label: 'Time limit without progress' },
+    timeoutMs: { label: 'Time limit of a tool call', placeholder: 'e.g. 10 min', onlyFor: 'mcp' },
+    idleTimeoutMs: { label: 'Time limit without progress', onlyFor: 'mcp' },
   },
 };
 
