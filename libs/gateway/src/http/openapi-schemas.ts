@@ -36,7 +36,7 @@ export function schemasByUse(document: OpenAPIObject, shapes: Schemas, forTypes:
   const [sent, answered] = [reachedFrom(bodies, shapes), reachedFrom(contents, shapes)];
   // In these, null is a change.
   const patches = namesIn(operations.map(({ method, operation }) => method === 'PATCH' && operation.requestBody));
-  const answerName = (name: string): string => (sent.has(name) ? `${name}Output` : name);
+  const answerName = (name: string): string => (sent.has(name) && !forTypes ? `${name}Output` : name);
 
   const schemas: Schemas = {};
   for (const [name, schema] of Object.entries(shapes)) {
@@ -45,7 +45,7 @@ export function schemasByUse(document: OpenAPIObject, shapes: Schemas, forTypes:
       const { not: __, ...plain } = own;
       schemas[name] = forTypes ? plain : patches.includes(name) ? own : withNulls(own);
     }
-    if (answered.has(name)) schemas[answerName(name)] = asAnswer(schema, answerName);
+    if (answered.has(name)) schemas[answerName(name)] ??= asAnswer(schema, answerName);
   }
   if (!forTypes) for (const body of bodies) addConditions(body, shapes);
   for (const content of contents) content.schema &&= asAnswer(content.schema, answerName);

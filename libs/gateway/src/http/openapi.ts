@@ -43,7 +43,8 @@ const ETAG = { ETag: { description: 'Its `updatedAt`, in quotes.', schema: { typ
 
 /**
  * `forTypes` is for making the SDK's types. It leaves out the conditions between fields, which types cannot say, and
- * the null that means absent, which would only have to be handled wherever such a type is read.
+ * the null that means absent, which would only have to be handled wherever such a type is read. A shape's two schemas
+ * would then give the same type, so it has one.
  */
 export function openApiDocument(app: INestApplication, { forTypes = false } = {}): OpenAPIObject {
   const head = new DocumentBuilder()

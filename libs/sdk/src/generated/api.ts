@@ -1650,25 +1650,7 @@ export interface components {
             /** @description What it is asked, with placeholders. Default: `"{{text}}"`. */
             input?: string;
         };
-        AgentCommandConfigOutput: {
-            /** @description The name of the agent that answers. */
-            agent: string;
-            /** @description What it is asked, with placeholders. Default: `"{{text}}"`. */
-            input?: string;
-        };
         AgentConfig: {
-            /**
-             * @description The agent's name.
-             * @example helper
-             */
-            agent: string;
-            /**
-             * @description What to do. `{{data.content}}` refers to part of the event; `{{event}}` or `$ARGUMENTS` to all.
-             * @example Find out what went wrong in {{data}}, and sum it up.
-             */
-            task: string;
-        };
-        AgentConfigOutput: {
             /**
              * @description The agent's name.
              * @example helper
@@ -1738,7 +1720,7 @@ export interface components {
                 [key: string]: unknown;
             };
             /** @description Replaces the reply; null clears it. */
-            reply?: components["schemas"]["ReplyOutput"] | null;
+            reply?: components["schemas"]["Reply"] | null;
             /** @description Text for the model, or a list of texts. */
             context?: string | string[];
             /** @description With `ask`: when the approval lapses. Default: `86400000`. */
@@ -2016,25 +1998,6 @@ export interface components {
             /** @description A small line at the bottom, such as the bot's name. */
             footer?: string;
         };
-        CardConfigOutput: {
-            /** @description A reply with more characters than this is drawn. Default: `500`. */
-            threshold?: number;
-            /** @description Only replies from these sources are drawn. Empty: all. */
-            sources?: ("command" | "task" | "plugin" | "ai")[];
-            /**
-             * @description The colours. Default: `"light"`.
-             * @enum {string}
-             */
-            theme?: "light" | "dark";
-            /** @description In pixels. Default: `720`. */
-            width?: number;
-            /** @description Of plain text, in pixels. Default: `18`. */
-            fontSize?: number;
-            /** @description A reply that needs more pixels than this goes as text. Default: `4000`. */
-            maxHeight?: number;
-            /** @description A small line at the bottom, such as the bot's name. */
-            footer?: string;
-        };
         CatalogTool: {
             /** @description What an agent's `tools` lists, and hooks see as `toolName`. */
             name: string;
@@ -2082,7 +2045,7 @@ export interface components {
             /** @description As its platform defines it. Secrets are never shown again: they read as `[hidden]`. */
             config: {
                 [key: string]: unknown;
-            } | components["schemas"]["OneBotConfigOutput"] | components["schemas"]["TelegramConfigOutput"];
+            } | components["schemas"]["OneBotConfig"] | components["schemas"]["TelegramConfig"];
             /** @description The name of the agent that answers when no hook or command does. */
             agent: string | null;
             /** @description The platform's ids of the users with the level `owner`. */
@@ -2200,7 +2163,7 @@ export interface components {
             /** @description As its kind defines it. */
             config: {
                 [key: string]: unknown;
-            } | components["schemas"]["TextCommandConfigOutput"] | components["schemas"]["ScriptCommandConfigOutput"] | components["schemas"]["HttpCommandConfigOutput"] | components["schemas"]["AgentCommandConfigOutput"] | components["schemas"]["SpeechCommandConfigOutput"];
+            } | components["schemas"]["TextCommandConfig"] | components["schemas"]["ScriptCommandConfig"] | components["schemas"]["HttpCommandConfig"] | components["schemas"]["AgentCommandConfig"] | components["schemas"]["SpeechCommandConfig"];
             /** @description Starts with `cmd_`. */
             id: string;
             /** @description What signs the calls of an `http` command. Shown only when it is made. */
@@ -2348,48 +2311,6 @@ export interface components {
             /** @description With OpenViking: the same as that of the hook that feeds it. */
             speakerPrefix?: string;
         };
-        CreateAgentOutput: {
-            /**
-             * @description Unique in the tenant. Runs and hooks refer to it by this.
-             * @example helper
-             */
-            name: string;
-            /** @description The name of an `anthropic` or `openai` connection. */
-            connection: string;
-            /** @description The provider's name for the model. */
-            model: string;
-            /** @description The system prompt. */
-            instructions?: string;
-            /** @description Names, or patterns with `*`, of the tools that it may use. Default: `[]`. */
-            tools?: string[];
-            /** @description How often a run may ask the model what to do. Default: `20`. */
-            maxIterations?: number;
-            /** @description For one answer of the model. Default: `4096`. */
-            maxTokens?: number;
-            /** @description History and tool results are cut to keep a request within this. Default: `100000`. */
-            contextTokens?: number;
-            /** @description A run that has used this many tokens fails before it asks again. */
-            tokenBudget?: number | null;
-            /** @description How long a run may work. Waiting does not count. Default: `1800000`. */
-            timeBudgetMs?: number;
-            /**
-             * @description How hard the model thinks first. Null: the model's default.
-             * @enum {string|null}
-             */
-            thinking?: "low" | "medium" | "high" | null;
-            /** @description Classify each input first: small talk gets no tools, and a complex task a plan. Default: `false`. */
-            routing?: boolean;
-            /** @description Check each answer, and send it back once if it falls short. Default: `false`. */
-            reflection?: boolean;
-            /** @description Use and add to the memory of each run's user. Default: `true`. */
-            memory?: boolean;
-            /** @description The name of an `openai` or `openviking` connection that searches memory by meaning. */
-            memoryConnection?: string | null;
-            /** @description The model that makes embeddings, with a `memoryConnection` of the kind `openai`. */
-            embeddingModel?: string | null;
-            /** @description With OpenViking: the same as that of the hook that feeds it. */
-            speakerPrefix?: string;
-        };
         CreateBacktest: {
             /**
              * Format: date-time
@@ -2445,37 +2366,6 @@ export interface components {
             /** @description The most outgoing messages a second, over all workers. Null: the platform's usual rate. */
             rateLimit?: number | null;
         };
-        CreateChannelOutput: {
-            /**
-             * @description Unique in the tenant.
-             * @example support
-             */
-            name: string;
-            /**
-             * @description The chat platform.
-             * @enum {string}
-             */
-            kind: "onebot" | "telegram";
-            /** @description As its platform defines it. Secrets are never shown again: they read as `[hidden]`. */
-            config?: {
-                [key: string]: unknown;
-            } | components["schemas"]["OneBotConfigOutput"] | components["schemas"]["TelegramConfigOutput"];
-            /** @description The name of the agent that answers when no hook or command does. */
-            agent?: string | null;
-            /** @description The platform's ids of the users with the level `owner`. Default: `[]`. */
-            owners?: (string | number)[];
-            /** @description Likewise, for the level `admin`. Default: `[]`. */
-            admins?: (string | number)[];
-            /**
-             * @description Whose messages may lead to tools with side effects. `listed`: the channel's owners and admins, and the users that a whitelist names. Default: `"listed"`.
-             * @enum {string}
-             */
-            toolsFor?: "listed" | "everyone";
-            /** @description What is said to a disabled channel is never answered. Replies that it had yet to send wait. Default: `true`. */
-            enabled?: boolean;
-            /** @description The most outgoing messages a second, over all workers. Null: the platform's usual rate. */
-            rateLimit?: number | null;
-        };
         CreateCommand: {
             /**
              * @description What follows the `/`: letters of any script, digits, `_` and `-`. Case and width do not count.
@@ -2508,63 +2398,7 @@ export interface components {
                 [key: string]: unknown;
             } | components["schemas"]["TextCommandConfig"] | components["schemas"]["ScriptCommandConfig"] | components["schemas"]["HttpCommandConfig"] | components["schemas"]["AgentCommandConfig"] | components["schemas"]["SpeechCommandConfig"];
         };
-        CreateCommandOutput: {
-            /**
-             * @description What follows the `/`: letters of any script, digits, `_` and `-`. Case and width do not count.
-             * @example weather
-             */
-            name: string;
-            /** @description Other names for it. */
-            aliases?: string[];
-            /** @description What `/help` says of it. */
-            description?: string;
-            /**
-             * @description Its arguments, for `/help`.
-             * @example <city>
-             */
-            usage?: string;
-            /**
-             * @description The least level that may run it. Default: `"user"`.
-             * @enum {string}
-             */
-            level?: "user" | "group_admin" | "group_owner" | "admin" | "owner";
-            /** @description False: it counts as unknown. Default: `true`. */
-            enabled?: boolean;
-            /**
-             * @description What it does.
-             * @enum {string}
-             */
-            kind: "text" | "script" | "http" | "agent" | "speech";
-            /** @description As its kind defines it. */
-            config: {
-                [key: string]: unknown;
-            } | components["schemas"]["TextCommandConfigOutput"] | components["schemas"]["ScriptCommandConfigOutput"] | components["schemas"]["HttpCommandConfigOutput"] | components["schemas"]["AgentCommandConfigOutput"] | components["schemas"]["SpeechCommandConfigOutput"];
-        };
         CreateConnection: {
-            /**
-             * @description Unique in the tenant. Hooks refer to it by this.
-             * @example claude
-             */
-            name: string;
-            /**
-             * @description What it speaks.
-             * @enum {string}
-             */
-            kind: "anthropic" | "openai" | "openviking" | "mcp";
-            /** @description What the service's own SDK takes. For `anthropic` and `openai`, null is the maker's own address. */
-            baseUrl?: string | null;
-            /** @description Never shown again: it reads as `[hidden]`. */
-            apiKey?: string | null;
-            /** @description Sent with each request. Their values are never shown again. */
-            headers?: {
-                [key: string]: string;
-            };
-            /** @description For `mcp`: the longest that a call of a tool may take, however much progress it reports. Unset: 10 minutes. */
-            timeoutMs?: number | null;
-            /** @description For `mcp`: the longest that a call may go with no result and no progress. Unset: 30 seconds. */
-            idleTimeoutMs?: number | null;
-        };
-        CreateConnectionOutput: {
             /**
              * @description Unique in the tenant. Hooks refer to it by this.
              * @example claude
@@ -2603,61 +2437,6 @@ export interface components {
             config?: {
                 [key: string]: unknown;
             } | components["schemas"]["HttpConfig"] | components["schemas"]["OpenVikingConfig"] | components["schemas"]["PromptConfig"] | components["schemas"]["RuleConfig"] | components["schemas"]["ScriptConfig"] | components["schemas"]["AgentConfig"] | components["schemas"]["WhitelistConfig"] | components["schemas"]["ReactionConfig"] | components["schemas"]["EchoConfig"] | components["schemas"]["CardConfig"];
-            /**
-             * @description Types, or patterns such as `message.*` and `*`.
-             * @example [
-             *       "message.*"
-             *     ]
-             */
-            events: string[];
-            /**
-             * @description Whether the caller waits for it, and whether it decides. The default depends on the kind.
-             * @enum {string}
-             */
-            mode?: "async" | "sync" | "blocking";
-            /** @description Which events are delivered. Default: `["allow","mute"]`. */
-            verdicts?: ("allow" | "mute" | "block")[];
-            /** @description CEL over `type`, `sessionKey`, `data`, `metadata`, `reply` and `actor`. */
-            filter?: string | null;
-            /** @description Low runs first; then the oldest. Default: `100`. */
-            priority?: number;
-            /** @description Run and trace it, but change nothing. Blocking hooks only. Default: `false`. */
-            shadow?: boolean;
-            /** @description A disabled hook is not called and gets no new deliveries. Default: `true`. */
-            enabled?: boolean;
-            /** @description A paused hook's deliveries wait. Not for blocking hooks. Default: `false`. */
-            paused?: boolean;
-            /** @description Deliver each session's events one at a time, in order. Async hooks only. Default: `false`. */
-            ordered?: boolean;
-            /** @description For one call: by default 5,000 when the caller waits, else 15,000. */
-            timeoutMs?: number;
-            /**
-             * @description The verdict when it gives no answer. Blocking hooks only. Default: `"block"`.
-             * @enum {string|null}
-             */
-            onFailure?: "allow" | "block" | null;
-            /** @description The waits between attempts; each gets up to 10% more. By default nine, over three days. */
-            retryDelaysMs?: number[];
-            /** @description The most attempts that workers, all together, have in flight. Default: `250`. */
-            concurrency?: number;
-            /** @description The most attempts a second, over all workers. Async hooks only. */
-            rateLimit?: number | null;
-        };
-        CreateHookOutput: {
-            /**
-             * @description Unique in the tenant.
-             * @example audit
-             */
-            name: string;
-            /**
-             * @description What it does.
-             * @enum {string}
-             */
-            kind: "http" | "openviking" | "prompt" | "rule" | "script" | "agent" | "whitelist" | "reaction" | "echo" | "card";
-            /** @description As its kind defines it. */
-            config?: {
-                [key: string]: unknown;
-            } | components["schemas"]["HttpConfigOutput"] | components["schemas"]["OpenVikingConfigOutput"] | components["schemas"]["PromptConfigOutput"] | components["schemas"]["RuleConfigOutput"] | components["schemas"]["ScriptConfigOutput"] | components["schemas"]["AgentConfigOutput"] | components["schemas"]["WhitelistConfigOutput"] | components["schemas"]["ReactionConfigOutput"] | components["schemas"]["EchoConfigOutput"] | components["schemas"]["CardConfigOutput"];
             /**
              * @description Types, or patterns such as `message.*` and `*`.
              * @example [
@@ -2783,30 +2562,6 @@ export interface components {
             /** @description A disabled one does not fire, and makes up for nothing. Default: `true`. */
             enabled?: boolean;
         };
-        CreateScheduleOutput: {
-            /**
-             * @description Unique in the tenant. Its events have it as `actor.name`.
-             * @example morning
-             */
-            name: string;
-            /**
-             * @description Five fields, six with seconds first, or a name such as `@daily`.
-             * @example 30 9 * * MON-FRI
-             */
-            cron: string;
-            /** @description An IANA time zone, such as `Europe/Berlin`. Default: `"UTC"`. */
-            timezone?: string;
-            /** @description The data of its events. Default: `{}`. */
-            data?: unknown;
-            /** @description The metadata of its events. Default: `{}`. */
-            metadata?: {
-                [key: string]: unknown;
-            };
-            /** @description The session of its events. */
-            sessionKey?: string | number | null;
-            /** @description A disabled one does not fire, and makes up for nothing. Default: `true`. */
-            enabled?: boolean;
-        };
         CreateTenant: {
             /** @description False turns all hooks off: events are stored and allowed, and waiting deliveries wait. Default: `true`. */
             hooksEnabled?: boolean;
@@ -2831,31 +2586,6 @@ export interface components {
             allowLoopback?: boolean;
         };
         CreateTool: {
-            /**
-             * @description What the model calls it: letters, digits, `_` and `-`. Unique in the tenant.
-             * @example find_order
-             */
-            name: string;
-            /** @description Tells the model what it does and when to use it. */
-            description: string;
-            /** @description The JSON Schema of its arguments, up to 65536 bytes. Without one, any object will do. */
-            inputSchema?: {
-                [key: string]: unknown;
-            };
-            /** @description Where each call is posted. A user:password@ in it is sent as Basic auth. */
-            url: string;
-            /** @description It changes nothing, so it may run in `ask` mode, beside other calls, and again after a failure. Default: `false`. */
-            readOnly?: boolean;
-            /** @description Sent with each call. Their values are never shown again. */
-            headers?: {
-                [key: string]: string;
-            };
-            /** @description For one try. Default: `30000`. */
-            timeoutMs?: number;
-            /** @description Signs each call: whsec_ and the base64 of 24 to 64 bytes. One is made if you give none. After creation it reads as `[hidden]`. */
-            secret?: string;
-        };
-        CreateToolOutput: {
             /**
              * @description What the model calls it: letters, digits, `_` and `-`. Unique in the tenant.
              * @example find_order
@@ -3079,13 +2809,6 @@ export interface components {
              */
             command: string;
         };
-        EchoConfigOutput: {
-            /**
-             * @description The command to run, with any options. The message's text becomes its last argument.
-             * @example /say
-             */
-            command: string;
-        };
         Event: {
             /** @description Starts with `evt_`. */
             id: string;
@@ -3097,7 +2820,7 @@ export interface components {
             /** @description Why. */
             reason: string | null;
             /** @description The reply as the hooks left it. */
-            reply: components["schemas"]["ReplyOutput"] | null;
+            reply: components["schemas"]["Reply"] | null;
             /** @description Text for the model, from all hooks. */
             context: string[];
             /** @description The metadata as the hooks left it. */
@@ -3142,7 +2865,7 @@ export interface components {
             /** @description Why. */
             reason: string | null;
             /** @description The reply as the hooks left it. */
-            reply: components["schemas"]["ReplyOutput"] | null;
+            reply: components["schemas"]["Reply"] | null;
             /** @description Text for the model, from all hooks. */
             context: string[];
             /** @description The metadata as the hooks left it. */
@@ -3290,7 +3013,7 @@ export interface components {
             /** @description As its kind defines it. */
             config: {
                 [key: string]: unknown;
-            } | components["schemas"]["HttpConfigOutput"] | components["schemas"]["OpenVikingConfigOutput"] | components["schemas"]["PromptConfigOutput"] | components["schemas"]["RuleConfigOutput"] | components["schemas"]["ScriptConfigOutput"] | components["schemas"]["AgentConfigOutput"] | components["schemas"]["WhitelistConfigOutput"] | components["schemas"]["ReactionConfigOutput"] | components["schemas"]["EchoConfigOutput"] | components["schemas"]["CardConfigOutput"];
+            } | components["schemas"]["HttpConfig"] | components["schemas"]["OpenVikingConfig"] | components["schemas"]["PromptConfig"] | components["schemas"]["RuleConfig"] | components["schemas"]["ScriptConfig"] | components["schemas"]["AgentConfig"] | components["schemas"]["WhitelistConfig"] | components["schemas"]["ReactionConfig"] | components["schemas"]["EchoConfig"] | components["schemas"]["CardConfig"];
             /**
              * @description Types, or patterns such as `message.*` and `*`.
              * @example [
@@ -3399,44 +3122,7 @@ export interface components {
             /** @description A second call with the same `webhook-id` does no harm, so one that a crash cut off is sent again. Default: `false`. */
             idempotent?: boolean;
         };
-        HttpCommandConfigOutput: {
-            /** @description Where each call is posted. A user:password@ is sent as Basic auth. */
-            url: string;
-            /** @description Sent with each call, and never shown again. */
-            headers?: {
-                [key: string]: string;
-            };
-            /**
-             * Format: password
-             * @description Signs each call, as for an `http` hook. One is made if you give none.
-             */
-            secret?: string;
-            /** @description How long to wait for the answer. Default: `15000`. */
-            timeoutMs?: number;
-            /** @description A second call with the same `webhook-id` does no harm, so one that a crash cut off is sent again. Default: `false`. */
-            idempotent?: boolean;
-        };
         HttpConfig: {
-            /** @description Where each event is posted. A user:password@ in it is sent as Basic auth. */
-            url: string;
-            /** @description Headers to send with each request. Their values are never shown again. */
-            headers?: {
-                [key: string]: string;
-            };
-            /**
-             * Format: password
-             * @description The signing secret: whsec_ and the base64 of 24 to 64 bytes. One is made if you give none.
-             */
-            secret?: string;
-            /**
-             * @description What is posted: the whole event (the default), or its data alone.
-             * @enum {string}
-             */
-            body?: "event" | "data";
-            /** @description A JavaScript module whose default export takes the event and returns the body, or null to skip it. */
-            transform?: string;
-        };
-        HttpConfigOutput: {
             /** @description Where each event is posted. A user:password@ in it is sent as Basic auth. */
             url: string;
             /** @description Headers to send with each request. Their values are never shown again. */
@@ -3494,15 +3180,6 @@ export interface components {
              */
             emoji: string | number;
         };
-        KeywordReactionOutput: {
-            /** @description Any of these, anywhere in the text, in any case or width. */
-            keywords: (string | number)[];
-            /**
-             * @description The emoji, or the platform's number for it.
-             * @example 👍
-             */
-            emoji: string | number;
-        };
         Latency: {
             /** @description The median, in milliseconds. Null when nothing was timed. */
             p50: number | null;
@@ -3526,22 +3203,6 @@ export interface components {
             commands?: components["schemas"]["CreateCommand"][];
             /** @description Each is the body that makes a channel, and is matched by its name. */
             channels?: components["schemas"]["CreateChannel"][];
-        };
-        ManifestOutput: {
-            /** @description Each is the body that makes a connection, and is matched by its name. */
-            connections?: components["schemas"]["CreateConnectionOutput"][];
-            /** @description Each is the body that makes a tool, and is matched by its name. */
-            tools?: components["schemas"]["CreateToolOutput"][];
-            /** @description Each is the body that makes a agent, and is matched by its name. */
-            agents?: components["schemas"]["CreateAgentOutput"][];
-            /** @description Each is the body that makes a hook, and is matched by its name. */
-            hooks?: components["schemas"]["CreateHookOutput"][];
-            /** @description Each is the body that makes a schedule, and is matched by its name. */
-            schedules?: components["schemas"]["CreateScheduleOutput"][];
-            /** @description Each is the body that makes a command, and is matched by its name. */
-            commands?: components["schemas"]["CreateCommandOutput"][];
-            /** @description Each is the body that makes a channel, and is matched by its name. */
-            channels?: components["schemas"]["CreateChannelOutput"][];
         };
         Masking: {
             /** @description The rule. */
@@ -3631,7 +3292,7 @@ export interface components {
             /** @description Why. */
             reason: string | null;
             /** @description What to say, once it has passed `message.send`. */
-            reply: components["schemas"]["ReplyOutput"] | null;
+            reply: components["schemas"]["Reply"] | null;
             /** @description Text for a model, from the hooks. */
             context: string[];
             /** @description As the hooks left it. */
@@ -3774,25 +3435,6 @@ export interface components {
             /** @description Downloads images, for an agent whose model can see them. Default: `false`. */
             readImages?: boolean;
         };
-        OneBotConfigOutput: {
-            /**
-             * @description The HTTP server of the OneBot program. Leave it out if the program connects by reverse WebSocket.
-             * @example http://napcat:3000
-             */
-            apiUrl?: string;
-            /**
-             * Format: password
-             * @description The access token that is set in the OneBot program. A reverse WebSocket needs one.
-             */
-            accessToken?: string;
-            /**
-             * Format: password
-             * @description What the OneBot program signs its HTTP reports with. Without it, accessToken is taken.
-             */
-            secret?: string;
-            /** @description Downloads images, for an agent whose model can see them. Default: `false`. */
-            readImages?: boolean;
-        };
         OpenCodeAnswer: {
             /** @description Why it must not go ahead. */
             blocked?: string;
@@ -3812,14 +3454,6 @@ export interface components {
             hooks?: components["schemas"]["AdapterHooks"];
         };
         OpenVikingConfig: {
-            /** @description The name of a connection of the kind `openviking`. */
-            connection: string;
-            /** @description Commits a session once nothing has been added to it for this long. 0: only at `session.end`. Default: `600000`. */
-            commitAfterIdleMs?: number;
-            /** @description Goes before each speaker's id. */
-            speakerPrefix?: string;
-        };
-        OpenVikingConfigOutput: {
             /** @description The name of a connection of the kind `openviking`. */
             connection: string;
             /** @description Commits a session once nothing has been added to it for this long. 0: only at `session.end`. Default: `600000`. */
@@ -3924,17 +3558,6 @@ export interface components {
             reportsTo?: string;
         };
         PlanStepInput: {
-            /** @description What to do. */
-            title: string;
-            /** @description How. */
-            description?: string;
-            /**
-             * @description Where it stands. In an edit it is ignored.
-             * @enum {string}
-             */
-            status?: "pending" | "running" | "done" | "skipped" | "failed";
-        };
-        PlanStepInputOutput: {
             /** @description What to do. */
             title: string;
             /** @description How. */
@@ -4061,24 +3684,6 @@ export interface components {
              */
             raise?: string;
         };
-        PromptConfigOutput: {
-            /** @description The name of an `anthropic` or `openai` connection. */
-            connection: string;
-            /** @description The model's id, as its service spells it. */
-            model: string;
-            /**
-             * @description The instructions. `{{data.content}}` refers to part of the event; `{{event}}` or `$ARGUMENTS` to all.
-             * @example Block {{data.content}} if it asks for medical advice.
-             */
-            prompt: string;
-            /** @description The most tokens of one answer, thinking included. Default: `4096`. */
-            maxTokens?: number;
-            /**
-             * @description For an async or sync hook: raises each result as a new event of this type.
-             * @example message.summary
-             */
-            raise?: string;
-        };
         Queued: {
             /** @description How many deliveries are now pending. */
             queued: number;
@@ -4094,12 +3699,6 @@ export interface components {
             groups?: (string | number)[];
             /** @description The first of these that matches is used. */
             reactions: components["schemas"]["KeywordReaction"][];
-        };
-        ReactionConfigOutput: {
-            /** @description The groups to react in, by `groupId`. Empty: every group. */
-            groups?: (string | number)[];
-            /** @description The first of these that matches is used. */
-            reactions: components["schemas"]["KeywordReactionOutput"][];
         };
         Readiness: {
             /**
@@ -4145,19 +3744,6 @@ export interface components {
             cursor?: string;
         };
         Reply: {
-            /** @description What to say. */
-            text: string;
-            /**
-             * @description What produced it.
-             * @enum {string}
-             */
-            source?: "command" | "task" | "plugin" | "ai";
-            /** @description Anything that the frontend should know about it. */
-            metadata?: {
-                [key: string]: unknown;
-            };
-        };
-        ReplyOutput: {
             /** @description What to say. */
             text: string;
             /**
@@ -4233,45 +3819,7 @@ export interface components {
             /** @description Patterns to replace, in this order, in the strings, numbers and keys of the data, metadata and reply. */
             redact?: components["schemas"]["RuleRedaction"][];
         };
-        RuleConfigOutput: {
-            /**
-             * @description What should happen to the event.
-             * @enum {string}
-             */
-            verdict?: "allow" | "mute" | "ask" | "block";
-            /** @description True is the same as the verdict `block`. */
-            block?: boolean;
-            /** @description Why, for the caller. */
-            reason?: string;
-            /** @description Replaces the event's data. */
-            data?: unknown;
-            /** @description Merged into the event's metadata. */
-            metadata?: {
-                [key: string]: unknown;
-            };
-            /** @description Replaces the reply; null clears it. */
-            reply?: components["schemas"]["ReplyOutput"] | null;
-            /** @description Text for the model, or a list of texts. */
-            context?: string | string[];
-            /** @description With `ask`: when the approval lapses. Default: `86400000`. */
-            expiresInMs?: number;
-            /** @description Patterns to replace, in this order, in the strings, numbers and keys of the data, metadata and reply. */
-            redact?: components["schemas"]["RuleRedactionOutput"][];
-        };
         RuleRedaction: {
-            /** @description What to find, in RE2 syntax. Give this or `preset`. */
-            pattern?: string;
-            /**
-             * @description A ready-made pattern.
-             * @enum {string}
-             */
-            preset?: "apiKey" | "token" | "privateKey" | "email" | "card";
-            /** @description The literal text to put in place of each match. Default: `"[redacted]"`. */
-            replacement?: string;
-            /** @description Masks only what is stored and delivered, and leaves the caller's copy alone. Default: `false`. */
-            recordOnly?: boolean;
-        };
-        RuleRedactionOutput: {
             /** @description What to find, in RE2 syntax. Give this or `preset`. */
             pattern?: string;
             /**
@@ -4349,7 +3897,7 @@ export interface components {
             /** @description What the plan is for. */
             goal: string;
             /** @description In order. */
-            steps: components["schemas"]["PlanStepInputOutput"][];
+            steps: components["schemas"]["PlanStepInput"][];
         };
         RunSummary: {
             /** @description Starts with `run_`. */
@@ -4480,7 +4028,7 @@ export interface components {
             /** @description As its platform defines it. Secrets are never shown again: they read as `[hidden]`. */
             config: {
                 [key: string]: unknown;
-            } | components["schemas"]["OneBotConfigOutput"] | components["schemas"]["TelegramConfigOutput"];
+            } | components["schemas"]["OneBotConfig"] | components["schemas"]["TelegramConfig"];
             /** @description The name of the agent that answers when no hook or command does. */
             agent: string | null;
             /** @description The platform's ids of the users with the level `owner`. */
@@ -4529,7 +4077,7 @@ export interface components {
             /** @description As its kind defines it. */
             config: {
                 [key: string]: unknown;
-            } | components["schemas"]["HttpConfigOutput"] | components["schemas"]["OpenVikingConfigOutput"] | components["schemas"]["PromptConfigOutput"] | components["schemas"]["RuleConfigOutput"] | components["schemas"]["ScriptConfigOutput"] | components["schemas"]["AgentConfigOutput"] | components["schemas"]["WhitelistConfigOutput"] | components["schemas"]["ReactionConfigOutput"] | components["schemas"]["EchoConfigOutput"] | components["schemas"]["CardConfigOutput"];
+            } | components["schemas"]["HttpConfig"] | components["schemas"]["OpenVikingConfig"] | components["schemas"]["PromptConfig"] | components["schemas"]["RuleConfig"] | components["schemas"]["ScriptConfig"] | components["schemas"]["AgentConfig"] | components["schemas"]["WhitelistConfig"] | components["schemas"]["ReactionConfig"] | components["schemas"]["EchoConfig"] | components["schemas"]["CardConfig"];
             /**
              * @description Types, or patterns such as `message.*` and `*`.
              * @example [
@@ -4653,23 +4201,7 @@ export interface components {
             /** @description How long it may run. Default: `5000`. */
             timeoutMs?: number;
         };
-        ScriptCommandConfigOutput: {
-            /**
-             * @description A JavaScript module whose default export takes the call and returns the reply.
-             * @example export default ({ args }) => `${args.length} words`;
-             */
-            source: string;
-            /** @description How long it may run. Default: `5000`. */
-            timeoutMs?: number;
-        };
         ScriptConfig: {
-            /**
-             * @description A JavaScript module whose default export takes the event and returns an answer.
-             * @example export default ({ data }) => ({ block: (data.tool?.name ?? data.toolName) === 'shell' });
-             */
-            source: string;
-        };
-        ScriptConfigOutput: {
             /**
              * @description A JavaScript module whose default export takes the event and returns an answer.
              * @example export default ({ data }) => ({ block: (data.tool?.name ?? data.toolName) === 'shell' });
@@ -4790,25 +4322,6 @@ export interface components {
             /** @description How long to wait for the audio. Default: `60000`. */
             timeoutMs?: number;
         };
-        SpeechCommandConfigOutput: {
-            /** @description The name of a connection of the kind `openai`. */
-            connection: string;
-            /** @description A speech model of that service. */
-            model: string;
-            /** @description One of its voices. */
-            voice: string;
-            /** @description What is spoken, with placeholders. Default: `"{{text}}"`. */
-            input?: string;
-            /**
-             * @description Of the audio. Default: `"mp3"`.
-             * @enum {string}
-             */
-            format?: "mp3" | "opus" | "wav";
-            /** @description 1 is the voice's own pace. */
-            speed?: number;
-            /** @description How long to wait for the audio. Default: `60000`. */
-            timeoutMs?: number;
-        };
         Stats: {
             /** @description The length of each period. */
             periodSeconds: number;
@@ -4829,27 +4342,6 @@ export interface components {
             status: "ok";
         };
         TelegramConfig: {
-            /**
-             * Format: password
-             * @description The token that @BotFather gave the bot.
-             */
-            token: string;
-            /**
-             * @description The https address at which Telegram reaches this server. Leave it out to poll for messages instead.
-             * @example https://hookline.example.com
-             */
-            publicUrl?: string;
-            /**
-             * Format: password
-             * @description What Telegram sends with each webhook to prove itself. One is made if you give none.
-             */
-            secretToken?: string;
-            /** @description The Bot API server, if you run your own or a proxy. Default: `"https://api.telegram.org"`. */
-            baseUrl?: string;
-            /** @description Downloads photos, for an agent whose model can see them. Default: `false`. */
-            readImages?: boolean;
-        };
-        TelegramConfigOutput: {
             /**
              * Format: password
              * @description The token that @BotFather gave the bot.
@@ -4973,13 +4465,6 @@ export interface components {
             logs?: string[];
         };
         TextCommandConfig: {
-            /**
-             * @description The reply, with placeholders.
-             * @example Hello, {{1|stranger}}!
-             */
-            text: string;
-        };
-        TextCommandConfigOutput: {
             /**
              * @description The reply, with placeholders.
              * @example Hello, {{1|stranger}}!
@@ -5461,12 +4946,6 @@ export interface components {
             mode?: "agent" | "ask" | "plan";
         };
         WhitelistConfig: {
-            /** @description The senders to answer, by `userId`, in private and in groups. Empty: everyone. */
-            users?: (string | number)[];
-            /** @description The groups to answer in, by `groupId`. Empty: every group. */
-            groups?: (string | number)[];
-        };
-        WhitelistConfigOutput: {
             /** @description The senders to answer, by `userId`, in private and in groups. Empty: everyone. */
             users?: (string | number)[];
             /** @description The groups to answer in, by `groupId`. Empty: every group. */
@@ -15440,7 +14919,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["ManifestOutput"];
+                    "application/json": components["schemas"]["Manifest"];
                 };
             };
             /** @description `tenant_required` */
