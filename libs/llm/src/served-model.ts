@@ -49,16 +49,19 @@ export class ServedModel {
   async complete(wire: Wire, draft: Draft, signal: AbortSignal): Promise<Completion> {
     await this.negotiate(wire, draft, signal);
     const completion = draft.finish();
-    const counted = countOf(draft.counted.inputTokens);
+    const counted = countOf(draft.counted.inputTokens) ?? 0;
     // The makers' own servers refuse what does not fit.
-    if (!counted || this.connection.baseUrl === null) return completion;
+    if (!(counted || this.habits.isOllama) || this.connection.baseUrl === null) return completion;
     this.watch.seemsStrict ||= completion.usage.cacheReadTokens + completion.usage.cacheWriteTokens > 0;
     let tried = NO_USAGE;
     const count = async (request: ModelRequest): Promise<number | undefined> => {
       const trial = new Draft(request, this.habits);
-      // Any failure shows as much as a count: this server does not drop messages to make a request fit.
-      await this.negotiate(wire, trial, signal).catch(() => signal.throwIfAborted());
-      if (trial.begun) tried = trial.usage();
+      await this.negotiate(wire, trial, signal).catch((error: unknown) => {
+        signal.throwIfAborted();
+        // A server that drops messages would have taken it. A failure that may pass shows nothing.
+        this.watch.seemsStrict ||= !explain(error, this.connection, trial.begun).retryable;
+      });
+      if (trial.begun) tried = addUsage(tried, trial.usage());
       return countOf(trial.counted.inputTokens);
     };
     const inputSize = inputSizeOf(draft.request, counted);
@@ -66,7 +69,7 @@ export class ServedModel {
       if (error instanceof ModelError) error.usage = addUsage(completion.usage, tried);
       throw error;
     });
-    return { ...completion, usage: addUsage(completion.usage, tried), inputSize };
+    return { ...completion, usage: addUsage(completion.usage, tried), ...(counted > 0 && { inputSize }) };
   }
 
   /** Sends the request, and again in another form for as long as the server's refusal suggests one. */

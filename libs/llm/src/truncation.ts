@@ -1,6 +1,7 @@
 // Ollama gives no error for a request that is longer than its window. It drops the oldest messages, the task among
 // them, or the start of a single long one. Its count of the input is of what it kept, and that gives it away.
 
+import { randomUUID } from 'node:crypto';
 import { type Message, type Part, userText } from './messages.js';
 import type { InputSize, ModelRequest } from './request.js';
 import { requestTokens } from './usage.js';
@@ -14,8 +15,19 @@ const NOT_DENSE = /[^\d"{}[\]:/\\]+/g;
 /** A server that counts fewer has not filled any window; more likely it does not count in earnest. */
 const MIN_TELLING_COUNT = 1000;
 const MIN_GUESSED_WINDOW = 2048;
-/** At least one token in every tokenizer, and by our estimate. */
-const PADDING = ' blank';
+/** One token in every tokenizer, and by our estimate. */
+const PADDING = ' the';
+const FILLER_MESSAGE_TOKENS = 128;
+/** The most that a chat template adds to a message. */
+const TEMPLATE_TOKENS = 64;
+/** A tokenizer may give this many tokens for each that was expected. */
+const MAX_SURPRISE = 1.5;
+/** Of added text, this share may have been misjudged even after the server's earlier counts. */
+const ESTIMATE_ERROR = 0.1;
+/** A loss this small can hide in any count. */
+const UNSEEN_TOKENS = 128;
+
+type Input = Pick<ModelRequest, 'system' | 'tools' | 'messages'>;
 
 export function inputSizeOf(request: ModelRequest, counted: number): InputSize {
   return { counted, least: leastTokens(request), likely: likelyTokens(request) };
@@ -25,11 +37,7 @@ export function inputSizeOf(request: ModelRequest, counted: number): InputSize {
 export function isUndercounted(request: ModelRequest, { counted, least }: InputSize): boolean {
   const { previous, messages } = request;
   if (Math.max(counted, previous?.counted ?? 0) < MIN_TELLING_COUNT) return false;
-  // A single message is cut to the window, or to half of it, and windows are powers of two.
-  const isAtWindow = [counted, counted + 1].some(
-    (size) => size >= MIN_GUESSED_WINDOW && Number.isInteger(Math.log2(size)),
-  );
-  if (isAtWindow && requestTokens({ ...request, messages: messages.slice(-1) }) > counted) return true;
+  if (isAtWindow(counted) && requestTokens({ ...request, messages: messages.slice(-1) }) > counted) return true;
   // The same count for another request is no count at all.
   if (previous?.counted === counted) return false;
   if (counted >= MIN_TELLING_COUNT && counted < least) return true;
@@ -43,6 +51,7 @@ export function isUndercounted(request: ModelRequest, { counted, least }: InputS
 /** With the window known: whether the request may have been cut, or left the answer no room. */
 export function fillsWindow(request: ModelRequest, size: InputSize, window: number): boolean {
   const { counted, likely } = size;
+  if (size.least > window) return true;
   if (request.messages.length > 1) return counted > window * 0.9 || expectedCount(request, size) > window * 0.95;
   const isHalved = Math.abs(counted - window / 2) <= 32 && likely > window * 0.8;
   return counted >= window - 8 || isHalved;
@@ -53,22 +62,76 @@ export function guessWindow(counted: number): number {
   return Math.max(Math.ceil(counted / 1024) * 1024, MIN_GUESSED_WINDOW);
 }
 
-/** The usual window that a conversation may have just outgrown, given the most that its server has counted. */
-export function windowInReach(request: ModelRequest, size: InputSize, largestCount: number): number | undefined {
-  if (request.messages.length === 1 || largestCount < MIN_TELLING_COUNT) return undefined;
-  const window = Math.max(2 ** Math.ceil(Math.log2(largestCount)), MIN_GUESSED_WINDOW);
-  return Math.max(expectedCount(request, size), size.counted) > window * 0.9 ? window : undefined;
+/** Whether no server could have counted so, even after dropping all that it can. */
+export function isMadeUp(request: ModelRequest, { counted, likely }: InputSize): boolean {
+  if (counted > 3 * likely + MIN_TELLING_COUNT) return true;
+  return counted < Math.min(leastTokens({ ...request, messages: unitsOf(request).slice(-1) }), MIN_TELLING_COUNT);
 }
 
-/** The same request with somewhat more than this many tokens after it, and hardly any room for an answer. */
-export function padded(request: ModelRequest, tokens: number): ModelRequest {
-  const { content } = userText(PADDING.repeat(tokens + 64));
-  const last = request.messages.at(-1);
-  const messages: Message[] =
-    last?.role === 'user'
-      ? request.messages.with(-1, { role: 'user', content: [...last.content, ...content] })
-      : [...request.messages, { role: 'user', content }];
-  return { ...request, messages, maxTokens: 16 };
+/** The largest of the usual windows at which a server that cuts would have given this count, or 0. */
+export function suspectedWindow(request: ModelRequest, size: InputSize): number {
+  const { counted, likely } = size;
+  if (counted === request.previous?.counted) return 0;
+  if (isAtWindow(counted) && likely * MAX_SURPRISE > counted) return 2 * windowAbove(counted);
+  // A conversation's first request ends with its task, and there is no earlier count to show that this one is fixed.
+  const isTelling = isUndercounted(request, size) && counted > windowAbove(counted) * 0.75 && counted % 100 !== 0;
+  if (!request.previous && !isTelling) return 0;
+  const window = 2 ** Math.floor(Math.log2(refusedTokens(request, size)));
+  return window >= windowAbove(counted) ? window : 0;
+}
+
+/**
+ * A server drops messages only until the rest fits, so the rest and the last message that it dropped did not fit.
+ * This is the most that those can have been, of all the ways to drop messages that the count allows.
+ */
+function refusedTokens(request: ModelRequest, size: InputSize): number {
+  const { counted, least, likely } = size;
+  const added = Math.max(likely - (request.previous?.likely ?? 0), 0);
+  const missing = Math.max(expectedCount(request, size) + added * ESTIMATE_ERROR - counted, 0) + UNSEEN_TOKENS;
+  let dropped = 0;
+  let most = 0;
+  for (const unit of unitsOf(request).slice(0, -1)) {
+    const alone = { messages: [unit] };
+    dropped += leastTokens(alone);
+    if (dropped > missing) break;
+    const refused = counted + likelyTokens(alone) * MAX_SURPRISE + TEMPLATE_TOKENS;
+    if (least - dropped <= counted) most = Math.max(most, refused);
+  }
+  return most;
+}
+
+/** A conversation of this many tokens, in short messages, so that what a server keeps of it shows its window. */
+export function fillerRequest(model: string, tokens: number): ModelRequest {
+  const text = PADDING.repeat(Math.min(tokens, FILLER_MESSAGE_TOKENS));
+  const pair: Message[] = [{ role: 'assistant', content: [{ type: 'text', text }] }, userText(text)];
+  const pairs = Array.from({ length: Math.ceil(tokens / FILLER_MESSAGE_TOKENS / 2) }, () => pair);
+  // No cache has it, so all of it is counted.
+  return { model, maxTokens: 16, messages: [userText(randomUUID()), ...pairs.flat()] };
+}
+
+/** The usual window that this count of a filler request stops just short of. */
+export function windowShownBy(counted: number): number | undefined {
+  const window = windowAbove(counted);
+  return window - counted <= 2 * FILLER_MESSAGE_TOKENS ? window : undefined;
+}
+
+/** The usual windows are powers of two. */
+function windowAbove(tokens: number): number {
+  return Math.max(2 ** Math.ceil(Math.log2(tokens)), MIN_GUESSED_WINDOW);
+}
+
+/** A single message is cut to the window, or to half of it. */
+function isAtWindow(counted: number): boolean {
+  return windowAbove(counted) - counted <= 1;
+}
+
+/** The messages as a server drops them: each tool result is one. */
+function unitsOf({ messages }: ModelRequest): Message[] {
+  return messages.flatMap((message): Message[] =>
+    message.role === 'user' && message.content.some(({ type }) => type === 'tool_result')
+      ? message.content.map((part) => ({ role: 'user', content: [part] }))
+      : [message],
+  );
 }
 
 /** What the server should have counted, going by how it counted the previous request. */
@@ -80,18 +143,18 @@ function expectedCount({ previous }: ModelRequest, { likely }: InputSize): numbe
 }
 
 /** The fewest tokens that a server can have counted for a whole request. */
-function leastTokens(request: ModelRequest): number {
+function leastTokens(request: Input): number {
   const characters = textsOf(request).reduce((sum, text) => sum + text.replace(FILLER, ' ').length, 0);
   return Math.floor(characters / MAX_CHARACTERS_PER_TOKEN);
 }
 
 /** The usual estimate is right for prose, and far too low for JSON, ids and numbers. */
-function likelyTokens(request: ModelRequest): number {
+function likelyTokens(request: Input): number {
   const dense = textsOf(request).reduce((sum, text) => sum + text.replace(NOT_DENSE, '').length, 0);
   return requestTokens(request) + Math.ceil(dense / 2);
 }
 
-function textsOf({ system = [], messages }: ModelRequest): string[] {
+function textsOf({ system = [], messages }: Input): string[] {
   return [...system, ...messages.flatMap(({ content }): Part[] => content)]
     .flatMap((part): Part[] => (part.type === 'tool_result' ? part.content : [part]))
     .flatMap((part) => (part.type === 'text' ? part.text : []));

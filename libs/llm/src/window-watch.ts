@@ -5,21 +5,36 @@ import type { Habits } from './draft.js';
 import { fieldsOf, itemsOf, stringOf } from './fields.js';
 import { ModelError } from './model-error.js';
 import type { InputSize, ModelRequest } from './request.js';
-import { fillsWindow, guessWindow, isUndercounted, padded, windowInReach } from './truncation.js';
+import {
+  fillerRequest,
+  fillsWindow,
+  guessWindow,
+  isMadeUp,
+  isUndercounted,
+  suspectedWindow,
+  windowShownBy,
+} from './truncation.js';
 
 const LOOKUP_TIMEOUT_MS = 3000;
-/** A server that is not known to be Ollama is tried only at the small windows that Ollama has by default. */
-const MAX_TRIED_WINDOW = 8192;
+/** A try is paid for. A server whose count looks right is tried only at the small windows that Ollama has by default. */
+const TRIED_WINDOWS = { rightCount: [4096, 8192], lowCount: [2048, 32_768] } as const;
+/** A try is this much longer than the window, since tokenizers differ. */
+const OVERFLOW = 1.5;
 
 /** Sends a request, and gives the server's count of its input. Undefined if it failed. */
 export type Count = (request: ModelRequest) => Promise<number | undefined>;
 
-/** Finds out whether a server has dropped part of a request in silence, and how large its window is. */
+/**
+ * Finds out whether a server has dropped part of a request in silence, and how large its window is. Many servers count
+ * oddly, so a count condemns an answer only if the server is Ollama, or has been shown to have a window.
+ */
 export class WindowWatch {
   /** As Ollama states it, or as a try has shown. */
   window?: number;
   /** It has refused a request as too long, or reports on its cache as hosted services do. */
   seemsStrict = false;
+  /** Its counts say nothing of what it kept. */
+  private countsOddly = false;
   private hasAsked = false;
   private largestCount = 0;
 
@@ -31,21 +46,28 @@ export class WindowWatch {
 
   /** Throws `context_too_long` if the answer to this request cannot be trusted. */
   async check(request: ModelRequest, size: InputSize, count: Count): Promise<void> {
-    const { counted } = size;
-    this.largestCount = Math.max(this.largestCount, counted, request.previous?.counted ?? 0);
+    const { isOllama } = this.habits;
+    this.countsOddly ||= isMadeUp(request, size);
+    if (this.countsOddly && !isOllama && this.window === undefined) return;
+    this.largestCount = Math.max(this.largestCount, size.counted, request.previous?.counted ?? 0);
     const isLow = isUndercounted(request, size);
-    const inReach = windowInReach(request, size, this.largestCount);
-    if (!this.hasAsked && (isLow || this.habits.isOllama)) {
-      this.hasAsked = true;
+    const [smallest, largest] = TRIED_WINDOWS[isLow || isOllama ? 'lowCount' : 'rightCount'];
+    const suspected = this.window ? 0 : Math.min(suspectedWindow(request, size), largest);
+    const isSuspect = suspected >= Math.max(smallest, this.largestCount);
+    const mayCut = isOllama || !this.seemsStrict;
+    if (!this.hasAsked && (isOllama || (isSuspect && (mayCut || isLow)))) {
       this.window = (await this.askOllama(request.model)) ?? this.window;
+      this.hasAsked = true;
     }
-    if (this.window === undefined && this.seemsStrict && !this.habits.isOllama) return;
     const windowSoFar = (): number => this.window ?? guessWindow(this.largestCount);
-    const isDropped = isLow && size.likely > inputRoom(windowSoFar(), request.maxTokens);
-    if (this.window === undefined && !isDropped && inReach && (this.habits.isOllama || inReach <= MAX_TRIED_WINDOW))
-      await this.tryBeyond(inReach, padded(request, inReach - counted), count);
+    const isShort = (): boolean => isLow && size.likely > inputRoom(windowSoFar(), request.maxTokens);
+    if (isSuspect && mayCut && !this.window && !(isOllama && isShort()))
+      await this.tryBeyond(suspected, request, size, count);
     const window = windowSoFar();
-    if (!isDropped && !(this.window && fillsWindow(request, size, window))) return;
+    const isCut = this.window
+      ? isShort() || suspected >= window || fillsWindow(request, size, window)
+      : isOllama && isShort();
+    if (!isCut) return;
     // Its owner may raise it now.
     this.hasAsked = false;
     const error = new ModelError(
@@ -57,11 +79,20 @@ export class WindowWatch {
     throw Object.assign(error, { fittingTokens: inputRoom(window, request.maxTokens) });
   }
 
-  /** A short task that was dropped hardly shows in the count, but a count that cannot be pushed past a window does. */
-  private async tryBeyond(window: number, request: ModelRequest, count: Count): Promise<void> {
-    const counted = await count(request);
-    if (counted !== undefined && counted <= window && counted !== this.largestCount) this.window = window;
-    else this.largestCount = Math.max(counted ?? 0, window + 1);
+  /** A count that cannot be pushed past a window settles the doubt. */
+  private async tryBeyond(window: number, request: ModelRequest, size: InputSize, count: Count): Promise<void> {
+    const counted = await count(fillerRequest(request.model, window * OVERFLOW));
+    if (counted === undefined) return;
+    if (counted > window) {
+      this.largestCount = Math.max(this.largestCount, counted);
+      this.countsOddly ||= isUndercounted(request, size);
+      return;
+    }
+    const shown = windowShownBy(counted);
+    const isFixed = shown && counted === size.counted && counted === (await count(fillerRequest(request.model, 1)));
+    if (shown && !isFixed) this.window = shown;
+    else if (this.habits.isOllama) this.window = guessWindow(counted);
+    else this.countsOddly = true;
   }
 
   /** The window with which Ollama has loaded the model, which is often far less than the model's own. */
