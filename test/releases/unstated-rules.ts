@@ -3,7 +3,7 @@ type Node = Record<string, any>;
 /**
  * What release 0.1.0 refused though its OpenAPI document did not say so. Saying it breaks no program. A rule belongs
  * here only if that release answers 400 to all that breaks it. A place is a schema's field, the items of one (`[]`),
- * or a route's parameter.
+ * or a route's body or parameter.
  */
 const UNSTATED: [rule: object, places: string[]][] = [
   [
@@ -54,6 +54,8 @@ const UNSTATED: [rule: object, places: string[]][] = [
   ],
   [{ maxLength: 4096 }, ['CreateHook.filter', 'UpdateHook.filter']],
   [{ pattern: '^(?:agt_[0-7][0-9a-hjkmnp-tv-z]{25})$' }, ['GET /v1/usage agentId']],
+  [{ pattern: String.raw`^\d{0,9}$` }, ['GET /v1/runs/{id}/stream Last-Event-ID']],
+  [{ required: true }, ['POST /v1/backtests', 'POST /v1/sign-in']],
   [{ maximum: 9007199254740991 }, ['GET /v1/devices/{id}/context after']],
 ];
 
@@ -69,6 +71,7 @@ export function withUnstatedRules(release: string, document: Node): Node {
 
 function schemaAt({ paths, components }: Node, place: string): Node | undefined {
   const [method, path, parameter] = place.split(' ') as [string, string?, string?];
+  if (path && !parameter) return paths[path]?.[method.toLowerCase()].requestBody;
   if (path) return paths[path]?.[method.toLowerCase()].parameters.find(({ name }: Node) => name === parameter)?.schema;
   const [shape, field] = place.replace('[]', '').split('.') as [string, string];
   const schema = components.schemas[shape]?.properties[field];

@@ -1,4 +1,4 @@
-import { type FieldError, invalid, Json } from '#contracts';
+import { type FieldError, invalid, Json, orNull, type Schema, withFields } from '#contracts';
 import { ID_KEYS, idIn, SESSION_TYPES } from '../metadata.js';
 
 const FLAG_KEYS = ['mentioned', 'postProcessOnly', 'whitelistUser', 'whitelistGroup'];
@@ -6,15 +6,37 @@ const FLAG_KEYS = ['mentioned', 'postProcessOnly', 'whitelistUser', 'whitelistGr
 interface KnownKey {
   key: string;
   expected: string;
+  /** What `fits` takes. */
+  schema: Schema;
   fits: (value: unknown) => boolean;
 }
 
 const KNOWN_KEYS: KnownKey[] = [
-  ...ID_KEYS.map((key) => ({ key, expected: 'text or a whole number', fits: isIdValue })),
-  ...FLAG_KEYS.map((key) => ({ key, expected: 'true or false', fits: (value: unknown) => typeof value === 'boolean' })),
-  { key: 'senderRole', expected: 'text', fits: (value) => typeof value === 'string' },
-  { key: 'sessionType', expected: '"user" or "group"', fits: (value) => SESSION_TYPES.some((type) => type === value) },
+  ...ID_KEYS.map((key) => ({
+    key,
+    expected: 'text or a whole number',
+    schema: { type: ['string', 'integer'] },
+    fits: isIdValue,
+  })),
+  ...FLAG_KEYS.map((key) => ({
+    key,
+    expected: 'true or false',
+    schema: { type: 'boolean' },
+    fits: (value: unknown) => typeof value === 'boolean',
+  })),
+  { key: 'senderRole', expected: 'text', schema: { type: 'string' }, fits: (value) => typeof value === 'string' },
+  {
+    key: 'sessionType',
+    expected: '"user" or "group"',
+    schema: { type: 'string', enum: SESSION_TYPES },
+    fits: (value) => SESSION_TYPES.some((type) => type === value),
+  },
 ];
+
+/** `checkMetadata`, for the API's document. */
+export const METADATA_SCHEMA = withFields(
+  Object.fromEntries(KNOWN_KEYS.map(({ key, schema }) => [key, orNull(schema)])),
+);
 
 function isIdValue(value: unknown): boolean {
   return typeof value === 'string' || typeof value === 'bigint' || Number.isSafeInteger(value);

@@ -23,7 +23,7 @@ export function when(condition: Schema, consequence: Schema): Schema {
 
 /** These hold whenever the field is present. As a plain `allOf`, they would have tools try every mix of their cases. */
 export function dependingOn(name: string, ...conditions: Schema[]): Schema {
-  return { dependentSchemas: { [name]: { allOf: conditions } } };
+  return { dependentSchemas: { [name]: conditions.length > 1 ? { allOf: conditions } : conditions[0] } };
 }
 
 /** Each of the fields is absent or null. */

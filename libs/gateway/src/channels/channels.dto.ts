@@ -15,12 +15,12 @@ import {
   Time,
 } from '#contracts';
 import { HIDDEN } from '#hooks';
-import { configChoices, configConditions } from '../http/documentation.js';
+import { configChoices, oneOfKinds } from '../http/documentation.js';
 
 const USER_IDS = { of: item.identifier({ max: 200 }), max: 1000, optional: true, default: [] };
 
 export class CreateChannelDto {
-  static readonly conditions = dependingOn('kind', ...configConditions(PLATFORMS));
+  static readonly conditions = dependingOn('kind', oneOfKinds(PLATFORMS));
 
   @Text({ description: 'Unique in the tenant.', min: 1, max: 200, trim: true, example: 'support' })
   name!: string;

@@ -12,7 +12,7 @@ import {
   Text,
   Time,
 } from '#contracts';
-import { configChoices, configConditions } from '../http/documentation.js';
+import { configChoices, oneOfKinds } from '../http/documentation.js';
 import { ACTIONS } from './actions/index.js';
 
 export const COMMAND_DEFAULTS = {
@@ -26,7 +26,7 @@ export const COMMAND_DEFAULTS = {
 const NAME = { min: 1, max: MAX_COMMAND_NAME_LENGTH, trim: true };
 
 export class CreateCommandDto {
-  static readonly conditions = dependingOn('kind', ...configConditions(ACTIONS));
+  static readonly conditions = dependingOn('kind', oneOfKinds(ACTIONS));
 
   @Text({
     description: 'What follows the `/`: letters of any script, digits, `_` and `-`. Case and width do not count.',

@@ -56,6 +56,8 @@ export class CreateConnectionDto {
     trim: true,
     optional: true,
     nullable: true,
+    // It is sent as a header: no character outside Latin-1, and no line break inside it.
+    schema: { not: { type: 'string', pattern: String.raw`[^\s!-~\x80-\xff]|\S\s*[^\S\t \xa0]\s*\S` } },
   })
   apiKey?: string | null;
 

@@ -20,13 +20,12 @@ import {
   Time,
   type Verdict,
   when,
-  withFields,
 } from '#contracts';
 import { Answer, EVENT_PATTERN, KINDS, MAX_FILTER_LENGTH, SECRET } from '#hooks';
 import { MAX_PRIORITY } from '../chains/priorities.js';
 import { EventRangeDto } from '../events/event-range.dto.js';
 import { AttemptDto } from '../deliveries/deliveries.dto.js';
-import { configChoices, configConditions, refTo } from '../http/documentation.js';
+import { configChoices, oneOfKinds, refTo } from '../http/documentation.js';
 
 export const DAY_MS = 86_400_000;
 const KIND_NAMES = KINDS.map(({ name }) => name);
@@ -41,19 +40,13 @@ function hasMode(...modes: HookMode[]): Schema {
 
 /** What `checkHook` asks of a hook's mode. */
 const MODE_CONDITIONS = [
-  ...KINDS.map(({ name, modes, defaultMode }) =>
-    when(
-      givenAs('kind', name),
-      defaultMode ? withFields({ mode: { enum: [...modes, null] } }) : givenAs('mode', ...modes),
-    ),
-  ),
   when({ anyOf: [givenAs('ordered', true), given('rateLimit')] }, hasMode('async')),
   when({ anyOf: [givenAs('shadow', true), given('onFailure')] }, hasMode('blocking')),
   when(givenAs('paused', true), hasMode('async', 'sync')),
 ];
 
 export class CreateHookDto {
-  static readonly conditions = dependingOn('kind', ...configConditions(KINDS), ...MODE_CONDITIONS);
+  static readonly conditions = dependingOn('kind', oneOfKinds(KINDS), ...MODE_CONDITIONS);
 
   @Text({ description: 'Unique in the tenant.', min: 1, max: 200, trim: true, example: 'audit' })
   name!: string;

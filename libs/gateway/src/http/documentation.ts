@@ -2,8 +2,6 @@ import { isDeepStrictEqual } from 'node:util';
 import { applyDecorators, HttpCode } from '@nestjs/common';
 import { ApiExtension, ApiOperation, ApiResponse } from '@nestjs/swagger';
 import {
-  given,
-  givenAs,
   nestedShapes,
   orNull,
   type ProblemCode,
@@ -11,7 +9,6 @@ import {
   schemaName,
   schemaOf,
   type Shape,
-  when,
   withFields,
 } from '#contracts';
 
@@ -33,6 +30,9 @@ export function refTo(shape: Shape<object>, { closed = false } = {}): { $ref: st
 interface Kind {
   name: string;
   config: Shape<object>;
+  /** Only a hook's kind has these. */
+  modes?: readonly string[];
+  defaultMode?: string;
 }
 
 /** For a `config` field. The dashboard and the command line rely on its choices being in the order of the kinds. */
@@ -40,13 +40,27 @@ export function configChoices(kinds: readonly Kind[]): Schema {
   return { anyOf: kinds.map(({ config }) => refTo(config, { closed: true })) };
 }
 
-/** Ties each kind to its own `config`, which may be left out only if none of its fields is required. */
-export function configConditions(kinds: readonly Kind[]): Schema[] {
-  return kinds.map(({ name, config }) => {
+/** Ties each kind to its own `config` and modes. */
+export function oneOfKinds(kinds: readonly Kind[]): Schema {
+  const choices = kinds.map(({ name, config, modes, defaultMode }) => {
     const own = refTo(config, { closed: true });
-    const isNeeded = schemaOf(config).required || 'conditions' in config;
-    return when(givenAs('kind', name), isNeeded ? given('config', own) : withFields({ config: orNull(own) }));
+    const needsConfig = needsAField(config);
+    return {
+      ...withFields({
+        kind: { const: name },
+        config: needsConfig ? own : orNull(own),
+        ...(modes && { mode: { enum: defaultMode ? [...modes, null] : modes } }),
+      }),
+      required: ['kind', ...(needsConfig ? ['config'] : []), ...(modes && !defaultMode ? ['mode'] : [])],
+    };
   });
+  return { oneOf: choices };
+}
+
+/** An empty object does not fit it. With `not`, it needs one of several fields. */
+export function needsAField(shape: Shape<object>): boolean {
+  const schema = schemaOf(shape, { strict: true });
+  return 'required' in schema || 'not' in schema;
 }
 
 /** The document knows a shape by its class's name, so a namesake would silently take its place. */

@@ -2,7 +2,7 @@ import { applyDecorators, createParamDecorator, type ExecutionContext } from '@n
 import { ApiBody, ApiQuery } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { Json, type Limits, parseQuery, parseShape, schemaOf, type Shape } from '#contracts';
-import { onMethod, Refuses, refTo } from './documentation.js';
+import { needsAField, onMethod, refTo, Refuses } from './documentation.js';
 import { ReadsQuery } from './stray-query.js';
 
 declare module 'fastify' {
@@ -24,9 +24,8 @@ export function queryOf<Value>(shape: Shape<Value>, request: FastifyRequest): Va
 }
 
 export function TakesBody(shape: Shape<object>): MethodDecorator {
-  const required = (schemaOf(shape).required?.length ?? 0) > 0;
   return applyDecorators(
-    ApiBody({ required, schema: refTo(shape, { closed: true }) }),
+    ApiBody({ required: needsAField(shape), schema: refTo(shape, { closed: true }) }),
     Refuses('invalid_json', 'invalid_request', 'too_large', 'unsupported_media_type'),
   );
 }

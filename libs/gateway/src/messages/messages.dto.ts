@@ -1,3 +1,4 @@
+import { METADATA_SCHEMA } from '#chat';
 import {
   dependingOn,
   Exact,
@@ -14,6 +15,7 @@ import {
   type Verdict,
   VERDICTS,
   when,
+  withFields,
 } from '#contracts';
 import { PageQuery } from '../http/paging.js';
 import { WaitSeconds } from '../http/wait-query.js';
@@ -26,6 +28,7 @@ export const DEFAULT_WAIT_SECONDS = 120;
 export class PostMessageDto {
   static readonly conditions = dependingOn(
     'content',
+    withFields({ metadata: METADATA_SCHEMA }),
     when({ not: given('sessionKey') }, given('metadata', { type: 'object', ...given('sessionId') })),
     when(given('content', { type: 'array' }), given('content', { items: { type: ['object', 'string'] } })),
   );

@@ -73,7 +73,12 @@ export class RunsController {
   @Get(':id/stream')
   @Requires(['read', 'events'])
   @ApiOperation({ summary: 'Follow a run as server-sent events', description: OWN_RUNS })
-  @ApiHeader({ name: 'Last-Event-ID', required: false, description: 'Go on after this event.' })
+  @ApiHeader({
+    name: 'Last-Event-ID',
+    required: false,
+    schema: { type: 'string', pattern: '^\\d{0,9}$' },
+    description: 'Go on after this event.',
+  })
   @ApiResponse({
     status: 200,
     description: 'From its start to `done`.',
