@@ -12,11 +12,11 @@ export function workbench(program: string, env: Record<string, string> = {}) {
   onTestFinished(() => removeScratch(folder));
   return {
     folder,
-    write(name: string, content: string) {
+    write: (name: string, content: string) => {
       writeFileSync(join(folder, name), content);
       return name;
     },
-    async run(...args: string[]) {
+    run: async (...args: string[]) => {
       const child = spawn(program, args, { cwd: folder, env: { PATH: process.env.PATH, HOME: folder, ...env } });
       onTestFinished(() => void child.kill());
       const [stdout, stderr, [code]] = await Promise.all([
