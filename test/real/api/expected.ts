@@ -82,6 +82,13 @@ function fitsOnceTrimmed({ message, sent }: Finding): boolean {
   return field !== undefined && new RegExp(`"${field}": "(?:${space}|(?:[^"\\\\]|\\\\.)*${space}")`).test(sent);
 }
 
+/** A list that is a set, such as `verdicts`, is counted once its repeats are gone. */
+function fitsWithoutRepeats({ message, sent }: Finding): boolean {
+  const field = /(\w+): Array with more items than allowed by maxItems/.exec(message)?.[1];
+  const list: unknown[] = (field && JSON.parse(sent)[field]) || [];
+  return new Set(list).size < list.length;
+}
+
 /** In OpenAPI 3.1 a schema is that of the whole body, which is text. schemathesis holds each event against it. */
 function isEventAsBody({ operation, message }: Finding): boolean {
   return operation === 'GET /v1/runs/{id}/stream' && /^Event #\d+: .* is not of type "string"/s.test(message);
@@ -89,6 +96,7 @@ function isEventAsBody({ operation, message }: Finding): boolean {
 
 export function isExpected(finding: Finding): boolean {
   if (finding.check === 'positive_data_acceptance') return isUnstatedRefusal(finding);
-  if (finding.check === 'negative_data_rejection') return isRefusedWithin(finding) || fitsOnceTrimmed(finding);
+  if (finding.check === 'negative_data_rejection')
+    return isRefusedWithin(finding) || fitsOnceTrimmed(finding) || fitsWithoutRepeats(finding);
   return finding.check === 'response_schema_conformance' && isEventAsBody(finding);
 }
