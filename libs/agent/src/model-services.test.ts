@@ -312,3 +312,10 @@ test('thinking with no opening tag is taken back from the stream once, and then 
   await next.run();
   expect([next.shown('thinking'), next.shown('text')]).toEqual(whole.map(({ text }) => text));
 });
+
+test('a passing 500 that speaks of the context does not shorten the next run', async () => {
+  const script = [{ fail: { status: 500, message: 'Context size has been exceeded.' } }, 'Done.'];
+  const { world, model, runAgain } = await runOn('openai', {}, { script, background: { history: historyOf(10, 600) } });
+  expect([await world.run(), await runAgain()]).toEqual([DONE, DONE]);
+  expect(model.requests[2]!.body.messages).toEqual(model.requests[0]!.body.messages);
+});

@@ -27,9 +27,9 @@ export class RequestFitter {
   }
 
   /** After the request was refused as too long. False if it cannot be made any shorter. */
-  shrink({ fittingTokens, status }: ModelError): boolean {
-    // A limit on bytes that images broke says nothing about how much text fits.
-    this.hasLearnt ||= status !== 413 || !hasImages(this.request);
+  shrink({ fittingTokens, status = 400 }: ModelError): boolean {
+    // Images that were too large, or a server that was busy, say nothing about how much text fits.
+    this.hasLearnt ||= fittingTokens !== undefined || (status < 500 && !hasImages(this.request));
     return fittingTokens === undefined ? this.cut(SHRINK.unknown) : this.cut(SHRINK.known, fittingTokens);
   }
 

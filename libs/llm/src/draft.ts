@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { parsed, stringOf } from './fields.js';
+import { isDeeperThan, parsed, stringOf } from './fields.js';
 import { argumentsOf, type AssistantMessage, type ToolCall, toolCallsOf } from './messages.js';
 import { ModelError } from './model-error.js';
 import type { Completion, Delta, ModelRequest, StopReason } from './request.js';
 import { estimateTokens, requestTokens, type Usage } from './usage.js';
 
 const MAX_COUNT = 1e9;
+/** An answer is stored as JSON, with whatever fields of its own the provider gave it. */
+const MAX_DEPTH = 64;
 const SHOWN_TYPES = ['thinking', 'text'] as const;
 type ShownType = (typeof SHOWN_TYPES)[number];
 
@@ -80,6 +82,10 @@ export class Draft {
 
   finish(): Completion {
     if (!this.stopReason) throw new ModelError('cut_stream', "the model's answer broke off before its end");
+    if (isDeeperThan(this.content, MAX_DEPTH)) {
+      this.content.length = 0;
+      throw new ModelError('bad_response', `the model's answer nests more than ${MAX_DEPTH} levels deep`);
+    }
     const message: AssistantMessage = { role: 'assistant', content: this.content };
     const calls = toolCallsOf(message);
     for (const call of calls) call.arguments = plainArguments(call.arguments);

@@ -29,3 +29,8 @@ export function parsed(text: string): unknown {
     return undefined;
   }
 }
+
+export function isDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(inner, levels - 1));
+}

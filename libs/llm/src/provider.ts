@@ -34,6 +34,10 @@ export interface Feature {
   kinds?: readonly ModelErrorKind[];
   /** The fault lay in one conversation and not in the server, so it is not remembered. */
   once?: boolean;
+  /** Its alternative is as good, so even a doubtful refusal is remembered. */
+  dispensable?: boolean;
+  /** What of a request a refusal may be about. It is remembered only for requests that are alike in this. */
+  scope?: (request: ModelRequest) => string | undefined;
 }
 
 export interface Provider {

@@ -5,15 +5,20 @@ import { countOf, Draft, type Habits } from './draft.js';
 import { explain, wordsOf } from './explain.js';
 import { ModelError, type ModelErrorKind } from './model-error.js';
 import type { Feature, Provider, Wire } from './provider.js';
+import { isPlainRefusal, RefusedFeatures } from './refused-features.js';
 import type { Completion, ModelRequest } from './request.js';
 import { reducedRequest, TOOL_FALLBACKS } from './tool-fallbacks.js';
-import { inputSizeOf } from './truncation.js';
+import { inputSizeOf, TEMPLATE_TOKENS } from './truncation.js';
 import { addUsage, NO_USAGE, requestTokens } from './usage.js';
 import { WindowWatch } from './window-watch.js';
 
 const REFUSAL_KINDS: readonly ModelErrorKind[] = ['invalid_request', 'server'];
 /** How often one call may lower its `maxTokens`. */
 const MAX_LOWERINGS = 3;
+/** A limit that is worded so is what one request left of the window. */
+const DEPENDS_ON_INPUT = /remain|available|(?:input|prompt)[ _](?:tokens|length)/i;
+/** Tokens for each estimated one, in text that is not prose. */
+const DENSE = 2;
 const OLLAMA_PORT = '11434';
 
 /**
@@ -22,8 +27,11 @@ const OLLAMA_PORT = '11434';
  */
 export class ServedModel {
   readonly habits: Habits;
-  private readonly refused = new Set<Feature>();
+  private readonly refused = new RefusedFeatures();
+  /** The most that the model writes, whatever the input. */
   private outputLimit = Infinity;
+  /** Set if the server holds `maxTokens` against it. */
+  private sharedWindow?: number;
   /** By `maxTokens`, which may take part of the window. */
   private readonly inputLimits = new Map<number, number>();
   private readonly watch: WindowWatch;
@@ -72,16 +80,30 @@ export class ServedModel {
     return { ...completion, usage: addUsage(completion.usage, tried), ...(counted > 0 && { inputSize }) };
   }
 
+  private maxTokensFor(request: ModelRequest): number {
+    const { sharedWindow: window } = this;
+    const most = Math.min(request.maxTokens, this.outputLimit);
+    if (!window) return most;
+    return Math.min(
+      most,
+      Math.max(window - DENSE * (requestTokens(request) + TEMPLATE_TOKENS), answerRoom(window, most)),
+    );
+  }
+
   /** Sends the request, and again in another form for as long as the server's refusal suggests one. */
   private async negotiate(wire: Wire, draft: Draft, signal: AbortSignal): Promise<void> {
-    const without = new Set(this.refused);
+    const givenUp = new Map<Feature, { isPlain: boolean }>();
+    let maxTokens = this.maxTokensFor(draft.request);
+    let outputLimit = Infinity;
     for (let lowerings = 0; ;) {
-      const request = { ...draft.request, maxTokens: Math.min(draft.request.maxTokens, this.outputLimit) };
+      const request = { ...draft.request, maxTokens };
       const used = new Set<Feature>();
-      const offer = (feature: Feature): boolean => !without.has(feature) && used.add(feature).has(feature);
+      const offer = (feature: Feature): boolean =>
+        !givenUp.has(feature) && !this.refused.has(feature, request) && used.add(feature).has(feature);
       try {
         await wire.send(reducedRequest(request, offer), { draft, signal, offer });
-        for (const feature of without) if (!feature.once) this.refused.add(feature);
+        this.refused.learn(request, used, givenUp);
+        this.outputLimit = Math.min(this.outputLimit, outputLimit);
         return;
       } catch (error) {
         if (draft.begun || signal.aborted) throw error;
@@ -90,7 +112,10 @@ export class ServedModel {
         this.watch.seemsStrict ||= failure.kind === 'context_too_long';
         const lower = lowerOutputLimit(request, failure, words);
         if (lower && lowerings++ < MAX_LOWERINGS) {
-          this.outputLimit = lower;
+          maxTokens = lower;
+          const window = failure.kind === 'context_too_long' && overflowIn(words).window;
+          if (window) this.sharedWindow = window;
+          else if (!DEPENDS_ON_INPUT.test(words)) outputLimit = lower;
           continue;
         }
         const suspects = [...this.provider.features, ...TOOL_FALLBACKS].filter(
@@ -98,7 +123,7 @@ export class ServedModel {
         );
         const feature =
           suspects.find(({ refusal }) => refusal?.test(words)) ?? suspects.find(({ refusal }) => !refusal);
-        if (feature) without.add(feature);
+        if (feature) givenUp.set(feature, { isPlain: isPlainRefusal(feature, failure, words) });
         else throw failure.kind === 'context_too_long' ? withFittingTokens(failure, request, words) : error;
       }
     }

@@ -15,6 +15,7 @@ interface Fallback extends Feature {
 
 const TOOL_SCHEMAS: Fallback = {
   refusal: /schema|grammar|function.?(?:declaration|name)|\bparameters\b|\bproperties\b|\btools(?:\[|\.\d)/i,
+  scope: ({ tools = [] }) => tools.map(({ name }) => name).join(),
   usedBy: ({ tools = [] }) => tools.length > 0,
   reduce: (request) => ({
     ...request,

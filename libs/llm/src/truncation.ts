@@ -19,7 +19,7 @@ const MIN_GUESSED_WINDOW = 2048;
 const PADDING = ' the';
 const FILLER_MESSAGE_TOKENS = 128;
 /** The most that a chat template adds to a message. */
-const TEMPLATE_TOKENS = 64;
+export const TEMPLATE_TOKENS = 64;
 /** A tokenizer may give this many tokens for each that was expected. */
 const MAX_SURPRISE = 1.5;
 /** Of added text, this share may have been misjudged even after the server's earlier counts. */

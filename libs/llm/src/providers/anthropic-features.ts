@@ -18,6 +18,9 @@ export const FEATURES = {
   /** The beta that drops stale thinking on the server. */
   blockBinding: { refusal: /block_binding|beta/i },
   /** The same, for servers that do not say what it is that they do not know. */
-  blockBindingKnown: { kinds: ['invalid_request'] },
-  thinking: { refusal: /adaptive|effort|thinking\.(?:type|display)|support thinking|output.config/i },
+  blockBindingKnown: { kinds: ['invalid_request'], dispensable: true },
+  thinking: {
+    refusal: /adaptive|effort|thinking\.(?:type|display)|support thinking|output.config/i,
+    scope: ({ thinking }) => thinking,
+  },
 } as const satisfies Record<string, Feature>;

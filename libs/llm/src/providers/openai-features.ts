@@ -23,7 +23,10 @@ export const FEATURES = {
   /** `reasoning_effort: "none"`, which older models do not know. */
   noReasoning: { refusal: /reasoning.effort/i },
   reasoningSummary: { refusal: /reasoning.summar/i },
-  reasoningEffort: { refusal: /reasoning.effort|support (?:thinking|reasoning)|parameter\W+reasoning\W/i },
+  reasoningEffort: {
+    refusal: /reasoning.effort|support (?:thinking|reasoning)|parameter\W+reasoning\W/i,
+    scope: ({ thinking }) => thinking,
+  },
   /** Else the field is put on every turn, as DeepSeek and Kimi want also of turns that had no thinking. */
   turnsWithoutReasoning: {
     refusal: /reasoning_content.{0,60}(?:must be|is missing|required)|missing.{0,9}reasoning_c/i,

@@ -1,5 +1,5 @@
 import { Json } from '#contracts';
-import type { JsonSchema } from '#llm';
+import { isDeeperThan, type JsonSchema } from '#llm';
 import { jsonOrText } from '../json-or-text.js';
 import { entriesOf, isRecord, listOf } from '../schema/source-schema.js';
 import { ToolError } from '../tool-error.js';
@@ -78,11 +78,6 @@ function toolOf(entry: Json, mirrorsHeaders: boolean): RemoteTool | ToolList['le
     readOnly: hints.readOnlyHint === true,
     isTask: isRecord(execution) && execution.taskSupport === 'required',
   };
-}
-
-function isDeeperThan(value: unknown, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(inner, levels - 1));
 }
 
 /** A header mirrors one simple argument, which `properties` alone lead to, and no two have the same name. */
