@@ -287,6 +287,21 @@ describe("an MCP server's tools", () => {
     expect(own.requests.map(({ body }) => JSON.parse(body).toolInput)).toEqual([{ $filter: 'new' }]);
   });
 
+  test('are warmed as a run offers them, also when there are more than a request takes', async () => {
+    const tenant = await gateway.addTenant();
+    const tools = Object.fromEntries(Array.from({ length: 130 }, (_, at) => [`tool${at}`, {}]));
+    const [crm, model] = await Promise.all([startMcpServer(tools), startModelStandIn('Hi.')]);
+    const agent = { name: 'clerk', connection: 'model', model: model.model, tools: ['crm__*'] };
+    const connections = [model.connection('openai', 'model'), crm.connection('crm')];
+    await tenant.request('POST', '/v1/manifest', { connections, agents: [agent] });
+    expect((await tenant.request('POST', '/v1/agents/clerk/warm')).status).toBe(200);
+    const { body } = await tenant.request('POST', '/v1/runs', { agent: 'clerk', input: 'go' });
+    await tenant.request('GET', `/v1/runs/${body.id}?wait=50`);
+    const [warming, real] = model.requests.map((request) => request.body.tools);
+    expect(warming).toHaveLength(128);
+    expect(real).toEqual(warming);
+  });
+
   test('have the time limits of their connection, which a manifest can set', async () => {
     const tenant = await gateway.addTenant();
     const crm = await startMcpServer({ slow: { run: () => new Promise(() => {}) } });

@@ -8,6 +8,7 @@ export { blockedBecause } from './steps.js';
 export * from './tools/index.js';
 export * from './tools/tool.js';
 export * from './tools/tool-error.js';
+export { toolboxOf } from './tools/tool-search.js';
 export * from './tools/device/device.js';
 export * from './tools/device/offers.js';
 export { decodeText } from './tools/content/decode-text.js';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { offered, prefixOf, RunFailure, type RunMode, toolsFor } from '#agent';
+import { offered, prefixOf, RunFailure, type RunMode, toolboxOf, toolsFor } from '#agent';
 import { Json, Problem } from '#contracts';
 import { ModelError, NO_USAGE, type Usage } from '#llm';
 import { AgentsStore } from '../../agents/agents.store.js';
@@ -32,7 +32,7 @@ export class WarmingService {
       const tools = offered(toolsFor(mode, await this.tools.of(tenantId, agent, noRun)), { hasPlan: mode === 'plan' });
       return await this.models.warm(
         { tenantId, agentId, agent },
-        { ...prefixOf(agent, mode, tools, new Date()), messages: [] },
+        { ...prefixOf(agent, mode, toolboxOf(tools).listed, new Date()), messages: [] },
         { timeoutMs: TIMEOUT_MS },
       );
     } catch (error) {
