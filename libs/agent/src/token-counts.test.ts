@@ -36,7 +36,7 @@ function clientOf(server: Server, answer: (seen: string) => object) {
   const sent: string[] = [];
   const connection = { name: 'm', kind: 'openai' as const, baseUrl: 'http://m.invalid/v1', apiKey: null, headers: {} };
   const client = ModelClient.of(connection, async (url, init) => {
-    if (String(url).endsWith('/api/ps'))
+    if ((url as string).endsWith('/api/ps'))
       return Response.json({ models: [{ name: 'any', context_length: server.statedWindow }] });
     const { messages } = JSON.parse(init!.body as string);
     sent.push(JSON.stringify(messages));

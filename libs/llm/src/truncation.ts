@@ -112,7 +112,7 @@ export function fillerRequest(model: string, tokens: number): ModelRequest {
 /** The usual window that this count of a filler request stops just short of. */
 export function windowShownBy(counted: number): number | undefined {
   const window = windowAbove(counted);
-  return window - counted <= 2 * FILLER_MESSAGE_TOKENS ? window : undefined;
+  return window - counted <= 3 * FILLER_MESSAGE_TOKENS ? window : undefined;
 }
 
 /** The usual windows are powers of two. */

@@ -16,6 +16,7 @@ import { Wire } from './wire.js';
 /** Some older servers never answer a method that they do not know. */
 const DISCOVER_MS = 4000;
 const STATELESS_REVISION = '2026-07-28';
+const NO_SUCH_METHOD = /"code"\s*:\s*-32601\b/;
 const INITIALIZE: PriorDiscovery = { kind: 'legacy' };
 const STATELESS: PriorDiscovery = {
   kind: 'modern',
@@ -104,8 +105,10 @@ function choked(error: unknown): boolean {
   return !isOutage && [EraNegotiationFailed, RequestTimeout, ClientHttpForbidden].includes(error.code);
 }
 
-/** It refused `initialize`, and named the revision that has none. */
+/** It refused `initialize` as a method that it does not have, or named the revision that has none. */
 function offersStateless(error: unknown): boolean {
-  const answer = error instanceof ProtocolError ? JSON.stringify(error.data) : httpAnswerOf(error)?.text;
+  const answer =
+    error instanceof ProtocolError ? JSON.stringify({ code: error.code, data: error.data }) : httpAnswerOf(error)?.text;
+  if (NO_SUCH_METHOD.test(answer ?? '')) return true;
   return /"supported"\s*:\s*\[([^\]]*)/.exec(answer ?? '')?.[1]?.includes(STATELESS_REVISION) === true;
 }

@@ -144,6 +144,16 @@ describe('the greeting', () => {
     }
   });
 
+  test.each([200, 404])('reaches a server that has neither server/discover nor initialize (%i)', async (status) => {
+    const server = await startMcpServer({ a: {} }, { speaks: 'stateless' });
+    server.overrides.initialize = server.overrides['server/discover'] = (response, { id }) =>
+      response
+        .writeHead(status, { 'content-type': 'application/json' })
+        .end(JSON.stringify({ jsonrpc: '2.0', id, error: { code: -32_601, message: 'Method not found' } }));
+    const [tool] = await startServers().toolsOf('tenant', server.connection('crm'), ['*'], 'chat');
+    expect(await tryTool(tool!)).toBe('a');
+  });
+
   test('is made again when the server has moved to another revision, and the tool runs once', async () => {
     let runs = 0;
     const { server, tool } = await serveTool({ run: () => `run ${++runs}` });
