@@ -106,6 +106,18 @@ describe.each([
   });
 });
 
+test.each([{ fingerprint: 'fp_ollama' }, { statedWindow: 4096 }])(
+  'a server that keeps a long result whole, and drops the task for it, is caught (%j)',
+  async (signs) => {
+    const take: Server['take'] = (messages) => {
+      const { kept } = dropping(4096, 4)(messages);
+      return { kept, count: tokensIn(kept!) };
+    };
+    const conversation = { instructions: 600, task: 0, history: [], turns: [[22_000], [1400, 1400]] };
+    expect(await runOn({ ...signs, take }, conversation)).toMatchObject({ isCut: true });
+  },
+);
+
 test('Ollama that does not count is asked for its window all the same', async () => {
   const take: Server['take'] = (messages) => ({ kept: dropping(4096, 4)(messages).kept });
   const conversation = { instructions: 10, task: 0, history: [], turns: [[9000], [9000]] };

@@ -85,9 +85,8 @@ export function suspectedWindow(request: ModelRequest, size: InputSize): number 
  * This is the most that those can have been, of all the ways to drop messages that the count allows.
  */
 function refusedTokens(request: ModelRequest, size: InputSize): number {
-  const { counted, least, likely } = size;
-  const added = Math.max(likely - (request.previous?.likely ?? 0), 0);
-  const missing = Math.max(expectedCount(request, size) + added * ESTIMATE_ERROR - counted, 0) + UNSEEN_TOKENS;
+  const { counted, least } = size;
+  const missing = missingTokens(request, size);
   let dropped = 0;
   let most = 0;
   for (const unit of unitsOf(request).slice(0, -1)) {
@@ -98,6 +97,18 @@ function refusedTokens(request: ModelRequest, size: InputSize): number {
     if (least - dropped <= counted) most = Math.max(most, refused);
   }
   return most;
+}
+
+/** Whether the count may be of the last message alone, which a server may keep even if it is longer than the window. */
+export function mayBeLastAlone(request: ModelRequest, size: InputSize): boolean {
+  if (!request.previous || size.counted === request.previous.counted) return false;
+  return leastTokens({ messages: unitsOf(request).slice(0, -1) }) <= missingTokens(request, size);
+}
+
+/** The most that can have been dropped from a request with this count. */
+function missingTokens(request: ModelRequest, size: InputSize): number {
+  const added = Math.max(size.likely - (request.previous?.likely ?? 0), 0);
+  return Math.max(expectedCount(request, size) + added * ESTIMATE_ERROR - size.counted, 0) + UNSEEN_TOKENS;
 }
 
 /** A conversation of this many tokens, in short messages, so that what a server keeps of it shows its window. */
@@ -116,7 +127,7 @@ export function windowShownBy(counted: number): number | undefined {
 }
 
 /** The usual windows are powers of two. */
-function windowAbove(tokens: number): number {
+export function windowAbove(tokens: number): number {
   return Math.max(2 ** Math.ceil(Math.log2(tokens)), MIN_GUESSED_WINDOW);
 }
 

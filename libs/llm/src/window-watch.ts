@@ -11,7 +11,9 @@ import {
   guessWindow,
   isMadeUp,
   isUndercounted,
+  mayBeLastAlone,
   suspectedWindow,
+  windowAbove,
   windowShownBy,
 } from './truncation.js';
 
@@ -49,13 +51,18 @@ export class WindowWatch {
     const { isOllama } = this.habits;
     this.countsOddly ||= isMadeUp(request, size);
     if (this.countsOddly && !isOllama && this.window === undefined) return;
-    this.largestCount = Math.max(this.largestCount, size.counted, request.previous?.counted ?? 0);
     const isLow = isUndercounted(request, size);
     const [smallest, largest] = TRIED_WINDOWS[isLow || isOllama ? 'lowCount' : 'rightCount'];
-    const suspected = this.window ? 0 : Math.min(suspectedWindow(request, size), largest);
+    const isLastAlone = size.counted > Math.max(smallest, this.largestCount) && mayBeLastAlone(request, size);
+    if (!isLastAlone) this.largestCount = Math.max(this.largestCount, size.counted);
+    if (isOllama) this.largestCount = Math.max(this.largestCount, request.previous?.counted ?? 0);
+    const explaining = this.window ? 0 : suspectedWindow(request, size);
+    // Any server counts so after one long result, so only Ollama is tried for it.
+    const doubted = isLastAlone && isOllama ? windowAbove(size.counted) : 0;
+    const suspected = Math.min(Math.max(explaining, doubted), largest);
     const isSuspect = suspected >= Math.max(smallest, this.largestCount);
     const mayCut = isOllama || !this.seemsStrict;
-    if (!this.hasAsked && (isOllama || (isSuspect && (mayCut || isLow)))) {
+    if (!this.hasAsked && (isOllama || ((isSuspect || isLastAlone) && (mayCut || isLow)))) {
       this.window = (await this.askOllama(request.model)) ?? this.window;
       this.hasAsked = true;
     }
@@ -65,7 +72,7 @@ export class WindowWatch {
       await this.tryBeyond(suspected, request, size, count);
     const window = windowSoFar();
     const isCut = this.window
-      ? isShort() || suspected >= window || fillsWindow(request, size, window)
+      ? isShort() || explaining >= window || fillsWindow(request, size, window)
       : isOllama && isShort();
     if (!isCut) return;
     // Its owner may raise it now.
