@@ -339,7 +339,7 @@ describe('lists', () => {
 describe('every error is problem+json', () => {
   test.each([
     ['GET', '/v1/nothing', {}, 'not_found'],
-    ['PUT', '/v1/events', {}, 'not_found'],
+    ['PUT', '/v1/events', {}, 'method_not_allowed'],
     ['GET', '/docs/nothing.js', {}, 'not_found'],
     ['GET', '/v1/events/evt_nothing', {}, 'not_found'],
     ['GET', '/v1/events/a%00', {}, 'not_found'],
