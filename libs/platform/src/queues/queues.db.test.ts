@@ -10,7 +10,7 @@ const READY = Buffer.from('Z\0\0\0\x05I');
 const FIELDS = 'SFATAL\0C57P01\0Mterminating connection\0\0';
 const TERMINATED = Buffer.from(`E\0\0\0${String.fromCharCode(4 + FIELDS.length)}${FIELDS}`);
 
-/** Ends the next `cuts` connections in the very packet that says they are ready. */
+/** Ends the next `cuts` connections in the very packet that says they are ready, after the first `spared`. */
 async function startProxy(databaseUrl: string) {
   const { hostname, port } = new URL(databaseUrl);
   const server = createServer((client) => {
@@ -22,7 +22,7 @@ async function startProxy(databaseUrl: string) {
     upstream.on('data', (chunk: Buffer) => {
       const isReady = opening && chunk.subarray(-READY.length).equals(READY);
       if (isReady) opening = false;
-      if (!isReady || proxy.cuts === 0) return void client.write(chunk);
+      if (!isReady || proxy.spared-- > 0 || proxy.cuts === 0) return void client.write(chunk);
       proxy.cuts--;
       client.end(Buffer.concat([chunk, TERMINATED]));
     });
@@ -30,7 +30,7 @@ async function startProxy(databaseUrl: string) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());
   const url = Object.assign(new URL(databaseUrl), { port: (server.address() as AddressInfo).port }).href;
-  const proxy = { url, cuts: 0 };
+  const proxy = { url, cuts: 0, spared: 0 };
   return proxy;
 }
 
@@ -55,6 +55,16 @@ test('a consumer on PostgreSQL outlives connections that are cut just as they op
   );
   await expect.poll(() => proxy.cuts).toBe(0);
   await expect.poll(() => send('after')).toContain('after');
+});
+
+test('a consumer whose first connection fails does not spin, and is opened again', async () => {
+  const database = await createDatabase();
+  onTestFinished(() => database.drop());
+  const proxy = await startProxy(database.url);
+  // The first connection only makes the queue's tables.
+  Object.assign(proxy, { spared: 1, cuts: 2 });
+  await startQueues({ databaseUrl: proxy.url }).expectJobs();
+  expect(proxy.cuts).toBe(0);
 });
 
 test('the queue works whatever options the URL has, its own search_path too', async () => {

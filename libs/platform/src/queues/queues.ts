@@ -28,7 +28,7 @@ const WORKER_OPTIONS = { runRetryDelay: RECONNECT_MS, maxStalledCount: 0 };
 const CLOSE_MS = 1000;
 const SILENCE_MS = 5000;
 const PROBE_EVERY_MS = 5000;
-/** A broken worker fails again every RECONNECT_MS, so a longer quiet means that it has mended. */
+/** A worker that is still broken fails as soon as it is opened again, so a longer quiet means that it has mended. */
 const QUIET_MS = 2.5 * RECONNECT_MS;
 /** What outlasts these is likely a wrong setting, and each try leaves a line in the server's log. */
 const QUICK_TRIES = 30;
@@ -54,6 +54,8 @@ export async function checkQueue(urls: QueueUrls): Promise<Pick<Backend, 'name' 
 
 /** One connected backend, with the queues and workers that were opened on it. */
 class Link {
+  /** A worker has failed and was closed, so the link must be opened anew. */
+  lostWorker = false;
   private readonly queues = new Map<string, Sender>();
   private readonly workers: Endpoint[] = [];
   private isClosed = false;
@@ -78,7 +80,12 @@ class Link {
 
   consume(name: string, handle: (data: never) => void): void {
     const worker = this.backend.createWorker(name, async (job) => handle(job.data as never), WORKER_OPTIONS);
-    worker.on('error', this.report);
+    worker.on('error', (error) => {
+      this.report(error);
+      // BullMQ would try again with no pause. If its first connection has failed, that loop never yields.
+      this.lostWorker = true;
+      void worker.close().catch(this.report);
+    });
     this.workers.push(worker);
   }
 
@@ -98,7 +105,7 @@ class Link {
  * BullMQ, on Redis when there is one and else on PostgreSQL. Nothing here fails when the backend is away.
  *
  * Workers also find their work in the database, so a broken queue would go unnoticed. It is therefore probed, and
- * after a failed probe everything is opened anew, which also follows a failover or makes a dropped schema again.
+ * after a failed probe or worker everything is opened anew, which also follows a failover or makes a dropped schema again.
  */
 export class Queues {
   private readonly consumers: [name: string, handle: (data: never) => void][] = [];
@@ -163,7 +170,7 @@ export class Queues {
     } while (await this.pause(++this.failedTries > QUICK_TRIES ? PROBE_EVERY_MS : RECONNECT_MS));
   }
 
-  /** Uses the backend until a probe fails. */
+  /** Uses the backend until a probe or a worker fails. */
   private async watch(backend: Backend): Promise<void> {
     const link = (this.link = new Link(backend, (fault) => this.fault(fault)));
     if (this.closing.signal.aborted) return;
@@ -176,7 +183,7 @@ export class Queues {
       this.log.warn(`${backend.name}: ${backend.caution.fault}. ${backend.caution.advice}`);
     }
     let probedAt = performance.now();
-    while (await this.pause()) {
+    while ((await this.pause()) && !link.lostWorker) {
       if (!this.isAway && performance.now() - probedAt < PROBE_EVERY_MS) continue;
       await link.probe();
       probedAt = performance.now();
