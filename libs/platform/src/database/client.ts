@@ -59,8 +59,14 @@ export class SturdyClient extends pg.Client {
   constructor(private readonly options: ClientOptions) {
     const { target, query_timeout } = options;
     super({ user: target.user, database: target.database, query_timeout, ssl: false, sslnegotiation: 'postgres' });
-    // A broken connection fails its own query; without a listener it would also end the process.
-    this.on('error', () => {});
+  }
+
+  /**
+   * A broken connection fails its own query. With no listener its error would also end the process, and a listener of
+   * our own would not do, since BullMQ removes them all when it closes a connection.
+   */
+  override emit(event: string | symbol, ...details: unknown[]): boolean {
+    return (event !== 'error' || this.listenerCount(event) > 0) && super.emit(event, ...details);
   }
 
   override connect(): Promise<this>;

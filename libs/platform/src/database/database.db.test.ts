@@ -1,7 +1,9 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { createDatabase } from '../../../../test/support/postgres.js';
 import { createLog } from '../observability/log.js';
+import { SturdyClient } from './client.js';
 import { Database } from './database.js';
+import { readTarget } from './target.js';
 
 test.each([
   ['before it starts', (stop: AbortController) => stop.abort()],
@@ -17,4 +19,10 @@ test.each([
   const stop = new AbortController();
   abort(stop);
   await expect(database.maintain('SELECT pg_sleep(600)', stop.signal)).rejects.toThrow(/aborted|terminated/);
+});
+
+test('a connection that breaks after its listeners were removed does not end the process', () => {
+  const target = readTarget(process.env.TEST_POSTGRES_URL!);
+  const client = new SturdyClient({ target, session: null, connectionTimeoutMillis: 1000 });
+  expect(() => client.removeAllListeners().emit('error', new Error('terminated'))).not.toThrow();
 });
