@@ -19,8 +19,8 @@ const said = (content: string) => ({
   metadata: { userId: 'u1' },
 });
 
-async function setUp(script: Script, input: HookInput, protocol: Protocol = 'anthropic') {
-  const [tenant, model] = await Promise.all([gateway.addTenant(), startModelStandIn(script)]);
+async function setUp(script: Script, input: HookInput, protocol: Protocol = 'anthropic', options = {}) {
+  const [tenant, model] = await Promise.all([gateway.addTenant(), startModelStandIn(script, options)]);
   await tenant.request('POST', '/v1/connections', model.connection(protocol));
   const add = ({ config, ...hook }: HookInput) =>
     tenant.addHook({
@@ -96,18 +96,17 @@ test('a model that gives no answer is asked once more, and is told the date', as
   expect(model.requests[1]!.system).toMatch(/Today is \w+day, /);
 });
 
-test('a text that the server cut in silence is not taken as judged', async () => {
-  const { tenant, model } = await setUp(
-    { ...ALLOW, usage: { input: 4096, output: 9 } },
-    { mode: 'blocking' },
-    'openai',
-  );
-  expect(await tenant.send(said('Many words. '.repeat(4000)))).toMatchObject({
-    verdict: 'block',
-    hooks: [{ error: expect.stringContaining('too long for the context window') }],
-  });
-  expect(model.requests).toHaveLength(1);
-});
+test.each([{ service: 'ollama' }, {}])(
+  'a text that the server cut in silence is not taken as judged: %j',
+  async (server) => {
+    const { tenant } = await setUp(ALLOW, { mode: 'blocking' }, 'openai', { ...server, window: { tokens: 4096 } });
+    expect(await tenant.send(said('Many words. '.repeat(4000)))).toMatchObject({
+      verdict: 'block',
+      hooks: [{ error: expect.stringContaining('too long for the context window') }],
+    });
+    expect(await tenant.send(said('Few words.'))).toMatchObject({ verdict: 'allow' });
+  },
+);
 
 test('a hook must say its mode, gets a model’s defaults, and is warned of calls at every stage', async () => {
   const { add, hook } = await setUp(ALLOW, { mode: 'async' });
