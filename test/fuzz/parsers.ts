@@ -48,7 +48,7 @@ import { Refusal as CardRefusal } from '../../libs/chat/src/card/thread/refusal.
 import { readEvent } from '../../libs/chat/src/channels/onebot/read.js';
 import { segmentsOf } from '../../libs/chat/src/channels/onebot/segments.js';
 import { splitText } from '../../libs/chat/src/channels/split-text.js';
-import { readUpdate } from '../../libs/chat/src/channels/telegram/read.js';
+import { readMigration, readUpdates } from '../../libs/chat/src/channels/telegram/read.js';
 import { parseCommand } from '../../libs/chat/src/commands/parse.js';
 import { fillPlaceholders, UsageError } from '../../libs/chat/src/commands/placeholders.js';
 import { EchoMask } from '../../libs/egress/src/echo-mask.js';
@@ -440,7 +440,7 @@ export const PARSERS: Record<string, Parser> = {
   'OneBot events': { valid: samples.ONEBOT_EVENTS, read: (text) => readEvent(json(text), BOT), refusals: [Problem] },
   'Telegram updates': {
     valid: samples.TELEGRAM_UPDATES,
-    read: (text) => readUpdate(json(text), BOT),
+    read: (text) => [readUpdates([json(text)], BOT), readMigration(json(text))],
     refusals: [Problem],
   },
   'splitting of replies': { valid: [samples.MARKDOWN], read: (text) => splitText(text, 4096) },
