@@ -251,7 +251,13 @@ journey("a guard's page shows what it matches, a filter that never can, and a te
   await page.reload();
   await sees(page, 'did you mean data.toolName?');
   await screenshots(page, 'hooks-filter-warning');
+  // The form is drawn from the API's document, and cannot be sent before that has come.
+  let release!: () => void;
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await page.route('**/openapi.json', (route) => released.then(() => route.continue()));
   await follow(page, 'Test');
+  await page.getByRole('button', { name: 'Send test event', disabled: true }).waitFor();
+  release();
   await press(page, 'Send test event');
   await sees(page, 'The filter does not match this event');
   expect(await page.getByText('Verdict', { exact: true }).count()).toBe(0);

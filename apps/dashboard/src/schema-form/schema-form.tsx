@@ -31,7 +31,14 @@ export function SchemaForm<Result>(props: SchemaFormProps<Result>): ReactNode {
     else action.mutate(body);
   };
   return (
-    <Form action={action} submit={submit} onSubmit={send} onCancel={onCancel} unsaved={form.isDirty}>
+    <Form
+      action={action}
+      submit={submit}
+      loading={!form.components.data}
+      onSubmit={send}
+      onCancel={onCancel}
+      unsaved={form.isDirty}
+    >
       <SchemaFields form={form} />
       {typeof children === 'function' ? children(form) : children}
     </Form>

@@ -23,6 +23,8 @@ interface FormProps {
   action: { error: Error | null; isPending: boolean };
   submit: string;
   danger?: boolean;
+  /** The fields are not there yet, so there is nothing to send. */
+  loading?: boolean;
   onSubmit: () => void;
   onCancel?: () => void;
   /** Whether leaving would lose something. Unset: whether text was typed since it was last sent. */
@@ -33,7 +35,8 @@ interface FormProps {
 }
 
 /** Shows each fault of a refusal once: beside its field, or else above the buttons. */
-export function Form({ action, submit, danger, onSubmit, onCancel, unsaved, extra, children }: FormProps): ReactNode {
+export function Form(props: FormProps): ReactNode {
+  const { action, submit, danger, loading, onSubmit, onCancel, unsaved, extra, children } = props;
   const { error, isPending } = action;
   const form = useRef<HTMLFormElement>(null);
   const sentAt = useRef(-Infinity);
@@ -62,7 +65,7 @@ export function Form({ action, submit, danger, onSubmit, onCancel, unsaved, extr
       <div className="row form-buttons">
         {extra}
         {onCancel && <Button onClick={() => withoutAsking(onCancel)}>Cancel</Button>}
-        <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={isPending}>
+        <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={isPending} disabled={loading}>
           {submit}
         </Button>
       </div>

@@ -67,6 +67,7 @@ export function HookForm({ kind, initial, stored }: { kind: Kind; initial?: obje
   return (
     <>
       <Form
+        loading={!form.components.data}
         action={save}
         submit={stored ? 'Save' : 'Create hook'}
         onSubmit={submit}

@@ -26,7 +26,7 @@ export function HookTest({ hook }: { hook: Hook }): ReactNode {
   return (
     <div className="columns">
       <Card title="Test event" description="One real call, with an event that is not stored.">
-        <Form action={send} submit="Send test event" onSubmit={submit}>
+        <Form action={send} submit="Send test event" loading={!form.components.data} onSubmit={submit}>
           <SchemaFields form={form} />
         </Form>
       </Card>
