@@ -3,7 +3,7 @@ import type { Host } from './host.js';
 
 /** Below this a request would hold nothing of its task. */
 const MIN_TOKENS = 256;
-/** No model's window is smaller, so a refusal below it had another cause. */
+/** No model's window is smaller, so a refusal below it had another cause, unless it names the window. */
 const MIN_REMEMBERED_TOKENS = 512;
 /** Of the refused size: with the window known, the estimate was off by a little; without, by any amount. */
 const SHRINK = { known: 0.75, unknown: 0.5 };
@@ -15,6 +15,7 @@ export class RequestFitter {
   request: ModelRequest;
   private tokens: number;
   private hasLearnt = false;
+  private leastRemembered = MIN_REMEMBERED_TOKENS;
   private cutsForAnswer = 0;
 
   constructor(
@@ -30,6 +31,7 @@ export class RequestFitter {
   shrink({ fittingTokens, status = 400 }: ModelError): boolean {
     // Images that were too large, or a server that was busy, say nothing about how much text fits.
     this.hasLearnt ||= fittingTokens !== undefined || (status < 500 && !hasImages(this.request));
+    if (fittingTokens !== undefined) this.leastRemembered = MIN_TOKENS;
     return fittingTokens === undefined ? this.cut(SHRINK.unknown) : this.cut(SHRINK.known, fittingTokens);
   }
 
@@ -40,7 +42,7 @@ export class RequestFitter {
 
   /** Only once it has worked: a request that nothing could save must not shorten everyone else's. */
   remember(): void {
-    if (this.hasLearnt) this.limit.set(Math.max(this.tokens, MIN_REMEMBERED_TOKENS));
+    if (this.hasLearnt) this.limit.set(Math.max(this.tokens, this.leastRemembered));
   }
 
   private cut(factor: number, fitting = Infinity): boolean {
