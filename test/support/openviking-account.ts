@@ -44,9 +44,12 @@ export function apiOf({ url, access: { apiKey, headers } }: Account) {
     stats,
     history,
     texts: async (id: string): Promise<string[]> => (await history(id)).flat().map(({ parts }) => parts[0].text),
-    /** Waits until the memories of the session's first commit have been extracted. */
-    extracted: (id: string) =>
-      expect.poll(async () => (await call('GET', `/sessions/${id}/archives/archive_001`)).status, PATIENTLY).toBe(200),
+    /** Waits until the memories of the session's first commit have been extracted, and the server's queues are empty. */
+    extracted: async (id: string) => {
+      const archived = async () => (await call('GET', `/sessions/${id}/archives/archive_001`)).status;
+      await expect.poll(archived, PATIENTLY).toBe(200);
+      expect((await call('POST', '/system/wait', {})).status).toBe(200);
+    },
   };
 }
 

@@ -115,6 +115,7 @@ export class OpenVikingApi {
   answer({ method, path, query, body }: ApiRequest, caller: Caller): unknown {
     const route = `${method} ${path}`;
     if (route === 'GET /system/status') return { initialized: true, user: caller.user };
+    if (route === 'POST /system/wait') return {};
     if (route === 'POST /search/find') return this.find(body, caller);
     if (route === 'GET /content/read') return this.read(query.get('uri') ?? '', caller);
     if (route === 'POST /sessions') return this.create(body);
