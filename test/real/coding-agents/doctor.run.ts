@@ -82,6 +82,8 @@ for (const name of Object.keys(PROGRAMS) as ProgramName[]) {
       project.write('opencode.json', {
         mcp: { a: { type: 'local', command: ['touch', `${project.dir}/mcp.marker`] } },
       });
+      // OpenCode makes its folders when it is first started, even to give its version.
+      await project.run(['--version']);
       const before = readdirSync(project.home, { recursive: true });
       const { code, output } = await project.hookline(['doctor']);
       const setup = await project.hookline(['setup', PROGRAMS[name].target]);
