@@ -1,6 +1,6 @@
 export { dateNote } from './date.js';
 export type { EmbeddingRequest, Embeddings } from './embeddings.js';
-export { isDeeperThan } from './fields.js';
+export { isDeeperThan, isFields } from './fields.js';
 export * from './messages.js';
 export * from './model-client.js';
 export { ModelError, type ModelErrorKind } from './model-error.js';

@@ -1,9 +1,9 @@
 import { Json } from '#contracts';
+import { isFields } from '#llm';
 import type { Progress } from '../../progress.js';
 import { decodeText } from '../content/decode-text.js';
 import { jsonOrText } from '../json-or-text.js';
 import { pictureFault } from '../picture.js';
-import { isRecord } from '../schema/source-schema.js';
 import type { SecretMask } from '../secret-mask.js';
 import type { Picture, ToolOutput } from '../tool.js';
 import { ToolError } from '../tool-error.js';
@@ -31,8 +31,8 @@ export function outputOf(result: Json, mask: SecretMask, progress: Readonly<Prog
 
 /** An embedded resource is read like the block that holds it. */
 function blockOf(part: unknown): Block {
-  if (!isRecord(part)) return { text: typeof part === 'string' ? part : Json.of(part).text };
-  const fields = Object.entries({ ...part, ...(isRecord(part.resource) && part.resource) });
+  if (!isFields(part)) return { text: typeof part === 'string' ? part : Json.of(part).text };
+  const fields = Object.entries({ ...part, ...(isFields(part.resource) && part.resource) });
   return Object.fromEntries(fields.filter(([, value]) => typeof value === 'string'));
 }
 

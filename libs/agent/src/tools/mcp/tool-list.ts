@@ -1,7 +1,7 @@
 import { Json } from '#contracts';
-import { isDeeperThan, type JsonSchema } from '#llm';
+import { isDeeperThan, isFields, type JsonSchema } from '#llm';
 import { jsonOrText } from '../json-or-text.js';
-import { entriesOf, isRecord, listOf } from '../schema/source-schema.js';
+import { entriesOf, listOf } from '../schema/source-schema.js';
 import { ToolError } from '../tool-error.js';
 import { LIST_KEPT_MS } from './limits.js';
 import type { RemoteTool, ToolList } from './remote-tool.js';
@@ -52,7 +52,7 @@ function tooLong(): ToolError {
 
 function toolOf(entry: Json, mirrorsHeaders: boolean): RemoteTool | ToolList['leftOut'][number] {
   const fields = JSON.parse(entry.text) as unknown;
-  const { name, description, title, inputSchema, annotations, execution } = isRecord(fields)
+  const { name, description, title, inputSchema, annotations, execution } = isFields(fields)
     ? fields
     : ({} as JsonSchema);
   if (typeof name !== 'string' || !name || name.length > MAX_NAME_LENGTH)
@@ -61,7 +61,7 @@ function toolOf(entry: Json, mirrorsHeaders: boolean): RemoteTool | ToolList['le
   const decoded = typeof inputSchema === 'string' ? jsonOrText(inputSchema) : undefined;
   const schema = decoded instanceof Json ? (JSON.parse(decoded.text) as unknown) : (inputSchema ?? {});
   if (
-    !isRecord(schema) ||
+    !isFields(schema) ||
     ![schema.type ?? 'object'].flat().some((type) => typeof type === 'string' && /^(?:object|dict|)$/i.test(type))
   )
     return { name, reason: 'its inputSchema is not the schema of an object' };
@@ -69,20 +69,20 @@ function toolOf(entry: Json, mirrorsHeaders: boolean): RemoteTool | ToolList['le
     return { name, reason: `its inputSchema nests more than ${MAX_SCHEMA_DEPTH} levels deep` };
   if (mirrorsHeaders && !hasValidHeaders(schema, new Set(), 'top'))
     return { name, reason: 'it has an x-mcp-header that the protocol does not allow' };
-  const hints = isRecord(annotations) ? annotations : {};
+  const hints = isFields(annotations) ? annotations : {};
   return {
     name,
     description:
       [description, title, hints.title].find((text): text is string => !!text && typeof text === 'string') ?? name,
     inputSchema: JSON.stringify(schema),
     readOnly: hints.readOnlyHint === true,
-    isTask: isRecord(execution) && execution.taskSupport === 'required',
+    isTask: isFields(execution) && execution.taskSupport === 'required',
   };
 }
 
 /** A header mirrors one simple argument, which `properties` alone lead to, and no two have the same name. */
 function hasValidHeaders(schema: unknown, names: Set<string>, place: 'top' | 'argument' | 'elsewhere'): boolean {
-  if (!isRecord(schema)) return listOf(schema).every((each) => hasValidHeaders(each, names, 'elsewhere'));
+  if (!isFields(schema)) return listOf(schema).every((each) => hasValidHeaders(each, names, 'elsewhere'));
   const { 'x-mcp-header': name, properties, ...rest } = schema;
   if (name !== undefined) {
     if (place !== 'argument' || typeof name !== 'string' || !HEADER_NAME.test(name)) return false;

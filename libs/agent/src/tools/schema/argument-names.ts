@@ -1,7 +1,7 @@
 import { Json } from '#contracts';
-import type { JsonSchema } from '#llm';
+import { isFields, type JsonSchema } from '#llm';
 import { jsonOrText } from '../json-or-text.js';
-import { isRecord, listOf } from './source-schema.js';
+import { listOf } from './source-schema.js';
 
 /** Anthropic refuses a request in which any tool has another. */
 const TAKEN_NAME = /^[\w.-]{1,64}$/;
@@ -49,7 +49,7 @@ export class ArgumentNames {
    * are. An object given as JSON text is read, since that is how it is asked for from a provider that takes no open ones.
    */
   restore(value: Json, offered: readonly unknown[]): Json {
-    const schemas = offered.flatMap((each) => (isRecord(each) ? [each, ...(listOf(each.anyOf) as JsonSchema[])] : []));
+    const schemas = offered.flatMap((each) => (isFields(each) ? [each, ...(listOf(each.anyOf) as JsonSchema[])] : []));
     if (value.kind === 'string') return this.#fromText(value, schemas);
     const abridged = schemas.filter((schema) => ABRIDGED in schema);
     const inside = (pick: (schema: JsonSchema) => unknown): unknown[] => [
@@ -88,5 +88,5 @@ export class ArgumentNames {
 }
 
 function propertyOf({ properties }: JsonSchema, name: string): unknown {
-  return isRecord(properties) && Object.hasOwn(properties, name) ? properties[name] : undefined;
+  return isFields(properties) && Object.hasOwn(properties, name) ? properties[name] : undefined;
 }

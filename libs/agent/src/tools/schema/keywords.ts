@@ -1,5 +1,5 @@
-import type { JsonSchema } from '#llm';
-import { isRecord, listOf } from './source-schema.js';
+import { isFields, type JsonSchema } from '#llm';
+import { listOf } from './source-schema.js';
 
 /** llama.cpp writes a count out as that many grammar rules, and refuses a grammar with thousands. */
 const MAX_COUNT = 1000;
@@ -88,7 +88,7 @@ function isPlainPattern(value: unknown): boolean {
 }
 
 function typeOfValue(value: unknown): string {
-  if (isRecord(value)) return 'object';
+  if (isFields(value)) return 'object';
   if (typeof value === 'object') return value ? 'array' : 'null';
   return typeof value;
 }

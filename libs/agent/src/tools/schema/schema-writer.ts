@@ -1,7 +1,7 @@
-import type { JsonSchema } from '#llm';
+import { isFields, type JsonSchema } from '#llm';
 import { ABRIDGED, type ArgumentNames } from './argument-names.js';
 import { constraintsOf, typesOf } from './keywords.js';
-import { entriesOf, isRecord, listOf, type Resolved, type SourceSchema } from './source-schema.js';
+import { entriesOf, listOf, type Resolved, type SourceSchema } from './source-schema.js';
 
 /** How many characters of hints count as one step, if they are written and if they are only looked at. */
 const [WRITTEN_PER_STEP, SEEN_PER_STEP] = [32, 256];
@@ -86,7 +86,7 @@ export class SchemaWriter {
     const tuple = listOf(prefixItems ?? items).map(write);
     if (tuple.length === 0) return write(Array.isArray(items) ? true : items);
     notes.push(`Its items are, in order: ${tuple.map(({ type = 'any' }) => [type].flat().join(' or ')).join(', ')}.`);
-    return anyOf(isRecord(items) ? [...tuple, write(items)] : tuple);
+    return anyOf(isFields(items) ? [...tuple, write(items)] : tuple);
   }
 
   #object(place: Resolved, depth: number, notes: string[]): JsonSchema {
@@ -122,7 +122,7 @@ export class SchemaWriter {
     const membersOf = (nodes: unknown[]): Members[] =>
       nesting < this.detail.depth ? nodes.map((node) => this.#members(this.#resolve(node, trail), nesting + 1)) : [];
     const alternatives = membersOf(branchesOf(keywords));
-    const conditional = membersOf([keywords.then, keywords.else].filter(isRecord));
+    const conditional = membersOf([keywords.then, keywords.else].filter(isFields));
     const isOwn = new Set(properties.keys());
     for (const [name, variants] of [...alternatives, ...conditional].flatMap((each) => [...each.properties]))
       if (!isOwn.has(name)) properties.set(name, [...(properties.get(name) ?? []), ...variants]);
@@ -131,7 +131,7 @@ export class SchemaWriter {
     const required = new Set([
       ...listOf(keywords.required).filter((name) => typeof name === 'string'),
       // As draft 3 has it.
-      ...own.flatMap(([name, schema]) => (isRecord(schema) && schema.required === true ? [name] : [])),
+      ...own.flatMap(([name, schema]) => (isFields(schema) && schema.required === true ? [name] : [])),
       ...(alternatives[0]?.required.filter((name) => demands.every((names) => names.has(name))) ?? []),
     ]);
     return {
@@ -164,7 +164,7 @@ function branchesOf(keywords: JsonSchema): unknown[] {
 
 /** Zod writes an optional value as a choice between this and the value. */
 function allowsNothing(schema: unknown): boolean {
-  return schema === false || (isRecord(schema) && isRecord(schema.not) && entriesOf(schema.not).length === 0);
+  return schema === false || (isFields(schema) && isFields(schema.not) && entriesOf(schema.not).length === 0);
 }
 
 function anyOf(schemas: JsonSchema[]): JsonSchema {

@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import type { JsonSchema } from '#llm';
+import { isFields, type JsonSchema } from '#llm';
 
 /** How often a definition that contains itself is written out along one path. */
 const MAX_REPEATS = 2;
@@ -20,16 +20,12 @@ export interface Resolved {
   recurs: boolean;
 }
 
-export function isRecord(value: unknown): value is JsonSchema {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 export function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
 export function entriesOf(value: unknown): [string, unknown][] {
-  return isRecord(value) ? Object.entries(value) : [];
+  return isFields(value) ? Object.entries(value) : [];
 }
 
 /** A schema as an outsider wrote it: of any draft, and perhaps of none. Nothing is fetched. */
@@ -56,9 +52,9 @@ export class SourceSchema {
   resolve(node: unknown, trail: readonly unknown[], spend: Spend): Resolved {
     const resolved = { keywords: {}, trail: [...trail], recurs: false };
     const add = (part: unknown, hops: number): void => {
-      if (isRecord(part)) spend(...this.#costOf(part));
+      if (isFields(part)) spend(...this.#costOf(part));
       // Some servers write a bare type where its schema belongs.
-      const { $ref, allOf, ...own } = isRecord(part) ? part : ({ type: part } as JsonSchema);
+      const { $ref, allOf, ...own } = isFields(part) ? part : ({ type: part } as JsonSchema);
       resolved.keywords = merged(resolved.keywords, own, spend);
       if (hops === MAX_HOPS) return;
       const target = typeof $ref === 'string' ? this.#find($ref) : undefined;
@@ -94,7 +90,7 @@ export class SourceSchema {
       const key = unescape(token).replaceAll('~1', '/').replaceAll('~0', '~');
       node = typeof node === 'object' && node !== null ? (node as JsonSchema)[key] : undefined;
     }
-    return isRecord(node) ? node : undefined;
+    return isFields(node) ? node : undefined;
   }
 }
 
