@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { isDeeperThan, parsed, stringOf } from './fields.js';
 import { argumentsOf, type AssistantMessage, type ToolCall, toolCallsOf } from './messages.js';
-import { ModelError } from './model-error.js';
+import { brokeOff, ModelError } from './model-error.js';
 import type { Completion, Delta, ModelRequest, StopReason } from './request.js';
 import { estimateTokens, requestTokens, type Usage } from './usage.js';
 
@@ -81,7 +81,7 @@ export class Draft {
   }
 
   finish(): Completion {
-    if (!this.stopReason) throw new ModelError('cut_stream', "the model's answer broke off before its end");
+    if (!this.stopReason) throw brokeOff();
     if (isDeeperThan(this.content, MAX_DEPTH)) {
       this.content.length = 0;
       throw new ModelError('bad_response', `the model's answer nests more than ${MAX_DEPTH} levels deep`);

@@ -43,3 +43,11 @@ export class ModelError extends Error {
     return RETRYABLE[this.kind];
   }
 }
+
+export function brokeOff(): ModelError {
+  return new ModelError('cut_stream', "the model's answer broke off before its end");
+}
+
+export function failedMidAnswer(): ModelError {
+  return new ModelError('server', 'the service failed in the middle of its answer');
+}

@@ -1,6 +1,6 @@
 import { createParser } from 'eventsource-parser';
 import { type Fields, fieldsOf, isFields, itemsOf, parsed } from './fields.js';
-import { ModelError } from './model-error.js';
+import { brokeOff } from './model-error.js';
 
 /** How long a server may take to close its answer after `[DONE]`, before the connection is given up. */
 const LINGER_MS = 1000;
@@ -83,10 +83,6 @@ export function unreadable({ headers }: Response): Error {
   return headers.get('content-type')?.includes('event-stream')
     ? brokeOff()
     : new SyntaxError('the answer is of another API');
-}
-
-function brokeOff(): ModelError {
-  return new ModelError('cut_stream', "the model's answer broke off before its end");
 }
 
 /** A connection can be used again only if its answer was read to the end. */

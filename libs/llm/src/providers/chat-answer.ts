@@ -1,6 +1,6 @@
 import { countOf, type Draft } from '../draft.js';
 import { type Fields, fieldsOf, isFields, itemsOf, stringOf } from '../fields.js';
-import { ModelError } from '../model-error.js';
+import { failedMidAnswer } from '../model-error.js';
 import { readPayloads, unreadable } from '../payloads.js';
 import type { StopReason } from '../request.js';
 import { ChatCalls } from './chat-calls.js';
@@ -69,7 +69,7 @@ class ChatAnswer {
   end(isComplete: boolean, response: Response): void {
     const { draft, thinking, thinkingField: field, finishReason } = this;
     if (!this.isKnown) throw unreadable(response);
-    if (FAILED.test(finishReason)) throw new ModelError('server', 'the service failed in the middle of its answer');
+    if (FAILED.test(finishReason)) throw failedMidAnswer();
     if (!finishReason && !isComplete && !this.endsWithUsage) return;
     if (thinking) draft.content.push({ type: 'thinking', text: thinking, ...(field && { field }) });
     if (this.own.fields) draft.content.push({ type: 'provider_data', api: 'chat', fields: this.own.fields });

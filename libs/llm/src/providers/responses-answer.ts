@@ -1,6 +1,6 @@
 import { argumentText, type Draft } from '../draft.js';
 import { type Fields, fieldsOf, itemsOf, stringOf } from '../fields.js';
-import { ModelError } from '../model-error.js';
+import { failedMidAnswer } from '../model-error.js';
 import { readPayloads, unreadable } from '../payloads.js';
 import type { StopReason } from '../request.js';
 
@@ -41,7 +41,7 @@ export async function readResponsesAnswer(response: Response, draft: Draft): Pro
   if (!ending && !isKnown) throw unreadable(response);
   if (!ending) return;
   readUsage(fieldsOf(ending.usage), draft);
-  if (ending.status === 'failed') throw new ModelError('server', 'the service failed in the middle of its answer');
+  if (ending.status === 'failed') throw failedMidAnswer();
   const listed = itemsOf(ending.output);
   const items = listed.length > finished.length ? listed : finished.map((item, at) => ({ ...listed[at], ...item }));
   for (const item of items) readItem(item, draft);
