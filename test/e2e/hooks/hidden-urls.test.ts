@@ -1,0 +1,111 @@
+import { expect, test } from 'vitest';
+import { useGateway } from '../../support/gateway.js';
+import { startModelStandIn } from '../../support/model-stand-in.js';
+import { startReceiver } from '../../support/receiver.js';
+import { rawRequest, tenantAt } from '../../support/tenant.js';
+
+const gateway = useGateway();
+const [IN_PATH, IN_QUERY, MOVED] = ['T0kenInThePath', 'T0kenInTheQuery', 'T0kenOfTheNextUrl'];
+
+/** A tenant with a secret URL in all that can have one. Each has failed, at a server that quotes it. */
+async function setUp() {
+  const { url: origin } = await startReceiver((_, { path }) => {
+    const body = { ok: false, description: `no ${path}`, message: `no ${path}`, error: { message: `no ${path}` } };
+    if (!path.startsWith('/moved')) return { status: 400, body };
+    return { status: 308, headers: { location: `/${MOVED}${path}` }, body };
+  });
+  const base = `${origin}/in/${IN_PATH}`;
+  const url = `${base}?key=${IN_QUERY}`;
+  const model = await startModelStandIn(({ turn }) => (turn ? 'Done.' : { toolCalls: [{ name: 'tool', input: {} }] }));
+  const tenant = await gateway.addTenant();
+  const moved = { kind: 'http', events: ['a.b'], config: { url: url.replace('/in', '/moved') } };
+  const applied = await tenant.request('POST', '/v1/manifest', {
+    connections: [
+      model.connection('openai', 'model'),
+      { name: 'mcp', kind: 'mcp', baseUrl: url },
+      { name: 'broken', kind: 'openai', baseUrl: base, apiKey: 'key' },
+    ],
+    tools: [{ name: 'tool', description: 'A tool.', url }],
+    agents: [
+      { name: 'agent', connection: 'model', model: model.model, tools: ['tool'] },
+      { name: 'broken', connection: 'broken', model: 'any' },
+    ],
+    hooks: [
+      {
+        name: 'async',
+        kind: 'http',
+        events: ['a.b'],
+        retryDelaysMs: [],
+        config: { url: url.replace('//', '//ann:pw@') },
+      },
+      { name: 'moved', ...moved, retryDelaysMs: [] },
+      { name: 'blocking', ...moved, mode: 'blocking', onFailure: 'allow' },
+    ],
+    commands: [{ name: 'command', kind: 'http', config: { url } }],
+    channels: [
+      { name: 'qq', kind: 'onebot', config: { apiUrl: base, secret: 'secret' } },
+      { name: 'telegram', kind: 'telegram', config: { token: '1:a', baseUrl: base, publicUrl: base } },
+    ],
+  });
+  expect(applied.status, applied.text).toBe(200);
+  const reader = tenantAt(
+    gateway.url,
+    (await tenant.request('POST', '/v1/keys', { name: 'r', scopes: ['read'] })).body,
+  );
+  return { tenant, reader, origin, url };
+}
+
+test("no GET route shows a key without manage the path or query of a URL, and users' own URLs stay", async () => {
+  const { tenant, reader, origin, url } = await setUp();
+  const own = { url: 'https://example.com/page?q=1' };
+  const event = await tenant.send({ type: 'a.b', sessionKey: 's', data: own });
+  await tenant.request('POST', '/v1/messages', { sessionKey: 's', content: '/command' });
+  for (const agent of ['agent', 'broken']) {
+    const { body } = await tenant.request('POST', '/v1/runs', { agent, input: 'go' });
+    await tenant.request('GET', `/v1/runs/${body.id}?wait=50`);
+  }
+  await expect.poll(() => tenant.deliveries({ status: 'failed' })).toHaveLength(2);
+  const errorsOf = async (list: string, part: string) =>
+    (await tenant.request('GET', list)).body.items.map((item: any) => item[part].lastError);
+  await expect.poll(() => errorsOf('/v1/channels', 'state')).not.toContain(null);
+  await expect.poll(() => errorsOf('/v1/hooks', 'health')).not.toContain(null);
+
+  const { paths } = (await rawRequest(`${gateway.url}/openapi.json`, 'GET')).body;
+  const routes = Object.keys(paths).filter((path) => paths[path].get?.['x-scopes']?.includes('read'));
+  let walked = 0;
+  for (const route of routes) {
+    const [list, hasId] = [route.split('/{')[0]!, route.includes('{')];
+    const items = hasId ? ((await reader.request('GET', list)).body.items ?? []) : [{}];
+    for (const { id } of items) {
+      const { text } = await reader.request('GET', route.replace(/\{\w+\}/, id));
+      expect(text, route).not.toMatch(/T0ken|ann:pw/);
+      walked++;
+    }
+  }
+  expect(walked).toBeGreaterThan(routes.length);
+  expect((await reader.request('GET', '/v1/tools')).body.items[0].url).toBe(`${origin}/[hidden]`);
+  expect((await tenant.request('GET', '/v1/tools')).body.items[0].url).toBe(url);
+  expect((await reader.request('GET', `/v1/events/${event.id}`)).text).toContain(own.url);
+});
+
+test('a hidden URL that is sent back keeps the stored one, and is refused where there is none', async () => {
+  const { tenant, reader } = await setUp();
+  const whole = (await tenant.request('GET', '/v1/manifest')).text;
+  const hidden = (await reader.request('GET', '/v1/manifest')).body;
+  expect(JSON.stringify(hidden)).not.toContain(IN_PATH);
+  const { items } = (await tenant.request('POST', '/v1/manifest', hidden)).body;
+  expect(new Set(items.map(({ action }: any) => action))).toEqual(new Set(['unchanged']));
+
+  for (const list of ['hooks', 'tools', 'commands', 'connections', 'channels']) {
+    for (const { id, url, baseUrl, config } of (await reader.request('GET', `/v1/${list}`)).body.items) {
+      const body = JSON.stringify({ url, baseUrl, config });
+      expect((await tenant.request('PATCH', `/v1/${list}/${id}`, body)).status, body).toBe(200);
+      if (!body.includes('/[hidden]"')) continue;
+      const altered = body.replaceAll('/[hidden]"', '/[hidden]/more"');
+      expect((await tenant.request('PATCH', `/v1/${list}/${id}`, altered)).status, altered).toBe(400);
+    }
+  }
+  expect((await tenant.request('GET', '/v1/manifest')).text).toBe(whole);
+  const stranger = await gateway.addTenant();
+  expect((await stranger.request('POST', '/v1/tools', hidden.tools[0])).body.detail).toContain('give the whole URL');
+});

@@ -1,0 +1,36 @@
+import type { EventInput, Tenant } from '../../../support/tenant.js';
+
+export type Mode = 'blocking' | 'sync' | 'async';
+/** `failing`: every call fails in a way that is worth a retry. `hanging`: no call ever ends. */
+export type Behaviour = 'working' | 'failing' | 'hanging';
+export type Check = 'timeout' | 'retry' | 'secrets' | 'egress';
+
+/** All that the shared suite needs to know of a kind. */
+export interface KindFixture {
+  kind: string;
+  /** Each check runs in each of these. */
+  modes: Mode[];
+  /** The checks that cannot apply to this kind, each with the reason. */
+  notApplicable?: Partial<Record<Check, string>>;
+  /** Laid over a good config, each must be refused at this path, with these words in the message. */
+  badConfigs: [change: object, path: string, words: string][];
+  /** An event that the kind acts on, if a user's `message.generate` in a session is not one. */
+  event?: EventInput;
+  /** Runs inside a test: starts the stand-in and makes any connection. `example` is the heading of a docs example. */
+  setUp(tenant: Tenant, purpose: { mode: Mode; example?: string }): Subject | Promise<Subject>;
+}
+
+export interface Subject {
+  /** A config that works. Its `connection`, if any, replaces the one in a docs example. */
+  config: object;
+  /** For `timeout`, `retry` and `secrets`. A failing stand-in should echo the credentials that it was sent. */
+  behave?(behaviour: Behaviour, hookId: string): unknown;
+  /** For `secrets`: those in the config or its connection. */
+  secrets?: string[];
+  /** For `egress`: how many requests the stand-in has had. */
+  requestCount?(): number;
+  /** The stand-in's origin. It replaces that of each URL in the config of a docs example. */
+  url?: string;
+  /** What an async or sync example is compared with. Unset: the attempts' responses, read as JSON. */
+  arrived?(): unknown[];
+}
