@@ -8,6 +8,7 @@ export * from './ids.js';
 export * from './json/json.js';
 export * from './json/path.js';
 export { endOfString, isKey, isSpace } from './json/scan.js';
+export * from './json/untyped.js';
 export * from './limits.js';
 export * from './nearest.js';
 export * from './printable.js';
