@@ -1,7 +1,7 @@
 // Imports point one way: apps → gateway → platform and the plain libraries → contracts.
 const TESTS = '\\.test\\.ts$|/test/';
 /** The parts of contracts that also run in a browser. */
-const PORTABLE = '^libs/contracts/src/(display|manifest)/index\\.ts$';
+const PORTABLE = '^libs/contracts/src/(backoff|display|manifest)/index\\.ts$';
 const PLAIN = '^libs/(?!platform/|gateway/)';
 const packages = (...names) => `(^|/)node_modules/(${names.join('|')})/`;
 
