@@ -3,9 +3,8 @@ import { CLASSIFY, MODEL } from '../../apps/cli/src/demo/scripted-model.js';
 import { connectDevice } from '../support/device.js';
 import { type Caller, callerOf, type Contents, EXACT_DATA } from './fixture.js';
 
-const LISTS =
-  'hooks connections agents tools schedules memories keys settings events deliveries approvals runs sessions';
-const LATER_LISTS = 'commands channels messages devices';
+const LISTS = `hooks connections agents tools schedules memories keys settings events deliveries approvals runs sessions
+  commands channels messages devices`;
 
 async function until<Value>(read: () => Promise<Value>, isReady: (value: Value) => unknown): Promise<Value> {
   const deadline = Date.now() + 60_000;
@@ -17,8 +16,8 @@ async function until<Value>(read: () => Promise<Value>, isReady: (value: Value) 
   }
 }
 
-/** Uses a new tenant as its owner would, with every feature that the release's `routes` show it to have. */
-export async function fill(url: string, apiKey: string, outside: string, routes: string[]): Promise<Contents> {
+/** Uses a new tenant as its owner would, with every feature. */
+export async function fill(url: string, apiKey: string, outside: string): Promise<Contents> {
   const api = callerOf(url, apiKey);
   const secrets = await configure(api, outside);
   await api.post('/v1/events', { type: 'ticket.opened', sessionKey: 'ticket', data: { body: 'I am a@example.com.' } });
@@ -36,7 +35,7 @@ export async function fill(url: string, apiKey: string, outside: string, routes:
     () => api.get(`/v1/runs/${waiting.id}`),
     ({ status }) => status === 'waiting',
   );
-  const later = routes.includes('/v1/messages') ? await chatAndDevice(api, url, outside) : undefined;
+  const { messageId, device } = await chatAndDevice(api, url, outside);
   const isAtRest = ({ items }: any) =>
     items.filter((each: any) => !['delivered', 'held'].includes(each.status)).length === 2;
   await until(
@@ -45,15 +44,11 @@ export async function fill(url: string, apiKey: string, outside: string, routes:
   );
   await until(() => api.get('/v1/deliveries'), isAtRest);
 
-  const paths = `${LISTS} ${later ? LATER_LISTS : ''}`
-    .trim()
-    .split(' ')
-    .map((name) => `/v1/${name}`);
-  paths.push(`/v1/runs/${done.id}`, `/v1/runs/${waiting.id}`);
-  if (later) paths.push(`/v1/devices/${later.device.id}/context/history`);
+  const paths = LISTS.split(/\s+/).map((name) => `/v1/${name}`);
+  paths.push(`/v1/runs/${done.id}`, `/v1/runs/${waiting.id}`, `/v1/devices/${device.id}/context/history`);
   const answers = Object.fromEntries(await Promise.all(paths.map(async (path) => [path, await api.get(path)])));
-  const cursor = routes.includes('/v1/events/follow') ? (await api.get('/v1/events/follow')).nextCursor : undefined;
-  return { apiKey, ...secrets, outside, cursor, runId: waiting.id, ...later, answers };
+  const cursor = (await api.get('/v1/events/follow')).nextCursor;
+  return { apiKey, ...secrets, outside, cursor, runId: waiting.id, messageId, device, answers };
 }
 
 async function configure(api: Caller, outside: string) {

@@ -14,11 +14,11 @@ export interface Contents {
   toolSecret: string;
   /** The address that its hooks, tool and connection have. */
   outside: string;
-  /** Where a follower of events stood, if the release had followers. */
-  cursor?: string;
+  /** Where a follower of events stood. */
+  cursor: string;
   runId: string;
-  messageId?: string;
-  device?: { id: string; apiKey: string; installationId: string };
+  messageId: string;
+  device: { id: string; apiKey: string; installationId: string };
   /** By path. */
   answers: Record<string, unknown>;
 }

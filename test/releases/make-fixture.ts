@@ -33,7 +33,7 @@ try {
   const admin = callerOf(url, adminKey);
   const document = await admin.get('/openapi.json');
   const { apiKey } = await admin.post('/v1/tenants', { name: 'fixture', retentionDays: 3650 });
-  const contents = await fill(url, apiKey, outside.url, Object.keys(document.paths));
+  const contents = await fill(url, apiKey, outside.url);
   await hookline.stop();
 
   const folder = join(FIXTURES, name);

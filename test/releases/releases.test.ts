@@ -86,19 +86,15 @@ test.each(readdirSync(FIXTURES))(
     expect(outside.at('/orders')[0]!.body).toContain(EXACT_DATA);
     await expect.poll(() => outside.at('/audit').length).toBe(1);
     await expect.poll(() => api.get(`/v1/runs/${contents.runId}`)).toMatchObject({ status: 'succeeded' });
-    if (contents.messageId) {
-      const message = async () => JSON.stringify(await api.get(`/v1/messages/${contents.messageId}`));
-      await expect.poll(message).toContain('The tool answered');
-    }
-    expect(signed('/refund', contents.toolSecret)).toHaveLength(contents.messageId ? 2 : 1);
+    const message = async () => JSON.stringify(await api.get(`/v1/messages/${contents.messageId}`));
+    await expect.poll(message).toContain('The tool answered');
+    expect(signed('/refund', contents.toolSecret)).toHaveLength(2);
     expect(await api.post('/v1/events', { type: 'door.opened' })).toMatchObject({ verdict: 'block' });
-    const followed = await api.get(`/v1/events/follow?type=door.opened&wait=10&cursor=${contents.cursor ?? 0}`);
+    const followed = await api.get(`/v1/events/follow?type=door.opened&wait=10&cursor=${contents.cursor}`);
     expect(followed.items).toHaveLength(1);
-    if (contents.device) {
-      const device = await connectDevice(url, contents.device.apiKey, contents.device);
-      await device.close();
-      expect(device.id).toBe(contents.device.id);
-    }
+    const device = await connectDevice(url, contents.device.apiKey, contents.device);
+    await device.close();
+    expect(device.id).toBe(contents.device.id);
   },
 );
 

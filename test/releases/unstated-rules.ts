@@ -61,19 +61,18 @@ const UNSTATED: [rule: object, places: string[]][] = [
 
 /** A release's document, as that release behaved. */
 export function withUnstatedRules(release: string, document: Node): Node {
-  if (!/^0\.1\.0\b/.test(release)) return document;
+  if (release !== '0.1.0') return document;
   for (const [rule, places] of UNSTATED) {
-    // An early build lacks some of the places.
-    for (const place of places) Object.assign(schemaAt(document, place) ?? {}, rule);
+    for (const place of places) Object.assign(schemaAt(document, place), rule);
   }
   return document;
 }
 
-function schemaAt({ paths, components }: Node, place: string): Node | undefined {
+function schemaAt({ paths, components }: Node, place: string): Node {
   const [method, path, parameter] = place.split(' ') as [string, string?, string?];
-  if (path && !parameter) return paths[path]?.[method.toLowerCase()].requestBody;
-  if (path) return paths[path]?.[method.toLowerCase()].parameters.find(({ name }: Node) => name === parameter)?.schema;
+  if (path && !parameter) return paths[path][method.toLowerCase()].requestBody;
+  if (path) return paths[path][method.toLowerCase()].parameters.find(({ name }: Node) => name === parameter).schema;
   const [shape, field] = place.replace('[]', '').split('.') as [string, string];
-  const schema = components.schemas[shape]?.properties[field];
-  return place.endsWith('[]') ? schema?.items : schema;
+  const schema = components.schemas[shape].properties[field];
+  return place.endsWith('[]') ? schema.items : schema;
 }
