@@ -29,6 +29,7 @@ const PACKAGES = {
     built: ['dist/companion'],
     readme: 'apps/desktop-agent/README.md',
     dependencies: [
+      '@exodus/bytes',
       'class-validator',
       'commander',
       'fastest-levenshtein',

@@ -33,7 +33,7 @@ test.each<[string, string | Buffer]>([
   ['a byte-order mark', `\uFEFF${CLEAN}`],
   ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
   ['UTF-16 from PowerShell', Buffer.from(`\uFEFF${CLEAN.replaceAll('\n', '\r\n')}`, 'utf16le')],
-  ['big-endian UTF-16 with no mark', Buffer.from(CLEAN, 'utf16le').swap16()],
+  ['big-endian UTF-16', Buffer.from(`\uFEFF${CLEAN}`, 'utf16le').swap16()],
   ['several documents', `---\n${CLEAN.replace('  - name: b', '---\n---\n  - name: b')}---\n`],
   ['a bare list', CLEAN.replace('hooks:\n', '')],
   ['yes for true, and one event', CLEAN.replace('true', 'Yes').replace('[a.b]', 'a.b')],
@@ -97,6 +97,8 @@ test.each<[string | Buffer, RegExp]>([
   ['- &a {config: *a}', /an alias holds itself/],
   [`x-0: &a0 {a: 1}\n${BOMB}\nhooks: [*a12]`, /^f:\d+:\d+: .*over 500000 values/],
   [Buffer.from('- a: b\n  name: café\n', 'latin1'), /^f:2:12: .*save the file as UTF-8/],
+  [Buffer.from('- name: a', 'utf16le'), /^f:1:2: .*byte-order mark; save the file as UTF-8/],
+  [Buffer.from('\uFEFF- name: \uD83D', 'utf16le'), /^f:1:9: .*save the file as UTF-8/],
   ...['', '# later\n', '---\n', 'hooks:\n', '[]', '{}'].map((file): [string, RegExp] => [
     file,
     /^f:1:1: the file is empty/,

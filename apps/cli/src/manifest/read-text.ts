@@ -1,10 +1,11 @@
-import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
+import { getBOMEncoding, legacyHookDecode, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { messageOf } from '#contracts';
 import { Failure } from '../api/failure.js';
 import { FileErrors, START } from './file-errors.js';
 
 export const MAX_BYTES = 8 * 1024 * 1024;
+export const NOT_TEXT = 'this is not UTF-8, or UTF-16 with a byte-order mark; save the file as UTF-8';
 
 const UNREADABLE: Record<string, string> = {
   ENOENT: 'there is no such file',
@@ -34,22 +35,23 @@ export function unreadable(path: string, error: unknown): Failure {
 
 /** The text with no byte-order mark, and `\n` for every line ending. */
 export function decodeText(file: string, bytes: Buffer): string {
-  const encoding = encodingOf(bytes);
-  const text = new TextDecoder(encoding)
-    .decode(bytes)
+  const text = legacyHookDecode(bytes)
     .replace(/^\uFEFF+/, '')
     .replaceAll(/\r+\n|\r/g, '\n');
-  const undecoded = encoding === 'utf-8' ? !isUtf8(bytes) : bytes.length % 2 === 1;
-  const fault = undecoded ? text.indexOf('\uFFFD') : text.indexOf('\0');
+  // Invalid bytes have become U+FFFD, which shows where they are. A valid file may hold that character too.
+  const fault = text.indexOf(isDecodable(bytes) ? '\0' : '\uFFFD');
   // DOS tools end a file with Ctrl-Z.
   if (fault < 0) return text.endsWith('\u001A') ? text.slice(0, -1) : text;
   const lines = text.slice(0, fault).split('\n');
   const place = { line: lines.length, column: START.column + (lines.at(-1)?.length ?? 0) };
-  throw new FileErrors(file, [{ ...place, message: 'this is not UTF-8 or UTF-16 text; save the file as UTF-8' }]);
+  throw new FileErrors(file, [{ ...place, message: NOT_TEXT }]);
 }
 
-/** Without a mark, UTF-16 still shows in the zero byte of the first character, which is ASCII. */
-export function encodingOf([first, second]: Buffer): string {
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
-  return (first === 0xfe && second === 0xff) || (first === 0 && second !== 0) ? 'utf-16be' : 'utf-8';
+function isDecodable(bytes: Buffer): boolean {
+  try {
+    new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -36,6 +36,10 @@ test('lines are the same in any encoding, with any ending, however the input is 
   );
 });
 
+test('broken UTF-16 is refused', async () => {
+  await expect(read(Buffer.from('\uFEFF"\uD83D"', 'utf16le'), 4)).rejects.toThrow('not valid UTF-16');
+});
+
 test('a line that is too long is dropped alone, and blank lines keep their numbers', async () => {
   expect(await read(Buffer.from('abc\n\nabcdef\nab'), 2, 5)).toEqual([
     [1, 'abc'],

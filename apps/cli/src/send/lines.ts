@@ -1,4 +1,5 @@
-import { encodingOf } from '../manifest/read-text.js';
+import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
+import { Failure } from '../api/failure.js';
 
 const [LF, CR] = [0x0a, 0x0d];
 
@@ -41,19 +42,26 @@ export async function* lines(chunks: AsyncIterable<Buffer>, maxBytes: number): A
   if (size > 0) yield [end()];
 }
 
-/** Windows PowerShell writes UTF-16. */
+/** Converts UTF-16 with a byte-order mark, which Windows PowerShell writes. */
 async function* asUtf8(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   let head: Buffer | undefined = Buffer.alloc(0);
   let decoder: InstanceType<typeof TextDecoder> | undefined;
+  const decode = (chunk?: Buffer): Buffer => {
+    try {
+      return Buffer.from(decoder?.decode(chunk, { stream: chunk !== undefined }) ?? '');
+    } catch {
+      throw new Failure('the input is not valid UTF-16; save it as UTF-8');
+    }
+  };
   for await (let chunk of chunks) {
     if (head) {
       chunk = head = Buffer.concat([head, chunk]);
       if (chunk.length < 2) continue;
       head = undefined;
-      const encoding = encodingOf(chunk);
-      if (encoding !== 'utf-8') decoder = new TextDecoder(encoding);
+      const encoding = getBOMEncoding(chunk);
+      if (encoding?.startsWith('utf-16')) decoder = new TextDecoder(encoding, { fatal: true });
     }
-    yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
+    yield decoder ? decode(chunk) : chunk;
   }
-  yield head ?? Buffer.from(decoder?.decode() ?? '');
+  yield head ?? decode();
 }

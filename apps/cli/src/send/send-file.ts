@@ -6,7 +6,7 @@ import type { Api } from '../api/api.js';
 import { EXIT, Failure } from '../api/failure.js';
 import { MAX_DEPTH } from '../api/json-argument.js';
 import { counted, drained, type JsonOption, print, printJson } from '../api/output.js';
-import { unreadable } from '../manifest/read-text.js';
+import { NOT_TEXT, unreadable } from '../manifest/read-text.js';
 import { type Line, lines } from './lines.js';
 import { Poster, refusal } from './poster.js';
 import { Progress } from './progress.js';
@@ -96,7 +96,7 @@ function textOf(bytes: Buffer): string {
 
 function entryOf({ number: line, bytes }: Line, { key, defaults }: FileOptions): Entry | undefined {
   if (!bytes) return { line, content: 'the line is longer than 8 MiB; put one event on each line' };
-  if (!isUtf8(bytes)) return { line, content: 'this is not UTF-8 or UTF-16 text; save the file as UTF-8' };
+  if (!isUtf8(bytes) || bytes.includes(0)) return { line, content: NOT_TEXT };
   const text = textOf(bytes);
   if (text === '') return undefined;
   try {

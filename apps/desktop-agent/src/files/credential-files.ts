@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join, sep } from 'node:path';
-import { decode, encodingOf } from './encoding.js';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { inFolder, withFile } from './held.js';
 
 const oneOf = (...choices: string[]): string => `(?:${choices.join('|')})`;
@@ -63,9 +63,8 @@ function isInPrivateDatabase(place: string): boolean {
 /** For those that go by any name: a private key, a cloud's key file, and git's settings with a token in them. */
 export async function startsAsCredential(place: string): Promise<boolean> {
   const read = await withFile(place, (file) => file.read(Buffer.alloc(START_BYTES))).catch(() => undefined);
-  const bytes = read?.buffer.subarray(0, read.bytesRead);
-  const encoding = bytes && encodingOf(bytes, false);
-  const start = bytes && encoding ? decode(bytes, encoding) : '';
+  // Dropping NULs lets the patterns, which are ASCII, also match UTF-16 that has no byte-order mark.
+  const start = read ? legacyHookDecode(read.buffer.subarray(0, read.bytesRead)).replaceAll('\0', '') : '';
   return PRIVATE_KEY.test(start) || (/^(?:\.git)?config$/i.test(basename(place)) && GIT_CREDENTIAL.test(start));
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import ignore, { type Ignore } from 'ignore';
-import { decode, encodingOf, UTF8 } from './encoding.js';
 import { withFile } from './held.js';
 
 const MAX_BYTES = 256 * 1024;
@@ -45,7 +45,7 @@ export class IgnoreRules {
 
 /** The rules of one `.gitignore`, less those that the matcher cannot bear. */
 export function readRules(bytes: Buffer): Ignore {
-  const lines = decode(bytes, encodingOf(bytes, true) ?? UTF8).split(/\r?\n/);
+  const lines = legacyHookDecode(bytes).split(/\r?\n/);
   const globstars = (line: string): number => line.split(/\/\*{2,}(?=\/)/).length - 1;
   return noRules().add(
     lines.filter((line) => line.length <= MAX_RULE_LENGTH && globstars(line) <= MAX_INNER_GLOBSTARS),

@@ -78,7 +78,8 @@ function resultOf({ url, headers }: HttpToolSpec, response: EgressResponse): Jso
     throw statusFailure('the tool', status, `its redirect to "${location}" is not followed`);
   }
   // Neither of these is a failure: the tool has done its work.
-  if (text === undefined) return '[the tool answered with binary data, which cannot be shown]';
+  if (text === undefined)
+    return '[the tool answered with binary data or in an unknown encoding, which cannot be shown]';
   if (truncated) return `${mask.result(text, true)}\n[cut off after ${MAX_RESPONSE_BYTES} bytes]`;
   return jsonOrText(mask.result(text));
 }

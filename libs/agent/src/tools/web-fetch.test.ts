@@ -51,7 +51,8 @@ test.each([
   ['text/plain', Buffer.from('\ufeff你好', 'utf16le'), '你好'],
   ['text/plain; charset=unheard-of', Buffer.from('你好'), '你好'],
   ['text/plain', Buffer.from('你好世界').subarray(0, -1), '你好世'],
-  ['text/plain', Buffer.from('caf\xe9 \x805', 'latin1'), 'café €5'],
+  ['text/plain; charset=iso-8859-1', Buffer.from('caf\xe9 \x805', 'latin1'), 'café €5'],
+  ['text/plain', Buffer.from('<meta charset=gbk>你好'), '<meta charset=gbk>你好'],
   ['application/json', Buffer.from('{"a":"<b>"}'), '{"a":"<b>"}'],
 ])('text is read in its own encoding: %s %#', async (type, body, text) => {
   expect(await (await page(type, body)).read()).toBe(text);
@@ -65,6 +66,13 @@ test.each([
   expect(await (await page(type, body)).read()).toMatchObject({
     kind: 'refused',
     message: expect.stringMatching('binary'),
+  });
+});
+
+test('text that names no charset and is not UTF-8 is refused', async () => {
+  expect(await (await page('text/plain', Buffer.from('caf\xe9 5', 'latin1'))).read()).toMatchObject({
+    kind: 'refused',
+    message: expect.stringMatching('names no charset and is not UTF-8'),
   });
 });
 

@@ -87,8 +87,10 @@ function targetOf(url: string, isRedirect: boolean): Target {
 async function textOf(response: EgressResponse, url: string): Promise<string> {
   const type = headerOf(response, 'content-type');
   const text = decodeText(response.body, type);
-  if (text === undefined)
-    throw new ToolError('refused', `the content is binary (${type.slice(0, 100) || 'no type'}); only text can be read`);
+  if (text === undefined) {
+    const reason = `the content is binary (${type.slice(0, 100) || 'no type'}), or names no charset and is not UTF-8`;
+    throw new ToolError('refused', `${reason}; only text can be read`);
+  }
   if (!(type ? /html/i.test(type) : /^\s*<(?:!doctype html|html)/i.test(text))) return text;
   const { readableText } = await import('./content/readable-text.js');
   try {

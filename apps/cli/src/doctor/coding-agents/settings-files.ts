@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { messageOf } from '#contracts';
-import { encodingOf } from '../../manifest/read-text.js';
 import { JsonFile } from '../../setup/json-file.js';
 import { FileFault, MAX_FILE_BYTES } from '../../setup/target.js';
 
@@ -32,8 +32,7 @@ export function readSettingsFile(file: string): SettingsFile | undefined {
 export function readTextFile(file: string): string | undefined {
   if (!isFile(file)) return undefined;
   if (statSync(file).size > MAX_FILE_BYTES) throw new FileFault('it is larger than 1 MiB');
-  const bytes = readFileSync(file);
-  return new TextDecoder(encodingOf(bytes)).decode(bytes);
+  return legacyHookDecode(readFileSync(file));
 }
 
 export function isFile(file: string): boolean {

@@ -1,5 +1,5 @@
 import { Flag, Text } from '#contracts';
-import { decode, encode, encodingOf, usesCrlf } from '../../files/encoding.js';
+import { encodeLike, fileDecoder, isBinary, usesCrlf } from '../../files/encoding.js';
 import { withFile } from '../../files/held.js';
 import { refuseStartupFile } from '../../files/programs.js';
 import { ToolFailure } from '../tool.js';
@@ -35,15 +35,9 @@ export const editTool = defineFileTool({
         if (size > MAX_BYTES) throw unchanged(input, `it is larger than ${MAX_MIB} MiB`);
         return file.readFile();
       });
-      const encoding = encodingOf(bytes, true);
-      if (!encoding) throw unchanged(input, 'it is a binary file');
-      const text = decode(bytes, encoding);
-      if (!encode(text, encoding).equals(bytes)) throw unchanged(input, `it is not valid ${encoding.name}`);
-      if (encoding.name === 'latin1' && input.newText.match(/\P{ASCII}/gu)?.some((c) => !input.oldText.includes(c))) {
-        throw unchanged(input, 'its encoding is unknown (not UTF-8 or UTF-16), so only ASCII can be added');
-      }
-      const { edited, replacements } = replace(text, input);
-      await save(place, encode(edited, encoding), signal);
+      if (isBinary(bytes)) throw unchanged(input, 'it is a binary file');
+      const { edited, replacements } = replace(fileDecoder(bytes)(bytes, true), input);
+      await save(place, encodeLike(bytes, edited), signal);
       return { path: place, replacements };
     });
   },

@@ -12,8 +12,6 @@ describe.each<[string, (text: string) => Buffer]>([
   ['UTF-8 with a mark and CRLF', (text) => Buffer.from(`\uFEFF${crlf(text)}`)],
   ['UTF-16 from PowerShell', (text) => Buffer.from(`\uFEFF${crlf(text)}`, 'utf16le')],
   ['big-endian UTF-16', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16()],
-  ['UTF-16 with no mark', (text) => Buffer.from(text, 'utf16le')],
-  ['Latin-1', (text) => Buffer.from(crlf(text), 'latin1')],
 ])('a file in %s', (_, saved) => {
   test('is read, searched and edited like any other, and keeps its form', async () => {
     const { put, call } = scratchMachine(fileTools);
@@ -25,6 +23,20 @@ describe.each<[string, (text: string) => Buffer]>([
     await call('file_write', { path, content: 'a\nb\n' });
     expect(readFileSync(path)).toEqual(saved('a\nb\n'));
   });
+});
+
+test('a file that cannot be decoded is named as such, and only a write changes it', async () => {
+  const { put, call } = scratchMachine(fileTools);
+  const latin1 = Buffer.from('café\r\none', 'latin1');
+  const path = put('a.txt', latin1);
+  await expect(call('file_read', { path })).rejects.toThrow('not valid utf-8; save it as UTF-8');
+  await expect(call('file_edit', { path, oldText: 'one', newText: '1' })).rejects.toThrow('not valid utf-8');
+  expect(await call('file_search', { query: 'one' })).toEqual({ matches: [], unreadable: 1 });
+  expect(readFileSync(path)).toEqual(latin1);
+  await call('file_write', { path, content: 'é\n' });
+  expect(readFileSync(path, 'utf8')).toBe('é\r\n');
+  const unmarked = put('b.txt', Buffer.from('one', 'utf16le'));
+  expect(await call('file_read', { path: unmarked })).toBe('[a binary file of 6 bytes]');
 });
 
 test('an edit leaves mixed line endings, the mode and no temporary file', async () => {

@@ -1,17 +1,17 @@
 import type { FileHandle } from 'node:fs/promises';
-import { type Encoding, encodingOf } from '../../files/encoding.js';
+import { fileDecoder, isBinary } from '../../files/encoding.js';
 
 const CHUNK_BYTES = 64 * 1024;
 export const MAX_LINE = 1_000_000;
 
-export async function sniff(file: FileHandle): Promise<Encoding | undefined> {
+export async function isBinaryFile(file: FileHandle): Promise<boolean> {
   const { buffer, bytesRead } = await file.read(Buffer.alloc(CHUNK_BYTES), 0, CHUNK_BYTES, 0);
-  return encodingOf(buffer.subarray(0, bytesRead), bytesRead < CHUNK_BYTES);
+  return isBinary(buffer.subarray(0, bytesRead));
 }
 
 /** A file's lines in batches, each ending in "\n" if it had any ending. Memory stays flat: long lines are cut. */
-export async function* linesOf(file: FileHandle, encoding: Encoding, signal: AbortSignal): AsyncGenerator<string[]> {
-  const decoder = encoding.name === 'latin1' ? undefined : new TextDecoder(encoding.name);
+export async function* linesOf(file: FileHandle, signal: AbortSignal): AsyncGenerator<string[]> {
+  let decode: ReturnType<typeof fileDecoder> | undefined;
   const buffer = Buffer.alloc(CHUNK_BYTES);
   let rest = '';
   for (let position = 0; ;) {
@@ -19,8 +19,8 @@ export async function* linesOf(file: FileHandle, encoding: Encoding, signal: Abo
     const { bytesRead } = await file.read(buffer, 0, CHUNK_BYTES, position);
     position += bytesRead;
     const bytes = buffer.subarray(0, bytesRead);
-    const text = decoder?.decode(bytes, { stream: bytesRead > 0 }) ?? bytes.toString('latin1');
-    const lines = (rest + text).split('\n');
+    decode ??= fileDecoder(bytes);
+    const lines = (rest + decode(bytes, bytesRead === 0)).split('\n');
     rest = (lines.pop() ?? '').slice(0, MAX_LINE + 1);
     yield lines.map((line) => `${capped(line.endsWith('\r') ? line.slice(0, -1) : line)}\n`);
     if (bytesRead === 0) break;

@@ -2,7 +2,7 @@ import { Integer } from '#contracts';
 import { withFile } from '../../files/held.js';
 import { ToolFailure } from '../tool.js';
 import { defineFileTool, PathInput } from './file-tool.js';
-import { linesOf, MAX_LINE, sniff } from './lines.js';
+import { isBinaryFile, linesOf, MAX_LINE } from './lines.js';
 
 const MAX_LINES = 2000;
 const MAX_CHARACTERS = 30_000;
@@ -25,8 +25,8 @@ export const readTool = defineFileTool({
   readOnly: true,
   async run(input, confinement, signal) {
     return withFile(await confinement.target(input.path), async (file, { size }) => {
-      const encoding = await sniff(file);
-      return encoding ? page(linesOf(file, encoding, signal), input) : `[a binary file of ${size} bytes]`;
+      if (await isBinaryFile(file)) return `[a binary file of ${size} bytes]`;
+      return page(linesOf(file, signal), input);
     });
   },
 });

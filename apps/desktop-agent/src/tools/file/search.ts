@@ -7,7 +7,7 @@ import { statEntry, withFile } from '../../files/held.js';
 import { isWithin } from '../../files/path-rule.js';
 import { ToolFailure } from '../tool.js';
 import { defineFileTool } from './file-tool.js';
-import { linesOf, sniff } from './lines.js';
+import { isBinaryFile, linesOf } from './lines.js';
 import { entriesOf, FolderInput } from './list.js';
 import { type Finder, globFinder, literalFinder, MAX_REGEX_LINE, regexFinder } from './patterns.js';
 
@@ -109,10 +109,9 @@ class Search {
     }
     if (!find) return this.#add({ path });
     await withFile(path, async (file) => {
-      const encoding = await sniff(file);
-      if (!encoding) return;
+      if (await isBinaryFile(file)) return;
       let line = 0;
-      for await (const lines of linesOf(file, encoding, this.signal)) {
+      for await (const lines of linesOf(file, this.signal)) {
         if (this.#tired) await this.#rest();
         for (const text of lines) {
           if (this.#tired) await this.#rest();

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { Text } from '#contracts';
-import { decode, encode, encodingOf, usesCrlf, UTF8 } from '../../files/encoding.js';
+import { encodeLike, isBinary, usesCrlf } from '../../files/encoding.js';
 import { unlessMissing, withFile } from '../../files/held.js';
 import { refuseStartupFile } from '../../files/programs.js';
 import { defineFileTool, PathInput } from './file-tool.js';
@@ -34,8 +35,7 @@ export const writeTool = defineFileTool({
 
 /** The model reads neither marks nor CRLF, so it cannot be expected to write them back. */
 function inMannerOf(start: Buffer, content: string): Buffer {
-  const encoding = encodingOf(start, false);
-  if (!encoding) return Buffer.from(content);
-  const text = usesCrlf(decode(start, encoding)) ? content.replaceAll(/\r?\n/g, '\r\n') : content;
-  return encode(text.replace(/^\uFEFF/, ''), encoding.name === 'latin1' ? UTF8 : encoding);
+  if (isBinary(start)) return Buffer.from(content);
+  const text = usesCrlf(legacyHookDecode(start)) ? content.replaceAll(/\r?\n/g, '\r\n') : content;
+  return encodeLike(start, text.replace(/^\uFEFF/, ''));
 }
