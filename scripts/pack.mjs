@@ -32,6 +32,7 @@ const PACKAGES = {
       '@exodus/bytes',
       'class-validator',
       'commander',
+      'fast-png',
       'fastest-levenshtein',
       'ignore',
       'koffi',

@@ -1,5 +1,4 @@
-import { promisify } from 'node:util';
-import { crc32, deflate } from 'node:zlib';
+import { encode } from 'fast-png';
 import type { Bounds } from '#contracts';
 import type { Picture } from '../../native/desktop.js';
 import { overlap } from '../../windows/areas.js';
@@ -7,7 +6,6 @@ import { overlap } from '../../windows/areas.js';
 /** Providers shrink a larger picture, and then a model's coordinates are not ours. Noise of this size fits a frame. */
 const MAX_LONG_SIDE = 1366;
 const MAX_SHORT_SIDE = 768;
-const PNG_SIGNATURE = Buffer.from('89504e470d0a1a0a', 'hex');
 const BLACK = Buffer.of(0, 0, 0, 255);
 
 /** `area` is what the picture shows, and `hidden` is in the same coordinates. */
@@ -56,29 +54,11 @@ function shrinkRowsAndTurn({ width, height, pixels }: Picture, length: number): 
   return { width: height, height: length, pixels: turned };
 }
 
-export async function encodePng({ width, height, pixels }: Picture): Promise<Buffer> {
-  // Each row starts with its filter, 0 for none. Alpha is dropped.
-  const rows = Buffer.alloc((width * 3 + 1) * height);
-  for (let pixel = 0, to = 0; pixel < width * height; pixel++) {
-    if (pixel % width === 0) to++;
-    for (let colour = 0; colour < 3; colour++) rows[to++] = pixels[pixel * 4 + colour]!;
+/** Drops the alpha channel. */
+export function encodePng({ width, height, pixels }: Picture): Buffer {
+  const data = new Uint8Array(width * height * 3);
+  for (let pixel = 0; pixel < width * height; pixel++) {
+    for (let colour = 0; colour < 3; colour++) data[pixel * 3 + colour] = pixels[pixel * 4 + colour]!;
   }
-  const eightBitRgb = Buffer.of(8, 2, 0, 0, 0);
-  return Buffer.concat([
-    PNG_SIGNATURE,
-    chunk('IHDR', Buffer.concat([word(width), word(height), eightBitRgb])),
-    chunk('IDAT', await promisify(deflate)(rows)),
-    chunk('IEND', Buffer.alloc(0)),
-  ]);
-}
-
-function chunk(type: string, data: Buffer): Buffer {
-  const body = Buffer.concat([Buffer.from(type), data]);
-  return Buffer.concat([word(data.length), body, word(crc32(body))]);
-}
-
-function word(value: number): Buffer {
-  const bytes = Buffer.alloc(4);
-  bytes.writeUInt32BE(value);
-  return bytes;
+  return Buffer.from(encode({ width, height, data, channels: 3 }));
 }

@@ -20,7 +20,7 @@ export async function takeScreenshot(
   const shrunk = shrinkForModel(picture);
   return {
     output: { area, width: shrunk.width, height: shrunk.height },
-    image: { mediaType: 'image/png', data: (await encodePng(shrunk)).toString('base64') },
+    image: { mediaType: 'image/png', data: encodePng(shrunk).toString('base64') },
   };
 }
 

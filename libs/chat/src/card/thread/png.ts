@@ -1,6 +1,5 @@
-import { crc32, deflateSync } from 'node:zlib';
+import { encode } from 'fast-png';
 
-const SIGNATURE = Buffer.from('89504e470d0a1a0a', 'hex');
 /** Colours that agree in their five high bits count as one shade. */
 const SHADES = 1 << 15;
 
@@ -24,19 +23,9 @@ export function encodePng(pixels: Uint8ClampedArray, width: number, height: numb
   const indexes = new Uint8Array(SHADES);
   used.forEach((shade, at) => (indexes[shade] = nearestColour(palette, colours[at]!).index));
 
-  // Each row starts with a zero, for "not filtered".
-  const rows = Buffer.alloc((width + 1) * height);
-  for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) rows[y * (width + 1) + 1 + x] = indexes[shades[y * width + x]!]!;
-  }
-  const header = Buffer.concat([uint32(width), uint32(height), Buffer.from([8, 3, 0, 0, 0])]);
-  return Buffer.concat([
-    SIGNATURE,
-    chunk('IHDR', header),
-    chunk('PLTE', Buffer.from(palette.flat())),
-    chunk('IDAT', deflateSync(rows)),
-    chunk('IEND', Buffer.alloc(0)),
-  ]);
+  const data = new Uint8Array(shades.length);
+  for (let at = 0; at < data.length; at++) data[at] = indexes[shades[at]!]!;
+  return Buffer.from(encode({ width, height, data, channels: 1, palette }, { zlib: { level: 6 } }));
 }
 
 /** The commonest colours, skipping those close to one already taken, which leaves room for an emoji's few pixels. */
@@ -55,15 +44,4 @@ function nearestColour(palette: Rgb[], [red, green, blue]: Rgb): { index: number
     if (distance < best.distance) best = { index, distance };
   });
   return best;
-}
-
-function chunk(type: string, data: Buffer): Buffer {
-  const body = Buffer.concat([Buffer.from(type), data]);
-  return Buffer.concat([uint32(data.length), body, uint32(crc32(body))]);
-}
-
-function uint32(value: number): Buffer {
-  const bytes = Buffer.alloc(4);
-  bytes.writeUInt32BE(value);
-  return bytes;
 }
