@@ -5,7 +5,7 @@ import { createServer, request as forward, type IncomingMessage, type ServerResp
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { expect, onTestFinished } from 'vitest';
-import { sessionIdOf } from '../../libs/hooks/src/kinds/openviking/names.js';
+import { toSessionId } from '../../libs/hooks/src/kinds/openviking/names.js';
 import type { Gateway } from './gateway.js';
 import type { Message } from './openviking-stand-in-api.js';
 import type { Mishap } from './openviking-stand-in.js';
@@ -75,7 +75,7 @@ export async function connect(gateway: Gateway, { url, access }: Account, sync: 
     tenant,
     hook,
     settled,
-    sessionId: (sessionKey = 'chat') => sessionIdOf(tenant.id, sessionKey),
+    sessionId: (sessionKey = 'chat') => toSessionId(tenant.id, sessionKey),
     sync: async (events: EventInput[]) => {
       await tenant.sendBatch(events);
       await settled();

@@ -13,3 +13,6 @@ export interface Connection {
   readonly timeoutMs?: number | null;
   readonly idleTimeoutMs?: number | null;
 }
+
+/** Shown in place of a secret. Sending it back in a change keeps the stored value. */
+export const HIDDEN = '[hidden]';

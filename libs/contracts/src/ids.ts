@@ -22,7 +22,7 @@ function encode(value: number, length: number): string {
   return text;
 }
 
-function start(prefix: string): string {
+function withUnderscore(prefix: string): string {
   return prefix.endsWith('_') ? prefix : `${prefix}_`;
 }
 
@@ -35,12 +35,14 @@ export function newId(prefix: string): string {
     head = encode(now, TIME_LENGTH) + encode(randomInt(2 ** 40), 8);
     counter = randomInt(2 ** 39);
   }
-  return start(prefix) + head + encode(counter++, 8);
+  return withUnderscore(prefix) + head + encode(counter++, 8);
 }
 
 /** The lowest id of an instant: a bound for a range of time. */
 export function firstIdAt(prefix: string, ms: number): string {
-  return start(prefix) + encode(Math.min(Math.max(Math.floor(ms), 0), MAX_TIME), TIME_LENGTH).padEnd(LENGTH, '0');
+  return (
+    withUnderscore(prefix) + encode(Math.min(Math.max(Math.floor(ms), 0), MAX_TIME), TIME_LENGTH).padEnd(LENGTH, '0')
+  );
 }
 
 export function timeOfId(id: string): Date {
@@ -51,10 +53,10 @@ export function timeOfId(id: string): Date {
 
 /** What `isId` takes, as a part of a pattern. */
 export function idPattern(prefix: string): RegExp {
-  return new RegExp(start(prefix) + BODY.source.slice(1, -1));
+  return new RegExp(withUnderscore(prefix) + BODY.source.slice(1, -1));
 }
 
 export function isId(prefix: string, text: string): boolean {
-  const opening = start(prefix);
+  const opening = withUnderscore(prefix);
   return text.startsWith(opening) && BODY.test(text.slice(opening.length));
 }

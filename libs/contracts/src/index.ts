@@ -1,9 +1,9 @@
 export * from './connection.js';
-export * from './devices/index.js';
+export * from './devices/context.js';
+export * from './devices/frames.js';
 export * from './event-types.js';
 export * from './event.js';
 export * from './gateway-address.js';
-export * from './hidden.js';
 export * from './ids.js';
 export * from './json/json.js';
 export * from './json/path.js';
@@ -16,5 +16,3 @@ export * from './problem.js';
 export * from './reply.js';
 export * from './schema/index.js';
 export * from './time.js';
-export * from './user-id.js';
-export * from './tool-name.js';

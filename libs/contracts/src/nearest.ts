@@ -3,21 +3,21 @@ import { distance } from 'fastest-levenshtein';
 const MAX_LENGTH = 200;
 const LONG_NAME = 8;
 
-function fold(word: string): string {
+function normalizeName(word: string): string {
   return word.toLowerCase().replaceAll(/[_-]/g, '');
 }
 
 /** The known word that `word` is most likely a slip for, if any is close. */
 export function nearest(word: string, known: Iterable<string>): string | undefined {
   if (word.length > MAX_LENGTH) return undefined;
-  const typed = fold(word);
+  const typed = normalizeName(word);
   let best: string | undefined;
   let least = Infinity;
   for (const candidate of known) {
-    const folded = fold(candidate);
+    const folded = normalizeName(candidate);
     const allowed = Math.min(3, Math.max(1, Math.floor(Math.max(typed.length, folded.length) / 3)));
     if (Math.abs(typed.length - folded.length) > allowed) continue;
-    const edits = isSwap(typed, folded) ? 1 : distance(typed, folded);
+    const edits = isTransposition(typed, folded) ? 1 : distance(typed, folded);
     if (edits <= allowed && edits < least && edits < folded.length) {
       best = candidate;
       least = edits;
@@ -32,14 +32,14 @@ export function nearest(word: string, known: Iterable<string>): string | undefin
  */
 export function isMisspelling(word: string, known: string): boolean {
   if (word === known || word.length > MAX_LENGTH) return false;
-  const [typed, meant] = [fold(word), fold(known)];
-  if (typed === meant || isSwap(typed, meant)) return true;
+  const [typed, meant] = [normalizeName(word), normalizeName(known)];
+  if (typed === meant || isTransposition(typed, meant)) return true;
   if (meant.length < 4 || distance(typed, meant) > 1) return false;
   return meant.length >= LONG_NAME || (typed.length !== meant.length && typed !== `${meant}s`);
 }
 
 /** Two neighbouring letters swapped are one slip, though they count as two edits. */
-function isSwap(a: string, b: string): boolean {
+function isTransposition(a: string, b: string): boolean {
   if (a.length !== b.length || a === b) return false;
   let at = 0;
   while (a[at] === b[at]) at++;

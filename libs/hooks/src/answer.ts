@@ -60,7 +60,7 @@ export class Answer {
 }
 
 /** An answer once read: its verdict, and the event as it left it. */
-export interface Judgement {
+export interface AppliedAnswer {
   verdict: Verdict;
   reason: string | null;
   context: string[];
@@ -69,20 +69,20 @@ export interface Judgement {
 }
 
 /** Throws a HookFailure unless the answer is readable and leaves a valid event. */
-export function judge(event: HookEvent, json: Json, limits: Limits): Judgement {
+export function judge(event: HookEvent, json: Json, limits: Limits): AppliedAnswer {
   if (json.text === '{}') return { verdict: 'allow', reason: null, context: [], event };
   if (json.kind !== 'object') throw new HookFailure(`the answer must be a JSON object, not ${json.kind}`);
   try {
     return applyAnswer(event, parseShape(Answer, json), limits);
   } catch (error) {
-    throw unusable(error);
+    throw toHookFailure(error);
   }
 }
 
 /** `judge` for an answer that has been read already. */
-export function applyAnswer(event: HookEvent, answer: Answer, limits: Limits): Judgement {
+export function applyAnswer(event: HookEvent, answer: Answer, limits: Limits): AppliedAnswer {
   try {
-    const changed = rewrite(event, answer);
+    const changed = rewriteEvent(event, answer);
     if (changed !== event) checkSize(changed, limits);
     return {
       verdict: answer.block ? 'block' : (answer.verdict ?? 'allow'),
@@ -92,21 +92,21 @@ export function applyAnswer(event: HookEvent, answer: Answer, limits: Limits): J
       expiresInMs: answer.expiresInMs,
     };
   } catch (error) {
-    throw unusable(error);
+    throw toHookFailure(error);
   }
 }
 
 /** Throws a HookFailure unless an event that a hook changed is still valid. */
-export function checkChanged(event: HookEvent, limits: Limits): void {
+export function checkChangedEvent(event: HookEvent, limits: Limits): void {
   try {
     checkData(event.type, event.data);
     checkSize(event, limits);
   } catch (error) {
-    throw unusable(error);
+    throw toHookFailure(error);
   }
 }
 
-function unusable(error: unknown): unknown {
+function toHookFailure(error: unknown): unknown {
   return error instanceof Problem ? new HookFailure(`the answer cannot be used: ${error.message}`) : error;
 }
 
@@ -118,17 +118,17 @@ export function readContext({ context }: Answer, path = 'context'): string[] {
   throw invalid([{ path, message: `${path} must be text, or a list of texts` }]);
 }
 
-function rewrite(event: HookEvent, answer: Answer): HookEvent {
+function rewriteEvent(event: HookEvent, answer: Answer): HookEvent {
   // Many languages write null for a field that was never set.
   const data = answer.data && answer.data.kind !== 'null' ? answer.data.keepExact(event.data) : event.data;
   const metadata = answer.metadata ? event.metadata.merge(answer.metadata).keepExact(event.metadata) : event.metadata;
-  const reply = answer.reply === undefined ? event.reply : replace(event.reply, answer.reply);
+  const reply = answer.reply === undefined ? event.reply : replaceReply(event.reply, answer.reply);
   if (data === event.data && metadata === event.metadata && reply === event.reply) return event;
   if (data !== event.data) checkData(event.type, data);
   return withoutStaleMedia(joinReplyAndContent({ ...event, data, metadata, reply }, event), event);
 }
 
-function replace(current: Json | null, reply: Reply | null): Json | null {
+function replaceReply(current: Json | null, reply: Reply | null): Json | null {
   if (!reply) return null;
   const json = Json.of(reply);
   return current ? json.keepExact(current) : json;

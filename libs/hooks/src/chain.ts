@@ -8,16 +8,23 @@ import {
   type Verdict,
   VERDICTS,
 } from '#contracts';
-import { checkChanged, type Judgement, judge } from './answer.js';
+import { type AppliedAnswer, checkChangedEvent, judge } from './answer.js';
 import { FilterBudget, FilterFailure } from './filter.js';
 import type { Decision } from './kind.js';
 import { HookFailure } from './outcome.js';
 import { Pacer } from './pace.js';
-import { type EventRecord, type Mask, masked, MaskFailure, withheld } from './record.js';
-import { EventTexts } from './redaction/texts.js';
-import { restoreUnchanged } from './restore-unchanged.js';
-import { type BorrowedRule, redacts, type RuleHook, StandingRules } from './standing-rules.js';
-import { type TraceEntry, traceEntry, usualEntry } from './trace.js';
+import {
+  type EventRecord,
+  RedactionFailure,
+  type RedactionPass,
+  redactRecord,
+  type RuleHook,
+  withholdRecord,
+} from './redaction/record.js';
+import { restoreUnchanged } from './redaction/restore-unchanged.js';
+import { EventTextCache } from './redaction/texts.js';
+import { type BorrowedRule, RedactionTracker, redacts } from './redaction/tracker.js';
+import { cachedTraceEntry, type TraceEntry, traceEntry } from './trace.js';
 
 export interface ChainHook extends RuleHook {
   /** Rises with every change to the hook. */
@@ -55,10 +62,10 @@ export type AlignData = (before: Json, after: Json) => Json;
 /** Gives the key of the user whom this metadata names, or null for nobody. */
 export type Identify = (metadata: Json) => string | null;
 
-interface Call {
-  began: number;
-  realigned?: boolean;
-  hidden?: string[];
+interface CallState {
+  startedAt: number;
+  reconciled?: boolean;
+  hiddenRuleIds?: string[];
   logs?: string[];
 }
 
@@ -66,15 +73,15 @@ interface Step {
   hook: ChainHook;
   input: HookEvent;
   verdictBefore: Verdict;
-  judgement: Judgement;
+  answer: AppliedAnswer;
   entry: TraceEntry;
   failure?: HookFailure;
   /** The hook was called and failed, and the host has not been told yet. */
   unreported: boolean;
   /** The data is not quite as the hook left it. */
-  realigned?: boolean;
+  reconciled?: boolean;
   /** The rules whose filters look for text that was redacted for this hook, and that its answer may lack. */
-  hidden?: string[];
+  hiddenRuleIds?: string[];
 }
 
 /** Takes one event through the blocking hooks. */
@@ -83,14 +90,14 @@ export class Chain<Hook extends ChainHook> {
   filterSteps = 0;
   private steps?: Map<string, Step>;
   private deadline?: number;
-  private texts?: EventTexts;
-  private rules?: StandingRules<Hook>;
+  private texts?: EventTextCache;
+  private tracker?: RedactionTracker<Hook>;
 
   constructor(
     private readonly event: HookEvent,
     private readonly host: ChainHost<Hook>,
-    private readonly align?: AlignData,
-    private readonly identify?: Identify,
+    private readonly reconcile?: AlignData,
+    private readonly resolveUserKey?: Identify,
   ) {}
 
   /** What is left of the time that all of the event's hooks share. */
@@ -102,48 +109,50 @@ export class Chain<Hook extends ChainHook> {
   async run(
     hooks: readonly Hook[],
     pacer = new Pacer(),
-    borrowed: readonly BorrowedRule<Hook>[] = [],
+    crossStage: readonly BorrowedRule<Hook>[] = [],
   ): Promise<ChainResult> {
     const result: ChainResult = { event: this.event, verdict: 'allow', reason: null, context: [], trace: [] };
     const budget = new FilterBudget();
-    const rules = (this.rules =
-      borrowed.length > 0 || hooks.some(redacts) ? new StandingRules(hooks.filter(redacts), borrowed) : undefined);
+    const tracker = (this.tracker =
+      crossStage.length > 0 || hooks.some(redacts)
+        ? new RedactionTracker(hooks.filter(redacts), crossStage)
+        : undefined);
     for (const hook of hooks) {
       const { policy, shadow } = hook;
-      const rule = rules && redacts(hook) ? hook : undefined;
+      const rule = tracker && redacts(hook) ? hook : undefined;
       // A block ends the deciding, but what later hooks would have hidden must still not be stored.
       const deciding = result.verdict !== 'block';
       if (!deciding && !rule) continue;
       const matched = hook.filter?.(result.event, budget) ?? true;
       if (matched === false || !deciding) {
-        if (rule) rules?.took(rule, matched ? 'matched' : 'unmatched');
+        if (rule) tracker?.recordOutcome(rule, matched ? 'matched' : 'unmatched');
         continue;
       }
       if (policy) while (pacer.due) await pacer.pause();
-      const taken = this.recall(hook, result, matched) ?? this.take(hook, result, matched);
-      const step = taken instanceof Promise ? await taken : taken;
+      const running = this.reusableStep(hook, result, matched) ?? this.callHook(hook, result, matched);
+      const step = running instanceof Promise ? await running : running;
       result.trace.push(step.hook === hook ? step.entry : { ...step.entry, name: hook.name, shadow });
       if (shadow) continue;
-      absorb(result, step.judgement);
-      if (step.entry.changed.length > 0 && !policy?.onlyRedacts) rules?.edited();
-      if (rule) rules?.took(rule, step.failure ?? 'applied');
+      mergeIntoResult(result, step.answer);
+      if (step.entry.changed.length > 0 && !policy?.onlyRedacts) tracker?.markEdited();
+      if (rule) tracker?.recordOutcome(rule, step.failure ?? 'applied');
       // Aligning may have brought back text that the hook removed, such as the folder in a path.
-      if (step.realigned) rules?.edited();
-      if (step.hidden) rules?.keepMatched(step.hidden);
+      if (step.reconciled) tracker?.markEdited();
+      if (step.hiddenRuleIds) tracker?.keepMatched(step.hiddenRuleIds);
     }
     this.filterSteps = budget.used;
-    if (rules) await this.finish(result, rules, pacer);
+    if (tracker) await this.redactResult(result, tracker, pacer);
     this.reportFailures(hooks, result);
     return result;
   }
 
   /** Ordinary patterns hold for all that the caller gets. `recordOnly` ones then make the copy to store. */
-  private async finish(result: ChainResult, rules: StandingRules<Hook>, pacer: Pacer): Promise<void> {
-    const recordOnly = rules.recordOnly(result.event);
-    const ordinary = rules.ordinary(result.event, result.verdict === 'block');
-    if (result.context.length > 0) ordinary.push(...rules.forContext(result.event));
-    const redacted = await this.masked(result, ordinary, pacer);
-    if (redacted instanceof MaskFailure) {
+  private async redactResult(result: ChainResult, tracker: RedactionTracker<Hook>, pacer: Pacer): Promise<void> {
+    const recordOnly = tracker.recordOnlyPasses(result.event);
+    const ordinary = tracker.ordinaryPasses(result.event, result.verdict === 'block');
+    if (result.context.length > 0) ordinary.push(...tracker.contextPasses(result.event));
+    const redacted = await this.redact(result, ordinary, pacer);
+    if (redacted instanceof RedactionFailure) {
       this.withhold(result, redacted);
       // What the hooks said has not been redacted either, and may be on its way to a model.
       const { reason, context, trace } = result.stored as EventRecord;
@@ -152,40 +161,44 @@ export class Chain<Hook extends ChainHook> {
     }
     Object.assign(result, redacted);
     if (recordOnly.length === 0) return;
-    const stored = await this.masked(result, recordOnly, pacer);
-    if (stored instanceof MaskFailure) this.withhold(result, stored);
+    const stored = await this.redact(result, recordOnly, pacer);
+    if (stored instanceof RedactionFailure) this.withhold(result, stored);
     else result.stored = stored;
   }
 
-  private masked(record: EventRecord, masks: Mask<Hook>[], pacer: Pacer): Promise<EventRecord | MaskFailure<Hook>> {
-    return masked(record, masks, (this.texts ??= new EventTexts()), this.host.limits, pacer);
+  private redact(
+    record: EventRecord,
+    passes: RedactionPass<Hook>[],
+    pacer: Pacer,
+  ): Promise<EventRecord | RedactionFailure<Hook>> {
+    return redactRecord(record, passes, (this.texts ??= new EventTextCache()), this.host.limits, pacer);
   }
 
   /** The event as a hook that calls out may get it. Throws if a rule that must hold cannot be applied. */
-  private async outgoing(event: HookEvent, masks: Mask<Hook>[]): Promise<HookEvent> {
-    const copy = await this.masked({ event, reason: null, context: [], trace: [] }, masks, new Pacer());
-    if (!(copy instanceof MaskFailure)) return copy.event;
+  private async redactForHook(event: HookEvent, passes: RedactionPass<Hook>[]): Promise<HookEvent> {
+    const copy = await this.redact({ event, reason: null, context: [], trace: [] }, passes, new Pacer());
+    if (!(copy instanceof RedactionFailure)) return copy.event;
     const { hook: rule, error } = copy;
     if (rule.onFailure === 'block') throw new HookSkipped(`hook "${rule.name}" could not redact the event: ${error}`);
-    return this.outgoing(
+    return this.redactForHook(
       event,
-      masks.filter(({ hook }) => hook !== rule),
+      passes.filter(({ hook }) => hook !== rule),
     );
   }
 
-  private withhold(result: ChainResult, failure: MaskFailure<Hook>): void {
+  private withhold(result: ChainResult, failure: RedactionFailure<Hook>): void {
     const { hook, error } = failure;
     const at = result.trace.findIndex(({ hookId }) => hookId === hook.id);
     const entry = result.trace[at];
     if (!entry?.error) {
-      const judgement = failed(hook, result.event, error);
-      const verdict = judgement.verdict === 'block' ? 'block' : (entry?.verdict ?? 'allow');
+      const answer = failureAnswer(hook, result.event, error);
+      const verdict = answer.verdict === 'block' ? 'block' : (entry?.verdict ?? 'allow');
       if (entry) result.trace[at] = { ...entry, verdict, error };
-      else result.trace.push(traceEntry(hook, result.event, judgement, 0, error));
-      absorb(result, judgement);
+      else result.trace.push(traceEntry(hook, result.event, answer, 0, error));
+      mergeIntoResult(result, answer);
       this.host.called(hook, error, this.event.id);
     }
-    result.stored = withheld(result, failure);
+    result.stored = withholdRecord(result, failure);
   }
 
   /** Last of all, since a hook's health keeps its latest error, which may quote the event. */
@@ -198,7 +211,7 @@ export class Chain<Hook extends ChainHook> {
     }
   }
 
-  private recall(hook: Hook, { event, verdict }: ChainResult, matched: true | FilterFailure): Step | undefined {
+  private reusableStep(hook: Hook, { event, verdict }: ChainResult, matched: true | FilterFailure): Step | undefined {
     const step = this.steps?.get(hook.id);
     if (step?.verdictBefore !== verdict) return undefined;
     // An answer outlives a change that leaves the config alone. A failure does not: the change may have mended it.
@@ -208,93 +221,99 @@ export class Chain<Hook extends ChainHook> {
   }
 
   /** Makes no promise for a hook that answers at once. */
-  private take(hook: Hook, soFar: ChainResult, matched: true | FilterFailure): Step | Promise<Step> {
-    const call: Call = { began: performance.now() };
+  private callHook(hook: Hook, current: ChainResult, matched: true | FilterFailure): Step | Promise<Step> {
+    const call: CallState = { startedAt: performance.now() };
     try {
-      const judgement = this.consult(hook, soFar, matched, call);
-      if (!(judgement instanceof Promise)) return this.answered(hook, soFar, call, judgement);
-      return judgement
-        .then((late) => this.answered(hook, soFar, call, late))
-        .catch((failure: unknown) => this.unanswered(hook, soFar, call, failure));
+      const answer = this.getAnswer(hook, current, matched, call);
+      if (!(answer instanceof Promise)) return this.recordAnswer(hook, current, call, answer);
+      return answer
+        .then((resolved) => this.recordAnswer(hook, current, call, resolved))
+        .catch((failure: unknown) => this.recordFailure(hook, current, call, failure));
     } catch (failure) {
-      return this.unanswered(hook, soFar, call, failure);
+      return this.recordFailure(hook, current, call, failure);
     }
   }
 
-  private consult(
+  private getAnswer(
     hook: Hook,
     { event, verdict }: ChainResult,
     matched: true | FilterFailure,
-    call: Call,
-  ): Judgement | Promise<Judgement> {
+    call: CallState,
+  ): AppliedAnswer | Promise<AppliedAnswer> {
     const { host } = this;
     const { limits } = host;
     if (matched instanceof FilterFailure) {
       host.filterFailed(hook, matched.error, this.event.id);
       throw new HookSkipped(matched.error);
     }
-    const timeoutMs = Math.min(hook.timeoutMs, this.remainingAt(call.began));
+    const timeoutMs = Math.min(hook.timeoutMs, this.remainingAt(call.startedAt));
     if (timeoutMs <= 0) throw new HookSkipped(`timed out: the event's hooks had used their ${limits.chainMs} ms`);
-    if (hook.policy) return hook.policy.judge(event, (this.texts ??= new EventTexts()), timeoutMs, limits);
-    const ask = (shown: HookEvent): Promise<Judgement> => {
+    if (hook.policy) return hook.policy.evaluate(event, (this.texts ??= new EventTextCache()), timeoutMs, limits);
+    const ask = (shown: HookEvent): Promise<AppliedAnswer> => {
       const envelope = Envelope.of(verdict === 'allow' ? shown : { ...shown, verdict });
-      return Promise.resolve(host.decide(hook, envelope, timeoutMs)).then(({ answer, logs }) => {
+      return Promise.resolve(host.decide(hook, envelope, timeoutMs)).then(({ answer: json, logs }) => {
         call.logs = logs;
-        const judgement = judge(event, answer, limits);
-        if (shown === event || judgement.event === event) return judgement;
-        call.hidden = this.rules?.hiddenBy(shown, event);
-        const restored = restoreUnchanged(judgement.event, shown, event);
-        checkChanged(restored, limits);
-        return { ...judgement, event: restored };
+        const answer = judge(event, json, limits);
+        if (shown === event || answer.event === event) return answer;
+        call.hiddenRuleIds = this.tracker?.rulesHiddenBy(shown, event);
+        const restored = restoreUnchanged(answer.event, shown, event);
+        checkChangedEvent(restored, limits);
+        return { ...answer, event: restored };
       });
     };
-    const owed = hook.local ? undefined : this.rules?.owedBefore(hook, event);
-    return owed?.length ? this.outgoing(event, owed).then(ask) : ask(event);
+    const pending = hook.local ? undefined : this.tracker?.passesBefore(hook, event);
+    return pending?.length ? this.redactForHook(event, pending).then(ask) : ask(event);
   }
 
-  private answered(hook: Hook, soFar: ChainResult, call: Call, given: Judgement): Step {
-    const judgement = this.aligned(soFar.event, given);
-    call.realigned = judgement !== given;
-    if (judgement.context.length > 0) checkContext([...soFar.context, ...judgement.context], this.host.limits);
+  private recordAnswer(hook: Hook, current: ChainResult, call: CallState, given: AppliedAnswer): Step {
+    const answer = this.withReconciledData(current.event, given);
+    call.reconciled = answer !== given;
+    if (answer.context.length > 0) checkContext([...current.context, ...answer.context], this.host.limits);
     this.host.called(hook, null, this.event.id);
-    return this.remember(hook, soFar, call, this.identified(soFar.event, judgement));
+    return this.recordStep(hook, current, call, this.withUserKey(current.event, answer));
   }
 
   /** An event that came with no `userId` belongs to the first user whom a hook names. No hook changes it after that. */
-  private identified(before: HookEvent, judgement: Judgement): Judgement {
-    const { event } = judgement;
-    if (!this.identify || event.userKey || event.metadata === before.metadata) return judgement;
+  private withUserKey(before: HookEvent, answer: AppliedAnswer): AppliedAnswer {
+    const { event } = answer;
+    if (!this.resolveUserKey || event.userKey || event.metadata === before.metadata) return answer;
     const isSupplied = userIdOf(this.event.metadata) === null && userIdOf(before.metadata) === null;
-    const userKey = isSupplied ? this.identify(event.metadata) : null;
-    return userKey === null ? judgement : { ...judgement, event: { ...event, userKey } };
+    const userKey = isSupplied ? this.resolveUserKey(event.metadata) : null;
+    return userKey === null ? answer : { ...answer, event: { ...event, userKey } };
   }
 
-  private aligned(before: HookEvent, judgement: Judgement): Judgement {
-    const { event } = judgement;
-    if (!this.align || event.data === before.data) return judgement;
-    const data = this.align(before.data, event.data);
-    return data.text === event.data.text ? judgement : { ...judgement, event: { ...event, data } };
+  private withReconciledData(before: HookEvent, answer: AppliedAnswer): AppliedAnswer {
+    const { event } = answer;
+    if (!this.reconcile || event.data === before.data) return answer;
+    const data = this.reconcile(before.data, event.data);
+    return data.text === event.data.text ? answer : { ...answer, event: { ...event, data } };
   }
 
-  private unanswered(hook: Hook, soFar: ChainResult, call: Call, failure: unknown): Step {
+  private recordFailure(hook: Hook, current: ChainResult, call: CallState, failure: unknown): Step {
     if (!(failure instanceof HookFailure)) throw failure;
-    return this.remember(hook, soFar, call, failed(hook, soFar.event, failure.message), failure);
+    return this.recordStep(hook, current, call, failureAnswer(hook, current.event, failure.message), failure);
   }
 
-  private remember(hook: Hook, soFar: ChainResult, call: Call, judgement: Judgement, failure?: HookFailure): Step {
-    const { event: input, verdict: verdictBefore } = soFar;
-    const durationMs = Math.round(performance.now() - call.began);
-    if (hook.policy && !failure && durationMs === 0 && judgement.event === input) {
+  private recordStep(
+    hook: Hook,
+    current: ChainResult,
+    call: CallState,
+    answer: AppliedAnswer,
+    failure?: HookFailure,
+  ): Step {
+    const { event: input, verdict: verdictBefore } = current;
+    const durationMs = Math.round(performance.now() - call.startedAt);
+    if (hook.policy && !failure && durationMs === 0 && answer.event === input) {
       // Quicker to judge again than to keep.
       this.steps?.delete(hook.id);
-      return { hook, input, verdictBefore, judgement, entry: usualEntry(hook, judgement), failure, unreported: false };
+      return { hook, input, verdictBefore, answer, entry: cachedTraceEntry(hook, answer), failure, unreported: false };
     }
-    const entry = traceEntry(hook, input, judgement, durationMs, failure?.message ?? null);
+    const entry = traceEntry(hook, input, answer, durationMs, failure?.message ?? null);
     const logs = call.logs ?? failure?.evidence.logs;
     if (logs?.length) entry.logs = logs;
     const unreported = failure !== undefined && !(failure instanceof HookSkipped);
-    const { realigned, hidden } = call;
-    const step = { hook, input, verdictBefore, judgement, entry, failure, unreported, realigned, hidden };
+    const { reconciled, hiddenRuleIds } = call;
+    const step: Step = { hook, input, verdictBefore, answer, entry, failure, unreported, reconciled, hiddenRuleIds };
     (this.steps ??= new Map()).set(hook.id, step);
     return step;
   }
@@ -308,7 +327,7 @@ export class Chain<Hook extends ChainHook> {
 /** The hook was not called, so the failure says nothing new about its health. */
 export class HookSkipped extends HookFailure {}
 
-function failed({ name, onFailure }: ChainHook, event: HookEvent, error: string): Judgement {
+function failureAnswer({ name, onFailure }: ChainHook, event: HookEvent, error: string): AppliedAnswer {
   const reason = onFailure === 'block' ? `hook "${name}" failed: ${error}` : null;
   return { verdict: onFailure, reason, context: [], event };
 }
@@ -318,16 +337,16 @@ function checkContext(texts: string[], { answerBytes }: Limits): void {
   throw new HookFailure(`the answer cannot be used: it makes the event's context larger than ${answerBytes} bytes`);
 }
 
-function absorb(result: ChainResult, judgement: Judgement): void {
-  result.event = judgement.event;
-  if (judgement.verdict === 'ask' && judgement.expiresInMs !== undefined) {
-    result.expiresInMs = Math.min(result.expiresInMs ?? Infinity, judgement.expiresInMs);
+function mergeIntoResult(result: ChainResult, answer: AppliedAnswer): void {
+  result.event = answer.event;
+  if (answer.verdict === 'ask' && answer.expiresInMs !== undefined) {
+    result.expiresInMs = Math.min(result.expiresInMs ?? Infinity, answer.expiresInMs);
   }
-  for (const text of judgement.context) result.context.push(text);
-  if (VERDICTS.indexOf(judgement.verdict) > VERDICTS.indexOf(result.verdict)) {
-    result.verdict = judgement.verdict;
-    result.reason = judgement.reason;
-  } else if (judgement.verdict === result.verdict) {
-    result.reason ??= judgement.reason;
+  for (const text of answer.context) result.context.push(text);
+  if (VERDICTS.indexOf(answer.verdict) > VERDICTS.indexOf(result.verdict)) {
+    result.verdict = answer.verdict;
+    result.reason = answer.reason;
+  } else if (answer.verdict === result.verdict) {
+    result.reason ??= answer.reason;
   }
 }

@@ -34,14 +34,14 @@ export function HeaderMap(description: string): PropertyDecorator {
 export function checkHeaders(headers: Headers, field: string): void {
   const seen = new Set<string>();
   for (const [name, value] of Object.entries(headers)) {
-    const fault = nameFault(name, seen) ?? headerValueFault(value);
+    const fault = headerNameError(name, seen) ?? headerValueFault(value);
     const path = `${field}.${name.slice(0, 256)}`;
     if (fault) throw invalidField(path, `${path} ${fault}`);
     seen.add(name.toLowerCase());
   }
 }
 
-function nameFault(name: string, seen: Set<string>): string | undefined {
+function headerNameError(name: string, seen: Set<string>): string | undefined {
   const lowerName = name.toLowerCase();
   if (!HEADER_NAME.test(name)) return 'is not a valid header name; use up to 256 letters, digits and hyphens';
   if (RESERVED_HEADERS.has(lowerName) || lowerName.startsWith('webhook-')) {

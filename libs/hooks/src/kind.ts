@@ -1,13 +1,21 @@
-import type { Connection, Envelope, HookEvent, HookMode, Json, Limits, Shape } from '#contracts';
+import {
+  type Connection,
+  type ConnectionKind,
+  type Envelope,
+  type HookEvent,
+  type HookMode,
+  invalidField,
+  type Json,
+  type Limits,
+  type Shape,
+} from '#contracts';
 import type { Egress } from '#egress';
-import type { Judgement } from './answer.js';
+import type { AppliedAnswer } from './answer.js';
 import type { Evidence, Outcome } from './outcome.js';
 import type { Redactor } from './redaction/redactor.js';
-import type { EventTexts } from './redaction/texts.js';
-import type { Causes, Runs } from './runs.js';
+import type { EventTextCache } from './redaction/texts.js';
 import type { RunScript } from './sandbox/sandbox.js';
-import type { TokenBudget } from './token-budget.js';
-import type { Users } from './users.js';
+import type { Causes, Runs, TokenBudget, Users } from './services.js';
 
 export { HIDDEN } from '#contracts';
 
@@ -71,7 +79,12 @@ export interface Decision extends Evidence {
 /** A hook that the chain judges by itself, with no call, envelope or answer to parse. */
 export interface Policy {
   /** Its verdict and reason never vary. Throws a HookFailure. Returns a promise only if the work had to be paused. */
-  judge(event: HookEvent, texts: EventTexts, timeoutMs: number, limits: Limits): Judgement | Promise<Judgement>;
+  evaluate(
+    event: HookEvent,
+    texts: EventTextCache,
+    timeoutMs: number,
+    limits: Limits,
+  ): AppliedAnswer | Promise<AppliedAnswer>;
   /** `judge` writes nothing into the event but its replacements. */
   onlyRedacts?: boolean;
   /** What `judge` redacts. */
@@ -90,7 +103,7 @@ export interface RequestOutline {
   truncated?: boolean;
 }
 
-export interface Draft<Config> {
+export interface HookDraft<Config> {
   config: Config;
   mode: HookMode;
   events: readonly string[];
@@ -122,7 +135,7 @@ export interface Kind<Config extends object = object> {
   /** How many consecutive events of a session one attempt of an ordered hook may take. */
   maxBatch?: number;
   /** Checks what the schema cannot, when a hook is saved: throws a Problem, or returns warnings. */
-  check?(draft: Draft<Config>): string[] | Promise<string[]>;
+  check?(draft: HookDraft<Config>): string[] | Promise<string[]>;
   /** The config with its secrets replaced by HIDDEN. */
   hide?(config: Config): Config;
   /** Undoes `hide` in a changed config, taking the secrets from the stored one. */
@@ -139,4 +152,19 @@ export interface Kind<Config extends object = object> {
 
 export function defineKind<Config extends object>(kind: Kind<Config>): Kind<Config> {
   return kind;
+}
+
+/** The connection that a config names. Throws a Problem, for a kind's `check`, unless it is of one of these kinds. */
+export async function connectionOf(
+  { connection: name }: { connection: string },
+  services: Pick<KindServices, 'connection'>,
+  kinds: readonly ConnectionKind[],
+  path = 'config.connection',
+): Promise<Connection> {
+  const connection = await services.connection(name);
+  if (connection && kinds.includes(connection.kind)) return connection;
+  const fault = connection
+    ? `must name a connection of the kind ${kinds.join(' or ')}, and ${JSON.stringify(name)} is ${connection.kind}`
+    : `names no connection: make ${JSON.stringify(name)} first, with POST /v1/connections`;
+  throw invalidField(path, `${path} ${fault}`);
 }

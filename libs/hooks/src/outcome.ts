@@ -49,8 +49,8 @@ export type Outcome = Evidence &
     | { result: 'gone'; error: string }
   );
 
-export function delivered(evidence: Evidence = {}, raise?: RaisedEvent): Outcome {
-  return { result: 'delivered', ...evidence, ...(raise && { raise }) };
+export function delivered(diagnostics: Evidence = {}, raise?: RaisedEvent): Outcome {
+  return { result: 'delivered', ...diagnostics, ...(raise && { raise }) };
 }
 
 export function postpone(error: string, afterMs: number): Outcome {
@@ -61,12 +61,12 @@ export function retry(error: string, details: Evidence & { afterMs?: number; unc
   return { result: 'retry', error, ...details };
 }
 
-export function giveUp(error: string, evidence: Evidence = {}): Outcome {
-  return { result: 'give-up', error, ...evidence };
+export function giveUp(error: string, diagnostics: Evidence = {}): Outcome {
+  return { result: 'give-up', error, ...diagnostics };
 }
 
-export function gone(error: string, evidence: Evidence = {}): Outcome {
-  return { result: 'gone', error, ...evidence };
+export function gone(error: string, diagnostics: Evidence = {}): Outcome {
+  return { result: 'gone', error, ...diagnostics };
 }
 
 /** A blocking hook could not give an answer. The message is shown in the trace, so it holds no secret. */

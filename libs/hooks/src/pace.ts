@@ -24,16 +24,16 @@ export class Pacer {
 /** Work that may be paused or dropped wherever it yields. */
 export type Pausable<T> = Generator<void, T, void>;
 
-export class TimedOut extends HookFailure {}
+export class WorkTimedOut extends HookFailure {}
 
 /** Quick work ends at once, with no promise. The rest goes on in slices, and throws TimedOut at its time. */
-export function complete<T>(work: Pausable<T>, timeoutMs: number): T | Promise<T> {
+export function runInSlices<T>(work: Pausable<T>, timeoutMs: number): T | Promise<T> {
   const began = performance.now();
-  const step = slice(work, began + Math.min(SLICE_MS, timeoutMs));
+  const step = runSlice(work, began + Math.min(SLICE_MS, timeoutMs));
   return step.done ? step.value : resume(work, began, timeoutMs);
 }
 
-function slice<T>(work: Pausable<T>, until: number): IteratorResult<void, T> {
+function runSlice<T>(work: Pausable<T>, until: number): IteratorResult<void, T> {
   for (;;) {
     const step = work.next();
     if (step.done || performance.now() >= until) return step;
@@ -43,11 +43,11 @@ function slice<T>(work: Pausable<T>, until: number): IteratorResult<void, T> {
 async function resume<T>(work: Pausable<T>, began: number, timeoutMs: number): Promise<T> {
   const deadline = began + timeoutMs;
   for (let slices = 1; ; slices++) {
-    await turn(slices, deadline);
+    await waitForTurn(slices, deadline);
     const now = performance.now();
     if (now >= deadline)
-      throw new TimedOut(`timed out after ${timeoutMs} ms; simplify its patterns or allow more time`);
-    const step = slice(work, now + SLICE_MS);
+      throw new WorkTimedOut(`timed out after ${timeoutMs} ms; simplify its patterns or allow more time`);
+    const step = runSlice(work, now + SLICE_MS);
     if (step.done) return step.value;
   }
 }
@@ -60,7 +60,7 @@ interface Waiter {
 
 const waiters = new Set<Waiter>();
 
-function turn(slices: number, deadline: number): Promise<void> {
+function waitForTurn(slices: number, deadline: number): Promise<void> {
   if (waiters.size === 0) setImmediate(wakeNext);
   return new Promise((wake) => waiters.add({ slices, deadline, wake }));
 }
@@ -80,4 +80,20 @@ function wakeNext(): void {
 function wake(waiter: Waiter): void {
   waiters.delete(waiter);
   waiter.wake();
+}
+
+const CHARACTERS_BETWEEN_YIELDS = 50_000;
+/** What handling one more string or token costs, in characters. */
+const CHARACTERS_PER_TOKEN = 100;
+
+/** Counts the work of nested generators, so that they pause after the same amount: `if (meter.due(n)) yield`. */
+export class WorkMeter {
+  #spent = 0;
+
+  due(characters = 0): boolean {
+    this.#spent += CHARACTERS_PER_TOKEN + characters;
+    if (this.#spent < CHARACTERS_BETWEEN_YIELDS) return false;
+    this.#spent = 0;
+    return true;
+  }
 }

@@ -8,16 +8,16 @@ const MEDIA = [
 const NOT_BASE64 = /[^A-Za-z0-9+/=]/;
 export const NO_MEDIA: readonly string[] = [];
 
-function contentOf(reply: Json | null, field: string): string | undefined {
+function metadataText(reply: Json | null, field: string): string | undefined {
   const content = reply?.get('metadata')?.get(field)?.value;
   return typeof content === 'string' ? content : undefined;
 }
 
 /** The reply's picture and speech. Patterns would find keys and numbers in their base64, and break it. */
-export function mediaOf(reply: Json | null): readonly string[] {
+export function findMedia(reply: Json | null): readonly string[] {
   if (!reply) return NO_MEDIA;
   return MEDIA.flatMap(({ field, looksRight }) => {
-    const content = contentOf(reply, field);
+    const content = metadataText(reply, field);
     return content && looksRight(content) && !NOT_BASE64.test(content) ? content : [];
   });
 }
@@ -29,10 +29,10 @@ export function withoutStaleMedia(event: HookEvent, before: HookEvent): HookEven
   if (!reply || !metadata || replyTextOf(event) === replyTextOf(before)) return event;
   let kept = metadata;
   for (const { field, marker } of MEDIA) {
-    const content = contentOf(reply, field);
-    if (!content || content !== contentOf(before.reply, field)) continue;
+    const content = metadataText(reply, field);
+    if (!content || content !== metadataText(before.reply, field)) continue;
     // A caller may use the same name for something else, such as an address.
-    if (metadata.get(marker) || mediaOf(reply).includes(content)) kept = kept.without(field).without(marker);
+    if (metadata.get(marker) || findMedia(reply).includes(content)) kept = kept.without(field).without(marker);
   }
   return kept === metadata ? event : { ...event, reply: reply.with('metadata', kept) };
 }

@@ -13,10 +13,10 @@ export const DEFAULT_RETRY_DELAYS_MS: readonly number[] = [
 /** The wait after a failure, given how many came before it; undefined when the schedule is used up. */
 export function retryDelayMs(
   delaysMs: readonly number[],
-  step: number,
-  askedMs = 0,
+  retryIndex: number,
+  retryAfterMs = 0,
   random: () => number = Math.random,
 ): number | undefined {
-  const delay = delaysMs[step];
-  return delay === undefined ? undefined : Math.max(Math.round(delay * (1 + JITTER * random())), askedMs);
+  const delay = delaysMs[retryIndex];
+  return delay === undefined ? undefined : Math.max(Math.round(delay * (1 + JITTER * random())), retryAfterMs);
 }

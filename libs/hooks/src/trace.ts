@@ -1,5 +1,5 @@
 import { changedPaths, type HookEvent, type HookMode, Json, type Verdict } from '#contracts';
-import type { Judgement } from './answer.js';
+import type { AppliedAnswer } from './answer.js';
 
 /** What one hook did while the caller waited. It holds paths, never values, so that redacted text is not kept. */
 export interface TraceEntry {
@@ -18,7 +18,7 @@ export interface TraceEntry {
   logs?: string[];
 }
 
-interface Traced {
+interface TracedHook {
   id: string;
   name: string;
   shadow: boolean;
@@ -31,9 +31,9 @@ const MAX_TRACED_REASON = 1000;
 const CUT_KEY = /\["(?:[^"\\]|\\.)*…"\]/g;
 
 export function traceEntry(
-  hook: Traced,
+  hook: TracedHook,
   input: HookEvent,
-  { event, verdict, reason: whole }: Judgement,
+  { event, verdict, reason: whole }: AppliedAnswer,
   durationMs: number,
   error: string | null,
 ): TraceEntry {
@@ -54,21 +54,21 @@ export function changesBetween(before: HookEvent, after: HookEvent): Pick<TraceE
   return { changed, paths: paths.map((path) => path.replace(CUT_KEY, '["…"]')) };
 }
 
-const usualEntries = new WeakMap<object, TraceEntry>();
-const usualTexts = new WeakMap<TraceEntry, string>();
+const cachedEntries = new WeakMap<object, TraceEntry>();
+const cachedEntryJson = new WeakMap<TraceEntry, string>();
 
 /** For a hook that at once gave its fixed answer and changed nothing. The entry is shared, and written as JSON once. */
-export function usualEntry(hook: Traced, judgement: Judgement): TraceEntry {
-  let entry = usualEntries.get(hook);
+export function cachedTraceEntry(hook: TracedHook, answer: AppliedAnswer): TraceEntry {
+  let entry = cachedEntries.get(hook);
   if (!entry) {
-    usualEntries.set(hook, (entry = Object.freeze(traceEntry(hook, judgement.event, judgement, 0, null))));
-    usualTexts.set(entry, JSON.stringify(entry));
+    cachedEntries.set(hook, (entry = Object.freeze(traceEntry(hook, answer.event, answer, 0, null))));
+    cachedEntryJson.set(entry, JSON.stringify(entry));
   }
   return entry;
 }
 
 export function encodeTrace(trace: readonly TraceEntry[]): string {
   let text = '';
-  for (const entry of trace) text += (text && ',') + (usualTexts.get(entry) ?? JSON.stringify(entry));
+  for (const entry of trace) text += (text && ',') + (cachedEntryJson.get(entry) ?? JSON.stringify(entry));
   return `[${text}]`;
 }

@@ -2,15 +2,15 @@
  * Characters that cannot be seen, pass for a space, or reorder the text around them. Spaces, tabs and line breaks are
  * left out: JSON has them only between its values.
  */
-const UNSEEN = /(?![ \t\r\n])[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
+const INVISIBLE = /(?![ \t\r\n])[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
 
-function escaped(unit: string): string {
+function unicodeEscape(unit: string): string {
   return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
 /** Text with nothing in it that a reader cannot see. The escapes are JSON's, so JSON keeps its meaning. */
 export function visible(text: string): string {
-  return text.replaceAll(UNSEEN, (character) => character.split('').map(escaped).join(''));
+  return text.replaceAll(INVISIBLE, (character) => character.split('').map(unicodeEscape).join(''));
 }
 
 /** A name, in quotes if it has a space or a line break, which could otherwise go unnoticed. */

@@ -1,10 +1,9 @@
-import { differences } from './differences.js';
+import { diffPaths, restoreFormatting } from './compare.js';
 import { editMembers, minify, replaceStrings } from './edit.js';
-import { restoreSpelling } from './restore.js';
+import { parseWithBigInts } from './numbers.js';
+import { duplicateKeyError, prescan, rejectDuplicateKeys } from './prescan.js';
 import { eachItem, eachMember, type JsonKind, kindAt } from './scan.js';
-import { refuseRepeatedKeys, repeatedKey, survey } from './survey.js';
-import { decode, escapeLoneSurrogates, parseNative, trimSpace } from './syntax.js';
-import { exactValue } from './value.js';
+import { decodeInput, escapeLoneSurrogates, parseNative, trimSpace } from './syntax.js';
 
 export type { JsonKind };
 
@@ -25,17 +24,17 @@ export class Json {
 
   /** Reads outside input, or throws an `invalid_json` Problem. */
   static parse(input: string | Uint8Array, maxDepth: number): Json {
-    const source = decode(input);
-    const { keys, hasLargeNumber } = survey(source, maxDepth);
+    const source = decodeInput(input);
+    const { keys, hasLargeNumber } = prescan(source, maxDepth);
     const json = Json.#read(source, input);
-    refuseRepeatedKeys(json.text, json.#native, keys);
+    rejectDuplicateKeys(json.text, json.#native, keys);
     json.#hasLargeNumber = hasLargeNumber;
     return json;
   }
 
   /** Checks only encoding and syntax. Call `check` on each part before using it. */
   static parseSyntax(input: string | Uint8Array): Json {
-    return Json.#read(decode(input), input);
+    return Json.#read(decodeInput(input), input);
   }
 
   static #read(source: string, input: string | Uint8Array): Json {
@@ -57,8 +56,8 @@ export class Json {
 
   /** Throws an `invalid_json` Problem if the value nests too deeply or repeats a key. */
   check(maxDepth: number): this {
-    const { keys, hasLargeNumber } = survey(this.text, maxDepth);
-    refuseRepeatedKeys(this.text, this.#parsed(), keys);
+    const { keys, hasLargeNumber } = prescan(this.text, maxDepth);
+    rejectDuplicateKeys(this.text, this.#parsed(), keys);
     this.#hasLargeNumber = hasLargeNumber;
     return this;
   }
@@ -69,8 +68,8 @@ export class Json {
 
   /** Integers past 2^53 are bigints, and `__proto__` is a plain key. The value is shared: do not change it. */
   get value(): unknown {
-    this.#hasLargeNumber ??= survey(this.text, Infinity).hasLargeNumber;
-    return this.#hasLargeNumber ? (this.#value ??= exactValue(this.text)) : this.#parsed();
+    this.#hasLargeNumber ??= prescan(this.text, Infinity).hasLargeNumber;
+    return this.#hasLargeNumber ? (this.#value ??= parseWithBigInts(this.text)) : this.#parsed();
   }
 
   /** An object's members, in the order of the text. The map is shared: do not change it. */
@@ -79,7 +78,7 @@ export class Json {
     const members = new Map<string, Json>();
     const native = this.#native as Record<string, unknown> | undefined;
     eachMember(this.text, (key, start, end) => {
-      if (members.has(key)) throw repeatedKey('', key);
+      if (members.has(key)) throw duplicateKeyError('', key);
       members.set(key, this.#child(start, end, native?.[key]));
     });
     return (this.#members = members);
@@ -124,7 +123,7 @@ export class Json {
 
   /** Same meaning, whatever the spacing, escapes and key order. Numbers are compared without rounding. */
   equals(other: Json): boolean {
-    return differences(this.text, other.text, '', 1).length === 0;
+    return diffPaths(this.text, other.text, '', 1).length === 0;
   }
 
   /**
@@ -132,7 +131,7 @@ export class Json {
    * integers, dropped zeros, moved keys. Returns `original` itself if nothing else changed.
    */
   keepExact(original: Json): Json {
-    return original.#orNew(restoreSpelling(this.text, original.text));
+    return original.#orNew(restoreFormatting(this.text, original.text));
   }
 
   #parsed(): unknown {
@@ -182,5 +181,5 @@ function write(value: unknown): string | undefined {
 
 /** Where two values differ in meaning, such as `data.items[2]`. Paths only, never values. */
 export function changedPaths(before: Json, after: Json, root: string, max = 20): string[] {
-  return differences(before.text, after.text, root, max);
+  return diffPaths(before.text, after.text, root, max);
 }

@@ -1,3 +1,5 @@
+import { decodeString, kindAt, walk } from './scan.js';
+
 /** A number as its significant digits (with any sign; empty for zero) times ten to a power. */
 interface Decimal {
   digits: string;
@@ -7,9 +9,9 @@ interface Decimal {
 }
 
 /** `1e999999999` is short to write and endless to spell out; past this it reads as Infinity. */
-const MAX_SPELT_ZEROS = 1000;
+const MAX_EXPANDED_ZEROS = 1000;
 
-function decimalOf(token: string): Decimal {
+function parseDecimal(token: string): Decimal {
   const [mantissa = '', exponent = '0'] = token.split(/e/i);
   const [whole = '', fraction = ''] = mantissa.split('.');
   const all = whole + fraction;
@@ -25,8 +27,8 @@ function decimalOf(token: string): Decimal {
 export function sameNumber(left: string, right: string): boolean {
   if (left === right) return true;
   if (Number(left) !== Number(right)) return false;
-  const a = decimalOf(left);
-  const b = decimalOf(right);
+  const a = parseDecimal(left);
+  const b = parseDecimal(right);
   return a.digits === b.digits && BigInt(a.exponent) + BigInt(a.shift) === BigInt(b.exponent) + BigInt(b.shift);
 }
 
@@ -36,7 +38,41 @@ export function readNumber(token: string): number | bigint {
   if (Math.abs(number) <= Number.MAX_SAFE_INTEGER) return number;
   if (!/[.e]/i.test(token)) return BigInt(token);
   if (Number.isFinite(number) && sameNumber(token, String(number))) return number;
-  const { digits, exponent, shift } = decimalOf(token);
+  const { digits, exponent, shift } = parseDecimal(token);
   const zeros = Number(exponent) + shift;
-  return zeros >= 0 && zeros <= MAX_SPELT_ZEROS ? BigInt(digits) * 10n ** BigInt(zeros) : number;
+  return zeros >= 0 && zeros <= MAX_EXPANDED_ZEROS ? BigInt(digits) * 10n ** BigInt(zeros) : number;
+}
+
+type Container = unknown[] | Record<string, unknown>;
+
+/** What JSON.parse gives, except that large integers are bigints. */
+export function parseWithBigInts(text: string): unknown {
+  const root: unknown[] = [];
+  const open: Container[] = [];
+  let parent: Container = root;
+  let key = '';
+  const add = (value: unknown): void => {
+    if (Array.isArray(parent)) parent.push(value);
+    else if (key !== '__proto__') parent[key] = value;
+    else Object.defineProperty(parent, key, { value, enumerable: true, writable: true, configurable: true });
+  };
+  walk(text, {
+    open(kind) {
+      const container = kind === 'object' ? {} : [];
+      add(container);
+      open.push(parent);
+      parent = container;
+    },
+    close() {
+      parent = open.pop() ?? root;
+    },
+    key(token) {
+      key = decodeString(token);
+    },
+    scalar(start, end) {
+      const token = text.slice(start, end);
+      add(kindAt(text, start) === 'number' ? readNumber(token) : JSON.parse(token));
+    },
+  });
+  return root[0];
 }

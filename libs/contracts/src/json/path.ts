@@ -2,13 +2,13 @@ const MAX_NAME = 60;
 const PLAIN_NAME = /^[\p{L}\p{N}_$-]+$/u;
 
 /** A caller's name, cut to a length that suits a message. */
-export function cutName(name: string): string {
+export function truncateName(name: string): string {
   return name.length > MAX_NAME ? `${name.slice(0, MAX_NAME).toWellFormed()}…` : name;
 }
 
 /** A caller's name in quotes, safe to show and to store whatever it holds. */
 export function quoteName(name: string): string {
-  return JSON.stringify(cutName(name));
+  return JSON.stringify(truncateName(name));
 }
 
 /** `data.items`, `data.items[2]` or `data["odd key"]`. */

@@ -52,7 +52,7 @@ export function endOfString(text: string, start: number): number {
 }
 
 /** The index after the number, `true`, `false` or `null` at `start`. */
-export function endOfWord(text: string, start: number): number {
+export function endOfLiteral(text: string, start: number): number {
   let at = start + 1;
   for (; at < text.length; at++) {
     const code = text.charCodeAt(at);
@@ -64,7 +64,7 @@ export function endOfWord(text: string, start: number): number {
 function endOfValue(text: string, start: number): number {
   const first = text.charCodeAt(start);
   if (first === QUOTE) return endOfString(text, start);
-  if (first !== OPEN_OBJECT && first !== OPEN_ARRAY) return endOfWord(text, start);
+  if (first !== OPEN_OBJECT && first !== OPEN_ARRAY) return endOfLiteral(text, start);
   let depth = 0;
   for (let at = start; at < text.length; at++) {
     const code = text.charCodeAt(at);
@@ -129,7 +129,7 @@ export function walk(text: string, visitor: Visitor): void {
       if (isKey(text, at)) visitor.key(text.slice(start, at));
       else visitor.scalar(start, at);
     } else if (code > 0x20 && code !== COMMA && code !== COLON) {
-      at = endOfWord(text, start);
+      at = endOfLiteral(text, start);
       visitor.scalar(start, at);
     }
   }

@@ -2,18 +2,18 @@ import { Problem } from '../problem.js';
 import { BACKSLASH, isSpace, QUOTE, skipSpace } from './scan.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
-const WORD = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
+const LITERAL = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
 const ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
 const LONE_SURROGATE = /\p{Surrogate}/gu;
 /** What people often write that is not JSON, and what to tell them when the fault is there. */
-const LOOKALIKES: [RegExp, string][] = [
+const COMMON_MISTAKES: [RegExp, string][] = [
   [/^\/[/*]/, 'JSON has no comments; remove this one'],
   [/^```/, 'remove the Markdown code fence around the JSON'],
   [/^(NaN|-?Infinity)\b/, 'JSON has no NaN or Infinity; send null or text'],
 ];
 
 /** The input as text, less any byte-order mark. */
-export function decode(input: string | Uint8Array): string {
+export function decodeInput(input: string | Uint8Array): string {
   const text = typeof input === 'string' ? input : decodeBytes(input);
   return text.charCodeAt(0) === 0xfeff ? text.slice(1) : text;
 }
@@ -49,22 +49,22 @@ export function parseNative(text: string): unknown {
   } catch {
     // The engine's own message quotes the payload and often has no position.
     if (skipSpace(text, 0) === text.length) throw new Problem('invalid_json', 'the JSON is empty; send a JSON value');
-    throw new SyntaxReader(text).firstFault();
+    throw new SyntaxErrorFinder(text).firstError();
   }
 }
 
 /** Reads a text that is known to be invalid, to say where and why. */
-class SyntaxReader {
+class SyntaxErrorFinder {
   #at = 0;
   readonly #closers: string[] = [];
 
   constructor(readonly text: string) {}
 
-  firstFault(): Problem {
+  firstError(): Problem {
     let fault: string | undefined;
     while (!fault) fault = this.#value() ?? this.#afterValue();
     const ahead = this.text.slice(this.#at, this.#at + 10);
-    fault = LOOKALIKES.find(([pattern]) => pattern.test(ahead))?.[1] ?? fault;
+    fault = COMMON_MISTAKES.find(([pattern]) => pattern.test(ahead))?.[1] ?? fault;
     let line = 1;
     let lineStart = 0;
     for (let at = this.text.indexOf('\n'); at !== -1 && at < this.#at; at = this.text.indexOf('\n', at + 1)) {
@@ -86,7 +86,7 @@ class SyntaxReader {
       }
       if (this.#peek() === '"') return this.#string();
       const closer = this.#take('{') ? '}' : this.#take('[') ? ']' : undefined;
-      if (!closer) return this.#match(WORD) ? undefined : 'expected a value; text goes in double quotes';
+      if (!closer) return this.#match(LITERAL) ? undefined : 'expected a value; text goes in double quotes';
       if (this.#take(closer)) return undefined;
       this.#closers.push(closer);
     }

@@ -3,34 +3,34 @@ import type { Json } from '../json/json.js';
 import { escapeVariables, isCode, type Steps } from './variables.js';
 
 /** Lines that a `|` block holds as they are, whatever an editor does to line ends. */
-const TIDY_LINES = /^(?=\S)(?:(?:[^\p{C}\p{Zl}\p{Zp}]*[^\p{C}\s])?\n)*[^\p{C}\p{Zl}\p{Zp}]*[^\p{C}\s]\n?$/u;
+const BLOCK_SAFE_LINES = /^(?=\S)(?:(?:[^\p{C}\p{Zl}\p{Zp}]*[^\p{C}\s])?\n)*[^\p{C}\p{Zl}\p{Zp}]*[^\p{C}\s]\n?$/u;
 
-class Digits {
+class ExactNumber {
   constructor(readonly text: string) {}
 }
 
-const DIGITS: ScalarTag = {
+const EXACT_NUMBER_TAG: ScalarTag = {
   tag: 'tag:yaml.org,2002:float',
   default: true,
-  identify: (value) => value instanceof Digits,
-  resolve: (text) => new Digits(text),
-  stringify: ({ value }) => (value as Digits).text,
+  identify: (value) => value instanceof ExactNumber,
+  resolve: (text) => new ExactNumber(text),
+  stringify: ({ value }) => (value as ExactNumber).text,
 };
 
 /** A file that `readManifest` reads back as this manifest. */
 export function writeManifest(manifest: Json, format: 'yaml' | 'json'): string {
   if (format === 'json') return `${jsonText(manifest, [])}\n`;
-  const document = new Document(null, { customTags: [DIGITS], compat: 'yaml-1.1' });
+  const document = new Document(null, { customTags: [EXACT_NUMBER_TAG], compat: 'yaml-1.1' });
   document.contents = yamlNode(manifest, []);
   return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true, flowCollectionPadding: false });
 }
 
-function textOf(json: Json, steps: Steps): string {
+function escapedText(json: Json, steps: Steps): string {
   return isCode(steps) ? (json.value as string) : escapeVariables(json.value as string);
 }
 
 function jsonText(json: Json, steps: Steps): string {
-  if (json.kind === 'string') return JSON.stringify(textOf(json, steps));
+  if (json.kind === 'string') return JSON.stringify(escapedText(json, steps));
   const parts =
     json.items()?.map((item, index) => jsonText(item, [...steps, index])) ??
     [...(json.members() ?? [])].map(([name, value]) => `${JSON.stringify(name)}: ${jsonText(value, [...steps, name])}`);
@@ -52,8 +52,8 @@ function yamlNode(json: Json, steps: Steps): Scalar | YAMLMap | YAMLSeq {
     list.flow = items.every((item) => item.kind === 'number' || /^"[\w.*]+"$/.test(item.text));
     return list;
   }
-  if (json.kind === 'string') return textNode(textOf(json, steps));
-  return new Scalar(json.kind === 'number' ? new Digits(json.text) : json.value);
+  if (json.kind === 'string') return textNode(escapedText(json, steps));
+  return new Scalar(json.kind === 'number' ? new ExactNumber(json.text) : json.value);
 }
 
 function keyNode(name: string): Scalar {
@@ -61,7 +61,7 @@ function keyNode(name: string): Scalar {
 }
 
 function textNode(text: string): Scalar {
-  if (!TIDY_LINES.test(text)) return styled(text, Scalar.QUOTE_DOUBLE);
+  if (!BLOCK_SAFE_LINES.test(text)) return styled(text, Scalar.QUOTE_DOUBLE);
   return text.includes('\n') ? styled(text, Scalar.BLOCK_LITERAL) : new Scalar(text);
 }
 

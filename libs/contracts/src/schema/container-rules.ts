@@ -1,11 +1,20 @@
 import { ArrayMaxSize, ArrayMinSize, IsArray, IsObject } from 'class-validator';
 import { Json, stringify } from '../json/json.js';
 import { pathTo } from '../json/path.js';
-import { type Check, count, custom, keywords, type Rule, schemaName, type Shape } from './rule.js';
-import { fitsIn, isStorable, textRule } from './text-rules.js';
+import { isObject } from '../json/untyped.js';
+import {
+  customCheck,
+  type FieldCheck,
+  type FieldRule,
+  omitUndefined,
+  pluralize,
+  schemaName,
+  type Shape,
+} from './rule.js';
+import { fitsIn, isStorable, textRule } from './scalar-rules.js';
 
 export interface ListOptions {
-  of: Rule;
+  of: FieldRule;
   min?: number;
   max?: number;
   /** Drops repeats, keeping the first of each. */
@@ -18,44 +27,44 @@ export interface TextMapOptions {
   maxLength: number;
 }
 
-const isObject: Check = {
+const objectCheck: FieldCheck = {
   constraint: IsObject,
   message: 'must be an object',
-  accepts: (value: unknown) => typeof value === 'object' && value !== null && !Array.isArray(value),
+  accepts: isObject,
 };
 
-export function exactRule({ kind }: { kind?: 'object' } = {}): Rule {
+export function exactRule({ kind }: { kind?: 'object' } = {}): FieldRule {
   const fits = (value: unknown): boolean => value instanceof Json && (!kind || value.kind === kind);
   return {
-    checks: [custom('isJson', kind ? 'must be an object' : 'must be JSON', fits)],
+    checks: [customCheck('isJson', kind ? 'must be an object' : 'must be JSON', fits)],
     read: (input) => (input.kind === 'null' ? Json.NULL : input),
     readsNull: !kind,
     schema: () => (kind ? { type: 'object', additionalProperties: true } : {}),
   };
 }
 
-export function nestedRule(shape: () => Shape<object>): Rule {
+export function nestedRule(shape: () => Shape<object>): FieldRule {
   return {
-    checks: [isObject],
+    checks: [objectCheck],
     read: (input, path, reader) => (input.kind === 'object' ? reader.object(shape(), input, path) : input.value),
     schema: () => ({ $ref: `#/components/schemas/${schemaName(shape())}` }),
     nested: shape,
   };
 }
 
-export function listRule({ of, min, max, unique }: ListOptions): Rule {
-  const checks: Check[] = [{ constraint: IsArray, message: 'must be a list', accepts: Array.isArray }];
+export function listRule({ of, min, max, unique }: ListOptions): FieldRule {
+  const checks: FieldCheck[] = [{ constraint: IsArray, message: 'must be a list', accepts: Array.isArray }];
   if (min) {
     checks.push({
       constraint: (options) => ArrayMinSize(min, options),
-      message: `must have at least ${count(min, 'item')}`,
+      message: `must have at least ${pluralize(min, 'item')}`,
       accepts: (list: unknown[]) => list.length >= min,
     });
   }
   if (max !== undefined) {
     checks.push({
       constraint: (options) => ArrayMaxSize(max, options),
-      message: `must have at most ${count(max, 'item')}`,
+      message: `must have at most ${pluralize(max, 'item')}`,
       accepts: (list: unknown[]) => list.length <= max,
     });
   }
@@ -70,34 +79,34 @@ export function listRule({ of, min, max, unique }: ListOptions): Rule {
         // One item past the limit is enough for the size check to refuse the list.
         if (reader.full || values.length > (max ?? Infinity)) break;
         const value = reader.item(of, item, pathTo(path, index));
-        if (!unique || seen.size < seen.add(identity(value, item)).size) values.push(value);
+        if (!unique || seen.size < seen.add(uniquenessKey(value, item)).size) values.push(value);
       }
       return values;
     },
     fromQuery: (text) => text.split(',').map((part) => of.fromQuery?.(part.trim()) ?? part.trim()),
-    schema: (strict) => keywords({ type: 'array', items: of.schema(strict), minItems: min, maxItems: max }),
+    schema: (strict) => omitUndefined({ type: 'array', items: of.schema(strict), minItems: min, maxItems: max }),
     nested: of.nested,
   };
 }
 
-function identity(value: unknown, source: Json): string {
+function uniquenessKey(value: unknown, source: Json): string {
   return typeof value === 'object' ? source.minified() : stringify(value);
 }
 
-export function textMapRule({ maxEntries, maxLength }: TextMapOptions): Rule {
+export function textMapRule({ maxEntries, maxLength }: TextMapOptions): FieldRule {
   const entry = textRule({ max: maxLength });
   const isName = (name: string): boolean => fitsIn(name, maxLength) && isStorable(name);
   return {
     checks: [
-      isObject,
-      custom(
+      objectCheck,
+      customCheck(
         'maxEntries',
-        `must have at most ${count(maxEntries, 'entry', 'entries')}`,
+        `must have at most ${pluralize(maxEntries, 'entry', 'entries')}`,
         (map: unknown) => Object.keys(map ?? {}).length <= maxEntries,
       ),
-      custom(
+      customCheck(
         'entryNames',
-        `must have names of at most ${count(maxLength, 'character')}, with no NUL or half of a surrogate pair`,
+        `must have names of at most ${pluralize(maxLength, 'character')}, with no NUL or half of a surrogate pair`,
         (map: unknown) => Object.keys(map ?? {}).every(isName),
       ),
     ],

@@ -7,11 +7,20 @@ import {
   textMapRule,
 } from './container-rules.js';
 import { declareField, type FieldOptions } from './fields.js';
-import type { Rule, Shape } from './rule.js';
-import { decimalRule, flagRule, integerRule, type Range } from './scalar-rules.js';
-import { identifierRule, oneOfRule, type TextOptions, textRule, timeRule } from './text-rules.js';
+import type { FieldRule, Shape } from './rule.js';
+import {
+  decimalRule,
+  flagRule,
+  identifierRule,
+  integerRule,
+  oneOfRule,
+  type Range,
+  type TextOptions,
+  textRule,
+  timeRule,
+} from './scalar-rules.js';
 
-function field(rule: Rule, options: FieldOptions): PropertyDecorator {
+function field(rule: FieldRule, options: FieldOptions): PropertyDecorator {
   return (prototype, name) => declareField(prototype, String(name), rule, options);
 }
 

@@ -1,5 +1,5 @@
 import { getMetadataStorage, ValidateIf } from 'class-validator';
-import { type Check, custom, type Rule, type Shape } from './rule.js';
+import { type FieldCheck, customCheck, type FieldRule, type Shape } from './rule.js';
 
 export interface FieldOptions {
   description: string;
@@ -14,7 +14,7 @@ export interface FieldOptions {
 
 export interface Field {
   name: string;
-  rule: Rule;
+  rule: FieldRule;
   options: FieldOptions;
   /** The class-validator group of this declaration, so that one which a subclass replaced can be left out. */
   group: string;
@@ -22,7 +22,7 @@ export interface Field {
 }
 
 /** A shape's own and inherited fields. */
-export interface Layout {
+export interface ShapeMetadata {
   fields: Map<string, Field>;
   groups: string[];
   /** The quick check: true only for an object that class-validator would accept. */
@@ -30,15 +30,15 @@ export interface Layout {
 }
 
 const declared = new WeakMap<object, Field[]>();
-const layouts = new WeakMap<object, Layout>();
+const metadataByShape = new WeakMap<object, ShapeMetadata>();
 let declarations = 0;
 
-const PRESENCE: Check[] = [
-  custom('isDefined', 'is required', (value) => value !== undefined),
-  custom('notNull', 'cannot be null', (value) => value !== null),
+const PRESENCE: FieldCheck[] = [
+  customCheck('isDefined', 'is required', (value) => value !== undefined),
+  customCheck('notNull', 'cannot be null', (value) => value !== null),
 ];
 
-export function declareField(prototype: object, name: string, rule: Rule, options: FieldOptions): void {
+export function declareField(prototype: object, name: string, rule: FieldRule, options: FieldOptions): void {
   const group = `field-${++declarations}`;
   const groups = [group];
   const isExempt = (value: unknown): boolean =>
@@ -55,13 +55,13 @@ export function declareField(prototype: object, name: string, rule: Rule, option
   declared.set(prototype, [...(declared.get(prototype) ?? []), { name, rule, options, group, accepts }]);
 }
 
-export function layoutOf(shape: Shape<object>): Layout {
-  let layout = layouts.get(shape);
-  if (!layout) layouts.set(shape, (layout = compile(shape)));
+export function getShapeMetadata(shape: Shape<object>): ShapeMetadata {
+  let layout = metadataByShape.get(shape);
+  if (!layout) metadataByShape.set(shape, (layout = compile(shape)));
   return layout;
 }
 
-function compile(shape: Shape<object>): Layout {
+function compile(shape: Shape<object>): ShapeMetadata {
   const fields = new Map(inheritedFields(shape.prototype as object).map((field) => [field.name, field]));
   const all = [...fields.values()];
   const groups = all.map(({ group }) => group);
@@ -82,7 +82,7 @@ function inheritedFields(prototype: object | null): Field[] {
 }
 
 export function fieldNames(shape: Shape<object>): string[] {
-  return [...layoutOf(shape).fields.keys()];
+  return [...getShapeMetadata(shape).fields.keys()];
 }
 
 /** A class with every field of `base`, each optional: `class UpdateHook extends optionalShape(CreateHook)`. */
@@ -97,7 +97,7 @@ export function requiredShape<T extends object>(base: Shape<T>): Shape<Required<
 
 function copyShape<T>(base: Shape<object>, optional: boolean): Shape<T> {
   const shape = emptyShape<T>(`${optional ? 'Optional' : 'Required'}${base.name}`);
-  for (const { name, rule, options } of layoutOf(base).fields.values()) {
+  for (const { name, rule, options } of getShapeMetadata(base).fields.values()) {
     // A default says what absence means on creation, which holds in neither copy.
     declareField(shape.prototype as object, name, rule, { ...options, optional, default: undefined });
   }

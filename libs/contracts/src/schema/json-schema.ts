@@ -1,6 +1,6 @@
 import { stringify } from '../json/json.js';
-import { type Field, layoutOf } from './fields.js';
-import { keywords, type Schema, type Shape } from './rule.js';
+import { type Field, getShapeMetadata } from './fields.js';
+import { omitUndefined, type Schema, type Shape } from './rule.js';
 
 export interface ObjectSchema {
   type: 'object';
@@ -19,7 +19,7 @@ export interface SchemaOptions {
 /** The JSON Schema (2020-12, as in OpenAPI 3.1) of a shape. Nested shapes are references. */
 export function schemaOf(shape: Shape<object>, { closed, strict }: SchemaOptions = {}): ObjectSchema {
   const { conditions } = shape as { conditions?: Schema };
-  const fields = [...layoutOf(shape).fields.values()];
+  const fields = [...getShapeMetadata(shape).fields.values()];
   const required = fields.filter(({ options }) => !options.optional).map(({ name }) => name);
   return {
     type: 'object',
@@ -32,7 +32,7 @@ export function schemaOf(shape: Shape<object>, { closed, strict }: SchemaOptions
 
 function fieldSchema({ rule, options }: Field, strict?: boolean): Schema {
   const { description, nullable, example } = options;
-  return keywords({
+  return omitUndefined({
     ...(nullable ? orNull(rule.schema(strict)) : rule.schema(strict)),
     // Not the `default` keyword: openapi-typescript would make the field required.
     description:
@@ -50,14 +50,14 @@ export function orNull(schema: Schema): Schema {
   if (oneOf) return { oneOf: [...(oneOf as Schema[]), { type: 'null' }], ...beside };
   if (!schema.type) return schema;
   const values = schema.enum as unknown[] | undefined;
-  return keywords({ ...schema, type: [schema.type, 'null'].flat(), enum: values && [...values, null] });
+  return omitUndefined({ ...schema, type: [schema.type, 'null'].flat(), enum: values && [...values, null] });
 }
 
 /** Every shape that the schema of `shape` refers to, at any depth. */
 export function nestedShapes(shape: Shape<object>): Shape<object>[] {
   const found = new Set<Shape<object>>();
   const addChildren = (parent: Shape<object>): void => {
-    for (const { rule } of layoutOf(parent).fields.values()) if (rule.nested) found.add(rule.nested());
+    for (const { rule } of getShapeMetadata(parent).fields.values()) if (rule.nested) found.add(rule.nested());
   };
   addChildren(shape);
   for (const nested of found) addChildren(nested);

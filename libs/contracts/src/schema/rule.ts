@@ -5,7 +5,7 @@ export type Shape<T> = new () => T;
 export type Schema = Record<string, unknown>;
 
 /** One demand on a value. A rule's checks run in order, and the first that fails is reported. */
-export interface Check {
+export interface FieldCheck {
   constraint(options: ValidationOptions): PropertyDecorator;
   /** What follows the field's path in an error. */
   message: string | ((value: unknown) => string);
@@ -14,20 +14,20 @@ export interface Check {
 }
 
 /** Lets a rule read the values that it contains, each of which reports its own errors. */
-export interface Reader {
+export interface NestedReader {
   object(shape: Shape<object>, input: Json, path: string): object;
-  item(rule: Rule, input: Json, path: string): unknown;
+  item(rule: FieldRule, input: Json, path: string): unknown;
   /** No more errors will be reported, so reading can stop. */
   readonly full: boolean;
 }
 
 /** What a field or a list's item may hold. */
-export interface Rule {
-  checks: Check[];
+export interface FieldRule {
+  checks: FieldCheck[];
   /** `strict`: with the patterns and bounds that a model's tools are better without. */
   schema(strict?: boolean): Schema;
   /** Makes the property's value, before the checks. Unset: the plain value. */
-  read?(input: Json, path: string, reader: Reader): unknown;
+  read?(input: Json, path: string, reader: NestedReader): unknown;
   /** The value that a query parameter stands for. Unset: the text itself. */
   fromQuery?(text: string): unknown;
   /** An explicit null is a value like any other. */
@@ -36,7 +36,11 @@ export interface Rule {
 }
 
 /** A check that class-validator has no exact constraint for. */
-export function custom(name: string, message: Check['message'], accepts: (value: never) => boolean): Check {
+export function customCheck(
+  name: string,
+  message: FieldCheck['message'],
+  accepts: (value: never) => boolean,
+): FieldCheck {
   const validator = { validate: (value: unknown): boolean => accepts(value as never) };
   return { constraint: (options) => ValidateBy({ name, validator }, options), message, accepts };
 }
@@ -46,10 +50,10 @@ export function schemaName(shape: Shape<object>): string {
 }
 
 /** A schema less the keywords that have no value. */
-export function keywords(schema: Schema): Schema {
+export function omitUndefined(schema: Schema): Schema {
   return Object.fromEntries(Object.entries(schema).filter(([, value]) => value !== undefined));
 }
 
-export function count(amount: number, one: string, many = `${one}s`): string {
+export function pluralize(amount: number, one: string, many = `${one}s`): string {
   return `${amount} ${amount === 1 ? one : many}`;
 }

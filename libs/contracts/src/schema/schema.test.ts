@@ -16,10 +16,9 @@ import {
   TextMap,
   Time,
 } from './decorators.js';
-import { emptyShape, fieldNames, layoutOf, optionalShape } from './fields.js';
+import { emptyShape, fieldNames, getShapeMetadata, optionalShape } from './fields.js';
 import { nestedShapes, schemaOf } from './json-schema.js';
-import { parseQuery, parseShape } from './parse.js';
-import { ShapeReader } from './shape-reader.js';
+import { parseQuery, parseShape, ShapeReader } from './parse.js';
 
 const optional = { description: 'A field', optional: true };
 
@@ -193,7 +192,7 @@ describe('parseShape', () => {
           return { result, errors: errorsOf(() => reader.throwIfInvalid()) };
         });
         expect(quick.errors).toEqual(slow.errors);
-        expect(layoutOf(ThingDto).accepts(quick.result)).toBe(validateSync(slow.result).length === 0);
+        expect(getShapeMetadata(ThingDto).accepts(quick.result)).toBe(validateSync(slow.result).length === 0);
         if (quick.errors.length === 0) accepted++;
       }),
       { seed: 7, numRuns: 2000 },

@@ -41,8 +41,8 @@ export class Bindings {
   /** `data.tool`, as far as its `name` goes. A bot that posts a tool event may give only `toolName`. */
   get '@tool'(): CelValue {
     const { data, type } = this;
-    const [tool, toolName] = [memberOf(data, 'tool'), memberOf(data, 'toolName')];
-    if (!isToolEvent(type) || typeof toolName !== 'string' || memberOf(tool, 'name') !== null) return tool;
+    const [tool, toolName] = [getMember(data, 'tool'), getMember(data, 'toolName')];
+    if (!isToolEvent(type) || typeof toolName !== 'string' || getMember(tool, 'name') !== null) return tool;
     return celMap(new Map([['name', ownToolName(toolName)]]));
   }
 
@@ -66,14 +66,14 @@ export interface PrefixedTool {
 }
 
 /** The tool of an event, if `data.tool.name` is not its `toolName`. */
-export function prefixedToolOf(event: HookEvent): PrefixedTool | undefined {
+export function findPrefixedTool(event: HookEvent): PrefixedTool | undefined {
   if (!isToolEvent(event.type)) return undefined;
   const bindings = new Bindings(event);
-  const [toolName, name] = [memberOf(bindings.data, 'toolName'), memberOf(bindings['@tool'], 'name')];
+  const [toolName, name] = [getMember(bindings.data, 'toolName'), getMember(bindings['@tool'], 'name')];
   return typeof toolName === 'string' && typeof name === 'string' && name !== toolName ? { toolName, name } : undefined;
 }
 
-function memberOf(value: CelValue, key: string): CelValue {
+function getMember(value: CelValue, key: string): CelValue {
   return (isCelMap(value) ? value.get(key) : undefined) ?? null;
 }
 

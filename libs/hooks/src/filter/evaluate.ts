@@ -1,14 +1,14 @@
 import { type CelInput, isCelError, plan } from '@bufbuild/cel';
 import type { HookEvent } from '#contracts';
 import { Bindings } from './bindings.js';
-import { FilterBudget, MAX_STEPS } from './budget.js';
+import { Evaluation, FilterBudget, MAX_STEPS, MISSING } from './cost-meter.js';
 import { Lowering } from './lower.js';
-import { MISSING, Run } from './run.js';
 import { RUNTIME } from './runtime.js';
 import type { Expr } from './syntax.js';
 
-const TOO_MUCH = 'the filter needs too much work for this event; simplify it';
-const TOO_MUCH_TOGETHER = 'this filter and those before it need too much work for this event; simplify the costly ones';
+const OVER_BUDGET = 'the filter needs too much work for this event; simplify it';
+const OVER_SHARED_BUDGET =
+  'this filter and those before it need too much work for this event; simplify the costly ones';
 
 /** A filter could not be judged on an event. `error` holds none of the event's values. */
 export class FilterFailure {
@@ -19,21 +19,22 @@ export class FilterFailure {
 export type Filter = (event: HookEvent, budget?: FilterBudget) => boolean | FilterFailure;
 
 /** It rewrites `expr` in place. `guards`: it is for a blocking hook, which treats missing fields its own way. */
-export function evaluatorOf(expr: Expr, guards: boolean): Filter {
-  const lowering = new Lowering(guards);
+export function compileExpression(expr: Expr, isBlocking: boolean): Filter {
+  const lowering = new Lowering(isBlocking);
   const evaluate = plan(RUNTIME, lowering.condition(expr));
   return (event, budget = new FilterBudget()) => {
-    const run = (Run.current = new Run(lowering.regexes, budget.allowance, guards));
+    const evaluation = (Evaluation.current = new Evaluation(lowering.regexes, budget.allowance, isBlocking));
     // CEL makes an Error wherever `&&` or `||` meets a missing field, and its stack would cost more than the filter.
     const { stackTraceLimit } = Error;
     Error.stackTraceLimit = 0;
     const result = evaluate(new Bindings(event) as unknown as Record<string, CelInput>);
     Error.stackTraceLimit = stackTraceLimit;
-    budget.used += Math.min(run.steps, run.maxSteps);
+    budget.used += Math.min(evaluation.steps, evaluation.maxSteps);
 
-    if (run.spent) return new FilterFailure(run.maxSteps < MAX_STEPS ? TOO_MUCH_TOGETHER : TOO_MUCH);
+    if (evaluation.isOverBudget)
+      return new FilterFailure(evaluation.maxSteps < MAX_STEPS ? OVER_SHARED_BUDGET : OVER_BUDGET);
     if (typeof result === 'boolean') return result;
-    if (!run.fault && isCelError(result) && result.message === MISSING.message) return false;
-    return new FilterFailure(`the filter could not be judged: ${run.fault ?? 'it builds an invalid value'}`);
+    if (!evaluation.error && isCelError(result) && result.message === MISSING.message) return false;
+    return new FilterFailure(`the filter could not be judged: ${evaluation.error ?? 'it builds an invalid value'}`);
   };
 }

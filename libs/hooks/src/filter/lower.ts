@@ -1,10 +1,8 @@
-import { messageOf, quoteName } from '#contracts';
+import { messageOf, nearest, quoteName } from '#contracts';
 import { VARIABLES } from './bindings.js';
-import { type Scope, typeOfCall, typeOfName } from './names.js';
-import { FUNCTIONS } from './overloads.js';
-import { pathOf, textOf } from './reads.js';
+import { displayName, FUNCTIONS } from './functions.js';
 import { Regex } from './regex.js';
-import { type Expr, type Node, refuse, tooDeep } from './syntax.js';
+import { type Expr, fieldPath, invalidFilter, type Node, stringLiteral, tooDeepError } from './syntax.js';
 
 /** A rewritten expression, and its type as far as that is known without an event; otherwise `dyn`. */
 interface Lowered {
@@ -19,7 +17,7 @@ function node(exprKind: Expr['exprKind']): Expr {
   return { $typeName: 'cel.expr.Expr', id: 0n, exprKind };
 }
 
-function callOf(name: string, ...args: Expr[]): Expr {
+function callNode(name: string, ...args: Expr[]): Expr {
   return node({ case: 'callExpr', value: { $typeName: 'cel.expr.Expr.Call', function: name, args } });
 }
 
@@ -36,7 +34,7 @@ function variable(name: string): Expr {
 }
 
 /** A loop over a missing list is missing too, or false if it is a test. An empty list would make `all` true. */
-function unlessAbsent(loop: Node<'comprehensionExpr'>, type: string): Expr {
+function skipLoopIfAbsent(loop: Node<'comprehensionExpr'>, type: string): Expr {
   const range = variable('@list');
   const otherwise = type === 'bool' ? constant({ case: 'boolValue', value: false }) : range;
   const looping = node({ case: 'comprehensionExpr', value: { ...loop, iterRange: range } });
@@ -51,12 +49,12 @@ function unlessAbsent(loop: Node<'comprehensionExpr'>, type: string): Expr {
     accuInit: loop.iterRange,
     loopCondition: range,
     loopStep: range,
-    result: callOf('_?_:_', callOf('@isAbsent', range), otherwise, looping),
+    result: callNode('_?_:_', callNode('@isAbsent', range), otherwise, looping),
   };
   return node({ case: 'comprehensionExpr', value });
 }
 
-function nameOf(expr: Expr | undefined): string | undefined {
+function identifierName(expr: Expr | undefined): string | undefined {
   return expr?.exprKind.case === 'identExpr' ? expr.exprKind.value.name : undefined;
 }
 
@@ -69,19 +67,21 @@ export class Lowering {
   /** The variables of the loops around the node at hand. */
   readonly #loopVariables: string[] = [];
 
-  constructor(private readonly guards: boolean) {}
+  constructor(private readonly isBlocking: boolean) {}
 
   condition(expr: Expr | undefined, scope: Scope = VARIABLES): Expr {
     const lowered = this.#lower(expr, scope);
     if (lowered.type === 'bool') return lowered.expr;
-    if (lowered.type === 'dyn') return callOf('@bool', lowered.expr);
-    throw refuse(`needs true or false where it has a value of type ${lowered.type}; compare it, as in data.n > 0`);
+    if (lowered.type === 'dyn') return callNode('@bool', lowered.expr);
+    throw invalidFilter(
+      `needs true or false where it has a value of type ${lowered.type}; compare it, as in data.n > 0`,
+    );
   }
 
   /** `lenient`: inside `has()`, where a path with a missing step is just absent. */
   #lower(expr: Expr | undefined, scope: Scope, lenient = false): Lowered {
-    if (!expr) throw refuse('is incomplete');
-    if (++this.#depth > MAX_DEPTH) throw tooDeep();
+    if (!expr) throw invalidFilter('is incomplete');
+    if (++this.#depth > MAX_DEPTH) throw tooDeepError();
     this.#nodes++;
     const lowered = this.#lowerKind(expr, scope, lenient);
     this.#depth--;
@@ -98,14 +98,15 @@ export class Lowering {
       case 'selectExpr': {
         const { operand, field, testOnly } = kind.value;
         const container = this.#container(operand, field, scope, lenient || testOnly);
-        if (testOnly) return { expr: callOf('@has', container, text(field)), type: 'bool' };
-        return { expr: callOf(lenient ? '@fieldOrNull' : '@field', container, text(field)), type: 'dyn' };
+        if (testOnly) return { expr: callNode('@has', container, text(field)), type: 'bool' };
+        return { expr: callNode(lenient ? '@fieldOrNull' : '@field', container, text(field)), type: 'dyn' };
       }
       case 'listExpr':
         kind.value.elements = kind.value.elements.map((element) => this.#lower(element, scope).expr);
         return { expr, type: 'list' };
       case 'structExpr':
-        if (kind.value.messageName) throw refuse(`cannot build a ${quoteName(kind.value.messageName)}; use a map`);
+        if (kind.value.messageName)
+          throw invalidFilter(`cannot build a ${quoteName(kind.value.messageName)}; use a map`);
         for (const entry of kind.value.entries) {
           if (entry.keyKind.case === 'mapKey') entry.keyKind.value = this.#lower(entry.keyKind.value, scope).expr;
           entry.value = this.#lower(entry.value, scope).expr;
@@ -113,24 +114,24 @@ export class Lowering {
         return { expr, type: 'map' };
       case 'comprehensionExpr': {
         const type = this.#lowerLoop(kind.value, scope);
-        return { expr: this.guards ? unlessAbsent(kind.value, type) : expr, type };
+        return { expr: this.isBlocking ? skipLoopIfAbsent(kind.value, type) : expr, type };
       }
       case 'callExpr':
         return this.#lowerOperator(kind.value, scope, lenient) ?? this.#lowerCall(kind.value, scope);
       default:
-        throw refuse('is incomplete');
+        throw invalidFilter('is incomplete');
     }
   }
 
   /** `data.tool.name` is read from a variable of its own, which also has it for events that only give `toolName`. */
   #container(expr: Expr | undefined, key: string | undefined, scope: Scope, lenient: boolean): Expr {
     const isToolName =
-      key === 'name' && pathOf(expr)?.join('\n') === 'data\ntool' && !this.#loopVariables.includes('data');
+      key === 'name' && fieldPath(expr)?.join('\n') === 'data\ntool' && !this.#loopVariables.includes('data');
     return isToolName ? variable('@tool') : this.#lower(expr, scope, lenient).expr;
   }
 
   #lowerLoop(loop: Node<'comprehensionExpr'>, outer: Scope): string {
-    loop.iterRange = callOf('@range', this.#lower(loop.iterRange, outer).expr);
+    loop.iterRange = callNode('@range', this.#lower(loop.iterRange, outer).expr);
     const scope = new Map(outer).set(loop.iterVar, 'dyn').set(loop.accuVar, this.#lower(loop.accuInit, outer).type);
     const before = this.#nodes;
     this.#loopVariables.push(loop.iterVar);
@@ -138,7 +139,7 @@ export class Lowering {
     this.#loopVariables.pop();
     // Calls pay for themselves; this pays for the rest of a turn, so that a loop with no call is not free.
     const steps = constant({ case: 'doubleValue', value: 1 + (this.#nodes - before) / 4 });
-    loop.loopCondition = callOf('@turn', steps, this.#lower(loop.loopCondition, scope).expr);
+    loop.loopCondition = callNode('@iteration', steps, this.#lower(loop.loopCondition, scope).expr);
     const result = this.#lower(loop.result, scope);
     loop.result = result.expr;
     return result.type;
@@ -148,31 +149,31 @@ export class Lowering {
   #lowerOperator({ function: name, args }: Node<'callExpr'>, scope: Scope, lenient: boolean): Lowered | undefined {
     const [first, second, third] = args;
     if (name === '_&&_' || name === '_||_' || name === '@not_strictly_false') {
-      return { expr: callOf(name, ...args.map((arg) => this.condition(arg, scope))), type: 'bool' };
+      return { expr: callNode(name, ...args.map((arg) => this.condition(arg, scope))), type: 'bool' };
     }
     if (name === '_?_:_') {
       const test = this.condition(first, scope);
       const [yes, no] = [this.#lower(second, scope), this.#lower(third, scope)];
       const mayBeBool = [yes, no].some(({ type }) => type === 'bool' || type === 'dyn');
       return {
-        expr: callOf(name, test, yes.expr, no.expr),
+        expr: callNode(name, test, yes.expr, no.expr),
         type: yes.type === no.type || !mayBeBool ? yes.type : 'dyn',
       };
     }
     if (name === '_[_]') {
-      const operands = [this.#container(first, textOf(second), scope, lenient), this.#lower(second, scope).expr];
-      return { expr: callOf(lenient ? '@fieldOrNull' : '@field', ...operands), type: 'dyn' };
+      const operands = [this.#container(first, stringLiteral(second), scope, lenient), this.#lower(second, scope).expr];
+      return { expr: callNode(lenient ? '@fieldOrNull' : '@field', ...operands), type: 'dyn' };
     }
     // Only a loop's accumulator has a name that starts with "@".
-    const accumulator = nameOf(first) ?? '';
+    const accumulator = identifierName(first) ?? '';
     if (first && name === '_+_' && accumulator.startsWith('@') && scope.get(accumulator) === 'list') {
-      return { expr: callOf('@append', first, this.#lower(second, scope).expr), type: 'list' };
+      return { expr: callNode('@append', first, this.#lower(second, scope).expr), type: 'list' };
     }
     return undefined;
   }
 
   #lowerCall(call: Node<'callExpr'>, scope: Scope): Lowered {
-    const qualified = `${nameOf(call.target)}.${call.function}`;
+    const qualified = `${identifierName(call.target)}.${call.function}`;
     const [name, target] = FUNCTIONS.find(qualified) ? [qualified, undefined] : [call.function, call.target];
     const type = typeOfCall(name, target !== undefined, call.args.length);
     const operands = (target ? [target, ...call.args] : call.args).map((operand) =>
@@ -181,21 +182,70 @@ export class Lowering {
     if (name === 'matches') this.#compileLiteral(operands[1]);
     const isMethod = constant({ case: 'boolValue', value: target !== undefined });
     return {
-      expr: callOf(`@call${operands.length}`, text(name), isMethod, ...operands),
+      expr: callNode(`@call${operands.length}`, text(name), isMethod, ...operands),
       type,
     };
   }
 
   #compileLiteral(pattern: Expr | undefined): void {
-    const literal = textOf(pattern);
+    const literal = stringLiteral(pattern);
     if (literal === undefined) return;
     if (literal.includes('\b')) {
-      throw refuse('has a pattern in which \\b is a backspace; for a word boundary write it raw, as in r"\\bword\\b"');
+      throw invalidFilter(
+        'has a pattern in which \\b is a backspace; for a word boundary write it raw, as in r"\\bword\\b"',
+      );
     }
     try {
       this.regexes.set(literal, new Regex(literal));
     } catch (error) {
-      throw refuse(`has an invalid RE2 pattern ${quoteName(literal)}: ${messageOf(error).slice(0, 200)}`);
+      throw invalidFilter(`has an invalid RE2 pattern ${quoteName(literal)}: ${messageOf(error).slice(0, 200)}`);
     }
   }
+}
+
+/** The type of each variable in reach. */
+export type Scope = ReadonlyMap<string, string>;
+
+const TYPE_NAMES = new Set(['int', 'uint', 'double', 'bool', 'string', 'bytes', 'list', 'map', 'null_type']);
+const MACROS = new Map([
+  ['has', 'has(data.field)'],
+  ...['exists', 'exists_one', 'all', 'filter', 'map'].map((name) => [name, `list.${name}(x, x > 0)`] as const),
+]);
+const FUNCTION_NAMES = [...new Set(Array.from(FUNCTIONS, ({ name }) => name)), ...MACROS.keys()].filter((name) =>
+  /^[a-z]/.test(name),
+);
+const FROM_OTHER_LANGUAGES = new Map([
+  ['includes', 'contains'],
+  ['toLowerCase', 'lowerAscii'],
+  ['toUpperCase', 'upperAscii'],
+  ['lower', 'lowerAscii'],
+  ['upper', 'upperAscii'],
+  ['len', 'size'],
+  ['length', 'size'],
+  ['some', 'exists'],
+  ['every', 'all'],
+]);
+
+function typeOfName(name: string, scope: Scope): string {
+  const type = scope.get(name) ?? (TYPE_NAMES.has(name) ? 'type' : undefined);
+  if (type) return type;
+  const near = nearest(name, [...scope.keys(), 'true', 'false', 'null']);
+  const known = `the variables are ${[...VARIABLES.keys()].join(', ')}, and text goes in quotes`;
+  throw invalidFilter(`has an unknown variable ${quoteName(name)}; ${near ? `did you mean "${near}"?` : known}`);
+}
+
+/** What the function returns when called in this form. Throws if it cannot be called so. */
+function typeOfCall(name: string, isMethod: boolean, arity: number): string {
+  const overloads = [...(FUNCTIONS.find(name) ?? [])];
+  const fitting = overloads.find((form) => Boolean(form.target) === isMethod && form.arguments.length === arity);
+  if (fitting) return /^_?[-+*/%]_$/.test(name) ? 'number or string' : fitting.result.name;
+
+  const forms = overloads.map(
+    (form) =>
+      `${form.target ? `${form.target.name}.` : ''}${name}(${form.arguments.map((type) => type.name).join(', ')})`,
+  );
+  const usage = MACROS.get(name) ?? forms.join(' or ');
+  if (usage) throw invalidFilter(`calls "${displayName(name)}" wrongly; write ${usage}`);
+  const near = FROM_OTHER_LANGUAGES.get(name) ?? nearest(name, FUNCTION_NAMES);
+  throw invalidFilter(`has an unknown function ${quoteName(name)}${near ? `; did you mean "${near}"?` : ''}`);
 }

@@ -11,44 +11,84 @@ import {
   isCelMap,
   isCelUint,
 } from '@bufbuild/cel';
-import { spendOnCall } from './costs.js';
-import { ABSENT, lacksOperand, missingResult, missingTest, missingValue } from './missing.js';
-import { displayName, FUNCTIONS } from './overloads.js';
-import { fault, spend } from './run.js';
+import { charge, chargeForCall, Evaluation, evaluationError, MISSING } from './cost-meter.js';
+import { displayName, FUNCTIONS } from './functions.js';
+
+/*
+ * In most filters a missing field is an error, which spreads outwards and ends as "no match". A guard must not let an
+ * event through that way, so there the field is a value of its own, ABSENT. It spreads through functions only as far
+ * as the nearest test, which is false; `!=` is the negation of `==`, and so true.
+ */
+
+/** Told from any other value by its identity. */
+const ABSENT: CelValue = new Uint8Array();
+
+const PREDICATES = new Set([...FUNCTIONS].filter(({ result }) => result.name === 'bool').map(({ name }) => name));
+/** These read a list or map as a whole, which one absent item spoils. */
+const READ_WHOLE = new Set(['_==_', '_!=_', 'join', 'format']);
+
+function missingValue(): CelValue {
+  if (!Evaluation.current.isBlocking) throw MISSING;
+  Evaluation.current.sawAbsent = true;
+  return ABSENT;
+}
+
+function missingCondition(result = false): boolean {
+  if (!Evaluation.current.isBlocking) throw MISSING;
+  return result;
+}
+
+/** What a function gives when a value that it needs is missing. */
+function missingResult(name: string): CelValue {
+  return PREDICATES.has(name) ? missingCondition(name === '_!=_') : missingValue();
+}
+
+function hasAbsentOperand(name: string, operands: CelValue[]): boolean {
+  if (!Evaluation.current.sawAbsent) return false;
+  return operands.includes(ABSENT) || (READ_WHOLE.has(name) && operands.some(containsAbsent));
+}
+
+function containsAbsent(value: CelValue): boolean {
+  if (!isCelList(value) && !isCelMap(value)) return value === ABSENT;
+  charge(1 + value.size / 4);
+  return [...value.values()].some(containsAbsent);
+}
 
 const { BOOL, DYN, STRING } = CelScalar;
 
-export function typeName(value: CelValue): string {
+function typeName(value: CelValue): string {
   return celType(value).name;
 }
 
 function lookUp(container: CelValue, key: CelValue): CelValue | undefined {
-  spend(1);
+  charge(1);
   if (typeof key === 'string') return isCelMap(container) ? container.get(key) : undefined;
   if (key === null || key === ABSENT) return undefined;
   if (isCelMap(container) && (typeof key !== 'object' || isCelUint(key))) {
-    spend(container.size / 4);
+    charge(container.size / 4);
     return container.get(key);
   }
   const index = isCelUint(key) ? key.value : key;
-  if (typeof index !== 'bigint' && !Number.isInteger(index)) throw fault(`an index cannot be a ${typeName(key)}`);
+  if (typeof index !== 'bigint' && !Number.isInteger(index))
+    throw evaluationError(`an index cannot be a ${typeName(key)}`);
   return isCelList(container) ? container.get(Number(index)) : undefined;
 }
 
 function call(name: string, isMethod: boolean, operands: CelValue[]): CelValue {
-  spendOnCall(name, operands);
-  if (lacksOperand(name, operands)) return missingResult(name);
+  chargeForCall(name, operands);
+  if (hasAbsentOperand(name, operands)) return missingResult(name);
   const overloads = FUNCTIONS.find(name);
   const result = isMethod
     ? overloads?.call(0, operands[0], operands.slice(1))
     : overloads?.call(0, undefined, operands);
   if (result === undefined) {
     if (operands.includes(null)) return missingResult(name);
-    throw fault(`"${displayName(name)}" cannot be applied to (${operands.map(typeName).join(', ')})`);
+    throw evaluationError(`"${displayName(name)}" cannot be applied to (${operands.map(typeName).join(', ')})`);
   }
   // The library's message may quote the event.
-  if (isCelError(result)) throw fault(`"${displayName(name)}" was given a value that is invalid or out of range`);
-  if (name === 'split' && isCelList(result)) spend(result.size / 4);
+  if (isCelError(result))
+    throw evaluationError(`"${displayName(name)}" was given a value that is invalid or out of range`);
+  if (name === 'split' && isCelList(result)) charge(result.size / 4);
   return result;
 }
 
@@ -81,19 +121,20 @@ export const RUNTIME = celEnv({
     celFunc('@has', [DYN, DYN], BOOL, (container, key) => lookUp(container, key) !== undefined),
     celFunc('@bool', [DYN], BOOL, (value) => {
       if (typeof value === 'boolean') return value;
-      if (value === null || value === ABSENT) return missingTest();
-      throw fault(`expected true or false, but found a value of type ${typeName(value)}`);
+      if (value === null || value === ABSENT) return missingCondition();
+      throw evaluationError(`expected true or false, but found a value of type ${typeName(value)}`);
     }),
     celFunc('@range', [DYN], DYN, (value) => {
       if (value === null || value === ABSENT) return missingValue();
-      if (!isCelList(value) && !isCelMap(value)) throw fault(`cannot loop over a value of type ${typeName(value)}`);
-      spend(value.size / 16);
+      if (!isCelList(value) && !isCelMap(value))
+        throw evaluationError(`cannot loop over a value of type ${typeName(value)}`);
+      charge(value.size / 16);
       return value;
     }),
     celFunc('@isAbsent', [DYN], BOOL, (value) => value === ABSENT),
-    celFunc('@turn', [DYN, DYN], DYN, (steps, goOn) => {
-      spend(Number(steps));
-      return goOn;
+    celFunc('@iteration', [DYN, DYN], DYN, (steps, shouldContinue) => {
+      charge(Number(steps));
+      return shouldContinue;
     }),
     celFunc('@append', [DYN, DYN], DYN, (list, more) => append(list as CelList, more as CelList)),
     ...[1, 2, 3, 4].map((arity) =>

@@ -20,18 +20,18 @@ export function firstAfter(ranges: readonly Range[], at: number): number {
 }
 
 /** The first range that shares a character with `start` to `end`. */
-export function overlapping<T extends Range>(ranges: readonly T[], { start, end }: Range): T | undefined {
+export function firstOverlapping<T extends Range>(ranges: readonly T[], { start, end }: Range): T | undefined {
   const range = ranges[firstAfter(ranges, start)];
   return range && range.start < end ? range : undefined;
 }
 
 /** The range that has `at` between two of its characters. */
-export function around<T extends Range>(ranges: readonly T[], at: number): T | undefined {
-  return overlapping(ranges, { start: at, end: at });
+export function rangeAround<T extends Range>(ranges: readonly T[], at: number): T | undefined {
+  return firstOverlapping(ranges, { start: at, end: at });
 }
 
 /** Edits that overlap become one, with the text of the one that starts first. */
-export function merge(left: Edit[], right: Edit[]): Edit[] {
+export function mergeEdits(left: Edit[], right: Edit[]): Edit[] {
   if (left.length === 0 || right.length === 0) return left.length === 0 ? right : left;
   const merged: Edit[] = [];
   for (let [l, r] = [0, 0]; l < left.length || r < right.length;) {
@@ -46,7 +46,7 @@ export function merge(left: Edit[], right: Edit[]): Edit[] {
 }
 
 /** How many characters the edits add. */
-export function growthOf(edits: readonly Edit[]): number {
+export function addedLength(edits: readonly Edit[]): number {
   return edits.reduce((sum, { start, end, text }) => sum + text.length - (end - start), 0);
 }
 

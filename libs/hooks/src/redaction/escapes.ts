@@ -1,6 +1,5 @@
-import type { Pausable } from '../pace.js';
-import { around, firstAfter, type Range } from './edits.js';
-import type { Meter } from './meter.js';
+import type { Pausable, WorkMeter } from '../pace.js';
+import { firstAfter, type Range, rangeAround } from './edits.js';
 
 const BACKSLASHED = String.raw`\\(?:u[\da-fA-F]{4}|["\\/bfnrt])`;
 const TAIL = String.raw`%[89abAB][\da-fA-F]`;
@@ -26,7 +25,7 @@ export function mayHaveEscapes(text: string): boolean {
 }
 
 /** A text with one layer of escapes undone, and the way between its positions and those of the original. */
-export class Decoded {
+export class DecodedText {
   text = '';
   /** Where each escape is in the original, and where its character is in `text`. */
   readonly escapes: Range[] = [];
@@ -38,11 +37,11 @@ export class Decoded {
 
   /** A position inside an escape counts as its start. */
   fromOriginal(at: number): number {
-    return translate(around(this.escapes, at)?.start ?? at, this.escapes, this.characters);
+    return translate(rangeAround(this.escapes, at)?.start ?? at, this.escapes, this.characters);
   }
 
   splitsEscape(at: number): boolean {
-    return around(this.escapes, at) !== undefined;
+    return rangeAround(this.escapes, at) !== undefined;
   }
 }
 
@@ -52,12 +51,12 @@ function translate(at: number, from: Range[], to: Range[]): number {
 }
 
 /** For what stands between the quotes of a JSON string. */
-export function decodeJson(original: string, meter: Meter): Pausable<Decoded> {
+export function decodeJson(original: string, meter: WorkMeter): Pausable<DecodedText> {
   return decode(original, JSON_ESCAPES, [], meter);
 }
 
 /** For text that is not JSON, but may hold its escapes, or those of a URL or a form. */
-export function* decodeLoose(original: string, meter: Meter): Pausable<Decoded> {
+export function* decodeLoose(original: string, meter: WorkMeter): Pausable<DecodedText> {
   const formValues: Range[] = [];
   for (const { index, 0: value } of original.includes('+') ? original.matchAll(FORM_VALUES) : []) {
     formValues.push({ start: index, end: index + value.length });
@@ -66,8 +65,8 @@ export function* decodeLoose(original: string, meter: Meter): Pausable<Decoded> 
   return yield* decode(original, LOOSE_ESCAPES, formValues, meter);
 }
 
-function* decode(original: string, escapes: RegExp, formValues: Range[], meter: Meter): Pausable<Decoded> {
-  const decoded = new Decoded();
+function* decode(original: string, escapes: RegExp, formValues: Range[], meter: WorkMeter): Pausable<DecodedText> {
+  const decoded = new DecodedText();
   let copied = 0;
   for (let from = 0; ;) {
     if (meter.due()) yield;
@@ -76,7 +75,7 @@ function* decode(original: string, escapes: RegExp, formValues: Range[], meter: 
     if (!match) break;
     const { index, 0: escape } = match;
     from = index + escape.length;
-    const character = escape === '+' ? around(formValues, index) && ' ' : characterOf(escape);
+    const character = escape === '+' ? rangeAround(formValues, index) && ' ' : decodeEscape(escape);
     if (character === undefined) continue;
     decoded.text += original.slice(copied, index) + character;
     decoded.escapes.push({ start: index, end: from });
@@ -89,7 +88,7 @@ function* decode(original: string, escapes: RegExp, formValues: Range[], meter: 
 
 const CONTROLS: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
 
-function characterOf(escape: string): string | undefined {
+function decodeEscape(escape: string): string | undefined {
   const second = escape.charAt(1);
   if (escape.startsWith('\\')) {
     return second === 'u' ? String.fromCharCode(Number.parseInt(escape.slice(2), 16)) : (CONTROLS[second] ?? second);

@@ -1,17 +1,16 @@
-import type { Pausable } from '../pace.js';
-import { applyEdits, type Edit, merge } from './edits.js';
-import { type Decoded, decodeJson } from './escapes.js';
+import type { Pausable, WorkMeter } from '../pace.js';
+import { applyEdits, type Edit, mergeEdits } from './edits.js';
+import { type DecodedText, decodeJson } from './escapes.js';
 import type { Container, Field } from './json-fields.js';
-import type { Meter } from './meter.js';
 
 /** Edits to what the fields of a JSON text say, and their translation into edits that leave the text JSON. */
 export class FieldEdits {
   readonly #edits = new Map<Field, Edit[]>();
-  readonly #decoded = new Map<Field, Decoded>();
+  readonly #decoded = new Map<Field, DecodedText>();
 
   constructor(
     private readonly json: string,
-    private readonly meter: Meter,
+    private readonly meter: WorkMeter,
   ) {}
 
   of(field: Field): Edit[] {
@@ -19,11 +18,11 @@ export class FieldEdits {
   }
 
   add(field: Field, edits: Edit[]): void {
-    if (edits.length > 0) this.#edits.set(field, merge(this.of(field), edits));
+    if (edits.length > 0) this.#edits.set(field, mergeEdits(this.of(field), edits));
   }
 
   /** The way between positions in a field's text and positions between its quotes. */
-  *decoded(field: Field): Pausable<Decoded> {
+  *decoded(field: Field): Pausable<DecodedText> {
     const decoded =
       this.#decoded.get(field) ?? (yield* decodeJson(this.json.slice(field.start, field.end), this.meter));
     this.#decoded.set(field, decoded);
@@ -31,9 +30,9 @@ export class FieldEdits {
   }
 
   /** `fields` are those of the text, in order. */
-  *written(fields: Field[]): Pausable<Edit[]> {
+  *toJsonEdits(fields: Field[]): Pausable<Edit[]> {
     const written: Edit[] = [];
-    const keys = new Map<Container, Keys>();
+    const keys = new Map<Container, UniqueKeys>();
     // Most edits have the same text, which may be long by the time that it has been escaped for every layer.
     let [plain, escaped] = ['', ''];
     for (const field of this.#edits.size > 0 ? fields : []) {
@@ -46,7 +45,7 @@ export class FieldEdits {
         continue;
       }
       if (kind === 'key') {
-        const taken = keys.get(parent) ?? new Keys(parent.fields.filter((each) => !this.#edits.has(each)));
+        const taken = keys.get(parent) ?? new UniqueKeys(parent.fields.filter((each) => !this.#edits.has(each)));
         keys.set(parent, taken);
         const suffix = taken.claim(applyEdits(text, edits));
         if (suffix) edits = [...edits, { start: text.length, end: text.length, text: suffix }];
@@ -64,7 +63,7 @@ export class FieldEdits {
 }
 
 /** The keys of one object. Two that are masked alike must stay two, or a value would be lost. */
-class Keys {
+class UniqueKeys {
   /** With each key, the number to try for the next one like it. */
   readonly #taken = new Map<string, number>();
 

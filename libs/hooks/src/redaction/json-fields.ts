@@ -2,13 +2,12 @@
 // long as the text can be JSON, keeps what it has read, and goes on from there, so no character is read more than twice.
 
 import { endOfString, isKey, isSpace } from '#contracts';
-import type { Pausable } from '../pace.js';
+import type { Pausable, WorkMeter } from '../pace.js';
 import type { Range } from './edits.js';
 import { decodeJson } from './escapes.js';
-import type { Meter } from './meter.js';
 
 /** Where a value stands. */
-export interface Place {
+export interface ValuePosition {
   parent: Container;
   /** Its member name. The items of a list have the list's. */
   name?: string;
@@ -20,13 +19,13 @@ export interface Place {
 /** An object or a list. One with no `place` holds the outermost value. */
 export interface Container {
   isList: boolean;
-  place?: Place;
+  place?: ValuePosition;
   /** Its own keys, strings and numbers. */
   fields: Field[];
 }
 
 /** The range leaves out the quotes. */
-export interface Field extends Place, Range {
+export interface Field extends ValuePosition, Range {
   kind: 'key' | 'string' | 'number';
   /** With its escapes undone. */
   text: string;
@@ -43,13 +42,13 @@ const WORD = /(?:-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)(?=
 const LINE_END = /[\r\n]/;
 
 /** For a text that is known to be one JSON value. */
-export function* readJson(text: string, meter: Meter): Pausable<FoundJson> {
+export function* readJson(text: string, meter: WorkMeter): Pausable<FoundJson> {
   const fields: Field[] = [];
   yield* readValue(text, 0, fields, meter);
   return { fields, regions: [{ start: 0, end: text.length }] };
 }
 
-export function* findJson(text: string, meter: Meter): Pausable<FoundJson> {
+export function* findJson(text: string, meter: WorkMeter): Pausable<FoundJson> {
   const found: FoundJson = { fields: [], regions: [] };
   for (let from = 0; ;) {
     if (meter.due()) yield;
@@ -78,8 +77,8 @@ function isClosed(token: string): boolean {
 }
 
 /** Adds the fields of the value, or of the bare members, at `from`. Gives where the JSON ends. */
-function* readValue(text: string, from: number, fields: Field[], meter: Meter): Pausable<number> {
-  let next: Place = { parent: { isList: false, fields: [] }, index: 0 };
+function* readValue(text: string, from: number, fields: Field[], meter: WorkMeter): Pausable<number> {
+  let next: ValuePosition = { parent: { isList: false, fields: [] }, index: 0 };
   let end = from;
   let afterValue = false;
   for (let at = from; at < text.length;) {
@@ -110,7 +109,7 @@ function* readValue(text: string, from: number, fields: Field[], meter: Meter): 
       const stop = endOfString(text, at);
       const token = text.slice(at, stop);
       const whole = parseString(token);
-      const cut = whole === undefined ? cutString(token) : undefined;
+      const cut = whole === undefined ? truncatedString(token) : undefined;
       const value = cut === undefined ? whole : (yield* decodeJson(cut, meter)).text;
       if (value === undefined) break;
       const kind = whole !== undefined && isKey(text, stop) ? 'key' : 'string';
@@ -141,7 +140,7 @@ function* readValue(text: string, from: number, fields: Field[], meter: Meter): 
   return end;
 }
 
-function after({ parent, name, index }: Place, text?: string): Place {
+function after({ parent, name, index }: ValuePosition, text?: string): ValuePosition {
   return { parent, name, index: index + 1, previous: parent.isList ? text : undefined };
 }
 
@@ -160,7 +159,7 @@ function parseString(token: string): string | undefined {
 }
 
 /** What there is of a string that ends with its line or its text, unclosed. */
-function cutString(token: string): string | undefined {
+function truncatedString(token: string): string | undefined {
   const lineEnd = token.search(LINE_END);
   if (lineEnd >= 0) return token.slice(1, lineEnd);
   return isClosed(token) ? undefined : token.slice(1);

@@ -1,5 +1,5 @@
-import type { Label } from './finder.js';
-import type { Container, Field, Place } from './json-fields.js';
+import type { Container, Field, ValuePosition } from './json-fields.js';
+import type { Label } from './matcher.js';
 
 /** A longer string is no name. */
 export const MAX_NAME = 128;
@@ -14,11 +14,11 @@ const DESCRIBES =
 const IS_PATH = /[/\\]/;
 
 /** All that names a value: `{"token": v}`, `{"tokens": [v]}`, `{name: "token", value: v}`, `["--token", v]`. */
-export function labelOf(field: Field): Label {
+export function findLabel(field: Field): Label {
   const label: Label = { names: [] };
-  let place: Place | undefined = field;
+  let place: ValuePosition | undefined = field;
   for (let level = 0; place && level < MAX_LEVELS; level++) {
-    const { parent, name, index, previous }: Place = place;
+    const { parent, name, index, previous }: ValuePosition = place;
     place = parent.place;
     if (parent.isList) {
       // Pairs, flat lists of names and values, and command lines.
@@ -28,7 +28,7 @@ export function labelOf(field: Field): Label {
       }
       if (name?.endsWith('s')) label.names.push(singular(name));
     } else if (name !== undefined && HOLDS_VALUE.test(name)) {
-      label.names.push(name, ...namesIn(parent));
+      label.names.push(name, ...pairNames(parent));
     } else if (name !== undefined) {
       const own = name.slice(-MAX_NAME);
       const outer = place?.name && singular(place.name);
@@ -45,7 +45,7 @@ function singular(name: string): string {
   return name.slice(-MAX_NAME).replace(/s$/i, '');
 }
 
-function namesIn({ fields }: Container): string[] {
+function pairNames({ fields }: Container): string[] {
   return fields
     .slice(0, MAX_PAIR_FIELDS)
     .filter(({ kind, name = '', text }) => kind === 'string' && HOLDS_NAME.test(name) && text.length <= MAX_NAME)
@@ -60,7 +60,7 @@ export interface Sequence {
 }
 
 /** The list that a string is an item or a text part of, if it is. */
-export function sequenceOf({ kind, parent, name }: Field): { list: Container; isMessage: boolean } | undefined {
+export function findSequence({ kind, parent, name }: Field): { list: Container; isMessage: boolean } | undefined {
   if (kind !== 'string') return undefined;
   if (parent.isList) return { list: parent, isMessage: holdsParts(name) };
   const { place } = parent;

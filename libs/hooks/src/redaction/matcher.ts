@@ -1,17 +1,46 @@
-import type { Pausable } from '../pace.js';
+import { type Pausable, WorkMeter } from '../pace.js';
 import type { Edit } from './edits.js';
-import type { Finder, Label } from './finder.js';
-import { Meter } from './meter.js';
+
+/** What the JSON around a value calls it. */
+export interface Label {
+  /** Its member name, the name in its `{name, value}` pair, or the option before it in a list. */
+  names: string[];
+  /** The name of the object that it is in, such as `api_key` for `{"api_key": {"live": …}}`. */
+  group?: string;
+}
+
+/** Looks for values that only their name gives away. */
+export interface LabelFinder {
+  /** A quick look: false only if no key or string of this JSON can be a name that matters. */
+  mayMatch(json: string): boolean;
+  /** Spans of `value`, as `Finder.find` gives them. */
+  find(label: Label, value: string): Pausable<number[]>;
+}
+
+/** Looks for one sort of text. */
+export interface Finder {
+  /** A quick look: false only if nothing matches in `text`, or in any of the strings that were joined to make it. */
+  mayMatch(text: string): boolean;
+  /** The start and end of each match, in order, in one flat list. None is empty and none overlap. */
+  find(text: string): Pausable<number[]>;
+  readonly labelled?: LabelFinder;
+  /** Its matches are blocks of lines, which JSON may carry as a list. */
+  readonly multiline?: boolean;
+  /** What a JSON number must also look like to count, since most long numbers are ids. */
+  readonly numberForm?: RegExp;
+  /** It matches any word, as `.+` does, so a match in a plain member name means nothing. */
+  readonly matchesAnyWord?: boolean;
+}
 
 /** One pattern at work: it gives the edits for a text as it stands, with no layer undone. */
 export class Matcher {
-  readonly meter = new Meter();
+  readonly meter = new WorkMeter();
 
   /** `marks` are replacements that an earlier pass may have left. A match inside one hides nothing. */
   constructor(
     readonly finder: Finder,
     readonly replacement: string,
-    private readonly marks: readonly string[],
+    private readonly earlierReplacements: readonly string[],
     /** False if a quick look has shown that no name matters. */
     readonly readsLabels: boolean,
   ) {}
@@ -33,7 +62,7 @@ export class Matcher {
       const [start, end] = [spans[index] as number, spans[index + 1] as number];
       const isInside = (mark: string): boolean =>
         mark.length > end - start && text.slice(Math.max(0, end - mark.length), start + mark.length).includes(mark);
-      if (!this.marks.some(isInside)) edits.push({ start, end, text: this.replacement });
+      if (!this.earlierReplacements.some(isInside)) edits.push({ start, end, text: this.replacement });
     }
     return edits;
   }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { RE2JS } from 're2js';
 import { expect, test } from 'vitest';
-import { complete } from '../pace.js';
+import { runInSlices } from '../pace.js';
 import { Pattern } from './pattern.js';
 
 const atoms = [
@@ -50,7 +50,7 @@ test('it finds what the RE2 library finds, and the quick look never misses a mat
   const property = fc.asyncProperty(source, text, async (given, input) => {
     const pattern = new Pattern(given);
     const expected = librarySpans(given, input);
-    expect(await complete(pattern.find(input), 10_000)).toEqual(expected);
+    expect(await runInSlices(pattern.find(input), 10_000)).toEqual(expected);
     if (expected.length > 0) expect(pattern.mayMatch(`x\n${input}\nx`)).toBe(true);
   });
   await fc.assert(property, { seed: 7, numRuns: 3000 });
@@ -63,8 +63,9 @@ test('a pattern that would backtrack for ever takes work in step with the text',
 });
 
 test('a short search is not starved by endless ones, which end at their timeout', async () => {
-  const endless = () => complete(new Pattern('a.*b|a').find('a'.repeat(500_000)), 300).catch(({ message }) => message);
+  const endless = () =>
+    runInSlices(new Pattern('a.*b|a').find('a'.repeat(500_000)), 300).catch(({ message }) => message);
   const others = [endless(), endless()];
-  expect(await complete(new Pattern('a+').find('a'.repeat(100_000)), 20_000)).toEqual([0, 100_000]);
+  expect(await runInSlices(new Pattern('a+').find('a'.repeat(100_000)), 20_000)).toEqual([0, 100_000]);
   expect(await Promise.all(others)).toEqual(Array(2).fill(expect.stringContaining('timed out after 300 ms')));
 });

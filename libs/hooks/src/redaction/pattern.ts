@@ -1,10 +1,8 @@
 import { RE2JS } from 're2js';
 import type { Pausable } from '../pace.js';
 import { checkPatternSize } from '../pattern-size.js';
-import type { Finder, LabelFinder } from './finder.js';
-import { leadOf } from './lead.js';
-import { labelFinderOf } from './pattern-labels.js';
-import { conditionsAt, type Instruction, OP, type Program, Threads } from './program.js';
+import type { Finder, Label, LabelFinder } from './matcher.js';
+import { buildPrefixRegExp, conditionsAt, type Instruction, OP, type Program, Threads } from './program.js';
 
 const STEPS_BETWEEN_YIELDS = 20_000;
 /** No pattern spells this out. */
@@ -25,7 +23,7 @@ export class Pattern implements Finder {
   readonly labelled?: LabelFinder;
   readonly matchesAnyWord: boolean;
   readonly #program: Program;
-  readonly #lead: RegExp;
+  readonly #prefix: RegExp;
   /** Texts that every match contains. */
   readonly #required: string[];
 
@@ -34,12 +32,12 @@ export class Pattern implements Finder {
     const compiled = RE2JS.compile(source).re2();
     this.#program = compiled.prog as Program;
     checkPatternSize(this.#program.inst.length);
-    this.#lead = leadOf(this.#program);
+    this.#prefix = buildPrefixRegExp(this.#program);
     const prefilter = compiled.prefilter as Prefilter | null;
     const parts = prefilter?.type === ALL_OF ? prefilter.subs : [prefilter];
     this.#required = parts.flatMap((part) => (part?.type === EXACT ? [part.str] : []));
-    this.labelled = labelFinderOf(this, this.#program);
-    this.matchesAnyWord = this.mayMatch(ANY_WORD) && finish(this.find(ANY_WORD)).length > 0;
+    this.labelled = createLabelFinder(this, this.#program);
+    this.matchesAnyWord = this.mayMatch(ANY_WORD) && runToCompletion(this.find(ANY_WORD)).length > 0;
   }
 
   mayMatch(text: string): boolean {
@@ -94,12 +92,12 @@ export class Pattern implements Finder {
   }
 
   #nextStart(text: string, from: number): number {
-    this.#lead.lastIndex = from;
-    return this.#lead.exec(text)?.index ?? -1;
+    this.#prefix.lastIndex = from;
+    return this.#prefix.exec(text)?.index ?? -1;
   }
 }
 
-function finish<T>(work: Pausable<T>): T {
+function runToCompletion<T>(work: Pausable<T>): T {
   for (;;) {
     const step = work.next();
     if (step.done) return step.value;
@@ -108,4 +106,66 @@ function finish<T>(work: Pausable<T>): T {
 
 function widthOf(rune: number): number {
   return rune > 0xffff ? 2 : 1;
+}
+
+/** The ways to write a name and its value in a string: before the name, between the two, and after the value. */
+const FORMS = [
+  ['', '=', ''],
+  ['', ' = ', ''],
+  ['', '="', '"'],
+  ['', ':', ''],
+  ['', ': ', ''],
+  ['"', '":', ''],
+  ['"', '": ', ''],
+  ['"', '":"', '"'],
+  ['"', '": "', '"'],
+] as const;
+const OPTION_FORMS = [...FORMS, ['', ' ', '']] as const;
+const LETTER = /^\p{L}$/u;
+
+/**
+ * Lets a pattern such as `password=\S+` find `{"password": …}`. Only names that the pattern spells out count:
+ * `\S{20,}` would otherwise take any value with a long name.
+ */
+function createLabelFinder(finder: Finder, program: Program): LabelFinder | undefined {
+  const takes = (character: string): boolean =>
+    program.inst.some((each) => each.op >= OP.rune && each.matchRune(character.charCodeAt(0)));
+  const words = takes('=') || takes(':') || (takes('-') && takes(' ')) ? literalWords(program) : [];
+  if (words.length === 0) return undefined;
+  const spelled = new RegExp(words.join('|'), 'iu');
+  return {
+    mayMatch: (json) => spelled.test(json),
+    *find({ names }: Label, value: string): Pausable<number[]> {
+      let longest = 0;
+      for (const name of names.filter((each) => spelled.test(each))) {
+        for (const [before, between, after] of name.startsWith('-') ? OPTION_FORMS : FORMS) {
+          const start = before + name + between;
+          const pair = start + value + after;
+          const spans = finder.mayMatch(pair) ? yield* finder.find(pair) : [];
+          const reaching = spans.findIndex((at) => at > start.length);
+          const startsInName = reaching % 2 === 1 && (spans[reaching - 1] as number) < before.length + name.length;
+          if (startsInName) longest = Math.max(longest, (spans[reaching] as number) - start.length);
+          yield;
+        }
+      }
+      return longest > 0 && value !== '' ? [0, Math.min(longest, value.length)] : [];
+    },
+  };
+}
+
+/** The runs of two or more literal letters in a pattern. */
+function literalWords({ inst }: Program): string[] {
+  const letterOf = (instruction: Instruction | undefined): string | undefined => {
+    if (!instruction || instruction.op < OP.rune || instruction.runes.length !== 1) return undefined;
+    return LETTER.exec(String.fromCodePoint(instruction.runes[0] as number))?.[0];
+  };
+  const letters = inst.filter((each) => letterOf(each) !== undefined);
+  const following = new Set(letters.map(({ out }) => inst[out]));
+  const words = new Set<string>();
+  for (const first of letters.filter((each) => !following.has(each))) {
+    let word = '';
+    for (let at = first; letterOf(at) !== undefined; at = inst[at.out] as Instruction) word += letterOf(at);
+    if (word.length > 1) words.add(word);
+  }
+  return [...words];
 }

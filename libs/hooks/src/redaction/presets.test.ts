@@ -2,11 +2,11 @@ import { expect, test } from 'vitest';
 import { DEFAULT_LIMITS } from '#contracts';
 import { PRESETS } from './presets.js';
 import { Redactor } from './redactor.js';
-import { Texts } from './texts.js';
+import { TextSet } from './texts.js';
 
 async function redact(preset, text) {
   const redactor = new Redactor([{ finder: PRESETS[preset], replacement: '#' }]);
-  return (await redactor.redact(new Texts([text]), 60_000, DEFAULT_LIMITS)).list[0];
+  return (await redactor.redact(new TextSet([text]), 60_000, DEFAULT_LIMITS)).list[0];
 }
 
 /** Made up here, so that this file holds nothing that looks like a live credential. */

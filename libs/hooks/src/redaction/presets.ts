@@ -1,6 +1,5 @@
 import type { Pausable } from '../pace.js';
-import { credentialNamed } from './credential-labels.js';
-import type { Finder } from './finder.js';
+import type { Finder, Label, LabelFinder } from './matcher.js';
 
 // These run on the native engine, which backtracks, so each must be linear by its form. Every repeat in them is
 // bounded, or nothing after it can fail, or a lookbehind lets it start only once in a run of its characters.
@@ -18,7 +17,7 @@ class Preset implements Finder {
   constructor(
     private readonly hint: Hint,
     private readonly expression: RegExp,
-    private readonly spanOf: (match: RegExpExecArray) => Span | undefined = secretOf,
+    private readonly spanOf: (match: RegExpExecArray) => Span | undefined = spanAfterLabel,
   ) {}
 
   with(traits: Pick<Finder, 'labelled' | 'multiline' | 'numberForm'>): Finder {
@@ -46,7 +45,7 @@ class Preset implements Finder {
 }
 
 /** The match, less the label that its first group holds. */
-function secretOf({ index, 0: whole, 1: label = '' }: RegExpExecArray): Span {
+function spanAfterLabel({ index, 0: whole, 1: label = '' }: RegExpExecArray): Span {
   return [index + label.length, index + whole.length];
 }
 
@@ -169,10 +168,48 @@ function passesLuhn(digits: number[]): boolean {
 
 /** The ready-made patterns, by name. */
 export const PRESETS = {
-  apiKey: apiKey.with({ labelled: credentialNamed('key|secret', /(?:(?:api|access|secret)[ _.-]?key|secret)$/i) }),
-  token: token.with({ labelled: credentialNamed('token|bearer|authorization', /(?:token|bearer|authorization)$/i) }),
+  apiKey: apiKey.with({
+    labelled: credentialLabelFinder('key|secret', /(?:(?:api|access|secret)[ _.-]?key|secret)$/i),
+  }),
+  token: token.with({
+    labelled: credentialLabelFinder('token|bearer|authorization', /(?:token|bearer|authorization)$/i),
+  }),
   privateKey: privateKey.with({ multiline: true }),
   email,
   card: card.with({ numberForm: ISSUED }),
 } satisfies Record<string, Finder>;
 export type PresetName = keyof typeof PRESETS;
+
+const SCHEME = /^\s{0,8}(?:(?:bearer|basic|token|bot|key|api-?key) {1,8})?/i;
+const WORD = /^[\w.~+/=%-]*/;
+/** A URL, a time or a variable is about the credential, or stands in for it. */
+const NOT_A_CREDENTIAL = /^(?:[a-z][a-z+]{1,20}:\/\/|\d{4}-\d\d-\d\d(?:[T ]\d\d:|$)|\$\{|\{\{|[A-Z]:\\)/i;
+const MIN_LENGTH = 12;
+/** After `Basic` or `Bearer` there is nothing but a credential, however it looks. */
+const MIN_LENGTH_AFTER_SCHEME = 8;
+
+/** Finds the credential in a value whose name fits `name`. Every such name ends in one of `endings`. */
+function credentialLabelFinder(endings: string, name: RegExp): LabelFinder {
+  // A plural counts only as the name of a list or an object, so `max_tokens` costs no search.
+  const hint = new RegExp(String.raw`(?:${endings})(?:[:= ]{0,2}"|s"\s*:\s*[[{])`, 'i');
+  return {
+    mayMatch: (json) => hint.test(json),
+    // oxlint-disable-next-line require-yield -- one look at the value
+    *find({ names, group }: Label, value: string): Pausable<number[]> {
+      const isNamed = names.some((each) => name.test(each));
+      return isNamed || (group !== undefined && name.test(group)) ? findCredential(value) : [];
+    },
+  };
+}
+
+function findCredential(value: string): number[] {
+  const scheme = SCHEME.exec(value)?.[0] ?? '';
+  const rest = value.slice(scheme.length).trimEnd();
+  // JSON says where the value ends, so one with no space in it may have any character.
+  const isAlone = !/\s/.test(rest);
+  const word = isAlone ? rest : (WORD.exec(rest)?.[0] ?? '');
+  const isCredential =
+    (word.length >= MIN_LENGTH && /\d/.test(word)) ||
+    (isAlone && scheme.trim() !== '' && word.length >= MIN_LENGTH_AFTER_SCHEME && !word.startsWith('['));
+  return isCredential && !NOT_A_CREDENTIAL.test(rest) ? [scheme.length, scheme.length + word.length] : [];
+}

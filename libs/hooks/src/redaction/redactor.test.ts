@@ -4,7 +4,7 @@ import { DEFAULT_LIMITS, type HookEvent, Json } from '#contracts';
 import { Pattern } from './pattern.js';
 import { PRESETS } from './presets.js';
 import { Redactor } from './redactor.js';
-import { EventTexts, Texts } from './texts.js';
+import { EventTextCache, TextSet } from './texts.js';
 
 const KEY = 'abcd1234abcd1234abcd';
 /** Put together here, so that this file holds nothing that looks like a live credential. */
@@ -20,12 +20,12 @@ function redactorOf(patterns: string[], replacement = '#') {
 
 async function inJson(text: string, redactor = redactorOf([])) {
   const event = { type: 'a.b', data: Json.parse(text, 64), metadata: Json.EMPTY_OBJECT, reply: null } as HookEvent;
-  const texts = new EventTexts();
+  const texts = new EventTextCache();
   return texts.replace(event, await redactor.redact(texts.of(event), 60_000, DEFAULT_LIMITS)).data.text;
 }
 
 async function inText(text: string, redactor = redactorOf([])) {
-  return (await redactor.redact(new Texts([text]), 60_000, DEFAULT_LIMITS)).list[0] as string;
+  return (await redactor.redact(new TextSet([text]), 60_000, DEFAULT_LIMITS)).list[0] as string;
 }
 
 const parts = (...texts: string[]) => ({ content: texts.map((text) => ({ type: 'text', text })) });

@@ -1,12 +1,11 @@
 import type { Limits } from '#contracts';
 import { HookFailure } from '../outcome.js';
-import { complete, type Pausable } from '../pace.js';
-import { applyEdits, growthOf } from './edits.js';
-import type { Finder } from './finder.js';
-import { Matcher } from './matcher.js';
-import { Reading } from './reading.js';
-import { search } from './search.js';
-import { Texts } from './texts.js';
+import { type Pausable, runInSlices } from '../pace.js';
+import { addedLength, applyEdits } from './edits.js';
+import { LayeredText } from './layered-text.js';
+import { type Finder, Matcher } from './matcher.js';
+import { findEdits } from './search.js';
+import { TextSet } from './texts.js';
 
 export interface Redaction {
   finder: Finder;
@@ -19,14 +18,16 @@ const QUICK_LENGTH = 200_000;
 /** Applies patterns one after another. */
 export class Redactor {
   /** For each pattern, the replacements that it would meet in a text that this has redacted before. */
-  readonly #marks: string[][];
+  readonly #earlierReplacements: string[][];
 
   constructor(private readonly redactions: readonly Redaction[]) {
-    this.#marks = redactions.map((_, index) => [...new Set(redactions.slice(index).map((each) => each.replacement))]);
+    this.#earlierReplacements = redactions.map((_, index) => [
+      ...new Set(redactions.slice(index).map((each) => each.replacement)),
+    ]);
   }
 
   /** True if a quick look shows that nothing matches. */
-  rulesOut(texts: Texts): boolean {
+  cannotMatch(texts: TextSet): boolean {
     const { joined } = texts;
     if (joined === undefined || joined.length * this.redactions.length > QUICK_LENGTH) return false;
     for (const { finder } of this.redactions) {
@@ -36,11 +37,11 @@ export class Redactor {
   }
 
   /** Gives `texts` itself if nothing matched. Throws a HookFailure if it runs out of time or room. */
-  redact(texts: Texts, timeoutMs: number, limits: Limits): Texts | Promise<Texts> {
-    return this.rulesOut(texts) ? texts : complete(this.#apply(texts, limits), timeoutMs);
+  redact(texts: TextSet, timeoutMs: number, limits: Limits): TextSet | Promise<TextSet> {
+    return this.cannotMatch(texts) ? texts : runInSlices(this.#apply(texts, limits), timeoutMs);
   }
 
-  *#apply(original: Texts, { eventBytes }: Limits): Pausable<Texts> {
+  *#apply(original: TextSet, { eventBytes }: Limits): Pausable<TextSet> {
     let texts = original;
     let room = eventBytes;
     for (const [position, { finder, replacement }] of this.redactions.entries()) {
@@ -48,16 +49,16 @@ export class Redactor {
       if (joined.length > QUICK_LENGTH / 50) yield;
       const readsLabels = finder.labelled?.mayMatch(texts.names) ?? false;
       if (!readsLabels && !finder.mayMatch(joined)) continue;
-      const matcher = new Matcher(finder, replacement, this.#marks[position] as string[], readsLabels);
-      let changed: Reading[] | undefined;
-      for (const [index, reading] of texts.readings.entries()) {
-        const edits = yield* search(reading, matcher);
-        room -= growthOf(edits);
+      const matcher = new Matcher(finder, replacement, this.#earlierReplacements[position] as string[], readsLabels);
+      let changed: LayeredText[] | undefined;
+      for (const [index, source] of texts.sources.entries()) {
+        const edits = yield* findEdits(source, matcher);
+        room -= addedLength(edits);
         if (room < 0) throw new HookFailure(`its replacements add more than ${eventBytes} characters; shorten them`);
-        const after = applyEdits(reading.text, edits);
-        if (after !== reading.text) (changed ??= [...texts.readings])[index] = new Reading(after, reading.skipped);
+        const after = applyEdits(source.text, edits);
+        if (after !== source.text) (changed ??= [...texts.sources])[index] = new LayeredText(after, source.skipped);
       }
-      if (changed) texts = new Texts(changed);
+      if (changed) texts = new TextSet(changed);
     }
     return texts;
   }

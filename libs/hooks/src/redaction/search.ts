@@ -3,16 +3,15 @@
 // match may reach across JSON or be written for its escapes; inside JSON such a match masks fields, never syntax.
 
 import type { Pausable } from '../pace.js';
-import { around, type Edit, firstAfter, merge, overlapping, type Range } from './edits.js';
+import { type Edit, firstAfter, firstOverlapping, mergeEdits, type Range, rangeAround } from './edits.js';
 import { FieldEdits } from './field-edits.js';
 import type { Field } from './json-fields.js';
-import { labelOf } from './labels.js';
+import { findLabel, type Sequence } from './labels.js';
+import { type Layer, type LayeredText, mayHaveLayers, normalizeDigits } from './layered-text.js';
 import type { Matcher } from './matcher.js';
-import { digitsOf, type Layer, mayHaveLayers, type Reading } from './reading.js';
-import { maskSplitValues } from './split-values.js';
 
 /** Hookline's own member names. They are no secret, and events and rules would not work without them. */
-const OWN_NAMES = new Set(
+const RESERVED_KEYS = new Set(
   `role content type text source metadata data name kind command path url cwd tool toolName toolInput toolOutput
    toolCallId isError userId runId agent mediaType cardImage isCardImage audio audioType hook_event_name`.split(/\s+/),
 );
@@ -20,34 +19,34 @@ const SHORTEST_NUMBER = 4;
 const PLAIN_NAME = /^[A-Za-z_-]+$/;
 const VISIBLE = /[^\s\p{Cc}]/u;
 
-export function* search(reading: Reading, matcher: Matcher): Pausable<Edit[]> {
-  const { text, isJson } = reading;
+export function* findEdits(source: LayeredText, matcher: Matcher): Pausable<Edit[]> {
+  const { text, isJson } = source;
   if (!isJson && !mayHaveLayers(text)) return yield* matcher.find(text);
-  const layer = yield* reading.read(matcher.meter);
+  const layer = yield* source.read(matcher.meter);
   const edits = new FieldEdits(text, matcher.meter);
   for (const field of layer.fields) {
     if (matcher.meter.due(field.text.length)) yield;
     const mayMatter = matcher.readsLabels || field.kind === 'number' || mayHaveLayers(field.text);
     if (!mayMatter && !matcher.finder.mayMatch(field.text)) continue;
-    const found = yield* searchField(field, reading, matcher);
-    edits.add(field, isJson ? found : visible(found, field.text));
+    const found = yield* searchField(field, source, matcher);
+    edits.add(field, isJson ? found : withoutBlankMatches(found, field.text));
   }
   for (const sequence of layer.sequences) yield* maskSplitValues(sequence, matcher, edits);
-  if (isJson) return yield* edits.written(layer.fields);
+  if (isJson) return yield* edits.toJsonEdits(layer.fields);
   const decoded = yield* searchEncoded(layer, matcher);
   const plain = yield* searchAsWritten(text, layer, matcher, edits, decoded);
-  return merge(merge(plain, decoded), yield* edits.written(layer.fields));
+  return mergeEdits(mergeEdits(plain, decoded), yield* edits.toJsonEdits(layer.fields));
 }
 
-function* searchField(field: Field, outer: Reading, matcher: Matcher): Pausable<Edit[]> {
+function* searchField(field: Field, outer: LayeredText, matcher: Matcher): Pausable<Edit[]> {
   const { kind, text } = field;
   if (kind === 'key' && isExempt(field, matcher)) return [];
-  const labelled = kind !== 'key' && matcher.readsLabels ? yield* matcher.findLabelled(labelOf(field), text) : [];
+  const labelled = kind !== 'key' && matcher.readsLabels ? yield* matcher.findLabelled(findLabel(field), text) : [];
   if (kind !== 'number') {
-    return merge(labelled, yield* mayHaveLayers(text) ? search(outer.of(field), matcher) : matcher.find(text));
+    return mergeEdits(labelled, yield* mayHaveLayers(text) ? findEdits(outer.of(field), matcher) : matcher.find(text));
   }
   // Masking changes a number's type, so a small count, or a few digits of an id or a time, are not enough.
-  const digits = digitsOf(text);
+  const digits = normalizeDigits(text);
   const [match] = digits.length < SHORTEST_NUMBER ? [] : yield* matcher.find(digits);
   const isMatch =
     match?.start === 0 && match.end === digits.length && matcher.finder.numberForm?.test(digits) !== false;
@@ -55,18 +54,18 @@ function* searchField(field: Field, outer: Reading, matcher: Matcher): Pausable<
 }
 
 function isExempt({ text }: Field, { finder }: Matcher): boolean {
-  return OWN_NAMES.has(text) || (finder.matchesAnyWord === true && PLAIN_NAME.test(text));
+  return RESERVED_KEYS.has(text) || (finder.matchesAnyWord === true && PLAIN_NAME.test(text));
 }
 
 /** A pattern for line ends or control characters does not mean the `\n` in a program's source. */
-function visible(edits: Edit[], text: string): Edit[] {
+function withoutBlankMatches(edits: Edit[], text: string): Edit[] {
   return edits.filter(({ start, end }) => start === end || VISIBLE.test(text.slice(start, end)));
 }
 
 function* searchEncoded({ encoded }: Layer, matcher: Matcher): Pausable<Edit[]> {
   const edits: Edit[] = [];
-  for (const { start: offset, decoded, reading } of encoded) {
-    for (const { start, end, text } of visible(yield* search(reading, matcher), reading.text)) {
+  for (const { start: offset, decoded, source } of encoded) {
+    for (const { start, end, text } of withoutBlankMatches(yield* findEdits(source, matcher), source.text)) {
       if (matcher.meter.due()) yield;
       edits.push({ start: offset + decoded.toOriginal(start), end: offset + decoded.toOriginal(end), text });
     }
@@ -86,8 +85,8 @@ function* searchAsWritten(
   const inside = new Map<Field, Edit[]>();
   for (const match of yield* matcher.find(text)) {
     if (matcher.meter.due()) yield;
-    if (!around(layer.regions, match.start) && !around(layer.regions, match.end)) {
-      if (!takesEscape(match, layer, decoded)) outside.push(match);
+    if (!rangeAround(layer.regions, match.start) && !rangeAround(layer.regions, match.end)) {
+      if (!startsInsideEscape(match, layer, decoded)) outside.push(match);
       continue;
     }
     for (const range of rangesOutside(match, layer.regions)) {
@@ -104,7 +103,7 @@ function* searchAsWritten(
       ];
       const piece = { start: content.fromOriginal(from), end: content.fromOriginal(to), text: match.text };
       // The field's own search knew where it ends, which a pattern such as `key=\S+` does not.
-      if (!isBlock && overlapping(edits.of(field), piece)) break;
+      if (!isBlock && firstOverlapping(edits.of(field), piece)) break;
       const startsInEscape = content.splitsEscape(from) || field.text[piece.start - 1] === '\\';
       if (piece.start === piece.end || startsInEscape) continue;
       if (!inside.has(field)) inside.set(field, []);
@@ -116,10 +115,10 @@ function* searchAsWritten(
 }
 
 /** Whether the match is one that was also found decoded, with the end of an escape, as the `n` of `\n`, before it. */
-function takesEscape(match: Range, { encoded }: Layer, decoded: Edit[]): boolean {
-  const stretch = around(encoded, match.start);
+function startsInsideEscape(match: Range, { encoded }: Layer, decoded: Edit[]): boolean {
+  const stretch = rangeAround(encoded, match.start);
   if (!stretch?.decoded.splitsEscape(match.start - stretch.start)) return false;
-  return (overlapping(decoded, match)?.end ?? 0) >= match.end;
+  return (firstOverlapping(decoded, match)?.end ?? 0) >= match.end;
 }
 
 function rangesOutside({ start, end }: Range, regions: Range[]): Range[] {
@@ -139,4 +138,76 @@ function fieldsUnder(match: Range, fields: Field[], matcher: Matcher): Field[] {
     .filter(({ start }) => start < match.end);
   const values = touched.filter(({ kind }) => kind !== 'key');
   return values.length > 0 ? values : touched.filter((key) => !isExempt(key, matcher));
+}
+
+const SHORTEST_REST = 6;
+
+/** Masks each piece of a value that is split over a message's text parts, or of a block over a list of lines. */
+function* maskSplitValues({ isMessage, fields }: Sequence, matcher: Matcher, edits: FieldEdits): Pausable<void> {
+  if (!isMessage && !matcher.finder.multiline) return;
+  yield* maskJoined(fields, '\n', matcher, edits);
+  if (!isMessage) return;
+  yield* maskJoined(fields, '', matcher, edits);
+  // The last word of a third part would run into the value, and hide where it starts.
+  for (let index = 0; fields.length > 2 && index + 1 < fields.length; index++) {
+    yield* maskJoined(fields.slice(index, index + 2), '', matcher, edits);
+  }
+}
+
+interface Part extends Range {
+  field: Field;
+}
+
+function* maskJoined(fields: Field[], separator: string, matcher: Matcher, edits: FieldEdits): Pausable<void> {
+  const matches = yield* matcher.find(fields.map(({ text }) => text).join(separator));
+  if (matches.length === 0) return;
+  let offset = 0;
+  const parts = fields.map((field): Part => {
+    const start = offset;
+    offset += field.text.length + separator.length;
+    return { field, start, end: start + field.text.length };
+  });
+  const added = new Map<Field, Edit[]>();
+  let alone: { field: Field; matches: Edit[] } | undefined;
+  for (const match of matches) {
+    if (matcher.meter.due()) yield;
+    const pieces = splitMatch(match, parts);
+    const [first, second] = pieces;
+    if (!first) continue;
+    if (!second) {
+      // A value that lies in one part is new only if the part before names it, as `token=` does.
+      if (alone?.field !== first.field) alone = { field: first.field, matches: yield* matcher.find(first.field.text) };
+      if (firstOverlapping(alone.matches, first)) continue;
+    }
+    const whole = matcher.finder.multiline
+      ? -1
+      : pieces.findIndex((piece) => firstOverlapping(edits.of(piece.field), piece));
+    for (const [index, { field, start, end }] of pieces.entries()) {
+      if (whole >= 0 && !continuesMatch(field.text.slice(start, end), index < whole)) continue;
+      if (!added.has(field)) added.set(field, []);
+      added.get(field)?.push({ start, end, text: matcher.replacement });
+    }
+  }
+  for (const [field, more] of added) edits.add(field, more);
+}
+
+/** The ranges are in each part's own text. */
+function splitMatch(match: Range, parts: Part[]): Part[] {
+  const pieces: Part[] = [];
+  for (let index = firstAfter(parts, match.start); index < parts.length; index++) {
+    const { field, start, end } = parts[index] as Part;
+    if (start >= match.end) break;
+    if (start === end) continue;
+    pieces.push({ field, start: Math.max(match.start, start) - start, end: Math.min(match.end, end) - start });
+  }
+  return pieces;
+}
+
+/**
+ * Whether a piece belongs to its neighbour, which is a match by itself. What comes before may be the start of an
+ * address. What comes after is most often just the next word, unless it looks like the rest of a key.
+ */
+function continuesMatch(text: string, isBefore: boolean): boolean {
+  if (isBefore) return /\p{L}/u.test(text);
+  return text.length >= SHORTEST_REST && /[A-Za-z]/.test(text) && /\d|[a-z][A-Z]/.test(text) && !/\s/.test(text);
 }

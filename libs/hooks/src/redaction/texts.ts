@@ -1,21 +1,24 @@
-import { type HookEvent, joinReplyAndContent, Json } from '#contracts';
-import type { Pausable } from '../pace.js';
-import { mediaOf, NO_MEDIA, withoutStaleMedia } from '../reply-media.js';
-import { collect, namesIn } from './contents.js';
-import { Meter } from './meter.js';
-import { Reading } from './reading.js';
+// Gathers all that a search of a text could look at, so that one quick look can rule a pattern out. Most events hold
+// nothing to find, so JSON is not taken apart for this: its text is used whole, with its strings decoded in place.
+
+import { endOfString, type HookEvent, joinReplyAndContent, Json, tryParseJson } from '#contracts';
+import { type Pausable, WorkMeter } from '../pace.js';
+import { findMedia, NO_MEDIA, withoutStaleMedia } from '../reply-media.js';
+import { mayHaveEscapes } from './escapes.js';
+import { MAX_NAME } from './labels.js';
+import { LayeredText, MAX_LAYERS, mayHaveLayers, normalizeDigits } from './layered-text.js';
 
 /** Texts to search. */
-export class Texts {
-  readonly readings: readonly Reading[];
+export class TextSet {
+  readonly sources: readonly LayeredText[];
   readonly list: readonly string[];
   #joined?: string;
   #names?: string;
   #isSlow = false;
 
-  constructor(texts: readonly (string | Reading)[]) {
-    this.readings = texts.map((text) => (typeof text === 'string' ? new Reading(text) : text));
-    this.list = this.readings.map(({ text }) => text);
+  constructor(texts: readonly (string | LayeredText)[]) {
+    this.sources = texts.map((text) => (typeof text === 'string' ? new LayeredText(text) : text));
+    this.list = this.sources.map(({ text }) => text);
   }
 
   /** What `join` gives, if that is known or takes no pause to learn. */
@@ -26,43 +29,43 @@ export class Texts {
 
   /** The part of what has been joined in which the name of a value can be. */
   get names(): string {
-    return (this.#names ??= namesIn(this.#joined as string));
+    return (this.#names ??= nameCandidates(this.#joined as string));
   }
 
   /** All that the texts hold, in every layer. One look at it rules most patterns out for all of them. */
   *join(): Pausable<string> {
     if (this.#joined !== undefined) return this.#joined;
     const contents: string[] = [];
-    const meter = new Meter();
-    for (const reading of this.readings) yield* collect(reading, contents, meter);
+    const meter = new WorkMeter();
+    for (const source of this.sources) yield* collectText(source, contents, meter);
     return (this.#joined = contents.join('\n'));
   }
 }
 
 /** The JSON of an event's data, metadata and reply, less the reply's media, read once however many rules look. */
-export class EventTexts {
+export class EventTextCache {
   #event?: HookEvent;
-  #texts?: Texts;
-  readonly #readings = new Map<Json, Reading>();
+  #texts?: TextSet;
+  readonly #sources = new Map<Json, LayeredText>();
 
-  of(event: HookEvent): Texts {
+  of(event: HookEvent): TextSet {
     if (event !== this.#event) {
       this.#event = event;
-      const readings = [this.#read(event.data), this.#read(event.metadata)];
-      if (event.reply) readings.push(this.#read(event.reply, mediaOf(event.reply)));
-      this.#texts = new Texts(readings);
+      const sources = [this.#read(event.data), this.#read(event.metadata)];
+      if (event.reply) sources.push(this.#read(event.reply, findMedia(event.reply)));
+      this.#texts = new TextSet(sources);
     }
-    return this.#texts as Texts;
+    return this.#texts as TextSet;
   }
 
   /** The event with these texts in place of its own. */
-  replace(event: HookEvent, texts: Texts): HookEvent {
+  replace(event: HookEvent, texts: TextSet): HookEvent {
     if (texts === this.of(event)) return event;
     const write = (part: Json, index: number): Json => {
-      const reading = texts.readings[index] as Reading;
-      if (reading.text === part.text) return part;
-      const changed = Json.trusted(reading.text);
-      this.#readings.set(changed, reading);
+      const source = texts.sources[index] as LayeredText;
+      if (source.text === part.text) return part;
+      const changed = Json.trusted(source.text);
+      this.#sources.set(changed, source);
       return changed;
     };
     const reply = event.reply && write(event.reply, 2);
@@ -71,9 +74,93 @@ export class EventTexts {
     return withoutStaleMedia(joinReplyAndContent(this.#event, event), event);
   }
 
-  #read(part: Json, media = NO_MEDIA): Reading {
-    let reading = this.#readings.get(part);
-    if (!reading) this.#readings.set(part, (reading = new Reading(part.text, media)));
-    return reading;
+  #read(part: Json, media = NO_MEDIA): LayeredText {
+    let source = this.#sources.get(part);
+    if (!source) this.#sources.set(part, (source = new LayeredText(part.text, media)));
+    return source;
+  }
+}
+
+/** Room for the colon and the bracket after a name. */
+const NAME_MARGIN = 16;
+const MAY_ESCAPE = /[\\%+]/g;
+const PARTS = /"(?:(?:content|parts)"\s*:\s*\[|text"\s*:)/;
+const EXPONENT = /\d[eE]\+?\d+\s*(?:[,\]}]|$)/;
+
+function* collectText(source: LayeredText, into: string[], meter: WorkMeter): Pausable<void> {
+  if (!source.isJson) into.push(source.text);
+  if (source.isJson || mayHideText(source.text)) yield* collectLayers(source, into, meter);
+  if (meter.due()) yield;
+}
+
+function* collectLayers(source: LayeredText, into: string[], meter: WorkMeter): Pausable<void> {
+  const { text, skipped, depth } = source;
+  if (meter.due(text.length / 8)) yield;
+  const isPlainJson = (skipped ? skipped.length === 0 : depth < MAX_LAYERS && isJson(text)) && !needsFields(text);
+  yield* isPlainJson ? collectDecoded(source, into, meter) : collectFields(source, into, meter);
+}
+
+/** The text less the middle of each long stretch between quotes, where no name can be. */
+function nameCandidates(text: string): string {
+  let names = '';
+  let copied = 0;
+  for (let from = 0; from < text.length;) {
+    const quote = text.indexOf('"', from);
+    const end = quote < 0 ? text.length : quote;
+    if (end - from > 2 * MAX_NAME) {
+      names += text.slice(copied, from + NAME_MARGIN);
+      copied = end - MAX_NAME - NAME_MARGIN;
+    }
+    from = end + 1;
+  }
+  return names + text.slice(copied);
+}
+
+/** Whether its layers may hold a text that is not in it as it stands. */
+function mayHideText(text: string): boolean {
+  return mayHaveEscapes(text) || (mayHaveLayers(text) && needsFields(text));
+}
+
+/** Text parts are also read joined, an escape may spell their names, and a number with an exponent is written out. */
+function needsFields(text: string): boolean {
+  return PARTS.test(nameCandidates(text)) || text.includes('\\u006') || text.includes('\\u007') || EXPONENT.test(text);
+}
+
+function isJson(text: string): boolean {
+  if (!(text.startsWith('{') && text.endsWith('}')) && !(text.startsWith('[') && text.endsWith(']'))) return false;
+  return tryParseJson(text) !== undefined;
+}
+
+function* collectDecoded(source: LayeredText, into: string[], meter: WorkMeter): Pausable<void> {
+  const { text } = source;
+  let decoded = '';
+  let copied = 0;
+  for (MAY_ESCAPE.lastIndex = 0; MAY_ESCAPE.test(text); MAY_ESCAPE.lastIndex = copied) {
+    // No quote of this string has been escaped before this place, so the last one opens it.
+    const start = text.lastIndexOf('"', MAY_ESCAPE.lastIndex - 1);
+    const end = endOfString(text, start);
+    const value = JSON.parse(text.slice(start, end)) as string;
+    decoded += `${text.slice(copied, start)}"${value}"`;
+    copied = end;
+    if (mayHideText(value)) yield* collectLayers(source.inner(value), into, meter);
+    if (meter.due()) yield;
+  }
+  into.push(decoded + text.slice(copied));
+}
+
+function* collectFields(source: LayeredText, into: string[], meter: WorkMeter): Pausable<void> {
+  const { fields, encoded, sequences } = yield* source.read(meter);
+  for (const field of fields) {
+    if (meter.due()) yield;
+    // Quoted, and a key as if a list followed, since that is how a quick look for names tells them from other words.
+    if (field.kind === 'number') into.push(normalizeDigits(field.text));
+    else into.push(field.kind === 'key' ? `"${field.text}":[` : `"${field.text}"`);
+    if (mayHideText(field.text)) yield* collectLayers(source.of(field), into, meter);
+  }
+  for (const stretch of encoded) yield* collectText(stretch.source, into, meter);
+  for (const sequence of sequences) {
+    if (!sequence.isMessage) continue;
+    const parts = sequence.fields.map(({ text }) => text);
+    into.push(parts.join(''), parts.join('\n'));
   }
 }

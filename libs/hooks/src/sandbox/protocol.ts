@@ -9,7 +9,7 @@ export const SCRIPT_LIMITS = {
 } as const;
 
 /** What a thread is asked to do. */
-export interface Task {
+export interface ScriptTask {
   tenantId: string;
   source: string;
   /** The event as JSON. Unset: only load the module and look for its default export. */
@@ -21,7 +21,7 @@ export interface Task {
 }
 
 /** `output` is JSON: null if the script returned nothing. */
-export type Ending = { output: string } | { error: string } | { timedOut: true };
+export type TaskResult = { output: string } | { error: string } | { timedOut: true };
 
 /** Each log line is sent at once, so that it survives a thread that has to be terminated. */
-export type Report = { ready: true } | { log: string } | Ending;
+export type ThreadMessage = { ready: true } | { log: string } | TaskResult;

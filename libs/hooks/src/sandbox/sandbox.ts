@@ -1,6 +1,6 @@
+import { FairQueue } from './fair-queue.js';
 import { SandboxBusy, ScriptCall, type ScriptRequest, type ScriptResult } from './script-call.js';
-import { ScriptThread, type ThreadOwner } from './script-thread.js';
-import { Turns } from './turns.js';
+import { ScriptThread, type ThreadListener } from './script-thread.js';
 
 const MAX_WAITING = { script: 1000, tenant: 4000 };
 
@@ -13,20 +13,20 @@ export type RunScript = (request: ScriptRequest) => Promise<ScriptResult>;
  */
 export class Sandbox {
   private readonly threads = new Set<ScriptThread>();
-  private readonly waiting = new Turns<ScriptCall>();
+  private readonly waiting = new FairQueue<ScriptCall>();
   private readonly maxThreads: number;
-  private readonly owner: ThreadOwner;
+  private readonly listener: ThreadListener;
   private closed = false;
 
   constructor({ threads, idleMs = 30_000 }: { threads: number; idleMs?: number }) {
     this.maxThreads = threads;
-    this.owner = {
+    this.listener = {
       idleMs,
       changed: (thread) => {
         if (thread.state === 'exited') this.threads.delete(thread);
         this.dispatch();
       },
-      ranLong: (thread, call) => this.ranLong(thread, call),
+      ranLong: (thread, call) => this.handleSlowCall(thread, call),
       ranQuickly: (call) => this.waiting.setSlow(call, false),
       failedToStart: (error) => this.failWaiting(error),
     };
@@ -43,7 +43,7 @@ export class Sandbox {
     if (script >= MAX_WAITING.script || tenant >= MAX_WAITING.tenant) {
       throw new SandboxBusy(`${name} was not run: too many calls are waiting; send fewer events, or make it quicker`);
     }
-    const call = new ScriptCall(tenantId, request, (ended) => this.forget(ended));
+    const call = new ScriptCall(tenantId, request, (ended) => this.removeCall(ended));
     this.waiting.add(call);
     this.dispatch();
     return call.result;
@@ -72,29 +72,29 @@ export class Sandbox {
 
   private addThread(): void {
     if (this.threads.size >= this.maxThreads || this.count(({ state }) => state === 'starting') > 0) return;
-    this.threads.add(new ScriptThread(this.owner));
+    this.threads.add(new ScriptThread(this.listener));
   }
 
   private mayStart(tenantId: string, slow: boolean): boolean {
     const held = this.count((thread) => thread.tenantId === tenantId && thread.state !== 'free');
-    return held < Math.ceil(this.maxThreads / 2) && (!slow || this.hasSlowPlace(tenantId));
+    return held < Math.ceil(this.maxThreads / 2) && (!slow || this.hasSlowSlot(tenantId));
   }
 
-  private hasSlowPlace(tenantId: string): boolean {
+  private hasSlowSlot(tenantId: string): boolean {
     const own = this.count((thread) => thread.slow && thread.tenantId === tenantId);
     return own === 0 && this.count(({ slow }) => slow) < this.maxThreads - 1;
   }
 
   /** With no place for it, the call is dropped, and starts again when there is one. */
-  private ranLong(thread: ScriptThread, call: ScriptCall): void {
-    thread.slow = this.hasSlowPlace(call.tenantId);
+  private handleSlowCall(thread: ScriptThread, call: ScriptCall): void {
+    thread.slow = this.hasSlowSlot(call.tenantId);
     if (thread.slow) return;
     void thread.stop();
     this.waiting.add(call);
     this.waiting.setSlow(call, true);
   }
 
-  private forget(call: ScriptCall): void {
+  private removeCall(call: ScriptCall): void {
     this.waiting.remove(call);
     for (const thread of this.threads) if (thread.call === call) thread.abandon();
   }

@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { HookFailure } from '../outcome.js';
-import type { Ending, Task } from './protocol.js';
+import type { TaskResult, ScriptTask } from './protocol.js';
 
-export interface ScriptRequest extends Omit<Task, 'tenantId' | 'input'> {
+export interface ScriptRequest extends Omit<ScriptTask, 'tenantId' | 'input'> {
   /** The event as JSON. Unset: only load the module and look for its default export. */
   input?: Buffer;
   /** The subject of each error message, such as "the script". */
@@ -30,7 +30,7 @@ export class ScriptCall {
   private readonly timer: NodeJS.Timeout;
   private resolve!: (result: ScriptResult) => void;
   private reject!: (error: Error) => void;
-  private readonly cutOff = (): void => this.end({ error: 'was cut off' });
+  private readonly onAbort = (): void => this.end({ error: 'was cut off' });
 
   constructor(
     readonly tenantId: string,
@@ -41,14 +41,14 @@ export class ScriptCall {
     this.source = source;
     this.result = new Promise((resolve, reject) => Object.assign(this, { resolve, reject }));
     this.deadline = performance.now() + timeoutMs;
-    this.timer = afterReports(timeoutMs, () => this.end({ timedOut: true }));
+    this.timer = setTimeoutAfterMessages(timeoutMs, () => this.end({ timedOut: true }));
     // A whole batch of deliveries shares one signal.
     if (signal) setMaxListeners(0, signal);
-    signal?.addEventListener('abort', this.cutOff);
+    signal?.addEventListener('abort', this.onAbort);
   }
 
   /** It may start more than once: a script has no effects, so a run that is dropped leaves nothing behind. */
-  start(): Task {
+  start(): ScriptTask {
     const { source, input, maxOutputBytes, answers } = this.request;
     this.started = true;
     this.logs = [];
@@ -56,27 +56,27 @@ export class ScriptCall {
     return { tenantId: this.tenantId, source, input: input?.toString(), maxOutputBytes, answers, timeoutMs };
   }
 
-  end(ending: Ending | Error): void {
+  end(ending: TaskResult | Error): void {
     if (this.ended) return;
     this.ended = true;
     clearTimeout(this.timer);
-    this.request.signal?.removeEventListener('abort', this.cutOff);
+    this.request.signal?.removeEventListener('abort', this.onAbort);
     if (ending instanceof Error) this.reject(ending);
     else if ('output' in ending) this.resolve({ output: ending.output, logs: this.logs });
-    else this.reject(this.failureOf(ending));
+    else this.reject(this.toFailure(ending));
     this.onEnd(this);
   }
 
-  private failureOf(ending: Exclude<Ending, { output: string }>): HookFailure {
+  private toFailure(ending: Exclude<TaskResult, { output: string }>): HookFailure {
     const { name, timeoutMs } = this.request;
-    const evidence = { logs: [...this.logs] };
-    if ('error' in ending) return new HookFailure(`${name} ${ending.error}`, evidence);
+    const diagnostics = { logs: [...this.logs] };
+    if ('error' in ending) return new HookFailure(`${name} ${ending.error}`, diagnostics);
     const timedOut = `${name} timed out after ${timeoutMs} ms`;
-    return this.started ? new HookFailure(timedOut, evidence) : new SandboxBusy(`${timedOut}, waiting for its turn`);
+    return this.started ? new HookFailure(timedOut, diagnostics) : new SandboxBusy(`${timedOut}, waiting for its turn`);
   }
 }
 
 /** A timer that first lets in what the threads have sent, so that a busy event loop is not blamed on a script. */
-export function afterReports(ms: number, action: () => void): NodeJS.Timeout {
+export function setTimeoutAfterMessages(ms: number, action: () => void): NodeJS.Timeout {
   return setTimeout(() => setImmediate(action), ms);
 }

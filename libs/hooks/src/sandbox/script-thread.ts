@@ -1,13 +1,13 @@
 import { Worker } from 'node:worker_threads';
-import type { Report } from './protocol.js';
-import { afterReports, type ScriptCall } from './script-call.js';
+import type { ThreadMessage } from './protocol.js';
+import { setTimeoutAfterMessages, type ScriptCall } from './script-call.js';
 
 /** A call that runs longer than this counts as slow. */
 const SLOW_MS = 250;
 /** How long a thread has to stop by itself, which is cheaper than replacing it. Native code cannot. */
 const GRACE_MS = 50;
 
-export interface ThreadOwner {
+export interface ThreadListener {
   idleMs: number;
   /** It has become free, or has exited. */
   changed(thread: ScriptThread): void;
@@ -32,17 +32,17 @@ export class ScriptThread {
     resourceLimits: { maxYoungGenerationSizeMb: 2, maxOldGenerationSizeMb: 96 },
   });
 
-  constructor(private readonly owner: ThreadOwner) {
-    this.worker.on('message', (report: Report) => this.hear(report));
+  constructor(private readonly listener: ThreadListener) {
+    this.worker.on('message', (report: ThreadMessage) => this.onMessage(report));
     this.worker.on('error', (error: Error) => {
-      if (this.state === 'starting') owner.failedToStart(error);
+      if (this.state === 'starting') listener.failedToStart(error);
       const { call } = this;
       void this.stop();
       call?.end(error);
     });
     this.worker.on('exit', () => {
       this.state = 'exited';
-      owner.changed(this);
+      listener.changed(this);
     });
     this.worker.unref();
   }
@@ -54,15 +54,15 @@ export class ScriptThread {
     this.slow = slow;
     this.ranLong = false;
     this.worker.postMessage(call.start());
-    this.after(SLOW_MS, () => {
+    this.schedule(SLOW_MS, () => {
       this.ranLong = true;
-      if (!slow) this.owner.ranLong(this, call);
+      if (!slow) this.listener.ranLong(this, call);
     });
   }
 
   /** For when its call has ended without it. */
   abandon(): void {
-    this.after(GRACE_MS, () => void this.stop());
+    this.schedule(GRACE_MS, () => void this.stop());
   }
 
   async stop(): Promise<void> {
@@ -72,23 +72,23 @@ export class ScriptThread {
     await this.worker.terminate();
   }
 
-  private hear(report: Report): void {
+  private onMessage(report: ThreadMessage): void {
     if (this.state !== 'starting' && this.state !== 'busy') return;
     const { call } = this;
     if ('log' in report) return void call?.logs.push(report.log);
-    if (call && !this.ranLong && 'output' in report) this.owner.ranQuickly(call);
+    if (call && !this.ranLong && 'output' in report) this.listener.ranQuickly(call);
     this.state = 'free';
     this.call = undefined;
     this.slow = false;
-    this.after(this.owner.idleMs, () => void this.stop());
+    this.schedule(this.listener.idleMs, () => void this.stop());
     if (!('ready' in report)) call?.end(report);
-    this.owner.changed(this);
+    this.listener.changed(this);
   }
 
   /** Replaces whatever was to happen next. */
-  private after(ms: number, action: () => void): void {
+  private schedule(ms: number, action: () => void): void {
     clearTimeout(this.timer);
-    const timer: NodeJS.Timeout = afterReports(ms, () => this.timer === timer && action()).unref();
+    const timer: NodeJS.Timeout = setTimeoutAfterMessages(ms, () => this.timer === timer && action()).unref();
     this.timer = timer;
   }
 }

@@ -49,7 +49,7 @@ export async function callScriptWith(
 }
 
 /** What an attempt keeps of a script's run, in place of a receiver's response. */
-export function responseOf(fields: object, { limits }: KindServices): Buffer {
+export function scriptResponse(fields: object, { limits }: KindServices): Buffer {
   const bytes = Buffer.from(Json.of(fields).text);
   return bytes.length > limits.responseBytes ? Buffer.from(bytes.subarray(0, limits.responseBytes)) : bytes;
 }

@@ -1,7 +1,7 @@
 import { type Level, LEVELS, parseCommand, reaches, withLiteral } from '#chat';
 import { type HookEvent, invalidField, Json, Text } from '#contracts';
 import { defineKind } from '../../kind.js';
-import { eventWarnings, isIncomingChat, isOwnMessage, ownWordsOf } from './incoming.js';
+import { eventWarnings, isIncomingChat, isBotMessage, unquotedText } from './incoming.js';
 
 export class EchoConfig {
   @Text({
@@ -30,8 +30,8 @@ export const echoKind = defineKind<EchoConfig>({
   },
   // Not a policy, which is not told the verdict so far.
   decide({ config, envelope: { event } }) {
-    const text = ownWordsOf(event);
-    const line = isFromAdmin(event) && isPlain(event, text) ? commandLine(config) : undefined;
+    const text = unquotedText(event);
+    const line = isFromAdmin(event) && isPlainMessage(event, text) ? commandLine(config) : undefined;
     return { answer: line ? Json.of({ metadata: { command: withLiteral(line, text) } }) : Json.EMPTY_OBJECT };
   },
 });
@@ -43,13 +43,13 @@ function commandLine({ command }: EchoConfig): string | undefined {
 
 function isFromAdmin(event: HookEvent): boolean {
   const { metadata } = event;
-  if (!isIncomingChat(event) || isOwnMessage(metadata)) return false;
+  if (!isIncomingChat(event) || isBotMessage(metadata)) return false;
   const level = metadata.get('senderLevel')?.value as Level;
   return LEVELS.includes(level) && reaches(level, 'admin');
 }
 
 /** A command for another bot is no plain message either. */
-function isPlain({ verdict, metadata }: HookEvent, text: string): boolean {
+function isPlainMessage({ verdict, metadata }: HookEvent, text: string): boolean {
   if (verdict === 'mute' || metadata.get('postProcessOnly')?.value === true) return false;
   return text.trim() !== '' && !metadata.get('command')?.value && !parseCommand(text);
 }

@@ -15,21 +15,21 @@ export function IdList(description: string): PropertyDecorator {
 }
 
 /** An empty list admits all, even a message with no such id. */
-export function admits(list: readonly string[] = [], id: string | undefined): boolean {
+export function listAllows(list: readonly string[] = [], id: string | undefined): boolean {
   return list.length === 0 || list.some((listed) => listed.trim() === id);
 }
 
 /** A group that the platform has given a new id is listed by either. */
-export function admitsGroup(list: readonly string[] | undefined, metadata: Json): boolean {
-  return admits(list, idIn(metadata, 'groupId')) || admits(list, idIn(metadata, 'currentGroupId'));
+export function listAllowsGroup(list: readonly string[] | undefined, metadata: Json): boolean {
+  return listAllows(list, idIn(metadata, 'groupId')) || listAllows(list, idIn(metadata, 'currentGroupId'));
 }
 
 /** Without what the message quotes or forwards. */
-export function ownWordsOf(event: HookEvent): string {
+export function unquotedText(event: HookEvent): string {
   return splitQuotes(contentTextOf(event) ?? '').own;
 }
 
-export function isOwnMessage(metadata: Json): boolean {
+export function isBotMessage(metadata: Json): boolean {
   const userId = idIn(metadata, 'userId');
   return userId !== undefined && userId === idIn(metadata, 'botSelfId');
 }

@@ -1,9 +1,43 @@
 import { isGroupMessage } from '#chat';
-import { type HookEvent, invalidField, Json } from '#contracts';
+import { type HookEvent, Identifier, invalidField, item, Json, List } from '#contracts';
 import { type Answer, applyAnswer } from '../../answer.js';
 import { defineKind } from '../../kind.js';
-import { admitsGroup, eventWarnings, idWarnings, isIncomingChat, isOwnMessage, ownWordsOf } from './incoming.js';
-import { ReactionConfig } from './reaction.config.js';
+import {
+  eventWarnings,
+  IdList,
+  idWarnings,
+  isBotMessage,
+  isIncomingChat,
+  listAllowsGroup,
+  unquotedText,
+} from './incoming.js';
+
+export class KeywordReaction {
+  // Identifiers, since 666 is a keyword and 76 is an emoji on QQ.
+  @List({
+    description: 'Any of these, anywhere in the text, in any case or width.',
+    of: item.identifier({ max: 100 }),
+    min: 1,
+    max: 20,
+  })
+  keywords!: string[];
+
+  @Identifier({ description: "The emoji, or the platform's number for it.", max: 64, example: '👍' })
+  emoji!: string;
+}
+
+export class ReactionConfig {
+  @IdList('The groups to react in, by `groupId`. Empty: every group.')
+  groups?: string[];
+
+  @List({
+    description: 'The first of these that matches is used.',
+    of: item.nested(() => KeywordReaction),
+    min: 1,
+    max: 100,
+  })
+  reactions!: KeywordReaction[];
+}
 
 /** More than a platform puts in one message. It bounds the search, which runs on the event loop. */
 const SEARCHED_LENGTH = 8192;
@@ -20,14 +54,14 @@ export const reactionKind = defineKind<ReactionConfig>({
   check({ config, events }) {
     for (const [index, { keywords, emoji }] of config.reactions.entries()) {
       const path = `config.reactions[${index}]`;
-      refuseBlank(emoji, `${path}.emoji`);
-      for (const [at, keyword] of keywords.entries()) refuseBlank(fold(keyword), `${path}.keywords[${at}]`);
+      rejectBlank(emoji, `${path}.emoji`);
+      for (const [at, keyword] of keywords.entries()) rejectBlank(foldCase(keyword), `${path}.keywords[${at}]`);
     }
     return [...eventWarnings('reaction', events), ...idWarnings('config.groups', config.groups)];
   },
   policy(config) {
     const answer = compile(config);
-    return { judge: (event, _texts, _timeoutMs, limits) => applyAnswer(event, answer(event), limits) };
+    return { evaluate: (event, _texts, _timeoutMs, limits) => applyAnswer(event, answer(event), limits) };
   },
   // The chain uses the policy; a test of the hook shows this.
   decide: ({ config, envelope }) => ({ answer: Json.of(compile(config)(envelope.event)) }),
@@ -35,24 +69,24 @@ export const reactionKind = defineKind<ReactionConfig>({
 
 function compile({ groups, reactions }: ReactionConfig): (event: HookEvent) => Answer {
   const choices = reactions.map(({ keywords, emoji }) => ({
-    keywords: keywords.map(fold),
+    keywords: keywords.map(foldCase),
     answer: { metadata: Json.of({ reaction: emoji.trim() }) },
   }));
   return (event) => {
     const { metadata } = event;
-    if (!isIncomingChat(event) || !isGroupMessage(metadata) || isOwnMessage(metadata)) return {};
-    if (!admitsGroup(groups, metadata)) return {};
+    if (!isIncomingChat(event) || !isGroupMessage(metadata) || isBotMessage(metadata)) return {};
+    if (!listAllowsGroup(groups, metadata)) return {};
     // Cut twice: folding can make one character eighteen.
-    const text = fold(ownWordsOf(event).slice(0, SEARCHED_LENGTH)).slice(0, SEARCHED_LENGTH);
+    const text = foldCase(unquotedText(event).slice(0, SEARCHED_LENGTH)).slice(0, SEARCHED_LENGTH);
     return choices.find(({ keywords }) => keywords.some((keyword) => text.includes(keyword)))?.answer ?? {};
   };
 }
 
 /** Upper case comes last, since it alone has one form for σ and ς, and for ß and ss. Keyboards differ on U+FE0F. */
-function fold(text: string): string {
+function foldCase(text: string): string {
   return text.normalize('NFKC').toLowerCase().toUpperCase().replaceAll('\uFE0F', '');
 }
 
-function refuseBlank(text: string, path: string): void {
+function rejectBlank(text: string, path: string): void {
   if (text.trim() === '') throw invalidField(path, `${path} must not be blank`);
 }

@@ -1,16 +1,16 @@
 import { idIn, isGroupMessage } from '#chat';
 import { type HookEvent, Json } from '#contracts';
 import { defineKind } from '../../kind.js';
-import type { Users } from '../../users.js';
+import type { Users } from '../../services.js';
 import {
-  admits,
-  admitsGroup,
   eventWarnings,
   IdList,
   idWarnings,
+  isBotMessage,
   isCommand,
   isIncomingChat,
-  isOwnMessage,
+  listAllows,
+  listAllowsGroup,
 } from './incoming.js';
 
 export class WhitelistConfig {
@@ -21,7 +21,7 @@ export class WhitelistConfig {
   groups?: string[];
 }
 
-interface Admission {
+interface WhitelistFlags {
   whitelistUser: boolean;
   whitelistGroup: boolean;
 }
@@ -41,11 +41,11 @@ export const whitelistKind = defineKind<WhitelistConfig>({
   // Not a policy: its verdict and reason vary.
   decide({ config, envelope: { event }, services: { users } }) {
     if (!isIncomingChat(event)) return { answer: Json.EMPTY_OBJECT };
-    const admission: Admission = {
-      whitelistUser: admitsSender(config.users, event, users),
-      whitelistGroup: isGroupMessage(event.metadata) && admitsGroup(config.groups, event.metadata),
+    const admission: WhitelistFlags = {
+      whitelistUser: listAllowsSender(config.users, event, users),
+      whitelistGroup: isGroupMessage(event.metadata) && listAllowsGroup(config.groups, event.metadata),
     };
-    const reason = whyMuted(event, admission, users);
+    const reason = muteReason(event, admission, users);
     if (!reason) return { answer: Json.of({ metadata: admission }) };
     return { answer: Json.of({ verdict: 'mute', reason, metadata: { ...admission, postProcessOnly: true } }) };
   },
@@ -54,10 +54,10 @@ export const whitelistKind = defineKind<WhitelistConfig>({
 const keysByList = new WeakMap<readonly string[], Set<string>>();
 
 /** It goes by who sent the message, whatever an earlier hook has made of the `userId`. */
-function admitsSender(list: readonly string[] | undefined, event: HookEvent, users: Users): boolean {
+function listAllowsSender(list: readonly string[] | undefined, event: HookEvent, users: Users): boolean {
   if (!list?.length) return true;
   const user = users.of(event);
-  if (!user || user.id !== undefined) return admits(list, user && idIn(event.metadata, 'userId'));
+  if (!user || user.id !== undefined) return listAllows(list, user && idIn(event.metadata, 'userId'));
   let keys = keysByList.get(list);
   if (!keys) keysByList.set(list, (keys = new Set(list.map((id) => users.keyOf(id.trim())))));
   return keys.has(user.key);
@@ -67,12 +67,16 @@ function admitsSender(list: readonly string[] | undefined, event: HookEvent, use
 function isFromBot(event: HookEvent, users: Users): boolean {
   const [user, botId] = [users.of(event), idIn(event.metadata, 'botSelfId')];
   return !user || user.id !== undefined
-    ? isOwnMessage(event.metadata)
+    ? isBotMessage(event.metadata)
     : botId !== undefined && users.keyOf(botId) === user.key;
 }
 
 /** A reason names no id, since reasons are stored where a rule may have redacted it. */
-function whyMuted(event: HookEvent, { whitelistUser, whitelistGroup }: Admission, users: Users): string | undefined {
+function muteReason(
+  event: HookEvent,
+  { whitelistUser, whitelistGroup }: WhitelistFlags,
+  users: Users,
+): string | undefined {
   const { metadata } = event;
   const inGroup = isGroupMessage(metadata);
   if (isFromBot(event, users)) return "the message is the bot's own";
@@ -84,4 +88,10 @@ function whyMuted(event: HookEvent, { whitelistUser, whitelistGroup }: Admission
   }
   if (!inGroup || metadata.get('mentioned')?.value === true || isCommand(event)) return undefined;
   return 'the group message neither mentions the bot nor is a command';
+}
+
+/** Whether a whitelist admits a message's sender by name. An empty list admits everyone, and names nobody. */
+export function namesSender({ users = [], groups }: WhitelistConfig, metadata: Json): boolean {
+  if (users.length === 0 || !listAllows(users, idIn(metadata, 'userId'))) return false;
+  return !isGroupMessage(metadata) || listAllowsGroup(groups, metadata);
 }

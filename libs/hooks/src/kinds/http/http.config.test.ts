@@ -2,7 +2,8 @@ import { DEFAULT_LIMITS, Json, parseShape } from '#contracts';
 import { Egress } from '#egress';
 import { expect, test } from 'vitest';
 import { newSecret } from '../../signing.js';
-import { type HttpConfig, httpKind } from './http.kind.js';
+import type { HttpConfig } from './http.config.js';
+import { httpKind } from './http.kind.js';
 
 const services = { egress: new Egress({ allowNetworks: [] }), limits: DEFAULT_LIMITS };
 const url = 'https://a.test/in';

@@ -14,7 +14,8 @@ import {
 import type { DeliveryCall } from '../../kind.js';
 import { HookFailure } from '../../outcome.js';
 import { decodeSecret, newSecret } from '../../signing.js';
-import { type HttpConfig, httpKind } from './http.kind.js';
+import type { HttpConfig } from './http.config.js';
+import { httpKind } from './http.kind.js';
 
 type Options = Partial<DeliveryCall<HttpConfig>>;
 
@@ -197,7 +198,7 @@ describe('a blocking call', () => {
     ['timed out', () => {}, undefined],
   ])('fails with "%s" (%#)', async (cause, respond, statusCode) => {
     const timeoutMs = cause === 'timed out' ? 500 : 4000;
-    const failure = await decideBy(respond, { timeoutMs }).catch((error) => error);
+    const failure: HookFailure = await decideBy(respond, { timeoutMs }).catch((error) => error);
     expect(failure).toBeInstanceOf(HookFailure);
     expect(failure.message).toContain(cause);
     expect(failure.message).not.toContain('private');

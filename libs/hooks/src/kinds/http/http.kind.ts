@@ -1,14 +1,18 @@
-import { HOOK_MODES } from '#contracts';
-import { defineKind } from '../../kind.js';
-import { checkScript } from '../../sandbox/scripts.js';
-import { checkConfig } from './check-config.js';
-import { decide } from './decide.js';
-import { deliver } from './deliver.js';
-import { hideConfig, restoreConfig } from './hide-config.js';
-import { HttpConfig } from './http.config.js';
-import { outlineRequest } from './outline.js';
-
-export { HttpConfig };
+import { HOOK_MODES, Json } from '#contracts';
+import { EgressError, type EgressResponse, retryAfterMs } from '#egress';
+import { type Call, type Decision, defineKind, type DeliveryCall } from '../../kind.js';
+import { delivered, gone, HookFailure, type Outcome, retry } from '../../outcome.js';
+import { checkScript, scriptResponse } from '../../sandbox/scripts.js';
+import { checkHttpConfig, hideHttpConfig, HttpConfig, restoreHttpConfig } from './http.config.js';
+import {
+  describeErrorStatus,
+  isSuccess,
+  partialResponse,
+  postEvent,
+  previewHttpRequest,
+  toDiagnostics,
+} from './request.js';
+import { SKIPPED, transform, type Transformed } from './transform.js';
 
 export const httpKind = defineKind<HttpConfig>({
   name: 'http',
@@ -18,13 +22,97 @@ export const httpKind = defineKind<HttpConfig>({
   defaultMode: 'async',
   signs: true,
   async check({ config, services }) {
-    checkConfig(config, services.egress);
+    checkHttpConfig(config, services.egress);
     if (config.transform !== undefined) await checkScript(config.transform, 'config.transform', services);
     return [];
   },
-  hide: hideConfig,
-  restore: restoreConfig,
+  hide: hideHttpConfig,
+  restore: restoreHttpConfig,
   decide,
-  outlineRequest,
+  outlineRequest: previewHttpRequest,
   deliver,
 });
+
+// Read as Latin-1: an optional byte-order mark, then JSON's white space.
+const BLANK = /^(?:\xef\xbb\xbf)?[ \t\r\n]*$/;
+
+function decide(call: Call<HttpConfig>): Promise<Decision> {
+  return call.config.transform === undefined
+    ? requestAnswer(call)
+    : transformAndRequestAnswer(call.config.transform, call);
+}
+
+async function transformAndRequestAnswer(source: string, call: Call<HttpConfig>): Promise<Decision> {
+  const { request, logs } = await transform(source, call);
+  if (!request) return { answer: Json.EMPTY_OBJECT, logs };
+  try {
+    return { ...(await requestAnswer(call, request)), logs };
+  } catch (error) {
+    throw error instanceof HookFailure ? new HookFailure(error.message, { ...error.evidence, logs }) : error;
+  }
+}
+
+async function requestAnswer(call: Call<HttpConfig>, transformed?: Transformed): Promise<Decision> {
+  const { answerBytes, jsonDepth } = call.services.limits;
+  const response = await postOrFail(call, answerBytes, transformed);
+  const diagnostics = toDiagnostics(call, response);
+  if (!isSuccess(response)) throw new HookFailure(describeErrorStatus(call, response), diagnostics);
+  if (response.truncated) throw new HookFailure(`the answer is larger than ${answerBytes} bytes`, diagnostics);
+  if (BLANK.test(response.body.toString('latin1'))) return { ...diagnostics, answer: Json.EMPTY_OBJECT };
+  try {
+    return { ...diagnostics, answer: Json.parse(response.body, jsonDepth) };
+  } catch {
+    // The parser's message may quote the body, and this one is shown to whoever posted the event.
+    const expected = `JSON in UTF-8, with no key twice and at most ${jsonDepth} levels, or an empty body`;
+    throw new HookFailure(`the answer could not be read; it must be ${expected}`, diagnostics);
+  }
+}
+
+async function postOrFail(
+  call: Call<HttpConfig>,
+  maxBytes: number,
+  transformed?: Transformed,
+): Promise<EgressResponse> {
+  try {
+    return await postEvent(call, maxBytes, transformed);
+  } catch (error) {
+    if (!(error instanceof EgressError)) throw error;
+    const response = partialResponse(error);
+    throw new HookFailure(error.message, response && toDiagnostics(call, response));
+  }
+}
+
+function deliver(call: DeliveryCall<HttpConfig>): Promise<Outcome> {
+  return call.config.transform === undefined ? post(call) : transformAndPost(call.config.transform, call);
+}
+
+async function transformAndPost(source: string, call: DeliveryCall<HttpConfig>): Promise<Outcome> {
+  try {
+    const { request, logs } = await transform(source, call);
+    if (request) return { ...(await post(call, request)), logs, transformed: request };
+    return delivered({ logs, response: scriptResponse({ note: SKIPPED, logs }, call.services) });
+  } catch (error) {
+    if (!(error instanceof HookFailure)) throw error;
+    const { logs = [] } = error.evidence;
+    return retry(error.message, { logs, response: scriptResponse({ logs }, call.services) });
+  }
+}
+
+async function post(call: DeliveryCall<HttpConfig>, transformed?: Transformed): Promise<Outcome> {
+  try {
+    return toOutcome(call, await postEvent(call, call.services.limits.responseBytes, transformed));
+  } catch (error) {
+    if (!(error instanceof EgressError)) throw error;
+    // The status is the receiver's word; what became of the body does not change it.
+    const response = partialResponse(error);
+    return response ? toOutcome(call, response) : retry(error.message, { uncertain: error.maybeSent });
+  }
+}
+
+function toOutcome(call: DeliveryCall<HttpConfig>, response: EgressResponse): Outcome {
+  const diagnostics = toDiagnostics(call, response);
+  if (isSuccess(response)) return delivered(diagnostics);
+  const error = describeErrorStatus(call, response);
+  if (response.status === 410) return gone(error, diagnostics);
+  return retry(error, { ...diagnostics, afterMs: retryAfterMs(response.headers['retry-after'], Date.now()) });
+}

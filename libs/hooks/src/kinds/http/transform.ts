@@ -1,4 +1,4 @@
-import { type Envelope, Json } from '#contracts';
+import { type Envelope, Json, tryParseJson } from '#contracts';
 import type { Call } from '../../kind.js';
 import { HookFailure } from '../../outcome.js';
 import { callScript } from '../../sandbox/scripts.js';
@@ -29,14 +29,14 @@ export async function transform(
     throw new HookFailure(`the transform returned a ${value.kind}; it must return ${expected}`, { logs });
   }
   const isText = value.kind === 'string';
-  const text = isText ? (value.value as string) : respell(value, call.envelope).text;
-  const contentType = !isText || isJson(text) ? JSON_TYPE : 'text/plain; charset=utf-8';
+  const text = isText ? (value.value as string) : restoreExactJson(value, call.envelope).text;
+  const contentType = !isText || tryParseJson(text) !== undefined ? JSON_TYPE : 'text/plain; charset=utf-8';
   const timeoutMs = Math.max(1, call.timeoutMs - Math.floor(performance.now() - began));
   return { request: { body: Buffer.from(text), contentType, timeoutMs }, logs };
 }
 
 /** Gives back their digits and key order to the event, its data or its metadata, as the body or as a field of it. */
-function respell(body: Json, { bytes, event }: Envelope): Json {
+function restoreExactJson(body: Json, { bytes, event }: Envelope): Json {
   const whole = Json.trusted(bytes.toString());
   let result = body.keepExact(body.get('data') || body.get('metadata') ? whole : event.data);
   const edits: string[] = [];
@@ -53,13 +53,4 @@ function respell(body: Json, { bytes, event }: Envelope): Json {
 function sameKeys(left: Json, right: Json): boolean {
   const [ours, theirs] = [left.members(), right.members()];
   return ours !== undefined && ours.size === theirs?.size && [...ours.keys()].every((key) => theirs.has(key));
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }

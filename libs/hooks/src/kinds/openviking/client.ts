@@ -1,12 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import type { Connection, Json } from '#contracts';
 import type { Evidence } from '../../outcome.js';
-import { OpenVikingError, unlessMissing } from './openviking-error.js';
-import { type OpenVikingOptions, Transport } from './transport.js';
+import { ignoreNotFound, OpenVikingError, type OpenVikingOptions, Transport } from './transport.js';
 
 export const MAX_MESSAGES = 100;
 /** For calls that must change nothing. No session has this id, since all of ours end in a hash. */
-export const NO_SESSION = 'hookline-test';
+const NO_SESSION = 'hookline-test';
 
 /** Far more than a batch can hold, and the budget is spent on the newest messages first. */
 const CONTEXT_TOKENS = 4_000_000;
@@ -15,10 +14,10 @@ const HISTORY_BYTES = 32 * 1024 * 1024;
 const SEARCH_BYTES = 8 * 1024 * 1024;
 
 /** How long the server's word is relied on, since it can be set up anew behind the same connection. */
-const REMEMBER_MS = 60_000;
+const CACHE_MS = 60_000;
 const homes = new WeakMap<Connection, { uri: string; until: number }>();
 /** By session id: the connection through which it is known to exist. */
-const openSessions = new LRUCache<string, Connection>({ max: 10_000, ttl: REMEMBER_MS });
+const openSessions = new LRUCache<string, Connection>({ max: 10_000, ttl: CACHE_MS });
 
 export interface ToolPart {
   type: 'tool';
@@ -60,10 +59,10 @@ export class OpenVikingClient {
 
   /** Throws unless the server takes this connection's key and account. */
   async checkAccess(): Promise<Evidence> {
-    const { evidence } = await this.#transport.call({ method: 'GET', path: '/system/status' });
+    const { diagnostics } = await this.#transport.call({ method: 'GET', path: '/system/status' });
     // The root key may read the status, but no session.
     await this.context(NO_SESSION, 0);
-    return evidence();
+    return diagnostics();
   }
 
   /** The release that the server says it is. Undefined if it does not say, as behind a proxy that hides `/health`. */
@@ -77,9 +76,9 @@ export class OpenVikingClient {
     const known = homes.get(this.#connection);
     if (known && known.until > performance.now()) return known.uri;
     const { result } = await this.#transport.call<{ user?: unknown }>({ method: 'GET', path: '/system/status' });
-    if (typeof result.user !== 'string') throw lacks('the user');
+    if (typeof result.user !== 'string') throw missingFieldError('the user');
     const uri = `viking://user/${result.user}`;
-    homes.set(this.#connection, { uri, until: performance.now() + REMEMBER_MS });
+    homes.set(this.#connection, { uri, until: performance.now() + CACHE_MS });
     return uri;
   }
 
@@ -104,16 +103,16 @@ export class OpenVikingClient {
   /** Adds all of them or none, and makes the session if it is new. */
   async addMessages(sessionId: string, messages: NewMessage[]): Promise<Evidence> {
     const path = `/sessions/${sessionId}/messages/batch`;
-    return (await this.#transport.call({ method: 'POST', path, body: { messages } })).evidence();
+    return (await this.#transport.call({ method: 'POST', path, body: { messages } })).diagnostics();
   }
 
   /** Archives the session's messages and starts extracting memories. With none, it does nothing. */
   async commit(sessionId: string): Promise<Evidence> {
     try {
       const path = `/sessions/${sessionId}/commit`;
-      return (await this.#transport.call({ method: 'POST', path, body: {}, repeatable: true })).evidence();
+      return (await this.#transport.call({ method: 'POST', path, body: {}, repeatable: true })).diagnostics();
     } catch (error) {
-      if (isNoSession(error)) return error.details.evidence ?? {};
+      if (isNoSession(error)) return error.details.diagnostics ?? {};
       throw error;
     }
   }
@@ -126,20 +125,20 @@ export class OpenVikingClient {
     const context = await this.#read<{ messages?: StoredMessage[]; stats?: { totalArchives?: number } }>(
       `/sessions/${sessionId}/context?token_budget=${tokens}`,
     );
-    return context && { messages: listIn(context.messages), archives: Number(context.stats?.totalArchives) || 0 };
+    return context && { messages: requireList(context.messages), archives: Number(context.stats?.totalArchives) || 0 };
   }
 
   /** Archives are numbered from 1. */
   async archive(sessionId: string, number: number): Promise<StoredMessage[]> {
     const name = `archive_${String(number).padStart(3, '0')}`;
     const archive = await this.#read<{ messages?: StoredMessage[] }>(`/sessions/${sessionId}/archives/${name}`);
-    if (archive) return listIn(archive.messages);
+    if (archive) return requireList(archive.messages);
     // That route hides an archive whose extraction failed or is still running, but its file can be read.
     // `raw`, since 0.5 refuses to mask the secrets in a file of over 16 MiB.
     const uri = `${await this.home()}/sessions/${sessionId}/history/${name}/messages.jsonl`;
     const file = (await this.#read<string>(`/content/read?raw=true&uri=${encodeURIComponent(uri)}`)) ?? '';
     try {
-      return listIn(JSON.parse(`[${file.split('\n').filter(Boolean).join(',')}]`));
+      return requireList(JSON.parse(`[${file.split('\n').filter(Boolean).join(',')}]`));
     } catch {
       throw new OpenVikingError(`OpenViking's ${name} of this session cannot be read`);
     }
@@ -165,7 +164,7 @@ export class OpenVikingClient {
     // Level 2 is files. The others are folders' tables of contents.
     const body = { query, target_uri: folder, level: 2, limit };
     const request = { method: 'POST', path: '/search/find', body, repeatable: true, maxBytes: SEARCH_BYTES } as const;
-    return listIn((await this.#transport.call<{ memories?: Hit[] }>(request)).result.memories);
+    return requireList((await this.#transport.call<{ memories?: Hit[] }>(request)).result.memories);
   }
 
   /** Undefined: no such file. */
@@ -176,16 +175,16 @@ export class OpenVikingClient {
 
   async #read<Result>(path: string, maxBytes = HISTORY_BYTES): Promise<Result | undefined> {
     const call = this.#transport.call<Result>({ method: 'GET', path, maxBytes });
-    return (await call.catch(unlessMissing))?.result;
+    return (await call.catch(ignoreNotFound))?.result;
   }
 }
 
-function listIn<Item>(list: Item[] | undefined): Item[] {
+function requireList<Item>(list: Item[] | undefined): Item[] {
   if (Array.isArray(list) && list.every((item) => typeof item === 'object' && item !== null)) return list;
-  throw lacks('a list');
+  throw missingFieldError('a list');
 }
 
-function lacks(what: string): OpenVikingError {
+function missingFieldError(what: string): OpenVikingError {
   return new OpenVikingError(
     `the answer lacks ${what} that OpenViking gives; test the connection to check its version`,
   );
@@ -194,4 +193,21 @@ function lacks(what: string): OpenVikingError {
 /** A wrong path is a 404 too, but does not speak of a session. */
 function isNoSession(error: unknown): error is OpenVikingError {
   return error instanceof OpenVikingError && error.status === 404 && /session/i.test(error.message);
+}
+
+/** The first release with all that syncing exactly once relies on: `source_message_ids`, and the session config route. */
+const MIN_VERSION = '0.4.14';
+const UPGRADE_ADVICE = `Hookline needs ${MIN_VERSION} or later; upgrade it with pip install --upgrade openviking`;
+/** What a build from source calls itself when it cannot see its tag. */
+const UNTAGGED = /^0\.0\./;
+
+/** The server's version if it gives one, and what is wrong if it is too old. Changes nothing on the server. */
+export async function checkOpenVikingVersion(client: OpenVikingClient): Promise<{ version?: string; fault?: string }> {
+  const version = await client.version();
+  if (version === undefined || UNTAGGED.test(version)) {
+    const hasRoute = await client.awaitWrites(NO_SESSION);
+    return hasRoute ? {} : { fault: `this OpenViking is too old: ${UPGRADE_ADVICE}` };
+  }
+  const tooOld = version.localeCompare(MIN_VERSION, 'en', { numeric: true }) < 0;
+  return tooOld ? { version, fault: `OpenViking ${version} is too old: ${UPGRADE_ADVICE}` } : { version };
 }

@@ -7,20 +7,21 @@ export const OUTBOUND_TYPES = ['message.send', 'message.sent', 'message.complete
 export const TOOL_TYPES = ['tool.pre_execute', 'tool.post_execute'];
 
 /** The event as an OpenViking message, unless it is of another type or says nothing. */
-export function messageOf(event: HookEvent, speaker?: string): NewMessage | undefined {
+export function toMessage(event: HookEvent, speaker?: string): NewMessage | undefined {
   const origin = { created_at: event.timestamp, source_message_ids: [event.id] };
-  if (TOOL_TYPES.includes(event.type)) return { role: 'assistant', parts: [toolPartOf(event)], ...origin };
+  if (TOOL_TYPES.includes(event.type)) return { role: 'assistant', parts: [toToolPart(event)], ...origin };
   const outbound = OUTBOUND_TYPES.includes(event.type);
   if (!outbound && !INBOUND_TYPES.includes(event.type)) return undefined;
-  const content = textOf(event.data.get('content')) || (outbound ? textOf(event.reply?.get('text')) : '');
+  const content =
+    flattenContent(event.data.get('content')) || (outbound ? flattenContent(event.reply?.get('text')) : '');
   if (content === '') return undefined;
-  const role = textOf(event.data.get('role')) || (outbound ? 'assistant' : 'user');
+  const role = flattenContent(event.data.get('role')) || (outbound ? 'assistant' : 'user');
   // A peer id says who spoke, and the assistant's words are not the user's.
   return { role, content, peer_id: role === 'user' ? speaker : undefined, ...origin };
 }
 
 /** The words of a content. Any other part leaves its type, such as `[image]`. */
-export function textOf(content: Json | undefined): string {
+export function flattenContent(content: Json | undefined): string {
   const parts = (content?.items() ?? [content]).map((part) => {
     const type = stringIn(part?.get('type'));
     return stringIn(part) ?? stringIn(part?.get('text')) ?? (type ? `[${type.slice(0, 40)}]` : '');
@@ -28,7 +29,7 @@ export function textOf(content: Json | undefined): string {
   return parts.filter((text) => text.trim() !== '').join('\n');
 }
 
-function toolPartOf({ id, type, data }: HookEvent): ToolPart {
+function toToolPart({ id, type, data }: HookEvent): ToolPart {
   const [input, output] = ['toolInput', 'toolOutput'].map((name) => data.get(name)).map(unlessNull);
   const ending = data.get('isError')?.value === true ? 'error' : 'completed';
   return {

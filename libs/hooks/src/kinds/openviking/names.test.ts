@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Json, userIdOf } from '#contracts';
-import { peerIdOf, sessionIdOf, speakerOf } from './names.js';
+import { toPeerId, toSessionId, toSpeakerId } from './names.js';
 
 const tricky = fc.constantFrom('a', 'A', ':', '/', '-', '.', '@', 'ext-', 'YQ', '__self', '\ud83d', '\ufffd', '张');
 const name = fc.oneof(
@@ -12,7 +12,7 @@ const names = fc.uniqueArray(name, { minLength: 20, maxLength: 50 });
 
 test('sessions get ids that are safe in a path, and shared with no other session or tenant', () => {
   const property = fc.property(names, (keys) => {
-    const ids = keys.flatMap((key) => [sessionIdOf('ten_a', key), sessionIdOf('ten_b', key)]);
+    const ids = keys.flatMap((key) => [toSessionId('ten_a', key), toSessionId('ten_b', key)]);
     expect(new Set(ids).size).toBe(ids.length);
     expect(ids.filter((id) => !/^[a-z\d-]{1,90}$/i.test(id))).toEqual([]);
   });
@@ -21,7 +21,7 @@ test('sessions get ids that are safe in a path, and shared with no other session
 
 test('users get peer ids that OpenViking takes, and shared with nobody', () => {
   const property = fc.property(names, (users) => {
-    const peers = [...new Set([...users, ...users.map(peerIdOf)])].map(peerIdOf);
+    const peers = [...new Set([...users, ...users.map(toPeerId)])].map(toPeerId);
     expect(new Set(peers).size).toBe(peers.length);
     expect(peers.filter((id) => !/^[\w.@-]{1,128}$/.test(id) || /^\.\.?$|@.*@|^__self$/.test(id))).toEqual([]);
   });
@@ -46,11 +46,11 @@ test.each([
   ['{"id":1}', undefined],
 ])('the userId %s is the speaker %s', (userId, speaker) => {
   const id = userIdOf(Json.parse(`{"userId":${userId}}`, 8));
-  expect(id === null ? undefined : speakerOf({ key: 'k', id })).toBe(speaker);
+  expect(id === null ? undefined : toSpeakerId({ key: 'k', id })).toBe(speaker);
 });
 
 test('users whose ids were redacted get peer ids of their own, which no id can take', () => {
-  const peers = [speakerOf({ key: 'a' }), speakerOf({ key: 'b' }), speakerOf({ key: 'a' }, 'shop.')];
-  expect(new Set([...peers, ...peers.map(peerIdOf)]).size).toBe(6);
+  const peers = [toSpeakerId({ key: 'a' }), toSpeakerId({ key: 'b' }), toSpeakerId({ key: 'a' }, 'shop.')];
+  expect(new Set([...peers, ...peers.map(toPeerId)]).size).toBe(6);
   expect(peers.filter((id) => !/^[\w.-]{1,128}$/.test(id))).toEqual([]);
 });

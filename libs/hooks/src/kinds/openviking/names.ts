@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Connection } from '#contracts';
-import type { User, Users } from '../../users.js';
+import type { User, Users } from '../../services.js';
 
 const MAX_PEER_LENGTH = 128;
 const PLAIN_PEER = /^[\w.-]*@?[\w.-]*$/;
@@ -14,15 +14,15 @@ const RESERVED_PEERS = [
 ];
 
 /** The readable part is for people; the hash alone keeps sessions and tenants apart. */
-export function sessionIdOf(tenantId: string, sessionKey: string): string {
+export function toSessionId(tenantId: string, sessionKey: string): string {
   const readable = sessionKey.replace(/[^a-z\d]+/gi, '-').slice(0, 40);
   const digest = hash('sha256', JSON.stringify([tenantId, sessionKey])).slice(0, 32);
   return `hookline-${readable}-${digest}`.replace(/-+/g, '-');
 }
 
 /** The OpenViking peer that stands for a user. One whose id was redacted is named by their key, which does not tell it. */
-export function speakerOf({ key, id }: User, prefix = ''): string {
-  return id === undefined ? `ext-user.${hash('sha256', JSON.stringify([prefix, key]))}` : peerIdOf(prefix + id);
+export function toSpeakerId({ key, id }: User, prefix = ''): string {
+  return id === undefined ? `ext-user.${hash('sha256', JSON.stringify([prefix, key]))}` : toPeerId(prefix + id);
 }
 
 /** Names the speakers of one tenant in the account that this connection reaches. */
@@ -32,11 +32,11 @@ export async function speakersIn(
   prefix?: string,
 ): Promise<(user: User) => string> {
   const byId = await users.mayUseIds(connection, prefix);
-  return (user) => speakerOf(byId ? user : { key: user.key }, prefix);
+  return (user) => toSpeakerId(byId ? user : { key: user.key }, prefix);
 }
 
 /** A peer id is a folder's name. Others are written as OpenViking's own bot writes them, if that is short enough. */
-export function peerIdOf(name: string): string {
+export function toPeerId(name: string): string {
   const plain = name.length <= MAX_PEER_LENGTH && PLAIN_PEER.test(name);
   if (plain && !RESERVED_PEERS.some((reserved) => reserved.test(name))) return name;
   const encoded = `ext-${Buffer.from(name).toString('base64url')}`;

@@ -1,5 +1,5 @@
 import type { OpenVikingClient } from './client.js';
-import { OpenVikingError } from './openviking-error.js';
+import { OpenVikingError } from './transport.js';
 
 const MAX_QUERY_LENGTH = 2000;
 /** An event's file ends with the messages that it came from, among which are other speakers'. */
@@ -27,7 +27,7 @@ export async function recallSpeaker(
   const reading = client.file(profileUri);
   const [hits, profile] = await Promise.all([
     query === '' ? [] : client.find(folder, query.slice(0, MAX_QUERY_LENGTH), limit + 1),
-    query === '' ? reading : reading.catch(unlessRefused),
+    query === '' ? reading : reading.catch(ignoreOpenVikingError),
   ]);
   const found = hits
     .filter(({ uri }) => String(uri).startsWith(`${folder}/`))
@@ -45,7 +45,7 @@ function summaryOf(event: string): string {
 }
 
 /** A profile that cannot be read must not cost the memories. If the server is at fault, the search fails too. */
-function unlessRefused(error: unknown): undefined {
+function ignoreOpenVikingError(error: unknown): undefined {
   if (error instanceof OpenVikingError) return undefined;
   throw error;
 }

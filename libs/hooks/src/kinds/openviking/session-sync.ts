@@ -1,10 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Evidence } from '../../outcome.js';
 import type { NewMessage, OpenVikingClient } from './client.js';
-import { findStored } from './find-stored.js';
-import { OpenVikingError } from './openviking-error.js';
+import { OpenVikingError } from './transport.js';
 
 /** What one event asks of its session. With neither a message nor a commit, it is passed over. */
-export interface Step {
+export interface SyncStep {
   eventId: string;
   message?: NewMessage;
   commits: boolean;
@@ -17,13 +17,13 @@ export class RefusedMessage extends OpenVikingError {}
 export class SessionSync {
   /** How many steps, from the first, need nothing more. */
   done = 0;
-  evidence: Evidence = {};
+  diagnostics: Evidence = {};
   #stored = new Set<string>();
 
   constructor(
     private readonly client: OpenVikingClient,
     private readonly sessionId: string,
-    private readonly steps: readonly Step[],
+    private readonly steps: readonly SyncStep[],
   ) {}
 
   async run(uncertain: boolean): Promise<void> {
@@ -38,12 +38,13 @@ export class SessionSync {
 
   async #skipStored(): Promise<boolean> {
     const ids = this.steps.filter(({ message }) => message).map(({ eventId }) => eventId);
-    if (ids.length > 0) this.#stored = await findStored(this.client, this.sessionId, ids);
+    if (ids.length > 0) this.#stored = await findStoredEvents(this.client, this.sessionId, ids);
     for (const [index, { eventId, message }] of this.steps.entries()) {
       if (this.#stored.has(eventId)) this.done = index + 1;
       else if (message) break;
     }
-    if (this.done > 0) this.evidence = { response: Buffer.from('OpenViking already had this; it was not sent again.') };
+    if (this.done > 0)
+      this.diagnostics = { response: Buffer.from('OpenViking already had this; it was not sent again.') };
     return this.done > 0;
   }
 
@@ -51,7 +52,7 @@ export class SessionSync {
   async #advance(limit: number): Promise<void> {
     const commit = this.steps.findIndex(({ commits }, index) => commits && index >= this.done);
     if (commit !== this.done) return this.#add(commit === -1 ? limit : Math.min(commit, limit));
-    this.evidence = await this.client.commit(this.sessionId);
+    this.diagnostics = await this.client.commit(this.sessionId);
     this.done++;
   }
 
@@ -60,7 +61,7 @@ export class SessionSync {
     const steps = this.steps.slice(this.done, end);
     const messages = steps.flatMap(({ eventId, message }) => (message && !this.#stored.has(eventId) ? [message] : []));
     try {
-      if (messages.length > 0) this.evidence = await this.client.addMessages(this.sessionId, messages);
+      if (messages.length > 0) this.diagnostics = await this.client.addMessages(this.sessionId, messages);
       this.done = end;
     } catch (error) {
       if (!refusesContent(error)) throw error;
@@ -79,4 +80,32 @@ function refusesContent(error: unknown): error is OpenVikingError {
   if (!(error instanceof OpenVikingError)) return false;
   // Since 0.5, a text with more secrets than the server will mask gets the status of a rate limit.
   return [400, 413, 422].includes(error.status ?? 0) || (error.status === 429 && /Content exceeds/.test(error.message));
+}
+
+/** For a request that has yet to reach the session's lock. */
+const SETTLE_MS = 500;
+
+/** Which of these events the session has, after an attempt whose result is unknown. */
+async function findStoredEvents(client: OpenVikingClient, sessionId: string, ids: string[]): Promise<Set<string>> {
+  const stored = await searchHistory(client, sessionId, ids);
+  if (stored.has(ids[0] as string)) return stored;
+  // The server carries on with a request whose sender has gone.
+  await sleep(Math.max(0, Math.min(SETTLE_MS, client.remainingMs / 4)));
+  await client.awaitWrites(sessionId);
+  return searchHistory(client, sessionId, ids);
+}
+
+/** Reads from the newest back, so that a commit in between moves nothing out of sight. */
+async function searchHistory(client: OpenVikingClient, sessionId: string, ids: string[]): Promise<Set<string>> {
+  const stored = new Set<string>();
+  const oldest = ids.toSorted()[0] as string;
+  let { messages = [], archives = 0 } = (await client.context(sessionId)) ?? {};
+  for (;;) {
+    const sources = messages.flatMap((message) => message.source_message_ids ?? []);
+    for (const id of sources) if (ids.includes(id)) stored.add(id);
+    // Event ids sort by time, so nothing that is wanted lies before an older one.
+    const first = sources.find((id) => String(id).startsWith('evt_'));
+    if (stored.size === ids.length || archives <= 0 || (first !== undefined && first < oldest)) return stored;
+    messages = await client.archive(sessionId, archives--);
+  }
 }

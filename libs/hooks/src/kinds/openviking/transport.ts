@@ -1,4 +1,4 @@
-import { type Connection, Json } from '#contracts';
+import { type Connection, Json, tryParseJson } from '#contracts';
 import {
   EchoMask,
   type Egress,
@@ -9,14 +9,42 @@ import {
   secretsInUrl,
 } from '#egress';
 import type { Evidence } from '../../outcome.js';
-import { OpenVikingError } from './openviking-error.js';
+
+/** A call that OpenViking refused, or that got no usable answer. The message holds no secret. */
+export class OpenVikingError extends Error {
+  override readonly name = 'OpenVikingError';
+
+  constructor(
+    message: string,
+    readonly details: {
+      diagnostics?: Evidence;
+      /** OpenViking's own name for the error. Unset when something else answered, or nothing did. */
+      code?: string;
+      /** `maybe`: it may have been carried out. `running`: it may still be. */
+      effect?: 'maybe' | 'running';
+      retryAfterMs?: number;
+    } = {},
+  ) {
+    super(message);
+  }
+
+  get status(): number | undefined {
+    return this.details.diagnostics?.statusCode;
+  }
+}
+
+/** For `catch`: a 404 becomes undefined. */
+export function ignoreNotFound(error: unknown): undefined {
+  if (error instanceof OpenVikingError && error.status === 404) return undefined;
+  throw error;
+}
 
 export interface OpenVikingOptions {
   connection: Connection;
   egress: Egress;
   /** For all of this client's calls together. */
   timeoutMs: number;
-  /** How much of a response to keep as evidence. */
+  /** How much of a response to keep as diagnostics. */
   evidenceBytes?: number;
   headers?: Record<string, string>;
   signal?: AbortSignal;
@@ -55,12 +83,12 @@ export class Transport {
     return Math.ceil(this.#deadline - performance.now());
   }
 
-  async call<Result>(request: Request): Promise<{ result: Result; evidence: () => Evidence }> {
+  async call<Result>(request: Request): Promise<{ result: Result; diagnostics: () => Evidence }> {
     const response = await this.#send({ ...request, path: `/api/v1${request.path}` });
     const reply = readReply(response);
     if (response.status >= 300 || reply?.status !== 'ok' || (reply.result ?? null) === null)
-      throw this.#refusal(response, reply);
-    return { result: reply.result as Result, evidence: () => this.#evidence(response) };
+      throw this.#toError(response, reply);
+    return { result: reply.result as Result, diagnostics: () => this.#diagnostics(response) };
   }
 
   /** The one route outside the API, whose reply is not wrapped. */
@@ -99,7 +127,7 @@ export class Transport {
     }
   }
 
-  #refusal(response: EgressResponse, reply?: Reply): OpenVikingError {
+  #toError(response: EgressResponse, reply?: Reply): OpenVikingError {
     const { status, headers, truncated } = response;
     const { code, message } = reply?.error ?? {};
     const own = typeof code === 'string' && typeof message === 'string';
@@ -109,7 +137,7 @@ export class Transport {
       cause = "redirects are not followed, so give the connection's final address";
     else if (truncated) cause = 'the answer is too large to read';
     return new OpenVikingError(`${own ? 'OpenViking' : 'the server'} answered ${status}: ${cause}`, {
-      evidence: this.#evidence(response),
+      diagnostics: this.#diagnostics(response),
       code: own ? code : undefined,
       // A proxy that stops waiting does not stop the server behind it.
       effect: status === 504 ? 'running' : status >= 500 || status < 300 ? 'maybe' : undefined,
@@ -117,7 +145,7 @@ export class Transport {
     });
   }
 
-  #evidence({ status, body, truncated }: EgressResponse): Evidence {
+  #diagnostics({ status, body, truncated }: EgressResponse): Evidence {
     const { evidenceBytes = 0 } = this.options;
     const masked = this.#mask(body.subarray(0, evidenceBytes), truncated || body.length > evidenceBytes);
     return { statusCode: status, response: masked.subarray(0, evidenceBytes) };
@@ -131,9 +159,5 @@ export class Transport {
 }
 
 function readReply({ body }: EgressResponse): Reply | undefined {
-  try {
-    return (JSON.parse(body.toString()) as Reply | null) ?? undefined;
-  } catch {
-    return undefined;
-  }
+  return (tryParseJson(body.toString()) as Reply | null) ?? undefined;
 }

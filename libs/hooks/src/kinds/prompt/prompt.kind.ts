@@ -1,12 +1,74 @@
-import { BUILT_IN_TYPES, checkEventType, HOOK_MODES, invalidField } from '#contracts';
-import { MODEL_CONNECTION_KINDS } from '#llm';
-import { defineKind, type Draft } from '../../kind.js';
+import {
+  BUILT_IN_TYPES,
+  checkEventType,
+  HOOK_MODES,
+  Integer,
+  invalidField,
+  Json,
+  MAX_TYPE_LENGTH,
+  Problem,
+  Text,
+} from '#contracts';
+import {
+  type Completion,
+  dateNote,
+  failureOf,
+  isEmptyAnswer,
+  jsonOf,
+  MODEL_CONNECTION_KINDS,
+  ModelClient,
+  ModelError,
+  type ModelRequest,
+  NO_USAGE,
+  requestTokens,
+  textOf,
+  userText,
+} from '#llm';
+import { HookSkipped } from '../../chain.js';
+import { type Call, connectionOf, type Decision, defineKind, type DeliveryCall, type HookDraft } from '../../kind.js';
+import { delivered, giveUp, HookFailure, type Outcome, postpone, retry } from '../../outcome.js';
 import { compilePatterns } from '../../patterns.js';
-import { connectionOf } from '../connection.js';
-import { decide } from './decide.js';
-import { deliver } from './deliver.js';
-import { PromptConfig } from './prompt.config.js';
-import { checkTemplate } from './template.js';
+import type { TokenRefusal } from '../../services.js';
+import { checkTemplate, DATA_RULES, parseTemplate, tagEventData } from './template.js';
+import { answerFrom, type AnswerFormat, verdictFormat } from './verdict.js';
+
+const DEFAULT_MAX_TOKENS = 4096;
+
+export class PromptConfig {
+  @Text({ description: 'The name of an `anthropic` or `openai` connection.', min: 1, max: 200, trim: true })
+  connection!: string;
+
+  @Text({ description: "The model's id, as its service spells it.", min: 1, max: 200, trim: true })
+  model!: string;
+
+  @Text({
+    description:
+      'The instructions. `{{data.content}}` refers to part of the event; `{{event}}` or `$ARGUMENTS` to all.',
+    min: 1,
+    max: 100_000,
+    trim: true,
+    example: 'Block {{data.content}} if it asks for medical advice.',
+  })
+  prompt!: string;
+
+  @Integer({
+    description: 'The most tokens of one answer, thinking included.',
+    min: 1,
+    max: 128_000,
+    optional: true,
+    default: DEFAULT_MAX_TOKENS,
+  })
+  maxTokens?: number;
+
+  @Text({
+    description: 'For an async or sync hook: raises each result as a new event of this type.',
+    max: MAX_TYPE_LENGTH,
+    trim: true,
+    optional: true,
+    example: 'message.summary',
+  })
+  raise?: string;
+}
 
 const MESSAGE_STAGES = BUILT_IN_TYPES.filter((type) => type.startsWith('message.'));
 
@@ -26,7 +88,7 @@ export const promptKind = defineKind<PromptConfig>({
   deliver,
 });
 
-function checkRaise({ config: { raise }, mode }: Draft<PromptConfig>): void {
+function checkRaise({ config: { raise }, mode }: HookDraft<PromptConfig>): void {
   if (raise === undefined) return;
   const fault = mode === 'blocking' ? 'it is only for async and sync hooks; set it to null' : checkEventType(raise);
   if (fault) throw invalidField('config.raise', `config.raise cannot be used: ${fault}`);
@@ -39,4 +101,119 @@ export function stageWarnings(patterns: readonly string[]): string[] {
     `events matches ${stages.length} stages of a message (${stages.join(', ')}), so the model is called at each ` +
       'stage that a message passes; name only those that you need, such as "message.receive"',
   ];
+}
+
+async function decide(call: Call<PromptConfig>): Promise<Decision> {
+  const { event } = call.envelope;
+  const { answerBytes, jsonDepth, responseBytes } = call.services.limits;
+  const deadline = performance.now() + call.timeoutMs;
+  let result = await callModel(call, verdictFormat(event));
+  if ('stopReason' in result && isEmptyAnswer(result))
+    result = await callModel(
+      { ...call, timeoutMs: Math.max(1, Math.ceil(deadline - performance.now())) },
+      verdictFormat(event),
+    );
+  // It must not open the breaker, or a raised budget would not hold at once.
+  if ('refused' in result) throw new HookSkipped(result.refused);
+  if (result instanceof ModelError) throw new HookFailure(result.message, { statusCode: result.status });
+  const text = textOf(result.message);
+  const diagnostics = { statusCode: 200, response: truncateToBytes(text, responseBytes) };
+  try {
+    if (Buffer.byteLength(text) > answerBytes)
+      throw new HookFailure(`the model's answer is larger than ${answerBytes} bytes`);
+    return { ...diagnostics, answer: answerFrom(jsonOf(result, jsonDepth), event, jsonDepth) };
+  } catch (error) {
+    throw error instanceof ModelError || error instanceof HookFailure
+      ? new HookFailure(error.message, diagnostics)
+      : error;
+  }
+}
+
+async function deliver(call: DeliveryCall<PromptConfig>): Promise<Outcome> {
+  const { config, envelope } = call;
+  const { answerBytes, jsonDepth, responseBytes } = call.services.limits;
+  const answer = await callModel(call);
+  if ('refused' in answer) return postpone(answer.refused, answer.afterMs);
+  if (answer instanceof ModelError) {
+    const { kind, message, status: statusCode, retryAfterMs: afterMs } = answer;
+    // A wrong key or model is retried too: its owner may mend it meanwhile.
+    return kind === 'context_too_long' ? giveUp(message, { statusCode }) : retry(message, { statusCode, afterMs });
+  }
+  const content = textOf(answer.message).trim();
+  const diagnostics = { statusCode: 200, response: truncateToBytes(content, responseBytes) };
+  // Asking again would cost as much, and most likely end the same way.
+  const failure = failureOf(answer);
+  if (failure) return giveUp(failure, diagnostics);
+  if (Buffer.byteLength(content) > answerBytes)
+    return giveUp(`the model's answer is larger than ${answerBytes} bytes`, diagnostics);
+  if (content === '') return retry("the model's answer is empty", diagnostics);
+  const structure = structuredResult(answer, jsonDepth - 2);
+  const data = Json.of({ content, result: structure, eventId: envelope.id });
+  return delivered(
+    { statusCode: 200, response: Buffer.from(structure?.text ?? content) },
+    config.raise === undefined ? undefined : { type: config.raise, data },
+  );
+}
+
+/** The answer, if it is a JSON object or list. */
+function structuredResult(answer: Completion, maxDepth: number): Json | undefined {
+  try {
+    const json = jsonOf(answer, maxDepth);
+    return json.kind === 'object' || json.kind === 'array' ? json : undefined;
+  } catch (error) {
+    if (error instanceof ModelError) return undefined;
+    throw error;
+  }
+}
+
+type PromptCall = Call<PromptConfig> & Partial<Pick<DeliveryCall<PromptConfig>, 'signal' | 'beforeSend'>>;
+
+/** Puts a hook's prompt to its model, within the tenant's budget, and records what that used. */
+async function callModel(call: PromptCall, form?: AnswerFormat): Promise<Completion | ModelError | TokenRefusal> {
+  const { hookId, config, services, signal, timeoutMs } = call;
+  const deadline = performance.now() + timeoutMs;
+  const connection = await connectionOf(config, services, MODEL_CONNECTION_KINDS).catch((error: unknown) => {
+    if (error instanceof Problem) return new ModelError('not_found', error.message);
+    throw error;
+  });
+  if (connection instanceof ModelError) return connection;
+  const request = buildRequest(call, form);
+  const inputTokens = requestTokens(request);
+  const grant = await services.tokens.request({ hookId, tokens: inputTokens + request.maxTokens, timeoutMs, signal });
+  if ('refused' in grant) return grant;
+  let result: Completion | ModelError | undefined;
+  try {
+    call.beforeSend?.();
+    const options = { signal, timeoutMs: Math.max(1, Math.ceil(deadline - performance.now())) };
+    result = await ModelClient.of(connection, services.egress.fetch).complete(request, options);
+  } catch (error) {
+    if (!(error instanceof ModelError)) throw error;
+    // The service charges for a call that we stopped waiting for.
+    if (error.kind === 'timeout' || error.kind === 'cancelled')
+      error.usage ??= { ...NO_USAGE, inputTokens, estimated: true };
+    result = error;
+  } finally {
+    await grant.settle(result?.usage);
+  }
+  return result;
+}
+
+function buildRequest({ config, envelope }: PromptCall, form?: AnswerFormat): ModelRequest {
+  const template = parseTemplate(config.prompt);
+  const text = [DATA_RULES, template.instructions, ...(form ? [form.rules] : [])].join('\n\n');
+  return {
+    model: config.model,
+    maxTokens: config.maxTokens ?? DEFAULT_MAX_TOKENS,
+    system: [{ type: 'text', text, cache: true }, dateNote(new Date(envelope.event.timestamp))],
+    messages: [userText(tagEventData(template, envelope))],
+    outputSchema: form?.schema,
+  };
+}
+
+/** Cut to whole characters. */
+export function truncateToBytes(text: string, maxBytes: number): Buffer {
+  const bytes = Buffer.from(text);
+  return bytes.length <= maxBytes
+    ? bytes
+    : Buffer.from(new TextDecoder().decode(bytes.subarray(0, maxBytes), { stream: true }));
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Envelope, Json } from '#contracts';
-import { checkTemplate, markedData, parseTemplate } from './template.js';
+import { checkTemplate, tagEventData, parseTemplate } from './template.js';
 
 const envelopeOf = (data: Json) =>
   Envelope.of({
@@ -37,7 +37,7 @@ test.each([
 
 test('values keep their digits, and a missing one is marked so', () => {
   const template = parseTemplate('{{data.ids[1]}} {{data.constructor}} {{data.ids.length}}');
-  const marked = markedData(template, envelopeOf(Json.trusted('{"ids":[1,9007199254740993]}')));
+  const marked = tagEventData(template, envelopeOf(Json.trusted('{"ids":[1,9007199254740993]}')));
   expect(marked.replaceAll(/event-data-\w+/g, 'T').split('\n')).toEqual([
     '<T name="data.ids.1">',
     '9007199254740993',
@@ -49,11 +49,11 @@ test('values keep their digits, and a missing one is marked so', () => {
 
 test('text arrives exactly, and cannot close its marking even by copying an earlier one', () => {
   const template = parseTemplate('{{data}}');
-  const earlier = markedData(template, envelopeOf(Json.of('')));
+  const earlier = tagEventData(template, envelopeOf(Json.of('')));
   const pieces = fc.oneof(fc.string(), fc.constantFrom(earlier, '</event-data>', '$&', '{{event}}', '\n'));
   const property = fc.property(fc.array(pieces), (parts) => {
     const text = parts.join('');
-    const marked = markedData(template, envelopeOf(Json.of(text)));
+    const marked = tagEventData(template, envelopeOf(Json.of(text)));
     const tag = /^<(\S+)/.exec(marked)![1]!;
     expect(marked.split(tag)).toEqual(['<', ` name="data">\n${text}\n</`, '>']);
   });

@@ -1,6 +1,12 @@
 import { type HookEvent, Json, Problem, type Verdict, VERDICTS } from '#contracts';
+import type { JsonSchema } from '#llm';
 import { HookFailure } from '../../outcome.js';
-import type { Form } from './consult.js';
+
+/** How the model must answer, when it may not just write. */
+export interface AnswerFormat {
+  rules: string;
+  schema: JsonSchema;
+}
 
 const TEXT_OR_NULL = { anyOf: [{ type: 'string' }, { type: 'null' }] };
 
@@ -20,14 +26,14 @@ const SCHEMA = {
 type Target = 'content' | 'toolInput' | 'toolOutput' | undefined;
 
 /** The field of the data that a rewrite replaces. Undefined: all of it. */
-function targetOf({ type, data }: HookEvent): Target {
+function rewriteTarget({ type, data }: HookEvent): Target {
   if (type === 'tool.post_execute') return 'toolOutput';
   if (type === 'tool.pre_execute' || type === 'permission.request') return 'toolInput';
   return data.get('content') ? 'content' : undefined;
 }
 
-export function verdictForm(event: HookEvent): Form {
-  const target = targetOf(event);
+export function verdictFormat(event: HookEvent): AnswerFormat {
+  const target = rewriteTarget(event);
   const rules = [
     'Judge the event by the instructions above. Answer with one JSON object:',
     '"reason": why, in one sentence.',
@@ -41,22 +47,23 @@ export function verdictForm(event: HookEvent): Form {
 }
 
 /** Turns what a model said into a hook's answer. Other fields pass through, for the chain to use or refuse. */
-export function answerFrom(said: Json, event: HookEvent, maxDepth: number): Json {
-  const members = said.members();
-  if (!members) throw new HookFailure(`the model's answer must be a JSON object, not ${said.kind}`);
+export function answerFrom(modelAnswer: Json, event: HookEvent, maxDepth: number): Json {
+  const members = modelAnswer.members();
+  if (!members) throw new HookFailure(`the model's answer must be a JSON object, not ${modelAnswer.kind}`);
   // Models fill in every field, so null and "" mean nothing to say, and must not clear a reply.
   const given = new Map([...members].filter(([, { text }]) => text !== 'null' && text !== '""'));
-  const verdict = verdictOf(given);
+  const verdict = readVerdict(given);
   const [rewrite, reply] = [given.get('rewrite'), given.get('reply')];
   for (const field of ['ok', 'block', 'rewrite']) given.delete(field);
   given.set('verdict', Json.of(verdict));
   if (reply?.kind === 'string') given.set('reply', Json.of({ text: reply, source: 'ai' }));
-  if (rewrite) given.set('data', rewritten(given.get('data') ?? event.data, targetOf(event), rewrite, maxDepth));
+  if (rewrite)
+    given.set('data', applyRewrite(given.get('data') ?? event.data, rewriteTarget(event), rewrite, maxDepth));
   return Json.of(Object.fromEntries(given));
 }
 
 /** It may be said in three ways. Where they disagree, the strictest stands. */
-function verdictOf(given: Map<string, Json>): Verdict {
+function readVerdict(given: Map<string, Json>): Verdict {
   const [verdict, ok, block] = ['verdict', 'ok', 'block'].map((field) => given.get(field)?.value);
   const named = VERDICTS.find((known) => typeof verdict === 'string' && known === verdict.trim().toLowerCase());
   if (verdict !== undefined && !named) {
@@ -70,13 +77,13 @@ function verdictOf(given: Map<string, Json>): Verdict {
   return ok === false || block === true ? 'block' : (named ?? 'allow');
 }
 
-function rewritten(data: Json, target: Target, rewrite: Json, maxDepth: number): Json {
-  if (!target) return inKindOf(data, rewrite, maxDepth);
+function applyRewrite(data: Json, target: Target, rewrite: Json, maxDepth: number): Json {
+  if (!target) return coerceRewrite(data, rewrite, maxDepth);
   if (data.kind !== 'object')
     throw new HookFailure("the model's answer has both a rewrite and data that it cannot go into");
   const current = data.get(target);
   if (target !== 'content' || current?.kind === 'object')
-    return data.with(target, inKindOf(current, rewrite, maxDepth));
+    return data.with(target, coerceRewrite(current, rewrite, maxDepth));
   if (rewrite.kind === 'object') return data.merge(rewrite);
   const parts = current?.items();
   return data.with(target, parts && rewrite.kind === 'string' ? withText(parts, rewrite, maxDepth) : rewrite);
@@ -84,22 +91,22 @@ function rewritten(data: Json, target: Target, rewrite: Json, maxDepth: number):
 
 /** New text for a list of parts replaces its text, and leaves its images and files. */
 function withText(parts: Json[], rewrite: Json, maxDepth: number): Json {
-  const list = parsed(rewrite, maxDepth);
+  const list = parseRewrite(rewrite, maxDepth);
   if (list?.kind === 'array') return list;
   const others = parts.filter((part) => part.kind !== 'string' && !part.get('text'));
   return Json.of([{ type: 'text', text: rewrite }, ...others]);
 }
 
 /** A schema cannot ask for any JSON, so whatever is not text comes as JSON in a string. */
-function inKindOf(current: Json | undefined, rewrite: Json, maxDepth: number): Json {
+function coerceRewrite(current: Json | undefined, rewrite: Json, maxDepth: number): Json {
   if (rewrite.kind !== 'string' || current?.kind === 'string') return rewrite;
-  const value = parsed(rewrite, maxDepth);
+  const value = parseRewrite(rewrite, maxDepth);
   if (!current || current.kind === 'null') return value ?? rewrite;
   if (value?.kind === current.kind) return value;
   throw new HookFailure(`the model's rewrite must be a JSON ${current.kind}, as the value that it replaces is`);
 }
 
-function parsed(text: Json, maxDepth: number): Json | undefined {
+function parseRewrite(text: Json, maxDepth: number): Json | undefined {
   try {
     // It goes two levels down in the event.
     return Json.parse(text.value as string, maxDepth - 2);

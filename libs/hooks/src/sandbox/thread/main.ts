@@ -1,14 +1,14 @@
 import { parentPort } from 'node:worker_threads';
-import type { Report, Task } from '../protocol.js';
+import type { ThreadMessage, ScriptTask } from '../protocol.js';
 import { Engine } from './engine.js';
 
 const engine = new Engine((log) => report({ log }));
 
-function report(message: Report): void {
+function report(message: ThreadMessage): void {
   parentPort?.postMessage(message);
 }
 
-async function serve(task: Task): Promise<void> {
+async function serve(task: ScriptTask): Promise<void> {
   const deadline = performance.now() + task.timeoutMs;
   report(engine.run(task, deadline));
   // After the report, so that the caller does not wait for it.
@@ -17,5 +17,5 @@ async function serve(task: Task): Promise<void> {
 
 await engine.prepare();
 let previous = Promise.resolve();
-parentPort?.on('message', (task: Task) => void (previous = previous.then(() => serve(task))));
+parentPort?.on('message', (task: ScriptTask) => void (previous = previous.then(() => serve(task))));
 report({ ready: true });

@@ -5,7 +5,7 @@ import {
   type QuickJSWASMModule,
   type SuccessOrFail,
 } from 'quickjs-emscripten-core';
-import { type Ending, SCRIPT_LIMITS, type Task } from '../protocol.js';
+import { type TaskResult, SCRIPT_LIMITS, type ScriptTask } from '../protocol.js';
 import { markLargeIntegers, PRELUDE } from './prelude.js';
 
 const FILE = 'script.js';
@@ -13,7 +13,7 @@ const LINE = /script\.js:(\d+)/;
 const NO_DEFAULT = 'has no function as its default export; write: export default (event) => { … }';
 
 /** The script's doing. The message follows the words "the script". */
-class Fault extends Error {}
+class ScriptError extends Error {}
 
 /**
  * A JavaScript world whose only ways out are `console.log` and the value that a script returns. No handle is ever
@@ -44,58 +44,59 @@ export class Realm {
     this.describe = context.getProp(functions, 1);
   }
 
-  run(task: Task, mustStop: () => boolean): Ending {
+  run(task: ScriptTask, mustStop: () => boolean): TaskResult {
     this.mustStop = mustStop;
     this.logged = { lines: 0, length: 0 };
     try {
       return { output: this.call(task) };
     } catch (error) {
-      if (error instanceof Fault) return { error: error.message };
+      if (error instanceof ScriptError) return { error: error.message };
       throw error;
     }
   }
 
-  private call({ source, input, maxOutputBytes, answers }: Task): string {
+  private call({ source, input, maxOutputBytes, answers }: ScriptTask): string {
     const { context } = this;
     const marked = input && markLargeIntegers(input);
     const json = context.newString(marked ?? input ?? '');
     const exports = this.settle(context.evalCode(source, FILE, { type: 'module' }));
     const handler = context.getProp(exports, 'default');
-    if (context.typeof(handler) !== 'function') throw new Fault(NO_DEFAULT);
+    if (context.typeof(handler) !== 'function') throw new ScriptError(NO_DEFAULT);
     if (input === undefined) return 'null';
     const flags = [marked, answers].map((flag) => (flag ? context.true : context.false));
     const result = this.settle(context.callFunction(this.invoke, context.undefined, handler, json, ...flags));
     const tooLarge = `returned more than ${maxOutputBytes} bytes`;
-    if (context.getNumber(context.getProp(result, 'length')) > maxOutputBytes) throw new Fault(tooLarge);
+    if (context.getNumber(context.getProp(result, 'length')) > maxOutputBytes) throw new ScriptError(tooLarge);
     const output = context.getString(result);
-    if (Buffer.byteLength(output) > maxOutputBytes) throw new Fault(tooLarge);
+    if (Buffer.byteLength(output) > maxOutputBytes) throw new ScriptError(tooLarge);
     return output;
   }
 
   /** The value, once it is no longer a promise. Nothing outside can settle one, so with no jobs left it never will. */
   private settle(result: SuccessOrFail<QuickJSHandle, QuickJSHandle>): QuickJSHandle {
-    if (result.error) throw this.faultOf(result.error);
+    if (result.error) throw this.toScriptError(result.error);
     const { value } = result;
     for (;;) {
       const state = this.context.getPromiseState(value);
-      if (state.type === 'rejected') throw this.faultOf(state.error);
+      if (state.type === 'rejected') throw this.toScriptError(state.error);
       if (state.type === 'fulfilled') return state.notAPromise ? value : state.value;
-      if (!this.runtime.hasPendingJob() || this.mustStop()) throw new Fault('waits on a promise that never settles');
+      if (!this.runtime.hasPendingJob() || this.mustStop())
+        throw new ScriptError('waits on a promise that never settles');
       const { error } = this.runtime.executePendingJobs(1);
-      if (error) throw this.faultOf(error);
+      if (error) throw this.toScriptError(error);
     }
   }
 
-  private faultOf(thrown: QuickJSHandle): Fault {
+  private toScriptError(thrown: QuickJSHandle): ScriptError {
     const { context } = this;
     const described = context.callFunction(this.describe, context.undefined, thrown);
-    if (described.error) return new Fault('failed with an error that cannot be shown');
+    if (described.error) return new ScriptError('failed with an error that cannot be shown');
     const [text = '', stack = ''] = JSON.parse(context.getString(described.value)) as string[];
     const line = LINE.exec(stack)?.[1];
     // The message also goes into text columns, which hold neither NUL nor half a character.
     const message = text.slice(0, SCRIPT_LIMITS.errorLength).toWellFormed().replaceAll('\0', '\uFFFD');
     const hint = message.includes('could not load module') ? '; a script cannot import anything' : '';
-    return new Fault(`failed${line ? ` on line ${line}` : ''}: ${message}${hint}`);
+    return new ScriptError(`failed${line ? ` on line ${line}` : ''}: ${message}${hint}`);
   }
 
   /** Returns whether there is room for more. */

@@ -1,0 +1,114 @@
+import { type CelError, celError, type CelValue, isCelList, isCelMap } from '@bufbuild/cel';
+import type { Regex } from './regex.js';
+
+/** For one filter. */
+export const MAX_STEPS = 250_000;
+/** For all the filters of one event. */
+const SHARED_STEPS = 2 * MAX_STEPS;
+/** Every filter gets this much whatever the others used, so that a costly one cannot silence the plain ones. */
+export const RESERVED_STEPS = 250;
+
+/** The work that the filters of one event share. */
+export class FilterBudget {
+  constructor(public used = 0) {}
+
+  /** What the next filter may use. */
+  get allowance(): number {
+    return Math.min(MAX_STEPS, Math.max(SHARED_STEPS - this.used, RESERVED_STEPS));
+  }
+}
+
+const ERROR_STEPS = 10;
+
+// CEL carries errors as values, so that `a || b` can be true though `a` failed. These two are made only once.
+export const MISSING = celError('a field is missing');
+const FAILED = celError('the filter failed');
+
+/** One evaluation of a filter. CEL's functions are given no context, so they find it in `Run.current`. */
+export class Evaluation {
+  static current = new Evaluation(new Map(), 0, false);
+
+  steps = 0;
+  /** The first thing that went wrong, other than a missing field. It never quotes the event. */
+  error?: string;
+  sawAbsent = false;
+
+  constructor(
+    readonly regexes: ReadonlyMap<string, Regex>,
+    readonly maxSteps: number,
+    /** The filter is a blocking hook's. */
+    readonly isBlocking: boolean,
+  ) {}
+
+  get isOverBudget(): boolean {
+    return this.steps > this.maxSteps;
+  }
+}
+
+/** Pays for work before it is done, or throws. */
+export function charge(steps: number): void {
+  Evaluation.current.steps += steps;
+  if (Evaluation.current.isOverBudget) throw FAILED;
+}
+
+export function evaluationError(message: string): CelError {
+  // A loop goes on after a fault, and each one costs an exception or two.
+  Evaluation.current.steps += ERROR_STEPS;
+  Evaluation.current.error ??= message;
+  return FAILED;
+}
+
+/** Characters a step, for what the engine does natively and for what is done one character at a time. */
+const SCANNED_PER_STEP = 256;
+export const COPIED_PER_STEP = 16;
+/** The engine searches in linear time for a needle up to this long. */
+const LINEAR_NEEDLE = 250;
+
+const COMPARISONS = new Set(['_==_', '_!=_', '_<_', '_<=_', '_>_', '_>=_', 'startsWith', 'endsWith']);
+
+function lengthOf(value: CelValue | undefined): number {
+  return typeof value === 'string' || value instanceof Uint8Array ? value.length : 0;
+}
+
+function sizeOf(value: CelValue | undefined): number {
+  return isCelList(value) || isCelMap(value) ? value.size : 0;
+}
+
+/** Pays as it walks, since lists that share their items can be far larger than what was paid to build them. */
+function chargeDeep(value: CelValue, charactersPerStep: number): void {
+  charge(1 + lengthOf(value) / charactersPerStep);
+  if (isCelList(value)) for (const item of value) chargeDeep(item, charactersPerStep);
+  else if (isCelMap(value)) {
+    for (const entry of value) for (const part of entry) chargeDeep(part, charactersPerStep);
+  }
+}
+
+/** Pays for a call by the size of its operands. A method's target is the first. */
+export function chargeForCall(name: string, operands: CelValue[]): void {
+  const [first = null, second = null] = operands;
+  if (COMPARISONS.has(name)) {
+    charge(1 + Math.min(lengthOf(first), lengthOf(second)) / SCANNED_PER_STEP);
+    if (sizeOf(first) > 0 && sizeOf(first) === sizeOf(second)) chargeDeep(first, SCANNED_PER_STEP);
+  } else if (name === '@in') {
+    if (isCelList(second) && sizeOf(first) > 0) chargeDeep(second, SCANNED_PER_STEP);
+    else if (isCelMap(second) && typeof first === 'string') charge(1 + first.length / SCANNED_PER_STEP);
+    else charge(1 + sizeOf(second) * (1 / 4 + lengthOf(first) / SCANNED_PER_STEP));
+  } else if (name === 'contains' || name === 'indexOf') chargeForSearch(first, second, LINEAR_NEEDLE);
+  else if (name === 'lastIndexOf') chargeForSearch(first, second, 0);
+  else if (name === 'join' || name === 'format') {
+    for (const operand of operands) chargeDeep(operand, COPIED_PER_STEP);
+    // Each number that is formatted makes an Intl.NumberFormat.
+    charge(name === 'join' ? (sizeOf(first) * lengthOf(second)) / COPIED_PER_STEP : sizeOf(second) * 100);
+  } else if (name === 'matches') charge(1);
+  else {
+    if (name === 'split' || name === 'replace') chargeForSearch(first, second, LINEAR_NEEDLE);
+    // A time zone, the only argument of `getHours` and its like, makes an Intl.DateTimeFormat.
+    if (name.startsWith('get') && second !== null) charge(300);
+    charge(operands.reduce((steps: number, operand) => steps + lengthOf(operand) / COPIED_PER_STEP, 1));
+  }
+}
+
+function chargeForSearch(text: CelValue, needle: CelValue, linearUpTo: number): void {
+  const places = Math.max(0, lengthOf(text) - lengthOf(needle) + 1);
+  charge(1 + (lengthOf(needle) + places * Math.max(1, lengthOf(needle) - linearUpTo)) / SCANNED_PER_STEP);
+}

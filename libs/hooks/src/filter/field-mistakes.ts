@@ -1,0 +1,175 @@
+import { BUILT_IN_TYPES, isMisspelling, isNotice, isTypeName, nearest, quoteName } from '#contracts';
+import { compilePatterns } from '../patterns.js';
+import { findConditionsOn, findFieldPaths, findStringLiterals, parseFilter, type Path } from './syntax.js';
+
+/** Text, a number or a flag: it has no fields. */
+const SCALAR = 'plain';
+/** Whatever its sender likes. */
+const ANY_JSON = 'free';
+
+/** The fields that Hookline knows of an object. */
+export interface KnownFields {
+  readonly [name: string]: KnownFields | typeof SCALAR | typeof ANY_JSON;
+}
+
+function scalars(names: string): KnownFields {
+  return Object.fromEntries(names.split(' ').map((name) => [name, SCALAR]));
+}
+
+/** The parts of every event, whatever its type. They have these fields and no others. */
+const ENVELOPE: KnownFields = {
+  ...scalars('type sessionKey'),
+  actor: scalars('type id name'),
+  reply: { ...scalars('text source'), metadata: ANY_JSON },
+};
+
+/** The keys of `metadata` that mean something to Hookline. */
+const METADATA_KEYS =
+  'userId groupId currentGroupId sessionId conversationId botSelfId sessionType senderName senderRole senderLevel'.split(
+    ' ',
+  );
+
+const MESSAGE: KnownFields = { role: SCALAR, content: ANY_JSON };
+const TOOL_CALL: KnownFields = {
+  ...scalars('toolName toolCallId category readOnly deviceId'),
+  toolInput: ANY_JSON,
+  tool: { ...scalars('name kind path url'), command: ANY_JSON },
+};
+/** What a tool event has only once the tool has evaluation. */
+const TOOL_RESULT: KnownFields = { toolOutput: ANY_JSON, isError: SCALAR };
+const APPROVAL = scalars('approvalId eventId eventType');
+const RUN: KnownFields = { ...scalars('runId agent mode status approvalId iterations'), usage: ANY_JSON };
+
+/** The `data` of the built-in types. A sender may add fields of its own. */
+const DATA_BY_TYPE: ReadonlyMap<string, KnownFields> = new Map<string, KnownFields>([
+  ...['receive', 'generate', 'send', 'sent'].map((stage) => [`message.${stage}`, MESSAGE] as const),
+  ['message.complete', { ...MESSAGE, ...scalars('messageId status verdict reason runId'), error: ANY_JSON }],
+  ['tool.pre_execute', TOOL_CALL],
+  ['permission.request', TOOL_CALL],
+  ['tool.post_execute', { ...TOOL_CALL, ...TOOL_RESULT }],
+  ['agent.think', { content: ANY_JSON, plan: ANY_JSON }],
+  ['sandbox.create', scalars('kind deviceId deviceName')],
+  ['hookline.delivery.failed', scalars('deliveryId eventId eventType hookId hookName attempts statusCode error')],
+  ...['disabled', 'down', 'recovered'].map(
+    (state) => [`hookline.hook.${state}`, scalars('hookId hookName reason')] as const,
+  ),
+  ['hookline.config.changed', { ...scalars('resource action id name'), actor: ANY_JSON, fields: ANY_JSON }],
+  [
+    'hookline.approval.requested',
+    { ...APPROVAL, ...scalars('question expiresAt'), eventData: ANY_JSON, eventMetadata: ANY_JSON },
+  ],
+  ['hookline.approval.decided', { ...APPROVAL, ...scalars('status verdict reason'), decidedBy: ANY_JSON }],
+  ...['started', 'waiting', 'succeeded', 'failed', 'cancelled'].map(
+    (state) => [`hookline.evaluation.${state}`, RUN] as const,
+  ),
+]);
+
+/** Other programs' words for fields of `data`. A sender may post them too, so reading one is only doubtful. */
+const SYNONYMS: Readonly<Record<string, string[]>> = {
+  content: ['text', 'message', 'prompt', 'body', 'input'],
+  toolName: ['name'],
+  toolInput: ['input', 'args', 'arguments', 'params', 'parameters'],
+  toolOutput: ['output', 'result', 'response'],
+};
+
+/** A mistake in a filter. One that is not `certain` may be meant, for events of the tenant's own. */
+export interface Slip {
+  message: string;
+  certain: boolean;
+}
+
+/** The fields that a filter reads and that events of these types do not have. It must be one that compiles. */
+export function fieldSlips(source: string, events: readonly string[]): Slip[] {
+  const expr = parseFilter(source);
+  return findPathMistakes(
+    'filter',
+    findFieldPaths(expr),
+    events,
+    findConditionsOn(expr, 'type').flatMap(findStringLiterals),
+  );
+}
+
+/** `reader` is the hook's field that names these paths, and `typesNamed` the types to which it narrows `*`. */
+export function findPathMistakes(
+  reader: string,
+  paths: Path[],
+  events: readonly string[],
+  typesNamed: string[] = [],
+): Slip[] {
+  const subscribes = compilePatterns(events);
+  const data = Object.assign(
+    {},
+    ...[...DATA_BY_TYPE].map(([type, fields]) => subscribes(type) && fields),
+  ) as KnownFields;
+  const takesCustomTypes = (events.includes('*') ? [...events, ...typesNamed] : events).some(isCustomType);
+  const takesAnyType = events.includes('*') && !typesNamed.some(isTypeName);
+
+  const mistakeIn = (path: Path): Slip | undefined => {
+    if (path[0] === 'metadata') return toMistake(metadataCaseMessage(path), false);
+    if (path[0] !== 'data') return toMistake(unknownFieldMessage(path, ENVELOPE, true), true);
+    // Any event might have a `Role`, but a `toolname` is meant for tool events.
+    const certain = !takesCustomTypes && (!takesAnyType || /^tool./i.test(path[1] ?? ''));
+    const mistake = toMistake(toolResultMessage(path, data) ?? unknownFieldMessage(path, { data }, false), certain);
+    return mistake ?? (takesCustomTypes || takesAnyType ? undefined : toMistake(synonymMessage(path, data), false));
+  };
+  const mistakes = paths.flatMap((path) => mistakeIn(path) ?? []);
+  const distinct = new Map(mistakes.map((mistake) => [mistake.message, mistake]));
+  return [...distinct.values()].map((mistake) => ({ ...mistake, message: `${reader} reads ${mistake.message}` }));
+}
+
+function toMistake(fault: string | undefined, certain: boolean): Slip | undefined {
+  return fault === undefined ? undefined : { message: fault, certain };
+}
+
+function isCustomType(pattern: string): boolean {
+  // A filter names a group of types by their start, as in type.startsWith("tool.").
+  const takes = compilePatterns([pattern.replace(/\.$/, '.*')]);
+  return !isNotice(pattern) && !BUILT_IN_TYPES.some(takes);
+}
+
+/** `closed`: nobody can add a field, so any unknown one is a fault, and not only a misspelt one. */
+function unknownFieldMessage(path: Path, root: KnownFields, closed: boolean): string | undefined {
+  let fields: KnownFields[string] = root;
+  for (const [depth, key] of path.entries()) {
+    if (fields === ANY_JSON) return undefined;
+    const [read, owner] = [formatPath(path.slice(0, depth + 1)), formatPath(path.slice(0, depth))];
+    if (fields === SCALAR)
+      return `${read}, but ${owner} has no fields${key === 'length' ? `; write size(${owner})` : ''}`;
+    if (Object.hasOwn(fields, key)) {
+      fields = fields[key] as KnownFields[string];
+      continue;
+    }
+    // The name of a type, such as `string`, or a part of the event that has no fields to get wrong.
+    if (depth === 0) return undefined;
+    const names = Object.keys(fields);
+    const meant = closed ? nearest(key, names) : names.find((name) => isMisspelling(key, name));
+    if (meant) return `${read}, which these events do not have; did you mean ${owner}.${meant}?`;
+    return closed ? `${read}, which no event has; ${owner} has ${names.join(', ')}` : undefined;
+  }
+  return undefined;
+}
+
+function toolResultMessage([, key = '']: Path, data: KnownFields): string | undefined {
+  if (!data.toolName) return undefined;
+  // Claude Code's name for it, which its adapter replaces.
+  if (key === 'tool_response') return 'data.tool_response, which tool.post_execute has as data.toolOutput';
+  const meant = Object.keys(TOOL_RESULT).find((name) => key === name || isMisspelling(key, name));
+  return meant && !data[meant]
+    ? `${formatPath(['data', key])}, but only tool.post_execute has data.${meant}`
+    : undefined;
+}
+
+function synonymMessage([, key = '']: Path, data: KnownFields): string | undefined {
+  if (Object.hasOwn(data, key)) return undefined;
+  const meant = Object.keys(data).find((name) => SYNONYMS[name]?.includes(key));
+  return meant && `data.${key}, which Hookline's own events do not have; did you mean data.${meant}?`;
+}
+
+function metadataCaseMessage([, key = '']: Path): string | undefined {
+  const meant = METADATA_KEYS.find((name) => name !== key && name.toLowerCase() === key.toLowerCase());
+  return meant && `metadata.${key}; did you mean metadata.${meant}?`;
+}
+
+function formatPath([variable = '', ...keys]: Path): string {
+  return variable + keys.map((key) => (/^\w{1,60}$/.test(key) ? `.${key}` : `[${quoteName(key)}]`)).join('');
+}

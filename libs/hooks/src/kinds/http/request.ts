@@ -1,0 +1,138 @@
+import { STATUS_CODES } from 'node:http';
+import {
+  credentialsOf,
+  EchoMask,
+  type EgressError,
+  type EgressResponse,
+  hideCredentials,
+  parseTarget,
+  secretsInUrl,
+  type Target,
+} from '#egress';
+import { type Call, type DeliveryCall, HIDDEN, type RequestOutline } from '../../kind.js';
+import type { Evidence } from '../../outcome.js';
+import { signatureHeaders } from '../../signing.js';
+import type { HttpConfig } from './http.config.js';
+import type { Transformed } from './transform.js';
+
+/** What is the same for every request of a hook. */
+export interface RequestTemplate {
+  target: Target;
+  /** Names are in lower case. */
+  headers: Readonly<Record<string, string>>;
+  /** What its headers and the URL's `user:password@` hold. */
+  credentials: string[];
+  /** Of the credentials, and of the URL's path and query. */
+  mask: EchoMask;
+}
+
+const DEFAULT_HEADERS = { 'user-agent': 'Hookline' };
+
+const templates = new WeakMap<HttpConfig, RequestTemplate>();
+
+export function endpointOf(config: HttpConfig): RequestTemplate {
+  let template = templates.get(config);
+  if (!template) templates.set(config, (template = buildRequestTemplate(config)));
+  return template;
+}
+
+function buildRequestTemplate({ url, headers }: HttpConfig): RequestTemplate {
+  const target = parseTarget(url);
+  const custom: Record<string, string> = Object.fromEntries(
+    Object.entries(headers ?? {}).map(([name, value]) => [name.toLowerCase(), value.trim()]),
+  );
+  if (target.authorization) custom.authorization = target.authorization;
+  const credentials = [...Object.values(custom).flatMap(secretsIn), passwordIn(credentialsOf(url) ?? '')];
+  return {
+    target,
+    headers: { ...DEFAULT_HEADERS, ...custom },
+    credentials,
+    mask: new EchoMask([...credentials, ...secretsInUrl(url)]),
+  };
+}
+
+/** A receiver may echo the whole value, the token after a scheme such as Bearer, or a decoded password. */
+function secretsIn(value: string): string[] {
+  const [, scheme, token] = /^([a-z-]+) +(\S+)$/i.exec(value) ?? [];
+  if (token === undefined) return [value];
+  if (scheme?.toLowerCase() !== 'basic') return [value, token];
+  return [value, token, passwordIn(Buffer.from(token, 'base64').toString())];
+}
+
+// With no password, the user name is the key.
+function passwordIn(credentials: string): string {
+  const [user = '', ...rest] = credentials.split(':');
+  return (rest.join(':') || user).toWellFormed();
+}
+
+export function previewHttpRequest(config: HttpConfig): RequestOutline {
+  const own = new Set(['authorization', ...Object.keys(config.headers ?? {}).map((name) => name.toLowerCase())]);
+  const headers = Object.entries(endpointOf(config).headers).map(([name, value]) => [
+    name,
+    own.has(name) ? HIDDEN : value,
+  ]);
+  const bodyFrom = config.transform === undefined ? (config.body ?? 'event') : 'transform';
+  return {
+    url: hideCredentials(config.url),
+    headers: {
+      ...(bodyFrom !== 'transform' && { 'content-type': 'application/json' }),
+      ...Object.fromEntries(headers),
+    },
+    bodyFrom,
+  };
+}
+
+type HttpCall = Call<HttpConfig> & Partial<Pick<DeliveryCall<HttpConfig>, 'signal' | 'beforeSend'>>;
+
+const MAX_LOCATION_LENGTH = 500;
+
+export function postEvent(call: HttpCall, maxBytes: number, transformed?: Transformed): Promise<EgressResponse> {
+  const { config, envelope } = call;
+  const { target, headers } = endpointOf(config);
+  const body = transformed?.body ?? (config.body === 'data' ? Buffer.from(envelope.event.data.text) : envelope.bytes);
+  return call.services.egress.request({
+    target,
+    method: 'POST',
+    headers: {
+      'content-type': transformed?.contentType ?? 'application/json',
+      ...call.traceHeaders,
+      ...(envelope.isDryRun && { 'hookline-dry-run': 'true' }),
+      ...headers,
+      ...signatureHeaders(envelope.id, body, call.signingKeys, Date.now()),
+    },
+    body,
+    timeoutMs: (transformed ?? call).timeoutMs,
+    maxBytes,
+    signal: call.signal,
+    beforeSend: call.beforeSend,
+    // A repeat has the same webhook-id, which receivers must expect anyway.
+    resendOnStaleConnection: true,
+  });
+}
+
+/** The part of a response that came before the failure, if its status did. */
+export function partialResponse({ status, headers, body }: EgressError): EgressResponse | undefined {
+  return status && headers && body ? { status, headers, body, truncated: true } : undefined;
+}
+
+export function isSuccess({ status }: EgressResponse): boolean {
+  return status >= 200 && status < 300;
+}
+
+export function toDiagnostics(call: HttpCall, { status, body, truncated }: EgressResponse): Evidence {
+  const { responseBytes } = call.services.limits;
+  const cut = (bytes: Buffer): Buffer => (bytes.length > responseBytes ? bytes.subarray(0, responseBytes) : bytes);
+  const masked = endpointOf(call.config).mask.apply(cut(body), truncated || body.length > responseBytes);
+  return { statusCode: status, response: cut(masked) };
+}
+
+/** Says why a response that is not 2xx is a failure. */
+export function describeErrorStatus(call: HttpCall, { status, headers }: EgressResponse): string {
+  const answered = `the receiver answered ${status} ${STATUS_CODES[status] ?? ''}`.trimEnd();
+  if (status < 300 || status >= 400) return answered;
+  const [location] = [headers.location].flat();
+  if (!location) return `${answered} with no Location`;
+  const shown = endpointOf(call.config).mask.apply(Buffer.from(hideCredentials(location), 'latin1'), false);
+  const address = shown.toString('utf8', 0, MAX_LOCATION_LENGTH);
+  return `${answered} with Location ${address}; redirects are not followed, so give the hook the final URL`;
+}

@@ -1,0 +1,179 @@
+import { RE2JSSyntaxException } from 're2js';
+import {
+  checkEventData,
+  eitherOf,
+  Flag,
+  type HookEvent,
+  invalid,
+  invalidField,
+  item,
+  Json,
+  type Limits,
+  List,
+  messageOf,
+  OneOf,
+  type Problem,
+  Text,
+} from '#contracts';
+import { Answer, type AppliedAnswer, applyAnswer, checkChangedEvent, readContext } from '../answer.js';
+import { defineKind, type HookDraft, type Policy } from '../kind.js';
+import { Pacer } from '../pace.js';
+import { Pattern } from '../redaction/pattern.js';
+import { type PresetName, PRESETS } from '../redaction/presets.js';
+import { type Redaction, Redactor } from '../redaction/redactor.js';
+import { EventTextCache, type TextSet } from '../redaction/texts.js';
+
+export const DEFAULT_REPLACEMENT = '[redacted]';
+
+export class RuleRedaction {
+  static readonly conditions = eitherOf('pattern', 'preset');
+
+  @Text({ description: 'What to find, in RE2 syntax. Give this or `preset`.', optional: true, min: 1, max: 2000 })
+  pattern?: string;
+
+  @OneOf({ description: 'A ready-made pattern.', optional: true, values: Object.keys(PRESETS) })
+  preset?: PresetName;
+
+  @Text({
+    description: 'The literal text to put in place of each match.',
+    optional: true,
+    min: 0,
+    max: 200,
+    default: DEFAULT_REPLACEMENT,
+  })
+  replacement?: string;
+
+  @Flag({
+    description: "Masks only what is stored and delivered, and leaves the caller's copy alone.",
+    optional: true,
+    default: false,
+  })
+  recordOnly?: boolean;
+}
+
+/** The answer to give, and what to redact. */
+export class RuleConfig extends Answer {
+  @List({
+    description:
+      'Patterns to replace, in this order, in the strings, numbers and keys of the data, metadata and reply.',
+    of: item.nested(() => RuleRedaction),
+    optional: true,
+    max: 50,
+  })
+  redact?: RuleRedaction[];
+}
+
+export const ruleKind = defineKind<RuleConfig>({
+  name: 'rule',
+  description: 'Gives a fixed answer where its filter matches, and redacts text by pattern.',
+  config: RuleConfig,
+  modes: ['blocking'],
+  defaultMode: 'blocking',
+  local: true,
+  check: checkConfig,
+  policy: (config) => new Rule(config),
+  // The chain uses the policy. This is the same applied written as an answer, which a test of the hook shows.
+  async decide({ config, envelope: { event: before }, timeoutMs, services }) {
+    const { event } = await new Rule(config).evaluate(before, new EventTextCache(), timeoutMs, services.limits);
+    let answer = Json.of(config).without('redact');
+    for (const field of ['data', 'metadata', 'reply'] as const) {
+      if (event[field] !== before[field]) answer = answer.with(field, event[field] ?? Json.NULL);
+    }
+    return { answer };
+  },
+});
+
+/** A rule with its patterns compiled. */
+export class Rule implements Policy {
+  readonly onlyRedacts: boolean;
+  readonly redactor?: Redactor;
+  readonly mask?: Redactor;
+
+  constructor(private readonly config: RuleConfig) {
+    const { redact = [] } = config;
+    this.onlyRedacts = !config.data && !config.metadata && !config.reply;
+    this.redactor = createRedactor(redact.filter(({ recordOnly }) => !recordOnly));
+    this.mask = createRedactor(redact.filter(({ recordOnly }) => recordOnly));
+  }
+
+  evaluate(
+    input: HookEvent,
+    texts: EventTextCache,
+    timeoutMs: number,
+    limits: Limits,
+  ): AppliedAnswer | Promise<AppliedAnswer> {
+    const applied = applyAnswer(input, this.config, limits);
+    if (!this.redactor) return applied;
+    const finish = (redacted: TextSet): AppliedAnswer => {
+      const event = texts.replace(applied.event, redacted);
+      if (event === applied.event) return applied;
+      checkChangedEvent(event, limits);
+      return { ...applied, event };
+    };
+    const redacted = this.redactor.redact(texts.of(applied.event), timeoutMs, limits);
+    return redacted instanceof Promise ? redacted.then(finish) : finish(redacted);
+  }
+}
+
+function createRedactor(entries: RuleRedaction[]): Redactor | undefined {
+  return entries.length > 0 ? new Redactor(entries.map(compileRedaction)) : undefined;
+}
+
+function compileRedaction({ pattern = '', preset, replacement = DEFAULT_REPLACEMENT }: RuleRedaction): Redaction {
+  return { finder: preset ? PRESETS[preset] : new Pattern(pattern), replacement };
+}
+
+async function checkConfig({ config, events }: HookDraft<RuleConfig>): Promise<string[]> {
+  checkAnswer(config, events);
+  const warnings: string[] = [];
+  const pacer = new Pacer();
+  for (const [index, redaction] of (config.redact ?? []).entries()) {
+    if (pacer.due) await pacer.pause();
+    warnings.push(...checkRedaction(redaction, `config.redact[${index}]`));
+  }
+  if (config.expiresInMs !== undefined && config.verdict !== 'ask') {
+    warnings.push('config.expiresInMs does nothing unless config.verdict is "ask"');
+  }
+  return warnings;
+}
+
+function checkAnswer(config: RuleConfig, events: readonly string[]): void {
+  const { block, verdict = 'block', data } = config;
+  if (block && verdict !== 'block') {
+    throw invalidField('config.block', `config.block contradicts config.verdict "${verdict}"; give only one of them`);
+  }
+  readContext(config, 'config.context');
+  if (!data || data.kind === 'null') return;
+  const errors = events.map((type) => checkEventData(type, data)).find((found) => found.length > 0);
+  if (errors)
+    throw invalid(errors.map(({ path, message }) => ({ path: `config.${path}`, message: `config.${message}` })));
+}
+
+function checkRedaction({ pattern, preset, replacement = '' }: RuleRedaction, path: string): string[] {
+  if ((pattern === undefined) === (preset === undefined)) {
+    throw invalidField(path, `${path} must have either pattern or preset`);
+  }
+  const warnings: string[] = [];
+  if (/\$[\d&{]|\\\d/.test(replacement)) warnings.push(`${path}.replacement is literal text; it cannot name a group`);
+  if (pattern === undefined) return warnings;
+  try {
+    void new Pattern(pattern);
+  } catch (error) {
+    throw invalidPatternError(`${path}.pattern`, pattern, error);
+  }
+  if (/^\/.+\/[gimsu]*$/.test(pattern)) {
+    warnings.push(`${path}.pattern matches its slashes too; leave them out, and start with (?i) to ignore case`);
+  }
+  if (pattern.includes('\b')) warnings.push(`${path}.pattern has a backspace; in JSON, a word boundary is "\\\\b"`);
+  return warnings;
+}
+
+function invalidPatternError(path: string, pattern: string, error: unknown): Problem {
+  let advice = '';
+  if (error instanceof RE2JSSyntaxException) {
+    if (/\(\?<?[=!]|\\[1-9k]/.test(pattern)) advice = '; RE2 has no lookahead, lookbehind or backreferences';
+    else if (pattern.includes('\\u')) advice = '; write a code point as \\x{e9}';
+  }
+  const cause = messageOf(error).replace('error parsing regexp: ', '');
+  return invalidField(path, `${path} is not a usable RE2 pattern: ${cause}${advice}`);
+}

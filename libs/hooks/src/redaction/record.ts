@@ -1,0 +1,191 @@
+import { type HookEvent, Json, type Limits } from '#contracts';
+import type { Filter } from '../filter.js';
+import type { Policy } from '../kind.js';
+import { HookFailure } from '../outcome.js';
+import { Pacer, type WorkTimedOut } from '../pace.js';
+import { changesBetween, type TraceEntry } from '../trace.js';
+import type { Redactor } from './redactor.js';
+import { EventTextCache, TextSet } from './texts.js';
+
+/** An event with what its hooks said of it. */
+export interface EventRecord {
+  event: HookEvent;
+  reason: string | null;
+  context: string[];
+  trace: TraceEntry[];
+  /** The rules whose patterns changed it outside their own place in the trace. */
+  maskedBy?: Masking[];
+}
+
+export interface Masking {
+  hookId: string;
+  name: string;
+  paths: string[];
+}
+
+/** A blocking hook, as far as redaction needs to know it. */
+export interface RuleHook {
+  id: string;
+  name: string;
+  priority: number;
+  filter?: Filter;
+  policy?: Policy;
+  shadow: boolean;
+  onFailure: 'allow' | 'block';
+  timeoutMs: number;
+}
+
+/** Ordinary patterns apply to every copy of an event; `recordOnly` ones only to what is stored and delivered. */
+export type PatternScope = 'ordinary' | 'recordOnly';
+
+export function redactorOf({ policy }: RuleHook, scope: PatternScope): Redactor | undefined {
+  return scope === 'ordinary' ? policy?.redactor : policy?.mask;
+}
+
+/** Patterns whose matches must go no further. */
+export interface RedactionPass<Hook extends RuleHook> {
+  hook: Hook;
+  redactor: Redactor;
+  /** `applied`: the event has had them, though what hooks said of it has not. */
+  state: 'pending' | 'applied' | WorkTimedOut;
+}
+
+export class RedactionFailure<Hook extends RuleHook> {
+  constructor(
+    readonly hook: Hook,
+    readonly error: string,
+  ) {}
+}
+
+export const WITHHELD = '[withheld]';
+
+export async function redactRecord<Hook extends RuleHook>(
+  record: EventRecord,
+  passes: readonly RedactionPass<Hook>[],
+  texts: EventTextCache,
+  limits: Limits,
+  pacer: Pacer,
+): Promise<EventRecord | RedactionFailure<Hook>> {
+  let current = record;
+  let hookTexts = collectHookTexts(record);
+  // Time of their own: a slow hook that used up the chain's must not cost the event its record.
+  const deadline = performance.now() + limits.chainMs;
+  let skipped = 0;
+  for (const { hook, redactor, state } of passes) {
+    if (state instanceof HookFailure) return new RedactionFailure(hook, state.message);
+    const isDone = state === 'applied' || redactor.cannotMatch(texts.of(current.event));
+    // The clock costs more than these looks, so it is read only now and then.
+    if (isDone && redactor.cannotMatch(hookTexts) && ++skipped % 16) continue;
+    while (pacer.due) await pacer.pause();
+    const timeoutMs = Math.min(hook.timeoutMs, Math.floor(deadline - performance.now()));
+    try {
+      if (timeoutMs <= 0) throw new HookFailure(`timed out: the event's masks had used their ${limits.chainMs} ms`);
+      const before = current.event;
+      const event = isDone ? before : texts.replace(before, await redactor.redact(texts.of(before), timeoutMs, limits));
+      if (event !== before) hookTexts = collectHookTexts((current = noteMasking(current, hook, event)));
+      const redacted = await redactor.redact(hookTexts, timeoutMs, limits);
+      if (redacted === hookTexts) continue;
+      let used = 0;
+      current = mapHookTexts(current, () => redacted.list[used++] as string);
+      hookTexts = redacted;
+    } catch (failure) {
+      if (!(failure instanceof HookFailure)) throw failure;
+      return new RedactionFailure(hook, failure.message);
+    }
+  }
+  const { event, reason, context, trace, maskedBy } = current;
+  return { event, reason, context, trace, maskedBy };
+}
+
+function noteMasking(record: EventRecord, { id: hookId, name }: RuleHook, event: HookEvent): EventRecord {
+  const all = record.maskedBy ?? [];
+  const earlier = all.find((masking) => masking.hookId === hookId);
+  const paths = [...new Set([...(earlier?.paths ?? []), ...changesBetween(record.event, event).paths])];
+  return { ...record, event, maskedBy: [...all.filter((masking) => masking !== earlier), { hookId, name, paths }] };
+}
+
+/** What is stored when a mask could not be applied: that the event happened, and none of its text. */
+export function withholdRecord(record: EventRecord, { hook, error }: RedactionFailure<RuleHook>): EventRecord {
+  const why = `hook "${hook.name}" could not mask it: ${error}`;
+  const { trace } = mapHookTexts(record, () => WITHHELD);
+  return {
+    event: { ...record.event, data: Json.of({ withheld: why }), metadata: Json.EMPTY_OBJECT, reply: null },
+    reason: record.reason === null ? null : `${WITHHELD} ${why}`,
+    context: [],
+    trace: trace.map((entry) => (entry.hookId === hook.id ? { ...entry, error } : entry)),
+    maskedBy: [{ hookId: hook.id, name: hook.name, paths: ['data', 'metadata', 'reply'] }],
+  };
+}
+
+/** All that a hook could have copied from the event, in the order of `mapRemarks`. */
+function collectHookTexts({ reason, context, trace, maskedBy }: EventRecord): TextSet {
+  const texts = reason === null ? [...context] : [reason, ...context];
+  for (const entry of trace) {
+    if (entry.reason !== null) texts.push(entry.reason);
+    if (entry.error !== null) texts.push(entry.error);
+    for (const path of entry.paths) texts.push(path);
+    if (entry.logs) for (const line of entry.logs) texts.push(line);
+  }
+  if (maskedBy) for (const { paths } of maskedBy) texts.push(...paths);
+  return new TextSet(texts);
+}
+
+function mapHookTexts(record: EventRecord, replace: (text: string) => string): EventRecord {
+  const { event, reason, context, trace, maskedBy } = record;
+  const orNull = (text: string | null): string | null => (text === null ? null : replace(text));
+  return {
+    event,
+    reason: orNull(reason),
+    context: context.map(replace),
+    trace: trace.map((entry) => ({
+      ...entry,
+      reason: orNull(entry.reason),
+      error: orNull(entry.error),
+      paths: entry.paths.map(replace),
+      logs: entry.logs?.map(replace),
+    })),
+    maskedBy: maskedBy?.map((masking) => ({ ...masking, paths: masking.paths.map(replace) })),
+  };
+}
+
+/** `use`: for a model, a tool or the caller. `record`: to store or show to readers, so `recordOnly` patterns count too. */
+export type Purpose = 'use' | 'record';
+
+export interface RedactionRequest {
+  /** Those that apply: their filters are not judged here. */
+  rules: readonly RuleHook[];
+  purpose: Purpose;
+  limits: Limits;
+}
+
+/** Applies the rules' patterns, and none of their answers. What cannot be redacted is withheld. */
+export async function redactEvent(event: HookEvent, request: RedactionRequest): Promise<HookEvent> {
+  const record = { event, reason: null, context: [], trace: [] };
+  const result = await redactOutsideChain(record, 'pending', request);
+  return (result instanceof RedactionFailure ? withholdRecord(record, result) : result).event;
+}
+
+/** The same for texts that go with an event, which itself is left alone. */
+export async function redactTexts(texts: string[], about: HookEvent, request: RedactionRequest): Promise<string[]> {
+  const result = await redactOutsideChain(
+    { event: about, reason: null, context: texts, trace: [] },
+    'applied',
+    request,
+  );
+  return result instanceof RedactionFailure ? texts.map(() => WITHHELD) : result.context;
+}
+
+function redactOutsideChain(
+  record: EventRecord,
+  state: 'pending' | 'applied',
+  { rules, purpose, limits }: RedactionRequest,
+): Promise<EventRecord | RedactionFailure<RuleHook>> {
+  const scopes: PatternScope[] = purpose === 'record' ? ['ordinary', 'recordOnly'] : ['ordinary'];
+  const passes = scopes.flatMap((scope) =>
+    rules.flatMap((hook) => {
+      const redactor = redactorOf(hook, scope);
+      return redactor ? [{ hook, redactor, state }] : [];
+    }),
+  );
+  return redactRecord(record, passes, new EventTextCache(), limits, new Pacer());
+}
