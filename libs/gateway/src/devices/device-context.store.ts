@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Json, notFound } from '#contracts';
 import { Database, type Rows } from '#platform';
-import { newestFirst, type Page, pageOf, type PageQuery } from '../http/paging.js';
-import { LIVE_SOCKETS } from '../sockets/held-sockets.store.js';
-import { type RetentionSettings, retentionSql } from '../tenants/ceilings.js';
+import { newestFirst, type Page, pageOf, type PageQuery } from '../infra/http/paging.js';
+import { LIVE_SOCKETS } from '../infra/sockets/held-sockets.store.js';
+import { type RetentionSettings, retentionSql } from '../tenancy/tenants/ceilings.js';
 import { contextPrompt } from './context-prompt.js';
 import type { ContextChangeDto, DeviceContextDto, SourceContextDto } from './devices.dto.js';
 import { sourceDto } from './devices.store.js';

@@ -1,13 +1,13 @@
 import { Controller, Delete, Get, Ip, Param, Patch, Post, UseGuards } from '@nestjs/common';
-import type { Caller } from '../configuration/config-changes.store.js';
-import { ErasureService } from '../erasure/erasure.service.js';
-import { CurrentCaller, type KeyHolder, Public, Requires } from '../http/access.js';
-import { CallerGone } from '../http/caller-gone.js';
-import { Documented } from '../http/documentation.js';
-import { Criteria, Input } from '../http/input.js';
-import { type Page, PageQuery, pageShape } from '../http/paging.js';
-import { ConditionalCaller } from '../http/preconditions.js';
-import { refuseStrayQuery } from '../http/stray-query.js';
+import type { Caller } from '../tenancy/configuration/config-changes.store.js';
+import { ErasureService } from '../events/erasure/erasure.service.js';
+import { CurrentCaller, type KeyHolder, Public, Requires } from '../tenancy/auth/access.js';
+import { CallerGone } from '../infra/http/caller-gone.js';
+import { Documented } from '../infra/http/documentation.js';
+import { Criteria, Input } from '../infra/http/input.js';
+import { type Page, PageQuery, pageShape } from '../infra/http/paging.js';
+import { ConditionalCaller } from '../infra/http/preconditions.js';
+import { refuseStrayQuery } from '../infra/http/stray-query.js';
 import {
   ContextChangeDto,
   ContextQuery,

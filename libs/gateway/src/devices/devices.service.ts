@@ -1,12 +1,12 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { notFound } from '#contracts';
 import { type Log, Stopping } from '#platform';
-import { ConfigCacheStore } from '../configuration/config-cache.store.js';
-import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
-import type { KeyHolder } from '../http/access.js';
-import { type Page, pageOf, type PageQuery } from '../http/paging.js';
-import { RequestWatch } from '../http/request-watch.js';
-import { LOG } from '../server/tokens.js';
+import { ConfigCacheStore } from '../tenancy/configuration/config-cache.store.js';
+import { type Caller, ConfigChangesStore } from '../tenancy/configuration/config-changes.store.js';
+import type { KeyHolder } from '../tenancy/auth/access.js';
+import { type Page, pageOf, type PageQuery } from '../infra/http/paging.js';
+import { RequestWatch } from '../infra/http/request-watch.js';
+import { LOG } from '../infra/tokens.js';
 import { DeviceContextStore, versionOf } from './device-context.store.js';
 import type {
   ContextChangeDto,

@@ -1,6 +1,6 @@
 import { stringify } from '#contracts';
 import type { Rows, Vault } from '#platform';
-import { configOf } from '../configuration/active-hook.js';
+import { configOf } from '../tenancy/configuration/active-hook.js';
 import type { HookSpec } from './hook-spec.js';
 
 export type HookRow = Rows.Hook & { state: Rows.HookState | null };

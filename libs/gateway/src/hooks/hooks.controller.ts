@@ -1,14 +1,14 @@
 import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
-import type { Caller } from '../configuration/config-changes.store.js';
-import { QueuedDto } from '../deliveries/deliveries.dto.js';
-import { TestEventDto } from '../events/events.dto.js';
-import { CurrentCaller, Requires } from '../http/access.js';
-import { Documented } from '../http/documentation.js';
-import { Criteria, Input } from '../http/input.js';
-import { type Page, PageQuery, pageShape } from '../http/paging.js';
-import { ConditionalCaller } from '../http/preconditions.js';
-import { HookTestService } from '../pipeline/hook-test.service.js';
-import { RedeliveryService } from '../pipeline/redelivery.service.js';
+import type { Caller } from '../tenancy/configuration/config-changes.store.js';
+import { QueuedDto } from '../delivery/log/deliveries.dto.js';
+import { TestEventDto } from '../events/history/events.dto.js';
+import { CurrentCaller, Requires } from '../tenancy/auth/access.js';
+import { Documented } from '../infra/http/documentation.js';
+import { Criteria, Input } from '../infra/http/input.js';
+import { type Page, PageQuery, pageShape } from '../infra/http/paging.js';
+import { ConditionalCaller } from '../infra/http/preconditions.js';
+import { HookTestService } from './hook-test.service.js';
+import { RedeliveryService } from '../delivery/log/redelivery.service.js';
 import {
   CreateHookDto,
   HookDto,

@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { invalidField, Problem } from '#contracts';
 import { decodeSecret, kindNamed, newSecret, Pacer } from '#hooks';
-import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
-import { KindServicesStore } from '../configuration/kind-services.store.js';
-import { checkVersion } from '../configuration/versions.js';
-import { DeliveriesStore } from '../deliveries/deliveries.store.js';
-import { Announcer } from '../engine/announcer.js';
-import { type Page, pageOf, type PageQuery } from '../http/paging.js';
+import { type Caller, ConfigChangesStore } from '../tenancy/configuration/config-changes.store.js';
+import { KindServicesStore } from '../delivery/kinds/kind-services.store.js';
+import { checkVersion } from '../tenancy/configuration/versions.js';
+import { DeliveriesStore } from '../delivery/log/deliveries.store.js';
+import { Announcer } from '../delivery/engine/announcer.js';
+import { type Page, pageOf, type PageQuery } from '../infra/http/paging.js';
 import { filterWarnings, type FindTools } from './check-filter.js';
 import { checkHook } from './check-hook.js';
 import { changedHook, newHook, nullWarnings } from './hook-spec.js';
@@ -21,7 +21,7 @@ import {
   type UpdateHookDto,
 } from './hooks.dto.js';
 import { HooksStore } from './hooks.store.js';
-import { KnownToolsStore } from './known-tools.store.js';
+import { KnownToolsStore } from '../agents/tools/known-tools.store.js';
 
 /** Each secret that still signs adds a signature to every request. */
 const MAX_SECRETS = 5;

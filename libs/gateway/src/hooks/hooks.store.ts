@@ -2,16 +2,16 @@ import { Inject, Injectable } from '@nestjs/common';
 import { newId, notFound } from '#contracts';
 import { channelKind, kindNamed, newSecret } from '#hooks';
 import { Database, type Reader, type Settings, Vault } from '#platform';
-import type { SigningSecret } from '../configuration/active-hook.js';
-import { changedFields } from '../configuration/changed-fields.js';
-import { checkStillThere, checkUnused } from '../configuration/check-unused.js';
-import type { ConfigTransaction } from '../configuration/config-changes.store.js';
-import { checkCanAdd, checkNameIsFree } from '../configuration/named-resources.js';
-import { newestFirst, type PageQuery } from '../http/paging.js';
-import { SETTINGS } from '../server/tokens.js';
+import type { SigningSecret } from '../tenancy/configuration/active-hook.js';
+import { changedFields } from '../tenancy/configuration/changed-fields.js';
+import { checkStillThere, checkUnused } from '../tenancy/configuration/check-unused.js';
+import type { ConfigTransaction } from '../tenancy/configuration/config-changes.store.js';
+import { checkCanAdd, checkNameIsFree } from '../tenancy/configuration/named-resources.js';
+import { newestFirst, type PageQuery } from '../infra/http/paging.js';
+import { SETTINGS } from '../infra/tokens.js';
 import type { CheckedHook } from './check-hook.js';
 import { hookColumns, openHook, revised, type StoredHook } from './hook-row.js';
-import { HookStatesStore } from './hook-states.store.js';
+import { HookStatesStore } from '../delivery/health/hook-states.store.js';
 import { updateRows } from './update-rows.js';
 
 interface MadeHook {

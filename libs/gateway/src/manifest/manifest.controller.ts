@@ -1,8 +1,8 @@
 import { Controller, Get, Post } from '@nestjs/common';
-import type { Caller } from '../configuration/config-changes.store.js';
-import { CurrentCaller, Requires } from '../http/access.js';
-import { Documented } from '../http/documentation.js';
-import { Criteria, Input } from '../http/input.js';
+import type { Caller } from '../tenancy/configuration/config-changes.store.js';
+import { CurrentCaller, Requires } from '../tenancy/auth/access.js';
+import { Documented } from '../infra/http/documentation.js';
+import { Criteria, Input } from '../infra/http/input.js';
 import { ApplyQuery, ManifestDto, PlanDto } from './manifest.dto.js';
 import { ManifestService } from './manifest.service.js';
 

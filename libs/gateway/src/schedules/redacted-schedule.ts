@@ -1,7 +1,7 @@
 import { type Limits, newId } from '#contracts';
 import { redactEvent, redacts } from '#hooks';
-import type { ActiveHook } from '../configuration/active-hook.js';
-import { eventAbout } from '../events/event-about.js';
+import type { ActiveHook } from '../tenancy/configuration/active-hook.js';
+import { eventAbout } from '../tenancy/redaction/event-about.js';
 import type { ScheduleSpec } from './schedules.dto.js';
 
 export const FIRING_TYPE = 'cron.execute';

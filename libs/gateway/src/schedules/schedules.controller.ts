@@ -1,10 +1,10 @@
 import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
-import type { Caller } from '../configuration/config-changes.store.js';
-import { CurrentCaller, Requires } from '../http/access.js';
-import { Documented } from '../http/documentation.js';
-import { Criteria, Input } from '../http/input.js';
-import { type Page, PageQuery, pageShape } from '../http/paging.js';
-import { ConditionalCaller } from '../http/preconditions.js';
+import type { Caller } from '../tenancy/configuration/config-changes.store.js';
+import { CurrentCaller, Requires } from '../tenancy/auth/access.js';
+import { Documented } from '../infra/http/documentation.js';
+import { Criteria, Input } from '../infra/http/input.js';
+import { type Page, PageQuery, pageShape } from '../infra/http/paging.js';
+import { ConditionalCaller } from '../infra/http/preconditions.js';
 import { CreateScheduleDto, ScheduleDto, UpdateScheduleDto } from './schedules.dto.js';
 import { SchedulesService } from './schedules.service.js';
 

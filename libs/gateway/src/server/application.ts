@@ -3,12 +3,12 @@ import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { newId, stringify } from '#contracts';
-import { sendEtags } from '../http/etags.js';
-import { Gate } from '../http/gate.js';
-import { answerClientError, ProblemFilter } from '../http/problems.js';
-import { traceRequests } from '../http/request-spans.js';
-import { SocketServer } from '../sockets/socket-server.js';
-import { UpgradeMessage } from '../sockets/upgrade-message.js';
+import { sendEtags } from '../infra/http/etags.js';
+import { Gate } from '../tenancy/auth/gate.js';
+import { answerClientError, ProblemFilter } from '../infra/http/problems.js';
+import { traceRequests } from '../infra/http/request-spans.js';
+import { SocketServer } from '../infra/sockets/socket-server.js';
+import { UpgradeMessage } from '../infra/sockets/upgrade-message.js';
 import { CoreModule, type Platform } from './core.module.js';
 
 /** Longer than the idle timeout of common load balancers, so that they never reuse a connection as it closes. */

@@ -1,8 +1,8 @@
 import { Module } from '@nestjs/common';
-import { ChannelsController } from '../channels/channels.controller.js';
-import { ChannelsService } from '../channels/channels.service.js';
-import { ChannelSocketsService } from '../pipeline/channels/channel-sockets.service.js';
-import { ChannelWebhookService } from '../pipeline/channels/channel-webhook.service.js';
+import { ChannelsController } from '../chat/channels/channels.controller.js';
+import { ChannelsService } from '../chat/channels/channels.service.js';
+import { ChannelSocketsService } from '../chat/channels/channel-sockets.service.js';
+import { ChannelWebhookService } from '../chat/channels/channel-webhook.service.js';
 
 @Module({
   controllers: [ChannelsController],

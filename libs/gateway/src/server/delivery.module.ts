@@ -1,10 +1,10 @@
 import { Module } from '@nestjs/common';
-import { ChannelConnectorService } from '../pipeline/channels/channel-connector.service.js';
-import { ChannelPollerService } from '../pipeline/channels/channel-poller.service.js';
-import { OutagesStore } from '../hooks/outages.store.js';
-import { DispatcherService } from '../pipeline/delivery/dispatcher.service.js';
-import { SweeperService } from '../pipeline/delivery/sweeper.service.js';
-import { HousekeepingService } from '../pipeline/housekeeping.service.js';
+import { ChannelConnectorService } from '../chat/channels/channel-connector.service.js';
+import { ChannelPollerService } from '../chat/channels/channel-poller.service.js';
+import { OutagesStore } from '../delivery/health/outages.store.js';
+import { DispatcherService } from '../delivery/worker/dispatcher.service.js';
+import { SweeperService } from '../delivery/worker/sweeper.service.js';
+import { HousekeepingService } from './housekeeping.service.js';
 import { MessagesModule } from './messages.module.js';
 import { SchedulerModule } from './scheduler.module.js';
 

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { MessageFinderService } from '../pipeline/messages/message-finder.service.js';
+import { MessageFinderService } from '../chat/messages/message-finder.service.js';
 
 /** Works on chat messages that are due. The api and the hook worker import it, and a process that is both has it once. */
 @Module({ providers: [MessageFinderService] })

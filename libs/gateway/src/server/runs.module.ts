@@ -1,10 +1,10 @@
 import { Module } from '@nestjs/common';
-import { RunBackgroundService } from '../pipeline/runs/run-background.service.js';
-import { RunDispatcherService } from '../pipeline/runs/run-dispatcher.service.js';
-import { RunExecutorService } from '../pipeline/runs/run-executor.service.js';
-import { RunHostService } from '../pipeline/runs/run-host.service.js';
-import { UnansweredService } from '../pipeline/runs/unanswered.service.js';
-import { RunWorkStore } from '../runs/run-work.store.js';
+import { RunBackgroundService } from '../agents/runs/run-background.service.js';
+import { RunDispatcherService } from '../agents/runs/run-dispatcher.service.js';
+import { RunExecutorService } from '../agents/runs/run-executor.service.js';
+import { RunHostService } from '../agents/runs/run-host.service.js';
+import { UnansweredService } from '../agents/runs/unanswered.service.js';
+import { RunWorkStore } from '../agents/runs/run-work.store.js';
 import { SchedulerModule } from './scheduler.module.js';
 
 /** Makes a process an agent worker. */

@@ -15,13 +15,13 @@ import {
   Tracing,
   Vault,
 } from '#platform';
-import { EgressStore } from '../configuration/egress.store.js';
-import { serveDashboard } from '../dashboard/serve-dashboard.js';
-import { installRoutines } from '../engine/routines/index.js';
-import { serveDocumentation } from '../http/openapi.js';
-import { ProblemFilter } from '../http/problems.js';
-import { SignInsService } from '../sign-ins/sign-ins.service.js';
-import { TenantsService } from '../tenants/tenants.service.js';
+import { EgressStore } from '../tenancy/configuration/egress.store.js';
+import { serveDashboard } from './dashboard/serve-dashboard.js';
+import { installRoutines } from './routines.js';
+import { serveDocumentation } from './openapi/openapi.js';
+import { ProblemFilter } from '../infra/http/problems.js';
+import { SignInsService } from '../tenancy/sign-ins/sign-ins.service.js';
+import { TenantsService } from '../tenancy/tenants/tenants.service.js';
 import { createApplication } from './application.js';
 import type { Platform } from './core.module.js';
 import { prepareDrain } from './drain.js';

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { invalidField, quoteName } from '#contracts';
 import type { Transaction } from '#platform';
-import { ChannelLinksStore } from '../../channels/channel-links.store.js';
-import { reportPath } from '../../channels/channel-paths.js';
+import { ChannelLinksStore } from '../../chat/channels/channel-links.store.js';
+import { reportPath } from '../../chat/channels/channel-paths.js';
 import {
   CHANNEL_DEFAULTS,
   channelFrom,
@@ -10,13 +10,13 @@ import {
   hasBacklog,
   hiddenChannel,
   warningsOf,
-} from '../../channels/channel-spec.js';
-import { CreateChannelDto } from '../../channels/channels.dto.js';
-import { ChannelsStore, MAX_CHANNELS, type StoredChannel } from '../../channels/channels.store.js';
-import { changedPart } from '../../configuration/changed-fields.js';
-import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
-import { EgressStore } from '../../configuration/egress.store.js';
-import { HookStatesStore } from '../../hooks/hook-states.store.js';
+} from '../../chat/channels/channel-spec.js';
+import { CreateChannelDto } from '../../chat/channels/channels.dto.js';
+import { ChannelsStore, MAX_CHANNELS, type StoredChannel } from '../../chat/channels/channels.store.js';
+import { changedPart } from '../../tenancy/configuration/changed-fields.js';
+import type { ConfigTransaction } from '../../tenancy/configuration/config-changes.store.js';
+import { EgressStore } from '../../tenancy/configuration/egress.store.js';
+import { HookStatesStore } from '../../delivery/health/hook-states.store.js';
 import type { Outlook } from '../outlook.js';
 import type { Checked, Created, Section, View, Writes } from '../section.js';
 import { checkSameKind } from './same-kind.js';

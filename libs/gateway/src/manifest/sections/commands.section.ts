@@ -1,11 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import type { Transaction } from '#platform';
-import { checkCommand, clashOf, commandFrom, type CommandSpec, hiddenCommand } from '../../commands/command-spec.js';
-import { COMMAND_DEFAULTS, CreateCommandDto } from '../../commands/commands.dto.js';
-import { CommandsStore, MAX_COMMANDS, type StoredCommand } from '../../commands/commands.store.js';
-import { changedPart } from '../../configuration/changed-fields.js';
-import type { ConfigTransaction } from '../../configuration/config-changes.store.js';
-import { KindServicesStore } from '../../configuration/kind-services.store.js';
+import {
+  checkCommand,
+  clashOf,
+  commandFrom,
+  type CommandSpec,
+  hiddenCommand,
+} from '../../chat/commands/command-spec.js';
+import { COMMAND_DEFAULTS, CreateCommandDto } from '../../chat/commands/commands.dto.js';
+import { CommandsStore, MAX_COMMANDS, type StoredCommand } from '../../chat/commands/commands.store.js';
+import { changedPart } from '../../tenancy/configuration/changed-fields.js';
+import type { ConfigTransaction } from '../../tenancy/configuration/config-changes.store.js';
+import { KindServicesStore } from '../../delivery/kinds/kind-services.store.js';
 import type { Outlook } from '../outlook.js';
 import type { Checked, Created, Section, View, Writes } from '../section.js';
 import { servicesIn } from './config-references.js';

@@ -1,0 +1,24 @@
+import { Controller, Get } from '@nestjs/common';
+import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
+import { CurrentCaller, Requires } from '../../tenancy/auth/access.js';
+import { Documented } from '../../infra/http/documentation.js';
+import { Criteria } from '../../infra/http/input.js';
+import { type Page, PageQuery, pageShape } from '../../infra/http/paging.js';
+import { AgentNameDto } from './agents.dto.js';
+import { AgentsService } from './agents.service.js';
+
+/** Not under `/v1/agents`, where any word may be an agent's name. */
+@Controller('v1/agent-names')
+export class AgentNamesController {
+  constructor(private readonly agents: AgentsService) {}
+
+  @Get()
+  @Requires(['read', 'events'])
+  @Documented({
+    summary: 'List the agents that a run can name, without their settings',
+    returns: pageShape(AgentNameDto),
+  })
+  list(@CurrentCaller() caller: Caller, @Criteria(PageQuery) query: PageQuery): Promise<Page<AgentNameDto>> {
+    return this.agents.names(caller, query);
+  }
+}

@@ -1,0 +1,77 @@
+import { Controller, Delete, Get, Param, Post } from '@nestjs/common';
+import { Json } from '#contracts';
+import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
+import { CurrentCaller, Requires } from '../../tenancy/auth/access.js';
+import { Documented } from '../../infra/http/documentation.js';
+import { Criteria, Input } from '../../infra/http/input.js';
+import { type Page, pageShape } from '../../infra/http/paging.js';
+import { MemoryRedactionService } from './memory-redaction.service.js';
+import { MemorySearchService } from './memory-search.service.js';
+import {
+  CreateMemoryDto,
+  FoundMemoriesDto,
+  MemoryDto,
+  MemoryQuery,
+  SearchMemoriesDto,
+  UserMemoriesQuery,
+} from './memories.dto.js';
+import { MemoriesService } from './memories.service.js';
+
+@Controller('v1/memories')
+export class MemoriesController {
+  constructor(
+    private readonly memories: MemoriesService,
+    private readonly searches: MemorySearchService,
+    private readonly redaction: MemoryRedactionService,
+  ) {}
+
+  @Post()
+  @Requires('manage')
+  @Documented({ summary: "Add to a user's memory", status: 201, returns: MemoryDto, refuses: ['limit_reached'] })
+  async create(@CurrentCaller() caller: Caller, @Input(CreateMemoryDto) request: CreateMemoryDto): Promise<MemoryDto> {
+    const metadata = Json.of({ userId: request.userId });
+    return this.memories.create(
+      caller,
+      request,
+      await this.redaction.of(caller.tenantId, { actor: caller.actor, metadata }),
+    );
+  }
+
+  @Get()
+  @Requires('read')
+  @Documented({ summary: 'List memories, newest first', returns: pageShape(MemoryDto) })
+  async list(@CurrentCaller() caller: Caller, @Criteria(MemoryQuery) query: MemoryQuery): Promise<Page<MemoryDto>> {
+    return this.memories.list(caller, query, await this.redaction.of(caller.tenantId));
+  }
+
+  @Post('search')
+  @Requires('read')
+  @Documented({ summary: "Search a user's memory", returns: FoundMemoriesDto })
+  search(
+    @CurrentCaller() caller: Caller,
+    @Input(SearchMemoriesDto) request: SearchMemoriesDto,
+  ): Promise<FoundMemoriesDto> {
+    return this.searches.answer(caller.tenantId, request);
+  }
+
+  @Get(':id')
+  @Requires('read')
+  @Documented({ summary: 'Get a memory', returns: MemoryDto })
+  async find(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<MemoryDto> {
+    return this.memories.find(caller, id, await this.redaction.of(caller.tenantId));
+  }
+
+  @Delete(':id')
+  @Requires('manage')
+  @Documented({ summary: 'Delete a memory' })
+  remove(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
+    return this.memories.remove(caller, id);
+  }
+
+  @Delete()
+  @Requires('manage')
+  @Documented({ summary: "Delete all of a user's memories", description: 'What OpenViking holds is not touched.' })
+  removeOfUser(@CurrentCaller() caller: Caller, @Criteria(UserMemoriesQuery) query: UserMemoriesQuery): Promise<void> {
+    return this.memories.removeOfUser(caller, query);
+  }
+}

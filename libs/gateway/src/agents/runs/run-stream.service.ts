@@ -1,0 +1,101 @@
+import { once } from 'node:events';
+import type { ServerResponse } from 'node:http';
+import { Inject, Injectable } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import type { FeedEntry } from '#agent';
+import { Json, Problem, stringify } from '#contracts';
+import { isDatabaseUnavailable, type Log, Stopping } from '#platform';
+import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
+import type { KeyHolder } from '../../tenancy/auth/access.js';
+import { callerGone } from '../../infra/http/caller-gone.js';
+import { LOG } from '../../infra/tokens.js';
+import { MaskedFeed } from './masked-run.js';
+import { toolCallDto } from './run-record.js';
+import { RunWatchStore } from './run-watch.store.js';
+import { RunsService } from './runs.service.js';
+
+/** Also how often the key is checked again. */
+const HEARTBEAT_MS = 15_000;
+const SLOW_READER_MS = 60_000;
+const HEADERS = {
+  'content-type': 'text/event-stream; charset=utf-8',
+  'cache-control': 'no-cache, no-transform',
+  'x-accel-buffering': 'no',
+};
+
+/** A run's feed as server-sent events. It ends with `done`; any other end means "connect again". */
+@Injectable()
+export class RunStreamService {
+  constructor(
+    private readonly runs: RunsService,
+    private readonly watch: RunWatchStore,
+    private readonly configs: ConfigCacheStore,
+    private readonly stopping: Stopping,
+    @Inject(LOG) private readonly log: Log,
+  ) {}
+
+  async stream(caller: KeyHolder, id: string, after: number, reply: FastifyReply): Promise<void> {
+    const mask = await this.runs.maskFor(caller, await this.runs.reachable(caller, id, ['read']));
+    this.watch.checkRoom(caller.tenantId);
+    const { ended, last } = await this.watch.read({ id, after });
+    // This is how an EventSource that has had `done` is told to stop connecting again.
+    if (ended && after > last) return void reply.code(204).send();
+    reply.hijack();
+    reply.raw.writeHead(200, { ...HEADERS, 'x-request-id': reply.request.id }).write('retry: 1000\n\n');
+    const gone = callerGone(reply);
+    try {
+      await this.follow(caller, id, Math.min(after, last), reply.raw, gone, mask && new MaskedFeed(mask));
+      reply.raw.end();
+    } catch (error) {
+      const expected = gone.aborted || error instanceof Problem || isDatabaseUnavailable(error);
+      if (!expected) this.log.warn({ err: error, tenantId: caller.tenantId, runId: id }, "a run's stream was cut");
+      reply.raw.destroy();
+    }
+  }
+
+  private async follow(
+    caller: KeyHolder,
+    id: string,
+    from: number,
+    response: ServerResponse,
+    gone: AbortSignal,
+    masked?: MaskedFeed,
+  ): Promise<void> {
+    let after = masked ? 0 : from;
+    let beatAt = performance.now();
+    while (!gone.aborted && !this.stopping.signal.aborted) {
+      const { entries, last, ended } = await this.watch.read({ id, after });
+      after = entries.at(-1)?.number ?? after;
+      const text = (masked ? await masked.take(entries, ended && after >= last) : entries)
+        .filter(({ number }) => number > from)
+        .map(({ number, entry }) => serverEvent(number, entry.type, shown(entry)))
+        .join('');
+      if (text && !response.write(text)) await drained(response, gone);
+      if (after < last) continue;
+      if (ended)
+        return void response.write(
+          serverEvent(last + 1, 'done', { type: 'done', ...(await this.runs.find(caller, id)) }),
+        );
+      await this.watch.untilNews(caller.tenantId, { id, after }, HEARTBEAT_MS, gone);
+      if (performance.now() - beatAt < HEARTBEAT_MS) continue;
+      beatAt = performance.now();
+      caller.recheck(await this.configs.current(caller.tenantId));
+      response.write(':\n\n');
+    }
+  }
+}
+
+async function drained(response: ServerResponse, gone: AbortSignal): Promise<void> {
+  const timer = setTimeout(() => response.destroy(), SLOW_READER_MS);
+  await once(response, 'drain', { signal: gone }).finally(() => clearTimeout(timer));
+}
+
+function shown(entry: FeedEntry): object {
+  if (entry.type === 'tool_end') return { type: entry.type, ...toolCallDto(entry) };
+  return entry.type === 'tool_start' ? { ...entry, input: Json.trusted(entry.input) } : entry;
+}
+
+/** Exact JSON can have line breaks between its tokens, and an event's data must be one line. */
+function serverEvent(id: number, type: string, data: object): string {
+  return `id: ${id}\nevent: ${type}\ndata: ${stringify(data).replace(/[\r\n]/g, ' ')}\n\n`;
+}

@@ -1,0 +1,109 @@
+import { Inject, Injectable } from '@nestjs/common';
+import type { FeedEntry } from '#agent';
+import { Batcher, Database, isDatabaseUnavailable, type Log, Stopping, Vault } from '#platform';
+import { RequestWatch } from '../../infra/http/request-watch.js';
+import { LOG } from '../../infra/tokens.js';
+
+export interface FeedPage {
+  entries: { number: number; entry: FeedEntry }[];
+  /** The number of the last entry that the run has stored. */
+  last: number;
+  /** The run has ended or is gone, so `last` will not rise. */
+  ended: boolean;
+}
+
+interface Position {
+  id: string;
+  after: number;
+}
+
+interface FeedRow {
+  n: number;
+  last: number;
+  ended: boolean;
+  rowLast: number | null;
+  entries: Buffer | null;
+}
+
+const POLL_MS = 40;
+const MAX_READS = 100;
+const ROWS_PER_READ = 20;
+
+/** Follows runs that any worker may be writing, with one query for all who wait and no connection held. */
+@Injectable()
+export class RunWatchStore {
+  private readonly watch: RequestWatch;
+  private readonly reads = new Batcher<Position, FeedPage>({
+    run: (positions) => this.readAll(positions),
+    share: () => 1 / MAX_READS,
+    isShared: isDatabaseUnavailable,
+  });
+
+  constructor(
+    private readonly database: Database,
+    private readonly vault: Vault,
+    stopping: Stopping,
+    @Inject(LOG) log: Log,
+  ) {
+    this.watch = new RequestWatch({
+      doing: 'following runs',
+      pollMs: POLL_MS,
+      stop: stopping.signal,
+      stillOpen: (marks) => this.unchanged(marks),
+      log,
+    });
+  }
+
+  checkRoom(tenantId: string): void {
+    this.watch.checkRoom(tenantId);
+  }
+
+  /** Returns once the run has ended or waits for a person, or the time is up. */
+  untilRest(tenantId: string, id: string, ms: number, signal?: AbortSignal): Promise<void> {
+    return this.watch.wait(tenantId, id, ms, signal);
+  }
+
+  /** Returns once the run has a later entry or has ended, or the time is up. */
+  untilNews(tenantId: string, { id, after }: Position, ms: number, signal: AbortSignal): Promise<void> {
+    return this.watch.wait(tenantId, `${id}:${after}`, ms, signal);
+  }
+
+  read(position: Position): Promise<FeedPage> {
+    return this.reads.add(position);
+  }
+
+  private async unchanged(marks: string[]): Promise<string[]> {
+    const rows = await this.database.query<{ id: string; status: string; last: number }>(
+      'SELECT id, status, feed_last AS last FROM hookline.runs WHERE id = ANY ($1) AND finished_at IS NULL',
+      [marks.map((mark) => mark.split(':')[0])],
+    );
+    const runs = new Map(rows.map((row) => [row.id, row]));
+    return marks.filter((mark) => {
+      const [id = '', after] = mark.split(':');
+      const run = runs.get(id);
+      return run !== undefined && (after === undefined ? run.status !== 'waiting' : run.last <= Number(after));
+    });
+  }
+
+  private async readAll(positions: Position[]): Promise<FeedPage[]> {
+    const rows = await this.database.query<FeedRow>(
+      `SELECT w.n::int, r.feed_last AS last, r.finished_at IS NOT NULL AS ended, f.last AS "rowLast", f.entries
+       FROM unnest($1::text[], $2::int[]) WITH ORDINALITY AS w (id, after, n) JOIN hookline.runs r ON r.id = w.id
+       LEFT JOIN LATERAL (
+         SELECT * FROM hookline.run_feed WHERE run_id = w.id AND last > w.after ORDER BY last LIMIT ${ROWS_PER_READ}
+       ) AS f ON true ORDER BY w.n, f.last`,
+      [positions.map(({ id }) => id), positions.map(({ after }) => after)],
+    );
+    const pages = positions.map((): FeedPage => ({ entries: [], last: 0, ended: true }));
+    for (const { n, last, ended, rowLast, entries: sealed } of rows) {
+      const { id, after } = positions[n - 1] as Position;
+      const page = Object.assign(pages[n - 1] as FeedPage, { last, ended });
+      const entries = sealed ? this.vault.decrypt<FeedEntry[]>(sealed, id) : [];
+      for (const [index, entry] of entries.entries()) {
+        const number = (rowLast ?? 0) - entries.length + 1 + index;
+        if (number > after) page.entries.push({ number, entry });
+      }
+    }
+    return pages;
+  }
+}

@@ -1,0 +1,64 @@
+import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
+import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
+import { CurrentCaller, Requires } from '../../tenancy/auth/access.js';
+import { Documented } from '../../infra/http/documentation.js';
+import { Criteria, Input } from '../../infra/http/input.js';
+import { type Page, PageQuery, pageShape } from '../../infra/http/paging.js';
+import { ConditionalCaller } from '../../infra/http/preconditions.js';
+import { CreateToolDto, ToolDto, UpdateToolDto } from './tools.dto.js';
+import { ToolsService } from './tools.service.js';
+
+@Controller('v1/tools')
+export class ToolsController {
+  constructor(private readonly tools: ToolsService) {}
+
+  @Post()
+  @Requires('manage')
+  @Documented({
+    summary: 'Make a tool that agents call over HTTP',
+    description: 'Only this answer shows its `secret`.',
+    status: 201,
+    returns: ToolDto,
+    refuses: ['already_exists', 'limit_reached'],
+  })
+  create(@CurrentCaller() caller: Caller, @Input(CreateToolDto) request: CreateToolDto): Promise<ToolDto> {
+    return this.tools.create(caller, request);
+  }
+
+  @Get()
+  @Requires('read')
+  @Documented({ summary: "List the tenant's own tools", returns: pageShape(ToolDto) })
+  list(@CurrentCaller() caller: Caller, @Criteria(PageQuery) query: PageQuery): Promise<Page<ToolDto>> {
+    return this.tools.list(caller, query);
+  }
+
+  @Get(':id')
+  @Requires('read')
+  @Documented({ summary: 'Get a tool, by id or name', returns: ToolDto })
+  find(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<ToolDto> {
+    return this.tools.find(caller, id);
+  }
+
+  @Patch(':id')
+  @Requires('manage')
+  @Documented({
+    summary: 'Change a tool',
+    description: 'A `url` on another host needs the headers again.',
+    returns: ToolDto,
+    refuses: ['already_exists'],
+  })
+  update(
+    @ConditionalCaller() caller: Caller,
+    @Param('id') id: string,
+    @Input(UpdateToolDto) request: UpdateToolDto,
+  ): Promise<ToolDto> {
+    return this.tools.update(caller, id, request);
+  }
+
+  @Delete(':id')
+  @Requires('manage')
+  @Documented({ summary: 'Delete a tool' })
+  remove(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
+    return this.tools.remove(caller, id);
+  }
+}

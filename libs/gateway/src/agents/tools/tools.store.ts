@@ -1,0 +1,101 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { type HttpToolSpec, isListed } from '#agent';
+import { Json, newId, notFound } from '#contracts';
+import { Database, type Reader, type Rows, type Settings, Vault } from '#platform';
+import { changedFields } from '../../tenancy/configuration/changed-fields.js';
+import { checkUnused } from '../../tenancy/configuration/check-unused.js';
+import type { ConfigTransaction } from '../../tenancy/configuration/config-changes.store.js';
+import { checkCanAdd, checkNameIsFree, whereNamed } from '../../tenancy/configuration/named-resources.js';
+import { newestFirst, type PageQuery } from '../../infra/http/paging.js';
+import { SETTINGS } from '../../infra/tokens.js';
+import { renameInLists } from './tool-lists.js';
+
+export interface StoredTool {
+  id: string;
+  row: Rows.Tool;
+  spec: HttpToolSpec;
+}
+
+/** The schema is kept as its text, so that the order of its properties survives. */
+type Sealed = Omit<HttpToolSpec, 'name' | 'inputSchema'> & { inputSchema: string };
+
+@Injectable()
+export class ToolsStore {
+  constructor(
+    private readonly database: Database,
+    private readonly vault: Vault,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  async list(tenantId: string, query: PageQuery): Promise<StoredTool[]> {
+    const rows = await this.database.prisma.tool.findMany(newestFirst('tool', query, { tenantId }));
+    return rows.map((row) => this.open(row));
+  }
+
+  /** Oldest first. */
+  async all(tenantId: string, { prisma }: Reader = this.database): Promise<StoredTool[]> {
+    return (await prisma.tool.findMany({ where: { tenantId }, orderBy: { id: 'asc' } })).map((row) => this.open(row));
+  }
+
+  async names(tenantId: string): Promise<string[]> {
+    const rows = await this.database.prisma.tool.findMany({ where: { tenantId }, select: { name: true } });
+    return rows.map(({ name }) => name);
+  }
+
+  /** Those that an agent's `tools` names. */
+  async listedBy(tenantId: string, patterns: string[]): Promise<HttpToolSpec[]> {
+    const names = patterns.some((pattern) => pattern.includes('*'))
+      ? (await this.names(tenantId)).filter((name) => isListed(name, patterns))
+      : patterns;
+    if (names.length === 0) return [];
+    const rows = await this.database.prisma.tool.findMany({ where: { tenantId, name: { in: names } } });
+    return rows.map((row) => this.open(row).spec);
+  }
+
+  async find(tenantId: string, idOrName: string, { prisma }: Reader = this.database): Promise<StoredTool> {
+    const named = whereNamed('tool', idOrName);
+    const row = await prisma.tool.findFirst({ where: { tenantId, ...named } });
+    if (!row) throw notFound('tool', idOrName);
+    return this.open(row);
+  }
+
+  async insert(transaction: ConfigTransaction, tenantId: string, spec: HttpToolSpec): Promise<StoredTool> {
+    const limit = this.settings.limits.toolsPerTenant;
+    await checkCanAdd(transaction.prisma.tool, { noun: 'tool', tenantId, name: spec.name, limit });
+    const id = newId('tool');
+    const row = await transaction.prisma.tool.create({ data: { id, tenantId, ...this.columns(id, spec) } });
+    transaction.changed({ resource: 'tool', action: 'created', id, name: spec.name });
+    return this.open(row);
+  }
+
+  async update(transaction: ConfigTransaction, stored: StoredTool, spec: HttpToolSpec): Promise<StoredTool> {
+    const { id } = stored;
+    const fields = changedFields(stored.spec, spec);
+    if (fields.length === 0) return stored;
+    if (fields.includes('name')) {
+      const { tenantId, name } = stored.row;
+      await checkNameIsFree(transaction.prisma.tool, { noun: 'tool', tenantId, name: spec.name });
+      await renameInLists(transaction, this.vault, stored.row, spec.name);
+      await checkUnused(transaction, this.vault, tenantId, { resource: 'tool', name, newName: spec.name });
+    }
+    const data = { ...this.columns(id, spec), updatedAt: new Date() };
+    const row = await transaction.prisma.tool.update({ where: { id }, data });
+    transaction.changed({ resource: 'tool', action: 'updated', id, name: spec.name, fields });
+    return this.open(row);
+  }
+
+  async remove(transaction: ConfigTransaction, { id, row }: StoredTool): Promise<void> {
+    await renameInLists(transaction, this.vault, row);
+    await transaction.prisma.tool.delete({ where: { id } });
+    transaction.changed({ resource: 'tool', action: 'deleted', id, name: row.name });
+  }
+
+  private columns(id: string, { name, inputSchema, ...rest }: HttpToolSpec): Pick<Rows.Tool, 'name' | 'settings'> {
+    return { name, settings: this.vault.encrypt({ ...rest, inputSchema: inputSchema.text } satisfies Sealed, id) };
+  }
+
+  private open(row: Rows.Tool): StoredTool {
+    const sealed = this.vault.decrypt<Sealed>(row.settings, row.id);
+    return { id: row.id, row, spec: { name: row.name, ...sealed, inputSchema: Json.trusted(sealed.inputSchema) } };
+  }
+}

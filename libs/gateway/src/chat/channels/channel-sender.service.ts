@@ -1,0 +1,72 @@
+import { Injectable } from '@nestjs/common';
+import { type Outgoing, PlatformError } from '#chat';
+import { type ChannelHookConfig, delivered, type DeliveryCall, type Outcome } from '#hooks';
+import { Vault } from '#platform';
+import { ChannelLinksStore } from './channel-links.store.js';
+import { platformOf } from './channel-spec.js';
+import { ChannelsStore } from './channels.store.js';
+import { KindServicesStore } from '../../delivery/kinds/kind-services.store.js';
+import { DeliveriesStore } from '../../delivery/log/deliveries.store.js';
+import type { Parcel } from './outgoing-parts.js';
+
+const STALE_MINUTES = 20;
+const STALE_MS = STALE_MINUTES * 60_000;
+const STALE = `a reply that cannot be sent within ${STALE_MINUTES} minutes is stale; retry it by hand to send it anyway`;
+
+/** Makes one attempt at one part of an outgoing message. */
+@Injectable()
+export class ChannelSenderService {
+  constructor(
+    private readonly channels: ChannelsStore,
+    private readonly links: ChannelLinksStore,
+    private readonly deliveries: DeliveriesStore,
+    private readonly vault: Vault,
+    services: KindServicesStore,
+  ) {
+    services.sendToChannel = (call): Promise<Outcome> => this.send(call);
+  }
+
+  /** The platform's answer is not kept, since it may repeat the text. */
+  private async send(call: DeliveryCall<ChannelHookConfig>): Promise<Outcome> {
+    const { envelope, services, signal, timeoutMs } = call;
+    const sealed = Buffer.from(envelope.event.data.get('sealed')?.value as string, 'base64');
+    const { outgoing, to, replaces, queuedAt } = this.vault.decrypt<Parcel>(sealed, envelope.id);
+    const freshForMs = (waitMs: number): Promise<boolean> => this.isFresh(call, queuedAt, waitMs);
+    if (!(await freshForMs(0))) return { result: 'give-up', error: STALE, blameless: true };
+    const channel = await this.channels.find(services.tenantId, call.config.channelId);
+    call.beforeSend();
+    try {
+      const link = this.links.of(channel, signal, timeoutMs);
+      const { statusCode } = await platformOf(channel.spec).send(outgoing, to, link);
+      // They wait behind this delivery, so none can have started.
+      for (const id of replaces.toReversed()) await this.deliveries.cancelAll(services.tenantId, { id });
+      return delivered({ statusCode });
+    } catch (error) {
+      if (!(error instanceof PlatformError)) throw error;
+      const outcome = outcomeOf(error, outgoing, replaces.length > 0);
+      if (outcome.result !== 'retry' || (await freshForMs(outcome.afterMs ?? 0))) return outcome;
+      return { ...outcome, result: 'give-up', error: `${outcome.error}; ${STALE}` };
+    }
+  }
+
+  /** Whether it is still worth sending after the wait. A retry by hand starts its time anew. */
+  private async isFresh(
+    { services, deliveryId }: DeliveryCall<ChannelHookConfig>,
+    queuedAt: number | undefined,
+    waitMs: number,
+  ): Promise<boolean> {
+    const oldest = Date.now() + waitMs - STALE_MS;
+    if (queuedAt === undefined || queuedAt > oldest) return true;
+    const { pending } = await this.deliveries.locate(services.tenantId, deliveryId as string);
+    return (pending?.requeuedAt?.getTime() ?? 0) > oldest;
+  }
+}
+
+/** A chat that refuses the bot, or a platform with no reactions, must not open the breaker for every other chat. */
+function outcomeOf({ message, details }: PlatformError, { type }: Outgoing, hasFallback: boolean): Outcome {
+  const { final, afterMs, uncertain, statusCode, response, chatOnly, maxAttempts } = details;
+  const isRefused = response !== undefined && !uncertain && (statusCode ?? 200) < 429;
+  if (final || type === 'reaction' || (hasFallback && isRefused))
+    return { result: 'give-up', error: message, statusCode, blameless: true };
+  return { result: 'retry', error: message, afterMs, uncertain, statusCode, blameless: chatOnly, maxAttempts };
+}

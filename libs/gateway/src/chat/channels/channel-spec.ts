@@ -1,0 +1,114 @@
+import { type Platform, PLATFORMS } from '#chat';
+import { invalid, Json, parseShape } from '#contracts';
+import { type Egress, restoreUrl } from '#egress';
+import { HIDDEN } from '#hooks';
+import { checkKindStays } from '../../tenancy/configuration/changed-fields.js';
+import { isUrlField } from '../../tenancy/auth/hide-urls.js';
+import type { CreateChannelDto, UpdateChannelDto } from './channels.dto.js';
+
+type Config = Record<string, unknown>;
+
+/** A channel as its owner defines it, with every default filled in and its secrets in the clear. */
+export type ChannelSpec = Omit<Required<CreateChannelDto>, 'config'> & { config: object };
+
+export const CHANNEL_DEFAULTS = {
+  agent: null,
+  owners: [],
+  admins: [],
+  toolsFor: 'listed' as const,
+  enabled: true,
+  rateLimit: null,
+};
+
+export function platformOf({ kind }: { kind: string }): Platform {
+  const platform = PLATFORMS.find(({ name }) => name === kind);
+  if (!platform) throw new Error(`this release has no chat platform "${kind}"`);
+  return platform;
+}
+
+/** The channel as `request` alone defines it, but for the secrets of `stored` that it hides or that were made for it. */
+export function channelFrom(
+  request: CreateChannelDto,
+  egress: Egress,
+  stored?: ChannelSpec,
+  removed: string[] = [],
+): ChannelSpec {
+  const config = settled(
+    platformOf(request),
+    request.config ?? Json.EMPTY_OBJECT,
+    egress,
+    stored?.config as Config,
+    removed,
+  );
+  return { ...CHANNEL_DEFAULTS, ...request, agent: request.agent || null, config };
+}
+
+export function changedChannel(stored: ChannelSpec, request: UpdateChannelDto, egress: Egress): ChannelSpec {
+  checkKindStays('channel', stored, request);
+  const config = Json.of(hiddenChannel(stored).config).merge(request.config ?? Json.EMPTY_OBJECT);
+  const removed = platformOf(stored).secrets.filter((secret) => request.config?.get(secret)?.kind === 'null');
+  return channelFrom({ ...stored, ...request, config }, egress, stored, removed);
+}
+
+export function hiddenChannel(spec: ChannelSpec): ChannelSpec {
+  const config: Config = { ...spec.config };
+  for (const secret of platformOf(spec).secrets) if (config[secret]) config[secret] = HIDDEN;
+  return { ...spec, config };
+}
+
+/** Whether the change enables a channel whose platform may have kept what was said while it was disabled. */
+export function hasBacklog(before: ChannelSpec, after: ChannelSpec): boolean {
+  return !before.enabled && after.enabled && platformOf(after).discardBacklog !== undefined;
+}
+
+export function warningsOf(spec: ChannelSpec): string[] {
+  if (platformOf(spec).isVerified(spec.config)) return [];
+  return ["its config has no secret that proves the sender, so whoever knows its path can write in any user's name"];
+}
+
+/** Secrets do not follow a changed address: else whoever may edit a channel could have them sent to itself. */
+function settled(platform: Platform, given: Json, egress: Egress, stored: Config = {}, removed: string[] = []): object {
+  const made = platform.secrets.filter((secret) => makes(platform, secret, stored, egress));
+  const kept = platform.secrets.filter((secret) => {
+    const value = given.get(secret)?.value;
+    return value === HIDDEN || (value === undefined && made.includes(secret) && !removed.includes(secret));
+  });
+  const lacking = kept.filter((secret) => !stored[secret] && !made.includes(secret));
+  refuse(lacking, `is ${HIDDEN}, but none is stored; give the secret itself`);
+  const restored = Json.of(Object.fromEntries(kept.map((secret) => [secret, stored[secret]])));
+  const config = parseShape(platform.config, given.merge(restored), { path: 'config' }) as Config;
+  for (const [field, value] of Object.entries(config)) {
+    const before = stored[field];
+    if (isUrlField(field) && typeof value === 'string' && typeof before === 'string')
+      config[field] = restoreUrl(value, before);
+  }
+  const server = serverOf(platform, config);
+  if (server !== undefined && server !== serverOf(platform, stored)) {
+    refuse(
+      kept.filter((secret) => !made.includes(secret)),
+      "must be given again when the platform's address changes",
+    );
+    for (const secret of kept) delete config[secret];
+  }
+  // What is not being changed is not checked again, so that a channel can always be disabled.
+  const isUnchanged = Object.keys(stored).length > 0 && Json.of(config).equals(Json.of(stored));
+  return isUnchanged ? stored : platform.settle(config, egress);
+}
+
+function refuse(secrets: string[], fault: string): void {
+  if (secrets.length > 0)
+    throw invalid(secrets.map((secret) => ({ path: `config.${secret}`, message: `config.${secret} ${fault}` })));
+}
+
+function serverOf(platform: Platform, config: Config): string | undefined {
+  return platform.server(config)?.replace(/(?<!\/)\/+$/, '');
+}
+
+/** Whether the platform makes this secret up when there is none. */
+function makes(platform: Platform, secret: string, stored: Config, egress: Egress): boolean {
+  try {
+    return Boolean((platform.settle({ ...stored, [secret]: undefined }, egress) as Config)[secret]);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,154 @@
+import { Injectable } from '@nestjs/common';
+import { PlatformError } from '#chat';
+import { Json } from '#contracts';
+import { Stopping } from '#platform';
+import { AgentsStore } from '../../agents/agents/agents.store.js';
+import {
+  type Caller,
+  ConfigChangesStore,
+  type ConfigTransaction,
+} from '../../tenancy/configuration/config-changes.store.js';
+import { EgressStore } from '../../tenancy/configuration/egress.store.js';
+import { checkVersion } from '../../tenancy/configuration/versions.js';
+import type { ConnectionTestDto } from '../../hooks/connections/connections.dto.js';
+import { type Page, pageOf, type PageQuery } from '../../infra/http/paging.js';
+import { ChannelLinksStore } from './channel-links.store.js';
+import { reportPath } from './channel-paths.js';
+import {
+  changedChannel,
+  channelFrom,
+  type ChannelSpec,
+  hasBacklog,
+  hiddenChannel,
+  platformOf,
+  warningsOf,
+} from './channel-spec.js';
+import { ChannelStateStore } from './channel-state.store.js';
+import type {
+  ChannelDto,
+  ChannelStateDto,
+  CreateChannelDto,
+  SavedChannelDto,
+  UpdateChannelDto,
+} from './channels.dto.js';
+import { ChannelsStore, type StoredChannel } from './channels.store.js';
+
+@Injectable()
+export class ChannelsService {
+  constructor(
+    private readonly channels: ChannelsStore,
+    private readonly state: ChannelStateStore,
+    private readonly links: ChannelLinksStore,
+    private readonly agents: AgentsStore,
+    private readonly changes: ConfigChangesStore,
+    private readonly egress: EgressStore,
+    private readonly stopping: Stopping,
+  ) {}
+
+  async create(caller: Caller, request: CreateChannelDto): Promise<SavedChannelDto> {
+    const { tenantId } = caller;
+    const spec = channelFrom(request, this.egress.of(tenantId));
+    const channel = await this.changes.change(caller, async (transaction) =>
+      this.channels.insert(transaction, tenantId, await this.withAgent(transaction, tenantId, spec)),
+    );
+    return { ...(await this.view(channel)), warnings: warningsOf(spec) };
+  }
+
+  async list({ tenantId }: Caller, query: PageQuery): Promise<Page<ChannelDto>> {
+    const channels = await this.channels.list(tenantId, query);
+    return pageOf(await Promise.all(channels.map((channel) => this.view(channel))), query, (view) => view);
+  }
+
+  async find({ tenantId }: Caller, id: string): Promise<ChannelDto> {
+    return this.view(await this.channels.find(tenantId, id));
+  }
+
+  async update(caller: Caller, id: string, request: UpdateChannelDto): Promise<SavedChannelDto> {
+    const { tenantId } = caller;
+    const [before, after] = await this.changes.change(caller, async (transaction) => {
+      const stored = await this.channels.find(tenantId, id, transaction);
+      checkVersion(caller, 'channel', stored.row);
+      const spec = await this.withAgent(
+        transaction,
+        tenantId,
+        changedChannel(stored.spec, request, this.egress.of(tenantId)),
+      );
+      return [stored, await this.channels.update(transaction, stored, spec)] as const;
+    });
+    await this.channels.updated(before, after.spec);
+    if (hasBacklog(before.spec, after.spec)) await this.links.discardBacklog(after);
+    return { ...(await this.view(after)), warnings: warningsOf(after.spec) };
+  }
+
+  async remove(caller: Caller, id: string): Promise<void> {
+    const channel = await this.changes.change(caller, async (transaction) => {
+      const stored = await this.channels.find(caller.tenantId, id, transaction);
+      await this.channels.remove(transaction, stored);
+      return stored;
+    });
+    await this.channels.removed(channel);
+  }
+
+  async test({ tenantId }: Caller, id: string): Promise<ConnectionTestDto> {
+    const channel = await this.channels.find(tenantId, id);
+    const began = performance.now();
+    const found = await this.probe(channel);
+    return { ...found, durationMs: Math.round(performance.now() - began) };
+  }
+
+  private async probe(channel: StoredChannel): Promise<{ ok: boolean; detail: string }> {
+    // Connecting would take the bot's messages away from wherever they go now.
+    if (!channel.spec.enabled) return { ok: false, detail: 'the channel is disabled; enable it first' };
+    try {
+      const bot = await this.links.connect(channel, this.stopping.signal);
+      await this.state.answered(channel, false);
+      if (!channel.row.connected) await this.state.wake(channel.id);
+      return { ok: true, detail: `connected as ${bot.username ?? bot.id}` };
+    } catch (error) {
+      if (!(error instanceof PlatformError)) throw error;
+      return { ok: false, detail: error.message };
+    }
+  }
+
+  /** Within the change, so that the agent cannot be deleted meanwhile. */
+  private async withAgent(transaction: ConfigTransaction, tenantId: string, spec: ChannelSpec): Promise<ChannelSpec> {
+    if (spec.agent === null) return spec;
+    return { ...spec, agent: (await this.agents.referredTo(tenantId, spec.agent, 'agent', transaction)).spec.name };
+  }
+
+  private async view(channel: StoredChannel): Promise<ChannelDto> {
+    const { id, row, spec, bot } = channel;
+    const platform = platformOf(spec);
+    const transport = platform.transport(spec.config);
+    const connected = spec.enabled && (transport === 'socket' ? await this.links.hasSocket(channel) : row.connected);
+    return {
+      id,
+      ...spec,
+      config: Json.of(hiddenChannel(spec).config),
+      hookId: row.hookId,
+      state: {
+        transport,
+        path: reportPath(channel),
+        connected,
+        failing: spec.enabled && ((!connected && row.error !== null) || Boolean(row.hook.state?.failingSince)),
+        verified: platform.isVerified(spec.config),
+        bot,
+        ...lastErrorOf(row),
+      },
+      createdAt: row.createdAt.toISOString(),
+      updatedAt: row.updatedAt.toISOString(),
+    };
+  }
+}
+
+/** The channel's own, or that of its sending if that still fails and is newer. */
+function lastErrorOf({
+  error,
+  errorAt,
+  hook,
+}: StoredChannel['row']): Pick<ChannelStateDto, 'lastError' | 'lastErrorAt'> {
+  const { failingSince, lastFailureAt, lastError = null } = hook.state ?? {};
+  if (failingSince && lastFailureAt && (!errorAt || lastFailureAt > errorAt))
+    return { lastError, lastErrorAt: lastFailureAt.toISOString() };
+  return { lastError: error, lastErrorAt: errorAt?.toISOString() ?? null };
+}

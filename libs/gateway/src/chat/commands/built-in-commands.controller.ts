@@ -1,0 +1,23 @@
+import { Controller, Get } from '@nestjs/common';
+import { builtInCommands } from '#chat';
+import { Requires } from '../../tenancy/auth/access.js';
+import { Documented } from '../../infra/http/documentation.js';
+import { BuiltInCommandsDto } from './built-in-commands.dto.js';
+
+@Controller('v1/built-in-commands')
+export class BuiltInCommandsController {
+  @Get()
+  @Requires('read')
+  @Documented({ summary: 'List the commands that every tenant has', returns: BuiltInCommandsDto })
+  list(): BuiltInCommandsDto {
+    const inGroup = builtInCommands(true);
+    const items = builtInCommands(false).map(({ name, description, usage, level }, at) => ({
+      name,
+      description,
+      usage,
+      level,
+      groupLevel: inGroup[at]?.level ?? level,
+    }));
+    return { items };
+  }
+}

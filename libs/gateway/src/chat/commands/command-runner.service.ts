@@ -1,0 +1,124 @@
+import { Injectable } from '@nestjs/common';
+import {
+  type BuiltInName,
+  Catalog,
+  type CommandEntry,
+  commandIn,
+  type CommandOutcome,
+  type CommandRequest,
+  idIn,
+  isBuiltIn,
+  isGroupMessage,
+  levelOf,
+  parseCommand,
+  type ParsedCommand,
+  reaches,
+  UsageError,
+  usageOf,
+} from '#chat';
+import { Json, Problem } from '#contracts';
+import { CommandFailure, said } from './actions/action.js';
+import { actionNamed } from './actions/index.js';
+import { CommandsStore } from './commands.store.js';
+import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
+import { KindServicesStore } from '../../delivery/kinds/kind-services.store.js';
+import { MessageControlStore } from '../messages/message-control.store.js';
+import { approvalNamedBy, ChatApprovalsService, mayDecide } from './chat-approvals.service.js';
+
+/** A command whose sender may run it. */
+interface Order {
+  tenantId: string;
+  request: CommandRequest;
+  command: ParsedCommand;
+  catalog: Catalog;
+  /** A hook set it as `metadata.command`. */
+  supplied: boolean;
+}
+
+/** Runs the command in a message, if it is one. */
+@Injectable()
+export class CommandRunnerService {
+  constructor(
+    private readonly commands: CommandsStore,
+    private readonly approvals: ChatApprovalsService,
+    private readonly control: MessageControlStore,
+    private readonly configs: ConfigCacheStore,
+    private readonly services: KindServicesStore,
+  ) {}
+
+  /** A refusal and a command's own failure are replies. It throws only for a fault of Hookline's, or an abort. */
+  async run(tenantId: string, request: CommandRequest): Promise<CommandOutcome> {
+    const { message, content, metadata } = request;
+    const line = metadata.get('command')?.value;
+    const supplied = typeof line === 'string' ? (parseCommand(line) ?? parseCommand(`/${line.trim()}`)) : null;
+    const command = supplied ?? commandIn(content, metadata);
+    if (!command) return { type: 'none' };
+    const inGroup = isGroupMessage(message.metadata);
+    const own = (await this.commands.heads(tenantId)).filter(({ enabled }) => enabled);
+    const level = levelOf(message.metadata, message.bot);
+    const catalog = new Catalog(own, { level, inGroup, mayDecide: mayDecide(message) });
+    const entry = catalog.find(command.name);
+    if (!entry) {
+      // A group may have other bots, with other commands.
+      if (inGroup && !command.addressed && metadata.get('mentioned')?.value !== true) return { type: 'silent' };
+      // Telegram sends /start when someone opens a chat with the bot.
+      return said(command.name === 'start' ? catalog.help() : catalog.unknown(command.name));
+    }
+    if (!catalog.allows(entry)) return said(catalog.refusal(entry));
+    const order = { tenantId, request, command, catalog, supplied: supplied !== null };
+    return isBuiltIn(entry.name) ? said(await this.runBuiltIn(entry.name, order)) : this.runOwn(entry, order);
+  }
+
+  private async runBuiltIn(
+    name: BuiltInName,
+    { tenantId, request, command, catalog, supplied }: Order,
+  ): Promise<string> {
+    const { sessionKey, content, metadata } = request.message;
+    if (name === 'help') return catalog.help(command.args[0]);
+    if (name === 'stop' && !(await this.mayStop(tenantId, request)))
+      return "You may not run /stop: the answer is someone else's.";
+    if (name === 'stop') return (await this.control.stop(tenantId, sessionKey)) ? 'Stopped.' : 'Nothing is running.';
+    if (name === 'reset') {
+      await this.control.reset(tenantId, sessionKey);
+      return 'The conversation starts afresh.';
+    }
+    const typed = commandIn(content, metadata);
+    if (supplied || typed?.name !== name || approvalNamedBy(typed) !== approvalNamedBy(command))
+      return `/${name} counts only as its sender typed it.`;
+    return this.approvals.decide(tenantId, request, command);
+  }
+
+  /** Several people may share a session that is not marked as a group. With no user, the caller speaks for itself. */
+  private async mayStop(tenantId: string, { message, userKey }: CommandRequest): Promise<boolean> {
+    if (!userKey || reaches(levelOf(message.metadata, message.bot), 'group_admin')) return true;
+    return !(await this.control.isAnsweringAnother(tenantId, message.sessionKey, userKey));
+  }
+
+  private async runOwn(entry: CommandEntry, { tenantId, request, command, catalog }: Order): Promise<CommandOutcome> {
+    const { id, message, metadata, resumed = false, signal } = request;
+    const { name } = entry;
+    try {
+      const [{ spec }] = await Promise.all([this.commands.find(tenantId, name), this.configs.current(tenantId)]);
+      return await actionNamed(spec.kind).run({
+        id,
+        name,
+        command,
+        metadata,
+        resumed,
+        signal,
+        config: spec.config,
+        level: levelOf(message.metadata, message.bot),
+        sessionKey: message.sessionKey,
+        userId: idIn(metadata, 'userId'),
+        groupId: idIn(metadata, 'groupId'),
+        services: this.services.of(tenantId),
+      });
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (error instanceof UsageError) return said(`${error.message}\nUsage: ${usageOf(entry)}`);
+      if (error instanceof Problem && error.code === 'not_found') return said(catalog.unknown(name));
+      if (!(error instanceof CommandFailure)) throw error;
+      return said(`/${name} ${error.told}`, Json.of({ error: error.message }));
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
+import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
+import { CurrentCaller, Requires } from '../../tenancy/auth/access.js';
+import { Documented } from '../../infra/http/documentation.js';
+import { Criteria, Input } from '../../infra/http/input.js';
+import { type Page, PageQuery, pageShape } from '../../infra/http/paging.js';
+import { ConditionalCaller } from '../../infra/http/preconditions.js';
+import { CommandDto, CreateCommandDto, UpdateCommandDto } from './commands.dto.js';
+import { CommandsService } from './commands.service.js';
+
+@Controller('v1/commands')
+export class CommandsController {
+  constructor(private readonly commands: CommandsService) {}
+
+  @Post()
+  @Requires('manage')
+  @Documented({
+    summary: 'Make a chat command',
+    description: 'Only this answer shows the `secret` of an `http` command.',
+    status: 201,
+    returns: CommandDto,
+    refuses: ['already_exists', 'limit_reached'],
+  })
+  create(@CurrentCaller() caller: Caller, @Input(CreateCommandDto) request: CreateCommandDto): Promise<CommandDto> {
+    return this.commands.create(caller, request);
+  }
+
+  @Get()
+  @Requires('read')
+  @Documented({ summary: "List the tenant's own commands", returns: pageShape(CommandDto) })
+  list(@CurrentCaller() caller: Caller, @Criteria(PageQuery) query: PageQuery): Promise<Page<CommandDto>> {
+    return this.commands.list(caller, query);
+  }
+
+  @Get(':id')
+  @Requires('read')
+  @Documented({ summary: 'Get a command, by id or name', returns: CommandDto })
+  find(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<CommandDto> {
+    return this.commands.find(caller, id);
+  }
+
+  @Patch(':id')
+  @Requires('manage')
+  @Documented({
+    summary: 'Change a command',
+    description: 'Its `kind` cannot be changed.',
+    returns: CommandDto,
+    refuses: ['already_exists'],
+  })
+  update(
+    @ConditionalCaller() caller: Caller,
+    @Param('id') id: string,
+    @Input(UpdateCommandDto) request: UpdateCommandDto,
+  ): Promise<CommandDto> {
+    return this.commands.update(caller, id, request);
+  }
+
+  @Delete(':id')
+  @Requires('manage')
+  @Documented({ summary: 'Delete a command' })
+  remove(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
+    return this.commands.remove(caller, id);
+  }
+}

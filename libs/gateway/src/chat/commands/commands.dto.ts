@@ -1,0 +1,90 @@
+import { type Level, LEVELS, MAX_COMMAND_NAME_LENGTH } from '#chat';
+import {
+  dependingOn,
+  Exact,
+  Flag,
+  item,
+  type Json,
+  List,
+  OneOf,
+  optionalShape,
+  requiredShape,
+  Text,
+  Time,
+} from '#contracts';
+import { configChoices, oneOfKinds } from '../../infra/http/documentation.js';
+import { ACTIONS } from './actions/index.js';
+
+export const COMMAND_DEFAULTS = {
+  aliases: [] as string[],
+  description: '',
+  usage: '',
+  level: 'user' as Level,
+  enabled: true,
+};
+
+const NAME = { min: 1, max: MAX_COMMAND_NAME_LENGTH, trim: true };
+
+export class CreateCommandDto {
+  static readonly conditions = dependingOn('kind', oneOfKinds(ACTIONS));
+
+  @Text({
+    description: 'What follows the `/`: letters of any script, digits, `_` and `-`. Case and width do not count.',
+    ...NAME,
+    example: 'weather',
+  })
+  name!: string;
+
+  @List({ description: 'Other names for it.', of: item.text(NAME), max: 20, optional: true })
+  aliases?: string[];
+
+  @Text({ description: 'What `/help` says of it.', max: 500, trim: true, optional: true })
+  description?: string;
+
+  @Text({ description: 'Its arguments, for `/help`.', max: 200, trim: true, optional: true, example: '<city>' })
+  usage?: string;
+
+  @OneOf({
+    description: 'The least level that may run it.',
+    values: LEVELS,
+    optional: true,
+    default: COMMAND_DEFAULTS.level,
+  })
+  level?: Level;
+
+  @Flag({ description: 'False: it counts as unknown.', optional: true, default: COMMAND_DEFAULTS.enabled })
+  enabled?: boolean;
+
+  @OneOf({ description: 'What it does.', values: ACTIONS.map(({ name }) => name) })
+  kind!: string;
+
+  @Exact({
+    description: 'As its kind defines it.',
+    kind: 'object',
+    schema: configChoices(ACTIONS),
+  })
+  config!: Json;
+}
+
+export class UpdateCommandDto extends optionalShape(CreateCommandDto) {
+  @Exact({
+    description: 'Merged into the stored config; null removes a field. A removed `secret` is replaced by a new one.',
+    kind: 'object',
+    optional: true,
+  })
+  override config?: Json;
+}
+
+export class CommandDto extends requiredShape(CreateCommandDto) {
+  @Text({ description: 'Starts with `cmd_`.' })
+  id!: string;
+
+  @Text({ description: 'What signs the calls of an `http` command. Shown only when it is made.', optional: true })
+  secret?: string;
+
+  @Time({ description: 'When it was made.' })
+  createdAt!: string;
+
+  @Time({ description: 'When it was last changed.' })
+  updatedAt!: string;
+}

@@ -1,0 +1,128 @@
+import { Injectable } from '@nestjs/common';
+import { Json, Problem } from '#contracts';
+import { Vault } from '#platform';
+import { checkStillThere, checkUnused } from '../../tenancy/configuration/check-unused.js';
+import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
+import {
+  type Caller,
+  ConfigChangesStore,
+  type ConfigTransaction,
+} from '../../tenancy/configuration/config-changes.store.js';
+import { KindServicesStore } from '../../delivery/kinds/kind-services.store.js';
+import { checkCanAdd } from '../../tenancy/configuration/named-resources.js';
+import { checkVersion } from '../../tenancy/configuration/versions.js';
+import { lostCommandNames } from '../../tenancy/configuration/references.js';
+import { type Page, pageOf, type PageQuery } from '../../infra/http/paging.js';
+import {
+  changedCommand,
+  checkCommand,
+  clashOf,
+  commandFrom,
+  type CommandSpec,
+  hiddenCommand,
+  removesSecret,
+} from './command-spec.js';
+import type { CommandDto, CreateCommandDto, UpdateCommandDto } from './commands.dto.js';
+import { CommandsStore, MAX_COMMANDS, type StoredCommand } from './commands.store.js';
+
+@Injectable()
+export class CommandsService {
+  constructor(
+    private readonly commands: CommandsStore,
+    private readonly changes: ConfigChangesStore,
+    private readonly configs: ConfigCacheStore,
+    private readonly services: KindServicesStore,
+    private readonly vault: Vault,
+  ) {}
+
+  async create(caller: Caller, request: CreateCommandDto): Promise<CommandDto> {
+    const { tenantId } = caller;
+    const spec = commandFrom(request);
+    await this.check(tenantId, spec);
+    const command = await this.changes.change(caller, async (transaction) => {
+      await checkCanAdd(transaction.prisma.command, {
+        noun: 'command',
+        tenantId,
+        name: spec.name,
+        limit: MAX_COMMANDS,
+      });
+      await this.checkFits(transaction, tenantId, spec);
+      return this.commands.insert(transaction, tenantId, spec);
+    });
+    return { ...commandDto(command), secret: spec.config.secret };
+  }
+
+  async list({ tenantId }: Caller, query: PageQuery): Promise<Page<CommandDto>> {
+    return pageOf(await this.commands.list(tenantId, query), query, commandDto);
+  }
+
+  async find({ tenantId }: Caller, id: string): Promise<CommandDto> {
+    return commandDto(await this.commands.find(tenantId, id));
+  }
+
+  /** The check may run a script, so it comes before the transaction, and again if another change slipped in. */
+  async update(caller: Caller, id: string, request: UpdateCommandDto): Promise<CommandDto> {
+    const { tenantId } = caller;
+    for (;;) {
+      const seen = await this.commands.find(tenantId, id);
+      const spec = changedCommand(seen.spec, request);
+      await this.check(tenantId, spec, seen.spec);
+      const updated = await this.changes.change(caller, async (transaction) => {
+        const stored = await this.commands.find(tenantId, seen.id, transaction);
+        checkVersion(caller, 'command', stored.row);
+        if (!Json.of(stored.spec).equals(Json.of(seen.spec))) return undefined;
+        await this.checkFits(transaction, tenantId, spec, stored.id);
+        await this.checkNamesUnused(transaction, stored, spec);
+        return this.commands.update(transaction, stored, spec);
+      });
+      if (updated)
+        return { ...commandDto(updated), secret: removesSecret(request.config) ? spec.config.secret : undefined };
+    }
+  }
+
+  remove(caller: Caller, id: string): Promise<void> {
+    return this.changes.change(caller, async (transaction) => {
+      const stored = await this.commands.find(caller.tenantId, id, transaction);
+      await this.checkNamesUnused(transaction, stored);
+      await this.commands.remove(transaction, stored);
+    });
+  }
+
+  private async check(tenantId: string, spec: CommandSpec, stored?: CommandSpec): Promise<void> {
+    await this.configs.current(tenantId);
+    await checkCommand(spec, this.services.of(tenantId), stored);
+  }
+
+  /** What depends on the rest of the configuration, which holds still only within a change. */
+  private async checkFits(
+    transaction: ConfigTransaction,
+    tenantId: string,
+    spec: CommandSpec,
+    ownId?: string,
+  ): Promise<void> {
+    const others = (await this.commands.heads(tenantId, transaction)).filter(({ id }) => id !== ownId);
+    const clash = clashOf(spec, others);
+    if (clash) throw new Problem('already_exists', clash);
+    await checkStillThere(transaction, tenantId, spec.config);
+  }
+
+  private async checkNamesUnused(
+    transaction: ConfigTransaction,
+    { row, spec }: StoredCommand,
+    after?: CommandSpec,
+  ): Promise<void> {
+    for (const change of lostCommandNames(spec, after))
+      await checkUnused(transaction, this.vault, row.tenantId, change);
+  }
+}
+
+function commandDto({ id, row, spec }: StoredCommand): CommandDto {
+  const { config, ...shown } = hiddenCommand(spec);
+  return {
+    id,
+    ...shown,
+    config: Json.of(config),
+    createdAt: row.createdAt.toISOString(),
+    updatedAt: row.updatedAt.toISOString(),
+  };
+}

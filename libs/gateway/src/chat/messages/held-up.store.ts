@@ -1,0 +1,68 @@
+import { Injectable } from '@nestjs/common';
+import { heldUpNotice, isGroupMessage, type MessageProgress } from '#chat';
+import { Json } from '#contracts';
+import { Database, Vault } from '#platform';
+import { eventOf } from '../../tenancy/users/event-row.js';
+import { EventsStore } from '../../events/history/events.store.js';
+
+/** The head of the line in which the message `m` is queued, and the approval that it waits for. */
+export const WAITING_HEAD = `LATERAL (
+    SELECT * FROM hookline.messages WHERE tenant_id = m.tenant_id AND session_key = m.session_key AND in_line
+      AND finished_at IS NULL AND m.in_line AND m.status = 'queued' ORDER BY seq LIMIT 1
+  ) AS head JOIN hookline.approvals a ON a.id = head.approval_id AND a.status = 'pending' AND a.expires_at > now()`;
+
+const GROUP_NOTICE_GAP_MS = 60_000;
+/** A hook may have put any text in its place. */
+const TOOL_NAME = /^[\w.-]{1,64}$/;
+
+/** What keeps a queued message from its turn. */
+export interface HoldUp {
+  approvalId: string;
+  /** The approval's. */
+  eventId: string;
+  notice: string;
+  headId: string;
+  head: MessageProgress;
+}
+
+/** Messages that are queued behind one that waits for a person, which can take a day. */
+@Injectable()
+export class HeldUpStore {
+  constructor(
+    private readonly database: Database,
+    private readonly events: EventsStore,
+    private readonly vault: Vault,
+  ) {}
+
+  async find(tenantId: string, id: string, { metadata }: MessageProgress): Promise<HoldUp | undefined> {
+    const [row] = await this.database.query<{ approvalId: string; eventId: string; headId: string; progress: Buffer }>(
+      `SELECT a.id AS "approvalId", a.event_id AS "eventId", head.id AS "headId", head.progress
+       FROM hookline.messages m, ${WAITING_HEAD} WHERE m.tenant_id = $1 AND m.id = $2`,
+      [tenantId, id],
+    );
+    if (!row) return undefined;
+    const { approvalId, eventId, headId } = row;
+    const name = eventOf(await this.events.find(tenantId, eventId)).data.get('toolName')?.value;
+    const toolName = typeof name === 'string' && TOOL_NAME.test(name) ? name : undefined;
+    const notice = heldUpNotice(approvalId, toolName, Json.trusted(metadata));
+    return { approvalId, eventId, notice, headId, head: this.vault.decrypt(row.progress, headId) };
+  }
+
+  /**
+   * Whether to say the notice in the chat, which then counts as said. No hook has seen the message yet, so in a group
+   * it may not be meant for the bot: a group is told once, and again only when the bot is addressed.
+   */
+  async claimNotice({ headId, head }: HoldUp, message: MessageProgress): Promise<boolean> {
+    const metadata = Json.trusted(message.metadata);
+    const mentioned = metadata.get('mentioned')?.value === true;
+    if (head.verdict === 'mute' && !mentioned) return false;
+    if (!isGroupMessage(metadata)) return true;
+    const addressed = mentioned || (Boolean(message.userKey) && message.userKey === head.userKey);
+    const claimed = await this.database.query(
+      `UPDATE hookline.messages SET told_at = now() WHERE id = $1
+         AND (told_at IS NULL OR told_at < parked_at OR ($2 AND told_at < now() - $3 * interval '1 ms')) RETURNING 1`,
+      [headId, addressed, GROUP_NOTICE_GAP_MS],
+    );
+    return claimed.length > 0;
+  }
+}

@@ -1,0 +1,67 @@
+import { Injectable } from '@nestjs/common';
+import type { MessageProgress, StageHost } from '#chat';
+import type { Rows } from '#platform';
+import { ApprovalsStore, decisionOf } from '../../events/approvals/approvals.store.js';
+import { type HeldMessage, MessageQueueStore } from './message-queue.store.js';
+import { ChannelAlbumsService } from '../channels/channel-albums.service.js';
+import { CommandRunnerService } from '../commands/command-runner.service.js';
+import { MessageRunsService } from './message-runs.service.js';
+import { Outbox, type Recipient } from './outbox.js';
+import { StageEventsService } from './stage-events.service.js';
+
+/** A lapse is found by the database's clock, and stamped by a process's. */
+const CLOCK_SKEW_MS = 1000;
+
+/** The message is another process's now, or has been erased. */
+export class MessageLost extends Error {}
+
+/** Connects the stages to the hooks, the commands, the runs and the channels. */
+@Injectable()
+export class MessageHostService {
+  constructor(
+    private readonly queue: MessageQueueStore,
+    private readonly events: StageEventsService,
+    private readonly runs: MessageRunsService,
+    private readonly approvals: ApprovalsStore,
+    private readonly commands: CommandRunnerService,
+    private readonly outbox: Outbox,
+    private readonly albums: ChannelAlbumsService,
+  ) {}
+
+  create(message: HeldMessage): StageHost {
+    const { id, tenantId } = message;
+    const to = ({ sessionKey, userKey, origin, eventIds }: MessageProgress, isReply = false): Recipient => ({
+      tenantId,
+      messageId: id,
+      sessionKey,
+      userKey,
+      origin: origin as Recipient['origin'],
+      eventId: (isReply ? eventIds.prepare : eventIds.receive) as string,
+    });
+    return {
+      id,
+      resumed: message.stalls > 0,
+      save: async (progress) => {
+        if (!(await this.queue.save(message, progress))) throw new MessageLost();
+      },
+      assemble: (progress) => this.albums.assemble(message, progress),
+      raise: (step, event, progress) => this.events.raise(message, step, event, progress),
+      approval: async (approvalId) => {
+        const approval = await this.approvals.lookUp(tenantId, approvalId);
+        const decision = decisionOf(approval);
+        return decision && { ...decision, withdrawn: approval !== null && wasWithdrawn(approval) };
+      },
+      command: (request) => this.commands.run(tenantId, request),
+      startRun: (progress) => this.runs.start(message, progress),
+      run: (runId) => this.runs.state(tenantId, runId),
+      closeRun: (runId, text) => this.runs.close(tenantId, runId, text),
+      send: (purpose, reply, progress) => this.outbox.queueReply(to(progress, purpose === 'reply'), purpose, reply),
+      react: (emoji, progress) => this.outbox.queueReaction(to(progress), emoji),
+      delivered: (ids) => this.outbox.outcome(tenantId, ids),
+    };
+  }
+}
+
+function wasWithdrawn({ status, decidedAt, expiresAt }: Rows.Approval): boolean {
+  return status === 'expired' && decidedAt !== null && decidedAt.getTime() < expiresAt.getTime() - CLOCK_SKEW_MS;
+}

@@ -1,0 +1,143 @@
+import { Inject, Injectable } from '@nestjs/common';
+import type { MessageProgress, Wait } from '#chat';
+import { Database, isUniqueViolation, type Settings, Vault } from '#platform';
+import { SETTINGS } from '../../infra/tokens.js';
+import { senderOfMessage } from '../../tenancy/users/released-users.js';
+import { UsersStore } from '../../tenancy/users/users.store.js';
+import { dueMessages } from './due-messages.js';
+import { type Enqueued, type Enqueueing, enqueueMessage, leaveLine } from './queue-routines.js';
+
+/** A message, and the lease under which this process works on it. */
+export interface HeldMessage {
+  id: string;
+  tenantId: string;
+  ownerId: string;
+  lease: string;
+  /** How often it has been taken since it last got further. */
+  stalls: number;
+  progress: MessageProgress;
+}
+
+export type NewMessage = Pick<Enqueueing, 'id' | 'tenant' | 'owner' | 'repeatKey' | 'fingerprint' | 'inLine' | 'lease'>;
+
+/** How long a reply that its platform has not taken holds back the session's later messages. */
+const REPLY_PATIENCE_MS = 10_000;
+const STUCK_LIMIT = 200;
+
+/** The sessions' queues of messages, as those who work on them use them. */
+@Injectable()
+export class MessageQueueStore {
+  constructor(
+    private readonly database: Database,
+    private readonly users: UsersStore,
+    private readonly vault: Vault,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  async enqueue(message: NewMessage, progress: MessageProgress): Promise<Enqueued> {
+    const { leaseMs, limits } = this.settings;
+    const room = { perTenant: limits.unfinishedMessages, perSession: limits.sessionMessages };
+    const input = { ...message, ...room, session: progress.sessionKey, user: progress.userKey, leaseMs };
+    const call = (): Promise<Enqueued> =>
+      enqueueMessage.call(this.database, input, this.vault.encrypt(progress, message.id));
+    // The same key came at the same time for another session. The second try finds that message.
+    return call().catch((error: unknown) => (isUniqueViolation(error) ? call() : Promise.reject(error)));
+  }
+
+  async has(tenantId: string, repeatKey: string): Promise<boolean> {
+    return (await this.database.prisma.message.count({ where: { tenantId, repeatKey } })) > 0;
+  }
+
+  due(): Promise<{ id: string; tenantId: string }[]> {
+    return dueMessages.call(this.database, null);
+  }
+
+  async claim(ids: string[], lease: string): Promise<HeldMessage[]> {
+    const rows = await this.database.query<Omit<HeldMessage, 'progress'> & { progress: Buffer }>(
+      `UPDATE hookline.messages SET status = 'running', lease = $2, due_at = now() + $3::int * interval '1 ms',
+         stalls = stalls + (status = 'running' AND waits_for IS NULL)::int, waits_for = NULL, approval_id = NULL
+       WHERE id = ANY (ARRAY(
+         SELECT id FROM hookline.messages WHERE id = ANY ($1) AND (due_at <= now() OR waits_for IS NOT NULL)
+         FOR NO KEY UPDATE SKIP LOCKED))
+       RETURNING id, tenant_id AS "tenantId", owner_id AS "ownerId", lease, stalls, progress`,
+      [ids, lease, this.settings.leaseMs],
+    );
+    return rows.map((row) => {
+      const progress = this.vault.decrypt<MessageProgress>(row.progress, row.id);
+      if (progress.userKey === undefined)
+        progress.userKey = this.users.identify(row.tenantId, senderOfMessage(progress));
+      return { ...row, progress };
+    });
+  }
+
+  async renew(held: HeldMessage[]): Promise<void> {
+    await this.database.query(
+      `UPDATE hookline.messages SET due_at = now() + $3::int * interval '1 ms' WHERE id = ANY (ARRAY(
+         SELECT id FROM hookline.messages WHERE id = ANY ($1) AND lease = ANY ($2) FOR NO KEY UPDATE SKIP LOCKED))`,
+      [held.map(({ id }) => id), held.map(({ lease }) => lease), this.settings.leaseMs],
+    );
+  }
+
+  /** False if the lease is lost, or the message erased. */
+  async save({ id, lease }: HeldMessage, progress: MessageProgress): Promise<boolean> {
+    const rows = await this.database.query(
+      `UPDATE hookline.messages SET progress = $3, run_id = $4, delivery_ids = $5, user_key = $7, stalls = 0,
+         due_at = now() + $6::int * interval '1 ms' WHERE id = $1 AND lease = $2 RETURNING 1`,
+      [
+        id,
+        lease,
+        this.vault.encrypt(progress, id),
+        progress.runId,
+        progress.deliveryIds ?? [],
+        this.settings.leaseMs,
+        progress.userKey ?? null,
+      ],
+      'save_message',
+    );
+    return rows.length > 0;
+  }
+
+  async park({ id, lease }: HeldMessage, wait: Wait): Promise<void> {
+    if (wait.on === 'parts') {
+      // No stage has begun, so it is queued as before, at the head of its session.
+      await this.database.query(
+        `UPDATE hookline.messages SET status = 'queued', lease = NULL, due_at = now() + $3 * interval '1 ms', stalls = 0
+         WHERE id = $1 AND lease = $2`,
+        [id, lease, wait.afterMs],
+      );
+      return;
+    }
+    const approvalId = 'approvalId' in wait ? wait.approvalId : null;
+    await this.database.query(
+      `UPDATE hookline.messages SET status = $3, waits_for = $4, approval_id = $5, parked_at = now(), lease = NULL,
+         due_at = NULL, stalls = 0 WHERE id = $1 AND lease = $2`,
+      [id, lease, approvalId ? 'waiting' : 'running', wait.on, approvalId],
+    );
+  }
+
+  /** Says whether the session has a next message, which is now due. */
+  finish({ id, tenantId, lease }: HeldMessage, progress: MessageProgress): Promise<boolean> {
+    const status = progress.failure?.status ?? 'completed';
+    const leaving = { id, tenant: tenantId, session: progress.sessionKey, lease, status };
+    return leaveLine.call(this.database, leaving, this.vault.encrypt(progress, id));
+  }
+
+  /** Lets any process go on with it after the pause. If the message may be to blame, it counts as a stall. */
+  async handBack({ id, lease }: HeldMessage, { pauseMs = 0, blameless = true } = {}): Promise<void> {
+    await this.database.query(
+      `UPDATE hookline.messages SET lease = NULL, due_at = now() + $3::int * interval '1 ms',
+         stalls = CASE WHEN $4 THEN 0 ELSE stalls END WHERE id = $1 AND lease = $2`,
+      [id, lease, pauseMs, blameless],
+    );
+  }
+
+  /** Lets sessions go on past the replies that their platforms are slow to take. */
+  async passStuckReplies(): Promise<void> {
+    const stuck = await this.database.query<{ id: string; tenant: string; session: string }>(
+      `SELECT id, tenant_id AS tenant, session_key AS session FROM hookline.messages
+       WHERE waits_for = 'deliveries' AND in_line AND parked_at < now() - interval '${REPLY_PATIENCE_MS} ms'
+       LIMIT ${STUCK_LIMIT}`,
+    );
+    for (const message of stuck) await leaveLine.call(this.database, message);
+  }
+}

@@ -1,0 +1,64 @@
+import { Injectable } from '@nestjs/common';
+import { isGroupMessage, type MessageProgress, type RunState } from '#chat';
+import { Json } from '#contracts';
+import { Database, Vault } from '#platform';
+import type { HeldMessage } from './message-queue.store.js';
+import { causesOfMessage } from '../../delivery/notices/causes.js';
+import { progressOf, type RunOutcome } from '../../agents/runs/run-record.js';
+import { RunsStore } from '../../agents/runs/runs.store.js';
+import { RunMemoryService } from '../../agents/memories/run-memory.service.js';
+import { RunStarterService } from '../../agents/runs/run-starter.service.js';
+import { speakerIn } from '../../agents/runs/speakers.js';
+
+/** The runs that answer messages. */
+@Injectable()
+export class MessageRunsService {
+  constructor(
+    private readonly starter: RunStarterService,
+    private readonly runs: RunsStore,
+    private readonly memory: RunMemoryService,
+    private readonly database: Database,
+    private readonly vault: Vault,
+  ) {}
+
+  start({ id, tenantId, ownerId }: HeldMessage, progress: MessageProgress): Promise<string> {
+    const { sessionKey, context, metadata, traceparent, masks } = progress;
+    const data = `{"role":"user","content":${progress.input ?? progress.content}}`;
+    const parsed = Json.trusted(metadata);
+    const speaker = isGroupMessage(parsed) ? speakerIn(parsed) : undefined;
+    return this.starter.startForMessage(
+      {
+        tenantId,
+        ownerId,
+        sessionKey,
+        eventId: progress.eventIds.join as string,
+        causes: causesOfMessage(id, progress),
+      },
+      progress.agent as string,
+      {
+        input: { verdict: 'allow', reason: null, data, replyText: null, context },
+        context: speaker ? [`This is a group chat. The message to answer is from ${speaker}.`] : [],
+        metadata,
+        traceparent,
+        masks,
+      },
+    );
+  }
+
+  async state(tenantId: string, id: string): Promise<RunState> {
+    const row = await this.runs.find(tenantId, id);
+    if (!row.outcome) return { status: 'unfinished', approvalId: row.approvalId };
+    const { status, draft, error = 'its run was cancelled' } = this.vault.decrypt<RunOutcome>(row.outcome, id);
+    if (status !== 'succeeded') return { status, error };
+    return { status, text: draft ?? '', usedTools: progressOf(row, this.vault).toolCalls.length > 0 };
+  }
+
+  /** The run's response becomes what was sent, and it learns from that. */
+  async close(tenantId: string, id: string, response: string | null): Promise<void> {
+    const { run } = this.database.prisma;
+    const outcome = this.vault.encrypt({ status: 'succeeded', response } satisfies RunOutcome, id);
+    const [row] = await run.updateManyAndReturn({ where: { tenantId, id, status: 'succeeded' }, data: { outcome } });
+    const lesson = row && response !== null && (await this.memory.lesson(row));
+    if (lesson) await this.database.transaction(lesson);
+  }
+}

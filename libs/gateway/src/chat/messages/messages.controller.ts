@@ -1,0 +1,73 @@
+import { Controller, Get, Param, Post, Req } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
+import { CurrentCaller, type KeyHolder, Requires } from '../../tenancy/auth/access.js';
+import { CallerGone } from '../../infra/http/caller-gone.js';
+import { Documented } from '../../infra/http/documentation.js';
+import { idempotencyKeyOf, TakesIdempotencyKey } from '../../infra/http/idempotency-key.js';
+import { Criteria, Input } from '../../infra/http/input.js';
+import { type Page, pageShape } from '../../infra/http/paging.js';
+import { WaitQuery } from '../../infra/http/wait-query.js';
+import { PostedMessagesService } from './posted-messages.service.js';
+import {
+  DEFAULT_WAIT_SECONDS,
+  MessageDto,
+  MessageQuery,
+  MessageSummaryDto,
+  PostMessageDto,
+  PostMessageQuery,
+} from './messages.dto.js';
+import { MessagesService } from './messages.service.js';
+
+@Controller('v1/messages')
+export class MessagesController {
+  constructor(
+    private readonly messages: MessagesService,
+    private readonly posted: PostedMessagesService,
+  ) {}
+
+  @Post()
+  @Requires('events', { traced: true })
+  @TakesIdempotencyKey()
+  @Documented({
+    summary: 'Take a chat message through the five stages',
+    description: 'Answers once it has ended, or it or one ahead of it needs a person, with 200 whatever the verdict.',
+    returns: MessageDto,
+    refuses: ['idempotency_conflict', 'rate_limited'],
+  })
+  async post(
+    @CurrentCaller() caller: KeyHolder,
+    @Input(PostMessageDto) message: PostMessageDto,
+    @Criteria(PostMessageQuery) { wait = DEFAULT_WAIT_SECONDS }: PostMessageQuery,
+    @Req() request: FastifyRequest,
+    @CallerGone() gone: AbortSignal,
+  ): Promise<MessageDto> {
+    if (wait > 0) this.messages.checkRoom(caller, { posted: true });
+    const id = await this.posted.accept(caller, message, idempotencyKeyOf(request), request.traceparent);
+    return this.messages.find(caller, id, wait * 1000, gone, { posted: true });
+  }
+
+  @Get()
+  @Requires('read')
+  @Documented({ summary: 'List messages, newest first', returns: pageShape(MessageSummaryDto) })
+  list(@CurrentCaller() caller: Caller, @Criteria(MessageQuery) query: MessageQuery): Promise<Page<MessageSummaryDto>> {
+    return this.messages.list(caller, query);
+  }
+
+  @Get(':id')
+  @Requires(['read', 'events'])
+  @Documented({
+    summary: 'Get a message, or wait until it ends or needs a person',
+    description: 'With only the scope `events`, a key reaches the messages that it posted.',
+    returns: MessageDto,
+  })
+  find(
+    @CurrentCaller() caller: KeyHolder,
+    @Param('id') id: string,
+    @Criteria(WaitQuery) { wait = 0 }: WaitQuery,
+    @CallerGone() gone: AbortSignal,
+  ): Promise<MessageDto> {
+    if (wait > 0) this.messages.checkRoom(caller);
+    return this.messages.find(caller, id, wait * 1000, gone);
+  }
+}

@@ -1,0 +1,88 @@
+import { Injectable } from '@nestjs/common';
+import { type MessageProgress, readReply, type StageEvent, type StageRuling, type Step } from '#chat';
+import { type HookEvent, Json } from '#contracts';
+import type { ChainResult } from '#hooks';
+import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
+import { recordPatterns } from '../../tenancy/redaction/record-mask.js';
+import { eventOf } from '../../tenancy/users/event-row.js';
+import { EventsStore } from '../../events/history/events.store.js';
+import type { HeldMessage } from './message-queue.store.js';
+import { causesOfMessage } from '../../delivery/notices/causes.js';
+import { UsersStore } from '../../tenancy/users/users.store.js';
+import { RaisingService } from '../../events/ingest/event-publisher.service.js';
+import { answerOf } from '../../agents/runs/ruling.js';
+
+/** Raises the stages' events. */
+@Injectable()
+export class StageEventsService {
+  constructor(
+    private readonly raising: RaisingService,
+    private readonly events: EventsStore,
+    private readonly users: UsersStore,
+    private readonly configs: ConfigCacheStore,
+  ) {}
+
+  async raise(message: HeldMessage, step: Step, event: StageEvent, progress: MessageProgress): Promise<StageRuling> {
+    const { id, tenantId, ownerId } = message;
+    const { sessionKey, runId, agent, traceparent, userKey = null } = progress;
+    const { type, data } = event;
+    const answer = await this.raising.raise(tenantId, {
+      type,
+      sessionKey,
+      data,
+      metadata: event.metadata,
+      userKey,
+      producerId: id,
+      reply: event.reply ? readReply(event.reply) : undefined,
+      // A run's memory finds its answer by this.
+      actor: step === 'said' && runId ? { type: 'run', id: runId, name: agent as string } : progress.actor,
+      messageId: id,
+      ownerId,
+      causes: causesOfMessage(id, progress),
+      traceparent,
+      idempotencyKey: `${id}:${step}`,
+      settle: (result) => {
+        const supplied = userKey === null && result.event.userKey;
+        return settled(
+          result,
+          event,
+          supplied ? (userId) => this.users.keyOf(tenantId, userId) === supplied : undefined,
+        );
+      },
+    });
+    const { eventId, ruling, metadata } = answerOf(answer, data);
+    const reply = Json.trusted(answer).get('reply');
+    const mayBeSupplied = userKey === null && Json.trusted(answer).get('hooks')?.text !== '[]';
+    return {
+      ...ruling,
+      eventId,
+      userKey: mayBeSupplied ? (await this.users.ofEvent(tenantId, eventId))?.key : undefined,
+      masks: recordPatterns(this.configs.cached(tenantId) ?? (await this.configs.required(tenantId))),
+      data: Json.trusted(ruling.data),
+      // A block may have come before a redaction, which only the stored event has had. Later events get that copy.
+      metadata: ruling.verdict === 'block' ? eventOf(await this.events.find(tenantId, eventId)).metadata : metadata,
+      reply: reply?.kind === 'object' ? reply : null,
+    };
+  }
+}
+
+function settled(
+  result: ChainResult,
+  { final, settle }: StageEvent,
+  isSender?: (userId: string) => boolean,
+): ChainResult {
+  const muted = result.verdict !== 'block' && result.trace.some(({ verdict, shadow }) => verdict === 'mute' && !shadow);
+  const mend = (event: HookEvent): HookEvent => {
+    const metadata = settle(event.metadata, muted, isSender);
+    return metadata === event.metadata ? event : { ...event, metadata };
+  };
+  const overruled = final && result.verdict !== 'allow' ? { reason: null } : {};
+  const { stored } = result;
+  return {
+    ...result,
+    ...overruled,
+    verdict: final ? 'allow' : result.verdict,
+    event: mend(result.event),
+    stored: stored && { ...stored, ...overruled, event: mend(stored.event) },
+  };
+}

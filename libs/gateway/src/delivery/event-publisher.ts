@@ -1,0 +1,52 @@
+import type { Actor, Json, Reply } from '#contracts';
+import type { ChainResult, RaisedEvent } from '#hooks';
+import type { ActiveHook } from '../tenancy/configuration/active-hook.js';
+import type { Payload } from './engine/engine.store.js';
+import type { Causes, Delivery } from './engine/work.js';
+import { causedBy } from './notices/causes.js';
+
+export interface Raising {
+  /** For a raiser that must know the event's id beforehand. */
+  id?: string;
+  /** The key that may wait on its approval. */
+  ownerId?: string;
+  /** The run, message, delivery or device that raises it. Once that is erased, the event is refused. */
+  producerId?: string;
+  type: string;
+  /** Now, unless given. */
+  timestamp?: string;
+  sessionKey?: string | null;
+  data?: Json;
+  /** A member of the data that hooks judge, and that is neither stored nor delivered. */
+  offRecord?: string;
+  metadata?: Json;
+  /** The user of what it descends from, or null for nobody. Unset: the one whom its metadata names. */
+  userKey?: string | null;
+  reply?: Reply;
+  /** Has the last word on what the blocking hooks left, before it is stored. */
+  settle?: (result: ChainResult) => ChainResult;
+  actor: Actor;
+  /** The chat message that it is a stage of. */
+  messageId?: string;
+  /** Set when a hook is behind it. */
+  causes?: Causes;
+  /** A repeat gets the first answer, even if its data differs. These keys are apart from those of callers. */
+  idempotencyKey?: string;
+  traceparent?: string;
+}
+
+/** What a delivery raises stays in its event's session, keeps its metadata and its user, and is raised once. */
+export function raisingOf(raised: RaisedEvent, delivery: Delivery, hook: ActiveHook, payload: Payload): Raising {
+  const { sessionKey, metadata, userKey } = payload.envelope.event;
+  return {
+    ...raised,
+    sessionKey,
+    metadata,
+    userKey,
+    actor: { type: 'hook', id: hook.id, name: hook.name },
+    causes: causedBy(hook.id, delivery.eventId, payload.causes),
+    producerId: delivery.id,
+    idempotencyKey: delivery.id,
+    traceparent: payload.traceparent,
+  };
+}

@@ -1,0 +1,112 @@
+import { Injectable } from '@nestjs/common';
+import { Database, type Rows, storableText, type Transaction } from '#platform';
+import { ConfigChangesStore } from '../../tenancy/configuration/config-changes.store.js';
+import { HealthStore } from './health.store.js';
+import { ERASED_ERROR, isStored } from '../engine/routines/health.js';
+import { HOOK_LOCK } from '../../infra/advisory-locks.js';
+import type { Causes } from '../engine/work.js';
+import { SYSTEM } from '../notices/notices.store.js';
+import { revised } from '../../hooks/hook-row.js';
+
+type HookRevision = Pick<Rows.Hook, 'id' | 'tenantId' | 'revision' | 'name'>;
+
+const RESTARTING = ['config', 'secret', 'enabled', 'paused', 'mode', 'timeoutMs'];
+const STATE_RESETS = [
+  { after: RESTARTING, data: { failuresInRow: 0, failingSince: null, probeAt: null, retryAfter: null } },
+  { after: ['filter'], data: { filterError: null, filterErrorAt: null } },
+  { after: ['rateLimit'], data: { rateAt: null } },
+];
+
+/** Release 0.1.0 did not keep which event an error came from. A recent attempt with the same error tells. */
+const FIND_ERROR_EVENTS = `UPDATE hookline.hook_states s SET last_error_event_id = (
+    SELECT event_id FROM (
+      (SELECT id, event_id FROM hookline.settled_deliveries WHERE hook_id = s.hook_id ORDER BY id DESC LIMIT 100)
+      UNION ALL (SELECT id, event_id FROM hookline.pending_deliveries WHERE hook_id = s.hook_id AND status = 'pending'
+        ORDER BY id LIMIT 100)) AS d
+    WHERE EXISTS (SELECT FROM hookline.attempts WHERE delivery_id = d.id AND error = s.last_error) LIMIT 1)
+  WHERE hook_id = ANY ($1) AND last_error_event_id IS NULL AND last_error <> $2`;
+
+/** What follows from how hooks fare: their breakers, their errors, and disabling those that keep failing. */
+@Injectable()
+export class HookStatesStore {
+  constructor(
+    private readonly database: Database,
+    private readonly changes: ConfigChangesStore,
+    private readonly health: HealthStore,
+  ) {}
+
+  /** Drops what no longer holds now that these fields have changed. */
+  async reset(transaction: Transaction, changes: { id: string; fields: string[] }[]): Promise<void> {
+    const changing = (names: string[]): string[] =>
+      changes.filter(({ fields }) => fields.some((field) => names.includes(field))).map(({ id }) => id);
+    for (const id of changing(RESTARTING)) this.health.forgive(id);
+    for (const { after, data } of STATE_RESETS) {
+      const ids = changing(after);
+      if (ids.length > 0) await transaction.prisma.hookState.updateMany({ where: { hookId: { in: ids } }, data });
+    }
+  }
+
+  /** An error may quote its event, so its text goes if that is about to be erased, or is not stored. */
+  async eraseErrors(transaction: Transaction, tenantId: string, doomedEventIds: string[]): Promise<void> {
+    const unlessErased = (error: string): string => {
+      const stays = `${error}_event_id <> ALL ($4) AND ${isStored(`s.${error}_event_id`)}`;
+      return `${error} = CASE WHEN ${error} IS NULL OR (${stays}) THEN ${error} ELSE $3 END,
+        ${error}_event_id = CASE WHEN ${stays} THEN ${error}_event_id END`;
+    };
+    const hooks = await transaction.prisma.hook.findMany({ where: { tenantId }, select: { id: true } });
+    const ids = hooks.map(({ id }) => id);
+    await this.holdClaims(transaction, ids);
+    await transaction.query(FIND_ERROR_EVENTS, [ids, ERASED_ERROR]);
+    await transaction.query(
+      `UPDATE hookline.hook_states s SET erased_at = $2, ${unlessErased('last_error')}, ${unlessErased('filter_error')}
+       WHERE hook_id = ANY ($1)`,
+      [ids, new Date(), ERASED_ERROR, doomedEventIds],
+    );
+  }
+
+  /**
+   * A claim writes the states of hooks that have a rate limit or a probe, in any order. Taking its locks first, as it
+   * takes them, keeps a change of several hooks from deadlocking with it.
+   */
+  async holdClaims(transaction: Transaction, hookIds: string[]): Promise<void> {
+    if (hookIds.length < 2) return;
+    await transaction.query(
+      `SELECT pg_advisory_xact_lock(${HOOK_LOCK}, key)::text FROM (
+       SELECT DISTINCT hashtext(h.id) AS key FROM hookline.hooks h JOIN hookline.hook_states s ON s.hook_id = h.id
+       WHERE h.id = ANY($1) AND (h.rate_limit IS NOT NULL OR s.probe_at IS NOT NULL) ORDER BY key
+     ) AS keys`,
+      [hookIds],
+    );
+  }
+
+  /** Does nothing if the hook has changed since that revision: its owner may just have mended it. */
+  async disable({ id, tenantId, revision, name }: HookRevision, reason: string, causes?: Causes): Promise<void> {
+    const where = { id, revision, enabled: true };
+    if ((await this.database.prisma.hook.count({ where })) === 0) return;
+    await this.changes.change({ tenantId, actor: SYSTEM }, async (transaction) => {
+      const data = { enabled: false, disabledReason: storableText(reason), ...revised() };
+      const { count } = await transaction.prisma.hook.updateMany({ where, data });
+      if (count > 0)
+        transaction.raise({ type: 'hookline.hook.disabled', data: { hookId: id, hookName: name, reason }, causes });
+    });
+  }
+
+  /** Async hooks whose calls have all failed, from the first to the latest, for this long. */
+  failingFor(ms: number): Promise<(HookRevision & { failingSince: Date })[]> {
+    return this.database.query(
+      `SELECT h.id, h.tenant_id AS "tenantId", h.revision, h.name, s.failing_since AS "failingSince"
+       FROM hookline.hook_states s JOIN hookline.hooks h ON h.id = s.hook_id
+       WHERE s.last_failure_at - s.failing_since >= $1 * interval '1 ms' AND h.enabled AND h.mode = 'async'
+         AND h.kind <> 'channel' LIMIT 100`,
+      [ms],
+    );
+  }
+
+  /** A retry by hand does not wait for the next probe. */
+  async closeBreaker(hookId: string): Promise<void> {
+    await this.database.prisma.hookState.updateMany({
+      where: { hookId, probeAt: { not: null } },
+      data: { probeAt: null, failuresInRow: 0 },
+    });
+  }
+}

@@ -1,0 +1,116 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { newId } from '#contracts';
+import { Database, type Settings } from '#platform';
+import { Announcer } from '../engine/announcer.js';
+import { TENANT_LOCK } from '../../infra/advisory-locks.js';
+import type { HookRef } from '../engine/work.js';
+import { causedBy } from '../notices/causes.js';
+import { type Notice, NoticesStore } from '../notices/notices.store.js';
+import { SETTINGS } from '../../infra/tokens.js';
+
+const BATCH = 100;
+const MAX_PROBE_GAP_MS = 5 * 60_000;
+
+/**
+ * The breaker is open, or nothing has succeeded for $1 ms. One failed call is an outage only if more deliveries are
+ * owed than its own, as behind the head of an ordered session. Failures that one process writes after another has
+ * written a later success are of an outage that has ended.
+ */
+const HAS_GONE_DOWN = `s.down_since IS NULL AND s.failing_since IS NOT NULL AND h.enabled AND NOT h.paused
+  AND (s.last_success_at > s.last_failure_at) IS NOT TRUE AND (
+  s.probe_at IS NOT NULL OR (s.failing_since <= now() - $1 * interval '1 ms' AND (s.failures_in_row > 1 OR EXISTS (
+    SELECT FROM hookline.pending_deliveries WHERE hook_id = h.id AND status = 'pending' OFFSET 1))))`;
+const HAS_RECOVERED = 's.last_success_at > s.down_since';
+
+interface Transition {
+  hookId: string;
+  hookName: string;
+  kind: string;
+  mode: string;
+  channelId: string | null;
+  since: Date;
+  recoveredAt: Date | null;
+}
+
+/** Tells a tenant when a hook goes down and when it recovers, from the health that all processes write. */
+@Injectable()
+export class OutagesStore {
+  constructor(
+    private readonly database: Database,
+    private readonly notices: NoticesStore,
+    private readonly announcer: Announcer,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  async raiseNotices(): Promise<void> {
+    const tenants = await this.database.query<{ id: string }>(
+      `SELECT DISTINCT h.tenant_id AS id FROM hookline.hook_states s JOIN hookline.hooks h ON h.id = s.hook_id
+       WHERE (s.failing_since IS NOT NULL OR s.down_since IS NOT NULL) AND ((${HAS_GONE_DOWN}) OR ${HAS_RECOVERED})`,
+      [this.settings.downAfterMs],
+    );
+    for (const { id } of tenants) while ((await this.raiseFor(id)) === BATCH);
+  }
+
+  /**
+   * A hook's next retry may be hours away, and its recovery would go unnoticed until then. So one waiting delivery is
+   * tried early, at gaps of a tenth of the outage. A channel is left out: it retries often enough, and a send that
+   * timed out may show in the chat twice.
+   */
+  async probe(): Promise<void> {
+    const probed = await this.database.query<HookRef>(
+      `UPDATE hookline.pending_deliveries SET retry_at = due_at, due_at = now() WHERE id = ANY (ARRAY(
+         SELECT waiting.id FROM hookline.hook_states s JOIN hookline.hooks h ON h.id = s.hook_id, LATERAL (
+           SELECT id FROM (
+             SELECT id, attempts FROM hookline.pending_deliveries
+             WHERE hook_id = h.id AND lease IS NULL AND due_at > now() AND NOT postponed
+             ORDER BY due_at DESC LIMIT ${BATCH} FOR UPDATE SKIP LOCKED
+           ) AS latest ORDER BY attempts LIMIT 1) AS waiting
+         WHERE s.down_since IS NOT NULL AND (${HAS_RECOVERED}) IS NOT TRUE
+           AND h.enabled AND NOT h.paused AND h.kind <> 'channel' AND (s.retry_after > now()) IS NOT TRUE
+           AND s.last_failure_at + least((now() - s.down_since) / 10, $1 * interval '1 ms') <= now()
+           AND NOT EXISTS (SELECT FROM hookline.pending_deliveries WHERE hook_id = h.id AND lease_until IS NOT NULL)
+           AND NOT EXISTS (
+             SELECT FROM hookline.pending_deliveries WHERE hook_id = h.id AND lease IS NULL AND due_at <= now())))
+       RETURNING tenant_id AS "tenantId", hook_id AS "hookId"`,
+      [MAX_PROBE_GAP_MS],
+    );
+    this.announcer.announce(probed);
+  }
+
+  /** The state changes in the commit of its notice, so each is raised once however many workers look. */
+  private async raiseFor(tenantId: string): Promise<number> {
+    const [count, subscribers] = await this.database.transaction(async (transaction) => {
+      // Before the rows: a change of configuration takes this lock first too.
+      await transaction.query(`SELECT pg_advisory_xact_lock_shared(${TENANT_LOCK}, hashtext($1))::text`, [tenantId]);
+      const transitions = await transaction.query<Transition>(
+        `WITH changing AS (
+           SELECT s.hook_id, s.down_since, h.name, h.kind, h.mode
+           FROM hookline.hook_states s JOIN hookline.hooks h ON h.id = s.hook_id
+           WHERE h.tenant_id = $2 AND ((${HAS_GONE_DOWN}) OR ${HAS_RECOVERED})
+           LIMIT ${BATCH} FOR UPDATE OF s SKIP LOCKED)
+         UPDATE hookline.hook_states s
+         -- Processes write their tallies out of order, so the last success can be later than the first failure.
+         SET down_since = CASE WHEN was.down_since IS NULL THEN greatest(s.failing_since, s.last_success_at) END
+         FROM changing was LEFT JOIN hookline.channels c ON c.hook_id = was.hook_id WHERE s.hook_id = was.hook_id
+         RETURNING s.hook_id AS "hookId", coalesce(c.name, was.name) AS "hookName", was.kind, was.mode,
+           c.id AS "channelId", coalesce(was.down_since, s.down_since) AS since,
+           CASE WHEN was.down_since IS NOT NULL THEN s.last_success_at END AS "recoveredAt"`,
+        [this.settings.downAfterMs, tenantId],
+      );
+      return [transitions.length, await this.notices.raise(transaction, tenantId, transitions.map(noticeOf))] as const;
+    });
+    this.announcer.announce(subscribers);
+    return count;
+  }
+}
+
+/** It leaves out the error, which may quote an event or an address. */
+function noticeOf({ since, recoveredAt, ...hook }: Transition): Notice {
+  const id = newId('evt');
+  return {
+    id,
+    type: recoveredAt ? 'hookline.hook.recovered' : 'hookline.hook.down',
+    data: { ...hook, since: since.toISOString(), ...(recoveredAt && { recoveredAt: recoveredAt.toISOString() }) },
+    causes: causedBy(hook.hookId, id),
+  };
+}

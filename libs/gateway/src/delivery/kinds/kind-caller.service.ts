@@ -1,0 +1,166 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { Envelope, type Limits } from '#contracts';
+import {
+  type Call,
+  type Causes,
+  type ChainHost,
+  type Decision,
+  type DeliveryCall,
+  HookFailure,
+  HookSkipped,
+  type Outcome,
+  retry,
+} from '#hooks';
+import { type Log, Metrics, type Settings, type Span, Tracing } from '#platform';
+import type { ActiveHook } from '../../tenancy/configuration/active-hook.js';
+import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
+import { KindServicesStore } from './kind-services.store.js';
+import { HealthStore } from '../health/health.store.js';
+import { LOG, SETTINGS } from '../../infra/tokens.js';
+import { LeaseLost } from '../worker/leases.service.js';
+import { redactedOutcome } from './redacted-outcome.js';
+import { RedactionService } from '../../tenancy/redaction/redaction.service.js';
+
+const CRASHED = 'Hookline itself failed while running this hook; its log has the cause';
+
+/** What is known of an event besides its envelope. */
+export interface Circumstances {
+  /** Calls become children of this span. */
+  traceparent?: string;
+  causes?: Causes;
+  dryRun?: boolean;
+}
+
+/** Calls a hook's kind. Whatever goes wrong in there comes out as that hook's failure. */
+@Injectable()
+export class KindCallerService implements ChainHost<ActiveHook> {
+  readonly limits: Limits;
+  private uncounted = 0;
+
+  constructor(
+    private readonly services: KindServicesStore,
+    private readonly configs: ConfigCacheStore,
+    private readonly redaction: RedactionService,
+    private readonly health: HealthStore,
+    private readonly metrics: Metrics,
+    private readonly tracing: Tracing,
+    @Inject(SETTINGS) settings: Settings,
+    @Inject(LOG) private readonly log: Log,
+  ) {
+    this.limits = settings.limits;
+  }
+
+  /** This host, for one event. */
+  within(circumstances: Circumstances): ChainHost<ActiveHook> {
+    return {
+      limits: this.limits,
+      decide: (hook, envelope, timeoutMs) => this.decide(hook, envelope, timeoutMs, circumstances),
+      called: (hook, error, eventId) => this.called(hook, error, eventId),
+      filterFailed: (hook, error, eventId) => this.filterFailed(hook, error, eventId),
+    };
+  }
+
+  decide(hook: ActiveHook, envelope: Envelope, timeoutMs: number, circumstances?: Circumstances): Promise<Decision> {
+    if (circumstances?.dryRun && hook.kind.startsRuns) throw new HookSkipped('a dry run does not start an agent');
+    if (hook.breaker.admits(performance.now())) return this.askForAnswer(hook, envelope, timeoutMs, circumstances);
+    throw new HookSkipped('it keeps failing, so it is only probed until it answers again');
+  }
+
+  /** Whatever the state of its breaker. */
+  async askForAnswer(
+    hook: ActiveHook,
+    envelope: Envelope,
+    timeoutMs: number,
+    { traceparent, causes, dryRun }: Circumstances = {},
+  ): Promise<Decision> {
+    if (dryRun) envelope = Envelope.of({ ...envelope.event, dryRun });
+    const span = this.startSpan('blocking call', hook, envelope, traceparent);
+    try {
+      if (!hook.kind.decide) throw new HookFailure(`a ${hook.kind.name} hook cannot give answers`);
+      const decision = await hook.kind.decide(this.callOf(hook, envelope, timeoutMs, span, causes));
+      span?.end(false, { 'http.response.status_code': decision.statusCode });
+      return decision;
+    } catch (error) {
+      span?.end(true);
+      if (error instanceof HookFailure) throw error;
+      this.logCrash(hook, envelope, error);
+      throw new HookFailure(CRASHED);
+    }
+  }
+
+  async deliver(
+    hook: ActiveHook,
+    timeoutMs: number,
+    attempt: Omit<DeliveryCall<object>, keyof Call<object>>,
+    { traceparent, causes }: Circumstances = {},
+  ): Promise<Outcome> {
+    const envelope = attempt.batch[0] as Envelope;
+    if (!hook.kind.deliver) return retry(`a ${hook.kind.name} hook cannot take deliveries`);
+    const span = this.startSpan('delivery attempt', hook, envelope, traceparent);
+    let outcome: Outcome;
+    try {
+      outcome = await hook.kind.deliver(Object.assign(this.callOf(hook, envelope, timeoutMs, span, causes), attempt));
+    } catch (error) {
+      if (!attempt.signal.aborted && !(error instanceof LeaseLost)) this.logCrash(hook, envelope, error);
+      outcome = retry(CRASHED, { uncertain: true });
+    }
+    span?.end(outcome.result !== 'delivered', {
+      'hookline.attempt.result': outcome.result,
+      'http.response.status_code': outcome.statusCode,
+    });
+    if (outcome.result === 'delivered' && !outcome.response?.length) return outcome;
+    const config = this.configs.cached(hook.tenantId) ?? (await this.configs.required(hook.tenantId));
+    if (config.redactingRules.length === 0) return outcome;
+    return redactedOutcome(outcome, envelope, { config, redaction: this.redaction, limits: this.limits });
+  }
+
+  called(hook: ActiveHook, error: string | null, eventId: string): void {
+    if (error === null) hook.breaker.succeeded();
+    else hook.breaker.failed(performance.now());
+    this.health.called(hook, error, eventId);
+    if (error !== null) this.metrics.blockingCalls.inc({ result: 'failed' });
+    else if (this.uncounted++ === 0) setImmediate(() => this.countAnswers());
+  }
+
+  /** Once for each turn of the event loop: looking up the label costs about as much as a plain rule. */
+  private countAnswers(): void {
+    this.metrics.blockingCalls.inc({ result: 'answered' }, this.uncounted);
+    this.uncounted = 0;
+  }
+
+  filterFailed(hook: { id: string }, error: string, eventId: string): void {
+    this.health.filterFailed(hook, error, eventId);
+  }
+
+  private startSpan(name: string, hook: ActiveHook, envelope: Envelope, parent?: string): Span | undefined {
+    return this.tracing.tracer?.start({
+      name,
+      kind: 'client',
+      parent,
+      attributes: {
+        'hookline.tenant.id': hook.tenantId,
+        'hookline.event.id': envelope.id,
+        'hookline.hook.id': hook.id,
+        'hookline.hook.kind': hook.kind.name,
+      },
+    });
+  }
+
+  private callOf(hook: ActiveHook, envelope: Envelope, timeoutMs: number, span?: Span, causes?: Causes): Call<object> {
+    const services = this.services.of(hook.tenantId);
+    return {
+      hookId: hook.id,
+      config: hook.config,
+      envelope,
+      causes,
+      signingKeys: hook.signingKeys(),
+      timeoutMs,
+      services,
+      traceHeaders: span && { traceparent: span.traceparent },
+    };
+  }
+
+  private logCrash(hook: ActiveHook, envelope: Envelope, error: unknown): void {
+    this.log.error({ err: error, tenantId: hook.tenantId, hookId: hook.id, eventId: envelope.id }, 'a hook kind threw');
+  }
+}

@@ -1,0 +1,236 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { invalidField, notFound, Problem } from '#contracts';
+import { channelKind, FilterBudget } from '#hooks';
+import { Database, type Rows } from '#platform';
+import type { ActiveHook } from '../../tenancy/configuration/active-hook.js';
+import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
+import { ConfigChangesStore } from '../../tenancy/configuration/config-changes.store.js';
+import { newDelivery, wants } from '../subscription.js';
+import type { TenantConfig } from '../../tenancy/configuration/tenant-config.js';
+import type { QueuedDto, RetryFailedDto } from './deliveries.dto.js';
+import { DeliveriesStore } from './deliveries.store.js';
+import { Announcer } from '../engine/announcer.js';
+import { EngineStore } from '../engine/engine.store.js';
+import { HealthStore } from '../health/health.store.js';
+import type { NewDelivery } from '../engine/work.js';
+import { causesOf, eventOf } from '../../tenancy/users/event-row.js';
+import { EventsStore } from '../../events/history/events.store.js';
+import type { ReplayDto } from '../../hooks/hooks.dto.js';
+import { HookStatesStore } from '../health/hook-states.store.js';
+import { ConfigRace } from '../../tenancy/configuration/config-race.js';
+
+const PAGE = 500;
+/** One request looks at no more than this, and returns a cursor for the rest. */
+const MAX_PER_REQUEST = 50_000;
+/** Past the end of any schedule, so that a retry by hand is one attempt and no more. */
+const LAST_STEP = 1_000_000;
+
+/** With the status `any`, a cursor that starts so has passed the pending deliveries. */
+const FAILED_CURSOR = 'failed:';
+
+type RetryRange = RetryFailedDto & { until: string };
+/** Gives the ids that it looked at, and the hook of each delivery that it queued. */
+type PageHandler = (after: string | undefined) => Promise<{ ids: string[]; queued: string[] }>;
+
+class Stale extends Error {}
+
+/** Sends again: one delivery, the failures since a time, or past events. All of it joins the tail of its lane. */
+@Injectable()
+export class RedeliveryService {
+  constructor(
+    private readonly database: Database,
+    private readonly engine: EngineStore,
+    private readonly configs: ConfigCacheStore,
+    private readonly changes: ConfigChangesStore,
+    private readonly deliveries: DeliveriesStore,
+    private readonly events: EventsStore,
+    private readonly states: HookStatesStore,
+    private readonly health: HealthStore,
+    private readonly announcer: Announcer,
+  ) {}
+
+  async retry(tenantId: string, id: string): Promise<void> {
+    // The delivery may move between the two tables at any moment, so each step can miss it.
+    for (;;) {
+      const { pending, settled } = await this.deliveries.locate(tenantId, id);
+      const { hookId } = pending ?? (settled as Rows.SettledDelivery);
+      checkTakesDeliveries(await this.configs.required(tenantId), hookId);
+      if (pending) checkRetryable(pending);
+      await this.states.closeBreaker(hookId);
+      const done = pending
+        ? await this.deliveries.oweAttempt(tenantId, id)
+        : (await this.revive(tenantId, [settled as Rows.SettledDelivery], { step: LAST_STEP, owed: 1 })).length > 0;
+      if (done) return this.announcer.announce([{ tenantId, hookId }]);
+      if (settled && !(await this.events.exists(tenantId, settled.eventId))) throw notFound('event', settled.eventId);
+    }
+  }
+
+  async retryFailed(tenantId: string, request: RetryFailedDto): Promise<QueuedDto> {
+    const range = { ...request, ...pastRange(request) };
+    if (request.hookId) checkTakesDeliveries(await this.configs.required(tenantId), request.hookId);
+    const { status = 'failed', cursor } = request;
+    if (status === 'pending') return this.hurry(tenantId, range, cursor);
+    if (status === 'failed') return this.reviveFailed(tenantId, range, cursor);
+    // Both in one range of time, so that one which is hurried and then given up is not taken twice.
+    const inFailed = cursor?.startsWith(FAILED_CURSOR);
+    const hurried = inFailed ? undefined : await this.hurry(tenantId, range, cursor);
+    if (hurried?.nextCursor) return hurried;
+    const after = inFailed ? cursor?.slice(FAILED_CURSOR.length) : undefined;
+    const total = await this.reviveFailed(tenantId, range, after, hurried);
+    return { ...total, nextCursor: total.nextCursor && FAILED_CURSOR + total.nextCursor };
+  }
+
+  async replay(tenantId: string, hookId: string, request: ReplayDto): Promise<QueuedDto> {
+    checkTakesDeliveries(await this.configs.required(tenantId), hookId);
+    // Events that come in meanwhile are delivered by themselves.
+    const range = { ...request, ...pastRange(request) };
+    return this.inPages(tenantId, request.cursor, async (after) => {
+      const page = await this.events.oldestFirst(tenantId, range, after, PAGE);
+      const inOrder = page.toSorted((a, b) => Number(a.seq - b.seq));
+      const queued = await this.enqueue(tenantId, (config) =>
+        this.owedTo(checkTakesDeliveries(config, hookId), inOrder),
+      );
+      return { ids: page.map(({ id }) => id), queued };
+    });
+  }
+
+  private reviveFailed(tenantId: string, range: RetryRange, cursor?: string, sofar?: QueuedDto): Promise<QueuedDto> {
+    const revivePage: PageHandler = async (after) => {
+      const failed = await this.deliveries.failedSince(tenantId, range, after, PAGE);
+      for (const hookId of new Set(failed.map((row) => row.hookId))) await this.states.closeBreaker(hookId);
+      return { ids: failed.map(({ id }) => id), queued: await this.revive(tenantId, failed, { step: 0, owed: 0 }) };
+    };
+    return this.inPages(tenantId, cursor, revivePage, sofar);
+  }
+
+  private async hurry(tenantId: string, range: RetryRange, cursor?: string): Promise<QueuedDto> {
+    const hookIds = new Set<string>();
+    const total = await this.inPages(tenantId, cursor, async (after) => {
+      const waiting = await this.deliveries.awaitingRetry(tenantId, range, after, PAGE);
+      const { hooks } = await this.configs.required(tenantId);
+      const wanted = waiting.filter(({ hookId }) => hooks.get(hookId)?.enabled).map(({ id }) => id);
+      const queued = await this.deliveries.hurry(wanted, range);
+      for (const hookId of queued) hookIds.add(hookId);
+      return { ids: waiting.map(({ id }) => id), queued };
+    });
+    // Last, or deliveries would leave before their page was counted.
+    for (const hookId of hookIds) await this.states.closeBreaker(hookId);
+    this.announcer.announce([...hookIds].map((hookId) => ({ tenantId, hookId })));
+    return total;
+  }
+
+  private async inPages(
+    tenantId: string,
+    cursor: string | undefined,
+    handle: PageHandler,
+    sofar: QueuedDto = { queued: 0, skipped: 0, nextCursor: null },
+  ): Promise<QueuedDto> {
+    const total: QueuedDto = { ...sofar, nextCursor: cursor ?? null };
+    do {
+      const { ids, queued } = await handle(total.nextCursor ?? undefined);
+      const config = await this.configs.required(tenantId);
+      const halted = queued.filter((hookId) => isHalted(config, hookId)).length;
+      if (halted > 0) total.halted = (total.halted ?? 0) + halted;
+      total.queued += queued.length;
+      total.skipped += ids.length - queued.length;
+      total.nextCursor = ids.at(-1) ?? null;
+    } while (total.nextCursor !== null && total.queued + total.skipped < MAX_PER_REQUEST);
+    return total;
+  }
+
+  private async owedTo(hook: ActiveHook, rows: Rows.Event[]): Promise<NewDelivery[]> {
+    const owed: NewDelivery[] = [];
+    for (const row of rows) {
+      // An undecided event has no verdict yet for the hook to take or leave.
+      if (row.verdict === 'ask' || !hook.subscribesTo(row.type)) continue;
+      const event = eventOf(row);
+      if (wants(hook, event, this.health, new FilterBudget(), causesOf(row)))
+        owed.push(newDelivery(hook, event, row.body.length));
+      // A page of costly filters in one turn would stop the whole process for minutes.
+      if (hook.filter) await nextTurn();
+    }
+    return owed;
+  }
+
+  /** Moves deliveries from history back to the queue, except those whose hook is gone or disabled. */
+  private async revive(
+    tenantId: string,
+    rows: Rows.SettledDelivery[],
+    start: { step: number; owed: number },
+  ): Promise<string[]> {
+    const events = await this.events.outlines(
+      tenantId,
+      rows.map(({ eventId }) => eventId),
+    );
+    return this.enqueue(tenantId, (config) =>
+      rows.flatMap(({ id, hookId, eventId }) => {
+        const hook = config.hooks.get(hookId);
+        const event = events.get(eventId);
+        return hook?.enabled && hook.mode !== 'blocking' && event
+          ? [{ ...newDelivery(hook, event, event.size), id, ...start }]
+          : [];
+      }),
+    );
+  }
+
+  /** Gives the hook of each delivery that it queued. */
+  private async enqueue(
+    tenantId: string,
+    plan: (config: TenantConfig) => NewDelivery[] | Promise<NewDelivery[]>,
+  ): Promise<string[]> {
+    for (const race = new ConfigRace(tenantId, this.changes); ; await race.lost()) {
+      const config = await this.configs.required(tenantId);
+      // The receiver may have had any of these before.
+      const planned = (await plan(config)).map((delivery) => Object.assign(delivery, { uncertain: true }));
+      if (planned.length === 0) return [];
+      try {
+        const deliveries = await this.database.transaction(async (transaction) => {
+          const kept = await this.deliveries.takeFromHistory(transaction, tenantId, planned);
+          const submission = { tenantId, configVersion: config.version, events: [], deliveries: kept };
+          const { stored } = await this.engine.accept([submission], undefined, transaction);
+          if (!stored[0]) throw new Stale();
+          return kept;
+        });
+        this.announcer.announce(deliveries);
+        return deliveries.map(({ hookId }) => hookId);
+      } catch (error) {
+        if (!(error instanceof Stale)) throw error;
+      }
+    }
+  }
+}
+
+/** It ends now at the latest, so that a request never chases what happens while it runs. */
+function pastRange({ since, until }: { since: string; until?: string }): { since: string; until: string } {
+  const end = Math.min(until === undefined ? Infinity : Date.parse(until), Date.now() + 1);
+  if (Date.parse(since) > end) throw invalidField('since', 'since must be earlier than until, and not in the future');
+  return { since, until: new Date(end).toISOString() };
+}
+
+/** The switch for all hooks does not stop a channel's messages. */
+function isHalted({ hooks, tenant }: TenantConfig, hookId: string): boolean {
+  const hook = hooks.get(hookId);
+  return hook !== undefined && (hook.paused || (!tenant.hooksEnabled && hook.kind.name !== channelKind.name));
+}
+
+function checkTakesDeliveries(config: TenantConfig, hookId: string): ActiveHook {
+  const hook = config.hooks.get(hookId);
+  if (!hook) throw notFound('hook', hookId);
+  if (hook.mode === 'blocking')
+    throw new Problem('wrong_state', `hook "${hook.name}" is blocking, so it takes no deliveries`);
+  if (!hook.enabled) throw new Problem('wrong_state', `hook "${hook.name}" is disabled; enable it first`);
+  return hook;
+}
+
+function checkRetryable({ status, dueAt }: Rows.PendingDelivery): void {
+  if (status === 'held') throw new Problem('wrong_state', 'the delivery is held until its event has been decided');
+  if (status === 'cancelled')
+    throw new Problem('wrong_state', 'the last attempt is still running; retry once it has ended');
+  if (dueAt === null) {
+    throw new Problem(
+      'wrong_state',
+      'the delivery waits behind an earlier one of its session; retry or cancel that one',
+    );
+  }
+}

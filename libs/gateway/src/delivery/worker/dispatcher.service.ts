@@ -1,0 +1,164 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { type Log, Metrics, Queues } from '#platform';
+import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
+import { DeliveriesStore } from '../log/deliveries.store.js';
+import { DELIVERY_QUEUE, type DeliveryJob } from '../engine/announcer.js';
+import { EngineStore, LOOKAHEAD_MS, type Payload } from '../engine/engine.store.js';
+import type { Claimed } from '../engine/routines/claim.js';
+import type { Delivery, HookRef } from '../engine/work.js';
+import { LOG } from '../../infra/tokens.js';
+import { AttemptsService } from './attempts.service.js';
+import { type Lease, LeasesService } from './leases.service.js';
+import { RecorderService } from './recorder.service.js';
+import { type Turn, Turns } from './turns.js';
+import { WorkloadService } from './workload.service.js';
+
+const PAUSE_AFTER_ERROR_MS = 250;
+/** Rows that are due but locked by another statement are asked for again after this long. */
+const MIN_WAIT_MS = 2;
+
+/** The worker's loop: claims what is due on the hooks it has been told of, as far as its slots allow. */
+@Injectable()
+export class DispatcherService implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly turns = new Turns();
+  private readonly timers = new Map<string, NodeJS.Timeout>();
+  private readonly abandoned = new Set<string>();
+  private readonly starting = new Set<Promise<void>>();
+  private loop?: Promise<void>;
+  private stopped = false;
+
+  constructor(
+    private readonly engine: EngineStore,
+    private readonly configs: ConfigCacheStore,
+    private readonly deliveries: DeliveriesStore,
+    private readonly workload: WorkloadService,
+    private readonly attempts: AttemptsService,
+    private readonly leases: LeasesService,
+    private readonly recorder: RecorderService,
+    private readonly queues: Queues,
+    private readonly metrics: Metrics,
+    @Inject(LOG) private readonly log: Log,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.workload.onRoom = (): void => this.wake();
+    this.recorder.onReady = (refs): void => this.consider(refs);
+    this.queues.consume<DeliveryJob>(DELIVERY_QUEUE, ({ hooks }) => {
+      this.metrics.jobs.inc();
+      this.consider(hooks);
+    });
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    this.stopped = true;
+    this.workload.onRoom = undefined;
+    await this.loop;
+    await Promise.all(this.starting);
+    for (const timer of this.timers.values()) clearTimeout(timer);
+  }
+
+  consider(refs: readonly HookRef[]): void {
+    for (const ref of refs) this.turns.add(ref);
+    this.wake();
+  }
+
+  private wake(): void {
+    if (!this.stopped && !this.turns.isEmpty) this.loop ??= this.claimWhileDue();
+  }
+
+  private async claimWhileDue(): Promise<void> {
+    // Attempts that were recorded together free their slots in the same turn; one claim should see them all.
+    await nextTurn();
+    while (!this.stopped) {
+      const turns = this.turns.next(this.workload.slots);
+      if (turns.length === 0) break;
+      try {
+        await this.claim(turns);
+      } catch (error) {
+        // The hooks are forgotten, and the sweeper finds them again.
+        this.log.warn({ err: error }, 'could not claim deliveries');
+        await sleep(PAUSE_AFTER_ERROR_MS);
+      }
+    }
+    this.loop = undefined;
+  }
+
+  private async claim(turns: Turn[]): Promise<void> {
+    const { slots } = this.workload;
+    const lease = this.leases.create();
+    const bytes = turns.reduce((sum, turn) => sum + turn.bytes, 0);
+    const claims = await this.engine.claim(turns, bytes, lease.token).finally(() => {
+      for (const turn of turns) slots.give(turn, turn.slots, turn.bytes);
+    });
+    for (const [index, claimed] of claims.entries()) {
+      for (const delivery of claimed.deliveries) {
+        slots.take(delivery, 1, delivery.size);
+        this.leases.hold(lease, delivery.id);
+      }
+      this.plan(turns[index] as Turn, claimed);
+    }
+    const taken = claims.filter(({ deliveries }) => deliveries.length > 0);
+    if (taken.length === 0) return;
+    const starting: Promise<void> = this.start(taken, lease).finally(() => this.starting.delete(starting));
+    this.starting.add(starting);
+  }
+
+  /** Decides when the hook is looked at next. */
+  private plan({ tenantId, hookId }: HookRef, { configVersion, deliveries, waitMs }: Claimed): void {
+    const ref = { tenantId, hookId };
+    clearTimeout(this.timers.get(hookId));
+    this.timers.delete(hookId);
+    if (configVersion === null) return this.cancelAbandoned(ref);
+    if (waitMs === null || waitMs > LOOKAHEAD_MS) return;
+    if (waitMs === 0 && deliveries.length > 0) return this.turns.add(ref);
+    const due = (): void => {
+      this.timers.delete(hookId);
+      this.consider([ref]);
+    };
+    this.timers.set(hookId, setTimeout(due, Math.max(waitMs, MIN_WAIT_MS)));
+  }
+
+  /** The process that deleted the hook died before it had cancelled them all. */
+  private cancelAbandoned({ tenantId, hookId }: HookRef): void {
+    if (this.abandoned.has(hookId)) return;
+    this.abandoned.add(hookId);
+    void this.deliveries
+      .cancelAll(tenantId, { hookId })
+      .catch((error: unknown) =>
+        this.log.warn({ err: error, tenantId, hookId }, "could not cancel a deleted hook's deliveries"),
+      )
+      .finally(() => this.abandoned.delete(hookId));
+  }
+
+  private async start(claims: Claimed[], lease: Lease): Promise<void> {
+    const payloads = this.engine.payloads(claims.flatMap(({ deliveries }) => deliveries));
+    await Promise.all(claims.map((claimed) => this.startHook(claimed, lease, payloads)));
+  }
+
+  private async startHook(claimed: Claimed, lease: Lease, loading: Promise<Map<string, Payload>>): Promise<void> {
+    const { hookId, configVersion, deliveries } = claimed;
+    const { tenantId } = deliveries[0] as Delivery;
+    const loaded = await Promise.all([this.configs.atLeast(tenantId, configVersion ?? 0), loading]).catch(
+      (error: unknown) => this.log.warn({ err: error, tenantId, hookId }, 'could not load claimed deliveries'),
+    );
+    const hook = loaded?.[0]?.hooks.get(hookId);
+    for (const delivery of deliveries) {
+      const payload = loaded?.[1].get(delivery.eventId);
+      if (hook && payload && !delivery.cancelled && !this.stopped)
+        this.workload.start({ delivery, lease, hook, payload });
+      else void this.handBack(delivery, lease, loaded !== undefined && !payload);
+    }
+  }
+
+  /** One whose event has been erased is cancelled on the way. */
+  private async handBack(delivery: Delivery, lease: Lease, erased: boolean): Promise<void> {
+    if (erased) {
+      await this.engine
+        .cancel([delivery.id])
+        .catch((error: unknown) => this.log.warn({ err: error }, 'could not cancel a delivery'));
+    }
+    await this.attempts.finish(delivery, lease);
+    this.workload.unreserve(delivery);
+  }
+}

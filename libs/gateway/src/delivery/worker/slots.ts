@@ -1,0 +1,60 @@
+import { Budget } from '#platform';
+import type { HookRef } from '../engine/work.js';
+
+/** The attempts that one process may have in flight, shared fairly between tenants and between a tenant's hooks. */
+export class Slots {
+  readonly counts: Budget;
+  readonly bytes: Budget;
+  private readonly heldByHook = new Map<string, number>();
+
+  /** Only of hooks that have outgrown the first window. */
+  private readonly windows = new Map<string, number>();
+
+  /** A hook has at most `firstWindow` attempts in flight until its successes show that it can take more. */
+  constructor(
+    count: number,
+    bytes: number,
+    private readonly firstWindow = Infinity,
+  ) {
+    this.counts = new Budget(count);
+    this.bytes = new Budget(bytes);
+  }
+
+  tenantRoom(tenantId: string): number {
+    return this.bytes.room(tenantId) > 0 ? this.counts.room(tenantId) : 0;
+  }
+
+  /** A hook stands to its tenant's room as a tenant does to the whole. */
+  room({ tenantId, hookId }: HookRef): number {
+    const held = this.heldBy(hookId);
+    return Math.max(0, Math.min(Math.ceil((this.tenantRoom(tenantId) - held) / 2), this.windowOf(hookId) - held));
+  }
+
+  /** Call it before the attempt's slot is given back. A window that is in use doubles with each round of successes. */
+  attempted(hookId: string, succeeded: boolean): void {
+    const window = this.windowOf(hookId);
+    if (succeeded && this.heldBy(hookId) > window / 4) this.windows.set(hookId, window + 1);
+    else if (!succeeded && window > this.firstWindow + 1) this.windows.set(hookId, window - 1);
+    else if (!succeeded) this.windows.delete(hookId);
+  }
+
+  private windowOf(hookId: string): number {
+    return this.windows.get(hookId) ?? this.firstWindow;
+  }
+
+  heldBy(hookId: string): number {
+    return this.heldByHook.get(hookId) ?? 0;
+  }
+
+  take({ tenantId, hookId }: HookRef, count: number, bytes: number): void {
+    const held = this.heldBy(hookId) + count;
+    if (held === 0) this.heldByHook.delete(hookId);
+    else this.heldByHook.set(hookId, held);
+    this.counts.take(tenantId, count);
+    this.bytes.take(tenantId, bytes);
+  }
+
+  give(ref: HookRef, count: number, bytes: number): void {
+    this.take(ref, -count, -bytes);
+  }
+}

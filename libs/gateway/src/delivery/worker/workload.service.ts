@@ -1,0 +1,82 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type BeforeApplicationShutdown, Inject, Injectable } from '@nestjs/common';
+import { SlicedQueue, type Settings } from '#platform';
+import type { ActiveHook } from '../../tenancy/configuration/active-hook.js';
+import { HealthStore } from '../health/health.store.js';
+import type { Delivery } from '../engine/work.js';
+import { SETTINGS } from '../../infra/tokens.js';
+import { TalliesStore } from '../../tenancy/stats/tallies.store.js';
+import { AttemptsService, FOLLOWER_BYTES, type Work } from './attempts.service.js';
+import { LeasesService } from './leases.service.js';
+import { RecorderService } from './recorder.service.js';
+import { Slots } from './slots.js';
+
+const HAND_BACK_MS = 3000;
+const POLL_MS = 10;
+/** So that an endpoint which hangs holds, and later times out, this many connections and not a thousand. */
+const FIRST_WINDOW = 128;
+/** Opening a connection is costly, and one claim can bring hundreds. */
+const START_SLICE_MS = 3;
+
+/** The attempts that this process runs as a worker. */
+@Injectable()
+export class WorkloadService implements BeforeApplicationShutdown {
+  readonly slots: Slots;
+  /** Set while this process is a worker, and called when slots come free. */
+  onRoom?: () => void;
+  private readonly starts = new SlicedQueue<Work>(START_SLICE_MS, (work) => void this.run(work));
+
+  constructor(
+    private readonly attempts: AttemptsService,
+    private readonly leases: LeasesService,
+    private readonly recorder: RecorderService,
+    private readonly health: HealthStore,
+    private readonly tallies: TalliesStore,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {
+    this.slots = new Slots(settings.workerSlots, settings.workerBytes, FIRST_WINDOW);
+  }
+
+  /** Takes a slot for a delivery about to be committed, if this process could start it at once. */
+  reserve(delivery: Delivery, hook: ActiveHook): boolean {
+    if (!this.onRoom || hook.paused || hook.rateLimit !== null) return false;
+    if (this.slots.heldBy(hook.id) >= hook.concurrency || this.slots.room(delivery) === 0) return false;
+    this.slots.take(delivery, 1, delivery.size);
+    return true;
+  }
+
+  unreserve(delivery: Delivery): void {
+    this.slots.give(delivery, 1, delivery.size);
+    this.onRoom?.();
+  }
+
+  /** The delivery's slot must have been taken, and its lease held. */
+  start(work: Work): void {
+    this.starts.add(work.delivery.tenantId, work);
+  }
+
+  private async run(work: Work): Promise<void> {
+    const { delivery, lease, hook } = work;
+    const extraBytes = hook.kind.maxBatch ? FOLLOWER_BYTES : 0;
+    this.slots.bytes.take(delivery.tenantId, extraBytes);
+    const report = await this.attempts.attempt(work);
+    if (report.attempt) this.slots.attempted(hook.id, report.status === 'delivered');
+    await this.attempts.finish(delivery, lease, report);
+    this.slots.bytes.give(delivery.tenantId, extraBytes);
+    this.unreserve(delivery);
+  }
+
+  /** Lets attempts finish within the grace period, then cuts off the rest and hands them back. */
+  async beforeApplicationShutdown(): Promise<void> {
+    await this.drain(this.settings.stopGraceMs);
+    this.leases.abort(() => true);
+    await this.drain(HAND_BACK_MS);
+    this.recorder.stop();
+    await Promise.all([this.leases.stop(), this.health.stop(), this.tallies.stop()]);
+  }
+
+  private async drain(withinMs: number): Promise<void> {
+    const deadline = performance.now() + withinMs;
+    while (this.leases.deliveryCount > 0 && performance.now() < deadline) await sleep(POLL_MS);
+  }
+}

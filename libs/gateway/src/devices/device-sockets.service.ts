@@ -1,0 +1,147 @@
+import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
+import {
+  DEVICE_CLOSE_CODES,
+  DEVICE_FRAMES,
+  DEVICE_LIMITS,
+  DEVICE_PROTOCOL,
+  type HelloFrame,
+  invalidField,
+  Json,
+  newId,
+  Problem,
+  readFrame,
+  stringify,
+} from '#contracts';
+import type { Settings } from '#platform';
+import { ConfigCacheStore } from '../tenancy/configuration/config-cache.store.js';
+import { DeviceConnectionsStore } from './device-connections.store.js';
+import { eventAbout } from '../tenancy/redaction/event-about.js';
+import type { KeyHolder } from '../tenancy/auth/access.js';
+import { Authenticator } from '../tenancy/auth/authenticator.js';
+import { SETTINGS } from '../infra/tokens.js';
+import { relayError } from '../infra/sockets/relay-call.js';
+import { SocketRelay } from '../infra/sockets/socket-relay.js';
+import { CLOSE, type Opener, type OpenSocket, type Receiver } from '../infra/sockets/socket-route.js';
+import { SocketServer } from '../infra/sockets/socket-server.js';
+import { RedactionService } from '../tenancy/redaction/redaction.service.js';
+import { closeAsRevoked, type ConnectedDevice } from './connected-device.js';
+import { ContextChangesService } from './context-changes.service.js';
+import { DeviceCalls } from './device-calls.js';
+import { DeviceRosterService } from './device-roster.service.js';
+import { redactedHello } from './redacted-hello.js';
+
+const HEARTBEAT_MS = 20_000;
+const MAX_SOCKETS = 10_000;
+/** Frames that a slow network has held up arrive together. */
+const BURST_SECONDS = 10;
+/** A hello is stored, and shown in every list of devices. */
+const MAX_HELLO_BYTES = 256 * 1024;
+
+/** Takes the WebSockets that devices open: context comes in over them, and any process's calls go out. */
+@Injectable()
+export class DeviceSocketsService implements OnModuleInit {
+  constructor(
+    private readonly server: SocketServer,
+    private readonly relay: SocketRelay,
+    private readonly authenticator: Authenticator,
+    private readonly store: DeviceConnectionsStore,
+    private readonly changes: ContextChangesService,
+    private readonly roster: DeviceRosterService,
+    private readonly configs: ConfigCacheStore,
+    private readonly redaction: RedactionService,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  onModuleInit(): void {
+    const perSecond = DEVICE_LIMITS.framesPerSecond;
+    this.server.route({
+      path: '/v1/devices/connect',
+      limits: {
+        maxMessageBytes: DEVICE_LIMITS.frameBytes,
+        rate: { perSecond, burst: BURST_SECONDS * perSecond, past: 'close', closeCode: DEVICE_CLOSE_CODES.tooFast },
+        heartbeatMs: HEARTBEAT_MS,
+        maxSockets: MAX_SOCKETS,
+        maxUnsentBytes: 4 * DEVICE_LIMITS.frameBytes,
+      },
+      accept: async (request): Promise<Opener> => {
+        const key = await this.authenticator.holderFor(request, 'device');
+        return (socket) => this.open(key, socket);
+      },
+    });
+  }
+
+  private open(key: KeyHolder, socket: OpenSocket): Receiver {
+    const { deviceHelloMs } = this.settings;
+    const timer = setTimeout(
+      () => socket.close(CLOSE.policy, `send a hello within ${deviceHelloMs} ms`),
+      deviceHelloMs,
+    );
+    socket.closed.addEventListener('abort', () => clearTimeout(timer));
+    let receive: Receiver = (text) => {
+      const hello = readHello(text, socket);
+      if (!hello) return undefined;
+      clearTimeout(timer);
+      return this.welcome(key, socket, hello).then((receiver) => void (receive = receiver ?? ((): void => {})));
+    };
+    return (text) => {
+      try {
+        return receive(text);
+      } catch (error) {
+        if (!(error instanceof Problem)) throw error;
+        return socket.close(DEVICE_CLOSE_CODES[error.status === 429 ? 'tooFast' : 'invalid'], error.message);
+      }
+    };
+  }
+
+  private async welcome(key: KeyHolder, socket: OpenSocket, sent: HelloFrame): Promise<Receiver | void> {
+    const config = await this.configs.current(key.tenantId);
+    if (!config) return closeAsRevoked(socket);
+    const about = eventAbout('context.changed', { actor: { type: 'device', id: '', name: sent.name } });
+    const hello = await redactedHello(sent, (texts) => this.redaction.texts(config, about, texts, 'record'));
+    const deviceId = await this.store.enrol(key.tenantId, key.actor.id, hello);
+    if (!deviceId) return closeAsRevoked(socket);
+    const calls = new DeviceCalls(socket);
+    // A call may come as soon as the socket is held, and must not overtake the welcome.
+    const welcomed: Promise<Receiver | void> = this.relay
+      .hold(key.tenantId, deviceId, socket, async (payload, signal) => {
+        if (!(await welcomed.catch(() => undefined))) throw relayError('offline', false);
+        return calls.relay(payload, signal);
+      })
+      .then(() => this.begin({ id: newId('con'), deviceId, name: hello.name, key, socket }, hello, calls));
+    return welcomed;
+  }
+
+  private async begin(device: ConnectedDevice, hello: HelloFrame, calls: DeviceCalls): Promise<Receiver | void> {
+    const { deviceId, socket } = device;
+    // One that has been replaced already must not take the context from its successor.
+    if (socket.closed.aborted) return undefined;
+    const opened = await this.store.open(device, hello);
+    if (!opened) return closeAsRevoked(socket);
+    device.name = opened.name;
+    const feed = this.changes.feedFor(device, opened.sources, opened.paused);
+    this.roster.add(device, feed);
+    socket.send(stringify({ type: 'welcome', protocol: DEVICE_PROTOCOL, deviceId, heartbeatMs: HEARTBEAT_MS }));
+    // Nothing here waits, so a result is never held up by context.
+    return (text) => {
+      const frame = readFrame(DEVICE_FRAMES, text);
+      if (frame?.type === 'result') calls.settle(frame.callId, text);
+      else if (frame?.type === 'source') feed.report(frame);
+      else if (frame?.type === 'snapshot') feed.snapshot(frame);
+      else if (frame) throw invalidField('type', 'send a hello only once');
+    };
+  }
+}
+
+/** The version is looked at first, since another version's hello may have other fields. */
+function readHello(text: string, socket: OpenSocket): HelloFrame | undefined {
+  if (Buffer.byteLength(text) > MAX_HELLO_BYTES)
+    throw invalidField('type', `a hello may have ${MAX_HELLO_BYTES} bytes at most`);
+  const protocol = Json.parseSyntax(text).get('protocol')?.value;
+  if (typeof protocol === 'number' && protocol !== DEVICE_PROTOCOL) {
+    const reason = `this gateway speaks protocol ${DEVICE_PROTOCOL}, not ${protocol}; update the older of the two`;
+    return void socket.close(DEVICE_CLOSE_CODES.unsupported, reason);
+  }
+  const frame = readFrame(DEVICE_FRAMES, text);
+  if (frame && frame.type !== 'hello') throw invalidField('type', `send a hello before a ${frame.type}`);
+  return frame;
+}

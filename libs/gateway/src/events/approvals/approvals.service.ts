@@ -1,0 +1,115 @@
+import { Injectable } from '@nestjs/common';
+import { notFound, Problem } from '#contracts';
+import { type Rows, Stopping } from '#platform';
+import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
+import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
+import { eventOf } from '../../tenancy/users/event-row.js';
+import { eventJson } from '../history/events.dto.js';
+import { EventsStore } from '../history/events.store.js';
+import type { KeyHolder } from '../../tenancy/auth/access.js';
+import { type Page, pageOf } from '../../infra/http/paging.js';
+import { ApprovalLeasesStore, HUNG_UP_MS, RENEWAL_MS, RESTART_MS } from './approval-leases.store.js';
+import { ApprovalWatchStore } from './approval-watch.store.js';
+import {
+  type ApprovalDetailDto,
+  type ApprovalDto,
+  approvalDto,
+  approvalPreview,
+  type ApprovalQuery,
+  type DecisionDto,
+} from './approvals.dto.js';
+import { ApprovalsStore } from './approvals.store.js';
+
+@Injectable()
+export class ApprovalsService {
+  constructor(
+    private readonly approvals: ApprovalsStore,
+    private readonly watch: ApprovalWatchStore,
+    private readonly events: EventsStore,
+    private readonly configs: ConfigCacheStore,
+    private readonly leases: ApprovalLeasesStore,
+    private readonly stopping: Stopping,
+  ) {}
+
+  async list({ tenantId }: Caller, query: ApprovalQuery): Promise<Page<ApprovalDto>> {
+    const page = pageOf(await this.approvals.list(tenantId, query), query, approvalDto);
+    const outlines = await this.events.outlines(
+      tenantId,
+      page.items.map(({ eventId }) => eventId),
+    );
+    const smallestFirst = [...outlines.values()].toSorted((a, b) => a.size - b.size).map(({ id }) => id);
+    const { rows } = await this.events.firstThatFit(tenantId, smallestFirst);
+    const previews = new Map(rows.map((row) => [row.id, approvalPreview(eventOf(row))]));
+    return { ...page, items: page.items.map((item) => ({ ...item, preview: previews.get(item.eventId) })) };
+  }
+
+  async find(caller: KeyHolder, id: string, waitMs: number, gone: AbortSignal): Promise<ApprovalDetailDto> {
+    const { tenantId } = caller;
+    const row = await this.visibleTo(caller, id);
+    if (row.status !== 'pending' || waitMs === 0) return this.detail(caller, row);
+    await this.watch.wait(tenantId, id, waitMs, gone);
+    caller.recheck(await this.configs.current(tenantId));
+    return this.detail(caller, await this.approvals.find(tenantId, id));
+  }
+
+  /** Waits as `find` does, and lets the approval expire unless the caller comes back. */
+  async waitUnderLease(caller: KeyHolder, id: string, waitMs: number, gone: AbortSignal): Promise<ApprovalDetailDto> {
+    const { tenantId } = caller;
+    const holds = await this.mayHold(caller, await this.visibleTo(caller, id));
+    const leaseEnd = holds && (await this.leases.renew(tenantId, id, waitMs + RESTART_MS));
+    const approval = await this.find(caller, id, waitMs, gone);
+    if (leaseEnd && !this.stopping.signal.aborted)
+      await this.leases.renew(tenantId, id, gone.aborted ? HUNG_UP_MS : RENEWAL_MS, leaseEnd);
+    return approval;
+  }
+
+  /** Starts the lease of a caller that has not yet been told of the approval. */
+  async startLease(caller: KeyHolder, id: string): Promise<void> {
+    const row = await this.approvals.lookUp(caller.tenantId, id);
+    if (row && (await this.mayHold(caller, row))) await this.leases.renew(caller.tenantId, id, RENEWAL_MS);
+  }
+
+  async release(caller: KeyHolder, id: string): Promise<ApprovalDetailDto> {
+    const row = await this.visibleTo(caller, id);
+    if (await this.mayHold(caller, row)) await this.approvals.rule(row, { status: 'expired' });
+    return this.detail(caller, await this.approvals.find(caller.tenantId, id));
+  }
+
+  async decide(caller: KeyHolder, id: string, { approve, reason }: DecisionDto): Promise<ApprovalDetailDto> {
+    const { tenantId, actor } = caller;
+    const row = await this.approvals.find(tenantId, id);
+    const decided = await this.approvals.rule(row, { status: approve ? 'approved' : 'denied', by: actor, reason });
+    if (decided) return this.detail(caller, decided);
+    const { status, decidedBy } = approvalDto(await this.approvals.find(tenantId, id));
+    const how = decidedBy ? `was already ${status} by ${JSON.stringify(decidedBy.name)}` : 'has expired';
+    throw new Problem('wrong_state', `the approval ${how}; post the event again to ask anew`);
+  }
+
+  private async visibleTo({ tenantId, scopes, actor }: KeyHolder, id: string): Promise<Rows.Approval> {
+    const row = await this.approvals.find(tenantId, id);
+    if (!scopes.includes('read') && !scopes.includes('approve') && row.ownerId !== actor.id)
+      throw notFound('approval', id);
+    return row;
+  }
+
+  /** Only the key that posted the event holds a lease, and none does where a run or a message is what waits. */
+  private async mayHold({ actor }: KeyHolder, row: Rows.Approval): Promise<boolean> {
+    if (row.status !== 'pending' || row.ownerId !== actor.id) return false;
+    if (row.deadline) return true;
+    const event = eventOf(await this.events.find(row.tenantId, row.eventId));
+    return event.actor.id === actor.id && !(await this.leases.isAwaitedByWork(row));
+  }
+
+  /** Until it is decided, an approver and the key that asked get what `recordOnly` keeps from the record. */
+  private async detail({ scopes, actor }: KeyHolder, row: Rows.Approval): Promise<ApprovalDetailDto> {
+    const event = eventJson(await this.events.find(row.tenantId, row.eventId));
+    const mayKnow = row.status === 'pending' && (scopes.includes('approve') || row.ownerId === actor.id);
+    const original = mayKnow && (await this.approvals.original(row));
+    if (!original) return { ...approvalDto(row), event };
+    return {
+      ...approvalDto(row),
+      question: original.get('reason')?.value as string | null,
+      event: event.merge(original),
+    };
+  }
+}

@@ -1,0 +1,165 @@
+import { Injectable } from '@nestjs/common';
+import { type Actor, Envelope, Json, notFound, Problem, type Verdict } from '#contracts';
+import { Database, type Rows, storableText, type Transaction, Vault } from '#platform';
+import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
+import { Announcer } from '../../delivery/engine/announcer.js';
+import { EngineStore } from '../../delivery/engine/engine.store.js';
+import type { HookRef } from '../../delivery/engine/work.js';
+import { causesOf, eventOf } from '../../tenancy/users/event-row.js';
+import { newestFirst } from '../../infra/http/paging.js';
+import { NoticesStore } from '../../delivery/notices/notices.store.js';
+import { RedactionService } from '../../tenancy/redaction/redaction.service.js';
+import type { ApprovalQuery } from './approvals.dto.js';
+
+export type Ruling = { status: 'approved' | 'denied'; by: Actor; reason?: string } | { status: 'expired' };
+
+const LAPSED_BATCH = 100;
+
+@Injectable()
+export class ApprovalsStore {
+  constructor(
+    private readonly database: Database,
+    private readonly vault: Vault,
+    private readonly engine: EngineStore,
+    private readonly notices: NoticesStore,
+    private readonly announcer: Announcer,
+    private readonly configs: ConfigCacheStore,
+    private readonly redaction: RedactionService,
+  ) {}
+
+  list(tenantId: string, query: ApprovalQuery): Promise<Rows.Approval[]> {
+    const status = query.status === 'decided' ? { not: 'pending' } : query.status;
+    return this.database.prisma.approval.findMany(newestFirst('apr', query, { tenantId, status }));
+  }
+
+  async find(tenantId: string, id: string): Promise<Rows.Approval> {
+    const row = await this.lookUp(tenantId, id);
+    if (!row) throw notFound('approval', id);
+    return row;
+  }
+
+  /** One whose time is up is expired here and now, so that the answer is right even with no worker running. */
+  async lookUp(tenantId: string, id: string): Promise<Rows.Approval | null> {
+    const row = await this.database.prisma.approval.findFirst({ where: { tenantId, id } });
+    if (row?.status !== 'pending' || row.expiresAt.getTime() > Date.now()) return row;
+    try {
+      return (await this.rule(row, { status: 'expired' })) ?? (await this.lookUp(tenantId, id));
+    } catch (error) {
+      // Its event is being erased.
+      if (error instanceof Problem && error.code === 'not_found') return null;
+      throw error;
+    }
+  }
+
+  /** The `data`, `metadata`, `reply` and `reason` of a pending approval's event, if its record differs from them. */
+  async original({ id: approvalId }: Rows.Approval): Promise<Json | undefined> {
+    const row = await this.database.prisma.approvalOriginal.findUnique({ where: { approvalId } });
+    return row ? Json.trusted(this.vault.decryptText(row.content, approvalId)) : undefined;
+  }
+
+  /** A session's that can still be decided, oldest first. */
+  openIn(tenantId: string, sessionKey: string, beforeId: string, take: number): Promise<Rows.Approval[]> {
+    const where = { tenantId, status: 'pending', sessionKey, id: { lt: beforeId }, expiresAt: { gt: new Date() } };
+    return this.database.prisma.approval.findMany({ where, orderBy: { id: 'asc' }, take });
+  }
+
+  /** Those of these ids that can still be decided. */
+  async stillOpen(ids: string[]): Promise<string[]> {
+    const rows = await this.database.query<{ id: string }>(
+      `SELECT id FROM hookline.approvals WHERE id = ANY ($1) AND status = 'pending' AND expires_at > $2`,
+      [ids, new Date()],
+    );
+    return rows.map(({ id }) => id);
+  }
+
+  /** Expires one batch, and says whether there may be more. */
+  async expireLapsed(): Promise<boolean> {
+    const where = { status: 'pending', expiresAt: { lte: new Date() } };
+    const rows = await this.database.prisma.approval.findMany({
+      where,
+      orderBy: { expiresAt: 'asc' },
+      take: LAPSED_BATCH,
+    });
+    for (const row of rows) await this.rule(row, { status: 'expired' });
+    return rows.length === LAPSED_BATCH;
+  }
+
+  /** Settles the approval, its event and its deliveries together. Undefined if another ruling came first. */
+  async rule(
+    { id, tenantId }: Pick<Rows.Approval, 'id' | 'tenantId'>,
+    ruling: Ruling,
+  ): Promise<Rows.Approval | undefined> {
+    const decision =
+      ruling.status === 'expired'
+        ? {}
+        : { decidedBy: { ...ruling.by }, reason: ruling.reason && (await this.redacted(tenantId, id, ruling.reason)) };
+    const ruled = await this.database.transaction(async (transaction) => {
+      const [row] = await transaction.prisma.approval.updateManyAndReturn({
+        where: { tenantId, id, status: 'pending' },
+        data: { status: ruling.status, decidedAt: new Date(), ...decision },
+      });
+      return row && { row, ready: await this.carryOut(transaction, row) };
+    });
+    this.announcer.announce(ruled?.ready ?? []);
+    return ruled?.row;
+  }
+
+  /** A reason is stored in clear, goes to receivers, and is told to a model. */
+  private async redacted(tenantId: string, id: string, reason: string): Promise<string> {
+    const config = await this.configs.required(tenantId);
+    if (config.redactingRules.length === 0) return reason;
+    const { eventId } = await this.find(tenantId, id);
+    const stored = await this.database.prisma.event.findUnique({ where: { tenantId_id: { tenantId, id: eventId } } });
+    if (!stored) throw notFound('approval', id);
+    const [text] = await this.redaction.said(config, eventOf(stored), [reason], 'record');
+    return storableText(text as string, Infinity);
+  }
+
+  private async carryOut(transaction: Transaction, approval: Rows.Approval): Promise<HookRef[]> {
+    const { id: approvalId, tenantId, eventId, eventType, sessionKey, status } = approval;
+    const verdict: Verdict = status === 'approved' ? 'allow' : 'block';
+    const where = { tenantId_id: { tenantId, id: eventId } };
+    const stored = await transaction.prisma.event.findUnique({ where });
+    if (!stored) throw notFound('approval', approvalId);
+    const event = eventOf(stored);
+    const decision = Json.trusted(Buffer.from(stored.decision ?? '{}').toString()).with(
+      'reason',
+      Json.of(reasonOf(approval)),
+    );
+    const data = {
+      verdict,
+      body: Buffer.from(Envelope.of({ ...event, verdict }).bytes),
+      decision: Buffer.from(decision.text),
+    };
+    await transaction.prisma.event.update({ where, data, select: { id: true } });
+    await transaction.prisma.approvalOriginal.deleteMany({ where: { approvalId } });
+    const ready = await this.engine.release(transaction, { tenantId, eventId, sessionKey, verdict });
+    const waiting = { approvalId, status: 'waiting' };
+    await transaction.prisma.run.updateMany({
+      where: waiting,
+      data: { status: 'queued', approvalId: null, dueAt: new Date(0) },
+    });
+    const decidedBy = approval.decidedBy as unknown as Actor | null;
+    const notice = {
+      type: 'hookline.approval.decided' as const,
+      actor: decidedBy ?? undefined,
+      sessionKey,
+      about: event,
+      causes: causesOf(stored),
+      data: { approvalId, eventId, eventType, status, verdict, reason: approval.reason, decidedBy },
+    };
+    return [...ready, ...(await this.notices.raise(transaction, tenantId, [notice]))];
+  }
+}
+
+/** What the caller is told once the approval is settled. */
+export function reasonOf({ status, reason, decidedBy }: Rows.Approval): string {
+  if (status === 'expired') return 'nobody decided before the approval expired';
+  return reason ?? `${status} by ${(decidedBy as unknown as Actor).name}`;
+}
+
+/** For a run or a message that waits on it. Undefined while it is pending. */
+export function decisionOf(row: Rows.Approval | null): { approved: boolean; reason: string } | undefined {
+  if (!row) return { approved: false, reason: 'its approval no longer exists' };
+  return row.status === 'pending' ? undefined : { approved: row.status === 'approved', reason: reasonOf(row) };
+}

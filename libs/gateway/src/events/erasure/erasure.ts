@@ -1,0 +1,121 @@
+// One erasure, of whatever scope. It works in batches of events, and for each batch:
+//
+// 1. finds all that descends from them: notices, and the events and runs of hooks;
+// 2. removes what could still write for them: their runs and pending deliveries (messages go before the first batch);
+// 3. waits for the commits under way. A later commit checks that its producer exists, so nothing more can come;
+// 4. deletes the events, descendants first.
+//
+// What leads to a row is always deleted after that row, so an erasure that was cut off can simply be repeated.
+import type { ErasedCounts } from '#contracts/display';
+import type { Caller, ConfigChange, ConfigChangesStore } from '../../tenancy/configuration/config-changes.store.js';
+import type { DoomedEvent, ErasureStore, Scope } from './erasure.store.js';
+
+/** A second pass finds what began during the first. Live traffic must not keep an erasure from ending. */
+const MAX_PASSES = 3;
+const CHUNK = 1000;
+
+export class Erasure {
+  readonly counts: ErasedCounts = { sessions: 0, events: 0, notices: 0, runs: 0, messages: 0, memories: 0 };
+  private readonly tenantId: string;
+
+  /** The row of `namedSession` goes last of all, since a repeat may name the session by that row's id. */
+  constructor(
+    private readonly caller: Caller,
+    private readonly store: ErasureStore,
+    private readonly changes: ConfigChangesStore,
+    private readonly namedSession?: string,
+  ) {
+    this.tenantId = caller.tenantId;
+  }
+
+  get removed(): number {
+    return Object.values(this.counts).reduce((sum, count) => sum + count);
+  }
+
+  async remove(scope: Scope): Promise<void> {
+    for (let pass = 1; pass <= MAX_PASSES; pass++) {
+      const before = this.removed;
+      await this.removeOnce(scope);
+      if (this.removed === before) return;
+    }
+  }
+
+  /** Raises the notice, if one is given. */
+  async finish(notice?: Omit<ConfigChange, 'action'>): Promise<void> {
+    const { store, tenantId, namedSession } = this;
+    await this.changes.change(this.caller, async (transaction) => {
+      if (namedSession !== undefined) await store.removeEmptiedSessions(transaction, tenantId, [namedSession], []);
+      await store.removeErrors(transaction, tenantId, []);
+      if (notice) transaction.changed({ ...notice, action: 'deleted' });
+    });
+  }
+
+  private async removeOnce(scope: Scope): Promise<void> {
+    const { store, tenantId } = this;
+    if ('id' in scope) {
+      await store.cancelRunOf(tenantId, scope.id);
+    } else {
+      this.add({ messages: await store.removeMessages(tenantId, scope) });
+      for (const sessionKey of await store.offshootsOf(tenantId, scope)) await this.removeOnce({ sessionKey });
+      this.add(await store.removeRuns(tenantId, scope));
+    }
+    for await (const events of store.eventsIn(tenantId, scope)) await this.removeEvents(events);
+    if ('id' in scope) return;
+    // Last: with the runs gone, nothing more can be learnt.
+    this.add({ memories: await store.removeMemories(tenantId, scope) });
+    await store.removeDeviceContext(tenantId, scope);
+  }
+
+  private async removeEvents(events: DoomedEvent[]): Promise<void> {
+    const { store, tenantId } = this;
+    const doomed = new Map(events.map((event) => [event.id, event]));
+    await this.addDescendants(doomed);
+    do {
+      for (const ids of chunksOf([...doomed.keys()])) this.add(await store.stopWorkFor(tenantId, ids));
+      await this.removeTraces([...doomed.values()]);
+    } while (await this.addDescendants(doomed));
+    // Before, in case this is cut off; and after, for a run that read its history in between.
+    const sessionKeys = sessionsOf([...doomed.values()]);
+    await store.removeHistories(tenantId, sessionKeys);
+    for (const ids of chunksOf([...doomed.keys()].toReversed())) await store.removeEvents(tenantId, ids);
+    await store.removeHistories(tenantId, sessionKeys);
+    const notices = [...doomed.values()].filter(({ notice }) => notice).length;
+    this.add({ notices, events: doomed.size - notices });
+  }
+
+  /** A change of configuration overlaps no commit of the tenant's events, so this is also the wait for those. */
+  private async removeTraces(events: DoomedEvent[]): Promise<void> {
+    const { store, tenantId } = this;
+    const ids = events.map(({ id }) => id);
+    const others = sessionsOf(events).filter((key) => key !== this.namedSession);
+    const sessions = await this.changes.change(this.caller, async (transaction) => {
+      await store.removeErrors(transaction, tenantId, ids);
+      return store.removeEmptiedSessions(transaction, tenantId, others, ids);
+    });
+    this.add({ sessions });
+  }
+
+  /** Says whether there were any new ones. */
+  private async addDescendants(doomed: Map<string, DoomedEvent>): Promise<boolean> {
+    const before = doomed.size;
+    for (let parents = [...doomed.keys()]; parents.length > 0;) {
+      const known = doomed.size;
+      for (const ids of chunksOf(parents))
+        for (const child of await this.store.childrenOf(this.tenantId, ids)) doomed.set(child.id, child);
+      parents = [...doomed.keys()].slice(known);
+    }
+    return doomed.size > before;
+  }
+
+  private add(counts: Partial<ErasedCounts>): void {
+    for (const [name, count] of Object.entries(counts)) this.counts[name as keyof ErasedCounts] += count;
+  }
+}
+
+function sessionsOf(events: DoomedEvent[]): string[] {
+  return [...new Set(events.flatMap(({ sessionKey }) => sessionKey ?? []))];
+}
+
+function* chunksOf(ids: string[]): Generator<string[]> {
+  for (let at = 0; at < ids.length; at += CHUNK) yield ids.slice(at, at + CHUNK);
+}

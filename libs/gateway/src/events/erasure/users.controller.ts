@@ -1,0 +1,26 @@
+import { Controller, Delete, Param } from '@nestjs/common';
+import { ApiParam } from '@nestjs/swagger';
+import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
+import { CurrentCaller, Requires } from '../../tenancy/auth/access.js';
+import { Documented } from '../../infra/http/documentation.js';
+import { UserErasureDto } from './erasure.dto.js';
+import { ErasureService } from './erasure.service.js';
+
+@Controller('v1/users')
+export class UsersController {
+  constructor(private readonly erasure: ErasureService) {}
+
+  @Delete(':userId')
+  @Requires('manage')
+  @ApiParam({ name: 'userId', description: 'The `metadata.userId` as it was sent, before any hook, percent-encoded.' })
+  @Documented({
+    summary: 'Erase a user',
+    description:
+      "Removes their events, notices, approvals, deliveries, runs, messages and memories. A session that was only theirs goes whole; in a group only their part goes. It is safe to repeat, and an unknown user's counts are 0.",
+    returns: UserErasureDto,
+    refuses: ['invalid_request'],
+  })
+  erase(@CurrentCaller() caller: Caller, @Param('userId') userId: string): Promise<UserErasureDto> {
+    return this.erasure.user(caller, userId);
+  }
+}

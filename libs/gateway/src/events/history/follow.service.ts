@@ -1,0 +1,85 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { invalidField, type Json } from '#contracts';
+import { checkPattern } from '#hooks';
+import { type Log, Stopping } from '#platform';
+import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
+import type { KeyHolder } from '../../tenancy/auth/access.js';
+import { DEFAULT_PAGE } from '../../infra/http/paging.js';
+import { RequestWatch } from '../../infra/http/request-watch.js';
+import { LOG } from '../../infra/tokens.js';
+import { eventJson } from './events.dto.js';
+import { seqCursor } from './events.store.js';
+import type { FollowQuery } from './follow.dto.js';
+import { FollowStore, type Place } from './follow.store.js';
+import { HorizonStore } from './horizon.store.js';
+import { typePrefixOf } from './type-prefix.js';
+
+const POLL_MS = 100;
+const MAX_WAITING = 2000;
+
+export interface Followed {
+  items: Json[];
+  nextCursor: string;
+  caughtUp: boolean;
+}
+
+/** A long poll for new events. All who wait share one query, and none holds a connection. */
+@Injectable()
+export class FollowService {
+  private readonly watch: RequestWatch;
+
+  constructor(
+    private readonly store: FollowStore,
+    private readonly horizon: HorizonStore,
+    private readonly configs: ConfigCacheStore,
+    private readonly stopping: Stopping,
+    @Inject(LOG) log: Log,
+  ) {
+    this.watch = new RequestWatch({
+      doing: 'waiting for events',
+      pollMs: POLL_MS,
+      capacity: MAX_WAITING,
+      stop: stopping.signal,
+      stillOpen: (names): Promise<string[]> => this.withoutNews(names),
+      log,
+    });
+  }
+
+  async follow(caller: KeyHolder, query: FollowQuery, gone: AbortSignal): Promise<Followed> {
+    const { tenantId } = caller;
+    const { sessionKey, verdict, limit = DEFAULT_PAGE, wait = 0 } = query;
+    const prefix = typePrefixOf(query);
+    const patterns = prefix ? [`${prefix}*`] : patternsOf(query.type ?? '*');
+    const wanted = { patterns, sessionKey, verdict, limit };
+    const deadline = Date.now() + wait * 1000;
+    let position = seqCursor(query) ?? (await this.store.lastUpTo(tenantId, (await this.horizon.current()).drawn));
+    for (;;) {
+      const { settled } = await this.horizon.current();
+      const { rows, caughtUp, ...reached } = await this.store.read({ tenantId, position }, settled, wanted);
+      position = reached.position;
+      const over = Date.now() >= deadline || gone.aborted || this.stopping.signal.aborted;
+      if (rows.length > 0 || !caughtUp || over) {
+        return { items: rows.map(eventJson), nextCursor: String(position), caughtUp };
+      }
+      this.watch.checkRoom(tenantId);
+      await this.watch.wait(tenantId, `${tenantId} ${position}`, deadline - Date.now(), gone);
+      caller.recheck(await this.configs.current(tenantId));
+    }
+  }
+
+  private async withoutNews(names: string[]): Promise<string[]> {
+    const places = names.map((name): Place => {
+      const [tenantId = '', position = ''] = name.split(' ');
+      return { tenantId, position: BigInt(position) };
+    });
+    const news = await this.store.haveNews(places, (await this.horizon.current()).settled);
+    return names.filter((_, at) => !news[at]);
+  }
+}
+
+function patternsOf(list: string): string[] {
+  const patterns = list.split(',').map((pattern) => pattern.trim());
+  const error = patterns.map((pattern) => checkPattern(pattern)).find(Boolean);
+  if (error) throw invalidField('type', `type: ${error}`);
+  return patterns;
+}

@@ -1,0 +1,101 @@
+import { Injectable } from '@nestjs/common';
+import { firstIdAt } from '#contracts';
+import { Database, type Rows } from '#platform';
+import { forget } from '../../delivery/engine/routines/forget.js';
+import { IDEMPOTENCY_HOURS } from '../../delivery/engine/routines/idempotency.js';
+import { retentionOf, type RetentionSettings, retentionSql } from '../../tenancy/tenants/ceilings.js';
+
+const BATCH = 1000;
+const HOUR_MS = 3_600_000;
+
+export interface Expiry {
+  tenantId: string;
+  /** History from before this time goes. */
+  before: number;
+}
+
+/** Removes expired history, in batches small enough that nothing else waits on one. */
+@Injectable()
+export class HistoryStore {
+  constructor(private readonly database: Database) {}
+
+  /** The tenants that have an event, or a session, older than their retention. */
+  async expiries(settings: RetentionSettings): Promise<Expiry[]> {
+    const periods = await this.database.prisma.tenant.groupBy({ by: ['retentionDays', 'ownRetentionDays'] });
+    const days = [...new Set(periods.map((period) => retentionOf(period, settings)))];
+    const times = days.map((count) => Date.now() - count * 24 * HOUR_MS);
+    return this.database.query<Expiry>(
+      `SELECT t.id AS "tenantId", p.before FROM hookline.tenants t
+       JOIN unnest($1::int[], $2::float8[], $3::text[]) AS p (days, before, first_id)
+         ON p.days = ${retentionSql(settings)}
+       WHERE (SELECT min(id) FROM hookline.events WHERE tenant_id = t.id) < p.first_id
+          OR (SELECT min(active_at) FROM hookline.sessions WHERE tenant_id = t.id) < to_timestamp(p.before / 1000)`,
+      [days, times, times.map((time) => firstIdAt('evt', time))],
+    );
+  }
+
+  /** Removes one batch. Returns where to go on, or undefined at the end. Events still owed or undecided stay. */
+  async expire({ tenantId, before }: Expiry, after = ''): Promise<string | undefined> {
+    const where = { tenantId, id: { gt: after, lt: firstIdAt('evt', before) }, verdict: { not: 'ask' } };
+    const ids = await this.eventIds(where);
+    if (ids.length > 0)
+      await forget.call(this.database, { tenant: tenantId, ids: await this.withoutLiveRuns(tenantId, ids) });
+    const ended = { tenantId, id: { lt: firstIdAt('msg', before) }, finishedAt: { not: null } };
+    if ((await this.dropMessages(ended)) === BATCH) return after;
+    if (ids.length === BATCH) return ids.at(-1);
+    const sessions = await this.dropIdleSessions(tenantId, before);
+    await this.database.prisma.lineage.deleteMany({ where: { tenantId, rootId: { lt: firstIdAt('evt', before) } } });
+    return sessions === BATCH ? (ids.at(-1) ?? after) : undefined;
+  }
+
+  /** Removes one batch, and says whether there may be more. */
+  async expireIdempotencyKeys(): Promise<boolean> {
+    const removed = await this.database.query(
+      `DELETE FROM hookline.idempotency_keys WHERE ctid = ANY (ARRAY(
+         SELECT ctid FROM hookline.idempotency_keys WHERE created_at < $1 ORDER BY created_at LIMIT ${BATCH}
+         FOR UPDATE SKIP LOCKED)) RETURNING 1`,
+      [new Date(Date.now() - IDEMPOTENCY_HOURS * HOUR_MS)],
+    );
+    return removed.length === BATCH;
+  }
+
+  private async dropMessages(where: Rows.Prisma.MessageWhereInput): Promise<number> {
+    const { message } = this.database.prisma;
+    const rows = await message.findMany({ where, select: { id: true }, take: BATCH });
+    if (rows.length > 0) await message.deleteMany({ where: { id: { in: rows.map(({ id }) => id) } } });
+    return rows.length;
+  }
+
+  private async withoutLiveRuns(tenantId: string, eventIds: string[]): Promise<string[]> {
+    const runs = await this.database.prisma.run.findMany({
+      where: { tenantId, finishedAt: null },
+      select: { eventId: true },
+    });
+    const inputs = new Set(runs.map(({ eventId }) => eventId));
+    return eventIds.filter((id) => !inputs.has(id));
+  }
+
+  private async eventIds(where: EventWhere): Promise<string[]> {
+    const rows = await this.database.prisma.event.findMany({
+      where,
+      orderBy: { id: 'asc' },
+      select: { id: true },
+      take: BATCH,
+    });
+    return rows.map(({ id }) => id);
+  }
+
+  private async dropIdleSessions(tenantId: string, before: number): Promise<number> {
+    const removed = await this.database.query(
+      `DELETE FROM hookline.sessions WHERE ctid = ANY (ARRAY(
+         SELECT ctid FROM hookline.sessions s WHERE tenant_id = $1 AND active_at < $2
+           AND coalesce(
+             (SELECT false FROM hookline.events WHERE tenant_id = s.tenant_id AND session_key = s.key LIMIT 1), true)
+         ORDER BY active_at LIMIT ${BATCH} FOR UPDATE SKIP LOCKED)) RETURNING 1`,
+      [tenantId, new Date(before)],
+    );
+    return removed.length;
+  }
+}
+
+type EventWhere = Rows.Prisma.EventWhereInput;

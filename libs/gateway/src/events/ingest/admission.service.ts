@@ -1,0 +1,72 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { Problem } from '#contracts';
+import { Budget, type Settings } from '#platform';
+import type { TenantConfig } from '../../tenancy/configuration/tenant-config.js';
+import { SETTINGS } from '../../infra/tokens.js';
+import { CommitService } from './commit.service.js';
+
+/** A lone tenant may fill three quarters of the room. */
+export const INGEST_GREED = 3;
+const STALLED_MS = 2000;
+const MAX_BUCKETS = 100_000;
+
+interface Bucket {
+  tokens: number;
+  filledAt: number;
+}
+
+export function overloaded(detail: string): Problem {
+  return new Problem('unavailable', `${detail}; nothing was stored, so send it again shortly`, {
+    retryAfterSeconds: 1,
+  });
+}
+
+/** Refuses at once what this process could only queue: past a tenant's rate, or while the database lags. */
+@Injectable()
+export class AdmissionService {
+  private readonly events: Budget;
+  private readonly bytes: Budget;
+  private readonly buckets = new LRUCache<string, Bucket>({ maxSize: MAX_BUCKETS, sizeCalculation: (): number => 1 });
+
+  constructor(
+    private readonly commits: CommitService,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {
+    this.events = new Budget(settings.pendingEvents, INGEST_GREED);
+    this.bytes = new Budget(settings.pendingBytes, INGEST_GREED);
+  }
+
+  /** Call `leave` once the request has its answer. */
+  enter(config: TenantConfig, events: number, bytes: number): void {
+    const { tenantId } = config;
+    if (this.commits.busyMs > STALLED_MS) throw overloaded('the database is not keeping up');
+    if (this.events.room(tenantId) === 0 || this.bytes.room(tenantId) === 0) {
+      throw overloaded('too many events are waiting for an answer');
+    }
+    this.spend(tenantId, events, config.tenant.eventsPerSecond ?? this.settings.limits.eventsPerSecond);
+    this.events.take(tenantId, events);
+    this.bytes.take(tenantId, bytes);
+  }
+
+  leave({ tenantId }: TenantConfig, events: number, bytes: number): void {
+    this.events.give(tenantId, events);
+    this.bytes.give(tenantId, bytes);
+  }
+
+  /** A bucket holds one second's worth. A batch larger than that passes when it is full, and leaves a debt. */
+  private spend(tenantId: string, events: number, perSecond: number): void {
+    const now = performance.now();
+    let bucket = this.buckets.get(tenantId);
+    if (!bucket) this.buckets.set(tenantId, (bucket = { tokens: perSecond, filledAt: now }));
+    bucket.tokens = Math.min(perSecond, bucket.tokens + ((now - bucket.filledAt) / 1000) * perSecond);
+    bucket.filledAt = now;
+    const missing = Math.min(events, perSecond) - bucket.tokens;
+    if (missing > 0) {
+      const retryAfterSeconds = Math.ceil(missing / perSecond);
+      const detail = `this tenant may post ${perSecond} events a second; wait ${retryAfterSeconds} s and send it again`;
+      throw new Problem('rate_limited', detail, { retryAfterSeconds });
+    }
+    bucket.tokens -= events;
+  }
+}

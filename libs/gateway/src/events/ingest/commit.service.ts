@@ -1,0 +1,114 @@
+import { Injectable } from '@nestjs/common';
+import { Batcher, isDatabaseUnavailable } from '#platform';
+import type { ActiveHook } from '../../tenancy/configuration/active-hook.js';
+import { Announcer } from '../../delivery/engine/announcer.js';
+import { EngineStore, type Payload } from '../../delivery/engine/engine.store.js';
+import type { NewDelivery, Submission } from '../../delivery/engine/work.js';
+import type { Work } from '../../delivery/worker/attempts.service.js';
+import { LeasesService } from '../../delivery/worker/leases.service.js';
+import { WorkloadService } from '../../delivery/worker/workload.service.js';
+
+export interface PlannedDelivery extends NewDelivery {
+  hook: ActiveHook;
+  payload: Payload;
+  /** The request runs it itself, once it is committed. */
+  awaited: boolean;
+}
+
+export interface Commit extends Submission {
+  deliveries: PlannedDelivery[];
+}
+
+const MAX_ROWS = 5000;
+const MAX_BYTES = 8 * 1024 * 1024;
+/** Of one commit, for one tenant. */
+const TENANT_SHARE = 0.05;
+/** Each hook that is offered costs the commit a lock. */
+const MAX_OFFERS = 1000;
+
+/**
+ * Stores the events of concurrent requests in one commit. Where this process is also a worker with free slots,
+ * deliveries are committed already leased to it and start at once; the rest are announced on the queue.
+ */
+@Injectable()
+export class CommitService {
+  private readonly small = this.newBatcher();
+  /** Large batches queue apart, so that a single event never waits for one. */
+  private readonly large = this.newBatcher();
+
+  constructor(
+    private readonly engine: EngineStore,
+    private readonly leases: LeasesService,
+    private readonly workload: WorkloadService,
+    private readonly announcer: Announcer,
+  ) {}
+
+  get busyMs(): number {
+    return Math.max(this.small.busyMs, this.large.busyMs);
+  }
+
+  /** Gives the sync hooks' work, leased, for the caller to run; or undefined if the configuration was stale. */
+  commit(commit: Commit): Promise<Work[] | undefined> {
+    return (shareOf(commit) > TENANT_SHARE ? this.large : this.small).add(commit);
+  }
+
+  private newBatcher(): Batcher<Commit, Work[] | undefined> {
+    return new Batcher<Commit, Work[] | undefined>({
+      run: (commits) => this.write(commits),
+      share: shareOf,
+      fairness: { owner: ({ tenantId }) => tenantId, maxShare: TENANT_SHARE },
+      isShared: isDatabaseUnavailable,
+    });
+  }
+
+  private async write(commits: Commit[]): Promise<(Work[] | undefined)[]> {
+    const lease = this.leases.create();
+    const reserved = this.offer(commits);
+    const { stored, leased } = await this.engine.accept(commits, lease.token).catch((error: unknown) => {
+      for (const delivery of reserved) this.workload.unreserve(delivery);
+      throw error;
+    });
+    for (const delivery of reserved) if (!leased.has(delivery.id)) this.workload.unreserve(delivery);
+    const queued: PlannedDelivery[] = [];
+    const results = commits.map(({ deliveries }, index) => {
+      if (!stored[index]) return undefined;
+      const sync: Work[] = [];
+      for (const delivery of deliveries) {
+        if (leased.has(delivery.id)) {
+          this.leases.hold(lease, delivery.id);
+          const work = { delivery, lease, hook: delivery.hook, payload: delivery.payload };
+          if (delivery.awaited) sync.push(work);
+          else this.workload.start(work);
+        } else if (!delivery.hook.paused && !delivery.held) {
+          queued.push(delivery);
+        }
+      }
+      return sync;
+    });
+    this.announcer.announce(queued);
+    return results;
+  }
+
+  /** Marks the deliveries to commit leased, and returns those that took a slot. */
+  private offer(commits: Commit[]): PlannedDelivery[] {
+    const reserved: PlannedDelivery[] = [];
+    for (const { deliveries } of commits) {
+      for (const delivery of deliveries) {
+        const { hook } = delivery;
+        delivery.lease = undefined;
+        if (delivery.awaited) {
+          delivery.lease = 'always';
+        } else if (!delivery.held && reserved.length < MAX_OFFERS && this.workload.reserve(delivery, hook)) {
+          delivery.lease = hook;
+          reserved.push(delivery);
+        }
+      }
+    }
+    return reserved;
+  }
+}
+
+function shareOf({ events, deliveries }: Commit): number {
+  const bytes = events.reduce((sum, { body }) => sum + body.length, 0);
+  return Math.max((events.length + deliveries.length) / MAX_ROWS, bytes / MAX_BYTES);
+}

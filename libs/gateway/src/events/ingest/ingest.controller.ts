@@ -1,0 +1,98 @@
+import { Controller, Post, Req, Res } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { invalidField, Json, parseShape, Problem } from '#contracts';
+import { Metrics } from '#platform';
+import { ApprovalsService } from '../approvals/approvals.service.js';
+import { type KeyHolder, Requires } from '../../tenancy/auth/access.js';
+import { Documented } from '../../infra/http/documentation.js';
+import { idempotencyKeyOf, TakesIdempotencyKey } from '../../infra/http/idempotency-key.js';
+import { bodyOf, queryOf, TakesBody, TakesQuery } from '../../infra/http/input.js';
+import { IngestService } from './ingest.service.js';
+import type { Arrival } from './passage.js';
+import {
+  BatchAnswerDto,
+  EventAnswerDto,
+  PostBatchDto,
+  PostEventDto,
+  PostEventQuery,
+  PostQuery,
+} from '../history/events.dto.js';
+import { arrivalOf, batchAnswer, readBatch } from './posted-batch.js';
+
+/** These two routes take the request and the reply themselves: Nest's per-parameter work costs as much as the commit. */
+@Controller('v1/events')
+@ApiTags('Events')
+export class IngestController {
+  constructor(
+    private readonly ingest: IngestService,
+    private readonly metrics: Metrics,
+    private readonly approvals: ApprovalsService,
+  ) {}
+
+  @Post()
+  @Requires('events', { ingests: true, traced: true })
+  @TakesBody(PostEventDto)
+  @TakesQuery(PostEventQuery)
+  @TakesIdempotencyKey()
+  @Documented({
+    summary: 'Post an event',
+    description: 'Answers 200 whatever the verdict, once the event is committed.',
+    returns: EventAnswerDto,
+    refuses: ['idempotency_conflict', 'rate_limited'],
+  })
+  async post(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    const { limits } = request.server;
+    const posted = parseShape(PostEventDto, Json.parse(bodyOf(request), limits.jsonDepth));
+    const arrival = arrivalOf(posted, idempotencyKeyOf(request), (request.caller as KeyHolder).actor, limits);
+    const query = request.url.includes('?') ? queryOf(PostEventQuery, request) : undefined;
+    const [answer] = await this.answer(request, [arrival], query);
+    if (answer instanceof Problem) throw answer;
+    if (query?.lease) {
+      const approvalId = Json.trusted(answer as string).get('approvalId')?.value;
+      if (typeof approvalId === 'string') await this.approvals.startLease(request.caller as KeyHolder, approvalId);
+    }
+    this.send(request, reply, answer as string);
+  }
+
+  @Post('batch')
+  @Requires('events', { ingests: true, traced: true, bodyLimit: 'batchBytes' })
+  @TakesBody(PostBatchDto)
+  @TakesQuery(PostQuery)
+  @Documented({
+    summary: 'Post several events',
+    description: 'A bad event is refused alone; the others are committed together, in order.',
+    returns: BatchAnswerDto,
+    refuses: ['rate_limited'],
+  })
+  async postBatch(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    if (idempotencyKeyOf(request) !== undefined) {
+      throw invalidField(
+        'Idempotency-Key',
+        'a batch takes no Idempotency-Key header; give each event an idempotencyKey',
+      );
+    }
+    const items = readBatch(bodyOf(request), (request.caller as KeyHolder).actor, request.server.limits);
+    const arrivals = items.filter((item): item is Arrival => !(item instanceof Problem));
+    const query = request.url.includes('?') ? queryOf(PostQuery, request) : undefined;
+    this.send(
+      request,
+      reply,
+      batchAnswer(items, arrivals.length > 0 ? await this.answer(request, arrivals, query) : []),
+    );
+  }
+
+  private answer(request: FastifyRequest, arrivals: Arrival[], query?: PostQuery): Promise<(string | Problem)[]> {
+    const caller = request.caller as KeyHolder;
+    const bytes = bodyOf(request).length;
+    if (request.traceparent) for (const arrival of arrivals) arrival.traceparent = request.traceparent;
+    return query?.dryRun ? this.ingest.rehearse(caller, arrivals, bytes) : this.ingest.accept(caller, arrivals, bytes);
+  }
+
+  private send(request: FastifyRequest, reply: FastifyReply, json: string): void {
+    // From the answer, since a repeat has the first post's id. For a batch it is that of its first event.
+    request.eventId = /"id":"(evt_\w+)"/.exec(json)?.[1];
+    this.metrics.ingestSeconds.observe(reply.elapsedTime / 1000);
+    void reply.type('application/json; charset=utf-8').send(json);
+  }
+}

@@ -1,0 +1,76 @@
+import {
+  type Actor,
+  checkEventData,
+  checkEventType,
+  contentTextOf,
+  type HookEvent,
+  invalid,
+  invalidField,
+  isNotice,
+  isTypeName,
+  joinReplyAndContent,
+  Json,
+  type Limits,
+  newId,
+  replyTextOf,
+} from '#contracts';
+import type { PostEventDto } from '../history/events.dto.js';
+
+/** Applies the rules that a schema cannot state, and gives the event its id. */
+export function eventFrom(posted: PostEventDto, actor: Actor, limits: Limits, { allowNotice = false } = {}): HookEvent {
+  const { type, sessionKey = null } = posted;
+  const typeError = allowNotice && isNotice(type) && isTypeName(type) ? undefined : checkEventType(type);
+  if (typeError) throw invalidField('type', typeError);
+  if (sessionKey !== null && Buffer.byteLength(sessionKey) > limits.sessionKeyBytes) {
+    throw invalidField('sessionKey', `sessionKey must be at most ${limits.sessionKeyBytes} bytes of UTF-8`);
+  }
+  const event: HookEvent = {
+    id: newId('evt'),
+    type,
+    timestamp: posted.timestamp ?? now(),
+    sessionKey,
+    actor,
+    metadata: posted.metadata ?? Json.EMPTY_OBJECT,
+    data: dataOf(posted),
+    reply: posted.reply ? Json.of(posted.reply) : null,
+    verdict: null,
+    // Named now, though set later: a copy that adds a field is many times slower than one that changes it.
+    userKey: undefined,
+    messageId: undefined,
+  };
+  return type === 'message.send' ? joined(event) : event;
+}
+
+/** What two posts with one idempotency key must agree on. Layout and the order of the fields do not count. */
+export function essenceOf({ type, sessionKey, timestamp, data, metadata, reply }: PostEventDto): string {
+  const parts = [data, metadata, reply && Json.of(reply)].map((part) => part?.minified() ?? 'null');
+  return `${JSON.stringify([type, sessionKey, timestamp])}[${parts.join()}]`;
+}
+
+function dataOf({ type, data = Json.EMPTY_OBJECT }: PostEventDto): Json {
+  const errors = checkEventData(type, data);
+  if (errors.length === 0) return data;
+  // Where the data must be an object, null means absent. For other types it is a value like any other.
+  if (data.kind === 'null') return Json.EMPTY_OBJECT;
+  throw invalid(errors);
+}
+
+function joined(event: HookEvent): HookEvent {
+  const [replyText, contentText] = [replyTextOf(event), contentTextOf(event)];
+  if (replyText !== undefined && contentText !== undefined && replyText !== contentText) {
+    throw invalidField(
+      'reply.text',
+      'on message.send, reply.text and data.content are one value; give one, or the same text in both',
+    );
+  }
+  return joinReplyAndContent(event);
+}
+
+let clock = { ms: 0, text: '' };
+
+/** Formatting a date costs more than the rest of this file, and many events share a millisecond. */
+function now(): string {
+  const ms = Date.now();
+  if (ms !== clock.ms) clock = { ms, text: new Date(ms).toISOString() };
+  return clock.text;
+}

@@ -1,0 +1,60 @@
+import { splitQuotes } from '#chat';
+import { contentTextOf, type HookEvent } from '#contracts';
+import { type BorrowedRule, redacts } from '#hooks';
+import type { ActiveHook } from '../../tenancy/configuration/active-hook.js';
+import type { TenantConfig } from '../../tenancy/configuration/tenant-config.js';
+
+/** What a user says passes both, so a rule on either covers all that a model is told about that user. */
+export const USER_TEXT_TYPES = ['message.receive', 'message.generate'];
+
+const NONE: readonly BorrowedRule<ActiveHook>[] = [];
+
+/**
+ * A run, a chat message or a coding agent stores the same text at several stages, so a rule on one of them must also mask the others.
+ * What an earlier stage redacted is gone already, which leaves its `recordOnly` patterns to borrow, and for a user's
+ * message the context that hooks add.
+ */
+export function borrowedRules(
+  config: TenantConfig,
+  { event, isStage }: { event: HookEvent; isStage?: boolean },
+): readonly BorrowedRule<ActiveHook>[] {
+  if (!isStage && event.actor.type !== 'run' && event.messageId === undefined) return NONE;
+  const own = config.hooksFor(event.type).blocking;
+  const isLater = event.type === 'message.receive';
+  const rules = stagesWithTextOf(event).flatMap((type) => {
+    const coversContext = own.length > 0 && [type, event.type].every((each) => USER_TEXT_TYPES.includes(each));
+    return config
+      .hooksFor(type)
+      .blocking.filter(
+        (hook) =>
+          redacts(hook) && (isLater || coversContext || hook.policy?.mask) && (hook.filter || !own.includes(hook)),
+      )
+      .map((hook) => ({ hook, type, isLater, coversContext }));
+  });
+  return [...rules, ...rulesOnQuotedReply(config, event)];
+}
+
+/** A chat gets a reply with the text that `recordOnly` patterns mask, and a quote of that reply brings it back. */
+function rulesOnQuotedReply(config: TenantConfig, event: HookEvent): BorrowedRule<ActiveHook>[] {
+  const type = 'message.send';
+  const masking = config.hooksFor(type).blocking.filter((hook) => redacts(hook) && hook.policy?.mask);
+  if (masking.length === 0 || !splitQuotes(contentTextOf(event) ?? '').quotes) return [];
+  return masking.map((hook) => ({ hook, type, role: 'assistant', isLater: false, coversContext: false }));
+}
+
+function stagesWithTextOf({ type, data }: HookEvent): string[] {
+  switch (type) {
+    case 'message.receive':
+      return ['message.generate'];
+    case 'message.generate':
+      return [data.get('role')?.value === 'assistant' ? 'message.send' : 'message.receive'];
+    case 'message.sent':
+      return ['message.send'];
+    case 'message.complete':
+      return ['message.receive', 'message.generate', 'message.send'];
+    case 'tool.post_execute':
+      return ['tool.pre_execute'];
+    default:
+      return [];
+  }
+}

@@ -1,0 +1,40 @@
+import { Exact, Flag, item, type Json, List, Text, Time, timeOfId } from '#contracts';
+import type { Rows } from '#platform';
+import { DeliveryDto } from '../../delivery/log/deliveries.dto.js';
+import { EventDto } from '../history/events.dto.js';
+import { refTo } from '../../infra/http/documentation.js';
+import { PageQuery } from '../../infra/http/paging.js';
+
+export class SessionQuery extends PageQuery {
+  @Text({ description: 'Only with this text, in any case, in the key; or with this id.', max: 512, optional: true })
+  text?: string;
+}
+
+export class TimelineEntryDto {
+  @Exact({ description: 'An event or a notice.', schema: refTo(EventDto) })
+  event!: Json;
+
+  @List({ description: 'Its deliveries, oldest first.', of: item.nested(() => DeliveryDto) })
+  deliveries!: DeliveryDto[];
+
+  @Flag({ description: 'The page had 2,000 deliveries or more, so some of these may be left out.' })
+  truncated!: boolean;
+}
+
+export class SessionDto {
+  @Text({ description: 'Starts with `ses_`.' })
+  id!: string;
+
+  @Text({ description: "The caller's name for it." })
+  sessionKey!: string;
+
+  @Time({ description: 'When its first event came.' })
+  createdAt!: string;
+
+  @Time({ description: 'When it last had an event, to within a second.' })
+  activeAt!: string;
+}
+
+export function sessionDto({ id, key, activeAt }: Rows.Session): SessionDto {
+  return { id, sessionKey: key, createdAt: timeOfId(id).toISOString(), activeAt: activeAt.toISOString() };
+}

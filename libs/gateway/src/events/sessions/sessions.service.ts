@@ -1,0 +1,77 @@
+import { Injectable } from '@nestjs/common';
+import type { Json } from '#contracts';
+import { searchable, searchTerm, sessionKeyOf, sessionName } from '#contracts/display';
+import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
+import type { DeliveryDto } from '../../delivery/log/deliveries.dto.js';
+import { DeliveriesStore } from '../../delivery/log/deliveries.store.js';
+import { DeliveryLabelsStore } from '../../delivery/log/delivery-labels.store.js';
+import { eventPage } from '../history/event-page.js';
+import { EventsStore } from '../history/events.store.js';
+import { DEFAULT_PAGE, type Page, pageOf, type PageQuery } from '../../infra/http/paging.js';
+import { sessionDto, type SessionDto, type SessionQuery, type TimelineEntryDto } from './sessions.dto.js';
+import { BEFORE_ALL, sessionCursor, SessionsStore } from './sessions.store.js';
+
+const MAX_SEARCHED = 5000;
+const MAX_TIMELINE_DELIVERIES = 2000;
+
+@Injectable()
+export class SessionsService {
+  constructor(
+    private readonly sessions: SessionsStore,
+    private readonly events: EventsStore,
+    private readonly deliveries: DeliveriesStore,
+    private readonly labels: DeliveryLabelsStore,
+  ) {}
+
+  async list({ tenantId }: Caller, query: SessionQuery): Promise<Page<SessionDto>> {
+    if (query.text) return this.search(tenantId, query.text, query);
+    return pageOf(await this.sessions.list(tenantId, query), query, sessionDto, sessionCursor);
+  }
+
+  async find({ tenantId }: Caller, name: string): Promise<SessionDto> {
+    return sessionDto(await this.sessions.find(tenantId, name));
+  }
+
+  async listEvents({ tenantId }: Caller, name: string, query: PageQuery): Promise<Page<Json>> {
+    const { key } = await this.sessions.find(tenantId, name);
+    return eventPage(await this.events.ofSession(tenantId, key, query), 'seq');
+  }
+
+  async timeline({ tenantId }: Caller, name: string, query: PageQuery): Promise<Page<TimelineEntryDto>> {
+    const { key: sessionKey } = await this.sessions.find(tenantId, name);
+    const run = await this.events.list(tenantId, { ...query, sessionKey }, true);
+    const ids = run.rows.map(({ id }) => id);
+    const rows = await this.deliveries.ofEvents(tenantId, ids, MAX_TIMELINE_DELIVERIES);
+    const byEvent = new Map<string | undefined, DeliveryDto[]>(ids.map((id) => [id, []]));
+    const oldestFirst = rows.toSorted((a, b) => (a.id < b.id ? -1 : 1));
+    for (const delivery of await this.labels.label(tenantId, oldestFirst))
+      byEvent.get(delivery.eventId)?.push(delivery);
+    const { items, nextCursor } = eventPage(run, 'seq');
+    const truncated = rows.length >= MAX_TIMELINE_DELIVERIES;
+    return {
+      items: items.map((event, at) => ({ event, deliveries: byEvent.get(ids[at]) ?? [], truncated })),
+      nextCursor,
+    };
+  }
+
+  /** The session that the text names exactly comes first, however long it has been idle. */
+  private async search(tenantId: string, text: string, query: PageQuery): Promise<Page<SessionDto>> {
+    const { cursor, limit = DEFAULT_PAGE } = query;
+    const channels = await this.sessions.channels(tenantId);
+    const named = await this.sessions.lookUp(tenantId, sessionKeyOf(text, channels));
+    const rows = await this.sessions.list(tenantId, { cursor, limit: MAX_SEARCHED });
+    const found = named && cursor === undefined ? [named] : [];
+    const wanted = searchTerm(text);
+    const holds = (name: string): boolean => searchable(name).includes(wanted);
+    let examined = 0;
+    for (const row of rows.slice(0, MAX_SEARCHED)) {
+      const matches = row.id !== named?.id && (holds(row.key) || holds(sessionName(row.key, channels)));
+      if (matches && found.length === limit) break;
+      if (matches) found.push(row);
+      examined++;
+    }
+    const last = rows[examined - 1];
+    const nextCursor = examined === rows.length ? null : last ? sessionCursor(last) : BEFORE_ALL;
+    return { items: found.map(sessionDto), nextCursor };
+  }
+}

@@ -1,0 +1,37 @@
+import { Controller, Post } from '@nestjs/common';
+import { ApiExtension } from '@nestjs/swagger';
+import { Problem } from '#contracts';
+import { CurrentCaller, type KeyHolder, Requires } from '../../tenancy/auth/access.js';
+import { CallerGone } from '../../infra/http/caller-gone.js';
+import { Documented } from '../../infra/http/documentation.js';
+import { Input } from '../../infra/http/input.js';
+import { BacktestService } from './backtest.service.js';
+import { BacktestDto, CreateBacktestDto } from './backtests.dto.js';
+
+@Controller('v1/backtests')
+export class BacktestsController {
+  constructor(private readonly backtests: BacktestService) {}
+
+  @Post()
+  @Requires('manage')
+  @ApiExtension('x-also-scopes', ['read'])
+  @Documented({
+    summary: 'Try a hook on stored events',
+    description: 'It delivers nothing and changes nothing. It shows events, so the key needs `read` as well.',
+    returns: BacktestDto,
+    refuses: ['not_found', 'rate_limited'],
+  })
+  run(
+    @CurrentCaller() caller: KeyHolder,
+    @Input(CreateBacktestDto) request: CreateBacktestDto,
+    @CallerGone() gone: AbortSignal,
+  ): Promise<BacktestDto> {
+    if (!caller.scopes.includes('read')) {
+      throw new Problem(
+        'forbidden',
+        'a backtest shows events, so it needs a key with the scope read as well as manage',
+      );
+    }
+    return this.backtests.run(caller, request, gone);
+  }
+}

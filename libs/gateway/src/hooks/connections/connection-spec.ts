@@ -1,0 +1,59 @@
+import { type Connection, invalidField } from '#contracts';
+import { credentialsOf, type Egress, restoreUrl } from '#egress';
+import { checkHeaders, headerValueFault, HIDDEN, hideHeaders, restoreHeaders } from '#hooks';
+import { checkKindStays } from '../../tenancy/configuration/changed-fields.js';
+import type { CreateConnectionDto, UpdateConnectionDto } from './connections.dto.js';
+
+export function newConnection(request: CreateConnectionDto): Connection {
+  const { name, kind, baseUrl, apiKey, headers = {}, timeoutMs = null, idleTimeoutMs = null } = request;
+  // An MCP address is the endpoint itself, and some servers answer only with the slash.
+  const address = kind === 'mcp' ? baseUrl : baseUrl?.replace(/(?<!\/)\/+$/, '');
+  return { name, kind, baseUrl: address || null, apiKey: apiKey || null, headers, timeoutMs, idleTimeoutMs };
+}
+
+/** Secrets do not follow a changed address: else whoever may edit a connection could have them sent to itself. */
+export function changedConnection(stored: Connection, request: UpdateConnectionDto): Connection {
+  checkKindStays('connection', stored, request);
+  const given = { ...stored, ...request };
+  const baseUrl = given.baseUrl && stored.baseUrl ? restoreUrl(given.baseUrl, stored.baseUrl) : given.baseUrl;
+  const changed = newConnection({ ...given, baseUrl });
+  const keepsKey = stored.apiKey !== null && (request.apiKey === undefined || request.apiKey === HIDDEN);
+  if (changed.baseUrl === stored.baseUrl) {
+    return {
+      ...changed,
+      apiKey: keepsKey ? stored.apiKey : changed.apiKey,
+      headers: restoreHeaders(changed.headers, stored.headers),
+    };
+  }
+  if (keepsKey) throw invalidField('apiKey', 'apiKey must be given again when baseUrl changes, or null to remove it');
+  if (Object.keys(stored.headers).length > 0 && !request.headers) {
+    throw invalidField('headers', 'headers must be given again when baseUrl changes, or {} to remove them');
+  }
+  return changed;
+}
+
+export function hiddenConnection(connection: Connection): Connection {
+  return { ...connection, apiKey: connection.apiKey && HIDDEN, headers: hideHeaders(connection.headers) };
+}
+
+export function checkConnection(connection: Connection, egress: Egress): Connection {
+  const { apiKey, headers } = connection;
+  const urlFault = baseUrlFault(connection, egress);
+  if (urlFault) throw invalidField('baseUrl', `baseUrl ${urlFault}`);
+  const keyFault = apiKey === null ? undefined : headerValueFault(apiKey);
+  if (keyFault) throw invalidField('apiKey', `apiKey ${keyFault}`);
+  checkHeaders(headers, 'headers');
+  for (const field of ['timeoutMs', 'idleTimeoutMs'] as const)
+    if (connection[field] && connection.kind !== 'mcp') throw invalidField(field, `${field} is only for the kind mcp`);
+  return connection;
+}
+
+function baseUrlFault({ kind, baseUrl }: Connection, egress: Egress): string | undefined {
+  if (baseUrl === null)
+    return kind === 'anthropic' || kind === 'openai' ? undefined : `is required for the kind ${kind}`;
+  const fault = egress.checkUrl(baseUrl);
+  if (fault) return `cannot be used: ${fault}`;
+  if (credentialsOf(baseUrl) !== undefined) return 'must not hold user:password@; put credentials in apiKey or headers';
+  // Paths are appended to it, except for MCP, where it is the endpoint itself.
+  return kind !== 'mcp' && /[?#]/.test(baseUrl) ? 'must have no query or fragment' : undefined;
+}

@@ -1,0 +1,116 @@
+import { Injectable } from '@nestjs/common';
+import { BUILT_IN_TYPES, Envelope, type HookEvent, isNotice, Json, NOTICE_TYPES, notFound } from '#contracts';
+import { delivered, type Evidence, FilterFailure, giveUp, HookFailure, judge, type Outcome } from '#hooks';
+import type { ActiveHook } from '../tenancy/configuration/active-hook.js';
+import { ConfigCacheStore } from '../tenancy/configuration/config-cache.store.js';
+import type { Caller } from '../tenancy/configuration/config-changes.store.js';
+import { attemptDto } from '../delivery/log/deliveries.dto.js';
+import type { TestEventDto } from '../events/history/events.dto.js';
+import { eventFrom } from '../events/ingest/posted-event.js';
+import type { TestResultDto } from './hooks.dto.js';
+import { HooksStore } from './hooks.store.js';
+import { attemptOf } from '../delivery/worker/attempts.service.js';
+import { KindCallerService } from '../delivery/kinds/kind-caller.service.js';
+import { RedactionService } from '../tenancy/redaction/redaction.service.js';
+
+const SAMPLE_TEXT = 'This is a test event from Hookline.';
+
+/** Calls one hook with a made-up event, whatever its state. It stores nothing and leaves its health alone. */
+@Injectable()
+export class HookTestService {
+  constructor(
+    private readonly configs: ConfigCacheStore,
+    private readonly hooks: HooksStore,
+    private readonly kinds: KindCallerService,
+    private readonly redaction: RedactionService,
+  ) {}
+
+  async send(caller: Caller, hookId: string, request: TestEventDto): Promise<TestResultDto> {
+    const { events } = (await this.hooks.find(caller.tenantId, hookId)).spec;
+    const hook = (await this.configs.current(caller.tenantId))?.hooks.get(hookId);
+    if (!hook) throw notFound('hook', hookId);
+    const type = request.type ?? sampleType(hook, events);
+    const data = request.data ?? Json.of(sampleData(type, request.reply?.text));
+    const metadata = (request.metadata ?? Json.EMPTY_OBJECT).with('test', Json.of(true));
+    const given = eventFrom({ ...request, type, data, metadata }, caller.actor, this.kinds.limits, {
+      allowNotice: true,
+    });
+    const event: HookEvent = { ...(await this.redaction.forHook(hook, given)), dryRun: true };
+    const mismatch = mismatchOf(hook, event);
+    // No sample fits every filter, and a test with one is there to try the receiver.
+    const triesReceiver = !request.data && !request.metadata && !(hook.mode === 'blocking' && hook.kind.local);
+    const startedAt = Date.now();
+    if (mismatch && !triesReceiver) {
+      const attempt = attemptDto(attemptOf(giveUp(mismatch), startedAt, 0));
+      return { ...attempt, ok: false, matches: false, mismatch, eventId: event.id, answer: null };
+    }
+    const began = performance.now();
+    const { outcome, answer } =
+      hook.mode === 'blocking' ? await this.ask(hook, event) : await this.deliver(hook, event);
+    const attempt = attemptDto(attemptOf(outcome, startedAt, performance.now() - began));
+    return {
+      ...attempt,
+      ok: outcome.result === 'delivered',
+      matches: !mismatch,
+      mismatch: mismatch && `${mismatch}; the hook was called only because this is a test`,
+      eventId: event.id,
+      answer: answer ?? null,
+      logs: outcome.logs,
+    };
+  }
+
+  private async deliver(hook: ActiveHook, event: HookEvent): Promise<{ outcome: Outcome; answer?: Json }> {
+    const batch = [Envelope.of({ ...event, verdict: 'allow' })];
+    const attempt = {
+      batch,
+      sync: hook.mode === 'sync',
+      uncertain: false,
+      signal: new AbortController().signal,
+      beforeSend(): void {},
+    };
+    return { outcome: await this.kinds.deliver(hook, this.timeoutOf(hook), attempt) };
+  }
+
+  private async ask(hook: ActiveHook, event: HookEvent): Promise<{ outcome: Outcome; answer?: Json }> {
+    let evidence: Evidence = {};
+    try {
+      const { answer, statusCode, response, logs } = await this.kinds.askForAnswer(
+        hook,
+        Envelope.of(event),
+        this.timeoutOf(hook),
+      );
+      evidence = { statusCode, response, logs };
+      judge(event, answer, this.kinds.limits);
+      return { outcome: delivered(evidence), answer };
+    } catch (error) {
+      if (!(error instanceof HookFailure)) throw error;
+      return { outcome: giveUp(error.message, { ...evidence, ...error.evidence }) };
+    }
+  }
+
+  private timeoutOf(hook: ActiveHook): number {
+    return Math.min(hook.timeoutMs, this.kinds.limits.chainMs);
+  }
+}
+
+/** Why the hook would not be called for a real event like this one. */
+function mismatchOf(hook: ActiveHook, event: HookEvent): string | null {
+  if (!hook.subscribesTo(event.type)) return `the type ${event.type} does not match the hook's events`;
+  if (hook.mode === 'blocking' && isNotice(event.type)) return 'a notice does not match any blocking hook';
+  const matched = hook.filter?.(event) ?? true;
+  if (!(matched instanceof FilterFailure)) return matched ? null : 'the filter does not match this event';
+  return hook.mode === 'blocking' ? `${matched.error}, which counts as ${hook.onFailure}` : matched.error;
+}
+
+function sampleData(type: string, replyText = SAMPLE_TEXT): object {
+  if (type === 'message.send') return { role: 'assistant', content: replyText };
+  if (type.startsWith('message.')) return { role: 'user', content: SAMPLE_TEXT };
+  if (type.startsWith('tool.') || type.startsWith('permission.'))
+    return { toolName: 'test', tool: { name: 'test' }, toolInput: {} };
+  return type.startsWith('agent.') ? { content: SAMPLE_TEXT } : {};
+}
+
+function sampleType(hook: ActiveHook, patterns: string[]): string {
+  const known = ['message.generate', ...BUILT_IN_TYPES, ...NOTICE_TYPES].find((type) => hook.subscribesTo(type));
+  return known ?? (patterns[0] as string).replace('*', 'test');
+}

@@ -1,0 +1,59 @@
+import { fileURLToPath } from 'node:url';
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import type { Access } from '../../tenancy/auth/access.js';
+import { noRoute, type ProblemFilter } from '../../infra/http/problems.js';
+import { type BuiltFile, readBuilt } from './files.js';
+
+const BUILT = fileURLToPath(new URL('../../../../../dashboard', import.meta.url));
+const NEVER_A_PAGE = /^(v1|assets|docs)(\/|$)/;
+const NOT_BUILT = 'Hookline is running, but its dashboard is not built. Run "npm run build". The API is at /docs.\n';
+
+const HEADERS = {
+  'content-security-policy': [
+    "default-src 'none'",
+    "script-src 'self'",
+    "style-src 'self'",
+    "img-src 'self' data: blob:",
+    "font-src 'self'",
+    "connect-src 'self'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+  ].join('; '),
+  'cross-origin-resource-policy': 'same-origin',
+  'permissions-policy': 'camera=(), geolocation=(), microphone=()',
+  // With `no-referrer`, some browsers would also blank the Origin that the cookie is checked against.
+  'referrer-policy': 'same-origin',
+  'x-content-type-options': 'nosniff',
+  'x-frame-options': 'DENY',
+};
+
+/** Answers each GET that no route takes: with a built file, with the page if a browser asks for one, or with a 404. */
+export function serveDashboard(fastify: FastifyInstance, problems: Pick<ProblemFilter, 'send'>, folder = BUILT): void {
+  const access: Access = { requires: 'nothing', standalone: true };
+  fastify.get<{ Params: { '*': string } }>(
+    '/*',
+    { config: { access }, errorHandler: (error, request, reply) => problems.send(error, request, reply) },
+    async (request, reply) => {
+      const name = request.params['*'];
+      const { accept, 'accept-encoding': encodings } = request.headers;
+      const file = await readBuilt(folder, name, encodings);
+      if (file) return send(reply, file, name.startsWith('assets/'));
+      if (NEVER_A_PAGE.test(name) || (name !== '' && !accept?.includes('text/html'))) throw noRoute(request);
+      const page = await readBuilt(folder, 'index.html', encodings);
+      return send(reply, page ?? { body: Buffer.from(NOT_BUILT), type: 'text/plain', encoding: 'identity' }, false);
+    },
+  );
+}
+
+function send(reply: FastifyReply, { body, type, encoding }: BuiltFile, hashed: boolean): FastifyReply {
+  return reply
+    .headers({
+      ...HEADERS,
+      ...(encoding !== 'identity' && { 'content-encoding': encoding }),
+      'cache-control': hashed ? 'public, max-age=31536000, immutable' : 'no-cache',
+      vary: hashed ? 'accept-encoding' : 'accept, accept-encoding',
+    })
+    .type(type)
+    .send(body);
+}

@@ -1,0 +1,64 @@
+import fc from 'fast-check';
+import { beforeAll, expect, test } from 'vitest';
+import { isTypeName } from '#contracts';
+import { checkPattern, decodeSecret } from '#hooks';
+import { describeApi } from './describe-api.js';
+
+let document: any;
+
+beforeAll(async () => void (document = JSON.parse(JSON.stringify(await describeApi()))));
+
+const operations = () => Object.values<any>(document.paths).flatMap((methods) => Object.values<any>(methods));
+
+/** The JSON of `root` and of every schema that it leads to. */
+function reachedFrom(root: unknown): string[] {
+  const texts = new Set([JSON.stringify(root)]);
+  for (const text of texts) {
+    for (const [, name] of text.matchAll(/"#\/components\/schemas\/(\w+)"/g)) {
+      expect(document.components.schemas).toHaveProperty(name!);
+      texts.add(JSON.stringify(document.components.schemas[name!]));
+    }
+  }
+  return [...texts];
+}
+
+test('the document has what linters ask for: a server, a licence, and a 4xx on every route', () => {
+  expect(document.servers).toMatchObject([{ url: '/' }]);
+  expect(document.info.license).toMatchObject({ name: 'MIT', url: expect.any(String) });
+  expect(operations().filter(({ responses }) => !responses[431])).toEqual([]);
+});
+
+test('no schema of an answer would refuse a later field or a long text', () => {
+  const answers = reachedFrom(operations().map(({ responses }) => responses));
+  expect(answers.length).toBeGreaterThan(100);
+  expect(answers.filter((text) => /"additionalProperties":false|"max(Length|Items)":\d/.test(text))).toEqual([]);
+});
+
+test('every optional query parameter may be empty', () => {
+  const optional = operations().flatMap(({ parameters }) =>
+    parameters.filter((each: any) => each.in === 'query' && !each.required),
+  );
+  expect(new Set(optional.map(({ allowEmptyValue }) => allowEmptyValue))).toEqual(new Set([true]));
+});
+
+const dotted = fc.string({ unit: fc.constantFrom('a', 'B', '_', '-', '.', '.', '*', ' ', 'é'), maxLength: 6 });
+const secrets = fc
+  .tuple(fc.uint8Array({ minLength: 20, maxLength: 68, size: 'max' }), fc.constantFrom('$&', '$&', 'B$2', '$1'))
+  .map(
+    ([key, ending]) =>
+      `whsec_${Buffer.from(key)
+        .toString('base64')
+        .replace(/(\w)(=*)$/, ending)}`,
+  );
+
+test.each<[string, (schemas: any) => any, fc.Arbitrary<string>, (text: string) => boolean]>([
+  ['an event type', (all) => all.PostEvent.properties.type, dotted, (text) => isTypeName(text.trim())],
+  ['an event pattern', (all) => all.CreateHook.properties.events.items, dotted, (text) => !checkPattern(text.trim())],
+  ['a signing secret', (all) => all.RotateSecret.properties.secret, secrets, (text) => Boolean(decodeSecret(text))],
+])('the pattern of %s takes exactly what its check takes', (_, schemaOf, texts, isTaken) => {
+  const pattern = new RegExp(schemaOf(document.components.schemas).pattern, 'u');
+  fc.assert(
+    fc.property(texts, (text) => pattern.test(text) === isTaken(text)),
+    { seed: 1, numRuns: 2000 },
+  );
+});

@@ -1,0 +1,55 @@
+import { Injectable } from '@nestjs/common';
+import { timeOfId } from '#contracts';
+import { Database, isDatabaseUnavailable, Metrics, Queues } from '#platform';
+import { EngineStore } from '../../delivery/engine/engine.store.js';
+import { databaseAway } from '../../infra/http/problems.js';
+
+/** Leaves out hooks that are paused, disabled or switched off: nothing is expected of them. */
+const HOOKS_IN_USE = `
+  SELECT count(*) FILTER (WHERE s.down_since IS NOT NULL AND s.failing_since IS NOT NULL)::int AS down,
+    min((SELECT min(id) FROM hookline.pending_deliveries WHERE hook_id = h.id AND status = 'pending')) AS "oldestId"
+  FROM hookline.hooks h JOIN hookline.hook_states s ON s.hook_id = h.id JOIN hookline.tenants t ON t.id = h.tenant_id
+  WHERE h.enabled AND NOT h.paused AND (t.hooks_enabled OR h.kind = 'channel')`;
+
+@Injectable()
+export class OperationsService {
+  constructor(
+    private readonly database: Database,
+    private readonly engine: EngineStore,
+    private readonly metrics: Metrics,
+    private readonly queues: Queues,
+  ) {}
+
+  /** A process without its queue is still ready: it accepts and delivers events, and a restart would not help. */
+  async checkReady(): Promise<{ queue?: 'down' }> {
+    if (this.database.isAway) throw databaseAway();
+    await this.database.query('SELECT 1');
+    return this.queues.isAway ? { queue: 'down' } : {};
+  }
+
+  async scrape(): Promise<string> {
+    const up = !this.database.isAway && (await this.measureBacklog());
+    this.metrics.databaseUp.set(Number(up));
+    this.metrics.queueUp.set(Number(!this.queues.isAway));
+    return this.metrics.registry.metrics();
+  }
+
+  private async measureBacklog(): Promise<boolean> {
+    try {
+      const [pending, due, [hooks]] = await Promise.all([
+        this.database.prisma.pendingDelivery.count(),
+        this.engine.sweep(),
+        this.database.query<{ down: number; oldestId: string | null }>(HOOKS_IN_USE),
+      ]);
+      const oldestMs = hooks?.oldestId ? Date.now() - timeOfId(hooks.oldestId).getTime() : 0;
+      this.metrics.oldestPendingSeconds.set(Math.max(oldestMs, 0) / 1000);
+      this.metrics.hooksDown.set(hooks?.down ?? 0);
+      this.metrics.pendingDeliveries.set(pending);
+      this.metrics.oldestDueSeconds.set(due.reduce((oldest, { overdueMs }) => Math.max(oldest, overdueMs), 0) / 1000);
+      return true;
+    } catch (error) {
+      if (isDatabaseUnavailable(error)) return false;
+      throw error;
+    }
+  }
+}

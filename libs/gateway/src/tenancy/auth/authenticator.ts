@@ -1,0 +1,149 @@
+import { isUtf8 } from 'node:buffer';
+import { Inject, Injectable } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { LRUCache } from 'lru-cache';
+import { type Actor, notFound, Problem } from '#contracts';
+import type { ServiceSettings } from '#platform';
+import { ConfigCacheStore } from '../configuration/config-cache.store.js';
+import { SCOPES, type Scope, type TenantConfig } from '../configuration/tenant-config.js';
+import { hashKey, KeysStore } from '../keys/keys.store.js';
+import { SETTINGS } from '../../infra/tokens.js';
+import { DASHBOARD_HEADER } from '../sign-ins/same-origin.js';
+import { SignInCookie } from '../sign-ins/sign-in-cookie.js';
+import { TenantsStore } from '../tenants/tenants.store.js';
+import type { Access, KeyHolder } from './access.js';
+
+type Needed = Exclude<Access['requires'], 'nothing'>;
+
+export const ADMIN: Actor = { type: 'key', id: 'admin', name: 'admin' };
+
+/** An idle tenant's cached hooks are checked before use, so that one changed long ago is not called. */
+const TRUST_CACHE_MS = 1000;
+const MAX_KNOWN_KEYS = 100_000;
+
+/** Node reads a header's bytes as Latin-1; most clients mean UTF-8. */
+export function headerText(request: FastifyRequest, name: string): string | undefined {
+  const value = request.headers[name];
+  if (typeof value !== 'string') return undefined;
+  const bytes = Buffer.from(value, 'latin1');
+  return isUtf8(bytes) ? bytes.toString() : value;
+}
+
+export function unknownKey(): Problem {
+  return new Problem('unauthorized', 'the API key is not known; it may have been revoked');
+}
+
+/** Finds who is calling, before the body is read. */
+@Injectable()
+export class Authenticator {
+  private readonly adminHash: string;
+  private readonly tenantByKey = new LRUCache<string, string>({
+    maxSize: MAX_KNOWN_KEYS,
+    sizeCalculation: (): number => 1,
+  });
+
+  constructor(
+    private readonly configs: ConfigCacheStore,
+    private readonly keys: KeysStore,
+    private readonly tenants: TenantsStore,
+    private readonly cookie: SignInCookie,
+    @Inject(SETTINGS) settings: ServiceSettings,
+  ) {
+    this.adminHash = hashKey(settings.adminKey);
+  }
+
+  /** Returns a promise only when it must ask the database. */
+  authenticate(request: FastifyRequest, { requires, ingests }: Access): void | Promise<void> {
+    if (requires === 'nothing') return;
+    const { headers } = request;
+    if (headers.authorization === undefined && headers[DASHBOARD_HEADER]) return this.admitBrowser(request, requires);
+    // Hashes are compared, not keys, so the time that a comparison takes tells nothing of a key.
+    return this.admitKey(request, hashKey(bearerOf(request)), requires, ingests);
+  }
+
+  private async admitBrowser(request: FastifyRequest, requires: Needed): Promise<void> {
+    const hash = await this.cookie.keyHashIn(request.headers);
+    if (!hash) throw new Problem('unauthorized', 'you are not signed in, or no longer; sign in again');
+    return this.admitKey(request, hash, requires);
+  }
+
+  private admitKey(request: FastifyRequest, hash: string, requires: Needed, ingests?: boolean): void | Promise<void> {
+    if (hash === this.adminHash) return requires === 'admin' ? undefined : this.admitAdmin(request, requires);
+    const tenantId = ingests ? this.tenantByKey.get(hash) : undefined;
+    const cached = tenantId === undefined ? undefined : this.configs.cached(tenantId);
+    if (cached?.keys.has(hash) && performance.now() - cached.confirmedAt < TRUST_CACHE_MS) {
+      try {
+        return admit(request, holderOf(cached, hash, requires));
+      } catch {
+        // Only the database may refuse: another process may just have given the key its scope.
+      }
+    }
+    return this.configOf(hash).then((config) => admit(request, holderOf(config, hash, requires)));
+  }
+
+  /** For a WebSocket's handshake, which no route's guard sees. */
+  async holderFor(request: Pick<FastifyRequest, 'headers'>, scope: Scope): Promise<KeyHolder> {
+    const hash = hashKey(bearerOf(request));
+    if (hash === this.adminHash) throw new Problem('forbidden', `this needs a tenant's key with the scope ${scope}`);
+    return holderOf(await this.configOf(hash), hash, [scope]);
+  }
+
+  private async configOf(hash: string): Promise<TenantConfig | undefined> {
+    const tenantId = this.tenantByKey.get(hash) ?? (await this.keys.ownerOf(hash));
+    if (tenantId === undefined) return undefined;
+    this.tenantByKey.set(hash, tenantId);
+    return this.configs.current(tenantId);
+  }
+
+  private async admitAdmin(request: FastifyRequest, requires: Needed): Promise<void> {
+    const name = headerText(request, 'hookline-tenant');
+    if (!name) {
+      if (requires === 'key') return;
+      throw new Problem(
+        'tenant_required',
+        "the admin key needs the header Hookline-Tenant: <id or externalId> here; or use a tenant's key",
+      );
+    }
+    const tenantId = await this.tenants.idOf(name);
+    const config = tenantId === undefined ? undefined : await this.configs.current(tenantId);
+    if (!config) throw notFound('tenant', name);
+    request.caller = { tenantId: config.tenantId, actor: ADMIN, scopes: SCOPES, config, recheck(): void {} };
+  }
+}
+
+export function bearerOf({ headers }: Pick<FastifyRequest, 'headers'>): string {
+  const key = /^bearer\s+(.+)$/i.exec(headers.authorization ?? '')?.[1];
+  if (!key) throw new Problem('unauthorized', 'send an API key in the header Authorization: Bearer <key>');
+  return key;
+}
+
+function holderOf(config: TenantConfig | undefined, hash: string, requires: Needed): KeyHolder {
+  const key = config?.keys.get(hash);
+  if (!config || !key) throw unknownKey();
+  if (requires === 'admin') throw new Problem('forbidden', 'only the admin key may do this');
+  if (requires !== 'key' && !requires.some((scope) => key.scopes.includes(scope))) {
+    throw new Problem(
+      'forbidden',
+      `this needs a key with the scope ${requires.join(' or ')}; this one has ${key.scopes.join(', ')}`,
+    );
+  }
+  const { actor, scopes } = key;
+  return {
+    tenantId: config.tenantId,
+    actor,
+    scopes,
+    config,
+    recheck: (newer): void => void holderOf(newer, hash, requires),
+  };
+}
+
+function admit(request: FastifyRequest, holder: KeyHolder): void {
+  const named = headerText(request, 'hookline-tenant');
+  if (named && named !== holder.tenantId && named !== holder.config.tenant.externalId) {
+    throw new Problem(
+      'forbidden',
+      'only the admin key may act as another tenant; leave out the header Hookline-Tenant',
+    );
+  }
+  request.caller = holder;
+}

@@ -1,0 +1,117 @@
+import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { Problem } from '#contracts';
+import { Database, type Log, type Settings } from '#platform';
+import { LOG, SETTINGS } from '../../infra/tokens.js';
+import type { Access } from './access.js';
+import { trackMethods, wrongMethod } from '../../infra/http/allowed-methods.js';
+import { Authenticator } from './authenticator.js';
+import { hideUrlsFromReaders } from './hide-urls.js';
+import { LargeBodies } from '../../infra/http/large-bodies.js';
+import { bodyTooLarge, databaseAway, noRoute, pathOf, type ProblemFilter } from '../../infra/http/problems.js';
+
+/** The last two are what curl and fetch send when they are not told otherwise. */
+const JSON_TYPES = /^(application\/([\w.-]+\+)?json|application\/x-www-form-urlencoded|text\/plain) *(;|$)/i;
+const DOCUMENTATION_ROUTES = /^\/(docs|openapi\.json)/;
+const QUIET_ROUTES = new Set(['/healthz', '/readyz', '/metrics']);
+
+/** What every request passes before its body is read: the key, the limits, and at the end a line in the log. */
+@Injectable()
+export class Gate implements OnApplicationBootstrap {
+  private readonly bodies: LargeBodies;
+  private routeOtherMethods?: () => void;
+
+  constructor(
+    private readonly authenticator: Authenticator,
+    private readonly database: Database,
+    @Inject(SETTINGS) private readonly settings: Settings,
+    @Inject(LOG) private readonly log: Log,
+  ) {
+    this.bodies = new LargeBodies(settings.pendingBytes);
+  }
+
+  install(fastify: FastifyInstance, problems: ProblemFilter): void {
+    const { limits } = this.settings;
+    fastify.decorate('limits', limits);
+    fastify.decorateRequest('caller', undefined);
+    fastify.decorateRequest('fallback', undefined);
+    fastify.decorateRequest('eventId', undefined);
+    // Bodies stay bytes: each route reads them as exact JSON.
+    fastify.removeAllContentTypeParsers();
+    fastify.addContentTypeParser('application/json', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
+    fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
+    this.routeOtherMethods = trackMethods(fastify);
+    fastify.addHook('onRoute', (route) => {
+      route.bodyLimit = limits[route.config?.access?.bodyLimit ?? 'eventBytes'];
+      // An event's answer holds no URL, and would pay for the step.
+      if (!route.config?.access?.ingests) route.onSend = [route.onSend ?? [], hideUrlsFromReaders].flat();
+    });
+    fastify.addHook('onRequest', (request, reply, done) => {
+      const refuse = (error: unknown): void => problems.send(error, request, reply);
+      reply.header('x-request-id', request.id);
+      try {
+        const pending = this.admit(request, reply);
+        if (pending) return void pending.then(() => done(), refuse);
+      } catch (error) {
+        return refuse(error);
+      }
+      done();
+    });
+    fastify.addHook('onResponse', (request, reply, done) => {
+      this.logRequest(request, reply);
+      done();
+    });
+  }
+
+  /** Nest has added all its routes by then. */
+  onApplicationBootstrap(): void {
+    this.routeOtherMethods?.();
+  }
+
+  private admit(request: FastifyRequest, reply: FastifyReply): void | Promise<void> {
+    const { config, url, bodyLimit } = request.routeOptions;
+    const access: Access | undefined = config.access;
+    if (url === undefined) throw noRoute(request);
+    if (!access) {
+      if (config.allow) throw wrongMethod(request, reply, config.allow);
+      if (DOCUMENTATION_ROUTES.test(url)) return;
+      throw new Problem('forbidden', 'this route does not say who may use it, so nobody may');
+    }
+    if (access.fallback && request.headers.authorization) request.fallback = access.fallback(request.raw);
+    if (this.database.isAway && !access.standalone) throw databaseAway();
+    const pending = this.authenticator.authenticate(request, access);
+    return pending ? pending.then(() => this.check(request, reply, bodyLimit)) : this.check(request, reply, bodyLimit);
+  }
+
+  private check(request: FastifyRequest, reply: FastifyReply, bodyLimit: number): void {
+    const { headers } = request;
+    // PostgreSQL refuses NUL in text, and nothing has it in its name.
+    if (pathOf(request).includes('%00')) throw new Problem('not_found', 'nothing has a NUL character in its name');
+    const length = headers['transfer-encoding'] ? bodyLimit : Number(headers['content-length'] ?? 0);
+    if (length === 0) return;
+    if (length > bodyLimit) throw bodyTooLarge(bodyLimit);
+    if (headers['content-type'] && !JSON_TYPES.test(headers['content-type'])) {
+      throw new Problem('unsupported_media_type', 'send the body as JSON, with Content-Type: application/json');
+    }
+    if ((headers['content-encoding'] ?? 'identity') !== 'identity') {
+      throw new Problem('unsupported_media_type', 'send the body uncompressed, with no Content-Encoding');
+    }
+    if (headers['transfer-encoding']) this.bodies.admitChunked(request, reply, bodyLimit);
+    else this.bodies.admit(request, reply, length);
+  }
+
+  /** The route and not the path, since a path can hold a session key. */
+  private logRequest(request: FastifyRequest, reply: FastifyReply): void {
+    const route = request.routeOptions.url;
+    const line = {
+      requestId: request.id,
+      tenantId: request.caller?.tenantId,
+      eventId: request.eventId,
+      method: request.method,
+      route,
+      status: reply.statusCode,
+      ms: Math.round(reply.elapsedTime),
+    };
+    this.log[route !== undefined && QUIET_ROUTES.has(route) ? 'debug' : 'info'](line, 'request');
+  }
+}

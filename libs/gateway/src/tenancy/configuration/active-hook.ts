@@ -1,0 +1,113 @@
+import { type HookMode, Json, messageOf, parseShape, stringify } from '#contracts';
+import {
+  Breaker,
+  type ChainHook,
+  compileFilter,
+  compilePatterns,
+  decodeSecret,
+  type Filter,
+  FilterFailure,
+  type Kind,
+  kindNamed,
+  type Policy,
+} from '#hooks';
+import type { Rows, Vault } from '#platform';
+import { RequestRecords } from './request-records.js';
+import type { Subscription } from '../../delivery/subscription.js';
+
+export interface SigningSecret {
+  secret: string;
+  /** Set on one that a rotation replaced. */
+  expiresAt?: number;
+}
+
+/** A stored filter that this release cannot compile must fail its own hook, not the tenant's whole configuration. */
+export function filterOf(source: string | null, mode?: HookMode): Filter | undefined {
+  if (source === null) return undefined;
+  try {
+    return compileFilter(source, mode);
+  } catch (error) {
+    return () => new FilterFailure(messageOf(error));
+  }
+}
+
+/** Read through its shape, so that fields which hold exact JSON come back as such. */
+export function configOf(row: Rows.Hook, vault: Vault): object {
+  return parseShape(kindNamed(row.kind).config, Json.trusted(vault.decryptText(row.config, row.id)));
+}
+
+/** A hook ready to run: decrypted and compiled once for each revision. */
+export class ActiveHook implements ChainHook, Subscription {
+  readonly id: string;
+  readonly tenantId: string;
+  readonly revision: number;
+  readonly name: string;
+  readonly kind: Kind;
+  readonly config: object;
+  readonly configText: string;
+  readonly mode: HookMode;
+  readonly priority: number;
+  readonly local: boolean;
+  readonly stores: boolean;
+  readonly verdicts: readonly string[];
+  readonly filter?: Filter;
+  readonly shadow: boolean;
+  readonly enabled: boolean;
+  readonly paused: boolean;
+  readonly ordered: boolean;
+  readonly timeoutMs: number;
+  readonly onFailure: 'allow' | 'block';
+  readonly retryDelaysMs: readonly number[];
+  readonly concurrency: number;
+  readonly rateLimit: number | null;
+  readonly subscribesTo: (type: string) => boolean;
+  /** For calls made while the caller waits. Workers share theirs through the database. */
+  readonly breaker = new Breaker();
+  /** Unset for a kind whose attempt is not one request. */
+  readonly requests?: RequestRecords;
+  private readonly secrets: { key: Buffer; expiresAt: number }[];
+  private compiled?: Policy;
+
+  constructor(row: Rows.Hook, vault: Vault) {
+    this.id = row.id;
+    this.tenantId = row.tenantId;
+    this.revision = row.revision;
+    this.name = row.name;
+    this.kind = kindNamed(row.kind);
+    this.config = configOf(row, vault);
+    this.configText = stringify(this.config);
+    this.mode = row.mode as HookMode;
+    this.priority = row.priority;
+    this.local = this.kind.local ?? false;
+    this.stores = this.kind.startsRuns ?? false;
+    this.verdicts = row.verdicts;
+    this.filter = filterOf(row.filter, this.mode);
+    this.shadow = row.shadow;
+    this.enabled = row.enabled;
+    this.paused = row.paused;
+    this.ordered = row.ordered;
+    this.timeoutMs = row.timeoutMs;
+    this.onFailure = row.onFailure === 'allow' ? 'allow' : 'block';
+    this.retryDelaysMs = row.retryDelaysMs;
+    this.concurrency = row.concurrency;
+    this.rateLimit = row.rateLimit;
+    this.subscribesTo = compilePatterns(row.events);
+    const outline = this.kind.outlineRequest?.bind(this.kind, this.config);
+    this.requests = outline && new RequestRecords(outline, row.id, vault);
+    const secrets = row.secrets ? vault.decrypt<SigningSecret[]>(row.secrets, row.id) : [];
+    this.secrets = secrets.map(({ secret, expiresAt = Infinity }) => ({
+      key: decodeSecret(secret) as Buffer,
+      expiresAt,
+    }));
+  }
+
+  /** Compiled when first needed: workers load every hook, and never judge. */
+  get policy(): Policy | undefined {
+    return (this.compiled ??= this.kind.policy?.(this.config));
+  }
+
+  signingKeys(): Buffer[] {
+    const now = Date.now();
+    return this.secrets.filter(({ expiresAt }) => expiresAt > now).map(({ key }) => key);
+  }
+}

@@ -1,0 +1,96 @@
+import type { MessageProgress } from '#chat';
+import { Problem } from '#contracts';
+import type { Transaction, Vault } from '#platform';
+import { AGENT_DEFAULTS, type AgentSpec } from '../../agents/agents/agents.dto.js';
+import { configOf } from './active-hook.js';
+import { agentNeeds, brokenBy, type NameChange, type Referrers, whoUses } from './references.js';
+
+const PAGE = 100;
+
+/** Within a change of configuration, refuses to rename or delete a thing that others would then miss. */
+export async function checkUnused(
+  transaction: Transaction,
+  vault: Vault,
+  tenantId: string,
+  change: NameChange,
+): Promise<void> {
+  const { resource, newName } = change;
+  const users = brokenBy(change, await referrersOf(transaction, vault, tenantId));
+  if (users.length > 0) {
+    const those = users.length > 1 ? 'those' : 'that';
+    const hint = newName ? '. A filter, a script or a list of tools may have both names meanwhile' : '';
+    throw new Problem('wrong_state', `${whoUses(users)} this ${resource}; change or delete ${those} first${hint}`);
+  }
+  // A deletion does not wait: it may be meant to stop that work, which then fails and says why.
+  const waiting = newName ? await unfinishedWork(transaction, vault, tenantId, change) : [];
+  if (waiting.length > 0)
+    throw new Problem('wrong_state', `${whoUses(waiting)} this ${resource}; wait for that work to end, or cancel it`);
+}
+
+/** Within a change, for what was checked before it: its connection or agent may have gone since. */
+export async function checkStillThere(
+  { prisma }: Transaction,
+  tenantId: string,
+  config: { connection?: string; memoryConnection?: string | null; agent?: string },
+): Promise<void> {
+  const gone = (resource: string, name: string): Problem =>
+    new Problem('wrong_state', `${resource} ${JSON.stringify(name)} was just renamed or deleted; name another`);
+  const { connection, memoryConnection, agent } = config;
+  for (const name of [connection, memoryConnection])
+    if (name && (await prisma.connection.count({ where: { tenantId, name } })) === 0) throw gone('connection', name);
+  if (agent && (await prisma.agent.count({ where: { tenantId, name: agent } })) === 0) throw gone('agent', agent);
+}
+
+async function referrersOf({ prisma }: Transaction, vault: Vault, tenantId: string): Promise<Referrers> {
+  const query = { where: { tenantId }, orderBy: { id: 'asc' } } as const;
+  const hooks = await prisma.hook.findMany(query);
+  const agents = await prisma.agent.findMany(query);
+  const commands = await prisma.command.findMany({ ...query, select: { name: true, connection: true, agent: true } });
+  return {
+    hook: hooks.map((row) => ({ ...row, config: configOf(row, vault) as Record<string, unknown> })),
+    agent: agents.map((row) => ({
+      ...AGENT_DEFAULTS,
+      ...vault.decrypt<Partial<AgentSpec>>(row.settings, row.id),
+      ...row,
+    })),
+    command: commands.map(({ name, ...config }) => ({ name, config })),
+    channel: await prisma.channel.findMany({ ...query, select: { name: true, agent: true } }),
+  };
+}
+
+/** A run keeps the names that its agent had when it was posted, and a queued message the name of its agent. */
+async function unfinishedWork(
+  { prisma }: Transaction,
+  vault: Vault,
+  tenantId: string,
+  change: NameChange,
+): Promise<string[]> {
+  const where = { tenantId, finishedAt: null };
+  if (change.resource === 'agent') {
+    const messages = paged(({ id, ...page }) =>
+      prisma.message.findMany({ ...page, where: { ...where, id, runId: null }, select: { id: true, progress: true } }),
+    );
+    for await (const { id, progress } of messages)
+      if (vault.decrypt<MessageProgress>(progress, id).agent === change.name) return [`the queued message ${id}`];
+  } else if (change.resource === 'tool' || change.resource === 'connection') {
+    const runs = paged(({ id, ...page }) =>
+      prisma.run.findMany({ ...page, where: { ...where, id }, select: { id: true, task: true } }),
+    );
+    for await (const { id, task } of runs) {
+      const { agent } = vault.decrypt<{ agent: AgentSpec }>(task, id);
+      if (agentNeeds(agent, change)) return [`the unfinished run ${id} of agent ${JSON.stringify(agent.name)}`];
+    }
+  }
+  return [];
+}
+
+/** A few at a time, since each may be as large as an event. */
+async function* paged<Row extends { id: string }>(
+  read: (page: { id: { gt: string }; take: number; orderBy: { id: 'asc' } }) => Promise<Row[]>,
+): AsyncGenerator<Row> {
+  for (let after: string | undefined = ''; after !== undefined;) {
+    const rows: Row[] = await read({ id: { gt: after }, take: PAGE, orderBy: { id: 'asc' } });
+    yield* rows;
+    after = rows[PAGE - 1]?.id;
+  }
+}

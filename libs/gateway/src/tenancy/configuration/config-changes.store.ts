@@ -1,0 +1,78 @@
+import { Injectable } from '@nestjs/common';
+import { type Actor, notFound } from '#contracts';
+import { Database, type Transaction } from '#platform';
+import { Announcer } from '../../delivery/engine/announcer.js';
+import { TENANT_LOCK, TURNSTILE_LOCK } from '../../infra/advisory-locks.js';
+import { type Notice, NoticesStore } from '../../delivery/notices/notices.store.js';
+import { ConfigCacheStore } from './config-cache.store.js';
+import type { Precondition } from './versions.js';
+
+/** Who acts, and in which tenant. */
+export interface Caller extends Precondition {
+  tenantId: string;
+  actor: Actor;
+}
+
+/** What a `hookline.config.changed` notice says. It names fields and never gives their values. */
+export interface ConfigChange {
+  resource: string;
+  action: string;
+  id: string;
+  name?: string;
+  fields?: string[];
+}
+
+export interface ConfigTransaction extends Transaction {
+  changed(change: ConfigChange): void;
+  raise(notice: Notice): void;
+}
+
+const LOCK = `SELECT pg_advisory_xact_lock(${TURNSTILE_LOCK}, hashtext($1))::text AS turnstile,
+  pg_advisory_xact_lock(${TENANT_LOCK}, hashtext($1))::text AS tenant`;
+const HOLD_OFF = `SELECT pg_advisory_xact_lock_shared(${TURNSTILE_LOCK}, hashtext($1)), pg_sleep(0.15)`;
+
+/** The one way to change a tenant's configuration. */
+@Injectable()
+export class ConfigChangesStore {
+  private readonly holdingOff = new Set<string>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly notices: NoticesStore,
+    private readonly cache: ConfigCacheStore,
+    private readonly announcer: Announcer,
+  ) {}
+
+  /**
+   * Runs alone: no other change and no commit of the tenant's events overlaps it. So once it returns, nothing
+   * matched against the old configuration can still be stored. The work must not call out or wait.
+   */
+  async change<Result>(caller: Caller, work: (transaction: ConfigTransaction) => Promise<Result>): Promise<Result> {
+    const { tenantId, actor } = caller;
+    const [result, deliveries] = await this.database.transaction(async (transaction) => {
+      await transaction.query(LOCK, [tenantId]);
+      const data = { configVersion: { increment: 1 } };
+      const { count } = await transaction.prisma.tenant.updateMany({ where: { id: tenantId }, data });
+      if (count === 0) throw notFound('tenant', tenantId);
+      const notices: Notice[] = [];
+      const done = await work({
+        ...transaction,
+        raise: (notice): void => void notices.push(notice),
+        changed: (change): void =>
+          void notices.push({ type: 'hookline.config.changed', actor, data: { ...change, actor } }),
+      });
+      return [done, await this.notices.raise(transaction, tenantId, notices)] as const;
+    });
+    this.cache.doubt(tenantId);
+    this.announcer.announce(deliveries);
+    return result;
+  }
+
+  /** Keeps changes out for a moment, so that an unbroken run of them cannot starve the tenant's events. */
+  holdOff(tenantId: string): void {
+    if (this.holdingOff.has(tenantId)) return;
+    this.holdingOff.add(tenantId);
+    const done = (): boolean => this.holdingOff.delete(tenantId);
+    this.database.query(HOLD_OFF, [tenantId]).then(done, done);
+  }
+}

@@ -1,0 +1,66 @@
+import { randomBytes } from 'node:crypto';
+import { Inject, Injectable } from '@nestjs/common';
+import { Database, type Rows, type ServiceSettings } from '#platform';
+import { hashKey } from '../keys/keys.store.js';
+import { SETTINGS } from '../../infra/tokens.js';
+
+export const LIFETIME_MS = { cookie: 7 * 86_400_000, link: 15 * 60_000 };
+/** Of each form. One more ends the oldest. */
+const MAX_PER_KEY = 100;
+
+type Form = keyof typeof LIFETIME_MS;
+type Row = Rows.SignIn & { key: { hash: string } | null };
+
+const WITH_KEY = { key: { select: { hash: true } } };
+
+/** Tokens that stand for a key: in a browser's cookie, or in a one-time link. Only their hashes are stored. */
+@Injectable()
+export class SignInsStore {
+  private readonly adminHash: string;
+
+  constructor(
+    private readonly database: Database,
+    @Inject(SETTINGS) settings: ServiceSettings,
+  ) {
+    this.adminHash = hashKey(settings.adminKey);
+  }
+
+  /** Undefined if no key has that hash. */
+  async create(form: Form, keyHash: string): Promise<{ token: string; expiresAt: Date } | undefined> {
+    const { apiKey, signIn } = this.database.prisma;
+    const keyId = keyHash === this.adminHash ? null : (await apiKey.findUnique({ where: { hash: keyHash } }))?.id;
+    if (keyId === undefined) return undefined;
+    const token = randomBytes(24).toString('hex');
+    const expiresAt = new Date(Date.now() + LIFETIME_MS[form]);
+    const surplus = await signIn.findMany({
+      where: { keyId, form },
+      orderBy: { expiresAt: 'desc' },
+      skip: MAX_PER_KEY - 1,
+    });
+    await signIn.deleteMany({
+      where: { OR: [{ expiresAt: { lte: new Date() } }, { hash: { in: surplus.map(({ hash }) => hash) } }] },
+    });
+    const adminProof = keyId === null ? this.adminProof(token) : null;
+    await signIn.create({ data: { hash: hashKey(token), form, keyId, adminProof, expiresAt } });
+    return { token, expiresAt };
+  }
+
+  /** The hash of the key that a token stands for, while it does. */
+  async keyHashOf(form: Form, token: string): Promise<string | undefined> {
+    const row: Row | null = await this.database.prisma.signIn.findFirst({
+      where: { hash: hashKey(token), form, expiresAt: { gt: new Date() } },
+      include: WITH_KEY,
+    });
+    return row?.adminProof === this.adminProof(token) ? this.adminHash : row?.key?.hash;
+  }
+
+  /** Of several callers with the same token, one gets true. */
+  async end(form: Form, token: string): Promise<boolean> {
+    return (await this.database.prisma.signIn.deleteMany({ where: { hash: hashKey(token), form } })).count > 0;
+  }
+
+  /** Ties a token to the present admin key, and without the token says nothing of that key. */
+  private adminProof(token: string): string {
+    return hashKey(token + this.adminHash);
+  }
+}

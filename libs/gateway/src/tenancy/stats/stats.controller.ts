@@ -1,0 +1,30 @@
+import { Controller, Get } from '@nestjs/common';
+import type { Caller } from '../configuration/config-changes.store.js';
+import { CurrentCaller, Requires } from '../auth/access.js';
+import { Documented } from '../../infra/http/documentation.js';
+import { Criteria } from '../../infra/http/input.js';
+import { RANGES } from './buckets.js';
+import { periodsDto, StatsDto, StatsQuery } from './stats.dto.js';
+import { StatsStore } from './stats.store.js';
+
+@Controller('v1/stats')
+export class StatsController {
+  constructor(private readonly stats: StatsStore) {}
+
+  @Get()
+  @Requires('read')
+  @Documented({
+    summary: "Get the tenant's statistics over time",
+    description: 'They lag by about a second. Percentiles are estimates, from a histogram.',
+    returns: StatsDto,
+  })
+  async find(
+    @CurrentCaller() { tenantId }: Caller,
+    @Criteria(StatsQuery) { range = 'day' }: StatsQuery,
+  ): Promise<StatsDto> {
+    const { seconds } = RANGES[range];
+    const { from, buckets, backlog } = await this.stats.series(tenantId, range);
+    const failingHooks = await this.stats.failingHooks(tenantId);
+    return { periodSeconds: seconds, ...periodsDto(buckets, from, seconds), backlog, failingHooks };
+  }
+}

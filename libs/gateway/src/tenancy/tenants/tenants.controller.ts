@@ -1,0 +1,59 @@
+import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
+import type { Precondition } from '../configuration/versions.js';
+import { RequiresAdmin } from '../auth/access.js';
+import { ADMIN } from '../auth/authenticator.js';
+import { Documented } from '../../infra/http/documentation.js';
+import { Criteria, Input } from '../../infra/http/input.js';
+import { type Page, PageQuery, pageShape } from '../../infra/http/paging.js';
+import { ConditionalCaller } from '../../infra/http/preconditions.js';
+import { CreateTenantDto, NewTenantDto, TenantDto, UpdateTenantDto } from './tenants.dto.js';
+import { TenantsService } from './tenants.service.js';
+
+@Controller('v1/tenants')
+export class TenantsController {
+  constructor(private readonly tenants: TenantsService) {}
+
+  @Post()
+  @RequiresAdmin()
+  @Documented({
+    summary: 'Make a tenant and its first key',
+    status: 201,
+    returns: NewTenantDto,
+    refuses: ['already_exists'],
+  })
+  create(@Input(CreateTenantDto) request: CreateTenantDto): Promise<NewTenantDto> {
+    return this.tenants.create(request);
+  }
+
+  @Get()
+  @RequiresAdmin()
+  @Documented({ summary: 'List tenants', returns: pageShape(TenantDto) })
+  list(@Criteria(PageQuery) query: PageQuery): Promise<Page<TenantDto>> {
+    return this.tenants.list(query);
+  }
+
+  @Get(':id')
+  @RequiresAdmin()
+  @Documented({ summary: 'Get a tenant by id or externalId', returns: TenantDto })
+  find(@Param('id') id: string): Promise<TenantDto> {
+    return this.tenants.find(id);
+  }
+
+  @Patch(':id')
+  @RequiresAdmin()
+  @Documented({ summary: 'Change a tenant', returns: TenantDto, refuses: ['already_exists'] })
+  update(
+    @ConditionalCaller() { ifMatch }: Precondition,
+    @Param('id') id: string,
+    @Input(UpdateTenantDto) request: UpdateTenantDto,
+  ): Promise<TenantDto> {
+    return this.tenants.update({ actor: ADMIN, ifMatch }, id, request);
+  }
+
+  @Delete(':id')
+  @RequiresAdmin()
+  @Documented({ summary: 'Delete a tenant and all that it owns' })
+  remove(@Param('id') id: string): Promise<void> {
+    return this.tenants.remove(ADMIN, id);
+  }
+}

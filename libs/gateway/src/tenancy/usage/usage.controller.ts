@@ -1,0 +1,23 @@
+import { Controller, Get } from '@nestjs/common';
+import type { Caller } from '../configuration/config-changes.store.js';
+import { CurrentCaller, Requires } from '../auth/access.js';
+import { Documented } from '../../infra/http/documentation.js';
+import { Criteria } from '../../infra/http/input.js';
+import { type Page, pageShape } from '../../infra/http/paging.js';
+import { UsageDto, UsageQuery } from './usage.dto.js';
+import { UsageStore } from './usage.store.js';
+
+@Controller('v1/usage')
+export class UsageController {
+  constructor(private readonly usage: UsageStore) {}
+
+  @Get()
+  @Requires('read')
+  @Documented({
+    summary: 'List the tokens that each hook and agent used each day, the latest first',
+    returns: pageShape(UsageDto),
+  })
+  list(@CurrentCaller() caller: Caller, @Criteria(UsageQuery) query: UsageQuery): Promise<Page<UsageDto>> {
+    return this.usage.list(caller.tenantId, query);
+  }
+}

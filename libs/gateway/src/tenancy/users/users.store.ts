@@ -1,0 +1,94 @@
+import { Injectable } from '@nestjs/common';
+import { type HookEvent, type Json, userIdOf } from '#contracts';
+import { DEFAULT_REPLACEMENT, type User, type Users } from '#hooks';
+import { Database, type Rows, Vault } from '#platform';
+import { ConfigCacheStore } from '../configuration/config-cache.store.js';
+import { eventOf } from './event-row.js';
+import type { StoredTask } from '../../agents/runs/run-record.js';
+import { isMaskedId } from './masked-id.js';
+import { senderOfRun } from './released-users.js';
+import type { ShownUser } from './shown-user.js';
+import { SpeakerClaimsStore } from './speaker-claims.store.js';
+
+type EventRow = Pick<Rows.Event, 'id' | 'body' | 'userKey'>;
+
+/** How many of a user's latest events are searched for a message. */
+const RECENT_EVENTS = 100;
+
+/**
+ * Says whose an event is. A user is known by a key: a keyed hash of the `metadata.userId` that came in. Hooks may
+ * rewrite that id, but not the key, which is stored beside each event, run, message and memory.
+ */
+@Injectable()
+export class UsersStore {
+  constructor(
+    private readonly database: Database,
+    private readonly vault: Vault,
+    private readonly configs: ConfigCacheStore,
+    private readonly claims: SpeakerClaimsStore,
+  ) {}
+
+  /** Stored memories are filed under this very hash, so its label cannot change. */
+  keyOf(tenantId: string, userId: string): string {
+    return this.vault.digest(JSON.stringify(['memory', tenantId, userId])).toString('base64url', 0, 24);
+  }
+
+  /** The key of the user whom this metadata names, or null for nobody. */
+  identify(tenantId: string, metadata: Json): string | null {
+    const userId = userIdOf(metadata);
+    return userId === null || this.isMasked(tenantId, userId) ? null : this.keyOf(tenantId, userId);
+  }
+
+  isMasked(tenantId: string, userId: string): boolean {
+    return isMaskedId(userId, this.configs.cached(tenantId));
+  }
+
+  /** What the tenant's hooks may ask. */
+  lentTo(tenantId: string): Users {
+    return {
+      keyOf: (userId) => this.keyOf(tenantId, userId),
+      of: (event) => this.userOf(tenantId, event),
+      asStored: (user) => this.asStored(tenantId, user),
+      mayUseIds: (connection, prefix) => this.claims.mayUseIds(tenantId, connection, prefix),
+    };
+  }
+
+  /** The user of a stored event. */
+  async ofEvent(tenantId: string, eventId: string): Promise<ShownUser | null> {
+    const [row] = await this.database.query<EventRow>(
+      `SELECT id, body, user_key AS "userKey" FROM hookline.events
+       WHERE tenant_id = $1 AND id = $2 AND user_key IS NOT NULL`,
+      [tenantId, eventId],
+    );
+    const event = row && eventOf(row);
+    const user = event && this.userOf(tenantId, event);
+    return user ? { key: user.key, shownId: userIdOf(event.metadata) ?? DEFAULT_REPLACEMENT } : null;
+  }
+
+  /** The user whose memory a run has, and to whom its events belong. */
+  ofRun({ tenantId, causes }: Pick<Rows.Run, 'tenantId' | 'causes'>, task: StoredTask): ShownUser | null {
+    if (task.user !== undefined) return task.user;
+    // Release 0.1.0 gave a hook's run the id from an event, where a script may have masked it in any way.
+    const sender = senderOfRun(task);
+    const key = causes ? null : this.identify(tenantId, sender);
+    return key === null ? null : { key, shownId: userIdOf(sender) as string };
+  }
+
+  private userOf(tenantId: string, { userKey, metadata }: HookEvent): User | undefined {
+    const key = userKey === undefined ? this.identify(tenantId, metadata) : userKey;
+    if (key === null) return undefined;
+    const shownId = userIdOf(metadata);
+    return shownId !== null && this.keyOf(tenantId, shownId) === key ? { key, id: shownId } : { key };
+  }
+
+  private async asStored(tenantId: string, user: User): Promise<User> {
+    if (user.id === undefined) return user;
+    const [row] = await this.database.query<EventRow>(
+      `SELECT id, body, user_key AS "userKey" FROM (
+         SELECT * FROM hookline.events WHERE tenant_id = $1 AND user_key = $2 ORDER BY id DESC LIMIT ${RECENT_EVENTS}
+       ) AS recent WHERE starts_with(type, 'message.') ORDER BY id DESC LIMIT 1`,
+      [tenantId, user.key],
+    );
+    return (row && this.userOf(tenantId, eventOf(row))) ?? user;
+  }
+}
