@@ -3,6 +3,9 @@ const TESTS = '\\.test\\.ts$|/test/';
 /** The parts of contracts that also run in a browser. */
 const PORTABLE = '^libs/contracts/src/(backoff|display|manifest)/index\\.ts$';
 const PLAIN = '^libs/(?!platform/|gateway/)';
+const GATEWAY = '^libs/gateway/src/';
+/** From the top. A room imports only those after it. */
+const ROOMS = 'server manifest chat agents devices schedules hooks adapters events delivery tenancy infra'.split(' ');
 const packages = (...names) => `(^|/)node_modules/(${names.join('|')})/`;
 
 const forbid = (name, comment, from, to) => ({ name, comment, severity: 'error', from, to });
@@ -36,13 +39,24 @@ module.exports = {
     forbid('network-through-egress', 'Egress guards every way out.', source('^(apps|libs)/', '^libs/egress/'), {
       path: packages('undici'),
     }),
+    ...ROOMS.slice(1).map((room, index) =>
+      forbid(
+        `${room}-imports-downwards`,
+        'Move what is shared down, or declare a port: see libs/gateway/src/server/ports.module.ts.',
+        source(`${GATEWAY}${room}/`),
+        { path: `${GATEWAY}(${ROOMS.slice(0, index + 1).join('|')})/` },
+      ),
+    ),
+    forbid('rooms-by-entry', 'Import another room through its index.ts.', source(`${GATEWAY}([^/]+)`), {
+      path: GATEWAY,
+      pathNot: [`${GATEWAY}$1/`, `${GATEWAY}[^/]+/index\\.ts$`],
+    }),
     forbid(
-      'services-apart',
-      'Resources may share stores and redaction; only the pipeline combines services.',
-      source('^libs/gateway/src/([^/]+)/.*\\.service\\.ts$', '^libs/gateway/src/pipeline/'),
+      'rooms-are-listed',
+      'Give a new room its place in ROOMS.',
+      {},
       {
-        path: '^libs/gateway/src/.*\\.service\\.ts$',
-        pathNot: ['^libs/gateway/src/$1/', '/redaction\\.service\\.ts$'],
+        path: `${GATEWAY}(?!index\\.ts$|(${ROOMS.join('|')})/)`,
       },
     ),
     forbid('libs-by-name', 'Import another library as #name.', source('^(apps/[^/]+|libs/[^/]+)/'), {

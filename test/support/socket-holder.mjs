@@ -4,8 +4,8 @@ import { Module } from '@nestjs/common';
 import { Problem } from '#contracts';
 import { startServer } from '#gateway';
 import { readSettings } from '#platform';
-import { SocketRelay } from '../../dist/libs/gateway/src/sockets/socket-relay.js';
-import { SocketServer } from '../../dist/libs/gateway/src/sockets/socket-server.js';
+import { SocketRelay } from '../../dist/libs/gateway/src/infra/sockets/socket-relay.js';
+import { SocketServer } from '../../dist/libs/gateway/src/infra/sockets/socket-server.js';
 
 const ROOMY = {
   maxMessageBytes: 32 * 1024 * 1024,

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { RunsModule } from '#gateway';
+import { AgentWorkerRoleModule } from '#gateway';
 
-@Module({ imports: [RunsModule] })
+@Module({ imports: [AgentWorkerRoleModule] })
 export class AgentWorkerModule {}

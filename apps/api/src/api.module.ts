@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { RestModule } from '#gateway';
+import { ApiRoleModule } from '#gateway';
 
-@Module({ imports: [RestModule] })
+@Module({ imports: [ApiRoleModule] })
 export class ApiModule {}

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { DeliveryModule } from '#gateway';
+import { HookWorkerRoleModule } from '#gateway';
 
-@Module({ imports: [DeliveryModule] })
+@Module({ imports: [HookWorkerRoleModule] })
 export class HookWorkerModule {}

@@ -1,5 +1,8 @@
-export { DeliveryModule } from './server/delivery.module.js';
-export { describeApi } from './server/openapi/describe-api.js';
-export { RestModule } from './server/rest.module.js';
-export { RunsModule } from './server/runs.module.js';
-export { type Server, startServer } from './server/server.js';
+export {
+  AgentWorkerRoleModule,
+  ApiRoleModule,
+  describeApi,
+  HookWorkerRoleModule,
+  type Server,
+  startServer,
+} from './server/index.js';

@@ -2,20 +2,16 @@ import { applyDecorators, Controller, Post, Req } from '@nestjs/common';
 import { ApiBody, ApiHeader } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { Json, type Limits } from '#contracts';
-import { type KeyHolder, Requires } from '../tenancy/auth/access.js';
-import { headerText } from '../tenancy/auth/authenticator.js';
-import { CallerGone } from '../infra/http/caller-gone.js';
-import { Documented, Refuses, refTo } from '../infra/http/documentation.js';
-import { bodyOf } from '../infra/http/input.js';
-import { bodyTooLarge } from '../infra/http/problems.js';
-import { CodingAgentsService } from './coding-agents.service.js';
-import { ToolResultsService } from './tool-results.service.js';
+import { bodyOf, bodyTooLarge, CallerGone, Documented, headerText, refTo, Refuses } from '../infra/index.js';
+import { type KeyHolder, Requires } from '../tenancy/index.js';
 import { type AdapterHooksDto, AgentHookEventDto, ClaudeCodeAnswerDto, OpenCodeAnswerDto } from './adapters.dto.js';
 import { claudeCode } from './claude-code.js';
+import { CodingAgentsService } from './coding-agents.service.js';
 import { failClosed } from './fail-closed.js';
 import { opencode } from './opencode.js';
 import type { Program } from './program.js';
 import { readReport } from './report.js';
+import { ToolResultsService } from './tool-results.service.js';
 
 /** What `hookline doctor` posts to try a key. */
 const CHECK_EVENT = 'hookline.check';

@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Problem } from '#contracts';
 import { Stopping } from '#platform';
+import { ApprovalsStore, ApprovalWatchStore, reasonOf } from '../events/index.js';
 import type { Outcome } from './program.js';
-import { ApprovalWatchStore } from '../events/approvals/approval-watch.store.js';
-import { ApprovalsStore, reasonOf } from '../events/approvals/approvals.store.js';
 
 /** Waits for an approval that is of use to one caller only, and closes it when that caller stops waiting. */
 @Injectable()

@@ -1,16 +1,14 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Json, parseShape, Problem, textOfContent } from '#contracts';
 import type { Settings } from '#platform';
+import { eventFrom, IngestService, PostEventDto } from '../events/index.js';
+import { SETTINGS } from '../infra/index.js';
+import type { KeyHolder } from '../tenancy/index.js';
+import { AwaitedApprovalService } from './awaited-approval.service.js';
 import { emptied } from './emptied.js';
 import { isBeforeTool, type Outcome } from './program.js';
 import type { Report } from './report.js';
 import type { ToolCall } from './tool-call.js';
-import { PostEventDto } from '../events/history/events.dto.js';
-import { eventFrom } from '../events/ingest/posted-event.js';
-import type { KeyHolder } from '../tenancy/auth/access.js';
-import { SETTINGS } from '../infra/tokens.js';
-import { IngestService } from '../events/ingest/ingest.service.js';
-import { AwaitedApprovalService } from './awaited-approval.service.js';
 
 export interface Origin {
   caller: KeyHolder;
@@ -106,14 +104,14 @@ export class CodingAgentsService {
     );
     const event = eventFrom(posted, caller.actor, this.settings.limits);
     const waitsUntil = step.heeded ? turn.deadline : 0;
-    const passage = this.ingest.passageOf(caller.config, {
+    const passage = this.ingest.createContext(caller.config, {
       event,
       traceparent,
       waitsUntil,
       isStage: true,
       align: tool?.align.bind(tool),
     });
-    await this.ingest.acceptPassage(caller, passage, data.text.length);
+    await this.ingest.acceptContext(caller, passage, data.text.length);
     const { approvalId, result } = passage;
     for (const text of result.context) turn.context.add(text);
     const ruling = approvalId

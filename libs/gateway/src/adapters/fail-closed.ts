@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { Json, type Problem, type ProblemCode } from '#contracts';
-import type { KeyHolder } from '../tenancy/auth/access.js';
-import type { Fallback } from '../infra/http/problems.js';
+import type { Fallback } from '../infra/index.js';
+import type { KeyHolder } from '../tenancy/index.js';
 import { OutlineScanner } from './outline-scanner.js';
 import { isBeforeTool, type Moment, type Program } from './program.js';
 import { textAt } from './text-at.js';

@@ -1,10 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Json, textOfContent } from '#contracts';
+import { eventAbout, type KeyHolder, RedactionService } from '../tenancy/index.js';
 import type { Program } from './program.js';
 import { readReport, type Report } from './report.js';
-import { eventAbout } from '../tenancy/redaction/event-about.js';
-import type { KeyHolder } from '../tenancy/auth/access.js';
-import { RedactionService } from '../tenancy/redaction/redaction.service.js';
 
 /**
  * The last look at tools' results before Claude Code sends them to its model. It takes no replacement for a failed

@@ -1,11 +1,11 @@
 import type { Actor, Json, Reply } from '#contracts';
-import type { ChainResult, RaisedEvent } from '#hooks';
-import type { ActiveHook } from '../tenancy/configuration/active-hook.js';
-import type { Payload } from './engine/engine.store.js';
-import type { Causes, Delivery } from './engine/work.js';
+import type { Causes, ChainResult, RaisedEvent } from '#hooks';
+import type { ActiveHook } from '../tenancy/index.js';
+import type { Payload } from './queue/delivery-queue.store.js';
+import type { Delivery } from './queue/work.js';
 import { causedBy } from './notices/causes.js';
 
-export interface Raising {
+export interface InternalEvent {
   /** For a raiser that must know the event's id beforehand. */
   id?: string;
   /** The key that may wait on its approval. */
@@ -24,7 +24,7 @@ export interface Raising {
   userKey?: string | null;
   reply?: Reply;
   /** Has the last word on what the blocking hooks left, before it is stored. */
-  settle?: (result: ChainResult) => ChainResult;
+  finalize?: (result: ChainResult) => ChainResult;
   actor: Actor;
   /** The chat message that it is a stage of. */
   messageId?: string;
@@ -36,7 +36,12 @@ export interface Raising {
 }
 
 /** What a delivery raises stays in its event's session, keeps its metadata and its user, and is raised once. */
-export function raisingOf(raised: RaisedEvent, delivery: Delivery, hook: ActiveHook, payload: Payload): Raising {
+export function eventRaisedBy(
+  raised: RaisedEvent,
+  delivery: Delivery,
+  hook: ActiveHook,
+  payload: Payload,
+): InternalEvent {
   const { sessionKey, metadata, userKey } = payload.envelope.event;
   return {
     ...raised,
@@ -49,4 +54,9 @@ export function raisingOf(raised: RaisedEvent, delivery: Delivery, hook: ActiveH
     idempotencyKey: delivery.id,
     traceparent: payload.traceparent,
   };
+}
+
+/** Lets a hook raise an event, which then takes the same way as any other. The events room implements it. */
+export abstract class EventPublisher {
+  abstract raise(tenantId: string, raising: InternalEvent): Promise<unknown>;
 }

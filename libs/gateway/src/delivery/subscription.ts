@@ -1,6 +1,6 @@
 import { type HookEvent, newId, type Verdict } from '#contracts';
-import { type Filter, type FilterBudget, FilterFailure } from '#hooks';
-import type { Causes, NewDelivery } from './engine/work.js';
+import { type Causes, type Filter, type FilterBudget, FilterFailure } from '#hooks';
+import type { NewDelivery } from './queue/work.js';
 
 /** What decides whether an async or sync hook is owed an event of a type that it subscribes to. */
 export interface Subscription {
@@ -16,7 +16,7 @@ export interface FilterWatcher {
 }
 
 /** `budget` is the event's, shared by all its hooks. */
-export function wants(
+export function shouldDeliver(
   hook: Subscription,
   event: HookEvent,
   watcher: FilterWatcher,

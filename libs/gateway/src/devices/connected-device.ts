@@ -1,7 +1,7 @@
 import { DEVICE_CLOSE_CODES } from '#contracts';
+import type { OpenSocket } from '../infra/index.js';
+import type { KeyHolder } from '../tenancy/index.js';
 import type { DeviceConnection } from './device-connections.store.js';
-import type { KeyHolder } from '../tenancy/auth/access.js';
-import type { OpenSocket } from '../infra/sockets/socket-route.js';
 
 /** A device whose socket this process holds, or held until a moment ago. */
 export interface ConnectedDevice extends DeviceConnection {

@@ -2,17 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
 import { Json, Problem, type SourceReport } from '#contracts';
 import { isDatabaseUnavailable, type Log, Metrics, Vault } from '#platform';
-import { ConfigCacheStore } from '../tenancy/configuration/config-cache.store.js';
-import { DeviceConnectionsStore, type StoredSource } from './device-connections.store.js';
-import { sessionOfDevice } from './device-context.store.js';
-import { LOG } from '../infra/tokens.js';
-import { CLOSE } from '../infra/sockets/socket-route.js';
-import { IngestService } from '../events/ingest/ingest.service.js';
-import { mayPassLater } from '../infra/transient-errors.js';
-import { RaisingService } from '../events/ingest/event-publisher.service.js';
+import { IngestService, EventPublisherService } from '../events/index.js';
+import { CLOSE, LOG, isTransient } from '../infra/index.js';
+import { ConfigCacheStore } from '../tenancy/index.js';
 import { closeAsRevoked, type ConnectedDevice } from './connected-device.js';
 import { eventData, judgedBy, withheld } from './context-event.js';
 import { ContextFeed, type Judged } from './context-feed.js';
+import { DeviceConnectionsStore, type StoredSource } from './device-connections.store.js';
+import { sessionOfDevice } from './device-context.store.js';
 
 const RETRY_MS = 500;
 /** How long a device's last changes are still tried after it has gone. */
@@ -24,7 +21,7 @@ export class ContextChangesService {
   constructor(
     private readonly store: DeviceConnectionsStore,
     private readonly configs: ConfigCacheStore,
-    private readonly raising: RaisingService,
+    private readonly publisher: EventPublisherService,
     private readonly ingest: IngestService,
     private readonly vault: Vault,
     private readonly metrics: Metrics,
@@ -35,7 +32,7 @@ export class ContextChangesService {
     let deadline = device.socket.closed.aborted ? 0 : Infinity;
     device.socket.closed.addEventListener('abort', () => (deadline = performance.now() + PATIENCE_MS));
     const outwait = async (error: unknown): Promise<undefined> => {
-      if (!mayPassLater(error) || performance.now() > deadline) throw error;
+      if (!isTransient(error) || performance.now() > deadline) throw error;
       return sleep(RETRY_MS * (0.5 + Math.random()), undefined, { ref: false });
     };
     const write = async (attempt: () => Promise<boolean>): Promise<void> => {
@@ -73,7 +70,7 @@ export class ContextChangesService {
     const config = this.configs.cached(tenantId) ?? (await this.configs.current(tenantId)) ?? key.config;
     key.recheck(config);
     const data = eventData(report);
-    const arrival = await this.raising.arrivalOf(tenantId, {
+    const arrival = await this.publisher.validate(tenantId, {
       type: 'context.changed',
       producerId: deviceId,
       sessionKey: sessionOfDevice(deviceId),
@@ -81,8 +78,8 @@ export class ContextChangesService {
       data,
       metadata: Json.of({ deviceId }),
     });
-    const passage = this.ingest.passageOf(config, arrival);
-    await this.ingest.acceptPassage({ ...key, config }, passage, Buffer.byteLength(data.text));
+    const passage = this.ingest.createContext(config, arrival);
+    await this.ingest.acceptContext({ ...key, config }, passage, Buffer.byteLength(data.text));
     return judgedBy(passage.result, report);
   }
 

@@ -1,6 +1,5 @@
 import { GATEWAY_FRAMES, readFrame } from '#contracts';
-import { relayError } from '../infra/sockets/relay-call.js';
-import type { OpenSocket } from '../infra/sockets/socket-route.js';
+import { type OpenSocket, relayError } from '../infra/index.js';
 
 /** Sends what is relayed to one device, and pairs each call with its result. */
 export class DeviceCalls {

@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type HelloFrame, newId, Problem, type SourceState, stringify } from '#contracts';
 import { Database, type Settings } from '#platform';
-import { SETTINGS } from '../infra/tokens.js';
+import { SETTINGS } from '../infra/index.js';
 
 const HISTORY_PER_DEVICE = 100;
 

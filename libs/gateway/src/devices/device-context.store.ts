@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Json, notFound } from '#contracts';
 import { Database, type Rows } from '#platform';
-import { newestFirst, type Page, pageOf, type PageQuery } from '../infra/http/paging.js';
-import { LIVE_SOCKETS } from '../infra/sockets/held-sockets.store.js';
-import { type RetentionSettings, retentionSql } from '../tenancy/tenants/ceilings.js';
+import type { DataEraser, Owner, Removed } from '../events/index.js';
+import { LIVE_SOCKETS, newestFirst, type Page, pageOf, type PageQuery } from '../infra/index.js';
+import { type RetentionSettings, retentionSql } from '../tenancy/index.js';
 import { contextPrompt } from './context-prompt.js';
 import type { ContextChangeDto, DeviceContextDto, SourceContextDto } from './devices.dto.js';
 import { sourceDto } from './devices.store.js';
@@ -33,7 +33,7 @@ function withData(row: Shown): SourceContextDto {
 
 /** Reads and removes what devices have shared. Their connections write it. */
 @Injectable()
-export class DeviceContextStore {
+export class DeviceContextStore implements DataEraser {
   constructor(private readonly database: Database) {}
 
   /** The text for a run. Undefined when there is no such device. */
@@ -74,18 +74,19 @@ export class DeviceContextStore {
     return pageOf(rows, query, (row) => ({ ...withData(row), eventId: row.id }));
   }
 
-  async eraseSession(tenantId: string, sessionKey: string): Promise<void> {
-    if (!sessionKey.startsWith(SESSION_PREFIX)) return;
+  async removeRest(tenantId: string, { sessionKey }: Owner): Promise<Removed> {
+    if (!sessionKey?.startsWith(SESSION_PREFIX)) return {};
     await this.database.query(
       `WITH device AS (UPDATE hookline.devices SET revision = revision + 1 WHERE tenant_id = $1 AND id = $2 RETURNING id),
          changes AS (DELETE FROM hookline.device_changes WHERE device_id = (SELECT id FROM device))
        DELETE FROM hookline.device_sources WHERE device_id = (SELECT id FROM device)`,
       [tenantId, sessionKey.slice(SESSION_PREFIX.length)],
     );
+    return {};
   }
 
   /** The copies of these events: in a device's history, and as what a source sees now. */
-  async eraseChanges(tenantId: string, eventIds: string[]): Promise<void> {
+  async removeEventCopies(tenantId: string, eventIds: string[]): Promise<void> {
     await this.database.query(
       `WITH changes AS (
          DELETE FROM hookline.device_changes

@@ -1,9 +1,9 @@
 import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { type Log, Metrics, occasionalWarning, Poller, type Settings, within } from '#platform';
-import { DeviceConnectionsStore } from './device-connections.store.js';
-import { LOG, SETTINGS } from '../infra/tokens.js';
+import { LOG, SETTINGS } from '../infra/index.js';
 import { closeAsRevoked, type ConnectedDevice } from './connected-device.js';
 import type { ContextFeed } from './context-feed.js';
+import { DeviceConnectionsStore } from './device-connections.store.js';
 
 const CHECK_MS = 500;
 const TOUCH_MS = 10_000;

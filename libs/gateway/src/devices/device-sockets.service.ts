@@ -13,20 +13,21 @@ import {
   stringify,
 } from '#contracts';
 import type { Settings } from '#platform';
-import { ConfigCacheStore } from '../tenancy/configuration/config-cache.store.js';
-import { DeviceConnectionsStore } from './device-connections.store.js';
-import { eventAbout } from '../tenancy/redaction/event-about.js';
-import type { KeyHolder } from '../tenancy/auth/access.js';
-import { Authenticator } from '../tenancy/auth/authenticator.js';
-import { SETTINGS } from '../infra/tokens.js';
-import { relayError } from '../infra/sockets/relay-call.js';
-import { SocketRelay } from '../infra/sockets/socket-relay.js';
-import { CLOSE, type Opener, type OpenSocket, type Receiver } from '../infra/sockets/socket-route.js';
-import { SocketServer } from '../infra/sockets/socket-server.js';
-import { RedactionService } from '../tenancy/redaction/redaction.service.js';
+import {
+  CLOSE,
+  type Opener,
+  type OpenSocket,
+  type Receiver,
+  relayError,
+  SETTINGS,
+  SocketRelay,
+  SocketServer,
+} from '../infra/index.js';
+import { Authenticator, ConfigCacheStore, eventAbout, type KeyHolder, RedactionService } from '../tenancy/index.js';
 import { closeAsRevoked, type ConnectedDevice } from './connected-device.js';
 import { ContextChangesService } from './context-changes.service.js';
 import { DeviceCalls } from './device-calls.js';
+import { DeviceConnectionsStore } from './device-connections.store.js';
 import { DeviceRosterService } from './device-roster.service.js';
 import { redactedHello } from './redacted-hello.js';
 

@@ -1,13 +1,16 @@
 import { Controller, Delete, Get, Ip, Param, Patch, Post, UseGuards } from '@nestjs/common';
-import type { Caller } from '../tenancy/configuration/config-changes.store.js';
-import { ErasureService } from '../events/erasure/erasure.service.js';
-import { CurrentCaller, type KeyHolder, Public, Requires } from '../tenancy/auth/access.js';
-import { CallerGone } from '../infra/http/caller-gone.js';
-import { Documented } from '../infra/http/documentation.js';
-import { Criteria, Input } from '../infra/http/input.js';
-import { type Page, PageQuery, pageShape } from '../infra/http/paging.js';
-import { ConditionalCaller } from '../infra/http/preconditions.js';
-import { refuseStrayQuery } from '../infra/http/stray-query.js';
+import {
+  CallerGone,
+  ConditionalCaller,
+  Criteria,
+  Documented,
+  Input,
+  type Page,
+  PageQuery,
+  pageShape,
+  refuseStrayQuery,
+} from '../infra/index.js';
+import { type Caller, CurrentCaller, type KeyHolder, Public, Requires } from '../tenancy/index.js';
 import {
   ContextChangeDto,
   ContextQuery,
@@ -24,7 +27,6 @@ import { PairingsService } from './pairings.service.js';
 export class DevicesController {
   constructor(
     private readonly devices: DevicesService,
-    private readonly erasure: ErasureService,
     private readonly pairings: PairingsService,
   ) {}
 
@@ -84,7 +86,7 @@ export class DevicesController {
   })
   remove(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
     // Also for a device that is gone already, so that a removal which was cut off can be repeated.
-    return this.devices.remove(caller, id).finally(() => this.erasure.devices(caller, [id]));
+    return this.devices.remove(caller, id).finally(() => this.devices.eraseShared(caller, [id]));
   }
 
   @Get(':id/context')

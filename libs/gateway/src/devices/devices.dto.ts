@@ -13,8 +13,7 @@ import {
   Time,
   ToolOffer,
 } from '#contracts';
-import { PageQuery } from '../infra/http/paging.js';
-import { WaitSeconds } from '../infra/http/wait-query.js';
+import { PageQuery, WaitSeconds } from '../infra/index.js';
 
 export class DeviceQuery extends PageQuery {
   @Text({ description: 'Only those that connect with the key that this pairing gave.', max: 200, optional: true })

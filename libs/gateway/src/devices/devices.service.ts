@@ -1,13 +1,10 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { notFound } from '#contracts';
 import { type Log, Stopping } from '#platform';
-import { ConfigCacheStore } from '../tenancy/configuration/config-cache.store.js';
-import { type Caller, ConfigChangesStore } from '../tenancy/configuration/config-changes.store.js';
-import type { KeyHolder } from '../tenancy/auth/access.js';
-import { type Page, pageOf, type PageQuery } from '../infra/http/paging.js';
-import { RequestWatch } from '../infra/http/request-watch.js';
-import { LOG } from '../infra/tokens.js';
-import { DeviceContextStore, versionOf } from './device-context.store.js';
+import { ErasureService } from '../events/index.js';
+import { LOG, type Page, pageOf, type PageQuery, RequestWatch } from '../infra/index.js';
+import { type Caller, ConfigCacheStore, ConfigChangesStore, DeviceEraser, type KeyHolder } from '../tenancy/index.js';
+import { DeviceContextStore, sessionOfDevice, versionOf } from './device-context.store.js';
 import type {
   ContextChangeDto,
   ContextQuery,
@@ -21,12 +18,13 @@ import { DevicesStore } from './devices.store.js';
 const POLL_MS = 50;
 
 @Injectable()
-export class DevicesService {
+export class DevicesService implements DeviceEraser {
   private readonly watch: RequestWatch;
 
   constructor(
     private readonly devices: DevicesStore,
     private readonly contexts: DeviceContextStore,
+    private readonly erasure: ErasureService,
     private readonly changes: ConfigChangesStore,
     private readonly configs: ConfigCacheStore,
     stopping: Stopping,
@@ -56,6 +54,10 @@ export class DevicesService {
 
   remove(caller: Caller, id: string): Promise<void> {
     return this.changes.change(caller, (transaction) => this.devices.remove(transaction, caller.tenantId, id));
+  }
+
+  eraseShared(caller: Caller, deviceIds: string[]): Promise<void> {
+    return this.erasure.sessionsQuietly(caller, deviceIds.map(sessionOfDevice));
   }
 
   async context(

@@ -1,11 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Json, notFound, parseShape, type SourceState, ToolOffer } from '#contracts';
 import { Database, type Rows } from '#platform';
-import type { Caller, ConfigTransaction } from '../tenancy/configuration/config-changes.store.js';
-import { checkVersion } from '../tenancy/configuration/versions.js';
-import { newestFirst } from '../infra/http/paging.js';
-import { KeysStore } from '../tenancy/keys/keys.store.js';
-import { LIVE_SOCKETS } from '../infra/sockets/held-sockets.store.js';
+import { LIVE_SOCKETS, newestFirst } from '../infra/index.js';
+import { type Caller, checkVersion, type ConfigTransaction, KeysStore } from '../tenancy/index.js';
 import type { DeviceDto, DeviceQuery, DeviceSourceDto } from './devices.dto.js';
 
 type SourceRow = Pick<Rows.DeviceSource, 'source' | 'state' | 'error' | 'withheld' | 'changedAt'>;

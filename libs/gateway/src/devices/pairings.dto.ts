@@ -1,5 +1,5 @@
 import { item, List, Text, Time } from '#contracts';
-import type { Scope } from '../tenancy/configuration/tenant-config.js';
+import type { Scope } from '../tenancy/index.js';
 
 const PAIRED_SCOPES = ['device', 'events', 'approve'] as const satisfies Scope[];
 

@@ -1,10 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { newId, Problem } from '#contracts';
-import { ConfigChangesStore } from '../tenancy/configuration/config-changes.store.js';
-import type { Scope } from '../tenancy/configuration/tenant-config.js';
-import type { KeyHolder } from '../tenancy/auth/access.js';
-import { ADMIN } from '../tenancy/auth/authenticator.js';
-import { KeysStore } from '../tenancy/keys/keys.store.js';
+import { ADMIN, ConfigChangesStore, type KeyHolder, KeysStore, type Scope } from '../tenancy/index.js';
 import { Guesses } from './guesses.js';
 import { newPairingCode } from './pairing-code.js';
 import type { CreatePairingDto, PairDto, PairedDto, PairingDto } from './pairings.dto.js';

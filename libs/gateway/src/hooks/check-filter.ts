@@ -1,7 +1,7 @@
 import { mayListDeviceTools } from '#agent';
 import { BUILT_IN_TYPES, invalid, isToolEvent, Problem, quoteName } from '#contracts';
 import { compileFilter, compilePatterns, fieldSlips, nameTestsOf, Pacer, prefixCheckOf, type Slip } from '#hooks';
-import type { KnownTools } from '../agents/tools/known-tools.store.js';
+import type { KnownTools } from './tool-directory.js';
 
 export interface Selection {
   events: string[];

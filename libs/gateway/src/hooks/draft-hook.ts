@@ -1,7 +1,7 @@
 import { newId } from '#contracts';
 import { kindNamed, newSecret } from '#hooks';
 import type { Vault } from '#platform';
-import { ActiveHook } from '../tenancy/configuration/active-hook.js';
+import { ActiveHook } from '../tenancy/index.js';
 import { hookColumns } from './hook-row.js';
 import type { HookSpec } from './hook-spec.js';
 

@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { invalid, Problem, timeOfId } from '#contracts';
 import { compileFilter, type Filter, FilterFailure, Pacer, patternsMatching, patternWarnings } from '#hooks';
 import type { Rows } from '#platform';
-import { eventOf } from '../tenancy/users/event-row.js';
-import { EventsStore } from '../events/history/events.store.js';
+import { EventsStore } from '../events/index.js';
+import { eventOf } from '../tenancy/index.js';
 import { checkFilter } from './check-filter.js';
 import { patternErrors } from './check-hook.js';
 import {
@@ -12,7 +12,7 @@ import {
   type PreviewedEventDto,
   type PreviewFilterDto,
 } from './hook-aids.dto.js';
-import { KnownToolsStore } from '../agents/tools/known-tools.store.js';
+import { ToolDirectory } from './tool-directory.js';
 
 const JUDGING_MS = 1000;
 const EXCERPT_LENGTH = 200;
@@ -22,7 +22,7 @@ const EXCERPT_LENGTH = 200;
 export class FilterPreviewService {
   constructor(
     private readonly events: EventsStore,
-    private readonly tools: KnownToolsStore,
+    private readonly tools: ToolDirectory,
   ) {}
 
   async preview(tenantId: string, request: PreviewFilterDto, gone: AbortSignal): Promise<FilterPreviewDto> {

@@ -1,10 +1,7 @@
 import { Controller, Get, Post } from '@nestjs/common';
 import { BUILT_IN_TYPES, NOTICE_TYPES } from '#contracts';
-import type { Caller } from '../tenancy/configuration/config-changes.store.js';
-import { CurrentCaller, Requires } from '../tenancy/auth/access.js';
-import { CallerGone } from '../infra/http/caller-gone.js';
-import { Documented } from '../infra/http/documentation.js';
-import { Input } from '../infra/http/input.js';
+import { CallerGone, Documented, Input } from '../infra/index.js';
+import { type Caller, CurrentCaller, Requires } from '../tenancy/index.js';
 import { BacklogsStore } from './backlogs.store.js';
 import { FilterPreviewService } from './filter-preview.service.js';
 import { BacklogsDto, FilterPreviewDto, HookOptionsDto, PreviewFilterDto } from './hook-aids.dto.js';

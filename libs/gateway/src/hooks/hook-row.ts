@@ -1,6 +1,6 @@
 import { stringify } from '#contracts';
 import type { Rows, Vault } from '#platform';
-import { configOf } from '../tenancy/configuration/active-hook.js';
+import { configOf } from '../tenancy/index.js';
 import type { HookSpec } from './hook-spec.js';
 
 export type HookRow = Rows.Hook & { state: Rows.HookState | null };
@@ -43,8 +43,4 @@ export function openHook(row: HookRow, vault: Vault): StoredHook {
 export function hookColumns(vault: Vault, id: string, spec: HookSpec, secret?: string): HookColumns {
   const secrets = secret === undefined ? undefined : vault.encrypt([{ secret }], id);
   return { ...spec, config: vault.encryptText(stringify(spec.config), id), secrets };
-}
-
-export function revised(): { revision: { increment: 1 }; updatedAt: Date } {
-  return { revision: { increment: 1 }, updatedAt: new Date() };
 }

@@ -1,6 +1,6 @@
 import { fieldNames, type HookMode, invalidField, Json, parseShape } from '#contracts';
 import { DEFAULT_PRIORITY, DEFAULT_RETRY_DELAYS_MS, type Kind, kindNamed } from '#hooks';
-import { changedFields, changedPart, checkKindStays } from '../tenancy/configuration/changed-fields.js';
+import { changedFields, changedPart, checkKindStays } from '../tenancy/index.js';
 import type { CreateHookDto, UpdateHookDto } from './hooks.dto.js';
 
 /** A hook as its owner defines it, with every default filled in and its secrets in the clear. */

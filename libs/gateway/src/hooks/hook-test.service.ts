@@ -1,17 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { BUILT_IN_TYPES, Envelope, type HookEvent, isNotice, Json, NOTICE_TYPES, notFound } from '#contracts';
+import { BUILT_IN_TYPES, Envelope, type HookEvent, isNotice, Json, notFound, NOTICE_TYPES } from '#contracts';
 import { delivered, type Evidence, FilterFailure, giveUp, HookFailure, judge, type Outcome } from '#hooks';
-import type { ActiveHook } from '../tenancy/configuration/active-hook.js';
-import { ConfigCacheStore } from '../tenancy/configuration/config-cache.store.js';
-import type { Caller } from '../tenancy/configuration/config-changes.store.js';
-import { attemptDto } from '../delivery/log/deliveries.dto.js';
-import type { TestEventDto } from '../events/history/events.dto.js';
-import { eventFrom } from '../events/ingest/posted-event.js';
+import { attemptDto, attemptOf, KindCallerService } from '../delivery/index.js';
+import { eventFrom, type TestEventDto } from '../events/index.js';
+import { type ActiveHook, type Caller, ConfigCacheStore, RedactionService } from '../tenancy/index.js';
 import type { TestResultDto } from './hooks.dto.js';
 import { HooksStore } from './hooks.store.js';
-import { attemptOf } from '../delivery/worker/attempts.service.js';
-import { KindCallerService } from '../delivery/kinds/kind-caller.service.js';
-import { RedactionService } from '../tenancy/redaction/redaction.service.js';
 
 const SAMPLE_TEXT = 'This is a test event from Hookline.';
 

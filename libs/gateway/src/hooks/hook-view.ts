@@ -1,8 +1,9 @@
 import { Json } from '#contracts';
 import type { Rows } from '#platform';
+import { isDown } from '../tenancy/index.js';
+import type { StoredHook } from './hook-row.js';
 import { hiddenConfig } from './hook-spec.js';
 import type { HealthDto, HookDto } from './hooks.dto.js';
-import type { StoredHook } from './hook-row.js';
 
 export function hookDto({ row, spec }: StoredHook): HookDto {
   return {
@@ -29,11 +30,6 @@ function healthDto(state: Rows.HookState): HealthDto {
     filterError: state.filterError,
     filterErrorAt: time(state.filterErrorAt),
   };
-}
-
-/** After a change that may have mended it, a hook does not count as down until a call has failed again. */
-export function isDown({ probeAt, downSince, failingSince }: Rows.HookState): boolean {
-  return probeAt !== null || (downSince !== null && failingSince !== null);
 }
 
 function statusOf(state: Rows.HookState): HealthDto['status'] {

@@ -1,14 +1,9 @@
 import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
-import type { Caller } from '../tenancy/configuration/config-changes.store.js';
-import { QueuedDto } from '../delivery/log/deliveries.dto.js';
-import { TestEventDto } from '../events/history/events.dto.js';
-import { CurrentCaller, Requires } from '../tenancy/auth/access.js';
-import { Documented } from '../infra/http/documentation.js';
-import { Criteria, Input } from '../infra/http/input.js';
-import { type Page, PageQuery, pageShape } from '../infra/http/paging.js';
-import { ConditionalCaller } from '../infra/http/preconditions.js';
+import { QueuedDto } from '../delivery/index.js';
+import { TestEventDto } from '../events/index.js';
+import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../infra/index.js';
+import { type Caller, CurrentCaller, Requires } from '../tenancy/index.js';
 import { HookTestService } from './hook-test.service.js';
-import { RedeliveryService } from '../delivery/log/redelivery.service.js';
 import {
   CreateHookDto,
   HookDto,
@@ -20,13 +15,14 @@ import {
   UpdateHookDto,
 } from './hooks.dto.js';
 import { HooksService } from './hooks.service.js';
+import { ReplayService } from './replay.service.js';
 
 @Controller('v1/hooks')
 export class HooksController {
   constructor(
     private readonly hooks: HooksService,
     private readonly tests: HookTestService,
-    private readonly redelivery: RedeliveryService,
+    private readonly replays: ReplayService,
   ) {}
 
   @Post()
@@ -121,6 +117,6 @@ export class HooksController {
     @Param('id') id: string,
     @Input(ReplayDto) request: ReplayDto,
   ): Promise<QueuedDto> {
-    return this.redelivery.replay(caller.tenantId, id, request);
+    return this.replays.replay(caller.tenantId, id, request);
   }
 }

@@ -22,10 +22,10 @@ import {
   when,
 } from '#contracts';
 import { Answer, EVENT_PATTERN, KINDS, MAX_FILTER_LENGTH, SECRET } from '#hooks';
+import { AttemptDto } from '../delivery/index.js';
+import { EventRangeDto } from '../events/index.js';
+import { configChoices, oneOfKinds, refTo } from '../infra/index.js';
 import { MAX_PRIORITY } from './chains/priorities.js';
-import { EventRangeDto } from '../events/history/event-range.dto.js';
-import { AttemptDto } from '../delivery/log/deliveries.dto.js';
-import { configChoices, oneOfKinds, refTo } from '../infra/http/documentation.js';
 
 export const DAY_MS = 86_400_000;
 const KIND_NAMES = KINDS.map(({ name }) => name);

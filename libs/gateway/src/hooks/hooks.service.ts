@@ -1,12 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { invalidField, Problem } from '#contracts';
 import { decodeSecret, kindNamed, newSecret, Pacer } from '#hooks';
-import { type Caller, ConfigChangesStore } from '../tenancy/configuration/config-changes.store.js';
-import { KindServicesStore } from '../delivery/kinds/kind-services.store.js';
-import { checkVersion } from '../tenancy/configuration/versions.js';
-import { DeliveriesStore } from '../delivery/log/deliveries.store.js';
-import { Announcer } from '../delivery/engine/announcer.js';
-import { type Page, pageOf, type PageQuery } from '../infra/http/paging.js';
+import { DeliveryAnnouncer, DeliveriesStore, KindServicesStore } from '../delivery/index.js';
+import { type Page, pageOf, type PageQuery } from '../infra/index.js';
+import { type Caller, checkVersion, ConfigChangesStore } from '../tenancy/index.js';
 import { filterWarnings, type FindTools } from './check-filter.js';
 import { checkHook } from './check-hook.js';
 import { changedHook, newHook, nullWarnings } from './hook-spec.js';
@@ -21,7 +18,7 @@ import {
   type UpdateHookDto,
 } from './hooks.dto.js';
 import { HooksStore } from './hooks.store.js';
-import { KnownToolsStore } from '../agents/tools/known-tools.store.js';
+import { ToolDirectory } from './tool-directory.js';
 
 /** Each secret that still signs adds a signature to every request. */
 const MAX_SECRETS = 5;
@@ -33,8 +30,8 @@ export class HooksService {
     private readonly deliveries: DeliveriesStore,
     private readonly services: KindServicesStore,
     private readonly changes: ConfigChangesStore,
-    private readonly announcer: Announcer,
-    private readonly tools: KnownToolsStore,
+    private readonly announcer: DeliveryAnnouncer,
+    private readonly tools: ToolDirectory,
   ) {}
 
   async create(caller: Caller, request: CreateHookDto): Promise<SavedHookDto> {

@@ -2,16 +2,20 @@ import { Inject, Injectable } from '@nestjs/common';
 import { newId, notFound } from '#contracts';
 import { channelKind, kindNamed, newSecret } from '#hooks';
 import { Database, type Reader, type Settings, Vault } from '#platform';
-import type { SigningSecret } from '../tenancy/configuration/active-hook.js';
-import { changedFields } from '../tenancy/configuration/changed-fields.js';
-import { checkStillThere, checkUnused } from '../tenancy/configuration/check-unused.js';
-import type { ConfigTransaction } from '../tenancy/configuration/config-changes.store.js';
-import { checkCanAdd, checkNameIsFree } from '../tenancy/configuration/named-resources.js';
-import { newestFirst, type PageQuery } from '../infra/http/paging.js';
-import { SETTINGS } from '../infra/tokens.js';
+import { HookStatesStore } from '../delivery/index.js';
+import { newestFirst, type PageQuery, SETTINGS } from '../infra/index.js';
+import {
+  changedFields,
+  checkCanAdd,
+  checkNameIsFree,
+  checkStillThere,
+  checkUnused,
+  type ConfigTransaction,
+  revised,
+  type SigningSecret,
+} from '../tenancy/index.js';
 import type { CheckedHook } from './check-hook.js';
-import { hookColumns, openHook, revised, type StoredHook } from './hook-row.js';
-import { HookStatesStore } from '../delivery/health/hook-states.store.js';
+import { hookColumns, openHook, type StoredHook } from './hook-row.js';
 import { updateRows } from './update-rows.js';
 
 interface MadeHook {

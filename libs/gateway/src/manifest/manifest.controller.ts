@@ -1,8 +1,6 @@
 import { Controller, Get, Post } from '@nestjs/common';
-import type { Caller } from '../tenancy/configuration/config-changes.store.js';
-import { CurrentCaller, Requires } from '../tenancy/auth/access.js';
-import { Documented } from '../infra/http/documentation.js';
-import { Criteria, Input } from '../infra/http/input.js';
+import { Criteria, Documented, Input } from '../infra/index.js';
+import { type Caller, CurrentCaller, Requires } from '../tenancy/index.js';
 import { ApplyQuery, ManifestDto, PlanDto } from './manifest.dto.js';
 import { ManifestService } from './manifest.service.js';
 

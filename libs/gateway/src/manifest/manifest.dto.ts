@@ -1,5 +1,5 @@
 import { Exact, Flag, item, type Json, List, OneOf, Text } from '#contracts';
-import { refTo } from '../infra/http/documentation.js';
+import { refTo } from '../infra/index.js';
 import { SECTIONS } from './sections/index.js';
 
 const MAX_ENTRIES = 10_000;

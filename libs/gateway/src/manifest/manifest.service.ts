@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Json, Problem } from '#contracts';
-import type { Caller, ConfigTransaction } from '../tenancy/configuration/config-changes.store.js';
+import type { Caller, ConfigTransaction } from '../tenancy/index.js';
 import type { ApplyQuery, ManifestDto, PlanDto } from './manifest.dto.js';
 import { ManifestStore } from './manifest.store.js';
 import { Planner, type SectionPlan } from './planner.js';

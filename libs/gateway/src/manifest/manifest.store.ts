@@ -2,11 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { ModuleRef } from '@nestjs/core';
 import { notFound } from '#contracts';
 import { Database, type Transaction } from '#platform';
-import {
-  type Caller,
-  ConfigChangesStore,
-  type ConfigTransaction,
-} from '../tenancy/configuration/config-changes.store.js';
+import { type Caller, ConfigChangesStore, type ConfigTransaction } from '../tenancy/index.js';
 import type { Holding, Section } from './section.js';
 import { SECTIONS } from './sections/index.js';
 

@@ -1,12 +1,6 @@
 import { type FieldError, quoteName } from '#contracts';
-import type { CommandSpec } from '../chat/commands/command-spec.js';
-import {
-  brokenBy,
-  lostCommandNames,
-  type NameChange,
-  type Referrers,
-  whoUses,
-} from '../tenancy/configuration/references.js';
+import type { CommandSpec } from '../chat/index.js';
+import { brokenBy, lostCommandNames, type NameChange, type Referrers, whoUses } from '../tenancy/index.js';
 import type { PlanItemDto } from './manifest.dto.js';
 import type { Outlook } from './outlook.js';
 import type { Holding } from './section.js';

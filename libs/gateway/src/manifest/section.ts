@@ -1,6 +1,6 @@
 import type { Shape } from '#contracts';
 import type { Transaction } from '#platform';
-import type { ConfigTransaction } from '../tenancy/configuration/config-changes.store.js';
+import type { ConfigTransaction } from '../tenancy/index.js';
 import type { Outlook } from './outlook.js';
 
 /** A thing with every default filled in, for comparing: as it is, and with its secrets hidden. */

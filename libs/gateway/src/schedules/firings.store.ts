@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { newId } from '#contracts';
 import { Database, type Rows, type Settings } from '#platform';
-import { SETTINGS } from '../infra/tokens.js';
+import { SETTINGS } from '../infra/index.js';
 
 export interface DueSchedule {
   id: string;

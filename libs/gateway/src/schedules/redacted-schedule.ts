@@ -1,7 +1,6 @@
 import { type Limits, newId } from '#contracts';
 import { redactEvent, redacts } from '#hooks';
-import type { ActiveHook } from '../tenancy/configuration/active-hook.js';
-import { eventAbout } from '../tenancy/redaction/event-about.js';
+import { type ActiveHook, eventAbout } from '../tenancy/index.js';
 import type { ScheduleSpec } from './schedules.dto.js';
 
 export const FIRING_TYPE = 'cron.execute';

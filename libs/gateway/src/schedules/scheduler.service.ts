@@ -1,13 +1,11 @@
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Json, Problem, timeOfId } from '#contracts';
 import { Budget, Database, type Log, Repeater, type Settings, within } from '#platform';
-import { Lookout } from '../infra/work/pending-work-monitor.js';
-import { EventsStore } from '../events/history/events.store.js';
+import { EventsStore, EventPublisherService } from '../events/index.js';
+import { LOG, PendingWorkMonitor, SETTINGS } from '../infra/index.js';
 import { type Firing, FiringsStore } from './firings.store.js';
 import { FIRING_TYPE } from './redacted-schedule.js';
 import { nextFiring } from './timetable.js';
-import { LOG, SETTINGS } from '../infra/tokens.js';
-import { RaisingService } from '../events/ingest/event-publisher.service.js';
 
 const POLL_MS = 250;
 const FIRINGS_AT_ONCE = 1000;
@@ -19,7 +17,7 @@ export class SchedulerService implements OnApplicationBootstrap, OnModuleDestroy
   private readonly underWay = new Map<Firing, Promise<void>>();
   private readonly repeater = new Repeater({
     pauseMs: POLL_MS,
-    until: (): Promise<void> | undefined => this.lookout.until('schedules'),
+    until: (): Promise<void> | undefined => this.monitor.until('schedules'),
     task: (): Promise<boolean> => this.takeDue(),
     onError: (error): void => this.report(error, 'look for due schedules'),
   });
@@ -28,8 +26,8 @@ export class SchedulerService implements OnApplicationBootstrap, OnModuleDestroy
     private readonly database: Database,
     private readonly firings: FiringsStore,
     private readonly events: EventsStore,
-    private readonly raising: RaisingService,
-    private readonly lookout: Lookout,
+    private readonly publisher: EventPublisherService,
+    private readonly monitor: PendingWorkMonitor,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {}
@@ -88,7 +86,7 @@ export class SchedulerService implements OnApplicationBootstrap, OnModuleDestroy
   private async raise({ id, tenantId, name, eventId, dueAt, ...firing }: Firing): Promise<string | null> {
     const timestamp = dueAt.toISOString();
     try {
-      await this.raising.raise(tenantId, {
+      await this.publisher.raise(tenantId, {
         id: eventId,
         type: FIRING_TYPE,
         timestamp,

@@ -1,11 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { Rows, Settings } from '#platform';
-import type { ActiveHook } from '../tenancy/configuration/active-hook.js';
-import { ConfigCacheStore } from '../tenancy/configuration/config-cache.store.js';
-import { type Caller, ConfigChangesStore } from '../tenancy/configuration/config-changes.store.js';
-import { checkVersion } from '../tenancy/configuration/versions.js';
-import { type Page, pageOf, type PageQuery } from '../infra/http/paging.js';
-import { SETTINGS } from '../infra/tokens.js';
+import { type Page, pageOf, type PageQuery, SETTINGS } from '../infra/index.js';
+import { type ActiveHook, type Caller, checkVersion, ConfigCacheStore, ConfigChangesStore } from '../tenancy/index.js';
 import { FIRING_TYPE, redactedSchedule } from './redacted-schedule.js';
 import { changedSchedule, checkSchedule, newSchedule, specOf } from './schedule-spec.js';
 import type { CreateScheduleDto, ScheduleDto, UpdateScheduleDto } from './schedules.dto.js';

@@ -1,12 +1,8 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { newId, notFound } from '#contracts';
 import { Database, type Reader, type Rows, type Settings, Vault } from '#platform';
-import { changedFields } from '../tenancy/configuration/changed-fields.js';
-import { checkUnused } from '../tenancy/configuration/check-unused.js';
-import type { ConfigTransaction } from '../tenancy/configuration/config-changes.store.js';
-import { checkCanAdd, checkNameIsFree } from '../tenancy/configuration/named-resources.js';
-import { newestFirst, type PageQuery } from '../infra/http/paging.js';
-import { SETTINGS } from '../infra/tokens.js';
+import { newestFirst, type PageQuery, SETTINGS } from '../infra/index.js';
+import { changedFields, checkCanAdd, checkNameIsFree, checkUnused, type ConfigTransaction } from '../tenancy/index.js';
 import { specOf } from './schedule-spec.js';
 import type { ScheduleSpec } from './schedules.dto.js';
 import { nextFiring } from './timetable.js';

@@ -3,13 +3,18 @@ import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { newId, stringify } from '#contracts';
-import { sendEtags } from '../infra/http/etags.js';
-import { Gate } from '../tenancy/auth/gate.js';
-import { answerClientError, ProblemFilter } from '../infra/http/problems.js';
-import { traceRequests } from '../infra/http/request-spans.js';
-import { SocketServer } from '../infra/sockets/socket-server.js';
-import { UpgradeMessage } from '../infra/sockets/upgrade-message.js';
-import { CoreModule, type Platform } from './core.module.js';
+import {
+  answerClientError,
+  type Platform,
+  PlatformModule,
+  ProblemFilter,
+  sendEtags,
+  SocketServer,
+  traceRequests,
+  UpgradeMessage,
+} from '../infra/index.js';
+import { Gate } from '../tenancy/index.js';
+import { ServerModule } from './server.module.js';
 
 /** Longer than the idle timeout of common load balancers, so that they never reuse a connection as it closes. */
 const KEEP_ALIVE_MS = 72_000;
@@ -20,8 +25,8 @@ const MAX_PARAM_LENGTH = 8192;
 @Module({})
 class RootModule {}
 
-export function rootModule(imports: (Type | DynamicModule)[]): DynamicModule {
-  return { module: RootModule, imports };
+export function rootModule(platform: Platform, modules: Type[]): DynamicModule {
+  return { module: RootModule, imports: [...modules, ServerModule, PlatformModule.of(platform)] };
 }
 
 export async function createApplication(platform: Platform, modules: Type[]): Promise<NestFastifyApplication> {
@@ -39,7 +44,7 @@ export async function createApplication(platform: Platform, modules: Type[]): Pr
     // Nest's middleware layer would add a step to every request, and nothing here uses it.
     skipMiddie: true,
   });
-  const root = rootModule([...modules, CoreModule.on(platform)]);
+  const root = rootModule(platform, modules);
   const app = await NestFactory.create<NestFastifyApplication>(root, adapter, {
     logger: false,
     abortOnError: false,

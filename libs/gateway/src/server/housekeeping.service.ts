@@ -1,22 +1,19 @@
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Database, type Log, type Settings } from '#platform';
-import { AgentRenamesStore } from '../agents/agents/agent-renames.store.js';
-import { ApprovalsStore } from '../events/approvals/approvals.store.js';
-import { DeviceContextStore } from '../devices/device-context.store.js';
-import { Lookout } from '../infra/work/pending-work-monitor.js';
-import type { Sign } from '../infra/work/signs.js';
-import { DeletedTenantsStore } from '../events/erasure/deleted-tenants.store.js';
-import { type Expiry, HistoryStore } from '../events/history/history.store.js';
-import { HookStatesStore } from '../delivery/health/hook-states.store.js';
-import { OutagesStore } from '../delivery/health/outages.store.js';
-import { RemindersStore } from '../delivery/reminders/reminders.store.js';
-import { LOG, SETTINGS } from '../infra/tokens.js';
-import { HeldSocketsStore } from '../infra/sockets/held-sockets.store.js';
-import { TalliesStore } from '../tenancy/stats/tallies.store.js';
-import { TokenBudgetStore } from '../tenancy/usage/token-budget.store.js';
-import { UsageStore } from '../tenancy/usage/usage.store.js';
-import { ReleasedRowsStore } from '../events/history/released-rows.store.js';
-import { Chores, type Pace } from '../infra/work/periodic-tasks.js';
+import { AgentRenamesStore } from '../agents/index.js';
+import { HookStatesStore, OutagesStore, RemindersStore } from '../delivery/index.js';
+import { DeviceContextStore } from '../devices/index.js';
+import { ApprovalsStore, DeletedTenantsStore, type Expiry, HistoryStore, ReleasedRowsStore } from '../events/index.js';
+import {
+  PeriodicTasks,
+  HeldSocketsStore,
+  LOG,
+  PendingWorkMonitor,
+  type Pace,
+  SETTINGS,
+  type WorkKind,
+} from '../infra/index.js';
+import { StatsBuffer, TokenBudgetStore, UsageStore } from '../tenancy/index.js';
 
 /** Autovacuum looks in once a minute, and by then a busy queue table is mostly dead rows. */
 const VACUUM_AFTER_DEAD_ROWS = 5000;
@@ -32,7 +29,7 @@ const SAMPLE_MS = 15_000;
 /** The chores that keep tables bounded. Every worker does them; each is safe to do twice. */
 @Injectable()
 export class HousekeepingService implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly chores: Chores;
+  private readonly chores: PeriodicTasks;
   private readonly stopping = new AbortController();
   /** The tenants of this pass of retention, who take turns a batch at a time. */
   private expiring: (Expiry & { after?: string })[] = [];
@@ -51,22 +48,22 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     private readonly budgets: TokenBudgetStore,
     private readonly sockets: HeldSocketsStore,
     private readonly contexts: DeviceContextStore,
-    private readonly tallies: TalliesStore,
-    private readonly lookout: Lookout,
+    private readonly stats: StatsBuffer,
+    private readonly monitor: PendingWorkMonitor,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) log: Log,
   ) {
-    this.chores = new Chores(database, log);
+    this.chores = new PeriodicTasks(database, log);
   }
 
   onApplicationBootstrap(): void {
     const { chores } = this;
     const { maintenanceMs } = this.settings;
     const rarely = (duty: number): Pace => ({ pauseMs: maintenanceMs, duty });
-    const upon = (sign: Sign, duty: number): Pace => ({
+    const upon = (sign: WorkKind, duty: number): Pace => ({
       pauseMs: TIMELY_MS,
       duty,
-      until: () => this.lookout.until(sign),
+      until: () => this.monitor.until(sign),
     });
     chores.repeat('vacuum the queue', rarely(0.05), () => this.vacuum());
     // Deleting an event costs less than accepting and delivering it, so at this duty retention keeps up.
@@ -81,7 +78,7 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     chores.repeat('tell of hooks that are down or have recovered', watching, () => this.outages.raiseNotices());
     chores.repeat('probe hooks that are down', watching, () => this.outages.probe());
     const sampling = { pauseMs: Math.min(SAMPLE_MS, maintenanceMs), duty: 0.02 };
-    chores.repeat('sample backlogs', sampling, () => this.tallies.sampleBacklogs());
+    chores.repeat('sample backlogs', sampling, () => this.stats.sampleBacklogs());
     chores.repeat('expire token usage', rarely(0.05), () => this.usage.expire());
     chores.repeat("remove lost processes' sockets and calls", rarely(0.05), () => this.sockets.sweep());
     chores.repeat('resume what waited for tokens', upon('postponed', 0.25), () => this.budgets.wakePostponed());

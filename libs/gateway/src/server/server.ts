@@ -15,16 +15,13 @@ import {
   Tracing,
   Vault,
 } from '#platform';
-import { EgressStore } from '../tenancy/configuration/egress.store.js';
-import { serveDashboard } from './dashboard/serve-dashboard.js';
-import { installRoutines } from './routines.js';
-import { serveDocumentation } from './openapi/openapi.js';
-import { ProblemFilter } from '../infra/http/problems.js';
-import { SignInsService } from '../tenancy/sign-ins/sign-ins.service.js';
-import { TenantsService } from '../tenancy/tenants/tenants.service.js';
+import { type Platform, ProblemFilter } from '../infra/index.js';
+import { EgressStore, SignInsService, TenantsService } from '../tenancy/index.js';
 import { createApplication } from './application.js';
-import type { Platform } from './core.module.js';
+import { serveDashboard } from './dashboard/serve-dashboard.js';
 import { prepareDrain } from './drain.js';
+import { serveDocumentation } from './openapi/openapi.js';
+import { installRoutines } from './routines.js';
 
 export interface Server {
   url: string;

@@ -1,9 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
-import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
-import { CurrentCaller, Requires } from '../../tenancy/auth/access.js';
-import { Documented } from '../../infra/http/documentation.js';
-import { Criteria } from '../../infra/http/input.js';
-import { type Page, PageQuery, pageShape } from '../../infra/http/paging.js';
+import { Criteria, Documented, type Page, PageQuery, pageShape } from '../../infra/index.js';
+import { type Caller, CurrentCaller, Requires } from '../../tenancy/index.js';
 import { AgentNameDto } from './agents.dto.js';
 import { AgentsService } from './agents.service.js';
 

@@ -1,12 +1,8 @@
 import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
-import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
-import { CurrentCaller, Requires } from '../../tenancy/auth/access.js';
-import { Documented } from '../../infra/http/documentation.js';
-import { Criteria, Input } from '../../infra/http/input.js';
-import { type Page, PageQuery, pageShape } from '../../infra/http/paging.js';
-import { ConditionalCaller } from '../../infra/http/preconditions.js';
-import { WarmingService } from '../runs/warming.service.js';
+import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../../infra/index.js';
+import { type Caller, CurrentCaller, Requires } from '../../tenancy/index.js';
 import { RunUsageDto } from '../runs/runs.dto.js';
+import { WarmingService } from '../runs/warming.service.js';
 import { AgentDto, CreateAgentDto, SavedAgentDto, UpdateAgentDto, WarmDto } from './agents.dto.js';
 import { AgentsService } from './agents.service.js';
 

@@ -1,9 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { checkStillThere } from '../../tenancy/configuration/check-unused.js';
-import { type Caller, ConfigChangesStore } from '../../tenancy/configuration/config-changes.store.js';
-import { KindServicesStore } from '../../delivery/kinds/kind-services.store.js';
-import { checkVersion } from '../../tenancy/configuration/versions.js';
-import { type Page, pageOf, type PageQuery } from '../../infra/http/paging.js';
+import { KindServicesStore } from '../../delivery/index.js';
+import { type Page, pageOf, type PageQuery } from '../../infra/index.js';
+import { type Caller, checkStillThere, checkVersion, ConfigChangesStore } from '../../tenancy/index.js';
 import { McpServersStore } from '../tools/mcp-servers.store.js';
 import { ToolsStore } from '../tools/tools.store.js';
 import { AgentRenamesStore } from './agent-renames.store.js';

@@ -1,11 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { invalidField, nearest, newId, notFound } from '#contracts';
 import { Database, type Reader, type Rows, Vault } from '#platform';
-import { changedFields } from '../../tenancy/configuration/changed-fields.js';
-import { checkUnused } from '../../tenancy/configuration/check-unused.js';
-import type { ConfigTransaction } from '../../tenancy/configuration/config-changes.store.js';
-import { checkCanAdd, checkNameIsFree, whereNamed } from '../../tenancy/configuration/named-resources.js';
-import { newestFirst, type PageQuery } from '../../infra/http/paging.js';
+import { newestFirst, type PageQuery } from '../../infra/index.js';
+import {
+  changedFields,
+  checkCanAdd,
+  checkNameIsFree,
+  checkUnused,
+  type ConfigTransaction,
+  whereNamed,
+} from '../../tenancy/index.js';
 import { AGENT_DEFAULTS, type AgentSpec } from './agents.dto.js';
 
 export const MAX_AGENTS = 200;

@@ -1,12 +1,7 @@
 import { Controller, Delete, Get, Param, Post } from '@nestjs/common';
 import { Json } from '#contracts';
-import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
-import { CurrentCaller, Requires } from '../../tenancy/auth/access.js';
-import { Documented } from '../../infra/http/documentation.js';
-import { Criteria, Input } from '../../infra/http/input.js';
-import { type Page, pageShape } from '../../infra/http/paging.js';
-import { MemoryRedactionService } from './memory-redaction.service.js';
-import { MemorySearchService } from './memory-search.service.js';
+import { Criteria, Documented, Input, type Page, pageShape } from '../../infra/index.js';
+import { type Caller, CurrentCaller, Requires } from '../../tenancy/index.js';
 import {
   CreateMemoryDto,
   FoundMemoriesDto,
@@ -16,6 +11,8 @@ import {
   UserMemoriesQuery,
 } from './memories.dto.js';
 import { MemoriesService } from './memories.service.js';
+import { MemoryRedactionService } from './memory-redaction.service.js';
+import { MemorySearchService } from './memory-search.service.js';
 
 @Controller('v1/memories')
 export class MemoriesController {

@@ -13,7 +13,7 @@ import {
   when,
   withFields,
 } from '#contracts';
-import { PageQuery } from '../../infra/http/paging.js';
+import { PageQuery } from '../../infra/index.js';
 
 export const MAX_USER_ID_LENGTH = 512;
 export const DEFAULT_SEARCH_LIMIT = 10;

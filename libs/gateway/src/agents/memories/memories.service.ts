@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
-import { type Page, pageOf } from '../../infra/http/paging.js';
+import { type Page, pageOf } from '../../infra/index.js';
+import type { Caller } from '../../tenancy/index.js';
 import type { CreateMemoryDto, MemoryDto, MemoryQuery, UserMemoriesQuery } from './memories.dto.js';
 import { MemoriesStore, type RedactMemory } from './memories.store.js';
 

@@ -3,10 +3,8 @@ import { MEMORY_LIMITS, type MemoryEntry, type MemoryKind } from '#agent';
 import { invalidField, isId, newId, notFound, Problem, timeOfId } from '#contracts';
 import { fold } from '#contracts/display';
 import { Database, type Rows, type Transaction, Vault } from '#platform';
-import { MEMORY_LOCK } from '../../infra/advisory-locks.js';
-import { newestFirst } from '../../infra/http/paging.js';
-import type { ShownUser } from '../../tenancy/users/shown-user.js';
-import { UsersStore } from '../../tenancy/users/users.store.js';
+import { MEMORY_LOCK, newestFirst } from '../../infra/index.js';
+import { type ShownUser, UsersStore } from '../../tenancy/index.js';
 import { checkEntry } from './check-entry.js';
 import type { MemoryDto, MemoryQuery } from './memories.dto.js';
 

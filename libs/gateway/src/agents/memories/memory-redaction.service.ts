@@ -1,10 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Json } from '#contracts';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import { RecordMask } from '../../tenancy/redaction/record-mask.js';
+import { ConfigCacheStore, RecordMask, RedactionService, type Speaker, SYSTEM } from '../../tenancy/index.js';
 import type { RedactMemory } from './memories.store.js';
-import { SYSTEM } from '../../delivery/notices/notices.store.js';
-import { RedactionService, type Speaker } from '../../tenancy/redaction/redaction.service.js';
 
 /** A memory is a record that models and readers get, so it passes every pattern: when it is saved, and when it is read. */
 @Injectable()

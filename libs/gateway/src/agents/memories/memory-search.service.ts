@@ -15,10 +15,12 @@ import { wordsMatcher } from '#contracts/display';
 import { type KindServices, OpenVikingClient, OpenVikingError, recallSpeaker, speakersIn } from '#hooks';
 import { ModelError } from '#llm';
 import type { Log } from '#platform';
+import { KindServicesStore } from '../../delivery/index.js';
+import { LOG } from '../../infra/index.js';
+import { ConfigCacheStore, RedactionService, type Speaker } from '../../tenancy/index.js';
 import type { AgentSpec } from '../agents/agents.dto.js';
 import { AgentsStore } from '../agents/agents.store.js';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import { KindServicesStore } from '../../delivery/kinds/kind-services.store.js';
+import { Embedder } from './embedder.js';
 import {
   DEFAULT_SEARCH_LIMIT,
   type FoundMemoriesDto,
@@ -26,9 +28,6 @@ import {
   type SearchMemoriesDto,
 } from './memories.dto.js';
 import { MemoriesStore, type MemoryOwner, type RedactMemory, type SearchableMemory } from './memories.store.js';
-import { LOG } from '../../infra/tokens.js';
-import { RedactionService, type Speaker } from '../../tenancy/redaction/redaction.service.js';
-import { Embedder } from './embedder.js';
 import { MemoryRedactionService } from './memory-redaction.service.js';
 
 export interface MemorySearch {

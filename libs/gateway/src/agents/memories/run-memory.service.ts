@@ -2,14 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { knowledgeOf, MAX_PROMPT_ENTRIES, memoriesForPrompt, type UserMemory } from '#agent';
 import { contentTextOf, Json } from '#contracts';
 import { type Rows, type Transaction, Vault } from '#platform';
-import { eventOf } from '../../tenancy/users/event-row.js';
-import { EventsStore } from '../../events/history/events.store.js';
-import { MAX_USER_ID_LENGTH } from './memories.dto.js';
-import { MemoriesStore, type MemoryOrigin, type MemoryOwner } from './memories.store.js';
+import { EventsStore } from '../../events/index.js';
+import { eventOf, type Speaker, UsersStore } from '../../tenancy/index.js';
 import { progressOf, type StoredTask } from '../runs/run-record.js';
 import { RunsStore } from '../runs/runs.store.js';
-import { UsersStore } from '../../tenancy/users/users.store.js';
-import type { Speaker } from '../../tenancy/redaction/redaction.service.js';
+import { MAX_USER_ID_LENGTH } from './memories.dto.js';
+import { MemoriesStore, type MemoryOrigin, type MemoryOwner } from './memories.store.js';
 import { MemoryRedactionService } from './memory-redaction.service.js';
 import { MemorySearchService } from './memory-search.service.js';
 

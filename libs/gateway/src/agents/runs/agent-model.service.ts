@@ -10,10 +10,9 @@ import {
   requestTokens,
   type Usage,
 } from '#llm';
+import { KindServicesStore } from '../../delivery/index.js';
+import { ConfigCacheStore, RedactionService } from '../../tenancy/index.js';
 import type { AgentSpec } from '../agents/agents.dto.js';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import { KindServicesStore } from '../../delivery/kinds/kind-services.store.js';
-import { RedactionService } from '../../tenancy/redaction/redaction.service.js';
 
 export interface ModelUser {
   tenantId: string;

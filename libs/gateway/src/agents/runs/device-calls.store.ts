@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type DeviceCall, ToolError, type ToolErrorKind } from '#agent';
 import { DEVICE_FRAMES, Json, Problem, readFrame, type ResultFrame } from '#contracts';
-import { RelayError, type RelayFailure } from '../../infra/sockets/relay-call.js';
-import { SocketRelay } from '../../infra/sockets/socket-relay.js';
+import { RelayError, type RelayFailure, SocketRelay } from '../../infra/index.js';
 
 const RELEASE_TIMEOUT_MS = 10_000;
 /** The loop's own timeout comes first, and ends the call through its signal. */

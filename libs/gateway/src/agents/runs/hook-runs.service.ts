@@ -1,22 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import { Json, Problem } from '#contracts';
-import type { RunOrder, Runs, RunState } from '#hooks';
+import type { RunOrder, RunState } from '#hooks';
 import { Vault } from '#platform';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import { KindServicesStore } from '../../delivery/kinds/kind-services.store.js';
-import { DeliveriesStore } from '../../delivery/log/deliveries.store.js';
-import { causedBy } from '../../delivery/notices/causes.js';
+import { causedBy, DeliveriesStore, HookRuns } from '../../delivery/index.js';
+import { ConfigCacheStore } from '../../tenancy/index.js';
+import { AgentsStore } from '../agents/agents.store.js';
 import { runDto } from './run-record.js';
+import { RunStarterService } from './run-starter.service.js';
 import { RunWatchStore } from './run-watch.store.js';
 import { RunsStore } from './runs.store.js';
-import { RunStarterService } from './run-starter.service.js';
 
 /** The hook cancels its own run. The run's time budget, this much later, is for when the hook's process has died. */
 const ORPHAN_MS = 5000;
 
 /** Lends runs to the kinds. */
 @Injectable()
-export class HookRunsService implements Runs {
+export class HookRunsService implements HookRuns {
   constructor(
     private readonly starter: RunStarterService,
     private readonly runs: RunsStore,
@@ -24,10 +23,11 @@ export class HookRunsService implements Runs {
     private readonly deliveries: DeliveriesStore,
     private readonly configs: ConfigCacheStore,
     private readonly vault: Vault,
-    services: KindServicesStore,
-  ) {
-    // A run's input passes the hooks, so their services cannot depend on this in turn.
-    services.runs = this;
+    private readonly agents: AgentsStore,
+  ) {}
+
+  hasAgent(tenantId: string, name: string): Promise<boolean> {
+    return this.agents.has(tenantId, name);
   }
 
   async start(tenantId: string, order: RunOrder): Promise<RunState> {

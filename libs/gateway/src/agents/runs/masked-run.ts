@@ -1,6 +1,6 @@
 import type { FeedEntry, Plan } from '#agent';
 import { Json } from '#contracts';
-import type { RecordMask } from '../../tenancy/redaction/record-mask.js';
+import type { RecordMask } from '../../tenancy/index.js';
 import { redactedPlan } from './redacted-plan.js';
 import type { RunDto } from './runs.dto.js';
 

@@ -2,12 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { cutText, type Utterance } from '#agent';
 import { contentTextOf, type HookEvent } from '#contracts';
 import type { Rows } from '#platform';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import { eventOf } from '../../tenancy/users/event-row.js';
-import { EventsStore } from '../../events/history/events.store.js';
+import { EventsStore, SessionsStore } from '../../events/index.js';
+import { ConfigCacheStore, eventOf, RedactionService } from '../../tenancy/index.js';
 import { RunsStore } from './runs.store.js';
-import { SessionsStore } from '../../events/sessions/sessions.store.js';
-import { RedactionService } from '../../tenancy/redaction/redaction.service.js';
 import { attributed } from './speakers.js';
 import { UnansweredService } from './unanswered.service.js';
 

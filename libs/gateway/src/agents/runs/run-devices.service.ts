@@ -2,10 +2,9 @@ import { Inject, Injectable } from '@nestjs/common';
 import { type RunDevice, usableOffers } from '#agent';
 import { invalidField, isId, Problem } from '#contracts';
 import type { Rows, Settings } from '#platform';
-import { DeviceContextStore } from '../../devices/device-context.store.js';
-import { DevicesStore } from '../../devices/devices.store.js';
+import { DeviceContextStore, DevicesStore } from '../../devices/index.js';
+import { SETTINGS } from '../../infra/index.js';
 import { DeviceCallsStore } from './device-calls.store.js';
-import { SETTINGS } from '../../infra/tokens.js';
 
 /** Decides who may aim a run at a device, and lends the device to the run. */
 @Injectable()

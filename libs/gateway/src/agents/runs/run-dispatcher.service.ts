@@ -10,14 +10,13 @@ import {
   type Settings,
   within,
 } from '#platform';
-import { Lookout } from '../../infra/work/pending-work-monitor.js';
-import { RUN_QUEUE } from './run-announcer.js';
+import { type Lease, LeasesService } from '../../delivery/index.js';
+import { LOG, PendingWorkMonitor, SETTINGS } from '../../infra/index.js';
 import type { DueRun } from './due-runs.js';
-import { type ClaimedRun, RunWorkStore } from './run-work.store.js';
-import { LOG, SETTINGS } from '../../infra/tokens.js';
-import { type Lease, LeasesService } from '../../delivery/worker/leases.service.js';
+import { RUN_QUEUE } from './run-announcer.js';
 import { RunExecutorService } from './run-executor.service.js';
 import { RunHandedBack, RunLease } from './run-lease.js';
+import { type ClaimedRun, RunWorkStore } from './run-work.store.js';
 
 /** How soon a cancellation is noticed, and a due run that no job told of. */
 const POLL_MS = 250;
@@ -48,7 +47,7 @@ export class RunDispatcherService implements OnApplicationBootstrap, OnModuleDes
     private readonly leases: LeasesService,
     private readonly queues: Queues,
     private readonly metrics: Metrics,
-    lookout: Lookout,
+    monitor: PendingWorkMonitor,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {
@@ -60,7 +59,7 @@ export class RunDispatcherService implements OnApplicationBootstrap, OnModuleDes
     });
     this.finder = new Repeater({
       pauseMs: POLL_MS,
-      until: () => lookout.until('runs'),
+      until: () => monitor.until('runs'),
       task: async () => this.wake(),
       onError: (error) => this.report(error, 'look for runs'),
     });

@@ -1,15 +1,15 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type Host, newProgress, Parked, runAgent, RunFailure, type RunMode } from '#agent';
 import { isDatabaseUnavailable, type Log, Metrics, Vault } from '#platform';
-import type { RunOutcome, StoredTask } from './run-record.js';
-import { type ClaimedRun, RunWorkStore } from './run-work.store.js';
-import { RunsStore } from './runs.store.js';
-import { LOG } from '../../infra/tokens.js';
+import { LOG } from '../../infra/index.js';
 import { RunMemoryService } from '../memories/run-memory.service.js';
 import { RunHostService } from './run-host.service.js';
 import { RunInputService } from './run-input.service.js';
 import { RunJournal } from './run-journal.js';
 import { RunHandedBack, type RunLease, RunLost } from './run-lease.js';
+import type { RunOutcome, StoredTask } from './run-record.js';
+import { type ClaimedRun, RunWorkStore } from './run-work.store.js';
+import { RunsStore } from './runs.store.js';
 
 /** A run that ends its worker each time must not do so for ever. */
 const MAX_STALLS = 10;

@@ -3,19 +3,16 @@ import { Injectable } from '@nestjs/common';
 import { type Host, type Progress, type Ruling, RunFailure } from '#agent';
 import { Json, Problem, userIdOf } from '#contracts';
 import { isDatabaseUnavailable, type Rows, Vault } from '#platform';
-import { ApprovalsStore, decisionOf } from '../../events/approvals/approvals.store.js';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import { causesOf } from '../../tenancy/users/event-row.js';
-import type { StoredTask } from './run-record.js';
-import { UsersStore } from '../../tenancy/users/users.store.js';
+import { ApprovalsStore, decisionOf, EventPublisherService } from '../../events/index.js';
+import { causesOf, ConfigCacheStore, UsersStore } from '../../tenancy/index.js';
 import { RunMemoryService } from '../memories/run-memory.service.js';
-import { RaisingService } from '../../events/ingest/event-publisher.service.js';
 import { AgentModelService } from './agent-model.service.js';
 import { answerOf } from './ruling.js';
 import { RunBackgroundService } from './run-background.service.js';
 import { RunDevicesService } from './run-devices.service.js';
 import type { RunJournal } from './run-journal.js';
 import type { RunLease } from './run-lease.js';
+import type { StoredTask } from './run-record.js';
 import { RunToolsService } from './run-tools.service.js';
 
 export interface HeldRun {
@@ -39,7 +36,7 @@ export class RunHostService {
     private readonly devices: RunDevicesService,
     private readonly background: RunBackgroundService,
     private readonly memory: RunMemoryService,
-    private readonly raising: RaisingService,
+    private readonly publisher: EventPublisherService,
     private readonly approvals: ApprovalsStore,
     private readonly configs: ConfigCacheStore,
     private readonly users: UsersStore,
@@ -121,7 +118,7 @@ export class RunHostService {
     for (;;) {
       lease.signal.throwIfAborted();
       try {
-        return answerOf(await this.raising.raise(tenantId, raising), data).ruling;
+        return answerOf(await this.publisher.raise(tenantId, raising), data).ruling;
       } catch (error) {
         const passes = error instanceof Problem ? error.retryAfterSeconds !== undefined : isDatabaseUnavailable(error);
         if (!passes)

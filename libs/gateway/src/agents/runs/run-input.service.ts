@@ -2,26 +2,22 @@ import { Injectable } from '@nestjs/common';
 import type { Ruling } from '#agent';
 import { checkEventData, invalidField, Json, newId, Problem } from '#contracts';
 import type { Rows } from '#platform';
-import { ApprovalsStore } from '../../events/approvals/approvals.store.js';
-import type { Sender } from '../../tenancy/configuration/sender.js';
+import type { InternalEvent } from '../../delivery/index.js';
+import { ApprovalsStore, type ValidatedEvent, IngestService, EventPublisherService } from '../../events/index.js';
+import { type Sender, UsersStore } from '../../tenancy/index.js';
+import { type Answered, answerOf } from './ruling.js';
 import type { StoredTask } from './run-record.js';
 import type { CreateRunDto } from './runs.dto.js';
 import { RunsStore } from './runs.store.js';
-import { UsersStore } from '../../tenancy/users/users.store.js';
-import type { Raising } from '../../delivery/event-publisher.js';
-import { IngestService } from '../../events/ingest/ingest.service.js';
-import type { Arrival } from '../../events/ingest/passage.js';
-import { RaisingService } from '../../events/ingest/event-publisher.service.js';
-import { type Answered, answerOf } from './ruling.js';
 
-export type InputOrigin = Pick<Raising, 'ownerId' | 'causes' | 'userKey' | 'producerId' | 'traceparent'> &
-  Pick<Arrival, 'idempotency'>;
+export type InputOrigin = Pick<InternalEvent, 'ownerId' | 'causes' | 'userKey' | 'producerId' | 'traceparent'> &
+  Pick<ValidatedEvent, 'idempotency'>;
 
 /** The parts of a task that the hooks on its input decide. */
 export type JudgedInput = Pick<StoredTask, 'input' | 'context' | 'metadata' | 'user' | 'awaitsHistory'>;
 
 type RunIds = Pick<Rows.Run, 'id' | 'tenantId' | 'sessionKey' | 'ownerId' | 'agent'> &
-  Pick<Raising, 'traceparent' | 'producerId'>;
+  Pick<InternalEvent, 'traceparent' | 'producerId'>;
 
 /** Hooks judge a run's context as this member of the input's data. It is the model's alone, so no event stores it. */
 const CONTEXT = 'context';
@@ -30,7 +26,7 @@ const CONTEXT = 'context';
 @Injectable()
 export class RunInputService {
   constructor(
-    private readonly raising: RaisingService,
+    private readonly publisher: EventPublisherService,
     private readonly ingest: IngestService,
     private readonly approvals: ApprovalsStore,
     private readonly runs: RunsStore,
@@ -43,7 +39,7 @@ export class RunInputService {
     const isUsers = !origin.causes;
     const data = Json.of({ role: 'user', content: request.input, context: isUsers ? request.context : undefined });
     const id = newId('evt');
-    const arrival = await this.raising.arrivalOf(sender.config.tenantId, {
+    const arrival = await this.publisher.validate(sender.config.tenantId, {
       ...raising,
       id,
       type: isUsers ? 'message.receive' : 'message.generate',
@@ -89,7 +85,7 @@ export class RunInputService {
   private async joinHistory(run: RunIds, received: Ruling, metadata: Json, userKey?: string): Promise<Answered> {
     const { id, tenantId, sessionKey, ownerId, agent, traceparent, producerId } = run;
     const data = Json.trusted(received.data);
-    const answer = await this.raising.raise(tenantId, {
+    const answer = await this.publisher.raise(tenantId, {
       type: 'message.generate',
       sessionKey,
       data,

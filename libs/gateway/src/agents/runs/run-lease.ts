@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Rows } from '#platform';
+import type { Lease } from '../../delivery/index.js';
 import type { RunRef } from './runs.store.js';
-import type { Lease } from '../../delivery/worker/leases.service.js';
 
 /** The run was cancelled, erased or taken by another worker: this one writes nothing more of it. */
 export class RunLost extends Error {}

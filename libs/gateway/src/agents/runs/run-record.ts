@@ -2,8 +2,8 @@ import { newProgress, type Progress, type Ruling, type RunMode, type ToolCallSum
 import { Json, timeOfId } from '#contracts';
 import type { RuleRedaction } from '#hooks';
 import type { Rows, Vault } from '#platform';
+import type { ShownUser } from '../../tenancy/index.js';
 import type { AgentSpec } from '../agents/agents.dto.js';
-import type { ShownUser } from '../../tenancy/users/shown-user.js';
 import type { RunDto, RunStatus, RunSummaryDto, ToolCallDto } from './runs.dto.js';
 
 /** What a run was asked. It keeps the agent as it was, so that a resumed run retraces the same steps. */

@@ -1,8 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { newId, Problem } from '#contracts';
 import { Database, Routine, type Settings, storableText, Vault } from '#platform';
-import { RUN_ROOM_LOCK } from '../../infra/advisory-locks.js';
-import { SETTINGS } from '../../infra/tokens.js';
+import { RUN_ROOM_LOCK, SETTINGS } from '../../infra/index.js';
 
 /** The session that a run counts against: its own, or for a hook's run that of the event which started it. */
 export type RunShare = { sessionKey: string } | { originKey: string } | undefined;

@@ -1,21 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { blockedBecause } from '#agent';
 import { Problem } from '#contracts';
+import type { Causes } from '#hooks';
 import { Vault } from '#platform';
+import { type ValidatedEvent, IngestService } from '../../events/index.js';
+import { ConfigCacheStore, recordPatterns, type Sender, UsersStore } from '../../tenancy/index.js';
 import { AgentsStore, type StoredAgent } from '../agents/agents.store.js';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import { recordPatterns } from '../../tenancy/redaction/record-mask.js';
-import type { Sender } from '../../tenancy/configuration/sender.js';
-import type { Causes } from '../../delivery/engine/work.js';
+import { RunDevicesService } from './run-devices.service.js';
+import { checkInput, runIdOf, RunInputService } from './run-input.service.js';
 import { runDto, type StoredTask } from './run-record.js';
 import { RunRoomStore, type RunShare } from './run-room.store.js';
 import type { CreateRunDto, RunDto } from './runs.dto.js';
 import { type NewRun, RunsStore } from './runs.store.js';
-import { UsersStore } from '../../tenancy/users/users.store.js';
-import { IngestService } from '../../events/ingest/ingest.service.js';
-import type { Arrival } from '../../events/ingest/passage.js';
-import { RunDevicesService } from './run-devices.service.js';
-import { checkInput, runIdOf, RunInputService } from './run-input.service.js';
 
 export interface StartOptions {
   /** The key that may follow the run, or whatever else started it. */
@@ -152,7 +148,7 @@ function shareOf({ sessionKey }: CreateRunDto, { originKey, judging }: StartOpti
 function idempotencyOf(
   request: CreateRunDto,
   { ownerId, idempotencyKey, causes }: StartOptions,
-): Arrival['idempotency'] {
+): ValidatedEvent['idempotency'] {
   if (idempotencyKey === undefined) return undefined;
   return { key: `\0run:${ownerId}:${idempotencyKey}`, body: causes ? '' : essenceOf(request) };
 }

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { bindTool, httpTool, InputSchemas, isListed, SERVER_TOOLS, type Tool, type ToolContext } from '#agent';
+import { SessionsStore } from '../../events/index.js';
+import { EgressStore } from '../../tenancy/index.js';
 import type { AgentSpec } from '../agents/agents.dto.js';
-import { EgressStore } from '../../tenancy/configuration/egress.store.js';
-import { SessionsStore } from '../../events/sessions/sessions.store.js';
 import { McpServersStore } from '../tools/mcp-servers.store.js';
 import { ToolsStore } from '../tools/tools.store.js';
 import { neededTools } from './needed-tools.js';

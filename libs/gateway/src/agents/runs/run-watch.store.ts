@@ -1,8 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { FeedEntry } from '#agent';
 import { Batcher, Database, isDatabaseUnavailable, type Log, Stopping, Vault } from '#platform';
-import { RequestWatch } from '../../infra/http/request-watch.js';
-import { LOG } from '../../infra/tokens.js';
+import { LOG, RequestWatch } from '../../infra/index.js';
 
 export interface FeedPage {
   entries: { number: number; entry: FeedEntry }[];

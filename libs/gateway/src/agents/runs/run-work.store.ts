@@ -1,9 +1,9 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Batcher, BlobBuilder, Database, isDatabaseUnavailable, type Rows, type Settings, Vault } from '#platform';
-import { Announcer } from '../../delivery/engine/announcer.js';
-import { writeRuns } from '../../delivery/engine/routines/run-writes.js';
-import { SETTINGS } from '../../infra/tokens.js';
+import { DeliveryAnnouncer } from '../../delivery/index.js';
+import { SETTINGS } from '../../infra/index.js';
 import { type DueRun, dueRuns, HAS_TURN } from './due-runs.js';
+import { writeRuns } from './run-writes.js';
 import { type RunRef, RunsStore } from './runs.store.js';
 
 export interface ClaimedRun {
@@ -38,7 +38,7 @@ export class RunWorkStore {
     private readonly database: Database,
     private readonly vault: Vault,
     private readonly runs: RunsStore,
-    private readonly announcer: Announcer,
+    private readonly announcer: DeliveryAnnouncer,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 

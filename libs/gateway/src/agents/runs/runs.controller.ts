@@ -2,15 +2,19 @@ import { Controller, Get, Param, Post, Req, Res } from '@nestjs/common';
 import { ApiHeader, ApiOperation, ApiResponse } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { invalidField } from '#contracts';
-import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
-import { CurrentCaller, type KeyHolder, Requires } from '../../tenancy/auth/access.js';
-import { headerText } from '../../tenancy/auth/authenticator.js';
-import { CallerGone } from '../../infra/http/caller-gone.js';
-import { Documented } from '../../infra/http/documentation.js';
-import { idempotencyKeyOf, TakesIdempotencyKey } from '../../infra/http/idempotency-key.js';
-import { Criteria, Input } from '../../infra/http/input.js';
-import { type Page, pageShape } from '../../infra/http/paging.js';
-import { WaitQuery } from '../../infra/http/wait-query.js';
+import {
+  CallerGone,
+  Criteria,
+  Documented,
+  headerText,
+  idempotencyKeyOf,
+  Input,
+  type Page,
+  pageShape,
+  TakesIdempotencyKey,
+  WaitQuery,
+} from '../../infra/index.js';
+import { type Caller, CurrentCaller, type KeyHolder, Requires } from '../../tenancy/index.js';
 import { RunStarterService } from './run-starter.service.js';
 import { RunStreamService } from './run-stream.service.js';
 import { ConfirmPlanDto, CreateRunDto, RunDto, RunQuery, RunSummaryDto, StreamQuery } from './runs.dto.js';

@@ -15,7 +15,7 @@ import {
   Time,
   when,
 } from '#contracts';
-import { PageQuery } from '../../infra/http/paging.js';
+import { PageQuery } from '../../infra/index.js';
 
 const RUN_STATUSES = ['queued', 'running', 'waiting', 'succeeded', 'failed', 'cancelled'] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];

@@ -2,14 +2,16 @@ import { Injectable } from '@nestjs/common';
 import { describePlan, newPlan, type Plan } from '#agent';
 import { Json, notFound, Problem } from '#contracts';
 import { Vault } from '#platform';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
-import { RecordMask } from '../../tenancy/redaction/record-mask.js';
-import type { Scope } from '../../tenancy/configuration/tenant-config.js';
-import { eventAbout } from '../../tenancy/redaction/event-about.js';
-import type { KeyHolder } from '../../tenancy/auth/access.js';
-import { type Page, pageOf } from '../../infra/http/paging.js';
-import { RedactionService } from '../../tenancy/redaction/redaction.service.js';
+import { type Page, pageOf } from '../../infra/index.js';
+import {
+  type Caller,
+  ConfigCacheStore,
+  eventAbout,
+  type KeyHolder,
+  RecordMask,
+  RedactionService,
+  type Scope,
+} from '../../tenancy/index.js';
 import { maskedRun } from './masked-run.js';
 import { redactedPlan } from './redacted-plan.js';
 import { progressOf, runDto, type RunHead, runSummary } from './run-record.js';

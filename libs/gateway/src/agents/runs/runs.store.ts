@@ -1,14 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { DEVICE_USED, type FeedEntry, type Plan, PLAN_DECISION, type PlanDecision } from '#agent';
 import { Envelope, notFound, Problem } from '#contracts';
+import type { Causes } from '#hooks';
 import { Database, type Rows, type Transaction, Vault } from '#platform';
-import { ApprovalsStore } from '../../events/approvals/approvals.store.js';
-import { Announcer } from '../../delivery/engine/announcer.js';
-import type { Causes, HookRef } from '../../delivery/engine/work.js';
-import { causesOf } from '../../tenancy/users/event-row.js';
-import { newestFirst } from '../../infra/http/paging.js';
-import { type Notice, NoticesStore } from '../../delivery/notices/notices.store.js';
-import { userKeyIn } from '../../tenancy/users/user-key-column.js';
+import { DeliveryAnnouncer, NoticesStore } from '../../delivery/index.js';
+import { ApprovalsStore } from '../../events/index.js';
+import { newestFirst } from '../../infra/index.js';
+import { causesOf, type HookRef, type Notice, userKeyIn } from '../../tenancy/index.js';
 import { DeviceCallsStore } from './device-calls.store.js';
 import { RunAnnouncer } from './run-announcer.js';
 import { progressOf, type RunHead, type RunOutcome, type StoredTask } from './run-record.js';
@@ -40,7 +38,7 @@ export class RunsStore {
     private readonly vault: Vault,
     private readonly notices: NoticesStore,
     private readonly approvals: ApprovalsStore,
-    private readonly announcer: Announcer,
+    private readonly announcer: DeliveryAnnouncer,
     private readonly runAnnouncer: RunAnnouncer,
     private readonly deviceCalls: DeviceCallsStore,
   ) {}

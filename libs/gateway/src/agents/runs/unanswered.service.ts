@@ -2,12 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { cutText, marked, type ToolCallSummary } from '#agent';
 import { type HookEvent, Json } from '#contracts';
 import { Vault } from '#platform';
-import { RecordMask } from '../../tenancy/redaction/record-mask.js';
-import type { TenantConfig } from '../../tenancy/configuration/tenant-config.js';
+import { RecordMask, RedactionService, type TenantConfig } from '../../tenancy/index.js';
+import { runIdOf } from './run-input.service.js';
 import { progressOf, type RunHead } from './run-record.js';
 import { RunsStore } from './runs.store.js';
-import { RedactionService } from '../../tenancy/redaction/redaction.service.js';
-import { runIdOf } from './run-input.service.js';
 
 const MAX_CALLS = 50;
 const MAX_PART_LENGTH = 250;

@@ -1,7 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
-import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
-import { CurrentCaller, Requires } from '../../tenancy/auth/access.js';
-import { Documented } from '../../infra/http/documentation.js';
+import { Documented } from '../../infra/index.js';
+import { type Caller, CurrentCaller, Requires } from '../../tenancy/index.js';
 import { ToolCatalogDto } from './catalog.dto.js';
 import { ToolCatalogService } from './catalog.service.js';
 

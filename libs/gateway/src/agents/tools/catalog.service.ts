@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { deviceCategoryOf, SERVER_TOOLS, type Tool, ToolError, usableOffers } from '#agent';
-import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
-import { DevicesStore } from '../../devices/devices.store.js';
+import { DevicesStore } from '../../devices/index.js';
+import type { Caller } from '../../tenancy/index.js';
 import type { CatalogToolDto, ToolCatalogDto } from './catalog.dto.js';
 import { McpServersStore } from './mcp-servers.store.js';
 import { ToolsStore } from './tools.store.js';

@@ -5,30 +5,17 @@ import { SERVER_TOOLS, type Tool } from '#agent';
 import { type Connection, ownToolName } from '#contracts';
 import type { PrefixedTool } from '#hooks';
 import { within } from '#platform';
+import { type KnownTools, ToolDirectory, type ToolSources } from '../../hooks/index.js';
 import { AgentsStore } from '../agents/agents.store.js';
 import { McpServersStore } from './mcp-servers.store.js';
 import { ToolsStore } from './tools.store.js';
-
-/** The names that a tenant's tool events may have. */
-export interface KnownTools {
-  /** Those of MCP servers. */
-  prefixed: PrefixedTool[];
-  plain: string[];
-}
-
-/** What a tenant has, or will have once a manifest is applied. */
-export interface ToolSources {
-  connections: Connection[];
-  agents: { tools: string[] }[];
-  ownTools: string[];
-}
 
 /** A server that is slower than this does not hold up the saving or listing of hooks. */
 const LIST_MS = 3000;
 const KEPT_MS = 30_000;
 
 @Injectable()
-export class KnownToolsStore {
+export class KnownToolsStore implements ToolDirectory {
   /** A server's failure is kept too, or every look at a hook would wait for it. */
   private readonly lists = new LRUCache<string, Promise<PrefixedTool[]>>({ max: 200, ttl: KEPT_MS });
 
@@ -38,7 +25,6 @@ export class KnownToolsStore {
     private readonly servers: McpServersStore,
   ) {}
 
-  /** Looks them up when first called, and only once. */
   finder(tenantId: string): () => Promise<KnownTools> {
     let finding: Promise<KnownTools> | undefined;
     return () => (finding ??= this.stored(tenantId));

@@ -2,8 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { mayListMcpTools, McpServers, type Tool } from '#agent';
 import type { Connection } from '#contracts';
 import { within } from '#platform';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import { EgressStore } from '../../tenancy/configuration/egress.store.js';
+import { ConfigCacheStore, EgressStore } from '../../tenancy/index.js';
 
 const CLOSE_MS = 1000;
 

@@ -1,6 +1,6 @@
 import type { Vault } from '#platform';
+import type { ConfigTransaction } from '../../tenancy/index.js';
 import type { AgentSpec } from '../agents/agents.dto.js';
-import type { ConfigTransaction } from '../../tenancy/configuration/config-changes.store.js';
 
 /** Gives a tool its new name in the lists of the agents that name it. With no new name, it is taken out of them. */
 export async function renameInLists(

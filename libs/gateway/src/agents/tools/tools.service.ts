@@ -1,8 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { type Caller, ConfigChangesStore } from '../../tenancy/configuration/config-changes.store.js';
-import { EgressStore } from '../../tenancy/configuration/egress.store.js';
-import { checkVersion } from '../../tenancy/configuration/versions.js';
-import { type Page, pageOf, type PageQuery } from '../../infra/http/paging.js';
+import { type Page, pageOf, type PageQuery } from '../../infra/index.js';
+import { type Caller, checkVersion, ConfigChangesStore, EgressStore } from '../../tenancy/index.js';
 import { changedTool, checkInputSchema, checkTool, hiddenTool, newTool } from './tool-spec.js';
 import type { CreateToolDto, ToolDto, UpdateToolDto } from './tools.dto.js';
 import { type StoredTool, ToolsStore } from './tools.store.js';

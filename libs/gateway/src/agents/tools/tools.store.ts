@@ -2,12 +2,15 @@ import { Inject, Injectable } from '@nestjs/common';
 import { type HttpToolSpec, isListed } from '#agent';
 import { Json, newId, notFound } from '#contracts';
 import { Database, type Reader, type Rows, type Settings, Vault } from '#platform';
-import { changedFields } from '../../tenancy/configuration/changed-fields.js';
-import { checkUnused } from '../../tenancy/configuration/check-unused.js';
-import type { ConfigTransaction } from '../../tenancy/configuration/config-changes.store.js';
-import { checkCanAdd, checkNameIsFree, whereNamed } from '../../tenancy/configuration/named-resources.js';
-import { newestFirst, type PageQuery } from '../../infra/http/paging.js';
-import { SETTINGS } from '../../infra/tokens.js';
+import { newestFirst, type PageQuery, SETTINGS } from '../../infra/index.js';
+import {
+  changedFields,
+  checkCanAdd,
+  checkNameIsFree,
+  checkUnused,
+  type ConfigTransaction,
+  whereNamed,
+} from '../../tenancy/index.js';
 import { renameInLists } from './tool-lists.js';
 
 export interface StoredTool {

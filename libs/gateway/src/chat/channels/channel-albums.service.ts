@@ -2,12 +2,12 @@ import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common'
 import { firstProgress, type MessageProgress, type Wait } from '#chat';
 import { Json, Problem } from '#contracts';
 import type { Settings } from '#platform';
-import { platformOf } from './channel-spec.js';
-import { ChannelsStore, type StoredChannel } from './channels.store.js';
+import { SETTINGS } from '../../infra/index.js';
 import { ALBUM_QUIET_MS, AlbumsStore, type StoredAlbum } from '../messages/albums.store.js';
 import type { HeldMessage } from '../messages/message-queue.store.js';
-import { SETTINGS } from '../../infra/tokens.js';
 import { ChannelReaderService } from './channel-reader.service.js';
+import { platformOf } from './channel-spec.js';
+import { ChannelsStore, type StoredChannel } from './channels.store.js';
 
 const LOOK_MS = 200;
 /** How long an album waits for a poller that is not heard from, beyond the lease after which another takes over. */

@@ -2,13 +2,12 @@ import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy }
 import { PlatformError } from '#chat';
 import { Problem } from '#contracts';
 import { Database, isDatabaseUnavailable, type Log, Repeater, type Settings, within } from '#platform';
+import { LOG, PendingWorkMonitor, SETTINGS } from '../../infra/index.js';
 import { ChannelLinksStore } from './channel-links.store.js';
+import { ChannelPollerService } from './channel-poller.service.js';
 import { platformOf } from './channel-spec.js';
 import { ChannelStateStore, type Shift } from './channel-state.store.js';
 import { ChannelsStore, type StoredChannel } from './channels.store.js';
-import { Lookout } from '../../infra/work/pending-work-monitor.js';
-import { LOG, SETTINGS } from '../../infra/tokens.js';
-import { ChannelPollerService } from './channel-poller.service.js';
 
 const LOOK_MS = 250;
 const CHANNELS_AT_ONCE = 2000;
@@ -23,7 +22,7 @@ export class ChannelConnectorService implements OnApplicationBootstrap, OnModule
   private renewedAt = 0;
   private readonly repeater = new Repeater({
     pauseMs: LOOK_MS,
-    until: (): Promise<void> | undefined => (this.shifts.size > 0 ? undefined : this.lookout.until('channels')),
+    until: (): Promise<void> | undefined => (this.shifts.size > 0 ? undefined : this.monitor.until('channels')),
     task: (): Promise<void> => this.look(),
     onError: (error): void => this.report(error),
   });
@@ -34,7 +33,7 @@ export class ChannelConnectorService implements OnApplicationBootstrap, OnModule
     private readonly state: ChannelStateStore,
     private readonly links: ChannelLinksStore,
     private readonly poller: ChannelPollerService,
-    private readonly lookout: Lookout,
+    private readonly monitor: PendingWorkMonitor,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {}

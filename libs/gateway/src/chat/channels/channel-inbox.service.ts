@@ -2,15 +2,14 @@ import { Inject, Injectable } from '@nestjs/common';
 import { type ChatMessage, type Incoming, isUrgent, type Migration } from '#chat';
 import { type Json, Problem } from '#contracts';
 import type { Log } from '#platform';
+import { LOG, isTransient } from '../../infra/index.js';
+import { AlbumsStore } from '../messages/albums.store.js';
+import { MessageIntakeService } from '../messages/message-intake.service.js';
+import { ChannelReaderService, sessionKeyOf } from './channel-reader.service.js';
 import { platformOf } from './channel-spec.js';
 import { ChannelStateStore } from './channel-state.store.js';
 import type { StoredChannel } from './channels.store.js';
 import { ChatMigrationsStore } from './chat-migrations.store.js';
-import { AlbumsStore } from '../messages/albums.store.js';
-import { LOG } from '../../infra/tokens.js';
-import { mayPassLater } from '../../infra/transient-errors.js';
-import { MessageIntakeService } from '../messages/message-intake.service.js';
-import { ChannelReaderService, sessionKeyOf } from './channel-reader.service.js';
 import { Lanes } from './lanes.js';
 
 /** A look at an update, ahead of its turn. */
@@ -53,7 +52,7 @@ export class ChannelInboxService {
       const incoming = channel.spec.enabled ? platformOf(channel.spec).read(update, channel.bot) : null;
       if (incoming && !isStale(channel, incoming)) await this.acceptInTurn(channel, incoming, update);
     } catch (error) {
-      if (mayPassLater(error)) throw error;
+      if (isTransient(error)) throw error;
       await this.drop(channel, error);
     }
   }

@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { type BotIdentity, type Link, type Migration, PlatformError } from '#chat';
 import { Json } from '#contracts';
-import { EgressStore } from '../../tenancy/configuration/egress.store.js';
-import { RelayError } from '../../infra/sockets/relay-call.js';
-import { SocketRelay } from '../../infra/sockets/socket-relay.js';
+import { RelayError, SocketRelay } from '../../infra/index.js';
+import { EgressStore } from '../../tenancy/index.js';
 import { socketName, webhookPath } from './channel-paths.js';
 import { platformOf } from './channel-spec.js';
 import { ChannelStateStore } from './channel-state.store.js';

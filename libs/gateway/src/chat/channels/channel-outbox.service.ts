@@ -2,20 +2,20 @@ import { Injectable } from '@nestjs/common';
 import type { ChatReply } from '#chat';
 import { Envelope, Problem } from '#contracts';
 import { isUniqueViolation, Vault } from '#platform';
+import {
+  DeliveryAnnouncer,
+  DeliveryQueueStore,
+  newDelivery,
+  noticeEvent,
+  type Submission,
+} from '../../delivery/index.js';
+import { EventsStore } from '../../events/index.js';
+import { ConfigCacheStore, ConfigChangesStore, ConfigConflictBackoff } from '../../tenancy/index.js';
+import { Outbox, type Recipient } from '../messages/outbox.js';
 import { platformOf } from './channel-spec.js';
 import { ChannelsStore, type StoredChannel } from './channels.store.js';
-import { OutgoingStore } from './outgoing.store.js';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import { ConfigChangesStore } from '../../tenancy/configuration/config-changes.store.js';
-import { newDelivery } from '../../delivery/subscription.js';
-import { Announcer } from '../../delivery/engine/announcer.js';
-import { EngineStore } from '../../delivery/engine/engine.store.js';
-import type { Submission } from '../../delivery/engine/work.js';
-import { EventsStore } from '../../events/history/events.store.js';
-import { noticeEvent } from '../../delivery/notices/notices.store.js';
-import { ConfigRace } from '../../tenancy/configuration/config-race.js';
-import { Outbox, type Recipient } from '../messages/outbox.js';
 import { OUTGOING, type Parcel, type Part, partId, partsOf } from './outgoing-parts.js';
+import { OutgoingStore } from './outgoing.store.js';
 
 /** Commits outgoing messages as deliveries of their channel's hook, each with an event that no other hook gets. */
 @Injectable()
@@ -26,8 +26,8 @@ export class ChannelOutboxService extends Outbox {
     private readonly configs: ConfigCacheStore,
     private readonly changes: ConfigChangesStore,
     private readonly events: EventsStore,
-    private readonly engine: EngineStore,
-    private readonly announcer: Announcer,
+    private readonly engine: DeliveryQueueStore,
+    private readonly announcer: DeliveryAnnouncer,
     private readonly vault: Vault,
   ) {
     super();
@@ -47,7 +47,7 @@ export class ChannelOutboxService extends Outbox {
 
   private async queue(to: Recipient, purpose: string, split: (channel: StoredChannel) => Part[]): Promise<string[]> {
     const { tenantId } = to;
-    for (const race = new ConfigRace(tenantId, this.changes); ; await race.lost()) {
+    for (const race = new ConfigConflictBackoff(tenantId, this.changes); ; await race.wait()) {
       // Before the channel is read, so that the commit is refused if that has changed since.
       const config = await this.configs.required(tenantId);
       const channel = await this.channels.find(tenantId, to.origin.channelId);

@@ -2,14 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { Incoming } from '#chat';
 import type { Json } from '#contracts';
+import { isTransient } from '../../infra/index.js';
+import { ALBUM_QUIET_MS } from '../messages/albums.store.js';
+import { SessionFull } from '../messages/message-intake.service.js';
+import { ChannelInboxService, laneOf, peek } from './channel-inbox.service.js';
 import { ChannelLinksStore } from './channel-links.store.js';
 import { platformOf } from './channel-spec.js';
 import { ChannelStateStore, type Shift } from './channel-state.store.js';
 import { ChannelsStore, type StoredChannel } from './channels.store.js';
-import { ALBUM_QUIET_MS } from '../messages/albums.store.js';
-import { mayPassLater } from '../../infra/transient-errors.js';
-import { SessionFull } from '../messages/message-intake.service.js';
-import { ChannelInboxService, laneOf, peek } from './channel-inbox.service.js';
 import { Lanes } from './lanes.js';
 
 /** A platform adds the time for which it holds a poll open. */
@@ -104,7 +104,7 @@ export class ChannelPollerService {
           return void taken.add(update.text);
         }
         stuck.add(lane);
-        if (!mayPassLater(error)) throw error;
+        if (!isTransient(error)) throw error;
       }
     };
     const turns = updates.map(({ json, incoming }) => {

@@ -2,13 +2,13 @@ import { Inject, Injectable } from '@nestjs/common';
 import { type Address, type ChatMessage, idIn, type Incoming } from '#chat';
 import { Json } from '#contracts';
 import type { Log } from '#platform';
+import { LOG } from '../../infra/index.js';
+import { ConfigCacheStore } from '../../tenancy/index.js';
 import { ChannelLinksStore } from './channel-links.store.js';
 import { platformOf } from './channel-spec.js';
 import { ChannelStateStore } from './channel-state.store.js';
 import type { StoredChannel } from './channels.store.js';
 import { ChatMigrationsStore } from './chat-migrations.store.js';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import { LOG } from '../../infra/tokens.js';
 import { isListedSender } from './listed-sender.js';
 
 /** Time to fetch a picture, and less than platforms wait for a webhook. */

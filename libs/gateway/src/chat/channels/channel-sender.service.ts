@@ -2,11 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { type Outgoing, PlatformError } from '#chat';
 import { type ChannelHookConfig, delivered, type DeliveryCall, type Outcome } from '#hooks';
 import { Vault } from '#platform';
+import { ChannelSender, DeliveriesStore } from '../../delivery/index.js';
 import { ChannelLinksStore } from './channel-links.store.js';
 import { platformOf } from './channel-spec.js';
 import { ChannelsStore } from './channels.store.js';
-import { KindServicesStore } from '../../delivery/kinds/kind-services.store.js';
-import { DeliveriesStore } from '../../delivery/log/deliveries.store.js';
 import type { Parcel } from './outgoing-parts.js';
 
 const STALE_MINUTES = 20;
@@ -15,19 +14,16 @@ const STALE = `a reply that cannot be sent within ${STALE_MINUTES} minutes is st
 
 /** Makes one attempt at one part of an outgoing message. */
 @Injectable()
-export class ChannelSenderService {
+export class ChannelSenderService implements ChannelSender {
   constructor(
     private readonly channels: ChannelsStore,
     private readonly links: ChannelLinksStore,
     private readonly deliveries: DeliveriesStore,
     private readonly vault: Vault,
-    services: KindServicesStore,
-  ) {
-    services.sendToChannel = (call): Promise<Outcome> => this.send(call);
-  }
+  ) {}
 
   /** The platform's answer is not kept, since it may repeat the text. */
-  private async send(call: DeliveryCall<ChannelHookConfig>): Promise<Outcome> {
+  async send(call: DeliveryCall<ChannelHookConfig>): Promise<Outcome> {
     const { envelope, services, signal, timeoutMs } = call;
     const sealed = Buffer.from(envelope.event.data.get('sealed')?.value as string, 'base64');
     const { outgoing, to, replaces, queuedAt } = this.vault.decrypt<Parcel>(sealed, envelope.id);

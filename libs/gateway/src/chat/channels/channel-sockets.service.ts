@@ -3,22 +3,22 @@ import { Inject, Injectable, type OnModuleDestroy, type OnModuleInit } from '@ne
 import type { Report } from '#chat';
 import { Json, messageOf, Problem } from '#contracts';
 import { type Settings, within } from '#platform';
-import { socketName, socketPath } from './channel-paths.js';
-import { ChannelStateStore } from './channel-state.store.js';
-import { ChannelsStore, type StoredChannel } from './channels.store.js';
-import { SETTINGS } from '../../infra/tokens.js';
-import { SocketRelay } from '../../infra/sockets/socket-relay.js';
 import {
   CLOSE,
+  isTransient,
   type Opener,
   type OpenSocket,
   type Receiver,
+  SETTINGS,
+  SocketRelay,
+  SocketServer,
   type UpgradeRequest,
-} from '../../infra/sockets/socket-route.js';
-import { SocketServer } from '../../infra/sockets/socket-server.js';
-import { mayPassLater } from '../../infra/transient-errors.js';
+} from '../../infra/index.js';
 import { admitReport } from './admit-report.js';
 import { ChannelInboxService, laneOf, peek } from './channel-inbox.service.js';
+import { socketName, socketPath } from './channel-paths.js';
+import { ChannelStateStore } from './channel-state.store.js';
+import { ChannelsStore, type StoredChannel } from './channels.store.js';
 import { FrameExchange } from './frame-exchange.js';
 import { Lanes } from './lanes.js';
 
@@ -121,7 +121,7 @@ export class ChannelSocketsService implements OnModuleInit, OnModuleDestroy {
         return await this.inbox.receive(await this.admit(channel.id, report), frame);
       } catch (error) {
         if (error instanceof Problem && error.status < 429) return socket.close(CLOSE.policy, messageOf(error));
-        if (!mayPassLater(error) || performance.now() > deadline) return this.inbox.drop(channel, error);
+        if (!isTransient(error) || performance.now() > deadline) return this.inbox.drop(channel, error);
       }
     }
   }

@@ -2,8 +2,7 @@ import { type Platform, PLATFORMS } from '#chat';
 import { invalid, Json, parseShape } from '#contracts';
 import { type Egress, restoreUrl } from '#egress';
 import { HIDDEN } from '#hooks';
-import { checkKindStays } from '../../tenancy/configuration/changed-fields.js';
-import { isUrlField } from '../../tenancy/auth/hide-urls.js';
+import { checkKindStays, isUrlField } from '../../tenancy/index.js';
 import type { CreateChannelDto, UpdateChannelDto } from './channels.dto.js';
 
 type Config = Record<string, unknown>;

@@ -2,7 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { BotIdentity } from '#chat';
 import { newId } from '#contracts';
 import { Database, type Settings, storableText } from '#platform';
-import { SETTINGS } from '../../infra/tokens.js';
+import { SETTINGS } from '../../infra/index.js';
 import type { StoredChannel } from './channels.store.js';
 
 /** One process's right to connect or poll a channel, as it was at one revision. */

@@ -3,11 +3,10 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { Report } from '#chat';
 import { Json, Problem } from '#contracts';
 import { Database, type Settings } from '#platform';
-import { ChannelsStore, type StoredChannel } from './channels.store.js';
-import { databaseAway } from '../../infra/http/problems.js';
-import { SETTINGS } from '../../infra/tokens.js';
+import { databaseUnavailable, SETTINGS } from '../../infra/index.js';
 import { admitReport } from './admit-report.js';
 import { ChannelInboxService } from './channel-inbox.service.js';
+import { ChannelsStore, type StoredChannel } from './channels.store.js';
 
 const IDENTITY_LOOKS = 10;
 const IDENTITY_PAUSE_MS = 100;
@@ -23,7 +22,7 @@ export class ChannelWebhookService {
   ) {}
 
   async take(id: string, report: Report): Promise<void> {
-    if (this.database.isAway) throw databaseAway();
+    if (this.database.isAway) throw databaseUnavailable();
     const channel = await this.channels.addressed(id);
     admitReport(channel, 'webhook', report);
     let update: Json;

@@ -1,12 +1,8 @@
 import { Controller, Delete, Get, Param, Patch, Post, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
-import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
-import { ConnectionTestDto } from '../../hooks/connections/connections.dto.js';
-import { CurrentCaller, Public, Requires } from '../../tenancy/auth/access.js';
-import { Documented } from '../../infra/http/documentation.js';
-import { Criteria, Input } from '../../infra/http/input.js';
-import { type Page, PageQuery, pageShape } from '../../infra/http/paging.js';
-import { ConditionalCaller } from '../../infra/http/preconditions.js';
+import { ConnectionTestDto } from '../../hooks/index.js';
+import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../../infra/index.js';
+import { type Caller, CurrentCaller, Public, Requires } from '../../tenancy/index.js';
 import { ChannelWebhookService } from './channel-webhook.service.js';
 import { ChannelDto, CreateChannelDto, SavedChannelDto, UpdateChannelDto } from './channels.dto.js';
 import { ChannelsService } from './channels.service.js';

@@ -15,7 +15,7 @@ import {
   Time,
 } from '#contracts';
 import { HIDDEN } from '#hooks';
-import { configChoices, oneOfKinds } from '../../infra/http/documentation.js';
+import { configChoices, oneOfKinds } from '../../infra/index.js';
 
 const USER_IDS = { of: item.identifier({ max: 200 }), max: 1000, optional: true, default: [] };
 

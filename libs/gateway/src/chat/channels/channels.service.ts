@@ -2,16 +2,16 @@ import { Injectable } from '@nestjs/common';
 import { PlatformError } from '#chat';
 import { Json } from '#contracts';
 import { Stopping } from '#platform';
-import { AgentsStore } from '../../agents/agents/agents.store.js';
+import { AgentsStore } from '../../agents/index.js';
+import type { ConnectionTestDto } from '../../hooks/index.js';
+import { type Page, pageOf, type PageQuery } from '../../infra/index.js';
 import {
   type Caller,
+  checkVersion,
   ConfigChangesStore,
   type ConfigTransaction,
-} from '../../tenancy/configuration/config-changes.store.js';
-import { EgressStore } from '../../tenancy/configuration/egress.store.js';
-import { checkVersion } from '../../tenancy/configuration/versions.js';
-import type { ConnectionTestDto } from '../../hooks/connections/connections.dto.js';
-import { type Page, pageOf, type PageQuery } from '../../infra/http/paging.js';
+  EgressStore,
+} from '../../tenancy/index.js';
 import { ChannelLinksStore } from './channel-links.store.js';
 import { reportPath } from './channel-paths.js';
 import {

@@ -2,14 +2,15 @@ import { Injectable } from '@nestjs/common';
 import type { BotIdentity } from '#chat';
 import { isId, Json, newId, notFound, parseShape, stringify } from '#contracts';
 import { Database, type Reader, type Rows, Vault } from '#platform';
-import { changedFields } from '../../tenancy/configuration/changed-fields.js';
-import { checkUnused } from '../../tenancy/configuration/check-unused.js';
-import type { ConfigTransaction } from '../../tenancy/configuration/config-changes.store.js';
-import { checkCanAdd, checkNameIsFree } from '../../tenancy/configuration/named-resources.js';
-import { DeliveriesStore } from '../../delivery/log/deliveries.store.js';
-import { Announcer } from '../../delivery/engine/announcer.js';
-import { newestFirst, type PageQuery } from '../../infra/http/paging.js';
-import { SocketRelay } from '../../infra/sockets/socket-relay.js';
+import { DeliveryAnnouncer, DeliveriesStore } from '../../delivery/index.js';
+import { newestFirst, type PageQuery, SocketRelay } from '../../infra/index.js';
+import {
+  changedFields,
+  checkCanAdd,
+  checkNameIsFree,
+  checkUnused,
+  type ConfigTransaction,
+} from '../../tenancy/index.js';
 import { socketName } from './channel-paths.js';
 import { CHANNEL_DEFAULTS, type ChannelSpec, hasBacklog, platformOf } from './channel-spec.js';
 import { hookSettings, managedHook } from './managed-hook.js';
@@ -41,7 +42,7 @@ export class ChannelsStore {
     private readonly database: Database,
     private readonly vault: Vault,
     private readonly deliveries: DeliveriesStore,
-    private readonly announcer: Announcer,
+    private readonly announcer: DeliveryAnnouncer,
     private readonly relay: SocketRelay,
   ) {}
 

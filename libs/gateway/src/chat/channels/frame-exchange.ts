@@ -1,6 +1,5 @@
 import { Json, newId } from '#contracts';
-import { relayError } from '../../infra/sockets/relay-call.js';
-import type { OpenSocket } from '../../infra/sockets/socket-route.js';
+import { type OpenSocket, relayError } from '../../infra/index.js';
 
 const TAG = 'echo';
 

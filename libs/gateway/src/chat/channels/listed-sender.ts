@@ -1,8 +1,7 @@
 import { type ChatMessage, firstProgress, levelOf, reaches } from '#chat';
 import { type HookEvent, Json } from '#contracts';
 import { FilterBudget, namesSender } from '#hooks';
-import type { TenantConfig } from '../../tenancy/configuration/tenant-config.js';
-import { eventAbout } from '../../tenancy/redaction/event-about.js';
+import { eventAbout, type TenantConfig } from '../../tenancy/index.js';
 
 const RECEIVE = 'message.receive';
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '#platform';
-import { EngineStore } from '../../delivery/engine/engine.store.js';
+import { DeliveryQueueStore } from '../../delivery/index.js';
 
 interface PartRow {
   pending: boolean;
@@ -14,7 +14,7 @@ interface PartRow {
 export class OutgoingStore {
   constructor(
     private readonly database: Database,
-    private readonly engine: EngineStore,
+    private readonly engine: DeliveryQueueStore,
   ) {}
 
   /** Undefined while any is pending. Of a first part and its fallbacks, either side will do. */

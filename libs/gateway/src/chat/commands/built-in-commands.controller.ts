@@ -1,7 +1,7 @@
 import { Controller, Get } from '@nestjs/common';
 import { builtInCommands } from '#chat';
-import { Requires } from '../../tenancy/auth/access.js';
-import { Documented } from '../../infra/http/documentation.js';
+import { Documented } from '../../infra/index.js';
+import { Requires } from '../../tenancy/index.js';
 import { BuiltInCommandsDto } from './built-in-commands.dto.js';
 
 @Controller('v1/built-in-commands')

@@ -3,10 +3,8 @@ import { type ChatMessage, type CommandRequest, foldName, idIn, levelOf, type Pa
 import { type Actor, firstIdAt, isId, oneLine, timeOfId } from '#contracts';
 import { visible } from '#contracts/display';
 import { type Rows, storableText } from '#platform';
-import { approvalDto } from '../../events/approvals/approvals.dto.js';
-import { ApprovalsStore } from '../../events/approvals/approvals.store.js';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import { RecordMask } from '../../tenancy/redaction/record-mask.js';
+import { approvalDto, ApprovalsStore } from '../../events/index.js';
+import { ConfigCacheStore, RecordMask } from '../../tenancy/index.js';
 
 const MAX_LISTED = 10;
 const MAX_REASON_LENGTH = 2000;

@@ -17,13 +17,13 @@ import {
   usageOf,
 } from '#chat';
 import { Json, Problem } from '#contracts';
+import { KindServicesStore } from '../../delivery/index.js';
+import { ConfigCacheStore } from '../../tenancy/index.js';
+import { MessageControlStore } from '../messages/message-control.store.js';
 import { CommandFailure, said } from './actions/action.js';
 import { actionNamed } from './actions/index.js';
-import { CommandsStore } from './commands.store.js';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import { KindServicesStore } from '../../delivery/kinds/kind-services.store.js';
-import { MessageControlStore } from '../messages/message-control.store.js';
 import { approvalNamedBy, ChatApprovalsService, mayDecide } from './chat-approvals.service.js';
+import { CommandsStore } from './commands.store.js';
 
 /** A command whose sender may run it. */
 interface Order {

@@ -1,7 +1,7 @@
 import { foldName, isBuiltIn, isCommandName } from '#chat';
 import { invalidField, isId, Json, parseShape } from '#contracts';
 import { type KindServices, newSecret } from '#hooks';
-import { checkKindStays } from '../../tenancy/configuration/changed-fields.js';
+import { checkKindStays } from '../../tenancy/index.js';
 import { actionNamed } from './actions/index.js';
 import { COMMAND_DEFAULTS, type CreateCommandDto, type UpdateCommandDto } from './commands.dto.js';
 

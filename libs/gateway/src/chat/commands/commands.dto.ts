@@ -12,7 +12,7 @@ import {
   Text,
   Time,
 } from '#contracts';
-import { configChoices, oneOfKinds } from '../../infra/http/documentation.js';
+import { configChoices, oneOfKinds } from '../../infra/index.js';
 import { ACTIONS } from './actions/index.js';
 
 export const COMMAND_DEFAULTS = {

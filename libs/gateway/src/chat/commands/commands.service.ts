@@ -1,18 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import { Json, Problem } from '#contracts';
 import { Vault } from '#platform';
-import { checkStillThere, checkUnused } from '../../tenancy/configuration/check-unused.js';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
+import { KindServicesStore } from '../../delivery/index.js';
+import { type Page, pageOf, type PageQuery } from '../../infra/index.js';
 import {
   type Caller,
+  checkCanAdd,
+  checkStillThere,
+  checkUnused,
+  checkVersion,
+  ConfigCacheStore,
   ConfigChangesStore,
   type ConfigTransaction,
-} from '../../tenancy/configuration/config-changes.store.js';
-import { KindServicesStore } from '../../delivery/kinds/kind-services.store.js';
-import { checkCanAdd } from '../../tenancy/configuration/named-resources.js';
-import { checkVersion } from '../../tenancy/configuration/versions.js';
-import { lostCommandNames } from '../../tenancy/configuration/references.js';
-import { type Page, pageOf, type PageQuery } from '../../infra/http/paging.js';
+  lostCommandNames,
+} from '../../tenancy/index.js';
 import {
   changedCommand,
   checkCommand,

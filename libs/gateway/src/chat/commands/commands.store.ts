@@ -2,9 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { type CommandEntry, foldName, type Level } from '#chat';
 import { isId, newId, notFound } from '#contracts';
 import { Database, type Reader, type Rows, Vault } from '#platform';
-import { changedFields } from '../../tenancy/configuration/changed-fields.js';
-import type { ConfigTransaction } from '../../tenancy/configuration/config-changes.store.js';
-import { newestFirst, type PageQuery } from '../../infra/http/paging.js';
+import { newestFirst, type PageQuery } from '../../infra/index.js';
+import { changedFields, type ConfigTransaction } from '../../tenancy/index.js';
 import type { CommandConfig, CommandSpec } from './command-spec.js';
 
 export const MAX_COMMANDS = 200;

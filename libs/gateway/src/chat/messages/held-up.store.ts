@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { heldUpNotice, isGroupMessage, type MessageProgress } from '#chat';
 import { Json } from '#contracts';
 import { Database, Vault } from '#platform';
-import { eventOf } from '../../tenancy/users/event-row.js';
-import { EventsStore } from '../../events/history/events.store.js';
+import { EventsStore } from '../../events/index.js';
+import { eventOf } from '../../tenancy/index.js';
 
 /** The head of the line in which the message `m` is queued, and the approval that it waits for. */
 export const WAITING_HEAD = `LATERAL (

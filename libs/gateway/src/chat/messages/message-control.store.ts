@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { MessageProgress } from '#chat';
 import { Database, Vault } from '#platform';
-import { ApprovalsStore } from '../../events/approvals/approvals.store.js';
-import { RunsStore } from '../../agents/runs/runs.store.js';
+import { RunsStore } from '../../agents/index.js';
+import { ApprovalsStore } from '../../events/index.js';
 
 /** What commands do to a session. */
 @Injectable()

@@ -1,9 +1,7 @@
 import { type BeforeApplicationShutdown, Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database, type Log, type Settings } from '#platform';
-import { Lookout } from '../../infra/work/pending-work-monitor.js';
+import { PeriodicTasks, LOG, PendingWorkMonitor, type Pace, SETTINGS } from '../../infra/index.js';
 import { MessageQueueStore } from './message-queue.store.js';
-import { LOG, SETTINGS } from '../../infra/tokens.js';
-import { Chores, type Pace } from '../../infra/work/periodic-tasks.js';
 import { MessageWorkerService } from './message-worker.service.js';
 
 const POLL_MS = 250;
@@ -18,26 +16,26 @@ const DUTY = 0.2;
 /** Finds the messages that are due, and keeps the leases of those that this process holds. */
 @Injectable()
 export class MessageFinderService implements OnApplicationBootstrap, BeforeApplicationShutdown {
-  private readonly chores: Chores;
+  private readonly chores: PeriodicTasks;
 
   constructor(
     database: Database,
     private readonly queue: MessageQueueStore,
     private readonly worker: MessageWorkerService,
-    private readonly lookout: Lookout,
+    private readonly monitor: PendingWorkMonitor,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) log: Log,
   ) {
-    this.chores = new Chores(database, log);
+    this.chores = new PeriodicTasks(database, log);
   }
 
   onApplicationBootstrap(): void {
-    const { chores, lookout, worker } = this;
+    const { chores, monitor, worker } = this;
     let lookedAt = 0;
     const looking: Pace = {
       pauseMs: BRISK_POLL_MS,
       duty: DUTY,
-      until: () => lookout.until('dueMessages', 'waitingMessages'),
+      until: () => monitor.until('dueMessages', 'waitingMessages'),
     };
     chores.repeat('look for messages', looking, async () => {
       const now = performance.now();
@@ -48,7 +46,7 @@ export class MessageFinderService implements OnApplicationBootstrap, BeforeAppli
     chores.repeat("renew messages' leases", { pauseMs: this.settings.leaseMs / RENEWALS_PER_LEASE }, () =>
       worker.renew(),
     );
-    const passing: Pace = { pauseMs: STUCK_POLL_MS, duty: DUTY, until: () => lookout.until('waitingMessages') };
+    const passing: Pace = { pauseMs: STUCK_POLL_MS, duty: DUTY, until: () => monitor.until('waitingMessages') };
     chores.repeat('pass stuck replies', passing, () => this.queue.passStuckReplies());
   }
 

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { MessageProgress, StageHost } from '#chat';
 import type { Rows } from '#platform';
-import { ApprovalsStore, decisionOf } from '../../events/approvals/approvals.store.js';
-import { type HeldMessage, MessageQueueStore } from './message-queue.store.js';
+import { ApprovalsStore, decisionOf } from '../../events/index.js';
 import { ChannelAlbumsService } from '../channels/channel-albums.service.js';
 import { CommandRunnerService } from '../commands/command-runner.service.js';
+import { type HeldMessage, MessageQueueStore } from './message-queue.store.js';
 import { MessageRunsService } from './message-runs.service.js';
 import { Outbox, type Recipient } from './outbox.js';
 import { StageEventsService } from './stage-events.service.js';

@@ -2,11 +2,11 @@ import { Inject, Injectable } from '@nestjs/common';
 import { type Album, type ChatMessage, firstProgress, isUrgent, type MessageProgress } from '#chat';
 import { checkEventData, invalidField, Json, newId, Problem } from '#contracts';
 import { type Log, type Settings, Vault } from '#platform';
+import { idempotencyConflict } from '../../events/index.js';
+import { LOG, SETTINGS } from '../../infra/index.js';
+import { UsersStore } from '../../tenancy/index.js';
 import { HeldUpStore } from './held-up.store.js';
 import { MessageQueueStore } from './message-queue.store.js';
-import { LOG, SETTINGS } from '../../infra/tokens.js';
-import { UsersStore } from '../../tenancy/users/users.store.js';
-import { conflict } from '../../events/ingest/idempotency.service.js';
 import { MessageWorkerService } from './message-worker.service.js';
 import { Outbox } from './outbox.js';
 
@@ -64,7 +64,7 @@ export class MessageIntakeService {
       if (lease) this.worker.unreserve(tenantId);
     });
     if (result.outcome === 'repeat') {
-      if (fingerprint && fingerprint !== result.fingerprint) throw conflict();
+      if (fingerprint && fingerprint !== result.fingerprint) throw idempotencyConflict();
       return { id: result.id, repeated: true };
     }
     if (result.outcome === 'leased')

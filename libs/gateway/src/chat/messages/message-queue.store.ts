@@ -1,9 +1,8 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { MessageProgress, Wait } from '#chat';
 import { Database, isUniqueViolation, type Settings, Vault } from '#platform';
-import { SETTINGS } from '../../infra/tokens.js';
-import { senderOfMessage } from '../../tenancy/users/released-users.js';
-import { UsersStore } from '../../tenancy/users/users.store.js';
+import { SETTINGS } from '../../infra/index.js';
+import { senderOfMessage, UsersStore } from '../../tenancy/index.js';
 import { dueMessages } from './due-messages.js';
 import { type Enqueued, type Enqueueing, enqueueMessage, leaveLine } from './queue-routines.js';
 

@@ -1,7 +1,7 @@
 import { type MessageProgress, readReply, replyOf } from '#chat';
 import { Json, timeOfId } from '#contracts';
 import type { Rows } from '#platform';
-import type { RecordMask } from '../../tenancy/redaction/record-mask.js';
+import type { RecordMask } from '../../tenancy/index.js';
 import type { MessageDto, MessageStatus, MessageSummaryDto } from './messages.dto.js';
 
 export type MessageHead = Omit<Rows.Message, 'progress'>;

@@ -2,13 +2,16 @@ import { Injectable } from '@nestjs/common';
 import { isGroupMessage, type MessageProgress, type RunState } from '#chat';
 import { Json } from '#contracts';
 import { Database, Vault } from '#platform';
+import {
+  progressOf,
+  RunMemoryService,
+  type RunOutcome,
+  RunsStore,
+  RunStarterService,
+  speakerIn,
+} from '../../agents/index.js';
+import { causesOfMessage } from '../../delivery/index.js';
 import type { HeldMessage } from './message-queue.store.js';
-import { causesOfMessage } from '../../delivery/notices/causes.js';
-import { progressOf, type RunOutcome } from '../../agents/runs/run-record.js';
-import { RunsStore } from '../../agents/runs/runs.store.js';
-import { RunMemoryService } from '../../agents/memories/run-memory.service.js';
-import { RunStarterService } from '../../agents/runs/run-starter.service.js';
-import { speakerIn } from '../../agents/runs/speakers.js';
 
 /** The runs that answer messages. */
 @Injectable()

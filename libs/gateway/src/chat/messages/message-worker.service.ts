@@ -2,10 +2,9 @@ import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { failed, finalProgress, runStages } from '#chat';
 import { newId, Problem } from '#contracts';
 import { Budget, Database, isDatabaseUnavailable, type Log, type Settings, within } from '#platform';
-import { Lookout } from '../../infra/work/pending-work-monitor.js';
-import { type HeldMessage, MessageQueueStore } from './message-queue.store.js';
-import { LOG, SETTINGS } from '../../infra/tokens.js';
+import { LOG, PendingWorkMonitor, SETTINGS } from '../../infra/index.js';
 import { MessageHostService, MessageLost } from './message-host.service.js';
+import { type HeldMessage, MessageQueueStore } from './message-queue.store.js';
 
 const SLOTS = 400;
 /** A lone tenant may fill three quarters of them. */
@@ -31,7 +30,7 @@ export class MessageWorkerService implements OnModuleDestroy {
     private readonly database: Database,
     private readonly queue: MessageQueueStore,
     private readonly hosts: MessageHostService,
-    private readonly lookout: Lookout,
+    private readonly monitor: PendingWorkMonitor,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {}
@@ -114,7 +113,7 @@ export class MessageWorkerService implements OnModuleDestroy {
       if (!('on' in end)) return await this.queue.finish(message, end);
       await this.queue.park(message, end);
       this.parkedAt = performance.now();
-      this.lookout.expect('waitingMessages');
+      this.monitor.expect('waitingMessages');
     } catch (error) {
       if (error instanceof MessageLost) return false;
       const blameless = error instanceof Problem || isDatabaseUnavailable(error);

@@ -1,14 +1,17 @@
 import { Controller, Get, Param, Post, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
-import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
-import { CurrentCaller, type KeyHolder, Requires } from '../../tenancy/auth/access.js';
-import { CallerGone } from '../../infra/http/caller-gone.js';
-import { Documented } from '../../infra/http/documentation.js';
-import { idempotencyKeyOf, TakesIdempotencyKey } from '../../infra/http/idempotency-key.js';
-import { Criteria, Input } from '../../infra/http/input.js';
-import { type Page, pageShape } from '../../infra/http/paging.js';
-import { WaitQuery } from '../../infra/http/wait-query.js';
-import { PostedMessagesService } from './posted-messages.service.js';
+import {
+  CallerGone,
+  Criteria,
+  Documented,
+  idempotencyKeyOf,
+  Input,
+  type Page,
+  pageShape,
+  TakesIdempotencyKey,
+  WaitQuery,
+} from '../../infra/index.js';
+import { type Caller, CurrentCaller, type KeyHolder, Requires } from '../../tenancy/index.js';
 import {
   DEFAULT_WAIT_SECONDS,
   MessageDto,
@@ -18,6 +21,7 @@ import {
   PostMessageQuery,
 } from './messages.dto.js';
 import { MessagesService } from './messages.service.js';
+import { PostedMessagesService } from './posted-messages.service.js';
 
 @Controller('v1/messages')
 export class MessagesController {

@@ -17,8 +17,7 @@ import {
   when,
   withFields,
 } from '#contracts';
-import { PageQuery } from '../../infra/http/paging.js';
-import { WaitSeconds } from '../../infra/http/wait-query.js';
+import { PageQuery, WaitSeconds } from '../../infra/index.js';
 
 const MESSAGE_STATUSES = ['queued', 'running', 'waiting', 'completed', 'failed', 'cancelled'] as const;
 export type MessageStatus = (typeof MESSAGE_STATUSES)[number];

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { notFound } from '#contracts';
 import { Database, type Rows } from '#platform';
-import { newestFirst } from '../../infra/http/paging.js';
+import { newestFirst } from '../../infra/index.js';
 import { WAITING_HEAD } from './held-up.store.js';
 import type { MessageHead } from './message-record.js';
 import type { MessageQuery } from './messages.dto.js';

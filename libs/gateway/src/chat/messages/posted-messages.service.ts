@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { type ChatMessage, checkMetadata, idIn } from '#chat';
 import { invalidField, Json, Problem } from '#contracts';
-import { AgentsStore } from '../../agents/agents/agents.store.js';
-import type { KeyHolder } from '../../tenancy/auth/access.js';
-import type { PostMessageDto } from './messages.dto.js';
-import { botSettingsOf } from '../../tenancy/tenants/bot-settings.js';
+import { AgentsStore } from '../../agents/index.js';
+import { botSettingsOf, type KeyHolder } from '../../tenancy/index.js';
 import { MessageIntakeService } from './message-intake.service.js';
+import type { PostMessageDto } from './messages.dto.js';
 
 /** Takes the messages that come with a key. */
 @Injectable()

@@ -1,6 +1,6 @@
 import { Routine } from '#platform';
-import { IDEMPOTENCY_HOURS } from '../../delivery/engine/routines/idempotency.js';
-import { MESSAGE_LOCK } from '../../infra/advisory-locks.js';
+import { IDEMPOTENCY_HOURS } from '../../events/index.js';
+import { MESSAGE_LOCK } from '../../infra/index.js';
 
 export interface Enqueueing {
   id: string;

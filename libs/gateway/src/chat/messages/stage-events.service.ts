@@ -2,21 +2,17 @@ import { Injectable } from '@nestjs/common';
 import { type MessageProgress, readReply, type StageEvent, type StageRuling, type Step } from '#chat';
 import { type HookEvent, Json } from '#contracts';
 import type { ChainResult } from '#hooks';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import { recordPatterns } from '../../tenancy/redaction/record-mask.js';
-import { eventOf } from '../../tenancy/users/event-row.js';
-import { EventsStore } from '../../events/history/events.store.js';
+import { answerOf } from '../../agents/index.js';
+import { causesOfMessage } from '../../delivery/index.js';
+import { EventsStore, EventPublisherService } from '../../events/index.js';
+import { ConfigCacheStore, eventOf, recordPatterns, UsersStore } from '../../tenancy/index.js';
 import type { HeldMessage } from './message-queue.store.js';
-import { causesOfMessage } from '../../delivery/notices/causes.js';
-import { UsersStore } from '../../tenancy/users/users.store.js';
-import { RaisingService } from '../../events/ingest/event-publisher.service.js';
-import { answerOf } from '../../agents/runs/ruling.js';
 
 /** Raises the stages' events. */
 @Injectable()
 export class StageEventsService {
   constructor(
-    private readonly raising: RaisingService,
+    private readonly publisher: EventPublisherService,
     private readonly events: EventsStore,
     private readonly users: UsersStore,
     private readonly configs: ConfigCacheStore,
@@ -26,7 +22,7 @@ export class StageEventsService {
     const { id, tenantId, ownerId } = message;
     const { sessionKey, runId, agent, traceparent, userKey = null } = progress;
     const { type, data } = event;
-    const answer = await this.raising.raise(tenantId, {
+    const answer = await this.publisher.raise(tenantId, {
       type,
       sessionKey,
       data,
@@ -41,7 +37,7 @@ export class StageEventsService {
       causes: causesOfMessage(id, progress),
       traceparent,
       idempotencyKey: `${id}:${step}`,
-      settle: (result) => {
+      finalize: (result) => {
         const supplied = userKey === null && result.event.userKey;
         return settled(
           result,

@@ -1,8 +1,8 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type Log, Repeater, storableText } from '#platform';
-import { LOG } from '../../infra/tokens.js';
-import { EngineStore } from '../engine/engine.store.js';
-import type { Tally } from '../engine/routines/health.js';
+import { LOG } from '../../infra/index.js';
+import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
+import type { Tally } from '../queue/routines/health.js';
 
 const FLUSH_MS = 1000;
 /** With more hooks active than this, those that are doing well take turns. */
@@ -15,7 +15,7 @@ export class HealthStore {
   private readonly flusher: Repeater;
 
   constructor(
-    private readonly engine: EngineStore,
+    private readonly engine: DeliveryQueueStore,
     @Inject(LOG) private readonly log: Log,
   ) {
     const onError = (error: unknown): void => this.report(error);

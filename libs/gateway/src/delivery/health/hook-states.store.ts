@@ -1,12 +1,10 @@
 import { Injectable } from '@nestjs/common';
+import type { Causes } from '#hooks';
 import { Database, type Rows, storableText, type Transaction } from '#platform';
-import { ConfigChangesStore } from '../../tenancy/configuration/config-changes.store.js';
+import { HOOK_LOCK } from '../../infra/index.js';
+import { ConfigChangesStore, revised, SYSTEM } from '../../tenancy/index.js';
+import { ERASED_ERROR, isStored } from '../queue/routines/health.js';
 import { HealthStore } from './health.store.js';
-import { ERASED_ERROR, isStored } from '../engine/routines/health.js';
-import { HOOK_LOCK } from '../../infra/advisory-locks.js';
-import type { Causes } from '../engine/work.js';
-import { SYSTEM } from '../notices/notices.store.js';
-import { revised } from '../../hooks/hook-row.js';
 
 type HookRevision = Pick<Rows.Hook, 'id' | 'tenantId' | 'revision' | 'name'>;
 

@@ -1,12 +1,11 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { newId } from '#contracts';
 import { Database, type Settings } from '#platform';
-import { Announcer } from '../engine/announcer.js';
-import { TENANT_LOCK } from '../../infra/advisory-locks.js';
-import type { HookRef } from '../engine/work.js';
+import { SETTINGS, TENANT_LOCK } from '../../infra/index.js';
+import type { HookRef, Notice } from '../../tenancy/index.js';
+import { DeliveryAnnouncer } from '../queue/delivery-announcer.js';
 import { causedBy } from '../notices/causes.js';
-import { type Notice, NoticesStore } from '../notices/notices.store.js';
-import { SETTINGS } from '../../infra/tokens.js';
+import { NoticesStore } from '../notices/notices.store.js';
 
 const BATCH = 100;
 const MAX_PROBE_GAP_MS = 5 * 60_000;
@@ -38,7 +37,7 @@ export class OutagesStore {
   constructor(
     private readonly database: Database,
     private readonly notices: NoticesStore,
-    private readonly announcer: Announcer,
+    private readonly announcer: DeliveryAnnouncer,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 

@@ -12,19 +12,17 @@ import {
   retry,
 } from '#hooks';
 import { type Log, Metrics, type Settings, type Span, Tracing } from '#platform';
-import type { ActiveHook } from '../../tenancy/configuration/active-hook.js';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import { KindServicesStore } from './kind-services.store.js';
+import { LOG, SETTINGS } from '../../infra/index.js';
+import { type ActiveHook, ConfigCacheStore, RedactionService } from '../../tenancy/index.js';
 import { HealthStore } from '../health/health.store.js';
-import { LOG, SETTINGS } from '../../infra/tokens.js';
 import { LeaseLost } from '../worker/leases.service.js';
+import { KindServicesStore } from './kind-services.store.js';
 import { redactedOutcome } from './redacted-outcome.js';
-import { RedactionService } from '../../tenancy/redaction/redaction.service.js';
 
 const CRASHED = 'Hookline itself failed while running this hook; its log has the cause';
 
 /** What is known of an event besides its envelope. */
-export interface Circumstances {
+export interface CallContext {
   /** Calls become children of this span. */
   traceparent?: string;
   causes?: Causes;
@@ -51,7 +49,7 @@ export class KindCallerService implements ChainHost<ActiveHook> {
   }
 
   /** This host, for one event. */
-  within(circumstances: Circumstances): ChainHost<ActiveHook> {
+  within(circumstances: CallContext): ChainHost<ActiveHook> {
     return {
       limits: this.limits,
       decide: (hook, envelope, timeoutMs) => this.decide(hook, envelope, timeoutMs, circumstances),
@@ -60,7 +58,7 @@ export class KindCallerService implements ChainHost<ActiveHook> {
     };
   }
 
-  decide(hook: ActiveHook, envelope: Envelope, timeoutMs: number, circumstances?: Circumstances): Promise<Decision> {
+  decide(hook: ActiveHook, envelope: Envelope, timeoutMs: number, circumstances?: CallContext): Promise<Decision> {
     if (circumstances?.dryRun && hook.kind.startsRuns) throw new HookSkipped('a dry run does not start an agent');
     if (hook.breaker.admits(performance.now())) return this.askForAnswer(hook, envelope, timeoutMs, circumstances);
     throw new HookSkipped('it keeps failing, so it is only probed until it answers again');
@@ -71,7 +69,7 @@ export class KindCallerService implements ChainHost<ActiveHook> {
     hook: ActiveHook,
     envelope: Envelope,
     timeoutMs: number,
-    { traceparent, causes, dryRun }: Circumstances = {},
+    { traceparent, causes, dryRun }: CallContext = {},
   ): Promise<Decision> {
     if (dryRun) envelope = Envelope.of({ ...envelope.event, dryRun });
     const span = this.startSpan('blocking call', hook, envelope, traceparent);
@@ -92,7 +90,7 @@ export class KindCallerService implements ChainHost<ActiveHook> {
     hook: ActiveHook,
     timeoutMs: number,
     attempt: Omit<DeliveryCall<object>, keyof Call<object>>,
-    { traceparent, causes }: Circumstances = {},
+    { traceparent, causes }: CallContext = {},
   ): Promise<Outcome> {
     const envelope = attempt.batch[0] as Envelope;
     if (!hook.kind.deliver) return retry(`a ${hook.kind.name} hook cannot take deliveries`);

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { KindServicesStore } from './kind-services.store.js';
 
 test("a tenant's services are made once, and serve that tenant alone", async () => {
-  const agents = { has: async (tenantId: string) => tenantId === 'a' };
+  const runs = { hasAgent: async (tenantId: string) => tenantId === 'a' };
   const unused = {} as never;
   const store = new KindServicesStore(
     unused,
@@ -10,7 +10,8 @@ test("a tenant's services are made once, and serve that tenant alone", async () 
     unused,
     unused,
     unused,
-    agents as never,
+    runs as never,
+    unused,
     { lentTo() {} } as never,
     unused,
   );

@@ -2,23 +2,28 @@ import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { type KindServices, type Runs, Sandbox } from '#hooks';
 import type { Settings } from '#platform';
-import { AgentsStore } from '../../agents/agents/agents.store.js';
+import { SETTINGS } from '../../infra/index.js';
+import { ConfigCacheStore, EgressStore, TokenBudgetStore, UsersStore } from '../../tenancy/index.js';
 import { RemindersStore } from '../reminders/reminders.store.js';
-import { SETTINGS } from '../../infra/tokens.js';
-import { TokenBudgetStore } from '../../tenancy/usage/token-budget.store.js';
-import { UsersStore } from '../../tenancy/users/users.store.js';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import { EgressStore } from '../../tenancy/configuration/egress.store.js';
 
 const MAX_KEPT = 10_000;
+
+/** Lets a hook start an agent's run. The agents room implements it. */
+export abstract class HookRuns implements Runs {
+  abstract start: Runs['start'];
+  abstract wait: Runs['wait'];
+  abstract cancel: Runs['cancel'];
+  abstract hasAgent(tenantId: string, name: string): Promise<boolean>;
+}
+
+/** Lets a hook send to a chat. The chat room implements it. */
+export abstract class ChannelSender {
+  abstract send: KindServices['sendToChannel'];
+}
 
 /** What the kinds of one tenant's hooks may use. */
 @Injectable()
 export class KindServicesStore {
-  /** Set by the HookRunsService. */
-  runs!: Runs;
-  /** Set by the ChannelSenderService. */
-  sendToChannel!: KindServices['sendToChannel'];
   /** Every attempt asks for them. They hold no configuration, so they never go out of date. */
   private readonly kept = new LRUCache<string, KindServices>({ max: MAX_KEPT });
 
@@ -28,7 +33,8 @@ export class KindServicesStore {
     private readonly configs: ConfigCacheStore,
     private readonly reminders: RemindersStore,
     private readonly budgets: TokenBudgetStore,
-    private readonly agents: AgentsStore,
+    private readonly runs: HookRuns,
+    private readonly channels: ChannelSender,
     private readonly users: UsersStore,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
@@ -51,8 +57,8 @@ export class KindServicesStore {
       tokens: { request: (request) => this.budgets.request(tenantId, request) },
       runs: this.runs,
       users: this.users.lentTo(tenantId),
-      sendToChannel: (call) => this.sendToChannel(call),
-      hasAgent: (name) => this.agents.has(tenantId, name),
+      sendToChannel: (call) => this.channels.send(call),
+      hasAgent: (name) => this.runs.hasAgent(tenantId, name),
       // Whoever runs or saves a hook has just loaded the configuration, so the cached one is as new as the hook.
       connection: async (name) =>
         (this.configs.cached(tenantId) ?? (await this.configs.current(tenantId)))?.connections.get(name),

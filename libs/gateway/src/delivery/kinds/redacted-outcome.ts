@@ -1,7 +1,6 @@
 import { type Envelope, Json, type Limits } from '#contracts';
 import type { Outcome } from '#hooks';
-import type { TenantConfig } from '../../tenancy/configuration/tenant-config.js';
-import type { RedactionService } from '../../tenancy/redaction/redaction.service.js';
+import type { RedactionService, TenantConfig } from '../../tenancy/index.js';
 
 /**
  * What an attempt brought back goes into the attempt log, the hook's health, a sync hook's trace and the notice of a

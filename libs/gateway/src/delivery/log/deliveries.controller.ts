@@ -1,12 +1,9 @@
 import { Controller, Get, Param, Post } from '@nestjs/common';
-import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
-import { CurrentCaller, Requires } from '../../tenancy/auth/access.js';
-import { Documented } from '../../infra/http/documentation.js';
-import { Criteria, Input } from '../../infra/http/input.js';
-import { type Page, pageShape } from '../../infra/http/paging.js';
-import { RedeliveryService } from './redelivery.service.js';
+import { Criteria, Documented, Input, type Page, pageShape } from '../../infra/index.js';
+import { type Caller, CurrentCaller, Requires } from '../../tenancy/index.js';
 import { DeliveryDetailDto, DeliveryDto, DeliveryQuery, QueuedDto, RetryFailedDto } from './deliveries.dto.js';
 import { DeliveriesService } from './deliveries.service.js';
+import { RedeliveryService } from './redelivery.service.js';
 
 @Controller('v1/deliveries')
 export class DeliveriesController {

@@ -1,6 +1,6 @@
 import { DEFAULT_LIMITS, Exact, Integer, item, Json, List, Nested, OneOf, Text, Time, timeOfId } from '#contracts';
 import type { Rows } from '#platform';
-import { PageQuery } from '../../infra/http/paging.js';
+import { PageQuery } from '../../infra/index.js';
 import { SentRequestDto } from './sent-request.js';
 
 const DELIVERY_STATUSES = ['held', 'pending', 'delivered', 'failed', 'cancelled'] as const;

@@ -2,10 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { Problem } from '#contracts';
 import type { RequestOutline } from '#hooks';
 import { type Rows, Vault } from '#platform';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
-import { Announcer } from '../engine/announcer.js';
-import { type Page, pageOf } from '../../infra/http/paging.js';
+import { type Page, pageOf } from '../../infra/index.js';
+import { type Caller, ConfigCacheStore } from '../../tenancy/index.js';
+import { DeliveryAnnouncer } from '../queue/delivery-announcer.js';
 import {
   attemptDto,
   type DeliveryDetailDto,
@@ -16,13 +15,13 @@ import {
 } from './deliveries.dto.js';
 import { DeliveriesStore } from './deliveries.store.js';
 import { DeliveryLabelsStore } from './delivery-labels.store.js';
-import { type SentRequestDto, sentRequestDto } from './sent-request.js';
+import { sentRequestDto, type SentRequestDto } from './sent-request.js';
 
 @Injectable()
 export class DeliveriesService {
   constructor(
     private readonly deliveries: DeliveriesStore,
-    private readonly announcer: Announcer,
+    private readonly announcer: DeliveryAnnouncer,
     private readonly labels: DeliveryLabelsStore,
     private readonly configs: ConfigCacheStore,
     private readonly vault: Vault,

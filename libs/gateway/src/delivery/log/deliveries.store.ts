@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { firstIdAt, notFound } from '#contracts';
 import { Database, type Rows, type Transaction } from '#platform';
-import { EngineStore } from '../engine/engine.store.js';
-import type { NewDelivery } from '../engine/work.js';
-import { idCursor, newestFirst } from '../../infra/http/paging.js';
+import { idCursor, newestFirst } from '../../infra/index.js';
+import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
+import type { NewDelivery } from '../queue/work.js';
 import type { DeliveryQuery, DeliveryRow, RetryFailedDto } from './deliveries.dto.js';
 
 export interface Located {
@@ -22,7 +22,7 @@ const PENDING_SIDES = [['pending'], ['held', 'cancelled']];
 export class DeliveriesStore {
   constructor(
     private readonly database: Database,
-    private readonly engine: EngineStore,
+    private readonly engine: DeliveryQueueStore,
   ) {}
 
   list(tenantId: string, query: DeliveryQuery): Promise<DeliveryRow[]> {

@@ -1,26 +1,25 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { invalidField, notFound, Problem } from '#contracts';
-import { channelKind, FilterBudget } from '#hooks';
+import { channelKind } from '#hooks';
 import { Database, type Rows } from '#platform';
-import type { ActiveHook } from '../../tenancy/configuration/active-hook.js';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import { ConfigChangesStore } from '../../tenancy/configuration/config-changes.store.js';
-import { newDelivery, wants } from '../subscription.js';
-import type { TenantConfig } from '../../tenancy/configuration/tenant-config.js';
+import {
+  type ActiveHook,
+  ConfigCacheStore,
+  ConfigChangesStore,
+  ConfigConflictBackoff,
+  readEventOutlines,
+  type TenantConfig,
+} from '../../tenancy/index.js';
+import { DeliveryAnnouncer } from '../queue/delivery-announcer.js';
+import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
+import type { NewDelivery } from '../queue/work.js';
+import { HealthStore } from '../health/health.store.js';
+import { HookStatesStore } from '../health/hook-states.store.js';
+import { newDelivery } from '../subscription.js';
 import type { QueuedDto, RetryFailedDto } from './deliveries.dto.js';
 import { DeliveriesStore } from './deliveries.store.js';
-import { Announcer } from '../engine/announcer.js';
-import { EngineStore } from '../engine/engine.store.js';
-import { HealthStore } from '../health/health.store.js';
-import type { NewDelivery } from '../engine/work.js';
-import { causesOf, eventOf } from '../../tenancy/users/event-row.js';
-import { EventsStore } from '../../events/history/events.store.js';
-import type { ReplayDto } from '../../hooks/hooks.dto.js';
-import { HookStatesStore } from '../health/hook-states.store.js';
-import { ConfigRace } from '../../tenancy/configuration/config-race.js';
 
-const PAGE = 500;
+export const REDELIVERY_PAGE = 500;
 /** One request looks at no more than this, and returns a cursor for the rest. */
 const MAX_PER_REQUEST = 50_000;
 /** Past the end of any schedule, so that a retry by hand is one attempt and no more. */
@@ -35,19 +34,18 @@ type PageHandler = (after: string | undefined) => Promise<{ ids: string[]; queue
 
 class Stale extends Error {}
 
-/** Sends again: one delivery, the failures since a time, or past events. All of it joins the tail of its lane. */
+/** Sends again: one delivery, or the failures since a time. Each joins the tail of its lane. */
 @Injectable()
 export class RedeliveryService {
   constructor(
     private readonly database: Database,
-    private readonly engine: EngineStore,
+    private readonly engine: DeliveryQueueStore,
     private readonly configs: ConfigCacheStore,
     private readonly changes: ConfigChangesStore,
     private readonly deliveries: DeliveriesStore,
-    private readonly events: EventsStore,
     private readonly states: HookStatesStore,
     private readonly health: HealthStore,
-    private readonly announcer: Announcer,
+    private readonly announcer: DeliveryAnnouncer,
   ) {}
 
   async retry(tenantId: string, id: string): Promise<void> {
@@ -62,7 +60,8 @@ export class RedeliveryService {
         ? await this.deliveries.oweAttempt(tenantId, id)
         : (await this.revive(tenantId, [settled as Rows.SettledDelivery], { step: LAST_STEP, owed: 1 })).length > 0;
       if (done) return this.announcer.announce([{ tenantId, hookId }]);
-      if (settled && !(await this.events.exists(tenantId, settled.eventId))) throw notFound('event', settled.eventId);
+      if (settled && (await readEventOutlines(this.database, tenantId, [settled.eventId])).size === 0)
+        throw notFound('event', settled.eventId);
     }
   }
 
@@ -81,23 +80,9 @@ export class RedeliveryService {
     return { ...total, nextCursor: total.nextCursor && FAILED_CURSOR + total.nextCursor };
   }
 
-  async replay(tenantId: string, hookId: string, request: ReplayDto): Promise<QueuedDto> {
-    checkTakesDeliveries(await this.configs.required(tenantId), hookId);
-    // Events that come in meanwhile are delivered by themselves.
-    const range = { ...request, ...pastRange(request) };
-    return this.inPages(tenantId, request.cursor, async (after) => {
-      const page = await this.events.oldestFirst(tenantId, range, after, PAGE);
-      const inOrder = page.toSorted((a, b) => Number(a.seq - b.seq));
-      const queued = await this.enqueue(tenantId, (config) =>
-        this.owedTo(checkTakesDeliveries(config, hookId), inOrder),
-      );
-      return { ids: page.map(({ id }) => id), queued };
-    });
-  }
-
   private reviveFailed(tenantId: string, range: RetryRange, cursor?: string, sofar?: QueuedDto): Promise<QueuedDto> {
     const revivePage: PageHandler = async (after) => {
-      const failed = await this.deliveries.failedSince(tenantId, range, after, PAGE);
+      const failed = await this.deliveries.failedSince(tenantId, range, after, REDELIVERY_PAGE);
       for (const hookId of new Set(failed.map((row) => row.hookId))) await this.states.closeBreaker(hookId);
       return { ids: failed.map(({ id }) => id), queued: await this.revive(tenantId, failed, { step: 0, owed: 0 }) };
     };
@@ -107,7 +92,7 @@ export class RedeliveryService {
   private async hurry(tenantId: string, range: RetryRange, cursor?: string): Promise<QueuedDto> {
     const hookIds = new Set<string>();
     const total = await this.inPages(tenantId, cursor, async (after) => {
-      const waiting = await this.deliveries.awaitingRetry(tenantId, range, after, PAGE);
+      const waiting = await this.deliveries.awaitingRetry(tenantId, range, after, REDELIVERY_PAGE);
       const { hooks } = await this.configs.required(tenantId);
       const wanted = waiting.filter(({ hookId }) => hooks.get(hookId)?.enabled).map(({ id }) => id);
       const queued = await this.deliveries.hurry(wanted, range);
@@ -120,7 +105,7 @@ export class RedeliveryService {
     return total;
   }
 
-  private async inPages(
+  async inPages(
     tenantId: string,
     cursor: string | undefined,
     handle: PageHandler,
@@ -139,27 +124,14 @@ export class RedeliveryService {
     return total;
   }
 
-  private async owedTo(hook: ActiveHook, rows: Rows.Event[]): Promise<NewDelivery[]> {
-    const owed: NewDelivery[] = [];
-    for (const row of rows) {
-      // An undecided event has no verdict yet for the hook to take or leave.
-      if (row.verdict === 'ask' || !hook.subscribesTo(row.type)) continue;
-      const event = eventOf(row);
-      if (wants(hook, event, this.health, new FilterBudget(), causesOf(row)))
-        owed.push(newDelivery(hook, event, row.body.length));
-      // A page of costly filters in one turn would stop the whole process for minutes.
-      if (hook.filter) await nextTurn();
-    }
-    return owed;
-  }
-
   /** Moves deliveries from history back to the queue, except those whose hook is gone or disabled. */
   private async revive(
     tenantId: string,
     rows: Rows.SettledDelivery[],
     start: { step: number; owed: number },
   ): Promise<string[]> {
-    const events = await this.events.outlines(
+    const events = await readEventOutlines(
+      this.database,
       tenantId,
       rows.map(({ eventId }) => eventId),
     );
@@ -175,11 +147,11 @@ export class RedeliveryService {
   }
 
   /** Gives the hook of each delivery that it queued. */
-  private async enqueue(
+  async enqueue(
     tenantId: string,
     plan: (config: TenantConfig) => NewDelivery[] | Promise<NewDelivery[]>,
   ): Promise<string[]> {
-    for (const race = new ConfigRace(tenantId, this.changes); ; await race.lost()) {
+    for (const race = new ConfigConflictBackoff(tenantId, this.changes); ; await race.wait()) {
       const config = await this.configs.required(tenantId);
       // The receiver may have had any of these before.
       const planned = (await plan(config)).map((delivery) => Object.assign(delivery, { uncertain: true }));
@@ -202,7 +174,7 @@ export class RedeliveryService {
 }
 
 /** It ends now at the latest, so that a request never chases what happens while it runs. */
-function pastRange({ since, until }: { since: string; until?: string }): { since: string; until: string } {
+export function pastRange({ since, until }: { since: string; until?: string }): { since: string; until: string } {
   const end = Math.min(until === undefined ? Infinity : Date.parse(until), Date.now() + 1);
   if (Date.parse(since) > end) throw invalidField('since', 'since must be earlier than until, and not in the future');
   return { since, until: new Date(end).toISOString() };
@@ -214,7 +186,7 @@ function isHalted({ hooks, tenant }: TenantConfig, hookId: string): boolean {
   return hook !== undefined && (hook.paused || (!tenant.hooksEnabled && hook.kind.name !== channelKind.name));
 }
 
-function checkTakesDeliveries(config: TenantConfig, hookId: string): ActiveHook {
+export function checkTakesDeliveries(config: TenantConfig, hookId: string): ActiveHook {
   const hook = config.hooks.get(hookId);
   if (!hook) throw notFound('hook', hookId);
   if (hook.mode === 'blocking')

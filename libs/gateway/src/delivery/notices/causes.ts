@@ -1,7 +1,7 @@
 import { type Level, type MessageProgress, reaches } from '#chat';
 import { Json } from '#contracts';
+import type { Causes } from '#hooks';
 import type { Sql } from '#platform';
-import type { Causes } from '../engine/work.js';
 
 export const MAX_DEPTH = 8;
 export const MAX_DESCENDANTS = 1000;
@@ -26,7 +26,7 @@ export function causesOfMessage(messageId: string, { origin, metadata }: Message
 }
 
 /** Counts one more descendant, and says whether it is still within the limits. */
-export async function admitDescendant(sql: Sql, tenantId: string, causes: Causes): Promise<boolean> {
+export async function countDescendant(sql: Sql, tenantId: string, causes: Causes): Promise<boolean> {
   if (causes.hookIds.length === 0) return true;
   if (causes.hookIds.length > MAX_DEPTH) return false;
   const [row] = await sql.query<{ descendants: number }>(

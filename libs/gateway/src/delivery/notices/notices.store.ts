@@ -1,30 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { type Actor, Envelope, type HookEvent, Json, newId } from '#contracts';
+import { Envelope, type HookEvent, Json, newId } from '#contracts';
 import { compilePatterns, FilterBudget, patternsMatching } from '#hooks';
 import type { Transaction } from '#platform';
-import { filterOf } from '../../tenancy/configuration/active-hook.js';
-import { newDelivery, type Subscription, wants } from '../subscription.js';
-import { EngineStore } from '../engine/engine.store.js';
+import { TENANT_LOCK } from '../../infra/index.js';
+import { filterOf, type HookRef, type Notice, NoticePublisher, SYSTEM, userKeyColumn } from '../../tenancy/index.js';
+import { DeliveryAnnouncer } from '../queue/delivery-announcer.js';
+import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
+import type { Submission } from '../queue/work.js';
 import { HealthStore } from '../health/health.store.js';
-import { TENANT_LOCK } from '../../infra/advisory-locks.js';
-import type { Causes, HookRef, Submission } from '../engine/work.js';
-import { userKeyColumn } from '../../tenancy/users/user-key-column.js';
-import { admitDescendant } from './causes.js';
-
-export const SYSTEM: Actor = { type: 'system', id: 'hookline', name: 'Hookline' };
-
-export interface Notice {
-  /** For one that is the root of its own causes. */
-  id?: string;
-  type: `hookline.${string}`;
-  data: object;
-  actor?: Actor;
-  causes?: Causes;
-  /** For one that tells of a session's content. The transaction must hold that session's lane already. */
-  sessionKey?: string | null;
-  /** The event that it tells of. It is stored as that event's session's and user's, and is erased with any of them. */
-  about?: Pick<HookEvent, 'id' | 'sessionKey' | 'userKey'>;
-}
+import { newDelivery, type Subscription, shouldDeliver } from '../subscription.js';
+import { countDescendant } from './causes.js';
 
 interface Subscriber extends Subscription {
   subscribesTo(type: string): boolean;
@@ -32,13 +17,13 @@ interface Subscriber extends Subscription {
 
 /** Stores notices in the transaction of their cause. */
 @Injectable()
-export class NoticesStore {
+export class NoticesStore implements NoticePublisher {
   constructor(
-    private readonly engine: EngineStore,
+    private readonly engine: DeliveryQueueStore,
     private readonly health: HealthStore,
+    private readonly announcer: DeliveryAnnouncer,
   ) {}
 
-  /** Returns the hooks to announce once the transaction has committed. */
   async raise(transaction: Transaction, tenantId: string, notices: Notice[]): Promise<HookRef[]> {
     if (notices.length === 0) return [];
     await transaction.query(`SELECT pg_advisory_xact_lock_shared(${TENANT_LOCK}, hashtext($1))::text`, [tenantId]);
@@ -63,13 +48,17 @@ export class NoticesStore {
       });
       const budget = new FilterBudget();
       const owed = subscribers.filter(
-        (hook) => hook.subscribesTo(event.type) && wants(hook, event, this.health, budget, causes),
+        (hook) => hook.subscribesTo(event.type) && shouldDeliver(hook, event, this.health, budget, causes),
       );
-      if (owed.length > 0 && causes && !(await admitDescendant(transaction, tenantId, causes))) continue;
+      if (owed.length > 0 && causes && !(await countDescendant(transaction, tenantId, causes))) continue;
       for (const hook of owed) submission.deliveries.push(newDelivery(hook, event, body.length));
     }
     await this.engine.accept([submission], undefined, transaction);
     return submission.deliveries;
+  }
+
+  announce(hooks: readonly HookRef[]): void {
+    this.announcer.announce(hooks);
   }
 
   /** Read here and not from the cache, since the transaction itself may have changed them. */

@@ -2,12 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { Envelope } from '#contracts';
 import { SESSION_IDLE } from '#hooks';
 import { Database, type Transaction } from '#platform';
-import { newDelivery } from '../subscription.js';
-import { Announcer } from '../engine/announcer.js';
-import { EngineStore } from '../engine/engine.store.js';
-import { laneKey } from '../../infra/advisory-locks.js';
-import type { HookRef, Submission } from '../engine/work.js';
+import { laneKey } from '../../infra/index.js';
+import type { HookRef } from '../../tenancy/index.js';
+import { DeliveryAnnouncer } from '../queue/delivery-announcer.js';
+import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
+import type { Submission } from '../queue/work.js';
 import { noticeEvent } from '../notices/notices.store.js';
+import { newDelivery } from '../subscription.js';
 import { type TakenReminder, takeReminders } from './take-reminders.js';
 
 /** Their lanes are held while the notices are written, so a batch is kept small. */
@@ -18,8 +19,8 @@ const BATCH = 100;
 export class RemindersStore {
   constructor(
     private readonly database: Database,
-    private readonly engine: EngineStore,
-    private readonly announcer: Announcer,
+    private readonly engine: DeliveryQueueStore,
+    private readonly announcer: DeliveryAnnouncer,
   ) {}
 
   /** Does nothing if the hook or the session is gone. */

@@ -1,5 +1,5 @@
 import { Routine } from '#platform';
-import { LOCK_LANES, TENANT_LOCK } from '../../infra/advisory-locks.js';
+import { LOCK_LANES, TENANT_LOCK } from '../../infra/index.js';
 
 export interface TakenReminder {
   hookId: string;

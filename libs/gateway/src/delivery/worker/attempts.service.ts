@@ -2,33 +2,31 @@ import { Inject, Injectable } from '@nestjs/common';
 import { type Envelope, Problem } from '#contracts';
 import { giveUp, type Outcome, type RaisedEvent, retry } from '#hooks';
 import { type Log, Metrics } from '#platform';
-import type { ActiveHook } from '../../tenancy/configuration/active-hook.js';
-import { DeliveriesStore } from '../log/deliveries.store.js';
-import { EngineStore, type Payload } from '../engine/engine.store.js';
+import { LOG } from '../../infra/index.js';
+import { type ActiveHook, DELIVERY_FAILED, type Notice } from '../../tenancy/index.js';
+import { DeliveryQueueStore, type Payload } from '../queue/delivery-queue.store.js';
+import type { AttemptRecord, Delivery } from '../queue/work.js';
+import { EventPublisher, eventRaisedBy } from '../event-publisher.js';
 import { HealthStore } from '../health/health.store.js';
-import type { AttemptRecord, Delivery } from '../engine/work.js';
-import { DELIVERY_FAILED } from '../../tenancy/users/event-row.js';
 import { HookStatesStore } from '../health/hook-states.store.js';
-import { causedBy } from '../notices/causes.js';
-import type { Notice } from '../notices/notices.store.js';
-import { LOG } from '../../infra/tokens.js';
 import { KindCallerService } from '../kinds/kind-caller.service.js';
+import { DeliveriesStore } from '../log/deliveries.store.js';
+import { causedBy } from '../notices/causes.js';
 import { type Lease, LeasesService } from './leases.service.js';
-import { type Raising, raisingOf } from '../event-publisher.js';
-import { RecorderService, type Report } from './recorder.service.js';
+import { RecorderService, type AttemptReport } from './recorder.service.js';
 import { consequenceOf } from './settlement.js';
 
 /** A leased delivery with all that its attempt needs. */
-export interface Work {
+export interface LeasedDelivery {
   delivery: Delivery;
   lease: Lease;
   hook: ActiveHook;
   payload: Payload;
 }
 
-export interface Attempted extends Report {
+export interface Attempted extends AttemptReport {
   /** Work that a sync hook's caller does not wait for. It gives the report to record. */
-  followUp?: () => Promise<Report>;
+  followUp?: () => Promise<AttemptReport>;
 }
 
 /** How much a kind that sends several events at once may be given beyond the first. */
@@ -39,23 +37,21 @@ const INTERRUPTED = 'the attempt was cut off, because its worker was stopping or
 /** Makes one attempt at a leased delivery, and has it recorded. */
 @Injectable()
 export class AttemptsService {
-  /** Set by the RaisingService. */
-  onRaise!: (tenantId: string, raising: Raising) => Promise<unknown>;
-
   constructor(
     private readonly kinds: KindCallerService,
-    private readonly engine: EngineStore,
+    private readonly engine: DeliveryQueueStore,
     private readonly leases: LeasesService,
     private readonly recorder: RecorderService,
     private readonly health: HealthStore,
     private readonly states: HookStatesStore,
     private readonly deliveries: DeliveriesStore,
+    private readonly publisher: EventPublisher,
     private readonly metrics: Metrics,
     @Inject(LOG) private readonly log: Log,
   ) {}
 
   /** Never throws. The report has no attempt when none could be made. */
-  async attempt(work: Work, timeoutMs = work.hook.timeoutMs): Promise<Attempted> {
+  async attempt(work: LeasedDelivery, timeoutMs = work.hook.timeoutMs): Promise<Attempted> {
     try {
       if (!work.lease.lost) return await this.send(work, timeoutMs);
     } catch (error) {
@@ -71,7 +67,7 @@ export class AttemptsService {
     this.leases.release(lease, delivery.id);
   }
 
-  private async send(work: Work, timeoutMs: number): Promise<Attempted> {
+  private async send(work: LeasedDelivery, timeoutMs: number): Promise<Attempted> {
     const { delivery, lease, hook, payload } = work;
     const followers = delivery.lane !== null && hook.kind.maxBatch ? await this.followersOf(work) : [];
     const startedAt = Date.now();
@@ -110,7 +106,7 @@ export class AttemptsService {
     if (outcome.result === 'delivered') {
       const { raise } = outcome;
       report.followers = followers.slice(0, (outcome.count ?? Infinity) - 1);
-      if (raise) report.followUp = (): Promise<Report> => this.raise(work, report, raise);
+      if (raise) report.followUp = (): Promise<AttemptReport> => this.raise(work, report, raise);
     } else if (outcome.result !== 'postponed') {
       await this.afterFailure(work, report, outcome);
     }
@@ -118,12 +114,12 @@ export class AttemptsService {
   }
 
   /** Before the delivery is settled, so that a crash between the two cannot lose the event. Never throws. */
-  private async raise(work: Work, report: Report, raised: RaisedEvent): Promise<Report> {
+  private async raise(work: LeasedDelivery, report: AttemptReport, raised: RaisedEvent): Promise<AttemptReport> {
     const { delivery, lease, hook, payload } = work;
     try {
       // A session that was erased while the hook worked must not come back.
       if (await this.deliveries.isOwed(delivery.id, lease.token)) {
-        await this.onRaise(delivery.tenantId, raisingOf(raised, delivery, hook, payload));
+        await this.publisher.raise(delivery.tenantId, eventRaisedBy(raised, delivery, hook, payload));
       }
       return report;
     } catch (failure) {
@@ -144,7 +140,7 @@ export class AttemptsService {
     }
   }
 
-  private async followersOf({ delivery, hook }: Work): Promise<(Delivery & { envelope: Envelope })[]> {
+  private async followersOf({ delivery, hook }: LeasedDelivery): Promise<(Delivery & { envelope: Envelope })[]> {
     const followers = await this.engine.follow(delivery, (hook.kind.maxBatch ?? 1) - 1, FOLLOWER_BYTES);
     if (followers.length === 0) return [];
     const payloads = await this.engine.payloads(followers);
@@ -155,8 +151,8 @@ export class AttemptsService {
   }
 
   private async afterFailure(
-    work: Work,
-    report: Report,
+    work: LeasedDelivery,
+    report: AttemptReport,
     outcome: Exclude<Outcome, { result: 'delivered' }>,
   ): Promise<void> {
     const { delivery, hook, payload } = work;
@@ -187,7 +183,7 @@ function idsOf({ id, tenantId, hookId, eventId }: Delivery): object {
   return { tenantId, hookId, eventId, deliveryId: id };
 }
 
-function failureNotice({ delivery, hook, payload }: Work, error: string, statusCode?: number): Notice {
+function failureNotice({ delivery, hook, payload }: LeasedDelivery, error: string, statusCode?: number): Notice {
   return {
     type: DELIVERY_FAILED,
     about: payload.envelope.event,

@@ -1,16 +1,16 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { type Log, Metrics, Queues } from '#platform';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
+import { LOG } from '../../infra/index.js';
+import { ConfigCacheStore, type HookRef } from '../../tenancy/index.js';
+import { DELIVERY_QUEUE, type DeliveryJob } from '../queue/delivery-announcer.js';
+import { DeliveryQueueStore, LOOKAHEAD_MS, type Payload } from '../queue/delivery-queue.store.js';
+import type { Claimed } from '../queue/routines/claim.js';
+import type { Delivery } from '../queue/work.js';
 import { DeliveriesStore } from '../log/deliveries.store.js';
-import { DELIVERY_QUEUE, type DeliveryJob } from '../engine/announcer.js';
-import { EngineStore, LOOKAHEAD_MS, type Payload } from '../engine/engine.store.js';
-import type { Claimed } from '../engine/routines/claim.js';
-import type { Delivery, HookRef } from '../engine/work.js';
-import { LOG } from '../../infra/tokens.js';
 import { AttemptsService } from './attempts.service.js';
 import { type Lease, LeasesService } from './leases.service.js';
-import { RecorderService } from './recorder.service.js';
+import { LocalDispatcher } from './local-dispatcher.js';
 import { type Turn, Turns } from './turns.js';
 import { WorkloadService } from './workload.service.js';
 
@@ -20,7 +20,7 @@ const MIN_WAIT_MS = 2;
 
 /** The worker's loop: claims what is due on the hooks it has been told of, as far as its slots allow. */
 @Injectable()
-export class DispatcherService implements OnApplicationBootstrap, OnModuleDestroy {
+export class DispatcherService implements LocalDispatcher, OnApplicationBootstrap, OnModuleDestroy {
   private readonly turns = new Turns();
   private readonly timers = new Map<string, NodeJS.Timeout>();
   private readonly abandoned = new Set<string>();
@@ -29,21 +29,18 @@ export class DispatcherService implements OnApplicationBootstrap, OnModuleDestro
   private stopped = false;
 
   constructor(
-    private readonly engine: EngineStore,
+    private readonly engine: DeliveryQueueStore,
     private readonly configs: ConfigCacheStore,
     private readonly deliveries: DeliveriesStore,
     private readonly workload: WorkloadService,
     private readonly attempts: AttemptsService,
     private readonly leases: LeasesService,
-    private readonly recorder: RecorderService,
     private readonly queues: Queues,
     private readonly metrics: Metrics,
     @Inject(LOG) private readonly log: Log,
   ) {}
 
   onApplicationBootstrap(): void {
-    this.workload.onRoom = (): void => this.wake();
-    this.recorder.onReady = (refs): void => this.consider(refs);
     this.queues.consume<DeliveryJob>(DELIVERY_QUEUE, ({ hooks }) => {
       this.metrics.jobs.inc();
       this.consider(hooks);
@@ -52,10 +49,13 @@ export class DispatcherService implements OnApplicationBootstrap, OnModuleDestro
 
   async onModuleDestroy(): Promise<void> {
     this.stopped = true;
-    this.workload.onRoom = undefined;
     await this.loop;
     await Promise.all(this.starting);
     for (const timer of this.timers.values()) clearTimeout(timer);
+  }
+
+  isRunning(): boolean {
+    return !this.stopped;
   }
 
   consider(refs: readonly HookRef[]): void {
@@ -63,7 +63,7 @@ export class DispatcherService implements OnApplicationBootstrap, OnModuleDestro
     this.wake();
   }
 
-  private wake(): void {
+  wake(): void {
     if (!this.stopped && !this.turns.isEmpty) this.loop ??= this.claimWhileDue();
   }
 

@@ -1,8 +1,8 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { newId } from '#contracts';
 import { type Log, Metrics, Repeater, type Settings } from '#platform';
-import { EngineStore } from '../engine/engine.store.js';
-import { LOG, SETTINGS } from '../../infra/tokens.js';
+import { LOG, SETTINGS } from '../../infra/index.js';
+import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
 
 /** This process stops trusting a lease a little before the database would give it to another. */
 const TRUSTED_SHARE = 0.85;
@@ -47,7 +47,7 @@ export class LeasesService {
   private readonly watchdog: NodeJS.Timeout;
 
   constructor(
-    private readonly engine: EngineStore,
+    private readonly engine: DeliveryQueueStore,
     metrics: Metrics,
     @Inject(SETTINGS) settings: Settings,
     @Inject(LOG) log: Log,

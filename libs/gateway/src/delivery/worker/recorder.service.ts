@@ -1,16 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Inject, Injectable } from '@nestjs/common';
+import { Inject, Injectable, Optional } from '@nestjs/common';
 import { Batcher, Database, isDatabaseUnavailable, type Log } from '#platform';
-import { Announcer } from '../engine/announcer.js';
-import { EngineStore } from '../engine/engine.store.js';
-import type { SettleOutput } from '../engine/routines/settle.js';
-import type { HookRef, Settlement } from '../engine/work.js';
-import { type Notice, NoticesStore } from '../notices/notices.store.js';
-import { LOG } from '../../infra/tokens.js';
-import { TalliesStore } from '../../tenancy/stats/tallies.store.js';
+import { LOG } from '../../infra/index.js';
+import { type HookRef, type Notice, StatsBuffer } from '../../tenancy/index.js';
+import { DeliveryAnnouncer } from '../queue/delivery-announcer.js';
+import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
+import type { SettleOutput } from '../queue/routines/settle.js';
+import type { Settlement } from '../queue/work.js';
+import { NoticesStore } from '../notices/notices.store.js';
+import { LocalDispatcher } from './local-dispatcher.js';
 
 /** A settlement, and the notice to raise if it gives the delivery up. */
-export interface Report extends Settlement {
+export interface AttemptReport extends Settlement {
   notice?: Notice;
 }
 
@@ -22,10 +23,8 @@ const RETRY_MS = 250;
 /** Writes finished attempts in batches, without waiting for those still running. */
 @Injectable()
 export class RecorderService {
-  /** Told of hooks with more to send. A worker takes them itself; a lone api passes them on. */
-  onReady = (refs: HookRef[]): void => this.announcer.announce(refs);
   private stopped = false;
-  private readonly batcher = new Batcher<Report, void>({
+  private readonly batcher = new Batcher<AttemptReport, void>({
     run: (reports): Promise<void[]> => this.write(reports),
     share: (report): number => (report.notice ? 1 / MAX_NOTICES : (1 + (report.followers?.length ?? 0)) / MAX_BATCH),
     isShared: isDatabaseUnavailable,
@@ -33,15 +32,16 @@ export class RecorderService {
 
   constructor(
     private readonly database: Database,
-    private readonly engine: EngineStore,
+    private readonly engine: DeliveryQueueStore,
     private readonly notices: NoticesStore,
-    private readonly announcer: Announcer,
-    private readonly tallies: TalliesStore,
+    private readonly announcer: DeliveryAnnouncer,
+    private readonly stats: StatsBuffer,
     @Inject(LOG) private readonly log: Log,
+    @Optional() private readonly dispatcher?: LocalDispatcher,
   ) {}
 
   /** Waits out an outage, and never throws: what it cannot write is tried again once its lease has run out. */
-  async record(report: Report): Promise<void> {
+  async record(report: AttemptReport): Promise<void> {
     while (!this.stopped) {
       try {
         return await this.batcher.add(report);
@@ -59,18 +59,20 @@ export class RecorderService {
     this.stopped = true;
   }
 
-  private async write(reports: Report[]): Promise<void[]> {
+  private async write(reports: AttemptReport[]): Promise<void[]> {
     const withNotices = reports.some(({ notice }) => notice);
     const { ready } = await (withNotices ? this.settleWithNotices(reports) : this.engine.settle(reports));
-    for (const report of reports) this.tallies.settled(report);
+    for (const report of reports) this.stats.settled(report);
     if (ready.length > 0) {
       const refs = new Map(reports.map(({ delivery }) => [delivery.hookId, delivery]));
-      this.onReady(ready.map((hookId) => refs.get(hookId) as HookRef));
+      const hooks = ready.map((hookId) => refs.get(hookId) as HookRef);
+      if (this.dispatcher) this.dispatcher.consider(hooks);
+      else this.announcer.announce(hooks);
     }
     return [];
   }
 
-  private async settleWithNotices(reports: Report[]): Promise<SettleOutput> {
+  private async settleWithNotices(reports: AttemptReport[]): Promise<SettleOutput> {
     const subscribers: HookRef[] = [];
     const output = await this.database.transaction(async (transaction) => {
       const settled = await this.engine.settle(reports, transaction);

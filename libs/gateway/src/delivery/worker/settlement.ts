@@ -1,5 +1,5 @@
 import { type Outcome, retryDelayMs } from '#hooks';
-import type { Delivery, Settlement } from '../engine/work.js';
+import type { Delivery, Settlement } from '../queue/work.js';
 
 /** What an outcome means for its delivery. */
 export function consequenceOf(

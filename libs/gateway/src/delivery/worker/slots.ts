@@ -1,5 +1,5 @@
 import { Budget } from '#platform';
-import type { HookRef } from '../engine/work.js';
+import type { HookRef } from '../../tenancy/index.js';
 
 /** The attempts that one process may have in flight, shared fairly between tenants and between a tenant's hooks. */
 export class Slots {

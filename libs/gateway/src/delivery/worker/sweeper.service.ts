@@ -1,9 +1,8 @@
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { newId } from '#contracts';
 import { Database, type Log, Metrics, Repeater, type Settings } from '#platform';
-import { EngineStore, LOOKAHEAD_MS } from '../engine/engine.store.js';
-import { Lookout } from '../../infra/work/pending-work-monitor.js';
-import { LOG, SETTINGS } from '../../infra/tokens.js';
+import { LOG, PendingWorkMonitor, SETTINGS } from '../../infra/index.js';
+import { DeliveryQueueStore, LOOKAHEAD_MS } from '../queue/delivery-queue.store.js';
 import { DispatcherService } from './dispatcher.service.js';
 
 const REAP_LIMIT = 500;
@@ -16,17 +15,17 @@ export class SweeperService implements OnApplicationBootstrap, OnModuleDestroy {
 
   constructor(
     private readonly database: Database,
-    private readonly engine: EngineStore,
+    private readonly engine: DeliveryQueueStore,
     private readonly dispatcher: DispatcherService,
     private readonly metrics: Metrics,
-    lookout: Lookout,
+    monitor: PendingWorkMonitor,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {
     this.repeater = new Repeater({
       pauseMs: LOOKAHEAD_MS / 2,
       duty: 0.1,
-      until: (): Promise<void> | undefined => lookout.until('deliveries', 'leases'),
+      until: (): Promise<void> | undefined => monitor.until('deliveries', 'leases'),
       task: (): Promise<boolean> => this.sweep(),
       onError: (error): void => log.warn({ err: error }, 'could not sweep for due deliveries'),
     });

@@ -1,5 +1,5 @@
-import type { Ask } from '../engine/routines/claim.js';
-import type { HookRef } from '../engine/work.js';
+import type { HookRef } from '../../tenancy/index.js';
+import type { Ask } from '../queue/routines/claim.js';
 import type { Slots } from './slots.js';
 
 export type Turn = Ask & HookRef;

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type BeforeApplicationShutdown, Inject, Injectable } from '@nestjs/common';
-import { SlicedQueue, type Settings } from '#platform';
-import type { ActiveHook } from '../../tenancy/configuration/active-hook.js';
+import { type BeforeApplicationShutdown, Inject, Injectable, Optional } from '@nestjs/common';
+import { type Settings, SlicedQueue } from '#platform';
+import { SETTINGS } from '../../infra/index.js';
+import { type ActiveHook, StatsBuffer } from '../../tenancy/index.js';
+import type { Delivery } from '../queue/work.js';
 import { HealthStore } from '../health/health.store.js';
-import type { Delivery } from '../engine/work.js';
-import { SETTINGS } from '../../infra/tokens.js';
-import { TalliesStore } from '../../tenancy/stats/tallies.store.js';
-import { AttemptsService, FOLLOWER_BYTES, type Work } from './attempts.service.js';
+import { AttemptsService, FOLLOWER_BYTES, type LeasedDelivery } from './attempts.service.js';
 import { LeasesService } from './leases.service.js';
+import { LocalDispatcher } from './local-dispatcher.js';
 import { RecorderService } from './recorder.service.js';
 import { Slots } from './slots.js';
 
@@ -22,24 +22,23 @@ const START_SLICE_MS = 3;
 @Injectable()
 export class WorkloadService implements BeforeApplicationShutdown {
   readonly slots: Slots;
-  /** Set while this process is a worker, and called when slots come free. */
-  onRoom?: () => void;
-  private readonly starts = new SlicedQueue<Work>(START_SLICE_MS, (work) => void this.run(work));
+  private readonly starts = new SlicedQueue<LeasedDelivery>(START_SLICE_MS, (work) => void this.run(work));
 
   constructor(
     private readonly attempts: AttemptsService,
     private readonly leases: LeasesService,
     private readonly recorder: RecorderService,
     private readonly health: HealthStore,
-    private readonly tallies: TalliesStore,
+    private readonly stats: StatsBuffer,
     @Inject(SETTINGS) private readonly settings: Settings,
+    @Optional() private readonly dispatcher?: LocalDispatcher,
   ) {
     this.slots = new Slots(settings.workerSlots, settings.workerBytes, FIRST_WINDOW);
   }
 
   /** Takes a slot for a delivery about to be committed, if this process could start it at once. */
   reserve(delivery: Delivery, hook: ActiveHook): boolean {
-    if (!this.onRoom || hook.paused || hook.rateLimit !== null) return false;
+    if (!this.dispatcher?.isRunning() || hook.paused || hook.rateLimit !== null) return false;
     if (this.slots.heldBy(hook.id) >= hook.concurrency || this.slots.room(delivery) === 0) return false;
     this.slots.take(delivery, 1, delivery.size);
     return true;
@@ -47,15 +46,15 @@ export class WorkloadService implements BeforeApplicationShutdown {
 
   unreserve(delivery: Delivery): void {
     this.slots.give(delivery, 1, delivery.size);
-    this.onRoom?.();
+    this.dispatcher?.wake();
   }
 
   /** The delivery's slot must have been taken, and its lease held. */
-  start(work: Work): void {
+  start(work: LeasedDelivery): void {
     this.starts.add(work.delivery.tenantId, work);
   }
 
-  private async run(work: Work): Promise<void> {
+  private async run(work: LeasedDelivery): Promise<void> {
     const { delivery, lease, hook } = work;
     const extraBytes = hook.kind.maxBatch ? FOLLOWER_BYTES : 0;
     this.slots.bytes.take(delivery.tenantId, extraBytes);
@@ -72,7 +71,7 @@ export class WorkloadService implements BeforeApplicationShutdown {
     this.leases.abort(() => true);
     await this.drain(HAND_BACK_MS);
     this.recorder.stop();
-    await Promise.all([this.leases.stop(), this.health.stop(), this.tallies.stop()]);
+    await Promise.all([this.leases.stop(), this.health.stop(), this.stats.stop()]);
   }
 
   private async drain(withinMs: number): Promise<void> {

@@ -1,7 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type Log, Stopping } from '#platform';
-import { RequestWatch } from '../../infra/http/request-watch.js';
-import { LOG } from '../../infra/tokens.js';
+import { LOG, RequestWatch } from '../../infra/index.js';
 import { ApprovalsStore } from './approvals.store.js';
 
 const POLL_MS = 100;

@@ -1,11 +1,6 @@
 import { Controller, Delete, Get, Param, Post } from '@nestjs/common';
-import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
-import { CurrentCaller, type KeyHolder, Requires } from '../../tenancy/auth/access.js';
-import { CallerGone } from '../../infra/http/caller-gone.js';
-import { Documented } from '../../infra/http/documentation.js';
-import { Criteria, Input } from '../../infra/http/input.js';
-import { type Page, pageShape } from '../../infra/http/paging.js';
-import { WaitQuery } from '../../infra/http/wait-query.js';
+import { CallerGone, Criteria, Documented, Input, type Page, pageShape, WaitQuery } from '../../infra/index.js';
+import { type Caller, CurrentCaller, type KeyHolder, Requires } from '../../tenancy/index.js';
 import { ApprovalDetailDto, ApprovalDto, ApprovalQuery, DecisionDto } from './approvals.dto.js';
 import { ApprovalsService } from './approvals.service.js';
 

@@ -1,9 +1,8 @@
 import { Exact, Flag, type HookEvent, type Json, Nested, OneOf, Text, Time, timeOfId } from '#contracts';
 import { approvalSubject } from '#contracts/display';
 import type { Rows } from '#platform';
+import { PageQuery, refTo } from '../../infra/index.js';
 import { ActorDto, EventDto } from '../history/events.dto.js';
-import { refTo } from '../../infra/http/documentation.js';
-import { PageQuery } from '../../infra/http/paging.js';
 
 const EXCERPT_LENGTH = 200;
 const APPROVAL_STATUSES = ['pending', 'approved', 'denied', 'expired'] as const;

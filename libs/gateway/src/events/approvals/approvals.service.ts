@@ -1,19 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { notFound, Problem } from '#contracts';
 import { type Rows, Stopping } from '#platform';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
-import { eventOf } from '../../tenancy/users/event-row.js';
+import { type Page, pageOf } from '../../infra/index.js';
+import { type Caller, ConfigCacheStore, eventOf, type KeyHolder } from '../../tenancy/index.js';
 import { eventJson } from '../history/events.dto.js';
 import { EventsStore } from '../history/events.store.js';
-import type { KeyHolder } from '../../tenancy/auth/access.js';
-import { type Page, pageOf } from '../../infra/http/paging.js';
 import { ApprovalLeasesStore, HUNG_UP_MS, RENEWAL_MS, RESTART_MS } from './approval-leases.store.js';
 import { ApprovalWatchStore } from './approval-watch.store.js';
 import {
   type ApprovalDetailDto,
-  type ApprovalDto,
   approvalDto,
+  type ApprovalDto,
   approvalPreview,
   type ApprovalQuery,
   type DecisionDto,

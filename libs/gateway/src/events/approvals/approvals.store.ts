@@ -1,14 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { type Actor, Envelope, Json, notFound, Problem, type Verdict } from '#contracts';
 import { Database, type Rows, storableText, type Transaction, Vault } from '#platform';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import { Announcer } from '../../delivery/engine/announcer.js';
-import { EngineStore } from '../../delivery/engine/engine.store.js';
-import type { HookRef } from '../../delivery/engine/work.js';
-import { causesOf, eventOf } from '../../tenancy/users/event-row.js';
-import { newestFirst } from '../../infra/http/paging.js';
-import { NoticesStore } from '../../delivery/notices/notices.store.js';
-import { RedactionService } from '../../tenancy/redaction/redaction.service.js';
+import { DeliveryAnnouncer, DeliveryQueueStore, NoticesStore } from '../../delivery/index.js';
+import { newestFirst } from '../../infra/index.js';
+import { causesOf, ConfigCacheStore, eventOf, type HookRef, RedactionService } from '../../tenancy/index.js';
 import type { ApprovalQuery } from './approvals.dto.js';
 
 export type Ruling = { status: 'approved' | 'denied'; by: Actor; reason?: string } | { status: 'expired' };
@@ -20,9 +15,9 @@ export class ApprovalsStore {
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
-    private readonly engine: EngineStore,
+    private readonly engine: DeliveryQueueStore,
     private readonly notices: NoticesStore,
-    private readonly announcer: Announcer,
+    private readonly announcer: DeliveryAnnouncer,
     private readonly configs: ConfigCacheStore,
     private readonly redaction: RedactionService,
   ) {}

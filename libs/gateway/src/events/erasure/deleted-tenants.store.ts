@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '#platform';
+import { TenantEraser } from '../../tenancy/index.js';
 import { ErasureStore } from './erasure.store.js';
 
 const BATCH = 1000;
@@ -17,7 +18,7 @@ const LEFTOVERS = [
 
 /** Removes the history of tenants that have been deleted. Nothing can add to it, since every commit checks its tenant. */
 @Injectable()
-export class DeletedTenantsStore {
+export class DeletedTenantsStore implements TenantEraser {
   constructor(
     private readonly database: Database,
     private readonly erasure: ErasureStore,
@@ -27,7 +28,6 @@ export class DeletedTenantsStore {
     return (await this.database.prisma.deletedTenant.findMany()).map(({ id }) => id);
   }
 
-  /** Removes one batch, and says whether there may be more. */
   async purge(tenantId: string): Promise<boolean> {
     const { event, deletedTenant } = this.database.prisma;
     if (await this.removeBatch(PRODUCERS, tenantId)) return true;

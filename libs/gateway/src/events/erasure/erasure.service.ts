@@ -1,21 +1,20 @@
-import { Injectable } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
 import { invalidField, notFound } from '#contracts';
 import { NOT_ERASED } from '#contracts/display';
 import { DEFAULT_REPLACEMENT } from '#hooks';
-import { type Caller, ConfigChangesStore } from '../../tenancy/configuration/config-changes.store.js';
-import { sessionOfDevice } from '../../devices/device-context.store.js';
+import { type Caller, ConfigChangesStore, UsersStore } from '../../tenancy/index.js';
 import { EventsStore } from '../history/events.store.js';
-import { SessionsStore } from '../sessions/sessions.store.js';
 import { ReleasedRowsStore } from '../history/released-rows.store.js';
-import { UsersStore } from '../../tenancy/users/users.store.js';
-import { Erasure } from './erasure.js';
+import { SessionsStore } from '../sessions/sessions.store.js';
+import { DATA_ERASERS, type DataEraser } from './data-eraser.js';
 import type { UserErasureDto } from './erasure.dto.js';
+import { Erasure } from './erasure.js';
 import { ErasureStore } from './erasure.store.js';
 
 const MASKED =
   'This id is masked, so it stands for many people. Events that came in with it stay: erase their sessions, or each event.';
 
-/** Says what belongs to a user, a session, an event or a device. An Erasure removes it. */
+/** Says what belongs to a user, a session or an event. An Erasure removes it. */
 @Injectable()
 export class ErasureService {
   constructor(
@@ -25,6 +24,7 @@ export class ErasureService {
     private readonly released: ReleasedRowsStore,
     private readonly sessions: SessionsStore,
     private readonly events: EventsStore,
+    @Inject(DATA_ERASERS) private readonly erasers: DataEraser[],
   ) {}
 
   async user(caller: Caller, userId: string): Promise<UserErasureDto> {
@@ -57,9 +57,9 @@ export class ErasureService {
     await erasure.finish({ resource: 'event', id });
   }
 
-  /** What devices have shared. Call it once they are removed, when they can add no more. */
-  async devices(caller: Caller, deviceIds: string[]): Promise<void> {
-    for (const sessionKey of deviceIds.map(sessionOfDevice)) {
+  /** Raises no notice, and passes over sessions that hold nothing. For sessions that go with something else. */
+  async sessionsQuietly(caller: Caller, sessionKeys: string[]): Promise<void> {
+    for (const sessionKey of sessionKeys) {
       if (!(await this.store.holdsSession(caller.tenantId, sessionKey))) continue;
       const erasure = await this.begin(caller, sessionKey);
       await erasure.remove({ sessionKey });
@@ -69,6 +69,6 @@ export class ErasureService {
 
   private async begin(caller: Caller, namedSession?: string): Promise<Erasure> {
     await this.released.identifyAll(caller.tenantId);
-    return new Erasure(caller, this.store, this.changes, namedSession);
+    return new Erasure(caller, this.store, this.erasers, this.changes, namedSession);
   }
 }

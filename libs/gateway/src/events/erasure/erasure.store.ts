@@ -1,25 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Injectable } from '@nestjs/common';
-import { BACKGROUND } from '#agent';
+import { Inject, Injectable } from '@nestjs/common';
 import { isGroupMessage } from '#chat';
-import type { ErasedCounts } from '#contracts/display';
 import { Database, type Rows, type Transaction } from '#platform';
-import { DeliveriesStore } from '../../delivery/log/deliveries.store.js';
-import { DeviceContextStore } from '../../devices/device-context.store.js';
-import { forget } from '../../delivery/engine/routines/forget.js';
-import { eventOf } from '../../tenancy/users/event-row.js';
+import { DeliveriesStore, deleteEvents, HookStatesStore } from '../../delivery/index.js';
+import { eventOf } from '../../tenancy/index.js';
 import { EventsStore } from '../history/events.store.js';
-import { HookStatesStore } from '../../delivery/health/hook-states.store.js';
-import { eraseMessages } from '../../chat/messages/queue-routines.js';
-import { RunsStore } from '../../agents/runs/runs.store.js';
+import { DATA_ERASERS, type DataEraser, type Owner, type Removed } from './data-eraser.js';
 
-/** A user's rows, a session's, or those of a session that have no user. */
-export type Owner = { userKey: string; sessionKey?: undefined } | { sessionKey: string; userKey?: null };
 /** That, or one event. */
 export type Scope = Owner | { id: string };
 
 export type DoomedEvent = Pick<Rows.Event, 'id' | 'notice' | 'sessionKey'>;
-type RemovedRuns = Pick<ErasedCounts, 'runs' | 'memories'>;
 
 const BATCH = 500;
 const LOCKED_PAUSE_MS = 20;
@@ -32,9 +23,8 @@ export class ErasureStore {
     private readonly database: Database,
     private readonly deliveries: DeliveriesStore,
     private readonly events: EventsStore,
-    private readonly runs: RunsStore,
-    private readonly contexts: DeviceContextStore,
     private readonly hookStates: HookStatesStore,
+    @Inject(DATA_ERASERS) private readonly erasers: DataEraser[],
   ) {}
 
   async holdsSession(tenantId: string, sessionKey: string): Promise<boolean> {
@@ -67,14 +57,6 @@ export class ErasureStore {
     return keys;
   }
 
-  /** The sessions of the runs that hooks started on a session's events. A run may outlast its event's retention. */
-  async offshootsOf(tenantId: string, { sessionKey, userKey }: Owner): Promise<string[]> {
-    if (sessionKey === undefined) return [];
-    const where = { tenantId, originKey: sessionKey, userKey };
-    const runs = await this.database.prisma.run.findMany({ where, select: { sessionKey: true } });
-    return runs.map((run) => run.sessionKey);
-  }
-
   /** Those that exist now, in batches, oldest first. Remove each batch before asking for the next. */
   async *eventsIn(tenantId: string, scope: Scope): AsyncGenerator<DoomedEvent[]> {
     const { event } = this.database.prisma;
@@ -95,86 +77,34 @@ export class ErasureStore {
     return this.database.prisma.event.findMany({ where: { tenantId, parentId: { in: ids } }, select });
   }
 
-  /** Finished or not. The next message of each session gets its turn. */
-  async removeMessages(tenantId: string, owner: Owner): Promise<number> {
-    const where = { tenantId, ...owner };
-    let count = 0;
-    for (const { sessionKey } of await this.database.prisma.message.groupBy({ by: ['sessionKey'], where }))
-      count += await eraseMessages.call(this.database, { tenant: tenantId, session: sessionKey, user: owner.userKey });
-    return count;
-  }
-
-  /** With what they learnt. A worker that holds one finds it gone at its next write, and stops. */
-  async removeRuns(tenantId: string, which: Owner | { eventId: { in: string[] } }): Promise<RemovedRuns> {
-    const removed = { runs: 0, memories: 0 };
-    for (;;) {
-      const runs = await this.database.prisma.run.findMany({
-        where: { tenantId, ...which },
-        select: { id: true, sessionKey: true, originKey: true },
-        take: BATCH,
-      });
-      if (runs.length === 0) return removed;
-      const ids = { in: runs.map(({ id }) => id) };
-      const sessionKey = { in: runs.flatMap((run) => [run.sessionKey, run.originKey ?? run.sessionKey]) };
-      await this.database.transaction(async ({ prisma }) => {
-        removed.runs += (await prisma.run.deleteMany({ where: { id: ids } })).count;
-        removed.memories += (await prisma.memory.deleteMany({ where: { tenantId, sessionKey, runId: ids } })).count;
-      });
-    }
-  }
-
-  /** For a run whose input is erased while its later events stay: the approvals that those wait for must end. */
-  async cancelRunOf(tenantId: string, eventId: string): Promise<void> {
+  /** For an event that is erased alone: cancels its deliveries and the work that it started. */
+  async cancelWorkFor(tenantId: string, eventId: string): Promise<void> {
     await this.deliveries.discard(tenantId, [eventId]);
-    const run = await this.database.prisma.run.findFirst({ where: { tenantId, eventId }, select: { id: true } });
-    if (run) await this.runs.finish({ tenantId, id: run.id }, { status: 'cancelled' });
+    for (const eraser of this.erasers) await eraser.cancelWorkStartedBy?.(tenantId, eventId);
   }
 
-  /** Cancels these events' deliveries, and removes the runs whose inputs they are. */
-  async stopWorkFor(tenantId: string, ids: string[]): Promise<RemovedRuns> {
+  /** Cancels these events' deliveries, and removes the work that they started. */
+  async stopWorkFor(tenantId: string, ids: string[]): Promise<Removed[]> {
     await this.deliveries.discard(tenantId, ids);
-    return this.removeRuns(tenantId, { eventId: { in: ids } });
+    const removed: Removed[] = [];
+    for (const eraser of this.erasers) removed.push((await eraser.removeWorkStartedBy?.(tenantId, ids)) ?? {});
+    return removed;
   }
 
-  /** With their deliveries, attempts, approvals and idempotency keys, and the copies that devices' context has. */
+  /** With their deliveries, attempts, approvals and idempotency keys, and other rooms' copies. */
   async removeEvents(tenantId: string, ids: string[]): Promise<void> {
-    const { event, approval, run, lineage } = this.database.prisma;
+    const { event, approval, lineage } = this.database.prisma;
     const open = await approval.findMany({ where: { eventId: { in: ids }, status: 'pending' }, select: { id: true } });
-    await this.contexts.eraseChanges(tenantId, ids);
+    for (const eraser of this.erasers) await eraser.removeEventCopies?.(tenantId, ids);
     // It passes over an event that is locked, or that was sent again meanwhile.
-    for (let left = ids; (await forget.call(this.database, { tenant: tenantId, ids: left })) < left.length;) {
+    for (let left = ids; (await deleteEvents.call(this.database, { tenant: tenantId, ids: left })) < left.length;) {
       left = (await event.findMany({ where: { tenantId, id: { in: left } }, select })).map(({ id }) => id);
       await this.deliveries.discard(tenantId, left);
       await sleep(LOCKED_PAUSE_MS);
     }
     await lineage.deleteMany({ where: { tenantId, rootId: { in: ids } } });
     if (open.length === 0) return;
-    // A run that stays takes an approval that no longer exists for a denial.
-    await run.updateMany({
-      where: { approvalId: { in: open.map(({ id }) => id) }, status: 'waiting' },
-      data: { status: 'queued', approvalId: null, dueAt: new Date(0) },
-    });
-  }
-
-  /**
-   * An unfinished run keeps a copy of its session's history, which it would send to the model again. Without the copy
-   * it reads the history afresh when it resumes.
-   */
-  async removeHistories(tenantId: string, sessionKeys: string[]): Promise<void> {
-    await this.database.query(
-      `DELETE FROM hookline.run_steps WHERE name = $3 AND run_id = ANY (ARRAY(
-         SELECT id FROM hookline.runs WHERE tenant_id = $1 AND session_key = ANY ($2) AND finished_at IS NULL))`,
-      [tenantId, sessionKeys, BACKGROUND],
-    );
-  }
-
-  async removeMemories(tenantId: string, { sessionKey, userKey }: Owner): Promise<number> {
-    if (userKey === null) return 0;
-    return (await this.database.prisma.memory.deleteMany({ where: { tenantId, sessionKey, userKey } })).count;
-  }
-
-  async removeDeviceContext(tenantId: string, { sessionKey }: Owner): Promise<void> {
-    if (sessionKey !== undefined) await this.contexts.eraseSession(tenantId, sessionKey);
+    for (const eraser of this.erasers) await eraser.wakeWaiters?.(open.map(({ id }) => id));
   }
 
   /** Those of these sessions that have no events but the doomed ones. */

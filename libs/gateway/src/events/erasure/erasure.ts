@@ -7,7 +7,8 @@
 //
 // What leads to a row is always deleted after that row, so an erasure that was cut off can simply be repeated.
 import type { ErasedCounts } from '#contracts/display';
-import type { Caller, ConfigChange, ConfigChangesStore } from '../../tenancy/configuration/config-changes.store.js';
+import type { Caller, ConfigChange, ConfigChangesStore } from '../../tenancy/index.js';
+import type { DataEraser, Removed } from './data-eraser.js';
 import type { DoomedEvent, ErasureStore, Scope } from './erasure.store.js';
 
 /** A second pass finds what began during the first. Live traffic must not keep an erasure from ending. */
@@ -22,6 +23,7 @@ export class Erasure {
   constructor(
     private readonly caller: Caller,
     private readonly store: ErasureStore,
+    private readonly erasers: DataEraser[],
     private readonly changes: ConfigChangesStore,
     private readonly namedSession?: string,
   ) {
@@ -53,17 +55,14 @@ export class Erasure {
   private async removeOnce(scope: Scope): Promise<void> {
     const { store, tenantId } = this;
     if ('id' in scope) {
-      await store.cancelRunOf(tenantId, scope.id);
+      await store.cancelWorkFor(tenantId, scope.id);
     } else {
-      this.add({ messages: await store.removeMessages(tenantId, scope) });
-      for (const sessionKey of await store.offshootsOf(tenantId, scope)) await this.removeOnce({ sessionKey });
-      this.add(await store.removeRuns(tenantId, scope));
+      const eraseSession = (sessionKey: string): Promise<void> => this.removeOnce({ sessionKey });
+      for (const eraser of this.erasers) this.add(await eraser.removeWork?.(tenantId, scope, eraseSession));
     }
     for await (const events of store.eventsIn(tenantId, scope)) await this.removeEvents(events);
     if ('id' in scope) return;
-    // Last: with the runs gone, nothing more can be learnt.
-    this.add({ memories: await store.removeMemories(tenantId, scope) });
-    await store.removeDeviceContext(tenantId, scope);
+    for (const eraser of this.erasers) this.add(await eraser.removeRest?.(tenantId, scope));
   }
 
   private async removeEvents(events: DoomedEvent[]): Promise<void> {
@@ -71,16 +70,20 @@ export class Erasure {
     const doomed = new Map(events.map((event) => [event.id, event]));
     await this.addDescendants(doomed);
     do {
-      for (const ids of chunksOf([...doomed.keys()])) this.add(await store.stopWorkFor(tenantId, ids));
+      for (const ids of chunksOf([...doomed.keys()])) this.add(...(await store.stopWorkFor(tenantId, ids)));
       await this.removeTraces([...doomed.values()]);
     } while (await this.addDescendants(doomed));
     // Before, in case this is cut off; and after, for a run that read its history in between.
     const sessionKeys = sessionsOf([...doomed.values()]);
-    await store.removeHistories(tenantId, sessionKeys);
+    await this.removeHistoryCopies(sessionKeys);
     for (const ids of chunksOf([...doomed.keys()].toReversed())) await store.removeEvents(tenantId, ids);
-    await store.removeHistories(tenantId, sessionKeys);
+    await this.removeHistoryCopies(sessionKeys);
     const notices = [...doomed.values()].filter(({ notice }) => notice).length;
     this.add({ notices, events: doomed.size - notices });
+  }
+
+  private async removeHistoryCopies(sessionKeys: string[]): Promise<void> {
+    for (const eraser of this.erasers) await eraser.removeHistoryCopies?.(this.tenantId, sessionKeys);
   }
 
   /** A change of configuration overlaps no commit of the tenant's events, so this is also the wait for those. */
@@ -107,8 +110,9 @@ export class Erasure {
     return doomed.size > before;
   }
 
-  private add(counts: Partial<ErasedCounts>): void {
-    for (const [name, count] of Object.entries(counts)) this.counts[name as keyof ErasedCounts] += count;
+  private add(...removed: (Removed | undefined)[]): void {
+    for (const [name, count] of removed.flatMap((counts) => Object.entries(counts ?? {})))
+      this.counts[name as keyof ErasedCounts] += count;
   }
 }
 

@@ -1,8 +1,7 @@
 import { Controller, Delete, Param } from '@nestjs/common';
 import { ApiParam } from '@nestjs/swagger';
-import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
-import { CurrentCaller, Requires } from '../../tenancy/auth/access.js';
-import { Documented } from '../../infra/http/documentation.js';
+import { Documented } from '../../infra/index.js';
+import { type Caller, CurrentCaller, Requires } from '../../tenancy/index.js';
 import { UserErasureDto } from './erasure.dto.js';
 import { ErasureService } from './erasure.service.js';
 

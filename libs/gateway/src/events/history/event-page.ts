@@ -1,5 +1,5 @@
 import type { Json } from '#contracts';
-import type { Page } from '../../infra/http/paging.js';
+import type { Page } from '../../infra/index.js';
 import { eventJson } from './events.dto.js';
 import type { EventRun } from './events.store.js';
 

@@ -1,12 +1,8 @@
 import { Controller, Delete, Get, Param } from '@nestjs/common';
 import { Json } from '#contracts';
-import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
+import { CallerGone, Criteria, Documented, type Page, pageShape } from '../../infra/index.js';
+import { type Caller, CurrentCaller, type KeyHolder, Requires } from '../../tenancy/index.js';
 import { ErasureService } from '../erasure/erasure.service.js';
-import { CurrentCaller, type KeyHolder, Requires } from '../../tenancy/auth/access.js';
-import { CallerGone } from '../../infra/http/caller-gone.js';
-import { Documented } from '../../infra/http/documentation.js';
-import { Criteria } from '../../infra/http/input.js';
-import { type Page, pageShape } from '../../infra/http/paging.js';
 import { EventDto, eventJson, EventQuery, PayloadDto } from './events.dto.js';
 import { EventsStore } from './events.store.js';
 import { FollowedEventsDto, FollowQuery } from './follow.dto.js';

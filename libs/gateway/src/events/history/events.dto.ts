@@ -22,10 +22,7 @@ import {
 } from '#contracts';
 import { EVENT_PATTERN } from '#hooks';
 import type { Rows } from '#platform';
-import { refTo } from '../../infra/http/documentation.js';
-import { MAX_IDEMPOTENCY_KEY } from '../../infra/http/idempotency-key.js';
-import { PageQuery } from '../../infra/http/paging.js';
-import { ProblemDto } from '../../infra/http/problems.js';
+import { MAX_IDEMPOTENCY_KEY, PageQuery, ProblemDto, refTo } from '../../infra/index.js';
 import { TYPE_START } from './type-prefix.js';
 
 export class PostEventDto {

@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { firstIdAt, invalidField, notFound } from '#contracts';
 import { checkPattern } from '#hooks';
 import { Database, type Rows } from '#platform';
-import { badCursor, idCursor, type PageQuery, rowsToRead } from '../../infra/http/paging.js';
-import { DELIVERY_FAILED } from '../../tenancy/users/event-row.js';
+import { badCursor, idCursor, type PageQuery, rowsToRead } from '../../infra/index.js';
+import { DELIVERY_FAILED, type EventOutline, readEventOutlines } from '../../tenancy/index.js';
 import type { EventQuery } from './events.dto.js';
 import { typePrefixOf } from './type-prefix.js';
 
@@ -12,12 +12,6 @@ type Order = Rows.Prisma.EventOrderByWithRelationInput;
 type TypeRange = { gte: string; lt: string };
 
 export type EventCriteria = Omit<EventQuery, 'userId'> & { userKey?: string };
-
-export interface EventOutline {
-  id: string;
-  sessionKey: string | null;
-  size: number;
-}
 
 /** Some events, and whether more follow them. */
 export interface EventRun {
@@ -84,13 +78,8 @@ export class EventsStore {
     return (await this.run(tenantId, where, { id: 'asc' }, limit)).rows;
   }
 
-  async outlines(tenantId: string, ids: string[]): Promise<Map<string, EventOutline>> {
-    const rows = await this.database.query<EventOutline>(
-      `SELECT id, session_key AS "sessionKey", octet_length(body) + coalesce(octet_length(decision), 0) AS size
-       FROM hookline.events WHERE tenant_id = $1 AND id = ANY ($2)`,
-      [tenantId, ids],
-    );
-    return new Map(rows.map((row) => [row.id, row]));
+  outlines(tenantId: string, ids: string[]): Promise<Map<string, EventOutline>> {
+    return readEventOutlines(this.database, tenantId, ids);
   }
 
   async storeDecision(tenantId: string, id: string, decision: Buffer<ArrayBuffer> | undefined): Promise<void> {

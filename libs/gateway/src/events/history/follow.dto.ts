@@ -1,7 +1,6 @@
 import { Flag, Identifier, Integer, item, List, OneOf, Text, type Verdict, VERDICTS } from '#contracts';
 import { EVENT_PATTERN } from '#hooks';
-import { DEFAULT_PAGE } from '../../infra/http/paging.js';
-import { WaitSeconds } from '../../infra/http/wait-query.js';
+import { DEFAULT_PAGE, WaitSeconds } from '../../infra/index.js';
 import { EventDto, TYPE_PREFIX } from './events.dto.js';
 import { TYPE_START } from './type-prefix.js';
 

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Verdict } from '#contracts';
 import { Database, type Rows } from '#platform';
-import { DELIVERY_FAILED } from '../../tenancy/users/event-row.js';
+import { DELIVERY_FAILED } from '../../tenancy/index.js';
 import { EventsStore } from './events.store.js';
 
 /** One read passes over at most this many events, however few of them are wanted. */

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { firstIdAt } from '#contracts';
 import { Database, type Rows } from '#platform';
-import { forget } from '../../delivery/engine/routines/forget.js';
-import { IDEMPOTENCY_HOURS } from '../../delivery/engine/routines/idempotency.js';
-import { retentionOf, type RetentionSettings, retentionSql } from '../../tenancy/tenants/ceilings.js';
+import { deleteEvents } from '../../delivery/index.js';
+import { retentionOf, type RetentionSettings, retentionSql } from '../../tenancy/index.js';
+import { IDEMPOTENCY_HOURS } from '../ingest/idempotency-routines.js';
 
 const BATCH = 1000;
 const HOUR_MS = 3_600_000;
@@ -39,7 +39,7 @@ export class HistoryStore {
     const where = { tenantId, id: { gt: after, lt: firstIdAt('evt', before) }, verdict: { not: 'ask' } };
     const ids = await this.eventIds(where);
     if (ids.length > 0)
-      await forget.call(this.database, { tenant: tenantId, ids: await this.withoutLiveRuns(tenantId, ids) });
+      await deleteEvents.call(this.database, { tenant: tenantId, ids: await this.withoutLiveRuns(tenantId, ids) });
     const ended = { tenantId, id: { lt: firstIdAt('msg', before) }, finishedAt: { not: null } };
     if ((await this.dropMessages(ended)) === BATCH) return after;
     if (ids.length === BATCH) return ids.at(-1);

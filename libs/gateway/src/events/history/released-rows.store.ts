@@ -3,13 +3,18 @@ import { Injectable } from '@nestjs/common';
 import type { MessageProgress } from '#chat';
 import type { HookEvent } from '#contracts';
 import { Database, type Rows, Vault } from '#platform';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import { causesOf, DELIVERY_FAILED, eventOf } from '../../tenancy/users/event-row.js';
+import {
+  causesOf,
+  ConfigCacheStore,
+  DELIVERY_FAILED,
+  eventOf,
+  type RunIdentity,
+  senderOfMessage,
+  senderOfRun,
+  UNIDENTIFIED,
+  UsersStore,
+} from '../../tenancy/index.js';
 import { EventsStore } from './events.store.js';
-import type { StoredTask } from '../../agents/runs/run-record.js';
-import { senderOfMessage, senderOfRun } from '../../tenancy/users/released-users.js';
-import { UNIDENTIFIED } from '../../tenancy/users/user-key-column.js';
-import { UsersStore } from '../../tenancy/users/users.store.js';
 
 /** The columns that are filled in. Only an event has the last two. */
 interface Identity {
@@ -68,7 +73,7 @@ export class ReleasedRowsStore {
     await this.configs.required(tenantId);
     const ofRuns = runs.map(({ id, task }) => ({
       id,
-      userKey: this.users.identify(tenantId, senderOfRun(this.vault.decrypt<StoredTask>(task, id))),
+      userKey: this.users.identify(tenantId, senderOfRun(this.vault.decrypt<RunIdentity>(task, id))),
     }));
     const ofMessages = messages.map(({ id, progress }) => ({
       id,

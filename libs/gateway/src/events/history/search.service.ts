@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import type { Json } from '#contracts';
 import type { Rows } from '#platform';
-import { DEFAULT_PAGE, type Page } from '../../infra/http/paging.js';
+import { DEFAULT_PAGE, type Page } from '../../infra/index.js';
+import { UsersStore } from '../../tenancy/index.js';
 import { SessionsStore } from '../sessions/sessions.store.js';
-import { ReleasedRowsStore } from './released-rows.store.js';
-import { UsersStore } from '../../tenancy/users/users.store.js';
 import { eventPage } from './event-page.js';
 import { eventJson, type EventQuery } from './events.dto.js';
 import { EventsStore, MAX_PAGE_BYTES } from './events.store.js';
+import { ReleasedRowsStore } from './released-rows.store.js';
 import { textMatcher } from './text-search.js';
 
 const READ_AT_ONCE = 500;

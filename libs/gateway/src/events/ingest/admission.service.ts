@@ -2,24 +2,16 @@ import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Problem } from '#contracts';
 import { Budget, type Settings } from '#platform';
-import type { TenantConfig } from '../../tenancy/configuration/tenant-config.js';
-import { SETTINGS } from '../../infra/tokens.js';
+import { INGEST_GREED, overloaded, SETTINGS } from '../../infra/index.js';
+import type { TenantConfig } from '../../tenancy/index.js';
 import { CommitService } from './commit.service.js';
 
-/** A lone tenant may fill three quarters of the room. */
-export const INGEST_GREED = 3;
 const STALLED_MS = 2000;
 const MAX_BUCKETS = 100_000;
 
 interface Bucket {
   tokens: number;
   filledAt: number;
-}
-
-export function overloaded(detail: string): Problem {
-  return new Problem('unavailable', `${detail}; nothing was stored, so send it again shortly`, {
-    retryAfterSeconds: 1,
-  });
 }
 
 /** Refuses at once what this process could only queue: past a tenant's rate, or while the database lags. */

@@ -1,8 +1,7 @@
 import { type HookEvent, Json } from '#contracts';
 import type { EventRecord } from '#hooks';
 import { storableText, type Vault } from '#platform';
-import type { NewApproval } from '../../delivery/engine/work.js';
-import { noticeEvent } from '../../delivery/notices/notices.store.js';
+import { type NewApproval, noticeEvent } from '../../delivery/index.js';
 
 const DEFAULT_EXPIRY_MS = 24 * 60 * 60 * 1000;
 /** A larger event is left out of the notice; the approval's own route has it. */

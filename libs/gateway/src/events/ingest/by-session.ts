@@ -1,20 +1,23 @@
-import type { Passage } from './passage.js';
+import type { IngestContext } from './ingest-context.js';
 
 const SESSIONS_AT_ONCE = 16;
 
 /** Runs a step for each event of a batch: a session's events in order, and several sessions side by side. */
-export async function bySession(passages: Passage[], step: (passage: Passage) => Promise<void>): Promise<void> {
-  if (passages.length === 1) return step(passages[0] as Passage);
-  const lines = new Map<unknown, Passage[]>();
-  for (const passage of passages) {
-    const key = passage.arrival.event.sessionKey ?? passage;
+export async function bySession(
+  contexts: IngestContext[],
+  step: (context: IngestContext) => Promise<void>,
+): Promise<void> {
+  if (contexts.length === 1) return step(contexts[0] as IngestContext);
+  const lines = new Map<unknown, IngestContext[]>();
+  for (const context of contexts) {
+    const key = context.validated.event.sessionKey ?? context;
     const line = lines.get(key);
-    if (line) line.push(passage);
-    else lines.set(key, [passage]);
+    if (line) line.push(context);
+    else lines.set(key, [context]);
   }
   const remaining = lines.values();
   const work = async (): Promise<void> => {
-    for (const line of remaining) for (const passage of line) await step(passage);
+    for (const line of remaining) for (const context of line) await step(context);
   };
   await Promise.all(Array.from({ length: Math.min(SESSIONS_AT_ONCE, lines.size) }, work));
 }

@@ -1,12 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { Batcher, isDatabaseUnavailable } from '#platform';
-import type { ActiveHook } from '../../tenancy/configuration/active-hook.js';
-import { Announcer } from '../../delivery/engine/announcer.js';
-import { EngineStore, type Payload } from '../../delivery/engine/engine.store.js';
-import type { NewDelivery, Submission } from '../../delivery/engine/work.js';
-import type { Work } from '../../delivery/worker/attempts.service.js';
-import { LeasesService } from '../../delivery/worker/leases.service.js';
-import { WorkloadService } from '../../delivery/worker/workload.service.js';
+import {
+  DeliveryAnnouncer,
+  DeliveryQueueStore,
+  LeasesService,
+  type NewDelivery,
+  type Payload,
+  type Submission,
+  type LeasedDelivery,
+  WorkloadService,
+} from '../../delivery/index.js';
+import type { ActiveHook } from '../../tenancy/index.js';
 
 export interface PlannedDelivery extends NewDelivery {
   hook: ActiveHook;
@@ -37,10 +41,10 @@ export class CommitService {
   private readonly large = this.newBatcher();
 
   constructor(
-    private readonly engine: EngineStore,
+    private readonly engine: DeliveryQueueStore,
     private readonly leases: LeasesService,
     private readonly workload: WorkloadService,
-    private readonly announcer: Announcer,
+    private readonly announcer: DeliveryAnnouncer,
   ) {}
 
   get busyMs(): number {
@@ -48,12 +52,12 @@ export class CommitService {
   }
 
   /** Gives the sync hooks' work, leased, for the caller to run; or undefined if the configuration was stale. */
-  commit(commit: Commit): Promise<Work[] | undefined> {
+  commit(commit: Commit): Promise<LeasedDelivery[] | undefined> {
     return (shareOf(commit) > TENANT_SHARE ? this.large : this.small).add(commit);
   }
 
-  private newBatcher(): Batcher<Commit, Work[] | undefined> {
-    return new Batcher<Commit, Work[] | undefined>({
+  private newBatcher(): Batcher<Commit, LeasedDelivery[] | undefined> {
+    return new Batcher<Commit, LeasedDelivery[] | undefined>({
       run: (commits) => this.write(commits),
       share: shareOf,
       fairness: { owner: ({ tenantId }) => tenantId, maxShare: TENANT_SHARE },
@@ -61,7 +65,7 @@ export class CommitService {
     });
   }
 
-  private async write(commits: Commit[]): Promise<(Work[] | undefined)[]> {
+  private async write(commits: Commit[]): Promise<(LeasedDelivery[] | undefined)[]> {
     const lease = this.leases.create();
     const reserved = this.offer(commits);
     const { stored, leased } = await this.engine.accept(commits, lease.token).catch((error: unknown) => {
@@ -72,7 +76,7 @@ export class CommitService {
     const queued: PlannedDelivery[] = [];
     const results = commits.map(({ deliveries }, index) => {
       if (!stored[index]) return undefined;
-      const sync: Work[] = [];
+      const sync: LeasedDelivery[] = [];
       for (const delivery of deliveries) {
         if (leased.has(delivery.id)) {
           this.leases.hold(lease, delivery.id);

@@ -1,16 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
 import { type HookEvent, Problem } from '#contracts';
+import type { Causes } from '#hooks';
 import { Database, type Settings } from '#platform';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import type { Causes } from '../../delivery/engine/work.js';
-import { eventFrom } from './posted-event.js';
-import { admitDescendant, MAX_DEPTH, MAX_DESCENDANTS } from '../../delivery/notices/causes.js';
-import { SETTINGS } from '../../infra/tokens.js';
-import { AttemptsService } from '../../delivery/worker/attempts.service.js';
-import type { Raising } from '../../delivery/event-publisher.js';
+import {
+  countDescendant,
+  EventPublisher,
+  MAX_DEPTH,
+  MAX_DESCENDANTS,
+  type InternalEvent,
+} from '../../delivery/index.js';
+import { SETTINGS } from '../../infra/index.js';
+import { ConfigCacheStore } from '../../tenancy/index.js';
 import { IngestService } from './ingest.service.js';
-import type { Arrival } from './passage.js';
+import type { ValidatedEvent } from './ingest-context.js';
+import { eventFrom } from './posted-event.js';
 
 /** Whoever raises may have paid for the data, so a full second's rate is waited out a few times. */
 const MAX_TRIES = 4;
@@ -18,21 +22,17 @@ const RETRY_MS = 1000;
 
 /** Raises events from inside Hookline. They take the same path as those that are posted. */
 @Injectable()
-export class RaisingService {
+export class EventPublisherService implements EventPublisher {
   constructor(
     private readonly ingest: IngestService,
     private readonly configs: ConfigCacheStore,
     private readonly database: Database,
-    attempts: AttemptsService,
     @Inject(SETTINGS) private readonly settings: Settings,
-  ) {
-    // Ingest runs sync hooks through the attempts, so they cannot depend on it in turn.
-    attempts.onRaise = (tenantId, raising): Promise<unknown> => this.raise(tenantId, raising);
-  }
+  ) {}
 
   /** Gives the answer that a caller would get, as JSON text, or throws a Problem. */
-  async raise(tenantId: string, raising: Raising): Promise<string> {
-    const arrival = await this.arrivalOf(tenantId, raising);
+  async raise(tenantId: string, raising: InternalEvent): Promise<string> {
+    const arrival = await this.validate(tenantId, raising);
     for (let tries = 1; ; tries++) {
       try {
         return await this.accept(tenantId, arrival);
@@ -44,10 +44,10 @@ export class RaisingService {
   }
 
   /** Checks the event, and counts it against the limits on hooks that feed each other. */
-  async arrivalOf(tenantId: string, raising: Raising): Promise<Arrival> {
+  async validate(tenantId: string, raising: InternalEvent): Promise<ValidatedEvent> {
     const { id, ownerId, type, sessionKey, data, metadata, actor, causes, idempotencyKey, traceparent } = raising;
     const { limits } = this.settings;
-    const { timestamp, reply, settle } = raising;
+    const { timestamp, reply, finalize: settle } = raising;
     const posted = { type, timestamp, sessionKey: sessionKey ?? undefined, data, metadata, reply };
     const event = eventFrom(posted, actor, limits);
     if (bytesOf(event) > limits.eventBytes)
@@ -58,15 +58,15 @@ export class RaisingService {
       producerId: raising.producerId,
       causes,
       traceparent,
-      settle,
+      finalize: settle,
       offRecord: raising.offRecord,
-      refusal: causes && !(await admitDescendant(this.database, tenantId, causes)) ? loopReason(causes) : undefined,
+      refusal: causes && !(await countDescendant(this.database, tenantId, causes)) ? loopReason(causes) : undefined,
       // No caller's key can hold a NUL.
       idempotency: idempotencyKey === undefined ? undefined : { key: `\0${idempotencyKey}`, body: '' },
     };
   }
 
-  private async accept(tenantId: string, arrival: Arrival): Promise<string> {
+  private async accept(tenantId: string, arrival: ValidatedEvent): Promise<string> {
     const config = this.configs.cached(tenantId) ?? (await this.configs.required(tenantId));
     const [answer] = await this.ingest.accept({ config, recheck(): void {} }, [arrival], bytesOf(arrival.event));
     if (answer instanceof Problem) throw answer;

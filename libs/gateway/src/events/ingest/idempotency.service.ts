@@ -13,14 +13,8 @@ import {
   unseal,
   Vault,
 } from '#platform';
-import {
-  claimKeys,
-  IDEMPOTENCY_HOURS,
-  type KeyClaim,
-  type KeyState,
-  moveClaims,
-} from '../../delivery/engine/routines/idempotency.js';
-import { LOG, SETTINGS } from '../../infra/tokens.js';
+import { LOG, SETTINGS } from '../../infra/index.js';
+import { claimKeys, IDEMPOTENCY_HOURS, type KeyClaim, type KeyState, moveClaims } from './idempotency-routines.js';
 
 const MAX_BATCH = 1000;
 const HOUR_MS = 3_600_000;
@@ -28,7 +22,7 @@ const MAX_POLL_MS = 200;
 const RENEWALS_PER_LEASE = 5;
 
 /** One request's use of an idempotency key. */
-export class Ticket implements KeyClaim {
+export class IdempotencyClaim implements KeyClaim {
   readonly key: string;
   readonly fingerprint: string;
   readonly claim = newId('claim');
@@ -55,14 +49,14 @@ export class Ticket implements KeyClaim {
   resolve(state: KeyState | undefined): boolean {
     if (!state) return false;
     if (state.claim === this.claim) return true;
-    if (state.fingerprint !== this.fingerprint) this.result = conflict();
+    if (state.fingerprint !== this.fingerprint) this.result = idempotencyConflict();
     else if (state.answer)
       this.result = unseal(this.#answerKey, Buffer.from(state.answer, 'base64'), this.key).toString();
     return this.result !== undefined;
   }
 }
 
-export function conflict(): Problem {
+export function idempotencyConflict(): Problem {
   return new Problem(
     'idempotency_conflict',
     'this idempotency key was used with another body; give each event a key of its own',
@@ -72,9 +66,9 @@ export function conflict(): Problem {
 /** Claims idempotency keys before any hook is called, so that a duplicate waits for the first answer. */
 @Injectable()
 export class IdempotencyService implements OnModuleDestroy {
-  private readonly held = new Set<Ticket>();
+  private readonly held = new Set<IdempotencyClaim>();
   private readonly renewer: Repeater;
-  private readonly batcher = new Batcher<Ticket[], Record<string, KeyState>>({
+  private readonly batcher = new Batcher<IdempotencyClaim[], Record<string, KeyState>>({
     run: async (requests): Promise<Record<string, KeyState>[]> => {
       const states = await claimKeys.call(this.database, { claims: requests.flat(), leaseMs: this.settings.leaseMs });
       return requests.map(() => states);
@@ -98,12 +92,12 @@ export class IdempotencyService implements OnModuleDestroy {
     return this.renewer.stop();
   }
 
-  ticket(tenantId: string, key: string, body: string): Ticket {
-    return new Ticket(tenantId, key, this.vault.digest(`${JSON.stringify([tenantId, key])}${body}`));
+  ticket(tenantId: string, key: string, body: string): IdempotencyClaim {
+    return new IdempotencyClaim(tenantId, key, this.vault.digest(`${JSON.stringify([tenantId, key])}${body}`));
   }
 
   /** Returns once each ticket has its result or holds its key. The tickets must be of different keys. */
-  async claim(tickets: Ticket[]): Promise<void> {
+  async claim(tickets: IdempotencyClaim[]): Promise<void> {
     const deadline = performance.now() + this.settings.limits.chainMs + 2 * this.settings.leaseMs;
     let waiting = tickets;
     for (let pauseMs = 2; ; pauseMs = Math.min(pauseMs * 2, MAX_POLL_MS)) {
@@ -123,7 +117,7 @@ export class IdempotencyService implements OnModuleDestroy {
   }
 
   /** Only looks: it neither claims the key nor waits for a request that holds it. */
-  async eventIdOf({ key, fingerprint }: Ticket): Promise<string | undefined> {
+  async eventIdOf({ key, fingerprint }: IdempotencyClaim): Promise<string | undefined> {
     const createdAt = { gte: new Date(Date.now() - IDEMPOTENCY_HOURS * HOUR_MS) };
     const row = await this.database.prisma.idempotencyKey.findFirst({
       where: { key, fingerprint, createdAt },
@@ -133,7 +127,7 @@ export class IdempotencyService implements OnModuleDestroy {
   }
 
   /** Replaces the answer that was committed before the sync hooks ran. */
-  async complete(ticket: Ticket, answer: string): Promise<void> {
+  async complete(ticket: IdempotencyClaim, answer: string): Promise<void> {
     const where = { key: ticket.key, claim: ticket.claim };
     await this.database.prisma.idempotencyKey.updateMany({
       where,
@@ -142,17 +136,17 @@ export class IdempotencyService implements OnModuleDestroy {
   }
 
   /** For tickets whose answer is stored. */
-  forget(tickets: Ticket[]): void {
+  forget(tickets: IdempotencyClaim[]): void {
     for (const ticket of tickets) this.held.delete(ticket);
   }
 
   /** Lets the next request with one of these keys run at once. If this fails, the claims run out by themselves. */
-  async abandon(tickets: Ticket[]): Promise<void> {
+  async abandon(tickets: IdempotencyClaim[]): Promise<void> {
     this.forget(tickets);
     if (!this.database.isAway) await this.move(tickets, -1000).catch((error: unknown) => this.report(error));
   }
 
-  private async move(tickets: Ticket[], ms: number): Promise<void> {
+  private async move(tickets: IdempotencyClaim[], ms: number): Promise<void> {
     if (tickets.length === 0) return;
     await moveClaims.call(this.database, {
       claims: Object.fromEntries(tickets.map(({ key, claim }) => [key, claim])),

@@ -3,13 +3,17 @@ import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { invalidField, Json, parseShape, Problem } from '#contracts';
 import { Metrics } from '#platform';
+import {
+  bodyOf,
+  Documented,
+  idempotencyKeyOf,
+  queryOf,
+  TakesBody,
+  TakesIdempotencyKey,
+  TakesQuery,
+} from '../../infra/index.js';
+import { type KeyHolder, Requires } from '../../tenancy/index.js';
 import { ApprovalsService } from '../approvals/approvals.service.js';
-import { type KeyHolder, Requires } from '../../tenancy/auth/access.js';
-import { Documented } from '../../infra/http/documentation.js';
-import { idempotencyKeyOf, TakesIdempotencyKey } from '../../infra/http/idempotency-key.js';
-import { bodyOf, queryOf, TakesBody, TakesQuery } from '../../infra/http/input.js';
-import { IngestService } from './ingest.service.js';
-import type { Arrival } from './passage.js';
 import {
   BatchAnswerDto,
   EventAnswerDto,
@@ -18,6 +22,8 @@ import {
   PostEventQuery,
   PostQuery,
 } from '../history/events.dto.js';
+import { IngestService } from './ingest.service.js';
+import type { ValidatedEvent } from './ingest-context.js';
 import { arrivalOf, batchAnswer, readBatch } from './posted-batch.js';
 
 /** These two routes take the request and the reply themselves: Nest's per-parameter work costs as much as the commit. */
@@ -73,7 +79,7 @@ export class IngestController {
       );
     }
     const items = readBatch(bodyOf(request), (request.caller as KeyHolder).actor, request.server.limits);
-    const arrivals = items.filter((item): item is Arrival => !(item instanceof Problem));
+    const arrivals = items.filter((item): item is ValidatedEvent => !(item instanceof Problem));
     const query = request.url.includes('?') ? queryOf(PostQuery, request) : undefined;
     this.send(
       request,
@@ -82,11 +88,15 @@ export class IngestController {
     );
   }
 
-  private answer(request: FastifyRequest, arrivals: Arrival[], query?: PostQuery): Promise<(string | Problem)[]> {
+  private answer(
+    request: FastifyRequest,
+    arrivals: ValidatedEvent[],
+    query?: PostQuery,
+  ): Promise<(string | Problem)[]> {
     const caller = request.caller as KeyHolder;
     const bytes = bodyOf(request).length;
     if (request.traceparent) for (const arrival of arrivals) arrival.traceparent = request.traceparent;
-    return query?.dryRun ? this.ingest.rehearse(caller, arrivals, bytes) : this.ingest.accept(caller, arrivals, bytes);
+    return query?.dryRun ? this.ingest.dryRun(caller, arrivals, bytes) : this.ingest.accept(caller, arrivals, bytes);
   }
 
   private send(request: FastifyRequest, reply: FastifyReply, json: string): void {

@@ -1,10 +1,10 @@
 import { type Actor, invalidField, Json, type Limits, parseShape, Problem } from '#contracts';
-import { problemDto } from '../../infra/http/problems.js';
-import type { Arrival } from './passage.js';
+import { problemDto } from '../../infra/index.js';
 import { BatchItemDto, PostBatchDto, type PostEventDto } from '../history/events.dto.js';
+import type { ValidatedEvent } from './ingest-context.js';
 import { essenceOf, eventFrom } from './posted-event.js';
 
-export function arrivalOf(posted: PostEventDto, key: string | undefined, actor: Actor, limits: Limits): Arrival {
+export function arrivalOf(posted: PostEventDto, key: string | undefined, actor: Actor, limits: Limits): ValidatedEvent {
   return {
     event: eventFrom(posted, actor, limits),
     idempotency: key === undefined ? undefined : { key, body: essenceOf(posted) },
@@ -12,7 +12,7 @@ export function arrivalOf(posted: PostEventDto, key: string | undefined, actor: 
 }
 
 /** Each item of a batch, or why that one is refused. */
-export function readBatch(body: Buffer, actor: Actor, limits: Limits): (Arrival | Problem)[] {
+export function readBatch(body: Buffer, actor: Actor, limits: Limits): (ValidatedEvent | Problem)[] {
   const json = Json.parseSyntax(body);
   if (json.kind === 'array') throw invalidField('events', 'the list of events must be wrapped: {"events": [...]}');
   const items = parseShape(PostBatchDto, json).events.items();
@@ -38,7 +38,7 @@ export function readBatch(body: Buffer, actor: Actor, limits: Limits): (Arrival 
 }
 
 /** `answers` has one entry for each item that was not refused on reading. */
-export function batchAnswer(items: (Arrival | Problem)[], answers: (string | Problem)[]): string {
+export function batchAnswer(items: (ValidatedEvent | Problem)[], answers: (string | Problem)[]): string {
   let next = 0;
   const results = items
     .map((item) => (item instanceof Problem ? item : answers[next++]))

@@ -1,11 +1,7 @@
 import { splitQuotes } from '#chat';
 import { contentTextOf, type HookEvent } from '#contracts';
 import { type BorrowedRule, redacts } from '#hooks';
-import type { ActiveHook } from '../../tenancy/configuration/active-hook.js';
-import type { TenantConfig } from '../../tenancy/configuration/tenant-config.js';
-
-/** What a user says passes both, so a rule on either covers all that a model is told about that user. */
-export const USER_TEXT_TYPES = ['message.receive', 'message.generate'];
+import { type ActiveHook, type TenantConfig, USER_TEXT_TYPES } from '../../tenancy/index.js';
 
 const NONE: readonly BorrowedRule<ActiveHook>[] = [];
 

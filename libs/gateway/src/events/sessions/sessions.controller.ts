@@ -1,13 +1,10 @@
 import { Controller, Delete, Get, Param } from '@nestjs/common';
 import { ApiParam } from '@nestjs/swagger';
 import type { Json } from '#contracts';
-import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
+import { Criteria, Documented, type Page, PageQuery, pageShape } from '../../infra/index.js';
+import { type Caller, CurrentCaller, Requires } from '../../tenancy/index.js';
 import { ErasureService } from '../erasure/erasure.service.js';
 import { EventDto } from '../history/events.dto.js';
-import { CurrentCaller, Requires } from '../../tenancy/auth/access.js';
-import { Documented } from '../../infra/http/documentation.js';
-import { Criteria } from '../../infra/http/input.js';
-import { type Page, PageQuery, pageShape } from '../../infra/http/paging.js';
 import { SessionDto, SessionQuery, TimelineEntryDto } from './sessions.dto.js';
 import { SessionsService } from './sessions.service.js';
 

@@ -1,9 +1,8 @@
 import { Exact, Flag, item, type Json, List, Text, Time, timeOfId } from '#contracts';
 import type { Rows } from '#platform';
-import { DeliveryDto } from '../../delivery/log/deliveries.dto.js';
+import { DeliveryDto } from '../../delivery/index.js';
+import { PageQuery, refTo } from '../../infra/index.js';
 import { EventDto } from '../history/events.dto.js';
-import { refTo } from '../../infra/http/documentation.js';
-import { PageQuery } from '../../infra/http/paging.js';
 
 export class SessionQuery extends PageQuery {
   @Text({ description: 'Only with this text, in any case, in the key; or with this id.', max: 512, optional: true })

@@ -1,13 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { Json } from '#contracts';
 import { searchable, searchTerm, sessionKeyOf, sessionName } from '#contracts/display';
-import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
-import type { DeliveryDto } from '../../delivery/log/deliveries.dto.js';
-import { DeliveriesStore } from '../../delivery/log/deliveries.store.js';
-import { DeliveryLabelsStore } from '../../delivery/log/delivery-labels.store.js';
+import { DeliveriesStore, type DeliveryDto, DeliveryLabelsStore } from '../../delivery/index.js';
+import { DEFAULT_PAGE, type Page, pageOf, type PageQuery } from '../../infra/index.js';
+import type { Caller } from '../../tenancy/index.js';
 import { eventPage } from '../history/event-page.js';
 import { EventsStore } from '../history/events.store.js';
-import { DEFAULT_PAGE, type Page, pageOf, type PageQuery } from '../../infra/http/paging.js';
 import { sessionDto, type SessionDto, type SessionQuery, type TimelineEntryDto } from './sessions.dto.js';
 import { BEFORE_ALL, sessionCursor, SessionsStore } from './sessions.store.js';
 

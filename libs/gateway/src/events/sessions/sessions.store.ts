@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { isId, notFound } from '#contracts';
 import type { NamedChannel } from '#contracts/display';
 import { Database, type Rows } from '#platform';
-import { badCursor, type PageQuery, rowsToRead } from '../../infra/http/paging.js';
+import { badCursor, type PageQuery, rowsToRead } from '../../infra/index.js';
 
 /** The cursor from which the list starts at its top. */
 export const BEFORE_ALL = '9999999999999.ses_0';

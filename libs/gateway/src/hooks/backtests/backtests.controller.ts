@@ -1,10 +1,8 @@
 import { Controller, Post } from '@nestjs/common';
 import { ApiExtension } from '@nestjs/swagger';
 import { Problem } from '#contracts';
-import { CurrentCaller, type KeyHolder, Requires } from '../../tenancy/auth/access.js';
-import { CallerGone } from '../../infra/http/caller-gone.js';
-import { Documented } from '../../infra/http/documentation.js';
-import { Input } from '../../infra/http/input.js';
+import { CallerGone, Documented, Input } from '../../infra/index.js';
+import { CurrentCaller, type KeyHolder, Requires } from '../../tenancy/index.js';
 import { BacktestService } from './backtest.service.js';
 import { BacktestDto, CreateBacktestDto } from './backtests.dto.js';
 

@@ -11,8 +11,8 @@ import {
   type Verdict,
   VERDICTS,
 } from '#contracts';
-import { EventRangeDto } from '../../events/history/event-range.dto.js';
-import { VerdictCountsDto } from '../../tenancy/stats/verdict-counts.dto.js';
+import { EventRangeDto } from '../../events/index.js';
+import { VerdictCountsDto } from '../../tenancy/index.js';
 import { CreateHookDto } from '../hooks.dto.js';
 
 export const MAX_EVENTS = 50_000;

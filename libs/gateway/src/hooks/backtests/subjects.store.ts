@@ -1,16 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { invalid, invalidField, notFound, Problem } from '#contracts';
 import { Vault } from '#platform';
-import type { ActiveHook } from '../../tenancy/configuration/active-hook.js';
-import { ConfigCacheStore } from '../../tenancy/configuration/config-cache.store.js';
-import { KindServicesStore } from '../../delivery/kinds/kind-services.store.js';
+import { KindServicesStore } from '../../delivery/index.js';
+import { type ActiveHook, ConfigCacheStore } from '../../tenancy/index.js';
 import { filterWarnings } from '../check-filter.js';
 import { type CheckedHook, checkHook } from '../check-hook.js';
 import { draftHook } from '../draft-hook.js';
 import { newHook } from '../hook-spec.js';
 import type { CreateHookDto } from '../hooks.dto.js';
 import { HooksStore } from '../hooks.store.js';
-import { KnownToolsStore } from '../../agents/tools/known-tools.store.js';
+import { ToolDirectory } from '../tool-directory.js';
 import type { CreateBacktestDto } from './backtests.dto.js';
 
 /** The hook that a backtest tries. */
@@ -27,7 +26,7 @@ export class SubjectsStore {
     private readonly configs: ConfigCacheStore,
     private readonly services: KindServicesStore,
     private readonly vault: Vault,
-    private readonly tools: KnownToolsStore,
+    private readonly tools: ToolDirectory,
   ) {}
 
   async find(tenantId: string, { hookId, hook: draft }: CreateBacktestDto): Promise<Subject> {

@@ -1,8 +1,8 @@
 import type { HookEvent, Verdict } from '#contracts';
 import { Chain, type ChainHost, FilterBudget, FilterFailure, type Pacer } from '#hooks';
-import { storedCall } from '../../adapters/stored-call.js';
-import type { ActiveHook } from '../../tenancy/configuration/active-hook.js';
-import { wants } from '../../delivery/subscription.js';
+import { storedCall } from '../../adapters/index.js';
+import { shouldDeliver } from '../../delivery/index.js';
+import type { ActiveHook } from '../../tenancy/index.js';
 
 /** What a hook would have done with one stored event that its filter did not turn away. */
 export interface Trial {
@@ -18,7 +18,7 @@ export function deliveryTrial(hook: ActiveHook, event: HookEvent, matched: true 
   const error = matched instanceof FilterFailure ? matched.error : null;
   const { id, tenantId, verdicts, ordered } = hook;
   const delivered =
-    !error && wants({ id, tenantId, verdicts, ordered }, event, { filterFailed() {} }, new FilterBudget());
+    !error && shouldDeliver({ id, tenantId, verdicts, ordered }, event, { filterFailed() {} }, new FilterBudget());
   return { before: event, after: event, verdict: null, reason: null, error, delivered };
 }
 

@@ -1,9 +1,6 @@
 import { Controller, Get, Put } from '@nestjs/common';
-import type { Caller } from '../../tenancy/configuration/config-changes.store.js';
-import { CurrentCaller, Requires } from '../../tenancy/auth/access.js';
-import { Documented } from '../../infra/http/documentation.js';
-import { Criteria, Input } from '../../infra/http/input.js';
-import { ConditionalCaller } from '../../infra/http/preconditions.js';
+import { ConditionalCaller, Criteria, Documented, Input } from '../../infra/index.js';
+import { type Caller, CurrentCaller, Requires } from '../../tenancy/index.js';
 import { ChainDto, ChainQuery, ReorderChainDto } from './chains.dto.js';
 import { ChainsService } from './chains.service.js';
 

@@ -1,7 +1,7 @@
 import { type Connection, invalidField } from '#contracts';
 import { credentialsOf, type Egress, restoreUrl } from '#egress';
 import { checkHeaders, headerValueFault, HIDDEN, hideHeaders, restoreHeaders } from '#hooks';
-import { checkKindStays } from '../../tenancy/configuration/changed-fields.js';
+import { checkKindStays } from '../../tenancy/index.js';
 import type { CreateConnectionDto, UpdateConnectionDto } from './connections.dto.js';
 
 export function newConnection(request: CreateConnectionDto): Connection {

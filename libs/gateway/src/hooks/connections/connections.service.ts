@@ -1,9 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Connection } from '#contracts';
-import { type Caller, ConfigChangesStore } from '../../tenancy/configuration/config-changes.store.js';
-import { EgressStore } from '../../tenancy/configuration/egress.store.js';
-import { checkVersion } from '../../tenancy/configuration/versions.js';
-import { type Page, pageOf, type PageQuery } from '../../infra/http/paging.js';
+import { type Page, pageOf, type PageQuery } from '../../infra/index.js';
+import { type Caller, checkVersion, ConfigChangesStore, EgressStore } from '../../tenancy/index.js';
 import { changedConnection, checkConnection, hiddenConnection, newConnection } from './connection-spec.js';
 import type { ConnectionDto, ConnectionTestDto, CreateConnectionDto, UpdateConnectionDto } from './connections.dto.js';
 import { ConnectionsStore, type StoredConnection } from './connections.store.js';

@@ -1,13 +1,16 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type Connection, newId, notFound } from '#contracts';
 import { Database, type Reader, type Rows, type Settings, Vault } from '#platform';
-import { openConnection } from '../../tenancy/configuration/active-connection.js';
-import { changedFields } from '../../tenancy/configuration/changed-fields.js';
-import { checkUnused } from '../../tenancy/configuration/check-unused.js';
-import type { ConfigTransaction } from '../../tenancy/configuration/config-changes.store.js';
-import { checkCanAdd, checkNameIsFree, whereNamed } from '../../tenancy/configuration/named-resources.js';
-import { newestFirst, type PageQuery } from '../../infra/http/paging.js';
-import { SETTINGS } from '../../infra/tokens.js';
+import { newestFirst, type PageQuery, SETTINGS } from '../../infra/index.js';
+import {
+  changedFields,
+  checkCanAdd,
+  checkNameIsFree,
+  checkUnused,
+  type ConfigTransaction,
+  openConnection,
+  whereNamed,
+} from '../../tenancy/index.js';
 
 export interface StoredConnection {
   id: string;

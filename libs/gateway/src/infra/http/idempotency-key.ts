@@ -1,7 +1,7 @@
 import { ApiHeader } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { invalidField } from '#contracts';
-import { headerText } from '../../tenancy/auth/authenticator.js';
+import { headerText } from './input.js';
 
 export const MAX_IDEMPOTENCY_KEY = 255;
 

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { applyDecorators, createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import { ApiBody, ApiQuery } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
@@ -60,4 +61,12 @@ function parameter(document: MethodDecorator, read: (request: FastifyRequest) =>
     (_: unknown, context: ExecutionContext) => read(context.switchToHttp().getRequest()),
     [onMethod(document)],
   )();
+}
+
+/** Node reads a header's bytes as Latin-1; most clients mean UTF-8. */
+export function headerText(request: FastifyRequest, name: string): string | undefined {
+  const value = request.headers[name];
+  if (typeof value !== 'string') return undefined;
+  const bytes = Buffer.from(value, 'latin1');
+  return isUtf8(bytes) ? bytes.toString() : value;
 }

@@ -1,8 +1,10 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Problem } from '#contracts';
 import { Budget } from '#platform';
-import { INGEST_GREED, overloaded } from '../../events/ingest/admission.service.js';
+import { overloaded } from './problems.js';
 
+/** A lone tenant may fill three quarters of the room. */
+export const INGEST_GREED = 3;
 /** Smaller bodies are bounded well enough by the number of connections. */
 const COUNTED_BYTES = 64 * 1024;
 

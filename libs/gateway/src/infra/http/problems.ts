@@ -58,7 +58,7 @@ export function problemDto({ status, code, message, errors }: Problem): ProblemD
   return { type: 'about:blank', title: STATUS_CODES[status] ?? 'Error', status, code, detail: message, errors };
 }
 
-export function databaseAway(): Problem {
+export function databaseUnavailable(): Problem {
   return new Problem('unavailable', 'the database is not answering; try again shortly', { retryAfterSeconds: 1 });
 }
 
@@ -85,7 +85,7 @@ function problemOf(error: unknown, request: FastifyRequest): Problem | undefined
     return new Problem('invalid_request', 'the address is not valid percent-encoded UTF-8; write a "%" itself as %25');
   }
   if (status === 400) return new Problem('invalid_request', messageOf(error).slice(0, 300));
-  return isDatabaseUnavailable(error) || code === CLAIM_LOST ? databaseAway() : undefined;
+  return isDatabaseUnavailable(error) || code === CLAIM_LOST ? databaseUnavailable() : undefined;
 }
 
 export function pathOf(request: FastifyRequest): string {
@@ -163,4 +163,10 @@ export function writeProblem(socket: Socket, problem: Problem): void {
   if (problem.retryAfterSeconds !== undefined) head.push(`retry-after: ${problem.retryAfterSeconds}`);
   if (problem.code === 'unauthorized') head.push('www-authenticate: Bearer');
   socket.end(`${head.join('\r\n')}\r\ncontent-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
+}
+
+export function overloaded(detail: string): Problem {
+  return new Problem('unavailable', `${detail}; nothing was stored, so send it again shortly`, {
+    retryAfterSeconds: 1,
+  });
 }

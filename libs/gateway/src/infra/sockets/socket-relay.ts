@@ -1,7 +1,7 @@
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { newId } from '#contracts';
 import { Database, type Listener, type Log, occasionalWarning, type Settings, within } from '#platform';
-import { LOG, SETTINGS } from '../tokens.js';
+import { LOG, SETTINGS } from '../platform.module.js';
 import { Answerer } from './answerer.js';
 import { HeldSocketsStore } from './held-sockets.store.js';
 import { Holder } from './holder.js';

@@ -4,8 +4,8 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { WebSocketServer } from 'ws';
 import { newId, Problem } from '#contracts';
 import { isDatabaseUnavailable, type Log, Metrics, Stopping } from '#platform';
-import { databaseAway, writeProblem } from '../http/problems.js';
-import { LOG } from '../tokens.js';
+import { databaseUnavailable, writeProblem } from '../http/problems.js';
+import { LOG } from '../platform.module.js';
 import { matchPath } from './match-path.js';
 import { PacedSocket } from './paced-socket.js';
 import { CLOSE, type SocketRoute, type UpgradeRequest } from './socket-route.js';
@@ -128,7 +128,7 @@ export class SocketServer {
 
   private explain(error: unknown): Problem {
     if (error instanceof Problem) return error;
-    if (isDatabaseUnavailable(error)) return databaseAway();
+    if (isDatabaseUnavailable(error)) return databaseUnavailable();
     const requestId = newId('req');
     this.log.error({ err: error, requestId }, 'a socket failed');
     return new Problem('internal', `Hookline failed; its log has the cause under request ${requestId}`);

@@ -2,39 +2,38 @@ import pg from 'pg';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createLog, Database, migrate } from '#platform';
 import { createDatabase } from '../../../../../test/support/postgres.js';
-import { Lookout } from './pending-work-monitor.js';
-import { signs } from './signs.js';
+import { PendingWorkMonitor, pendingWorkKinds } from './pending-work-monitor.js';
 
 async function idleLookout() {
   const empty = await createDatabase();
   const { url } = empty;
-  await migrate(url, (client) => signs.install(client));
+  await migrate(url, (client) => pendingWorkKinds.install(client));
   const database = new Database(url, 2, createLog('silent'));
-  const lookout = new Lookout(database);
+  const monitor = new PendingWorkMonitor(database);
   const other = new pg.Client(url);
   await other.connect();
   onTestFinished(async () => {
-    lookout.onModuleDestroy();
+    monitor.onModuleDestroy();
     await other.end();
     await database.close();
     await empty.drop();
   });
-  lookout.onApplicationBootstrap();
-  await expect.poll(() => lookout.until('runs') !== undefined).toBe(true);
-  return { lookout, other };
+  monitor.onApplicationBootstrap();
+  await expect.poll(() => monitor.until('runs') !== undefined).toBe(true);
+  return { monitor, other };
 }
 
 test('work wakes those who wait for its kind, and no others', async () => {
-  const { lookout, other } = await idleLookout();
-  const [deliveries, messages] = [lookout.until('leases', 'deliveries'), lookout.until('waitingMessages')];
+  const { monitor, other } = await idleLookout();
+  const [deliveries, messages] = [monitor.until('leases', 'deliveries'), monitor.until('waitingMessages')];
   const woken = vi.fn();
   void Promise.resolve(messages).then(woken);
   await other.query(`INSERT INTO hookline.pending_deliveries
     (id, tenant_id, hook_id, event_id, status, size, attempts, step, owed, uncertain, due_at)
     VALUES ('d', 't', 'h', 'e', 'pending', 1, 0, 0, 0, false, now())`);
   await deliveries;
-  expect([lookout.until('deliveries'), woken.mock.calls]).toEqual([undefined, []]);
-  lookout.expect('waitingMessages');
+  expect([monitor.until('deliveries'), woken.mock.calls]).toEqual([undefined, []]);
+  monitor.expect('waitingMessages');
   await messages;
   expect(woken).toHaveBeenCalled();
 });
@@ -43,9 +42,9 @@ test.each([
   ['waits for a lock', 'BEGIN; LOCK hookline.schedules'],
   ['fails', 'ALTER TABLE hookline.schedules RENAME TO gone'],
 ])('while the look %s on one table, everyone looks for themselves', async (_, statement) => {
-  const { lookout, other } = await idleLookout();
-  const runs = lookout.until('runs');
+  const { monitor, other } = await idleLookout();
+  const runs = monitor.until('runs');
   await other.query(statement);
   await runs;
-  expect(lookout.until('deliveries')).toBeUndefined();
+  expect(monitor.until('deliveries')).toBeUndefined();
 });

@@ -1,17 +1,41 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { Database, Repeater } from '#platform';
-import { type Sign, signs } from './signs.js';
+import { Database, Repeater, Routine } from '#platform';
+
+/** One index probe for each kind of work. A sign may be there with nothing to do, but never the other way round. */
+const WORK_KINDS = {
+  deliveries: `pending_deliveries WHERE lease IS NULL AND due_at IS NOT NULL`,
+  leases: `pending_deliveries WHERE lease_until IS NOT NULL`,
+  postponed: `pending_deliveries WHERE postponed`,
+  approvals: `approvals WHERE status = 'pending' AND expires_at <= now()`,
+  reminders: `reminders WHERE due_at <= now()`,
+  schedules: `schedules WHERE next_run_at <= now()`,
+  runs: `runs WHERE due_at <= now()`,
+  channels: `channels WHERE due_at <= now()`,
+  dueMessages: `messages WHERE due_at <= now()`,
+  waitingMessages: `messages WHERE waits_for IN ('approval', 'run', 'deliveries')`,
+};
+
+export type WorkKind = keyof typeof WORK_KINDS;
+
+export const pendingWorkKinds = Routine.ofRows<{ sign: WorkKind }>(
+  'signs',
+  Object.entries(WORK_KINDS)
+    .map(([sign, rows]) => `SELECT '${sign}' AS sign WHERE EXISTS (SELECT FROM ${rows})`)
+    .join(' UNION ALL '),
+  // It holds some tables while it waits for another, so it must give way before a migration finds a deadlock.
+  [`lock_timeout = '200ms'`],
+);
 
 const LOOK_MS = 250;
 
 /** Asks in one statement which kinds of work exist, so that an idle process does not poll for each. */
 @Injectable()
-export class Lookout implements OnApplicationBootstrap, OnModuleDestroy {
+export class PendingWorkMonitor implements OnApplicationBootstrap, OnModuleDestroy {
   /** Unset while it is not known, and then everyone looks for themselves. */
-  private seen?: Set<Sign>;
+  private seen?: Set<WorkKind>;
   /** Since the latest look began, which may have been too early to see it. */
-  private readonly expected = new Set<Sign>();
-  private readonly waiting = new Map<() => void, Sign[]>();
+  private readonly expected = new Set<WorkKind>();
+  private readonly waiting = new Map<() => void, WorkKind[]>();
   private readonly repeater = new Repeater({
     pauseMs: LOOK_MS,
     task: (): Promise<void> => this.look(),
@@ -30,12 +54,12 @@ export class Lookout implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   /** For a Repeater: gives no promise if one of the signs is there already. */
-  until(...wanted: Sign[]): Promise<void> | undefined {
+  until(...wanted: WorkKind[]): Promise<void> | undefined {
     return this.shows(wanted) ? undefined : new Promise((resolve) => this.waiting.set(resolve, wanted));
   }
 
   /** For work that this process has just made, and that should not wait for the next look. */
-  expect(sign: Sign): void {
+  expect(sign: WorkKind): void {
     this.expected.add(sign);
     this.show(this.seen);
   }
@@ -43,11 +67,11 @@ export class Lookout implements OnApplicationBootstrap, OnModuleDestroy {
   private async look(): Promise<void> {
     if (this.database.isAway) return;
     this.expected.clear();
-    const rows = await signs.call(this.database, null);
+    const rows = await pendingWorkKinds.call(this.database, null);
     this.show(new Set(rows.map(({ sign }) => sign)));
   }
 
-  private show(seen: Set<Sign> | undefined): void {
+  private show(seen: Set<WorkKind> | undefined): void {
     this.seen = seen;
     for (const [resolve, wanted] of this.waiting) {
       if (!this.shows(wanted)) continue;
@@ -56,7 +80,7 @@ export class Lookout implements OnApplicationBootstrap, OnModuleDestroy {
     }
   }
 
-  private shows(wanted: Sign[]): boolean {
+  private shows(wanted: WorkKind[]): boolean {
     return wanted.some((sign) => this.expected.has(sign) || (this.seen?.has(sign) ?? true));
   }
 }

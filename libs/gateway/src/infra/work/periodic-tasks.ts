@@ -6,7 +6,7 @@ export type Pace = Pick<RepeaterOptions, 'pauseMs' | 'duty' | 'until'>;
 const GOLDEN_RATIO = 0.618;
 
 /** Repeated work on the database, which rests while that is away and stops together. */
-export class Chores {
+export class PeriodicTasks {
   private readonly repeaters: Repeater[] = [];
   private stopped = false;
 

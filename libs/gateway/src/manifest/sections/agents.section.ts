@@ -1,11 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import type { Connection } from '#contracts';
 import type { Transaction } from '#platform';
-import { checkAgent } from '../../agents/agents/agent-spec.js';
-import { AGENT_DEFAULTS, type AgentSpec, CreateAgentDto } from '../../agents/agents/agents.dto.js';
-import { AgentsStore, MAX_AGENTS, type StoredAgent } from '../../agents/agents/agents.store.js';
-import { changedPart } from '../../tenancy/configuration/changed-fields.js';
-import type { ConfigTransaction } from '../../tenancy/configuration/config-changes.store.js';
+import {
+  AGENT_DEFAULTS,
+  type AgentSpec,
+  AgentsStore,
+  checkAgent,
+  CreateAgentDto,
+  MAX_AGENTS,
+  type StoredAgent,
+} from '../../agents/index.js';
+import { changedPart, type ConfigTransaction } from '../../tenancy/index.js';
 import type { Outlook } from '../outlook.js';
 import type { Checked, Created, Section, View, Writes } from '../section.js';
 import { writeEach } from './write-each.js';

@@ -1,22 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import { invalidField, quoteName } from '#contracts';
 import type { Transaction } from '#platform';
-import { ChannelLinksStore } from '../../chat/channels/channel-links.store.js';
-import { reportPath } from '../../chat/channels/channel-paths.js';
 import {
   CHANNEL_DEFAULTS,
   channelFrom,
+  ChannelLinksStore,
   type ChannelSpec,
+  ChannelsStore,
+  CreateChannelDto,
   hasBacklog,
   hiddenChannel,
+  MAX_CHANNELS,
+  reportPath,
+  type StoredChannel,
   warningsOf,
-} from '../../chat/channels/channel-spec.js';
-import { CreateChannelDto } from '../../chat/channels/channels.dto.js';
-import { ChannelsStore, MAX_CHANNELS, type StoredChannel } from '../../chat/channels/channels.store.js';
-import { changedPart } from '../../tenancy/configuration/changed-fields.js';
-import type { ConfigTransaction } from '../../tenancy/configuration/config-changes.store.js';
-import { EgressStore } from '../../tenancy/configuration/egress.store.js';
-import { HookStatesStore } from '../../delivery/health/hook-states.store.js';
+} from '../../chat/index.js';
+import { HookStatesStore } from '../../delivery/index.js';
+import { changedPart, type ConfigTransaction, EgressStore } from '../../tenancy/index.js';
 import type { Outlook } from '../outlook.js';
 import type { Checked, Created, Section, View, Writes } from '../section.js';
 import { checkSameKind } from './same-kind.js';

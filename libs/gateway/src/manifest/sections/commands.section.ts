@@ -3,15 +3,17 @@ import type { Transaction } from '#platform';
 import {
   checkCommand,
   clashOf,
+  COMMAND_DEFAULTS,
   commandFrom,
   type CommandSpec,
+  CommandsStore,
+  CreateCommandDto,
   hiddenCommand,
-} from '../../chat/commands/command-spec.js';
-import { COMMAND_DEFAULTS, CreateCommandDto } from '../../chat/commands/commands.dto.js';
-import { CommandsStore, MAX_COMMANDS, type StoredCommand } from '../../chat/commands/commands.store.js';
-import { changedPart } from '../../tenancy/configuration/changed-fields.js';
-import type { ConfigTransaction } from '../../tenancy/configuration/config-changes.store.js';
-import { KindServicesStore } from '../../delivery/kinds/kind-services.store.js';
+  MAX_COMMANDS,
+  type StoredCommand,
+} from '../../chat/index.js';
+import { KindServicesStore } from '../../delivery/index.js';
+import { changedPart, type ConfigTransaction } from '../../tenancy/index.js';
 import type { Outlook } from '../outlook.js';
 import type { Checked, Created, Section, View, Writes } from '../section.js';
 import { servicesIn } from './config-references.js';

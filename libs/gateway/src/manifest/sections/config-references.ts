@@ -1,7 +1,7 @@
 import type { Connection } from '#contracts';
 import type { KindServices } from '#hooks';
-import type { KindServicesStore } from '../../delivery/kinds/kind-services.store.js';
-import type { ToolSources } from '../../agents/tools/known-tools.store.js';
+import type { KindServicesStore } from '../../delivery/index.js';
+import type { ToolSources } from '../../hooks/index.js';
 import type { Outlook } from '../outlook.js';
 
 /** For checking a config against the connections and agents that the manifest will leave. */

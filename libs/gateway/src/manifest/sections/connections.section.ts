@@ -1,18 +1,17 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { Connection } from '#contracts';
 import type { Settings, Transaction } from '#platform';
-import { changedFields, changedPart } from '../../tenancy/configuration/changed-fields.js';
-import type { ConfigTransaction } from '../../tenancy/configuration/config-changes.store.js';
-import { EgressStore } from '../../tenancy/configuration/egress.store.js';
 import {
   changedConnection,
   checkConnection,
+  ConnectionsStore,
+  CreateConnectionDto,
   hiddenConnection,
   newConnection,
-} from '../../hooks/connections/connection-spec.js';
-import { CreateConnectionDto } from '../../hooks/connections/connections.dto.js';
-import { ConnectionsStore, type StoredConnection } from '../../hooks/connections/connections.store.js';
-import { SETTINGS } from '../../infra/tokens.js';
+  type StoredConnection,
+} from '../../hooks/index.js';
+import { SETTINGS } from '../../infra/index.js';
+import { changedFields, changedPart, type ConfigTransaction, EgressStore } from '../../tenancy/index.js';
 import type { Outlook } from '../outlook.js';
 import type { Checked, Created, Section, View, Writes } from '../section.js';
 import { checkSameKind } from './same-kind.js';

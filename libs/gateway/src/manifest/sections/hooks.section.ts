@@ -1,18 +1,22 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { HIDDEN } from '#hooks';
 import type { Settings, Transaction } from '#platform';
-import type { ConfigTransaction } from '../../tenancy/configuration/config-changes.store.js';
-import { KindServicesStore } from '../../delivery/kinds/kind-services.store.js';
-import { DeliveriesStore } from '../../delivery/log/deliveries.store.js';
-import { Announcer } from '../../delivery/engine/announcer.js';
-import { type CheckedHook, checkHook } from '../../hooks/check-hook.js';
-import { hiddenConfig, type HookSpec, newHook, replacedHook, shortestHook } from '../../hooks/hook-spec.js';
-import { CreateHookDto } from '../../hooks/hooks.dto.js';
-import type { StoredHook } from '../../hooks/hook-row.js';
-import { HookStatesStore } from '../../delivery/health/hook-states.store.js';
-import { HooksStore } from '../../hooks/hooks.store.js';
-import { KnownToolsStore } from '../../agents/tools/known-tools.store.js';
-import { SETTINGS } from '../../infra/tokens.js';
+import { DeliveryAnnouncer, DeliveriesStore, HookStatesStore, KindServicesStore } from '../../delivery/index.js';
+import {
+  type CheckedHook,
+  checkHook,
+  CreateHookDto,
+  hiddenConfig,
+  type HookSpec,
+  HooksStore,
+  newHook,
+  replacedHook,
+  shortestHook,
+  type StoredHook,
+  ToolDirectory,
+} from '../../hooks/index.js';
+import { SETTINGS } from '../../infra/index.js';
+import type { ConfigTransaction } from '../../tenancy/index.js';
 import type { Outlook } from '../outlook.js';
 import type { Checked, Created, Section, View, Writes } from '../section.js';
 import { servicesIn, toolSourcesIn } from './config-references.js';
@@ -30,8 +34,8 @@ export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedH
     private readonly states: HookStatesStore,
     private readonly deliveries: DeliveriesStore,
     private readonly services: KindServicesStore,
-    private readonly announcer: Announcer,
-    private readonly tools: KnownToolsStore,
+    private readonly announcer: DeliveryAnnouncer,
+    private readonly tools: ToolDirectory,
     @Inject(SETTINGS) settings: Settings,
   ) {
     this.limit = settings.limits.hooksPerTenant;

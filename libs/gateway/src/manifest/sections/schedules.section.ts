@@ -1,16 +1,19 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { compilePatterns } from '#hooks';
 import { type Rows, type Settings, type Transaction, Vault } from '#platform';
-import type { ActiveHook } from '../../tenancy/configuration/active-hook.js';
-import { changedPart } from '../../tenancy/configuration/changed-fields.js';
-import type { ConfigTransaction } from '../../tenancy/configuration/config-changes.store.js';
-import { draftHook } from '../../hooks/draft-hook.js';
-import type { HookSpec } from '../../hooks/hook-spec.js';
-import { FIRING_TYPE, redactedSchedule } from '../../schedules/redacted-schedule.js';
-import { checkSchedule, newSchedule, specOf } from '../../schedules/schedule-spec.js';
-import { CreateScheduleDto, type ScheduleSpec } from '../../schedules/schedules.dto.js';
-import { SchedulesStore } from '../../schedules/schedules.store.js';
-import { SETTINGS } from '../../infra/tokens.js';
+import { draftHook, type HookSpec } from '../../hooks/index.js';
+import { SETTINGS } from '../../infra/index.js';
+import {
+  checkSchedule,
+  CreateScheduleDto,
+  FIRING_TYPE,
+  newSchedule,
+  redactedSchedule,
+  type ScheduleSpec,
+  SchedulesStore,
+  specOf,
+} from '../../schedules/index.js';
+import { type ActiveHook, changedPart, type ConfigTransaction } from '../../tenancy/index.js';
 import type { Outlook } from '../outlook.js';
 import type { Checked, Created, Section, View, Writes } from '../section.js';
 import { writeEach } from './write-each.js';

@@ -1,13 +1,19 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { HttpToolSpec } from '#agent';
 import type { Settings, Transaction } from '#platform';
-import { changedFields, changedPart } from '../../tenancy/configuration/changed-fields.js';
-import type { ConfigTransaction } from '../../tenancy/configuration/config-changes.store.js';
-import { EgressStore } from '../../tenancy/configuration/egress.store.js';
-import { SETTINGS } from '../../infra/tokens.js';
-import { changedTool, checkInputSchema, checkTool, hiddenTool, newTool } from '../../agents/tools/tool-spec.js';
-import { CreateToolDto, TOOL_DEFAULTS } from '../../agents/tools/tools.dto.js';
-import { type StoredTool, ToolsStore } from '../../agents/tools/tools.store.js';
+import {
+  changedTool,
+  checkInputSchema,
+  checkTool,
+  CreateToolDto,
+  hiddenTool,
+  newTool,
+  type StoredTool,
+  TOOL_DEFAULTS,
+  ToolsStore,
+} from '../../agents/index.js';
+import { SETTINGS } from '../../infra/index.js';
+import { changedFields, changedPart, type ConfigTransaction, EgressStore } from '../../tenancy/index.js';
 import type { Outlook } from '../outlook.js';
 import type { Checked, Created, Section, View, Writes } from '../section.js';
 

@@ -1,4 +1,4 @@
-import type { ConfigTransaction } from '../../tenancy/configuration/config-changes.store.js';
+import type { ConfigTransaction } from '../../tenancy/index.js';
 import type { Created, Writes } from '../section.js';
 
 interface Store<Stored, Wanted> {

@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import type { Access } from '../../tenancy/auth/access.js';
-import { noRoute, type ProblemFilter } from '../../infra/http/problems.js';
+import { noRoute, type ProblemFilter } from '../../infra/index.js';
+import type { Access } from '../../tenancy/index.js';
 import { type BuiltFile, readBuilt } from './files.js';
 
 const BUILT = fileURLToPath(new URL('../../../../../dashboard', import.meta.url));

@@ -1,14 +1,14 @@
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { OpenAPIObject } from '@nestjs/swagger';
-import { openApiDocument } from './openapi.js';
+import type { Platform } from '../../infra/index.js';
 import { rootModule } from '../application.js';
-import { CoreModule, type Platform } from '../core.module.js';
-import { RestModule } from '../rest.module.js';
+import { ApiRoleModule } from '../server.module.js';
+import { openApiDocument } from './openapi.js';
 
 /** The OpenAPI document, with no server or database: in a preview Nest reads the modules and builds nothing. */
 export async function describeApi(options?: { forTypes: boolean }): Promise<OpenAPIObject> {
-  const root = rootModule([RestModule, CoreModule.on({} as Platform)]);
+  const root = rootModule({} as Platform, [ApiRoleModule]);
   return openApiDocument(
     await NestFactory.create(root, new FastifyAdapter(), { preview: true, logger: false, abortOnError: false }),
     options,

@@ -1,10 +1,9 @@
 import type { INestApplication } from '@nestjs/common';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 import { PROBLEM_STATUS, type ProblemCode, type Schema } from '#contracts';
-import { componentSchemas, REFUSES, refTo } from '../../infra/http/documentation.js';
+import { componentSchemas, PROBLEM_TYPE, ProblemDto, refTo, REFUSES } from '../../infra/index.js';
 import { EXAMPLE_BODIES } from './openapi-examples.js';
 import { type Operation, operationsOf, schemasByUse } from './openapi-schemas.js';
-import { PROBLEM_TYPE, ProblemDto } from '../../infra/http/problems.js';
 
 /** A route is listed under the first word of its path, unless that word is here. */
 const HEADINGS: Record<string, string> = {
@@ -20,6 +19,14 @@ const HEADINGS: Record<string, string> = {
   readyz: 'Operations',
   metrics: 'Operations',
 };
+
+/** The order of the headings in the reference. Any other comes last. */
+const HEADING_ORDER = [
+  ['Events', 'Hooks', 'Backtests', 'Deliveries', 'Sessions', 'Users', 'Approvals'],
+  ['Agents', 'Runs', 'Messages', 'Tools', 'Schedules', 'Commands', 'Memories', 'Connections', 'Hooks file'],
+  ['Statistics', 'Usage', 'Keys', 'Settings', 'Tenants', 'Sign-in', 'Operations'],
+  ['Coding agents', 'Channels', 'Devices'],
+].flat();
 
 const ON_EVERY_ROUTE: ProblemCode[] = ['request_timeout', 'headers_too_large', 'internal'];
 /** A stray parameter or body is refused also by a route that takes none. */
@@ -59,6 +66,7 @@ export function openApiDocument(app: INestApplication, { forTypes = false } = {}
   const document = SwaggerModule.createDocument(app, head, {
     operationIdFactory: (controller, method) => `${controller.replace(/Controller$/, '').toLowerCase()}_${method}`,
   });
+  document.paths = Object.fromEntries(Object.entries(document.paths).toSorted(([a], [b]) => rankOf(a) - rankOf(b)));
   const shapes = componentSchemas();
   for (const { path, method, operation } of operationsOf(document)) {
     addEtag(operation, shapes);
@@ -85,6 +93,11 @@ export function serveDocumentation(app: INestApplication): void {
 function headingOf(path: string): string {
   const [, word = ''] = path.replace(/^\/v1/, '').split('/');
   return HEADINGS[word] ?? word.charAt(0).toUpperCase() + word.slice(1);
+}
+
+function rankOf(path: string): number {
+  const rank = HEADING_ORDER.indexOf(headingOf(path));
+  return rank === -1 ? HEADING_ORDER.length : rank;
 }
 
 /** As `sendEtags` does. */

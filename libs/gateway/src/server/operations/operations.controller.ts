@@ -2,8 +2,8 @@ import { Controller, Get, Res } from '@nestjs/common';
 import { ApiOperation, ApiResponse } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { OneOf } from '#contracts';
-import { Public, RequiresAdmin } from '../../tenancy/auth/access.js';
-import { Documented } from '../../infra/http/documentation.js';
+import { Documented } from '../../infra/index.js';
+import { Public, RequiresAdmin } from '../../tenancy/index.js';
 import { OperationsService } from './operations.service.js';
 
 class StatusDto {

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { timeOfId } from '#contracts';
 import { Database, isDatabaseUnavailable, Metrics, Queues } from '#platform';
-import { EngineStore } from '../../delivery/engine/engine.store.js';
-import { databaseAway } from '../../infra/http/problems.js';
+import { DeliveryQueueStore } from '../../delivery/index.js';
+import { databaseUnavailable } from '../../infra/index.js';
 
 /** Leaves out hooks that are paused, disabled or switched off: nothing is expected of them. */
 const HOOKS_IN_USE = `
@@ -15,14 +15,14 @@ const HOOKS_IN_USE = `
 export class OperationsService {
   constructor(
     private readonly database: Database,
-    private readonly engine: EngineStore,
+    private readonly engine: DeliveryQueueStore,
     private readonly metrics: Metrics,
     private readonly queues: Queues,
   ) {}
 
   /** A process without its queue is still ready: it accepts and delivers events, and a restart would not help. */
   async checkReady(): Promise<{ queue?: 'down' }> {
-    if (this.database.isAway) throw databaseAway();
+    if (this.database.isAway) throw databaseUnavailable();
     await this.database.query('SELECT 1');
     return this.queues.isAway ? { queue: 'down' } : {};
   }

@@ -4,12 +4,10 @@ import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBearerAuth, ApiExtension, ApiHeader } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import type { Limits } from '#contracts';
+import { type Fallback, Refuses, refuseStrayQuery } from '../../infra/index.js';
 import type { Caller } from '../configuration/config-changes.store.js';
 import type { Sender } from '../configuration/sender.js';
 import type { Scope } from '../configuration/tenant-config.js';
-import { Refuses } from '../../infra/http/documentation.js';
-import type { Fallback } from '../../infra/http/problems.js';
-import { refuseStrayQuery } from '../../infra/http/stray-query.js';
 
 export interface RouteOptions {
   /** The route checks the configuration's version itself when it commits, so a cached key will do. */

@@ -1,13 +1,12 @@
-import { isUtf8 } from 'node:buffer';
 import { Inject, Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { LRUCache } from 'lru-cache';
 import { type Actor, notFound, Problem } from '#contracts';
 import type { ServiceSettings } from '#platform';
+import { headerText, SETTINGS } from '../../infra/index.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
-import { SCOPES, type Scope, type TenantConfig } from '../configuration/tenant-config.js';
+import { type Scope, SCOPES, type TenantConfig } from '../configuration/tenant-config.js';
 import { hashKey, KeysStore } from '../keys/keys.store.js';
-import { SETTINGS } from '../../infra/tokens.js';
 import { DASHBOARD_HEADER } from '../sign-ins/same-origin.js';
 import { SignInCookie } from '../sign-ins/sign-in-cookie.js';
 import { TenantsStore } from '../tenants/tenants.store.js';
@@ -20,14 +19,6 @@ export const ADMIN: Actor = { type: 'key', id: 'admin', name: 'admin' };
 /** An idle tenant's cached hooks are checked before use, so that one changed long ago is not called. */
 const TRUST_CACHE_MS = 1000;
 const MAX_KNOWN_KEYS = 100_000;
-
-/** Node reads a header's bytes as Latin-1; most clients mean UTF-8. */
-export function headerText(request: FastifyRequest, name: string): string | undefined {
-  const value = request.headers[name];
-  if (typeof value !== 'string') return undefined;
-  const bytes = Buffer.from(value, 'latin1');
-  return isUtf8(bytes) ? bytes.toString() : value;
-}
 
 export function unknownKey(): Problem {
   return new Problem('unauthorized', 'the API key is not known; it may have been revoked');

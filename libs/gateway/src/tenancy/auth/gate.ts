@@ -2,13 +2,21 @@ import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common'
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Problem } from '#contracts';
 import { Database, type Log, type Settings } from '#platform';
-import { LOG, SETTINGS } from '../../infra/tokens.js';
+import {
+  bodyTooLarge,
+  databaseUnavailable,
+  LargeBodies,
+  LOG,
+  noRoute,
+  pathOf,
+  type ProblemFilter,
+  SETTINGS,
+  trackMethods,
+  wrongMethod,
+} from '../../infra/index.js';
 import type { Access } from './access.js';
-import { trackMethods, wrongMethod } from '../../infra/http/allowed-methods.js';
 import { Authenticator } from './authenticator.js';
 import { hideUrlsFromReaders } from './hide-urls.js';
-import { LargeBodies } from '../../infra/http/large-bodies.js';
-import { bodyTooLarge, databaseAway, noRoute, pathOf, type ProblemFilter } from '../../infra/http/problems.js';
 
 /** The last two are what curl and fetch send when they are not told otherwise. */
 const JSON_TYPES = /^(application\/([\w.-]+\+)?json|application\/x-www-form-urlencoded|text\/plain) *(;|$)/i;
@@ -78,7 +86,7 @@ export class Gate implements OnApplicationBootstrap {
       throw new Problem('forbidden', 'this route does not say who may use it, so nobody may');
     }
     if (access.fallback && request.headers.authorization) request.fallback = access.fallback(request.raw);
-    if (this.database.isAway && !access.standalone) throw databaseAway();
+    if (this.database.isAway && !access.standalone) throw databaseUnavailable();
     const pending = this.authenticator.authenticate(request, access);
     return pending ? pending.then(() => this.check(request, reply, bodyLimit)) : this.check(request, reply, bodyLimit);
   }

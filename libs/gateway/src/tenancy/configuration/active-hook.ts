@@ -13,7 +13,6 @@ import {
 } from '#hooks';
 import type { Rows, Vault } from '#platform';
 import { RequestRecords } from './request-records.js';
-import type { Subscription } from '../../delivery/subscription.js';
 
 export interface SigningSecret {
   secret: string;
@@ -37,7 +36,7 @@ export function configOf(row: Rows.Hook, vault: Vault): object {
 }
 
 /** A hook ready to run: decrypted and compiled once for each revision. */
-export class ActiveHook implements ChainHook, Subscription {
+export class ActiveHook implements ChainHook {
   readonly id: string;
   readonly tenantId: string;
   readonly revision: number;
@@ -110,4 +109,14 @@ export class ActiveHook implements ChainHook, Subscription {
     const now = Date.now();
     return this.secrets.filter(({ expiresAt }) => expiresAt > now).map(({ key }) => key);
   }
+}
+
+export interface HookRef {
+  tenantId: string;
+  hookId: string;
+}
+
+/** After a change that may have mended it, a hook does not count as down until a call has failed again. */
+export function isDown({ probeAt, downSince, failingSince }: Rows.HookState): boolean {
+  return probeAt !== null || (downSince !== null && failingSince !== null);
 }

@@ -1,9 +1,8 @@
 import type { MessageProgress } from '#chat';
 import { Problem } from '#contracts';
 import type { Transaction, Vault } from '#platform';
-import { AGENT_DEFAULTS, type AgentSpec } from '../../agents/agents/agents.dto.js';
 import { configOf } from './active-hook.js';
-import { agentNeeds, brokenBy, type NameChange, type Referrers, whoUses } from './references.js';
+import { agentNeeds, type AgentReferences, brokenBy, type NameChange, type Referrers, whoUses } from './references.js';
 
 const PAGE = 100;
 
@@ -49,8 +48,9 @@ async function referrersOf({ prisma }: Transaction, vault: Vault, tenantId: stri
   return {
     hook: hooks.map((row) => ({ ...row, config: configOf(row, vault) as Record<string, unknown> })),
     agent: agents.map((row) => ({
-      ...AGENT_DEFAULTS,
-      ...vault.decrypt<Partial<AgentSpec>>(row.settings, row.id),
+      memoryConnection: null,
+      tools: [],
+      ...vault.decrypt<Partial<AgentReferences>>(row.settings, row.id),
       ...row,
     })),
     command: commands.map(({ name, ...config }) => ({ name, config })),
@@ -77,7 +77,7 @@ async function unfinishedWork(
       prisma.run.findMany({ ...page, where: { ...where, id }, select: { id: true, task: true } }),
     );
     for await (const { id, task } of runs) {
-      const { agent } = vault.decrypt<{ agent: AgentSpec }>(task, id);
+      const { agent } = vault.decrypt<{ agent: AgentReferences }>(task, id);
       if (agentNeeds(agent, change)) return [`the unfinished run ${id} of agent ${JSON.stringify(agent.name)}`];
     }
   }

@@ -68,7 +68,7 @@ export class ConfigCacheStore {
   }
 
   /** Makes the next use check with the database. */
-  doubt(tenantId: string): void {
+  markStale(tenantId: string): void {
     const config = this.cache.peek(tenantId);
     if (config) config.confirmedAt = -Infinity;
   }

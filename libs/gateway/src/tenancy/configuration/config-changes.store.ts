@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { type Actor, notFound } from '#contracts';
 import { Database, type Transaction } from '#platform';
-import { Announcer } from '../../delivery/engine/announcer.js';
-import { TENANT_LOCK, TURNSTILE_LOCK } from '../../infra/advisory-locks.js';
-import { type Notice, NoticesStore } from '../../delivery/notices/notices.store.js';
+import { TENANT_LOCK, TURNSTILE_LOCK } from '../../infra/index.js';
+import { type Notice, NoticePublisher } from '../notices.js';
 import { ConfigCacheStore } from './config-cache.store.js';
 import type { Precondition } from './versions.js';
 
@@ -38,9 +37,8 @@ export class ConfigChangesStore {
 
   constructor(
     private readonly database: Database,
-    private readonly notices: NoticesStore,
+    private readonly notices: NoticePublisher,
     private readonly cache: ConfigCacheStore,
-    private readonly announcer: Announcer,
   ) {}
 
   /**
@@ -63,8 +61,8 @@ export class ConfigChangesStore {
       });
       return [done, await this.notices.raise(transaction, tenantId, notices)] as const;
     });
-    this.cache.doubt(tenantId);
-    this.announcer.announce(deliveries);
+    this.cache.markStale(tenantId);
+    this.notices.announce(deliveries);
     return result;
   }
 

@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Egress, LOOPBACK_NETWORKS } from '#egress';
 import type { Rows, Settings } from '#platform';
-import { SETTINGS } from '../../infra/tokens.js';
+import { SETTINGS } from '../../infra/index.js';
 import { ConfigCacheStore } from './config-cache.store.js';
 
 /**

@@ -3,7 +3,6 @@
 import { isListed, mayListMcpTools, mcpPrefixOf, mcpToolName } from '#agent';
 import { foldName, parseCommand } from '#chat';
 import { compilePatterns, type FieldValues, nameTestsOf } from '#hooks';
-import type { AgentSpec } from '../../agents/agents/agents.dto.js';
 
 /** A name that is about to go. */
 export interface NameChange {
@@ -17,10 +16,18 @@ export interface NameChange {
 
 type Config = Record<string, unknown>;
 
+/** The names that an agent's settings hold. */
+export interface AgentReferences {
+  name: string;
+  connection: string;
+  memoryConnection: string | null;
+  tools: string[];
+}
+
 /** What each resource has that can hold a name. */
 export interface Referrers {
   hook: { name: string; kind: string; events: string[]; filter: string | null; config: Config }[];
-  agent: Pick<AgentSpec, 'name' | 'connection' | 'memoryConnection' | 'tools'>[];
+  agent: AgentReferences[];
   command: { name: string; config: Config }[];
   channel: { name: string; agent: string | null }[];
 }
@@ -49,7 +56,7 @@ export function whoUses(users: string[]): string {
 }
 
 /** A list that has the new name too has been made ready for the change. */
-export function agentNeeds(agent: Referrers['agent'][number], { resource, name, newName, kind }: NameChange): boolean {
+export function agentNeeds(agent: AgentReferences, { resource, name, newName, kind }: NameChange): boolean {
   const { connection, memoryConnection, tools } = agent;
   if (resource === 'tool') return newName ? isListed(name, tools) && !isListed(newName, tools) : tools.includes(name);
   if (resource !== 'connection') return false;

@@ -14,3 +14,7 @@ export function checkVersion({ ifMatch }: Precondition, noun: string, { updatedA
     `the ${noun} has changed since the version in If-Match, so nothing was saved; read it again, and repeat the change if it still applies`,
   );
 }
+
+export function revised(): { revision: { increment: 1 }; updatedAt: Date } {
+  return { revision: { increment: 1 }, updatedAt: new Date() };
+}

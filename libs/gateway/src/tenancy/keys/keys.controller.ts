@@ -1,11 +1,8 @@
 import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
-import type { Caller } from '../configuration/config-changes.store.js';
-import { ErasureService } from '../../events/erasure/erasure.service.js';
+import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../../infra/index.js';
 import { CurrentCaller, Requires } from '../auth/access.js';
-import { Documented } from '../../infra/http/documentation.js';
-import { Criteria, Input } from '../../infra/http/input.js';
-import { type Page, PageQuery, pageShape } from '../../infra/http/paging.js';
-import { ConditionalCaller } from '../../infra/http/preconditions.js';
+import type { Caller } from '../configuration/config-changes.store.js';
+import { DeviceEraser } from '../erasers.js';
 import { CreateKeyDto, KeyDto, NewKeyDto, UpdateKeyDto } from './keys.dto.js';
 import { KeysService } from './keys.service.js';
 
@@ -13,7 +10,7 @@ import { KeysService } from './keys.service.js';
 export class KeysController {
   constructor(
     private readonly keys: KeysService,
-    private readonly erasure: ErasureService,
+    private readonly devices: DeviceEraser,
   ) {}
 
   @Post()
@@ -52,6 +49,6 @@ export class KeysController {
   @Requires('manage')
   @Documented({ summary: 'Revoke a key', description: 'It stops working at once, in every process.' })
   async revoke(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
-    await this.erasure.devices(caller, await this.keys.revoke(caller, id));
+    await this.devices.eraseShared(caller, await this.keys.revoke(caller, id));
   }
 }

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
+import { type Page, pageOf, type PageQuery } from '../../infra/index.js';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { checkVersion } from '../configuration/versions.js';
-import { type Page, pageOf, type PageQuery } from '../../infra/http/paging.js';
-import { type CreateKeyDto, type KeyDto, keyDto, type NewKeyDto, type UpdateKeyDto } from './keys.dto.js';
+import { type CreateKeyDto, keyDto, type KeyDto, type NewKeyDto, type UpdateKeyDto } from './keys.dto.js';
 import { KeysStore } from './keys.store.js';
 
 @Injectable()

@@ -2,11 +2,10 @@ import { hash, randomBytes } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
 import { newId, notFound, Problem } from '#contracts';
 import { Database, type Reader, type Rows, type Settings, type Transaction } from '#platform';
+import { newestFirst, type PageQuery, SETTINGS } from '../../infra/index.js';
 import { changedFields } from '../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
 import { SCOPES } from '../configuration/tenant-config.js';
-import { newestFirst, type PageQuery } from '../../infra/http/paging.js';
-import { SETTINGS } from '../../infra/tokens.js';
 import type { CreateKeyDto, UpdateKeyDto } from './keys.dto.js';
 
 /** Keys are long and random, so a fast hash is enough. */

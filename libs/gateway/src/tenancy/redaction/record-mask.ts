@@ -1,10 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import { CUT_NOTE } from '#agent';
-import { BUILT_IN_TYPES, DEFAULT_LIMITS, type HookEvent, Json } from '#contracts';
+import { BUILT_IN_TYPES, DEFAULT_LIMITS, type HookEvent, Json, newId } from '#contracts';
 import { redactEvent, redacts, Rule, type RuleConfig, type RuleRedaction, WITHHELD } from '#hooks';
-import { eventAbout } from './event-about.js';
-import { SYSTEM } from '../../delivery/notices/notices.store.js';
 import type { TenantConfig } from '../configuration/tenant-config.js';
+import { SYSTEM } from '../notices.js';
 
 /** The events of runs and chat messages. Text goes from one to the next, so a pattern on any of them counts. */
 const CONVERSATION_TYPES = BUILT_IN_TYPES.filter((type) => /^(?:message|tool|agent)\./.test(type));
@@ -79,4 +78,13 @@ function withoutCutEnds(text: string): string {
   let end = Math.max(0, cut - CUT_MARGIN);
   while (end > 0 && !/[\s",]/.test(text.charAt(end - 1))) end--;
   return `${text.slice(0, end)}[…]`;
+}
+
+/** What a user says passes both, so a rule on either covers all that a model is told about that user. */
+export const USER_TEXT_TYPES = ['message.receive', 'message.generate'];
+
+/** Stands for the event that some text belongs with, so that the rules' filters can be judged. */
+export function eventAbout(type: string, known: Partial<HookEvent> & Pick<HookEvent, 'actor'>): HookEvent {
+  const empty = { sessionKey: null, metadata: Json.EMPTY_OBJECT, data: Json.EMPTY_OBJECT, reply: null, verdict: null };
+  return { id: newId('evt'), type, timestamp: new Date().toISOString(), ...empty, ...known };
 }

@@ -2,13 +2,12 @@ import { Inject, Injectable } from '@nestjs/common';
 import { type HookEvent, isNotice, Json, type Limits } from '#contracts';
 import { outranks, type Purpose, redactEvent, redacts, redactTexts, WITHHELD } from '#hooks';
 import type { Settings } from '#platform';
+import { SETTINGS } from '../../infra/index.js';
 import type { ActiveHook } from '../configuration/active-hook.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import type { TenantConfig } from '../configuration/tenant-config.js';
-import { eventAbout } from './event-about.js';
-import { SYSTEM } from '../../delivery/notices/notices.store.js';
-import { SETTINGS } from '../../infra/tokens.js';
-import { USER_TEXT_TYPES } from '../../events/ingest/stage-rules.js';
+import { SYSTEM } from '../notices.js';
+import { eventAbout, USER_TEXT_TYPES } from './record-mask.js';
 
 export type Speaker = Pick<HookEvent, 'sessionKey' | 'actor' | 'metadata'>;
 

@@ -1,10 +1,8 @@
 import { Controller, Delete, Get, Header, Post, Req, Res, UseGuards } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Documented, Input, refuseStrayQuery } from '../../infra/index.js';
 import { CurrentCaller, type KeyHolder, Public, RequiresKey } from '../auth/access.js';
 import { ADMIN, bearerOf } from '../auth/authenticator.js';
-import { Documented } from '../../infra/http/documentation.js';
-import { Input } from '../../infra/http/input.js';
-import { refuseStrayQuery } from '../../infra/http/stray-query.js';
 import { SignInCookie } from './sign-in-cookie.js';
 import { MeDto, SignInDto, SignInLinkDto, SignInStateDto } from './sign-ins.dto.js';
 import { SignInsService } from './sign-ins.service.js';

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
 import { Database, type Rows, type ServiceSettings } from '#platform';
+import { SETTINGS } from '../../infra/index.js';
 import { hashKey } from '../keys/keys.store.js';
-import { SETTINGS } from '../../infra/tokens.js';
 
 export const LIFETIME_MS = { cookie: 7 * 86_400_000, link: 15 * 60_000 };
 /** Of each form. One more ends the oldest. */

@@ -1,8 +1,7 @@
 import { Controller, Get } from '@nestjs/common';
-import type { Caller } from '../configuration/config-changes.store.js';
+import { Criteria, Documented } from '../../infra/index.js';
 import { CurrentCaller, Requires } from '../auth/access.js';
-import { Documented } from '../../infra/http/documentation.js';
-import { Criteria } from '../../infra/http/input.js';
+import type { Caller } from '../configuration/config-changes.store.js';
 import { RANGES } from './buckets.js';
 import { periodsDto, StatsDto, StatsQuery } from './stats.dto.js';
 import { StatsStore } from './stats.store.js';

@@ -1,9 +1,9 @@
 import { Decimal, Integer, item, List, Nested, OneOf, Text, Time } from '#contracts';
 import type { Rows } from '#platform';
-import { VerdictCountsDto } from './verdict-counts.dto.js';
-import { isDown } from '../../hooks/hook-view.js';
+import { isDown } from '../configuration/active-hook.js';
 import { AT, type Bucket, emptyBucket, merge, type Range, RANGES } from './buckets.js';
 import { BOUNDS_MS, percentile } from './histogram.js';
+import { VerdictCountsDto } from './verdict-counts.dto.js';
 
 export const MAX_BACKLOG = 100_000;
 export const MAX_FAILING = 20;

@@ -1,9 +1,7 @@
 import { Controller, Get, Patch } from '@nestjs/common';
-import type { Caller } from '../configuration/config-changes.store.js';
+import { ConditionalCaller, Documented, Input } from '../../infra/index.js';
 import { CurrentCaller, Requires } from '../auth/access.js';
-import { Documented } from '../../infra/http/documentation.js';
-import { Input } from '../../infra/http/input.js';
-import { ConditionalCaller } from '../../infra/http/preconditions.js';
+import type { Caller } from '../configuration/config-changes.store.js';
 import { TenantDto, UpdateSettingsDto } from './tenants.dto.js';
 import { TenantsService } from './tenants.service.js';
 

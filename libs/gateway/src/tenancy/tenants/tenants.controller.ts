@@ -1,11 +1,8 @@
 import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
-import type { Precondition } from '../configuration/versions.js';
+import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../../infra/index.js';
 import { RequiresAdmin } from '../auth/access.js';
 import { ADMIN } from '../auth/authenticator.js';
-import { Documented } from '../../infra/http/documentation.js';
-import { Criteria, Input } from '../../infra/http/input.js';
-import { type Page, PageQuery, pageShape } from '../../infra/http/paging.js';
-import { ConditionalCaller } from '../../infra/http/preconditions.js';
+import type { Precondition } from '../configuration/versions.js';
 import { CreateTenantDto, NewTenantDto, TenantDto, UpdateTenantDto } from './tenants.dto.js';
 import { TenantsService } from './tenants.service.js';
 

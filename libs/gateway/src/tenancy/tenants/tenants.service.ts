@@ -1,14 +1,13 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type Actor, invalidField, isId, newId, Problem } from '#contracts';
 import { Database, isUniqueViolation, type Rows, type Settings, type Transaction } from '#platform';
+import { type Page, pageOf, type PageQuery, SETTINGS } from '../../infra/index.js';
+import { ADMIN } from '../auth/authenticator.js';
 import { changedFields } from '../configuration/changed-fields.js';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { checkVersion } from '../configuration/versions.js';
-import { DeletedTenantsStore } from '../../events/erasure/deleted-tenants.store.js';
-import { ADMIN } from '../auth/authenticator.js';
-import { type Page, pageOf, type PageQuery } from '../../infra/http/paging.js';
+import { TenantEraser } from '../erasers.js';
 import { hashKey, KeysStore } from '../keys/keys.store.js';
-import { SETTINGS } from '../../infra/tokens.js';
 import { adminColumns, limitsOf, ownColumns } from './ceilings.js';
 import type { CreateTenantDto, NewTenantDto, TenantDto, UpdateSettingsDto, UpdateTenantDto } from './tenants.dto.js';
 import { TenantsStore } from './tenants.store.js';
@@ -23,7 +22,7 @@ export class TenantsService {
     private readonly database: Database,
     private readonly tenants: TenantsStore,
     private readonly keys: KeysStore,
-    private readonly deleted: DeletedTenantsStore,
+    private readonly deleted: TenantEraser,
     private readonly changes: ConfigChangesStore,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}

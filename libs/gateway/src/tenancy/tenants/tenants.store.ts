@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { isId, notFound } from '#contracts';
 import { Database, type Rows } from '#platform';
-import { newestFirst, type PageQuery } from '../../infra/http/paging.js';
+import { newestFirst, type PageQuery } from '../../infra/index.js';
 
 @Injectable()
 export class TenantsStore {

@@ -3,8 +3,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { newId } from '#contracts';
 import type { TokenGrant, TokenRefusal, TokenRequest } from '#hooks';
 import { Database, isDatabaseUnavailable, type Log, Routine, type Sql } from '#platform';
-import { BUDGET_LOCK } from '../../infra/advisory-locks.js';
-import { LOG } from '../../infra/tokens.js';
+import { BUDGET_LOCK, LOG } from '../../infra/index.js';
 import { TOKEN_BUDGET_SQL } from '../tenants/ceilings.js';
 import { TODAY, UsageStore } from './usage.store.js';
 

@@ -1,9 +1,7 @@
 import { Controller, Get } from '@nestjs/common';
-import type { Caller } from '../configuration/config-changes.store.js';
+import { Criteria, Documented, type Page, pageShape } from '../../infra/index.js';
 import { CurrentCaller, Requires } from '../auth/access.js';
-import { Documented } from '../../infra/http/documentation.js';
-import { Criteria } from '../../infra/http/input.js';
-import { type Page, pageShape } from '../../infra/http/paging.js';
+import type { Caller } from '../configuration/config-changes.store.js';
 import { UsageDto, UsageQuery } from './usage.dto.js';
 import { UsageStore } from './usage.store.js';
 

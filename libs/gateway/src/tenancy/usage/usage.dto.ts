@@ -1,6 +1,6 @@
 import { idPattern, Integer, isId, Text, Time } from '#contracts';
 import type { Rows } from '#platform';
-import { PageQuery } from '../../infra/http/paging.js';
+import { PageQuery } from '../../infra/index.js';
 
 export class UsageDto {
   @Text({ description: 'The day in UTC, such as `2026-01-31`.' })

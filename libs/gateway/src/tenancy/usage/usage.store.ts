@@ -2,9 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { invalidField, isId, parseTime } from '#contracts';
 import type { Usage } from '#llm';
 import { Database, type Rows } from '#platform';
-import { badCursor, type Page, pageOf, rowsToRead } from '../../infra/http/paging.js';
-import { TalliesStore } from '../stats/tallies.store.js';
-import { type UsageDto, usageDto, type UsageQuery } from './usage.dto.js';
+import { badCursor, type Page, pageOf, rowsToRead } from '../../infra/index.js';
+import { StatsBuffer } from '../stats/stats-buffer.js';
+import { usageDto, type UsageDto, type UsageQuery } from './usage.dto.js';
 
 /** By the database's clock, on which all processes agree. */
 export const TODAY = `(now() AT TIME ZONE 'UTC')::date`;
@@ -16,7 +16,7 @@ const KEPT_DAYS = 400;
 export class UsageStore {
   constructor(
     private readonly database: Database,
-    private readonly tallies: TalliesStore,
+    private readonly stats: StatsBuffer,
   ) {}
 
   async list(tenantId: string, query: UsageQuery): Promise<Page<UsageDto>> {
@@ -41,7 +41,7 @@ export class UsageStore {
   /** Frees the hold in the same statement, so that no reader counts the call twice or not at all. */
   async record(tenantId: string, hookId: string, usage: Usage, holdId?: string): Promise<void> {
     const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, estimated } = usage;
-    this.tallies.spent(tenantId, usage);
+    this.stats.spent(tenantId, usage);
     await this.database.query(
       `WITH freed AS (DELETE FROM hookline.token_holds WHERE id = $3)
        INSERT INTO hookline.token_usage AS u (tenant_id, day, hook_id, calls, estimated_calls,

@@ -1,13 +1,6 @@
 import { Envelope, type HookEvent } from '#contracts';
-import type { Rows } from '#platform';
-import type { Causes } from '../../delivery/engine/work.js';
-import { userKeyIn } from './user-key-column.js';
-
-/**
- * This notice has no session, and no session lists it. Its row has that of the event which it may quote, only so that
- * erasing the session finds it after retention has removed that event.
- */
-export const DELIVERY_FAILED = 'hookline.delivery.failed';
+import type { Causes } from '#hooks';
+import type { Rows, Sql } from '#platform';
 
 export function eventOf({ id, body, userKey }: Pick<Rows.Event, 'id' | 'body' | 'userKey'>): HookEvent {
   return new Envelope(id, Buffer.from(body), userKeyIn(userKey)).event;
@@ -16,4 +9,32 @@ export function eventOf({ id, body, userKey }: Pick<Rows.Event, 'id' | 'body' | 
 /** Of an event's row, or a run's. */
 export function causesOf({ causes }: Pick<Rows.Event, 'causes'>): Causes | undefined {
   return (causes ?? undefined) as Causes | undefined;
+}
+
+/** The default of the `user_key` columns. It marks a row of release 0.1.0, whose user has yet to be read from its text. */
+export const UNIDENTIFIED = '';
+
+/** A column's value, as an event carries it. */
+export function userKeyIn(column: string | null): string | null | undefined {
+  return column === UNIDENTIFIED ? undefined : column;
+}
+
+/** The reverse, for a row that inherits its user from a stored event. */
+export function userKeyColumn(userKey: string | null | undefined): string | null {
+  return userKey === undefined ? UNIDENTIFIED : userKey;
+}
+
+export interface EventOutline {
+  id: string;
+  sessionKey: string | null;
+  size: number;
+}
+
+export async function readEventOutlines(sql: Sql, tenantId: string, ids: string[]): Promise<Map<string, EventOutline>> {
+  const rows = await sql.query<EventOutline>(
+    `SELECT id, session_key AS "sessionKey", octet_length(body) + coalesce(octet_length(decision), 0) AS size
+       FROM hookline.events WHERE tenant_id = $1 AND id = ANY ($2)`,
+    [tenantId, ids],
+  );
+  return new Map(rows.map((row) => [row.id, row]));
 }

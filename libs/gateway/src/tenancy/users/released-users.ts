@@ -1,7 +1,15 @@
 // Release 0.1.0 stored no user keys, so the user of its runs and messages is read from what they do hold.
 import type { MessageProgress } from '#chat';
 import { Json } from '#contracts';
-import type { StoredTask } from '../../agents/runs/run-record.js';
+import type { ShownUser } from './shown-user.js';
+
+/** The part of a run's stored task that says whose it is. */
+export interface RunIdentity {
+  /** JSON text. */
+  metadata: string;
+  /** Unset on runs of release 0.1.0. */
+  user?: ShownUser | null;
+}
 
 /** That release marked a run or message whose `userId` hooks had changed. */
 interface Marked {
@@ -9,7 +17,7 @@ interface Marked {
 }
 
 /** The metadata that names the user of one of that release's runs. */
-export function senderOfRun(task: StoredTask & Marked): Json {
+export function senderOfRun(task: RunIdentity & Marked): Json {
   return task.userRewritten ? Json.EMPTY_OBJECT : Json.trusted(task.metadata);
 }
 

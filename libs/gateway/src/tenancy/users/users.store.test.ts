@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Json } from '#contracts';
 import { Vault } from '#platform';
-import type { StoredTask } from '../../agents/runs/run-record.js';
+import type { RunIdentity } from './released-users.js';
 import { UsersStore } from './users.store.js';
 
 const rule = { kind: { name: 'rule' }, config: { redact: [{ replacement: '<id>' }, { replacement: 'x' }] } };
@@ -27,7 +27,7 @@ test('an id that came in masked is nobody, and one that only looks a little like
 
 test('an unfinished run of release 0.1.0 has a user only if no hook can have changed its id', () => {
   const userOf = (task: object, causes: object | null = null) =>
-    users.ofRun({ tenantId: 'tnt_1', causes } as never, { metadata: '{"userId":"member"}', ...task } as StoredTask);
+    users.ofRun({ tenantId: 'tnt_1', causes } as never, { metadata: '{"userId":"member"}', ...task } as RunIdentity);
   expect(userOf({ userRewritten: false })).toEqual({ key: identify('member'), shownId: 'member' });
   expect(userOf({ userRewritten: true })).toBeNull();
   expect(userOf({}, { rootId: 'evt_1', hookIds: ['hk_1'] })).toBeNull();

@@ -4,9 +4,8 @@ import { DEFAULT_REPLACEMENT, type User, type Users } from '#hooks';
 import { Database, type Rows, Vault } from '#platform';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { eventOf } from './event-row.js';
-import type { StoredTask } from '../../agents/runs/run-record.js';
 import { isMaskedId } from './masked-id.js';
-import { senderOfRun } from './released-users.js';
+import { type RunIdentity, senderOfRun } from './released-users.js';
 import type { ShownUser } from './shown-user.js';
 import { SpeakerClaimsStore } from './speaker-claims.store.js';
 
@@ -66,7 +65,7 @@ export class UsersStore {
   }
 
   /** The user whose memory a run has, and to whom its events belong. */
-  ofRun({ tenantId, causes }: Pick<Rows.Run, 'tenantId' | 'causes'>, task: StoredTask): ShownUser | null {
+  ofRun({ tenantId, causes }: Pick<Rows.Run, 'tenantId' | 'causes'>, task: RunIdentity): ShownUser | null {
     if (task.user !== undefined) return task.user;
     // Release 0.1.0 gave a hook's run the id from an event, where a script may have masked it in any way.
     const sender = senderOfRun(task);

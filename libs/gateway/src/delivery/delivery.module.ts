@@ -1,0 +1,92 @@
+import { Global, Module } from '@nestjs/common';
+import { InfraModule, lateBinding } from '../infra/index.js';
+import { TenancyModule } from '../tenancy/index.js';
+import { DeliveryAnnouncer } from './queue/delivery-announcer.js';
+import { DeliveryQueueStore } from './queue/delivery-queue.store.js';
+import { accept } from './queue/routines/accept.js';
+import { claim, follow } from './queue/routines/claim.js';
+import { deleteEvents } from './queue/routines/delete-events.js';
+import { tally } from './queue/routines/health.js';
+import { reap, renew, seize } from './queue/routines/leases.js';
+import { release } from './queue/routines/release.js';
+import { settle } from './queue/routines/settle.js';
+import { sweep } from './queue/routines/sweep.js';
+import { HealthStore } from './health/health.store.js';
+import { HookStatesStore } from './health/hook-states.store.js';
+import { OutagesStore } from './health/outages.store.js';
+import { KindCallerService } from './kinds/kind-caller.service.js';
+import { KindServicesStore } from './kinds/kind-services.store.js';
+import { DeliveriesController } from './log/deliveries.controller.js';
+import { DeliveriesService } from './log/deliveries.service.js';
+import { DeliveriesStore } from './log/deliveries.store.js';
+import { DeliveryLabelsStore } from './log/delivery-labels.store.js';
+import { RedeliveryService } from './log/redelivery.service.js';
+import { NoticesStore } from './notices/notices.store.js';
+import { RemindersStore } from './reminders/reminders.store.js';
+import { takeReminders } from './reminders/take-reminders.js';
+import { AttemptsService } from './worker/attempts.service.js';
+import { DispatcherService } from './worker/dispatcher.service.js';
+import { LeasesService } from './worker/leases.service.js';
+import { LocalDispatcher } from './worker/local-dispatcher.js';
+import { RecorderService } from './worker/recorder.service.js';
+import { SweeperService } from './worker/sweeper.service.js';
+import { WorkloadService } from './worker/workload.service.js';
+
+const EXPORTED = [
+  DeliveryAnnouncer,
+  AttemptsService,
+  DeliveriesStore,
+  DeliveryQueueStore,
+  HealthStore,
+  HookStatesStore,
+  KindCallerService,
+  KindServicesStore,
+  LeasesService,
+  NoticesStore,
+  RecorderService,
+  RemindersStore,
+  WorkloadService,
+];
+
+/** What every process has. */
+@Module({ imports: [TenancyModule], providers: [...EXPORTED], exports: EXPORTED })
+export class DeliveryModule {}
+
+/** The routes, in an api process. */
+@Module({
+  imports: [TenancyModule, DeliveryModule],
+  controllers: [DeliveriesController],
+  providers: [DeliveryLabelsStore, RedeliveryService, DeliveriesService],
+  exports: [DeliveryLabelsStore, RedeliveryService],
+})
+export class DeliveryApiModule {}
+
+/** Claims and attempts due deliveries, in a hook worker. It is global so that the modules below it find its dispatcher. */
+@Global()
+@Module({
+  imports: [InfraModule, TenancyModule, DeliveryModule],
+  providers: [
+    OutagesStore,
+    DispatcherService,
+    SweeperService,
+    lateBinding(LocalDispatcher, DispatcherService, ['isRunning', 'wake', 'consider']),
+  ],
+  exports: [OutagesStore, LocalDispatcher],
+})
+export class DeliveryWorkerModule {}
+
+/** The database functions that this room calls. */
+export const DELIVERY_ROUTINES = [
+  accept,
+  claim,
+  follow,
+  deleteEvents,
+  reap,
+  release,
+  renew,
+  seize,
+  settle,
+  sweep,
+  takeReminders,
+  tally,
+];

@@ -1,0 +1,24 @@
+// Stores events with their deliveries, calls the kinds of hook, and records each attempt.
+
+export { DELIVERY_ROUTINES, DeliveryApiModule, DeliveryModule, DeliveryWorkerModule } from './delivery.module.js';
+export { EventPublisher, type InternalEvent } from './event-publisher.js';
+export { HealthStore } from './health/health.store.js';
+export { HookStatesStore } from './health/hook-states.store.js';
+export { OutagesStore } from './health/outages.store.js';
+export { KindCallerService } from './kinds/kind-caller.service.js';
+export { ChannelSender, HookRuns, KindServicesStore } from './kinds/kind-services.store.js';
+export { attemptDto, AttemptDto, DeliveryDto, QueuedDto } from './log/deliveries.dto.js';
+export { DeliveriesStore } from './log/deliveries.store.js';
+export { DeliveryLabelsStore } from './log/delivery-labels.store.js';
+export { checkTakesDeliveries, pastRange, REDELIVERY_PAGE, RedeliveryService } from './log/redelivery.service.js';
+export { causedBy, causesOfMessage, countDescendant, MAX_DEPTH, MAX_DESCENDANTS } from './notices/causes.js';
+export { noticeEvent, NoticesStore } from './notices/notices.store.js';
+export { DeliveryAnnouncer } from './queue/delivery-announcer.js';
+export { DeliveryQueueStore, type Payload } from './queue/delivery-queue.store.js';
+export { deleteEvents } from './queue/routines/delete-events.js';
+export type { NewApproval, NewDelivery, NewEvent, Submission } from './queue/work.js';
+export { RemindersStore } from './reminders/reminders.store.js';
+export { type FilterWatcher, newDelivery, shouldDeliver } from './subscription.js';
+export { attemptOf, AttemptsService, type LeasedDelivery } from './worker/attempts.service.js';
+export { Lease, LeasesService } from './worker/leases.service.js';
+export { WorkloadService } from './worker/workload.service.js';

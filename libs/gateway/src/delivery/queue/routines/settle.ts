@@ -1,0 +1,114 @@
+import { Routine, type Slice, sliceOf } from '#platform';
+import { LOCK_LANES } from '../../../infra/index.js';
+
+export interface SettleRow {
+  /** The lease that the row must still carry, or for a follower the id of the head that must. */
+  lease?: string;
+  head?: string;
+  /** Unset: the delivery stays pending. */
+  status?: 'delivered' | 'failed';
+  delayMs?: number;
+  /** The failure uses up a step of the retry schedule. */
+  counted?: boolean;
+  postponed?: boolean;
+  uncertain?: boolean;
+  /** Unset when no attempt was made. */
+  startedAt?: number;
+  durationMs?: number;
+  statusCode?: number;
+  error?: string;
+  response?: Slice;
+  request?: Slice;
+}
+
+export interface SettleInput {
+  lanes: string[];
+  hooks: string[];
+  /** By delivery id: a lookup needs no join, and so leaves the planner no choice to get wrong. */
+  rows: Record<string, SettleRow>;
+  followers: string[];
+  lookaheadMs: number;
+}
+
+export interface SettleOutput {
+  /** The deliveries that this call gave up. */
+  failed: string[];
+  /** The hooks that have more due, now or within the lookahead. */
+  ready: string[];
+}
+
+/** Records attempts, moves what has ended to history, and makes the next of each lane due. */
+export const settle = new Routine<SettleInput, SettleOutput>(
+  'settle',
+  `
+DECLARE
+  moment timestamptz;
+  rows jsonb := input->'rows';
+  held text[];
+  ending tid[];
+  staying tid[];
+  lane_hooks text[];
+  lane_keys text[];
+  failed jsonb;
+BEGIN
+  ${LOCK_LANES}
+  moment := clock_timestamp();
+
+  -- A row that no longer carries the caller's lease is another worker's now, and is left alone.
+  SELECT array_agg(id), array_agg(ctid) FILTER (WHERE ends), array_agg(ctid) FILTER (WHERE NOT ends)
+  INTO held, ending, staying FROM (
+    SELECT id, ctid, status = 'cancelled' OR (owed = 0 AND rows->id ? 'status') AS ends FROM pending_deliveries
+    WHERE id = ANY (ARRAY(SELECT jsonb_object_keys(rows))) AND lease = rows->id->>'lease' FOR UPDATE
+  ) AS leased;
+  IF input->'followers' <> '[]' THEN
+    ending := ending || ARRAY(
+      SELECT ctid FROM pending_deliveries
+      WHERE id = ANY (ARRAY(SELECT jsonb_array_elements_text(input->'followers')))
+        AND lease IS NULL AND rows->id->>'head' = ANY (held) FOR UPDATE);
+  END IF;
+
+  WITH ended AS (
+    DELETE FROM pending_deliveries WHERE ctid = ANY (ending)
+    RETURNING id, tenant_id, hook_id, event_id, lane, status, attempts + (rows->id ? 'startedAt')::int AS attempts,
+              rows->id AS outcome
+  ), stayed AS (
+    UPDATE pending_deliveries SET
+      lease = NULL, lease_until = NULL,
+      attempts = attempts + (rows->id ? 'startedAt')::int,
+      step = step + coalesce((rows->id->'counted')::boolean, false)::int,
+      postponed = rows->id ? 'postponed',
+      retry_at = CASE WHEN NOT rows->id ? 'delayMs' THEN retry_at END,
+      uncertain = uncertain OR coalesce((rows->id->'uncertain')::boolean, false),
+      due_at = moment + CASE WHEN owed = 0 THEN coalesce((rows->id->'delayMs')::float8, 0) ELSE 0 END * interval '1 ms'
+    WHERE ctid = ANY (staying)
+    RETURNING id, attempts, rows->id AS outcome
+  ), logged AS (
+    INSERT INTO attempts (delivery_id, number, started_at, duration_ms, status_code, error, response, request)
+    SELECT id, attempts, to_timestamp("startedAt" / 1000), "durationMs", "statusCode", error, ${sliceOf('response')},
+           ${sliceOf('request')}
+    FROM (SELECT id, attempts, outcome FROM ended UNION ALL SELECT id, attempts, outcome FROM stayed) AS tried,
+      jsonb_to_record(outcome) AS a (
+        "startedAt" float8, "durationMs" int, "statusCode" int, error text, response jsonb, request jsonb)
+    WHERE "startedAt" IS NOT NULL
+  ), history AS (
+    INSERT INTO settled_deliveries (tenant_id, id, hook_id, event_id, status, attempts, settled_at)
+    SELECT tenant_id, id, hook_id, event_id,
+           CASE WHEN outcome->>'status' = 'delivered' OR status <> 'cancelled' THEN outcome->>'status' ELSE status END,
+           attempts, moment
+    FROM ended RETURNING id, status
+  )
+  SELECT (SELECT coalesce(jsonb_agg(id), '[]') FROM history WHERE status = 'failed'), array_agg(hook_id), array_agg(lane)
+  INTO failed, lane_hooks, lane_keys FROM ended WHERE lane IS NOT NULL;
+
+  IF lane_keys IS NOT NULL THEN
+    UPDATE pending_deliveries SET due_at = moment WHERE due_at IS NULL AND id = ANY (ARRAY(
+      SELECT (SELECT p.id FROM pending_deliveries p WHERE p.hook_id = l.hook AND p.lane = l.key ORDER BY p.seq LIMIT 1)
+      FROM unnest(lane_hooks, lane_keys) AS l (hook, key)));
+  END IF;
+
+  RETURN jsonb_build_object('failed', failed, 'ready', ARRAY(
+    SELECT hook FROM jsonb_array_elements_text(input->'hooks') AS hook
+    WHERE (SELECT min(due_at) FROM pending_deliveries WHERE hook_id = hook AND lease IS NULL)
+      <= moment + (input->>'lookaheadMs')::int * interval '1 ms'));
+END`,
+);

@@ -1,0 +1,38 @@
+import { Module } from '@nestjs/common';
+import { EventsModule } from '../events/index.js';
+import { InfraModule } from '../infra/index.js';
+import { TenancyModule } from '../tenancy/index.js';
+import { ContextChangesService } from './context-changes.service.js';
+import { DeviceConnectionsStore } from './device-connections.store.js';
+import { DeviceContextStore } from './device-context.store.js';
+import { DeviceRosterService } from './device-roster.service.js';
+import { DeviceSocketsService } from './device-sockets.service.js';
+import { DevicesController } from './devices.controller.js';
+import { DevicesService } from './devices.service.js';
+import { DevicesStore } from './devices.store.js';
+import { PairingsService } from './pairings.service.js';
+import { PairingsStore } from './pairings.store.js';
+
+/** What every process has. */
+@Module({
+  imports: [TenancyModule],
+  providers: [DeviceContextStore, DevicesStore],
+  exports: [DeviceContextStore, DevicesStore],
+})
+export class DevicesModule {}
+
+/** The routes, in an api process. */
+@Module({
+  imports: [InfraModule, TenancyModule, EventsModule, DevicesModule],
+  controllers: [DevicesController],
+  providers: [
+    ContextChangesService,
+    DeviceConnectionsStore,
+    DeviceRosterService,
+    DeviceSocketsService,
+    DevicesService,
+    PairingsService,
+    PairingsStore,
+  ],
+})
+export class DevicesApiModule {}

@@ -1,0 +1,71 @@
+import { Module } from '@nestjs/common';
+import { DeliveryApiModule, DeliveryModule } from '../delivery/index.js';
+import { TenancyModule } from '../tenancy/index.js';
+import { ApprovalLeasesStore } from './approvals/approval-leases.store.js';
+import { ApprovalWatchStore } from './approvals/approval-watch.store.js';
+import { ApprovalsController } from './approvals/approvals.controller.js';
+import { ApprovalsService } from './approvals/approvals.service.js';
+import { ApprovalsStore } from './approvals/approvals.store.js';
+import { DeletedTenantsStore } from './erasure/deleted-tenants.store.js';
+import { ErasureService } from './erasure/erasure.service.js';
+import { ErasureStore } from './erasure/erasure.store.js';
+import { UsersController } from './erasure/users.controller.js';
+import { EventsController } from './history/events.controller.js';
+import { EventsStore } from './history/events.store.js';
+import { FollowService } from './history/follow.service.js';
+import { FollowStore } from './history/follow.store.js';
+import { HistoryStore } from './history/history.store.js';
+import { HorizonStore } from './history/horizon.store.js';
+import { ReleasedRowsStore } from './history/released-rows.store.js';
+import { EventSearchService } from './history/search.service.js';
+import { AdmissionService } from './ingest/admission.service.js';
+import { CommitService } from './ingest/commit.service.js';
+import { EventPublisherService } from './ingest/event-publisher.service.js';
+import { claimKeys, moveClaims } from './ingest/idempotency-routines.js';
+import { IdempotencyService } from './ingest/idempotency.service.js';
+import { IngestController } from './ingest/ingest.controller.js';
+import { IngestService } from './ingest/ingest.service.js';
+import { SyncHooksService } from './ingest/sync-hooks.service.js';
+import { SessionsController } from './sessions/sessions.controller.js';
+import { SessionsService } from './sessions/sessions.service.js';
+import { SessionsStore } from './sessions/sessions.store.js';
+
+const EXPORTED = [
+  ApprovalWatchStore,
+  ApprovalsStore,
+  DeletedTenantsStore,
+  ErasureService,
+  EventsStore,
+  HistoryStore,
+  IngestService,
+  EventPublisherService,
+  ReleasedRowsStore,
+  SessionsStore,
+];
+
+/** What every process has. */
+@Module({
+  imports: [TenancyModule, DeliveryModule],
+  providers: [...EXPORTED, AdmissionService, CommitService, ErasureStore, IdempotencyService, SyncHooksService],
+  exports: EXPORTED,
+})
+export class EventsModule {}
+
+/** The routes, in an api process. */
+@Module({
+  imports: [TenancyModule, DeliveryModule, DeliveryApiModule, EventsModule],
+  controllers: [IngestController, EventsController, ApprovalsController, SessionsController, UsersController],
+  providers: [
+    ApprovalLeasesStore,
+    ApprovalsService,
+    EventSearchService,
+    FollowService,
+    FollowStore,
+    HorizonStore,
+    SessionsService,
+  ],
+})
+export class EventsApiModule {}
+
+/** The database functions that this room calls. */
+export const EVENTS_ROUTINES = [claimKeys, moveClaims];

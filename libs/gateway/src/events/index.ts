@@ -1,0 +1,21 @@
+// Takes events through the blocking hooks to the commit. Also their history, sessions, approvals and erasure.
+
+export { ApprovalWatchStore } from './approvals/approval-watch.store.js';
+export { approvalDto } from './approvals/approvals.dto.js';
+export { ApprovalsStore, decisionOf, reasonOf } from './approvals/approvals.store.js';
+export { DATA_ERASERS, type DataEraser, type Owner, type Removed } from './erasure/data-eraser.js';
+export { DeletedTenantsStore } from './erasure/deleted-tenants.store.js';
+export { ErasureService } from './erasure/erasure.service.js';
+export { EVENTS_ROUTINES, EventsApiModule, EventsModule } from './events.module.js';
+export { EventRangeDto } from './history/event-range.dto.js';
+export { PostEventDto, TestEventDto } from './history/events.dto.js';
+export { EventsStore } from './history/events.store.js';
+export { type Expiry, HistoryStore } from './history/history.store.js';
+export { ReleasedRowsStore } from './history/released-rows.store.js';
+export { EventPublisherService } from './ingest/event-publisher.service.js';
+export { IDEMPOTENCY_HOURS } from './ingest/idempotency-routines.js';
+export { idempotencyConflict } from './ingest/idempotency.service.js';
+export type { ValidatedEvent } from './ingest/ingest-context.js';
+export { IngestService } from './ingest/ingest.service.js';
+export { eventFrom } from './ingest/posted-event.js';
+export { SessionsStore } from './sessions/sessions.store.js';

@@ -1,0 +1,46 @@
+import { Module } from '@nestjs/common';
+import { DeliveryApiModule, DeliveryModule } from '../delivery/index.js';
+import { EventsModule } from '../events/index.js';
+import { TenancyModule } from '../tenancy/index.js';
+import { BacklogsStore } from './backlogs.store.js';
+import { BacktestService } from './backtests/backtest.service.js';
+import { BacktestsController } from './backtests/backtests.controller.js';
+import { SubjectsStore } from './backtests/subjects.store.js';
+import { ChainsController } from './chains/chains.controller.js';
+import { ChainsService } from './chains/chains.service.js';
+import { ConnectionsController } from './connections/connections.controller.js';
+import { ConnectionsService } from './connections/connections.service.js';
+import { ConnectionsStore } from './connections/connections.store.js';
+import { FilterPreviewService } from './filter-preview.service.js';
+import { HookAidsController } from './hook-aids.controller.js';
+import { HookTestService } from './hook-test.service.js';
+import { HooksController } from './hooks.controller.js';
+import { HooksService } from './hooks.service.js';
+import { HooksStore } from './hooks.store.js';
+import { ReplayService } from './replay.service.js';
+
+/** What every process has. */
+@Module({
+  imports: [DeliveryModule],
+  providers: [ConnectionsStore, HooksStore],
+  exports: [ConnectionsStore, HooksStore],
+})
+export class HooksModule {}
+
+/** The routes, in an api process. */
+@Module({
+  imports: [TenancyModule, DeliveryModule, DeliveryApiModule, EventsModule, HooksModule],
+  controllers: [HooksController, HookAidsController, ChainsController, BacktestsController, ConnectionsController],
+  providers: [
+    BacklogsStore,
+    BacktestService,
+    ChainsService,
+    ConnectionsService,
+    FilterPreviewService,
+    HookTestService,
+    HooksService,
+    ReplayService,
+    SubjectsStore,
+  ],
+})
+export class HooksApiModule {}

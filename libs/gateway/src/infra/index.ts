@@ -1,0 +1,69 @@
+// HTTP and WebSocket plumbing, leases and periodic tasks. It knows nothing of tenants or events.
+
+export {
+  BUDGET_LOCK,
+  HOOK_LOCK,
+  laneKey,
+  LOCK_LANES,
+  MEMORY_LOCK,
+  MESSAGE_LOCK,
+  RUN_ROOM_LOCK,
+  TENANT_LOCK,
+  TURNSTILE_LOCK,
+} from './advisory-locks.js';
+export { trackMethods, wrongMethod } from './http/allowed-methods.js';
+export { callerGone, CallerGone } from './http/caller-gone.js';
+export {
+  componentSchemas,
+  configChoices,
+  Documented,
+  oneOfKinds,
+  refTo,
+  Refuses,
+  REFUSES,
+} from './http/documentation.js';
+export { sendEtags } from './http/etags.js';
+export { idempotencyKeyOf, MAX_IDEMPOTENCY_KEY, TakesIdempotencyKey } from './http/idempotency-key.js';
+export { bodyOf, Criteria, headerText, Input, queryOf, TakesBody, TakesQuery } from './http/input.js';
+export { INGEST_GREED, LargeBodies } from './http/large-bodies.js';
+export {
+  badCursor,
+  DEFAULT_PAGE,
+  idCursor,
+  newestFirst,
+  type Page,
+  pageOf,
+  PageQuery,
+  pageShape,
+  rowsToRead,
+} from './http/paging.js';
+export { ConditionalCaller } from './http/preconditions.js';
+export {
+  answerClientError,
+  bodyTooLarge,
+  databaseUnavailable,
+  type Fallback,
+  noRoute,
+  overloaded,
+  pathOf,
+  PROBLEM_TYPE,
+  problemDto,
+  ProblemDto,
+  ProblemFilter,
+} from './http/problems.js';
+export { traceRequests } from './http/request-spans.js';
+export { RequestWatch } from './http/request-watch.js';
+export { refuseStrayQuery } from './http/stray-query.js';
+export { WaitQuery, WaitSeconds } from './http/wait-query.js';
+export { INFRA_ROUTINES, InfraModule } from './infra.module.js';
+export { lateBinding } from './late-binding.js';
+export { LOG, type Platform, PlatformModule, SETTINGS } from './platform.module.js';
+export { HeldSocketsStore, LIVE_SOCKETS } from './sockets/held-sockets.store.js';
+export { relayError, RelayError, type RelayFailure } from './sockets/relay-call.js';
+export { SocketRelay } from './sockets/socket-relay.js';
+export { CLOSE, type Opener, type OpenSocket, type Receiver, type UpgradeRequest } from './sockets/socket-route.js';
+export { SocketServer } from './sockets/socket-server.js';
+export { UpgradeMessage } from './sockets/upgrade-message.js';
+export { isTransient } from './transient-errors.js';
+export { PendingWorkMonitor, type WorkKind } from './work/pending-work-monitor.js';
+export { type Pace, PeriodicTasks } from './work/periodic-tasks.js';

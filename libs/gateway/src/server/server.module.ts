@@ -1,0 +1,62 @@
+import { Module } from '@nestjs/common';
+import { AdaptersModule } from '../adapters/index.js';
+import { AgentsApiModule, AgentsModule, AgentsWorkerModule } from '../agents/index.js';
+import { ChatApiModule, ChatModule, ChatWorkerModule } from '../chat/index.js';
+import { DeliveryApiModule, DeliveryModule, DeliveryWorkerModule } from '../delivery/index.js';
+import { DevicesApiModule, DevicesModule } from '../devices/index.js';
+import { EventsApiModule, EventsModule } from '../events/index.js';
+import { HooksApiModule } from '../hooks/index.js';
+import { InfraModule } from '../infra/index.js';
+import { ManifestModule } from '../manifest/index.js';
+import { SchedulesApiModule, SchedulesWorkerModule } from '../schedules/index.js';
+import { TenancyApiModule, TenancyModule } from '../tenancy/index.js';
+import { HousekeepingService } from './housekeeping.service.js';
+import { OperationsController } from './operations/operations.controller.js';
+import { OperationsService } from './operations/operations.service.js';
+import { PortsModule } from './ports.module.js';
+
+/** What every process has: health, metrics, and all that an event may need on its way. */
+@Module({
+  imports: [ChatModule, DeliveryModule, PortsModule],
+  controllers: [OperationsController],
+  providers: [OperationsService],
+})
+export class ServerModule {}
+
+/** Makes a process an api. */
+@Module({
+  imports: [
+    TenancyApiModule,
+    DeliveryApiModule,
+    EventsApiModule,
+    AdaptersModule,
+    HooksApiModule,
+    SchedulesApiModule,
+    DevicesApiModule,
+    AgentsApiModule,
+    ChatApiModule,
+    ManifestModule,
+  ],
+})
+export class ApiRoleModule {}
+
+/** Makes a process a hook worker. */
+@Module({
+  imports: [
+    InfraModule,
+    TenancyModule,
+    DeliveryModule,
+    DeliveryWorkerModule,
+    EventsModule,
+    SchedulesWorkerModule,
+    DevicesModule,
+    AgentsModule,
+    ChatWorkerModule,
+  ],
+  providers: [HousekeepingService],
+})
+export class HookWorkerRoleModule {}
+
+/** Makes a process an agent worker. */
+@Module({ imports: [SchedulesWorkerModule, AgentsWorkerModule] })
+export class AgentWorkerRoleModule {}

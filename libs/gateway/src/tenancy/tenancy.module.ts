@@ -1,0 +1,65 @@
+import { Module } from '@nestjs/common';
+import { Authenticator } from './auth/authenticator.js';
+import { Gate } from './auth/gate.js';
+import { ConfigCacheStore } from './configuration/config-cache.store.js';
+import { ConfigChangesStore } from './configuration/config-changes.store.js';
+import { EgressStore } from './configuration/egress.store.js';
+import { KeysController } from './keys/keys.controller.js';
+import { KeysService } from './keys/keys.service.js';
+import { KeysStore } from './keys/keys.store.js';
+import { RedactionService } from './redaction/redaction.service.js';
+import { SignInCookie } from './sign-ins/sign-in-cookie.js';
+import { SignInsController } from './sign-ins/sign-ins.controller.js';
+import { SignInsService } from './sign-ins/sign-ins.service.js';
+import { SignInsStore } from './sign-ins/sign-ins.store.js';
+import { StatsController } from './stats/stats.controller.js';
+import { StatsStore } from './stats/stats.store.js';
+import { StatsBuffer } from './stats/stats-buffer.js';
+import { SettingsController } from './tenants/settings.controller.js';
+import { TenantsController } from './tenants/tenants.controller.js';
+import { TenantsService } from './tenants/tenants.service.js';
+import { TenantsStore } from './tenants/tenants.store.js';
+import { TokenBudgetStore, wakePostponed } from './usage/token-budget.store.js';
+import { UsageController } from './usage/usage.controller.js';
+import { UsageStore } from './usage/usage.store.js';
+import { SpeakerClaimsStore } from './users/speaker-claims.store.js';
+import { UsersStore } from './users/users.store.js';
+
+const EXPORTED = [
+  Authenticator,
+  ConfigCacheStore,
+  ConfigChangesStore,
+  EgressStore,
+  KeysStore,
+  RedactionService,
+  SignInCookie,
+  SignInsStore,
+  StatsStore,
+  StatsBuffer,
+  TenantsStore,
+  TokenBudgetStore,
+  UsageStore,
+  UsersStore,
+];
+
+/** What every process has. */
+@Module({ providers: [...EXPORTED, Gate, SpeakerClaimsStore], exports: EXPORTED })
+export class TenancyModule {}
+
+/** The routes, in an api process. */
+@Module({
+  imports: [TenancyModule],
+  controllers: [
+    KeysController,
+    SettingsController,
+    SignInsController,
+    StatsController,
+    TenantsController,
+    UsageController,
+  ],
+  providers: [KeysService, SignInsService, TenantsService],
+})
+export class TenancyApiModule {}
+
+/** The database functions that this room calls. */
+export const TENANCY_ROUTINES = [wakePostponed];
