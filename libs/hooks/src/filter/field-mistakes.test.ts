@@ -47,3 +47,9 @@ test.each([
 ])('on %s, fields that a sender may add pass: %s', (pattern, source) => {
   expect(fieldSlips(source, [pattern])).toEqual([]);
 });
+
+test("a misspelt field of a run's notice is refused", () => {
+  expect(fieldSlips('data.runid == "a"', ['hookline.run.failed'])).toEqual([
+    { message: expect.stringContaining('did you mean data.runId?'), certain: true },
+  ]);
+});

@@ -60,7 +60,7 @@ const DATA_BY_TYPE: ReadonlyMap<string, KnownFields> = new Map<string, KnownFiel
   ],
   ['hookline.approval.decided', { ...APPROVAL, ...scalars('status verdict reason'), decidedBy: ANY_JSON }],
   ...['started', 'waiting', 'succeeded', 'failed', 'cancelled'].map(
-    (state) => [`hookline.evaluation.${state}`, RUN] as const,
+    (state) => [`hookline.run.${state}`, RUN] as const,
   ),
 ]);
 
