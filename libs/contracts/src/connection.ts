@@ -5,11 +5,11 @@ export type ConnectionKind = (typeof CONNECTION_KINDS)[number];
 export interface Connection {
   readonly name: string;
   readonly kind: ConnectionKind;
-  /** What the service's own SDK takes. Null: the maker's own address. */
+  /** The base URL as the service's own SDK takes it. Null: the provider's default. */
   readonly baseUrl: string | null;
   readonly apiKey: string | null;
   readonly headers: Readonly<Record<string, string>>;
-  /** For a call of an MCP tool, in all, and with no sign of progress. Unset or null: the defaults. */
+  /** For an MCP tool call: the total time, and the time without progress. Unset or null: the defaults. */
   readonly timeoutMs?: number | null;
   readonly idleTimeoutMs?: number | null;
 }

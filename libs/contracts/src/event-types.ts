@@ -46,12 +46,12 @@ export function isNotice(type: string): boolean {
   return type.startsWith('hookline.');
 }
 
-/** Whether `type` is spelt as an event type, be it a notice or not. */
+/** Whether `type` has the syntax of an event type. Notices count. */
 export function isTypeName(type: string): boolean {
   return type.length <= MAX_TYPE_LENGTH && DOTTED_NAME.test(type);
 }
 
-/** Why a caller may not post this type, if they may not. */
+/** An error message if callers may not post this type. */
 export function checkEventType(type: string): string | undefined {
   if (type.length > MAX_TYPE_LENGTH) return `type must be at most ${MAX_TYPE_LENGTH} characters`;
   if (!isTypeName(type)) {
@@ -66,7 +66,7 @@ export function checkEventType(type: string): string | undefined {
 interface DataField {
   name: string;
   expected: string;
-  /** What `fits` takes, and null. */
+  /** Accepts the same values as `fits`, and also null. */
   schema: Schema;
   fits(value: Json): boolean;
 }

@@ -28,9 +28,11 @@ export interface HookEvent {
   /** An object with `text`, and perhaps `source` and `metadata`. */
   readonly reply: Json | null;
   readonly verdict: Verdict | null;
-  /** In a dry run, a test or a backtest: nothing will come of the event. */
+  /** Set in a dry run, a test or a backtest, where the event is neither stored nor delivered. */
   readonly dryRun?: true;
-  /** Whose it is, whatever hooks make of `metadata.userId`. Null: nobody's. Unset: not fixed yet. It is never encoded. */
+  /**
+   * The event's user, even if hooks change `metadata.userId`. Null: none. Unset: not resolved yet. Never serialised.
+   */
   readonly userKey?: string | null;
 }
 
@@ -42,7 +44,7 @@ export class Envelope {
   constructor(
     readonly id: string,
     source: HookEvent | Buffer,
-    /** For an event that is given as bytes, which do not hold it. */
+    /** Only for an event that is given as bytes, since those do not include its user key. */
     private readonly userKey?: string | null,
   ) {
     if (Buffer.isBuffer(source)) this.#bytes = source;
@@ -57,7 +59,7 @@ export class Envelope {
     return (this.#event ??= decodeEvent(this.bytes.toString(), this.userKey));
   }
 
-  /** Needs no parsing, since a stored event is never one. */
+  /** Does not parse the bytes, since a stored event is never a dry run. */
   get isDryRun(): boolean {
     return this.#event?.dryRun ?? false;
   }

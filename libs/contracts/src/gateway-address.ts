@@ -1,4 +1,4 @@
-/** What a client puts `/v1/…` after, or undefined unless `typed` is an http(s) address with no password or query. */
+/** The base URL for `/v1/…` paths. Undefined unless `typed` is an http(s) URL with no credentials or query. */
 export function gatewayAddress(typed: string): string | undefined {
   const url = URL.canParse(typed) ? new URL(typed) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) return undefined;

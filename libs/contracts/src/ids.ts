@@ -51,7 +51,7 @@ export function timeOfId(id: string): Date {
   return new Date(ms);
 }
 
-/** What `isId` takes, as a part of a pattern. */
+/** Matches the ids that `isId` accepts. It has no anchors, so that it can be part of a larger pattern. */
 export function idPattern(prefix: string): RegExp {
   return new RegExp(withUnderscore(prefix) + BODY.source.slice(1, -1));
 }

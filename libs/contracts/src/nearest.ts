@@ -7,7 +7,7 @@ function normalizeName(word: string): string {
   return word.toLowerCase().replaceAll(/[_-]/g, '');
 }
 
-/** The known word that `word` is most likely a slip for, if any is close. */
+/** The known word that `word` is most likely a typo of, if any is close. */
 export function nearest(word: string, known: Iterable<string>): string | undefined {
   if (word.length > MAX_LENGTH) return undefined;
   const typed = normalizeName(word);
@@ -27,8 +27,8 @@ export function nearest(word: string, known: Iterable<string>): string | undefin
 }
 
 /**
- * Stricter than `nearest`, for where any other word is allowed: `context` and `roles` are not slips for `content`
- * and `role`. Only in a long name does a wrong letter, or a plural, count.
+ * Stricter than `closestMatch`, for places where unknown words are allowed: `context` and `roles` are not typos of
+ * `content` and `role`. A wrong letter or a plural counts as a typo only in a long name.
  */
 export function isMisspelling(word: string, known: string): boolean {
   if (word === known || word.length > MAX_LENGTH) return false;
@@ -38,7 +38,7 @@ export function isMisspelling(word: string, known: string): boolean {
   return meant.length >= LONG_NAME || (typed.length !== meant.length && typed !== `${meant}s`);
 }
 
-/** Two neighbouring letters swapped are one slip, though they count as two edits. */
+/** Swapping two adjacent letters is one typo, though its edit distance is two. */
 function isTransposition(a: string, b: string): boolean {
   if (a.length !== b.length || a === b) return false;
   let at = 0;

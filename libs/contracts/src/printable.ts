@@ -1,7 +1,7 @@
-/** Controls, which drive a terminal, and the marks that reorder or break what it shows. */
+/** Control characters, and the Unicode marks that reorder text or break lines. */
 const UNSAFE = /[^\P{Cc}\n\t]|[\u2028-\u202e\u2066-\u2069]/gu;
 
-/** Text that a terminal only shows. The escapes are JSON's, so JSON on one line keeps its meaning. */
+/** Makes text safe to print in a terminal. It uses JSON's escapes, so one-line JSON keeps its meaning. */
 export function printable(text: string): string {
   return text.replaceAll('\r', '').replace(UNSAFE, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }

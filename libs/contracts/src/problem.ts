@@ -34,7 +34,7 @@ export interface ProblemOptions {
   cause?: unknown;
 }
 
-/** A refusal meant for the caller. Its message says what was wrong and what to do. */
+/** An error to return to the API's caller. Its message says what was wrong and what to do. */
 export class Problem extends Error {
   readonly code: ProblemCode;
   readonly errors?: FieldError[];

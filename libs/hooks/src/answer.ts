@@ -22,7 +22,7 @@ import { HookFailure } from './outcome.js';
 
 const MAX_EXPIRY_MS = 30 * 86_400_000;
 
-/** What a blocking hook says. Every field is optional, and `{}` allows. */
+/** A blocking hook's answer. Every field is optional, and `{}` allows the event. */
 export class Answer {
   @OneOf({ description: 'What should happen to the event.', values: VERDICTS, optional: true })
   verdict?: Verdict;
@@ -59,7 +59,7 @@ export class Answer {
   expiresInMs?: number;
 }
 
-/** An answer once read: its verdict, and the event as it left it. */
+/** The result of applying an answer: its verdict, and the event with its changes. */
 export interface AppliedAnswer {
   verdict: Verdict;
   reason: string | null;
@@ -79,7 +79,7 @@ export function judge(event: HookEvent, json: Json, limits: Limits): AppliedAnsw
   }
 }
 
-/** `judge` for an answer that has been read already. */
+/** `applyAnswerJson` for an answer that is already parsed. */
 export function applyAnswer(event: HookEvent, answer: Answer, limits: Limits): AppliedAnswer {
   try {
     const changed = rewriteEvent(event, answer);
@@ -143,7 +143,7 @@ function checkSize({ data, metadata, reply }: HookEvent, limits: Limits): void {
   // No UTF-16 unit takes more than three bytes, so most events need no counting.
   if (3 * (data.text.length + metadata.text.length + (reply?.text.length ?? 0)) <= limits.eventBytes) return;
   const bytes = [data, metadata, reply].reduce((sum, part) => sum + Buffer.byteLength(part?.text ?? ''), 0);
-  // On message.send the text is there twice, and neither copy is the hook's fault.
+  // On message.send the text is in both the data and the reply, and the hook is not to blame for that.
   const allowed = limits.eventBytes * (reply ? 2 : 1);
   if (bytes > allowed) throw new Problem('too_large', `it makes the event larger than ${limits.eventBytes} bytes`);
 }

@@ -1,4 +1,4 @@
-/** When a hook counts as down. Workers apply the same figures in SQL, so that they hold across processes. */
+/** When a hook counts as down. Workers apply the same thresholds in SQL, so that they hold across processes. */
 export const BREAKER = {
   /** Opens after this many failures in a row that lasted `streakMs`: a short burst is left to the retry schedule. */
   failures: 20,
@@ -10,7 +10,10 @@ export const BREAKER = {
   maxProbeMs: 10_000,
 } as const;
 
-/** Spares callers the timeout of a blocking hook that is down, and lets one call through now and then as a probe. */
+/**
+ * Fails fast while a blocking hook is down, so that callers do not wait for its timeout. Lets occasional probes
+ * through.
+ */
 export class Breaker {
   private failuresInRow = 0;
   private failingSince = 0;

@@ -1,3 +1,18 @@
+// Runs one event through its blocking hooks, in priority order, and returns the verdict and the changed event.
+//
+// Each hook whose filter matches sees the event as the previous hook left it. Its answer can change the event, add
+// context for a model and give a verdict. The strictest verdict wins, and `block` stops the chain. A hook that fails
+// counts as its `onFailure` verdict. A shadow hook is called and traced, but its answer is ignored. All hooks share one
+// time limit. A hook with a `Policy` is evaluated inline; any other is called through the `ChainHost`.
+//
+// A redacting rule has a position in the chain like any hook, but its patterns apply to the whole of it. A hook that
+// sends the event outside gets a redacted copy even if it runs before the rule, and after the last hook the patterns
+// are applied to whatever later hooks wrote. `RedactionTracker` works out which patterns are still pending at each of
+// those points. If a rule has `recordOnly` patterns, the result also has a second copy of the event, to store.
+//
+// The gateway calls `run` again if the tenant's hooks changed before the event was committed. The chain keeps each
+// hook's `Step`, so that an unchanged hook is not called twice with the same event.
+
 import {
   encodeEvent,
   Envelope,
@@ -29,20 +44,20 @@ import { cachedTraceEntry, type TraceEntry, traceEntry } from './trace.js';
 export interface ChainHook extends RuleHook {
   /** Rises with every change to the hook. */
   revision: number;
-  /** Differs whenever the hook might answer differently: not for a new name, priority or filter. */
+  /** Changes whenever the hook might answer differently. A new name, priority or filter does not change it. */
   configText: string;
-  /** It answers inside Hookline, so the event goes nowhere. */
+  /** The hook runs inside Hookline, so it can be given the event unredacted. */
   local?: boolean;
-  /** What it is given is stored, so `recordOnly` patterns hold for it too. */
+  /** The hook's input is stored, so `recordOnly` patterns apply to it too. */
   stores?: boolean;
 }
 
 /** The caller's copy of the event, and what was decided. */
 export interface ChainResult extends EventRecord {
   verdict: Verdict;
-  /** What to store and deliver in its place, if a `recordOnly` pattern applies or its text is withheld. */
+  /** The copy to store and deliver. Set only if a `recordOnly` pattern applies, or redaction failed. */
   stored?: EventRecord;
-  /** The shortest that any hook which asked has stated. */
+  /** The shortest approval expiry given by the hooks that answered `ask`. */
   expiresInMs?: number;
 }
 
@@ -51,15 +66,18 @@ export interface ChainHost<Hook extends ChainHook> {
   limits: Limits;
   /** Throws a HookFailure when the hook gives no answer. */
   decide(hook: Hook, envelope: Envelope, timeoutMs: number): Decision | Promise<Decision>;
-  /** Told of each call that was made, with its error if it failed. */
+  /** Reports each call that was made, with its error if it failed. */
   called(hook: Hook, error: string | null, eventId: string): void;
   filterFailed(hook: Hook, error: string, eventId: string): void;
 }
 
-/** Makes a hook's new data agree with itself, before any other hook sees it. Throws a HookFailure if it cannot. */
+/**
+ * For data that holds the same value in two forms, such as a coding agent's tool call: after a hook changes one form,
+ * updates the other before the next hook runs. Throws a HookFailure if it cannot.
+ */
 export type AlignData = (before: Json, after: Json) => Json;
 
-/** Gives the key of the user whom this metadata names, or null for nobody. */
+/** Returns the key of the user named in this metadata, or null if there is none. */
 export type Identify = (metadata: Json) => string | null;
 
 interface CallState {
@@ -78,15 +96,14 @@ interface Step {
   failure?: HookFailure;
   /** The hook was called and failed, and the host has not been told yet. */
   unreported: boolean;
-  /** The data is not quite as the hook left it. */
+  /** The `DataReconciler` changed the data after the hook did. */
   reconciled?: boolean;
-  /** The rules whose filters look for text that was redacted for this hook, and that its answer may lack. */
+  /** Rules whose filters matched the event, but not the redacted copy that this hook was given and rewrote. */
   hiddenRuleIds?: string[];
 }
 
-/** Takes one event through the blocking hooks. */
 export class Chain<Hook extends ChainHook> {
-  /** What the filters of the last run used, for those of the event's other hooks to go on from. */
+  /** The filter budget used by the last run. The filters of the event's other hooks continue from it. */
   filterSteps = 0;
   private steps?: Map<string, Step>;
   private deadline?: number;
@@ -105,7 +122,6 @@ export class Chain<Hook extends ChainHook> {
     return this.remainingAt(performance.now());
   }
 
-  /** May be run again after the hooks changed: one that is the same, and sees the same event, is not called twice. */
   async run(
     hooks: readonly Hook[],
     pacer = new Pacer(),
@@ -120,7 +136,7 @@ export class Chain<Hook extends ChainHook> {
     for (const hook of hooks) {
       const { policy, shadow } = hook;
       const rule = tracker && redacts(hook) ? hook : undefined;
-      // A block ends the deciding, but what later hooks would have hidden must still not be stored.
+      // After a block no more hooks are called, but the patterns of later rules still apply to what is stored.
       const deciding = result.verdict !== 'block';
       if (!deciding && !rule) continue;
       const matched = hook.filter?.(result.event, budget) ?? true;
@@ -136,7 +152,7 @@ export class Chain<Hook extends ChainHook> {
       mergeIntoResult(result, step.answer);
       if (step.entry.changed.length > 0 && !policy?.onlyRedacts) tracker?.markEdited();
       if (rule) tracker?.recordOutcome(rule, step.failure ?? 'applied');
-      // Aligning may have brought back text that the hook removed, such as the folder in a path.
+      // Reconciling may have brought back text that the hook removed, such as the folder in a path.
       if (step.reconciled) tracker?.markEdited();
       if (step.hiddenRuleIds) tracker?.keepMatched(step.hiddenRuleIds);
     }
@@ -146,7 +162,7 @@ export class Chain<Hook extends ChainHook> {
     return result;
   }
 
-  /** Ordinary patterns hold for all that the caller gets. `recordOnly` ones then make the copy to store. */
+  /** Applies ordinary patterns to everything that the caller gets, then `recordOnly` ones to make the stored copy. */
   private async redactResult(result: ChainResult, tracker: RedactionTracker<Hook>, pacer: Pacer): Promise<void> {
     const recordOnly = tracker.recordOnlyPasses(result.event);
     const ordinary = tracker.ordinaryPasses(result.event, result.verdict === 'block');
@@ -154,7 +170,7 @@ export class Chain<Hook extends ChainHook> {
     const redacted = await this.redact(result, ordinary, pacer);
     if (redacted instanceof RedactionFailure) {
       this.withhold(result, redacted);
-      // What the hooks said has not been redacted either, and may be on its way to a model.
+      // The hooks' reasons, context and logs are unredacted too and could reach a model, so withhold them as well.
       const { reason, context, trace } = result.stored as EventRecord;
       Object.assign(result, { reason, context, trace });
       return;
@@ -174,7 +190,9 @@ export class Chain<Hook extends ChainHook> {
     return redactRecord(record, passes, (this.texts ??= new EventTextCache()), this.host.limits, pacer);
   }
 
-  /** The event as a hook that calls out may get it. Throws if a rule that must hold cannot be applied. */
+  /**
+   * The copy for a hook that sends the event outside. A rule that fails is skipped, unless its `onFailure` is `block`.
+   */
   private async redactForHook(event: HookEvent, passes: RedactionPass<Hook>[]): Promise<HookEvent> {
     const copy = await this.redact({ event, reason: null, context: [], trace: [] }, passes, new Pacer());
     if (!(copy instanceof RedactionFailure)) return copy.event;
@@ -201,7 +219,7 @@ export class Chain<Hook extends ChainHook> {
     result.stored = withholdRecord(result, failure);
   }
 
-  /** Last of all, since a hook's health keeps its latest error, which may quote the event. */
+  /** Runs after redaction, because the hook's health record stores its latest error, which may quote the event. */
   private reportFailures(hooks: readonly Hook[], result: ChainResult): void {
     for (const { hookId, error } of (result.stored ?? result).trace) {
       const step = error === null ? undefined : this.steps?.get(hookId);
@@ -214,13 +232,13 @@ export class Chain<Hook extends ChainHook> {
   private reusableStep(hook: Hook, { event, verdict }: ChainResult, matched: true | FilterFailure): Step | undefined {
     const step = this.steps?.get(hook.id);
     if (step?.verdictBefore !== verdict) return undefined;
-    // An answer outlives a change that leaves the config alone. A failure does not: the change may have mended it.
+    // An answer stays valid if the hook was edited but its config was not. A failure is tried again after any edit.
     const stillAnswered = step.entry.error === null && matched === true && step.hook.configText === hook.configText;
     if (step.hook.revision !== hook.revision && !stillAnswered) return undefined;
     return step.input === event || encodeEvent(step.input) === encodeEvent(event) ? step : undefined;
   }
 
-  /** Makes no promise for a hook that answers at once. */
+  /** Returns synchronously if the hook does, to avoid a promise for each inline rule. */
   private callHook(hook: Hook, current: ChainResult, matched: true | FilterFailure): Step | Promise<Step> {
     const call: CallState = { startedAt: performance.now() };
     try {
@@ -273,7 +291,7 @@ export class Chain<Hook extends ChainHook> {
     return this.recordStep(hook, current, call, this.withUserKey(current.event, answer));
   }
 
-  /** An event that came with no `userId` belongs to the first user whom a hook names. No hook changes it after that. */
+  /** An event that arrived without a `userId` belongs to the first user that a hook sets. That cannot change later. */
   private withUserKey(before: HookEvent, answer: AppliedAnswer): AppliedAnswer {
     const { event } = answer;
     if (!this.resolveUserKey || event.userKey || event.metadata === before.metadata) return answer;
@@ -304,7 +322,7 @@ export class Chain<Hook extends ChainHook> {
     const { event: input, verdict: verdictBefore } = current;
     const durationMs = Math.round(performance.now() - call.startedAt);
     if (hook.policy && !failure && durationMs === 0 && answer.event === input) {
-      // Quicker to judge again than to keep.
+      // Evaluating this again is cheaper than caching it.
       this.steps?.delete(hook.id);
       return { hook, input, verdictBefore, answer, entry: cachedTraceEntry(hook, answer), failure, unreported: false };
     }

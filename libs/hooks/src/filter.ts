@@ -1,3 +1,7 @@
+// A hook's filter is a CEL expression. It is parsed (filter/syntax.ts), checked and rewritten to call our own functions
+// (filter/lower.ts), and run by the CEL library (filter/evaluate.ts). Those functions (filter/runtime.ts) handle
+// missing fields and charge for their work (filter/cost-meter.ts).
+
 import { type HookMode, Json } from '#contracts';
 import { findPrefixedTool } from './filter/bindings.js';
 import { FilterBudget } from './filter/cost-meter.js';
@@ -21,7 +25,10 @@ export function compileFilter(source: string, mode: HookMode = 'async'): Filter 
   return misses ? alsoMatchBareName(filter, misses) : filter;
 }
 
-/** A server can gain a tool after the guard that names it was saved, and the tool must not slip past for its prefix. */
+/**
+ * Also matches an MCP tool by its name without the server prefix. A server can gain a tool after a blocking hook that
+ * names it was saved, and the prefix must not let that tool past the hook.
+ */
 function alsoMatchBareName(filter: Filter, misses: PrefixCheck): Filter {
   return (event, budget) => {
     const matched = filter(event, budget);

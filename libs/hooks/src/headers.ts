@@ -30,7 +30,7 @@ export function HeaderMap(description: string): PropertyDecorator {
   return TextMap({ description, optional: true, maxEntries: 32, maxLength: MAX_LENGTH, schema });
 }
 
-/** Checks headers that a tenant wants sent. The Problem names the one at fault and repeats no value. */
+/** Throws a Problem that names the invalid header and does not quote its value. */
 export function checkHeaders(headers: Headers, field: string): void {
   const seen = new Set<string>();
   for (const [name, value] of Object.entries(headers)) {
@@ -61,7 +61,7 @@ export function hideHeaders(headers: Headers): Record<string, string> {
   return Object.fromEntries(Object.keys(headers).map((name) => [name, HIDDEN]));
 }
 
-/** A placeholder with nothing stored behind it stays, for the check to refuse. */
+/** Puts stored values back in place of HIDDEN. One with no stored value is left, and validation then rejects it. */
 export function restoreHeaders(headers: Headers, stored: Headers = {}): Record<string, string> {
   const values = new Map(Object.entries(stored).map(([name, value]) => [name.toLowerCase(), value]));
   const restore = (name: string, value: string): string =>

@@ -19,10 +19,10 @@ import type { Causes, Runs, TokenBudget, Users } from './services.js';
 
 export { HIDDEN } from '#contracts';
 
-/** The notice that a reminder becomes. */
+/** The type of the event that `KindServices.remind` delivers. */
 export const SESSION_IDLE = 'hookline.session.idle';
 
-/** What the gateway lends to a kind, for one tenant. */
+/** The gateway's services that a kind can use, scoped to one tenant. */
 export interface KindServices {
   tenantId: string;
   egress: Egress;
@@ -37,7 +37,7 @@ export interface KindServices {
   connection(name: string): Promise<Connection | undefined>;
   /** One attempt at an outgoing message of that channel. */
   sendToChannel(call: DeliveryCall<{ channelId: string }>): Promise<Outcome>;
-  /** Has SESSION_IDLE delivered to this hook after that time, in place of any earlier reminder. Null cancels it. */
+  /** Schedules a SESSION_IDLE event for this hook, replacing any earlier one for the session. Null cancels it. */
   remind(hookId: string, sessionKey: string, afterMs: number | null): Promise<void>;
 }
 
@@ -45,11 +45,11 @@ export interface Call<Config> {
   hookId: string;
   config: Config;
   envelope: Envelope;
-  /** Set when a hook is behind the event. */
+  /** Set if the event was caused by a hook. */
   causes?: Causes;
   /** Keys to sign with, newest first: two during a rotation. */
   signingKeys: readonly Buffer[];
-  /** The kind must end within this time, and say so if it ran out. */
+  /** The kind must enforce this itself, and fail with an error that says "timed out". */
   timeoutMs: number;
   /** Trace context to pass on to the receiver, such as `traceparent`. Names are in lower case. */
   traceHeaders?: Record<string, string>;
@@ -65,9 +65,9 @@ export interface DeliveryCall<Config> extends Call<Config> {
   sync?: boolean;
   /** An earlier attempt at one of these events may have reached the receiver. */
   uncertain: boolean;
-  /** Aborts when this process loses the right to the delivery. */
+  /** Aborts when this process loses its lease on the delivery. */
   signal: AbortSignal;
-  /** Throws once that right is lost. Call it just before each write to the outside. */
+  /** Throws if the lease is lost. Call it just before each write to the outside. */
   beforeSend: () => void;
 }
 
@@ -76,24 +76,27 @@ export interface Decision extends Evidence {
   answer: Json;
 }
 
-/** A hook that the chain judges by itself, with no call, envelope or answer to parse. */
+/** A compiled hook that the chain evaluates inline, which saves serialising the event and parsing an answer. */
 export interface Policy {
-  /** Its verdict and reason never vary. Throws a HookFailure. Returns a promise only if the work had to be paused. */
+  /**
+   * Must give the same verdict and reason for every event, because the trace entry is cached. Throws a HookFailure.
+   * Returns a promise only if the work had to be paused.
+   */
   evaluate(
     event: HookEvent,
     texts: EventTextCache,
     timeoutMs: number,
     limits: Limits,
   ): AppliedAnswer | Promise<AppliedAnswer>;
-  /** `judge` writes nothing into the event but its replacements. */
+  /** `evaluate` changes the event only by redacting it. */
   onlyRedacts?: boolean;
-  /** What `judge` redacts. */
+  /** The ordinary patterns, which `evaluate` applies. */
   redactor?: Redactor;
-  /** What is redacted only in the stored copy. */
+  /** The `recordOnly` patterns, which apply only to the stored copy. */
   mask?: Redactor;
 }
 
-/** A request, as far as it may be shown. */
+/** A hook's HTTP request with its secrets hidden, for display. */
 export interface RequestOutline {
   url: string;
   headers: Record<string, string>;
@@ -116,9 +119,9 @@ export interface Kind<Config extends object = object> {
   description: string;
   config: Shape<Config>;
   modes: readonly HookMode[];
-  /** Unset: the hook must say. */
+  /** If unset, each hook must give its mode. */
   defaultMode?: HookMode;
-  /** Where its hooks' defaults differ from the usual ones. */
+  /** Overrides the general defaults for hooks of this kind. */
   defaults?(mode: HookMode): {
     ordered?: boolean;
     onFailure?: 'allow' | 'block';
@@ -126,9 +129,9 @@ export interface Kind<Config extends object = object> {
     concurrency?: number;
     priority?: number;
   };
-  /** Answering reaches nothing outside and costs no money, so a backtest needs no `sample`. */
+  /** It contacts nothing outside Hookline and costs no money, so a backtest needs no `sample`. */
   local?: true;
-  /** A call is stored and can act, so no dry run or backtest makes one. */
+  /** A call starts a run, which is stored and can have side effects. Dry runs and backtests do not call it. */
   startsRuns?: true;
   /** Hooks of this kind have a signing secret, which `config.secret` may supply. */
   signs?: boolean;
@@ -144,7 +147,7 @@ export interface Kind<Config extends object = object> {
   policy?(config: Config): Policy;
   /** Answers for a blocking hook, or throws a HookFailure. */
   decide?(call: Call<Config>): Decision | Promise<Decision>;
-  /** For a kind whose attempt is one POST: what all of them have in common. */
+  /** For a kind that sends one POST per attempt: the parts of the request that do not depend on the event. */
   outlineRequest?(config: Config): RequestOutline;
   /** Makes one attempt for an async or sync hook. */
   deliver?(call: DeliveryCall<Config>): Promise<Outcome>;

@@ -1,6 +1,6 @@
 import type { Json } from '#contracts';
 
-/** What is kept of an exchange with a receiver, for the attempt log. */
+/** The details of a call that are stored in the attempt log. */
 export interface Evidence {
   statusCode?: number;
   response?: Buffer;
@@ -25,7 +25,7 @@ export type Outcome = Evidence &
         count?: number;
         raise?: RaisedEvent;
       }
-    /** It waits for tokens, at no cost to its schedule or its hook's health. */
+    /** Waiting for the token budget. It uses up no retry, and does not count against the hook's health. */
     | { result: 'postponed'; error: string; afterMs: number }
     | {
         result: 'retry';
@@ -36,7 +36,7 @@ export type Outcome = Evidence &
         uncertain?: boolean;
         /** Only this event was refused, which says nothing of the hook's health. */
         blameless?: boolean;
-        /** It is given up after this many attempts, even if its schedule has more. */
+        /** Give up after this many attempts, even if the retry schedule has more. */
         maxAttempts?: number;
       }
     | {

@@ -1,10 +1,14 @@
+// Keeps long computations, such as redaction, from blocking the event loop. Async code checks a `Pacer` between its
+// steps. Deeper work is written as a generator that yields now and then, and `runInSlices` runs it a few milliseconds
+// at a time, sharing the event loop fairly and enforcing a timeout.
+
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { HookFailure } from './outcome.js';
 
 const PACE_MS = 10;
 const SLICE_MS = 4;
 
-/** Lets other requests run during long work: `while (pacer.due) await pacer.pause()`. Its users share one slice. */
+/** Use as `while (pacer.due) await pacer.pause()`. Tasks that share a pacer share its time slice. */
 export class Pacer {
   #since = performance.now();
   #pause?: Promise<void>;
@@ -26,7 +30,7 @@ export type Pausable<T> = Generator<void, T, void>;
 
 export class WorkTimedOut extends HookFailure {}
 
-/** Quick work ends at once, with no promise. The rest goes on in slices, and throws TimedOut at its time. */
+/** Returns synchronously if the work finishes in its first slice. Throws WorkTimedOut after `timeoutMs`. */
 export function runInSlices<T>(work: Pausable<T>, timeoutMs: number): T | Promise<T> {
   const began = performance.now();
   const step = runSlice(work, began + Math.min(SLICE_MS, timeoutMs));
@@ -65,7 +69,9 @@ function waitForTurn(slices: number, deadline: number): Promise<void> {
   return new Promise((wake) => waiters.add({ slices, deadline, wake }));
 }
 
-/** One slice for each turn of the event loop, given to whoever has had the fewest, so endless work starves nobody. */
+/**
+ * Runs one slice per turn of the event loop, for the task that has had the fewest, so long tasks cannot starve others.
+ */
 function wakeNext(): void {
   const now = performance.now();
   let next: Waiter | undefined;
@@ -86,7 +92,7 @@ const CHARACTERS_BETWEEN_YIELDS = 50_000;
 /** What handling one more string or token costs, in characters. */
 const CHARACTERS_PER_TOKEN = 100;
 
-/** Counts the work of nested generators, so that they pause after the same amount: `if (meter.due(n)) yield`. */
+/** Counts work across nested generators, so that they yield at even intervals: `if (meter.due(n)) yield`. */
 export class WorkMeter {
   #spent = 0;
 

@@ -3,10 +3,10 @@ import { BUILT_IN_TYPES, isNotice, isTypeName, MAX_TYPE_LENGTH, nearest, NOTICE_
 const KNOWN_TYPES: readonly string[] = [...BUILT_IN_TYPES, ...NOTICE_TYPES];
 const KNOWN_PREFIXES = [...new Set(KNOWN_TYPES.flatMap(prefixPatterns))];
 
-/** The options of a text field that `checkPattern` checks. */
+/** The options of a text field that `checkEventPattern` checks. */
 export const EVENT_PATTERN = { max: MAX_TYPE_LENGTH, statedPattern: /\*|(?:[\w-]+\.)+(?:\*|[\w-]+)/ };
 
-/** Why this is not a pattern, if it is not. */
+/** An error message if the pattern is invalid. */
 export function checkPattern(pattern: string): string | undefined {
   if (pattern === '*' || isTypeName(pattern.replace(/\.\*$/, '.x'))) return undefined;
   if (pattern.length > MAX_TYPE_LENGTH) return `a pattern must be at most ${MAX_TYPE_LENGTH} characters`;
@@ -34,7 +34,7 @@ function prefixPatterns(type: string): string[] {
   return patterns;
 }
 
-/** A warning for each pattern that looks like a slip. Custom types are free, so none of these is an error. */
+/** A warning for each pattern that looks like a typo. They are not errors, since any custom type is allowed. */
 export function patternWarnings(patterns: readonly string[]): string[] {
   return [...new Set(patterns)].flatMap((pattern) => warningFor(pattern) ?? []);
 }
@@ -53,7 +53,7 @@ function likelyMeant(pattern: string, isPrefix: boolean): string | undefined {
   const stem = isPrefix ? pattern.slice(0, -2) : pattern;
   if (KNOWN_TYPES.includes(stem)) return stem;
   if (KNOWN_PREFIXES.includes(`${stem}.*`)) return `${stem}.*`;
-  // Segment by segment, or a long shared part would make "message.read" a slip for "message.send".
+  // Compare segment by segment, or the long shared prefix would make "message.read" look like a typo of "message.send".
   const segments = pattern.split('.');
   const close = (isPrefix ? KNOWN_PREFIXES : KNOWN_TYPES).filter((known) => {
     const parts = known.split('.');

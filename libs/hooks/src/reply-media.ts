@@ -1,6 +1,6 @@
 import { type HookEvent, type Json, replyTextOf } from '#contracts';
 
-/** Where a reply's metadata holds its text as a picture or as speech. Speech is never as short as a key. */
+/** The metadata fields that hold a reply as an image or as audio. Real audio is always longer than an API key. */
 const MEDIA = [
   { field: 'cardImage', marker: 'isCardImage', looksRight: (text: string) => text.startsWith('iVBORw0KGgo') },
   { field: 'audio', marker: 'audioType', looksRight: (text: string) => text.length >= 256 },
@@ -13,7 +13,7 @@ function metadataText(reply: Json | null, field: string): string | undefined {
   return typeof content === 'string' ? content : undefined;
 }
 
-/** The reply's picture and speech. Patterns would find keys and numbers in their base64, and break it. */
+/** The reply's image and audio. They are not redacted: patterns would match by chance in the base64, and corrupt it. */
 export function findMedia(reply: Json | null): readonly string[] {
   if (!reply) return NO_MEDIA;
   return MEDIA.flatMap(({ field, looksRight }) => {
@@ -22,7 +22,7 @@ export function findMedia(reply: Json | null): readonly string[] {
   });
 }
 
-/** A picture or speech gives away the text that it was made from, so it must not outlive a change to that text. */
+/** Removes a reply's image and audio if its text changed, since they would still reveal the old text. */
 export function withoutStaleMedia(event: HookEvent, before: HookEvent): HookEvent {
   const { reply } = event;
   const metadata = reply?.get('metadata');

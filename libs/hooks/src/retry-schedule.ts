@@ -10,7 +10,7 @@ export const DEFAULT_RETRY_DELAYS_MS: readonly number[] = [
   ...[2, 5, 10, 14, 20, 24].map((hours) => hours * HOUR),
 ];
 
-/** The wait after a failure, given how many came before it; undefined when the schedule is used up. */
+/** The delay before the next attempt, with jitter. Undefined when the schedule is used up. */
 export function retryDelayMs(
   delaysMs: readonly number[],
   retryIndex: number,

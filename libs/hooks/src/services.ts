@@ -1,13 +1,15 @@
 import type { Connection, HookEvent } from '#contracts';
 import type { Usage } from '#llm';
 
-/** Why an event was raised, when a hook or a chat's unlisted sender is behind it. */
+/** What led to an event, if that was a hook or a chat message from an unlisted sender. */
 export interface Causes {
-  /** The event from outside that began it all. */
+  /** The external event at the start of the lineage. */
   rootId: string;
   /** One hook for each step from there. */
   hookIds: string[];
-  /** It began with a chat message whose sender may not use tools with side effects. So no run that descends from it may. */
+  /**
+   * The root is a chat message whose sender may not use tools with side effects. Every descendant run inherits that.
+   */
   unlistedSender?: true;
   /** The event that the last of those hooks was handling. Release 0.1.0 did not record it. */
   parentId?: string;
@@ -23,7 +25,7 @@ export interface RunOrder {
   event: HookEvent;
   causes?: Causes;
   traceparent?: string;
-  /** Orders for one delivery give one run, until an attempt has kept a response or the delivery is sent again. */
+  /** Requests with the same id share one run, until an attempt stores a response or the delivery is sent again. */
   deliveryId?: string;
   /** How long a blocking hook waits for it. Such a run cannot wait for a person. */
   judgingMs?: number;
@@ -48,32 +50,32 @@ export interface Runs {
 
 export interface TokenRequest {
   hookId: string;
-  /** The most that the call is likely to use. It is set aside while the call runs. */
+  /** An upper estimate of the call's usage, which is reserved while it runs. */
   tokens: number;
   /** For waiting and calling together. */
   timeoutMs: number;
   signal?: AbortSignal;
 }
 
-/** Leave to make one call to a model. */
+/** A reservation of tokens for one model call. */
 export interface TokenGrant {
-  /** Records what the call used, if anything, and frees what was set aside. Never throws. */
+  /** Records the call's usage, if any, and releases the reservation. Never throws. */
   settle(usage: Usage | undefined): Promise<void>;
 }
 
 export interface TokenRefusal {
   refused: string;
-  /** When there will be room at the latest, unless others take it. */
+  /** The latest time by which tokens will be available, unless other calls take them. */
   afterMs: number;
 }
 
 /** One tenant's daily budget of tokens, shared by all processes. */
 export interface TokenBudget {
-  /** Waits while calls that are still running may use up the rest. */
+  /** Waits while the remaining budget is reserved by running calls. */
   request(request: TokenRequest): Promise<TokenGrant | TokenRefusal>;
 }
 
-/** The person behind an event, whatever hooks have made of its `metadata.userId`. */
+/** The user that an event belongs to, even if hooks have since changed its `metadata.userId`. */
 export interface User {
   /** A keyed hash of the id that came in. */
   key: string;
@@ -81,12 +83,12 @@ export interface User {
   id?: string;
 }
 
-/** A tenant's users, as a kind may know them. */
+/** Identifies a tenant's users. */
 export interface Users {
   keyOf(userId: string): string;
   of(event: HookEvent): User | undefined;
   /** Without the id if the user's latest stored message does not show it, as when a later hook redacts it. */
   asStored(user: User): Promise<User>;
-  /** False if another tenant's users have their ids as names in that account, under that prefix. */
+  /** False if another tenant already names its users by their ids in that account, with the same prefix. */
   mayUseIds(connection: Connection, prefix?: string): Promise<boolean>;
 }

@@ -9,7 +9,7 @@ const B64 = '[A-Za-z0-9+/]';
 export const SECRET = new RegExp(
   `${PREFIX}(?:${B64}{4}){8,20}(?:${B64}{4}|(?:${B64}{4})?${B64}[AQgw]==|${B64}{2}[AEIMQUYcgkosw048]=)?`,
 );
-/** A secret that is sent back as it was read stays as it is. */
+/** Also accepts HIDDEN, which keeps the stored secret. */
 export const SECRET_OR_HIDDEN = new RegExp(`${SECRET.source}|\\[hidden\\]`);
 
 export type SignatureHeaders = Record<'webhook-id' | 'webhook-timestamp' | 'webhook-signature', string>;
@@ -21,7 +21,7 @@ export function newSecret(): string {
 /** The key in a secret, unless the secret is anything but `whsec_` and the base64 of 24 to 64 bytes. */
 export function decodeSecret(secret: string): Buffer | undefined {
   const key = Buffer.from(secret.slice(PREFIX.length), 'base64');
-  // Node skips what is not base64, where a receiver's library might read another key.
+  // Node ignores invalid base64 characters, and a receiver's library might decode them to a different key.
   if (PREFIX + key.toString('base64') !== secret) return undefined;
   if (key.length < MIN_KEY_BYTES || key.length > MAX_KEY_BYTES) return undefined;
   // A copy, since a key is kept for long and a slice of Node's pool would keep all 8 KiB of it alive.

@@ -7,7 +7,7 @@ export interface TraceEntry {
   name: string;
   mode: HookMode;
   shadow: boolean;
-  /** Null for a sync hook, which has no say. */
+  /** Null for a sync hook, which gives no verdict. */
   verdict: Verdict | null;
   reason: string | null;
   changed: string[];
@@ -25,9 +25,9 @@ interface TracedHook {
 }
 
 const CHANGEABLE = ['data', 'metadata', 'reply'] as const;
-/** The reason that decides the event is kept whole; a thousand hooks' reasons would not fit. */
+/** Reasons in the trace are truncated, since there may be a thousand. The deciding one is kept whole in the result. */
 const MAX_TRACED_REASON = 1000;
-/** A path has only the start of a long key, in which a mask could not tell a secret. */
+/** A path truncates a long key, and a pattern could not recognise a truncated secret, so such keys are left out. */
 const CUT_KEY = /\["(?:[^"\\]|\\.)*…"\]/g;
 
 export function traceEntry(
@@ -57,7 +57,7 @@ export function changesBetween(before: HookEvent, after: HookEvent): Pick<TraceE
 const cachedEntries = new WeakMap<object, TraceEntry>();
 const cachedEntryJson = new WeakMap<TraceEntry, string>();
 
-/** For a hook that at once gave its fixed answer and changed nothing. The entry is shared, and written as JSON once. */
+/** For a policy that answered instantly and changed nothing. The entry is shared by all events and serialised once. */
 export function cachedTraceEntry(hook: TracedHook, answer: AppliedAnswer): TraceEntry {
   let entry = cachedEntries.get(hook);
   if (!entry) {

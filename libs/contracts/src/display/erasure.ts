@@ -1,4 +1,4 @@
-/** What lies outside the reach of an erasure. */
+/** The data that an erasure cannot remove. */
 export const NOT_ERASED = [
   'Receivers and tools keep what hooks and agents have sent them.',
   'OpenViking keeps the sessions and memories that were synced to it.',

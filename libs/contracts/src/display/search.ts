@@ -3,8 +3,8 @@ const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 const ACCENTS = /(?<=[a-z])[\u0300-\u036f]+/g;
 
 /**
- * Makes equal the ways in which people type one text: width, case, accents and invisible characters. The keys of
- * stored profile memories are hashed in this form, so it must not change.
+ * Normalises width, case, accents and invisible characters. The keys of stored profile memories are hashed in this
+ * form, so it must not change.
  */
 export function fold(text: string): string {
   // Through upper case, so that ß meets ss.
@@ -17,7 +17,7 @@ export function searchable(text: string): string {
   return (ASCII.test(text) ? text.toLowerCase() : fold(text)).replace(/\s{2,}|[^\S ]/g, ' ');
 }
 
-/** What to look for in `searchable` text. A list ends a line that it has cut with "…", which is not in the text. */
+/** Normalises a query like `toSearchText`. Drops a final "…", which is there if it was copied from a truncated line. */
 export function searchTerm(typed: string): string {
   return searchable(typed.replace(/(?<=\S\s?)…\s*$/, '')).trim();
 }

@@ -8,7 +8,7 @@ function unicodeEscape(unit: string): string {
   return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
-/** Text with nothing in it that a reader cannot see. The escapes are JSON's, so JSON keeps its meaning. */
+/** Escapes the characters that a reader cannot see. It uses JSON's escapes, so JSON keeps its meaning. */
 export function visible(text: string): string {
   return text.replaceAll(INVISIBLE, (character) => character.split('').map(unicodeEscape).join(''));
 }

@@ -2,7 +2,7 @@ import { sameNumber } from './numbers.js';
 import { pathTo } from './path.js';
 import { decodeString, type JsonKind, kindAt, walk } from './scan.js';
 
-/** One value of a text. Comparisons use a tree of these, so that no level is scanned twice. */
+/** One value of a JSON text. Comparisons use a tree of these, so that no level is scanned twice. */
 export interface JsonNode {
   kind: JsonKind;
   text: string;
@@ -74,7 +74,7 @@ export function diffPaths(before: string, after: string, root: string, max: numb
   return paths;
 }
 
-/** A key that was renamed in its place shows only by its new name: the old one may be what was redacted. */
+/** A renamed key is reported only by its new name, because the old name may be the text that was redacted. */
 function* memberPairs(before: Map<string, JsonNode>, after: Map<string, JsonNode>): Generator<Pair> {
   const newMembers = after.entries();
   for (const [key, part] of before) {
@@ -91,7 +91,7 @@ function* itemPairs(before: JsonNode[], after: JsonNode[]): Generator<Pair> {
     yield [index, before[index], after[index]];
 }
 
-/** `changed`, with the spelling of `original` wherever only JSON.parse and JSON.stringify touched it. */
+/** `changed`, with the text of `original` wherever they differ only by a JSON.parse and JSON.stringify round trip. */
 export function restoreFormatting(changed: string, original: string): string {
   if (changed === original) return original;
   const root = parseTree(changed);

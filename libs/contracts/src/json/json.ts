@@ -1,3 +1,16 @@
+// Exact JSON. An event must reach its receivers as it was sent, but JSON.parse and JSON.stringify round integers above
+// 2^53, drop trailing zeros and reorder numeric keys. So a `Json` holds the source text of a value, and that text is
+// what is stored and sent.
+//
+// Outside input is validated once, by `Json.parse`: JSON.parse checks the syntax, and one extra pass (prescan.ts)
+// checks the depth and finds duplicate keys and large numbers. Everything else is lazy and cached. `members` and
+// `items` slice the text (scan.ts), and `value` is the result of JSON.parse unless a large number needs a bigint
+// (numbers.ts).
+//
+// A `Json` is immutable. An edit splices the text and returns a new one (edit.ts), so the other parts keep their bytes.
+// When a hook returns a value that its own JSON library has rewritten, `keepExact` restores the original text of the
+// parts that it did not change (compare.ts).
+
 import { diffPaths, restoreFormatting } from './compare.js';
 import { editMembers, minify, replaceStrings } from './edit.js';
 import { parseWithBigInts } from './numbers.js';
@@ -7,7 +20,6 @@ import { decodeInput, escapeLoneSurrogates, parseNative, trimSpace } from './syn
 
 export type { JsonKind };
 
-/** A JSON value held as its exact text, so that digits, escapes and key order survive. It never changes. */
 export class Json {
   // Not `new Json`: tsc would compile that name to an alias that is assigned only after these lines run.
   static readonly EMPTY_OBJECT: Json = new this('{}');

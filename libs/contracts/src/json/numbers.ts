@@ -8,7 +8,7 @@ interface Decimal {
   shift: number;
 }
 
-/** `1e999999999` is short to write and endless to spell out; past this it reads as Infinity. */
+/** A number with more trailing zeros than this, such as `1e999999999`, is read as Infinity and not as a huge bigint. */
 const MAX_EXPANDED_ZEROS = 1000;
 
 function parseDecimal(token: string): Decimal {

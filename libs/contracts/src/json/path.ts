@@ -1,12 +1,12 @@
 const MAX_NAME = 60;
 const PLAIN_NAME = /^[\p{L}\p{N}_$-]+$/u;
 
-/** A caller's name, cut to a length that suits a message. */
+/** Shortens a name from the caller's input for use in an error message. */
 export function truncateName(name: string): string {
   return name.length > MAX_NAME ? `${name.slice(0, MAX_NAME).toWellFormed()}…` : name;
 }
 
-/** A caller's name in quotes, safe to show and to store whatever it holds. */
+/** Shortens and quotes a name from the caller's input, so that it is safe to show and to store. */
 export function quoteName(name: string): string {
   return JSON.stringify(truncateName(name));
 }

@@ -1,4 +1,4 @@
-// Finds the parts of a JSON text without building values. Each function is linear and uses no recursion.
+// Finds the parts of a JSON text without building values. Each function takes linear time and uses no recursion.
 
 export const QUOTE = 0x22;
 export const COMMA = 0x2c;

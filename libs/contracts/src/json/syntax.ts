@@ -5,14 +5,14 @@ const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 const LITERAL = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
 const ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
 const LONE_SURROGATE = /\p{Surrogate}/gu;
-/** What people often write that is not JSON, and what to tell them when the fault is there. */
+/** Common mistakes, and the advice to give when one is at the position of the error. */
 const COMMON_MISTAKES: [RegExp, string][] = [
   [/^\/[/*]/, 'JSON has no comments; remove this one'],
   [/^```/, 'remove the Markdown code fence around the JSON'],
   [/^(NaN|-?Infinity)\b/, 'JSON has no NaN or Infinity; send null or text'],
 ];
 
-/** The input as text, less any byte-order mark. */
+/** The input as text, without any byte-order mark. */
 export function decodeInput(input: string | Uint8Array): string {
   const text = typeof input === 'string' ? input : decodeBytes(input);
   return text.charCodeAt(0) === 0xfeff ? text.slice(1) : text;

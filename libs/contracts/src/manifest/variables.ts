@@ -4,7 +4,7 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 const REFERENCE = /\$\$\{|\$\{(?:([A-Za-z_]\w*)(?::-((?:(?!\$\{)[^}])*))?\})?/g;
 const CODE_FIELDS: unknown[] = ['source', 'transform'];
 
-/** In a script, `${…}` belongs to JavaScript. Steps start at the section, as in hooks, 0, config, source. */
+/** In a script, `${…}` belongs to JavaScript. The path starts at the section, as in hooks, 0, config, source. */
 export function isCode(steps: Steps): boolean {
   return steps[2] === 'config' && CODE_FIELDS.includes(steps[3]);
 }

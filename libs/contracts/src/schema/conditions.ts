@@ -2,7 +2,7 @@
 // document reads: the code that uses the shape checks them, and can say better what is wrong.
 import type { Schema } from './rule.js';
 
-/** What these fields must be, where they are present. Linters would take the others as forbidden if not told. */
+/** Constrains these fields where they are present. Without `additionalProperties`, linters take others as forbidden. */
 export function withFields(properties: Record<string, Schema>): Schema {
   return { properties, additionalProperties: true };
 }

@@ -1,3 +1,10 @@
+// Field decorators. A "shape" is a class whose fields have them, such as a DTO, a kind's config or a tool's input. Each
+// decorator attaches a `FieldRule`, from which come both the validation (parse.ts) and the JSON Schema
+// (json-schema.ts).
+//
+// Each check is a class-validator constraint with a fast equivalent. The fast ones run first, and class-validator runs
+// only if they fail, to produce the messages.
+
 import {
   exactRule,
   type ListOptions,

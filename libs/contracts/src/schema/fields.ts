@@ -25,7 +25,7 @@ export interface Field {
 export interface ShapeMetadata {
   fields: Map<string, Field>;
   groups: string[];
-  /** The quick check: true only for an object that class-validator would accept. */
+  /** The fast check: true only for an object that class-validator would accept. */
   accepts(object: Record<string, unknown>): boolean;
 }
 
@@ -65,7 +65,7 @@ function compile(shape: Shape<object>): ShapeMetadata {
   const fields = new Map(inheritedFields(shape.prototype as object).map((field) => [field.name, field]));
   const all = [...fields.values()];
   const groups = all.map(({ group }) => group);
-  // The quick check knows nothing of a plain class-validator decorator, so it never vouches for a class that has one.
+  // The fast check does not know plain class-validator decorators, so a class that has one always takes the slow path.
   const hasOtherConstraints = getMetadataStorage()
     .getTargetValidationMetadatas(shape, '', true, false, groups)
     .some((constraint) => !constraint.groups?.length);
@@ -98,7 +98,7 @@ export function requiredShape<T extends object>(base: Shape<T>): Shape<Required<
 function copyShape<T>(base: Shape<object>, optional: boolean): Shape<T> {
   const shape = emptyShape<T>(`${optional ? 'Optional' : 'Required'}${base.name}`);
   for (const { name, rule, options } of getShapeMetadata(base).fields.values()) {
-    // A default says what absence means on creation, which holds in neither copy.
+    // The default describes a missing field on creation, which applies to neither copy.
     declareField(shape.prototype as object, name, rule, { ...options, optional, default: undefined });
   }
   return shape;

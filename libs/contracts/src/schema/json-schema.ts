@@ -12,7 +12,7 @@ export interface ObjectSchema {
 export interface SchemaOptions {
   /** An unknown field is refused. */
   closed?: boolean;
-  /** For the API's document: with the patterns and conditions that a model's tools are better without. */
+  /** Adds the patterns and conditions that the OpenAPI document has, but that tool schemas for models leave out. */
   strict?: boolean;
 }
 

@@ -4,12 +4,12 @@ import type { Json } from '../json/json.js';
 export type Shape<T> = new () => T;
 export type Schema = Record<string, unknown>;
 
-/** One demand on a value. A rule's checks run in order, and the first that fails is reported. */
+/** One constraint on a value. A rule's checks run in order, and the first that fails is reported. */
 export interface FieldCheck {
   constraint(options: ValidationOptions): PropertyDecorator;
   /** What follows the field's path in an error. */
   message: string | ((value: unknown) => string);
-  /** The quick form of the constraint. It may only be true where the constraint holds. */
+  /** The fast form of the constraint. It must never accept a value that the constraint rejects. */
   accepts(value: never): boolean;
 }
 
@@ -24,7 +24,9 @@ export interface NestedReader {
 /** What a field or a list's item may hold. */
 export interface FieldRule {
   checks: FieldCheck[];
-  /** `strict`: with the patterns and bounds that a model's tools are better without. */
+  /**
+   * `strict` adds the patterns and bounds that the OpenAPI document has, but that tool schemas for models leave out.
+   */
   schema(strict?: boolean): Schema;
   /** Makes the property's value, before the checks. Unset: the plain value. */
   read?(input: Json, path: string, reader: NestedReader): unknown;
@@ -49,7 +51,6 @@ export function schemaName(shape: Shape<object>): string {
   return shape.name.replace(/Dto$/, '');
 }
 
-/** A schema less the keywords that have no value. */
 export function omitUndefined(schema: Schema): Schema {
   return Object.fromEntries(Object.entries(schema).filter(([, value]) => value !== undefined));
 }

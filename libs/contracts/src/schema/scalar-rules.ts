@@ -10,7 +10,9 @@ export interface TextOptions {
   pattern?: RegExp;
   /** Says in words what `pattern` wants: it follows "must be", or stands alone if it starts with "must". */
   patternHint?: string;
-  /** For the API's document only: what the whole text must match to pass a later check, which has its own message. */
+  /**
+   * Only for the OpenAPI document: the pattern that the text must match. Other code enforces it, with a better message.
+   */
   statedPattern?: RegExp;
   trim?: boolean;
   /** Allows NUL and lone surrogates, which a PostgreSQL text column cannot hold. */

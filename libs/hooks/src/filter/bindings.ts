@@ -11,9 +11,10 @@ export const VARIABLES = new Map([
   ['actor', 'map'],
 ]);
 
-// Kept by part and not by event, so that the copy of an event that a hook changed shares the other parts.
+// Cached per part and not per event, so that an event that a hook changed reuses its unchanged parts.
 const converted = new WeakMap<Json | Actor, CelValue>();
-// A weak entry for every event costs the collector more than converting a small part again, so only the last few are kept.
+// A WeakMap entry costs the garbage collector more than converting a small part again, so small parts go in a short
+// list of the most recent instead.
 const SMALL_LENGTH = 16 * 1024;
 const RECENT_PARTS = 4;
 const recent: { json: Json; value: CelValue }[] = [];
@@ -38,7 +39,7 @@ export class Bindings {
     return convertJson(this.#event.data);
   }
 
-  /** `data.tool`, as far as its `name` goes. A bot that posts a tool event may give only `toolName`. */
+  /** Stands in for `data.tool` when a filter reads `data.tool.name`, since a sender may give only `toolName`. */
   get '@tool'(): CelValue {
     const { data, type } = this;
     const [tool, toolName] = [getMember(data, 'tool'), getMember(data, 'toolName')];
@@ -59,7 +60,7 @@ export class Bindings {
   }
 }
 
-/** A server's tool, by both of its names. */
+/** An MCP server's tool: `toolName` has the server prefix, and `name` does not. */
 export interface PrefixedTool {
   toolName: string;
   name: string;
@@ -93,7 +94,7 @@ function convertOnce(owner: Json | Actor, value: unknown): CelValue {
 
 function convert(value: unknown): CelValue {
   if (typeof value === 'number') return Number.isSafeInteger(value) ? BigInt(value) : value;
-  // One sum of integers with a million digits would outlast the whole budget.
+  // Huge integers become Infinity: adding two with a million digits would take longer than the whole budget allows.
   if (typeof value === 'bigint') return Number.isFinite(Number(value)) ? value : Number(value);
   if (typeof value !== 'object' || value === null) return value as CelValue;
   return Array.isArray(value) ? celList(value.map(convert)) : convertObject(value as Record<string, unknown>);

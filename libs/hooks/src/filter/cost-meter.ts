@@ -1,3 +1,14 @@
+// Limits the work that tenants' filters can do. Filters run on the event loop, and CEL has no limit of its own.
+//
+// Work is counted in steps, not in time, so that a filter gives the same result on a busy machine. Every field access,
+// call and loop iteration calls `charge` before it does its work. A call's price depends on the size of its operands
+// (`chargeForCall`). Once the evaluation is over its allowance, `charge` throws and the filter fails. Regular
+// expressions are the exception: their worst case is far above their usual cost, so functions.ts measures their time
+// and converts it to steps.
+//
+// There are two limits. One filter may use MAX_STEPS, and all the filters of one event share SHARED_STEPS through a
+// `FilterBudget`. When that is used up, each remaining filter still gets RESERVED_STEPS.
+
 import { type CelError, celError, type CelValue, isCelList, isCelMap } from '@bufbuild/cel';
 import type { Regex } from './regex.js';
 
@@ -5,7 +16,7 @@ import type { Regex } from './regex.js';
 export const MAX_STEPS = 250_000;
 /** For all the filters of one event. */
 const SHARED_STEPS = 2 * MAX_STEPS;
-/** Every filter gets this much whatever the others used, so that a costly one cannot silence the plain ones. */
+/** Every filter gets at least this much, so that an expensive filter cannot make the simple ones after it fail. */
 export const RESERVED_STEPS = 250;
 
 /** The work that the filters of one event share. */
@@ -24,7 +35,7 @@ const ERROR_STEPS = 10;
 export const MISSING = celError('a field is missing');
 const FAILED = celError('the filter failed');
 
-/** One evaluation of a filter. CEL's functions are given no context, so they find it in `Run.current`. */
+/** The state of one evaluation. CEL passes no context to functions, so they read it from `Evaluation.current`. */
 export class Evaluation {
   static current = new Evaluation(new Map(), 0, false);
 
@@ -45,20 +56,20 @@ export class Evaluation {
   }
 }
 
-/** Pays for work before it is done, or throws. */
+/** Call it before doing the work. Throws if that exceeds the allowance. */
 export function charge(steps: number): void {
   Evaluation.current.steps += steps;
   if (Evaluation.current.isOverBudget) throw FAILED;
 }
 
 export function evaluationError(message: string): CelError {
-  // A loop goes on after a fault, and each one costs an exception or two.
+  // A loop continues after an error, and each error costs an exception or two.
   Evaluation.current.steps += ERROR_STEPS;
   Evaluation.current.error ??= message;
   return FAILED;
 }
 
-/** Characters a step, for what the engine does natively and for what is done one character at a time. */
+/** Characters per step: for native scans, and for work that is done one character at a time. */
 const SCANNED_PER_STEP = 256;
 export const COPIED_PER_STEP = 16;
 /** The engine searches in linear time for a needle up to this long. */
@@ -74,7 +85,7 @@ function sizeOf(value: CelValue | undefined): number {
   return isCelList(value) || isCelMap(value) ? value.size : 0;
 }
 
-/** Pays as it walks, since lists that share their items can be far larger than what was paid to build them. */
+/** Charges while it walks the value: nested lists that share items can be far larger than they cost to build. */
 function chargeDeep(value: CelValue, charactersPerStep: number): void {
   charge(1 + lengthOf(value) / charactersPerStep);
   if (isCelList(value)) for (const item of value) chargeDeep(item, charactersPerStep);
@@ -83,7 +94,7 @@ function chargeDeep(value: CelValue, charactersPerStep: number): void {
   }
 }
 
-/** Pays for a call by the size of its operands. A method's target is the first. */
+/** Charges for a call by the size of its operands. For a method, the first operand is the target. */
 export function chargeForCall(name: string, operands: CelValue[]): void {
   const [first = null, second = null] = operands;
   if (COMPARISONS.has(name)) {

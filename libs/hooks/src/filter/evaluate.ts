@@ -10,7 +10,7 @@ const OVER_BUDGET = 'the filter needs too much work for this event; simplify it'
 const OVER_SHARED_BUDGET =
   'this filter and those before it need too much work for this event; simplify the costly ones';
 
-/** A filter could not be judged on an event. `error` holds none of the event's values. */
+/** A filter could not be evaluated. `error` quotes nothing from the event. */
 export class FilterFailure {
   constructor(readonly error: string) {}
 }
@@ -18,7 +18,7 @@ export class FilterFailure {
 /** Never throws. Give all the filters of one event the same budget. */
 export type Filter = (event: HookEvent, budget?: FilterBudget) => boolean | FilterFailure;
 
-/** It rewrites `expr` in place. `guards`: it is for a blocking hook, which treats missing fields its own way. */
+/** Rewrites `expr` in place. A blocking hook's filter treats missing fields differently: see runtime.ts. */
 export function compileExpression(expr: Expr, isBlocking: boolean): Filter {
   const lowering = new Lowering(isBlocking);
   const evaluate = plan(RUNTIME, lowering.condition(expr));

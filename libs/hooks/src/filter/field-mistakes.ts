@@ -4,7 +4,7 @@ import { findConditionsOn, findFieldPaths, findStringLiterals, parseFilter, type
 
 /** Text, a number or a flag: it has no fields. */
 const SCALAR = 'plain';
-/** Whatever its sender likes. */
+/** Any JSON: its fields are not checked. */
 const ANY_JSON = 'free';
 
 /** The fields that Hookline knows of an object. */
@@ -59,12 +59,10 @@ const DATA_BY_TYPE: ReadonlyMap<string, KnownFields> = new Map<string, KnownFiel
     { ...APPROVAL, ...scalars('question expiresAt'), eventData: ANY_JSON, eventMetadata: ANY_JSON },
   ],
   ['hookline.approval.decided', { ...APPROVAL, ...scalars('status verdict reason'), decidedBy: ANY_JSON }],
-  ...['started', 'waiting', 'succeeded', 'failed', 'cancelled'].map(
-    (state) => [`hookline.run.${state}`, RUN] as const,
-  ),
+  ...['started', 'waiting', 'succeeded', 'failed', 'cancelled'].map((state) => [`hookline.run.${state}`, RUN] as const),
 ]);
 
-/** Other programs' words for fields of `data`. A sender may post them too, so reading one is only doubtful. */
+/** Other programs' names for fields of `data`. A sender may really post them, so reading one only gets a warning. */
 const SYNONYMS: Readonly<Record<string, string[]>> = {
   content: ['text', 'message', 'prompt', 'body', 'input'],
   toolName: ['name'],
@@ -72,13 +70,13 @@ const SYNONYMS: Readonly<Record<string, string[]>> = {
   toolOutput: ['output', 'result', 'response'],
 };
 
-/** A mistake in a filter. One that is not `certain` may be meant, for events of the tenant's own. */
+/** A reference to a field that the events do not have. Unless `certain`, it may be right for a custom event. */
 export interface Slip {
   message: string;
   certain: boolean;
 }
 
-/** The fields that a filter reads and that events of these types do not have. It must be one that compiles. */
+/** Finds the fields that a filter reads but that events of these types lack. The filter must compile. */
 export function fieldSlips(source: string, events: readonly string[]): Slip[] {
   const expr = parseFilter(source);
   return findPathMistakes(
@@ -89,7 +87,7 @@ export function fieldSlips(source: string, events: readonly string[]): Slip[] {
   );
 }
 
-/** `reader` is the hook's field that names these paths, and `typesNamed` the types to which it narrows `*`. */
+/** `reader` is the hook field that holds these paths. `typesNamed` are the types that it narrows `*` to. */
 export function findPathMistakes(
   reader: string,
   paths: Path[],
@@ -127,7 +125,7 @@ function isCustomType(pattern: string): boolean {
   return !isNotice(pattern) && !BUILT_IN_TYPES.some(takes);
 }
 
-/** `closed`: nobody can add a field, so any unknown one is a fault, and not only a misspelt one. */
+/** `closed`: senders cannot add fields here, so any unknown field is a mistake, and not only a misspelt one. */
 function unknownFieldMessage(path: Path, root: KnownFields, closed: boolean): string | undefined {
   let fields: KnownFields[string] = root;
   for (const [depth, key] of path.entries()) {

@@ -7,7 +7,7 @@ const { BOOL, DOUBLE, DYN, INT, STRING } = CelScalar;
 const LIST = listType(DYN);
 
 const STEPS_PER_MS = 2500;
-/** A search that cannot cost more than this needs no timer, which takes a thread to start. */
+/** A search whose worst case is below this runs without a timeout, which would need a watchdog thread. */
 const UNTIMED_STEPS = 25_000;
 const MAX_COMPUTED_PATTERN = 256;
 
@@ -54,12 +54,13 @@ function matches(text: string, pattern: string): boolean {
     worstSteps <= UNTIMED_STEPS
       ? [regex.test(text), performance.now() - started]
       : timedSearch(regex, text, 1 + left / STEPS_PER_MS);
-  // Most searches cost far less than the worst case; the cap keeps a pause of the process from failing a small one.
+  // Charge the measured time, which is usually far below the worst case. Capping it at the worst case keeps a pause of
+  // the process from failing a small search.
   charge(found === undefined ? Infinity : Math.min(worstSteps, ms * STEPS_PER_MS));
   return found === true;
 }
 
-/** A search is charged the processor time that it got, so that a busy machine does not change a filter's result. */
+/** Measures CPU time, and tries again if it got too little, so that a busy machine does not change the result. */
 function timedSearch(regex: Regex, text: string, allowedMs: number): [found: boolean | undefined, ms: number] {
   for (let timeoutMs = allowedMs; ; timeoutMs *= 4) {
     const [began, before] = [performance.now(), process.cpuUsage()];

@@ -33,12 +33,15 @@ function variable(name: string): Expr {
   return node({ case: 'identExpr', value: { $typeName: 'cel.expr.Expr.Ident', name } });
 }
 
-/** A loop over a missing list is missing too, or false if it is a test. An empty list would make `all` true. */
+/**
+ * A loop over a missing list gives false if it is a condition, and otherwise a missing value. Treating the list as
+ * empty would make `all` true.
+ */
 function skipLoopIfAbsent(loop: Node<'comprehensionExpr'>, type: string): Expr {
   const range = variable('@list');
   const otherwise = type === 'bool' ? constant({ case: 'boolValue', value: false }) : range;
   const looping = node({ case: 'comprehensionExpr', value: { ...loop, iterRange: range } });
-  // CEL's way to name a value is a loop with no turns.
+  // CEL has no `let`, so bind the list as the accumulator of a loop with no iterations.
   const value = {
     ...loop,
     iterRange: node({
@@ -137,7 +140,7 @@ export class Lowering {
     this.#loopVariables.push(loop.iterVar);
     loop.loopStep = this.#lower(loop.loopStep, scope).expr;
     this.#loopVariables.pop();
-    // Calls pay for themselves; this pays for the rest of a turn, so that a loop with no call is not free.
+    // Calls charge for themselves. This charges for the rest of an iteration, so that a loop with no call is not free.
     const steps = constant({ case: 'doubleValue', value: 1 + (this.#nodes - before) / 4 });
     loop.loopCondition = callNode('@iteration', steps, this.#lower(loop.loopCondition, scope).expr);
     const result = this.#lower(loop.result, scope);
@@ -203,7 +206,7 @@ export class Lowering {
   }
 }
 
-/** The type of each variable in reach. */
+/** The type of each variable in scope. */
 export type Scope = ReadonlyMap<string, string>;
 
 const TYPE_NAMES = new Set(['int', 'uint', 'double', 'bool', 'string', 'bytes', 'list', 'map', 'null_type']);
@@ -234,7 +237,7 @@ function typeOfName(name: string, scope: Scope): string {
   throw invalidFilter(`has an unknown variable ${quoteName(name)}; ${near ? `did you mean "${near}"?` : known}`);
 }
 
-/** What the function returns when called in this form. Throws if it cannot be called so. */
+/** The return type of the call. Throws a Problem if no overload fits. */
 function typeOfCall(name: string, isMethod: boolean, arity: number): string {
   const overloads = [...(FUNCTIONS.find(name) ?? [])];
   const fitting = overloads.find((form) => Boolean(form.target) === isMethod && form.arguments.length === arity);

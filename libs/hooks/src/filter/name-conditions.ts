@@ -1,3 +1,7 @@
+// Finds out how a filter depends on a name, by evaluating only its conditions on that name against made-up events. It
+// is used to warn when a rename would change what a filter matches, and to find tools that a filter misses only because
+// of their server prefix.
+
 import { type HookEvent, Json } from '#contracts';
 import type { PrefixedTool } from './bindings.js';
 import type { FilterBudget } from './cost-meter.js';
@@ -7,11 +11,11 @@ import { type Expr, findConditionsOn, findFieldPaths, findStringLiterals, parseF
 /** Some fields of an event by their paths, as `{'actor.name': 'morning'}`. */
 export type FieldValues = Record<string, string>;
 
-/** A filter's tests of some fields alone, for finding out whether it depends on a name that they hold. */
+/** The conditions of a filter that read only the given fields. */
 export interface NameConditions {
-  /** The literal texts in them. */
+  /** Their string literals. */
   texts: string[];
-  /** Whether some test tells the two apart. */
+  /** Whether any of them gives a different result for the two. */
   differ: (before: FieldValues, after: FieldValues) => boolean;
 }
 
@@ -29,7 +33,7 @@ export function nameTestsOf(source: string, paths: string[]): NameConditions {
   };
 }
 
-/** The tests read nothing else of it. */
+/** A partial event: the conditions read no other field. */
 function eventWith(values: FieldValues): HookEvent {
   const event: Record<string, object> = { data: {}, metadata: {}, actor: {} };
   for (const [path, value] of Object.entries(values)) {
@@ -45,14 +49,14 @@ function eventWith(values: FieldValues): HookEvent {
 /** Whether the filter names this tool, but misses it only because `toolName` starts with its server. */
 export type PrefixCheck = (tool: PrefixedTool, budget?: FilterBudget) => boolean;
 
-/** Undefined if the filter has no test of `data.toolName`. It must be one that compiles. */
+/** Undefined if the filter has no condition on `data.toolName`. The filter must compile. */
 export function prefixCheckOf(source: string): PrefixCheck | undefined {
   if (!source.includes('toolName')) return undefined;
   const tests = findConditionsOn(parseFilter(source), 'data.toolName', 'data.tool.name');
   const words = tests
     .filter((test) => findFieldPaths(test).some((path) => path[1] === 'toolName'))
     .flatMap(findStringLiterals)
-    // An escape of a pattern, such as \b, is no part of a word.
+    // Also split at regular expression escapes, such as \b.
     .flatMap((text) => text.toLowerCase().split(/\\.|[^\p{L}\p{N}]/u))
     .filter((word) => word.length > 1);
   if (words.length === 0) return undefined;
@@ -65,14 +69,14 @@ export function prefixCheckOf(source: string): PrefixCheck | undefined {
   };
 }
 
-/** `a != b` names what `a == b` names. */
+/** Turns `a != b` into `a == b`: both name the same tool. */
 function withoutNegation(test: Expr): Expr {
   const kind = test.exprKind;
   if (kind.case === 'callExpr' && kind.value.function === '_!=_') kind.value.function = '_==_';
   return test;
 }
 
-/** The tests read nothing else of it. */
+/** A partial event: the conditions read no other field. */
 function toolEventWith(toolName: string, name: string): HookEvent {
   return { type: 'tool.pre_execute', data: Json.of({ toolName, tool: { name } }) } as HookEvent;
 }

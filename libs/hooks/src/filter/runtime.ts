@@ -14,17 +14,16 @@ import {
 import { charge, chargeForCall, Evaluation, evaluationError, MISSING } from './cost-meter.js';
 import { displayName, FUNCTIONS } from './functions.js';
 
-/*
- * In most filters a missing field is an error, which spreads outwards and ends as "no match". A guard must not let an
- * event through that way, so there the field is a value of its own, ABSENT. It spreads through functions only as far
- * as the nearest test, which is false; `!=` is the negation of `==`, and so true.
+/**
+ * In most filters a missing field is an error, which propagates outwards and ends as "no match". For a blocking hook
+ * that would let the event through unchecked, so there a missing field is this special value, compared by identity. It
+ * propagates through functions only as far as the nearest condition, which is false. `!=` negates `==`, so it is true.
  */
 
-/** Told from any other value by its identity. */
 const ABSENT: CelValue = new Uint8Array();
 
 const PREDICATES = new Set([...FUNCTIONS].filter(({ result }) => result.name === 'bool').map(({ name }) => name));
-/** These read a list or map as a whole, which one absent item spoils. */
+/** These read a whole list or map, so one absent item makes the operand absent. */
 const READ_WHOLE = new Set(['_==_', '_!=_', 'join', 'format']);
 
 function missingValue(): CelValue {
@@ -108,8 +107,8 @@ function append(list: CelList, more: CelList): CelList {
 }
 
 /**
- * What a lowered filter calls in place of CEL's own field access and calls. These count their cost and tell a
- * missing field from a fault. No filter can spell a name with "@".
+ * The functions that a lowered filter calls in place of CEL's own field access and calls. They charge for their work,
+ * and tell a missing field from an error. A filter cannot call them itself, since its names cannot contain "@".
  */
 export const RUNTIME = celEnv({
   funcs: [

@@ -54,7 +54,7 @@ export function stringLiteral(expr: Expr | undefined): string | undefined {
   return constant?.case === 'stringValue' ? constant.value : undefined;
 }
 
-/** The path that `a.b` or `a["b"]` spells out. Undefined for anything else, such as a computed key. */
+/** The path that `a.b` or `a["b"]` refers to. Undefined for anything else, such as a computed key. */
 export function fieldPath(expr: Expr | undefined): Path | undefined {
   const kind = expr?.exprKind;
   if (kind?.case === 'identExpr') return [kind.value.name];
@@ -104,21 +104,21 @@ export function findFieldPaths(expr: Expr, own: readonly string[] = []): Path[] 
   return [...findFieldPaths(iterRange as Expr, own), ...findFieldPaths(loopStep as Expr, [...own, iterVar, accuVar])];
 }
 
-/** Every literal text in an expression, but for the keys of paths. */
+/** Every string literal in an expression, except the keys of paths. */
 export function findStringLiterals(expr: Expr): string[] {
   const text = stringLiteral(expr);
   if (text !== undefined) return [text];
   return fieldPath(expr) ? [] : childrenOf(expr).flatMap(findStringLiterals);
 }
 
-/** The tests that `&&`, `||`, `!` and `?:` combine. */
+/** The conditions that `&&`, `||`, `!` and `?:` combine. */
 function splitConditions(expr: Expr): Expr[] {
   const kind = expr.exprKind;
   const combines = kind.case === 'callExpr' && ['_&&_', '_||_', '!_', '_?_:_'].includes(kind.value.function);
   return combines ? kind.value.args.flatMap(splitConditions) : [expr];
 }
 
-/** The tests that read these fields and no others. */
+/** The conditions that read only these fields. */
 export function findConditionsOn(expr: Expr, ...fields: string[]): Expr[] {
   return splitConditions(expr).filter((test) => {
     const paths = findFieldPaths(test);

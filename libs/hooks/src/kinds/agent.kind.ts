@@ -58,7 +58,7 @@ async function decide(call: Call<AgentConfig>): Promise<Decision> {
   }
 }
 
-/** Gives a run that has ended, and leaves none behind that nobody waits for. */
+/** Starts a run and waits for it to end. Cancels it on timeout, so that no run is left with nobody waiting for it. */
 async function runToEnd(call: Call<AgentConfig>): Promise<RunState> {
   const { timeoutMs, envelope } = call;
   const { runs, tenantId } = call.services;
@@ -81,7 +81,7 @@ async function runToEnd(call: Call<AgentConfig>): Promise<RunState> {
   throw new HookFailure(`${lapse}, so its run ${run.id} was cancelled${hint}`);
 }
 
-/** Only an attempt that is done with its run keeps a response: any other must find the same run again. */
+/** Stores a response only when it is finished with the run. Without one, the next attempt finds the same run again. */
 async function deliver(call: DeliveryCall<AgentConfig>): Promise<Outcome> {
   const { deliveryId, sync, timeoutMs, signal } = call;
   const { runs, tenantId, limits } = call.services;
@@ -114,11 +114,11 @@ function runResponse({ id }: RunState, more?: object): Buffer {
 }
 
 interface StartOptions extends Pick<RunOrder, 'deliveryId' | 'judgingMs'> {
-  /** How the agent must answer, when it may not just write. */
+  /** Instructions on the format of the answer. Unset for free text. */
   rules?: string;
 }
 
-/** The task is the run's input, and the event its context. Gives the Problem if no run could be started. */
+/** The task is the run's input, and the event its context. Returns the Problem if the run could not be started. */
 export async function startRun(
   call: Call<AgentConfig>,
   { rules, ...purpose }: StartOptions,

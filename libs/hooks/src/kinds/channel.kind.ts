@@ -6,7 +6,7 @@ export class ChannelHookConfig {
   channelId!: string;
 }
 
-/** Of the hook that each channel owns. Only Hookline makes one, so it is not among KINDS. */
+/** The kind of the internal hook that each channel owns. Tenants cannot create one, so it is not in KINDS. */
 export const channelKind = defineKind({
   name: 'channel',
   description: "Sends a channel's outgoing messages.",

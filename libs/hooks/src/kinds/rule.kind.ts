@@ -72,7 +72,7 @@ export const ruleKind = defineKind<RuleConfig>({
   local: true,
   check: checkConfig,
   policy: (config) => new Rule(config),
-  // The chain uses the policy. This is the same applied written as an answer, which a test of the hook shows.
+  // The chain uses the policy. This gives the same result as an answer, for the route that tests a hook.
   async decide({ config, envelope: { event: before }, timeoutMs, services }) {
     const { event } = await new Rule(config).evaluate(before, new EventTextCache(), timeoutMs, services.limits);
     let answer = Json.of(config).without('redact');

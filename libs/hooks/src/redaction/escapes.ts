@@ -15,7 +15,7 @@ const FORM_VALUES = new RegExp(FORM_VALUE, 'g');
 const HAS_PERCENT = new RegExp(PERCENT);
 const HAS_FORM_VALUE = new RegExp(FORM_VALUE);
 
-/** A quick look: false only if `decodeLoose` would change nothing. */
+/** A cheap check: false only if `decodeLoose` would change nothing. */
 export function mayHaveEscapes(text: string): boolean {
   return (
     text.includes('\\') ||
@@ -24,7 +24,7 @@ export function mayHaveEscapes(text: string): boolean {
   );
 }
 
-/** A text with one layer of escapes undone, and the way between its positions and those of the original. */
+/** A text with one layer of escapes decoded, and a mapping between its positions and those of the original. */
 export class DecodedText {
   text = '';
   /** Where each escape is in the original, and where its character is in `text`. */
@@ -50,7 +50,7 @@ function translate(at: number, from: Range[], to: Range[]): number {
   return at + (to[last]?.end ?? 0) - (from[last]?.end ?? 0);
 }
 
-/** For what stands between the quotes of a JSON string. */
+/** For the content of a JSON string, without its quotes. */
 export function decodeJson(original: string, meter: WorkMeter): Pausable<DecodedText> {
   return decode(original, JSON_ESCAPES, [], meter);
 }

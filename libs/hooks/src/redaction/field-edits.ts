@@ -3,7 +3,7 @@ import { applyEdits, type Edit, mergeEdits } from './edits.js';
 import { type DecodedText, decodeJson } from './escapes.js';
 import type { Container, Field } from './json-fields.js';
 
-/** Edits to what the fields of a JSON text say, and their translation into edits that leave the text JSON. */
+/** Collects edits to the decoded fields of a JSON text, and converts them to edits that keep the text valid JSON. */
 export class FieldEdits {
   readonly #edits = new Map<Field, Edit[]>();
   readonly #decoded = new Map<Field, DecodedText>();
@@ -21,7 +21,7 @@ export class FieldEdits {
     if (edits.length > 0) this.#edits.set(field, mergeEdits(this.of(field), edits));
   }
 
-  /** The way between positions in a field's text and positions between its quotes. */
+  /** Maps positions in a field's decoded text to positions between its quotes. */
   *decoded(field: Field): Pausable<DecodedText> {
     const decoded =
       this.#decoded.get(field) ?? (yield* decodeJson(this.json.slice(field.start, field.end), this.meter));
@@ -62,7 +62,7 @@ export class FieldEdits {
   }
 }
 
-/** The keys of one object. Two that are masked alike must stay two, or a value would be lost. */
+/** The keys of one object. Two keys that are redacted to the same text get a suffix, or one value would be lost. */
 class UniqueKeys {
   /** With each key, the number to try for the next one like it. */
   readonly #taken = new Map<string, number>();
@@ -71,7 +71,7 @@ class UniqueKeys {
     for (const { kind, text } of unchanged) if (kind === 'key') this.#taken.set(text, 2);
   }
 
-  /** Gives what must be added to the key to make it the only one. */
+  /** Returns the suffix that makes the key unique. */
   claim(key: string): string {
     let suffix = '';
     for (let number = this.#taken.get(key) ?? 2; this.#taken.has(key + suffix); this.#taken.set(key, ++number)) {

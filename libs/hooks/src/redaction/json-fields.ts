@@ -1,12 +1,12 @@
-// Finds the keys, strings and numbers of JSON, also where it stands in other text or is cut off. It reads on for as
-// long as the text can be JSON, keeps what it has read, and goes on from there, so no character is read more than twice.
+// Finds the keys, strings and numbers of JSON, even if it is embedded in other text or truncated. It reads for as long
+// as the text is valid JSON, keeps the fields so far, and resumes from there, so no character is read more than twice.
 
 import { endOfString, isKey, isSpace } from '#contracts';
 import type { Pausable, WorkMeter } from '../pace.js';
 import type { Range } from './edits.js';
 import { decodeJson } from './escapes.js';
 
-/** Where a value stands. */
+/** A value's position in its object or list. */
 export interface ValuePosition {
   parent: Container;
   /** Its member name. The items of a list have the list's. */
@@ -158,7 +158,7 @@ function parseString(token: string): string | undefined {
   }
 }
 
-/** What there is of a string that ends with its line or its text, unclosed. */
+/** The content of an unclosed string, up to the end of its line or of the text. */
 function truncatedString(token: string): string | undefined {
   const lineEnd = token.search(LINE_END);
   if (lineEnd >= 0) return token.slice(1, lineEnd);

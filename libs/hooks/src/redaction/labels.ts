@@ -1,19 +1,19 @@
 import type { Container, Field, ValuePosition } from './json-fields.js';
 import type { Label } from './matcher.js';
 
-/** A longer string is no name. */
+/** Longer strings are not treated as names. */
 export const MAX_NAME = 128;
 const MAX_LEVELS = 4;
 const MAX_PAIR_FIELDS = 16;
 const HOLDS_VALUE = /^(?:string_?)?val(?:ues?)?$/i;
 const HOLDS_NAME = /^(?:name|key|header|field)$/i;
-/** Members that tell of a secret and are not it. */
+/** Members that describe a secret, such as its id or type, and are not secret themselves. */
 const DESCRIBES =
   /(?:id|name|namespace|address|type|kind|status|ref|path|file|label|prefix|version|scope|date|time|description|_at|[a-z]dAt)s?$/i;
 /** In a list of files, `src/token` does not name the next one. */
 const IS_PATH = /[/\\]/;
 
-/** All that names a value: `{"token": v}`, `{"tokens": [v]}`, `{name: "token", value: v}`, `["--token", v]`. */
+/** Finds a value's names in `{"token": v}`, `{"tokens": [v]}`, `{name: "token", value: v}` and `["--token", v]`. */
 export function findLabel(field: Field): Label {
   const label: Label = { names: [] };
   let place: ValuePosition | undefined = field;

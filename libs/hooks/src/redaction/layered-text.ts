@@ -1,6 +1,6 @@
-// A text may carry others: JSON has keys, strings and numbers, a string may hold JSON again, and a URL has escapes.
-// A source undoes one such layer, and has a source for each text that it finds. Layers are undone only when they
-// are needed, and once, however many patterns look.
+// A text may contain others: JSON has keys, strings and numbers, a string may hold JSON again, and a URL has escapes. A
+// LayeredText decodes one such layer, and has a LayeredText for each text that it finds there. Each layer is decoded
+// only when needed, and only once for all patterns.
 
 import { HookFailure } from '../outcome.js';
 import type { Pausable, WorkMeter } from '../pace.js';
@@ -37,12 +37,12 @@ export class LayeredText {
     return this.skipped !== undefined;
   }
 
-  /** A source of a text that this one carries. An event's own strings are the first layer. */
+  /** Wraps a text found in this one. An event's own strings have depth 0. */
   inner(text: string): LayeredText {
     return new LayeredText(text, undefined, this.isJson ? 0 : this.depth + 1);
   }
 
-  /** The source of one of this layer's fields. */
+  /** The cached LayeredText of one of this layer's fields. */
   of(field: Field): LayeredText {
     let source = this.#inner?.get(field);
     if (!source) {
@@ -52,7 +52,7 @@ export class LayeredText {
     return source;
   }
 
-  /** Throws a HookFailure past the last layer, but never before it has yielded. */
+  /** Throws a HookFailure beyond MAX_LAYERS. It yields first, so that the synchronous `TextSet.joined` never throws. */
   *read(meter: WorkMeter): Pausable<Layer> {
     if (this.#layer) return this.#layer;
     const { text, skipped } = this;
@@ -82,7 +82,7 @@ export class LayeredText {
   }
 }
 
-/** Whether a text may have a layer to undo. */
+/** Whether a text may have a layer to decode. */
 export function mayHaveLayers(text: string): boolean {
   return text.includes('"') || text.includes('[') || mayHaveEscapes(text);
 }

@@ -1,7 +1,7 @@
 import { type Pausable, WorkMeter } from '../pace.js';
 import type { Edit } from './edits.js';
 
-/** What the JSON around a value calls it. */
+/** The names that the surrounding JSON gives to a value. */
 export interface Label {
   /** Its member name, the name in its `{name, value}` pair, or the option before it in a list. */
   names: string[];
@@ -9,17 +9,17 @@ export interface Label {
   group?: string;
 }
 
-/** Looks for values that only their name gives away. */
+/** Finds values that can be recognised only by their name, such as `{"token": …}`. */
 export interface LabelFinder {
-  /** A quick look: false only if no key or string of this JSON can be a name that matters. */
+  /** A cheap check: false only if no key or string of this JSON can be a relevant name. */
   mayMatch(json: string): boolean;
   /** Spans of `value`, as `Finder.find` gives them. */
   find(label: Label, value: string): Pausable<number[]>;
 }
 
-/** Looks for one sort of text. */
+/** Finds the matches of one pattern or preset. */
 export interface Finder {
-  /** A quick look: false only if nothing matches in `text`, or in any of the strings that were joined to make it. */
+  /** A cheap check: false only if nothing matches in `text`, or in any of the strings that were joined to make it. */
   mayMatch(text: string): boolean;
   /** The start and end of each match, in order, in one flat list. None is empty and none overlap. */
   find(text: string): Pausable<number[]>;
@@ -32,16 +32,18 @@ export interface Finder {
   readonly matchesAnyWord?: boolean;
 }
 
-/** One pattern at work: it gives the edits for a text as it stands, with no layer undone. */
+/** Turns one pattern's matches in a text into edits. It decodes no layers. */
 export class Matcher {
   readonly meter = new WorkMeter();
 
-  /** `marks` are replacements that an earlier pass may have left. A match inside one hides nothing. */
+  /**
+   * Matches inside `earlierReplacements`, such as "[redacted]", are ignored, so that redacting twice changes nothing.
+   */
   constructor(
     readonly finder: Finder,
     readonly replacement: string,
     private readonly earlierReplacements: readonly string[],
-    /** False if a quick look has shown that no name matters. */
+    /** False if the cheap check found no relevant name. */
     readonly readsLabels: boolean,
   ) {}
 

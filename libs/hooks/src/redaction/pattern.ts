@@ -5,7 +5,7 @@ import type { Finder, Label, LabelFinder } from './matcher.js';
 import { buildPrefixRegExp, conditionsAt, type Instruction, OP, type Program, Threads } from './program.js';
 
 const STEPS_BETWEEN_YIELDS = 20_000;
-/** No pattern spells this out. */
+/** A nonsense word: a pattern that matches it is taken to match any word. */
 const ANY_WORD = 'qzjxkvwq';
 
 interface Prefilter {
@@ -45,7 +45,7 @@ export class Pattern implements Finder {
     return this.#nextStart(text, 0) >= 0;
   }
 
-  /** Pike's method: every way to match advances together, so one search reads each character once. */
+  /** A Pike VM: all candidate matches advance together, so one search reads each character once. */
   *find(text: string): Pausable<number[]> {
     const { inst, start } = this.#program;
     const spans: number[] = [];
@@ -72,7 +72,7 @@ export class Pattern implements Finder {
       for (let index = 0; index < live.size; index++) {
         const instruction = inst[live.pcs[index] as number] as Instruction;
         if (instruction.op === OP.match) {
-          // The threads after this one are worse, and those before it may still find better.
+          // Later threads have lower priority and are dropped. Earlier ones may still find a better match.
           matchStart = live.starts[index] as number;
           matchEnd = at;
           break;

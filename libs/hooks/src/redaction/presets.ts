@@ -62,7 +62,7 @@ function credentialHint(words: RegExp): Hint {
   return { test: (text) => hasLongWord(text) && words.test(text) };
 }
 
-/** Reads back from where such a word would end, so it skips most of a text that has none. */
+/** Whether a run of characters is long enough to be a credential. Scans backwards in jumps, so it skips most text. */
 function hasLongWord(text: string): boolean {
   for (let start = 0; start + SHORTEST_CREDENTIAL <= text.length;) {
     let at = start + SHORTEST_CREDENTIAL - 1;
@@ -182,7 +182,7 @@ export type PresetName = keyof typeof PRESETS;
 
 const SCHEME = /^\s{0,8}(?:(?:bearer|basic|token|bot|key|api-?key) {1,8})?/i;
 const WORD = /^[\w.~+/=%-]*/;
-/** A URL, a time or a variable is about the credential, or stands in for it. */
+/** A URL, a date or a variable describes the credential or is a placeholder for it. */
 const NOT_A_CREDENTIAL = /^(?:[a-z][a-z+]{1,20}:\/\/|\d{4}-\d\d-\d\d(?:[T ]\d\d:|$)|\$\{|\{\{|[A-Z]:\\)/i;
 const MIN_LENGTH = 12;
 /** After `Basic` or `Bearer` there is nothing but a credential, however it looks. */

@@ -1,4 +1,4 @@
-/** The operations of a compiled RE2 pattern. re2js does not export them; a property test holds the two together. */
+/** The opcodes of a compiled RE2 pattern. re2js does not export them; a property test checks that we agree with it. */
 export const OP = { alt: 1, altMatch: 2, capture: 3, emptyWidth: 4, fail: 5, match: 6, nop: 7, rune: 8 } as const;
 
 export interface Instruction {
@@ -85,8 +85,8 @@ const FOLDS_CASE = 1;
 const BEYOND_ASCII = String.raw`\x80-\u{10ffff}`;
 
 /**
- * A native expression that holds wherever a match could start: one class for each of the first few characters.
- * With no repeat and no choice in it, it cannot backtrack.
+ * A native RegExp that matches wherever a match of the program could start: one character class for each of the first
+ * few characters. It has no repetition or alternation, so it cannot backtrack.
  */
 export function buildPrefixRegExp(program: Program): RegExp {
   const threads = new Threads(program);
@@ -103,7 +103,7 @@ export function buildPrefixRegExp(program: Program): RegExp {
   return new RegExp(source, 'gu');
 }
 
-/** The ranges of a class that takes at least what the instruction takes. */
+/** The ranges of a character class that accepts at least what the instruction accepts. */
 function characterRanges(instruction: Instruction): string[] {
   const { runes, arg } = instruction;
   const ranges: string[] = [];

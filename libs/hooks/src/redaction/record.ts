@@ -1,3 +1,13 @@
+// Redacts a record: an event together with what its hooks wrote about it (reasons, context, errors, logs and changed
+// paths). Hooks may quote the event in any of those, so they are searched as well as the event itself.
+//
+// `redactRecord` takes a list of passes, one for each rule's patterns, and applies them in order. The chain gets that
+// list from tracker.ts. `redactEvent` and `redactTexts` are for text that does not go through the chain. The search
+// itself starts in redactor.ts.
+//
+// Redaction fails closed. If a pass times out or cannot search a text, the result is a `RedactionFailure`, and
+// `withholdRecord` makes a record that says that the event happened and holds none of its text.
+
 import { type HookEvent, Json, type Limits } from '#contracts';
 import type { Filter } from '../filter.js';
 import type { Policy } from '../kind.js';
@@ -7,13 +17,13 @@ import { changesBetween, type TraceEntry } from '../trace.js';
 import type { Redactor } from './redactor.js';
 import { EventTextCache, TextSet } from './texts.js';
 
-/** An event with what its hooks said of it. */
+/** An event and what its hooks wrote about it. */
 export interface EventRecord {
   event: HookEvent;
   reason: string | null;
   context: string[];
   trace: TraceEntry[];
-  /** The rules whose patterns changed it outside their own place in the trace. */
+  /** Rules whose patterns changed the event outside their own step in the chain, so that the trace does not show it. */
   maskedBy?: Masking[];
 }
 
@@ -42,11 +52,11 @@ export function redactorOf({ policy }: RuleHook, scope: PatternScope): Redactor 
   return scope === 'ordinary' ? policy?.redactor : policy?.mask;
 }
 
-/** Patterns whose matches must go no further. */
+/** One rule's patterns, to be applied to a record. */
 export interface RedactionPass<Hook extends RuleHook> {
   hook: Hook;
   redactor: Redactor;
-  /** `applied`: the event has had them, though what hooks said of it has not. */
+  /** `applied`: the event is already redacted, so only the hooks' texts are searched. An error: the rule timed out. */
   state: 'pending' | 'applied' | WorkTimedOut;
 }
 
@@ -68,13 +78,13 @@ export async function redactRecord<Hook extends RuleHook>(
 ): Promise<EventRecord | RedactionFailure<Hook>> {
   let current = record;
   let hookTexts = collectHookTexts(record);
-  // Time of their own: a slow hook that used up the chain's must not cost the event its record.
+  // Redaction has its own time limit, so that a slow hook that used up the chain's does not get the event withheld.
   const deadline = performance.now() + limits.chainMs;
   let skipped = 0;
   for (const { hook, redactor, state } of passes) {
     if (state instanceof HookFailure) return new RedactionFailure(hook, state.message);
     const isDone = state === 'applied' || redactor.cannotMatch(texts.of(current.event));
-    // The clock costs more than these looks, so it is read only now and then.
+    // Reading the clock costs more than these checks, so it is read only on every 16th pass that has nothing to do.
     if (isDone && redactor.cannotMatch(hookTexts) && ++skipped % 16) continue;
     while (pacer.due) await pacer.pause();
     const timeoutMs = Math.min(hook.timeoutMs, Math.floor(deadline - performance.now()));
@@ -104,7 +114,7 @@ function noteMasking(record: EventRecord, { id: hookId, name }: RuleHook, event:
   return { ...record, event, maskedBy: [...all.filter((masking) => masking !== earlier), { hookId, name, paths }] };
 }
 
-/** What is stored when a mask could not be applied: that the event happened, and none of its text. */
+/** The record to store when redaction failed: it has the event's id, type and time, but none of its text. */
 export function withholdRecord(record: EventRecord, { hook, error }: RedactionFailure<RuleHook>): EventRecord {
   const why = `hook "${hook.name}" could not mask it: ${error}`;
   const { trace } = mapHookTexts(record, () => WITHHELD);
@@ -117,7 +127,7 @@ export function withholdRecord(record: EventRecord, { hook, error }: RedactionFa
   };
 }
 
-/** All that a hook could have copied from the event, in the order of `mapRemarks`. */
+/** Every text in which a hook could have quoted the event, in the order that `mapHookTexts` visits them. */
 function collectHookTexts({ reason, context, trace, maskedBy }: EventRecord): TextSet {
   const texts = reason === null ? [...context] : [reason, ...context];
   for (const entry of trace) {
@@ -152,7 +162,7 @@ function mapHookTexts(record: EventRecord, replace: (text: string) => string): E
 export type Purpose = 'use' | 'record';
 
 export interface RedactionRequest {
-  /** Those that apply: their filters are not judged here. */
+  /** The rules to apply. Their filters are not evaluated here. */
   rules: readonly RuleHook[];
   purpose: Purpose;
   limits: Limits;

@@ -1,3 +1,10 @@
+// Applies one rule's patterns to a set of texts.
+//
+// Most events contain nothing to redact, so a cheap check comes first: texts.ts joins all the texts into one string,
+// and each pattern's `mayMatch` runs on that. Only if one may match does search.ts look through each text and the
+// layers encoded in it (layered-text.ts). The search yields edits to the original text, so whatever did not match keeps
+// its exact bytes. All of it is pausable work (pace.ts), because an event may be a megabyte.
+
 import type { Limits } from '#contracts';
 import { HookFailure } from '../outcome.js';
 import { type Pausable, runInSlices } from '../pace.js';
@@ -12,12 +19,12 @@ export interface Redaction {
   replacement: string;
 }
 
-/** Past this many characters, even the quick looks take long enough to be paced. */
+/** Above this many characters, even the cheap checks are slow enough to need pausing. */
 const QUICK_LENGTH = 200_000;
 
 /** Applies patterns one after another. */
 export class Redactor {
-  /** For each pattern, the replacements that it would meet in a text that this has redacted before. */
+  /** For each pattern, the replacements that it could find in a text that this redactor has already processed. */
   readonly #earlierReplacements: string[][];
 
   constructor(private readonly redactions: readonly Redaction[]) {
@@ -26,7 +33,7 @@ export class Redactor {
     ]);
   }
 
-  /** True if a quick look shows that nothing matches. */
+  /** True if the cheap checks show that nothing matches. */
   cannotMatch(texts: TextSet): boolean {
     const { joined } = texts;
     if (joined === undefined || joined.length * this.redactions.length > QUICK_LENGTH) return false;
@@ -36,7 +43,7 @@ export class Redactor {
     return true;
   }
 
-  /** Gives `texts` itself if nothing matched. Throws a HookFailure if it runs out of time or room. */
+  /** Returns `texts` itself if nothing matched. Throws a HookFailure on timeout, or if the texts grow too much. */
   redact(texts: TextSet, timeoutMs: number, limits: Limits): TextSet | Promise<TextSet> {
     return this.cannotMatch(texts) ? texts : runInSlices(this.#apply(texts, limits), timeoutMs);
   }

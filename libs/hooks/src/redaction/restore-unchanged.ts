@@ -1,8 +1,8 @@
 import { type HookEvent, Json } from '#contracts';
 
 /**
- * A hook that was shown a redacted copy often sends most of it back. What it left as it was shown gets its original
- * again, so that later filters judge the same text whether or not that hook ran. The rules redact it in their turn.
+ * A hook that was given a redacted copy often returns most of it unchanged. This puts the original values back in those
+ * places, so that later filters see the same text whether or not that hook ran. The rules redact it again later.
  */
 export function restoreUnchanged(answered: HookEvent, shown: HookEvent, original: HookEvent): HookEvent {
   if (shown === original || answered === original) return answered;

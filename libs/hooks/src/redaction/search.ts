@@ -1,6 +1,9 @@
-// Finds one pattern's edits in a text and in all of its layers. Each layer is searched decoded, and the edits are
-// carried back out, so that what did not match keeps its exact text. The text is also searched as it stands, since a
-// match may reach across JSON or be written for its escapes; inside JSON such a match masks fields, never syntax.
+// Finds one pattern's edits in a text and in all of its layers. Each layer is decoded and searched, and the edits are
+// mapped back to positions in the original, so that what did not match keeps its exact text.
+//
+// The text is also searched undecoded, since a match may span several JSON tokens, or the pattern may be written to
+// match escapes. Inside JSON such a match replaces only the content of fields, so the JSON stays valid. Values that are
+// split over the parts of a message are found by searching the parts joined.
 
 import type { Pausable } from '../pace.js';
 import { type Edit, firstAfter, firstOverlapping, mergeEdits, type Range, rangeAround } from './edits.js';
@@ -45,7 +48,7 @@ function* searchField(field: Field, outer: LayeredText, matcher: Matcher): Pausa
   if (kind !== 'number') {
     return mergeEdits(labelled, yield* mayHaveLayers(text) ? findEdits(outer.of(field), matcher) : matcher.find(text));
   }
-  // Masking changes a number's type, so a small count, or a few digits of an id or a time, are not enough.
+  // Redacting a number turns it into a string, so only do it if the pattern matches all of a number that is not tiny.
   const digits = normalizeDigits(text);
   const [match] = digits.length < SHORTEST_NUMBER ? [] : yield* matcher.find(digits);
   const isMatch =
@@ -57,7 +60,7 @@ function isExempt({ text }: Field, { finder }: Matcher): boolean {
   return RESERVED_KEYS.has(text) || (finder.matchesAnyWord === true && PLAIN_NAME.test(text));
 }
 
-/** A pattern for line ends or control characters does not mean the `\n` in a program's source. */
+/** Drops matches of only spaces or control characters: such a pattern is not meant for a `\n` in quoted source code. */
 function withoutBlankMatches(edits: Edit[], text: string): Edit[] {
   return edits.filter(({ start, end }) => start === end || VISIBLE.test(text.slice(start, end)));
 }
@@ -102,7 +105,7 @@ function* searchAsWritten(
         Math.min(match.end, field.end) - field.start,
       ];
       const piece = { start: content.fromOriginal(from), end: content.fromOriginal(to), text: match.text };
-      // The field's own search knew where it ends, which a pattern such as `key=\S+` does not.
+      // Prefer the match from the field's own search: here a pattern such as `key=\S+` runs past the end of the field.
       if (!isBlock && firstOverlapping(edits.of(field), piece)) break;
       const startsInEscape = content.splitsEscape(from) || field.text[piece.start - 1] === '\\';
       if (piece.start === piece.end || startsInEscape) continue;
@@ -114,7 +117,7 @@ function* searchAsWritten(
   return outside;
 }
 
-/** Whether the match is one that was also found decoded, with the end of an escape, as the `n` of `\n`, before it. */
+/** Whether the match repeats one found in the decoded text, but starts inside an escape, as at the `n` of `\n`. */
 function startsInsideEscape(match: Range, { encoded }: Layer, decoded: Edit[]): boolean {
   const stretch = rangeAround(encoded, match.start);
   if (!stretch?.decoded.splitsEscape(match.start - stretch.start)) return false;
@@ -131,7 +134,7 @@ function rangesOutside({ start, end }: Range, regions: Range[]): Range[] {
   return ranges;
 }
 
-/** The values that a match touches. Keys count only if it touches no value, since it is by them that it found one. */
+/** The values that a match overlaps. Keys count only if it overlaps no value; otherwise they are just its label. */
 function fieldsUnder(match: Range, fields: Field[], matcher: Matcher): Field[] {
   const touched = fields
     .slice(firstAfter(fields, match.start), firstAfter(fields, match.end) + 1)
@@ -204,8 +207,8 @@ function splitMatch(match: Range, parts: Part[]): Part[] {
 }
 
 /**
- * Whether a piece belongs to its neighbour, which is a match by itself. What comes before may be the start of an
- * address. What comes after is most often just the next word, unless it looks like the rest of a key.
+ * Whether a piece is part of the same secret as its neighbour, which matches by itself. A piece before it may be the
+ * start of an address. A piece after it is usually just the next word, unless it looks like the rest of a key.
  */
 function continuesMatch(text: string, isBefore: boolean): boolean {
   if (isBefore) return /\p{L}/u.test(text);

@@ -1,5 +1,6 @@
-// Gathers all that a search of a text could look at, so that one quick look can rule a pattern out. Most events hold
-// nothing to find, so JSON is not taken apart for this: its text is used whole, with its strings decoded in place.
+// The texts to redact, and the joined string on which each pattern's cheap `mayMatch` check runs. That string must
+// contain everything that a full search could see, in every layer. Most events hold nothing to find, so where possible
+// JSON is not split into fields for this: its text is used whole, with its strings decoded in place.
 
 import { endOfString, type HookEvent, joinReplyAndContent, Json, tryParseJson } from '#contracts';
 import { type Pausable, WorkMeter } from '../pace.js';
@@ -21,18 +22,18 @@ export class TextSet {
     this.list = this.sources.map(({ text }) => text);
   }
 
-  /** What `join` gives, if that is known or takes no pause to learn. */
+  /** The result of `join`, if it is cached or can be computed without pausing. */
   get joined(): string | undefined {
     if (this.#joined === undefined && !this.#isSlow) this.#isSlow = !this.join().next().done;
     return this.#joined;
   }
 
-  /** The part of what has been joined in which the name of a value can be. */
+  /** The parts of the joined text that could be the name of a value. */
   get names(): string {
     return (this.#names ??= nameCandidates(this.#joined as string));
   }
 
-  /** All that the texts hold, in every layer. One look at it rules most patterns out for all of them. */
+  /** Joins the content of every layer of every text, so that one check can rule a pattern out for all of them. */
   *join(): Pausable<string> {
     if (this.#joined !== undefined) return this.#joined;
     const contents: string[] = [];
@@ -42,7 +43,7 @@ export class TextSet {
   }
 }
 
-/** The JSON of an event's data, metadata and reply, less the reply's media, read once however many rules look. */
+/** An event's data, metadata and reply (without its media) as a TextSet, decoded once and shared by all rules. */
 export class EventTextCache {
   #event?: HookEvent;
   #texts?: TextSet;
@@ -100,7 +101,7 @@ function* collectLayers(source: LayeredText, into: string[], meter: WorkMeter): 
   yield* isPlainJson ? collectDecoded(source, into, meter) : collectFields(source, into, meter);
 }
 
-/** The text less the middle of each long stretch between quotes, where no name can be. */
+/** The text without the middle of each long stretch between quotes, which cannot be a name. */
 function nameCandidates(text: string): string {
   let names = '';
   let copied = 0;
@@ -116,12 +117,15 @@ function nameCandidates(text: string): string {
   return names + text.slice(copied);
 }
 
-/** Whether its layers may hold a text that is not in it as it stands. */
+/** Whether decoding it may reveal text that is not in it literally. */
 function mayHideText(text: string): boolean {
   return mayHaveEscapes(text) || (mayHaveLayers(text) && needsFields(text));
 }
 
-/** Text parts are also read joined, an escape may spell their names, and a number with an exponent is written out. */
+/**
+ * Whether the JSON must be split into fields: it has a message's text parts, which are also searched joined; or escapes
+ * that could spell those parts' keys; or a number with an exponent, which is searched written out.
+ */
 function needsFields(text: string): boolean {
   return PARTS.test(nameCandidates(text)) || text.includes('\\u006') || text.includes('\\u007') || EXPONENT.test(text);
 }
@@ -152,7 +156,7 @@ function* collectFields(source: LayeredText, into: string[], meter: WorkMeter): 
   const { fields, encoded, sequences } = yield* source.read(meter);
   for (const field of fields) {
     if (meter.due()) yield;
-    // Quoted, and a key as if a list followed, since that is how a quick look for names tells them from other words.
+    // Add quotes, and `:[` after a key, since that is how `LabelFinder.mayMatch` tells names from other words.
     if (field.kind === 'number') into.push(normalizeDigits(field.text));
     else into.push(field.kind === 'key' ? `"${field.text}":[` : `"${field.text}"`);
     if (mayHideText(field.text)) yield* collectLayers(source.of(field), into, meter);

@@ -6,33 +6,37 @@ import { type PatternScope, type RedactionPass, redactorOf, type RuleHook } from
 
 export const DEFAULT_PRIORITY = 100;
 
-/** A rule on another type of event, which holds the same text. It has no turn here, and leaves the caller's event alone. */
+/**
+ * A rule that subscribes to another stage of the same message or tool call, whose event holds the same text. It does
+ * not run in this chain, and does not change the event that the caller gets.
+ */
 export interface BorrowedRule<Hook> {
   hook: Hook;
   type: string;
   /** That event's `data.role`, where it is not this one's. */
   role?: string;
-  /** That event is still to come, so the text has not had the rule's ordinary patterns yet. */
+  /** That stage comes later, so the rule's ordinary patterns have not been applied to the text yet. */
   isLater: boolean;
-  /** The context that hooks add here goes to a model with that text, and passes no other chain on its way. */
+  /** Context that hooks add at this stage goes straight to a model, so the rule must redact it here. */
   coversContext: boolean;
 }
 
-/** What a rule did at its place in the chain. `matched` is all that happens to one that comes after a block. */
+/** What happened at a rule's step. A rule after a block is only `matched`, and never `applied`. */
 type RuleOutcome = 'unmatched' | 'matched' | 'applied' | HookFailure;
 
 export function redacts({ policy, shadow }: RuleHook): boolean {
   return !shadow && (policy?.mask ?? policy?.redactor) !== undefined;
 }
 
-/** Whether a hook that calls out was put ahead of the rule on purpose, and so gets what the rule would redact. */
+/** Whether a hook was deliberately given a priority ahead of the rule, and so gets the event without its redaction. */
 export function outranks(hook: { priority: number }, rule: { priority: number }): boolean {
   return hook.priority < Math.min(rule.priority, DEFAULT_PRIORITY);
 }
 
 /**
- * The redacting rules of one event. A rule has one place in the chain, but its patterns stand for the whole of it:
- * they cover what is sent out before that place, and what other hooks write after it. This says which are still owed.
+ * Tracks which redaction patterns are still pending for one event. A rule has one position in the chain, but its
+ * patterns also cover what earlier hooks send out and what later hooks write. The tracker counts the edits to the
+ * event: a rule is up to date if it was applied after the last edit.
  */
 export class RedactionTracker<Hook extends RuleHook> {
   private readonly outcomes = new Map<Hook, { outcome: RuleOutcome; edits: number }>();
@@ -60,12 +64,12 @@ export class RedactionTracker<Hook extends RuleHook> {
     return this.rules.filter(isHidden).map(({ id }) => id);
   }
 
-  /** The patterns of these rules hold from here on, whatever their filters say. */
+  /** Treats these rules as matched from here on, whatever their filters say. */
   keepMatched(ruleIds: string[]): void {
     for (const id of ruleIds) (this.alwaysMatched ??= new Set()).add(id);
   }
 
-  /** The patterns that the event has yet to pass before it is sent to this hook. */
+  /** The patterns to apply before the event is sent to this hook. */
   passesBefore(hook: Hook & { stores?: boolean }, event: HookEvent): RedactionPass<Hook>[] {
     const rules = this.rules.filter((rule) => !outranks(hook, rule) && !this.isUpToDate(rule));
     const passes = this.ordinaryPasses(event, false, rules);
@@ -73,7 +77,7 @@ export class RedactionTracker<Hook extends RuleHook> {
     return [...passes, ...this.crossStagePasses(event, 'ordinary').filter((pass) => !outranks(hook, pass.hook))];
   }
 
-  /** A rule that failed with onFailure `allow` has let the text through, as its owner chose, unless it is `blocked`. */
+  /** Skips a rule that failed, since its `onFailure: allow` lets the text through, unless the event is `blocked`. */
   ordinaryPasses(event: HookEvent, blocked: boolean, rules = this.rules): RedactionPass<Hook>[] {
     const passes: RedactionPass<Hook>[] = [];
     for (const hook of rules) {
@@ -97,7 +101,7 @@ export class RedactionTracker<Hook extends RuleHook> {
     return [...this.crossStagePasses(event, 'ordinary'), ...passes, ...this.crossStagePasses(event, 'recordOnly')];
   }
 
-  /** The crossStage patterns for what hooks said of the event, which itself has them at another stage. */
+  /** Other stages' patterns, for the hooks' texts only. The event itself is redacted at those stages. */
   contextPasses(event: HookEvent): RedactionPass<Hook>[] {
     const rules = this.crossStage.filter(({ coversContext }) => coversContext);
     return this.passesOf(rules, event, 'ordinary').map((pass) => ({ ...pass, state: 'applied' }));
@@ -128,7 +132,7 @@ export class RedactionTracker<Hook extends RuleHook> {
     return last?.outcome === 'applied' && last.edits === this.edits;
   }
 
-  /** A filter that has matched stays matched. One that cannot be judged counts as a match. */
+  /** A filter that has matched stays matched. One that fails counts as a match. */
   private matches(rule: Hook, event: HookEvent): boolean {
     const last = this.outcomes.get(rule);
     if ((last && last.outcome !== 'unmatched') || this.alwaysMatched?.has(rule.id)) return true;

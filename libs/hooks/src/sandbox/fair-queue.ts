@@ -6,11 +6,11 @@ export interface QueuedCall {
 
 interface ScriptQueue<Call> {
   calls: Set<Call>;
-  /** One of these calls ran long and had to make way, so the others are expected to run long too. */
+  /** One of these calls was stopped for being slow, so the others are expected to be slow too. */
   slow: boolean;
 }
 
-/** Tenants take turns, and so do the scripts of each. One script's calls keep their order. */
+/** Round-robin over tenants, and over each tenant's scripts. One script's calls keep their order. */
 export class FairQueue<Call extends QueuedCall> {
   private readonly tenants = new Map<string, { lines: Map<string, ScriptQueue<Call>>; size: number }>();
 

@@ -15,7 +15,7 @@ export interface ScriptTask {
   /** The event as JSON. Unset: only load the module and look for its default export. */
   input?: string;
   maxOutputBytes: number;
-  /** What it returns is an answer, so a reply that it set or cleared on the event joins that. */
+  /** The return value is a hook's answer, so the effect of `setReply` or `clearReply` is merged into it. */
   answers?: boolean;
   timeoutMs: number;
 }

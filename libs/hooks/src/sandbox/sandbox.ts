@@ -1,3 +1,17 @@
+// Runs tenants' JavaScript (script hooks, transforms and script commands) without trusting it.
+//
+// A script runs in QuickJS, compiled to WebAssembly, inside a worker thread (thread/). It has a fixed amount of memory
+// and no access to the network, files or timers. Its only outputs are its return value and `console.log`. The memory is
+// reset to a snapshot after every call, so no state survives. A script that overruns its deadline is interrupted; if
+// that fails, its thread is terminated.
+//
+// This file is the thread pool. Threads start on demand and stop when idle. Waiting calls are served round-robin, by
+// tenant and then by script (fair-queue.ts), and one tenant can use at most half of the threads, rounded up.
+//
+// A call that runs for long needs a "slow slot". Each tenant can hold one, and the last thread is never given to a slow
+// call, so quick calls always get a thread soon. If no slot is free, the call is stopped and queued again. That is safe
+// because scripts have no side effects.
+
 import { FairQueue } from './fair-queue.js';
 import { SandboxBusy, ScriptCall, type ScriptRequest, type ScriptResult } from './script-call.js';
 import { ScriptThread, type ThreadListener } from './script-thread.js';
@@ -7,10 +21,6 @@ const MAX_WAITING = { script: 1000, tenant: 4000 };
 /** Runs one tenant's script. Rejects with a HookFailure that holds its logs. */
 export type RunScript = (request: ScriptRequest) => Promise<ScriptResult>;
 
-/**
- * Runs tenants' JavaScript in a few threads, started when needed. A tenant may fill half of them, rounded up. Slow
- * calls may fill one for each tenant and never the last, so quick ones always find a thread soon.
- */
 export class Sandbox {
   private readonly threads = new Set<ScriptThread>();
   private readonly waiting = new FairQueue<ScriptCall>();
@@ -85,7 +95,7 @@ export class Sandbox {
     return own === 0 && this.count(({ slow }) => slow) < this.maxThreads - 1;
   }
 
-  /** With no place for it, the call is dropped, and starts again when there is one. */
+  /** Gives the call a slow slot. If none is free, stops it and queues it to start again later. */
   private handleSlowCall(thread: ScriptThread, call: ScriptCall): void {
     thread.slow = this.hasSlowSlot(call.tenantId);
     if (thread.slow) return;

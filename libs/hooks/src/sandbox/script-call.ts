@@ -16,10 +16,10 @@ export interface ScriptResult {
   logs: string[];
 }
 
-/** The script got no turn, so this says nothing about its code. */
+/** The script never started, so the failure says nothing about its code. */
 export class SandboxBusy extends HookFailure {}
 
-/** One call, from the queue to its end. It ends by its deadline, whatever its thread does. */
+/** One call of a script. Its result settles by the deadline, even if its thread hangs. */
 export class ScriptCall {
   readonly source: string;
   readonly result: Promise<ScriptResult>;
@@ -47,7 +47,7 @@ export class ScriptCall {
     signal?.addEventListener('abort', this.onAbort);
   }
 
-  /** It may start more than once: a script has no effects, so a run that is dropped leaves nothing behind. */
+  /** May be called more than once: scripts have no side effects, so a stopped call can start again. */
   start(): ScriptTask {
     const { source, input, maxOutputBytes, answers } = this.request;
     this.started = true;
@@ -76,7 +76,7 @@ export class ScriptCall {
   }
 }
 
-/** A timer that first lets in what the threads have sent, so that a busy event loop is not blamed on a script. */
+/** Handles pending messages from the threads before it fires, so that a busy event loop does not time a script out. */
 export function setTimeoutAfterMessages(ms: number, action: () => void): NodeJS.Timeout {
   return setTimeout(() => setImmediate(action), ms);
 }

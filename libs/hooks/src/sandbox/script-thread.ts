@@ -4,7 +4,10 @@ import { setTimeoutAfterMessages, type ScriptCall } from './script-call.js';
 
 /** A call that runs longer than this counts as slow. */
 const SLOW_MS = 250;
-/** How long a thread has to stop by itself, which is cheaper than replacing it. Native code cannot. */
+/**
+ * How long to wait for a script to be interrupted, which is cheaper than replacing its thread. A script that is inside
+ * a built-in function cannot be interrupted.
+ */
 const GRACE_MS = 50;
 
 export interface ThreadListener {
@@ -20,9 +23,9 @@ export interface ThreadListener {
 export class ScriptThread {
   state: 'starting' | 'free' | 'busy' | 'stopping' | 'exited' = 'starting';
   call?: ScriptCall;
-  /** Whose it is, or last was: it stays theirs until it is free or has exited. */
+  /** The tenant of the current or last call. The thread counts against that tenant until it is free or has exited. */
   tenantId?: string;
-  /** It holds one of the places for slow calls. */
+  /** Its call holds a slow slot. */
   slow = false;
   private ranLong = false;
   private timer?: NodeJS.Timeout;
@@ -60,7 +63,7 @@ export class ScriptThread {
     });
   }
 
-  /** For when its call has ended without it. */
+  /** Its call has timed out or was aborted. Stops the thread unless it reports back within the grace period. */
   abandon(): void {
     this.schedule(GRACE_MS, () => void this.stop());
   }
@@ -85,7 +88,7 @@ export class ScriptThread {
     this.listener.changed(this);
   }
 
-  /** Replaces whatever was to happen next. */
+  /** Replaces any action that was scheduled before. */
   private schedule(ms: number, action: () => void): void {
     clearTimeout(this.timer);
     const timer: NodeJS.Timeout = setTimeoutAfterMessages(ms, () => this.timer === timer && action()).unref();

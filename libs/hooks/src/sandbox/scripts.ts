@@ -10,7 +10,7 @@ export interface Script {
   name: string;
   source: string;
   maxOutputBytes: number;
-  /** What it returns is an answer, so a reply that it set or cleared on the event joins that. */
+  /** The return value is a hook's answer, so the effect of `setReply` or `clearReply` is merged into it. */
   answers?: boolean;
 }
 
@@ -32,7 +32,7 @@ export function callScript(
   return callScriptWith(script, call.envelope.bytes, call);
 }
 
-/** Likewise, with any JSON. */
+/** `callScript` with any JSON as the input. */
 export async function callScriptWith(
   script: Script,
   input: Buffer,
@@ -48,7 +48,7 @@ export async function callScriptWith(
   }
 }
 
-/** What an attempt keeps of a script's run, in place of a receiver's response. */
+/** What the attempt log stores for a script, in place of a receiver's response. */
 export function scriptResponse(fields: object, { limits }: KindServices): Buffer {
   const bytes = Buffer.from(Json.of(fields).text);
   return bytes.length > limits.responseBytes ? Buffer.from(bytes.subarray(0, limits.responseBytes)) : bytes;

@@ -28,7 +28,7 @@ export const echoKind = defineKind<EchoConfig>({
     }
     return eventWarnings('echo', events);
   },
-  // Not a policy, which is not told the verdict so far.
+  // Not a `policy`, because it needs the verdict so far, which a policy is not given.
   decide({ config, envelope: { event } }) {
     const text = unquotedText(event);
     const line = isFromAdmin(event) && isPlainMessage(event, text) ? commandLine(config) : undefined;
@@ -48,7 +48,7 @@ function isFromAdmin(event: HookEvent): boolean {
   return LEVELS.includes(level) && reaches(level, 'admin');
 }
 
-/** A command for another bot is no plain message either. */
+/** False for any command, even one for another bot. */
 function isPlainMessage({ verdict, metadata }: HookEvent, text: string): boolean {
   if (verdict === 'mute' || metadata.get('postProcessOnly')?.value === true) return false;
   return text.trim() !== '' && !metadata.get('command')?.value && !parseCommand(text);

@@ -14,12 +14,12 @@ export function IdList(description: string): PropertyDecorator {
   return List({ description, of: item.identifier({ max: 200 }), optional: true, max: 10_000, unique: true });
 }
 
-/** An empty list admits all, even a message with no such id. */
+/** An empty list allows every message, even one without that id. */
 export function listAllows(list: readonly string[] = [], id: string | undefined): boolean {
   return list.length === 0 || list.some((listed) => listed.trim() === id);
 }
 
-/** A group that the platform has given a new id is listed by either. */
+/** A group whose id the platform has changed matches by either its old or its new id. */
 export function listAllowsGroup(list: readonly string[] | undefined, metadata: Json): boolean {
   return listAllows(list, idIn(metadata, 'groupId')) || listAllows(list, idIn(metadata, 'currentGroupId'));
 }

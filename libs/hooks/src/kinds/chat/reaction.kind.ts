@@ -63,7 +63,7 @@ export const reactionKind = defineKind<ReactionConfig>({
     const answer = compile(config);
     return { evaluate: (event, _texts, _timeoutMs, limits) => applyAnswer(event, answer(event), limits) };
   },
-  // The chain uses the policy; a test of the hook shows this.
+  // The chain uses the policy. This is for the route that tests a hook.
   decide: ({ config, envelope }) => ({ answer: Json.of(compile(config)(envelope.event)) }),
 });
 
@@ -76,7 +76,7 @@ function compile({ groups, reactions }: ReactionConfig): (event: HookEvent) => A
     const { metadata } = event;
     if (!isIncomingChat(event) || !isGroupMessage(metadata) || isBotMessage(metadata)) return {};
     if (!listAllowsGroup(groups, metadata)) return {};
-    // Cut twice: folding can make one character eighteen.
+    // Truncated twice, because normalising can expand one character to eighteen.
     const text = foldCase(unquotedText(event).slice(0, SEARCHED_LENGTH)).slice(0, SEARCHED_LENGTH);
     return choices.find(({ keywords }) => keywords.some((keyword) => text.includes(keyword)))?.answer ?? {};
   };

@@ -53,7 +53,7 @@ export const whitelistKind = defineKind<WhitelistConfig>({
 
 const keysByList = new WeakMap<readonly string[], Set<string>>();
 
-/** It goes by who sent the message, whatever an earlier hook has made of the `userId`. */
+/** Checks the real sender, even if an earlier hook has changed or redacted `userId`. */
 function listAllowsSender(list: readonly string[] | undefined, event: HookEvent, users: Users): boolean {
   if (!list?.length) return true;
   const user = users.of(event);
@@ -63,7 +63,7 @@ function listAllowsSender(list: readonly string[] | undefined, event: HookEvent,
   return keys.has(user.key);
 }
 
-/** Where a rule has masked both ids, their looking alike says nothing. */
+/** If a rule has redacted the ids, they look equal, so the user's key is compared instead. */
 function isFromBot(event: HookEvent, users: Users): boolean {
   const [user, botId] = [users.of(event), idIn(event.metadata, 'botSelfId')];
   return !user || user.id !== undefined
@@ -71,7 +71,7 @@ function isFromBot(event: HookEvent, users: Users): boolean {
     : botId !== undefined && users.keyOf(botId) === user.key;
 }
 
-/** A reason names no id, since reasons are stored where a rule may have redacted it. */
+/** Reasons contain no ids, because they are stored and a rule may be meant to redact those ids. */
 function muteReason(
   event: HookEvent,
   { whitelistUser, whitelistGroup }: WhitelistFlags,
@@ -90,7 +90,7 @@ function muteReason(
   return 'the group message neither mentions the bot nor is a command';
 }
 
-/** Whether a whitelist admits a message's sender by name. An empty list admits everyone, and names nobody. */
+/** Whether a whitelist lists the sender explicitly. An empty list allows everyone, but lists nobody. */
 export function namesSender({ users = [], groups }: WhitelistConfig, metadata: Json): boolean {
   if (users.length === 0 || !listAllows(users, idIn(metadata, 'userId'))) return false;
   return !isGroupMessage(metadata) || listAllowsGroup(groups, metadata);

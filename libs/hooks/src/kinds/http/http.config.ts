@@ -42,7 +42,7 @@ export class HttpConfig {
   transform?: string;
 }
 
-/** Throws a Problem that names the field at fault and repeats no secret. */
+/** Throws a Problem that names the invalid field and quotes no secret. */
 export function checkHttpConfig({ url, headers, secret, body, transform }: HttpConfig, egress: Egress): void {
   const urlFault = egress.checkUrl(url);
   if (urlFault) throw invalidField('config.url', `config.url cannot be used: ${urlFault}`);
@@ -81,7 +81,7 @@ export function hideHttpConfig(config: HttpConfig): HttpConfig {
   return hidden;
 }
 
-/** A placeholder with nothing stored behind it stays, for the check to refuse. */
+/** Puts stored values back in place of HIDDEN. One with no stored value is left, and validation then rejects it. */
 export function restoreHttpConfig(config: HttpConfig, stored: HttpConfig): HttpConfig {
   const restored = Object.assign({}, config, { url: restoreUrl(config.url, stored.url) });
   if (config.headers && isSameServer(config.url, stored.url)) {

@@ -103,7 +103,7 @@ async function post(call: DeliveryCall<HttpConfig>, transformed?: Transformed): 
     return toOutcome(call, await postEvent(call, call.services.limits.responseBytes, transformed));
   } catch (error) {
     if (!(error instanceof EgressError)) throw error;
-    // The status is the receiver's word; what became of the body does not change it.
+    // If the status arrived, it decides the outcome, even though reading the body failed.
     const response = partialResponse(error);
     return response ? toOutcome(call, response) : retry(error.message, { uncertain: error.maybeSent });
   }

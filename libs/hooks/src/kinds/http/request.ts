@@ -15,14 +15,14 @@ import { signatureHeaders } from '../../signing.js';
 import type { HttpConfig } from './http.config.js';
 import type { Transformed } from './transform.js';
 
-/** What is the same for every request of a hook. */
+/** The parts of a hook's requests that do not depend on the event. */
 export interface RequestTemplate {
   target: Target;
   /** Names are in lower case. */
   headers: Readonly<Record<string, string>>;
   /** What its headers and the URL's `user:password@` hold. */
   credentials: string[];
-  /** Of the credentials, and of the URL's path and query. */
+  /** Hides the credentials, and the URL's path and query, where a response echoes them. */
   mask: EchoMask;
 }
 

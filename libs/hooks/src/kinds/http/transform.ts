@@ -35,7 +35,10 @@ export async function transform(
   return { request: { body: Buffer.from(text), contentType, timeoutMs }, logs };
 }
 
-/** Gives back their digits and key order to the event, its data or its metadata, as the body or as a field of it. */
+/**
+ * Restores the exact numbers and key order of the event, its data or its metadata, where the script returned one as the
+ * body or as a field of it.
+ */
 function restoreExactJson(body: Json, { bytes, event }: Envelope): Json {
   const whole = Json.trusted(bytes.toString());
   let result = body.keepExact(body.get('data') || body.get('metadata') ? whole : event.data);

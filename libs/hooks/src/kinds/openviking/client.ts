@@ -13,7 +13,7 @@ const HISTORY_BYTES = 32 * 1024 * 1024;
 /** The server keeps up to 50 kB of each memory with its vector. */
 const SEARCH_BYTES = 8 * 1024 * 1024;
 
-/** How long the server's word is relied on, since it can be set up anew behind the same connection. */
+/** How long to cache the server's answers. It can be reinstalled behind the same connection. */
 const CACHE_MS = 60_000;
 const homes = new WeakMap<Connection, { uri: string; until: number }>();
 /** By session id: the connection through which it is known to exist. */

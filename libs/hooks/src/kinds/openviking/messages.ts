@@ -1,7 +1,7 @@
 import { type HookEvent, Json } from '#contracts';
 import type { NewMessage, ToolPart } from './client.js';
 
-/** The types of each group tell of the same thing at different moments. */
+/** The types in each group report the same message or tool call at different stages. */
 export const INBOUND_TYPES = ['message.receive', 'message.generate'];
 export const OUTBOUND_TYPES = ['message.send', 'message.sent', 'message.complete'];
 export const TOOL_TYPES = ['tool.pre_execute', 'tool.post_execute'];
@@ -20,7 +20,7 @@ export function toMessage(event: HookEvent, speaker?: string): NewMessage | unde
   return { role, content, peer_id: role === 'user' ? speaker : undefined, ...origin };
 }
 
-/** The words of a content. Any other part leaves its type, such as `[image]`. */
+/** The text of a message's content. Other parts become their type in brackets, such as `[image]`. */
 export function flattenContent(content: Json | undefined): string {
   const parts = (content?.items() ?? [content]).map((part) => {
     const type = stringIn(part?.get('type'));

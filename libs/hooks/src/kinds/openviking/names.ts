@@ -13,14 +13,16 @@ const RESERVED_PEERS = [
   /\.$|^(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?:\.|$)/i,
 ];
 
-/** The readable part is for people; the hash alone keeps sessions and tenants apart. */
+/** The readable part is only for people. The hash makes the id unique to the tenant and session. */
 export function toSessionId(tenantId: string, sessionKey: string): string {
   const readable = sessionKey.replace(/[^a-z\d]+/gi, '-').slice(0, 40);
   const digest = hash('sha256', JSON.stringify([tenantId, sessionKey])).slice(0, 32);
   return `hookline-${readable}-${digest}`.replace(/-+/g, '-');
 }
 
-/** The OpenViking peer that stands for a user. One whose id was redacted is named by their key, which does not tell it. */
+/**
+ * The OpenViking peer id of a user. If the user's id was redacted, it is made from their key, which does not reveal it.
+ */
 export function toSpeakerId({ key, id }: User, prefix = ''): string {
   return id === undefined ? `ext-user.${hash('sha256', JSON.stringify([prefix, key]))}` : toPeerId(prefix + id);
 }

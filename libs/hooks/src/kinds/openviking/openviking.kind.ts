@@ -94,7 +94,7 @@ function formatMemories(memories: Memory[]): string[] {
   return lines;
 }
 
-/** Never within a sentence: rules redact this text afterwards, and no pattern finds half of a match. */
+/** Cuts only between sentences: rules redact this text afterwards, and would not recognise half of a secret. */
 function shorten(text: string, maxLength: number): string {
   return text.length <= maxLength ? text : (WHOLE_SENTENCES.exec(text.slice(0, maxLength))?.[0].trimEnd() ?? '');
 }
@@ -143,7 +143,8 @@ async function sync(call: SyncCall, sessionKey: string): Promise<Outcome> {
   try {
     await session.run(call.uncertain);
   } catch (error) {
-    // The event that failed meets its failure again as the head, at once; that is too soon if it may still be running.
+    // Report the steps that succeeded. The failed event is then retried at once, at the head of the next batch, which
+    // would be too soon if its request may still be running.
     if (!(error instanceof OpenVikingError) || session.done === 0 || error.details.effect === 'running') throw error;
   }
   const last = steps.slice(0, session.done).findLast(isWork);
@@ -152,7 +153,7 @@ async function sync(call: SyncCall, sessionKey: string): Promise<Outcome> {
   return { ...session.diagnostics, result: 'delivered', count: session.done };
 }
 
-/** What is said with no speaker belongs to the key's owner, so its session must be able to file memories there. */
+/** A message with no speaker belongs to the API key's owner, so its session must be able to file memories there too. */
 function hasOnlyNamedSpeakers({ batch, services }: SyncCall, steps: SyncStep[]): boolean {
   if (steps.some(({ message }) => message?.role === 'user' && !message.peer_id)) return false;
   return batch.some(({ event }, index) => steps[index]?.message && services.users.of(event));
@@ -200,7 +201,7 @@ type DraftSettings = Omit<HookDraft<OpenVikingConfig>, 'services'>;
 const MESSAGE_TYPES = [...INBOUND_TYPES, ...OUTBOUND_TYPES];
 const SYNCED_TYPES = [...MESSAGE_TYPES, ...TOOL_TYPES];
 
-/** Where a hook will not do what its owner most likely wants. */
+/** Warns of settings with which the hook will probably not do what its owner wants. */
 function warningsFor(hook: DraftSettings): string[] {
   const takes = compilePatterns(hook.events);
   const warnings = hook.mode === 'blocking' ? recallWarnings(takes) : syncWarnings(hook, takes);

@@ -44,7 +44,7 @@ function summaryOf(event: string): string {
   return event.slice(0, CHAT_LOG.exec(event)?.index).replace(SUMMARY_HEADING, '');
 }
 
-/** A profile that cannot be read must not cost the memories. If the server is at fault, the search fails too. */
+/** An unreadable profile must not lose the other memories. If the server is down, the search fails too. */
 function ignoreOpenVikingError(error: unknown): undefined {
   if (error instanceof OpenVikingError) return undefined;
   throw error;

@@ -28,9 +28,10 @@ export class SessionSync {
 
   async run(uncertain: boolean): Promise<void> {
     if (uncertain) {
-      // What is there is recorded before more is sent, so that a later failure is not counted against it.
+      // Report what is already stored as delivered before sending more, so that a later failure does not count against
+      // it.
       if (await this.#skipStored()) return;
-      // The first goes alone, in case it is one behind it that makes the server fail.
+      // Send the first step alone, in case a later one is what makes the server fail.
       await this.#advance(1);
     }
     while (this.done < this.steps.length) await this.#advance(this.steps.length);
@@ -82,7 +83,7 @@ function refusesContent(error: unknown): error is OpenVikingError {
   return [400, 413, 422].includes(error.status ?? 0) || (error.status === 429 && /Content exceeds/.test(error.message));
 }
 
-/** For a request that has yet to reach the session's lock. */
+/** Time for an earlier request that is still in flight to reach the session's lock. */
 const SETTLE_MS = 500;
 
 /** Which of these events the session has, after an attempt whose result is unknown. */

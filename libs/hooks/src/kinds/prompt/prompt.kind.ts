@@ -113,7 +113,7 @@ async function decide(call: Call<PromptConfig>): Promise<Decision> {
       { ...call, timeoutMs: Math.max(1, Math.ceil(deadline - performance.now())) },
       verdictFormat(event),
     );
-  // It must not open the breaker, or a raised budget would not hold at once.
+  // Not a failure of the hook: an open circuit breaker would delay recovery after the budget is raised.
   if ('refused' in result) throw new HookSkipped(result.refused);
   if (result instanceof ModelError) throw new HookFailure(result.message, { statusCode: result.status });
   const text = textOf(result.message);
@@ -136,7 +136,7 @@ async function deliver(call: DeliveryCall<PromptConfig>): Promise<Outcome> {
   if ('refused' in answer) return postpone(answer.refused, answer.afterMs);
   if (answer instanceof ModelError) {
     const { kind, message, status: statusCode, retryAfterMs: afterMs } = answer;
-    // A wrong key or model is retried too: its owner may mend it meanwhile.
+    // A wrong key or model is retried too, since its owner may fix it in the meantime.
     return kind === 'context_too_long' ? giveUp(message, { statusCode }) : retry(message, { statusCode, afterMs });
   }
   const content = textOf(answer.message).trim();
@@ -168,7 +168,7 @@ function structuredResult(answer: Completion, maxDepth: number): Json | undefine
 
 type PromptCall = Call<PromptConfig> & Partial<Pick<DeliveryCall<PromptConfig>, 'signal' | 'beforeSend'>>;
 
-/** Puts a hook's prompt to its model, within the tenant's budget, and records what that used. */
+/** Sends a hook's prompt to its model, within the tenant's token budget, and records the usage. */
 async function callModel(call: PromptCall, form?: AnswerFormat): Promise<Completion | ModelError | TokenRefusal> {
   const { hookId, config, services, signal, timeoutMs } = call;
   const deadline = performance.now() + timeoutMs;

@@ -2,7 +2,7 @@ import { type HookEvent, Json, Problem, type Verdict, VERDICTS } from '#contract
 import type { JsonSchema } from '#llm';
 import { HookFailure } from '../../outcome.js';
 
-/** How the model must answer, when it may not just write. */
+/** The format that the model's answer must have. */
 export interface AnswerFormat {
   rules: string;
   schema: JsonSchema;
@@ -62,7 +62,7 @@ export function answerFrom(modelAnswer: Json, event: HookEvent, maxDepth: number
   return Json.of(Object.fromEntries(given));
 }
 
-/** It may be said in three ways. Where they disagree, the strictest stands. */
+/** The model may use `verdict`, `ok` or `block`. If they disagree, the strictest wins. */
 function readVerdict(given: Map<string, Json>): Verdict {
   const [verdict, ok, block] = ['verdict', 'ok', 'block'].map((field) => given.get(field)?.value);
   const named = VERDICTS.find((known) => typeof verdict === 'string' && known === verdict.trim().toLowerCase());

@@ -13,12 +13,12 @@ import { Realm } from './realm.js';
 const OUT_OF_MEMORY = `ran out of memory: it has ${SCRIPT_LIMITS.memoryBytes / 1024 / 1024} MiB`;
 
 /**
- * Starts every call from the same copy of a realm that has run no script, which is far quicker than making one.
- * Between tenants it also erases the free memory, in case a script finds a way to read it.
+ * Starts every call from a snapshot of a fresh realm, which is far quicker than creating one. Between tenants it also
+ * erases the free memory, in case a script finds a way to read it.
  */
 export class Engine {
   private readonly heap = new Heap();
-  /** Unset after a call that may have left the bindings, whose state is outside the heap, in disorder. */
+  /** Unset after a crash: the bindings keep state outside the heap, which restoring the snapshot would not repair. */
   private realm?: Realm;
   private tenantId?: string;
 

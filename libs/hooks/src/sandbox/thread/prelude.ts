@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { SCRIPT_LIMITS } from '../protocol.js';
 
 /**
- * Part of the prelude: the SDK's reply helpers, as globals, which a script's own names hide. Its value is the SDK's
- * `answerFor`. A realm serves one call, so one list of changed events is enough.
+ * Defines the SDK's reply helpers as globals, which a script may shadow, and evaluates to the SDK's `answerFor`. A
+ * realm serves one call, so one list of changed events is enough.
  */
 const REPLY_HELPERS = `(() => {
   const changed = [];

@@ -12,12 +12,12 @@ const FILE = 'script.js';
 const LINE = /script\.js:(\d+)/;
 const NO_DEFAULT = 'has no function as its default export; write: export default (event) => { … }';
 
-/** The script's doing. The message follows the words "the script". */
+/** An error caused by the script. The message follows the words "the script". */
 class ScriptError extends Error {}
 
 /**
- * A JavaScript world whose only ways out are `console.log` and the value that a script returns. No handle is ever
- * disposed of: the heap is rolled back after each call.
+ * A QuickJS context whose only outputs are `console.log` and the script's return value. Handles are never disposed of,
+ * because the heap is rolled back after each call.
  */
 export class Realm {
   private readonly runtime: QuickJSRuntime;
@@ -72,7 +72,7 @@ export class Realm {
     return output;
   }
 
-  /** The value, once it is no longer a promise. Nothing outside can settle one, so with no jobs left it never will. */
+  /** Runs pending jobs until the promise settles. Scripts have no I/O, so with no jobs left it never will. */
   private settle(result: SuccessOrFail<QuickJSHandle, QuickJSHandle>): QuickJSHandle {
     if (result.error) throw this.toScriptError(result.error);
     const { value } = result;
