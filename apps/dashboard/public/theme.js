@@ -1,4 +1,4 @@
-// Runs before the first paint, so that a chosen theme does not flash. src/shell/theme.tsx stores the choice.
+// Runs before the first paint, so that a chosen theme does not flash. src/shell/sidebar.tsx stores the choice.
 try {
   document.documentElement.dataset.theme = localStorage.getItem('theme') ?? 'system';
 } catch {

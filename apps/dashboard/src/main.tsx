@@ -1,23 +1,23 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { queryClient } from './api/queries.js';
-import { Boundary } from './shell/boundary.js';
-import { Entrance } from './shell/entrance.js';
+import { ErrorBoundary } from './shell/error-boundary.js';
+import { AuthGate } from './shell/auth-gate.js';
 import { TenantRouter } from './shell/router.js';
-import { beginVisit } from './shell/visit.js';
-import { Questions, Toasts } from './ui/index.js';
+import { startAuth } from './shell/auth.js';
+import { ConfirmationHost, Toasts } from './ui/index.js';
 import './styles/index.css';
 import './shell/shell.css';
 
-beginVisit();
+startAuth();
 createRoot(document.getElementById('root') as HTMLElement).render(
   <QueryClientProvider client={queryClient}>
-    <Boundary>
-      <Entrance>
+    <ErrorBoundary>
+      <AuthGate>
         <TenantRouter />
-      </Entrance>
-    </Boundary>
+      </AuthGate>
+    </ErrorBoundary>
     <Toasts />
-    <Questions />
+    <ConfirmationHost />
   </QueryClientProvider>,
 );

@@ -5,12 +5,12 @@ import type { Schemas } from '#sdk';
 import { call, hasStatus } from '../api/client.js';
 import { exactText } from '../api/exact.js';
 import { useAction, useGet } from '../api/queries.js';
-import { Button, Callout, Code, Countdown, Loaded, sentence, Status, Time, toneOf } from '../ui/index.js';
+import { Button, Callout, Code, Countdown, Loaded, sentenceCase, Status, Time, statusTone } from '../ui/index.js';
 import './approval.css';
 
 export type ApprovalDetail = Schemas['ApprovalDetail'];
 
-const EVERY_MS = 2000;
+const REFRESH_MS = 2000;
 
 interface ApprovalProps {
   id: string;
@@ -28,7 +28,7 @@ interface ApprovalProps {
 /** What waits for a person, exactly as it is, and their decision. It needs no router, so the companion has it too. */
 export function Approval({ id, canDecide, outdated, compact, details, afterwards }: ApprovalProps): ReactNode {
   const params = { path: { id } };
-  const query = useGet('/v1/approvals/{id}', params, { everyMs: ({ status }) => status === 'pending' && EVERY_MS });
+  const query = useGet('/v1/approvals/{id}', params, { everyMs: ({ status }) => status === 'pending' && REFRESH_MS });
   const [reason, setReason] = useState('');
   const decide = useAction(
     (approve: boolean) =>
@@ -74,7 +74,7 @@ export function Approval({ id, canDecide, outdated, compact, details, afterwards
           <div className="approval">
             <Subject approval={approval} brief={compact === true && !pending} details={details?.(approval)} />
             <div role="status">{!pending && <Outcome approval={approval} tooLate={tooLate} />}</div>
-            {decide.error && !tooLate && <Callout tone="danger">{sentence(decide.error.message)}</Callout>}
+            {decide.error && !tooLate && <Callout tone="danger">{sentenceCase(decide.error.message)}</Callout>}
             {pending ? !outdated && decision : afterwards}
           </div>
         );
@@ -84,7 +84,7 @@ export function Approval({ id, canDecide, outdated, compact, details, afterwards
 }
 
 /** A run raises the events of its input too, though a user wrote that. */
-function originOf({ event: { actor, data } }: ApprovalDetail): string {
+function describeOrigin({ event: { actor, data } }: ApprovalDetail): string {
   if (actor.type !== 'run') return `Asked by the ${actor.type}`;
   return (data as { role?: unknown } | null)?.role === 'user' ? 'Sent to the agent' : 'Asked by the agent';
 }
@@ -107,7 +107,7 @@ function Subject(props: { approval: ApprovalDetail; brief: boolean; details: Rea
       {!brief && (
         <>
           <p className="muted">
-            {originOf(approval)} <bdi>{visible(event.actor.name)}</bdi>, <Time value={createdAt} />.{' '}
+            {describeOrigin(approval)} <bdi>{visible(event.actor.name)}</bdi>, <Time value={createdAt} />.{' '}
             {status === 'pending' && (
               <>
                 It expires in <Countdown until={expiresAt} />.
@@ -119,7 +119,7 @@ function Subject(props: { approval: ApprovalDetail; brief: boolean; details: Rea
             <span className="muted">{isInput ? "The tool's input" : `The data of ${eventType}`}</span>
             <Code json label="what is to be approved" text={visible(content.text)} />
           </div>
-          <WholeEvent approval={approval} />
+          <FullEvent approval={approval} />
         </>
       )}
     </>
@@ -127,7 +127,7 @@ function Subject(props: { approval: ApprovalDetail; brief: boolean; details: Rea
 }
 
 /** Drawn only when it is opened, since it may be large. */
-function WholeEvent({ approval }: { approval: ApprovalDetail }): ReactNode {
+function FullEvent({ approval }: { approval: ApprovalDetail }): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
@@ -141,7 +141,7 @@ function Outcome({ approval, tooLate }: { approval: ApprovalDetail; tooLate: boo
   const { status, decidedBy, decidedAt, reason } = approval;
   const verb = status === 'approved' ? 'Approved' : 'Denied';
   return (
-    <Callout tone={tooLate ? 'warning' : toneOf(status)}>
+    <Callout tone={tooLate ? 'warning' : statusTone(status)}>
       {tooLate && 'Your decision came too late. '}
       {decidedBy ? `${verb} by ${visible(decidedBy.name)}` : 'Expired, and so blocked'}
       {decidedAt && (

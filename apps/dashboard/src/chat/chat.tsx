@@ -2,15 +2,15 @@ import { MessageSquare } from 'lucide-react';
 import { Fragment, type ReactNode, useRef, useState } from 'react';
 import { ApiError, call } from '../api/client.js';
 import { useAction } from '../api/queries.js';
-import { Callout, Empty, sentence } from '../ui/index.js';
+import { Callout, Empty, sentenceCase } from '../ui/index.js';
 import { Composer, type Mode } from './composer.js';
-import { Question } from './question.js';
+import { UserMessage } from './user-message.js';
 import { randomKey } from './random-key.js';
-import { Reply, type Rights } from './reply.js';
-import { Scroller } from './scroller.js';
+import { Reply, type RunPermissions } from './reply.js';
+import { AutoScroll } from './auto-scroll.js';
 
 /** The gateway ignores repeats for as long. */
-const WARM_MS = 60_000;
+const WARM_UP_INTERVAL_MS = 60_000;
 
 /** One message and its run. With a key that lacks `read`, give the `input`. */
 export interface Turn {
@@ -18,7 +18,7 @@ export interface Turn {
   input?: string;
   eventId?: string;
   /** Unset: this key started the run, so it may confirm its plan and stop it. */
-  rights?: Rights;
+  permissions?: RunPermissions;
 }
 
 export interface ChatProps {
@@ -32,13 +32,13 @@ export interface ChatProps {
   /** The key has the scope `approve`. */
   canApprove: boolean;
   /** The session's turns so far, in any order. They may include those of `onTurn`. */
-  earlier?: readonly Turn[];
+  earlierTurns?: readonly Turn[];
   /** A run was started. A host that cannot list runs keeps these, and gives them back as `earlier`. */
   onTurn?: (turn: Turn) => void;
   /** Above the first turn. */
-  head?: ReactNode;
+  header?: ReactNode;
   /** Below each answer. */
-  aside?: (turn: Turn) => ReactNode;
+  footer?: (turn: Turn) => ReactNode;
 }
 
 /** A conversation with an agent, which fills its parent's height. It needs only the scope `events`. */
@@ -47,20 +47,34 @@ export function Chat(props: ChatProps): ReactNode {
 }
 
 function Conversation(props: ChatProps): ReactNode {
-  const { agent, sessionKey, deviceId, userId, initialMode, canApprove, earlier = [], onTurn, head, aside } = props;
+  const {
+    agent,
+    sessionKey,
+    deviceId,
+    userId,
+    initialMode,
+    canApprove,
+    earlierTurns = [],
+    onTurn,
+    header,
+    footer,
+  } = props;
   const [started, setStarted] = useState<Turn[]>([]);
-  const [over, setOver] = useState<Record<string, boolean>>({});
+  const [finished, setFinished] = useState<Record<string, boolean>>({});
   const warmedAt = useRef(new Map<string, number>());
-  const unanswered = useRef<{ text: string; key: string }>(undefined);
+  const unconfirmedRequest = useRef<{ text: string; key: string }>(undefined);
 
   const send = useAction(
     async ({ input, mode }: { input: string; mode: Mode }) => {
       const body = { agent, input, sessionKey, mode, deviceId, metadata: userId ? { userId } : undefined };
       const text = JSON.stringify(body);
       // A request whose answer was lost may have started a run. Sent again, it must not start another.
-      if (unanswered.current?.text !== text) unanswered.current = { text, key: randomKey() };
-      const run = await call('post', '/v1/runs', { body, headers: { 'idempotency-key': unanswered.current.key } });
-      unanswered.current = undefined;
+      if (unconfirmedRequest.current?.text !== text) unconfirmedRequest.current = { text, key: randomKey() };
+      const run = await call('post', '/v1/runs', {
+        body,
+        headers: { 'idempotency-key': unconfirmedRequest.current.key },
+      });
+      unconfirmedRequest.current = undefined;
       return { runId: run.id, input };
     },
     { quiet: true, onDone: (turn) => (setStarted((all) => [...all, turn]), onTurn?.(turn)) },
@@ -69,26 +83,27 @@ function Conversation(props: ChatProps): ReactNode {
     quiet: true,
   });
 
-  function warm(mode: Mode): void {
+  function warmUp(mode: Mode): void {
     const subject = `${mode} ${agent}`;
-    if (Date.now() - (warmedAt.current.get(subject) ?? 0) < WARM_MS) return;
+    if (Date.now() - (warmedAt.current.get(subject) ?? 0) < WARM_UP_INTERVAL_MS) return;
     warmedAt.current.set(subject, Date.now());
     // Whatever is wrong, the run will say.
     call('post', '/v1/agents/{id}/warm', { params: { path: { id: agent } }, body: { mode } }).catch(() => {});
   }
 
-  const byId = new Map([...earlier, ...started].map((turn) => [turn.runId, turn]));
+  const byId = new Map([...earlierTurns, ...started].map((turn) => [turn.runId, turn]));
   const turns = [...byId.keys()].toSorted().map((id) => byId.get(id)!);
-  const rightsTo = (turn?: Turn): Rights => turn?.rights ?? { approve: canApprove, confirmPlan: true, stop: true };
+  const permissionsFor = (turn?: Turn): RunPermissions =>
+    turn?.permissions ?? { approve: canApprove, confirmPlan: true, stop: true };
   const last = turns.at(-1)?.runId;
-  const going = last !== undefined && !over[last] ? last : undefined;
-  const pending = send.isPending && going === undefined ? send.variables.input : undefined;
-  const endedFirst = cancel.error instanceof ApiError && cancel.error.status === 409;
-  const error = send.error ?? (going && !endedFirst ? cancel.error : null);
+  const activeRunId = last !== undefined && !finished[last] ? last : undefined;
+  const pending = send.isPending && activeRunId === undefined ? send.variables.input : undefined;
+  const alreadyEnded = cancel.error instanceof ApiError && cancel.error.status === 409;
+  const error = send.error ?? (activeRunId && !alreadyEnded ? cancel.error : null);
   return (
     <div className="chat">
-      <Scroller jump={send.submittedAt}>
-        {head}
+      <AutoScroll resetKey={send.submittedAt}>
+        {header}
         {turns.length === 0 && pending === undefined && (
           <Empty title={`Chat with ${agent}`} icon={MessageSquare}>
             Each message starts a run, and passes your hooks.
@@ -96,27 +111,29 @@ function Conversation(props: ChatProps): ReactNode {
         )}
         {turns.map((turn) => (
           <Fragment key={turn.runId}>
-            <Question text={turn.input} eventId={turn.eventId} />
+            <UserMessage text={turn.input} eventId={turn.eventId} />
             <Reply
               runId={turn.runId}
-              rights={rightsTo(turn)}
-              aside={aside?.(turn)}
-              onChange={(isOver) => isOver && setOver((all) => ({ ...all, [turn.runId]: true }))}
+              permissions={permissionsFor(turn)}
+              footer={footer?.(turn)}
+              onChange={(isFinished) => isFinished && setFinished((all) => ({ ...all, [turn.runId]: true }))}
             />
           </Fragment>
         ))}
-        {pending !== undefined && <Question text={pending} />}
-      </Scroller>
-      {error && <Callout tone="danger">{sentence(error.message)}</Callout>}
+        {pending !== undefined && <UserMessage text={pending} />}
+      </AutoScroll>
+      {error && <Callout tone="danger">{sentenceCase(error.message)}</Callout>}
       <Composer
         agent={agent}
         sessionKey={sessionKey}
         initialMode={initialMode}
         sending={send.isPending}
         stop={
-          going && rightsTo(turns.at(-1)).stop ? { act: () => cancel.mutate(going), busy: cancel.isPending } : undefined
+          activeRunId && permissionsFor(turns.at(-1)).stop
+            ? { act: () => cancel.mutate(activeRunId), busy: cancel.isPending }
+            : undefined
         }
-        onTyping={warm}
+        onTyping={warmUp}
         onSend={(input, mode) => (cancel.reset(), send.mutateAsync({ input, mode }))}
       />
     </div>

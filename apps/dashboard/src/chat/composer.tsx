@@ -2,7 +2,7 @@ import { ArrowUp, Square } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useRef } from 'react';
 import type { Schemas } from '#sdk';
 import { Button } from '../ui/index.js';
-import { useKept } from './use-kept.js';
+import { useSessionState } from './use-session-state.js';
 
 export type Mode = Schemas['Run']['mode'];
 
@@ -37,10 +37,10 @@ export function Composer({
   onTyping,
   onSend,
 }: ComposerProps): ReactNode {
-  const [text = '', setText] = useKept<string>(`draft:${sessionKey}`);
-  const [chosen, setChosen] = useKept<Mode>(`mode:${sessionKey}`);
-  const [usual, setUsual] = useKept<Mode>(`usual-mode:${agent}`);
-  const mode = chosen ?? initialMode ?? usual ?? 'agent';
+  const [text = '', setText] = useSessionState<string>(`draft:${sessionKey}`);
+  const [chosen, setChosen] = useSessionState<Mode>(`mode:${sessionKey}`);
+  const [lastUsed, setLastUsed] = useSessionState<Mode>(`usual-mode:${agent}`);
+  const mode = chosen ?? initialMode ?? lastUsed ?? 'agent';
   const field = useRef<HTMLTextAreaElement>(null);
 
   function send(): void {
@@ -81,7 +81,7 @@ export function Composer({
               variant="ghost"
               title={each.hint}
               aria-pressed={each.mode === mode}
-              onClick={() => (setChosen(each.mode), setUsual(each.mode))}
+              onClick={() => (setChosen(each.mode), setLastUsed(each.mode))}
             >
               {each.label}
             </Button>

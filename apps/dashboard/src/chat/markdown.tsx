@@ -8,10 +8,10 @@ lexer.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
 /** The tokens become elements, and no text is ever read as HTML. */
 export default function Markdown({ text }: { text: string }): ReactNode {
-  return <div className="chat-markdown">{drawn(lexer.parse(text, {}))}</div>;
+  return <div className="chat-markdown">{renderTokens(lexer.parse(text, {}))}</div>;
 }
 
-function drawn(tokens: Token[]): ReactNode {
+function renderTokens(tokens: Token[]): ReactNode {
   const outer: { opening: Token; siblings: ReactNode[] }[] = [];
   let siblings: ReactNode[] = [];
   for (const token of tokens) {
@@ -20,20 +20,20 @@ function drawn(tokens: Token[]): ReactNode {
       siblings = [];
     } else if (token.nesting === -1) {
       const parent = outer.pop()!;
-      parent.siblings.push(container(parent.opening, createElement(Fragment, null, ...siblings)));
+      parent.siblings.push(renderContainer(parent.opening, createElement(Fragment, null, ...siblings)));
       siblings = parent.siblings;
     } else {
       const inLink = outer.some(({ opening }) => opening.tag === 'a');
-      siblings.push(leaf(token, inLink));
+      siblings.push(renderLeaf(token, inLink));
     }
   }
   return createElement(Fragment, null, ...siblings);
 }
 
-function container(token: Token, children: ReactNode): ReactNode {
+function renderContainer(token: Token, children: ReactNode): ReactNode {
   const { tag, type, hidden } = token;
   if (hidden) return children;
-  if (tag === 'a') return link(token.attrGet('href'), children);
+  if (tag === 'a') return renderLink(token.attrGet('href'), children);
   if (tag === 'ol') return <ol start={Number(token.attrGet('start') ?? 1)}>{children}</ol>;
   // The page has the higher levels.
   if (type === 'heading_open') return createElement(tag < 'h3' ? 'h3' : 'h4', null, children);
@@ -45,10 +45,10 @@ function container(token: Token, children: ReactNode): ReactNode {
   );
 }
 
-function leaf(token: Token, inLink: boolean): ReactNode {
+function renderLeaf(token: Token, inLink: boolean): ReactNode {
   switch (token.type) {
     case 'inline':
-      return drawn(token.children ?? []);
+      return renderTokens(token.children ?? []);
     case 'fence':
     case 'code_block':
       return <Code label="code" text={token.content.replace(/\n$/, '')} />;
@@ -61,13 +61,13 @@ function leaf(token: Token, inLink: boolean): ReactNode {
       return <hr />;
     case 'image':
       // Never loaded: its address could carry off whatever the model has read.
-      return link(inLink ? null : token.attrGet('src'), token.content ? `Image: ${token.content}` : 'Image');
+      return renderLink(inLink ? null : token.attrGet('src'), token.content ? `Image: ${token.content}` : 'Image');
     default:
       return token.content;
   }
 }
 
-function link(address: unknown, children: ReactNode): ReactNode {
+function renderLink(address: unknown, children: ReactNode): ReactNode {
   if (typeof address !== 'string' || !/^https?:\/\//i.test(address)) return children;
   return (
     <a href={address} title={address} target="_blank" rel="noopener noreferrer">

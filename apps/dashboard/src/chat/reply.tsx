@@ -1,17 +1,16 @@
-import { Brain, LoaderCircle } from 'lucide-react';
-import { type ReactNode, useEffect, useEffectEvent } from 'react';
+import { Brain, ChevronRight, LoaderCircle, type LucideIcon, Wrench } from 'lucide-react';
+import { lazy, memo, type ReactNode, Suspense, useDeferredValue, useEffect, useEffectEvent, useState } from 'react';
+import { visible, visibleName } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { Approval } from '../approval/approval.js';
-import { Callout, CopyButton, counted, formatDuration, sentence } from '../ui/index.js';
-import { PlanBox } from './plan.js';
-import { RichText } from './rich-text.js';
-import { Fold, ToolCall } from './tool-call.js';
-import type { Part } from './transcript.js';
+import { Badge, Callout, Code, CopyButton, formatDuration, pluralize, sentenceCase } from '../ui/index.js';
+import { PlanCard } from './plan-card.js';
+import type { Part, ToolPart } from './transcript.js';
 import { type Followed, useTranscript } from './use-transcript.js';
 import './chat.css';
 
 /** What the key may do to the run. */
-export interface Rights {
+export interface RunPermissions {
   approve: boolean;
   confirmPlan: boolean;
   stop: boolean;
@@ -19,42 +18,50 @@ export interface Rights {
 
 interface ReplyProps {
   runId: string;
-  rights: Rights;
+  permissions: RunPermissions;
   /** In the line below the answer. */
-  aside?: ReactNode;
+  footer?: ReactNode;
   /** Called when its status changes. `over`: it has ended, or cannot be followed. */
-  onChange?: (over: boolean) => void;
+  onChange?: (finished: boolean) => void;
 }
 
 /** All that one run says and does, live or afterwards. Key it by the run's id. */
-export function Reply({ runId, rights, aside, onChange }: ReplyProps): ReactNode {
+export function Reply({ runId, permissions, footer, onChange }: ReplyProps): ReactNode {
   const followed = useTranscript(runId);
   const { transcript, error } = followed;
   const { parts, status, approvalId, ended } = transcript;
-  const over = ended !== undefined || error !== undefined;
-  const tell = useEffectEvent(() => onChange?.(over));
-  useEffect(() => void tell(), [status, over]);
+  const finished = ended !== undefined || error !== undefined;
+  const notify = useEffectEvent(() => onChange?.(finished));
+  useEffect(() => void notify(), [status, finished]);
 
-  function draw(part: Part, at: number): ReactNode {
+  function renderPart(part: Part, at: number): ReactNode {
     switch (part.type) {
       case 'text':
         return <RichText key={at} text={part.text} />;
       case 'thinking': {
-        const busy = status === 'running' && !over && at === parts.length - 1;
-        const glimpse = busy ? part.text.trimEnd().split('\n').at(-1)! : part.text;
+        const busy = status === 'running' && !finished && at === parts.length - 1;
+        const preview = busy ? part.text.trimEnd().split('\n').at(-1)! : part.text;
         return (
-          <Fold key={at} icon={Brain} busy={busy} title="Thinking" glimpse={glimpse}>
+          <Collapsible key={at} icon={Brain} busy={busy} title="Thinking" preview={preview}>
             <p className="chat-plain muted">{part.text}</p>
-          </Fold>
+          </Collapsible>
         );
       }
       case 'tool':
         // The plan itself shows what these report.
         if (part.name === 'plan_update' && !part.result?.error) return null;
-        return <ToolCall key={at} call={part} live={!over} />;
+        return <ToolCall key={at} call={part} live={!finished} />;
       case 'plan': {
-        const awaited = status === 'waiting' && !approvalId;
-        return <PlanBox key={at} runId={runId} plan={part.plan} awaited={awaited} canConfirm={rights.confirmPlan} />;
+        const awaitsConfirmation = status === 'waiting' && !approvalId;
+        return (
+          <PlanCard
+            key={at}
+            runId={runId}
+            plan={part.plan}
+            awaitsConfirmation={awaitsConfirmation}
+            canConfirm={permissions.confirmPlan}
+          />
+        );
       }
       default:
         return (
@@ -65,7 +72,7 @@ export function Reply({ runId, rights, aside, onChange }: ReplyProps): ReactNode
             aria-label="Approval"
             data-asking={part.id === approvalId}
           >
-            <Approval compact id={part.id} outdated={part.id !== approvalId} canDecide={rights.approve} />
+            <Approval compact id={part.id} outdated={part.id !== approvalId} canDecide={permissions.approve} />
           </div>
         );
     }
@@ -74,23 +81,23 @@ export function Reply({ runId, rights, aside, onChange }: ReplyProps): ReactNode
   return (
     <div className="chat-reply" data-status={status}>
       {/* A screen reader waits for the whole, and does not read out each piece. */}
-      <div className="chat-parts" aria-busy={status === 'running' && !over}>
-        {parts.map(draw)}
+      <div className="chat-parts" aria-busy={status === 'running' && !finished}>
+        {parts.map(renderPart)}
       </div>
-      {error && <Callout tone="danger">This run cannot be followed. {sentence(error.message)}</Callout>}
-      {ended?.error && <Callout tone="danger">{sentence(ended.error)}</Callout>}
+      {error && <Callout tone="danger">This run cannot be followed. {sentenceCase(error.message)}</Callout>}
+      {ended?.error && <Callout tone="danger">{sentenceCase(ended.error)}</Callout>}
       {status === 'succeeded' && ended?.response === null && <p className="muted">A hook muted the answer.</p>}
       <div className="row chat-foot">
-        {!over && (status !== 'waiting' || followed.link === 'lost') && <LoaderCircle className="spin" />}
+        {!finished && (status !== 'waiting' || followed.link === 'lost') && <LoaderCircle className="spin" />}
         {ended?.response && <CopyButton text={ended.response} label="the answer" />}
-        {!error && <span>{ended ? summaryOf(ended) : doing(followed)}</span>}
-        {aside}
+        {!error && <span>{ended ? summarizeRun(ended) : describeProgress(followed)}</span>}
+        {footer}
       </div>
     </div>
   );
 }
 
-function doing({ link, transcript: { status, approvalId, retrying, parts } }: Followed): string {
+function describeProgress({ link, transcript: { status, approvalId, retrying, parts } }: Followed): string {
   if (link !== 'open') return link === 'lost' ? 'The connection was lost. Trying again…' : 'Loading…';
   if (status === 'queued') return 'Queued…';
   if (status === 'waiting') return approvalId ? 'Waiting for approval' : 'Waiting for the plan to be confirmed';
@@ -100,13 +107,88 @@ function doing({ link, transcript: { status, approvalId, retrying, parts } }: Fo
   return at === -1 ? 'Working…' : `Step ${at + 1} of ${steps.length}: ${steps[at]!.title}`;
 }
 
-function summaryOf({ status, usage, createdAt, finishedAt }: Schemas['Run']): string {
+function summarizeRun({ status, usage, createdAt, finishedAt }: Schemas['Run']): string {
   const tokens = usage.inputTokens + usage.outputTokens;
   return [
     status === 'cancelled' && 'Cancelled',
     finishedAt && formatDuration(Math.max(0, Date.parse(finishedAt) - Date.parse(createdAt))),
-    tokens > 0 && counted(tokens, 'token'),
+    tokens > 0 && pluralize(tokens, 'token'),
   ]
     .filter(Boolean)
     .join(' · ');
+}
+
+/** A text is read anew with each piece that arrives, so a longer one stays plain. */
+const MAX_MARKDOWN_LENGTH = 100_000;
+
+function PlainText({ text }: { text: string }): ReactNode {
+  return <p className="chat-plain">{text}</p>;
+}
+
+const Markdown = memo(lazy(() => import('./markdown.js').catch(() => ({ default: PlainText }))));
+
+/** Markdown, which shows as plain text until the lexer has loaded. */
+export function RichText({ text }: { text: string }): ReactNode {
+  const shown = useDeferredValue(text);
+  if (shown.length > MAX_MARKDOWN_LENGTH) return <PlainText text={shown} />;
+  return (
+    <Suspense fallback={<PlainText text={text} />}>
+      <Markdown text={shown} />
+    </Suspense>
+  );
+}
+
+const PREVIEW_LENGTH = 200;
+
+interface CollapsibleProps {
+  icon: LucideIcon;
+  busy: boolean;
+  title: ReactNode;
+  /** Beside the title, cut to one line. */
+  preview: string;
+  badge?: ReactNode;
+  children: ReactNode;
+}
+
+/** One line, which opens to show the rest. */
+export function Collapsible({ icon: Icon, busy, title, preview, badge, children }: CollapsibleProps): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <details className="chat-fold" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>
+        {busy ? <LoaderCircle className="spin" /> : <Icon />}
+        <span className="chat-fold-title">{title}</span>
+        <span className="chat-glimpse">{!open && preview.slice(0, PREVIEW_LENGTH)}</span>
+        {badge}
+        <ChevronRight />
+      </summary>
+      {open && <div className="chat-fold-body">{children}</div>}
+    </details>
+  );
+}
+
+export function ToolCall({ call: { name, input, result }, live }: { call: ToolPart; live: boolean }): ReactNode {
+  const errorLabel = result?.error?.replaceAll('_', ' ');
+  return (
+    <Collapsible
+      icon={Wrench}
+      busy={live && !result}
+      title={<code>{visibleName(name)}</code>}
+      preview={['null', '{}'].includes(input) ? '' : visible(input)}
+      badge={errorLabel ? <Badge tone="danger">{errorLabel}</Badge> : !result && !live && <Badge>no result</Badge>}
+    >
+      {input !== 'null' && (
+        <>
+          <span className="muted">Input</span>
+          <Code json label={`input of ${name}`} text={visible(input)} />
+        </>
+      )}
+      {result && (
+        <>
+          <span className="muted">Output</span>
+          <Code label={`output of ${name}`} text={result.output} />
+        </>
+      )}
+    </Collapsible>
+  );
 }

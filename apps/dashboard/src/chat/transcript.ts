@@ -69,10 +69,12 @@ export function withEvent(before: Transcript, event: RunEvent): Transcript {
       const result = event.type === 'tool_end' ? { output: event.output, error: event.error } : undefined;
       // Some servers number their calls afresh in each turn, so a call that has ended is another one.
       const isSame = (part: Part): boolean => part.type === 'tool' && part.id === id && !part.result;
-      return settle(put(parts, isSame, { type: 'tool', id, name, input: exactText(event, 'input') ?? 'null', result }));
+      return settle(
+        upsertPart(parts, isSame, { type: 'tool', id, name, input: exactText(event, 'input') ?? 'null', result }),
+      );
     }
     case 'plan':
-      return settle(put(parts, ({ type }) => type === 'plan', { type: 'plan', plan: event.plan }));
+      return settle(upsertPart(parts, ({ type }) => type === 'plan', { type: 'plan', plan: event.plan }));
     case 'done': {
       const { status, response } = event;
       const answer: Part[] = response ? [{ type: 'text', text: response }] : [];
@@ -85,7 +87,7 @@ export function withEvent(before: Transcript, event: RunEvent): Transcript {
   }
 }
 
-function put(parts: Part[], isSame: (part: Part) => boolean, part: Part): Part[] {
+function upsertPart(parts: Part[], isSame: (part: Part) => boolean, part: Part): Part[] {
   const at = parts.findIndex(isSame);
   return at === -1 ? [...parts, part] : parts.with(at, part);
 }

@@ -3,12 +3,12 @@ import { Bot, KeyRound, SquarePen } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useGet } from '../api/queries.js';
 import { Chat, randomKey, type Turn } from '../chat/index.js';
-import { Button, Choices, Empty, Loaded } from '../ui/index.js';
-import { type CompanionView, local } from './local.js';
+import { Button, SelectOptions, Empty, Loaded } from '../ui/index.js';
+import { type CompanionView, callDesktopAgent } from './desktop-agent.js';
 
 /** So many of this length fit in what the desktop agent keeps for the next window. */
-const KEPT = { turns: 20, characters: 4000 };
-const LOOK_AGAIN_MS = 5000;
+const SAVED_HISTORY_LIMITS = { turns: 20, characters: 4000 };
+const REFRESH_MS = 5000;
 
 interface Conversation {
   agent?: string;
@@ -29,9 +29,13 @@ export function ChatPane({ link: { deviceId, state } }: Pick<CompanionView, 'lin
   const agents = useGet(
     '/v1/agent-names',
     { query: { limit: 1000 } },
-    { enabled: enabled && canChat, everyMs: ({ items }) => items.length === 0 && LOOK_AGAIN_MS },
+    { enabled: enabled && canChat, everyMs: ({ items }) => items.length === 0 && REFRESH_MS },
   );
-  const kept = useQuery({ queryKey: ['chat'], queryFn: () => local<Conversation | null>('chat'), staleTime: 'static' });
+  const saved = useQuery({
+    queryKey: ['chat'],
+    queryFn: () => callDesktopAgent<Conversation | null>('chat'),
+    staleTime: 'static',
+  });
   if (!deviceId) return <Empty title="Waiting for Hookline">You can chat once this device is connected.</Empty>;
   if (me.data && !canChat) {
     return (
@@ -45,12 +49,12 @@ export function ChatPane({ link: { deviceId, state } }: Pick<CompanionView, 'lin
   return (
     <Loaded query={{ ...agents, ...(!me.data && { error: me.error, refetch: me.refetch }) }}>
       {({ items }) =>
-        !kept.isPending && (
+        !saved.isPending && (
           <DeviceChat
             agents={items.map(({ name }) => name).toSorted()}
             deviceId={deviceId}
             canApprove={me.data?.scopes.includes('approve') ?? false}
-            kept={kept.data}
+            saved={saved.data}
           />
         )
       }
@@ -62,16 +66,16 @@ interface DeviceChatProps {
   agents: string[];
   deviceId: string;
   canApprove: boolean;
-  kept?: Conversation | null;
+  saved?: Conversation | null;
 }
 
-function DeviceChat({ agents, deviceId, canApprove, kept }: DeviceChatProps): ReactNode {
-  const [conversation, setConversation] = useState(() => kept ?? newConversation());
+function DeviceChat({ agents, deviceId, canApprove, saved }: DeviceChatProps): ReactNode {
+  const [conversation, setConversation] = useState(() => saved ?? newConversation());
   const { sessionKey, turns } = conversation;
   const agent = agents.find((name) => name === conversation.agent) ?? agents[0];
   const bar = useRef<HTMLDivElement>(null);
   // Losing this costs only the history of a window that is opened anew.
-  useEffect(() => void local('chat', conversation).catch(() => {}), [conversation]);
+  useEffect(() => void callDesktopAgent('chat', conversation).catch(() => {}), [conversation]);
   // Whoever summons the window wants to type.
   useEffect(() => {
     const focus = (): void =>
@@ -88,10 +92,16 @@ function DeviceChat({ agents, deviceId, canApprove, kept }: DeviceChatProps): Re
       </Empty>
     );
   }
-  const keep = ({ runId, input = '' }: Turn): void => {
-    const turn = { runId, input: input.length > KEPT.characters ? `${input.slice(0, KEPT.characters)}…` : input };
+  const saveTurn = ({ runId, input = '' }: Turn): void => {
+    const turn = {
+      runId,
+      input:
+        input.length > SAVED_HISTORY_LIMITS.characters ? `${input.slice(0, SAVED_HISTORY_LIMITS.characters)}…` : input,
+    };
     setConversation((now) =>
-      now.sessionKey === sessionKey ? { ...now, agent, turns: [...now.turns, turn].slice(-KEPT.turns) } : now,
+      now.sessionKey === sessionKey
+        ? { ...now, agent, turns: [...now.turns, turn].slice(-SAVED_HISTORY_LIMITS.turns) }
+        : now,
     );
   };
   return (
@@ -102,7 +112,7 @@ function DeviceChat({ agents, deviceId, canApprove, kept }: DeviceChatProps): Re
           value={agent}
           onChange={({ target }) => setConversation(newConversation(target.value))}
         >
-          <Choices choices={agents} />
+          <SelectOptions choices={agents} />
         </select>
         <Button small variant="ghost" icon={SquarePen} onClick={() => setConversation(newConversation(agent))}>
           New chat
@@ -113,8 +123,8 @@ function DeviceChat({ agents, deviceId, canApprove, kept }: DeviceChatProps): Re
         sessionKey={sessionKey}
         deviceId={deviceId}
         canApprove={canApprove}
-        earlier={turns}
-        onTurn={keep}
+        earlierTurns={turns}
+        onTurn={saveTurn}
       />
     </>
   );

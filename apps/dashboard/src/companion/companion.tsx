@@ -1,14 +1,12 @@
-import { Pause, Play, Unplug } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { Crosshair, Pause, Play, Unplug } from 'lucide-react';
+import { type PointerEvent, type ReactNode, useRef, useState } from 'react';
 import { ApiError } from '../api/client.js';
-import { Badge, Button, Callout, Empty, Loading, sentence } from '../ui/index.js';
+import { Badge, Button, Callout, Empty, Loading, sentenceCase } from '../ui/index.js';
 import { ChatPane } from './chat-pane.js';
-import { Connector } from './connector.js';
-import { act, useView } from './local.js';
-import { SharedStrip } from './shared-strip.js';
-import { SharingPane } from './sharing-pane.js';
+import { sendAction, useCompanionView } from './desktop-agent.js';
+import { SharedSources, SharingPane } from './sharing.js';
 
-const LINKS = {
+const CONNECTION_BADGES = {
   online: { label: 'Connected', tone: 'success' },
   connecting: { label: 'Connecting', tone: 'info' },
   offline: { label: 'No link', tone: 'danger' },
@@ -16,12 +14,12 @@ const LINKS = {
 } as const;
 
 export function Companion(): ReactNode {
-  const { view, error } = useView();
+  const { view, error } = useCompanionView();
   const [pane, setPane] = useState<'Chat' | 'Sharing'>('Chat');
   if (error) {
     return (
       <Empty title="This window has lost its desktop agent" icon={Unplug}>
-        {error instanceof ApiError && `${sentence(error.message)} `}
+        {error instanceof ApiError && `${sentenceCase(error.message)} `}
         Close it, and run <code>hookline desktop --companion</code>.
       </Empty>
     );
@@ -33,13 +31,13 @@ export function Companion(): ReactNode {
       <header>
         <h1 title={link.url}>{view.name}</h1>
         <span role="status">
-          <Badge tone={LINKS[link.state].tone}>{LINKS[link.state].label}</Badge>
+          <Badge tone={CONNECTION_BADGES[link.state].tone}>{CONNECTION_BADGES[link.state].label}</Badge>
         </span>
         <Button
           small
           variant={paused ? 'primary' : 'plain'}
           icon={paused ? Play : Pause}
-          onClick={() => void act({ action: paused ? 'resume' : 'pause' })}
+          onClick={() => void sendAction({ action: paused ? 'resume' : 'pause' })}
         >
           {paused ? 'Resume' : 'Pause'}
         </Button>
@@ -50,7 +48,7 @@ export function Companion(): ReactNode {
             {name}
           </button>
         ))}
-        <Connector pointing={view.pointing} onPick={() => setPane('Sharing')} />
+        <WindowPicker pointing={view.pointing} onPick={() => setPane('Sharing')} />
       </nav>
       {link.state === 'offline' && (
         <Callout tone="danger">
@@ -65,12 +63,40 @@ export function Companion(): ReactNode {
       ))}
       {/* Both stay, so that a draft or a folder that was switched off is not lost. */}
       <main hidden={pane !== 'Chat'}>
-        <SharedStrip view={view} />
+        <SharedSources view={view} />
         <ChatPane link={link} />
       </main>
       <main hidden={pane !== 'Sharing'}>
         <SharingPane view={view} />
       </main>
     </div>
+  );
+}
+
+const DRAG_PIXELS = 4;
+
+/** The agent follows the drag, since a page sees nothing outside its window. A mere click or Enter calls `onPick`. */
+export function WindowPicker({ pointing, onPick }: { pointing: boolean; onPick: () => void }): ReactNode {
+  const pressedAt = useRef<{ x: number; y: number }>(undefined);
+  function press({ button, currentTarget, pointerId, screenX, screenY }: PointerEvent): void {
+    if (button !== 0) return;
+    pressedAt.current = { x: screenX, y: screenY };
+    currentTarget.setPointerCapture(pointerId);
+    void sendAction({ action: 'point' });
+  }
+  return (
+    <Button
+      small
+      icon={Crosshair}
+      data-connector
+      aria-pressed={pointing}
+      onPointerDown={press}
+      onClick={({ detail, screenX, screenY }) => {
+        const from = detail > 0 && pressedAt.current;
+        if (!from || Math.hypot(screenX - from.x, screenY - from.y) < DRAG_PIXELS) onPick();
+      }}
+    >
+      {pointing ? 'Release on a window; Esc cancels' : 'Drag to a window'}
+    </Button>
   );
 }

@@ -1,7 +1,7 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useGet } from '../api/queries.js';
-import { Button, type Choice, Choices, type ControlProps } from '../ui/index.js';
+import { Button, type Choice, SelectOptions, type ControlProps } from '../ui/index.js';
 import { type Entry, HIDDEN } from './drafts.js';
 import { readList, writeList } from './typed.js';
 
@@ -14,7 +14,7 @@ export interface TextProps {
 
 const PICKED_FROM = { query: { limit: 1000 } };
 
-export function Line({ control, text, placeholder, onChange, list }: TextProps & { list?: string }): ReactNode {
+export function TextInput({ control, text, placeholder, onChange, list }: TextProps & { list?: string }): ReactNode {
   return (
     <input
       {...control}
@@ -29,7 +29,7 @@ export function Line({ control, text, placeholder, onChange, list }: TextProps &
   );
 }
 
-export function Lines(props: TextProps & { code?: boolean; short?: boolean }): ReactNode {
+export function TextArea(props: TextProps & { code?: boolean; short?: boolean }): ReactNode {
   const { control, text, placeholder, onChange, code, short } = props;
   return (
     <textarea
@@ -52,12 +52,12 @@ export function Select(props: TextProps & { choices: readonly Choice[] }): React
   return (
     <select {...control} value={text} onChange={({ target }) => onChange(target.value)}>
       <option value="">{placeholder}</option>
-      <Choices choices={isListed || !text ? choices : [text, ...choices]} />
+      <SelectOptions choices={isListed || !text ? choices : [text, ...choices]} />
     </select>
   );
 }
 
-export function Checks(props: TextProps & { label: string; choices: readonly Choice[] }): ReactNode {
+export function CheckboxGroup(props: TextProps & { label: string; choices: readonly Choice[] }): ReactNode {
   const { control, label, placeholder = '', onChange } = props;
   const choices = props.choices.map((each) => (typeof each === 'string' ? { value: each, label: each } : each));
   const chosen = readList(props.text || placeholder);
@@ -84,13 +84,13 @@ interface SecretProps extends TextProps {
   isStored: boolean;
   required: boolean;
   /** The server makes one where there is none. */
-  isMade: boolean;
+  isGenerated: boolean;
 }
 
 /** A stored secret is kept until another is typed, or it is removed. */
-export function SecretInput({ control, text, onChange, isStored, required, isMade }: SecretProps): ReactNode {
+export function SecretInput({ control, text, onChange, isStored, required, isGenerated }: SecretProps): ReactNode {
   const isRemoved = isStored && text === '';
-  const fate = isMade ? 'Saving ends it, and makes a new one' : 'Saving removes it';
+  const removalNote = isGenerated ? 'Saving ends it, and makes a new one' : 'Saving removes it';
   return (
     <div className="beside">
       <input
@@ -98,7 +98,7 @@ export function SecretInput({ control, text, onChange, isStored, required, isMad
         type="password"
         autoComplete="new-password"
         value={text === HIDDEN ? '' : text}
-        placeholder={isRemoved ? fate : isStored ? 'Stored. Type to replace it' : undefined}
+        placeholder={isRemoved ? removalNote : isStored ? 'Stored. Type to replace it' : undefined}
         onChange={({ target }) => onChange(target.value || (isStored ? HIDDEN : ''))}
       />
       {isStored && !required && (
@@ -109,7 +109,11 @@ export function SecretInput({ control, text, onChange, isStored, required, isMad
 }
 
 /** A connection or an agent, by name. `hint` may name the kinds of connection that fit. */
-export function Picker({ of, hint, ...props }: TextProps & { of: 'connection' | 'agent'; hint: string }): ReactNode {
+export function ResourcePicker({
+  of,
+  hint,
+  ...props
+}: TextProps & { of: 'connection' | 'agent'; hint: string }): ReactNode {
   const { data, error } = useGet(`/v1/${of}s`, PICKED_FROM);
   const all: { name: string; kind?: string }[] = data?.items ?? [];
   const fits = ({ kind }: { kind?: string }): boolean => !kind || !hint.includes('`') || hint.includes(`\`${kind}\``);
@@ -122,9 +126,9 @@ export function Picker({ of, hint, ...props }: TextProps & { of: 'connection' | 
   const list = `${props.control.id}-names`;
   return (
     <>
-      <Line {...props} placeholder={undefined} list={list} />
+      <TextInput {...props} placeholder={undefined} list={list} />
       <datalist id={list}>
-        <Choices choices={names} />
+        <SelectOptions choices={names} />
       </datalist>
     </>
   );

@@ -1,5 +1,5 @@
 import { exactText, indented, raw } from '../api/exact.js';
-import type { Member, Scalar, Shape } from './shapes.js';
+import type { Property, Scalar, Shape } from './shapes.js';
 import { Mistyped, readDuration, readId, readJson, readList, readNumber, writeDuration, writeList } from './typed.js';
 
 /** A value as it stands in the form. The empty text is an absent value of any shape. */
@@ -7,7 +7,7 @@ export type Draft = string | Draft[] | Drafts;
 export type Drafts = { [name: string]: Draft };
 export type Entry = [name: string, value: string];
 /** Messages by path. */
-export type Faults = Record<string, string>;
+export type FieldErrors = Record<string, string>;
 
 export const HIDDEN = '[hidden]';
 /** The draft of an object that is set to null. */
@@ -15,19 +15,19 @@ export const NULL = 'null';
 const EMPTY_TEXT = '""';
 
 /** Takes the value's holder, since only that knows the value's exact text. */
-export function draftOf(shape: Shape, holder: object, key: string | number): Draft {
+export function toDraft(shape: Shape, holder: object, key: string | number): Draft {
   const value = (holder as Record<string, unknown>)[key];
   if (value === undefined) return '';
   if (value === null) return shape.type === 'object' || shape.type === 'json' ? NULL : '';
   switch (shape.type) {
     case 'object':
-      return draftsOf(shape.members, value);
+      return toDrafts(shape.members, value);
     case 'objects':
-      return (value as object[]).map((each) => draftsOf(shape.members, each));
+      return (value as object[]).map((each) => toDrafts(shape.members, each));
     case 'map':
       return Object.entries(value as Record<string, string>);
     case 'list':
-      return writeList((value as unknown[]).map((_, at) => draftOf(shape.item, value, at) as string));
+      return writeList((value as unknown[]).map((_, at) => toDraft(shape.item, value, at) as string));
     case 'json':
       if (shape.orText && typeof value === 'string' && !isList(value)) return value;
       return indented(exactText(holder, key) ?? '');
@@ -39,19 +39,19 @@ export function draftOf(shape: Shape, holder: object, key: string | number): Dra
   }
 }
 
-function draftsOf(members: Member[], value: object): Drafts {
-  return Object.fromEntries(members.map(({ name, shape }) => [name, draftOf(shape, value, name)]));
+function toDrafts(members: Property[], value: object): Drafts {
+  return Object.fromEntries(members.map(({ name, shape }) => [name, toDraft(shape, value, name)]));
 }
 
 /** What goes into the request, or undefined for nothing. What is wrong is added to `faults`. */
-export function valueOf({ shape, required }: Member, draft: Draft, path: string, faults: Faults): unknown {
+export function parseDraft({ shape, required }: Property, draft: Draft, path: string, errors: FieldErrors): unknown {
   try {
-    const value = isBlank(shape, draft) ? undefined : read(shape, draft, path, faults);
+    const value = isBlank(shape, draft) ? undefined : readValue(shape, draft, path, errors);
     if (value === undefined && required) throw new Mistyped('This is required.');
     return value;
   } catch (error) {
     if (!(error instanceof Mistyped)) throw error;
-    faults[path] = error.message;
+    errors[path] = error.message;
     return undefined;
   }
 }
@@ -61,10 +61,10 @@ function isBlank(shape: Shape, draft: Draft): boolean {
   return (shape.type === 'text' && shape.mayBeEmpty ? draft : draft.trim()) === '';
 }
 
-function read(shape: Shape, draft: Draft, path: string, faults: Faults): unknown {
-  const object = (members: Member[], drafts: Drafts, at: string): object =>
+function readValue(shape: Shape, draft: Draft, path: string, errors: FieldErrors): unknown {
+  const object = (members: Property[], drafts: Drafts, at: string): object =>
     Object.fromEntries(
-      members.map((each) => [each.name, valueOf(each, drafts[each.name] ?? '', `${at}.${each.name}`, faults)]),
+      members.map((each) => [each.name, parseDraft(each, drafts[each.name] ?? '', `${at}.${each.name}`, errors)]),
     );
   const text = draft as string;
   switch (shape.type) {

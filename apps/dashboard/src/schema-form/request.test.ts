@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseExact, stringifyExact } from '../api/exact.js';
 import type { Drafts } from './drafts.js';
-import { change, creation, slotsOf } from './request.js';
+import { buildUpdateRequest, buildCreateRequest, listFormFields } from './request.js';
 import type { Components } from './shapes.js';
 
 const ref = (name: string) => ({ $ref: `#/components/schemas/${name}` });
@@ -50,30 +50,37 @@ const RULE = `{"name":"a","kind":"rule","config":{"data":{"id":9007199254740993}
   "redact":[{"pattern":"x","replacement":""}]}}`;
 
 function create(kind: string, edits: Drafts) {
-  const { body, faults } = creation(slotsOf(COMPONENTS, 'CreateThing', { name: 'a', kind }, kind), edits);
-  return { json: stringifyExact(body), faults };
+  const { body, errors } = buildCreateRequest(
+    listFormFields(COMPONENTS, 'CreateThing', { name: 'a', kind }, kind),
+    edits,
+  );
+  return { json: stringifyExact(body), errors };
 }
 
 function edit(json: string, edits: Drafts) {
   const stored = parseExact<{ kind: string }>(json);
-  const { body, faults } = change(slotsOf(COMPONENTS, 'CreateThing', stored, stored.kind), edits, true);
-  return Object.keys(faults).length > 0 ? faults : stringifyExact(body);
+  const { body, errors } = buildUpdateRequest(
+    listFormFields(COMPONENTS, 'CreateThing', stored, stored.kind),
+    edits,
+    true,
+  );
+  return Object.keys(errors).length > 0 ? errors : stringifyExact(body);
 }
 
 test("a kind's fields take the place of config, with labels from names and defaults from descriptions", () => {
-  const slots = slotsOf(COMPONENTS, 'CreateThing', {}, 'post');
-  expect(slots.slice(2, 7)).toMatchObject([
+  const formFields = listFormFields(COMPONENTS, 'CreateThing', {}, 'post');
+  expect(formFields.slice(2, 7)).toMatchObject([
     { path: 'config.baseUrl', label: 'Base URL', required: true },
     { path: 'config.token', shape: { type: 'secret' } },
     { path: 'config.headers', shape: { type: 'map' } },
-    { path: 'priority', hint: 'Low runs first.', usual: 100 },
+    { path: 'priority', hint: 'Low runs first.', defaultValue: 100 },
     { path: 'timeoutMs', label: 'Timeout', shape: { type: 'duration' } },
   ]);
 });
 
 test('a kind does not start with the config of another', () => {
-  const slots = slotsOf(COMPONENTS, 'CreateThing', { kind: 'post', config: { data: 1 } }, 'rule');
-  expect(slots.find(({ path }) => path === 'config.data')?.start).toBe('');
+  const formFields = listFormFields(COMPONENTS, 'CreateThing', { kind: 'post', config: { data: 1 } }, 'rule');
+  expect(formFields.find(({ path }) => path === 'config.data')?.start).toBe('');
 });
 
 test('a new one has what was filled in, digit for digit', () => {
@@ -88,7 +95,7 @@ test('a new one has what was filled in, digit for digit', () => {
     retryDelaysMs: '1 s, 2 min',
   };
   expect(create('rule', edits)).toEqual({
-    faults: {},
+    errors: {},
     json:
       '{"config":{"data":{"id": 9007199254740993},"context":"[1] is a note","reply":null},"name":"a","kind":"rule",' +
       '"priority":10,"enabled":false,"owners":["9007199254740993","2"],"retryDelaysMs":[1000,120000]}',
@@ -96,7 +103,7 @@ test('a new one has what was filled in, digit for digit', () => {
 });
 
 test('every fault is named by its path', () => {
-  expect(create('rule', { name: '', 'config.redact': [{ pattern: 'a' }, {}], priority: 'x' }).faults).toEqual({
+  expect(create('rule', { name: '', 'config.redact': [{ pattern: 'a' }, {}], priority: 'x' }).errors).toEqual({
     name: 'This is required.',
     'config.redact[1].pattern': 'This is required.',
     priority: '"x" is not a number.',
@@ -126,8 +133,8 @@ test('where null is a value, removing the field differs from setting it to null'
 });
 
 test('what is stored comes back exactly: large integers, and an empty replacement', () => {
-  const slots = slotsOf(COMPONENTS, 'CreateThing', parseExact(RULE), 'rule');
-  const json = stringifyExact(creation(slots, {}).body.config).replaceAll(/\s/g, '');
+  const formFields = listFormFields(COMPONENTS, 'CreateThing', parseExact(RULE), 'rule');
+  const json = stringifyExact(buildCreateRequest(formFields, {}).body.config).replaceAll(/\s/g, '');
   expect(json).toBe(
     '{"data":{"id":9007199254740993},"reply":{"text":"Hi"},"redact":[{"pattern":"x","replacement":""}]}',
   );

@@ -1,9 +1,9 @@
 import { stringifyExact } from '../api/exact.js';
-import { type Draft, draftOf, type Drafts, type Faults, valueOf } from './drafts.js';
-import { type Components, configOf, type Member, membersOf } from './shapes.js';
+import { type Draft, toDraft, type Drafts, type FieldErrors, parseDraft } from './drafts.js';
+import { type Components, configSchema, type Property, listProperties } from './shapes.js';
 
 /** A field of the request, or of its `config`. */
-export interface Slot extends Member {
+export interface FormField extends Property {
   /** `name`, or `config.url`. */
   path: string;
   inConfig: boolean;
@@ -16,60 +16,60 @@ type Values = Record<string, unknown>;
 const EMPTY: Values = { list: [], objects: [], map: {}, json: {}, text: '' };
 
 /** The fields of a schema, with those of the kind's `config` in place of it. */
-export function slotsOf(components: Components, name: string, start: object, kind: string): Slot[] {
+export function listFormFields(components: Components, name: string, start: object, kind: string): FormField[] {
   const schema = components[name] ?? {};
-  const slot = (member: Member, holder: object, inConfig: boolean): Slot => ({
-    ...member,
-    path: inConfig ? `config.${member.name}` : member.name,
+  const field = (property: Property, holder: object, inConfig: boolean): FormField => ({
+    ...property,
+    path: inConfig ? `config.${property.name}` : property.name,
     inConfig,
-    start: draftOf(member.shape, holder, member.name),
+    start: toDraft(property.shape, holder, property.name),
   });
   const given = start as { kind?: string; config?: object };
   const config = ((given.kind ?? kind) === kind && given.config) || {};
-  return membersOf(schema, components).flatMap((member) =>
-    member.name === 'config' && schema.properties?.config?.anyOf
-      ? membersOf(configOf(schema, kind), components).map((each) => slot(each, config, true))
-      : slot(member, start, false),
+  return listProperties(schema, components).flatMap((property) =>
+    property.name === 'config' && schema.properties?.config?.anyOf
+      ? listProperties(configSchema(schema, kind), components).map((each) => field(each, config, true))
+      : field(property, start, false),
   );
 }
 
-export interface Request {
+export interface FormRequest {
   body: Values;
-  faults: Faults;
+  errors: FieldErrors;
 }
 
 /** All that is filled in. */
-export function creation(slots: Slot[], edits: Drafts): Request {
-  const request: Request = { body: slots.some(({ inConfig }) => inConfig) ? { config: {} } : {}, faults: {} };
-  for (const slot of slots)
-    put(request, slot, valueOf(slot, edits[slot.path] ?? slot.start, slot.path, request.faults));
+export function buildCreateRequest(formFields: FormField[], edits: Drafts): FormRequest {
+  const request: FormRequest = { body: formFields.some(({ inConfig }) => inConfig) ? { config: {} } : {}, errors: {} };
+  for (const field of formFields)
+    setBodyField(request, field, parseDraft(field, edits[field.path] ?? field.start, field.path, request.errors));
   return request;
 }
 
 /** Only what differs from the start. `canUnset`: the route takes `unset`, for a field in which null is a value. */
-export function change(slots: Slot[], edits: Drafts, canUnset = false): Request {
-  const request: Request = { body: {}, faults: {} };
-  const { body, faults } = request;
-  for (const slot of slots) {
-    const { path, name, inConfig, nullable } = slot;
+export function buildUpdateRequest(formFields: FormField[], edits: Drafts, canUnset = false): FormRequest {
+  const request: FormRequest = { body: {}, errors: {} };
+  const { body, errors } = request;
+  for (const field of formFields) {
+    const { path, name, inConfig, nullable } = field;
     if (edits[path] === undefined) continue;
-    const value = valueOf(slot, edits[path], path, faults);
-    if (faults[path] || stringifyExact(value) === stringifyExact(valueOf(slot, slot.start, path, {}))) continue;
-    if (value !== undefined) put(request, slot, value);
+    const value = parseDraft(field, edits[path], path, errors);
+    if (errors[path] || stringifyExact(value) === stringifyExact(parseDraft(field, field.start, path, {}))) continue;
+    if (value !== undefined) setBodyField(request, field, value);
     else if (inConfig && nullable && canUnset) body.unset = [...((body.unset ?? []) as string[]), name];
-    else if (inConfig || nullable || slot.shape.type === 'secret') put(request, slot, null);
-    else if (cleared(slot) !== undefined) put(request, slot, cleared(slot));
-    else faults[path] = 'This cannot be empty once it is set.';
+    else if (inConfig || nullable || field.shape.type === 'secret') setBodyField(request, field, null);
+    else if (emptyValue(field) !== undefined) setBodyField(request, field, emptyValue(field));
+    else errors[path] = 'This cannot be empty once it is set.';
   }
   return request;
 }
 
 /** What stands for nothing in a field that refuses null. */
-function cleared({ usual, shape }: Slot): unknown {
-  return usual ?? EMPTY[shape.type];
+function emptyValue({ defaultValue, shape }: FormField): unknown {
+  return defaultValue ?? EMPTY[shape.type];
 }
 
-function put({ body }: Request, { name, inConfig }: Slot, value: unknown): void {
+function setBodyField({ body }: FormRequest, { name, inConfig }: FormField, value: unknown): void {
   if (value === undefined) return;
   if (inConfig) body.config = { ...(body.config as Values), [name]: value };
   else body[name] = value;

@@ -1,9 +1,9 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import { hasStatus } from '../api/client.js';
-import { faultsOf, isWithin, Loaded, useRefusal } from '../ui/index.js';
-import type { Faults } from './drafts.js';
-import { MemberField } from './member-field.js';
-import type { Slot } from './request.js';
+import { listFieldErrors, isWithin, Loaded, useSubmitError } from '../ui/index.js';
+import type { FieldErrors } from './drafts.js';
+import { PropertyField } from './property-field.js';
+import type { FormField } from './request.js';
 import type { SchemaFormState } from './use-schema-form.js';
 import './schema-form.css';
 
@@ -16,51 +16,58 @@ interface SchemaFieldsProps {
 /** Goes inside a `Form`, whose refusal it shows under the fields that it names. */
 export function SchemaFields({ form, only }: SchemaFieldsProps): ReactNode {
   const { fields = {}, omit = [], order = [], stored } = form.options;
-  const refusal = useRefusal();
+  const submitError = useSubmitError();
   const root = useRef<HTMLDivElement>(null);
   const rebase = useEffectEvent(form.rebase);
   useEffect(() => {
-    if (hasStatus(refusal, 412)) rebase();
-  }, [refusal]);
+    if (hasStatus(submitError, 412)) rebase();
+  }, [submitError]);
   useEffect(() => {
     for (const error of root.current?.querySelectorAll('.field-error, .field-newer') ?? [])
       error.closest('details')?.setAttribute('open', '');
     root.current?.closest('form')?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
-  }, [refusal, form.tries, form.overtaken]);
+  }, [submitError, form.submitCount, form.conflicts]);
 
-  const refused = faultsOf(refusal);
-  const labels = new Map(form.slots.map(({ path, label }) => [path, fields[path]?.label ?? label]));
-  const faults: Faults = { ...Object.fromEntries(refused.map(({ path, message }) => [path, message])), ...form.faults };
-  const isFixed = ({ path }: Slot): boolean => stored !== undefined && path === 'kind';
-  const slots = form.slots.filter((slot) => !isFixed(slot) && !omit.some((path) => isWithin(slot.path, path)));
-  const configIsFree = !slots.some(({ inConfig, required }) => inConfig && required);
-  const isMain = ({ path, required, inConfig, start }: Slot): boolean =>
+  const refused = listFieldErrors(submitError);
+  const labels = new Map(form.formFields.map(({ path, label }) => [path, fields[path]?.label ?? label]));
+  const errors: FieldErrors = {
+    ...Object.fromEntries(refused.map(({ path, message }) => [path, message])),
+    ...form.errors,
+  };
+  const isFixed = ({ path }: FormField): boolean => stored !== undefined && path === 'kind';
+  const formFields = form.formFields.filter(
+    (field) => !isFixed(field) && !omit.some((path) => isWithin(field.path, path)),
+  );
+  const configIsFree = !formFields.some(({ inConfig, required }) => inConfig && required);
+  const isMain = ({ path, required, inConfig, start }: FormField): boolean =>
     fields[path]?.main ?? (required || order.includes(path) || (inConfig && (configIsFree || start.length !== 0)));
-  const draw = (slot: Slot): ReactNode => (
-    <MemberField
-      key={slot.inConfig ? `${form.kind}.${slot.path}` : slot.path}
-      member={slot}
-      path={slot.path}
-      draft={form.draft(slot.path)}
-      start={slot.start}
-      faults={faults}
+  const renderField = (field: FormField): ReactNode => (
+    <PropertyField
+      key={field.inConfig ? `${form.kind}.${field.path}` : field.path}
+      property={field}
+      path={field.path}
+      draft={form.draft(field.path)}
+      start={field.start}
+      errors={errors}
       labels={labels}
-      newer={form.overtaken.includes(slot.path) ? slot.start : undefined}
-      override={fields[slot.path]}
-      onChange={(draft) => form.setDraft(slot.path, draft)}
+      changedElsewhere={form.conflicts.includes(field.path) ? field.start : undefined}
+      override={fields[field.path]}
+      onChange={(draft) => form.setDraft(field.path, draft)}
     />
   );
-  const main = only ? picked(slots, only) : [...new Set([...picked(slots, order), ...slots])].filter(isMain);
-  const more = only ? [] : slots.filter((slot) => !isMain(slot));
+  const main = only
+    ? pickFields(formFields, only)
+    : [...new Set([...pickFields(formFields, order), ...formFields])].filter(isMain);
+  const more = only ? [] : formFields.filter((field) => !isMain(field));
   return (
     <Loaded query={form.components}>
       {() => (
         <div ref={root} className="stack">
-          {main.map(draw)}
+          {main.map(renderField)}
           {more.length > 0 && (
             <details className="more-options">
               <summary>More options</summary>
-              <div className="stack">{more.map(draw)}</div>
+              <div className="stack">{more.map(renderField)}</div>
             </details>
           )}
         </div>
@@ -69,6 +76,6 @@ export function SchemaFields({ form, only }: SchemaFieldsProps): ReactNode {
   );
 }
 
-function picked(slots: Slot[], paths: readonly string[]): Slot[] {
-  return [...new Set(paths.flatMap((path) => slots.filter((slot) => isWithin(slot.path, path))))];
+function pickFields(formFields: FormField[], paths: readonly string[]): FormField[] {
+  return [...new Set(paths.flatMap((path) => formFields.filter((field) => isWithin(field.path, path))))];
 }

@@ -28,11 +28,11 @@ export type Scalar =
 export type Shape =
   | Scalar
   | { type: 'list'; item: Scalar }
-  | { type: 'object' | 'objects'; members: Member[] }
+  | { type: 'object' | 'objects'; members: Property[] }
   | { type: 'map' }
   | { type: 'json'; orText?: boolean };
 
-export interface Member {
+export interface Property {
   name: string;
   shape: Shape;
   label: string;
@@ -40,16 +40,16 @@ export interface Member {
   required: boolean;
   nullable: boolean;
   /** What absence means, if the description says. */
-  usual?: unknown;
+  defaultValue?: unknown;
   example?: unknown;
 }
 
 const STATED_DEFAULT = /\s*Default: `(.*)`\.$/s;
-const MANY_LINES_FROM = 16_000;
+const MULTILINE_MIN_LENGTH = 16_000;
 const MAX_DEPTH = 4;
 const ACRONYMS = /\b(url|api|id|http|json)\b/g;
 
-export function labelOf(name: string): string {
+export function toLabel(name: string): string {
   const words = name
     .replace(/Ms$/, '')
     .replace(/(?<=[a-z\d])(?=[A-Z])|_/g, ' ')
@@ -58,32 +58,32 @@ export function labelOf(name: string): string {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
-export function membersOf(schema: Schema | undefined, components: Components, depth = 0): Member[] {
-  const { properties = {}, required = [] } = resolved(schema ?? {}, components);
+export function listProperties(schema: Schema | undefined, components: Components, depth = 0): Property[] {
+  const { properties = {}, required = [] } = resolveRef(schema ?? {}, components);
   return Object.entries(properties).map(([name, property]) => {
     const { description = '', examples, anyOf = [] } = property;
     const stated = STATED_DEFAULT.exec(description)?.[1];
     return {
       name,
-      shape: shapeOf(name, property, components, depth),
-      label: labelOf(name),
+      shape: inferShape(name, property, components, depth),
+      label: toLabel(name),
       // In a form, null is an empty field.
       hint: description.replace(STATED_DEFAULT, '').replace(/\bNull:/, 'Empty:'),
       required: required.includes(name),
       nullable:
         !property['x-null-is-absent'] && [property, ...anyOf].some(({ type }) => [type].flat().includes('null')),
-      usual: stated === undefined ? undefined : parsed(stated),
+      defaultValue: stated === undefined ? undefined : tryParseJson(stated),
       example: examples?.[0],
     };
   });
 }
 
 /** The schema of a kind's `config`. The document lists those in the order of the kinds. */
-export function configOf({ properties }: Schema, kind: string): Schema | undefined {
+export function configSchema({ properties }: Schema, kind: string): Schema | undefined {
   return properties?.config?.anyOf?.[properties.kind?.enum?.indexOf(kind) ?? -1];
 }
 
-function parsed(json: string): unknown {
+function tryParseJson(json: string): unknown {
   try {
     return JSON.parse(json);
   } catch {
@@ -91,39 +91,39 @@ function parsed(json: string): unknown {
   }
 }
 
-function resolved(schema: Schema, components: Components): Schema {
+function resolveRef(schema: Schema, components: Components): Schema {
   const others = schema.anyOf?.filter(({ type }) => type !== 'null');
   const { $ref } = others?.length === 1 ? others[0]! : schema;
   return $ref ? (components[$ref.split('/').pop()!] ?? {}) : schema;
 }
 
-function shapeOf(name: string, given: Schema, components: Components, depth: number): Shape {
-  const schema = resolved(given, components);
+function inferShape(name: string, given: Schema, components: Components, depth: number): Shape {
+  const schema = resolveRef(given, components);
   const { properties, items, additionalProperties: others, oneOf } = schema;
   if (depth > MAX_DEPTH) return { type: 'json' };
-  if (properties) return { type: 'object', members: membersOf(schema, components, depth + 1) };
+  if (properties) return { type: 'object', members: listProperties(schema, components, depth + 1) };
   if (typeof others === 'object' && others.type === 'string') return { type: 'map' };
   if (items) {
-    const element = shapeOf(name, items, components, depth);
+    const element = inferShape(name, items, components, depth);
     if (element.type === 'object') return { type: 'objects', members: element.members };
-    const item = scalarOf(name, items);
+    const item = inferScalar(name, items);
     if (item) return { type: 'list', item };
   }
-  return scalarOf(name, schema) ?? { type: 'json', orText: oneOf?.some(({ type }) => type === 'string') };
+  return inferScalar(name, schema) ?? { type: 'json', orText: oneOf?.some(({ type }) => type === 'string') };
 }
 
-function scalarOf(name: string, schema: Schema): Scalar | undefined {
+function inferScalar(name: string, schema: Schema): Scalar | undefined {
   const types = [schema.type].flat();
   if (schema.enum) return { type: 'choice', values: schema.enum.filter((value) => value !== null) };
   if (types.includes('boolean')) return { type: 'flag' };
-  if (types.includes('string')) return types.includes('integer') ? { type: 'id' } : textOf(name, schema);
+  if (types.includes('string')) return types.includes('integer') ? { type: 'id' } : inferTextShape(name, schema);
   if (types.includes('integer')) return { type: name.endsWith('Ms') ? 'duration' : 'integer' };
   return types.includes('number') ? { type: 'number' } : undefined;
 }
 
-function textOf(name: string, { format, description = '', minLength, maxLength = 0 }: Schema): Scalar {
+function inferTextShape(name: string, { format, description = '', minLength, maxLength = 0 }: Schema): Scalar {
   if (format === 'password' || name === 'apiKey' || name === 'secret') return { type: 'secret' };
   const code = /\b(JavaScript|CEL)\b/.test(description);
-  const lines = code || maxLength >= MANY_LINES_FROM || name === 'description';
+  const lines = code || maxLength >= MULTILINE_MIN_LENGTH || name === 'description';
   return { type: 'text', lines, code, mayBeEmpty: minLength === 0 };
 }

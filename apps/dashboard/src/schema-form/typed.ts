@@ -5,19 +5,20 @@ export { writeDuration } from '#contracts/display';
 /** What is wrong with what was typed. Its message is for the user. */
 export class Mistyped extends Error {}
 
-const GROUPED = /(?<![\d.,])[1-9]\d{0,2}(?:[, _]\d{3})+(?!\d)/g;
+const GROUPED_DIGITS = /(?<![\d.,])[1-9]\d{0,2}(?:[, _]\d{3})+(?!\d)/g;
 const SEPARATOR = /[,，、\r\n]/;
 const LIST_ITEM = /[^\S\r\n]*("(?:[^"\\]|\\.)*")[^\S\r\n]*(?=[,，、\r\n]|$)|[^,，、\r\n]+/g;
 
 /** With ASCII digits, and without the marks between thousands. */
-function plain(text: string): string {
+function normalizeDigits(text: string): string {
   const ascii = text.normalize('NFKC').replaceAll('−', '-').replaceAll('。', '.').trim();
-  return ascii.replace(GROUPED, (digits) => digits.replace(/\D/g, ''));
+  return ascii.replace(GROUPED_DIGITS, (digits) => digits.replace(/\D/g, ''));
 }
 
 /** The number as JSON text, with every digit. */
 export function readNumber(text: string, whole: boolean): string {
-  const [, sign, digits, fraction = '', exponent = ''] = /^([+-]?)(\d*)(\.\d+)?(e[+-]?\d+)?$/i.exec(plain(text)) ?? [];
+  const [, sign, digits, fraction = '', exponent = ''] =
+    /^([+-]?)(\d*)(\.\d+)?(e[+-]?\d+)?$/i.exec(normalizeDigits(text)) ?? [];
   if (!digits && !fraction) throw new Mistyped(`"${text.trim()}" is not a number.`);
   const number = `${sign === '-' ? '-' : ''}${BigInt(digits || 0)}${fraction}${exponent}`;
   if (whole && !Number.isInteger(Number(number))) throw new Mistyped('Give a whole number.');
@@ -26,7 +27,7 @@ export function readNumber(text: string, whole: boolean): string {
 
 /** In milliseconds, which is also what a bare number means. */
 export function readDuration(text: string): number {
-  const given = plain(text);
+  const given = normalizeDigits(text);
   const ms = /^\d+$/.test(given) ? Number(given) : parseDuration(given);
   if (ms === undefined) throw new Mistyped(`"${text.trim()}" is not a time such as 500 ms, 30 s, 5 min, 2 h or 1 d.`);
   return ms;

@@ -1,12 +1,12 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { type ReactNode, useMemo, useState } from 'react';
 import { basedOn, call } from '../api/client.js';
-import { type Choice, type ControlProps, type Harm, isWithin } from '../ui/index.js';
-import { type Draft, draftOf, type Drafts, type Faults, valueOf } from './drafts.js';
-import { change, creation, type Request, type Slot, slotsOf } from './request.js';
+import { type Choice, type ControlProps, type Confirmation, isWithin } from '../ui/index.js';
+import { type Draft, toDraft, type Drafts, type FieldErrors, parseDraft } from './drafts.js';
+import { buildUpdateRequest, buildCreateRequest, type FormRequest, type FormField, listFormFields } from './request.js';
 import type { Components } from './shapes.js';
 
-export interface Override {
+export interface FieldOverride {
   label?: string;
   hint?: ReactNode;
   placeholder?: string;
@@ -32,7 +32,7 @@ export interface SchemaFormOptions {
   /** What a new one starts with. */
   initial?: object;
   /** By path: `name`, `config.url`. */
-  fields?: Record<string, Override>;
+  fields?: Record<string, FieldOverride>;
   /** These paths come first, and are shown at once. `config` stands for the kind's main fields. */
   order?: readonly string[];
   /** These are not drawn. What `initial` or `set` gives them is still sent. */
@@ -40,22 +40,22 @@ export interface SchemaFormOptions {
   /** By path: what an emptied field goes back to, where that depends on other fields. */
   defaults?: (draft: (path: string) => Draft) => object | undefined;
   /** What saving this edit would destroy. The form asks first. */
-  harm?: (body: Record<string, unknown>) => Harm | undefined;
+  confirmBeforeSave?: (body: Record<string, unknown>) => Confirmation | undefined;
 }
 
 export interface SchemaFormState {
   options: SchemaFormOptions;
   components: UseQueryResult<Components>;
-  slots: Slot[];
+  formFields: FormField[];
   kind: string;
   /** What `body` found wrong. */
-  faults: Faults;
+  errors: FieldErrors;
   /** How often `body` was asked for. */
-  tries: number;
+  submitCount: number;
   /** It differs from what it started with. */
   isDirty: boolean;
   /** The paths that were changed elsewhere while it was being edited. Known once a save has been refused for that. */
-  overtaken: string[];
+  conflicts: string[];
   /** After such a refusal: keeps the edits, and takes all else from the newer version. */
   rebase: () => void;
   draft: (path: string) => Draft;
@@ -66,14 +66,14 @@ export interface SchemaFormState {
   /** The request's body. If a field is wrong, it is marked and there is none. */
   body: <Body = never>() => Body | undefined;
   /** The body as it stands, without marking anything. */
-  peek: () => Request;
+  buildRequest: () => FormRequest;
   reset: () => void;
 }
 
 const read = call as (method: 'get', path: string) => Promise<{ components: { schemas: Components } }>;
 
 /** The schemas of the running gateway, so that a kind that it gains has a form at once. */
-export function useComponents(): UseQueryResult<Components> {
+export function useApiSchemas(): UseQueryResult<Components> {
   return useQuery({
     queryKey: ['/openapi.json'],
     queryFn: async () => (await read('get', '/openapi.json')).components.schemas,
@@ -84,71 +84,80 @@ export function useComponents(): UseQueryResult<Components> {
 
 export function useSchemaForm(options: SchemaFormOptions): SchemaFormState {
   const { schema, stored: latest, initial, fields } = options;
-  const components = useComponents();
+  const components = useApiSchemas();
   const { data } = components;
   const [edits, setEdits] = useState<Drafts>({});
-  const [faults, setFaults] = useState<Faults>({});
-  const [tries, setTries] = useState(0);
+  const [errors, setErrors] = useState<FieldErrors>({});
+  const [submitCount, setSubmitCount] = useState(0);
   // The form follows the server until the first edit. From then on it is an edit of that version.
   const [base, setBase] = useState<{ stored?: object; isRefused?: boolean }>();
-  const [overtaken, setOvertaken] = useState<string[]>([]);
+  const [conflicts, setConflicts] = useState<string[]>([]);
   const stored = base?.stored ?? latest;
   const start = stored ?? initial;
   const kind = (edits.kind as string | undefined) ?? (start as { kind?: string } | undefined)?.kind ?? '';
-  const offered = useMemo(() => (data ? slotsOf(data, schema, start ?? {}, kind) : []), [data, schema, start, kind]);
-  const slots = offered.filter(({ path }) => (fields?.[path]?.onlyFor ?? kind) === kind);
-  const slotAt = (path: string): Slot | undefined => slots.find((slot) => slot.path === path);
-  const draft = (path: string): Draft => edits[path] ?? slotAt(path)?.start ?? '';
+  const offered = useMemo(
+    () => (data ? listFormFields(data, schema, start ?? {}, kind) : []),
+    [data, schema, start, kind],
+  );
+  const formFields = offered.filter(({ path }) => (fields?.[path]?.onlyFor ?? kind) === kind);
+  const fieldAt = (path: string): FormField | undefined => formFields.find((field) => field.path === path);
+  const draft = (path: string): Draft => edits[path] ?? fieldAt(path)?.start ?? '';
   const setDraft = (path: string, next: Draft): void => {
     setBase((before) => before ?? { stored });
     const outdated = path === 'kind' ? 'config' : path;
-    setEdits((all) => ({ ...without(all, outdated), [path]: next }));
-    setFaults((all) => without(without(all, outdated), path));
+    setEdits((all) => ({ ...omitPath(all, outdated), [path]: next }));
+    setErrors((all) => omitPath(omitPath(all, outdated), path));
   };
-  const edited = slots.filter(({ path, start: was }) => !isSame(edits[path] ?? was, was));
-  if (base?.isRefused && data && latest && versionOf(latest) !== versionOf(stored)) {
-    const newer = slotsOf(data, schema, latest, kind).filter(({ path }) => slotAt(path));
-    setOvertaken(newer.filter((slot) => !isSame(slot.start, slotAt(slot.path)?.start)).map(({ path }) => path));
+  const edited = formFields.filter(({ path, start: was }) => !isSame(edits[path] ?? was, was));
+  if (base?.isRefused && data && latest && readVersion(latest) !== readVersion(stored)) {
+    const changedElsewhere = listFormFields(data, schema, latest, kind).filter(({ path }) => fieldAt(path));
+    setConflicts(
+      changedElsewhere.filter((field) => !isSame(field.start, fieldAt(field.path)?.start)).map(({ path }) => path),
+    );
     setEdits(Object.fromEntries(edited.map(({ path }) => [path, draft(path)])));
     setBase({ stored: latest });
   }
   const canUnset = Boolean(data?.[schema.replace(/^Create/, 'Update')]?.properties?.unset);
   const defaults = (options.defaults?.(draft) ?? {}) as Record<string, unknown>;
-  const withDefault = (slot: Slot): Slot => ({ ...slot, usual: defaults[slot.path] ?? slot.usual });
-  const peek = (): Request => (stored ? change(slots.map(withDefault), edits, canUnset) : creation(slots, edits));
+  const withDefault = (field: FormField): FormField => ({
+    ...field,
+    defaultValue: defaults[field.path] ?? field.defaultValue,
+  });
+  const buildRequest = (): FormRequest =>
+    stored ? buildUpdateRequest(formFields.map(withDefault), edits, canUnset) : buildCreateRequest(formFields, edits);
   return {
     options,
     components,
-    slots,
+    formFields,
     kind,
-    faults,
-    tries,
+    errors,
+    submitCount,
     isDirty: edited.length > 0,
-    overtaken,
+    conflicts,
     rebase: () => setBase({ stored, isRefused: true }),
     draft,
     setDraft,
-    peek,
+    buildRequest,
     value(path) {
-      const slot = slotAt(path);
-      return slot && valueOf(slot, draft(path), path, {});
+      const field = fieldAt(path);
+      return field && parseDraft(field, draft(path), path, {});
     },
     set(path, value) {
-      const slot = slotAt(path);
-      if (slot) setDraft(path, draftOf(slot.shape, { value }, 'value'));
+      const field = fieldAt(path);
+      if (field) setDraft(path, toDraft(field.shape, { value }, 'value'));
     },
     body() {
-      const request = peek();
-      setFaults(request.faults);
-      setTries(tries + 1);
-      if (!data || Object.keys(request.faults).length > 0) return undefined;
+      const request = buildRequest();
+      setErrors(request.errors);
+      setSubmitCount(submitCount + 1);
+      if (!data || Object.keys(request.errors).length > 0) return undefined;
       return (stored ? basedOn(stored, request.body) : request.body) as never;
     },
     reset() {
       setEdits({});
       setBase(undefined);
-      setOvertaken([]);
-      setFaults({});
+      setConflicts([]);
+      setErrors({});
     },
   };
 }
@@ -158,10 +167,10 @@ function isSame(one: Draft, other: Draft | undefined): boolean {
   return (one.length === 0 && other?.length === 0) || JSON.stringify(one) === JSON.stringify(other);
 }
 
-function versionOf(stored: object | undefined): unknown {
+function readVersion(stored: object | undefined): unknown {
   return (stored as { updatedAt?: string } | undefined)?.updatedAt;
 }
 
-function without<Value>(all: Record<string, Value>, parent: string): Record<string, Value> {
+function omitPath<Value>(all: Record<string, Value>, parent: string): Record<string, Value> {
   return Object.fromEntries(Object.entries(all).filter(([path]) => !isWithin(path, parent)));
 }

@@ -14,7 +14,7 @@ import {
   Webhook,
 } from 'lucide-react';
 import { type ComponentType, lazy } from 'react';
-import { PagesGone } from './boundary.js';
+import { ChunkLoadError } from './error-boundary.js';
 import type { Scope } from './me.js';
 
 export interface Area {
@@ -34,7 +34,7 @@ function area(group: string, label: string, icon: LucideIcon, needs: Area['needs
   const name = label.toLowerCase();
   const load = folders[`../pages/${name}/routes.tsx`];
   if (!load) return [];
-  const Pages = lazy(() => load().catch((cause: unknown) => Promise.reject(new PagesGone(label, { cause }))));
+  const Pages = lazy(() => load().catch((cause: unknown) => Promise.reject(new ChunkLoadError(label, { cause }))));
   return [{ path: name === 'overview' ? '/' : `/${name}`, label, icon, group, needs, Pages }];
 }
 

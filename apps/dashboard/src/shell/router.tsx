@@ -1,8 +1,8 @@
 import { type ReactNode, useEffect, useEffectEvent } from 'react';
 import { createBrowserRouter, NavigationType, RouterProvider, useBlocker } from 'react-router';
-import { hasUnsaved, mayDiscard } from '../ui/index.js';
-import { baseOf } from './address.js';
-import { Boundary } from './boundary.js';
+import { hasUnsaved, confirmDiscard } from '../ui/index.js';
+import { tenantBasePath } from './tenant-url.js';
+import { ErrorBoundary } from './error-boundary.js';
 import { useMe } from './me.js';
 import { Shell } from './shell.js';
 
@@ -14,17 +14,17 @@ function routerAt(basename: string): Router {
   if (current?.basename === basename) return current;
   current?.dispose();
   const element = (
-    <Boundary>
+    <ErrorBoundary>
       <LeaveGuard />
       <Shell />
-    </Boundary>
+    </ErrorBoundary>
   );
   return (current = createBrowserRouter([{ path: '*', element }], { basename }));
 }
 
 /** The pages of the tenant that the address names. */
 export function TenantRouter(): ReactNode {
-  return <RouterProvider router={routerAt(baseOf(useMe().tenant?.id) || '/')} />;
+  return <RouterProvider router={routerAt(tenantBasePath(useMe().tenant?.id) || '/')} />;
 }
 
 /** Holds back a link, Back or Forward that would take an unsaved form away, and asks. */
@@ -38,7 +38,7 @@ function LeaveGuard(): ReactNode {
   const settle = useEffectEvent((discard: boolean) => (discard ? blocker.proceed?.() : blocker.reset?.()));
   // For each blocker, not each state: React may never draw the "unblocked" between two that follow closely.
   useEffect(() => {
-    if (blocker.state === 'blocked') void mayDiscard().then(settle);
+    if (blocker.state === 'blocked') void confirmDiscard().then(settle);
   }, [blocker]);
   return null;
 }

@@ -1,26 +1,23 @@
 import { KeyRound, Menu, SearchX } from 'lucide-react';
-import { Fragment, type ReactNode, Suspense, useState } from 'react';
-import { Link, Navigate, NavLink, Route, Routes, useLocation } from 'react-router';
+import { Fragment, type ReactNode, type RefObject, Suspense, useEffect, useRef, useState } from 'react';
+import { Link, Navigate, NavigationType, NavLink, Route, Routes, useLocation, useNavigationType } from 'react-router';
 import { Button, Empty, LinkButton, Loading, Page } from '../ui/index.js';
 import { type Area, AREAS } from './areas.js';
-import { useArrival } from './arrival.js';
-import { Boundary } from './boundary.js';
+import { ErrorBoundary } from './error-boundary.js';
 import logo from './logo.svg';
 import { type Me, useMe } from './me.js';
-import { PendingApprovals } from './pending-approvals.js';
-import { SideFoot } from './side-foot.js';
-import { TenantSwitcher } from './tenant-switcher.js';
+import { PendingApprovals, SidebarFooter, TenantSwitcher } from './sidebar.js';
 
-function isOpenTo({ admin, scopes, tenant }: Me, { needs }: Area): boolean {
+function canOpen({ admin, scopes, tenant }: Me, { needs }: Area): boolean {
   return needs === 'admin' ? admin : tenant !== null && needs.some((scope) => scopes.includes(scope));
 }
 
 export function Shell(): ReactNode {
   const me = useMe();
   const [menuOpen, setMenuOpen] = useState(false);
-  const areas = AREAS.filter((area) => isOpenTo(me, area));
+  const areas = AREAS.filter((area) => canOpen(me, area));
   const first = areas[0];
-  const main = useArrival();
+  const main = useFocusOnNavigation();
   const { pathname } = useLocation();
   return (
     <div className="shell">
@@ -54,10 +51,10 @@ export function Shell(): ReactNode {
             </Fragment>
           ))}
         </nav>
-        <SideFoot />
+        <SidebarFooter />
       </aside>
       <main ref={main} id="main" tabIndex={-1}>
-        <Boundary key={me.tenant?.id} place={pathname}>
+        <ErrorBoundary key={me.tenant?.id} resetKey={pathname}>
           <Suspense fallback={<Loading />}>
             <Routes>
               {areas.map(({ path, Pages }) => (
@@ -67,7 +64,7 @@ export function Shell(): ReactNode {
               <Route path="*" element={first ? <NotFound /> : <NothingToSee />} />
             </Routes>
           </Suspense>
-        </Boundary>
+        </ErrorBoundary>
       </main>
     </div>
   );
@@ -92,4 +89,21 @@ export function NotFound(): ReactNode {
       </Empty>
     </Page>
   );
+}
+
+/** Does for a new page what a browser does when it loads one: starts at the top, with the focus there. */
+export function useFocusOnNavigation(): RefObject<HTMLElement | null> {
+  const main = useRef<HTMLElement>(null);
+  const { pathname } = useLocation();
+  const how = useNavigationType();
+  const last = useRef(pathname);
+  useEffect(() => {
+    if (pathname === last.current) return;
+    last.current = pathname;
+    // Going back, the browser restores the place itself.
+    if (how !== NavigationType.Pop) scrollTo(0, 0);
+    // A tab that was just chosen, or a field that took the focus, keeps it.
+    if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
+  }, [pathname, how]);
+  return main;
 }

@@ -1,9 +1,9 @@
-type Place = 'localStorage' | 'sessionStorage';
+type StorageArea = 'localStorage' | 'sessionStorage';
 
 /** A browser may forbid storage, or have it full. Choices then last until the page is loaded again. */
-export function stored(place: Place, name: string): string | undefined {
+export function readStorage(area: StorageArea, name: string): string | undefined {
   try {
-    return window[place].getItem(name) ?? undefined;
+    return window[area].getItem(name) ?? undefined;
   } catch {
     return undefined;
   }
@@ -19,10 +19,10 @@ export function clearDrafts(): void {
   }
 }
 
-export function store(place: Place, name: string, value: string | undefined): void {
+export function writeStorage(area: StorageArea, name: string, value: string | undefined): void {
   try {
-    if (value === undefined) window[place].removeItem(name);
-    else window[place].setItem(name, value);
+    if (value === undefined) window[area].removeItem(name);
+    else window[area].setItem(name, value);
   } catch {
     // As above.
   }

@@ -3,13 +3,13 @@ import { type ComponentProps, type MouseEvent, type ReactNode, useState } from '
 import { Link, type LinkProps } from 'react-router';
 import { toast } from './toast.js';
 
-interface Look {
+interface ButtonStyle {
   variant?: 'primary' | 'plain' | 'danger' | 'ghost';
   icon?: LucideIcon;
   small?: boolean;
 }
 
-type ButtonProps = Look & ComponentProps<'button'> & { busy?: boolean };
+type ButtonProps = ButtonStyle & ComponentProps<'button'> & { busy?: boolean };
 
 const COPIED_MS = 1500;
 
@@ -38,7 +38,13 @@ export function Button({ variant = 'plain', icon, small, busy, children, onClick
   );
 }
 
-export function LinkButton({ variant = 'plain', icon: Icon, small, children, ...rest }: Look & LinkProps): ReactNode {
+export function LinkButton({
+  variant = 'plain',
+  icon: Icon,
+  small,
+  children,
+  ...rest
+}: ButtonStyle & LinkProps): ReactNode {
   return (
     <Link className="button" data-variant={variant} data-small={small} {...rest}>
       {Icon && <Icon />}

@@ -4,7 +4,7 @@ import { useAction } from '../api/queries.js';
 import { Button } from './button.js';
 import { Form } from './form.js';
 import { Modal } from './modal.js';
-import { DialogId, mayDiscard } from './unsaved.js';
+import { DialogIdContext, confirmDiscard } from './unsaved.js';
 
 interface DialogProps {
   title: string;
@@ -17,8 +17,8 @@ interface DialogProps {
 export function Dialog({ title, wide, onClose, children }: DialogProps): ReactNode {
   const id = useId();
   return (
-    <Modal title={title} wide={wide} onDismiss={() => void mayDiscard(id).then((may) => may && onClose())}>
-      <DialogId value={id}>{children}</DialogId>
+    <Modal title={title} wide={wide} onDismiss={() => void confirmDiscard(id).then((may) => may && onClose())}>
+      <DialogIdContext value={id}>{children}</DialogIdContext>
     </Modal>
   );
 }
@@ -34,7 +34,7 @@ export function DoneButton({ onClick }: { onClick: () => void }): ReactNode {
   );
 }
 
-interface ConfirmProps {
+interface ConfirmButtonProps {
   /** On the button, and on the one that confirms: "Delete". */
   label: string;
   title: string;
@@ -50,7 +50,17 @@ interface ConfirmProps {
 }
 
 /** A button that asks before it acts. */
-export function Confirm({ label, title, icon, small, harmless, act, done, onDone, children }: ConfirmProps): ReactNode {
+export function ConfirmButton({
+  label,
+  title,
+  icon,
+  small,
+  harmless,
+  act,
+  done,
+  onDone,
+  children,
+}: ConfirmButtonProps): ReactNode {
   const [open, setOpen] = useState(false);
   const action = useAction(act, { done, quiet: true, onDone: () => (setOpen(false), onDone?.()) });
   const close = (): void => {

@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { useSearchParams } from 'react-router';
 import { Button } from './button.js';
 
-const TYPING_PAUSE_MS = 300;
+const DEBOUNCE_MS = 300;
 
 export interface Filters<Name extends string> {
   values: Partial<Record<Name, string>>;
@@ -59,7 +59,7 @@ export function TextFilter<Name extends string>({ filters, name, label }: Filter
   const value = filters.values[name] ?? '';
   useEffect(() => {
     if (typed === undefined) return;
-    const timer = setTimeout(() => apply(typed), TYPING_PAUSE_MS);
+    const timer = setTimeout(() => apply(typed), DEBOUNCE_MS);
     return (): void => clearTimeout(timer);
   }, [typed]);
   useEffect(() => setTyped((text) => (value === '' && text?.trim() ? undefined : text)), [value]);
@@ -78,7 +78,7 @@ export function TextFilter<Name extends string>({ filters, name, label }: Filter
 
 export type Choice = string | { value: string; label: string };
 
-export function Choices({ choices }: { choices: readonly Choice[] }): ReactNode {
+export function SelectOptions({ choices }: { choices: readonly Choice[] }): ReactNode {
   return choices
     .map((choice) => (typeof choice === 'string' ? { value: choice, label: choice } : choice))
     .map(({ value, label }) => (
@@ -99,7 +99,7 @@ export function ChoiceFilter<Name extends string>(
       onChange={({ target }) => filters.set({ [name]: target.value } as Filters<Name>['values'])}
     >
       <option value="">Any {label.toLowerCase()}</option>
-      <Choices choices={choices} />
+      <SelectOptions choices={choices} />
     </select>
   );
 }

@@ -1,22 +1,22 @@
 import { createContext, type FormEvent, type ReactNode, use, useId, useLayoutEffect, useRef, useState } from 'react';
 import { hasStatus } from '../api/client.js';
 import { Button } from './button.js';
-import { faultsOf, inFormWords, isWithin } from './faults.js';
-import { sentence } from './format.js';
+import { listFieldErrors, relabelError, isWithin } from './field-errors.js';
+import { sentenceCase } from './format.js';
 import { Callout } from './layout.js';
 import { useUnsaved, withoutAsking } from './unsaved.js';
 
 /** A form that is sent again unchanged within this time was clicked twice. */
-const REPEAT_MS = 700;
+const DOUBLE_SUBMIT_MS = 700;
 const TEXT_FIELD = 'textarea, input:not([type=checkbox], [type=radio], [type=search])';
-const OUTDATED =
+const CONFLICT_MESSAGE =
   'This was changed elsewhere while you were editing, so nothing was saved. Your edits are still here. Check them, and save again to apply them to the newer version.';
 
-const Refusal = createContext<Error | null>(null);
+const SubmitErrorContext = createContext<Error | null>(null);
 
 /** Why the enclosing form's last request failed. */
-export function useRefusal(): Error | null {
-  return use(Refusal);
+export function useSubmitError(): Error | null {
+  return use(SubmitErrorContext);
 }
 
 interface FormProps {
@@ -45,14 +45,14 @@ export function Form(props: FormProps): ReactNode {
   useUnsaved(unsaved ?? (typing === 'typed' || (typing === 'sent' && (isPending || error !== null))));
   const [summary, setSummary] = useState('');
   // Only the drawn form knows which fields it has.
-  useLayoutEffect(() => setSummary(unplaced(error, form.current)), [error, children]);
+  useLayoutEffect(() => setSummary(summarizeUnshownErrors(error, form.current)), [error, children]);
   useLayoutEffect(() => {
     if (isPending) sentAt.current = performance.now();
   }, [isPending]);
   const send = (event: FormEvent): void => {
     event.preventDefault();
     event.stopPropagation();
-    if (!isPending && (error || performance.now() - sentAt.current > REPEAT_MS)) onSubmit();
+    if (!isPending && (error || performance.now() - sentAt.current > DOUBLE_SUBMIT_MS)) onSubmit();
   };
   const note = ({ target }: FormEvent): void => {
     sentAt.current = -Infinity;
@@ -60,8 +60,8 @@ export function Form(props: FormProps): ReactNode {
   };
   return (
     <form ref={form} className="stack" onSubmit={send} onChange={note}>
-      <Refusal value={error}>{children}</Refusal>
-      {summary && <Callout tone="danger">{sentence(summary)}</Callout>}
+      <SubmitErrorContext value={error}>{children}</SubmitErrorContext>
+      {summary && <Callout tone="danger">{sentenceCase(summary)}</Callout>}
       <div className="row form-buttons">
         {extra}
         {onCancel && <Button onClick={() => withoutAsking(onCancel)}>Cancel</Button>}
@@ -74,12 +74,12 @@ export function Form(props: FormProps): ReactNode {
 }
 
 /** What a refusal says that no field of the form shows. */
-function unplaced(refusal: Error | null, form: HTMLElement | null): string {
-  if (hasStatus(refusal, 412)) return OUTDATED;
-  const faults = faultsOf(refusal);
-  if (faults.length === 0) return refusal?.message ?? '';
+function summarizeUnshownErrors(submitError: Error | null, form: HTMLElement | null): string {
+  if (hasStatus(submitError, 412)) return CONFLICT_MESSAGE;
+  const fieldErrors = listFieldErrors(submitError);
+  if (fieldErrors.length === 0) return submitError?.message ?? '';
   const marked = [...(form?.querySelectorAll<HTMLElement>('.field-error[data-path]') ?? [])];
-  return faults
+  return fieldErrors
     .filter(({ path }) => !marked.some(({ dataset }) => isWithin(path, dataset.path as string)))
     .map(({ message }) => message)
     .join('; ');
@@ -89,7 +89,7 @@ function unplaced(refusal: Error | null, form: HTMLElement | null): string {
 export function FieldError({ path, children }: { path?: string; children: string }): ReactNode {
   return (
     <p className="field-notes field-error" role="alert" data-path={path}>
-      {sentence(children)}
+      {sentenceCase(children)}
     </p>
   );
 }
@@ -113,9 +113,9 @@ interface FieldProps {
 
 export function Field({ label, path, hint, optional, error, children }: FieldProps): ReactNode {
   const id = useId();
-  const refusal = use(Refusal);
-  const fault = faultsOf(refusal).find((each) => path && isWithin(each.path, path));
-  const message = error ?? (fault && inFormWords(fault, { path: path as string, label }));
+  const submitError = use(SubmitErrorContext);
+  const fieldError = listFieldErrors(submitError).find((each) => path && isWithin(each.path, path));
+  const message = error ?? (fieldError && relabelError(fieldError, { path: path as string, label }));
   return (
     <div className="field">
       <div>

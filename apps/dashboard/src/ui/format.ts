@@ -10,7 +10,7 @@ export function formatCount(count: number): string {
   return count.toLocaleString('en', count < 100_000 ? {} : { notation: 'compact', maximumFractionDigits: 1 });
 }
 
-export function counted(count: number, one: string, many = `${one}s`): string {
+export function pluralize(count: number, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
@@ -32,6 +32,6 @@ export function formatTime(time: string): string {
 }
 
 /** The API's messages start in lower case. One that starts with a field's name is left alone. */
-export function sentence(text: string): string {
+export function sentenceCase(text: string): string {
   return /^[a-z]+[ :,]/.test(text) ? text.charAt(0).toUpperCase() + text.slice(1) : text;
 }

@@ -1,13 +1,12 @@
 export * from './badge.js';
 export * from './button.js';
-export * from './countdown.js';
 export * from './dialog.js';
-export * from './faults.js';
+export * from './field-errors.js';
 export * from './filters.js';
 export * from './form.js';
 export * from './format.js';
 export * from './layout.js';
-export { ask, type Question as Harm, Questions } from './question.js';
+export { askToConfirm, type Confirmation, ConfirmationHost } from './confirmation.js';
 export * from './states.js';
 export * from './table.js';
 export * from './toast.js';

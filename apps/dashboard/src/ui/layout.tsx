@@ -65,7 +65,7 @@ export function Card({ title, description, actions, flush, children }: CardProps
 }
 
 /** Names and values. One whose value is null, undefined or false is left out. */
-export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {
+export function DescriptionList({ facts }: { facts: Record<string, ReactNode> }): ReactNode {
   const given = Object.entries(facts).filter(([, value]) => value != null && value !== false);
   return (
     <dl className="facts">

@@ -1,7 +1,7 @@
 import { CircleAlert, Inbox, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from './button.js';
-import { sentence } from './format.js';
+import { sentenceCase } from './format.js';
 import { Callout } from './layout.js';
 
 export function Loading({ rows = 4 }: { rows?: number }): ReactNode {
@@ -32,11 +32,11 @@ export function Empty({ title, icon: Icon = Inbox, action, children }: EmptyProp
   );
 }
 
-export function Failed({ error, retry }: { error: Error; retry: () => unknown }): ReactNode {
+export function LoadError({ error, retry }: { error: Error; retry: () => unknown }): ReactNode {
   return (
     <div role="alert">
       <Empty title="This could not be loaded" icon={CircleAlert} action={<Button onClick={retry}>Try again</Button>}>
-        {sentence(error.message)}
+        {sentenceCase(error.message)}
       </Empty>
     </div>
   );
@@ -49,10 +49,10 @@ interface LoadedProps<Data> {
 
 /** Shows its children once the data is there, and keeps showing them if a later read fails. */
 export function Loaded<Data>({ query: { data, error, refetch }, children }: LoadedProps<Data>): ReactNode {
-  if (data === undefined) return error ? <Failed error={error} retry={() => refetch()} /> : <Loading />;
+  if (data === undefined) return error ? <LoadError error={error} retry={() => refetch()} /> : <Loading />;
   return (
     <>
-      {error && <Callout tone="warning">This may be out of date. {sentence(error.message)}</Callout>}
+      {error && <Callout tone="warning">This may be out of date. {sentenceCase(error.message)}</Callout>}
       {children(data)}
     </>
   );

@@ -11,9 +11,9 @@ export interface Column<Item> {
   grow?: boolean;
   right?: boolean;
   /** On a phone, where a row has no headings, it is shown with its title. */
-  minor?: boolean;
+  secondary?: boolean;
   /** The title is for screen readers alone. */
-  untitled?: boolean;
+  hideTitle?: boolean;
 }
 
 interface TableProps<Item> {
@@ -25,24 +25,24 @@ interface TableProps<Item> {
   keyOf?: (item: Item) => string;
 }
 
-const idOf = (item: unknown): string => (item as { id: string }).id;
+const itemId = (item: unknown): string => (item as { id: string }).id;
 
 /** Gives a cell that is cut its whole text as a tooltip. */
-function explainCut({ currentTarget: cell }: MouseEvent<HTMLElement>): void {
+function setOverflowTooltip({ currentTarget: cell }: MouseEvent<HTMLElement>): void {
   cell.title = cell.scrollWidth > cell.clientWidth ? cell.innerText : '';
 }
 
-export function Table<Item>({ label, items, columns, to, keyOf = idOf }: TableProps<Item>): ReactNode {
+export function Table<Item>({ label, items, columns, to, keyOf = itemId }: TableProps<Item>): ReactNode {
   const navigate = useNavigate();
   const follow = (event: MouseEvent, path: string): void => {
     const onControl = (event.target as Element).closest('a, button, input, label, select, dialog');
     if (!onControl && !getSelection()?.toString()) void navigate(path);
   };
-  const marks = ({ title, grow, right, minor, untitled }: Column<Item>): object => ({
+  const marks = ({ title, grow, right, secondary, hideTitle }: Column<Item>): object => ({
     'data-grow': grow,
     'data-right': right,
-    'data-minor': minor,
-    'data-title': untitled ? undefined : title,
+    'data-minor': secondary,
+    'data-title': hideTitle ? undefined : title,
   });
   return (
     <div className="table" role="group" aria-label={label} tabIndex={0}>
@@ -51,7 +51,7 @@ export function Table<Item>({ label, items, columns, to, keyOf = idOf }: TablePr
           <tr>
             {columns.map((column) => (
               <th key={column.title} scope="col" {...marks(column)}>
-                <span className={column.untitled ? 'hidden-visually' : undefined}>{column.title}</span>
+                <span className={column.hideTitle ? 'hidden-visually' : undefined}>{column.title}</span>
               </th>
             ))}
           </tr>
@@ -60,7 +60,7 @@ export function Table<Item>({ label, items, columns, to, keyOf = idOf }: TablePr
           {items.map((item) => (
             <tr key={keyOf(item)} data-link={to && true} onClick={to && ((event): void => follow(event, to(item)))}>
               {columns.map((column, at) => (
-                <td key={column.title} {...marks(column)} onMouseEnter={explainCut}>
+                <td key={column.title} {...marks(column)} onMouseEnter={setOverflowTooltip}>
                   {to && at === 0 ? <Link to={to(item)}>{column.cell(item)}</Link> : column.cell(item)}
                 </td>
               ))}
@@ -99,9 +99,9 @@ export function Paged<Item>({ pages, empty, children }: PagedProps<Item>): React
   );
 }
 
-type ListProps<Item> = Omit<TableProps<Item>, 'items'> & Omit<PagedProps<Item>, 'children'>;
+type PagedTableProps<Item> = Omit<TableProps<Item>, 'items'> & Omit<PagedProps<Item>, 'children'>;
 
-export function List<Item>({ pages, empty, ...table }: ListProps<Item>): ReactNode {
+export function PagedTable<Item>({ pages, empty, ...table }: PagedTableProps<Item>): ReactNode {
   return (
     <Paged pages={pages} empty={empty}>
       {(items) => <Table items={items} {...table} />}

@@ -1,6 +1,6 @@
 import { CircleAlert, CircleCheck } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useSyncExternalStore } from 'react';
-import { sentence } from './format.js';
+import { sentenceCase } from './format.js';
 
 interface Toast {
   id: number;
@@ -25,7 +25,7 @@ function subscribe(listener: () => void): () => void {
 
 export function toast(text: string, tone: Toast['tone'] = 'success'): void {
   const id = ++count;
-  show([...shown.slice(-2), { id, text: sentence(text), tone }]);
+  show([...shown.slice(-2), { id, text: sentenceCase(text), tone }]);
   setTimeout(() => show(shown.filter((each) => each.id !== id)), SHOWN_MS[tone]);
 }
 

@@ -1,17 +1,17 @@
 import { createContext, use, useLayoutEffect } from 'react';
-import { ask } from './question.js';
+import { askToConfirm } from './confirmation.js';
 
 /** The id of the enclosing dialog. */
-export const DialogId = createContext<string | undefined>(undefined);
+export const DialogIdContext = createContext<string | undefined>(undefined);
 
 const unsaved = new Set<{ dialog?: string }>();
-let isExcused = false;
+let isGuardSuspended = false;
 
 const warn = (event: BeforeUnloadEvent): void => event.preventDefault();
 
 /** While it is true, the page asks before a link, Back, a reload or a closing dialog takes the caller away. */
 export function useUnsaved(isUnsaved: boolean): void {
-  const dialog = use(DialogId);
+  const dialog = use(DialogIdContext);
   useLayoutEffect(() => {
     if (!isUnsaved) return;
     const entry = { dialog };
@@ -26,29 +26,30 @@ export function useUnsaved(isUnsaved: boolean): void {
 
 /** In one dialog, or with no id anywhere on the page. */
 export function hasUnsaved(dialog?: string): boolean {
-  return !isExcused && [...unsaved].some((entry) => dialog === undefined || entry.dialog === dialog);
+  return !isGuardSuspended && [...unsaved].some((entry) => dialog === undefined || entry.dialog === dialog);
 }
 
 /** Asks only if something would be lost. */
-export async function mayDiscard(dialog?: string): Promise<boolean> {
+export async function confirmDiscard(dialog?: string): Promise<boolean> {
   const text = 'What you have entered here is not saved, and will be lost.';
   return (
-    !hasUnsaved(dialog) || ask({ title: 'Discard your changes?', text, confirm: 'Discard', cancel: 'Keep editing' })
+    !hasUnsaved(dialog) ||
+    askToConfirm({ title: 'Discard your changes?', text, confirm: 'Discard', cancel: 'Keep editing' })
   );
 }
 
 /** For leaving that the user has already chosen, as after Save, Cancel or Delete. */
 export function withoutAsking<Result>(leave: () => Result): Result {
-  isExcused = true;
+  isGuardSuspended = true;
   try {
     return leave();
   } finally {
-    isExcused = false;
+    isGuardSuspended = false;
   }
 }
 
 /** Loads another page without the browser's own question. */
-export function leaveFor(address: string): void {
+export function loadPage(address: string): void {
   removeEventListener('beforeunload', warn);
   location.assign(address);
 }

@@ -7,7 +7,7 @@ import { formatCount, formatRelative, formatTime } from './format.js';
 import { Callout } from './layout.js';
 
 const TICK_MS = 10_000;
-const SHOWN_AT_FIRST = 20_000;
+const PREVIEW_LENGTH = 20_000;
 const JSON_TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*"?:?|-?\d[\d.eE+-]*|true|false|null)/;
 
 export function Time({ value, exact }: { value: string; exact?: boolean }): ReactNode {
@@ -36,12 +36,12 @@ export function Id({ value, to }: { value: string; to?: string }): ReactNode {
 export function Code({ label, text, json }: { label: string; text: string; json?: boolean }): ReactNode {
   const [whole, setWhole] = useState(false);
   const laidOut = useMemo(() => printable(json ? indented(text) : text), [json, text]);
-  const head = laidOut.slice(0, SHOWN_AT_FIRST);
-  const rest = laidOut.slice(SHOWN_AT_FIRST);
+  const head = laidOut.slice(0, PREVIEW_LENGTH);
+  const rest = laidOut.slice(PREVIEW_LENGTH);
   return (
     <div className="code">
       <pre role="group" aria-label={label} tabIndex={0}>
-        {json ? head.split(JSON_TOKEN).map(coloured) : head}
+        {json ? head.split(JSON_TOKEN).map(highlightToken) : head}
         {whole && rest}
       </pre>
       <span className="code-copy">
@@ -56,7 +56,7 @@ export function Code({ label, text, json }: { label: string; text: string; json?
   );
 }
 
-function coloured(piece: string, at: number): ReactNode {
+function highlightToken(piece: string, at: number): ReactNode {
   if (at % 2 === 0) return piece;
   const kind = piece.startsWith('"') ? (piece.endsWith('":') ? 'key' : 'text') : 'literal';
   return (
@@ -77,6 +77,26 @@ export function Secret({ label, value }: { label: string; value: string }): Reac
 }
 
 /** A description from the API, in which backticks mark code. */
-export function Prose({ text }: { text: string }): ReactNode {
+export function ApiDescription({ text }: { text: string }): ReactNode {
   return text.split('`').map((piece, at) => (at % 2 === 1 ? <code key={at}>{piece}</code> : piece));
+}
+
+/** Whole seconds, never below 0. */
+export function useSecondsLeft(until: string): number {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return (): void => clearInterval(timer);
+  }, []);
+  return Math.max(0, Math.ceil((Date.parse(until) - now) / 1000));
+}
+
+export function Countdown({ until }: { until: string }): ReactNode {
+  const left = useSecondsLeft(until);
+  const [hours, minutes] = [Math.floor(left / 3600), Math.floor(left / 60) % 60];
+  return (
+    <time dateTime={until} title={formatTime(until)}>
+      {hours > 0 ? `${hours} h ${minutes} min` : `${minutes > 0 ? `${minutes} min ` : ''}${left % 60} s`}
+    </time>
+  );
 }

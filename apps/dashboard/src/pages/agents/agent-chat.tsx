@@ -1,17 +1,23 @@
-import { SquarePen } from 'lucide-react';
-import { type ReactNode, useEffect, useMemo } from 'react';
+import { History, SquarePen } from 'lucide-react';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { Link, Navigate, useLocation, useNavigate } from 'react-router';
 import type { Schemas } from '#sdk';
 import { useGet, usePages } from '../../api/queries.js';
-import { Chat, useKept } from '../../chat/index.js';
+import { Chat, UserMessage, useSessionState } from '../../chat/index.js';
 import { useCan } from '../../shell/me.js';
-import { Button, Choices, Loaded, TextFilter, useFilters } from '../../ui/index.js';
-import { EarlierChats } from './earlier-chats.js';
-import { type ChatAddress, newSessionKey, queryOf, rememberChat } from './recent-chats.js';
-import { useRunRights } from './run-rights.js';
-import { ALL } from './section.js';
+import { Button, Dialog, Empty, Loaded, Paged, SelectOptions, TextFilter, Time, useFilters } from '../../ui/index.js';
+import {
+  type ChatParams,
+  chatPath,
+  isDashboardChat,
+  newSessionKey,
+  rememberChat,
+  toQueryString,
+} from './recent-chats.js';
+import { useRunPermissions } from './use-run-permissions.js';
+import { ALL } from './layout.js';
 
-const TURNS_AT_A_TIME = 10;
+const TURNS_PER_PAGE = 10;
 
 type Props = { agent: Schemas['Agent'] };
 
@@ -19,7 +25,7 @@ type Props = { agent: Schemas['Agent'] };
 export function AgentChat({ agent }: Props): ReactNode {
   const { session, user, device } = useFilters('session', 'user', 'device').values;
   const { state } = useLocation();
-  const [last, setLast] = useKept<ChatAddress>(`chat:${agent.id}`);
+  const [last, setLast] = useSessionState<ChatParams>(`chat:${agent.id}`);
   const fresh = useMemo(() => newSessionKey(), []);
   useEffect(() => {
     if (!session) return;
@@ -28,19 +34,19 @@ export function AgentChat({ agent }: Props): ReactNode {
   }, [session, user, device, setLast]);
   if (session) return <OpenChat agent={agent} sessionKey={session} />;
   const chat = last && !user && !device ? last : { session: fresh, user, device };
-  return <Navigate to={queryOf(chat)} state={state} replace />;
+  return <Navigate to={toQueryString(chat)} state={state} replace />;
 }
 
 function OpenChat({ agent, sessionKey }: Props & { sessionKey: string }): ReactNode {
   const navigate = useNavigate();
   const filters = useFilters('user', 'device');
   const { user, device } = filters.values;
-  const runs = usePages('/v1/runs', { query: { sessionKey, limit: TURNS_AT_A_TIME } });
+  const runs = usePages('/v1/runs', { query: { sessionKey, limit: TURNS_PER_PAGE } });
   const canApprove = useCan('approve');
-  const rightsOver = useRunRights();
+  const permissionsFor = useRunPermissions();
   // Only such a key may give a run a device that is not its own.
   const devices = useGet('/v1/devices', ALL, { enabled: useCan('manage') }).data?.items ?? [];
-  const startAnew = (): void => void navigate(queryOf({ session: newSessionKey(), user, device }));
+  const startAnew = (): void => void navigate(toQueryString({ session: newSessionKey(), user, device }));
   const more = runs.more && (
     <Button small variant="ghost" busy={runs.isFetchingMore} onClick={runs.more}>
       Show earlier messages
@@ -57,7 +63,7 @@ function OpenChat({ agent, sessionKey }: Props & { sessionKey: string }): ReactN
             onChange={({ target }) => filters.set({ device: target.value })}
           >
             <option value="">No device</option>
-            <Choices
+            <SelectOptions
               choices={devices.map(({ id, name, online }) => ({
                 value: id,
                 label: online ? name : `${name} (offline)`,
@@ -72,20 +78,69 @@ function OpenChat({ agent, sessionKey }: Props & { sessionKey: string }): ReactN
         </Button>
       </div>
       <Loaded query={{ data: runs.items, error: runs.error, refetch: runs.refetch }}>
-        {(earlier) => (
+        {(earlierTurns) => (
           <Chat
             agent={agent.name}
             sessionKey={sessionKey}
             userId={user}
             deviceId={device}
             canApprove={canApprove}
-            earlier={earlier.map(({ id, eventId, ownerId }) => ({ runId: id, eventId, rights: rightsOver(ownerId) }))}
-            initialMode={earlier[0]?.mode}
-            head={more}
-            aside={({ runId }) => <Link to={`/agents/runs/${runId}`}>View run</Link>}
+            earlierTurns={earlierTurns.map(({ id, eventId, ownerId }) => ({
+              runId: id,
+              eventId,
+              permissions: permissionsFor(ownerId),
+            }))}
+            initialMode={earlierTurns[0]?.mode}
+            header={more}
+            footer={({ runId }) => <Link to={`/agents/runs/${runId}`}>View run</Link>}
           />
         )}
       </Loaded>
     </section>
+  );
+}
+
+const RUNS_PER_PAGE = 100;
+
+export function EarlierChats({ agent }: Props): ReactNode {
+  const [open, setOpen] = useState(false);
+  const close = (): void => setOpen(false);
+  return (
+    <>
+      <Button icon={History} onClick={() => setOpen(true)}>
+        Earlier chats
+      </Button>
+      {open && (
+        <Dialog title="Earlier chats" onClose={close}>
+          <ChatList agent={agent} onChoose={close} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+/** Each chat is shown by its last message. */
+function ChatList({ agent, onChoose }: Props & { onChoose: () => void }): ReactNode {
+  const runs = usePages('/v1/runs', { query: { agent: agent.name, limit: RUNS_PER_PAGE } });
+  const latest = runs.items?.filter(
+    ({ sessionKey }, at, all) =>
+      isDashboardChat(sessionKey) && all.findIndex((run) => run.sessionKey === sessionKey) === at,
+  );
+  const empty = <Empty title={runs.more ? 'None among the latest runs' : 'No chats yet'} icon={History} />;
+  return (
+    <Paged pages={{ ...runs, items: latest }} empty={empty}>
+      {(chats) => (
+        <ol className="earlier-chats">
+          {chats.map(({ sessionKey, eventId, createdAt }) => (
+            <li key={sessionKey}>
+              <Link to={chatPath(agent.id, sessionKey)} onClick={onChoose}>
+                <UserMessage eventId={eventId} />
+                <Time value={createdAt} />
+              </Link>
+            </li>
+          ))}
+        </ol>
+      )}
+    </Paged>
   );
 }

@@ -1,11 +1,13 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
+import { toolPatternMatches, wordsMatcher } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
-import { type Override, SchemaForm } from '../../schema-form/index.js';
-import { ToolPicker } from './tool-picker.js';
+import { useGet } from '../../api/queries.js';
+import { type FieldOverride, readList, SchemaForm, writeList } from '../../schema-form/index.js';
+import { Badge, Callout, type ControlProps, Loaded } from '../../ui/index.js';
 
 const ORDER = ['name', 'connection', 'model', 'instructions', 'tools'];
-const FIELDS: Record<string, Override> = {
+const FIELDS: Record<string, FieldOverride> = {
   connection: { hint: 'The provider of the model.' },
   tools: {
     hint: 'Tick them, or type names and patterns with *.',
@@ -36,4 +38,101 @@ export function AgentForm({ stored, ...rest }: AgentFormProps): ReactNode {
       {...rest}
     />
   );
+}
+
+type Tool = Schemas['CatalogTool'];
+
+const SOURCES = { server: 'Built in', http: 'Your tools', mcp: 'MCP', device: 'On devices' };
+
+interface ToolPickerProps {
+  text: string;
+  onChange: (text: string) => void;
+  control: ControlProps;
+}
+
+/** The list as text, and below it the catalog, where ticks show what the text comes to. */
+export function ToolPicker({ text, onChange, control }: ToolPickerProps): ReactNode {
+  const catalog = useGet('/v1/tool-catalog');
+  const [search, setSearch] = useState('');
+  const listed = tryReadList(text);
+  const fits = ({ name, description }: Tool): boolean => wordsMatcher(search)(`${name} ${description}`);
+
+  function row({ name, description, readOnly }: Tool): ReactNode {
+    const named = listed?.includes(name) ?? false;
+    const pattern = listed?.find((each) => each !== name && toolPatternMatches(each, name));
+    return (
+      <label key={name} title={description}>
+        <input
+          type="checkbox"
+          aria-label={name}
+          checked={named || pattern !== undefined}
+          disabled={!listed || (!named && pattern !== undefined)}
+          onChange={() =>
+            listed && onChange(writeList(named ? listed.filter((each) => each !== name) : [...listed, name]))
+          }
+        />
+        <code>{name}</code>
+        <span className="muted">{pattern ? `Through ${pattern}` : description}</span>
+        {!readOnly && <Badge tone="warning">side effects</Badge>}
+      </label>
+    );
+  }
+
+  return (
+    <>
+      <input
+        {...control}
+        className="mono"
+        placeholder="None"
+        autoComplete="off"
+        spellCheck={false}
+        value={text}
+        onChange={({ target }) => onChange(target.value)}
+      />
+      <div className="tool-picker">
+        <input
+          type="search"
+          aria-label="Find in the catalog"
+          placeholder="Find in the catalog"
+          value={search}
+          onChange={({ target }) => setSearch(target.value)}
+          onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
+        />
+        <Loaded query={catalog}>
+          {({ items, unreachable }) => {
+            const found = items.filter(fits);
+            return (
+              <div className="tool-groups">
+                {unreachable.map(({ connection, detail }) => (
+                  <Callout key={connection} tone="warning">
+                    The tools of {connection} are missing: {detail}
+                  </Callout>
+                ))}
+                {[...new Set(found.map(groupLabel))].toSorted().map((group) => (
+                  <fieldset key={group}>
+                    <legend>{group}</legend>
+                    {found.filter((tool) => groupLabel(tool) === group).map(row)}
+                  </fieldset>
+                ))}
+                {found.length === 0 && <p className="muted">No tool matches.</p>}
+              </div>
+            );
+          }}
+        </Loaded>
+      </div>
+    </>
+  );
+}
+
+function groupLabel({ source, connection }: Tool): string {
+  return connection ? `${SOURCES[source]}: ${connection}` : SOURCES[source];
+}
+
+/** Undefined while the text is mistyped, which the form says when it is sent. */
+function tryReadList(text: string): string[] | undefined {
+  try {
+    return readList(text);
+  } catch {
+    return undefined;
+  }
 }

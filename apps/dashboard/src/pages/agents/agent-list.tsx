@@ -2,8 +2,8 @@ import { Bot, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { usePages } from '../../api/queries.js';
 import { Can } from '../../shell/me.js';
-import { Card, Empty, LinkButton, List, Time } from '../../ui/index.js';
-import { Section } from './section.js';
+import { Card, Empty, LinkButton, PagedTable, Time } from '../../ui/index.js';
+import { AgentsLayout } from './layout.js';
 
 export function AgentList(): ReactNode {
   const pages = usePages('/v1/agents');
@@ -15,27 +15,27 @@ export function AgentList(): ReactNode {
     </Can>
   );
   return (
-    <Section
+    <AgentsLayout
       title="Agents"
       description="A model with instructions and tools. Every step passes your hooks."
       actions={add('New agent')}
     >
       <Card flush>
-        <List
+        <PagedTable
           label="Agents"
           pages={pages}
           to={({ id }) => `/agents/${id}`}
           columns={[
             { title: 'Name', cell: ({ name }) => name },
             { title: 'Model', cell: ({ model }) => <code>{model}</code> },
-            { title: 'Connection', minor: true, cell: ({ connection }) => connection },
+            { title: 'Connection', secondary: true, cell: ({ connection }) => connection },
             {
               title: 'Tools',
               grow: true,
-              minor: true,
+              secondary: true,
               cell: ({ tools }) => <span className="muted">{tools.join(', ') || 'None'}</span>,
             },
-            { title: 'Changed', right: true, minor: true, cell: ({ updatedAt }) => <Time value={updatedAt} /> },
+            { title: 'Changed', right: true, secondary: true, cell: ({ updatedAt }) => <Time value={updatedAt} /> },
           ]}
           empty={
             <Empty title="No agents yet" icon={Bot} action={add('Set up an agent')}>
@@ -44,6 +44,6 @@ export function AgentList(): ReactNode {
           }
         />
       </Card>
-    </Section>
+    </AgentsLayout>
   );
 }

@@ -4,19 +4,19 @@ import { useLocation, useNavigate, useParams } from 'react-router';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { useGet } from '../../api/queries.js';
-import { labelOf } from '../../schema-form/index.js';
+import { toLabel } from '../../schema-form/index.js';
 import { Can, useCan } from '../../shell/me.js';
 import {
   Callout,
   Card,
   Code,
-  Confirm,
-  Facts,
+  ConfirmButton,
+  DescriptionList,
   formatDuration,
   LinkButton,
   Loaded,
   Page,
-  sentence,
+  sentenceCase,
   Tabs,
 } from '../../ui/index.js';
 import { AgentChat } from './agent-chat.js';
@@ -40,7 +40,7 @@ export function AgentPage({ tab }: { tab: 'chat' | 'settings' }): ReactNode {
         Runs
       </LinkButton>
       <Can scope="manage">
-        <Confirm
+        <ConfirmButton
           label="Delete"
           icon={Trash2}
           title={`Delete ${agent.name}?`}
@@ -49,7 +49,7 @@ export function AgentPage({ tab }: { tab: 'chat' | 'settings' }): ReactNode {
           onDone={() => navigate('/agents', { replace: true })}
         >
           It takes no new runs. Its past runs and its users' memories stay.
-        </Confirm>
+        </ConfirmButton>
       </Can>
     </>
   );
@@ -72,7 +72,7 @@ export function AgentPage({ tab }: { tab: 'chat' | 'settings' }): ReactNode {
         )}
         {warnings.map((warning) => (
           <Callout key={warning} tone="warning">
-            {sentence(warning)}
+            {sentenceCase(warning)}
           </Callout>
         ))}
         <Loaded query={query}>
@@ -108,10 +108,12 @@ function ReadOnly({ agent }: { agent: Agent }): ReactNode {
   const { id: _id, createdAt: _made, updatedAt: _changed, instructions, tools, timeBudgetMs, ...rest } = agent;
   const shown = (value: string | number | boolean | null): ReactNode =>
     typeof value === 'boolean' ? (value ? 'On' : 'Off') : value || null;
-  const facts = Object.fromEntries(Object.entries(rest).map(([name, value]) => [labelOf(name), shown(value)]));
+  const facts = Object.fromEntries(Object.entries(rest).map(([name, value]) => [toLabel(name), shown(value)]));
   return (
     <>
-      <Facts facts={{ ...facts, Tools: tools.join(', ') || 'None', 'Time budget': formatDuration(timeBudgetMs) }} />
+      <DescriptionList
+        facts={{ ...facts, Tools: tools.join(', ') || 'None', 'Time budget': formatDuration(timeBudgetMs) }}
+      />
       {instructions && <Code label="instructions" text={instructions} />}
     </>
   );

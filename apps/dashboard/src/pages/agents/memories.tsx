@@ -14,24 +14,24 @@ import {
   Callout,
   Card,
   ChoiceFilter,
-  Confirm,
+  ConfirmButton,
   Empty,
   FilterBar,
   Paged,
-  sentence,
+  sentenceCase,
   TextFilter,
   Time,
   useFilters,
 } from '../../ui/index.js';
-import { ALL, Section } from './section.js';
+import { ALL, AgentsLayout } from './layout.js';
 
 type Kind = Schemas['Memory']['kind'];
-type Shown = Schemas['FoundMemory'] & { userId?: string; runId?: string | null };
+type ListedMemory = Schemas['FoundMemory'] & { userId?: string; runId?: string | null };
 
 const KINDS: Kind[] = ['profile', 'memory', 'knowledge'];
 const SEARCH_LIMIT = 50;
 /** The server searches one user's memories. Those of all users are looked through here. */
-const SCANNED_AT_A_TIME = 1000;
+const SCAN_PAGE_SIZE = 1000;
 
 export function Memories(): ReactNode {
   const filters = useFilters('userId', 'kind', 'query', 'agent');
@@ -41,7 +41,7 @@ export function Memories(): ReactNode {
   const searching = userId !== '' && query !== '';
   const listed = usePages(
     '/v1/memories',
-    { query: { userId: userId || undefined, kind, limit: query ? SCANNED_AT_A_TIME : undefined } },
+    { query: { userId: userId || undefined, kind, limit: query ? SCAN_PAGE_SIZE : undefined } },
     { enabled: !searching },
   );
   const body = { userId, kind, query, agent, limit: SEARCH_LIMIT };
@@ -51,7 +51,7 @@ export function Memories(): ReactNode {
     enabled: searching,
   });
   const holdsQuery = wordsMatcher(query);
-  const pages: Pages<Shown> = searching
+  const pages: Pages<ListedMemory> = searching
     ? { items: found.data?.items, error: found.error, refetch: found.refetch }
     : {
         ...listed,
@@ -62,7 +62,7 @@ export function Memories(): ReactNode {
   const actions = (
     <Can scope="manage">
       {userId && (
-        <Confirm
+        <ConfirmButton
           label="Forget user"
           icon={Trash2}
           title={`Delete all memories of ${userId}?`}
@@ -70,7 +70,7 @@ export function Memories(): ReactNode {
           done="Memories deleted"
         >
           They go whatever their kind, and cannot be brought back. What OpenViking holds is not touched.
-        </Confirm>
+        </ConfirmButton>
       )}
       <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
         Add a memory
@@ -90,7 +90,7 @@ export function Memories(): ReactNode {
     </Empty>
   );
   return (
-    <Section title="Memories" description="What agents know of each user." actions={actions}>
+    <AgentsLayout title="Memories" description="What agents know of each user." actions={actions}>
       <FilterBar filters={filters}>
         <TextFilter filters={filters} name="userId" label="User id" />
         <TextFilter filters={filters} name="query" label="Search" />
@@ -112,7 +112,7 @@ export function Memories(): ReactNode {
       </FilterBar>
       {found.data?.warnings.map((warning) => (
         <Callout key={warning} tone="warning">
-          {sentence(warning)}
+          {sentenceCase(warning)}
         </Callout>
       ))}
       <Card flush>
@@ -138,11 +138,11 @@ export function Memories(): ReactNode {
           onClose={() => setAdding(false)}
         />
       )}
-    </Section>
+    </AgentsLayout>
   );
 }
 
-function Memory({ memory, onUser }: { memory: Shown; onUser: (userId: string) => void }): ReactNode {
+function Memory({ memory, onUser }: { memory: ListedMemory; onUser: (userId: string) => void }): ReactNode {
   const { id, kind, key, text, userId, runId, createdAt } = memory;
   return (
     <li>
@@ -164,7 +164,7 @@ function Memory({ memory, onUser }: { memory: Shown; onUser: (userId: string) =>
       </div>
       {id && (
         <Can scope="manage">
-          <Confirm
+          <ConfirmButton
             small
             label="Delete"
             title="Delete this memory?"
@@ -172,7 +172,7 @@ function Memory({ memory, onUser }: { memory: Shown; onUser: (userId: string) =>
             done="Memory deleted"
           >
             {text}
-          </Confirm>
+          </ConfirmButton>
         </Can>
       )}
     </li>

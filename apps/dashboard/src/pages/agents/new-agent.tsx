@@ -8,7 +8,7 @@ import { useCan } from '../../shell/me.js';
 import { NotFound } from '../../shell/shell.js';
 import { Button, Card, Empty, Loaded, Page } from '../../ui/index.js';
 import { AgentForm } from './agent-form.js';
-import { ALL } from './section.js';
+import { ALL } from './layout.js';
 
 const MODEL_KINDS = ['anthropic', 'openai'];
 

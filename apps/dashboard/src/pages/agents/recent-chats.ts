@@ -1,39 +1,39 @@
 import { randomKey } from '../../chat/index.js';
-import { tenantInAddress } from '../../shell/address.js';
-import { store, stored } from '../../shell/storage.js';
+import { tenantIdInUrl } from '../../shell/tenant-url.js';
+import { writeStorage, readStorage } from '../../shell/storage.js';
 
 /** What the address says of a chat. */
-export interface ChatAddress {
+export interface ChatParams {
   session: string;
   user?: string;
   device?: string;
 }
 
 const PREFIX = 'dashboard:';
-const REMEMBERED = 200;
+const MAX_RECENT_CHATS = 200;
 
 export const newSessionKey = (): string => PREFIX + randomKey(6);
 
 export const isDashboardChat = (sessionKey: string): boolean => sessionKey.startsWith(PREFIX);
 
-const place = (): string => `chats:${tenantInAddress()}`;
+const storageKey = (): string => `chats:${tenantIdInUrl()}`;
 
 /** The server may have a chat's user id only as the hooks masked it, so the browser keeps what was typed. */
-function recentChats(): ChatAddress[] {
-  return JSON.parse(stored('localStorage', place()) ?? '[]') as ChatAddress[];
+function recentChats(): ChatParams[] {
+  return JSON.parse(readStorage('localStorage', storageKey()) ?? '[]') as ChatParams[];
 }
 
-export function rememberChat(chat: ChatAddress): void {
+export function rememberChat(chat: ChatParams): void {
   const others = recentChats().filter(({ session }) => session !== chat.session);
-  store('localStorage', place(), JSON.stringify([chat, ...others].slice(0, REMEMBERED)));
+  writeStorage('localStorage', storageKey(), JSON.stringify([chat, ...others].slice(0, MAX_RECENT_CHATS)));
 }
 
-export function queryOf(chat: ChatAddress): string {
+export function toQueryString(chat: ChatParams): string {
   return `?${new URLSearchParams(Object.entries(chat).filter(([, value]) => value))}`;
 }
 
 /** Opens an earlier chat with the user id and the device that it had. */
 export function chatPath(agent: string, session: string): string {
   const chat = recentChats().find((each) => each.session === session) ?? { session };
-  return `/agents/${encodeURIComponent(agent)}${queryOf(chat)}`;
+  return `/agents/${encodeURIComponent(agent)}${toQueryString(chat)}`;
 }

@@ -2,27 +2,27 @@ import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Schemas } from '#sdk';
 import { useGet, usePages } from '../../api/queries.js';
-import { useSessionKey, useSessionName } from '../../traffic/session-names.js';
+import { useSessionKey, useSessionName } from '../../shared/session-names.js';
 import {
   Card,
   ChoiceFilter,
   Empty,
   FilterBar,
   formatDuration,
-  List,
+  PagedTable,
   Status,
   TextFilter,
   Time,
   useFilters,
 } from '../../ui/index.js';
-import { ALL, Section } from './section.js';
+import { ALL, AgentsLayout } from './layout.js';
 
 type Run = Schemas['RunSummary'];
 
 const STATUSES: Run['status'][] = ['queued', 'running', 'waiting', 'succeeded', 'failed', 'cancelled'];
 const REFRESH_MS = 3000;
 
-export function durationOf({ createdAt, finishedAt }: Run): string | null {
+export function formatRunDuration({ createdAt, finishedAt }: Run): string | null {
   return finishedAt && formatDuration(Math.max(0, Date.parse(finishedAt) - Date.parse(createdAt)));
 }
 
@@ -38,7 +38,7 @@ export function RunList(): ReactNode {
   const nameOf = useSessionName();
   const names = useGet('/v1/agents', ALL).data?.items.map(({ name }) => name) ?? [];
   return (
-    <Section title="Runs" description="Each is one task of an agent.">
+    <AgentsLayout title="Runs" description="Each is one task of an agent.">
       <FilterBar filters={filters}>
         <TextFilter filters={filters} name="sessionKey" label="Session key" />
         <ChoiceFilter
@@ -50,16 +50,16 @@ export function RunList(): ReactNode {
         <ChoiceFilter filters={filters} name="status" label="Status" choices={STATUSES} />
       </FilterBar>
       <Card flush>
-        <List
+        <PagedTable
           label="Runs"
           pages={pages}
           to={({ id }) => `/agents/runs/${id}`}
           columns={[
             { title: 'Agent', cell: (run) => run.agent },
             { title: 'Status', cell: (run) => <Status value={run.status} /> },
-            { title: 'Mode', minor: true, cell: ({ mode }) => mode },
-            { title: 'Session', grow: true, minor: true, cell: (run) => nameOf(run.sessionKey) },
-            { title: 'Took', right: true, minor: true, cell: durationOf },
+            { title: 'Mode', secondary: true, cell: ({ mode }) => mode },
+            { title: 'Session', grow: true, secondary: true, cell: (run) => nameOf(run.sessionKey) },
+            { title: 'Took', right: true, secondary: true, cell: formatRunDuration },
             { title: 'Created', right: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
           ]}
           empty={
@@ -69,6 +69,6 @@ export function RunList(): ReactNode {
           }
         />
       </Card>
-    </Section>
+    </AgentsLayout>
   );
 }

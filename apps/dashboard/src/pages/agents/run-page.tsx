@@ -4,13 +4,13 @@ import { Link, useParams } from 'react-router';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { useGet } from '../../api/queries.js';
-import { Question, Reply } from '../../chat/index.js';
-import { AgentLink, useAgentId } from '../../traffic/agent-link.js';
-import { sessionPath } from '../../traffic/summary.js';
-import { Card, Confirm, Facts, formatCount, Id, Loaded, Page, Status, Time } from '../../ui/index.js';
+import { UserMessage, Reply } from '../../chat/index.js';
+import { AgentLink, useAgentId } from '../../shared/agent-link.js';
+import { sessionPath } from '../../shared/event-fields.js';
+import { Card, ConfirmButton, DescriptionList, formatCount, Id, Loaded, Page, Status, Time } from '../../ui/index.js';
 import { chatPath, isDashboardChat } from './recent-chats.js';
-import { durationOf } from './run-list.js';
-import { useRunRights } from './run-rights.js';
+import { formatRunDuration } from './run-list.js';
+import { useRunPermissions } from './use-run-permissions.js';
 
 const USAGE_EVERY_MS = 2000;
 
@@ -20,10 +20,10 @@ export function RunPage(): ReactNode {
   // The stream says when the status changes, but not what the run has used so far.
   const running = useGet('/v1/runs/{id}', params).data?.status === 'running';
   const query = useGet('/v1/runs/{id}', params, { everyMs: running && USAGE_EVERY_MS });
-  const rightsOver = useRunRights();
+  const permissionsFor = useRunPermissions();
   const run = query.data;
-  const cancel = run && !run.finishedAt && rightsOver(run.ownerId).stop && (
-    <Confirm
+  const cancel = run && !run.finishedAt && permissionsFor(run.ownerId).stop && (
+    <ConfirmButton
       label="Stop run"
       icon={Square}
       title="Stop this run?"
@@ -31,7 +31,7 @@ export function RunPage(): ReactNode {
       done="Run cancelled"
     >
       It ends as cancelled. A tool that it has already called may have taken effect.
-    </Confirm>
+    </ConfirmButton>
   );
   return (
     <Page
@@ -44,8 +44,13 @@ export function RunPage(): ReactNode {
         {(loaded) => (
           <div className="split">
             <Card title="Conversation">
-              <Question eventId={loaded.eventId} />
-              <Reply key={id} runId={id} rights={rightsOver(loaded.ownerId)} onChange={() => void query.refetch()} />
+              <UserMessage eventId={loaded.eventId} />
+              <Reply
+                key={id}
+                runId={id}
+                permissions={permissionsFor(loaded.ownerId)}
+                onChange={() => void query.refetch()}
+              />
             </Card>
             <Details run={loaded} />
           </div>
@@ -61,7 +66,7 @@ function Details({ run }: { run: Schemas['Run'] }): ReactNode {
   return (
     <div className="stack">
       <Card title="Details">
-        <Facts
+        <DescriptionList
           facts={{
             ID: <Id value={id} />,
             Agent: <AgentLink name={agent} />,
@@ -73,12 +78,12 @@ function Details({ run }: { run: Schemas['Run'] }): ReactNode {
             Device: deviceId && <Id value={deviceId} to={`/devices/${deviceId}`} />,
             Input: <Id value={eventId} to={`/events/${eventId}`} />,
             Created: <Time exact value={createdAt} />,
-            Took: durationOf(run),
+            Took: formatRunDuration(run),
           }}
         />
       </Card>
       <Card title="Usage" description={usage.estimated && 'The server did not count, so these are estimates.'}>
-        <Facts
+        <DescriptionList
           facts={{
             Iterations: iterations,
             'Tool calls': toolCalls.length,

@@ -6,14 +6,14 @@ import { call } from '../../api/client.js';
 import { useAction, usePages } from '../../api/queries.js';
 import { SchemaDialog } from '../../schema-form/index.js';
 import { useCan } from '../../shell/me.js';
-import { Button, Callout, Card, type Column, Confirm, Empty, List, Switch, Time } from '../../ui/index.js';
-import { Section } from './section.js';
+import { Button, Callout, Card, type Column, ConfirmButton, Empty, PagedTable, Switch, Time } from '../../ui/index.js';
+import { AgentsLayout } from './layout.js';
 
 type Schedule = Schemas['Schedule'];
 
 const REFRESH_MS = 10_000;
 
-const at = ({ id }: Schedule): { params: { path: { id: string } } } => ({ params: { path: { id } } });
+const requestFor = ({ id }: Schedule): { params: { path: { id: string } } } => ({ params: { path: { id } } });
 
 export function Schedules(): ReactNode {
   const pages = usePages('/v1/schedules', undefined, { everyMs: REFRESH_MS });
@@ -22,10 +22,10 @@ export function Schedules(): ReactNode {
   const stored = pages.items?.find(({ id }) => id === open?.stored?.id) ?? open?.stored;
   const columns: Column<Schedule>[] = [
     { title: 'Name', grow: true, cell: (schedule) => <Name schedule={schedule} /> },
-    { title: 'Time zone', minor: true, cell: ({ timezone }) => timezone },
+    { title: 'Time zone', secondary: true, cell: ({ timezone }) => timezone },
     {
       title: 'Last run',
-      minor: true,
+      secondary: true,
       cell: ({ lastRunAt }) => (lastRunAt ? <Time value={lastRunAt} /> : <span className="muted">Never</span>),
     },
     {
@@ -35,23 +35,23 @@ export function Schedules(): ReactNode {
   ];
   const controls: Column<Schedule> = {
     title: 'Actions',
-    untitled: true,
+    hideTitle: true,
     right: true,
     cell: (schedule) => (
       <div className="row schedule-controls">
-        <Enabled schedule={schedule} />
+        <EnabledSwitch schedule={schedule} />
         <Button small aria-label={`Edit ${schedule.name}`} onClick={() => setOpen({ stored: schedule })}>
           Edit
         </Button>
-        <Confirm
+        <ConfirmButton
           small
           label="Delete"
           title={`Delete ${schedule.name}?`}
-          act={() => call('delete', '/v1/schedules/{id}', at(schedule))}
+          act={() => call('delete', '/v1/schedules/{id}', requestFor(schedule))}
           done="Schedule deleted"
         >
           It will not fire again. To keep it for later, switch it off instead.
-        </Confirm>
+        </ConfirmButton>
       </div>
     ),
   };
@@ -67,7 +67,7 @@ export function Schedules(): ReactNode {
     </>
   );
   return (
-    <Section title="Schedules" description={description} actions={add}>
+    <AgentsLayout title="Schedules" description={description} actions={add}>
       {pages.items
         ?.filter(({ lastError }) => lastError)
         .map(({ id, name, lastError }) => (
@@ -76,7 +76,7 @@ export function Schedules(): ReactNode {
           </Callout>
         ))}
       <Card flush>
-        <List
+        <PagedTable
           label="Schedules"
           pages={pages}
           columns={canManage ? [...columns, controls] : columns}
@@ -97,14 +97,14 @@ export function Schedules(): ReactNode {
           fields={{ timezone: { label: 'Time zone' } }}
           save={(body) =>
             stored
-              ? call('patch', '/v1/schedules/{id}', { ...at(stored), body })
+              ? call('patch', '/v1/schedules/{id}', { ...requestFor(stored), body })
               : call('post', '/v1/schedules', { body })
           }
           done={stored ? 'Schedule saved' : 'Schedule created'}
           onClose={() => setOpen(undefined)}
         />
       )}
-    </Section>
+    </AgentsLayout>
   );
 }
 
@@ -118,9 +118,9 @@ function Name({ schedule: { name, cron } }: { schedule: Schedule }): ReactNode {
   );
 }
 
-function Enabled({ schedule }: { schedule: Schedule }): ReactNode {
+function EnabledSwitch({ schedule }: { schedule: Schedule }): ReactNode {
   const change = useAction(
-    (enabled: boolean) => call('patch', '/v1/schedules/{id}', { ...at(schedule), body: { enabled } }),
+    (enabled: boolean) => call('patch', '/v1/schedules/{id}', { ...requestFor(schedule), body: { enabled } }),
     {
       done: ({ name, enabled }) => `The schedule ${name} is ${enabled ? 'on' : 'off'}`,
     },

@@ -1,22 +1,41 @@
-import { type ReactNode, useEffect, useEffectEvent } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import { Link, useSearchParams } from 'react-router';
 import { visible } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { usePages } from '../../api/queries.js';
-import { ApprovalLine } from '../../approval/approval-line.js';
-import { Card, ChoiceFilter, Countdown, Empty, Page, Paged, Status, Time, useFilters } from '../../ui/index.js';
-import { Request } from './request.js';
+import { ApprovalSummary } from '../../approval/approval-summary.js';
+import { Approval, type ApprovalDetail } from '../../approval/approval.js';
+import { useCan } from '../../shell/me.js';
+import { sessionPath } from '../../shared/event-fields.js';
+import {
+  Button,
+  Card,
+  ChoiceFilter,
+  Countdown,
+  DescriptionList,
+  Empty,
+  Id,
+  Page,
+  Paged,
+  Status,
+  Time,
+  useFilters,
+} from '../../ui/index.js';
 
 const OUTCOMES = ['approved', 'denied', 'expired'] as const;
-const EVERY_MS = 2000;
-const PAGE = 25;
+const REFRESH_MS = 2000;
+const PAGE_SIZE = 25;
 
 export function Inbox(): ReactNode {
   const filters = useFilters('id', 'status');
   const { id } = filters.values;
   const status = OUTCOMES.find((each) => each === filters.values.status) ?? 'decided';
-  const pending = usePages('/v1/approvals', { query: { status: 'pending', limit: PAGE } }, { everyMs: EVERY_MS });
-  const decided = usePages('/v1/approvals', { query: { status, limit: PAGE } }, { everyMs: EVERY_MS });
+  const pending = usePages(
+    '/v1/approvals',
+    { query: { status: 'pending', limit: PAGE_SIZE } },
+    { everyMs: REFRESH_MS },
+  );
+  const decided = usePages('/v1/approvals', { query: { status, limit: PAGE_SIZE } }, { everyMs: REFRESH_MS });
   const next = pending.items?.find((each) => each.id !== id)?.id;
   const open = (chosen?: string): void => filters.set({ id: chosen });
   // Kept in the URL, so that a newcomer never takes the place of the one that is being read.
@@ -27,7 +46,7 @@ export function Inbox(): ReactNode {
   return (
     <Page title="Approvals" description="Events that a hook has held for a person. The first decision stands.">
       <div className="inbox" data-open={id !== undefined}>
-        {id && <Request key={id} id={id} onNext={next ? (): void => open(next) : undefined} />}
+        {id && <SelectedApproval key={id} id={id} onNext={next ? (): void => open(next) : undefined} />}
         <div className="stack">
           <Card flush title="Waiting">
             <Paged
@@ -38,7 +57,7 @@ export function Inbox(): ReactNode {
                 </Empty>
               }
             >
-              {(items) => <Entries label="Waiting" items={items} />}
+              {(items) => <ApprovalList label="Waiting" items={items} />}
             </Paged>
           </Card>
           <Card
@@ -47,7 +66,7 @@ export function Inbox(): ReactNode {
             actions={<ChoiceFilter filters={filters} name="status" label="Outcome" choices={OUTCOMES} />}
           >
             <Paged pages={decided} empty={<p className="card-body muted">None yet.</p>}>
-              {(items) => <Entries label="Decided" items={items} />}
+              {(items) => <ApprovalList label="Decided" items={items} />}
             </Paged>
           </Card>
         </div>
@@ -56,7 +75,7 @@ export function Inbox(): ReactNode {
   );
 }
 
-function Entries({ label, items }: { label: string; items: Schemas['Approval'][] }): ReactNode {
+function ApprovalList({ label, items }: { label: string; items: Schemas['Approval'][] }): ReactNode {
   const [params] = useSearchParams();
   return (
     <ul className="inbox-entries" aria-label={label}>
@@ -68,7 +87,7 @@ function Entries({ label, items }: { label: string; items: Schemas['Approval'][]
               to={`?${new URLSearchParams({ ...Object.fromEntries(params), id }).toString()}`}
               aria-current={id === params.get('id') || undefined}
             >
-              <ApprovalLine approval={approval} />
+              <ApprovalSummary approval={approval} />
               {status !== 'pending' && <Status value={status} />}
               <span className="muted">{visible(decidedBy ? `By ${decidedBy.name}` : (sessionKey ?? ''))}</span>
               <span className="muted">
@@ -85,5 +104,44 @@ function Entries({ label, items }: { label: string; items: Schemas['Approval'][]
         );
       })}
     </ul>
+  );
+}
+
+export function SelectedApproval({ id, onNext }: { id: string; onNext?: () => void }): ReactNode {
+  const place = useRef<HTMLDivElement>(null);
+  // On a phone it is above the lists.
+  useEffect(() => void place.current?.scrollIntoView({ block: 'nearest' }), []);
+  const next = onNext && (
+    <div className="row">
+      <Button onClick={onNext}>Next waiting</Button>
+    </div>
+  );
+  return (
+    <div ref={place} className="inbox-request" role="region" aria-label="Request">
+      <Card>
+        <Approval
+          id={id}
+          canDecide={useCan('approve')}
+          details={(approval) => <Origin approval={approval} />}
+          afterwards={next}
+        />
+      </Card>
+    </div>
+  );
+}
+
+function Origin({ approval: { event, eventId, eventType, sessionKey } }: { approval: ApprovalDetail }): ReactNode {
+  const canRead = useCan('read');
+  const { actor } = event;
+  const session = sessionKey && visible(sessionKey);
+  return (
+    <DescriptionList
+      facts={{
+        Type: <code>{eventType}</code>,
+        Run: actor.type === 'run' && <Id value={actor.id} to={canRead ? `/agents/runs/${actor.id}` : undefined} />,
+        Session: sessionKey && canRead ? <Link to={sessionPath(sessionKey)}>{session}</Link> : session,
+        Event: <Id value={eventId} to={canRead ? `/events/${eventId}` : undefined} />,
+      }}
+    />
   );
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Schemas } from '#sdk';
 import type { SchemaFormOptions } from '../../schema-form/index.js';
-import { AgentLink } from '../../traffic/agent-link.js';
+import { AgentLink } from '../../shared/agent-link.js';
 import { Badge, Status } from '../../ui/index.js';
 
 export type Channel = Schemas['Channel'];
@@ -32,7 +32,7 @@ export function ChannelStatus({ channel: { enabled, state } }: { channel: Channe
   return <Status value={state.transport === 'socket' ? 'waiting' : 'connecting'} />;
 }
 
-export function botOf({ state: { bot } }: Channel): string | undefined {
+export function botName({ state: { bot } }: Channel): string | undefined {
   return bot?.username ? `@${bot.username}` : bot?.id;
 }
 

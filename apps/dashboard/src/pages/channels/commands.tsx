@@ -3,10 +3,10 @@ import type { ReactNode } from 'react';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { useGet, usePages } from '../../api/queries.js';
-import { AddButton, EditButton, labelOf, type SchemaFormOptions } from '../../schema-form/index.js';
+import { AddButton, EditButton, toLabel, type SchemaFormOptions } from '../../schema-form/index.js';
 import { Can } from '../../shell/me.js';
-import { Badge, Card, type Column, Confirm, Empty, List, Loaded, Table } from '../../ui/index.js';
-import { Frame } from './frame.js';
+import { Badge, Card, type Column, ConfirmButton, Empty, PagedTable, Loaded, Table } from '../../ui/index.js';
+import { ChannelsLayout } from './layout.js';
 
 type Command = Schemas['Command'];
 
@@ -26,22 +26,22 @@ const COLUMNS: Column<Command>[] = [
       </div>
     ),
   },
-  { title: 'Description', grow: true, minor: true, cell: ({ description }) => description },
+  { title: 'Description', grow: true, secondary: true, cell: ({ description }) => description },
   {
     title: 'Aliases',
-    minor: true,
+    secondary: true,
     cell: ({ aliases }) => <code>{aliases.map((alias) => `/${alias}`).join(' ')}</code>,
   },
-  { title: 'Kind', minor: true, cell: ({ kind }) => <Badge>{kind}</Badge> },
-  { title: 'Level', minor: true, cell: ({ level }) => labelOf(level) },
-  { title: 'Actions', untitled: true, right: true, cell: (command) => <Actions command={command} /> },
+  { title: 'Kind', secondary: true, cell: ({ kind }) => <Badge>{kind}</Badge> },
+  { title: 'Level', secondary: true, cell: ({ level }) => toLabel(level) },
+  { title: 'Actions', hideTitle: true, right: true, cell: (command) => <Actions command={command} /> },
 ];
 
 const BUILT_IN_COLUMNS: Column<Schemas['BuiltInCommand']>[] = [
   { title: 'Command', cell: ({ name, usage }) => <code>{`/${name} ${usage}`}</code> },
   { title: 'Description', grow: true, cell: ({ description }) => description },
-  { title: 'Level', minor: true, cell: ({ level }) => labelOf(level) },
-  { title: 'Level in a group', minor: true, cell: ({ groupLevel }) => labelOf(groupLevel) },
+  { title: 'Level', secondary: true, cell: ({ level }) => toLabel(level) },
+  { title: 'Level in a group', secondary: true, cell: ({ groupLevel }) => toLabel(groupLevel) },
 ];
 
 export function Commands(): ReactNode {
@@ -61,9 +61,9 @@ export function Commands(): ReactNode {
     </Empty>
   );
   return (
-    <Frame actions={add}>
+    <ChannelsLayout actions={add}>
       <Card flush title="Your commands">
-        <List label="Your commands" pages={pages} columns={COLUMNS} empty={empty} />
+        <PagedTable label="Your commands" pages={pages} columns={COLUMNS} empty={empty} />
       </Card>
       <Card flush title="Built-in commands" description="Every bot has these.">
         <Loaded query={builtIn}>
@@ -72,7 +72,7 @@ export function Commands(): ReactNode {
           )}
         </Loaded>
       </Card>
-    </Frame>
+    </ChannelsLayout>
   );
 }
 
@@ -88,7 +88,7 @@ function Actions({ command }: { command: Command }): ReactNode {
           save={(body) => call('patch', '/v1/commands/{id}', { params, body })}
           secret={{ label: 'signing secret', of: ({ secret }) => secret }}
         />
-        <Confirm
+        <ConfirmButton
           small
           label="Delete"
           title={`Delete /${command.name}?`}
@@ -96,7 +96,7 @@ function Actions({ command }: { command: Command }): ReactNode {
           act={() => call('delete', '/v1/commands/{id}', { params })}
         >
           Your bots no longer answer it.
-        </Confirm>
+        </ConfirmButton>
       </div>
     </Can>
   );

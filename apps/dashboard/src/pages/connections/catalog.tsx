@@ -15,14 +15,14 @@ import {
   TextFilter,
   useFilters,
 } from '../../ui/index.js';
-import { Frame } from './frame.js';
+import { ConnectionsLayout } from './layout.js';
 
 type Tool = Schemas['CatalogTool'];
 
 const SOURCES: Record<string, string> = { server: 'Hookline', http: 'HTTP', mcp: 'MCP' };
 const SOURCE_CHOICES = Object.entries(SOURCES).map(([value, label]) => ({ value, label }));
 
-function sourceOf({ source, connection }: Tool): string {
+function sourceLabel({ source, connection }: Tool): string {
   return [SOURCES[source] ?? source, connection].filter(Boolean).join(': ');
 }
 
@@ -31,17 +31,17 @@ const COLUMNS: Column<Tool>[] = [
   {
     title: 'Description',
     grow: true,
-    minor: true,
+    secondary: true,
     cell: ({ description }) => <span title={description}>{description}</span>,
   },
   {
     title: 'Source',
-    cell: sourceOf,
+    cell: sourceLabel,
   },
-  { title: 'Access', cell: ({ readOnly }) => <Access readOnly={readOnly} /> },
+  { title: 'Access', cell: ({ readOnly }) => <AccessBadge readOnly={readOnly} /> },
 ];
 
-export function Access({ readOnly }: { readOnly: boolean }): ReactNode {
+export function AccessBadge({ readOnly }: { readOnly: boolean }): ReactNode {
   return readOnly ? <Badge tone="success">read only</Badge> : <Badge tone="warning">side effects</Badge>;
 }
 
@@ -51,9 +51,9 @@ export function Catalog(): ReactNode {
   const { search = '', source } = filters.values;
   const matches = (tool: Tool): boolean =>
     (source ?? tool.source) === tool.source &&
-    wordsMatcher(search)(`${tool.name} ${tool.description} ${sourceOf(tool)}`);
+    wordsMatcher(search)(`${tool.name} ${tool.description} ${sourceLabel(tool)}`);
   return (
-    <Frame>
+    <ConnectionsLayout>
       <FilterBar filters={filters}>
         <TextFilter filters={filters} name="search" label="Search tools" />
         <ChoiceFilter filters={filters} name="source" label="Source" choices={SOURCE_CHOICES} />
@@ -74,6 +74,6 @@ export function Catalog(): ReactNode {
           }
         </Loaded>
       </Card>
-    </Frame>
+    </ConnectionsLayout>
   );
 }

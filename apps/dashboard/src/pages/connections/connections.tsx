@@ -5,9 +5,9 @@ import { call } from '../../api/client.js';
 import { usePages } from '../../api/queries.js';
 import { AddButton, EditButton, type SchemaFormOptions } from '../../schema-form/index.js';
 import { Can } from '../../shell/me.js';
-import { Badge, Card, type Column, Confirm, Empty, List, Time } from '../../ui/index.js';
-import { Frame } from './frame.js';
-import { TestButton } from './test-button.js';
+import { Badge, Card, type Column, ConfirmButton, Empty, PagedTable, Time } from '../../ui/index.js';
+import { ConnectionsLayout } from './layout.js';
+import { TestButton } from '../../shared/test-button.js';
 
 type Connection = Schemas['Connection'];
 
@@ -24,16 +24,20 @@ const FORM: SchemaFormOptions = {
 
 const COLUMNS: Column<Connection>[] = [
   { title: 'Name', cell: ({ name }) => <strong>{name}</strong> },
-  { title: 'Kind', minor: true, cell: ({ kind }) => <Badge>{kind}</Badge> },
+  { title: 'Kind', secondary: true, cell: ({ kind }) => <Badge>{kind}</Badge> },
   {
     title: 'Address',
     grow: true,
-    minor: true,
+    secondary: true,
     cell: ({ baseUrl }) => (baseUrl ? <code>{baseUrl}</code> : <span className="muted">The maker's own</span>),
   },
-  { title: 'API key', minor: true, cell: ({ apiKey }) => (apiKey ? 'Stored' : <span className="muted">None</span>) },
-  { title: 'Changed', minor: true, cell: ({ updatedAt }) => <Time value={updatedAt} /> },
-  { title: 'Actions', untitled: true, right: true, cell: (connection) => <Actions connection={connection} /> },
+  {
+    title: 'API key',
+    secondary: true,
+    cell: ({ apiKey }) => (apiKey ? 'Stored' : <span className="muted">None</span>),
+  },
+  { title: 'Changed', secondary: true, cell: ({ updatedAt }) => <Time value={updatedAt} /> },
+  { title: 'Actions', hideTitle: true, right: true, cell: (connection) => <Actions connection={connection} /> },
 ];
 
 export function Connections(): ReactNode {
@@ -45,13 +49,13 @@ export function Connections(): ReactNode {
     </Empty>
   );
   return (
-    <Frame
+    <ConnectionsLayout
       actions={<AddButton noun="connection" {...FORM} save={(body) => call('post', '/v1/connections', { body })} />}
     >
       <Card flush>
-        <List label="Connections" pages={pages} columns={COLUMNS} empty={empty} />
+        <PagedTable label="Connections" pages={pages} columns={COLUMNS} empty={empty} />
       </Card>
-    </Frame>
+    </ConnectionsLayout>
   );
 }
 
@@ -68,7 +72,7 @@ function Actions({ connection }: { connection: Connection }): ReactNode {
           stored={connection}
           save={(body) => call('patch', '/v1/connections/{id}', { params, body })}
         />
-        <Confirm
+        <ConfirmButton
           small
           label="Delete"
           title={`Delete ${name}?`}
@@ -76,7 +80,7 @@ function Actions({ connection }: { connection: Connection }): ReactNode {
           act={() => call('delete', '/v1/connections/{id}', { params })}
         >
           Its stored key and headers go with it. A connection that is in use cannot be deleted.
-        </Confirm>
+        </ConfirmButton>
       </div>
     </Can>
   );

@@ -5,9 +5,9 @@ import { call } from '../../api/client.js';
 import { usePages } from '../../api/queries.js';
 import { AddButton, EditButton, HIDDEN, type SchemaFormOptions } from '../../schema-form/index.js';
 import { Can } from '../../shell/me.js';
-import { Card, type Column, Confirm, Empty, List } from '../../ui/index.js';
-import { Access } from './catalog.js';
-import { Frame } from './frame.js';
+import { Card, type Column, ConfirmButton, Empty, PagedTable } from '../../ui/index.js';
+import { AccessBadge } from './catalog.js';
+import { ConnectionsLayout } from './layout.js';
 
 type Tool = Schemas['Tool'];
 
@@ -19,10 +19,10 @@ const FORM: SchemaFormOptions = {
 
 const COLUMNS: Column<Tool>[] = [
   { title: 'Name', cell: ({ name }) => <code>{name}</code> },
-  { title: 'Description', grow: true, minor: true, cell: ({ description }) => description },
-  { title: 'URL', minor: true, cell: ({ url }) => <code title={url}>{URL.parse(url)?.host ?? url}</code> },
-  { title: 'Access', minor: true, cell: ({ readOnly }) => <Access readOnly={readOnly} /> },
-  { title: 'Actions', untitled: true, right: true, cell: (tool) => <Actions tool={tool} /> },
+  { title: 'Description', grow: true, secondary: true, cell: ({ description }) => description },
+  { title: 'URL', secondary: true, cell: ({ url }) => <code title={url}>{URL.parse(url)?.host ?? url}</code> },
+  { title: 'Access', secondary: true, cell: ({ readOnly }) => <AccessBadge readOnly={readOnly} /> },
+  { title: 'Actions', hideTitle: true, right: true, cell: (tool) => <Actions tool={tool} /> },
 ];
 
 export function Tools(): ReactNode {
@@ -41,11 +41,11 @@ export function Tools(): ReactNode {
     </Empty>
   );
   return (
-    <Frame actions={add}>
+    <ConnectionsLayout actions={add}>
       <Card flush>
-        <List label="HTTP tools" pages={pages} columns={COLUMNS} empty={empty} />
+        <PagedTable label="HTTP tools" pages={pages} columns={COLUMNS} empty={empty} />
       </Card>
-    </Frame>
+    </ConnectionsLayout>
   );
 }
 
@@ -61,7 +61,7 @@ function Actions({ tool }: { tool: Tool }): ReactNode {
           save={(body) => call('patch', '/v1/tools/{id}', { params, body })}
           secret={{ label: 'signing secret', of: ({ secret }) => (secret === HIDDEN ? undefined : secret) }}
         />
-        <Confirm
+        <ConfirmButton
           small
           label="Delete"
           title={`Delete ${tool.name}?`}
@@ -69,7 +69,7 @@ function Actions({ tool }: { tool: Tool }): ReactNode {
           act={() => call('delete', '/v1/tools/{id}', { params })}
         >
           Agents can no longer call it.
-        </Confirm>
+        </ConfirmButton>
       </div>
     </Can>
   );

@@ -3,9 +3,9 @@ import { type ReactNode, useState } from 'react';
 import type { Schemas } from '#sdk';
 import { exactText } from '../../api/exact.js';
 import { useGet } from '../../api/queries.js';
-import { curlOf } from '../../traffic/curl.js';
-import { StatusCode } from '../../traffic/delivery-parts.js';
-import { Badge, Callout, Code, CopyButton, formatDuration, Loaded, sentence, Time } from '../../ui/index.js';
+import { toCurlCommand } from '../../shared/curl.js';
+import { StatusCode } from '../../shared/delivery-parts.js';
+import { Badge, Callout, Code, CopyButton, formatDuration, Loaded, sentenceCase, Time } from '../../ui/index.js';
 
 interface AttemptProps {
   attempt: Schemas['Attempt'];
@@ -42,7 +42,7 @@ export function Attempt({ attempt, number, eventId, latest }: AttemptProps): Rea
       </summary>
       {open && (
         <div className="stack card-body">
-          {error && <p className="field-error">{sentence(error)}</p>}
+          {error && <p className="field-error">{sentenceCase(error)}</p>}
           <section>
             <h3>Response</h3>
             {response ? (
@@ -51,14 +51,14 @@ export function Attempt({ attempt, number, eventId, latest }: AttemptProps): Rea
               <p className="muted">{statusCode === null ? 'There was none.' : 'It had no body.'}</p>
             )}
           </section>
-          {request && <Request request={request} number={number} eventId={eventId} />}
+          {request && <SentRequest request={request} number={number} eventId={eventId} />}
         </div>
       )}
     </details>
   );
 }
 
-function Request({
+function SentRequest({
   request,
   number,
   eventId,
@@ -78,7 +78,7 @@ function Request({
       <div className="row attempt-head">
         <h3>Request</h3>
         {body !== undefined && !truncated && !body.includes('\0') && (
-          <CopyButton label="curl command" text={curlOf({ url, headers, body })}>
+          <CopyButton label="curl command" text={toCurlCommand({ url, headers, body })}>
             Copy as curl
           </CopyButton>
         )}

@@ -1,33 +1,46 @@
-import { SearchX, Send } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { useGet, usePages } from '../../api/queries.js';
+import { RotateCw, SearchX, Send } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useAction, useGet, usePages } from '../../api/queries.js';
 import { Can } from '../../shell/me.js';
-import { CREATED, type Delivery, LAST_ATTEMPT, RECEIVER, REFRESH_MS, STANDING } from '../../traffic/delivery-parts.js';
-import { useChannels } from '../../traffic/session-names.js';
 import {
+  CREATED_COLUMN,
+  type Delivery,
+  describeBulkRetry,
+  LAST_ATTEMPT_COLUMN,
+  RECEIVER_COLUMN,
+  REFRESH_MS,
+  retryAll,
+  type RetryTarget,
+  STATUS_COLUMN,
+} from '../../shared/delivery-parts.js';
+import { useChannels } from '../../shared/session-names.js';
+import {
+  Button,
   Card,
   type Choice,
   ChoiceFilter,
   type Column,
+  Dialog,
   Empty,
   FilterBar,
+  Form,
   LinkButton,
-  List,
   Page,
+  PagedTable,
   TextFilter,
   useFilters,
 } from '../../ui/index.js';
-import { RetryAll } from './retry-all.js';
+import { TimeRangeField, timeRangeStart } from '../../shared/time-range.js';
 
 const STATUSES = ['pending', 'held', 'delivered', 'failed', 'cancelled'];
 
 const COLUMNS: Column<Delivery>[] = [
-  RECEIVER,
-  STANDING,
-  { title: 'Event', minor: true, cell: ({ eventType }) => <code>{eventType}</code> },
-  LAST_ATTEMPT,
-  { title: 'Attempts', minor: true, right: true, cell: ({ attemptCount }) => attemptCount },
-  CREATED,
+  RECEIVER_COLUMN,
+  STATUS_COLUMN,
+  { title: 'Event', secondary: true, cell: ({ eventType }) => <code>{eventType}</code> },
+  LAST_ATTEMPT_COLUMN,
+  { title: 'Attempts', secondary: true, right: true, cell: ({ attemptCount }) => attemptCount },
+  CREATED_COLUMN,
 ];
 
 /** The hooks that take deliveries, and the channels, whose own hooks are not listed. */
@@ -82,8 +95,55 @@ export function DeliveryList(): ReactNode {
         <TextFilter filters={filters} name="eventId" label="Event id" />
       </FilterBar>
       <Card flush>
-        <List label="Deliveries" pages={pages} columns={COLUMNS} to={({ id }) => `/deliveries/${id}`} empty={empty} />
+        <PagedTable
+          label="Deliveries"
+          pages={pages}
+          columns={COLUMNS}
+          to={({ id }) => `/deliveries/${id}`}
+          empty={empty}
+        />
       </Card>
     </Page>
+  );
+}
+
+interface RetryAllProps extends RetryTarget {
+  status?: string;
+  receiver?: string;
+}
+
+const STATUS_PHRASES = { failed: 'were given up', pending: 'wait for a retry or for a failing hook' };
+
+export function RetryAll({ status, receiver, ...target }: RetryAllProps): ReactNode {
+  const [open, setOpen] = useState(false);
+  const [range, setRange] = useState('All that are stored');
+  const statuses = (['pending', 'failed'] as const).filter((each) => (status ?? each) === each);
+  const close = (): void => setOpen(false);
+  const action = useAction(
+    () => retryAll({ ...target, status: status ? statuses[0] : 'any', since: timeRangeStart(range) }),
+    {
+      quiet: true,
+      done: describeBulkRetry,
+      onDone: close,
+    },
+  );
+  if (statuses.length === 0) return null;
+  return (
+    <>
+      <Button icon={RotateCw} onClick={() => (action.reset(), setOpen(true))}>
+        Retry all
+      </Button>
+      {open && (
+        <Dialog title="Retry all that match" onClose={close}>
+          <Form action={action} submit="Retry all" onSubmit={() => action.mutate()} onCancel={close}>
+            <p>
+              This sends the deliveries {target.eventId && 'of this event '}to {receiver ?? 'any hook'} that{' '}
+              {statuses.map((each) => STATUS_PHRASES[each]).join(' or ')}, also those not shown on the page.
+            </p>
+            <TimeRangeField label="Failures from" range={range} onChange={setRange} />
+          </Form>
+        </Dialog>
+      )}
+    </>
   );
 }

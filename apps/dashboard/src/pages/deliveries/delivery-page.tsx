@@ -5,19 +5,26 @@ import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { useAction, useGet } from '../../api/queries.js';
 import { Can } from '../../shell/me.js';
-import { haltOf, isOpen, receiverOf, REFRESH_MS, retriedWords, standingOf } from '../../traffic/delivery-parts.js';
+import {
+  haltReason,
+  isUnsettled,
+  receiverName,
+  REFRESH_MS,
+  describeRetry,
+  displayStatus,
+} from '../../shared/delivery-parts.js';
 import {
   Button,
   Callout,
   Card,
-  Confirm,
-  counted,
-  Facts,
+  ConfirmButton,
+  pluralize,
+  DescriptionList,
   Id,
   LinkButton,
   Loaded,
   Page,
-  sentence,
+  sentenceCase,
   Status,
   Time,
 } from '../../ui/index.js';
@@ -34,15 +41,15 @@ export function DeliveryPage(): ReactNode {
   const query = useGet(
     '/v1/deliveries/{id}',
     { path: { id } },
-    { everyMs: (found) => isOpen(found) && REFRESH_MS / 2 },
+    { everyMs: (found) => isUnsettled(found) && REFRESH_MS / 2 },
   );
   const delivery = query.data;
   return (
     <Page
-      title={delivery ? receiverOf(delivery) : 'Delivery'}
+      title={delivery ? receiverName(delivery) : 'Delivery'}
       description={delivery?.eventType && `Delivery of ${delivery.eventType}`}
       back={{ to: '/deliveries', label: 'Deliveries' }}
-      badges={delivery && <Status value={standingOf(delivery)} />}
+      badges={delivery && <Status value={displayStatus(delivery)} />}
       actions={
         delivery && (
           <Can scope="manage">
@@ -51,7 +58,7 @@ export function DeliveryPage(): ReactNode {
         )
       }
     >
-      <Loaded query={query}>{(found) => <Story key={id} delivery={found} />}</Loaded>
+      <Loaded query={query}>{(found) => <DeliveryDetails key={id} delivery={found} />}</Loaded>
     </Page>
   );
 }
@@ -59,15 +66,15 @@ export function DeliveryPage(): ReactNode {
 function Actions({ delivery }: { delivery: Detail }): ReactNode {
   const { id, status, hookName, channelId, nextAttemptAt } = delivery;
   const init = { params: { path: { id } } };
-  const retry = useAction(() => call('post', '/v1/deliveries/{id}/retry', init), { done: retriedWords });
+  const retry = useAction(() => call('post', '/v1/deliveries/{id}/retry', init), { done: describeRetry });
   if (hookName === null) return null;
   return (
     <>
       <LinkButton icon={Pencil} to={channelId ? receiverPath(delivery) : `${receiverPath(delivery)}/edit`}>
         {channelId ? 'Edit channel' : 'Edit hook'}
       </LinkButton>
-      {isOpen(delivery) && (
-        <Confirm
+      {isUnsettled(delivery) && (
+        <ConfirmButton
           label="Cancel delivery"
           title="Cancel this delivery?"
           icon={Ban}
@@ -75,9 +82,9 @@ function Actions({ delivery }: { delivery: Detail }): ReactNode {
           act={() => call('post', '/v1/deliveries/{id}/cancel', init)}
         >
           No further attempt is made. You can still retry it by hand.
-        </Confirm>
+        </ConfirmButton>
       )}
-      {(!isOpen(delivery) || nextAttemptAt) && (
+      {(!isUnsettled(delivery) || nextAttemptAt) && (
         <Button
           variant={status === 'delivered' ? 'plain' : 'primary'}
           icon={RotateCw}
@@ -92,15 +99,15 @@ function Actions({ delivery }: { delivery: Detail }): ReactNode {
 }
 
 /** Why it has not arrived, and what comes next. */
-function Standing({ delivery }: { delivery: Detail }): ReactNode {
+function StatusExplanation({ delivery }: { delivery: Detail }): ReactNode {
   const { status, hookId, hookName, channelId, eventId, lastError, attemptCount, nextAttemptAt } = delivery;
   const listed = status === 'pending' && hookName !== null && !channelId;
   const hook = useGet('/v1/hooks/{id}', { path: { id: hookId } }, { enabled: listed }).data;
-  const cause = lastError && <p>{sentence(lastError)}</p>;
+  const cause = lastError && <p>{sentenceCase(lastError)}</p>;
   if (status === 'failed') {
     return (
       <Callout tone="danger">
-        <strong>Given up after {counted(attemptCount, 'attempt')}.</strong>
+        <strong>Given up after {pluralize(attemptCount, 'attempt')}.</strong>
         {cause}
       </Callout>
     );
@@ -113,7 +120,7 @@ function Standing({ delivery }: { delivery: Detail }): ReactNode {
     );
   }
   if (status !== 'pending') return null;
-  const halted = haltOf(delivery);
+  const halted = haltReason(delivery);
   let next: ReactNode = 'It is due now.';
   if (halted) next = `It waits, because ${halted}.`;
   else if (!nextAttemptAt) next = 'It waits behind an earlier delivery of its session.';
@@ -132,12 +139,12 @@ function Standing({ delivery }: { delivery: Detail }): ReactNode {
   );
 }
 
-function Story({ delivery }: { delivery: Detail }): ReactNode {
+function DeliveryDetails({ delivery }: { delivery: Detail }): ReactNode {
   const { id, eventId, eventType, hookName, attempts, attemptCount, createdAt, settledAt, nextAttemptAt } = delivery;
   const cut = attemptCount > attempts.length && `The last ${attempts.length} of ${attemptCount}.`;
   return (
     <>
-      <Standing delivery={delivery} />
+      <StatusExplanation delivery={delivery} />
       <div className="split">
         <Card flush title="Attempts" description={cut}>
           {attempts.length === 0 && <p className="card-body muted">No attempt has ended.</p>}
@@ -152,15 +159,15 @@ function Story({ delivery }: { delivery: Detail }): ReactNode {
           ))}
         </Card>
         <Card title="Details">
-          <Facts
+          <DescriptionList
             facts={{
               ID: <Id value={id} />,
               Event: eventType === null ? 'No longer stored' : <Id value={eventId} to={`/events/${eventId}`} />,
               To:
                 hookName === null ? (
-                  receiverOf(delivery)
+                  receiverName(delivery)
                 ) : (
-                  <Link to={receiverPath(delivery)}>{receiverOf(delivery)}</Link>
+                  <Link to={receiverPath(delivery)}>{receiverName(delivery)}</Link>
                 ),
               Created: <Time exact value={createdAt} />,
               Due: nextAttemptAt && <Time exact value={nextAttemptAt} />,

@@ -2,14 +2,14 @@ import { Monitor, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { usePages } from '../../api/queries.js';
 import { Can } from '../../shell/me.js';
-import { Button, Card, Empty, List, Page, Time } from '../../ui/index.js';
-import { Pairing } from './pairing.js';
-import { platformName, Presence } from './presence.js';
+import { Button, Card, Empty, PagedTable, Page, Time } from '../../ui/index.js';
+import { PairingDialog } from './pairing-dialog.js';
+import { platformName, DeviceStatus } from './device-parts.js';
 
-const EVERY_MS = 5000;
+const REFRESH_MS = 5000;
 
 export function DeviceList(): ReactNode {
-  const pages = usePages('/v1/devices', {}, { everyMs: EVERY_MS });
+  const pages = usePages('/v1/devices', {}, { everyMs: REFRESH_MS });
   const [pairing, setPairing] = useState(false);
   const closePairing = (): void => {
     setPairing(false);
@@ -28,7 +28,7 @@ export function DeviceList(): ReactNode {
       }
     >
       <Card flush>
-        <List
+        <PagedTable
           label="Devices"
           pages={pages}
           to={({ id }) => `/devices/${id}`}
@@ -39,15 +39,15 @@ export function DeviceList(): ReactNode {
           }
           columns={[
             { title: 'Name', grow: true, cell: ({ name }) => name },
-            { title: 'Status', cell: (device) => <Presence device={device} /> },
-            { title: 'System', minor: true, cell: ({ platform }) => platformName(platform) },
-            { title: 'Context sources', minor: true, right: true, cell: ({ sources }) => sources.length },
-            { title: 'Tools', minor: true, right: true, cell: ({ tools }) => tools.length },
+            { title: 'Status', cell: (device) => <DeviceStatus device={device} /> },
+            { title: 'System', secondary: true, cell: ({ platform }) => platformName(platform) },
+            { title: 'Context sources', secondary: true, right: true, cell: ({ sources }) => sources.length },
+            { title: 'Tools', secondary: true, right: true, cell: ({ tools }) => tools.length },
             { title: 'Last seen', cell: ({ online, lastSeenAt }) => (online ? 'now' : <Time value={lastSeenAt} />) },
           ]}
         />
       </Card>
-      {pairing && <Pairing onClose={closePairing} />}
+      {pairing && <PairingDialog onClose={closePairing} />}
     </Page>
   );
 }

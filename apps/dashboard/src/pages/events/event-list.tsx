@@ -1,10 +1,13 @@
-import { Activity, Pause, Play, SearchX } from 'lucide-react';
+import { Activity, CalendarClock, Pause, Play, SearchX, Send } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
+import { useNavigate } from 'react-router';
+import { call } from '../../api/client.js';
 import { usePages } from '../../api/queries.js';
+import { SchemaDialog } from '../../schema-form/index.js';
 import { Can } from '../../shell/me.js';
-import { pastedId, SearchBox } from '../../traffic/search-box.js';
-import { useSessionKey, useSessionName } from '../../traffic/session-names.js';
-import { type Event, summaryOf } from '../../traffic/summary.js';
+import { parsePastedId, SearchBox } from '../../shared/search-box.js';
+import { useSessionKey, useSessionName } from '../../shared/session-names.js';
+import { type Event, summarizeEvent } from '../../shared/event-fields.js';
 import {
   Badge,
   Button,
@@ -15,38 +18,36 @@ import {
   Empty,
   FilterBar,
   type Filters,
-  List,
   Page,
+  PagedTable,
   Status,
   TextFilter,
   Time,
   useFilters,
 } from '../../ui/index.js';
-import { SendEvent } from './send-event.js';
-import { TimeFilter } from './time-filter.js';
 import { TAIL_LENGTH, type TailQuery, useTail } from './use-tail.js';
 
 const FILTERS = ['text', 'type', 'sessionKey', 'userId', 'verdict', 'since', 'until'] as const;
 const VERDICTS = ['allow', 'mute', 'ask', 'block'];
 
-const columnsOf = (nameOf: (sessionKey: string) => string): Column<Event>[] => [
+const buildColumns = (nameOf: (sessionKey: string) => string): Column<Event>[] => [
   {
     title: 'Event',
     grow: true,
     cell: (event) => (
       <span className="event-line">
         <code>{event.type}</code>
-        <span className="muted">{summaryOf(event)}</span>
+        <span className="muted">{summarizeEvent(event)}</span>
       </span>
     ),
   },
   { title: 'Verdict', cell: ({ verdict }) => <Status value={verdict} /> },
-  { title: 'Session', minor: true, cell: ({ sessionKey }) => nameOf(sessionKey ?? '') },
+  { title: 'Session', secondary: true, cell: ({ sessionKey }) => nameOf(sessionKey ?? '') },
   { title: 'Received', right: true, cell: ({ receivedAt }) => <Time value={receivedAt} /> },
 ];
 
 /** A type is found by its start. A pattern such as `tool.*` says the same. */
-function prefixOf(typed?: string): string | undefined {
+function toTypePrefix(typed?: string): string | undefined {
   return typed?.replace(/\*$/, '') || undefined;
 }
 
@@ -107,10 +108,10 @@ interface EventsProps {
 
 function Events({ filters, sessionKey, live, onBrowse }: EventsProps): ReactNode {
   const { type, ...values } = filters.values;
-  const query = { ...values, sessionKey, typePrefix: prefixOf(type) } as TailQuery;
+  const query = { ...values, sessionKey, typePrefix: toTypePrefix(type) } as TailQuery;
   const nameOf = useSessionName();
   const tail = useTail(query, live);
-  const pages = usePages('/v1/events', { query }, { enabled: tail.placed && !pastedId(values.text) });
+  const pages = usePages('/v1/events', { query }, { enabled: tail.hasCursor && !parsePastedId(values.text) });
   const items = useMemo(() => {
     if (tail.overflowed) return tail.events;
     const listed = new Set(pages.items?.map(({ id }) => id));
@@ -132,10 +133,10 @@ function Events({ filters, sessionKey, live, onBrowse }: EventsProps): ReactNode
       {live && tail.failing && !pages.error && (
         <Callout tone="warning">New events cannot be read. Trying again.</Callout>
       )}
-      <List
+      <PagedTable
         label="Events"
         pages={{ ...pages, items, more: tail.overflowed ? undefined : pages.more }}
-        columns={columnsOf(nameOf)}
+        columns={buildColumns(nameOf)}
         to={({ id }) => `/events/${id}`}
         empty={empty}
       />
@@ -144,6 +145,75 @@ function Events({ filters, sessionKey, live, onBrowse }: EventsProps): ReactNode
           <span className="muted">The live view keeps {TAIL_LENGTH} events, and skips some in a flood. </span>
           <Button onClick={onBrowse}>Pause and list all</Button>
         </div>
+      )}
+    </>
+  );
+}
+
+const BOUNDS = [
+  ['since', 'From'],
+  ['until', 'Before'],
+] as const;
+
+/** The URL has UTC, so that a link means the same to everybody. The field has local time. */
+function toLocalTime(time = ''): string {
+  const date = new Date(time);
+  if (Number.isNaN(date.getTime())) return '';
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
+export function TimeFilter({ filters }: { filters: Filters<'since' | 'until'> }): ReactNode {
+  const [asked, setAsked] = useState(false);
+  if (!asked && !filters.values.since && !filters.values.until) {
+    return (
+      <Button icon={CalendarClock} onClick={() => setAsked(true)}>
+        Time
+      </Button>
+    );
+  }
+  const fields = BOUNDS.map(([name, label]) => (
+    <label key={name} className="time-filter">
+      <span className="muted">{label}</span>
+      <input
+        type="datetime-local"
+        max="9999-12-31T23:59"
+        ref={(input) => {
+          // Not while it is being typed in: a half-typed time has no value, and would be wiped.
+          if (input && input !== document.activeElement) input.value = toLocalTime(filters.values[name]);
+        }}
+        onChange={({ target }) => {
+          setAsked(true);
+          filters.set({ [name]: target.value >= '1970' ? new Date(target.value).toISOString() : undefined });
+        }}
+      />
+    </label>
+  ));
+  return <div className="row">{fields}</div>;
+}
+
+const SAMPLE = { type: 'message.generate', sessionKey: 'test', data: { role: 'user', content: 'hello' } };
+
+export function SendEvent(): ReactNode {
+  const [open, setOpen] = useState(false);
+  const navigate = useNavigate();
+  return (
+    <>
+      <Button variant="primary" icon={Send} onClick={() => setOpen(true)}>
+        Send a test event
+      </Button>
+      {open && (
+        <SchemaDialog
+          title="Send a test event"
+          schema="PostEvent"
+          initial={SAMPLE}
+          order={['type', 'sessionKey', 'data']}
+          submit="Send"
+          save={(body) => call('post', '/v1/events', { body })}
+          onDone={({ id }) => navigate(`/events/${id}`)}
+          onClose={() => setOpen(false)}
+        >
+          <p className="muted">It is a real event: your hooks run, and it is stored and delivered.</p>
+        </SchemaDialog>
       )}
     </>
   );

@@ -5,27 +5,32 @@ import { call } from '../../api/client.js';
 import { exactText } from '../../api/exact.js';
 import { useGet, usePages } from '../../api/queries.js';
 import { Can } from '../../shell/me.js';
-import { curlOf } from '../../traffic/curl.js';
-import { CREATED, isOpen, LAST_ATTEMPT, RECEIVER, REFRESH_MS, STANDING } from '../../traffic/delivery-parts.js';
-import { type Event, sessionPath, summaryOf } from '../../traffic/summary.js';
+import { toCurlCommand } from '../../shared/curl.js';
+import {
+  CREATED_COLUMN,
+  isUnsettled,
+  LAST_ATTEMPT_COLUMN,
+  RECEIVER_COLUMN,
+  REFRESH_MS,
+  STATUS_COLUMN,
+} from '../../shared/delivery-parts.js';
+import { type Event, sessionPath, summarizeEvent } from '../../shared/event-fields.js';
 import {
   Card,
   Code,
-  Confirm,
+  ConfirmButton,
   CopyButton,
-  counted,
-  Facts,
+  DescriptionList,
   Id,
-  List,
   Loaded,
   Page,
+  PagedTable,
+  pluralize,
   Status,
   Time,
 } from '../../ui/index.js';
-import { Masking } from './masking.js';
-import { NoDeliveries } from './no-deliveries.js';
-import { Approval, Outcome } from './outcome.js';
-import { tookText, totalMs, Trace } from './trace.js';
+import { ApprovalCard, NoDeliveries, Outcome } from './outcome.js';
+import { formatHookDuration, MaskedByCard, totalMs, Trace } from './trace.js';
 
 const ACTOR_PAGES: Record<string, string> = {
   run: '/agents/runs/',
@@ -39,7 +44,7 @@ function curlToPost(event: Event): string {
     (name) => name === 'data' || event[name] !== null,
   );
   const body = `{${names.map((name) => `"${name}":${exactText(event, name)}`).join(',')}}`;
-  return curlOf({
+  return toCurlCommand({
     url: `${location.origin}/v1/events`,
     headers: { 'Content-Type': 'application/json' },
     body,
@@ -58,13 +63,13 @@ export function EventPage(): ReactNode {
   return (
     <Page
       title={event?.type ?? 'Event'}
-      description={event && summaryOf(event)}
+      description={event && summarizeEvent(event)}
       back={{ to: '/events', label: 'Events' }}
       badges={event && <Status value={event.verdict} />}
       actions={event && <Actions event={event} />}
     >
       {/* A decision changes the approval, the deliveries and the payload too, so all are read again. */}
-      <Loaded query={query}>{(found) => <Story key={found.id + found.verdict} event={found} />}</Loaded>
+      <Loaded query={query}>{(found) => <EventDetails key={found.id + found.verdict} event={found} />}</Loaded>
     </Page>
   );
 }
@@ -79,7 +84,7 @@ function Actions({ event }: { event: Event }): ReactNode {
         </CopyButton>
       )}
       <Can scope="manage">
-        <Confirm
+        <ConfirmButton
           label="Erase"
           title="Erase this event?"
           icon={Trash2}
@@ -89,21 +94,21 @@ function Actions({ event }: { event: Event }): ReactNode {
         >
           It goes with its deliveries, pending ones too, and with what hooks made of it. Receivers keep what they were
           sent, and other events that hold the same text stay. This cannot be undone.
-        </Confirm>
+        </ConfirmButton>
       </Can>
     </>
   );
 }
 
-function Story({ event }: { event: Event }): ReactNode {
+function EventDetails({ event }: { event: Event }): ReactNode {
   const { id, hooks, approvalId, verdict, reply, context } = event;
   const [open, setOpen] = useState(false);
   const deliveries = usePages('/v1/deliveries', { query: { eventId: id } }, { everyMs: open && REFRESH_MS });
-  useEffect(() => setOpen(deliveries.items?.some(isOpen) ?? false), [deliveries.items]);
+  useEffect(() => setOpen(deliveries.items?.some(isUnsettled) ?? false), [deliveries.items]);
   const payload = useGet('/v1/events/{id}/payload', { path: { id } });
   const changed = hooks.some((hook) => !hook.shadow && hook.changed.length > 0);
   const unlogged = changed ? ' Logs are not kept for an event that was changed.' : '';
-  const ran = `${counted(hooks.length, 'hook')} ran while the caller waited, in ${tookText(totalMs(hooks))}.`;
+  const ran = `${pluralize(hooks.length, 'hook')} ran while the caller waited, in ${formatHookDuration(totalMs(hooks))}.`;
   return (
     <>
       <Outcome event={event} deliveries={deliveries.items} more={Boolean(deliveries.more)} />
@@ -116,12 +121,12 @@ function Story({ event }: { event: Event }): ReactNode {
               <p className="card-body muted">No blocking or sync hook ran on it.</p>
             )}
           </Card>
-          <Masking event={event} />
+          <MaskedByCard event={event} />
           <Card flush title="Deliveries">
-            <List
+            <PagedTable
               label="Deliveries"
               pages={deliveries}
-              columns={[RECEIVER, STANDING, LAST_ATTEMPT, CREATED]}
+              columns={[RECEIVER_COLUMN, STATUS_COLUMN, LAST_ATTEMPT_COLUMN, CREATED_COLUMN]}
               to={(delivery) => `/deliveries/${delivery.id}`}
               empty={<NoDeliveries event={event} />}
             />
@@ -134,7 +139,7 @@ function Story({ event }: { event: Event }): ReactNode {
         </div>
         <div className="stack">
           <Details event={event} />
-          {approvalId && <Approval id={approvalId} pending={verdict === 'ask'} />}
+          {approvalId && <ApprovalCard id={approvalId} pending={verdict === 'ask'} />}
           {reply && (
             <Card title="Reply">
               <Code label="reply" text={reply.text} />
@@ -155,7 +160,7 @@ function Details({ event: { id, type, sessionKey, actor, receivedAt, timestamp }
   const actorPage = ACTOR_PAGES[actor.type];
   return (
     <Card title="Details">
-      <Facts
+      <DescriptionList
         facts={{
           ID: <Id value={id} />,
           Type: <Link to={`/events?type=${type}`}>{type}</Link>,

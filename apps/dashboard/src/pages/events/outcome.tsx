@@ -1,18 +1,19 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { visible } from '#contracts/display';
+import type { Schemas } from '#sdk';
 import { useGet } from '../../api/queries.js';
-import { type Delivery, hasFailed, REFRESH_MS, standingOf } from '../../traffic/delivery-parts.js';
-import type { Event } from '../../traffic/summary.js';
-import { Callout, Card, counted, Facts, Loaded, Status, Time, toneOf } from '../../ui/index.js';
+import { type Delivery, displayStatus, hasFailed, REFRESH_MS } from '../../shared/delivery-parts.js';
+import type { Event } from '../../shared/event-fields.js';
+import { Callout, Card, DescriptionList, Loaded, pluralize, Status, statusTone, Time } from '../../ui/index.js';
 
-const VERDICT_WORDS = { allow: 'Allowed', mute: 'Muted', ask: 'Held for approval', block: 'Blocked' };
+const VERDICT_LABELS = { allow: 'Allowed', mute: 'Muted', ask: 'Held for approval', block: 'Blocked' };
 
-function deliveryWords(deliveries: Delivery[], more: boolean): string {
+function describeDeliveries(deliveries: Delivery[], more: boolean): string {
   if (deliveries.length === 0) return 'It has no deliveries.';
-  const standings = Object.entries(Object.groupBy(deliveries, standingOf));
-  const counts = standings.map(([standing, some]) => `${some?.length} ${standing}`).join(', ');
-  return `${more ? 'The newest ' : ''}${counted(deliveries.length, 'delivery', 'deliveries')}: ${counts}.`;
+  const byStatus = Object.entries(Object.groupBy(deliveries, displayStatus));
+  const counts = byStatus.map(([status, some]) => `${some?.length} ${status}`).join(', ');
+  return `${more ? 'The newest ' : ''}${pluralize(deliveries.length, 'delivery', 'deliveries')}: ${counts}.`;
 }
 
 /** What happened to it, in two sentences. */
@@ -23,27 +24,27 @@ export function Outcome(props: { event: Event; deliveries?: Delivery[]; more: bo
   const by = decider ? ` by ${decider.name}` : approvalId ? ' after a hook asked for approval' : '';
   const troubled = verdict === 'allow' && deliveries?.some(hasFailed);
   return (
-    <Callout tone={troubled ? 'warning' : toneOf(verdict)}>
+    <Callout tone={troubled ? 'warning' : statusTone(verdict)}>
       <p>
         <strong>
-          {VERDICT_WORDS[verdict]}
+          {VERDICT_LABELS[verdict]}
           {by}
           {reason ? ': ' : '.'}
         </strong>
         {reason}
       </p>
-      {deliveries && <p>{deliveryWords(deliveries, more)}</p>}
+      {deliveries && <p>{describeDeliveries(deliveries, more)}</p>}
     </Callout>
   );
 }
 
-export function Approval({ id, pending }: { id: string; pending: boolean }): ReactNode {
+export function ApprovalCard({ id, pending }: { id: string; pending: boolean }): ReactNode {
   const approval = useGet('/v1/approvals/{id}', { path: { id } }, { everyMs: pending && REFRESH_MS });
   return (
     <Card title="Approval" actions={<Link to={`/approvals?id=${id}`}>Open in approvals</Link>}>
       <Loaded query={approval}>
         {({ status, question, reason, decidedBy, decidedAt, expiresAt }) => (
-          <Facts
+          <DescriptionList
             facts={{
               Status: <Status value={status} />,
               Question: question && visible(question),
@@ -56,5 +57,39 @@ export function Approval({ id, pending }: { id: string; pending: boolean }): Rea
         )}
       </Loaded>
     </Card>
+  );
+}
+
+const MAX_HOOKS_SHOWN = 10;
+
+/** Only what is known: how a hook was set up when the event came is not recorded. */
+function explainSkip(hook: Schemas['Hook'], { receivedAt, verdict }: Event): string {
+  if (hook.createdAt > receivedAt) return 'was made after it came';
+  if (!hook.enabled) return 'is disabled';
+  if (hook.updatedAt > receivedAt) return 'has been changed since, and may have been disabled then';
+  if (verdict !== 'ask' && !hook.verdicts.includes(verdict)) return `does not take the verdict ${verdict}`;
+  return hook.filter ? 'has a filter, which it may not have matched' : 'takes it, so all hooks may have been off';
+}
+
+/** Why an event went nowhere. */
+export function NoDeliveries({ event }: { event: Event }): ReactNode {
+  const chain = useGet('/v1/chain', { query: { type: event.type } }).data;
+  const hooksEnabled = useGet('/v1/settings').data?.hooksEnabled;
+  const hooks = chain && [...chain.sync, ...chain.async];
+  return (
+    <div className="card-body stack muted">
+      <p>
+        It was sent to no hook. {hooks?.length === 0 && 'No async or sync hook takes this type at present. '}
+        {hooksEnabled === false && <Link to="/settings">All hooks are switched off.</Link>}
+      </p>
+      {hooks?.slice(0, MAX_HOOKS_SHOWN).map((hook) => (
+        <p key={hook.id}>
+          <Link to={`/hooks/${hook.id}`}>{hook.name}</Link> {explainSkip(hook, event)}.
+        </p>
+      ))}
+      {hooks && hooks.length > MAX_HOOKS_SHOWN && (
+        <Link to={`/hooks/chain?type=${event.type}`}>See all {hooks.length} hooks for this type</Link>
+      )}
+    </div>
   );
 }

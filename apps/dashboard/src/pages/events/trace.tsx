@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Schemas } from '#sdk';
-import { Badge, Code, formatDuration, sentence, Status, toneOf } from '../../ui/index.js';
+import type { Event } from '../../shared/event-fields.js';
+import { Badge, Card, Code, formatDuration, sentenceCase, Status, statusTone } from '../../ui/index.js';
 
 type Entry = Schemas['TraceEntry'];
 
@@ -9,7 +10,7 @@ export function totalMs(hooks: Entry[]): number {
   return hooks.reduce((sum, { durationMs }) => sum + durationMs, 0);
 }
 
-export function tookText(ms: number): string {
+export function formatHookDuration(ms: number): string {
   return ms < 1 ? '< 1 ms' : formatDuration(ms);
 }
 
@@ -28,7 +29,7 @@ export function Trace({ hooks }: { hooks: Entry[] }): ReactNode {
 
 function Step({ entry, start, share }: { entry: Entry; start: number; share: number }): ReactNode {
   const { hookId, name, mode, shadow, verdict, reason, changed, paths, durationMs, error, logs } = entry;
-  const tone = error ? 'danger' : shadow ? 'neutral' : toneOf(verdict ?? 'delivered');
+  const tone = error ? 'danger' : shadow ? 'neutral' : statusTone(verdict ?? 'delivered');
   const places = paths.length > 0 ? paths : changed;
   return (
     <li>
@@ -40,11 +41,11 @@ function Step({ entry, start, share }: { entry: Entry; start: number; share: num
       <div className="trace-track" aria-hidden>
         <span data-tone={tone} style={{ left: `min(${start * 100}%, 100% - 3px)`, width: `${share * 100}%` }} />
       </div>
-      <span className="muted trace-time">{tookText(durationMs)}</span>
+      <span className="muted trace-time">{formatHookDuration(durationMs)}</span>
       <div className="trace-notes">
         {error && (
           <p className="field-error">
-            {sentence(error)}
+            {sentenceCase(error)}
             {verdict && !shadow && ` (counted as ${verdict})`}
           </p>
         )}
@@ -60,5 +61,24 @@ function Step({ entry, start, share }: { entry: Entry; start: number; share: num
         {logs && logs.length > 0 && <Code label={`log of ${name}`} text={logs.join('\n')} />}
       </div>
     </li>
+  );
+}
+
+/** The rules that masked the stored copy after the chain had ended, which the trace does not show. */
+export function MaskedByCard({ event: { maskedBy = [] } }: { event: Event }): ReactNode {
+  if (maskedBy.length === 0) return null;
+  return (
+    <Card title="Masked in the record" description="These rules changed the stored copy once the other hooks had run.">
+      {maskedBy.map(({ hookId, name, paths }, at) => (
+        <div key={at} className="row">
+          <span>
+            Masked by <Link to={`/hooks/${hookId}`}>{name}</Link>
+          </span>
+          {paths.map((path) => (
+            <code key={path}>{path}</code>
+          ))}
+        </div>
+      ))}
+    </Card>
   );
 }

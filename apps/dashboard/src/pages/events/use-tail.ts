@@ -1,10 +1,10 @@
 import { useEffect, useRef, useState, useSyncExternalStore } from 'react';
 import { call } from '../../api/client.js';
-import type { Event } from '../../traffic/summary.js';
+import type { Event } from '../../shared/event-fields.js';
 
 export const TAIL_LENGTH = 200;
 const WAIT_SECONDS = 25;
-const PACE_MS = 400;
+const POLL_PAUSE_MS = 400;
 const RETRY_MS = 2000;
 
 export interface TailQuery {
@@ -19,7 +19,7 @@ export interface Tail {
   /** It has dropped or skipped some, so it no longer joins up with the list. */
   overflowed: boolean;
   /** It knows where it starts, so a list that is read from now on leaves no gap. */
-  placed: boolean;
+  hasCursor: boolean;
   failing: boolean;
 }
 
@@ -28,15 +28,15 @@ function onVisibilityChange(listener: () => void): () => void {
   return () => document.removeEventListener('visibilitychange', listener);
 }
 
-function extended(tail: Tail, items: Event[], skipped: boolean): Tail {
+function addEvents(tail: Tail, items: Event[], skipped: boolean): Tail {
   const events = [...items.toReversed(), ...tail.events];
   const overflowed = tail.overflowed || skipped || events.length > TAIL_LENGTH;
-  return { events: events.slice(0, TAIL_LENGTH), overflowed, placed: true, failing: false };
+  return { events: events.slice(0, TAIL_LENGTH), overflowed, hasCursor: true, failing: false };
 }
 
 /** New events as they come. After a pause it goes on where it stood. For another query, mount it anew. */
 export function useTail({ typePrefix, sessionKey, verdict }: TailQuery, live: boolean): Tail {
-  const [tail, setTail] = useState<Tail>({ events: [], overflowed: false, placed: false, failing: false });
+  const [tail, setTail] = useState<Tail>({ events: [], overflowed: false, hasCursor: false, failing: false });
   const cursor = useRef<string>(undefined);
   // A browser opens only six connections to a host, which tabs out of view must not use up.
   const running = useSyncExternalStore(onVisibilityChange, () => !document.hidden) && live;
@@ -59,7 +59,7 @@ export function useTail({ typePrefix, sessionKey, verdict }: TailQuery, live: bo
       // In a flood it jumps to the present, rather than fall ever further behind.
       const skips = !caughtUp && items.length === TAIL_LENGTH;
       cursor.current = skips ? undefined : nextCursor;
-      setTail((before) => extended(before, items, skips));
+      setTail((before) => addEvents(before, items, skips));
     }
     async function follow(): Promise<void> {
       while (!signal.aborted && (running || cursor.current === undefined)) {
@@ -67,8 +67,8 @@ export function useTail({ typePrefix, sessionKey, verdict }: TailQuery, live: bo
           () => false,
           () => !signal.aborted,
         );
-        if (failed) setTail((before) => ({ ...before, placed: true, failing: true }));
-        await new Promise((resolve) => setTimeout(resolve, failed ? RETRY_MS : PACE_MS));
+        if (failed) setTail((before) => ({ ...before, hasCursor: true, failing: true }));
+        await new Promise((resolve) => setTimeout(resolve, failed ? RETRY_MS : POLL_PAUSE_MS));
       }
     }
     void follow();

@@ -2,14 +2,14 @@ import { X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { useGet } from '../../api/queries.js';
 import type { ControlProps } from '../../ui/index.js';
-import { useOptions } from './hook.js';
+import { useHookOptions } from './hook-parts.js';
 
 const RECENT = { query: { limit: 50 } };
 const SEPARATORS = /[\s,;、]+/;
 
 /** The built-in types, those of the newest events, and the notices. */
 export function useEventTypes(): string[] {
-  const known = useOptions().data?.eventTypes ?? [];
+  const known = useHookOptions().data?.eventTypes ?? [];
   const seen = useGet('/v1/events', RECENT).data?.items.map(({ type }) => type) ?? [];
   const all = [...new Set([...known, ...seen])];
   return [...all.filter((type) => !isNotice(type)), ...all.filter(isNotice)];

@@ -3,18 +3,18 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { Link } from 'react-router';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
-import { Badge, Callout, counted, sentence, Time } from '../../ui/index.js';
-import type { Mode } from './hook.js';
+import { Badge, Callout, pluralize, sentenceCase, Time } from '../../ui/index.js';
+import type { Mode } from './hook-parts.js';
 
 type Preview = UseQueryResult<Schemas['FilterPreview'] | null>;
 
-const TYPING_PAUSE_MS = 250;
+const DEBOUNCE_MS = 250;
 
 /** The server judges, so that the preview cannot differ from what the hook will do. Null without events. */
 export function useFilterPreview(events: string[], filter: string, mode?: Mode): Preview {
   const [settled, setSettled] = useState(filter);
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(filter), TYPING_PAUSE_MS);
+    const timer = setTimeout(() => setSettled(filter), DEBOUNCE_MS);
     return (): void => clearTimeout(timer);
   }, [filter]);
   const body = { events, filter: settled.trim() || undefined, mode };
@@ -26,7 +26,7 @@ export function useFilterPreview(events: string[], filter: string, mode?: Mode):
 }
 
 export function FilterMatches({ preview: { data, error } }: { preview: Preview }): ReactNode {
-  if (error) return <Callout tone="warning">{sentence(error.message)}</Callout>;
+  if (error) return <Callout tone="warning">{sentenceCase(error.message)}</Callout>;
   const events = data?.events ?? [];
   const matching = events.filter(({ matches }) => matches);
   const failed = events.filter((event) => event.error);
@@ -34,7 +34,7 @@ export function FilterMatches({ preview: { data, error } }: { preview: Preview }
   return (
     <>
       <section className="matches" aria-label="Recent events">
-        <p role="status">{summary(data, matching.length)}</p>
+        <p role="status">{describeMatches(data, matching.length)}</p>
         {events.length > 0 && (
           <ul>
             {[...failed, ...matching, ...others].map((event) => (
@@ -48,7 +48,7 @@ export function FilterMatches({ preview: { data, error } }: { preview: Preview }
                 </Link>
                 <Time value={event.receivedAt} />
                 <code title={event.excerpt}>{event.excerpt}</code>
-                {event.error && <span className="field-error">{sentence(event.error)}</span>}
+                {event.error && <span className="field-error">{sentenceCase(event.error)}</span>}
               </li>
             ))}
           </ul>
@@ -58,9 +58,9 @@ export function FilterMatches({ preview: { data, error } }: { preview: Preview }
   );
 }
 
-function summary(data: Preview['data'], matching: number): string {
+function describeMatches(data: Preview['data'], matching: number): string {
   if (!data) return 'Choose events to see which recent ones match.';
   if (data.error) return 'Mend the filter to see which recent events match.';
   if (data.events.length === 0) return 'No events of these types have come yet.';
-  return `Matches ${matching} of the last ${counted(data.events.length, 'event')} of these types.`;
+  return `Matches ${matching} of the last ${pluralize(data.events.length, 'event')} of these types.`;
 }

@@ -1,13 +1,36 @@
-import { Send } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { History, RotateCw, Send } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
 import { call } from '../../api/client.js';
 import { useAction, useGet, usePages } from '../../api/queries.js';
 import { useCan } from '../../shell/me.js';
-import { CREATED, type Delivery, hasFailed, retriedWords, STANDING, StatusCode } from '../../traffic/delivery-parts.js';
-import { Button, Card, ChoiceFilter, type Column, Empty, List, useFilters } from '../../ui/index.js';
-import { type Hook, REFRESH_MS } from './hook.js';
-import { Replay, RetryFailed } from './redelivery.js';
+import {
+  CREATED_COLUMN,
+  type Delivery,
+  describeBulkRetry,
+  describeHalted,
+  describeRetry,
+  hasFailed,
+  queueAll,
+  type Queued,
+  retryAll,
+  STATUS_COLUMN,
+  StatusCode,
+} from '../../shared/delivery-parts.js';
+import {
+  Button,
+  Card,
+  ChoiceFilter,
+  type Column,
+  Dialog,
+  Empty,
+  Form,
+  PagedTable,
+  pluralize,
+  useFilters,
+} from '../../ui/index.js';
+import { type Hook, REFRESH_MS } from './hook-parts.js';
+import { DEFAULT_TIME_RANGE, TimeRangeField, timeRangeStart } from '../../shared/time-range.js';
 
 const STATUSES = ['held', 'pending', 'delivered', 'failed', 'cancelled'];
 
@@ -19,12 +42,12 @@ export function HookDeliveries({ hook }: { hook: Hook }): ReactNode {
   const canManage = useCan('manage');
   const canRetry = hook.health.failingSince || givenUp.data?.items.length || pages.items?.some(hasFailed);
   const columns: Column<Delivery>[] = [
-    { ...CREATED, right: false },
-    STANDING,
+    { ...CREATED_COLUMN, right: false },
+    STATUS_COLUMN,
     {
       title: 'Event',
       grow: true,
-      minor: true,
+      secondary: true,
       cell: ({ eventId, eventType }) => (
         <Link className="mono" to={`/events/${eventId}`}>
           {eventType ?? eventId}
@@ -39,10 +62,10 @@ export function HookDeliveries({ hook }: { hook: Hook }): ReactNode {
         </span>
       ),
     },
-    { title: 'Attempts', minor: true, right: true, cell: ({ attemptCount }) => attemptCount },
+    { title: 'Attempts', secondary: true, right: true, cell: ({ attemptCount }) => attemptCount },
     {
       title: 'Retry',
-      untitled: true,
+      hideTitle: true,
       right: true,
       cell: (each) => canManage && hook.enabled && hasFailed(each) && <Retry delivery={each} />,
     },
@@ -56,7 +79,7 @@ export function HookDeliveries({ hook }: { hook: Hook }): ReactNode {
   );
   return (
     <Card flush title="Deliveries" actions={actions}>
-      <List
+      <PagedTable
         label="Deliveries"
         pages={pages}
         columns={columns}
@@ -73,11 +96,59 @@ export function HookDeliveries({ hook }: { hook: Hook }): ReactNode {
 
 function Retry({ delivery: { id } }: { delivery: Delivery }): ReactNode {
   const retry = useAction(() => call('post', '/v1/deliveries/{id}/retry', { params: { path: { id } } }), {
-    done: retriedWords,
+    done: describeRetry,
   });
   return (
     <Button small busy={retry.isPending} onClick={() => retry.mutate()}>
       Retry
     </Button>
+  );
+}
+
+/** Those that were given up, and those whose next try may be hours away. */
+async function retryFailed({ id: hookId, enabled, createdAt: since }: Hook): Promise<Queued> {
+  if (!enabled) await call('patch', '/v1/hooks/{id}', { params: { path: { id: hookId } }, body: { enabled: true } });
+  return retryAll({ hookId, status: 'any', since });
+}
+
+export function RetryFailed({ hook }: { hook: Hook }): ReactNode {
+  const retry = useAction(() => retryFailed(hook), { done: describeBulkRetry });
+  return (
+    <Button icon={RotateCw} busy={retry.isPending} onClick={() => retry.mutate()}>
+      {hook.enabled ? 'Retry failed' : 'Enable and retry failed'}
+    </Button>
+  );
+}
+
+function describeReplay({ queued, halted }: Queued): string {
+  if (queued === 0) return 'No stored event of that time fits the hook';
+  return halted > 0 ? describeHalted(halted) : `Replaying ${pluralize(queued, 'event')}`;
+}
+
+export function Replay({ hook: { id } }: { hook: Hook }): ReactNode {
+  const [open, setOpen] = useState(false);
+  const [range, setRange] = useState(DEFAULT_TIME_RANGE);
+  const close = (): void => setOpen(false);
+  const replay = useAction(
+    (since: string) =>
+      queueAll((cursor) =>
+        call('post', '/v1/hooks/{id}/replay', { params: { path: { id } }, body: { since, cursor } }),
+      ),
+    { quiet: true, done: describeReplay, onDone: close },
+  );
+  return (
+    <>
+      <Button icon={History} onClick={() => (replay.reset(), setOpen(true))}>
+        Replay
+      </Button>
+      {open && (
+        <Dialog title="Replay past events" onClose={close}>
+          <Form action={replay} submit="Replay" onSubmit={() => replay.mutate(timeRangeStart(range))} onCancel={close}>
+            <p>The hook gets every stored event that fits it, also those that it has had already.</p>
+            <TimeRangeField range={range} onChange={setRange} />
+          </Form>
+        </Dialog>
+      )}
+    </>
   );
 }

@@ -4,15 +4,24 @@ import { useNavigate } from 'react-router';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { useAction } from '../../api/queries.js';
-import { readList, SchemaFields, type SchemaFormOptions, useSchemaForm } from '../../schema-form/index.js';
-import { Button, Card, Dialog, DoneButton, Form, Secret, withoutAsking } from '../../ui/index.js';
+import {
+  type FieldOverride,
+  readList,
+  SchemaFields,
+  type SchemaFormOptions,
+  type SchemaFormState,
+  useSchemaForm,
+  writeDuration,
+  writeList,
+} from '../../schema-form/index.js';
+import { Button, Card, Dialog, DoneButton, Form, Secret, sentenceCase, withoutAsking } from '../../ui/index.js';
 import { Backtest } from './backtest.js';
+import { EventPicker } from './event-picker.js';
 import { FilterMatches, useFilterPreview } from './filter-preview.js';
-import { fieldsOf, unusedIn } from './hook-fields.js';
-import type { Hook, Kind, Mode } from './hook.js';
+import { type Hook, type Kind, type Mode, MODES } from './hook-parts.js';
 import { Warnings } from './warnings.js';
 
-const CHOOSING = ['events', 'filter', 'verdicts'];
+const EVENT_SELECTION_FIELDS = ['events', 'filter', 'verdicts'];
 const ORDER = ['name', 'config', 'mode', 'shadow'];
 
 type Saved = Schemas['SavedHook'];
@@ -27,7 +36,7 @@ export function HookForm({ kind, initial, stored }: { kind: Kind; initial?: obje
     defaults: (draft) => kind.modes.find(({ mode }) => mode === draft('mode')),
   });
   const [saved, setSaved] = useState<Saved>();
-  const [tried, setTried] = useState<Schemas['CreateHook']>();
+  const [backtestDraft, setBacktestDraft] = useState<Schemas['CreateHook']>();
   const show = ({ id }: Hook): void => void withoutAsking(() => navigate(`/hooks/${id}`, { replace: true }));
   const save = useAction(
     (body: never) =>
@@ -53,14 +62,14 @@ export function HookForm({ kind, initial, stored }: { kind: Kind; initial?: obje
     form.draft('filter') as string,
     mode || (kind.defaultMode ?? undefined),
   );
-  const fields = fieldsOf(form, kind, preview.data?.error);
-  const omit = ['kind', ...unusedIn(mode), ...(kind.modes.length === 1 ? ['mode'] : [])];
+  const fields = hookFieldOverrides(form, kind, preview.data?.error);
+  const omit = ['kind', ...fieldsUnusedIn(mode), ...(kind.modes.length === 1 ? ['mode'] : [])];
   const part = (options: Partial<SchemaFormOptions>): typeof form => ({
     ...form,
     options: { ...form.options, fields, omit, ...options },
   });
   const backtest = !stored && (
-    <Button icon={History} onClick={() => setTried(form.body())}>
+    <Button icon={History} onClick={() => setBacktestDraft(form.body())}>
       Backtest first
     </Button>
   );
@@ -77,7 +86,7 @@ export function HookForm({ kind, initial, stored }: { kind: Kind; initial?: obje
       >
         <div className="columns">
           <Card title="What it does">
-            <SchemaFields form={part({ omit: [...omit, ...CHOOSING], order: ORDER })} />
+            <SchemaFields form={part({ omit: [...omit, ...EVENT_SELECTION_FIELDS], order: ORDER })} />
           </Card>
           <Card title="Which events">
             <SchemaFields form={part({})} only={['events']} />
@@ -88,9 +97,9 @@ export function HookForm({ kind, initial, stored }: { kind: Kind; initial?: obje
           </Card>
         </div>
       </Form>
-      {tried && (
-        <Dialog wide title="Backtest this draft" onClose={() => setTried(undefined)}>
-          <Backtest subject={{ hook: tried }} kind={kind} mode={mode || kind.defaultMode} />
+      {backtestDraft && (
+        <Dialog wide title="Backtest this draft" onClose={() => setBacktestDraft(undefined)}>
+          <Backtest subject={{ hook: backtestDraft }} kind={kind} mode={mode || kind.defaultMode} />
         </Dialog>
       )}
       {saved && (
@@ -102,4 +111,82 @@ export function HookForm({ kind, initial, stored }: { kind: Kind; initial?: obje
       )}
     </>
   );
+}
+
+/** The fields that only some modes have. */
+const MODES_BY_FIELD: Record<string, Mode[]> = {
+  shadow: ['blocking'],
+  onFailure: ['blocking'],
+  paused: ['sync', 'async'],
+  verdicts: ['sync', 'async'],
+  retryDelaysMs: ['sync', 'async'],
+  ordered: ['async'],
+  rateLimit: ['async'],
+};
+/** Those of them that the API refuses in another mode. */
+const REJECTED_IN_OTHER_MODES = ['shadow', 'onFailure', 'paused', 'ordered', 'rateLimit'];
+/** Parts of a rule's answer that few rules give. */
+const RARE_RULE_FIELDS = ['block', 'data', 'metadata', 'reply', 'context', 'expiresInMs'].map(
+  (name) => `config.${name}`,
+);
+
+export function fieldsUnusedIn(mode: Mode | ''): string[] {
+  return Object.keys(MODES_BY_FIELD).filter((path) => !mode || !MODES_BY_FIELD[path]?.includes(mode));
+}
+
+function changeMode(form: SchemaFormState, kind: Kind, mode: Mode): void {
+  const [before, after] = [fieldsUnusedIn(form.draft('mode') as Mode), fieldsUnusedIn(mode)];
+  form.setDraft('mode', mode);
+  for (const { path, start } of form.formFields.filter((field) => REJECTED_IN_OTHER_MODES.includes(field.path))) {
+    if (after.includes(path)) form.setDraft(path, '');
+    else if (before.includes(path)) form.setDraft(path, start);
+  }
+  if (kind.modes.find((each) => each.mode === mode)?.ordered) form.setDraft('ordered', 'true');
+}
+
+/** Where a hook's form differs from what the schema alone would draw. */
+export function hookFieldOverrides(
+  form: SchemaFormState,
+  kind: Kind,
+  filterError?: string | null,
+): Record<string, FieldOverride> {
+  const defaults = kind.modes.find(({ mode }) => mode === form.draft('mode'));
+  const isUnset = (path: string): boolean => form.formFields.some((field) => field.path === path && field.start === '');
+  return {
+    ...(kind.name === 'rule' &&
+      Object.fromEntries(RARE_RULE_FIELDS.filter(isUnset).map((path) => [path, { main: false }]))),
+    ...(defaults && {
+      timeoutMs: { placeholder: writeDuration(defaults.timeoutMs), hint: 'For one call.' },
+      priority: { placeholder: String(defaults.priority) },
+      concurrency: { placeholder: String(defaults.concurrency) },
+      onFailure: { placeholder: `Default (${defaults.onFailure})`, hint: 'The verdict when it gives no answer.' },
+    }),
+    shadow: { hint: 'Run and trace it, but change nothing. A safe way to start.' },
+    verdicts: { hint: 'Only events with these verdicts are delivered.' },
+    mode: {
+      hint: '',
+      required: true,
+      render: ({ text, control }) => (
+        <div className="hook-modes" role="radiogroup" aria-label="Mode" aria-describedby={control['aria-describedby']}>
+          {kind.modes.map(({ mode }) => (
+            <label key={mode}>
+              <input type="radio" name="mode" checked={text === mode} onChange={() => changeMode(form, kind, mode)} />
+              <strong>{mode}</strong>
+              <span className="muted">{MODES[mode]}</span>
+            </label>
+          ))}
+        </div>
+      ),
+    },
+    events: {
+      hint: '',
+      render: ({ text, onChange, control }) => (
+        <EventPicker control={control} chosen={readList(text)} onChange={(types) => onChange(writeList(types))} />
+      ),
+    },
+    filter: {
+      error: filterError ? sentenceCase(filterError) : undefined,
+      placeholder: "e.g. data.tool.name == 'Bash'",
+    },
+  };
 }

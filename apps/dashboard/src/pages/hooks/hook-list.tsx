@@ -2,21 +2,30 @@ import { SearchX, Webhook } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { wordsMatcher } from '#contracts/display';
 import { usePages } from '../../api/queries.js';
-import { Card, ChoiceFilter, type Column, Empty, FilterBar, List, TextFilter, useFilters } from '../../ui/index.js';
+import {
+  Card,
+  ChoiceFilter,
+  type Column,
+  Empty,
+  FilterBar,
+  PagedTable,
+  TextFilter,
+  useFilters,
+} from '../../ui/index.js';
 import {
   formatBacklog,
-  Health,
+  HealthBadge,
   type Hook,
   MODES,
   REFRESH_MS,
-  State,
-  stateOf,
+  StateBadge,
+  hookState,
   STATES,
-  summaryOf,
+  summarizeHook,
   useBacklogs,
-  useOptions,
-} from './hook.js';
-import { HooksPage, NewHookButton } from './hooks-page.js';
+  useHookOptions,
+} from './hook-parts.js';
+import { HooksLayout, NewHookButton } from './layout.js';
 
 /** As many as a tenant has by default, so the filters can work on the whole list. */
 const ALL = { query: { limit: 1000 } };
@@ -25,12 +34,12 @@ function isFailing({ health }: Hook): boolean {
   return health.status === 'failing' || health.status === 'down';
 }
 
-function fits(hook: Hook, { kind, mode, state, text = '' }: Record<string, string | undefined>): boolean {
+function matchesFilters(hook: Hook, { kind, mode, state, text = '' }: Record<string, string | undefined>): boolean {
   return (
     (!kind || hook.kind === kind) &&
     (!mode || hook.mode === mode) &&
-    (!state || (state === 'failing' ? isFailing(hook) : stateOf(hook) === state)) &&
-    wordsMatcher(text)([hook.id, hook.name, summaryOf(hook), hook.kind, hook.mode, hook.filter].join('\n'))
+    (!state || (state === 'failing' ? isFailing(hook) : hookState(hook) === state)) &&
+    wordsMatcher(text)([hook.id, hook.name, summarizeHook(hook), hook.kind, hook.mode, hook.filter].join('\n'))
   );
 }
 
@@ -38,18 +47,23 @@ export function HookList(): ReactNode {
   const filters = useFilters('text', 'kind', 'mode', 'state');
   const pages = usePages('/v1/hooks', ALL, { everyMs: REFRESH_MS });
   const backlogs = useBacklogs();
-  const kinds = useOptions().data?.kinds.map(({ name }) => name) ?? [];
+  const kinds = useHookOptions().data?.kinds.map(({ name }) => name) ?? [];
   const columns: Column<Hook>[] = [
     { title: 'Name', cell: ({ name }) => name },
-    { title: 'Events', grow: true, minor: true, cell: (hook) => <code className="muted">{summaryOf(hook)}</code> },
-    { title: 'Kind', minor: true, cell: ({ kind }) => kind },
-    { title: 'Mode', minor: true, cell: ({ mode }) => mode },
-    { title: 'State', cell: (hook) => <State hook={hook} /> },
-    { title: 'Health', cell: (hook) => <Health hook={hook} /> },
+    {
+      title: 'Events',
+      grow: true,
+      secondary: true,
+      cell: (hook) => <code className="muted">{summarizeHook(hook)}</code>,
+    },
+    { title: 'Kind', secondary: true, cell: ({ kind }) => kind },
+    { title: 'Mode', secondary: true, cell: ({ mode }) => mode },
+    { title: 'State', cell: (hook) => <StateBadge hook={hook} /> },
+    { title: 'Health', cell: (hook) => <HealthBadge hook={hook} /> },
     {
       title: 'Backlog',
       right: true,
-      minor: true,
+      secondary: true,
       cell: ({ id, mode }) => (mode === 'blocking' || !backlogs ? '–' : formatBacklog(backlogs.get(id)?.pending)),
     },
   ];
@@ -61,7 +75,7 @@ export function HookList(): ReactNode {
     </Empty>
   );
   return (
-    <HooksPage>
+    <HooksLayout>
       <FilterBar filters={filters}>
         <TextFilter filters={filters} name="text" label="Name, event or URL" />
         <ChoiceFilter filters={filters} name="kind" label="Kind" choices={kinds} />
@@ -69,14 +83,14 @@ export function HookList(): ReactNode {
         <ChoiceFilter filters={filters} name="state" label="State" choices={[...STATES, 'failing']} />
       </FilterBar>
       <Card flush>
-        <List
+        <PagedTable
           label="Hooks"
-          pages={{ ...pages, items: pages.items?.filter((hook) => fits(hook, filters.values)) }}
+          pages={{ ...pages, items: pages.items?.filter((hook) => matchesFilters(hook, filters.values)) }}
           columns={columns}
           to={({ id }) => `/hooks/${id}`}
           empty={empty}
         />
       </Card>
-    </HooksPage>
+    </HooksLayout>
   );
 }

@@ -2,17 +2,27 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { exactText } from '../../api/exact.js';
 import { Can } from '../../shell/me.js';
-import { Callout, Card, Code, Facts, formatCount, formatDuration, Id, sentence, Time } from '../../ui/index.js';
+import {
+  Callout,
+  Card,
+  Code,
+  DescriptionList,
+  formatCount,
+  formatDuration,
+  Id,
+  sentenceCase,
+  Time,
+} from '../../ui/index.js';
 import { FilterMatches, useFilterPreview } from './filter-preview.js';
 import { HookDeliveries } from './hook-deliveries.js';
-import { formatBacklog, type Hook, useBacklogs } from './hook.js';
+import { formatBacklog, type Hook, useBacklogs } from './hook-parts.js';
 import { Warnings } from './warnings.js';
 
 export function HookOverview({ hook }: { hook: Hook }): ReactNode {
   const blocking = hook.mode === 'blocking';
   return (
     <>
-      <Trouble hook={hook} />
+      <HealthAlerts hook={hook} />
       <Warnings warnings={hook.warnings ?? []} />
       <div className="split">
         <div className="stack">
@@ -35,7 +45,7 @@ export function HookOverview({ hook }: { hook: Hook }): ReactNode {
   );
 }
 
-function Trouble({ hook: { id, health, disabledReason, mode, onFailure, shadow } }: { hook: Hook }): ReactNode {
+function HealthAlerts({ hook: { id, health, disabledReason, mode, onFailure, shadow } }: { hook: Hook }): ReactNode {
   return (
     <>
       {disabledReason && <Callout tone="danger">Hookline disabled this hook: {disabledReason}</Callout>}
@@ -44,7 +54,7 @@ function Trouble({ hook: { id, health, disabledReason, mode, onFailure, shadow }
           <strong>
             Every call has failed since <Time exact value={health.failingSince} />.
           </strong>{' '}
-          {sentence((health.lastError ?? '').replace(/\.?$/, '.'))}{' '}
+          {sentenceCase((health.lastError ?? '').replace(/\.?$/, '.'))}{' '}
           {mode === 'blocking' && !shadow && `Each failure counts as ${onFailure}. `}
           <Can scope="manage">
             <Link to={`/hooks/${id}/edit`}>Mend it</Link>
@@ -53,7 +63,7 @@ function Trouble({ hook: { id, health, disabledReason, mode, onFailure, shadow }
       )}
       {health.filterError && health.filterErrorAt && (
         <Callout tone="warning">
-          {sentence(health.filterError)} (<Time value={health.filterErrorAt} />)
+          {sentenceCase(health.filterError)} (<Time value={health.filterErrorAt} />)
         </Callout>
       )}
     </>
@@ -73,7 +83,7 @@ function HealthCard({ hook: { id, mode, health } }: { hook: Hook }): ReactNode {
   const backlog = backlogs?.get(id);
   return (
     <Card title="Health">
-      <Facts
+      <DescriptionList
         facts={{
           Successes: formatCount(health.successes),
           Failures: formatCount(health.failures),
@@ -81,7 +91,7 @@ function HealthCard({ hook: { id, mode, health } }: { hook: Hook }): ReactNode {
           'Oldest waiting': backlog && <Time value={backlog.oldestAt} />,
           'Last success': health.lastSuccessAt && <Time value={health.lastSuccessAt} />,
           'Last failure': health.lastFailureAt && <Time value={health.lastFailureAt} />,
-          'Last error': health.lastError && sentence(health.lastError),
+          'Last error': health.lastError && sentenceCase(health.lastError),
         }}
       />
     </Card>
@@ -93,7 +103,7 @@ function Details({ hook }: { hook: Hook }): ReactNode {
   const type = hook.events.find((each) => !each.includes('*'));
   return (
     <Card title="Details">
-      <Facts
+      <DescriptionList
         facts={{
           ID: <Id value={hook.id} />,
           Kind: hook.kind,

@@ -4,8 +4,19 @@ import { call } from '../../api/client.js';
 import { exactText } from '../../api/exact.js';
 import { useAction } from '../../api/queries.js';
 import { SchemaFields, useSchemaForm } from '../../schema-form/index.js';
-import { Badge, Callout, Card, Code, Empty, Facts, Form, formatDuration, sentence, Status } from '../../ui/index.js';
-import type { Hook } from './hook.js';
+import {
+  Badge,
+  Callout,
+  Card,
+  Code,
+  Empty,
+  DescriptionList,
+  Form,
+  formatDuration,
+  sentenceCase,
+  Status,
+} from '../../ui/index.js';
+import type { Hook } from './hook-parts.js';
 
 const FIELDS = {
   type: { placeholder: 'One that the hook takes' },
@@ -44,16 +55,16 @@ function Result({ result }: { result: Schemas['TestResult'] }): ReactNode {
   if (mismatch && mismatch === error) {
     return (
       <>
-        <Facts facts={{ Outcome: <Badge tone="warning">not called</Badge> }} />
-        <Callout tone="warning">{sentence(mismatch)}</Callout>
+        <DescriptionList facts={{ Outcome: <Badge tone="warning">not called</Badge> }} />
+        <Callout tone="warning">{sentenceCase(mismatch)}</Callout>
       </>
     );
   }
   const texts = { Response: answer ? null : response, Logs: logs?.join('\n') };
   return (
     <>
-      {mismatch && <Callout tone="warning">{sentence(mismatch)}</Callout>}
-      <Facts
+      {mismatch && <Callout tone="warning">{sentenceCase(mismatch)}</Callout>}
+      <DescriptionList
         facts={{
           Outcome: (
             <Badge tone={ok ? 'success' : 'danger'}>{ok ? (answer ? 'answered' : 'delivered') : 'failed'}</Badge>
@@ -63,7 +74,7 @@ function Result({ result }: { result: Schemas['TestResult'] }): ReactNode {
           Took: formatDuration(durationMs),
         }}
       />
-      {error && <Callout tone="danger">{sentence(error)}</Callout>}
+      {error && <Callout tone="danger">{sentenceCase(error)}</Callout>}
       {answer && <Code json label="Answer" text={exactText(result, 'answer') ?? ''} />}
       {Object.entries(texts).map(
         ([label, text]) =>

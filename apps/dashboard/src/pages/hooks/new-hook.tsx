@@ -3,7 +3,7 @@ import { Link, useSearchParams } from 'react-router';
 import { NotFound } from '../../shell/shell.js';
 import { Badge, Loaded, Page } from '../../ui/index.js';
 import { HookForm } from './hook-form.js';
-import { type Kind, useOptions } from './hook.js';
+import { type Kind, useHookOptions } from './hook-parts.js';
 import { type Template, TEMPLATES } from './templates.js';
 
 export function NewHook(): ReactNode {
@@ -11,17 +11,17 @@ export function NewHook(): ReactNode {
   const template = TEMPLATES.find(({ hook }) => hook.name === params.get('template'));
   const kindName = template?.hook.kind ?? params.get('kind');
   return (
-    <Loaded query={useOptions()}>
+    <Loaded query={useHookOptions()}>
       {({ kinds }) => {
         if (!kindName) return <Gallery kinds={kinds} />;
         const kind = kinds.find(({ name }) => name === kindName);
-        return kind ? <Draft key={params.toString()} kind={kind} template={template} /> : <NotFound />;
+        return kind ? <NewHookForm key={params.toString()} kind={kind} template={template} /> : <NotFound />;
       }}
     </Loaded>
   );
 }
 
-function Draft({ kind, template }: { kind: Kind; template?: Template }): ReactNode {
+function NewHookForm({ kind, template }: { kind: Kind; template?: Template }): ReactNode {
   const initial = useMemo(() => {
     const defaults = kind.modes.find(({ mode }) => mode === kind.defaultMode);
     return { kind: kind.name, mode: defaults?.mode, ordered: defaults?.ordered, ...template?.hook };

@@ -7,9 +7,9 @@ export interface Template {
   hook: Omit<Schemas['CreateHook'], 'config'> & { config: object };
 }
 
-const WIPING = String.raw`\brm\s+(-\S+\s+)*(-[a-zA-Z]*[rR][a-zA-Z]*|--recursive)\s+([^;&|\n]*\s)?["']?(/|~|\$\{?HOME\}?|\*)["']?/?\*?["']?(\s|[;&|)]|$)`;
+const RECURSIVE_DELETE = String.raw`\brm\s+(-\S+\s+)*(-[a-zA-Z]*[rR][a-zA-Z]*|--recursive)\s+([^;&|\n]*\s)?["']?(/|~|\$\{?HOME\}?|\*)["']?/?\*?["']?(\s|[;&|)]|$)`;
 const DANGEROUS_COMMANDS = Object.entries({
-  'Wiping the root, the home folder or all that is here': WIPING,
+  'Wiping the root, the home folder or all that is here': RECURSIVE_DELETE,
   'Running a download': String.raw`\b(curl|wget)\b[^|;\n]*\|\s*(sudo\s+)?(ba|z)?sh\b`,
   'Overwriting a disk': String.raw`\bmkfs\b|\bdd\b.*\bof=/dev/(sd|hd|vd|nvme|disk|mmcblk)`,
   'Force pushes': String.raw`\bgit\s+push\b[^;&|\n]*\s(-f|--force)(\s|[;&|"']|$)`,

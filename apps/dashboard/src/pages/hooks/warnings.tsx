@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import { Callout, sentence } from '../../ui/index.js';
+import { Callout, sentenceCase } from '../../ui/index.js';
 
 export function Warnings({ warnings }: { warnings: readonly string[] }): ReactNode {
   return warnings.map((warning) => (
     <Callout key={warning} tone="warning">
-      {sentence(warning)}
+      {sentenceCase(warning)}
     </Callout>
   ));
 }

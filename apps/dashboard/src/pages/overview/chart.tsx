@@ -1,8 +1,7 @@
 import { Table2 } from 'lucide-react';
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useCallback, useState } from 'react';
 import { Button, Card, Table } from '../../ui/index.js';
-import { type ChartData, LEFT, Plot } from './plot.js';
-import { periodName } from './scales.js';
+import { AXIS_WIDTH, type ChartData, formatPeriod, Plot } from './plot.js';
 
 type ChartProps = ChartData & { title: string; empty: string };
 
@@ -30,27 +29,27 @@ export function Chart({ title, empty, ...data }: ChartProps): ReactNode {
           items={filled.toReversed()}
           keyOf={String}
           columns={[
-            { title: 'Period', cell: (at) => periodName(starts[at] ?? 0, periodMs) },
+            { title: 'Period', cell: (at) => formatPeriod(starts[at] ?? 0, periodMs) },
             ...series.map(({ name, values }) => ({
               title: name,
               right: true,
-              cell: (at: number): string => shown(values[at], data),
+              cell: (at: number): string => formatValue(values[at], data),
             })),
           ]}
         />
       ) : (
-        <Figure title={title} {...data} />
+        <InteractivePlot title={title} {...data} />
       )}
     </Card>
   );
 }
 
-function shown(value: number | null | undefined, { format }: ChartData): string {
+function formatValue(value: number | null | undefined, { format }: ChartData): string {
   return value == null ? '–' : format(value);
 }
 
 /** To a keyboard and a screen reader it is a slider over the periods. */
-function Figure({ title, ...data }: ChartData & { title: string }): ReactNode {
+function InteractivePlot({ title, ...data }: ChartData & { title: string }): ReactNode {
   const { series, starts, periodMs } = data;
   const [width, setWidth] = useState(0);
   const [chosen, setChosen] = useState<number>();
@@ -62,10 +61,10 @@ function Figure({ title, ...data }: ChartData & { title: string }): ReactNode {
   const last = starts.length - 1;
   const at = Math.max(0, Math.min(chosen ?? last, last));
   const active = chosen === undefined ? undefined : at;
-  const slot = (width - LEFT) / starts.length;
-  const period = periodName(starts[at] ?? 0, periodMs);
+  const slot = (width - AXIS_WIDTH) / starts.length;
+  const period = formatPeriod(starts[at] ?? 0, periodMs);
   const point = ({ clientX, currentTarget }: PointerEvent): void =>
-    setChosen(Math.floor((clientX - currentTarget.getBoundingClientRect().left - LEFT) / slot));
+    setChosen(Math.floor((clientX - currentTarget.getBoundingClientRect().left - AXIS_WIDTH) / slot));
   const press = (event: KeyboardEvent): void => {
     if (event.key === 'Escape') setChosen(undefined);
     const next = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: last }[event.key];
@@ -74,7 +73,7 @@ function Figure({ title, ...data }: ChartData & { title: string }): ReactNode {
     setChosen(next);
   };
   const tipWidth = 220;
-  const beside = at > last / 2 ? LEFT + slot * at - tipWidth - 8 : LEFT + slot * (at + 1) + 8;
+  const beside = at > last / 2 ? AXIS_WIDTH + slot * at - tipWidth - 8 : AXIS_WIDTH + slot * (at + 1) + 8;
   return (
     <div>
       <div
@@ -86,7 +85,7 @@ function Figure({ title, ...data }: ChartData & { title: string }): ReactNode {
         aria-valuemin={0}
         aria-valuemax={last}
         aria-valuenow={at}
-        aria-valuetext={`${period}: ${series.map(({ name, values }) => `${name} ${shown(values[at], data)}`).join(', ')}`}
+        aria-valuetext={`${period}: ${series.map(({ name, values }) => `${name} ${formatValue(values[at], data)}`).join(', ')}`}
         onPointerMove={point}
         onPointerDown={point}
         onPointerLeave={({ pointerType }) => pointerType === 'mouse' && setChosen(undefined)}
@@ -94,13 +93,13 @@ function Figure({ title, ...data }: ChartData & { title: string }): ReactNode {
         onBlur={() => setChosen(undefined)}
         onKeyDown={press}
       >
-        {width > LEFT && <Plot {...data} width={width} active={active} />}
+        {width > AXIS_WIDTH && <Plot {...data} width={width} active={active} />}
         {active !== undefined && (
           <div className="chart-tip" style={{ width: tipWidth, left: Math.max(0, Math.min(beside, width - tipWidth)) }}>
             <strong>{period}</strong>
             {series.map(({ name, colour, values }) => (
               <span key={name} className="chart-key" data-colour={colour}>
-                {name} <b>{shown(values[at], data)}</b>
+                {name} <b>{formatValue(values[at], data)}</b>
               </span>
             ))}
           </div>

@@ -5,11 +5,11 @@ import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { useAction, useGet } from '../../api/queries.js';
 import { Can, useMe } from '../../shell/me.js';
-import { store, stored } from '../../shell/storage.js';
+import { writeStorage, readStorage } from '../../shell/storage.js';
 import { Button, Card, Code, LinkButton } from '../../ui/index.js';
 
-const EVERY_MS = 2000;
-const HOOKS_READ = 100;
+const REFRESH_MS = 2000;
+const HOOKS_PAGE_SIZE = 100;
 
 interface Progress {
   known: boolean;
@@ -23,10 +23,10 @@ interface Progress {
 
 /** The steps stay until a delivery has arrived or the user hides them, and then until the page is left. */
 export function useFirstSteps(): Progress {
-  const place = `first-steps-hidden:${useMe().tenant?.id}`;
-  const [shown, setShown] = useState(stored('localStorage', place) ? false : undefined);
-  const options = { everyMs: shown === true && EVERY_MS, enabled: shown !== false };
-  const hooks = useGet('/v1/hooks', { query: { limit: HOOKS_READ } }, options);
+  const storageKey = `first-steps-hidden:${useMe().tenant?.id}`;
+  const [shown, setShown] = useState(readStorage('localStorage', storageKey) ? false : undefined);
+  const options = { everyMs: shown === true && REFRESH_MS, enabled: shown !== false };
+  const hooks = useGet('/v1/hooks', { query: { limit: HOOKS_PAGE_SIZE } }, options);
   const month = useGet('/v1/stats', { query: { range: 'month' } }, options);
   const deliveries = useGet('/v1/deliveries', { query: { status: 'delivered', limit: 1 } }, options);
   const deliveryId = deliveries.data?.items[0]?.id;
@@ -39,17 +39,17 @@ export function useFirstSteps(): Progress {
     hooks: hooks.data?.items ?? [],
     sent: Boolean(month.data?.total.events || deliveryId),
     deliveryId,
-    hide: () => (store('localStorage', place, '1'), setShown(false)),
+    hide: () => (writeStorage('localStorage', storageKey, '1'), setShown(false)),
   };
 }
 
 /** A type that this pattern takes, and that a caller may post. */
-function typeFor(pattern = '*'): string {
+function sampleEventType(pattern = '*'): string {
   return ['*', 'message.*'].includes(pattern) ? 'message.receive' : pattern.replace(/\*$/, 'test');
 }
 
 /** The browser keeps no key, so the command gets one that is made for it, or else the user's own. */
-function Command({ type }: { type: string }): ReactNode {
+function CurlCommand({ type }: { type: string }): ReactNode {
   const newKey = useAction(() => call('post', '/v1/keys', { body: { name: 'first steps', scopes: ['events'] } }));
   const apiKey = newKey.data?.apiKey;
   const command = `curl ${location.origin}/v1/events \\
@@ -103,7 +103,7 @@ export function FirstSteps({ hooks, sent, deliveryId, hide }: Progress): ReactNo
         </Step>
         <Step number={2} title="Send an event" done={sent} open={!deliveryId}>
           <p className="muted">A hook gets only the events that come after it.</p>
-          <Command type={typeFor(pattern)} />
+          <CurlCommand type={sampleEventType(pattern)} />
         </Step>
         <Step number={3} title="See it arrive" done={deliveryId !== undefined}>
           <p className="muted">

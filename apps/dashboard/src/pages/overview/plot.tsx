@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { ticksUpTo, timeTicks } from './scales.js';
 
 export interface Series {
   name: string;
@@ -17,7 +16,7 @@ export interface ChartData {
   format: (value: number) => string;
 }
 
-export const LEFT = 52;
+export const AXIS_WIDTH = 52;
 const [HEIGHT, TOP, BOTTOM] = [170, 8, 148];
 const LABEL_WIDTH = 80;
 
@@ -27,8 +26,8 @@ export function Plot(props: ChartData & { width: number; active?: number }): Rea
     series.slice(0, count).reduce((sum, { values }) => sum + (values[at] ?? 0), 0);
   const tops = shape === 'bars' ? starts.map((_, at) => stacked(at, series.length)) : series.flatMap((s) => s.values);
   const ticks = ticksUpTo(Math.max(...tops.map(Number)));
-  const slot = (width - LEFT) / starts.length;
-  const x = (at: number): number => LEFT + slot * at;
+  const slot = (width - AXIS_WIDTH) / starts.length;
+  const x = (at: number): number => AXIS_WIDTH + slot * at;
   const y = (value: number): number => BOTTOM - ((BOTTOM - TOP) * value) / (ticks.at(-1) ?? 1);
 
   const bars = ({ values }: Series, layer: number): string[] =>
@@ -57,13 +56,13 @@ export function Plot(props: ChartData & { width: number; active?: number }): Rea
       )}
       {ticks.map((tick) => (
         <g key={tick}>
-          <line x1={LEFT} x2={width} y1={y(tick)} y2={y(tick)} />
-          <text x={LEFT - 8} y={y(tick) + 4} textAnchor="end">
+          <line x1={AXIS_WIDTH} x2={width} y1={y(tick)} y2={y(tick)} />
+          <text x={AXIS_WIDTH - 8} y={y(tick) + 4} textAnchor="end">
             {tick === 0 ? 0 : format(tick)}
           </text>
         </g>
       ))}
-      {timeTicks(starts, periodMs, (width - LEFT) / LABEL_WIDTH).map(({ at, text }) => (
+      {timeTicks(starts, periodMs, (width - AXIS_WIDTH) / LABEL_WIDTH).map(({ at, text }) => (
         <text key={at} x={Math.min(x(at + 0.5), width - 22)} y={HEIGHT - 4} textAnchor="middle">
           {text}
         </text>
@@ -76,4 +75,38 @@ export function Plot(props: ChartData & { width: number; active?: number }): Rea
       ))}
     </svg>
   );
+}
+
+const DAY_MS = 86_400_000;
+const STEPS = 4;
+
+/** Round whole numbers from 0 to at least `highest`. */
+export function ticksUpTo(highest: number): number[] {
+  const rough = Math.max(1, highest / STEPS);
+  const magnitude = 10 ** Math.floor(Math.log10(rough));
+  const step = magnitude * ([1, 2, 5].find((factor) => factor * magnitude >= rough) ?? 10);
+  return Array.from({ length: Math.max(1, Math.ceil(highest / step)) + 1 }, (_, at) => at * step);
+}
+
+const CLOCK = { hour: 'numeric', minute: '2-digit' } as const;
+const DATE = { month: 'short', day: 'numeric' } as const;
+const [clock, date, both] = [CLOCK, DATE, { ...DATE, ...CLOCK }].map(
+  (options) => new Intl.DateTimeFormat(undefined, options),
+) as [Intl.DateTimeFormat, Intl.DateTimeFormat, Intl.DateTimeFormat];
+
+/** At most `room` labels, on round times, so that they move with their periods as time passes. */
+export function timeTicks(starts: number[], periodMs: number, room: number): { at: number; text: string }[] {
+  const byDate = starts.length * periodMs > DAY_MS;
+  const strides = byDate ? [1, 2, 3, 5, 7, 14].map((days) => (days * DAY_MS) / periodMs) : [3, 6, 10, 12, 15, 20, 30];
+  const stride = strides.find((each) => starts.length / each <= room) ?? starts.length;
+  return starts.flatMap((start, at) => {
+    const local = start - new Date(start).getTimezoneOffset() * 60_000;
+    // A day in UTC goes by the local date that most of it has.
+    const text = byDate ? date.format(start + periodMs / 2) : clock.format(start);
+    return Math.round(local / periodMs) % stride === 0 ? [{ at, text }] : [];
+  });
+}
+
+export function formatPeriod(start: number, periodMs: number): string {
+  return both.formatRange(start, start + periodMs);
 }

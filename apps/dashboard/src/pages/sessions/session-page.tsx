@@ -1,16 +1,27 @@
 import { MessagesSquare, Trash2 } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
-import { useNavigate } from 'react-router';
+import { useLocation, useNavigate, useParams } from 'react-router';
 import { call } from '../../api/client.js';
 import { useGet, usePages } from '../../api/queries.js';
 import { Can } from '../../shell/me.js';
-import { usePathId } from '../../traffic/path-id.js';
-import { useSessionName } from '../../traffic/session-names.js';
-import { Button, Callout, Card, Confirm, Empty, Facts, Id, LinkButton, Loaded, Page, Time } from '../../ui/index.js';
-import { momentsOf } from './conversation.js';
-import { MomentView } from './moment.js';
+import { useSessionName } from '../../shared/session-names.js';
+import {
+  Button,
+  Callout,
+  Card,
+  ConfirmButton,
+  DescriptionList,
+  Empty,
+  Id,
+  LinkButton,
+  Loaded,
+  Page,
+  Time,
+} from '../../ui/index.js';
+import { groupEntries } from './timeline.js';
+import { TimelineRow } from './timeline-row.js';
 
-const PAGE = 100;
+const PAGE_SIZE = 100;
 const REFRESH_MS = 3000;
 
 export function SessionPage(): ReactNode {
@@ -23,7 +34,7 @@ export function SessionPage(): ReactNode {
     <>
       <LinkButton to={`/events?sessionKey=${encodeURIComponent(session.sessionKey)}`}>List its events</LinkButton>
       <Can scope="manage">
-        <Confirm
+        <ConfirmButton
           label="Erase"
           title="Erase this session?"
           icon={Trash2}
@@ -33,7 +44,7 @@ export function SessionPage(): ReactNode {
         >
           Its messages, events and deliveries go, pending ones too, and so do the memories learnt in it. This cannot be
           undone.
-        </Confirm>
+        </ConfirmButton>
       </Can>
     </>
   );
@@ -50,7 +61,7 @@ export function SessionPage(): ReactNode {
               <Timeline id={found.id} />
             </Card>
             <Card title="Details">
-              <Facts
+              <DescriptionList
                 facts={{
                   ID: <Id value={found.id} />,
                   Key: <Id value={found.sessionKey} />,
@@ -70,13 +81,13 @@ export function SessionPage(): ReactNode {
 function Timeline({ id }: { id: string }): ReactNode {
   const pages = usePages(
     '/v1/sessions/{id}/timeline',
-    { path: { id }, query: { limit: PAGE } },
+    { path: { id }, query: { limit: PAGE_SIZE } },
     { everyMs: REFRESH_MS },
   );
   const { items, more, isFetchingMore } = pages;
-  const moments = useMemo(() => items && momentsOf(items.toReversed()), [items]);
+  const timeline = useMemo(() => items && groupEntries(items.toReversed()), [items]);
   return (
-    <Loaded query={{ ...pages, data: moments }}>
+    <Loaded query={{ ...pages, data: timeline }}>
       {(shown) => (
         <>
           {items?.some(({ truncated }) => truncated) && (
@@ -95,8 +106,8 @@ function Timeline({ id }: { id: string }): ReactNode {
             </Empty>
           ) : (
             <ol className="timeline" aria-label="Timeline">
-              {shown.map((moment) => (
-                <MomentView key={moment.entries[0].event.id} moment={moment} />
+              {shown.map((item) => (
+                <TimelineRow key={item.entries[0].event.id} item={item} />
               ))}
             </ol>
           )}
@@ -104,4 +115,20 @@ function Timeline({ id }: { id: string }): ReactNode {
       )}
     </Loaded>
   );
+}
+
+/** The route's `:id`, exactly. The router's own reading turns a "%2F" that is part of the text into "/". */
+export function usePathId(): string {
+  const { id = '' } = useParams();
+  const segments = useLocation().pathname.split('/').map(tryDecode);
+  return segments.findLast((segment) => segment.replaceAll('%2F', '/') === id) ?? id;
+}
+
+function tryDecode(segment: string): string {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    // A lone "%" in an address that was typed.
+    return segment;
+  }
 }

@@ -2,9 +2,9 @@ import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Schemas } from '#sdk';
 import { usePages } from '../../api/queries.js';
-import { labelOf } from '../../schema-form/index.js';
-import { Badge, Card, type Column, Empty, List, Time, type Tone } from '../../ui/index.js';
-import { Frame } from './frame.js';
+import { toLabel } from '../../schema-form/index.js';
+import { Badge, Card, type Column, Empty, PagedTable, Time, type Tone } from '../../ui/index.js';
+import { SettingsLayout } from './layout.js';
 
 type Notice = Schemas['Event'];
 
@@ -18,18 +18,26 @@ interface Change {
 
 const TONES: Record<string, Tone> = { created: 'success', updated: 'info', deleted: 'danger' };
 
-const changeOf = ({ data }: Notice): Change => data as Change;
+const readChange = ({ data }: Notice): Change => data as Change;
 
-function subjectOf(notice: Notice): string {
-  const { resource, name, id } = changeOf(notice);
-  return `${labelOf(resource)} ${name ?? id}`;
+function describeResource(notice: Notice): string {
+  const { resource, name, id } = readChange(notice);
+  return `${toLabel(resource)} ${name ?? id}`;
 }
 
 const COLUMNS: Column<Notice>[] = [
-  { title: 'What', cell: subjectOf },
-  { title: 'Change', cell: (notice) => <Badge tone={TONES[changeOf(notice).action]}>{changeOf(notice).action}</Badge> },
-  { title: 'Fields', grow: true, minor: true, cell: (notice) => <code>{changeOf(notice).fields?.join(', ')}</code> },
-  { title: 'By', minor: true, cell: ({ actor }) => actor.name },
+  { title: 'What', cell: describeResource },
+  {
+    title: 'Change',
+    cell: (notice) => <Badge tone={TONES[readChange(notice).action]}>{readChange(notice).action}</Badge>,
+  },
+  {
+    title: 'Fields',
+    grow: true,
+    secondary: true,
+    cell: (notice) => <code>{readChange(notice).fields?.join(', ')}</code>,
+  },
+  { title: 'By', secondary: true, cell: ({ actor }) => actor.name },
   { title: 'When', right: true, cell: ({ receivedAt }) => <Time value={receivedAt} /> },
 ];
 
@@ -41,10 +49,10 @@ export function Changes(): ReactNode {
     </Empty>
   );
   return (
-    <Frame>
+    <SettingsLayout>
       <Card flush>
-        <List label="Changes" pages={pages} columns={COLUMNS} to={({ id }) => `/events/${id}`} empty={empty} />
+        <PagedTable label="Changes" pages={pages} columns={COLUMNS} to={({ id }) => `/events/${id}`} empty={empty} />
       </Card>
-    </Frame>
+    </SettingsLayout>
   );
 }

@@ -1,17 +1,30 @@
+import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Json } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
+import { exactText } from '../../api/exact.js';
 import { useAction, useGet } from '../../api/queries.js';
-import { type Override, SchemaForm } from '../../schema-form/index.js';
+import { type FieldOverride, SchemaForm } from '../../schema-form/index.js';
 import { Can, useCan, useMe } from '../../shell/me.js';
-import { Badge, Button, Card, Confirm, counted, Facts, formatCount, Id, Loaded, Time } from '../../ui/index.js';
-import { Export } from './export.js';
-import { Frame } from './frame.js';
-import { retentionHarm } from './retention.js';
+import {
+  Badge,
+  Button,
+  Card,
+  ConfirmButton,
+  DescriptionList,
+  formatCount,
+  Id,
+  Loaded,
+  pluralize,
+  Time,
+} from '../../ui/index.js';
+import { SettingsLayout } from './layout.js';
+import { retentionConfirmation } from './retention.js';
 
 type Props = { tenant: Schemas['Tenant'] };
 
-function fieldsOf(tenant: Props['tenant'], isAdmin: boolean): Record<string, Override> {
+function limitFieldOverrides(tenant: Props['tenant'], isAdmin: boolean): Record<string, FieldOverride> {
   const { maxRetentionDays: days, maxDailyTokenBudget: tokens } = tenant;
   const ifEmpty = (ceiling: string | false, otherwise: string): string =>
     isAdmin
@@ -20,7 +33,7 @@ function fieldsOf(tenant: Props['tenant'], isAdmin: boolean): Record<string, Ove
   return {
     retentionDays: {
       label: 'Retention in days',
-      hint: `Older history is deleted. ${ifEmpty(days !== null && counted(days, 'day'), "the installation's default")}`,
+      hint: `Older history is deleted. ${ifEmpty(days !== null && pluralize(days, 'day'), "the installation's default")}`,
     },
     dailyTokenBudget: {
       hint: `Input and output together, for each day in UTC. ${ifEmpty(tokens !== null && formatCount(tokens), 'no limit')}`,
@@ -30,11 +43,12 @@ function fieldsOf(tenant: Props['tenant'], isAdmin: boolean): Record<string, Ove
   };
 }
 
-const change = (body: Schemas['UpdateSettings']): Promise<Schemas['Tenant']> => call('patch', '/v1/settings', { body });
+const updateSettings = (body: Schemas['UpdateSettings']): Promise<Schemas['Tenant']> =>
+  call('patch', '/v1/settings', { body });
 
 export function General(): ReactNode {
   return (
-    <Frame>
+    <SettingsLayout>
       <Loaded query={useGet('/v1/settings')}>
         {(tenant) => (
           <div className="split">
@@ -43,28 +57,28 @@ export function General(): ReactNode {
               <Limits tenant={tenant} />
             </div>
             <div className="stack">
-              <About tenant={tenant} />
+              <TenantDetails tenant={tenant} />
               <Export />
             </div>
           </div>
         )}
       </Loaded>
-    </Frame>
+    </SettingsLayout>
   );
 }
 
 function HooksSwitch({ tenant: { hooksEnabled } }: Props): ReactNode {
-  const turnOn = useAction(() => change({ hooksEnabled: true }), { done: 'Hooks are on' });
+  const turnOn = useAction(() => updateSettings({ hooksEnabled: true }), { done: 'Hooks are on' });
   const effect = 'Every event is stored and allowed without asking any hook, and deliveries that are queued wait.';
   const button = hooksEnabled ? (
-    <Confirm
+    <ConfirmButton
       label="Turn off"
       title="Turn all hooks off?"
       done="Hooks are off"
-      act={() => change({ hooksEnabled: false })}
+      act={() => updateSettings({ hooksEnabled: false })}
     >
       {effect} Hooks that block or redact stop too.
-    </Confirm>
+    </ConfirmButton>
   ) : (
     <Button variant="primary" busy={turnOn.isPending} onClick={() => turnOn.mutate()}>
       Turn on
@@ -87,7 +101,7 @@ function HooksSwitch({ tenant: { hooksEnabled } }: Props): ReactNode {
 function Limits({ tenant }: Props): ReactNode {
   const { retentionDays, dailyTokenBudget, botOwners, botAdmins } = tenant;
   const { admin } = useMe();
-  const fields = fieldsOf(tenant, admin);
+  const fields = limitFieldOverrides(tenant, admin);
   return (
     <Card title="Limits and admins">
       {useCan('manage') ? (
@@ -97,14 +111,16 @@ function Limits({ tenant }: Props): ReactNode {
           fields={fields}
           order={Object.keys(fields)}
           omit={['hooksEnabled']}
-          save={change}
+          save={updateSettings}
           done="Saved"
-          harm={(body) => retentionHarm(body, retentionDays, !admin && tenant.maxRetentionDays !== null)}
+          confirmBeforeSave={(body) =>
+            retentionConfirmation(body, retentionDays, !admin && tenant.maxRetentionDays !== null)
+          }
         />
       ) : (
-        <Facts
+        <DescriptionList
           facts={{
-            Retention: counted(retentionDays, 'day'),
+            Retention: pluralize(retentionDays, 'day'),
             'Daily token budget': dailyTokenBudget?.toLocaleString('en') ?? 'No limit',
             'Bot owners': botOwners.join(', ') || 'None',
             'Bot admins': botAdmins.join(', ') || 'None',
@@ -115,18 +131,53 @@ function Limits({ tenant }: Props): ReactNode {
   );
 }
 
-function About({ tenant: { id, name, externalId, eventsPerSecond, createdAt } }: Props): ReactNode {
+function TenantDetails({ tenant: { id, name, externalId, eventsPerSecond, createdAt } }: Props): ReactNode {
   return (
     <Card title="Tenant" description="The admin sets these.">
-      <Facts
+      <DescriptionList
         facts={{
           Name: name,
           ID: <Id value={id} />,
           'External ID': externalId,
-          'Rate limit': `${counted(eventsPerSecond, 'event')} a second`,
+          'Rate limit': `${pluralize(eventsPerSecond, 'event')} a second`,
           Created: <Time value={createdAt} exact />,
         }}
       />
+    </Card>
+  );
+}
+
+type Format = 'json' | 'yaml';
+
+async function download(format: Format): Promise<void> {
+  const [manifest, { writeManifest }] = await Promise.all([call('get', '/v1/manifest'), import('#contracts/manifest')]);
+  const text = writeManifest(Json.trusted(exactText(manifest) ?? '{}'), format);
+  const href = URL.createObjectURL(new Blob([text], { type: `application/${format}` }));
+  Object.assign(document.createElement('a'), { href, download: `hooks.${format}` }).click();
+  URL.revokeObjectURL(href);
+}
+
+export function Export(): ReactNode {
+  const action = useAction(download);
+  const button = (format: Format, label: string): ReactNode => (
+    <Button
+      icon={Download}
+      busy={action.isPending && action.variables === format}
+      onClick={() => action.mutate(format)}
+    >
+      {label}
+    </Button>
+  );
+  return (
+    <Card title="Export">
+      <p className="muted">
+        Hooks, agents, channels and the rest of the configuration, as one file for <code>hookline apply</code>. It is
+        the file that <code>hookline export</code> writes, with secrets hidden.
+      </p>
+      <div className="row">
+        {button('json', 'Download')}
+        {button('yaml', 'As YAML')}
+      </div>
     </Card>
   );
 }

@@ -5,8 +5,8 @@ import { call } from '../../api/client.js';
 import { useGet, usePages } from '../../api/queries.js';
 import { AddButton, EditButton, type SchemaFormOptions } from '../../schema-form/index.js';
 import { Can, type Scope } from '../../shell/me.js';
-import { Badge, Card, type Column, Confirm, counted, Empty, List, Time } from '../../ui/index.js';
-import { Frame } from './frame.js';
+import { Badge, Card, type Column, ConfirmButton, pluralize, Empty, PagedTable, Time } from '../../ui/index.js';
+import { SettingsLayout } from './layout.js';
 
 type Key = Schemas['Key'];
 
@@ -31,7 +31,7 @@ const COLUMNS: Column<Key>[] = [
   {
     title: 'Scopes',
     grow: true,
-    minor: true,
+    secondary: true,
     cell: ({ scopes }) => (
       <div className="row">
         {scopes.map((scope) => (
@@ -40,8 +40,8 @@ const COLUMNS: Column<Key>[] = [
       </div>
     ),
   },
-  { title: 'Created', minor: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
-  { title: 'Actions', untitled: true, right: true, cell: (key) => <Actions apiKey={key} /> },
+  { title: 'Created', secondary: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
+  { title: 'Actions', hideTitle: true, right: true, cell: (key) => <Actions apiKey={key} /> },
 ];
 
 export function Keys(): ReactNode {
@@ -60,11 +60,11 @@ export function Keys(): ReactNode {
     </Empty>
   );
   return (
-    <Frame actions={add}>
+    <SettingsLayout actions={add}>
       <Card flush>
-        <List label="Keys" pages={pages} columns={COLUMNS} empty={empty} />
+        <PagedTable label="Keys" pages={pages} columns={COLUMNS} empty={empty} />
       </Card>
-    </Frame>
+    </SettingsLayout>
   );
 }
 
@@ -76,7 +76,7 @@ function PairedDevices({ keyId }: { keyId: string }): ReactNode {
     return data && !data.nextCursor ? null : 'Any device that connects with it is deleted, with its context.';
   return (
     <strong>
-      This also deletes {counted(names.length, 'device')}, with all shared context: {names.join(', ')}.
+      This also deletes {pluralize(names.length, 'device')}, with all shared context: {names.join(', ')}.
     </strong>
   );
 }
@@ -87,7 +87,7 @@ function Actions({ apiKey }: { apiKey: Key }): ReactNode {
     <Can scope="manage">
       <div className="row">
         <EditButton small {...FORM} stored={apiKey} save={(body) => call('patch', '/v1/keys/{id}', { params, body })} />
-        <Confirm
+        <ConfirmButton
           small
           label="Revoke"
           title={`Revoke ${apiKey.name}?`}
@@ -96,7 +96,7 @@ function Actions({ apiKey }: { apiKey: Key }): ReactNode {
         >
           Whatever uses the key that ends in <code>{apiKey.hint}</code> is refused from now on, and whoever signed in
           with it is signed out. <PairedDevices keyId={apiKey.id} />
-        </Confirm>
+        </ConfirmButton>
       </div>
     </Can>
   );

@@ -1,5 +1,5 @@
 import { stringifyExact } from '../../api/exact.js';
-import { counted, formatTime, type Harm } from '../../ui/index.js';
+import { pluralize, formatTime, type Confirmation } from '../../ui/index.js';
 
 const DAY_MS = 86_400_000;
 const HISTORY = 'events, deliveries, sessions, runs and messages';
@@ -8,14 +8,14 @@ const HISTORY = 'events, deliveries, sessions, runs and messages';
  * What an edit of a tenant's retention would erase. `before` is the retention that holds. With `keepsCeiling`, an
  * emptied field goes back to the ceiling, which is never shorter.
  */
-export function retentionHarm(
+export function retentionConfirmation(
   { retentionDays }: Record<string, unknown>,
   before: number,
   keepsCeiling = false,
-): Harm | undefined {
+): Confirmation | undefined {
   if (retentionDays === undefined || (retentionDays === null && keepsCeiling)) return undefined;
   if (retentionDays === null) {
-    const text = `History is kept for ${counted(before, 'day')}. If the default is shorter, older ${HISTORY} are erased within seconds. This cannot be undone.`;
+    const text = `History is kept for ${pluralize(before, 'day')}. If the default is shorter, older ${HISTORY} are erased within seconds. This cannot be undone.`;
     return { title: 'Go back to the default retention?', text, confirm: 'Use the default' };
   }
   const days = Number(stringifyExact(retentionDays));
@@ -23,8 +23,8 @@ export function retentionHarm(
   if (days >= before || days < 1) return undefined;
   const limit = formatTime(new Date(Date.now() - days * DAY_MS).toISOString());
   return {
-    title: `Erase history older than ${counted(days, 'day')}?`,
-    text: `Retention goes down from ${counted(before, 'day')} to ${days}. All ${HISTORY} from before ${limit} are erased within seconds. This cannot be undone.`,
+    title: `Erase history older than ${pluralize(days, 'day')}?`,
+    text: `Retention goes down from ${pluralize(before, 'day')} to ${days}. All ${HISTORY} from before ${limit} are erased within seconds. This cannot be undone.`,
     confirm: 'Erase and save',
   };
 }

@@ -3,22 +3,21 @@ import { type ReactNode, useState } from 'react';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { usePages } from '../../api/queries.js';
-import { NewSecret, SchemaDialog } from '../../schema-form/index.js';
+import { NewSecretDialog, SchemaDialog } from '../../schema-form/index.js';
 import { useMe } from '../../shell/me.js';
-import { openTenant } from '../../shell/visit.js';
-import { Badge, Button, Card, counted, Empty, formatCount, List, Page, Time } from '../../ui/index.js';
-import { OpenTenant } from './open-tenant.js';
-import { TENANT_FORM } from './tenant-form.js';
+import { openTenant } from '../../shell/auth.js';
+import { Badge, Button, Card, Empty, formatCount, Page, PagedTable, pluralize, Time } from '../../ui/index.js';
+import { OpenTenantButton, TENANT_FORM } from './tenant-parts.js';
 
 export function TenantList(): ReactNode {
   const current = useMe().tenant;
   const pages = usePages('/v1/tenants');
   const [creating, setCreating] = useState(false);
-  const [made, setMade] = useState<Schemas['NewTenant']>();
+  const [created, setCreated] = useState<Schemas['NewTenant']>();
   const closeKey = (): void => {
     // Only now, since opening a tenant loads the page anew.
-    if (!current) openTenant(made?.id, '/tenants');
-    setMade(undefined);
+    if (!current) openTenant(created?.id, '/tenants');
+    setCreated(undefined);
   };
   return (
     <Page
@@ -31,7 +30,7 @@ export function TenantList(): ReactNode {
       }
     >
       <Card flush>
-        <List
+        <PagedTable
           label="Tenants"
           pages={pages}
           to={({ id }) => `/tenants/${id}`}
@@ -42,12 +41,17 @@ export function TenantList(): ReactNode {
           }
           columns={[
             { title: 'Name', grow: true, cell: ({ name }) => name },
-            { title: 'Chosen', untitled: true, cell: ({ id }) => id === current?.id && <Badge>current</Badge> },
-            { title: 'External ID', minor: true, cell: ({ externalId }) => <code>{externalId}</code> },
-            { title: 'Events per second', minor: true, right: true, cell: (each) => formatCount(each.eventsPerSecond) },
-            { title: 'History', minor: true, right: true, cell: (each) => counted(each.retentionDays, 'day') },
-            { title: 'Created', minor: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
-            { title: 'Actions', untitled: true, cell: (tenant) => <OpenTenant small tenant={tenant} /> },
+            { title: 'Chosen', hideTitle: true, cell: ({ id }) => id === current?.id && <Badge>current</Badge> },
+            { title: 'External ID', secondary: true, cell: ({ externalId }) => <code>{externalId}</code> },
+            {
+              title: 'Events per second',
+              secondary: true,
+              right: true,
+              cell: (each) => formatCount(each.eventsPerSecond),
+            },
+            { title: 'History', secondary: true, right: true, cell: (each) => pluralize(each.retentionDays, 'day') },
+            { title: 'Created', secondary: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
+            { title: 'Actions', hideTitle: true, cell: (tenant) => <OpenTenantButton small tenant={tenant} /> },
           ]}
         />
       </Card>
@@ -57,11 +61,18 @@ export function TenantList(): ReactNode {
           title="New tenant"
           order={['name', 'externalId']}
           save={(body) => call('post', '/v1/tenants', { body })}
-          onDone={(tenant) => setMade(tenant)}
+          onDone={(tenant) => setCreated(tenant)}
           onClose={() => setCreating(false)}
         />
       )}
-      {made && <NewSecret title={`The first key of ${made.name}`} label="key" value={made.apiKey} onClose={closeKey} />}
+      {created && (
+        <NewSecretDialog
+          title={`The first key of ${created.name}`}
+          label="key"
+          value={created.apiKey}
+          onClose={closeKey}
+        />
+      )}
     </Page>
   );
 }

@@ -6,24 +6,23 @@ import { call } from '../../api/client.js';
 import { useAction, useGet } from '../../api/queries.js';
 import { SchemaDialog } from '../../schema-form/index.js';
 import { useMe } from '../../shell/me.js';
-import { openTenant, resume } from '../../shell/visit.js';
+import { openTenant, refreshAuth } from '../../shell/auth.js';
 import {
   Button,
   Card,
-  counted,
+  DescriptionList,
   Dialog,
-  Facts,
   Field,
   Form,
   formatCount,
   Id,
   Loaded,
   Page,
+  pluralize,
   Time,
 } from '../../ui/index.js';
-import { retentionHarm } from '../settings/retention.js';
-import { OpenTenant } from './open-tenant.js';
-import { TENANT_FORM } from './tenant-form.js';
+import { retentionConfirmation } from '../settings/retention.js';
+import { OpenTenantButton, TENANT_FORM } from './tenant-parts.js';
 
 interface DialogProps {
   tenant: Schemas['Tenant'];
@@ -38,7 +37,7 @@ export function TenantPage(): ReactNode {
   const close = (): void => setDialog(undefined);
   const actions = tenant && (
     <>
-      <OpenTenant tenant={tenant} />
+      <OpenTenantButton tenant={tenant} />
       <Button icon={Pencil} onClick={() => setDialog('edit')}>
         Edit
       </Button>
@@ -57,7 +56,7 @@ export function TenantPage(): ReactNode {
 }
 
 /** The form edits the ceiling, so a lower choice of the tenant's must not pass for it. */
-function underCeiling(limit: number, ceiling: number | null): string {
+function describeCeiling(limit: number, ceiling: number | null): string {
   return ceiling !== null && limit < ceiling ? `, under a ceiling of ${formatCount(ceiling)}` : '';
 }
 
@@ -66,7 +65,7 @@ function TenantFacts({ tenant }: Pick<DialogProps, 'tenant'>): ReactNode {
   return (
     <div className="columns">
       <Card title="Details">
-        <Facts
+        <DescriptionList
           facts={{
             ID: <Id value={id} />,
             'External ID': externalId && <Id value={externalId} />,
@@ -77,14 +76,14 @@ function TenantFacts({ tenant }: Pick<DialogProps, 'tenant'>): ReactNode {
         />
       </Card>
       <Card title="Limits">
-        <Facts
+        <DescriptionList
           facts={{
             'Events per second': formatCount(eventsPerSecond),
-            History: counted(retentionDays, 'day') + underCeiling(retentionDays, tenant.maxRetentionDays),
+            History: pluralize(retentionDays, 'day') + describeCeiling(retentionDays, tenant.maxRetentionDays),
             'Tokens per day':
               dailyTokenBudget === null
                 ? 'No limit'
-                : formatCount(dailyTokenBudget) + underCeiling(dailyTokenBudget, tenant.maxDailyTokenBudget),
+                : formatCount(dailyTokenBudget) + describeCeiling(dailyTokenBudget, tenant.maxDailyTokenBudget),
           }}
         />
       </Card>
@@ -101,9 +100,9 @@ function EditTenant({ tenant, onClose }: DialogProps): ReactNode {
       stored={{ ...tenant, retentionDays: tenant.maxRetentionDays, dailyTokenBudget: tenant.maxDailyTokenBudget }}
       order={['name', 'externalId', 'eventsPerSecond', 'retentionDays', 'dailyTokenBudget', 'allowLoopback']}
       save={(body) => call('patch', '/v1/tenants/{id}', { params: { path: { id: tenant.id } }, body })}
-      harm={(body) => retentionHarm(body, tenant.retentionDays)}
+      confirmBeforeSave={(body) => retentionConfirmation(body, tenant.retentionDays)}
       done="Tenant saved"
-      onDone={() => isCurrent && resume()}
+      onDone={() => isCurrent && refreshAuth()}
       onClose={onClose}
     />
   );

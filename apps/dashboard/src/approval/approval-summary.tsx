@@ -1,0 +1,24 @@
+import type { ReactNode } from 'react';
+import { visible, visibleName } from '#contracts/display';
+import type { Schemas } from '#sdk';
+import './approval.css';
+
+/** An approval in a list: the tool, who calls it, with what, and why a hook asked. */
+export function ApprovalSummary({ approval }: { approval: Schemas['Approval'] }): ReactNode {
+  const { eventType, question, preview } = approval;
+  return (
+    <span className="approval-line">
+      <span>
+        <strong>{visibleName(preview?.toolName ?? eventType)}</strong>
+        {preview && (
+          <span className="muted">
+            {' by '}
+            <bdi>{visible(preview.actor.name)}</bdi>
+          </span>
+        )}
+      </span>
+      {preview && <code>{visible(preview.excerpt)}</code>}
+      {question && <span>{visible(question)}</span>}
+    </span>
+  );
+}

@@ -1,0 +1,69 @@
+import { ArrowDown } from 'lucide-react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { Button } from '../ui/index.js';
+
+const NEAR_END_PX = 24;
+
+/** Keeps the end in view as its content grows, unless the reader has left it. A change of `jump` goes back there. */
+export function AutoScroll({ resetKey, children }: { resetKey: unknown; children: ReactNode }): ReactNode {
+  const container = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  const lastTop = useRef(0);
+  const [isScrolledUp, setScrolledUp] = useState(false);
+
+  function scrollToEnd(): void {
+    const element = container.current!;
+    following.current = true;
+    element.scrollTop = element.scrollHeight;
+    lastTop.current = element.scrollTop;
+    setScrolledUp(false);
+  }
+
+  function onScroll(): void {
+    const { scrollTop, scrollHeight, clientHeight } = container.current!;
+    // Our own move to the end is reported a frame late, when the reader may have just left.
+    if (scrollTop === lastTop.current) return;
+    const left = scrollHeight - scrollTop - clientHeight;
+    // Growth alone also leaves the end out of view, so only a move upwards means that the reader has left.
+    if (scrollTop < lastTop.current && left > 1) following.current = false;
+    else if (left < NEAR_END_PX) following.current = true;
+    lastTop.current = scrollTop;
+    setScrolledUp(!following.current);
+  }
+
+  useEffect(scrollToEnd, [resetKey]);
+  useEffect(() => {
+    const element = container.current!;
+    const observer = new ResizeObserver(() => container.current && following.current && scrollToEnd());
+    for (const watched of [element, ...element.children]) observer.observe(watched);
+    // What the reader unfolds should stay where it is.
+    const stopOnExpand = ({ target }: Event): void => {
+      const fold = (target as Element).closest('summary')?.parentElement;
+      if (!(fold instanceof HTMLDetailsElement) || fold.open || element.scrollHeight <= element.clientHeight) return;
+      following.current = false;
+      setScrolledUp(true);
+    };
+    const stopOnWheelUp = ({ deltaY }: WheelEvent): void => {
+      if (deltaY >= 0 || element.scrollTop === 0) return;
+      following.current = false;
+      setScrolledUp(true);
+    };
+    element.addEventListener('click', stopOnExpand);
+    // Not passive: the browser would scroll first, and text that arrives before it says so would pull the reader back.
+    element.addEventListener('wheel', stopOnWheelUp, { passive: false });
+    return (): void => {
+      observer.disconnect();
+      element.removeEventListener('click', stopOnExpand);
+      element.removeEventListener('wheel', stopOnWheelUp);
+    };
+  }, []);
+
+  return (
+    <div className="chat-scroller">
+      <div ref={container} className="chat-log" role="log" aria-label="Conversation" tabIndex={0} onScroll={onScroll}>
+        <div className="chat-turns">{children}</div>
+      </div>
+      {isScrolledUp && <Button icon={ArrowDown} aria-label="Go to the end" onClick={scrollToEnd} />}
+    </div>
+  );
+}

@@ -1,0 +1,29 @@
+import type { ReactNode } from 'react';
+import { Page, Tabs } from '../../ui/index.js';
+
+const TABS = [
+  { to: '/agents', label: 'Agents' },
+  { to: '/agents/runs', label: 'Runs' },
+  { to: '/agents/memories', label: 'Memories' },
+  { to: '/agents/schedules', label: 'Schedules' },
+];
+
+/** The query for a list to choose from. */
+export const ALL = { query: { limit: 1000 } };
+
+interface AgentsLayoutProps {
+  title: string;
+  description: ReactNode;
+  actions?: ReactNode;
+  children: ReactNode;
+}
+
+/** One of the area's four lists. */
+export function AgentsLayout({ children, ...page }: AgentsLayoutProps): ReactNode {
+  return (
+    <Page {...page}>
+      <Tabs label="Agents" tabs={TABS} />
+      {children}
+    </Page>
+  );
+}

@@ -1,0 +1,14 @@
+import { useGet } from '../../api/queries.js';
+import type { RunPermissions } from '../../chat/index.js';
+import { useMe } from '../../shell/me.js';
+
+/** What this key may do to a run of that owner. With `events` it may confirm and stop the runs that it started. */
+export function useRunPermissions(): (ownerId: string) => RunPermissions {
+  const { scopes } = useMe();
+  const keyId = useGet('/v1/me').data?.id;
+  return (ownerId) => {
+    const isOwn = ownerId === keyId && scopes.includes('events');
+    const approve = scopes.includes('approve');
+    return { approve, confirmPlan: approve || isOwn, stop: scopes.includes('manage') || isOwn };
+  };
+}

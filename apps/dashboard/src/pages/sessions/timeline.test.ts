@@ -1,0 +1,78 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { type Entry, groupEntries, finalText } from './timeline.js';
+
+function entry(type: string, data: object, more: object = {}): Entry {
+  return {
+    event: { type, data, actor: { type: 'key', id: 'key_1' }, verdict: 'allow', hooks: [], ...more },
+    deliveries: [],
+  } as unknown as Entry;
+}
+const stage = (type: string, role: string, content: string, more: object = {}) =>
+  entry(`message.${type}`, { role, content }, more);
+const outline = (entries: Entry[]) =>
+  groupEntries(entries).map((item) => `${item.kind} ${finalText(item) ?? '-'} ${item.entries.length}`);
+
+test('each message keeps its own stages, however they interleave and whatever hooks made of the text', () => {
+  const text = fc.constantFrom('hi', '[redacted]');
+  const message = fc.record({ received: text, rewritten: text, answer: text });
+  fc.assert(
+    fc.property(fc.array(message, { maxLength: 5 }), fc.infiniteStream(fc.nat()), (messages, turns) => {
+      const queues = messages.map(({ received, rewritten, answer }, at) => {
+        const more = { messageId: `msg_${at}` };
+        return [
+          stage('receive', 'user', received, more),
+          stage('generate', 'user', rewritten, more),
+          ...['send', 'sent', 'generate'].map((type) => stage(type, 'assistant', answer, more)),
+          stage('complete', 'user', rewritten, more),
+        ];
+      });
+      const entries: Entry[] = [];
+      for (let left = queues; left.length > 0; left = left.filter((queue) => queue.length > 0))
+        entries.push(left[turns.next().value % left.length]!.shift()!);
+      const found = groupEntries(entries).map((item) => {
+        const ids = new Set(item.entries.map(({ event }) => event.messageId));
+        return `${[...ids].join()} ${item.kind} ${finalText(item)} ${item.entries.length}`;
+      });
+      const wanted = messages.flatMap(({ rewritten, answer }, at) => [
+        `msg_${at} user ${rewritten} 3`,
+        `msg_${at} assistant ${answer} 3`,
+      ]);
+      expect(found.toSorted()).toEqual(wanted.toSorted());
+    }),
+    { seed: 8 },
+  );
+});
+
+test("a run's stages are grouped by the run", () => {
+  const [a, b] = ['run_a', 'run_b'].map((id) => ({ actor: { type: 'run', id } }));
+  const entries = [
+    stage('receive', 'user', 'one', a),
+    stage('receive', 'user', 'two', b),
+    stage('generate', 'user', '***', a),
+    stage('generate', 'user', 'two', b),
+    stage('generate', 'assistant', 'ok', a),
+  ];
+  expect(outline(entries)).toEqual(['user *** 2', 'user two 2', 'assistant ok 1']);
+});
+
+test('stages with no id stay apart', () => {
+  const rewritten = stage('generate', 'user', '***', { hooks: [{ changed: ['data'] }] });
+  const call = (type: string) => entry(type, { toolName: 'look' });
+  const entries = [stage('receive', 'user', 'hello'), rewritten, call('tool.pre_execute'), call('tool.post_execute')];
+  expect(outline(entries)).toEqual(['user hello 1', 'user *** 1', 'tool - 1', 'tool - 1']);
+});
+
+test('a result that two calls could have had is given to neither', () => {
+  const call = (type: string) => entry(`tool.${type}_execute`, { toolName: 'look', toolCallId: '[redacted]' });
+  expect(outline([call('pre'), call('pre'), call('post')])).toEqual(['tool - 1', 'tool - 1', 'tool - 1']);
+});
+
+test('tool calls that overlap each get their own result', () => {
+  const call = (type: string, toolCallId: string) => entry(`tool.${type}_execute`, { toolName: 'look', toolCallId });
+  const [a, b, endOfA, endOfB] = [call('pre', 'a'), call('pre', 'b'), call('post', 'a'), call('post', 'b')];
+  expect(groupEntries([a, b, endOfA, endOfB]).map(({ entries }) => entries)).toEqual([
+    [a, endOfA],
+    [b, endOfB],
+  ]);
+});

@@ -1,0 +1,108 @@
+import type { ReactNode } from 'react';
+import type { Schemas } from '#sdk';
+import { call } from '../api/client.js';
+import { Badge, type Column, formatCount, pluralize, sentenceCase, Status, Time } from '../ui/index.js';
+
+export type Delivery = Schemas['Delivery'];
+
+export const REFRESH_MS = 2000;
+
+export function isUnsettled({ status }: Delivery): boolean {
+  return status === 'pending' || status === 'held';
+}
+
+/** A pending delivery that has failed before, or is not being tried, is told from one that is merely on its way. */
+export function displayStatus({ status, lastError, haltedBy }: Delivery): string {
+  if (haltedBy) return 'paused';
+  return status === 'pending' && lastError !== null ? 'retrying' : status;
+}
+
+export function hasFailed({ status, lastError }: Delivery): boolean {
+  return status === 'failed' || (status === 'pending' && lastError !== null);
+}
+
+/** Why it is not being tried, if it is not. */
+export function haltReason({ haltedBy, channelId }: Delivery): string | undefined {
+  const paused = channelId ? 'its channel is disabled' : 'its hook is paused';
+  const reasons = { hook_paused: paused, hook_disabled: 'its hook is disabled', hooks_off: 'all hooks are off' };
+  return haltedBy ? reasons[haltedBy] : undefined;
+}
+
+/** What to say once it has been retried by hand. */
+export function describeRetry(delivery: Delivery): string {
+  const halt = haltReason(delivery);
+  return halt ? `Queued. It waits, because ${halt}.` : 'Sending it again';
+}
+
+export function receiverName({ hookName, channelId }: Delivery): string {
+  if (hookName === null) return 'A deleted hook';
+  return channelId ? `Channel ${hookName}` : hookName;
+}
+
+export function StatusCode({ code }: { code: number | null }): ReactNode {
+  return code !== null && <Badge tone={code >= 200 && code < 300 ? 'success' : 'danger'}>{code}</Badge>;
+}
+
+export const RECEIVER_COLUMN: Column<Delivery> = {
+  title: 'To',
+  cell: receiverName,
+};
+
+export const STATUS_COLUMN: Column<Delivery> = {
+  title: 'Status',
+  cell: (delivery) => <Status value={displayStatus(delivery)} />,
+};
+
+export const LAST_ATTEMPT_COLUMN: Column<Delivery> = {
+  title: 'Last attempt',
+  grow: true,
+  secondary: true,
+  cell: ({ lastError, lastStatusCode }) => (
+    <span className="muted" title={lastError ?? undefined}>
+      {lastError === null ? lastStatusCode && `The receiver answered ${lastStatusCode}` : sentenceCase(lastError)}
+    </span>
+  ),
+};
+
+export const CREATED_COLUMN: Column<Delivery> = {
+  title: 'Created',
+  right: true,
+  cell: ({ createdAt }) => <Time value={createdAt} />,
+};
+
+export type RetryTarget = Pick<Schemas['RetryFailed'], 'hookId' | 'eventId'>;
+export type Queued = Required<Omit<Schemas['Queued'], 'nextCursor'>>;
+
+/** Repeats a request that queues deliveries until it has looked at all. */
+export async function queueAll(request: (cursor?: string) => Promise<Schemas['Queued']>): Promise<Queued> {
+  const total = { queued: 0, skipped: 0, halted: 0 };
+  let cursor: string | undefined;
+  do {
+    const { queued, skipped, halted = 0, nextCursor }: Schemas['Queued'] = await request(cursor);
+    total.queued += queued;
+    total.skipped += skipped;
+    total.halted += halted;
+    cursor = nextCursor ?? undefined;
+  } while (cursor);
+  return total;
+}
+
+export function retryAll(request: Schemas['RetryFailed']): Promise<Queued> {
+  return queueAll((cursor) => call('post', '/v1/deliveries/retry', { body: { ...request, cursor } }));
+}
+
+/** For deliveries that were queued but are not going out. */
+export function describeHalted(count: number): string {
+  return `${pluralize(count, 'delivery is', 'deliveries are')} queued, but not sent while the hook is paused or all hooks are off`;
+}
+
+export function describeBulkRetry({ queued, skipped, halted }: Queued): string {
+  return [
+    queued === 0 && 'Nothing was retried',
+    queued > halted && `Retrying ${pluralize(queued - halted, 'delivery', 'deliveries')}`,
+    halted > 0 && describeHalted(halted),
+    skipped > 0 && `${formatCount(skipped)} passed over: too old, or the hook is disabled or gone`,
+  ]
+    .filter(Boolean)
+    .join('. ');
+}

@@ -1,0 +1,34 @@
+import { contentText, eventSummary, Json } from '#contracts/display';
+import type { Schemas } from '#sdk';
+import { exactText } from '../api/exact.js';
+
+export type Event = Schemas['Event'];
+
+export function readField(value: unknown, name: string): unknown {
+  return typeof value === 'object' && value !== null ? (value as Record<string, unknown>)[name] : undefined;
+}
+
+export function readStringField(value: unknown, name: string): string | undefined {
+  const field = readField(value, name);
+  return typeof field === 'string' ? field : undefined;
+}
+
+export function messageText({ data }: Event): string | undefined {
+  return contentText(readField(data, 'content'));
+}
+
+/** Text without its quotes, and anything else as it was written. */
+export function formatField(event: Event, part: 'data' | 'metadata', name: string): string | undefined {
+  const value = readField(event[part], name);
+  if (value == null) return undefined;
+  return typeof value === 'string' ? value : exactText(event, part, name);
+}
+
+export function summarizeEvent(event: Event): string {
+  return eventSummary(event.type, Json.trusted(exactText(event, 'data') ?? '{}'));
+}
+
+export function sessionPath(sessionKey: string): string {
+  // A URL cannot hold these two, but the list finds them.
+  return /^\.\.?$/.test(sessionKey) ? `/sessions?text=${sessionKey}` : `/sessions/${encodeURIComponent(sessionKey)}`;
+}

@@ -1,0 +1,35 @@
+import type { ReactNode } from 'react';
+import { SelectOptions, Field } from '../ui/index.js';
+
+const HOUR_MS = 3_600_000;
+const TIME_RANGES: Record<string, number> = {
+  'The last hour': HOUR_MS,
+  'The last 24 hours': 24 * HOUR_MS,
+  'The last 7 days': 7 * 24 * HOUR_MS,
+  'The last 30 days': 30 * 24 * HOUR_MS,
+  'All that are stored': Infinity,
+};
+
+export const DEFAULT_TIME_RANGE = 'The last 24 hours';
+
+export function timeRangeStart(range: string): string {
+  return new Date(Math.max(0, Date.now() - (TIME_RANGES[range] ?? 0))).toISOString();
+}
+
+interface TimeRangeFieldProps {
+  label?: string;
+  range: string;
+  onChange: (range: string) => void;
+}
+
+export function TimeRangeField({ label = 'Events from', range, onChange }: TimeRangeFieldProps): ReactNode {
+  return (
+    <Field label={label} path="since">
+      {(control) => (
+        <select {...control} value={range} onChange={({ target }) => onChange(target.value)}>
+          <SelectOptions choices={Object.keys(TIME_RANGES)} />
+        </select>
+      )}
+    </Field>
+  );
+}

@@ -1,0 +1,101 @@
+import { Activity, type ReactNode, useState } from 'react';
+import { useAction } from '../api/queries.js';
+import { Button, Callout, Card, Empty, Field, Form, LoadError, Loading, loadPage, sentenceCase } from '../ui/index.js';
+import { tenantBasePath } from './tenant-url.js';
+import logo from './logo.svg';
+import { type Me, MeContext } from './me.js';
+import { extractApiKey } from './extract-api-key.js';
+import { refreshAuth, signIn, signOut, useAuthState } from './auth.js';
+
+/**
+ * Stands in for its children until someone is signed in. The address stays, so the asked page follows. When a sign-in
+ * ends, the page is hidden and not dropped, so that an unsaved form is still there after the next one.
+ */
+export function AuthGate({ children }: { children: ReactNode }): ReactNode {
+  const auth = useAuthState();
+  const [me, setMe] = useState<Me>();
+  if (auth.state === 'signedIn' && auth.me !== me) setMe(auth.me);
+  return (
+    <>
+      {me && (
+        <Activity
+          key={`${me.admin} ${me.name} ${me.tenant?.id}`}
+          mode={auth.state === 'signedIn' ? 'visible' : 'hidden'}
+        >
+          <MeContext value={me}>{children}</MeContext>
+        </Activity>
+      )}
+      {auth.state !== 'signedIn' && (
+        <main className="entrance" data-state={auth.state}>
+          {auth.state === 'loading' && <Loading />}
+          {auth.state === 'failed' && <LoadError error={auth.error} retry={() => refreshAuth()} />}
+          {auth.state === 'signedOut' && <SignIn notice={auth.notice} />}
+          {auth.state === 'wrongTenant' && <OtherTenant me={auth.me} />}
+        </main>
+      )}
+    </>
+  );
+}
+
+/** The same page of another tenant would be mistaken for the one that the link means. */
+function OtherTenant({ me: { admin, tenant } }: { me: Me }): ReactNode {
+  const leave = useAction(() => signOut(location.pathname + location.search));
+  const actions = (
+    <div className="row">
+      <Button variant="primary" onClick={() => loadPage(`${tenantBasePath(tenant?.id)}/${admin ? 'tenants' : ''}`)}>
+        {admin ? 'See all tenants' : 'Go to your tenant'}
+      </Button>
+      {!admin && (
+        <Button busy={leave.isPending} onClick={() => leave.mutate()}>
+          Sign in with another key
+        </Button>
+      )}
+    </div>
+  );
+  return (
+    <Empty title={admin ? 'There is no such tenant' : 'This address is of another tenant'} action={actions}>
+      {admin ? 'The tenant that this address names may have been deleted.' : `You are signed in to ${tenant?.name}.`}
+    </Empty>
+  );
+}
+
+export function SignIn({ notice }: { notice?: string }): ReactNode {
+  const [typed, setTyped] = useState('');
+  const action = useAction(
+    async () => {
+      const apiKey = extractApiKey(typed);
+      if (!apiKey) throw new Error('Paste a key first.');
+      await signIn({ apiKey });
+    },
+    { quiet: true },
+  );
+  return (
+    <>
+      <title>Sign in · Hookline</title>
+      <img src={logo} alt="" />
+      <h1>Sign in to Hookline</h1>
+      <Card>
+        {notice && !action.error && <Callout tone="warning">{sentenceCase(notice)}</Callout>}
+        <Form action={action} submit="Sign in" unsaved={false} onSubmit={() => action.mutate()}>
+          <Field label="API key" path="apiKey" hint="A tenant's key, or the admin key.">
+            {(control) => (
+              <input
+                {...control}
+                type="password"
+                autoComplete="current-password"
+                // oxlint-disable-next-line jsx-a11y/no-autofocus -- it is the page's only field
+                autoFocus
+                placeholder="hl_…"
+                value={typed}
+                onChange={({ target }) => setTyped(target.value)}
+              />
+            )}
+          </Field>
+        </Form>
+      </Card>
+      <p className="muted">
+        <code>npm start</code> prints a key, and a link that signs you in.
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,54 @@
+import { CircleAlert, RefreshCw } from 'lucide-react';
+import { Component, type ReactNode } from 'react';
+import { Button, Empty, Page } from '../ui/index.js';
+
+/** An area's code could not be fetched. An upgrade gives its files new names. */
+export class ChunkLoadError extends Error {}
+
+interface Props {
+  /** When it changes, the children are tried again. */
+  resetKey?: string;
+  children: ReactNode;
+}
+
+interface State {
+  error?: unknown;
+  resetKey?: string;
+}
+
+export class ErrorBoundary extends Component<Props, State> {
+  override state: State = {};
+
+  static getDerivedStateFromError(error: unknown): State {
+    return { error };
+  }
+
+  static getDerivedStateFromProps({ resetKey }: Props, state: State): State | null {
+    return resetKey === state.resetKey ? null : { resetKey, error: undefined };
+  }
+
+  override render(): ReactNode {
+    const { error } = this.state;
+    if (error === undefined) return this.props.children;
+    const reload = (
+      <Button variant="primary" onClick={() => location.reload()}>
+        Reload
+      </Button>
+    );
+    return (
+      <Page title="Something went wrong">
+        <div role="alert">
+          {error instanceof ChunkLoadError ? (
+            <Empty title="This page could not be fetched" icon={RefreshCw} action={reload}>
+              Hookline has been upgraded since this tab was opened, or cannot be reached.
+            </Empty>
+          ) : (
+            <Empty title="This page could not be shown" icon={CircleAlert} action={reload}>
+              {error instanceof Error && error.message}
+            </Empty>
+          )}
+        </div>
+      </Page>
+    );
+  }
+}

@@ -1,6 +1,0 @@
-/** The key in what people paste: a header, a line of a .env file or of `npm start`, with quotes or invisible marks. */
-export function pastedKey(text: string): string {
-  const unquoted = (each: string): string => each.trim().replace(/^["'`“‘](.*)["'`”’]$/s, '$1');
-  const label = /^\s*((authorization:\s*)?bearer\s+|(export\s+)?HOOKLINE_\w+_KEY\s*=|API key\s+)/i;
-  return unquoted(unquoted(text.replaceAll(/[\u200b\u2060\ufeff]/g, '')).replace(label, '')).trim();
-}

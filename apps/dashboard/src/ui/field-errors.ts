@@ -1,0 +1,35 @@
+import type { Schemas } from '#sdk';
+import { ApiError } from '../api/client.js';
+
+export type ApiFieldError = Schemas['FieldError'];
+
+/** Quoted text is the user's own, and is left as it is. */
+const QUOTED_OR_NAME = /"(?:[^"\\]|\\.)*"|\bconfig\.\w+|(?<![\w.])[a-z]+[A-Z]\w*/g;
+
+export function isWithin(path: string, parent: string): boolean {
+  return path === parent || path.startsWith(`${parent}.`) || path.startsWith(`${parent}[`);
+}
+
+/** The fields that a refusal is about. */
+export function listFieldErrors(submitError: Error | null): ApiFieldError[] {
+  if (!(submitError instanceof ApiError)) return [];
+  const { errors, code } = submitError.problem;
+  if (errors || code !== 'already_exists') return errors ?? [];
+  return [{ path: /^[^"]*externalId/.test(submitError.message) ? 'externalId' : 'name', message: submitError.message }];
+}
+
+/** The API calls fields by their paths, which a form does not show. `labels` has those of other fields, by path. */
+export function relabelError(
+  { path, message }: ApiFieldError,
+  field: { path: string; label: string },
+  labels: ReadonlyMap<string, string> = new Map(),
+): string {
+  const relabel = (text: string): string =>
+    text.replaceAll(QUOTED_OR_NAME, (name) => labels.get(name) ?? labels.get(`config.${name}`) ?? name);
+  if (!message.startsWith(path) || !/^[ :]/.test(message.slice(path.length))) return relabel(message);
+  const part = path
+    .slice(field.path.length)
+    .replace(/^\.(.+)/s, ' "$1"')
+    .replace(/^\[(\d+)\]/, (_, index: string) => ` (item ${Number(index) + 1})`);
+  return field.label + part + relabel(message.slice(path.length));
+}
