@@ -1,47 +1,61 @@
 #!/usr/bin/env node
-import { Command } from 'commander';
-import { desktopCommand } from '../../desktop-agent/src/command.js';
-import { applyCommand } from './commands/apply.js';
-import { backupCommand } from './commands/backup.js';
-import { deliveriesCommand } from './commands/deliveries.js';
-import { demoCommand } from './commands/demo.js';
-import { doctorCommand } from './commands/doctor.js';
-import { eraseCommand } from './commands/erase.js';
-import { exportCommand } from './commands/export.js';
-import { hooksCommand } from './commands/hooks.js';
-import { listenCommand } from './commands/listen.js';
-import { migrateCommand } from './commands/migrate.js';
-import { openCommand } from './commands/open.js';
-import { restoreCommand } from './commands/restore.js';
-import { rotateKeyCommand } from './commands/rotate-key.js';
-import { runCommand } from './commands/run.js';
-import { sendCommand } from './commands/send.js';
-import { setupCommand } from './commands/setup.js';
-import { startCommand } from './commands/start.js';
-import { tailCommand } from './commands/tail.js';
-import { version } from './version.js';
+// The `hookline` command. It runs program.ts from the bundle that scripts/lib/bundle.mjs makes, because finding and
+// reading thousands of separate modules would take most of a start.
+//
+// Compiling the bundle is the next largest cost, so the first process to load a chunk saves V8's compiled code beside
+// it, as Python does with .pyc files. Only someone who could change the bundle itself can write there. Node's own
+// `enableCompileCache` does the same job, but Node 20 lacks it.
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { createRequire, Module } from 'node:module';
+import { dirname, join } from 'node:path';
+import { cachedDataVersionTag } from 'node:v8';
+import { Script } from 'node:vm';
+import { crc32 } from 'node:zlib';
+import type * as Program from './program.js';
 
-const program = new Command('hookline')
-  .description('A self-hosted, multi-tenant hook gateway for bots and AI agents')
-  .version(version())
-  .addCommand(setupCommand())
-  .addCommand(startCommand())
-  .addCommand(openCommand())
-  .addCommand(demoCommand())
-  .addCommand(sendCommand())
-  .addCommand(tailCommand())
-  .addCommand(listenCommand())
-  .addCommand(hooksCommand())
-  .addCommand(deliveriesCommand())
-  .addCommand(eraseCommand())
-  .addCommand(doctorCommand())
-  .addCommand(runCommand())
-  .addCommand(desktopCommand('desktop'))
-  .addCommand(applyCommand())
-  .addCommand(exportCommand())
-  .addCommand(migrateCommand())
-  .addCommand(backupCommand())
-  .addCommand(restoreCommand())
-  .addCommand(rotateKeyCommand());
+const BUNDLE = join(import.meta.dirname, '../../../bundle');
+const require = createRequire(import.meta.url);
+const loadOtherFile = require.extensions['.js'];
+const uncached: { script: Script; cacheFile: string; tag: number }[] = [];
 
+function loadChunk(module: NodeJS.Module, filename: string): void {
+  const source = readFileSync(filename);
+  // The tag covers V8's version and flags, and the processor. Of the source, V8 itself compares only the length.
+  const tag = cachedDataVersionTag();
+  const cacheFile = `${filename}.${tag}-${crc32(source)}.cache`;
+  const cachedData = readCache(cacheFile);
+  const script = new Script(Module.wrap(source.toString()), { filename, cachedData });
+  if (!cachedData || script.cachedDataRejected) uncached.push({ script, cacheFile, tag });
+  script.runInThisContext()(module.exports, createRequire(filename), module, filename, BUNDLE);
+}
+
+function readCache(cacheFile: string): Buffer | undefined {
+  try {
+    return readFileSync(cacheFile);
+  } catch {
+    return undefined;
+  }
+}
+
+function saveCaches(): void {
+  // `start` changes V8's flags, and code that was compiled before that cannot be saved after it.
+  for (const { script, cacheFile } of uncached.filter(({ tag }) => tag === cachedDataVersionTag())) {
+    const draft = `${cacheFile}.${process.pid}`;
+    try {
+      writeFileSync(draft, '', { flag: 'wx', mode: 0o644 });
+      writeFileSync(draft, script.createCachedData(), { flush: true });
+      renameSync(draft, cacheFile);
+    } catch {
+      // A read-only installation compiles at every start.
+      return;
+    }
+  }
+}
+
+require.extensions['.cjs'] = (module, filename): void =>
+  dirname(filename) === BUNDLE ? loadChunk(module, filename) : loadOtherFile(module, filename);
+// At exit, since V8 compiles a function only when it is first called.
+process.once('exit', saveCaches);
+
+const { program } = require(join(BUNDLE, 'program.cjs')) as typeof Program;
 await program.parseAsync();
