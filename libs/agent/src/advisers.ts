@@ -5,7 +5,8 @@ import { MAX_PLAN_STEPS, newPlan, type Plan } from './plan.js';
 import { cutText, marked } from './prompt.js';
 import type { Tool } from './tools/tool.js';
 
-// The model's side tasks. Each gives undefined when its answer cannot be read, and the loop decides what that means.
+// Model calls outside the main loop: classify the request, draft a plan, review an answer. Each returns undefined if
+// the model's JSON cannot be read, and the caller decides what to do then.
 
 const ROUTES = ['chat', 'task', 'complex'] as const;
 export type Route = (typeof ROUTES)[number];
@@ -17,13 +18,13 @@ export interface Review {
   issues: string[];
 }
 
-/** What the task is about: the last few messages as text, and what the model is given with them. */
+/** The last few messages as text, and the memories and context that go with them. */
 export type Brief = { conversation: string; context?: string };
 
 interface Question {
   name: string;
   instructions: string;
-  /** By the tag that marks each. */
+  /** The texts to work on, keyed by the tag that wraps each in the prompt. */
   material: Record<string, string>;
   properties: Record<string, JsonSchema>;
 }
@@ -107,7 +108,7 @@ async function consult(
   question: Question,
 ): Promise<Record<string, unknown> | undefined> {
   const material = Object.entries(question.material);
-  // A side task gets a character for each token of the agent's context, or most of a window that is smaller than that.
+  // The texts share `contextTokens` characters, or most of the model's window if that is smaller.
   const shortened = (text: string, tokens: number): string => {
     const fitting = (tokens * MATERIAL_SHARE * text.length) / (estimateTokens(text) || 1);
     return cutText(text, Math.floor(Math.min(fitting, agent.contextTokens) / material.length));

@@ -13,18 +13,18 @@ export interface AgentSettings {
   model: string;
   instructions: string;
   maxIterations: number;
-  /** For one answer of the model. */
+  /** The limit for one model response. */
   maxTokens: number;
-  /** What a request is cut to fit. */
+  /** Each request is trimmed to this size. */
   contextTokens: number;
-  /** For the whole run. */
+  /** The limit for the whole run. */
   tokenBudget: number | null;
   thinking: 'low' | 'medium' | 'high' | null;
   routing: boolean;
   reflection: boolean;
 }
 
-/** What the blocking hooks made of an event. It is plain JSON, so `data` is its text. */
+/** The blocking hooks' decision on an event. It is stored in the journal, so `data` is JSON text. */
 export interface Ruling {
   verdict: Verdict;
   reason: string | null;
@@ -37,11 +37,11 @@ export interface Ruling {
 export interface Task {
   agent: AgentSettings;
   mode: RunMode;
-  /** On the `message.generate` that holds the input. */
+  /** The decision on the `message.generate` event that holds the user's input. */
   input: Ruling;
-  /** From the caller. */
+  /** Extra context that the caller supplied. */
   context: string[];
-  /** It answers a chat message, whose own stages send the response and put it in the history. */
+  /** The run answers a chat message, whose stages send the response and add it to the history. */
   forMessage?: boolean;
 }
 
@@ -57,60 +57,60 @@ export interface Background {
   memories: string[];
 }
 
-/** The stored steps of one run, by name. Values are plain JSON. */
+/** The stored steps of one run, by name. Values are plain JSON. See journal.ts. */
 export interface Journal {
   recall(name: string): unknown;
-  /** The run was resumed and has stored nothing since, so the step at hand may have been begun before. */
+  /** The run was resumed and has stored nothing since, so an earlier worker may have begun the current step. */
   readonly resuming: boolean;
   /**
-   * Resolves once it is durable, with the progress and the feed so far. A step that is `repeatable` gives the same
-   * value if it is lost and done again, so it need not be waited for; it is never stored after a later one.
+   * Stores a step, with the progress and feed so far, and resolves once that is durable. A `repeatable` step gives the
+   * same value if it is redone, so its write need not be awaited. Steps are always written in order.
    */
   record(name: string, value: unknown, options?: { repeatable?: boolean }): Promise<void>;
-  /** Stores another value for a step, to keep less of it. It is never stored before the steps recorded so far. */
+  /** Overwrites a step, to remove data from it. The write follows those of all steps recorded so far. */
   replace(name: string, value: unknown): Promise<void>;
 }
 
-/** The step under which a person's word on a plan is put in the journal. */
+/** The step that holds the plan as a person confirmed it. */
 export const PLAN_DECISION = 'plan:decision';
-/** The step that holds a run's copy of its session's history, and of what it recalled. */
+/** The step that holds a run's copy of the session history and the recalled memories. */
 export const BACKGROUND = 'background';
 export interface PlanDecision {
   plan: Plan;
 }
 
-/** Everything outside the loop. */
+/** All I/O that the agent loop needs. The gateway implements it; unit tests use an in-memory one. */
 export interface Host {
   journal: Journal;
-  /** The loop fills it in, from the first step again on every resumption. */
+  /** Rebuilt by the loop from the first step each time the run is resumed. */
   progress: Progress;
   /** Aborts when the run must stop; its reason is thrown. */
   signal: AbortSignal;
   complete(request: ModelRequest, options: CallOptions): Promise<Completion>;
-  /** How many estimated tokens the model has been found to take, by this run or another. */
+  /** The largest input, in estimated tokens, that the model is known to accept. Shared between runs. */
   inputLimit: { get(): number | undefined; set(tokens: number): void };
   /** The same on every resumption. */
   startedAt: Date;
-  /** All that the agent may use, whatever the mode. */
+  /** Every tool that the agent may use, before filtering by mode. */
   tools(): Promise<Tool[]>;
   device?: RunDevice;
   background(input: string): Promise<Background>;
-  /** Takes an event through the hooks. The same name and data are one event, however often they are raised. */
+  /** Sends an event through the hooks. Idempotent: repeating a name and data creates no second event. */
   raise(name: string, type: string, data: Json): Promise<Ruling>;
   /** Undefined while it is undecided. */
   approval(id: string): Promise<{ approved: boolean; reason: string } | undefined>;
   /** Whether a blocking hook could change or stop an event of this type. */
   isGoverned(type: string): boolean;
   emit(entry: FeedEntry): void;
-  /** A worker that is stopping lets this work finish first, if it can. */
+  /** A worker that is shutting down lets this work finish first, if it can. */
   uninterrupted<Result>(work: () => Promise<Result>): Promise<Result>;
   /** Rejects when the signal aborts. */
   sleep(ms: number): Promise<void>;
 }
 
 /**
- * The run cannot go on until a person acts, or looks for its device again after `deviceMs`. It holds nothing
- * meanwhile, and is started again from its journal.
+ * Thrown to suspend the run until a person acts, or for `deviceMs` while its device is offline. A suspended run
+ * occupies no worker, and is later replayed from its journal.
  */
 export class Parked extends Error {
   constructor(readonly on: { approvalId: string } | { plan: true } | { deviceMs: number }) {
@@ -118,5 +118,5 @@ export class Parked extends Error {
   }
 }
 
-/** The run ends as failed. The message is for its owner. */
+/** Thrown to end the run as failed. The message is shown to the run's owner. */
 export class RunFailure extends Error {}

@@ -1,3 +1,13 @@
+// The agent loop.
+//
+// `runAgent` first prepares the run: it loads the history, memories and tools, and may classify the request and make a
+// plan. Then it calls the model, runs the tools that the model asks for (tool-calls.ts), and repeats until the model
+// answers without a tool call. With `reflection` on, that answer is reviewed once and may be sent back for revision.
+//
+// Thinking, tool calls and the answer are each raised as an event, which hooks can change or block. Output is streamed
+// to the feed only if no such hook exists. All I/O goes through RunHost, and every result is stored as a step, so that
+// the loop can be replayed: read journal.ts before changing it.
+
 import { Json, textOfContent } from '#contracts';
 import {
   type AssistantMessage,
@@ -22,9 +32,9 @@ import type { Tool } from './tools/tool.js';
 import { toolboxOf } from './tools/tool-search.js';
 import { Transcript } from './transcript.js';
 
-/** How much of the session the router, the planner and the reviewer are shown. */
+/** How many messages of the history the classifier, planner and reviewer see. */
 const RECENT_UTTERANCES = 6;
-/** Of the context, however much the instructions and tools take. */
+/** Messages get at least this share of the context, however large the instructions and tools are. */
 const MIN_MESSAGE_SHARE = 0.25;
 
 interface Setting {
@@ -35,13 +45,13 @@ interface Setting {
 
 interface Draft {
   text: string;
-  /** The feed has had it already. */
+  /** The text was already streamed to the feed. */
   streamed: boolean;
 }
 
 /**
- * Takes a task to its response, which is null when a hook muted it. Throws RunFailure when the run fails, and Parked
- * when it must wait. Called again with the same journal, it goes on from where it stood.
+ * Returns the response, or null if a hook muted it. Throws RunFailure if the run fails, and RunSuspended if it must
+ * wait. Called again with the same journal, it continues where it stopped.
  */
 export async function runAgent(host: Host, task: Task): Promise<string | null> {
   const input = await decided(host, task.input);
@@ -52,7 +62,7 @@ export async function runAgent(host: Host, task: Task): Promise<string | null> {
   return task.forMessage ? handOver(host, draft) : send(host, draft);
 }
 
-/** The feed does not get what a hook may yet change. */
+/** The text is kept out of the feed if a `message.send` hook may still change it. */
 async function handOver(host: Host, { text, streamed }: Draft): Promise<string> {
   if (!streamed && text && !host.isGoverned('message.send'))
     await once(host, 'send:shown', () => host.emit({ type: 'text', text }));
@@ -83,7 +93,7 @@ async function prepare(host: Host, task: Task, input: Ruling): Promise<Setting> 
   return { transcript, tools, brief };
 }
 
-/** Think, act, observe, until the model answers. */
+/** Calls the model and runs the tools it asks for, until it gives an answer. */
 async function iterate(host: Host, { agent, mode }: Task, { transcript, tools, brief }: Setting): Promise<Draft> {
   const { listed, callable } = toolboxOf(tools);
   const prefix = prefixOf(agent, mode, listed, host.startedAt);
@@ -111,7 +121,7 @@ async function iterate(host: Host, { agent, mode }: Task, { transcript, tools, b
     const thought = await think(host, turn, message, live);
     const refusal = thought?.verdict === 'block' ? blockedBecause('this line of thought', thought) : undefined;
     if (calls.length > 0) {
-      // Nothing is done whose result the model would never see.
+      // Do not run tools whose results the model would never see.
       if (iteration === agent.maxIterations) break;
       const { results, context } = await answerCalls(host, turn, calls, callable, refusal);
       transcript.add({
@@ -124,7 +134,7 @@ async function iterate(host: Host, { agent, mode }: Task, { transcript, tools, b
     if (stopReason === 'paused') continue;
 
     const text = textOf(message);
-    // With no room for a second answer, the first is better than none.
+    // Skip the review if no iteration or budget is left for a revised answer.
     const hasRoom = iteration < agent.maxIterations && !isBudgetSpent(host, agent);
     const check = mayRevise && hasRoom ? await review(host, agent, brief, text) : undefined;
     if (!check?.needsRevision || isBudgetSpent(host, agent)) return { text, streamed: live.text };
@@ -142,7 +152,7 @@ async function iterate(host: Host, { agent, mode }: Task, { transcript, tools, b
   );
 }
 
-/** Raises what the model thought, and what it said on the way to a tool. The feed gets it now if it could not before. */
+/** Raises `agent.think` with the thinking and any text before tool calls, then emits what was not streamed. */
 async function think(host: Host, turn: string, message: AssistantMessage, live: Live): Promise<Ruling | undefined> {
   const acts = toolCallsOf(message).length > 0;
   const thinking = message.content.map((part) => (part.type === 'thinking' ? part.text : '')).join('');
@@ -167,13 +177,13 @@ async function send(host: Host, { text, streamed }: Draft): Promise<string | nul
   const response = allowed ? (textOfContent(Json.trusted(ruling.data).get('content')?.value) ?? '') : null;
   if (!streamed || response !== text) {
     await once(host, 'send:shown', () => {
-      // Only when a hook was added while the text was on its way.
+      // Happens only if a hook was added while the text was streaming.
       if (streamed) host.emit({ type: 'reset', reason: 'a hook changed the answer' });
       if (response) host.emit({ type: 'text', text: response });
     });
   }
   if (ruling.verdict === 'block') throw new RunFailure(blockedBecause('the answer', ruling));
-  // It has been sent, so this only puts it in the session's history: no verdict is waited for.
+  // The answer is already sent. This event only adds it to the session history, so its verdict is ignored.
   if (response)
     await step(host, 'said', () =>
       host.raise('said', 'message.generate', Json.of({ role: 'assistant', content: response })),

@@ -15,18 +15,18 @@ import { step } from './steps.js';
 const RETRY_DELAYS_MS = [500, 1000, 2000, 4000, 8000, 16_000];
 const MAX_RETRY_AFTER_MS = 60_000;
 const CALL_TIMEOUT_MS = 600_000;
-/** How often a model that answers with nothing is asked again. */
+/** How often the model is asked again after an empty answer. */
 const MAX_REMINDERS = 2;
 const REMINDER = 'Your answer was empty. Go on with the task, or give your answer.';
 
-/** What may go to the feed as it arrives. */
+/** Which kinds of output may be streamed to the feed. */
 export interface Live {
   text: boolean;
   thinking: boolean;
 }
 
 export interface ModelAnswer extends Completion {
-  /** As it was when the model answered: the hooks may be different by the time that the run is resumed. */
+  /** Stored with the answer, because the hooks may have changed by the time the run is resumed. */
   live?: Live;
 }
 
@@ -38,7 +38,7 @@ export interface ModelStep {
   live?: Live;
 }
 
-/** One call of the model, tried again for as long as its failure may pass. No tool runs in here, so none repeats. */
+/** Calls the model as one journal step, retrying transient failures. No tool runs here, so a retry repeats none. */
 export async function askModel(host: Host, agent: AgentSettings, modelStep: ModelStep): Promise<ModelAnswer> {
   const completion = await step(host, modelStep.name, () => {
     if (isBudgetSpent(host, agent)) {
@@ -50,7 +50,7 @@ export async function askModel(host: Host, agent: AgentSettings, modelStep: Mode
   return completion;
 }
 
-/** Counts a stored call of the model that a resumed run passes over. */
+/** Adds the usage of a stored model call that the replay skips. */
 export function recount(host: Host, name: string): void {
   const answer = host.journal.recall(name) as ModelAnswer | undefined;
   if (answer) host.progress.usage = addUsage(host.progress.usage, answer.usage);
@@ -105,13 +105,13 @@ async function persist(host: Host, agent: AgentSettings, modelStep: ModelStep): 
     if (!isEmptyAnswer(result)) return { ...result, live, usage };
     takeBack("the model's answer was empty");
     if (reminders++ < MAX_REMINDERS) continue;
-    // Whoever asks for JSON has its own way with an answer that cannot be read.
+    // Callers that ask for JSON handle an unreadable answer themselves.
     if (request.outputSchema) return { ...result, live, usage };
     throw failure(`the model's answer was empty, ${reminders} times in a row`);
   }
 }
 
-/** The same request would most likely get the same answer. */
+/** Repeating the request unchanged would most likely get another empty answer. */
 function withReminder(request: ModelRequest): ModelRequest {
   const last = request.messages.at(-1);
   const reminder = userText(REMINDER);

@@ -9,7 +9,7 @@ interface GivenPart {
   source?: { url?: unknown; media_type?: unknown; data?: unknown };
 }
 
-/** A message's content as the model gets it. Images may be written as either provider writes them. */
+/** Converts a message's content to model input. Images may be in OpenAI's or Anthropic's format. */
 export function partsOf(content: unknown): (TextPart | ImagePart)[] {
   const parts = [content ?? []]
     .flat()

@@ -8,8 +8,8 @@ import { blockedBecause, govern, once } from './steps.js';
 import type { Tool } from './tools/tool.js';
 
 /**
- * Gives what to tell the model of its plan. In `plan` mode a person must confirm the plan. Otherwise it only guides
- * the run, which can do without one.
+ * Returns the prompt that tells the model its plan. In `plan` mode a person must confirm the plan first. In other modes
+ * the plan is only guidance, and the run continues without one if drafting fails.
  */
 export async function makePlan(
   host: Host,
@@ -22,7 +22,7 @@ export async function makePlan(
   if (!drafted && task.mode === 'plan') throw new RunFailure('the model twice gave no plan that could be read');
   if (!drafted) return undefined;
 
-  // A plan is a thought, so hooks see it before anyone else does. A redaction reaches its fields through `data.plan`.
+  // A plan counts as thinking, so hooks see it before anyone else. Redactions reach its fields through `data.plan`.
   const thought = Json.of({ content: describePlan(drafted), plan: drafted });
   const ruling = await govern(host, 'plan:think', 'agent.think', thought);
   if (ruling.verdict === 'block') throw new RunFailure(blockedBecause('the plan', ruling));

@@ -2,7 +2,7 @@ import { NO_USAGE, type Usage } from '#llm';
 import type { Plan } from './plan.js';
 import type { ToolErrorKind } from './tools/tool-error.js';
 
-/** A tool call as its run shows it: after the hooks, and cut short. */
+/** A tool call as the API shows it: after the hooks, and truncated. */
 export interface ToolCallSummary {
   id: string;
   name: string;
@@ -15,18 +15,18 @@ export interface ToolCallSummary {
 export interface Progress {
   iterations: number;
   toolCalls: ToolCallSummary[];
-  /** Calls that have begun and are not in `toolCalls` yet, by step, as they are to be shown if the run ends now. */
+  /** Calls that have started but are not in `toolCalls` yet, by step name, as shown if the run ends now. */
   openCalls?: Record<string, ToolCallSummary>;
   usage: Usage;
   plan: Plan | null;
-  /** Of all the pictures that its tools have given, in base64. */
+  /** The total base64 length of the images that tools have returned. */
   pictureBytes?: number;
 }
 
-/** What a watcher of the run is told. */
+/** One entry of the live feed that clients stream while a run works. */
 export type FeedEntry =
   | { type: 'text' | 'thinking'; text: string }
-  /** The text and thinking since the last tool or plan entry are void, and will be written anew. */
+  /** Discard the text and thinking since the last tool or plan entry; they will be sent again. */
   | { type: 'reset'; reason: string }
   | { type: 'tool_start'; id: string; name: string; input: string }
   | ({ type: 'tool_end' } & ToolCallSummary)

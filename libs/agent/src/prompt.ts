@@ -14,12 +14,12 @@ export function toolsFor(mode: RunMode, tools: readonly Tool[]): Tool[] {
   return tools.filter(({ readOnly }) => readOnly || mode !== 'ask').toSorted((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-/** A plan's own tools are of no use without one. */
+/** Leaves out the plan tools if the run has no plan. */
 export function offered(tools: readonly Tool[], { hasPlan }: { hasPlan: boolean }): Tool[] {
   return tools.filter(({ category }) => hasPlan || category !== 'plan');
 }
 
-/** The part of every request that depends only on the agent and the mode, marked for the provider's cache; then the date. */
+/** The start of every request: instructions and tools, marked for the provider's prompt cache, then the date. */
 export function prefixOf(
   { model, instructions, thinking }: AgentSettings,
   mode: RunMode,
@@ -50,10 +50,10 @@ export function markedParts(tag: string, texts: readonly string[]): TextPart[] {
   return texts.map((text) => ({ type: 'text', text: marked(tag, text) }));
 }
 
-/** Finds what `cutText` puts in place of the middle. */
+/** Matches the marker that `truncateMiddle` inserts. */
 export const CUT_NOTE = /\n\[… \d+ characters left out …\]\n/;
 
-/** Keeps the start and the end, which is where results put what matters. */
+/** Keeps the start and the end, where tool results usually put what matters. */
 export function cutText(text: string, maxLength: number): string {
   if (text.length <= maxLength) return text;
   const tail = Math.floor(maxLength / 4);

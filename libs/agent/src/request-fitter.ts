@@ -3,14 +3,14 @@ import type { Host } from './host.js';
 
 /** Below this a request would hold nothing of its task. */
 const MIN_TOKENS = 256;
-/** No model's window is smaller, so a refusal below it had another cause, unless it names the window. */
+/** No model has a smaller window, so a rejection below this had another cause, unless it states the window. */
 const MIN_REMEMBERED_TOKENS = 512;
-/** Of the refused size: with the window known, the estimate was off by a little; without, by any amount. */
+/** Factors for the next try. If the window is known, our estimate was only a little off; if not, by any amount. */
 const SHRINK = { known: 0.75, unknown: 0.5 };
-/** An answer may be one that would fill any window, and each try is paid for. */
+/** Some answers would fill any window, and every try costs money. */
 const MAX_CUTS_FOR_ANSWER = 2;
 
-/** Finds the size at which the model takes a request, and remembers it for later ones. */
+/** Shrinks a request until the model accepts it, and remembers that size for later requests. */
 export class RequestFitter {
   request: ModelRequest;
   private tokens: number;
@@ -35,12 +35,12 @@ export class RequestFitter {
     return fittingTokens === undefined ? this.cut(SHRINK.unknown) : this.cut(SHRINK.known, fittingTokens);
   }
 
-  /** After the window ended the answer. False if it is not worth another try. */
+  /** Call when the answer was cut off by a full window. False if another try is not worth it. */
   makeRoomForAnswer(): boolean {
     return this.cutsForAnswer++ < MAX_CUTS_FOR_ANSWER && this.cut(SHRINK.unknown);
   }
 
-  /** Only once it has worked: a request that nothing could save must not shorten everyone else's. */
+  /** Call only after a success: a request that fails at any size must not lower the limit for other runs. */
   remember(): void {
     if (this.hasLearnt) this.limit.set(Math.max(this.tokens, this.leastRemembered));
   }

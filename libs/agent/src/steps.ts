@@ -1,10 +1,19 @@
+// How a run survives a crash or a long wait.
+//
+// A run keeps no state between workers except its journal: a map from step names, such as `turn:2:tool:0:result`, to
+// JSON values. To resume a run, `runAgent` is simply called again from the top. Each `runStep` returns its stored value
+// if there is one, so the loop replays without side effects up to the first missing step, and continues there.
+//
+// So anything that can differ between two passes (a model call, a tool call, a hook's verdict, the clock) must be
+// inside a step, and step names must be deterministic. Names and values are stored data: changing one breaks the runs
+// that are in progress during an upgrade. To wait, the loop throws RunSuspended and is replayed later.
+//
+// A chat message is resumed differently, from one saved state: see libs/chat/src/stages/stages.ts.
+
 import type { Json } from '#contracts';
 import { type Host, Parked, type Ruling } from './host.js';
 
-/**
- * Does the work and stores its result, or gives the stored one. The loop is run from its start on every resumption,
- * so whatever is not the same each time must be inside a step.
- */
+/** Returns the step's stored result, or else does the work and stores its result. */
 export async function step<Value>(
   host: Host,
   name: string,
@@ -19,17 +28,17 @@ export async function step<Value>(
   return value;
 }
 
-/** Does something that only tells, such as writing to the feed, on the first pass alone. */
+/** For output with no result, such as a feed entry, which a replay must not repeat. */
 export async function once(host: Host, name: string, tell: () => void): Promise<void> {
   await step(host, name, () => (tell(), true), { repeatable: true });
 }
 
-/** Raises an event. The verdict that comes back is never `ask`: the run parks until that is decided. */
+/** Never returns the verdict `ask`: the run is suspended until the approval is decided. */
 export async function govern(host: Host, name: string, type: string, data: Json): Promise<Ruling> {
   return decided(host, await raise(host, name, type, data));
 }
 
-/** Raises an event, and gives what its hooks said, which may be `ask`. */
+/** The verdict may be `ask`. */
 export function raise(host: Host, name: string, type: string, data: Json): Promise<Ruling> {
   return step(host, name, () => host.raise(name, type, data), { repeatable: true });
 }

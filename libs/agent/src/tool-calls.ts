@@ -18,7 +18,7 @@ const MAX_ARGUMENTS_DEPTH = 32;
 const MAX_RESULT_LENGTH = 32_000;
 const MAX_SHOWN_LENGTH = 4000;
 
-/** One call, from the model's words to what it is told. It is stored, so it is plain JSON. */
+/** The outcome of one tool call, as the model is told it. Stored in the journal, so plain JSON. */
 interface Answered {
   /** JSON text. */
   input: string;
@@ -27,7 +27,7 @@ interface Answered {
   context: string[];
   /** The size of the picture that the tool gave, whether or not the model gets it. */
   pictureBytes?: number;
-  /** For the model. It is stored once, with the tool's result; `true` stands for it here. */
+  /** The image is stored only in the `:result` step. The `:end` step has `true` in its place. */
   picture?: Picture | true;
 }
 
@@ -37,7 +37,7 @@ export interface TurnResults {
   context: string[];
 }
 
-/** Answers every call of one turn. Neighbouring read-only calls run side by side; any other runs alone, in order. */
+/** Runs the tool calls of one turn. Consecutive read-only calls run in parallel; others run alone, in order. */
 export async function answerCalls(
   host: Host,
   turn: string,
@@ -49,7 +49,7 @@ export async function answerCalls(
   const toolOf = (index: number): Tool | undefined => tools.find(({ name }) => name === calls[index]?.name);
   const answer = (call: ToolCall, index: number): Promise<Answered> | Answered => {
     const name = `${turn}:tool:${index}`;
-    // First, since the tool may have changed or gone while the run was away, and what happened must stay as it was.
+    // Checked first: the tool may have changed or been removed since, and a stored outcome must not change.
     const earlier = host.journal.recall(`${name}:end`) as Answered | undefined;
     if (earlier) return retraced(host, name, earlier);
     if (refusal) return answered(failed('blocked', refusal));
@@ -62,14 +62,14 @@ export async function answerCalls(
   for (let from = 0, to = 1; from < calls.length; from = to++) {
     while (to - from < MAX_PARALLEL && toolOf(from)?.readOnly && toolOf(to)?.readOnly) to++;
     const group = calls.slice(from, to);
-    // All are waited for, so that none is still running when the run parks or fails.
+    // Wait for all of them, so that none is still running when the run is suspended or fails.
     const settled = await Promise.allSettled(
       group.map(async (call, offset) => {
         const name = `${turn}:tool:${from + offset}`;
         const ending = await answer(call, from + offset);
         if (host.journal.recall(`${name}:end`)) return ending;
         holdOpen(host, name, call, ending);
-        // It may have long to wait for its neighbours, and the progress is stored only with a step.
+        // The rest of the group may take long, and progress is only saved with a step, so store an empty one.
         if (group.length > 1) await once(host, `${name}:answered`, () => {});
         return ending;
       }),
@@ -99,7 +99,7 @@ async function callTool(host: Host, name: string, call: ToolCall, tool: Tool): P
   return callWith(host, name, call, tool, given);
 }
 
-/** Judges the arguments and runs the tool. Where that ends in a redirect, the new arguments take the same way. */
+/** Runs the hooks and the tool. If the tool returns a redirect, the new arguments go through the hooks too. */
 async function callWith(
   host: Host,
   callName: string,
@@ -157,7 +157,7 @@ async function callWith(
   // A hook that dropped the output did not mean the model to see it.
   const seenOutput = (left.get('toolOutput') ?? Json.NULL).text;
   const isUnchanged = seenOutput === output || isDeepStrictEqual(JSON.parse(seenOutput), JSON.parse(output));
-  // What a hook took out must not stay in the journal while the run goes on or waits. It may be in the picture too.
+  // What a hook redacted must not stay in the journal. The image is dropped too, since it may show the same.
   if (!isUnchanged) await host.journal.replace(`${name}:result`, { output: seenOutput, error } satisfies Execution);
   const after = await decided(host, ruling);
   const context = [...before.context, ...after.context];
@@ -170,7 +170,7 @@ async function callWith(
   return { ...answered(seen, context, input), pictureBytes, picture: isUnchanged && !isError ? picture : undefined };
 }
 
-/** The call cannot be made now. An earlier worker may have made it, when the tool was different. */
+/** Fails a call that cannot be made, unless an earlier worker started it while it still could be. */
 function unrunnable(host: Host, name: string, kind: ToolErrorKind, message: string, context?: string[]): Answered {
   return answered(interruption(host, name) ?? failed(kind, message), context);
 }
@@ -193,7 +193,7 @@ async function conclude(host: Host, name: string, call: ToolCall, ending: Answer
   const { progress } = host;
   const { input, output, error, picture, pictureBytes } = ending;
   const summary = summaryOf(call, ending);
-  // Before the call leaves the open ones, or the feed would never be told of its end.
+  // Abort while the call is still in `openCalls`, or the feed would never get its `tool_end`.
   if (!host.journal.recall(`${name}:end`)) host.signal.throwIfAborted();
   const { [name]: _, ...stillOpen } = progress.openCalls ?? {};
   progress.openCalls = Object.keys(stillOpen).length > 0 ? stillOpen : undefined;

@@ -23,13 +23,13 @@ export function failed(kind: ToolErrorKind, message: string): Execution {
   return { output: encoded(message), error: kind };
 }
 
-/** What to say of a call with side effects that an earlier worker began. Undefined if none did. */
+/** The result for a non-repeatable call that an earlier worker started. Undefined if none did. */
 export function interruption(host: Host, name: string): Execution | undefined {
   if (!host.journal.recall(`${name}:started`)) return undefined;
   return failed('interrupted', `the worker stopped while this call was running. ${MAY_HAVE_HAPPENED}`);
 }
 
-/** What to show of a call if the run ends before the tool does. */
+/** The result to show if the run ends before the tool does. */
 export function cutOff({ readOnly }: Tool): Execution {
   const effect = readOnly ? '' : '. It may or may not have taken effect';
   return failed('interrupted', `the run ended during this call, so its outcome is unknown${effect}`);
@@ -40,8 +40,8 @@ export function isRepeatable({ readOnly, atMostOnce }: Tool): boolean {
 }
 
 /**
- * Runs a tool to its result. It is marked in the journal first, so that a run which ends meanwhile has the call. For
- * one that must not repeat, that is the mark which `interruption` finds.
+ * Runs a tool, with retries. A marker step is stored first, so that the call is on record if the run ends meanwhile.
+ * For a non-repeatable tool, `interruptedResult` finds that marker after a crash.
  */
 export async function execute(
   host: Host,
@@ -68,7 +68,7 @@ export async function execute(
   }
 }
 
-/** What the tool makes of its own picture, if that is not for the model to see. */
+/** Lets a tool that has `interpret` replace its image with text, in place of passing the image on. */
 export async function interpreted(tool: Tool, step: string, input: Json, execution: Execution): Promise<Execution> {
   const { output, picture } = execution;
   if (!picture || !tool.interpret) return execution;
@@ -94,7 +94,7 @@ function encoded(text: string, maxLength = MAX_OUTPUT_LENGTH): string {
   return Buffer.byteLength(json) <= MAX_OUTPUT_BYTES ? json : encoded(text, maxLength / 2);
 }
 
-/** Ends at the timeout or the run's stop, even if the tool takes no notice of its signal. */
+/** Rejects on timeout or when the run stops, even if the tool ignores its signal. */
 async function tryOnce(host: Host, id: string, tool: Tool, input: Json, redirects: number): Promise<ToolOutput> {
   const timeoutMs = tool.timeoutMs ?? DEFAULT_TOOL_TIMEOUT_MS;
   const controller = new AbortController();

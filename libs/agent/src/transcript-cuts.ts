@@ -6,15 +6,15 @@ const SHORTEST_CUT = 200;
 const OLD_CUTS = [2000, SHORTEST_CUT];
 const MIN_FRESH_LENGTH = 1000;
 const CHARACTERS_PER_TOKEN = 4;
-/** Of the room: earlier turns are dropped down to it, and a task within it is cut last of all. */
+/** A share of the token limit. Old turns are dropped down to it, and a task that fits in it is cut last. */
 const FAIR_SHARE = 0.5;
-/** The most that the note takes which stands for dropped turns. */
+/** The most tokens that the note replacing dropped turns can take. */
 const NOTE_TOKENS = 80;
 const NO_ROOM = { type: 'text', text: '[The picture is left out: there is no room for it.]' } as const;
 
 /**
- * Cuts a run's own messages to fit, no further than is needed. The task and the newest results, which the model has
- * not seen yet, go last and lose as little as they can.
+ * Trims the run's own messages to fit, no further than needed. The task and the newest results, which the model has not
+ * seen yet, are cut last and as little as possible.
  */
 export function fitOwn(messages: readonly Message[], tokens: number): Message[] {
   const cuts = new Cuts(messages, tokens);
@@ -30,7 +30,7 @@ export function fitOwn(messages: readonly Message[], tokens: number): Message[] 
   return cuts.result();
 }
 
-/** A copy of the messages that is being cut. Each method does nothing once it fits. */
+/** Trims a copy of the messages. Each method does nothing once they fit. */
 class Cuts {
   /** Indexes, each list in the order in which to cut. */
   readonly task: number[];
@@ -68,7 +68,7 @@ class Cuts {
     }
   }
 
-  /** A turn goes whole, with its results and its thinking, which cannot be cut. The latest stays. */
+  /** Drops whole turns, with their results and their thinking, which cannot be cut. The latest turn stays. */
   dropOldTurns(keptTokens: number): void {
     if (this.excess <= 0) return;
     const latest = this.whole.findLastIndex(({ role }) => role === 'assistant');
@@ -98,7 +98,7 @@ class Cuts {
   }
 }
 
-/** The model must not take it that nothing was done, and do it again. */
+/** Tells the model that calls were made, so that it does not repeat them. */
 function noteOn(dropped: readonly Message[]): UserMessage {
   const calls = dropped.flatMap((message) => (message.role === 'assistant' ? toolCallsOf(message) : []));
   const names = cutText([...new Set(calls.map(({ name }) => name))].join(', '), SHORTEST_CUT);
@@ -114,7 +114,7 @@ function cutPart(part: Part, length: number): Part {
   return { ...part, arguments: JSON.stringify({ shortenedArguments: cutText(part.arguments, length) }) };
 }
 
-/** The last resort also takes a tool's pictures, and cuts thinking that is not signed. */
+/** The last resort: also removes a tool's images, and cuts unsigned thinking. */
 function barePart(part: Part, length: number): Part {
   if (part.type === 'thinking' && !part.signature) return { ...part, text: cutText(part.text, length) };
   if (part.type !== 'tool_result') return cutPart(part, length);

@@ -28,7 +28,7 @@ export class Transcript {
   }
 }
 
-/** Of those that tools gave. The user's own all stay. */
+/** Keeps only the newest images from tools. The user's own images all stay. */
 function withNewestPictures(messages: readonly Message[]): Message[] {
   const pictures = messages
     .flatMap(({ content }): Part[] => content)
@@ -63,7 +63,7 @@ function joinRoles(messages: readonly Message[]): Message[] {
   return joined;
 }
 
-/** So that each iteration reads the one before it from the cache. */
+/** Marks the end for the provider's prompt cache, so that the next iteration reuses it. */
 function withCacheMark(messages: Message[]): Message[] {
   const last = messages.at(-1);
   if (last?.role !== 'user') return messages;

@@ -1,12 +1,12 @@
 import type { Actor, Json, REPLY_SOURCES } from '#contracts';
 
-/** Who runs the bot, by `userId`. */
+/** The bot's owners and admins, by `userId`. */
 export interface BotSettings {
   owners: readonly string[];
   admins: readonly string[];
 }
 
-/** Where on a platform a message stands, which is where its reply goes. Plain JSON. */
+/** Where a message is on its platform, and so where its reply goes. Stored as JSON. */
 export interface Address {
   type: 'user' | 'group';
   chatId: string;

@@ -25,7 +25,7 @@ export function splitQuotes(text: string): { own: string; quotes: string } {
   return at === -1 ? { own: text, quotes: '' } : { own: text.slice(0, at), quotes: text.slice(at).trimStart() };
 }
 
-/** Cuts between words, and not within a number in groups: a rule would not know the first half of a secret. */
+/** Cuts between words, and never inside a grouped number: redaction would not recognise half of a secret. */
 export function shortened(text: string, maxLength: number): string {
   if (text.length <= maxLength) return text;
   const floor = Math.max(0, maxLength - MAX_WORD_LENGTH);

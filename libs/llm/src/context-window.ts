@@ -1,4 +1,4 @@
-// How services say that a request is too long, and what their words tell of the model's context window.
+// Recognises "input too long" errors by their text, and reads the model's context window from them.
 
 const TOO_LONG = [
   /context[ _-]?(?:length|window|size|limit)|maximum context|n_ctx|max_(?:model|seq)_len/,
@@ -11,10 +11,10 @@ const TOO_LONG = [
   /`?inputs`? (?:tokens \+|must have less than)|string too long.{0,40}maximum length \d{5}/,
   /(?:输入|上下文|prompt|tokens?).{0,16}(?:超长|过长|太长|超过|超出)/,
 ];
-/** Limits on rate, and on the answer's length, are worded much alike. */
+/** Rate and quota errors are worded much like the above. */
 const OTHER_LIMIT = /rate.?limit|too many requests|throttl|please wait|quota|per (?:minute|day)/;
 
-/** Each catches the window, in one family of wordings. */
+/** Each pattern captures the window's size from one family of error messages. */
 const STATED_WINDOW = [
   /(?:context|prompt|input|sequence)[ _](?:length|window|size|limit)(?: is| of|:)?(?: only)? \(?(\d+)(?!\d|\)? (?:tokens? )?(?:exceed|is longer|\+))/,
   /(?:>|<=) (\d+)/,
@@ -24,14 +24,14 @@ const STATED_WINDOW = [
   /n_ctx\D{1,3}(\d+)/,
 ];
 const OUTPUT_LIMIT = /max_(?:completion_|output_|new_)?tokens|maxoutputtokens/;
-/** Some services put the status among their words. */
+/** Some services put the HTTP status in the message, where it must not be read as a limit. */
 const STATUSES = new Set([400, 413, 422]);
 const MIN_WINDOW = 256;
 /** The share of a window that is kept for the answer, if the answer may be that long. */
 const ANSWER_SHARE = 0.25;
 /** Token counts here are estimates. */
 const MARGIN = 0.9;
-/** No text has more tokens than this for each that is estimated. */
+/** The highest plausible ratio of real tokens to estimated tokens. */
 const MAX_DENSITY = 6;
 
 /** What is known of a request that did not fit, in the model's own tokens. */
@@ -39,7 +39,7 @@ export interface Overflow {
   window?: number;
   /** The request's size. */
   tokens?: number;
-  /** The server holds `maxTokens` against the window too. */
+  /** The server counts `maxTokens` against the window too. */
   countsAnswer?: boolean;
 }
 
@@ -60,7 +60,7 @@ export function overflowIn(words: string): Overflow {
   };
 }
 
-/** The most that a model can write, if these words refuse a `maxTokens` above that. */
+/** The model's output limit, if this error rejects a `maxTokens` above it. */
 export function outputLimitIn(words: string, maxTokens: number): number | undefined {
   const text = withPlainNumbers(words);
   if (!OUTPUT_LIMIT.test(text) || !/too (?:large|high)|maximum|at most|less than|range|between|exceed|<=/.test(text))
@@ -74,7 +74,7 @@ export function answerRoom(window: number, maxTokens: number): number {
   return Math.min(maxTokens, Math.floor(window * ANSWER_SHARE));
 }
 
-/** How many estimated tokens a request may have. `density` is the model's tokens for each of those. */
+/** How many estimated tokens a request may have. `density` is the ratio of real tokens to estimated ones. */
 export function inputRoom(window: number, maxTokens: number, density = 1): number {
   const plausible = density > 1 && density <= MAX_DENSITY ? density : 1;
   return Math.floor(((window - answerRoom(window, maxTokens)) * MARGIN) / plausible);

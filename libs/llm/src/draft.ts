@@ -11,18 +11,18 @@ const MAX_DEPTH = 64;
 const SHOWN_TYPES = ['thinking', 'text'] as const;
 type ShownType = (typeof SHOWN_TYPES)[number];
 
-/** What a server has given away about itself in its answers. */
+/** What has been learned about a server from its answers. */
 export interface Habits {
   /** Its chat template opens the `<think>` tag, so the answer holds only the closing one. */
   opensThinking?: boolean;
   isOllama?: boolean;
 }
 
-/** An answer as it arrives. What goes in comes from a server that a tenant chose, so its types are checked. */
+/** Accumulates an answer as it arrives. The input comes from a server that a tenant chose, so types are checked. */
 export class Draft {
   readonly content: AssistantMessage['content'] = [];
   stopReason?: StopReason;
-  /** As the server has counted so far. */
+  /** The usage that the server has reported so far, unchecked. */
   counted: Partial<Record<keyof Usage, unknown>> = {};
   /** Part of the answer has come, so the call is paid for. */
   begun = false;
@@ -35,7 +35,7 @@ export class Draft {
     readonly onDelta?: (delta: Delta) => void,
   ) {}
 
-  /** Tells the listener of a piece, ahead of the content. `finish` makes up for any difference between the two. */
+  /** Streams text to the listener without adding it to `content`. `finish` reconciles the two. */
   show(type: ShownType, text: string): void {
     if (text === '') return;
     this.begun = true;
@@ -43,7 +43,7 @@ export class Draft {
     this.onDelta?.({ type, text });
   }
 
-  /** Shows a piece and adds it to the content, where it continues the last part if that is of this type. */
+  /** Streams text and adds it to `content`, extending the last part if that has the same type. */
   write(type: ShownType, text: unknown): void {
     if (typeof text !== 'string' || text === '') return;
     const last = this.content.at(-1);
@@ -52,7 +52,7 @@ export class Draft {
     this.show(type, text);
   }
 
-  /** Some servers give no id, or one id twice, also over several turns, and results could not be paired. */
+  /** Replaces a missing or repeated id, which some servers give, so that results can be paired with calls. */
   addCall(given: Omit<ToolCall, 'type'>): ToolCall {
     if (given.name === '') throw new ModelError('bad_response', 'the model called a tool without naming it');
     const taken = (this.callIds ??= new Set(
@@ -119,7 +119,7 @@ function idOf({ id }: ToolCall): string {
   return id;
 }
 
-/** Reads the ways of writing "no arguments", and arguments that were encoded twice. */
+/** Normalises the ways of writing "no arguments", and decodes arguments that were encoded twice. */
 function plainArguments(text: string): string {
   const trimmed = text.trim();
   if (['', 'null', '""', '[]'].includes(trimmed)) return '{}';
@@ -127,7 +127,7 @@ function plainArguments(text: string): string {
   return inner && argumentsOf({ arguments: inner }) ? inner : text;
 }
 
-/** Local servers say "length" also when it was the window that ended the answer. A window is a round number. */
+/** Local servers also report "length" when the window filled up. That shows as a total near a multiple of 256. */
 function ranOutOfWindow({ inputTokens, outputTokens, estimated }: Usage, maxTokens: number): boolean {
   if (estimated || outputTokens >= maxTokens) return false;
   return outputTokens === 0 || (inputTokens + outputTokens + 1) % 256 <= 2;

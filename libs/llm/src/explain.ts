@@ -15,7 +15,7 @@ interface ApiError {
 const MAX_QUOTE = 500;
 /** A shorter value, such as "1" in a header, would mask half of any message. */
 const MIN_SECRET = 4;
-/** Of a server's words, no more is searched. */
+/** Only this much of an error message is searched. */
 const MAX_WORDS = 4000;
 
 const KIND_BY_STATUS: Record<number, ModelErrorKind> = {
@@ -42,7 +42,7 @@ const KIND_BY_CODE: [RegExp, ModelErrorKind][] = [
   [/timeout/i, 'timeout'],
 ];
 
-/** llama.cpp gives these a 500, though the same request would never fare better. */
+/** llama.cpp answers these with a 500, though a retry would never succeed. */
 const UNFIT_REQUEST = /(?:image|audio) input is not supported|jinja exception/i;
 
 const SUMMARIES: Partial<Record<ModelErrorKind, string>> = {
@@ -82,7 +82,7 @@ function isApiError(error: unknown): error is ApiError {
   return error instanceof Error && 'headers' in error && error.headers instanceof Headers;
 }
 
-/** All that the service said of a failure, to be searched and never shown: it may hold a secret. */
+/** The text of the service's error, for pattern matching only. Never show it: it may hold a secret. */
 export function wordsOf(error: unknown): string {
   if (!isApiError(error)) return '';
   const { said, code, body } = reportOf(error);
@@ -95,7 +95,7 @@ function reportOf(error: ApiError): { status?: number; said: string; code: strin
   const inner = fieldsOf(outer).error ?? outer;
   const body = fieldsOf(inner);
   const faults = body.detail ?? body.message;
-  // A list of faults may repeat the request as `input`, with thinking that is not for whoever reads the error.
+  // A list of validation errors may repeat the request as `input`, including thinking that must stay private.
   const listed =
     faults &&
     typeof faults === 'object' &&

@@ -19,7 +19,7 @@ export interface ImagePart extends Cacheable {
 }
 
 interface Bound {
-  /** A digest of all that came before it in its request. Claude takes a block back only after the same. */
+  /** A hash of all that preceded the block in its request. Claude accepts the block back only after the same. */
   prefix?: string;
 }
 

@@ -16,12 +16,12 @@ import { readAudio, type SpeechRequest } from './speech.js';
 import type { Usage } from './usage.js';
 
 const MAX_MODELS = 100;
-/** A server may be upgraded, so what was learnt of it is forgotten now and then. */
+/** A server may be upgraded, so what was learned about it expires. */
 const MEMORY_MS = 60 * 60 * 1000;
 
 const clients = new WeakMap<Connection, ModelClient>();
 
-/** Carries what the caller's own listener threw past the code that explains the server's failures. */
+/** Wraps an error from the caller's listener, so that it is not mistaken for a failure of the server. */
 class ListenerFailure extends Error {}
 
 /** The models behind one connection. Every failure is a ModelError, and none is retried here. */

@@ -16,9 +16,9 @@ export class ReportedFailure extends Error {
 }
 
 /**
- * Gives each JSON object of an answer to `take`, and throws those that report a failure. It goes by the bytes, since
- * some servers stream when they were not asked to, some do not when they were, and many mislabel what they send.
- * Resolves to whether the answer is known to be complete: it was one JSON body, or a stream that ended with `[DONE]`.
+ * Passes each JSON object of a response to `take`, and throws on one that reports an error. The format is detected from
+ * the bytes, since servers stream unasked, fail to stream, or mislabel what they send. Resolves to true if the response
+ * is known to be complete: it was one JSON body, or a stream that ended with `[DONE]`.
  */
 export async function readPayloads({ body, headers }: Response, take: (payload: Fields) => void): Promise<boolean> {
   if (!body) return false;
@@ -78,7 +78,7 @@ export async function readPayload(response: Response): Promise<Fields> {
   return last;
 }
 
-/** For an answer in which nothing could be read. A stream that ends before its first event may do better next time. */
+/** The error for a response with nothing readable. An empty stream is retryable; anything else is not. */
 export function unreadable({ headers }: Response): Error {
   return headers.get('content-type')?.includes('event-stream')
     ? brokeOff()

@@ -1,8 +1,8 @@
 import type { JsonSchema } from './request.js';
 
-/** Written as a schema below, or of no use to a model. Any other keyword goes into the description. */
+/** Keywords that stay schema keywords or are of no use to a model. Any other goes into the description. */
 const NOT_NOTED = new Set(['type', 'description', 'title', 'properties', 'required', 'items', 'additionalProperties']);
-/** Of the note on a value's other forms. */
+/** Limits the note that lists a value's alternative schemas. */
 const MAX_NOTE_LENGTH = 2000;
 
 /**

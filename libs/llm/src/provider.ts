@@ -13,7 +13,7 @@ export interface Exchange {
   offer: Offer;
 }
 
-/** Whether a request may use a feature. Ask only where it would be used: a refusal is then put down to it. */
+/** Whether a request may use a feature. Ask only when about to use it, since a rejection is then blamed on it. */
 export type Offer = (feature: Feature) => boolean;
 
 /** One connection's SDK client. */
@@ -26,25 +26,25 @@ export interface Wire {
   speak?(request: SpeechRequest, signal: AbortSignal): Promise<Response>;
 }
 
-/** A way to write a request that has an alternative, for when a server refuses it. */
+/** An optional way to write a request, with a fallback for servers that reject it. */
 export interface Feature {
-  /** Matches the refusal's words. Unset: any words may be, so it is given up when nothing else is named. */
+  /** Matches the error message of a rejection. If unset, the feature is blamed when no other one matches. */
   refusal?: RegExp;
-  /** The kinds of failure that may be a refusal of it. Unset: `invalid_request` and `server`. */
+  /** The error kinds that can be a rejection of it. The default is `invalid_request` and `server`. */
   kinds?: readonly ModelErrorKind[];
-  /** The fault lay in one conversation and not in the server, so it is not remembered. */
+  /** A rejection is about one conversation and not the server, so it is not remembered. */
   once?: boolean;
-  /** Its alternative is as good, so even a doubtful refusal is remembered. */
+  /** The fallback is just as good, so even an uncertain rejection is remembered. */
   dispensable?: boolean;
-  /** What of a request a refusal may be about. It is remembered only for requests that are alike in this. */
+  /** A rejection is remembered only for requests for which this returns the same key. */
   scope?: (request: ModelRequest) => string | undefined;
 }
 
 export interface Provider {
   kind: ConnectionKind;
-  /** In the order in which to give them up. */
+  /** In the order in which they are dropped after a rejection. */
   features: readonly Feature[];
-  /** The least that can be asked for, to fill the cache. */
+  /** The smallest `maxTokens` that is accepted, for requests that only warm the cache. */
   warmingTokens: number;
   /** Imports the SDK, which is large, only now. */
   connect(connection: Connection, fetcher: Egress['fetch']): Promise<Wire>;
@@ -65,7 +65,7 @@ export interface SdkOptions {
   logLevel: 'off';
 }
 
-/** States everything that an SDK would otherwise take from this process's environment. */
+/** Sets every option that an SDK would otherwise read from this process's environment. */
 export function sdkOptions(connection: Connection, makersUrl: string, fetcher: Egress['fetch']): SdkOptions {
   const { apiKey, baseUrl, headers } = connection;
   return {

@@ -9,7 +9,7 @@ const MODEL_SLIP = /tool.use.failed|failed.generation|tool call validation|json.
 
 type Standing = 'works' | 'doubted' | 'refused';
 
-/** What a server does not take. Every later call goes by this, so one odd input or passing failure must not decide it. */
+/** The features that a server rejects. Later calls rely on it, so one odd input or outage must not decide it. */
 export class RefusedFeatures {
   /** By the feature's scope. */
   private readonly standings = new Map<Feature, LRUCache<string, Standing>>();
@@ -18,7 +18,7 @@ export class RefusedFeatures {
     return this.standings.get(feature)?.get(scopeOf(feature, request)) === 'refused';
   }
 
-  /** After a request was answered with the features in `used`, and without those in `givenUp`. */
+  /** Call after a request succeeded with the features in `used`, and without those in `givenUp`. */
   learn(request: ModelRequest, used: ReadonlySet<Feature>, givenUp: ReadonlyMap<Feature, { isPlain: boolean }>): void {
     for (const feature of [...used, ...givenUp.keys()]) {
       if (feature.once) continue;
@@ -30,13 +30,13 @@ export class RefusedFeatures {
   }
 }
 
-/** Whether a failure may be taken at once for a refusal of the feature. */
+/** Whether one failure is enough to conclude that the server rejects the feature. */
 export function isPlainRefusal({ refusal, dispensable }: Feature, { kind }: ModelError, words: string): boolean {
   if (dispensable || kind === 'not_found') return true;
   return kind !== 'server' && refusal !== undefined && !MODEL_SLIP.test(words);
 }
 
-/** A doubtful refusal is believed the second time, unless the feature has been seen to work. */
+/** An uncertain rejection is believed the second time, unless the feature has been seen to work. */
 function nextStanding(standing: Standing | undefined, refusal?: { isPlain: boolean }): Standing {
   if (standing === 'refused' || refusal?.isPlain) return 'refused';
   if (!refusal || standing === 'works') return 'works';

@@ -25,7 +25,7 @@ export interface ModelRequest {
    * Providers want each object closed (`additionalProperties: false`) and all its properties required.
    */
   outputSchema?: JsonSchema;
-  /** From the completion before this one in the conversation. It shows up a server that drops messages in silence. */
+  /** From the conversation's previous completion. Used to detect a server that silently drops messages. */
   previous?: InputSize;
 }
 
@@ -36,7 +36,7 @@ export interface InputSize {
   likely: number;
 }
 
-/** Tool calls are only in the completion. `reset` voids the deltas so far: what seemed the answer was thinking. */
+/** Tool calls are not streamed. `reset` discards the deltas so far: what looked like the answer was thinking. */
 export type Delta = { type: 'text' | 'thinking'; text: string } | { type: 'reset' };
 
 export interface CallOptions {

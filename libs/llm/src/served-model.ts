@@ -15,22 +15,22 @@ import { WindowWatch } from './window-watch.js';
 const REFUSAL_KINDS: readonly ModelErrorKind[] = ['invalid_request', 'server'];
 /** How often one call may lower its `maxTokens`. */
 const MAX_LOWERINGS = 3;
-/** A limit that is worded so is what one request left of the window. */
+/** An output limit worded like this is only what one request left of the window, so it is not remembered. */
 const DEPENDS_ON_INPUT = /remain|available|(?:input|prompt)[ _](?:tokens|length)/i;
-/** Tokens for each estimated one, in text that is not prose. */
+/** Real tokens per estimated token, in text that is not prose. */
 const DENSE = 2;
 const OLLAMA_PORT = '11434';
 
 /**
- * One model on one server. Names and addresses say little about what a compatible server takes, so this learns it
- * from the server's refusals and answers.
+ * One model on one server. Model names and URLs say little about what a compatible server accepts, so this learns it:
+ * after a rejection it drops the feature that the error points to, retries, and remembers what worked.
  */
 export class ServedModel {
   readonly habits: Habits;
   private readonly refused = new RefusedFeatures();
   /** The most that the model writes, whatever the input. */
   private outputLimit = Infinity;
-  /** Set if the server holds `maxTokens` against it. */
+  /** The context window, if the server counts `maxTokens` against it. */
   private sharedWindow?: number;
   /** By `maxTokens`, which may take part of the window. */
   private readonly inputLimits = new Map<number, number>();
@@ -58,7 +58,7 @@ export class ServedModel {
     await this.negotiate(wire, draft, signal);
     const completion = draft.finish();
     const counted = countOf(draft.counted.inputTokens) ?? 0;
-    // The makers' own servers refuse what does not fit.
+    // OpenAI's and Anthropic's own servers reject what does not fit, so they need no check.
     if (!(counted || this.habits.isOllama) || this.connection.baseUrl === null) return completion;
     this.watch.seemsStrict ||= completion.usage.cacheReadTokens + completion.usage.cacheWriteTokens > 0;
     let tried = NO_USAGE;
@@ -66,7 +66,7 @@ export class ServedModel {
       const trial = new Draft(request, this.habits);
       await this.negotiate(wire, trial, signal).catch((error: unknown) => {
         signal.throwIfAborted();
-        // A server that drops messages would have taken it. A failure that may pass shows nothing.
+        // A server that truncates would have accepted the probe. A transient failure proves nothing.
         this.watch.seemsStrict ||= !explain(error, this.connection, trial.begun).retryable;
       });
       if (trial.begun) tried = addUsage(tried, trial.usage());
@@ -90,7 +90,7 @@ export class ServedModel {
     );
   }
 
-  /** Sends the request, and again in another form for as long as the server's refusal suggests one. */
+  /** Sends the request, and retries in another form for as long as the server's error suggests one. */
   private async negotiate(wire: Wire, draft: Draft, signal: AbortSignal): Promise<void> {
     const givenUp = new Map<Feature, { isPlain: boolean }>();
     let maxTokens = this.maxTokensFor(draft.request);

@@ -6,7 +6,7 @@ import type { ModelRequest } from './request.js';
 const MAX_NAME_LENGTH = 64;
 const IMAGE_GONE = { type: 'text', text: '[The image is left out: the model refused it.]' } as const;
 
-/** What tools bring into a request, and some servers of either protocol refuse. */
+/** Something that tools add to a request, and that some servers of either protocol reject. */
 interface Fallback extends Feature {
   usedBy(request: ModelRequest): boolean;
   /** The request, made to do without it. */

@@ -1,5 +1,11 @@
-// Ollama gives no error for a request that is longer than its window. It drops the oldest messages, the task among
-// them, or the start of a single long one. Its count of the input is of what it kept, and that gives it away.
+// Heuristics that tell from token counts whether a server silently truncated a request.
+//
+// Ollama gives no error for a request that exceeds its context window. It drops the oldest messages, which include the
+// task, or the start of a single long one. But the input token count that it reports covers only what it kept.
+//
+// We have no tokenizer, so that count (`counted`) is compared with two estimates: `least`, a lower bound, and `likely`,
+// a best guess. Within a conversation it is also compared with the previous request's count, which must grow as
+// messages are added. The functions here only compute; truncation-detector.ts decides what to do.
 
 import { randomUUID } from 'node:crypto';
 import { type Message, type Part, userText } from './messages.js';
@@ -12,7 +18,7 @@ const MAX_CHARACTERS_PER_TOKEN = 6;
 const FILLER = /[\s=_*#.-]{2,}/g;
 /** All but digits and the punctuation of data, which take most of a token each. */
 const NOT_DENSE = /[^\d"{}[\]:/\\]+/g;
-/** A server that counts fewer has not filled any window; more likely it does not count in earnest. */
+/** A lower count cannot come from a full window; more likely the server does not really count. */
 const MIN_TELLING_COUNT = 1000;
 const MIN_GUESSED_WINDOW = 2048;
 /** One token in every tokenizer, and by our estimate. */
@@ -62,7 +68,7 @@ export function guessWindow(counted: number): number {
   return Math.max(Math.ceil(counted / 1024) * 1024, MIN_GUESSED_WINDOW);
 }
 
-/** Whether no server could have counted so, even after dropping all that it can. */
+/** Whether the count is impossible, even if the server dropped all that it could. */
 export function isMadeUp(request: ModelRequest, { counted, likely }: InputSize): boolean {
   if (counted > 3 * likely + MIN_TELLING_COUNT) return true;
   return counted < Math.min(leastTokens({ ...request, messages: unitsOf(request).slice(-1) }), MIN_TELLING_COUNT);
@@ -73,7 +79,7 @@ export function suspectedWindow(request: ModelRequest, size: InputSize): number 
   const { counted, likely } = size;
   if (counted === request.previous?.counted) return 0;
   if (isAtWindow(counted) && likely * MAX_SURPRISE > counted) return 2 * windowAbove(counted);
-  // A conversation's first request ends with its task, and there is no earlier count to show that this one is fixed.
+  // A first request ends with its task, and has no earlier count to show whether this one is a constant.
   const isTelling = isUndercounted(request, size) && counted > windowAbove(counted) * 0.75 && counted % 100 !== 0;
   if (!request.previous && !isTelling) return 0;
   const window = 2 ** Math.floor(Math.log2(refusedTokens(request, size)));
@@ -81,8 +87,8 @@ export function suspectedWindow(request: ModelRequest, size: InputSize): number 
 }
 
 /**
- * A server drops messages only until the rest fits, so the rest and the last message that it dropped did not fit.
- * This is the most that those can have been, of all the ways to drop messages that the count allows.
+ * A server drops messages only until the rest fits, so what it kept plus the last dropped message overflowed. This is
+ * the largest that sum can be, over all the ways of dropping that the count allows.
  */
 function refusedTokens(request: ModelRequest, size: InputSize): number {
   const { counted, least } = size;
@@ -111,7 +117,7 @@ function missingTokens(request: ModelRequest, size: InputSize): number {
   return Math.max(expectedCount(request, size) + added * ESTIMATE_ERROR - size.counted, 0) + UNSEEN_TOKENS;
 }
 
-/** A conversation of this many tokens, in short messages, so that what a server keeps of it shows its window. */
+/** A probe of about this many tokens, in short messages, so that how much a server keeps shows its window. */
 export function fillerRequest(model: string, tokens: number): ModelRequest {
   const text = PADDING.repeat(Math.min(tokens, FILLER_MESSAGE_TOKENS));
   const pair: Message[] = [{ role: 'assistant', content: [{ type: 'text', text }] }, userText(text)];
@@ -120,7 +126,7 @@ export function fillerRequest(model: string, tokens: number): ModelRequest {
   return { model, maxTokens: 16, messages: [userText(randomUUID()), ...pairs.flat()] };
 }
 
-/** The usual window that this count of a filler request stops just short of. */
+/** The usual window size that a probe's count is just below, if any. */
 export function windowShownBy(counted: number): number | undefined {
   const window = windowAbove(counted);
   return window - counted <= 3 * FILLER_MESSAGE_TOKENS ? window : undefined;
@@ -136,7 +142,7 @@ function isAtWindow(counted: number): boolean {
   return windowAbove(counted) - counted <= 1;
 }
 
-/** The messages as a server drops them: each tool result is one. */
+/** The units in which a server drops messages: each tool result is its own. */
 function unitsOf({ messages }: ModelRequest): Message[] {
   return messages.flatMap((message): Message[] =>
     message.role === 'user' && message.content.some(({ type }) => type === 'tool_result')

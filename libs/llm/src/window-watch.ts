@@ -1,3 +1,13 @@
+// Detects a server that silently truncates requests, and finds the size of its context window.
+//
+// After each answer, `check` applies the heuristics of truncation.ts to the server's token count. Many servers just
+// count badly, so a suspicious count is not enough. The detector first asks Ollama's `/api/ps` for the window. Failing
+// that it sends a probe: a filler request larger than the suspected window. A count above that window clears the
+// server, and a count just below a usual window size reveals the real one.
+//
+// An answer is rejected only if the server is Ollama or its window is known. The error is `context_too_long` with the
+// size that fits, so the caller shrinks the request just as it would for a server that reports the overflow.
+
 import type { Connection } from '#contracts';
 import type { Egress } from '#egress';
 import { inputRoom } from './context-window.js';
@@ -18,24 +28,20 @@ import {
 } from './truncation.js';
 
 const LOOKUP_TIMEOUT_MS = 3000;
-/** A try is paid for. A server whose count looks right is tried only at the small windows that Ollama has by default. */
+/** Probes cost money. If the count looks right, only Ollama's small default windows are probed. */
 const TRIED_WINDOWS = { rightCount: [4096, 8192], lowCount: [2048, 32_768] } as const;
-/** A try is this much longer than the window, since tokenizers differ. */
+/** A probe is this much longer than the window, since tokenizers differ. */
 const OVERFLOW = 1.5;
 
 /** Sends a request, and gives the server's count of its input. Undefined if it failed. */
 export type Count = (request: ModelRequest) => Promise<number | undefined>;
 
-/**
- * Finds out whether a server has dropped part of a request in silence, and how large its window is. Many servers count
- * oddly, so a count condemns an answer only if the server is Ollama, or has been shown to have a window.
- */
 export class WindowWatch {
-  /** As Ollama states it, or as a try has shown. */
+  /** As Ollama reports it, or as a probe has shown. */
   window?: number;
-  /** It has refused a request as too long, or reports on its cache as hosted services do. */
+  /** The server probably does not truncate: it has rejected a long request, or reports cache use like a hosted one. */
   seemsStrict = false;
-  /** Its counts say nothing of what it kept. */
+  /** The server's token counts say nothing about what it kept. */
   private countsOddly = false;
   private hasAsked = false;
   private largestCount = 0;
@@ -57,7 +63,7 @@ export class WindowWatch {
     if (!isLastAlone) this.largestCount = Math.max(this.largestCount, size.counted);
     if (isOllama) this.largestCount = Math.max(this.largestCount, request.previous?.counted ?? 0);
     const explaining = this.window ? 0 : suspectedWindow(request, size);
-    // Any server counts so after one long result, so only Ollama is tried for it.
+    // Any server gives such a count after one long tool result, so only Ollama is probed for it.
     const doubted = isLastAlone && isOllama ? windowAbove(size.counted) : 0;
     const suspected = Math.min(Math.max(explaining, doubted), largest);
     const isSuspect = suspected >= Math.max(smallest, this.largestCount);
@@ -75,7 +81,7 @@ export class WindowWatch {
       ? isShort() || explaining >= window || fillsWindow(request, size, window)
       : isOllama && isShort();
     if (!isCut) return;
-    // Its owner may raise it now.
+    // Ask again next time, since the operator may raise the window after this error.
     this.hasAsked = false;
     const error = new ModelError(
       'context_too_long',
@@ -86,7 +92,7 @@ export class WindowWatch {
     throw Object.assign(error, { fittingTokens: inputRoom(window, request.maxTokens) });
   }
 
-  /** A count that cannot be pushed past a window settles the doubt. */
+  /** Sends a request larger than the suspected window, and sees whether the count exceeds it. */
   private async tryBeyond(window: number, request: ModelRequest, size: InputSize, count: Count): Promise<void> {
     const counted = await count(fillerRequest(request.model, window * OVERFLOW));
     if (counted === undefined) return;

@@ -1,7 +1,7 @@
 export const MEMORY_KINDS = ['profile', 'memory', 'knowledge'] as const;
 export type MemoryKind = (typeof MEMORY_KINDS)[number];
 
-/** For one user. They are what lets a search read and rank all of that user's entries. */
+/** Limits per user. They keep it cheap for a search to read and rank all of a user's entries. */
 export const MEMORY_LIMITS: Record<MemoryKind, { entries: number; characters: number }> = {
   profile: { entries: 30, characters: 300 },
   memory: { entries: 500, characters: 2000 },
@@ -22,14 +22,14 @@ export interface RecalledEntry extends MemoryEntry {
   createdAt: string | null;
 }
 
-/** The memory of a run's own user. It has no way to name another. */
+/** The memory of the run's user. It offers no way to reach another user's. */
 export interface UserMemory {
   search(query: string, options: { limit: number; signal: AbortSignal }): Promise<RecalledEntry[]>;
-  /** One call saves one entry, however often it is made. Throws a Problem if the entry is refused. */
+  /** Idempotent for one `callId`. Throws a Problem if the entry is refused. */
   save(entry: MemoryEntry, callId: string): Promise<void>;
 }
 
-/** What an entry is searched by. */
+/** The text that is searched and embedded. */
 export function wordingOf({ key, text }: MemoryEntry): string {
   return key === null ? text : `${key}: ${text}`;
 }

@@ -1,4 +1,4 @@
-/** Low, so that the head of one ranking beats what is far down in two. */
+/** Kept low, so that the top of one ranking beats an item that is far down in two. */
 const RANK_OFFSET = 2;
 
 /** The items that score above the floor. Ties keep their order. */

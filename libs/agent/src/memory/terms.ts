@@ -1,7 +1,7 @@
 import { fold } from '#contracts/display';
 import { stem } from './stem.js';
 
-/** Scripts whose words are not set apart by spaces, or carry their particles. */
+/** Scripts that put no spaces between words, or attach particles to them. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const RUNS = new RegExp(String.raw`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+`, 'gu');
 const HAN = /^\p{sc=Han}$/u;
@@ -14,7 +14,7 @@ const STOP_WORDS = new Set(
 );
 const STOP_CHARACTERS = new Set('的了是我你您他她它们們在和与與吗嗎呢吧啊什么麼这這那哪有个個一不也都就很请請');
 
-/** Stems of words; and where there are no spaces, each pair of characters and each Chinese one. */
+/** Word stems. Scripts without spaces give character bigrams, and Chinese also single characters. */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
   for (const [run, unspaced] of fold(text).replace(CONTRACTION, '').matchAll(RUNS)) {

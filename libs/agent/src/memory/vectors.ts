@@ -1,15 +1,14 @@
 import { bestFirst } from './ranking.js';
 
-/** Models differ, so this only drops what is plainly unrelated. */
+/** Embedding models differ, so this only drops what is clearly unrelated. */
 const MIN_SIMILARITY = 0.25;
 
-/** One byte a dimension: a search reads all of a user's vectors, and needs only their direction. */
+/** One byte per dimension: a search reads all of a user's vectors, and needs only their direction. */
 export function compact(vector: readonly number[]): Int8Array {
   const largest = vector.reduce((most, value) => Math.max(most, Math.abs(value)), 0) || 1;
   return Int8Array.from(vector, (value) => Math.round((value / largest) * 127));
 }
 
-/** The cosine of their angle. */
 export function similarity(a: Int8Array, b: Int8Array): number {
   let [product, squaresA, squaresB] = [0, 0, 0];
   for (let index = 0; index < a.length; index++) {

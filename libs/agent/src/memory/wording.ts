@@ -6,12 +6,12 @@ const MAX_PROMPT_LENGTH = 8000;
 /** At four characters a token, this is a quarter of the agent's context. */
 const CHARACTERS_PER_CONTEXT_TOKEN = 1;
 const MAX_TASK_LENGTH = 600;
-/** For the labels, and the notes of what was cut. */
+/** Characters reserved for the labels and truncation markers. */
 const KNOWLEDGE_MARGIN = 120;
 
 const LABELS: Record<MemoryKind, string> = { profile: 'Profile', memory: 'Remembered', knowledge: 'An earlier task' };
 
-/** An entry as a model reads it. The date lets it prefer the newer of two that disagree. */
+/** Formats an entry for the model. The date lets it prefer the newer of two that disagree. */
 export function describeEntry(entry: RecalledEntry): string {
   const date = entry.createdAt ? ` (${entry.createdAt.slice(0, 10)})` : '';
   return `${LABELS[entry.kind]}${date}: ${wordingOf(entry)}`;

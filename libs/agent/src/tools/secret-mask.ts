@@ -7,7 +7,7 @@ const MIN_KEY_LENGTH = 20;
 const TOKEN = /[a-z\d]{12}/i;
 const MAX_DETAIL_LENGTH = 2000;
 
-/** Keeps a server's echo of its own credentials from the model and from the stored events. */
+/** Masks credentials that a server echoes back, so that they reach neither the model nor the stored events. */
 export class SecretMask {
   readonly #all: EchoMask;
   readonly #keys: EchoMask;
@@ -26,7 +26,7 @@ export class SecretMask {
     return this.#keys.apply(Buffer.from(text), truncated).toString();
   }
 
-  /** Also cuts it short. */
+  /** Masks every header value, not only keys, and truncates the text. */
   failure(text: string): string {
     const start = Buffer.from(text.trim().slice(0, MAX_DETAIL_LENGTH));
     return this.#all.apply(start, text.length > MAX_DETAIL_LENGTH).toString();

@@ -7,7 +7,7 @@ let context: { work?: () => unknown } | undefined;
 
 export class TookTooLong extends Error {}
 
-/** Stops synchronous work whose cost an outsider decides. It may be started again, so it must have no effects. */
+/** Runs synchronous work on untrusted input under a time limit. It may be retried, so it must be pure. */
 export function withinTime<Result>(limitMs: number, work: () => Result): Result {
   context ??= createContext({});
   for (let tries = 1; ; tries++) {
@@ -17,7 +17,7 @@ export function withinTime<Result>(limitMs: number, work: () => Result): Result 
       return call.runInContext(context, { timeout: limitMs }) as Result;
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-      // On a crowded machine the time may have passed with the work hardly running.
+      // On a loaded machine the time may have passed while the work got hardly any CPU.
       const { user, system } = process.cpuUsage(before);
       if (tries === TRIES || (user + system) / 1000 > limitMs / 2)
         throw new TookTooLong(`it takes more than ${limitMs} ms`);

@@ -14,7 +14,7 @@ export const TOOL_ERROR_KINDS = [
   'other',
   'not_found',
   'invalid_input',
-  /** The tool ran, or would not, and said so itself; the same call would end the same way. */
+  /** The tool itself reported a failure, and the same call would fail again. */
   'refused',
   'blocked',
   'interrupted',
@@ -23,7 +23,7 @@ export const TOOL_ERROR_KINDS = [
 ] as const;
 export type ToolErrorKind = (typeof TOOL_ERROR_KINDS)[number];
 
-/** A failure of a tool. The model reads its message, so that holds no secret. */
+/** The model reads this error's message, so it must hold no secret. */
 export class ToolError extends Error {
   /** The call is known to have changed nothing, so that even a tool with side effects may be tried again. */
   readonly hadNoEffect: boolean;

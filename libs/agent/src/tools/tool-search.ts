@@ -16,7 +16,7 @@ class Search {
 
 /** The tools of a run as its model meets them. */
 export interface Toolbox {
-  /** Those in the request. */
+  /** The tools that are listed in the request. */
   listed: readonly Tool[];
   /** Those that a call may reach. */
   callable: readonly Tool[];
@@ -37,7 +37,7 @@ export function toolboxOf(tools: readonly Tool[]): Toolbox {
   return { listed: [...ranked.slice(0, MAX_TOOLS - 2), ...gateways], callable: [...tools, ...gateways] };
 }
 
-/** The call under the name of the tool that is meant, so that hooks and the run's record never see a stand-in for it. */
+/** Resolves `__call_tool` and fallback names to the real tool, so that hooks and the run's record see its name. */
 export function directCall(call: ToolCall, tools: readonly Tool[]): ToolCall {
   if (call.name === CALL && tools.includes(CALL_TOOL)) return unwrapped(call) ?? call;
   if (tools.some(({ name }) => name === call.name)) return call;

@@ -32,7 +32,7 @@ export interface Picture {
   data: string;
 }
 
-/** Only the model gets the picture. Hooks and whoever follows the run get the output, which should tell of it. */
+/** Only the model gets the image. Hooks and the feed get `output`, which should mention it. */
 export interface Illustrated {
   output: Json;
   picture: Picture;
@@ -53,28 +53,28 @@ export interface Tool {
   description: string;
   inputSchema: JsonSchema;
   category: ToolCategory;
-  /** It changes nothing outside the run: it may run in `ask` mode, beside others, and again after a crash. */
+  /** It changes nothing outside the run, so it may run in `ask` mode, in parallel, and again after a crash. */
   readOnly: boolean;
   /** Even if it is read-only, a call that may have been sent is not sent again. */
   atMostOnce?: boolean;
   /** Where it runs, if not on the server. */
   deviceId?: string;
   timeoutMs?: number;
-  /** Undoes what was changed in `inputSchema` for the model's sake. Hooks, `check` and `run` get what it gives. */
+  /** Undoes the renaming in `inputSchema`. Hooks, `check` and `run` get the result. */
   ownArguments?(input: Json): Json;
   /** What is wrong with these arguments, if anything. */
   check(input: Json): string | undefined;
-  /** Why a call that the hooks allow cannot be made. Nothing has been sent yet, so it may park the run. */
+  /** Returns why an allowed call cannot be made. Nothing has been sent yet, so it may suspend the run. */
   admit?(id: string): Promise<ToolError | undefined>;
   /** Gives text or any JSON, or throws a ToolError. */
   run(input: Json, invocation: Invocation): Promise<ToolOutput>;
-  /** Puts a result of its own in place of one with a picture, or throws a ToolError. It may ask the model, as `step`. */
+  /** Replaces a result that has an image, or throws a ToolError. It may call the model under the name `step`. */
   interpret?(input: Json, result: Illustrated, step: string): Promise<string | Json>;
-  /** Changes the run's own state after a success. It is called again on each resumption, where `run` is not. */
+  /** Updates the run's progress after a success. Unlike `run`, it is called again on every replay. */
   apply?(input: Json, progress: Progress): void;
 }
 
-/** What a run can lend to a tool. */
+/** The services that a server tool can ask for with `needs`. */
 export interface ToolContext {
   egress: Egress;
   /** Unset when the run has no user. */

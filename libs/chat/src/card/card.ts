@@ -9,7 +9,7 @@ export interface CardRequest {
   fontSize: number;
   maxHeight: number;
   footer?: string;
-  /** Of the PNG in base64. */
+  /** The limit on the PNG's length in base64. */
   maxBytes: number;
 }
 

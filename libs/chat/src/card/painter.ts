@@ -13,7 +13,7 @@ interface Job {
   end(result: Card | CardFailure): void;
 }
 
-/** Draws cards one at a time, on a thread that exists only while there is use for it. Tenants take turns. */
+/** Draws cards one at a time on a worker thread, which stops when idle. Tenants are served round-robin. */
 export class CardPainter {
   private worker?: Worker;
   private current?: Job;

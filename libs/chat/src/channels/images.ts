@@ -45,7 +45,7 @@ async function download(locating: Promise<string | undefined>, link: Link<unknow
   return status === 200 && !truncated ? body : undefined;
 }
 
-/** For a call that a message can do without. */
+/** For optional calls: a PlatformError becomes undefined. */
 export async function unlessRefused<T>(call: Promise<T>): Promise<T | undefined> {
   try {
     return await call;

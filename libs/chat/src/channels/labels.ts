@@ -3,7 +3,7 @@ import { shortened } from '../quotes.js';
 
 const MAX_DETAILS_LENGTH = 4000;
 
-/** What stands in a message's text for a part that is not text, as in `[file: report.pdf]`. Absent details are left out. */
+/** A placeholder for a non-text part of a message, such as `[file: report.pdf]`. Empty details are left out. */
 export function label(kind: string, ...details: unknown[]): string {
   const shown = details.filter((detail) => (typeof detail === 'string' ? detail.trim() : typeof detail === 'number'));
   return shown.length === 0 ? `[${kind}]` : `[${kind}: ${shortened(oneLine(shown.join(', ')), MAX_DETAILS_LENGTH)}]`;

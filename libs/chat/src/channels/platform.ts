@@ -2,20 +2,20 @@ import type { Json, Shape } from '#contracts';
 import type { Egress } from '#egress';
 import type { Address } from '../message.js';
 
-/** A chat message as a platform reported it. */
+/** A chat message, parsed from a platform's update. */
 export interface Incoming {
-  /** The same for every repeat of the report, and for no other report of the channel. */
+  /** For deduplication: the same when an update is redelivered, and otherwise unique in the channel. */
   repeatKey: string;
   address: Address;
   content: Json;
   metadata: Json;
-  /** In milliseconds, from a platform that keeps a backlog. */
+  /** In epoch milliseconds. Set by platforms that keep a backlog. */
   sentAt?: number;
-  /** Set on each part of a message that comes as several reports, and the same on all of them. */
+  /** Groups the updates that together make one message, such as the photos of an album. */
   albumKey?: string;
-  /** Whatever `read` leaves for `complete`. It is not stored. */
+  /** Data that `read` passes to `enrich`. It is not stored. */
   source?: unknown;
-  /** What the channel's owner must mend for messages like this to be read whole. It holds no secret. */
+  /** A setup problem that kept part of this message from being read. Shown to the channel's owner; no secrets. */
   warning?: string;
 }
 
@@ -32,29 +32,29 @@ export type Outgoing =
   | { type: 'voice'; data: string; mediaType: string }
   | { type: 'reaction'; emoji: string };
 
-/** A report that came by HTTP, or the request that opens a socket. Header names are in lower case. */
+/** A platform's webhook request, or the request that opens its WebSocket. Header names are in lower case. */
 export interface Report {
   headers: Record<string, string | string[] | undefined>;
   query: URLSearchParams;
   body: Buffer;
 }
 
-/** What a platform may use for one channel. */
+/** One channel's config, and the means to call its platform. */
 export interface Link<Config> {
   config: Config;
-  /** For the addresses in the config. */
+  /** For URLs from the config. */
   egress: Egress;
-  /** For an address that a message names. */
+  /** For URLs from a message, which its sender controls. */
   untrustedEgress: Egress;
   signal: AbortSignal;
   timeoutMs: number;
-  /** Over the socket that the platform opened: sends a frame, and gives the one that answers it. */
+  /** Sends a frame over the WebSocket that the platform opened, and resolves to the response frame. */
   exchange?: (frame: Json) => Promise<Json>;
-  /** To be told when the answer to a call shows that a chat has a new id. */
+  /** Call this when a response shows that a chat has a new id. */
   migrated?: (migration: Migration) => Promise<void>;
 }
 
-/** What a platform has said of the bot. It is kept with the channel. */
+/** The bot's account on the platform. It is stored with the channel. */
 export interface BotIdentity {
   id: string;
   username?: string;
@@ -68,9 +68,9 @@ export class PlatformError extends Error {
       /** Trying again cannot help. */
       final?: boolean;
       afterMs?: number;
-      /** It may pass, and is one chat's trouble and not the platform's. */
+      /** The failure may be transient, and affects only this chat. */
       chatOnly?: boolean;
-      /** Fewer than the channel's schedule has. */
+      /** Caps the attempts below the channel's retry schedule. */
       maxAttempts?: number;
       /** The platform may have acted on it. */
       uncertain?: boolean;
@@ -94,27 +94,27 @@ export interface Platform<Config extends object = object> {
   maxTextLength: number;
   /** Calls a second, unless the channel says otherwise. */
   rateLimit: number;
-  /** Checks what the schema cannot, and fills in what is made once. Throws a Problem. */
+  /** Checks what the schema cannot, and fills in generated values such as a secret. Throws a Problem. */
   settle(config: Config, egress: Egress): Config;
-  /** The address that the secrets are sent to. A stored secret must not follow it to another server. */
+  /** The URL that the secrets are sent to. If it changes, stored secrets must not be sent to the new one. */
   server(config: Config): string | undefined;
   transport(config: Config): Transport;
-  /** Whether only the platform can have sent what this channel accepts. */
+  /** Whether this config authenticates the platform, so that senders cannot be forged. */
   isVerified(config: Config): boolean;
   verify(report: Report, config: Config): boolean;
   /** Null for anything that is not a new message. It never throws for what a platform may send. */
   read(update: Json, bot: BotIdentity | null): Incoming | null;
-  /** The one message that reports with the same `albumKey` make, in whatever order they are given. */
+  /** Combines updates with the same `albumKey`, given in any order, into one message. */
   readAlbum?(updates: Json[], bot: BotIdentity | null): Incoming | null;
-  /** Null for a report of anything else. Unset if the platform's chats keep their ids. */
+  /** Null for any other update. Unset if the platform's chats never change ids. */
   readMigration?(update: Json): Migration | null;
   /** Adds what only a further call can tell, such as the sender's role. If that fails, the message stays as it is. */
   complete?(incoming: Incoming, link: Link<Config>): Promise<Incoming>;
-  /** Asks who the bot is, and tells the platform where to report. This and the next three throw a PlatformError. */
+  /** Fetches the bot's identity and registers the webhook. This and the next three throw a PlatformError. */
   connect(link: Link<Config>, webhookPath: string): Promise<BotIdentity>;
-  /** Has the platform forget the messages that it has kept for the bot. Unset if it keeps none. */
+  /** Drops the messages that the platform has queued for the bot. Unset if it queues none. */
   discardBacklog?(link: Link<Config>, webhookPath: string): Promise<void>;
-  /** Waits for updates after the cursor, which confirms those before it. If `briefly`, for about a second. */
+  /** Long-polls for updates after the cursor, which acknowledges earlier ones. If `briefly`, for about a second. */
   poll?(
     link: Link<Config>,
     cursor: string | null,

@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 
-/** Takes the same time wherever the two differ. Nothing matches a secret that is not set. */
+/** A constant-time comparison. Nothing matches a secret that is not set. */
 export function matchesSecret(given: unknown, secret: string | undefined): boolean {
   return typeof given === 'string' && !!secret && timingSafeEqual(digest(given), digest(secret));
 }

@@ -1,7 +1,7 @@
 export interface Arguments {
   /** In order, without their quotes, and otherwise as typed. */
   args: string[];
-  /** By folded key. A `--key` with no value is true. */
+  /** By normalised key. A `--key` with no value is true. */
   options: Map<string, string | true>;
 }
 

@@ -41,7 +41,7 @@ const WHO: Record<Level, string> = {
   owner: "the bot's owners",
 };
 
-/** The commands of a tenant, as one sender sees them. */
+/** The built-in and the tenant's commands, as one sender may use them. */
 export class Catalog {
   private readonly entries: CommandEntry[];
 
@@ -88,7 +88,7 @@ export class Catalog {
   }
 }
 
-/** Folded. */
+/** The name and aliases, normalised. */
 function namesOf({ name, aliases }: Pick<CommandEntry, 'name' | 'aliases'>): string[] {
   return [name, ...aliases].map(foldName);
 }

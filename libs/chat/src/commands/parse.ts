@@ -7,9 +7,9 @@ import { type Arguments, foldName, readArguments } from './arguments.js';
 export const MAX_COMMAND_NAME_LENGTH = 32;
 
 export interface ParsedCommand extends Arguments {
-  /** Folded, and without its prefix. */
+  /** Normalised, and without its prefix. */
   name: string;
-  /** All that follows the name, as typed. In a line from `withLiteral`, just the arguments. */
+  /** All that follows the name, as typed. For a line from `appendLiteralArgument`, just the arguments. */
   text: string;
   /** It came with an `@` for the bot. */
   addressed: boolean;
@@ -26,7 +26,7 @@ const HEAD = new RegExp(
 /** ASCII's "start of text", which no keyboard types. */
 const LITERAL = ' \u0002';
 
-/** A command line with one more argument, from which no option or quote is read. */
+/** Appends an argument that is taken as it is, with no parsing of options or quotes. */
 export function withLiteral(line: string, literal: string): string {
   return line + LITERAL + literal;
 }
@@ -70,7 +70,7 @@ function isAnother(addressee: string, { id, username }: Partial<BotIdentity>): b
   return id !== undefined && /^\d+$/.test(addressee);
 }
 
-/** These act on what holds the session's queue, so they cannot wait in it. */
+/** These commands act on the message that blocks the session's queue, so they cannot wait behind it. */
 export function skipsQueue(command: ParsedCommand | null): boolean {
   return command !== null && ['stop', 'approve', 'deny'].includes(command.name);
 }

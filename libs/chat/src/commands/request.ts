@@ -1,18 +1,18 @@
 import type { Json } from '#contracts';
 import type { ChatMessage, ChatReply } from '../message.js';
 
-/** A message at the process stage. */
+/** What is needed to run the command in a message, if it has one. */
 export interface CommandRequest {
   /** The same each time that this message is processed, also after a crash. */
   id: string;
-  /** As it came in. The sender's rights are judged on this. */
+  /** The message before any hook changed it. Permissions are checked against this. */
   message: ChatMessage;
   /** Who sent it, as on its events. */
   userKey?: string | null;
   /** As the hooks left them. */
   content: Json;
   metadata: Json;
-  /** An earlier try may have got this far. */
+  /** An earlier worker may already have run the command. */
   resumed?: boolean;
   signal?: AbortSignal;
 }

@@ -8,16 +8,16 @@ export interface StageEvent {
   data: Json;
   metadata: Json;
   reply: Json | null;
-  /** It tells of what has happened, so its verdict is `allow` whatever the hooks say. */
+  /** The event only reports what has happened, so its verdict is `allow` whatever the hooks say. */
   final?: boolean;
   /**
-   * Gives the metadata to store and answer with, once it is known whether a hook muted the event. `isSender` is given
-   * if a hook named the sender of a message that had none.
+   * Returns the metadata to store and answer with, once it is known whether a hook muted the event. `isSender` is given
+   * if a hook identified the sender of a message that had none.
    */
   settle: (metadata: Json, muted: boolean, isSender?: (userId: string) => boolean) => Json;
 }
 
-/** What the blocking hooks made of a stage's event. */
+/** The blocking hooks' decision on a stage's event. */
 export interface StageRuling {
   eventId: string;
   verdict: Verdict;
@@ -38,35 +38,35 @@ export type RunState =
   | { status: 'succeeded'; text: string; usedTools: boolean }
   | { status: 'failed' | 'cancelled'; error: string };
 
-/** What a message cannot go on without. It holds nothing meanwhile, and is started again from its progress. */
+/** What a message is waiting for. It occupies no worker meanwhile, and resumes from its saved progress. */
 export type Wait =
   | { on: 'approval'; approvalId: string }
-  /** With the approval that the run waits for in turn. */
+  /** `approvalId` is set if the run is itself waiting for an approval. */
   | { on: 'run'; approvalId: string | null }
   | { on: 'deliveries' }
   /** More of its album may come. */
   | { on: 'parts'; afterMs: number };
 
-/** Everything outside the stages, for one message. A Problem with no time to retry after fails the message. */
+/** All I/O that one message's stages need. Throwing a Problem with no `retryAfterSeconds` fails the message. */
 export interface StageHost {
   id: string;
-  /** An earlier worker may have begun the step at hand. */
+  /** An earlier worker may have begun the current step. */
   resumed: boolean;
   /** Resolves once it is durable. Throws if the message is no longer this worker's. */
   save(progress: MessageProgress): Promise<void>;
-  /** The whole message, of which so far only parts were stored. */
+  /** Combines an album's stored parts into one message, or waits for more parts. */
   assemble(progress: MessageProgress): Promise<MessageProgress | Wait>;
-  /** Takes an event through the hooks. A step's event is one event, however often it is raised. */
+  /** Sends an event through the hooks. Idempotent: repeating a step creates no second event. */
   raise(step: Step, event: StageEvent, progress: MessageProgress): Promise<StageRuling>;
   /** Undefined while it is undecided. `withdrawn`: it was ended before its time, as by `/stop`. */
   approval(id: string): Promise<{ approved: boolean; reason: string; withdrawn?: boolean } | undefined>;
   command(request: CommandRequest): Promise<CommandOutcome>;
-  /** Gives the run's id, the same on a repeat. */
+  /** Idempotent: a repeat returns the same run id. */
   startRun(progress: MessageProgress): Promise<string>;
   run(id: string): Promise<RunState>;
-  /** Tells the run what became of its answer. */
+  /** Records on the run the text that was finally sent, if any. */
   closeRun(id: string, sentText: string | null): Promise<void>;
-  /** Writes to the message's channel, once for each purpose, and gives the deliveries' ids. */
+  /** Queues a reply on the message's channel, at most once per `purpose`. Returns the delivery ids. */
   send(purpose: string, reply: ChatReply, progress: MessageProgress): Promise<string[]>;
   react(emoji: string, progress: MessageProgress): Promise<void>;
   /** Undefined while any is pending. */

@@ -33,7 +33,7 @@ const KNOWN_KEYS: KnownKey[] = [
   },
 ];
 
-/** `checkMetadata`, for the API's document. */
+/** The rules of `checkMetadata`, as a schema for the OpenAPI document. */
 export const METADATA_SCHEMA = withFields(
   Object.fromEntries(KNOWN_KEYS.map(({ key, schema }) => [key, orNull(schema)])),
 );
@@ -61,7 +61,7 @@ export function withTextIds(metadata: Json): Json {
   }, metadata);
 }
 
-/** As the first hook sees it: what only hooks may set is gone. */
+/** The metadata that the first hook sees: without null keys, or keys that only hooks may set. */
 export function arrivingMetadata(metadata: Json): Json {
   const absent = KNOWN_KEYS.map(({ key }) => key).filter((key) => metadata.get(key)?.kind === 'null');
   return withTextIds([...absent, 'command', 'reaction'].reduce((left, key) => left.without(key), metadata));

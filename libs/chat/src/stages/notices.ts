@@ -14,8 +14,8 @@ export async function tellOfApproval(host: StageHost, progress: MessageProgress,
 }
 
 /**
- * For a message that must wait behind one that needs approval. Like the other notices it passes no hook, so it has
- * neither the hook's reason nor any of the request's text.
+ * The text for a message queued behind one that needs approval. Like the other status replies it bypasses the hooks, so
+ * it includes neither the hook's reason nor any text of the request.
  */
 export function heldUpNotice(approvalId: string, toolName: string | undefined, metadata: Json): string {
   const subject = toolName ? `to use the tool "${toolName}"` : 'of an earlier message';
@@ -26,7 +26,7 @@ function howToStop(metadata: Json): string {
   return isGroupMessage(metadata) ? 'An admin of this group can send /stop to cancel it.' : 'Send /stop to cancel it.';
 }
 
-/** Whoever asked an agent is waiting. The cause is not told, since it may name the model's account or a hook's reason. */
+/** Tells the waiting sender that the agent failed, but not why: that may name the model account or a hook's reason. */
 export async function tellOfFailure(host: StageHost, progress: MessageProgress): Promise<void> {
   const { origin, failure, runId, prepared } = progress;
   if (origin.type !== 'channel' || failure?.status !== 'failed' || !runId || prepared) return;

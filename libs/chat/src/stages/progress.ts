@@ -3,14 +3,14 @@ import { commandIn, levelOf, skipsQueue } from '../commands/index.js';
 import type { ChatMessage } from '../message.js';
 import { arrivingMetadata, senderIn, withMuted } from './normal-metadata.js';
 
-/** Preprocess is `receive` and `join`, process is `command` and `run`, and send is `deliver`, `sent` and `said`. */
+/** The three stages: preprocess is `receive` and `join`, process `command` and `run`, send `deliver` to `said`. */
 export type Step = 'receive' | 'join' | 'command' | 'run' | 'prepare' | 'deliver' | 'sent' | 'said' | 'complete';
 
-/** The reports that make up one message. */
+/** The updates that make up one message. */
 export interface Album {
   /** Their repeat keys, which are kept after the message has ended. */
   keys: string[];
-  /** The reports as they came, until the message has been made of them. */
+  /** The raw updates, until they have been combined. */
   parts?: string[];
   /** More can be added. */
   open?: boolean;
@@ -18,7 +18,7 @@ export interface Album {
   lastAt?: number;
 }
 
-/** All that a message needs to go on from where it stood. It is plain JSON, so exact values are held as their text. */
+/** A message's saved state, from which it can be resumed. Stored as JSON; exact values are held as JSON text. */
 export interface MessageProgress extends Omit<ChatMessage, 'content' | 'metadata'> {
   /** What is done next. */
   step: Step;
@@ -29,22 +29,22 @@ export interface MessageProgress extends Omit<ChatMessage, 'content' | 'metadata
   context: string[];
   verdict: 'allow' | 'mute' | 'block';
   reason: string | null;
-  /** What commands judge the sender's rights on, which no hook can change. It goes once they have. */
+  /** The original content and sender, for permission checks that no hook can influence. Dropped after `command`. */
   asSent?: { content: string; metadata: string };
   album?: Album;
   /** A hook asked, and the next step waits for the decision. */
   approvalId?: string;
-  /** Whose it is, whatever hooks make of its `userId`. Null: nobody's. */
+  /** The sender, whatever hooks do to `userId`. Null if there is none. */
   userKey?: string | null;
   eventIds: { receive?: string; join?: string; prepare?: string };
-  /** The content for the agent, where a command gave it another. */
+  /** The agent's input, if a command replaced the message's content. */
   input?: string;
   runId?: string;
   deliveryIds?: string[];
   /** The reply has passed `message.send`, and may be shown. */
   prepared?: boolean;
   traceparent?: string;
-  /** The `recordOnly` patterns that it has met, for readers other than its caller. */
+  /** The `recordOnly` patterns that applied to it, to mask it for readers other than its caller. */
   masks?: object[];
   failure?: { status: 'failed' | 'cancelled'; error: string };
 }
@@ -70,7 +70,7 @@ export function firstProgress(message: ChatMessage): MessageProgress {
   };
 }
 
-/** Ends a message early. What no hook has seen may hold anything, and is dropped. */
+/** Ends a message early. Content that no hook has seen is unredacted, so it is dropped. */
 export function failed(
   progress: MessageProgress,
   error: string,
@@ -88,7 +88,7 @@ export function failed(
   };
 }
 
-/** What is kept of a message that has ended: its answer. */
+/** Drops what a finished message no longer needs, and keeps its reply. */
 export function finalProgress(progress: MessageProgress): MessageProgress {
   return { ...progress, content: 'null', asSent: undefined, input: undefined, bot: { owners: [], admins: [] } };
 }

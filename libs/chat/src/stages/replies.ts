@@ -11,7 +11,7 @@ export function readReply(json: Json): ChatReply {
   return { text, source, metadata: json.get('metadata') };
 }
 
-/** A reply with neither words nor anything attached is none. One that names no source gets this one. */
+/** Null if the reply has no text and no attachment. `source` is the default for a reply that names none. */
 export function replyToStore(reply: Json | null, source: ChatReply['source']): string | null {
   const isEmpty = !(reply?.get('text')?.value as string | undefined)?.trim() && !hasAttachment(reply);
   if (!reply || isEmpty) return null;

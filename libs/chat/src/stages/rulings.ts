@@ -6,7 +6,7 @@ import { withMuted, withTextIds } from './normal-metadata.js';
 import type { MessageProgress } from './progress.js';
 import { replyOf, replyToStore } from './replies.js';
 
-/** The event of a step. Unless it `decides`, no hook can mute the message by it. */
+/** Builds a step's event. Hooks can mute the message through it only if `decides` is set. */
 export function eventOf(progress: MessageProgress, type: string, data: object, { decides = false } = {}): StageEvent {
   const wasMuted = progress.verdict === 'mute';
   return {
@@ -30,7 +30,7 @@ function senderLevel({ metadata, bot }: MessageProgress, left: Json, isSender?: 
   return levelOf(left, { owners: [], admins: [] });
 }
 
-/** The message as a deciding event's hooks left it. The strictest verdict of all its events stands. */
+/** Applies the hooks' decision to the message. The strictest verdict of all its events wins. */
 export function ruled(progress: MessageProgress, ruling: StageRuling): MessageProgress {
   const { metadata, approvalId } = ruling;
   // Not the event's verdict, since a hook that asks hides one that mutes.

@@ -1,3 +1,14 @@
+// How a chat message is processed.
+//
+// A message is a state machine, whose state is one MessageProgress. Each step below takes the progress and returns the
+// next, which is saved before going on. `receive` and `join` pass the incoming message through the hooks. `command`
+// runs its command, if any, and `run` has an agent answer. `prepare` passes the reply through the hooks, and `deliver`
+// sends it. `sent` and `said` report it and add it to the history. A hook that blocks, mutes or replies skips steps.
+//
+// A step may instead return a StageWait, for an approval, a run, deliveries or more of an album, which frees the
+// worker. After a wait or a crash, `runStages` is called with the last saved progress, so a step may run twice and
+// StageHost's actions must be idempotent. Step names and the keys of MessageProgress are stored data.
+
 import { Json, textOfContent } from '#contracts';
 import type { ChatReply } from '../message.js';
 import { splitQuotes } from '../quotes.js';
@@ -12,10 +23,7 @@ type Advance = (host: StageHost, progress: MessageProgress) => Promise<MessagePr
 
 const STEPS: Record<Exclude<Step, 'complete'>, Advance> = { receive, join, command, run, prepare, deliver, sent, said };
 
-/**
- * Takes a message through its stages, and gives what to keep of it, or what it must wait for. Called again with the
- * progress that it saved last, it goes on from there.
- */
+/** Returns the finished message's progress, or what it must wait for. */
 export async function runStages(host: StageHost, stored: MessageProgress): Promise<MessageProgress | Wait> {
   let progress = stored;
   while (progress.step !== 'complete') {
@@ -93,7 +101,7 @@ async function command(host: StageHost, before: MessageProgress): Promise<Messag
   return { ...progress, step: outcome.type === 'none' && agent !== null ? 'run' : 'complete' };
 }
 
-/** What a command asks its agent, with what the message quotes and its pictures: `/translate` is about those. */
+/** The command's prompt plus the message's quotes and images, which a command like `/translate` refers to. */
 function agentInput(asked: string, content: Json): Json {
   const { quotes } = splitQuotes(textOfContent(content.value) ?? '');
   const text = [asked, quotes].filter(Boolean).join('\n');
@@ -143,7 +151,7 @@ async function sent(host: StageHost, progress: MessageProgress): Promise<Message
   return { ...progress, step: 'said' };
 }
 
-/** The reply has gone, so this only puts it in the session's history: no verdict is waited for. */
+/** The reply is already sent. This event only adds it to the session history, so its verdict is ignored. */
 async function said(host: StageHost, progress: MessageProgress): Promise<MessageProgress> {
   await host.raise('said', { ...eventOf(progress, 'message.generate', spoken(progress)), reply: null }, progress);
   return { ...progress, step: 'complete' };

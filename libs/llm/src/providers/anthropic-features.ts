@@ -3,13 +3,13 @@ import type { Feature } from '../provider.js';
 const BAD_SIGNATURE =
   /signature|different conversation|thinking.{0,80}cannot be modified|invalid.{0,9}data.{0,9}redacted/i;
 
-/** What Anthropic's models and compatible servers differ in, in the order in which to give it up. */
+/** The features that Anthropic's models and compatible servers differ in, in the order in which they are dropped. */
 export const FEATURES = {
   /** Thinking that a compatible server gave with an empty signature. Some want it back, and some refuse it. */
   unsignedThinking: { refusal: /signature|thinking.{0,40}(?:empty|must contain)/i },
-  /** Thinking that no longer follows what it followed. Only some servers mind. */
+  /** Thinking whose preceding messages have changed. Only some servers reject it. */
   staleThinking: { refusal: BAD_SIGNATURE },
-  /** Any thinking: a signature is also void under another account's key. */
+  /** Any thinking at all: a signature is also invalid under another account's key. */
   thinkingSentBack: { refusal: BAD_SIGNATURE, once: true },
   /** Older models refuse to think in a turn whose earlier thinking was dropped. */
   thinkingMidTurn: { refusal: /must start with a thinking block|expected\W+thinking/i, once: true },
@@ -17,7 +17,7 @@ export const FEATURES = {
   cacheMarks: { refusal: /cache_control|prompt caching/i },
   /** The beta that drops stale thinking on the server. */
   blockBinding: { refusal: /block_binding|beta/i },
-  /** The same, for servers that do not say what it is that they do not know. */
+  /** The same beta, for servers whose error does not name the field that they reject. */
   blockBindingKnown: { kinds: ['invalid_request'], dispensable: true },
   thinking: {
     refusal: /adaptive|effort|thinking\.(?:type|display)|support thinking|output.config/i,

@@ -11,8 +11,8 @@ import { FEATURES } from './anthropic-features.js';
 export const BINDING_BETA = 'thinking-binding-controls-2026-08-01';
 
 /**
- * Stale blocks are best left to the server (`dropsStale`), which knows whether its model binds them at all. Where it
- * does not know that beta they are sent as they are, since some servers insist on them, and left out once refused.
+ * Stale blocks are best dropped by the server (`dropsStale`), which knows whether its model binds them. Without that
+ * beta they are sent as they are, since some servers require them, and are left out after a rejection.
  */
 export function withValidThinking(request: ModelRequest, offer: Offer): { request: ModelRequest; dropsStale: boolean } {
   if (!request.messages.some(({ content }) => content.some(isOwnThinking))) return { request, dropsStale: false };

@@ -1,6 +1,6 @@
-// OpenAI streams a tool call as a first piece with its index, id and name, and then pieces of its arguments under
-// that index. Compatible servers may leave out, repeat, reuse or delay any of the three. What they all keep to is that
-// a call's arguments are one JSON object, so where the labels leave doubt, the end of that object decides.
+// OpenAI streams a tool call as a first chunk with its index, id and name, then chunks of its arguments under that
+// index. Compatible servers may omit, repeat, reuse or delay any of the three. But a call's arguments are always one
+// JSON object, so when those labels are ambiguous, the end of that object marks the end of the call.
 
 import { argumentText } from '../draft.js';
 import { type Fields, fieldsOf, stringOf } from '../fields.js';
@@ -109,7 +109,7 @@ function opensObject(text: string): boolean {
   return text.trimStart().startsWith('{');
 }
 
-/** A call's arguments. It follows their nesting as they come, so that no piece makes it read them all again. */
+/** Accumulates a call's arguments, tracking their nesting so that a new chunk needs no rescan. */
 class Arguments {
   text = '';
   isBlank = true;

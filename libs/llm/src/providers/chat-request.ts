@@ -69,7 +69,7 @@ export function imageUrl({ source }: ImagePart): string {
   return 'url' in source ? source.url : `data:${source.mediaType};base64,${source.data}`;
 }
 
-/** Servers parse past arguments, and would refuse the conversation for good over their own model's slip. */
+/** Servers parse past arguments, so one invalid call by the model would fail every later request. */
 export function soundArguments(call: ToolCall): string {
   return argumentsOf(call) ? call.arguments.toWellFormed() : '{}';
 }

@@ -2,10 +2,10 @@ import type { Feature } from '../provider.js';
 
 const FORMAT = /response.format|text\.format|json.(?:schema|object|mode)|structured output/i;
 const WANTS_RESPONSES = /v1\/responses|\/responses\b|responses (?:api|endpoint)|not a chat model/i;
-/** Which OpenAI's refusal of the endpoint may be. */
+/** OpenAI may reject an endpoint with any of these. */
 const REFUSED = ['invalid_request', 'not_found', 'server'] as const;
 
-/** What OpenAI and compatible servers differ in, in the order in which to give it up. */
+/** The features that OpenAI and compatible servers differ in, in the order in which they are dropped. */
 export const FEATURES = {
   /** Else `max_completion_tokens`. */
   maxTokens: { refusal: /max_completion_tokens/ },
@@ -48,7 +48,7 @@ export const FEATURES = {
   },
   /** Else an empty string. */
   nullContent: { refusal: /content.{0,60}(?:null|none|string|required|missing)|missing.{0,20}content/i },
-  /** Else a line of the assistant's comes between, as Mistral needs. */
+  /** Else an assistant message is put between the two, as Mistral needs. */
   userAfterTool: { refusal: /role\W+user\W+after role\W+tool|roles must alternate/i },
   /** Else back to chat completions, with reasoning off: a proxy may have no `/responses`, and says so in any way. */
   responses: { kinds: ['not_found', 'invalid_request', 'auth', 'bad_response'] },

@@ -27,7 +27,7 @@ export class ProviderFields {
   }
 }
 
-/** A signature is of an item's whole text and ends it, so the pieces must be joined as they were. */
+/** A signature covers an item's whole text and ends the item, so its chunks must be rejoined exactly. */
 function append(items: Fields[], piece: Fields, field: string | undefined): void {
   const last = items.at(-1);
   const differs = (name: string): boolean => last?.[name] != null && piece[name] != null && last[name] !== piece[name];

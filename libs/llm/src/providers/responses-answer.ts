@@ -70,7 +70,7 @@ function readItem(item: Fields, draft: Draft): void {
     const text = stringOf(item.content) + parts.map((part) => stringOf(part.text ?? part.refusal)).join('');
     if (parts.some(({ type }) => type === 'refusal')) draft.stopReason = 'refusal';
     if (text === '') return;
-    // It tells the model's remarks on the way from its answer.
+    // `phase` tells the model's interim commentary from its final answer.
     if (item.phase) content.push({ type: 'provider_data', api: 'responses', fields: { phase: item.phase } });
     content.push({ type: 'text', text });
   }

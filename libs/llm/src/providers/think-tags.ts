@@ -14,7 +14,7 @@ const CLOSE = '</think>';
 /** After this much blank space, no tag is waited for. */
 const MAX_LEAD = 256;
 
-/** The text of one answer. It is parted only when it is whole, so its chunking cannot matter. */
+/** Separates tagged thinking from text. The final split is made on the whole text, so chunking cannot affect it. */
 export class TaggedText {
   private whole = '';
   /** What has not been shown yet, since it may be the start of a tag. */
@@ -87,7 +87,7 @@ export class TaggedText {
     );
   }
 
-  /** Shows what can be told by now. True if there may be more. */
+  /** Streams as much as can be classified so far. True if there may be more. */
   private showNext(): boolean {
     if (this.followsTag) this.pending = this.pending.trimStart();
     if (this.pending === '') return false;
@@ -135,7 +135,7 @@ function startOfPartial(text: string, tags: string[]): number {
   return at >= 0 && tags.some((tag) => tag.startsWith(text.slice(at))) ? at : text.length;
 }
 
-/** Whether a tag stands in code, in JSON, in quotes or in the run of a sentence. */
+/** Whether the tag is only mentioned: in code, in JSON, in quotes or in mid-sentence. */
 function isMention(text: string, at: number, tag: string): boolean {
   const before = text.slice(0, at);
   if (before.split('`').length % 2 === 0 || /^\s*[{[]\s*["{]/.test(before)) return true;

@@ -3,7 +3,6 @@ import { withinTime } from '../time-limit.js';
 
 const CONVERT_MS = 1000;
 const MAX_DEPTH = 200;
-/** For all links together: a short relative one grows by the length of the page's address. */
 const LINK_BUDGET = 512 * 1024;
 const MAX_ROMAN = 3999;
 
@@ -18,7 +17,7 @@ const SELECTORS: SelectorDefinition[] = [
   { selector: 'blockquote', format: 'block' },
 ];
 
-/** A page as a person reads it, with links that can be fetched. Throws TookTooLong. */
+/** Converts HTML to text with absolute links. Throws TimeLimitError. */
 export function readableText(html: string, url: string): string {
   return withinTime(CONVERT_MS, () => {
     let budget = LINK_BUDGET;

@@ -5,13 +5,13 @@ import { cutText } from '../../prompt.js';
 import { blockedBecause, govern } from '../../steps.js';
 import { ToolError, type ToolErrorKind } from '../tool-error.js';
 
-/** The other kinds say nothing of the browser's health, so they neither count nor start the count anew. */
+/** Other error kinds say nothing about the browser's health, so they neither count nor reset the count. */
 const FAILURES: readonly ToolErrorKind[] = ['timeout', 'busy', 'other'];
 const MAX_CAUSE_LENGTH = 500;
 
 /** Decides whether a run may use its browser, from stored steps alone, so that a resumed run decides the same. */
 export class BrowserGuard {
-  /** Calls that run side by side share one event. */
+  /** Parallel calls share one `sandbox.create` event. */
   private opening?: Promise<Ruling>;
 
   constructor(

@@ -10,10 +10,10 @@ import { awaitDevice } from './presence.js';
 import { outputOf, redirectOf } from './result.js';
 import { visionOf } from './vision.js';
 
-/** A device stops a call at its timeout, and says what it had by then. This lets that answer arrive. */
+/** A device stops a call at its timeout and reports its partial output. This gives that report time to arrive. */
 const GRACE_MS = 5000;
 
-/** What its device adds to a run. It is read once, so the model's tools do not change under it on a resumption. */
+/** The context and tools that the run's device adds. Stored as a step, so that they do not change on a replay. */
 export async function fromDevice(
   host: Host,
   agent: AgentSettings,

@@ -1,7 +1,7 @@
 import { DEVICE_TOOL_GROUPS, type DeviceToolGroup, type Json, type ResultFrame } from '#contracts';
 import type { ToolCategory } from '../tool.js';
 
-/** The step that says that something may have been sent to the device, which must then be told of the run's end. */
+/** A marker step: a call may have been sent to the device, so it must be told when the run ends. */
 export const DEVICE_USED = 'device:used';
 
 /** A tool as its device announced it. It is stored, so it is plain JSON. */
@@ -16,25 +16,25 @@ export interface DeviceOffer {
 
 export interface DeviceView {
   name: string;
-  /** What it shares, as text for the model. */
+  /** The context that the device shares, as text for the model. */
   context: string;
   offers: DeviceOffer[];
 }
 
 export interface DeviceCall {
-  /** No other call in the run has it. */
+  /** Unique within the run. */
   id: string;
   tool: string;
   input: Json;
   timeoutMs: number;
 }
 
-/** The device that a run is aimed at. */
+/** The device that a run targets. */
 export interface RunDevice {
   id: string;
-  /** How long a call waits for it to come back. */
+  /** How long a call waits for an offline device to reconnect. */
   patienceMs: number;
-  /** As it is now, with the tools that the agent lists. Undefined if it has been removed. */
+  /** Its current state, with only the tools that the agent lists. Undefined if it has been removed. */
   view(): Promise<DeviceView | undefined>;
   presence(): Promise<'online' | 'offline' | 'removed'>;
   /** Throws a ToolError, with `hadNoEffect` only if nothing was sent. */

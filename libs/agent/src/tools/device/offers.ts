@@ -3,7 +3,7 @@ import { InputSchemas } from '../schema/input-schemas.js';
 import { isListed } from '../tool.js';
 import { deviceGroupOf, type DeviceOffer } from './device.js';
 
-/** Those that the patterns list, each once, less any whose name or schema a tenant's own tool could not have. */
+/** The offered tools that match the patterns, without duplicates or any with an invalid name or schema. */
 export async function usableOffers(offers: readonly ToolOffer[], patterns: readonly string[]): Promise<DeviceOffer[]> {
   const usable = new Map<string, DeviceOffer>();
   for (const { name, description, inputSchema: schema, readOnly, timeoutMs } of offers) {

@@ -21,7 +21,7 @@ const POINT: JsonSchema = {
   additionalProperties: false,
 };
 
-/** A device has no model, so it answers these tools with a screenshot, of which the run's model makes the result. */
+/** A device has no model, so it answers the vision tools with a screenshot, which the run's model interprets. */
 export function visionOf(host: Host, agent: AgentSettings, toolName: string): Tool['interpret'] {
   if (toolName === 'vision_describe')
     return async (input, { picture }, name) => {

@@ -10,17 +10,17 @@ const NEEDS_INPUT = 'the tool needs an answer from a person or a model, which Ho
 
 const KINDS: Record<number, ToolErrorKind> = {
   [-32_001]: 'timeout',
-  // Its headers do not match its body.
+  // The request's headers do not match its body.
   [-32_020]: 'refused',
   [UNSUPPORTED_REVISION]: 'refused',
   [-32_600]: 'refused',
   [-32_601]: 'not_found',
   [-32_602]: 'invalid_input',
 };
-/** A capability that the client lacks, and a page that the user must visit. */
+/** The server needs a capability that the client lacks, or wants the user to visit a page. */
 const INPUT_CODES = new Set([-32_021, -32_042]);
 
-/** What the SDK or the wire threw, as the model is told of it. */
+/** Converts an error of the SDK or the transport to one that the model may read. */
 export function failureOf(error: unknown, mask: SecretMask): ToolError {
   if (error instanceof ToolError) return error;
   if (error instanceof EgressError) return egressFailure(error);
@@ -53,7 +53,7 @@ export function httpAnswerOf(error: unknown): { status: number; text: string } |
   if (error instanceof SdkHttpError)
     return { status: error.status, text: typeof error.data.text === 'string' ? error.data.text : '' };
   if (error instanceof SseError) return error.code && error.code >= 300 ? { status: error.code, text: '' } : undefined;
-  // The transport for HTTP+SSE gives its status only in words.
+  // The HTTP+SSE transport gives the status only in its error message.
   const [, status, text = ''] =
     (error instanceof Error && /^Error POSTing.*?HTTP (\d+)\): (.*)/s.exec(error.message)) || [];
   return status ? { status: Number(status), text } : undefined;

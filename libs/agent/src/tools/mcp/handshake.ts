@@ -29,7 +29,7 @@ export interface Endpoint {
   egress: Pick<Egress, 'fetch'>;
 }
 
-/** A server that has been greeted. */
+/** A client that has completed the handshake. */
 export interface Link {
   client: Client;
   wire: Wire;
@@ -38,8 +38,8 @@ export interface Link {
 }
 
 /**
- * Finds out what the server speaks, newest first: `server/discover` (2026-07-28), `initialize`, and then the HTTP+SSE
- * transport of 2024-11-05. Throws what the SDK threw, for the attempt that says most.
+ * Negotiates the protocol, newest first: `server/discover` (2026-07-28), `initialize`, then the HTTP+SSE transport of
+ * 2024-11-05. If all fail, throws the SDK's error from the most informative attempt.
  */
 export async function greet(endpoint: Endpoint): Promise<Link> {
   const deadline = performance.now() + OPEN_MS;
@@ -97,7 +97,7 @@ async function connect(
   }
 }
 
-/** The server is there, but made nothing of `server/discover`. The SDK tries `initialize` only after a proper refusal. */
+/** The server is up but mishandled `server/discover`. The SDK falls back to `initialize` only on a proper error. */
 function choked(error: unknown): boolean {
   if (!(error instanceof SdkError) || (error.cause instanceof EgressError && !error.cause.maybeSent)) return false;
   const { EraNegotiationFailed, RequestTimeout, ClientHttpForbidden } = SdkErrorCode;
@@ -105,7 +105,7 @@ function choked(error: unknown): boolean {
   return !isOutage && [EraNegotiationFailed, RequestTimeout, ClientHttpForbidden].includes(error.code);
 }
 
-/** It refused `initialize` as a method that it does not have, or named the revision that has none. */
+/** The server does not know `initialize`, or says that it supports the stateless revision. */
 function offersStateless(error: unknown): boolean {
   const answer =
     error instanceof ProtocolError ? JSON.stringify({ code: error.code, data: error.data }) : httpAnswerOf(error)?.text;

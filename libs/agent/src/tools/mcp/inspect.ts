@@ -4,20 +4,20 @@ import { withOfferedSchemas } from '../schema/offered-schema.js';
 
 const MAX_NAME_LENGTH = 80;
 
-/** What runs would meet. Tools are given by name, quoted, and with no secret of the connection in them. */
+/** The result of testing a connection. Tool names are quoted, with the connection's secrets masked. */
 export interface McpFindings {
   /** The revision and the transport, in words. */
   dialect: string;
   usable: number;
   /** Each with its reason. */
   leftOut: string[];
-  /** The model knows some of their arguments by other names. */
+  /** Tools with arguments that were renamed for the model. */
   renamed: string[];
-  /** The model gets their schemas with less detail. */
+  /** Tools whose schemas were shortened for the model. */
   shortened: string[];
 }
 
-/** Greets a server and reads its list as a run does, in a session of its own. Throws a ToolError where a run would fail. */
+/** Connects and lists the tools in a new session. Throws a ToolError wherever a run would fail. */
 export async function inspectMcpServer(connection: Connection, egress: Egress): Promise<McpFindings> {
   const session = await (await import('./session.js')).McpSession.open(connection, egress);
   try {

@@ -4,7 +4,7 @@ export const OPEN_MS = 10_000;
 export const LIST_MS = 10_000;
 export const LIST_KEPT_MS = 30_000;
 
-/** What a call has, unless its connection says otherwise. */
+/** Used unless the connection sets its own. */
 export const MCP_CALL_DEFAULTS = { timeoutMs: 600_000, idleTimeoutMs: 30_000 };
 
 export function callLimitsOf({ timeoutMs, idleTimeoutMs }: Connection): typeof MCP_CALL_DEFAULTS {

@@ -6,7 +6,7 @@ const MAX_MESSAGE_BYTES = 4 * 1024 * 1024;
 export interface Tap {
   /** The exact text of one JSON-RPC message. */
   onMessage(text: string): void;
-  /** `error` is unset if the body came whole. */
+  /** `error` is unset if the whole body arrived. */
   onEnd(error?: unknown): void;
 }
 
@@ -14,7 +14,7 @@ export function isEventStream({ headers }: Response): boolean {
   return /^text\/event-stream/i.test(headers.get('content-type') ?? '');
 }
 
-/** The same response, whose messages the tap is shown as they pass. A stream may be long, but no message in it. */
+/** Passes the response through, showing each message to the observer. Limits a message's size, not the stream's. */
 export function tapped(response: Response, tap: Tap): Response {
   const reader = (response.body as ReadableStream<Uint8Array> | null)?.getReader();
   if (!reader) return response;

@@ -8,13 +8,13 @@ const DIGEST_LENGTH = 8;
 const PLAIN_SERVER = /^[a-z\d-]+(?:_[a-z\d-]+)*$/i;
 const PLAIN_TOOL = /^[\w-]+$/;
 
-/** A name that both providers take. It depends on these two alone, so a hook's filter can rely on it. */
+/** A name that both providers accept. It depends only on the two arguments, so hook filters can rely on it. */
 export function mcpToolName(connection: string, tool: string): string {
   const prefix = mcpPrefixOf(connection);
   return prefix + fitted(tool, PLAIN_TOOL, MAX_NAME_LENGTH - prefix.length);
 }
 
-/** Patterns may use the names as they were given or as they were made safe. */
+/** Patterns may use the original names or the sanitised ones. */
 export function listsMcpTool(patterns: readonly string[], connection: string, tool: string): boolean {
   return [mcpToolName(connection, tool), `${connection}__${tool}`].some((name) => isListed(name, patterns));
 }

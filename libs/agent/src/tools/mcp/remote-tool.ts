@@ -7,7 +7,7 @@ export interface RemoteTool {
   /** JSON text. */
   inputSchema: string;
   readOnly: boolean;
-  /** It runs only as a task: the call starts it, and its result is fetched later. */
+  /** The tool must be run as an MCP task: the call starts it, and the result is fetched later. */
   isTask: boolean;
 }
 
@@ -15,11 +15,11 @@ export interface ToolList {
   tools: RemoteTool[];
   /** The entries that are no usable tool. `name` is unset if an entry has none. */
   leftOut: { name?: string; reason: string }[];
-  /** How long it may be used before the server is asked again. */
+  /** How long the list may be cached. */
   keepMs: number;
 }
 
-/** The server's own answer, as an HTTP status or else a JSON-RPC code. Only such a failure's message may quote it. */
+/** The server answered with an HTTP error or a JSON-RPC error. Only this error's message may quote the server. */
 export class ServerRefusal extends ToolError {
   constructor(
     { kind, message, hadNoEffect }: ToolError,

@@ -14,7 +14,7 @@ const TEXT_TYPE = /^text\/|[/+](?:json|xml|yaml)(?:;|$)/i;
 /** One part of a result, as far as it is text. A server may leave out any field, or send a type that is new. */
 type Block = Partial<Record<'type' | 'text' | 'data' | 'blob' | 'mimeType' | 'uri' | 'name' | 'description', string>>;
 
-/** A tool's result for the hooks and the model. Every part is shown, or else named. */
+/** Converts an MCP result to tool output. A part that cannot be shown is replaced by a placeholder. */
 export function outputOf(result: Json, mask: SecretMask, progress: Readonly<Progress>): ToolOutput {
   const { content, isError } = (result.kind === 'object' ? result.value : { content: result.value }) as Record<
     string,
@@ -48,7 +48,7 @@ function textOf({ type, text, blob, mimeType = '', uri, name, description }: Blo
   return decoded ?? `[${[uri, mimeType].filter(Boolean).join(', ') || (type ?? 'a part')}, which cannot be shown]`;
 }
 
-/** It stays JSON beside the text, so that hooks can read its fields, and redaction meets its strings unescaped. */
+/** Structured content stays JSON, so that hooks can read its fields and redaction sees its strings unescaped. */
 function withStructure(texts: string[], structure: Json | undefined): string {
   const text = texts.join('\n');
   if (!structure || structure.kind === 'null') return text;

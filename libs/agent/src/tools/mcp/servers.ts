@@ -12,7 +12,7 @@ import { type RemoteTool, ServerRefusal } from './remote-tool.js';
 import { outputOf } from './result.js';
 import { McpSessions, type SessionLimits, type SessionRequest } from './sessions.js';
 
-/** Lets a call's own limits end it, also after its session was opened twice. */
+/** Leaves time to open the session twice, so that the call's own timeouts fire before the loop's. */
 const GRACE_MS = 2 * OPEN_MS + 1000;
 const MAX_DESCRIPTION_LENGTH = 4096;
 
@@ -32,8 +32,8 @@ export class McpServers {
   }
 
   /**
-   * Those that the patterns list. A server may keep state in a session, so only calls of the same `conversation` share
-   * one. Throws a ToolError if the server does not give its list.
+   * The server's tools that match the patterns. A server may keep state in a session, so only calls of the same
+   * `conversation` share one. Throws a ToolError if the tools cannot be listed.
    */
   async toolsOf(
     tenantId: string,
@@ -58,7 +58,7 @@ export class McpServers {
         category: 'system',
         readOnly: tool.readOnly,
         timeoutMs: callLimitsOf(connection).timeoutMs + GRACE_MS,
-        // The tenant cannot mend the server's schema, and the server checks its arguments too.
+        // Skip the check if the schema is invalid: the tenant cannot fix it, and the server checks arguments too.
         check: (input) => (schemas.faultOf(schema) ? undefined : schemas.check(schema, input)),
         run: (input, invocation) => this.#call(forCalls, tool, input, invocation),
       };
@@ -75,7 +75,7 @@ export class McpServers {
         outputOf(await session.call(tool, input, invocation.signal), session.mask, invocation.progress),
       );
     } catch (error) {
-      // The tool may have gone or changed, with no word of it.
+      // The tool may have been removed or changed without a notification.
       if (error instanceof ServerRefusal && error.answer.code !== undefined) request.onListChanged();
       throw error;
     }

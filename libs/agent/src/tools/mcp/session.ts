@@ -12,11 +12,11 @@ import { readToolList } from './tool-list.js';
 import { type Ticket, UNASKED_STREAM } from './wire.js';
 
 const CLOSE_MS = 1000;
-/** A call that takes longer also listens for progress that is sent apart from its answer. */
+/** A slower call also opens the notification stream, on which some servers send progress. */
 const QUICK_CALL_MS = 1000;
 /** The caller's signal sets the real limit. */
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
-/** Results are read from the wire, so the SDK need not judge them. */
+/** McpHttpAdapter reads the results, so the SDK need not validate them. */
 const ANY_RESULT: StandardSchemaV1 = {
   '~standard': { version: 1, vendor: 'hookline', validate: (value) => ({ value }) },
 };
@@ -131,8 +131,8 @@ export class McpSession {
     const { name } = tool;
     const { timeoutMs, idleTimeoutMs } = callLimitsOf(this.connection);
     const isTask = tool.isTask && !this.#isStateless;
-    // From these the SDK makes the headers that mirror arguments. It is given no output schema, which it would compile
-    // with backtracking patterns, and over which it would drop the result of a call that has had its effect.
+    // The SDK builds the headers that mirror arguments from this. The output schema is left out: the SDK would compile
+    // it with backtracking regexes, and on a mismatch drop the result of a call that already took effect.
     const toolDefinition = { name, inputSchema: JSON.parse(tool.inputSchema) as ListedTool['inputSchema'] };
     const params = {
       name,
@@ -174,7 +174,7 @@ export class McpSession {
     }
   }
 
-  /** Also if the server has been replaced by one that speaks another revision. */
+  /** A session is also lost if the server was replaced by one that speaks another revision. */
   #isLost(failure: ServerRefusal): boolean {
     const { status, code } = failure.answer;
     const { streamable } = this.link;
@@ -185,7 +185,7 @@ export class McpSession {
     );
   }
 
-  /** Holds open a stream for what the server says unasked, until each who listens has called what this returns. */
+  /** Opens the server's notification stream. It closes once every caller has called the returned function. */
   #listen(): () => void {
     const listening = (this.#listening ??= { users: 0, stream: new AbortController() });
     if (listening.users++ === 0) {

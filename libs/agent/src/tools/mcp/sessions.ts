@@ -5,7 +5,7 @@ import type { McpSession } from './session.js';
 
 export interface SessionLimits {
   idleMs: number;
-  /** How many sessions stay open between calls. Past either number, the one that has been idle longest is closed. */
+  /** How many idle sessions stay open. Beyond either limit, the least recently used is closed. */
   perTenant: number;
   perProcess: number;
 }
@@ -17,7 +17,7 @@ export interface SessionRequest {
   key: string;
   tenantId: string;
   connection: Connection;
-  /** The server has said, in this session, that its tools have changed. */
+  /** Called when the server notifies this session that its tools have changed. */
   onListChanged: () => void;
 }
 
@@ -76,7 +76,7 @@ export class McpSessions {
 
   /** The SDK is loaded on first use, so that a process with no MCP connection does not pay for it. */
   async #open({ tenantId, connection, onListChanged }: SessionRequest): Promise<McpSession> {
-    // The guard is picked for each request, since a tenant may lose loopback while its session is open.
+    // Looked up for each request, since a tenant may lose loopback access while its session is open.
     const egress: Pick<Egress, 'fetch'> = { fetch: (input, init) => this.egressOf(tenantId).fetch(input, init) };
     return (await import('./session.js')).McpSession.open(connection, egress, onListChanged);
   }
@@ -91,7 +91,7 @@ export class McpSessions {
     for (const surplus of idle().slice(0, -this.#limits.perProcess)) void this.#close(surplus);
   }
 
-  /** False if another has taken its place. */
+  /** False if another session has replaced it. */
   #forget(kept: Kept): boolean {
     return this.#kept.get(kept.key) === kept && this.#kept.delete(kept.key);
   }

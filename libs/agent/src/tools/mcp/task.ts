@@ -11,7 +11,7 @@ export interface TaskWatch {
   signal: AbortSignal;
   /** The server has said that it is still working. */
   onProgress(): void;
-  /** The longest wait between two looks. */
+  /** The longest wait between two polls. */
   maxPollMs: number;
 }
 
@@ -30,7 +30,7 @@ export async function resultOfTask(task: Json, watch: TaskWatch): Promise<Json> 
   } catch (error) {
     watch.ask('tasks/cancel', params, AbortSignal.timeout(CANCEL_MS)).catch(() => undefined);
     signal.throwIfAborted();
-    // The task has begun, so not even a lost session is a reason to start another.
+    // The task has started, so even a lost session must not cause a retry.
     throw error instanceof ToolError ? new ToolError(error.kind, error.message, { isFinal: true }) : error;
   }
 }

@@ -16,7 +16,7 @@ const HEADER_TYPES: unknown[] = ['string', 'integer', 'boolean'];
 /** These hold values, not schemas. */
 const VALUE_KEYWORDS = new Set(['default', 'examples', 'const', 'enum']);
 
-/** Reads every page, and each entry by itself. `mirrorsHeaders`: the revision has arguments repeated in headers. */
+/** Reads all pages, skipping invalid entries. `mirrorsHeaders`: this revision repeats arguments in headers. */
 export async function readToolList(
   pageAt: (cursor?: string) => Promise<Json>,
   { mirrorsHeaders }: { mirrorsHeaders: boolean },
@@ -80,7 +80,7 @@ function toolOf(entry: Json, mirrorsHeaders: boolean): RemoteTool | ToolList['le
   };
 }
 
-/** A header mirrors one simple argument, which `properties` alone lead to, and no two have the same name. */
+/** `x-mcp-header` must be unique, and on a simple argument that is reached through `properties` alone. */
 function hasValidHeaders(schema: unknown, names: Set<string>, place: 'top' | 'argument' | 'elsewhere'): boolean {
   if (!isFields(schema)) return listOf(schema).every((each) => hasValidHeaders(each, names, 'elsewhere'));
   const { 'x-mcp-header': name, properties, ...rest } = schema;

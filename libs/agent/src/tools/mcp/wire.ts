@@ -5,32 +5,32 @@ import { ToolError } from '../tool-error.js';
 import { isEventStream, tapped } from './message-tap.js';
 import { SessionLost } from './remote-tool.js';
 
-/** As the id of the last event, it asks for the stream of what a server says unasked. */
+/** A made-up Last-Event-ID, with which a session asks the adapter to open the notification stream. */
 export const UNASKED_STREAM = 'hookline-unasked';
 /** How long a server has to end a stream after its answer, which keeps the connection for the next request. */
 const LINGER_MS = 1000;
 
-/** Goes into a request's `_meta`, and is taken out again before it is sent. */
+/** Put in a request's `_meta` to identify it, and removed before the request is sent. */
 export type Ticket = { ticket: number };
 
 interface Outgoing {
   arguments?: Json;
   resolve(result: Json): void;
   reject(error: unknown): void;
-  /** Has the SDK cancel the request. */
+  /** Aborting it makes the SDK cancel the request. */
   cancel: AbortController;
-  /** Ends its streams. */
+  /** Aborting it closes the request's response streams. */
   streams: AbortController;
-  /** Of the message whose answer is awaited. One request may take several. */
+  /** The JSON-RPC id whose response is awaited. One request may take several messages. */
   id?: string;
   /** Why its stream broke, if it did. It may yet be resumed. */
   broken?: unknown;
 }
 
 /**
- * What lies between the SDK and egress. The SDK rounds large numbers, refuses a whole list or result over one odd entry,
- * leaves the stream of a cancelled request open, and goes on waiting for one whose stream has ended. So each request
- * carries a ticket by which it is known here, and its arguments and result pass as their exact text.
+ * The `fetch` given to the MCP SDK, which works around four of its faults: it rounds large numbers, rejects a whole
+ * list or result over one odd entry, leaves a cancelled request's stream open, and keeps waiting after a stream has
+ * ended. Each request is tagged so that it can be tracked here, and its arguments and result pass as exact text.
  */
 export class Wire {
   readonly #outgoing = new Map<number, Outgoing>();
@@ -43,7 +43,7 @@ export class Wire {
     readonly hasOneStream: boolean,
   ) {}
 
-  /** Gives the result of the request that `start` has the SDK make. */
+  /** `start` makes the request through the SDK. Resolves to the exact result. */
   async send(
     signal: AbortSignal,
     start: (ticket: Ticket, signal: AbortSignal) => Promise<unknown>,
@@ -69,7 +69,7 @@ export class Wire {
     }
   }
 
-  /** For the transport, which alone knows when a stream is past resuming. */
+  /** Options for the transport, which alone knows when a stream can no longer be resumed. */
   streamOptionsOf(message: JSONRPCMessage): { requestSignal?: AbortSignal; onRequestStreamEnd?: () => void } {
     const outgoing = 'params' in message && this.#outgoing.get(message.params?._meta?.ticket as number);
     if (!outgoing || !('id' in message)) return {};
@@ -132,7 +132,7 @@ export class Wire {
       const json = Json.parseSyntax(text);
       for (const message of json.items() ?? [json]) this.#settle(message);
     } catch {
-      // What is no message answers no request, which then fails when its stream ends.
+      // Ignore invalid messages. The request then fails when its stream ends.
     }
   }
 

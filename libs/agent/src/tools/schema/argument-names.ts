@@ -3,25 +3,25 @@ import { isFields, type JsonSchema } from '#llm';
 import { jsonOrText } from '../json-or-text.js';
 import { listOf } from './source-schema.js';
 
-/** Anthropic refuses a request in which any tool has another. */
+/** Anthropic rejects the whole request if any argument's name does not match this. */
 const TAKEN_NAME = /^[\w.-]{1,64}$/;
 const MAX_STEM_LENGTH = 56;
 /** So that `StartTime<` and `StartTime>` stay apart. */
 const SIGNS: Record<string, string> = { '<': ' lt ', '>': ' gt ', '=': ' eq ', '!': ' not ' };
 
-/** Marks a part of an offered schema whose inside is not written out. */
+/** Marks a part of an offered schema whose nested detail was left out. */
 export const ABRIDGED = Symbol('abridged');
 
-/** The names under which a model is offered one tool's arguments. */
+/** Gives aliases to the argument names of one tool that providers would reject, and maps them back. */
 export class ArgumentNames {
   readonly #aliases = new Map<string, string>();
   readonly #own = new Map<string, string>();
   readonly #counts = new Map<string, number>();
 
-  /** No alias is one of the tool's own names, so the model may use either. */
+  /** An alias never equals one of the tool's original names, so the model may use either. */
   constructor(private readonly taken: ReadonlySet<string>) {}
 
-  /** The own names that have an alias. */
+  /** The original names that have an alias. */
   get renamed(): string[] {
     return [...this.#aliases.keys()];
   }
@@ -45,8 +45,8 @@ export class ArgumentNames {
   }
 
   /**
-   * A model's arguments as the tool knows them, with every value exact. Keys that the model chose freely stay as they
-   * are. An object given as JSON text is read, since that is how it is asked for from a provider that takes no open ones.
+   * Restores the original names in a model's arguments, keeping values exact and unknown keys as they are. An object
+   * given as JSON text is parsed, since providers that reject open objects are asked for text.
    */
   restore(value: Json, offered: readonly unknown[]): Json {
     const schemas = offered.flatMap((each) => (isFields(each) ? [each, ...(listOf(each.anyOf) as JsonSchema[])] : []));

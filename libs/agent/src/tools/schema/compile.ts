@@ -14,7 +14,7 @@ const MAX_FAULT_LENGTH = 300;
 const LENIENT: Options = { strict: false, logger: false };
 const CURRENT = { Compiler: Ajv2020, judge: new Ajv2020(LENIENT) };
 const DRAFT_7 = { Compiler: Ajv, judge: new Ajv(LENIENT) };
-// Each compiles itself on first use, which a time limit must not cut short.
+// Each compiles its meta-schema on first use. Do that now, where no time limit can interrupt it.
 for (const { judge } of [CURRENT, DRAFT_7]) void judge.validateSchema({});
 
 /** Says what is wrong with a value, if anything. */

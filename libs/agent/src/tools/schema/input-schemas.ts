@@ -7,11 +7,11 @@ import type { Validator } from './compile.js';
 export const MAX_SCHEMA_BYTES = 64 * 1024;
 const MAX_SCHEMA_DEPTH = 32;
 const CHECK_MS = 250;
-/** For so long, a schema that ran out of time is not run again: it holds up every run in the process. */
+/** A schema that timed out is not run again for this long, since it blocks every run in the process. */
 const REST_MS = 30_000;
 const TOO_COSTLY = `checking them against its schema takes more than ${CHECK_MS} ms, or never ends`;
 
-/** Judges arguments by schemas that tenants wrote. */
+/** Validates tool arguments against schemas that tenants wrote. */
 export class InputSchemas {
   static #loading?: Promise<InputSchemas>;
   /** By the schema's text: its validator, or why it has none. */

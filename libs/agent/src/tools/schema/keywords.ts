@@ -19,7 +19,7 @@ const TYPES = new Map(
   }).flatMap(([type, spellings]) => spellings.split(' ').map((spelling) => [spelling, type] as const)),
 );
 
-/** For a schema that names no type: the keywords that give it away. */
+/** For a schema with no `type`: the keywords that imply one. */
 const SIGNS = Object.entries({
   object: ['properties', 'additionalProperties', 'patternProperties'],
   array: ['items', 'prefixItems'],
@@ -64,7 +64,7 @@ export function typesOf(keywords: JsonSchema): string[] {
   return [...new Set(types.length > 0 && keywords.nullable === true ? [...types, 'null'] : types)];
 }
 
-/** The limits and hints of one value. Those that a provider might refuse are given as sentences for its description. */
+/** A value's limits and hints. Those that a provider might reject become sentences for its description. */
 export function constraintsOf(keywords: JsonSchema): { kept: JsonSchema; notes: string[] } {
   const kept: JsonSchema = {};
   const notes: string[] = [];

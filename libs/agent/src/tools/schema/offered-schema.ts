@@ -24,7 +24,7 @@ const ANY_OBJECT = { type: 'object', properties: {}, additionalProperties: true 
 /** A tool's schema as a model gets it. It is shared: do not change it. */
 export interface OfferedSchema {
   inputSchema: JsonSchema;
-  /** Gives a model's arguments the names that the tool has for them. */
+  /** Restores the original argument names in a model's arguments. */
   ownArguments: (input: Json) => Json;
   /** The arguments that the model knows by another name. */
   renamed: string[];
@@ -34,7 +34,7 @@ export interface OfferedSchema {
 
 const known = new LRUCache<string, OfferedSchema>({ max: 10_000, maxSize: 16 * 1024 * 1024 });
 
-/** Makes any schema one that providers take, since they refuse a whole request over one tool. It never throws. */
+/** Rewrites any schema as one that providers accept, since one bad tool fails a whole request. Never throws. */
 export function offeredSchema({ text }: Json): OfferedSchema {
   let offered = known.get(text);
   if (!offered) {
@@ -44,7 +44,7 @@ export function offeredSchema({ text }: Json): OfferedSchema {
   return offered;
 }
 
-/** Each tool with its offered schema. A server may list a thousand, so other work gets its turns in between. */
+/** Pairs each tool with its offered schema. A server may list a thousand, so this yields to the event loop. */
 export async function withOfferedSchemas<Listed extends { inputSchema: string }>(
   tools: readonly Listed[],
 ): Promise<[Listed, OfferedSchema][]> {
@@ -76,7 +76,7 @@ function fit(source: SourceSchema, steps: number): OfferedSchema {
   return { inputSchema: ANY_OBJECT, ownArguments: (input) => input, renamed: [], isShortened: true };
 }
 
-/** It stops at the limit: a long description that many places refer to could make gigabytes. */
+/** Throws as soon as the limit is passed: a long description behind many `$ref`s could expand to gigabytes. */
 function checkSize(schema: JsonSchema): void {
   let length = 0;
   JSON.stringify(schema, (key, value: unknown) => {

@@ -3,7 +3,7 @@ import { ABRIDGED, type ArgumentNames } from './argument-names.js';
 import { constraintsOf, typesOf } from './keywords.js';
 import { entriesOf, listOf, type Resolved, type SourceSchema } from './source-schema.js';
 
-/** How many characters of hints count as one step, if they are written and if they are only looked at. */
+/** How many characters of hints cost one step: when they are written out, and when they are only read. */
 const [WRITTEN_PER_STEP, SEEN_PER_STEP] = [32, 256];
 /** Not `{}`, which llama.cpp reads as "any object". */
 const ANY_VALUE = 'Any JSON value.';
@@ -17,7 +17,7 @@ export interface Detail {
 
 /** The arguments of an object, from all its alternatives. */
 interface Members {
-  /** By own name: each schema that some alternative gives it. */
+  /** By original name: the schemas that the alternatives give it. */
   properties: Map<string, unknown[]>;
   required: string[];
   /** For each alternative, what it requires beyond that. */
@@ -26,8 +26,8 @@ interface Members {
 }
 
 /**
- * Writes a schema anew, from only the keywords that OpenAI, Anthropic and llama.cpp all take. The result may allow more
- * than the source does, since arguments are checked against the source. Throws a RangeError if it takes too many steps.
+ * Rebuilds a schema from only the keywords that OpenAI, Anthropic and llama.cpp all accept. The result may allow more
+ * than the source, since arguments are validated against the source. Throws a RangeError if it takes too many steps.
  */
 export class SchemaWriter {
   constructor(
@@ -72,7 +72,7 @@ export class SchemaWriter {
     const { anyOf: _any, oneOf: _one, description: _about, title, default: preset, ...shared } = keywords;
     const union = anyOf(
       branches.map((branch) => {
-        // A union that holds itself, or another, must come to an end too.
+        // Nested unions count as depth, so that a recursive one terminates.
         const nests = branchesOf(this.#resolve(branch, trail).keywords).length > 0;
         return this.#value({ allOf: [branch, shared] }, trail, nests ? depth + 1 : depth);
       }),

@@ -8,7 +8,7 @@ const MAX_HOPS = 32;
 const HOLDERS =
   /^(?:\$defs|definitions|(?:additionalP|patternP|p)roperties|(?:prefixI|i)tems|(?:all|any|one)Of|then|else)$/;
 
-/** Is told of the work: its steps, and the characters of the hints that it meets. It throws to stop the work. */
+/** Charges work to a budget: steps, and characters of hints. Throws when the budget is used up. */
 export type Spend = (steps: number, characters?: number) => void;
 
 /** One place in a schema, with its `$ref` and `allOf` merged in. Its keywords may hold anything. */
@@ -16,7 +16,7 @@ export interface Resolved {
   keywords: JsonSchema;
   /** The definitions that were entered on the way here. */
   trail: readonly unknown[];
-  /** It lies inside its own definition, too deep to be written out again. */
+  /** It is inside its own definition, too deep to be expanded again. */
   recurs: boolean;
 }
 
@@ -28,7 +28,7 @@ export function entriesOf(value: unknown): [string, unknown][] {
   return isFields(value) ? Object.entries(value) : [];
 }
 
-/** A schema as an outsider wrote it: of any draft, and perhaps of none. Nothing is fetched. */
+/** Resolves references in an untrusted schema, which may be of any draft or invalid. Nothing is fetched. */
 export class SourceSchema {
   /** Of every argument, at any depth. */
   readonly names = new Set<string>();
@@ -94,7 +94,7 @@ export class SourceSchema {
   }
 }
 
-/** Both apply. Where they differ in more than their arguments, the first is kept. */
+/** Merges two schemas that both apply. Properties and `required` are combined; otherwise the first wins. */
 function merged(first: JsonSchema, second: JsonSchema, spend: Spend): JsonSchema {
   const both = { ...second, ...first };
   spend(1 + Object.keys(both).length / 8);

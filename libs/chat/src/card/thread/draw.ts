@@ -29,7 +29,7 @@ export function drawCard(request: CardRequest): Card {
     if (scale > 1 && bytesAtOne * scale > request.maxBytes) continue;
     const image = paint(page, request, width, height, scale).toString('base64');
     if (image.length <= request.maxBytes) return { image };
-    // A picture of text grows about as its sides do, which spares painting one that cannot fit.
+    // The PNG's size grows about linearly with the scale, so scales that cannot fit are skipped.
     bytesAtOne = image.length / scale;
   }
   return { refused: 'the picture would not fit in the event' };

@@ -50,7 +50,7 @@ const ruler = createCanvas(1, 1).getContext('2d');
 const found = new Map<string, string>();
 const MAX_FOUND = 20_000;
 
-/** The family that draws one user-perceived character. No card is better than one with boxes in it. */
+/** The font family for one grapheme. Throws if there is none: plain text is better than missing glyphs. */
 export function familyFor(grapheme: string, use: keyof typeof FACES): string {
   const key = use + grapheme;
   let family = found.get(key);
@@ -75,7 +75,7 @@ function lists({ ranges }: Face, point: number): boolean {
   return ranges.some(([first, last]) => first <= point && point <= last);
 }
 
-/** A file lists more characters than it has. One that it lacks has the very outline of an unassigned one. */
+/** A file's ranges list characters that it lacks. Those measure exactly like an unassigned code point. */
 function draws(face: Face, text: string): boolean {
   load(face);
   ruler.font = `100px "${face.name}"`;

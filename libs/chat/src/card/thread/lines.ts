@@ -9,7 +9,7 @@ export interface Run extends Span {
   width: number;
 }
 
-/** What stays on one line if it can: a word, or a Chinese character with the punctuation that clings to it. */
+/** A unit of line breaking: a word, or a Chinese character with its attached punctuation. */
 export interface Word {
   runs: Run[];
   /** Without the spaces at its end. */

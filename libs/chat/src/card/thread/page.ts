@@ -29,7 +29,7 @@ export class Page {
     if (this.y > this.maxHeight) throw new Refusal(`the card would be taller than ${this.maxHeight} pixels`);
   }
 
-  /** `align` is the share of the spare room that goes to the left. */
+  /** `align` is 0 for left, 0.5 for centre and 1 for right. */
   write(lines: readonly Run[][], column: Column, size: number, align = 0): void {
     for (const line of lines) {
       let x = column.x + (column.width - widthOf(line)) * align;

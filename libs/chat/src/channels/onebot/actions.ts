@@ -14,10 +14,10 @@ export interface Done {
 /** The OneBot program has no such action. */
 export class UnknownAction extends PlatformError {}
 
-/** The chat, or a message that the action names, is not known. */
+/** The chat, or a message that the action names, was not found. */
 export class Missing extends PlatformError {}
 
-/** The program took the action, and answered that it failed. */
+/** The program received the action, and answered that it failed. */
 export class Refused extends PlatformError {
   constructor(
     message: string,
@@ -28,7 +28,7 @@ export class Refused extends PlatformError {
     super(message, details);
   }
 
-  /** Lagrange gives this code, and no words, for any exception of its own. */
+  /** Lagrange gives this code, with no message, for any internal exception. */
   get isException(): boolean {
     return this.code === '200' && !this.said;
   }
@@ -38,9 +38,9 @@ export class Refused extends PlatformError {
 const UNKNOWN = new Set(['404', '1404']);
 const MALFORMED = new Set(['400', '1400', '406', '413']);
 const WRONG_TOKEN = new Set(['401', '1401', '403', '1403']);
-/** NapCat over HTTP gives its code for any failure, so only its words tell. */
+/** NapCat over HTTP uses one code for every failure, so only the message identifies this one. */
 const UNSUPPORTED = /^不支持的api/i;
-/** Programs give one code for all that QQ refuses, so only their words tell what will not pass. */
+/** Programs use one code for all that QQ rejects, so only the message shows that a failure is permanent. */
 const SHUT_OUT =
   /muted|kicked|not in (?:the |this )?group|禁言|移出|不在群|退出该群|已解散|拉黑|拒收|添加对方为好友|无法获取用户信息/i;
 const MISSING = /not[ _]found|不存在/i;
@@ -61,7 +61,7 @@ export async function act(action: string, params: object, link: Link<OneBotConfi
   }
   const said = mask.apply(Buffer.from(textOf(wording) || textOf(message) || textOf(msg)), false).toString();
   const failure = `${action} failed with ${reached ? 'retcode' : 'status'} ${code}${said && `: ${oneLine(said, 300)}`}`;
-  // A wrong address gives a 404 too, and what waits should go out once that is mended.
+  // A wrong URL also gives a 404. That is not final: queued replies should go out once it is fixed.
   if (UNKNOWN.has(code) || UNSUPPORTED.test(said)) throw new UnknownAction(failure, { ...details, final: reached });
   if (WRONG_TOKEN.has(code)) throw new PlatformError(`${failure}; check config.accessToken`, details);
   if (reached && MISSING.test(said)) throw new Missing(failure, { ...details, final: true });

@@ -48,7 +48,7 @@ export const onebot = definePlatform<OneBotConfig>({
   read: readEvent,
 
   async complete(incoming, link) {
-    // An image's address is the sender's choice.
+    // The sender controls an image's URL.
     const forImages = { ...link, egress: link.untrustedEgress };
     return withImages(await withQuotes(incoming, link), forImages, (url) => Promise.resolve(url));
   },

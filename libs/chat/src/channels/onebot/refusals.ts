@@ -1,5 +1,3 @@
-// A OneBot program reports a muted bot and a lost login in the same way: NapCat as a timeout, Lagrange as a number, and
-// go-cqhttp with one text for all. So after a failed send, the program is asked how the account and the group stand.
 import type { Address } from '../../message.js';
 import { unlessRefused } from '../images.js';
 import { type Fields, idOf } from '../loose.js';
@@ -8,7 +6,7 @@ import { act, Missing, Refused, UnknownAction } from './actions.js';
 import type { OneBotConfig } from './onebot.config.js';
 
 const ASK_TIMEOUT_MS = 3000;
-/** A refusal with no known cause may pass. More attempts would use up the rate that all chats share. */
+/** A failure with no known cause may be transient, but more attempts would use up the rate that all chats share. */
 const MAX_ATTEMPTS = 3;
 const MUTED = 'the bot is muted in this chat';
 /** QQ's own result codes, which Lagrange gives as its `retcode` and NapCat quotes in its message. */
@@ -19,7 +17,11 @@ const QQ_RESULTS = new Map([
 const QUOTED_RESULT = /"result":\s*(\d+)/;
 const OFFLINE = /offline|not (?:online|logged)|server is closed|离线|掉线|未登录|不在线|网络/i;
 
-/** The error of a failed send, marked as one chat's unless the program or its account is down. */
+/**
+ * Finds out why a send failed. OneBot programs report a muted bot and a lost login alike (NapCat as a timeout, Lagrange
+ * as a number, go-cqhttp with one text for all), so this asks for the state of the account and the group. The error is
+ * marked `chatOnly` unless the program or its account is down.
+ */
 export async function diagnosed(error: unknown, to: Address, sending: Link<OneBotConfig>): Promise<unknown> {
   if (!(error instanceof PlatformError) || error.details.final) return error;
   const { message, details } = error;
@@ -37,12 +39,12 @@ export async function diagnosed(error: unknown, to: Address, sending: Link<OneBo
   return new PlatformError(message, { ...details, chatOnly: true, maxAttempts: MAX_ATTEMPTS });
 }
 
-/** Lagrange always says that it is online. So unless QQ may have answered the send, QQ itself is asked for something. */
+/** Lagrange always claims to be online, so with `askQq` a request that must reach QQ is made too. */
 async function statusOf(link: Link<OneBotConfig>, askQq: boolean): Promise<'up' | 'down' | 'unknown'> {
   try {
     const status = await act('get_status', {}, link).catch(async (error: unknown) => {
       if (!(error instanceof Refused || error instanceof Missing)) throw error;
-      // Not every program has the standard's code for an action that it lacks. One that is down refuses this too.
+      // Not every program uses the standard code for an unknown action. One that is down fails this call too.
       await accountOf(link);
     });
     if (!status) return 'unknown';

@@ -1,4 +1,3 @@
-// What a person sees in each segment of a OneBot message, as text.
 import { Json } from '#contracts';
 import { label } from '../labels.js';
 import { type Fields, fieldsOf, idOf, textOf } from '../loose.js';
@@ -15,7 +14,7 @@ const XML_ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot:
 const WORDS = new Map(
   Object.entries<(data: Fields) => string>({
     text: ({ text }) => textOf(text),
-    // Its owner chose the name, which must not read as a command of the sender's.
+    // The mentioned user chose this name, so it must not be parsed as a command from the sender.
     at: ({ name, qq }) =>
       `@${
         textOf(name)

@@ -15,7 +15,7 @@ export interface Done {
 export type Arguments = Record<string, unknown>;
 
 const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
-/** Not a wrong token or address: what waits should go out once that is mended. */
+/** Excludes a wrong token or URL: queued replies should go out once that is fixed. */
 const FINAL = new Set([400, 403, 413]);
 /** These have the status 400, but are about the bot and not about a chat. */
 const BOT_IS_DOWN = /FROZEN_METHOD_INVALID|logged out/i;

@@ -32,7 +32,7 @@ export function readEntities(text: string, entities: Fields[], bot: BotIdentity 
     } else if (at > 0 && isOwn(words.slice(at))) {
       [kept, position, to] = [before + words.slice(0, at), end, 'bot'];
     } else if (at > 0 && !before.trim()) {
-      // With the name in front, as people address each other, nothing takes it for a command to this bot.
+      // Move the other bot's name to the front, so that this is not parsed as a command to this bot.
       [kept, position, to] = [`${words.slice(at)} ${words.slice(0, at)}`, end, 'other'];
     } else if (type === 'mention' ? isOwn(words) : type === 'text_mention' && !!bot && userId === bot.id) {
       const separator = before.trim() ? /^ ?/ : /^[,:，：]?\s*/;

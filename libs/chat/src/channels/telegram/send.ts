@@ -48,7 +48,7 @@ function sendTo(outgoing: Outgoing, to: Address, link: Link<TelegramConfig>): Pr
   }
 }
 
-/** What Telegram refuses in its own form, such as a very tall photo, it still takes as a file. */
+/** If Telegram rejects the media, such as a very tall photo, it is sent as a document. */
 async function upload(
   method: string,
   field: string,
