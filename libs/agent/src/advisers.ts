@@ -1,3 +1,4 @@
+import { asArray, asObject, asString, type JsonObject } from '#contracts';
 import { dateNote, estimateTokens, jsonOf, type JsonSchema, ModelError, userText } from '#llm';
 import type { AgentSettings, Host } from './host.js';
 import { askModel } from './model-step.js';
@@ -67,10 +68,7 @@ export async function draftPlan(
   });
   if (!Array.isArray(answer?.steps)) return undefined;
   const steps = answer.steps.slice(0, MAX_PLAN_STEPS).flatMap((each: unknown) => {
-    const { title, description } = (typeof each === 'string' ? { title: each } : (each ?? {})) as Record<
-      string,
-      unknown
-    >;
+    const { title, description } = asObject(typeof each === 'string' ? { title: each } : each);
     return textOr(title) ? [{ title: textOr(title), description: textOr(description) }] : [];
   });
   return steps.length > 0 ? newPlan(textOr(answer.goal), steps) : undefined;
@@ -97,16 +95,12 @@ export async function review(
     },
   });
   if (typeof answer?.needsRevision !== 'boolean') return undefined;
-  const issues = Array.isArray(answer.issues) ? answer.issues.map(textOr).filter(Boolean) : [];
+  const issues = asArray(answer.issues).map(textOr).filter(Boolean);
   const confidence = typeof answer.confidence === 'number' ? Math.min(Math.max(answer.confidence, 0), 1) : 0;
   return { needsRevision: answer.needsRevision, feedback: textOr(answer.feedback), confidence, issues };
 }
 
-async function consult(
-  host: Host,
-  agent: AgentSettings,
-  question: Question,
-): Promise<Record<string, unknown> | undefined> {
+async function consult(host: Host, agent: AgentSettings, question: Question): Promise<JsonObject | undefined> {
   const material = Object.entries(question.material);
   // The texts share `contextTokens` characters, or most of the model's window if that is smaller.
   const shortened = (text: string, tokens: number): string => {
@@ -128,7 +122,7 @@ async function consult(
   });
   try {
     const json = jsonOf(completion, MAX_DEPTH);
-    return json.kind === 'object' ? (json.value as Record<string, unknown>) : undefined;
+    return json.kind === 'object' ? (json.value as JsonObject) : undefined;
   } catch (error) {
     if (error instanceof ModelError) return undefined;
     throw error;
@@ -144,5 +138,5 @@ function describeTools(tools: readonly Tool[]): string {
 }
 
 function textOr(value: unknown): string {
-  return typeof value === 'string' ? value.trim().slice(0, 2000) : '';
+  return asString(value).trim().slice(0, 2000);
 }

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { isDeeperThan, parsed, stringOf } from './fields.js';
+import { asString, tryParseJson } from '#contracts';
 import { argumentsOf, type AssistantMessage, type ToolCall, toolCallsOf } from './messages.js';
 import { brokeOff, ModelError } from './model-error.js';
+import { isDeeperThan } from './payloads.js';
 import type { Completion, Delta, ModelRequest, StopReason } from './request.js';
 import { estimateTokens, requestTokens, type Usage } from './usage.js';
 
@@ -123,7 +124,7 @@ function idOf({ id }: ToolCall): string {
 function plainArguments(text: string): string {
   const trimmed = text.trim();
   if (['', 'null', '""', '[]'].includes(trimmed)) return '{}';
-  const inner = trimmed.startsWith('"') ? stringOf(parsed(trimmed)) : '';
+  const inner = trimmed.startsWith('"') ? asString(tryParseJson(trimmed)) : '';
   return inner && argumentsOf({ arguments: inner }) ? inner : text;
 }
 

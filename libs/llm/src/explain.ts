@@ -1,7 +1,6 @@
-import type { Connection } from '#contracts';
+import { asObject, asString, type Connection, type JsonObject } from '#contracts';
 import { EchoMask, EgressError, retryAfterMs, secretsInUrl } from '#egress';
 import { saysTooLong } from './context-window.js';
-import { type Fields, fieldsOf, stringOf } from './fields.js';
 import { ModelError, type ModelErrorKind } from './model-error.js';
 
 /** What the errors of both SDKs have in common. `error` is from the body, or from an event of the stream. */
@@ -87,25 +86,25 @@ export function wordsOf(error: unknown): string {
   if (!isApiError(error)) return '';
   const { said, code, body } = reportOf(error);
   const window = typeof body.n_ctx === 'number' ? `n_ctx: ${body.n_ctx}` : '';
-  return [said.slice(0, MAX_WORDS), code, stringOf(body.param), window].join(' ').slice(0, 2 * MAX_WORDS);
+  return [said.slice(0, MAX_WORDS), code, asString(body.param), window].join(' ').slice(0, 2 * MAX_WORDS);
 }
 
-function reportOf(error: ApiError): { status?: number; said: string; code: string; body: Fields } {
+function reportOf(error: ApiError): { status?: number; said: string; code: string; body: JsonObject } {
   const outer: unknown = Array.isArray(error.error) ? error.error[0] : error.error;
-  const inner = fieldsOf(outer).error ?? outer;
-  const body = fieldsOf(inner);
+  const inner = asObject(outer).error ?? outer;
+  const body = asObject(inner);
   const faults = body.detail ?? body.message;
   // A list of validation errors may repeat the request as `input`, including thinking that must stay private.
   const listed =
     faults &&
     typeof faults === 'object' &&
     JSON.stringify(faults, (key, value: unknown) => (key === 'input' ? undefined : value));
-  const texts = [inner, body.message, body.detail, body.msg, listed, error.message].map(stringOf);
+  const texts = [inner, body.message, body.detail, body.msg, listed, error.message].map(asString);
   // OpenRouter's own message is only "Provider returned error".
-  const said = [texts.find(Boolean), stringOf(fieldsOf(body.metadata).raw)].filter(Boolean).join(': ');
+  const said = [texts.find(Boolean), asString(asObject(body.metadata).raw)].filter(Boolean).join(': ');
   const codes = [body.code, body.status, body.status_code, body.http_status_code];
   const status = error.status ?? codes.map(Number).find((code) => code >= 400 && code < 600);
-  return { status, said, code: [body.type, ...codes].map(stringOf).join(' '), body };
+  return { status, said, code: [body.type, ...codes].map(asString).join(' '), body };
 }
 
 function refusal(error: ApiError, connection: Connection, service: string): ModelError {

@@ -1,9 +1,9 @@
 export { dateNote } from './date.js';
 export type { EmbeddingRequest, Embeddings } from './embeddings.js';
-export { isDeeperThan, isFields } from './fields.js';
 export * from './messages.js';
 export * from './model-client.js';
 export { ModelError, type ModelErrorKind } from './model-error.js';
+export { isDeeperThan } from './payloads.js';
 export { MODEL_CONNECTION_KINDS } from './providers/index.js';
 export type * from './request.js';
 export { SPEECH_TYPES, type SpeechFormat } from './speech.js';

@@ -1,6 +1,6 @@
 // Messages are plain JSON: they can be stored, and sent again to either provider.
 
-import { isFields, parsed } from './fields.js';
+import { isObject, tryParseJson } from '#contracts';
 
 export interface Cacheable {
   /** Asks the provider to cache the request up to and including this. */
@@ -87,6 +87,6 @@ export function toolCallsOf({ content }: AssistantMessage): ToolCall[] {
 
 /** Undefined unless the arguments are a JSON object. */
 export function argumentsOf(call: Pick<ToolCall, 'arguments'>): object | undefined {
-  const value = parsed(call.arguments);
-  return isFields(value) ? value : undefined;
+  const value = tryParseJson(call.arguments);
+  return isObject(value) ? value : undefined;
 }

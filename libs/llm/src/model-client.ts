@@ -1,10 +1,9 @@
 import { LRUCache } from 'lru-cache';
-import type { Connection } from '#contracts';
+import { asString, type Connection, objectsIn } from '#contracts';
 import type { Egress } from '#egress';
 import { Draft } from './draft.js';
 import { type EmbeddingRequest, type Embeddings, readEmbeddings } from './embeddings.js';
 import { explain } from './explain.js';
-import { itemsOf, stringOf } from './fields.js';
 import { userText } from './messages.js';
 import { ModelError } from './model-error.js';
 import { readPayload } from './payloads.js';
@@ -85,7 +84,7 @@ export class ModelClient {
   /** The ids of the service's models. It costs no tokens, so it suits a test of the connection. */
   models(options: CallOptions): Promise<string[]> {
     return this.call(options, undefined, async (wire, signal) =>
-      itemsOf((await readPayload(await wire.models(signal))).data).map(({ id }) => stringOf(id)),
+      objectsIn((await readPayload(await wire.models(signal))).data).map(({ id }) => asString(id)),
     );
   }
 

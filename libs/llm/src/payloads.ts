@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser';
-import { type Fields, fieldsOf, isFields, itemsOf, parsed } from './fields.js';
+import { asObject, isObject, type JsonObject, objectsIn, tryParseJson } from '#contracts';
 import { brokeOff } from './model-error.js';
 
 /** How long a server may take to close its answer after `[DONE]`, before the connection is given up. */
@@ -20,17 +20,17 @@ export class ReportedFailure extends Error {
  * the bytes, since servers stream unasked, fail to stream, or mislabel what they send. Resolves to true if the response
  * is known to be complete: it was one JSON body, or a stream that ended with `[DONE]`.
  */
-export async function readPayloads({ body, headers }: Response, take: (payload: Fields) => void): Promise<boolean> {
+export async function readPayloads({ body, headers }: Response, take: (payload: JsonObject) => void): Promise<boolean> {
   if (!body) return false;
   let done = false;
   const give = (payload: unknown): void => {
     const failure = failureIn(payload);
     if (failure) throw new ReportedFailure(failure, headers);
-    if (isFields(payload)) take(payload);
+    if (isObject(payload)) take(payload);
   };
   const onData = (data: string, event?: string): void => {
     if (done || data.trim() === '') return;
-    const payload = parsed(data);
+    const payload = tryParseJson(data);
     if (event === 'error') throw new ReportedFailure(payload ?? data, headers);
     if (payload !== undefined) give(payload);
     // Events with no blank line between them arrive as one.
@@ -42,7 +42,7 @@ export async function readPayloads({ body, headers }: Response, take: (payload: 
     onEvent: ({ data, event }) => onData(data, event),
     onError({ field, value = '', line = '' }) {
       if (field === 'error') onData(value, 'error');
-      else if (failureIn(parsed(line))) onData(line);
+      else if (failureIn(tryParseJson(line))) onData(line);
     },
   });
 
@@ -59,7 +59,7 @@ export async function readPayloads({ body, headers }: Response, take: (payload: 
       else if ((isStream ||= text.trim() !== '')) parser.feed(text);
       if (!value) break;
     }
-    const payload = whole && parsed(whole);
+    const payload = whole && tryParseJson(whole);
     if (isStream) parser.feed('\n\n');
     else if (payload) give(payload);
     // OpenRouter sends spaces while it waits for the model, so the status is 200 before anything can go wrong.
@@ -71,8 +71,8 @@ export async function readPayloads({ body, headers }: Response, take: (payload: 
 }
 
 /** The JSON object of an answer that is never streamed. */
-export async function readPayload(response: Response): Promise<Fields> {
-  let last: Fields | undefined;
+export async function readPayload(response: Response): Promise<JsonObject> {
+  let last: JsonObject | undefined;
   await readPayloads(response, (payload) => (last = payload));
   if (!last) throw new SyntaxError('the answer is not a JSON object');
   return last;
@@ -96,12 +96,12 @@ function release(reader: ReadableStreamDefaultReader, lingerMs: number): void {
 
 function failureIn(payload: unknown): unknown {
   // Gemini wraps its error in a list.
-  const fields = Array.isArray(payload) ? fieldsOf(payload[0]) : fieldsOf(payload);
-  const error = [fields.error, itemsOf(fields.choices)[0]?.error, fieldsOf(fields.response).error].find(says);
+  const fields = Array.isArray(payload) ? asObject(payload[0]) : asObject(payload);
+  const error = [fields.error, objectsIn(fields.choices)[0]?.error, asObject(fields.response).error].find(says);
   if (error) return error;
   if (fields.object === 'error' || fields.type === 'error') return fields;
   // MiniMax's form.
-  const { status_code: code, status_msg: message } = fieldsOf(fields.base_resp);
+  const { status_code: code, status_msg: message } = asObject(fields.base_resp);
   if (code) return { code, message };
   const isBare = !(fields.choices ?? fields.data ?? fields.type ?? fields.output ?? fields.usage);
   return isBare && fields.code && (fields.message ?? fields.msg) ? fields : undefined;
@@ -109,5 +109,10 @@ function failureIn(payload: unknown): unknown {
 
 /** Some servers put an empty `error` in every answer. */
 function says(error: unknown): boolean {
-  return isFields(error) ? Object.values(error).some(Boolean) : typeof error === 'string' && error !== '';
+  return isObject(error) ? Object.values(error).some(Boolean) : typeof error === 'string' && error !== '';
+}
+
+export function isDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(inner, levels - 1));
 }

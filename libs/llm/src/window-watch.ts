@@ -8,11 +8,10 @@
 // An answer is rejected only if the server is Ollama or its window is known. The error is `context_too_long` with the
 // size that fits, so the caller shrinks the request just as it would for a server that reports the overflow.
 
-import type { Connection } from '#contracts';
+import { asObject, asString, type Connection, objectsIn } from '#contracts';
 import type { Egress } from '#egress';
 import { inputRoom } from './context-window.js';
 import type { Habits } from './draft.js';
-import { fieldsOf, itemsOf, stringOf } from './fields.js';
 import { ModelError } from './model-error.js';
 import type { InputSize, ModelRequest } from './request.js';
 import {
@@ -116,7 +115,7 @@ export class WindowWatch {
         headers: { ...(apiKey !== null && { authorization: `Bearer ${apiKey}` }), ...headers },
         signal: AbortSignal.timeout(LOOKUP_TIMEOUT_MS),
       });
-      const loaded = itemsOf(fieldsOf(await response.json()).models);
+      const loaded = objectsIn(asObject(await response.json()).models);
       const window = loaded.find((each) => bareName(each.name ?? each.model) === bareName(model))?.context_length;
       return typeof window === 'number' && window > 0 ? window : undefined;
     } catch {
@@ -127,7 +126,7 @@ export class WindowWatch {
 }
 
 function bareName(name: unknown): string {
-  return stringOf(name)
+  return asString(name)
     .toLowerCase()
     .replace(/:latest$/, '');
 }

@@ -1,6 +1,5 @@
-import { invalidField, Json } from '#contracts';
+import { asObject, invalidField, Json, type JsonObject } from '#contracts';
 import { credentialsOf, type Egress, EgressError, type EgressResponse, hiddenPathFault, parseTarget } from '#egress';
-import { type Fields, fieldsOf } from './loose.js';
 import { type Link, PlatformError } from './platform.js';
 
 export interface Call {
@@ -26,10 +25,10 @@ export async function request(call: Call, { egress, signal, timeoutMs }: Link<un
 }
 
 /** An empty object for a body that is not a JSON object, such as a proxy's error page. */
-export function answerIn(body: Buffer): { json: Json; fields: Fields } {
+export function answerIn(body: Buffer): { json: Json; fields: JsonObject } {
   try {
     const json = Json.parseSyntax(body);
-    return { json, fields: fieldsOf(json.value) };
+    return { json, fields: asObject(json.value) };
   } catch {
     return { json: Json.EMPTY_OBJECT, fields: {} };
   }

@@ -126,3 +126,9 @@ export interface Platform<Config extends object = object> {
 export function definePlatform<Config extends object>(platform: Platform<Config>): Platform<Config> {
   return platform;
 }
+
+/** The digits of an integer of any size, whether it came as a number or as text. */
+export function idOf(value: unknown): string | undefined {
+  if (typeof value !== 'string' && typeof value !== 'number' && typeof value !== 'bigint') return undefined;
+  return /^-?\d{1,40}$/.test(String(value)) ? String(value) : undefined;
+}

@@ -1,6 +1,6 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
+import { asObject, asString, type JsonObject, objectsIn } from '#contracts';
 import { argumentText, countOf, type Draft } from '../draft.js';
-import { type Fields, fieldsOf, itemsOf, stringOf } from '../fields.js';
 import type { ToolCall } from '../messages.js';
 import { readPayloads, unreadable } from '../payloads.js';
 import type { StopReason } from '../request.js';
@@ -22,21 +22,21 @@ const STOP_REASONS = new Map<unknown, StopReason>(
 export async function readMessagesAnswer(response: Response, draft: Draft): Promise<void> {
   /** By the block's index. A call that opens with its input keeps that, unless deltas follow. */
   const calls = new Map<unknown, { call: ToolCall; streamed: string }>();
-  let usage: Fields = {};
+  let usage: JsonObject = {};
   const count = (given: unknown): void => {
     // Compatible servers repeat as null or zero what they counted at the start.
-    const known = Object.entries(fieldsOf(given)).filter(([name, value]) => value || usage[name] == null);
+    const known = Object.entries(asObject(given)).filter(([name, value]) => value || usage[name] == null);
     readUsage((usage = { ...usage, ...Object.fromEntries(known) }), draft);
   };
   const stop = (reason: unknown): void => {
     draft.stopReason = reason ? (STOP_REASONS.get(reason) ?? 'unknown') : (draft.stopReason ?? 'end');
   };
   await readPayloads(response, (event) => {
-    const delta = fieldsOf(event.delta);
+    const delta = asObject(event.delta);
     if (event.type === 'message_start') {
-      count({ ...fieldsOf(fieldsOf(event.message).usage), output_tokens: undefined });
+      count({ ...asObject(asObject(event.message).usage), output_tokens: undefined });
     } else if (event.type === 'content_block_start') {
-      const call = startBlock(fieldsOf(event.content_block), draft);
+      const call = startBlock(asObject(event.content_block), draft);
       if (call) calls.set(event.index, { call, streamed: '' });
     } else if (event.type === 'content_block_delta') {
       const open = delta.type === 'input_json_delta' ? calls.get(event.index) : undefined;
@@ -49,7 +49,7 @@ export async function readMessagesAnswer(response: Response, draft: Draft): Prom
       stop(undefined);
     } else if (event.type === 'message' || Array.isArray(event.content)) {
       draft.write('text', event.content);
-      for (const block of itemsOf(event.content)) startBlock(block, draft);
+      for (const block of objectsIn(event.content)) startBlock(block, draft);
       count(event.usage);
       stop(event.stop_reason);
     } else return;
@@ -59,26 +59,26 @@ export async function readMessagesAnswer(response: Response, draft: Draft): Prom
 }
 
 /** Other blocks come only from server tools, which are never offered. */
-function startBlock(block: Fields, draft: Draft): ToolCall | undefined {
+function startBlock(block: JsonObject, draft: Draft): ToolCall | undefined {
   if (block.type === 'tool_use')
-    return draft.addCall({ id: stringOf(block.id), name: stringOf(block.name), arguments: argumentText(block.input) });
+    return draft.addCall({ id: asString(block.id), name: asString(block.name), arguments: argumentText(block.input) });
   if (block.type === 'text') draft.write('text', block.text);
-  if (block.type === 'redacted_thinking') draft.content.push({ type: 'redacted_thinking', data: stringOf(block.data) });
+  if (block.type === 'redacted_thinking') draft.content.push({ type: 'redacted_thinking', data: asString(block.data) });
   if (block.type === 'thinking') {
-    draft.content.push({ type: 'thinking', text: '', signature: stringOf(block.signature) });
+    draft.content.push({ type: 'thinking', text: '', signature: asString(block.signature) });
     draft.write('thinking', block.thinking);
   }
   return undefined;
 }
 
-function readDelta(delta: Fields, draft: Draft): void {
+function readDelta(delta: JsonObject, draft: Draft): void {
   const last = draft.content.at(-1);
   if (delta.type === 'text_delta') draft.write('text', delta.text);
   else if (delta.type === 'thinking_delta') draft.write('thinking', delta.thinking);
-  else if (delta.type === 'signature_delta' && last?.type === 'thinking') last.signature = stringOf(delta.signature);
+  else if (delta.type === 'signature_delta' && last?.type === 'thinking') last.signature = asString(delta.signature);
 }
 
-function readUsage(usage: Fields, draft: Draft): void {
+function readUsage(usage: JsonObject, draft: Draft): void {
   const cacheReadTokens = countOf(usage.cache_read_input_tokens) ?? 0;
   const cacheWriteTokens = countOf(usage.cache_creation_input_tokens) ?? 0;
   const inputTokens = (countOf(usage.input_tokens) ?? 0) + cacheReadTokens + cacheWriteTokens;

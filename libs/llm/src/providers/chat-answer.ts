@@ -1,5 +1,5 @@
+import { asObject, asString, isObject, type JsonObject, objectsIn } from '#contracts';
 import { countOf, type Draft } from '../draft.js';
-import { type Fields, fieldsOf, isFields, itemsOf, stringOf } from '../fields.js';
 import { failedMidAnswer } from '../model-error.js';
 import { readPayloads, unreadable } from '../payloads.js';
 import type { StopReason } from '../request.js';
@@ -46,19 +46,19 @@ class ChatAnswer {
     this.calls = new ChatCalls(draft.request.tools ?? []);
   }
 
-  take(payload: Fields): void {
+  take(payload: JsonObject): void {
     const { draft } = this;
-    const [choice] = itemsOf(payload.choices);
-    const usage = [payload.usage, choice?.usage, fieldsOf(payload.x_groq).usage].find(isFields);
+    const [choice] = objectsIn(payload.choices);
+    const usage = [payload.usage, choice?.usage, asObject(payload.x_groq).usage].find(isObject);
     this.isKnown ||= 'choices' in payload;
     this.endsWithUsage = !choice && usage !== undefined;
     if (payload.system_fingerprint === 'fp_ollama') draft.habits.isOllama = true;
     if (usage) readUsage(usage, draft);
     if (!choice) return;
-    this.finishReason = stringOf(choice.finish_reason) || this.finishReason;
-    const delta = fieldsOf(choice.delta);
+    this.finishReason = asString(choice.finish_reason) || this.finishReason;
+    const delta = asObject(choice.delta);
     // A whole message after deltas only repeats them.
-    if (!this.isStreamed && isFields(choice.message) && !Object.values(delta).some(Boolean)) {
+    if (!this.isStreamed && isObject(choice.message) && !Object.values(delta).some(Boolean)) {
       this.read(choice.message, true);
     } else {
       this.read(delta, false);
@@ -85,16 +85,16 @@ class ChatAnswer {
     return countOf(draft.counted.outputTokens) === draft.request.maxTokens ? 'max_tokens' : 'end';
   }
 
-  private read(message: Fields, isWhole: boolean): void {
+  private read(message: JsonObject, isWhole: boolean): void {
     const readable = this.own.take(message);
-    const field = THINKING_FIELDS.find((name) => stringOf(message[name]));
+    const field = THINKING_FIELDS.find((name) => asString(message[name]));
     this.thinkingField ??= field;
-    this.think(field ? stringOf(message[field]) : readable);
+    this.think(field ? asString(message[field]) : readable);
     this.readContent(message.content);
-    this.refused ||= stringOf(message.refusal) !== '';
-    this.text.write(stringOf(message.refusal));
-    const calls = itemsOf([message.tool_calls].flat());
-    if (calls.length === 0 && isFields(message.function_call)) calls.push({ function: message.function_call });
+    this.refused ||= asString(message.refusal) !== '';
+    this.text.write(asString(message.refusal));
+    const calls = objectsIn([message.tool_calls].flat());
+    if (calls.length === 0 && isObject(message.function_call)) calls.push({ function: message.function_call });
     for (const call of calls) this.calls.take(call, isWhole);
     this.draft.begun ||= calls.length > 0 || Boolean(message.content);
   }
@@ -102,9 +102,9 @@ class ChatAnswer {
   /** Text, or a list of parts, among which Mistral puts thinking. */
   private readContent(content: unknown): void {
     for (const part of [content].flat()) {
-      const { type, text, thinking, refusal } = fieldsOf(part);
+      const { type, text, thinking, refusal } = asObject(part);
       if (type === 'thinking' || type === 'reasoning') this.think(textIn(thinking ?? text));
-      else this.text.write(stringOf(text ?? refusal ?? part));
+      else this.text.write(asString(text ?? refusal ?? part));
       this.refused ||= type === 'refusal';
     }
   }
@@ -118,12 +118,12 @@ class ChatAnswer {
 function textIn(content: unknown): string {
   return [content]
     .flat()
-    .map((part) => stringOf(fieldsOf(part).text ?? part))
+    .map((part) => asString(asObject(part).text ?? part))
     .join('');
 }
 
-function readUsage(usage: Fields, draft: Draft): void {
-  const details = fieldsOf(usage.prompt_tokens_details);
+function readUsage(usage: JsonObject, draft: Draft): void {
+  const details = asObject(usage.prompt_tokens_details);
   const input = countOf(usage.prompt_tokens ?? usage.input_tokens) || countOf(draft.counted.inputTokens);
   const output = countOf(usage.completion_tokens ?? usage.output_tokens);
   draft.counted = {

@@ -2,8 +2,8 @@
 // index. Compatible servers may omit, repeat, reuse or delay any of the three. But a call's arguments are always one
 // JSON object, so when those labels are ambiguous, the end of that object marks the end of the call.
 
+import { asObject, asString, type JsonObject } from '#contracts';
 import { argumentText } from '../draft.js';
-import { type Fields, fieldsOf, stringOf } from '../fields.js';
 import { argumentsOf, type ToolCall } from '../messages.js';
 import { ModelError } from '../model-error.js';
 import type { OfferedTool } from '../request.js';
@@ -29,12 +29,12 @@ export class ChatCalls {
 
   constructor(private readonly tools: readonly OfferedTool[]) {}
 
-  take(entry: Fields, isWhole: boolean): void {
-    const named = fieldsOf(entry.function ?? entry);
+  take(entry: JsonObject, isWhole: boolean): void {
+    const named = asObject(entry.function ?? entry);
     const piece: Piece = {
       index: typeof entry.index === 'number' ? entry.index : undefined,
-      id: typeof entry.id === 'number' ? String(entry.id) : stringOf(entry.id).trim(),
-      name: stringOf(named.name).trim(),
+      id: typeof entry.id === 'number' ? String(entry.id) : asString(entry.id).trim(),
+      name: asString(named.name).trim(),
       text: argumentText(named.arguments),
     };
     const open = isWhole ? undefined : this.find(piece);

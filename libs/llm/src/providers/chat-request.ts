@@ -1,5 +1,5 @@
 import type { OpenAI } from 'openai';
-import type { Fields } from '../fields.js';
+import type { JsonObject } from '#contracts';
 import {
   argumentsOf,
   type AssistantMessage,
@@ -114,8 +114,8 @@ function fromAssistant(message: AssistantMessage, offer: Offer): ChatMessage[] {
 }
 
 /** The thinking goes back in the field that it came in, with whatever else the provider put on the message. */
-function ownFields({ content }: AssistantMessage, offer: Offer): Fields {
-  const fields: Fields = {};
+function ownFields({ content }: AssistantMessage, offer: Offer): JsonObject {
+  const fields: JsonObject = {};
   const thoughts = content.filter((part) => part.type === 'thinking');
   for (const part of content)
     if (part.type === 'provider_data' && part.api === 'chat' && sendsProviderFields(offer))

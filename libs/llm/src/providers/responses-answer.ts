@@ -1,5 +1,5 @@
+import { asObject, asString, type JsonObject, objectsIn } from '#contracts';
 import { argumentText, type Draft } from '../draft.js';
-import { type Fields, fieldsOf, itemsOf, stringOf } from '../fields.js';
 import { failedMidAnswer } from '../model-error.js';
 import { readPayloads, unreadable } from '../payloads.js';
 import type { StopReason } from '../request.js';
@@ -15,15 +15,15 @@ const INCOMPLETE = new Map<unknown, StopReason>([
 
 /** Reads an answer of `/responses`, streamed or whole. Deltas are only shown: the finished items are what counts. */
 export async function readResponsesAnswer(response: Response, draft: Draft): Promise<void> {
-  const finished: Fields[] = [];
+  const finished: JsonObject[] = [];
   let isKnown = false;
-  let ending: Fields | undefined;
+  let ending: JsonObject | undefined;
   let text = '';
   let paragraph: string | undefined;
   await readPayloads(response, (event) => {
     const { type } = event;
-    const delta = stringOf(event.delta);
-    isKnown ||= stringOf(type).startsWith('response.');
+    const delta = asString(event.delta);
+    isKnown ||= asString(type).startsWith('response.');
     if (type === 'response.output_text.delta' || type === 'response.refusal.delta') {
       text += delta;
       draft.show('text', delta);
@@ -32,33 +32,33 @@ export async function readResponsesAnswer(response: Response, draft: Draft): Pro
       draft.show('thinking', paragraph && paragraph !== place ? PARAGRAPH + delta : delta);
       paragraph = place;
     } else if (type === 'response.output_item.done') {
-      finished.push(fieldsOf(event.item));
+      finished.push(asObject(event.item));
       draft.begun = true;
     } else if (ENDINGS.has(type))
-      ending = { status: stringOf(type).slice('response.'.length), ...fieldsOf(event.response) };
+      ending = { status: asString(type).slice('response.'.length), ...asObject(event.response) };
     else if (Array.isArray(event.output)) ending = event;
   });
   if (!ending && !isKnown) throw unreadable(response);
   if (!ending) return;
-  readUsage(fieldsOf(ending.usage), draft);
+  readUsage(asObject(ending.usage), draft);
   if (ending.status === 'failed') throw failedMidAnswer();
-  const listed = itemsOf(ending.output);
+  const listed = objectsIn(ending.output);
   const items = listed.length > finished.length ? listed : finished.map((item, at) => ({ ...listed[at], ...item }));
   for (const item of items) readItem(item, draft);
   if (text && !items.some(({ type }) => type === 'message')) draft.content.push({ type: 'text', text });
   draft.begun = true;
   draft.stopReason ??=
-    ending.status === 'incomplete' ? (INCOMPLETE.get(fieldsOf(ending.incomplete_details).reason) ?? 'unknown') : 'end';
+    ending.status === 'incomplete' ? (INCOMPLETE.get(asObject(ending.incomplete_details).reason) ?? 'unknown') : 'end';
 }
 
-function readItem(item: Fields, draft: Draft): void {
+function readItem(item: JsonObject, draft: Draft): void {
   const { content } = draft;
   if (item.type === 'function_call') {
-    draft.addCall({ id: stringOf(item.call_id), name: stringOf(item.name), arguments: argumentText(item.arguments) });
+    draft.addCall({ id: asString(item.call_id), name: asString(item.name), arguments: argumentText(item.arguments) });
   } else if (item.type === 'reasoning') {
     const { type, id, summary = [], encrypted_content } = item;
-    const paragraphs = [...itemsOf(summary), ...itemsOf(item.content)]
-      .map(({ text }) => stringOf(text))
+    const paragraphs = [...objectsIn(summary), ...objectsIn(item.content)]
+      .map(({ text }) => asString(text))
       .filter(Boolean);
     const lead = content.some((part) => part.type === 'thinking') ? PARAGRAPH : '';
     if (paragraphs.length > 0) content.push({ type: 'thinking', text: lead + paragraphs.join(PARAGRAPH) });
@@ -66,8 +66,8 @@ function readItem(item: Fields, draft: Draft): void {
     if (encrypted_content)
       content.push({ type: 'provider_data', api: 'responses', fields: { type, id, summary, encrypted_content } });
   } else if (item.type === 'message') {
-    const parts = itemsOf(item.content);
-    const text = stringOf(item.content) + parts.map((part) => stringOf(part.text ?? part.refusal)).join('');
+    const parts = objectsIn(item.content);
+    const text = asString(item.content) + parts.map((part) => asString(part.text ?? part.refusal)).join('');
     if (parts.some(({ type }) => type === 'refusal')) draft.stopReason = 'refusal';
     if (text === '') return;
     // `phase` tells the model's interim commentary from its final answer.
@@ -76,8 +76,8 @@ function readItem(item: Fields, draft: Draft): void {
   }
 }
 
-function readUsage(usage: Fields, draft: Draft): void {
-  const details = fieldsOf(usage.input_tokens_details);
+function readUsage(usage: JsonObject, draft: Draft): void {
+  const details = asObject(usage.input_tokens_details);
   draft.counted = {
     inputTokens: usage.input_tokens,
     outputTokens: usage.output_tokens,

@@ -1,4 +1,4 @@
-import { Json, screenPointOf, type ScreenView } from '#contracts';
+import { asObject, asString, Json, type JsonObject, screenPointOf, type ScreenView } from '#contracts';
 import { failureOf, jsonOf, type JsonSchema, ModelError, textOf } from '#llm';
 import { type AgentSettings, type Host, RunFailure } from '../../host.js';
 import { askModel, type ModelAnswer } from '../../model-step.js';
@@ -80,8 +80,7 @@ async function look(
 }
 
 function textIn(input: Json, field: string): string {
-  const text = input.get(field)?.value;
-  return typeof text === 'string' ? text.trim() : '';
+  return asString(input.get(field)?.value).trim();
 }
 
 function unseen(cause: string): ToolError {
@@ -97,14 +96,14 @@ function viewOf(output: Json): ScreenView {
 }
 
 function pointOf(answer: ModelAnswer, view: ScreenView): Json {
-  let said: Record<string, unknown>;
+  let said: JsonObject;
   try {
-    said = (jsonOf(answer, MAX_DEPTH).value ?? {}) as Record<string, unknown>;
+    said = asObject(jsonOf(answer, MAX_DEPTH).value);
   } catch (error) {
     throw error instanceof ModelError ? unseen(error.message) : error;
   }
   const { found, x, y } = said;
-  const note = typeof said.note === 'string' ? said.note : '';
+  const note = asString(said.note);
   if (found === false) throw new ToolError('not_found', `it is not on the screen${note && `: ${note}`}`);
   const point = typeof x === 'number' && typeof y === 'number' && screenPointOf(x, y, view);
   if (!point) throw unseen('it gave no point inside the picture');

@@ -1,5 +1,4 @@
-import { Json } from '#contracts';
-import { isFields } from '#llm';
+import { asObject, isObject, Json } from '#contracts';
 import type { Progress } from '../../progress.js';
 import { decodeText } from '../content/decode-text.js';
 import { jsonOrText } from '../json-or-text.js';
@@ -16,10 +15,7 @@ type Block = Partial<Record<'type' | 'text' | 'data' | 'blob' | 'mimeType' | 'ur
 
 /** Converts an MCP result to tool output. A part that cannot be shown is replaced by a placeholder. */
 export function outputOf(result: Json, mask: SecretMask, progress: Readonly<Progress>): ToolOutput {
-  const { content, isError } = (result.kind === 'object' ? result.value : { content: result.value }) as Record<
-    string,
-    unknown
-  >;
+  const { content, isError } = asObject(result.kind === 'object' ? result.value : { content: result.value });
   const blocks = [content ?? []].flat().map(blockOf);
   const shown = blocks.find((block) => !isError && !pictureFault(pictureOf(block), progress));
   const texts = blocks.map((block) => (block === shown ? `[${block.mimeType}, attached]` : textOf(block)));
@@ -31,8 +27,8 @@ export function outputOf(result: Json, mask: SecretMask, progress: Readonly<Prog
 
 /** An embedded resource is read like the block that holds it. */
 function blockOf(part: unknown): Block {
-  if (!isFields(part)) return { text: typeof part === 'string' ? part : Json.of(part).text };
-  const fields = Object.entries({ ...part, ...(isFields(part.resource) && part.resource) });
+  if (!isObject(part)) return { text: typeof part === 'string' ? part : Json.of(part).text };
+  const fields = Object.entries({ ...part, ...asObject(part.resource) });
   return Object.fromEntries(fields.filter(([, value]) => typeof value === 'string'));
 }
 

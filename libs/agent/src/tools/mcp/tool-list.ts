@@ -1,7 +1,7 @@
-import { Json } from '#contracts';
-import { isDeeperThan, isFields, type JsonSchema } from '#llm';
+import { asArray, asObject, isObject, Json } from '#contracts';
+import { isDeeperThan, type JsonSchema } from '#llm';
 import { jsonOrText } from '../json-or-text.js';
-import { entriesOf, listOf } from '../schema/source-schema.js';
+import { entriesOf } from '../schema/source-schema.js';
 import { ToolError } from '../tool-error.js';
 import { LIST_KEPT_MS } from './limits.js';
 import type { RemoteTool, ToolList } from './remote-tool.js';
@@ -52,16 +52,14 @@ function tooLong(): ToolError {
 
 function toolOf(entry: Json, mirrorsHeaders: boolean): RemoteTool | ToolList['leftOut'][number] {
   const fields = JSON.parse(entry.text) as unknown;
-  const { name, description, title, inputSchema, annotations, execution } = isFields(fields)
-    ? fields
-    : ({} as JsonSchema);
+  const { name, description, title, inputSchema, annotations, execution } = asObject(fields);
   if (typeof name !== 'string' || !name || name.length > MAX_NAME_LENGTH)
     return { reason: `its name is missing, or longer than ${MAX_NAME_LENGTH} characters` };
   // Some servers encode the schema twice, and some give none for a tool with no arguments.
   const decoded = typeof inputSchema === 'string' ? jsonOrText(inputSchema) : undefined;
   const schema = decoded instanceof Json ? (JSON.parse(decoded.text) as unknown) : (inputSchema ?? {});
   if (
-    !isFields(schema) ||
+    !isObject(schema) ||
     ![schema.type ?? 'object'].flat().some((type) => typeof type === 'string' && /^(?:object|dict|)$/i.test(type))
   )
     return { name, reason: 'its inputSchema is not the schema of an object' };
@@ -69,20 +67,20 @@ function toolOf(entry: Json, mirrorsHeaders: boolean): RemoteTool | ToolList['le
     return { name, reason: `its inputSchema nests more than ${MAX_SCHEMA_DEPTH} levels deep` };
   if (mirrorsHeaders && !hasValidHeaders(schema, new Set(), 'top'))
     return { name, reason: 'it has an x-mcp-header that the protocol does not allow' };
-  const hints = isFields(annotations) ? annotations : {};
+  const hints = asObject(annotations);
   return {
     name,
     description:
       [description, title, hints.title].find((text): text is string => !!text && typeof text === 'string') ?? name,
     inputSchema: JSON.stringify(schema),
     readOnly: hints.readOnlyHint === true,
-    isTask: isFields(execution) && execution.taskSupport === 'required',
+    isTask: asObject(execution).taskSupport === 'required',
   };
 }
 
 /** `x-mcp-header` must be unique, and on a simple argument that is reached through `properties` alone. */
 function hasValidHeaders(schema: unknown, names: Set<string>, place: 'top' | 'argument' | 'elsewhere'): boolean {
-  if (!isFields(schema)) return listOf(schema).every((each) => hasValidHeaders(each, names, 'elsewhere'));
+  if (!isObject(schema)) return asArray(schema).every((each) => hasValidHeaders(each, names, 'elsewhere'));
   const { 'x-mcp-header': name, properties, ...rest } = schema;
   if (name !== undefined) {
     if (place !== 'argument' || typeof name !== 'string' || !HEADER_NAME.test(name)) return false;

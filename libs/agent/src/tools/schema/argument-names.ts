@@ -1,7 +1,6 @@
-import { Json } from '#contracts';
-import { isFields, type JsonSchema } from '#llm';
+import { asArray, isObject, Json } from '#contracts';
+import type { JsonSchema } from '#llm';
 import { jsonOrText } from '../json-or-text.js';
-import { listOf } from './source-schema.js';
 
 /** Anthropic rejects the whole request if any argument's name does not match this. */
 const TAKEN_NAME = /^[\w.-]{1,64}$/;
@@ -49,7 +48,7 @@ export class ArgumentNames {
    * given as JSON text is parsed, since providers that reject open objects are asked for text.
    */
   restore(value: Json, offered: readonly unknown[]): Json {
-    const schemas = offered.flatMap((each) => (isFields(each) ? [each, ...(listOf(each.anyOf) as JsonSchema[])] : []));
+    const schemas = offered.flatMap((each) => (isObject(each) ? [each, ...(asArray(each.anyOf) as JsonSchema[])] : []));
     if (value.kind === 'string') return this.#fromText(value, schemas);
     const abridged = schemas.filter((schema) => ABRIDGED in schema);
     const inside = (pick: (schema: JsonSchema) => unknown): unknown[] => [
@@ -88,5 +87,5 @@ export class ArgumentNames {
 }
 
 function propertyOf({ properties }: JsonSchema, name: string): unknown {
-  return isFields(properties) && Object.hasOwn(properties, name) ? properties[name] : undefined;
+  return isObject(properties) && Object.hasOwn(properties, name) ? properties[name] : undefined;
 }

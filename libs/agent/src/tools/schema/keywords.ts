@@ -1,5 +1,5 @@
-import { isFields, type JsonSchema } from '#llm';
-import { listOf } from './source-schema.js';
+import { asArray, isObject } from '#contracts';
+import type { JsonSchema } from '#llm';
 
 /** llama.cpp writes a count out as that many grammar rules, and refuses a grammar with thousands. */
 const MAX_COUNT = 1000;
@@ -38,7 +38,7 @@ const TAKEN: Record<string, (value: unknown) => boolean> = {
   default: () => true,
   const: () => true,
   examples: Array.isArray,
-  enum: (values) => listOf(values).length > 0,
+  enum: (values) => asArray(values).length > 0,
   pattern: isPlainPattern,
   minimum: Number.isFinite,
   maximum: Number.isFinite,
@@ -58,7 +58,7 @@ const TAKEN: Record<string, (value: unknown) => boolean> = {
 /** Empty if any value will do. */
 export function typesOf(keywords: JsonSchema): string[] {
   const named = [keywords.type].flat().flatMap((type) => (isText(type) && TYPES.get(String(type).toLowerCase())) || []);
-  const values = 'const' in keywords ? [keywords.const] : listOf(keywords.enum);
+  const values = 'const' in keywords ? [keywords.const] : asArray(keywords.enum);
   const signed = SIGNS.find(([, signs]) => signs.some((sign) => sign in keywords))?.slice(0, 1) as string[] | undefined;
   const types = [named, values.map(typeOfValue), signed ?? []].find(({ length }) => length > 0) ?? [];
   return [...new Set(types.length > 0 && keywords.nullable === true ? [...types, 'null'] : types)];
@@ -88,7 +88,7 @@ function isPlainPattern(value: unknown): boolean {
 }
 
 function typeOfValue(value: unknown): string {
-  if (isFields(value)) return 'object';
+  if (isObject(value)) return 'object';
   if (typeof value === 'object') return value ? 'array' : 'null';
   return typeof value;
 }

@@ -1,7 +1,8 @@
-import { isFields, type JsonSchema } from '#llm';
+import { asArray, isObject } from '#contracts';
+import type { JsonSchema } from '#llm';
 import { ABRIDGED, type ArgumentNames } from './argument-names.js';
 import { constraintsOf, typesOf } from './keywords.js';
-import { entriesOf, listOf, type Resolved, type SourceSchema } from './source-schema.js';
+import { entriesOf, type Resolved, type SourceSchema } from './source-schema.js';
 
 /** How many characters of hints cost one step: when they are written out, and when they are only read. */
 const [WRITTEN_PER_STEP, SEEN_PER_STEP] = [32, 256];
@@ -83,10 +84,10 @@ export class SchemaWriter {
 
   #items({ keywords: { items, prefixItems }, trail }: Resolved, depth: number, notes: string[]): JsonSchema {
     const write = (item: unknown): JsonSchema => this.#value(item, trail, depth + 1);
-    const tuple = listOf(prefixItems ?? items).map(write);
+    const tuple = asArray(prefixItems ?? items).map(write);
     if (tuple.length === 0) return write(Array.isArray(items) ? true : items);
     notes.push(`Its items are, in order: ${tuple.map(({ type = 'any' }) => [type].flat().join(' or ')).join(', ')}.`);
-    return anyOf(isFields(items) ? [...tuple, write(items)] : tuple);
+    return anyOf(isObject(items) ? [...tuple, write(items)] : tuple);
   }
 
   #object(place: Resolved, depth: number, notes: string[]): JsonSchema {
@@ -117,21 +118,21 @@ export class SchemaWriter {
 
   #members({ keywords, trail }: Resolved, nesting: number): Members {
     const own = entriesOf(keywords.properties).filter(([, schema]) => !allowsNothing(schema));
-    this.#spend(own.length + listOf(keywords.required).length);
+    this.#spend(own.length + asArray(keywords.required).length);
     const properties = new Map(own.map(([name, schema]) => [name, [schema]]));
     const membersOf = (nodes: unknown[]): Members[] =>
       nesting < this.detail.depth ? nodes.map((node) => this.#members(this.#resolve(node, trail), nesting + 1)) : [];
     const alternatives = membersOf(branchesOf(keywords));
-    const conditional = membersOf([keywords.then, keywords.else].filter(isFields));
+    const conditional = membersOf([keywords.then, keywords.else].filter(isObject));
     const isOwn = new Set(properties.keys());
     for (const [name, variants] of [...alternatives, ...conditional].flatMap((each) => [...each.properties]))
       if (!isOwn.has(name)) properties.set(name, [...(properties.get(name) ?? []), ...variants]);
 
     const demands = alternatives.map((each) => new Set(each.required));
     const required = new Set([
-      ...listOf(keywords.required).filter((name) => typeof name === 'string'),
+      ...asArray(keywords.required).filter((name) => typeof name === 'string'),
       // As draft 3 has it.
-      ...own.flatMap(([name, schema]) => (isFields(schema) && schema.required === true ? [name] : [])),
+      ...own.flatMap(([name, schema]) => (isObject(schema) && schema.required === true ? [name] : [])),
       ...(alternatives[0]?.required.filter((name) => demands.every((names) => names.has(name))) ?? []),
     ]);
     return {
@@ -159,12 +160,12 @@ export class SchemaWriter {
 }
 
 function branchesOf(keywords: JsonSchema): unknown[] {
-  return listOf(keywords.anyOf ?? keywords.oneOf).filter((branch) => !allowsNothing(branch));
+  return asArray(keywords.anyOf ?? keywords.oneOf).filter((branch) => !allowsNothing(branch));
 }
 
 /** Zod writes an optional value as a choice between this and the value. */
 function allowsNothing(schema: unknown): boolean {
-  return schema === false || (isFields(schema) && isFields(schema.not) && entriesOf(schema.not).length === 0);
+  return schema === false || (isObject(schema) && isObject(schema.not) && entriesOf(schema.not).length === 0);
 }
 
 function anyOf(schemas: JsonSchema[]): JsonSchema {

@@ -1,5 +1,6 @@
 import { unescape } from 'node:querystring';
-import { isFields, type JsonSchema } from '#llm';
+import { asArray, asObject, isObject } from '#contracts';
+import type { JsonSchema } from '#llm';
 
 /** How often a definition that contains itself is written out along one path. */
 const MAX_REPEATS = 2;
@@ -20,12 +21,8 @@ export interface Resolved {
   recurs: boolean;
 }
 
-export function listOf(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
-}
-
 export function entriesOf(value: unknown): [string, unknown][] {
-  return isFields(value) ? Object.entries(value) : [];
+  return Object.entries(asObject(value));
 }
 
 /** Resolves references in an untrusted schema, which may be of any draft or invalid. Nothing is fetched. */
@@ -44,7 +41,7 @@ export class SourceSchema {
       if (typeof $id === 'string') this.#named.set($id, node);
       if (typeof $anchor === 'string') this.#named.set(`#${$anchor}`, node);
       for (const [name] of entriesOf(properties)) this.names.add(name);
-      for (const name of listOf(required)) if (typeof name === 'string') this.names.add(name);
+      for (const name of asArray(required)) if (typeof name === 'string') this.names.add(name);
       for (const child of Object.values(node)) unseen.push(child);
     }
   }
@@ -52,9 +49,9 @@ export class SourceSchema {
   resolve(node: unknown, trail: readonly unknown[], spend: Spend): Resolved {
     const resolved = { keywords: {}, trail: [...trail], recurs: false };
     const add = (part: unknown, hops: number): void => {
-      if (isFields(part)) spend(...this.#costOf(part));
+      if (isObject(part)) spend(...this.#costOf(part));
       // Some servers write a bare type where its schema belongs.
-      const { $ref, allOf, ...own } = isFields(part) ? part : ({ type: part } as JsonSchema);
+      const { $ref, allOf, ...own } = isObject(part) ? part : ({ type: part } as JsonSchema);
       resolved.keywords = merged(resolved.keywords, own, spend);
       if (hops === MAX_HOPS) return;
       const target = typeof $ref === 'string' ? this.#find($ref) : undefined;
@@ -63,7 +60,7 @@ export class SourceSchema {
         const isNew = !resolved.trail.includes(target, trail.length);
         if (isNew && resolved.trail.push(target)) add(target, hops + 1);
       }
-      for (const each of listOf(allOf)) add(each, hops + 1);
+      for (const each of asArray(allOf)) add(each, hops + 1);
     };
     add(node, 0);
     return resolved;
@@ -90,7 +87,7 @@ export class SourceSchema {
       const key = unescape(token).replaceAll('~1', '/').replaceAll('~0', '~');
       node = typeof node === 'object' && node !== null ? (node as JsonSchema)[key] : undefined;
     }
-    return isFields(node) ? node : undefined;
+    return isObject(node) ? node : undefined;
   }
 }
 
@@ -100,8 +97,8 @@ function merged(first: JsonSchema, second: JsonSchema, spend: Spend): JsonSchema
   spend(1 + Object.keys(both).length / 8);
   if (first.type === undefined) both.type = second.type;
   if (first.required && second.required) {
-    both.required = [...listOf(first.required), ...listOf(second.required)];
-    spend(listOf(both.required).length / 8);
+    both.required = [...asArray(first.required), ...asArray(second.required)];
+    spend(asArray(both.required).length / 8);
   }
   if (first.properties && second.properties) {
     const properties = new Map(entriesOf(first.properties));

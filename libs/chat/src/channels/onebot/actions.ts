@@ -1,12 +1,11 @@
-import { Json, messageOf, oneLine, stringify } from '#contracts';
+import { asObject, asString, Json, type JsonObject, messageOf, oneLine, stringify } from '#contracts';
 import { EchoMask, retryAfterMs, secretsInUrl } from '#egress';
 import { answerIn, joinUrl, request } from '../http.js';
-import { type Fields, fieldsOf, idOf, textOf } from '../loose.js';
-import { type Link, PlatformError } from '../platform.js';
+import { idOf, type Link, PlatformError } from '../platform.js';
 import type { OneBotConfig } from './onebot.config.js';
 
 export interface Done {
-  data: Fields;
+  data: JsonObject;
   statusCode?: number;
   response: Buffer;
 }
@@ -52,14 +51,14 @@ export async function act(action: string, params: object, link: Link<OneBotConfi
   const response = mask.apply(body, false);
   const { status, retcode, data, wording, message, msg } = answerIn(body).fields;
   const reached = statusCode === undefined || statusCode === 200;
-  if (reached && (status === 'ok' || status === 'async')) return { data: fieldsOf(data), statusCode, response };
+  if (reached && (status === 'ok' || status === 'async')) return { data: asObject(data), statusCode, response };
 
   const details = { statusCode, response, afterMs };
   const code = reached ? idOf(retcode) : String(statusCode);
   if (code === undefined) {
     throw new PlatformError(`the answer to ${action} is not OneBot 11; check config.apiUrl`, details);
   }
-  const said = mask.apply(Buffer.from(textOf(wording) || textOf(message) || textOf(msg)), false).toString();
+  const said = mask.apply(Buffer.from(asString(wording) || asString(message) || asString(msg)), false).toString();
   const failure = `${action} failed with ${reached ? 'retcode' : 'status'} ${code}${said && `: ${oneLine(said, 300)}`}`;
   // A wrong URL also gives a 404. That is not final: queued replies should go out once it is fixed.
   if (UNKNOWN.has(code) || UNSUPPORTED.test(said)) throw new UnknownAction(failure, { ...details, final: reached });

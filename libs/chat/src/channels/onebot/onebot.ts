@@ -1,9 +1,8 @@
 import { createHmac } from 'node:crypto';
-import { invalidField } from '#contracts';
+import { asString, invalidField } from '#contracts';
 import { checkBaseUrl } from '../http.js';
 import { withImages } from '../images.js';
-import { idOf, textOf } from '../loose.js';
-import { definePlatform, PlatformError } from '../platform.js';
+import { definePlatform, idOf, PlatformError } from '../platform.js';
 import { matchesSecret } from '../secrets.js';
 import { act } from './actions.js';
 import { OneBotConfig } from './onebot.config.js';
@@ -38,11 +37,11 @@ export const onebot = definePlatform<OneBotConfig>({
 
   verify({ headers, query, body }, { apiUrl, accessToken, secret = accessToken }) {
     if (!apiUrl) {
-      const token = /^(?:bearer|token) +(.+)$/i.exec(textOf(headers.authorization))?.[1];
+      const token = /^(?:bearer|token) +(.+)$/i.exec(asString(headers.authorization))?.[1];
       return matchesSecret(token ?? query.get('access_token'), accessToken);
     }
     const signature = secret && `sha1=${createHmac('sha1', secret).update(body).digest('hex')}`;
-    return matchesSecret(textOf(headers['x-signature']).toLowerCase(), signature);
+    return matchesSecret(asString(headers['x-signature']).toLowerCase(), signature);
   },
 
   read: readEvent,

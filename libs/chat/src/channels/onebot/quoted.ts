@@ -1,11 +1,10 @@
 // A OneBot message only names the message that it replies to, and those that it forwards. This fetches them.
-import { Json } from '#contracts';
+import { asArray, asObject, asString, Json, type JsonObject } from '#contracts';
 import { idIn } from '../../metadata.js';
 import { MAX_QUOTE_LENGTH, quote } from '../../quotes.js';
 import { MAX_IMAGES, unlessRefused } from '../images.js';
 import { lines } from '../labels.js';
-import { type Fields, fieldsOf, idOf, listOf, textOf } from '../loose.js';
-import type { Incoming, Link } from '../platform.js';
+import { idOf, type Incoming, type Link } from '../platform.js';
 import { act } from './actions.js';
 import type { OneBotConfig } from './onebot.config.js';
 import { senderName } from './read.js';
@@ -22,27 +21,31 @@ export async function withQuotes(incoming: Incoming, link: Link<OneBotConfig>): 
   if (!quotedId && forwards.length === 0) return incoming;
 
   const reader = new QuoteReader(link);
-  const forwarded = await reader.textOf(forwards);
+  const forwarded = await reader.read(forwards);
   const replied = quotedId ? await repliedMessage(quotedId, incoming, link) : undefined;
   const text = lines(
     incoming.content.value as string,
     forwards.length > 0 && quote('forward', '', forwarded),
-    replied && quote('reply', authorOf(replied), await reader.textOf(segmentsIn(replied))),
+    replied && quote('reply', authorOf(replied), await reader.read(segmentsIn(replied))),
   );
 
   let { metadata } = incoming;
   const images = [...((metadata.get('images')?.value ?? []) as string[]), ...reader.pictures.slice(0, MAX_IMAGES)];
   if (images.length > 0) metadata = metadata.with('images', Json.of(images));
-  const authorId = idOf(fieldsOf(replied?.sender).user_id);
+  const authorId = idOf(asObject(replied?.sender).user_id);
   if (incoming.address.type === 'group' && authorId && authorId === idIn(metadata, 'botSelfId'))
     metadata = metadata.with('mentioned', Json.of(true));
   return { ...incoming, content: Json.of(text), metadata };
 }
 
 /** Empty if the program has forgotten it. Ids are short hashes, so one can also lead to a message of another chat. */
-async function repliedMessage(id: string, { address, metadata }: Incoming, link: Link<OneBotConfig>): Promise<Fields> {
+async function repliedMessage(
+  id: string,
+  { address, metadata }: Incoming,
+  link: Link<OneBotConfig>,
+): Promise<JsonObject> {
   const message = (await unlessRefused(act('get_msg', { message_id: BigInt(id) }, link)))?.data ?? {};
-  const [authorId, selfId] = [idOf(fieldsOf(message.sender).user_id), idIn(metadata, 'botSelfId')];
+  const [authorId, selfId] = [idOf(asObject(message.sender).user_id), idIn(metadata, 'botSelfId')];
   const isElsewhere =
     address.type === 'group'
       ? message.message_type === 'private' || (idOf(message.group_id) ?? address.chatId) !== address.chatId
@@ -57,7 +60,7 @@ class QuoteReader {
 
   constructor(private readonly link: Link<OneBotConfig>) {}
 
-  async textOf(segments: Segment[], depth = 0): Promise<string> {
+  async read(segments: Segment[], depth = 0): Promise<string> {
     let text = '';
     for (const segment of segments) {
       if (text.length > MAX_QUOTE_LENGTH) break;
@@ -74,22 +77,22 @@ class QuoteReader {
     for (const item of await this.messagesOf(segment)) {
       if (transcript.length > MAX_QUOTE_LENGTH) break;
       // The standard wraps each message in a `node` segment. NapCat and go-cqhttp give it bare.
-      const message = item.type === 'node' ? fieldsOf(item.data) : item;
-      const words = await this.textOf(segmentsIn(message), depth + 1);
+      const message = item.type === 'node' ? asObject(item.data) : item;
+      const words = await this.read(segmentsIn(message), depth + 1);
       transcript = lines(transcript, `${'  '.repeat(depth)}${authorOf(message) || 'someone'}: ${words}`);
     }
     return transcript;
   }
 
-  private async messagesOf(segment: Segment): Promise<Fields[]> {
+  private async messagesOf(segment: Segment): Promise<JsonObject[]> {
     const { type, data } = segment;
     if (type === 'node') return [data];
-    if (listOf(data.content).length > 0) return listOf(data.content);
+    if (asArray(data.content).length > 0) return asArray(data.content).map(asObject);
     const id = forwardIdOf(segment);
     if (!id || ++this.calls > MAX_FORWARD_CALLS) return [];
     // The standard calls it `id`, and go-cqhttp `message_id`.
     const found = await unlessRefused(act('get_forward_msg', { id, message_id: id }, this.link));
-    return listOf(found?.data.messages ?? found?.data.message);
+    return asArray(found?.data.messages ?? found?.data.message).map(asObject);
   }
 }
 
@@ -97,13 +100,13 @@ function isForward(segment: Segment): boolean {
   return segment.type === 'forward' || segment.type === 'node' || forwardIdOf(segment) !== '';
 }
 
-function segmentsIn({ message, content, raw_message }: Fields): Segment[] {
+function segmentsIn({ message, content, raw_message }: JsonObject): Segment[] {
   const given = [message, content, raw_message].find((each) => each && !(Array.isArray(each) && !each.length));
   // go-cqhttp puts the messages of an inner forward where the segments would be.
-  return listOf(given)[0]?.sender ? [{ type: 'forward', data: { content: given } }] : segmentsOf(given);
+  return asObject(asArray(given)[0]).sender ? [{ type: 'forward', data: { content: given } }] : segmentsOf(given);
 }
 
-function authorOf(message: Fields): string {
-  const sender = fieldsOf(message.sender ?? message);
-  return senderName(sender) || textOf(sender.name) || (idOf(sender.user_id) ?? '');
+function authorOf(message: JsonObject): string {
+  const sender = asObject(message.sender ?? message);
+  return senderName(sender) || asString(sender.name) || (idOf(sender.user_id) ?? '');
 }

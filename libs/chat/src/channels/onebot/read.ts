@@ -1,16 +1,15 @@
-import { Json } from '#contracts';
-import { type Fields, fieldsOf, idOf, textOf } from '../loose.js';
-import type { BotIdentity, Incoming } from '../platform.js';
+import { asObject, asString, Json, type JsonObject } from '#contracts';
+import { type BotIdentity, idOf, type Incoming } from '../platform.js';
 import { type Segment, segmentsOf } from './segments.js';
 import { picturesIn, wordOf } from './words.js';
 
 const ROLES = new Set(['owner', 'admin']);
 
 export function readEvent(update: Json, bot: BotIdentity | null): Incoming | null {
-  const event = fieldsOf(update.value);
+  const event = asObject(update.value);
   const inGroup = event.message_type === 'group';
   if (event.post_type !== 'message' || !(inGroup || event.message_type === 'private')) return null;
-  const sender = fieldsOf(event.sender);
+  const sender = asObject(event.sender);
   const selfId = idOf(event.self_id) ?? bot?.id;
   const userId = idOf(event.user_id) ?? idOf(sender.user_id);
   const chatId = inGroup ? idOf(event.group_id) : userId;
@@ -25,8 +24,8 @@ export function readEvent(update: Json, bot: BotIdentity | null): Incoming | nul
   const text = wordsOf(segments, isOwnMention) || (mention && wordOf(mention));
   if (!text) return null;
 
-  const anonymous = textOf(fieldsOf(event.anonymous).name);
-  const role = !anonymous && ROLES.has(textOf(sender.role)) ? sender.role : 'member';
+  const anonymous = asString(asObject(event.anonymous).name);
+  const role = !anonymous && ROLES.has(asString(sender.role)) ? sender.role : 'member';
   const urls = picturesIn(segments);
   const type = inGroup ? 'group' : 'user';
   return {
@@ -62,6 +61,6 @@ function wordsOf(segments: Segment[], isOwnMention: (segment: Segment) => boolea
 }
 
 /** The group card, else the nickname. */
-export function senderName({ card, nickname }: Fields): string {
-  return textOf(card) || textOf(nickname);
+export function senderName({ card, nickname }: JsonObject): string {
+  return asString(card) || asString(nickname);
 }

@@ -1,7 +1,7 @@
+import type { JsonObject } from '#contracts';
 import type { Address } from '../../message.js';
 import { unlessRefused } from '../images.js';
-import { type Fields, idOf } from '../loose.js';
-import { type Link, PlatformError } from '../platform.js';
+import { idOf, type Link, PlatformError } from '../platform.js';
 import { act, Missing, Refused, UnknownAction } from './actions.js';
 import type { OneBotConfig } from './onebot.config.js';
 
@@ -64,7 +64,7 @@ async function accountOf(link: Link<OneBotConfig>): Promise<bigint | undefined> 
 }
 
 async function isMuted(group_id: bigint, link: Link<OneBotConfig>): Promise<boolean> {
-  const ask = async (action: string, params: object): Promise<Fields> =>
+  const ask = async (action: string, params: object): Promise<JsonObject> =>
     (await unlessRefused(act(action, params, link)))?.data ?? {};
   const selfId = await unlessRefused(accountOf(link));
   if (!selfId) return false;

@@ -1,8 +1,8 @@
-import { type Fields, fieldsOf, listOf, textOf } from '../loose.js';
+import { asObject, asString, type JsonObject } from '#contracts';
 
 export interface Segment {
   type: string;
-  data: Fields;
+  data: JsonObject;
 }
 
 const CQ_CODE = /\[CQ:([^,[\]]+)(,[^[\]]*)?\]/g;
@@ -13,8 +13,8 @@ const ESCAPES: Record<string, string> = { '&amp;': '&', '&#91;': '[', '&#93;': '
 /** A message is a string with CQ codes, a list of segments or one segment. */
 export function segmentsOf(message: unknown): Segment[] {
   if (typeof message === 'string') return parseCq(message);
-  const segments = Array.isArray(message) ? listOf(message) : [fieldsOf(message)];
-  return segments.map(({ type, data }) => ({ type: textOf(type), data: fieldsOf(data) }));
+  const segments = [message].flat().map(asObject);
+  return segments.map(({ type, data }) => ({ type: asString(type), data: asObject(data) }));
 }
 
 function parseCq(message: string): Segment[] {

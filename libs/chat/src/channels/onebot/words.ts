@@ -1,6 +1,6 @@
-import { Json } from '#contracts';
+import { asObject, asString, Json, type JsonObject } from '#contracts';
 import { label } from '../labels.js';
-import { type Fields, fieldsOf, idOf, textOf } from '../loose.js';
+import { idOf } from '../platform.js';
 import type { Segment } from './segments.js';
 
 const MAX_CARD_DEPTH = 32;
@@ -12,12 +12,12 @@ const XML_ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot:
 
 /** An unknown type is named, so that the model knows that there was something. */
 const WORDS = new Map(
-  Object.entries<(data: Fields) => string>({
-    text: ({ text }) => textOf(text),
+  Object.entries<(data: JsonObject) => string>({
+    text: ({ text }) => asString(text),
     // The mentioned user chose this name, so it must not be parsed as a command from the sender.
     at: ({ name, qq }) =>
       `@${
-        textOf(name)
+        asString(name)
           .replace(/^@/, '')
           .replace(/[/／!！]/g, ' ')
           .trim() ||
@@ -25,7 +25,7 @@ const WORDS = new Map(
       }`,
     image: (data) => (isSticker(data) ? label('sticker', bare(data.summary)) : label('image')),
     mface: ({ summary }) => label('sticker', bare(summary)),
-    face: ({ raw }) => label('emoji', textOf(fieldsOf(raw).faceText).replace(/^\//, '')),
+    face: ({ raw }) => label('emoji', asString(asObject(raw).faceText).replace(/^\//, '')),
     record: () => label('voice'),
     video: () => label('video'),
     file: ({ name, file_name, file }) => label('file', name ?? file_name ?? file),
@@ -39,7 +39,7 @@ const WORDS = new Map(
     contact: ({ type, id }) => label('contact', type, idOf(id)),
     markdown: ({ content, data }) => label('markdown', content ?? data),
     json: ({ data }) => label('card', ...jsonCard(data)),
-    xml: ({ data }) => label('card', ...xmlCard(textOf(data))),
+    xml: ({ data }) => label('card', ...xmlCard(asString(data))),
     forward: () => label('forwarded messages'),
     reply: () => '',
     anonymous: () => '',
@@ -54,37 +54,37 @@ export function wordOf({ type, data }: Segment): string {
 export function picturesIn(segments: Segment[]): string[] {
   return segments
     .filter(({ type }) => type === 'image' || type === 'mface')
-    .map(({ data }) => textOf(data.url) || textOf(data.file))
+    .map(({ data }) => asString(data.url) || asString(data.file))
     .filter((url) => /^https?:/.test(url));
 }
 
 /** The id of the messages that a segment forwards. Those that a bot forwarded come as a card. */
 export function forwardIdOf({ type, data }: Segment): string {
-  if (type === 'forward') return idOf(data.id) ?? textOf(data.id);
+  if (type === 'forward') return idOf(data.id) ?? asString(data.id);
   const { app, meta } = type === 'json' ? cardOf(data.data) : {};
-  return app === 'com.tencent.multimsg' ? textOf(fieldsOf(fieldsOf(meta).detail).resid) : '';
+  return app === 'com.tencent.multimsg' ? asString(asObject(asObject(meta).detail).resid) : '';
 }
 
 /** A sticker comes as an image too, with a subtype or the id of its set. */
-function isSticker({ sub_type, subType, emoji_id }: Fields): boolean {
+function isSticker({ sub_type, subType, emoji_id }: JsonObject): boolean {
   return idOf(sub_type ?? subType) === '1' || emoji_id !== undefined;
 }
 
 /** QQ puts a sticker's name in brackets. */
 function bare(summary: unknown): string {
-  return textOf(summary).replace(/^\[|\]$/g, '');
+  return asString(summary).replace(/^\[|\]$/g, '');
 }
 
 /** A shared link, mini program, song, place or contact. Each kind has its fields in an object of its own under `meta`. */
 function jsonCard(data: unknown): string[] {
   const { prompt, meta } = cardOf(data);
-  const shown = Object.values(fieldsOf(meta)).flatMap((view) => CARD_FIELDS.map((field) => fieldsOf(view)[field]));
-  return distinct([prompt, ...shown].map(textOf));
+  const shown = Object.values(asObject(meta)).flatMap((view) => CARD_FIELDS.map((field) => asObject(view)[field]));
+  return distinct([prompt, ...shown].map(asString));
 }
 
-function cardOf(data: unknown): Fields {
+function cardOf(data: unknown): JsonObject {
   try {
-    return fieldsOf(typeof data === 'string' ? Json.parse(data, MAX_CARD_DEPTH).value : data);
+    return asObject(typeof data === 'string' ? Json.parse(data, MAX_CARD_DEPTH).value : data);
   } catch {
     return {};
   }

@@ -1,8 +1,7 @@
-import { type Json, stringify } from '#contracts';
+import { asObject, asString, type Json, stringify } from '#contracts';
 import { EchoMask, retryAfterMs, secretsInUrl } from '#egress';
 import { answerIn, type Call, joinUrl, request } from '../http.js';
-import { fieldsOf, idOf, textOf } from '../loose.js';
-import { type Link, PlatformError } from '../platform.js';
+import { idOf, type Link, PlatformError } from '../platform.js';
 import { TELEGRAM_URL, type TelegramConfig } from './telegram.config.js';
 
 export interface Done {
@@ -43,8 +42,8 @@ export async function call(method: string, parameters: Arguments, link: Link<Tel
     return { result: json.get('result')!, statusCode, response };
   }
 
-  const { retry_after } = fieldsOf(fields.parameters);
-  const said = mask.apply(Buffer.from(textOf(fields.description)), false).toString();
+  const { retry_after } = asObject(fields.parameters);
+  const said = mask.apply(Buffer.from(asString(fields.description)), false).toString();
   const cause = said.slice(0, 300) || 'the answer is not from the Bot API';
   const waitSeconds = idOf(retry_after) ?? SLOW_MODE.exec(said)?.[1];
   // Slow mode, or too many messages to one chat. A proxy's own 429 is no answer of the Bot API.
@@ -69,7 +68,7 @@ export async function followingMigration(
     return await callAbout(chatId);
   } catch (error) {
     const response = error instanceof PlatformError ? error.details.response : undefined;
-    const newId = response && idOf(fieldsOf(answerIn(response).fields.parameters).migrate_to_chat_id);
+    const newId = response && idOf(asObject(answerIn(response).fields.parameters).migrate_to_chat_id);
     if (!newId || newId === chatId) throw error;
     await link.migrated?.({ from: chatId, to: newId });
     return callAbout(newId);

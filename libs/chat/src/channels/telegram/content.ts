@@ -1,7 +1,7 @@
+import { asObject, asString, type JsonObject, objectsIn } from '#contracts';
 import { parseCommand } from '../../commands/parse.js';
 import { quote } from '../../quotes.js';
 import { label, lines } from '../labels.js';
-import { type Fields, fieldsOf, listOf, textOf } from '../loose.js';
 import type { BotIdentity } from '../platform.js';
 import { attachmentOf, buttonsOf, fileIdsOf, nameOf, type Picture, pictureOf } from './attachments.js';
 import { type Addressed, readEntities, withLinks } from './entities.js';
@@ -13,7 +13,7 @@ export interface Content extends Addressed {
 }
 
 /** All that a person sees in a message, or in the messages of an album. The text is empty for a service message. */
-export function contentOf(messages: Fields[], bot: BotIdentity | null): Content {
+export function contentOf(messages: JsonObject[], bot: BotIdentity | null): Content {
   const pictures: Picture[] = [];
   const { forward_origin: origin, via_bot: inlineBot } = messages[0]!;
   const shown = origin ? forwarded(messages, origin, pictures) : written(messages, inlineBot ? null : bot, pictures);
@@ -28,12 +28,12 @@ export function contentOf(messages: Fields[], bot: BotIdentity | null): Content 
 }
 
 /** In a forum, a message that replies to nothing names the opening of its topic. */
-export function repliedTo({ reply_to_message: replied }: Fields): Fields | undefined {
-  return replied && !fieldsOf(replied).forum_topic_created ? fieldsOf(replied) : undefined;
+export function repliedTo({ reply_to_message: replied }: JsonObject): JsonObject | undefined {
+  return replied && !asObject(replied).forum_topic_created ? asObject(replied) : undefined;
 }
 
 /** The captions come first, so that one on any part of an album can be a command. */
-function written(messages: Fields[], bot: BotIdentity | null, pictures: Picture[]): Addressed {
+function written(messages: JsonObject[], bot: BotIdentity | null, pictures: Picture[]): Addressed {
   const captions = messages.map((message) => readEntities(...textAndEntities(message), bot));
   // A preview has its address in full, which would be a further argument beside the one that was typed.
   const omitted = parseCommand(captions[0]!.text) && { link_preview_options: null };
@@ -42,19 +42,19 @@ function written(messages: Fields[], bot: BotIdentity | null, pictures: Picture[
   return { text: lines(...captions.map(({ text }) => text), ...extras), to };
 }
 
-function forwarded(messages: Fields[], origin: unknown, pictures: Picture[]): Addressed {
+function forwarded(messages: JsonObject[], origin: unknown, pictures: Picture[]): Addressed {
   const text = lines(...messages.map((message) => quotedText(message, pictures)));
   return { text: quote('forward', authorOf(origin), text), to: 'anyone' };
 }
 
-function replyOf(message: Fields, pictures: Picture[]): string {
+function replyOf(message: JsonObject, pictures: Picture[]): string {
   const { external_reply, reply_to_story: story, quote: part } = message;
-  const replied = repliedTo(message) ?? fieldsOf(external_reply ?? { story });
-  const poster = nameOf(replied.sender_chat ?? replied.from ?? fieldsOf(story).chat);
+  const replied = repliedTo(message) ?? asObject(external_reply ?? { story });
+  const poster = nameOf(replied.sender_chat ?? replied.from ?? asObject(story).chat);
   const origin = authorOf(replied.forward_origin ?? replied.origin);
   const author = poster && origin && poster !== origin ? `${origin}, forwarded by ${poster}` : poster || origin;
   // Telegram shows only the part that the sender picked, if there is one.
-  const picked = part ? fieldsOf(part) : pickedItem(message, replied);
+  const picked = part ? asObject(part) : pickedItem(message, replied);
   const words = picked && withLinks(...textAndEntities(picked));
   const text = words
     ? lines(words, extrasOf({ ...replied, rich_message: null }, pictures))
@@ -63,29 +63,29 @@ function replyOf(message: Fields, pictures: Picture[]): string {
 }
 
 /** The task of a checklist, or the option of a poll, that the reply is to. */
-function pickedItem(message: Fields, { checklist, poll }: Fields): Fields | undefined {
+function pickedItem(message: JsonObject, { checklist, poll }: JsonObject): JsonObject | undefined {
   const { reply_to_checklist_task_id: task, reply_to_poll_option_id: option } = message;
-  if (task) return listOf(fieldsOf(checklist).tasks).find(({ id }) => id === task);
-  return option ? listOf(fieldsOf(poll).options).find(({ persistent_id }) => persistent_id === option) : undefined;
+  if (task) return objectsIn(asObject(checklist).tasks).find(({ id }) => id === task);
+  return option ? objectsIn(asObject(poll).options).find(({ persistent_id }) => persistent_id === option) : undefined;
 }
 
-function quotedText(message: Fields, pictures: Picture[]): string {
+function quotedText(message: JsonObject, pictures: Picture[]): string {
   return lines(withLinks(...textAndEntities(message)), extrasOf(message, pictures));
 }
 
-function textAndEntities({ text, caption, entities, caption_entities }: Fields): [string, Fields[]] {
-  return [textOf(text ?? caption), listOf(entities ?? caption_entities)];
+function textAndEntities({ text, caption, entities, caption_entities }: JsonObject): [string, JsonObject[]] {
+  return [asString(text ?? caption), objectsIn(entities ?? caption_entities)];
 }
 
 /** What a message shows besides its text or caption. Its pictures are added to `pictures`. */
-function extrasOf(message: Fields, pictures: Picture[]): string {
+function extrasOf(message: JsonObject, pictures: Picture[]): string {
   const picture = pictureOf(message);
   if (picture) pictures.push(picture);
   // A preview can be of an address that the text does not have.
-  const preview = textOf(fieldsOf(message.link_preview_options).url);
+  const preview = asString(asObject(message.link_preview_options).url);
   const isHidden = preview && !withLinks(...textAndEntities(message)).includes(preview);
   return lines(
-    richText(fieldsOf(message.rich_message).blocks, pictures),
+    richText(asObject(message.rich_message).blocks, pictures),
     attachmentOf(message),
     isHidden && label('link', preview),
     buttonsOf(message),
@@ -93,7 +93,7 @@ function extrasOf(message: Fields, pictures: Picture[]): string {
 }
 
 function authorOf(origin: unknown): string {
-  const { sender_user, sender_user_name, sender_chat, chat, author_signature } = fieldsOf(origin);
-  const name = nameOf(sender_user ?? sender_chat ?? chat) || textOf(sender_user_name);
-  return textOf(author_signature) ? `${name} (${textOf(author_signature)})` : name;
+  const { sender_user, sender_user_name, sender_chat, chat, author_signature } = asObject(origin);
+  const name = nameOf(sender_user ?? sender_chat ?? chat) || asString(sender_user_name);
+  return asString(author_signature) ? `${name} (${asString(author_signature)})` : name;
 }

@@ -1,5 +1,5 @@
-import { type Fields, fieldsOf, idOf } from '../loose.js';
-import type { BotIdentity } from '../platform.js';
+import { asObject, type JsonObject } from '#contracts';
+import { type BotIdentity, idOf } from '../platform.js';
 import { linked } from './attachments.js';
 
 export interface Addressed {
@@ -10,11 +10,11 @@ export interface Addressed {
 }
 
 /** With no bot, nothing is a mention. Entities count UTF-16 units, as strings here do. */
-export function readEntities(text: string, entities: Fields[], bot: BotIdentity | null): Addressed {
+export function readEntities(text: string, entities: JsonObject[], bot: BotIdentity | null): Addressed {
   const isOwn = (name: string): boolean => !!bot?.username && name.toLowerCase() === `@${bot.username.toLowerCase()}`;
   const spans = entities.flatMap(({ type, offset, length, user, url }) =>
     typeof offset === 'number' && typeof length === 'number' && offset >= 0 && length > 0
-      ? [{ type, start: offset, end: offset + length, userId: idOf(fieldsOf(user).id), url }]
+      ? [{ type, start: offset, end: offset + length, userId: idOf(asObject(user).id), url }]
       : [],
   );
   let to: Addressed['to'] = 'anyone';
@@ -44,7 +44,7 @@ export function readEntities(text: string, entities: Fields[], bot: BotIdentity 
 }
 
 /** Someone else's text, in which only the hidden links count. */
-export function withLinks(text: string, entities: Fields[]): string {
+export function withLinks(text: string, entities: JsonObject[]): string {
   const links = entities.filter(({ type }) => type === 'text_link');
   return readEntities(text, links, null).text;
 }

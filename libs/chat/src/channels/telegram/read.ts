@@ -1,6 +1,5 @@
-import { Json } from '#contracts';
-import { fieldsOf, idOf, textOf } from '../loose.js';
-import type { BotIdentity, Incoming, Migration } from '../platform.js';
+import { asObject, asString, Json } from '#contracts';
+import { type BotIdentity, idOf, type Incoming, type Migration } from '../platform.js';
 import { nameOf } from './attachments.js';
 import { contentOf, repliedTo } from './content.js';
 
@@ -13,14 +12,14 @@ const CHAT_TYPES = new Map<unknown, 'user' | 'group'>([
 /** One update, or all those of an album in any order. */
 export function readUpdates(updates: Json[], bot: BotIdentity | null): Incoming | null {
   const messages = updates
-    .map((update) => fieldsOf(fieldsOf(update.value).message))
+    .map((update) => asObject(asObject(update.value).message))
     .toSorted((a, b) => Number(idOf(a.message_id)) - Number(idOf(b.message_id)));
   const message = messages[0]!;
-  const chat = fieldsOf(message.chat);
+  const chat = asObject(message.chat);
   // For a message in the name of a chat, `from` is a placeholder that all such senders share.
-  const sender = fieldsOf(message.sender_chat ?? message.from);
+  const sender = asObject(message.sender_chat ?? message.from);
   const type = CHAT_TYPES.get(chat.type);
-  const updateId = fieldsOf(updates[0]!.value).update_id;
+  const updateId = asObject(updates[0]!.value).update_id;
   const [repeatKey, chatId, messageId, userId] = [updateId, chat.id, message.message_id, sender.id].map(idOf);
   if (!type || !repeatKey || !chatId || !messageId || !userId || userId === bot?.id) return null;
 
@@ -28,11 +27,11 @@ export function readUpdates(updates: Json[], bot: BotIdentity | null): Incoming 
   if (!text) return null;
 
   const replied = messages.map(repliedTo).find(Boolean);
-  const repliesToBot = !!bot && idOf(fieldsOf(replied?.from).id) === bot.id;
+  const repliesToBot = !!bot && idOf(asObject(replied?.from).id) === bot.id;
   const threadId = message.is_topic_message === true ? idOf(message.message_thread_id) : undefined;
   // Only an admin can write in the group's own name. Anybody else's role takes a call to find.
   const role = message.sender_chat ? (userId === chatId ? 'admin' : 'member') : undefined;
-  const albumId = idOf(message.media_group_id) ?? textOf(message.media_group_id);
+  const albumId = idOf(message.media_group_id) ?? asString(message.media_group_id);
   return {
     repeatKey,
     ...(albumId && { albumKey: `${chatId}:${userId}:${albumId}` }),
@@ -46,7 +45,7 @@ export function readUpdates(updates: Json[], bot: BotIdentity | null): Incoming 
       userId,
       groupId: type === 'group' ? chatId : undefined,
       threadId,
-      senderName: (!sender.first_name && textOf(message.author_signature)) || nameOf(sender) || userId,
+      senderName: (!sender.first_name && asString(message.author_signature)) || nameOf(sender) || userId,
       senderRole: type === 'group' ? role : undefined,
       mentioned: to === 'bot' || (to === 'anyone' && repliesToBot),
       platformMessageId: messageId,
@@ -58,8 +57,8 @@ export function readUpdates(updates: Json[], bot: BotIdentity | null): Incoming 
 
 /** When a group becomes a supergroup, each of the two chats gets a service message that names the other. */
 export function readMigration(update: Json): Migration | null {
-  const { chat, migrate_from_chat_id, migrate_to_chat_id } = fieldsOf(fieldsOf(update.value).message);
-  const { id } = fieldsOf(chat);
+  const { chat, migrate_from_chat_id, migrate_to_chat_id } = asObject(asObject(update.value).message);
+  const { id } = asObject(chat);
   const [from, to] = [migrate_from_chat_id ?? id, migrate_to_chat_id ?? id].map(idOf);
   return from && to && from !== to ? { from, to } : null;
 }

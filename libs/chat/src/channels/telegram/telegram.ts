@@ -1,10 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { invalidField, Json } from '#contracts';
+import { asObject, asString, invalidField, Json } from '#contracts';
 import { idIn } from '../../metadata.js';
 import { checkBaseUrl, joinUrl } from '../http.js';
 import { unlessRefused, withImages } from '../images.js';
-import { fieldsOf, idOf, textOf } from '../loose.js';
-import { definePlatform, type Incoming, type Link, PlatformError } from '../platform.js';
+import { definePlatform, idOf, type Incoming, type Link, PlatformError } from '../platform.js';
 import { matchesSecret } from '../secrets.js';
 import { call, followingMigration } from './bot-api.js';
 import { readMigration, readUpdates } from './read.js';
@@ -62,7 +61,7 @@ export const telegram = definePlatform<TelegramConfig>({
     const { baseUrl = TELEGRAM_URL, token } = link.config;
     let warning: string | undefined;
     const completed = await withImages(await withRole(incoming, link), link, async (file_id) => {
-      const path = textOf(fieldsOf((await call('getFile', { file_id }, link)).result.value).file_path);
+      const path = asString(asObject((await call('getFile', { file_id }, link)).result.value).file_path);
       if (!DISK_PATH.test(path)) return path && joinUrl(baseUrl, `file/bot${token}/${path}`);
       warning = LOCAL_SERVER;
       return undefined;
@@ -71,11 +70,11 @@ export const telegram = definePlatform<TelegramConfig>({
   },
 
   async connect(link, webhookPath) {
-    const me = fieldsOf((await call('getMe', {}, link)).result.value);
+    const me = asObject((await call('getMe', {}, link)).result.value);
     const id = idOf(me.id);
     if (!id) throw new PlatformError('getMe names no bot; check config.baseUrl');
     await setTransport(link, webhookPath);
-    return { id, username: textOf(me.username) };
+    return { id, username: asString(me.username) };
   },
 
   async discardBacklog(link, webhookPath) {
@@ -107,7 +106,7 @@ async function getUpdates(
   const wanted = { offset: cursor === null ? undefined : BigInt(cursor), timeout: seconds, ...WANTED };
   const { result } = await call('getUpdates', wanted, { ...link, timeoutMs: link.timeoutMs + seconds * 1000 });
   const updates = result.items() ?? [];
-  const last = updates.map((update) => idOf(fieldsOf(update.value).update_id)).findLast(Boolean);
+  const last = updates.map((update) => idOf(asObject(update.value).update_id)).findLast(Boolean);
   return { updates, cursor: last ? String(BigInt(last) + 1n) : cursor };
 }
 
@@ -122,7 +121,7 @@ async function withRole(incoming: Incoming, link: Link<TelegramConfig>): Promise
     ),
   );
   if (!found) return incoming;
-  const role = ROLES.get(fieldsOf(found.result.value).status) ?? 'member';
+  const role = ROLES.get(asObject(found.result.value).status) ?? 'member';
   return { ...incoming, metadata: metadata.with('senderRole', Json.of(role)) };
 }
 
