@@ -20,11 +20,12 @@ export const anthropicProvider: Provider = {
     );
     return {
       async send(given, { draft, signal, offer }) {
-        const { request, dropsStale } = withValidThinking(given, offer);
+        const checked = withValidThinking(given, offer);
+        const { request, dropsStale } = checked;
         const body = { ...messagesBody(request, dropsStale, offer), ...(draft.onDelta && { stream: true }) };
         const headers = dropsStale ? { 'anthropic-beta': [...ownBetas, BINDING_BETA].join(',') } : undefined;
         await readMessagesAnswer(await client.messages.create(body, { signal, headers }).asResponse(), draft);
-        bindThinking(draft.content, request);
+        bindThinking(draft.content, checked);
       },
       models: (signal) => client.models.list({ limit: 1000 }, { signal }).asResponse(),
     };

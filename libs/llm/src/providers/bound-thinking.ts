@@ -10,11 +10,18 @@ import { FEATURES } from './anthropic-features.js';
 
 export const BINDING_BETA = 'thinking-binding-controls-2026-08-01';
 
+interface CheckedRequest {
+  request: ModelRequest;
+  dropsStale: boolean;
+  /** The running hash of all of `request`, if checking its thinking needed one. */
+  digest?: Hash;
+}
+
 /**
  * Stale blocks are best dropped by the server (`dropsStale`), which knows whether its model binds them. Without that
  * beta they are sent as they are, since some servers require them, and are left out after a rejection.
  */
-export function withValidThinking(request: ModelRequest, offer: Offer): { request: ModelRequest; dropsStale: boolean } {
+export function withValidThinking(request: ModelRequest, offer: Offer): CheckedRequest {
   if (!request.messages.some(({ content }) => content.some(isOwnThinking))) return { request, dropsStale: false };
   const digest = digestOf({ ...request, messages: [] });
   let dropsStale = false;
@@ -33,13 +40,13 @@ export function withValidThinking(request: ModelRequest, offer: Offer): { reques
     add(digest, kept);
     return kept;
   });
-  return { request: { ...request, messages }, dropsStale };
+  return { request: { ...request, messages }, dropsStale, digest };
 }
 
 /** Notes on each block of an answer what it followed. */
-export function bindThinking(content: AssistantMessage['content'], request: ModelRequest): void {
+export function bindThinking(content: AssistantMessage['content'], { request, digest }: CheckedRequest): void {
   let prefix: string | undefined;
-  for (const part of content) if (isOwnThinking(part)) part.prefix = prefix ??= finished(digestOf(request));
+  for (const part of content) if (isOwnThinking(part)) part.prefix = prefix ??= finished(digest ?? digestOf(request));
 }
 
 function isOwnThinking(part: Part): part is ThinkingPart {
