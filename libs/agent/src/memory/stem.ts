@@ -1,16 +1,11 @@
+import { stemmer } from 'stemmer';
+
 const ENGLISH = /^[a-z]{3,30}$/;
 
-/** Applied in order, each to what the one before left. */
-const ENDINGS: [RegExp, string][] = [
-  [/(?<=..[^su])s$/, ''],
-  [/(?<=....)ment$/, ''],
-  [/(?<=[aeiouy].*)(?<=...)(?:ing|(?<!e)ed)$/, ''],
-  [/(?<=..)(?:ie|y)$|(?<=.....)ic$/, 'i'],
-  [/(?<=...)e$/, ''],
-  [/(?<=..)([^aeiou])\1$/, '$1'],
-];
-
-/** The same for the common forms of one English word. It need not be a word itself. */
+/**
+ * Porter's stemmer leaves some related words apart. A second pass joins `status` with `statuses` and `deploy` with
+ * `deployment`, and dropping a last `i` joins `allergy` with `allergic`. Stems are never stored, so this may change.
+ */
 export function stem(word: string): string {
-  return ENGLISH.test(word) ? ENDINGS.reduce((rest, [ending, left]) => rest.replace(ending, left), word) : word;
+  return ENGLISH.test(word) ? stemmer(stemmer(word)).replace(/(?<=...)i$/, '') : word;
 }
