@@ -3,6 +3,7 @@ import { withinTime } from '../time-limit.js';
 
 const CONVERT_MS = 1000;
 const MAX_DEPTH = 200;
+/** Characters for all links together: making a short relative link absolute adds the whole URL of the page. */
 const LINK_BUDGET = 512 * 1024;
 const MAX_ROMAN = 3999;
 
