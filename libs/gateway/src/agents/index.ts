@@ -7,7 +7,7 @@ export { AGENT_DEFAULTS, type AgentSpec, CreateAgentDto } from './agents/agents.
 export { AgentsStore, MAX_AGENTS, type StoredAgent } from './agents/agents.store.js';
 export { RunMemoryService } from './memories/run-memory.service.js';
 export { HookRunsService } from './runs/hook-runs.service.js';
-export { answerOf } from './runs/ruling.js';
+export { decisionFrom } from './runs/ruling.js';
 export { RunEraserStore } from './runs/run-eraser.store.js';
 export { progressOf, type RunOutcome } from './runs/run-record.js';
 export { RunStarterService } from './runs/run-starter.service.js';

@@ -16,6 +16,7 @@ export { EventPublisherService } from './ingest/event-publisher.service.js';
 export { IDEMPOTENCY_HOURS } from './ingest/idempotency-routines.js';
 export { idempotencyConflict } from './ingest/idempotency.service.js';
 export type { ValidatedEvent } from './ingest/ingest-context.js';
+export type { IngestResult } from './ingest/ingest-result.js';
 export { IngestService } from './ingest/ingest.service.js';
 export { eventFrom } from './ingest/posted-event.js';
 export { SessionsStore } from './sessions/sessions.store.js';

@@ -7,7 +7,7 @@ import { ApprovalsStore, decisionOf, EventPublisherService } from '../../events/
 import { causesOf, ConfigCacheStore, UsersStore } from '../../tenancy/index.js';
 import { RunMemoryService } from '../memories/run-memory.service.js';
 import { AgentModelService } from './agent-model.service.js';
-import { answerOf } from './ruling.js';
+import { decisionFrom } from './ruling.js';
 import { RunBackgroundService } from './run-background.service.js';
 import { RunDevicesService } from './run-devices.service.js';
 import type { RunJournal } from './run-journal.js';
@@ -118,7 +118,7 @@ export class RunHostService {
     for (;;) {
       lease.signal.throwIfAborted();
       try {
-        return answerOf(await this.publisher.raise(tenantId, raising), data).ruling;
+        return decisionFrom(await this.publisher.raise(tenantId, raising), data);
       } catch (error) {
         const passes = error instanceof Problem ? error.retryAfterSeconds !== undefined : isDatabaseUnavailable(error);
         if (!passes)

@@ -1,11 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import type { Ruling } from '#agent';
-import { checkEventData, invalidField, Json, newId, Problem } from '#contracts';
+import { checkEventData, invalidField, Json, newId } from '#contracts';
 import type { Rows } from '#platform';
 import type { InternalEvent } from '../../delivery/index.js';
-import { ApprovalsStore, type ValidatedEvent, IngestService, EventPublisherService } from '../../events/index.js';
+import {
+  ApprovalsStore,
+  EventPublisherService,
+  type IngestResult,
+  IngestService,
+  type ValidatedEvent,
+} from '../../events/index.js';
 import { type Sender, UsersStore } from '../../tenancy/index.js';
-import { type Answered, answerOf } from './ruling.js';
+import { decisionFrom } from './ruling.js';
 import type { StoredTask } from './run-record.js';
 import type { CreateRunDto } from './runs.dto.js';
 import { RunsStore } from './runs.store.js';
@@ -15,6 +21,12 @@ export type InputOrigin = Pick<InternalEvent, 'ownerId' | 'causes' | 'userKey' |
 
 /** The parts of a task that the hooks on its input decide. */
 export type JudgedInput = Pick<StoredTask, 'input' | 'context' | 'metadata' | 'user' | 'awaitsHistory'>;
+
+export interface Answered {
+  eventId: string;
+  ruling: Ruling;
+  metadata: Json;
+}
 
 type RunIds = Pick<Rows.Run, 'id' | 'tenantId' | 'sessionKey' | 'ownerId' | 'agent'> &
   Pick<InternalEvent, 'traceparent' | 'producerId'>;
@@ -49,9 +61,7 @@ export class RunInputService {
       metadata: request.metadata,
       actor: { type: 'run', id: runIdOf(id), name: agent },
     });
-    const [answer] = await this.ingest.accept(sender, [{ ...arrival, idempotency }], data.text.length);
-    if (answer instanceof Problem) throw answer;
-    return answerOf(answer as string, data);
+    return answerOf(await this.ingest.acceptOne(sender, { ...arrival, idempotency }, data.text.length), data);
   }
 
   /** Goes on from the first event, as far as the input may go without a person. */
@@ -133,6 +143,10 @@ export function checkInput(input: Json): void {
   if (isEmpty || checkEventData('message.generate', Json.of({ content: input })).length > 0) {
     throw invalidField('input', 'input must be text that is not empty, or a list of text and image parts');
   }
+}
+
+function answerOf(result: IngestResult, sent: Json): Answered {
+  return { eventId: result.eventId, metadata: result.metadata, ruling: decisionFrom(result, sent) };
 }
 
 function isBlank(part: Json): boolean {

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { type MessageProgress, readReply, type StageEvent, type StageRuling, type Step } from '#chat';
-import { type HookEvent, Json } from '#contracts';
+import type { HookEvent } from '#contracts';
 import type { ChainResult } from '#hooks';
-import { answerOf } from '../../agents/index.js';
+import { decisionFrom } from '../../agents/index.js';
 import { causesOfMessage } from '../../delivery/index.js';
-import { EventsStore, EventPublisherService } from '../../events/index.js';
+import { EventPublisherService, EventsStore } from '../../events/index.js';
 import { ConfigCacheStore, eventOf, recordPatterns, UsersStore } from '../../tenancy/index.js';
 import type { HeldMessage } from './message-queue.store.js';
 
@@ -46,18 +46,17 @@ export class StageEventsService {
         );
       },
     });
-    const { eventId, ruling, metadata } = answerOf(answer, data);
-    const reply = Json.trusted(answer).get('reply');
-    const mayBeSupplied = userKey === null && Json.trusted(answer).get('hooks')?.text !== '[]';
+    const { eventId, metadata, reply, trace } = answer;
+    const mayBeSupplied = userKey === null && trace.length > 0;
     return {
-      ...ruling,
+      ...decisionFrom(answer, data),
       eventId,
       userKey: mayBeSupplied ? (await this.users.ofEvent(tenantId, eventId))?.key : undefined,
       masks: recordPatterns(this.configs.cached(tenantId) ?? (await this.configs.required(tenantId))),
-      data: Json.trusted(ruling.data),
+      data: answer.data ?? data,
       // A block may have come before a redaction, which only the stored event has had. Later events get that copy.
-      metadata: ruling.verdict === 'block' ? eventOf(await this.events.find(tenantId, eventId)).metadata : metadata,
-      reply: reply?.kind === 'object' ? reply : null,
+      metadata: answer.verdict === 'block' ? eventOf(await this.events.find(tenantId, eventId)).metadata : metadata,
+      reply,
     };
   }
 }

@@ -10,11 +10,10 @@ import {
   readEventOutlines,
   type TenantConfig,
 } from '../../tenancy/index.js';
+import { HookStatesStore } from '../health/hook-states.store.js';
 import { DeliveryAnnouncer } from '../queue/delivery-announcer.js';
 import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
 import type { NewDelivery } from '../queue/work.js';
-import { HealthStore } from '../health/health.store.js';
-import { HookStatesStore } from '../health/hook-states.store.js';
 import { newDelivery } from '../subscription.js';
 import type { QueuedDto, RetryFailedDto } from './deliveries.dto.js';
 import { DeliveriesStore } from './deliveries.store.js';
@@ -44,7 +43,6 @@ export class RedeliveryService {
     private readonly changes: ConfigChangesStore,
     private readonly deliveries: DeliveriesStore,
     private readonly states: HookStatesStore,
-    private readonly health: HealthStore,
     private readonly announcer: DeliveryAnnouncer,
   ) {}
 

@@ -6,7 +6,7 @@ import { newestFirst } from '../../infra/index.js';
 import { causesOf, ConfigCacheStore, eventOf, type HookRef, RedactionService } from '../../tenancy/index.js';
 import type { ApprovalQuery } from './approvals.dto.js';
 
-export type Ruling = { status: 'approved' | 'denied'; by: Actor; reason?: string } | { status: 'expired' };
+export type ApprovalDecision = { status: 'approved' | 'denied'; by: Actor; reason?: string } | { status: 'expired' };
 
 const LAPSED_BATCH = 100;
 
@@ -82,7 +82,7 @@ export class ApprovalsStore {
   /** Settles the approval, its event and its deliveries together. Undefined if another ruling came first. */
   async rule(
     { id, tenantId }: Pick<Rows.Approval, 'id' | 'tenantId'>,
-    ruling: Ruling,
+    ruling: ApprovalDecision,
   ): Promise<Rows.Approval | undefined> {
     const decision =
       ruling.status === 'expired'

@@ -6,14 +6,15 @@ import { Database, type Settings } from '#platform';
 import {
   countDescendant,
   EventPublisher,
+  type InternalEvent,
   MAX_DEPTH,
   MAX_DESCENDANTS,
-  type InternalEvent,
 } from '../../delivery/index.js';
 import { SETTINGS } from '../../infra/index.js';
 import { ConfigCacheStore } from '../../tenancy/index.js';
-import { IngestService } from './ingest.service.js';
 import type { ValidatedEvent } from './ingest-context.js';
+import type { IngestResult } from './ingest-result.js';
+import { IngestService } from './ingest.service.js';
 import { eventFrom } from './posted-event.js';
 
 /** Whoever raises may have paid for the data, so a full second's rate is waited out a few times. */
@@ -30,8 +31,8 @@ export class EventPublisherService implements EventPublisher {
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
-  /** Gives the answer that a caller would get, as JSON text, or throws a Problem. */
-  async raise(tenantId: string, raising: InternalEvent): Promise<string> {
+  /** Throws a Problem if the event is refused. */
+  async raise(tenantId: string, raising: InternalEvent): Promise<IngestResult> {
     const arrival = await this.validate(tenantId, raising);
     for (let tries = 1; ; tries++) {
       try {
@@ -66,11 +67,9 @@ export class EventPublisherService implements EventPublisher {
     };
   }
 
-  private async accept(tenantId: string, arrival: ValidatedEvent): Promise<string> {
+  private async accept(tenantId: string, arrival: ValidatedEvent): Promise<IngestResult> {
     const config = this.configs.cached(tenantId) ?? (await this.configs.required(tenantId));
-    const [answer] = await this.ingest.accept({ config, recheck(): void {} }, [arrival], bytesOf(arrival.event));
-    if (answer instanceof Problem) throw answer;
-    return answer as string;
+    return this.ingest.acceptOne({ config, recheck(): void {} }, arrival, bytesOf(arrival.event));
   }
 }
 

@@ -15,6 +15,7 @@ import {
 } from '#platform';
 import { LOG, SETTINGS } from '../../infra/index.js';
 import { claimKeys, IDEMPOTENCY_HOURS, type KeyClaim, type KeyState, moveClaims } from './idempotency-routines.js';
+import { decodeResult, encodeResult, type IngestResult } from './ingest-result.js';
 
 const MAX_BATCH = 1000;
 const HOUR_MS = 3_600_000;
@@ -27,7 +28,7 @@ export class IdempotencyClaim implements KeyClaim {
   readonly fingerprint: string;
   readonly claim = newId('claim');
   /** The first answer, or the refusal. Unset once the key is this request's own. */
-  result?: string | Problem;
+  result?: IngestResult | Problem;
   readonly #answerKey: Buffer;
 
   /** `digest` depends on the request's body, so the stored answer opens only for someone who knows that body. */
@@ -41,8 +42,8 @@ export class IdempotencyClaim implements KeyClaim {
     this.#answerKey = digest.subarray(32);
   }
 
-  seal(answer: string): Buffer<ArrayBuffer> {
-    return seal(this.#answerKey, answer, this.key);
+  seal(result: IngestResult): Buffer<ArrayBuffer> {
+    return seal(this.#answerKey, encodeResult(result), this.key);
   }
 
   /** Returns false while another request holds the key and has no answer yet. */
@@ -51,7 +52,7 @@ export class IdempotencyClaim implements KeyClaim {
     if (state.claim === this.claim) return true;
     if (state.fingerprint !== this.fingerprint) this.result = idempotencyConflict();
     else if (state.answer)
-      this.result = unseal(this.#answerKey, Buffer.from(state.answer, 'base64'), this.key).toString();
+      this.result = decodeResult(unseal(this.#answerKey, Buffer.from(state.answer, 'base64'), this.key).toString());
     return this.result !== undefined;
   }
 }
@@ -127,11 +128,11 @@ export class IdempotencyService implements OnModuleDestroy {
   }
 
   /** Replaces the answer that was committed before the sync hooks ran. */
-  async complete(ticket: IdempotencyClaim, answer: string): Promise<void> {
+  async complete(ticket: IdempotencyClaim, result: IngestResult): Promise<void> {
     const where = { key: ticket.key, claim: ticket.claim };
     await this.database.prisma.idempotencyKey.updateMany({
       where,
-      data: { answer: ticket.seal(answer), claimedUntil: null },
+      data: { answer: ticket.seal(result), claimedUntil: null },
     });
   }
 

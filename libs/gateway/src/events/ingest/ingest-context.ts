@@ -18,6 +18,7 @@ import type { ActiveHook, TenantConfig } from '../../tenancy/index.js';
 import { approvalNotice, newApproval, sealedOriginal } from './approval-request.js';
 import type { Commit } from './commit.service.js';
 import type { IdempotencyClaim } from './idempotency.service.js';
+import type { IngestResult } from './ingest-result.js';
 import { borrowedRules } from './stage-rules.js';
 
 /** An event that has passed validation. */
@@ -114,7 +115,7 @@ export class IngestContext {
     row.idempotency = ticket && {
       key: ticket.key,
       claim: ticket.claim,
-      answer: ticket.seal(this.storedAnswer()),
+      answer: ticket.seal(this.resultForRepeats()),
       final: !awaited,
     };
   }
@@ -189,20 +190,15 @@ export class IngestContext {
   }
 
   /** What a repeat with the same idempotency key gets. */
-  storedAnswer(): string {
-    return this.answer(this.storedTrace(this.result));
+  resultForRepeats(): IngestResult {
+    return this.toResult(this.storedTrace(this.result));
   }
 
-  /** The JSON text that the caller gets. */
-  answer(trace = this.result.trace): string {
+  toResult(trace = this.result.trace): IngestResult {
     const { event, verdict, reason, context } = this.result;
-    const data = event.data === this.validated.event.data ? '' : `,"data":${event.data.text}`;
-    const approval = this.approvalId ? `,"approvalId":"${this.approvalId}"` : '';
-    return (
-      `{"id":"${event.id}","verdict":"${verdict}","reason":${JSON.stringify(reason)},` +
-      `"reply":${event.reply?.text ?? 'null'},"context":${JSON.stringify(context)},` +
-      `"metadata":${event.metadata.text}${data}${approval},"hooks":${encodeTrace(trace)}}`
-    );
+    const { id: eventId, reply, metadata } = event;
+    const data = event.data === this.validated.event.data ? undefined : event.data;
+    return { eventId, verdict, reason, reply, context, metadata, data, approvalId: this.approvalId, trace };
   }
 }
 

@@ -22,8 +22,9 @@ import {
   PostEventQuery,
   PostQuery,
 } from '../history/events.dto.js';
-import { IngestService } from './ingest.service.js';
 import type { ValidatedEvent } from './ingest-context.js';
+import { encodeResult, type IngestResult } from './ingest-result.js';
+import { IngestService } from './ingest.service.js';
 import { arrivalOf, batchAnswer, readBatch } from './posted-batch.js';
 
 /** These two routes take the request and the reply themselves: Nest's per-parameter work costs as much as the commit. */
@@ -52,13 +53,11 @@ export class IngestController {
     const posted = parseShape(PostEventDto, Json.parse(bodyOf(request), limits.jsonDepth));
     const arrival = arrivalOf(posted, idempotencyKeyOf(request), (request.caller as KeyHolder).actor, limits);
     const query = request.url.includes('?') ? queryOf(PostEventQuery, request) : undefined;
-    const [answer] = await this.answer(request, [arrival], query);
-    if (answer instanceof Problem) throw answer;
-    if (query?.lease) {
-      const approvalId = Json.trusted(answer as string).get('approvalId')?.value;
-      if (typeof approvalId === 'string') await this.approvals.startLease(request.caller as KeyHolder, approvalId);
-    }
-    this.send(request, reply, answer as string);
+    const [result] = (await this.submit(request, [arrival], query)) as [IngestResult | Problem];
+    if (result instanceof Problem) throw result;
+    if (query?.lease && result.approvalId)
+      await this.approvals.startLease(request.caller as KeyHolder, result.approvalId);
+    this.send(request, reply, encodeResult(result), result.eventId);
   }
 
   @Post('batch')
@@ -81,27 +80,24 @@ export class IngestController {
     const items = readBatch(bodyOf(request), (request.caller as KeyHolder).actor, request.server.limits);
     const arrivals = items.filter((item): item is ValidatedEvent => !(item instanceof Problem));
     const query = request.url.includes('?') ? queryOf(PostQuery, request) : undefined;
-    this.send(
-      request,
-      reply,
-      batchAnswer(items, arrivals.length > 0 ? await this.answer(request, arrivals, query) : []),
-    );
+    const results = arrivals.length > 0 ? await this.submit(request, arrivals, query) : [];
+    const first = results.find((result): result is IngestResult => !(result instanceof Problem));
+    this.send(request, reply, batchAnswer(items, results), first?.eventId);
   }
 
-  private answer(
+  private submit(
     request: FastifyRequest,
     arrivals: ValidatedEvent[],
     query?: PostQuery,
-  ): Promise<(string | Problem)[]> {
+  ): Promise<(IngestResult | Problem)[]> {
     const caller = request.caller as KeyHolder;
     const bytes = bodyOf(request).length;
     if (request.traceparent) for (const arrival of arrivals) arrival.traceparent = request.traceparent;
     return query?.dryRun ? this.ingest.dryRun(caller, arrivals, bytes) : this.ingest.accept(caller, arrivals, bytes);
   }
 
-  private send(request: FastifyRequest, reply: FastifyReply, json: string): void {
-    // From the answer, since a repeat has the first post's id. For a batch it is that of its first event.
-    request.eventId = /"id":"(evt_\w+)"/.exec(json)?.[1];
+  private send(request: FastifyRequest, reply: FastifyReply, json: string, eventId?: string): void {
+    request.eventId = eventId;
     this.metrics.ingestSeconds.observe(reply.elapsedTime / 1000);
     void reply.type('application/json; charset=utf-8').send(json);
   }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Json, notFound, type Problem } from '#contracts';
+import { type Json, notFound, Problem } from '#contracts';
 import { Pacer } from '#hooks';
 import { Metrics, Vault } from '#platform';
 import { KindCallerService } from '../../delivery/index.js';
@@ -15,8 +15,9 @@ import {
 import { AdmissionService } from './admission.service.js';
 import { bySession } from './by-session.js';
 import { type Commit, CommitService } from './commit.service.js';
-import { idempotencyConflict, IdempotencyService, type IdempotencyClaim } from './idempotency.service.js';
-import { type ValidatedEvent, IngestContext } from './ingest-context.js';
+import { type IdempotencyClaim, idempotencyConflict, IdempotencyService } from './idempotency.service.js';
+import { IngestContext, type ValidatedEvent } from './ingest-context.js';
+import type { IngestResult } from './ingest-result.js';
 import { SyncHooksService } from './sync-hooks.service.js';
 
 /** Takes events from admission to their answers. */
@@ -36,17 +37,24 @@ export class IngestService {
     private readonly stats: StatsBuffer,
   ) {}
 
-  /** Stores the events in one commit, in order. Gives each one's answer as JSON text, or why it was refused. */
-  async accept(sender: Sender, arrivals: ValidatedEvent[], bytes: number): Promise<(string | Problem)[]> {
+  /** Stores the events in one commit, in order. Gives each one's result, or why it was refused. */
+  async accept(sender: Sender, arrivals: ValidatedEvent[], bytes: number): Promise<(IngestResult | Problem)[]> {
     this.admission.enter(sender.config, arrivals.length, bytes);
     try {
       if (arrivals.some(({ idempotency }) => idempotency)) return await this.acceptOnce(sender, arrivals);
       const contexts = arrivals.map((arrival) => this.createContext(sender.config, arrival));
       await this.pass(sender, contexts);
-      return contexts.map((context) => context.answer());
+      return contexts.map((context) => context.toResult());
     } finally {
       this.admission.leave(sender.config, arrivals.length, bytes);
     }
+  }
+
+  /** The same for one event, whose refusal is thrown. */
+  async acceptOne(sender: Sender, event: ValidatedEvent, bytes: number): Promise<IngestResult> {
+    const [result] = await this.accept(sender, [event], bytes);
+    if (result instanceof Problem) throw result;
+    return result as IngestResult;
   }
 
   /** Fixes the event's user before any hook sees it, unless it has inherited one. Every way in comes through here. */
@@ -76,19 +84,19 @@ export class IngestService {
   }
 
   /** Runs the blocking hooks only. */
-  async dryRun(sender: Sender, arrivals: ValidatedEvent[], bytes: number): Promise<string[]> {
+  async dryRun(sender: Sender, arrivals: ValidatedEvent[], bytes: number): Promise<IngestResult[]> {
     const config = await this.refresh(sender);
     this.admission.enter(config, arrivals.length, bytes);
     try {
       const contexts = arrivals.map((arrival) => this.createContext(config, { ...arrival, dryRun: true }));
       await decideAll(contexts, config);
-      return contexts.map((context) => context.answer());
+      return contexts.map((context) => context.toResult());
     } finally {
       this.admission.leave(config, arrivals.length, bytes);
     }
   }
 
-  private async acceptOnce(sender: Sender, arrivals: ValidatedEvent[]): Promise<(string | Problem)[]> {
+  private async acceptOnce(sender: Sender, arrivals: ValidatedEvent[]): Promise<(IngestResult | Problem)[]> {
     const firstByKey = new Map<string, IngestContext>();
     const slots = arrivals.map((arrival) => {
       const { idempotency } = arrival;
@@ -113,7 +121,7 @@ export class IngestService {
       throw error;
     }
     this.idempotency.forget(tickets);
-    return slots.map((slot) => (slot instanceof IngestContext ? (slot.claim?.result ?? slot.answer()) : slot));
+    return slots.map((slot) => (slot instanceof IngestContext ? (slot.claim?.result ?? slot.toResult()) : slot));
   }
 
   /** Decides and commits; if the configuration moved meanwhile, matches again and runs what is new. */

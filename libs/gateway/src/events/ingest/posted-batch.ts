@@ -2,6 +2,7 @@ import { type Actor, invalidField, Json, type Limits, parseShape, Problem } from
 import { problemDto } from '../../infra/index.js';
 import { BatchItemDto, PostBatchDto, type PostEventDto } from '../history/events.dto.js';
 import type { ValidatedEvent } from './ingest-context.js';
+import { encodeResult, type IngestResult } from './ingest-result.js';
 import { essenceOf, eventFrom } from './posted-event.js';
 
 export function arrivalOf(posted: PostEventDto, key: string | undefined, actor: Actor, limits: Limits): ValidatedEvent {
@@ -38,10 +39,12 @@ export function readBatch(body: Buffer, actor: Actor, limits: Limits): (Validate
 }
 
 /** `answers` has one entry for each item that was not refused on reading. */
-export function batchAnswer(items: (ValidatedEvent | Problem)[], answers: (string | Problem)[]): string {
+export function batchAnswer(items: (ValidatedEvent | Problem)[], answers: (IngestResult | Problem)[]): string {
   let next = 0;
   const results = items
     .map((item) => (item instanceof Problem ? item : answers[next++]))
-    .map((result) => (result instanceof Problem ? JSON.stringify({ error: problemDto(result) }) : result));
+    .map((result) =>
+      result instanceof Problem ? JSON.stringify({ error: problemDto(result) }) : encodeResult(result as IngestResult),
+    );
   return `{"results":[${results.join()}]}`;
 }

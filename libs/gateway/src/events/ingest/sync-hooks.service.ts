@@ -55,7 +55,7 @@ export class SyncHooksService {
     const eventId = context.validated.event.id;
     try {
       await this.events.storeDecision(tenantId, eventId, context.decision());
-      if (context.claim) await this.idempotency.complete(context.claim, context.storedAnswer());
+      if (context.claim) await this.idempotency.complete(context.claim, context.resultForRepeats());
     } catch (error) {
       this.log.warn({ err: error, tenantId, eventId }, "could not add sync hooks to an event's trace");
     }
