@@ -72,8 +72,8 @@ export interface ChainHost<Hook extends ChainHook> {
 }
 
 /**
- * For data that holds the same value in two forms, such as a coding agent's tool call: after a hook changes one form,
- * updates the other before the next hook runs. Throws a HookFailure if it cannot.
+ * Corrects a hook's new data before the next hook sees it: for example, keeps the two forms of a coding agent's tool
+ * call in agreement. Throws a HookFailure if it cannot.
  */
 export type AlignData = (before: Json, after: Json) => Json;
 

@@ -114,10 +114,20 @@ export interface HookDraft<Config> {
   services: KindServices;
 }
 
+export interface KindExample<Config> {
+  config: Config;
+  event: { type: string; sessionKey?: string; data?: unknown; metadata?: object };
+  /** Part of the API's answer to the event, for a blocking hook; otherwise part of the attempt's response. */
+  expected: object;
+}
+
+/** A kind of hook. To add one, see docs/extending.md. */
 export interface Kind<Config extends object = object> {
   name: string;
   description: string;
   config: Shape<Config>;
+  /** The tests of every kind run it. With one, a `local` kind needs no test fixture and no docs page. */
+  example?: KindExample<Config>;
   modes: readonly HookMode[];
   /** If unset, each hook must give its mode. */
   defaultMode?: HookMode;

@@ -44,7 +44,7 @@ function readJson(text: string | null) {
   }
 }
 
-test('every kind in the OpenAPI document has a fixture, and a docs page with an example', async () => {
+test('every kind in the OpenAPI document has a fixture and an example', async () => {
   const { body } = await rawRequest(`${gateway.url}/openapi.json`, 'GET');
   const kinds: string[] = body.components.schemas.CreateHook.properties.kind.enum;
   expect(FIXTURES.map(({ kind }) => kind).toSorted()).toEqual(kinds.toSorted());
@@ -157,7 +157,7 @@ describe.each(FIXTURES)('$kind', (fixture) => {
   });
 
   for (const { heading, hook: draft, event, expected } of examplesOf(kind)) {
-    test(`its docs page is right: ${heading}`, async () => {
+    test(`its example is right: ${heading}`, async () => {
       const tenant = await gateway.addTenant();
       const subject = await fixture.setUp(tenant, { mode: draft.mode ?? modes.at(-1)!, example: heading });
       const hook = await tenant.addHook(atStandIn(draft, subject));

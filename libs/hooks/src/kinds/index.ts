@@ -1,4 +1,4 @@
-// One line for each kind that a tenant can use. Export nothing else from here.
+// One line for each kind that a tenant can use. Export nothing else: registry.ts takes every export for a kind.
 export { agentKind } from './agent.kind.js';
 export { cardKind } from './card.kind.js';
 export { echoKind } from './chat/echo.kind.js';

@@ -1,4 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { stringify } from '#contracts';
+import { KINDS } from '#hooks';
 import type { EventInput, HookInput } from '../../../support/tenant.js';
 import type { Subject } from './fixture.js';
 
@@ -10,8 +12,17 @@ export interface Example {
   expected: object;
 }
 
-/** In docs/kinds/<kind>.md, each section whose heading starts with "Example" ends with those three JSON blocks. */
+/** The examples on a kind's docs page, and the one that it declares itself. */
 export function examplesOf(kind: string): Example[] {
+  const { example, defaultMode, modes = [] } = KINDS.find(({ name }) => name === kind) ?? {};
+  if (!example) return examplesInDocs(kind);
+  const { config, event, expected } = JSON.parse(stringify(example));
+  const hook = { kind, mode: defaultMode ?? modes[0], events: [event.type], config };
+  return [...examplesInDocs(kind), { heading: 'its own', hook, event, expected }];
+}
+
+/** In docs/kinds/<kind>.md, each section whose heading starts with "Example" ends with those three JSON blocks. */
+function examplesInDocs(kind: string): Example[] {
   const page = new URL(`../../../../docs/kinds/${kind}.md`, import.meta.url);
   if (!existsSync(page)) return [];
   const sections = readFileSync(page, 'utf8').split(/^#{2,3} /m);

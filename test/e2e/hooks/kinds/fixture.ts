@@ -1,3 +1,5 @@
+import { stringify } from '#contracts';
+import type { Kind } from '#hooks';
 import type { EventInput, Tenant } from '../../../support/tenant.js';
 
 export type Mode = 'blocking' | 'sync' | 'async';
@@ -33,4 +35,26 @@ export interface Subject {
   url?: string;
   /** What an async or sync example is compared with. Unset: the attempts' responses, read as JSON. */
   arrived?(): unknown[];
+}
+
+/** Undefined for a kind that calls out or holds secrets: only a written fixture can check those. */
+export function fixtureFromExample({ name, modes, local, signs, hide, example }: Kind): KindFixture | undefined {
+  if (!example || !local || signs || hide) return undefined;
+  const scalars = Object.entries(example.config).filter(([, value]) => typeof value !== 'object');
+  return {
+    kind: name,
+    modes: [...modes],
+    notApplicable: {
+      timeout: 'it waits for nothing',
+      retry: 'it has nothing that can be down',
+      secrets: 'its config has no credentials',
+      egress: 'it makes no requests',
+    },
+    badConfigs: [
+      [{ notInTheExample: 1 }, 'config.notInTheExample', 'unknown'],
+      ...scalars.map(([field]): KindFixture['badConfigs'][0] => [{ [field]: [] }, `config.${field}`, 'must be']),
+    ],
+    event: example.event as EventInput,
+    setUp: () => ({ config: JSON.parse(stringify(example.config)) }),
+  };
 }

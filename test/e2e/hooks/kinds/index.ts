@@ -1,15 +1,15 @@
+import { KINDS } from '#hooks';
 import { agentFixture } from './agent.js';
 import { cardFixture } from './card.js';
 import { echoFixture, reactionFixture, whitelistFixture } from './chat.js';
-import type { KindFixture } from './fixture.js';
+import { fixtureFromExample, type KindFixture } from './fixture.js';
 import { httpFixture } from './http.js';
 import { openVikingFixture } from './openviking.js';
 import { promptFixture } from './prompt.js';
 import { ruleFixture } from './rule.js';
 import { scriptFixture } from './script.js';
 
-export const FIXTURES: KindFixture[] = [
-  // One line for each kind.
+const WRITTEN: KindFixture[] = [
   agentFixture,
   cardFixture,
   echoFixture,
@@ -21,3 +21,7 @@ export const FIXTURES: KindFixture[] = [
   scriptFixture,
   whitelistFixture,
 ];
+
+const others = KINDS.filter(({ name }) => !WRITTEN.some(({ kind }) => kind === name));
+
+export const FIXTURES = [...WRITTEN, ...others.flatMap((kind) => fixtureFromExample(kind) ?? [])];
