@@ -1,4 +1,5 @@
 import { parentPort } from 'node:worker_threads';
+import pLimit from 'p-limit';
 import type { ThreadMessage, ScriptTask } from '../protocol.js';
 import { Engine } from './engine.js';
 
@@ -16,6 +17,6 @@ async function serve(task: ScriptTask): Promise<void> {
 }
 
 await engine.prepare();
-let previous = Promise.resolve();
-parentPort?.on('message', (task: ScriptTask) => void (previous = previous.then(() => serve(task))));
+const queue = pLimit(1);
+parentPort?.on('message', (task: ScriptTask) => void queue(serve, task));
 report({ ready: true });
