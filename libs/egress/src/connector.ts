@@ -7,6 +7,7 @@ import { connectFailure, refusedAddress, timedOut, tlsFailure } from './failures
 import { guardedTunnel, NEXT_ADDRESS_AFTER_MS } from './guarded-tunnel.js';
 import { isAllowedAddress, type Network } from './networks.js';
 import type { Resolver } from './resolver.js';
+import { portOf } from './target.js';
 
 /** A connection that is being opened. */
 export interface Opening {
@@ -74,7 +75,7 @@ export function guardedConnector({ allowNetworks, resolver, proxy, ca, timeoutMs
       return undefined;
     }
     const isSecure = options.protocol === 'https:';
-    const port = Number(options.port) || (isSecure ? 443 : 80);
+    const port = portOf(options);
     if (!proxy?.carries(hostname, port)) return open(options, callback);
 
     const stop = new AbortController();

@@ -5,7 +5,7 @@ import { type ConnectionOptions, connect as connectTls } from 'node:tls';
 import { proxyFailure, TunnelRefused } from './failures.js';
 import { HostList } from './host-list.js';
 import { isLoopbackHost } from './networks.js';
-import { parseTarget, type Target } from './target.js';
+import { parseTarget, portOf, type Target } from './target.js';
 
 export interface ProxySettings {
   /** `http://` or `https://`, with a user and password if the proxy wants them. */
@@ -81,7 +81,7 @@ export class EgressProxy {
   async check(signal: AbortSignal): Promise<void> {
     const { origin, hostname, host } = this.#target;
     try {
-      (await this.tunnel(hostname, portOf(origin), host, signal)).destroy();
+      (await this.tunnel(hostname, portOf(new URL(origin)), host, signal)).destroy();
     } catch (error) {
       // Most proxies forbid that, or call it a loop.
       if (!(error instanceof TunnelRefused) || error.isSetupFault) throw error;
@@ -92,7 +92,7 @@ export class EgressProxy {
   adopt(agent: Agent, url: string): Agent {
     const { origin, hostname, host } = parseTarget(url);
     const isSecure = origin.startsWith('https:');
-    const port = portOf(origin);
+    const port = portOf(new URL(origin));
     if (!this.carries(hostname, port)) return agent;
     agent.createConnection = (options, done): undefined => {
       this.tunnel(hostname, port, host, AbortSignal.timeout(TUNNEL_MS)).then(
@@ -102,8 +102,4 @@ export class EgressProxy {
     };
     return agent;
   }
-}
-
-function portOf(origin: string): number {
-  return Number(new URL(origin).port) || (origin.startsWith('https:') ? 443 : 80);
 }

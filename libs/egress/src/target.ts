@@ -37,6 +37,11 @@ export function parseTarget(url: string): Target {
   };
 }
 
+/** The port that a URL names, or else its scheme's default. */
+export function portOf({ protocol, port }: { protocol: string; port: string }): number {
+  return Number(port) || (protocol === 'https:' ? 443 : 80);
+}
+
 /** The `user:password` of a URL, as written. */
 export function credentialsOf(url: string): string | undefined {
   return CREDENTIALS.exec(tidy(url))?.[2];
