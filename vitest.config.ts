@@ -2,7 +2,6 @@ import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 import { LongFirst } from './test/support/long-first.js';
-import { SHORT_LIFE } from './test/support/v8-flags.js';
 
 const libs = fileURLToPath(new URL('libs', import.meta.url));
 const DATABASE_TESTS = '{apps,libs}/**/*.db.test.ts';
@@ -10,6 +9,19 @@ const FAULT_RUN = 'test/faults/short.test.ts';
 /** One looks at which modules its process has loaded, and the other moves the clock that ids remember. */
 const NEED_NEW_PROCESS = ['libs/platform/src/observability/tracing.test.ts', 'libs/contracts/src/ids.test.ts'];
 const globalSetup = 'test/support/global-setup.ts';
+/**
+ * V8 flags for Vitest's own workers, never for the product. With the defaults, much of their time goes into optimising
+ * code that runs only briefly, and into collecting a heap that is still being filled.
+ */
+const WORKER_FLAGS = [
+  '--min-semi-space-size=16',
+  '--initial-old-space-size=200',
+  '--wasm-tiering-budget=200000000',
+  // Later versions of V8 do not know these, and have a cheaper compiler for the first step.
+  ...(process.version.startsWith('v20.')
+    ? ['--ticks-before-optimization=100', '--max-bytecode-size-for-early-opt=0']
+    : []),
+];
 
 export default defineConfig({
   resolve: { alias: [{ find: /^#(\w+)(\/\w+)?$/, replacement: `${libs}/$1/src$2/index.ts` }] },
@@ -23,7 +35,7 @@ export default defineConfig({
     sequence: { sequencer: LongFirst },
     // Starting a worker and loading the libraries again would take longer than most files' tests.
     isolate: false,
-    execArgv: SHORT_LIFE,
+    execArgv: WORKER_FLAGS,
     setupFiles: 'test/support/file-setup.ts',
     projects: [
       {

@@ -18,7 +18,7 @@ if (!isReady()) {
     if (!isGenerated()) generate();
     if (!isBuilt()) {
       console.error('Building...');
-      build();
+      await build();
     }
   }
 }

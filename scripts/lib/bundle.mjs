@@ -62,6 +62,7 @@ export async function bundle() {
     plugins: [keepImportMeta, collectLicenses],
     // Unlike its CommonJS build, this one lets the unused validators be left out.
     resolve: { alias: { 'class-validator': 'class-validator/esm2015/index.js' } },
+    checks: { ineffectiveChunkOptimization: false },
     onLog(level, log, report) {
       report(log.code === 'UNRESOLVED_IMPORT' ? 'error' : level, log);
     },

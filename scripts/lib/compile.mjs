@@ -6,6 +6,7 @@ const GENERATED = 'libs/platform/src/database/generated';
 const GENERATED_STAMP = `${GENERATED}/.stamp`;
 const BUILD_STAMP = 'dist/.stamp';
 const ENTRY = 'dist/apps/cli/src/main.js';
+const BUNDLE = 'dist/bundle/program.cjs';
 const DASHBOARD = 'apps/dashboard';
 const PAGE_CONFIGS = [`${DASHBOARD}/vite.config.ts`, `${DASHBOARD}/vite.companion.config.ts`];
 const PAGES = ['dist/dashboard/index.html', 'dist/companion/index.html'];
@@ -22,13 +23,15 @@ const schemaFingerprint = () => fingerprint([SCHEMA, 'node_modules/@prisma/clien
 function sourceFingerprint() {
   const isSource = (path) => !path.endsWith('.test.ts') && (path.endsWith('.ts') || path.startsWith(`${DASHBOARD}/`));
   const sources = [...filesUnder('apps'), ...filesUnder('libs')].filter(isSource);
-  return fingerprint(['tsconfig.json', 'package-lock.json', SCHEMA, ...sources.sort((a, b) => (a < b ? -1 : 1))]);
+  const settings = ['tsconfig.json', 'package-lock.json', 'scripts/lib/bundle.mjs'];
+  return fingerprint([...settings, SCHEMA, ...sources.sort((a, b) => (a < b ? -1 : 1))]);
 }
 
 export const isGenerated = () => readIfPresent(GENERATED_STAMP) === schemaFingerprint();
 
 export const isBuilt = () =>
-  [ENTRY, ...PAGES].every((path) => existsSync(inProject(path))) && readIfPresent(BUILD_STAMP) === sourceFingerprint();
+  [ENTRY, BUNDLE, ...PAGES].every((path) => existsSync(inProject(path))) &&
+  readIfPresent(BUILD_STAMP) === sourceFingerprint();
 
 export function generate() {
   const stamp = schemaFingerprint();
@@ -39,13 +42,15 @@ export function generate() {
   writeFileSync(inProject(GENERATED_STAMP), stamp);
 }
 
-export function build() {
+export async function build() {
   const stamp = sourceFingerprint();
   rmSync(inProject(BUILD_STAMP), { force: true });
   // tsc trusts its record of what it wrote, even when the files are gone.
   if (!existsSync(inProject(ENTRY))) rmSync(inProject('dist/.tsbuildinfo'), { force: true });
   if (!isGenerated()) generate();
   run(process.execPath, ['node_modules/typescript/bin/tsc']);
+  // Not imported above, since this module is loaded before the bundler is installed.
+  await (await import('./bundle.mjs')).bundle();
   for (const config of PAGE_CONFIGS) {
     run(process.execPath, ['node_modules/vite/bin/vite.js', 'build', '--config', config, '--logLevel', 'warn'], {
       // Under any other value, such as a test's, React's larger development build would be bundled.

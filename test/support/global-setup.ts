@@ -1,6 +1,4 @@
-import { resolve } from 'node:path';
 import { migrate } from '../../libs/platform/src/database/migrate.js';
-import { bundleCli } from './bundle.js';
 import { query, startPostgres, TEMPLATE, withDatabase } from './postgres.js';
 import { removeScratch, scratchFolder } from './scratch.js';
 
@@ -10,9 +8,6 @@ export default async function setup() {
   process.env.TEST_SCRATCH = scratch;
   // Unlike the teardown, this also runs after a failed setup and after Ctrl-C.
   process.once('exit', () => removeScratch(scratch));
-
-  // TEST_CLI=dist/apps/cli/src/main.js runs every test on the files that are shipped.
-  process.env.TEST_CLI = resolve(process.env.TEST_CLI ?? (await bundleCli()));
 
   // Nothing here need outlive a power cut; suites about crashes start a server of their own.
   const postgres = await startPostgres({ max_connections: 600, fsync: 'off', full_page_writes: 'off' });

@@ -4,13 +4,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { packageRoot } from '../../libs/platform/src/local/package-root.js';
 import { freePort } from '../../libs/platform/src/local/ports.js';
 import { removeScratch, scratchFolder } from './scratch.js';
-import { SHORT_LIFE } from './v8-flags.js';
 
 export { freePort };
 
-export const BUILT_CLI = join(packageRoot(), 'dist/apps/cli/src/main.js');
-/** The same code as a bundle that starts sooner, where the global setup has made one. */
-export const CLI = process.env.TEST_CLI ?? BUILT_CLI;
+export const CLI = join(packageRoot(), 'dist/apps/cli/src/main.js');
 const PATIENCE_MS = 60_000;
 
 export interface Exit {
@@ -96,7 +93,7 @@ interface HooklineOptions {
 /** Runs the built command. */
 export function startHookline({ args = ['start'], env, cwd, cli = CLI }: HooklineOptions): Hookline {
   const folder = cwd ?? scratchFolder('cwd');
-  const started = startProcess(process.execPath, [...(cli === BUILT_CLI ? [] : SHORT_LIFE), cli, ...args], {
+  const started = startProcess(process.execPath, [cli, ...args], {
     cwd: folder,
     env: { PATH: process.env.PATH, SYSTEMROOT: process.env.SYSTEMROOT, PORT: '0', ...env },
   });

@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { newHook } from '../../../libs/gateway/src/hooks/hook-spec.js';
 import { Json } from '#contracts';
 import { packageRoot } from '../../../libs/platform/src/local/package-root.js';
-import { BUILT_CLI, freePort, startHookline } from '../../support/processes.js';
+import { freePort, startHookline } from '../../support/processes.js';
 import { hasProgram } from '../../support/programs.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { rawRequest } from '../../support/tenant.js';
@@ -20,7 +20,7 @@ test.skipIf(!hasProgram('curl'))("the README's lines deliver a verified webhook"
   expect(start).toBe('npm start');
   const cwd = scratchFolder('readme');
   symlinkSync(join(root, 'examples'), join(cwd, 'examples'));
-  const hookline = startHookline({ cwd, env: {}, cli: BUILT_CLI });
+  const hookline = startHookline({ cwd, env: {} });
   onTestFinished(async () => void (await hookline.stop()));
   await hookline.ready();
 
