@@ -2,5 +2,5 @@
 try {
   document.documentElement.dataset.theme = localStorage.getItem('theme') ?? 'system';
 } catch {
-  // Storage is blocked, and the system's theme stands.
+  // Storage is blocked, and the system's theme applies.
 }

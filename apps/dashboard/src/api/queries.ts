@@ -20,6 +20,9 @@ const MIN_BUSY_MS = 400;
 /** An action waits this long at most for the page to be read again. */
 const MAX_REFRESH_MS = 2000;
 
+/** Asks for the largest page that the API gives, for a list that is needed whole. */
+export const MAX_PAGE = { query: { limit: 1000 } };
+
 /** It has been deleted, or the key may no longer see it. */
 const isGone = (error: unknown): boolean => hasStatus(error, 403, 404);
 

@@ -15,17 +15,17 @@ const REFRESH_MS = 2000;
 interface ApprovalProps {
   id: string;
   canDecide: boolean;
-  /** Its run has moved on, so it has been decided or is about to be withdrawn. */
+  /** The run has stopped waiting for it, so it is already decided or about to be withdrawn. */
   outdated?: boolean;
-  /** Once it is decided, only the outcome stays. */
+  /** Hide the details once it is decided. */
   compact?: boolean;
-  /** More about it, below the question. */
+  /** Extra details, shown below the question. */
   details?: (approval: ApprovalDetail) => ReactNode;
-  /** Below the outcome. */
+  /** Shown below the outcome. */
   afterwards?: ReactNode;
 }
 
-/** What waits for a person, exactly as it is, and their decision. It needs no router, so the companion has it too. */
+/** Shows an approval request and lets the user decide it. It needs no router, so the companion can use it too. */
 export function Approval({ id, canDecide, outdated, compact, details, afterwards }: ApprovalProps): ReactNode {
   const params = { path: { id } };
   const query = useGet('/v1/approvals/{id}', params, { everyMs: ({ status }) => status === 'pending' && REFRESH_MS });
@@ -83,7 +83,7 @@ export function Approval({ id, canDecide, outdated, compact, details, afterwards
   );
 }
 
-/** A run raises the events of its input too, though a user wrote that. */
+/** The actor is the run even for the event that carries its input, which a user wrote. */
 function describeOrigin({ event: { actor, data } }: ApprovalDetail): string {
   if (actor.type !== 'run') return `Asked by the ${actor.type}`;
   return (data as { role?: unknown } | null)?.role === 'user' ? 'Sent to the agent' : 'Asked by the agent';
@@ -126,7 +126,7 @@ function Subject(props: { approval: ApprovalDetail; brief: boolean; details: Rea
   );
 }
 
-/** Drawn only when it is opened, since it may be large. */
+/** Rendered only when expanded, since the event may be large. */
 function FullEvent({ approval }: { approval: ApprovalDetail }): ReactNode {
   const [open, setOpen] = useState(false);
   return (

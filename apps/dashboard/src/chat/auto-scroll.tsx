@@ -4,7 +4,7 @@ import { Button } from '../ui/index.js';
 
 const NEAR_END_PX = 24;
 
-/** Keeps the end in view as its content grows, unless the reader has left it. A change of `jump` goes back there. */
+/** Scrolls to the end as content grows, unless the user has scrolled up. A new `resetKey` jumps back to the end. */
 export function AutoScroll({ resetKey, children }: { resetKey: unknown; children: ReactNode }): ReactNode {
   const container = useRef<HTMLDivElement>(null);
   const following = useRef(true);
@@ -21,10 +21,10 @@ export function AutoScroll({ resetKey, children }: { resetKey: unknown; children
 
   function onScroll(): void {
     const { scrollTop, scrollHeight, clientHeight } = container.current!;
-    // Our own move to the end is reported a frame late, when the reader may have just left.
+    // Ignore our own scroll: its event comes a frame late, when the user may have just scrolled up.
     if (scrollTop === lastTop.current) return;
     const left = scrollHeight - scrollTop - clientHeight;
-    // Growth alone also leaves the end out of view, so only a move upwards means that the reader has left.
+    // Growing content also moves the end out of view, so only scrolling up stops the following.
     if (scrollTop < lastTop.current && left > 1) following.current = false;
     else if (left < NEAR_END_PX) following.current = true;
     lastTop.current = scrollTop;
@@ -36,7 +36,7 @@ export function AutoScroll({ resetKey, children }: { resetKey: unknown; children
     const element = container.current!;
     const observer = new ResizeObserver(() => container.current && following.current && scrollToEnd());
     for (const watched of [element, ...element.children]) observer.observe(watched);
-    // What the reader unfolds should stay where it is.
+    // A section that the user expands should not scroll away.
     const stopOnExpand = ({ target }: Event): void => {
       const fold = (target as Element).closest('summary')?.parentElement;
       if (!(fold instanceof HTMLDetailsElement) || fold.open || element.scrollHeight <= element.clientHeight) return;
@@ -49,7 +49,7 @@ export function AutoScroll({ resetKey, children }: { resetKey: unknown; children
       setScrolledUp(true);
     };
     element.addEventListener('click', stopOnExpand);
-    // Not passive: the browser would scroll first, and text that arrives before it says so would pull the reader back.
+    // A passive listener runs after the scroll, and text that arrives in between would pull the user back down.
     element.addEventListener('wheel', stopOnWheelUp, { passive: false });
     return (): void => {
       observer.disconnect();

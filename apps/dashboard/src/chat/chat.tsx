@@ -1,39 +1,39 @@
 import { MessageSquare } from 'lucide-react';
 import { Fragment, type ReactNode, useRef, useState } from 'react';
-import { ApiError, call } from '../api/client.js';
+import { call, hasStatus } from '../api/client.js';
 import { useAction } from '../api/queries.js';
 import { Callout, Empty, sentenceCase } from '../ui/index.js';
+import { AutoScroll } from './auto-scroll.js';
 import { Composer, type Mode } from './composer.js';
-import { UserMessage } from './user-message.js';
 import { randomKey } from './random-key.js';
 import { Reply, type RunPermissions } from './reply.js';
-import { AutoScroll } from './auto-scroll.js';
+import { UserMessage } from './user-message.js';
 
-/** The gateway ignores repeats for as long. */
+/** The gateway ignores repeated warm-up requests for this long. */
 const WARM_UP_INTERVAL_MS = 60_000;
 
-/** One message and its run. With a key that lacks `read`, give the `input`. */
+/** One message and its run. Pass `input` if the key lacks the scope `read`, and so cannot fetch the event. */
 export interface Turn {
   runId: string;
   input?: string;
   eventId?: string;
-  /** Unset: this key started the run, so it may confirm its plan and stop it. */
+  /** Defaults to those of the key that started the run, which may confirm its plan and stop it. */
   permissions?: RunPermissions;
 }
 
-export interface ChatProps {
-  /** Its name. */
+interface ChatProps {
+  /** The agent's name. */
   agent: string;
   sessionKey: string;
   deviceId?: string;
-  /** Whose memory the runs have. */
+  /** The user whose memories the runs can use. */
   userId?: string;
   initialMode?: Mode;
   /** The key has the scope `approve`. */
   canApprove: boolean;
-  /** The session's turns so far, in any order. They may include those of `onTurn`. */
+  /** The session's turns so far, in any order. May include those reported through `onTurn`. */
   earlierTurns?: readonly Turn[];
-  /** A run was started. A host that cannot list runs keeps these, and gives them back as `earlier`. */
+  /** Called when a run starts. A caller that cannot list runs saves these, and passes them as `earlierTurns`. */
   onTurn?: (turn: Turn) => void;
   /** Above the first turn. */
   header?: ReactNode;
@@ -68,7 +68,7 @@ function Conversation(props: ChatProps): ReactNode {
     async ({ input, mode }: { input: string; mode: Mode }) => {
       const body = { agent, input, sessionKey, mode, deviceId, metadata: userId ? { userId } : undefined };
       const text = JSON.stringify(body);
-      // A request whose answer was lost may have started a run. Sent again, it must not start another.
+      // If a response was lost, the run may have started. A resend reuses the idempotency key, to avoid a second run.
       if (unconfirmedRequest.current?.text !== text) unconfirmedRequest.current = { text, key: randomKey() };
       const run = await call('post', '/v1/runs', {
         body,
@@ -87,7 +87,7 @@ function Conversation(props: ChatProps): ReactNode {
     const subject = `${mode} ${agent}`;
     if (Date.now() - (warmedAt.current.get(subject) ?? 0) < WARM_UP_INTERVAL_MS) return;
     warmedAt.current.set(subject, Date.now());
-    // Whatever is wrong, the run will say.
+    // Errors are ignored: the run will report the same problem.
     call('post', '/v1/agents/{id}/warm', { params: { path: { id: agent } }, body: { mode } }).catch(() => {});
   }
 
@@ -98,7 +98,7 @@ function Conversation(props: ChatProps): ReactNode {
   const last = turns.at(-1)?.runId;
   const activeRunId = last !== undefined && !finished[last] ? last : undefined;
   const pending = send.isPending && activeRunId === undefined ? send.variables.input : undefined;
-  const alreadyEnded = cancel.error instanceof ApiError && cancel.error.status === 409;
+  const alreadyEnded = hasStatus(cancel.error, 409);
   const error = send.error ?? (activeRunId && !alreadyEnded ? cancel.error : null);
   return (
     <div className="chat">

@@ -11,20 +11,19 @@ const MODES = [
   { mode: 'ask', label: 'Ask', hint: 'Only looks things up.' },
   { mode: 'plan', label: 'Plan', hint: 'Shows you a plan first.' },
 ] as const;
-/** Safari ends a composition before it reports the Enter that ended it, which it marks with this code. */
+/** Safari ends IME composition before it reports the Enter that ended it, but gives that Enter this key code. */
 const IME_KEY_CODE = 229;
 
 interface ComposerProps {
   agent: string;
   sessionKey: string;
-  /** Holds until the user chooses one in this session. Unset: the one last chosen for the agent. */
+  /** Applies until the user chooses a mode in this session. Defaults to the one last chosen for the agent. */
   initialMode?: Mode;
-  /** A message is on its way. */
   sending: boolean;
   /** Set while a run is going on. */
   stop?: { act: () => void; busy: boolean };
   onTyping: (mode: Mode) => void;
-  /** If it fails, the text comes back. */
+  /** If it rejects, the text is put back in the field. */
   onSend: (text: string, mode: Mode) => Promise<unknown>;
 }
 
@@ -89,7 +88,7 @@ export function Composer({
         </div>
         <span className="chat-glimpse">{MODES.find((each) => each.mode === mode)?.hint}</span>
         {stop ? (
-          // Not on the second half of a double click on Send, whose place it has taken.
+          // Stop replaces Send, so it ignores the second click of a double click.
           <Button icon={Square} busy={stop.busy} onClick={({ detail }) => detail < 2 && stop.act()}>
             Stop
           </Button>

@@ -3,10 +3,10 @@ import { createElement, Fragment, type ReactNode } from 'react';
 import { Code } from '../ui/index.js';
 
 const lexer = markdownIt({ html: false, linkify: true });
-// Else `notes.md` and `main.py` would be taken for hosts.
+// Otherwise `notes.md` and `main.py` would be linked as host names.
 lexer.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
-/** The tokens become elements, and no text is ever read as HTML. */
+/** Builds React elements from the tokens, so no text is ever parsed as HTML. */
 export default function Markdown({ text }: { text: string }): ReactNode {
   return <div className="chat-markdown">{renderTokens(lexer.parse(text, {}))}</div>;
 }
@@ -35,7 +35,7 @@ function renderContainer(token: Token, children: ReactNode): ReactNode {
   if (hidden) return children;
   if (tag === 'a') return renderLink(token.attrGet('href'), children);
   if (tag === 'ol') return <ol start={Number(token.attrGet('start') ?? 1)}>{children}</ol>;
-  // The page has the higher levels.
+  // h1 and h2 are reserved for the page itself.
   if (type === 'heading_open') return createElement(tag < 'h3' ? 'h3' : 'h4', null, children);
   if (tag !== 'table') return createElement(tag, { 'data-align': token.attrGet('style') }, children);
   return (
@@ -60,7 +60,7 @@ function renderLeaf(token: Token, inLink: boolean): ReactNode {
     case 'hr':
       return <hr />;
     case 'image':
-      // Never loaded: its address could carry off whatever the model has read.
+      // Images are never loaded: the URL could leak whatever the model has read.
       return renderLink(inLink ? null : token.attrGet('src'), token.content ? `Image: ${token.content}` : 'Image');
     default:
       return token.content;

@@ -25,7 +25,6 @@ const ICONS = { pending: Circle, running: CircleDot, done: CircleCheck, skipped:
 interface PlanProps {
   runId: string;
   plan: Plan;
-  /** The run is waiting for it to be confirmed. */
   awaitsConfirmation: boolean;
   canConfirm: boolean;
 }
@@ -42,7 +41,7 @@ export function PlanCard({ runId, plan, awaitsConfirmation, canConfirm }: PlanPr
   useEffect(() => {
     if (isSettled) setDraft(undefined);
   }, [isSettled, setDraft]);
-  // The stream has an edited plan only once a worker has taken the run up again.
+  // The stream reports an edited plan only after a worker has resumed the run.
   const { goal, steps } = (awaitsConfirmation && confirm.data?.plan) || plan;
   const done = steps.filter(({ status }) => status === 'done').length;
   return (
@@ -110,13 +109,13 @@ export function PlanCard({ runId, plan, awaitsConfirmation, canConfirm }: PlanPr
 const MAX_STEPS = 50;
 const MAX_LENGTH = 2000;
 
-/** A plan as it stands in the editor. A step's key follows it when it is moved. */
-export interface PlanDraft {
+/** A plan being edited. A step keeps its React key when it is moved. */
+interface PlanDraft {
   goal: string;
   steps: { key: number; title: string; description: string }[];
 }
 
-export function toPlanDraft({ goal, steps }: Plan): PlanDraft {
+function toPlanDraft({ goal, steps }: Plan): PlanDraft {
   return { goal, steps: steps.map(({ title, description = '' }, key) => ({ key, title, description })) };
 }
 
@@ -127,7 +126,7 @@ interface PlanEditorProps {
   onCancel: () => void;
 }
 
-export function PlanEditor({ draft: { goal, steps }, onChange, action, onCancel }: PlanEditorProps): ReactNode {
+function PlanEditor({ draft: { goal, steps }, onChange, action, onCancel }: PlanEditorProps): ReactNode {
   const setGoal = (next: string): void => onChange({ goal: next, steps });
   const setSteps = (next: PlanDraft['steps']): void => onChange({ goal, steps: next });
   const nextKey = Math.max(...steps.map(({ key }) => key)) + 1;

@@ -3,13 +3,13 @@ import { lazy, memo, type ReactNode, Suspense, useDeferredValue, useEffect, useE
 import { visible, visibleName } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { Approval } from '../approval/approval.js';
-import { Badge, Callout, Code, CopyButton, formatDuration, pluralize, sentenceCase } from '../ui/index.js';
+import { Badge, Callout, Code, CopyButton, formatRunDuration, pluralize, sentenceCase } from '../ui/index.js';
 import { PlanCard } from './plan-card.js';
 import type { Part, ToolPart } from './transcript.js';
 import { type Followed, useTranscript } from './use-transcript.js';
 import './chat.css';
 
-/** What the key may do to the run. */
+/** What the signed-in key may do to a run. */
 export interface RunPermissions {
   approve: boolean;
   confirmPlan: boolean;
@@ -21,11 +21,11 @@ interface ReplyProps {
   permissions: RunPermissions;
   /** In the line below the answer. */
   footer?: ReactNode;
-  /** Called when its status changes. `over`: it has ended, or cannot be followed. */
+  /** Called when the status changes. `finished` means that the run has ended, or its stream has failed for good. */
   onChange?: (finished: boolean) => void;
 }
 
-/** All that one run says and does, live or afterwards. Key it by the run's id. */
+/** The output of one run, live or finished. Use the run's id as the React key. */
 export function Reply({ runId, permissions, footer, onChange }: ReplyProps): ReactNode {
   const followed = useTranscript(runId);
   const { transcript, error } = followed;
@@ -48,7 +48,7 @@ export function Reply({ runId, permissions, footer, onChange }: ReplyProps): Rea
         );
       }
       case 'tool':
-        // The plan itself shows what these report.
+        // The plan card already shows the effect of these calls.
         if (part.name === 'plan_update' && !part.result?.error) return null;
         return <ToolCall key={at} call={part} live={!finished} />;
       case 'plan': {
@@ -80,7 +80,7 @@ export function Reply({ runId, permissions, footer, onChange }: ReplyProps): Rea
 
   return (
     <div className="chat-reply" data-status={status}>
-      {/* A screen reader waits for the whole, and does not read out each piece. */}
+      {/* aria-busy makes a screen reader wait for the whole answer, and not read out each chunk. */}
       <div className="chat-parts" aria-busy={status === 'running' && !finished}>
         {parts.map(renderPart)}
       </div>
@@ -111,14 +111,14 @@ function summarizeRun({ status, usage, createdAt, finishedAt }: Schemas['Run']):
   const tokens = usage.inputTokens + usage.outputTokens;
   return [
     status === 'cancelled' && 'Cancelled',
-    finishedAt && formatDuration(Math.max(0, Date.parse(finishedAt) - Date.parse(createdAt))),
+    formatRunDuration({ createdAt, finishedAt }),
     tokens > 0 && pluralize(tokens, 'token'),
   ]
     .filter(Boolean)
     .join(' · ');
 }
 
-/** A text is read anew with each piece that arrives, so a longer one stays plain. */
+/** The whole text is parsed again for each streamed chunk, so longer texts are shown plain. */
 const MAX_MARKDOWN_LENGTH = 100_000;
 
 function PlainText({ text }: { text: string }): ReactNode {
@@ -127,8 +127,8 @@ function PlainText({ text }: { text: string }): ReactNode {
 
 const Markdown = memo(lazy(() => import('./markdown.js').catch(() => ({ default: PlainText }))));
 
-/** Markdown, which shows as plain text until the lexer has loaded. */
-export function RichText({ text }: { text: string }): ReactNode {
+/** Renders Markdown, or plain text until the parser has loaded. */
+function RichText({ text }: { text: string }): ReactNode {
   const shown = useDeferredValue(text);
   if (shown.length > MAX_MARKDOWN_LENGTH) return <PlainText text={shown} />;
   return (
@@ -150,8 +150,7 @@ interface CollapsibleProps {
   children: ReactNode;
 }
 
-/** One line, which opens to show the rest. */
-export function Collapsible({ icon: Icon, busy, title, preview, badge, children }: CollapsibleProps): ReactNode {
+function Collapsible({ icon: Icon, busy, title, preview, badge, children }: CollapsibleProps): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <details className="chat-fold" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
@@ -167,7 +166,7 @@ export function Collapsible({ icon: Icon, busy, title, preview, badge, children 
   );
 }
 
-export function ToolCall({ call: { name, input, result }, live }: { call: ToolPart; live: boolean }): ReactNode {
+function ToolCall({ call: { name, input, result }, live }: { call: ToolPart; live: boolean }): ReactNode {
   const errorLabel = result?.error?.replaceAll('_', ' ');
   return (
     <Collapsible

@@ -28,15 +28,15 @@ export type Part =
   | { type: 'plan'; plan: Plan }
   | { type: 'approval'; id: string };
 
-/** What a run has shown so far. */
+/** A run's output so far, built from the events of its stream. */
 export interface Transcript {
   status: Run['status'];
-  /** Set while it waits for an approval, and not for its plan. */
+  /** Set while the run waits for an approval; unset while it waits for its plan to be confirmed. */
   approvalId?: string;
   parts: Part[];
-  /** How many parts no `reset` can take back. */
+  /** How many leading parts are final. A `reset` event discards only text and thinking that come after them. */
   settled: number;
-  /** Why the model is being asked again, until it speaks. */
+  /** Why the model call is being retried. The next event clears it. */
   retrying?: string;
   ended?: Run;
 }
@@ -67,7 +67,7 @@ export function withEvent(before: Transcript, event: RunEvent): Transcript {
     case 'tool_end': {
       const { id, name } = event;
       const result = event.type === 'tool_end' ? { output: event.output, error: event.error } : undefined;
-      // Some servers number their calls afresh in each turn, so a call that has ended is another one.
+      // Some model servers reuse call ids in each turn, so a finished call with this id is a different call.
       const isSame = (part: Part): boolean => part.type === 'tool' && part.id === id && !part.result;
       return settle(
         upsertPart(parts, isSame, { type: 'tool', id, name, input: exactText(event, 'input') ?? 'null', result }),
@@ -82,7 +82,7 @@ export function withEvent(before: Transcript, event: RunEvent): Transcript {
       return { ...settle(next), status, approvalId: undefined, ended: event };
     }
     default:
-      // A newer gateway may say more.
+      // Ignore event types that a newer gateway may add.
       return before;
   }
 }

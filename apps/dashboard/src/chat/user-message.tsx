@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { contentText } from '#contracts/display';
 import { useGet } from '../api/queries.js';
 
-/** What a run was asked. Without `text` it is read from its event, which needs the scope `read`. */
+/** The message that started a run. Without `text` it is fetched from its event, which needs the scope `read`. */
 export function UserMessage({ text, eventId }: { text?: string; eventId?: string }): ReactNode {
   const enabled = text === undefined && eventId !== undefined;
   const { data, error } = useGet('/v1/events/{id}', { path: { id: eventId ?? '' } }, { enabled });

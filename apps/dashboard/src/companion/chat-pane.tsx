@@ -1,12 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
 import { Bot, KeyRound, SquarePen } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { useGet } from '../api/queries.js';
+import { MAX_PAGE, useGet } from '../api/queries.js';
 import { Chat, randomKey, type Turn } from '../chat/index.js';
-import { Button, SelectOptions, Empty, Loaded } from '../ui/index.js';
-import { type CompanionView, callDesktopAgent } from './desktop-agent.js';
+import { Button, Empty, Loaded, SelectOptions } from '../ui/index.js';
+import { callDesktopAgent, type CompanionView } from './desktop-agent.js';
 
-/** So many of this length fit in what the desktop agent keeps for the next window. */
+/** Keeps the saved chat within the size that the desktop agent stores for the next window. */
 const SAVED_HISTORY_LIMITS = { turns: 20, characters: 4000 };
 const REFRESH_MS = 5000;
 
@@ -26,11 +26,10 @@ export function ChatPane({ link: { deviceId, state } }: Pick<CompanionView, 'lin
   const enabled = state === 'online';
   const me = useGet('/v1/me', undefined, { enabled });
   const canChat = me.data?.scopes.includes('events') ?? false;
-  const agents = useGet(
-    '/v1/agent-names',
-    { query: { limit: 1000 } },
-    { enabled: enabled && canChat, everyMs: ({ items }) => items.length === 0 && REFRESH_MS },
-  );
+  const agents = useGet('/v1/agent-names', MAX_PAGE, {
+    enabled: enabled && canChat,
+    everyMs: ({ items }) => items.length === 0 && REFRESH_MS,
+  });
   const saved = useQuery({
     queryKey: ['chat'],
     queryFn: () => callDesktopAgent<Conversation | null>('chat'),
@@ -74,9 +73,9 @@ function DeviceChat({ agents, deviceId, canApprove, saved }: DeviceChatProps): R
   const { sessionKey, turns } = conversation;
   const agent = agents.find((name) => name === conversation.agent) ?? agents[0];
   const bar = useRef<HTMLDivElement>(null);
-  // Losing this costs only the history of a window that is opened anew.
+  // Errors are ignored: at worst, a reopened window has lost its history.
   useEffect(() => void callDesktopAgent('chat', conversation).catch(() => {}), [conversation]);
-  // Whoever summons the window wants to type.
+  // Focus the message field whenever the window is brought up.
   useEffect(() => {
     const focus = (): void =>
       bar.current?.parentElement?.querySelector<HTMLElement>('.chat-composer textarea')?.focus();

@@ -61,7 +61,7 @@ export function Companion(): ReactNode {
           {notice}
         </Callout>
       ))}
-      {/* Both stay, so that a draft or a folder that was switched off is not lost. */}
+      {/* Both panes stay mounted, so that a draft or a folder that was switched off is not lost. */}
       <main hidden={pane !== 'Chat'}>
         <SharedSources view={view} />
         <ChatPane link={link} />
@@ -75,8 +75,11 @@ export function Companion(): ReactNode {
 
 const DRAG_PIXELS = 4;
 
-/** The agent follows the drag, since a page sees nothing outside its window. A mere click or Enter calls `onPick`. */
-export function WindowPicker({ pointing, onPick }: { pointing: boolean; onPick: () => void }): ReactNode {
+/**
+ * Starts a drag onto another window. The desktop agent tracks the drag, since a page sees nothing outside its own
+ * window. A plain click or Enter calls `onPick`.
+ */
+function WindowPicker({ pointing, onPick }: { pointing: boolean; onPick: () => void }): ReactNode {
   const pressedAt = useRef<{ x: number; y: number }>(undefined);
   function press({ button, currentTarget, pointerId, screenX, screenY }: PointerEvent): void {
     if (button !== 0) return;

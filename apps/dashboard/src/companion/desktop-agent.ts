@@ -12,12 +12,12 @@ async function request(path: string, body?: string): Promise<Response> {
   return response;
 }
 
-/** Reads from the desktop agent, or with a body tells it. */
+/** Sends the desktop agent a GET, or a POST if there is a body. */
 export async function callDesktopAgent<Answer>(path: string, body?: object): Promise<Answer> {
   return (await request(path, body && JSON.stringify(body))).json();
 }
 
-/** False if it was refused, which the user is told. */
+/** On failure, shows a toast and resolves to false. */
 export function sendAction(action: CompanionAction): Promise<boolean> {
   return callDesktopAgent('actions', action).then(
     () => true,
@@ -25,7 +25,7 @@ export function sendAction(action: CompanionAction): Promise<boolean> {
   );
 }
 
-/** Not a cookie, which every other port of this computer would be sent. */
+/** Uses a bearer token, because the browser would send a cookie to every other port of this computer too. */
 async function authenticate(): Promise<void> {
   const ticket = location.hash.slice(1);
   history.replaceState(null, '', '/');
@@ -48,7 +48,7 @@ async function followView(see: (view: CompanionView) => void): Promise<never> {
   throw new Error('the view has ended');
 }
 
-/** How things stand, until there is an error. Only one component may use it. */
+/** The desktop agent's live state, until there is an error. Only one component may call this. */
 export function useCompanionView(): { view?: CompanionView; error?: Error } {
   const [state, setState] = useState({});
   useEffect(() => void followView((view) => setState({ view })).catch((error: Error) => setState({ error })), []);

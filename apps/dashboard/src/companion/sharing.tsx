@@ -69,7 +69,7 @@ function SourceRow({ id, label, detail, icon: Icon, colour, state, error }: Sour
 function AddFolder(): ReactNode {
   const [path, setPath] = useState('');
   async function add(): Promise<void> {
-    // "Copy as path" puts quotes round it.
+    // A file manager's "Copy as path" adds quotes.
     const source = `file:${path.trim().replace(/^(["'])(.*)\1$/, '$2')}`;
     if (await sendAction({ action: 'connect', source })) setPath('');
   }
@@ -115,7 +115,7 @@ function AllowedTools({ view: { allowed, folders, unavailable } }: { view: Compa
   );
 }
 
-/** What the agent can see, kept in sight while chatting. */
+/** The strip above the chat that shows what the agent can see. */
 export function SharedSources({ view }: { view: CompanionView }): ReactNode {
   const rows = view.sources.map(({ id }) => getSourceInfo(id, view));
   return (
@@ -145,7 +145,7 @@ export function SharedSources({ view }: { view: CompanionView }): ReactNode {
 }
 
 /** A source that is shared, or could be. */
-export interface SourceInfo {
+interface SourceInfo {
   id: string;
   label: string;
   detail: string;
@@ -156,7 +156,7 @@ export interface SourceInfo {
   error?: string;
 }
 
-export function getSourceInfo(id: string, view: CompanionView): SourceInfo {
+function getSourceInfo(id: string, view: CompanionView): SourceInfo {
   const source = view.sources.find((each) => each.id === id);
   return {
     id,

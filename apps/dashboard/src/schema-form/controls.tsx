@@ -1,18 +1,16 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useGet } from '../api/queries.js';
-import { Button, type Choice, SelectOptions, type ControlProps } from '../ui/index.js';
+import { MAX_PAGE, useGet } from '../api/queries.js';
+import { Button, type Choice, type ControlProps, SelectOptions, toOption } from '../ui/index.js';
 import { type Entry, HIDDEN } from './drafts.js';
 import { readList, writeList } from './typed.js';
 
-export interface TextProps {
+interface TextProps {
   control: ControlProps;
   text: string;
   placeholder?: string;
   onChange: (text: string) => void;
 }
-
-const PICKED_FROM = { query: { limit: 1000 } };
 
 export function TextInput({ control, text, placeholder, onChange, list }: TextProps & { list?: string }): ReactNode {
   return (
@@ -48,7 +46,7 @@ export function TextArea(props: TextProps & { code?: boolean; short?: boolean })
 
 export function Select(props: TextProps & { choices: readonly Choice[] }): ReactNode {
   const { control, text, placeholder, onChange, choices } = props;
-  const isListed = choices.some((choice) => (typeof choice === 'string' ? choice : choice.value) === text);
+  const isListed = choices.some((choice) => toOption(choice).value === text);
   return (
     <select {...control} value={text} onChange={({ target }) => onChange(target.value)}>
       <option value="">{placeholder}</option>
@@ -59,7 +57,7 @@ export function Select(props: TextProps & { choices: readonly Choice[] }): React
 
 export function CheckboxGroup(props: TextProps & { label: string; choices: readonly Choice[] }): ReactNode {
   const { control, label, placeholder = '', onChange } = props;
-  const choices = props.choices.map((each) => (typeof each === 'string' ? { value: each, label: each } : each));
+  const choices = props.choices.map(toOption);
   const chosen = readList(props.text || placeholder);
   const toggle = (toggled: string, on: boolean): void =>
     onChange(writeList(on ? [...chosen, toggled] : chosen.filter((value) => value !== toggled)));
@@ -83,7 +81,7 @@ export function CheckboxGroup(props: TextProps & { label: string; choices: reado
 interface SecretProps extends TextProps {
   isStored: boolean;
   required: boolean;
-  /** The server makes one where there is none. */
+  /** The server generates a new secret if this one is removed. */
   isGenerated: boolean;
 }
 
@@ -108,13 +106,13 @@ export function SecretInput({ control, text, onChange, isStored, required, isGen
   );
 }
 
-/** A connection or an agent, by name. `hint` may name the kinds of connection that fit. */
+/** Picks a connection or an agent by name. If `hint` names kinds in backticks, only those are offered. */
 export function ResourcePicker({
   of,
   hint,
   ...props
 }: TextProps & { of: 'connection' | 'agent'; hint: string }): ReactNode {
-  const { data, error } = useGet(`/v1/${of}s`, PICKED_FROM);
+  const { data, error } = useGet(`/v1/${of}s`, MAX_PAGE);
   const all: { name: string; kind?: string }[] = data?.items ?? [];
   const fits = ({ kind }: { kind?: string }): boolean => !kind || !hint.includes('`') || hint.includes(`\`${kind}\``);
   const names = all.filter(fits).map(({ name }) => name);
@@ -122,7 +120,7 @@ export function ResourcePicker({
     const placeholder = data && names.length === 0 ? `No ${of} to choose yet` : props.placeholder;
     return <Select {...props} placeholder={placeholder} choices={names} />;
   }
-  // Not all of them are known, so any name may be typed.
+  // The list is incomplete or failed to load, so any name may be typed.
   const list = `${props.control.id}-names`;
   return (
     <>

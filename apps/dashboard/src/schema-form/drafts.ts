@@ -2,7 +2,7 @@ import { exactText, indented, raw } from '../api/exact.js';
 import type { Property, Scalar, Shape } from './shapes.js';
 import { Mistyped, readDuration, readId, readJson, readList, readNumber, writeDuration, writeList } from './typed.js';
 
-/** A value as it stands in the form. The empty text is an absent value of any shape. */
+/** A value as it is held while being edited. The empty string means "not set", for every shape. */
 export type Draft = string | Draft[] | Drafts;
 export type Drafts = { [name: string]: Draft };
 export type Entry = [name: string, value: string];
@@ -14,7 +14,7 @@ export const HIDDEN = '[hidden]';
 export const NULL = 'null';
 const EMPTY_TEXT = '""';
 
-/** Takes the value's holder, since only that knows the value's exact text. */
+/** Takes the parent object and a key, because the exact JSON text of a value is looked up through its parent. */
 export function toDraft(shape: Shape, holder: object, key: string | number): Draft {
   const value = (holder as Record<string, unknown>)[key];
   if (value === undefined) return '';
@@ -43,7 +43,7 @@ function toDrafts(members: Property[], value: object): Drafts {
   return Object.fromEntries(members.map(({ name, shape }) => [name, toDraft(shape, value, name)]));
 }
 
-/** What goes into the request, or undefined for nothing. What is wrong is added to `faults`. */
+/** The value for the request, or undefined if it is empty or invalid. Problems are added to `errors`. */
 export function parseDraft({ shape, required }: Property, draft: Draft, path: string, errors: FieldErrors): unknown {
   try {
     const value = isBlank(shape, draft) ? undefined : readValue(shape, draft, path, errors);

@@ -23,9 +23,9 @@ interface PropertyFieldProps {
   /** Its draft before any edit. */
   start?: Draft;
   errors: FieldErrors;
-  /** Of the form's fields, by path. */
+  /** The labels of all the form's fields, by path. */
   labels: ReadonlyMap<string, string>;
-  /** What it was changed to elsewhere, while the form was being edited. */
+  /** The server's new value, if someone else changed it while the form was being edited. */
   changedElsewhere?: Draft;
   override?: FieldOverride;
   onChange: (draft: Draft) => void;

@@ -15,7 +15,7 @@ type Values = Record<string, unknown>;
 
 const EMPTY: Values = { list: [], objects: [], map: {}, json: {}, text: '' };
 
-/** The fields of a schema, with those of the kind's `config` in place of it. */
+/** A schema's fields. `config` is replaced by the fields of the given kind's config. */
 export function listFormFields(components: Components, name: string, start: object, kind: string): FormField[] {
   const schema = components[name] ?? {};
   const field = (property: Property, holder: object, inConfig: boolean): FormField => ({
@@ -33,12 +33,12 @@ export function listFormFields(components: Components, name: string, start: obje
   );
 }
 
-export interface FormRequest {
+interface FormRequest {
   body: Values;
   errors: FieldErrors;
 }
 
-/** All that is filled in. */
+/** The body has every field that is filled in. */
 export function buildCreateRequest(formFields: FormField[], edits: Drafts): FormRequest {
   const request: FormRequest = { body: formFields.some(({ inConfig }) => inConfig) ? { config: {} } : {}, errors: {} };
   for (const field of formFields)
@@ -46,7 +46,7 @@ export function buildCreateRequest(formFields: FormField[], edits: Drafts): Form
   return request;
 }
 
-/** Only what differs from the start. `canUnset`: the route takes `unset`, for a field in which null is a value. */
+/** The body has only the changed fields. `canUnset`: the route takes `unset`, for fields where null is a value. */
 export function buildUpdateRequest(formFields: FormField[], edits: Drafts, canUnset = false): FormRequest {
   const request: FormRequest = { body: {}, errors: {} };
   const { body, errors } = request;
@@ -64,7 +64,7 @@ export function buildUpdateRequest(formFields: FormField[], edits: Drafts, canUn
   return request;
 }
 
-/** What stands for nothing in a field that refuses null. */
+/** The value that clears a field which does not accept null. */
 function emptyValue({ defaultValue, shape }: FormField): unknown {
   return defaultValue ?? EMPTY[shape.type];
 }

@@ -9,11 +9,11 @@ import './schema-form.css';
 
 interface SchemaFieldsProps {
   form: SchemaFormState;
-  /** Draws just these paths, in this order and with nothing folded away: for a form in several cards. */
+  /** Renders only these paths, in this order and with none collapsed. For a form that spans several cards. */
   only?: readonly string[];
 }
 
-/** Goes inside a `Form`, whose refusal it shows under the fields that it names. */
+/** Must be inside a `Form`. Shows the API's validation errors under the fields that they name. */
 export function SchemaFields({ form, only }: SchemaFieldsProps): ReactNode {
   const { fields = {}, omit = [], order = [], stored } = form.options;
   const submitError = useSubmitError();

@@ -1,19 +1,21 @@
 import { Pencil, Plus } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ComponentProps, type ReactNode, useState } from 'react';
 import { type ActionOptions, useAction } from '../api/queries.js';
 import { Can } from '../shell/me.js';
 import { askToConfirm, Button, Dialog, DoneButton, Form, Secret } from '../ui/index.js';
 import { SchemaFields } from './schema-fields.js';
-import { type SchemaFormOptions, type SchemaFormState, useSchemaForm } from './use-schema-form.js';
+import { type SchemaFormOptions, useSchemaForm } from './use-schema-form.js';
 
-export interface SchemaFormProps<Result> extends SchemaFormOptions, Omit<ActionOptions<Result, never>, 'quiet'> {
-  /** Sends the body, which fits any route: `(body) => call('post', '/v1/agents', { body })`. */
+interface SchemaFormProps<Result> extends SchemaFormOptions, Omit<ActionOptions<Result, never>, 'quiet'> {
+  /**
+   * Sends the request. The body is typed `never` to fit any route: `(body) => call('post', '/v1/agents', { body })`.
+   */
   save: (body: never) => Promise<Result>;
-  /** On the button. By default "Save" when editing, else "Create". */
+  /** The button's label. By default "Save" when editing, else "Create". */
   submit?: string;
   onCancel?: () => void;
   /** Below the fields. */
-  children?: ReactNode | ((form: SchemaFormState) => ReactNode);
+  children?: ReactNode;
 }
 
 /** A whole form. For another layout, put `useSchemaForm` and `SchemaFields` in a `Form` of your own. */
@@ -51,75 +53,61 @@ export function SchemaForm<Result>(props: SchemaFormProps<Result>): ReactNode {
       unsaved={form.isDirty}
     >
       <SchemaFields form={form} />
-      {typeof children === 'function' ? children(form) : children}
+      {children}
     </Form>
   );
 }
 
-type SchemaDialogProps<Result> = SchemaFormProps<Result> & { title: string; wide?: boolean; onClose: () => void };
+type SchemaDialogProps<Result> = SchemaFormProps<Result> & { title: string; onClose: () => void };
 
-/** Creates, or with `stored` edits. Once saved it calls `onClose`, then `onDone`. */
-export function SchemaDialog<Result>({ title, wide, onClose, onDone, ...form }: SchemaDialogProps<Result>): ReactNode {
+/** Creates a resource, or edits `stored`. After saving it calls `onClose`, then `onDone`. */
+export function SchemaDialog<Result>({ title, onClose, onDone, ...form }: SchemaDialogProps<Result>): ReactNode {
   return (
-    <Dialog title={title} wide={wide} onClose={onClose}>
+    <Dialog title={title} onClose={onClose}>
       <SchemaForm {...form} onCancel={onClose} onDone={(result, body) => (onClose(), onDone?.(result, body))} />
     </Dialog>
   );
 }
 
 interface EditorProps<Result> extends SchemaFormProps<Result> {
-  /** What the answer shows only once. */
+  /** A secret in the response that the API returns only once. */
   secret?: { label: string; of: (result: Result) => string | undefined };
 }
 
-/** `noun`: "connection". */
-type AddProps<Result> = EditorProps<Result> & { noun: string };
+type EditorButtonProps<Result> = EditorProps<Result> & { title: string; button: ComponentProps<typeof Button> };
 
-/** Opens the form for a new one. A key that may not manage sees nothing. */
-export function AddButton<Result>({ noun, secret, onDone, ...form }: AddProps<Result>): ReactNode {
+/** A button that opens a form, and shows a secret in the response. Hidden without the scope `manage`. */
+function EditorButton<Result>({ button, secret, onDone, ...form }: EditorButtonProps<Result>): ReactNode {
   const [open, setOpen] = useState(false);
-  const [shown, setShown] = useState<string>();
+  const [newSecret, setNewSecret] = useState<string>();
   return (
     <Can scope="manage">
-      <Button variant="primary" icon={Plus} onClick={() => setOpen(true)}>
-        New {noun}
-      </Button>
+      <Button {...button} onClick={() => setOpen(true)} />
       {open && (
         <SchemaDialog
-          title={`New ${noun}`}
-          done={`${noun} created`}
           {...form}
           onClose={() => setOpen(false)}
-          onDone={(result, body) => (setShown(secret?.of(result)), onDone?.(result, body))}
+          onDone={(result, body) => (setNewSecret(secret?.of(result)), onDone?.(result, body))}
         />
       )}
-      {secret && shown && <NewSecretDialog label={secret.label} value={shown} onClose={() => setShown(undefined)} />}
+      {secret && newSecret && (
+        <NewSecretDialog label={secret.label} value={newSecret} onClose={() => setNewSecret(undefined)} />
+      )}
     </Can>
   );
 }
 
-type EditProps<Result> = EditorProps<Result> & { stored: { name: string }; small?: boolean };
+export function AddButton<Result>({ noun, ...editor }: EditorProps<Result> & { noun: string }): ReactNode {
+  const title = `New ${noun}`;
+  const button = { variant: 'primary', icon: Plus, children: title } as const;
+  return <EditorButton title={title} done={`${noun} created`} button={button} {...editor} />;
+}
 
-export function EditButton<Result>({ small, secret, onDone, ...form }: EditProps<Result>): ReactNode {
-  const [shown, setShown] = useState<string>();
-  const [open, setOpen] = useState(false);
-  return (
-    <Can scope="manage">
-      <Button small={small} icon={small ? undefined : Pencil} onClick={() => setOpen(true)}>
-        Edit
-      </Button>
-      {open && (
-        <SchemaDialog
-          title={`Edit ${form.stored.name}`}
-          done="Saved"
-          {...form}
-          onClose={() => setOpen(false)}
-          onDone={(result, body) => (setShown(secret?.of(result)), onDone?.(result, body))}
-        />
-      )}
-      {secret && shown && <NewSecretDialog label={secret.label} value={shown} onClose={() => setShown(undefined)} />}
-    </Can>
-  );
+type EditButtonProps<Result> = EditorProps<Result> & { stored: { name: string }; small?: boolean };
+
+export function EditButton<Result>({ small, ...editor }: EditButtonProps<Result>): ReactNode {
+  const button = { small, icon: small ? undefined : Pencil, children: 'Edit' };
+  return <EditorButton title={`Edit ${editor.stored.name}`} done="Saved" button={button} {...editor} />;
 }
 
 interface NewSecretProps {

@@ -1,5 +1,5 @@
-/** As much of JSON Schema as the API's document uses. */
-export interface Schema {
+/** The subset of JSON Schema that the OpenAPI document uses. */
+interface Schema {
   $ref?: string;
   type?: string | string[];
   description?: string;
@@ -24,7 +24,7 @@ export type Scalar =
   | { type: 'secret' | 'id' | 'number' | 'integer' | 'duration' | 'flag' }
   | { type: 'choice'; values: string[] };
 
-/** How a value is entered. */
+/** Decides which control edits a value, and how its text is parsed. */
 export type Shape =
   | Scalar
   | { type: 'list'; item: Scalar }
@@ -39,7 +39,7 @@ export interface Property {
   hint: string;
   required: boolean;
   nullable: boolean;
-  /** What absence means, if the description says. */
+  /** The default, if the description states one. */
   defaultValue?: unknown;
   example?: unknown;
 }

@@ -2,20 +2,20 @@ import { parseDuration } from '#contracts/display';
 
 export { writeDuration } from '#contracts/display';
 
-/** What is wrong with what was typed. Its message is for the user. */
+/** Invalid input. The message is shown to the user. */
 export class Mistyped extends Error {}
 
 const GROUPED_DIGITS = /(?<![\d.,])[1-9]\d{0,2}(?:[, _]\d{3})+(?!\d)/g;
 const SEPARATOR = /[,，、\r\n]/;
 const LIST_ITEM = /[^\S\r\n]*("(?:[^"\\]|\\.)*")[^\S\r\n]*(?=[,，、\r\n]|$)|[^,，、\r\n]+/g;
 
-/** With ASCII digits, and without the marks between thousands. */
+/** Converts to ASCII digits, and removes thousands separators. */
 function normalizeDigits(text: string): string {
   const ascii = text.normalize('NFKC').replaceAll('−', '-').replaceAll('。', '.').trim();
   return ascii.replace(GROUPED_DIGITS, (digits) => digits.replace(/\D/g, ''));
 }
 
-/** The number as JSON text, with every digit. */
+/** Returns JSON text, so that no digit is lost. */
 export function readNumber(text: string, whole: boolean): string {
   const [, sign, digits, fraction = '', exponent = ''] =
     /^([+-]?)(\d*)(\.\d+)?(e[+-]?\d+)?$/i.exec(normalizeDigits(text)) ?? [];
@@ -25,7 +25,7 @@ export function readNumber(text: string, whole: boolean): string {
   return number;
 }
 
-/** In milliseconds, which is also what a bare number means. */
+/** Returns milliseconds, which is also the unit of a bare number. */
 export function readDuration(text: string): number {
   const given = normalizeDigits(text);
   const ms = /^\d+$/.test(given) ? Number(given) : parseDuration(given);
@@ -39,7 +39,7 @@ export function readId(text: string): string {
   return /^-?\d+$/.test(ascii) ? ascii : text.trim();
 }
 
-/** Items lie between commas or line ends. One that holds a comma is in double quotes. */
+/** Items are separated by commas or line breaks. An item that contains a comma goes in double quotes. */
 export function readList(text: string): string[] {
   return [...text.matchAll(LIST_ITEM)]
     .filter(([item]) => item.trim())
@@ -51,7 +51,7 @@ export function writeList(items: string[]): string {
   return items.map((item) => (isPlain(item) ? item : JSON.stringify(item))).join(', ');
 }
 
-/** The same text, once it is known to be JSON. */
+/** Validates JSON text, and returns it trimmed. */
 export function readJson(text: string): string {
   try {
     JSON.parse(text.trim());

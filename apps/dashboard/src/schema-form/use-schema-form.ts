@@ -1,45 +1,53 @@
+// Forms are generated from the gateway's OpenAPI document. shapes.ts turns a schema into properties, each with a shape
+// that decides its control. While it is edited a value is held as a draft, mostly text (drafts.ts), and it is parsed
+// only on submit, so that numbers and JSON keep every digit. request.ts builds the body: all fields to create a
+// resource, only the changed ones to update it.
+//
+// This hook holds the state. An update is sent with the version on which the first edit was made. If the server answers
+// 412, the form keeps the user's edits, takes the rest from the newer version, and marks what was changed there.
+
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { type ReactNode, useMemo, useState } from 'react';
 import { basedOn, call } from '../api/client.js';
-import { type Choice, type ControlProps, type Confirmation, isWithin } from '../ui/index.js';
-import { type Draft, toDraft, type Drafts, type FieldErrors, parseDraft } from './drafts.js';
-import { buildUpdateRequest, buildCreateRequest, type FormRequest, type FormField, listFormFields } from './request.js';
+import { type Choice, type Confirmation, type ControlProps, isWithin } from '../ui/index.js';
+import type { Draft, Drafts, FieldErrors } from './drafts.js';
+import { buildCreateRequest, buildUpdateRequest, type FormField, listFormFields } from './request.js';
 import type { Components } from './shapes.js';
 
 export interface FieldOverride {
   label?: string;
   hint?: ReactNode;
   placeholder?: string;
-  /** Whether it is labelled as optional, where the schema cannot tell. */
+  /** Decides the "optional" label, where the schema cannot tell. */
   required?: boolean;
-  /** What the page itself finds wrong with it. */
+  /** An error that the page has found itself. */
   error?: string;
   /** True: shown at once. False: under "More options". */
   main?: boolean;
-  /** The only kind that has this field. For any other it is neither drawn nor sent. */
+  /** The only kind that has this field. For other kinds it is neither shown nor sent. */
   onlyFor?: string;
   /** In place of an enum's values, or of free text. */
   choices?: readonly Choice[];
-  /** Your own control, for a field whose draft is text. A list's is its items with commas between. */
+  /** A custom control, for a field whose draft is text. The draft of a list is its items, separated by commas. */
   render?: (field: { text: string; onChange: (text: string) => void; control: ControlProps }) => ReactNode;
 }
 
 export interface SchemaFormOptions {
-  /** A component of /openapi.json. Name the one for creation also when editing: it knows what is required. */
+  /** A schema's name in /openapi.json. Use the `Create…` one also for editing, since it says what is required. */
   schema: string;
   /** What is being edited, as the API gave it. The body then has only what changed. */
   stored?: object;
-  /** What a new one starts with. */
+  /** The initial values of a new resource. */
   initial?: object;
   /** By path: `name`, `config.url`. */
   fields?: Record<string, FieldOverride>;
   /** These paths come first, and are shown at once. `config` stands for the kind's main fields. */
   order?: readonly string[];
-  /** These are not drawn. What `initial` or `set` gives them is still sent. */
+  /** These are not shown. What `initial` or `setDraft` gives them is still sent. */
   omit?: readonly string[];
   /** By path: what an emptied field goes back to, where that depends on other fields. */
   defaults?: (draft: (path: string) => Draft) => object | undefined;
-  /** What saving this edit would destroy. The form asks first. */
+  /** Returns a confirmation to ask for if saving this body would destroy something. */
   confirmBeforeSave?: (body: Record<string, unknown>) => Confirmation | undefined;
 }
 
@@ -48,32 +56,26 @@ export interface SchemaFormState {
   components: UseQueryResult<Components>;
   formFields: FormField[];
   kind: string;
-  /** What `body` found wrong. */
+  /** The validation errors of the last `body()` call. */
   errors: FieldErrors;
-  /** How often `body` was asked for. */
+  /** How often `body()` was called. */
   submitCount: number;
-  /** It differs from what it started with. */
   isDirty: boolean;
-  /** The paths that were changed elsewhere while it was being edited. Known once a save has been refused for that. */
+  /** The paths that someone else changed during the edit. Known once a save has been rejected with 412. */
   conflicts: string[];
-  /** After such a refusal: keeps the edits, and takes all else from the newer version. */
+  /** Call after a 412: keeps the user's edits, and takes everything else from the newer version. */
   rebase: () => void;
   draft: (path: string) => Draft;
   setDraft: (path: string, draft: Draft) => void;
-  /** As it would be sent: a number or JSON is a `RawJson`. Undefined while it is empty or mistyped. */
-  value: (path: string) => unknown;
-  set: (path: string, value: unknown) => void;
-  /** The request's body. If a field is wrong, it is marked and there is none. */
+  /** Validates the form and returns the request body, or sets `errors` and returns undefined. */
   body: <Body = never>() => Body | undefined;
-  /** The body as it stands, without marking anything. */
-  buildRequest: () => FormRequest;
   reset: () => void;
 }
 
 const read = call as (method: 'get', path: string) => Promise<{ components: { schemas: Components } }>;
 
-/** The schemas of the running gateway, so that a kind that it gains has a form at once. */
-export function useApiSchemas(): UseQueryResult<Components> {
+/** Fetched from the running gateway, so that a new kind gets a form without a change here. */
+function useApiSchemas(): UseQueryResult<Components> {
   return useQuery({
     queryKey: ['/openapi.json'],
     queryFn: async () => (await read('get', '/openapi.json')).components.schemas,
@@ -89,7 +91,7 @@ export function useSchemaForm(options: SchemaFormOptions): SchemaFormState {
   const [edits, setEdits] = useState<Drafts>({});
   const [errors, setErrors] = useState<FieldErrors>({});
   const [submitCount, setSubmitCount] = useState(0);
-  // The form follows the server until the first edit. From then on it is an edit of that version.
+  // The form shows the server's latest data until the first edit, which pins the version being edited.
   const [base, setBase] = useState<{ stored?: object; isRefused?: boolean }>();
   const [conflicts, setConflicts] = useState<string[]>([]);
   const stored = base?.stored ?? latest;
@@ -123,8 +125,6 @@ export function useSchemaForm(options: SchemaFormOptions): SchemaFormState {
     ...field,
     defaultValue: defaults[field.path] ?? field.defaultValue,
   });
-  const buildRequest = (): FormRequest =>
-    stored ? buildUpdateRequest(formFields.map(withDefault), edits, canUnset) : buildCreateRequest(formFields, edits);
   return {
     options,
     components,
@@ -137,17 +137,10 @@ export function useSchemaForm(options: SchemaFormOptions): SchemaFormState {
     rebase: () => setBase({ stored, isRefused: true }),
     draft,
     setDraft,
-    buildRequest,
-    value(path) {
-      const field = fieldAt(path);
-      return field && parseDraft(field, draft(path), path, {});
-    },
-    set(path, value) {
-      const field = fieldAt(path);
-      if (field) setDraft(path, toDraft(field.shape, { value }, 'value'));
-    },
     body() {
-      const request = buildRequest();
+      const request = stored
+        ? buildUpdateRequest(formFields.map(withDefault), edits, canUnset)
+        : buildCreateRequest(formFields, edits);
       setErrors(request.errors);
       setSubmitCount(submitCount + 1);
       if (!data || Object.keys(request.errors).length > 0) return undefined;
@@ -163,7 +156,7 @@ export function useSchemaForm(options: SchemaFormOptions): SchemaFormState {
 }
 
 function isSame(one: Draft, other: Draft | undefined): boolean {
-  // A list from which the last row was removed is as empty as one that never had any.
+  // A list whose last row was removed equals a field that was never set.
   return (one.length === 0 && other?.length === 0) || JSON.stringify(one) === JSON.stringify(other);
 }
 

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { useGet } from '../api/queries.js';
+import { MAX_PAGE, useGet } from '../api/queries.js';
 
-/** Links go by id, since a name such as "new" or "runs" is the address of another page. */
+/** Links use the id, since a name such as "new" or "runs" is the URL of another page. */
 export function useAgentId(name: string): string | undefined {
-  return useGet('/v1/agents', { query: { limit: 1000 } }).data?.items.find((each) => each.name === name)?.id;
+  return useGet('/v1/agents', MAX_PAGE).data?.items.find((each) => each.name === name)?.id;
 }
 
-/** A name that no agent has is only text. */
+/** Plain text if no agent has this name. */
 export function AgentLink({ name }: { name: string }): ReactNode {
   const id = useAgentId(name);
   return id ? <Link to={`/agents/${id}`}>{name}</Link> : name;

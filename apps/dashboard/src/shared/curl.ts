@@ -1,7 +1,7 @@
 /** Linux refuses an argument of 128 KiB, and a character can take three bytes. */
 const MAX_ARGUMENT_LENGTH = 40_000;
 
-/** One word of a POSIX shell, whatever the text holds but NUL. */
+/** Quotes any text without NUL as one word of a POSIX shell. */
 export function shellQuote(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }
@@ -10,7 +10,7 @@ interface Post {
   url: string;
   headers: Record<string, string>;
   body: string;
-  /** It takes the key from the environment, so that the command is safe to share. */
+  /** Adds a header that reads the API key from the environment, so that the command is safe to share. */
   withKey?: boolean;
 }
 

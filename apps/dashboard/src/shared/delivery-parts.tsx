@@ -11,7 +11,7 @@ export function isUnsettled({ status }: Delivery): boolean {
   return status === 'pending' || status === 'held';
 }
 
-/** A pending delivery that has failed before, or is not being tried, is told from one that is merely on its way. */
+/** The API's status, except that `retrying` and `paused` mark deliveries that have failed before or are halted. */
 export function displayStatus({ status, lastError, haltedBy }: Delivery): string {
   if (haltedBy) return 'paused';
   return status === 'pending' && lastError !== null ? 'retrying' : status;
@@ -21,14 +21,14 @@ export function hasFailed({ status, lastError }: Delivery): boolean {
   return status === 'failed' || (status === 'pending' && lastError !== null);
 }
 
-/** Why it is not being tried, if it is not. */
+/** Why no attempts are being made, if the delivery is halted. */
 export function haltReason({ haltedBy, channelId }: Delivery): string | undefined {
   const paused = channelId ? 'its channel is disabled' : 'its hook is paused';
   const reasons = { hook_paused: paused, hook_disabled: 'its hook is disabled', hooks_off: 'all hooks are off' };
   return haltedBy ? reasons[haltedBy] : undefined;
 }
 
-/** What to say once it has been retried by hand. */
+/** The toast after a manual retry. */
 export function describeRetry(delivery: Delivery): string {
   const halt = haltReason(delivery);
   return halt ? `Queued. It waits, because ${halt}.` : 'Sending it again';
@@ -64,6 +64,13 @@ export const LAST_ATTEMPT_COLUMN: Column<Delivery> = {
   ),
 };
 
+export const ATTEMPTS_COLUMN: Column<Delivery> = {
+  title: 'Attempts',
+  secondary: true,
+  right: true,
+  cell: ({ attemptCount }) => attemptCount,
+};
+
 export const CREATED_COLUMN: Column<Delivery> = {
   title: 'Created',
   right: true,
@@ -73,7 +80,7 @@ export const CREATED_COLUMN: Column<Delivery> = {
 export type RetryTarget = Pick<Schemas['RetryFailed'], 'hookId' | 'eventId'>;
 export type Queued = Required<Omit<Schemas['Queued'], 'nextCursor'>>;
 
-/** Repeats a request that queues deliveries until it has looked at all. */
+/** Repeats a request that queues deliveries until its cursor runs out, and adds up the counts. */
 export async function queueAll(request: (cursor?: string) => Promise<Schemas['Queued']>): Promise<Queued> {
   const total = { queued: 0, skipped: 0, halted: 0 };
   let cursor: string | undefined;

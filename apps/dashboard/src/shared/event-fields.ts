@@ -17,7 +17,7 @@ export function messageText({ data }: Event): string | undefined {
   return contentText(readField(data, 'content'));
 }
 
-/** Text without its quotes, and anything else as it was written. */
+/** A string without its quotes, or any other value as its exact JSON text. */
 export function formatField(event: Event, part: 'data' | 'metadata', name: string): string | undefined {
   const value = readField(event[part], name);
   if (value == null) return undefined;
@@ -29,6 +29,6 @@ export function summarizeEvent(event: Event): string {
 }
 
 export function sessionPath(sessionKey: string): string {
-  // A URL cannot hold these two, but the list finds them.
+  // "." and ".." cannot be path segments, so these link to a search instead.
   return /^\.\.?$/.test(sessionKey) ? `/sessions?text=${sessionKey}` : `/sessions/${encodeURIComponent(sessionKey)}`;
 }

@@ -15,7 +15,7 @@ const PAGES: Record<string, string> = {
   chn: '/channels/',
   dev: '/devices/',
 };
-/** These have no page of their own. */
+/** These resources have no page of their own, so their ids lead to a list. */
 const LISTS: Record<string, string> = {
   key: '/settings/keys',
   con: '/connections',
@@ -24,7 +24,7 @@ const LISTS: Record<string, string> = {
   sch: '/agents/schedules',
   mem: '/agents/memories',
 };
-/** With whatever comes along when it is copied from JSON or a log. */
+/** Allows the quotes and punctuation that come along when an id is copied from JSON or a log. */
 const PASTED_ID = /^\W*(([a-z]+)_[0-7][\da-z]{25})\W*$/;
 
 export function parsePastedId(text = ''): { id: string; prefix: string } | undefined {
@@ -39,7 +39,7 @@ async function findPagePath(id: string, prefix: string): Promise<string> {
   return sessionPath(sessionKey);
 }
 
-/** The filter `text`. An id of anything leads straight to its page. */
+/** The `text` filter. Pasting the id of any resource opens its page. */
 export function SearchBox({ filters, label }: { filters: Filters<'text'>; label: string }): ReactNode {
   const navigate = useNavigate();
   const { id, prefix } = parsePastedId(filters.values.text) ?? {};

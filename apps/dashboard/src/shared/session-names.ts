@@ -1,8 +1,8 @@
 import { sessionKeyOf, sessionName } from '#contracts/display';
-import { useGet } from '../api/queries.js';
+import { MAX_PAGE, useGet } from '../api/queries.js';
 
 export function useChannels(): { id: string; name: string; hookId: string }[] {
-  return useGet('/v1/channels', { query: { limit: 1000 } }).data?.items ?? [];
+  return useGet('/v1/channels', MAX_PAGE).data?.items ?? [];
 }
 
 export function useSessionName(): (sessionKey: string) => string {
@@ -10,7 +10,7 @@ export function useSessionName(): (sessionKey: string) => string {
   return (sessionKey) => sessionName(sessionKey, channels);
 }
 
-/** For a filter, in which a session is typed either by its key or as lists show it. */
+/** Resolves what was typed in a filter, either a session key or the name that lists show, to the key. */
 export function useSessionKey(typed: string | undefined): string | undefined {
   const channels = useChannels();
   return typed && sessionKeyOf(typed, channels);

@@ -10,7 +10,7 @@ interface TestProps {
   test: () => Promise<Schemas['ConnectionTest']>;
 }
 
-/** The result stays until it is closed, since a failure says what to do. */
+/** The result is a dialog and not a toast, since a failure comes with instructions. */
 export function TestButton({ name, small, test }: TestProps): ReactNode {
   const { data, isPending, mutate, reset } = useAction(test);
   return (

@@ -22,9 +22,9 @@ export interface Area {
   label: string;
   icon: LucideIcon;
   group: string;
-  /** Any one of these will do. */
+  /** The key needs any one of these scopes. */
   needs: readonly Scope[] | 'admin';
-  /** Has the routes below the path. It is fetched when first shown. */
+  /** The routes below `path`, loaded lazily. */
   Pages: ComponentType;
 }
 

@@ -8,8 +8,8 @@ import { extractApiKey } from './extract-api-key.js';
 import { refreshAuth, signIn, signOut, useAuthState } from './auth.js';
 
 /**
- * Stands in for its children until someone is signed in. The address stays, so the asked page follows. When a sign-in
- * ends, the page is hidden and not dropped, so that an unsaved form is still there after the next one.
+ * Shows the sign-in form in place of its children until someone is signed in. The URL is kept, so the requested page
+ * follows. When a sign-in ends, the page is hidden but keeps its state, so an unsaved form survives.
  */
 export function AuthGate({ children }: { children: ReactNode }): ReactNode {
   const auth = useAuthState();
@@ -37,7 +37,7 @@ export function AuthGate({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
-/** The same page of another tenant would be mistaken for the one that the link means. */
+/** Does not redirect: the same page of the user's own tenant could be mistaken for the one that was linked. */
 function OtherTenant({ me: { admin, tenant } }: { me: Me }): ReactNode {
   const leave = useAction(() => signOut(location.pathname + location.search));
   const actions = (
@@ -59,7 +59,7 @@ function OtherTenant({ me: { admin, tenant } }: { me: Me }): ReactNode {
   );
 }
 
-export function SignIn({ notice }: { notice?: string }): ReactNode {
+function SignIn({ notice }: { notice?: string }): ReactNode {
   const [typed, setTyped] = useState('');
   const action = useAction(
     async () => {

@@ -1,32 +1,30 @@
-import { useSyncExternalStore } from 'react';
+// Tracks who is signed in, and in which tenant. Signing in trades a key or a one-time link for a cookie, which all tabs
+// share. The tenant is part of the URL. A tenant's key can open only its own; the admin can open any, and names it in a
+// header of each request. Cached queries are dropped whenever the tenant or the role changes.
+
 import { call, hasStatus, refusals, requestHeaders } from '../api/client.js';
-import { queryClient } from '../api/queries.js';
+import { MAX_PAGE, queryClient } from '../api/queries.js';
+import { createStore, useStore } from '../ui/store.js';
 import { toast } from '../ui/toast.js';
 import { loadPage } from '../ui/unsaved.js';
-import { tenantBasePath, putTenantInUrl, tenantIdInUrl } from './tenant-url.js';
 import type { Me } from './me.js';
-import { clearDrafts, writeStorage, readStorage } from './storage.js';
+import { clearDrafts, readStorage, writeStorage } from './storage.js';
+import { putTenantInUrl, tenantBasePath, tenantIdInUrl } from './tenant-url.js';
 
-export type AuthState =
+type AuthState =
   | { state: 'loading' }
   | { state: 'failed'; error: Error }
   | { state: 'signedOut'; notice?: string }
-  /** The address names a tenant that this sign-in cannot open. */
+  /** The URL names a tenant that this sign-in cannot open. */
   | { state: 'wrongTenant'; me: Me }
   | { state: 'signedIn'; me: Me };
 
-const listeners = new Set<() => void>();
 /** Tabs share the cookie, so each must learn when another has changed it. */
 const otherTabs = new BroadcastChannel('sign-in');
-let auth: AuthState = { state: 'loading' };
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
+const auth = createStore<AuthState>({ state: 'loading' });
 
 export function useAuthState(): AuthState {
-  return useSyncExternalStore(subscribe, () => auth);
+  return useStore(auth);
 }
 
 const identityKey = (each: AuthState): string | false =>
@@ -39,12 +37,11 @@ function setAuthState(next: AuthState): void {
     rememberTenant(tenant.id);
   } else delete requestHeaders['hookline-tenant'];
   if (next.state === 'signedIn') putTenantInUrl(next.me.tenant?.id);
-  if (identityKey(next) !== identityKey(auth)) queryClient.clear();
-  auth = next;
-  for (const listener of listeners) listener();
+  if (identityKey(next) !== identityKey(auth.get())) queryClient.clear();
+  auth.set(next);
 }
 
-/** For the admin, an address that names no tenant opens in the one that was open last. */
+/** For the admin, a URL that names no tenant opens the one that was open last. */
 function rememberTenant(id: string | undefined): void {
   writeStorage('localStorage', 'tenant', id);
 }
@@ -54,7 +51,7 @@ const fetchMe = (tenantId: string | undefined): Promise<Me> =>
 
 async function fetchAdminInFirstTenant(): Promise<Me> {
   // The list has the newest first.
-  const { items } = await call('get', '/v1/tenants', { params: { query: { limit: 1000 } } });
+  const { items } = await call('get', '/v1/tenants', { params: MAX_PAGE });
   return fetchMe(items.at(-1)?.id);
 }
 
@@ -79,12 +76,12 @@ async function resolveAuthState(me: Me): Promise<AuthState> {
 /** Asks the server who is signed in. */
 export async function refreshAuth(notice?: string): Promise<void> {
   try {
-    // Asked first, because a browser reports each 401 as an error.
+    // Checked before /v1/me, because a browser logs each 401 as an error.
     if (!(await call('get', '/v1/sign-in')).signedIn) return setAuthState({ state: 'signedOut', notice });
     setAuthState(await resolveAuthState(await fetchMe(undefined)));
     if (notice) toast(notice, 'danger');
   } catch (error) {
-    if (auth.state !== 'signedIn') setAuthState({ state: 'failed', error: error as Error });
+    if (auth.get().state !== 'signedIn') setAuthState({ state: 'failed', error: error as Error });
   }
 }
 
@@ -93,7 +90,8 @@ export async function signIn(body: { apiKey: string } | { token: string }, tenan
   if (tenantId) rememberTenant(tenantId);
   otherTabs.postMessage('changed');
   await refreshAuth();
-  if (auth.state === 'signedOut') throw new Error('The browser did not keep the cookie. Allow cookies for this site.');
+  if (auth.get().state === 'signedOut')
+    throw new Error('The browser did not keep the cookie. Allow cookies for this site.');
 }
 
 /** Loads `address` afterwards, so that nothing of the sign-in stays in the tab. */
@@ -106,8 +104,8 @@ export async function signOut(address = '/'): Promise<void> {
 }
 
 /**
- * For the admin. With no id, as after deleting the open one, it is the first tenant. The page is loaded anew, so no
- * request, answer or draft of one tenant can end up in another.
+ * Switches the admin to a tenant; without an id, as after deleting the open one, to the first tenant. The page is
+ * reloaded, so no request, response or draft of one tenant can end up in another.
  */
 export function openTenant(id: string | undefined, path = ''): void {
   if (!id) rememberTenant(undefined);
@@ -115,7 +113,7 @@ export function openTenant(id: string | undefined, path = ''): void {
   loadPage(tenantBasePath(id) + path);
 }
 
-/** Takes the one-time link out of the address, and so out of the history. */
+/** Reads the one-time token from the URL, and removes it from there and so from the history. */
 function takeSignInLink(): { token: string; tenantId?: string } | undefined {
   const fragment = new URLSearchParams(location.hash.slice(1));
   const token = fragment.get('token');
@@ -132,7 +130,7 @@ function authenticate(): void {
 
 export function startAuth(): void {
   refusals.addEventListener('signed-out', () => {
-    if (auth.state === 'signedIn')
+    if (auth.get().state === 'signedIn')
       setAuthState({ state: 'signedOut', notice: 'Your sign-in has ended. Sign in again to go on.' });
   });
   otherTabs.addEventListener('message', ({ data }) => {
@@ -143,9 +141,9 @@ export function startAuth(): void {
     setAuthState({ state: 'loading' });
     void refreshAuth();
   });
-  // A page that Back brings out of the browser's memory shows what was true when it was left.
+  // A page restored from the back/forward cache would show a sign-in that may have ended.
   addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
-  // A link pasted into a tab that is at /sign-in loads no page.
+  // Pasting a link into a tab that is already at /sign-in changes only the fragment, and loads no page.
   addEventListener('hashchange', () => location.pathname === '/sign-in' && authenticate());
   authenticate();
 }

@@ -2,11 +2,11 @@ import { CircleAlert, RefreshCw } from 'lucide-react';
 import { Component, type ReactNode } from 'react';
 import { Button, Empty, Page } from '../ui/index.js';
 
-/** An area's code could not be fetched. An upgrade gives its files new names. */
+/** An area's code could not be fetched, as after an upgrade, which renames the files. */
 export class ChunkLoadError extends Error {}
 
 interface Props {
-  /** When it changes, the children are tried again. */
+  /** When this changes, the error is cleared and the children are rendered again. */
   resetKey?: string;
   children: ReactNode;
 }

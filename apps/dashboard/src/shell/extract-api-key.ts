@@ -1,4 +1,4 @@
-/** The key in what people paste: a header, a line of a .env file or of `npm start`, with quotes or invisible marks. */
+/** Finds the key in pasted text: a header, or a line from .env or `npm start`, even with quotes or invisible marks. */
 export function extractApiKey(text: string): string {
   const unquoted = (each: string): string => each.trim().replace(/^["'`“‘](.*)["'`”’]$/s, '$1');
   const label = /^\s*((authorization:\s*)?bearer\s+|(export\s+)?HOOKLINE_\w+_KEY\s*=|API key\s+)/i;

@@ -25,7 +25,7 @@ export function useCan(scope: Scope): boolean {
   return useMe().scopes.includes(scope);
 }
 
-/** Leaves out what the key could not use. */
+/** Renders its children only if the signed-in key has the scope. */
 export function Can({ scope, children }: { scope: Scope; children: ReactNode }): ReactNode {
   return useCan(scope) ? children : null;
 }

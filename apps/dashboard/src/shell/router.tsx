@@ -22,12 +22,12 @@ function routerAt(basename: string): Router {
   return (current = createBrowserRouter([{ path: '*', element }], { basename }));
 }
 
-/** The pages of the tenant that the address names. */
+/** The pages of the current tenant. */
 export function TenantRouter(): ReactNode {
   return <RouterProvider router={routerAt(tenantBasePath(useMe().tenant?.id) || '/')} />;
 }
 
-/** Holds back a link, Back or Forward that would take an unsaved form away, and asks. */
+/** Asks for confirmation before a link, Back or Forward would discard an unsaved form. */
 function LeaveGuard(): ReactNode {
   const blocker = useBlocker(({ currentLocation: from, nextLocation: to, historyAction }) => {
     // A filter replaces the query and leaves the page where it is.
@@ -36,7 +36,7 @@ function LeaveGuard(): ReactNode {
     return leaves && hasUnsaved();
   });
   const settle = useEffectEvent((discard: boolean) => (discard ? blocker.proceed?.() : blocker.reset?.()));
-  // For each blocker, not each state: React may never draw the "unblocked" between two that follow closely.
+  // Depends on the blocker, not its state: React may skip the "unblocked" render between two quick blocks.
   useEffect(() => {
     if (blocker.state === 'blocked') void confirmDiscard().then(settle);
   }, [blocker]);

@@ -91,8 +91,8 @@ export function NotFound(): ReactNode {
   );
 }
 
-/** Does for a new page what a browser does when it loads one: starts at the top, with the focus there. */
-export function useFocusOnNavigation(): RefObject<HTMLElement | null> {
+/** After navigation, scrolls to the top and moves the focus there, as a page load would. */
+function useFocusOnNavigation(): RefObject<HTMLElement | null> {
   const main = useRef<HTMLElement>(null);
   const { pathname } = useLocation();
   const how = useNavigationType();
@@ -100,7 +100,7 @@ export function useFocusOnNavigation(): RefObject<HTMLElement | null> {
   useEffect(() => {
     if (pathname === last.current) return;
     last.current = pathname;
-    // Going back, the browser restores the place itself.
+    // On Back and Forward the browser restores the scroll position itself.
     if (how !== NavigationType.Pop) scrollTo(0, 0);
     // A tab that was just chosen, or a field that took the focus, keeps it.
     if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });

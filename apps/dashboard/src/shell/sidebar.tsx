@@ -1,11 +1,11 @@
 import { BookOpen, LogOut, Monitor, Moon, Sun } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'react-router';
-import { useAction, useGet } from '../api/queries.js';
+import { MAX_PAGE, useAction, useGet } from '../api/queries.js';
 import { Badge, Button, confirmDiscard, SelectOptions } from '../ui/index.js';
+import { openTenant, signOut } from './auth.js';
 import { type Tenant, useMe } from './me.js';
 import { writeStorage } from './storage.js';
-import { openTenant, signOut } from './auth.js';
 
 export function SidebarFooter(): ReactNode {
   const { admin, name, tenant } = useMe();
@@ -46,7 +46,7 @@ const THEMES = [
 ];
 
 /** public/theme.js applies the stored choice when a page loads. */
-export function ThemeSwitcher(): ReactNode {
+function ThemeSwitcher(): ReactNode {
   const [chosen, setChosen] = useState(document.documentElement.dataset.theme ?? 'system');
   const choose = (name: string): void => {
     document.documentElement.setAttribute('data-theme', name);
@@ -70,14 +70,14 @@ export function ThemeSwitcher(): ReactNode {
   );
 }
 
-/** It offers the newest 1,000. The Tenants page reaches the rest. */
+/** Offers the newest 1,000 tenants. The rest are on the Tenants page. */
 export function TenantSwitcher({ current }: { current: Tenant }): ReactNode {
   const { pathname } = useLocation();
-  const listed = useGet('/v1/tenants', { query: { limit: 1000 } }).data?.items ?? [];
+  const listed = useGet('/v1/tenants', MAX_PAGE).data?.items ?? [];
   const tenants: (Tenant & { externalId?: string | null })[] = listed.some(({ id }) => id === current.id)
     ? listed
     : [current, ...listed];
-  // What the rest of the address names belongs to the tenant being left.
+  // Keep only the area: any id further along the path belongs to the tenant being left.
   const choose = (id: string): void =>
     void confirmDiscard().then((may) => may && openTenant(id, `/${pathname.split('/')[1]}`));
   const uses = new Map<string, number>();

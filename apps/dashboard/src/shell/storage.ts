@@ -1,6 +1,6 @@
 type StorageArea = 'localStorage' | 'sessionStorage';
 
-/** A browser may forbid storage, or have it full. Choices then last until the page is loaded again. */
+/** A browser's storage may be blocked or full. Errors are ignored, so values then last only until a reload. */
 export function readStorage(area: StorageArea, name: string): string | undefined {
   try {
     return window[area].getItem(name) ?? undefined;
@@ -9,13 +9,13 @@ export function readStorage(area: StorageArea, name: string): string | undefined
   }
 }
 
-/** Drafts and chats are the signed-in user's own. */
+/** Called on sign-out, so that the next user does not see these drafts and chats. */
 export function clearDrafts(): void {
   try {
     sessionStorage.clear();
     for (const name of Object.keys(localStorage)) if (name.startsWith('chats:')) localStorage.removeItem(name);
   } catch {
-    // As above.
+    // See `readStorage`.
   }
 }
 
@@ -24,6 +24,6 @@ export function writeStorage(area: StorageArea, name: string, value: string | un
     if (value === undefined) window[area].removeItem(name);
     else window[area].setItem(name, value);
   } catch {
-    // As above.
+    // See `readStorage`.
   }
 }

@@ -9,7 +9,7 @@ export function tenantIdInUrl(): string | undefined {
   return TENANT_PREFIX.exec(location.pathname)?.[1];
 }
 
-/** Puts the tenant into an address that names none, such as one that was typed. */
+/** Adds the tenant to a URL that names none, such as one that was typed. */
 export function putTenantInUrl(tenantId: string | undefined): void {
   const { pathname, search, hash } = location;
   const page = pathname.replace(TENANT_PREFIX, '').replace(/^\/(sign-in)?$/, '');

@@ -13,10 +13,10 @@ type ButtonProps = ButtonStyle & ComponentProps<'button'> & { busy?: boolean };
 
 const COPIED_MS = 1500;
 
-/** With an icon and no text, give it an `aria-label`. One that starts an action is given `busy`. */
+/** With an icon and no text, give it an `aria-label`. Pass `busy`, even as false, if it starts an action. */
 export function Button({ variant = 'plain', icon, small, busy, children, onClick, ...rest }: ButtonProps): ReactNode {
   const Icon = busy ? LoaderCircle : icon;
-  // The second half of a double click may land on a button that has taken the first one's place.
+  // An action ignores the second click of a double click, which may have begun on a button that this one replaced.
   const click = (event: MouseEvent<HTMLButtonElement>): void =>
     busy || (busy === false && event.detail > 1) ? event.preventDefault() : onClick?.(event);
   return (

@@ -1,39 +1,31 @@
-import { type ReactNode, useSyncExternalStore } from 'react';
+import type { ReactNode } from 'react';
 import { Button } from './button.js';
 import { Modal } from './modal.js';
+import { createStore, useStore } from './store.js';
 
 export interface Confirmation {
   title: string;
   /** What will be lost. */
   text: ReactNode;
-  /** On the button that goes ahead. */
+  /** The label of the confirming button. */
   confirm: string;
   cancel?: string;
 }
 
-const listeners = new Set<() => void>();
-let asked: (Confirmation & { answer: (yes: boolean) => void }) | undefined;
+const pending = createStore<(Confirmation & { answer: (yes: boolean) => void }) | undefined>(undefined);
 
-function show(next: typeof asked): void {
-  asked = next;
-  for (const listener of listeners) listener();
-}
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-
-/** Asks before something is lost, on top of whatever is open. True means "go ahead". */
-export function askToConfirm(question: Confirmation): Promise<boolean> {
-  asked?.answer(false);
-  return new Promise((resolve) => show({ ...question, answer: (yes) => (show(undefined), resolve(yes)) }));
+/** Opens a confirmation on top of any open dialog. Resolves to true if the user confirms. */
+export function askToConfirm(confirmation: Confirmation): Promise<boolean> {
+  pending.get()?.answer(false);
+  return new Promise((resolve) =>
+    pending.set({ ...confirmation, answer: (yes) => (pending.set(undefined), resolve(yes)) }),
+  );
 }
 
 export function ConfirmationHost(): ReactNode {
-  const question = useSyncExternalStore(subscribe, () => asked);
-  if (!question) return null;
-  const { title, text, confirm, cancel = 'Cancel', answer } = question;
+  const confirmation = useStore(pending);
+  if (!confirmation) return null;
+  const { title, text, confirm, cancel = 'Cancel', answer } = confirmation;
   return (
     <Modal title={title} onDismiss={() => answer(false)}>
       <p>{text}</p>

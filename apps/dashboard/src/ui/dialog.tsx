@@ -23,7 +23,7 @@ export function Dialog({ title, wide, onClose, children }: DialogProps): ReactNo
   );
 }
 
-/** Ends a dialog that shows a result and has nothing to submit. */
+/** The footer of a dialog that shows a result and has nothing to submit. */
 export function DoneButton({ onClick }: { onClick: () => void }): ReactNode {
   return (
     <div className="row form-buttons">
@@ -35,27 +35,24 @@ export function DoneButton({ onClick }: { onClick: () => void }): ReactNode {
 }
 
 interface ConfirmButtonProps {
-  /** On the button, and on the one that confirms: "Delete". */
+  /** The label of both this button and the confirming one, such as "Delete". */
   label: string;
   title: string;
   icon?: LucideIcon;
   small?: boolean;
-  /** It destroys nothing. */
-  harmless?: boolean;
   act: () => Promise<unknown>;
   done: string;
   onDone?: () => unknown;
-  /** What will follow. */
+  /** Explains the consequences. */
   children: ReactNode;
 }
 
-/** A button that asks before it acts. */
+/** A button that asks for confirmation before it acts. */
 export function ConfirmButton({
   label,
   title,
   icon,
   small,
-  harmless,
   act,
   done,
   onDone,
@@ -74,7 +71,7 @@ export function ConfirmButton({
       </Button>
       {open && (
         <Dialog title={title} onClose={close}>
-          <Form action={action} submit={label} danger={!harmless} onSubmit={() => action.mutate()} onCancel={close}>
+          <Form action={action} submit={label} danger onSubmit={() => action.mutate()} onCancel={close}>
             <p>{children}</p>
           </Form>
         </Dialog>

@@ -1,7 +1,7 @@
 import type { Schemas } from '#sdk';
 import { ApiError } from '../api/client.js';
 
-export type ApiFieldError = Schemas['FieldError'];
+type ApiFieldError = Schemas['FieldError'];
 
 /** Quoted text is the user's own, and is left as it is. */
 const QUOTED_OR_NAME = /"(?:[^"\\]|\\.)*"|\bconfig\.\w+|(?<![\w.])[a-z]+[A-Z]\w*/g;
@@ -10,7 +10,7 @@ export function isWithin(path: string, parent: string): boolean {
   return path === parent || path.startsWith(`${parent}.`) || path.startsWith(`${parent}[`);
 }
 
-/** The fields that a refusal is about. */
+/** The field errors in a failed request. A duplicate counts as an error of `name` or `externalId`. */
 export function listFieldErrors(submitError: Error | null): ApiFieldError[] {
   if (!(submitError instanceof ApiError)) return [];
   const { errors, code } = submitError.problem;
@@ -18,7 +18,7 @@ export function listFieldErrors(submitError: Error | null): ApiFieldError[] {
   return [{ path: /^[^"]*externalId/.test(submitError.message) ? 'externalId' : 'name', message: submitError.message }];
 }
 
-/** The API calls fields by their paths, which a form does not show. `labels` has those of other fields, by path. */
+/** Replaces the field paths in an API message with the form's labels. `labels` has the other fields', by path. */
 export function relabelError(
   { path, message }: ApiFieldError,
   field: { path: string; label: string },

@@ -17,7 +17,7 @@ export function useFilters<Name extends string>(...names: Name[]): Filters<Name>
   const [params, setParams] = useSearchParams();
   const given = names.filter((name) => params.get(name));
   const set = (changes: Record<string, string | undefined>): void => {
-    // From the address bar, since a change just before this one may not have been drawn yet.
+    // Read from the address bar, since a change just before this one may not have been rendered yet.
     const next = new URLSearchParams(location.search);
     for (const [name, value] of Object.entries(changes)) {
       if (value) next.set(name, value);
@@ -70,7 +70,7 @@ export function TextFilter<Name extends string>({ filters, name, label }: Filter
       placeholder={label}
       value={typed ?? value}
       onChange={({ target }) => setTyped(target.value)}
-      // What comes next may need it, as a chat's message needs the user id.
+      // Apply at once on blur: the next action may need the value, as sending a chat message needs the user id.
       onBlur={() => typed !== undefined && typed.trim() !== value && set(typed)}
     />
   );
@@ -78,14 +78,16 @@ export function TextFilter<Name extends string>({ filters, name, label }: Filter
 
 export type Choice = string | { value: string; label: string };
 
+export function toOption(choice: Choice): Exclude<Choice, string> {
+  return typeof choice === 'string' ? { value: choice, label: choice } : choice;
+}
+
 export function SelectOptions({ choices }: { choices: readonly Choice[] }): ReactNode {
-  return choices
-    .map((choice) => (typeof choice === 'string' ? { value: choice, label: choice } : choice))
-    .map(({ value, label }) => (
-      <option key={value} value={value}>
-        {label}
-      </option>
-    ));
+  return choices.map(toOption).map(({ value, label }) => (
+    <option key={value} value={value}>
+      {label}
+    </option>
+  ));
 }
 
 export function ChoiceFilter<Name extends string>(

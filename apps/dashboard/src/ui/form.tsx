@@ -6,7 +6,7 @@ import { sentenceCase } from './format.js';
 import { Callout } from './layout.js';
 import { useUnsaved, withoutAsking } from './unsaved.js';
 
-/** A form that is sent again unchanged within this time was clicked twice. */
+/** An unchanged form that is submitted again within this time counts as a double click. */
 const DOUBLE_SUBMIT_MS = 700;
 const TEXT_FIELD = 'textarea, input:not([type=checkbox], [type=radio], [type=search])';
 const CONFLICT_MESSAGE =
@@ -14,7 +14,7 @@ const CONFLICT_MESSAGE =
 
 const SubmitErrorContext = createContext<Error | null>(null);
 
-/** Why the enclosing form's last request failed. */
+/** The error of the enclosing form's last request. */
 export function useSubmitError(): Error | null {
   return use(SubmitErrorContext);
 }
@@ -23,18 +23,18 @@ interface FormProps {
   action: { error: Error | null; isPending: boolean };
   submit: string;
   danger?: boolean;
-  /** The fields are not there yet, so there is nothing to send. */
+  /** The fields are still loading, so the form cannot be submitted. */
   loading?: boolean;
   onSubmit: () => void;
   onCancel?: () => void;
-  /** Whether leaving would lose something. Unset: whether text was typed since it was last sent. */
+  /** Whether leaving would lose something. By default: whether text was typed since the last successful submit. */
   unsaved?: boolean;
   /** Further buttons. */
   extra?: ReactNode;
   children: ReactNode;
 }
 
-/** Shows each fault of a refusal once: beside its field, or else above the buttons. */
+/** Shows each error of a failed request once: beside its field, or else above the buttons. */
 export function Form(props: FormProps): ReactNode {
   const { action, submit, danger, loading, onSubmit, onCancel, unsaved, extra, children } = props;
   const { error, isPending } = action;
@@ -44,7 +44,7 @@ export function Form(props: FormProps): ReactNode {
   if (isPending && typing === 'typed') setTyping('sent');
   useUnsaved(unsaved ?? (typing === 'typed' || (typing === 'sent' && (isPending || error !== null))));
   const [summary, setSummary] = useState('');
-  // Only the drawn form knows which fields it has.
+  // Runs after rendering, because only the DOM tells which errors the fields have shown.
   useLayoutEffect(() => setSummary(summarizeUnshownErrors(error, form.current)), [error, children]);
   useLayoutEffect(() => {
     if (isPending) sentAt.current = performance.now();
@@ -73,7 +73,7 @@ export function Form(props: FormProps): ReactNode {
   );
 }
 
-/** What a refusal says that no field of the form shows. */
+/** The messages of a failed request that no field shows. */
 function summarizeUnshownErrors(submitError: Error | null, form: HTMLElement | null): string {
   if (hasStatus(submitError, 412)) return CONFLICT_MESSAGE;
   const fieldErrors = listFieldErrors(submitError);
@@ -85,7 +85,7 @@ function summarizeUnshownErrors(submitError: Error | null, form: HTMLElement | n
     .join('; ');
 }
 
-/** `path` tells the form which faults are shown here. */
+/** `path` tells the form that errors for this path are already shown. */
 export function FieldError({ path, children }: { path?: string; children: string }): ReactNode {
   return (
     <p className="field-notes field-error" role="alert" data-path={path}>
@@ -106,7 +106,7 @@ interface FieldProps {
   path?: string;
   hint?: ReactNode;
   optional?: boolean;
-  /** What the page itself finds wrong with it. */
+  /** An error that the page has found itself. */
   error?: string;
   children: (control: ControlProps) => ReactNode;
 }
@@ -135,11 +135,10 @@ interface SwitchProps {
   label: ReactNode;
   hint?: ReactNode;
   checked: boolean;
-  disabled?: boolean;
   onChange: (checked: boolean) => void;
 }
 
-export function Switch({ label, hint, checked, disabled, onChange }: SwitchProps): ReactNode {
+export function Switch({ label, hint, checked, onChange }: SwitchProps): ReactNode {
   const id = useId();
   return (
     <div className="switch">
@@ -150,7 +149,6 @@ export function Switch({ label, hint, checked, disabled, onChange }: SwitchProps
         aria-checked={checked}
         aria-describedby={hint ? `${id}-hint` : undefined}
         checked={checked}
-        disabled={disabled}
         onChange={({ target }) => onChange(target.checked)}
       />
       <div>

@@ -19,6 +19,16 @@ export function formatDuration(ms: number): string {
   return `${(ms / size).toLocaleString('en', { maximumFractionDigits: ms / size < 10 ? 1 : 0 })} ${unit}`;
 }
 
+export function formatRunDuration({
+  createdAt,
+  finishedAt,
+}: {
+  createdAt: string;
+  finishedAt: string | null;
+}): string | null {
+  return finishedAt && formatDuration(Math.max(0, Date.parse(finishedAt) - Date.parse(createdAt)));
+}
+
 export function formatRelative(time: string, now: number): string {
   const ms = Math.abs(Date.parse(time) - now);
   if (ms < JUST_NOW_MS) return 'just now';
@@ -31,7 +41,7 @@ export function formatTime(time: string): string {
   return new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 }
 
-/** The API's messages start in lower case. One that starts with a field's name is left alone. */
+/** Capitalises an API message, unless it starts with a field name such as `sessionKey`. */
 export function sentenceCase(text: string): string {
   return /^[a-z]+[ :,]/.test(text) ? text.charAt(0).toUpperCase() + text.slice(1) : text;
 }

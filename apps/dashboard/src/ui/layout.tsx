@@ -2,6 +2,7 @@ import { ChevronLeft } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import { Link, NavLink } from 'react-router';
 import type { Tone } from './badge.js';
+import { sentenceCase } from './format.js';
 
 interface PageProps {
   title: string;
@@ -42,7 +43,7 @@ interface CardProps {
   title?: string;
   description?: ReactNode;
   actions?: ReactNode;
-  /** For a table, which reaches the edges. */
+  /** No padding, for a table that reaches the edges. */
   flush?: boolean;
   children: ReactNode;
 }
@@ -98,4 +99,12 @@ export function Callout({ tone = 'info', children }: { tone?: Tone; children: Re
       {children}
     </div>
   );
+}
+
+export function Warnings({ warnings = [] }: { warnings?: readonly string[] }): ReactNode {
+  return warnings.map((warning) => (
+    <Callout key={warning} tone="warning">
+      {sentenceCase(warning)}
+    </Callout>
+  ));
 }

@@ -5,7 +5,7 @@ import { Button } from './button.js';
 interface ModalProps {
   title: string;
   wide?: boolean;
-  /** The user pressed Escape or Close. It stays open for as long as it is rendered. */
+  /** The user pressed Escape or Close. The dialog stays open for as long as it is rendered. */
   onDismiss: () => void;
   children: ReactNode;
 }
@@ -24,7 +24,7 @@ export function Modal({ title, wide, onDismiss, children }: ModalProps): ReactNo
       opener?.focus();
     };
   }, []);
-  // A browser does not let a page refuse every Escape, so the dialog closes and is opened again.
+  // Browsers do not let a page cancel every Escape, so the dialog is reopened after it closes.
   const onClose = ({ target }: SyntheticEvent): void => {
     if (target !== dialog.current || !isShown.current || dialog.current.open) return;
     dialog.current.showModal();

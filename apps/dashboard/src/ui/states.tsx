@@ -4,10 +4,10 @@ import { Button } from './button.js';
 import { sentenceCase } from './format.js';
 import { Callout } from './layout.js';
 
-export function Loading({ rows = 4 }: { rows?: number }): ReactNode {
+export function Loading(): ReactNode {
   return (
     <div className="skeleton" role="status" aria-label="Loading">
-      {Array.from({ length: rows }, (_, row) => (
+      {Array.from({ length: 4 }, (_, row) => (
         <span key={row} />
       ))}
     </div>
@@ -47,7 +47,7 @@ interface LoadedProps<Data> {
   children: (data: Data) => ReactNode;
 }
 
-/** Shows its children once the data is there, and keeps showing them if a later read fails. */
+/** Renders its children once the data has loaded, and keeps them if a later refetch fails. */
 export function Loaded<Data>({ query: { data, error, refetch }, children }: LoadedProps<Data>): ReactNode {
   if (data === undefined) return error ? <LoadError error={error} retry={() => refetch()} /> : <Loading />;
   return (

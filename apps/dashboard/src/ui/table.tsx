@@ -7,10 +7,10 @@ import { Loaded } from './states.js';
 export interface Column<Item> {
   title: string;
   cell: (item: Item) => ReactNode;
-  /** It takes the spare width, and is cut to one line. */
+  /** Takes the spare width, and is truncated to one line. */
   grow?: boolean;
   right?: boolean;
-  /** On a phone, where a row has no headings, it is shown with its title. */
+  /** On a phone, where the table has no header row, the cell is shown with its title. */
   secondary?: boolean;
   /** The title is for screen readers alone. */
   hideTitle?: boolean;
@@ -27,7 +27,7 @@ interface TableProps<Item> {
 
 const itemId = (item: unknown): string => (item as { id: string }).id;
 
-/** Gives a cell that is cut its whole text as a tooltip. */
+/** Gives a truncated cell its full text as a tooltip. */
 function setOverflowTooltip({ currentTarget: cell }: MouseEvent<HTMLElement>): void {
   cell.title = cell.scrollWidth > cell.clientWidth ? cell.innerText : '';
 }

@@ -1,6 +1,7 @@
 import { CircleAlert, CircleCheck } from 'lucide-react';
-import { type ReactNode, useEffect, useRef, useSyncExternalStore } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { sentenceCase } from './format.js';
+import { createStore, useStore } from './store.js';
 
 interface Toast {
   id: number;
@@ -9,30 +10,19 @@ interface Toast {
 }
 
 const SHOWN_MS = { success: 4000, danger: 10_000 };
-const listeners = new Set<() => void>();
-let shown: Toast[] = [];
+const shown = createStore<Toast[]>([]);
 let count = 0;
-
-function show(toasts: Toast[]): void {
-  shown = toasts;
-  for (const listener of listeners) listener();
-}
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
 
 export function toast(text: string, tone: Toast['tone'] = 'success'): void {
   const id = ++count;
-  show([...shown.slice(-2), { id, text: sentenceCase(text), tone }]);
-  setTimeout(() => show(shown.filter((each) => each.id !== id)), SHOWN_MS[tone]);
+  shown.set([...shown.get().slice(-2), { id, text: sentenceCase(text), tone }]);
+  setTimeout(() => shown.set(shown.get().filter((each) => each.id !== id)), SHOWN_MS[tone]);
 }
 
 export function Toasts(): ReactNode {
-  const toasts = useSyncExternalStore(subscribe, () => shown);
+  const toasts = useStore(shown);
   const layer = useRef<HTMLDivElement>(null);
-  // Opened anew each time, which puts it above any dialog.
+  // Reopening the popover puts it above any dialog.
   useEffect(() => {
     layer.current?.togglePopover(false);
     layer.current?.togglePopover(true);

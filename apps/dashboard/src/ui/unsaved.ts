@@ -9,7 +9,7 @@ let isGuardSuspended = false;
 
 const warn = (event: BeforeUnloadEvent): void => event.preventDefault();
 
-/** While it is true, the page asks before a link, Back, a reload or a closing dialog takes the caller away. */
+/** While `isUnsaved`, the user must confirm a link, Back, a reload, or closing the enclosing dialog. */
 export function useUnsaved(isUnsaved: boolean): void {
   const dialog = use(DialogIdContext);
   useLayoutEffect(() => {
@@ -24,12 +24,12 @@ export function useUnsaved(isUnsaved: boolean): void {
   }, [isUnsaved, dialog]);
 }
 
-/** In one dialog, or with no id anywhere on the page. */
+/** Whether there is unsaved input in this dialog or, without an id, anywhere on the page. */
 export function hasUnsaved(dialog?: string): boolean {
   return !isGuardSuspended && [...unsaved].some((entry) => dialog === undefined || entry.dialog === dialog);
 }
 
-/** Asks only if something would be lost. */
+/** Resolves to true if nothing is unsaved, or the user agrees to discard it. */
 export async function confirmDiscard(dialog?: string): Promise<boolean> {
   const text = 'What you have entered here is not saved, and will be lost.';
   return (
@@ -38,7 +38,7 @@ export async function confirmDiscard(dialog?: string): Promise<boolean> {
   );
 }
 
-/** For leaving that the user has already chosen, as after Save, Cancel or Delete. */
+/** Navigates without a confirmation, for when the user has already chosen to leave: Save, Cancel or Delete. */
 export function withoutAsking<Result>(leave: () => Result): Result {
   isGuardSuspended = true;
   try {
@@ -48,7 +48,7 @@ export function withoutAsking<Result>(leave: () => Result): Result {
   }
 }
 
-/** Loads another page without the browser's own question. */
+/** Loads another page without the browser's "leave this site?" prompt. */
 export function loadPage(address: string): void {
   removeEventListener('beforeunload', warn);
   location.assign(address);

@@ -32,7 +32,7 @@ export function Id({ value, to }: { value: string; to?: string }): ReactNode {
   );
 }
 
-/** Text as it is, with no mark left to reorder it. With `json` it must be JSON text, and is indented and coloured. */
+/** Escapes control characters, which could reorder the text. With `json`, the text is indented and highlighted. */
 export function Code({ label, text, json }: { label: string; text: string; json?: boolean }): ReactNode {
   const [whole, setWhole] = useState(false);
   const laidOut = useMemo(() => printable(json ? indented(text) : text), [json, text]);
@@ -66,7 +66,7 @@ function highlightToken(piece: string, at: number): ReactNode {
   );
 }
 
-/** A key or a secret, just after it was made. */
+/** A newly created key or secret. */
 export function Secret({ label, value }: { label: string; value: string }): ReactNode {
   return (
     <>

@@ -2,7 +2,7 @@ import { History, SquarePen } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { Link, Navigate, useLocation, useNavigate } from 'react-router';
 import type { Schemas } from '#sdk';
-import { useGet, usePages } from '../../api/queries.js';
+import { MAX_PAGE, useGet, usePages } from '../../api/queries.js';
 import { Chat, UserMessage, useSessionState } from '../../chat/index.js';
 import { useCan } from '../../shell/me.js';
 import { Button, Dialog, Empty, Loaded, Paged, SelectOptions, TextFilter, Time, useFilters } from '../../ui/index.js';
@@ -15,13 +15,12 @@ import {
   toQueryString,
 } from './recent-chats.js';
 import { useRunPermissions } from './use-run-permissions.js';
-import { ALL } from './layout.js';
 
 const TURNS_PER_PAGE = 10;
 
 type Props = { agent: Schemas['Agent'] };
 
-/** The address names the chat. One that does not leads to the chat that this tab had open last. */
+/** The URL's `session` names the chat. Without it, this redirects to the tab's last chat, or to a new one. */
 export function AgentChat({ agent }: Props): ReactNode {
   const { session, user, device } = useFilters('session', 'user', 'device').values;
   const { state } = useLocation();
@@ -44,8 +43,8 @@ function OpenChat({ agent, sessionKey }: Props & { sessionKey: string }): ReactN
   const runs = usePages('/v1/runs', { query: { sessionKey, limit: TURNS_PER_PAGE } });
   const canApprove = useCan('approve');
   const permissionsFor = useRunPermissions();
-  // Only such a key may give a run a device that is not its own.
-  const devices = useGet('/v1/devices', ALL, { enabled: useCan('manage') }).data?.items ?? [];
+  // Only a key with `manage` may give a run a device that is not its own.
+  const devices = useGet('/v1/devices', MAX_PAGE, { enabled: useCan('manage') }).data?.items ?? [];
   const startAnew = (): void => void navigate(toQueryString({ session: newSessionKey(), user, device }));
   const more = runs.more && (
     <Button small variant="ghost" busy={runs.isFetchingMore} onClick={runs.more}>
@@ -102,7 +101,7 @@ function OpenChat({ agent, sessionKey }: Props & { sessionKey: string }): ReactN
 
 const RUNS_PER_PAGE = 100;
 
-export function EarlierChats({ agent }: Props): ReactNode {
+function EarlierChats({ agent }: Props): ReactNode {
   const [open, setOpen] = useState(false);
   const close = (): void => setOpen(false);
   return (

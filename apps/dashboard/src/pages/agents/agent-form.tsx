@@ -50,8 +50,8 @@ interface ToolPickerProps {
   control: ControlProps;
 }
 
-/** The list as text, and below it the catalog, where ticks show what the text comes to. */
-export function ToolPicker({ text, onChange, control }: ToolPickerProps): ReactNode {
+/** A text field for tool names and patterns, and the catalog with a tick for each tool that they match. */
+function ToolPicker({ text, onChange, control }: ToolPickerProps): ReactNode {
   const catalog = useGet('/v1/tool-catalog');
   const [search, setSearch] = useState('');
   const listed = tryReadList(text);
@@ -128,7 +128,7 @@ function groupLabel({ source, connection }: Tool): string {
   return connection ? `${SOURCES[source]}: ${connection}` : SOURCES[source];
 }
 
-/** Undefined while the text is mistyped, which the form says when it is sent. */
+/** Undefined if the text is invalid. The form reports that on submit. */
 function tryReadList(text: string): string[] | undefined {
   try {
     return readList(text);

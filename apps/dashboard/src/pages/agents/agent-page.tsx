@@ -7,7 +7,6 @@ import { useGet } from '../../api/queries.js';
 import { toLabel } from '../../schema-form/index.js';
 import { Can, useCan } from '../../shell/me.js';
 import {
-  Callout,
   Card,
   Code,
   ConfirmButton,
@@ -16,8 +15,8 @@ import {
   LinkButton,
   Loaded,
   Page,
-  sentenceCase,
   Tabs,
+  Warnings,
 } from '../../ui/index.js';
 import { AgentChat } from './agent-chat.js';
 import { AgentForm } from './agent-form.js';
@@ -70,11 +69,7 @@ export function AgentPage({ tab }: { tab: 'chat' | 'settings' }): ReactNode {
             ]}
           />
         )}
-        {warnings.map((warning) => (
-          <Callout key={warning} tone="warning">
-            {sentenceCase(warning)}
-          </Callout>
-        ))}
+        <Warnings warnings={warnings} />
         <Loaded query={query}>
           {(loaded) =>
             canChat && tab === 'chat' ? (
@@ -94,7 +89,7 @@ function Settings({ agent }: { agent: Agent }): ReactNode {
   const canManage = useCan('manage');
   const onDone = ({ id, warnings }: Schemas['SavedAgent']): unknown => {
     if (warnings.length > 0) scrollTo({ top: 0 });
-    // By its id, since the address may have the name that it has just lost.
+    // Navigate by id: the URL may contain the agent's old name.
     return navigate(`/agents/${id}/settings`, { replace: true, state: { warnings } });
   };
   return (

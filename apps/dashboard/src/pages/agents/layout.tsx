@@ -8,9 +8,6 @@ const TABS = [
   { to: '/agents/schedules', label: 'Schedules' },
 ];
 
-/** The query for a list to choose from. */
-export const ALL = { query: { limit: 1000 } };
-
 interface AgentsLayoutProps {
   title: string;
   description: ReactNode;
@@ -18,7 +15,6 @@ interface AgentsLayoutProps {
   children: ReactNode;
 }
 
-/** One of the area's four lists. */
 export function AgentsLayout({ children, ...page }: AgentsLayoutProps): ReactNode {
   return (
     <Page {...page}>

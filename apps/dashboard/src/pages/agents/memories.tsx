@@ -5,32 +5,31 @@ import { Link } from 'react-router';
 import { wordsMatcher } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
-import { type Pages, useGet, usePages } from '../../api/queries.js';
+import { MAX_PAGE, type Pages, useGet, usePages } from '../../api/queries.js';
 import { SchemaDialog } from '../../schema-form/index.js';
 import { Can } from '../../shell/me.js';
 import {
   Badge,
   Button,
-  Callout,
   Card,
   ChoiceFilter,
   ConfirmButton,
   Empty,
   FilterBar,
   Paged,
-  sentenceCase,
   TextFilter,
   Time,
   useFilters,
+  Warnings,
 } from '../../ui/index.js';
-import { ALL, AgentsLayout } from './layout.js';
+import { AgentsLayout } from './layout.js';
 
 type Kind = Schemas['Memory']['kind'];
 type ListedMemory = Schemas['FoundMemory'] & { userId?: string; runId?: string | null };
 
 const KINDS: Kind[] = ['profile', 'memory', 'knowledge'];
 const SEARCH_LIMIT = 50;
-/** The server searches one user's memories. Those of all users are looked through here. */
+/** The server can search only one user's memories. A search across users filters pages of this size here. */
 const SCAN_PAGE_SIZE = 1000;
 
 export function Memories(): ReactNode {
@@ -57,7 +56,7 @@ export function Memories(): ReactNode {
         ...listed,
         items: listed.items?.filter((each) => holdsQuery(`${each.key ?? ''}: ${each.text} User ${each.userId}`)),
       };
-  const semantic = useGet('/v1/agents', ALL).data?.items.filter(({ memoryConnection }) => memoryConnection) ?? [];
+  const semantic = useGet('/v1/agents', MAX_PAGE).data?.items.filter(({ memoryConnection }) => memoryConnection) ?? [];
 
   const actions = (
     <Can scope="manage">
@@ -110,11 +109,7 @@ export function Memories(): ReactNode {
           </select>
         )}
       </FilterBar>
-      {found.data?.warnings.map((warning) => (
-        <Callout key={warning} tone="warning">
-          {sentenceCase(warning)}
-        </Callout>
-      ))}
+      <Warnings warnings={found.data?.warnings} />
       <Card flush>
         <Paged pages={pages} empty={empty}>
           {(items) => (

@@ -2,19 +2,18 @@ import { Cable } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useNavigate } from 'react-router';
 import { call } from '../../api/client.js';
-import { useGet } from '../../api/queries.js';
+import { MAX_PAGE, useGet } from '../../api/queries.js';
 import { SchemaDialog } from '../../schema-form/index.js';
 import { useCan } from '../../shell/me.js';
 import { NotFound } from '../../shell/shell.js';
 import { Button, Card, Empty, Loaded, Page } from '../../ui/index.js';
 import { AgentForm } from './agent-form.js';
-import { ALL } from './layout.js';
 
 const MODEL_KINDS = ['anthropic', 'openai'];
 
 export function NewAgent(): ReactNode {
   const navigate = useNavigate();
-  const connections = useGet('/v1/connections', ALL);
+  const connections = useGet('/v1/connections', MAX_PAGE);
   if (!useCan('manage')) return <NotFound />;
   return (
     <Page title="New agent" back={{ to: '/agents', label: 'Agents' }}>

@@ -2,7 +2,7 @@ import { randomKey } from '../../chat/index.js';
 import { tenantIdInUrl } from '../../shell/tenant-url.js';
 import { writeStorage, readStorage } from '../../shell/storage.js';
 
-/** What the address says of a chat. */
+/** The query parameters that identify a chat. */
 export interface ChatParams {
   session: string;
   user?: string;
@@ -18,7 +18,7 @@ export const isDashboardChat = (sessionKey: string): boolean => sessionKey.start
 
 const storageKey = (): string => `chats:${tenantIdInUrl()}`;
 
-/** The server may have a chat's user id only as the hooks masked it, so the browser keeps what was typed. */
+/** Hooks may have masked the user id on the server, so the browser keeps what was typed. */
 function recentChats(): ChatParams[] {
   return JSON.parse(readStorage('localStorage', storageKey()) ?? '[]') as ChatParams[];
 }

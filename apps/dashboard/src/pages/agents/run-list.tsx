@@ -1,30 +1,26 @@
 import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Schemas } from '#sdk';
-import { useGet, usePages } from '../../api/queries.js';
+import { MAX_PAGE, useGet, usePages } from '../../api/queries.js';
 import { useSessionKey, useSessionName } from '../../shared/session-names.js';
 import {
   Card,
   ChoiceFilter,
   Empty,
   FilterBar,
-  formatDuration,
+  formatRunDuration,
   PagedTable,
   Status,
   TextFilter,
   Time,
   useFilters,
 } from '../../ui/index.js';
-import { ALL, AgentsLayout } from './layout.js';
+import { AgentsLayout } from './layout.js';
 
 type Run = Schemas['RunSummary'];
 
 const STATUSES: Run['status'][] = ['queued', 'running', 'waiting', 'succeeded', 'failed', 'cancelled'];
 const REFRESH_MS = 3000;
-
-export function formatRunDuration({ createdAt, finishedAt }: Run): string | null {
-  return finishedAt && formatDuration(Math.max(0, Date.parse(finishedAt) - Date.parse(createdAt)));
-}
 
 export function RunList(): ReactNode {
   const filters = useFilters('status', 'agent', 'sessionKey');
@@ -36,7 +32,7 @@ export function RunList(): ReactNode {
     { everyMs: REFRESH_MS },
   );
   const nameOf = useSessionName();
-  const names = useGet('/v1/agents', ALL).data?.items.map(({ name }) => name) ?? [];
+  const names = useGet('/v1/agents', MAX_PAGE).data?.items.map(({ name }) => name) ?? [];
   return (
     <AgentsLayout title="Runs" description="Each is one task of an agent.">
       <FilterBar filters={filters}>

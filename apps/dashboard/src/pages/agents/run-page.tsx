@@ -4,12 +4,22 @@ import { Link, useParams } from 'react-router';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { useGet } from '../../api/queries.js';
-import { UserMessage, Reply } from '../../chat/index.js';
+import { Reply, UserMessage } from '../../chat/index.js';
 import { AgentLink, useAgentId } from '../../shared/agent-link.js';
 import { sessionPath } from '../../shared/event-fields.js';
-import { Card, ConfirmButton, DescriptionList, formatCount, Id, Loaded, Page, Status, Time } from '../../ui/index.js';
+import {
+  Card,
+  ConfirmButton,
+  DescriptionList,
+  formatCount,
+  formatRunDuration,
+  Id,
+  Loaded,
+  Page,
+  Status,
+  Time,
+} from '../../ui/index.js';
 import { chatPath, isDashboardChat } from './recent-chats.js';
-import { formatRunDuration } from './run-list.js';
 import { useRunPermissions } from './use-run-permissions.js';
 
 const USAGE_EVERY_MS = 2000;

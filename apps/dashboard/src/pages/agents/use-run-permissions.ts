@@ -2,7 +2,7 @@ import { useGet } from '../../api/queries.js';
 import type { RunPermissions } from '../../chat/index.js';
 import { useMe } from '../../shell/me.js';
 
-/** What this key may do to a run of that owner. With `events` it may confirm and stop the runs that it started. */
+/** Takes the id of the key that started a run. A key with `events` may confirm and stop its own runs. */
 export function useRunPermissions(): (ownerId: string) => RunPermissions {
   const { scopes } = useMe();
   const keyId = useGet('/v1/me').data?.id;

@@ -38,7 +38,7 @@ export function Inbox(): ReactNode {
   const decided = usePages('/v1/approvals', { query: { status, limit: PAGE_SIZE } }, { everyMs: REFRESH_MS });
   const next = pending.items?.find((each) => each.id !== id)?.id;
   const open = (chosen?: string): void => filters.set({ id: chosen });
-  // Kept in the URL, so that a newcomer never takes the place of the one that is being read.
+  // The selection is kept in the URL, so that a new approval never replaces the one being read.
   const openFirst = useEffectEvent(open);
   useEffect(() => {
     if (!id && next) openFirst(next);
@@ -107,9 +107,9 @@ function ApprovalList({ label, items }: { label: string; items: Schemas['Approva
   );
 }
 
-export function SelectedApproval({ id, onNext }: { id: string; onNext?: () => void }): ReactNode {
+function SelectedApproval({ id, onNext }: { id: string; onNext?: () => void }): ReactNode {
   const place = useRef<HTMLDivElement>(null);
-  // On a phone it is above the lists.
+  // On a phone this sits above the lists, and may be out of view.
   useEffect(() => void place.current?.scrollIntoView({ block: 'nearest' }), []);
   const next = onNext && (
     <div className="row">

@@ -5,9 +5,10 @@ import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { useAction, useGet, usePages } from '../../api/queries.js';
 import { EditButton } from '../../schema-form/index.js';
-import { Can } from '../../shell/me.js';
-import { STATUS_COLUMN } from '../../shared/delivery-parts.js';
+import { ATTEMPTS_COLUMN, STATUS_COLUMN } from '../../shared/delivery-parts.js';
 import { sessionPath } from '../../shared/event-fields.js';
+import { TestButton } from '../../shared/test-button.js';
+import { Can } from '../../shell/me.js';
 import {
   Badge,
   Button,
@@ -27,7 +28,6 @@ import {
   Status,
   Time,
 } from '../../ui/index.js';
-import { TestButton } from '../../shared/test-button.js';
 import { botName, type Channel, CHANNEL_FORM, ChannelAgent, ChannelStatus, REFRESH } from './channel-parts.js';
 
 export function ChannelPage(): ReactNode {
@@ -199,11 +199,11 @@ const MESSAGE_COLUMNS: Column<Message>[] = [
 const DELIVERY_COLUMNS: Column<Schemas['Delivery']>[] = [
   { title: 'Delivery', grow: true, cell: ({ id }) => <code>{id}</code> },
   STATUS_COLUMN,
-  { title: 'Attempts', secondary: true, right: true, cell: ({ attemptCount }) => attemptCount },
+  ATTEMPTS_COLUMN,
   { title: 'Queued', right: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
 ];
 
-export function IncomingMessages({ channel }: { channel: Channel }): ReactNode {
+function IncomingMessages({ channel }: { channel: Channel }): ReactNode {
   const pages = usePages('/v1/messages', { query: { channelId: channel.id, limit: PAGE_SIZE } }, REFRESH);
   const empty = (
     <Empty title="No messages yet" icon={MessagesSquare}>
@@ -218,7 +218,7 @@ export function IncomingMessages({ channel }: { channel: Channel }): ReactNode {
   );
 }
 
-export function OutgoingDeliveries({ channel: { hookId } }: { channel: Channel }): ReactNode {
+function OutgoingDeliveries({ channel: { hookId } }: { channel: Channel }): ReactNode {
   const pages = usePages('/v1/deliveries', { query: { hookId, limit: PAGE_SIZE } }, REFRESH);
   const empty = (
     <Empty title="Nothing sent yet" icon={Send}>

@@ -1,8 +1,8 @@
 import { RotateCw, SearchX, Send } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { useAction, useGet, usePages } from '../../api/queries.js';
-import { Can } from '../../shell/me.js';
+import { MAX_PAGE, useAction, useGet, usePages } from '../../api/queries.js';
 import {
+  ATTEMPTS_COLUMN,
   CREATED_COLUMN,
   type Delivery,
   describeBulkRetry,
@@ -14,6 +14,8 @@ import {
   STATUS_COLUMN,
 } from '../../shared/delivery-parts.js';
 import { useChannels } from '../../shared/session-names.js';
+import { TimeRangeField, timeRangeStart } from '../../shared/time-range.js';
+import { Can } from '../../shell/me.js';
 import {
   Button,
   Card,
@@ -30,7 +32,6 @@ import {
   TextFilter,
   useFilters,
 } from '../../ui/index.js';
-import { TimeRangeField, timeRangeStart } from '../../shared/time-range.js';
 
 const STATUSES = ['pending', 'held', 'delivered', 'failed', 'cancelled'];
 
@@ -39,13 +40,13 @@ const COLUMNS: Column<Delivery>[] = [
   STATUS_COLUMN,
   { title: 'Event', secondary: true, cell: ({ eventType }) => <code>{eventType}</code> },
   LAST_ATTEMPT_COLUMN,
-  { title: 'Attempts', secondary: true, right: true, cell: ({ attemptCount }) => attemptCount },
+  ATTEMPTS_COLUMN,
   CREATED_COLUMN,
 ];
 
-/** The hooks that take deliveries, and the channels, whose own hooks are not listed. */
+/** The choices of the hook filter. Channels are added, because the API does not list their internal hooks. */
 function useReceivers(chosen?: string): Exclude<Choice, string>[] {
-  const hooks = useGet('/v1/hooks', { query: { limit: 1000 } }).data?.items ?? [];
+  const hooks = useGet('/v1/hooks', MAX_PAGE).data?.items ?? [];
   const channels = useChannels();
   const choices = [
     ...hooks
@@ -114,7 +115,7 @@ interface RetryAllProps extends RetryTarget {
 
 const STATUS_PHRASES = { failed: 'were given up', pending: 'wait for a retry or for a failing hook' };
 
-export function RetryAll({ status, receiver, ...target }: RetryAllProps): ReactNode {
+function RetryAll({ status, receiver, ...target }: RetryAllProps): ReactNode {
   const [open, setOpen] = useState(false);
   const [range, setRange] = useState('All that are stored');
   const statuses = (['pending', 'failed'] as const).filter((each) => (status ?? each) === each);

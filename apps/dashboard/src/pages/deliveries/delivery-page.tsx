@@ -98,7 +98,7 @@ function Actions({ delivery }: { delivery: Detail }): ReactNode {
   );
 }
 
-/** Why it has not arrived, and what comes next. */
+/** Why the delivery has not arrived, and what happens next. */
 function StatusExplanation({ delivery }: { delivery: Detail }): ReactNode {
   const { status, hookId, hookName, channelId, eventId, lastError, attemptCount, nextAttemptAt } = delivery;
   const listed = status === 'pending' && hookName !== null && !channelId;

@@ -143,7 +143,7 @@ const CONTEXT_REFRESH_MS = 1500;
 const HISTORY_REFRESH_MS = 5000;
 const HISTORY_PAGE_SIZE = 10;
 
-export function LiveContext({ id }: { id: string }): ReactNode {
+function LiveContext({ id }: { id: string }): ReactNode {
   const query = useGet('/v1/devices/{id}/context', { path: { id } }, { everyMs: CONTEXT_REFRESH_MS });
   return (
     <Loaded query={query}>
@@ -177,7 +177,7 @@ export function LiveContext({ id }: { id: string }): ReactNode {
   );
 }
 
-export function ContextHistory({ id }: { id: string }): ReactNode {
+function ContextHistory({ id }: { id: string }): ReactNode {
   const params = { path: { id }, query: { limit: HISTORY_PAGE_SIZE } };
   const pages = usePages('/v1/devices/{id}/context/history', params, { everyMs: HISTORY_REFRESH_MS });
   return (

@@ -46,7 +46,7 @@ const buildColumns = (nameOf: (sessionKey: string) => string): Column<Event>[] =
   { title: 'Received', right: true, cell: ({ receivedAt }) => <Time value={receivedAt} /> },
 ];
 
-/** A type is found by its start. A pattern such as `tool.*` says the same. */
+/** The type filter matches by prefix, so the `*` of a pattern such as `tool.*` is dropped. */
 function toTypePrefix(typed?: string): string | undefined {
   return typed?.replace(/\*$/, '') || undefined;
 }
@@ -162,7 +162,7 @@ function toLocalTime(time = ''): string {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }
 
-export function TimeFilter({ filters }: { filters: Filters<'since' | 'until'> }): ReactNode {
+function TimeFilter({ filters }: { filters: Filters<'since' | 'until'> }): ReactNode {
   const [asked, setAsked] = useState(false);
   if (!asked && !filters.values.since && !filters.values.until) {
     return (
@@ -178,7 +178,7 @@ export function TimeFilter({ filters }: { filters: Filters<'since' | 'until'> })
         type="datetime-local"
         max="9999-12-31T23:59"
         ref={(input) => {
-          // Not while it is being typed in: a half-typed time has no value, and would be wiped.
+          // Leave a focused field alone: a half-typed time has no value, and would be wiped.
           if (input && input !== document.activeElement) input.value = toLocalTime(filters.values[name]);
         }}
         onChange={({ target }) => {
@@ -193,7 +193,7 @@ export function TimeFilter({ filters }: { filters: Filters<'since' | 'until'> })
 
 const SAMPLE = { type: 'message.generate', sessionKey: 'test', data: { role: 'user', content: 'hello' } };
 
-export function SendEvent(): ReactNode {
+function SendEvent(): ReactNode {
   const [open, setOpen] = useState(false);
   const navigate = useNavigate();
   return (

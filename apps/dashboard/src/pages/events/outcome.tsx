@@ -16,7 +16,7 @@ function describeDeliveries(deliveries: Delivery[], more: boolean): string {
   return `${more ? 'The newest ' : ''}${pluralize(deliveries.length, 'delivery', 'deliveries')}: ${counts}.`;
 }
 
-/** What happened to it, in two sentences. */
+/** The event's verdict and the state of its deliveries, in two sentences. */
 export function Outcome(props: { event: Event; deliveries?: Delivery[]; more: boolean }): ReactNode {
   const { event, deliveries, more } = props;
   const { verdict, reason, hooks, approvalId } = event;
@@ -62,7 +62,7 @@ export function ApprovalCard({ id, pending }: { id: string; pending: boolean }):
 
 const MAX_HOOKS_SHOWN = 10;
 
-/** Only what is known: how a hook was set up when the event came is not recorded. */
+/** Some answers are guesses, because a hook's settings at the time of the event are not recorded. */
 function explainSkip(hook: Schemas['Hook'], { receivedAt, verdict }: Event): string {
   if (hook.createdAt > receivedAt) return 'was made after it came';
   if (!hook.enabled) return 'is disabled';
@@ -71,7 +71,7 @@ function explainSkip(hook: Schemas['Hook'], { receivedAt, verdict }: Event): str
   return hook.filter ? 'has a filter, which it may not have matched' : 'takes it, so all hooks may have been off';
 }
 
-/** Why an event went nowhere. */
+/** Explains why an event has no deliveries. */
 export function NoDeliveries({ event }: { event: Event }): ReactNode {
   const chain = useGet('/v1/chain', { query: { type: event.type } }).data;
   const hooksEnabled = useGet('/v1/settings').data?.hooksEnabled;

@@ -13,12 +13,12 @@ export interface TailQuery {
   verdict?: Event['verdict'];
 }
 
-export interface Tail {
+interface Tail {
   /** Newest first. */
   events: Event[];
-  /** It has dropped or skipped some, so it no longer joins up with the list. */
+  /** Some events were dropped or skipped, so there is a gap between these and the paged list. */
   overflowed: boolean;
-  /** It knows where it starts, so a list that is read from now on leaves no gap. */
+  /** The first poll has ended, so a list that is fetched from now on leaves no gap. */
   hasCursor: boolean;
   failing: boolean;
 }
@@ -34,14 +34,14 @@ function addEvents(tail: Tail, items: Event[], skipped: boolean): Tail {
   return { events: events.slice(0, TAIL_LENGTH), overflowed, hasCursor: true, failing: false };
 }
 
-/** New events as they come. After a pause it goes on where it stood. For another query, mount it anew. */
+/** Long-polls for new events, and after a pause resumes where it stopped. Remount it to change the query. */
 export function useTail({ typePrefix, sessionKey, verdict }: TailQuery, live: boolean): Tail {
   const [tail, setTail] = useState<Tail>({ events: [], overflowed: false, hasCursor: false, failing: false });
   const cursor = useRef<string>(undefined);
   // A browser opens only six connections to a host, which tabs out of view must not use up.
   const running = useSyncExternalStore(onVisibilityChange, () => !document.hidden) && live;
 
-  // Some may have been erased from another tab. The list is read again on coming back, and has those that are left.
+  // Forget the events when the tab is hidden, since another tab may erase some. The list is fetched again on return.
   useEffect(
     () =>
       onVisibilityChange(() => document.hidden && setTail((before) => ({ ...before, events: [], overflowed: false }))),
@@ -56,7 +56,7 @@ export function useTail({ typePrefix, sessionKey, verdict }: TailQuery, live: bo
       const query = { typePrefix, sessionKey, verdict, cursor: cursor.current, wait, limit: TAIL_LENGTH };
       const { items, nextCursor, caughtUp } = await call('get', '/v1/events/follow', { params: { query }, signal });
       signal.throwIfAborted();
-      // In a flood it jumps to the present, rather than fall ever further behind.
+      // When events come faster than they are read, skip to the present rather than fall further behind.
       const skips = !caughtUp && items.length === TAIL_LENGTH;
       cursor.current = skips ? undefined : nextCursor;
       setTail((before) => addEvents(before, items, skips));

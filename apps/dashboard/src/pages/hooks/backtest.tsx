@@ -4,6 +4,7 @@ import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { exactText } from '../../api/exact.js';
 import { useAction } from '../../api/queries.js';
+import { DEFAULT_TIME_RANGE, TimeRangeField, timeRangeStart } from '../../shared/time-range.js';
 import {
   Callout,
   Code,
@@ -14,10 +15,9 @@ import {
   SelectOptions,
   sentenceCase,
   Status,
+  Warnings,
 } from '../../ui/index.js';
 import type { Kind, Mode } from './hook-parts.js';
-import { DEFAULT_TIME_RANGE, TimeRangeField, timeRangeStart } from '../../shared/time-range.js';
-import { Warnings } from './warnings.js';
 
 const SAMPLES = ['10', '50', '200', '1000'];
 
@@ -76,7 +76,7 @@ const LABELS: Record<Group, string> = {
   different: 'New verdict',
 };
 
-export function BacktestReport({ report, blocking }: { report: Report; blocking: boolean }): ReactNode {
+function BacktestReport({ report, blocking }: { report: Report; blocking: boolean }): ReactNode {
   const counts: Record<Group, number> = { ...report, ...report.verdicts };
   const groups: Group[] = blocking
     ? (Object.keys(LABELS) as Group[]).filter((group) => group !== 'delivered')

@@ -2,7 +2,7 @@ import { GripVertical } from 'lucide-react';
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useRef, useState } from 'react';
 import { Link } from 'react-router';
 import { basedOn, call, hasStatus } from '../../api/client.js';
-import { useAction, useGet } from '../../api/queries.js';
+import { MAX_PAGE, useAction, useGet } from '../../api/queries.js';
 import { useCan } from '../../shell/me.js';
 import { Button, Card, confirmDiscard, Field, Form, Loaded, SelectOptions, useFilters } from '../../ui/index.js';
 import { useEventTypes } from './event-picker.js';
@@ -22,7 +22,7 @@ export function ChainPage(): ReactNode {
   const { type = 'message.receive' } = filters.values;
   const chain = useGet('/v1/chain', { query: { type } });
   const types = useEventTypes();
-  const named = useGet('/v1/hooks', { query: { limit: 1000 } }).data?.items.flatMap(({ events }) => events) ?? [];
+  const named = useGet('/v1/hooks', MAX_PAGE).data?.items.flatMap(({ events }) => events) ?? [];
   const choices = [...new Set([...types, ...named.filter((each) => !each.includes('*')), type])];
   return (
     <HooksLayout>
@@ -64,8 +64,8 @@ interface HookOrderListProps {
   updatedAt: string | null;
 }
 
-/** The hooks of one mode. Moves are gathered and saved as one, so no event meets an order that was only on the way. */
-export function HookOrderList({ type, mode, hooks, updatedAt }: HookOrderListProps): ReactNode {
+/** Reorders the hooks of one mode. Moves are saved together, so no event runs through a half-finished order. */
+function HookOrderList({ type, mode, hooks, updatedAt }: HookOrderListProps): ReactNode {
   const movable = useCan('manage') && mode !== 'async' && hooks.length > 1;
   const [order, setOrder] = useState<string[]>([]);
   // The version on which the first move was made.
@@ -99,7 +99,7 @@ export function HookOrderList({ type, mode, hooks, updatedAt }: HookOrderListPro
     event.preventDefault();
     move(hook, to);
   };
-  // The list holds the pointer, since a row that is moved in the page would lose it.
+  // The list captures the pointer, because a row would lose the capture when it moves in the DOM.
   const grab = (event: PointerEvent, hook: Hook): void => {
     if (event.button !== 0) return;
     list.current?.setPointerCapture(event.pointerId);

@@ -10,7 +10,7 @@ type Preview = UseQueryResult<Schemas['FilterPreview'] | null>;
 
 const DEBOUNCE_MS = 250;
 
-/** The server judges, so that the preview cannot differ from what the hook will do. Null without events. */
+/** The server evaluates the filter, so the preview agrees with the hook. The data is null if `events` is empty. */
 export function useFilterPreview(events: string[], filter: string, mode?: Mode): Preview {
   const [settled, setSettled] = useState(filter);
   useEffect(() => {

@@ -3,8 +3,8 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
 import { call } from '../../api/client.js';
 import { useAction, useGet, usePages } from '../../api/queries.js';
-import { useCan } from '../../shell/me.js';
 import {
+  ATTEMPTS_COLUMN,
   CREATED_COLUMN,
   type Delivery,
   describeBulkRetry,
@@ -17,6 +17,8 @@ import {
   STATUS_COLUMN,
   StatusCode,
 } from '../../shared/delivery-parts.js';
+import { DEFAULT_TIME_RANGE, TimeRangeField, timeRangeStart } from '../../shared/time-range.js';
+import { useCan } from '../../shell/me.js';
 import {
   Button,
   Card,
@@ -30,7 +32,6 @@ import {
   useFilters,
 } from '../../ui/index.js';
 import { type Hook, REFRESH_MS } from './hook-parts.js';
-import { DEFAULT_TIME_RANGE, TimeRangeField, timeRangeStart } from '../../shared/time-range.js';
 
 const STATUSES = ['held', 'pending', 'delivered', 'failed', 'cancelled'];
 
@@ -62,7 +63,7 @@ export function HookDeliveries({ hook }: { hook: Hook }): ReactNode {
         </span>
       ),
     },
-    { title: 'Attempts', secondary: true, right: true, cell: ({ attemptCount }) => attemptCount },
+    ATTEMPTS_COLUMN,
     {
       title: 'Retry',
       hideTitle: true,
@@ -105,13 +106,13 @@ function Retry({ delivery: { id } }: { delivery: Delivery }): ReactNode {
   );
 }
 
-/** Those that were given up, and those whose next try may be hours away. */
+/** Retries the failed deliveries, and the pending ones, whose next attempt may be hours away. */
 async function retryFailed({ id: hookId, enabled, createdAt: since }: Hook): Promise<Queued> {
   if (!enabled) await call('patch', '/v1/hooks/{id}', { params: { path: { id: hookId } }, body: { enabled: true } });
   return retryAll({ hookId, status: 'any', since });
 }
 
-export function RetryFailed({ hook }: { hook: Hook }): ReactNode {
+function RetryFailed({ hook }: { hook: Hook }): ReactNode {
   const retry = useAction(() => retryFailed(hook), { done: describeBulkRetry });
   return (
     <Button icon={RotateCw} busy={retry.isPending} onClick={() => retry.mutate()}>
@@ -125,7 +126,7 @@ function describeReplay({ queued, halted }: Queued): string {
   return halted > 0 ? describeHalted(halted) : `Replaying ${pluralize(queued, 'event')}`;
 }
 
-export function Replay({ hook: { id } }: { hook: Hook }): ReactNode {
+function Replay({ hook: { id } }: { hook: Hook }): ReactNode {
   const [open, setOpen] = useState(false);
   const [range, setRange] = useState(DEFAULT_TIME_RANGE);
   const close = (): void => setOpen(false);

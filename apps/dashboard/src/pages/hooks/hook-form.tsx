@@ -14,19 +14,28 @@ import {
   writeDuration,
   writeList,
 } from '../../schema-form/index.js';
-import { Button, Card, Dialog, DoneButton, Form, Secret, sentenceCase, withoutAsking } from '../../ui/index.js';
+import {
+  Button,
+  Card,
+  Dialog,
+  DoneButton,
+  Form,
+  Secret,
+  sentenceCase,
+  Warnings,
+  withoutAsking,
+} from '../../ui/index.js';
 import { Backtest } from './backtest.js';
 import { EventPicker } from './event-picker.js';
 import { FilterMatches, useFilterPreview } from './filter-preview.js';
 import { type Hook, type Kind, type Mode, MODES } from './hook-parts.js';
-import { Warnings } from './warnings.js';
 
 const EVENT_SELECTION_FIELDS = ['events', 'filter', 'verdicts'];
 const ORDER = ['name', 'config', 'mode', 'shadow'];
 
 type Saved = Schemas['SavedHook'];
 
-/** Edits `stored`, or else makes a hook that starts as `initial`. */
+/** Edits `stored`, or else creates a hook, starting from `initial`. */
 export function HookForm({ kind, initial, stored }: { kind: Kind; initial?: object; stored?: Hook }): ReactNode {
   const navigate = useNavigate();
   const form = useSchemaForm({
@@ -90,7 +99,7 @@ export function HookForm({ kind, initial, stored }: { kind: Kind; initial?: obje
           </Card>
           <Card title="Which events">
             <SchemaFields form={part({})} only={['events']} />
-            <Warnings warnings={preview.data?.warnings ?? []} />
+            <Warnings warnings={preview.data?.warnings} />
             <SchemaFields form={part({})} only={['filter']} />
             <FilterMatches preview={preview} />
             {mode !== 'blocking' && <SchemaFields form={part({})} only={['verdicts']} />}
@@ -123,14 +132,14 @@ const MODES_BY_FIELD: Record<string, Mode[]> = {
   ordered: ['async'],
   rateLimit: ['async'],
 };
-/** Those of them that the API refuses in another mode. */
+/** The API rejects these fields in a mode that does not have them. */
 const REJECTED_IN_OTHER_MODES = ['shadow', 'onFailure', 'paused', 'ordered', 'rateLimit'];
-/** Parts of a rule's answer that few rules give. */
+/** Few rules set these, so they go under "More options". */
 const RARE_RULE_FIELDS = ['block', 'data', 'metadata', 'reply', 'context', 'expiresInMs'].map(
   (name) => `config.${name}`,
 );
 
-export function fieldsUnusedIn(mode: Mode | ''): string[] {
+function fieldsUnusedIn(mode: Mode | ''): string[] {
   return Object.keys(MODES_BY_FIELD).filter((path) => !mode || !MODES_BY_FIELD[path]?.includes(mode));
 }
 
@@ -144,8 +153,8 @@ function changeMode(form: SchemaFormState, kind: Kind, mode: Mode): void {
   if (kind.modes.find((each) => each.mode === mode)?.ordered) form.setDraft('ordered', 'true');
 }
 
-/** Where a hook's form differs from what the schema alone would draw. */
-export function hookFieldOverrides(
+/** Where the hook form differs from what the schema alone would give. */
+function hookFieldOverrides(
   form: SchemaFormState,
   kind: Kind,
   filterError?: string | null,

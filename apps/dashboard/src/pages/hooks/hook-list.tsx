@@ -1,7 +1,7 @@
 import { SearchX, Webhook } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { wordsMatcher } from '#contracts/display';
-import { usePages } from '../../api/queries.js';
+import { MAX_PAGE, usePages } from '../../api/queries.js';
 import {
   Card,
   ChoiceFilter,
@@ -16,19 +16,16 @@ import {
   formatBacklog,
   HealthBadge,
   type Hook,
+  hookState,
   MODES,
   REFRESH_MS,
   StateBadge,
-  hookState,
   STATES,
   summarizeHook,
   useBacklogs,
   useHookOptions,
 } from './hook-parts.js';
 import { HooksLayout, NewHookButton } from './layout.js';
-
-/** As many as a tenant has by default, so the filters can work on the whole list. */
-const ALL = { query: { limit: 1000 } };
 
 function isFailing({ health }: Hook): boolean {
   return health.status === 'failing' || health.status === 'down';
@@ -45,7 +42,8 @@ function matchesFilters(hook: Hook, { kind, mode, state, text = '' }: Record<str
 
 export function HookList(): ReactNode {
   const filters = useFilters('text', 'kind', 'mode', 'state');
-  const pages = usePages('/v1/hooks', ALL, { everyMs: REFRESH_MS });
+  // By default a tenant has no more hooks than fit on this page, so the filters can run in the browser.
+  const pages = usePages('/v1/hooks', MAX_PAGE, { everyMs: REFRESH_MS });
   const backlogs = useBacklogs();
   const kinds = useHookOptions().data?.kinds.map(({ name }) => name) ?? [];
   const columns: Column<Hook>[] = [

@@ -12,18 +12,18 @@ import {
   Id,
   sentenceCase,
   Time,
+  Warnings,
 } from '../../ui/index.js';
 import { FilterMatches, useFilterPreview } from './filter-preview.js';
 import { HookDeliveries } from './hook-deliveries.js';
 import { formatBacklog, type Hook, useBacklogs } from './hook-parts.js';
-import { Warnings } from './warnings.js';
 
 export function HookOverview({ hook }: { hook: Hook }): ReactNode {
   const blocking = hook.mode === 'blocking';
   return (
     <>
       <HealthAlerts hook={hook} />
-      <Warnings warnings={hook.warnings ?? []} />
+      <Warnings warnings={hook.warnings} />
       <div className="split">
         <div className="stack">
           {blocking ? <RecentEvents hook={hook} /> : <HookDeliveries hook={hook} />}

@@ -99,7 +99,7 @@ interface ActionsProps {
   kind: Kind;
 }
 
-export function HookActions({ hook, kind }: ActionsProps): ReactNode {
+function HookActions({ hook, kind }: ActionsProps): ReactNode {
   const navigate = useNavigate();
   const params = { path: { id: hook.id } };
   const patch = (body: Schemas['UpdateHook']): Promise<unknown> => call('patch', '/v1/hooks/{id}', { params, body });

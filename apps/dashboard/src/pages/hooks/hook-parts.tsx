@@ -35,7 +35,7 @@ export function useHookOptions(): UseQueryResult<Schemas['HookOptions']> {
   return useGet('/v1/hooks/options');
 }
 
-/** By hook. One with nothing pending is absent. */
+/** By hook id. A hook with nothing pending is absent. */
 export function useBacklogs(): Map<string, Schemas['Backlog']> | undefined {
   const { data } = useGet('/v1/hooks/backlogs', undefined, { everyMs: REFRESH_MS });
   return data && new Map(data.items.map((backlog) => [backlog.hookId, backlog]));
@@ -53,7 +53,7 @@ export function HealthBadge({ hook: { health } }: { hook: Hook }): ReactNode {
   return <Badge tone={HEALTH_TONES[health.status]}>{health.status}</Badge>;
 }
 
-/** Where its events go, or else which events it takes. */
+/** The hook's event types, and its destination if it has one. */
 export function summarizeHook({ config, events }: Hook): string {
   const { url, agent, model, connection } = config as Record<string, string | undefined>;
   return [events.join(', '), url ?? agent ?? model ?? connection].filter(Boolean).join(' → ');

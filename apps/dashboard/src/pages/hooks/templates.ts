@@ -3,7 +3,7 @@ import type { Schemas } from '#sdk';
 export interface Template {
   title: string;
   description: string;
-  /** Its name also names the template. A URL or a connection is left for the user to give. */
+  /** The hook's name is also the template's id. A URL or a connection is left for the user to give. */
   hook: Omit<Schemas['CreateHook'], 'config'> & { config: object };
 }
 

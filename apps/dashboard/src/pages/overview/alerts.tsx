@@ -1,21 +1,20 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Schemas } from '#sdk';
-import { useGet } from '../../api/queries.js';
+import { MAX_PAGE, useGet } from '../../api/queries.js';
 import { ApprovalSummary } from '../../approval/approval-summary.js';
 import { useSessionName } from '../../shared/session-names.js';
-import { Badge, Callout, Card, Countdown, pluralize, LinkButton, sentenceCase, Table, Time } from '../../ui/index.js';
+import { Badge, Callout, Card, Countdown, LinkButton, pluralize, sentenceCase, Table, Time } from '../../ui/index.js';
 
 const MAX_SHOWN = 3;
 const REFRESH_MS = 5000;
 /** The list of hooks can be long. */
 const HOOKS_REFRESH_MS = 15_000;
-const ALL = { query: { limit: 1000 } };
 
-/** Hooks that someone has stopped. Those that Hookline disabled are among the failing ones. */
+/** Hooks that a person has disabled or paused. Those that Hookline disabled are listed as failing instead. */
 export function StoppedHooks(): ReactNode {
   const settings = useGet('/v1/settings', undefined, { everyMs: REFRESH_MS }).data;
-  const hooks = useGet('/v1/hooks', ALL, { everyMs: HOOKS_REFRESH_MS }).data?.items ?? [];
+  const hooks = useGet('/v1/hooks', MAX_PAGE, { everyMs: HOOKS_REFRESH_MS }).data?.items ?? [];
   const disabled = hooks.filter(({ enabled, disabledReason }) => !enabled && !disabledReason);
   const paused = hooks.filter((hook) => hook.enabled && hook.paused);
   if (settings?.hooksEnabled === false) {
@@ -51,7 +50,7 @@ export function StoppedHooks(): ReactNode {
 
 export function FailingChannels(): ReactNode {
   const channels =
-    useGet('/v1/channels', ALL, { everyMs: REFRESH_MS }).data?.items.filter(({ state }) => state.failing) ?? [];
+    useGet('/v1/channels', MAX_PAGE, { everyMs: REFRESH_MS }).data?.items.filter(({ state }) => state.failing) ?? [];
   if (channels.length === 0) return null;
   return (
     <Card flush title="Failing channels">

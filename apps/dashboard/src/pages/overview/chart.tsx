@@ -48,7 +48,7 @@ function formatValue(value: number | null | undefined, { format }: ChartData): s
   return value == null ? '–' : format(value);
 }
 
-/** To a keyboard and a screen reader it is a slider over the periods. */
+/** Acts as a slider over the periods, for keyboards and screen readers. */
 function InteractivePlot({ title, ...data }: ChartData & { title: string }): ReactNode {
   const { series, starts, periodMs } = data;
   const [width, setWidth] = useState(0);

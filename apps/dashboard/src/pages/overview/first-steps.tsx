@@ -16,12 +16,12 @@ interface Progress {
   shown: boolean;
   hooks: Schemas['Hook'][];
   sent: boolean;
-  /** One that has arrived. */
+  /** The id of a successful delivery. */
   deliveryId?: string;
   hide: () => void;
 }
 
-/** The steps stay until a delivery has arrived or the user hides them, and then until the page is left. */
+/** The steps are shown until the user hides them or a delivery succeeds; after a success, until the page is left. */
 export function useFirstSteps(): Progress {
   const storageKey = `first-steps-hidden:${useMe().tenant?.id}`;
   const [shown, setShown] = useState(readStorage('localStorage', storageKey) ? false : undefined);
@@ -43,12 +43,12 @@ export function useFirstSteps(): Progress {
   };
 }
 
-/** A type that this pattern takes, and that a caller may post. */
+/** An event type that matches the pattern, and that a caller may post. */
 function sampleEventType(pattern = '*'): string {
   return ['*', 'message.*'].includes(pattern) ? 'message.receive' : pattern.replace(/\*$/, 'test');
 }
 
-/** The browser keeps no key, so the command gets one that is made for it, or else the user's own. */
+/** The browser does not keep the API key, so the command uses a newly created key or an environment variable. */
 function CurlCommand({ type }: { type: string }): ReactNode {
   const newKey = useAction(() => call('post', '/v1/keys', { body: { name: 'first steps', scopes: ['events'] } }));
   const apiKey = newKey.data?.apiKey;

@@ -34,11 +34,11 @@ export function Plot(props: ChartData & { width: number; active?: number }): Rea
     values.map((value, at) => {
       if (!value) return '';
       const base = stacked(at, layer);
-      // One failure among thousands still shows.
+      // A minimum height keeps one failure among thousands visible.
       const height = Math.max(1.5, y(base) - y(base + value));
       return `M${x(at + 0.12)} ${y(base)}v${-height}h${slot * 0.76}v${height}z`;
     });
-  // A stroke of no length has round caps, so a lone value is a dot.
+  // A zero-length stroke with round caps draws a lone value as a dot.
   const line = ({ values }: Series): string[] =>
     values.map((value, at) =>
       value === null ? '' : `${values[at - 1] == null ? 'M' : 'L'}${x(at + 0.5)} ${y(value)}h0`,
@@ -81,7 +81,7 @@ const DAY_MS = 86_400_000;
 const STEPS = 4;
 
 /** Round whole numbers from 0 to at least `highest`. */
-export function ticksUpTo(highest: number): number[] {
+function ticksUpTo(highest: number): number[] {
   const rough = Math.max(1, highest / STEPS);
   const magnitude = 10 ** Math.floor(Math.log10(rough));
   const step = magnitude * ([1, 2, 5].find((factor) => factor * magnitude >= rough) ?? 10);
@@ -95,13 +95,13 @@ const [clock, date, both] = [CLOCK, DATE, { ...DATE, ...CLOCK }].map(
 ) as [Intl.DateTimeFormat, Intl.DateTimeFormat, Intl.DateTimeFormat];
 
 /** At most `room` labels, on round times, so that they move with their periods as time passes. */
-export function timeTicks(starts: number[], periodMs: number, room: number): { at: number; text: string }[] {
+function timeTicks(starts: number[], periodMs: number, room: number): { at: number; text: string }[] {
   const byDate = starts.length * periodMs > DAY_MS;
   const strides = byDate ? [1, 2, 3, 5, 7, 14].map((days) => (days * DAY_MS) / periodMs) : [3, 6, 10, 12, 15, 20, 30];
   const stride = strides.find((each) => starts.length / each <= room) ?? starts.length;
   return starts.flatMap((start, at) => {
     const local = start - new Date(start).getTimezoneOffset() * 60_000;
-    // A day in UTC goes by the local date that most of it has.
+    // Label a UTC day with the local date that covers most of it.
     const text = byDate ? date.format(start + periodMs / 2) : clock.format(start);
     return Math.round(local / periodMs) % stride === 0 ? [{ at, text }] : [];
   });

@@ -80,7 +80,7 @@ export function SessionList(): ReactNode {
 
 type Erased = Schemas['UserErasure'];
 
-export function EraseUser(): ReactNode {
+function EraseUser(): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <>

@@ -77,7 +77,7 @@ export function SessionPage(): ReactNode {
   );
 }
 
-/** Opens on the latest events, and reads downwards as a chat does. */
+/** Shows the latest events, oldest at the top, like a chat. */
 function Timeline({ id }: { id: string }): ReactNode {
   const pages = usePages(
     '/v1/sessions/{id}/timeline',
@@ -117,8 +117,8 @@ function Timeline({ id }: { id: string }): ReactNode {
   );
 }
 
-/** The route's `:id`, exactly. The router's own reading turns a "%2F" that is part of the text into "/". */
-export function usePathId(): string {
+/** The route's exact `:id`. The router's `useParams` turns a literal "%2F" in it into "/". */
+function usePathId(): string {
   const { id = '' } = useParams();
   const segments = useLocation().pathname.split('/').map(tryDecode);
   return segments.findLast((segment) => segment.replaceAll('%2F', '/') === id) ?? id;

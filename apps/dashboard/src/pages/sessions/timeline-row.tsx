@@ -16,7 +16,7 @@ export function TimelineRow({ item }: { item: TimelineItem }): ReactNode {
   const agent = entries.find((entry) => entry.event.actor.type === 'run')?.event.actor;
   const Icon = kind === 'tool' ? Wrench : event.type === 'agent.think' ? Brain : CircleDot;
   const tool = readStringField(event.data, 'toolName');
-  // Such events may repeat a text, and their types say why.
+  // Ungrouped stages of one message repeat its text, so each shows its event type.
   const isLoneStage =
     (kind === 'user' || kind === 'assistant') && entries.length === 1 && event.type !== 'message.generate';
   return (
@@ -64,7 +64,7 @@ function Bubble({ text }: { text: string }): ReactNode {
   );
 }
 
-/** Whatever kept it from passing untouched. */
+/** What hooks did to the item (verdicts, changes and masking), and any failure. */
 function HookEffects({ item }: { item: TimelineItem }): ReactNode {
   const events = item.entries.map(({ event }) => event);
   const notable = events.filter(({ verdict, approvalId }) => verdict !== 'allow' || approvalId);

@@ -3,7 +3,7 @@ import { messageText, type Event, readStringField } from '../../shared/event-fie
 
 export type Entry = Schemas['TimelineEntry'];
 
-/** One thing that happened, with all the events that it raised, oldest first. */
+/** One row of a session's timeline, such as a message or a tool call, with all its events, oldest first. */
 export interface TimelineItem {
   kind: 'user' | 'assistant' | 'tool' | 'other';
   entries: [Entry, ...Entry[]];
@@ -12,7 +12,7 @@ export interface TimelineItem {
 const STAGES = /^message\.(receive|generate|send|sent|complete)$/;
 const TOOL_STAGES = ['tool.pre_execute', 'permission.request', 'tool.post_execute'];
 const FIRST_STAGES = ['message.receive', 'tool.pre_execute'];
-/** Their events and deliveries already say all that these do. */
+/** These notices only repeat what other events show, so they are hidden unless they have deliveries. */
 const REDUNDANT_NOTICES = /^hookline\.(approval|run)\./;
 
 function itemKind({ type, data }: Event): TimelineItem['kind'] {
@@ -33,8 +33,8 @@ export function finalText({ entries }: TimelineItem): string | undefined {
 }
 
 /**
- * What the event is a stage of, by the ids that it carries. Text and order prove nothing: in a group, the stages of
- * several messages interleave, and redaction makes different texts alike.
+ * Identifies the message or tool call that the event is a stage of. Only ids are reliable: in a group chat the stages
+ * of several messages interleave, and redaction makes different texts look alike.
  */
 function groupingKey({ actor, messageId, data }: Event, kind: TimelineItem['kind']): string | undefined {
   if (kind === 'other') return undefined;
@@ -46,14 +46,14 @@ function groupingKey({ actor, messageId, data }: Event, kind: TimelineItem['kind
   return id && `${kind} ${id}`;
 }
 
-/** Of the moments with the event's subject, the one that lacks this stage. If several do, the id does not tell. */
+/** Among items with the same key, the unfinished one that lacks this stage. Undefined if that is ambiguous. */
 function findOpenItem(timeline: TimelineItem[], { type }: Event): TimelineItem | undefined {
   if (FIRST_STAGES.includes(type)) return undefined;
   const open = timeline.filter((item) => !findEvent(item, type) && !findEvent(item, 'tool.post_execute'));
   return open.length === 1 ? open[0] : undefined;
 }
 
-/** Folds a session's events, oldest first, so that the stages of a message or of a tool call are one moment. */
+/** Groups a session's events, oldest first, so that the stages of a message or a tool call become one item. */
 export function groupEntries(entries: readonly Entry[]): TimelineItem[] {
   const timeline: TimelineItem[] = [];
   const byKey = new Map<string, TimelineItem[]>();

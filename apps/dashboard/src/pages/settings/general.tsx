@@ -157,7 +157,7 @@ async function download(format: Format): Promise<void> {
   URL.revokeObjectURL(href);
 }
 
-export function Export(): ReactNode {
+function Export(): ReactNode {
   const action = useAction(download);
   const button = (format: Format, label: string): ReactNode => (
     <Button

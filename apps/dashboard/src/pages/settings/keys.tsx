@@ -2,10 +2,10 @@ import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
-import { useGet, usePages } from '../../api/queries.js';
+import { MAX_PAGE, useGet, usePages } from '../../api/queries.js';
 import { AddButton, EditButton, type SchemaFormOptions } from '../../schema-form/index.js';
 import { Can, type Scope } from '../../shell/me.js';
-import { Badge, Card, type Column, ConfirmButton, pluralize, Empty, PagedTable, Time } from '../../ui/index.js';
+import { Badge, Card, type Column, ConfirmButton, Empty, PagedTable, pluralize, Time } from '../../ui/index.js';
 import { SettingsLayout } from './layout.js';
 
 type Key = Schemas['Key'];
@@ -70,7 +70,7 @@ export function Keys(): ReactNode {
 
 /** A device belongs to the key that it connects with. */
 function PairedDevices({ keyId }: { keyId: string }): ReactNode {
-  const { data } = useGet('/v1/devices', { query: { limit: 1000 } });
+  const { data } = useGet('/v1/devices', MAX_PAGE);
   const names = data?.items.filter((device) => device.keyId === keyId).map(({ name }) => name) ?? [];
   if (names.length === 0)
     return data && !data.nextCursor ? null : 'Any device that connects with it is deleted, with its context.';

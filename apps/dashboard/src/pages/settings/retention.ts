@@ -5,8 +5,8 @@ const DAY_MS = 86_400_000;
 const HISTORY = 'events, deliveries, sessions, runs and messages';
 
 /**
- * What an edit of a tenant's retention would erase. `before` is the retention that holds. With `keepsCeiling`, an
- * emptied field goes back to the ceiling, which is never shorter.
+ * The confirmation to ask for if this edit may erase history. `before` is the current retention in days. With
+ * `keepsCeiling`, an emptied field falls back to the admin's ceiling, which is never shorter.
  */
 export function retentionConfirmation(
   { retentionDays }: Record<string, unknown>,

@@ -15,7 +15,7 @@ export function TenantList(): ReactNode {
   const [creating, setCreating] = useState(false);
   const [created, setCreated] = useState<Schemas['NewTenant']>();
   const closeKey = (): void => {
-    // Only now, since opening a tenant loads the page anew.
+    // This waits until the key has been shown, because opening a tenant reloads the page.
     if (!current) openTenant(created?.id, '/tenants');
     setCreated(undefined);
   };

@@ -55,7 +55,7 @@ export function TenantPage(): ReactNode {
   );
 }
 
-/** The form edits the ceiling, so a lower choice of the tenant's must not pass for it. */
+/** The edit form sets the ceiling, so say when the tenant has chosen a lower limit. */
 function describeCeiling(limit: number, ceiling: number | null): string {
   return ceiling !== null && limit < ceiling ? `, under a ceiling of ${formatCount(ceiling)}` : '';
 }

@@ -12,7 +12,7 @@ export function OpenTenantButton({ tenant, small }: { tenant: Tenant; small?: bo
   );
 }
 
-/** The rest are the tenant's own to set, under Settings. */
+/** The omitted fields are set by the tenant itself, under Settings. */
 export const TENANT_FORM: SchemaFormOptions = {
   schema: 'CreateTenant',
   omit: ['hooksEnabled', 'botOwners', 'botAdmins'],
