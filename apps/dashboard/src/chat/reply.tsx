@@ -6,7 +6,7 @@ import { Approval } from '../approval/approval.js';
 import { Badge, Callout, Code, CopyButton, formatRunDuration, pluralize, sentenceCase } from '../ui/index.js';
 import { PlanCard } from './plan-card.js';
 import type { Part, ToolPart } from './transcript.js';
-import { type Followed, useTranscript } from './use-transcript.js';
+import { type TranscriptState, useTranscript } from './use-transcript.js';
 import './chat.css';
 
 /** What the signed-in key may do to a run. */
@@ -27,8 +27,8 @@ interface ReplyProps {
 
 /** The output of one run, live or finished. Use the run's id as the React key. */
 export function Reply({ runId, permissions, footer, onChange }: ReplyProps): ReactNode {
-  const followed = useTranscript(runId);
-  const { transcript, error } = followed;
+  const state = useTranscript(runId);
+  const { transcript, error } = state;
   const { parts, status, approvalId, ended } = transcript;
   const finished = ended !== undefined || error !== undefined;
   const notify = useEffectEvent(() => onChange?.(finished));
@@ -88,17 +88,20 @@ export function Reply({ runId, permissions, footer, onChange }: ReplyProps): Rea
       {ended?.error && <Callout tone="danger">{sentenceCase(ended.error)}</Callout>}
       {status === 'succeeded' && ended?.response === null && <p className="muted">A hook muted the answer.</p>}
       <div className="row chat-foot">
-        {!finished && (status !== 'waiting' || followed.link === 'lost') && <LoaderCircle className="spin" />}
+        {!finished && (status !== 'waiting' || state.connection === 'lost') && <LoaderCircle className="spin" />}
         {ended?.response && <CopyButton text={ended.response} label="the answer" />}
-        {!error && <span>{ended ? summarizeRun(ended) : describeProgress(followed)}</span>}
+        {!error && <span>{ended ? summarizeRun(ended) : describeProgress(state)}</span>}
         {footer}
       </div>
     </div>
   );
 }
 
-function describeProgress({ link, transcript: { status, approvalId, retrying, parts } }: Followed): string {
-  if (link !== 'open') return link === 'lost' ? 'The connection was lost. Trying again…' : 'Loading…';
+function describeProgress({
+  connection,
+  transcript: { status, approvalId, retrying, parts },
+}: TranscriptState): string {
+  if (connection !== 'open') return connection === 'lost' ? 'The connection was lost. Trying again…' : 'Loading…';
   if (status === 'queued') return 'Queued…';
   if (status === 'waiting') return approvalId ? 'Waiting for approval' : 'Waiting for the plan to be confirmed';
   if (retrying) return `Starting the answer again: ${retrying}`;

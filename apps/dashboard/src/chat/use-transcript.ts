@@ -1,37 +1,32 @@
-import { useEffect, useRef, useState, useSyncExternalStore } from 'react';
+import { useEffect, useRef, useState } from 'react';
+import { usePageVisible } from '../ui/index.js';
 import { type Follower, followRun } from './run-stream.js';
 import { EMPTY_TRANSCRIPT, type Transcript, withEvent } from './transcript.js';
 
-export interface Followed {
+export interface TranscriptState {
   transcript: Transcript;
-  /** `lost`: it is being tried again. */
-  link: 'opening' | 'open' | 'lost';
+  /** While `lost`, the stream is reconnecting. */
+  connection: 'opening' | 'open' | 'lost';
   error?: Error;
 }
 
-function onVisibility(listener: () => void): () => void {
-  document.addEventListener('visibilitychange', listener);
-  return () => document.removeEventListener('visibilitychange', listener);
-}
-
-/** Follows one run for the life of the component, so key that by the run's id. */
-export function useTranscript(runId: string): Followed {
-  const [followed, setFollowed] = useState<Followed>({ transcript: EMPTY_TRANSCRIPT, link: 'opening' });
+/** Streams one run for the life of the component, so use the run's id as the component's key. */
+export function useTranscript(runId: string): TranscriptState {
+  const [state, setState] = useState<TranscriptState>({ transcript: EMPTY_TRANSCRIPT, connection: 'opening' });
   const follower = useRef<Follower>({
     after: 0,
-    onEvents: (events) => setFollowed((old) => ({ ...old, transcript: events.reduce(withEvent, old.transcript) })),
-    onLink: (linked) => setFollowed((old) => ({ ...old, link: linked ? 'open' : 'lost' })),
+    onEvents: (events) => setState((old) => ({ ...old, transcript: events.reduce(withEvent, old.transcript) })),
+    onLink: (connected) => setState((old) => ({ ...old, connection: connected ? 'open' : 'lost' })),
   });
-  // A browser opens six connections to a host for all its tabs, so a tab that is out of sight gives its own back.
-  const hidden = useSyncExternalStore(onVisibility, () => document.hidden);
-  const resting = hidden || followed.transcript.ended !== undefined || followed.error !== undefined;
+  const isVisible = usePageVisible();
+  const isIdle = !isVisible || state.transcript.ended !== undefined || state.error !== undefined;
   useEffect(() => {
-    if (resting) return;
-    const leaving = new AbortController();
-    followRun(runId, follower.current, leaving.signal).catch((error: Error) =>
-      setFollowed((old) => ({ ...old, error })),
+    if (isIdle) return;
+    const controller = new AbortController();
+    followRun(runId, follower.current, controller.signal).catch((error: Error) =>
+      setState((old) => ({ ...old, error })),
     );
-    return (): void => leaving.abort();
-  }, [runId, resting]);
-  return followed;
+    return (): void => controller.abort();
+  }, [runId, isIdle]);
+  return state;
 }

@@ -11,4 +11,5 @@ export * from './states.js';
 export * from './table.js';
 export * from './toast.js';
 export * from './unsaved.js';
+export * from './use-page-visible.js';
 export * from './values.js';

@@ -1,6 +1,7 @@
-import { useEffect, useRef, useState, useSyncExternalStore } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { call } from '../../api/client.js';
 import type { Event } from '../../shared/event-fields.js';
+import { onVisibilityChange, usePageVisible } from '../../ui/index.js';
 
 export const TAIL_LENGTH = 200;
 const WAIT_SECONDS = 25;
@@ -23,11 +24,6 @@ interface Tail {
   failing: boolean;
 }
 
-function onVisibilityChange(listener: () => void): () => void {
-  document.addEventListener('visibilitychange', listener);
-  return () => document.removeEventListener('visibilitychange', listener);
-}
-
 function addEvents(tail: Tail, items: Event[], skipped: boolean): Tail {
   const events = [...items.toReversed(), ...tail.events];
   const overflowed = tail.overflowed || skipped || events.length > TAIL_LENGTH;
@@ -38,8 +34,7 @@ function addEvents(tail: Tail, items: Event[], skipped: boolean): Tail {
 export function useTail({ typePrefix, sessionKey, verdict }: TailQuery, live: boolean): Tail {
   const [tail, setTail] = useState<Tail>({ events: [], overflowed: false, hasCursor: false, failing: false });
   const cursor = useRef<string>(undefined);
-  // A browser opens only six connections to a host, which tabs out of view must not use up.
-  const running = useSyncExternalStore(onVisibilityChange, () => !document.hidden) && live;
+  const running = usePageVisible() && live;
 
   // Forget the events when the tab is hidden, since another tab may erase some. The list is fetched again on return.
   useEffect(
@@ -49,8 +44,8 @@ export function useTail({ typePrefix, sessionKey, verdict }: TailQuery, live: bo
   );
 
   useEffect(() => {
-    const leaving = new AbortController();
-    const { signal } = leaving;
+    const controller = new AbortController();
+    const { signal } = controller;
     async function read(): Promise<void> {
       const wait = cursor.current === undefined ? 0 : WAIT_SECONDS;
       const query = { typePrefix, sessionKey, verdict, cursor: cursor.current, wait, limit: TAIL_LENGTH };
@@ -72,7 +67,7 @@ export function useTail({ typePrefix, sessionKey, verdict }: TailQuery, live: bo
       }
     }
     void follow();
-    return (): void => leaving.abort();
+    return (): void => controller.abort();
   }, [typePrefix, sessionKey, verdict, running]);
   return tail;
 }
