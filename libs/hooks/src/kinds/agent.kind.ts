@@ -119,15 +119,12 @@ interface StartOptions extends Pick<RunOrder, 'deliveryId' | 'judgingMs'> {
 }
 
 /** The task is the run's input, and the event its context. Returns the Problem if the run could not be started. */
-export async function startRun(
-  call: Call<AgentConfig>,
-  { rules, ...purpose }: StartOptions,
-): Promise<RunState | Problem> {
+async function startRun(call: Call<AgentConfig>, { rules, ...options }: StartOptions): Promise<RunState | Problem> {
   const { hookId, config, envelope, causes, services } = call;
   const template = parseTemplate(config.task, 'config.task');
   try {
     return await services.runs.start(services.tenantId, {
-      ...purpose,
+      ...options,
       hookId,
       agent: config.agent,
       input: [template.instructions, DATA_RULES, ...(rules ? [rules] : [])].join('\n\n'),

@@ -34,7 +34,7 @@ export function* findEdits(source: LayeredText, matcher: Matcher): Pausable<Edit
     const found = yield* searchField(field, source, matcher);
     edits.add(field, isJson ? found : withoutBlankMatches(found, field.text));
   }
-  for (const sequence of layer.sequences) yield* maskSplitValues(sequence, matcher, edits);
+  for (const sequence of layer.sequences) yield* redactSplitValues(sequence, matcher, edits);
   if (isJson) return yield* edits.toJsonEdits(layer.fields);
   const decoded = yield* searchEncoded(layer, matcher);
   const plain = yield* searchAsWritten(text, layer, matcher, edits, decoded);
@@ -145,15 +145,15 @@ function fieldsUnder(match: Range, fields: Field[], matcher: Matcher): Field[] {
 
 const SHORTEST_REST = 6;
 
-/** Masks each piece of a value that is split over a message's text parts, or of a block over a list of lines. */
-function* maskSplitValues({ isMessage, fields }: Sequence, matcher: Matcher, edits: FieldEdits): Pausable<void> {
+/** Redacts each piece of a value that is split over a message's text parts, or of a block over a list of lines. */
+function* redactSplitValues({ isMessage, fields }: Sequence, matcher: Matcher, edits: FieldEdits): Pausable<void> {
   if (!isMessage && !matcher.finder.multiline) return;
-  yield* maskJoined(fields, '\n', matcher, edits);
+  yield* redactJoined(fields, '\n', matcher, edits);
   if (!isMessage) return;
-  yield* maskJoined(fields, '', matcher, edits);
+  yield* redactJoined(fields, '', matcher, edits);
   // The last word of a third part would run into the value, and hide where it starts.
   for (let index = 0; fields.length > 2 && index + 1 < fields.length; index++) {
-    yield* maskJoined(fields.slice(index, index + 2), '', matcher, edits);
+    yield* redactJoined(fields.slice(index, index + 2), '', matcher, edits);
   }
 }
 
@@ -161,7 +161,7 @@ interface Part extends Range {
   field: Field;
 }
 
-function* maskJoined(fields: Field[], separator: string, matcher: Matcher, edits: FieldEdits): Pausable<void> {
+function* redactJoined(fields: Field[], separator: string, matcher: Matcher, edits: FieldEdits): Pausable<void> {
   const matches = yield* matcher.find(fields.map(({ text }) => text).join(separator));
   if (matches.length === 0) return;
   let offset = 0;
