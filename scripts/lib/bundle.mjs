@@ -53,6 +53,11 @@ function licenseNotice(folder) {
   return [`${name} ${version} (${license})${credit}`, ...texts].join('\n\n');
 }
 
+/** For stack traces. A library's chunk would be named after the folder of its index.js, which is always `src`. */
+function chunkName({ name, moduleIds }) {
+  return (name === 'src' && /dist[\\/]libs[\\/](\w+)/.exec(moduleIds.at(-1))?.[1]) || name;
+}
+
 export async function bundle() {
   await build({
     cwd: root,
@@ -74,7 +79,7 @@ export async function bundle() {
       dynamicImportInCjs: false,
       strict: true,
       entryFileNames: '[name].cjs',
-      chunkFileNames: '[name]-[hash].cjs',
+      chunkFileNames: (chunk) => `${chunkName(chunk)}-[hash].cjs`,
       // For stack traces, and for the OpenAPI document, which names schemas after their classes.
       keepNames: true,
       comments: { legal: true, annotation: false, jsdoc: false },

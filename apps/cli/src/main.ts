@@ -38,7 +38,7 @@ function readCache(cacheFile: string): Buffer | undefined {
 }
 
 function saveCaches(): void {
-  // `start` changes V8's flags, and code that was compiled before that cannot be saved after it.
+  // `start` changes V8's flags, and only what was loaded under the present ones could be used again.
   for (const { script, cacheFile } of uncached.filter(({ tag }) => tag === cachedDataVersionTag())) {
     const draft = `${cacheFile}.${process.pid}`;
     try {

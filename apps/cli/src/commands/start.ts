@@ -1,6 +1,6 @@
 import { Argument, Command } from 'commander';
 import type { Service } from '#platform';
-import { keepHeapSmall } from '../start/heap.js';
+import { tuneV8ForStarting } from '../start/v8-flags.js';
 import { stopSignal } from '../stop-signal.js';
 
 const SERVICES: Service[] = ['api', 'hook-worker', 'agent-worker'];
@@ -13,7 +13,7 @@ export function startCommand(): Command {
     .action(async (service: Service | undefined) => {
       // First, because loading the server takes long enough to be interrupted.
       const stop = stopSignal();
-      keepHeapSmall();
+      tuneV8ForStarting();
       const { run } = await import('../start/run.js');
       process.exit(await run(service, stop));
     });

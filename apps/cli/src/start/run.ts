@@ -1,5 +1,6 @@
 import { readSettings, StartupError, type Service } from '#platform';
 import { startEverything, startService, type Cleanups } from './services.js';
+import { tuneV8ForRunning } from './v8-flags.js';
 import { aborted, type Stop } from '../stop-signal.js';
 
 /** Runs until told to stop, undoes whatever was started, and returns the exit code. */
@@ -26,6 +27,7 @@ async function serve(service: Service | undefined, stop: Stop, cleanups: Cleanup
   const settings = readSettings(process.env);
   for (const warning of settings.warnings) console.error(`Warning: ${warning}`);
   await (service ? startService(service, settings, stop, cleanups) : startEverything(settings, stop, cleanups));
+  tuneV8ForRunning();
   await aborted(stop.requested);
 }
 

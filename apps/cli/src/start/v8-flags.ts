@@ -1,0 +1,40 @@
+import { setFlagsFromString } from 'node:v8';
+
+/**
+ * A start runs most of its code once and keeps most of what it allocates, so optimising that code and collecting
+ * garbage early are wasted work. The WebAssembly is Prisma's query compiler.
+ */
+const WHILE_STARTING = [
+  '--no-opt',
+  '--heap-growing-percent=150',
+  '--semi-space-growth-factor=16',
+  '--wasm-tiering-budget=100000000',
+];
+
+/**
+ * The defaults of Node 22, but for the growth of the heap: on a machine with much memory, V8 would let it grow to four
+ * times what is alive before collecting.
+ */
+const WHILE_RUNNING = [
+  '--opt',
+  '--heap-growing-percent=50',
+  '--semi-space-growth-factor=2',
+  '--wasm-tiering-budget=13000000',
+];
+
+export function tuneV8ForStarting(): void {
+  setFlags(WHILE_STARTING);
+  // main.ts saves compiled code at exit, and V8 takes it back only under the flags that it was saved with.
+  process.prependOnceListener('exit', () => setFlags(WHILE_STARTING));
+}
+
+export function tuneV8ForRunning(): void {
+  setFlags(WHILE_RUNNING);
+}
+
+/** Leaves alone those that were given to Node. */
+function setFlags(flags: string[]): void {
+  const nameOf = (flag: string): string => flag.replace(/^--(no-)?|=.*/g, '');
+  const given = process.execArgv.map(nameOf);
+  for (const flag of flags) if (!given.includes(nameOf(flag))) setFlagsFromString(flag);
+}
