@@ -15,7 +15,7 @@ const PACKAGES = {
   sdk: {
     entries: ['libs/sdk/src/index.ts'],
     readme: 'libs/sdk/README.md',
-    dependencies: ['openapi-fetch'],
+    dependencies: ['eventsource-parser', 'lossless-json', 'openapi-fetch'],
     manifest: {
       name: '@hookline/sdk',
       description: 'The client, tool guard and hook handler for Hookline',

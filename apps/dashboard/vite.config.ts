@@ -27,7 +27,7 @@ function precompress(): Plugin {
 export default defineConfig({
   root: here('.'),
   plugins: [react(), precompress()],
-  resolve: { alias: { '#contracts': here('../../libs/contracts/src'), '#sdk': here('../../libs/sdk/src/index.ts') } },
+  resolve: { alias: { '#contracts': here('../../libs/contracts/src'), '#sdk': here('../../libs/sdk/src') } },
   build: {
     outDir: here('../../dist/dashboard'),
     emptyOutDir: true,

@@ -9,7 +9,7 @@ export function importsOf(text) {
   const imported = ts.preProcessFile(text, true, true).importedFiles.map(({ fileName }) => fileName);
   return [...imported, ...Array.from(text.matchAll(REQUIRED), ([, name]) => name)]
     .filter((name) => !name.startsWith('.') && !isBuiltin(name))
-    .map((name) => /^(@[^/]+\/)?[^/]+/.exec(name)[0]);
+    .map((name) => /^#.*|^(@[^/]+\/)?[^/]+/.exec(name)[0]);
 }
 
 /** The modules that a module starts as threads, relative to its folder. */

@@ -20,7 +20,6 @@ import { lines } from '../../apps/cli/src/send/lines.js';
 import { claudeCodeSettings } from '../../apps/cli/src/setup/claude-code.js';
 import { FileFault } from '../../apps/cli/src/setup/target.js';
 import { exactText, indented, parseExact } from '../../apps/dashboard/src/api/exact.js';
-import { eventIn } from '../../apps/dashboard/src/chat/run-stream.js';
 import * as typed from '../../apps/dashboard/src/schema-form/typed.js';
 import { readAddress, shownTitle, shownUrl } from '../../apps/desktop-agent/src/browser/addresses.js';
 import { denyList } from '../../apps/desktop-agent/src/deny-list.js';
@@ -87,11 +86,11 @@ import { ArchiveReader, writeArchive } from '../../libs/platform/src/backup/arch
 import { postmasterFile, readPostmaster } from '../../libs/platform/src/local/postmaster-file.js';
 import { readSettings } from '../../libs/platform/src/settings/settings.js';
 import { StartupError } from '../../libs/platform/src/settings/startup-error.js';
-import { baseUrlOf } from '../../libs/sdk/src/calls/address.js';
-import { refusalOf } from '../../libs/sdk/src/calls/error.js';
+import { resolveBaseUrl } from '../../libs/sdk/src/options.js';
+import { responseError } from '../../libs/sdk/src/http/errors.js';
 import { parseJson } from '../../libs/sdk/src/exact-json.js';
 import { SignatureError, verifyWebhook } from '../../libs/sdk/src/hook/signature.js';
-import { serverEvents } from '../../libs/sdk/src/server-events.js';
+import { serverEvents } from '../../libs/sdk/src/http/run-stream.js';
 import { removeScratch, scratchFolder } from '../support/scratch.js';
 import * as samples from './samples.js';
 
@@ -388,7 +387,6 @@ export const PARSERS: Record<string, Parser> = {
     traps: [`http://a${run('/')}b`],
   },
   "the SDK's server-sent events": { valid: [samples.STREAM], read: (text) => drain(serverEvents(inChunks(text))) },
-  "the dashboard's server-sent events": { valid: [samples.STREAM], read: eventIn, refusals: [SyntaxError] },
   'signing secrets': { valid: [samples.SECRET], read: decodeSecret },
   'the hooks file': {
     valid: samples.HOOKS_FILES,
@@ -594,12 +592,12 @@ export const PARSERS: Record<string, Parser> = {
   "the SDK's exact JSON": { valid: samples.JSON_TEXTS, read: parseJson, refusals: [SyntaxError] },
   "the SDK's address": {
     valid: ['https://example.com:8443/a//'],
-    read: (url) => baseUrlOf({ url }),
+    read: (url) => resolveBaseUrl({ url }),
     refusals: [TypeError],
   },
   "the SDK's errors": {
     valid: [{ code: 'not_found', detail: 'a', status: 404 }],
-    read: (text) => refusalOf(new Response(null, { status: 404 }), text, 'https://example.com'),
+    read: (text) => responseError(new Response(null, { status: 404 }), text, 'https://example.com'),
   },
   "the SDK's signatures": {
     valid: [samples.SIGNED],

@@ -1,5 +1,6 @@
 import createOpenApiClient, { type Client } from 'openapi-fetch';
 import type { components, paths } from './generated/api.js';
+import { toHeaderBytes } from './http/transport.js';
 
 export type Schemas = components['schemas'];
 export type HooklineClient = Client<paths>;
@@ -14,11 +15,6 @@ export interface ClientOptions {
 
 /** A typed client for every route in the OpenAPI document. */
 export function createClient({ url, apiKey, tenant }: ClientOptions): HooklineClient {
-  const headers = { authorization: `Bearer ${apiKey}`, 'hookline-tenant': tenant && asHeaderBytes(tenant) };
+  const headers = { authorization: `Bearer ${apiKey}`, 'hookline-tenant': tenant && toHeaderBytes(tenant) };
   return createOpenApiClient<paths>({ baseUrl: url.replace(/(?<!\/)\/+$/, ''), headers });
-}
-
-/** fetch sends each character of a header as one byte, so text is spelt out as its UTF-8. */
-export function asHeaderBytes(text: string): string {
-  return String.fromCharCode(...new TextEncoder().encode(text));
 }

@@ -28,3 +28,20 @@ test('a megabyte of escapes does not hide the integer after it', () => {
   const list = ['"'.repeat(500_000), 2n ** 64n];
   expect(parseJson(stringifyJson(list))).toEqual(list);
 });
+
+test.each([
+  ['{"2":1,"1":9007199254740993}', { 1: 9007199254740993n, 2: 1 }],
+  ['{"a":9007199254740993,"a":null}', { a: null }],
+  ['{"a":1,"a":9007199254740993}', { a: 9007199254740993n }],
+  ['[9007199254740991,-0,1.10,1e21,9007199254740993.0]', [9007199254740991, -0, 1.1, 1e21, 9007199254740992]],
+])('%s reads as JSON.parse reads it, but for large integers', (json, value) => {
+  expect(parseJson(json)).toEqual(value);
+});
+
+test('a circular value is refused by name, and toJSON is called once', () => {
+  const circular: Record<string, unknown> = {};
+  circular.self = circular;
+  expect(() => stringifyJson(circular)).toThrow(/circular/);
+  const model = { id: 1n, toJSON: () => ({ ...model }) };
+  expect(stringifyJson(model)).toBe('{"id":1}');
+});

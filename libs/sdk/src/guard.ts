@@ -1,5 +1,5 @@
-import { HooklineError, isAway } from './calls/error.js';
-import type { WaitOptions } from './calls/waiting.js';
+import { HooklineError, isUnavailable } from './http/errors.js';
+import type { WaitOptions } from './long-poll.js';
 import type { Schemas } from './client.js';
 import type { EventAnswer, EventInput, ToolResultData } from './event-data.js';
 import { parseJson, stringifyJson } from './exact-json.js';
@@ -150,7 +150,7 @@ async function pass(
   try {
     answer = await judge.send({ type, data, sessionKey, metadata }, { signal, lease: true });
   } catch (error) {
-    if (settings.onUnavailable === 'allow' && isAway(error)) return undefined;
+    if (settings.onUnavailable === 'allow' && isUnavailable(error)) return undefined;
     throw unjudged(error);
   }
   // Some other server's 200 must not pass for leave to go ahead.

@@ -1,16 +1,25 @@
-import { type ApprovalWaitOptions, waitForApproval } from './calls/approval-wait.js';
-import { HooklineError } from './calls/error.js';
-import type { AnswerOf, ArgumentsOf, FollowQuery, ItemOf, ListRoute, Method, RouteOf } from './calls/routes.js';
-import { runStream, type RunStreamEvent } from './calls/run-stream.js';
-import { pause } from './calls/timing.js';
-import { type Call, type CallOptions, type HooklineOptions, Transport } from './calls/transport.js';
-import { MIN_POLL_MS, poll, waitFor, type WaitOptions } from './calls/waiting.js';
 import type { Schemas } from './client.js';
 import type { BatchResult, EventAnswer, EventInput, EventType } from './event-data.js';
+import { parseJson } from './exact-json.js';
 import { type Guarded, type GuardOptions, guardWith } from './guard.js';
+import { HooklineError } from './http/errors.js';
+import { Reconnector, sleep } from './http/retry.js';
+import type { AnswerOf, ArgumentsOf, FollowQuery, ItemOf, ListRoute, Method, RouteOf } from './http/route-types.js';
+import { followRun } from './http/run-stream.js';
+import type { ApiCall, CallOptions } from './http/transport.js';
+import {
+  type ApprovalWaitOptions,
+  longPoll,
+  MIN_POLL_MS,
+  pollWhile,
+  waitForApproval,
+  type WaitOptions,
+} from './long-poll.js';
+import { type HooklineOptions, type ResolvedOptions, resolveOptions } from './options.js';
 import { randomId } from './random-id.js';
 
-const KEYED_ROUTES = ['/v1/events', '/v1/messages', '/v1/runs'];
+/** A POST to one of these takes an idempotency key, and so can be retried. */
+const IDEMPOTENT_ROUTES = ['/v1/events', '/v1/messages', '/v1/runs'];
 const MESSAGE_WAIT_SECONDS = 120;
 
 export interface SendOptions extends CallOptions {
@@ -25,14 +34,26 @@ export interface SendEventOptions extends SendOptions {
   lease?: boolean;
 }
 
+export type RunEvent =
+  | { type: 'status'; status: Schemas['Run']['status']; approvalId?: string | null }
+  | { type: 'text' | 'thinking'; text: string }
+  | { type: 'reset'; reason: string }
+  | { type: 'tool_start'; id: string; name: string; input: unknown }
+  | ({ type: 'tool_end' } & Schemas['ToolCall'])
+  | { type: 'plan'; plan: Schemas['RunPlan'] }
+  | ({ type: 'done' } & Schemas['Run']);
+
+/** `number` counts up from 1. To resume a stream later, pass the last one as `after`. */
+export type RunStreamEvent = RunEvent & { number: number };
+
 type WithSession<Body> = Omit<Body, 'sessionKey' | 'metadata'> & Pick<EventInput, 'sessionKey' | 'metadata'>;
 
 /** Hookline's API. A call returns the answer, or throws a HooklineError. */
 export class Hookline {
-  readonly #transport: Transport;
+  readonly #client: ResolvedOptions;
 
   constructor(options: HooklineOptions = {}) {
-    this.#transport = new Transport(options);
+    this.#client = resolveOptions(options);
   }
 
   /** Posts an event. A block is an answer, not an error. */
@@ -73,13 +94,13 @@ export class Hookline {
     const endsAt = performance.now() + wait * 1000;
     const call = { ...options, method: 'POST', route: '/v1/messages', query: { wait }, body };
     let message = await this.#call<Schemas['Message']>(call);
-    // An api that is stopping answers early, so the rest of the wait is spent at another.
+    // An api process that is shutting down answers early. The rest of the wait goes to another one.
     while ((message.status === 'queued' || message.status === 'running') && !message.approvalId) {
       const leftSeconds = Math.floor((endsAt - performance.now()) / 1000);
       if (leftSeconds < 1) break;
-      await pause(MIN_POLL_MS, options.signal);
+      await sleep(MIN_POLL_MS, options.signal);
       const rest = { route: '/v1/messages/{id}', path: { id: message.id }, query: { wait: leftSeconds } };
-      message = await poll<Schemas['Message']>(this.#transport, { ...rest, signal: options.signal });
+      message = await longPoll<Schemas['Message']>(this.#client, { ...rest, signal: options.signal });
     }
     return message;
   }
@@ -92,28 +113,33 @@ export class Hookline {
   }
 
   /** A run's events, up to `done`. A lost connection is made again, with no gap and no repeat. */
-  streamRun(id: string, options: { after?: number; signal?: AbortSignal } = {}): AsyncGenerator<RunStreamEvent, void> {
-    return runStream(this.#transport, id, options);
+  async *streamRun(
+    id: string,
+    { after, signal }: { after?: number; signal?: AbortSignal } = {},
+  ): AsyncGenerator<RunStreamEvent, void> {
+    const { transport, reconnect } = this.#client;
+    const events = followRun(transport, id, { after, signal, reconnector: new Reconnector(reconnect) });
+    for await (const { number, data } of events) yield { ...(parseJson(data) as RunEvent), number };
   }
 
   /** The run once it has ended, however it did; or, with `untilWaiting`, as soon as it needs a person. */
   waitForRun(id: string, options: WaitOptions & { untilWaiting?: boolean } = {}): Promise<Schemas['Run']> {
-    const open: Schemas['Run']['status'][] = [
+    const statuses: Schemas['Run']['status'][] = [
       'queued',
       'running',
       ...(options.untilWaiting ? [] : ['waiting' as const]),
     ];
-    return waitFor<Schemas['Run']>(this.#transport, '/v1/runs/{id}', id, open, options);
+    return pollWhile<Schemas['Run']>(this.#client, '/v1/runs/{id}', id, statuses, options);
   }
 
   waitForMessage(id: string, options: WaitOptions = {}): Promise<Schemas['Message']> {
-    const open: Schemas['Message']['status'][] = ['queued', 'running', 'waiting'];
-    return waitFor<Schemas['Message']>(this.#transport, '/v1/messages/{id}', id, open, options);
+    const statuses: Schemas['Message']['status'][] = ['queued', 'running', 'waiting'];
+    return pollWhile<Schemas['Message']>(this.#client, '/v1/messages/{id}', id, statuses, options);
   }
 
   /** The approval once it is approved, denied or expired. */
   waitForApproval(id: string, options: ApprovalWaitOptions = {}): Promise<Schemas['ApprovalDetail']> {
-    return waitForApproval(this.#transport, id, options);
+    return waitForApproval(this.#client, id, options);
   }
 
   /** Any route of the OpenAPI document. */
@@ -130,7 +156,7 @@ export class Hookline {
     route: Route,
     ...[options]: ArgumentsOf<'GET', Route>
   ): AsyncGenerator<ItemOf<Route>, void> {
-    const call: Call = { ...(options as CallOptions), method: 'GET', route };
+    const call: ApiCall = { ...(options as CallOptions), method: 'GET', route };
     for (;;) {
       const { items, nextCursor } = await this.#call<{ items: ItemOf<Route>[]; nextCursor?: string | null }>(call);
       yield* items;
@@ -142,9 +168,9 @@ export class Hookline {
   /** New events as they are accepted, without end. */
   async *follow({ signal, ...query }: FollowQuery & { signal?: AbortSignal } = {}): AsyncGenerator<Schemas['Event']> {
     for (;;) {
-      // The first cursor is taken at once, so that a poll that breaks cannot move the start.
+      // The first request does not wait: if a long poll with no cursor broke, the events since its start would be lost.
       const call = { route: '/v1/events/follow', query: query.cursor ? query : { ...query, wait: 0 }, signal };
-      const { items, nextCursor } = await poll<Schemas['FollowedEvents']>(this.#transport, call);
+      const { items, nextCursor } = await longPoll<Schemas['FollowedEvents']>(this.#client, call);
       yield* items;
       query.cursor = nextCursor;
     }
@@ -158,11 +184,12 @@ export class Hookline {
     return guardWith(this, tool, options);
   }
 
-  #call<Answer>(call: Call): Promise<Answer> {
-    // A dry run ignores its key, and would call the hooks again.
-    const isDry = (call.query as { dryRun?: boolean } | undefined)?.dryRun;
-    if (call.method !== 'POST' || !KEYED_ROUTES.includes(call.route) || isDry) return this.#transport.call(call);
-    return this.#transport.call({
+  #call<Answer>(call: ApiCall): Promise<Answer> {
+    // The server ignores the key of a dry run, so a retry would call the hooks again.
+    const isDryRun = (call.query as { dryRun?: boolean } | undefined)?.dryRun;
+    if (call.method !== 'POST' || !IDEMPOTENT_ROUTES.includes(call.route) || isDryRun)
+      return this.#client.transport.call(call);
+    return this.#client.transport.call({
       ...call,
       idempotencyKey: String(call.idempotencyKey ?? randomId()),
       repeatable: true,

@@ -11,7 +11,7 @@ import { scratchFolder } from '../../support/scratch.js';
 
 const gateway = useGateway();
 const inRoot = (...parts: string[]) => join(packageRoot(), ...parts);
-const DEPENDENCIES = ['openapi-fetch', 'openapi-typescript-helpers'];
+const DEPENDENCIES = ['eventsource-parser', 'lossless-json', 'openapi-fetch', 'openapi-typescript-helpers'];
 
 /** Compiled but not run. It fails to compile if a wrong use is taken. */
 const TYPES = `

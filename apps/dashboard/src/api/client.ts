@@ -1,5 +1,6 @@
-import createClient, { type ClientPathsWithMethod, type MaybeOptionalInit, type MethodResponse } from 'openapi-fetch';
+import type { ClientPathsWithMethod, MaybeOptionalInit, MethodResponse } from 'openapi-fetch';
 import type { HooklineClient, paths, Schemas } from '#sdk';
+import { type ApiCall, HooklineError, Transport } from '#sdk/http';
 import { parseExact, stringifyExact } from './exact.js';
 
 export type Method = 'get' | 'post' | 'put' | 'patch' | 'delete';
@@ -8,10 +9,10 @@ export type Answer<M extends Method, P extends PathOf<M>> = MethodResponse<Hookl
 export type Init<M extends Method, P extends PathOf<M>> = MaybeOptionalInit<paths[P], M>;
 type InitArguments<Given> = undefined extends Given ? [init?: Given] : [init: Given];
 
-/** How the API ends "no … was found". It suits an id that was typed, and here one was clicked. */
+/** The API ends its "not found" messages with this. It suits a mistyped id, but here the user followed a link. */
 const LIST_ADVICE = /; list them to see which exist$/;
 
-/** A refusal, or with the status 0 no answer at all. Its message is for the user. */
+/** A failed request, with a message for the user. The status is 0 if there was no response. */
 export class ApiError extends Error {
   constructor(
     readonly status: number,
@@ -23,25 +24,29 @@ export class ApiError extends Error {
   }
 }
 
-/** Sent with every request. A form on another site cannot set the first, which is what makes the cookie count. */
+/** Sent with every request. The server accepts the cookie only with this header, which another site cannot set. */
 export const requestHeaders: Record<string, string> = { 'hookline-dashboard': '1' };
 
-/** Says `signed-out` when the cookie has stopped working. */
+/** Emits `signed-out` when the cookie has stopped working. */
 export const refusals = new EventTarget();
 
 /** How many edits this tab has saved. */
 export const edits = { saved: 0 };
 
-// Left to itself, a browser answers from its disk after Back, and keeps erased text there.
-const client = createClient<paths>({
-  baseUrl: globalThis.location?.origin,
-  bodySerializer: stringifyExact,
-  cache: 'no-store',
+export const transport: Transport = new Transport({
+  url: '',
+  headers: requestHeaders,
+  timeoutMs: Infinity,
+  parse: (text) => (text ? parseExact(text) : null),
+  stringify: stringifyExact,
+  // With a cache, the browser would answer from its disk after Back and keep erased text there. A second tab's request
+  // for a stream could also wait for the first tab's to end.
+  fetch: (url, init) => fetch(url, { ...init, cache: 'no-store', redirect: 'follow' }),
 });
 
 const VERSION = Symbol('version');
 
-/** Marks a request's body as an edit of that version, so that the server refuses it if there is a newer one. */
+/** Makes the request send `If-Match`, so that the server refuses the edit if `stored` has changed meanwhile. */
 export function basedOn<Body extends object>(stored: object, body: Body): Body {
   return { ...body, [VERSION]: (stored as { updatedAt?: string | null }).updatedAt };
 }
@@ -56,19 +61,25 @@ export async function call<M extends Method, P extends PathOf<M>>(
   path: P,
   ...[init]: InitArguments<Init<M, P>>
 ): Promise<Answer<M, P>> {
-  const given = (init ?? {}) as { headers?: object; signal?: AbortSignal; body?: { [VERSION]?: string } };
+  const { params, ...given } = (init ?? {}) as Pick<ApiCall, 'signal'> & {
+    headers?: ApiCall['extraHeaders'];
+    params?: Pick<ApiCall, 'path' | 'query'>;
+    body?: { [VERSION]?: string };
+  };
   const version = given.body?.[VERSION];
-  const headers = { ...requestHeaders, ...(version && { 'if-match': `"${version}"` }), ...given.headers };
-  const options = { ...given, headers, parseAs: 'text' };
-  const request = client.request as (
-    ...all: unknown[]
-  ) => Promise<{ data?: string; error?: unknown; response: Response }>;
-  const { data, error, response } = await request(method, path, options).catch((cause: unknown) => {
-    if (given.signal?.aborted) throw cause;
-    throw new ApiError(0, { detail: 'Hookline cannot be reached. Check that it is running.' });
-  });
-  if (response.status === 401 && path !== '/v1/sign-in') refusals.dispatchEvent(new Event('signed-out'));
-  if (!response.ok) throw new ApiError(response.status, typeof error === 'object' && error ? error : {});
+  const extraHeaders = { ...(version && { 'if-match': `"${version}"` }), ...given.headers };
+  const answer = await transport
+    .call({ ...given, ...params, method: method.toUpperCase(), route: path, extraHeaders })
+    .catch((error: unknown) => throwApiError(error, path));
   if (method === 'patch' || method === 'put') edits.saved++;
-  return (data ? parseExact(data) : null) as Answer<M, P>;
+  return (answer ?? null) as Answer<M, P>;
+}
+
+/** Rethrows an error of the transport as an ApiError, and reports a cookie that has stopped working. */
+export function throwApiError(error: unknown, route?: string): never {
+  if (!(error instanceof HooklineError)) throw error;
+  const { status, problem = {} } = error;
+  if (status === undefined) throw new ApiError(0, { detail: 'Hookline cannot be reached. Check that it is running.' });
+  if (status === 401 && route !== '/v1/sign-in') refusals.dispatchEvent(new Event('signed-out'));
+  throw new ApiError(status, problem);
 }

@@ -1,4 +1,8 @@
+// The dashboard shows JSON as it was sent, with every digit, escape and key in its origin. No JavaScript value can hold
+// that: an object, for one, moves the key "1" before "2". So a response is parsed as usual, and each object in it is
+// remembered with its path in the response's text, from which `exactText` cuts the part that is asked for.
 import { createScanner, findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
+import { Json } from '#contracts/display';
 
 type Path = (string | number)[];
 
@@ -7,8 +11,8 @@ interface Source {
   tree?: Node;
 }
 
-const places = new WeakMap<object, { source: Source; path: Path }>();
-/** Deeper than this lie only payloads, which are read as a whole. */
+const origins = new WeakMap<object, { source: Source; path: Path }>();
+/** Only users' payloads nest deeper than this, and those are always read as a whole. */
 const TRACKED_DEPTH = 6;
 const END_OF_TEXT = 17;
 
@@ -21,39 +25,31 @@ export function parseExact<Value>(text: string): Value {
 
 function track(value: unknown, source: Source, path: Path): void {
   if (typeof value !== 'object' || value === null || path.length > TRACKED_DEPTH) return;
-  places.set(value, { source, path });
+  origins.set(value, { source, path });
   const entries = Array.isArray(value) ? value.entries() : Object.entries(value);
   for (const [key, child] of entries) track(child, source, [...path, key]);
 }
 
 /** The JSON text of a part of an answer, with its digits and key order. Undefined if there is no such part. */
 export function exactText(parent: object, ...path: Path): string | undefined {
-  const place = places.get(parent) ?? { source: { text: JSON.stringify(parent) } as Source, path: [] };
-  const { source } = place;
+  const origin = origins.get(parent) ?? { source: { text: JSON.stringify(parent) } as Source, path: [] };
+  const { source } = origin;
   source.tree ??= parseTree(source.text);
-  const node = source.tree && findNodeAtLocation(source.tree, [...place.path, ...path]);
+  const node = source.tree && findNodeAtLocation(source.tree, [...origin.path, ...path]);
   return node && source.text.slice(node.offset, node.offset + node.length);
-}
-
-/** JSON text that goes into a request as it is. */
-export class RawJson {
-  constructor(readonly text: string) {}
 }
 
 /** Stands for any value in a request's body, so that what the user typed is sent digit for digit. */
 export function raw<Value = never>(text: string): Value {
-  return new RawJson(text) as Value;
+  return Json.trusted(text) as Value;
 }
 
+/** `JSON.stringify` for a value that may hold `raw` parts. Undefined gives an empty text. */
 export function stringifyExact(value: unknown): string {
-  if (value instanceof RawJson) return value.text;
-  if (Array.isArray(value)) return `[${value.map((each) => stringifyExact(each ?? null)).join(',')}]`;
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
-  const members = Object.entries(value).filter(([, each]) => each !== undefined);
-  return `{${members.map(([key, each]) => `${JSON.stringify(key)}:${stringifyExact(each)}`).join(',')}}`;
+  return value === undefined ? '' : Json.of(value).text;
 }
 
-/** The same tokens, one member a line. */
+/** Pretty-prints JSON text without changing any token. */
 export function indented(json: string): string {
   const scanner = createScanner(json, true);
   let [result, last, depth] = ['', '', 0];

@@ -51,7 +51,7 @@ test('wherever a stream is split or dropped, each event arrives once and in orde
         for (let at = 0; at < bytes.length; at += chunkSize) stream.enqueue(bytes.subarray(at, at + chunkSize));
         stream.close();
       };
-      return new Response(new ReadableStream({ start }));
+      return new Response(new ReadableStream({ start }), { headers: { 'content-type': 'text/event-stream' } });
     });
     const seen: RunEvent[] = [];
     const follower = { after: 0, onEvents: (more: RunEvent[]) => seen.push(...more), onLink() {} };

@@ -1,3 +1,4 @@
+// The types of each route's arguments and answer, derived from the OpenAPI document.
 import type { paths } from '../generated/api.js';
 import type { CallOptions } from './transport.js';
 
@@ -28,7 +29,7 @@ export type ArgumentsOf<M extends Method, Route extends keyof paths> =
     ? [options?: OptionsOf<Operation<M, Route>>]
     : [options: OptionsOf<Operation<M, Route>>];
 
-/** Routes that answer in pages. Following events does too, but has no last page. */
+/** Routes that answer in pages. `/v1/events/follow` is left out, because it has no last page. */
 export type ListRoute = Exclude<
   { [Route in RouteOf<'GET'>]: AnswerOf<'GET', Route> extends { items: unknown[] } ? Route : never }[RouteOf<'GET'>],
   '/v1/events/follow'

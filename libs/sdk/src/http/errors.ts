@@ -1,6 +1,6 @@
 import type { Schemas } from '../client.js';
 
-/** The API's codes, and those for a call that got no answer from it. */
+/** The API's error codes, and the SDK's own for a call that got no proper answer. */
 export type HooklineErrorCode =
   | Schemas['Problem']['code']
   | 'connection_failed'
@@ -8,11 +8,12 @@ export type HooklineErrorCode =
   | 'wait_timeout'
   | 'unexpected_response';
 
-interface Details {
+interface ErrorDetails {
   status?: number;
   problem?: Schemas['Problem'];
   requestId?: string;
   retryAfterMs?: number;
+  location?: string;
   cause?: unknown;
 }
 
@@ -24,40 +25,46 @@ export class HooklineError extends Error {
   /** The `requestId` in Hookline's log. */
   readonly requestId?: string;
   readonly retryAfterMs?: number;
-  /** Of the failed call. Give it to a later one, in case this one was stored after all. */
+  /** The failed call's key. Send it with a later try, in case this one was stored after all. */
   idempotencyKey?: string;
+  /** Where a redirect pointed. Redirects are not followed. */
+  declare readonly location?: string;
 
-  constructor(code: HooklineErrorCode, message: string, { cause, ...details }: Details = {}) {
+  constructor(code: HooklineErrorCode, message: string, { cause, ...details }: ErrorDetails = {}) {
     super(message, cause === undefined ? undefined : { cause });
     this.code = code;
     this.status = details.status;
     this.problem = details.problem;
     this.requestId = details.requestId;
     this.retryAfterMs = details.retryAfterMs;
+    if (details.location !== undefined) this.location = details.location;
   }
 }
 
-/** Hookline gave no answer, or it or its proxy said that it cannot. */
-export function isAway(error: unknown): error is HooklineError {
+/** Hookline did not answer, or it or its proxy answered with a 5xx. */
+export function isUnavailable(error: unknown): error is HooklineError {
   if (!(error instanceof HooklineError)) return false;
   return error.code === 'connection_failed' || error.code === 'timeout' || (error.status ?? 0) >= 500;
 }
 
 /** The same request may succeed later. */
-export function isPassing(error: unknown): error is HooklineError {
-  return isAway(error) || (error instanceof HooklineError && (error.status === 429 || error.status === 408));
+export function isTransient(error: unknown): error is HooklineError {
+  return isUnavailable(error) || (error instanceof HooklineError && (error.status === 429 || error.status === 408));
 }
 
-export function refusalOf({ status, headers }: Response, text: string, url: string): HooklineError {
+export function responseError({ status, headers }: Response, text: string, url: string): HooklineError {
   const requestId = headers.get('x-request-id') ?? undefined;
-  const details = { status, requestId, retryAfterMs: retryAfterOf(headers.get('retry-after')) };
-  const problem = problemIn(text);
+  const details = { status, requestId, retryAfterMs: parseRetryAfter(headers.get('retry-after')) };
+  const problem = parseProblem(text);
   if (problem) return new HooklineError(problem.code, problem.detail, { ...details, problem });
   const message = `${url} answered ${status}, and not as Hookline does; check the address and any proxy`;
-  return new HooklineError('unexpected_response', message, details);
+  return new HooklineError('unexpected_response', message, {
+    ...details,
+    location: headers.get('location') ?? undefined,
+  });
 }
 
-function problemIn(text: string): Schemas['Problem'] | undefined {
+function parseProblem(text: string): Schemas['Problem'] | undefined {
   try {
     const problem = JSON.parse(text) as Schemas['Problem'];
     return typeof problem.code === 'string' && typeof problem.detail === 'string' ? problem : undefined;
@@ -66,7 +73,7 @@ function problemIn(text: string): Schemas['Problem'] | undefined {
   }
 }
 
-function retryAfterOf(header: string | null): number | undefined {
+function parseRetryAfter(header: string | null): number | undefined {
   if (!header) return undefined;
   const ms = /^\d+(\.\d+)?$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
   return Number.isNaN(ms) ? undefined : Math.max(0, ms);
