@@ -1,21 +1,20 @@
-import { type FieldError, gatewayAddress, Json, messageOf } from '#contracts';
+import { type FieldError, gatewayAddress, Json, messageOf, stringify } from '#contracts';
+import {
+  type AnswerOf,
+  type ApiCall,
+  type ArgumentsOf,
+  HooklineError,
+  type RouteOf,
+  toHeaderBytes,
+  Transport,
+} from '#sdk/http';
 import { type ApiOptions, DEFAULT_URL } from './api-command.js';
 import { EXIT, Failure } from './failure.js';
 import { localServer } from './local-server.js';
 
 const TIMEOUT_MS = 240_000;
 
-export interface CallOptions {
-  headers?: Record<string, string>;
-  signal?: AbortSignal;
-  timeoutMs?: number;
-}
-
-interface ProblemBody {
-  code?: string;
-  detail?: string;
-  errors?: FieldError[];
-}
+export type CallOptions = Omit<ApiCall, 'method' | 'route'>;
 
 /** The server found fault with these fields of the request. */
 export class InvalidRequest extends Failure {
@@ -42,10 +41,13 @@ export function refusedWith(error: unknown, status: number): boolean {
   return error instanceof Failure && error.status === status;
 }
 
-/** Calls the API for a command. Bodies are exact JSON both ways, and whatever goes wrong is a one-line Failure. */
+/**
+ * The SDK's transport, set up for a command: it finds the address and the key, keeps JSON exact in both directions, and
+ * turns every error into a one-line Failure with the right exit code. It does not retry.
+ */
 export class Api {
   readonly url: string;
-  private readonly headers: Record<string, string>;
+  readonly transport: Transport;
 
   constructor({ tenant }: ApiOptions, env: NodeJS.ProcessEnv = process.env) {
     const local = env.HOOKLINE_API_KEY?.trim() ? undefined : localServer(env, givenAddress(env));
@@ -62,79 +64,54 @@ export class Api {
     // Checked here, because fetch would repeat the key in its own error.
     if (/\p{Cc}/u.test(key)) throw new Failure('HOOKLINE_API_KEY has a line break in it; give one key', EXIT.access);
     if (tenant === '') throw new Failure("--tenant is empty; give a tenant's id or externalId", EXIT.access);
-    this.headers = { authorization: asBytes(`Bearer ${key}`), ...(tenant && { 'hookline-tenant': asBytes(tenant) }) };
-  }
-
-  async call(method: string, path: string, body?: Json, options: CallOptions = {}): Promise<Json> {
-    const { response, text } = await this.exchange(method, path, body, options);
-    const json = text === '' ? Json.NULL : jsonIn(text);
-    if (response.ok && json) return json;
-    throw this.refusal(response, json);
-  }
-
-  async get<Answer>(path: string): Promise<Answer> {
-    return (await this.call('GET', path)).value as Answer;
-  }
-
-  async post<Answer>(path: string, body: object = {}): Promise<Answer> {
-    return (await this.call('POST', path, Json.of(body))).value as Answer;
-  }
-
-  /** The body of a GET as it arrives. A connection that fails throws as fetch does. */
-  async stream(path: string, headers: Record<string, string>, signal: AbortSignal): Promise<AsyncIterable<Uint8Array>> {
-    // oxlint-disable-next-line no-restricted-globals -- the user's own machine calls the address that they gave
-    const response = await fetch(this.url + path, {
-      headers: { ...this.headers, ...headers },
-      redirect: 'manual',
-      signal,
+    this.transport = new Transport({
+      url: this.url,
+      headers: {
+        authorization: toHeaderBytes(`Bearer ${key}`),
+        ...(tenant && { 'hookline-tenant': toHeaderBytes(tenant) }),
+      },
+      timeoutMs: TIMEOUT_MS,
+      parse: (text) => (text === '' ? Json.NULL : Json.parseSyntax(text)),
+      stringify,
     });
-    if (response.ok && response.body) return response.body;
-    throw this.refusal(response, jsonIn(await response.text()));
   }
 
-  private refusal(response: Response, body?: Json): Failure {
-    const failure = this.failureOf(response, (body?.value ?? {}) as ProblemBody);
-    failure.status = response.status;
-    return failure;
-  }
-
-  private async exchange(
-    method: string,
-    path: string,
-    body: Json | undefined,
-    { headers = {}, signal, timeoutMs = TIMEOUT_MS }: CallOptions,
-  ): Promise<{ response: Response; text: string }> {
-    signal?.throwIfAborted();
-    // Not AbortSignal.any, which on Node 20 leaks with a long-lived signal and can lose a timeout.
-    const over = new AbortController();
-    const end = (): void => over.abort();
-    const timer = setTimeout(() => over.abort(new Error('timed out')), timeoutMs);
-    signal?.addEventListener('abort', end);
-    const extra = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, asBytes(value)]));
+  /** Returns the answer as exact JSON, for printing it or passing it on. */
+  async call(method: string, route: string, options: CallOptions = {}): Promise<Json> {
     try {
-      // oxlint-disable-next-line no-restricted-globals -- the user's own machine calls the address that they gave
-      const response = await fetch(this.url + path, {
-        method,
-        headers: { ...this.headers, ...extra, ...(body && { 'content-type': 'application/json' }) },
-        body: body?.text,
-        redirect: 'manual',
-        signal: over.signal,
-      });
-      return { response, text: await response.text() };
+      return (await this.transport.call<Json | undefined>({ ...options, method, route })) ?? Json.NULL;
     } catch (error) {
-      signal?.throwIfAborted();
-      throw new NoAnswer(this.url, reasonOf(error));
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', end);
+      throw error instanceof HooklineError ? this.toFailure(error) : error;
     }
   }
 
-  private failureOf({ status, headers }: Response, { code, detail, errors }: ProblemBody): Failure {
-    if (typeof code !== 'string' || typeof detail !== 'string') {
-      const what = headers.has('location') ? `redirects to ${headers.get('location')}` : `answered ${status}`;
+  async get<Route extends RouteOf<'GET'>>(
+    route: Route,
+    ...[options]: ArgumentsOf<'GET', Route>
+  ): Promise<AnswerOf<'GET', Route>> {
+    return (await this.call('GET', route, options as CallOptions)).value as AnswerOf<'GET', Route>;
+  }
+
+  async post<Route extends RouteOf<'POST'>>(
+    route: Route,
+    body: object = {},
+    path?: { id: string },
+  ): Promise<AnswerOf<'POST', Route>> {
+    return (await this.call('POST', route, { body, path })).value as AnswerOf<'POST', Route>;
+  }
+
+  toFailure(error: HooklineError): Failure {
+    const { status, code, cause } = error;
+    if (status === undefined) return new NoAnswer(this.url, code === 'timeout' ? 'timed out' : reasonOf(cause));
+    return Object.assign(this.responseFailure(error), { status });
+  }
+
+  private responseFailure({ status = 0, problem, location }: HooklineError): Failure {
+    if (!problem) {
+      const what = location === undefined ? `answered ${status}` : `redirects to ${location}`;
       return new Failure(`${this.url} ${what}, not as Hookline does; check HOOKLINE_URL`, EXIT.unavailable);
     }
+    const { code, detail, errors } = problem;
     if (code === 'tenant_required') {
       return new Failure("HOOKLINE_API_KEY is the admin key; add --tenant <id>, or use a tenant's key", EXIT.access);
     }
@@ -142,12 +119,6 @@ export class Api {
     if (errors) return new InvalidRequest(detail, errors);
     return new Failure(detail, status >= 429 ? EXIT.unavailable : EXIT.refused);
   }
-}
-
-/** A path with those parameters that are set. */
-export function withQuery(path: string, parameters: Record<string, string | number | null | undefined>): string {
-  const set = Object.entries(parameters).filter(([, value]) => value !== undefined && value !== null);
-  return `${path}?${new URLSearchParams(set.map(([name, value]): [string, string] => [name, String(value)])).toString()}`;
 }
 
 /** Why a fetch failed. */
@@ -164,17 +135,4 @@ export function givenAddress(env: NodeJS.ProcessEnv): string | undefined {
     throw new Failure(`HOOKLINE_URL must be an address such as ${DEFAULT_URL}, with no password or query`, EXIT.access);
   }
   return url;
-}
-
-/** fetch sends each character of a header as one byte. */
-function asBytes(text: string): string {
-  return Buffer.from(text).toString('latin1');
-}
-
-function jsonIn(text: string): Json | undefined {
-  try {
-    return Json.parseSyntax(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -144,14 +144,14 @@ export async function configure(api: Api, url: string): Promise<Configured> {
   await api.post('/v1/memories', { userId: 'customer-1', key: 'language', text: 'English' });
   await api.post('/v1/memories', { userId: 'customer-2', text: 'Prefers delivery to a parcel locker.' });
   const secret = randomBytes(24).toString('hex');
-  const channel = await api.post<{ id: string }>('/v1/channels', {
+  const channel = await api.post('/v1/channels', {
     name: 'scripted-group-chat',
     kind: 'onebot',
     agent: AGENT,
     config: { apiUrl: `${url}/onebot`, accessToken: secret },
   });
-  const { apiKey } = await api.post<Schemas['NewKey']>('/v1/keys', { name: 'demo device', scopes: ['device'] });
-  const schedule = await api.post<{ id: string }>('/v1/schedules', {
+  const { apiKey } = await api.post('/v1/keys', { name: 'demo device', scopes: ['device'] });
+  const schedule = await api.post('/v1/schedules', {
     name: 'order-check',
     cron: '*/30 * * * * *',
     data: { order: 1042 },
@@ -170,8 +170,8 @@ async function addFirstHook(api: Api, url: string): Promise<void> {
   };
   let fault: string | null;
   try {
-    const { id } = await api.post<{ id: string }>('/v1/hooks', hook);
-    fault = (await api.post<Schemas['TestResult']>(`/v1/hooks/${id}/test`)).error;
+    const { id } = await api.post('/v1/hooks', hook);
+    fault = (await api.post('/v1/hooks/{id}/test', {}, { id })).error;
   } catch (error) {
     if (!refusedWith(error, 400)) throw error;
     fault = messageOf(error);

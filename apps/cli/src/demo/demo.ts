@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Json, messageOf } from '#contracts';
+import { messageOf } from '#contracts';
 import type { Schemas } from '#sdk';
 import { DEFAULT_URL } from '../api/api-command.js';
 import { Api, givenAddress, refusedWith } from '../api/api.js';
@@ -94,14 +94,14 @@ async function play(
     device.close();
     // It would go on starting runs on a model that is no longer there.
     await api
-      .call('PATCH', `/v1/schedules/${configured.scheduleId}`, Json.of({ enabled: false }), { timeoutMs: 5000 })
+      .call('PATCH', `/v1/schedules/${configured.scheduleId}`, { body: { enabled: false }, timeoutMs: 5000 })
       .catch(() => {});
   }
   if (!options.json) note('The receivers and the model have stopped. The tenant stays until you delete it.');
 }
 
 async function welcome(api: Api, { id, name, externalId, apiKey }: Tenant, { json }: DemoOptions): Promise<void> {
-  const url = api.url + (await api.post<Schemas['SignInLink']>('/v1/sign-in/links')).path;
+  const url = api.url + (await api.post('/v1/sign-in/links')).path;
   if (json) return printJson({ tenantId: id, name, externalId, apiKey, url });
   print(`
 The demo is running. Its model, chat platform and device are scripted; all else is Hookline at work.

@@ -68,9 +68,9 @@ export function scenes(api: Api, { channel }: Configured, device: ScriptedDevice
     const { approvalId } = await send({ type: 'tool.pre_execute', sessionKey: 'coding-agent:2', data });
     if (approvalId) approvals.push(approvalId);
     if (approvals.length <= OPEN_APPROVALS) return;
-    const path = `/v1/approvals/${approvals.shift()}`;
-    if ((await api.get<Schemas['Approval']>(path)).status !== 'pending') return;
-    await api.post(`${path}/decision`, { approve: turn % 2 === 1, reason: 'Decided by the demo.' });
+    const path = { id: approvals.shift()! };
+    if ((await api.get('/v1/approvals/{id}', { path })).status !== 'pending') return;
+    await api.post('/v1/approvals/{id}/decision', { approve: turn % 2 === 1, reason: 'Decided by the demo.' }, path);
   };
   const ticket: Scene = (turn) =>
     send({ type: 'ticket.opened', sessionKey: `ticket:${turn + 1}`, data: { body: pick(TICKETS, turn) } });
@@ -92,8 +92,10 @@ export function scenes(api: Api, { channel }: Configured, device: ScriptedDevice
       message,
       sender,
     });
-    const headers = { 'x-signature': `sha1=${createHmac('sha1', channel.secret).update(report.text).digest('hex')}` };
-    return api.call('POST', `/v1/channels/${channel.id}/webhook`, report, { headers });
+    const extraHeaders = {
+      'x-signature': `sha1=${createHmac('sha1', channel.secret).update(report.text).digest('hex')}`,
+    };
+    return api.call('POST', `/v1/channels/${channel.id}/webhook`, { body: report, extraHeaders });
   };
   return [order, invoice, chat, shell, ticket, () => device.switchWindow(), order, group, spam, deploy];
 }

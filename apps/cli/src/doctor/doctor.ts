@@ -1,6 +1,5 @@
 import { realpathSync, statSync } from 'node:fs';
 import { gatewayAddress, oneLine } from '#contracts';
-import type { Schemas } from '#sdk';
 import { type ApiOptions, DEFAULT_URL } from '../api/api-command.js';
 import { Api, givenAddress } from '../api/api.js';
 import { EXIT, Failure } from '../api/failure.js';
@@ -46,7 +45,7 @@ async function checkRunning(options: DoctorOptions, env: NodeJS.ProcessEnv): Pro
 
     [check, advice] = ['key', "Use a tenant's key from the dashboard's settings, or the admin key with --tenant."];
     const api = new Api(options);
-    const { name, scopes, tenant } = await api.get<Schemas['Me']>('/v1/me');
+    const { name, scopes, tenant } = await api.get('/v1/me');
     if (!tenant)
       return [...findings, ok('key', 'it is the admin key'), skipped('hooks', 'add --tenant <id> to check a tenant')];
     findings.push(ok('key', `"${name}" of the tenant "${tenant.name}", with ${scopes.join(', ')}`));

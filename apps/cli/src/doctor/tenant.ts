@@ -12,7 +12,7 @@ type Hook = Schemas['Hook'];
 
 export async function checkTenant(api: Api): Promise<Finding[]> {
   const [settings, listed, backlogs, runs, channels] = await Promise.all([
-    api.get<Schemas['Tenant']>('/v1/settings'),
+    api.get('/v1/settings'),
     listAll(api, '/v1/hooks'),
     backlogsByHook(api),
     checkRuns(api),
@@ -89,7 +89,7 @@ function stalledDeliveries({ name }: Hook): Finding {
 }
 
 async function checkRuns(api: Api): Promise<Finding[]> {
-  const { items } = await api.get<{ items: Schemas['RunSummary'][] }>('/v1/runs?limit=100');
+  const { items } = await api.get('/v1/runs', { query: { limit: 100 } });
   const busy = new Set(items.filter(({ status }) => status === 'waiting').map(({ sessionKey }) => sessionKey));
   const queued = items.filter(
     (run) => run.status === 'queued' && !run.startedAt && isOld(run.createdAt) && !busy.has(run.sessionKey),

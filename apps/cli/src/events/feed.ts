@@ -1,11 +1,11 @@
 import type { Json } from '#contracts';
-import { type Api, withQuery } from '../api/api.js';
+import type { Api } from '../api/api.js';
 import { EXIT, Failure } from '../api/failure.js';
 import { note } from '../api/output.js';
 import { Patience } from '../api/patience.js';
 
 const WAIT_SECONDS = 25;
-const SILENCE_MS = (WAIT_SECONDS + 20) * 1000;
+const TIMEOUT_MS = 45_000;
 
 export interface Selection {
   type?: string;
@@ -40,14 +40,14 @@ export class Feed {
     return this.page({ cursor, wait: WAIT_SECONDS, limit: 100 });
   }
 
-  get(path: string): Promise<Json> {
-    return this.patience.call(() =>
-      this.api.call('GET', path, undefined, { signal: this.signal, timeoutMs: SILENCE_MS }),
-    );
+  get(route: string, query?: { wait?: number }): Promise<Json> {
+    // The transport adds a long poll's wait to the timeout.
+    const timeoutMs = TIMEOUT_MS - (query?.wait ?? 0) * 1000;
+    return this.patience.call(() => this.api.call('GET', route, { query, signal: this.signal, timeoutMs }));
   }
 
-  private async page(parameters: Record<string, string | number>): Promise<Page> {
-    const answer = await this.get(withQuery('/v1/events/follow', { ...this.selection, ...parameters }));
+  private async page(parameters: { cursor?: string; wait?: number; limit?: number }): Promise<Page> {
+    const answer = await this.get('/v1/events/follow', { ...this.selection, ...parameters });
     return { events: answer.get('items')!.items()!, nextCursor: answer.get('nextCursor')!.value as string };
   }
 }

@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Json } from '#contracts';
+import { backoffMs } from '#contracts/backoff';
 import { compilePatterns, decodeSecret, newSecret, signatureHeaders } from '#hooks';
 import type { Schemas } from '#sdk';
 import type { ApiOptions } from '../api/api-command.js';
 import { Api, refusedWith } from '../api/api.js';
 import { Failure } from '../api/failure.js';
 import { clockTime, type JsonOption, note, print, printJson } from '../api/output.js';
-import { backoff } from '../api/patience.js';
+import { BACKOFF } from '../api/patience.js';
 import { stopSignal } from '../stop-signal.js';
 import { Feed, untilStopped } from './feed.js';
 import { type ListenState, readState, writeState } from './listen-state.js';
@@ -123,6 +124,6 @@ async function forward(
     else if (said !== lastSaid) print(`${clockTime(startedAt)}  ${id}  ${type}  ${said} (${durationMs} ms)`);
     if (taken || skipped) return;
     lastSaid = said;
-    await sleep(backoff(failures), undefined, { signal });
+    await sleep(backoffMs(BACKOFF, failures), undefined, { signal });
   }
 }

@@ -64,7 +64,7 @@ function troubleOf({ disabledReason, health, warnings }: Hook): string | null {
 }
 
 function change(fields: Partial<Hook>, done: string): (subject: Subject) => Promise<void> {
-  return async ({ api, name, path, say }) => say(await api.call('PATCH', path, Json.of(fields)), `${done} ${name}.`);
+  return async ({ api, name, path, say }) => say(await api.call('PATCH', path, { body: fields }), `${done} ${name}.`);
 }
 
 export const ACTIONS = {
@@ -83,16 +83,14 @@ export const ACTIONS = {
   },
 
   async test({ api, name, path, options, say }: Subject): Promise<void> {
-    const result = await api.call(
-      'POST',
-      `${path}/test`,
-      Json.of({
+    const result = await api.call('POST', `${path}/test`, {
+      body: {
         type: options.type,
         sessionKey: options.session,
         data: jsonArgument('--data', options.data),
         metadata: jsonArgument('--metadata', options.metadata),
-      }),
-    );
+      },
+    });
     const {
       ok,
       mismatch,
@@ -126,7 +124,8 @@ export const ACTIONS = {
 
   async rotate({ api, path, options, say }: Subject): Promise<void> {
     const overlapMs = options.overlap === undefined ? undefined : Math.round(options.overlap);
-    const rotated = await api.post<Schemas['RotatedSecret']>(`${path}/rotate-secret`, { overlapMs });
+    const answer = await api.call('POST', `${path}/rotate-secret`, { body: { overlapMs } });
+    const rotated = answer.value as Schemas['RotatedSecret'];
     say(rotated, rotated.secret);
     if (!options.json) note(`It is shown only now. The old secret also signs until ${rotated.previousExpiresAt}.`);
   },

@@ -1,6 +1,6 @@
 import { type Json, nearest } from '#contracts';
 import type { Schemas } from '#sdk';
-import { type Api, withQuery } from '../api/api.js';
+import type { Api } from '../api/api.js';
 import { Failure } from '../api/failure.js';
 
 const PAGE_SIZE = 100;
@@ -14,10 +14,9 @@ export async function listAll(
   const items: Json[] = [];
   let cursor: string | null = null;
   do {
-    const page = await api.call(
-      'GET',
-      withQuery(path, { ...query, cursor, limit: Math.min(PAGE_SIZE, max - items.length) }),
-    );
+    const page = await api.call('GET', path, {
+      query: { ...query, cursor, limit: Math.min(PAGE_SIZE, max - items.length) },
+    });
     items.push(...page.get('items')!.items()!);
     cursor = page.get('nextCursor')!.value as string | null;
   } while (cursor && items.length < max);
@@ -36,7 +35,7 @@ export async function findHook(api: Api, nameOrId: string): Promise<Json> {
 }
 
 export async function backlogsByHook(api: Api): Promise<Map<string, Schemas['Backlog']>> {
-  const { items } = await api.get<Schemas['Backlogs']>('/v1/hooks/backlogs');
+  const { items } = await api.get('/v1/hooks/backlogs');
   return new Map(items.map((backlog) => [backlog.hookId, backlog]));
 }
 
@@ -45,7 +44,8 @@ export async function queueAll(api: Api, path: string, body: object): Promise<{ 
   const total = { queued: 0, skipped: 0 };
   let cursor: string | undefined;
   do {
-    const { queued, skipped, nextCursor } = await api.post<Schemas['Queued']>(path, { ...body, cursor });
+    const answer = await api.call('POST', path, { body: { ...body, cursor } });
+    const { queued, skipped, nextCursor } = answer.value as Schemas['Queued'];
     total.queued += queued;
     total.skipped += skipped;
     cursor = nextCursor ?? undefined;

@@ -53,7 +53,7 @@ async function expectationOf(api: Api): Promise<Expectation> {
 async function send(api: Api, file: string, manifest: Manifest, options: ApplyOptions): Promise<Json> {
   const { dryRun = false, prune = false } = options;
   try {
-    return await api.call('POST', `/v1/manifest?dryRun=${dryRun}&prune=${prune}`, manifest.body);
+    return await api.call('POST', '/v1/manifest', { query: { dryRun, prune }, body: manifest.body });
   } catch (error) {
     if (!(error instanceof InvalidRequest)) throw error;
     throw new FileErrors(

@@ -1,14 +1,18 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Plan } from '#agent';
 import { Json, messageOf, oneLine } from '#contracts';
 import { approvalSubject, visible, visibleName } from '#contracts/display';
+import { type ReconnectPolicy, retryDuringOutage } from '#sdk/http';
 import { type Api, refusedWith } from '../api/api.js';
 import { EXIT, Failure } from '../api/failure.js';
 import { Keyboard, type Reply } from './keyboard.js';
 import type { Screen } from './screen.js';
 import { planText } from './view.js';
 
-const RETRY_MS = 1000;
+const UNTIL_AVAILABLE: ReconnectPolicy = {
+  backoff: { firstMs: 1000, maxMs: 1000 },
+  giveUpMs: Infinity,
+  isRetryable: (error) => error instanceof Failure && error.exitCode === EXIT.unavailable,
+};
 
 /** Puts a waiting run's question to the person. Someone else may answer it first, so the stream goes on meanwhile. */
 export class Questions {
@@ -97,16 +101,9 @@ export class Questions {
 
   /** An answer is not lost to an api that is restarting. */
   private async call(signal: AbortSignal, method: string, path: string, body?: object): Promise<Json> {
-    for (;;) {
-      try {
-        const answer = await this.api.call(method, path, body && Json.of(body));
-        signal.throwIfAborted();
-        return answer;
-      } catch (error) {
-        if (!(error instanceof Failure) || error.exitCode !== EXIT.unavailable) throw error;
-        await sleep(RETRY_MS, undefined, { signal });
-      }
-    }
+    const answer = await retryDuringOutage(UNTIL_AVAILABLE, () => this.api.call(method, path, { body }), signal);
+    signal.throwIfAborted();
+    return answer;
   }
 }
 

@@ -1,8 +1,8 @@
-import { messageOf, printable } from '#contracts';
+import { Json, messageOf, printable } from '#contracts';
+import { followRun, HooklineError, Reconnector } from '#sdk/http';
 import { Api, refusedWith } from '../api/api.js';
 import { EXIT, Failure } from '../api/failure.js';
 import { aborted, stopSignal } from '../stop-signal.js';
-import { follow } from './follow.js';
 import { Questions } from './questions.js';
 import { Screen } from './screen.js';
 import { type RunOptions, startRun } from './start-run.js';
@@ -39,7 +39,7 @@ async function watch(api: Api, id: string, screen: Screen, interrupted: AbortSig
       hopeless.abort(new Failure(`${id} could not be cancelled and goes on: ${messageOf(error)}`, EXIT.unavailable));
     });
   try {
-    for await (const json of follow(api, id, hopeless.signal, () => screen.note('[connection lost; trying again]'))) {
+    for await (const json of streamEvents(api, id, screen, hopeless.signal)) {
       const event = json.value as RunEvent;
       questions.withdraw();
       if (asJson) screen.answer(`${json.text}\n`);
@@ -52,5 +52,25 @@ async function watch(api: Api, id: string, screen: Screen, interrupted: AbortSig
     }
   } finally {
     questions.close();
+  }
+}
+
+async function* streamEvents(api: Api, id: string, screen: Screen, signal: AbortSignal): AsyncGenerator<Json> {
+  const isRetryable = (error: unknown): boolean =>
+    error instanceof HooklineError && api.toFailure(error).exitCode === EXIT.unavailable;
+  const reconnector = new Reconnector({
+    backoff: { firstMs: 1000, maxMs: 1000 },
+    giveUpMs: 60_000,
+    isRetryable,
+    onRetry: (isFirst) => isFirst && screen.note('[connection lost; trying again]'),
+  });
+  // Any connection ends an outage, since a run may be silent for hours behind a proxy that cuts idle streams.
+  const events = followRun(api.transport, id, { reconnector, signal, onConnect: () => reconnector.reset() });
+  try {
+    for await (const { data } of events) yield Json.parseSyntax(data);
+  } catch (error) {
+    if (!isRetryable(error)) throw error instanceof HooklineError ? api.toFailure(error) : error;
+    const advice = `the run goes on, and GET /v1/runs/${id} has its result`;
+    throw new Failure(`no answer from ${api.url} for a minute; ${advice}`, EXIT.unavailable);
   }
 }

@@ -1,4 +1,3 @@
-import { Json } from '#contracts';
 import type { ApiOptions } from '../api/api-command.js';
 import { type Api, refusedWith } from '../api/api.js';
 import { EXIT, Failure } from '../api/failure.js';
@@ -23,15 +22,16 @@ export async function startRun(
   if (!input.trim()) throw new Failure('the task is empty; say what the agent should do');
   const metadata = user === undefined ? undefined : { userId: user };
   const body = { agent: agent ?? (await onlyAgent(api)), input, sessionKey: session, mode, metadata, deviceId: device };
-  return (await api.call('POST', '/v1/runs', Json.of(body))).get('id')?.value as string;
+  return (await api.post('/v1/runs', body)).id;
 }
 
 async function onlyAgent(api: Api): Promise<string> {
-  const page = await api.call('GET', `/v1/agents?limit=${AGENTS_NAMED}`).catch((error: unknown) => {
-    if (!refusedWith(error, 403)) throw error;
-    throw new Failure('this key may not list agents; name one with --agent', EXIT.access);
-  });
-  const { items, nextCursor } = page.value as { items: { name: string }[]; nextCursor: string | null };
+  const { items, nextCursor } = await api
+    .get('/v1/agents', { query: { limit: AGENTS_NAMED } })
+    .catch((error: unknown) => {
+      if (!refusedWith(error, 403)) throw error;
+      throw new Failure('this key may not list agents; name one with --agent', EXIT.access);
+    });
   const [first, second] = items;
   if (!first) throw new Failure('there is no agent yet; make one with POST /v1/agents');
   if (!second) return first.name;

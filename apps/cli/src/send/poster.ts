@@ -1,5 +1,5 @@
 import { Json } from '#contracts';
-import { type Api, refusedWith, withQuery } from '../api/api.js';
+import { type Api, refusedWith } from '../api/api.js';
 import { EXIT, Failure } from '../api/failure.js';
 import { Patience } from '../api/patience.js';
 
@@ -47,8 +47,8 @@ export class Poster {
   }
 
   private async attempt(events: Json[]): Promise<Json[]> {
-    const path = withQuery('/v1/events/batch', { dryRun: this.dryRun ? 'true' : undefined });
-    const answer = await this.api.call('POST', path, Json.of({ events }), { signal: this.signal });
+    const options = { query: { dryRun: this.dryRun }, body: { events }, signal: this.signal };
+    const answer = await this.api.call('POST', '/v1/events/batch', options);
     const results = answer.get('results')?.items();
     if (results?.length !== events.length)
       throw new Failure(`${this.api.url} did not answer as Hookline does; check HOOKLINE_URL`, EXIT.unavailable);

@@ -1,4 +1,4 @@
-import { gatewayAddress, Json } from '#contracts';
+import { gatewayAddress } from '#contracts';
 import type { Schemas } from '#sdk';
 import { Api } from '../../api/api.js';
 import { EXIT, Failure } from '../../api/failure.js';
@@ -57,16 +57,14 @@ export async function checkConnection(
 const sameHost = (url: string): string => url.replace('//localhost:', '//127.0.0.1:');
 
 async function checkKey(check: string, api: Api): Promise<Finding[]> {
-  const { admin, scopes } = await api.get<Schemas['Me']>('/v1/me');
+  const { admin, scopes } = await api.get('/v1/me');
   if (admin)
     return [problem(check, 'HOOKLINE_API_KEY is the admin key, which names no tenant', KEY_ADVICE, EXIT.access)];
-  const options = { headers: { 'hookline-report-hooks': 'true' }, timeoutMs: PATIENCE_MS };
-  const answer = await api.call(
-    'POST',
-    '/v1/adapters/opencode',
-    Json.of({ hook_event_name: 'hookline.check' }),
-    options,
-  );
+  const answer = await api.call('POST', '/v1/adapters/opencode', {
+    body: { hook_event_name: 'hookline.check' },
+    extraHeaders: { 'hookline-report-hooks': 'true' },
+    timeoutMs: PATIENCE_MS,
+  });
   const { hooks } = answer.value as Schemas['OpenCodeAnswer'];
   const findings = [ok(check, `${api.url} takes its key`)];
   if (hooks?.enabled === false) {
