@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { parseExact } from '../api/exact.js';
 import { followRun } from './run-stream.js';
-import { EMPTY_TRANSCRIPT, type RunEvent, withEvent } from './transcript.js';
+import { EMPTY_TRANSCRIPT, type RunEvent, applyRunEvent } from './transcript.js';
 
-const shown = (...events: object[]) => (events as RunEvent[]).reduce(withEvent, EMPTY_TRANSCRIPT).parts;
+const shown = (...events: object[]) => (events as RunEvent[]).reduce(applyRunEvent, EMPTY_TRANSCRIPT).parts;
 const text = (each: string) => ({ type: 'text', text: each });
 const plan = (status: string) => ({ type: 'plan', plan: { goal: 'g', steps: [{ title: 't', status }] } });
 

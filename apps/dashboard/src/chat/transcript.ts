@@ -43,7 +43,7 @@ export interface Transcript {
 
 export const EMPTY_TRANSCRIPT: Transcript = { status: 'queued', parts: [], settled: 0 };
 
-export function withEvent(before: Transcript, event: RunEvent): Transcript {
+export function applyRunEvent(before: Transcript, event: RunEvent): Transcript {
   const now = { ...before, retrying: undefined };
   const { parts, settled } = now;
   const settle = (next: Part[]): Transcript => ({ ...now, parts: next, settled: next.length });

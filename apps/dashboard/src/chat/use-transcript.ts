@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from 'react';
 import { usePageVisible } from '../ui/index.js';
 import { type Follower, followRun } from './run-stream.js';
-import { EMPTY_TRANSCRIPT, type Transcript, withEvent } from './transcript.js';
+import { EMPTY_TRANSCRIPT, type Transcript, applyRunEvent } from './transcript.js';
 
 export interface TranscriptState {
   transcript: Transcript;
@@ -15,7 +15,7 @@ export function useTranscript(runId: string): TranscriptState {
   const [state, setState] = useState<TranscriptState>({ transcript: EMPTY_TRANSCRIPT, connection: 'opening' });
   const follower = useRef<Follower>({
     after: 0,
-    onEvents: (events) => setState((old) => ({ ...old, transcript: events.reduce(withEvent, old.transcript) })),
+    onEvents: (events) => setState((old) => ({ ...old, transcript: events.reduce(applyRunEvent, old.transcript) })),
     onLink: (connected) => setState((old) => ({ ...old, connection: connected ? 'open' : 'lost' })),
   });
   const isVisible = usePageVisible();
