@@ -20,7 +20,7 @@ import { lines } from '../../apps/cli/src/send/lines.js';
 import { claudeCodeSettings } from '../../apps/cli/src/setup/claude-code.js';
 import { FileFault } from '../../apps/cli/src/setup/target.js';
 import { exactText, indented, parseExact } from '../../apps/dashboard/src/api/exact.js';
-import * as typed from '../../apps/dashboard/src/schema-form/typed.js';
+import * as formInput from '../../apps/dashboard/src/schema-form/parse-input.js';
 import { readAddress, shownTitle, shownUrl } from '../../apps/desktop-agent/src/browser/addresses.js';
 import { denyList } from '../../apps/desktop-agent/src/deny-list.js';
 import { decode, encodingOf } from '../../apps/desktop-agent/src/files/encoding.js';
@@ -579,15 +579,19 @@ export const PARSERS: Record<string, Parser> = {
   },
   'typed numbers': {
     valid: ['-1,000.5e3', '１２ 000'],
-    read: (text) => typed.readNumber(text, false),
-    refusals: [typed.Mistyped],
+    read: (text) => formInput.readNumber(text, false),
+    refusals: [formInput.InvalidInputError],
   },
-  'typed durations': { valid: ['1 h 30.5 min', '1,500'], read: typed.readDuration, refusals: [typed.Mistyped] },
+  'typed durations': {
+    valid: ['1 h 30.5 min', '1,500'],
+    read: formInput.readDuration,
+    refusals: [formInput.InvalidInputError],
+  },
   'typed lists': {
     valid: ['a, "b,\\"c" ，d\ne'],
-    read: typed.readList,
+    read: formInput.readList,
     traps: [run('\n')],
-    refusals: [typed.Mistyped],
+    refusals: [formInput.InvalidInputError],
   },
   "the SDK's exact JSON": { valid: samples.JSON_TEXTS, read: parseJson, refusals: [SyntaxError] },
   "the SDK's address": {

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { MAX_PAGE, useGet } from '../api/queries.js';
 import { Button, type Choice, type ControlProps, SelectOptions, toOption } from '../ui/index.js';
 import { type Entry, HIDDEN } from './drafts.js';
-import { readList, writeList } from './typed.js';
+import { readList, writeList } from './parse-input.js';
 
 interface TextProps {
   control: ControlProps;

@@ -1,6 +1,15 @@
 import { exactText, indented, raw } from '../api/exact.js';
 import type { Property, Scalar, Shape } from './shapes.js';
-import { Mistyped, readDuration, readId, readJson, readList, readNumber, writeDuration, writeList } from './typed.js';
+import {
+  InvalidInputError,
+  readDuration,
+  readId,
+  readJson,
+  readList,
+  readNumber,
+  writeDuration,
+  writeList,
+} from './parse-input.js';
 
 /** A value as it is held while being edited. The empty string means "not set", for every shape. */
 export type Draft = string | Draft[] | Drafts;
@@ -47,10 +56,10 @@ function toDrafts(members: Property[], value: object): Drafts {
 export function parseDraft({ shape, required }: Property, draft: Draft, path: string, errors: FieldErrors): unknown {
   try {
     const value = isBlank(shape, draft) ? undefined : readValue(shape, draft, path, errors);
-    if (value === undefined && required) throw new Mistyped('This is required.');
+    if (value === undefined && required) throw new InvalidInputError('This is required.');
     return value;
   } catch (error) {
-    if (!(error instanceof Mistyped)) throw error;
+    if (!(error instanceof InvalidInputError)) throw error;
     errors[path] = error.message;
     return undefined;
   }
@@ -104,9 +113,9 @@ function readScalar(shape: Scalar, text: string): unknown {
 function readMap(rows: Entry[]): object | undefined {
   const entries = rows.map(([name, value]): Entry => [name.trim(), value]).filter(([name, value]) => name || value);
   const names = entries.map(([name]) => name);
-  if (names.includes('')) throw new Mistyped('Give each value a name.');
+  if (names.includes('')) throw new InvalidInputError('Give each value a name.');
   const twice = names.find((name, at) => names.indexOf(name) !== at);
-  if (twice) throw new Mistyped(`"${twice}" is given twice.`);
+  if (twice) throw new InvalidInputError(`"${twice}" is given twice.`);
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 

@@ -13,7 +13,7 @@ import {
 import { CheckboxGroup, TextInput, TextArea, MapInput, ResourcePicker, SecretInput, Select } from './controls.js';
 import { type Draft, toDraft, type Drafts, type Entry, type FieldErrors, HIDDEN, NULL } from './drafts.js';
 import type { Property } from './shapes.js';
-import { writeDuration } from './typed.js';
+import { writeDuration } from './parse-input.js';
 import type { FieldOverride } from './use-schema-form.js';
 
 interface PropertyFieldProps {

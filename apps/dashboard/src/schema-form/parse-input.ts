@@ -3,7 +3,7 @@ import { parseDuration } from '#contracts/display';
 export { writeDuration } from '#contracts/display';
 
 /** Invalid input. The message is shown to the user. */
-export class Mistyped extends Error {}
+export class InvalidInputError extends Error {}
 
 const GROUPED_DIGITS = /(?<![\d.,])[1-9]\d{0,2}(?:[, _]\d{3})+(?!\d)/g;
 const SEPARATOR = /[,，、\r\n]/;
@@ -19,9 +19,9 @@ function normalizeDigits(text: string): string {
 export function readNumber(text: string, whole: boolean): string {
   const [, sign, digits, fraction = '', exponent = ''] =
     /^([+-]?)(\d*)(\.\d+)?(e[+-]?\d+)?$/i.exec(normalizeDigits(text)) ?? [];
-  if (!digits && !fraction) throw new Mistyped(`"${text.trim()}" is not a number.`);
+  if (!digits && !fraction) throw new InvalidInputError(`"${text.trim()}" is not a number.`);
   const number = `${sign === '-' ? '-' : ''}${BigInt(digits || 0)}${fraction}${exponent}`;
-  if (whole && !Number.isInteger(Number(number))) throw new Mistyped('Give a whole number.');
+  if (whole && !Number.isInteger(Number(number))) throw new InvalidInputError('Give a whole number.');
   return number;
 }
 
@@ -29,7 +29,8 @@ export function readNumber(text: string, whole: boolean): string {
 export function readDuration(text: string): number {
   const given = normalizeDigits(text);
   const ms = /^\d+$/.test(given) ? Number(given) : parseDuration(given);
-  if (ms === undefined) throw new Mistyped(`"${text.trim()}" is not a time such as 500 ms, 30 s, 5 min, 2 h or 1 d.`);
+  if (ms === undefined)
+    throw new InvalidInputError(`"${text.trim()}" is not a time such as 500 ms, 30 s, 5 min, 2 h or 1 d.`);
   return ms;
 }
 
@@ -57,6 +58,6 @@ export function readJson(text: string): string {
     JSON.parse(text.trim());
     return text.trim();
   } catch (error) {
-    throw new Mistyped(`This is not JSON: ${(error as Error).message}`);
+    throw new InvalidInputError(`This is not JSON: ${(error as Error).message}`);
   }
 }

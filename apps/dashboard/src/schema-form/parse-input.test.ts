@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readDuration, readId, readJson, readList, readNumber, writeDuration, writeList } from './typed.js';
+import { readDuration, readId, readJson, readList, readNumber, writeDuration, writeList } from './parse-input.js';
 
 const SEEDED = { seed: 8, numRuns: 500 };
 
