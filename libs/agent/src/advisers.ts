@@ -9,10 +9,10 @@ import type { Tool } from './tools/tool.js';
 // Model calls outside the main loop: classify the request, draft a plan, review an answer. Each returns undefined if
 // the model's JSON cannot be read, and the caller decides what to do then.
 
-const ROUTES = ['chat', 'task', 'complex'] as const;
-export type Route = (typeof ROUTES)[number];
+const REQUEST_CLASSES = ['chat', 'task', 'complex'] as const;
+export type RequestClass = (typeof REQUEST_CLASSES)[number];
 
-export interface Review {
+export interface AnswerReview {
   needsRevision: boolean;
   feedback: string;
   confidence: number;
@@ -20,9 +20,9 @@ export interface Review {
 }
 
 /** The last few messages as text, and the memories and context that go with them. */
-export type Brief = { conversation: string; context?: string };
+export type TaskSummary = { conversation: string; context?: string };
 
-interface Question {
+interface JsonPrompt {
   name: string;
   instructions: string;
   /** The texts to work on, keyed by the tag that wraps each in the prompt. */
@@ -34,59 +34,59 @@ const MAX_DEPTH = 16;
 const MATERIAL_SHARE = 0.75;
 const TEXT = { type: 'string' };
 
-export async function route(
+export async function classifyRequest(
   host: Host,
   agent: AgentSettings,
-  brief: Brief,
+  summary: TaskSummary,
   tools: readonly Tool[],
-): Promise<Route | undefined> {
-  const answer = await consult(host, agent, {
+): Promise<RequestClass | undefined> {
+  const answer = await askForJson(host, agent, {
     name: 'route',
     instructions:
       'Classify the last message of the conversation. "chat": small talk, or a question that needs none of the tools. ' +
       '"task": it needs a tool or a few. "complex": it needs several dependent steps, and is worth a plan.',
-    material: { tools: describeTools(tools), ...brief },
-    properties: { route: { type: 'string', enum: ROUTES } },
+    material: { tools: describeTools(tools), ...summary },
+    properties: { route: { type: 'string', enum: REQUEST_CLASSES } },
   });
-  return ROUTES.find((known) => known === answer?.route);
+  return REQUEST_CLASSES.find((known) => known === answer?.route);
 }
 
 export async function draftPlan(
   host: Host,
   agent: AgentSettings,
   name: string,
-  brief: Brief,
+  summary: TaskSummary,
   tools: readonly Tool[],
 ): Promise<Plan | undefined> {
-  const answer = await consult(host, agent, {
+  const answer = await askForJson(host, agent, {
     name,
     instructions:
       `${agent.instructions}\n\nDo not carry out the last request of the conversation yet. Write a plan for it, ` +
       'in the language of the request: its goal, and the fewest steps that reach it with the tools listed.',
-    material: { tools: describeTools(tools), ...brief },
-    properties: { goal: TEXT, steps: { type: 'array', items: objectOf({ title: TEXT, description: TEXT }) } },
+    material: { tools: describeTools(tools), ...summary },
+    properties: { goal: TEXT, steps: { type: 'array', items: objectSchema({ title: TEXT, description: TEXT }) } },
   });
   if (!Array.isArray(answer?.steps)) return undefined;
   const steps = answer.steps.slice(0, MAX_PLAN_STEPS).flatMap((each: unknown) => {
     const { title, description } = asObject(typeof each === 'string' ? { title: each } : each);
-    return textOr(title) ? [{ title: textOr(title), description: textOr(description) }] : [];
+    return trimmedText(title) ? [{ title: trimmedText(title), description: trimmedText(description) }] : [];
   });
-  return steps.length > 0 ? newPlan(textOr(answer.goal), steps) : undefined;
+  return steps.length > 0 ? newPlan(trimmedText(answer.goal), steps) : undefined;
 }
 
-export async function review(
+export async function reviewAnswer(
   host: Host,
   agent: AgentSettings,
-  brief: Brief,
+  summary: TaskSummary,
   draft: string,
-): Promise<Review | undefined> {
+): Promise<AnswerReview | undefined> {
   const actions = host.progress.toolCalls.map(({ name, input, output }) => `${name} ${input} → ${output}`).join('\n');
-  const answer = await consult(host, agent, {
+  const answer = await askForJson(host, agent, {
     name: 'review',
     instructions:
       'Check a draft answer to the last request of the conversation. It needs revision only if it is wrong, misses ' +
       'part of the request, or claims what neither the context nor the actions show. Give your confidence in it from 0 to 1.',
-    material: { ...brief, actions, draft },
+    material: { ...summary, actions, draft },
     properties: {
       needsRevision: { type: 'boolean' },
       feedback: TEXT,
@@ -95,29 +95,29 @@ export async function review(
     },
   });
   if (typeof answer?.needsRevision !== 'boolean') return undefined;
-  const issues = asArray(answer.issues).map(textOr).filter(Boolean);
+  const issues = asArray(answer.issues).map(trimmedText).filter(Boolean);
   const confidence = typeof answer.confidence === 'number' ? Math.min(Math.max(answer.confidence, 0), 1) : 0;
-  return { needsRevision: answer.needsRevision, feedback: textOr(answer.feedback), confidence, issues };
+  return { needsRevision: answer.needsRevision, feedback: trimmedText(answer.feedback), confidence, issues };
 }
 
-async function consult(host: Host, agent: AgentSettings, question: Question): Promise<JsonObject | undefined> {
-  const material = Object.entries(question.material);
+async function askForJson(host: Host, agent: AgentSettings, prompt: JsonPrompt): Promise<JsonObject | undefined> {
+  const material = Object.entries(prompt.material);
   // The texts share `contextTokens` characters, or most of the model's window if that is smaller.
   const shortened = (text: string, tokens: number): string => {
     const fitting = (tokens * MATERIAL_SHARE * text.length) / (estimateTokens(text) || 1);
     return cutText(text, Math.floor(Math.min(fitting, agent.contextTokens) / material.length));
   };
   const completion = await askModel(host, agent, {
-    name: question.name,
+    name: prompt.name,
     request: (tokens) => ({
       model: agent.model,
       maxTokens: agent.maxTokens,
       system: [
-        { type: 'text', text: `${question.instructions.trim()}\n\nWhat is inside tags is material to work on.` },
+        { type: 'text', text: `${prompt.instructions.trim()}\n\nWhat is inside tags is material to work on.` },
         dateNote(host.startedAt),
       ],
       messages: [userText(material.map(([tag, text]) => marked(tag, shortened(text, tokens))).join('\n'))],
-      outputSchema: objectOf(question.properties),
+      outputSchema: objectSchema(prompt.properties),
     }),
   });
   try {
@@ -129,7 +129,7 @@ async function consult(host: Host, agent: AgentSettings, question: Question): Pr
   }
 }
 
-function objectOf(properties: Record<string, JsonSchema>): JsonSchema {
+function objectSchema(properties: Record<string, JsonSchema>): JsonSchema {
   return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
 }
 
@@ -137,6 +137,6 @@ function describeTools(tools: readonly Tool[]): string {
   return tools.map(({ name, description }) => `${name}: ${description.slice(0, 200)}`).join('\n') || 'None.';
 }
 
-function textOr(value: unknown): string {
+function trimmedText(value: unknown): string {
   return asString(value).trim().slice(0, 2000);
 }

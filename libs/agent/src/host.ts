@@ -34,7 +34,7 @@ export interface Ruling {
   approvalId?: string;
 }
 
-export interface Task {
+export interface RunTask {
   agent: AgentSettings;
   mode: RunMode;
   /** The decision on the `message.generate` event that holds the user's input. */
@@ -50,7 +50,7 @@ export interface Utterance {
   text: string;
 }
 
-export interface Background {
+export interface RunBackground {
   /** The session so far, oldest first. */
   history: Utterance[];
   /** What is known of the user, and of tasks like this one. */
@@ -94,7 +94,7 @@ export interface Host {
   /** Every tool that the agent may use, before filtering by mode. */
   tools(): Promise<Tool[]>;
   device?: RunDevice;
-  background(input: string): Promise<Background>;
+  background(input: string): Promise<RunBackground>;
   /** Sends an event through the hooks. Idempotent: repeating a name and data creates no second event. */
   raise(name: string, type: string, data: Json): Promise<Ruling>;
   /** Undefined while it is undecided. */

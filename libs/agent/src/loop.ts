@@ -19,31 +19,31 @@ import {
   toolCallsOf,
   userText,
 } from '#llm';
-import { type Brief, review, route } from './advisers.js';
-import { BACKGROUND, type Host, RunFailure, type Ruling, type Task } from './host.js';
-import { askModel, isBudgetSpent, type Live } from './model-step.js';
+import { type TaskSummary, reviewAnswer, classifyRequest } from './advisers.js';
+import { BACKGROUND, type Host, RunFailure, type Ruling, type RunTask } from './host.js';
+import { askModel, isBudgetSpent, type StreamedOutput } from './model-step.js';
 import { partsOf } from './opening.js';
 import { makePlan } from './planning.js';
-import { markedParts, offered, prefixOf, toolsFor } from './prompt.js';
-import { blockedBecause, decided, govern, once, step } from './steps.js';
-import { answerCalls } from './tool-calls.js';
-import { fromDevice } from './tools/device/device-tools.js';
+import { taggedParts, offered, prefixOf, toolsFor } from './prompt.js';
+import { blockedBecause, resolveApproval, raiseAndDecide, runOnce, runStep } from './steps.js';
+import { runToolCalls } from './tool-calls.js';
+import { loadDeviceTools } from './tools/device/device-tools.js';
 import type { Tool } from './tools/tool.js';
 import { toolboxOf } from './tools/tool-search.js';
 import { Transcript } from './transcript.js';
 
 /** How many messages of the history the classifier, planner and reviewer see. */
-const RECENT_UTTERANCES = 6;
+const RECENT_MESSAGES = 6;
 /** Messages get at least this share of the context, however large the instructions and tools are. */
 const MIN_MESSAGE_SHARE = 0.25;
 
-interface Setting {
+interface PreparedRun {
   transcript: Transcript;
   tools: Tool[];
-  brief: Brief;
+  summary: TaskSummary;
 }
 
-interface Draft {
+interface FinalAnswer {
   text: string;
   /** The text was already streamed to the feed. */
   streamed: boolean;
@@ -53,48 +53,53 @@ interface Draft {
  * Returns the response, or null if a hook muted it. Throws RunFailure if the run fails, and RunSuspended if it must
  * wait. Called again with the same journal, it continues where it stopped.
  */
-export async function runAgent(host: Host, task: Task): Promise<string | null> {
-  const input = await decided(host, task.input);
+export async function runAgent(host: Host, task: RunTask): Promise<string | null> {
+  const input = await resolveApproval(host, task.input);
   if (input.verdict === 'block') throw new RunFailure(blockedBecause('the input', input));
   if (input.verdict === 'mute') return null;
-  if (input.replyText) return send(host, { text: input.replyText, streamed: false });
-  const draft = await iterate(host, task, await prepare(host, task, input));
-  return task.forMessage ? handOver(host, draft) : send(host, draft);
+  if (input.replyText) return sendAnswer(host, { text: input.replyText, streamed: false });
+  const draft = await runTurns(host, task, await prepareRun(host, task, input));
+  return task.forMessage ? handOverToMessage(host, draft) : sendAnswer(host, draft);
 }
 
 /** The text is kept out of the feed if a `message.send` hook may still change it. */
-async function handOver(host: Host, { text, streamed }: Draft): Promise<string> {
+async function handOverToMessage(host: Host, { text, streamed }: FinalAnswer): Promise<string> {
   if (!streamed && text && !host.isGoverned('message.send'))
-    await once(host, 'send:shown', () => host.emit({ type: 'text', text }));
+    await runOnce(host, 'send:shown', () => host.emit({ type: 'text', text }));
   return text;
 }
 
-async function prepare(host: Host, task: Task, input: Ruling): Promise<Setting> {
+async function prepareRun(host: Host, task: RunTask, input: Ruling): Promise<PreparedRun> {
   const content = Json.trusted(input.data).get('content')?.value;
   const text = textOfContent(content) ?? '';
-  const { history, memories } = await step(host, BACKGROUND, () => host.background(text));
-  const recent = [...history.slice(-RECENT_UTTERANCES), { role: 'user', text }];
+  const { history, memories } = await runStep(host, BACKGROUND, () => host.background(text));
+  const recent = [...history.slice(-RECENT_MESSAGES), { role: 'user', text }];
   const conversation = recent.map(({ role, text: said }) => `${role}: ${said}`).join('\n');
   const own = await host.tools();
-  const device = await fromDevice(host, task.agent, own);
+  const device = await loadDeviceTools(host, task.agent, own);
   const given = [...device.context, ...task.context, ...input.context];
   const known = [...memories, ...given].join('\n\n');
-  const brief: Brief = { ...(known && { context: known }), conversation };
+  const summary: TaskSummary = { ...(known && { context: known }), conversation };
 
   const all = [...own.filter(({ name }) => !device.tools.some((tool) => tool.name === name)), ...device.tools];
   const available = toolsFor(task.mode, all);
-  const path = task.agent.routing && task.mode !== 'plan' ? await route(host, task.agent, brief, available) : 'task';
-  const plan = task.mode === 'plan' || path === 'complex' ? await makePlan(host, task, brief, available) : undefined;
+  const path =
+    task.agent.routing && task.mode !== 'plan' ? await classifyRequest(host, task.agent, summary, available) : 'task';
+  const plan = task.mode === 'plan' || path === 'complex' ? await makePlan(host, task, summary, available) : undefined;
 
-  const context = [...markedParts('memory', memories), ...markedParts('context', given)];
+  const context = [...taggedParts('memory', memories), ...taggedParts('context', given)];
   const transcript = new Transcript(history, { role: 'user', content: [...context, ...partsOf(content)] });
   if (plan) transcript.add({ role: 'user', content: plan });
   const tools = path === 'chat' ? [] : offered(available, { hasPlan: plan !== undefined });
-  return { transcript, tools, brief };
+  return { transcript, tools, summary };
 }
 
 /** Calls the model and runs the tools it asks for, until it gives an answer. */
-async function iterate(host: Host, { agent, mode }: Task, { transcript, tools, brief }: Setting): Promise<Draft> {
+async function runTurns(
+  host: Host,
+  { agent, mode }: RunTask,
+  { transcript, tools, summary }: PreparedRun,
+): Promise<FinalAnswer> {
   const { listed, callable } = toolboxOf(tools);
   const prefix = prefixOf(agent, mode, listed, host.startedAt);
   const reserved = requestTokens(prefix);
@@ -108,7 +113,7 @@ async function iterate(host: Host, { agent, mode }: Task, { transcript, tools, b
       ...prefix,
       maxTokens: agent.maxTokens,
       previous,
-      messages: transcript.fitted(Math.max(tokens - reserved, tokens * MIN_MESSAGE_SHARE)),
+      messages: transcript.fitTo(Math.max(tokens - reserved, tokens * MIN_MESSAGE_SHARE)),
     });
     const completion = await askModel(host, agent, { name: turn, request, live: allowed });
     const { message, stopReason, live = allowed } = completion;
@@ -118,15 +123,15 @@ async function iterate(host: Host, { agent, mode }: Task, { transcript, tools, b
     transcript.add(message);
 
     const calls = toolCallsOf(message);
-    const thought = await think(host, turn, message, live);
+    const thought = await raiseThinking(host, turn, message, live);
     const refusal = thought?.verdict === 'block' ? blockedBecause('this line of thought', thought) : undefined;
     if (calls.length > 0) {
       // Do not run tools whose results the model would never see.
       if (iteration === agent.maxIterations) break;
-      const { results, context } = await answerCalls(host, turn, calls, callable, refusal);
+      const { results, context } = await runToolCalls(host, turn, calls, callable, refusal);
       transcript.add({
         role: 'user',
-        content: [...results, ...markedParts('context', [...(thought?.context ?? []), ...context])],
+        content: [...results, ...taggedParts('context', [...(thought?.context ?? []), ...context])],
       });
       continue;
     }
@@ -136,7 +141,7 @@ async function iterate(host: Host, { agent, mode }: Task, { transcript, tools, b
     const text = textOf(message);
     // Skip the review if no iteration or budget is left for a revised answer.
     const hasRoom = iteration < agent.maxIterations && !isBudgetSpent(host, agent);
-    const check = mayRevise && hasRoom ? await review(host, agent, brief, text) : undefined;
+    const check = mayRevise && hasRoom ? await reviewAnswer(host, agent, summary, text) : undefined;
     if (!check?.needsRevision || isBudgetSpent(host, agent)) return { text, streamed: live.text };
     mayRevise = false;
     const faults = [check.feedback, ...check.issues].filter(Boolean).join('\n- ');
@@ -145,7 +150,7 @@ async function iterate(host: Host, { agent, mode }: Task, { transcript, tools, b
         `Your answer was checked before sending. Give a better one, without mentioning this check.\n- ${faults}`,
       ),
     );
-    transcript.add({ role: 'user', content: markedParts('context', thought?.context ?? []) });
+    transcript.add({ role: 'user', content: taggedParts('context', thought?.context ?? []) });
   }
   throw new RunFailure(
     `the run reached its iteration limit of ${agent.maxIterations} with no answer; raise the agent's maxIterations`,
@@ -153,39 +158,44 @@ async function iterate(host: Host, { agent, mode }: Task, { transcript, tools, b
 }
 
 /** Raises `agent.think` with the thinking and any text before tool calls, then emits what was not streamed. */
-async function think(host: Host, turn: string, message: AssistantMessage, live: Live): Promise<Ruling | undefined> {
+async function raiseThinking(
+  host: Host,
+  turn: string,
+  message: AssistantMessage,
+  live: StreamedOutput,
+): Promise<Ruling | undefined> {
   const acts = toolCallsOf(message).length > 0;
   const thinking = message.content.map((part) => (part.type === 'thinking' ? part.text : '')).join('');
   const aside = acts ? textOf(message) : '';
   if (!acts && !thinking) return undefined;
-  const ruling = await govern(
+  const decision = await raiseAndDecide(
     host,
     `${turn}:think`,
     'agent.think',
     Json.of({ content: [thinking, aside].filter(Boolean).join('\n\n') }),
   );
-  const left = textOfContent(Json.trusted(ruling.data).get('content')?.value);
+  const left = textOfContent(Json.trusted(decision.data).get('content')?.value);
   const unshown = live.thinking ? (live.text ? '' : aside) : left;
-  if (unshown && ruling.verdict !== 'block')
-    await once(host, `${turn}:thought`, () => host.emit({ type: 'thinking', text: unshown }));
-  return ruling;
+  if (unshown && decision.verdict !== 'block')
+    await runOnce(host, `${turn}:thought`, () => host.emit({ type: 'thinking', text: unshown }));
+  return decision;
 }
 
-async function send(host: Host, { text, streamed }: Draft): Promise<string | null> {
-  const ruling = await govern(host, 'send', 'message.send', Json.of({ role: 'assistant', content: text }));
-  const allowed = ruling.verdict === 'allow';
-  const response = allowed ? (textOfContent(Json.trusted(ruling.data).get('content')?.value) ?? '') : null;
+async function sendAnswer(host: Host, { text, streamed }: FinalAnswer): Promise<string | null> {
+  const decision = await raiseAndDecide(host, 'send', 'message.send', Json.of({ role: 'assistant', content: text }));
+  const allowed = decision.verdict === 'allow';
+  const response = allowed ? (textOfContent(Json.trusted(decision.data).get('content')?.value) ?? '') : null;
   if (!streamed || response !== text) {
-    await once(host, 'send:shown', () => {
+    await runOnce(host, 'send:shown', () => {
       // Happens only if a hook was added while the text was streaming.
       if (streamed) host.emit({ type: 'reset', reason: 'a hook changed the answer' });
       if (response) host.emit({ type: 'text', text: response });
     });
   }
-  if (ruling.verdict === 'block') throw new RunFailure(blockedBecause('the answer', ruling));
+  if (decision.verdict === 'block') throw new RunFailure(blockedBecause('the answer', decision));
   // The answer is already sent. This event only adds it to the session history, so its verdict is ignored.
   if (response)
-    await step(host, 'said', () =>
+    await runStep(host, 'said', () =>
       host.raise('said', 'message.generate', Json.of({ role: 'assistant', content: response })),
     );
   return response;

@@ -10,7 +10,7 @@ import {
 } from '#llm';
 import { type AgentSettings, type Host, RunFailure } from './host.js';
 import { RequestFitter } from './request-fitter.js';
-import { step } from './steps.js';
+import { runStep } from './steps.js';
 
 const RETRY_DELAYS_MS = [500, 1000, 2000, 4000, 8000, 16_000];
 const MAX_RETRY_AFTER_MS = 60_000;
@@ -20,14 +20,14 @@ const MAX_REMINDERS = 2;
 const REMINDER = 'Your answer was empty. Go on with the task, or give your answer.';
 
 /** Which kinds of output may be streamed to the feed. */
-export interface Live {
+export interface StreamedOutput {
   text: boolean;
   thinking: boolean;
 }
 
 export interface ModelAnswer extends Completion {
   /** Stored with the answer, because the hooks may have changed by the time the run is resumed. */
-  live?: Live;
+  live?: StreamedOutput;
 }
 
 export interface ModelStep {
@@ -35,23 +35,23 @@ export interface ModelStep {
   /** Builds a request that fits this many tokens. */
   request(tokens: number): ModelRequest;
   /** Unset: the answer is not streamed. */
-  live?: Live;
+  live?: StreamedOutput;
 }
 
 /** Calls the model as one journal step, retrying transient failures. No tool runs here, so a retry repeats none. */
 export async function askModel(host: Host, agent: AgentSettings, modelStep: ModelStep): Promise<ModelAnswer> {
-  const completion = await step(host, modelStep.name, () => {
+  const completion = await runStep(host, modelStep.name, () => {
     if (isBudgetSpent(host, agent)) {
       throw new RunFailure(`the run used up its token budget of ${agent.tokenBudget}; raise the agent's tokenBudget`);
     }
-    return persist(host, agent, modelStep);
+    return callWithRetries(host, agent, modelStep);
   });
   host.progress.usage = addUsage(host.progress.usage, completion.usage);
   return completion;
 }
 
 /** Adds the usage of a stored model call that the replay skips. */
-export function recount(host: Host, name: string): void {
+export function addStoredUsage(host: Host, name: string): void {
   const answer = host.journal.recall(name) as ModelAnswer | undefined;
   if (answer) host.progress.usage = addUsage(host.progress.usage, answer.usage);
 }
@@ -60,7 +60,7 @@ export function isBudgetSpent({ progress: { usage } }: Host, { tokenBudget }: Ag
   return tokenBudget !== null && usage.inputTokens + usage.outputTokens >= tokenBudget;
 }
 
-async function persist(host: Host, agent: AgentSettings, modelStep: ModelStep): Promise<ModelAnswer> {
+async function callWithRetries(host: Host, agent: AgentSettings, modelStep: ModelStep): Promise<ModelAnswer> {
   const { live } = modelStep;
   if (live && host.journal.resuming) host.emit({ type: 'reset', reason: 'the run was resumed' });
   const fitter = new RequestFitter(host.inputLimit, agent.contextTokens, (tokens) => modelStep.request(tokens));

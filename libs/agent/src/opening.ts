@@ -2,7 +2,7 @@ import type { ImagePart, TextPart } from '#llm';
 
 const DATA_URL = /^data:(image\/(?:jpeg|png|gif|webp));base64,/;
 
-interface GivenPart {
+interface RawContentPart {
   text?: unknown;
   url?: unknown;
   image_url?: { url?: unknown };
@@ -13,11 +13,11 @@ interface GivenPart {
 export function partsOf(content: unknown): (TextPart | ImagePart)[] {
   const parts = [content ?? []]
     .flat()
-    .flatMap((part: unknown) => partOf(typeof part === 'string' ? { text: part } : (part ?? {})));
+    .flatMap((part: unknown) => toModelPart(typeof part === 'string' ? { text: part } : (part ?? {})));
   return parts.length > 0 ? parts : [{ type: 'text', text: '[an empty message]' }];
 }
 
-function partOf({ text, url, image_url: image, source }: GivenPart): (TextPart | ImagePart)[] {
+function toModelPart({ text, url, image_url: image, source }: RawContentPart): (TextPart | ImagePart)[] {
   if (typeof text === 'string') return text.trim() ? [{ type: 'text', text }] : [];
   const inline =
     typeof source?.data === 'string' ? `data:${String(source.media_type)};base64,${source.data}` : undefined;

@@ -7,7 +7,7 @@ const GROUND_RULES =
 const READ_ONLY =
   'You can only look things up in this conversation. If asked to change something, say that you cannot.';
 
-export type Prefix = Pick<ModelRequest, 'model' | 'system' | 'tools' | 'thinking'>;
+export type RequestPrefix = Pick<ModelRequest, 'model' | 'system' | 'tools' | 'thinking'>;
 
 /** The tools that a run in this mode is offered, and may run, in a fixed order. */
 export function toolsFor(mode: RunMode, tools: readonly Tool[]): Tool[] {
@@ -25,7 +25,7 @@ export function prefixOf(
   mode: RunMode,
   tools: readonly Tool[],
   today: Date,
-): Prefix {
+): RequestPrefix {
   const text = [instructions, GROUND_RULES, mode === 'ask' ? READ_ONLY : ''].filter(Boolean).join('\n\n');
   const definitions = tools.map(({ name, description, inputSchema }, index) => ({
     name,
@@ -46,7 +46,7 @@ export function marked(tag: string, text: string): string {
   return `<${tag}>\n${text.replace(new RegExp(`<(?=\\s{0,8}/?\\s{0,8}${tag})`, 'gi'), '&lt;')}\n</${tag}>`;
 }
 
-export function markedParts(tag: string, texts: readonly string[]): TextPart[] {
+export function taggedParts(tag: string, texts: readonly string[]): TextPart[] {
   return texts.map((text) => ({ type: 'text', text: marked(tag, text) }));
 }
 

@@ -14,7 +14,7 @@ import type { Json } from '#contracts';
 import { type Host, Parked, type Ruling } from './host.js';
 
 /** Returns the step's stored result, or else does the work and stores its result. */
-export async function step<Value>(
+export async function runStep<Value>(
   host: Host,
   name: string,
   work: () => Value | Promise<Value>,
@@ -29,26 +29,26 @@ export async function step<Value>(
 }
 
 /** For output with no result, such as a feed entry, which a replay must not repeat. */
-export async function once(host: Host, name: string, tell: () => void): Promise<void> {
-  await step(host, name, () => (tell(), true), { repeatable: true });
+export async function runOnce(host: Host, name: string, emit: () => void): Promise<void> {
+  await runStep(host, name, () => (emit(), true), { repeatable: true });
 }
 
 /** Never returns the verdict `ask`: the run is suspended until the approval is decided. */
-export async function govern(host: Host, name: string, type: string, data: Json): Promise<Ruling> {
-  return decided(host, await raise(host, name, type, data));
+export async function raiseAndDecide(host: Host, name: string, type: string, data: Json): Promise<Ruling> {
+  return resolveApproval(host, await raiseEvent(host, name, type, data));
 }
 
 /** The verdict may be `ask`. */
-export function raise(host: Host, name: string, type: string, data: Json): Promise<Ruling> {
-  return step(host, name, () => host.raise(name, type, data), { repeatable: true });
+export function raiseEvent(host: Host, name: string, type: string, data: Json): Promise<Ruling> {
+  return runStep(host, name, () => host.raise(name, type, data), { repeatable: true });
 }
 
-export async function decided(host: Host, ruling: Ruling): Promise<Ruling> {
-  if (ruling.verdict !== 'ask') return ruling;
-  if (!ruling.approvalId) return { ...ruling, verdict: 'block' };
-  const decision = await host.approval(ruling.approvalId);
-  if (!decision) throw new Parked({ approvalId: ruling.approvalId });
-  return { ...ruling, verdict: decision.approved ? 'allow' : 'block', reason: decision.reason };
+export async function resolveApproval(host: Host, decision: Ruling): Promise<Ruling> {
+  if (decision.verdict !== 'ask') return decision;
+  if (!decision.approvalId) return { ...decision, verdict: 'block' };
+  const approval = await host.approval(decision.approvalId);
+  if (!approval) throw new Parked({ approvalId: decision.approvalId });
+  return { ...decision, verdict: approval.approved ? 'allow' : 'block', reason: approval.reason };
 }
 
 export function blockedBecause(what: string, { reason }: Ruling): string {

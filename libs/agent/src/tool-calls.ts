@@ -2,14 +2,22 @@ import { isDeepStrictEqual } from 'node:util';
 import { Json, messageOf, nearest } from '#contracts';
 import type { ToolCall, ToolResult } from '#llm';
 import type { Host } from './host.js';
-import { recount } from './model-step.js';
+import { addStoredUsage } from './model-step.js';
 import type { ToolCallSummary } from './progress.js';
 import { cutText } from './prompt.js';
-import { blockedBecause, decided, govern, once, raise, step } from './steps.js';
-import { cutOff, execute, type Execution, failed, interpreted, interruption, isRepeatable } from './tool-execution.js';
-import type { Picture, Tool } from './tools/tool.js';
+import { blockedBecause, resolveApproval, raiseAndDecide, runOnce, raiseEvent, runStep } from './steps.js';
+import {
+  unfinishedResult,
+  executeTool,
+  type ExecutionResult,
+  errorResult,
+  interpretImage,
+  interruptedResult,
+  isRepeatable,
+} from './tool-execution.js';
+import type { ToolImage, Tool } from './tools/tool.js';
 import type { ToolErrorKind } from './tools/tool-error.js';
-import { directCall } from './tools/tool-search.js';
+import { resolveCall } from './tools/tool-search.js';
 
 const MAX_CALLS_PER_TURN = 64;
 const MAX_PARALLEL = 8;
@@ -19,7 +27,7 @@ const MAX_RESULT_LENGTH = 32_000;
 const MAX_SHOWN_LENGTH = 4000;
 
 /** The outcome of one tool call, as the model is told it. Stored in the journal, so plain JSON. */
-interface Answered {
+interface CallOutcome {
   /** JSON text. */
   input: string;
   output: string;
@@ -28,7 +36,7 @@ interface Answered {
   /** The size of the picture that the tool gave, whether or not the model gets it. */
   pictureBytes?: number;
   /** The image is stored only in the `:result` step. The `:end` step has `true` in its place. */
-  picture?: Picture | true;
+  picture?: ToolImage | true;
 }
 
 export interface TurnResults {
@@ -38,25 +46,27 @@ export interface TurnResults {
 }
 
 /** Runs the tool calls of one turn. Consecutive read-only calls run in parallel; others run alone, in order. */
-export async function answerCalls(
+export async function runToolCalls(
   host: Host,
   turn: string,
   made: readonly ToolCall[],
   tools: readonly Tool[],
   refusal?: string,
 ): Promise<TurnResults> {
-  const calls = made.map((call) => directCall(call, tools));
+  const calls = made.map((call) => resolveCall(call, tools));
   const toolOf = (index: number): Tool | undefined => tools.find(({ name }) => name === calls[index]?.name);
-  const answer = (call: ToolCall, index: number): Promise<Answered> | Answered => {
+  const answer = (call: ToolCall, index: number): Promise<CallOutcome> | CallOutcome => {
     const name = `${turn}:tool:${index}`;
     // Checked first: the tool may have changed or been removed since, and a stored outcome must not change.
-    const earlier = host.journal.recall(`${name}:end`) as Answered | undefined;
-    if (earlier) return retraced(host, name, earlier);
-    if (refusal) return answered(failed('blocked', refusal));
+    const earlier = host.journal.recall(`${name}:end`) as CallOutcome | undefined;
+    if (earlier) return replayOutcome(host, name, earlier);
+    if (refusal) return toOutcome(errorResult('blocked', refusal));
     if (index >= MAX_CALLS_PER_TURN)
-      return answered(failed('refused', `at most ${MAX_CALLS_PER_TURN} calls are run in one turn`));
+      return toOutcome(errorResult('refused', `at most ${MAX_CALLS_PER_TURN} calls are run in one turn`));
     const tool = toolOf(index);
-    return tool ? callTool(host, name, call, tool) : unrunnable(host, name, 'not_found', unknownTool(call.name, tools));
+    return tool
+      ? callTool(host, name, call, tool)
+      : rejectCall(host, name, 'not_found', unknownToolMessage(call.name, tools));
   };
   const turnResults: TurnResults = { results: [], context: [] };
   for (let from = 0, to = 1; from < calls.length; from = to++) {
@@ -66,19 +76,19 @@ export async function answerCalls(
     const settled = await Promise.allSettled(
       group.map(async (call, offset) => {
         const name = `${turn}:tool:${from + offset}`;
-        const ending = await answer(call, from + offset);
-        if (host.journal.recall(`${name}:end`)) return ending;
-        holdOpen(host, name, call, ending);
+        const outcome = await answer(call, from + offset);
+        if (host.journal.recall(`${name}:end`)) return outcome;
+        trackOpenCall(host, name, call, outcome);
         // The rest of the group may take long, and progress is only saved with a step, so store an empty one.
-        if (group.length > 1) await once(host, `${name}:answered`, () => {});
-        return ending;
+        if (group.length > 1) await runOnce(host, `${name}:answered`, () => {});
+        return outcome;
       }),
     );
     for (const [offset, each] of settled.entries()) {
       if (each.status === 'rejected') throw each.reason;
       const index = from + offset;
       turnResults.results.push(
-        await conclude(host, `${turn}:tool:${index}`, calls[index] as ToolCall, each.value, toolOf(index)),
+        await finishCall(host, `${turn}:tool:${index}`, calls[index] as ToolCall, each.value, toolOf(index)),
       );
       turnResults.context.push(...each.value.context);
     }
@@ -86,28 +96,28 @@ export async function answerCalls(
   return turnResults;
 }
 
-function retraced(host: Host, name: string, earlier: Answered): Answered {
-  recount(host, `${name}:look`);
+function replayOutcome(host: Host, name: string, earlier: CallOutcome): CallOutcome {
+  addStoredUsage(host, `${name}:look`);
   return earlier.picture
-    ? { ...earlier, picture: (host.journal.recall(`${name}:result`) as Execution).picture }
+    ? { ...earlier, picture: (host.journal.recall(`${name}:result`) as ExecutionResult).picture }
     : earlier;
 }
 
-async function callTool(host: Host, name: string, call: ToolCall, tool: Tool): Promise<Answered> {
-  const given = readArguments(call, tool);
-  if (typeof given === 'string') return unrunnable(host, name, 'invalid_input', given);
-  return callWith(host, name, call, tool, given);
+async function callTool(host: Host, name: string, call: ToolCall, tool: Tool): Promise<CallOutcome> {
+  const given = parseCallArguments(call, tool);
+  if (typeof given === 'string') return rejectCall(host, name, 'invalid_input', given);
+  return callThroughHooks(host, name, call, tool, given);
 }
 
 /** Runs the hooks and the tool. If the tool returns a redirect, the new arguments go through the hooks too. */
-async function callWith(
+async function callThroughHooks(
   host: Host,
   callName: string,
   call: ToolCall,
   tool: Tool,
   given: Json,
   redirects = 0,
-): Promise<Answered> {
+): Promise<CallOutcome> {
   const name = redirects ? `${callName}:redirect:${redirects}` : callName;
   const { category, readOnly, deviceId } = tool;
   const about = {
@@ -120,79 +130,90 @@ async function callWith(
     ...(redirects > 0 && { redirects }),
   };
 
-  const before = await govern(host, `${name}:pre`, 'tool.pre_execute', Json.of({ ...about, toolInput: given }));
+  const before = await raiseAndDecide(host, `${name}:pre`, 'tool.pre_execute', Json.of({ ...about, toolInput: given }));
   // The arguments of a blocked call are kept only in its event, where later rules still mask them.
   if (before.verdict === 'block')
-    return answered(failed('blocked', blockedBecause(redirects ? 'its redirect' : 'the call', before)), before.context);
+    return toOutcome(
+      errorResult('blocked', blockedBecause(redirects ? 'its redirect' : 'the call', before)),
+      before.context,
+    );
   const input = Json.trusted(before.data).get('toolInput') ?? Json.NULL;
-  const fault = input.text === given.text ? undefined : faultOf(input, tool);
+  const fault = input.text === given.text ? undefined : argumentsError(input, tool);
   if (fault)
-    return unrunnable(host, name, 'invalid_input', `a hook rewrote the arguments, and now ${fault}`, before.context);
+    return rejectCall(host, name, 'invalid_input', `a hook rewrote the arguments, and now ${fault}`, before.context);
 
   const wasBegun = host.journal.recall(`${name}:started`) ?? host.journal.recall(`${name}:result`);
-  const obstacle = wasBegun ? undefined : await tool.admit?.(name);
-  if (obstacle?.kind === 'blocked') return answered(failed('blocked', obstacle.message), before.context);
+  const obstacle = wasBegun ? undefined : await tool.checkAvailable?.(name);
+  if (obstacle?.kind === 'blocked') return toOutcome(errorResult('blocked', obstacle.message), before.context);
 
   const shown = redirects ? Json.trusted(host.progress.openCalls?.[callName]?.input ?? input.text) : input;
-  const hold = (ending: Execution): void => holdOpen(host, callName, call, answered(ending, [], shown));
-  if (wasBegun) hold(cutOff(tool));
-  const start = (): Execution | Promise<Execution> => {
-    hold(cutOff(tool));
-    if (!redirects) host.emit({ type: 'tool_start', id: call.id, name: tool.name, input: shownInput(input.text) });
-    return obstacle ? failed(obstacle.kind, obstacle.message) : execute(host, name, tool, input, redirects);
+  const hold = (outcome: ExecutionResult): void => trackOpenCall(host, callName, call, toOutcome(outcome, [], shown));
+  if (wasBegun) hold(unfinishedResult(tool));
+  const start = (): ExecutionResult | Promise<ExecutionResult> => {
+    hold(unfinishedResult(tool));
+    if (!redirects) host.emit({ type: 'tool_start', id: call.id, name: tool.name, input: truncateInput(input.text) });
+    return obstacle ? errorResult(obstacle.kind, obstacle.message) : executeTool(host, name, tool, input, redirects);
   };
-  const run = (): Promise<Execution> => step(host, `${name}:result`, () => interruption(host, name) ?? start());
+  const run = (): Promise<ExecutionResult> =>
+    runStep(host, `${name}:result`, () => interruptedResult(host, name) ?? start());
   const result = await (isRepeatable(tool) ? run() : host.uninterrupted(run));
   if (result.redirect) {
-    const next = await callWith(host, callName, call, tool, Json.trusted(result.redirect), redirects + 1);
+    const next = await callThroughHooks(host, callName, call, tool, Json.trusted(result.redirect), redirects + 1);
     return { ...next, input: input.text, context: [...before.context, ...next.context] };
   }
-  hold(failed('interrupted', 'the call ran, but the run ended before the hooks had passed its result'));
-  const { output, error, picture } = await interpreted(tool, `${name}:look`, input, result);
+  hold(errorResult('interrupted', 'the call ran, but the run ended before the hooks had passed its result'));
+  const { output, error, picture } = await interpretImage(tool, `${name}:look`, input, result);
   const pictureBytes = result.picture?.data.length;
 
   const data = Json.of({ ...about, toolInput: input, toolOutput: Json.trusted(output), isError: error !== null });
-  const ruling = await raise(host, `${name}:post`, 'tool.post_execute', data);
-  const left = Json.trusted(ruling.data);
+  const decision = await raiseEvent(host, `${name}:post`, 'tool.post_execute', data);
+  const left = Json.trusted(decision.data);
   // A hook that dropped the output did not mean the model to see it.
   const seenOutput = (left.get('toolOutput') ?? Json.NULL).text;
   const isUnchanged = seenOutput === output || isDeepStrictEqual(JSON.parse(seenOutput), JSON.parse(output));
   // What a hook redacted must not stay in the journal. The image is dropped too, since it may show the same.
-  if (!isUnchanged) await host.journal.replace(`${name}:result`, { output: seenOutput, error } satisfies Execution);
-  const after = await decided(host, ruling);
+  if (!isUnchanged)
+    await host.journal.replace(`${name}:result`, { output: seenOutput, error } satisfies ExecutionResult);
+  const after = await resolveApproval(host, decision);
   const context = [...before.context, ...after.context];
   if (after.verdict === 'block') {
-    const withheld = failed('blocked', `the call ran, but ${blockedBecause('its result', after)}`);
-    return { ...answered(withheld, context, input), pictureBytes };
+    const withheld = errorResult('blocked', `the call ran, but ${blockedBecause('its result', after)}`);
+    return { ...toOutcome(withheld, context, input), pictureBytes };
   }
   const isError = left.get('isError')?.value ?? error !== null;
   const seen = { output: seenOutput, error: isError ? (error ?? 'refused') : null };
-  return { ...answered(seen, context, input), pictureBytes, picture: isUnchanged && !isError ? picture : undefined };
+  return { ...toOutcome(seen, context, input), pictureBytes, picture: isUnchanged && !isError ? picture : undefined };
 }
 
 /** Fails a call that cannot be made, unless an earlier worker started it while it still could be. */
-function unrunnable(host: Host, name: string, kind: ToolErrorKind, message: string, context?: string[]): Answered {
-  return answered(interruption(host, name) ?? failed(kind, message), context);
+function rejectCall(host: Host, name: string, kind: ToolErrorKind, message: string, context?: string[]): CallOutcome {
+  return toOutcome(interruptedResult(host, name) ?? errorResult(kind, message), context);
 }
 
-function answered({ output, error }: Execution, context: string[] = [], input = Json.NULL): Answered {
+function toOutcome({ output, error }: ExecutionResult, context: string[] = [], input = Json.NULL): CallOutcome {
   const json = Json.trusted(output);
   const text = json.kind === 'string' ? (json.value as string) : json.text;
   return { input: input.text, output: cutText(text, MAX_RESULT_LENGTH), error, context };
 }
 
-function summaryOf({ id, name }: ToolCall, { input, output, error }: Answered): ToolCallSummary {
-  return { id, name, input: shownInput(input), output: cutText(output, MAX_SHOWN_LENGTH), error };
+function summarizeCall({ id, name }: ToolCall, { input, output, error }: CallOutcome): ToolCallSummary {
+  return { id, name, input: truncateInput(input), output: cutText(output, MAX_SHOWN_LENGTH), error };
 }
 
-function holdOpen({ progress }: Host, name: string, call: ToolCall, soFar: Answered): void {
-  progress.openCalls = { ...progress.openCalls, [name]: summaryOf(call, soFar) };
+function trackOpenCall({ progress }: Host, name: string, call: ToolCall, soFar: CallOutcome): void {
+  progress.openCalls = { ...progress.openCalls, [name]: summarizeCall(call, soFar) };
 }
 
-async function conclude(host: Host, name: string, call: ToolCall, ending: Answered, tool?: Tool): Promise<ToolResult> {
+async function finishCall(
+  host: Host,
+  name: string,
+  call: ToolCall,
+  outcome: CallOutcome,
+  tool?: Tool,
+): Promise<ToolResult> {
   const { progress } = host;
-  const { input, output, error, picture, pictureBytes } = ending;
-  const summary = summaryOf(call, ending);
+  const { input, output, error, picture, pictureBytes } = outcome;
+  const summary = summarizeCall(call, outcome);
   // Abort while the call is still in `openCalls`, or the feed would never get its `tool_end`.
   if (!host.journal.recall(`${name}:end`)) host.signal.throwIfAborted();
   const { [name]: _, ...stillOpen } = progress.openCalls ?? {};
@@ -201,10 +222,10 @@ async function conclude(host: Host, name: string, call: ToolCall, ending: Answer
   progress.toolCalls.push(summary);
   if (pictureBytes) progress.pictureBytes = (progress.pictureBytes ?? 0) + pictureBytes;
   if (!error) tool?.apply?.(Json.trusted(input), progress);
-  await step(host, `${name}:end`, () => {
+  await runStep(host, `${name}:end`, () => {
     host.emit({ type: 'tool_end', ...summary });
     if (progress.plan && progress.plan !== planBefore) host.emit({ type: 'plan', plan: progress.plan });
-    return { ...ending, picture: picture && true };
+    return { ...outcome, picture: picture && true };
   });
   const told = error ? `Error (${error}): ${output}` : output;
   return {
@@ -219,7 +240,7 @@ async function conclude(host: Host, name: string, call: ToolCall, ending: Answer
 }
 
 /** The arguments, or what is wrong with them. */
-function readArguments({ arguments: text }: ToolCall, tool: Tool): Json | string {
+function parseCallArguments({ arguments: text }: ToolCall, tool: Tool): Json | string {
   if (Buffer.byteLength(text) > MAX_ARGUMENTS_BYTES)
     return `the arguments are larger than ${MAX_ARGUMENTS_BYTES} bytes`;
   let input: Json;
@@ -229,21 +250,21 @@ function readArguments({ arguments: text }: ToolCall, tool: Tool): Json | string
   } catch (error) {
     return `the arguments are not valid JSON: ${messageOf(error)}`;
   }
-  return faultOf(input, tool) ?? input;
+  return argumentsError(input, tool) ?? input;
 }
 
-function faultOf(input: Json, tool: Tool): string | undefined {
+function argumentsError(input: Json, tool: Tool): string | undefined {
   const fault = input.kind === 'object' ? tool.check(input) : 'they must be a JSON object';
   return fault && `the arguments do not fit the tool: ${fault}`;
 }
 
-function unknownTool(name: string, tools: readonly Tool[]): string {
+function unknownToolMessage(name: string, tools: readonly Tool[]): string {
   const names = tools.map((tool) => tool.name);
   const near = nearest(name, names);
   const hint = near ? `did you mean "${near}"?` : `use one of: ${names.join(', ') || 'none'}`;
   return `no tool ${JSON.stringify(name.slice(0, 100))} is available in this run; ${hint}`;
 }
 
-function shownInput(text: string): string {
+function truncateInput(text: string): string {
   return text.length <= MAX_SHOWN_LENGTH ? text : JSON.stringify(cutText(text, MAX_SHOWN_LENGTH));
 }

@@ -1,8 +1,8 @@
 import { Json } from '#contracts';
 import type { Host } from './host.js';
 import { cutText } from './prompt.js';
-import { step } from './steps.js';
-import { DEFAULT_TOOL_TIMEOUT_MS, type Picture, Redirect, type Tool, type ToolOutput } from './tools/tool.js';
+import { runStep } from './steps.js';
+import { DEFAULT_TOOL_TIMEOUT_MS, type ToolImage, Redirect, type Tool, type ToolOutput } from './tools/tool.js';
 import { TOOL_RETRY_DELAYS_MS, ToolError, type ToolErrorKind } from './tools/tool-error.js';
 
 const MAX_OUTPUT_LENGTH = 128 * 1024;
@@ -10,29 +10,29 @@ const MAX_OUTPUT_LENGTH = 128 * 1024;
 const MAX_OUTPUT_BYTES = 512 * 1024;
 const MAY_HAVE_HAPPENED = 'It may or may not have taken effect; check before you try it again.';
 
-export interface Execution {
+export interface ExecutionResult {
   /** JSON text. */
   output: string;
   error: ToolErrorKind | null;
-  picture?: Picture;
+  picture?: ToolImage;
   /** JSON text: the arguments with which the call goes on, if the hooks allow them. */
   redirect?: string;
 }
 
-export function failed(kind: ToolErrorKind, message: string): Execution {
-  return { output: encoded(message), error: kind };
+export function errorResult(kind: ToolErrorKind, message: string): ExecutionResult {
+  return { output: encodeOutput(message), error: kind };
 }
 
 /** The result for a non-repeatable call that an earlier worker started. Undefined if none did. */
-export function interruption(host: Host, name: string): Execution | undefined {
+export function interruptedResult(host: Host, name: string): ExecutionResult | undefined {
   if (!host.journal.recall(`${name}:started`)) return undefined;
-  return failed('interrupted', `the worker stopped while this call was running. ${MAY_HAVE_HAPPENED}`);
+  return errorResult('interrupted', `the worker stopped while this call was running. ${MAY_HAVE_HAPPENED}`);
 }
 
 /** The result to show if the run ends before the tool does. */
-export function cutOff({ readOnly }: Tool): Execution {
+export function unfinishedResult({ readOnly }: Tool): ExecutionResult {
   const effect = readOnly ? '' : '. It may or may not have taken effect';
-  return failed('interrupted', `the run ended during this call, so its outcome is unknown${effect}`);
+  return errorResult('interrupted', `the run ended during this call, so its outcome is unknown${effect}`);
 }
 
 export function isRepeatable({ readOnly, atMostOnce }: Tool): boolean {
@@ -43,55 +43,60 @@ export function isRepeatable({ readOnly, atMostOnce }: Tool): boolean {
  * Runs a tool, with retries. A marker step is stored first, so that the call is on record if the run ends meanwhile.
  * For a non-repeatable tool, `interruptedResult` finds that marker after a crash.
  */
-export async function execute(
+export async function executeTool(
   host: Host,
   name: string,
   tool: Tool,
   input: Json,
   redirects: number,
-): Promise<Execution> {
-  await step(host, `${name}:${isRepeatable(tool) ? 'begun' : 'started'}`, () => true);
+): Promise<ExecutionResult> {
+  await runStep(host, `${name}:${isRepeatable(tool) ? 'begun' : 'started'}`, () => true);
   for (let failures = 0; ; failures++) {
     host.signal.throwIfAborted();
     try {
-      return succeeded(await tryOnce(host, name, tool, input, redirects));
+      return successResult(await tryOnce(host, name, tool, input, redirects));
     } catch (error) {
       host.signal.throwIfAborted();
       if (!(error instanceof ToolError)) throw error;
       const delays = TOOL_RETRY_DELAYS_MS[error.kind];
       if (delays && !tool.readOnly && !error.hadNoEffect)
-        return failed(error.kind, `${error.message}. ${MAY_HAVE_HAPPENED}`);
+        return errorResult(error.kind, `${error.message}. ${MAY_HAVE_HAPPENED}`);
       const delayMs = isRepeatable(tool) || error.hadNoEffect ? delays?.[failures] : undefined;
-      if (delayMs === undefined || error.isFinal) return failed(error.kind, error.message);
+      if (delayMs === undefined || error.isFinal) return errorResult(error.kind, error.message);
       await host.sleep(delayMs);
     }
   }
 }
 
 /** Lets a tool that has `interpret` replace its image with text, in place of passing the image on. */
-export async function interpreted(tool: Tool, step: string, input: Json, execution: Execution): Promise<Execution> {
+export async function interpretImage(
+  tool: Tool,
+  step: string,
+  input: Json,
+  execution: ExecutionResult,
+): Promise<ExecutionResult> {
   const { output, picture } = execution;
   if (!picture || !tool.interpret) return execution;
   try {
-    return succeeded(await tool.interpret(input, { output: Json.trusted(output), picture }, step));
+    return successResult(await tool.interpret(input, { output: Json.trusted(output), picture }, step));
   } catch (error) {
     if (!(error instanceof ToolError)) throw error;
-    return failed(error.kind, error.message);
+    return errorResult(error.kind, error.message);
   }
 }
 
-function succeeded(output: ToolOutput): Execution {
+function successResult(output: ToolOutput): ExecutionResult {
   if (output instanceof Redirect) return { output: Json.NULL.text, error: null, redirect: output.input.text };
   if (typeof output !== 'string' && !(output instanceof Json))
-    return { ...succeeded(output.output), picture: output.picture };
+    return { ...successResult(output.output), picture: output.picture };
   const isWhole = output instanceof Json && output.text.length <= MAX_OUTPUT_LENGTH;
   const text = output instanceof Json ? output.text : output;
-  return { output: isWhole ? text : encoded(text), error: null };
+  return { output: isWhole ? text : encodeOutput(text), error: null };
 }
 
-function encoded(text: string, maxLength = MAX_OUTPUT_LENGTH): string {
+function encodeOutput(text: string, maxLength = MAX_OUTPUT_LENGTH): string {
   const json = JSON.stringify(cutText(text, maxLength));
-  return Buffer.byteLength(json) <= MAX_OUTPUT_BYTES ? json : encoded(text, maxLength / 2);
+  return Buffer.byteLength(json) <= MAX_OUTPUT_BYTES ? json : encodeOutput(text, maxLength / 2);
 }
 
 /** Rejects on timeout or when the run stops, even if the tool ignores its signal. */

@@ -7,7 +7,7 @@ const OLD_CUTS = [2000, SHORTEST_CUT];
 const MIN_FRESH_LENGTH = 1000;
 const CHARACTERS_PER_TOKEN = 4;
 /** A share of the token limit. Old turns are dropped down to it, and a task that fits in it is cut last. */
-const FAIR_SHARE = 0.5;
+const RESERVED_SHARE = 0.5;
 /** The most tokens that the note replacing dropped turns can take. */
 const NOTE_TOKENS = 80;
 const NO_ROOM = { type: 'text', text: '[The picture is left out: there is no room for it.]' } as const;
@@ -16,22 +16,22 @@ const NO_ROOM = { type: 'text', text: '[The picture is left out: there is no roo
  * Trims the run's own messages to fit, no further than needed. The task and the newest results, which the model has not
  * seen yet, are cut last and as little as possible.
  */
-export function fitOwn(messages: readonly Message[], tokens: number): Message[] {
-  const cuts = new Cuts(messages, tokens);
+export function trimRunMessages(messages: readonly Message[], tokens: number): Message[] {
+  const cuts = new MessageTrimmer(messages, tokens);
   const { task, old, newest } = cuts;
-  const isTaskLong = requestTokens({ messages: messages.slice(0, task.length) }) > tokens * FAIR_SHARE;
+  const isTaskLong = requestTokens({ messages: messages.slice(0, task.length) }) > tokens * RESERVED_SHARE;
   for (const length of OLD_CUTS) cuts.apply(old, (part) => cutPart(part, length));
-  cuts.dropOldTurns(tokens * FAIR_SHARE);
+  cuts.dropOldTurns(tokens * RESERVED_SHARE);
   cuts.cutGradually(isTaskLong ? [...newest, ...task] : newest);
   cuts.dropOldTurns(0);
-  cuts.apply(old, (part) => barePart(part, SHORTEST_CUT));
+  cuts.apply(old, (part) => stripPart(part, SHORTEST_CUT));
   if (!isTaskLong) cuts.cutGradually(task);
-  for (const length of [MIN_FRESH_LENGTH, SHORTEST_CUT]) cuts.apply(newest, (part) => barePart(part, length));
+  for (const length of [MIN_FRESH_LENGTH, SHORTEST_CUT]) cuts.apply(newest, (part) => stripPart(part, length));
   return cuts.result();
 }
 
 /** Trims a copy of the messages. Each method does nothing once they fit. */
-class Cuts {
+class MessageTrimmer {
   /** Indexes, each list in the order in which to cut. */
   readonly task: number[];
   readonly old: number[];
@@ -85,7 +85,11 @@ class Cuts {
   result(): Message[] {
     const { fitted, dropped, task } = this;
     if (dropped === 0) return fitted;
-    return fitted.toSpliced(task.length, dropped, noteOn(this.whole.slice(task.length, task.length + dropped)));
+    return fitted.toSpliced(
+      task.length,
+      dropped,
+      droppedTurnsNote(this.whole.slice(task.length, task.length + dropped)),
+    );
   }
 
   private tokensAt(index: number): number {
@@ -99,7 +103,7 @@ class Cuts {
 }
 
 /** Tells the model that calls were made, so that it does not repeat them. */
-function noteOn(dropped: readonly Message[]): UserMessage {
+function droppedTurnsNote(dropped: readonly Message[]): UserMessage {
   const calls = dropped.flatMap((message) => (message.role === 'assistant' ? toolCallsOf(message) : []));
   const names = cutText([...new Set(calls.map(({ name }) => name))].join(', '), SHORTEST_CUT);
   return userText(`[Your first steps are left out. In them you made ${calls.length} tool calls: ${names}]`);
@@ -115,7 +119,7 @@ function cutPart(part: Part, length: number): Part {
 }
 
 /** The last resort: also removes a tool's images, and cuts unsigned thinking. */
-function barePart(part: Part, length: number): Part {
+function stripPart(part: Part, length: number): Part {
   if (part.type === 'thinking' && !part.signature) return { ...part, text: cutText(part.text, length) };
   if (part.type !== 'tool_result') return cutPart(part, length);
   return cutPart({ ...part, content: part.content.map((each) => (each.type === 'image' ? NO_ROOM : each)) }, length);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { argumentsOf, estimateTokens, type Message, textOf, toolCallsOf, userText } from '#llm';
+import { parseToolArguments, estimateTokens, type Message, textOf, toolCallsOf, userText } from '#llm';
 import type { Utterance } from './host.js';
 import { Transcript } from './transcript.js';
 
@@ -37,7 +37,7 @@ test('the oldest history is left out first, and the model is told', () => {
   }));
   const said = (tokens: number) =>
     transcriptOf(history, 'five', [])
-      .fitted(tokens)
+      .fitTo(tokens)
       .map((message) => textOf(message).trim());
   expect(said(1000)).toEqual(['one', 'two', 'three', 'four', 'five']);
   expect(said(150)).toEqual(['[Earlier messages are left out.]', 'four', 'five']);
@@ -45,7 +45,7 @@ test('the oldest history is left out first, and the model is told', () => {
 
 test('old results are cut before the newest and the task, and say how much is missing', () => {
   const turns = ['a', 'b', 'c'].map((letter) => ({ result: letter.repeat(20_000) }));
-  const messages = transcriptOf([], 't'.repeat(8000), turns).fitted(7700);
+  const messages = transcriptOf([], 't'.repeat(8000), turns).fitTo(7700);
   const [oldest, older, newest] = messages.flatMap(resultsOf).map(textOf);
   expect(oldest).toContain('19800 characters left out');
   expect(older).toContain('18000 characters left out');
@@ -53,7 +53,7 @@ test('old results are cut before the newest and the task, and say how much is mi
 });
 
 test('a task that is too long by itself keeps most of the room', () => {
-  const tokens = tokensOf(transcriptOf([], 't'.repeat(100_000), []).fitted(10_000));
+  const tokens = tokensOf(transcriptOf([], 't'.repeat(100_000), []).fitTo(10_000));
   expect(tokens).toBeGreaterThan(7000);
   expect(tokens).toBeLessThanOrEqual(10_000);
 });
@@ -66,7 +66,7 @@ test('whatever is long, the request fits and keeps the rules of both providers',
   const turns = fc.array(fc.record({ given: text, result: text, context: text }), { maxLength: 5 });
   fc.assert(
     fc.property(history, text, turns, fc.integer({ min: 6000, max: 50_000 }), (earlier, task, own, tokens) => {
-      const messages = transcriptOf(earlier, task, own).fitted(tokens);
+      const messages = transcriptOf(earlier, task, own).fitTo(tokens);
       // The note that history is left out comes on top.
       expect(tokensOf(messages)).toBeLessThanOrEqual(tokens + 10);
       expect(messages.flatMap(resultsOf)).toHaveLength(own.length);
@@ -75,7 +75,7 @@ test('whatever is long, the request fits and keeps the rules of both providers',
         expect(textOf(message).isWellFormed()).toBe(true);
         if (message.role === 'user') continue;
         const calls = toolCallsOf(message);
-        expect(calls.every(argumentsOf)).toBe(true);
+        expect(calls.every(parseToolArguments)).toBe(true);
         expect(resultsOf(messages[at + 1]!).map(({ callId }) => callId)).toEqual(calls.map(({ id }) => id));
       }
     }),
@@ -86,7 +86,7 @@ test('whatever is long, the request fits and keeps the rules of both providers',
 test('in a small window the oldest turns go whole, and the task and the newest result stay', () => {
   const task = 't'.repeat(2000);
   const turns = Array.from({ length: 60 }, (_, at) => ({ result: `${at}`.padEnd(1500, '.') }));
-  const messages = transcriptOf([], task, turns).fitted(2000);
+  const messages = transcriptOf([], task, turns).fitTo(2000);
   expect(tokensOf(messages)).toBeLessThanOrEqual(2000);
   const kept = messages.flatMap(resultsOf).map(textOf);
   expect(textOf(messages[0]!)).toBe(

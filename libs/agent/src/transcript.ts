@@ -1,6 +1,6 @@
 import { estimateTokens, type Message, type Part, requestTokens, type UserMessage, userText } from '#llm';
 import type { Utterance } from './host.js';
-import { fitOwn } from './transcript-cuts.js';
+import { trimRunMessages } from './transcript-cuts.js';
 
 const KEPT_PICTURES = 3;
 const PICTURE_GONE = { type: 'text', text: '[The picture is left out: there are newer ones.]' } as const;
@@ -21,8 +21,8 @@ export class Transcript {
   }
 
   /** The run's own messages come first; the session's history gets what room they leave, newest first. */
-  fitted(tokens: number): Message[] {
-    const own = fitOwn(withNewestPictures(this.own), tokens);
+  fitTo(tokens: number): Message[] {
+    const own = trimRunMessages(withNewestPictures(this.own), tokens);
     const messages = joinRoles([...fitHistory(this.history, tokens - requestTokens({ messages: own })), ...own]);
     return withCacheMark(messages);
   }

@@ -2,10 +2,10 @@ import { Json } from '#contracts';
 import { type CallOptions, type Completion, type ModelClient, ModelError, type ModelRequest, textOf } from '#llm';
 import {
   type AgentSettings,
-  type Background,
+  type RunBackground,
   type FeedEntry,
   type Host,
-  type Invocation,
+  type ToolInvocation,
   newProgress,
   Parked,
   type Ruling,
@@ -44,7 +44,7 @@ export interface Setup {
   input?: unknown;
   ruling?: Partial<Ruling>;
   context?: string[];
-  background?: Partial<Background>;
+  background?: Partial<RunBackground>;
   startedAt?: Date;
   /** Called before and after each write to the journal. If it gives true, the worker is lost there. */
   crashes?: () => boolean;
@@ -70,7 +70,7 @@ const AGENT: AgentSettings = {
 export function tool(
   name: string,
   readOnly: boolean,
-  run: (input: any, invocation: Invocation) => unknown = () => `${name} done`,
+  run: (input: any, invocation: ToolInvocation) => unknown = () => `${name} done`,
 ) {
   const inputs: any[] = [];
   const made: Tool & { inputs: any[] } = {

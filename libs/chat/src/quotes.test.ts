@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MAX_QUOTE_LENGTH, quote, shortened, splitQuotes } from './quotes.js';
+import { MAX_QUOTE_LENGTH, quote, truncateAtWord, splitQuotes } from './quotes.js';
 
 const hostile = fc.string({
   unit: fc.constantFrom(
@@ -36,6 +36,6 @@ test('a cut leaves no half of a key, of a card number or of an emoji', () => {
   for (const secret of ['sk-abcdef0123456789', '4111 1111 1111 1111', '😀']) {
     const text = `${'word '.repeat(200)}is ${secret} and more`;
     for (let kept = 1; kept < secret.length; kept++)
-      expect(shortened(text, text.indexOf(secret) + kept)).toMatch(/word is \[… cut\]$/);
+      expect(truncateAtWord(text, text.indexOf(secret) + kept)).toMatch(/word is \[… cut\]$/);
   }
 });

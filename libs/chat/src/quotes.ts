@@ -14,8 +14,8 @@ const TAG_START = /<(?=\s{0,8}\/?\s{0,8}quote)/gi;
 
 /** Someone else's text, in a tag that nothing inside it can close. It is otherwise exact, so patterns still match it. */
 export function quote(kind: keyof typeof LEADS, author: string, text: string): string {
-  const name = shortened(oneLine(author.replace(/["<>]/g, ' ')), MAX_NAME_LENGTH);
-  const body = shortened(text.trim(), MAX_QUOTE_LENGTH).replace(TAG_START, '&lt;');
+  const name = truncateAtWord(oneLine(author.replace(/["<>]/g, ' ')), MAX_NAME_LENGTH);
+  const body = truncateAtWord(text.trim(), MAX_QUOTE_LENGTH).replace(TAG_START, '&lt;');
   return `${LEADS[kind]} <quote${name && ` from="${name}"`}>\n${body || '[not available]'}\n</quote>`;
 }
 
@@ -26,7 +26,7 @@ export function splitQuotes(text: string): { own: string; quotes: string } {
 }
 
 /** Cuts between words, and never inside a grouped number: redaction would not recognise half of a secret. */
-export function shortened(text: string, maxLength: number): string {
+export function truncateAtWord(text: string, maxLength: number): string {
   if (text.length <= maxLength) return text;
   const floor = Math.max(0, maxLength - MAX_WORD_LENGTH);
   let end = maxLength;

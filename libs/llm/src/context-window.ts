@@ -43,13 +43,13 @@ export interface Overflow {
   countsAnswer?: boolean;
 }
 
-export function saysTooLong(words: string): boolean {
-  const text = words.toLowerCase();
+export function isTooLongError(rawError: string): boolean {
+  const text = rawError.toLowerCase();
   return !OTHER_LIMIT.test(text) && TOO_LONG.some((wording) => wording.test(text));
 }
 
-export function overflowIn(words: string): Overflow {
-  const text = withPlainNumbers(words);
+export function parseOverflow(rawError: string): Overflow {
+  const text = withPlainNumbers(rawError);
   const stated = STATED_WINDOW.map((wording) => Number(wording.exec(text)?.[1])).filter((size) => size >= MIN_WINDOW);
   if (stated.length === 0) return {};
   const window = Math.min(...stated);
@@ -61,8 +61,8 @@ export function overflowIn(words: string): Overflow {
 }
 
 /** The model's output limit, if this error rejects a `maxTokens` above it. */
-export function outputLimitIn(words: string, maxTokens: number): number | undefined {
-  const text = withPlainNumbers(words);
+export function parseOutputLimit(rawError: string, maxTokens: number): number | undefined {
+  const text = withPlainNumbers(rawError);
   if (!OUTPUT_LIMIT.test(text) || !/too (?:large|high)|maximum|at most|less than|range|between|exceed|<=/.test(text))
     return undefined;
   const limit = Math.max(...numbersIn(text).filter((number) => number < maxTokens && !STATUSES.has(number)));
@@ -70,18 +70,18 @@ export function outputLimitIn(words: string, maxTokens: number): number | undefi
 }
 
 /** The part of a window that is left to the answer. */
-export function answerRoom(window: number, maxTokens: number): number {
+export function answerBudget(window: number, maxTokens: number): number {
   return Math.min(maxTokens, Math.floor(window * ANSWER_SHARE));
 }
 
 /** How many estimated tokens a request may have. `density` is the ratio of real tokens to estimated ones. */
-export function inputRoom(window: number, maxTokens: number, density = 1): number {
+export function inputBudget(window: number, maxTokens: number, density = 1): number {
   const plausible = density > 1 && density <= MAX_DENSITY ? density : 1;
-  return Math.floor(((window - answerRoom(window, maxTokens)) * MARGIN) / plausible);
+  return Math.floor(((window - answerBudget(window, maxTokens)) * MARGIN) / plausible);
 }
 
-function withPlainNumbers(words: string): string {
-  return words.toLowerCase().replace(/(?<=\d),(?=\d{3}\b)/g, '');
+function withPlainNumbers(rawError: string): string {
+  return rawError.toLowerCase().replace(/(?<=\d),(?=\d{3}\b)/g, '');
 }
 
 /** Not those in names and ids, such as `gpt-4-0613`. */

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { asString, tryParseJson } from '#contracts';
-import { argumentsOf, type AssistantMessage, type ToolCall, toolCallsOf } from './messages.js';
-import { brokeOff, ModelError } from './model-error.js';
+import { parseToolArguments, type AssistantMessage, type ToolCall, toolCallsOf } from './messages.js';
+import { cutStreamError, ModelError } from './model-error.js';
 import { isDeeperThan } from './payloads.js';
 import type { Completion, Delta, ModelRequest, StopReason } from './request.js';
 import { estimateTokens, requestTokens, type Usage } from './usage.js';
@@ -9,48 +9,48 @@ import { estimateTokens, requestTokens, type Usage } from './usage.js';
 const MAX_COUNT = 1e9;
 /** An answer is stored as JSON, with whatever fields of its own the provider gave it. */
 const MAX_DEPTH = 64;
-const SHOWN_TYPES = ['thinking', 'text'] as const;
-type ShownType = (typeof SHOWN_TYPES)[number];
+const STREAMED_TYPES = ['thinking', 'text'] as const;
+type StreamedType = (typeof STREAMED_TYPES)[number];
 
 /** What has been learned about a server from its answers. */
-export interface Habits {
+export interface ServerQuirks {
   /** Its chat template opens the `<think>` tag, so the answer holds only the closing one. */
   opensThinking?: boolean;
   isOllama?: boolean;
 }
 
 /** Accumulates an answer as it arrives. The input comes from a server that a tenant chose, so types are checked. */
-export class Draft {
+export class DraftAnswer {
   readonly content: AssistantMessage['content'] = [];
   stopReason?: StopReason;
   /** The usage that the server has reported so far, unchecked. */
-  counted: Partial<Record<keyof Usage, unknown>> = {};
+  reportedUsage: Partial<Record<keyof Usage, unknown>> = {};
   /** Part of the answer has come, so the call is paid for. */
-  begun = false;
-  private readonly shown = { thinking: '', text: '' };
+  hasStarted = false;
+  private readonly streamed = { thinking: '', text: '' };
   private callIds?: Set<string>;
 
   constructor(
     readonly request: ModelRequest,
-    readonly habits: Habits,
+    readonly quirks: ServerQuirks,
     readonly onDelta?: (delta: Delta) => void,
   ) {}
 
   /** Streams text to the listener without adding it to `content`. `finish` reconciles the two. */
-  show(type: ShownType, text: string): void {
+  stream(type: StreamedType, text: string): void {
     if (text === '') return;
-    this.begun = true;
-    this.shown[type] += text;
+    this.hasStarted = true;
+    this.streamed[type] += text;
     this.onDelta?.({ type, text });
   }
 
   /** Streams text and adds it to `content`, extending the last part if that has the same type. */
-  write(type: ShownType, text: unknown): void {
+  append(type: StreamedType, text: unknown): void {
     if (typeof text !== 'string' || text === '') return;
     const last = this.content.at(-1);
     if (last?.type === type) last.text += text;
     else this.content.push({ type, text });
-    this.show(type, text);
+    this.stream(type, text);
   }
 
   /** Replaces a missing or repeated id, which some servers give, so that results can be paired with calls. */
@@ -67,30 +67,30 @@ export class Draft {
   }
 
   usage(): Usage {
-    const input = countOf(this.counted.inputTokens);
-    const output = countOf(this.counted.outputTokens);
+    const input = readCount(this.reportedUsage.inputTokens);
+    const output = readCount(this.reportedUsage.outputTokens);
     const guessOutput = (): number =>
-      Math.max(estimateTokens(this.content), estimateTokens(this.shown.thinking + this.shown.text));
+      Math.max(estimateTokens(this.content), estimateTokens(this.streamed.thinking + this.streamed.text));
     // Servers that do not count often say zero, which no request can be.
     return {
       inputTokens: input || requestTokens(this.request),
       outputTokens: input && output !== undefined ? output : guessOutput(),
-      cacheReadTokens: countOf(this.counted.cacheReadTokens) ?? 0,
-      cacheWriteTokens: countOf(this.counted.cacheWriteTokens) ?? 0,
+      cacheReadTokens: readCount(this.reportedUsage.cacheReadTokens) ?? 0,
+      cacheWriteTokens: readCount(this.reportedUsage.cacheWriteTokens) ?? 0,
       ...((!input || output === undefined) && { estimated: true }),
     };
   }
 
   finish(): Completion {
-    if (!this.stopReason) throw brokeOff();
+    if (!this.stopReason) throw cutStreamError();
     if (isDeeperThan(this.content, MAX_DEPTH)) {
       this.content.length = 0;
       throw new ModelError('bad_response', `the model's answer nests more than ${MAX_DEPTH} levels deep`);
     }
     const message: AssistantMessage = { role: 'assistant', content: this.content };
     const calls = toolCallsOf(message);
-    for (const call of calls) call.arguments = plainArguments(call.arguments);
-    if (this.onDelta) this.showTheRest();
+    for (const call of calls) call.arguments = normalizeArguments(call.arguments);
+    if (this.onDelta) this.streamRemainder();
     const usage = this.usage();
     let { stopReason } = this;
     // Some servers say that they stopped when they called tools, and the other way round.
@@ -99,15 +99,15 @@ export class Draft {
     return { message, stopReason, usage };
   }
 
-  private showTheRest(): void {
+  private streamRemainder(): void {
     const whole = { thinking: '', text: '' };
     for (const part of this.content)
       if (part.type === 'text' || part.type === 'thinking') whole[part.type] += part.text;
-    if (SHOWN_TYPES.some((type) => !whole[type].startsWith(this.shown[type]))) {
+    if (STREAMED_TYPES.some((type) => !whole[type].startsWith(this.streamed[type]))) {
       this.onDelta?.({ type: 'reset' });
-      this.shown.thinking = this.shown.text = '';
+      this.streamed.thinking = this.streamed.text = '';
     }
-    for (const type of SHOWN_TYPES) this.show(type, whole[type].slice(this.shown[type].length));
+    for (const type of STREAMED_TYPES) this.stream(type, whole[type].slice(this.streamed[type].length));
   }
 }
 
@@ -121,11 +121,11 @@ function idOf({ id }: ToolCall): string {
 }
 
 /** Normalises the ways of writing "no arguments", and decodes arguments that were encoded twice. */
-function plainArguments(text: string): string {
+function normalizeArguments(text: string): string {
   const trimmed = text.trim();
   if (['', 'null', '""', '[]'].includes(trimmed)) return '{}';
   const inner = trimmed.startsWith('"') ? asString(tryParseJson(trimmed)) : '';
-  return inner && argumentsOf({ arguments: inner }) ? inner : text;
+  return inner && parseToolArguments({ arguments: inner }) ? inner : text;
 }
 
 /** Local servers also report "length" when the window filled up. That shows as a total near a multiple of 256. */
@@ -134,6 +134,6 @@ function ranOutOfWindow({ inputTokens, outputTokens, estimated }: Usage, maxToke
   return outputTokens === 0 || (inputTokens + outputTokens + 1) % 256 <= 2;
 }
 
-export function countOf(value: unknown): number | undefined {
+export function readCount(value: unknown): number | undefined {
   return typeof value === 'number' && value >= 0 ? Math.min(Math.ceil(value), MAX_COUNT) : undefined;
 }

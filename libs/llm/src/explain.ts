@@ -1,6 +1,6 @@
 import { asObject, asString, type Connection, type JsonObject } from '#contracts';
 import { EchoMask, EgressError, retryAfterMs, secretsInUrl } from '#egress';
-import { saysTooLong } from './context-window.js';
+import { isTooLongError } from './context-window.js';
 import { ModelError, type ModelErrorKind } from './model-error.js';
 
 /** What the errors of both SDKs have in common. `error` is from the body, or from an event of the stream. */
@@ -15,7 +15,7 @@ const MAX_QUOTE = 500;
 /** A shorter value, such as "1" in a header, would mask half of any message. */
 const MIN_SECRET = 4;
 /** Only this much of an error message is searched. */
-const MAX_WORDS = 4000;
+const MAX_SEARCHED_LENGTH = 4000;
 
 const KIND_BY_STATUS: Record<number, ModelErrorKind> = {
   401: 'auth',
@@ -56,7 +56,7 @@ const SUMMARIES: Partial<Record<ModelErrorKind, string>> = {
 };
 
 /** Turns what an SDK threw into a ModelError. `begun` says that part of the answer had come. */
-export function explain(error: unknown, connection: Connection, begun: boolean): ModelError {
+export function toModelError(error: unknown, connection: Connection, begun: boolean): ModelError {
   if (error instanceof ModelError) return error;
   const service = `the service of connection ${JSON.stringify(connection.name)}`;
   const cause = error instanceof Error && error.cause instanceof EgressError ? error.cause : error;
@@ -64,7 +64,7 @@ export function explain(error: unknown, connection: Connection, begun: boolean):
     if (cause.kind === 'timeout') return new ModelError('timeout', cause.message);
     return new ModelError(begun && cause.kind === 'reset' ? 'cut_stream' : 'network', cause.message);
   }
-  if (isApiError(error)) return refusal(error, connection, service);
+  if (isApiError(error)) return fromApiError(error, connection, service);
   // The SDKs drop the cause of a failure that reads like a timeout.
   if (error instanceof Error && error.constructor.name.startsWith('APIConnection')) {
     return new ModelError('network', `${service} could not be reached`);
@@ -82,14 +82,16 @@ function isApiError(error: unknown): error is ApiError {
 }
 
 /** The text of the service's error, for pattern matching only. Never show it: it may hold a secret. */
-export function wordsOf(error: unknown): string {
+export function errorText(error: unknown): string {
   if (!isApiError(error)) return '';
-  const { said, code, body } = reportOf(error);
+  const { said, code, body } = parseApiError(error);
   const window = typeof body.n_ctx === 'number' ? `n_ctx: ${body.n_ctx}` : '';
-  return [said.slice(0, MAX_WORDS), code, asString(body.param), window].join(' ').slice(0, 2 * MAX_WORDS);
+  return [said.slice(0, MAX_SEARCHED_LENGTH), code, asString(body.param), window]
+    .join(' ')
+    .slice(0, 2 * MAX_SEARCHED_LENGTH);
 }
 
-function reportOf(error: ApiError): { status?: number; said: string; code: string; body: JsonObject } {
+function parseApiError(error: ApiError): { status?: number; said: string; code: string; body: JsonObject } {
   const outer: unknown = Array.isArray(error.error) ? error.error[0] : error.error;
   const inner = asObject(outer).error ?? outer;
   const body = asObject(inner);
@@ -107,14 +109,15 @@ function reportOf(error: ApiError): { status?: number; said: string; code: strin
   return { status, said, code: [body.type, ...codes].map(asString).join(' '), body };
 }
 
-function refusal(error: ApiError, connection: Connection, service: string): ModelError {
+function fromApiError(error: ApiError, connection: Connection, service: string): ModelError {
   const { headers } = error;
-  const { status, said, code } = reportOf(error);
-  const kind = kindOf(status, code, wordsOf(error));
+  const { status, said, code } = parseApiError(error);
+  const kind = classifyError(status, code, errorText(error));
   const redirected = status !== undefined && status < 400;
   const summary = redirected ? "redirects; put its final address in the connection's baseUrl" : SUMMARIES[kind];
   // Services quote a wrong key in part, which no mask would find.
-  const quote = status === 401 ? '' : masked(said, connection).replace(/\s+/g, ' ').slice(0, MAX_QUOTE).toWellFormed();
+  const quote =
+    status === 401 ? '' : maskSecrets(said, connection).replace(/\s+/g, ' ').slice(0, MAX_QUOTE).toWellFormed();
   const detail = [status, quote].filter(Boolean).join(': ');
   return new ModelError(kind, `${service} ${summary ?? 'failed'}${detail && ` (${detail})`}`, {
     status,
@@ -122,21 +125,21 @@ function refusal(error: ApiError, connection: Connection, service: string): Mode
   });
 }
 
-function kindOf(status: number | undefined, code: string, words: string): ModelErrorKind {
-  if (/insufficient_quota|billing/.test(code) || /credit balance is too low|insufficient balance/i.test(words))
+function classifyError(status: number | undefined, code: string, rawError: string): ModelErrorKind {
+  if (/insufficient_quota|billing/.test(code) || /credit balance is too low|insufficient balance/i.test(rawError))
     return 'billing';
   // OpenAI's answer to one request that is larger than a whole minute's allowance. Waiting would not help.
-  if (status === 429) return /^request too large/i.test(words) ? 'context_too_long' : 'rate_limit';
+  if (status === 429) return /^request too large/i.test(rawError) ? 'context_too_long' : 'rate_limit';
   const stated = status === undefined ? undefined : KIND_BY_STATUS[status];
   if (stated === 'auth' || stated === 'billing') return stated;
-  if (saysTooLong(words)) return 'context_too_long';
-  if (UNFIT_REQUEST.test(words)) return 'invalid_request';
+  if (isTooLongError(rawError)) return 'context_too_long';
+  if (UNFIT_REQUEST.test(rawError)) return 'invalid_request';
   if (status !== undefined) return stated ?? (status >= 500 ? 'server' : 'invalid_request');
   const named = (text: string): ModelErrorKind | undefined => KIND_BY_CODE.find(([pattern]) => pattern.test(text))?.[1];
-  return named(code) ?? (/server|api_error/.test(code) ? undefined : named(words)) ?? 'server';
+  return named(code) ?? (/server|api_error/.test(code) ? undefined : named(rawError)) ?? 'server';
 }
 
-function masked(text: string, { apiKey, baseUrl, headers }: Connection): string {
+function maskSecrets(text: string, { apiKey, baseUrl, headers }: Connection): string {
   const secrets = [apiKey ?? '', ...Object.values(headers)]
     .flatMap((secret) => [secret, secret.replace(/^\S+ +/, '')])
     .filter((secret) => secret.length >= MIN_SECRET);

@@ -9,4 +9,4 @@ export type * from './request.js';
 export { SPEECH_TYPES, type SpeechFormat } from './speech.js';
 export { failureOf, isEmptyAnswer, jsonIn, jsonOf } from './structured.js';
 export * from './usage.js';
-export { plainToolName } from './tool-fallbacks.js';
+export { fallbackToolName } from './tool-fallbacks.js';

@@ -18,12 +18,12 @@ export interface ImagePart extends Cacheable {
   source: { url: string } | { mediaType: 'image/jpeg' | 'image/png' | 'image/gif' | 'image/webp'; data: string };
 }
 
-interface Bound {
+interface BoundToPrefix {
   /** A hash of all that preceded the block in its request. Claude accepts the block back only after the same. */
   prefix?: string;
 }
 
-export interface Thinking extends Bound {
+export interface Thinking extends BoundToPrefix {
   type: 'thinking';
   text: string;
   /** Set, though perhaps empty, if it came from Anthropic's API. Signed text must go back exactly as it came. */
@@ -32,7 +32,7 @@ export interface Thinking extends Bound {
   field?: string;
 }
 
-export type ThinkingPart = Thinking | ({ type: 'redacted_thinking'; data: string } & Bound);
+export type ThinkingPart = Thinking | ({ type: 'redacted_thinking'; data: string } & BoundToPrefix);
 
 /** What a provider wants back with its turn, such as encrypted reasoning. Nobody else is ever shown it. */
 export interface ProviderData {
@@ -86,7 +86,7 @@ export function toolCallsOf({ content }: AssistantMessage): ToolCall[] {
 }
 
 /** Undefined unless the arguments are a JSON object. */
-export function argumentsOf(call: Pick<ToolCall, 'arguments'>): object | undefined {
+export function parseToolArguments(call: Pick<ToolCall, 'arguments'>): object | undefined {
   const value = tryParseJson(call.arguments);
   return isObject(value) ? value : undefined;
 }

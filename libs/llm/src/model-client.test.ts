@@ -5,7 +5,7 @@ import { Egress, LOOPBACK_NETWORKS } from '#egress';
 import { PROTOCOLS, type Protocol, type Script, startModelStandIn } from '../../../test/support/model-stand-in.js';
 import { startReceiver } from '../../../test/support/receiver.js';
 import {
-  argumentsOf,
+  parseToolArguments,
   type CallOptions,
   type Delta,
   jsonOf,
@@ -62,7 +62,7 @@ describe.each(PROTOCOLS)('%s', (protocol) => {
         turn.thinking,
         turn.text,
       ]);
-      expect(toolCallsOf(streamed.message).map(argumentsOf)).toEqual(turn.toolCalls.map(({ input }) => input));
+      expect(toolCallsOf(streamed.message).map(parseToolArguments)).toEqual(turn.toolCalls.map(({ input }) => input));
       expect(streamed.usage).toEqual({ inputTokens: 100, outputTokens: 20, cacheReadTokens: 0, cacheWriteTokens: 0 });
     });
     await fc.assert(property, { seed: 1, numRuns: 15 });

@@ -1,13 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import { asString, type Connection, objectsIn } from '#contracts';
 import type { Egress } from '#egress';
-import { Draft } from './draft.js';
+import { DraftAnswer } from './draft.js';
 import { type EmbeddingRequest, type Embeddings, readEmbeddings } from './embeddings.js';
-import { explain } from './explain.js';
+import { toModelError } from './explain.js';
 import { userText } from './messages.js';
 import { ModelError } from './model-error.js';
 import { readPayload } from './payloads.js';
-import type { Provider, Wire } from './provider.js';
+import type { Provider, ProviderClient } from './provider.js';
 import { PROVIDERS } from './providers/index.js';
 import type { CallOptions, Completion, Delta, ModelRequest } from './request.js';
 import { ServedModel } from './served-model.js';
@@ -16,7 +16,7 @@ import type { Usage } from './usage.js';
 
 const MAX_MODELS = 100;
 /** A server may be upgraded, so what was learned about it expires. */
-const MEMORY_MS = 60 * 60 * 1000;
+const LEARNED_TTL_MS = 60 * 60 * 1000;
 
 const clients = new WeakMap<Connection, ModelClient>();
 
@@ -25,8 +25,8 @@ class ListenerFailure extends Error {}
 
 /** The models behind one connection. Every failure is a ModelError, and none is retried here. */
 export class ModelClient {
-  private wire?: Promise<Wire>;
-  private readonly served = new LRUCache<string, ServedModel>({ max: MAX_MODELS, ttl: MEMORY_MS });
+  private client?: Promise<ProviderClient>;
+  private readonly served = new LRUCache<string, ServedModel>({ max: MAX_MODELS, ttl: LEARNED_TTL_MS });
 
   private constructor(
     private readonly provider: Provider,
@@ -47,11 +47,11 @@ export class ModelClient {
 
   async complete(request: ModelRequest, options: CallOptions): Promise<Completion> {
     const served = this.servedModel(request.model);
-    const draft = new Draft(request, served.habits, options.onDelta && guarded(options.onDelta));
+    const draft = new DraftAnswer(request, served.quirks, options.onDelta && wrapListener(options.onDelta));
     try {
-      return await this.call(options, draft, (wire, signal) => served.complete(wire, draft, signal));
+      return await this.call(options, draft, (client, signal) => served.complete(client, draft, signal));
     } catch (error) {
-      if (error instanceof ModelError && draft.begun) error.usage ??= draft.usage();
+      if (error instanceof ModelError && draft.hasStarted) error.usage ??= draft.usage();
       throw error;
     }
   }
@@ -65,26 +65,26 @@ export class ModelClient {
   }
 
   embed(request: EmbeddingRequest, options: CallOptions): Promise<Embeddings> {
-    return this.call(options, undefined, async (wire, signal) => {
-      if (!wire.embed)
+    return this.call(options, undefined, async (client, signal) => {
+      if (!client.embed)
         throw new ModelError('invalid_request', `a connection of the kind ${this.connection.kind} makes no embeddings`);
-      return readEmbeddings(await readPayload(await wire.embed(request, signal)), request.texts);
+      return readEmbeddings(await readPayload(await client.embed(request, signal)), request.texts);
     });
   }
 
   /** Null if the audio is larger than `maxBytes`. */
   speak(request: SpeechRequest, options: CallOptions): Promise<Buffer | null> {
-    return this.call(options, undefined, async (wire, signal) => {
-      if (!wire.speak)
+    return this.call(options, undefined, async (client, signal) => {
+      if (!client.speak)
         throw new ModelError('invalid_request', `a connection of the kind ${this.connection.kind} makes no speech`);
-      return readAudio(await wire.speak(request, signal), request.maxBytes);
+      return readAudio(await client.speak(request, signal), request.maxBytes);
     });
   }
 
   /** The ids of the service's models. It costs no tokens, so it suits a test of the connection. */
   models(options: CallOptions): Promise<string[]> {
-    return this.call(options, undefined, async (wire, signal) =>
-      objectsIn((await readPayload(await wire.models(signal))).data).map(({ id }) => asString(id)),
+    return this.call(options, undefined, async (client, signal) =>
+      objectsIn((await readPayload(await client.models(signal))).data).map(({ id }) => asString(id)),
     );
   }
 
@@ -106,8 +106,8 @@ export class ModelClient {
 
   private async call<Result>(
     { timeoutMs, signal }: CallOptions,
-    draft: Draft | undefined,
-    work: (wire: Wire, signal: AbortSignal) => Promise<Result>,
+    draft: DraftAnswer | undefined,
+    work: (client: ProviderClient, signal: AbortSignal) => Promise<Result>,
   ): Promise<Result> {
     const controller = new AbortController();
     const cancel = (): void => controller.abort(new ModelError('cancelled', 'the call to the model was cancelled'));
@@ -118,11 +118,11 @@ export class ModelClient {
     if (signal?.aborted) cancel();
     signal?.addEventListener('abort', cancel);
     try {
-      const wire = await (this.wire ??= this.provider.connect(this.connection, this.fetcher));
-      return await work(wire, controller.signal).catch((error: unknown) => {
+      const client = await (this.client ??= this.provider.connect(this.connection, this.fetcher));
+      return await work(client, controller.signal).catch((error: unknown) => {
         if (error instanceof ListenerFailure) throw error.cause;
         controller.signal.throwIfAborted();
-        throw explain(error, this.connection, draft?.begun ?? false);
+        throw toModelError(error, this.connection, draft?.hasStarted ?? false);
       });
     } finally {
       clearTimeout(timer);
@@ -131,7 +131,7 @@ export class ModelClient {
   }
 }
 
-function guarded(listener: (delta: Delta) => void): (delta: Delta) => void {
+function wrapListener(listener: (delta: Delta) => void): (delta: Delta) => void {
   return (delta) => {
     try {
       listener(delta);

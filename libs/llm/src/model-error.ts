@@ -44,10 +44,10 @@ export class ModelError extends Error {
   }
 }
 
-export function brokeOff(): ModelError {
+export function cutStreamError(): ModelError {
   return new ModelError('cut_stream', "the model's answer broke off before its end");
 }
 
-export function failedMidAnswer(): ModelError {
+export function midAnswerError(): ModelError {
   return new ModelError('server', 'the service failed in the middle of its answer');
 }

@@ -1,6 +1,6 @@
 import { createParser } from 'eventsource-parser';
 import { asObject, isObject, type JsonObject, objectsIn, tryParseJson } from '#contracts';
-import { brokeOff } from './model-error.js';
+import { cutStreamError } from './model-error.js';
 
 /** How long a server may take to close its answer after `[DONE]`, before the connection is given up. */
 const LINGER_MS = 1000;
@@ -24,7 +24,7 @@ export async function readPayloads({ body, headers }: Response, take: (payload: 
   if (!body) return false;
   let done = false;
   const give = (payload: unknown): void => {
-    const failure = failureIn(payload);
+    const failure = findReportedError(payload);
     if (failure) throw new ReportedFailure(failure, headers);
     if (isObject(payload)) take(payload);
   };
@@ -42,7 +42,7 @@ export async function readPayloads({ body, headers }: Response, take: (payload: 
     onEvent: ({ data, event }) => onData(data, event),
     onError({ field, value = '', line = '' }) {
       if (field === 'error') onData(value, 'error');
-      else if (failureIn(tryParseJson(line))) onData(line);
+      else if (findReportedError(tryParseJson(line))) onData(line);
     },
   });
 
@@ -63,7 +63,7 @@ export async function readPayloads({ body, headers }: Response, take: (payload: 
     if (isStream) parser.feed('\n\n');
     else if (payload) give(payload);
     // OpenRouter sends spaces while it waits for the model, so the status is 200 before anything can go wrong.
-    else if (headers.get('content-type')?.includes('json')) throw brokeOff();
+    else if (headers.get('content-type')?.includes('json')) throw cutStreamError();
     return done || Boolean(payload);
   } finally {
     release(reader, done ? LINGER_MS : 0);
@@ -79,9 +79,9 @@ export async function readPayload(response: Response): Promise<JsonObject> {
 }
 
 /** The error for a response with nothing readable. An empty stream is retryable; anything else is not. */
-export function unreadable({ headers }: Response): Error {
+export function unreadableError({ headers }: Response): Error {
   return headers.get('content-type')?.includes('event-stream')
-    ? brokeOff()
+    ? cutStreamError()
     : new SyntaxError('the answer is of another API');
 }
 
@@ -94,10 +94,12 @@ function release(reader: ReadableStreamDefaultReader, lingerMs: number): void {
   reader.read().then(finish, finish);
 }
 
-function failureIn(payload: unknown): unknown {
+function findReportedError(payload: unknown): unknown {
   // Gemini wraps its error in a list.
   const fields = Array.isArray(payload) ? asObject(payload[0]) : asObject(payload);
-  const error = [fields.error, objectsIn(fields.choices)[0]?.error, asObject(fields.response).error].find(says);
+  const error = [fields.error, objectsIn(fields.choices)[0]?.error, asObject(fields.response).error].find(
+    isNonEmptyError,
+  );
   if (error) return error;
   if (fields.object === 'error' || fields.type === 'error') return fields;
   // MiniMax's form.
@@ -108,7 +110,7 @@ function failureIn(payload: unknown): unknown {
 }
 
 /** Some servers put an empty `error` in every answer. */
-function says(error: unknown): boolean {
+function isNonEmptyError(error: unknown): boolean {
   return isObject(error) ? Object.values(error).some(Boolean) : typeof error === 'string' && error !== '';
 }
 

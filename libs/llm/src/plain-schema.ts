@@ -9,11 +9,11 @@ const MAX_NOTE_LENGTH = 2000;
  * A tool's schema, which has no `$ref`, in the few keywords that the strictest servers take: Gemini's subset of OpenAPI,
  * and older llama.cpp. Every value has one type, and what else the schema says is put into words.
  */
-export function plainSchema(schema: JsonSchema): JsonSchema {
-  return { type: 'object', ...membersOf(schema), ...descriptionOf(schema, []) };
+export function simplifySchema(schema: JsonSchema): JsonSchema {
+  return { type: 'object', ...simplifyProperties(schema), ...descriptionOf(schema, []) };
 }
 
-function plainValue(schema: JsonSchema): JsonSchema {
+function simplifyValue(schema: JsonSchema): JsonSchema {
   const { anyOf, ...shared } = schema;
   if (Array.isArray(anyOf)) {
     const [first = {}, ...others] = (anyOf as JsonSchema[]).filter(({ type }) => type !== 'null');
@@ -21,20 +21,20 @@ function plainValue(schema: JsonSchema): JsonSchema {
     const description = [shared.description, first.description, note].filter(Boolean).join('\n');
     // Objects that differ are asked for as text, so that the model is not held to the first.
     if (first.type === 'object' && others.length > 0)
-      return plainValue({ type: 'object', description: shared.description, oneOf: anyOf });
+      return simplifyValue({ type: 'object', description: shared.description, oneOf: anyOf });
     const choices = [first, ...others].map(choicesOf);
     if (choices.every(({ length }) => length > 0))
-      return plainValue({ ...shared, type: first.type, enum: choices.flat() });
-    return plainValue({ ...first, ...shared, description });
+      return simplifyValue({ ...shared, type: first.type, enum: choices.flat() });
+    return simplifyValue({ ...first, ...shared, description });
   }
 
   const [type = 'string', ...otherTypes] = [schema.type ?? []].flat().filter((each) => each !== 'null') as string[];
   const notes = otherTypes.length > 0 ? [`It may also be of the type ${otherTypes.join(' or ')}.`] : [];
   if (type === 'array')
-    return { type, items: plainValue((schema.items ?? {}) as JsonSchema), ...descriptionOf(schema, notes) };
+    return { type, items: simplifyValue((schema.items ?? {}) as JsonSchema), ...descriptionOf(schema, notes) };
   if (type === 'object') {
     if (Object.keys(schema.properties ?? {}).length > 0)
-      return { type, ...membersOf(schema), ...descriptionOf(schema, notes) };
+      return { type, ...simplifyProperties(schema), ...descriptionOf(schema, notes) };
     // Gemini has refused an object with no properties. The text is read back before the tool gets it.
     const values = typeof schema.additionalProperties === 'object' ? schema.additionalProperties : undefined;
     return { type: 'string', ...descriptionOf({ ...schema, values }, ['A JSON object, written as text.', ...notes]) };
@@ -50,10 +50,10 @@ function choicesOf(schema: JsonSchema): unknown[] {
   return schema.const === undefined ? ((schema.enum ?? []) as unknown[]) : [schema.const];
 }
 
-function membersOf({ properties = {}, required }: JsonSchema): JsonSchema {
+function simplifyProperties({ properties = {}, required }: JsonSchema): JsonSchema {
   const entries = Object.entries(properties as Record<string, JsonSchema>);
   return {
-    properties: Object.fromEntries(entries.map(([name, schema]) => [name, plainValue(schema)])),
+    properties: Object.fromEntries(entries.map(([name, schema]) => [name, simplifyValue(schema)])),
     ...(required !== undefined && { required }),
   };
 }

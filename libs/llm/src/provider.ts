@@ -1,24 +1,24 @@
 import type { Connection, ConnectionKind } from '#contracts';
 import type { Egress } from '#egress';
-import type { Draft } from './draft.js';
+import type { DraftAnswer } from './draft.js';
 import type { EmbeddingRequest } from './embeddings.js';
 import type { ModelErrorKind } from './model-error.js';
 import type { ModelRequest } from './request.js';
 import type { SpeechRequest } from './speech.js';
 
-export interface Exchange {
+export interface SendContext {
   /** The provider writes the answer here, streaming it if the draft has a listener. */
-  draft: Draft;
+  draft: DraftAnswer;
   signal: AbortSignal;
-  offer: Offer;
+  canUse: FeatureCheck;
 }
 
 /** Whether a request may use a feature. Ask only when about to use it, since a rejection is then blamed on it. */
-export type Offer = (feature: Feature) => boolean;
+export type FeatureCheck = (feature: RequestFeature) => boolean;
 
 /** One connection's SDK client. */
-export interface Wire {
-  send(request: ModelRequest, exchange: Exchange): Promise<void>;
+export interface ProviderClient {
+  send(request: ModelRequest, exchange: SendContext): Promise<void>;
   models(signal: AbortSignal): Promise<Response>;
   /** Unset if the provider makes no embeddings. */
   embed?(request: EmbeddingRequest, signal: AbortSignal): Promise<Response>;
@@ -27,9 +27,9 @@ export interface Wire {
 }
 
 /** An optional way to write a request, with a fallback for servers that reject it. */
-export interface Feature {
+export interface RequestFeature {
   /** Matches the error message of a rejection. If unset, the feature is blamed when no other one matches. */
-  refusal?: RegExp;
+  rejection?: RegExp;
   /** The error kinds that can be a rejection of it. The default is `invalid_request` and `server`. */
   kinds?: readonly ModelErrorKind[];
   /** A rejection is about one conversation and not the server, so it is not remembered. */
@@ -43,11 +43,11 @@ export interface Feature {
 export interface Provider {
   kind: ConnectionKind;
   /** In the order in which they are dropped after a rejection. */
-  features: readonly Feature[];
+  features: readonly RequestFeature[];
   /** The smallest `maxTokens` that is accepted, for requests that only warm the cache. */
   warmingTokens: number;
   /** Imports the SDK, which is large, only now. */
-  connect(connection: Connection, fetcher: Egress['fetch']): Promise<Wire>;
+  connect(connection: Connection, fetcher: Egress['fetch']): Promise<ProviderClient>;
 }
 
 /** The SDKs want a key, and would look for one in our environment and files. This one is never sent. */
@@ -66,11 +66,11 @@ export interface SdkOptions {
 }
 
 /** Sets every option that an SDK would otherwise read from this process's environment. */
-export function sdkOptions(connection: Connection, makersUrl: string, fetcher: Egress['fetch']): SdkOptions {
+export function sdkOptions(connection: Connection, defaultUrl: string, fetcher: Egress['fetch']): SdkOptions {
   const { apiKey, baseUrl, headers } = connection;
   return {
     apiKey: apiKey ?? UNSENT_KEY,
-    baseURL: baseUrl ?? makersUrl,
+    baseURL: baseUrl ?? defaultUrl,
     defaultHeaders: { ...(apiKey === null && { authorization: null }), ...headers },
     fetch: fetcher,
     maxRetries: 0,

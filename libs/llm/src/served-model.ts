@@ -1,24 +1,24 @@
 import type { Connection } from '#contracts';
 import type { Egress } from '#egress';
-import { answerRoom, inputRoom, outputLimitIn, overflowIn } from './context-window.js';
-import { countOf, Draft, type Habits } from './draft.js';
-import { explain, wordsOf } from './explain.js';
+import { answerBudget, inputBudget, parseOutputLimit, parseOverflow } from './context-window.js';
+import { readCount, DraftAnswer, type ServerQuirks } from './draft.js';
+import { toModelError, errorText } from './explain.js';
 import { ModelError, type ModelErrorKind } from './model-error.js';
-import type { Feature, Provider, Wire } from './provider.js';
-import { isPlainRefusal, RefusedFeatures } from './refused-features.js';
+import type { RequestFeature, Provider, ProviderClient } from './provider.js';
+import { isCertainRejection, RejectedFeatures } from './refused-features.js';
 import type { Completion, ModelRequest } from './request.js';
-import { reducedRequest, TOOL_FALLBACKS } from './tool-fallbacks.js';
-import { inputSizeOf, TEMPLATE_TOKENS } from './truncation.js';
+import { applyToolFallbacks, TOOL_FALLBACKS } from './tool-fallbacks.js';
+import { measureInput, TEMPLATE_TOKENS } from './truncation.js';
 import { addUsage, NO_USAGE, requestTokens } from './usage.js';
-import { WindowWatch } from './window-watch.js';
+import { TruncationDetector } from './window-watch.js';
 
-const REFUSAL_KINDS: readonly ModelErrorKind[] = ['invalid_request', 'server'];
+const REJECTION_KINDS: readonly ModelErrorKind[] = ['invalid_request', 'server'];
 /** How often one call may lower its `maxTokens`. */
 const MAX_LOWERINGS = 3;
 /** An output limit worded like this is only what one request left of the window, so it is not remembered. */
 const DEPENDS_ON_INPUT = /remain|available|(?:input|prompt)[ _](?:tokens|length)/i;
 /** Real tokens per estimated token, in text that is not prose. */
-const DENSE = 2;
+const DENSE_TEXT_RATIO = 2;
 const OLLAMA_PORT = '11434';
 
 /**
@@ -26,58 +26,58 @@ const OLLAMA_PORT = '11434';
  * after a rejection it drops the feature that the error points to, retries, and remembers what worked.
  */
 export class ServedModel {
-  readonly habits: Habits;
-  private readonly refused = new RefusedFeatures();
+  readonly quirks: ServerQuirks;
+  private readonly rejected = new RejectedFeatures();
   /** The most that the model writes, whatever the input. */
   private outputLimit = Infinity;
   /** The context window, if the server counts `maxTokens` against it. */
   private sharedWindow?: number;
   /** By `maxTokens`, which may take part of the window. */
   private readonly inputLimits = new Map<number, number>();
-  private readonly watch: WindowWatch;
+  private readonly truncation: TruncationDetector;
 
   constructor(
     private readonly provider: Provider,
     private readonly connection: Connection,
     fetcher: Egress['fetch'],
   ) {
-    this.habits = { isOllama: connection.baseUrl !== null && new URL(connection.baseUrl).port === OLLAMA_PORT };
-    this.watch = new WindowWatch(connection, fetcher, this.habits);
+    this.quirks = { isOllama: connection.baseUrl !== null && new URL(connection.baseUrl).port === OLLAMA_PORT };
+    this.truncation = new TruncationDetector(connection, fetcher, this.quirks);
   }
 
   inputLimit(maxTokens: number): number | undefined {
-    const { window } = this.watch;
-    return this.inputLimits.get(maxTokens) ?? (window && inputRoom(window, maxTokens));
+    const { window } = this.truncation;
+    return this.inputLimits.get(maxTokens) ?? (window && inputBudget(window, maxTokens));
   }
 
   rememberInputLimit(maxTokens: number, tokens: number): void {
     this.inputLimits.set(maxTokens, tokens);
   }
 
-  async complete(wire: Wire, draft: Draft, signal: AbortSignal): Promise<Completion> {
-    await this.negotiate(wire, draft, signal);
+  async complete(client: ProviderClient, draft: DraftAnswer, signal: AbortSignal): Promise<Completion> {
+    await this.negotiate(client, draft, signal);
     const completion = draft.finish();
-    const counted = countOf(draft.counted.inputTokens) ?? 0;
+    const counted = readCount(draft.reportedUsage.inputTokens) ?? 0;
     // OpenAI's and Anthropic's own servers reject what does not fit, so they need no check.
-    if (!(counted || this.habits.isOllama) || this.connection.baseUrl === null) return completion;
-    this.watch.seemsStrict ||= completion.usage.cacheReadTokens + completion.usage.cacheWriteTokens > 0;
-    let tried = NO_USAGE;
+    if (!(counted || this.quirks.isOllama) || this.connection.baseUrl === null) return completion;
+    this.truncation.rejectsOverflow ||= completion.usage.cacheReadTokens + completion.usage.cacheWriteTokens > 0;
+    let probeUsage = NO_USAGE;
     const count = async (request: ModelRequest): Promise<number | undefined> => {
-      const trial = new Draft(request, this.habits);
-      await this.negotiate(wire, trial, signal).catch((error: unknown) => {
+      const probe = new DraftAnswer(request, this.quirks);
+      await this.negotiate(client, probe, signal).catch((error: unknown) => {
         signal.throwIfAborted();
         // A server that truncates would have accepted the probe. A transient failure proves nothing.
-        this.watch.seemsStrict ||= !explain(error, this.connection, trial.begun).retryable;
+        this.truncation.rejectsOverflow ||= !toModelError(error, this.connection, probe.hasStarted).retryable;
       });
-      if (trial.begun) tried = addUsage(tried, trial.usage());
-      return countOf(trial.counted.inputTokens);
+      if (probe.hasStarted) probeUsage = addUsage(probeUsage, probe.usage());
+      return readCount(probe.reportedUsage.inputTokens);
     };
-    const inputSize = inputSizeOf(draft.request, counted);
-    await this.watch.check(draft.request, inputSize, count).catch((error: unknown) => {
-      if (error instanceof ModelError) error.usage = addUsage(completion.usage, tried);
+    const inputSize = measureInput(draft.request, counted);
+    await this.truncation.check(draft.request, inputSize, count).catch((error: unknown) => {
+      if (error instanceof ModelError) error.usage = addUsage(completion.usage, probeUsage);
       throw error;
     });
-    return { ...completion, usage: addUsage(completion.usage, tried), ...(counted > 0 && { inputSize }) };
+    return { ...completion, usage: addUsage(completion.usage, probeUsage), ...(counted > 0 && { inputSize }) };
   }
 
   private maxTokensFor(request: ModelRequest): number {
@@ -86,65 +86,65 @@ export class ServedModel {
     if (!window) return most;
     return Math.min(
       most,
-      Math.max(window - DENSE * (requestTokens(request) + TEMPLATE_TOKENS), answerRoom(window, most)),
+      Math.max(window - DENSE_TEXT_RATIO * (requestTokens(request) + TEMPLATE_TOKENS), answerBudget(window, most)),
     );
   }
 
   /** Sends the request, and retries in another form for as long as the server's error suggests one. */
-  private async negotiate(wire: Wire, draft: Draft, signal: AbortSignal): Promise<void> {
-    const givenUp = new Map<Feature, { isPlain: boolean }>();
+  private async negotiate(client: ProviderClient, draft: DraftAnswer, signal: AbortSignal): Promise<void> {
+    const dropped = new Map<RequestFeature, { isCertain: boolean }>();
     let maxTokens = this.maxTokensFor(draft.request);
     let outputLimit = Infinity;
     for (let lowerings = 0; ;) {
       const request = { ...draft.request, maxTokens };
-      const used = new Set<Feature>();
-      const offer = (feature: Feature): boolean =>
-        !givenUp.has(feature) && !this.refused.has(feature, request) && used.add(feature).has(feature);
+      const used = new Set<RequestFeature>();
+      const canUse = (feature: RequestFeature): boolean =>
+        !dropped.has(feature) && !this.rejected.has(feature, request) && used.add(feature).has(feature);
       try {
-        await wire.send(reducedRequest(request, offer), { draft, signal, offer });
-        this.refused.learn(request, used, givenUp);
+        await client.send(applyToolFallbacks(request, canUse), { draft, signal, canUse });
+        this.rejected.learn(request, used, dropped);
         this.outputLimit = Math.min(this.outputLimit, outputLimit);
         return;
       } catch (error) {
-        if (draft.begun || signal.aborted) throw error;
-        const failure = explain(error, this.connection, false);
-        const words = wordsOf(error);
-        this.watch.seemsStrict ||= failure.kind === 'context_too_long';
-        const lower = lowerOutputLimit(request, failure, words);
+        if (draft.hasStarted || signal.aborted) throw error;
+        const failure = toModelError(error, this.connection, false);
+        const rawError = errorText(error);
+        this.truncation.rejectsOverflow ||= failure.kind === 'context_too_long';
+        const lower = lowerOutputLimit(request, failure, rawError);
         if (lower && lowerings++ < MAX_LOWERINGS) {
           maxTokens = lower;
-          const window = failure.kind === 'context_too_long' && overflowIn(words).window;
+          const window = failure.kind === 'context_too_long' && parseOverflow(rawError).window;
           if (window) this.sharedWindow = window;
-          else if (!DEPENDS_ON_INPUT.test(words)) outputLimit = lower;
+          else if (!DEPENDS_ON_INPUT.test(rawError)) outputLimit = lower;
           continue;
         }
         const suspects = [...this.provider.features, ...TOOL_FALLBACKS].filter(
-          (each) => used.has(each) && (each.kinds ?? REFUSAL_KINDS).includes(failure.kind),
+          (each) => used.has(each) && (each.kinds ?? REJECTION_KINDS).includes(failure.kind),
         );
         const feature =
-          suspects.find(({ refusal }) => refusal?.test(words)) ?? suspects.find(({ refusal }) => !refusal);
-        if (feature) givenUp.set(feature, { isPlain: isPlainRefusal(feature, failure, words) });
-        else throw failure.kind === 'context_too_long' ? withFittingTokens(failure, request, words) : error;
+          suspects.find(({ rejection }) => rejection?.test(rawError)) ?? suspects.find(({ rejection }) => !rejection);
+        if (feature) dropped.set(feature, { isCertain: isCertainRejection(feature, failure, rawError) });
+        else throw failure.kind === 'context_too_long' ? withFittingTokens(failure, request, rawError) : error;
       }
     }
   }
 }
 
 /** A lower `maxTokens`, if that is what the server refused: for the model's own limit, or for want of room. */
-function lowerOutputLimit(request: ModelRequest, { kind }: ModelError, words: string): number | undefined {
+function lowerOutputLimit(request: ModelRequest, { kind }: ModelError, rawError: string): number | undefined {
   const { maxTokens } = request;
-  if (kind === 'invalid_request') return outputLimitIn(words, maxTokens);
+  if (kind === 'invalid_request') return parseOutputLimit(rawError, maxTokens);
   if (kind !== 'context_too_long') return undefined;
-  const { window, countsAnswer } = overflowIn(words);
-  if (!window) return outputLimitIn(words, maxTokens);
+  const { window, countsAnswer } = parseOverflow(rawError);
+  if (!window) return parseOutputLimit(rawError, maxTokens);
   if (!countsAnswer) return undefined;
-  const room = answerRoom(window, maxTokens);
+  const room = answerBudget(window, maxTokens);
   return room < maxTokens ? room : undefined;
 }
 
-function withFittingTokens(failure: ModelError, request: ModelRequest, words: string): ModelError {
-  const { window, tokens = 0, countsAnswer } = overflowIn(words);
+function withFittingTokens(failure: ModelError, request: ModelRequest, rawError: string): ModelError {
+  const { window, tokens = 0, countsAnswer } = parseOverflow(rawError);
   const density = (tokens - (countsAnswer ? request.maxTokens : 0)) / requestTokens(request);
-  if (window) failure.fittingTokens = inputRoom(window, request.maxTokens, density);
+  if (window) failure.fittingTokens = inputBudget(window, request.maxTokens, density);
   return failure;
 }

@@ -38,7 +38,7 @@ export function jsonOf(completion: Completion, maxDepth: number): Json {
 
 /** The same, for an answer's text. */
 export function jsonIn(answer: string, maxDepth: number): Json {
-  const text = unwrapped(answer);
+  const text = unwrapJson(answer);
   if (text === '') throw new ModelError('bad_response', "the model's answer is empty");
   try {
     return Json.parse(text, maxDepth);
@@ -52,7 +52,7 @@ export function jsonIn(answer: string, maxDepth: number): Json {
  * Takes off leading <think> tags and a code fence. The fence must be the only one and end the answer:
  * JSON in the midst of prose may be a quotation of the input, and not what the model concluded.
  */
-function unwrapped(answer: string): string {
+function unwrapJson(answer: string): string {
   let text = answer.trim();
   const thought = text.startsWith('<think>') ? text.indexOf('</think>') : -1;
   if (thought !== -1) text = text.slice(thought + '</think>'.length).trim();

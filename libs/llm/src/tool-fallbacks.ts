@@ -1,28 +1,28 @@
 import type { Message, Part } from './messages.js';
-import { plainSchema } from './plain-schema.js';
-import type { Feature, Offer } from './provider.js';
+import { simplifySchema } from './plain-schema.js';
+import type { RequestFeature, FeatureCheck } from './provider.js';
 import type { ModelRequest } from './request.js';
 
 const MAX_NAME_LENGTH = 64;
 const IMAGE_GONE = { type: 'text', text: '[The image is left out: the model refused it.]' } as const;
 
 /** Something that tools add to a request, and that some servers of either protocol reject. */
-interface Fallback extends Feature {
+interface Fallback extends RequestFeature {
   usedBy(request: ModelRequest): boolean;
   /** The request, made to do without it. */
   reduce(request: ModelRequest): ModelRequest;
 }
 
 const TOOL_SCHEMAS: Fallback = {
-  refusal: /schema|grammar|function.?(?:declaration|name)|\bparameters\b|\bproperties\b|\btools(?:\[|\.\d)/i,
+  rejection: /schema|grammar|function.?(?:declaration|name)|\bparameters\b|\bproperties\b|\btools(?:\[|\.\d)/i,
   scope: ({ tools = [] }) => tools.map(({ name }) => name).join(),
   usedBy: ({ tools = [] }) => tools.length > 0,
   reduce: (request) => ({
     ...request,
     tools: request.tools?.map((tool) => ({
       ...tool,
-      name: plainToolName(tool.name),
-      inputSchema: plainSchema(tool.inputSchema),
+      name: fallbackToolName(tool.name),
+      inputSchema: simplifySchema(tool.inputSchema),
     })),
   }),
 };
@@ -30,7 +30,7 @@ const TOOL_SCHEMAS: Fallback = {
 const TOOL_IMAGES: Fallback = {
   // It may be this image alone that is refused.
   once: true,
-  refusal: /image|vision|multi.?modal|content.{0,40}must be a string/i,
+  rejection: /image|vision|multi.?modal|content.{0,40}must be a string/i,
   usedBy: ({ messages }) => messages.some(({ content }) => content.some(hasImage)),
   reduce: (request) => ({
     ...request,
@@ -43,15 +43,15 @@ const TOOL_IMAGES: Fallback = {
 export const TOOL_FALLBACKS: readonly Fallback[] = [TOOL_IMAGES, TOOL_SCHEMAS];
 
 /** The request without what the server has refused. */
-export function reducedRequest(request: ModelRequest, offer: Offer): ModelRequest {
+export function applyToolFallbacks(request: ModelRequest, canUse: FeatureCheck): ModelRequest {
   return TOOL_FALLBACKS.reduce(
-    (soFar, each) => (each.usedBy(soFar) && !offer(each) ? each.reduce(soFar) : soFar),
+    (soFar, each) => (each.usedBy(soFar) && !canUse(each) ? each.reduce(soFar) : soFar),
     request,
   );
 }
 
 /** Gemini wants a letter or an underscore first, so a call may come back under this name. */
-export function plainToolName(name: string): string {
+export function fallbackToolName(name: string): string {
   if (/^[a-z_]/i.test(name)) return name;
   return `_${name.length < MAX_NAME_LENGTH ? name : name.slice(1)}`;
 }

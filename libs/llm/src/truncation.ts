@@ -19,7 +19,7 @@ const FILLER = /[\s=_*#.-]{2,}/g;
 /** All but digits and the punctuation of data, which take most of a token each. */
 const NOT_DENSE = /[^\d"{}[\]:/\\]+/g;
 /** A lower count cannot come from a full window; more likely the server does not really count. */
-const MIN_TELLING_COUNT = 1000;
+const MIN_MEANINGFUL_COUNT = 1000;
 const MIN_GUESSED_WINDOW = 2048;
 /** One token in every tokenizer, and by our estimate. */
 const PADDING = ' the';
@@ -27,7 +27,7 @@ const FILLER_MESSAGE_TOKENS = 128;
 /** The most that a chat template adds to a message. */
 export const TEMPLATE_TOKENS = 64;
 /** A tokenizer may give this many tokens for each that was expected. */
-const MAX_SURPRISE = 1.5;
+const MAX_UNDERESTIMATE = 1.5;
 /** Of added text, this share may have been misjudged even after the server's earlier counts. */
 const ESTIMATE_ERROR = 0.1;
 /** A loss this small can hide in any count. */
@@ -35,23 +35,23 @@ const UNSEEN_TOKENS = 128;
 
 type Input = Pick<ModelRequest, 'system' | 'tools' | 'messages'>;
 
-export function inputSizeOf(request: ModelRequest, counted: number): InputSize {
+export function measureInput(request: ModelRequest, counted: number): InputSize {
   return { counted, least: leastTokens(request), likely: likelyTokens(request) };
 }
 
 /** Whether the server's count is too low for all that was sent. */
 export function isUndercounted(request: ModelRequest, { counted, least }: InputSize): boolean {
   const { previous, messages } = request;
-  if (Math.max(counted, previous?.counted ?? 0) < MIN_TELLING_COUNT) return false;
+  if (Math.max(counted, previous?.counted ?? 0) < MIN_MEANINGFUL_COUNT) return false;
   if (isAtWindow(counted) && requestTokens({ ...request, messages: messages.slice(-1) }) > counted) return true;
   // The same count for another request is no count at all.
   if (previous?.counted === counted) return false;
-  if (counted >= MIN_TELLING_COUNT && counted < least) return true;
+  if (counted >= MIN_MEANINGFUL_COUNT && counted < least) return true;
   if (!previous) return false;
   // If messages were only added since the previous request, the count must have grown with them.
   const before = messages.slice(0, Math.max(messages.findLastIndex(isAnswer), 0));
   if (leastTokens({ ...request, messages: before }) !== previous.least) return false;
-  return counted < previous.counted + (least - previous.least) / 2 - unsteadyTokens(before);
+  return counted < previous.counted + (least - previous.least) / 2 - omittableTokens(before);
 }
 
 /** With the window known: whether the request may have been cut, or left the answer no room. */
@@ -69,20 +69,22 @@ export function guessWindow(counted: number): number {
 }
 
 /** Whether the count is impossible, even if the server dropped all that it could. */
-export function isMadeUp(request: ModelRequest, { counted, likely }: InputSize): boolean {
-  if (counted > 3 * likely + MIN_TELLING_COUNT) return true;
-  return counted < Math.min(leastTokens({ ...request, messages: unitsOf(request).slice(-1) }), MIN_TELLING_COUNT);
+export function isImpossibleCount(request: ModelRequest, { counted, likely }: InputSize): boolean {
+  if (counted > 3 * likely + MIN_MEANINGFUL_COUNT) return true;
+  return (
+    counted < Math.min(leastTokens({ ...request, messages: droppableUnits(request).slice(-1) }), MIN_MEANINGFUL_COUNT)
+  );
 }
 
 /** The largest of the usual windows at which a server that cuts would have given this count, or 0. */
 export function suspectedWindow(request: ModelRequest, size: InputSize): number {
   const { counted, likely } = size;
   if (counted === request.previous?.counted) return 0;
-  if (isAtWindow(counted) && likely * MAX_SURPRISE > counted) return 2 * windowAbove(counted);
+  if (isAtWindow(counted) && likely * MAX_UNDERESTIMATE > counted) return 2 * windowAbove(counted);
   // A first request ends with its task, and has no earlier count to show whether this one is a constant.
   const isTelling = isUndercounted(request, size) && counted > windowAbove(counted) * 0.75 && counted % 100 !== 0;
   if (!request.previous && !isTelling) return 0;
-  const window = 2 ** Math.floor(Math.log2(refusedTokens(request, size)));
+  const window = 2 ** Math.floor(Math.log2(overflowTokens(request, size)));
   return window >= windowAbove(counted) ? window : 0;
 }
 
@@ -90,25 +92,25 @@ export function suspectedWindow(request: ModelRequest, size: InputSize): number 
  * A server drops messages only until the rest fits, so what it kept plus the last dropped message overflowed. This is
  * the largest that sum can be, over all the ways of dropping that the count allows.
  */
-function refusedTokens(request: ModelRequest, size: InputSize): number {
+function overflowTokens(request: ModelRequest, size: InputSize): number {
   const { counted, least } = size;
   const missing = missingTokens(request, size);
   let dropped = 0;
   let most = 0;
-  for (const unit of unitsOf(request).slice(0, -1)) {
+  for (const unit of droppableUnits(request).slice(0, -1)) {
     const alone = { messages: [unit] };
     dropped += leastTokens(alone);
     if (dropped > missing) break;
-    const refused = counted + likelyTokens(alone) * MAX_SURPRISE + TEMPLATE_TOKENS;
+    const refused = counted + likelyTokens(alone) * MAX_UNDERESTIMATE + TEMPLATE_TOKENS;
     if (least - dropped <= counted) most = Math.max(most, refused);
   }
   return most;
 }
 
 /** Whether the count may be of the last message alone, which a server may keep even if it is longer than the window. */
-export function mayBeLastAlone(request: ModelRequest, size: InputSize): boolean {
+export function mayCountOnlyLast(request: ModelRequest, size: InputSize): boolean {
   if (!request.previous || size.counted === request.previous.counted) return false;
-  return leastTokens({ messages: unitsOf(request).slice(0, -1) }) <= missingTokens(request, size);
+  return leastTokens({ messages: droppableUnits(request).slice(0, -1) }) <= missingTokens(request, size);
 }
 
 /** The most that can have been dropped from a request with this count. */
@@ -118,7 +120,7 @@ function missingTokens(request: ModelRequest, size: InputSize): number {
 }
 
 /** A probe of about this many tokens, in short messages, so that how much a server keeps shows its window. */
-export function fillerRequest(model: string, tokens: number): ModelRequest {
+export function probeRequest(model: string, tokens: number): ModelRequest {
   const text = PADDING.repeat(Math.min(tokens, FILLER_MESSAGE_TOKENS));
   const pair: Message[] = [{ role: 'assistant', content: [{ type: 'text', text }] }, userText(text)];
   const pairs = Array.from({ length: Math.ceil(tokens / FILLER_MESSAGE_TOKENS / 2) }, () => pair);
@@ -143,7 +145,7 @@ function isAtWindow(counted: number): boolean {
 }
 
 /** The units in which a server drops messages: each tool result is its own. */
-function unitsOf({ messages }: ModelRequest): Message[] {
+function droppableUnits({ messages }: ModelRequest): Message[] {
   return messages.flatMap((message): Message[] =>
     message.role === 'user' && message.content.some(({ type }) => type === 'tool_result')
       ? message.content.map((part) => ({ role: 'user', content: [part] }))
@@ -182,7 +184,7 @@ function isAnswer({ role }: Message): boolean {
 }
 
 /** Chat templates leave earlier thinking out at some turns, so the count may fall by this much with nothing lost. */
-function unsteadyTokens(messages: Message[]): number {
+function omittableTokens(messages: Message[]): number {
   const parts = messages.flatMap(({ content }): Part[] => content);
   if (parts.some(({ type }) => type === 'provider_data' || type === 'redacted_thinking')) return Infinity;
   return parts.reduce((sum, part) => sum + (part.type === 'thinking' ? Buffer.byteLength(part.text) / 2 : 0), 16);

@@ -10,17 +10,17 @@
 
 import { asObject, asString, type Connection, objectsIn } from '#contracts';
 import type { Egress } from '#egress';
-import { inputRoom } from './context-window.js';
-import type { Habits } from './draft.js';
+import { inputBudget } from './context-window.js';
+import type { ServerQuirks } from './draft.js';
 import { ModelError } from './model-error.js';
 import type { InputSize, ModelRequest } from './request.js';
 import {
-  fillerRequest,
+  probeRequest,
   fillsWindow,
   guessWindow,
-  isMadeUp,
+  isImpossibleCount,
   isUndercounted,
-  mayBeLastAlone,
+  mayCountOnlyLast,
   suspectedWindow,
   windowAbove,
   windowShownBy,
@@ -28,37 +28,37 @@ import {
 
 const LOOKUP_TIMEOUT_MS = 3000;
 /** Probes cost money. If the count looks right, only Ollama's small default windows are probed. */
-const TRIED_WINDOWS = { rightCount: [4096, 8192], lowCount: [2048, 32_768] } as const;
+const PROBED_WINDOWS = { rightCount: [4096, 8192], lowCount: [2048, 32_768] } as const;
 /** A probe is this much longer than the window, since tokenizers differ. */
 const OVERFLOW = 1.5;
 
 /** Sends a request, and gives the server's count of its input. Undefined if it failed. */
-export type Count = (request: ModelRequest) => Promise<number | undefined>;
+export type CountTokens = (request: ModelRequest) => Promise<number | undefined>;
 
-export class WindowWatch {
+export class TruncationDetector {
   /** As Ollama reports it, or as a probe has shown. */
   window?: number;
   /** The server probably does not truncate: it has rejected a long request, or reports cache use like a hosted one. */
-  seemsStrict = false;
+  rejectsOverflow = false;
   /** The server's token counts say nothing about what it kept. */
-  private countsOddly = false;
+  private hasUnreliableCounts = false;
   private hasAsked = false;
   private largestCount = 0;
 
   constructor(
     private readonly connection: Connection,
     private readonly fetcher: Egress['fetch'],
-    private readonly habits: Habits,
+    private readonly quirks: ServerQuirks,
   ) {}
 
   /** Throws `context_too_long` if the answer to this request cannot be trusted. */
-  async check(request: ModelRequest, size: InputSize, count: Count): Promise<void> {
-    const { isOllama } = this.habits;
-    this.countsOddly ||= isMadeUp(request, size);
-    if (this.countsOddly && !isOllama && this.window === undefined) return;
+  async check(request: ModelRequest, size: InputSize, count: CountTokens): Promise<void> {
+    const { isOllama } = this.quirks;
+    this.hasUnreliableCounts ||= isImpossibleCount(request, size);
+    if (this.hasUnreliableCounts && !isOllama && this.window === undefined) return;
     const isLow = isUndercounted(request, size);
-    const [smallest, largest] = TRIED_WINDOWS[isLow || isOllama ? 'lowCount' : 'rightCount'];
-    const isLastAlone = size.counted > Math.max(smallest, this.largestCount) && mayBeLastAlone(request, size);
+    const [smallest, largest] = PROBED_WINDOWS[isLow || isOllama ? 'lowCount' : 'rightCount'];
+    const isLastAlone = size.counted > Math.max(smallest, this.largestCount) && mayCountOnlyLast(request, size);
     if (!isLastAlone) this.largestCount = Math.max(this.largestCount, size.counted);
     if (isOllama) this.largestCount = Math.max(this.largestCount, request.previous?.counted ?? 0);
     const explaining = this.window ? 0 : suspectedWindow(request, size);
@@ -66,15 +66,15 @@ export class WindowWatch {
     const doubted = isLastAlone && isOllama ? windowAbove(size.counted) : 0;
     const suspected = Math.min(Math.max(explaining, doubted), largest);
     const isSuspect = suspected >= Math.max(smallest, this.largestCount);
-    const mayCut = isOllama || !this.seemsStrict;
+    const mayCut = isOllama || !this.rejectsOverflow;
     if (!this.hasAsked && (isOllama || ((isSuspect || isLastAlone) && (mayCut || isLow)))) {
       this.window = (await this.askOllama(request.model)) ?? this.window;
       this.hasAsked = true;
     }
     const windowSoFar = (): number => this.window ?? guessWindow(this.largestCount);
-    const isShort = (): boolean => isLow && size.likely > inputRoom(windowSoFar(), request.maxTokens);
+    const isShort = (): boolean => isLow && size.likely > inputBudget(windowSoFar(), request.maxTokens);
     if (isSuspect && mayCut && !this.window && !(isOllama && isShort()))
-      await this.tryBeyond(suspected, request, size, count);
+      await this.probe(suspected, request, size, count);
     const window = windowSoFar();
     const isCut = this.window
       ? isShort() || explaining >= window || fillsWindow(request, size, window)
@@ -88,23 +88,23 @@ export class WindowWatch {
         `service of connection ${JSON.stringify(this.connection.name)} gives the model; raise it there ` +
         '(in Ollama, with OLLAMA_CONTEXT_LENGTH)',
     );
-    throw Object.assign(error, { fittingTokens: inputRoom(window, request.maxTokens) });
+    throw Object.assign(error, { fittingTokens: inputBudget(window, request.maxTokens) });
   }
 
   /** Sends a request larger than the suspected window, and sees whether the count exceeds it. */
-  private async tryBeyond(window: number, request: ModelRequest, size: InputSize, count: Count): Promise<void> {
-    const counted = await count(fillerRequest(request.model, window * OVERFLOW));
+  private async probe(window: number, request: ModelRequest, size: InputSize, count: CountTokens): Promise<void> {
+    const counted = await count(probeRequest(request.model, window * OVERFLOW));
     if (counted === undefined) return;
     if (counted > window) {
       this.largestCount = Math.max(this.largestCount, counted);
-      this.countsOddly ||= isUndercounted(request, size);
+      this.hasUnreliableCounts ||= isUndercounted(request, size);
       return;
     }
     const shown = windowShownBy(counted);
-    const isFixed = shown && counted === size.counted && counted === (await count(fillerRequest(request.model, 1)));
+    const isFixed = shown && counted === size.counted && counted === (await count(probeRequest(request.model, 1)));
     if (shown && !isFixed) this.window = shown;
-    else if (this.habits.isOllama) this.window = guessWindow(counted);
-    else this.countsOddly = true;
+    else if (this.quirks.isOllama) this.window = guessWindow(counted);
+    else this.hasUnreliableCounts = true;
   }
 
   /** The window with which Ollama has loaded the model, which is often far less than the model's own. */

@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Json } from '#contracts';
 import { offeredSchema } from '../../../libs/agent/src/tools/schema/offered-schema.js';
-import { plainSchema } from '../../../libs/llm/src/plain-schema.js';
+import { simplifySchema } from '../../../libs/llm/src/plain-schema.js';
 import { ODD_SCHEMAS } from '../../support/odd-schemas.js';
 import { describeWith } from '../needs.js';
 import { CHAT_NEEDS, type Llama, startLlama } from './server.js';
@@ -35,6 +35,6 @@ describeWith("llama.cpp's grammars", CHAT_NEEDS, ({ program, model }) => {
   test.each(ODD_SCHEMAS)('take what is offered for a schema with %s, in both forms', async (_, schema) => {
     console.log('As it was written:', (await refusalOf(schema)) || 'taken');
     const { inputSchema } = offeredSchema(Json.of(schema));
-    expect([await refusalOf(inputSchema), await refusalOf(plainSchema(inputSchema))]).toEqual(['', '']);
+    expect([await refusalOf(inputSchema), await refusalOf(simplifySchema(inputSchema))]).toEqual(['', '']);
   });
 });

@@ -5,7 +5,7 @@ import { rankByWords } from './lexical.js';
 import { fuse } from './ranking.js';
 import { stem } from './stem.js';
 import { termsOf } from './terms.js';
-import { compact, rankByMeaning, similarity } from './vectors.js';
+import { compact, rankByMeaning, cosineSimilarity } from './vectors.js';
 import { knowledgeOf, memoriesForPrompt } from './wording.js';
 
 const SEEDED = { seed: 5, numRuns: 200 };
@@ -79,7 +79,7 @@ test('compacting vectors keeps the angle between them', () => {
   fc.assert(
     fc.property(vector, vector, (a, b) => {
       const exact = dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b));
-      expect(Math.abs(similarity(compact(a), compact(b)) - exact)).toBeLessThan(0.02);
+      expect(Math.abs(cosineSimilarity(compact(a), compact(b)) - exact)).toBeLessThan(0.02);
     }),
     SEEDED,
   );

@@ -2,7 +2,7 @@
 const RANK_OFFSET = 2;
 
 /** The items that score above the floor. Ties keep their order. */
-export function bestFirst<Item>(items: Item[], scores: number[], floor: number): Item[] {
+export function sortByScore<Item>(items: Item[], scores: number[], floor: number): Item[] {
   return items
     .map((item, index) => ({ item, score: scores[index] as number }))
     .filter(({ score }) => score > floor)
@@ -15,5 +15,5 @@ export function fuse<Item>(rankings: Item[][]): Item[] {
   const scores = new Map<Item, number>();
   for (const ranking of rankings)
     for (const [rank, item] of ranking.entries()) scores.set(item, (scores.get(item) ?? 0) + 1 / (rank + RANK_OFFSET));
-  return bestFirst([...scores.keys()], [...scores.values()], 0);
+  return sortByScore([...scores.keys()], [...scores.values()], 0);
 }

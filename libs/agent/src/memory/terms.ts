@@ -18,18 +18,18 @@ const STOP_CHARACTERS = new Set('的了是我你您他她它们們在和与與�
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
   for (const [run, unspaced] of fold(text).replace(CONTRACTION, '').matchAll(RUNS)) {
-    if (unspaced) addPairs(Array.from(run), terms);
+    if (unspaced) addBigrams(Array.from(run), terms);
     else if (!STOP_WORDS.has(run)) terms.push(stem(run));
   }
   return terms;
 }
 
 /** A lone Chinese character may be a word, but is more often a part of some other. */
-export function weightOf(term: string): number {
+export function termWeight(term: string): number {
   return HAN.test(term) ? 0.3 : 1;
 }
 
-function addPairs(characters: string[], terms: string[]): void {
+function addBigrams(characters: string[], terms: string[]): void {
   for (const [index, character] of characters.entries()) {
     const next = characters[index + 1];
     const isStop = STOP_CHARACTERS.has(character);

@@ -1,4 +1,4 @@
-import { bestFirst } from './ranking.js';
+import { sortByScore } from './ranking.js';
 
 /** Embedding models differ, so this only drops what is clearly unrelated. */
 const MIN_SIMILARITY = 0.25;
@@ -9,7 +9,7 @@ export function compact(vector: readonly number[]): Int8Array {
   return Int8Array.from(vector, (value) => Math.round((value / largest) * 127));
 }
 
-export function similarity(a: Int8Array, b: Int8Array): number {
+export function cosineSimilarity(a: Int8Array, b: Int8Array): number {
   let [product, squaresA, squaresB] = [0, 0, 0];
   for (let index = 0; index < a.length; index++) {
     const x = a[index] as number;
@@ -23,6 +23,6 @@ export function similarity(a: Int8Array, b: Int8Array): number {
 
 /** The entries near the query, the nearest first. One with no vector of the query's size is left out. */
 export function rankByMeaning<Entry extends { vector: Int8Array | null }>(query: Int8Array, entries: Entry[]): Entry[] {
-  const scores = entries.map(({ vector }) => (vector?.length === query.length ? similarity(query, vector) : 0));
-  return bestFirst(entries, scores, MIN_SIMILARITY);
+  const scores = entries.map(({ vector }) => (vector?.length === query.length ? cosineSimilarity(query, vector) : 0));
+  return sortByScore(entries, scores, MIN_SIMILARITY);
 }

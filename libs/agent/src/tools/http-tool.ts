@@ -4,11 +4,11 @@ import { EgressError, type EgressResponse, hideCredentials } from '#egress';
 import { decodeSecret, endpointOf, signatureHeaders } from '#hooks';
 import { decodeText } from './content/decode-text.js';
 import { egressFailure, headerOf, statusFailure } from './http-failures.js';
-import { jsonOrText } from './json-or-text.js';
+import { parseJsonOrText } from './json-or-text.js';
 import type { InputSchemas } from './schema/input-schemas.js';
 import { offeredSchema } from './schema/offered-schema.js';
 import { SecretMask } from './secret-mask.js';
-import type { Invocation, Tool, ToolContext } from './tool.js';
+import type { ToolInvocation, Tool, ToolContext } from './tool.js';
 
 const MAX_RESPONSE_BYTES = 1024 * 1024;
 /** Lets the request time out before the loop does, since only it knows whether anything was sent. */
@@ -38,14 +38,14 @@ export function httpTool(spec: HttpToolSpec, schemas: InputSchemas, context: Con
     timeoutMs: spec.timeoutMs + GRACE_MS,
     ...offeredSchema(inputSchema),
     check: (input) => schemas.check(inputSchema, input),
-    run: async (input, invocation) => resultOf(spec, await post(spec, input, invocation, context)),
+    run: async (input, invocation) => readToolResponse(spec, await post(spec, input, invocation, context)),
   };
 }
 
 async function post(
   spec: HttpToolSpec,
   toolInput: Json,
-  { id, signal }: Invocation,
+  { id, signal }: ToolInvocation,
   { egress, run: { id: runId, sessionKey, metadata } }: Context,
 ): Promise<EgressResponse> {
   const { target, headers } = endpointOf(spec);
@@ -68,7 +68,7 @@ async function post(
   }
 }
 
-function resultOf({ url, headers }: HttpToolSpec, response: EgressResponse): Json | string {
+function readToolResponse({ url, headers }: HttpToolSpec, response: EgressResponse): Json | string {
   const { status, body, truncated } = response;
   const mask = new SecretMask(url, headers);
   const text = decodeText(body, headerOf(response, 'content-type'));
@@ -81,5 +81,5 @@ function resultOf({ url, headers }: HttpToolSpec, response: EgressResponse): Jso
   if (text === undefined)
     return '[the tool answered with binary data or in an unknown encoding, which cannot be shown]';
   if (truncated) return `${mask.result(text, true)}\n[cut off after ${MAX_RESPONSE_BYTES} bytes]`;
-  return jsonOrText(mask.result(text));
+  return parseJsonOrText(mask.result(text));
 }

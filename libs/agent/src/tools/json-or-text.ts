@@ -4,7 +4,7 @@ import { Json } from '#contracts';
 const MAX_DEPTH = 32;
 
 /** JSON stays JSON, byte for byte, so that hooks can read its fields. */
-export function jsonOrText(text: string): Json | string {
+export function parseJsonOrText(text: string): Json | string {
   try {
     return Json.parse(text, MAX_DEPTH);
   } catch {

@@ -1,5 +1,5 @@
 import type { Progress } from '../progress.js';
-import type { Picture } from './tool.js';
+import type { ToolImage } from './tool.js';
 
 /** In base64. A larger one would have the provider refuse the whole request. */
 const MAX_PICTURE_BYTES = 5 * 1024 * 1024;
@@ -15,7 +15,7 @@ const SIGNATURES = new Map([
 
 /** Why a model cannot be shown this picture, if it cannot. */
 export function pictureFault(
-  { mediaType, data }: Picture,
+  { mediaType, data }: ToolImage,
   { pictureBytes = 0 }: Readonly<Progress>,
 ): string | undefined {
   if (data.length > MAX_PICTURE_BYTES) return `in base64 it is larger than ${MAX_PICTURE_BYTES} bytes`;

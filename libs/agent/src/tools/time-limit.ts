@@ -8,7 +8,7 @@ let context: { work?: () => unknown } | undefined;
 export class TookTooLong extends Error {}
 
 /** Runs synchronous work on untrusted input under a time limit. It may be retried, so it must be pure. */
-export function withinTime<Result>(limitMs: number, work: () => Result): Result {
+export function runWithTimeLimit<Result>(limitMs: number, work: () => Result): Result {
   context ??= createContext({});
   for (let tries = 1; ; tries++) {
     const before = process.cpuUsage();

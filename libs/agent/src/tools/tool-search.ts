@@ -1,5 +1,5 @@
 import { Json, Text } from '#contracts';
-import { plainToolName, type ToolCall } from '#llm';
+import { fallbackToolName, type ToolCall } from '#llm';
 import { bindTool, defineTool, MAX_TOOLS, type Tool, type ToolContext } from './tool.js';
 import { ToolError } from './tool-error.js';
 
@@ -9,7 +9,7 @@ const CALL = '__call_tool';
 const MAX_FOUND = 5;
 const MAX_ARGUMENTS_DEPTH = 33;
 
-class Search {
+class SearchInput {
   @Text({ description: 'Words of its name or purpose.', max: 1000 })
   query!: string;
 }
@@ -38,13 +38,13 @@ export function toolboxOf(tools: readonly Tool[]): Toolbox {
 }
 
 /** Resolves `__call_tool` and fallback names to the real tool, so that hooks and the run's record see its name. */
-export function directCall(call: ToolCall, tools: readonly Tool[]): ToolCall {
-  if (call.name === CALL && tools.includes(CALL_TOOL)) return unwrapped(call) ?? call;
+export function resolveCall(call: ToolCall, tools: readonly Tool[]): ToolCall {
+  if (call.name === CALL && tools.includes(CALL_TOOL)) return unwrapCall(call) ?? call;
   if (tools.some(({ name }) => name === call.name)) return call;
-  return { ...call, name: tools.find(({ name }) => plainToolName(name) === call.name)?.name ?? call.name };
+  return { ...call, name: tools.find(({ name }) => fallbackToolName(name) === call.name)?.name ?? call.name };
 }
 
-function unwrapped(call: ToolCall): ToolCall | undefined {
+function unwrapCall(call: ToolCall): ToolCall | undefined {
   try {
     const input = Json.parse(call.arguments, MAX_ARGUMENTS_DEPTH);
     const [name, given = Json.EMPTY_OBJECT] = [input.get('name')?.value, input.get('arguments')];
@@ -77,14 +77,14 @@ function searchTool(tools: readonly Tool[]): Tool {
     description: `Looks among ${tools.length} more tools than are listed here. Call what it finds with ${CALL}.`,
     category: 'system',
     readOnly: true,
-    input: Search,
+    input: SearchInput,
     needs: [],
-    run: ({ query }) => found(tools, query),
+    run: ({ query }) => findTools(tools, query),
   });
   return bindTool(definition, {} as ToolContext);
 }
 
-function found(tools: readonly Tool[], query: string): Json {
+function findTools(tools: readonly Tool[], query: string): Json {
   const words = [...new Set(query.toLowerCase().match(/[\p{L}\p{N}]+/gu))];
   const count = (text: string): number => words.filter((word) => text.includes(word)).length;
   const best = tools

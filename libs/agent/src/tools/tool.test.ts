@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Json } from '#contracts';
 import { planUpdate } from './plan-update.js';
-import { bindTool, defineTool, type Invocation, isListed, type ToolContext, type ToolDefinition } from './tool.js';
+import { bindTool, defineTool, type ToolInvocation, isListed, type ToolContext, type ToolDefinition } from './tool.js';
 
 const context = { egress: 'the egress', run: { id: 'run_1' } } as unknown as ToolContext;
 
@@ -25,7 +25,7 @@ test('a tool is lent only the context that it asks for', async () => {
     run: (_, lent) => Object.keys(lent).join(),
   });
   const tool = bindTool(definition as ToolDefinition, context);
-  expect(await tool.run(Json.of({ step: 1, status: 'done' }), { id: 'one' } as Invocation)).toBe('run,id');
+  expect(await tool.run(Json.of({ step: 1, status: 'done' }), { id: 'one' } as ToolInvocation)).toBe('run,id');
 });
 
 test('a pattern lists the names that it would as a regular expression with .* for *', () => {

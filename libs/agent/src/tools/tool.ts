@@ -15,7 +15,7 @@ export const DEFAULT_TOOL_TIMEOUT_MS = 30_000;
 /** The most that OpenAI takes in a request. */
 export const MAX_TOOLS = 128;
 
-export interface Invocation {
+export interface ToolInvocation {
   /** The same for every try of one call, and for no other call in the run. */
   id: string;
   /** Aborts at the timeout, and when the run stops. */
@@ -26,16 +26,16 @@ export interface Invocation {
   progress: Readonly<Progress>;
 }
 
-export interface Picture {
+export interface ToolImage {
   mediaType: 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp';
   /** In base64. */
   data: string;
 }
 
 /** Only the model gets the image. Hooks and the feed get `output`, which should mention it. */
-export interface Illustrated {
+export interface OutputWithImage {
   output: Json;
-  picture: Picture;
+  picture: ToolImage;
 }
 
 /** A tool never follows a redirect itself: it gives the new arguments, and is called again if the hooks allow them. */
@@ -43,7 +43,7 @@ export class Redirect {
   constructor(readonly input: Json) {}
 }
 
-export type ToolOutput = string | Json | Illustrated | Redirect;
+export type ToolOutput = string | Json | OutputWithImage | Redirect;
 
 /** A tool ready to be called in one run. */
 export interface Tool {
@@ -65,11 +65,11 @@ export interface Tool {
   /** What is wrong with these arguments, if anything. */
   check(input: Json): string | undefined;
   /** Returns why an allowed call cannot be made. Nothing has been sent yet, so it may suspend the run. */
-  admit?(id: string): Promise<ToolError | undefined>;
+  checkAvailable?(id: string): Promise<ToolError | undefined>;
   /** Gives text or any JSON, or throws a ToolError. */
-  run(input: Json, invocation: Invocation): Promise<ToolOutput>;
+  run(input: Json, invocation: ToolInvocation): Promise<ToolOutput>;
   /** Replaces a result that has an image, or throws a ToolError. It may call the model under the name `step`. */
-  interpret?(input: Json, result: Illustrated, step: string): Promise<string | Json>;
+  interpret?(input: Json, result: OutputWithImage, step: string): Promise<string | Json>;
   /** Updates the run's progress after a success. Unlike `run`, it is called again on every replay. */
   apply?(input: Json, progress: Progress): void;
 }
@@ -89,7 +89,7 @@ export interface ToolDefinition<
   input: Shape<Input>;
   /** The parts of the context that it is given. */
   needs: readonly Needs[];
-  run(input: Input, context: Pick<ToolContext, Needs> & Invocation): ToolOutput | Promise<ToolOutput>;
+  run(input: Input, context: Pick<ToolContext, Needs> & ToolInvocation): ToolOutput | Promise<ToolOutput>;
   apply?(input: Input, progress: Progress): void;
 }
 

@@ -3,7 +3,7 @@ import { type Egress, EgressError, type EgressResponse, MAX_URL_LENGTH, parseTar
 import { decodeText } from './content/decode-text.js';
 import { egressFailure, headerOf, statusFailure } from './http-failures.js';
 import { TookTooLong } from './time-limit.js';
-import { defineTool, type Invocation, Redirect } from './tool.js';
+import { defineTool, type ToolInvocation, Redirect } from './tool.js';
 import { ToolError } from './tool-error.js';
 
 const MAX_REDIRECTS = 5;
@@ -34,7 +34,7 @@ export const webFetch = defineTool({
   needs: ['egress'],
   async run(input, context) {
     const { url, start = 0 } = input;
-    const target = targetOf(url, context.redirects > 0);
+    const target = parseFetchTarget(url, context.redirects > 0);
     const response = await get(target, context);
     if (response.status >= 300) {
       const next = nextUrl(url, target, response);
@@ -42,7 +42,7 @@ export const webFetch = defineTool({
         throw new ToolError('refused', `it redirects more than ${MAX_REDIRECTS} times`);
       return new Redirect(Json.of({ url: next, start: input.start }));
     }
-    const text = await textOf(response, url);
+    const text = await readPageText(response, url);
     if (start > text.length) throw new ToolError('invalid_input', `the text has only ${text.length} characters`);
     let end = start + PART_LENGTH;
     if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++;
@@ -56,7 +56,7 @@ export const webFetch = defineTool({
 
 async function get(
   target: Target,
-  { egress, signal, timeoutMs }: Invocation & { egress: Egress },
+  { egress, signal, timeoutMs }: ToolInvocation & { egress: Egress },
 ): Promise<EgressResponse> {
   const request = { target, method: 'GET', headers: HEADERS, timeoutMs, maxBytes: MAX_BYTES, signal };
   return egress.request({ ...request, resendOnStaleConnection: true }).catch((error: unknown) => {
@@ -71,11 +71,11 @@ function nextUrl(url: string, target: Target, response: EgressResponse): string 
   const escaped = location.replaceAll(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
   const next = URL.canParse(escaped, url) ? new URL(escaped, url).href : escaped;
   // Nobody is asked to approve an address that cannot be fetched.
-  targetOf(next, true);
+  parseFetchTarget(next, true);
   return next;
 }
 
-function targetOf(url: string, isRedirect: boolean): Target {
+function parseFetchTarget(url: string, isRedirect: boolean): Target {
   try {
     return parseTarget(url);
   } catch (error) {
@@ -84,7 +84,7 @@ function targetOf(url: string, isRedirect: boolean): Target {
   }
 }
 
-async function textOf(response: EgressResponse, url: string): Promise<string> {
+async function readPageText(response: EgressResponse, url: string): Promise<string> {
   const type = headerOf(response, 'content-type');
   const text = decodeText(response.body, type);
   if (text === undefined) {

@@ -2,7 +2,7 @@ import { asObject, invalidField, Json, type JsonObject } from '#contracts';
 import { credentialsOf, type Egress, EgressError, type EgressResponse, hiddenPathFault, parseTarget } from '#egress';
 import { type Link, PlatformError } from './platform.js';
 
-export interface Call {
+export interface PlatformCall {
   url: string;
   headers?: Record<string, string>;
   /** Without one, the call is a GET. */
@@ -13,7 +13,10 @@ export interface Call {
 const MAX_ANSWER_BYTES = 1024 * 1024;
 
 /** Gives a response of any status. An EgressError names only the host, so a token in the path stays out of it. */
-export async function request(call: Call, { egress, signal, timeoutMs }: Link<unknown>): Promise<EgressResponse> {
+export async function request(
+  call: PlatformCall,
+  { egress, signal, timeoutMs }: Link<unknown>,
+): Promise<EgressResponse> {
   const { url, headers, body, maxBytes = MAX_ANSWER_BYTES } = call;
   const method = body === undefined ? 'GET' : 'POST';
   try {
@@ -25,7 +28,7 @@ export async function request(call: Call, { egress, signal, timeoutMs }: Link<un
 }
 
 /** An empty object for a body that is not a JSON object, such as a proxy's error page. */
-export function answerIn(body: Buffer): { json: Json; fields: JsonObject } {
+export function parseJsonBody(body: Buffer): { json: Json; fields: JsonObject } {
   try {
     const json = Json.parseSyntax(body);
     return { json, fields: asObject(json.value) };

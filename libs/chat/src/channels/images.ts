@@ -19,13 +19,13 @@ const SIGNATURES: [string, RegExp][] = [
  * while the history still holds them, and Telegram's hold the token.
  */
 export async function withImages(
-  incoming: Incoming,
-  link: Link<{ readImages?: boolean }>,
+  inbound: Incoming,
+  channel: Link<{ readImages?: boolean }>,
   locate: (image: string) => Promise<string | undefined>,
 ): Promise<Incoming> {
-  const images = incoming.metadata.get('images')?.value as string[] | undefined;
-  if (!link.config.readImages || !images) return incoming;
-  const downloads = images.slice(0, MAX_IMAGES).map((image) => unlessRefused(download(locate(image), link)));
+  const images = inbound.metadata.get('images')?.value as string[] | undefined;
+  if (!channel.config.readImages || !images) return inbound;
+  const downloads = images.slice(0, MAX_IMAGES).map((image) => ignorePlatformError(download(locate(image), channel)));
   const parts: object[] = [];
   let room = MAX_IMAGE_BYTES;
   for (const bytes of await Promise.all(downloads)) {
@@ -34,19 +34,19 @@ export async function withImages(
     room -= bytes.length;
     parts.push({ type: 'image_url', image_url: { url: `data:${mediaType};base64,${bytes.toString('base64')}` } });
   }
-  if (parts.length === 0) return incoming;
-  return { ...incoming, content: Json.of([{ type: 'text', text: incoming.content }, ...parts]) };
+  if (parts.length === 0) return inbound;
+  return { ...inbound, content: Json.of([{ type: 'text', text: inbound.content }, ...parts]) };
 }
 
-async function download(locating: Promise<string | undefined>, link: Link<unknown>): Promise<Buffer | undefined> {
+async function download(locating: Promise<string | undefined>, channel: Link<unknown>): Promise<Buffer | undefined> {
   const url = await locating;
-  if (!url || link.egress.checkUrl(url)) return undefined;
-  const { status, truncated, body } = await request({ url, maxBytes: MAX_IMAGE_BYTES }, link);
+  if (!url || channel.egress.checkUrl(url)) return undefined;
+  const { status, truncated, body } = await request({ url, maxBytes: MAX_IMAGE_BYTES }, channel);
   return status === 200 && !truncated ? body : undefined;
 }
 
 /** For optional calls: a PlatformError becomes undefined. */
-export async function unlessRefused<T>(call: Promise<T>): Promise<T | undefined> {
+export async function ignorePlatformError<T>(call: Promise<T>): Promise<T | undefined> {
   try {
     return await call;
   } catch (error) {

@@ -101,7 +101,7 @@ export interface Platform<Config extends object = object> {
   transport(config: Config): Transport;
   /** Whether this config authenticates the platform, so that senders cannot be forged. */
   isVerified(config: Config): boolean;
-  verify(report: Report, config: Config): boolean;
+  verify(request: Report, config: Config): boolean;
   /** Null for anything that is not a new message. It never throws for what a platform may send. */
   read(update: Json, bot: BotIdentity | null): Incoming | null;
   /** Combines updates with the same `albumKey`, given in any order, into one message. */
@@ -109,18 +109,18 @@ export interface Platform<Config extends object = object> {
   /** Null for any other update. Unset if the platform's chats never change ids. */
   readMigration?(update: Json): Migration | null;
   /** Adds what only a further call can tell, such as the sender's role. If that fails, the message stays as it is. */
-  complete?(incoming: Incoming, link: Link<Config>): Promise<Incoming>;
+  complete?(inbound: Incoming, channel: Link<Config>): Promise<Incoming>;
   /** Fetches the bot's identity and registers the webhook. This and the next three throw a PlatformError. */
-  connect(link: Link<Config>, webhookPath: string): Promise<BotIdentity>;
+  connect(channel: Link<Config>, webhookPath: string): Promise<BotIdentity>;
   /** Drops the messages that the platform has queued for the bot. Unset if it queues none. */
-  discardBacklog?(link: Link<Config>, webhookPath: string): Promise<void>;
+  discardBacklog?(channel: Link<Config>, webhookPath: string): Promise<void>;
   /** Long-polls for updates after the cursor, which acknowledges earlier ones. If `briefly`, for about a second. */
   poll?(
-    link: Link<Config>,
+    channel: Link<Config>,
     cursor: string | null,
     briefly?: boolean,
   ): Promise<{ updates: Json[]; cursor: string | null }>;
-  send(outgoing: Outgoing, to: Address, link: Link<Config>): Promise<{ statusCode?: number; response: Buffer }>;
+  send(part: Outgoing, to: Address, channel: Link<Config>): Promise<{ statusCode?: number; response: Buffer }>;
 }
 
 export function definePlatform<Config extends object>(platform: Platform<Config>): Platform<Config> {
@@ -128,7 +128,7 @@ export function definePlatform<Config extends object>(platform: Platform<Config>
 }
 
 /** The digits of an integer of any size, whether it came as a number or as text. */
-export function idOf(value: unknown): string | undefined {
+export function asNumericId(value: unknown): string | undefined {
   if (typeof value !== 'string' && typeof value !== 'number' && typeof value !== 'bigint') return undefined;
   return /^-?\d{1,40}$/.test(String(value)) ? String(value) : undefined;
 }

@@ -1,4 +1,4 @@
-export interface Arguments {
+export interface CommandArguments {
   /** In order, without their quotes, and otherwise as typed. */
   args: string[];
   /** By normalised key. A `--key` with no value is true. */
@@ -26,9 +26,9 @@ export function foldName(name: string): string {
 }
 
 /** It never fails: a quote that is not closed is part of its word, like the apostrophe in `it's`. */
-export function readArguments(text: string): Arguments {
-  const reader = new Reader(text);
-  const found: Arguments = { args: [], options: new Map() };
+export function parseArguments(text: string): CommandArguments {
+  const reader = new ArgumentScanner(text);
+  const found: CommandArguments = { args: [], options: new Map() };
   let takesOptions = true;
   while (reader.hasMore()) {
     if (takesOptions && reader.take(END_OF_OPTIONS)) {
@@ -42,7 +42,7 @@ export function readArguments(text: string): Arguments {
   return found;
 }
 
-class Reader {
+class ArgumentScanner {
   private at = 0;
   /** Closers that the rest of the text lacks. Looking for them again would make the time quadratic. */
   private readonly missing = new Set<string>();

@@ -33,7 +33,7 @@ export function builtInCommands(inGroup: boolean): CommandEntry[] {
   return BUILT_IN_NAMES.map((name) => ({ name, aliases: [], ...builtIn[name] }));
 }
 
-const WHO: Record<Level, string> = {
+const LEVEL_DESCRIPTIONS: Record<Level, string> = {
   user: 'everyone',
   group_admin: "a group's admins and the bot's admins",
   group_owner: "a group's owner and the bot's admins",
@@ -61,7 +61,8 @@ export class Catalog {
   }
 
   refusal({ name, level }: CommandEntry): string {
-    if (name !== 'approve' && name !== 'deny') return `You may not run /${name}: it is for ${WHO[level]}.`;
+    if (name !== 'approve' && name !== 'deny')
+      return `You may not run /${name}: it is for ${LEVEL_DESCRIPTIONS[level]}.`;
     return `You may not run /${name}: it is for the bot's admins, on a verified channel or through a key that may approve.`;
   }
 
@@ -72,7 +73,7 @@ export class Catalog {
   }
 
   help(topic?: string): string {
-    const list = (): string => ['Commands:', ...this.allowed().map(summaryOf)].join('\n');
+    const list = (): string => ['Commands:', ...this.allowed().map(formatSummary)].join('\n');
     if (topic === undefined) return list();
     const name = (parseCommand(topic) ?? parseCommand(`/${topic}`))?.name;
     if (name === undefined) return list();
@@ -99,6 +100,6 @@ export function usageOf(entry: CommandEntry): string {
   return namesOf(entry).includes(parseCommand(usage)?.name ?? '') ? usage : `/${name} ${usage}`.trimEnd();
 }
 
-function summaryOf(entry: CommandEntry): string {
+function formatSummary(entry: CommandEntry): string {
   return entry.description ? `${usageOf(entry)} — ${entry.description}` : usageOf(entry);
 }

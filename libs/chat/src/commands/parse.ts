@@ -2,11 +2,11 @@ import { type Json, textOfContent } from '#contracts';
 import type { BotIdentity } from '../channels/platform.js';
 import { idIn } from '../metadata.js';
 import { splitQuotes } from '../quotes.js';
-import { type Arguments, foldName, readArguments } from './arguments.js';
+import { type CommandArguments, foldName, parseArguments } from './arguments.js';
 
 export const MAX_COMMAND_NAME_LENGTH = 32;
 
-export interface ParsedCommand extends Arguments {
+export interface ParsedCommand extends CommandArguments {
   /** Normalised, and without its prefix. */
   name: string;
   /** All that follows the name, as typed. For a line from `appendLiteralArgument`, just the arguments. */
@@ -41,14 +41,14 @@ export function parseCommand(text: string, bot?: Partial<BotIdentity> | null): P
   if (!head) return null;
   const [whole, mention, name = '', suffix] = head;
   const addressees = [mention, suffix].filter((addressee) => addressee !== undefined);
-  if (bot && addressees.some((addressee) => isAnother(addressee, bot))) return null;
+  if (bot && addressees.some((addressee) => isOtherBot(addressee, bot))) return null;
   return { name: foldName(name), addressed: addressees.length > 0, ...readRest(text.slice(whole.length)) };
 }
 
-function readRest(rest: string): Arguments & { text: string } {
+function readRest(rest: string): CommandArguments & { text: string } {
   const at = rest.indexOf(LITERAL);
-  if (at === -1) return { text: rest.trim(), ...readArguments(rest.trim()) };
-  const { args, options } = readArguments(rest.slice(0, at));
+  if (at === -1) return { text: rest.trim(), ...parseArguments(rest.trim()) };
+  const { args, options } = parseArguments(rest.slice(0, at));
   args.push(rest.slice(at + LITERAL.length));
   return { text: args.join(' '), args, options };
 }
@@ -64,7 +64,7 @@ export function commandIn(content: Json | undefined, metadata: Json): ParsedComm
 }
 
 /** Without a username, only a number can be told from the bot's nickname. */
-function isAnother(addressee: string, { id, username }: Partial<BotIdentity>): boolean {
+function isOtherBot(addressee: string, { id, username }: Partial<BotIdentity>): boolean {
   if (addressee === id) return false;
   if (username) return foldName(addressee) !== foldName(username);
   return id !== undefined && /^\d+$/.test(addressee);

@@ -23,14 +23,14 @@ export function unknownPlaceholder(template: string): string | undefined {
 export function fillPlaceholders(template: string, filling: Filling): string {
   let length = template.length;
   return template.replace(PLACEHOLDER, (_, key: string, fallback: string | undefined) => {
-    const value = valueOf(key.trim(), filling) || fallback;
+    const value = placeholderValue(key.trim(), filling) || fallback;
     if (value === undefined) throw new UsageError('Something is missing.');
     if ((length += value.length) > MAX_FILLED_LENGTH) throw new UsageError('That is too long.');
     return value;
   });
 }
 
-function valueOf(key: string, { command, userId, groupId }: Filling): string | undefined {
+function placeholderValue(key: string, { command, userId, groupId }: Filling): string | undefined {
   if (key === 'text') return command.text;
   if (key === 'args') return command.args.join(' ');
   if (key === 'userId') return userId;

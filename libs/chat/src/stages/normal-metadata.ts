@@ -62,7 +62,7 @@ export function withTextIds(metadata: Json): Json {
 }
 
 /** The metadata that the first hook sees: without null keys, or keys that only hooks may set. */
-export function arrivingMetadata(metadata: Json): Json {
+export function initialMetadata(metadata: Json): Json {
   const absent = KNOWN_KEYS.map(({ key }) => key).filter((key) => metadata.get(key)?.kind === 'null');
   return withTextIds([...absent, 'command', 'reaction'].reduce((left, key) => left.without(key), metadata));
 }
@@ -72,7 +72,7 @@ export function withMuted(metadata: Json, muted: boolean): Json {
 }
 
 /** The keys that say who sent a message, and where. */
-export function senderIn(metadata: Json): Json {
+export function senderMetadata(metadata: Json): Json {
   const keys = [...ID_KEYS, 'sessionType', 'senderRole'];
   return Json.of(Object.fromEntries(keys.map((key) => [key, metadata.get(key)])));
 }

@@ -2,15 +2,19 @@ import { Json } from '#contracts';
 import { isGroupMessage } from '../metadata.js';
 import type { StageHost } from './host.js';
 import type { MessageProgress } from './progress.js';
-import { ifPossible } from './refusals.js';
+import { bestEffort } from './refusals.js';
 
-export async function tellOfApproval(host: StageHost, progress: MessageProgress, approvalId: string): Promise<void> {
+export async function sendApprovalPrompt(
+  host: StageHost,
+  progress: MessageProgress,
+  approvalId: string,
+): Promise<void> {
   if (progress.origin.type !== 'channel' || progress.verdict === 'mute') return;
   const how = progress.origin.verified
     ? `An admin of this bot can answer "/approve ${approvalId}" or "/deny ${approvalId}".`
     : `An admin of this bot can decide ${approvalId} in Hookline.`;
   const text = `This needs approval before I go on. ${how} ${howToStop(Json.trusted(progress.metadata))}`;
-  await ifPossible(host.send(`approval:${approvalId}`, { text, source: 'plugin' }, progress));
+  await bestEffort(host.send(`approval:${approvalId}`, { text, source: 'plugin' }, progress));
 }
 
 /**
@@ -27,8 +31,8 @@ function howToStop(metadata: Json): string {
 }
 
 /** Tells the waiting sender that the agent failed, but not why: that may name the model account or a hook's reason. */
-export async function tellOfFailure(host: StageHost, progress: MessageProgress): Promise<void> {
+export async function sendFailureReply(host: StageHost, progress: MessageProgress): Promise<void> {
   const { origin, failure, runId, prepared } = progress;
   if (origin.type !== 'channel' || failure?.status !== 'failed' || !runId || prepared) return;
-  await ifPossible(host.send('failure', { text: 'Sorry, I could not answer that.', source: 'plugin' }, progress));
+  await bestEffort(host.send('failure', { text: 'Sorry, I could not answer that.', source: 'plugin' }, progress));
 }

@@ -1,7 +1,7 @@
 import { Json } from '#contracts';
 import { commandIn, levelOf, skipsQueue } from '../commands/index.js';
 import type { ChatMessage } from '../message.js';
-import { arrivingMetadata, senderIn, withMuted } from './normal-metadata.js';
+import { initialMetadata, senderMetadata, withMuted } from './normal-metadata.js';
 
 /** The three stages: preprocess is `receive` and `join`, process `command` and `run`, send `deliver` to `said`. */
 export type Step = 'receive' | 'join' | 'command' | 'run' | 'prepare' | 'deliver' | 'sent' | 'said' | 'complete';
@@ -54,7 +54,7 @@ export function isUrgent({ content, metadata }: Pick<ChatMessage, 'content' | 'm
 }
 
 export function firstProgress(message: ChatMessage): MessageProgress {
-  const given = arrivingMetadata(message.metadata);
+  const given = initialMetadata(message.metadata);
   const metadata = withMuted(given.with('senderLevel', Json.of(levelOf(given, message.bot))), false);
   return {
     ...message,
@@ -65,7 +65,7 @@ export function firstProgress(message: ChatMessage): MessageProgress {
     context: [],
     verdict: 'allow',
     reason: null,
-    asSent: { content: isUrgent(message) ? message.content.text : '""', metadata: senderIn(given).text },
+    asSent: { content: isUrgent(message) ? message.content.text : '""', metadata: senderMetadata(given).text },
     eventIds: {},
   };
 }

@@ -1,13 +1,13 @@
 import { Problem } from '#contracts';
 
 /** Retrying would fail in the same way. */
-export function isRefusal(error: unknown): error is Problem {
+export function isPermanentProblem(error: unknown): error is Problem {
   return error instanceof Problem && error.retryAfterSeconds === undefined;
 }
 
 /** For optional work, such as a status reply to a channel that may have been deleted. */
-export async function ifPossible(work: Promise<unknown>): Promise<void> {
+export async function bestEffort(work: Promise<unknown>): Promise<void> {
   await work.catch((error: unknown) => {
-    if (!isRefusal(error)) throw error;
+    if (!isPermanentProblem(error)) throw error;
   });
 }

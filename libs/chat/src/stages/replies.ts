@@ -12,7 +12,7 @@ export function readReply(json: Json): ChatReply {
 }
 
 /** Null if the reply has no text and no attachment. `source` is the default for a reply that names none. */
-export function replyToStore(reply: Json | null, source: ChatReply['source']): string | null {
+export function serializeReply(reply: Json | null, source: ChatReply['source']): string | null {
   const isEmpty = !(reply?.get('text')?.value as string | undefined)?.trim() && !hasAttachment(reply);
   if (!reply || isEmpty) return null;
   return (reply.get('source')?.value ? reply : reply.with('source', Json.of(source))).text;

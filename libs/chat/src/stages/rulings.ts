@@ -4,10 +4,15 @@ import type { Level } from '../metadata.js';
 import type { StageEvent, StageRuling } from './host.js';
 import { withMuted, withTextIds } from './normal-metadata.js';
 import type { MessageProgress } from './progress.js';
-import { replyOf, replyToStore } from './replies.js';
+import { replyOf, serializeReply } from './replies.js';
 
 /** Builds a step's event. Hooks can mute the message through it only if `decides` is set. */
-export function eventOf(progress: MessageProgress, type: string, data: object, { decides = false } = {}): StageEvent {
+export function buildStageEvent(
+  progress: MessageProgress,
+  type: string,
+  data: object,
+  { decides = false } = {},
+): StageEvent {
   const wasMuted = progress.verdict === 'mute';
   return {
     type,
@@ -31,26 +36,26 @@ function senderLevel({ metadata, bot }: MessageProgress, left: Json, isSender?: 
 }
 
 /** Applies the hooks' decision to the message. The strictest verdict of all its events wins. */
-export function ruled(progress: MessageProgress, ruling: StageRuling): MessageProgress {
-  const { metadata, approvalId } = ruling;
+export function applyDecision(progress: MessageProgress, decision: StageRuling): MessageProgress {
+  const { metadata, approvalId } = decision;
   // Not the event's verdict, since a hook that asks hides one that mutes.
   const muted = metadata.get('postProcessOnly')?.value === true;
   const next: MessageProgress = {
     ...progress,
     metadata: metadata.text,
-    reply: muted ? null : replyToStore(ruling.reply, replyOf(progress)?.source ?? 'plugin'),
-    context: [...new Set([...progress.context, ...ruling.context])],
+    reply: muted ? null : serializeReply(decision.reply, replyOf(progress)?.source ?? 'plugin'),
+    context: [...new Set([...progress.context, ...decision.context])],
     verdict: muted ? 'mute' : 'allow',
-    reason: progress.verdict === 'mute' && !approvalId ? progress.reason : (ruling.reason ?? progress.reason),
-    userKey: ruling.userKey ?? progress.userKey,
+    reason: progress.verdict === 'mute' && !approvalId ? progress.reason : (decision.reason ?? progress.reason),
+    userKey: decision.userKey ?? progress.userKey,
     approvalId,
-    masks: ruling.masks ?? progress.masks,
+    masks: decision.masks ?? progress.masks,
   };
-  return ruling.verdict === 'block' ? blocked(next, ruling.reason) : next;
+  return decision.verdict === 'block' ? blockMessage(next, decision.reason) : next;
 }
 
 /** The text of a blocked message is kept only in its event, where rules can mask it. */
-export function blocked(progress: MessageProgress, reason: string | null): MessageProgress {
+export function blockMessage(progress: MessageProgress, reason: string | null): MessageProgress {
   const metadata = withMuted(Json.trusted(progress.metadata), false).text;
   return { ...progress, step: 'complete', verdict: 'block', reason, content: 'null', metadata, reply: null };
 }

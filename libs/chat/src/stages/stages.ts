@@ -13,24 +13,33 @@ import { Json, textOfContent } from '#contracts';
 import type { ChatReply } from '../message.js';
 import { splitQuotes } from '../quotes.js';
 import type { StageHost, Wait } from './host.js';
-import { tellOfApproval, tellOfFailure } from './notices.js';
+import { sendApprovalPrompt, sendFailureReply } from './notices.js';
 import { failed, finalProgress, type MessageProgress, type Step } from './progress.js';
-import { ifPossible, isRefusal } from './refusals.js';
-import { replyOf, replyToStore } from './replies.js';
-import { blocked, eventOf, ruled } from './rulings.js';
+import { bestEffort, isPermanentProblem } from './refusals.js';
+import { replyOf, serializeReply } from './replies.js';
+import { blockMessage, buildStageEvent, applyDecision } from './rulings.js';
 
-type Advance = (host: StageHost, progress: MessageProgress) => Promise<MessageProgress | Wait>;
+type StepHandler = (host: StageHost, progress: MessageProgress) => Promise<MessageProgress | Wait>;
 
-const STEPS: Record<Exclude<Step, 'complete'>, Advance> = { receive, join, command, run, prepare, deliver, sent, said };
+const STEPS: Record<Exclude<Step, 'complete'>, StepHandler> = {
+  receive,
+  join,
+  command,
+  run,
+  prepare,
+  deliver,
+  sent,
+  said,
+};
 
 /** Returns the finished message's progress, or what it must wait for. */
 export async function runStages(host: StageHost, stored: MessageProgress): Promise<MessageProgress | Wait> {
   let progress = stored;
   while (progress.step !== 'complete') {
     const before = progress;
-    const advance = progress.album?.parts ? assemble : progress.approvalId ? decide : STEPS[progress.step];
+    const advance = progress.album?.parts ? assemble : progress.approvalId ? checkApproval : STEPS[progress.step];
     const next = await advance(host, before).catch((error: unknown) => {
-      if (isRefusal(error)) return failed(before, error.message);
+      if (isPermanentProblem(error)) return failed(before, error.message);
       throw error;
     });
     if ('on' in next) return next;
@@ -44,35 +53,40 @@ function assemble(host: StageHost, progress: MessageProgress): Promise<MessagePr
   return host.assemble(progress);
 }
 
-async function decide(host: StageHost, progress: MessageProgress): Promise<MessageProgress | Wait> {
+async function checkApproval(host: StageHost, progress: MessageProgress): Promise<MessageProgress | Wait> {
   const approvalId = progress.approvalId as string;
-  const decision = await host.approval(approvalId);
-  if (!decision) {
-    await tellOfApproval(host, progress, approvalId);
+  const approval = await host.approval(approvalId);
+  if (!approval) {
+    await sendApprovalPrompt(host, progress, approvalId);
     return { on: 'approval', approvalId };
   }
-  const next = { ...progress, approvalId: undefined, reason: decision.reason };
-  if (decision.approved) return next;
-  if (decision.withdrawn)
-    return failed(blocked(next, null), 'it was stopped while it waited for approval', 'cancelled');
-  return blocked(next, decision.reason);
+  const next = { ...progress, approvalId: undefined, reason: approval.reason };
+  if (approval.approved) return next;
+  if (approval.withdrawn)
+    return failed(blockMessage(next, null), 'it was stopped while it waited for approval', 'cancelled');
+  return blockMessage(next, approval.reason);
 }
 
 function receive(host: StageHost, progress: MessageProgress): Promise<MessageProgress> {
-  return hear(host, progress, 'message.receive', 'join');
+  return raiseIncoming(host, progress, 'message.receive', 'join');
 }
 
 function join(host: StageHost, progress: MessageProgress): Promise<MessageProgress> {
-  return hear(host, progress, 'message.generate', 'command');
+  return raiseIncoming(host, progress, 'message.generate', 'command');
 }
 
-async function hear(host: StageHost, progress: MessageProgress, type: string, step: Step): Promise<MessageProgress> {
+async function raiseIncoming(
+  host: StageHost,
+  progress: MessageProgress,
+  type: string,
+  step: Step,
+): Promise<MessageProgress> {
   const data = { role: 'user', content: Json.trusted(progress.content) };
-  const ruling = await host.raise(progress.step, eventOf(progress, type, data, { decides: true }), progress);
-  const content = ruling.data.get('content')?.text ?? '""';
-  return ruled(
-    { ...progress, step, content, eventIds: { ...progress.eventIds, [progress.step]: ruling.eventId } },
-    ruling,
+  const decision = await host.raise(progress.step, buildStageEvent(progress, type, data, { decides: true }), progress);
+  const content = decision.data.get('content')?.text ?? '""';
+  return applyDecision(
+    { ...progress, step, content, eventIds: { ...progress.eventIds, [progress.step]: decision.eventId } },
+    decision,
   );
 }
 
@@ -81,7 +95,7 @@ async function command(host: StageHost, before: MessageProgress): Promise<Messag
   const { sessionKey, agent, actor, origin, bot } = progress;
   const [content, metadata] = [Json.trusted(progress.content), Json.trusted(progress.metadata)];
   const emoji = metadata.get('reaction')?.value;
-  if (origin.type === 'channel' && typeof emoji === 'string' && emoji) await ifPossible(host.react(emoji, progress));
+  if (origin.type === 'channel' && typeof emoji === 'string' && emoji) await bestEffort(host.react(emoji, progress));
   if (progress.verdict === 'mute') return { ...progress, step: 'complete' };
   if (progress.reply !== null) return { ...progress, step: 'prepare' };
 
@@ -95,7 +109,7 @@ async function command(host: StageHost, before: MessageProgress): Promise<Messag
     metadata,
     resumed: host.resumed,
   });
-  if (outcome.type === 'reply') return answered(progress, outcome.reply);
+  if (outcome.type === 'reply') return withReply(progress, outcome.reply);
   if (outcome.type === 'agent')
     return { ...progress, step: 'run', agent: outcome.agent, input: agentInput(outcome.input, content).text };
   return { ...progress, step: outcome.type === 'none' && agent !== null ? 'run' : 'complete' };
@@ -113,25 +127,28 @@ async function run(host: StageHost, progress: MessageProgress): Promise<MessageP
   if (!progress.runId) return { ...progress, runId: await host.startRun(progress), input: undefined };
   const state = await host.run(progress.runId);
   if (state.status === 'succeeded')
-    return answered(progress, { text: state.text, source: state.usedTools ? 'task' : 'ai' });
+    return withReply(progress, { text: state.text, source: state.usedTools ? 'task' : 'ai' });
   if (state.status !== 'unfinished') return failed(progress, state.error, state.status);
-  if (state.approvalId) await tellOfApproval(host, progress, state.approvalId);
+  if (state.approvalId) await sendApprovalPrompt(host, progress, state.approvalId);
   return { on: 'run', approvalId: state.approvalId };
 }
 
-function answered(progress: MessageProgress, given: ChatReply): MessageProgress {
-  const reply = replyToStore(Json.of(given), given.source);
+function withReply(progress: MessageProgress, given: ChatReply): MessageProgress {
+  const reply = serializeReply(Json.of(given), given.source);
   return { ...progress, reply, step: reply === null ? 'complete' : 'prepare' };
 }
 
-function spoken(progress: MessageProgress): object {
+function replyData(progress: MessageProgress): object {
   return { role: 'assistant', content: replyOf(progress)?.text };
 }
 
 async function prepare(host: StageHost, progress: MessageProgress): Promise<MessageProgress> {
-  const event = eventOf(progress, 'message.send', spoken(progress), { decides: true });
-  const ruling = await host.raise('prepare', event, progress);
-  return ruled({ ...progress, step: 'deliver', eventIds: { ...progress.eventIds, prepare: ruling.eventId } }, ruling);
+  const event = buildStageEvent(progress, 'message.send', replyData(progress), { decides: true });
+  const decision = await host.raise('prepare', event, progress);
+  return applyDecision(
+    { ...progress, step: 'deliver', eventIds: { ...progress.eventIds, prepare: decision.eventId } },
+    decision,
+  );
 }
 
 async function deliver(host: StageHost, progress: MessageProgress): Promise<MessageProgress | Wait> {
@@ -147,29 +164,37 @@ async function deliver(host: StageHost, progress: MessageProgress): Promise<Mess
 }
 
 async function sent(host: StageHost, progress: MessageProgress): Promise<MessageProgress> {
-  await host.raise('sent', { ...eventOf(progress, 'message.sent', spoken(progress)), final: true }, progress);
+  await host.raise(
+    'sent',
+    { ...buildStageEvent(progress, 'message.sent', replyData(progress)), final: true },
+    progress,
+  );
   return { ...progress, step: 'said' };
 }
 
 /** The reply is already sent. This event only adds it to the session history, so its verdict is ignored. */
 async function said(host: StageHost, progress: MessageProgress): Promise<MessageProgress> {
-  await host.raise('said', { ...eventOf(progress, 'message.generate', spoken(progress)), reply: null }, progress);
+  await host.raise(
+    'said',
+    { ...buildStageEvent(progress, 'message.generate', replyData(progress)), reply: null },
+    progress,
+  );
   return { ...progress, step: 'complete' };
 }
 
 async function complete(host: StageHost, progress: MessageProgress): Promise<void> {
   const { verdict, reason, failure, runId = null } = progress;
-  if (runId) await ifPossible(host.closeRun(runId, failure ? null : (replyOf(progress)?.text ?? null)));
-  await tellOfFailure(host, progress);
+  if (runId) await bestEffort(host.closeRun(runId, failure ? null : (replyOf(progress)?.text ?? null)));
+  await sendFailureReply(host, progress);
   const outcome = { messageId: host.id, status: 'completed', verdict, reason, error: null, runId, ...failure };
   const content = Json.trusted(progress.content);
   const heard = textOfContent(content.value) === undefined ? {} : { role: 'user', content };
   const raise = (of: MessageProgress, data: object): Promise<unknown> =>
-    host.raise('complete', { ...eventOf(of, 'message.complete', data), final: true }, of);
+    host.raise('complete', { ...buildStageEvent(of, 'message.complete', data), final: true }, of);
   await raise(progress, { ...heard, ...outcome }).catch((error: unknown) => {
-    if (!isRefusal(error)) throw error;
+    if (!isPermanentProblem(error)) throw error;
     // It was too large, most likely. The outcome alone is not.
     const metadata = JSON.stringify({ postProcessOnly: verdict === 'mute' });
-    return ifPossible(raise({ ...progress, metadata }, outcome));
+    return bestEffort(raise({ ...progress, metadata }, outcome));
   });
 }

@@ -1,8 +1,8 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
 import { asObject, asString, type JsonObject, objectsIn } from '#contracts';
-import { argumentText, countOf, type Draft } from '../draft.js';
+import { argumentText, readCount, type DraftAnswer } from '../draft.js';
 import type { ToolCall } from '../messages.js';
-import { readPayloads, unreadable } from '../payloads.js';
+import { readPayloads, unreadableError } from '../payloads.js';
 import type { StopReason } from '../request.js';
 
 const STOP_REASONS = new Map<unknown, StopReason>(
@@ -19,7 +19,7 @@ const STOP_REASONS = new Map<unknown, StopReason>(
 );
 
 /** Reads an answer of `/v1/messages`, streamed or whole. */
-export async function readMessagesAnswer(response: Response, draft: Draft): Promise<void> {
+export async function readMessagesAnswer(response: Response, draft: DraftAnswer): Promise<void> {
   /** By the block's index. A call that opens with its input keeps that, unless deltas follow. */
   const calls = new Map<unknown, { call: ToolCall; streamed: string }>();
   let usage: JsonObject = {};
@@ -48,39 +48,39 @@ export async function readMessagesAnswer(response: Response, draft: Draft): Prom
     } else if (event.type === 'message_stop') {
       stop(undefined);
     } else if (event.type === 'message' || Array.isArray(event.content)) {
-      draft.write('text', event.content);
+      draft.append('text', event.content);
       for (const block of objectsIn(event.content)) startBlock(block, draft);
       count(event.usage);
       stop(event.stop_reason);
     } else return;
-    draft.begun = true;
+    draft.hasStarted = true;
   });
-  if (!draft.begun) throw unreadable(response);
+  if (!draft.hasStarted) throw unreadableError(response);
 }
 
 /** Other blocks come only from server tools, which are never offered. */
-function startBlock(block: JsonObject, draft: Draft): ToolCall | undefined {
+function startBlock(block: JsonObject, draft: DraftAnswer): ToolCall | undefined {
   if (block.type === 'tool_use')
     return draft.addCall({ id: asString(block.id), name: asString(block.name), arguments: argumentText(block.input) });
-  if (block.type === 'text') draft.write('text', block.text);
+  if (block.type === 'text') draft.append('text', block.text);
   if (block.type === 'redacted_thinking') draft.content.push({ type: 'redacted_thinking', data: asString(block.data) });
   if (block.type === 'thinking') {
     draft.content.push({ type: 'thinking', text: '', signature: asString(block.signature) });
-    draft.write('thinking', block.thinking);
+    draft.append('thinking', block.thinking);
   }
   return undefined;
 }
 
-function readDelta(delta: JsonObject, draft: Draft): void {
+function readDelta(delta: JsonObject, draft: DraftAnswer): void {
   const last = draft.content.at(-1);
-  if (delta.type === 'text_delta') draft.write('text', delta.text);
-  else if (delta.type === 'thinking_delta') draft.write('thinking', delta.thinking);
+  if (delta.type === 'text_delta') draft.append('text', delta.text);
+  else if (delta.type === 'thinking_delta') draft.append('thinking', delta.thinking);
   else if (delta.type === 'signature_delta' && last?.type === 'thinking') last.signature = asString(delta.signature);
 }
 
-function readUsage(usage: JsonObject, draft: Draft): void {
-  const cacheReadTokens = countOf(usage.cache_read_input_tokens) ?? 0;
-  const cacheWriteTokens = countOf(usage.cache_creation_input_tokens) ?? 0;
-  const inputTokens = (countOf(usage.input_tokens) ?? 0) + cacheReadTokens + cacheWriteTokens;
-  draft.counted = { inputTokens, outputTokens: usage.output_tokens, cacheReadTokens, cacheWriteTokens };
+function readUsage(usage: JsonObject, draft: DraftAnswer): void {
+  const cacheReadTokens = readCount(usage.cache_read_input_tokens) ?? 0;
+  const cacheWriteTokens = readCount(usage.cache_creation_input_tokens) ?? 0;
+  const inputTokens = (readCount(usage.input_tokens) ?? 0) + cacheReadTokens + cacheWriteTokens;
+  draft.reportedUsage = { inputTokens, outputTokens: usage.output_tokens, cacheReadTokens, cacheWriteTokens };
 }

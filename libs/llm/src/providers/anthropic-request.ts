@@ -1,6 +1,13 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
-import { argumentsOf, type Cacheable, type ImagePart, type Message, type Part, type TextPart } from '../messages.js';
-import type { Offer } from '../provider.js';
+import {
+  parseToolArguments,
+  type Cacheable,
+  type ImagePart,
+  type Message,
+  type Part,
+  type TextPart,
+} from '../messages.js';
+import type { FeatureCheck } from '../provider.js';
 import type { ModelRequest } from '../request.js';
 import { schemaInstruction } from '../structured.js';
 import { FEATURES } from './anthropic-features.js';
@@ -11,23 +18,24 @@ const MAX_CACHE_MARKS = 4;
 export function messagesBody(
   request: ModelRequest,
   dropsStale: boolean,
-  offer: Offer,
+  canUse: FeatureCheck,
 ): Anthropic.MessageCreateParamsNonStreaming {
   const { model, maxTokens, outputSchema } = request;
-  const format = outputSchema && offer(FEATURES.format) ? { type: 'json_schema' as const, schema: outputSchema } : null;
+  const format =
+    outputSchema && canUse(FEATURES.format) ? { type: 'json_schema' as const, schema: outputSchema } : null;
   const effort =
-    request.thinking && offer(FEATURES.thinking) && offer(FEATURES.thinkingMidTurn) ? request.thinking : undefined;
+    request.thinking && canUse(FEATURES.thinking) && canUse(FEATURES.thinkingMidTurn) ? request.thinking : undefined;
   const instructions = [
     ...(request.system ?? []),
     ...(outputSchema && !format ? [schemaInstruction(outputSchema)] : []),
   ];
   const system = instructions.flatMap(textBlocks);
-  const messages = messagesOf(request.messages);
+  const messages = toAnthropicMessages(request.messages);
   const tools = (request.tools ?? []).map((tool): Anthropic.Tool => {
     const { name, description, inputSchema } = tool;
-    return { name, description, input_schema: { ...inputSchema, type: 'object' }, ...markOf(tool) };
+    return { name, description, input_schema: { ...inputSchema, type: 'object' }, ...cacheControl(tool) };
   });
-  limitMarks([...tools, ...system, ...messages.flatMap(({ content }) => content)], offer);
+  limitCacheMarks([...tools, ...system, ...messages.flatMap(({ content }) => content)], canUse);
   const thinking = {
     type: 'adaptive' as const,
     ...(effort && { display: 'summarized' as const }),
@@ -45,10 +53,10 @@ export function messagesBody(
 }
 
 /** The API refuses empty messages, and wants a turn's tool results together at the start of the next. */
-function messagesOf(messages: Message[]): { role: Message['role']; content: Anthropic.ContentBlockParam[] }[] {
-  const turns: ReturnType<typeof messagesOf> = [];
+function toAnthropicMessages(messages: Message[]): { role: Message['role']; content: Anthropic.ContentBlockParam[] }[] {
+  const turns: ReturnType<typeof toAnthropicMessages> = [];
   for (const { role, content: parts } of messages) {
-    const content = parts.flatMap(blocksOf);
+    const content = parts.flatMap(toBlocks);
     const last = turns.at(-1);
     if (last?.role === role) last.content = last.content.concat(content);
     else if (content.length > 0) turns.push({ role, content });
@@ -59,7 +67,7 @@ function messagesOf(messages: Message[]): { role: Message['role']; content: Anth
   return turns;
 }
 
-function blocksOf(part: Part): Anthropic.ContentBlockParam[] {
+function toBlocks(part: Part): Anthropic.ContentBlockParam[] {
   switch (part.type) {
     case 'text':
       return textBlocks(part);
@@ -74,7 +82,13 @@ function blocksOf(part: Part): Anthropic.ContentBlockParam[] {
       return [{ type: 'redacted_thinking', data: part.data }];
     case 'tool_call':
       return [
-        { type: 'tool_use', id: safeId(part.id), name: part.name, input: argumentsOf(part) ?? {}, ...markOf(part) },
+        {
+          type: 'tool_use',
+          id: safeId(part.id),
+          name: part.name,
+          input: parseToolArguments(part) ?? {},
+          ...cacheControl(part),
+        },
       ];
     case 'tool_result': {
       const content = part.content
@@ -84,7 +98,13 @@ function blocksOf(part: Part): Anthropic.ContentBlockParam[] {
         );
       if (part.isError && content.length === 0) content.push({ type: 'text', text: 'The tool failed.' });
       return [
-        { type: 'tool_result', tool_use_id: safeId(part.callId), content, is_error: part.isError, ...markOf(part) },
+        {
+          type: 'tool_result',
+          tool_use_id: safeId(part.callId),
+          content,
+          is_error: part.isError,
+          ...cacheControl(part),
+        },
       ];
     }
   }
@@ -92,7 +112,7 @@ function blocksOf(part: Part): Anthropic.ContentBlockParam[] {
 
 /** The API refuses blank text and lone surrogates. */
 function textBlocks(part: TextPart): Anthropic.TextBlockParam[] {
-  return part.text.trim() === '' ? [] : [{ type: 'text', text: part.text.toWellFormed(), ...markOf(part) }];
+  return part.text.trim() === '' ? [] : [{ type: 'text', text: part.text.toWellFormed(), ...cacheControl(part) }];
 }
 
 function imageBlock(part: ImagePart): Anthropic.ImageBlockParam {
@@ -103,7 +123,7 @@ function imageBlock(part: ImagePart): Anthropic.ImageBlockParam {
       'url' in source
         ? { type: 'url', url: source.url }
         : { type: 'base64', media_type: source.mediaType, data: source.data },
-    ...markOf(part),
+    ...cacheControl(part),
   };
 }
 
@@ -112,13 +132,13 @@ function safeId(id: string): string {
   return /^[\w-]+$/.test(id) ? id : Buffer.from(id).toString('base64url');
 }
 
-function markOf({ cache }: Cacheable): { cache_control?: Anthropic.CacheControlEphemeral } {
+function cacheControl({ cache }: Cacheable): { cache_control?: Anthropic.CacheControlEphemeral } {
   return cache ? { cache_control: { type: 'ephemeral' } } : {};
 }
 
 /** Keeps the first mark, which other conversations share, and the latest ones. */
-function limitMarks(blocks: object[], offer: Offer): void {
+function limitCacheMarks(blocks: object[], canUse: FeatureCheck): void {
   const marked = blocks.filter((block) => 'cache_control' in block);
-  const surplus = marked.length > 0 && offer(FEATURES.cacheMarks) ? marked.slice(1, 1 - MAX_CACHE_MARKS) : marked;
+  const surplus = marked.length > 0 && canUse(FEATURES.cacheMarks) ? marked.slice(1, 1 - MAX_CACHE_MARKS) : marked;
   for (const block of surplus) delete block.cache_control;
 }

@@ -19,10 +19,10 @@ export const anthropicProvider: Provider = {
       name.toLowerCase() === 'anthropic-beta' ? value : [],
     );
     return {
-      async send(given, { draft, signal, offer }) {
-        const checked = withValidThinking(given, offer);
+      async send(given, { draft, signal, canUse }) {
+        const checked = withValidThinking(given, canUse);
         const { request, dropsStale } = checked;
-        const body = { ...messagesBody(request, dropsStale, offer), ...(draft.onDelta && { stream: true }) };
+        const body = { ...messagesBody(request, dropsStale, canUse), ...(draft.onDelta && { stream: true }) };
         const headers = dropsStale ? { 'anthropic-beta': [...ownBetas, BINDING_BETA].join(',') } : undefined;
         await readMessagesAnswer(await client.messages.create(body, { signal, headers }).asResponse(), draft);
         bindThinking(draft.content, checked);

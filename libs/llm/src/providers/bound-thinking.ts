@@ -4,7 +4,7 @@
 
 import { createHash, type Hash } from 'node:crypto';
 import type { AssistantMessage, Message, Part, ThinkingPart } from '../messages.js';
-import type { Offer } from '../provider.js';
+import type { FeatureCheck } from '../provider.js';
 import type { ModelRequest } from '../request.js';
 import { FEATURES } from './anthropic-features.js';
 
@@ -21,23 +21,23 @@ interface CheckedRequest {
  * Stale blocks are best dropped by the server (`dropsStale`), which knows whether its model binds them. Without that
  * beta they are sent as they are, since some servers require them, and are left out after a rejection.
  */
-export function withValidThinking(request: ModelRequest, offer: Offer): CheckedRequest {
+export function withValidThinking(request: ModelRequest, canUse: FeatureCheck): CheckedRequest {
   if (!request.messages.some(({ content }) => content.some(isOwnThinking))) return { request, dropsStale: false };
-  const digest = digestOf({ ...request, messages: [] });
+  const digest = hashRequest({ ...request, messages: [] });
   let dropsStale = false;
   const messages = request.messages.map((message) => {
-    const prefix = message.content.some(isSigned) ? finished(digest) : undefined;
+    const prefix = message.content.some(isSigned) ? currentDigest(digest) : undefined;
     const content = message.content.filter((part) => {
       if (!isOwnThinking(part)) return true;
-      if (!isSigned(part)) return part.type === 'thinking' && part.text !== '' && offer(FEATURES.unsignedThinking);
-      if (!offer(FEATURES.thinkingSentBack)) return false;
+      if (!isSigned(part)) return part.type === 'thinking' && part.text !== '' && canUse(FEATURES.unsignedThinking);
+      if (!canUse(FEATURES.thinkingSentBack)) return false;
       if (part.prefix === prefix) return true;
-      if (!offer(FEATURES.staleThinking)) return false;
-      dropsStale ||= offer(FEATURES.blockBinding) && offer(FEATURES.blockBindingKnown);
+      if (!canUse(FEATURES.staleThinking)) return false;
+      dropsStale ||= canUse(FEATURES.blockBinding) && canUse(FEATURES.blockBindingKnown);
       return true;
     });
     const kept = { ...message, content } as Message;
-    add(digest, kept);
+    addToHash(digest, kept);
     return kept;
   });
   return { request: { ...request, messages }, dropsStale, digest };
@@ -46,7 +46,8 @@ export function withValidThinking(request: ModelRequest, offer: Offer): CheckedR
 /** Notes on each block of an answer what it followed. */
 export function bindThinking(content: AssistantMessage['content'], { request, digest }: CheckedRequest): void {
   let prefix: string | undefined;
-  for (const part of content) if (isOwnThinking(part)) part.prefix = prefix ??= finished(digest ?? digestOf(request));
+  for (const part of content)
+    if (isOwnThinking(part)) part.prefix = prefix ??= currentDigest(digest ?? hashRequest(request));
 }
 
 function isOwnThinking(part: Part): part is ThinkingPart {
@@ -57,19 +58,19 @@ function isSigned(part: Part): boolean {
   return part.type === 'redacted_thinking' || (part.type === 'thinking' && Boolean(part.signature));
 }
 
-function digestOf({ system, tools, messages }: ModelRequest): Hash {
+function hashRequest({ system, tools, messages }: ModelRequest): Hash {
   const digest = createHash('sha256');
-  for (const part of [system, tools, ...messages]) add(digest, part);
+  for (const part of [system, tools, ...messages]) addToHash(digest, part);
   return digest;
 }
 
 /** Cache marks move with every request, and are no part of what is bound. */
-function add(digest: Hash, value: unknown = null): void {
+function addToHash(digest: Hash, value: unknown = null): void {
   digest.update(
     JSON.stringify(value, (key, inner: unknown) => (key === 'cache' && inner === true ? undefined : inner)),
   );
 }
 
-function finished(digest: Hash): string {
+function currentDigest(digest: Hash): string {
   return digest.copy().digest('base64url');
 }

@@ -1,11 +1,11 @@
 import { asObject, asString, isObject, type JsonObject, objectsIn } from '#contracts';
-import { countOf, type Draft } from '../draft.js';
-import { failedMidAnswer } from '../model-error.js';
-import { readPayloads, unreadable } from '../payloads.js';
+import { readCount, type DraftAnswer } from '../draft.js';
+import { midAnswerError } from '../model-error.js';
+import { readPayloads, unreadableError } from '../payloads.js';
 import type { StopReason } from '../request.js';
-import { ChatCalls } from './chat-calls.js';
+import { ToolCallAssembler } from './chat-calls.js';
 import { ProviderFields } from './provider-fields.js';
-import { TaggedText } from './think-tags.js';
+import { ThinkTagParser } from './think-tags.js';
 
 /** Some servers fill two of these with the same text. */
 const THINKING_FIELDS = ['reasoning_content', 'reasoning', 'reasoning_text'];
@@ -23,14 +23,14 @@ const STOP_REASONS: [RegExp, StopReason][] = [
 const FAILED = /error|abort|insufficient_system_resource|malformed_function_call/i;
 
 /** Reads an answer of `/chat/completions`, streamed or whole, in any of the shapes that compatible servers give it. */
-export async function readChatAnswer(response: Response, draft: Draft): Promise<void> {
+export async function readChatAnswer(response: Response, draft: DraftAnswer): Promise<void> {
   const answer = new ChatAnswer(draft);
   answer.end(await readPayloads(response, (payload) => answer.take(payload)), response);
 }
 
 class ChatAnswer {
-  private readonly text: TaggedText;
-  private readonly calls: ChatCalls;
+  private readonly text: ThinkTagParser;
+  private readonly calls: ToolCallAssembler;
   private readonly own = new ProviderFields();
   private thinking = '';
   private thinkingField?: string;
@@ -41,9 +41,9 @@ class ChatAnswer {
   /** The latest chunk held only the usage, which comes last. */
   private endsWithUsage = false;
 
-  constructor(private readonly draft: Draft) {
-    this.text = new TaggedText(draft);
-    this.calls = new ChatCalls(draft.request.tools ?? []);
+  constructor(private readonly draft: DraftAnswer) {
+    this.text = new ThinkTagParser(draft);
+    this.calls = new ToolCallAssembler(draft.request.tools ?? []);
   }
 
   take(payload: JsonObject): void {
@@ -52,7 +52,7 @@ class ChatAnswer {
     const usage = [payload.usage, choice?.usage, asObject(payload.x_groq).usage].find(isObject);
     this.isKnown ||= 'choices' in payload;
     this.endsWithUsage = !choice && usage !== undefined;
-    if (payload.system_fingerprint === 'fp_ollama') draft.habits.isOllama = true;
+    if (payload.system_fingerprint === 'fp_ollama') draft.quirks.isOllama = true;
     if (usage) readUsage(usage, draft);
     if (!choice) return;
     this.finishReason = asString(choice.finish_reason) || this.finishReason;
@@ -62,14 +62,14 @@ class ChatAnswer {
       this.read(choice.message, true);
     } else {
       this.read(delta, false);
-      this.isStreamed = draft.begun;
+      this.isStreamed = draft.hasStarted;
     }
   }
 
   end(isComplete: boolean, response: Response): void {
     const { draft, thinking, thinkingField: field, finishReason } = this;
-    if (!this.isKnown) throw unreadable(response);
-    if (FAILED.test(finishReason)) throw failedMidAnswer();
+    if (!this.isKnown) throw unreadableError(response);
+    if (FAILED.test(finishReason)) throw midAnswerError();
     if (!finishReason && !isComplete && !this.endsWithUsage) return;
     if (thinking) draft.content.push({ type: 'thinking', text: thinking, ...(field && { field }) });
     if (this.own.fields) draft.content.push({ type: 'provider_data', api: 'chat', fields: this.own.fields });
@@ -82,7 +82,7 @@ class ChatAnswer {
     const { finishReason, draft } = this;
     if (this.refused) return 'refusal';
     if (finishReason) return STOP_REASONS.find(([name]) => name.test(finishReason))?.[1] ?? 'unknown';
-    return countOf(draft.counted.outputTokens) === draft.request.maxTokens ? 'max_tokens' : 'end';
+    return readCount(draft.reportedUsage.outputTokens) === draft.request.maxTokens ? 'max_tokens' : 'end';
   }
 
   private read(message: JsonObject, isWhole: boolean): void {
@@ -96,7 +96,7 @@ class ChatAnswer {
     const calls = objectsIn([message.tool_calls].flat());
     if (calls.length === 0 && isObject(message.function_call)) calls.push({ function: message.function_call });
     for (const call of calls) this.calls.take(call, isWhole);
-    this.draft.begun ||= calls.length > 0 || Boolean(message.content);
+    this.draft.hasStarted ||= calls.length > 0 || Boolean(message.content);
   }
 
   /** Text, or a list of parts, among which Mistral puts thinking. */
@@ -111,7 +111,7 @@ class ChatAnswer {
 
   private think(text: string): void {
     this.thinking += text;
-    this.draft.show('thinking', text);
+    this.draft.stream('thinking', text);
   }
 }
 
@@ -122,14 +122,14 @@ function textIn(content: unknown): string {
     .join('');
 }
 
-function readUsage(usage: JsonObject, draft: Draft): void {
+function readUsage(usage: JsonObject, draft: DraftAnswer): void {
   const details = asObject(usage.prompt_tokens_details);
-  const input = countOf(usage.prompt_tokens ?? usage.input_tokens) || countOf(draft.counted.inputTokens);
-  const output = countOf(usage.completion_tokens ?? usage.output_tokens);
-  draft.counted = {
+  const input = readCount(usage.prompt_tokens ?? usage.input_tokens) || readCount(draft.reportedUsage.inputTokens);
+  const output = readCount(usage.completion_tokens ?? usage.output_tokens);
+  draft.reportedUsage = {
     inputTokens: input,
     // Gemini and Grok count thinking only in the total.
-    outputTokens: output === undefined ? output : Math.max(output, (countOf(usage.total_tokens) ?? 0) - (input ?? 0)),
+    outputTokens: output === undefined ? output : Math.max(output, (readCount(usage.total_tokens) ?? 0) - (input ?? 0)),
     cacheReadTokens: details.cached_tokens ?? usage.prompt_cache_hit_tokens ?? usage.cached_tokens,
     cacheWriteTokens: details.cache_write_tokens,
   };

@@ -4,45 +4,45 @@
 
 import { asObject, asString, type JsonObject } from '#contracts';
 import { argumentText } from '../draft.js';
-import { argumentsOf, type ToolCall } from '../messages.js';
+import { parseToolArguments, type ToolCall } from '../messages.js';
 import { ModelError } from '../model-error.js';
 import type { OfferedTool } from '../request.js';
 import { ProviderFields } from './provider-fields.js';
 
 const MAX_CALLS = 1024;
 
-interface Piece {
+interface CallChunk {
   index?: number;
   id: string;
   name: string;
   text: string;
 }
 
-interface OpenCall extends Omit<Piece, 'text'> {
-  given: Arguments;
+interface OpenCall extends Omit<CallChunk, 'text'> {
+  given: ArgumentsBuffer;
   own: ProviderFields;
 }
 
 /** Puts the tool calls of one answer together. */
-export class ChatCalls {
+export class ToolCallAssembler {
   private readonly calls: OpenCall[] = [];
 
   constructor(private readonly tools: readonly OfferedTool[]) {}
 
   take(entry: JsonObject, isWhole: boolean): void {
     const named = asObject(entry.function ?? entry);
-    const piece: Piece = {
+    const chunk: CallChunk = {
       index: typeof entry.index === 'number' ? entry.index : undefined,
       id: typeof entry.id === 'number' ? String(entry.id) : asString(entry.id).trim(),
       name: asString(named.name).trim(),
       text: argumentText(named.arguments),
     };
-    const open = isWhole ? undefined : this.find(piece);
-    const call = open && this.continues(open, piece) ? open : this.start(piece, open);
+    const open = isWhole ? undefined : this.find(chunk);
+    const call = open && this.continues(open, chunk) ? open : this.start(chunk, open);
     call.own.take(entry);
-    call.id ||= piece.id;
-    call.name = this.joinedName(call.name, piece.name) ?? call.name;
-    call.given.add(piece.text);
+    call.id ||= chunk.id;
+    call.name = this.joinedName(call.name, chunk.name) ?? call.name;
+    call.given.add(chunk.text);
   }
 
   end(): Omit<ToolCall, 'type'>[] {
@@ -56,7 +56,7 @@ export class ChatCalls {
       }));
   }
 
-  private find({ index, id, name, text }: Piece): OpenCall | undefined {
+  private find({ index, id, name, text }: CallChunk): OpenCall | undefined {
     const fits = (call: OpenCall): boolean => index === undefined || call.index === undefined || call.index === index;
     const found = (id && this.calls.findLast((call) => call.id === id && fits(call))) || this.calls.findLast(fits);
     if (found || name) return found;
@@ -66,7 +66,7 @@ export class ChatCalls {
     return last.given.isBlank || !opensObject(text) ? last : undefined;
   }
 
-  private continues(call: OpenCall, { id, name, text }: Piece): boolean {
+  private continues(call: OpenCall, { id, name, text }: CallChunk): boolean {
     const { given } = call;
     if (this.joinedName(call.name, name) === undefined) return false;
     const isOtherId = id !== '' && call.id !== '' && id !== call.id;
@@ -79,7 +79,7 @@ export class ChatCalls {
   }
 
   /** A call with no name of its own may have had it in a piece that looked like a repeat. */
-  private start({ index, id, name, text }: Piece, before: OpenCall | undefined): OpenCall {
+  private start({ index, id, name, text }: CallChunk, before: OpenCall | undefined): OpenCall {
     if (this.calls.length === MAX_CALLS)
       throw new ModelError('bad_response', `the model's answer has more than ${MAX_CALLS} tool calls`);
     const isTwin = before && opensObject(text) && (id === '' || id === before.id);
@@ -87,7 +87,7 @@ export class ChatCalls {
       index,
       id,
       name: name || (isTwin ? before.name : ''),
-      given: new Arguments(),
+      given: new ArgumentsBuffer(),
       own: new ProviderFields(),
     };
     this.calls.push(call);
@@ -95,13 +95,13 @@ export class ChatCalls {
   }
 
   /** A name may be late, repeated, or in pieces. Undefined if this is another call's. */
-  private joinedName(known: string, piece: string): string | undefined {
-    if (known === '' || piece === '' || piece === known) return known || piece;
+  private joinedName(known: string, chunk: string): string | undefined {
+    if (known === '' || chunk === '' || chunk === known) return known || chunk;
     const isOffered = (name: string): boolean => this.tools.some((tool) => tool.name === name);
-    if (isOffered(known) && isOffered(piece)) return undefined;
-    if (this.tools.some(({ name }) => name.startsWith(known + piece))) return known + piece;
-    const isGrowing = piece.startsWith(known) && this.tools.some(({ name }) => name.startsWith(piece));
-    return isGrowing ? piece : undefined;
+    if (isOffered(known) && isOffered(chunk)) return undefined;
+    if (this.tools.some(({ name }) => name.startsWith(known + chunk))) return known + chunk;
+    const isGrowing = chunk.startsWith(known) && this.tools.some(({ name }) => name.startsWith(chunk));
+    return isGrowing ? chunk : undefined;
   }
 }
 
@@ -110,7 +110,7 @@ function opensObject(text: string): boolean {
 }
 
 /** Accumulates a call's arguments, tracking their nesting so that a new chunk needs no rescan. */
-class Arguments {
+class ArgumentsBuffer {
   text = '';
   isBlank = true;
   isClosed = false;
@@ -119,13 +119,13 @@ class Arguments {
   private inString = false;
   private escaped = false;
 
-  add(piece: string): void {
-    if (piece === '') return;
-    if (this.isClosed && opensObject(piece)) this.text = '';
-    this.text += piece;
-    this.latest = piece;
-    this.isBlank &&= piece.trim() === '';
-    for (const character of piece) {
+  add(chunk: string): void {
+    if (chunk === '') return;
+    if (this.isClosed && opensObject(chunk)) this.text = '';
+    this.text += chunk;
+    this.latest = chunk;
+    this.isBlank &&= chunk.trim() === '';
+    for (const character of chunk) {
       if (this.escaped) this.escaped = false;
       else if (this.inString && character === '\\') this.escaped = true;
       else if (character === '"') this.inString = !this.inString;
@@ -137,7 +137,8 @@ class Arguments {
   /** Some servers send in each piece all that there is so far. */
   whole(): string {
     const { text, latest } = this;
-    const isCumulative = text !== latest && !argumentsOf({ arguments: text }) && text.startsWith(latest.slice(0, 2));
-    return isCumulative && argumentsOf({ arguments: latest }) ? latest : text;
+    const isCumulative =
+      text !== latest && !parseToolArguments({ arguments: text }) && text.startsWith(latest.slice(0, 2));
+    return isCumulative && parseToolArguments({ arguments: latest }) ? latest : text;
   }
 }

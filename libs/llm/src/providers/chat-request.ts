@@ -1,7 +1,7 @@
 import type { OpenAI } from 'openai';
 import type { JsonObject } from '#contracts';
 import {
-  argumentsOf,
+  parseToolArguments,
   type AssistantMessage,
   type ImagePart,
   textOf,
@@ -11,7 +11,7 @@ import {
   type ToolResult,
   type UserMessage,
 } from '../messages.js';
-import type { Offer } from '../provider.js';
+import type { FeatureCheck } from '../provider.js';
 import type { ModelRequest } from '../request.js';
 import { schemaInstruction } from '../structured.js';
 import { FEATURES } from './openai-features.js';
@@ -21,14 +21,14 @@ type ChatMessage = OpenAI.ChatCompletionMessageParam;
 const UNSIGNED = { extra_content: { google: { thought_signature: 'skip_thought_signature_validator' } } };
 
 /** The body for `/chat/completions`, without its limit of tokens. */
-export function chatBody(request: ModelRequest, offer: Offer): OpenAI.ChatCompletionCreateParamsNonStreaming {
+export function chatBody(request: ModelRequest, canUse: FeatureCheck): OpenAI.ChatCompletionCreateParamsNonStreaming {
   const { model, tools = [], outputSchema, thinking } = request;
-  const system = instructionsOf(request);
-  const hasSystem = system !== '' && offer(FEATURES.systemRole);
+  const system = systemPrompt(request);
+  const hasSystem = system !== '' && canUse(FEATURES.systemRole);
   const messages = request.messages.flatMap((message, index): ChatMessage[] => {
-    if (message.role === 'assistant') return fromAssistant(message, offer);
+    if (message.role === 'assistant') return fromAssistant(message, canUse);
     const opening: TextPart[] = index === 0 && system !== '' && !hasSystem ? [{ type: 'text', text: system }] : [];
-    return fromUser({ role: 'user', content: [...opening, ...message.content] }, offer);
+    return fromUser({ role: 'user', content: [...opening, ...message.content] }, canUse);
   });
   return {
     model,
@@ -39,17 +39,17 @@ export function chatBody(request: ModelRequest, offer: Offer): OpenAI.ChatComple
         function: { name, description, parameters: { ...inputSchema, type: 'object' } },
       })),
     }),
-    ...(thinking && offer(FEATURES.reasoningEffort) && { reasoning_effort: thinking }),
+    ...(thinking && canUse(FEATURES.reasoningEffort) && { reasoning_effort: thinking }),
     ...(outputSchema &&
-      offer(FEATURES.jsonObject) && {
-        response_format: offer(FEATURES.jsonSchema)
+      canUse(FEATURES.jsonObject) && {
+        response_format: canUse(FEATURES.jsonSchema)
           ? { type: 'json_schema', json_schema: { name: 'answer', strict: true, schema: outputSchema } }
           : { type: 'json_object' },
       }),
   };
 }
 
-export function instructionsOf({ system = [], outputSchema }: ModelRequest): string {
+export function systemPrompt({ system = [], outputSchema }: ModelRequest): string {
   const parts = outputSchema ? [...system, schemaInstruction(outputSchema)] : system;
   return parts.map(({ text }) => text.toWellFormed()).join('\n\n');
 }
@@ -70,11 +70,11 @@ export function imageUrl({ source }: ImagePart): string {
 }
 
 /** Servers parse past arguments, so one invalid call by the model would fail every later request. */
-export function soundArguments(call: ToolCall): string {
-  return argumentsOf(call) ? call.arguments.toWellFormed() : '{}';
+export function validArguments(call: ToolCall): string {
+  return parseToolArguments(call) ? call.arguments.toWellFormed() : '{}';
 }
 
-function fromUser(message: UserMessage, offer: Offer): ChatMessage[] {
+function fromUser(message: UserMessage, canUse: FeatureCheck): ChatMessage[] {
   const { results, parts } = splitResults(message);
   const messages = results.map((result): ChatMessage => ({
     role: 'tool',
@@ -82,7 +82,7 @@ function fromUser(message: UserMessage, offer: Offer): ChatMessage[] {
     content: resultText(result),
   }));
   if (parts.length === 0) return messages;
-  if (results.length > 0 && !offer(FEATURES.userAfterTool))
+  if (results.length > 0 && !canUse(FEATURES.userAfterTool))
     messages.push({ role: 'assistant', content: 'I have the results.' });
   // Servers of text-only models may take nothing but a string.
   const plain = parts.every((part) => part.type === 'text') && parts.map(({ text }) => text.toWellFormed());
@@ -95,41 +95,41 @@ function contentPart(part: TextPart | ImagePart): OpenAI.ChatCompletionContentPa
     : { type: 'image_url', image_url: { url: imageUrl(part) } };
 }
 
-function fromAssistant(message: AssistantMessage, offer: Offer): ChatMessage[] {
+function fromAssistant(message: AssistantMessage, canUse: FeatureCheck): ChatMessage[] {
   const given = toolCallsOf(message);
   const text = textOf(message).toWellFormed();
   if (given.length === 0 && text === '') return [];
-  const own = ownFields(message, offer);
+  const own = ownFields(message, canUse);
   if (given.length === 0) return [{ role: 'assistant', content: text, ...own }];
   const calls = given.map((call, index) => ({
     // Gemini signs the first call of a turn.
-    ...(index === 0 && !offer(FEATURES.unsignedCalls) && UNSIGNED),
-    ...(call.providerFields && sendsProviderFields(offer) && call.providerFields),
+    ...(index === 0 && !canUse(FEATURES.unsignedCalls) && UNSIGNED),
+    ...(call.providerFields && sendsProviderFields(canUse) && call.providerFields),
     id: call.id,
     type: 'function' as const,
-    function: { name: call.name, arguments: soundArguments(call) },
+    function: { name: call.name, arguments: validArguments(call) },
   }));
-  const content = taggedThinking(message) + text || (offer(FEATURES.nullContent) ? null : '');
+  const content = taggedThinking(message) + text || (canUse(FEATURES.nullContent) ? null : '');
   return [{ role: 'assistant', content, ...own, tool_calls: calls }];
 }
 
 /** The thinking goes back in the field that it came in, with whatever else the provider put on the message. */
-function ownFields({ content }: AssistantMessage, offer: Offer): JsonObject {
+function ownFields({ content }: AssistantMessage, canUse: FeatureCheck): JsonObject {
   const fields: JsonObject = {};
   const thoughts = content.filter((part) => part.type === 'thinking');
   for (const part of content)
-    if (part.type === 'provider_data' && part.api === 'chat' && sendsProviderFields(offer))
+    if (part.type === 'provider_data' && part.api === 'chat' && sendsProviderFields(canUse))
       Object.assign(fields, part.fields);
   for (const { field, text } of thoughts)
-    if (field && !field.startsWith('<') && offer(FEATURES.thinkingSentBack)) fields[field] = text.toWellFormed();
-  if (!('reasoning_content' in fields) && !offer(FEATURES.turnsWithoutReasoning))
+    if (field && !field.startsWith('<') && canUse(FEATURES.thinkingSentBack)) fields[field] = text.toWellFormed();
+  if (!('reasoning_content' in fields) && !canUse(FEATURES.turnsWithoutReasoning))
     // Kimi takes an empty one for none.
     fields.reasoning_content = thoughts.map(({ text }) => text.toWellFormed()).join('') || ' ';
   return fields;
 }
 
-function sendsProviderFields(offer: Offer): boolean {
-  return offer(FEATURES.providerFields) && offer(FEATURES.signedReasoning);
+function sendsProviderFields(canUse: FeatureCheck): boolean {
+  return canUse(FEATURES.providerFields) && canUse(FEATURES.signedReasoning);
 }
 
 /** Models that think in their text between tool calls, as MiniMax's do, go on from there. */

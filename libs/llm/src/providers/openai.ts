@@ -1,4 +1,4 @@
-import { type Offer, type Provider, sdkOptions } from '../provider.js';
+import { type FeatureCheck, type Provider, sdkOptions } from '../provider.js';
 import type { ModelRequest } from '../request.js';
 import { readChatAnswer } from './chat-answer.js';
 import { chatBody } from './chat-request.js';
@@ -6,7 +6,7 @@ import { FEATURES } from './openai-features.js';
 import { readResponsesAnswer } from './responses-answer.js';
 import { responsesBody } from './responses-request.js';
 
-const MAKERS_URL = 'https://api.openai.com/v1';
+const OPENAI_URL = 'https://api.openai.com/v1';
 
 export const openaiProvider: Provider = {
   kind: 'openai',
@@ -16,7 +16,7 @@ export const openaiProvider: Provider = {
 
   async connect(connection, fetcher) {
     const { OpenAI: Sdk } = await import('openai');
-    const options = sdkOptions(connection, MAKERS_URL, fetcher);
+    const options = sdkOptions(connection, OPENAI_URL, fetcher);
     const client = new (class extends Sdk {
       constructor() {
         super({ ...options, adminAPIKey: null, organization: null, project: null, webhookSecret: null });
@@ -34,23 +34,23 @@ export const openaiProvider: Provider = {
         return super.makeStatusError(status, { error: body }, message, headers);
       }
     })();
-    const isMakers = options.baseURL === MAKERS_URL;
+    const isOpenAi = options.baseURL === OPENAI_URL;
     return {
-      async send(request, { draft, signal, offer }) {
-        const stream = draft.onDelta !== undefined && offer(FEATURES.stream);
-        const needsResponses = !takesChat(request, isMakers, offer);
-        if (needsResponses && offer(FEATURES.responses) && offer(FEATURES.responsesServed)) {
-          const body = { ...responsesBody(request, offer), ...(stream && { stream }) };
+      async send(request, { draft, signal, canUse }) {
+        const stream = draft.onDelta !== undefined && canUse(FEATURES.stream);
+        const needsResponses = !usesChatCompletions(request, isOpenAi, canUse);
+        if (needsResponses && canUse(FEATURES.responses) && canUse(FEATURES.responsesServed)) {
+          const body = { ...responsesBody(request, canUse), ...(stream && { stream }) };
           return readResponsesAnswer(await client.responses.create(body, { signal }).asResponse(), draft);
         }
         // OpenAI has retired the older name, and some compatible servers silently ignore the newer.
-        const limit = !isMakers && offer(FEATURES.maxTokens) ? 'max_tokens' : 'max_completion_tokens';
+        const limit = !isOpenAi && canUse(FEATURES.maxTokens) ? 'max_tokens' : 'max_completion_tokens';
         const body = {
-          ...chatBody(needsResponses ? { ...request, thinking: undefined } : request, offer),
+          ...chatBody(needsResponses ? { ...request, thinking: undefined } : request, canUse),
           [limit]: request.maxTokens,
-          ...(needsResponses && offer(FEATURES.noReasoning) && { reasoning_effort: 'none' as const }),
+          ...(needsResponses && canUse(FEATURES.noReasoning) && { reasoning_effort: 'none' as const }),
           ...(stream && { stream }),
-          ...(stream && offer(FEATURES.streamOptions) && { stream_options: { include_usage: true } }),
+          ...(stream && canUse(FEATURES.streamOptions) && { stream_options: { include_usage: true } }),
         };
         return readChatAnswer(await client.chat.completions.create(body, { signal }).asResponse(), draft);
       },
@@ -70,10 +70,14 @@ export const openaiProvider: Provider = {
 };
 
 /** Chat completions is what every compatible server has, so it is used unless the model needs `/responses`. */
-function takesChat({ tools = [], thinking, messages }: ModelRequest, isMakers: boolean, offer: Offer): boolean {
-  if (tools.length === 0) return offer(FEATURES.chat);
+function usesChatCompletions(
+  { tools = [], thinking, messages }: ModelRequest,
+  isOpenAi: boolean,
+  canUse: FeatureCheck,
+): boolean {
+  if (tools.length === 0) return canUse(FEATURES.chat);
   const beganThere = messages.some(({ content }) =>
     content.some((part) => part.type === 'provider_data' && part.api === 'responses'),
   );
-  return !beganThere && !(isMakers && thinking) && offer(FEATURES.toolsInChat);
+  return !beganThere && !(isOpenAi && thinking) && canUse(FEATURES.toolsInChat);
 }

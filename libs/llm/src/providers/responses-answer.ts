@@ -1,7 +1,7 @@
 import { asObject, asString, type JsonObject, objectsIn } from '#contracts';
-import { argumentText, type Draft } from '../draft.js';
-import { failedMidAnswer } from '../model-error.js';
-import { readPayloads, unreadable } from '../payloads.js';
+import { argumentText, type DraftAnswer } from '../draft.js';
+import { midAnswerError } from '../model-error.js';
+import { readPayloads, unreadableError } from '../payloads.js';
 import type { StopReason } from '../request.js';
 
 const ENDINGS = new Set<unknown>(['response.completed', 'response.done', 'response.incomplete', 'response.failed']);
@@ -14,7 +14,7 @@ const INCOMPLETE = new Map<unknown, StopReason>([
 ]);
 
 /** Reads an answer of `/responses`, streamed or whole. Deltas are only shown: the finished items are what counts. */
-export async function readResponsesAnswer(response: Response, draft: Draft): Promise<void> {
+export async function readResponsesAnswer(response: Response, draft: DraftAnswer): Promise<void> {
   const finished: JsonObject[] = [];
   let isKnown = false;
   let ending: JsonObject | undefined;
@@ -26,32 +26,32 @@ export async function readResponsesAnswer(response: Response, draft: Draft): Pro
     isKnown ||= asString(type).startsWith('response.');
     if (type === 'response.output_text.delta' || type === 'response.refusal.delta') {
       text += delta;
-      draft.show('text', delta);
+      draft.stream('text', delta);
     } else if (type === 'response.reasoning_summary_text.delta' || type === 'response.reasoning_text.delta') {
       const place = JSON.stringify([event.output_index, event.summary_index, event.content_index]);
-      draft.show('thinking', paragraph && paragraph !== place ? PARAGRAPH + delta : delta);
+      draft.stream('thinking', paragraph && paragraph !== place ? PARAGRAPH + delta : delta);
       paragraph = place;
     } else if (type === 'response.output_item.done') {
       finished.push(asObject(event.item));
-      draft.begun = true;
+      draft.hasStarted = true;
     } else if (ENDINGS.has(type))
       ending = { status: asString(type).slice('response.'.length), ...asObject(event.response) };
     else if (Array.isArray(event.output)) ending = event;
   });
-  if (!ending && !isKnown) throw unreadable(response);
+  if (!ending && !isKnown) throw unreadableError(response);
   if (!ending) return;
   readUsage(asObject(ending.usage), draft);
-  if (ending.status === 'failed') throw failedMidAnswer();
+  if (ending.status === 'failed') throw midAnswerError();
   const listed = objectsIn(ending.output);
   const items = listed.length > finished.length ? listed : finished.map((item, at) => ({ ...listed[at], ...item }));
   for (const item of items) readItem(item, draft);
   if (text && !items.some(({ type }) => type === 'message')) draft.content.push({ type: 'text', text });
-  draft.begun = true;
+  draft.hasStarted = true;
   draft.stopReason ??=
     ending.status === 'incomplete' ? (INCOMPLETE.get(asObject(ending.incomplete_details).reason) ?? 'unknown') : 'end';
 }
 
-function readItem(item: JsonObject, draft: Draft): void {
+function readItem(item: JsonObject, draft: DraftAnswer): void {
   const { content } = draft;
   if (item.type === 'function_call') {
     draft.addCall({ id: asString(item.call_id), name: asString(item.name), arguments: argumentText(item.arguments) });
@@ -76,9 +76,9 @@ function readItem(item: JsonObject, draft: Draft): void {
   }
 }
 
-function readUsage(usage: JsonObject, draft: Draft): void {
+function readUsage(usage: JsonObject, draft: DraftAnswer): void {
   const details = asObject(usage.input_tokens_details);
-  draft.counted = {
+  draft.reportedUsage = {
     inputTokens: usage.input_tokens,
     outputTokens: usage.output_tokens,
     cacheReadTokens: details.cached_tokens,

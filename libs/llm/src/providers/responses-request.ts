@@ -1,8 +1,8 @@
 import type { OpenAI } from 'openai';
 import type { AssistantMessage, UserMessage } from '../messages.js';
-import type { Offer } from '../provider.js';
+import type { FeatureCheck } from '../provider.js';
 import type { ModelRequest } from '../request.js';
-import { imageUrl, instructionsOf, resultText, soundArguments, splitResults } from './chat-request.js';
+import { imageUrl, systemPrompt, resultText, validArguments, splitResults } from './chat-request.js';
 import { FEATURES } from './openai-features.js';
 
 type Item = OpenAI.Responses.ResponseInputItem;
@@ -11,16 +11,19 @@ type Item = OpenAI.Responses.ResponseInputItem;
 const MIN_OUTPUT_TOKENS = 16;
 
 /** The body for `/responses`. The provider stores nothing: it hands its reasoning over encrypted, and gets it back. */
-export function responsesBody(request: ModelRequest, offer: Offer): OpenAI.Responses.ResponseCreateParamsNonStreaming {
+export function responsesBody(
+  request: ModelRequest,
+  canUse: FeatureCheck,
+): OpenAI.Responses.ResponseCreateParamsNonStreaming {
   const { model, tools = [], outputSchema, thinking } = request;
-  const instructions = instructionsOf(request);
+  const instructions = systemPrompt(request);
   return {
     model,
     store: false,
     include: ['reasoning.encrypted_content'],
     max_output_tokens: Math.max(request.maxTokens, MIN_OUTPUT_TOKENS),
     ...(instructions !== '' && { instructions }),
-    input: request.messages.flatMap((each) => (each.role === 'user' ? fromUser(each) : fromAssistant(each, offer))),
+    input: request.messages.flatMap((each) => (each.role === 'user' ? fromUser(each) : fromAssistant(each, canUse))),
     ...(tools.length > 0 && {
       tools: tools.map(({ name, description, inputSchema }) => ({
         type: 'function',
@@ -32,11 +35,11 @@ export function responsesBody(request: ModelRequest, offer: Offer): OpenAI.Respo
       })),
     }),
     ...(thinking &&
-      offer(FEATURES.reasoningEffort) && {
-        reasoning: { effort: thinking, ...(offer(FEATURES.reasoningSummary) && { summary: 'auto' }) },
+      canUse(FEATURES.reasoningEffort) && {
+        reasoning: { effort: thinking, ...(canUse(FEATURES.reasoningSummary) && { summary: 'auto' }) },
       }),
     ...(outputSchema &&
-      offer(FEATURES.jsonSchema) && {
+      canUse(FEATURES.jsonSchema) && {
         text: { format: { type: 'json_schema', name: 'answer', strict: true, schema: outputSchema } },
       }),
   };
@@ -58,18 +61,18 @@ function fromUser(message: UserMessage): Item[] {
 }
 
 /** Messages and calls go without their item ids, which would tie them to reasoning that may have to be left out. */
-function fromAssistant({ content }: AssistantMessage, offer: Offer): Item[] {
+function fromAssistant({ content }: AssistantMessage, canUse: FeatureCheck): Item[] {
   const items: Item[] = [];
   let ofNextMessage = {};
   for (const part of content) {
     if (part.type === 'tool_call') {
-      items.push({ type: 'function_call', call_id: part.id, name: part.name, arguments: soundArguments(part) });
+      items.push({ type: 'function_call', call_id: part.id, name: part.name, arguments: validArguments(part) });
     } else if (part.type === 'text') {
       items.push({ ...ofNextMessage, role: 'assistant', content: part.text.toWellFormed() });
       ofNextMessage = {};
     } else if (part.type === 'provider_data' && part.api === 'responses') {
       if (part.fields.type !== 'reasoning') ofNextMessage = part.fields;
-      else if (offer(FEATURES.signedReasoning)) items.push(part.fields as unknown as Item);
+      else if (canUse(FEATURES.signedReasoning)) items.push(part.fields as unknown as Item);
     }
   }
   // The API refuses reasoning that led to nothing.

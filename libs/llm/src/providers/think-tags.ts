@@ -2,7 +2,7 @@
 // the opening tag, the answer holds only the closing one. But an answer may also be about such tags, or quote them from
 // its input, and none of that may be taken for thinking.
 
-import type { Draft } from '../draft.js';
+import type { DraftAnswer } from '../draft.js';
 import { type TextPart, textOf, type Thinking } from '../messages.js';
 
 const NAMES = ['think', 'thinking', 'thought'];
@@ -15,7 +15,7 @@ const CLOSE = '</think>';
 const MAX_LEAD = 256;
 
 /** Separates tagged thinking from text. The final split is made on the whole text, so chunking cannot affect it. */
-export class TaggedText {
+export class ThinkTagParser {
   private whole = '';
   /** What has not been shown yet, since it may be the start of a tag. */
   private pending = '';
@@ -25,7 +25,7 @@ export class TaggedText {
   private followsTag = false;
   private withheld = '';
 
-  constructor(private readonly draft: Draft) {}
+  constructor(private readonly draft: DraftAnswer) {}
 
   write(text: string): void {
     this.whole += text;
@@ -46,7 +46,7 @@ export class TaggedText {
     };
     const unopened = hasThinking && !whole.trimStart().startsWith(CLOSE) ? -1 : this.unopenedEnd();
     if (unopened >= 0) think(OPEN, 0, unopened);
-    if (parts.length > 0) draft.habits.opensThinking = true;
+    if (parts.length > 0) draft.quirks.opensThinking = true;
     let isQuoted: boolean | undefined;
     while (rest !== '') {
       LEADING_TAG.lastIndex = 0;
@@ -75,7 +75,7 @@ export class TaggedText {
     const at = whole.indexOf(CLOSE);
     if (at < 0 || whole.lastIndexOf(OPEN, at) >= 0) return -1;
     // A tag that the model only quotes must not turn the words after it into the model's verdict.
-    if (this.inputHas(CLOSE)) return draft.habits.opensThinking && whole[at + CLOSE.length] === '\n' ? at : -1;
+    if (this.inputHas(CLOSE)) return draft.quirks.opensThinking && whole[at + CLOSE.length] === '\n' ? at : -1;
     return isMention(whole, at, CLOSE) ? -1 : at;
   }
 
@@ -98,13 +98,13 @@ export class TaggedText {
     const sure = this.pending.slice(0, at === Infinity ? startOfPartial(this.pending, tags) : at);
     this.pending = this.pending.slice(sure.length);
     if (this.state === 'unopened') this.withheld += sure;
-    else this.draft.show(this.state === 'text' ? 'text' : 'thinking', sure);
+    else this.draft.stream(this.state === 'text' ? 'text' : 'thinking', sure);
     if (at === Infinity) return false;
     if (this.state === 'text') {
       this.state = 'held';
       return false;
     }
-    this.draft.show('thinking', this.withheld);
+    this.draft.stream('thinking', this.withheld);
     this.pending = this.pending.slice(this.closingTag.length);
     this.followsTag = true;
     this.state = 'text';
@@ -120,7 +120,7 @@ export class TaggedText {
       this.followsTag = true;
       this.state = 'thinking';
     } else if (OPENING_TAGS.some((each) => each.startsWith(head)) && this.pending.length < MAX_LEAD) return false;
-    else this.state = this.draft.habits.opensThinking ? 'unopened' : 'text';
+    else this.state = this.draft.quirks.opensThinking ? 'unopened' : 'text';
     return true;
   }
 }

@@ -1,5 +1,5 @@
 import { convert, type SelectorDefinition } from 'html-to-text';
-import { withinTime } from '../time-limit.js';
+import { runWithTimeLimit } from '../time-limit.js';
 
 const CONVERT_MS = 1000;
 const MAX_DEPTH = 200;
@@ -7,12 +7,16 @@ const MAX_DEPTH = 200;
 const LINK_BUDGET = 512 * 1024;
 const MAX_ROMAN = 3999;
 
-const UNREAD = ['script', 'style', 'svg', 'template', 'iframe', 'img', 'meta', '[hidden]'];
-const LINES = ['title', 'tr', 'dt', 'dd', 'figcaption', 'summary', 'option'];
+const SKIPPED_ELEMENTS = ['script', 'style', 'svg', 'template', 'iframe', 'img', 'meta', '[hidden]'];
+const LINE_ELEMENTS = ['title', 'tr', 'dt', 'dd', 'figcaption', 'summary', 'option'];
 
 const SELECTORS: SelectorDefinition[] = [
-  ...UNREAD.map((selector) => ({ selector, format: 'skip' })),
-  ...LINES.map((selector) => ({ selector, format: 'block', options: { leadingLineBreaks: 1, trailingLineBreaks: 1 } })),
+  ...SKIPPED_ELEMENTS.map((selector) => ({ selector, format: 'skip' })),
+  ...LINE_ELEMENTS.map((selector) => ({
+    selector,
+    format: 'block',
+    options: { leadingLineBreaks: 1, trailingLineBreaks: 1 },
+  })),
   ...['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((selector) => ({ selector, options: { uppercase: false } })),
   ...['td', 'th'].map((selector) => ({ selector, format: 'cell' })),
   { selector: 'blockquote', format: 'block' },
@@ -20,7 +24,7 @@ const SELECTORS: SelectorDefinition[] = [
 
 /** Converts HTML to text with absolute links. Throws TimeLimitError. */
 export function readableText(html: string, url: string): string {
-  return withinTime(CONVERT_MS, () => {
+  return runWithTimeLimit(CONVERT_MS, () => {
     let budget = LINK_BUDGET;
     const absolute = (href: string): string => {
       if (budget <= 0 || href.startsWith('#') || !URL.canParse(href, url)) return '';

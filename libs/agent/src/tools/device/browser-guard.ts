@@ -2,7 +2,7 @@ import { Json } from '#contracts';
 import type { Host, Ruling } from '../../host.js';
 import type { ToolCallSummary } from '../../progress.js';
 import { cutText } from '../../prompt.js';
-import { blockedBecause, govern } from '../../steps.js';
+import { blockedBecause, raiseAndDecide } from '../../steps.js';
 import { ToolError, type ToolErrorKind } from '../tool-error.js';
 
 /** Other error kinds say nothing about the browser's health, so they neither count nor reset the count. */
@@ -20,7 +20,7 @@ export class BrowserGuard {
     private readonly toolNames: readonly string[],
   ) {}
 
-  async refusal(): Promise<ToolError | undefined> {
+  async check(): Promise<ToolError | undefined> {
     const causes = this.failuresInARow()?.map(({ name, output }) => `${name}: ${cutText(output, MAX_CAUSE_LENGTH)}`);
     if (causes) {
       const advice = 'Go on without it, and tell the user why';
@@ -29,10 +29,15 @@ export class BrowserGuard {
         `this run has stopped using the browser, which failed twice in a row (${causes.join('; ')}). ${advice}`,
       );
     }
-    this.opening ??= govern(this.host, 'sandbox', 'sandbox.create', Json.of({ kind: 'browser', ...this.device }));
-    const ruling = await this.opening;
-    return ruling.verdict === 'block'
-      ? new ToolError('blocked', blockedBecause("this run's browser", ruling))
+    this.opening ??= raiseAndDecide(
+      this.host,
+      'sandbox',
+      'sandbox.create',
+      Json.of({ kind: 'browser', ...this.device }),
+    );
+    const decision = await this.opening;
+    return decision.verdict === 'block'
+      ? new ToolError('blocked', blockedBecause("this run's browser", decision))
       : undefined;
   }
 

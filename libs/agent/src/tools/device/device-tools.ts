@@ -1,20 +1,20 @@
 import { Json } from '#contracts';
 import { type AgentSettings, type Host, RunFailure } from '../../host.js';
-import { step } from '../../steps.js';
+import { runStep } from '../../steps.js';
 import { InputSchemas } from '../schema/input-schemas.js';
 import { offeredSchema } from '../schema/offered-schema.js';
 import type { Tool } from '../tool.js';
 import { BrowserGuard } from './browser-guard.js';
 import { DEVICE_USED, deviceCategoryOf, type DeviceView, type RunDevice } from './device.js';
 import { awaitDevice } from './presence.js';
-import { outputOf, redirectOf } from './result.js';
-import { visionOf } from './vision.js';
+import { readDeviceOutput, readRedirect } from './result.js';
+import { visionInterpreter } from './vision.js';
 
 /** A device stops a call at its timeout and reports its partial output. This gives that report time to arrive. */
 const GRACE_MS = 5000;
 
 /** The context and tools that the run's device adds. Stored as a step, so that they do not change on a replay. */
-export async function fromDevice(
+export async function loadDeviceTools(
   host: Host,
   agent: AgentSettings,
   others: readonly Tool[],
@@ -22,15 +22,15 @@ export async function fromDevice(
   const { device } = host;
   if (!device) return { context: [], tools: [] };
   const isFree = ({ name }: { name: string }): boolean => !others.some((other) => other.name === name);
-  const view = await step(host, 'device', async (): Promise<DeviceView> => {
+  const view = await runStep(host, 'device', async (): Promise<DeviceView> => {
     const seen = await device.view();
     if (!seen) throw new RunFailure(`its device ${device.id} has been removed`);
     return { ...seen, offers: seen.offers.filter(isFree) };
   });
-  return { context: [view.context].filter(Boolean), tools: await toolsOf(host, agent, device, view) };
+  return { context: [view.context].filter(Boolean), tools: await bindDeviceTools(host, agent, device, view) };
 }
 
-async function toolsOf(host: Host, agent: AgentSettings, device: RunDevice, view: DeviceView): Promise<Tool[]> {
+async function bindDeviceTools(host: Host, agent: AgentSettings, device: RunDevice, view: DeviceView): Promise<Tool[]> {
   if (view.offers.length === 0) return [];
   const schemas = await InputSchemas.load();
   const browsing = view.offers.map(({ name }) => name).filter((name) => deviceCategoryOf(name) === 'browser');
@@ -48,13 +48,14 @@ async function toolsOf(host: Host, agent: AgentSettings, device: RunDevice, view
       deviceId: device.id,
       timeoutMs: timeoutMs + GRACE_MS,
       check: (input) => schemas.check(schema, input),
-      admit: async (id) => (browsing.includes(name) && (await browser.refusal())) || awaitDevice(host, device, id),
+      checkAvailable: async (id) =>
+        (browsing.includes(name) && (await browser.check())) || awaitDevice(host, device, id),
       async run(input, { id, signal, progress, redirects }) {
-        await (marking ??= step(host, DEVICE_USED, () => true));
+        await (marking ??= runStep(host, DEVICE_USED, () => true));
         const result = await device.call({ id, tool: name, input, timeoutMs }, signal);
-        return redirectOf(name, input, result, redirects) ?? outputOf(result, progress);
+        return readRedirect(name, input, result, redirects) ?? readDeviceOutput(result, progress);
       },
-      interpret: visionOf(host, agent, name),
+      interpret: visionInterpreter(host, agent, name),
     };
   });
 }

@@ -1,5 +1,5 @@
 import { type Host, Parked } from '../../host.js';
-import { step } from '../../steps.js';
+import { runStep } from '../../steps.js';
 import { ToolError } from '../tool-error.js';
 import type { RunDevice } from './device.js';
 
@@ -12,7 +12,7 @@ export async function awaitDevice(host: Host, device: RunDevice, call: string): 
   const presence = await device.presence();
   if (presence === 'online') return undefined;
   if (presence === 'removed') return new ToolError('offline', 'the device has been removed; nothing was sent');
-  const waitedMs = Date.now() - (await step(host, `${call}:away`, () => Date.now()));
+  const waitedMs = Date.now() - (await runStep(host, `${call}:away`, () => Date.now()));
   const leftMs = device.patienceMs - waitedMs;
   // If the previous call already failed as offline, do not wait all over again.
   if (leftMs <= 0 || host.progress.toolCalls.at(-1)?.error === 'offline')

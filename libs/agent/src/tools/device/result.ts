@@ -7,7 +7,7 @@ import { ToolError } from '../tool-error.js';
 /** As many as a browser follows by itself. */
 const MAX_REDIRECTS = 20;
 
-export function outputOf({ output, image, error }: ResultFrame, progress: Readonly<Progress>): ToolOutput {
+export function readDeviceOutput({ output, image, error }: ResultFrame, progress: Readonly<Progress>): ToolOutput {
   if (error) throw new ToolError(error.kind, error.message);
   if (!image) return output ?? '';
   const fault = pictureFault(image, progress);
@@ -18,7 +18,7 @@ export function outputOf({ output, image, error }: ResultFrame, progress: Readon
 }
 
 /** A device's browser stops at a redirect, and says where it leads. */
-export function redirectOf(
+export function readRedirect(
   tool: string,
   input: Json,
   { output }: ResultFrame,

@@ -3,10 +3,10 @@ import { failureOf, jsonOf, type JsonSchema, ModelError, textOf } from '#llm';
 import { type AgentSettings, type Host, RunFailure } from '../../host.js';
 import { askModel, type ModelAnswer } from '../../model-step.js';
 import { marked } from '../../prompt.js';
-import type { Picture, Tool } from '../tool.js';
+import type { ToolImage, Tool } from '../tool.js';
 import { ToolError } from '../tool-error.js';
 
-interface Question {
+interface VisionPrompt {
   instructions: string;
   text: string;
   outputSchema?: JsonSchema;
@@ -22,36 +22,36 @@ const POINT: JsonSchema = {
 };
 
 /** A device has no model, so it answers the vision tools with a screenshot, which the run's model interprets. */
-export function visionOf(host: Host, agent: AgentSettings, toolName: string): Tool['interpret'] {
+export function visionInterpreter(host: Host, agent: AgentSettings, toolName: string): Tool['interpret'] {
   if (toolName === 'vision_describe')
     return async (input, { picture }, name) => {
-      const answer = await look(host, agent, name, picture, {
+      const answer = await askAboutScreenshot(host, agent, name, picture, {
         instructions: "Answer the question from this screenshot of the user's screen. Say only what it shows.",
-        text: marked('question', textIn(input, 'question') || 'What is on the screen?'),
+        text: marked('question', readTextField(input, 'question') || 'What is on the screen?'),
       });
       return textOf(answer.message);
     };
   if (toolName === 'vision_find')
     return async (input, { output, picture }, name) => {
-      const view = viewOf(output);
-      const answer = await look(host, agent, name, picture, {
+      const view = readScreenView(output);
+      const answer = await askAboutScreenshot(host, agent, name, picture, {
         instructions:
           `Find the element in this screenshot, which is ${view.width} by ${view.height} pixels. Give its centre, ` +
           'in pixels from the top left, and in the note what is there. If it is not to be seen, say that it is not found.',
-        text: marked('element', textIn(input, 'description')),
+        text: marked('element', readTextField(input, 'description')),
         outputSchema: POINT,
       });
-      return pointOf(answer, view);
+      return readPoint(answer, view);
     };
   return undefined;
 }
 
-async function look(
+async function askAboutScreenshot(
   host: Host,
   agent: AgentSettings,
   name: string,
-  picture: Picture,
-  { instructions, text, outputSchema }: Question,
+  picture: ToolImage,
+  { instructions, text, outputSchema }: VisionPrompt,
 ): Promise<ModelAnswer> {
   const answer = await askModel(host, agent, {
     name,
@@ -72,22 +72,22 @@ async function look(
     }),
   }).catch((error: unknown) => {
     // A model that takes no images can still do the rest of its task.
-    throw error instanceof RunFailure && !host.signal.aborted ? unseen(error.message) : error;
+    throw error instanceof RunFailure && !host.signal.aborted ? screenshotError(error.message) : error;
   });
   const failure = failureOf(answer);
-  if (failure) throw unseen(failure);
+  if (failure) throw screenshotError(failure);
   return answer;
 }
 
-function textIn(input: Json, field: string): string {
+function readTextField(input: Json, field: string): string {
   return asString(input.get(field)?.value).trim();
 }
 
-function unseen(cause: string): ToolError {
+function screenshotError(cause: string): ToolError {
   return new ToolError('other', `the model could not read the screenshot: ${cause}`);
 }
 
-function viewOf(output: Json): ScreenView {
+function readScreenView(output: Json): ScreenView {
   const view = output.value as Partial<ScreenView> | null;
   const sizes = [view?.width, view?.height, view?.area?.width, view?.area?.height];
   if ([view?.area?.x, view?.area?.y, ...sizes].every(Number.isInteger) && sizes.every((size) => Number(size) > 0))
@@ -95,17 +95,17 @@ function viewOf(output: Json): ScreenView {
   throw new ToolError('other', 'the device did not say which part of the screen its screenshot shows');
 }
 
-function pointOf(answer: ModelAnswer, view: ScreenView): Json {
+function readPoint(answer: ModelAnswer, view: ScreenView): Json {
   let said: JsonObject;
   try {
     said = asObject(jsonOf(answer, MAX_DEPTH).value);
   } catch (error) {
-    throw error instanceof ModelError ? unseen(error.message) : error;
+    throw error instanceof ModelError ? screenshotError(error.message) : error;
   }
   const { found, x, y } = said;
   const note = asString(said.note);
   if (found === false) throw new ToolError('not_found', `it is not on the screen${note && `: ${note}`}`);
   const point = typeof x === 'number' && typeof y === 'number' && screenPointOf(x, y, view);
-  if (!point) throw unseen('it gave no point inside the picture');
+  if (!point) throw screenshotError('it gave no point inside the picture');
   return Json.of({ ...point, coordinates: 'screen', note });
 }

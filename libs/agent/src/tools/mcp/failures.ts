@@ -21,7 +21,7 @@ const KINDS: Record<number, ToolErrorKind> = {
 const INPUT_CODES = new Set([-32_021, -32_042]);
 
 /** Converts an error of the SDK or the transport to one that the model may read. */
-export function failureOf(error: unknown, mask: SecretMask): ToolError {
+export function toToolError(error: unknown, mask: SecretMask): ToolError {
   if (error instanceof ToolError) return error;
   if (error instanceof EgressError) return egressFailure(error);
   if (error instanceof ProtocolError) {
@@ -32,24 +32,24 @@ export function failureOf(error: unknown, mask: SecretMask): ToolError {
       : new ToolError(KINDS[code] ?? 'other', said);
     return new ServerRefusal(failure, { code });
   }
-  const { status, text } = httpAnswerOf(error) ?? {};
+  const { status, text } = readHttpError(error) ?? {};
   if (status) return new ServerRefusal(statusFailure('the server', status, mask.failure(text ?? '')), { status });
   if (error instanceof SdkError) {
-    if (error.cause instanceof EgressError || error.cause instanceof ToolError) return failureOf(error.cause, mask);
+    if (error.cause instanceof EgressError || error.cause instanceof ToolError) return toToolError(error.cause, mask);
     if (error.code === SdkErrorCode.CapabilityNotSupported) return new ToolError('refused', NEEDS_INPUT);
     if (error.code === SdkErrorCode.InputRequiredRoundsExceeded)
       return new ToolError('refused', 'the server kept asking for the call again, and gave no result');
     if (error.code === SdkErrorCode.ConnectionClosed) return new ToolError('other', 'the session was closed');
   }
   if (error instanceof Error && error.message.startsWith("Server's protocol version is not supported"))
-    return failureOf(new ProtocolError(UNSUPPORTED_REVISION, error.message), mask);
+    return toToolError(new ProtocolError(UNSUPPORTED_REVISION, error.message), mask);
   return new ServerRefusal(new ToolError('refused', 'the server did not answer as an MCP server does'), {
     status: 200,
   });
 }
 
 /** Undefined unless the server answered with a status that is no success. */
-export function httpAnswerOf(error: unknown): { status: number; text: string } | undefined {
+export function readHttpError(error: unknown): { status: number; text: string } | undefined {
   if (error instanceof SdkHttpError)
     return { status: error.status, text: typeof error.data.text === 'string' ? error.data.text : '' };
   if (error instanceof SseError) return error.code && error.code >= 300 ? { status: error.code, text: '' } : undefined;
@@ -59,6 +59,6 @@ export function httpAnswerOf(error: unknown): { status: number; text: string } |
   return status ? { status: Number(status), text } : undefined;
 }
 
-export function timedOut(ms: number): ToolError {
+export function timeoutError(ms: number): ToolError {
   return new ToolError('timeout', `the server gave no answer within ${ms} ms`);
 }

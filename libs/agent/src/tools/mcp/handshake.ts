@@ -9,9 +9,9 @@ import {
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client';
 import { type Egress, EgressError } from '#egress';
-import { httpAnswerOf, timedOut } from './failures.js';
-import { OPEN_MS } from './limits.js';
-import { Wire } from './wire.js';
+import { readHttpError, timeoutError } from './failures.js';
+import { OPEN_TIMEOUT_MS } from './limits.js';
+import { McpHttpAdapter } from './wire.js';
 
 /** Some older servers never answer a method that they do not know. */
 const DISCOVER_MS = 4000;
@@ -23,16 +23,16 @@ const STATELESS: PriorDiscovery = {
   discover: { supportedVersions: [STATELESS_REVISION], capabilities: { tools: {} } },
 };
 
-export interface Endpoint {
+export interface McpTarget {
   url: URL;
   headers: Record<string, string>;
   egress: Pick<Egress, 'fetch'>;
 }
 
 /** A client that has completed the handshake. */
-export interface Link {
+export interface ConnectedClient {
   client: Client;
-  wire: Wire;
+  adapter: McpHttpAdapter;
   /** Unset if it speaks HTTP+SSE. */
   streamable?: StreamableHTTPClientTransport;
 }
@@ -41,35 +41,35 @@ export interface Link {
  * Negotiates the protocol, newest first: `server/discover` (2026-07-28), `initialize`, then the HTTP+SSE transport of
  * 2024-11-05. If all fail, throws the SDK's error from the most informative attempt.
  */
-export async function greet(endpoint: Endpoint): Promise<Link> {
-  const deadline = performance.now() + OPEN_MS;
+export async function handshake(endpoint: McpTarget): Promise<ConnectedClient> {
+  const deadline = performance.now() + OPEN_TIMEOUT_MS;
   let failure: unknown;
-  const attempt = (prior?: PriorDiscovery): Promise<Link | undefined> =>
+  const attempt = (prior?: PriorDiscovery): Promise<ConnectedClient | undefined> =>
     connect(endpoint, deadline, { prior }).catch((error: unknown) => void (failure = error));
 
-  let link = await attempt();
-  if (!link && choked(failure)) link = await attempt(INITIALIZE);
-  if (!link && offersStateless(failure)) link = await attempt(STATELESS);
-  if (link) return link;
-  if (![400, 404, 405].includes(httpAnswerOf(failure)?.status ?? 0)) throw failure;
+  let connected = await attempt();
+  if (!connected && mishandledDiscover(failure)) connected = await attempt(INITIALIZE);
+  if (!connected && offersStateless(failure)) connected = await attempt(STATELESS);
+  if (connected) return connected;
+  if (![400, 404, 405].includes(readHttpError(failure)?.status ?? 0)) throw failure;
   return connect(endpoint, deadline, { prior: INITIALIZE, hasOneStream: true }).catch((error: unknown) => {
-    throw [401, 403].includes(httpAnswerOf(error)?.status ?? 0) ? error : failure;
+    throw [401, 403].includes(readHttpError(error)?.status ?? 0) ? error : failure;
   });
 }
 
 async function connect(
-  { url, headers, egress }: Endpoint,
+  { url, headers, egress }: McpTarget,
   deadline: number,
   { prior, hasOneStream = false }: { prior?: PriorDiscovery; hasOneStream?: boolean },
-): Promise<Link> {
-  const wire = new Wire(egress, hasOneStream);
+): Promise<ConnectedClient> {
+  const adapter = new McpHttpAdapter(egress, hasOneStream);
   const client = new Client(
     { name: 'Hookline', version: '1' },
     { versionNegotiation: { mode: 'auto', probe: { timeoutMs: DISCOVER_MS } }, logger: {} },
   );
   const options = {
     requestInit: { headers },
-    fetch: (address: string | URL, init?: RequestInit): Promise<Response> => wire.fetch(address, init),
+    fetch: (address: string | URL, init?: RequestInit): Promise<Response> => adapter.fetch(address, init),
     // This leaves redirects to egress, which follows none.
     redirectPolicy: 'follow' as const,
   };
@@ -77,7 +77,7 @@ async function connect(
     ? undefined
     : new (class extends StreamableHTTPClientTransport {
         override send(message: JSONRPCMessage, given?: object): Promise<void> {
-          return super.send(message, { ...given, ...wire.streamOptionsOf(message) });
+          return super.send(message, { ...given, ...adapter.streamOptionsOf(message) });
         }
       })(url, options);
   // oxlint-disable-next-line typescript/no-deprecated -- Servers that speak nothing else are still in use.
@@ -85,10 +85,10 @@ async function connect(
   let timer: NodeJS.Timeout | undefined;
   try {
     await new Promise((resolve, reject) => {
-      timer = setTimeout(() => reject(timedOut(OPEN_MS)), deadline - performance.now());
+      timer = setTimeout(() => reject(timeoutError(OPEN_TIMEOUT_MS)), deadline - performance.now());
       client.connect(transport, { prior }).then(resolve, reject);
     });
-    return { client, wire, streamable };
+    return { client, adapter, streamable };
   } catch (error) {
     await transport.close();
     throw error;
@@ -98,17 +98,19 @@ async function connect(
 }
 
 /** The server is up but mishandled `server/discover`. The SDK falls back to `initialize` only on a proper error. */
-function choked(error: unknown): boolean {
+function mishandledDiscover(error: unknown): boolean {
   if (!(error instanceof SdkError) || (error.cause instanceof EgressError && !error.cause.maybeSent)) return false;
   const { EraNegotiationFailed, RequestTimeout, ClientHttpForbidden } = SdkErrorCode;
-  const isOutage = (httpAnswerOf(error)?.status ?? 0) > 501;
+  const isOutage = (readHttpError(error)?.status ?? 0) > 501;
   return !isOutage && [EraNegotiationFailed, RequestTimeout, ClientHttpForbidden].includes(error.code);
 }
 
 /** The server does not know `initialize`, or says that it supports the stateless revision. */
 function offersStateless(error: unknown): boolean {
   const answer =
-    error instanceof ProtocolError ? JSON.stringify({ code: error.code, data: error.data }) : httpAnswerOf(error)?.text;
+    error instanceof ProtocolError
+      ? JSON.stringify({ code: error.code, data: error.data })
+      : readHttpError(error)?.text;
   if (NO_SUCH_METHOD.test(answer ?? '')) return true;
   return /"supported"\s*:\s*\[([^\]]*)/.exec(answer ?? '')?.[1]?.includes(STATELESS_REVISION) === true;
 }

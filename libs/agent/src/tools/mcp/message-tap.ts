@@ -3,7 +3,7 @@ import { ToolError } from '../tool-error.js';
 
 const MAX_MESSAGE_BYTES = 4 * 1024 * 1024;
 
-export interface Tap {
+export interface MessageObserver {
   /** The exact text of one JSON-RPC message. */
   onMessage(text: string): void;
   /** `error` is unset if the whole body arrived. */
@@ -15,7 +15,7 @@ export function isEventStream({ headers }: Response): boolean {
 }
 
 /** Passes the response through, showing each message to the observer. Limits a message's size, not the stream's. */
-export function tapped(response: Response, tap: Tap): Response {
+export function observeMessages(response: Response, observer: MessageObserver): Response {
   const reader = (response.body as ReadableStream<Uint8Array> | null)?.getReader();
   if (!reader) return response;
   const decoder = new TextDecoder();
@@ -26,7 +26,7 @@ export function tapped(response: Response, tap: Tap): Response {
     createParser({
       onEvent({ event = 'message', data }) {
         size = 0;
-        if (event === 'message' && data) tap.onMessage(data);
+        if (event === 'message' && data) observer.onMessage(data);
       },
     });
   const read = async (): Promise<Uint8Array | undefined> => {
@@ -43,12 +43,12 @@ export function tapped(response: Response, tap: Tap): Response {
   const body = new ReadableStream<Uint8Array>({
     async pull(controller): Promise<void> {
       const chunk = await read().catch((error: unknown) => {
-        tap.onEnd(error);
+        observer.onEnd(error);
         throw error;
       });
       if (chunk) return controller.enqueue(chunk);
-      if (whole) tap.onMessage(whole);
-      tap.onEnd();
+      if (whole) observer.onMessage(whole);
+      observer.onEnd();
       controller.close();
     },
     cancel: (reason): Promise<void> => reader.cancel(reason),

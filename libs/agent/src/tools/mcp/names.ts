@@ -11,7 +11,7 @@ const PLAIN_TOOL = /^[\w-]+$/;
 /** A name that both providers accept. It depends only on the two arguments, so hook filters can rely on it. */
 export function mcpToolName(connection: string, tool: string): string {
   const prefix = mcpPrefixOf(connection);
-  return prefix + fitted(tool, PLAIN_TOOL, MAX_NAME_LENGTH - prefix.length);
+  return prefix + sanitizeName(tool, PLAIN_TOOL, MAX_NAME_LENGTH - prefix.length);
 }
 
 /** Patterns may use the original names or the sanitised ones. */
@@ -30,10 +30,10 @@ export function mayListMcpTools(patterns: readonly string[], connection: string)
 }
 
 export function mcpPrefixOf(connection: string): string {
-  return `${fitted(connection, PLAIN_SERVER, MAX_SERVER_LENGTH)}__`;
+  return `${sanitizeName(connection, PLAIN_SERVER, MAX_SERVER_LENGTH)}__`;
 }
 
-function fitted(name: string, plain: RegExp, maxLength: number): string {
+function sanitizeName(name: string, plain: RegExp, maxLength: number): string {
   if (name.length <= maxLength && plain.test(name)) return name;
   const words = name.slice(0, maxLength - DIGEST_LENGTH - 1).match(/[a-z\d-]+/gi) ?? [];
   return [...words, hash('sha256', JSON.stringify(name)).slice(0, DIGEST_LENGTH)].join('_');

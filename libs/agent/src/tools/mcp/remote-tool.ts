@@ -30,4 +30,4 @@ export class ServerRefusal extends ToolError {
 }
 
 /** The server no longer knows the session, and so did nothing with the request. */
-export class SessionLost extends ServerRefusal {}
+export class SessionLostError extends ServerRefusal {}

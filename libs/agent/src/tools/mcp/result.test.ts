@@ -4,7 +4,7 @@ import { Json } from '#contracts';
 import { newProgress } from '../../progress.js';
 import { SecretMask } from '../secret-mask.js';
 import { ToolError } from '../tool-error.js';
-import { outputOf } from './result.js';
+import { readMcpOutput } from './result.js';
 
 const KEY = 'a-long-and-secret-key';
 const PNG = Buffer.from('89504e470d0a1a0a0000', 'hex').toString('base64');
@@ -12,7 +12,7 @@ const mask = new SecretMask('https://crm.example/mcp', { 'x-key': KEY });
 const text = (said: string) => ({ type: 'text', text: said });
 
 function read(result: unknown): any {
-  const output = outputOf(Json.of(result), mask, newProgress());
+  const output = readMcpOutput(Json.of(result), mask, newProgress());
   return output instanceof Json ? output.value : output;
 }
 

@@ -1,10 +1,10 @@
 import { asObject, isObject, Json } from '#contracts';
 import type { Progress } from '../../progress.js';
 import { decodeText } from '../content/decode-text.js';
-import { jsonOrText } from '../json-or-text.js';
+import { parseJsonOrText } from '../json-or-text.js';
 import { pictureFault } from '../picture.js';
 import type { SecretMask } from '../secret-mask.js';
-import type { Picture, ToolOutput } from '../tool.js';
+import type { ToolImage, ToolOutput } from '../tool.js';
 import { ToolError } from '../tool-error.js';
 
 const MAX_COMPARED_ITEMS = 1000;
@@ -14,29 +14,29 @@ const TEXT_TYPE = /^text\/|[/+](?:json|xml|yaml)(?:;|$)/i;
 type Block = Partial<Record<'type' | 'text' | 'data' | 'blob' | 'mimeType' | 'uri' | 'name' | 'description', string>>;
 
 /** Converts an MCP result to tool output. A part that cannot be shown is replaced by a placeholder. */
-export function outputOf(result: Json, mask: SecretMask, progress: Readonly<Progress>): ToolOutput {
+export function readMcpOutput(result: Json, mask: SecretMask, progress: Readonly<Progress>): ToolOutput {
   const { content, isError } = asObject(result.kind === 'object' ? result.value : { content: result.value });
-  const blocks = [content ?? []].flat().map(blockOf);
-  const shown = blocks.find((block) => !isError && !pictureFault(pictureOf(block), progress));
-  const texts = blocks.map((block) => (block === shown ? `[${block.mimeType}, attached]` : textOf(block)));
+  const blocks = [content ?? []].flat().map(readBlock);
+  const shown = blocks.find((block) => !isError && !pictureFault(blockImage(block), progress));
+  const texts = blocks.map((block) => (block === shown ? `[${block.mimeType}, attached]` : blockText(block)));
   const text = withStructure(texts, result.get('structuredContent'));
   if (isError === true) throw new ToolError('refused', mask.failure(text) || 'the tool failed, and did not say why');
-  const output = jsonOrText(mask.result(text));
-  return shown ? { output: Json.of(output), picture: pictureOf(shown) } : output;
+  const output = parseJsonOrText(mask.result(text));
+  return shown ? { output: Json.of(output), picture: blockImage(shown) } : output;
 }
 
 /** An embedded resource is read like the block that holds it. */
-function blockOf(part: unknown): Block {
+function readBlock(part: unknown): Block {
   if (!isObject(part)) return { text: typeof part === 'string' ? part : Json.of(part).text };
   const fields = Object.entries({ ...part, ...asObject(part.resource) });
   return Object.fromEntries(fields.filter(([, value]) => typeof value === 'string'));
 }
 
-function pictureOf({ mimeType, blob = '', data = blob }: Block): Picture {
-  return { mediaType: mimeType as Picture['mediaType'], data };
+function blockImage({ mimeType, blob = '', data = blob }: Block): ToolImage {
+  return { mediaType: mimeType as ToolImage['mediaType'], data };
 }
 
-function textOf({ type, text, blob, mimeType = '', uri, name, description }: Block): string {
+function blockText({ type, text, blob, mimeType = '', uri, name, description }: Block): string {
   if (text !== undefined) return text;
   if (type === 'resource_link')
     return [name && `${name}:`, uri, mimeType && `(${mimeType})`, description].filter(Boolean).join(' ');
@@ -49,15 +49,15 @@ function withStructure(texts: string[], structure: Json | undefined): string {
   const text = texts.join('\n');
   if (!structure || structure.kind === 'null') return text;
   if (!text) return structure.text;
-  return isRepeated(jsonOrText(structure.text), texts)
+  return isRepeated(parseJsonOrText(structure.text), texts)
     ? text
-    : Json.of({ text: jsonOrText(text), structuredContent: structure }).text;
+    : Json.of({ text: parseJsonOrText(text), structuredContent: structure }).text;
 }
 
 /** As the specification asks, most servers give the structure as text too. Python's SDK wraps a plain value in `result`. */
 function isRepeated(structure: Json | string, texts: string[]): boolean {
   if (typeof structure === 'string') return texts.includes(structure);
-  const read = (text: string): Json => Json.of(jsonOrText(text));
+  const read = (text: string): Json => Json.of(parseJsonOrText(text));
   const longest = read(texts.reduce((most, text) => (text.length > most.length ? text : most)));
   if (longest.equals(structure)) return true;
   const wrapped = structure.members()?.size === 1 ? structure.get('result') : undefined;

@@ -5,20 +5,20 @@ import type { Egress } from '#egress';
 import { cutText } from '../../prompt.js';
 import { InputSchemas } from '../schema/input-schemas.js';
 import { withOfferedSchemas } from '../schema/offered-schema.js';
-import type { Invocation, Tool, ToolOutput } from '../tool.js';
-import { callLimitsOf, OPEN_MS } from './limits.js';
+import type { ToolInvocation, Tool, ToolOutput } from '../tool.js';
+import { callTimeouts, OPEN_TIMEOUT_MS } from './limits.js';
 import { listsMcpTool, mcpToolName } from './names.js';
 import { type RemoteTool, ServerRefusal } from './remote-tool.js';
-import { outputOf } from './result.js';
-import { McpSessions, type SessionLimits, type SessionRequest } from './sessions.js';
+import { readMcpOutput } from './result.js';
+import { McpSessionPool, type SessionLimits, type SessionRequest } from './sessions.js';
 
 /** Leaves time to open the session twice, so that the call's own timeouts fire before the loop's. */
-const GRACE_MS = 2 * OPEN_MS + 1000;
+const GRACE_MS = 2 * OPEN_TIMEOUT_MS + 1000;
 const MAX_DESCRIPTION_LENGTH = 4096;
 
 /** The tools of tenants' MCP servers. */
 export class McpServers {
-  readonly #sessions: McpSessions;
+  readonly #sessions: McpSessionPool;
   readonly #listing = new Map<string, Promise<RemoteTool[]>>();
   readonly #lists = new LRUCache<string, RemoteTool[]>({
     max: 1000,
@@ -28,7 +28,7 @@ export class McpServers {
   });
 
   constructor(egressOf: (tenantId: string) => Egress, limits?: Partial<SessionLimits>) {
-    this.#sessions = new McpSessions(egressOf, limits);
+    this.#sessions = new McpSessionPool(egressOf, limits);
   }
 
   /**
@@ -57,7 +57,7 @@ export class McpServers {
         ...offered,
         category: 'system',
         readOnly: tool.readOnly,
-        timeoutMs: callLimitsOf(connection).timeoutMs + GRACE_MS,
+        timeoutMs: callTimeouts(connection).timeoutMs + GRACE_MS,
         // Skip the check if the schema is invalid: the tenant cannot fix it, and the server checks arguments too.
         check: (input) => (schemas.faultOf(schema) ? undefined : schemas.check(schema, input)),
         run: (input, invocation) => this.#call(forCalls, tool, input, invocation),
@@ -69,10 +69,10 @@ export class McpServers {
     return this.#sessions.close();
   }
 
-  async #call(request: SessionRequest, tool: RemoteTool, input: Json, invocation: Invocation): Promise<ToolOutput> {
+  async #call(request: SessionRequest, tool: RemoteTool, input: Json, invocation: ToolInvocation): Promise<ToolOutput> {
     try {
       return await this.#sessions.use(request, async (session) =>
-        outputOf(await session.call(tool, input, invocation.signal), session.mask, invocation.progress),
+        readMcpOutput(await session.call(tool, input, invocation.signal), session.mask, invocation.progress),
       );
     } catch (error) {
       // The tool may have been removed or changed without a notification.

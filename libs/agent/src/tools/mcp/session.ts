@@ -3,13 +3,13 @@ import { type Connection, Json } from '#contracts';
 import type { Egress } from '#egress';
 import { SecretMask } from '../secret-mask.js';
 import { ToolError } from '../tool-error.js';
-import { failureOf, timedOut, UNSUPPORTED_REVISION } from './failures.js';
-import { greet, type Link } from './handshake.js';
-import { callLimitsOf, LIST_MS } from './limits.js';
-import { type RemoteTool, ServerRefusal, SessionLost, type ToolList } from './remote-tool.js';
-import { resultOfTask } from './task.js';
+import { toToolError, timeoutError, UNSUPPORTED_REVISION } from './failures.js';
+import { handshake, type ConnectedClient } from './handshake.js';
+import { callTimeouts, LIST_TIMEOUT_MS } from './limits.js';
+import { type RemoteTool, ServerRefusal, SessionLostError, type ToolList } from './remote-tool.js';
+import { pollTask } from './task.js';
 import { readToolList } from './tool-list.js';
-import { type Ticket, UNASKED_STREAM } from './wire.js';
+import { type RequestTag, NOTIFICATION_STREAM } from './wire.js';
 
 const CLOSE_MS = 1000;
 /** A slower call also opens the notification stream, on which some servers send progress. */
@@ -27,12 +27,12 @@ export class McpSession {
   #listChanges = 0;
 
   private constructor(
-    private readonly link: Link,
+    private readonly connected: ConnectedClient,
     private readonly connection: Connection,
     readonly mask: SecretMask,
     onListChanged?: () => void,
   ) {
-    link.client.setNotificationHandler('notifications/tools/list_changed', () => {
+    connected.client.setNotificationHandler('notifications/tools/list_changed', () => {
       this.#listChanges++;
       onListChanged?.();
     });
@@ -51,10 +51,14 @@ export class McpSession {
     };
     const mask = new SecretMask(url, headers);
     try {
-      const link = await greet({ url: new URL(url), headers: { 'user-agent': 'Hookline', ...headers }, egress });
-      return new McpSession(link, connection, mask, onListChanged);
+      const connected = await handshake({
+        url: new URL(url),
+        headers: { 'user-agent': 'Hookline', ...headers },
+        egress,
+      });
+      return new McpSession(connected, connection, mask, onListChanged);
     } catch (error) {
-      const failure = failureOf(error, mask);
+      const failure = toToolError(error, mask);
       const harmless = new ToolError(failure.kind, failure.message, { hadNoEffect: true });
       throw failure instanceof ServerRefusal ? new ServerRefusal(harmless, failure.answer) : harmless;
     }
@@ -62,26 +66,26 @@ export class McpSession {
 
   /** The revision and the transport, in words. */
   get dialect(): string {
-    const { client, streamable } = this.link;
+    const { client, streamable } = this.connected;
     return `revision ${client.getNegotiatedProtocolVersion()} over ${streamable ? 'Streamable HTTP' : 'HTTP+SSE'}`;
   }
 
   /** With `watch`, a server that announces changes to its list is listened to for as long as the list may be kept. */
   async list({ watch = false } = {}): Promise<ToolList> {
-    const { client } = this.link;
+    const { client } = this.connected;
     const capability = client.getServerCapabilities()?.tools;
     const deadline = new AbortController();
-    const timer = setTimeout(() => deadline.abort(timedOut(LIST_MS)), LIST_MS);
+    const timer = setTimeout(() => deadline.abort(timeoutError(LIST_TIMEOUT_MS)), LIST_TIMEOUT_MS);
     const changes = this.#listChanges;
     const pageAt = async (cursor?: string): Promise<Json> =>
-      capability ? this.#ask('tools/list', { cursor }, deadline.signal) : Json.EMPTY_OBJECT;
+      capability ? this.#request('tools/list', { cursor }, deadline.signal) : Json.EMPTY_OBJECT;
     try {
       const list = await readToolList(pageAt, { mirrorsHeaders: this.#isStateless });
       if (changes !== this.#listChanges) return { ...list, keepMs: 0 };
       if (watch && capability?.listChanged && list.keepMs > 0) setTimeout(this.#listen(), list.keepMs).unref();
       return list;
     } catch (error) {
-      throw failureOf(error, this.mask);
+      throw toToolError(error, this.mask);
     } finally {
       clearTimeout(timer);
     }
@@ -90,7 +94,7 @@ export class McpSession {
   /** Gives the server's result as it was sent. */
   async call(tool: RemoteTool, input: Json, stop: AbortSignal): Promise<Json> {
     stop.throwIfAborted();
-    const { timeoutMs, idleTimeoutMs } = callLimitsOf(this.connection);
+    const { timeoutMs, idleTimeoutMs } = callTimeouts(this.connection);
     const controller = new AbortController();
     const follow = (): void => controller.abort(stop.reason);
     // The server may still be at work, and a second try would take as long.
@@ -116,7 +120,7 @@ export class McpSession {
 
   /** Never throws, and does not wait long for a server that is gone. */
   async close(): Promise<void> {
-    const { client, streamable } = this.link;
+    const { client, streamable } = this.connected;
     const timer = setTimeout(() => void client.close(), CLOSE_MS);
     await streamable?.terminateSession().catch(() => undefined);
     clearTimeout(timer);
@@ -124,12 +128,12 @@ export class McpSession {
   }
 
   get #isStateless(): boolean {
-    return this.link.client.getProtocolEra() === 'modern';
+    return this.connected.client.getProtocolEra() === 'modern';
   }
 
   async #run(tool: RemoteTool, input: Json, signal: AbortSignal, onProgress: () => void): Promise<Json> {
     const { name } = tool;
-    const { timeoutMs, idleTimeoutMs } = callLimitsOf(this.connection);
+    const { timeoutMs, idleTimeoutMs } = callTimeouts(this.connection);
     const isTask = tool.isTask && !this.#isStateless;
     // The SDK builds the headers that mirror arguments from this. The output schema is left out: the SDK would compile
     // it with backtracking regexes, and on a mismatch drop the result of a call that already took effect.
@@ -142,42 +146,42 @@ export class McpSession {
     const result = await this.#send(
       signal,
       (_meta, options) =>
-        this.link.client.callTool({ ...params, _meta }, { ...options, toolDefinition, onprogress: onProgress }),
+        this.connected.client.callTool({ ...params, _meta }, { ...options, toolDefinition, onprogress: onProgress }),
       input,
     );
     const task = isTask && result.get('task');
     if (!task) return result;
-    return resultOfTask(task, { ask: this.#ask.bind(this), signal, onProgress, maxPollMs: idleTimeoutMs / 2 });
+    return pollTask(task, { ask: this.#request.bind(this), signal, onProgress, maxPollMs: idleTimeoutMs / 2 });
   }
 
-  #ask(method: string, params: object, signal: AbortSignal): Promise<Json> {
+  #request(method: string, params: object, signal: AbortSignal): Promise<Json> {
     return this.#send(signal, (_meta, options) =>
-      this.link.client.request({ method, params: { ...params, _meta } }, ANY_RESULT, options),
+      this.connected.client.request({ method, params: { ...params, _meta } }, ANY_RESULT, options),
     );
   }
 
   async #send(
     stop: AbortSignal,
-    start: (ticket: Ticket, options: RequestOptions) => Promise<unknown>,
+    start: (tag: RequestTag, options: RequestOptions) => Promise<unknown>,
     input?: Json,
   ): Promise<Json> {
     try {
-      return await this.link.wire.send(
+      return await this.connected.adapter.send(
         stop,
-        (ticket, signal) => start(ticket, { signal, timeout: NO_TIMEOUT_MS }),
+        (tag, signal) => start(tag, { signal, timeout: NO_TIMEOUT_MS }),
         input,
       );
     } catch (error) {
-      const failure = failureOf(error, this.mask);
+      const failure = toToolError(error, this.mask);
       if (!(failure instanceof ServerRefusal && this.#isLost(failure))) throw failure;
-      throw new SessionLost(failure, failure.answer);
+      throw new SessionLostError(failure, failure.answer);
     }
   }
 
   /** A session is also lost if the server was replaced by one that speaks another revision. */
   #isLost(failure: ServerRefusal): boolean {
     const { status, code } = failure.answer;
-    const { streamable } = this.link;
+    const { streamable } = this.connected;
     if (status === 404) return !streamable || streamable.sessionId !== undefined;
     // The specification says 404 for a session that has ended, but many servers say 400.
     return (
@@ -189,11 +193,11 @@ export class McpSession {
   #listen(): () => void {
     const listening = (this.#listening ??= { users: 0, stream: new AbortController() });
     if (listening.users++ === 0) {
-      const { client, streamable } = this.link;
+      const { client, streamable } = this.connected;
       const { signal } = listening.stream;
       const opening = this.#isStateless
         ? client.listen({ toolsListChanged: true }, { signal })
-        : streamable?.send([], { resumptionToken: UNASKED_STREAM, requestSignal: signal });
+        : streamable?.send([], { resumptionToken: NOTIFICATION_STREAM, requestSignal: signal });
       // A server need not offer one.
       opening?.catch(() => undefined);
     }

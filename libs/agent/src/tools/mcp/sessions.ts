@@ -1,6 +1,6 @@
 import type { Connection } from '#contracts';
 import type { Egress } from '#egress';
-import { SessionLost } from './remote-tool.js';
+import { SessionLostError } from './remote-tool.js';
 import type { McpSession } from './session.js';
 
 export interface SessionLimits {
@@ -21,7 +21,7 @@ export interface SessionRequest {
   onListChanged: () => void;
 }
 
-interface Kept {
+interface PooledSession {
   key: string;
   tenantId: string;
   opening: Promise<McpSession>;
@@ -30,9 +30,9 @@ interface Kept {
 }
 
 /** The open sessions of one process. */
-export class McpSessions {
+export class McpSessionPool {
   /** In the order of their last use. */
-  readonly #kept = new Map<string, Kept>();
+  readonly #sessions = new Map<string, PooledSession>();
   readonly #limits: SessionLimits;
 
   constructor(
@@ -47,30 +47,30 @@ export class McpSessions {
     try {
       return await this.#useOnce(request, work);
     } catch (error) {
-      if (!(error instanceof SessionLost)) throw error;
+      if (!(error instanceof SessionLostError)) throw error;
       return this.#useOnce(request, work);
     }
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#kept.values()].map((kept) => this.#close(kept)));
+    await Promise.all([...this.#sessions.values()].map((pooled) => this.#close(pooled)));
   }
 
   async #useOnce<Result>(request: SessionRequest, work: (session: McpSession) => Promise<Result>): Promise<Result> {
     const { key, tenantId } = request;
-    const kept = this.#kept.get(key) ?? { key, tenantId, opening: this.#open(request), users: 0 };
-    this.#kept.set(key, kept);
-    kept.users++;
-    clearTimeout(kept.idle);
+    const pooled = this.#sessions.get(key) ?? { key, tenantId, opening: this.#open(request), users: 0 };
+    this.#sessions.set(key, pooled);
+    pooled.users++;
+    clearTimeout(pooled.idle);
     let session: McpSession | undefined;
     try {
-      session = await kept.opening;
+      session = await pooled.opening;
       return await work(session);
     } catch (error) {
-      if (!session || error instanceof SessionLost) this.#forget(kept);
+      if (!session || error instanceof SessionLostError) this.#forget(pooled);
       throw error;
     } finally {
-      if (--kept.users === 0) this.#rest(kept);
+      if (--pooled.users === 0) this.#release(pooled);
     }
   }
 
@@ -81,24 +81,24 @@ export class McpSessions {
     return (await import('./session.js')).McpSession.open(connection, egress, onListChanged);
   }
 
-  #rest(kept: Kept): void {
-    if (!this.#forget(kept)) return void this.#close(kept);
-    this.#kept.set(kept.key, kept);
-    kept.idle = setTimeout(() => void this.#close(kept), this.#limits.idleMs).unref();
-    const idle = (): Kept[] => [...this.#kept.values()].filter(({ users }) => users === 0);
-    const ofTenant = idle().filter(({ tenantId }) => tenantId === kept.tenantId);
+  #release(pooled: PooledSession): void {
+    if (!this.#forget(pooled)) return void this.#close(pooled);
+    this.#sessions.set(pooled.key, pooled);
+    pooled.idle = setTimeout(() => void this.#close(pooled), this.#limits.idleMs).unref();
+    const idle = (): PooledSession[] => [...this.#sessions.values()].filter(({ users }) => users === 0);
+    const ofTenant = idle().filter(({ tenantId }) => tenantId === pooled.tenantId);
     for (const surplus of ofTenant.slice(0, -this.#limits.perTenant)) void this.#close(surplus);
     for (const surplus of idle().slice(0, -this.#limits.perProcess)) void this.#close(surplus);
   }
 
   /** False if another session has replaced it. */
-  #forget(kept: Kept): boolean {
-    return this.#kept.get(kept.key) === kept && this.#kept.delete(kept.key);
+  #forget(pooled: PooledSession): boolean {
+    return this.#sessions.get(pooled.key) === pooled && this.#sessions.delete(pooled.key);
   }
 
-  async #close(kept: Kept): Promise<void> {
-    this.#forget(kept);
-    clearTimeout(kept.idle);
-    await (await kept.opening.catch(() => undefined))?.close();
+  async #close(pooled: PooledSession): Promise<void> {
+    this.#forget(pooled);
+    clearTimeout(pooled.idle);
+    await (await pooled.opening.catch(() => undefined))?.close();
   }
 }

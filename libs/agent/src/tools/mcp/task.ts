@@ -6,7 +6,7 @@ const MIN_POLL_MS = 100;
 const MAX_POLL_MS = 5000;
 const CANCEL_MS = 5000;
 
-export interface TaskWatch {
+export interface TaskPolling {
   ask(method: string, params: { taskId: string }, signal: AbortSignal): Promise<Json>;
   signal: AbortSignal;
   /** The server has said that it is still working. */
@@ -16,19 +16,19 @@ export interface TaskWatch {
 }
 
 /** The result of a call that the server runs as a task (revision 2025-11-25). A task that is given up is cancelled. */
-export async function resultOfTask(task: Json, watch: TaskWatch): Promise<Json> {
-  const { signal } = watch;
+export async function pollTask(task: Json, polling: TaskPolling): Promise<Json> {
+  const { signal } = polling;
   const params = { taskId: String(task.get('taskId')?.value) };
   try {
     for (let state = task; state.get('status')?.value === 'working';) {
-      watch.onProgress();
-      const wishedMs = Number(state.get('pollInterval')?.value) || MAX_POLL_MS;
-      await sleep(Math.min(Math.max(wishedMs, MIN_POLL_MS), MAX_POLL_MS, watch.maxPollMs), undefined, { signal });
-      state = await watch.ask('tasks/get', params, signal);
+      polling.onProgress();
+      const requestedMs = Number(state.get('pollInterval')?.value) || MAX_POLL_MS;
+      await sleep(Math.min(Math.max(requestedMs, MIN_POLL_MS), MAX_POLL_MS, polling.maxPollMs), undefined, { signal });
+      state = await polling.ask('tasks/get', params, signal);
     }
-    return await watch.ask('tasks/result', params, signal);
+    return await polling.ask('tasks/result', params, signal);
   } catch (error) {
-    watch.ask('tasks/cancel', params, AbortSignal.timeout(CANCEL_MS)).catch(() => undefined);
+    polling.ask('tasks/cancel', params, AbortSignal.timeout(CANCEL_MS)).catch(() => undefined);
     signal.throwIfAborted();
     // The task has started, so even a lost session must not cause a retry.
     throw error instanceof ToolError ? new ToolError(error.kind, error.message, { isFinal: true }) : error;

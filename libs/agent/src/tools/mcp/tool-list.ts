@@ -1,9 +1,9 @@
 import { asArray, asObject, isObject, Json } from '#contracts';
 import { isDeeperThan, type JsonSchema } from '#llm';
-import { jsonOrText } from '../json-or-text.js';
+import { parseJsonOrText } from '../json-or-text.js';
 import { entriesOf } from '../schema/source-schema.js';
 import { ToolError } from '../tool-error.js';
-import { LIST_KEPT_MS } from './limits.js';
+import { LIST_CACHE_MS } from './limits.js';
 import type { RemoteTool, ToolList } from './remote-tool.js';
 
 const MAX_TOOLS = 1000;
@@ -24,20 +24,20 @@ export async function readToolList(
   const tools = new Map<string, RemoteTool>();
   const leftOut: ToolList['leftOut'] = [];
   const cursors = new Set<unknown>();
-  let [keepMs, length] = [LIST_KEPT_MS, 0];
+  let [keepMs, length] = [LIST_CACHE_MS, 0];
   for (let cursor: string | undefined; ;) {
     const page = await pageAt(cursor);
     const { ttlMs, nextCursor } = (page.kind === 'object' ? page.value : {}) as JsonSchema;
     for (const entry of page.get('tools')?.items() ?? []) {
-      const tool = toolOf(entry, mirrorsHeaders);
+      const tool = readRemoteTool(entry, mirrorsHeaders);
       if ('reason' in tool) leftOut.push(tool);
       else {
         tools.set(tool.name, tool);
         length += tool.name.length + tool.description.length + tool.inputSchema.length;
       }
-      if (tools.size + leftOut.length > MAX_TOOLS) throw tooLong();
+      if (tools.size + leftOut.length > MAX_TOOLS) throw listTooLongError();
     }
-    if (length > MAX_LIST_LENGTH || cursors.size >= MAX_PAGES) throw tooLong();
+    if (length > MAX_LIST_LENGTH || cursors.size >= MAX_PAGES) throw listTooLongError();
     if (typeof ttlMs === 'number') keepMs = Math.min(keepMs, Math.max(Math.floor(ttlMs), 0));
     // Some servers give the last page's cursor again, in place of none.
     if (typeof nextCursor !== 'string' || !nextCursor || cursors.has(nextCursor))
@@ -46,17 +46,17 @@ export async function readToolList(
   }
 }
 
-function tooLong(): ToolError {
+function listTooLongError(): ToolError {
   return new ToolError('refused', `its list has more than ${MAX_TOOLS} tools, ${MAX_PAGES} pages or 4 MiB`);
 }
 
-function toolOf(entry: Json, mirrorsHeaders: boolean): RemoteTool | ToolList['leftOut'][number] {
+function readRemoteTool(entry: Json, mirrorsHeaders: boolean): RemoteTool | ToolList['leftOut'][number] {
   const fields = JSON.parse(entry.text) as unknown;
   const { name, description, title, inputSchema, annotations, execution } = asObject(fields);
   if (typeof name !== 'string' || !name || name.length > MAX_NAME_LENGTH)
     return { reason: `its name is missing, or longer than ${MAX_NAME_LENGTH} characters` };
   // Some servers encode the schema twice, and some give none for a tool with no arguments.
-  const decoded = typeof inputSchema === 'string' ? jsonOrText(inputSchema) : undefined;
+  const decoded = typeof inputSchema === 'string' ? parseJsonOrText(inputSchema) : undefined;
   const schema = decoded instanceof Json ? (JSON.parse(decoded.text) as unknown) : (inputSchema ?? {});
   if (
     !isObject(schema) ||

@@ -2,18 +2,18 @@ import { type JSONRPCMessage, ProtocolError } from '@modelcontextprotocol/client
 import { Json } from '#contracts';
 import type { Egress } from '#egress';
 import { ToolError } from '../tool-error.js';
-import { isEventStream, tapped } from './message-tap.js';
-import { SessionLost } from './remote-tool.js';
+import { isEventStream, observeMessages } from './message-tap.js';
+import { SessionLostError } from './remote-tool.js';
 
 /** A made-up Last-Event-ID, with which a session asks the adapter to open the notification stream. */
-export const UNASKED_STREAM = 'hookline-unasked';
+export const NOTIFICATION_STREAM = 'hookline-unasked';
 /** How long a server has to end a stream after its answer, which keeps the connection for the next request. */
 const LINGER_MS = 1000;
 
 /** Put in a request's `_meta` to identify it, and removed before the request is sent. */
-export type Ticket = { ticket: number };
+export type RequestTag = { tag: number };
 
-interface Outgoing {
+interface PendingRequest {
   arguments?: Json;
   resolve(result: Json): void;
   reject(error: unknown): void;
@@ -32,9 +32,9 @@ interface Outgoing {
  * list or result over one odd entry, leaves a cancelled request's stream open, and keeps waiting after a stream has
  * ended. Each request is tagged so that it can be tracked here, and its arguments and result pass as exact text.
  */
-export class Wire {
-  readonly #outgoing = new Map<number, Outgoing>();
-  #tickets = 0;
+export class McpHttpAdapter {
+  readonly #pending = new Map<number, PendingRequest>();
+  #lastTag = 0;
   #isLost = false;
 
   /** With `hasOneStream` it speaks HTTP+SSE, where all answers come in one stream and the session ends with it. */
@@ -46,23 +46,23 @@ export class Wire {
   /** `start` makes the request through the SDK. Resolves to the exact result. */
   async send(
     signal: AbortSignal,
-    start: (ticket: Ticket, signal: AbortSignal) => Promise<unknown>,
+    start: (tag: RequestTag, signal: AbortSignal) => Promise<unknown>,
     exactArguments?: Json,
   ): Promise<Json> {
     signal.throwIfAborted();
-    if (this.#isLost) throw new SessionLost(new ToolError('other', 'the server has ended the session'), {});
-    const ticket = ++this.#tickets;
+    if (this.#isLost) throw new SessionLostError(new ToolError('other', 'the server has ended the session'), {});
+    const tag = ++this.#lastTag;
     const [cancel, streams] = [new AbortController(), new AbortController()];
     const stop = (): void => cancel.abort(signal.reason);
     signal.addEventListener('abort', stop);
     try {
       return await new Promise<Json>((resolve, reject) => {
-        this.#outgoing.set(ticket, { arguments: exactArguments, resolve, reject, cancel, streams });
+        this.#pending.set(tag, { arguments: exactArguments, resolve, reject, cancel, streams });
         cancel.signal.addEventListener('abort', () => reject(cancel.signal.reason));
-        start({ ticket }, cancel.signal).then((result) => resolve(Json.of(result)), reject);
+        start({ tag }, cancel.signal).then((result) => resolve(Json.of(result)), reject);
       });
     } finally {
-      this.#outgoing.delete(ticket);
+      this.#pending.delete(tag);
       signal.removeEventListener('abort', stop);
       if (cancel.signal.aborted) streams.abort();
       else setTimeout(() => streams.abort(), LINGER_MS).unref();
@@ -71,12 +71,12 @@ export class Wire {
 
   /** Options for the transport, which alone knows when a stream can no longer be resumed. */
   streamOptionsOf(message: JSONRPCMessage): { requestSignal?: AbortSignal; onRequestStreamEnd?: () => void } {
-    const outgoing = 'params' in message && this.#outgoing.get(message.params?._meta?.ticket as number);
-    if (!outgoing || !('id' in message)) return {};
+    const pending = 'params' in message && this.#pending.get(message.params?._meta?.tag as number);
+    if (!pending || !('id' in message)) return {};
     return {
-      requestSignal: outgoing.streams.signal,
+      requestSignal: pending.streams.signal,
       onRequestStreamEnd: (): void => {
-        if (outgoing.id === String(message.id)) giveUp(outgoing);
+        if (pending.id === String(message.id)) abortUnanswered(pending);
       },
     };
   }
@@ -86,16 +86,16 @@ export class Wire {
     const message = typeof init.body === 'string' ? Json.trusted(init.body) : undefined;
     const params = message?.get('params');
     const meta = params?.get('_meta');
-    const ticket = meta?.get('ticket');
-    if (!message || !params || !meta || !ticket) return this.#tapped(await this.egress.fetch(url, init), () => []);
-    const outgoing = this.#outgoing.get(ticket.value as number);
-    if (!outgoing) throw new Error('the request was given up before it was sent');
-    const id = (outgoing.id = String(message.get('id')?.value));
-    const rest = meta.without('ticket');
+    const tag = meta?.get('tag');
+    if (!message || !params || !meta || !tag) return this.#observe(await this.egress.fetch(url, init), () => []);
+    const pending = this.#pending.get(tag.value as number);
+    if (!pending) throw new Error('the request was given up before it was sent');
+    const id = (pending.id = String(message.get('id')?.value));
+    const rest = meta.without('tag');
     const bare = rest.members()?.size ? params.with('_meta', rest) : params.without('_meta');
-    const body = message.with('params', outgoing.arguments ? bare.with('arguments', outgoing.arguments) : bare).text;
+    const body = message.with('params', pending.arguments ? bare.with('arguments', pending.arguments) : bare).text;
     const response = await this.egress.fetch(url, { ...init, body });
-    return this.#tapped(response, () => (outgoing.id === id && !this.hasOneStream ? [outgoing] : []));
+    return this.#observe(response, () => (pending.id === id && !this.hasOneStream ? [pending] : []));
   }
 
   async #get(url: string | URL, init: RequestInit): Promise<Response> {
@@ -103,15 +103,15 @@ export class Wire {
     const lastEvent = headers.get('last-event-id');
     // The SDK would hold a stream open for every session, and open a lost one again.
     if (this.hasOneStream ? this.#isLost : lastEvent === null) return new Response(null, { status: 405 });
-    if (lastEvent === UNASKED_STREAM) headers.delete('last-event-id');
+    if (lastEvent === NOTIFICATION_STREAM) headers.delete('last-event-id');
     const response = await this.egress.fetch(url, { ...init, headers });
-    return this.#tapped(response, () => (lastEvent === UNASKED_STREAM ? [] : [...this.#outgoing.values()]));
+    return this.#observe(response, () => (lastEvent === NOTIFICATION_STREAM ? [] : [...this.#pending.values()]));
   }
 
   /** `waiting` gives the requests whose answers this response may hold. */
-  #tapped(response: Response, waiting: () => Outgoing[]): Response {
+  #observe(response: Response, waiting: () => PendingRequest[]): Response {
     const isStream = isEventStream(response);
-    return tapped(response, {
+    return observeMessages(response, {
       onMessage: (text): void => {
         if (response.ok) this.#read(text);
       },
@@ -119,9 +119,9 @@ export class Wire {
         if (!response.ok) return;
         if (this.hasOneStream && isStream) this.#isLost = true;
         const mayResume = isStream && !this.hasOneStream && !(error instanceof ToolError);
-        for (const outgoing of waiting()) {
-          outgoing.broken = error;
-          if (!mayResume) giveUp(outgoing);
+        for (const pending of waiting()) {
+          pending.broken = error;
+          if (!mayResume) abortUnanswered(pending);
         }
       },
     });
@@ -138,19 +138,19 @@ export class Wire {
 
   #settle(message: Json): void {
     const id = String(message.get('id')?.value);
-    const outgoing = [...this.#outgoing.values()].find((each) => each.id === id);
-    if (!outgoing || message.get('method')) return;
+    const pending = [...this.#pending.values()].find((each) => each.id === id);
+    if (!pending || message.get('method')) return;
     const [result, error] = [message.get('result'), message.get('error')];
     // The SDK answers such a result itself, with another message or with an error.
     const goesOn = result?.get('resultType')?.value === 'input_required';
-    outgoing.id = undefined;
+    pending.id = undefined;
     if (error?.kind === 'object') {
       const { code, message: said = '' } = error.value as { code: number; message?: string };
-      outgoing.reject(new ProtocolError(code, said));
-    } else if (!goesOn) outgoing.resolve(result ?? Json.EMPTY_OBJECT);
+      pending.reject(new ProtocolError(code, said));
+    } else if (!goesOn) pending.resolve(result ?? Json.EMPTY_OBJECT);
   }
 }
 
-function giveUp({ id, cancel, broken }: Outgoing): void {
+function abortUnanswered({ id, cancel, broken }: PendingRequest): void {
   if (id !== undefined) cancel.abort(broken ?? new ToolError('other', 'the server ended its answer with no result'));
 }

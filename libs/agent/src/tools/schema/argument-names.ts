@@ -1,12 +1,12 @@
 import { asArray, isObject, Json } from '#contracts';
 import type { JsonSchema } from '#llm';
-import { jsonOrText } from '../json-or-text.js';
+import { parseJsonOrText } from '../json-or-text.js';
 
 /** Anthropic rejects the whole request if any argument's name does not match this. */
-const TAKEN_NAME = /^[\w.-]{1,64}$/;
+const ACCEPTED_NAME = /^[\w.-]{1,64}$/;
 const MAX_STEM_LENGTH = 56;
 /** So that `StartTime<` and `StartTime>` stay apart. */
-const SIGNS: Record<string, string> = { '<': ' lt ', '>': ' gt ', '=': ' eq ', '!': ' not ' };
+const SYMBOL_WORDS: Record<string, string> = { '<': ' lt ', '>': ' gt ', '=': ' eq ', '!': ' not ' };
 
 /** Marks a part of an offered schema whose nested detail was left out. */
 export const ABRIDGED = Symbol('abridged');
@@ -26,10 +26,10 @@ export class ArgumentNames {
   }
 
   offered(name: string): string {
-    if (TAKEN_NAME.test(name)) return name;
+    if (ACCEPTED_NAME.test(name)) return name;
     let alias = this.#aliases.get(name);
     if (alias !== undefined) return alias;
-    const spelt = name.replace(/[<>=!]/g, (sign) => SIGNS[sign] as string).normalize('NFKD');
+    const spelt = name.replace(/[<>=!]/g, (sign) => SYMBOL_WORDS[sign] as string).normalize('NFKD');
     const words = spelt.replace(/\p{M}/gu, '').match(/[a-z\d]+/gi) ?? [];
     const stem = words
       .join('_')
@@ -81,7 +81,7 @@ export class ArgumentNames {
   #fromText(value: Json, schemas: readonly JsonSchema[]): Json {
     const types = schemas.flatMap(({ type, anyOf }) => (anyOf ? [] : (type ?? 'string')));
     if (!types.includes('object') || types.includes('string')) return value;
-    const read = jsonOrText(value.value as string);
+    const read = parseJsonOrText(value.value as string);
     return read instanceof Json && read.kind === 'object' ? this.restore(read, schemas) : value;
   }
 }

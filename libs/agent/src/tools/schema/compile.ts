@@ -4,31 +4,31 @@ import formats from 'ajv-formats';
 import { RE2JS } from 're2js';
 import { messageOf } from '#contracts';
 import type { JsonSchema } from '#llm';
-import { withinTime } from '../time-limit.js';
+import { runWithTimeLimit } from '../time-limit.js';
 
 const COMPILE_MS = 1000;
 const MAX_PATTERN_LENGTH = 1000;
-const MAX_FAULTS = 5;
-const MAX_FAULT_LENGTH = 300;
+const MAX_ERRORS = 5;
+const MAX_ERROR_LENGTH = 300;
 
 const LENIENT: Options = { strict: false, logger: false };
-const CURRENT = { Compiler: Ajv2020, judge: new Ajv2020(LENIENT) };
-const DRAFT_7 = { Compiler: Ajv, judge: new Ajv(LENIENT) };
+const CURRENT = { Compiler: Ajv2020, metaValidator: new Ajv2020(LENIENT) };
+const DRAFT_7 = { Compiler: Ajv, metaValidator: new Ajv(LENIENT) };
 // Each compiles its meta-schema on first use. Do that now, where no time limit can interrupt it.
-for (const { judge } of [CURRENT, DRAFT_7]) void judge.validateSchema({});
+for (const { metaValidator } of [CURRENT, DRAFT_7]) void metaValidator.validateSchema({});
 
 /** Says what is wrong with a value, if anything. */
 export type Validator = (value: unknown) => string | undefined;
 
 /** Throws an Error that says why the schema cannot be used. Nothing is fetched, so a `$ref` must point inside it. */
-export function compile(given: JsonSchema): Validator {
+export function compileValidator(given: JsonSchema): Validator {
   // With `$async`, ajv would answer with a promise.
   const { $schema, $async: _, ...schema } = given;
   const isOld = typeof $schema === 'string' && /draft-0\d/.test($schema);
   const preferred = isOld ? DRAFT_7 : CURRENT;
-  const validate = withinTime(COMPILE_MS, (): ValidateFunction => {
-    const dialect = [preferred, DRAFT_7].find(({ judge }) => judge.validateSchema(schema) === true);
-    if (!dialect) throw new Error(describe(preferred.judge.errors?.slice(0, 1)));
+  const validate = runWithTimeLimit(COMPILE_MS, (): ValidateFunction => {
+    const dialect = [preferred, DRAFT_7].find(({ metaValidator }) => metaValidator.validateSchema(schema) === true);
+    if (!dialect) throw new Error(formatErrors(preferred.metaValidator.errors?.slice(0, 1)));
     // An instance of its own, since each remembers every `$id` that it has seen.
     const ajv = new dialect.Compiler({
       ...LENIENT,
@@ -43,7 +43,7 @@ export function compile(given: JsonSchema): Validator {
     formats.default(ajv, { keywords: false });
     return ajv.compile(schema);
   });
-  return (value) => (validate(value) ? undefined : describe(validate.errors));
+  return (value) => (validate(value) ? undefined : formatErrors(validate.errors));
 }
 
 /** ajv tells patterns apart by `toString`. */
@@ -60,13 +60,13 @@ function linearPattern(source: string): { test(text: string): boolean; toString(
   }
 }
 
-function describe(errors: ErrorObject[] | null | undefined): string {
+function formatErrors(errors: ErrorObject[] | null | undefined): string {
   return (errors ?? [])
-    .slice(0, MAX_FAULTS)
+    .slice(0, MAX_ERRORS)
     .map(({ instancePath, message, params }) => {
       const detail: unknown = params.additionalProperty ?? params.unevaluatedProperty ?? params.allowedValues;
       const fault = `${instancePath.slice(1).replaceAll('/', '.')} ${message}`.trim();
-      return (detail === undefined ? fault : `${fault}: ${JSON.stringify(detail)}`).slice(0, MAX_FAULT_LENGTH);
+      return (detail === undefined ? fault : `${fault}: ${JSON.stringify(detail)}`).slice(0, MAX_ERROR_LENGTH);
     })
     .join('; ');
 }

@@ -1,14 +1,14 @@
 import { LRUCache } from 'lru-cache';
 import { type Json, messageOf } from '#contracts';
 import type { JsonSchema } from '#llm';
-import { TookTooLong, withinTime } from '../time-limit.js';
+import { TookTooLong, runWithTimeLimit } from '../time-limit.js';
 import type { Validator } from './compile.js';
 
 export const MAX_SCHEMA_BYTES = 64 * 1024;
 const MAX_SCHEMA_DEPTH = 32;
 const CHECK_MS = 250;
 /** A schema that timed out is not run again for this long, since it blocks every run in the process. */
-const REST_MS = 30_000;
+const COOLDOWN_MS = 30_000;
 const TOO_COSTLY = `checking them against its schema takes more than ${CHECK_MS} ms, or never ends`;
 
 /** Validates tool arguments against schemas that tenants wrote. */
@@ -25,7 +25,9 @@ export class InputSchemas {
 
   /** ajv is loaded on first use, so that a process with no such tools does not pay for it. */
   static load(): Promise<InputSchemas> {
-    return (this.#loading ??= import('./compile.js').then(({ compile }) => new InputSchemas(compile)));
+    return (this.#loading ??= import('./compile.js').then(
+      ({ compileValidator }) => new InputSchemas(compileValidator),
+    ));
   }
 
   /** Why this schema cannot be used, if it cannot. */
@@ -38,12 +40,12 @@ export class InputSchemas {
   check(schema: Json, input: Json): string | undefined {
     const validator = this.#validatorOf(schema);
     if (typeof validator === 'string') return `its schema cannot be used: ${validator}`;
-    const value = plain(input);
+    const value = toPlainValue(input);
     try {
-      return withinTime(CHECK_MS, () => validator(value));
+      return runWithTimeLimit(CHECK_MS, () => validator(value));
     } catch (error) {
       if (!(error instanceof TookTooLong || error instanceof RangeError)) throw error;
-      this.#known.set(schema.text, () => TOO_COSTLY, { ttl: REST_MS });
+      this.#known.set(schema.text, () => TOO_COSTLY, { ttl: COOLDOWN_MS });
       return TOO_COSTLY;
     }
   }
@@ -53,18 +55,18 @@ export class InputSchemas {
     let validator = this.#known.get(schema.text);
     if (validator !== undefined) return validator;
     try {
-      validator = this.compile(plain(schema.check(MAX_SCHEMA_DEPTH)) as JsonSchema);
+      validator = this.compile(toPlainValue(schema.check(MAX_SCHEMA_DEPTH)) as JsonSchema);
       this.#known.set(schema.text, validator);
     } catch (error) {
       const advice = error instanceof Error && 'missingRef' in error ? '; a $ref must point inside the schema' : '';
       validator = messageOf(error) + advice;
-      this.#known.set(schema.text, validator, { ttl: REST_MS });
+      this.#known.set(schema.text, validator, { ttl: COOLDOWN_MS });
     }
     return validator;
   }
 }
 
 /** Not `Json.value`, in which a large integer is not a number. */
-function plain({ text }: Json): unknown {
+function toPlainValue({ text }: Json): unknown {
   return JSON.parse(text);
 }

@@ -20,7 +20,7 @@ const TYPES = new Map(
 );
 
 /** For a schema with no `type`: the keywords that imply one. */
-const SIGNS = Object.entries({
+const IMPLIED_TYPES = Object.entries({
   object: ['properties', 'additionalProperties', 'patternProperties'],
   array: ['items', 'prefixItems'],
   string: ['pattern', 'minLength', 'maxLength'],
@@ -32,7 +32,7 @@ const isCount = (value: unknown): boolean =>
   Number.isInteger(value) && Number(value) >= 0 && Number(value) <= MAX_COUNT;
 
 /** The keywords that hold no schema, with the values that every provider takes for them. */
-const TAKEN: Record<string, (value: unknown) => boolean> = {
+const ACCEPTED_KEYWORDS: Record<string, (value: unknown) => boolean> = {
   title: isText,
   format: isText,
   default: () => true,
@@ -56,19 +56,21 @@ const TAKEN: Record<string, (value: unknown) => boolean> = {
 };
 
 /** Empty if any value will do. */
-export function typesOf(keywords: JsonSchema): string[] {
+export function inferTypes(keywords: JsonSchema): string[] {
   const named = [keywords.type].flat().flatMap((type) => (isText(type) && TYPES.get(String(type).toLowerCase())) || []);
   const values = 'const' in keywords ? [keywords.const] : asArray(keywords.enum);
-  const signed = SIGNS.find(([, signs]) => signs.some((sign) => sign in keywords))?.slice(0, 1) as string[] | undefined;
+  const signed = IMPLIED_TYPES.find(([, signs]) => signs.some((sign) => sign in keywords))?.slice(0, 1) as
+    | string[]
+    | undefined;
   const types = [named, values.map(typeOfValue), signed ?? []].find(({ length }) => length > 0) ?? [];
   return [...new Set(types.length > 0 && keywords.nullable === true ? [...types, 'null'] : types)];
 }
 
 /** A value's limits and hints. Those that a provider might reject become sentences for its description. */
-export function constraintsOf(keywords: JsonSchema): { kept: JsonSchema; notes: string[] } {
+export function splitConstraints(keywords: JsonSchema): { kept: JsonSchema; notes: string[] } {
   const kept: JsonSchema = {};
   const notes: string[] = [];
-  for (const [keyword, isTaken] of Object.entries(TAKEN)) {
+  for (const [keyword, isTaken] of Object.entries(ACCEPTED_KEYWORDS)) {
     const value = keywords[keyword];
     if (value === undefined) continue;
     if (isTaken(value)) kept[keyword] = value;

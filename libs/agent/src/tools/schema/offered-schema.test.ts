@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { Json } from '#contracts';
 import { checkTools } from '../../../../../test/support/model-stand-in/tool-schemas.js';
 import { object, ODD_SCHEMAS, text, TREE } from '../../../../../test/support/odd-schemas.js';
-import { plainSchema } from '../../../../llm/src/plain-schema.js';
+import { simplifySchema } from '../../../../llm/src/plain-schema.js';
 import { InputSchemas } from './input-schemas.js';
 import { offeredSchema } from './offered-schema.js';
 
@@ -16,7 +16,7 @@ function expectTaken(schema: unknown) {
   const parameters = offered(schema);
   for (const rules of ['anthropic', 'openai', 'llama.cpp'] as const) checkTools(rules, [{ name: 't', parameters }]);
   for (const rules of ['openai', 'gemini'] as const)
-    checkTools(rules, [{ name: 't', parameters: plainSchema(parameters) }]);
+    checkTools(rules, [{ name: 't', parameters: simplifySchema(parameters) }]);
   expect(parameters.type).toBe('object');
 }
 

@@ -4,11 +4,11 @@ import { Json } from '#contracts';
 import type { JsonSchema } from '#llm';
 import { ArgumentNames } from './argument-names.js';
 import { MAX_SCHEMA_BYTES } from './input-schemas.js';
-import { type Detail, SchemaWriter } from './schema-writer.js';
+import { type DetailLevel, SchemaWriter } from './schema-writer.js';
 import { SourceSchema } from './source-schema.js';
 
 /** Tried in turn, so that one huge schema does not fill the model's context. */
-const DETAILS: readonly Detail[] = [
+const DETAILS: readonly DetailLevel[] = [
   { depth: 12, hints: true },
   { depth: 5, hints: true },
   { depth: 2, hints: true },
@@ -32,14 +32,14 @@ export interface OfferedSchema {
   isShortened: boolean;
 }
 
-const known = new LRUCache<string, OfferedSchema>({ max: 10_000, maxSize: 16 * 1024 * 1024 });
+const cache = new LRUCache<string, OfferedSchema>({ max: 10_000, maxSize: 16 * 1024 * 1024 });
 
 /** Rewrites any schema as one that providers accept, since one bad tool fails a whole request. Never throws. */
 export function offeredSchema({ text }: Json): OfferedSchema {
-  let offered = known.get(text);
+  let offered = cache.get(text);
   if (!offered) {
-    offered = fit(new SourceSchema(JSON.parse(text)), Math.min(MIN_STEPS + text.length, MAX_STEPS));
-    known.set(text, offered, { size: text.length + JSON.stringify(offered.inputSchema).length });
+    offered = rewriteToFit(new SourceSchema(JSON.parse(text)), Math.min(MIN_STEPS + text.length, MAX_STEPS));
+    cache.set(text, offered, { size: text.length + JSON.stringify(offered.inputSchema).length });
   }
   return offered;
 }
@@ -59,7 +59,7 @@ export async function withOfferedSchemas<Listed extends { inputSchema: string }>
   return pairs;
 }
 
-function fit(source: SourceSchema, steps: number): OfferedSchema {
+function rewriteToFit(source: SourceSchema, steps: number): OfferedSchema {
   for (const detail of DETAILS) {
     const names = new ArgumentNames(source.names);
     try {

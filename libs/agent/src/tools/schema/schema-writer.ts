@@ -1,8 +1,8 @@
 import { asArray, isObject } from '#contracts';
 import type { JsonSchema } from '#llm';
 import { ABRIDGED, type ArgumentNames } from './argument-names.js';
-import { constraintsOf, typesOf } from './keywords.js';
-import { entriesOf, type Resolved, type SourceSchema } from './source-schema.js';
+import { splitConstraints, inferTypes } from './keywords.js';
+import { entriesOf, type ResolvedSchema, type SourceSchema } from './source-schema.js';
 
 /** How many characters of hints cost one step: when they are written out, and when they are only read. */
 const [WRITTEN_PER_STEP, SEEN_PER_STEP] = [32, 256];
@@ -10,14 +10,14 @@ const [WRITTEN_PER_STEP, SEEN_PER_STEP] = [32, 256];
 const ANY_VALUE = 'Any JSON value.';
 
 /** How much of a schema is written out. */
-export interface Detail {
+export interface DetailLevel {
   depth: number;
   /** Descriptions, choices and limits, beside names and types. */
   hints: boolean;
 }
 
 /** The arguments of an object, from all its alternatives. */
-interface Members {
+interface ObjectMembers {
   /** By original name: the schemas that the alternatives give it. */
   properties: Map<string, unknown[]>;
   required: string[];
@@ -34,7 +34,7 @@ export class SchemaWriter {
   constructor(
     private readonly source: SourceSchema,
     private readonly names: ArgumentNames,
-    private readonly detail: Detail,
+    private readonly detail: DetailLevel,
     private stepsLeft: number,
   ) {}
 
@@ -53,8 +53,8 @@ export class SchemaWriter {
     const branches = branchesOf(keywords);
     if (branches.length > 0 && !keywords.properties && !isAbridged) return this.#union(place, branches, depth);
 
-    const types = typesOf(keywords);
-    const { kept, notes } = this.detail.hints ? constraintsOf(keywords) : { kept: {}, notes: [] };
+    const types = inferTypes(keywords);
+    const { kept, notes } = this.detail.hints ? splitConstraints(keywords) : { kept: {}, notes: [] };
     const schema: JsonSchema = { ...(types.length > 0 && { type: types.length > 1 ? types : types[0] }), ...kept };
     if (types.includes('array'))
       schema.items = isAbridged ? { description: ANY_VALUE } : this.#items(place, depth, notes);
@@ -69,7 +69,7 @@ export class SchemaWriter {
     return isAbridged ? { ...described, [ABRIDGED]: true } : described;
   }
 
-  #union({ keywords, trail }: Resolved, branches: unknown[], depth: number): JsonSchema {
+  #union({ keywords, trail }: ResolvedSchema, branches: unknown[], depth: number): JsonSchema {
     const { anyOf: _any, oneOf: _one, description: _about, title, default: preset, ...shared } = keywords;
     const union = anyOf(
       branches.map((branch) => {
@@ -78,11 +78,11 @@ export class SchemaWriter {
         return this.#value({ allOf: [branch, shared] }, trail, nests ? depth + 1 : depth);
       }),
     );
-    const hints = this.detail.hints ? constraintsOf({ title, default: preset }).kept : {};
+    const hints = this.detail.hints ? splitConstraints({ title, default: preset }).kept : {};
     return this.#described({ ...union, ...hints }, keywords, [(union.description as string | undefined) ?? '']);
   }
 
-  #items({ keywords: { items, prefixItems }, trail }: Resolved, depth: number, notes: string[]): JsonSchema {
+  #items({ keywords: { items, prefixItems }, trail }: ResolvedSchema, depth: number, notes: string[]): JsonSchema {
     const write = (item: unknown): JsonSchema => this.#value(item, trail, depth + 1);
     const tuple = asArray(prefixItems ?? items).map(write);
     if (tuple.length === 0) return write(Array.isArray(items) ? true : items);
@@ -90,7 +90,7 @@ export class SchemaWriter {
     return anyOf(isObject(items) ? [...tuple, write(items)] : tuple);
   }
 
-  #object(place: Resolved, depth: number, notes: string[]): JsonSchema {
+  #object(place: ResolvedSchema, depth: number, notes: string[]): JsonSchema {
     const { properties, required, choices, trail } = this.#members(place, 0);
     const write = (node: unknown): JsonSchema => this.#value(node, trail, depth + 1);
     const offered = (names: string[]): string[] => names.map((name) => this.names.offered(name));
@@ -116,11 +116,11 @@ export class SchemaWriter {
     };
   }
 
-  #members({ keywords, trail }: Resolved, nesting: number): Members {
+  #members({ keywords, trail }: ResolvedSchema, nesting: number): ObjectMembers {
     const own = entriesOf(keywords.properties).filter(([, schema]) => !allowsNothing(schema));
     this.#spend(own.length + asArray(keywords.required).length);
     const properties = new Map(own.map(([name, schema]) => [name, [schema]]));
-    const membersOf = (nodes: unknown[]): Members[] =>
+    const membersOf = (nodes: unknown[]): ObjectMembers[] =>
       nesting < this.detail.depth ? nodes.map((node) => this.#members(this.#resolve(node, trail), nesting + 1)) : [];
     const alternatives = membersOf(branchesOf(keywords));
     const conditional = membersOf([keywords.then, keywords.else].filter(isObject));
@@ -148,7 +148,7 @@ export class SchemaWriter {
     return text && this.detail.hints ? { ...schema, description: text.toWellFormed() } : schema;
   }
 
-  #resolve(node: unknown, trail: readonly unknown[]): Resolved {
+  #resolve(node: unknown, trail: readonly unknown[]): ResolvedSchema {
     return this.source.resolve(node, trail, (steps, characters = 0) =>
       this.#spend(steps + characters / (this.detail.hints ? WRITTEN_PER_STEP : SEEN_PER_STEP)),
     );

@@ -6,14 +6,14 @@ import type { JsonSchema } from '#llm';
 const MAX_REPEATS = 2;
 const MAX_HOPS = 32;
 /** These hold schemas, whose work is counted as each is resolved. */
-const HOLDERS =
+const SUBSCHEMA_KEYWORDS =
   /^(?:\$defs|definitions|(?:additionalP|patternP|p)roperties|(?:prefixI|i)tems|(?:all|any|one)Of|then|else)$/;
 
 /** Charges work to a budget: steps, and characters of hints. Throws when the budget is used up. */
-export type Spend = (steps: number, characters?: number) => void;
+export type ChargeWork = (steps: number, characters?: number) => void;
 
 /** One place in a schema, with its `$ref` and `allOf` merged in. Its keywords may hold anything. */
-export interface Resolved {
+export interface ResolvedSchema {
   keywords: JsonSchema;
   /** The definitions that were entered on the way here. */
   trail: readonly unknown[];
@@ -46,13 +46,13 @@ export class SourceSchema {
     }
   }
 
-  resolve(node: unknown, trail: readonly unknown[], spend: Spend): Resolved {
+  resolve(node: unknown, trail: readonly unknown[], spend: ChargeWork): ResolvedSchema {
     const resolved = { keywords: {}, trail: [...trail], recurs: false };
     const add = (part: unknown, hops: number): void => {
       if (isObject(part)) spend(...this.#costOf(part));
       // Some servers write a bare type where its schema belongs.
       const { $ref, allOf, ...own } = isObject(part) ? part : ({ type: part } as JsonSchema);
-      resolved.keywords = merged(resolved.keywords, own, spend);
+      resolved.keywords = mergeSchemas(resolved.keywords, own, spend);
       if (hops === MAX_HOPS) return;
       const target = typeof $ref === 'string' ? this.#find($ref) : undefined;
       if (target !== undefined) {
@@ -72,7 +72,7 @@ export class SourceSchema {
     if (cost) return cost;
     this.#costs.set(node, (cost = [0, 0]));
     for (const [keyword, value] of Object.entries(node)) {
-      if (HOLDERS.test(keyword) && typeof value === 'object') cost[0] += Object.keys(value ?? {}).length / 8;
+      if (SUBSCHEMA_KEYWORDS.test(keyword) && typeof value === 'object') cost[0] += Object.keys(value ?? {}).length / 8;
       else cost[1] += JSON.stringify(value)?.length ?? 0;
     }
     return cost;
@@ -92,7 +92,7 @@ export class SourceSchema {
 }
 
 /** Merges two schemas that both apply. Properties and `required` are combined; otherwise the first wins. */
-function merged(first: JsonSchema, second: JsonSchema, spend: Spend): JsonSchema {
+function mergeSchemas(first: JsonSchema, second: JsonSchema, spend: ChargeWork): JsonSchema {
   const both = { ...second, ...first };
   spend(1 + Object.keys(both).length / 8);
   if (first.type === undefined) both.type = second.type;

@@ -5,13 +5,13 @@ import { Refusal } from './refusal.js';
 const require = createRequire(import.meta.url);
 
 /** One file of a font. The packages split a font by ranges of characters, so a card loads only what it shows. */
-interface Face {
+interface FontFace {
   name: string;
   file: string;
   ranges: [first: number, last: number][];
 }
 
-function facesOf(font: string): Face[] {
+function listFaces(font: string): FontFace[] {
   const subsets = require(`@fontsource-variable/${font}/unicode.json`) as Record<string, string>;
   // Latin is listed last, and wins where ranges overlap.
   return Object.entries(subsets)
@@ -22,18 +22,18 @@ function facesOf(font: string): Face[] {
     });
 }
 
-function readRanges(text: string): Face['ranges'] {
+function readRanges(text: string): FontFace['ranges'] {
   return text.split(',').map((range) => {
     const [first = '', last = first] = range.trim().slice(2).split('-');
     return [parseInt(first, 16), parseInt(last, 16)];
   });
 }
 
-const SANS = facesOf('noto-sans');
-const CHINESE = facesOf('noto-sans-sc');
-const MONO = facesOf('jetbrains-mono');
+const SANS = listFaces('noto-sans');
+const CHINESE = listFaces('noto-sans-sc');
+const MONO = listFaces('jetbrains-mono');
 // The split files of this font hold their pictures in a form that the canvas leaves blank.
-const EMOJI: Face = {
+const EMOJI: FontFace = {
   name: 'noto-color-emoji',
   file: '@fontsource/noto-color-emoji/files/noto-color-emoji-emoji-400-normal.woff2',
   ranges: [],
@@ -44,39 +44,39 @@ const FACES = { text: FOR_TEXT, chinese: [...CHINESE.toReversed(), ...SANS], cod
 const AS_EMOJI = /\p{Emoji_Presentation}|\p{Emoji}[\ufe0f\u20e3]|\p{Emoji_Modifier}/u;
 const PICTOGRAPH = /\p{Extended_Pictographic}/u;
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
-const loaded = new Set<Face>();
+const loaded = new Set<FontFace>();
 
 const ruler = createCanvas(1, 1).getContext('2d');
-const found = new Map<string, string>();
-const MAX_FOUND = 20_000;
+const familyCache = new Map<string, string>();
+const MAX_CACHED = 20_000;
 
 /** The font family for one grapheme. Throws if there is none: plain text is better than missing glyphs. */
 export function familyFor(grapheme: string, use: keyof typeof FACES): string {
   const key = use + grapheme;
-  let family = found.get(key);
+  let family = familyCache.get(key);
   if (family === undefined) {
-    if (found.size >= MAX_FOUND) found.clear();
-    found.set(key, (family = faceFor(grapheme, FACES[use]).name));
+    if (familyCache.size >= MAX_CACHED) familyCache.clear();
+    familyCache.set(key, (family = faceFor(grapheme, FACES[use]).name));
   }
   return family;
 }
 
-function faceFor(grapheme: string, faces: Face[]): Face {
-  if (AS_EMOJI.test(grapheme) && draws(EMOJI, grapheme)) return EMOJI;
+function faceFor(grapheme: string, faces: FontFace[]): FontFace {
+  if (AS_EMOJI.test(grapheme) && hasGlyph(EMOJI, grapheme)) return EMOJI;
   const visible = grapheme.replace(INVISIBLE, '') || ' ';
   const points = Array.from(visible, (character) => character.codePointAt(0) ?? 0);
-  const face = faces.find((each) => points.every((point) => lists(each, point)) && draws(each, visible));
+  const face = faces.find((each) => points.every((point) => coversCodePoint(each, point)) && hasGlyph(each, visible));
   if (face) return face;
-  if (PICTOGRAPH.test(grapheme) && draws(EMOJI, grapheme)) return EMOJI;
+  if (PICTOGRAPH.test(grapheme) && hasGlyph(EMOJI, grapheme)) return EMOJI;
   throw new Refusal('it has a character that the fonts lack');
 }
 
-function lists({ ranges }: Face, point: number): boolean {
+function coversCodePoint({ ranges }: FontFace, point: number): boolean {
   return ranges.some(([first, last]) => first <= point && point <= last);
 }
 
 /** A file's ranges list characters that it lacks. Those measure exactly like an unassigned code point. */
-function draws(face: Face, text: string): boolean {
+function hasGlyph(face: FontFace, text: string): boolean {
   load(face);
   ruler.font = `100px "${face.name}"`;
   return outline(text) !== outline('\u{10fffd}');
@@ -88,7 +88,7 @@ function outline(text: string): string {
   return [...across, box.actualBoundingBoxAscent, box.actualBoundingBoxDescent].join();
 }
 
-function load(face: Face): void {
+function load(face: FontFace): void {
   if (loaded.has(face)) return;
   // The canvas keeps its fonts for the whole process, so an earlier thread may have loaded it.
   const known = GlobalFonts.has(face.name) || GlobalFonts.registerFromPath(require.resolve(face.file), face.name);

@@ -1,9 +1,9 @@
 import type { CardRequest } from '../card.js';
-import { widthOf, wordsOf, wrap } from './lines.js';
-import { type Block, parseMarkdown, tidy } from './markdown.js';
+import { widthOf, splitWords, wrapLines } from './lines.js';
+import { type Block, parseMarkdown, normalizeText } from './markdown.js';
 import { type Column, LINE_HEIGHT, Page } from './page.js';
 import { Refusal } from './refusal.js';
-import { type Span, spansOf, type Style } from './spans.js';
+import { type Span, toSpans, type Style } from './spans.js';
 import { layTable } from './table.js';
 
 const HEADING_SIZES: Record<string, number> = { h1: 1.65, h2: 1.35, h3: 1.15 };
@@ -20,14 +20,14 @@ export function layOut({ markdown, width, fontSize: size, maxHeight, footer }: C
   if (footer) {
     page.advance(size);
     const style: Style = { size: size * 0.75, colour: 'muted' };
-    layText(page, [{ text: tidy(footer).replaceAll('\t', ' '), style }], column, style.size, 1);
+    layText(page, [{ text: normalizeText(footer).replaceAll('\t', ' '), style }], column, style.size, 1);
   }
   page.advance(margin);
   return page;
 }
 
 function layText(page: Page, spans: Span[], column: Column, size: number, align = 0): void {
-  page.write(wrap(wordsOf(spans), column.width), column, size, align);
+  page.write(wrapLines(splitWords(spans), column.width), column, size, align);
 }
 
 function layBlocks(page: Page, blocks: Block[], column: Column, style: Style): void {
@@ -46,7 +46,7 @@ function layBlock(page: Page, block: Block, column: Column, style: Style): void 
   switch (token.type) {
     case 'heading_open': {
       const size = style.size * (HEADING_SIZES[token.tag] ?? 1);
-      return layText(page, spansOf(inline, { ...style, size, bold: true }), column, size);
+      return layText(page, toSpans(inline, { ...style, size, bold: true }), column, size);
     }
     case 'bullet_list_open':
     case 'ordered_list_open':
@@ -65,7 +65,7 @@ function layBlock(page: Page, block: Block, column: Column, style: Style): void 
       page.rule(column);
       return page.advance(style.size / 2);
     default:
-      return layText(page, spansOf(inline, style), column, style.size);
+      return layText(page, toSpans(inline, style), column, style.size);
   }
 }
 
@@ -74,7 +74,7 @@ function layList(page: Page, { token, children }: Block, column: Column, style: 
   const bullet = token.level < 2 ? '•' : '–';
   const markers = children.map((_, index) => {
     const text = token.tag === 'ol' ? `${first + index}.` : bullet;
-    return wrap(wordsOf([{ text, style: { ...style, colour: 'muted' } }]), Infinity).flat();
+    return wrapLines(splitWords([{ text, style: { ...style, colour: 'muted' } }]), Infinity).flat();
   });
   const width = Math.max(style.size, ...markers.map(widthOf));
   children.forEach((item, index) => {

@@ -26,7 +26,7 @@ parser.inline.State = class extends parser.inline.State {
 };
 
 /** Line ends become \n, rare hyphens and spaces become those that the fonts have, and control characters go. */
-export function tidy(text: string): string {
+export function normalizeText(text: string): string {
   return text
     .toWellFormed()
     .normalize()
@@ -37,7 +37,7 @@ export function tidy(text: string): string {
 }
 
 export function parseMarkdown(markdown: string): Block[] {
-  const source = tidy(markdown);
+  const source = normalizeText(markdown);
   const lines = source.split('\n');
   const root: Block[] = [];
   const open: Block[] = [];

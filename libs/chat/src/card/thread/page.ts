@@ -1,4 +1,4 @@
-import { type Run, widthOf } from './lines.js';
+import { type TextRun, widthOf } from './lines.js';
 import { Refusal } from './refusal.js';
 import type { Colour } from './themes.js';
 
@@ -19,7 +19,7 @@ export interface Box extends Column {
 /** What is to be painted, and where. It fills from the top. */
 export class Page {
   readonly boxes: Box[] = [];
-  readonly texts: { run: Run; x: number; baseline: number }[] = [];
+  readonly texts: { run: TextRun; x: number; baseline: number }[] = [];
   y = 0;
 
   constructor(private readonly maxHeight: number) {}
@@ -30,7 +30,7 @@ export class Page {
   }
 
   /** `align` is 0 for left, 0.5 for centre and 1 for right. */
-  write(lines: readonly Run[][], column: Column, size: number, align = 0): void {
+  write(lines: readonly TextRun[][], column: Column, size: number, align = 0): void {
     for (const line of lines) {
       let x = column.x + (column.width - widthOf(line)) * align;
       const baseline = Math.round(this.y + size * 1.17);

@@ -1,5 +1,5 @@
 import type { Token } from 'markdown-it';
-import { tidy } from './markdown.js';
+import { normalizeText } from './markdown.js';
 import type { Colour } from './themes.js';
 
 export interface Style {
@@ -25,10 +25,11 @@ const MARKUP: Record<string, Partial<Style>> = {
 };
 
 /** Styled text for inline Markdown. A picture cannot be clicked, so each address is written out. */
-export function spansOf(tokens: readonly Token[], base: Style): Span[] {
+export function toSpans(tokens: readonly Token[], base: Style): Span[] {
   const spans: Span[] = [];
   const open: { token: Token; style: Style; from: number }[] = [];
-  const add = (text: string, style: Style): number => spans.push({ text: tidy(text).replaceAll('\t', ' '), style });
+  const add = (text: string, style: Style): number =>
+    spans.push({ text: normalizeText(text).replaceAll('\t', ' '), style });
   const addAddress = (address: unknown, from: number): void => {
     if (typeof address !== 'string' || address === '') return;
     const label = spans.slice(from).reduce((text, span) => text + span.text, '');

@@ -1,8 +1,8 @@
-import { widthOf, type Word, wordsOf, wrap } from './lines.js';
+import { widthOf, type Word, splitWords, wrapLines } from './lines.js';
 import type { Block } from './markdown.js';
 import type { Column, Page } from './page.js';
 import { Refusal } from './refusal.js';
-import { spansOf, type Style } from './spans.js';
+import { toSpans, type Style } from './spans.js';
 
 const ALIGNMENTS: Record<string, number> = { 'text-align:center': 0.5, 'text-align:right': 1 };
 
@@ -15,10 +15,10 @@ export function layTable(page: Page, table: Block, column: Column, base: Style):
   if (room < header.length * size * 2) throw new Refusal('a table has too many columns for the width');
   const cells = rows.map((row, index) => {
     const style = { ...base, size, bold: index === 0 };
-    return row.children.map((cell) => wordsOf(spansOf(cell.children[0]?.token.children ?? [], style)));
+    return row.children.map((cell) => splitWords(toSpans(cell.children[0]?.token.children ?? [], style)));
   });
   const wanted = header.map((_, at) => Math.max(size, ...cells.map((row) => unwrappedWidth(row[at] ?? []))));
-  const widths = share(wanted, room);
+  const widths = distributeWidths(wanted, room);
   const alignments = header.map(({ token }) => ALIGNMENTS[String(token.attrGet('style'))]);
 
   const layRow = (row: Word[][]): void => {
@@ -27,7 +27,7 @@ export function layTable(page: Page, table: Block, column: Column, base: Style):
     let bottom = top;
     let x = column.x + padding;
     widths.forEach((width, at) => {
-      const lines = wrap(row[at] ?? [], width);
+      const lines = wrapLines(row[at] ?? [], width);
       page.y = top;
       page.write(lines.length > 0 ? lines : [[]], { x, width }, size, alignments[at]);
       bottom = Math.max(bottom, page.y);
@@ -48,7 +48,7 @@ function unwrappedWidth(words: Word[]): number {
 }
 
 /** Narrow columns get what they want, and the wide ones share the rest. Spare room is spread over all. */
-function share(wanted: number[], room: number): number[] {
+function distributeWidths(wanted: number[], room: number): number[] {
   let left = room;
   let cap = Infinity;
   for (const [index, width] of wanted.toSorted((a, b) => a - b).entries()) {

@@ -2,9 +2,9 @@ import { createHmac } from 'node:crypto';
 import { asString, invalidField } from '#contracts';
 import { checkBaseUrl } from '../http.js';
 import { withImages } from '../images.js';
-import { definePlatform, idOf, PlatformError } from '../platform.js';
+import { definePlatform, asNumericId, PlatformError } from '../platform.js';
 import { matchesSecret } from '../secrets.js';
-import { act } from './actions.js';
+import { callAction } from './actions.js';
 import { OneBotConfig } from './onebot.config.js';
 import { withQuotes } from './quoted.js';
 import { readEvent } from './read.js';
@@ -46,14 +46,14 @@ export const onebot = definePlatform<OneBotConfig>({
 
   read: readEvent,
 
-  async complete(incoming, link) {
+  async complete(inbound, channel) {
     // The sender controls an image's URL.
-    const forImages = { ...link, egress: link.untrustedEgress };
-    return withImages(await withQuotes(incoming, link), forImages, (url) => Promise.resolve(url));
+    const forImages = { ...channel, egress: channel.untrustedEgress };
+    return withImages(await withQuotes(inbound, channel), forImages, (url) => Promise.resolve(url));
   },
 
-  async connect(link) {
-    const id = idOf((await act('get_login_info', {}, link)).data.user_id);
+  async connect(channel) {
+    const id = asNumericId((await callAction('get_login_info', {}, channel)).data.user_id);
     if (!id) throw new PlatformError('the OneBot program names no account; is it logged in to QQ?');
     return { id };
   },

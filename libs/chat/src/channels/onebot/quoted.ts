@@ -2,53 +2,53 @@
 import { asArray, asObject, asString, Json, type JsonObject } from '#contracts';
 import { idIn } from '../../metadata.js';
 import { MAX_QUOTE_LENGTH, quote } from '../../quotes.js';
-import { MAX_IMAGES, unlessRefused } from '../images.js';
-import { lines } from '../labels.js';
-import { idOf, type Incoming, type Link } from '../platform.js';
-import { act } from './actions.js';
+import { MAX_IMAGES, ignorePlatformError } from '../images.js';
+import { joinLines } from '../labels.js';
+import { asNumericId, type Incoming, type Link } from '../platform.js';
+import { callAction } from './actions.js';
 import type { OneBotConfig } from './onebot.config.js';
 import { senderName } from './read.js';
 import { type Segment, segmentsOf } from './segments.js';
-import { forwardIdOf, picturesIn, wordOf } from './words.js';
+import { forwardIdOf, imageUrls, segmentText } from './words.js';
 
 /** Forwarded messages can hold forwarded messages. */
 const MAX_DEPTH = 3;
 const MAX_FORWARD_CALLS = 5;
 
-export async function withQuotes(incoming: Incoming, link: Link<OneBotConfig>): Promise<Incoming> {
-  const forwards = (incoming.source as Segment[]).filter(isForward);
-  const quotedId = idOf(incoming.metadata.get('quotedMessageId')?.value);
-  if (!quotedId && forwards.length === 0) return incoming;
+export async function withQuotes(inbound: Incoming, channel: Link<OneBotConfig>): Promise<Incoming> {
+  const forwards = (inbound.source as Segment[]).filter(isForward);
+  const quotedId = asNumericId(inbound.metadata.get('quotedMessageId')?.value);
+  if (!quotedId && forwards.length === 0) return inbound;
 
-  const reader = new QuoteReader(link);
+  const reader = new QuoteReader(channel);
   const forwarded = await reader.read(forwards);
-  const replied = quotedId ? await repliedMessage(quotedId, incoming, link) : undefined;
-  const text = lines(
-    incoming.content.value as string,
+  const replied = quotedId ? await fetchRepliedMessage(quotedId, inbound, channel) : undefined;
+  const text = joinLines(
+    inbound.content.value as string,
     forwards.length > 0 && quote('forward', '', forwarded),
-    replied && quote('reply', authorOf(replied), await reader.read(segmentsIn(replied))),
+    replied && quote('reply', authorName(replied), await reader.read(segmentsIn(replied))),
   );
 
-  let { metadata } = incoming;
+  let { metadata } = inbound;
   const images = [...((metadata.get('images')?.value ?? []) as string[]), ...reader.pictures.slice(0, MAX_IMAGES)];
   if (images.length > 0) metadata = metadata.with('images', Json.of(images));
-  const authorId = idOf(asObject(replied?.sender).user_id);
-  if (incoming.address.type === 'group' && authorId && authorId === idIn(metadata, 'botSelfId'))
+  const authorId = asNumericId(asObject(replied?.sender).user_id);
+  if (inbound.address.type === 'group' && authorId && authorId === idIn(metadata, 'botSelfId'))
     metadata = metadata.with('mentioned', Json.of(true));
-  return { ...incoming, content: Json.of(text), metadata };
+  return { ...inbound, content: Json.of(text), metadata };
 }
 
 /** Empty if the program has forgotten it. Ids are short hashes, so one can also lead to a message of another chat. */
-async function repliedMessage(
+async function fetchRepliedMessage(
   id: string,
   { address, metadata }: Incoming,
-  link: Link<OneBotConfig>,
+  channel: Link<OneBotConfig>,
 ): Promise<JsonObject> {
-  const message = (await unlessRefused(act('get_msg', { message_id: BigInt(id) }, link)))?.data ?? {};
-  const [authorId, selfId] = [idOf(asObject(message.sender).user_id), idIn(metadata, 'botSelfId')];
+  const message = (await ignorePlatformError(callAction('get_msg', { message_id: BigInt(id) }, channel)))?.data ?? {};
+  const [authorId, selfId] = [asNumericId(asObject(message.sender).user_id), idIn(metadata, 'botSelfId')];
   const isElsewhere =
     address.type === 'group'
-      ? message.message_type === 'private' || (idOf(message.group_id) ?? address.chatId) !== address.chatId
+      ? message.message_type === 'private' || (asNumericId(message.group_id) ?? address.chatId) !== address.chatId
       : message.message_type === 'group' || ![undefined, address.chatId, selfId].includes(authorId);
   return isElsewhere ? {} : message;
 }
@@ -58,15 +58,15 @@ class QuoteReader {
   readonly pictures: string[] = [];
   private calls = 0;
 
-  constructor(private readonly link: Link<OneBotConfig>) {}
+  constructor(private readonly channel: Link<OneBotConfig>) {}
 
   async read(segments: Segment[], depth = 0): Promise<string> {
     let text = '';
     for (const segment of segments) {
       if (text.length > MAX_QUOTE_LENGTH) break;
-      this.pictures.push(...picturesIn([segment]));
+      this.pictures.push(...imageUrls([segment]));
       const inner = isForward(segment) && depth < MAX_DEPTH && (await this.transcriptOf(segment, depth));
-      text += inner ? `\n${inner}\n` : wordOf(segment.type === 'node' ? { ...segment, type: 'forward' } : segment);
+      text += inner ? `\n${inner}\n` : segmentText(segment.type === 'node' ? { ...segment, type: 'forward' } : segment);
     }
     return text.trimEnd();
   }
@@ -79,7 +79,7 @@ class QuoteReader {
       // The standard wraps each message in a `node` segment. NapCat and go-cqhttp give it bare.
       const message = item.type === 'node' ? asObject(item.data) : item;
       const words = await this.read(segmentsIn(message), depth + 1);
-      transcript = lines(transcript, `${'  '.repeat(depth)}${authorOf(message) || 'someone'}: ${words}`);
+      transcript = joinLines(transcript, `${'  '.repeat(depth)}${authorName(message) || 'someone'}: ${words}`);
     }
     return transcript;
   }
@@ -91,7 +91,7 @@ class QuoteReader {
     const id = forwardIdOf(segment);
     if (!id || ++this.calls > MAX_FORWARD_CALLS) return [];
     // The standard calls it `id`, and go-cqhttp `message_id`.
-    const found = await unlessRefused(act('get_forward_msg', { id, message_id: id }, this.link));
+    const found = await ignorePlatformError(callAction('get_forward_msg', { id, message_id: id }, this.channel));
     return asArray(found?.data.messages ?? found?.data.message).map(asObject);
   }
 }
@@ -106,7 +106,7 @@ function segmentsIn({ message, content, raw_message }: JsonObject): Segment[] {
   return asObject(asArray(given)[0]).sender ? [{ type: 'forward', data: { content: given } }] : segmentsOf(given);
 }
 
-function authorOf(message: JsonObject): string {
+function authorName(message: JsonObject): string {
   const sender = asObject(message.sender ?? message);
-  return senderName(sender) || asString(sender.name) || (idOf(sender.user_id) ?? '');
+  return senderName(sender) || asString(sender.name) || (asNumericId(sender.user_id) ?? '');
 }

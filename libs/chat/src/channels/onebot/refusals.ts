@@ -1,8 +1,8 @@
 import type { JsonObject } from '#contracts';
 import type { Address } from '../../message.js';
-import { unlessRefused } from '../images.js';
-import { idOf, type Link, PlatformError } from '../platform.js';
-import { act, Missing, Refused, UnknownAction } from './actions.js';
+import { ignorePlatformError } from '../images.js';
+import { asNumericId, type Link, PlatformError } from '../platform.js';
+import { callAction, TargetNotFoundError, ActionFailedError, UnknownActionError } from './actions.js';
 import type { OneBotConfig } from './onebot.config.js';
 
 const ASK_TIMEOUT_MS = 3000;
@@ -22,54 +22,54 @@ const OFFLINE = /offline|not (?:online|logged)|server is closed|离线|掉线|�
  * as a number, go-cqhttp with one text for all), so this asks for the state of the account and the group. The error is
  * marked `chatOnly` unless the program or its account is down.
  */
-export async function diagnosed(error: unknown, to: Address, sending: Link<OneBotConfig>): Promise<unknown> {
+export async function diagnoseSendError(error: unknown, to: Address, sending: Link<OneBotConfig>): Promise<unknown> {
   if (!(error instanceof PlatformError) || error.details.final) return error;
   const { message, details } = error;
-  const isRefusal = error instanceof Refused;
-  const cause = isRefusal && QQ_RESULTS.get(QUOTED_RESULT.exec(error.said)?.[1] ?? error.code);
+  const isRefusal = error instanceof ActionFailedError;
+  const cause = isRefusal && QQ_RESULTS.get(QUOTED_RESULT.exec(error.programMessage)?.[1] ?? error.code);
   if (cause) return new PlatformError(`${cause}: ${message}`, { ...details, final: true });
-  if (isRefusal ? OFFLINE.test(error.said) : !details.uncertain) return error;
+  if (isRefusal ? OFFLINE.test(error.programMessage) : !details.uncertain) return error;
 
-  const link = { ...sending, timeoutMs: Math.min(sending.timeoutMs, ASK_TIMEOUT_MS) };
-  const status = await statusOf(link, !isRefusal || error.isException);
+  const channel = { ...sending, timeoutMs: Math.min(sending.timeoutMs, ASK_TIMEOUT_MS) };
+  const status = await fetchStatus(channel, !isRefusal || error.isException);
   if (status === 'down') return new PlatformError(`the program or its account is not online: ${message}`, details);
   if (status === 'unknown' && !isRefusal) return error;
-  if (to.type === 'group' && (await isMuted(BigInt(to.chatId), link)))
+  if (to.type === 'group' && (await isMuted(BigInt(to.chatId), channel)))
     return new PlatformError(`${MUTED}: ${message}`, { ...details, final: true });
   return new PlatformError(message, { ...details, chatOnly: true, maxAttempts: MAX_ATTEMPTS });
 }
 
 /** Lagrange always claims to be online, so with `askQq` a request that must reach QQ is made too. */
-async function statusOf(link: Link<OneBotConfig>, askQq: boolean): Promise<'up' | 'down' | 'unknown'> {
+async function fetchStatus(channel: Link<OneBotConfig>, askQq: boolean): Promise<'up' | 'down' | 'unknown'> {
   try {
-    const status = await act('get_status', {}, link).catch(async (error: unknown) => {
-      if (!(error instanceof Refused || error instanceof Missing)) throw error;
+    const status = await callAction('get_status', {}, channel).catch(async (error: unknown) => {
+      if (!(error instanceof ActionFailedError || error instanceof TargetNotFoundError)) throw error;
       // Not every program uses the standard code for an unknown action. One that is down fails this call too.
-      await accountOf(link);
+      await fetchAccountId(channel);
     });
     if (!status) return 'unknown';
     if (status.data.online === false || status.data.good === false) return 'down';
-    const selfId = askQq && (await accountOf(link));
-    if (selfId) await act('get_stranger_info', { user_id: selfId, no_cache: true }, link);
+    const selfId = askQq && (await fetchAccountId(channel));
+    if (selfId) await callAction('get_stranger_info', { user_id: selfId, no_cache: true }, channel);
     return 'up';
   } catch (error) {
     if (!(error instanceof PlatformError)) throw error;
-    return error instanceof UnknownAction ? 'unknown' : 'down';
+    return error instanceof UnknownActionError ? 'unknown' : 'down';
   }
 }
 
-async function accountOf(link: Link<OneBotConfig>): Promise<bigint | undefined> {
-  const id = idOf((await act('get_login_info', {}, link)).data.user_id);
+async function fetchAccountId(channel: Link<OneBotConfig>): Promise<bigint | undefined> {
+  const id = asNumericId((await callAction('get_login_info', {}, channel)).data.user_id);
   return id === undefined ? undefined : BigInt(id);
 }
 
-async function isMuted(group_id: bigint, link: Link<OneBotConfig>): Promise<boolean> {
+async function isMuted(group_id: bigint, channel: Link<OneBotConfig>): Promise<boolean> {
   const ask = async (action: string, params: object): Promise<JsonObject> =>
-    (await unlessRefused(act(action, params, link)))?.data ?? {};
-  const selfId = await unlessRefused(accountOf(link));
+    (await ignorePlatformError(callAction(action, params, channel)))?.data ?? {};
+  const selfId = await ignorePlatformError(fetchAccountId(channel));
   if (!selfId) return false;
   const member = await ask('get_group_member_info', { group_id, user_id: selfId, no_cache: true });
-  if (Number(idOf(member.shut_up_timestamp)) * 1000 > Date.now()) return true;
+  if (Number(asNumericId(member.shut_up_timestamp)) * 1000 > Date.now()) return true;
   // When a whole group is muted, its admins can still write.
   return member.role === 'member' && Boolean((await ask('get_group_info', { group_id })).group_all_shut);
 }

@@ -1,69 +1,70 @@
 // What a Telegram message shows besides its text. A replied-to message and an external reply have the same fields.
 import { asArray, asObject, asString, type JsonObject, objectsIn } from '#contracts';
 import { MAX_IMAGE_BYTES, MAX_IMAGES } from '../images.js';
-import { label } from '../labels.js';
+import { placeholder } from '../labels.js';
 
 /** The sizes in which one picture can be had, smallest first. */
-export type Picture = JsonObject[];
+export type PhotoSizes = JsonObject[];
 
 /** The first field that a message has decides: an animation is also a document, and a venue also a location. */
 const LABELS = Object.entries<(value: JsonObject) => string>({
-  live_photo: () => label('image'),
-  photo: () => label('image'),
-  sticker: ({ emoji }) => label('sticker', emoji),
-  animation: ({ file_name }) => label('video', file_name),
-  video: ({ file_name, duration }) => label('video', file_name, seconds(duration)),
-  video_note: ({ duration }) => label('video', seconds(duration)),
-  voice: ({ duration }) => label('voice', seconds(duration)),
-  audio: ({ performer, title, file_name, duration }) => label('audio', performer, title, file_name, seconds(duration)),
-  document: ({ file_name }) => label('file', file_name),
-  paid_media: ({ paid_media }) => label('paid media', ...objectsIn(paid_media).map(({ type }) => type)),
-  story: ({ chat }) => label('story', nameOf(chat)),
-  venue: ({ title, address, location }) => label('venue', title, address, ...coordinates(location)),
-  location: (place) => label(place.live_period ? 'live location' : 'location', ...coordinates(place)),
-  contact: (contact) => label('contact', nameOf(contact), contact.phone_number),
-  dice: ({ emoji, value }) => label('dice', emoji, value),
+  live_photo: () => placeholder('image'),
+  photo: () => placeholder('image'),
+  sticker: ({ emoji }) => placeholder('sticker', emoji),
+  animation: ({ file_name }) => placeholder('video', file_name),
+  video: ({ file_name, duration }) => placeholder('video', file_name, seconds(duration)),
+  video_note: ({ duration }) => placeholder('video', seconds(duration)),
+  voice: ({ duration }) => placeholder('voice', seconds(duration)),
+  audio: ({ performer, title, file_name, duration }) =>
+    placeholder('audio', performer, title, file_name, seconds(duration)),
+  document: ({ file_name }) => placeholder('file', file_name),
+  paid_media: ({ paid_media }) => placeholder('paid media', ...objectsIn(paid_media).map(({ type }) => type)),
+  story: ({ chat }) => placeholder('story', partyName(chat)),
+  venue: ({ title, address, location }) => placeholder('venue', title, address, ...coordinates(location)),
+  location: (place) => placeholder(place.live_period ? 'live location' : 'location', ...coordinates(place)),
+  contact: (contact) => placeholder('contact', partyName(contact), contact.phone_number),
+  dice: ({ emoji, value }) => placeholder('dice', emoji, value),
   poll: ({ type, question, description, options, explanation }) =>
-    label(
+    placeholder(
       type === 'quiz' ? 'quiz' : 'poll',
       question,
       description,
-      ...asArray(options).map(asObject).map(optionOf),
+      ...asArray(options).map(asObject).map(describeOption),
       explanation,
     ),
-  checklist: ({ title, tasks }) => label('checklist', title, ...asArray(tasks).map(asObject).map(taskOf)),
-  game: ({ title, description, text }) => label('game', title, description, text),
-  invoice: ({ title, description }) => label('invoice', title, description),
-  giveaway: ({ prize_description }) => label('giveaway', prize_description),
-  giveaway_winners: ({ winners }) => label('giveaway winners', ...objectsIn(winners).map(nameOf)),
+  checklist: ({ title, tasks }) => placeholder('checklist', title, ...asArray(tasks).map(asObject).map(describeTask)),
+  game: ({ title, description, text }) => placeholder('game', title, description, text),
+  invoice: ({ title, description }) => placeholder('invoice', title, description),
+  giveaway: ({ prize_description }) => placeholder('giveaway', prize_description),
+  giveaway_winners: ({ winners }) => placeholder('giveaway winners', ...objectsIn(winners).map(partyName)),
 });
 
-export function attachmentOf(message: JsonObject): string | undefined {
+export function describeAttachment(message: JsonObject): string | undefined {
   const found = LABELS.find(([field]) => message[field]);
   return found?.[1](asObject(message[found[0]]));
 }
 
 /** The buttons under a message, which a bot or a channel put there. */
-export function buttonsOf({ reply_markup }: JsonObject): string | undefined {
+export function describeButtons({ reply_markup }: JsonObject): string | undefined {
   const rows = asObject(reply_markup).inline_keyboard;
   const buttons = asArray(rows).flatMap(asArray).map(asObject);
-  const shown = buttons.map(({ text, url }) => linked(asString(text), url));
-  return shown.length > 0 ? label('buttons', ...shown) : undefined;
+  const shown = buttons.map(({ text, url }) => withUrl(asString(text), url));
+  return shown.length > 0 ? placeholder('buttons', ...shown) : undefined;
 }
 
 /** Words with the address that hides behind them. */
-export function linked(words: string, url: unknown): string {
+export function withUrl(words: string, url: unknown): string {
   return asString(url) && url !== words ? `${words} (${asString(url)})` : words;
 }
 
 /** Of a user, a chat or a contact. */
-export function nameOf(party: unknown): string {
+export function partyName(party: unknown): string {
   const { first_name, last_name, title, username } = asObject(party);
   return `${asString(first_name)} ${asString(last_name)}`.trim() || asString(title) || asString(username);
 }
 
 /** The picture that a person sees in the message: for what moves, its still. */
-export function pictureOf(message: JsonObject): Picture | undefined {
+export function findPhoto(message: JsonObject): PhotoSizes | undefined {
   const [sticker, document] = [asObject(message.sticker), asObject(message.document)];
   const moving = asObject(message.animation ?? message.video ?? message.video_note);
   const candidates = [
@@ -78,7 +79,7 @@ export function pictureOf(message: JsonObject): Picture | undefined {
 }
 
 /** A file id for each picture: its largest size within an even share of the bytes that are left. */
-export function fileIdsOf(pictures: Picture[]): string[] {
+export function pickFileIds(pictures: PhotoSizes[]): string[] {
   let room = MAX_IMAGE_BYTES;
   return pictures.slice(0, MAX_IMAGES).map((sizes, index, { length }) => {
     const size = sizes.findLast((each) => bytesOf(each) <= room / (length - index)) ?? sizes[0]!;
@@ -99,10 +100,10 @@ function coordinates(place: unknown): unknown[] {
   return [asObject(place).latitude, asObject(place).longitude];
 }
 
-function optionOf({ text, voter_count: votes }: JsonObject, index: number): string {
+function describeOption({ text, voter_count: votes }: JsonObject, index: number): string {
   return `${index + 1}. ${asString(text)}${typeof votes === 'number' && votes > 0 ? ` (votes: ${votes})` : ''}`;
 }
 
-function taskOf({ text, completion_date }: JsonObject): string {
+function describeTask({ text, completion_date }: JsonObject): string {
   return `${completion_date ? '☑' : '☐'} ${asString(text)}`;
 }

@@ -1,17 +1,17 @@
 import { asObject, asString, type Json, stringify } from '#contracts';
 import { EchoMask, retryAfterMs, secretsInUrl } from '#egress';
-import { answerIn, type Call, joinUrl, request } from '../http.js';
-import { idOf, type Link, PlatformError } from '../platform.js';
+import { parseJsonBody, type PlatformCall, joinUrl, request } from '../http.js';
+import { asNumericId, type Link, PlatformError } from '../platform.js';
 import { TELEGRAM_URL, type TelegramConfig } from './telegram.config.js';
 
-export interface Done {
+export interface BotApiResult {
   result: Json;
   statusCode: number;
   response: Buffer;
 }
 
 /** A `File` among the values is uploaded. */
-export type Arguments = Record<string, unknown>;
+export type BotApiParams = Record<string, unknown>;
 
 const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
 /** Excludes a wrong token or URL: queued replies should go out once that is fixed. */
@@ -25,10 +25,14 @@ const ADVICE: Record<number, string> = {
   409: '; is another program or channel using this bot?',
 };
 
-export async function call(method: string, parameters: Arguments, link: Link<TelegramConfig>): Promise<Done> {
-  const { baseUrl = TELEGRAM_URL, publicUrl, token, secretToken = '' } = link.config;
+export async function callBotApi(
+  method: string,
+  parameters: BotApiParams,
+  channel: Link<TelegramConfig>,
+): Promise<BotApiResult> {
+  const { baseUrl = TELEGRAM_URL, publicUrl, token, secretToken = '' } = channel.config;
   const url = joinUrl(baseUrl, `bot${token}/${method}`);
-  const answer = await request({ url, maxBytes: MAX_ANSWER_BYTES, ...(await encode(parameters)) }, link);
+  const answer = await request({ url, maxBytes: MAX_ANSWER_BYTES, ...(await encode(parameters)) }, channel);
   const { status: statusCode, body, truncated } = answer;
   // A proxy's error page may quote the path. What precedes the colon is the bot's id, which is public.
   const mask = new EchoMask([
@@ -37,7 +41,7 @@ export async function call(method: string, parameters: Arguments, link: Link<Tel
     ...[baseUrl, publicUrl].flatMap(secretsInUrl),
   ]);
   const response = mask.apply(body, truncated);
-  const { json, fields } = answerIn(body);
+  const { json, fields } = parseJsonBody(body);
   if (statusCode === 200 && fields.ok === true && 'result' in fields) {
     return { result: json.get('result')!, statusCode, response };
   }
@@ -45,7 +49,7 @@ export async function call(method: string, parameters: Arguments, link: Link<Tel
   const { retry_after } = asObject(fields.parameters);
   const said = mask.apply(Buffer.from(asString(fields.description)), false).toString();
   const cause = said.slice(0, 300) || 'the answer is not from the Bot API';
-  const waitSeconds = idOf(retry_after) ?? SLOW_MODE.exec(said)?.[1];
+  const waitSeconds = asNumericId(retry_after) ?? SLOW_MODE.exec(said)?.[1];
   // Slow mode, or too many messages to one chat. A proxy's own 429 is no answer of the Bot API.
   const chatOnly = fields.ok === false && (statusCode === 429 || SLOW_MODE.test(said));
   throw new PlatformError(`${method} failed with status ${statusCode}: ${cause}${ADVICE[statusCode] ?? ''}`, {
@@ -59,23 +63,23 @@ export async function call(method: string, parameters: Arguments, link: Link<Tel
 }
 
 /** Makes a call about a chat, and again with the new id if the group has become a supergroup. */
-export async function followingMigration(
+export async function withMigrationRetry(
   chatId: string,
-  link: Link<TelegramConfig>,
-  callAbout: (chatId: string) => Promise<Done>,
-): Promise<Done> {
+  channel: Link<TelegramConfig>,
+  callAbout: (chatId: string) => Promise<BotApiResult>,
+): Promise<BotApiResult> {
   try {
     return await callAbout(chatId);
   } catch (error) {
     const response = error instanceof PlatformError ? error.details.response : undefined;
-    const newId = response && idOf(asObject(answerIn(response).fields.parameters).migrate_to_chat_id);
+    const newId = response && asNumericId(asObject(parseJsonBody(response).fields.parameters).migrate_to_chat_id);
     if (!newId || newId === chatId) throw error;
-    await link.migrated?.({ from: chatId, to: newId });
+    await channel.migrated?.({ from: chatId, to: newId });
     return callAbout(newId);
   }
 }
 
-async function encode(parameters: Arguments): Promise<Pick<Call, 'headers' | 'body'>> {
+async function encode(parameters: BotApiParams): Promise<Pick<PlatformCall, 'headers' | 'body'>> {
   if (!Object.values(parameters).some((value) => value instanceof File)) {
     return { headers: { 'content-type': 'application/json' }, body: stringify(parameters) };
   }

@@ -1,30 +1,39 @@
 import { asObject, asString, type JsonObject, objectsIn } from '#contracts';
 import { parseCommand } from '../../commands/parse.js';
 import { quote } from '../../quotes.js';
-import { label, lines } from '../labels.js';
+import { placeholder, joinLines } from '../labels.js';
 import type { BotIdentity } from '../platform.js';
-import { attachmentOf, buttonsOf, fileIdsOf, nameOf, type Picture, pictureOf } from './attachments.js';
-import { type Addressed, readEntities, withLinks } from './entities.js';
+import {
+  describeAttachment,
+  describeButtons,
+  pickFileIds,
+  partyName,
+  type PhotoSizes,
+  findPhoto,
+} from './attachments.js';
+import { type AddressedText, readEntities, withLinks } from './entities.js';
 import { richText } from './rich-message.js';
 
-export interface Content extends Addressed {
+export interface MessageContent extends AddressedText {
   /** File ids, in the order in which the text names the pictures. */
   images: string[];
 }
 
 /** All that a person sees in a message, or in the messages of an album. The text is empty for a service message. */
-export function contentOf(messages: JsonObject[], bot: BotIdentity | null): Content {
-  const pictures: Picture[] = [];
+export function readContent(messages: JsonObject[], bot: BotIdentity | null): MessageContent {
+  const pictures: PhotoSizes[] = [];
   const { forward_origin: origin, via_bot: inlineBot } = messages[0]!;
-  const shown = origin ? forwarded(messages, origin, pictures) : written(messages, inlineBot ? null : bot, pictures);
+  const shown = origin
+    ? readForwarded(messages, origin, pictures)
+    : readOwnText(messages, inlineBot ? null : bot, pictures);
   if (!shown.text) return { ...shown, images: [] };
   const replying = messages.find((each) => repliedTo(each) ?? each.external_reply ?? each.quote ?? each.reply_to_story);
-  const text = lines(
+  const text = joinLines(
     // The sender only picked it: an inline bot wrote the text, which must not run as the sender's command.
-    !origin && inlineBot ? `${label('via bot', nameOf(inlineBot))} ${shown.text}` : shown.text,
-    replying && replyOf(replying, pictures),
+    !origin && inlineBot ? `${placeholder('via bot', partyName(inlineBot))} ${shown.text}` : shown.text,
+    replying && quoteReply(replying, pictures),
   );
-  return { text, to: shown.to, images: fileIdsOf(pictures) };
+  return { text, to: shown.to, images: pickFileIds(pictures) };
 }
 
 /** In a forum, a message that replies to nothing names the opening of its topic. */
@@ -33,31 +42,31 @@ export function repliedTo({ reply_to_message: replied }: JsonObject): JsonObject
 }
 
 /** The captions come first, so that one on any part of an album can be a command. */
-function written(messages: JsonObject[], bot: BotIdentity | null, pictures: Picture[]): Addressed {
+function readOwnText(messages: JsonObject[], bot: BotIdentity | null, pictures: PhotoSizes[]): AddressedText {
   const captions = messages.map((message) => readEntities(...textAndEntities(message), bot));
   // A preview has its address in full, which would be a further argument beside the one that was typed.
   const omitted = parseCommand(captions[0]!.text) && { link_preview_options: null };
-  const extras = messages.map((message) => extrasOf({ ...message, ...omitted }, pictures));
+  const extras = messages.map((message) => describeExtras({ ...message, ...omitted }, pictures));
   const to = captions.find((caption) => caption.to !== 'anyone')?.to ?? 'anyone';
-  return { text: lines(...captions.map(({ text }) => text), ...extras), to };
+  return { text: joinLines(...captions.map(({ text }) => text), ...extras), to };
 }
 
-function forwarded(messages: JsonObject[], origin: unknown, pictures: Picture[]): Addressed {
-  const text = lines(...messages.map((message) => quotedText(message, pictures)));
-  return { text: quote('forward', authorOf(origin), text), to: 'anyone' };
+function readForwarded(messages: JsonObject[], origin: unknown, pictures: PhotoSizes[]): AddressedText {
+  const text = joinLines(...messages.map((message) => quotedText(message, pictures)));
+  return { text: quote('forward', originName(origin), text), to: 'anyone' };
 }
 
-function replyOf(message: JsonObject, pictures: Picture[]): string {
+function quoteReply(message: JsonObject, pictures: PhotoSizes[]): string {
   const { external_reply, reply_to_story: story, quote: part } = message;
   const replied = repliedTo(message) ?? asObject(external_reply ?? { story });
-  const poster = nameOf(replied.sender_chat ?? replied.from ?? asObject(story).chat);
-  const origin = authorOf(replied.forward_origin ?? replied.origin);
+  const poster = partyName(replied.sender_chat ?? replied.from ?? asObject(story).chat);
+  const origin = originName(replied.forward_origin ?? replied.origin);
   const author = poster && origin && poster !== origin ? `${origin}, forwarded by ${poster}` : poster || origin;
   // Telegram shows only the part that the sender picked, if there is one.
   const picked = part ? asObject(part) : pickedItem(message, replied);
   const words = picked && withLinks(...textAndEntities(picked));
   const text = words
-    ? lines(words, extrasOf({ ...replied, rich_message: null }, pictures))
+    ? joinLines(words, describeExtras({ ...replied, rich_message: null }, pictures))
     : quotedText(replied, pictures);
   return quote('reply', author, text);
 }
@@ -69,8 +78,8 @@ function pickedItem(message: JsonObject, { checklist, poll }: JsonObject): JsonO
   return option ? objectsIn(asObject(poll).options).find(({ persistent_id }) => persistent_id === option) : undefined;
 }
 
-function quotedText(message: JsonObject, pictures: Picture[]): string {
-  return lines(withLinks(...textAndEntities(message)), extrasOf(message, pictures));
+function quotedText(message: JsonObject, pictures: PhotoSizes[]): string {
+  return joinLines(withLinks(...textAndEntities(message)), describeExtras(message, pictures));
 }
 
 function textAndEntities({ text, caption, entities, caption_entities }: JsonObject): [string, JsonObject[]] {
@@ -78,22 +87,22 @@ function textAndEntities({ text, caption, entities, caption_entities }: JsonObje
 }
 
 /** What a message shows besides its text or caption. Its pictures are added to `pictures`. */
-function extrasOf(message: JsonObject, pictures: Picture[]): string {
-  const picture = pictureOf(message);
+function describeExtras(message: JsonObject, pictures: PhotoSizes[]): string {
+  const picture = findPhoto(message);
   if (picture) pictures.push(picture);
   // A preview can be of an address that the text does not have.
   const preview = asString(asObject(message.link_preview_options).url);
   const isHidden = preview && !withLinks(...textAndEntities(message)).includes(preview);
-  return lines(
+  return joinLines(
     richText(asObject(message.rich_message).blocks, pictures),
-    attachmentOf(message),
-    isHidden && label('link', preview),
-    buttonsOf(message),
+    describeAttachment(message),
+    isHidden && placeholder('link', preview),
+    describeButtons(message),
   );
 }
 
-function authorOf(origin: unknown): string {
+function originName(origin: unknown): string {
   const { sender_user, sender_user_name, sender_chat, chat, author_signature } = asObject(origin);
-  const name = nameOf(sender_user ?? sender_chat ?? chat) || asString(sender_user_name);
+  const name = partyName(sender_user ?? sender_chat ?? chat) || asString(sender_user_name);
   return asString(author_signature) ? `${name} (${asString(author_signature)})` : name;
 }

@@ -1,8 +1,8 @@
 import { asObject, type JsonObject } from '#contracts';
-import { type BotIdentity, idOf } from '../platform.js';
-import { linked } from './attachments.js';
+import { type BotIdentity, asNumericId } from '../platform.js';
+import { withUrl } from './attachments.js';
 
-export interface Addressed {
+export interface AddressedText {
   /** Without the bot's name, and with the address of each hidden link. */
   text: string;
   /** `other` is a command that names another bot. */
@@ -10,14 +10,14 @@ export interface Addressed {
 }
 
 /** With no bot, nothing is a mention. Entities count UTF-16 units, as strings here do. */
-export function readEntities(text: string, entities: JsonObject[], bot: BotIdentity | null): Addressed {
+export function readEntities(text: string, entities: JsonObject[], bot: BotIdentity | null): AddressedText {
   const isOwn = (name: string): boolean => !!bot?.username && name.toLowerCase() === `@${bot.username.toLowerCase()}`;
   const spans = entities.flatMap(({ type, offset, length, user, url }) =>
     typeof offset === 'number' && typeof length === 'number' && offset >= 0 && length > 0
-      ? [{ type, start: offset, end: offset + length, userId: idOf(asObject(user).id), url }]
+      ? [{ type, start: offset, end: offset + length, userId: asNumericId(asObject(user).id), url }]
       : [],
   );
-  let to: Addressed['to'] = 'anyone';
+  let to: AddressedText['to'] = 'anyone';
   let kept = '';
   let position = 0;
   for (const { type, start, end, userId, url } of spans.toSorted((a, b) => a.start - b.start)) {
@@ -26,7 +26,7 @@ export function readEntities(text: string, entities: JsonObject[], bot: BotIdent
     const before = kept + text.slice(position, start);
     const at = type === 'bot_command' ? words.indexOf('@') : -1;
     if (type === 'text_link') {
-      [kept, position] = [before + linked(words, url), end];
+      [kept, position] = [before + withUrl(words, url), end];
     } else if (to === 'other') {
       continue;
     } else if (at > 0 && isOwn(words.slice(at))) {

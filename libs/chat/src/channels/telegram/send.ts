@@ -1,6 +1,6 @@
 import type { Address } from '../../message.js';
 import { type Link, type Outgoing, PlatformError } from '../platform.js';
-import { type Arguments, call, type Done, followingMigration } from './bot-api.js';
+import { type BotApiParams, callBotApi, type BotApiResult, withMigrationRetry } from './bot-api.js';
 import type { TelegramConfig } from './telegram.config.js';
 
 /** The formats that Telegram plays as a voice message, with their file endings. */
@@ -14,36 +14,36 @@ const VOICE_FORMATS = new Map([
 /** A hook chooses the media type, and the search for its ending takes quadratic time. */
 const MAX_TYPE_LENGTH = 255;
 
-export function send(outgoing: Outgoing, to: Address, link: Link<TelegramConfig>): Promise<Done> {
-  return followingMigration(to.chatId, link, (chatId) => {
-    if (chatId === to.chatId) return sendTo(outgoing, to, link);
+export function send(part: Outgoing, to: Address, channel: Link<TelegramConfig>): Promise<BotApiResult> {
+  return withMigrationRetry(to.chatId, channel, (chatId) => {
+    if (chatId === to.chatId) return sendTo(part, to, channel);
     // A supergroup numbers its messages anew, so the old number would name another message.
-    if (outgoing.type === 'reaction') throw new PlatformError('the group has become a supergroup', { final: true });
-    return sendTo(outgoing.type === 'text' ? { ...outgoing, quotes: false } : outgoing, { ...to, chatId }, link);
+    if (part.type === 'reaction') throw new PlatformError('the group has become a supergroup', { final: true });
+    return sendTo(part.type === 'text' ? { ...part, quotes: false } : part, { ...to, chatId }, channel);
   });
 }
 
-function sendTo(outgoing: Outgoing, to: Address, link: Link<TelegramConfig>): Promise<Done> {
+function sendTo(part: Outgoing, to: Address, channel: Link<TelegramConfig>): Promise<BotApiResult> {
   const [chat_id, message_id] = [BigInt(to.chatId), BigInt(to.messageId)];
   const place = { chat_id, message_thread_id: to.threadId && BigInt(to.threadId) };
-  switch (outgoing.type) {
+  switch (part.type) {
     case 'text': {
-      const reply_parameters = outgoing.quotes ? { message_id, allow_sending_without_reply: true } : undefined;
+      const reply_parameters = part.quotes ? { message_id, allow_sending_without_reply: true } : undefined;
       // No parse_mode, so markup stays text.
-      return call('sendMessage', { ...place, text: outgoing.text.toWellFormed(), reply_parameters }, link);
+      return callBotApi('sendMessage', { ...place, text: part.text.toWellFormed(), reply_parameters }, channel);
     }
     case 'reaction': {
       // Telegram lists its emoji without variation selectors, and keyboards type them with.
-      const reaction = [{ type: 'emoji', emoji: outgoing.emoji.replaceAll('\ufe0f', '') }];
-      return call('setMessageReaction', { chat_id, message_id, reaction }, link);
+      const reaction = [{ type: 'emoji', emoji: part.emoji.replaceAll('\ufe0f', '') }];
+      return callBotApi('setMessageReaction', { chat_id, message_id, reaction }, channel);
     }
     case 'image':
-      return upload('sendPhoto', 'photo', fileOf(outgoing.data, 'reply.png', 'image/png'), place, link);
+      return upload('sendPhoto', 'photo', fileOf(part.data, 'reply.png', 'image/png'), place, channel);
     case 'voice': {
-      const type = outgoing.mediaType.slice(0, MAX_TYPE_LENGTH).split(';')[0]!.trim().toLowerCase();
+      const type = part.mediaType.slice(0, MAX_TYPE_LENGTH).split(';')[0]!.trim().toLowerCase();
       const ending = VOICE_FORMATS.get(type);
-      const file = fileOf(outgoing.data, `reply.${ending ?? /[a-z\d]*$/.exec(type)![0]}`, type);
-      return ending ? upload('sendVoice', 'voice', file, place, link) : sendDocument(file, place, link);
+      const file = fileOf(part.data, `reply.${ending ?? /[a-z\d]*$/.exec(type)![0]}`, type);
+      return ending ? upload('sendVoice', 'voice', file, place, channel) : sendDocument(file, place, channel);
     }
   }
 }
@@ -53,19 +53,19 @@ async function upload(
   method: string,
   field: string,
   file: File,
-  place: Arguments,
-  link: Link<TelegramConfig>,
-): Promise<Done> {
+  place: BotApiParams,
+  channel: Link<TelegramConfig>,
+): Promise<BotApiResult> {
   try {
-    return await call(method, { ...place, [field]: file }, link);
+    return await callBotApi(method, { ...place, [field]: file }, channel);
   } catch (error) {
     if (!(error instanceof PlatformError) || error.details.statusCode !== 400) throw error;
-    return sendDocument(file, place, link);
+    return sendDocument(file, place, channel);
   }
 }
 
-function sendDocument(document: File, place: Arguments, link: Link<TelegramConfig>): Promise<Done> {
-  return call('sendDocument', { ...place, document }, link);
+function sendDocument(document: File, place: BotApiParams, channel: Link<TelegramConfig>): Promise<BotApiResult> {
+  return callBotApi('sendDocument', { ...place, document }, channel);
 }
 
 function fileOf(base64: string, name: string, type: string): File {

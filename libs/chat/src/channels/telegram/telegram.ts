@@ -2,10 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { asObject, asString, invalidField, Json } from '#contracts';
 import { idIn } from '../../metadata.js';
 import { checkBaseUrl, joinUrl } from '../http.js';
-import { unlessRefused, withImages } from '../images.js';
-import { definePlatform, idOf, type Incoming, type Link, PlatformError } from '../platform.js';
+import { ignorePlatformError, withImages } from '../images.js';
+import { definePlatform, asNumericId, type Incoming, type Link, PlatformError } from '../platform.js';
 import { matchesSecret } from '../secrets.js';
-import { call, followingMigration } from './bot-api.js';
+import { callBotApi, withMigrationRetry } from './bot-api.js';
 import { readMigration, readUpdates } from './read.js';
 import { send } from './send.js';
 import { TELEGRAM_URL, TelegramConfig } from './telegram.config.js';
@@ -32,16 +32,17 @@ export const telegram = definePlatform<TelegramConfig>({
 
   settle(config, egress) {
     const { token, baseUrl, publicUrl, secretToken } = config;
-    if (!/^\d+:[\w-]+$/.test(token)) refuse('token', 'must be as @BotFather gave it: digits, a colon and letters');
+    if (!/^\d+:[\w-]+$/.test(token))
+      rejectConfig('token', 'must be as @BotFather gave it: digits, a colon and letters');
     if (secretToken !== undefined && !/^[\w-]+$/.test(secretToken)) {
-      refuse('secretToken', 'must be letters, digits, _ and -; leave it out to have one made');
+      rejectConfig('secretToken', 'must be letters, digits, _ and -; leave it out to have one made');
     }
     if (baseUrl !== undefined) checkBaseUrl('config.baseUrl', baseUrl, egress);
     if (publicUrl === undefined) return config;
     // A Bot API server of one's own also posts to plain http.
     const scheme = (baseUrl ?? TELEGRAM_URL).startsWith(TELEGRAM_URL) ? /^https:\/\//i : /^https?:\/\//i;
     if (!scheme.test(publicUrl) || !URL.canParse(publicUrl)) {
-      refuse('publicUrl', 'must be an https:// address; leave it out to poll for messages instead');
+      rejectConfig('publicUrl', 'must be an https:// address; leave it out to poll for messages instead');
     }
     checkBaseUrl('config.publicUrl', publicUrl);
     return Object.assign({}, config, { secretToken: secretToken ?? randomBytes(32).toString('base64url') });
@@ -57,11 +58,11 @@ export const telegram = definePlatform<TelegramConfig>({
   readAlbum: readUpdates,
   readMigration,
 
-  async complete(incoming, link) {
-    const { baseUrl = TELEGRAM_URL, token } = link.config;
+  async complete(inbound, channel) {
+    const { baseUrl = TELEGRAM_URL, token } = channel.config;
     let warning: string | undefined;
-    const completed = await withImages(await withRole(incoming, link), link, async (file_id) => {
-      const path = asString(asObject((await call('getFile', { file_id }, link)).result.value).file_path);
+    const completed = await withImages(await withRole(inbound, channel), channel, async (file_id) => {
+      const path = asString(asObject((await callBotApi('getFile', { file_id }, channel)).result.value).file_path);
       if (!DISK_PATH.test(path)) return path && joinUrl(baseUrl, `file/bot${token}/${path}`);
       warning = LOCAL_SERVER;
       return undefined;
@@ -69,62 +70,65 @@ export const telegram = definePlatform<TelegramConfig>({
     return { ...completed, warning };
   },
 
-  async connect(link, webhookPath) {
-    const me = asObject((await call('getMe', {}, link)).result.value);
-    const id = idOf(me.id);
+  async connect(channel, webhookPath) {
+    const me = asObject((await callBotApi('getMe', {}, channel)).result.value);
+    const id = asNumericId(me.id);
     if (!id) throw new PlatformError('getMe names no bot; check config.baseUrl');
-    await setTransport(link, webhookPath);
+    await setTransport(channel, webhookPath);
     return { id, username: asString(me.username) };
   },
 
-  async discardBacklog(link, webhookPath) {
-    if (link.config.publicUrl) return setTransport(link, webhookPath, { drop_pending_updates: true });
-    await setTransport(link, webhookPath);
+  async discardBacklog(channel, webhookPath) {
+    if (channel.config.publicUrl) return setTransport(channel, webhookPath, { drop_pending_updates: true });
+    await setTransport(channel, webhookPath);
     // The offset -1 forgets all but the last update, and a poll from after that one confirms it.
-    let polled = await getUpdates(link, '-1', 0);
-    while (polled.updates.length > 0) polled = await getUpdates(link, polled.cursor, 0);
+    let polled = await getUpdates(channel, '-1', 0);
+    while (polled.updates.length > 0) polled = await getUpdates(channel, polled.cursor, 0);
   },
 
-  poll: (link, cursor, briefly) => getUpdates(link, cursor, briefly ? 1 : POLL_SECONDS),
+  poll: (channel, cursor, briefly) => getUpdates(channel, cursor, briefly ? 1 : POLL_SECONDS),
 
   send,
 });
 
-async function setTransport(link: Link<TelegramConfig>, webhookPath: string, more: object = {}): Promise<void> {
-  const { publicUrl, secretToken } = link.config;
-  if (!publicUrl) return void (await call('deleteWebhook', {}, link));
+async function setTransport(channel: Link<TelegramConfig>, webhookPath: string, more: object = {}): Promise<void> {
+  const { publicUrl, secretToken } = channel.config;
+  if (!publicUrl) return void (await callBotApi('deleteWebhook', {}, channel));
   // Over several connections, Telegram may deliver a chat's messages out of order.
   const webhook = { url: joinUrl(publicUrl, webhookPath), secret_token: secretToken, max_connections: 1 };
-  await call('setWebhook', { ...webhook, ...WANTED, ...more }, link);
+  await callBotApi('setWebhook', { ...webhook, ...WANTED, ...more }, channel);
 }
 
 async function getUpdates(
-  link: Link<TelegramConfig>,
+  channel: Link<TelegramConfig>,
   cursor: string | null,
   seconds: number,
 ): Promise<{ updates: Json[]; cursor: string | null }> {
   const wanted = { offset: cursor === null ? undefined : BigInt(cursor), timeout: seconds, ...WANTED };
-  const { result } = await call('getUpdates', wanted, { ...link, timeoutMs: link.timeoutMs + seconds * 1000 });
+  const { result } = await callBotApi('getUpdates', wanted, {
+    ...channel,
+    timeoutMs: channel.timeoutMs + seconds * 1000,
+  });
   const updates = result.items() ?? [];
-  const last = updates.map((update) => idOf(asObject(update.value).update_id)).findLast(Boolean);
+  const last = updates.map((update) => asNumericId(asObject(update.value).update_id)).findLast(Boolean);
   return { updates, cursor: last ? String(BigInt(last) + 1n) : cursor };
 }
 
 /** Asked for each message, so that an admin who is demoted loses the level at once. */
-async function withRole(incoming: Incoming, link: Link<TelegramConfig>): Promise<Incoming> {
-  const { address, metadata } = incoming;
-  if (address.type !== 'group' || metadata.get('senderRole')) return incoming;
+async function withRole(inbound: Incoming, channel: Link<TelegramConfig>): Promise<Incoming> {
+  const { address, metadata } = inbound;
+  if (address.type !== 'group' || metadata.get('senderRole')) return inbound;
   const user_id = BigInt(idIn(metadata, 'userId')!);
-  const found = await unlessRefused(
-    followingMigration(address.chatId, link, (chatId) =>
-      call('getChatMember', { chat_id: BigInt(chatId), user_id }, link),
+  const found = await ignorePlatformError(
+    withMigrationRetry(address.chatId, channel, (chatId) =>
+      callBotApi('getChatMember', { chat_id: BigInt(chatId), user_id }, channel),
     ),
   );
-  if (!found) return incoming;
+  if (!found) return inbound;
   const role = ROLES.get(asObject(found.result.value).status) ?? 'member';
-  return { ...incoming, metadata: metadata.with('senderRole', Json.of(role)) };
+  return { ...inbound, metadata: metadata.with('senderRole', Json.of(role)) };
 }
 
-function refuse(field: string, fault: string): never {
+function rejectConfig(field: string, fault: string): never {
   throw invalidField(`config.${field}`, `config.${field} ${fault}`);
 }
