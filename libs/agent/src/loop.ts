@@ -19,13 +19,13 @@ import {
   toolCallsOf,
   userText,
 } from '#llm';
-import { type TaskSummary, reviewAnswer, classifyRequest } from './advisers.js';
-import { BACKGROUND, type Host, RunFailure, type Ruling, type RunTask } from './host.js';
+import { BACKGROUND, type Host, type Ruling, RunFailure, type RunTask } from './host.js';
+import { blockedBecause, raiseAndDecide, resolveApproval, runOnce, runStep } from './journal.js';
 import { askModel, isBudgetSpent, type StreamedOutput } from './model-step.js';
 import { partsOf } from './opening.js';
 import { makePlan } from './planning.js';
-import { taggedParts, offered, prefixOf, toolsFor } from './prompt.js';
-import { blockedBecause, resolveApproval, raiseAndDecide, runOnce, runStep } from './steps.js';
+import { offered, prefixOf, taggedParts, toolsFor } from './prompt.js';
+import { classifyRequest, reviewAnswer, type TaskSummary } from './side-prompts.js';
 import { runToolCalls } from './tool-calls.js';
 import { loadDeviceTools } from './tools/device/device-tools.js';
 import type { Tool } from './tools/tool.js';

@@ -9,8 +9,8 @@ import {
   userText,
 } from '#llm';
 import { type AgentSettings, type Host, RunFailure } from './host.js';
+import { runStep } from './journal.js';
 import { RequestFitter } from './request-fitter.js';
-import { runStep } from './steps.js';
 
 const RETRY_DELAYS_MS = [500, 1000, 2000, 4000, 8000, 16_000];
 const MAX_RETRY_AFTER_MS = 60_000;

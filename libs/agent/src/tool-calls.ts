@@ -2,20 +2,20 @@ import { isDeepStrictEqual } from 'node:util';
 import { Json, messageOf, nearest } from '#contracts';
 import type { ToolCall, ToolResult } from '#llm';
 import type { Host } from './host.js';
+import { blockedBecause, raiseAndDecide, raiseEvent, resolveApproval, runOnce, runStep } from './journal.js';
 import { addStoredUsage } from './model-step.js';
 import type { ToolCallSummary } from './progress.js';
 import { cutText } from './prompt.js';
-import { blockedBecause, resolveApproval, raiseAndDecide, runOnce, raiseEvent, runStep } from './steps.js';
 import {
-  unfinishedResult,
+  errorResult,
   executeTool,
   type ExecutionResult,
-  errorResult,
   interpretImage,
   interruptedResult,
   isRepeatable,
+  unfinishedResult,
 } from './tool-execution.js';
-import type { ToolImage, Tool } from './tools/tool.js';
+import type { Tool, ToolImage } from './tools/tool.js';
 import type { ToolErrorKind } from './tools/tool-error.js';
 import { resolveCall } from './tools/tool-search.js';
 

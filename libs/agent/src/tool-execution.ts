@@ -1,8 +1,8 @@
 import { Json } from '#contracts';
 import type { Host } from './host.js';
+import { runStep } from './journal.js';
 import { cutText } from './prompt.js';
-import { runStep } from './steps.js';
-import { DEFAULT_TOOL_TIMEOUT_MS, type ToolImage, Redirect, type Tool, type ToolOutput } from './tools/tool.js';
+import { DEFAULT_TOOL_TIMEOUT_MS, Redirect, type Tool, type ToolImage, type ToolOutput } from './tools/tool.js';
 import { TOOL_RETRY_DELAYS_MS, ToolError, type ToolErrorKind } from './tools/tool-error.js';
 
 const MAX_OUTPUT_LENGTH = 128 * 1024;

@@ -3,7 +3,7 @@ import type { Connection } from '#contracts';
 import { type ServedTool, startMcpServer } from '../../../test/support/mcp-server.js';
 import { startEgress } from '../../egress/test/listeners.js';
 import { McpServers } from '../src/tools/mcp/servers.js';
-import type { SessionLimits } from '../src/tools/mcp/sessions.js';
+import type { SessionLimits } from '../src/tools/mcp/session-pool.js';
 
 export function startServers(limits?: Partial<SessionLimits>) {
   const egress = startEgress();

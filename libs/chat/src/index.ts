@@ -1,10 +1,14 @@
 export * from './channels/platform.js';
 export * from './channels/platforms.js';
 export * from './channels/split-text.js';
-export * from './commands/index.js';
+export * from './commands/catalog.js';
+export * from './commands/parse.js';
+export * from './commands/placeholders.js';
 export type * from './message.js';
 export * from './metadata.js';
-export { splitQuotes } from './quotes.js';
+export { splitQuotes } from './message-text.js';
 export * from './card/card.js';
 export * from './card/painter.js';
-export * from './stages/index.js';
+export * from './stages/host.js';
+export * from './stages/progress.js';
+export * from './stages/stages.js';

@@ -1,4 +1,3 @@
-export { dateNote } from './date.js';
 export type { EmbeddingRequest, Embeddings } from './embeddings.js';
 export * from './messages.js';
 export * from './model-client.js';

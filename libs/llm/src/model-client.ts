@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import { asString, type Connection, objectsIn } from '#contracts';
 import type { Egress } from '#egress';
-import { DraftAnswer } from './draft.js';
+import { DraftAnswer } from './draft-answer.js';
 import { type EmbeddingRequest, type Embeddings, readEmbeddings } from './embeddings.js';
-import { toModelError } from './explain.js';
+import { toModelError } from './error-mapping.js';
 import { userText } from './messages.js';
 import { ModelError } from './model-error.js';
 import { readPayload } from './payloads.js';

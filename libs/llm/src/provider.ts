@@ -1,6 +1,6 @@
 import type { Connection, ConnectionKind } from '#contracts';
 import type { Egress } from '#egress';
-import type { DraftAnswer } from './draft.js';
+import type { DraftAnswer } from './draft-answer.js';
 import type { EmbeddingRequest } from './embeddings.js';
 import type { ModelErrorKind } from './model-error.js';
 import type { ModelRequest } from './request.js';

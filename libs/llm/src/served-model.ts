@@ -1,16 +1,16 @@
+import { LRUCache } from 'lru-cache';
 import type { Connection } from '#contracts';
 import type { Egress } from '#egress';
 import { answerBudget, inputBudget, parseOutputLimit, parseOverflow } from './context-window.js';
-import { readCount, DraftAnswer, type ServerQuirks } from './draft.js';
-import { toModelError, errorText } from './explain.js';
+import { DraftAnswer, readCount, type ServerQuirks } from './draft-answer.js';
+import { errorText, toModelError } from './error-mapping.js';
 import { ModelError, type ModelErrorKind } from './model-error.js';
-import type { RequestFeature, Provider, ProviderClient } from './provider.js';
-import { isCertainRejection, RejectedFeatures } from './refused-features.js';
+import type { Provider, ProviderClient, RequestFeature } from './provider.js';
 import type { Completion, ModelRequest } from './request.js';
 import { applyToolFallbacks, TOOL_FALLBACKS } from './tool-fallbacks.js';
 import { measureInput, TEMPLATE_TOKENS } from './truncation.js';
+import { TruncationDetector } from './truncation-detector.js';
 import { addUsage, NO_USAGE, requestTokens } from './usage.js';
-import { TruncationDetector } from './window-watch.js';
 
 const REJECTION_KINDS: readonly ModelErrorKind[] = ['invalid_request', 'server'];
 /** How often one call may lower its `maxTokens`. */
@@ -147,4 +147,56 @@ function withFittingTokens(failure: ModelError, request: ModelRequest, rawError:
   const density = (tokens - (countsAnswer ? request.maxTokens : 0)) / requestTokens(request);
   if (window) failure.fittingTokens = inputBudget(window, request.maxTokens, density);
   return failure;
+}
+
+const MAX_SCOPES = 100;
+/** Groq and others blame the request when their model wrote a bad call. */
+const MODEL_SLIP = /tool.use.failed|failed.generation|tool call validation|json.validate.failed/i;
+
+type SupportState = 'works' | 'doubted' | 'refused';
+
+/** The features that a server rejects. Later calls rely on it, so one odd input or outage must not decide it. */
+class RejectedFeatures {
+  /** By the feature's scope. */
+  private readonly states = new Map<RequestFeature, LRUCache<string, SupportState>>();
+
+  has(feature: RequestFeature, request: ModelRequest): boolean {
+    return this.states.get(feature)?.get(scopeOf(feature, request)) === 'refused';
+  }
+
+  /** Call after a request succeeded with the features in `used`, and without those in `dropped`. */
+  learn(
+    request: ModelRequest,
+    used: ReadonlySet<RequestFeature>,
+    dropped: ReadonlyMap<RequestFeature, { isCertain: boolean }>,
+  ): void {
+    for (const feature of [...used, ...dropped.keys()]) {
+      if (feature.once) continue;
+      let states = this.states.get(feature);
+      if (!states) this.states.set(feature, (states = new LRUCache({ max: MAX_SCOPES })));
+      const scope = scopeOf(feature, request);
+      states.set(scope, nextState(states.get(scope), dropped.get(feature)));
+    }
+  }
+}
+
+/** Whether one failure is enough to conclude that the server rejects the feature. */
+function isCertainRejection(
+  { rejection, dispensable }: RequestFeature,
+  { kind }: ModelError,
+  rawError: string,
+): boolean {
+  if (dispensable || kind === 'not_found') return true;
+  return kind !== 'server' && rejection !== undefined && !MODEL_SLIP.test(rawError);
+}
+
+/** An uncertain rejection is believed the second time, unless the feature has been seen to work. */
+function nextState(state: SupportState | undefined, rejection?: { isCertain: boolean }): SupportState {
+  if (state === 'refused' || rejection?.isCertain) return 'refused';
+  if (!rejection || state === 'works') return 'works';
+  return state === 'doubted' ? 'refused' : 'doubted';
+}
+
+function scopeOf({ scope }: RequestFeature, request: ModelRequest): string {
+  return scope?.(request) ?? '';
 }

@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Json } from '#contracts';
 import { offeredSchema } from '../../../libs/agent/src/tools/schema/offered-schema.js';
-import { simplifySchema } from '../../../libs/llm/src/plain-schema.js';
+import { simplifySchema } from '../../../libs/llm/src/tool-fallbacks.js';
 import { ODD_SCHEMAS } from '../../support/odd-schemas.js';
 import { describeWith } from '../needs.js';
 import { CHAT_NEEDS, type Llama, startLlama } from './server.js';

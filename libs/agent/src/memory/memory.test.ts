@@ -1,12 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { MEMORY_LIMITS, type RecalledEntry } from './entry.js';
-import { rankByWords } from './lexical.js';
-import { fuse } from './ranking.js';
-import { stem } from './stem.js';
-import { termsOf } from './terms.js';
-import { compact, rankByMeaning, cosineSimilarity } from './vectors.js';
-import { knowledgeOf, memoriesForPrompt } from './wording.js';
+import { knowledgeOf, memoriesForPrompt, MEMORY_LIMITS, type RecalledEntry } from './entry.js';
+import { compact, cosineSimilarity, fuse, rankByMeaning, rankByWords, stem, termsOf } from './terms.js';
 
 const SEEDED = { seed: 5, numRuns: 200 };
 const entry = (text: string): RecalledEntry => ({ kind: 'memory', key: null, text, createdAt: null });

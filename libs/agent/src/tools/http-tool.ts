@@ -8,7 +8,7 @@ import { parseJsonOrText } from './json-or-text.js';
 import type { InputSchemas } from './schema/input-schemas.js';
 import { offeredSchema } from './schema/offered-schema.js';
 import { SecretMask } from './secret-mask.js';
-import type { ToolInvocation, Tool, ToolContext } from './tool.js';
+import type { Tool, ToolContext, ToolInvocation } from './tool.js';
 
 const MAX_RESPONSE_BYTES = 1024 * 1024;
 /** Lets the request time out before the loop does, since only it knows whether anything was sent. */

@@ -1,5 +1,5 @@
-import { memorySave } from './memory-save.js';
-import { memorySearch } from './memory-search.js';
+import { memorySave } from './memory-tools.js';
+import { memorySearch } from './memory-tools.js';
 import { planUpdate } from './plan-update.js';
 import type { ToolDefinition } from './tool.js';
 import { webFetch } from './web-fetch.js';

@@ -3,7 +3,7 @@ import { type Egress, EgressError, type EgressResponse, MAX_URL_LENGTH, parseTar
 import { decodeText } from './content/decode-text.js';
 import { egressFailure, headerOf, statusFailure } from './http-failures.js';
 import { TookTooLong } from './time-limit.js';
-import { defineTool, type ToolInvocation, Redirect } from './tool.js';
+import { defineTool, Redirect, type ToolInvocation } from './tool.js';
 import { ToolError } from './tool-error.js';
 
 const MAX_REDIRECTS = 5;

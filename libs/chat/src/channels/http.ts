@@ -1,3 +1,4 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
 import { asObject, invalidField, Json, type JsonObject } from '#contracts';
 import { credentialsOf, type Egress, EgressError, type EgressResponse, hiddenPathFault, parseTarget } from '#egress';
 import { type Link, PlatformError } from './platform.js';
@@ -47,4 +48,13 @@ export function checkBaseUrl(path: string, url: string, egress?: Egress): void {
     (egress ? egress.checkUrl(url) : hiddenPathFault(url)) ??
     (/[?#]/.test(url) || credentialsOf(url) !== undefined ? 'it must have no query and no user:password@' : undefined);
   if (fault) throw invalidField(path, `${path} cannot be used: ${fault}`);
+}
+
+/** A constant-time comparison. Nothing matches a secret that is not set. */
+export function matchesSecret(given: unknown, secret: string | undefined): boolean {
+  return typeof given === 'string' && !!secret && timingSafeEqual(digest(given), digest(secret));
+}
+
+function digest(text: string): Buffer {
+  return createHash('sha256').update(text).digest();
 }

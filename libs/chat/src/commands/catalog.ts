@@ -1,7 +1,6 @@
 import { nearest } from '#contracts';
 import { type Level, reaches } from '../metadata.js';
-import { foldName } from './arguments.js';
-import { parseCommand } from './parse.js';
+import { foldName, parseCommand } from './parse.js';
 
 /** What `help` knows of a command. */
 export interface CommandEntry {

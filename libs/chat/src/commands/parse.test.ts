@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Json } from '#contracts';
-import { levelOf } from './level.js';
+import { levelOf } from '../metadata.js';
 import { commandIn, parseCommand, skipsQueue } from './parse.js';
 import { fillPlaceholders, UsageError } from './placeholders.js';
 

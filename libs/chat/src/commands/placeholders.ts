@@ -1,5 +1,4 @@
-import { foldName } from './arguments.js';
-import type { ParsedCommand } from './parse.js';
+import { foldName, type ParsedCommand } from './parse.js';
 
 const PLACEHOLDER = /\{\{([^{}|]{1,100})(?:\|([^{}]{0,1000}))?\}\}/g;
 const KNOWN = /^(?:[1-9]\d?|text|args|userId|groupId|--\p{L}[\p{L}\p{M}\p{N}_-]*)$/u;

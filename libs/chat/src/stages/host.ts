@@ -1,6 +1,5 @@
 import type { Json, Verdict } from '#contracts';
-import type { CommandOutcome, CommandRequest } from '../commands/index.js';
-import type { ChatReply } from '../message.js';
+import type { ChatReply, CommandOutcome, CommandRequest } from '../message.js';
 import type { MessageProgress, Step } from './progress.js';
 
 export interface StageEvent {

@@ -1,7 +1,7 @@
 import { Json } from '#contracts';
-import { commandIn, levelOf, skipsQueue } from '../commands/index.js';
-import type { ChatMessage } from '../message.js';
-import { initialMetadata, senderMetadata, withMuted } from './normal-metadata.js';
+import { commandIn, skipsQueue } from '../commands/parse.js';
+import type { ChatMessage, ChatReply } from '../message.js';
+import { initialMetadata, levelOf, senderMetadata, withMuted } from '../metadata.js';
 
 /** The three stages: preprocess is `receive` and `join`, process `command` and `run`, send `deliver` to `said`. */
 export type Step = 'receive' | 'join' | 'command' | 'run' | 'prepare' | 'deliver' | 'sent' | 'said' | 'complete';
@@ -91,4 +91,24 @@ export function failed(
 /** Drops what a finished message no longer needs, and keeps its reply. */
 export function finalProgress(progress: MessageProgress): MessageProgress {
   return { ...progress, content: 'null', asSent: undefined, input: undefined, bot: { owners: [], admins: [] } };
+}
+
+export function replyOf({ reply }: MessageProgress): ChatReply | null {
+  return reply === null ? null : readReply(Json.trusted(reply));
+}
+
+export function readReply(json: Json): ChatReply {
+  const { text, source } = json.value as ChatReply;
+  return { text, source, metadata: json.get('metadata') };
+}
+
+/** Null if the reply has no text and no attachment. `source` is the default for a reply that names none. */
+export function serializeReply(reply: Json | null, source: ChatReply['source']): string | null {
+  const isEmpty = !(reply?.get('text')?.value as string | undefined)?.trim() && !hasAttachment(reply);
+  if (!reply || isEmpty) return null;
+  return (reply.get('source')?.value ? reply : reply.with('source', Json.of(source))).text;
+}
+
+function hasAttachment(reply: Json | null): boolean {
+  return ['cardImage', 'audio'].some((key) => reply?.get('metadata')?.get(key)?.value);
 }

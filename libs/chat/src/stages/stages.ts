@@ -9,15 +9,13 @@
 // worker. After a wait or a crash, `runStages` is called with the last saved progress, so a step may run twice and
 // StageHost's actions must be idempotent. Step names and the keys of MessageProgress are stored data.
 
-import { Json, textOfContent } from '#contracts';
+import { Json, Problem, textOfContent } from '#contracts';
 import type { ChatReply } from '../message.js';
-import { splitQuotes } from '../quotes.js';
+import { splitQuotes } from '../message-text.js';
+import { isGroupMessage } from '../metadata.js';
+import { applyDecision, blockMessage, buildStageEvent } from './decisions.js';
 import type { StageHost, Wait } from './host.js';
-import { sendApprovalPrompt, sendFailureReply } from './notices.js';
-import { failed, finalProgress, type MessageProgress, type Step } from './progress.js';
-import { bestEffort, isPermanentProblem } from './refusals.js';
-import { replyOf, serializeReply } from './replies.js';
-import { blockMessage, buildStageEvent, applyDecision } from './rulings.js';
+import { failed, finalProgress, type MessageProgress, replyOf, serializeReply, type Step } from './progress.js';
 
 type StepHandler = (host: StageHost, progress: MessageProgress) => Promise<MessageProgress | Wait>;
 
@@ -196,5 +194,46 @@ async function complete(host: StageHost, progress: MessageProgress): Promise<voi
     // It was too large, most likely. The outcome alone is not.
     const metadata = JSON.stringify({ postProcessOnly: verdict === 'mute' });
     return bestEffort(raise({ ...progress, metadata }, outcome));
+  });
+}
+
+async function sendApprovalPrompt(host: StageHost, progress: MessageProgress, approvalId: string): Promise<void> {
+  if (progress.origin.type !== 'channel' || progress.verdict === 'mute') return;
+  const how = progress.origin.verified
+    ? `An admin of this bot can answer "/approve ${approvalId}" or "/deny ${approvalId}".`
+    : `An admin of this bot can decide ${approvalId} in Hookline.`;
+  const text = `This needs approval before I go on. ${how} ${howToStop(Json.trusted(progress.metadata))}`;
+  await bestEffort(host.send(`approval:${approvalId}`, { text, source: 'plugin' }, progress));
+}
+
+/**
+ * The text for a message queued behind one that needs approval. Like the other status replies it bypasses the hooks, so
+ * it includes neither the hook's reason nor any text of the request.
+ */
+export function heldUpNotice(approvalId: string, toolName: string | undefined, metadata: Json): string {
+  const subject = toolName ? `to use the tool "${toolName}"` : 'of an earlier message';
+  return `I am still waiting for approval ${subject} (${approvalId}), and will read new messages after that. ${howToStop(metadata)}`;
+}
+
+function howToStop(metadata: Json): string {
+  return isGroupMessage(metadata) ? 'An admin of this group can send /stop to cancel it.' : 'Send /stop to cancel it.';
+}
+
+/** Tells the waiting sender that the agent failed, but not why: that may name the model account or a hook's reason. */
+async function sendFailureReply(host: StageHost, progress: MessageProgress): Promise<void> {
+  const { origin, failure, runId, prepared } = progress;
+  if (origin.type !== 'channel' || failure?.status !== 'failed' || !runId || prepared) return;
+  await bestEffort(host.send('failure', { text: 'Sorry, I could not answer that.', source: 'plugin' }, progress));
+}
+
+/** Retrying would fail in the same way. */
+function isPermanentProblem(error: unknown): error is Problem {
+  return error instanceof Problem && error.retryAfterSeconds === undefined;
+}
+
+/** For optional work, such as a status reply to a channel that may have been deleted. */
+async function bestEffort(work: Promise<unknown>): Promise<void> {
+  await work.catch((error: unknown) => {
+    if (!isPermanentProblem(error)) throw error;
   });
 }

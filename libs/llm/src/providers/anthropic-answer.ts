@@ -1,6 +1,6 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
 import { asObject, asString, type JsonObject, objectsIn } from '#contracts';
-import { argumentText, readCount, type DraftAnswer } from '../draft.js';
+import { argumentText, type DraftAnswer, readCount } from '../draft-answer.js';
 import type { ToolCall } from '../messages.js';
 import { readPayloads, unreadableError } from '../payloads.js';
 import type { StopReason } from '../request.js';

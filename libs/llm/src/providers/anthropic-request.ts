@@ -1,9 +1,9 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
 import {
-  parseToolArguments,
   type Cacheable,
   type ImagePart,
   type Message,
+  parseToolArguments,
   type Part,
   type TextPart,
 } from '../messages.js';

@@ -1,11 +1,11 @@
 import { asObject, asString, isObject, type JsonObject, objectsIn } from '#contracts';
-import { readCount, type DraftAnswer } from '../draft.js';
+import { type DraftAnswer, readCount } from '../draft-answer.js';
 import { midAnswerError } from '../model-error.js';
 import { readPayloads, unreadableError } from '../payloads.js';
 import type { StopReason } from '../request.js';
-import { ToolCallAssembler } from './chat-calls.js';
 import { ProviderFields } from './provider-fields.js';
 import { ThinkTagParser } from './think-tags.js';
+import { ToolCallAssembler } from './tool-call-assembler.js';
 
 /** Some servers fill two of these with the same text. */
 const THINKING_FIELDS = ['reasoning_content', 'reasoning', 'reasoning_text'];

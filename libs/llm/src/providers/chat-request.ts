@@ -1,9 +1,9 @@
 import type { OpenAI } from 'openai';
 import type { JsonObject } from '#contracts';
 import {
-  parseToolArguments,
   type AssistantMessage,
   type ImagePart,
+  parseToolArguments,
   textOf,
   type TextPart,
   type ToolCall,

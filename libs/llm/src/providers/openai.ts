@@ -3,8 +3,7 @@ import type { ModelRequest } from '../request.js';
 import { readChatAnswer } from './chat-answer.js';
 import { chatBody } from './chat-request.js';
 import { FEATURES } from './openai-features.js';
-import { readResponsesAnswer } from './responses-answer.js';
-import { responsesBody } from './responses-request.js';
+import { readResponsesAnswer, responsesBody } from './responses.js';
 
 const OPENAI_URL = 'https://api.openai.com/v1';
 

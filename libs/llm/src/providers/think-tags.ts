@@ -2,8 +2,8 @@
 // the opening tag, the answer holds only the closing one. But an answer may also be about such tags, or quote them from
 // its input, and none of that may be taken for thinking.
 
-import type { DraftAnswer } from '../draft.js';
-import { type TextPart, textOf, type Thinking } from '../messages.js';
+import type { DraftAnswer } from '../draft-answer.js';
+import { textOf, type TextPart, type Thinking } from '../messages.js';
 
 const NAMES = ['think', 'thinking', 'thought'];
 const OPENING_TAGS = NAMES.map((name) => `<${name}>`);

@@ -4,8 +4,7 @@ import { Json } from '#contracts';
 import { ModelError, type ModelRequest } from '#llm';
 import { CALL_USAGE, Crash, type Said, type Setup, tool, turnOf, worldOf } from '../../../test/world.js';
 import { ToolError } from '../tool-error.js';
-import { type DeviceCall, type DeviceOffer, mayListDeviceTools, type RunDevice } from './device.js';
-import { usableOffers } from './offers.js';
+import { type DeviceCall, type DeviceOffer, mayListDeviceTools, type RunDevice, usableOffers } from './device.js';
 
 const PNG = { mediaType: 'image/png', data: Buffer.from('89504e470d0a1a0a00', 'hex').toString('base64') };
 const SHOT = { output: { area: { x: -1920, y: 0, width: 1920, height: 1080 }, width: 960, height: 540 }, image: PNG };

@@ -1,5 +1,6 @@
-import { DEVICE_TOOL_GROUPS, type DeviceToolGroup, type Json, type ResultFrame } from '#contracts';
-import type { ToolCategory } from '../tool.js';
+import { DEVICE_TOOL_GROUPS, type DeviceToolGroup, type Json, type ResultFrame, type ToolOffer } from '#contracts';
+import { InputSchemas } from '../schema/input-schemas.js';
+import { isListed, type ToolCategory } from '../tool.js';
 
 /** A marker step: a call may have been sent to the device, so it must be told when the run ends. */
 export const DEVICE_USED = 'device:used';
@@ -41,7 +42,7 @@ export interface RunDevice {
   call(call: DeviceCall, signal: AbortSignal): Promise<ResultFrame>;
 }
 
-export function deviceGroupOf(name: string): DeviceToolGroup | undefined {
+function deviceGroupOf(name: string): DeviceToolGroup | undefined {
   // Two underscores in a row mark the tools of MCP servers.
   if (!/^[\w-]+$/.test(name) || name.includes('__')) return undefined;
   return DEVICE_TOOL_GROUPS.find((group) => name.startsWith(`${group}_`));
@@ -54,4 +55,16 @@ export function deviceCategoryOf(name: string): ToolCategory {
 /** Whether an entry of an agent's `tools` is meant for devices, which may connect only later. */
 export function mayListDeviceTools(pattern: string): boolean {
   return DEVICE_TOOL_GROUPS.some((group) => new RegExp(`^${group}(?:_(?!_)|\\*)`).test(pattern));
+}
+
+/** The offered tools that match the patterns, without duplicates or any with an invalid name or schema. */
+export async function usableOffers(offers: readonly ToolOffer[], patterns: readonly string[]): Promise<DeviceOffer[]> {
+  const usable = new Map<string, DeviceOffer>();
+  for (const { name, description, inputSchema: schema, readOnly, timeoutMs } of offers) {
+    if (usable.has(name) || !deviceGroupOf(name) || !isListed(name, patterns)) continue;
+    if ((schema.get('type')?.value ?? 'object') !== 'object') continue;
+    if ((await InputSchemas.load()).faultOf(schema)) continue;
+    usable.set(name, { name, description, inputSchema: schema.text, readOnly, timeoutMs });
+  }
+  return [...usable.values()];
 }

@@ -3,7 +3,7 @@ import { failureOf, jsonOf, type JsonSchema, ModelError, textOf } from '#llm';
 import { type AgentSettings, type Host, RunFailure } from '../../host.js';
 import { askModel, type ModelAnswer } from '../../model-step.js';
 import { marked } from '../../prompt.js';
-import type { ToolImage, Tool } from '../tool.js';
+import type { Tool, ToolImage } from '../tool.js';
 import { ToolError } from '../tool-error.js';
 
 interface VisionPrompt {

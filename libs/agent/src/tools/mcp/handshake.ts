@@ -10,8 +10,8 @@ import {
 } from '@modelcontextprotocol/client';
 import { type Egress, EgressError } from '#egress';
 import { readHttpError, timeoutError } from './failures.js';
-import { OPEN_TIMEOUT_MS } from './limits.js';
-import { McpHttpAdapter } from './wire.js';
+import { McpHttpAdapter } from './http-adapter.js';
+import { OPEN_TIMEOUT_MS } from './remote-tool.js';
 
 /** Some older servers never answer a method that they do not know. */
 const DISCOVER_MS = 4000;

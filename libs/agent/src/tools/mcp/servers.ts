@@ -5,12 +5,11 @@ import type { Egress } from '#egress';
 import { cutText } from '../../prompt.js';
 import { InputSchemas } from '../schema/input-schemas.js';
 import { withOfferedSchemas } from '../schema/offered-schema.js';
-import type { ToolInvocation, Tool, ToolOutput } from '../tool.js';
-import { callTimeouts, OPEN_TIMEOUT_MS } from './limits.js';
+import type { Tool, ToolInvocation, ToolOutput } from '../tool.js';
 import { listsMcpTool, mcpToolName } from './names.js';
-import { type RemoteTool, ServerRefusal } from './remote-tool.js';
+import { callTimeouts, OPEN_TIMEOUT_MS, type RemoteTool, ServerRefusal } from './remote-tool.js';
 import { readMcpOutput } from './result.js';
-import { McpSessionPool, type SessionLimits, type SessionRequest } from './sessions.js';
+import { McpSessionPool, type SessionLimits, type SessionRequest } from './session-pool.js';
 
 /** Leaves time to open the session twice, so that the call's own timeouts fire before the loop's. */
 const GRACE_MS = 2 * OPEN_TIMEOUT_MS + 1000;
@@ -96,5 +95,39 @@ export class McpServers {
       this.#listing.set(key, listing);
     }
     return listing;
+  }
+}
+
+const MAX_NAME_LENGTH = 80;
+
+/** The result of testing a connection. Tool names are quoted, with the connection's secrets masked. */
+export interface McpFindings {
+  /** The revision and the transport, in words. */
+  dialect: string;
+  usable: number;
+  /** Each with its reason. */
+  leftOut: string[];
+  /** Tools with arguments that were renamed for the model. */
+  renamed: string[];
+  /** Tools whose schemas were shortened for the model. */
+  shortened: string[];
+}
+
+/** Connects and lists the tools in a new session. Throws a ToolError wherever a run would fail. */
+export async function inspectMcpServer(connection: Connection, egress: Egress): Promise<McpFindings> {
+  const session = await (await import('./session.js')).McpSession.open(connection, egress);
+  try {
+    const { tools, leftOut } = await session.list();
+    const quoted = (name: string): string => JSON.stringify(session.mask.failure(name).slice(0, MAX_NAME_LENGTH));
+    const offered = (await withOfferedSchemas(tools)).map(([{ name }, schema]) => ({ name, ...schema }));
+    return {
+      dialect: session.dialect,
+      usable: tools.length,
+      leftOut: leftOut.map(({ name, reason }) => `${name === undefined ? 'an entry' : quoted(name)} (${reason})`),
+      renamed: offered.filter(({ renamed }) => renamed.length > 0).map(({ name }) => quoted(name)),
+      shortened: offered.filter(({ isShortened }) => isShortened).map(({ name }) => quoted(name)),
+    };
+  } finally {
+    await session.close();
   }
 }

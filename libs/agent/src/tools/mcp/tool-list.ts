@@ -3,8 +3,7 @@ import { isDeeperThan, type JsonSchema } from '#llm';
 import { parseJsonOrText } from '../json-or-text.js';
 import { entriesOf } from '../schema/source-schema.js';
 import { ToolError } from '../tool-error.js';
-import { LIST_CACHE_MS } from './limits.js';
-import type { RemoteTool, ToolList } from './remote-tool.js';
+import { LIST_CACHE_MS, type RemoteTool, type ToolList } from './remote-tool.js';
 
 const MAX_TOOLS = 1000;
 const MAX_PAGES = 100;

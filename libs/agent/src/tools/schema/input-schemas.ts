@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { type Json, messageOf } from '#contracts';
 import type { JsonSchema } from '#llm';
-import { TookTooLong, runWithTimeLimit } from '../time-limit.js';
+import { runWithTimeLimit, TookTooLong } from '../time-limit.js';
 import type { Validator } from './compile.js';
 
 export const MAX_SCHEMA_BYTES = 64 * 1024;

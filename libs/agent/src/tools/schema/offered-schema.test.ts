@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { Json } from '#contracts';
 import { checkTools } from '../../../../../test/support/model-stand-in/tool-schemas.js';
 import { object, ODD_SCHEMAS, text, TREE } from '../../../../../test/support/odd-schemas.js';
-import { simplifySchema } from '../../../../llm/src/plain-schema.js';
+import { simplifySchema } from '../../../../llm/src/tool-fallbacks.js';
 import { InputSchemas } from './input-schemas.js';
 import { offeredSchema } from './offered-schema.js';
 

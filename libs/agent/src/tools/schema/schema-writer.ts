@@ -1,7 +1,7 @@
 import { asArray, isObject } from '#contracts';
 import type { JsonSchema } from '#llm';
 import { ABRIDGED, type ArgumentNames } from './argument-names.js';
-import { splitConstraints, inferTypes } from './keywords.js';
+import { inferTypes, splitConstraints } from './keywords.js';
 import { entriesOf, type ResolvedSchema, type SourceSchema } from './source-schema.js';
 
 /** How many characters of hints cost one step: when they are written out, and when they are only read. */

@@ -2,10 +2,9 @@ import { createCanvas } from '@napi-rs/canvas';
 import type { Card, CardRequest } from '../card.js';
 import { layOut } from './layout.js';
 import { setFont } from './lines.js';
-import type { Page } from './page.js';
+import { type Page, THEMES } from './page.js';
 import { encodePng } from './png.js';
 import { Refusal } from './refusal.js';
-import { THEMES } from './themes.js';
 
 /** The sharpest that fits is used. */
 const SCALES = [2, 1.5, 1];

@@ -1,10 +1,8 @@
 import type { CardRequest } from '../card.js';
-import { widthOf, splitWords, wrapLines } from './lines.js';
-import { type Block, parseMarkdown, normalizeText } from './markdown.js';
+import { splitWords, widthOf, type Word, wrapLines } from './lines.js';
+import { type Block, normalizeText, parseMarkdown, type Span, type Style, toSpans } from './markdown.js';
 import { type Column, LINE_HEIGHT, Page } from './page.js';
 import { Refusal } from './refusal.js';
-import { type Span, toSpans, type Style } from './spans.js';
-import { layTable } from './table.js';
 
 const HEADING_SIZES: Record<string, number> = { h1: 1.65, h2: 1.35, h3: 1.15 };
 /** Platforms refuse a picture that is more than 20 times as tall as it is wide. */
@@ -99,4 +97,59 @@ function layCode(page: Page, source: string, column: Column, size: number): void
 
 function indented({ x, width }: Column, by: number): Column {
   return { x: x + by, width: width - by };
+}
+
+const ALIGNMENTS: Record<string, number> = { 'text-align:center': 0.5, 'text-align:right': 1 };
+
+function layTable(page: Page, table: Block, column: Column, base: Style): void {
+  const size = base.size * 0.9;
+  const padding = size * 0.6;
+  const rows = table.children.flatMap((section) => section.children);
+  const header = rows[0]?.children ?? [];
+  const room = column.width - header.length * 2 * padding;
+  if (room < header.length * size * 2) throw new Refusal('a table has too many columns for the width');
+  const cells = rows.map((row, index) => {
+    const style = { ...base, size, bold: index === 0 };
+    return row.children.map((cell) => splitWords(toSpans(cell.children[0]?.token.children ?? [], style)));
+  });
+  const wanted = header.map((_, at) => Math.max(size, ...cells.map((row) => unwrappedWidth(row[at] ?? []))));
+  const widths = distributeWidths(wanted, room);
+  const alignments = header.map(({ token }) => ALIGNMENTS[String(token.attrGet('style'))]);
+
+  const layRow = (row: Word[][]): void => {
+    page.advance(padding / 2);
+    const top = page.y;
+    let bottom = top;
+    let x = column.x + padding;
+    widths.forEach((width, at) => {
+      const lines = wrapLines(row[at] ?? [], width);
+      page.y = top;
+      page.write(lines.length > 0 ? lines : [[]], { x, width }, size, alignments[at]);
+      bottom = Math.max(bottom, page.y);
+      x += width + 2 * padding;
+    });
+    page.y = bottom;
+    page.advance(padding / 2);
+  };
+  cells.forEach((row, index) => {
+    if (index === 0) page.behind({ ...column, colour: 'panel' }, () => layRow(row));
+    else layRow(row);
+    page.rule(column);
+  });
+}
+
+function unwrappedWidth(words: Word[]): number {
+  return widthOf(words.flatMap(({ runs }) => runs));
+}
+
+/** Narrow columns get what they want, and the wide ones share the rest. Spare room is spread over all. */
+function distributeWidths(wanted: number[], room: number): number[] {
+  let left = room;
+  let cap = Infinity;
+  for (const [index, width] of wanted.toSorted((a, b) => a - b).entries()) {
+    cap = left / (wanted.length - index);
+    left -= Math.min(width, cap);
+    if (width > cap) return wanted.map((each) => Math.min(each, cap));
+  }
+  return wanted.map((width) => width + left / wanted.length);
 }

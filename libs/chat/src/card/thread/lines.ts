@@ -1,7 +1,7 @@
 import { createCanvas, type SKRSContext2D } from '@napi-rs/canvas';
 import { LineBreaker } from 'linebreak';
 import { familyFor } from './fonts.js';
-import type { Span, Style } from './spans.js';
+import type { Span, Style } from './markdown.js';
 
 /** Text in one style and one font file. */
 export interface TextRun extends Span {

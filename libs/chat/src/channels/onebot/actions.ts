@@ -1,6 +1,6 @@
 import { asObject, asString, Json, type JsonObject, messageOf, oneLine, stringify } from '#contracts';
 import { EchoMask, retryAfterMs, secretsInUrl } from '#egress';
-import { parseJsonBody, joinUrl, request } from '../http.js';
+import { joinUrl, parseJsonBody, request } from '../http.js';
 import { asNumericId, type Link, PlatformError } from '../platform.js';
 import type { OneBotConfig } from './onebot.config.js';
 

@@ -6,8 +6,8 @@ import { Egress, LOOPBACK_NETWORKS } from '#egress';
 import { PNG, Refusal, serve } from '../../../../../test/support/chat-stand-in.js';
 import { ONEBOT_SAMPLES } from '../../../../../test/support/onebot-samples.js';
 import { type OneBotOptions, startOneBot } from '../../../../../test/support/onebot-stand-in.js';
-import { commandIn } from '../../commands/index.js';
-import { MAX_QUOTE_LENGTH } from '../../quotes.js';
+import { commandIn } from '../../commands/parse.js';
+import { MAX_QUOTE_LENGTH } from '../../message-text.js';
 import type { Outgoing, PlatformError } from '../platform.js';
 import { onebot } from './onebot.js';
 

@@ -1,9 +1,8 @@
 import { createHmac } from 'node:crypto';
 import { asString, invalidField } from '#contracts';
-import { checkBaseUrl } from '../http.js';
+import { checkBaseUrl, matchesSecret } from '../http.js';
 import { withImages } from '../images.js';
-import { definePlatform, asNumericId, PlatformError } from '../platform.js';
-import { matchesSecret } from '../secrets.js';
+import { asNumericId, definePlatform, PlatformError } from '../platform.js';
 import { callAction } from './actions.js';
 import { OneBotConfig } from './onebot.config.js';
 import { withQuotes } from './quoted.js';

@@ -1,15 +1,13 @@
 // A OneBot message only names the message that it replies to, and those that it forwards. This fetches them.
 import { asArray, asObject, asString, Json, type JsonObject } from '#contracts';
+import { joinLines, MAX_QUOTE_LENGTH, quote } from '../../message-text.js';
 import { idIn } from '../../metadata.js';
-import { MAX_QUOTE_LENGTH, quote } from '../../quotes.js';
-import { MAX_IMAGES, ignorePlatformError } from '../images.js';
-import { joinLines } from '../labels.js';
+import { ignorePlatformError, MAX_IMAGES } from '../images.js';
 import { asNumericId, type Incoming, type Link } from '../platform.js';
 import { callAction } from './actions.js';
 import type { OneBotConfig } from './onebot.config.js';
 import { senderName } from './read.js';
-import { type Segment, segmentsOf } from './segments.js';
-import { forwardIdOf, imageUrls, segmentText } from './words.js';
+import { forwardIdOf, imageUrls, type Segment, segmentsOf, segmentText } from './segments.js';
 
 /** Forwarded messages can hold forwarded messages. */
 const MAX_DEPTH = 3;

@@ -1,7 +1,6 @@
 import { asObject, asString, Json, type JsonObject } from '#contracts';
-import { type BotIdentity, asNumericId, type Incoming } from '../platform.js';
-import { type Segment, segmentsOf } from './segments.js';
-import { imageUrls, segmentText } from './words.js';
+import { asNumericId, type BotIdentity, type Incoming } from '../platform.js';
+import { imageUrls, type Segment, segmentsOf, segmentText } from './segments.js';
 
 const ROLES = new Set(['owner', 'admin']);
 

@@ -1,7 +1,8 @@
 // What a Telegram message shows besides its text. A replied-to message and an external reply have the same fields.
+
 import { asArray, asObject, asString, type JsonObject, objectsIn } from '#contracts';
+import { joinLines, placeholder } from '../../message-text.js';
 import { MAX_IMAGE_BYTES, MAX_IMAGES } from '../images.js';
-import { placeholder } from '../labels.js';
 
 /** The sizes in which one picture can be had, smallest first. */
 export type PhotoSizes = JsonObject[];
@@ -106,4 +107,46 @@ function describeOption({ text, voter_count: votes }: JsonObject, index: number)
 
 function describeTask({ text, completion_date }: JsonObject): string {
   return `${completion_date ? '☑' : '☐'} ${asString(text)}`;
+}
+
+/** A rich message, which has blocks in place of a text, as plain text. Its pictures are added to `pictures`. */
+export function richText(blocks: unknown, pictures: PhotoSizes[]): string {
+  return objectsIn(blocks)
+    .map((block) => blockText(block, pictures))
+    .filter(Boolean)
+    .join('\n');
+}
+
+// By field and not by type, so that a block of a new type still gives its text.
+function blockText(block: JsonObject, pictures: PhotoSizes[]): string {
+  const { summary, text, expression, blocks, items, cells, buttons, credit, caption, voice_note } = block;
+  const picture = findPhoto(block);
+  if (picture) pictures.push(picture);
+  const rows = asArray(cells).map((row) => asArray(row).map(asObject).map(inlineText).join(' | '));
+  return joinLines(
+    inlineText(summary),
+    inlineText(text ?? expression),
+    describeAttachment(voice_note ? { voice: voice_note } : block),
+    richText(blocks, pictures),
+    asArray(items)
+      .map(asObject)
+      .map((item) => `${listMarker(item)} ${richText(item.blocks, pictures)}`)
+      .join('\n'),
+    rows.join('\n'),
+    Array.isArray(buttons) && placeholder('buttons', ...buttons.map(inlineText)),
+    inlineText(caption),
+    inlineText(credit ?? asObject(caption).credit),
+  );
+}
+
+function listMarker({ has_checkbox, is_checked, label: mark }: JsonObject): string {
+  if (has_checkbox) return is_checked ? '☑' : '☐';
+  return asString(mark) || '-';
+}
+
+function inlineText(rich: unknown): string {
+  if (typeof rich !== 'object' || rich === null) return asString(rich);
+  if (Array.isArray(rich)) return rich.map(inlineText).join('');
+  const { text, alternative_text, expression, button, url } = asObject(rich);
+  return withUrl(inlineText(text ?? alternative_text ?? expression ?? button), url);
 }

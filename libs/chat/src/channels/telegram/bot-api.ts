@@ -1,6 +1,6 @@
 import { asObject, asString, type Json, stringify } from '#contracts';
 import { EchoMask, retryAfterMs, secretsInUrl } from '#egress';
-import { parseJsonBody, type PlatformCall, joinUrl, request } from '../http.js';
+import { joinUrl, parseJsonBody, type PlatformCall, request } from '../http.js';
 import { asNumericId, type Link, PlatformError } from '../platform.js';
 import { TELEGRAM_URL, type TelegramConfig } from './telegram.config.js';
 

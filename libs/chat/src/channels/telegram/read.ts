@@ -1,5 +1,5 @@
 import { asObject, asString, Json } from '#contracts';
-import { type BotIdentity, asNumericId, type Incoming, type Migration } from '../platform.js';
+import { asNumericId, type BotIdentity, type Incoming, type Migration } from '../platform.js';
 import { partyName } from './attachments.js';
 import { readContent, repliedTo } from './content.js';
 

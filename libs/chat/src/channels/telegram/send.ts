@@ -1,6 +1,6 @@
 import type { Address } from '../../message.js';
 import { type Link, type Outgoing, PlatformError } from '../platform.js';
-import { type BotApiParams, callBotApi, type BotApiResult, withMigrationRetry } from './bot-api.js';
+import { type BotApiParams, type BotApiResult, callBotApi, withMigrationRetry } from './bot-api.js';
 import type { TelegramConfig } from './telegram.config.js';
 
 /** The formats that Telegram plays as a voice message, with their file endings. */

@@ -5,10 +5,10 @@ import { Egress, LOOPBACK_NETWORKS } from '#egress';
 import { PNG, Refusal, serve } from '../../../../../test/support/chat-stand-in.js';
 import { photoSizes, TELEGRAM_SAMPLES } from '../../../../../test/support/telegram-samples.js';
 import { CHAT_REFUSALS, startTelegram } from '../../../../../test/support/telegram-stand-in.js';
-import { commandIn } from '../../commands/index.js';
+import { commandIn } from '../../commands/parse.js';
 import type { Link, Migration, Outgoing, PlatformError } from '../platform.js';
-import type { TelegramConfig } from './telegram.config.js';
 import { telegram } from './telegram.js';
+import type { TelegramConfig } from './telegram.config.js';
 
 const egress = new Egress({ allowNetworks: LOOPBACK_NETWORKS });
 afterAll(() => egress.close());

@@ -1,10 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { asObject, asString, invalidField, Json } from '#contracts';
 import { idIn } from '../../metadata.js';
-import { checkBaseUrl, joinUrl } from '../http.js';
+import { checkBaseUrl, joinUrl, matchesSecret } from '../http.js';
 import { ignorePlatformError, withImages } from '../images.js';
-import { definePlatform, asNumericId, type Incoming, type Link, PlatformError } from '../platform.js';
-import { matchesSecret } from '../secrets.js';
+import { asNumericId, definePlatform, type Incoming, type Link, PlatformError } from '../platform.js';
 import { callBotApi, withMigrationRetry } from './bot-api.js';
 import { readMigration, readUpdates } from './read.js';
 import { send } from './send.js';

@@ -3,7 +3,7 @@
 // JSON object, so when those labels are ambiguous, the end of that object marks the end of the call.
 
 import { asObject, asString, type JsonObject } from '#contracts';
-import { argumentText } from '../draft.js';
+import { argumentText } from '../draft-answer.js';
 import { parseToolArguments, type ToolCall } from '../messages.js';
 import { ModelError } from '../model-error.js';
 import type { OfferedTool } from '../request.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MAX_QUOTE_LENGTH, quote, truncateAtWord, splitQuotes } from './quotes.js';
+import { MAX_QUOTE_LENGTH, quote, truncateAtWord, splitQuotes } from './message-text.js';
 
 const hostile = fc.string({
   unit: fc.constantFrom(

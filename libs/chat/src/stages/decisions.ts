@@ -1,10 +1,7 @@
 import { Json } from '#contracts';
-import { levelOf } from '../commands/index.js';
-import type { Level } from '../metadata.js';
+import { type Level, levelOf, withMuted, withTextIds } from '../metadata.js';
 import type { StageEvent, StageRuling } from './host.js';
-import { withMuted, withTextIds } from './normal-metadata.js';
-import type { MessageProgress } from './progress.js';
-import { replyOf, serializeReply } from './replies.js';
+import { type MessageProgress, replyOf, serializeReply } from './progress.js';
 
 /** Builds a step's event. Hooks can mute the message through it only if `decides` is set. */
 export function buildStageEvent(

@@ -1,5 +1,6 @@
 // A message's text is its sender's own words, followed by what it quotes or forwards. All of it is the content, so hooks
 // and models see it. Only the sender's own words can be a command.
+
 import { oneLine } from '#contracts';
 
 /** In UTF-16 units, for each quote. A whole Telegram message fits, with its links. */
@@ -32,4 +33,19 @@ export function truncateAtWord(text: string, maxLength: number): string {
   let end = maxLength;
   for (const part of [/[!-~\ud800-\udbff]/, /[\d\s()+-]/]) while (end > floor && part.test(text[end - 1]!)) end--;
   return `${text.slice(0, end).toWellFormed()} [… cut]`;
+}
+
+const MAX_DETAILS_LENGTH = 4000;
+
+/** A placeholder for a non-text part of a message, such as `[file: report.pdf]`. Empty details are left out. */
+export function placeholder(kind: string, ...details: unknown[]): string {
+  const shown = details.filter((detail) => (typeof detail === 'string' ? detail.trim() : typeof detail === 'number'));
+  return shown.length === 0
+    ? `[${kind}]`
+    : `[${kind}: ${truncateAtWord(oneLine(shown.join(', ')), MAX_DETAILS_LENGTH)}]`;
+}
+
+/** Joins those that are not empty. */
+export function joinLines(...texts: (string | false | undefined)[]): string {
+  return texts.filter(Boolean).join('\n');
 }

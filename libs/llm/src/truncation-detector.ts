@@ -11,16 +11,16 @@
 import { asObject, asString, type Connection, objectsIn } from '#contracts';
 import type { Egress } from '#egress';
 import { inputBudget } from './context-window.js';
-import type { ServerQuirks } from './draft.js';
+import type { ServerQuirks } from './draft-answer.js';
 import { ModelError } from './model-error.js';
 import type { InputSize, ModelRequest } from './request.js';
 import {
-  probeRequest,
   fillsWindow,
   guessWindow,
   isImpossibleCount,
   isUndercounted,
   mayCountOnlyLast,
+  probeRequest,
   suspectedWindow,
   windowAbove,
   windowShownBy,

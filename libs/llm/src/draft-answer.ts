@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { asString, tryParseJson } from '#contracts';
-import { parseToolArguments, type AssistantMessage, type ToolCall, toolCallsOf } from './messages.js';
+import { type AssistantMessage, parseToolArguments, type ToolCall, toolCallsOf } from './messages.js';
 import { cutStreamError, ModelError } from './model-error.js';
 import { isDeeperThan } from './payloads.js';
 import type { Completion, Delta, ModelRequest, StopReason } from './request.js';
