@@ -113,7 +113,7 @@ function runResponse({ id }: RunState, more?: object): Buffer {
   return Buffer.from(JSON.stringify({ runId: id, ...more }));
 }
 
-interface StartOptions extends Pick<RunOrder, 'deliveryId' | 'judgingMs'> {
+interface StartOptions extends Partial<RunOrder> {
   /** Instructions on the format of the answer. Unset for free text. */
   rules?: string;
 }
