@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { DEVICE_LIMITS, invalidField, Json, Problem, type SnapshotFrame, type SourceReport } from '#contracts';
 import type { SourceChange, StoredSource } from './device-connections.store.js';
 
@@ -37,7 +38,7 @@ interface Lane {
 export class ContextFeed {
   private readonly lanes = new Map<string, Lane>();
   private readonly draining = new Set<Promise<void>>();
-  private writes = Promise.resolve();
+  private readonly writes = pLimit(1);
   private hasEnded = false;
 
   constructor(
@@ -80,7 +81,7 @@ export class ContextFeed {
   /** Resolves once all that was reported so far is stored, or never will be. */
   async settled(): Promise<void> {
     await Promise.all(this.draining);
-    await this.writes;
+    await this.writes(() => undefined);
   }
 
   private checkRoom(): void {
@@ -144,10 +145,13 @@ export class ContextFeed {
 
   /** One at a time, in the order in which they were decided. */
   private write(work: () => Promise<void>): Promise<void> {
-    this.writes = this.writes
-      .then(() => (this.hasEnded ? undefined : work()))
-      .catch((error: unknown) => this.end(error));
-    return this.writes;
+    return this.writes(async () => {
+      try {
+        if (!this.hasEnded) await work();
+      } catch (error) {
+        this.end(error);
+      }
+    });
   }
 
   private end(error: unknown): void {
