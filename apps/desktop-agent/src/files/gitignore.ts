@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { closeSync, constants, existsSync, lstatSync, openSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import ignore, { type Ignore } from 'ignore';
@@ -21,16 +21,14 @@ export class IgnoreRules {
 
   private constructor(private readonly layers: readonly Layer[]) {}
 
-  async entering(folder: string): Promise<IgnoreRules> {
-    const above = this.layers.map((layer) => overruled(layer, folder));
-    const place = join(folder, '.gitignore');
-    // Most folders have none, and opening one safely takes several calls.
-    if (!existsSync(place)) return new IgnoreRules(above);
-    const bytes = await withFile(place, async (file, { size }) =>
-      size > MAX_BYTES ? undefined : file.readFile(),
-    ).catch(() => undefined);
-    if (!bytes) return new IgnoreRules(above);
-    return new IgnoreRules([{ prefix: join(folder, sep), rules: readRules(bytes) }, ...above]);
+  /** The rules in force in a subfolder. */
+  async enter(folder: string): Promise<IgnoreRules> {
+    return this.withFolder(folder, await readGitignore(join(folder, '.gitignore')));
+  }
+
+  /** For the watcher, whose filter cannot wait. */
+  enterSync(folder: string): IgnoreRules {
+    return this.withFolder(folder, readGitignoreSync(join(folder, '.gitignore')));
   }
 
   ignores(place: string, isFolder: boolean): boolean {
@@ -40,6 +38,33 @@ export class IgnoreRules {
       if (ignored || unignored) return ignored;
     }
     return false;
+  }
+
+  private withFolder(folder: string, gitignore: Buffer | undefined): IgnoreRules {
+    const above = this.layers.map((layer) => overruled(layer, folder));
+    return new IgnoreRules(gitignore ? [{ prefix: join(folder, sep), rules: readRules(gitignore) }, ...above] : above);
+  }
+}
+
+async function readGitignore(place: string): Promise<Buffer | undefined> {
+  // Most folders have none, and opening one safely takes several calls.
+  if (!existsSync(place)) return undefined;
+  return withFile(place, async (file, { size }) => (size > MAX_BYTES ? undefined : file.readFile())).catch(
+    () => undefined,
+  );
+}
+
+function readGitignoreSync(place: string): Buffer | undefined {
+  let descriptor: number | undefined;
+  try {
+    const stats = lstatSync(place, { throwIfNoEntry: false });
+    if (!stats?.isFile() || stats.size > MAX_BYTES) return undefined;
+    descriptor = openSync(place, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    return readFileSync(descriptor);
+  } catch {
+    return undefined;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
   }
 }
 

@@ -50,6 +50,22 @@ test('a changed .gitignore takes effect both ways', async () => {
   await expect.poll(seen).toEqual(['added src/a/new', 'changed .gitignore']);
 });
 
+test('a .gitignore that names itself applies, also to what was reported before', async () => {
+  const scratch = scratchMachine();
+  const { seen } = await watch(scratch);
+  scratch.put('cache/a');
+  await expect.poll(seen).toEqual(['added cache/a']);
+  scratch.put('cache/.gitignore', '*\n');
+  await expect.poll(seen).toEqual([]);
+});
+
+test('moving the folder away is an error', async () => {
+  const scratch = scratchMachine();
+  const { errors } = await watch(scratch);
+  renameSync(scratch.allowed, join(scratch.outside, 'moved'));
+  await expect.poll(() => errors).toEqual([`${scratch.allowed} was deleted or moved`]);
+});
+
 test('a folder that is deleted and made again is still watched', async () => {
   const scratch = scratchMachine();
   const folder = join(scratch.put('out/old'), '..');
@@ -75,7 +91,7 @@ test('a burst is a few bounded reports, and deleting the folder is an error', as
 test('ignored folders take no watch, and too many others are a clear error', async () => {
   const { allowed, put } = scratchMachine();
   const start = (): Promise<void> => {
-    const listener = { hides: () => false, changed() {}, ignored() {}, settled() {}, failed() {} };
+    const listener = { hides: () => false, changed() {}, rulesChanged() {}, batchEnded() {}, failed() {} };
     const tree = new TreeWatcher(allowed, listener, { folders: 2, files: 10 });
     return tree.start().finally(() => tree.close());
   };

@@ -22,13 +22,13 @@ export const fileSource = defineSource({
   async connect(watching, folder) {
     const confinement = await Confinement.of(watching.machine);
     const recent = new RecentChanges(folder);
-    const tree = new TreeWatcher(folder, {
+    const tree: TreeWatcher = new TreeWatcher(folder, {
       hides: (path) => confinement.hides(path) || confinement.closesFolder(path),
       changed(path, change) {
         if (!confinement.closesName(path)) recent.add(path, change);
       },
-      ignored: (path) => recent.forget(path),
-      settled: () => watching.report(recent.context()),
+      rulesChanged: () => recent.forget((path) => tree.isIgnored(path)),
+      batchEnded: () => watching.report(recent.context()),
       failed(error) {
         tree.close();
         watching.fail(error);

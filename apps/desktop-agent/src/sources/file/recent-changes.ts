@@ -1,6 +1,5 @@
 import { relative, sep } from 'node:path';
 import { DEVICE_LIMITS, type FileContext } from '#contracts';
-import { isWithin } from '../../files/path-rule.js';
 import type { Change } from './tree-watcher.js';
 
 const MAX_CHANGES = 50;
@@ -22,8 +21,8 @@ export class RecentChanges {
     if (oldest && this.#changes.size > MAX_CHANGES) this.#changes.delete(oldest);
   }
 
-  forget(place: string): void {
-    for (const path of this.#changes.keys()) if (isWithin(place, path)) this.#changes.delete(path);
+  forget(matches: (path: string) => boolean): void {
+    for (const path of this.#changes.keys()) if (matches(path)) this.#changes.delete(path);
   }
 
   context(): FileContext {

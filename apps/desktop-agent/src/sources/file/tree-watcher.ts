@@ -1,204 +1,177 @@
-import { type FSWatcher, type Stats, watch } from 'node:fs';
-import { lstat, readdir } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+// Watches a folder and all under it with chokidar, leaving out what the `.gitignore` files name.
+//
+// Events are collected for a moment and then reported as one batch, so that saving through a temporary file is one
+// change. chokidar cannot change its filter while it runs, so when a `.gitignore` changes, a new watcher scans the
+// tree and then replaces the old one.
+import { constants, type Stats } from 'node:fs';
+import { access, lstat } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
+import { type FSWatcher, watch } from 'chokidar';
 import type { FileContext } from '#contracts';
 import { IgnoreRules } from '../../files/gitignore.js';
+import { isWithin } from '../../files/path-rule.js';
+import { coalesced } from '../../turns.js';
 
 export type Change = FileContext['changes'][number]['change'];
 
 const WATCH_LIMITS = { folders: 10_000, files: 200_000 };
-const SETTLE_MS = 100;
-const GONE = new Set(['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM']);
-
-interface Folder {
-  path: string;
-  inode: number;
-  above: IgnoreRules;
-  rules: IgnoreRules;
-  files: Set<string>;
-  folders: Map<string, Folder>;
-}
+/** A batch ends after this long with no event, or else at its time limit. */
+const QUIET_MS = 100;
+const MAX_BATCH_MS = 1000;
 
 export interface TreeListener {
+  /** Whether to leave this path out, whatever the `.gitignore` files say. */
   hides(path: string): boolean;
   changed(path: string, change: Change): void;
-  /** It is ignored from now on, with all that it holds. */
-  ignored(path: string): void;
-  /** A burst is over. */
-  settled(): void;
+  /** Files that were reported earlier may now be ignored. */
+  rulesChanged(): void;
+  /** All the changes of a batch have been reported. */
+  batchEnded(): void;
   failed(error: Error): void;
 }
 
-/** One system watch for each folder that is not ignored, and none for a file. Idle, it does nothing. */
 export class TreeWatcher {
-  readonly #watchers = new Map<Folder, FSWatcher>();
-  #files = 0;
-  #touched = new Map<Folder, Set<string>>();
-  #root?: Folder;
+  /** There are two while a new one scans the tree. */
+  readonly #watchers = new Set<FSWatcher>();
+  readonly #rulesByFolder = new Map<string, IgnoreRules>();
+  readonly #closing = new AbortController();
+  readonly #flush = coalesced(() => this.#reportBatch());
+  #batch = new Map<string, Change>();
+  #batchDeadline?: number;
   #timer?: NodeJS.Timeout;
-  #busy = true;
-  #closed = false;
+  #rootInode?: number;
 
   constructor(
-    private readonly path: string,
+    private readonly root: string,
     private readonly listener: TreeListener,
     private readonly limits = WATCH_LIMITS,
   ) {}
 
   async start(): Promise<void> {
-    const stats = await lookAt(this.path);
-    this.#root = stats?.isDirectory() ? await this.#enter(this.path, stats, IgnoreRules.NONE, false) : undefined;
-    if (!this.#root) throw new Error(`${this.path} is not a folder that can be read`);
-    this.#rest();
+    const stats = await statReadable(this.root);
+    if (!stats?.isDirectory()) throw new Error(`${this.root} is not a folder that can be read`);
+    this.#rootInode = stats.ino;
+    await this.#replaceWatcher();
   }
 
   close(): void {
-    this.#closed = true;
+    this.#closing.abort();
     clearTimeout(this.#timer);
-    for (const watcher of this.#watchers.values()) watcher.close();
-    this.#watchers.clear();
+    for (const watcher of this.#watchers) void watcher.close();
   }
 
-  #touch(folder: Folder, names: Iterable<string>): void {
-    const touched = this.#touched.get(folder) ?? new Set();
-    for (const name of names) touched.add(name);
-    this.#touched.set(folder, touched);
-    if (!this.#busy) this.#rest();
+  /** Whether a `.gitignore` names this path, or a folder that it is in. */
+  isIgnored(path: string, isFolder = false): boolean {
+    if (path === this.root) return false;
+    const parent = dirname(path);
+    return this.isIgnored(parent, true) || this.#rulesIn(parent).ignores(path, isFolder);
   }
 
-  #rest(): void {
-    this.#busy = this.#touched.size > 0;
-    if (!this.#busy || this.#closed) return;
-    this.#timer = setTimeout(() => void this.#settle().catch((error: Error) => this.listener.failed(error)), SETTLE_MS);
+  async #replaceWatcher(): Promise<void> {
+    const { signal } = this.#closing;
+    signal.throwIfAborted();
+    const watcher = watch(this.root, {
+      ignored: (path, stats) => this.#skips(path, stats),
+      // One system watch for each folder, so that an ignored folder costs nothing.
+      backend: 'native',
+      followSymlinks: false,
+      ignorePermissionErrors: true,
+      // This option would also hide backup and swap files. The batches do its job.
+      atomic: false,
+    });
+    this.#watchers.add(watcher);
+    await new Promise<void>((resolve, reject) => {
+      const abort = (): void => reject(signal.reason as Error);
+      signal.addEventListener('abort', abort);
+      let isReady = false;
+      const fail = (error: Error): void => (isReady ? this.listener.failed(error) : reject(error));
+      this.#enforceLimits(watcher, fail);
+      watcher
+        .on('error', (error) => fail(explainWatchError(error as NodeJS.ErrnoException, this.root)))
+        .on('all', (event, path) => {
+          // Until it is ready, it reports every file that it finds as added.
+          if (isReady || event === 'change' || event === 'unlink') this.#addToBatch(event, path);
+        })
+        .once('ready', () => {
+          isReady = true;
+          signal.removeEventListener('abort', abort);
+          resolve();
+        });
+    });
+    for (const old of this.#watchers) if (old !== watcher && this.#watchers.delete(old)) void old.close();
   }
 
-  async #settle(): Promise<void> {
-    const touched = this.#touched;
-    this.#touched = new Map();
-    const stats = await lookAt(this.path);
-    if (!stats || stats.ino !== this.#root?.inode) throw new Error(`${this.path} was deleted or moved`);
-    // Rules first, from the top down, so that nothing is reported which the same burst has ignored.
-    const folders = [...touched].sort(([a], [b]) => a.path.length - b.path.length);
-    for (const [folder, names] of folders) if (names.has('.gitignore')) await this.#applyRules(folder, touched);
-    for (const [folder, names] of folders) {
-      for (const name of names) await this.#review(folder, name, true);
-      // A deleted folder reports its own name. Made again, it often has its old inode, but never its old watch.
-      const renewed = names.has(basename(folder.path)) && this.#watchers.has(folder) && this.#watch(folder);
-      if (renewed) await this.#scan(folder, () => true);
+  /** chokidar asks first with no `stats`, and also about the folders above the root. */
+  #skips(path: string, stats?: Stats): boolean {
+    if (path === this.root || !isWithin(this.root, path)) return false;
+    if (this.listener.hides(path)) return true;
+    // A `.gitignore` is watched even if it names itself.
+    return !!stats && !isGitignore(path) && this.#rulesIn(dirname(path)).ignores(path, stats.isDirectory());
+  }
+
+  #rulesIn(folder: string): IgnoreRules {
+    let rules = this.#rulesByFolder.get(folder);
+    if (!rules) {
+      rules = (folder === this.root ? IgnoreRules.NONE : this.#rulesIn(dirname(folder))).enterSync(folder);
+      this.#rulesByFolder.set(folder, rules);
     }
-    if (!this.#closed) this.listener.settled();
-    this.#rest();
+    return rules;
   }
 
-  async #enter(path: string, stats: Stats, above: IgnoreRules, announce: boolean): Promise<Folder | undefined> {
-    if (this.#closed) return undefined;
-    if (this.#watchers.size >= this.limits.folders) throw this.#tooMany('folders');
-    const folder: Folder = { path, inode: stats.ino, above, rules: above, files: new Set(), folders: new Map() };
-    if (!this.#watch(folder)) return undefined;
-    folder.rules = await above.entering(path);
-    await this.#scan(folder, () => announce);
-    return folder;
+  #enforceLimits(watcher: FSWatcher, fail: (error: Error) => void): void {
+    const counts = { folders: 0, files: 0 };
+    const count = (what: keyof typeof counts, step: number) => (): void => {
+      if ((counts[what] += step) <= this.limits[what]) return;
+      const advice = 'watch a smaller folder, or name some in a .gitignore';
+      fail(new Error(`${this.root} holds more than ${this.limits[what]} ${what}; ${advice}`));
+    };
+    watcher.on('add', count('files', 1)).on('unlink', count('files', -1));
+    watcher.on('addDir', count('folders', 1)).on('unlinkDir', count('folders', -1));
   }
 
-  /** Replaces any watch that the folder has. False if it is gone or may not be read. */
-  #watch(folder: Folder): boolean {
-    try {
-      const watcher = watch(folder.path);
-      // With no name, the system has lost events. An error is how Windows says that the folder is gone.
-      watcher.on('change', (_, name) => this.#touch(folder, [name ? String(name) : '.gitignore']));
-      watcher.on('error', () => this.#touch(folder, [basename(folder.path)]));
-      this.#watchers.get(folder)?.close();
-      this.#watchers.set(folder, watcher);
-      return true;
-    } catch (error) {
-      const { code = '' } = error as NodeJS.ErrnoException;
-      if (GONE.has(code)) return false;
-      throw code === 'ENOSPC' || code === 'EMFILE' ? outOfWatches(folder.path) : error;
+  #addToBatch(event: string, path: string): void {
+    const earlier = this.#batch.get(path);
+    if (event === 'unlink' && earlier === 'added') this.#batch.delete(path);
+    else if (event === 'unlink') this.#batch.set(path, 'removed');
+    else if (event === 'add') this.#batch.set(path, earlier === 'removed' ? 'changed' : 'added');
+    else if (event === 'change') this.#batch.set(path, earlier === 'added' ? 'added' : 'changed');
+    this.#batchDeadline ??= performance.now() + MAX_BATCH_MS;
+    if (performance.now() + QUIET_MS > this.#batchDeadline) return;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      this.#batchDeadline = undefined;
+      this.#flush().catch((error: Error) => this.#closing.signal.aborted || this.listener.failed(error));
+    }, QUIET_MS);
+  }
+
+  async #reportBatch(): Promise<void> {
+    const batch = this.#batch;
+    this.#batch = new Map();
+    if ((await statReadable(this.root))?.ino !== this.#rootInode) throw new Error(`${this.root} was deleted or moved`);
+    // The rules are read again first, so that nothing is reported which the same batch has ignored.
+    this.#rulesByFolder.clear();
+    if ([...batch.keys()].some(isGitignore)) {
+      await this.#replaceWatcher();
+      this.listener.rulesChanged();
     }
-  }
-
-  /** Takes in what the folder holds and is not yet known. */
-  async #scan(folder: Folder, announces: (name: string) => boolean): Promise<void> {
-    for (const entry of await readdir(folder.path, { withFileTypes: true }).catch(() => [])) {
-      const { name } = entry;
-      if (folder.files.has(name) || folder.folders.has(name)) continue;
-      if (entry.isDirectory()) await this.#review(folder, name, announces(name));
-      else if (!this.#skips(folder, name, false)) this.#addFile(folder, name, announces(name));
-    }
-  }
-
-  async #applyRules(folder: Folder, touched: Map<Folder, Set<string>>): Promise<void> {
-    if (!this.#watchers.has(folder)) return;
-    folder.rules = await folder.above.entering(folder.path);
-    for (const name of [...folder.files, ...folder.folders.keys()]) {
-      if (!this.#skips(folder, name, folder.folders.has(name))) continue;
-      this.#drop(folder, name, false);
-      this.listener.ignored(join(folder.path, name));
-    }
-    for (const inner of folder.folders.values()) {
-      inner.above = folder.rules;
-      await this.#applyRules(inner, touched);
-    }
-    // What is merely no longer ignored has not changed.
-    await this.#scan(folder, (name) => touched.get(folder)?.has(name) ?? false);
-  }
-
-  /** Compares a name on the disk with what is known of it. */
-  async #review(folder: Folder, name: string, announce: boolean): Promise<void> {
-    const path = join(folder.path, name);
-    const stats = await lookAt(path);
-    if (!this.#watchers.has(folder)) return;
-    if (!stats || this.#skips(folder, name, stats.isDirectory())) return this.#drop(folder, name, true);
-    if (stats.isDirectory()) {
-      if (folder.folders.get(name)?.inode === stats.ino) return;
-      this.#drop(folder, name, true);
-      const inner = await this.#enter(path, stats, folder.rules, announce);
-      if (inner) folder.folders.set(name, inner);
-    } else if (folder.files.has(name)) {
-      this.listener.changed(path, 'changed');
-    } else {
-      this.#drop(folder, name, true);
-      this.#addFile(folder, name, announce);
-    }
-  }
-
-  #addFile(folder: Folder, name: string, announce: boolean): void {
-    if (++this.#files > this.limits.files) throw this.#tooMany('files');
-    folder.files.add(name);
-    if (announce) this.listener.changed(join(folder.path, name), 'added');
-  }
-
-  #drop(folder: Folder, name: string, announce: boolean): void {
-    if (folder.files.delete(name)) {
-      this.#files--;
-      if (announce) this.listener.changed(join(folder.path, name), 'removed');
-    }
-    const inner = folder.folders.get(name);
-    if (!inner) return;
-    folder.folders.delete(name);
-    this.#watchers.get(inner)?.close();
-    this.#watchers.delete(inner);
-    for (const each of [...inner.files, ...inner.folders.keys()]) this.#drop(inner, each, announce);
-  }
-
-  #skips(folder: Folder, name: string, isFolder: boolean): boolean {
-    const path = join(folder.path, name);
-    return this.listener.hides(path) || folder.rules.ignores(path, isFolder);
-  }
-
-  #tooMany(what: keyof typeof WATCH_LIMITS): Error {
-    return new Error(
-      `${this.path} holds more than ${this.limits[what]} ${what}; watch a smaller folder, or name some in a .gitignore`,
-    );
+    this.#closing.signal.throwIfAborted();
+    for (const [path, change] of batch) if (!this.isIgnored(path)) this.listener.changed(path, change);
+    this.listener.batchEnded();
   }
 }
 
-function lookAt(path: string): Promise<Stats | undefined> {
-  return lstat(path).catch(() => undefined);
+function isGitignore(path: string): boolean {
+  return basename(path) === '.gitignore';
 }
 
-function outOfWatches(path: string): Error {
-  return new Error(
-    `the system has no file watches left for ${path}; watch less, or on Linux raise fs.inotify.max_user_watches and max_user_instances`,
-  );
+function statReadable(path: string): Promise<Stats | undefined> {
+  return access(path, constants.R_OK)
+    .then(() => lstat(path))
+    .catch(() => undefined);
+}
+
+function explainWatchError(error: NodeJS.ErrnoException, root: string): Error {
+  if (error.code !== 'ENOSPC' && error.code !== 'EMFILE') return error;
+  const advice = 'watch less, or on Linux raise fs.inotify.max_user_watches and max_user_instances';
+  return new Error(`the system has no file watches left for ${error.path ?? root}; ${advice}`);
 }

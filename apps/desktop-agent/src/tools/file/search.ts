@@ -67,7 +67,7 @@ export const searchTool = defineFileTool({
 async function rulesAbove(place: string, allowed: readonly string[]): Promise<IgnoreRules> {
   const parent = dirname(place);
   if (parent === place || !allowed.some((folder) => isWithin(folder, parent))) return IgnoreRules.NONE;
-  return (await rulesAbove(parent, allowed)).entering(parent);
+  return (await rulesAbove(parent, allowed)).enter(parent);
 }
 
 class Enough extends Error {}
@@ -85,7 +85,7 @@ class Search {
   ) {}
 
   async folder(folder: string, above: IgnoreRules | undefined): Promise<void> {
-    const rules = await above?.entering(folder);
+    const rules = await above?.enter(folder);
     for (const entry of await entriesOf(folder, this.confinement)) {
       if (this.#tired) await this.#rest();
       const place = join(folder, entry.name);
