@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from '#contracts';
-import { backoffMs } from './backoff.js';
+import { backoffMs } from '#contracts/backoff';
+import { RECONNECT_BACKOFF } from './backoff.js';
 import { fitContext, fitResult } from './fit.js';
 
 const SEEDED = { seed: 7, numRuns: 100 };
@@ -37,6 +38,8 @@ test('any result fits in a frame, and says what it lost', () => {
 });
 
 test('waits grow from half a second to half a minute, less up to half', () => {
-  expect([1, 2, 14, 5000].map((failures) => backoffMs(failures, 1))).toEqual([500, 700, 30_000, 30_000]);
-  expect(backoffMs(2, 0)).toBe(350);
+  expect([0, 1, 13, 5000].map((retries) => backoffMs(RECONNECT_BACKOFF, retries, 1))).toEqual([
+    500, 700, 30_000, 30_000,
+  ]);
+  expect(backoffMs(RECONNECT_BACKOFF, 1, 0)).toBe(350);
 });

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { GatewayFrame, HelloFrame, ResultFrame } from '#contracts';
-import { backoffMs } from '../backoff.js';
+import { backoffMs } from '#contracts/backoff';
+import { RECONNECT_BACKOFF } from '../backoff.js';
 import { Refusal } from '../refusal.js';
 import { Connection, type Credentials } from './connection.js';
 import { Outbox, type Shared } from './outbox.js';
@@ -38,15 +39,15 @@ export class Link {
   /** Until the signal aborts. Throws a Refusal if the gateway wants no more of this device. */
   async keep(signal: AbortSignal): Promise<void> {
     this.tell('connecting');
-    for (let failures = 1; ; failures++) {
+    for (let retries = 0; ; retries++) {
       const hello = await this.host.hello();
       if (signal.aborted) break;
       const { cause, lastedMs } = await this.hold(hello, signal);
       if (signal.aborted) break;
       this.tell(cause instanceof Refusal ? 'stopped' : 'offline', cause.message);
       if (cause instanceof Refusal) throw cause;
-      if (lastedMs > STEADY_MS) failures = 1;
-      await sleep(backoffMs(failures), undefined, { signal }).catch(() => undefined);
+      if (lastedMs > STEADY_MS) retries = 0;
+      await sleep(backoffMs(RECONNECT_BACKOFF, retries), undefined, { signal }).catch(() => undefined);
     }
     this.tell('stopped');
   }

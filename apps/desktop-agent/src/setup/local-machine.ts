@@ -1,4 +1,5 @@
 import { realpath, stat } from 'node:fs/promises';
+import pLimit from 'p-limit';
 import { denyList } from '../deny-list.js';
 import { expandHome, isWithin } from '../files/path-rule.js';
 import type { Machine } from '../machine.js';
@@ -18,7 +19,8 @@ export async function localMachine(
   stateFolder: string,
   open: () => Promise<Desktop> = openDesktop,
 ): Promise<LocalMachine> {
-  let opened: Promise<Desktop | undefined> = Promise.resolve(undefined);
+  const queue = pLimit(1);
+  let opened: Desktop | undefined;
   let isClosed = false;
   const denies = denyList({ apps: options.denyApp, titles: options.denyTitle, defaults: options.defaultDeny ?? true });
   const devToolsUrl = options.devtools === undefined ? undefined : devToolsUrlOf(options.devtools);
@@ -44,13 +46,14 @@ export async function localMachine(
     },
     desktop() {
       if (isClosed) return Promise.reject(new Error('the desktop agent has stopped'));
-      const desktop = opened.then(async (last) => (last && (await answers(last)) ? last : openMarking()));
-      opened = desktop.catch(() => undefined);
-      return desktop;
+      return queue(async () => {
+        if (opened && !(await answers(opened))) opened = undefined;
+        return (opened ??= await openMarking());
+      });
     },
     async close() {
       isClosed = true;
-      await (await opened)?.close();
+      await queue(() => opened?.close());
     },
   };
 }

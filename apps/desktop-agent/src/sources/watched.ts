@@ -1,5 +1,6 @@
 import { messageOf, type SourceReport } from '#contracts';
-import { backoffMs } from '../backoff.js';
+import { backoffMs } from '#contracts/backoff';
+import { RECONNECT_BACKOFF } from '../backoff.js';
 import { fitContext, fitText } from '../fit.js';
 import { isSameReport } from '../link/outbox.js';
 import type { Machine } from '../machine.js';
@@ -41,7 +42,8 @@ export class Watched {
       if (signal.aborted) return;
       this.halt();
       this.failures = performance.now() - startedAt > STEADY_MS ? 1 : this.failures + 1;
-      if (!this.kind.target?.isFleeting) this.retry = setTimeout(() => void this.start(), backoffMs(this.failures));
+      const delayMs = backoffMs(RECONNECT_BACKOFF, this.failures - 1);
+      if (!this.kind.target?.isFleeting) this.retry = setTimeout(() => void this.start(), delayMs);
       this.set({ state: 'error', error: fitText(messageOf(error), MAX_ERROR) });
     };
     const report = (data: object): void => {

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Bounds, oneLine } from '#contracts';
 import type { Desktop, NativeWindow } from '../../native/desktop.js';
 import type { Presence } from '../../native/presence.js';
-import { Turns } from '../../turns.js';
+import pLimit from 'p-limit';
 import { overlap } from '../../windows/areas.js';
 import { AppBrowser, TITLE } from './app-browser.js';
 import { boundsIn, place } from './placement.js';
@@ -25,7 +25,7 @@ interface Parts {
 /** The companion's window: opened, hidden, shown again, and kept where the user left it. */
 export class CompanionWindow {
   private readonly folder: string;
-  private readonly turns = new Turns();
+  private readonly queue = pLimit(1);
   private browser?: AppBrowser;
   private opened?: Pick<NativeWindow, 'id' | 'pid'>;
   private isHidden = false;
@@ -54,13 +54,13 @@ export class CompanionWindow {
   }
 
   show(): Promise<void> {
-    return this.opening ?? this.turns.take(async () => this.raise(await this.windows()));
+    return this.opening ?? this.queue(async () => this.raise(await this.windows()));
   }
 
   /** Hides it only if the user can see all of it, or is in it. Presses while it opens are impatience. */
   toggle(): Promise<void> {
     if (this.opening) return this.opening;
-    return this.turns.take(async () => {
+    return this.queue(async () => {
       const windows = await this.windows();
       const own = this.among(windows);
       if (!own?.visible || this.isHidden) return this.raise(windows);
@@ -76,8 +76,8 @@ export class CompanionWindow {
   async close(): Promise<void> {
     this.isClosed = true;
     await this.browser?.close();
-    await this.turns.ended;
-    await this.browser?.close();
+    // Again after what is queued, which may be starting a browser.
+    await this.queue(() => this.browser?.close());
     if (this.saving) await this.save();
   }
 

@@ -1,4 +1,4 @@
-import { Turns } from '../../turns.js';
+import pLimit from 'p-limit';
 import type { Chord, Point } from '../desktop.js';
 import type { XConnection } from './connection.js';
 import { Keymap } from './keymap.js';
@@ -28,7 +28,7 @@ interface Xkb {
 /** The pointer and the keyboard, through XTEST. One action ends before the next starts. */
 export class Input {
   private readonly keymap: Keymap;
-  private readonly turns = new Turns();
+  private readonly queue = pLimit(1);
   private tidying?: NodeJS.Timeout;
 
   constructor(private readonly x: XConnection) {
@@ -97,7 +97,7 @@ export class Input {
   }
 
   private act(work: (test: XTest) => Promise<void>): Promise<void> {
-    return this.turns.take(async () => {
+    return this.queue(async () => {
       const test = await this.x.extension<XTest>('xtest');
       if (!test) throw new Error('The X server lacks the XTEST extension, so it takes no clicks or keys from programs');
       await work(test);

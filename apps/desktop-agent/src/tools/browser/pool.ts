@@ -1,3 +1,4 @@
+import pLimit, { type LimitFunction } from 'p-limit';
 import { type Call, ToolFailure } from '../tool.js';
 import { failureOf, until } from './failures.js';
 import { Session } from './session.js';
@@ -13,8 +14,10 @@ export interface BrowserLimits {
 
 interface Held {
   session: Promise<Session>;
-  /** Settles when the run's calls so far have ended. */
-  turn: Promise<unknown>;
+  /** A run's calls go one at a time, because they share a current tab. */
+  queue: LimitFunction;
+  /** How many calls are running or queued. */
+  calls: number;
   released: AbortController;
   idle?: NodeJS.Timeout;
 }
@@ -26,13 +29,11 @@ export class BrowserPool {
 
   constructor(private readonly limits: BrowserLimits) {}
 
-  /** A run's calls take turns, as they share a current tab. */
   async use<Value>(call: Call, work: (session: Session, signal: AbortSignal) => Promise<Value>): Promise<Value> {
     await until(call.signal, Promise.resolve());
     const held = this.held.get(call.runId) ?? this.open(call);
     const signal = AbortSignal.any([call.signal, held.released.signal]);
-    const before = held.turn;
-    const working = before.then(async () => {
+    const run = async (): Promise<Value> => {
       const session = await held.session;
       signal.throwIfAborted();
       try {
@@ -42,15 +43,20 @@ export class BrowserPool {
       }
       this.forget(call.runId, held);
       throw new ToolFailure('other', 'the browser crashed or was closed; the next call starts afresh');
-    });
-    const result = until(signal, working);
-    const turn = Promise.allSettled([before, result]).then(() => {
-      if (held.turn !== turn || this.held.get(call.runId) !== held) return;
-      held.idle = setTimeout(() => this.forget(call.runId, held), this.limits.idleMs).unref();
-    });
-    held.turn = turn;
+    };
+    held.calls++;
     clearTimeout(held.idle);
-    return result.catch((error: unknown) => Promise.reject(failureOf(error)));
+    try {
+      // An abort frees the queue at once, and answers a call that is still waiting in it.
+      const queued = held.queue(() => until(signal, run()));
+      return await until(signal, queued);
+    } catch (error) {
+      throw failureOf(error);
+    } finally {
+      if (--held.calls === 0 && this.held.get(call.runId) === held) {
+        held.idle = setTimeout(() => this.forget(call.runId, held), this.limits.idleMs).unref();
+      }
+    }
   }
 
   async release(runId?: string): Promise<void> {
@@ -66,7 +72,7 @@ export class BrowserPool {
     if (this.held.size >= this.limits.browsers) {
       throw new ToolFailure('busy', `other runs use all ${this.limits.browsers} browsers of this device; try later`);
     }
-    const held = { session: Session.open(machine), turn: Promise.resolve(), released: new AbortController() };
+    const held = { session: Session.open(machine), queue: pLimit(1), calls: 0, released: new AbortController() };
     this.held.set(runId, held);
     held.session.catch(() => this.forget(runId, held));
     return held;

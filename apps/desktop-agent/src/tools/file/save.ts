@@ -2,18 +2,20 @@ import { randomUUID } from 'node:crypto';
 import { constants } from 'node:fs';
 import { access, lstat, mkdir, open, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { atEntry, requireFile, unlessMissing } from '../../files/held.js';
 
-const turns = new Map<string, Promise<unknown>>();
+const locks = new Map<string, { queue: LimitFunction; users: number }>();
 
 /** A model asks for several edits of a file at once; each must see the one before. */
 export async function inTurn<T>(place: string, work: () => Promise<T>): Promise<T> {
-  const turn = (turns.get(place) ?? Promise.resolve()).then(work, work);
-  turns.set(place, turn);
+  const lock = locks.get(place) ?? { queue: pLimit(1), users: 0 };
+  locks.set(place, lock);
+  lock.users++;
   try {
-    return await turn;
+    return await lock.queue(work);
   } finally {
-    if (turns.get(place) === turn) turns.delete(place);
+    if (--lock.users === 0) locks.delete(place);
   }
 }
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bounds } from '#contracts';
-import { Turns } from '../../../turns.js';
+import pLimit from 'p-limit';
 import { unlessGone, type XConnection } from '../connection.js';
 import { HIDDEN_MARK, setMark } from '../marks.js';
 import { EVENT_MASKS, FROM_PAGER, POINTER_ROOT } from '../protocol.js';
@@ -21,7 +21,7 @@ const PLACING_WAIT_MS = 300;
 export class Showing {
   /** A manager forgets where a withdrawn window was. */
   private readonly places = new Map<number, Bounds>();
-  private readonly turns = new Turns();
+  private readonly queue = pLimit(1);
 
   constructor(private readonly x: XConnection) {}
 
@@ -114,7 +114,7 @@ export class Showing {
   }
 
   private act(windowId: string, work: (window: number) => Promise<void>): Promise<void> {
-    return this.turns.take(async () => {
+    return this.queue(async () => {
       if (await unlessGone(work(Number(windowId)).then(() => true))) return;
       this.places.delete(Number(windowId));
       throw new Error(`There is no window ${windowId}`);
