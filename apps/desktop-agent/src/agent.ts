@@ -1,3 +1,8 @@
+// The desktop agent runs on a user's computer and connects to the gateway as a device.
+//
+// It has three parts. `Link` keeps the WebSocket open. `SourceRegistry` watches what the user shares, and its reports
+// go out over the link. `CallRunner` runs the tool calls that come in. All permissions are decided on this side, in
+// `Machine`, and the gateway cannot widen them.
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
@@ -22,7 +27,7 @@ import { TOOL_GROUPS } from './tools/index.js';
 import { ToolFailure, type ToolGroup } from './tools/tool.js';
 import { describeWindow, userWindows } from './windows/window-list.js';
 
-/** How long aborted tools get to end before what they hold is taken from them. */
+/** How long aborted tools have to finish before their resources are released anyway. */
 const WIND_DOWN_MS = 3000;
 
 export type SourceStatus = Omit<SourceReport, 'data'>;
@@ -35,12 +40,12 @@ export interface AgentStatus {
   folders: readonly string[];
   /** The credential files that are allowed, or the folders that hold them. */
   credentials?: readonly string[];
-  /** Why each part that cannot work here cannot. */
+  /** The reason for each part that cannot work on this computer. */
   unavailable: Record<string, string>;
 }
 
 interface AgentEvents {
-  /** `status()` may give something else. */
+  /** The result of `status()` may have changed. */
   change: [];
   /** A source has a new state or new data. */
   source: [report: SourceReport];
@@ -48,7 +53,10 @@ interface AgentEvents {
   result: [call: CallFrame, result: ResultFrame];
 }
 
-/** The desktop agent, with no face of its own: the terminal and the control socket drive it and listen to it. */
+/**
+ * The core of the desktop agent. It has no user interface: the terminal, the control socket and the companion call its
+ * methods and listen to its events.
+ */
 export class DesktopAgent extends EventEmitter<AgentEvents> {
   private readonly sources: Sources;
   private readonly calls: Calls;
@@ -83,7 +91,7 @@ export class DesktopAgent extends EventEmitter<AgentEvents> {
     };
   }
 
-  /** Starts sharing `desktop`, `file:<dir>` or the like. Throws a Refusal if that names nothing. */
+  /** Starts sharing a source such as `desktop` or `file:<dir>`. Throws an ExitError if there is no such source. */
   async connect(source: string): Promise<SourceStatus> {
     const { id, state, error } = await this.sources.connect(source);
     this.emit('change');
@@ -111,18 +119,18 @@ export class DesktopAgent extends EventEmitter<AgentEvents> {
     await resumed;
   }
 
-  /** Those that `app:<id>` can name, foreground first. */
+  /** The windows that `app:<id>` can name, foreground first. */
   async windows(): Promise<WindowContext[]> {
     return userWindows(await (await this.machine.desktop()).windows(), this.machine).map(describeWindow);
   }
 
-  /** Looks at what can work here. Each dial does so again. */
+  /** Finds out which tools can work on this computer. This is repeated before each connection attempt. */
   async survey(): Promise<void> {
     this.offer = await findOffer(this.groups, this.machine);
     this.calls.tools = this.offer.tools;
   }
 
-  /** Keeps the link until `stop`, then cleans up. Throws a Refusal if the gateway wants no more of this device. */
+  /** Stays connected until `stop`, then cleans up. Throws an ExitError if the gateway rejects this device for good. */
   async run(credentials: Credentials): Promise<void> {
     this.link = new Link(credentials, {
       hello: () => this.hello(credentials),

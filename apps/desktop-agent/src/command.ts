@@ -7,7 +7,7 @@ const SOURCES = 'desktop, app:<window>, browser or file:<dir>';
 
 const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-/** Loads nothing of the agent until it runs. */
+/** The agent's modules are imported only when a command runs, so that `hookline` starts quickly. */
 export function desktopCommand(name: string): Command {
   const command: Command = new Command(name)
     .description("share this computer's context with agents, and lend them tools on it")
@@ -54,7 +54,7 @@ export function desktopCommand(name: string): Command {
   return command.allowExcessArguments();
 }
 
-/** A command for the agent that is running. */
+/** Adds a subcommand that is sent to the running agent. */
 function remote(parent: Command, name: ControlRequest['command'], description: string): Command {
   const command = parent.command(name).description(description).configureHelp({ showGlobalOptions: false });
   return command.addHelpText('after', '\nGive --state-dir if the agent was started with it.').action(() => {

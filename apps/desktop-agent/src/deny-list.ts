@@ -5,7 +5,7 @@ const PASSWORD_APPS = [
   ...'1password bitwarden keepass lastpass dashlane enpass nordpass protonpass roboform keeperpassword'.split(' '),
   ...'seahorse kwallet gnome-secrets pinentry gcr-prompter credentialuibroker'.split(' '),
 ];
-/** Their vaults in a browser, by address and, where that is not known, by title. */
+/** Password managers' web vaults, by URL, or by title where the URL is not known. */
 const PASSWORD_PAGES = [
   ...'vault.bitwarden. .1password.com/app .1password.com/vaults lastpass.com/vault app.dashlane.com'.split(' '),
   ...'pass.proton.me app.nordpass.com keepersecurity.com/vault passwords.google.com'.split(' '),
@@ -18,11 +18,11 @@ const PASSWORD_PAGES = [
 export interface Denials {
   apps?: readonly string[];
   titles?: readonly string[];
-  /** Password managers too. */
+  /** Whether to deny password managers too. */
   defaults: boolean;
 }
 
-/** An entry matches anywhere in a name. Where it could be read two ways, it is read so as to deny more. */
+/** An entry matches any part of a name. An ambiguous entry is read in the way that denies more. */
 export function denyList({ apps = [], titles = [], defaults }: Denials): Machine['denies'] {
   const names = apps.flatMap((typed) => {
     const listed = typed
@@ -40,7 +40,7 @@ export function denyList({ apps = [], titles = [], defaults }: Denials): Machine
     [title, url, url && decoded(url)].some((text) => text && matches(titleRules, fold(text)));
 }
 
-/** The pieces between its stars. */
+/** Splits a pattern at its `*` wildcards. */
 function rule(option: string, folded: string): string[] {
   if (folded === '') throw new Refusal(`${option} is empty; give the text to deny`);
   return folded.split('*');
@@ -57,7 +57,7 @@ function matches(rules: string[][], text: string): boolean {
   });
 }
 
-/** Upper case last, since lower case has two sigmas. The dot is the one that İ leaves behind. */
+/** Ends in upper case, because lower case has two sigmas. U+0307 is the dot that is left when İ is lowered. */
 function fold(text: string): string {
   const plain = text
     .normalize('NFKC')

@@ -1,17 +1,20 @@
 import { DEVICE_LIMITS, Json, type ResultFrame, stringify } from '#contracts';
 import type { Result } from './tools/tool.js';
 
-/** For the rest of a frame, and the note that says it was cut. */
+/** Room for the rest of a frame, and for the note that says that it was truncated. */
 const MARGIN_BYTES = 4096;
 const LONGEST_TEXT = 2000;
 
-/** Text that a frame's field of `max` characters accepts. */
+/** Truncates text to `max` characters, and replaces the characters that a frame may not contain. */
 export function fitText(text: string, max: number): string {
   const cut = text.length > max ? `${text.slice(0, max - 1).replace(/\p{Cs}$/u, '')}…` : text;
   return cut.toWellFormed().replaceAll('\0', '\ufffd');
 }
 
-/** A source's data within its limit: long texts are cut, then lists lose their ends, where the least recent is. */
+/**
+ * Shrinks a source's data to its size limit. Long strings are cut first, then the ends of lists, which hold the oldest
+ * items.
+ */
 export function fitContext(data: object, maxBytes: number = DEVICE_LIMITS.contextBytes): Json {
   let text = stringify(data);
   for (let most = LONGEST_TEXT; Buffer.byteLength(text) > maxBytes; most = Math.floor(most * 0.75)) {
@@ -24,7 +27,7 @@ export function fitContext(data: object, maxBytes: number = DEVICE_LIMITS.contex
   return Json.trusted(text);
 }
 
-/** A result that one frame holds. Output that is cut becomes text, and says so. */
+/** Shrinks a result to fit in one frame. Truncated output becomes text that ends in a note. */
 export function fitResult(
   { output, image }: Result,
   frameBytes: number = DEVICE_LIMITS.frameBytes,

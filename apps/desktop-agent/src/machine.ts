@@ -13,10 +13,12 @@ export interface Permissions {
   editor: boolean;
 }
 
-/** What sources and tools are lent. */
+/** This computer as sources and tools see it: the permissions, the deny list, the desktop and the browser. */
 export interface Machine {
   permissions: Permissions;
-  /** Opens the window system, again if it was lost. Throws, saying why, where there is none. */
+  /**
+   * Returns the window system, and reopens it if the connection was lost. Throws, with the reason, if there is none.
+   */
   desktop(): Promise<Desktop>;
   /** Whether the deny list names it. Nothing about such a window or tab leaves the device. */
   denies(subject: {
@@ -34,6 +36,6 @@ export interface Machine {
     devToolsUrl?: string;
     headless: boolean;
   };
-  /** The agent's own files, its key among them. No tool reaches it. */
+  /** The folder of the agent's own files, including its key. No tool may access it. */
   stateFolder: string;
 }

@@ -1,7 +1,7 @@
-/** The first three mean what they do for the other `hookline` commands. */
+/** The first three codes mean the same as in the other `hookline` commands. */
 export const EXIT = { refused: 1, access: 2, unavailable: 3, replaced: 4, unsupported: 5 } as const;
 
-/** Ends the command with this message and no stack. */
+/** An expected failure. The command prints its message, without a stack trace, and exits with its code. */
 export class Refusal extends Error {
   constructor(
     message: string,

@@ -11,7 +11,7 @@ export class Connection {
   readonly client: Client;
   socket?: Socket;
   #opening?: Opening;
-  /** The present socket has carried a whole exchange. */
+  /** The current socket has completed at least one request. */
   used = false;
   idle = false;
 
@@ -43,8 +43,9 @@ export class Connection {
 }
 
 /**
- * Keeps idle connections, newest on top, so that taking one costs the same however many are busy and the surplus
- * expires. Busy ones are neither held nor counted: a receiver that hangs takes nothing from others on its origin.
+ * Keeps a stack of idle connections for each origin. The newest is reused first, so surplus ones expire, and taking one
+ * costs the same however many are busy. Busy connections are not tracked or limited, so a receiver that hangs does not
+ * block other requests to its origin.
  */
 export class ConnectionPool {
   readonly #idle = new Map<string, Connection[]>();

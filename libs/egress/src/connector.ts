@@ -22,13 +22,16 @@ export interface ConnectorOptions {
   resolver: Resolver;
   proxy?: EgressProxy;
   ca?: string | Buffer | (string | Buffer)[];
-  /** 0 leaves the deadline to the caller. */
+  /** 0 means no timeout, for a caller that has its own. */
   timeoutMs: number;
 }
 
 const KEEP_ALIVE_AFTER_MS = 60_000;
 
-/** The guard itself: every socket to the outside is opened here, to an address that has just been checked. */
+/**
+ * The protection against server-side request forgery. Every outbound socket is opened here, to an IP address that has
+ * just been checked. The check is part of the lookup, so DNS cannot give a different answer afterwards.
+ */
 export function guardedConnector({ allowNetworks, resolver, proxy, ca, timeoutMs }: ConnectorOptions): Connector {
   /** IPv4 first. */
   const allowedAddresses = async (hostname: string): Promise<string[]> => {
@@ -47,7 +50,7 @@ export function guardedConnector({ allowNetworks, resolver, proxy, ca, timeoutMs
       (error: Error) => callback(error, []),
     );
   };
-  // It returns the socket, though its type does not say so.
+  // undici's connector returns the socket, though its type does not say so.
   const openSocket = buildConnector({
     lookup,
     timeout: timeoutMs,

@@ -3,7 +3,7 @@ import { constants, createBrotliDecompress, createInflateRaw, createUnzip } from
 
 export interface Content {
   body: Buffer;
-  /** There was more than `body`. */
+  /** `body` is only the start of the content. */
   truncated: boolean;
 }
 
@@ -25,7 +25,7 @@ export async function decompress(content: Content, encoding: string, maxBytes: n
   return { body: Buffer.concat(chunks, size), truncated: content.truncated };
 }
 
-// A missing end is forgiven only where we cut it off; otherwise half an answer would pass for a whole one.
+// An incomplete stream is accepted only if we truncated it. Otherwise half a response would pass for a whole one.
 function decoderFor(encoding: string, { body, truncated }: Content): Transform | undefined {
   if (encoding === 'br') {
     return createBrotliDecompress(truncated ? { finishFlush: constants.BROTLI_OPERATION_FLUSH } : {});

@@ -1,12 +1,14 @@
 import { HIDDEN } from '#contracts';
 
-/** A longer secret is found by its start, which keeps the search linear. */
+/** A longer secret is searched for by this many leading characters, which keeps the search linear. */
 const PROBE_LENGTH = 32;
-/** A shorter one, such as "1", is masked only as a whole word, or little of a response would stay legible. */
+/** A shorter secret, such as "1", is masked only as a whole word. Otherwise little of a response would stay legible. */
 const SHORT_LENGTH = 8;
 const MIN_CUT_LENGTH = 4;
 
-/** Takes secrets out of what a receiver sent back. It works on bytes, read as Latin-1, since a body may be anything. */
+/**
+ * Masks the secrets that a receiver echoes in its response. It works on bytes, as Latin-1, since a body may be binary.
+ */
 export class EchoMask {
   readonly #spellings: string[];
 
@@ -30,7 +32,7 @@ export class EchoMask {
   }
 }
 
-/** As sent, and as JSON, URL and HTML encoders commonly write it. */
+/** The secret as it was sent, and as common JSON, URL and HTML encoders write it. */
 function spellingsOf(secret: string): string[] {
   const json = JSON.stringify(secret).slice(1, -1);
   const escaped = (pattern: RegExp): string =>

@@ -13,7 +13,7 @@ export class EgressError extends Error {
   override readonly name = 'EgressError';
   /** The receiver may have got the request. */
   maybeSent = false;
-  /** These three are set if the response had begun; `body` is what had come of it. */
+  /** These three are set if the response had begun. `body` is the part that had arrived. */
   status?: number;
   headers?: Record<string, string | string[] | undefined>;
   body?: Buffer;

@@ -12,7 +12,7 @@ export interface ProxySettings {
   url: string;
   /** The hosts that are reached directly, as in NO_PROXY. */
   noProxy?: string;
-  /** The names that the proxy looks up, and so judges, in Hookline's place. */
+  /** The host names that the proxy resolves. Hookline does not check their addresses, so the proxy must. */
   resolves?: string;
   /** Certificate authorities to trust in place of Node's. */
   ca?: ConnectionOptions['ca'];
@@ -42,7 +42,9 @@ export class EgressProxy {
     return !this.#noProxy.has(hostname, port) && (this.isLocal || !isLoopbackHost(hostname));
   }
 
-  /** An address or `localhost` needs no lookup, so it is always judged here. */
+  /**
+   * Whether the proxy resolves this name. An IP address or `localhost` needs no lookup, so it is always checked here.
+   */
   resolves(hostname: string, port: number): boolean {
     return !isIP(hostname) && !isLoopbackHost(hostname) && this.#resolves.has(hostname, port);
   }
@@ -77,7 +79,10 @@ export class EgressProxy {
     });
   }
 
-  /** Fails unless the proxy answers and takes the credentials. It is asked for itself, so no other host is touched. */
+  /**
+   * Fails unless the proxy answers and accepts the credentials. It asks for a tunnel to the proxy itself, so no other
+   * host is contacted.
+   */
   async check(signal: AbortSignal): Promise<void> {
     const { origin, hostname, host } = this.#target;
     try {
@@ -88,7 +93,7 @@ export class EgressProxy {
     }
   }
 
-  /** Sends one of Node's agents through the proxy, with no guard: for an address that the operator chose. */
+  /** Routes a Node HTTP agent through the proxy, with no address check. Only for URLs that the operator chose. */
   adopt(agent: Agent, url: string): Agent {
     const { origin, hostname, host } = parseTarget(url);
     const isSecure = origin.startsWith('https:');

@@ -23,7 +23,7 @@ export interface EgressOptions {
 
 const FETCH_CONNECT_TIMEOUT_MS = 10_000;
 
-/** The one way out to an address that a tenant chose. */
+/** The HTTP client for every request to a URL that a tenant chose. */
 export class Egress {
   /** For SDKs. It follows no redirect, and fails with an EgressError or with the reason of the caller's signal. */
   readonly fetch: typeof fetch;
@@ -46,7 +46,7 @@ export class Egress {
     this.fetch = guardedFetch(this.#fetchAgent, { ...DEFAULT_FETCH_LIMITS, ...fetchLimits });
   }
 
-  /** Says why a URL can never work, if that is plain without DNS. The guard proper runs on each connection. */
+  /** Says why a URL can never work, if that is clear without DNS. The real address check runs on each connection. */
   checkUrl(url: string): string | undefined {
     let hostname: string;
     try {

@@ -1,3 +1,8 @@
+// Sends one request on a pooled connection and collects its response, under a single deadline and size limit.
+//
+// An idle connection may have been closed by the server just before it is reused. If the request had not been written
+// yet, it is sent again on a new connection. If it had, the server may have read it, so it is sent again only when the
+// caller allows that. A failure's `maybeSent` tells the caller whether the request was ever written.
 import type { Dispatcher } from 'undici';
 import type { Connection, ConnectionPool } from './connection-pool.js';
 import { type Content, decompress } from './decompress.js';
@@ -30,14 +35,17 @@ export interface EgressResponse extends Content {
 
 const NO_BYTES = Buffer.alloc(0);
 
-/** One request and its response. It is undici's handler itself, which spares a stream and a signal per request. */
+/**
+ * One request and its response. It implements undici's handler interface directly, which saves a stream and an abort
+ * signal for each request.
+ */
 export class Exchange implements Dispatcher.DispatchHandler {
   #connection?: Connection;
   #timer?: NodeJS.Timeout;
   #ended = false;
   #maybeSent = false;
   #tookIdle = false;
-  /** Of the present connection: whether the request went out on it, and how much had been read from it by then. */
+  /** For the current connection: whether the request was written to it, and how many bytes it had read by then. */
   #written = false;
   #bytesReadBefore = 0;
   #status = 0;

@@ -82,9 +82,9 @@ const PROXY_CAUSES: Record<string, string> = {
   HPE_INVALID_CONSTANT: 'its answer is not HTTP',
 };
 
-/** The egress proxy answered CONNECT with no tunnel. */
+/** The egress proxy refused a CONNECT request. */
 export class TunnelRefused extends EgressError {
-  /** No other destination would fare better. */
+  /** The proxy is misconfigured, so every other destination would fail too. */
   readonly isSetupFault: boolean;
   /** The proxy's rules forbid this destination. */
   readonly isForbidden: boolean;

@@ -4,7 +4,7 @@ import { exchangeFailure, timedOut } from './failures.js';
 import { parseTarget } from './target.js';
 
 export interface FetchLimits {
-  /** Of one response body, after decompression. */
+  /** The limit for one response body, after decompression. */
   maxBytes: number;
   /** For a whole call, streaming included. A caller's own signal can only shorten it. */
   timeoutMs: number;
@@ -19,7 +19,8 @@ export function guardedFetch(dispatcher: Dispatcher, { maxBytes, timeoutMs }: Fe
   return async (input, init) => {
     const given = input instanceof Request ? input : undefined;
     const { origin, path, host, authorization } = parseTarget(input instanceof Request ? input.url : String(input));
-    // Node's own Request, FormData and Headers are foreign to the undici package, so they are flattened first.
+    // The undici package does not accept Node's built-in Request, FormData and Headers, so they become plain values
+    // first.
     const request = new Request(given ?? origin + path, { ...init, signal: null });
     if (authorization && !request.headers.has('authorization')) request.headers.set('authorization', authorization);
     const body = request.body && (await request.arrayBuffer());

@@ -13,12 +13,14 @@ interface Destination {
 }
 
 const MAX_ADDRESSES = 4;
-/** When a name has another address to try. Node's own 250 ms is too soon for a distant receiver. */
+/**
+ * How long to wait before trying a name's next address. Node's default of 250 ms is too short for a distant receiver.
+ */
 export const NEXT_ADDRESS_AFTER_MS = 1500;
 
 /**
- * Keeps the guard in force behind a proxy. The proxy is asked for an address that was checked here, and not for the
- * name: a name's owner could give the proxy's own lookup another answer, such as an address in the private network.
+ * Keeps the address check in force behind a proxy. The proxy is asked for an IP address that was checked here, and not
+ * for the name, because the name's owner could give the proxy's lookup a different answer, such as a private address.
  */
 export async function guardedTunnel(
   proxy: EgressProxy,
@@ -29,11 +31,11 @@ export async function guardedTunnel(
   if (proxy.resolves(hostname, port)) return proxy.tunnel(hostname, port, host, signal);
 
   const allowed = await allowedAddresses(hostname).catch(adviseOnLookup);
-  // Leave to reach this machine's loopback is no leave to reach the proxy's.
+  // Permission to reach this machine's loopback does not extend to the loopback of a proxy on another machine.
   const addresses = allowed.filter((address) => proxy.isLocal || !isLoopbackHost(address));
   if (addresses.length === 0) throw refusedAddress(hostname);
-  // A proxy that lists names forbids every bare address. Under TLS the name is safe to give: wherever it leads,
-  // only a server with its certificate is sent the request.
+  // A proxy with an allowlist of names forbids every bare IP address. With TLS it is safe to ask for the name instead:
+  // wherever it resolves, the request is only sent to a server that has the name's certificate.
   const wantsName = (error: unknown): boolean =>
     error instanceof TunnelRefused && error.isForbidden && isSecure && !isIP(hostname);
   try {
@@ -55,7 +57,9 @@ interface Race {
   signal: AbortSignal;
 }
 
-/** Starts the next address when one fails or is slow. A slow one goes on, since it may be the proxy that is slow. */
+/**
+ * Tries the next address when one fails or is slow. A slow attempt continues, since it may be the proxy that is slow.
+ */
 function firstToOpen(addresses: readonly string[], { open, isFinal, signal }: Race): Promise<Socket> {
   if (addresses.length === 1) return open(addresses[0]!, signal);
   const over = new AbortController();

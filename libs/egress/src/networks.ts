@@ -13,7 +13,7 @@ export const LOOPBACK_NETWORKS: Network[] = parseNetworks('127.0.0.0/8, ::1');
 const GLOBAL_UNICAST = parseNetwork('2000::/3');
 const NAT64 = parseNetwork('64:ff9b::/96');
 const SIX_TO_FOUR = parseNetwork('2002::/16');
-// Public by number, but inside Azure it leads to the host of the virtual machine.
+// This is in a public range, but inside Azure it reaches the virtual machine's host.
 const AZURE_HOST = parseNetwork('168.63.129.16');
 
 /** Reads networks or bare addresses, separated by commas or spaces, or `none`. */
@@ -48,7 +48,8 @@ function reachedBy(address: string): Address | undefined {
 
 function isPublic(address: Address): boolean {
   if (address.kind() === 'ipv4') return address.range() === 'unicast' && !contains(AZURE_HOST, address);
-  // These two end at a translator, whose private networks are not the ones that were allowed here.
+  // NAT64 and 6to4 addresses go to a translator. Its private networks are not the ones that the operator allowed here,
+  // so the embedded IPv4 address must be public.
   if (contains(NAT64, address)) return isPublic(ipv4At(address, 12));
   if (contains(SIX_TO_FOUR, address)) return isPublic(ipv4At(address, 2));
   return contains(GLOBAL_UNICAST, address) && address.range() === 'unicast';
@@ -71,7 +72,8 @@ function parseAddress(text: string): Address | undefined {
   const family = isIP(text);
   if (family === 0) return undefined;
   if (family === 4) return ipaddr.IPv4.parse(text);
-  // Respelled in hex first: ipaddr.js takes the IPv4-compatible ::1.2.3.4 for the IPv4-mapped ::ffff:1.2.3.4.
+  // Converted to hex first, because ipaddr.js mistakes the IPv4-compatible ::1.2.3.4 for the IPv4-mapped
+  // ::ffff:1.2.3.4.
   const url = `http://[${text.replace(/%.*/, '')}]`;
   return URL.canParse(url) ? ipaddr.IPv6.parse(new URL(url).hostname.slice(1, -1)) : undefined;
 }

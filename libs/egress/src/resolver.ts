@@ -23,8 +23,9 @@ export async function systemLookup(hostname: string): Promise<string[]> {
 }
 
 /**
- * System lookups queue for a few threads, so a slow name delays all others. Here a name takes one place in that
- * queue however many requests need it, and a name that resolved before does not wait long for its turn.
+ * A DNS cache. System lookups share a few threads, so one slow name delays all others. Concurrent requests for a name
+ * therefore share one lookup, and a name that has resolved before falls back to its previous addresses if a new lookup
+ * is slow.
  */
 export class Resolver {
   readonly #answers = new LRUCache<string, Answer>({ max: MAX_NAMES });
@@ -60,7 +61,7 @@ export class Resolver {
       )
       .then((result) => {
         const at = performance.now();
-        // The longer a name held a thread, the longer before it gets one again.
+        // A slow lookup is cached for longer, so that a slow name occupies a thread less often.
         const freshMs = (result.addresses.length > 0 ? FRESH_MS : FAILURE_MS) + 2 * (at - startedAt);
         const answer = { ...result, at, freshMs };
         this.#answers.set(hostname, answer);

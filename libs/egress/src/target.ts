@@ -49,7 +49,7 @@ export function credentialsOf(url: string): string | undefined {
 
 export function hideCredentials(url: string): string {
   const text = tidy(url);
-  // In a broken URL there is no telling where the password ends.
+  // In an invalid URL the end of the password is unknown, so all up to the last @ is hidden.
   const pattern = URL.canParse(text, 'http://base.invalid') ? CREDENTIALS : UP_TO_LAST_AT;
   return pattern.test(text) ? text.replace(pattern, '$1[hidden]@') : url;
 }

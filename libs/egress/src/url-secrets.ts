@@ -15,7 +15,10 @@ export function hideUrl(url: string): string {
   return rest === '' || rest === '/' ? origin + rest : `${origin}/${HIDDEN}`;
 }
 
-/** The stored URL, if `url` is a hidden form of it. Credentials are also kept for another path of the same origin. */
+/**
+ * Returns the stored URL if `url` is its masked form. Masked credentials are also restored for another path on the same
+ * origin.
+ */
 export function restoreUrl(url: string, storedUrl: string): string {
   if (url === hideUrl(storedUrl)) return storedUrl;
   const credentials = credentialsOf(storedUrl);
@@ -32,7 +35,7 @@ export function hiddenPathFault(url: string): string | undefined {
   return `it has ${HIDDEN} in place of a path that is not stored for this address; give the whole URL`;
 }
 
-/** What a server may echo of a URL's path and query: the whole, and each part that could be a token. */
+/** The parts of a URL that must be masked if a server echoes them: the path, the query, and anything like a token. */
 export function secretsInUrl(url: string | null | undefined): string[] {
   if (!url || !URL.canParse(url)) return [];
   const { pathname, search, searchParams } = new URL(url);

@@ -6,25 +6,25 @@ const SECRET_PARAMETER =
   /([?&#;](?:[\w.-]*(?:token|secret|passw(?:or)?d|signature|credential|api[_-]?key)|key|code|sig|auth|pwd|jwt|j?session[_-]?id)=)[^&#\s]+/gi;
 const USER_INFO = /([a-z]:\/\/)[^/?#\s]*@/gi;
 
-/** Without a user name, a password or the values of parameters that are named like secrets. */
+/** Removes the user name, the password, and the values of query parameters that are named like secrets. */
 export function withoutCredentials(text: string): string {
   return text.replace(USER_INFO, '$1').replace(SECRET_PARAMETER, '$1hidden');
 }
 
 export function shownUrl(url: string): string {
-  // The address of such a page is its content.
+  // A data: URL contains the whole page.
   if (url.startsWith('data:')) return 'data:';
   return withoutCredentials(url).slice(0, MAX_URL);
 }
 
-/** A page without a title has its address for one. */
+/** A page that has no title uses its URL as the title, so credentials are removed here too. */
 export function shownTitle(title: string): string {
   return withoutCredentials(title)
     .slice(0, MAX_TITLE)
     .replace(/[\ud800-\udbff]$/, '');
 }
 
-/** What a person would type into the address bar, as a URL. */
+/** Parses what a person would type into the address bar. */
 export function readAddress(typed: string): URL | undefined {
   const text = typed.trim();
   const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i.test(text);
@@ -34,7 +34,7 @@ export function readAddress(typed: string): URL | undefined {
   return plain && isLocalOrNumeric(plain.hostname) ? plain : parse(`https://${text}`);
 }
 
-/** Why tools keep away from this address, if they do. */
+/** The reason why tools may not use this address, or undefined if they may. */
 export function refusalOf(address: string, devToolsUrl: string | undefined): string | undefined {
   const url = parse(address);
   if (url?.protocol === 'about:' && url.pathname === 'blank') return undefined;
@@ -48,7 +48,7 @@ export function isDevTools(address: string, devToolsUrl: string | undefined): bo
   const url = parse(address);
   const endpoint = parse(devToolsUrl?.replace(/^ws/i, 'http') ?? '');
   if (!url || !endpoint || url.port !== endpoint.port) return false;
-  // Chromium serves it under any IP address or local name, and under no other name.
+  // Chromium serves the endpoint under any IP address or local name, and under no other name.
   return url.hostname === endpoint.hostname || isLocalOrNumeric(url.hostname);
 }
 

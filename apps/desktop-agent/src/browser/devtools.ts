@@ -25,14 +25,14 @@ export function isTab({ type, subtype, url }: TargetInfo): boolean {
   return type === 'page' && !subtype && !url.startsWith('devtools:');
 }
 
-/** The browser's socket, on the host and port that the user named, whatever the answer says. */
+/** The URL of the browser's WebSocket. It keeps the host and port that the user gave, whatever the browser reports. */
 export async function socketUrlOf(devToolsUrl: string): Promise<string> {
   if (/^wss?:/i.test(devToolsUrl)) return devToolsUrl;
   const { webSocketDebuggerUrl } = await ask<{ webSocketDebuggerUrl: string }>(devToolsUrl, 'version');
   return new URL(new URL(webSocketDebuggerUrl).pathname, devToolsUrl.replace(/^http/i, 'ws')).href;
 }
 
-/** Target ids, the one last opened or brought to the front first. Empty where only the socket is served. */
+/** Target ids, most recently opened or focused first. Empty if the browser serves only the WebSocket. */
 export async function recentTargets(devToolsUrl: string): Promise<string[]> {
   return ask<{ id: string }[]>(devToolsUrl, 'list')
     .then((targets) => targets.map(({ id }) => id))

@@ -34,7 +34,7 @@ interface System {
   env: NodeJS.ProcessEnv;
 }
 
-/** The path of a Chromium-family browser. `executable` is the user's choice, a path or a command. Throws, saying why. */
+/** Finds a Chromium-family browser, or throws. `executable` is the user's choice: a path or a command. */
 export function findBrowser(executable?: string, permissions?: Machine['permissions']): string {
   const programs = browserCandidates(executable, process).filter(isProgram);
   const found = programs.find((program) => !permissions || !isRunsOwn(program, permissions));
@@ -44,7 +44,7 @@ export function findBrowser(executable?: string, permissions?: Machine['permissi
   throw new Error('no Chrome, Chromium, Edge or Brave was found; install one, or name its program');
 }
 
-/** Where to look, in order. */
+/** The paths to try, in order. */
 export function browserCandidates(executable: string | undefined, { platform, env }: System): string[] {
   const path = platform === 'win32' ? win32 : posix;
   const folders = (env.PATH ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder));

@@ -10,7 +10,7 @@ const MAX_MESSAGE = 4000;
 interface Running {
   runId: string;
   stop: AbortController;
-  /** When the tool has really ended, which may be after the call was answered. */
+  /** Settles when the tool has really finished, which may be after the call was answered. */
   settled: Promise<unknown>;
 }
 
@@ -19,12 +19,12 @@ export class Calls {
   tools: readonly DeviceTool[] = [];
   isPaused = false;
   private readonly running = new Map<string, Running>();
-  /** Kept across connections, oldest first. */
+  /** The ids of past calls, oldest first. They are kept across reconnections. */
   private readonly seen = new Set<string>();
 
   constructor(private readonly machine: Machine) {}
 
-  /** The first call's answer serves for a repeat that comes while it runs. */
+  /** A call that is repeated while it runs is ignored, because the first one's result answers both. */
   isRunning(callId: string): boolean {
     return this.running.get(callId)?.stop.signal.aborted === false;
   }
@@ -43,7 +43,7 @@ export class Calls {
     this.running.get(callId)?.stop.abort(new ToolFailure('other', 'the call was cancelled'));
   }
 
-  /** Those of one run, or all. Resolves when their tools have ended. */
+  /** Aborts the calls of one run, or all calls. Resolves when their tools have finished. */
   async abort(failure: ToolFailure, runId?: string): Promise<void> {
     const calls = [...this.running.values()].filter((call) => runId === undefined || call.runId === runId);
     for (const { stop } of calls) stop.abort(failure);

@@ -7,11 +7,11 @@ const DEFAULT_TIMEOUT_MS = 30_000;
 const MAX_DESCRIPTION = 4000;
 const MAX_REASON = 500;
 
-/** What the user allows and this computer can do. */
+/** The tools that the user allows and that can work on this computer. */
 export interface Offer {
   groups: DeviceToolGroup[];
   tools: DeviceTool[];
-  /** By allowed group, and `windows` for the window system. */
+  /** Why an allowed group cannot work, by its name. The key `windows` is for the window system. */
   unavailable: Record<string, string>;
 }
 

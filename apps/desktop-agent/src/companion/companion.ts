@@ -22,14 +22,17 @@ export interface CompanionParts {
   credentials: Credentials;
   desktop: Desktop;
   presence: Presence;
-  /** The browser. */
+  /** The path of the browser that shows the window. */
   program: string;
   files: PageFiles;
   hotkey?: Hotkey;
   quit(): void;
 }
 
-/** The agent's face: keeps the window, the tray icon and the frames true to it, and does what they ask. */
+/**
+ * The agent's graphical interface. It keeps the window, the tray icon and the frames in step with the agent's status,
+ * and carries out what the user does in them.
+ */
 export class Companion {
   readonly window: CompanionWindow;
   private readonly endpoint: Endpoint;
@@ -93,7 +96,7 @@ export class Companion {
     });
   }
 
-  /** The key, the icon and the frames go with the presence. */
+  /** The hotkey is not released here: closing the `NativeUi` does that. */
   async close(): Promise<void> {
     this.closing.abort();
     await Promise.allSettled([this.overlays.close(), this.tray?.close(), this.window.close()]);
@@ -122,7 +125,7 @@ export class Companion {
     this.endpoint.changed();
   }
 
-  /** No window is shared with no frame. */
+  /** Pauses sharing, because a window must never be shared without a frame that shows it. */
   private framesFailed(error: unknown): void {
     if (this.closing.signal.aborted || this.parts.agent.status().paused) return;
     this.actions.pause();
@@ -131,7 +134,7 @@ export class Companion {
 
   private view(): CompanionView {
     const { agent, credentials, hotkey } = this.parts;
-    // By id, so that no row moves from under the pointer when the focus does.
+    // Sorted by id, so that rows do not move under the pointer when the focus changes.
     const windows = userWindows(this.windows, agent.machine)
       .map(describeWindow)
       .map(({ id, title, displayName }) => ({ id, title, displayName, colour: cssColour(this.colours.get(id)) }))
@@ -150,7 +153,7 @@ export class Companion {
     const { agent } = this.parts;
     if ('source' in request) await agent[request.action](request.source);
     else if (request.action === 'point') await this.point();
-    // After the answer, so that the page sees no failure.
+    // Quit after the response is sent, so that the page sees no failure.
     else if (request.action === 'quit') setImmediate(this.actions.quit);
     else await agent[request.action]();
   }
@@ -170,7 +173,7 @@ export class Companion {
     }
   }
 
-  /** Nobody waits for this work, so its failure is a notice until it next succeeds. */
+  /** Nothing awaits this work, so a failure is shown as a notice until the same part next succeeds. */
   private attempt(part: string, work: Promise<void>): void {
     work.then(
       () => this.notice(part, undefined),

@@ -9,7 +9,7 @@ export interface Hotkey {
   name: string;
 }
 
-/** Undefined for `none`. */
+/** Returns undefined for `none`. */
 export function readHotkey(typed: string): Hotkey | undefined {
   if (typed.trim().toLowerCase() === 'none') return undefined;
   let chord: Chord;

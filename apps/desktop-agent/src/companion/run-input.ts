@@ -6,8 +6,9 @@ const INPUT_TOOLS: string[] = [click.name, hotkey.name, type.name];
 const ECHO_MS = 1500;
 
 /**
- * Whether a click or a key may have been a run's. The tools keep out of the companion's window, but they look first
- * and act then, and a run can bring the window up in between: with the hotkey, the tray icon or Alt+Tab.
+ * Tracks whether a click or key press may have come from a run's desktop tools. The tools refuse to act on the
+ * companion's window, but they check first and act afterwards. In between, a run can bring the window up with the
+ * hotkey, the tray icon or Alt+Tab.
  */
 export class RunInput {
   private running = 0;
@@ -20,7 +21,7 @@ export class RunInput {
   ended({ tool }: Pick<CallFrame, 'tool'>, { error }: Pick<ResultFrame, 'error'>, now = performance.now()): void {
     if (!INPUT_TOOLS.includes(tool)) return;
     this.running--;
-    // Only typing can fail halfway.
+    // A failed call sent no input, except for typing, which can fail halfway.
     if (!error || tool === type.name) this.endedAt = now;
   }
 

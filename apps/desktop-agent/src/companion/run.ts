@@ -33,11 +33,12 @@ function companionFace(options: DesktopOptions): Face {
   let ownDesktop: Desktop | undefined;
   let companion: Companion | undefined;
   return {
-    // A run that could click or type there could approve its own calls.
+    // A run that could click or type in the companion's window could approve its own calls.
     owns: ({ title, pid }) => title === TITLE || !!companion?.window.owns(pid),
     async prepare(machine) {
       try {
-        // With --devtools the machine's desktop asks the user's browser at each look, which a frame cannot wait for.
+        // With --devtools, the machine's desktop queries the user's browser whenever it lists windows. That is too slow
+        // for frames, so they get a desktop of their own.
         if (machine.browser.devToolsUrl) ownDesktop = await openDesktop();
         const desktop = ownDesktop ?? (await machine.desktop());
         const program = findBrowser(machine.browser.executable, machine.permissions);
@@ -56,7 +57,7 @@ function companionFace(options: DesktopOptions): Face {
         throw cannotStart(error);
       }
     },
-    // One that is still starting is about to show it.
+    // If the companion is still starting, it is about to show the window anyway.
     show: async () => companion?.window.show(),
     async close() {
       await companion?.close();

@@ -1,4 +1,5 @@
-// What the companion tells its page. It imports nothing, since the page is compiled with no Node in sight.
+// The types that the companion shares with its page. This file imports nothing, because the page is compiled without
+// Node's types.
 
 export interface CompanionSource {
   id: string;
@@ -10,7 +11,7 @@ export interface CompanionWindow {
   id: string;
   title: string;
   displayName: string;
-  /** Of its frame, as `#rrggbb`. */
+  /** The colour of its frame, as `#rrggbb`. */
   colour?: string;
 }
 
@@ -19,14 +20,14 @@ export interface CompanionView {
   link: { state: 'connecting' | 'online' | 'offline' | 'stopped'; url?: string; deviceId?: string; reason?: string };
   paused: boolean;
   sources: CompanionSource[];
-  /** All that can be connected. */
+  /** Every window that can be shared. */
   windows: CompanionWindow[];
   allowed: string[];
   folders: readonly string[];
   unavailable: Record<string, string>;
-  /** Unset if there is none, or it could not be had. */
+  /** Unset if there is no hotkey, or it could not be registered. */
   hotkey?: string;
-  /** What does not work, such as a key that another program has. */
+  /** Problems to show to the user, such as a hotkey that another program has. */
   notices: string[];
   pointing: boolean;
 }

@@ -3,10 +3,13 @@ import { mkdtemp, rm, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 
 export const SOCKET_NAME = 'agent.sock';
-/** macOS has the least room for a socket's path, and a longer one is cut with no error. */
+/** The limit for a socket's path on macOS, which is the lowest. A longer path is truncated with no error. */
 const MAX_PATH_BYTES = 103;
 
-/** Lends a name for the control socket of a state folder, given by its real path, to listen on or connect to. */
+/**
+ * Calls `use` with the address of a state folder's control socket. `folder` must be a real path. If the socket's path
+ * is too long, the address goes through a temporary symbolic link.
+ */
 export async function withControlAddress<T>(folder: string, use: (address: string) => Promise<T>): Promise<T> {
   if (process.platform === 'win32') {
     return use(`\\\\.\\pipe\\hookline-desktop-${createHash('sha256').update(folder.toLowerCase()).digest('hex')}`);

@@ -8,7 +8,7 @@ import type { ControlAnswer, ControlRequest } from './requests.js';
 
 const ANSWER_MS = 60_000;
 
-/** Asks the agent that holds this state folder: one line of JSON there, and one answer back. */
+/** Sends one line of JSON to the agent that runs in this state folder, and reads its answer. */
 export async function askAgent(folder: string, request: ControlRequest): Promise<ControlAnswer> {
   const socket = await reachAgent(folder);
   if (!socket) {

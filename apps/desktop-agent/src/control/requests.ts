@@ -9,10 +9,10 @@ export interface ControlRequest {
 
 export interface ControlAnswer {
   status: AgentStatus;
-  /** Those that `watch` or `unwatch` named. */
+  /** The sources that `watch` or `unwatch` named. */
   sources?: SourceStatus[];
   windows?: WindowContext[];
-  /** What could not be done. The rest was. */
+  /** The errors for individual sources. The other sources were changed. */
   errors?: string[];
 }
 
@@ -44,7 +44,7 @@ async function perform(agent: DesktopAgent, request: ControlRequest): Promise<Om
   }
 }
 
-/** A slip in one name must not leave the others shared. */
+/** Continues after an error, because a typo in one name must not leave the other sources shared. */
 async function forEach(
   request: ControlRequest,
   change: (typed: string) => Promise<SourceStatus[]>,

@@ -14,14 +14,17 @@ import type { ControlRequest } from './requests.js';
 
 const MAX_REQUEST = 256 * 1024;
 const IDLE_MS = 60_000;
-/** A claim takes milliseconds, so an older mark was left by a process that died in it. */
+/** The startup lock is held for milliseconds, so an older one was left by a process that died. */
 const ABANDONED_MS = 5000;
 
 type Serve = (request: ControlRequest) => Promise<object>;
 
 export class AlreadyRunning extends Refusal {}
 
-/** Listens for commands. To hold the socket is to be the state folder's one agent. Gives how to let go of it. */
+/**
+ * Listens for commands on the control socket. The socket also ensures that only one agent runs for each state folder.
+ * Returns a function that closes it.
+ */
 export async function holdControlSocket(folder: string, serve: Serve): Promise<() => void> {
   const sockets = new Set<Socket>();
   const server = createServer((socket) => {
@@ -51,7 +54,7 @@ async function claim(server: Server, folder: string): Promise<void> {
   if (process.platform !== 'win32') await chmod(path, 0o600);
 }
 
-/** Otherwise two that start together could both find the socket stale, and one remove the other's. */
+/** Without this lock, two agents that start together could both find the socket stale, and one remove the other's. */
 async function alone(folder: string, work: () => Promise<void>): Promise<void> {
   const mark = join(folder, 'agent.starting');
   for (;;) {

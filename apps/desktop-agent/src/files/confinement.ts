@@ -1,3 +1,8 @@
+// Keeps the file tools inside the allowed folders.
+//
+// A path from a model is made absolute, then every link in it is resolved, and only that real path is compared with the
+// allowed folders. The agent's state folder and credential files are refused even inside them. Tools then open the real
+// path through safe-access.ts, which notices a link that is swapped in after this check.
 import { lstat, readlink, realpath } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import type { Machine } from '../machine.js';
@@ -7,7 +12,7 @@ import { isWithin, spellOut } from './path-rule.js';
 
 const MAX_LINKS = 40;
 
-/** Decides which real path a typed one means, and whether tools may touch it. */
+/** Resolves the paths that tools are given, and refuses those that tools may not touch. */
 export class Confinement {
   private constructor(
     private readonly folders: readonly string[],
@@ -19,7 +24,7 @@ export class Confinement {
     return new Confinement(permissions.folders, await realPlace(resolve(stateFolder)), permissions.credentials ?? []);
   }
 
-  /** Where the path leads once every link is followed. It need not exist. */
+  /** The real path, with every link followed. It need not exist. */
   async target(typed: string): Promise<string> {
     const spelled = spellOut(typed, this.folders);
     const place = this.#allowed(typed, await realPlace(spelled));
@@ -27,7 +32,7 @@ export class Confinement {
     return place;
   }
 
-  /** The name to move, replace or delete: a link is itself, not what it points at. */
+  /** The directory entry to move, replace or delete. A link at the end of the path is not followed. */
   async entry(typed: string): Promise<string> {
     const spelled = spellOut(typed, this.folders);
     const named = join(await realPlace(dirname(spelled)), basename(spelled));
@@ -42,7 +47,7 @@ export class Confinement {
     return place;
   }
 
-  /** Refuses to delete a folder with a credential file in it, or to move one `to` a place where it would have one. */
+  /** Refuses a folder that contains a credential file, or that would contain one after it is moved to `to`. */
   async checkContents(folder: string, signal: AbortSignal, to = folder): Promise<void> {
     if (!(await lstat(folder)).isDirectory()) return;
     for await (const file of filesUnder(folder, signal)) {
@@ -51,12 +56,12 @@ export class Confinement {
     }
   }
 
-  /** Whether it is a credential file that the user has not allowed, by its name alone. */
+  /** Whether this is a credential file that the user has not allowed, going by its name alone. */
   closesName(place: string): boolean {
     return isCredentialName(place) && !this.#opens(place);
   }
 
-  /** The same by its name or by how it starts. */
+  /** Like `blocksName`, but also looks at the start of the file's content. */
   async closesFile(place: string): Promise<boolean> {
     return !this.#opens(place) && (isCredentialName(place) || (await startsAsCredential(place)));
   }
@@ -65,7 +70,7 @@ export class Confinement {
     return isCredentialFolder(place) && !this.#opens(place);
   }
 
-  /** The path as it was spelled counts too: a link named `.env` is one, whatever the name of the file behind it. */
+  /** The unresolved path is checked too: a link named `.env` is a credential file, whatever it points to. */
   async #refuseCredentials(typed: string, spelled: string, place: string): Promise<void> {
     if (this.#opens(place)) return;
     const isFolder = (await lstat(place).catch(() => undefined))?.isDirectory();
@@ -97,18 +102,18 @@ function holdsCredentials(path: string): ToolFailure {
   return new ToolFailure('refused', `${path} is refused, since it may hold credentials; ${advice}`);
 }
 
-/** Short enough for a description or an error, however many there are. */
+/** Lists the folders, truncated to fit in a description or an error. */
 export function listFolders(folders: readonly string[]): string {
   const list = folders.join(', ');
   return list.length > 2000 ? `${list.slice(0, 2000).toWellFormed()}…` : list;
 }
 
-/** A refusal ignores case, since a name that does not exist yet has none on the disk. */
+/** Checks that refuse a path ignore case, because the disk cannot supply the case of a name that does not exist yet. */
 function folded(place: string): string {
   return place.normalize().toLowerCase();
 }
 
-/** Like realpath, but also for what does not exist, and through links to what does not. */
+/** Like realpath, but it also works for missing files and dangling links. */
 async function realPlace(place: string, followed = { links: 0 }): Promise<string> {
   const real = await realpath(place).catch(() => undefined);
   if (real !== undefined || dirname(place) === place) return real ?? place;

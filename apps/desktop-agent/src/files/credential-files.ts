@@ -43,7 +43,7 @@ export function isCredentialName(place: string): boolean {
   return (FILES.test(path) && !TEMPLATE.test(path)) || isCredentialFolder(place);
 }
 
-/** Whether it is, or is in, a folder that holds nothing else. */
+/** Whether this is, or is inside, a folder that holds only credentials. */
 export function isCredentialFolder(place: string): boolean {
   return FOLDERS.test(`${plain(place)}/`) || isInPrivateDatabase(place);
 }
@@ -60,7 +60,10 @@ function isInPrivateDatabase(place: string): boolean {
   return false;
 }
 
-/** For those that go by any name: a private key, a cloud's key file, and git's settings with a token in them. */
+/**
+ * Detects by their content the credentials that can have any name: private keys, cloud key files, and git configuration
+ * with a token in it.
+ */
 export async function startsAsCredential(place: string): Promise<boolean> {
   const read = await withFile(place, (file) => file.read(Buffer.alloc(START_BYTES))).catch(() => undefined);
   // Dropping NULs lets the patterns, which are ASCII, also match UTF-16 that has no byte-order mark.
@@ -68,7 +71,7 @@ export async function startsAsCredential(place: string): Promise<boolean> {
   return PRIVATE_KEY.test(start) || (/^(?:\.git)?config$/i.test(basename(place)) && GIT_CREDENTIAL.test(start));
 }
 
-/** The files and links under a folder. Installed packages are left out: the keys in their tests are nobody's. */
+/** The files and links under a folder. Installed packages are skipped, because the keys in their tests are not real. */
 export async function* filesUnder(folder: string, signal: AbortSignal): AsyncGenerator<string> {
   signal.throwIfAborted();
   if (basename(folder) === 'node_modules') return;

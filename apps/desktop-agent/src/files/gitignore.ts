@@ -5,9 +5,9 @@ import ignore, { type Ignore } from 'ignore';
 import { withFile } from './held.js';
 
 const MAX_BYTES = 256 * 1024;
-/** The matcher's time grows as a path's depth to the power of their number. */
+/** The matcher's running time is a path's depth to the power of the number of `**` in a rule. */
 const MAX_INNER_GLOBSTARS = 2;
-/** The matcher makes a regular expression of each, and throws if that is too large. */
+/** The matcher compiles each rule to a regular expression, and throws if that is too large. */
 const MAX_RULE_LENGTH = 1000;
 
 interface Layer {
@@ -68,7 +68,7 @@ function readGitignoreSync(place: string): Buffer | undefined {
   }
 }
 
-/** The rules of one `.gitignore`, less those that the matcher cannot bear. */
+/** Parses one `.gitignore`, and drops the rules that are too costly for the matcher. */
 export function readRules(bytes: Buffer): Ignore {
   const lines = legacyHookDecode(bytes).split(/\r?\n/);
   const globstars = (line: string): number => line.split(/\/\*{2,}(?=\/)/).length - 1;
@@ -85,7 +85,10 @@ function pathIn({ prefix }: Layer, place: string, isFolder: boolean): string {
   return place.slice(prefix.length).replaceAll(sep, '/') + (isFolder ? '/' : '');
 }
 
-/** A folder that is entered all the same (asked for, or taken back by a deeper file) no longer hides its content. */
+/**
+ * An ignored folder may be entered anyway, because the caller named it or a deeper `.gitignore` re-included it. The
+ * rule that ignores the folder must then not hide what is inside.
+ */
 function overruled(layer: Layer, folder: string): Layer {
   const path = pathIn(layer, folder, true);
   if (!layer.rules.ignores(path)) return layer;

@@ -7,8 +7,9 @@ const DESCRIPTORS = '/proc/self/fd';
 const CAN_HOLD = process.platform === 'linux' && existsSync(DESCRIPTORS);
 
 /**
- * Lends a path to a real folder, refusing if a link has taken the place of any part of it. Node has no `openat`, but
- * on Linux a descriptor's path serves as one, so that no later swap can redirect the work either.
+ * Calls `work` with a path to the folder, and refuses if any part of the folder's path has been replaced by a link.
+ * Node has no `openat`. On Linux, the descriptor's path in /proc does the same job, so a later swap cannot redirect the
+ * work either.
  */
 export async function inFolder<T>(folder: string, work: (held: string) => Promise<T>): Promise<T> {
   const handle = CAN_HOLD ? await open(folder, constants.O_RDONLY | constants.O_DIRECTORY) : undefined;
@@ -31,13 +32,16 @@ export function statEntry(place: string): Promise<Stats> {
   return atEntry(place, (held) => lstat(held));
 }
 
-/** For `catch`. */
+/** A `catch` handler that ignores ENOENT. */
 export function unlessMissing(error: NodeJS.ErrnoException): undefined {
   if (error.code !== 'ENOENT') throw error;
   return undefined;
 }
 
-/** Opens a regular file to read. Merely opening a pipe or a device can block or have effects, so it looks first. */
+/**
+ * Opens a regular file for reading. It checks the type first, because opening a pipe or a device can block or have side
+ * effects.
+ */
 export function withFile<T>(place: string, work: (file: FileHandle, stats: Stats) => Promise<T>): Promise<T> {
   return atEntry(place, async (held) => {
     requireFile(place, await lstat(held));

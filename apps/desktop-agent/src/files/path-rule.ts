@@ -4,7 +4,7 @@ import { ToolFailure } from '../tools/tool.js';
 
 const DEVICE_NAME = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³]) *(\.|$)/i;
 
-/** For real paths, which have the disk's own case: on some volumes `Notes` and `notes` are two folders. */
+/** Takes real paths, and is case-sensitive: on some volumes `Notes` and `notes` are two folders. */
 export function isWithin(folder: string, place: string, { sep }: PlatformPath = path): boolean {
   const [outer, inner] = [plainDrive(folder), plainDrive(place)];
   return inner === outer || inner.startsWith(outer.endsWith(sep) ? outer : outer + sep);
@@ -18,7 +18,7 @@ export function expandHome(typed: string, flavour: PlatformPath = path): string 
   return (flavour.sep === '/' ? /^~(\/|$)/ : /^~([/\\]|$)/).test(typed) ? homedir() + typed.slice(1) : typed;
 }
 
-/** The absolute path that `typed` spells, without asking the disk. A relative one starts at the first folder. */
+/** Makes a path absolute without touching the disk. A relative path starts at the first allowed folder. */
 export function spellOut(typed: string, folders: readonly string[], flavour: PlatformPath = path): string {
   const [first] = folders;
   if (first === undefined) throw new ToolFailure('refused', 'no folder is allowed on this device');
@@ -31,7 +31,7 @@ export function spellOut(typed: string, folders: readonly string[], flavour: Pla
 function windowsFault(typed: string, place: string, folders: readonly string[]): string | undefined {
   if (/^[a-z]:(?![/\\])/i.test(typed)) return 'a drive letter needs a backslash after it';
   const root = rootOf(place);
-  // Merely looking at another share would send the user's credentials to its host.
+  // Even reading the metadata of another share would send the user's credentials to its host.
   if (root.startsWith('\\\\') && !folders.some((folder) => rootOf(folder) === root)) {
     return 'it names a device, or a network share with no allowed folder';
   }

@@ -8,19 +8,19 @@ import { isWithin } from './path-rule.js';
 const RUN_UNASKED =
   /\/(?:\.git(?:\/|$)|\.config\/(?:autostart|fish|git)(?:\/|$)|\.(?:gitconfig|profile|bashrc|bash_(?:profile|login|logout|aliases)|zshrc|zshenv|zprofile|zlogin)$)/i;
 
-/** Writing such a file would give a run the shell that it was not allowed, and with it every credential. */
+/** Writing a startup file would let a run execute commands without --allow-shell, and so read every credential. */
 export function refuseStartupFile(place: string, { shell }: Machine['permissions']): void {
   if (shell || !RUN_UNASKED.test(place.replaceAll(sep, '/'))) return;
   throw new ToolFailure('refused', `${place} can make other programs run commands, so changing it needs --allow-shell`);
 }
 
 /**
- * Whether starting this program would give a run the shell that it was not allowed, because file tools can write it.
- * `npx` puts a project's `node_modules/.bin` on PATH, for one.
+ * Whether the file tools can replace this program, so that starting it would let a run execute commands without
+ * --allow-shell. For example, `npx` puts a project's `node_modules/.bin` on PATH.
  */
 export function isRunsOwn(program: string, { folders, shell }: Machine['permissions']): boolean {
   if (shell) return false;
-  // Every folder on the way, since a link in an allowed one can be replaced wherever it leads.
+  // Every parent folder is checked, because a link in an allowed folder can be replaced wherever it points.
   for (let place = program; dirname(place) !== place; place = dirname(place)) {
     const real = realPathOf(place);
     if (folders.some((folder) => isWithin(folder, real))) return true;

@@ -15,7 +15,7 @@ import { causeOf, readAnswer } from './pair.js';
 
 const WELCOME_MS = 15_000;
 const GOODBYE_MS = 1000;
-/** Two pings missed, and half an interval's grace for the second. */
+/** The connection is dropped after two missed pings, plus half an interval. */
 const SILENT_BEATS = 2.5;
 
 export interface Credentials {
@@ -25,9 +25,9 @@ export interface Credentials {
   name: string;
 }
 
-/** One socket to the gateway, from dialling to its end. */
+/** One WebSocket connection to the gateway, from the handshake until it closes. */
 export class Connection {
-  /** Why it ended: a Refusal if dialling again cannot help. */
+  /** Resolves with the reason for closing, which is an ExitError if reconnecting cannot help. */
   readonly ended: Promise<Error>;
   private readonly socket: WebSocket;
   private watchdog: NodeJS.Timeout;
@@ -60,7 +60,7 @@ export class Connection {
     });
   }
 
-  /** Resolves once the system has taken it, or the socket has gone. */
+  /** Resolves once the text is handed to the operating system, or the socket has closed. */
   send(text: string): Promise<void> {
     return new Promise((resolve) => this.socket.send(text, () => resolve()));
   }
@@ -82,7 +82,7 @@ export class Connection {
     try {
       frame = readFrame(GATEWAY_FRAMES, data);
     } catch (error) {
-      // Ignored, it might be a call whose run would wait for its whole timeout.
+      // Ignoring the frame is not safe: if it was a call, its run would wait for the whole timeout.
       return this.drop(new Error(`the gateway sent a frame that is not valid: ${messageOf(error)}`));
     }
     if (frame?.type === 'welcome') {
@@ -99,7 +99,7 @@ export class Connection {
 }
 
 function turnedAway(status: number | undefined, detail: unknown): Error {
-  // Only Hookline's own answer is final: a proxy in front of it may refuse for a while.
+  // Only a refusal from Hookline itself is final. A proxy in front of it may refuse temporarily.
   if (typeof detail !== 'string') return new Error(`it answered ${status}, not as Hookline does`);
   return status === 401 || status === 403 || status === 400 ? keyRefused(detail) : new Error(detail);
 }

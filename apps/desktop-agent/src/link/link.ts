@@ -6,14 +6,14 @@ import { Refusal } from '../refusal.js';
 import { Connection, type Credentials } from './connection.js';
 import { Outbox, type Shared } from './outbox.js';
 
-/** A link that drops sooner than this counts as one more failure. */
+/** The backoff is reset only after a connection has lasted this long. */
 const STEADY_MS = 10_000;
 
 export interface LinkStatus {
-  /** `offline` dials again; `stopped` does not. */
+  /** It reconnects when `offline`, and not when `stopped`. */
   state: 'connecting' | 'online' | 'offline' | 'stopped';
   url?: string;
-  /** Known from the first welcome on. */
+  /** Set once the gateway has sent its first `welcome`. */
   deviceId?: string;
   reason?: string;
 }
@@ -21,12 +21,12 @@ export interface LinkStatus {
 export interface LinkHost {
   hello(): Promise<HelloFrame>;
   shared(): Shared;
-  /** `answer` goes to the connection that the frame came on, or nowhere. */
+  /** `answer` sends on the connection that the frame came on, and does nothing if that has closed. */
   receive(frame: Exclude<GatewayFrame, { type: 'welcome' }>, answer: (result: ResultFrame) => void): void;
   changed(status: LinkStatus): void;
 }
 
-/** Keeps a connection to the gateway. */
+/** Keeps the device connected to the gateway, and reconnects with backoff. */
 export class Link {
   private outbox?: Outbox;
   private deviceId?: string;
@@ -36,7 +36,7 @@ export class Link {
     private readonly host: LinkHost,
   ) {}
 
-  /** Until the signal aborts. Throws a Refusal if the gateway wants no more of this device. */
+  /** Runs until the signal aborts. Throws an ExitError if the gateway rejects this device for good. */
   async keep(signal: AbortSignal): Promise<void> {
     this.tell('connecting');
     for (let retries = 0; ; retries++) {

@@ -1,23 +1,26 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DEVICE_LIMITS, type ResultFrame, type SourceReport, stringify } from '#contracts';
 
-/** Together they stay under the limit in any one second, with room for frames that the network bunches. */
+/**
+ * A token bucket. Its rate plus its burst stays under the gateway's limit, with room for frames that arrive in a bunch.
+ */
 const PER_SECOND = DEVICE_LIMITS.framesPerSecond / 2;
 const BURST = DEVICE_LIMITS.framesPerSecond / 5;
 
 export interface Shared {
   paused: boolean;
-  /** A report is replaced when it changes, never altered. */
+  /** Reports are immutable: a change makes a new object. */
   sources: readonly SourceReport[];
 }
 
 /**
- * What one connection has yet to send. Context is not queued: each frame is made from how things stand when its turn
- * comes, so a slow link skips states, and nothing waits here that the user has since stopped sharing.
+ * Sends one connection's results and context, under the rate limit. Results are queued, but context is not: each frame
+ * is built from the current state just before it is sent. So a slow connection skips intermediate states, and never
+ * sends what the user has since stopped sharing.
  */
 export class Outbox {
   private readonly results: string[] = [];
-  /** The source that has waited longest comes first. */
+  /** The last report sent for each source, least recently sent first. */
   private sent = new Map<string, SourceReport>();
   private sentPaused?: boolean;
   private tokens = BURST;
@@ -71,7 +74,7 @@ export class Outbox {
       [this.sentPaused, this.sent] = [paused, current];
       return stringify({ type: 'snapshot', sources, paused });
     }
-    // Those that went come first, so that the gateway never counts more sources than there are.
+    // Removed sources go first, so that the gateway never counts more sources than there are.
     const id =
       [...this.sent.keys()].find((each) => !current.has(each)) ??
       [...current.keys()].find((each) => !this.sent.has(each)) ??

@@ -7,7 +7,7 @@ import { EXIT, Refusal } from '../refusal.js';
 const TIMEOUT_MS = 30_000;
 const MAX_ANSWER_BYTES = 64 * 1024;
 
-/** Trades a pairing code for a key. */
+/** Exchanges a pairing code for an API key. */
 export async function pair(url: string, code: string, name: string): Promise<string> {
   const response = await post(`${url}/v1/devices/pair`, { code, name }).catch((error: Error) => {
     const advice = 'start Hookline, or give its address with --url';
@@ -22,7 +22,9 @@ export async function pair(url: string, code: string, name: string): Promise<str
   throw new Refusal(`${url} answered ${status}, not as Hookline does; check the address`, EXIT.unavailable);
 }
 
-/** Over the same stack as the link, so that pairing works wherever that does: fetch cannot connect under wine. */
+/**
+ * Uses node:http as the WebSocket does, so that pairing works wherever that does. `fetch` cannot connect under wine.
+ */
 function post(url: string, body: object): Promise<IncomingMessage> {
   const headers = { 'content-type': 'application/json' };
   const options = { method: 'POST', headers, agent: false, signal: AbortSignal.timeout(TIMEOUT_MS) };
@@ -34,7 +36,7 @@ function post(url: string, body: object): Promise<IncomingMessage> {
   });
 }
 
-/** The fields of a small JSON answer; none if it is anything else. */
+/** Parses a small JSON response. Returns an empty object for anything else. */
 export async function readAnswer(body: Readable): Promise<Record<string, unknown>> {
   let bytes = Buffer.alloc(0);
   try {

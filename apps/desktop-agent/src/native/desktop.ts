@@ -17,7 +17,7 @@ export interface NativeWindow {
   active: boolean;
   /** What is behind it may show through. */
   translucent?: boolean;
-  /** A browser's, on a page that the deny list names by its address. */
+  /** It is a browser window that shows a page whose URL is on the deny list. */
   showsDeniedPage?: boolean;
 }
 
@@ -26,7 +26,7 @@ export interface Point {
   y: number;
 }
 
-/** Four bytes a pixel, red first, row by row from the top. */
+/** RGBA pixels, row by row from the top. */
 export interface Picture {
   width: number;
   height: number;
@@ -50,14 +50,16 @@ export const NAMED_KEYS = [
 export interface Desktop {
   /** Top-level windows, the topmost first. */
   windows(): Promise<NativeWindow[]>;
-  /** Told when `windows` may give something else, or will throw because the display is gone. Returns how to stop. */
+  /**
+   * Calls the listener when the windows may have changed or the display is gone. Returns a function that unsubscribes.
+   */
   onChange(listener: () => void): () => void;
   /** The primary one first. */
   monitors(): Promise<Bounds[]>;
   /** Restores, raises and activates it. */
   focus(windowId: string): Promise<void>;
   click(at: Point, button: 'left' | 'middle' | 'right', count: number): Promise<void>;
-  /** Any Unicode, whatever the keyboard's layout. */
+  /** Types any Unicode text, whatever the keyboard layout is. */
   type(text: string, signal: AbortSignal): Promise<void>;
   press(chord: Chord): Promise<void>;
   capture(area: Bounds): Promise<Picture>;

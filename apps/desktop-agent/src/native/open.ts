@@ -1,7 +1,7 @@
 import type { Desktop } from './desktop.js';
 import type { Presence } from './presence.js';
 
-/** Opens this computer's window system. Throws, saying why, where there is none that the agent can use. */
+/** Opens this computer's window system. Throws, with the reason, if there is none that the agent can use. */
 export async function openDesktop(env = process.env, platform = process.platform): Promise<Desktop> {
   if (platform === 'win32') {
     const { openWin32Desktop } = await import('./win32/desktop.js');
@@ -25,7 +25,7 @@ export async function openPresence(env = process.env, platform = process.platfor
 
 function x11Display(env: NodeJS.ProcessEnv, platform: NodeJS.Platform): string {
   if (platform === 'darwin') throw new Error('The agent cannot see or control the windows of macOS');
-  // XWayland answers, but shows only some of the windows, so the deny list could not be kept.
+  // XWayland accepts connections but shows only some windows, so the deny list could not be enforced.
   if (env.XDG_SESSION_TYPE === 'wayland' || (env.WAYLAND_DISPLAY && env.XDG_SESSION_TYPE !== 'x11')) {
     throw new Error('Wayland does not let one program see the windows of others: log in with an X11 (Xorg) session');
   }

@@ -5,19 +5,21 @@ export interface Closable {
   close(): Promise<void>;
 }
 
-/** Colour above all windows. It takes no click and no focus, is in no window list, and goes with this process. */
+/**
+ * A coloured area above all windows. It takes no clicks or focus, is in no window list, and vanishes with the process.
+ */
 export interface Overlay extends Closable {
-  /** Fills exactly these areas, in place of any before. With none it is hidden. */
+  /** Replaces the painted areas. An empty list hides the overlay. */
   paint(areas: readonly Bounds[]): Promise<void>;
 }
 
 export interface TrayLook {
-  /** Draws it at the size that the tray asks for. Alpha is not premultiplied. */
+  /** Draws the icon at the size that the tray asks for. Alpha is not premultiplied. */
   icon(size: number): Picture;
   tooltip: string;
-  /** An item with no `choose` is only shown. */
+  /** An item with no `choose` is disabled. */
   menu: { label: string; choose?: () => void }[];
-  /** A click with the main button. */
+  /** Called on a click with the main button. */
   activate(): void;
 }
 
@@ -33,23 +35,28 @@ export interface Screen {
   scale: number;
 }
 
-/** Another program has the key. */
+/** Another program has registered the hotkey. */
 export class KeyTaken extends Error {}
 
-/** What the companion needs of a window system besides `Desktop`. Ids and pixels are the same as there. */
+/**
+ * The parts of a window system that only the companion needs: hotkeys, the tray, overlays, and hiding and showing a
+ * window. Window ids and coordinates are the same as in `Desktop`.
+ */
 export interface Presence extends Closable {
-  /** Told once for each press, whatever has the focus. Throws KeyTaken. */
+  /** Registers a global hotkey, and calls `pressed` once for each press. Throws HotkeyTakenError. */
   holdKey(chord: Chord, pressed: () => void): Promise<Closable>;
-  /** Shown whenever there is a tray, also one that starts later. `docked` is told whether there is. */
+  /**
+   * Adds an icon to the tray, including a tray that starts later. `docked` is called with whether the icon is shown.
+   */
   addTray(look: TrayLook, docked: (isShown: boolean) => void): Promise<Tray>;
   /** `colour` is 0xRRGGBB. */
   addOverlay(colour: number): Promise<Overlay>;
-  /** It answers also while another program has grabbed the pointer. */
+  /** Works even while another program has grabbed the pointer. */
   pointer(): Promise<{ at: Point; pressed: boolean }>;
   /** The primary one first. */
   screens(): Promise<Screen[]>;
   /** Takes a window off the screen and the task bar, and leaves it open. */
   hide(windowId: string): Promise<void>;
-  /** Shows it at these bounds, as `NativeWindow` counts them, on the present workspace and with the focus. */
+  /** Shows and focuses a window on the current workspace. `bounds` include the frame, as in `NativeWindow`. */
   show(windowId: string, bounds?: Bounds): Promise<void>;
 }

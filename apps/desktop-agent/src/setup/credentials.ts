@@ -11,7 +11,7 @@ import { loadState, saveState } from './state-folder.js';
 
 const MAX_NAME = 200;
 
-/** Who this device is and whom it dials, pairing if asked. `tell` gets what the user should know. */
+/** Works out the gateway's URL and this device's key, and pairs if asked to. `notify` gets messages for the user. */
 export async function findCredentials(
   options: DesktopOptions,
   folder: string,
@@ -49,7 +49,7 @@ export async function findCredentials(
   );
 }
 
-/** Plain http that leaves this computer. */
+/** Whether the URL is plain HTTP to another computer. */
 export function isExposed(url: string): boolean {
   const { protocol, hostname: host } = new URL(url);
   const isLoopback = isIPv4(host) ? host.startsWith('127.') : /^(\[::1\]|(.+\.)?localhost\.?)$/.test(host);

@@ -13,7 +13,7 @@ export interface LocalMachine extends Machine {
   close(): Promise<void>;
 }
 
-/** This computer, as the options allow it to be used. */
+/** Builds the `Machine` for this computer from the command's options. */
 export async function localMachine(
   options: DesktopOptions,
   stateFolder: string,
@@ -89,7 +89,7 @@ async function allowedCredentials(typed: string[] | true | undefined, folders: s
   return Promise.all(typed.map(realPathOf));
 }
 
-/** Closes one whose display has gone. */
+/** Whether the display still answers. If it does not, the desktop is closed. */
 async function answers(desktop: Desktop): Promise<boolean> {
   try {
     await desktop.monitors();

@@ -10,7 +10,7 @@ const FILE = 'device.json';
 
 export interface State {
   installationId: string;
-  /** The key goes to this address and no other. */
+  /** The key is only ever sent to this URL. */
   paired?: { url: string; apiKey: string; codeHash: string };
 }
 
@@ -24,7 +24,7 @@ export function stateFolderOf(given?: string, env = process.env, platform = proc
   return join(base, 'hookline', 'desktop');
 }
 
-/** Gives its real path. */
+/** Returns its real path. */
 export async function makeStateFolder(folder: string): Promise<string> {
   try {
     await mkdir(folder, { recursive: true, mode: 0o700 });

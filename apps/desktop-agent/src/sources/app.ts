@@ -20,7 +20,7 @@ export const appSource = defineSource({
     let owner: number | null | undefined;
     return followWindows(watching, (windows) => {
       const window = windows.find((each) => each.id === id);
-      // An id is used again, and the user chose to share this window, not the next one to have it.
+      // Window ids are reused, and the user chose to share this window, not a later one with the same id.
       if (!window || (owner !== undefined && window.pid !== owner)) return watching.end();
       owner = window.pid;
       if (isDenied(window, watching.machine)) return watching.report({});

@@ -4,11 +4,11 @@ export interface Watching {
   machine: Machine;
   /** Aborts when the source is disconnected or has failed. */
   signal: AbortSignal;
-  /** All that the source sees now. It is sent only if it differs from the last. */
+  /** Reports the source's whole current state. It is sent only if it differs from the previous report. */
   report(data: object): void;
   /** The source goes to the state `error`, and is connected again after a while. */
   fail(error: Error): void;
-  /** What it watched is gone for good, so it is disconnected. */
+  /** Disconnects the source, because what it watched is gone for good. */
   end(): void;
 }
 
@@ -17,11 +17,14 @@ export interface SourceKind {
   description: string;
   /** For a kind that is written `name:target`. */
   target?: {
-    /** For help: `dir`. */
+    /** The target's name in help texts, such as `dir`. */
     placeholder: string;
-    /** It may come to mean something else once it is out of sight: so it is followed in a pause, and not retried. */
+    /**
+     * The target's id may be reused for something else, as a window's is. Such a source keeps watching during a pause,
+     * so that it notices when its target goes, and it is not retried after an error.
+     */
     isFleeting?: boolean;
-    /** Turns what the user typed into what identifies the source. Throws, saying why, if it names nothing. */
+    /** Turns what the user typed into the target's id. Throws, with the reason, if there is no such target. */
     resolve(typed: string, machine: Machine): Promise<string>;
   };
   /** Resolves once it has made its first report, and watches until the signal aborts. */

@@ -18,7 +18,7 @@ export class Sources {
     private readonly changed: (report: SourceReport, previous: SourceReport) => void,
   ) {}
 
-  /** In a pause, each is `disconnected`. */
+  /** During a pause, every source is reported as `disconnected`. */
   reports(): SourceReport[] {
     return [...this.watched.values()].map((source) => this.reportOf(source));
   }
@@ -33,7 +33,7 @@ export class Sources {
     return this.reportOf(source);
   }
 
-  /** By id, by whatever would connect it, or all of a kind by its name. Gives their ids. */
+  /** Takes a source's id, any text that would connect it, or a kind's name for all of that kind. Returns their ids. */
   async disconnect(typed: string): Promise<string[]> {
     const { kind, target } = this.read(typed);
     const ofKind = [...this.watched.values()].filter((source) => source.kind === kind);
@@ -49,7 +49,7 @@ export class Sources {
     return found.map(({ id }) => id);
   }
 
-  /** They stop looking, so that what happens in a pause is not told after it. */
+  /** The sources stop watching, so that what happens during a pause is not reported after it. */
   pause(): void {
     this.isPaused = true;
     for (const source of this.watched.values()) if (!source.kind.target?.isFleeting) source.stop();

@@ -7,7 +7,7 @@ import type { Machine } from '../machine.js';
 import type { SourceKind } from './source.js';
 
 const MAX_ERROR = 1000;
-/** A source that fails sooner than this after connecting waits longer each time. */
+/** The backoff is reset only after a source has worked for this long. */
 const STEADY_MS = 10_000;
 
 interface Owner {
@@ -16,7 +16,7 @@ interface Owner {
   ended(): void;
 }
 
-/** One source that the user has asked for, through its states. */
+/** One source that the user shares. It tracks the source's state, and retries it after an error. */
 export class Watched {
   report: SourceReport;
   private attempt?: AbortController;

@@ -2,7 +2,10 @@ import { printable } from '#contracts';
 import type { AgentStatus, SourceStatus } from '../agent.js';
 import type { LinkStatus } from '../link/link.js';
 
-/** Titles, paths and a model's arguments pass through here, so none can drive the terminal or forge a line. */
+/**
+ * Escapes control characters, so that a title, a path or a model's arguments cannot control the terminal or fake a
+ * line.
+ */
 export function say(...lines: string[]): void {
   for (const line of lines) process.stdout.write(`${printable(line.replace(/[\r\n\t]+/g, ' '))}\n`);
 }

@@ -5,7 +5,7 @@ import { linkLine, pauseLine, say, sourceLine, summaryLines } from './lines.js';
 const MAX_VALUE = 1000;
 const MAX_LINE = 4000;
 
-/** Prints how things stand, and from then on each change and each call. */
+/** Prints the current status, and then every change and every call. */
 export function narrate(agent: DesktopAgent): void {
   const tell = (line: string): void => say(`${new Date().toTimeString().slice(0, 8)} ${line}`);
   let last = agent.status();

@@ -6,7 +6,7 @@ import { Refusal } from '../refusal.js';
 import { stateFolderOf } from '../setup/state-folder.js';
 import { linkLine, pauseLine, say, sourceLine, summaryLines } from './lines.js';
 
-/** Gives the running agent a command, and prints its answer. */
+/** Sends a command to the running agent, and prints its answer. */
 export async function runRemote(
   request: ControlRequest,
   options: { stateDir?: string; json?: boolean },
@@ -25,7 +25,7 @@ export async function runRemote(
   if (sources.some(({ state }) => state === 'error')) process.exitCode = 1;
 }
 
-/** The agent has another working folder than this command. */
+/** Makes a `file:` source's path absolute, because the agent's working folder differs from this command's. */
 function fromHere(source: string): string {
   const folder = /^\s*file\s*[:：](.*)$/is.exec(source)?.[1]?.trim();
   return folder ? `file:${resolve(expandHome(folder))}` : source;

@@ -11,14 +11,14 @@ import { say } from './lines.js';
 import { narrate } from './narrate.js';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
-/** After this, a tool or display that does not let go no longer keeps the process. */
+/** This long after a stop, the process exits even if a tool or the display is still holding it open. */
 const EXIT_MS = 10_000;
 
-/** What the agent shows besides its terminal. */
+/** A user interface in addition to the terminal, such as the companion. */
 export interface Face {
-  /** Its own windows, which are treated as denied. */
+  /** Whether a window is one of its own. Those are treated as denied. */
   owns: Machine['denies'];
-  /** Refuses if it cannot work here. */
+  /** Throws an ExitError if it cannot work on this computer. */
   prepare(machine: Machine): Promise<void>;
   open(agent: DesktopAgent, credentials: Credentials, quit: () => void): Promise<void>;
   show(): Promise<void>;
@@ -39,7 +39,7 @@ export async function runAgent(options: DesktopOptions, face?: Face): Promise<vo
     setTimeout(() => process.exit(), EXIT_MS).unref();
   };
   try {
-    // Before pairing, so that a slip in a source does not use up the code.
+    // These come before pairing, so that a typo in a source does not use up the pairing code.
     await face?.prepare(agent.machine);
     for (const source of options.watch ?? []) await agent.connect(source);
     const credentials = await findCredentials(options, folder, say);

@@ -30,7 +30,7 @@ export interface ToolGroup {
   isAllowed(machine: Machine): boolean;
   /** Why it cannot work on this computer, if it cannot. */
   obstacle?(machine: Machine): Promise<string | undefined>;
-  /** Frees what it holds for a run, or with no id for all. */
+  /** Frees its resources for one run, or for all runs if no id is given. */
   release?(runId?: string): Promise<void>;
 }
 
@@ -38,7 +38,7 @@ export function defineTool<Input extends object>(tool: DeviceTool<Input>): Devic
   return tool;
 }
 
-/** The model reads the message. */
+/** A tool's failure. Its message is shown to the model. */
 export class ToolFailure extends Error {
   constructor(
     readonly kind: DeviceFailureKind,

@@ -5,7 +5,10 @@ import { activeMonitor, takeScreenshot } from './desktop/screenshot.js';
 import { lastViews } from './desktop/views.js';
 import { defineTool, type Result, type ToolGroup } from './tool.js';
 
-/** The device has no model. The gateway shows this picture to the run's, and maps a point back to the screen. */
+/**
+ * Only takes a screenshot, since the device has no model. The gateway shows it to the run's model, and maps any point
+ * in the answer back to the screen.
+ */
 async function look(machine: Machine): Promise<Result> {
   return takeScreenshot(machine, await activeMonitor(await machine.desktop()));
 }

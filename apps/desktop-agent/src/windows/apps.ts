@@ -142,7 +142,7 @@ const BY_NAME = new Map<string, App>(
   ),
 );
 
-/** Programs that run others, and so do not say whose window it is. */
+/** Runtimes, whose process name does not say which app a window belongs to. */
 const RUNTIME = /^(javaw?|python[\d.]*|electron\d*|node|mono|gjs(-console)?|ssh|wine(64)?(-preloader)?)$/i;
 
 export function identifyApp({ process, className }: { process: string; className: string }): App {

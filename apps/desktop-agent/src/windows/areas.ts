@@ -24,14 +24,14 @@ export function without(area: Bounds, cover: Bounds): Bounds[] {
   ].filter(({ width, height }) => width > 0 && height > 0);
 }
 
-/** The least area that holds all of these, of which there is at least one. */
+/** The bounding box of one or more areas. */
 export function around(areas: readonly Bounds[]): Bounds {
   const [x, y] = [Math.min(...areas.map((area) => area.x)), Math.min(...areas.map((area) => area.y))];
   const width = Math.max(...areas.map((area) => area.x + area.width)) - x;
   return { x, y, width, height: Math.max(...areas.map((area) => area.y + area.height)) - y };
 }
 
-/** In pixels. Two areas that do not overlap share none. */
+/** The area in pixels. It takes undefined, which `overlap` returns for disjoint areas, as 0. */
 export function sizeOf(area: Bounds | undefined): number {
   return area ? area.width * area.height : 0;
 }

@@ -3,7 +3,7 @@ import type { NativeWindow } from '../native/desktop.js';
 import { without } from './areas.js';
 import { type DenyList, isDenied } from './window-list.js';
 
-/** The denied windows, and their processes' menus and pop-ups, which have no title to be denied by. */
+/** The denied windows, plus their processes' menus and pop-ups, which have no title that the deny list could match. */
 export function offLimits(windows: NativeWindow[], machine: DenyList): NativeWindow[] {
   const denied = windows.filter((window) => isDenied(window, machine));
   const owners = new Set(denied.flatMap((window) => (window.visible ? (window.pid ?? []) : [])));

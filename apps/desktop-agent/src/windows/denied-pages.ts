@@ -4,20 +4,24 @@ import { identifyApp } from './apps.js';
 import type { DenyList } from './window-list.js';
 
 const ANSWER_MS = 5000;
-/** A window's title may have only the start of a long one. */
+/** How many characters are compared, since a window's title may be a truncated page title. */
 const COMPARED = 100;
 
 const isBrowser = (window: NativeWindow): boolean => identifyApp(window).type === 'browser';
 const plain = (title: string): string => title.replace(/[\s\p{Cc}\p{Cf}]/gu, '');
 
-/** A window tells no address, so one that shows a page denied by its address is known by that page's title. */
+/**
+ * Wraps a desktop so that it marks browser windows that show a denied URL. A window does not reveal its URL, so it is
+ * matched by the titles of the denied tabs, which come from DevTools.
+ */
 export function markingDeniedPages(desktop: Desktop, devToolsUrl: string, list: DenyList): Desktop {
   let known: string[] = [];
   return {
     async windows() {
       const windows = await desktop.windows();
       if (!windows.some(isBrowser)) return windows;
-      // Those of the last look too: a window's title lags behind its page's, and a browser that hangs still shows it.
+      // The previous titles count too: a window's title lags behind its page's, and a hung browser still shows the
+      // page.
       const before = known;
       known = await deniedTitles(devToolsUrl, list).catch(() => before);
       const titles = [...before, ...known];

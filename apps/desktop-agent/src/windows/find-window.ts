@@ -7,7 +7,7 @@ const MAX_QUOTED = 60;
 const fold = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
 const quoted = (text: string): string => JSON.stringify(text.slice(0, MAX_QUOTED).toWellFormed());
 
-/** The one window that an id, an app's name or part of a title names. A denied one is as if it were not there. */
+/** Finds the one window that matches an id, an app's name or part of a title. Denied windows are treated as missing. */
 export function findWindow(typed: string, all: NativeWindow[], machine: DenyList): NativeWindow {
   const wanted = fold(typed);
   const windows = userWindows(all, machine);

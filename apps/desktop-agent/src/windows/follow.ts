@@ -1,12 +1,12 @@
 import type { NativeWindow } from '../native/desktop.js';
 import type { Watching } from '../sources/source.js';
 
-/** One change comes as several events. */
+/** One change raises several events, which are debounced. */
 const GATHER_MS = 10;
-/** A dragged window changes all the time. */
+/** The least time between updates, since a dragged window changes constantly. */
 const MIN_GAP_MS = 45;
 
-/** Shows the windows to `see` before it resolves, and after each change until the signal aborts. */
+/** Calls `onWindows` once before it resolves, and again after each change until the signal aborts. */
 export async function followWindows(watching: Watching, see: (windows: NativeWindow[]) => void): Promise<void> {
   const { signal } = watching;
   const desktop = await watching.machine.desktop();

@@ -30,7 +30,7 @@ export function describeWindow(window: NativeWindow): WindowContext {
   };
 }
 
-/** The windows that a user would call theirs, minimised ones too, but for those denied. Foreground first. */
+/** The ordinary app windows that are not denied, including minimised ones. Foreground first. */
 export function userWindows(all: NativeWindow[], machine: DenyList): NativeWindow[] {
   return all
     .filter((window) => !window.system && window.title.trim() !== '' && !isDenied(window, machine))

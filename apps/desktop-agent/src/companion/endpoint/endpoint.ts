@@ -28,16 +28,16 @@ export interface EndpointHost {
   gateway: Pick<Credentials, 'url' | 'apiKey'>;
   view(): CompanionView;
   act(action: CompanionAction): Promise<void>;
-  /** Whether the last click or key may have been a run's. */
+  /** Whether the last click or key press may have come from a run's desktop tools, and not from the user. */
   mayBeRun(): boolean;
 }
 
-/** What the companion's page talks to. */
+/** The HTTP server on loopback that serves the companion's page and its requests. */
 export class Endpoint {
   private readonly admission = new Admission();
-  /** With the line that each was last sent. */
+  /** The open view streams, each with the last line that it was sent. */
   private readonly viewers = new Map<ServerResponse, string>();
-  /** The page's own note of its conversation, which so outlives a window and is never on disk. */
+  /** The page's saved conversation state. It is kept here so that it outlives the window and is never on disk. */
   private chat = 'null';
   private address = '';
   private readonly server = createServer({ headersTimeout: 10_000, requestTimeout: 30_000 }, (request, response) => {
@@ -53,12 +53,12 @@ export class Endpoint {
     this.address = `127.0.0.1:${(this.server.address() as AddressInfo).port}`;
   }
 
-  /** An address that opens the page once. */
+  /** A URL with a new one-time ticket, which opens the page. */
   invite(): string {
     return `http://${this.address}/#${this.admission.newTicket()}`;
   }
 
-  /** The view may be another. */
+  /** Sends the view to every stream that does not have its latest version. */
   changed(): void {
     if (this.viewers.size === 0) return;
     const line = `${JSON.stringify(this.host.view())}\n`;
@@ -97,7 +97,7 @@ export class Endpoint {
     answer(response, 200, 'null');
   }
 
-  /** To share less is never refused. */
+  /** Only the actions that share more need to come from the user. */
   private act(request: CompanionAction): Promise<void> {
     if (request.action === 'connect' || request.action === 'point') this.checkIsUser();
     return this.host.act(request);
@@ -112,7 +112,7 @@ export class Endpoint {
     }
   }
 
-  /** It gets a line of JSON now, and one for each change. */
+  /** Streams the view: one line of JSON at once, and another for each change. */
   private addViewer(response: ServerResponse): void {
     this.viewers.set(response.writeHead(200, { 'content-type': 'application/x-ndjson' }), '');
     response.once('close', () => this.viewers.delete(response)).on('drain', () => this.changed());

@@ -2,7 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 
 const MAX_BODY_BYTES = 1024 * 1024;
-/** A cold browser on a busy computer takes a while. */
+/** How long a ticket is valid. A browser can be slow to start on a busy computer. */
 const TICKET_MS = 120_000;
 
 export class RequestRefused extends Error {
@@ -14,19 +14,22 @@ export class RequestRefused extends Error {
   }
 }
 
-/** `Host` stops a site whose name was pointed at loopback, and `Origin` any other page. */
+/** Checking `Host` stops DNS rebinding, and checking `Origin` stops requests from other pages. */
 export function checkSender(method: string, headers: IncomingHttpHeaders, host: string): void {
   if (headers.host !== host) throw new RequestRefused(403, `Host must be ${host}`);
-  // A browser leaves it out only when it reads.
+  // A browser omits `Origin` only when it reads.
   const isOwn = headers.origin === undefined ? method === 'GET' : headers.origin === `http://${host}`;
   if (!isOwn) throw new RequestRefused(403, `Origin must be http://${host}`);
 }
 
 const secret = (): string => randomBytes(32).toString('base64url');
-/** Compared as hashes, so that the time it takes tells nothing. */
+/** Secrets are compared as hashes, which prevents timing attacks. */
 const hash = (text: string): string => createHash('sha256').update(text).digest('hex');
 
-/** One window at a time: a new ticket ends the last one, and the token that it was traded for. */
+/**
+ * The page gets a one-time ticket in its URL and redeems it for a bearer token. Only one window is signed in at a time:
+ * a new ticket revokes the previous ticket and token.
+ */
 export class Admission {
   private ticket?: { hash: string; endsAt: number };
   private token?: string;

@@ -13,7 +13,7 @@ const TYPES: Record<string, string> = {
 
 export type PageFiles = ReadonlyMap<string, { type: string; bytes: Buffer }>;
 
-/** By path. They are read once, so no request ever names a file. */
+/** Reads the page's files into a map by URL path. They are read up front, so no request ever reaches the disk. */
 export async function readPageFiles(): Promise<PageFiles> {
   const names = await readdir(FOLDER, { recursive: true }).catch((): string[] => []);
   if (!names.includes('index.html')) throw new Refusal(`the companion's page is not in ${FOLDER}; run npm run build`);

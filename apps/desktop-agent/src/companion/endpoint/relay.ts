@@ -17,12 +17,12 @@ export function isChatRoute(method: string, path: string): boolean {
   return CHAT_ROUTES.some((route) => route.test(`${method} ${path}`));
 }
 
-/** Whether it starts a run or decides for one. */
+/** Whether the request starts a run, or decides on a run's plan or approval. */
 export function givesConsent(method: string, path: string): boolean {
   return method === 'POST' && /^\/v1\/(runs(\/\w+\/plan)?|approvals\/\w+\/decision)$/.test(path);
 }
 
-/** Passes a request of the chat on with the device's key, and its answer back as it comes. */
+/** Forwards a chat request to the gateway with the device's key, and streams the response back. */
 export async function relay(
   request: IncomingMessage,
   response: ServerResponse,

@@ -8,15 +8,15 @@ const MAX_OVERHANG = 16;
 
 /** The windows that hide what is under them, the topmost first. */
 export function solidWindows(windows: readonly NativeWindow[], screens: readonly Screen[]): NativeWindow[] {
-  // Screen recorders and game launchers keep a clear sheet over the whole screen, which would hide every frame.
+  // Screen recorders and game launchers keep a transparent window over the whole screen, which would hide every frame.
   const isSheet = ({ system, translucent, bounds }: NativeWindow): boolean =>
     system && !!translucent && screens.some((screen) => holds(bounds, screen.bounds));
   return windows.filter((window) => window.visible && !isSheet(window));
 }
 
 /**
- * The parts of a window's frame that show. It lies just inside the window's edge, so that it is never on a neighbour
- * and has room on a maximised window. `thickness` is at a scale of 1.
+ * The visible parts of a window's frame. The frame lies just inside the window's edge, so that it never covers a
+ * neighbour and still fits on a maximised window. `thickness` is in pixels at a scale of 1.
  */
 export function frameAreas(
   windowId: string,
@@ -35,7 +35,7 @@ export function frameAreas(
   return stack.slice(0, depth).reduce((areas, cover) => areas.flatMap((area) => without(area, cover.bounds)), ring);
 }
 
-/** The one that shows most of it. */
+/** The screen that shows the largest part of the area. */
 function screenOf(bounds: Bounds, screens: readonly Screen[]): Screen | undefined {
   const share = (screen: Screen): number => sizeOf(overlap(bounds, screen.bounds));
   return screens.filter((screen) => share(screen) > 0).sort((a, b) => share(b) - share(a))[0];

@@ -10,7 +10,7 @@ const THICKNESS = 3;
 export interface OverlaysOptions {
   /** In pixels at a scale of 1. */
   thickness?: number;
-  /** Told when frames could not follow a change. They try again at the next. */
+  /** Called when the frames could not be redrawn after a change. The next change tries again. */
   failed?: (error: Error) => void;
 }
 
@@ -20,7 +20,7 @@ interface Frame {
   areas: Bounds[];
 }
 
-/** Coloured frames that follow windows. With none wanted, it does not watch the desktop. */
+/** Coloured frames that follow windows as they move. While there are no frames, it does not watch the desktop. */
 export class Overlays {
   private wanted = new Map<string, number>();
   private readonly frames = new Map<string, Frame>();

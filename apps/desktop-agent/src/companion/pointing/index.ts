@@ -5,23 +5,24 @@ import { contains } from '../../windows/areas.js';
 import { solidWindows } from '../overlays/geometry.js';
 import { Overlays } from '../overlays/index.js';
 
-/** The browser has the pointer's events while the button is held, so the pointer can only be asked for. */
+/** The browser captures pointer events while the button is held, so the pointer has to be polled. */
 const LOOK_EVERY_MS = 16;
 const LIMIT_MS = 60_000;
 const OUTLINE = { colour: 0xf59e0b, thickness: 5 };
 
 export interface Pointing {
-  /** Whether this window may be chosen. One that may not still hides those under it. */
+  /** Whether this window may be chosen. An ineligible window still hides those under it. */
   eligible: (window: NativeWindow) => boolean;
   signal?: AbortSignal;
-  /** Of the outline, as 0xRRGGBB. */
+  /** The outline's colour, as 0xRRGGBB. */
   colour?: number;
   limitMs?: number;
 }
 
 /**
- * Call it while the main button is held. Outlines the window under the pointer and gives the one that the button is
- * released over. Gives nothing on Escape, on an abort, after the time limit, or if that window is not eligible.
+ * Lets the user choose a window by dragging. Call it while the main button is held: it outlines the window under the
+ * pointer, and returns the one that the button is released over. Returns undefined on Escape, on an abort, after the
+ * time limit, or if that window is not eligible.
  */
 export async function pointAtWindow(
   desktop: Desktop,
@@ -34,7 +35,7 @@ export async function pointAtWindow(
   const escape = await presence
     .holdKey({ modifiers: [], key: 'escape' }, () => (escaped = true))
     .catch((error: unknown) => {
-      // Letting go over something that is not eligible still cancels.
+      // Without Escape, the user can still cancel by releasing over something that is not eligible.
       if (!(error instanceof KeyTaken)) throw error;
     });
   const outline = new Overlays(desktop, presence, OUTLINE);

@@ -1,6 +1,6 @@
 import type { Picture } from '../../native/desktop.js';
 
-/** Shapes are drawn on a square of this side, each as the distance from its edge: negative inside. */
+/** Shapes are signed distance functions (negative inside) on a square with this side. */
 const SIDE = 32;
 type Shape = (x: number, y: number) => number;
 
@@ -18,7 +18,7 @@ const bend: Shape = (x, y) => (y < 20 ? SIDE : Math.abs(Math.hypot(x - 15, y - 2
 const eye: Shape = (x, y) => Math.hypot(x - 20, y - 8.5) - 3.2;
 const HOOK = [eye, stroke(20, 11, 20, 20), bend, stroke(10, 20, 10, 16.5), stroke(10, 16.5, 13, 19)];
 
-/** Colour is not the only sign that nothing is getting through. */
+/** Each state has its own symbol, so that colour is not the only difference. */
 export const ICONS = {
   online: { colour: 0x4f46e5, marks: HOOK },
   connecting: { colour: 0x6b7280, marks: [9, 16, 23].map((x) => stroke(x, 16, x, 16.1, 2.3)) },

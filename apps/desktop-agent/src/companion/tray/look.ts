@@ -6,7 +6,7 @@ const WORDS = { online: 'Connected', connecting: 'Connecting', offline: 'No link
 
 export type TrayActions = Record<'toggle' | 'show' | 'pause' | 'resume' | 'quit', () => void>;
 
-/** Two looks with the same tooltip are the same. */
+/** The tooltip identifies the result, so callers compare tooltips to see whether the icon needs an update. */
 export function trayLook({ link, paused }: Pick<AgentStatus, 'link' | 'paused'>, actions: TrayActions): TrayLook {
   const state = link.state === 'stopped' ? 'offline' : link.state;
   const words = paused ? `${WORDS[state]}, paused` : WORDS[state];

@@ -6,7 +6,7 @@ import type { Bounds } from '#contracts';
 import { canSandbox } from '../../browser/find.js';
 import { childEnvironment } from '../../tools/shell/environment.js';
 
-/** The page's too. */
+/** The title of both the window and the page. */
 export const TITLE = 'Hookline Companion';
 const GOODBYE_MS = 3000;
 const KEPT_OUTPUT = 400;
@@ -22,7 +22,7 @@ const FLAGS = [
   '--hide-crash-restore-bubble',
   // Otherwise it asks to unlock the user's keyring, for a profile that keeps no password.
   '--password-store=basic',
-  // Nothing is said over the pipe. The browser quits when it closes, so also when this process is killed.
+  // The pipe carries no messages. The browser quits when the pipe closes, and so also when this process is killed.
   '--remote-debugging-pipe',
 ];
 
@@ -30,7 +30,7 @@ const FLAGS = [
 export class AppBrowser {
   readonly exited: Promise<void>;
   hasExited = false;
-  /** The end of what it wrote, for when it does not start. */
+  /** The end of its stderr, which explains a failure to start. */
   lastWords = '';
 
   private constructor(private readonly child: ChildProcess) {

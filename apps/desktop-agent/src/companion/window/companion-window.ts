@@ -18,7 +18,7 @@ interface Parts {
   desktop: Desktop;
   presence: Presence;
   program: string;
-  /** Gives an address that opens the page once. */
+  /** Returns a URL with a one-time ticket, which opens the page. */
   invite(): string;
 }
 
@@ -38,12 +38,12 @@ export class CompanionWindow {
     this.folder = join(parts.stateFolder, 'companion');
   }
 
-  /** Every window of its browser counts: from any of them, the page can be reached. */
+  /** Every window of the companion's browser counts, because the page can be reached from any of them. */
   owns(pid: number | null | undefined): boolean {
     return !!pid && this.browser?.hasExited === false && [this.browser.pid, this.opened?.pid].includes(pid);
   }
 
-  /** Told of the windows after each change. */
+  /** Called with all windows after each change. Saves the position of this one. */
   see(windows: NativeWindow[]): void {
     const own = this.among(windows);
     if (!own?.visible || this.isHidden || this.opening) return;
@@ -57,7 +57,9 @@ export class CompanionWindow {
     return this.opening ?? this.queue(async () => this.raise(await this.windows()));
   }
 
-  /** Hides it only if the user can see all of it, or is in it. Presses while it opens are impatience. */
+  /**
+   * Hides the window if it is active or fully visible, and otherwise raises it. Does nothing more while it is opening.
+   */
   toggle(): Promise<void> {
     if (this.opening) return this.opening;
     return this.queue(async () => {
@@ -121,7 +123,7 @@ export class CompanionWindow {
     return this.parts.desktop.windows();
   }
 
-  /** A place that cannot be kept is only forgotten. */
+  /** A failure to save the position is ignored. */
   private async save(): Promise<void> {
     clearTimeout(this.saving);
     this.saving = undefined;

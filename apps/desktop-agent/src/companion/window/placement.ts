@@ -7,7 +7,7 @@ const LEAST = { width: 300, height: 360 };
 
 const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
 
-/** Where the window goes: wholly on the screen that has most of where it was, or else on the primary one. */
+/** Places the window entirely on the screen that had most of it last time, or else on the primary screen. */
 export function place(last: Bounds | undefined, screens: readonly Screen[]): Bounds | undefined {
   const share = (screen: Screen): number => sizeOf(last && overlap(last, screen.workArea));
   const screen = screens.toSorted((a, b) => share(b) - share(a))[0];
@@ -22,7 +22,7 @@ export function place(last: Bounds | undefined, screens: readonly Screen[]): Bou
   return { x: clamp(x, area.x, right), y: clamp(y, area.y, bottom), width, height };
 }
 
-/** Undefined for anything but whole bounds: the window then goes to its first place. */
+/** Returns undefined unless the text holds complete bounds. The window then gets its default position. */
 export function boundsIn(text: string): Bounds | undefined {
   try {
     const { x, y, width, height } = JSON.parse(text.trim()) as Bounds;

@@ -1,6 +1,6 @@
 import koffi, { type TypeObject } from 'koffi';
 
-/** Handles cross as integers: they compare with ===, and 0 is NULL. */
+/** Handles are passed as integers, so they compare with ===, and 0 is NULL. */
 export type Handle = number;
 
 type Argument = number | string | ArrayBufferView | bigint | null | ((...values: number[]) => number);
@@ -13,7 +13,7 @@ const TYPES: Record<string, string | TypeObject> = {
   short: 'int16_t',
   char: 'uint16_t',
   text: 'str16',
-  // Structures and results are typed arrays, which koffi lends without a copy.
+  // Structures and out-parameters are typed arrays, which koffi passes without copying.
   memory: 'void *',
   eachWindow: callbackType('int', ['intptr_t', 'intptr_t']),
   eachMonitor: callbackType('int', ['intptr_t', 'intptr_t', 'intptr_t', 'intptr_t']),

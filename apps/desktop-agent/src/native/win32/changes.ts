@@ -2,10 +2,10 @@ import { Worker } from 'node:worker_threads';
 import { kernel32 } from './bindings.js';
 import { listWindows } from './windows.js';
 
-/** For what raises no event, such as a change of stacking or style. */
+/** Polling catches the changes that raise no event, such as those of stacking order or style. */
 const LOOK_EVERY_MS = 1000;
 
-/** Calls back when the list of windows differs. Returns how to stop. */
+/** Calls `onChange` when the list of windows changes. Returns a function that stops watching. */
 export function watchWindows(onChange: () => void): () => Promise<void> {
   let last = JSON.stringify(listWindows());
   let pending: NodeJS.Immediate | undefined;

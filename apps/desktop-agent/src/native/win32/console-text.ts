@@ -9,7 +9,7 @@ const LONGEST_LINE = 65_536;
 /** cmd and Windows' own programs write in the OEM code page, git and Node in UTF-8, and one command may run both. */
 export class ConsoleDecoder {
   #pending: Buffer = Buffer.alloc(0);
-  /** Takes a line that is too long to hold back. */
+  /** Decodes a line that is too long to buffer, as UTF-8. */
   #overflow?: StringDecoder;
 
   write(chunk: Buffer): string {

@@ -2,9 +2,12 @@ import type { Chord } from '../desktop.js';
 
 export type InputEvent = { mouse: number } | { key: number; scan: number; flags: number };
 
-/** What the keyboard's layout knows. */
+/** Lookups in a keyboard layout. */
 export interface Layout {
-  /** As VkKeyScanEx answers: the virtual key, above it a bit each for Shift, Ctrl and Alt; -1 if no key makes it. */
+  /**
+   * The result of VkKeyScanEx: the virtual key in the low byte, then a bit each for Shift, Ctrl and Alt, or -1 if no
+   * key produces the character.
+   */
   keyFor(codeUnit: number): number;
   scanCodeOf(key: number): number;
 }
@@ -15,7 +18,7 @@ const KEYEVENTF_KEYUP = 0x2;
 const KEYEVENTF_UNICODE = 0x4;
 const VK_F1 = 0x70;
 
-/** The flag that lets a button go is twice the one that presses it. */
+/** A button's release flag is twice its press flag. */
 const BUTTON_DOWN = { left: 0x2, right: 0x8, middle: 0x20 };
 const MODIFIER_KEYS = { shift: 0x10, ctrl: 0x11, alt: 0x12, meta: 0x5b };
 /** Without the extended flag these are the number pad's, which Shift and Num Lock turn into digits. */
@@ -47,7 +50,7 @@ export function clickEvents(button: Button, count: number): InputEvent[] {
 /** One list for each character, so that typing never stops between the halves of a surrogate pair. */
 export function typingEvents(text: string, layout: Layout): InputEvent[][] {
   return Array.from(text.toWellFormed().replace(/\r\n?/g, '\n'), (character) => {
-    // Programs look for the keys themselves, and ignore these as characters.
+    // Programs expect the Enter and Tab keys, and ignore these when they arrive as characters.
     if (character === '\n') return chordEvents({ modifiers: [], key: 'enter' }, layout);
     if (character === '\t') return chordEvents({ modifiers: [], key: 'tab' }, layout);
     return character.split('').flatMap((unit) => [
@@ -78,7 +81,7 @@ export function keysOf({ modifiers, key }: Chord, layout: Layout): { modifiers: 
 }
 
 function virtualKey(key: string, layout: Layout): number {
-  // Shortcuts go by these keys on every layout, also on one with no Latin letters or with digits on Shift.
+  // Shortcuts use these virtual keys on every layout, even one with no Latin letters or with digits on Shift.
   if (/^[a-z\d]$/.test(key)) return key.toUpperCase().charCodeAt(0);
   return KEYS.get(key) ?? (key.length === 1 ? layout.keyFor(key.charCodeAt(0)) : -1);
 }

@@ -9,7 +9,7 @@ import { isElevated, pidOf } from './processes.js';
 const SM_SWAPBUTTON = 23;
 const MAPVK_VK_TO_VSC = 0;
 const SWAPPED = { left: 'right', middle: 'middle', right: 'left' } as const;
-/** A window's queue is bounded, and what does not fit is lost. */
+/** A window's input queue is bounded, and input that does not fit is lost. */
 const CHARACTERS_AT_ONCE = 16;
 const PAUSE_MS = 10;
 const BLOCKED = 'Windows refused the input: the screen may be locked, or showing an administrator prompt';
@@ -43,7 +43,7 @@ export function press(chord: Chord): void {
 }
 
 function sendKeys(events: InputEvent[]): void {
-  // Windows would drop them and report nothing.
+  // Windows would silently drop the keys.
   if (isElevated(pidOf(user32.GetForegroundWindow())) && !isElevated(process.pid)) {
     throw new Error('The active window runs as administrator, so Windows lets no keys from the agent reach it');
   }

@@ -1,7 +1,7 @@
 import { win32 } from 'node:path';
 import { advapi32, kernel32, user32, type Handle } from './bindings.js';
 
-/** The one right that is also granted on an elevated process. */
+/** The only access right that is also granted on an elevated process. */
 const PROCESS_QUERY_LIMITED_INFORMATION = 0x1000;
 const TOKEN_QUERY = 0x8;
 const TOKEN_ELEVATION = 20;
@@ -16,7 +16,7 @@ export function pidOf(window: Handle): number {
   return pid[0]!;
 }
 
-/** Empty for a process that has ended or that Windows keeps closed. */
+/** Empty if the process has ended or Windows denies access to it. */
 export function programOf(pid: number): string {
   const file = withProcess(pid, (handle) => {
     const length = Uint32Array.of(LONGEST_PATH);

@@ -4,7 +4,7 @@ import { gdi32, user32, type Handle } from './bindings.js';
 
 const MONITORINFOF_PRIMARY = 1;
 const SRCCOPY = 0x00cc_0020;
-/** Takes in layered windows, such as menus. */
+/** Includes layered windows, such as menus. */
 const CAPTUREBLT = 0x4000_0000;
 const DIB_RGB_COLORS = 0;
 const HEADER_BYTES = 40;

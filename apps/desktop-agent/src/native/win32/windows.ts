@@ -31,7 +31,7 @@ const SHELL_CLASSES = new Set([
   'tooltips_class32',
   // A menu.
   '#32768',
-  // The picture that stands in for a hung window.
+  // The stand-in that Windows shows for a hung window.
   'Ghost',
   // Outside a frame, it is Start, search or the notification centre.
   STORE_APP_CONTENT,
@@ -49,7 +49,7 @@ export function listWindows(): NativeWindow[] {
       // Programs keep hundreds of windows that are never shown. Minimised and cloaked ones pass.
       .filter((window) => user32.IsWindowVisible(window))
       .map((window) => describe(window, foreground))
-      // One that closed while it was read.
+      // A window that closed while it was being read has no process.
       .filter((window) => window.pid !== 0)
       // An overlay's rectangle is that of the window which it frames, and would count as covering it.
       .filter((window) => !(window.className === OVERLAY_CLASS && window.translucent))
@@ -103,7 +103,7 @@ export function isCloaked(window: Handle): boolean {
   return dwmapi.DwmGetWindowAttribute(window, DWMWA_CLOAKED, reasons, reasons.byteLength) === S_OK && reasons[0] !== 0;
 }
 
-/** GetWindowRect comes second because it counts the invisible borders that a window is resized by. */
+/** GetWindowRect is only the fallback, because it includes the invisible resize borders. */
 export function frameBounds(window: Handle): Bounds {
   const rect = new Int32Array(4);
   if (dwmapi.DwmGetWindowAttribute(window, DWMWA_EXTENDED_FRAME_BOUNDS, rect, rect.byteLength) !== S_OK) {

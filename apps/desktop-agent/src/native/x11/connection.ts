@@ -8,7 +8,7 @@ const BAD_DRAWABLE = 9;
 
 type Reply<Name> = Name extends keyof Replies ? Replies[Name] : void;
 
-/** Gives undefined if the window that was asked about has been destroyed, as any may be at any time. */
+/** Returns undefined if the request failed because its window was destroyed, which can happen at any time. */
 export async function unlessGone<Value>(asking: Promise<Value>): Promise<Value | undefined> {
   try {
     return await asking;
@@ -52,7 +52,7 @@ export class XConnection {
         client = x11.createClient({ display: local ? `:${displayNum}` : name, shm: false }, (error, answer) =>
           error ? reject(error) : resolve(answer),
         );
-        // It stays: later errors are those of requests that nobody waits for, or come just before 'close'.
+        // This listener stays. Later errors belong to requests that nobody awaits, or come just before 'close'.
         client.on('error', reject);
       });
       const screen = setup.screen[Number(screenNum)];
@@ -71,7 +71,7 @@ export class XConnection {
     }
   }
 
-  /** For the requests of extensions. */
+  /** Wraps a callback-style request, such as an extension's, in a promise. */
   ask<Value>(send: (done: Done<Value>) => void): Promise<Value> {
     return new Promise((resolve, reject) => {
       if (this.lost) return reject(this.lost);
@@ -123,7 +123,7 @@ export class XConnection {
     await this.request('ChangeProperty', 0, window, ...atoms, ...data);
   }
 
-  /** Adds to the events that this connection gets from a window, and gives its attributes as they are from then on. */
+  /** Subscribes to more of a window's events, and returns its attributes as read after subscribing. */
   async select(window: number, mask: number): Promise<Replies['GetWindowAttributes']> {
     const attributes = await this.request('GetWindowAttributes', window);
     if ((attributes.myEventMasks & mask) === mask) return attributes;
@@ -131,7 +131,7 @@ export class XConnection {
     return this.request('GetWindowAttributes', window);
   }
 
-  /** Asks the window manager for something, as EWMH has it. */
+  /** Sends an EWMH request to the window manager. */
   async tellManager(window: number, message: string, data: number[]): Promise<void> {
     await this.request('SendClientMessage', this.root, window, await this.atom(message), 32, data);
   }
@@ -140,7 +140,7 @@ export class XConnection {
     await this.request('GetInputFocus');
   }
 
-  /** Returns how to stop. */
+  /** Returns a function that unsubscribes. */
   onEvent(listener: (event: XEvent) => void): () => void {
     this.client.on('event', listener);
     return () => this.client.off('event', listener);

@@ -15,7 +15,7 @@ export class X11Desktop implements Desktop {
   private readonly listeners = new Set<() => void>();
   private readonly known: Known = { overlays: new Set(), descriptions: new Map() };
   private readonly input: Input;
-  /** Kept until an event says that it is out of date. */
+  /** The cached window list. Events invalidate it. */
   private stack?: Promise<NativeWindow[]>;
 
   private constructor(
@@ -27,7 +27,7 @@ export class X11Desktop implements Desktop {
     const { overlays, descriptions } = this.known;
     connection.onEvent(({ name = '', atom, wid = 0, wid1 = wid }) => {
       const isOverlay = overlays.has(wid1);
-      // The server gives the ids of a program that has ended to the next.
+      // The server reuses the window ids of a program that has exited.
       const isAnother = name === 'CreateNotify' || name === 'DestroyNotify';
       if (isAnother) overlays.delete(wid1);
       if (isAnother || (name === 'PropertyNotify' && watchedAtoms.has(atom))) descriptions.delete(wid);

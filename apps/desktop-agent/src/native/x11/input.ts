@@ -61,7 +61,7 @@ export class Input {
 
   async tidy(): Promise<void> {
     clearTimeout(this.tidying);
-    // It fails only when the display is gone, and the layout with it.
+    // This fails only when the display is gone, and then there is no layout to restore.
     await this.act(() => this.keymap.takeBack()).catch(() => undefined);
   }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { XConnection } from './connection.js';
 
-/** A program looks a key up when it gets to the event, so a key must keep its meaning for a while after. */
+/** A program looks a key up only when it handles the event, so a temporary mapping must stay for a while afterwards. */
 const CATCH_UP_MS = 250;
 
 export interface Key {
@@ -9,7 +9,7 @@ export interface Key {
   shifted: boolean;
 }
 
-/** Finds keys by their symbols, and lends the layout's unused keys to symbols that it lacks. */
+/** Finds keys by keysym. A keysym that the layout lacks is mapped to an unused key for a while. */
 export class Keymap {
   private rows = new Map<number, number[]>();
   private readonly lent = new Set<number>();
@@ -17,7 +17,7 @@ export class Keymap {
 
   constructor(private readonly x: XConnection) {}
 
-  /** The user may have changed the layout. */
+  /** Reads the layout again, since the user may have changed it. */
   async refresh(): Promise<void> {
     const { min_keycode: first, max_keycode: last } = this.x.setup;
     const rows = await this.x.request('GetKeyboardMapping', first, last - first + 1);
@@ -31,7 +31,7 @@ export class Keymap {
     return undefined;
   }
 
-  /** Also in the layouts after the first, as where Latin letters come second to Cyrillic ones. */
+  /** Also searches the secondary layouts, for example when Latin letters come second to Cyrillic ones. */
   findInAnyLayout(keysym: number): Key | undefined {
     const later = [...this.rows].find(([, row]) => row.includes(keysym));
     return this.find(keysym) ?? (later && { code: later[0], shifted: later[1].indexOf(keysym) % 2 === 1 });
@@ -43,7 +43,7 @@ export class Keymap {
     return key;
   }
 
-  /** Leaves the layout as it was found. */
+  /** Removes the temporary mappings. */
   async takeBack(): Promise<void> {
     if (this.lent.size === 0) return;
     await sleep(Math.max(0, this.lentUsedAt + CATCH_UP_MS - performance.now()));
@@ -60,13 +60,13 @@ export class Keymap {
     return { code, shifted: false };
   }
 
-  /** Not the lowest code, which browsers take for no key at all. */
+  /** Skips the lowest key code, which browsers treat as no key at all. */
   private unused(): number | undefined {
     return [...this.rows].find(([code, row]) => code > this.x.setup.min_keycode && !row.some(Boolean))?.[0];
   }
 
   private async bind(code: number, keysym: number): Promise<void> {
-    // On both levels: a capital that stands alone is read as its small letter.
+    // Mapped both with and without Shift, because X reads a capital that is alone on a key as the small letter.
     this.rows.set(code, [keysym, keysym]);
     await this.x.request('ChangeKeyboardMapping', code, 2, [keysym, keysym]);
   }

@@ -33,7 +33,7 @@ const NAMED = new Map<string, number>([
   ...Array.from({ length: 12 }, (_, index) => [`f${index + 1}`, F1 + index] as const),
 ]);
 
-/** Of one character, or of a named key. */
+/** The keysym of one character, or of a named key. */
 export function keysymOf(key: string): number {
   const point = key.codePointAt(0)!;
   return NAMED.get(key) ?? (point <= 0xff ? point : UNICODE + point);

@@ -1,8 +1,11 @@
 import type { XConnection } from './connection.js';
 
-/** On a frame that the companion draws, which is no window to the user. */
+/** A property that marks the companion's frames, so that they are not listed as windows. */
 export const OVERLAY_MARK = '_HOOKLINE_OVERLAY';
-/** On a window that the companion has hidden, which the manager forgets though it is still open. */
+/**
+ * A property that marks a window that the companion has hidden. The window manager stops listing it, though it is still
+ * open.
+ */
 export const HIDDEN_MARK = '_HOOKLINE_HIDDEN';
 
 export async function isMarked(x: XConnection, window: number, mark: string): Promise<boolean> {

@@ -14,7 +14,7 @@ interface Resources {
 
 /** The process behind a window, if it runs on this computer. */
 export async function ownerOf(x: XConnection, window: number): Promise<number | null> {
-  // The server knows best: a sandboxed program's own idea of its id names some other process.
+  // Ask the server first: the pid that a sandboxed program reports is from its own namespace.
   const resources = x.setup.isLocalSocket ? await x.extension<Resources>('res') : undefined;
   if (resources && (resources.major > 1 || resources.minor >= 2)) {
     const spec = { client: window, mask: PROCESS_ID };

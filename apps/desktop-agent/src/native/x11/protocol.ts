@@ -72,9 +72,9 @@ export const EVENT_MASKS = {
   property: 1 << 22,
 } as const;
 
-/** Managers obey a pager, where they may take a program's request for focus stealing. */
+/** Window managers obey a request from a pager, but may reject the same one from an app as focus stealing. */
 export const FROM_PAGER = 2;
-/** In place of a window: the focus follows the pointer. */
+/** A special focus value, which means that the focus follows the pointer. */
 export const POINTER_ROOT = 1;
 
 /** The `x11` package comes without types. */

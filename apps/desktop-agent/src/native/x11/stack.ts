@@ -1,3 +1,9 @@
+// Lists the top-level windows of an X11 display in stacking order.
+//
+// The children of the root window give the order, but most of them are frames that the window manager has put around
+// apps' windows. An EWMH window manager lists the apps' windows, and each is matched to its frame. The remaining
+// children are examined one by one: they may be menus, pop-ups, hidden windows, or windows that an older manager or no
+// manager looks after.
 import type { NativeWindow } from '../desktop.js';
 import { unlessGone, type XConnection } from './connection.js';
 import { HIDDEN_MARK, isMarked, OVERLAY_MARK } from './marks.js';
@@ -18,9 +24,9 @@ export const ROOT_PROPERTIES = [
   'RESOURCE_MANAGER',
 ];
 
-/** What one reading of the stack leaves for the next. Its owner removes what events make untrue. */
+/** What is cached between reads of the window stack. `X11Desktop` removes the entries that events invalidate. */
 export interface Known {
-  /** The companion's frames, which are not listed and whose moves are no news. */
+  /** The companion's frames. They are not listed, and their moves are not reported as changes. */
   overlays: Set<number>;
   descriptions: Map<number, Promise<Description>>;
 }
@@ -46,7 +52,7 @@ export async function readStack(x: XConnection, { overlays, descriptions }: Know
     ),
   );
   const stack = layers.flat().reverse();
-  // Where keys really go counts for more than what the manager says, which lags behind.
+  // The real input focus takes priority over the window manager's active window, which lags behind.
   const active =
     stack.find((window) => focused?.includes(window)) ??
     (managed ? (await x.numbers(x.root, '_NET_ACTIVE_WINDOW'))[0] : undefined);
@@ -110,7 +116,7 @@ async function focusedLineage(x: XConnection): Promise<number[]> {
   return child ? [(await framedClient(x, child, MAX_FRAME_DEPTH)) ?? child] : [];
 }
 
-/** A window and those that it lies in, up to a child of the root. */
+/** A window and its ancestors, up to a child of the root. */
 async function lineage(x: XConnection, window: number): Promise<number[]> {
   const { parent } = await x.request('QueryTree', window);
   return parent === x.root || parent === 0 ? [window] : [window, ...(await lineage(x, parent))];

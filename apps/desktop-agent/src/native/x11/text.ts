@@ -16,7 +16,9 @@ const CHARACTER_SETS = Object.entries({
   '-L': 'iso-8859-5',
 });
 
-/** Reads a text property by its bytes, since programs put UTF-8 in those that they declare as Latin-1. */
+/**
+ * Decodes a text property without trusting its declared type, because programs put UTF-8 in those declared as Latin-1.
+ */
 export function decodeText(bytes: Buffer): string {
   if (!bytes.includes(ESCAPE)) return bytes.toString(isUtf8(bytes) ? 'utf8' : 'latin1');
   const [start, ...segments] = bytes.toString('latin1').split(ESCAPE);

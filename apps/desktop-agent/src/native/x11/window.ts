@@ -28,7 +28,7 @@ export function windowId(window: number): string {
   return `0x${window.toString(16)}`;
 }
 
-/** What a window says of itself, and whose it is. A move changes none of it. */
+/** A window's properties and its process. Moving the window changes none of them. */
 export interface Description {
   texts: string[];
   numbers: number[][];
@@ -45,7 +45,7 @@ async function describe(x: XConnection, window: number): Promise<Description> {
   return { texts, numbers, pid, program: pid === null ? undefined : programOf(pid) };
 }
 
-/** Also asks for the window's events, first, so that no change falls between the reading and the watching. */
+/** Subscribes to the window's events before reading it, so that no change is missed in between. */
 export async function readWindow(
   x: XConnection,
   window: number,
@@ -85,7 +85,7 @@ export async function readWindow(
   };
 }
 
-/** Sides are counted as in the extents: left, right, top, bottom. */
+/** Grows an area. Sides are numbered as in _NET_FRAME_EXTENTS: left, right, top, bottom. */
 export function widened({ x, y, width, height }: Bounds, margin: (side: number) => number): Bounds {
   return {
     x: x - margin(0),

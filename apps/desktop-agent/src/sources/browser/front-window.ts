@@ -9,7 +9,7 @@ import { NO_BROWSER } from './context.js';
 const BROWSER_SUFFIX =
   /\s[-—–]\s(Google Chrome|Chromium|Mozilla Firefox|Microsoft\u200b? Edge|Brave|Opera|Vivaldi|LibreWolf)$/;
 
-/** Tells what the topmost browser window's title says, until the signal aborts. Throws where there is no display. */
+/** Reports the title of the topmost browser window until the signal aborts. Throws if there is no display. */
 export function watchFrontWindow(watching: Watching, tell: (context: BrowserContext) => void): Promise<void> {
   return followWindows(watching, (windows) => {
     const front = windows.find((each) => each.visible && !each.system && identifyApp(each).type === 'browser');

@@ -8,7 +8,7 @@ import { watchFrontWindow } from './front-window.js';
 import { TabWatch } from './tab-watch.js';
 
 const RETRY_MS = 2000;
-/** A switch of tabs is several events, and is one report. */
+/** Switching tabs raises several events, which are debounced into one report. */
 const GATHER_MS = 40;
 
 export const browserSource = defineSource({
@@ -34,7 +34,7 @@ export const browserSource = defineSource({
 
 type Report = (context: BrowserContext) => void;
 
-/** Moves between the protocol and the window's title as the browser comes and goes. */
+/** Uses the DevTools protocol while the browser accepts it, and the window's title at other times. */
 async function follow(watching: Watching, devToolsUrl: string, report: Report): Promise<void> {
   let titles: AbortController | undefined;
   const stopTitles = (): void => {
@@ -61,7 +61,10 @@ async function follow(watching: Watching, devToolsUrl: string, report: Report): 
   stopTitles();
 }
 
-/** A browser that has just started may show a page that is denied by its address, which a title does not tell. */
+/**
+ * Reports a title only if DevTools is still unreachable. A browser that has just started may be showing a page whose
+ * URL is denied, which its title does not reveal.
+ */
 function whileClosed(devToolsUrl: string, signal: AbortSignal, report: Report): Report {
   let latest: BrowserContext | undefined;
   return (context) => {
@@ -74,7 +77,7 @@ function whileClosed(devToolsUrl: string, signal: AbortSignal, report: Report): 
   };
 }
 
-/** Until the browser goes or the source is disconnected. */
+/** Runs until the browser closes or the source is disconnected. */
 async function followTabs(
   devTools: DevTools,
   { machine, signal }: Watching,

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type DevTools, isTab, type TargetInfo } from '../../browser/devtools.js';
 
 const MAX_WATCHED = 200;
-/** A page that changes its title without end is looked at this often. */
+/** The least time between checks of a page, in case it changes its title constantly. */
 const PAUSE_MS = 50;
 const MAX_FAILURES = 5;
 
@@ -10,7 +10,10 @@ const HIDDEN = 0;
 const VISIBLE = 1;
 const FOCUSED = 2;
 
-/** The protocol has no event for a switch of tabs, so each page is asked to answer once it differs from `known`. */
+/**
+ * The protocol has no event for switching tabs. So this script runs in each page, and resolves when the page's state
+ * differs from `known`.
+ */
 const NEXT_STATE = `(known) => new Promise((resolve) => {
   const stop = new AbortController();
   const titles = new MutationObserver(check);
@@ -36,7 +39,7 @@ interface PageState {
 interface Tab {
   info: TargetInfo;
   presence: number;
-  /** When it last came forward. */
+  /** Higher for a tab that came to the front more recently. */
   rank: number;
   watched: boolean;
 }
@@ -61,7 +64,7 @@ export class TabWatch {
     await this.devTools.send('Target.setDiscoverTargets', { discover: true });
   }
 
-  /** The one in front first, then the others as they were last used. */
+  /** The front tab first, then the others by most recent use. */
   tabs(): TargetInfo[] {
     return [...this.known.values()]
       .toSorted((a, b) => b.presence - a.presence || b.rank - a.rank)
@@ -89,7 +92,7 @@ export class TabWatch {
     const { sessionId } = await this.devTools.send<{ sessionId: string }>('Target.attachToTarget', attach);
     let state: PageState | undefined;
     for (let failures = 0; failures < MAX_FAILURES && this.known.has(targetId); await sleep(PAUSE_MS)) {
-      // Each navigation ends the question with an error.
+      // A navigation makes the pending evaluation fail.
       state = await this.nextState(targetId, sessionId, state).catch(() => undefined);
       failures = state ? 0 : failures + 1;
       if (!state) continue;
@@ -108,7 +111,7 @@ export class TabWatch {
     sessionId: string,
     known: PageState | undefined,
   ): Promise<PageState | undefined> {
-    // In a world of its own, the page's scripts neither see nor change it.
+    // The script runs in an isolated world, where the page's own scripts can neither see nor change it.
     const { executionContextId } = await this.devTools.send<{ executionContextId: number }>(
       'Page.createIsolatedWorld',
       { frameId, worldName: 'hookline' },

@@ -3,7 +3,7 @@ import { DEVICE_LIMITS, type FileContext } from '#contracts';
 import type { Change } from './tree-watcher.js';
 
 const MAX_CHANGES = 50;
-/** Writing a new file takes a while; it is still the adding. */
+/** Writing a new file takes a while, so changes this soon after it was added still count as `added`. */
 const STILL_NEW_MS = 2000;
 
 /** The latest change of each of the files that changed last. */

@@ -22,10 +22,10 @@ const READ_CHARACTERS = 20_000;
 const MAX_LISTED_TABS = 50;
 /** 5 MiB in base64, which is the most that a run takes. */
 const MAX_IMAGE_BYTES = 3.75 * 1024 * 1024;
-/** For what an action sets off, such as a dialog, a pop-up or a smooth scroll. */
+/** Time for an action's effects, such as a dialog, a pop-up or a smooth scroll. */
 const SETTLE_MS = 200;
 
-/** Checked before a browser is opened for it. */
+/** Parses and checks an address, before a browser is opened for it. */
 export function allowedAddress(typed: string, machine: Machine): string {
   const url = readAddress(typed)?.href;
   if (!url) throw new ToolFailure('invalid_input', 'url: that is no web address, such as https://example.com');
@@ -39,7 +39,10 @@ function optionsOf(element: { tagName: string; options?: ArrayLike<{ label: stri
   return element.tagName === 'SELECT' ? Array.from(element.options!, ({ label }) => label.trim()) : undefined;
 }
 
-/** What one call does. A page is checked before it is used and after, as it may have gone elsewhere meanwhile. */
+/**
+ * Carries out one browser tool call. The page is checked against the deny list both before and after it is used,
+ * because it may have navigated in between.
+ */
 export class Actions {
   private readonly patience: { signal: AbortSignal; timeout: number };
 
@@ -156,7 +159,7 @@ export class Actions {
     await this.session.act(page, acceptDialog ?? false, async () => {
       await action(page);
       await sleep(SETTLE_MS);
-      // The action is done, so a page that is slow to follow is no failure of it.
+      // The action itself has succeeded, so a slow page load afterwards is not a failure.
       await page.waitForLoadState('domcontentloaded', this.patience).catch(() => undefined);
     });
     if (page.isClosed() && this.session.isOpen) return { output: { notes: ['The tab closed itself.'] } };

@@ -28,7 +28,7 @@ export function hung(): ToolFailure {
   return new ToolFailure('timeout', 'the page did not answer in time; try again, or use a new tab');
 }
 
-/** Ends with the signal, also where the work cannot be stopped. */
+/** Rejects when the signal aborts, even if the work itself cannot be stopped. */
 export function until<Value>(signal: AbortSignal, work: Promise<Value>): Promise<Value> {
   return new Promise((resolve, reject) => {
     const stop = (): void => {

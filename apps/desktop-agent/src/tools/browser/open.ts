@@ -11,7 +11,7 @@ const ATTACH_MS = 15_000;
 const LAUNCH_MS = 40_000;
 
 export interface Opened {
-  /** Closing it only disconnects from the user's own. */
+  /** If this is the user's own browser, closing it only disconnects. */
   browser: Browser;
   context: BrowserContext;
 }

@@ -5,7 +5,7 @@ const PASSWORD_FIELDS = 'input[type=password i], input[autocomplete*=password i]
 const STATES = ['checked', 'disabled', 'expanded', 'invalid', 'level', 'pressed', 'required', 'selected'] as const;
 const HIDDEN = '(hidden)';
 const MAX_INDENT = 12;
-/** A shorter one is also part of ordinary words, where hiding it would give it away. */
+/** A shorter password also occurs in ordinary words, and masking it there would reveal it. */
 const DISTINCT_LENGTH = 4;
 
 type AriaNode = Partial<Record<(typeof STATES)[number], boolean | string | number>> & {
@@ -50,7 +50,7 @@ export async function outlineOf(page: Page, options: { signal: AbortSignal; time
   return lines.join('\n');
 }
 
-/** As they are, and with white space as the tree has it. */
+/** The values of the password fields, both as they are and with white space normalised as in the accessibility tree. */
 async function passwordsIn(page: Page): Promise<string[]> {
   // A frame with no address has not loaded, and would be waited for.
   const frames = page.frames().filter((frame) => frame.url());

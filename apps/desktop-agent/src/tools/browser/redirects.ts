@@ -3,10 +3,12 @@ import { shownUrl } from '../../browser/addresses.js';
 
 /** Stops a navigation at a redirect, so that the tenant's hooks judge the new address before it is loaded. */
 export class Redirects {
-  /** The last one's address in full. The gateway is given it without the credentials that a sign-in puts there. */
+  /**
+   * The full URL of the last redirect. The gateway only gets it without the credentials that a sign-in may put there.
+   */
   private last?: string;
 
-  /** Where to go when asked for `url`, which may be the last redirect as the gateway knows it. */
+  /** If `url` is the last redirect as the gateway saw it, returns the full URL. Otherwise returns `url`. */
   resolve(url: string): string {
     const { last } = this;
     this.last = undefined;

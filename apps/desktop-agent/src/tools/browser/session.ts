@@ -8,7 +8,7 @@ import { MAX_OWN_TABS, Tabs } from './tabs.js';
 
 const MAX_NOTES = 5;
 
-/** One run's hold on a browser. */
+/** One run's use of a browser: its tabs, dialogs and pop-ups. */
 export class Session {
   readonly tabs: Tabs;
   readonly redirects = new Redirects();
@@ -58,9 +58,9 @@ export class Session {
     return page;
   }
 
-  /** Dialogs and pop-ups that the page opens meanwhile are the run's. */
+  /** Runs an action. Dialogs and pop-ups that the page opens during it belong to the run. */
   async act(page: Page, acceptDialog: boolean, action: () => Promise<unknown>): Promise<void> {
-    // Chromium takes this back when the session ends, also when another run's does.
+    // Chromium resets this whenever a session ends, including another run's.
     if (this.isUsers) await this.browserSession.send('Browser.setDownloadBehavior', { behavior: 'deny' });
     const acting = { page, acceptDialog };
     const onDownload = (): void => this.note('A download was refused: downloads are off.');
@@ -74,7 +74,7 @@ export class Session {
     }
   }
 
-  /** What happened besides, since it was last asked. */
+  /** Returns and clears the notes about dialogs, pop-ups and downloads. */
   takeNotes(): string[] {
     return this.notes.splice(0);
   }

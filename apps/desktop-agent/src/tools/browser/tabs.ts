@@ -19,7 +19,7 @@ export interface Tab {
 /** The tabs of a run's browser: which it opened, which it works in, and which it may use. */
 export class Tabs {
   readonly own = new WeakSet<Page>();
-  /** Their last load failed or was given up, and may yet interrupt the next. */
+  /** Pages whose last load failed or was abandoned, and could still interrupt the next one. */
   readonly spoiled = new WeakSet<Page>();
   current: Page | undefined;
   private readonly ids = new WeakMap<Page, string>();
@@ -30,7 +30,7 @@ export class Tabs {
     private readonly machine: Machine,
   ) {}
 
-  /** Denied ones too. The browser answers this, so a page that hangs does not hold it up. */
+  /** All tabs, including denied ones. The browser process answers this, so a hung page does not block it. */
   async all(): Promise<Tab[]> {
     const pages = this.context.pages();
     const ids = await Promise.all(pages.map((page) => this.idOf(page).catch(() => undefined)));
@@ -51,7 +51,7 @@ export class Tabs {
     return tab;
   }
 
-  /** Where to load an address. Never a tab of the user's, which may hold unsaved work. */
+  /** Chooses the tab to load a URL in. It is never one of the user's tabs, which may hold unsaved work. */
   async forLoading(newTab: boolean): Promise<Page> {
     const old = !newTab && this.current && !this.current.isClosed() && this.own.has(this.current) && this.current;
     if (old && !this.spoiled.has(old) && (await presenceOf(old)) !== undefined) return old;
@@ -104,7 +104,7 @@ export class Tabs {
     const [tabs, recent] = await Promise.all([this.all(), recentTargets(devToolsUrl)]);
     const ranked = await Promise.all(
       tabs.map(async ({ id, page }) => {
-        // One that does not answer may be in front, unless another is known to be.
+        // A page that does not answer ranks between hidden and visible, since it may be the one in front.
         const presence = (await presenceOf(page)) ?? 0.5;
         return { page, presence, place: recent.indexOf(id) };
       }),

@@ -43,7 +43,7 @@ export async function focusWindow(name: string, call: Call): Promise<NativeWindo
   throw new ToolFailure('other', `The window ${id} did not take the focus. A dialog of its own may be in front of it`);
 }
 
-/** The window that keys would go to, if any. Refuses if it is denied. */
+/** The window that has the keyboard focus, if any. Throws if it is denied. */
 export async function keyboardOwner(machine: Machine, outcome: string): Promise<NativeWindow | undefined> {
   const windows = await (await machine.desktop()).windows();
   if (offLimits(windows, machine).some((window) => window.active)) {

@@ -10,7 +10,8 @@ export const desktopTools: ToolGroup = {
   isAllowed: (machine) => machine.permissions.desktop,
   obstacle: desktopObstacle,
   release(runId) {
-    // A run outlives a pause, and would then click its screenshot's pixels as if they were the screen's.
+    // Only the end of a run clears its screenshot. After a pause, its clicks are still in that screenshot's
+    // coordinates.
     if (runId !== undefined) lastViews.delete(runId);
     return Promise.resolve();
   },

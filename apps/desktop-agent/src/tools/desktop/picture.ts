@@ -3,7 +3,10 @@ import type { Bounds } from '#contracts';
 import type { Picture } from '../../native/desktop.js';
 import { overlap } from '../../windows/areas.js';
 
-/** Providers shrink a larger picture, and then a model's coordinates are not ours. Noise of this size fits a frame. */
+/**
+ * Model providers shrink larger pictures, and the model's coordinates would then not match ours. Even random noise of
+ * this size fits in one protocol frame.
+ */
 const MAX_LONG_SIDE = 1366;
 const MAX_SHORT_SIDE = 768;
 const BLACK = Buffer.of(0, 0, 0, 255);
@@ -27,7 +30,7 @@ export function shrinkForModel(picture: Picture): Picture {
   return shrinkRowsAndTurn(shrinkRowsAndTurn(picture, width), height);
 }
 
-/** Rows become columns, so twice gives the picture upright and shrunk both ways. */
+/** Shrinks the rows and transposes the picture. Doing that twice shrinks it both ways and leaves it upright. */
 function shrinkRowsAndTurn({ width, height, pixels }: Picture, length: number): Picture {
   const turned = Buffer.alloc(height * length * 4, 255);
   const span = width / length;

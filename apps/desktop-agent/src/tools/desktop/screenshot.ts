@@ -13,7 +13,7 @@ export async function takeScreenshot(
   const desktop = await machine.desktop();
   const before = await desktop.windows();
   const picture = await desktop.capture(area);
-  // Twice, for a window that opened, moved or closed meanwhile.
+  // The windows are listed before and after the capture, in case one opened, moved or closed during it.
   for (const windows of [before, await desktop.windows()]) {
     for (const hidden of deniedAreas(windows, machine)) blackOut(picture, area, hidden);
   }
@@ -24,7 +24,7 @@ export async function takeScreenshot(
   };
 }
 
-/** The one that shows most of the active window, or else the primary one. */
+/** The monitor that shows most of the active window, or else the primary one. */
 export async function activeMonitor(desktop: Desktop): Promise<Bounds> {
   const [monitors, windows] = await Promise.all([desktop.monitors(), desktop.windows()]);
   const active = windows.find((window) => window.active);

@@ -2,10 +2,10 @@ import { screenPointOf, type ScreenView } from '#contracts';
 import type { Point } from '../../native/desktop.js';
 import { ToolFailure } from '../tool.js';
 
-/** A run that ends while the link is down is never released. */
+/** A limit is needed, because a run that ends while the device is offline is never released. */
 const MAX_RUNS = 1000;
 
-/** By run, the screenshot whose pixels its clicks are counted in. The oldest first. */
+/** Each run's last screenshot, oldest first. The run's clicks are in its coordinates. */
 export const lastViews = new Map<string, ScreenView>();
 
 export function rememberView(runId: string, view: ScreenView): void {

@@ -17,7 +17,7 @@ interface Program {
   env?: NodeJS.ProcessEnv;
 }
 
-/** Those that are installed, in the order of PATH. */
+/** The editor's installed launchers, in the order of PATH. */
 export function findLaunchers(editor: EditorName): string[] {
   const { command, macApp } = EDITORS[editor];
   // A relative entry would run a file from whatever folder the agent was started in.
@@ -27,7 +27,10 @@ export function findLaunchers(editor: EditorName): string[] {
   return folders.map((folder) => join(folder, file)).filter(existsSync);
 }
 
-/** What a `.cmd` launcher starts. Running the launcher would have cmd.exe read `&` and `%` in a file's name. */
+/**
+ * The program that a `.cmd` launcher starts. Running the launcher itself would let cmd.exe interpret `&` and `%` in a
+ * file's name.
+ */
 export function programBehind(launcher: string, script: string): Program {
   const [, program, entry] = /"%~dp0([^"%]+\.exe)"\s+"%~dp0([^"%]+\.js)"/i.exec(script) ?? [];
   if (!program || !entry) throw new ToolFailure('other', `${launcher} is not the launcher that the editor installs`);

@@ -14,7 +14,7 @@ interface EditorWindow extends EditorState {
 
 class NoInput {}
 
-/** Foreground first, minimised ones too. None where there is no display. */
+/** The editors' windows, foreground first, including minimised ones. Empty if there is no display. */
 export async function editorWindows(machine: Machine): Promise<EditorWindow[]> {
   const windows = await machine
     .desktop()

@@ -29,7 +29,7 @@ interface FileTool<Input extends object> extends Omit<DeviceTool<Input>, 'descri
   run(input: Input, confinement: Confinement, signal: AbortSignal, machine: Machine): Promise<Result['output']>;
 }
 
-/** A tool that works under the allowed folders, names them to the model, and words the system's errors. */
+/** Defines a tool that works in the allowed folders. It adds them to the description, and translates system errors. */
 export function defineFileTool<Input extends { path?: string }>(tool: FileTool<Input>): DeviceTool<Input> {
   return {
     ...tool,

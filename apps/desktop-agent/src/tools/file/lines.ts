@@ -9,7 +9,7 @@ export async function isBinaryFile(file: FileHandle): Promise<boolean> {
   return isBinary(buffer.subarray(0, bytesRead));
 }
 
-/** A file's lines in batches, each ending in "\n" if it had any ending. Memory stays flat: long lines are cut. */
+/** Reads a file's lines in batches, with every line ending as "\n". Long lines are cut, so memory use is bounded. */
 export async function* linesOf(file: FileHandle, signal: AbortSignal): AsyncGenerator<string[]> {
   let decode: ReturnType<typeof fileDecoder> | undefined;
   const buffer = Buffer.alloc(CHUNK_BYTES);

@@ -52,7 +52,7 @@ export const moveTool = defineFileTool({
   },
 });
 
-/** In two steps, because some disks take a rename to the same file for nothing to do. */
+/** Renames in two steps, because some file systems ignore a rename that only changes case. */
 async function changeCase(source: string, name: string): Promise<void> {
   const between = temporaryBeside(source);
   await rename(source, between);
@@ -62,7 +62,7 @@ async function changeCase(source: string, name: string): Promise<void> {
   });
 }
 
-/** The original goes only once the copy is whole. */
+/** The original is deleted only when the copy is complete. */
 async function moveAcrossDisks(from: string, target: string): Promise<void> {
   const copy = temporaryBeside(target);
   try {

@@ -11,7 +11,7 @@ export function literalFinder(sought: string, caseSensitive: boolean): Finder {
   return caseSensitive ? (text) => text.indexOf(sought) : (text) => text.toLowerCase().indexOf(lower);
 }
 
-/** On a linear-time engine, with both factors of its time bounded. */
+/** Uses a linear-time engine, and limits the size of both the pattern and the line. */
 export async function regexFinder(source: string, caseSensitive: boolean): Promise<Finder> {
   const { RE2JS } = await import('re2js');
   try {
@@ -28,7 +28,7 @@ export async function regexFinder(source: string, caseSensitive: boolean): Promi
 
 const WILDCARDS: Record<string, string> = { '**/': '(?:.*/)?', '**': '.*', '*': '[^/]*', '?': '[^/]' };
 
-/** For paths with "/". A glob without one is about the name alone. */
+/** Matches paths that use "/". A glob with no "/" matches the file's name alone. */
 export function globFinder(glob: string): Promise<Finder> {
   return regexFinder(`${glob.includes('/') ? '^' : '(?:^|/)'}${translate(glob.replace(/^\.?\//, ''))}$`, false);
 }

@@ -33,7 +33,10 @@ export const writeTool = defineFileTool({
   },
 });
 
-/** The model reads neither marks nor CRLF, so it cannot be expected to write them back. */
+/**
+ * Keeps the old file's encoding and line endings. The model sees neither byte-order marks nor CRLF, so it cannot be
+ * expected to write them back.
+ */
 function inMannerOf(start: Buffer, content: string): Buffer {
   if (isBinary(start)) return Buffer.from(content);
   const text = usesCrlf(legacyHookDecode(start)) ? content.replaceAll(/\r?\n/g, '\r\n') : content;

@@ -1,4 +1,4 @@
-/** Keeps the start and the end of a stream's text: the command's first words, and how it ended. */
+/** Keeps the start and the end of a stream's text, and counts what is dropped in between. */
 export class CappedOutput {
   #head = '';
   #tail = '';

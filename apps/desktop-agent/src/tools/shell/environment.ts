@@ -1,4 +1,4 @@
-/** What a program started for a run inherits: all but Hookline's own settings, and copies of its keys. */
+/** The environment for child processes, without Hookline's own variables or any that holds a copy of their keys. */
 export function childEnvironment(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
   const isOurs = (name: string): boolean => /^HOOKLINE_/i.test(name);
   const entries = Object.entries(env);

@@ -11,7 +11,7 @@ interface Process {
   leader: number;
 }
 
-/** Ends a child that leads its own session, and all that it started. Synchronous, so that it also serves at exit. */
+/** Kills a child that leads its own session, and its descendants. It is synchronous, so that it also works at exit. */
 export function endTree(child: ChildProcess): void {
   const { pid } = child;
   if (pid === undefined) return;
@@ -23,7 +23,7 @@ export function endTree(child: ChildProcess): void {
     child.kill();
     return;
   }
-  // Stopped first, so that the group starts nothing while the tree is read.
+  // The group is stopped first, so that it starts no process while the tree is read.
   attempt(() => process.kill(-pid, 'SIGSTOP'));
   const all = attempt(processes) ?? [];
   const tree = new Set(all.filter(({ leader }) => leader === pid).map((each) => each.pid));

@@ -8,7 +8,7 @@ import { childEnvironment } from './environment.js';
 import { endTree } from './process-tree.js';
 
 export const MAX_OUTPUT = 16_000;
-/** A process that got away may hold the pipes open for ever. */
+/** How long to wait for the pipes to close. A process that escaped the kill may hold them open for ever. */
 const DRAIN_MS = 500;
 
 export const SHELL =
@@ -24,14 +24,14 @@ export interface Ending {
 const running = new Set<ChildProcess>();
 process.once('exit', () => running.forEach(endTree));
 
-/** Resolves, with the output so far, also when `stop` ended it. */
+/** Resolves with the output so far even if `stop` killed the command. */
 export async function runCommand(command: string, cwd: string, stop: AbortSignal, Decoder: Decoder): Promise<Ending> {
   const child = spawn(command, {
     cwd,
     shell: SHELL,
     env: childEnvironment(),
     stdio: ['ignore', 'pipe', 'pipe'],
-    // A session of its own has no terminal to ask for a password on, and can be ended as one.
+    // In a session of its own, the command has no terminal to prompt for a password on, and can be killed as a group.
     detached: process.platform !== 'win32',
     windowsHide: true,
   });

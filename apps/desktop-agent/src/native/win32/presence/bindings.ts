@@ -59,7 +59,7 @@ export function writePointer(structure: Buffer, offset: number, value: number | 
   bytes.copy(structure, offset, 0, POINTER_BYTES);
 }
 
-/** Call it before anything else can overwrite the thread's last error. */
+/** Call this before anything else can overwrite the thread's last error. */
 export function refusal(what: string): Error {
   return new Error(`Windows refused ${what} (error ${kernel32.GetLastError()})`);
 }

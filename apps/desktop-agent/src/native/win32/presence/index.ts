@@ -55,7 +55,7 @@ async function addOverlay(thread: ThreadLink, colour: number): Promise<Overlay> 
 
 function pointer(): { at: Point; pressed: boolean } {
   const at = new Int32Array(2);
-  // Otherwise the screen's locking would look like a release over the corner.
+  // Without this check, locking the screen would look like releasing the button at (0, 0).
   if (!user32.GetCursorPos(at)) throw new Error('Windows does not say where the pointer is: the screen may be locked');
   return { at: { x: at[0]!, y: at[1]! }, pressed: user32.GetAsyncKeyState(BUTTON_KEYS[physicalButton('left')]) < 0 };
 }

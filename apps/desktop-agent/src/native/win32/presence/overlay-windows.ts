@@ -23,7 +23,7 @@ const REDRAW_NOW = 0x1 | 0x4 | 0x100;
 const RGN_OR = 2;
 const EVENT_SYSTEM_FOREGROUND = 3;
 
-/** Each overlay is one window of one colour, cut to its areas. Runs on the presence thread. */
+/** Each overlay is a window of one colour, clipped to its areas. Runs on the UI thread. */
 export class OverlayWindows {
   private readonly overlays = new Map<number, { window: Handle; brush: Handle; shape?: string }>();
   private readonly windowClass = new WindowClass(OVERLAY_CLASS, (window, message, context) => {
@@ -48,7 +48,7 @@ export class OverlayWindows {
 
   add(id: number, colour: number): void {
     const window = this.windowClass.createWindow(STYLE);
-    // A layered window shows nothing until it has been given this.
+    // A layered window is invisible until its attributes are set.
     user32.SetLayeredWindowAttributes(window, 0, OPAQUE, LWA_ALPHA);
     const blueFirst = ((colour & 0xff) << 16) | (colour & 0xff00) | ((colour >> 16) & 0xff);
     this.overlays.set(id, { window, brush: gdi32.CreateSolidBrush(blueFirst) });

@@ -4,9 +4,11 @@ import type { Point } from '../../desktop.js';
 export const REQUEST_WAITING = 0x8000;
 export const WM_CLOSE = 0x10;
 
-/** The cells that both threads share, for an exiting process, which can no longer wait for a message. */
+/**
+ * Indexes into memory that both threads share. An exiting process uses it, because it can no longer wait for messages.
+ */
 export const CELLS = { window: 0, finished: 1 };
-/** In place of the window, when the thread is to end before it has made one. */
+/** Stored instead of the window's handle, to tell the thread to stop before it has created its window. */
 export const UNWANTED = -1;
 
 export interface Request {

@@ -13,7 +13,7 @@ const SW_RESTORE = 9;
 /** SWP_NOZORDER, SWP_NOACTIVATE and SWP_ASYNCWINDOWPOS, which does not wait for the window's thread. */
 const MOVE_ONLY = 0x4 | 0x10 | 0x4000;
 const PATIENCE_MS = 3000;
-/** A window may refuse a size, and never says so. */
+/** A window may silently refuse a size, so this wait is short. */
 const MOVE_PATIENCE_MS = 250;
 const LOOK_EVERY_MS = 10;
 
@@ -23,7 +23,8 @@ export function hide(windowId: string): Promise<void> {
 
 export async function show(windowId: string, bounds?: Bounds): Promise<void> {
   const window = windowWithId(windowId);
-  // No documented call moves another program's window between virtual desktops, but one that appears joins this one.
+  // No documented call moves another program's window between virtual desktops, but hiding and showing it brings it to
+  // the current one.
   if (isCloaked(window)) await hide(windowId);
   await command(windowId, SW_SHOW, user32.IsWindowVisible);
   await command(windowId, SW_RESTORE, () => !user32.IsIconic(window));
@@ -37,7 +38,7 @@ export async function show(windowId: string, bounds?: Bounds): Promise<void> {
   await focus(windowId);
 }
 
-/** The window's own thread carries it out, so one that hangs cannot hang the agent. */
+/** The window's own thread carries out the command, so a hung window cannot hang the agent. */
 async function command(windowId: string, state: number, isDone: (window: Handle) => unknown): Promise<void> {
   const window = windowWithId(windowId);
   if (isDone(window)) return;

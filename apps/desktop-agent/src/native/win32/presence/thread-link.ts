@@ -4,10 +4,10 @@ import { CELLS, REQUEST_WAITING, UNWANTED, WM_CLOSE, type Happening, type Report
 import type { Requests } from './thread.js';
 
 const EXIT_PATIENCE_MS = 5000;
-/** A hotkey's id ends here, and a tray icon's a little later. */
+/** The highest id that a hotkey may have. A tray icon's limit is a little higher. */
 const LAST_ID = 0xbfff;
 
-/** Starts the presence thread, and asks things of it. */
+/** Starts the UI thread, and sends it requests. */
 export class ThreadLink {
   readonly ready: Promise<void>;
   private readonly cells = new Int32Array(new SharedArrayBuffer(8));
@@ -35,17 +35,17 @@ export class ThreadLink {
     process.once('exit', this.endNow);
   }
 
-  /** Gives an id for a key, an icon or an overlay, and tells the listener what happens to it until it is released. */
+  /** Allocates an id for a hotkey, an icon or an overlay. The listener gets its events until it is released. */
   reserve(listener: (happening: Happening) => void = () => {}): number {
     if (this.listeners.size === LAST_ID) throw new Error('There are too many hotkeys, tray icons and overlays');
-    // In turn, so that a late message for a released id reaches nobody.
+    // Ids are not reused at once, so that a late message for a released id reaches no listener.
     do this.lastId = (this.lastId % LAST_ID) + 1;
     while (this.listeners.has(this.lastId));
     this.listeners.set(this.lastId, listener);
     return this.lastId;
   }
 
-  /** Does nothing the second time, or when the thread has taken everything with it. */
+  /** Does nothing if the id is already released, or if the thread has ended. */
   async release(name: 'releaseKey' | 'removeIcon' | 'removeOverlay', id: number): Promise<void> {
     if (!this.listeners.delete(id)) return;
     await this.ask(name, id).catch((error: unknown) => {

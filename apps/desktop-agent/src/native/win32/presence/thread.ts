@@ -35,13 +35,13 @@ const ownerClass = new WindowClass('HooklinePresence', (_window, message, first,
 });
 // Never shown. It is not a message-only window, because those miss the taskbar's broadcast.
 const owner = ownerClass.createWindow(WS_EX_TOOLWINDOW);
-// An agent that runs as administrator would not hear the taskbar otherwise.
+// Otherwise an agent that runs as administrator would not get the taskbar's messages.
 for (const each of [TASKBAR_CREATED, TRAY_MESSAGE]) user32.ChangeWindowMessageFilterEx(owner, each, MSGFLT_ALLOW, null);
 const overlays = new OverlayWindows();
 const tray = new TrayIcons(owner);
 
 const requests = {
-  /** Gives false if the key is taken. */
+  /** Returns false if another program has the hotkey. */
   holdKey(id: number, modifiers: number, key: number): boolean {
     if (user32.RegisterHotKey(owner, id, modifiers | MOD_NOREPEAT, key)) {
       keys.add(id);
@@ -74,7 +74,10 @@ function answerNext(): void {
   }
 }
 
-/** Each number holds two words: x and y, which may be negative, and the event and the icon's id. */
+/**
+ * Each number packs two 16-bit values: `anchor` has x and y, which may be negative, and `what` the event and the icon's
+ * id.
+ */
 function trayUsed(anchor: number, what: number): void {
   const [event, id] = [what & 0xffff, what >>> 16];
   if (event === NIN_SELECT || event === NIN_KEYSELECT) report({ type: 'activate', id });

@@ -17,34 +17,37 @@ const TPM_RIGHTALIGN = 0x8;
 const GIVE_CHOICE = 0x2 | 0x80 | 0x100;
 const WM_NULL = 0;
 
-/** A Picture after it has crossed to this thread. */
+/** A Picture as it arrives from the main thread, where its Buffer has become a Uint8Array. */
 interface Image {
   width: number;
   height: number;
   pixels: Uint8Array;
 }
 
-/** Icons in the notification area. Runs on the presence thread. */
+/** Icons in the notification area. Runs on the UI thread. */
 export class TrayIcons {
   private readonly icons = new Map<number, Handle>();
 
   constructor(private readonly owner: Handle) {}
 
-  /** Adds or changes it, and gives whether there is a taskbar that shows it. */
+  /** Adds or updates an icon. Returns whether a taskbar shows it. */
   put(id: number, image: Image, tooltip: string): boolean {
     const former = this.icons.get(id);
     const icon = createIcon(image);
     this.icons.set(id, icon);
     const data = this.describe(id, icon, tooltip);
     const notify = (action: number): boolean => shell32.Shell_NotifyIconW(action, data) !== 0;
-    // A taskbar that has just announced itself may have the icon or not: a change of scale is announced likewise.
+    // After TaskbarCreated the icon may or may not still exist, because a change of scale sends the same message.
     const isShown = notify(NIM_MODIFY) || notify(NIM_ADD);
     if (isShown) notify(NIM_SETVERSION);
     if (former) user32.DestroyIcon(former);
     return isShown;
   }
 
-  /** Gives the index of the chosen item, or -1. Until then Windows dispatches this thread's other messages. */
+  /**
+   * Returns the index of the chosen item, or -1. While the menu is open, Windows dispatches this thread's other
+   * messages.
+   */
   openMenu(items: { label: string; enabled: boolean }[], { x, y }: Point): number {
     const menu = user32.CreatePopupMenu();
     items.forEach(({ label, enabled }, index) => {
@@ -52,7 +55,8 @@ export class TrayIcons {
       const text = label.replaceAll('&', '&&').replace(/\p{Cc}/gu, ' ');
       user32.AppendMenuW(menu, enabled ? 0 : MF_GRAYED, index + 1, text);
     });
-    // Without the foreground a click elsewhere leaves it open, and without the message the next one shuts at once.
+    // Unless the owner is in the foreground, a click elsewhere leaves the menu open. Without WM_NULL afterwards, the
+    // next menu closes at once.
     user32.SetForegroundWindow(this.owner);
     const alignment = user32.GetSystemMetrics(SM_MENUDROPALIGNMENT) ? TPM_RIGHTALIGN : 0;
     const chosen = user32.TrackPopupMenu(menu, GIVE_CHOICE | alignment, x, y, 0, this.owner, null);

@@ -21,7 +21,7 @@ export async function addTray(thread: ThreadLink, look: TrayLook, docked: (isSho
   }
 
   async function openMenu(at: Point): Promise<void> {
-    // The choice is from the menu that was opened, whatever update comes meanwhile.
+    // The index refers to the menu as it was opened, even if it is updated meanwhile.
     const { menu } = look;
     const items = menu.map(({ label, choose }) => ({ label, enabled: !!choose }));
     menu[await thread.ask('openMenu', items, at)]?.choose?.();

@@ -2,14 +2,17 @@ import koffi from 'koffi';
 import { callbackType, type Handle } from '../bindings.js';
 import { kernel32, POINTER_BYTES, refusal, user32, writePointer } from './bindings.js';
 
-/** Gives nothing for a message that it leaves to Windows. */
+/** Returns undefined to leave a message to Windows' default handling. */
 type Procedure = (window: Handle, message: number, first: number, second: number) => number | undefined;
 
 const WS_POPUP = 0x8000_0000;
 const PROCEDURE = callbackType('intptr_t', ['intptr_t', 'uint32_t', 'intptr_t', 'intptr_t']);
 const program = kernel32.GetModuleHandleW(null);
 
-/** A class belongs to the process and its procedure to one thread, so only one thread at a time can have a name. */
+/**
+ * A window class is registered for the whole process, but its procedure runs on one thread. So only one thread at a
+ * time can use a class name.
+ */
 export class WindowClass {
   private readonly callback: ReturnType<typeof koffi.register>;
 
@@ -37,7 +40,7 @@ export class WindowClass {
     return window;
   }
 
-  /** After its windows are destroyed. */
+  /** Call this after its windows are destroyed. */
   close(): void {
     user32.UnregisterClassW(this.name, program);
     koffi.unregister(this.callback);

@@ -10,7 +10,7 @@ export interface Visual {
   depth: number;
 }
 
-/** For work that fails only when its window or the display is gone, and is then not needed. */
+/** A `catch` handler for work that fails only when its window or the display is gone, and so is no longer needed. */
 export function ignore(): void {}
 
 /** Makes an unmapped child of the root. `attributes` have the package's names. */
@@ -23,18 +23,21 @@ export async function createWindow(x: XConnection, area: Bounds, attributes: obj
   return window;
 }
 
-/** Compositors choose shadows and animations by it. */
+/** Compositors choose shadows and animations by the window type. */
 export async function setWindowType(x: XConnection, window: number, type: string): Promise<void> {
   await x.setProperty(window, '_NET_WM_WINDOW_TYPE', 'ATOM', [await x.atom(`_NET_WM_WINDOW_TYPE_${type}`)]);
 }
 
-/** The screen's nearest to 0xRRGGBB. */
+/** The screen's pixel value that is nearest to 0xRRGGBB. */
 export async function pixelOf(x: XConnection, colour: number): Promise<number> {
   const channels = [16, 8, 0].map((shift) => ((colour >> shift) & 0xff) * 0x101);
   return (await x.request('AllocColor', x.screen.default_colormap, ...channels)).pixel;
 }
 
-/** Lays a picture over another of the same size, whose own alpha counts as clear. Colours come out premultiplied. */
+/**
+ * Composites a picture over an optional background of the same size, whose alpha is ignored. The result has
+ * premultiplied alpha.
+ */
 export function blend(picture: Picture, background?: Picture): Picture {
   const pixels = Buffer.from(picture.pixels);
   for (let index = 0; index < pixels.length; index++) {

@@ -17,9 +17,9 @@ const MODIFIER_BITS = 0xff;
 /** A key's code in the high byte, and the modifiers' mask in the low one. */
 type Grab = number;
 
-/** Keys that reach this program whatever has the focus. */
+/** Global hotkeys, which reach this program whichever window has the focus. */
 export class Hotkeys {
-  /** The server does not refuse a key to the connection that already has it. */
+  /** Our own grabs. The server does not report a conflict between two grabs of the same connection. */
   private readonly taken = new Set<Grab>();
 
   constructor(private readonly x: XConnection) {}
@@ -39,7 +39,7 @@ export class Hotkeys {
       await this.release(dropped);
     });
     const stop = this.x.onEvent(({ name, keycode, buttons, time }: XEvent) => {
-      // If the new layout lacks the key, or has it where another program holds it, it stays where it was.
+      // If the new layout lacks the key, or another program holds it there, the old grab stays.
       if (name === 'MappingNotify') regrab().catch(ignore);
       if (name === 'KeyRelease' && held.some((grab) => grab >> 8 === keycode)) releasedAt = time;
       // A key that is held down repeats as a release and a press at the same instant.
@@ -58,7 +58,7 @@ export class Hotkeys {
     return { close };
   }
 
-  /** One for each state of the lock keys, which the server counts as modifiers. */
+  /** One grab for each combination of the lock keys, which the server counts as modifiers. */
   private async grabsFor({ modifiers, key }: Chord): Promise<Grab[]> {
     const keymap = new Keymap(this.x);
     const [rows] = await Promise.all([this.x.request('GetModifierMapping'), keymap.refresh()]);
@@ -74,7 +74,7 @@ export class Hotkeys {
     return [...new Set(locks.reduce((grabs, lock) => grabs.flatMap((each) => [each, each | lock]), [grab]))];
   }
 
-  /** All or none. */
+  /** Grabs all of the keys, or none of them. */
   private async take(grabs: Grab[], { modifiers, key }: Chord): Promise<void> {
     const refusal = new KeyTaken(`Another program has the key ${[...modifiers, key].join('+')}`);
     if (grabs.some((grab) => this.taken.has(grab))) throw refusal;

@@ -11,7 +11,7 @@ import { TrayIcon } from './tray.js';
 
 const MAIN_BUTTON = 1 << 8;
 
-/** It has a connection of its own, with which the server takes away all that it shows and holds. */
+/** It has an X connection of its own. When that closes, the server removes its windows and releases its hotkeys. */
 export class X11Presence implements Presence {
   private readonly hotkeys: Hotkeys;
   private readonly layer: OverlayLayer;

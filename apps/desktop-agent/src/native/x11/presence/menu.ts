@@ -13,7 +13,7 @@ const POINTER_EVENTS = EVENT_MASKS.buttonPress | EVENT_MASKS.buttonRelease | EVE
 
 type Item = TrayLook['menu'][number];
 
-/** Shows a menu until an item is chosen, which it gives, or until Escape, a click elsewhere or an abort. */
+/** Shows a menu and returns the chosen item, or undefined after Escape, a click elsewhere or an abort. */
 export async function runMenu(
   x: XConnection,
   icon: Bounds,
@@ -59,7 +59,7 @@ export async function runMenu(
       x.request('GrabPointer', popup.window, 0, POINTER_EVENTS, ASYNC, ASYNC, 0, 0, 0),
       x.request('GrabKeyboard', popup.window, 0, 0, ASYNC, ASYNC),
     ]);
-    // Without the pointer, no click elsewhere could close it.
+    // Without the pointer grab, a click elsewhere could not close the menu.
     return pointer === GRABBED && !signal.aborted ? await ended : undefined;
   } finally {
     stop();

@@ -9,14 +9,14 @@ import { createWindow, ignore, pixelOf, setWindowType } from './drawing.js';
 const SET = 0;
 const [BOUNDING, INPUT] = [0, 2];
 const RESTACKINGS = new Set(['ConfigureNotify', 'MapNotify', 'CirculateNotify']);
-/** Another program that also insists on the top must not make both spin. */
+/** A pause after each raise, so that two programs that both want to be on top do not spin. */
 const REST_MS = 20;
 
 interface Shape {
   Rectangles(operation: number, kind: number, window: number, x: number, y: number, areas: number[][]): void;
 }
 
-/** Overlays are windows that the manager does not see, cut to shape, with no part that takes input. */
+/** Overlays are shaped windows that bypass the window manager and let all input through. */
 export class OverlayLayer {
   /** Whether each is shown, the oldest and lowest first. */
   private readonly windows = new Map<number, boolean>();

@@ -75,7 +75,7 @@ export class Popup {
     return popup;
   }
 
-  /** The point is on the screen. */
+  /** `at` is in screen coordinates. */
   rowAt(at: Point): number | undefined {
     const { bounds, rowHeight } = this.layout;
     return contains(bounds, at) ? Math.floor((at.y - bounds.y) / rowHeight) : undefined;
@@ -113,7 +113,7 @@ export class Popup {
   }
 }
 
-/** The server's fonts often lack fine punctuation. */
+/** The server's fonts often lack typographic dashes and quotes. */
 function plain(label: string): string {
   return label
     .normalize('NFKC')
@@ -122,7 +122,7 @@ function plain(label: string): string {
     .replace(/[“”]/g, '"');
 }
 
-/** One of the server's own fonts, with the characters that it cannot draw. Every server has "fixed". */
+/** Opens a server-side font, and returns a pattern for the characters that it cannot draw. Every server has "fixed". */
 async function openFont(x: XConnection, size: number): Promise<{ font: number; unknown: RegExp }> {
   const font = x.client.AllocID();
   const opens = (name: string): Promise<boolean> =>

@@ -31,7 +31,7 @@ export class Showing {
       if (!this.places.has(window)) this.places.set(window, await this.boundsOf(window));
       await setMark(x, window, HIDDEN_MARK);
       await x.request('UnmapWindow', window);
-      // ICCCM asks for it, since a minimised window is unmapped already.
+      // ICCCM requires this synthetic event, because a minimised window is already unmapped.
       await x.request('SendEvent', x.root, 0, TO_MANAGER, { name: 'UnmapNotify', event: x.root, wid: window });
       await until(async () => !(await this.isAdopted(window)), MANAGER_WAIT_MS);
     });
@@ -72,7 +72,7 @@ export class Showing {
     if (!place || (await isPlaced())) return;
     const maximised = await Promise.all(['VERT', 'HORZ'].map((way) => x.atom(`_NET_WM_STATE_MAXIMIZED_${way}`)));
     await x.tellManager(window, '_NET_WM_STATE', [REMOVE, ...maximised, FROM_PAGER]);
-    // Asked again each time, as the frame may change when the window is restored or first drawn.
+    // The request is repeated, because the frame may change when the window is restored or first drawn.
     await until(async () => {
       const { x: left, y: top, width, height } = await this.geometryFor(window, place);
       const how = NORTH_WEST_GRAVITY | PLACE_AND_SIZE | (FROM_PAGER << 12);
@@ -81,7 +81,7 @@ export class Showing {
     }, PLACING_WAIT_MS);
   }
 
-  /** Before it is mapped, so that it does not show somewhere else first. */
+  /** Sets the position before the window is mapped, so that it does not appear somewhere else first. */
   private async suggest(window: number, place: Bounds): Promise<void> {
     const [flags, ...hints] = await this.x.numbers(window, 'WM_NORMAL_HINTS');
     if (flags === undefined) return;
@@ -122,7 +122,7 @@ export class Showing {
   }
 }
 
-/** A manager answers no request, and may turn any down. */
+/** Polls until done or out of time, because a window manager never replies to a request, and may ignore it. */
 async function until(isDone: () => Promise<boolean>, limitMs: number): Promise<void> {
   const deadline = performance.now() + limitMs;
   while (!(await isDone()) && performance.now() < deadline) await sleep(10);

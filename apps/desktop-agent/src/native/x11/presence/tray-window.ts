@@ -38,7 +38,7 @@ export class TrayWindow {
       : { backgroundPixmap: PARENT_RELATIVE };
     const eventMask = structure | exposure | buttonPress | buttonRelease | enter | leave;
     const area = { x: 0, y: 0, width: USUAL_SIZE, height: USUAL_SIZE };
-    // A tray that dies leaves it on the root, where the manager must not take it for a program's window.
+    // If the tray dies, this window is left on the root, where the window manager must not treat it as an app's window.
     const id = await createWindow(x, area, { ...background, eventMask, overrideRedirect: 1 }, visual);
     await Promise.all([
       x.setProperty(id, '_XEMBED_INFO', '_XEMBED_INFO', [0, XEMBED_MAPPED]),
