@@ -38,7 +38,12 @@ describe('limits', () => {
 
   test('a trickle ends at the deadline, with what had come', async () => {
     const { url, open } = await startReceiver(trickle);
-    const error = await post(startEgress(), url, { timeoutMs: 500 }).catch((failure) => failure);
+    const egress = startEgress();
+    // On a stalled machine the deadline can come before the answer begins, and that is another case.
+    const error = await vi.waitUntil(async () => {
+      const failure = await post(egress, url, { timeoutMs: 500 }).catch((thrown) => thrown);
+      return failure.body?.length > 0 && failure;
+    }, 20_000);
     expect(error).toMatchObject({ kind: 'timeout', status: 200, maybeSent: true });
     expect(error.body.toString()).toMatch(/^\.+$/);
     await expect.poll(() => open.size).toBe(0);

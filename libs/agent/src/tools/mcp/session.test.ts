@@ -52,9 +52,16 @@ describe('a slow call', () => {
 
   test.each([true, false])('that goes silent is cancelled, and not repeated (read-only: %s)', async (readOnlyHint) => {
     let cancelled = 0;
-    const run: ServedTool['run'] = (_input, signal) => once(signal, 'abort').then(() => `${++cancelled}`);
+    const run: ServedTool['run'] = (_input, signal) => {
+      // The time passes only once the call has arrived.
+      vi.advanceTimersByTime(500);
+      vi.useRealTimers();
+      return once(signal, 'abort').then(() => `${++cancelled}`);
+    };
     const { server, tool } = await serveTool({ annotations: { readOnlyHint }, run }, {}, { idleTimeoutMs: 500 });
     const world = worldOf({ tools: [tool], model: [{ calls: [[tool.name]] }, 'Done.'] });
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
     await world.run();
     expect(world.results()[0]).toMatch(/timeout.*no progress for 500 ms/);
     expect(world.results()[0]!.includes('may or may not have taken effect')).toBe(!readOnlyHint);
