@@ -18,6 +18,16 @@ const PASSING = ['health', 'nextRunAt', 'nextAttemptAt', 'expiresAt', 'lastSeenA
 
 const read = (release: string, name: string) =>
   JSON.parse(gunzipSync(readFileSync(join(FIXTURES, release, `${name}.json.gz`))).toString());
+/** Each has its upgrade step in the changelog. */
+const ANNOUNCED_BREAKS = {
+  '0.1.0': [
+    'POST /v1/hooks/{id}/test 200.request.rebuilt: gone',
+    'GET /v1/deliveries/{id} 200.attempts[].request.rebuilt: gone',
+    'POST /v1/deliveries/{id}/retry 200.attempts[].request.rebuilt: gone',
+    'POST /v1/deliveries/{id}/cancel 200.attempts[].request.rebuilt: gone',
+  ],
+};
+
 const lasting = (value: unknown) =>
   JSON.parse(JSON.stringify(value), (key, inner) => (PASSING.includes(key) ? undefined : inner));
 
@@ -64,7 +74,7 @@ test.each(readdirSync(FIXTURES))(
     const url = await start('api');
     const api = callerOf(url, contents.apiKey);
     const released = withUnstatedRules(release, read(release, 'openapi'));
-    expect.soft(apiBreaks(released, await api.get('/openapi.json'))).toEqual([]);
+    expect.soft(apiBreaks(released, await api.get('/openapi.json'))).toEqual(ANNOUNCED_BREAKS[release] ?? []);
     for (const [path, answer] of Object.entries(contents.answers)) {
       expect.soft(await api.get(path), path).toMatchObject(lasting(answer));
     }

@@ -79,9 +79,8 @@ test('each attempt shows the request as it was then, without its secrets', async
       'webhook-id': event.id,
     },
     bodyFrom: 'event',
-    rebuilt: false,
   });
-  expect(delivery.attempts[1]!.request).toMatchObject({ url: mended.url, bodyFrom: 'data', rebuilt: false });
+  expect(delivery.attempts[1]!.request).toMatchObject({ url: mended.url, bodyFrom: 'data' });
   expect((await tenant.request('GET', `/v1/events/${event.id}/payload`)).text).toBe(
     `{"payload":${broken.requests[0]!.body}}`,
   );
@@ -93,7 +92,7 @@ test('each attempt shows the request as it was then, without its secrets', async
   await database.connect();
   await database.query('UPDATE hookline.attempts SET request = NULL WHERE delivery_id = $1', [delivery.id]);
   await database.end();
-  expect((await tenant.delivery(delivery.id)).attempts[0]!.request).toMatchObject({ url: mended.url, rebuilt: true });
+  expect((await tenant.delivery(delivery.id)).attempts[0]!.request).toBeUndefined();
 });
 
 test("a transform's body is kept, and one that posts nothing shows no request", async () => {

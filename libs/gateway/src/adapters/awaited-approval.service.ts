@@ -29,7 +29,7 @@ export class AwaitedApprovalService {
       if (waitMs > 0) await this.watch.wait(tenantId, id, waitMs, gone);
     } finally {
       // A decision that came first stands.
-      row = (await this.approvals.rule(row, { status: 'expired' })) ?? (await this.approvals.find(tenantId, id));
+      row = (await this.approvals.settle(row, { status: 'expired' })) ?? (await this.approvals.find(tenantId, id));
     }
     if (row.status === 'approved') return { approved: reasonOf(row) };
     const cutShort = row.status === 'expired' && this.stopping.signal.aborted;

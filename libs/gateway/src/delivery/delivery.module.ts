@@ -1,16 +1,7 @@
 import { Global, Module } from '@nestjs/common';
 import { InfraModule, lateBinding } from '../infra/index.js';
 import { TenancyModule } from '../tenancy/index.js';
-import { DeliveryAnnouncer } from './queue/delivery-announcer.js';
-import { DeliveryQueueStore } from './queue/delivery-queue.store.js';
-import { accept } from './queue/routines/accept.js';
-import { claim, follow } from './queue/routines/claim.js';
-import { deleteEvents } from './queue/routines/delete-events.js';
-import { tally } from './queue/routines/health.js';
-import { reap, renew, seize } from './queue/routines/leases.js';
-import { release } from './queue/routines/release.js';
-import { settle } from './queue/routines/settle.js';
-import { sweep } from './queue/routines/sweep.js';
+import { addHealthCounts } from './health/add-health-counts.js';
 import { HealthStore } from './health/health.store.js';
 import { HookStatesStore } from './health/hook-states.store.js';
 import { OutagesStore } from './health/outages.store.js';
@@ -19,18 +10,25 @@ import { KindServicesStore } from './kinds/kind-services.store.js';
 import { DeliveriesController } from './log/deliveries.controller.js';
 import { DeliveriesService } from './log/deliveries.service.js';
 import { DeliveriesStore } from './log/deliveries.store.js';
-import { DeliveryLabelsStore } from './log/delivery-labels.store.js';
 import { RedeliveryService } from './log/redelivery.service.js';
 import { NoticesStore } from './notices/notices.store.js';
-import { RemindersStore } from './reminders/reminders.store.js';
-import { takeReminders } from './reminders/take-reminders.js';
+import { accept } from './queue/accept.js';
+import { claim, nextInLine } from './queue/claim.js';
+import { deleteEvents } from './queue/delete-events.js';
+import { DeliveryAnnouncer } from './queue/delivery-announcer.js';
+import { DeliveryQueueStore } from './queue/delivery-queue.store.js';
+import { takeExpired, renew, markCancelled } from './queue/leases.js';
+import { releaseHeld } from './queue/release-held.js';
+import { settle } from './queue/settle.js';
+import { sweep } from './queue/sweep.js';
+import { RemindersStore, takeReminders } from './reminders.store.js';
 import { AttemptsService } from './worker/attempts.service.js';
 import { DispatcherService } from './worker/dispatcher.service.js';
 import { LeasesService } from './worker/leases.service.js';
 import { LocalDispatcher } from './worker/local-dispatcher.js';
 import { RecorderService } from './worker/recorder.service.js';
 import { SweeperService } from './worker/sweeper.service.js';
-import { WorkloadService } from './worker/workload.service.js';
+import { WorkerPoolService } from './worker/worker-pool.service.js';
 
 const EXPORTED = [
   DeliveryAnnouncer,
@@ -45,7 +43,7 @@ const EXPORTED = [
   NoticesStore,
   RecorderService,
   RemindersStore,
-  WorkloadService,
+  WorkerPoolService,
 ];
 
 /** What every process has. */
@@ -56,8 +54,8 @@ export class DeliveryModule {}
 @Module({
   imports: [TenancyModule, DeliveryModule],
   controllers: [DeliveriesController],
-  providers: [DeliveryLabelsStore, RedeliveryService, DeliveriesService],
-  exports: [DeliveryLabelsStore, RedeliveryService],
+  providers: [RedeliveryService, DeliveriesService],
+  exports: [RedeliveryService],
 })
 export class DeliveryApiModule {}
 
@@ -79,14 +77,14 @@ export class DeliveryWorkerModule {}
 export const DELIVERY_ROUTINES = [
   accept,
   claim,
-  follow,
+  nextInLine,
   deleteEvents,
-  reap,
-  release,
+  takeExpired,
+  releaseHeld,
   renew,
-  seize,
+  markCancelled,
   settle,
   sweep,
   takeReminders,
-  tally,
+  addHealthCounts,
 ];

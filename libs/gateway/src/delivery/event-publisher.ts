@@ -1,9 +1,9 @@
 import type { Actor, Json, Reply } from '#contracts';
 import type { Causes, ChainResult, RaisedEvent } from '#hooks';
 import type { ActiveHook } from '../tenancy/index.js';
-import type { Payload } from './queue/delivery-queue.store.js';
-import type { Delivery } from './queue/work.js';
 import { causedBy } from './notices/causes.js';
+import type { EventPayload } from './queue/delivery-queue.store.js';
+import type { Delivery } from './queue/delivery.js';
 
 export interface InternalEvent {
   /** For a raiser that must know the event's id beforehand. */
@@ -40,7 +40,7 @@ export function eventRaisedBy(
   raised: RaisedEvent,
   delivery: Delivery,
   hook: ActiveHook,
-  payload: Payload,
+  payload: EventPayload,
 ): InternalEvent {
   const { sessionKey, metadata, userKey } = payload.envelope.event;
   return {

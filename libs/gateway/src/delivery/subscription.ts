@@ -1,8 +1,8 @@
 import { type HookEvent, newId, type Verdict } from '#contracts';
 import { type Causes, type Filter, type FilterBudget, FilterFailure } from '#hooks';
-import type { NewDelivery } from './queue/work.js';
+import type { NewDelivery } from './queue/delivery.js';
 
-/** What decides whether an async or sync hook is owed an event of a type that it subscribes to. */
+/** What decides whether an async or sync hook gets an event of a type that it subscribes to. */
 export interface Subscription {
   id: string;
   tenantId: string;
@@ -15,7 +15,7 @@ export interface FilterWatcher {
   filterFailed(hook: { id: string }, error: string, eventId: string): void;
 }
 
-/** `budget` is the event's, shared by all its hooks. */
+/** Whether the hook gets this event. `budget` limits the cost of filters, and is shared by all of the event's hooks. */
 export function shouldDeliver(
   hook: Subscription,
   event: HookEvent,
@@ -29,7 +29,7 @@ export function shouldDeliver(
   return matched === true;
 }
 
-/** An event that asks will end as allowed or blocked. */
+/** An event with the verdict `ask` will end as allowed or blocked, so a hook that takes either may get it. */
 function takes({ verdicts }: Subscription, verdict: Verdict): boolean {
   return verdict === 'ask' ? verdicts.includes('allow') || verdicts.includes('block') : verdicts.includes(verdict);
 }
@@ -44,11 +44,11 @@ export function newDelivery(
     tenantId: hook.tenantId,
     hookId: hook.id,
     eventId: event.id,
-    lane: hook.ordered ? event.sessionKey : null,
+    orderingKey: hook.ordered ? event.sessionKey : null,
     size,
     held: event.verdict === 'ask',
     attempts: 0,
-    step: 0,
+    retryIndex: 0,
     uncertain: false,
     cancelled: false,
   };

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Json, notFound } from '#contracts';
 import { Database, type Rows } from '#platform';
-import type { DataEraser, Owner, Removed } from '../events/index.js';
+import type { DataEraser, ErasureOwner, Removed } from '../events/index.js';
 import { LIVE_SOCKETS, newestFirst, type Page, pageOf, type PageQuery } from '../infra/index.js';
 import { type RetentionSettings, retentionSql } from '../tenancy/index.js';
 import { contextPrompt } from './context-prompt.js';
@@ -74,7 +74,7 @@ export class DeviceContextStore implements DataEraser {
     return pageOf(rows, query, (row) => ({ ...withData(row), eventId: row.id }));
   }
 
-  async removeRest(tenantId: string, { sessionKey }: Owner): Promise<Removed> {
+  async removeRest(tenantId: string, { sessionKey }: ErasureOwner): Promise<Removed> {
     if (!sessionKey?.startsWith(SESSION_PREFIX)) return {};
     await this.database.query(
       `WITH device AS (UPDATE hookline.devices SET revision = revision + 1 WHERE tenant_id = $1 AND id = $2 RETURNING id),

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { DeliveryApiModule, DeliveryModule } from '../delivery/index.js';
+import { DeliveryModule } from '../delivery/index.js';
 import { TenancyModule } from '../tenancy/index.js';
 import { ApprovalLeasesStore } from './approvals/approval-leases.store.js';
 import { ApprovalWatchStore } from './approvals/approval-watch.store.js';
@@ -16,13 +16,12 @@ import { FollowService } from './history/follow.service.js';
 import { FollowStore } from './history/follow.store.js';
 import { HistoryStore } from './history/history.store.js';
 import { HorizonStore } from './history/horizon.store.js';
-import { ReleasedRowsStore } from './history/released-rows.store.js';
+import { UserBackfillStore } from './history/user-backfill.store.js';
 import { EventSearchService } from './history/search.service.js';
 import { AdmissionService } from './ingest/admission.service.js';
 import { CommitService } from './ingest/commit.service.js';
 import { EventPublisherService } from './ingest/event-publisher.service.js';
-import { claimKeys, moveClaims } from './ingest/idempotency-routines.js';
-import { IdempotencyService } from './ingest/idempotency.service.js';
+import { claimKeys, IdempotencyService, setClaimExpiry } from './ingest/idempotency.service.js';
 import { IngestController } from './ingest/ingest.controller.js';
 import { IngestService } from './ingest/ingest.service.js';
 import { SyncHooksService } from './ingest/sync-hooks.service.js';
@@ -39,7 +38,7 @@ const EXPORTED = [
   HistoryStore,
   IngestService,
   EventPublisherService,
-  ReleasedRowsStore,
+  UserBackfillStore,
   SessionsStore,
 ];
 
@@ -53,7 +52,7 @@ export class EventsModule {}
 
 /** The routes, in an api process. */
 @Module({
-  imports: [TenancyModule, DeliveryModule, DeliveryApiModule, EventsModule],
+  imports: [TenancyModule, DeliveryModule, EventsModule],
   controllers: [IngestController, EventsController, ApprovalsController, SessionsController, UsersController],
   providers: [
     ApprovalLeasesStore,
@@ -68,4 +67,4 @@ export class EventsModule {}
 export class EventsApiModule {}
 
 /** The database functions that this room calls. */
-export const EVENTS_ROUTINES = [claimKeys, moveClaims];
+export const EVENTS_ROUTINES = [claimKeys, setClaimExpiry];

@@ -1,6 +1,7 @@
-// Advisory locks are taken in this order: lanes, turnstile, tenant, hooks. Those taken out of order are only tried.
+// Advisory locks are taken in this order: ordering, turnstile, tenant, hooks. A lock that would be
+// taken out of this order is only tried, never waited for, so there can be no deadlock.
 
-const LANE = 0x686c_0001;
+const ORDERING_LOCK = 0x686c_0001;
 /** Shared by commits of events, exclusive to a change of configuration. */
 export const TENANT_LOCK = 0x686c_0002;
 /** Where changes of configuration queue, so that waiting ones do not keep events from the tenant lock. */
@@ -17,17 +18,20 @@ export const MESSAGE_LOCK = 0x686c_0061;
 export const RUN_ROOM_LOCK = 0x686c_0071;
 
 /** Sessions share this many locks, so that a large batch cannot fill PostgreSQL's lock table. */
-const LANE_BUCKETS = 1024;
+const ORDERING_BUCKETS = 1024;
 
-export function laneKey(tenantId: string, sessionKey: string): string {
+export function orderingLockName(tenantId: string, sessionKey: string): string {
   return `${tenantId}:${sessionKey}`;
 }
 
-/** Serialises accepting into a lane with settling its head. `input.lanes` lists the lane keys. */
-export const LOCK_LANES = `
-  IF input->'lanes' <> '[]' THEN
-    PERFORM pg_advisory_xact_lock(${LANE}, bucket) FROM (
-      SELECT DISTINCT hashtext(lane) & ${LANE_BUCKETS - 1} AS bucket
-      FROM jsonb_array_elements_text(input->'lanes') AS lane ORDER BY bucket
+/**
+ * SQL that locks the sessions in `input.orderingLocks`. Without it, a delivery could be added behind another just as
+ * that one ends, and neither statement would make it due.
+ */
+export const TAKE_ORDERING_LOCKS = `
+  IF input->'orderingLocks' <> '[]' THEN
+    PERFORM pg_advisory_xact_lock(${ORDERING_LOCK}, bucket) FROM (
+      SELECT DISTINCT hashtext(name) & ${ORDERING_BUCKETS - 1} AS bucket
+      FROM jsonb_array_elements_text(input->'orderingLocks') AS name ORDER BY bucket
     ) AS buckets;
   END IF;`;

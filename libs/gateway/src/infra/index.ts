@@ -3,11 +3,11 @@
 export {
   BUDGET_LOCK,
   HOOK_LOCK,
-  laneKey,
-  LOCK_LANES,
   MEMORY_LOCK,
   MESSAGE_LOCK,
+  orderingLockName,
   RUN_ROOM_LOCK,
+  TAKE_ORDERING_LOCKS,
   TENANT_LOCK,
   TURNSTILE_LOCK,
 } from './advisory-locks.js';

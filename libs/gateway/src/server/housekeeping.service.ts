@@ -3,7 +3,7 @@ import { Database, type Log, type Settings } from '#platform';
 import { AgentRenamesStore } from '../agents/index.js';
 import { HookStatesStore, OutagesStore, RemindersStore } from '../delivery/index.js';
 import { DeviceContextStore } from '../devices/index.js';
-import { ApprovalsStore, DeletedTenantsStore, type Expiry, HistoryStore, ReleasedRowsStore } from '../events/index.js';
+import { ApprovalsStore, DeletedTenantsStore, type Expiry, HistoryStore, UserBackfillStore } from '../events/index.js';
 import {
   PeriodicTasks,
   HeldSocketsStore,
@@ -38,7 +38,7 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     private readonly database: Database,
     private readonly history: HistoryStore,
     private readonly deletedTenants: DeletedTenantsStore,
-    private readonly released: ReleasedRowsStore,
+    private readonly released: UserBackfillStore,
     private readonly renames: AgentRenamesStore,
     private readonly states: HookStatesStore,
     private readonly outages: OutagesStore,
@@ -82,7 +82,7 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     chores.repeat('expire token usage', rarely(0.05), () => this.usage.expire());
     chores.repeat("remove lost processes' sockets and calls", rarely(0.05), () => this.sockets.sweep());
     chores.repeat('resume what waited for tokens', upon('postponed', 0.25), () => this.budgets.wakePostponed());
-    chores.repeat('expire approvals', upon('approvals', 0.5), () => this.approvals.expireLapsed());
+    chores.repeat('expire approvals', upon('approvals', 0.5), () => this.approvals.expireDue());
     chores.repeat('tell hooks of idle sessions', upon('reminders', 0.5), () => this.reminders.raiseDue());
   }
 

@@ -18,7 +18,7 @@ export interface Notice {
   data: object;
   actor?: Actor;
   causes?: Causes;
-  /** For one that tells of a session's content. The transaction must hold that session's lane already. */
+  /** For one that tells of a session's content. The transaction must hold that session's ordering lock already. */
   sessionKey?: string | null;
   /** The event that it tells of. It is stored as that event's session's and user's, and is erased with any of them. */
   about?: Pick<HookEvent, 'id' | 'sessionKey' | 'userKey'>;

@@ -4239,8 +4239,6 @@ export interface components {
             body?: string;
             /** @description `body` is not the whole of it. */
             truncated?: boolean;
-            /** @description No record was kept, so this is from the hook's present settings, and may differ. */
-            rebuilt: boolean;
         };
         Session: {
             /** @description Starts with `ses_`. */

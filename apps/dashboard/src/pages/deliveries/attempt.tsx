@@ -5,7 +5,7 @@ import { exactText } from '../../api/exact.js';
 import { useGet } from '../../api/queries.js';
 import { toCurlCommand } from '../../shared/curl.js';
 import { StatusCode } from '../../shared/delivery-parts.js';
-import { Badge, Callout, Code, CopyButton, formatDuration, Loaded, sentenceCase, Time } from '../../ui/index.js';
+import { Badge, Code, CopyButton, formatDuration, Loaded, sentenceCase, Time } from '../../ui/index.js';
 
 interface AttemptProps {
   attempt: Schemas['Attempt'];
@@ -67,7 +67,7 @@ function SentRequest({
   number: number;
   eventId: string;
 }): ReactNode {
-  const { url, headers, bodyFrom, truncated, rebuilt } = request;
+  const { url, headers, bodyFrom, truncated } = request;
   const payload = useGet('/v1/events/{id}/payload', { path: { id: eventId } }, { enabled: bodyFrom !== 'transform' });
   const path = bodyFrom === 'data' ? ['payload', 'data'] : ['payload'];
   const body = bodyFrom === 'transform' ? request.body : payload.data && exactText(payload.data, ...path);
@@ -83,12 +83,6 @@ function SentRequest({
           </CopyButton>
         )}
       </div>
-      {rebuilt && (
-        <Callout tone="warning">
-          No record of this request was kept. It is rebuilt from the hook’s present settings, and may differ from what
-          was sent.
-        </Callout>
-      )}
       <Code label={`headers of attempt ${number}`} text={head.join('\n')} />
       {bodyFrom === 'transform' ? shown : <Loaded query={payload}>{() => shown}</Loaded>}
       <p className="muted">

@@ -70,7 +70,7 @@ export class HookRunsService implements HookRuns {
   }
 
   private async roundOf(deliveryId: string): Promise<string> {
-    const round = await this.deliveries.roundOf(deliveryId);
+    const round = await this.deliveries.workKeyOf(deliveryId);
     if (round === undefined) throw new Problem('wrong_state', 'the delivery was cancelled');
     return round;
   }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { BACKGROUND } from '#agent';
 import { Database } from '#platform';
-import type { DataEraser, Owner, Removed } from '../../events/index.js';
+import type { DataEraser, ErasureOwner, Removed } from '../../events/index.js';
 import { RunsStore } from './runs.store.js';
 
 const BATCH = 500;
@@ -14,7 +14,11 @@ export class RunEraserStore implements DataEraser {
     private readonly runs: RunsStore,
   ) {}
 
-  async removeWork(tenantId: string, owner: Owner, eraseSession: (key: string) => Promise<void>): Promise<Removed> {
+  async removeWork(
+    tenantId: string,
+    owner: ErasureOwner,
+    eraseSession: (key: string) => Promise<void>,
+  ): Promise<Removed> {
     for (const sessionKey of await this.sessionsOfHookRuns(tenantId, owner)) await eraseSession(sessionKey);
     return this.removeRuns(tenantId, owner);
   }
@@ -50,14 +54,14 @@ export class RunEraserStore implements DataEraser {
   }
 
   /** Memories go last: with the runs gone, nothing more can be learnt. */
-  async removeRest(tenantId: string, { sessionKey, userKey }: Owner): Promise<Removed> {
+  async removeRest(tenantId: string, { sessionKey, userKey }: ErasureOwner): Promise<Removed> {
     if (userKey === null) return {};
     const { count } = await this.database.prisma.memory.deleteMany({ where: { tenantId, sessionKey, userKey } });
     return { memories: count };
   }
 
   /** The sessions of the runs that hooks started on a session's events. A run may outlast its event's retention. */
-  private async sessionsOfHookRuns(tenantId: string, { sessionKey, userKey }: Owner): Promise<string[]> {
+  private async sessionsOfHookRuns(tenantId: string, { sessionKey, userKey }: ErasureOwner): Promise<string[]> {
     if (sessionKey === undefined) return [];
     const where = { tenantId, originKey: sessionKey, userKey };
     const runs = await this.database.prisma.run.findMany({ where, select: { sessionKey: true } });
@@ -65,7 +69,7 @@ export class RunEraserStore implements DataEraser {
   }
 
   /** With what they learnt. A worker that holds one finds it gone at its next write, and stops. */
-  private async removeRuns(tenantId: string, which: Owner | { eventId: { in: string[] } }): Promise<Removed> {
+  private async removeRuns(tenantId: string, which: ErasureOwner | { eventId: { in: string[] } }): Promise<Removed> {
     const removed = { runs: 0, memories: 0 };
     for (;;) {
       const runs = await this.database.prisma.run.findMany({

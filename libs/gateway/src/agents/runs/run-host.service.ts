@@ -131,7 +131,7 @@ export class RunHostService {
   private async decision({ row, task }: HeldRun, approvalId: string): ReturnType<Host['approval']> {
     const approval = await this.approvals.lookUp(row.tenantId, approvalId);
     if (!approval || !task.judging) return decisionOf(approval);
-    if (approval.status === 'pending') await this.approvals.rule(approval, { status: 'expired' });
+    if (approval.status === 'pending') await this.approvals.settle(approval, { status: 'expired' });
     return { approved: false, reason: "it needs a person's approval, which a blocking hook's run cannot wait for" };
   }
 }

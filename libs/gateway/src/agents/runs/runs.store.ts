@@ -170,7 +170,7 @@ export class RunsStore {
     );
     for (const { approvalId, eventId, body } of open) {
       if (new Envelope(eventId, body).event.actor.id === id)
-        await this.approvals.rule({ tenantId, id: approvalId }, { status: 'expired' });
+        await this.approvals.settle({ tenantId, id: approvalId }, { status: 'expired' });
     }
   }
 

@@ -41,7 +41,7 @@ export class ChatApprovalsService {
     const reason = storableText(command.args.slice(id === undefined ? 0 : 1).join(' '), MAX_REASON_LENGTH) || undefined;
     const status = command.name === 'approve' ? 'approved' : 'denied';
     const by = await this.deciderOf(tenantId, request);
-    if (await this.approvals.rule(approval, { status, by, reason }))
+    if (await this.approvals.settle(approval, { status, by, reason }))
       return `${status === 'approved' ? 'Approved' : 'Denied'} ${lineOf(approval)}`;
     const ended = approvalDto(await this.approvals.find(tenantId, approval.id));
     return ended.decidedBy ? `${ended.id} was already ${ended.status}.` : `${ended.id} has expired.`;

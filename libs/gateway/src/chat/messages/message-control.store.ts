@@ -25,7 +25,7 @@ export class MessageControlStore {
       if (runId && (await this.runs.finish({ tenantId, id: runId }, { status: 'cancelled' }))) return true;
       // Not from the column, which is empty whenever a process holds the message.
       const { approvalId } = this.vault.decrypt<MessageProgress>(progress, id);
-      if (approvalId && (await this.approvals.rule({ tenantId, id: approvalId }, { status: 'expired' }))) return true;
+      if (approvalId && (await this.approvals.settle({ tenantId, id: approvalId }, { status: 'expired' }))) return true;
     }
     return false;
   }

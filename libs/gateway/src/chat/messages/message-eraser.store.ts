@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '#platform';
-import type { DataEraser, Owner, Removed } from '../../events/index.js';
+import type { DataEraser, ErasureOwner, Removed } from '../../events/index.js';
 import { eraseMessages } from './queue-routines.js';
 
 @Injectable()
@@ -8,7 +8,7 @@ export class MessageEraserStore implements DataEraser {
   constructor(private readonly database: Database) {}
 
   /** Removes messages, finished or not. The next message of each session gets its turn. */
-  async removeWork(tenantId: string, owner: Owner): Promise<Removed> {
+  async removeWork(tenantId: string, owner: ErasureOwner): Promise<Removed> {
     const where = { tenantId, ...owner };
     let count = 0;
     for (const { sessionKey } of await this.database.prisma.message.groupBy({ by: ['sessionKey'], where }))

@@ -2,20 +2,20 @@ import { Inject, Injectable } from '@nestjs/common';
 import { type Log, Repeater, storableText } from '#platform';
 import { LOG } from '../../infra/index.js';
 import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
-import type { Tally } from '../queue/routines/health.js';
+import type { HealthCounts } from './add-health-counts.js';
 
 const FLUSH_MS = 1000;
-/** With more hooks active than this, those that are doing well take turns. */
+/** One write covers every failing hook, but at most this many healthy ones. The others wait for the next. */
 const MAX_FLUSHED = 1000;
 
 /** Counts each hook's successes and failures in memory, and writes them once a second. */
 @Injectable()
 export class HealthStore {
-  private readonly tallies = new Map<string, Tally>();
+  private readonly counts = new Map<string, HealthCounts>();
   private readonly flusher: Repeater;
 
   constructor(
-    private readonly engine: DeliveryQueueStore,
+    private readonly queue: DeliveryQueueStore,
     @Inject(LOG) private readonly log: Log,
   ) {
     const onError = (error: unknown): void => this.report(error);
@@ -24,31 +24,31 @@ export class HealthStore {
   }
 
   called(hook: { id: string }, error: string | null, eventId: string, startedAt?: number): void {
-    const tally = this.tallyOf(hook.id);
+    const counts = this.countsOf(hook.id);
     const now = Date.now();
     if (error === null) {
-      tally.successes++;
-      tally.successAt = now;
-      tally.streak = 0;
-      tally.streakFrom = undefined;
+      counts.successes++;
+      counts.successAt = now;
+      counts.streak = 0;
+      counts.streakFrom = undefined;
     } else {
-      tally.failures++;
-      tally.failureAt = now;
-      tally.error = storableText(error);
-      tally.errorEvent = eventId;
-      tally.errorAsOf = startedAt ?? now;
-      tally.streak++;
-      tally.streakFrom ??= now;
+      counts.failures++;
+      counts.failureAt = now;
+      counts.error = storableText(error);
+      counts.errorEvent = eventId;
+      counts.errorAsOf = startedAt ?? now;
+      counts.streak++;
+      counts.streakFrom ??= now;
     }
   }
 
-  askedToWait(hook: { id: string }, afterMs: number): void {
-    const tally = this.tallyOf(hook.id);
-    tally.retryAfter = Math.max(tally.retryAfter ?? 0, Date.now() + afterMs);
+  recordRetryAfter(hook: { id: string }, afterMs: number): void {
+    const counts = this.countsOf(hook.id);
+    counts.retryAfter = Math.max(counts.retryAfter ?? 0, Date.now() + afterMs);
   }
 
   filterFailed(hook: { id: string }, error: string, eventId: string): void {
-    Object.assign(this.tallyOf(hook.id), {
+    Object.assign(this.countsOf(hook.id), {
       filterError: storableText(error),
       filterErrorEvent: eventId,
       filterErrorAsOf: Date.now(),
@@ -56,10 +56,10 @@ export class HealthStore {
   }
 
   /** Drops the failures not yet written, when the hook has been given a fresh start. */
-  forgive(hookId: string): void {
-    const tally = this.tallies.get(hookId);
-    if (tally)
-      Object.assign(tally, {
+  clearFailures(hookId: string): void {
+    const counts = this.counts.get(hookId);
+    if (counts)
+      Object.assign(counts, {
         streak: 0,
         streakFrom: undefined,
         filterError: undefined,
@@ -73,19 +73,20 @@ export class HealthStore {
     await this.flush(Infinity).catch((error: unknown) => this.report(error));
   }
 
-  private tallyOf(hookId: string): Tally {
-    let tally = this.tallies.get(hookId);
-    if (!tally) this.tallies.set(hookId, (tally = { successes: 0, failures: 0, streak: 0 }));
-    return tally;
+  private countsOf(hookId: string): HealthCounts {
+    let counts = this.counts.get(hookId);
+    if (!counts) this.counts.set(hookId, (counts = { successes: 0, failures: 0, streak: 0 }));
+    return counts;
   }
 
   private async flush(limit: number): Promise<void> {
-    if (this.tallies.size === 0) return;
-    const taken = new Map([...this.tallies].filter(([, tally], index) => index < limit || tally.failures > 0));
-    for (const hookId of taken.keys()) this.tallies.delete(hookId);
-    // If this fails the tallies are dropped: they may have been written, and health is a gauge, not a ledger.
-    const busy = await this.engine.tally(Object.fromEntries(taken));
-    for (const hookId of busy) this.tallies.set(hookId, combine(taken.get(hookId) as Tally, this.tallyOf(hookId)));
+    if (this.counts.size === 0) return;
+    const taken = new Map([...this.counts].filter(([, counts], index) => index < limit || counts.failures > 0));
+    for (const hookId of taken.keys()) this.counts.delete(hookId);
+    // If this fails the counts are dropped: they may have been written, and health need not be exact.
+    const locked = await this.queue.addHealthCounts(Object.fromEntries(taken));
+    for (const hookId of locked)
+      this.counts.set(hookId, combine(taken.get(hookId) as HealthCounts, this.countsOf(hookId)));
   }
 
   private report(error: unknown): void {
@@ -93,7 +94,7 @@ export class HealthStore {
   }
 }
 
-function combine(older: Tally, newer: Tally): Tally {
+function combine(older: HealthCounts, newer: HealthCounts): HealthCounts {
   const unbroken = newer.successes === 0;
   return {
     ...older,

@@ -3,7 +3,7 @@ import type { Causes } from '#hooks';
 import { Database, type Rows, storableText, type Transaction } from '#platform';
 import { HOOK_LOCK } from '../../infra/index.js';
 import { ConfigChangesStore, revised, SYSTEM } from '../../tenancy/index.js';
-import { ERASED_ERROR, isStored } from '../queue/routines/health.js';
+import { ERASED_ERROR, isStored } from './add-health-counts.js';
 import { HealthStore } from './health.store.js';
 
 type HookRevision = Pick<Rows.Hook, 'id' | 'tenantId' | 'revision' | 'name'>;
@@ -24,7 +24,7 @@ const FIND_ERROR_EVENTS = `UPDATE hookline.hook_states s SET last_error_event_id
     WHERE EXISTS (SELECT FROM hookline.attempts WHERE delivery_id = d.id AND error = s.last_error) LIMIT 1)
   WHERE hook_id = ANY ($1) AND last_error_event_id IS NULL AND last_error <> $2`;
 
-/** What follows from how hooks fare: their breakers, their errors, and disabling those that keep failing. */
+/** Resets hooks' breakers, erases their errors, and disables hooks that keep failing. */
 @Injectable()
 export class HookStatesStore {
   constructor(
@@ -33,11 +33,11 @@ export class HookStatesStore {
     private readonly health: HealthStore,
   ) {}
 
-  /** Drops what no longer holds now that these fields have changed. */
+  /** Clears the parts of each hook's state that a change of these fields has made out of date. */
   async reset(transaction: Transaction, changes: { id: string; fields: string[] }[]): Promise<void> {
     const changing = (names: string[]): string[] =>
       changes.filter(({ fields }) => fields.some((field) => names.includes(field))).map(({ id }) => id);
-    for (const id of changing(RESTARTING)) this.health.forgive(id);
+    for (const id of changing(RESTARTING)) this.health.clearFailures(id);
     for (const { after, data } of STATE_RESETS) {
       const ids = changing(after);
       if (ids.length > 0) await transaction.prisma.hookState.updateMany({ where: { hookId: { in: ids } }, data });
@@ -45,7 +45,7 @@ export class HookStatesStore {
   }
 
   /** An error may quote its event, so its text goes if that is about to be erased, or is not stored. */
-  async eraseErrors(transaction: Transaction, tenantId: string, doomedEventIds: string[]): Promise<void> {
+  async eraseErrors(transaction: Transaction, tenantId: string, erasedEventIds: string[]): Promise<void> {
     const unlessErased = (error: string): string => {
       const stays = `${error}_event_id <> ALL ($4) AND ${isStored(`s.${error}_event_id`)}`;
       return `${error} = CASE WHEN ${error} IS NULL OR (${stays}) THEN ${error} ELSE $3 END,
@@ -53,12 +53,12 @@ export class HookStatesStore {
     };
     const hooks = await transaction.prisma.hook.findMany({ where: { tenantId }, select: { id: true } });
     const ids = hooks.map(({ id }) => id);
-    await this.holdClaims(transaction, ids);
+    await this.lockAgainstClaims(transaction, ids);
     await transaction.query(FIND_ERROR_EVENTS, [ids, ERASED_ERROR]);
     await transaction.query(
       `UPDATE hookline.hook_states s SET erased_at = $2, ${unlessErased('last_error')}, ${unlessErased('filter_error')}
        WHERE hook_id = ANY ($1)`,
-      [ids, new Date(), ERASED_ERROR, doomedEventIds],
+      [ids, new Date(), ERASED_ERROR, erasedEventIds],
     );
   }
 
@@ -66,7 +66,7 @@ export class HookStatesStore {
    * A claim writes the states of hooks that have a rate limit or a probe, in any order. Taking its locks first, as it
    * takes them, keeps a change of several hooks from deadlocking with it.
    */
-  async holdClaims(transaction: Transaction, hookIds: string[]): Promise<void> {
+  async lockAgainstClaims(transaction: Transaction, hookIds: string[]): Promise<void> {
     if (hookIds.length < 2) return;
     await transaction.query(
       `SELECT pg_advisory_xact_lock(${HOOK_LOCK}, key)::text FROM (

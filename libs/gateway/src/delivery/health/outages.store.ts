@@ -11,9 +11,9 @@ const BATCH = 100;
 const MAX_PROBE_GAP_MS = 5 * 60_000;
 
 /**
- * The breaker is open, or nothing has succeeded for $1 ms. One failed call is an outage only if more deliveries are
- * owed than its own, as behind the head of an ordered session. Failures that one process writes after another has
- * written a later success are of an outage that has ended.
+ * A hook is down when its breaker is open, or when nothing has succeeded for $1 ms. A single failed call counts only if
+ * other deliveries are waiting too, as they do behind the head of an ordered session. Processes write their counts out
+ * of order, so failures that are older than the last success are ignored.
  */
 const HAS_GONE_DOWN = `s.down_since IS NULL AND s.failing_since IS NOT NULL AND h.enabled AND NOT h.paused
   AND (s.last_success_at > s.last_failure_at) IS NOT TRUE AND (
@@ -88,7 +88,7 @@ export class OutagesStore {
            WHERE h.tenant_id = $2 AND ((${HAS_GONE_DOWN}) OR ${HAS_RECOVERED})
            LIMIT ${BATCH} FOR UPDATE OF s SKIP LOCKED)
          UPDATE hookline.hook_states s
-         -- Processes write their tallies out of order, so the last success can be later than the first failure.
+         -- Processes write their counts out of order, so the last success can be later than the first failure.
          SET down_since = CASE WHEN was.down_since IS NULL THEN greatest(s.failing_since, s.last_success_at) END
          FROM changing was LEFT JOIN hookline.channels c ON c.hook_id = was.hook_id WHERE s.hook_id = was.hook_id
          RETURNING s.hook_id AS "hookId", coalesce(c.name, was.name) AS "hookName", was.kind, was.mode,

@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { Envelope, type Limits } from '#contracts';
+import { Envelope, Json, type Limits } from '#contracts';
 import {
   type Call,
   type Causes,
@@ -13,11 +13,10 @@ import {
 } from '#hooks';
 import { type Log, Metrics, type Settings, type Span, Tracing } from '#platform';
 import { LOG, SETTINGS } from '../../infra/index.js';
-import { type ActiveHook, ConfigCacheStore, RedactionService } from '../../tenancy/index.js';
+import { type ActiveHook, ConfigCacheStore, RedactionService, type TenantConfig } from '../../tenancy/index.js';
 import { HealthStore } from '../health/health.store.js';
 import { LeaseLost } from '../worker/leases.service.js';
 import { KindServicesStore } from './kind-services.store.js';
-import { redactedOutcome } from './redacted-outcome.js';
 
 const CRASHED = 'Hookline itself failed while running this hook; its log has the cause';
 
@@ -48,23 +47,23 @@ export class KindCallerService implements ChainHost<ActiveHook> {
     this.limits = settings.limits;
   }
 
-  /** This host, for one event. */
-  within(circumstances: CallContext): ChainHost<ActiveHook> {
+  /** This service as the chain of one event sees it, with that event's context filled in. */
+  within(context: CallContext): ChainHost<ActiveHook> {
     return {
       limits: this.limits,
-      decide: (hook, envelope, timeoutMs) => this.decide(hook, envelope, timeoutMs, circumstances),
+      decide: (hook, envelope, timeoutMs) => this.decide(hook, envelope, timeoutMs, context),
       called: (hook, error, eventId) => this.called(hook, error, eventId),
       filterFailed: (hook, error, eventId) => this.filterFailed(hook, error, eventId),
     };
   }
 
-  decide(hook: ActiveHook, envelope: Envelope, timeoutMs: number, circumstances?: CallContext): Promise<Decision> {
-    if (circumstances?.dryRun && hook.kind.startsRuns) throw new HookSkipped('a dry run does not start an agent');
-    if (hook.breaker.admits(performance.now())) return this.askForAnswer(hook, envelope, timeoutMs, circumstances);
+  decide(hook: ActiveHook, envelope: Envelope, timeoutMs: number, context?: CallContext): Promise<Decision> {
+    if (context?.dryRun && hook.kind.startsRuns) throw new HookSkipped('a dry run does not start an agent');
+    if (hook.breaker.admits(performance.now())) return this.askForAnswer(hook, envelope, timeoutMs, context);
     throw new HookSkipped('it keeps failing, so it is only probed until it answers again');
   }
 
-  /** Whatever the state of its breaker. */
+  /** Calls a blocking hook, even if its breaker is open. */
   async askForAnswer(
     hook: ActiveHook,
     envelope: Envelope,
@@ -120,7 +119,7 @@ export class KindCallerService implements ChainHost<ActiveHook> {
     else if (this.uncounted++ === 0) setImmediate(() => this.countAnswers());
   }
 
-  /** Once for each turn of the event loop: looking up the label costs about as much as a plain rule. */
+  /** Updates the metric once for each turn of the event loop, since that costs about as much as running a plain rule. */
   private countAnswers(): void {
     this.metrics.blockingCalls.inc({ result: 'answered' }, this.uncounted);
     this.uncounted = 0;
@@ -160,5 +159,36 @@ export class KindCallerService implements ChainHost<ActiveHook> {
 
   private logCrash(hook: ActiveHook, envelope: Envelope, error: unknown): void {
     this.log.error({ err: error, tenantId: hook.tenantId, hookId: hook.id, eventId: envelope.id }, 'a hook kind threw');
+  }
+}
+
+/**
+ * What an attempt brought back goes into the attempt log, the hook's health, a sync hook's trace and the notice of a
+ * failure. It is redacted here, before any of them has it. An event that the hook raises passes the chain itself.
+ */
+async function redactedOutcome(
+  outcome: Outcome,
+  envelope: Envelope,
+  { config, redaction, limits }: { config: TenantConfig; redaction: RedactionService; limits: Limits },
+): Promise<Outcome> {
+  const redact = (value: Json): Promise<Json> => redaction.value(config, envelope.event, value, 'record');
+  const redacted = { ...outcome };
+  if (redacted.result !== 'delivered') redacted.error = (await redact(Json.of(redacted.error))).value as string;
+  if (!outcome.response?.length) return redacted;
+  const text = outcome.response.toString();
+  const json = jsonIn(text, limits);
+  const given = json ?? Json.of(text);
+  const left = await redact(given);
+  // Otherwise the bytes stay as they came, even those that are not text.
+  if (left.text !== given.text) redacted.response = Buffer.from(json ? left.text : (left.value as string));
+  return redacted;
+}
+
+/** A JSON response is redacted as JSON, so that rules see its field names, and it still parses afterwards. */
+function jsonIn(text: string, { jsonDepth }: Limits): Json | undefined {
+  try {
+    return /^\s*[[{]/.test(text) ? Json.parse(text, jsonDepth) : undefined;
+  } catch {
+    return undefined;
   }
 }

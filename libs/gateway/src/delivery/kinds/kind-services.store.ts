@@ -4,9 +4,9 @@ import { type KindServices, type Runs, Sandbox } from '#hooks';
 import type { Settings } from '#platform';
 import { SETTINGS } from '../../infra/index.js';
 import { ConfigCacheStore, EgressStore, TokenBudgetStore, UsersStore } from '../../tenancy/index.js';
-import { RemindersStore } from '../reminders/reminders.store.js';
+import { RemindersStore } from '../reminders.store.js';
 
-const MAX_KEPT = 10_000;
+const MAX_CACHED = 10_000;
 
 /** Lets a hook start an agent's run. The agents room implements it. */
 export abstract class HookRuns implements Runs {
@@ -25,7 +25,7 @@ export abstract class ChannelSender {
 @Injectable()
 export class KindServicesStore {
   /** Every attempt asks for them. They hold no configuration, so they never go out of date. */
-  private readonly kept = new LRUCache<string, KindServices>({ max: MAX_KEPT });
+  private readonly cache = new LRUCache<string, KindServices>({ max: MAX_CACHED });
 
   constructor(
     private readonly egress: EgressStore,
@@ -40,8 +40,8 @@ export class KindServicesStore {
   ) {}
 
   of(tenantId: string): KindServices {
-    let services = this.kept.get(tenantId);
-    if (!services) this.kept.set(tenantId, (services = this.make(tenantId)));
+    let services = this.cache.get(tenantId);
+    if (!services) this.cache.set(tenantId, (services = this.make(tenantId)));
     return services;
   }
 

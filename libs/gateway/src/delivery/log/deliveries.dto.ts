@@ -1,7 +1,21 @@
-import { DEFAULT_LIMITS, Exact, Integer, item, Json, List, Nested, OneOf, Text, Time, timeOfId } from '#contracts';
+import {
+  DEFAULT_LIMITS,
+  Exact,
+  Flag,
+  Integer,
+  item,
+  Json,
+  List,
+  Nested,
+  OneOf,
+  Text,
+  TextMap,
+  Time,
+  timeOfId,
+} from '#contracts';
+import type { RequestOutline } from '#hooks';
 import type { Rows } from '#platform';
 import { PageQuery } from '../../infra/index.js';
-import { SentRequestDto } from './sent-request.js';
 
 const DELIVERY_STATUSES = ['held', 'pending', 'delivered', 'failed', 'cancelled'] as const;
 export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
@@ -59,6 +73,31 @@ export class DeliveryDto {
     nullable: true,
   })
   haltedBy!: (typeof HALTS)[number] | null;
+}
+
+export class SentRequestDto {
+  @Text({ description: 'Where it was posted, with any credentials hidden.' })
+  url!: string;
+
+  @TextMap({
+    description:
+      "The values of the hook's own headers are hidden. `webhook-timestamp`, `webhook-signature` and `traceparent` are not kept.",
+    maxEntries: 36,
+    maxLength: 200,
+  })
+  headers!: Record<string, string>;
+
+  @OneOf({
+    description: "What the body was: the event's payload, its `data`, or what the hook's transform made.",
+    values: ['event', 'data', 'transform'],
+  })
+  bodyFrom!: RequestOutline['bodyFrom'];
+
+  @Text({ description: 'The start of what the transform made.', optional: true })
+  body?: string;
+
+  @Flag({ description: '`body` is not the whole of it.', optional: true })
+  truncated?: boolean;
 }
 
 export class AttemptDto {

@@ -3,8 +3,15 @@ import { firstIdAt, notFound } from '#contracts';
 import { Database, type Rows, type Transaction } from '#platform';
 import { idCursor, newestFirst } from '../../infra/index.js';
 import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
-import type { NewDelivery } from '../queue/work.js';
-import type { DeliveryQuery, DeliveryRow, RetryFailedDto } from './deliveries.dto.js';
+import type { NewDelivery } from '../queue/delivery.js';
+import {
+  deliveryDto,
+  DeliveryDto,
+  type DeliveryLabels,
+  type DeliveryQuery,
+  type DeliveryRow,
+  type RetryFailedDto,
+} from './deliveries.dto.js';
 
 export interface Located {
   pending: Rows.PendingDelivery | null;
@@ -12,17 +19,17 @@ export interface Located {
 }
 
 const MAX_ATTEMPTS_SHOWN = 200;
-const MAX_OWED = 100;
+const MAX_MANUAL_RETRIES = 100;
 const CANCEL_BATCH = 500;
-/** The queue table has an index for each side of this line, and none across it. */
-const PENDING_SIDES = [['pending'], ['held', 'cancelled']];
+/** The queue table has an index for each of these groups, and none for both, so they are read apart. */
+const PENDING_STATUS_GROUPS = [['pending'], ['held', 'cancelled']];
 
 /** A delivery is in the queue table or in history. Reads take both from one snapshot, or it could be in neither. */
 @Injectable()
 export class DeliveriesStore {
   constructor(
     private readonly database: Database,
-    private readonly engine: DeliveryQueueStore,
+    private readonly queue: DeliveryQueueStore,
   ) {}
 
   list(tenantId: string, query: DeliveryQuery): Promise<DeliveryRow[]> {
@@ -30,8 +37,8 @@ export class DeliveriesStore {
     const page = newestFirst('dlv', query, { tenantId, hookId, eventId });
     return this.read(async ({ prisma }) => {
       const rows: DeliveryRow[] = [];
-      for (const side of PENDING_SIDES) {
-        const statuses = side.filter((each) => (status ?? each) === each);
+      for (const group of PENDING_STATUS_GROUPS) {
+        const statuses = group.filter((each) => (status ?? each) === each);
         if (statuses.length === 0) continue;
         rows.push(
           ...(await prisma.pendingDelivery.findMany({ ...page, where: { ...page.where, status: { in: statuses } } })),
@@ -53,6 +60,34 @@ export class DeliveriesStore {
       ...(await transaction.prisma.settledDelivery.findMany({ ...query, take, orderBy: { eventId: 'desc' } })),
     ]);
     return rows.filter((row) => row.tenantId === tenantId);
+  }
+
+  /** Adds the event's type, the hook's name and the last result, in one statement for a whole page. */
+  async label(tenantId: string, rows: DeliveryRow[]): Promise<DeliveryDto[]> {
+    if (rows.length === 0) return [];
+    // Each LIMIT keeps its subquery a probe of the primary key, whatever the tables' statistics say.
+    const labels = await this.database.query<DeliveryLabels>(
+      `SELECT e.type AS "eventType", coalesce(c.name, h.name) AS "hookName", c.id AS "channelId",
+              a.status_code AS "lastStatusCode", a.error AS "lastError",
+              CASE WHEN NOT h.enabled THEN 'hook_disabled' WHEN h.paused THEN 'hook_paused'
+                   WHEN c.id IS NULL AND NOT (SELECT hooks_enabled FROM hookline.tenants WHERE id = $1) THEN 'hooks_off'
+              END AS "haltedBy"
+       FROM unnest($2::text[], $3::text[], $4::text[], $5::int[]) WITH ORDINALITY AS d (id, event, hook, attempts, n)
+       LEFT JOIN LATERAL (SELECT type FROM hookline.events WHERE tenant_id = $1 AND id = d.event LIMIT 1) e ON true
+       LEFT JOIN LATERAL (SELECT name, enabled, paused FROM hookline.hooks WHERE id = d.hook LIMIT 1) h ON true
+       LEFT JOIN LATERAL (SELECT id, name FROM hookline.channels WHERE hook_id = d.hook LIMIT 1) c ON true
+       LEFT JOIN LATERAL (
+         SELECT status_code, error FROM hookline.attempts WHERE delivery_id = d.id AND number = d.attempts LIMIT 1) a ON true
+       ORDER BY n`,
+      [
+        tenantId,
+        rows.map(({ id }) => id),
+        rows.map(({ eventId }) => eventId),
+        rows.map(({ hookId }) => hookId),
+        rows.map(({ attempts }) => attempts),
+      ],
+    );
+    return rows.map((row, at) => deliveryDto(row, labels[at] as DeliveryLabels));
   }
 
   locate(tenantId: string, id: string): Promise<Located> {
@@ -88,7 +123,7 @@ export class DeliveriesStore {
     return this.database.prisma.settledDelivery.findMany({ where, orderBy: { id: 'asc' }, take });
   }
 
-  /** Those that have been tried, and those that wait their turn at a failing hook. */
+  /** Pending deliveries that have been tried, or whose hook is failing. */
   async awaitingRetry(
     tenantId: string,
     { hookId, eventId }: RetryFailedDto,
@@ -106,17 +141,17 @@ export class DeliveriesStore {
   }
 
   /**
-   * Makes those due now that still wait and were last tried, or else made, in that time. Returns the hook of each, also
-   * of those that were due already.
+   * Makes pending deliveries due now, if their last attempt was in this range of time; one that has had none goes by when
+   * it was made. Returns the hook of each, including those that were due already.
    */
-  async hurry(ids: string[], { since, until }: { since: string; until: string }): Promise<string[]> {
+  async makeDueNow(ids: string[], { since, until }: { since: string; until: string }): Promise<string[]> {
     const rows = await this.database.query<{ hookId: string }>(
       `WITH wanted AS (
          SELECT id, hook_id FROM hookline.pending_deliveries p
          WHERE id = ANY ($1::text[]) AND status = 'pending' AND CASE WHEN attempts = 0 THEN id >= $4 AND id < $5 ELSE (
            SELECT started_at >= $2 AND started_at < $3 FROM hookline.attempts
            WHERE delivery_id = p.id AND number = p.attempts) END
-       ), hurried AS (
+       ), made_due AS (
          UPDATE hookline.pending_deliveries SET due_at = now() WHERE ctid = ANY (ARRAY(
            SELECT ctid FROM hookline.pending_deliveries
            WHERE id = ANY (ARRAY(SELECT id FROM wanted)) AND status = 'pending' AND lease IS NULL AND due_at > now()
@@ -128,16 +163,17 @@ export class DeliveriesStore {
   }
 
   /** False once it has been cancelled, or another worker has taken it over. */
-  async isOwed(id: string, lease: string): Promise<boolean> {
+  async isStillLeased(id: string, lease: string): Promise<boolean> {
     const row = await this.database.prisma.pendingDelivery.findUnique({ where: { id } });
     return row?.status === 'pending' && row.lease === lease;
   }
 
   /**
-   * Names what a pending delivery is now trying to get done. It changes when the delivery returns from history, and
-   * after each attempt that kept a response. Undefined once the delivery is no longer owed.
+   * A key for the work that a delivery starts, such as a run. It stays the same after a crash, so that the next attempt
+   * finds that work. It changes when the delivery is sent again from history, and after each attempt that recorded a
+   * response. Undefined once the delivery is no longer pending.
    */
-  async roundOf(id: string): Promise<string | undefined> {
+  async workKeyOf(id: string): Promise<string | undefined> {
     const [row] = await this.database.query<{ round: string }>(
       `SELECT concat_ws('.', id, seq,
          (SELECT count(*) FROM hookline.attempts WHERE delivery_id = $1 AND response IS NOT NULL)) AS round
@@ -148,9 +184,9 @@ export class DeliveriesStore {
   }
 
   /** Adds an attempt, due now. False if the delivery is no longer one that can be due. */
-  async oweAttempt(tenantId: string, id: string): Promise<boolean> {
+  async addManualRetry(tenantId: string, id: string): Promise<boolean> {
     const updated = await this.database.query(
-      `UPDATE hookline.pending_deliveries SET owed = least(owed + 1, ${MAX_OWED}), due_at = least(due_at, now()),
+      `UPDATE hookline.pending_deliveries SET owed = least(owed + 1, ${MAX_MANUAL_RETRIES}), due_at = least(due_at, now()),
          requeued_at = now()
        WHERE id = $2 AND tenant_id = $1 AND status = 'pending' AND due_at IS NOT NULL RETURNING 1`,
       [tenantId, id],
@@ -158,9 +194,9 @@ export class DeliveriesStore {
     return updated.length > 0;
   }
 
-  /** Deletes the history rows of those that return from there, and leaves out any that another request took first. */
+  /** Deletes the history rows of deliveries that are sent again, and leaves out any that another request took first. */
   async takeFromHistory(transaction: Transaction, tenantId: string, deliveries: NewDelivery[]): Promise<NewDelivery[]> {
-    const ids = deliveries.filter(({ owed }) => owed !== undefined).map(({ id }) => id);
+    const ids = deliveries.filter(({ manualRetries }) => manualRetries !== undefined).map(({ id }) => id);
     if (ids.length === 0) return deliveries;
     const rows = await transaction.query<{ id: string; attempts: number }>(
       'DELETE FROM hookline.settled_deliveries WHERE tenant_id = $1 AND id = ANY ($2::text[]) RETURNING id, attempts',
@@ -177,14 +213,14 @@ export class DeliveriesStore {
     for (const status of ['pending', 'held']) await this.cancelWhile({ tenantId, ...where, status });
   }
 
-  /** Cancels what is owed of these events, even while an attempt runs: its outcome is then ignored. */
-  discard(tenantId: string, eventIds: string[]): Promise<void> {
+  /** Cancels these events' deliveries, even while an attempt runs: its outcome is then ignored. */
+  cancelForEvents(tenantId: string, eventIds: string[]): Promise<void> {
     return this.cancelWhile({ tenantId, eventId: { in: eventIds } }, { steal: true });
   }
 
   private async cancelWhile(where: Rows.Prisma.PendingDeliveryWhereInput, options?: { steal: boolean }): Promise<void> {
     for (;;) {
-      // Newest first, so that a lane loses its tail before its head and nothing in it is made due on the way.
+      // Newest first, so that a line loses its tail before its head and nothing in it is made due on the way.
       const rows = await this.database.prisma.pendingDelivery.findMany({
         where,
         select: { id: true },
@@ -192,7 +228,7 @@ export class DeliveriesStore {
         take: CANCEL_BATCH,
       });
       if (rows.length === 0) return;
-      await this.engine.cancel(
+      await this.queue.cancel(
         rows.map(({ id }) => id),
         options,
       );

@@ -13,7 +13,7 @@ import {
 import { HookStatesStore } from '../health/hook-states.store.js';
 import { DeliveryAnnouncer } from '../queue/delivery-announcer.js';
 import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
-import type { NewDelivery } from '../queue/work.js';
+import type { NewDelivery } from '../queue/delivery.js';
 import { newDelivery } from '../subscription.js';
 import type { QueuedDto, RetryFailedDto } from './deliveries.dto.js';
 import { DeliveriesStore } from './deliveries.store.js';
@@ -22,7 +22,7 @@ export const REDELIVERY_PAGE = 500;
 /** One request looks at no more than this, and returns a cursor for the rest. */
 const MAX_PER_REQUEST = 50_000;
 /** Past the end of any schedule, so that a retry by hand is one attempt and no more. */
-const LAST_STEP = 1_000_000;
+const NO_RETRIES_LEFT = 1_000_000;
 
 /** With the status `any`, a cursor that starts so has passed the pending deliveries. */
 const FAILED_CURSOR = 'failed:';
@@ -31,14 +31,14 @@ type RetryRange = RetryFailedDto & { until: string };
 /** Gives the ids that it looked at, and the hook of each delivery that it queued. */
 type PageHandler = (after: string | undefined) => Promise<{ ids: string[]; queued: string[] }>;
 
-class Stale extends Error {}
+class StaleConfig extends Error {}
 
-/** Sends again: one delivery, or the failures since a time. Each joins the tail of its lane. */
+/** Sends again: one delivery, or the failures since a time. Each joins the end of its line. */
 @Injectable()
 export class RedeliveryService {
   constructor(
     private readonly database: Database,
-    private readonly engine: DeliveryQueueStore,
+    private readonly queue: DeliveryQueueStore,
     private readonly configs: ConfigCacheStore,
     private readonly changes: ConfigChangesStore,
     private readonly deliveries: DeliveriesStore,
@@ -47,7 +47,7 @@ export class RedeliveryService {
   ) {}
 
   async retry(tenantId: string, id: string): Promise<void> {
-    // The delivery may move between the two tables at any moment, so each step can miss it.
+    // The delivery may move between the two tables at any moment, so each retryIndex can miss it.
     for (;;) {
       const { pending, settled } = await this.deliveries.locate(tenantId, id);
       const { hookId } = pending ?? (settled as Rows.SettledDelivery);
@@ -55,8 +55,13 @@ export class RedeliveryService {
       if (pending) checkRetryable(pending);
       await this.states.closeBreaker(hookId);
       const done = pending
-        ? await this.deliveries.oweAttempt(tenantId, id)
-        : (await this.revive(tenantId, [settled as Rows.SettledDelivery], { step: LAST_STEP, owed: 1 })).length > 0;
+        ? await this.deliveries.addManualRetry(tenantId, id)
+        : (
+            await this.requeue(tenantId, [settled as Rows.SettledDelivery], {
+              retryIndex: NO_RETRIES_LEFT,
+              manualRetries: 1,
+            })
+          ).length > 0;
       if (done) return this.announcer.announce([{ tenantId, hookId }]);
       if (settled && (await readEventOutlines(this.database, tenantId, [settled.eventId])).size === 0)
         throw notFound('event', settled.eventId);
@@ -67,33 +72,36 @@ export class RedeliveryService {
     const range = { ...request, ...pastRange(request) };
     if (request.hookId) checkTakesDeliveries(await this.configs.required(tenantId), request.hookId);
     const { status = 'failed', cursor } = request;
-    if (status === 'pending') return this.hurry(tenantId, range, cursor);
-    if (status === 'failed') return this.reviveFailed(tenantId, range, cursor);
-    // Both in one range of time, so that one which is hurried and then given up is not taken twice.
+    if (status === 'pending') return this.makeDueNow(tenantId, range, cursor);
+    if (status === 'failed') return this.requeueFailed(tenantId, range, cursor);
+    // Both in one range of time, so that a delivery which is tried now and then given up is not taken twice.
     const inFailed = cursor?.startsWith(FAILED_CURSOR);
-    const hurried = inFailed ? undefined : await this.hurry(tenantId, range, cursor);
-    if (hurried?.nextCursor) return hurried;
+    const pendingTotal = inFailed ? undefined : await this.makeDueNow(tenantId, range, cursor);
+    if (pendingTotal?.nextCursor) return pendingTotal;
     const after = inFailed ? cursor?.slice(FAILED_CURSOR.length) : undefined;
-    const total = await this.reviveFailed(tenantId, range, after, hurried);
+    const total = await this.requeueFailed(tenantId, range, after, pendingTotal);
     return { ...total, nextCursor: total.nextCursor && FAILED_CURSOR + total.nextCursor };
   }
 
-  private reviveFailed(tenantId: string, range: RetryRange, cursor?: string, sofar?: QueuedDto): Promise<QueuedDto> {
-    const revivePage: PageHandler = async (after) => {
+  private requeueFailed(tenantId: string, range: RetryRange, cursor?: string, soFar?: QueuedDto): Promise<QueuedDto> {
+    const requeuePage: PageHandler = async (after) => {
       const failed = await this.deliveries.failedSince(tenantId, range, after, REDELIVERY_PAGE);
       for (const hookId of new Set(failed.map((row) => row.hookId))) await this.states.closeBreaker(hookId);
-      return { ids: failed.map(({ id }) => id), queued: await this.revive(tenantId, failed, { step: 0, owed: 0 }) };
+      return {
+        ids: failed.map(({ id }) => id),
+        queued: await this.requeue(tenantId, failed, { retryIndex: 0, manualRetries: 0 }),
+      };
     };
-    return this.inPages(tenantId, cursor, revivePage, sofar);
+    return this.inPages(tenantId, cursor, requeuePage, soFar);
   }
 
-  private async hurry(tenantId: string, range: RetryRange, cursor?: string): Promise<QueuedDto> {
+  private async makeDueNow(tenantId: string, range: RetryRange, cursor?: string): Promise<QueuedDto> {
     const hookIds = new Set<string>();
     const total = await this.inPages(tenantId, cursor, async (after) => {
       const waiting = await this.deliveries.awaitingRetry(tenantId, range, after, REDELIVERY_PAGE);
       const { hooks } = await this.configs.required(tenantId);
       const wanted = waiting.filter(({ hookId }) => hooks.get(hookId)?.enabled).map(({ id }) => id);
-      const queued = await this.deliveries.hurry(wanted, range);
+      const queued = await this.deliveries.makeDueNow(wanted, range);
       for (const hookId of queued) hookIds.add(hookId);
       return { ids: waiting.map(({ id }) => id), queued };
     });
@@ -107,9 +115,9 @@ export class RedeliveryService {
     tenantId: string,
     cursor: string | undefined,
     handle: PageHandler,
-    sofar: QueuedDto = { queued: 0, skipped: 0, nextCursor: null },
+    soFar: QueuedDto = { queued: 0, skipped: 0, nextCursor: null },
   ): Promise<QueuedDto> {
-    const total: QueuedDto = { ...sofar, nextCursor: cursor ?? null };
+    const total: QueuedDto = { ...soFar, nextCursor: cursor ?? null };
     do {
       const { ids, queued } = await handle(total.nextCursor ?? undefined);
       const config = await this.configs.required(tenantId);
@@ -123,10 +131,10 @@ export class RedeliveryService {
   }
 
   /** Moves deliveries from history back to the queue, except those whose hook is gone or disabled. */
-  private async revive(
+  private async requeue(
     tenantId: string,
     rows: Rows.SettledDelivery[],
-    start: { step: number; owed: number },
+    start: { retryIndex: number; manualRetries: number },
   ): Promise<string[]> {
     const events = await readEventOutlines(
       this.database,
@@ -149,7 +157,7 @@ export class RedeliveryService {
     tenantId: string,
     plan: (config: TenantConfig) => NewDelivery[] | Promise<NewDelivery[]>,
   ): Promise<string[]> {
-    for (const race = new ConfigConflictBackoff(tenantId, this.changes); ; await race.wait()) {
+    for (const backoff = new ConfigConflictBackoff(tenantId, this.changes); ; await backoff.wait()) {
       const config = await this.configs.required(tenantId);
       // The receiver may have had any of these before.
       const planned = (await plan(config)).map((delivery) => Object.assign(delivery, { uncertain: true }));
@@ -158,14 +166,14 @@ export class RedeliveryService {
         const deliveries = await this.database.transaction(async (transaction) => {
           const kept = await this.deliveries.takeFromHistory(transaction, tenantId, planned);
           const submission = { tenantId, configVersion: config.version, events: [], deliveries: kept };
-          const { stored } = await this.engine.accept([submission], undefined, transaction);
-          if (!stored[0]) throw new Stale();
+          const { stored } = await this.queue.accept([submission], undefined, transaction);
+          if (!stored[0]) throw new StaleConfig();
           return kept;
         });
         this.announcer.announce(deliveries);
         return deliveries.map(({ hookId }) => hookId);
       } catch (error) {
-        if (!(error instanceof Stale)) throw error;
+        if (!(error instanceof StaleConfig)) throw error;
       }
     }
   }

@@ -4,11 +4,11 @@ import { compilePatterns, FilterBudget, patternsMatching } from '#hooks';
 import type { Transaction } from '#platform';
 import { TENANT_LOCK } from '../../infra/index.js';
 import { filterOf, type HookRef, type Notice, NoticePublisher, SYSTEM, userKeyColumn } from '../../tenancy/index.js';
+import { HealthStore } from '../health/health.store.js';
 import { DeliveryAnnouncer } from '../queue/delivery-announcer.js';
 import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
-import type { Submission } from '../queue/work.js';
-import { HealthStore } from '../health/health.store.js';
-import { newDelivery, type Subscription, shouldDeliver } from '../subscription.js';
+import type { Submission } from '../queue/delivery.js';
+import { newDelivery, shouldDeliver, type Subscription } from '../subscription.js';
 import { countDescendant } from './causes.js';
 
 interface Subscriber extends Subscription {
@@ -19,7 +19,7 @@ interface Subscriber extends Subscription {
 @Injectable()
 export class NoticesStore implements NoticePublisher {
   constructor(
-    private readonly engine: DeliveryQueueStore,
+    private readonly queue: DeliveryQueueStore,
     private readonly health: HealthStore,
     private readonly announcer: DeliveryAnnouncer,
   ) {}
@@ -47,13 +47,13 @@ export class NoticesStore implements NoticePublisher {
         touchesSession: false,
       });
       const budget = new FilterBudget();
-      const owed = subscribers.filter(
+      const recipients = subscribers.filter(
         (hook) => hook.subscribesTo(event.type) && shouldDeliver(hook, event, this.health, budget, causes),
       );
-      if (owed.length > 0 && causes && !(await countDescendant(transaction, tenantId, causes))) continue;
-      for (const hook of owed) submission.deliveries.push(newDelivery(hook, event, body.length));
+      if (recipients.length > 0 && causes && !(await countDescendant(transaction, tenantId, causes))) continue;
+      for (const hook of recipients) submission.deliveries.push(newDelivery(hook, event, body.length));
     }
-    await this.engine.accept([submission], undefined, transaction);
+    await this.queue.accept([submission], undefined, transaction);
     return submission.deliveries;
   }
 

@@ -1,21 +1,17 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Envelope, newId, Problem } from '#contracts';
 import { BREAKER, type Causes } from '#hooks';
-import { BlobBuilder, Database, type Settings, type Sql, storableText } from '#platform';
-import { laneKey, SETTINGS } from '../../infra/index.js';
+import { Database, type Settings, type Sql } from '#platform';
+import { orderingLockName, SETTINGS } from '../../infra/index.js';
 import { type HookRef, userKeyIn } from '../../tenancy/index.js';
-import { AcceptInputBuilder } from './accept-input.js';
-import { accept, PRODUCER_ERASED } from './routines/accept.js';
-import { type Ask, claim, type Claimed, follow } from './routines/claim.js';
-import { tally, type Tally } from './routines/health.js';
-import { type Expired, reap, renew, seize } from './routines/leases.js';
-import { release, type ReleaseInput } from './routines/release.js';
-import { settle, type SettleInput, type SettleOutput } from './routines/settle.js';
-import { type DueHook, sweep } from './routines/sweep.js';
-import type { Delivery, Settlement, Submission } from './work.js';
-
-/** Work due within this time gets a timer in a worker; the sweeper finds the rest as it comes near. */
-export const LOOKAHEAD_MS = 1000;
+import { addHealthCounts, type HealthCounts } from '../health/add-health-counts.js';
+import { accept, AcceptInputBuilder, PRODUCER_ERASED } from './accept.js';
+import { type ClaimRequest, claim, type Claimed, nextInLine } from './claim.js';
+import type { Delivery, Settlement, Submission } from './delivery.js';
+import { type ExpiredDelivery, takeExpired, renew, markCancelled } from './leases.js';
+import { releaseHeld, type ReleaseInput } from './release-held.js';
+import { settle, settleInput, type SettleOutput } from './settle.js';
+import { type DueHook, LOOKAHEAD_MS, sweep } from './sweep.js';
 
 export interface Accepted {
   /** For each submission, whether it was stored. */
@@ -25,7 +21,7 @@ export interface Accepted {
 }
 
 /** An event as a worker needs it. */
-export interface Payload {
+export interface EventPayload {
   envelope: Envelope;
   causes?: Causes;
   traceparent?: string;
@@ -39,7 +35,7 @@ interface PayloadRow {
   userKey: string | null;
 }
 
-/** The batch statements that every event and delivery passes through. */
+/** Calls the batch statements that every event and delivery passes through. Each is explained in its own file. */
 @Injectable()
 export class DeliveryQueueStore {
   private readonly leaseMs: number;
@@ -53,26 +49,26 @@ export class DeliveryQueueStore {
 
   async accept(submissions: Submission[], lease?: string, sql: Sql = this.database): Promise<Accepted> {
     const builder = new AcceptInputBuilder();
-    const guards = submissions.map((submission) => builder.add(submission));
+    const checks = submissions.map((submission) => builder.add(submission));
     const input = { ...builder.input, lease, leaseMs: this.leaseMs };
-    const { fresh, leased } = await accept.call(sql, input, builder.blob.build()).catch((error: unknown) => {
+    const { isCurrent, leased } = await accept.call(sql, input, builder.blob.build()).catch((error: unknown) => {
       const isErased = (error as { code?: string }).code === PRODUCER_ERASED;
       throw isErased ? new Problem('not_found', 'what it belongs to has been erased') : error;
     });
-    return { stored: guards.map((guard) => fresh[guard - 1] === true), leased: new Set(leased) };
+    return { stored: checks.map((check) => isCurrent[check - 1] === true), leased: new Set(leased) };
   }
 
-  claim(asks: Ask[], bytes: number, lease: string): Promise<Claimed[]> {
+  claim(requests: ClaimRequest[], bytes: number, lease: string): Promise<Claimed[]> {
     const { minProbeMs, maxProbeMs } = BREAKER;
-    return claim.call(this.database, { asks, bytes, lease, leaseMs: this.leaseMs, minProbeMs, maxProbeMs });
+    return claim.call(this.database, { requests, bytes, lease, leaseMs: this.leaseMs, minProbeMs, maxProbeMs });
   }
 
-  follow({ id, hookId, lane }: Delivery, count: number, bytes: number): Promise<Delivery[]> {
-    return follow.call(this.database, { hookId, lane: lane ?? '', headId: id, count, bytes });
+  nextInLine({ id, hookId, orderingKey }: Delivery, count: number, bytes: number): Promise<Delivery[]> {
+    return nextInLine.call(this.database, { hookId, orderingKey: orderingKey ?? '', headId: id, count, bytes });
   }
 
-  /** Apart from the claim, whose locks must not be held while megabytes travel to a worker that may be frozen. */
-  async payloads(deliveries: Pick<Delivery, 'tenantId' | 'eventId'>[]): Promise<Map<string, Payload>> {
+  /** Reads the events of claimed deliveries. The claim does not, or a frozen worker could hold its locks for megabytes. */
+  async payloads(deliveries: Pick<Delivery, 'tenantId' | 'eventId'>[]): Promise<Map<string, EventPayload>> {
     const tenantByEvent = new Map(deliveries.map(({ eventId, tenantId }) => [eventId, tenantId]));
     const rows = await this.database.query<PayloadRow>(
       `SELECT e.* FROM unnest($1::text[], $2::text[]) AS wanted (id, tenant_id), LATERAL (
@@ -93,74 +89,37 @@ export class DeliveryQueueStore {
   }
 
   settle(settlements: Settlement[], sql: Sql = this.database): Promise<SettleOutput> {
-    const blob = new BlobBuilder();
-    const hooks = new Set<string>();
-    const input: SettleInput = { lanes: [], hooks: [], rows: {}, followers: [], lookaheadMs: LOOKAHEAD_MS };
-    for (const {
-      delivery,
-      lease,
-      followers,
-      status,
-      retryInMs,
-      probe,
-      postponedMs,
-      uncertain,
-      attempt,
-    } of settlements) {
-      const row = {
-        lease,
-        status,
-        delayMs: retryInMs ?? postponedMs,
-        postponed: postponedMs === undefined ? undefined : true,
-        counted: retryInMs === undefined || probe ? undefined : true,
-        uncertain,
-        startedAt: attempt?.startedAt,
-        durationMs: attempt?.durationMs,
-        statusCode: attempt?.statusCode,
-        error: attempt?.error === undefined ? undefined : storableText(attempt.error),
-        response: attempt?.response && blob.add(attempt.response),
-        request: attempt?.request && blob.addOnce(attempt.request),
-      };
-      // A late outcome may share a batch with its successor's; leases sort by time, and only the newest can be held.
-      if (lease > (input.rows[delivery.id]?.lease ?? '')) input.rows[delivery.id] = row;
-      for (const { id } of followers ?? []) {
-        input.rows[id] ??= { ...row, lease: undefined, head: delivery.id };
-        input.followers.push(id);
-      }
-      if (delivery.lane !== null) input.lanes.push(laneKey(delivery.tenantId, delivery.lane));
-      hooks.add(delivery.hookId);
-    }
-    return settle.call(sql, { ...input, hooks: [...hooks] }, blob.build());
+    return settle.call(sql, ...settleInput(settlements));
   }
 
-  /** Skips any that another statement has locked at this moment: call it until none is left. */
+  /** Skips deliveries that another statement has locked, so call it until none is left. */
   async cancel(ids: string[], { steal = false } = {}): Promise<void> {
     const lease = newId('lease');
-    const seized = await seize.call(this.database, { ids, steal, lease, leaseMs: this.leaseMs });
-    if (seized.length > 0) await this.settle(seized.map((delivery) => ({ delivery, lease })));
+    const marked = await markCancelled.call(this.database, { ids, steal, lease, leaseMs: this.leaseMs });
+    if (marked.length > 0) await this.settle(marked.map((delivery) => ({ delivery, lease })));
   }
 
-  async release(
+  async releaseHeld(
     sql: Sql,
-    { tenantId, ...event }: Omit<ReleaseInput, 'lanes'> & { tenantId: string },
+    { tenantId, ...event }: Omit<ReleaseInput, 'orderingLocks'> & { tenantId: string },
   ): Promise<HookRef[]> {
-    const lanes = event.sessionKey === null ? [] : [laneKey(tenantId, event.sessionKey)];
-    return (await release.call(sql, { ...event, lanes })).map((hookId) => ({ tenantId, hookId }));
+    const orderingLocks = event.sessionKey === null ? [] : [orderingLockName(tenantId, event.sessionKey)];
+    return (await releaseHeld.call(sql, { ...event, orderingLocks })).map((hookId) => ({ tenantId, hookId }));
   }
 
   renew(held: Record<string, string>): Promise<string[]> {
     return renew.call(this.database, { held, leaseMs: this.leaseMs });
   }
 
-  reap(lease: string, limit: number): Promise<Expired[]> {
-    return reap.call(this.database, { lease, leaseMs: this.leaseMs, limit });
+  takeExpired(lease: string, limit: number): Promise<ExpiredDelivery[]> {
+    return takeExpired.call(this.database, { lease, leaseMs: this.leaseMs, limit });
   }
 
   sweep(): Promise<DueHook[]> {
     return sweep.call(this.database, { lookaheadMs: LOOKAHEAD_MS });
   }
 
-  tally(tallies: Record<string, Tally>): Promise<string[]> {
-    return tally.call(this.database, { tallies, breaker: BREAKER });
+  addHealthCounts(counts: Record<string, HealthCounts>): Promise<string[]> {
+    return addHealthCounts.call(this.database, { counts, breaker: BREAKER });
   }
 }

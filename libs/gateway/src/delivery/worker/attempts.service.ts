@@ -1,36 +1,35 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type Envelope, Problem } from '#contracts';
-import { giveUp, type Outcome, type RaisedEvent, retry } from '#hooks';
+import { giveUp, type Outcome, type RaisedEvent, retry, retryDelayMs } from '#hooks';
 import { type Log, Metrics } from '#platform';
 import { LOG } from '../../infra/index.js';
 import { type ActiveHook, DELIVERY_FAILED, type Notice } from '../../tenancy/index.js';
-import { DeliveryQueueStore, type Payload } from '../queue/delivery-queue.store.js';
-import type { AttemptRecord, Delivery } from '../queue/work.js';
 import { EventPublisher, eventRaisedBy } from '../event-publisher.js';
 import { HealthStore } from '../health/health.store.js';
 import { HookStatesStore } from '../health/hook-states.store.js';
 import { KindCallerService } from '../kinds/kind-caller.service.js';
 import { DeliveriesStore } from '../log/deliveries.store.js';
 import { causedBy } from '../notices/causes.js';
+import { DeliveryQueueStore, type EventPayload } from '../queue/delivery-queue.store.js';
+import type { AttemptRecord, Delivery, Settlement } from '../queue/delivery.js';
 import { type Lease, LeasesService } from './leases.service.js';
-import { RecorderService, type AttemptReport } from './recorder.service.js';
-import { consequenceOf } from './settlement.js';
+import { type AttemptReport, RecorderService } from './recorder.service.js';
 
 /** A leased delivery with all that its attempt needs. */
 export interface LeasedDelivery {
   delivery: Delivery;
   lease: Lease;
   hook: ActiveHook;
-  payload: Payload;
+  payload: EventPayload;
 }
 
-export interface Attempted extends AttemptReport {
-  /** Work that a sync hook's caller does not wait for. It gives the report to record. */
+export interface AttemptResult extends AttemptReport {
+  /** Raises the hook's event, and gives the final report. It is apart so that a sync hook's caller need not wait for it. */
   followUp?: () => Promise<AttemptReport>;
 }
 
-/** How much a kind that sends several events at once may be given beyond the first. */
-export const FOLLOWER_BYTES = 512 * 1024;
+/** For a kind that sends several events at once: the most bytes that are added to the first event. */
+export const BATCH_BYTES = 512 * 1024;
 
 const INTERRUPTED = 'the attempt was cut off, because its worker was stopping or had lost the database';
 
@@ -39,7 +38,7 @@ const INTERRUPTED = 'the attempt was cut off, because its worker was stopping or
 export class AttemptsService {
   constructor(
     private readonly kinds: KindCallerService,
-    private readonly engine: DeliveryQueueStore,
+    private readonly queue: DeliveryQueueStore,
     private readonly leases: LeasesService,
     private readonly recorder: RecorderService,
     private readonly health: HealthStore,
@@ -51,7 +50,7 @@ export class AttemptsService {
   ) {}
 
   /** Never throws. The report has no attempt when none could be made. */
-  async attempt(work: LeasedDelivery, timeoutMs = work.hook.timeoutMs): Promise<Attempted> {
+  async attempt(work: LeasedDelivery, timeoutMs = work.hook.timeoutMs): Promise<AttemptResult> {
     try {
       if (!work.lease.lost) return await this.send(work, timeoutMs);
     } catch (error) {
@@ -62,24 +61,28 @@ export class AttemptsService {
   }
 
   /** With no report, the delivery is handed back untried. */
-  async finish(delivery: Delivery, lease: Lease, report: Attempted = { delivery, lease: lease.token }): Promise<void> {
+  async finish(
+    delivery: Delivery,
+    lease: Lease,
+    report: AttemptResult = { delivery, lease: lease.token },
+  ): Promise<void> {
     await this.recorder.record(report.followUp ? await report.followUp() : report);
     this.leases.release(lease, delivery.id);
   }
 
-  private async send(work: LeasedDelivery, timeoutMs: number): Promise<Attempted> {
+  private async send(work: LeasedDelivery, timeoutMs: number): Promise<AttemptResult> {
     const { delivery, lease, hook, payload } = work;
-    const followers = delivery.lane !== null && hook.kind.maxBatch ? await this.followersOf(work) : [];
+    const batched = delivery.orderingKey !== null && hook.kind.maxBatch ? await this.batchBehind(work) : [];
     const startedAt = Date.now();
     const began = performance.now();
     const outcome = await this.kinds.deliver(
       hook,
       timeoutMs,
       {
-        batch: [payload.envelope, ...followers.map(({ envelope }) => envelope)],
+        batch: [payload.envelope, ...batched.map(({ envelope }) => envelope)],
         deliveryId: delivery.id,
         sync: hook.mode === 'sync',
-        uncertain: delivery.uncertain || followers.some(({ uncertain }) => uncertain),
+        uncertain: delivery.uncertain || batched.some(({ uncertain }) => uncertain),
         signal: lease.signal,
         beforeSend: lease.check,
       },
@@ -91,21 +94,22 @@ export class AttemptsService {
     this.metrics.attempts.inc({ result: outcome.result });
     this.metrics.attemptSeconds.observe(elapsedMs / 1000);
     if (outcome.result === 'retry' && lease.lost) {
-      // Our fault, not the receiver's: it costs no step of the schedule and no health.
+      // Our fault, not the receiver's: it costs no retry, and does not count against the hook.
       return { delivery, lease: lease.token, uncertain: true, attempt: { ...attempt, error: INTERRUPTED } };
     }
     const isBlameless = outcome.result === 'postponed' || ('blameless' in outcome && outcome.blameless);
     if (!isBlameless) this.health.called(hook, attempt.error ?? null, delivery.eventId, startedAt);
-    if (outcome.result === 'retry' && outcome.afterMs && !isBlameless) this.health.askedToWait(hook, outcome.afterMs);
-    const report: Attempted = {
+    if (outcome.result === 'retry' && outcome.afterMs && !isBlameless)
+      this.health.recordRetryAfter(hook, outcome.afterMs);
+    const report: AttemptResult = {
       delivery,
       lease: lease.token,
       attempt,
-      ...consequenceOf(outcome, hook.retryDelaysMs, delivery),
+      ...settlementOf(outcome, hook.retryDelaysMs, delivery),
     };
     if (outcome.result === 'delivered') {
       const { raise } = outcome;
-      report.followers = followers.slice(0, (outcome.count ?? Infinity) - 1);
+      report.batched = batched.slice(0, (outcome.count ?? Infinity) - 1);
       if (raise) report.followUp = (): Promise<AttemptReport> => this.raise(work, report, raise);
     } else if (outcome.result !== 'postponed') {
       await this.afterFailure(work, report, outcome);
@@ -118,7 +122,7 @@ export class AttemptsService {
     const { delivery, lease, hook, payload } = work;
     try {
       // A session that was erased while the hook worked must not come back.
-      if (await this.deliveries.isOwed(delivery.id, lease.token)) {
+      if (await this.deliveries.isStillLeased(delivery.id, lease.token)) {
         await this.publisher.raise(delivery.tenantId, eventRaisedBy(raised, delivery, hook, payload));
       }
       return report;
@@ -133,20 +137,20 @@ export class AttemptsService {
         delivery,
         lease: lease.token,
         attempt,
-        ...consequenceOf(outcome, hook.retryDelaysMs, delivery),
+        ...settlementOf(outcome, hook.retryDelaysMs, delivery),
       };
       await this.afterFailure(work, failed, { result: 'give-up', error });
       return failed;
     }
   }
 
-  private async followersOf({ delivery, hook }: LeasedDelivery): Promise<(Delivery & { envelope: Envelope })[]> {
-    const followers = await this.engine.follow(delivery, (hook.kind.maxBatch ?? 1) - 1, FOLLOWER_BYTES);
-    if (followers.length === 0) return [];
-    const payloads = await this.engine.payloads(followers);
-    return followers.flatMap((follower) => {
-      const envelope = payloads.get(follower.eventId)?.envelope;
-      return envelope ? [{ ...follower, envelope }] : [];
+  private async batchBehind({ delivery, hook }: LeasedDelivery): Promise<(Delivery & { envelope: Envelope })[]> {
+    const batched = await this.queue.nextInLine(delivery, (hook.kind.maxBatch ?? 1) - 1, BATCH_BYTES);
+    if (batched.length === 0) return [];
+    const payloads = await this.queue.payloads(batched);
+    return batched.flatMap((next) => {
+      const envelope = payloads.get(next.eventId)?.envelope;
+      return envelope ? [{ ...next, envelope }] : [];
     });
   }
 
@@ -198,4 +202,21 @@ function failureNotice({ delivery, hook, payload }: LeasedDelivery, error: strin
       error,
     },
   };
+}
+
+/** What an outcome means for its delivery. */
+export function settlementOf(
+  outcome: Outcome,
+  retryDelaysMs: readonly number[],
+  { retryIndex, retryAt }: Pick<Delivery, 'retryIndex' | 'retryAt'>,
+): Pick<Settlement, 'status' | 'retryInMs' | 'probe' | 'postponedMs' | 'uncertain'> {
+  if (outcome.result === 'delivered') return { status: 'delivered', uncertain: true };
+  if (outcome.result === 'postponed') return { postponedMs: outcome.afterMs };
+  if (outcome.result !== 'retry') return { status: 'failed' };
+  const earlyByMs = retryAt ? Math.ceil(retryAt - Date.now()) : 0;
+  if (earlyByMs > 0)
+    return { retryInMs: Math.max(earlyByMs, outcome.afterMs ?? 0), probe: true, uncertain: outcome.uncertain };
+  const isLast = retryIndex + 1 >= (outcome.maxAttempts ?? Infinity);
+  const retryInMs = isLast ? undefined : retryDelayMs(retryDelaysMs, retryIndex, outcome.afterMs);
+  return { status: retryInMs === undefined ? 'failed' : undefined, retryInMs, uncertain: outcome.uncertain };
 }

@@ -3,16 +3,17 @@ import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy }
 import { type Log, Metrics, Queues } from '#platform';
 import { LOG } from '../../infra/index.js';
 import { ConfigCacheStore, type HookRef } from '../../tenancy/index.js';
-import { DELIVERY_QUEUE, type DeliveryJob } from '../queue/delivery-announcer.js';
-import { DeliveryQueueStore, LOOKAHEAD_MS, type Payload } from '../queue/delivery-queue.store.js';
-import type { Claimed } from '../queue/routines/claim.js';
-import type { Delivery } from '../queue/work.js';
 import { DeliveriesStore } from '../log/deliveries.store.js';
+import type { Claimed } from '../queue/claim.js';
+import { DELIVERY_QUEUE, type DeliveryJob } from '../queue/delivery-announcer.js';
+import { DeliveryQueueStore, type EventPayload } from '../queue/delivery-queue.store.js';
+import type { Delivery } from '../queue/delivery.js';
+import { LOOKAHEAD_MS } from '../queue/sweep.js';
 import { AttemptsService } from './attempts.service.js';
+import { type HookClaim, DueHooks } from './due-hooks.js';
 import { type Lease, LeasesService } from './leases.service.js';
 import { LocalDispatcher } from './local-dispatcher.js';
-import { type Turn, Turns } from './turns.js';
-import { WorkloadService } from './workload.service.js';
+import { WorkerPoolService } from './worker-pool.service.js';
 
 const PAUSE_AFTER_ERROR_MS = 250;
 /** Rows that are due but locked by another statement are asked for again after this long. */
@@ -21,7 +22,7 @@ const MIN_WAIT_MS = 2;
 /** The worker's loop: claims what is due on the hooks it has been told of, as far as its slots allow. */
 @Injectable()
 export class DispatcherService implements LocalDispatcher, OnApplicationBootstrap, OnModuleDestroy {
-  private readonly turns = new Turns();
+  private readonly dueHooks = new DueHooks();
   private readonly timers = new Map<string, NodeJS.Timeout>();
   private readonly abandoned = new Set<string>();
   private readonly starting = new Set<Promise<void>>();
@@ -29,10 +30,10 @@ export class DispatcherService implements LocalDispatcher, OnApplicationBootstra
   private stopped = false;
 
   constructor(
-    private readonly engine: DeliveryQueueStore,
+    private readonly queue: DeliveryQueueStore,
     private readonly configs: ConfigCacheStore,
     private readonly deliveries: DeliveriesStore,
-    private readonly workload: WorkloadService,
+    private readonly pool: WorkerPoolService,
     private readonly attempts: AttemptsService,
     private readonly leases: LeasesService,
     private readonly queues: Queues,
@@ -59,22 +60,22 @@ export class DispatcherService implements LocalDispatcher, OnApplicationBootstra
   }
 
   consider(refs: readonly HookRef[]): void {
-    for (const ref of refs) this.turns.add(ref);
+    for (const ref of refs) this.dueHooks.add(ref);
     this.wake();
   }
 
   wake(): void {
-    if (!this.stopped && !this.turns.isEmpty) this.loop ??= this.claimWhileDue();
+    if (!this.stopped && !this.dueHooks.isEmpty) this.loop ??= this.claimWhileDue();
   }
 
   private async claimWhileDue(): Promise<void> {
-    // Attempts that were recorded together free their slots in the same turn; one claim should see them all.
+    // Attempts that were recorded together free their slots in the same tick; one claim should see them all.
     await nextTurn();
     while (!this.stopped) {
-      const turns = this.turns.next(this.workload.slots);
-      if (turns.length === 0) break;
+      const requests = this.dueHooks.next(this.pool.slots);
+      if (requests.length === 0) break;
       try {
-        await this.claim(turns);
+        await this.claim(requests);
       } catch (error) {
         // The hooks are forgotten, and the sweeper finds them again.
         this.log.warn({ err: error }, 'could not claim deliveries');
@@ -84,19 +85,19 @@ export class DispatcherService implements LocalDispatcher, OnApplicationBootstra
     this.loop = undefined;
   }
 
-  private async claim(turns: Turn[]): Promise<void> {
-    const { slots } = this.workload;
+  private async claim(requests: HookClaim[]): Promise<void> {
+    const { slots } = this.pool;
     const lease = this.leases.create();
-    const bytes = turns.reduce((sum, turn) => sum + turn.bytes, 0);
-    const claims = await this.engine.claim(turns, bytes, lease.token).finally(() => {
-      for (const turn of turns) slots.give(turn, turn.slots, turn.bytes);
+    const bytes = requests.reduce((sum, request) => sum + request.bytes, 0);
+    const claims = await this.queue.claim(requests, bytes, lease.token).finally(() => {
+      for (const request of requests) slots.give(request, request.slots, request.bytes);
     });
     for (const [index, claimed] of claims.entries()) {
       for (const delivery of claimed.deliveries) {
         slots.take(delivery, 1, delivery.size);
         this.leases.hold(lease, delivery.id);
       }
-      this.plan(turns[index] as Turn, claimed);
+      this.scheduleNextClaim(requests[index] as HookClaim, claimed);
     }
     const taken = claims.filter(({ deliveries }) => deliveries.length > 0);
     if (taken.length === 0) return;
@@ -104,14 +105,13 @@ export class DispatcherService implements LocalDispatcher, OnApplicationBootstra
     this.starting.add(starting);
   }
 
-  /** Decides when the hook is looked at next. */
-  private plan({ tenantId, hookId }: HookRef, { configVersion, deliveries, waitMs }: Claimed): void {
+  private scheduleNextClaim({ tenantId, hookId }: HookRef, { configVersion, deliveries, waitMs }: Claimed): void {
     const ref = { tenantId, hookId };
     clearTimeout(this.timers.get(hookId));
     this.timers.delete(hookId);
     if (configVersion === null) return this.cancelAbandoned(ref);
     if (waitMs === null || waitMs > LOOKAHEAD_MS) return;
-    if (waitMs === 0 && deliveries.length > 0) return this.turns.add(ref);
+    if (waitMs === 0 && deliveries.length > 0) return this.dueHooks.add(ref);
     const due = (): void => {
       this.timers.delete(hookId);
       this.consider([ref]);
@@ -119,7 +119,7 @@ export class DispatcherService implements LocalDispatcher, OnApplicationBootstra
     this.timers.set(hookId, setTimeout(due, Math.max(waitMs, MIN_WAIT_MS)));
   }
 
-  /** The process that deleted the hook died before it had cancelled them all. */
+  /** Cancels a deleted hook's deliveries. Some are left if the process that deleted the hook died halfway. */
   private cancelAbandoned({ tenantId, hookId }: HookRef): void {
     if (this.abandoned.has(hookId)) return;
     this.abandoned.add(hookId);
@@ -132,11 +132,11 @@ export class DispatcherService implements LocalDispatcher, OnApplicationBootstra
   }
 
   private async start(claims: Claimed[], lease: Lease): Promise<void> {
-    const payloads = this.engine.payloads(claims.flatMap(({ deliveries }) => deliveries));
+    const payloads = this.queue.payloads(claims.flatMap(({ deliveries }) => deliveries));
     await Promise.all(claims.map((claimed) => this.startHook(claimed, lease, payloads)));
   }
 
-  private async startHook(claimed: Claimed, lease: Lease, loading: Promise<Map<string, Payload>>): Promise<void> {
+  private async startHook(claimed: Claimed, lease: Lease, loading: Promise<Map<string, EventPayload>>): Promise<void> {
     const { hookId, configVersion, deliveries } = claimed;
     const { tenantId } = deliveries[0] as Delivery;
     const loaded = await Promise.all([this.configs.atLeast(tenantId, configVersion ?? 0), loading]).catch(
@@ -145,20 +145,19 @@ export class DispatcherService implements LocalDispatcher, OnApplicationBootstra
     const hook = loaded?.[0]?.hooks.get(hookId);
     for (const delivery of deliveries) {
       const payload = loaded?.[1].get(delivery.eventId);
-      if (hook && payload && !delivery.cancelled && !this.stopped)
-        this.workload.start({ delivery, lease, hook, payload });
+      if (hook && payload && !delivery.cancelled && !this.stopped) this.pool.start({ delivery, lease, hook, payload });
       else void this.handBack(delivery, lease, loaded !== undefined && !payload);
     }
   }
 
-  /** One whose event has been erased is cancelled on the way. */
+  /** Returns a delivery to the queue untried, or cancels it if its event has been erased. */
   private async handBack(delivery: Delivery, lease: Lease, erased: boolean): Promise<void> {
     if (erased) {
-      await this.engine
+      await this.queue
         .cancel([delivery.id])
         .catch((error: unknown) => this.log.warn({ err: error }, 'could not cancel a delivery'));
     }
     await this.attempts.finish(delivery, lease);
-    this.workload.unreserve(delivery);
+    this.pool.unreserve(delivery);
   }
 }

@@ -47,7 +47,7 @@ export class LeasesService {
   private readonly watchdog: NodeJS.Timeout;
 
   constructor(
-    private readonly engine: DeliveryQueueStore,
+    private readonly queue: DeliveryQueueStore,
     metrics: Metrics,
     @Inject(SETTINGS) settings: Settings,
     @Inject(LOG) log: Log,
@@ -95,7 +95,7 @@ export class LeasesService {
     );
     if (due.length === 0) return;
     const held = due.flatMap((lease) => [...lease.deliveryIds].map((id) => [id, lease.token] as const));
-    const renewed = new Set(await this.engine.renew(Object.fromEntries(held)));
+    const renewed = new Set(await this.queue.renew(Object.fromEntries(held)));
     for (const lease of due) if (renewed.has(lease.token)) lease.renewedAt = began;
   }
 }

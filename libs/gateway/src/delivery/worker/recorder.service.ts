@@ -3,11 +3,11 @@ import { Inject, Injectable, Optional } from '@nestjs/common';
 import { Batcher, Database, isDatabaseUnavailable, type Log } from '#platform';
 import { LOG } from '../../infra/index.js';
 import { type HookRef, type Notice, StatsBuffer } from '../../tenancy/index.js';
+import { NoticesStore } from '../notices/notices.store.js';
 import { DeliveryAnnouncer } from '../queue/delivery-announcer.js';
 import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
-import type { SettleOutput } from '../queue/routines/settle.js';
-import type { Settlement } from '../queue/work.js';
-import { NoticesStore } from '../notices/notices.store.js';
+import type { Settlement } from '../queue/delivery.js';
+import type { SettleOutput } from '../queue/settle.js';
 import { LocalDispatcher } from './local-dispatcher.js';
 
 /** A settlement, and the notice to raise if it gives the delivery up. */
@@ -16,7 +16,7 @@ export interface AttemptReport extends Settlement {
 }
 
 const MAX_BATCH = 500;
-/** Notices are written in a transaction that holds lanes, so it is kept short. */
+/** Notices are written in a transaction that holds ordering locks, so it is kept short. */
 const MAX_NOTICES = 100;
 const RETRY_MS = 250;
 
@@ -26,13 +26,13 @@ export class RecorderService {
   private stopped = false;
   private readonly batcher = new Batcher<AttemptReport, void>({
     run: (reports): Promise<void[]> => this.write(reports),
-    share: (report): number => (report.notice ? 1 / MAX_NOTICES : (1 + (report.followers?.length ?? 0)) / MAX_BATCH),
+    share: (report): number => (report.notice ? 1 / MAX_NOTICES : (1 + (report.batched?.length ?? 0)) / MAX_BATCH),
     isShared: isDatabaseUnavailable,
   });
 
   constructor(
     private readonly database: Database,
-    private readonly engine: DeliveryQueueStore,
+    private readonly queue: DeliveryQueueStore,
     private readonly notices: NoticesStore,
     private readonly announcer: DeliveryAnnouncer,
     private readonly stats: StatsBuffer,
@@ -40,7 +40,7 @@ export class RecorderService {
     @Optional() private readonly dispatcher?: LocalDispatcher,
   ) {}
 
-  /** Waits out an outage, and never throws: what it cannot write is tried again once its lease has run out. */
+  /** Waits out a database outage, and never throws. If the report cannot be written, the lease runs out and the delivery is tried again. */
   async record(report: AttemptReport): Promise<void> {
     while (!this.stopped) {
       try {
@@ -61,7 +61,7 @@ export class RecorderService {
 
   private async write(reports: AttemptReport[]): Promise<void[]> {
     const withNotices = reports.some(({ notice }) => notice);
-    const { ready } = await (withNotices ? this.settleWithNotices(reports) : this.engine.settle(reports));
+    const { ready } = await (withNotices ? this.settleWithNotices(reports) : this.queue.settle(reports));
     for (const report of reports) this.stats.settled(report);
     if (ready.length > 0) {
       const refs = new Map(reports.map(({ delivery }) => [delivery.hookId, delivery]));
@@ -75,7 +75,7 @@ export class RecorderService {
   private async settleWithNotices(reports: AttemptReport[]): Promise<SettleOutput> {
     const subscribers: HookRef[] = [];
     const output = await this.database.transaction(async (transaction) => {
-      const settled = await this.engine.settle(reports, transaction);
+      const settled = await this.queue.settle(reports, transaction);
       const failed = reports.filter(({ delivery }) => settled.failed.includes(delivery.id));
       for (const tenantId of new Set(failed.map(({ delivery }) => delivery.tenantId).toSorted())) {
         const notices = failed.flatMap(({ delivery, notice }) =>

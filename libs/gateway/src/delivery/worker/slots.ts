@@ -7,14 +7,14 @@ export class Slots {
   readonly bytes: Budget;
   private readonly heldByHook = new Map<string, number>();
 
-  /** Only of hooks that have outgrown the first window. */
+  /** A hook's window is the most attempts that it may have in flight. Only windows that have grown are listed. */
   private readonly windows = new Map<string, number>();
 
-  /** A hook has at most `firstWindow` attempts in flight until its successes show that it can take more. */
+  /** A hook has at most `initialWindow` attempts in flight until its successes show that it can take more. */
   constructor(
     count: number,
     bytes: number,
-    private readonly firstWindow = Infinity,
+    private readonly initialWindow = Infinity,
   ) {
     this.counts = new Budget(count);
     this.bytes = new Budget(bytes);
@@ -24,22 +24,25 @@ export class Slots {
     return this.bytes.room(tenantId) > 0 ? this.counts.room(tenantId) : 0;
   }
 
-  /** A hook stands to its tenant's room as a tenant does to the whole. */
+  /** How many more attempts a hook may start. One hook can take at most half of what its tenant may have. */
   room({ tenantId, hookId }: HookRef): number {
     const held = this.heldBy(hookId);
     return Math.max(0, Math.min(Math.ceil((this.tenantRoom(tenantId) - held) / 2), this.windowOf(hookId) - held));
   }
 
-  /** Call it before the attempt's slot is given back. A window that is in use doubles with each round of successes. */
+  /**
+   * Adjusts the hook's window, as TCP's slow start does: a window that is in use grows by one with each success, and so
+   * doubles with each round. Call it before the attempt's slot is given back.
+   */
   attempted(hookId: string, succeeded: boolean): void {
     const window = this.windowOf(hookId);
     if (succeeded && this.heldBy(hookId) > window / 4) this.windows.set(hookId, window + 1);
-    else if (!succeeded && window > this.firstWindow + 1) this.windows.set(hookId, window - 1);
+    else if (!succeeded && window > this.initialWindow + 1) this.windows.set(hookId, window - 1);
     else if (!succeeded) this.windows.delete(hookId);
   }
 
   private windowOf(hookId: string): number {
-    return this.windows.get(hookId) ?? this.firstWindow;
+    return this.windows.get(hookId) ?? this.initialWindow;
   }
 
   heldBy(hookId: string): number {

@@ -2,20 +2,21 @@ import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy }
 import { newId } from '#contracts';
 import { Database, type Log, Metrics, Repeater, type Settings } from '#platform';
 import { LOG, PendingWorkMonitor, SETTINGS } from '../../infra/index.js';
-import { DeliveryQueueStore, LOOKAHEAD_MS } from '../queue/delivery-queue.store.js';
+import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
+import { LOOKAHEAD_MS } from '../queue/sweep.js';
 import { DispatcherService } from './dispatcher.service.js';
 
 const REAP_LIMIT = 500;
 const LOST = 'the worker was lost before it recorded an outcome; the receiver may have the event';
 
-/** Finds what no job told of: retries that came due, work of lost workers, and everything while the queue is away. */
+/** Finds work for which no job came: retries that are due, the deliveries of dead workers, and all work if BullMQ is down. */
 @Injectable()
 export class SweeperService implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly repeater: Repeater;
 
   constructor(
     private readonly database: Database,
-    private readonly engine: DeliveryQueueStore,
+    private readonly queue: DeliveryQueueStore,
     private readonly dispatcher: DispatcherService,
     private readonly metrics: Metrics,
     monitor: PendingWorkMonitor,
@@ -41,16 +42,16 @@ export class SweeperService implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async sweep(): Promise<boolean> {
     if (this.database.isAway) return false;
-    const reaped = await this.reap();
-    this.dispatcher.consider(await this.engine.sweep());
+    const reaped = await this.recoverExpired();
+    this.dispatcher.consider(await this.queue.sweep());
     return reaped === REAP_LIMIT;
   }
 
-  private async reap(): Promise<number> {
+  private async recoverExpired(): Promise<number> {
     const lease = newId('lease');
-    const expired = await this.engine.reap(lease, REAP_LIMIT);
+    const expired = await this.queue.takeExpired(lease, REAP_LIMIT);
     if (expired.length === 0) return 0;
-    await this.engine.settle(
+    await this.queue.settle(
       expired.map((delivery) => {
         const attempt = { startedAt: delivery.expiredAt - this.settings.leaseMs, durationMs: 0, error: LOST };
         return { delivery, lease, uncertain: true, attempt };

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type Rows } from '#platform';
 
-/** Between two requests of a caller that waits. */
+/** How long the lease lasts between two requests of a caller that waits. */
 export const RENEWAL_MS = 5000;
-/** After a caller has hung up: enough to connect again, if only its connection broke. */
+/** How long it lasts after the caller has hung up: enough to connect again, if only its connection broke. */
 export const HUNG_UP_MS = 2000;
-/** Past the end of a request, in case this process dies and the caller must wait for another. */
+/** How long it lasts past the end of a request, in case this process dies and the caller must wait for another. */
 export const RESTART_MS = 60_000;
 
 /**

@@ -68,14 +68,14 @@ export class ApprovalsService {
 
   async release(caller: KeyHolder, id: string): Promise<ApprovalDetailDto> {
     const row = await this.visibleTo(caller, id);
-    if (await this.mayHold(caller, row)) await this.approvals.rule(row, { status: 'expired' });
+    if (await this.mayHold(caller, row)) await this.approvals.settle(row, { status: 'expired' });
     return this.detail(caller, await this.approvals.find(caller.tenantId, id));
   }
 
   async decide(caller: KeyHolder, id: string, { approve, reason }: DecisionDto): Promise<ApprovalDetailDto> {
     const { tenantId, actor } = caller;
     const row = await this.approvals.find(tenantId, id);
-    const decided = await this.approvals.rule(row, { status: approve ? 'approved' : 'denied', by: actor, reason });
+    const decided = await this.approvals.settle(row, { status: approve ? 'approved' : 'denied', by: actor, reason });
     if (decided) return this.detail(caller, decided);
     const { status, decidedBy } = approvalDto(await this.approvals.find(tenantId, id));
     const how = decidedBy ? `was already ${status} by ${JSON.stringify(decidedBy.name)}` : 'has expired';
@@ -97,7 +97,7 @@ export class ApprovalsService {
     return event.actor.id === actor.id && !(await this.leases.isAwaitedByWork(row));
   }
 
-  /** Until it is decided, an approver and the key that asked get what `recordOnly` keeps from the record. */
+  /** While it is pending, an approver and the key that asked see the text that `recordOnly` masks in the stored event. */
   private async detail({ scopes, actor }: KeyHolder, row: Rows.Approval): Promise<ApprovalDetailDto> {
     const event = eventJson(await this.events.find(row.tenantId, row.eventId));
     const mayKnow = row.status === 'pending' && (scopes.includes('approve') || row.ownerId === actor.id);

@@ -8,14 +8,14 @@ import type { ApprovalQuery } from './approvals.dto.js';
 
 export type ApprovalDecision = { status: 'approved' | 'denied'; by: Actor; reason?: string } | { status: 'expired' };
 
-const LAPSED_BATCH = 100;
+const EXPIRY_BATCH = 100;
 
 @Injectable()
 export class ApprovalsStore {
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
-    private readonly engine: DeliveryQueueStore,
+    private readonly queue: DeliveryQueueStore,
     private readonly notices: NoticesStore,
     private readonly announcer: DeliveryAnnouncer,
     private readonly configs: ConfigCacheStore,
@@ -38,7 +38,7 @@ export class ApprovalsStore {
     const row = await this.database.prisma.approval.findFirst({ where: { tenantId, id } });
     if (row?.status !== 'pending' || row.expiresAt.getTime() > Date.now()) return row;
     try {
-      return (await this.rule(row, { status: 'expired' })) ?? (await this.lookUp(tenantId, id));
+      return (await this.settle(row, { status: 'expired' })) ?? (await this.lookUp(tenantId, id));
     } catch (error) {
       // Its event is being erased.
       if (error instanceof Problem && error.code === 'not_found') return null;
@@ -52,7 +52,7 @@ export class ApprovalsStore {
     return row ? Json.trusted(this.vault.decryptText(row.content, approvalId)) : undefined;
   }
 
-  /** A session's that can still be decided, oldest first. */
+  /** A session's approvals that can still be decided, oldest first. */
   openIn(tenantId: string, sessionKey: string, beforeId: string, take: number): Promise<Rows.Approval[]> {
     const where = { tenantId, status: 'pending', sessionKey, id: { lt: beforeId }, expiresAt: { gt: new Date() } };
     return this.database.prisma.approval.findMany({ where, orderBy: { id: 'asc' }, take });
@@ -68,38 +68,41 @@ export class ApprovalsStore {
   }
 
   /** Expires one batch, and says whether there may be more. */
-  async expireLapsed(): Promise<boolean> {
+  async expireDue(): Promise<boolean> {
     const where = { status: 'pending', expiresAt: { lte: new Date() } };
     const rows = await this.database.prisma.approval.findMany({
       where,
       orderBy: { expiresAt: 'asc' },
-      take: LAPSED_BATCH,
+      take: EXPIRY_BATCH,
     });
-    for (const row of rows) await this.rule(row, { status: 'expired' });
-    return rows.length === LAPSED_BATCH;
+    for (const row of rows) await this.settle(row, { status: 'expired' });
+    return rows.length === EXPIRY_BATCH;
   }
 
-  /** Settles the approval, its event and its deliveries together. Undefined if another ruling came first. */
-  async rule(
+  /** Settles the approval, its event and its deliveries together. Undefined if it was settled already. */
+  async settle(
     { id, tenantId }: Pick<Rows.Approval, 'id' | 'tenantId'>,
-    ruling: ApprovalDecision,
+    outcome: ApprovalDecision,
   ): Promise<Rows.Approval | undefined> {
     const decision =
-      ruling.status === 'expired'
+      outcome.status === 'expired'
         ? {}
-        : { decidedBy: { ...ruling.by }, reason: ruling.reason && (await this.redacted(tenantId, id, ruling.reason)) };
-    const ruled = await this.database.transaction(async (transaction) => {
+        : {
+            decidedBy: { ...outcome.by },
+            reason: outcome.reason && (await this.redacted(tenantId, id, outcome.reason)),
+          };
+    const settled = await this.database.transaction(async (transaction) => {
       const [row] = await transaction.prisma.approval.updateManyAndReturn({
         where: { tenantId, id, status: 'pending' },
-        data: { status: ruling.status, decidedAt: new Date(), ...decision },
+        data: { status: outcome.status, decidedAt: new Date(), ...decision },
       });
-      return row && { row, ready: await this.carryOut(transaction, row) };
+      return row && { row, ready: await this.applyDecision(transaction, row) };
     });
-    this.announcer.announce(ruled?.ready ?? []);
-    return ruled?.row;
+    this.announcer.announce(settled?.ready ?? []);
+    return settled?.row;
   }
 
-  /** A reason is stored in clear, goes to receivers, and is told to a model. */
+  /** A reason is redacted, since it is stored unencrypted, goes to receivers, and is told to a model. */
   private async redacted(tenantId: string, id: string, reason: string): Promise<string> {
     const config = await this.configs.required(tenantId);
     if (config.redactingRules.length === 0) return reason;
@@ -110,7 +113,7 @@ export class ApprovalsStore {
     return storableText(text as string, Infinity);
   }
 
-  private async carryOut(transaction: Transaction, approval: Rows.Approval): Promise<HookRef[]> {
+  private async applyDecision(transaction: Transaction, approval: Rows.Approval): Promise<HookRef[]> {
     const { id: approvalId, tenantId, eventId, eventType, sessionKey, status } = approval;
     const verdict: Verdict = status === 'approved' ? 'allow' : 'block';
     const where = { tenantId_id: { tenantId, id: eventId } };
@@ -128,7 +131,7 @@ export class ApprovalsStore {
     };
     await transaction.prisma.event.update({ where, data, select: { id: true } });
     await transaction.prisma.approvalOriginal.deleteMany({ where: { approvalId } });
-    const ready = await this.engine.release(transaction, { tenantId, eventId, sessionKey, verdict });
+    const ready = await this.queue.releaseHeld(transaction, { tenantId, eventId, sessionKey, verdict });
     const waiting = { approvalId, status: 'waiting' };
     await transaction.prisma.run.updateMany({
       where: waiting,

@@ -1,7 +1,7 @@
 import type { ErasedCounts } from '#contracts/display';
 
 /** A user's rows, a session's, or those of a session that have no user. */
-export type Owner = { userKey: string; sessionKey?: undefined } | { sessionKey: string; userKey?: null };
+export type ErasureOwner = { userKey: string; sessionKey?: undefined } | { sessionKey: string; userKey?: null };
 
 export type Removed = Partial<ErasedCounts>;
 
@@ -14,7 +14,11 @@ export const DATA_ERASERS = Symbol('data erasers');
  */
 export interface DataEraser {
   /** Removes the work that could raise more events for this owner. `eraseSession` erases a session that depends on it. */
-  removeWork?(tenantId: string, owner: Owner, eraseSession: (sessionKey: string) => Promise<void>): Promise<Removed>;
+  removeWork?(
+    tenantId: string,
+    owner: ErasureOwner,
+    eraseSession: (sessionKey: string) => Promise<void>,
+  ): Promise<Removed>;
   /** Instead of that, when one event is erased and later ones stay: ends the work that the event started. */
   cancelWorkStartedBy?(tenantId: string, eventId: string): Promise<void>;
   /** Removes the work that these events started. */
@@ -26,5 +30,5 @@ export interface DataEraser {
   /** Wakes what was waiting for these approvals, which were deleted with their events. */
   wakeWaiters?(approvalIds: string[]): Promise<void>;
   /** Removes what is left of the owner, once nothing can add to it. */
-  removeRest?(tenantId: string, owner: Owner): Promise<Removed>;
+  removeRest?(tenantId: string, owner: ErasureOwner): Promise<Removed>;
 }

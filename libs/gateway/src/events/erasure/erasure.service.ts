@@ -4,7 +4,7 @@ import { NOT_ERASED } from '#contracts/display';
 import { DEFAULT_REPLACEMENT } from '#hooks';
 import { type Caller, ConfigChangesStore, UsersStore } from '../../tenancy/index.js';
 import { EventsStore } from '../history/events.store.js';
-import { ReleasedRowsStore } from '../history/released-rows.store.js';
+import { UserBackfillStore } from '../history/user-backfill.store.js';
 import { SessionsStore } from '../sessions/sessions.store.js';
 import { DATA_ERASERS, type DataEraser } from './data-eraser.js';
 import type { UserErasureDto } from './erasure.dto.js';
@@ -21,7 +21,7 @@ export class ErasureService {
     private readonly store: ErasureStore,
     private readonly changes: ConfigChangesStore,
     private readonly users: UsersStore,
-    private readonly released: ReleasedRowsStore,
+    private readonly backfill: UserBackfillStore,
     private readonly sessions: SessionsStore,
     private readonly events: EventsStore,
     @Inject(DATA_ERASERS) private readonly erasers: DataEraser[],
@@ -68,7 +68,7 @@ export class ErasureService {
   }
 
   private async begin(caller: Caller, namedSession?: string): Promise<Erasure> {
-    await this.released.identifyAll(caller.tenantId);
+    await this.backfill.identifyAll(caller.tenantId);
     return new Erasure(caller, this.store, this.erasers, this.changes, namedSession);
   }
 }

@@ -5,12 +5,12 @@ import { Database, type Rows, type Transaction } from '#platform';
 import { DeliveriesStore, deleteEvents, HookStatesStore } from '../../delivery/index.js';
 import { eventOf } from '../../tenancy/index.js';
 import { EventsStore } from '../history/events.store.js';
-import { DATA_ERASERS, type DataEraser, type Owner, type Removed } from './data-eraser.js';
+import { DATA_ERASERS, type DataEraser, type ErasureOwner, type Removed } from './data-eraser.js';
 
 /** That, or one event. */
-export type Scope = Owner | { id: string };
+export type ErasureScope = ErasureOwner | { id: string };
 
-export type DoomedEvent = Pick<Rows.Event, 'id' | 'notice' | 'sessionKey'>;
+export type EventToErase = Pick<Rows.Event, 'id' | 'notice' | 'sessionKey'>;
 
 const BATCH = 500;
 const LOCKED_PAUSE_MS = 20;
@@ -38,7 +38,7 @@ export class ErasureStore {
     return found.length > 0;
   }
 
-  /** The sessions that have events of nobody's, in which no other user has taken part, and that are not groups. */
+  /** The sessions that were this user's alone (no other user took part, and they are not groups) and have events with no user. */
   async sessionsOnlyOf(tenantId: string, userKey: string): Promise<string[]> {
     const inSession = (table: string): string =>
       `SELECT FROM hookline.${table} WHERE tenant_id = $1 AND session_key = own.session_key`;
@@ -58,7 +58,7 @@ export class ErasureStore {
   }
 
   /** Those that exist now, in batches, oldest first. Remove each batch before asking for the next. */
-  async *eventsIn(tenantId: string, scope: Scope): AsyncGenerator<DoomedEvent[]> {
+  async *eventsIn(tenantId: string, scope: ErasureScope): AsyncGenerator<EventToErase[]> {
     const { event } = this.database.prisma;
     // The order that the scope's index has.
     const order = 'id' in scope || scope.sessionKey === undefined ? 'id' : 'seq';
@@ -73,19 +73,19 @@ export class ErasureStore {
     }
   }
 
-  childrenOf(tenantId: string, ids: string[]): Promise<DoomedEvent[]> {
+  childrenOf(tenantId: string, ids: string[]): Promise<EventToErase[]> {
     return this.database.prisma.event.findMany({ where: { tenantId, parentId: { in: ids } }, select });
   }
 
   /** For an event that is erased alone: cancels its deliveries and the work that it started. */
   async cancelWorkFor(tenantId: string, eventId: string): Promise<void> {
-    await this.deliveries.discard(tenantId, [eventId]);
+    await this.deliveries.cancelForEvents(tenantId, [eventId]);
     for (const eraser of this.erasers) await eraser.cancelWorkStartedBy?.(tenantId, eventId);
   }
 
   /** Cancels these events' deliveries, and removes the work that they started. */
   async stopWorkFor(tenantId: string, ids: string[]): Promise<Removed[]> {
-    await this.deliveries.discard(tenantId, ids);
+    await this.deliveries.cancelForEvents(tenantId, ids);
     const removed: Removed[] = [];
     for (const eraser of this.erasers) removed.push((await eraser.removeWorkStartedBy?.(tenantId, ids)) ?? {});
     return removed;
@@ -99,7 +99,7 @@ export class ErasureStore {
     // It passes over an event that is locked, or that was sent again meanwhile.
     for (let left = ids; (await deleteEvents.call(this.database, { tenant: tenantId, ids: left })) < left.length;) {
       left = (await event.findMany({ where: { tenantId, id: { in: left } }, select })).map(({ id }) => id);
-      await this.deliveries.discard(tenantId, left);
+      await this.deliveries.cancelForEvents(tenantId, left);
       await sleep(LOCKED_PAUSE_MS);
     }
     await lineage.deleteMany({ where: { tenantId, rootId: { in: ids } } });
@@ -107,19 +107,19 @@ export class ErasureStore {
     for (const eraser of this.erasers) await eraser.wakeWaiters?.(open.map(({ id }) => id));
   }
 
-  /** Those of these sessions that have no events but the doomed ones. */
-  async removeEmptiedSessions(sql: Transaction, tenantId: string, keys: string[], doomed: string[]): Promise<number> {
+  /** Those of these sessions that have no events but those being erased. */
+  async removeEmptiedSessions(sql: Transaction, tenantId: string, keys: string[], toErase: string[]): Promise<number> {
     const removed = await sql.query(
       `DELETE FROM hookline.sessions s WHERE tenant_id = $1 AND key = ANY ($2) AND coalesce((
          SELECT false FROM hookline.events WHERE tenant_id = $1 AND session_key = s.key AND id <> ALL ($3) LIMIT 1), true)
        RETURNING 1`,
-      [tenantId, keys, doomed],
+      [tenantId, keys, toErase],
     );
     return removed.length;
   }
 
-  removeErrors(transaction: Transaction, tenantId: string, doomed: string[]): Promise<void> {
-    return this.hookStates.eraseErrors(transaction, tenantId, doomed);
+  removeErrors(transaction: Transaction, tenantId: string, toErase: string[]): Promise<void> {
+    return this.hookStates.eraseErrors(transaction, tenantId, toErase);
   }
 
   private async isGroup(tenantId: string, sessionKey: string): Promise<boolean> {

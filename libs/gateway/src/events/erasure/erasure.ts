@@ -9,7 +9,7 @@
 import type { ErasedCounts } from '#contracts/display';
 import type { Caller, ConfigChange, ConfigChangesStore } from '../../tenancy/index.js';
 import type { DataEraser, Removed } from './data-eraser.js';
-import type { DoomedEvent, ErasureStore, Scope } from './erasure.store.js';
+import type { EventToErase, ErasureStore, ErasureScope } from './erasure.store.js';
 
 /** A second pass finds what began during the first. Live traffic must not keep an erasure from ending. */
 const MAX_PASSES = 3;
@@ -34,7 +34,7 @@ export class Erasure {
     return Object.values(this.counts).reduce((sum, count) => sum + count);
   }
 
-  async remove(scope: Scope): Promise<void> {
+  async remove(scope: ErasureScope): Promise<void> {
     for (let pass = 1; pass <= MAX_PASSES; pass++) {
       const before = this.removed;
       await this.removeOnce(scope);
@@ -52,7 +52,7 @@ export class Erasure {
     });
   }
 
-  private async removeOnce(scope: Scope): Promise<void> {
+  private async removeOnce(scope: ErasureScope): Promise<void> {
     const { store, tenantId } = this;
     if ('id' in scope) {
       await store.cancelWorkFor(tenantId, scope.id);
@@ -65,29 +65,29 @@ export class Erasure {
     for (const eraser of this.erasers) this.add(await eraser.removeRest?.(tenantId, scope));
   }
 
-  private async removeEvents(events: DoomedEvent[]): Promise<void> {
+  private async removeEvents(events: EventToErase[]): Promise<void> {
     const { store, tenantId } = this;
-    const doomed = new Map(events.map((event) => [event.id, event]));
-    await this.addDescendants(doomed);
+    const toErase = new Map(events.map((event) => [event.id, event]));
+    await this.addDescendants(toErase);
     do {
-      for (const ids of chunksOf([...doomed.keys()])) this.add(...(await store.stopWorkFor(tenantId, ids)));
-      await this.removeTraces([...doomed.values()]);
-    } while (await this.addDescendants(doomed));
+      for (const ids of chunksOf([...toErase.keys()])) this.add(...(await store.stopWorkFor(tenantId, ids)));
+      await this.removeReferences([...toErase.values()]);
+    } while (await this.addDescendants(toErase));
     // Before, in case this is cut off; and after, for a run that read its history in between.
-    const sessionKeys = sessionsOf([...doomed.values()]);
+    const sessionKeys = sessionsOf([...toErase.values()]);
     await this.removeHistoryCopies(sessionKeys);
-    for (const ids of chunksOf([...doomed.keys()].toReversed())) await store.removeEvents(tenantId, ids);
+    for (const ids of chunksOf([...toErase.keys()].toReversed())) await store.removeEvents(tenantId, ids);
     await this.removeHistoryCopies(sessionKeys);
-    const notices = [...doomed.values()].filter(({ notice }) => notice).length;
-    this.add({ notices, events: doomed.size - notices });
+    const notices = [...toErase.values()].filter(({ notice }) => notice).length;
+    this.add({ notices, events: toErase.size - notices });
   }
 
   private async removeHistoryCopies(sessionKeys: string[]): Promise<void> {
     for (const eraser of this.erasers) await eraser.removeHistoryCopies?.(this.tenantId, sessionKeys);
   }
 
-  /** A change of configuration overlaps no commit of the tenant's events, so this is also the wait for those. */
-  private async removeTraces(events: DoomedEvent[]): Promise<void> {
+  /** Runs as a change of configuration, which waits until the commits of the tenant's events that are under way have ended. */
+  private async removeReferences(events: EventToErase[]): Promise<void> {
     const { store, tenantId } = this;
     const ids = events.map(({ id }) => id);
     const others = sessionsOf(events).filter((key) => key !== this.namedSession);
@@ -99,15 +99,15 @@ export class Erasure {
   }
 
   /** Says whether there were any new ones. */
-  private async addDescendants(doomed: Map<string, DoomedEvent>): Promise<boolean> {
-    const before = doomed.size;
-    for (let parents = [...doomed.keys()]; parents.length > 0;) {
-      const known = doomed.size;
+  private async addDescendants(toErase: Map<string, EventToErase>): Promise<boolean> {
+    const before = toErase.size;
+    for (let parents = [...toErase.keys()]; parents.length > 0;) {
+      const known = toErase.size;
       for (const ids of chunksOf(parents))
-        for (const child of await this.store.childrenOf(this.tenantId, ids)) doomed.set(child.id, child);
-      parents = [...doomed.keys()].slice(known);
+        for (const child of await this.store.childrenOf(this.tenantId, ids)) toErase.set(child.id, child);
+      parents = [...toErase.keys()].slice(known);
     }
-    return doomed.size > before;
+    return toErase.size > before;
   }
 
   private add(...removed: (Removed | undefined)[]): void {
@@ -116,7 +116,7 @@ export class Erasure {
   }
 }
 
-function sessionsOf(events: DoomedEvent[]): string[] {
+function sessionsOf(events: EventToErase[]): string[] {
   return [...new Set(events.flatMap(({ sessionKey }) => sessionKey ?? []))];
 }
 

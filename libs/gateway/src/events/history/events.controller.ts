@@ -6,7 +6,7 @@ import { ErasureService } from '../erasure/erasure.service.js';
 import { EventDto, eventJson, EventQuery, PayloadDto } from './events.dto.js';
 import { EventsStore } from './events.store.js';
 import { FollowedEventsDto, FollowQuery } from './follow.dto.js';
-import { type Followed, FollowService } from './follow.service.js';
+import { type FollowResult, FollowService } from './follow.service.js';
 import { EventSearchService } from './search.service.js';
 
 @Controller('v1/events')
@@ -42,7 +42,7 @@ export class EventsController {
     @CurrentCaller() caller: KeyHolder,
     @Criteria(FollowQuery) query: FollowQuery,
     @CallerGone() gone: AbortSignal,
-  ): Promise<Followed> {
+  ): Promise<FollowResult> {
     return this.following.follow(caller, query, gone);
   }
 

@@ -23,7 +23,8 @@ import {
 import { EVENT_PATTERN } from '#hooks';
 import type { Rows } from '#platform';
 import { MAX_IDEMPOTENCY_KEY, PageQuery, ProblemDto, refTo } from '../../infra/index.js';
-import { TYPE_START } from './type-prefix.js';
+
+export const TYPE_START = /[\w.-]+/;
 
 export class PostEventDto {
   static readonly conditions = EVENT_DATA_CONDITIONS;

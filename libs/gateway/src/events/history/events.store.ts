@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { firstIdAt, invalidField, notFound } from '#contracts';
+import { firstIdAt, invalidField, type Json, notFound } from '#contracts';
 import { checkPattern } from '#hooks';
 import { Database, type Rows } from '#platform';
-import { badCursor, idCursor, type PageQuery, rowsToRead } from '../../infra/index.js';
+import { badCursor, idCursor, type Page, type PageQuery, rowsToRead } from '../../infra/index.js';
 import { DELIVERY_FAILED, type EventOutline, readEventOutlines } from '../../tenancy/index.js';
-import type { EventQuery } from './events.dto.js';
-import { typePrefixOf } from './type-prefix.js';
+import { eventJson, type EventQuery, TYPE_START } from './events.dto.js';
 
 type Where = Rows.Prisma.EventWhereInput;
 type Order = Rows.Prisma.EventOrderByWithRelationInput;
@@ -14,7 +13,7 @@ type TypeRange = { gte: string; lt: string };
 export type EventCriteria = Omit<EventQuery, 'userId'> & { userKey?: string };
 
 /** Some events, and whether more follow them. */
-export interface EventRun {
+export interface EventBatch {
   rows: Rows.Event[];
   more: boolean;
 }
@@ -39,14 +38,19 @@ export class EventsStore {
   }
 
   /** Newest first. Within one session that is the order of acceptance, which its index holds. */
-  list(tenantId: string, query: EventCriteria, withNotices = false): Promise<EventRun> {
+  list(tenantId: string, query: EventCriteria, withNotices = false): Promise<EventBatch> {
     const prefix = typePrefixOf(query);
     const types = prefix ? startingWith(prefix) : withNotices && !query.type ? {} : ofType(query.type ?? '*');
     const where = { ...matching(query), ...types };
     if (query.sessionKey !== undefined) {
-      return this.run(tenantId, { ...where, seq: { lt: seqCursor(query) } }, { seq: 'desc' }, rowsToRead(query) - 1);
+      return this.readPage(
+        tenantId,
+        { ...where, seq: { lt: seqCursor(query) } },
+        { seq: 'desc' },
+        rowsToRead(query) - 1,
+      );
     }
-    return this.run(
+    return this.readPage(
       tenantId,
       { ...where, AND: { id: { lt: idCursor('evt', query.cursor) } } },
       { id: 'desc' },
@@ -54,8 +58,8 @@ export class EventsStore {
     );
   }
 
-  ofSession(tenantId: string, sessionKey: string, query: PageQuery): Promise<EventRun> {
-    return this.run(
+  ofSession(tenantId: string, sessionKey: string, query: PageQuery): Promise<EventBatch> {
+    return this.readPage(
       tenantId,
       { sessionKey, notice: false, seq: { gt: seqCursor(query) } },
       { seq: 'asc' },
@@ -75,7 +79,7 @@ export class EventsStore {
       ...(range.type && ofType(range.type)),
       AND: { id: { gt: idCursor('evt', after) } },
     };
-    return (await this.run(tenantId, where, { id: 'asc' }, limit)).rows;
+    return (await this.readPage(tenantId, where, { id: 'asc' }, limit)).rows;
   }
 
   outlines(tenantId: string, ids: string[]): Promise<Map<string, EventOutline>> {
@@ -98,7 +102,7 @@ export class EventsStore {
     return { rows: ids.flatMap((id) => rowsById.get(id) ?? []), taken: ids.length };
   }
 
-  private async run(tenantId: string, where: Where, orderBy: Order, limit: number): Promise<EventRun> {
+  private async readPage(tenantId: string, where: Where, orderBy: Order, limit: number): Promise<EventBatch> {
     const found = await this.firstIds(tenantId, where, orderBy, limit + 1);
     const { rows, taken } = await this.firstThatFit(tenantId, found.slice(0, limit));
     return { rows, more: found.length > taken };
@@ -159,4 +163,19 @@ function startingWith(prefix: string): Where {
 export function seqCursor({ cursor }: PageQuery): bigint | undefined {
   if (cursor !== undefined && !/^\d{1,18}$/.test(cursor)) throw badCursor();
   return cursor === undefined ? undefined : BigInt(cursor);
+}
+
+const WHOLE_TYPE_START = new RegExp(`^${TYPE_START.source}$`);
+
+/** A query's `typePrefix`, if it has one. */
+export function typePrefixOf({ type, typePrefix }: { type?: string; typePrefix?: string }): string | undefined {
+  if (!typePrefix) return undefined;
+  if (type !== undefined) throw invalidField('typePrefix', 'give type or typePrefix, not both');
+  if (WHOLE_TYPE_START.test(typePrefix)) return typePrefix;
+  throw invalidField('typePrefix', 'a type is made of letters, digits, ".", "_" and "-"; give the start of one');
+}
+
+export function eventPage({ rows, more }: EventBatch, orderedBy: 'id' | 'seq'): Page<Json> {
+  const last = rows.at(-1);
+  return { items: rows.map(eventJson), nextCursor: more && last ? String(last[orderedBy]) : null };
 }

@@ -1,8 +1,7 @@
 import { Flag, Identifier, Integer, item, List, OneOf, Text, type Verdict, VERDICTS } from '#contracts';
 import { EVENT_PATTERN } from '#hooks';
 import { DEFAULT_PAGE, WaitSeconds } from '../../infra/index.js';
-import { EventDto, TYPE_PREFIX } from './events.dto.js';
-import { TYPE_START } from './type-prefix.js';
+import { EventDto, TYPE_PREFIX, TYPE_START } from './events.dto.js';
 
 const ONE = `(?:${EVENT_PATTERN.statedPattern.source})`;
 const PATTERN_LIST = new RegExp(`${ONE}(?:\\s*,\\s*${ONE})*`);

@@ -5,16 +5,15 @@ import { type Log, Stopping } from '#platform';
 import { DEFAULT_PAGE, LOG, RequestWatch } from '../../infra/index.js';
 import { ConfigCacheStore, type KeyHolder } from '../../tenancy/index.js';
 import { eventJson } from './events.dto.js';
-import { seqCursor } from './events.store.js';
+import { seqCursor, typePrefixOf } from './events.store.js';
 import type { FollowQuery } from './follow.dto.js';
-import { FollowStore, type Place } from './follow.store.js';
+import { FollowStore, type FollowPosition } from './follow.store.js';
 import { HorizonStore } from './horizon.store.js';
-import { typePrefixOf } from './type-prefix.js';
 
 const POLL_MS = 100;
 const MAX_WAITING = 2000;
 
-export interface Followed {
+export interface FollowResult {
   items: Json[];
   nextCursor: string;
   caughtUp: boolean;
@@ -42,17 +41,17 @@ export class FollowService {
     });
   }
 
-  async follow(caller: KeyHolder, query: FollowQuery, gone: AbortSignal): Promise<Followed> {
+  async follow(caller: KeyHolder, query: FollowQuery, gone: AbortSignal): Promise<FollowResult> {
     const { tenantId } = caller;
     const { sessionKey, verdict, limit = DEFAULT_PAGE, wait = 0 } = query;
     const prefix = typePrefixOf(query);
     const patterns = prefix ? [`${prefix}*`] : patternsOf(query.type ?? '*');
     const wanted = { patterns, sessionKey, verdict, limit };
     const deadline = Date.now() + wait * 1000;
-    let position = seqCursor(query) ?? (await this.store.lastUpTo(tenantId, (await this.horizon.current()).drawn));
+    let position = seqCursor(query) ?? (await this.store.lastUpTo(tenantId, (await this.horizon.current()).issued));
     for (;;) {
-      const { settled } = await this.horizon.current();
-      const { rows, caughtUp, ...reached } = await this.store.read({ tenantId, position }, settled, wanted);
+      const { safe } = await this.horizon.current();
+      const { rows, caughtUp, ...reached } = await this.store.read({ tenantId, position }, safe, wanted);
       position = reached.position;
       const over = Date.now() >= deadline || gone.aborted || this.stopping.signal.aborted;
       if (rows.length > 0 || !caughtUp || over) {
@@ -65,11 +64,11 @@ export class FollowService {
   }
 
   private async withoutNews(names: string[]): Promise<string[]> {
-    const places = names.map((name): Place => {
+    const places = names.map((name): FollowPosition => {
       const [tenantId = '', position = ''] = name.split(' ');
       return { tenantId, position: BigInt(position) };
     });
-    const news = await this.store.haveNews(places, (await this.horizon.current()).settled);
+    const news = await this.store.haveNewEvents(places, (await this.horizon.current()).safe);
     return names.filter((_, at) => !news[at]);
   }
 }

@@ -6,24 +6,24 @@ import { EventsStore } from './events.store.js';
 
 /** One read passes over at most this many events, however few of them are wanted. */
 const MAX_EXAMINED = 10_000;
-/** Naming the index's condition keeps the planner from using it for anything else. */
+/** The index on `seq` is partial, with the condition `seq > 0`, so that only queries which say so can use it. */
 const IN_ORDER = 'hookline.events WHERE seq > 0 AND tenant_id';
 
-export interface Wanted {
+export interface FollowFilter {
   patterns: string[];
   sessionKey?: string;
   verdict?: Verdict;
   limit: number;
 }
 
-export interface Stretch {
+export interface FollowBatch {
   rows: Rows.Event[];
   /** The last `seq` that was dealt with. */
   position: bigint;
   caughtUp: boolean;
 }
 
-export interface Place {
+export interface FollowPosition {
   tenantId: string;
   position: bigint;
 }
@@ -45,7 +45,7 @@ export class FollowStore {
     return BigInt(row?.seq ?? 0);
   }
 
-  async read({ tenantId, position }: Place, upTo: bigint, wanted: Wanted): Promise<Stretch> {
+  async read({ tenantId, position }: FollowPosition, upTo: bigint, wanted: FollowFilter): Promise<FollowBatch> {
     const [span] = await this.database.query<{ edge: string | null; count: number }>(
       `SELECT max(seq)::text AS edge, count(*)::int AS count FROM (
          SELECT seq FROM ${IN_ORDER} = $1 AND seq > $2 AND seq <= $3 ORDER BY seq LIMIT ${MAX_EXAMINED}) AS span`,
@@ -73,7 +73,7 @@ export class FollowStore {
   }
 
   /** For each place, whether its tenant has an event after it. */
-  async haveNews(places: Place[], upTo: bigint): Promise<boolean[]> {
+  async haveNewEvents(places: FollowPosition[], upTo: bigint): Promise<boolean[]> {
     const rows = await this.database.query<{ news: boolean }>(
       `SELECT coalesce((SELECT max(seq) FROM ${IN_ORDER} = p.tenant AND seq <= $3) > p.position, false) AS news
        FROM unnest($1::text[], $2::bigint[]) WITH ORDINALITY AS p (tenant, position, n) ORDER BY n`,

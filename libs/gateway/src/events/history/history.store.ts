@@ -3,7 +3,7 @@ import { firstIdAt } from '#contracts';
 import { Database, type Rows } from '#platform';
 import { deleteEvents } from '../../delivery/index.js';
 import { retentionOf, type RetentionSettings, retentionSql } from '../../tenancy/index.js';
-import { IDEMPOTENCY_HOURS } from '../ingest/idempotency-routines.js';
+import { IDEMPOTENCY_HOURS } from '../ingest/idempotency.service.js';
 
 const BATCH = 1000;
 const HOUR_MS = 3_600_000;
@@ -34,7 +34,7 @@ export class HistoryStore {
     );
   }
 
-  /** Removes one batch. Returns where to go on, or undefined at the end. Events still owed or undecided stay. */
+  /** Removes one batch. Returns where to go on, or undefined at the end. An event stays while it has a pending delivery or approval. */
   async expire({ tenantId, before }: Expiry, after = ''): Promise<string | undefined> {
     const where = { tenantId, id: { gt: after, lt: firstIdAt('evt', before) }, verdict: { not: 'ask' } };
     const ids = await this.eventIds(where);

@@ -3,67 +3,70 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '#platform';
 
 const SEQUENCE = 'hookline.events_seq_seq';
-const LOOK_AGAIN_MS = 10;
-const PATIENCE_MS = 500;
+const POLL_MS = 10;
+const MAX_WAIT_MS = 500;
 
-/** The last number drawn at some moment, and the transactions that could then still commit a lower one. */
-interface Mark {
-  drawn: bigint;
+/** The last number issued at some moment, and the transactions that could then still commit a lower one. */
+interface Snapshot {
+  issued: bigint;
   writers: string[];
 }
 
 export interface Horizon {
   /** No event with this `seq` or a lower one can still appear. */
-  settled: bigint;
+  safe: bigint;
   /** The last `seq` given out. It is higher only while a slow transaction is open. */
-  drawn: bigint;
+  issued: bigint;
 }
 
 /**
- * Events draw their `seq` before they commit, so a reader that went by `seq` alone would pass over slow ones.
- * Whoever draws holds a lock on the sequence until it ends: that tells how far it is safe to read, with no help
- * from the writers, and whatever other transactions the database has open.
+ * Says how far events can be read by `seq` without missing one.
+ *
+ * An event gets its `seq` before it commits, so a higher number can be visible while a lower one is not yet. But a
+ * transaction that takes a number holds a lock on the sequence until it ends. So this notes the last number and the
+ * holders of that lock; once they have all ended, every event up to that number is visible. Writers do no extra work,
+ * and other long transactions do not hold it back.
  */
 @Injectable()
 export class HorizonStore {
-  private settled = 0n;
-  private unsettled?: Mark;
+  private safe = 0n;
+  private olderSnapshot?: Snapshot;
   private running: Promise<unknown> = Promise.resolve();
   private next?: Promise<Horizon>;
 
   constructor(private readonly database: Database) {}
 
-  /** As of this call or later. Callers that come together share one look. */
+  /** As of this call or later. Concurrent callers share one query. */
   current(): Promise<Horizon> {
     if (this.next) return this.next;
     const next = this.running.then(() => {
       this.next = undefined;
-      return this.look();
+      return this.compute();
     });
     this.running = next.catch(() => {});
     return (this.next = next);
   }
 
-  private async look(): Promise<Horizon> {
-    const [row] = await this.database.query<{ drawn: string }>(
-      `SELECT (last_value - (NOT is_called)::int)::text AS drawn FROM ${SEQUENCE}`,
+  private async compute(): Promise<Horizon> {
+    const [row] = await this.database.query<{ issued: string }>(
+      `SELECT (last_value - (NOT is_called)::int)::text AS issued FROM ${SEQUENCE}`,
     );
-    const drawn = BigInt(row?.drawn ?? 0);
-    const giveUpAt = Date.now() + PATIENCE_MS;
-    let mark: Mark | undefined;
-    while (this.settled < drawn && Date.now() < giveUpAt) {
-      if (mark) await sleep(LOOK_AGAIN_MS);
+    const issued = BigInt(row?.issued ?? 0);
+    const giveUpAt = Date.now() + MAX_WAIT_MS;
+    let snapshot: Snapshot | undefined;
+    while (this.safe < issued && Date.now() < giveUpAt) {
+      if (snapshot) await sleep(POLL_MS);
       const writers = await this.writers();
-      mark ??= { drawn, writers };
-      // The older mark too, or writers that overlap and are all slow would hold the horizon for ever.
-      for (const each of [this.unsettled, mark]) {
+      snapshot ??= { issued, writers };
+      // An older snapshot is checked too. Otherwise a chain of slow, overlapping writers would hold the horizon for ever.
+      for (const each of [this.olderSnapshot, snapshot]) {
         if (!each || each.writers.some((writer) => writers.includes(writer))) continue;
-        this.settled = each.drawn;
-        this.unsettled = undefined;
+        this.safe = each.issued;
+        this.olderSnapshot = undefined;
       }
     }
-    if (this.settled < drawn) this.unsettled ??= mark;
-    return { settled: this.settled, drawn };
+    if (this.safe < issued) this.olderSnapshot ??= snapshot;
+    return { safe: this.safe, issued };
   }
 
   private async writers(): Promise<string[]> {

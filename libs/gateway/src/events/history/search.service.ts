@@ -4,10 +4,9 @@ import type { Rows } from '#platform';
 import { DEFAULT_PAGE, type Page } from '../../infra/index.js';
 import { UsersStore } from '../../tenancy/index.js';
 import { SessionsStore } from '../sessions/sessions.store.js';
-import { eventPage } from './event-page.js';
 import { eventJson, type EventQuery } from './events.dto.js';
-import { EventsStore, MAX_PAGE_BYTES } from './events.store.js';
-import { ReleasedRowsStore } from './released-rows.store.js';
+import { eventPage, EventsStore, MAX_PAGE_BYTES } from './events.store.js';
+import { UserBackfillStore } from './user-backfill.store.js';
 import { textMatcher } from './text-search.js';
 
 const READ_AT_ONCE = 500;
@@ -20,11 +19,11 @@ export class EventSearchService {
     private readonly events: EventsStore,
     private readonly sessions: SessionsStore,
     private readonly users: UsersStore,
-    private readonly released: ReleasedRowsStore,
+    private readonly backfill: UserBackfillStore,
   ) {}
 
   async list(tenantId: string, { userId, ...given }: EventQuery): Promise<Page<Json>> {
-    if (userId !== undefined) await this.released.identifyAll(tenantId);
+    if (userId !== undefined) await this.backfill.identifyAll(tenantId);
     const query = { ...given, userKey: userId === undefined ? undefined : this.users.keyOf(tenantId, userId) };
     const orderedBy = query.sessionKey === undefined ? 'id' : 'seq';
     if (!query.text) return eventPage(await this.events.list(tenantId, query), orderedBy);

@@ -11,15 +11,15 @@ export function textMatcher(text: string, channels: readonly NamedChannel[] = []
   const added = searchable([ADDED_WORDS, ...channels.map(({ name }) => name)].join(' '));
   // A list writes some characters as escapes, which the event need not have.
   const ownWords = wanted.split(/\\u[\da-f]{4}|[^\p{L}\p{N}]/u).filter((word) => !added.includes(word));
-  const clue = ownWords.reduce((longest, word) => (word.length > longest.length ? word : longest), '');
+  const longestWord = ownWords.reduce((longest, word) => (word.length > longest.length ? word : longest), '');
   return (body) => {
     const whole = Buffer.from(body).toString();
     // Most events fail this, and are never parsed.
-    if (!holds(whole, clue)) return false;
+    if (!contains(whole, longestWord)) return false;
     const event = Json.trusted(whole);
     const inPart = (name: string): boolean => {
       const part = event.get(name);
-      return part !== undefined && part.kind !== 'null' && holds(part.text, wanted);
+      return part !== undefined && part.kind !== 'null' && contains(part.text, wanted);
     };
     return SEARCHED.some(inPart) || shownAs(event, channels).some((cell) => searchable(cell).includes(wanted));
   };
@@ -31,7 +31,7 @@ function shownAs(event: Json, channels: readonly NamedChannel[]): string[] {
   return [`${type} ${eventSummary(type, event.get('data') ?? Json.NULL)}`, sessionName(sessionKey, channels)];
 }
 
-function holds(json: string, wanted: string): boolean {
+function contains(json: string, wanted: string): boolean {
   return searchable(json).includes(wanted) || (json.includes('\\') && searchable(unescaped(json)).includes(wanted));
 }
 

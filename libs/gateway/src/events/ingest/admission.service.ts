@@ -29,8 +29,8 @@ export class AdmissionService {
     this.bytes = new Budget(settings.pendingBytes, INGEST_GREED);
   }
 
-  /** Call `leave` once the request has its answer. */
-  enter(config: TenantConfig, events: number, bytes: number): void {
+  /** Call `release` once the request has its answer. */
+  acquire(config: TenantConfig, events: number, bytes: number): void {
     const { tenantId } = config;
     if (this.commits.busyMs > STALLED_MS) throw overloaded('the database is not keeping up');
     if (this.events.room(tenantId) === 0 || this.bytes.room(tenantId) === 0) {
@@ -41,12 +41,12 @@ export class AdmissionService {
     this.bytes.take(tenantId, bytes);
   }
 
-  leave({ tenantId }: TenantConfig, events: number, bytes: number): void {
+  release({ tenantId }: TenantConfig, events: number, bytes: number): void {
     this.events.give(tenantId, events);
     this.bytes.give(tenantId, bytes);
   }
 
-  /** A bucket holds one second's worth. A batch larger than that passes when it is full, and leaves a debt. */
+  /** A token bucket that holds one second's events. A larger batch passes when the bucket is full, and overdraws it. */
   private spend(tenantId: string, events: number, perSecond: number): void {
     const now = performance.now();
     let bucket = this.buckets.get(tenantId);

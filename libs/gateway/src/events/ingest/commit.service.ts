@@ -5,16 +5,16 @@ import {
   DeliveryQueueStore,
   LeasesService,
   type NewDelivery,
-  type Payload,
+  type EventPayload,
   type Submission,
   type LeasedDelivery,
-  WorkloadService,
+  WorkerPoolService,
 } from '../../delivery/index.js';
 import type { ActiveHook } from '../../tenancy/index.js';
 
 export interface PlannedDelivery extends NewDelivery {
   hook: ActiveHook;
-  payload: Payload;
+  payload: EventPayload;
   /** The request runs it itself, once it is committed. */
   awaited: boolean;
 }
@@ -25,9 +25,9 @@ export interface Commit extends Submission {
 
 const MAX_ROWS = 5000;
 const MAX_BYTES = 8 * 1024 * 1024;
-/** Of one commit, for one tenant. */
+/** The most of one commit that one tenant may fill. */
 const TENANT_SHARE = 0.05;
-/** Each hook that is offered costs the commit a lock. */
+/** The most deliveries that one commit offers to start at once, since each hook among them costs a lock. */
 const MAX_OFFERS = 1000;
 
 /**
@@ -41,9 +41,9 @@ export class CommitService {
   private readonly large = this.newBatcher();
 
   constructor(
-    private readonly engine: DeliveryQueueStore,
+    private readonly queue: DeliveryQueueStore,
     private readonly leases: LeasesService,
-    private readonly workload: WorkloadService,
+    private readonly pool: WorkerPoolService,
     private readonly announcer: DeliveryAnnouncer,
   ) {}
 
@@ -68,11 +68,11 @@ export class CommitService {
   private async write(commits: Commit[]): Promise<(LeasedDelivery[] | undefined)[]> {
     const lease = this.leases.create();
     const reserved = this.offer(commits);
-    const { stored, leased } = await this.engine.accept(commits, lease.token).catch((error: unknown) => {
-      for (const delivery of reserved) this.workload.unreserve(delivery);
+    const { stored, leased } = await this.queue.accept(commits, lease.token).catch((error: unknown) => {
+      for (const delivery of reserved) this.pool.unreserve(delivery);
       throw error;
     });
-    for (const delivery of reserved) if (!leased.has(delivery.id)) this.workload.unreserve(delivery);
+    for (const delivery of reserved) if (!leased.has(delivery.id)) this.pool.unreserve(delivery);
     const queued: PlannedDelivery[] = [];
     const results = commits.map(({ deliveries }, index) => {
       if (!stored[index]) return undefined;
@@ -82,7 +82,7 @@ export class CommitService {
           this.leases.hold(lease, delivery.id);
           const work = { delivery, lease, hook: delivery.hook, payload: delivery.payload };
           if (delivery.awaited) sync.push(work);
-          else this.workload.start(work);
+          else this.pool.start(work);
         } else if (!delivery.hook.paused && !delivery.held) {
           queued.push(delivery);
         }
@@ -102,7 +102,7 @@ export class CommitService {
         delivery.lease = undefined;
         if (delivery.awaited) {
           delivery.lease = 'always';
-        } else if (!delivery.held && reserved.length < MAX_OFFERS && this.workload.reserve(delivery, hook)) {
+        } else if (!delivery.held && reserved.length < MAX_OFFERS && this.pool.reserve(delivery, hook)) {
           delivery.lease = hook;
           reserved.push(delivery);
         }

@@ -17,7 +17,7 @@ import type { IngestResult } from './ingest-result.js';
 import { IngestService } from './ingest.service.js';
 import { eventFrom } from './posted-event.js';
 
-/** Whoever raises may have paid for the data, so a full second's rate is waited out a few times. */
+/** The event may hold a model's answer that was paid for, so a refusal for the rate limit is retried a few times. */
 const MAX_TRIES = 4;
 const RETRY_MS = 1000;
 
@@ -32,11 +32,11 @@ export class EventPublisherService implements EventPublisher {
   ) {}
 
   /** Throws a Problem if the event is refused. */
-  async raise(tenantId: string, raising: InternalEvent): Promise<IngestResult> {
-    const arrival = await this.validate(tenantId, raising);
+  async raise(tenantId: string, internal: InternalEvent): Promise<IngestResult> {
+    const validated = await this.validate(tenantId, internal);
     for (let tries = 1; ; tries++) {
       try {
-        return await this.accept(tenantId, arrival);
+        return await this.accept(tenantId, validated);
       } catch (error) {
         if (!(error instanceof Problem) || error.retryAfterSeconds === undefined || tries === MAX_TRIES) throw error;
         await sleep(RETRY_MS);
@@ -45,31 +45,31 @@ export class EventPublisherService implements EventPublisher {
   }
 
   /** Checks the event, and counts it against the limits on hooks that feed each other. */
-  async validate(tenantId: string, raising: InternalEvent): Promise<ValidatedEvent> {
-    const { id, ownerId, type, sessionKey, data, metadata, actor, causes, idempotencyKey, traceparent } = raising;
+  async validate(tenantId: string, internal: InternalEvent): Promise<ValidatedEvent> {
+    const { id, ownerId, type, sessionKey, data, metadata, actor, causes, idempotencyKey, traceparent } = internal;
     const { limits } = this.settings;
-    const { timestamp, reply, finalize: settle } = raising;
+    const { timestamp, reply, finalize } = internal;
     const posted = { type, timestamp, sessionKey: sessionKey ?? undefined, data, metadata, reply };
     const event = eventFrom(posted, actor, limits);
     if (bytesOf(event) > limits.eventBytes)
       throw new Problem('too_large', `the event is larger than ${limits.eventBytes} bytes`);
     return {
-      event: { ...event, id: id ?? event.id, userKey: raising.userKey, messageId: raising.messageId },
+      event: { ...event, id: id ?? event.id, userKey: internal.userKey, messageId: internal.messageId },
       ownerId,
-      producerId: raising.producerId,
+      producerId: internal.producerId,
       causes,
       traceparent,
-      finalize: settle,
-      offRecord: raising.offRecord,
+      finalize,
+      offRecord: internal.offRecord,
       refusal: causes && !(await countDescendant(this.database, tenantId, causes)) ? loopReason(causes) : undefined,
       // No caller's key can hold a NUL.
       idempotency: idempotencyKey === undefined ? undefined : { key: `\0${idempotencyKey}`, body: '' },
     };
   }
 
-  private async accept(tenantId: string, arrival: ValidatedEvent): Promise<IngestResult> {
+  private async accept(tenantId: string, validated: ValidatedEvent): Promise<IngestResult> {
     const config = this.configs.cached(tenantId) ?? (await this.configs.required(tenantId));
-    return this.ingest.acceptOne({ config, recheck(): void {} }, arrival, bytesOf(arrival.event));
+    return this.ingest.acceptOne({ config, recheck(): void {} }, validated, bytesOf(validated.event));
   }
 }
 

@@ -8,13 +8,13 @@ import {
   isDatabaseUnavailable,
   type Log,
   Repeater,
+  Routine,
   seal,
   type Settings,
   unseal,
   Vault,
 } from '#platform';
 import { LOG, SETTINGS } from '../../infra/index.js';
-import { claimKeys, IDEMPOTENCY_HOURS, type KeyClaim, type KeyState, moveClaims } from './idempotency-routines.js';
 import { decodeResult, encodeResult, type IngestResult } from './ingest-result.js';
 
 const MAX_BATCH = 1000;
@@ -27,7 +27,7 @@ export class IdempotencyClaim implements KeyClaim {
   readonly key: string;
   readonly fingerprint: string;
   readonly claim = newId('claim');
-  /** The first answer, or the refusal. Unset once the key is this request's own. */
+  /** The first request's result, or a conflict. It stays unset if this request is the first. */
   result?: IngestResult | Problem;
   readonly #answerKey: Buffer;
 
@@ -74,7 +74,7 @@ export class IdempotencyService implements OnModuleDestroy {
       const states = await claimKeys.call(this.database, { claims: requests.flat(), leaseMs: this.settings.leaseMs });
       return requests.map(() => states);
     },
-    share: (tickets): number => tickets.length / MAX_BATCH,
+    share: (claims): number => claims.length / MAX_BATCH,
     isShared: isDatabaseUnavailable,
   });
 
@@ -85,7 +85,7 @@ export class IdempotencyService implements OnModuleDestroy {
     @Inject(LOG) private readonly log: Log,
   ) {
     const pauseMs = settings.leaseMs / RENEWALS_PER_LEASE;
-    const task = (): Promise<void> => this.move([...this.held], settings.leaseMs);
+    const task = (): Promise<void> => this.setExpiry([...this.held], settings.leaseMs);
     this.renewer = new Repeater({ pauseMs, task, onError: (error): void => this.report(error) }).start(pauseMs);
   }
 
@@ -93,20 +93,20 @@ export class IdempotencyService implements OnModuleDestroy {
     return this.renewer.stop();
   }
 
-  ticket(tenantId: string, key: string, body: string): IdempotencyClaim {
+  newClaim(tenantId: string, key: string, body: string): IdempotencyClaim {
     return new IdempotencyClaim(tenantId, key, this.vault.digest(`${JSON.stringify([tenantId, key])}${body}`));
   }
 
-  /** Returns once each ticket has its result or holds its key. The tickets must be of different keys. */
-  async claim(tickets: IdempotencyClaim[]): Promise<void> {
+  /** Returns once each claim has its result or holds its key. The claims must be of different keys. */
+  async claim(claims: IdempotencyClaim[]): Promise<void> {
     const deadline = performance.now() + this.settings.limits.chainMs + 2 * this.settings.leaseMs;
-    let waiting = tickets;
+    let waiting = claims;
     for (let pauseMs = 2; ; pauseMs = Math.min(pauseMs * 2, MAX_POLL_MS)) {
       const states = await this.batcher.add(waiting);
-      const resolved = waiting.filter((ticket) => ticket.resolve(states[ticket.key]));
+      const resolved = waiting.filter((claim) => claim.resolve(states[claim.key]));
       const own = resolved.filter(({ result }) => result === undefined);
-      if (resolved.length === waiting.length) return own.forEach((ticket) => this.held.add(ticket));
-      // All or none: two batches that each kept a key of the other's would wait for each other.
+      if (resolved.length === waiting.length) return own.forEach((claim) => this.held.add(claim));
+      // A batch holds all of its keys or none. Two batches that each held a key of the other's would wait for ever.
       await this.abandon(own);
       waiting = waiting.filter(({ result }) => result === undefined);
       if (performance.now() > deadline) {
@@ -128,29 +128,29 @@ export class IdempotencyService implements OnModuleDestroy {
   }
 
   /** Replaces the answer that was committed before the sync hooks ran. */
-  async complete(ticket: IdempotencyClaim, result: IngestResult): Promise<void> {
-    const where = { key: ticket.key, claim: ticket.claim };
+  async complete(claim: IdempotencyClaim, result: IngestResult): Promise<void> {
+    const where = { key: claim.key, claim: claim.claim };
     await this.database.prisma.idempotencyKey.updateMany({
       where,
-      data: { answer: ticket.seal(result), claimedUntil: null },
+      data: { answer: claim.seal(result), claimedUntil: null },
     });
   }
 
-  /** For tickets whose answer is stored. */
-  forget(tickets: IdempotencyClaim[]): void {
-    for (const ticket of tickets) this.held.delete(ticket);
+  /** Stops renewing these claims, once their answers are stored. */
+  forget(claims: IdempotencyClaim[]): void {
+    for (const claim of claims) this.held.delete(claim);
   }
 
   /** Lets the next request with one of these keys run at once. If this fails, the claims run out by themselves. */
-  async abandon(tickets: IdempotencyClaim[]): Promise<void> {
-    this.forget(tickets);
-    if (!this.database.isAway) await this.move(tickets, -1000).catch((error: unknown) => this.report(error));
+  async abandon(claims: IdempotencyClaim[]): Promise<void> {
+    this.forget(claims);
+    if (!this.database.isAway) await this.setExpiry(claims, -1000).catch((error: unknown) => this.report(error));
   }
 
-  private async move(tickets: IdempotencyClaim[], ms: number): Promise<void> {
-    if (tickets.length === 0) return;
-    await moveClaims.call(this.database, {
-      claims: Object.fromEntries(tickets.map(({ key, claim }) => [key, claim])),
+  private async setExpiry(claims: IdempotencyClaim[], ms: number): Promise<void> {
+    if (claims.length === 0) return;
+    await setClaimExpiry.call(this.database, {
+      claims: Object.fromEntries(claims.map(({ key, claim }) => [key, claim])),
       ms,
     });
   }
@@ -159,3 +159,61 @@ export class IdempotencyService implements OnModuleDestroy {
     this.log.warn({ err: error }, 'could not update claims on idempotency keys');
   }
 }
+
+export const IDEMPOTENCY_HOURS = 24;
+
+export interface KeyClaim {
+  key: string;
+  tenant: string;
+  fingerprint: string;
+  claim: string;
+}
+
+export interface KeyState {
+  claim: string;
+  fingerprint: string;
+  /** Base64. Null until the request that holds the key has finished, or has stored its event and died. */
+  answer: string | null;
+}
+
+/** Claims the keys that are new, expired or abandoned, and returns the state of the others. */
+export const claimKeys = new Routine<{ claims: KeyClaim[]; leaseMs: number }, Record<string, KeyState>>(
+  'claim_keys',
+  `
+DECLARE
+  states jsonb;
+BEGIN
+  INSERT INTO idempotency_keys AS k (key, tenant_id, fingerprint, claim, claimed_until, created_at)
+  SELECT DISTINCT ON (1) key COLLATE "C", tenant, fingerprint, claim,
+         now() + (input->>'leaseMs')::int * interval '1 ms', now()
+  FROM ROWS FROM (jsonb_to_recordset(input->'claims') AS (key text, tenant text, fingerprint text, claim text))
+    WITH ORDINALITY AS c ORDER BY 1, ordinality
+  ON CONFLICT (key) DO UPDATE SET
+    fingerprint = excluded.fingerprint, claim = excluded.claim, claimed_until = excluded.claimed_until,
+    created_at = excluded.created_at, answer = NULL, event_id = NULL
+  WHERE k.created_at < now() - interval '${IDEMPOTENCY_HOURS} hours' OR (k.answer IS NULL AND k.claimed_until < now());
+
+  SELECT jsonb_object_agg(key, jsonb_build_object('claim', claim, 'fingerprint', fingerprint,
+    'answer', CASE WHEN claimed_until IS NULL OR claimed_until < now() THEN encode(answer, 'base64') END))
+  INTO states FROM idempotency_keys
+  WHERE key = ANY (ARRAY(SELECT value->>'key' FROM jsonb_array_elements(input->'claims')));
+  RETURN coalesce(states, '{}');
+END`,
+);
+
+/** Sets when claims end, given as key → claim. A negative time gives them up, and deletes those that have no answer. */
+export const setClaimExpiry = new Routine<{ claims: Record<string, string>; ms: number }, null>(
+  'move_claims',
+  `
+DECLARE
+  claims jsonb := input->'claims';
+  picked tid[];
+BEGIN
+  picked := ARRAY(
+    SELECT ctid FROM idempotency_keys WHERE key = ANY (ARRAY(SELECT jsonb_object_keys(claims)))
+      AND claim = claims->>key AND claimed_until IS NOT NULL ORDER BY key FOR UPDATE);
+  DELETE FROM idempotency_keys WHERE ctid = ANY (picked) AND answer IS NULL AND (input->>'ms')::int < 0;
+  UPDATE idempotency_keys SET claimed_until = now() + (input->>'ms')::int * interval '1 ms' WHERE ctid = ANY (picked);
+  RETURN NULL;
+END`,
+);

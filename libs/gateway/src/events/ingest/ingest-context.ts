@@ -1,4 +1,4 @@
-import { Envelope, type HookEvent, newId } from '#contracts';
+import { Envelope, type HookEvent, Json, newId } from '#contracts';
 import {
   type AlignData,
   type Causes,
@@ -12,10 +12,16 @@ import {
   type Pacer,
   type TraceEntry,
 } from '#hooks';
-import type { Vault } from '#platform';
-import { type FilterWatcher, newDelivery, type NewEvent, shouldDeliver } from '../../delivery/index.js';
+import { storableText, type Vault } from '#platform';
+import {
+  type FilterWatcher,
+  type NewApproval,
+  newDelivery,
+  type NewEvent,
+  noticeEvent,
+  shouldDeliver,
+} from '../../delivery/index.js';
 import type { ActiveHook, TenantConfig } from '../../tenancy/index.js';
-import { approvalNotice, newApproval, sealedOriginal } from './approval-request.js';
 import type { Commit } from './commit.service.js';
 import type { IdempotencyClaim } from './idempotency.service.js';
 import type { IngestResult } from './ingest-result.js';
@@ -29,15 +35,16 @@ export interface ValidatedEvent {
   refusal?: string;
   /** The key that may wait on its approval, if that is not its actor. */
   ownerId?: string;
-  /** What must still exist when it is stored. */
+  /** The run, message, delivery or device that raised it. If that has been erased meanwhile, the event is refused. */
   producerId?: string;
   traceparent?: string;
+  /** Keeps fields that say the same thing in step when a hook changes one of them. */
   align?: AlignData;
-  /** Hookline raises other events with the same text, as it does for every run and chat message. */
+  /** Other events will hold the same text, as the stages of a run or a chat message do, so their rules apply to it too. */
   isStage?: boolean;
   /** A member of the data that hooks judge, and that is neither stored nor delivered. */
   offRecord?: string;
-  /** Has the last word on what the blocking hooks left. */
+  /** May change the blocking hooks' result before it is stored. */
   finalize?: (result: ChainResult) => ChainResult;
   /** When its sender stops waiting for an approval, which then lapses even if this process is killed. */
   waitsUntil?: number;
@@ -49,10 +56,13 @@ export interface ValidatedEvent {
 
 type IngestHost = ChainHost<ActiveHook> &
   FilterWatcher & {
-    within(arrival: ValidatedEvent): ChainHost<ActiveHook>;
+    within(validated: ValidatedEvent): ChainHost<ActiveHook>;
   };
 
-/** One event on its way from the request to the commit. */
+/**
+ * One event on its way from the request to the commit. `decide` runs its blocking hooks, `addTo` turns it into rows,
+ * and `toResult` gives what its sender is told. The first two run again if the configuration changes meanwhile.
+ */
 export class IngestContext {
   readonly chain: Chain<ActiveHook>;
   result: ChainResult;
@@ -67,7 +77,7 @@ export class IngestContext {
     readonly claim?: IdempotencyClaim,
   ) {
     const isPlain = !validated.traceparent && !validated.causes && !validated.dryRun;
-    const align = validated.offRecord ? keeping(validated.offRecord) : validated.align;
+    const align = validated.offRecord ? restoringMember(validated.offRecord) : validated.align;
     this.chain = new Chain(validated.event, isPlain ? host : host.within(validated), align, identify);
     const { event, refusal: reason = null } = validated;
     this.result = { event, verdict: reason ? 'block' : 'allow', reason, context: [], trace: [] };
@@ -83,12 +93,12 @@ export class IngestContext {
   }
 
   async decide(config: TenantConfig, pacer?: Pacer): Promise<void> {
-    const { event, causes, refusal, finalize: settle } = this.validated;
+    const { event, causes, refusal, finalize } = this.validated;
     if (refusal) return;
     const { blocking } = config.hooksFor(event.type);
     const hooks = causes ? blocking.filter(({ id }) => !causes.hookIds.includes(id)) : blocking;
     const result = await this.chain.run(hooks, pacer, borrowedRules(config, this.validated));
-    this.result = settle ? settle(result) : result;
+    this.result = finalize ? finalize(result) : result;
   }
 
   /** Adds the event, as the chain left and masked it, with its deliveries and any approval. */
@@ -108,14 +118,14 @@ export class IngestContext {
       if (!isWhole) row.approval.original = sealedOriginal(this.approvalId, this.result, this.vault);
       this.addEvent(commit, config, approvalNotice(row.approval, event), false).parentId = event.id;
     }
-    const { claim: ticket } = this;
+    const { claim } = this;
     row.producerId = this.validated.producerId;
     row.decision = this.decision();
     row.touchesSession = event.sessionKey !== null && !config.touchedLately(event.sessionKey);
-    row.idempotency = ticket && {
-      key: ticket.key,
-      claim: ticket.claim,
-      answer: ticket.seal(this.resultForRepeats()),
+    row.idempotency = claim && {
+      key: claim.key,
+      claim: claim.claim,
+      answer: claim.seal(this.resultForRepeats()),
       final: !awaited,
     };
   }
@@ -173,6 +183,7 @@ export class IngestContext {
     if (stored && stored.trace !== trace) stored.trace.push(entry);
   }
 
+  /** What is stored beside the event: the reason, the context that hooks added, and the trace. */
   decision(): Buffer<ArrayBuffer> | undefined {
     const record = this.result.stored ?? this.result;
     const { reason, context, maskedBy } = record;
@@ -182,7 +193,7 @@ export class IngestContext {
     return Buffer.from(`${head},"hooks":${encodeTrace(trace)}}`);
   }
 
-  /** Logs may quote what a hook then redacted. */
+  /** A script's logs may quote text that a hook then redacted, so they are stored only if the event is unchanged. */
   private storedTrace({ event, trace }: EventRecord): TraceEntry[] {
     return event === this.validated.event
       ? trace
@@ -202,10 +213,72 @@ export class IngestContext {
   }
 }
 
-/** A hook that builds new data and does not mention this member has left it alone. */
-function keeping(member: string): AlignData {
+/** Puts this member back if a hook returns new data without it. */
+function restoringMember(member: string): AlignData {
   return (before, after) => {
     const kept = after.get(member) ? undefined : before.get(member);
     return kept ? after.with(member, kept) : after;
   };
+}
+
+const DEFAULT_EXPIRY_MS = 24 * 60 * 60 * 1000;
+/** A larger event is left out of the notice; the approval's own route has it. */
+const MAX_QUOTED_LENGTH = 64 * 1024;
+
+function newApproval(
+  id: string,
+  ownerId: string,
+  question: string | null,
+  expiresInMs = DEFAULT_EXPIRY_MS,
+): NewApproval {
+  const expiresAt = new Date(Date.now() + expiresInMs).toISOString();
+  return { id, ownerId, question: question === null ? null : storableText(question, 2000), expiresAt };
+}
+
+/** The event before masking, encrypted. The approver must see what they approve, even if the stored event hides it. */
+function sealedOriginal(approvalId: string, { event, reason }: EventRecord, vault: Vault): string {
+  const { data, metadata, reply } = event;
+  return vault.encryptText(Json.of({ data, metadata, reply, reason }).text, approvalId).toString('base64');
+}
+
+/** It is in the event's session, so that erasing the session also removes what it quotes. */
+function approvalNotice({ id, question, expiresAt }: NewApproval, event: HookEvent): HookEvent {
+  const quote = (part: Json): Json => (part.text.length <= MAX_QUOTED_LENGTH ? part : Json.NULL);
+  return noticeEvent({
+    type: 'hookline.approval.requested',
+    actor: event.actor,
+    sessionKey: event.sessionKey,
+    about: event,
+    data: {
+      approvalId: id,
+      question,
+      expiresAt,
+      eventId: event.id,
+      eventType: event.type,
+      eventData: quote(event.data),
+      eventMetadata: quote(event.metadata),
+    },
+  });
+}
+
+const SESSIONS_AT_ONCE = 16;
+
+/** Runs a step for each event of a batch: a session's events in order, and several sessions side by side. */
+export async function bySession(
+  contexts: IngestContext[],
+  step: (context: IngestContext) => Promise<void>,
+): Promise<void> {
+  if (contexts.length === 1) return step(contexts[0] as IngestContext);
+  const groups = new Map<unknown, IngestContext[]>();
+  for (const context of contexts) {
+    const key = context.validated.event.sessionKey ?? context;
+    const group = groups.get(key);
+    if (group) group.push(context);
+    else groups.set(key, [context]);
+  }
+  const remaining = groups.values();
+  const work = async (): Promise<void> => {
+    for (const group of remaining) for (const context of group) await step(context);
+  };
+  await Promise.all(Array.from({ length: Math.min(SESSIONS_AT_ONCE, groups.size) }, work));
 }

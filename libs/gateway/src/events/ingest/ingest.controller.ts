@@ -7,6 +7,7 @@ import {
   bodyOf,
   Documented,
   idempotencyKeyOf,
+  problemDto,
   queryOf,
   TakesBody,
   TakesIdempotencyKey,
@@ -25,7 +26,7 @@ import {
 import type { ValidatedEvent } from './ingest-context.js';
 import { encodeResult, type IngestResult } from './ingest-result.js';
 import { IngestService } from './ingest.service.js';
-import { arrivalOf, batchAnswer, readBatch } from './posted-batch.js';
+import { readBatch, validateEvent } from './posted-event.js';
 
 /** These two routes take the request and the reply themselves: Nest's per-parameter work costs as much as the commit. */
 @Controller('v1/events')
@@ -51,9 +52,9 @@ export class IngestController {
   async post(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
     const { limits } = request.server;
     const posted = parseShape(PostEventDto, Json.parse(bodyOf(request), limits.jsonDepth));
-    const arrival = arrivalOf(posted, idempotencyKeyOf(request), (request.caller as KeyHolder).actor, limits);
+    const validated = validateEvent(posted, idempotencyKeyOf(request), (request.caller as KeyHolder).actor, limits);
     const query = request.url.includes('?') ? queryOf(PostEventQuery, request) : undefined;
-    const [result] = (await this.submit(request, [arrival], query)) as [IngestResult | Problem];
+    const [result] = (await this.submit(request, [validated], query)) as [IngestResult | Problem];
     if (result instanceof Problem) throw result;
     if (query?.lease && result.approvalId)
       await this.approvals.startLease(request.caller as KeyHolder, result.approvalId);
@@ -78,22 +79,22 @@ export class IngestController {
       );
     }
     const items = readBatch(bodyOf(request), (request.caller as KeyHolder).actor, request.server.limits);
-    const arrivals = items.filter((item): item is ValidatedEvent => !(item instanceof Problem));
+    const events = items.filter((item): item is ValidatedEvent => !(item instanceof Problem));
     const query = request.url.includes('?') ? queryOf(PostQuery, request) : undefined;
-    const results = arrivals.length > 0 ? await this.submit(request, arrivals, query) : [];
+    const results = events.length > 0 ? await this.submit(request, events, query) : [];
     const first = results.find((result): result is IngestResult => !(result instanceof Problem));
     this.send(request, reply, batchAnswer(items, results), first?.eventId);
   }
 
   private submit(
     request: FastifyRequest,
-    arrivals: ValidatedEvent[],
+    events: ValidatedEvent[],
     query?: PostQuery,
   ): Promise<(IngestResult | Problem)[]> {
     const caller = request.caller as KeyHolder;
     const bytes = bodyOf(request).length;
-    if (request.traceparent) for (const arrival of arrivals) arrival.traceparent = request.traceparent;
-    return query?.dryRun ? this.ingest.dryRun(caller, arrivals, bytes) : this.ingest.accept(caller, arrivals, bytes);
+    if (request.traceparent) for (const validated of events) validated.traceparent = request.traceparent;
+    return query?.dryRun ? this.ingest.dryRun(caller, events, bytes) : this.ingest.accept(caller, events, bytes);
   }
 
   private send(request: FastifyRequest, reply: FastifyReply, json: string, eventId?: string): void {
@@ -101,4 +102,15 @@ export class IngestController {
     this.metrics.ingestSeconds.observe(reply.elapsedTime / 1000);
     void reply.type('application/json; charset=utf-8').send(json);
   }
+}
+
+/** `answers` has one entry for each item that was not refused on reading. */
+function batchAnswer(items: (ValidatedEvent | Problem)[], answers: (IngestResult | Problem)[]): string {
+  let next = 0;
+  const results = items
+    .map((item) => (item instanceof Problem ? item : answers[next++]))
+    .map((result) =>
+      result instanceof Problem ? JSON.stringify({ error: problemDto(result) }) : encodeResult(result as IngestResult),
+    );
+  return `{"results":[${results.join()}]}`;
 }

@@ -13,14 +13,16 @@ import {
   UsersStore,
 } from '../../tenancy/index.js';
 import { AdmissionService } from './admission.service.js';
-import { bySession } from './by-session.js';
 import { type Commit, CommitService } from './commit.service.js';
 import { type IdempotencyClaim, idempotencyConflict, IdempotencyService } from './idempotency.service.js';
-import { IngestContext, type ValidatedEvent } from './ingest-context.js';
+import { bySession, IngestContext, type ValidatedEvent } from './ingest-context.js';
 import type { IngestResult } from './ingest-result.js';
 import { SyncHooksService } from './sync-hooks.service.js';
 
-/** Takes events from admission to their answers. */
+/**
+ * The one way in for every event, whether it is posted or raised inside Hookline. An event is admitted, claims its
+ * idempotency key, passes its blocking hooks, is committed with its deliveries, and then waits for its sync hooks.
+ */
 @Injectable()
 export class IngestService {
   constructor(
@@ -38,15 +40,15 @@ export class IngestService {
   ) {}
 
   /** Stores the events in one commit, in order. Gives each one's result, or why it was refused. */
-  async accept(sender: Sender, arrivals: ValidatedEvent[], bytes: number): Promise<(IngestResult | Problem)[]> {
-    this.admission.enter(sender.config, arrivals.length, bytes);
+  async accept(sender: Sender, events: ValidatedEvent[], bytes: number): Promise<(IngestResult | Problem)[]> {
+    this.admission.acquire(sender.config, events.length, bytes);
     try {
-      if (arrivals.some(({ idempotency }) => idempotency)) return await this.acceptOnce(sender, arrivals);
-      const contexts = arrivals.map((arrival) => this.createContext(sender.config, arrival));
-      await this.pass(sender, contexts);
+      if (events.some(({ idempotency }) => idempotency)) return await this.acceptWithKeys(sender, events);
+      const contexts = events.map((validated) => this.createContext(sender.config, validated));
+      await this.decideAndCommit(sender, contexts);
       return contexts.map((context) => context.toResult());
     } finally {
-      this.admission.leave(sender.config, arrivals.length, bytes);
+      this.admission.release(sender.config, events.length, bytes);
     }
   }
 
@@ -58,88 +60,89 @@ export class IngestService {
   }
 
   /** Fixes the event's user before any hook sees it, unless it has inherited one. Every way in comes through here. */
-  createContext({ tenantId }: TenantConfig, arrival: ValidatedEvent, ticket?: IdempotencyClaim): IngestContext {
+  createContext({ tenantId }: TenantConfig, validated: ValidatedEvent, claim?: IdempotencyClaim): IngestContext {
     const identify = (metadata: Json): string | null => this.users.identify(tenantId, metadata);
-    const { event } = arrival;
+    const { event } = validated;
     const userKey = event.userKey === undefined ? identify(event.metadata) : event.userKey;
-    return new IngestContext({ ...arrival, event: { ...event, userKey } }, this.kinds, identify, this.vault, ticket);
+    return new IngestContext({ ...validated, event: { ...event, userKey } }, this.kinds, identify, this.vault, claim);
   }
 
-  /** For a caller with a passage of its own, which it reads afterwards. */
+  /** For a caller that needs more than the result, and reads the context afterwards. */
   async acceptContext(sender: Sender, context: IngestContext, bytes: number): Promise<void> {
-    this.admission.enter(sender.config, 1, bytes);
+    this.admission.acquire(sender.config, 1, bytes);
     try {
-      await this.pass(sender, [context]);
+      await this.decideAndCommit(sender, [context]);
     } finally {
-      this.admission.leave(sender.config, 1, bytes);
+      this.admission.release(sender.config, 1, bytes);
     }
   }
 
   /** The event that an earlier request with this key and body stored, if any. */
   async firstEventId(sender: Sender, { key, body }: { key: string; body: string }): Promise<string | undefined> {
-    const eventId = await this.idempotency.eventIdOf(this.idempotency.ticket(sender.config.tenantId, key, body));
-    // With nothing to commit, nothing else would notice a revoked key.
+    const eventId = await this.idempotency.eventIdOf(this.idempotency.newClaim(sender.config.tenantId, key, body));
+    // A commit would notice that the sender's key has been revoked. A repeat makes none, so it must check.
     if (eventId) await this.refresh(sender);
     return eventId;
   }
 
   /** Runs the blocking hooks only. */
-  async dryRun(sender: Sender, arrivals: ValidatedEvent[], bytes: number): Promise<IngestResult[]> {
+  async dryRun(sender: Sender, events: ValidatedEvent[], bytes: number): Promise<IngestResult[]> {
     const config = await this.refresh(sender);
-    this.admission.enter(config, arrivals.length, bytes);
+    this.admission.acquire(config, events.length, bytes);
     try {
-      const contexts = arrivals.map((arrival) => this.createContext(config, { ...arrival, dryRun: true }));
+      const contexts = events.map((validated) => this.createContext(config, { ...validated, dryRun: true }));
       await decideAll(contexts, config);
       return contexts.map((context) => context.toResult());
     } finally {
-      this.admission.leave(config, arrivals.length, bytes);
+      this.admission.release(config, events.length, bytes);
     }
   }
 
-  private async acceptOnce(sender: Sender, arrivals: ValidatedEvent[]): Promise<(IngestResult | Problem)[]> {
+  private async acceptWithKeys(sender: Sender, events: ValidatedEvent[]): Promise<(IngestResult | Problem)[]> {
     const firstByKey = new Map<string, IngestContext>();
-    const slots = arrivals.map((arrival) => {
-      const { idempotency } = arrival;
-      if (!idempotency) return this.createContext(sender.config, arrival);
+    const entries = events.map((validated) => {
+      const { idempotency } = validated;
+      if (!idempotency) return this.createContext(sender.config, validated);
       const first = firstByKey.get(idempotency.key);
       if (first) return first.validated.idempotency?.body === idempotency.body ? first : idempotencyConflict();
-      const ticket = this.idempotency.ticket(sender.config.tenantId, idempotency.key, idempotency.body);
-      const context = this.createContext(sender.config, arrival, ticket);
+      const claim = this.idempotency.newClaim(sender.config.tenantId, idempotency.key, idempotency.body);
+      const context = this.createContext(sender.config, validated, claim);
       firstByKey.set(idempotency.key, context);
       return context;
     });
-    const tickets = [...firstByKey.values()].map(({ claim: ticket }) => ticket as IdempotencyClaim);
+    const claims = [...firstByKey.values()].map(({ claim }) => claim as IdempotencyClaim);
     try {
-      await this.idempotency.claim(tickets);
-      const fresh = [...new Set(slots)].filter(
-        (slot): slot is IngestContext => slot instanceof IngestContext && !slot.claim?.result,
+      await this.idempotency.claim(claims);
+      const fresh = [...new Set(entries)].filter(
+        (entry): entry is IngestContext => entry instanceof IngestContext && !entry.claim?.result,
       );
-      // With nothing to commit, nothing else would notice a revoked key.
-      await (fresh.length > 0 ? this.pass(sender, fresh) : this.refresh(sender));
+      // A commit would notice that the sender's key has been revoked. A repeat makes none, so it must check.
+      await (fresh.length > 0 ? this.decideAndCommit(sender, fresh) : this.refresh(sender));
     } catch (error) {
-      await this.idempotency.abandon(tickets);
+      await this.idempotency.abandon(claims);
       throw error;
     }
-    this.idempotency.forget(tickets);
-    return slots.map((slot) => (slot instanceof IngestContext ? (slot.claim?.result ?? slot.toResult()) : slot));
+    this.idempotency.forget(claims);
+    return entries.map((entry) => (entry instanceof IngestContext ? (entry.claim?.result ?? entry.toResult()) : entry));
   }
 
-  /** Decides and commits; if the configuration moved meanwhile, matches again and runs what is new. */
-  private async pass(sender: Sender, contexts: IngestContext[]): Promise<void> {
+  /** If the commit finds that the tenant's configuration has changed, the events are matched again, and new hooks run. */
+  private async decideAndCommit(sender: Sender, contexts: IngestContext[]): Promise<void> {
     let { config } = sender;
     const { tenantId } = config;
-    for (
-      const race = new ConfigConflictBackoff(tenantId, this.changes);
-      ;
-      await race.wait(), config = await this.refresh(sender)
-    ) {
+    const backoff = new ConfigConflictBackoff(tenantId, this.changes);
+    for (;;) {
       const current = config;
       if (contexts.some((context) => context.needsChain(current))) await decideAll(contexts, current);
       const commit: Commit = { tenantId, configVersion: config.version, events: [], deliveries: [] };
       if (contexts.length === 1) contexts[0]?.addTo(commit, config);
       else await addAll(contexts, commit, config);
       const syncWork = await this.commits.commit(commit);
-      if (!syncWork) continue;
+      if (!syncWork) {
+        await backoff.wait();
+        config = await this.refresh(sender);
+        continue;
+      }
       config.confirmedAt = performance.now();
       for (const { sessionKey, touchesSession } of commit.events)
         if (touchesSession) config.touched(sessionKey as string);
@@ -160,7 +163,7 @@ export class IngestService {
   }
 }
 
-/** Filters and patterns take no turns by themselves, so a batch gives way to other requests now and then. */
+/** Filters and patterns never yield to the event loop, so a batch pauses now and then to let other requests run. */
 function decideAll(contexts: IngestContext[], config: TenantConfig): Promise<void> {
   if (contexts.length === 1) return (contexts[0] as IngestContext).decide(config);
   const pacer = new Pacer();

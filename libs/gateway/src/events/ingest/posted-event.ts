@@ -12,9 +12,12 @@ import {
   Json,
   type Limits,
   newId,
+  parseShape,
+  Problem,
   replyTextOf,
 } from '#contracts';
-import type { PostEventDto } from '../history/events.dto.js';
+import { BatchItemDto, PostBatchDto, type PostEventDto } from '../history/events.dto.js';
+import type { ValidatedEvent } from './ingest-context.js';
 
 /** Applies the rules that a schema cannot state, and gives the event its id. */
 export function eventFrom(posted: PostEventDto, actor: Actor, limits: Limits, { allowNotice = false } = {}): HookEvent {
@@ -34,15 +37,15 @@ export function eventFrom(posted: PostEventDto, actor: Actor, limits: Limits, { 
     data: dataOf(posted),
     reply: posted.reply ? Json.of(posted.reply) : null,
     verdict: null,
-    // Named now, though set later: a copy that adds a field is many times slower than one that changes it.
+    // These are set later, but declared now: copying an object to add a field is many times slower than to change one.
     userKey: undefined,
     messageId: undefined,
   };
-  return type === 'message.send' ? joined(event) : event;
+  return type === 'message.send' ? withReplyInContent(event) : event;
 }
 
 /** What two posts with one idempotency key must agree on. Layout and the order of the fields do not count. */
-export function essenceOf({ type, sessionKey, timestamp, data, metadata, reply }: PostEventDto): string {
+export function canonicalBody({ type, sessionKey, timestamp, data, metadata, reply }: PostEventDto): string {
   const parts = [data, metadata, reply && Json.of(reply)].map((part) => part?.minified() ?? 'null');
   return `${JSON.stringify([type, sessionKey, timestamp])}[${parts.join()}]`;
 }
@@ -55,7 +58,7 @@ function dataOf({ type, data = Json.EMPTY_OBJECT }: PostEventDto): Json {
   throw invalid(errors);
 }
 
-function joined(event: HookEvent): HookEvent {
+function withReplyInContent(event: HookEvent): HookEvent {
   const [replyText, contentText] = [replyTextOf(event), contentTextOf(event)];
   if (replyText !== undefined && contentText !== undefined && replyText !== contentText) {
     throw invalidField(
@@ -73,4 +76,42 @@ function now(): string {
   const ms = Date.now();
   if (ms !== clock.ms) clock = { ms, text: new Date(ms).toISOString() };
   return clock.text;
+}
+
+export function validateEvent(
+  posted: PostEventDto,
+  key: string | undefined,
+  actor: Actor,
+  limits: Limits,
+): ValidatedEvent {
+  return {
+    event: eventFrom(posted, actor, limits),
+    idempotency: key === undefined ? undefined : { key, body: canonicalBody(posted) },
+  };
+}
+
+/** Each item of a batch, or why that one is refused. */
+export function readBatch(body: Buffer, actor: Actor, limits: Limits): (ValidatedEvent | Problem)[] {
+  const json = Json.parseSyntax(body);
+  if (json.kind === 'array') throw invalidField('events', 'the list of events must be wrapped: {"events": [...]}');
+  const items = parseShape(PostBatchDto, json).events.items();
+  if (!items) throw invalidField('events', 'events must be a list');
+  if (items.length > limits.batchEvents) {
+    throw new Problem(
+      'too_large',
+      `a batch may hold ${limits.batchEvents} events and this one has ${items.length}; split it`,
+    );
+  }
+  return items.map((item) => {
+    try {
+      if (Buffer.byteLength(item.text) > limits.eventBytes) {
+        throw new Problem('too_large', `the event is larger than ${limits.eventBytes} bytes; send less data`);
+      }
+      const posted = parseShape(BatchItemDto, item.check(limits.jsonDepth));
+      return validateEvent(posted, posted.idempotencyKey, actor, limits);
+    } catch (error) {
+      if (error instanceof Problem) return error;
+      throw error;
+    }
+  });
 }

@@ -6,9 +6,12 @@ import { type ActiveHook, type TenantConfig, USER_TEXT_TYPES } from '../../tenan
 const NONE: readonly BorrowedRule<ActiveHook>[] = [];
 
 /**
- * A run, a chat message or a coding agent stores the same text at several stages, so a rule on one of them must also mask the others.
- * What an earlier stage redacted is gone already, which leaves its `recordOnly` patterns to borrow, and for a user's
- * message the context that hooks add.
+ * The redaction rules of other event types that must also apply to this event.
+ *
+ * A run, a chat message or a coding agent stores the same text in several events, one for each stage. A rule on one
+ * stage would be useless if the others kept the text, so each stage borrows the rules of the others. From a later stage
+ * it takes every rule. An earlier stage has already redacted the text, so from that it takes only the `recordOnly`
+ * patterns, and for a user's message also the rules that must cover the context which hooks add.
  */
 export function borrowedRules(
   config: TenantConfig,

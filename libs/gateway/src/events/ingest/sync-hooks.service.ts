@@ -4,9 +4,8 @@ import type { Log } from '#platform';
 import { AttemptsService, type LeasedDelivery } from '../../delivery/index.js';
 import { LOG } from '../../infra/index.js';
 import { EventsStore } from '../history/events.store.js';
-import { bySession } from './by-session.js';
 import { IdempotencyService } from './idempotency.service.js';
-import type { IngestContext } from './ingest-context.js';
+import { bySession, type IngestContext } from './ingest-context.js';
 
 /** The event is accepted by now, so a slow database must not keep the caller from hearing it. */
 const RECORDING_WAIT_MS = 1000;
@@ -23,9 +22,7 @@ export class SyncHooksService {
 
   async run(tenantId: string, contexts: IngestContext[], works: LeasedDelivery[]): Promise<void> {
     const recordings: Promise<void>[] = [];
-    const worksByEvent = new Map<string, LeasedDelivery[]>(
-      contexts.map(({ validated: arrival }) => [arrival.event.id, []]),
-    );
+    const worksByEvent = new Map<string, LeasedDelivery[]>(contexts.map(({ validated }) => [validated.event.id, []]));
     for (const work of works) worksByEvent.get(work.delivery.eventId)?.push(work);
     await bySession(contexts, async (context) => {
       const own = worksByEvent.get(context.validated.event.id) ?? [];

@@ -1,13 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import type { Json } from '#contracts';
 import { searchable, searchTerm, sessionKeyOf, sessionName } from '#contracts/display';
-import { DeliveriesStore, type DeliveryDto, DeliveryLabelsStore } from '../../delivery/index.js';
+import { DeliveriesStore, type DeliveryDto } from '../../delivery/index.js';
 import { DEFAULT_PAGE, type Page, pageOf, type PageQuery } from '../../infra/index.js';
 import type { Caller } from '../../tenancy/index.js';
-import { eventPage } from '../history/event-page.js';
-import { EventsStore } from '../history/events.store.js';
+import { eventPage, EventsStore } from '../history/events.store.js';
 import { sessionDto, type SessionDto, type SessionQuery, type TimelineEntryDto } from './sessions.dto.js';
-import { BEFORE_ALL, sessionCursor, SessionsStore } from './sessions.store.js';
+import { FIRST_CURSOR, sessionCursor, SessionsStore } from './sessions.store.js';
 
 const MAX_SEARCHED = 5000;
 const MAX_TIMELINE_DELIVERIES = 2000;
@@ -18,7 +17,6 @@ export class SessionsService {
     private readonly sessions: SessionsStore,
     private readonly events: EventsStore,
     private readonly deliveries: DeliveriesStore,
-    private readonly labels: DeliveryLabelsStore,
   ) {}
 
   async list({ tenantId }: Caller, query: SessionQuery): Promise<Page<SessionDto>> {
@@ -37,14 +35,14 @@ export class SessionsService {
 
   async timeline({ tenantId }: Caller, name: string, query: PageQuery): Promise<Page<TimelineEntryDto>> {
     const { key: sessionKey } = await this.sessions.find(tenantId, name);
-    const run = await this.events.list(tenantId, { ...query, sessionKey }, true);
-    const ids = run.rows.map(({ id }) => id);
+    const batch = await this.events.list(tenantId, { ...query, sessionKey }, true);
+    const ids = batch.rows.map(({ id }) => id);
     const rows = await this.deliveries.ofEvents(tenantId, ids, MAX_TIMELINE_DELIVERIES);
     const byEvent = new Map<string | undefined, DeliveryDto[]>(ids.map((id) => [id, []]));
     const oldestFirst = rows.toSorted((a, b) => (a.id < b.id ? -1 : 1));
-    for (const delivery of await this.labels.label(tenantId, oldestFirst))
+    for (const delivery of await this.deliveries.label(tenantId, oldestFirst))
       byEvent.get(delivery.eventId)?.push(delivery);
-    const { items, nextCursor } = eventPage(run, 'seq');
+    const { items, nextCursor } = eventPage(batch, 'seq');
     const truncated = rows.length >= MAX_TIMELINE_DELIVERIES;
     return {
       items: items.map((event, at) => ({ event, deliveries: byEvent.get(ids[at]) ?? [], truncated })),
@@ -69,7 +67,7 @@ export class SessionsService {
       examined++;
     }
     const last = rows[examined - 1];
-    const nextCursor = examined === rows.length ? null : last ? sessionCursor(last) : BEFORE_ALL;
+    const nextCursor = examined === rows.length ? null : last ? sessionCursor(last) : FIRST_CURSOR;
     return { items: found.map(sessionDto), nextCursor };
   }
 }

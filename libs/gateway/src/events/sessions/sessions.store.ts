@@ -5,7 +5,7 @@ import { Database, type Rows } from '#platform';
 import { badCursor, type PageQuery, rowsToRead } from '../../infra/index.js';
 
 /** The cursor from which the list starts at its top. */
-export const BEFORE_ALL = '9999999999999.ses_0';
+export const FIRST_CURSOR = '9999999999999.ses_0';
 
 export function sessionCursor({ activeAt, id }: Rows.Session): string {
   return `${activeAt.getTime()}.${id}`;

@@ -71,7 +71,7 @@ export class ChannelsSection implements Section<CreateChannelDto, StoredChannel,
     { remove, update, create }: Writes<StoredChannel, ChannelSpec>,
   ): Promise<Created[]> {
     const touched = [...remove, ...update.map(({ stored }) => stored)].map(({ row }) => row.hookId);
-    await this.states.holdClaims(transaction, touched);
+    await this.states.lockAgainstClaims(transaction, touched);
     for (const stored of remove) await this.channels.remove(transaction, stored);
     for (const { stored, wanted } of update) await this.channels.update(transaction, stored, wanted);
     const created: Created[] = [];

@@ -77,7 +77,7 @@ export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedH
     { remove, update, create }: Writes<StoredHook, CheckedHook>,
   ): Promise<Created[]> {
     const touched = [...remove, ...update.map(({ stored }) => stored)].map(({ id }) => id);
-    await this.states.holdClaims(transaction, touched);
+    await this.states.lockAgainstClaims(transaction, touched);
     await this.hooks.removeMany(transaction, remove);
     await this.hooks.updateMany(transaction, update);
     const created = await this.hooks.insertMany(transaction, tenantId, create);

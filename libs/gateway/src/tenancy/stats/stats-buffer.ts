@@ -16,7 +16,7 @@ interface FinishedAttempt {
   delivery: { tenantId: string };
   attempt?: { durationMs: number };
   status?: 'delivered' | 'failed';
-  followers?: unknown[];
+  batched?: unknown[];
   postponedMs?: number;
 }
 
@@ -43,11 +43,11 @@ export class StatsBuffer {
     if (trace.length > 0) add(tally, AT.blockingBins + binOf(trace.reduce((ms, entry) => ms + entry.durationMs, 0)));
   }
 
-  settled({ delivery, attempt, status, followers, postponedMs }: FinishedAttempt): void {
+  settled({ delivery, attempt, status, batched, postponedMs }: FinishedAttempt): void {
     if (!attempt || postponedMs !== undefined) return;
     const tally = this.tallyOf(delivery.tenantId);
     add(tally, AT.attemptBins + binOf(attempt.durationMs));
-    if (status === 'delivered') add(tally, AT.delivered, 1 + (followers?.length ?? 0));
+    if (status === 'delivered') add(tally, AT.delivered, 1 + (batched?.length ?? 0));
     else add(tally, AT.failedAttempts);
     if (status === 'failed') add(tally, AT.givenUp);
   }

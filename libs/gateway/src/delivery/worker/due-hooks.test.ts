@@ -1,19 +1,19 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Slots } from './slots.js';
-import { Turns } from './turns.js';
+import { DueHooks } from './due-hooks.js';
 
 const ref = (tenant, hook) => ({ tenantId: `t${tenant}`, hookId: `t${tenant}-h${hook}` });
 
 test("a quiet tenant is in the first claim, behind another's thousand hooks", () => {
-  const turns = new Turns();
+  const turns = new DueHooks();
   for (let hook = 0; hook < 1000; hook++) turns.add(ref(1, hook));
   turns.add(ref(2, 0));
   expect(turns.next(new Slots(2000, 1e6))[1]).toMatchObject(ref(2, 0));
 });
 
 test('a hook with no room keeps its place until it has some', () => {
-  const [turns, slots] = [new Turns(), new Slots(10, 1e6)];
+  const [turns, slots] = [new DueHooks(), new Slots(10, 1e6)];
   slots.take(ref(1, 1), 5, 0);
   turns.add(ref(1, 1));
   expect(turns.next(slots)).toEqual([]);
@@ -24,7 +24,7 @@ test('a hook with no room keeps its place until it has some', () => {
 test('however few the slots, hooks that always have more all get turns, and slots are never overdrawn', () => {
   const hooks = fc.array(fc.tuple(fc.nat(4), fc.nat(6)), { minLength: 1, maxLength: 30 });
   const property = fc.property(fc.integer({ min: 1, max: 40 }), hooks, (count, pairs) => {
-    const [turns, slots] = [new Turns(), new Slots(count, 1e6)];
+    const [turns, slots] = [new DueHooks(), new Slots(count, 1e6)];
     const refs = pairs.map(([tenant, hook]) => ref(tenant, hook));
     const unserved = new Set(refs.map(({ hookId }) => hookId));
     for (const each of refs) turns.add(each);

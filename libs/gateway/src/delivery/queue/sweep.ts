@@ -1,12 +1,12 @@
 import { Routine } from '#platform';
-import type { HookRef } from '../../../tenancy/index.js';
+import type { HookRef } from '../../tenancy/index.js';
 
 export interface DueHook extends HookRef {
   /** How long its oldest delivery has been waiting for a worker. */
   overdueMs: number;
 }
 
-/** The hooks that have something to send, or have been deleted and left something. One index probe a hook. */
+/** Finds the hooks that have deliveries due, including deleted hooks that left some. It costs one index lookup a hook. */
 export const sweep = new Routine<{ lookaheadMs: number }, DueHook[]>(
   'sweep',
   `
@@ -33,3 +33,6 @@ BEGIN
   RETURN due;
 END`,
 );
+
+/** Work due within this time gets a timer in a worker; the sweeper finds the rest as it comes near. */
+export const LOOKAHEAD_MS = 1000;

@@ -3,9 +3,9 @@ import { type BeforeApplicationShutdown, Inject, Injectable, Optional } from '@n
 import { type Settings, SlicedQueue } from '#platform';
 import { SETTINGS } from '../../infra/index.js';
 import { type ActiveHook, StatsBuffer } from '../../tenancy/index.js';
-import type { Delivery } from '../queue/work.js';
 import { HealthStore } from '../health/health.store.js';
-import { AttemptsService, FOLLOWER_BYTES, type LeasedDelivery } from './attempts.service.js';
+import type { Delivery } from '../queue/delivery.js';
+import { AttemptsService, BATCH_BYTES, type LeasedDelivery } from './attempts.service.js';
 import { LeasesService } from './leases.service.js';
 import { LocalDispatcher } from './local-dispatcher.js';
 import { RecorderService } from './recorder.service.js';
@@ -13,14 +13,14 @@ import { Slots } from './slots.js';
 
 const HAND_BACK_MS = 3000;
 const POLL_MS = 10;
-/** So that an endpoint which hangs holds, and later times out, this many connections and not a thousand. */
-const FIRST_WINDOW = 128;
-/** Opening a connection is costly, and one claim can bring hundreds. */
+/** How many attempts a hook may have in flight until it has shown that it answers. A receiver that hangs ties up no more. */
+const INITIAL_WINDOW = 128;
+/** Attempts start in slices this long, with other work between: one claim can bring hundreds, each opening a connection. */
 const START_SLICE_MS = 3;
 
-/** The attempts that this process runs as a worker. */
+/** Runs the attempts of this process, each in one of its slots. */
 @Injectable()
-export class WorkloadService implements BeforeApplicationShutdown {
+export class WorkerPoolService implements BeforeApplicationShutdown {
   readonly slots: Slots;
   private readonly starts = new SlicedQueue<LeasedDelivery>(START_SLICE_MS, (work) => void this.run(work));
 
@@ -33,7 +33,7 @@ export class WorkloadService implements BeforeApplicationShutdown {
     @Inject(SETTINGS) private readonly settings: Settings,
     @Optional() private readonly dispatcher?: LocalDispatcher,
   ) {
-    this.slots = new Slots(settings.workerSlots, settings.workerBytes, FIRST_WINDOW);
+    this.slots = new Slots(settings.workerSlots, settings.workerBytes, INITIAL_WINDOW);
   }
 
   /** Takes a slot for a delivery about to be committed, if this process could start it at once. */
@@ -56,7 +56,7 @@ export class WorkloadService implements BeforeApplicationShutdown {
 
   private async run(work: LeasedDelivery): Promise<void> {
     const { delivery, lease, hook } = work;
-    const extraBytes = hook.kind.maxBatch ? FOLLOWER_BYTES : 0;
+    const extraBytes = hook.kind.maxBatch ? BATCH_BYTES : 0;
     this.slots.bytes.take(delivery.tenantId, extraBytes);
     const report = await this.attempts.attempt(work);
     if (report.attempt) this.slots.attempted(hook.id, report.status === 'delivered');

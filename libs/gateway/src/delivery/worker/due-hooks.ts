@@ -1,14 +1,14 @@
 import type { HookRef } from '../../tenancy/index.js';
-import type { Ask } from '../queue/routines/claim.js';
+import type { ClaimRequest } from '../queue/claim.js';
 import type { Slots } from './slots.js';
 
-export type Turn = Ask & HookRef;
+export type HookClaim = ClaimRequest & HookRef;
 
 const MAX_HOOKS_PER_CLAIM = 200;
 const MAX_SLOTS_PER_CLAIM = 500;
 
 /** The hooks that may have due work. Tenants take turns, and so do the hooks of each. */
-export class Turns {
+export class DueHooks {
   private readonly hooksByTenant = new Map<string, Set<string>>();
 
   get isEmpty(): boolean {
@@ -22,10 +22,10 @@ export class Turns {
   }
 
   /** Removes the hooks whose turn it is, and takes slots for each. The caller gives those back. */
-  next(slots: Slots): Turn[] {
+  next(slots: Slots): HookClaim[] {
     const refs = this.pick(slots);
     const quantum = Math.ceil(MAX_SLOTS_PER_CLAIM / refs.length);
-    const turns: Turn[] = [];
+    const requests: HookClaim[] = [];
     for (const ref of refs) {
       const count = Math.min(quantum, slots.room(ref));
       if (count === 0) {
@@ -34,9 +34,9 @@ export class Turns {
       }
       const bytes = Math.ceil(slots.bytes.room(ref.tenantId) / Math.max(refs.length, 2));
       slots.take(ref, count, bytes);
-      turns.push({ ...ref, slots: count, bytes });
+      requests.push({ ...ref, slots: count, bytes });
     }
-    return turns;
+    return requests;
   }
 
   /** One hook of each tenant, round after round. A tenant that was served goes to the back. */

@@ -4,7 +4,7 @@ import { Routine } from '#platform';
 export const ERASED_ERROR = 'the text of this error was removed when its event was erased';
 
 /** What one process saw of one hook since its last flush. Times are in milliseconds. */
-export interface Tally {
+export interface HealthCounts {
   successes: number;
   failures: number;
   /** The failures since the last success, and when the first of them ended. */
@@ -29,21 +29,21 @@ export function isStored(eventId: string): string {
     AND tenant_id = (SELECT tenant_id FROM hookline.hooks WHERE id = s.hook_id) LIMIT 1), false)`;
 }
 
-/** The values of an error's column and of its event's. An erasure may have come between the error and this write. */
+/** SQL for two columns: an error, and the id of the event that it may quote. That event may have been erased since. */
 function unlessErased(field: 'error' | 'filterError', stored: string): string {
   const isErased = `to_timestamp("${field}AsOf" / 1000) <= s.erased_at AND NOT ${isStored(`"${field}Event"`)}`;
   return `CASE WHEN ${isErased} THEN '${ERASED_ERROR}' ELSE coalesce("${field}", ${stored}) END,
         CASE WHEN ${isErased} THEN NULL ELSE coalesce("${field}Event", ${stored}_event_id) END`;
 }
 
-/** Adds tallies to the hooks' health, and opens or closes their breakers. Returns the hooks that were busy. */
-export const tally = new Routine<{ tallies: Record<string, Tally>; breaker: typeof BREAKER }, string[]>(
-  'tally',
+/** Adds to the hooks' health, and opens or closes their breakers. Returns the hooks that it skipped as locked. */
+export const addHealthCounts = new Routine<{ counts: Record<string, HealthCounts>; breaker: typeof BREAKER }, string[]>(
+  'add_health_counts',
   `
 DECLARE
-  tallies jsonb := input->'tallies';
+  counts jsonb := input->'counts';
   breaker jsonb := input->'breaker';
-  ids text[] := ARRAY(SELECT jsonb_object_keys(tallies));
+  ids text[] := ARRAY(SELECT jsonb_object_keys(counts));
   free text[];
 BEGIN
   -- Never waiting for a row is what keeps this out of deadlocks with claims.
@@ -60,7 +60,7 @@ BEGIN
       CASE WHEN in_row >= (breaker->'floodFailures')::int OR (in_row >= (breaker->'failures')::int
         AND failed_at - since >= (breaker->'streakMs')::int * interval '1 ms')
       THEN coalesce(s.probe_at, now() + (breaker->'minProbeMs')::int * interval '1 ms') END
-    FROM jsonb_to_record(tallies->s.hook_id) AS t (
+    FROM jsonb_to_record(counts->s.hook_id) AS t (
       successes int, failures int, streak int, "streakFrom" float8, "successAt" float8, "failureAt" float8,
       "retryAfter" float8, "errorEvent" text, "filterErrorEvent" text,
       error text, "filterError" text, "errorAsOf" float8, "filterErrorAsOf" float8),

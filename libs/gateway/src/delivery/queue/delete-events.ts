@@ -1,18 +1,21 @@
 import { Routine } from '#platform';
 
-/** Deletes events with their deliveries, attempts, runs, approvals and idempotency keys, except those that are still owed to a hook. */
+/**
+ * Deletes events with their deliveries, attempts, runs, approvals and idempotency keys, and returns how many. It skips
+ * an event that is locked or still has a pending delivery.
+ */
 export const deleteEvents = new Routine<{ tenant: string; ids: string[] }, number>(
-  'forget',
+  'delete_events',
   `
 DECLARE
   tenant text := input->>'tenant';
-  doomed tid[];
+  picked tid[];
   event_ids text[];
   keys text[];
   delivery_ids text[];
 BEGIN
   SELECT array_agg(e.ctid), array_agg(e.id), array_agg(e.idempotency_key) FILTER (WHERE e.idempotency_key IS NOT NULL)
-  INTO doomed, event_ids, keys FROM jsonb_array_elements_text(input->'ids') AS wanted, LATERAL (
+  INTO picked, event_ids, keys FROM jsonb_array_elements_text(input->'ids') AS wanted, LATERAL (
     SELECT ctid, id, idempotency_key FROM events WHERE tenant_id = tenant AND id = wanted
       AND (SELECT true FROM pending_deliveries WHERE event_id = wanted LIMIT 1) IS NULL
     ORDER BY tenant_id, id LIMIT 1 FOR UPDATE SKIP LOCKED) AS e;
@@ -23,7 +26,7 @@ BEGIN
   DELETE FROM idempotency_keys WHERE key = ANY (keys) AND event_id = ANY (event_ids);
   DELETE FROM runs WHERE event_id = ANY (event_ids);
   DELETE FROM approvals WHERE event_id = ANY (event_ids);
-  DELETE FROM events WHERE ctid = ANY (doomed);
-  RETURN coalesce(cardinality(doomed), 0);
+  DELETE FROM events WHERE ctid = ANY (picked);
+  RETURN coalesce(cardinality(picked), 0);
 END`,
 );

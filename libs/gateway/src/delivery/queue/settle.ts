@@ -1,14 +1,27 @@
-import { Routine, type Slice, sliceOf } from '#platform';
-import { LOCK_LANES } from '../../../infra/index.js';
+// The statement that ends a lease. It records the attempt, and then either keeps the delivery in the queue with the time
+// of its retry, or moves it to the history table. Finished attempts share one call, as events share one commit.
+//
+// A row is changed only if it still carries the caller's lease. So the late result of a worker that was frozen, and whose
+// deliveries another has taken, changes nothing.
+//
+// When the head of a line ends, the next delivery of that line becomes due. A delivery with manual retries left stays in
+// the queue and is due at once, whatever the result. One that was cancelled during its attempt ends as cancelled, unless
+// the attempt succeeded.
+
+import { BlobBuilder, Routine, type Slice, sliceOf, storableText } from '#platform';
+import { orderingLockName, TAKE_ORDERING_LOCKS } from '../../infra/index.js';
+import type { Settlement } from './delivery.js';
+import { LOOKAHEAD_MS } from './sweep.js';
 
 export interface SettleRow {
-  /** The lease that the row must still carry, or for a follower the id of the head that must. */
+  /** The lease that the row must still carry. */
   lease?: string;
+  /** In place of that, for a delivery that was sent in a batch: the head of its line, which holds the lease. */
   head?: string;
   /** Unset: the delivery stays pending. */
   status?: 'delivered' | 'failed';
   delayMs?: number;
-  /** The failure uses up a step of the retry schedule. */
+  /** The failure uses up a retry. */
   counted?: boolean;
   postponed?: boolean;
   uncertain?: boolean;
@@ -22,11 +35,11 @@ export interface SettleRow {
 }
 
 export interface SettleInput {
-  lanes: string[];
+  orderingLocks: string[];
   hooks: string[];
   /** By delivery id: a lookup needs no join, and so leaves the planner no choice to get wrong. */
   rows: Record<string, SettleRow>;
-  followers: string[];
+  batched: string[];
   lookaheadMs: number;
 }
 
@@ -37,7 +50,6 @@ export interface SettleOutput {
   ready: string[];
 }
 
-/** Records attempts, moves what has ended to history, and makes the next of each lane due. */
 export const settle = new Routine<SettleInput, SettleOutput>(
   'settle',
   `
@@ -47,11 +59,11 @@ DECLARE
   held text[];
   ending tid[];
   staying tid[];
-  lane_hooks text[];
-  lane_keys text[];
+  line_hooks text[];
+  line_keys text[];
   failed jsonb;
 BEGIN
-  ${LOCK_LANES}
+  ${TAKE_ORDERING_LOCKS}
   moment := clock_timestamp();
 
   -- A row that no longer carries the caller's lease is another worker's now, and is left alone.
@@ -60,10 +72,10 @@ BEGIN
     SELECT id, ctid, status = 'cancelled' OR (owed = 0 AND rows->id ? 'status') AS ends FROM pending_deliveries
     WHERE id = ANY (ARRAY(SELECT jsonb_object_keys(rows))) AND lease = rows->id->>'lease' FOR UPDATE
   ) AS leased;
-  IF input->'followers' <> '[]' THEN
+  IF input->'batched' <> '[]' THEN
     ending := ending || ARRAY(
       SELECT ctid FROM pending_deliveries
-      WHERE id = ANY (ARRAY(SELECT jsonb_array_elements_text(input->'followers')))
+      WHERE id = ANY (ARRAY(SELECT jsonb_array_elements_text(input->'batched')))
         AND lease IS NULL AND rows->id->>'head' = ANY (held) FOR UPDATE);
   END IF;
 
@@ -98,12 +110,12 @@ BEGIN
     FROM ended RETURNING id, status
   )
   SELECT (SELECT coalesce(jsonb_agg(id), '[]') FROM history WHERE status = 'failed'), array_agg(hook_id), array_agg(lane)
-  INTO failed, lane_hooks, lane_keys FROM ended WHERE lane IS NOT NULL;
+  INTO failed, line_hooks, line_keys FROM ended WHERE lane IS NOT NULL;
 
-  IF lane_keys IS NOT NULL THEN
+  IF line_keys IS NOT NULL THEN
     UPDATE pending_deliveries SET due_at = moment WHERE due_at IS NULL AND id = ANY (ARRAY(
       SELECT (SELECT p.id FROM pending_deliveries p WHERE p.hook_id = l.hook AND p.lane = l.key ORDER BY p.seq LIMIT 1)
-      FROM unnest(lane_hooks, lane_keys) AS l (hook, key)));
+      FROM unnest(line_hooks, line_keys) AS l (hook, key)));
   END IF;
 
   RETURN jsonb_build_object('failed', failed, 'ready', ARRAY(
@@ -112,3 +124,36 @@ BEGIN
       <= moment + (input->>'lookaheadMs')::int * interval '1 ms'));
 END`,
 );
+
+export function settleInput(settlements: Settlement[]): [input: SettleInput, blob: Buffer] {
+  const blob = new BlobBuilder();
+  const hooks = new Set<string>();
+  const input: SettleInput = { orderingLocks: [], hooks: [], rows: {}, batched: [], lookaheadMs: LOOKAHEAD_MS };
+  for (const settlement of settlements) {
+    const { delivery, lease, batched, status, retryInMs, probe, postponedMs, uncertain, attempt } = settlement;
+    const row = {
+      lease,
+      status,
+      delayMs: retryInMs ?? postponedMs,
+      postponed: postponedMs === undefined ? undefined : true,
+      counted: retryInMs === undefined || probe ? undefined : true,
+      uncertain,
+      startedAt: attempt?.startedAt,
+      durationMs: attempt?.durationMs,
+      statusCode: attempt?.statusCode,
+      error: attempt?.error === undefined ? undefined : storableText(attempt.error),
+      response: attempt?.response && blob.add(attempt.response),
+      request: attempt?.request && blob.addOnce(attempt.request),
+    };
+    // A late result may be in the same batch as that of the next attempt. Leases sort by time, and only the newest counts.
+    if (lease > (input.rows[delivery.id]?.lease ?? '')) input.rows[delivery.id] = row;
+    for (const { id } of batched ?? []) {
+      input.rows[id] ??= { ...row, lease: undefined, head: delivery.id };
+      input.batched.push(id);
+    }
+    if (delivery.orderingKey !== null)
+      input.orderingLocks.push(orderingLockName(delivery.tenantId, delivery.orderingKey));
+    hooks.add(delivery.hookId);
+  }
+  return [{ ...input, hooks: [...hooks] }, blob.build()];
+}

@@ -33,11 +33,11 @@ const MAX_NOTICE_DEPTH = 10;
 const LOCKED_PAUSE_MS = 20;
 
 /**
- * Gives the rows of release 0.1.0 their user and their parent. A migration cannot, since it takes the secret key.
+ * Fills in the user and the parent of rows that release 0.1.0 stored. A migration cannot, since it needs the secret key.
  * Workers do it in the background, and a request that needs it first finishes its own tenant's.
  */
 @Injectable()
-export class ReleasedRowsStore {
+export class UserBackfillStore {
   constructor(
     private readonly database: Database,
     private readonly events: EventsStore,
@@ -69,7 +69,7 @@ export class ReleasedRowsStore {
     const messages = await message.findMany({ where, select: { id: true, progress: true }, take: TASKS_AT_ONCE });
     const events = await event.findMany({ where, select: { id: true }, orderBy: { id: 'asc' }, take: EVENTS_AT_ONCE });
     if (runs.length + messages.length + events.length === 0) return false;
-    // Its rules say which ids are masks.
+    // Loads the tenant's rules, which say whether a user id has been masked.
     await this.configs.required(tenantId);
     const ofRuns = runs.map(({ id, task }) => ({
       id,
@@ -126,7 +126,7 @@ export class ReleasedRowsStore {
     return new Map(runs.map((run) => [run.id, run]));
   }
 
-  /** Of those events that still exist, whether or not they have had their turn. */
+  /** Of those events that still exist, whether or not their columns have been filled in yet. */
   private async identitiesOf(tenantId: string, ids: string[], depth: number): Promise<Map<unknown, Identity>> {
     const found = new Map<unknown, Identity>();
     for (let left = [...new Set(ids)]; left.length > 0;) {

@@ -1,16 +1,27 @@
-import { Routine } from '#platform';
-import { HOOK_LOCK } from '../../../infra/index.js';
-import type { Delivery } from '../work.js';
+// The statement with which a worker takes due deliveries. A claim leases them: for a while no other worker may take them,
+// and the worker renews the lease for as long as its attempts run.
+//
+// The worker names the hooks, and says how many deliveries and bytes it has room for. For each hook the statement works
+// out how many may start now. That depends on the hook's concurrency, less the leases that all workers hold; on its rate
+// limit; and on its circuit breaker, which lets one delivery through at a time, as a probe, while it is open. The hook
+// is locked meanwhile, so these limits hold across processes.
+//
+// Order needs no work here: a delivery that waits behind another is not due. The answer also says when it is worth asking
+// again, so that the worker can set a timer and need not poll.
 
-export interface Ask {
+import { Routine } from '#platform';
+import { HOOK_LOCK } from '../../infra/index.js';
+import type { Delivery } from './delivery.js';
+
+export interface ClaimRequest {
   hookId: string;
   slots: number;
   bytes: number;
 }
 
 export interface ClaimInput {
-  asks: Ask[];
-  /** For all the asks together. */
+  requests: ClaimRequest[];
+  /** For all the requests together. */
   bytes: number;
   lease: string;
   leaseMs: number;
@@ -28,20 +39,20 @@ export interface Claimed {
 }
 
 /** The SQL that turns a pending row into a Delivery. */
-export function deliveryOf(row: string): string {
+export function deliveryJson(row: string): string {
   return `jsonb_build_object(
     'id', ${row}.id, 'tenantId', ${row}.tenant_id, 'hookId', ${row}.hook_id, 'eventId', ${row}.event_id,
-    'lane', ${row}.lane, 'size', ${row}.size, 'attempts', ${row}.attempts, 'step', ${row}.step,
+    'orderingKey', ${row}.lane, 'size', ${row}.size, 'attempts', ${row}.attempts, 'retryIndex', ${row}.step,
     'uncertain', ${row}.uncertain, 'cancelled', ${row}.status = 'cancelled',
     'retryAt', extract(epoch FROM ${row}.retry_at) * 1000)`;
 }
 
-/** Leases due deliveries, within each hook's concurrency, rate limit and breaker as all workers together see them. */
+/** Leases due deliveries. */
 export const claim = new Routine<ClaimInput, Claimed[]>(
   'claim',
   `
 DECLARE
-  ask record;
+  request record;
   hook record;
   moment timestamptz;
   token text := input->>'lease';
@@ -58,30 +69,30 @@ DECLARE
   results jsonb[] := '{}';
 BEGIN
   PERFORM pg_advisory_xact_lock(${HOOK_LOCK}, key) FROM (
-    SELECT DISTINCT hashtext(value->>'hookId') AS key FROM jsonb_array_elements(input->'asks') ORDER BY key
+    SELECT DISTINCT hashtext(value->>'hookId') AS key FROM jsonb_array_elements(input->'requests') ORDER BY key
   ) AS keys;
   moment := clock_timestamp();
 
-  FOR ask IN SELECT * FROM jsonb_to_recordset(input->'asks') AS a ("hookId" text, slots int, bytes bigint) LOOP
+  FOR request IN SELECT * FROM jsonb_to_recordset(input->'requests') AS a ("hookId" text, slots int, bytes bigint) LOOP
     SELECT h.concurrency, h.rate_limit, h.enabled AND NOT h.paused AND (t.hooks_enabled OR h.kind = 'channel') AS active,
            t.config_version, s.probe_at, s.failing_since, s.rate_at
     INTO hook FROM hooks h,
       LATERAL (SELECT * FROM tenants WHERE id = h.tenant_id LIMIT 1) AS t,
       LATERAL (SELECT * FROM hook_states WHERE hook_id = h.id LIMIT 1) AS s
-    WHERE h.id = ask."hookId";
+    WHERE h.id = request."hookId";
     taken := '[]';
     taken_count := 0;
     next_at := NULL;
 
     IF hook.active THEN
-      SELECT count(*) INTO running FROM pending_deliveries WHERE hook_id = ask."hookId" AND lease_until IS NOT NULL;
+      SELECT count(*) INTO running FROM pending_deliveries WHERE hook_id = request."hookId" AND lease_until IS NOT NULL;
       IF hook.probe_at IS NOT NULL THEN hook.concurrency := 1; END IF;
-      room := least(ask.slots, hook.concurrency - running);
+      room := least(request.slots, hook.concurrency - running);
       IF budget <= 0 OR hook.probe_at > moment THEN room := 0; END IF;
       IF hook.rate_limit IS NULL THEN
         hook.rate_at := NULL;
       ELSE
-        -- Unused turns are kept for a tenth of a second, which makes up for late timers and no more.
+        -- Unused allowance is kept for a tenth of a second: enough for a late timer, too little for a burst.
         spacing := interval '1 s' / hook.rate_limit;
         rate_from := greatest(hook.rate_at, moment - interval '100 ms');
         room := least(room, floor(extract(epoch FROM moment - rate_from) * hook.rate_limit) + 1);
@@ -93,15 +104,15 @@ BEGIN
             SELECT ctid FROM (
               SELECT ctid, sum(size) OVER (ROWS UNBOUNDED PRECEDING) - size AS before FROM (
                 SELECT ctid, size FROM pending_deliveries
-                WHERE hook_id = ask."hookId" AND lease IS NULL AND due_at <= moment
+                WHERE hook_id = request."hookId" AND lease IS NULL AND due_at <= moment
                 ORDER BY due_at, seq LIMIT room FOR UPDATE SKIP LOCKED) AS due
-            ) AS sized WHERE before < least(ask.bytes, budget));
+            ) AS sized WHERE before < least(request.bytes, budget));
         ELSE
-          -- The probe is the least tried of the newest: the rest may be the very events that the receiver cannot take.
+          -- Probe with the least tried of the newest deliveries. The older ones may be just what the receiver refuses.
           picked := ARRAY(
             SELECT ctid FROM (
               SELECT ctid, attempts, seq FROM pending_deliveries
-              WHERE hook_id = ask."hookId" AND lease IS NULL AND due_at <= moment
+              WHERE hook_id = request."hookId" AND lease IS NULL AND due_at <= moment
               ORDER BY due_at DESC, seq DESC LIMIT 100 FOR UPDATE SKIP LOCKED
             ) AS newest ORDER BY attempts, seq DESC LIMIT 1);
         END IF;
@@ -110,7 +121,7 @@ BEGIN
           SET lease = token, lease_until = moment + (input->>'leaseMs')::int * interval '1 ms', owed = greatest(owed - 1, 0)
           WHERE ctid = ANY (picked) RETURNING *
         )
-        SELECT coalesce(jsonb_agg(${deliveryOf('leased')} ORDER BY due_at, seq), '[]'), count(*), coalesce(sum(size), 0)
+        SELECT coalesce(jsonb_agg(${deliveryJson('leased')} ORDER BY due_at, seq), '[]'), count(*), coalesce(sum(size), 0)
         INTO taken, taken_count, taken_bytes FROM leased;
         budget := budget - taken_bytes;
       END IF;
@@ -121,52 +132,52 @@ BEGIN
           probe_at = CASE WHEN probe_at IS NOT NULL THEN moment + least(
             greatest((moment - failing_since) / 10, (input->>'minProbeMs')::int * interval '1 ms'),
             (input->>'maxProbeMs')::int * interval '1 ms') END
-        WHERE hook_id = ask."hookId" RETURNING rate_at, probe_at INTO hook.rate_at, hook.probe_at;
+        WHERE hook_id = request."hookId" RETURNING rate_at, probe_at INTO hook.rate_at, hook.probe_at;
       END IF;
 
       IF running + taken_count < hook.concurrency THEN
-        SELECT min(due_at) INTO next_at FROM pending_deliveries WHERE hook_id = ask."hookId" AND lease IS NULL;
+        SELECT min(due_at) INTO next_at FROM pending_deliveries WHERE hook_id = request."hookId" AND lease IS NULL;
         IF next_at IS NOT NULL THEN next_at := greatest(next_at, moment, hook.rate_at, hook.probe_at); END IF;
       END IF;
     END IF;
 
     results := results || jsonb_build_object(
-      'hookId', ask."hookId", 'configVersion', hook.config_version, 'deliveries', taken,
+      'hookId', request."hookId", 'configVersion', hook.config_version, 'deliveries', taken,
       'waitMs', ceil(extract(epoch FROM next_at - moment) * 1000));
   END LOOP;
   RETURN to_jsonb(results);
 END`,
 );
 
-export interface FollowInput {
+export interface NextInLineInput {
   hookId: string;
-  lane: string;
+  orderingKey: string;
   headId: string;
   count: number;
   bytes: number;
 }
 
 /**
- * The deliveries behind a lane's head, for a kind that sends several at once. They need no lease, since only a head
- * is ever due. They are marked uncertain first, so that the mark survives a crash.
+ * Reads the deliveries behind the head of a line, for a kind that sends several at once. They need no lease, since only
+ * a head is ever due. They are marked as perhaps sent before they are sent, so that the mark survives a crash.
  */
-export const follow = new Routine<FollowInput, Delivery[]>(
-  'follow',
+export const nextInLine = new Routine<NextInLineInput, Delivery[]>(
+  'next_in_line',
   `
 DECLARE
-  followers jsonb;
+  batch jsonb;
 BEGIN
   WITH next AS MATERIALIZED (
     SELECT * FROM (
       SELECT *, sum(size) OVER (ORDER BY seq) AS bytes FROM (
-        SELECT * FROM pending_deliveries WHERE hook_id = input->>'hookId' AND lane = input->>'lane'
+        SELECT * FROM pending_deliveries WHERE hook_id = input->>'hookId' AND lane = input->>'orderingKey'
         ORDER BY seq LIMIT (input->>'count')::int + 1) AS lane
       WHERE id <> input->>'headId' AND lease IS NULL AND due_at IS NULL
     ) AS sized WHERE bytes <= (input->>'bytes')::bigint
   ), marked AS (
     UPDATE pending_deliveries SET uncertain = true WHERE id = ANY (ARRAY(SELECT id FROM next WHERE NOT uncertain))
   )
-  SELECT coalesce(jsonb_agg(${deliveryOf('next')} ORDER BY seq), '[]') INTO followers FROM next;
-  RETURN followers;
+  SELECT coalesce(jsonb_agg(${deliveryJson('next')} ORDER BY seq), '[]') INTO batch FROM next;
+  RETURN batch;
 END`,
 );

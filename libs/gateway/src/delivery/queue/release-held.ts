@@ -1,19 +1,19 @@
 import { Routine } from '#platform';
-import { LOCK_LANES } from '../../../infra/index.js';
+import { TAKE_ORDERING_LOCKS } from '../../infra/index.js';
 
 export interface ReleaseInput {
   eventId: string;
   sessionKey: string | null;
   verdict: string;
-  lanes: string[];
+  orderingLocks: string[];
 }
 
 /**
- * Ends the hold on a decided event's deliveries. Those whose hook takes the verdict join the tail of their lane, and
+ * Ends the hold on a decided event's deliveries. Those whose hook takes the verdict join the end of their line, and
  * the others are cancelled. Returns the hooks that now have work.
  */
-export const release = new Routine<ReleaseInput, string[]>(
-  'release',
+export const releaseHeld = new Routine<ReleaseInput, string[]>(
+  'release_held',
   `
 DECLARE
   held record;
@@ -21,7 +21,7 @@ DECLARE
   joins text;
   hook_ids text[] := '{}';
 BEGIN
-  ${LOCK_LANES}
+  ${TAKE_ORDERING_LOCKS}
   FOR held IN SELECT * FROM pending_deliveries WHERE event_id = input->>'eventId' FOR UPDATE LOOP
     CONTINUE WHEN held.status <> 'held';
     SELECT input->>'verdict' = ANY (verdicts) AND mode <> 'blocking', CASE WHEN ordered THEN input->>'sessionKey' END

@@ -1,6 +1,6 @@
 import { Routine } from '#platform';
-import type { Delivery } from '../work.js';
-import { deliveryOf } from './claim.js';
+import { deliveryJson } from './claim.js';
+import type { Delivery } from './delivery.js';
 
 const LEASE_END = `clock_timestamp() + (input->>'leaseMs')::int * interval '1 ms'`;
 
@@ -22,19 +22,19 @@ BEGIN
 END`,
 );
 
-export interface Expired extends Delivery {
+export interface ExpiredDelivery extends Delivery {
   expiredAt: number;
 }
 
 /** Takes over deliveries whose lease ran out, so that the caller can settle them. */
-export const reap = new Routine<{ lease: string; leaseMs: number; limit: number }, Expired[]>(
-  'reap',
+export const takeExpired = new Routine<{ lease: string; leaseMs: number; limit: number }, ExpiredDelivery[]>(
+  'take_expired',
   `
 DECLARE
   picked tid[];
   taken jsonb;
 BEGIN
-  SELECT array_agg(ctid), coalesce(jsonb_agg(${deliveryOf('expired')}
+  SELECT array_agg(ctid), coalesce(jsonb_agg(${deliveryJson('expired')}
     || jsonb_build_object('expiredAt', floor(extract(epoch FROM lease_until) * 1000))), '[]')
   INTO picked, taken FROM (
     SELECT ctid, * FROM pending_deliveries WHERE lease_until < now() LIMIT (input->>'limit')::int FOR UPDATE SKIP LOCKED
@@ -46,10 +46,10 @@ END`,
 
 /**
  * Marks deliveries cancelled and leases them to the caller, who then settles them. One with an attempt running
- * keeps its lease, so that the attempt is logged and its lane waits for it, unless `steal` is set.
+ * keeps its lease, so that the attempt is logged and its line waits for it, unless `steal` is set.
  */
-export const seize = new Routine<{ ids: string[]; steal: boolean; lease: string; leaseMs: number }, Delivery[]>(
-  'seize',
+export const markCancelled = new Routine<{ ids: string[]; steal: boolean; lease: string; leaseMs: number }, Delivery[]>(
+  'mark_cancelled',
   `
 DECLARE
   picked tid[];
@@ -66,7 +66,7 @@ BEGIN
       lease_until = CASE WHEN steal OR lease IS NULL THEN ${LEASE_END} ELSE lease_until END
     WHERE ctid = ANY (picked) RETURNING *
   )
-  SELECT coalesce(jsonb_agg(${deliveryOf('marked')}), '[]') INTO taken FROM marked WHERE lease = token;
+  SELECT coalesce(jsonb_agg(${deliveryJson('marked')}), '[]') INTO taken FROM marked WHERE lease = token;
   RETURN taken;
 END`,
 );

@@ -1,3 +1,10 @@
+// The shapes that go into the delivery queue and come out of it.
+//
+// A delivery is one event on its way to one hook. An ordered hook's deliveries have an ordering key, which is their
+// session's key. The deliveries of one hook with one ordering key form a line, and only the first of a line, its head,
+// is ever due. Three fields have shorter names as columns: `orderingKey` is `lane`, `retryIndex` is `step`, and
+// `manualRetries` is `owed`.
+
 import type { Verdict } from '#contracts';
 import type { Causes } from '#hooks';
 import type { HookRef } from '../../tenancy/index.js';
@@ -20,7 +27,7 @@ export interface NewEvent {
   decision?: Buffer;
   causes?: Causes;
   userKey?: string | null;
-  /** The event that it is erased with. Unset: the one that its causes name, if any. */
+  /** It is erased when this event is. By default that is the event which its causes name, if any. */
   parentId?: string;
   /** The run, message, delivery or device that raises it. If that has been erased, the event is refused. */
   producerId?: string;
@@ -36,22 +43,25 @@ export interface Delivery extends HookRef {
   id: string;
   eventId: string;
   /** The session key, when the hook is ordered. */
-  lane: string | null;
+  orderingKey: string | null;
+  /** Of the event, in bytes. */
   size: number;
   attempts: number;
-  step: number;
+  /** How many waits of the retry schedule it has used. */
+  retryIndex: number;
+  /** An earlier attempt may have reached the receiver. */
   uncertain: boolean;
   cancelled: boolean;
-  /** Set when it is tried early, as a probe: when its next retry is due. */
+  /** Set when it is tried early, to probe a hook that is down: the time at which its retry was due. */
   retryAt?: number | null;
 }
 
 export interface NewDelivery extends Delivery {
-  /** It waits, outside its lane, for its event to be decided. */
+  /** It waits for a person to decide its event, and joins its line only then. */
   held?: boolean;
-  /** Set on one that returns from history. */
-  owed?: number;
-  /** Commit it leased: always (a sync hook's), or if a hook of this concurrency has room and no backlog. */
+  /** Set when a finished delivery is sent again: how many attempts were asked for by hand. */
+  manualRetries?: number;
+  /** Asks to store it already leased. A sync hook's always is; any other only if its hook has room and no backlog. */
   lease?: 'always' | { concurrency: number };
 }
 
@@ -73,18 +83,18 @@ export interface AttemptRecord {
   request?: Buffer;
 }
 
-/** What becomes of a leased delivery. With nothing but the lease, it is handed back and due at once. */
+/** What becomes of a leased delivery. If only `delivery` and `lease` are set, it is handed back and due at once. */
 export interface Settlement {
   delivery: Delivery;
   lease: string;
-  /** Those that the same attempt delivered with it. */
-  followers?: Delivery[];
+  /** The deliveries behind it that were sent in the same attempt. */
+  batched?: Delivery[];
   status?: 'delivered' | 'failed';
-  /** A failure that takes the next step of the schedule. */
+  /** Set after a failure that will be retried. */
   retryInMs?: number;
-  /** The attempt was made ahead of the schedule, so the delivery keeps its step. */
+  /** The attempt was made ahead of the schedule, so it does not use up a retry. */
   probe?: boolean;
-  /** It waits this long for tokens, or until there are some, and keeps its step. */
+  /** It waits this long for the token budget, or until there are tokens, and does not use up a retry. */
   postponedMs?: number;
   uncertain?: boolean;
   attempt?: AttemptRecord;

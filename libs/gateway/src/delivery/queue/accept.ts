@@ -1,0 +1,306 @@
+// The statement that stores events and their deliveries. The events of many requests, and of many tenants, share one call
+// and so one commit.
+//
+// A request was matched against its tenant's hooks as this process had cached them. So each row points to a version
+// check: a tenant, and the version of its configuration that was used. Rows whose check fails are left out, and their
+// request is matched again; the other requests are not affected.
+//
+// A delivery is stored due, unless it must wait behind an earlier one of its line, or for a person's decision. A process
+// that is also a worker may offer to start a hook's deliveries at once. Those are then stored already leased to it,
+// which saves a job and a claim.
+//
+// The input is JSON. Event bodies travel beside it in one binary blob, and rows give their place in it.
+
+import { newId } from '#contracts';
+import type { Causes } from '#hooks';
+import { BlobBuilder, Routine, type Slice, sliceOf } from '#platform';
+import { HOOK_LOCK, orderingLockName, TAKE_ORDERING_LOCKS, TENANT_LOCK } from '../../infra/index.js';
+import type { NewApproval, NewDelivery, NewEvent, Submission } from './delivery.js';
+
+/** The error's code when an event's producer no longer exists. */
+export const PRODUCER_ERASED = 'HL002';
+
+/** A row names its version check and its offer by their positions in those lists, counted from 1. */
+export interface AcceptInput {
+  checks: { tenant: string; version: number }[];
+  orderingLocks: string[];
+  events: {
+    check: number;
+    id: string;
+    type: string;
+    session?: string;
+    verdict: string;
+    body: Slice;
+    decision?: Slice;
+    causes?: Causes;
+    user?: string;
+    parent?: string;
+    key?: string;
+    traceparent?: string;
+  }[];
+  /** The ids of runs, messages, pending deliveries and devices that must still exist. */
+  producers: string[];
+  sessions: { check: number; key: string; id: string }[];
+  answers: { check: number; event: string; key: string; claim: string; answer: Slice; final: boolean }[];
+  approvals: (NewApproval & { check: number; event: string; type: string; session?: string })[];
+  /** Hooks whose deliveries the caller could start at once. */
+  offers: { hook: string; concurrency: number }[];
+  deliveries: {
+    check: number;
+    id: string;
+    hook: string;
+    event: string;
+    size: number;
+    orderingKey?: string;
+    held?: true;
+    /** An earlier row of this input is in the same line. */
+    behind?: true;
+    /** It is stored leased whatever its hook's backlog, as a sync hook's delivery is. */
+    alwaysLeased?: true;
+    offer?: number;
+    /** Its place among the rows with that offer. */
+    rank?: number;
+    attempts?: number;
+    retryIndex?: number;
+    manualRetries?: number;
+    uncertain?: true;
+  }[];
+  lease?: string;
+  leaseMs?: number;
+}
+
+export interface AcceptOutput {
+  /** For each version check, whether its rows were stored. */
+  isCurrent: boolean[];
+  leased: string[];
+}
+
+/** Stores events and their deliveries, except those matched against a configuration that has since changed. */
+export const accept = new Routine<AcceptInput, AcceptOutput>(
+  'accept',
+  `
+DECLARE
+  moment timestamptz;
+  token text := input->>'lease';
+  checks jsonb := input->'checks';
+  offers jsonb := input->'offers';
+  lease_end timestamptz;
+  owners text[];
+  is_current boolean[];
+  version int;
+  offered text;
+  running int;
+  room int[];
+  leased text[];
+  answer record;
+  producer text;
+BEGIN
+  ${TAKE_ORDERING_LOCKS}
+  moment := clock_timestamp();
+  lease_end := moment + (input->>'leaseMs')::int * interval '1 ms';
+
+  FOR n IN 1 .. jsonb_array_length(checks) LOOP
+    owners[n] := checks->(n - 1)->>'tenant';
+    -- Only tried: one tenant's change of configuration must not stall the commit that all tenants share.
+    is_current[n] := pg_try_advisory_xact_lock_shared(${TENANT_LOCK}, hashtext(owners[n]));
+    -- A statement of its own, so that it sees every change that was committed before the lock.
+    SELECT config_version INTO version FROM tenants WHERE id = owners[n];
+    is_current[n] := is_current[n] AND FOUND AND version = (checks->(n - 1)->'version')::int;
+  END LOOP;
+
+  -- This comes after the tenants' locks. An erasure deletes a producer and then waits for its tenant's lock, so
+  -- either this finds the producer gone, or the erasure waits for this commit and then finds the event.
+  IF input->'producers' <> '[]' THEN
+    FOR producer IN SELECT jsonb_array_elements_text(input->'producers') LOOP
+      CASE left(producer, 3)
+        WHEN 'run' THEN PERFORM FROM runs WHERE id = producer;
+        WHEN 'msg' THEN PERFORM FROM messages WHERE id = producer;
+        WHEN 'dlv' THEN PERFORM FROM pending_deliveries WHERE id = producer;
+        WHEN 'dev' THEN PERFORM FROM devices WHERE id = producer;
+      END CASE;
+      IF NOT FOUND THEN RAISE EXCEPTION 'what raised an event has been erased' USING ERRCODE = '${PRODUCER_ERASED}'; END IF;
+    END LOOP;
+  END IF;
+
+  IF input->'answers' <> '[]' THEN
+    FOR answer IN
+      SELECT * FROM jsonb_to_recordset(input->'answers') AS a (
+        "check" int, event text, key text, claim text, answer jsonb, final boolean)
+      WHERE is_current["check"] ORDER BY key COLLATE "C"
+    LOOP
+      UPDATE idempotency_keys k
+      SET answer = ${sliceOf('answer.answer')}, event_id = answer.event,
+          claimed_until = CASE WHEN NOT answer.final THEN claimed_until END
+      WHERE k.key = answer.key AND k.claim = answer.claim;
+      IF NOT FOUND THEN
+        RAISE EXCEPTION 'another request took over the idempotency key' USING ERRCODE = 'HL001';
+      END IF;
+    END LOOP;
+  END IF;
+
+  IF input->'sessions' <> '[]' THEN
+    INSERT INTO sessions (tenant_id, key, id, active_at)
+    SELECT DISTINCT ON (1, 2) owners["check"] COLLATE "C", key COLLATE "C", id, moment
+    FROM jsonb_to_recordset(input->'sessions') AS s ("check" int, key text, id text)
+    WHERE is_current["check"] ORDER BY 1, 2
+    ON CONFLICT (tenant_id, key) DO UPDATE SET active_at = excluded.active_at;
+  END IF;
+
+  INSERT INTO events (
+    tenant_id, id, type, notice, session_key, verdict, body, decision, causes, idempotency_key, traceparent, user_key,
+    parent_id)
+  SELECT owners["check"], id, type, starts_with(type, 'hookline.'), session, verdict,
+         ${sliceOf('body')}, ${sliceOf('decision')}, causes, key, traceparent, e."user", parent
+  FROM jsonb_to_recordset(input->'events') AS e (
+    "check" int, id text, type text, session text, verdict text, body jsonb, decision jsonb, causes jsonb, key text,
+    traceparent text, "user" text, parent text)
+  WHERE is_current["check"];
+
+  IF input->'approvals' <> '[]' THEN
+    INSERT INTO approvals (id, tenant_id, event_id, event_type, session_key, owner_id, question, status, expires_at)
+    SELECT id, owners["check"], event, type, session, "ownerId", question, 'pending', "expiresAt"
+    FROM jsonb_to_recordset(input->'approvals') AS a (
+      "check" int, id text, event text, type text, session text, "ownerId" text, question text, "expiresAt" timestamptz)
+    WHERE is_current["check"];
+    INSERT INTO approval_originals (approval_id, content)
+    SELECT id, decode(original, 'base64') FROM jsonb_to_recordset(input->'approvals') AS a ("check" int, id text, original text)
+    WHERE is_current["check"] AND original IS NOT NULL;
+  END IF;
+
+  IF input->'deliveries' = '[]' THEN
+    RETURN jsonb_build_object('isCurrent', is_current, 'leased', '[]'::jsonb);
+  END IF;
+
+  -- An offer is taken only where a claim would have taken the same rows: no backlog, no open breaker, free capacity.
+  FOR n IN 1 .. jsonb_array_length(offers) LOOP
+    offered := offers->(n - 1)->>'hook';
+    room[n] := 0;
+    CONTINUE WHEN NOT pg_try_advisory_xact_lock(${HOOK_LOCK}, hashtext(offered));
+    SELECT (SELECT count(*) FROM pending_deliveries WHERE hook_id = offered AND lease_until IS NOT NULL)
+    INTO running FROM hook_states WHERE hook_id = offered AND probe_at IS NULL AND NOT EXISTS (
+      SELECT FROM pending_deliveries WHERE hook_id = offered AND lease IS NULL AND due_at <= moment);
+    IF FOUND THEN room[n] := (offers->(n - 1)->'concurrency')::int - running; END IF;
+  END LOOP;
+
+  WITH stored AS (
+    INSERT INTO pending_deliveries (
+      id, tenant_id, hook_id, event_id, status, size, lane, due_at, lease, lease_until, attempts, step, owed, uncertain,
+      requeued_at)
+    SELECT id, owners["check"], hook, event, CASE WHEN held THEN 'held' ELSE 'pending' END, size, "orderingKey",
+           CASE WHEN head AND held IS NULL THEN moment END,
+           CASE WHEN taken THEN token END, CASE WHEN taken THEN lease_end END,
+           coalesce(attempts, 0), coalesce("retryIndex", 0), coalesce("manualRetries", 0), uncertain IS TRUE,
+           CASE WHEN "manualRetries" IS NOT NULL THEN moment END
+    FROM (
+      SELECT *, "alwaysLeased" OR (head AND rank <= room[offer]) AS taken FROM (
+        SELECT d.*, d."orderingKey" IS NULL OR (behind IS NULL AND (
+          SELECT true FROM pending_deliveries p WHERE p.hook_id = d.hook AND p.lane = d."orderingKey" LIMIT 1
+        ) IS NULL) AS head
+        FROM jsonb_to_recordset(input->'deliveries') AS d (
+          "check" int, id text, hook text, event text, size int, "orderingKey" text, behind boolean,
+          "alwaysLeased" boolean, offer int, rank int, held boolean, attempts int, "retryIndex" int,
+          "manualRetries" int, uncertain boolean)
+        -- OFFSET keeps the planner from copying the search for an earlier row into each use of it.
+        WHERE is_current["check"] OFFSET 0) AS placed
+    ) AS d
+    RETURNING id, lease
+  )
+  SELECT coalesce(array_agg(id), '{}') INTO leased FROM stored WHERE lease IS NOT NULL;
+
+  RETURN jsonb_build_object('isCurrent', is_current, 'leased', leased);
+END`,
+);
+
+/** Packs submissions into the accept routine's input, keeping their order. */
+export class AcceptInputBuilder {
+  readonly input: AcceptInput = {
+    checks: [],
+    orderingLocks: [],
+    events: [],
+    producers: [],
+    sessions: [],
+    answers: [],
+    approvals: [],
+    offers: [],
+    deliveries: [],
+  };
+  readonly blob = new BlobBuilder();
+  private readonly checks = new Map<string, number>();
+  private readonly offers = new Map<string, { n: number; taken: number }>();
+  private readonly startedLines = new Set<string>();
+
+  /** Returns the number of the submission's version check. */
+  add({ tenantId, configVersion, events, deliveries }: Submission): number {
+    const name = `${tenantId}:${configVersion}`;
+    let check = this.checks.get(name);
+    if (check === undefined) {
+      check = this.checks.size + 1;
+      this.checks.set(name, check);
+      this.input.checks.push({ tenant: tenantId, version: configVersion });
+    }
+    for (const event of events) this.addEvent(check, event);
+    for (const delivery of deliveries) this.addDelivery(check, delivery);
+    return check;
+  }
+
+  private addEvent(check: number, event: NewEvent): void {
+    const { id, type, sessionKey, verdict, causes, traceparent, idempotency } = event;
+    const body = this.blob.add(event.body);
+    const decision = event.decision && this.blob.add(event.decision);
+    const session = sessionKey ?? undefined;
+    this.input.events.push({
+      check,
+      id,
+      type,
+      session,
+      verdict,
+      body,
+      decision,
+      causes,
+      user: event.userKey ?? undefined,
+      parent: event.parentId ?? causes?.parentId ?? causes?.rootId,
+      key: idempotency?.key,
+      traceparent,
+    });
+    if (session !== undefined && event.touchesSession)
+      this.input.sessions.push({ check, key: session, id: newId('ses') });
+    if (event.producerId) this.input.producers.push(event.producerId);
+    if (event.approval) this.input.approvals.push({ check, event: id, type, session, ...event.approval });
+    if (idempotency)
+      this.input.answers.push({ check, event: id, ...idempotency, answer: this.blob.add(idempotency.answer) });
+  }
+
+  private addDelivery(check: number, delivery: NewDelivery): void {
+    const { id, hookId, eventId, size, orderingKey, lease, attempts, retryIndex, manualRetries } = delivery;
+    const row: AcceptInput['deliveries'][number] = { check, id, hook: hookId, event: eventId, size };
+    this.input.deliveries.push(row);
+    if (delivery.held) return void (row.held = true);
+    if (manualRetries !== undefined) Object.assign(row, { attempts, retryIndex, manualRetries });
+    if (delivery.uncertain) row.uncertain = true;
+    if (orderingKey !== null) {
+      row.orderingKey = orderingKey;
+      // Rows whose version check fails are not stored, so they must not count as being ahead of other rows.
+      const name = `${check}:${hookId}:${orderingKey}`;
+      if (this.startedLines.has(name)) row.behind = true;
+      else this.input.orderingLocks.push(orderingLockName(delivery.tenantId, orderingKey));
+      this.startedLines.add(name);
+    }
+    if (lease === 'always') {
+      row.alwaysLeased = true;
+    } else if (lease && !row.behind) {
+      const offer = this.offerOf(hookId, lease.concurrency);
+      row.offer = offer.n;
+      row.rank = ++offer.taken;
+    }
+  }
+
+  private offerOf(hookId: string, concurrency: number): { n: number; taken: number } {
+    let offer = this.offers.get(hookId);
+    if (!offer) {
+      offer = { n: this.offers.size + 1, taken: 0 };
+      this.offers.set(hookId, offer);
+      this.input.offers.push({ hook: hookId, concurrency });
+    }
+    return offer;
+  }
+}

@@ -1,0 +1,323 @@
+import fc from 'fast-check';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { newId } from '#contracts';
+import { createLog, Database, migrate } from '#platform';
+import { createDatabase } from '../../../../../test/support/postgres.js';
+import { TENANT_LOCK } from '../../infra/index.js';
+import { DELIVERY_ROUTINES } from '../delivery.module.js';
+import { newDelivery } from '../subscription.js';
+import { DeliveryQueueStore } from './delivery-queue.store.js';
+import type { Delivery, NewDelivery, Settlement, Submission } from './delivery.js';
+
+const HOUR_MS = 3_600_000;
+let database: Database;
+let queue: DeliveryQueueStore;
+let drop: () => Promise<unknown>;
+
+beforeAll(async () => {
+  const empty = await createDatabase();
+  drop = empty.drop;
+  await migrate(empty.url, async (client) => {
+    for (const routine of DELIVERY_ROUTINES) await routine.install(client);
+  });
+  database = new Database(empty.url, 8, createLog('silent'));
+  queue = new DeliveryQueueStore(database, { leaseMs: HOUR_MS } as never);
+});
+
+afterAll(async () => {
+  await database.close();
+  await drop();
+});
+
+/** A tenant of its own with one ordered hook, and shorthands for the three statements. */
+async function newHook(settings: object = {}) {
+  const [tenantId, id] = [newId('ten'), newId('hook')];
+  const { configVersion } = await database.prisma.tenant.create({ data: { id: tenantId, name: tenantId } });
+  await database.prisma.hook.create({
+    data: {
+      id,
+      tenantId,
+      name: 'hook',
+      kind: 'http',
+      mode: 'async',
+      events: ['*'],
+      verdicts: ['allow'],
+      config: Buffer.from(''),
+      secrets: Buffer.from(''),
+      priority: 0,
+      timeoutMs: 1000,
+      retryDelaysMs: [],
+      enabled: true,
+      paused: false,
+      shadow: false,
+      ordered: true,
+      concurrency: 100,
+      state: { create: {} },
+      ...settings,
+    } as never,
+  });
+  const subscription = { id, tenantId, verdicts: ['allow'], ordered: true };
+
+  function submission(sessionKey: string | null, more: Partial<NewDelivery> = {}): Submission {
+    const body = Buffer.from(`{"n":12345678901234567890,"text":"\\u0000 é ${newId('evt')}"}`);
+    const event = { id: newId('evt'), type: 'a.b', sessionKey, verdict: 'allow' as const, body, touchesSession: true };
+    const delivery = { ...newDelivery(subscription, event, body.length), ...more };
+    return { tenantId, configVersion, events: [event], deliveries: [delivery] };
+  }
+
+  return {
+    id,
+    tenantId,
+    submission,
+    /** Stores one event for each session, in one call, and returns the ids of their deliveries. */
+    async accept(...sessions: (string | null)[]) {
+      const submissions = sessions.map((session) => submission(session));
+      await queue.accept(submissions);
+      return submissions.map(idOf);
+    },
+    async claim(slots = 100, bytes = 1e6) {
+      const lease = newId('lease');
+      const [claimed] = await queue.claim([{ hookId: id, slots, bytes }], bytes, lease);
+      const leased = claimed!.deliveries.map((delivery) => ({ delivery, lease }));
+      return { ...claimed!, leased, ids: claimed!.deliveries.map((delivery) => delivery.id) };
+    },
+    history: () => database.prisma.settledDelivery.findMany({ where: { tenantId }, orderBy: { id: 'asc' } }),
+    events: () => database.prisma.event.count({ where: { tenantId } }),
+  };
+}
+
+const idOf = ({ deliveries }: Submission) => deliveries[0]!.id;
+const attempt = (statusCode: number) => ({ startedAt: Date.now(), durationMs: 1, statusCode });
+const delivered = (leased: { delivery: Delivery; lease: string }): Settlement => ({
+  ...leased,
+  status: 'delivered',
+  attempt: attempt(200),
+});
+const attemptsOf = async (deliveryId: string) =>
+  (await database.prisma.attempt.findMany({ where: { deliveryId }, orderBy: { number: 'asc' } })).map(
+    ({ statusCode }) => statusCode,
+  );
+const expireLeases = (hookId: string) =>
+  database.prisma.pendingDelivery.updateMany({
+    where: { hookId, lease: { not: null } },
+    data: { leaseUntil: new Date(0) },
+  });
+
+describe('accept', () => {
+  test('stores the bytes of each event as they were given', async () => {
+    const hook = await newHook();
+    const submissions = [hook.submission('a'), hook.submission(null)];
+    expect((await queue.accept(submissions)).stored).toEqual([true, true]);
+    const payloads = await queue.payloads(submissions.flatMap(({ deliveries }) => deliveries));
+    for (const { id, body } of submissions.flatMap(({ events }) => events))
+      expect(payloads.get(id)!.envelope.bytes).toEqual(body);
+  });
+
+  test('leaves out a request that was matched against an old configuration, and only that one', async () => {
+    const hook = await newHook();
+    const [stale, current] = [{ ...hook.submission('a'), configVersion: -1 }, hook.submission('a')];
+    expect((await queue.accept([stale, current])).stored).toEqual([false, true]);
+    expect(await hook.events()).toBe(1);
+    // It does not wait behind the row that was left out.
+    expect((await hook.claim()).ids).toEqual([idOf(current)]);
+  });
+
+  test("does not wait for a tenant's change of configuration, nor keep other tenants waiting", async () => {
+    const [changing, other] = [await newHook(), await newHook()];
+    await database.transaction(async (transaction) => {
+      await transaction.query(`SELECT pg_advisory_xact_lock(${TENANT_LOCK}, hashtext($1))::text`, [changing.tenantId]);
+      const { stored } = await queue.accept([changing.submission('a'), other.submission('a')]);
+      expect(stored).toEqual([false, true]);
+    });
+  });
+
+  test('refuses an event whose producer has been erased', async () => {
+    const hook = await newHook();
+    const orphan = hook.submission('a');
+    orphan.events[0]!.producerId = newId('run');
+    await expect(queue.accept([orphan])).rejects.toMatchObject({ code: 'not_found' });
+    expect(await hook.events()).toBe(0);
+  });
+
+  test("leases what the caller offers to start, up to the hook's concurrency and only the head of a line", async () => {
+    const hook = await newHook({ concurrency: 2 });
+    const offered = ['a', 'a', 'b', 'c'].map((session) => hook.submission(session, { lease: { concurrency: 2 } }));
+    const { leased } = await queue.accept(offered, newId('lease'));
+    expect(leased).toEqual(new Set([idOf(offered[0]!), idOf(offered[2]!)]));
+    expect((await hook.claim()).ids).toEqual([]);
+  });
+
+  test("lets no offer overtake a backlog, but always leases a sync hook's delivery", async () => {
+    const hook = await newHook();
+    await hook.accept('a');
+    const offered = hook.submission('b', { lease: { concurrency: 100 } });
+    const sync = hook.submission(null, { lease: 'always' });
+    expect((await queue.accept([offered, sync], newId('lease'))).leased).toEqual(new Set([idOf(sync)]));
+  });
+
+  test('a held delivery is not due and holds nothing up, and joins the end of its line when released', async () => {
+    const hook = await newHook();
+    const held = hook.submission('a', { held: true });
+    await queue.accept([held]);
+    const [later] = await hook.accept('a');
+    const eventId = held.events[0]!.id;
+    await queue.releaseHeld(database, { tenantId: hook.tenantId, eventId, sessionKey: 'a', verdict: 'allow' });
+    const first = await hook.claim();
+    expect(first.ids).toEqual([later]);
+    await queue.settle(first.leased.map(delivered));
+    expect((await hook.claim()).ids).toEqual([idOf(held)]);
+  });
+});
+
+describe('claim', () => {
+  test("workers that claim together never share a delivery, nor pass the hook's concurrency", async () => {
+    const hook = await newHook({ concurrency: 7 });
+    await hook.accept(...Array.from({ length: 30 }, () => null));
+    const ids = (await Promise.all(Array.from({ length: 6 }, () => hook.claim(3)))).flatMap((claim) => claim.ids);
+    expect(ids).toHaveLength(7);
+    expect(new Set(ids).size).toBe(7);
+  });
+
+  test('takes the oldest first, and one delivery even if it is larger than the room for bytes', async () => {
+    const hook = await newHook();
+    const ids = await hook.accept(null, null, null, null);
+    expect((await hook.claim(2)).ids).toEqual(ids.slice(0, 2));
+    expect(await hook.claim(100, 1)).toMatchObject({ ids: [ids[2]], waitMs: 0 });
+  });
+
+  test.each([{ paused: true }, { enabled: false }])('takes nothing of a hook that is %o', async (settings) => {
+    const hook = await newHook(settings);
+    await hook.accept(null);
+    expect(await hook.claim()).toMatchObject({ ids: [], waitMs: null });
+  });
+
+  test('says so when the hook has been deleted', async () => {
+    const hook = await newHook();
+    await hook.accept(null);
+    await database.prisma.hook.delete({ where: { id: hook.id } });
+    expect(await hook.claim()).toMatchObject({ ids: [], configVersion: null });
+  });
+
+  test('keeps to the rate limit, however long the hook has been idle', async () => {
+    const hook = await newHook({ rateLimit: 1 });
+    await hook.accept(null, null, null);
+    const { ids, waitMs } = await hook.claim();
+    expect(ids).toHaveLength(1);
+    expect(waitMs).toBe(900);
+  });
+
+  test('lets one probe through an open breaker, once its time has come', async () => {
+    const hook = await newHook();
+    const ids = await hook.accept(null, null, null);
+    const probeAt = (time: number) =>
+      database.prisma.hookState.update({ where: { hookId: hook.id }, data: { probeAt: new Date(time) } });
+    await probeAt(Date.now() + HOUR_MS);
+    expect((await hook.claim()).ids).toEqual([]);
+    await probeAt(0);
+    expect((await hook.claim()).ids).toEqual([ids[2]]);
+    expect((await hook.claim()).ids).toEqual([]);
+  });
+});
+
+describe('settle', () => {
+  test('a retry keeps its line waiting, uses up one retry, and records the attempt', async () => {
+    const hook = await newHook();
+    const [head] = await hook.accept('a', 'a');
+    await queue.settle([{ ...(await hook.claim()).leased[0]!, retryInMs: 0, attempt: attempt(500) }]);
+    const again = await hook.claim();
+    expect(again.deliveries).toMatchObject([{ id: head, attempts: 1, retryIndex: 1 }]);
+    const { ready } = await queue.settle([{ ...again.leased[0]!, retryInMs: HOUR_MS, attempt: attempt(503) }]);
+    expect(ready).toEqual([]);
+    expect((await hook.claim()).ids).toEqual([]);
+    expect(await attemptsOf(head!)).toEqual([500, 503]);
+  });
+
+  test.each([{}, { retryInMs: 0, probe: true }, { postponedMs: 0 }])('%o uses up no retry', async (result) => {
+    const hook = await newHook();
+    await hook.accept('a');
+    await queue.settle([{ ...(await hook.claim()).leased[0]!, ...result }]);
+    expect((await hook.claim()).deliveries).toMatchObject([{ attempts: 0, retryIndex: 0 }]);
+  });
+
+  test('giving a delivery up moves it to history, reports it, and makes the next of its line due', async () => {
+    const hook = await newHook();
+    const [head, next] = await hook.accept('a', 'a');
+    const settled = await queue.settle([
+      { ...(await hook.claim()).leased[0]!, status: 'failed', attempt: attempt(400) },
+    ]);
+    expect(settled).toEqual({ failed: [head], ready: [hook.id] });
+    expect(await hook.history()).toMatchObject([{ id: head, status: 'failed', attempts: 1 }]);
+    expect((await hook.claim()).ids).toEqual([next]);
+  });
+
+  test('a worker whose lease was taken over can neither renew nor settle', async () => {
+    const hook = await newHook();
+    const [id] = await hook.accept('a');
+    const late = (await hook.claim()).leased[0]!;
+    expect(await queue.renew({ [id!]: late.lease })).toEqual([late.lease]);
+    await expireLeases(hook.id);
+    expect(await queue.renew({ [id!]: late.lease })).toEqual([]);
+    const lease = newId('lease');
+    const [delivery] = await queue.takeExpired(lease, 10);
+    await queue.settle([delivered(late)]);
+    expect(await hook.history()).toEqual([]);
+    // Nor does its result win when both arrive in one batch.
+    await queue.settle([{ delivery: delivery!, lease, status: 'failed', attempt: attempt(410) }, delivered(late)]);
+    expect(await attemptsOf(id!)).toEqual([410]);
+  });
+
+  test('a delivery that is cancelled during its attempt ends as cancelled, unless the attempt succeeds', async () => {
+    const hook = await newHook();
+    const ids = await hook.accept('a', 'b');
+    const { leased } = await hook.claim();
+    await queue.cancel(ids);
+    await queue.settle([delivered(leased[0]!), { ...leased[1]!, retryInMs: 0, attempt: attempt(500) }]);
+    expect((await hook.history()).map(({ status }) => status)).toEqual(['delivered', 'cancelled']);
+  });
+
+  test('the deliveries that were sent with the head of a line end with it', async () => {
+    const hook = await newHook();
+    const ids = await hook.accept('a', 'a', 'a', 'a');
+    const head = (await hook.claim()).leased[0]!;
+    await queue.settle([{ ...delivered(head), batched: await queue.nextInLine(head.delivery, 2, 1e6) }]);
+    expect((await hook.history()).map(({ id }) => id)).toEqual(ids.slice(0, 3));
+    expect((await hook.claim()).ids).toEqual([ids[3]]);
+  });
+});
+
+test('whatever is accepted, retried or lost meanwhile, each delivery ends once, and in the order of its session', async () => {
+  const round = fc.record({
+    sessions: fc.array(fc.constantFrom('a', 'b', 'c'), { maxLength: 4 }),
+    slots: fc.integer({ min: 1, max: 3 }),
+    fate: fc.constantFrom('delivered', 'retried', 'lost'),
+  });
+  await fc.assert(
+    fc.asyncProperty(fc.array(round, { maxLength: 8, size: 'max' }), async (rounds) => {
+      const hook = await newHook();
+      const [accepted, ended] = [[] as [string, string][], [] as [string, string][]];
+
+      async function work(slots: number, fate: string) {
+        const { leased } = await hook.claim(slots);
+        if (fate === 'lost') {
+          await expireLeases(hook.id);
+          const lease = newId('lease');
+          await queue.settle((await queue.takeExpired(lease, 10)).map((delivery) => ({ delivery, lease })));
+        }
+        await queue.settle(leased.map((each) => (fate === 'retried' ? { ...each, retryInMs: 0 } : delivered(each))));
+        if (fate === 'delivered') for (const { delivery } of leased) ended.push([delivery.orderingKey!, delivery.id]);
+        return leased.length;
+      }
+
+      for (const { sessions, slots, fate } of rounds) {
+        const [ids] = await Promise.all([sessions.length > 0 ? hook.accept(...sessions) : [], work(slots, fate)]);
+        ids.forEach((id, at) => accepted.push([sessions[at]!, id]));
+      }
+      while (await work(3, 'delivered'));
+
+      const bySession = (list: [string, string][]) => list.toSorted(([a], [b]) => a.localeCompare(b));
+      expect(bySession(ended)).toEqual(bySession(accepted));
+      expect(await hook.history()).toHaveLength(accepted.length);
+    }),
+    { seed: 16, numRuns: 20 },
+  );
+});
