@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { Overlays } from '../../apps/desktop-agent/src/companion/overlays/index.js';
-import { type Pointing, pointAtWindow } from '../../apps/desktop-agent/src/companion/pointing/index.js';
+import { Overlays } from '../../apps/desktop-agent/src/companion/overlays/overlays.js';
+import { type PickOptions, pickWindow } from '../../apps/desktop-agent/src/companion/overlays/window-picker.js';
 import { hasDisplay } from '../support/display.js';
 import { startFramer } from '../support/framer.js';
 import { Stage } from '../support/x11-stage.js';
@@ -32,7 +32,7 @@ describe.skipIf(!hasDisplay)('on X11', () => {
 
   async function maximise(windowId: string): Promise<void> {
     const ways = await Promise.all(['VERT', 'HORZ'].map((way) => stage.x.atom(`_NET_WM_STATE_MAXIMIZED_${way}`)));
-    await stage.x.tellManager(Number(windowId), '_NET_WM_STATE', [1, ...ways]);
+    await stage.x.sendToManager(Number(windowId), '_NET_WM_STATE', [1, ...ways]);
     await expect.poll(async () => (await stage.find(windowId))!.bounds.width).toBe(1280);
   }
 
@@ -124,10 +124,10 @@ describe.skipIf(!hasDisplay)('on X11', () => {
     const target = await stage.open({ title: 'target', x: 450, y: 50 });
     await stage.open({ title: 'denied', x: 700, y: 200 });
     const start = await stage.open({ title: 'companion', x: 0, y: 50 });
-    async function dragToTarget(options: Partial<Pointing> = {}) {
+    async function dragToTarget(options: Partial<PickOptions> = {}) {
       await stage.xdotool('mouseup 1 mousemove 100 200 mousedown 1');
       const eligible = ({ title }: { title: string }) => title === 'target';
-      const chosen = pointAtWindow(stage.desktop, stage.presence, { eligible, colour: PINK, ...options });
+      const chosen = pickWindow(stage.desktop, stage.presence, { eligible, colour: PINK, ...options });
       await stage.xdotool('mousemove 500 200');
       if (!options.limitMs) await expect.poll(() => stage.colourAt(454, 200)).toBe(PINK);
       return { chosen };

@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import type { Chord } from '../../apps/desktop-agent/src/native/desktop.js';
-import { openPresence } from '../../apps/desktop-agent/src/native/open.js';
-import { KeyTaken, type TrayLook } from '../../apps/desktop-agent/src/native/presence.js';
+import { openNativeUi } from '../../apps/desktop-agent/src/native/open.js';
+import { HotkeyTakenError, type TrayConfig } from '../../apps/desktop-agent/src/native/native-ui.js';
 import { hasDisplay } from '../support/display.js';
 import { hasProgram } from '../support/programs.js';
 import { Stage } from '../support/x11-stage.js';
@@ -14,7 +14,7 @@ describe.skipIf(!hasDisplay)('on X11', () => {
 
   async function hold(chord: Chord) {
     const pressed = vi.fn();
-    const key = await stage.presence.holdKey(chord, pressed);
+    const key = await stage.presence.registerHotkey(chord, pressed);
     onTestFinished(() => key.close());
     // After a round trip, the events of all keys struck so far have arrived.
     return { key, presses: () => stage.presence.pointer().then(() => pressed.mock.calls.length) };
@@ -36,10 +36,10 @@ describe.skipIf(!hasDisplay)('on X11', () => {
   });
 
   test('a key that another program has is refused until that lets go, and so is one that the layout lacks', async () => {
-    const other = await openPresence(stage.display.env);
+    const other = await openNativeUi(stage.display.env);
     onTestFinished(() => other.close());
-    const key = await other.holdKey(ALT_N, () => undefined);
-    await expect(hold(ALT_N)).rejects.toThrow(KeyTaken);
+    const key = await other.registerHotkey(ALT_N, () => undefined);
+    await expect(hold(ALT_N)).rejects.toThrow(HotkeyTakenError);
     await key.close();
     const { presses } = await hold(ALT_N);
     await stage.xdotool('key alt+n');
@@ -88,7 +88,7 @@ describe.skipIf(!hasDisplay)('on X11', () => {
     }
 
     /** Its top row is clear. */
-    function look(colour: number, more: Partial<TrayLook> = {}): TrayLook {
+    function look(colour: number, more: Partial<TrayConfig> = {}): TrayConfig {
       const pixel = Buffer.from(`${colour.toString(16)}ff`, 'hex');
       const icon = (size: number) => ({
         width: size,

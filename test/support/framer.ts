@@ -9,9 +9,9 @@ export async function startFramer(
   frames: [windowId: string, colour: number][],
 ): Promise<TestProcess> {
   const script = `
-    const { openDesktop, openPresence } = await import(${JSON.stringify(`${BUILT}native/open.js`)});
-    const { Overlays } = await import(${JSON.stringify(`${BUILT}companion/overlays/index.js`)});
-    await new Overlays(await openDesktop(), await openPresence()).set(${JSON.stringify(frames)});
+    const { openDesktop, openNativeUi } = await import(${JSON.stringify(`${BUILT}native/open.js`)});
+    const { Overlays } = await import(${JSON.stringify(`${BUILT}companion/overlays/overlays.js`)});
+    await new Overlays(await openDesktop(), await openNativeUi()).set(${JSON.stringify(frames)});
     console.log('frames are drawn');`;
   const framer = display.start(process.execPath, ['--input-type=module', '--eval', script]);
   await framer.printed(/^frames are drawn$/m);

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import type { Desktop, NativeWindow } from '../../apps/desktop-agent/src/native/desktop.js';
-import { openDesktop, openPresence } from '../../apps/desktop-agent/src/native/open.js';
-import type { Presence } from '../../apps/desktop-agent/src/native/presence.js';
+import { openDesktop, openNativeUi } from '../../apps/desktop-agent/src/native/open.js';
+import type { NativeUi } from '../../apps/desktop-agent/src/native/native-ui.js';
 import { XConnection } from '../../apps/desktop-agent/src/native/x11/connection.js';
 import { type Display, startDisplay } from './display.js';
 import { openXterm } from './x11-windows.js';
@@ -10,7 +10,7 @@ import { openXterm } from './x11-windows.js';
 export class Stage {
   display!: Display;
   desktop!: Desktop;
-  presence!: Presence;
+  presence!: NativeUi;
   /** Another program's view of the server. */
   x!: XConnection;
 
@@ -21,7 +21,7 @@ export class Stage {
       const { env, name } = this.display;
       [this.desktop, this.presence, this.x] = await Promise.all([
         openDesktop(env),
-        openPresence(env),
+        openNativeUi(env),
         XConnection.open(name),
       ]);
     });

@@ -1,14 +1,14 @@
-import { Overlays } from '../../dist/apps/desktop-agent/src/companion/overlays/index.js';
-import { pointAtWindow } from '../../dist/apps/desktop-agent/src/companion/pointing/index.js';
-import { openPresence } from '../../dist/apps/desktop-agent/src/native/open.js';
-import { KeyTaken } from '../../dist/apps/desktop-agent/src/native/presence.js';
-import { gdi32, shell32, user32 } from '../../dist/apps/desktop-agent/src/native/win32/presence/bindings.js';
+import { Overlays } from '../../dist/apps/desktop-agent/src/companion/overlays/overlays.js';
+import { pickWindow } from '../../dist/apps/desktop-agent/src/companion/overlays/window-picker.js';
+import { openNativeUi } from '../../dist/apps/desktop-agent/src/native/open.js';
+import { HotkeyTakenError } from '../../dist/apps/desktop-agent/src/native/native-ui.js';
+import { gdi32, shell32, user32 } from '../../dist/apps/desktop-agent/src/native/win32/ui/bindings.js';
 import desktop from './guest-desktop.mjs';
 
 const NIM_DELETE = 2;
 const HWND_BROADCAST = 0xffff;
 
-let presence = await openPresence();
+let presence = await openNativeUi();
 const frames = new Overlays(desktop, presence);
 const heard = [];
 const hear = (what) => () => void heard.push(what);
@@ -33,12 +33,12 @@ export default {
   show: (id, bounds) => presence.show(id, bounds ?? undefined),
   heard: () => heard,
   forget: () => void heard.splice(0),
-  async holdKey(chord) {
+  async registerHotkey(chord) {
     try {
-      key = await presence.holdKey(chord, hear('key'));
+      key = await presence.registerHotkey(chord, hear('key'));
       return 'held';
     } catch (error) {
-      if (error instanceof KeyTaken) return 'taken';
+      if (error instanceof HotkeyTakenError) return 'taken';
       throw error;
     }
   },
@@ -62,10 +62,10 @@ export default {
   paint: (areas) => overlay.paint(areas),
   closeOverlay: () => overlay.close(),
   frame: (colours) => frames.set(colours),
-  point: async () => (await pointAtWindow(desktop, presence, { eligible: () => true }))?.id ?? null,
+  point: async () => (await pickWindow(desktop, presence, { eligible: () => true }))?.id ?? null,
   async reopen() {
     await presence.close();
-    presence = await openPresence();
+    presence = await openNativeUi();
   },
   /** Wine gives out free handles before new ones, so leaked ones push these up. */
   nextHandles() {

@@ -87,7 +87,7 @@ async function openMenu(icon: Point): Promise<Bounds> {
 test('a hotkey is heard while another program has the focus, and is that program’s again once released', async () => {
   const id = await open('typing');
   await click({ x: 300, y: 250 });
-  expect(await agent.call('holdKey', ALT_N)).toBe('held');
+  expect(await agent.call('registerHotkey', ALT_N)).toBe('held');
   await xdotool('key alt+n key alt+n key a');
   await expect.poll(async () => (await program.call('received', id)).text).toBe('a');
   await expect.poll(heard).toEqual(['key', 'key']);
@@ -99,14 +99,14 @@ test('a hotkey is heard while another program has the focus, and is that program
 
 test('a key that another program has is taken, until that program exits, with its icon and overlay', async () => {
   const other = await wine.start('guest-presence.mjs');
-  await other.call('holdKey', ALT_N);
+  await other.call('registerHotkey', ALT_N);
   await other.call('addOverlay', number(BLUE));
   await other.call('paint', [PLACE]);
   await expect.poll(() => painted(BLUE)).toBeDefined();
   await openMenu(await addTray(other));
-  expect(await agent.call('holdKey', ALT_N)).toBe('taken');
+  expect(await agent.call('registerHotkey', ALT_N)).toBe('taken');
   expect(await other.stop()).toBe(0);
-  expect(await agent.call('holdKey', ALT_N)).toBe('held');
+  expect(await agent.call('registerHotkey', ALT_N)).toBe('held');
   await agent.call('releaseKey');
   await expect.poll(async () => [await painted(BLUE), await painted(GREEN)]).toEqual([undefined, undefined]);
 });
@@ -231,7 +231,7 @@ test('overlays and icons leak no handles, and closing frees the keys', async () 
   // Freed ones come back in any order.
   expect(after.drawing).toBeLessThan(before.drawing + 40);
   expect(after.user).toBeLessThan(before.user + 40);
-  await agent.call('holdKey', ALT_N);
+  await agent.call('registerHotkey', ALT_N);
   await agent.call('reopen');
-  expect(await agent.call('holdKey', ALT_N)).toBe('held');
+  expect(await agent.call('registerHotkey', ALT_N)).toBe('held');
 });

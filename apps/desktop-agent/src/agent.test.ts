@@ -3,22 +3,22 @@ import { DEVICE_CLOSE_CODES, DEVICE_LIMITS } from '#contracts';
 import { KEY, startGatewayStandIn } from '../test/gateway-stand-in.js';
 import { scratchMachine } from '../test/scratch-machine.js';
 import { DesktopAgent } from './agent.js';
-import type { SourceKind, Watching } from './sources/source.js';
+import type { SourceHost, SourceKind } from './sources/source.js';
 import { PathInput } from './tools/file/file-tool.js';
 import { type Call, defineTool, type ToolGroup } from './tools/tool.js';
 
 async function stage({ heartbeatMs = 60_000, apiKey = KEY } = {}) {
   const gateway = await startGatewayStandIn({ heartbeatMs });
-  const watches: Watching[] = [];
+  const watches: SourceHost[] = [];
   const calls: Call[] = [];
   const released: (string | undefined)[] = [];
-  const kind = (name: string, isFleeting = false): SourceKind => ({
+  const kind = (name: string, isEphemeral = false): SourceKind => ({
     name,
     description: name,
-    target: { placeholder: 'name', isFleeting, resolve: async (typed) => typed.toLowerCase() },
-    async connect(watching) {
-      watches.push(watching);
-      watching.report({ n: 0 });
+    target: { placeholder: 'name', isEphemeral, resolve: async (typed) => typed.toLowerCase() },
+    async connect(host) {
+      watches.push(host);
+      host.report({ n: 0 });
     },
   });
   const tool = defineTool({
@@ -36,7 +36,12 @@ async function stage({ heartbeatMs = 60_000, apiKey = KEY } = {}) {
   const groups: ToolGroup[] = [
     { name: 'shell', tools: [tool], isAllowed: () => true, release: async (runId) => void released.push(runId) },
     { name: 'editor', tools: [{ ...tool, name: 'editor_do' }], isAllowed: () => false },
-    { name: 'vision', tools: [{ ...tool, name: 'vision_do' }], isAllowed: () => true, obstacle: async () => 'no eyes' },
+    {
+      name: 'vision',
+      tools: [{ ...tool, name: 'vision_do' }],
+      isAllowed: () => true,
+      whyUnavailable: async () => 'no eyes',
+    },
   ];
   const agent = new DesktopAgent(scratchMachine().machine, [kind('thing'), kind('window', true)], groups);
   const ended = agent.run({ url: gateway.url, apiKey, installationId: 'installation', name: 'laptop' });
@@ -114,7 +119,7 @@ describe('sources', () => {
     const { gateway, agent, watches } = await stage();
     const { frames } = await gateway.link();
     for (const source of ['window:1', 'thing:a']) await agent.connect(source);
-    for (const watching of watches) watching.fail(new Error('it broke'));
+    for (const host of watches) host.fail(new Error('it broke'));
     await expect
       .poll(() => frames)
       .toContainEqual({ type: 'source', id: 'thing:a', state: 'error', error: 'it broke' });
@@ -150,7 +155,7 @@ test('a pause stops context and tools until the user resumes', async () => {
   gateway.call('during', 'shell_do', { path: 'wait' });
   await expect.poll(() => calls).toHaveLength(1);
   await agent.pause();
-  for (const watching of watches) watching.report({ n: 'private' });
+  for (const host of watches) host.report({ n: 'private' });
   gateway.call('after', 'shell_do', { path: 'x' });
   for (const id of ['during', 'after']) expect((await gateway.result(id)).error.message).toContain('paused');
   expect(frames).toContainEqual({ type: 'snapshot', sources: [], paused: true });

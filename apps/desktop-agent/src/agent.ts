@@ -14,21 +14,21 @@ import {
   type SourceReport,
   type WindowContext,
 } from '#contracts';
-import { Calls } from './calls/calls.js';
-import { describeTool, findOffer, type Offer } from './calls/offer.js';
+import { type AvailableTools, describeTool, findAvailableTools } from './calls/available-tools.js';
+import { CallRunner } from './calls/call-runner.js';
 import type { Credentials } from './link/connection.js';
 import { Link, type LinkStatus } from './link/link.js';
 import type { Machine } from './machine.js';
 import { agentVersion } from './setup/version.js';
 import { SOURCE_KINDS } from './sources/index.js';
 import type { SourceKind } from './sources/source.js';
-import { Sources } from './sources/sources.js';
+import { SourceRegistry } from './sources/source-registry.js';
 import { TOOL_GROUPS } from './tools/index.js';
 import { ToolFailure, type ToolGroup } from './tools/tool.js';
 import { describeWindow, userWindows } from './windows/window-list.js';
 
 /** How long aborted tools have to finish before their resources are released anyway. */
-const WIND_DOWN_MS = 3000;
+const ABORT_GRACE_MS = 3000;
 
 export type SourceStatus = Omit<SourceReport, 'data'>;
 
@@ -58,10 +58,10 @@ interface AgentEvents {
  * methods and listen to its events.
  */
 export class DesktopAgent extends EventEmitter<AgentEvents> {
-  private readonly sources: Sources;
-  private readonly calls: Calls;
+  private readonly sources: SourceRegistry;
+  private readonly calls: CallRunner;
   private readonly stopping = new AbortController();
-  private offer: Offer = { groups: [], tools: [], unavailable: {} };
+  private available: AvailableTools = { groups: [], tools: [], unavailable: {} };
   private linkStatus: LinkStatus = { state: 'connecting' };
   private link?: Link;
 
@@ -71,8 +71,8 @@ export class DesktopAgent extends EventEmitter<AgentEvents> {
     private readonly groups: readonly ToolGroup[] = TOOL_GROUPS,
   ) {
     super();
-    this.calls = new Calls(machine);
-    this.sources = new Sources(kinds, machine, (report, previous) => {
+    this.calls = new CallRunner(machine);
+    this.sources = new SourceRegistry(kinds, machine, (report, previous) => {
       this.link?.flush();
       this.emit('source', report);
       if (report.state !== previous.state || report.error !== previous.error) this.emit('change');
@@ -84,10 +84,10 @@ export class DesktopAgent extends EventEmitter<AgentEvents> {
       link: this.linkStatus,
       paused: this.calls.isPaused,
       sources: this.sources.reports().map(({ id, state, error }) => ({ id, state, error })),
-      allowed: this.offer.groups,
+      allowed: this.available.groups,
       folders: this.machine.permissions.folders,
       credentials: this.machine.permissions.credentials,
-      unavailable: this.offer.unavailable,
+      unavailable: this.available.unavailable,
     };
   }
 
@@ -125,9 +125,9 @@ export class DesktopAgent extends EventEmitter<AgentEvents> {
   }
 
   /** Finds out which tools can work on this computer. This is repeated before each connection attempt. */
-  async survey(): Promise<void> {
-    this.offer = await findOffer(this.groups, this.machine);
-    this.calls.tools = this.offer.tools;
+  async refreshTools(): Promise<void> {
+    this.available = await findAvailableTools(this.groups, this.machine);
+    this.calls.tools = this.available.tools;
   }
 
   /** Stays connected until `stop`, then cleans up. Throws an ExitError if the gateway rejects this device for good. */
@@ -147,7 +147,7 @@ export class DesktopAgent extends EventEmitter<AgentEvents> {
       },
     });
     try {
-      await this.link.keep(this.stopping.signal);
+      await this.link.run(this.stopping.signal);
     } finally {
       this.stop();
       await this.release(new ToolFailure('other', 'the desktop agent stopped'));
@@ -160,8 +160,8 @@ export class DesktopAgent extends EventEmitter<AgentEvents> {
   }
 
   private async hello({ installationId, name }: Credentials): Promise<HelloFrame> {
-    await this.survey();
-    const { tools, unavailable } = this.offer;
+    await this.refreshTools();
+    const { tools, unavailable } = this.available;
     const program = { protocol: DEVICE_PROTOCOL, platform: process.platform, version: agentVersion() };
     return {
       ...program,
@@ -181,7 +181,7 @@ export class DesktopAgent extends EventEmitter<AgentEvents> {
   }
 
   private async release(failure: ToolFailure, runId?: string): Promise<void> {
-    await Promise.race([this.calls.abort(failure, runId), sleep(WIND_DOWN_MS, undefined, { ref: false })]);
+    await Promise.race([this.calls.abort(failure, runId), sleep(ABORT_GRACE_MS, undefined, { ref: false })]);
     await Promise.allSettled(this.groups.map(async (group) => group.release?.(runId)));
   }
 

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import type { ControlRequest } from './control/requests.js';
-import { reportingRefusal } from './refusal.js';
+import { handleExitErrors } from './exit-error.js';
 import { DEFAULT_HOTKEY, DEFAULT_URL, type DesktopOptions } from './setup/options.js';
 
 const SOURCES = 'desktop, app:<window>, browser or file:<dir>';
@@ -41,9 +41,9 @@ export function desktopCommand(name: string): Command {
       const known = command.commands.map((each) => each.name()).join(', ');
       if (stray !== undefined) command.error(`error: "${stray}" follows no option, and is not one of ${known}`);
       if (options.companion)
-        return reportingRefusal(async () => (await import('./companion/run.js')).runCompanion(options));
+        return handleExitErrors(async () => (await import('./companion/run.js')).runCompanion(options));
       if (options.hotkey !== undefined) command.error('error: --hotkey needs --companion');
-      return reportingRefusal(async () => (await import('./terminal/run.js')).runAgent(options));
+      return handleExitErrors(async () => (await import('./terminal/run.js')).runAgent(options));
     });
   remote(command, 'status', 'show the link, what is shared and what is allowed').option('--json', 'as JSON');
   remote(command, 'watch', 'start sharing').argument('<source...>', SOURCES);
@@ -62,7 +62,7 @@ function remote(parent: Command, name: ControlRequest['command'], description: s
       (option) => option.long !== '--state-dir' && parent.getOptionValueSource(option.attributeName()) === 'cli',
     );
     if (misplaced) command.error(`error: ${misplaced.long} is for starting the agent, not for "${name}"`);
-    return reportingRefusal(async () => {
+    return handleExitErrors(async () => {
       const { runRemote } = await import('./terminal/remote.js');
       await runRemote({ command: name, sources: command.args }, command.optsWithGlobals());
     });

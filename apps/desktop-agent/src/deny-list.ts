@@ -1,5 +1,5 @@
+import { ExitError } from './exit-error.js';
 import type { Machine } from './machine.js';
-import { Refusal } from './refusal.js';
 
 const PASSWORD_APPS = [
   ...'1password bitwarden keepass lastpass dashlane enpass nordpass protonpass roboform keeperpassword'.split(' '),
@@ -15,7 +15,7 @@ const PASSWORD_PAGES = [
   'google password manager',
 ];
 
-export interface Denials {
+export interface DenyListOptions {
   apps?: readonly string[];
   titles?: readonly string[];
   /** Whether to deny password managers too. */
@@ -23,7 +23,7 @@ export interface Denials {
 }
 
 /** An entry matches any part of a name. An ambiguous entry is read in the way that denies more. */
-export function denyList({ apps = [], titles = [], defaults }: Denials): Machine['denies'] {
+export function denyList({ apps = [], titles = [], defaults }: DenyListOptions): Machine['denies'] {
   const names = apps.flatMap((typed) => {
     const listed = typed
       .normalize('NFKC')
@@ -42,7 +42,7 @@ export function denyList({ apps = [], titles = [], defaults }: Denials): Machine
 
 /** Splits a pattern at its `*` wildcards. */
 function rule(option: string, folded: string): string[] {
-  if (folded === '') throw new Refusal(`${option} is empty; give the text to deny`);
+  if (folded === '') throw new ExitError(`${option} is empty; give the text to deny`);
   return folded.split('*');
 }
 

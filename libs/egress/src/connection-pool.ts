@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { Client } from 'undici';
-import type { Connector, Opening } from './connector.js';
+import type { Connector, PendingConnection } from './connector.js';
 
 const IDLE_MS = 4000;
 const MAX_IDLE_MS = 30_000;
@@ -10,7 +10,7 @@ const MAX_IDLE_CONNECTIONS = 4096;
 export class Connection {
   readonly client: Client;
   socket?: Socket;
-  #opening?: Opening;
+  #pending?: PendingConnection;
   /** The current socket has completed at least one request. */
   used = false;
   idle = false;
@@ -22,7 +22,7 @@ export class Connection {
     this.client = new Client(origin, {
       connect: (options, callback) => {
         this.used = false;
-        this.#opening = connector(options, (...result) => {
+        this.#pending = connector(options, (...result) => {
           this.socket = result[1] ?? undefined;
           callback(...result);
         });
@@ -38,7 +38,7 @@ export class Connection {
   destroy(): void {
     this.client.destroy(null, () => {});
     // The client does not know of a socket that is still connecting.
-    this.#opening?.destroy();
+    this.#pending?.destroy();
   }
 }
 

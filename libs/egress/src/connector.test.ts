@@ -1,7 +1,7 @@
 import { createServer } from 'node:net';
 import { describe, expect, test } from 'vitest';
 import { certificateFor, listen, startEgress, startReceiver } from '../test/listeners.js';
-import { connectFailure } from './failures.js';
+import { connectFailure } from './egress-error.js';
 import { type Egress, parseNetworks, parseTarget } from './index.js';
 
 const request = (egress: Egress, url: string, timeoutMs = 4000) =>

@@ -1,21 +1,23 @@
 import { isIP, type LookupFunction, type Socket } from 'node:net';
 import { createSecureContext } from 'node:tls';
 import { buildConnector } from 'undici';
-import { EgressError } from './egress-error.js';
+import { connectFailure, EgressError, refusedAddress, timedOut, tlsFailure } from './egress-error.js';
 import type { EgressProxy } from './egress-proxy.js';
-import { connectFailure, refusedAddress, timedOut, tlsFailure } from './failures.js';
 import { guardedTunnel, NEXT_ADDRESS_AFTER_MS } from './guarded-tunnel.js';
 import { isAllowedAddress, type Network } from './networks.js';
 import type { Resolver } from './resolver.js';
 import { portOf } from './target.js';
 
 /** A connection that is being opened. */
-export interface Opening {
+export interface PendingConnection {
   destroy(): void;
 }
 
 /** Opens a socket, and returns at once so that the attempt can be cut short. Fails only with an EgressError. */
-export type Connector = (options: buildConnector.Options, callback: buildConnector.Callback) => Opening | undefined;
+export type Connector = (
+  options: buildConnector.Options,
+  callback: buildConnector.Callback,
+) => PendingConnection | undefined;
 
 export interface ConnectorOptions {
   allowNetworks: readonly Network[];
@@ -79,7 +81,7 @@ export function guardedConnector({ allowNetworks, resolver, proxy, ca, timeoutMs
     }
     const isSecure = options.protocol === 'https:';
     const port = portOf(options);
-    if (!proxy?.carries(hostname, port)) return open(options, callback);
+    if (!proxy?.isUsedFor(hostname, port)) return open(options, callback);
 
     const stop = new AbortController();
     const giveUp = (): void => stop.abort(timedOut(`${host} through the egress proxy`, timeoutMs, 'connect'));

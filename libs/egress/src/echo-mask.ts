@@ -10,17 +10,17 @@ const MIN_CUT_LENGTH = 4;
  * Masks the secrets that a receiver echoes in its response. It works on bytes, as Latin-1, since a body may be binary.
  */
 export class EchoMask {
-  readonly #spellings: string[];
+  readonly #encodedSecrets: string[];
 
   constructor(secrets: readonly string[]) {
-    this.#spellings = [...new Set(secrets.filter(Boolean).flatMap(spellingsOf))];
+    this.#encodedSecrets = [...new Set(secrets.filter(Boolean).flatMap(encodedForms))];
   }
 
   /** `truncated` says that the bytes were cut, perhaps in the middle of a secret. */
   apply(bytes: Buffer, truncated: boolean): Buffer {
-    if (this.#spellings.length === 0 || bytes.length === 0) return bytes;
+    if (this.#encodedSecrets.length === 0 || bytes.length === 0) return bytes;
     const text = bytes.toString('latin1');
-    const spans = this.#spellings.flatMap((secret) => spansOf(secret, text, truncated));
+    const spans = this.#encodedSecrets.flatMap((secret) => findSpans(secret, text, truncated));
     if (spans.length === 0) return bytes;
     let masked = '';
     let position = 0;
@@ -33,7 +33,7 @@ export class EchoMask {
 }
 
 /** The secret as it was sent, and as common JSON, URL and HTML encoders write it. */
-function spellingsOf(secret: string): string[] {
+function encodedForms(secret: string): string[] {
   const json = JSON.stringify(secret).slice(1, -1);
   const escaped = (pattern: RegExp): string =>
     json.replace(pattern, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
@@ -50,7 +50,7 @@ function spellingsOf(secret: string): string[] {
   return [secret, ...texts.map((text) => Buffer.from(text).toString('latin1'))];
 }
 
-function spansOf(secret: string, text: string, truncated: boolean): [start: number, end: number][] {
+function findSpans(secret: string, text: string, truncated: boolean): [start: number, end: number][] {
   const spans: [number, number][] = [];
   const probe = secret.slice(0, PROBE_LENGTH);
   for (let start = text.indexOf(probe); start !== -1;) {

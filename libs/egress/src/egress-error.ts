@@ -1,3 +1,5 @@
+import type { IncomingMessage } from 'node:http';
+
 export type EgressErrorKind =
   | 'refused-address'
   | 'dns'
@@ -24,4 +26,143 @@ export class EgressError extends Error {
   ) {
     super(message);
   }
+}
+
+// Messages are built from error codes alone: the original texts can quote the peer or name internal addresses.
+
+const CONNECT_CAUSES: Record<string, string> = {
+  ECONNREFUSED: 'the connection was refused; check that the receiver is listening on that port',
+  EHOSTUNREACH: 'the host is unreachable',
+  ENETUNREACH: 'the network is unreachable',
+  ETIMEDOUT: 'the host did not respond',
+  UND_ERR_CONNECT_TIMEOUT: 'the host did not respond',
+  EMFILE: 'this server has too many open files',
+};
+
+const TLS_CAUSES: Record<string, string> = {
+  CERT_HAS_EXPIRED: 'its certificate has expired',
+  CERT_NOT_YET_VALID: 'its certificate is not valid yet',
+  DEPTH_ZERO_SELF_SIGNED_CERT: 'its certificate is self-signed',
+  SELF_SIGNED_CERT_IN_CHAIN: 'its certificate comes from an authority that is not trusted',
+  UNABLE_TO_GET_ISSUER_CERT_LOCALLY: 'its certificate comes from an authority that is not trusted',
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE: 'its certificate has an unknown issuer; is an intermediate certificate missing?',
+  ERR_TLS_CERT_ALTNAME_INVALID: 'its certificate is for another host name',
+  ERR_SSL_WRONG_VERSION_NUMBER: 'it does not speak TLS; should the URL start with http://?',
+  ERR_SSL_PACKET_LENGTH_TOO_LONG: 'it does not speak TLS; should the URL start with http://?',
+  ECONNRESET: 'it closed the connection during the handshake',
+};
+
+const RESET_CODES = new Set([
+  'ECONNRESET',
+  'ECONNABORTED',
+  'EPIPE',
+  'ETIMEDOUT',
+  'UND_ERR_SOCKET',
+  'UND_ERR_RES_CONTENT_LENGTH_MISMATCH',
+]);
+
+export function refusedAddress(hostname: string): EgressError {
+  return new EgressError(
+    'refused-address',
+    `${hostname} is not a public address; the operator can allow its network in HOOKLINE_ALLOW_NETWORKS`,
+  );
+}
+
+export function lookupFailure(hostname: string, error?: unknown): EgressError {
+  const code = codeOf(error);
+  const unknownName = error === undefined || code === 'ENOTFOUND' || code === 'ENODATA';
+  const advice = unknownName ? 'check its spelling' : `the name server gave no answer (${code})`;
+  return new EgressError('dns', `the host name ${hostname} does not resolve; ${advice}`);
+}
+
+export function connectFailure(host: string, error: unknown): EgressError {
+  const code = codeOf(error);
+  return new EgressError('connect', `could not connect to ${host}: ${CONNECT_CAUSES[code] ?? code}`);
+}
+
+export function tlsFailure(host: string, error: unknown): EgressError {
+  const code = codeOf(error);
+  const cause = TLS_CAUSES[code] ?? `the handshake failed (${code})`;
+  return new EgressError('tls', `no secure connection to ${host}: ${cause}`);
+}
+
+const WRONG_CREDENTIALS = 'wants another user or password; the operator can correct them in HOOKLINE_PROXY';
+
+/** The answers that a proxy would give for any destination. Tinyproxy's for a wrong password is 401. */
+const PROXY_CONFIG_ERRORS: Record<number, string> = {
+  401: WRONG_CREDENTIALS,
+  405: 'does not allow CONNECT; the operator can check that HOOKLINE_PROXY names a forward proxy',
+  407: WRONG_CREDENTIALS,
+};
+
+const PROXY_FORBIDS =
+  'does not allow it; the operator can check its rules for that host and port, or list the name in HOOKLINE_PROXY_RESOLVES';
+
+const PROXY_CAUSES: Record<string, string> = {
+  ...TLS_CAUSES,
+  ...CONNECT_CAUSES,
+  ABORT_ERR: 'it did not answer in time',
+  ECONNREFUSED: 'it refused the connection',
+  ECONNRESET: 'it closed the connection',
+  ENOTFOUND: 'its name does not resolve',
+  EPROTO: 'it does not speak TLS',
+  HPE_INVALID_CONSTANT: 'its answer is not HTTP',
+};
+
+/** The egress proxy refused a CONNECT request. */
+export class TunnelRefusedError extends EgressError {
+  /** The proxy is misconfigured, so every other destination would fail too. */
+  readonly isMisconfigured: boolean;
+  /** The proxy's rules forbid this destination. */
+  readonly isForbidden: boolean;
+
+  constructor(host: string, { statusCode = 0, headers }: IncomingMessage) {
+    // Smokescreen forbids with the status that otherwise asks for a password.
+    const isForbidden = statusCode === 403 || (statusCode === 407 && 'x-smokescreen-error' in headers);
+    const cause = isForbidden ? PROXY_FORBIDS : (PROXY_CONFIG_ERRORS[statusCode] ?? 'could not reach it');
+    super('connect', `could not connect to ${host}: the egress proxy answered ${statusCode}, as it ${cause}`);
+    this.isForbidden = isForbidden;
+    this.isMisconfigured = !isForbidden && statusCode in PROXY_CONFIG_ERRORS;
+  }
+}
+
+/** Tenants read this, so it does not say where the proxy is. */
+export function proxyFailure(host: string, error: unknown): EgressError {
+  const code = codeOf(error);
+  const cause = `the egress proxy failed (${PROXY_CAUSES[code] ?? code})`;
+  return new EgressError('connect', `could not connect to ${host}: ${cause}; the operator can check HOOKLINE_PROXY`);
+}
+
+export function timedOut(host: string, timeoutMs: number, stage: 'connect' | 'answer' | 'body'): EgressError {
+  const waitingFor = { connect: 'a connection to', answer: 'an answer from', body: 'the rest of the answer from' };
+  return new EgressError('timeout', `timed out after ${timeoutMs} ms waiting for ${waitingFor[stage]} ${host}`);
+}
+
+export function aborted(host: string): EgressError {
+  return new EgressError('aborted', `the request to ${host} was cancelled`);
+}
+
+/** Explains an error that the HTTP client gave for a request. */
+export function exchangeFailure(host: string, error: unknown): EgressError {
+  if (error instanceof EgressError) return error;
+  const code = codeOf(error);
+  if (code === 'UND_ERR_INVALID_ARG' || code === 'UND_ERR_NOT_SUPPORTED') {
+    return new EgressError('protocol', `the request to ${host} has a method or header that is not valid HTTP`);
+  }
+  if (code === 'UND_ERR_DESTROYED') return aborted(host);
+  if (code === 'UND_ERR_HEADERS_OVERFLOW') {
+    return new EgressError('protocol', `${host} answered with headers that are too large`);
+  }
+  // With TLS 1.3, a server that wants a client certificate says so only after the handshake.
+  if (code.startsWith('ERR_SSL_')) return tlsFailure(host, error);
+  // undici gives an unexpected 100 or 101 the code of a closed socket.
+  const unexpected = error instanceof Error && /^bad (?:response|upgrade)$/.test(error.message);
+  if (RESET_CODES.has(code) && !unexpected) {
+    return new EgressError('reset', `${host} closed the connection before it had answered in full`);
+  }
+  return new EgressError('protocol', `the answer from ${host} is not valid HTTP`);
+}
+
+function codeOf(error: unknown): string {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : 'unknown error';
 }

@@ -150,7 +150,7 @@ test('the 407 with which Smokescreen forbids a host is not taken for a wrong pas
 test('a proxy on another machine is never asked for loopback, which would be its own', async () => {
   const proxy = new EgressProxy({ url: 'http://proxy.test:3128' });
   const tunnel = vi.spyOn(proxy, 'tunnel').mockResolvedValue({} as Socket);
-  expect(['127.0.0.1', '::1', 'localhost', 'a.test'].filter((host) => proxy.carries(host, 80))).toEqual(['a.test']);
+  expect(['127.0.0.1', '::1', 'localhost', 'a.test'].filter((host) => proxy.isUsedFor(host, 80))).toEqual(['a.test']);
   const destination = { hostname: 'a.test', host: 'a.test', port: 80, isSecure: false };
   const opening = guardedTunnel(proxy, destination, async () => ['127.0.0.1'], new AbortController().signal);
   await expect(opening).rejects.toMatchObject({ kind: 'refused-address' });

@@ -1,8 +1,8 @@
 import { type Agent, type ClientRequest, type IncomingMessage, request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { isIP, isIPv6, type Socket } from 'node:net';
-import { type ConnectionOptions, connect as connectTls } from 'node:tls';
-import { proxyFailure, TunnelRefused } from './failures.js';
+import { connect as connectTls, type ConnectionOptions } from 'node:tls';
+import { proxyFailure, TunnelRefusedError } from './egress-error.js';
 import { HostList } from './host-list.js';
 import { isLoopbackHost } from './networks.js';
 import { parseTarget, portOf, type Target } from './target.js';
@@ -38,7 +38,7 @@ export class EgressProxy {
   }
 
   /** False for a host that is reached directly. */
-  carries(hostname: string, port: number): boolean {
+  isUsedFor(hostname: string, port: number): boolean {
     return !this.#noProxy.has(hostname, port) && (this.isLocal || !isLoopbackHost(hostname));
   }
 
@@ -70,7 +70,7 @@ export class EgressProxy {
         const { statusCode = 0 } = response;
         if (statusCode < 200 || statusCode > 299) {
           socket.destroy();
-          return reject(new TunnelRefused(host, response));
+          return reject(new TunnelRefusedError(host, response));
         }
         if (early.length > 0) socket.unshift(early);
         resolve(socket.setNoDelay(true));
@@ -89,7 +89,7 @@ export class EgressProxy {
       (await this.tunnel(hostname, portOf(new URL(origin)), host, signal)).destroy();
     } catch (error) {
       // Most proxies forbid that, or call it a loop.
-      if (!(error instanceof TunnelRefused) || error.isSetupFault) throw error;
+      if (!(error instanceof TunnelRefusedError) || error.isMisconfigured) throw error;
     }
   }
 
@@ -98,7 +98,7 @@ export class EgressProxy {
     const { origin, hostname, host } = parseTarget(url);
     const isSecure = origin.startsWith('https:');
     const port = portOf(new URL(origin));
-    if (!this.carries(hostname, port)) return agent;
+    if (!this.isUsedFor(hostname, port)) return agent;
     agent.createConnection = (options, done): undefined => {
       this.tunnel(hostname, port, host, AbortSignal.timeout(TUNNEL_MS)).then(
         (socket) => done?.(null, isSecure ? connectTls({ ...(options as ConnectionOptions), socket }) : socket),

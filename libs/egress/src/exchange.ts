@@ -3,11 +3,11 @@
 // An idle connection may have been closed by the server just before it is reused. If the request had not been written
 // yet, it is sent again on a new connection. If it had, the server may have read it, so it is sent again only when the
 // caller allows that. A failure's `maybeSent` tells the caller whether the request was ever written.
+import type { Transform } from 'node:stream';
+import { constants, createBrotliDecompress, createInflateRaw, createUnzip } from 'node:zlib';
 import type { Dispatcher } from 'undici';
 import type { Connection, ConnectionPool } from './connection-pool.js';
-import { type Content, decompress } from './decompress.js';
-import type { EgressError } from './egress-error.js';
-import { aborted, exchangeFailure, timedOut } from './failures.js';
+import { aborted, type EgressError, exchangeFailure, timedOut } from './egress-error.js';
 import type { Target } from './target.js';
 
 export interface EgressRequest {
@@ -171,4 +171,41 @@ function headersOf({ target, headers = {} }: EgressRequest): Readonly<Record<str
   const { authorization } = target;
   if (!authorization || Object.keys(headers).some((name) => name.toLowerCase() === 'authorization')) return headers;
   return { ...headers, authorization };
+}
+
+export interface Content {
+  body: Buffer;
+  /** `body` is only the start of the content. */
+  truncated: boolean;
+}
+
+/** Decodes up to `maxBytes` of a body. One that cannot be decoded is returned as it came. */
+async function decompress(content: Content, encoding: string, maxBytes: number): Promise<Content> {
+  const decoder = decoderFor(encoding.trim().toLowerCase(), content);
+  if (!decoder) return content;
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of decoder.end(content.body) as AsyncIterable<Buffer>) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > maxBytes) return { body: Buffer.concat(chunks, maxBytes), truncated: true };
+    }
+  } catch {
+    return content;
+  }
+  return { body: Buffer.concat(chunks, size), truncated: content.truncated };
+}
+
+// An incomplete stream is accepted only if we truncated it. Otherwise half a response would pass for a whole one.
+function decoderFor(encoding: string, { body, truncated }: Content): Transform | undefined {
+  if (encoding === 'br') {
+    return createBrotliDecompress(truncated ? { finishFlush: constants.BROTLI_OPERATION_FLUSH } : {});
+  }
+  const options = truncated ? { finishFlush: constants.Z_SYNC_FLUSH } : {};
+  if (encoding === 'gzip' || encoding === 'x-gzip') return createUnzip(options);
+  if (encoding !== 'deflate') return undefined;
+  // Some servers leave out the zlib wrapper that "deflate" calls for.
+  const wrapped = ((body[0] ?? 0) & 0x0f) === 8;
+  return wrapped ? createUnzip(options) : createInflateRaw(options);
 }

@@ -1,6 +1,5 @@
 import { type Dispatcher, fetch as undiciFetch } from 'undici';
-import { EgressError } from './egress-error.js';
-import { exchangeFailure, timedOut } from './failures.js';
+import { EgressError, exchangeFailure, timedOut } from './egress-error.js';
 import { parseTarget } from './target.js';
 
 export interface FetchLimits {

@@ -1,7 +1,6 @@
 import { isIP, type Socket } from 'node:net';
-import { EgressError } from './egress-error.js';
+import { EgressError, refusedAddress, TunnelRefusedError } from './egress-error.js';
 import type { EgressProxy } from './egress-proxy.js';
-import { refusedAddress, TunnelRefused } from './failures.js';
 import { isLoopbackHost } from './networks.js';
 
 interface Destination {
@@ -30,18 +29,18 @@ export async function guardedTunnel(
 ): Promise<Socket> {
   if (proxy.resolves(hostname, port)) return proxy.tunnel(hostname, port, host, signal);
 
-  const allowed = await allowedAddresses(hostname).catch(adviseOnLookup);
+  const allowed = await allowedAddresses(hostname).catch(addProxyAdvice);
   // Permission to reach this machine's loopback does not extend to the loopback of a proxy on another machine.
   const addresses = allowed.filter((address) => proxy.isLocal || !isLoopbackHost(address));
   if (addresses.length === 0) throw refusedAddress(hostname);
   // A proxy with an allowlist of names forbids every bare IP address. With TLS it is safe to ask for the name instead:
   // wherever it resolves, the request is only sent to a server that has the name's certificate.
   const wantsName = (error: unknown): boolean =>
-    error instanceof TunnelRefused && error.isForbidden && isSecure && !isIP(hostname);
+    error instanceof TunnelRefusedError && error.isForbidden && isSecure && !isIP(hostname);
   try {
-    return await firstToOpen(addresses.slice(0, MAX_ADDRESSES), {
+    return await raceAddresses(addresses.slice(0, MAX_ADDRESSES), {
       open: (address, stop) => proxy.tunnel(address, port, host, stop),
-      isFinal: (error) => !(error instanceof TunnelRefused) || error.isSetupFault || wantsName(error),
+      isFinal: (error) => !(error instanceof TunnelRefusedError) || error.isMisconfigured || wantsName(error),
       signal,
     });
   } catch (error) {
@@ -60,7 +59,7 @@ interface Race {
 /**
  * Tries the next address when one fails or is slow. A slow attempt continues, since it may be the proxy that is slow.
  */
-function firstToOpen(addresses: readonly string[], { open, isFinal, signal }: Race): Promise<Socket> {
+function raceAddresses(addresses: readonly string[], { open, isFinal, signal }: Race): Promise<Socket> {
   if (addresses.length === 1) return open(addresses[0]!, signal);
   const over = new AbortController();
   const stop = AbortSignal.any([signal, over.signal]);
@@ -97,7 +96,7 @@ function firstToOpen(addresses: readonly string[], { open, isFinal, signal }: Ra
   });
 }
 
-function adviseOnLookup(error: EgressError): never {
+function addProxyAdvice(error: EgressError): never {
   if (error.kind !== 'dns') throw error;
   const advice = 'If only the egress proxy can look it up, the operator can list it in HOOKLINE_PROXY_RESOLVES';
   throw new EgressError('dns', `${error.message}. ${advice}`);

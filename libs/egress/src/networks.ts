@@ -26,13 +26,13 @@ export function parseNetworks(text: string): Network[] {
 
 /** Whether an IP address is public unicast or lies in one of the networks. Text that is no address is refused. */
 export function isAllowedAddress(address: string, networks: readonly Network[]): boolean {
-  const reached = reachedBy(address);
+  const reached = parseUnmapped(address);
   if (!reached) return false;
   return isPublic(reached) || networks.some((network) => contains(network, reached));
 }
 
 export function isInNetworks(address: string, networks: readonly Network[]): boolean {
-  const reached = reachedBy(address);
+  const reached = parseUnmapped(address);
   return reached !== undefined && networks.some((network) => contains(network, reached));
 }
 
@@ -41,7 +41,7 @@ export function isLoopbackHost(hostname: string): boolean {
   return /(?:^|\.)localhost\.?$/.test(hostname) || isInNetworks(hostname, LOOPBACK_NETWORKS);
 }
 
-function reachedBy(address: string): Address | undefined {
+function parseUnmapped(address: string): Address | undefined {
   const parsed = parseAddress(address);
   return parsed && isMapped(parsed) ? ipv4At(parsed, 12) : parsed;
 }

@@ -1,6 +1,6 @@
 import { lookup as getAddressInfo } from 'node:dns/promises';
 import { LRUCache } from 'lru-cache';
-import { lookupFailure } from './failures.js';
+import { lookupFailure } from './egress-error.js';
 
 /** Gives every IPv4 and IPv6 address of a name. */
 export type Lookup = (hostname: string) => Promise<readonly string[]>;
@@ -9,7 +9,7 @@ const MAX_NAMES = 10_000;
 const FRESH_MS = 10_000;
 const FAILURE_MS = 1000;
 const FALLBACK_MS = 60 * 60 * 1000;
-const PATIENCE_MS = 500;
+const SLOW_LOOKUP_MS = 500;
 
 interface Answer {
   addresses: readonly string[];
@@ -43,15 +43,15 @@ export class Resolver {
     const last = this.#answers.get(hostname);
     const ageMs = last ? performance.now() - last.at : Infinity;
     if (last && ageMs < last.freshMs) return last;
-    const next = this.#pending.get(hostname) ?? this.#ask(hostname);
+    const next = this.#pending.get(hostname) ?? this.#startLookup(hostname);
     if (!last?.addresses.length || ageMs > FALLBACK_MS) return next;
     return new Promise((resolve) => {
-      const timer = setTimeout(resolve, PATIENCE_MS, last);
+      const timer = setTimeout(resolve, SLOW_LOOKUP_MS, last);
       void next.then(resolve).finally(() => clearTimeout(timer));
     });
   }
 
-  #ask(hostname: string): Promise<Answer> {
+  #startLookup(hostname: string): Promise<Answer> {
     const startedAt = performance.now();
     const next = Promise.resolve(hostname)
       .then(this.lookup)

@@ -20,7 +20,7 @@ const UP_TO_LAST_AT = new RegExp(`${START}.+@`, 'is');
 
 /** Throws an Error that says what is wrong without repeating the URL, which may hold secrets. */
 export function parseTarget(url: string): Target {
-  const text = tidy(url);
+  const text = cleanUrl(url);
   if (text.length > MAX_URL_LENGTH) throw new Error(`the URL is longer than ${MAX_URL_LENGTH} characters`);
   if (!/^https?:/i.test(text)) throw new Error('the URL must start with http:// or https://');
   if (!URL.canParse(text)) {
@@ -44,18 +44,18 @@ export function portOf({ protocol, port }: { protocol: string; port: string }): 
 
 /** The `user:password` of a URL, as written. */
 export function credentialsOf(url: string): string | undefined {
-  return CREDENTIALS.exec(tidy(url))?.[2];
+  return CREDENTIALS.exec(cleanUrl(url))?.[2];
 }
 
 export function hideCredentials(url: string): string {
-  const text = tidy(url);
+  const text = cleanUrl(url);
   // In an invalid URL the end of the password is unknown, so all up to the last @ is hidden.
   const pattern = URL.canParse(text, 'http://base.invalid') ? CREDENTIALS : UP_TO_LAST_AT;
   return pattern.test(text) ? text.replace(pattern, '$1[hidden]@') : url;
 }
 
 /** Drops what a URL parser ignores. */
-function tidy(url: string): string {
+function cleanUrl(url: string): string {
   return url.trim().replace(/[\t\r\n]/g, '');
 }
 

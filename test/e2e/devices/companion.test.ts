@@ -3,7 +3,7 @@ import { type OutgoingHttpHeaders, request } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { openDesktop, openPresence } from '../../../apps/desktop-agent/src/native/open.js';
+import { openDesktop, openNativeUi } from '../../../apps/desktop-agent/src/native/open.js';
 import type { Desktop } from '../../../apps/desktop-agent/src/native/desktop.js';
 import { companionOn } from '../../support/companion.js';
 import { expectAccessible, type Page } from '../../support/dashboard.js';
@@ -171,9 +171,9 @@ describe.skipIf(!hasDisplay || !['chromium', 'trayer'].every((name) => hasProgra
     const scene = await startScene(gateway);
     await scene.askBeforeCharging();
     const { code } = await scene.post('/v1/devices/pairings', { scopes: ['events', 'approve'] });
-    const other = await openPresence(display.env);
+    const other = await openNativeUi(display.env);
     onTestFinished(() => other.close());
-    await other.holdKey({ modifiers: ['ctrl', 'alt'], key: 'h' }, () => {});
+    await other.registerHotkey({ modifiers: ['ctrl', 'alt'], key: 'h' }, () => {});
     const user = companionOn(display, gateway.url);
     const options = [
       '--hotkey',

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readAddress, refusalOf, shownUrl } from './addresses.js';
+import { parseTypedUrl, sanitizeUrl, whyUrlIsRefused } from './addresses.js';
 
 const DEVTOOLS = 'http://127.0.0.1:9222';
-const refusal = (typed: string) => refusalOf(readAddress(typed)!.href, DEVTOOLS);
+const refusal = (typed: string) => whyUrlIsRefused(parseTypedUrl(typed)!.href, DEVTOOLS);
 
 test.each([
   'file:///notes.txt',
@@ -27,7 +27,7 @@ test.each([
   ['example.com:9222', 'https://example.com:9222/'],
   ['localhost:3000', 'http://localhost:3000/'],
 ])('%s opens %s', (typed, url) => {
-  expect(readAddress(typed)?.href).toBe(url);
+  expect(parseTypedUrl(typed)?.href).toBe(url);
   expect(refusal(typed)).toBeUndefined();
 });
 
@@ -35,7 +35,7 @@ test('a shown address keeps all but its credentials', () => {
   const secrets = fc.string({ minLength: 1, unit: 'grapheme' }).map(encodeURIComponent);
   fc.assert(
     fc.property(secrets, (secret) => {
-      expect(shownUrl(`https://me:${secret}@a.example/@x?q=1&api_key=${secret}#access_token=${secret}`)).toBe(
+      expect(sanitizeUrl(`https://me:${secret}@a.example/@x?q=1&api_key=${secret}#access_token=${secret}`)).toBe(
         'https://a.example/@x?q=1&api_key=hidden#access_token=hidden',
       );
     }),

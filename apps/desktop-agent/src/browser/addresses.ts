@@ -11,21 +11,21 @@ export function withoutCredentials(text: string): string {
   return text.replace(USER_INFO, '$1').replace(SECRET_PARAMETER, '$1hidden');
 }
 
-export function shownUrl(url: string): string {
+export function sanitizeUrl(url: string): string {
   // A data: URL contains the whole page.
   if (url.startsWith('data:')) return 'data:';
   return withoutCredentials(url).slice(0, MAX_URL);
 }
 
 /** A page that has no title uses its URL as the title, so credentials are removed here too. */
-export function shownTitle(title: string): string {
+export function sanitizeTitle(title: string): string {
   return withoutCredentials(title)
     .slice(0, MAX_TITLE)
     .replace(/[\ud800-\udbff]$/, '');
 }
 
 /** Parses what a person would type into the address bar. */
-export function readAddress(typed: string): URL | undefined {
+export function parseTypedUrl(typed: string): URL | undefined {
   const text = typed.trim();
   const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i.test(text);
   if (hasScheme) return parse(text);
@@ -35,7 +35,7 @@ export function readAddress(typed: string): URL | undefined {
 }
 
 /** The reason why tools may not use this address, or undefined if they may. */
-export function refusalOf(address: string, devToolsUrl: string | undefined): string | undefined {
+export function whyUrlIsRefused(address: string, devToolsUrl: string | undefined): string | undefined {
   const url = parse(address);
   if (url?.protocol === 'about:' && url.pathname === 'blank') return undefined;
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {

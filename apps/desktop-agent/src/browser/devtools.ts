@@ -1,8 +1,18 @@
 import { EventEmitter, once } from 'node:events';
 import { WebSocket } from 'ws';
+import type { Machine } from '../machine.js';
 
-const ANSWER_MS = 5000;
+const TIMEOUT_MS = 5000;
 const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
+
+/** Chromium calls itself Chrome in the protocol, so a deny list may know the browser by either name. */
+const APP_NAMES = {
+  Chrome: [
+    { displayName: 'Google Chrome', process: 'chrome' },
+    { displayName: 'Chromium', process: 'chromium' },
+  ],
+  'Microsoft Edge': [{ displayName: 'Microsoft Edge', process: 'msedge' }],
+};
 
 export interface TargetInfo {
   targetId: string;
@@ -26,23 +36,23 @@ export function isTab({ type, subtype, url }: TargetInfo): boolean {
 }
 
 /** The URL of the browser's WebSocket. It keeps the host and port that the user gave, whatever the browser reports. */
-export async function socketUrlOf(devToolsUrl: string): Promise<string> {
+export async function findSocketUrl(devToolsUrl: string): Promise<string> {
   if (/^wss?:/i.test(devToolsUrl)) return devToolsUrl;
-  const { webSocketDebuggerUrl } = await ask<{ webSocketDebuggerUrl: string }>(devToolsUrl, 'version');
+  const { webSocketDebuggerUrl } = await fetchJson<{ webSocketDebuggerUrl: string }>(devToolsUrl, 'version');
   return new URL(new URL(webSocketDebuggerUrl).pathname, devToolsUrl.replace(/^http/i, 'ws')).href;
 }
 
 /** Target ids, most recently opened or focused first. Empty if the browser serves only the WebSocket. */
 export async function recentTargets(devToolsUrl: string): Promise<string[]> {
-  return ask<{ id: string }[]>(devToolsUrl, 'list')
+  return fetchJson<{ id: string }[]>(devToolsUrl, 'list')
     .then((targets) => targets.map(({ id }) => id))
     .catch(() => []);
 }
 
-async function ask<Answer>(devToolsUrl: string, what: string): Promise<Answer> {
+async function fetchJson<Answer>(devToolsUrl: string, what: string): Promise<Answer> {
   const url = new URL(`/json/${what}`, devToolsUrl.replace(/^ws/i, 'http'));
   // oxlint-disable-next-line no-restricted-globals -- the user's own browser, on the user's own computer
-  const response = await fetch(url, { redirect: 'error', signal: AbortSignal.timeout(ANSWER_MS) });
+  const response = await fetch(url, { redirect: 'error', signal: AbortSignal.timeout(TIMEOUT_MS) });
   return (await response.json()) as Answer;
 }
 
@@ -53,8 +63,8 @@ export class DevTools extends EventEmitter {
   private lastId = 0;
 
   static async open(devToolsUrl: string): Promise<DevTools> {
-    const options = { handshakeTimeout: ANSWER_MS, maxPayload: MAX_MESSAGE_BYTES, perMessageDeflate: false };
-    const socket = new WebSocket(await socketUrlOf(devToolsUrl), options);
+    const options = { handshakeTimeout: TIMEOUT_MS, maxPayload: MAX_MESSAGE_BYTES, perMessageDeflate: false };
+    const socket = new WebSocket(await findSocketUrl(devToolsUrl), options);
     const devTools = new DevTools(socket);
     await once(socket, 'open');
     return devTools;
@@ -98,4 +108,10 @@ export class DevTools extends EventEmitter {
       this.close();
     }
   }
+}
+
+/** The app's name for a product such as `Chrome/156.0`, or undefined if the deny list covers it. */
+export function allowedApp(product: string, machine: Pick<Machine, 'denies'>): string | undefined {
+  const app = product.startsWith('Edg') ? 'Microsoft Edge' : 'Chrome';
+  return APP_NAMES[app].some((name) => machine.denies(name)) ? undefined : app;
 }

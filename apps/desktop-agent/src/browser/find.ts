@@ -1,6 +1,6 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { posix, win32 } from 'node:path';
-import { isRunsOwn, runsOwnReason } from '../files/programs.js';
+import { isWritableByRuns, writableProgramMessage } from '../files/programs.js';
 import type { Machine } from '../machine.js';
 
 const COMMANDS = [
@@ -37,9 +37,9 @@ interface System {
 /** Finds a Chromium-family browser, or throws. `executable` is the user's choice: a path or a command. */
 export function findBrowser(executable?: string, permissions?: Machine['permissions']): string {
   const programs = browserCandidates(executable, process).filter(isProgram);
-  const found = programs.find((program) => !permissions || !isRunsOwn(program, permissions));
+  const found = programs.find((program) => !permissions || !isWritableByRuns(program, permissions));
   if (found) return found;
-  if (programs[0]) throw new Error(runsOwnReason(programs[0]));
+  if (programs[0]) throw new Error(writableProgramMessage(programs[0]));
   if (executable) throw new Error(`the browser "${executable}" was not found, or is not a program`);
   throw new Error('no Chrome, Chromium, Edge or Brave was found; install one, or name its program');
 }

@@ -2,18 +2,16 @@ import { messageOf } from '#contracts';
 import type { DesktopAgent } from '../agent.js';
 import type { Credentials } from '../link/connection.js';
 import type { Desktop, NativeWindow } from '../native/desktop.js';
-import { KeyTaken, type Presence, type Tray } from '../native/presence.js';
-import { say } from '../terminal/lines.js';
+import { HotkeyTakenError, type NativeUi, type Tray } from '../native/native-ui.js';
+import { printLines } from '../terminal/output.js';
 import { followWindows } from '../windows/follow.js';
 import { describeWindow, userWindows } from '../windows/window-list.js';
-import { Endpoint } from './endpoint/endpoint.js';
-import type { PageFiles } from './endpoint/page-files.js';
-import { cssColour, frameColours } from './frame-colours.js';
 import type { Hotkey } from './hotkey.js';
-import { Overlays } from './overlays/index.js';
-import { pointAtWindow } from './pointing/index.js';
-import { RunInput } from './run-input.js';
-import { type TrayActions, trayLook } from './tray/look.js';
+import { cssColour, frameColours, Overlays } from './overlays/overlays.js';
+import { pickWindow } from './overlays/window-picker.js';
+import { CompanionServer, type PageFiles } from './server/companion-server.js';
+import { SyntheticInputTracker } from './synthetic-input.js';
+import { buildTrayConfig, type TrayActions } from './tray.js';
 import type { CompanionAction, CompanionView } from './view.js';
 import { CompanionWindow } from './window/companion-window.js';
 
@@ -21,7 +19,7 @@ export interface CompanionParts {
   agent: DesktopAgent;
   credentials: Credentials;
   desktop: Desktop;
-  presence: Presence;
+  ui: NativeUi;
   /** The path of the browser that shows the window. */
   program: string;
   files: PageFiles;
@@ -35,64 +33,64 @@ export interface CompanionParts {
  */
 export class Companion {
   readonly window: CompanionWindow;
-  private readonly endpoint: Endpoint;
+  private readonly server: CompanionServer;
   private readonly overlays: Overlays;
   private readonly closing = new AbortController();
   private readonly notices = new Map<string, string>();
-  private readonly runInput = new RunInput();
+  private readonly syntheticInput = new SyntheticInputTracker();
   private windows: NativeWindow[] = [];
   private colours = new Map<string, number>();
   private isPointing = false;
   private tray?: Tray;
   private tooltip?: string;
   private readonly actions: TrayActions = {
-    toggle: () => this.attempt('window', this.window.toggle()),
-    show: () => this.attempt('window', this.window.show()),
-    pause: () => this.attempt('pause', this.parts.agent.pause()),
-    resume: () => this.attempt('pause', this.parts.agent.resume()),
+    toggle: () => this.runInBackground('window', this.window.toggle()),
+    show: () => this.runInBackground('window', this.window.show()),
+    pause: () => this.runInBackground('pause', this.parts.agent.pause()),
+    resume: () => this.runInBackground('pause', this.parts.agent.resume()),
     quit: () => this.parts.quit(),
   };
 
   constructor(private readonly parts: CompanionParts) {
-    const { agent, credentials, desktop, presence, program, files } = parts;
-    this.endpoint = new Endpoint({
+    const { agent, credentials, desktop, ui, program, files } = parts;
+    this.server = new CompanionServer({
       files,
       gateway: credentials,
       view: () => this.view(),
       act: (it) => this.act(it),
-      mayBeRun: () => this.runInput.isRecent(),
+      mayBeSyntheticInput: () => this.syntheticInput.isRecent(),
     });
     this.window = new CompanionWindow({
       stateFolder: agent.machine.stateFolder,
       desktop,
-      presence,
+      ui,
       program,
-      invite: () => this.endpoint.invite(),
+      createPageUrl: () => this.server.createPageUrl(),
     });
-    this.overlays = new Overlays(desktop, presence, { failed: (error) => this.framesFailed(error) });
-    agent.on('call', (call) => this.runInput.began(call));
-    agent.on('result', (call, result) => this.runInput.ended(call, result));
+    this.overlays = new Overlays(desktop, ui, { failed: (error) => this.framesFailed(error) });
+    agent.on('call', (call) => this.syntheticInput.began(call));
+    agent.on('result', (call, result) => this.syntheticInput.ended(call, result));
   }
 
   async open(): Promise<void> {
-    const { agent, presence } = this.parts;
-    await this.endpoint.listen();
-    await this.holdHotkey();
+    const { agent, ui } = this.parts;
+    await this.server.listen();
+    await this.registerHotkey();
     const noTray = 'There is no tray to put the icon in. To show the window, start the companion again.';
-    this.tray = await presence.addTray(trayLook(agent.status(), this.actions), (isShown) =>
-      this.notice('tray', isShown ? undefined : noTray),
+    this.tray = await ui.addTray(buildTrayConfig(agent.status(), this.actions), (isShown) =>
+      this.setNotice('tray', isShown ? undefined : noTray),
     );
     agent.on('change', () => this.refresh());
     this.refresh();
     const fail = (error: Error): void => {
       // With no frames, nothing would show the user what is shared.
-      say(`The display is gone (${error.message}), so the companion stops`);
+      printLines(`The display is gone (${error.message}), so the companion stops`);
       this.parts.quit();
     };
     await followWindows({ machine: agent.machine, signal: this.closing.signal, fail, report() {}, end() {} }, (all) => {
       this.windows = all;
-      this.window.see(all);
-      this.endpoint.changed();
+      this.window.trackBounds(all);
+      this.server.changed();
     });
   }
 
@@ -100,15 +98,16 @@ export class Companion {
   async close(): Promise<void> {
     this.closing.abort();
     await Promise.allSettled([this.overlays.close(), this.tray?.close(), this.window.close()]);
-    this.endpoint.close();
+    this.server.close();
   }
 
-  private async holdHotkey(): Promise<void> {
-    const { hotkey, presence } = this.parts;
+  private async registerHotkey(): Promise<void> {
+    const { hotkey, ui } = this.parts;
     if (!hotkey) return;
-    await presence.holdKey(hotkey.chord, this.actions.toggle).catch((error: unknown) => {
-      const why = error instanceof KeyTaken ? 'is taken by another program' : `cannot be used (${messageOf(error)})`;
-      this.notice('hotkey', `${hotkey.name} ${why}. Choose another key with --hotkey.`);
+    await ui.registerHotkey(hotkey.chord, this.actions.toggle).catch((error: unknown) => {
+      const why =
+        error instanceof HotkeyTakenError ? 'is taken by another program' : `cannot be used (${messageOf(error)})`;
+      this.setNotice('hotkey', `${hotkey.name} ${why}. Choose another key with --hotkey.`);
     });
   }
 
@@ -117,19 +116,20 @@ export class Companion {
     const status = this.parts.agent.status();
     const connected = status.sources.flatMap(({ id }) => /^app:(.+)/.exec(id)?.[1] ?? []);
     this.colours = frameColours(connected, this.colours);
-    if (!status.paused) this.notice('frames', undefined);
+    if (!status.paused) this.setNotice('frames', undefined);
     this.overlays.set(status.paused ? [] : this.colours).catch((error: unknown) => this.framesFailed(error));
-    const look = trayLook(status, this.actions);
-    if (this.tray && look.tooltip !== this.tooltip) this.attempt('tray icon', this.tray.update(look));
-    this.tooltip = look.tooltip;
-    this.endpoint.changed();
+    const trayConfig = buildTrayConfig(status, this.actions);
+    if (this.tray && trayConfig.tooltip !== this.tooltip)
+      this.runInBackground('tray icon', this.tray.update(trayConfig));
+    this.tooltip = trayConfig.tooltip;
+    this.server.changed();
   }
 
   /** Pauses sharing, because a window must never be shared without a frame that shows it. */
   private framesFailed(error: unknown): void {
     if (this.closing.signal.aborted || this.parts.agent.status().paused) return;
     this.actions.pause();
-    this.notice('frames', `The frames cannot be drawn (${messageOf(error)}), so sharing is paused.`);
+    this.setNotice('frames', `The frames cannot be drawn (${messageOf(error)}), so sharing is paused.`);
   }
 
   private view(): CompanionView {
@@ -160,34 +160,34 @@ export class Companion {
 
   private async point(): Promise<void> {
     if (this.isPointing) return;
-    const { agent, desktop, presence } = this.parts;
+    const { agent, desktop, ui } = this.parts;
     const eligible = (window: NativeWindow): boolean => userWindows([window], agent.machine).length > 0;
     this.isPointing = true;
-    this.endpoint.changed();
+    this.server.changed();
     try {
-      const chosen = await pointAtWindow(desktop, presence, { eligible, signal: this.closing.signal });
+      const chosen = await pickWindow(desktop, ui, { eligible, signal: this.closing.signal });
       if (chosen) await agent.connect(`app:${chosen.id}`);
     } finally {
       this.isPointing = false;
-      this.endpoint.changed();
+      this.server.changed();
     }
   }
 
   /** Nothing awaits this work, so a failure is shown as a notice until the same part next succeeds. */
-  private attempt(part: string, work: Promise<void>): void {
+  private runInBackground(part: string, work: Promise<void>): void {
     work.then(
-      () => this.notice(part, undefined),
-      (error: unknown) => this.notice(part, `The ${part} failed: ${messageOf(error)}`),
+      () => this.setNotice(part, undefined),
+      (error: unknown) => this.setNotice(part, `The ${part} failed: ${messageOf(error)}`),
     );
   }
 
-  private notice(part: string, text: string | undefined): void {
+  private setNotice(part: string, text: string | undefined): void {
     if (this.notices.get(part) === text || this.closing.signal.aborted) return;
     if (text === undefined) this.notices.delete(part);
     else {
       this.notices.set(part, text);
-      say(text);
+      printLines(text);
     }
-    this.endpoint.changed();
+    this.server.changed();
   }
 }

@@ -1,6 +1,6 @@
 import { messageOf } from '#contracts';
+import { ExitError } from '../exit-error.js';
 import type { Chord } from '../native/desktop.js';
-import { Refusal } from '../refusal.js';
 import { parseChord } from '../tools/desktop/chord.js';
 
 export interface Hotkey {
@@ -10,19 +10,19 @@ export interface Hotkey {
 }
 
 /** Returns undefined for `none`. */
-export function readHotkey(typed: string): Hotkey | undefined {
+export function parseHotkey(typed: string): Hotkey | undefined {
   if (typed.trim().toLowerCase() === 'none') return undefined;
   let chord: Chord;
   try {
     chord = parseChord(typed);
   } catch (error) {
-    throw new Refusal(`--hotkey: ${messageOf(error)}`);
+    throw new ExitError(`--hotkey: ${messageOf(error)}`);
   }
   const name = [...chord.modifiers, chord.key]
     .map((word) => word.replace(/^./, (first) => first.toUpperCase()))
     .join('+');
   if (chord.modifiers.every((modifier) => modifier === 'shift') && !/^f\d+$/.test(chord.key)) {
-    throw new Refusal(`--hotkey: no program could use ${name} any more; add Ctrl, Alt or Meta`);
+    throw new ExitError(`--hotkey: no program could use ${name} any more; add Ctrl, Alt or Meta`);
   }
   return { chord, name };
 }

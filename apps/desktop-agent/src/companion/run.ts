@@ -1,35 +1,37 @@
 import { messageOf } from '#contracts';
 import { findBrowser } from '../browser/find.js';
-import { askAgent } from '../control/client.js';
-import { AlreadyRunning } from '../control/server.js';
+import { sendToAgent } from '../control/client.js';
+import { AlreadyRunningError } from '../control/server.js';
+import { EXIT, ExitError } from '../exit-error.js';
 import type { Desktop } from '../native/desktop.js';
-import { openDesktop, openPresence } from '../native/open.js';
-import type { Presence } from '../native/presence.js';
-import { EXIT, Refusal } from '../refusal.js';
+import type { NativeUi } from '../native/native-ui.js';
+import { openDesktop, openNativeUi } from '../native/open.js';
 import { DEFAULT_HOTKEY, type DesktopOptions } from '../setup/options.js';
-import { stateFolderOf } from '../setup/state-folder.js';
-import { say } from '../terminal/lines.js';
-import { type Face, runAgent } from '../terminal/run.js';
+import { resolveStateFolder } from '../setup/state-folder.js';
+import { printLines } from '../terminal/output.js';
+import { type Frontend, runAgent } from '../terminal/run.js';
 import { Companion, type CompanionParts } from './companion.js';
-import { readPageFiles } from './endpoint/page-files.js';
-import { readHotkey } from './hotkey.js';
+import { parseHotkey } from './hotkey.js';
+import { readPageFiles } from './server/companion-server.js';
 import { TITLE } from './window/app-browser.js';
 
 /** Runs the agent with its companion, or shows the window of the one that is running. */
 export async function runCompanion(options: DesktopOptions): Promise<void> {
   try {
-    await runAgent(options, companionFace(options));
+    await runAgent(options, companionFrontend(options));
   } catch (error) {
-    if (!(error instanceof AlreadyRunning)) throw error;
-    await askAgent(stateFolderOf(options.stateDir), { command: 'show' });
-    say('The companion is already running, so its window is shown. It keeps the options that it was started with.');
+    if (!(error instanceof AlreadyRunningError)) throw error;
+    await sendToAgent(resolveStateFolder(options.stateDir), { command: 'show' });
+    printLines(
+      'The companion is already running, so its window is shown. It keeps the options that it was started with.',
+    );
   }
 }
 
-function companionFace(options: DesktopOptions): Face {
-  const hotkey = readHotkey(options.hotkey ?? DEFAULT_HOTKEY);
-  let found: Pick<CompanionParts, 'desktop' | 'presence' | 'program' | 'files'>;
-  let presence: Presence | undefined;
+function companionFrontend(options: DesktopOptions): Frontend {
+  const hotkey = parseHotkey(options.hotkey ?? DEFAULT_HOTKEY);
+  let found: Pick<CompanionParts, 'desktop' | 'ui' | 'program' | 'files'>;
+  let ui: NativeUi | undefined;
   let ownDesktop: Desktop | undefined;
   let companion: Companion | undefined;
   return {
@@ -42,8 +44,8 @@ function companionFace(options: DesktopOptions): Face {
         if (machine.browser.devToolsUrl) ownDesktop = await openDesktop();
         const desktop = ownDesktop ?? (await machine.desktop());
         const program = findBrowser(machine.browser.executable, machine.permissions);
-        presence = await openPresence();
-        found = { desktop, presence, program, files: await readPageFiles() };
+        ui = await openNativeUi();
+        found = { desktop, ui, program, files: await readPageFiles() };
       } catch (error) {
         throw cannotStart(error);
       }
@@ -61,12 +63,12 @@ function companionFace(options: DesktopOptions): Face {
     show: async () => companion?.window.show(),
     async close() {
       await companion?.close();
-      await Promise.allSettled([presence?.close(), ownDesktop?.close()]);
+      await Promise.allSettled([ui?.close(), ownDesktop?.close()]);
     },
   };
 }
 
-function cannotStart(error: unknown): Refusal {
+function cannotStart(error: unknown): ExitError {
   const advice = 'Without --companion, the agent needs neither a display nor a browser';
-  return new Refusal(`the companion cannot start: ${messageOf(error)}. ${advice}`, EXIT.unsupported);
+  return new ExitError(`the companion cannot start: ${messageOf(error)}. ${advice}`, EXIT.unsupported);
 }

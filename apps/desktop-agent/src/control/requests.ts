@@ -1,6 +1,6 @@
 import type { WindowContext } from '#contracts';
 import type { AgentStatus, DesktopAgent, SourceStatus } from '../agent.js';
-import { Refusal } from '../refusal.js';
+import { ExitError } from '../exit-error.js';
 
 export interface ControlRequest {
   command: 'status' | 'watch' | 'unwatch' | 'windows' | 'pause' | 'resume' | 'show';
@@ -32,20 +32,20 @@ async function perform(agent: DesktopAgent, request: ControlRequest): Promise<Om
       await agent[request.command]();
       return {};
     case 'watch':
-      return forEach(request, async (typed) => [await agent.connect(typed)]);
+      return changeSources(request, async (typed) => [await agent.connect(typed)]);
     case 'unwatch':
-      return forEach(request, async (typed) =>
+      return changeSources(request, async (typed) =>
         (await agent.disconnect(typed)).map((id) => ({ id, state: 'disconnected' })),
       );
     case 'show':
-      throw new Refusal('a desktop agent is already running with no companion; stop it, or give another --state-dir');
+      throw new ExitError('a desktop agent is already running with no companion; stop it, or give another --state-dir');
     default:
-      throw new Refusal('the running agent does not know this command; start it again');
+      throw new ExitError('the running agent does not know this command; start it again');
   }
 }
 
 /** Continues after an error, because a typo in one name must not leave the other sources shared. */
-async function forEach(
+async function changeSources(
   request: ControlRequest,
   change: (typed: string) => Promise<SourceStatus[]>,
 ): Promise<Omit<ControlAnswer, 'status'>> {

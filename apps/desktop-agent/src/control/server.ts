@@ -5,35 +5,34 @@ import { createServer, type Server, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '#contracts';
-import { unlessMissing } from '../files/held.js';
-import { Refusal } from '../refusal.js';
-import { unusable } from '../setup/state-folder.js';
-import { SOCKET_NAME, withControlAddress } from './address.js';
-import { reachAgent } from './client.js';
+import { ExitError } from '../exit-error.js';
+import { ignoreMissing } from '../files/safe-access.js';
+import { stateFolderError } from '../setup/state-folder.js';
+import { connectToAgent, SOCKET_NAME, withControlAddress } from './client.js';
 import type { ControlRequest } from './requests.js';
 
 const MAX_REQUEST = 256 * 1024;
 const IDLE_MS = 60_000;
 /** The startup lock is held for milliseconds, so an older one was left by a process that died. */
-const ABANDONED_MS = 5000;
+const STALE_LOCK_MS = 5000;
 
 type Serve = (request: ControlRequest) => Promise<object>;
 
-export class AlreadyRunning extends Refusal {}
+export class AlreadyRunningError extends ExitError {}
 
 /**
  * Listens for commands on the control socket. The socket also ensures that only one agent runs for each state folder.
  * Returns a function that closes it.
  */
-export async function holdControlSocket(folder: string, serve: Serve): Promise<() => void> {
+export async function listenOnControlSocket(folder: string, serve: Serve): Promise<() => void> {
   const sockets = new Set<Socket>();
   const server = createServer((socket) => {
     sockets.add(socket.on('close', () => sockets.delete(socket)));
-    answer(socket, serve);
+    handleConnection(socket, serve);
   });
-  await alone(folder, () => claim(server, folder)).catch((error: unknown) => {
+  await withStartupLock(folder, () => claim(server, folder)).catch((error: unknown) => {
     server.close();
-    throw error instanceof Refusal ? error : unusable(folder, error);
+    throw error instanceof ExitError ? error : stateFolderError(folder, error);
   });
   return () => {
     rmSync(join(folder, SOCKET_NAME), { force: true });
@@ -43,10 +42,12 @@ export async function holdControlSocket(folder: string, serve: Serve): Promise<(
 }
 
 async function claim(server: Server, folder: string): Promise<void> {
-  const holder = await reachAgent(folder);
+  const holder = await connectToAgent(folder);
   if (holder) {
     holder.destroy();
-    throw new AlreadyRunning(`a desktop agent is already running for ${folder}; stop it, or give another --state-dir`);
+    throw new AlreadyRunningError(
+      `a desktop agent is already running for ${folder}; stop it, or give another --state-dir`,
+    );
   }
   const path = join(folder, SOCKET_NAME);
   await rm(path, { force: true });
@@ -55,23 +56,23 @@ async function claim(server: Server, folder: string): Promise<void> {
 }
 
 /** Without this lock, two agents that start together could both find the socket stale, and one remove the other's. */
-async function alone(folder: string, work: () => Promise<void>): Promise<void> {
-  const mark = join(folder, 'agent.starting');
+async function withStartupLock(folder: string, work: () => Promise<void>): Promise<void> {
+  const lock = join(folder, 'agent.starting');
   for (;;) {
     try {
-      await mkdir(mark);
+      await mkdir(lock);
       break;
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
-      const madeAt = (await stat(mark).catch(() => undefined))?.mtimeMs ?? Date.now();
-      if (Math.abs(Date.now() - madeAt) > ABANDONED_MS) await rmdir(mark).catch(unlessMissing);
+      const madeAt = (await stat(lock).catch(() => undefined))?.mtimeMs ?? Date.now();
+      if (Math.abs(Date.now() - madeAt) > STALE_LOCK_MS) await rmdir(lock).catch(ignoreMissing);
       else await sleep(20);
     }
   }
-  await work().finally(() => rmdir(mark).catch(unlessMissing));
+  await work().finally(() => rmdir(lock).catch(ignoreMissing));
 }
 
-function answer(socket: Socket, serve: Serve): void {
+function handleConnection(socket: Socket, serve: Serve): void {
   let text = '';
   const reply = async (): Promise<object> => serve(JSON.parse(text) as ControlRequest);
   const read = (chunk: string): void => {

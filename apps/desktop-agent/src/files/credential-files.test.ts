@@ -20,9 +20,9 @@ test.each<[string, string?]>([
   ['.git/config', '[remote "origin"]\n\turl = https://me:made-up@git.example/a.git\n'],
 ])('no tool reads, changes or moves %s', async (path, content = 'made-up') => {
   const { allowed, put, call } = scratchMachine(TOOLS);
-  const place = put(path, content);
+  const fullPath = put(path, content);
   put('notes.txt');
-  symlinkSync(place, join(allowed, 'link'));
+  symlinkSync(fullPath, join(allowed, 'link'));
   for (const [name, input] of [
     ['file_read', { path }],
     ['file_read', { path: 'link' }],
@@ -38,7 +38,7 @@ test.each<[string, string?]>([
   }
   const found = await call('file_search', { query: 'made-up', includeIgnored: true });
   expect(found).toEqual({ matches: [], credentialFilesSkipped: 1 });
-  expect(readFileSync(place, 'utf8')).toBe(content);
+  expect(readFileSync(fullPath, 'utf8')).toBe(content);
 });
 
 test('a folder cannot be renamed or deleted to get round it, and a link counts by its name', async () => {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join, sep } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { inFolder, withFile } from './held.js';
+import { withFile, withPinnedFolder } from './safe-access.js';
 
 const oneOf = (...choices: string[]): string => `(?:${choices.join('|')})`;
 
@@ -38,22 +38,22 @@ const PRIVATE_KEY = /^\s*(?:-----BEGIN [A-Z ]*PRIVATE KEY|PuTTY-User-Key-File)|^
 const GIT_CREDENTIAL = /^[ \t]*(?:(?:push)?url *= *https?:\/\/[^\s/@]*(?::[^\s/@]+|[^\s/@:]{20})@|extraheader *=)/im;
 
 /** Whether a file at this path is one that programs keep credentials in. Case is ignored, as some disks do. */
-export function isCredentialName(place: string): boolean {
-  const path = plain(place).replace(BACKUP, '');
-  return (FILES.test(path) && !TEMPLATE.test(path)) || isCredentialFolder(place);
+export function isCredentialName(fullPath: string): boolean {
+  const path = normalizePath(fullPath).replace(BACKUP, '');
+  return (FILES.test(path) && !TEMPLATE.test(path)) || isCredentialFolder(fullPath);
 }
 
 /** Whether this is, or is inside, a folder that holds only credentials. */
-export function isCredentialFolder(place: string): boolean {
-  return FOLDERS.test(`${plain(place)}/`) || isInPrivateDatabase(place);
+export function isCredentialFolder(fullPath: string): boolean {
+  return FOLDERS.test(`${normalizePath(fullPath)}/`) || isInPrivateDatabase(fullPath);
 }
 
-function plain(place: string): string {
-  return place.normalize().toLowerCase().replaceAll(sep, '/');
+function normalizePath(fullPath: string): string {
+  return fullPath.normalize().toLowerCase().replaceAll(sep, '/');
 }
 
-function isInPrivateDatabase(place: string): boolean {
-  for (let part = place; dirname(part) !== part; part = dirname(part)) {
+function isInPrivateDatabase(fullPath: string): boolean {
+  for (let part = fullPath; dirname(part) !== part; part = dirname(part)) {
     const isNamed = /^postgres(?:\.log)?$/i.test(basename(part));
     if (isNamed && existsSync(join(dirname(part), 'postgres-password'))) return true;
   }
@@ -64,18 +64,18 @@ function isInPrivateDatabase(place: string): boolean {
  * Detects by their content the credentials that can have any name: private keys, cloud key files, and git configuration
  * with a token in it.
  */
-export async function startsAsCredential(place: string): Promise<boolean> {
-  const read = await withFile(place, (file) => file.read(Buffer.alloc(START_BYTES))).catch(() => undefined);
+export async function hasCredentialContent(fullPath: string): Promise<boolean> {
+  const read = await withFile(fullPath, (file) => file.read(Buffer.alloc(START_BYTES))).catch(() => undefined);
   // Dropping NULs lets the patterns, which are ASCII, also match UTF-16 that has no byte-order mark.
   const start = read ? legacyHookDecode(read.buffer.subarray(0, read.bytesRead)).replaceAll('\0', '') : '';
-  return PRIVATE_KEY.test(start) || (/^(?:\.git)?config$/i.test(basename(place)) && GIT_CREDENTIAL.test(start));
+  return PRIVATE_KEY.test(start) || (/^(?:\.git)?config$/i.test(basename(fullPath)) && GIT_CREDENTIAL.test(start));
 }
 
 /** The files and links under a folder. Installed packages are skipped, because the keys in their tests are not real. */
 export async function* filesUnder(folder: string, signal: AbortSignal): AsyncGenerator<string> {
   signal.throwIfAborted();
   if (basename(folder) === 'node_modules') return;
-  for (const entry of await inFolder(folder, (held) => readdir(held, { withFileTypes: true }))) {
+  for (const entry of await withPinnedFolder(folder, (pinned) => readdir(pinned, { withFileTypes: true }))) {
     if (entry.isDirectory()) yield* filesUnder(join(folder, entry.name), signal);
     else yield join(folder, entry.name);
   }

@@ -2,7 +2,7 @@ import { closeSync, constants, existsSync, lstatSync, openSync, readFileSync } f
 import { join, sep } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import ignore, { type Ignore } from 'ignore';
-import { withFile } from './held.js';
+import { withFile } from './safe-access.js';
 
 const MAX_BYTES = 256 * 1024;
 /** The matcher's running time is a path's depth to the power of the number of `**` in a rule. */
@@ -31,35 +31,37 @@ export class IgnoreRules {
     return this.withFolder(folder, readGitignoreSync(join(folder, '.gitignore')));
   }
 
-  ignores(place: string, isFolder: boolean): boolean {
-    if (place.endsWith(`${sep}.git`)) return true;
+  ignores(fullPath: string, isFolder: boolean): boolean {
+    if (fullPath.endsWith(`${sep}.git`)) return true;
     for (const layer of this.layers) {
-      const { ignored, unignored } = layer.rules.test(pathIn(layer, place, isFolder));
+      const { ignored, unignored } = layer.rules.test(pathIn(layer, fullPath, isFolder));
       if (ignored || unignored) return ignored;
     }
     return false;
   }
 
   private withFolder(folder: string, gitignore: Buffer | undefined): IgnoreRules {
-    const above = this.layers.map((layer) => overruled(layer, folder));
-    return new IgnoreRules(gitignore ? [{ prefix: join(folder, sep), rules: readRules(gitignore) }, ...above] : above);
+    const above = this.layers.map((layer) => reincludeFolder(layer, folder));
+    return new IgnoreRules(
+      gitignore ? [{ prefix: join(folder, sep), rules: parseGitignore(gitignore) }, ...above] : above,
+    );
   }
 }
 
-async function readGitignore(place: string): Promise<Buffer | undefined> {
+async function readGitignore(fullPath: string): Promise<Buffer | undefined> {
   // Most folders have none, and opening one safely takes several calls.
-  if (!existsSync(place)) return undefined;
-  return withFile(place, async (file, { size }) => (size > MAX_BYTES ? undefined : file.readFile())).catch(
+  if (!existsSync(fullPath)) return undefined;
+  return withFile(fullPath, async (file, { size }) => (size > MAX_BYTES ? undefined : file.readFile())).catch(
     () => undefined,
   );
 }
 
-function readGitignoreSync(place: string): Buffer | undefined {
+function readGitignoreSync(fullPath: string): Buffer | undefined {
   let descriptor: number | undefined;
   try {
-    const stats = lstatSync(place, { throwIfNoEntry: false });
+    const stats = lstatSync(fullPath, { throwIfNoEntry: false });
     if (!stats?.isFile() || stats.size > MAX_BYTES) return undefined;
-    descriptor = openSync(place, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    descriptor = openSync(fullPath, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     return readFileSync(descriptor);
   } catch {
     return undefined;
@@ -69,7 +71,7 @@ function readGitignoreSync(place: string): Buffer | undefined {
 }
 
 /** Parses one `.gitignore`, and drops the rules that are too costly for the matcher. */
-export function readRules(bytes: Buffer): Ignore {
+export function parseGitignore(bytes: Buffer): Ignore {
   const lines = legacyHookDecode(bytes).split(/\r?\n/);
   const globstars = (line: string): number => line.split(/\/\*{2,}(?=\/)/).length - 1;
   return noRules().add(
@@ -81,15 +83,15 @@ function noRules(): Ignore {
   return ignore({ ignorecase: process.platform !== 'linux', allowRelativePaths: true });
 }
 
-function pathIn({ prefix }: Layer, place: string, isFolder: boolean): string {
-  return place.slice(prefix.length).replaceAll(sep, '/') + (isFolder ? '/' : '');
+function pathIn({ prefix }: Layer, fullPath: string, isFolder: boolean): string {
+  return fullPath.slice(prefix.length).replaceAll(sep, '/') + (isFolder ? '/' : '');
 }
 
 /**
  * An ignored folder may be entered anyway, because the caller named it or a deeper `.gitignore` re-included it. The
  * rule that ignores the folder must then not hide what is inside.
  */
-function overruled(layer: Layer, folder: string): Layer {
+function reincludeFolder(layer: Layer, folder: string): Layer {
   const path = pathIn(layer, folder, true);
   if (!layer.rules.ignores(path)) return layer;
   return {

@@ -10,13 +10,13 @@ import {
   readFrame,
   stringify,
 } from '#contracts';
-import { EXIT, Refusal } from '../refusal.js';
-import { causeOf, readAnswer } from './pair.js';
+import { EXIT, ExitError } from '../exit-error.js';
+import { describeNetworkError, readJsonBody } from './pair.js';
 
 const WELCOME_MS = 15_000;
-const GOODBYE_MS = 1000;
+const CLOSE_TIMEOUT_MS = 1000;
 /** The connection is dropped after two missed pings, plus half an interval. */
-const SILENT_BEATS = 2.5;
+const MAX_MISSED_PINGS = 2.5;
 
 export interface Credentials {
   url: string;
@@ -48,14 +48,16 @@ export class Connection {
       .on('open', () => this.socket.send(stringify({ type: 'hello', ...hello })))
       .on('message', (data: Buffer) => this.read(data))
       .on('ping', () => this.isWelcomed && this.watchdog.refresh())
-      .on('error', (error) => (this.cause ??= new Error(causeOf(error))))
+      .on('error', (error) => (this.cause ??= new Error(describeNetworkError(error))))
       .on('unexpected-response', (_, response) => {
-        void readAnswer(response).then(({ detail }) => this.drop(turnedAway(response.statusCode, detail)));
+        void readJsonBody(response).then(({ detail }) => this.drop(handshakeError(response.statusCode, detail)));
       });
     this.ended = new Promise((resolve) => {
       this.socket.on('close', (code, reason) => {
         clearTimeout(this.watchdog);
-        resolve(finalClose(code, reason.toString()) ?? this.cause ?? new Error(reason.toString() || 'it was closed'));
+        resolve(
+          fatalCloseError(code, reason.toString()) ?? this.cause ?? new Error(reason.toString() || 'it was closed'),
+        );
       });
     });
   }
@@ -68,7 +70,7 @@ export class Connection {
   close(): void {
     this.cause ??= new Error('the agent stopped');
     this.socket.close(1000);
-    setTimeout(() => this.socket.terminate(), GOODBYE_MS).unref();
+    setTimeout(() => this.socket.terminate(), CLOSE_TIMEOUT_MS).unref();
   }
 
   private drop(cause: Error): void {
@@ -90,7 +92,7 @@ export class Connection {
       if (frame.protocol !== DEVICE_PROTOCOL) return this.drop(unsupported(`it speaks version ${frame.protocol}`));
       this.isWelcomed = true;
       clearTimeout(this.watchdog);
-      this.watchdog = setTimeout(() => this.drop(new Error('its pings stopped')), frame.heartbeatMs * SILENT_BEATS);
+      this.watchdog = setTimeout(() => this.drop(new Error('its pings stopped')), frame.heartbeatMs * MAX_MISSED_PINGS);
     }
     if (!this.isWelcomed) return;
     this.watchdog.refresh();
@@ -98,25 +100,25 @@ export class Connection {
   }
 }
 
-function turnedAway(status: number | undefined, detail: unknown): Error {
+function handshakeError(status: number | undefined, detail: unknown): Error {
   // Only a refusal from Hookline itself is final. A proxy in front of it may refuse temporarily.
   if (typeof detail !== 'string') return new Error(`it answered ${status}, not as Hookline does`);
   return status === 401 || status === 403 || status === 400 ? keyRefused(detail) : new Error(detail);
 }
 
-function finalClose(code: number, reason: string): Refusal | undefined {
+function fatalCloseError(code: number, reason: string): ExitError | undefined {
   if (code === DEVICE_CLOSE_CODES.revoked) return keyRefused(reason || 'it was revoked');
   if (code === DEVICE_CLOSE_CODES.unsupported) return unsupported(reason || 'no reason given');
   if (code !== DEVICE_CLOSE_CODES.replaced) return undefined;
-  return new Refusal('another agent has connected as this device; give each its own --state-dir', EXIT.replaced);
+  return new ExitError('another agent has connected as this device; give each its own --state-dir', EXIT.replaced);
 }
 
-function keyRefused(why: string): Refusal {
+function keyRefused(why: string): ExitError {
   const advice = 'give --pair <code>, or set HOOKLINE_API_KEY to a key with the scope "device"';
-  return new Refusal(`the gateway refused this device's key (${why}); ${advice}`, EXIT.access);
+  return new ExitError(`the gateway refused this device's key (${why}); ${advice}`, EXIT.access);
 }
 
-function unsupported(why: string): Refusal {
+function unsupported(why: string): ExitError {
   const problem = `the gateway does not speak version ${DEVICE_PROTOCOL} of the device protocol (${why})`;
-  return new Refusal(`${problem}; update the older of the two`, EXIT.unsupported);
+  return new ExitError(`${problem}; update the older of the two`, EXIT.unsupported);
 }

@@ -1,13 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { GatewayFrame, HelloFrame, ResultFrame } from '#contracts';
-import { backoffMs } from '#contracts/backoff';
-import { RECONNECT_BACKOFF } from '../backoff.js';
-import { Refusal } from '../refusal.js';
+import { type Backoff, backoffMs } from '#contracts/backoff';
+import { ExitError } from '../exit-error.js';
 import { Connection, type Credentials } from './connection.js';
-import { Outbox, type Shared } from './outbox.js';
+import { Outbox, type SharedState } from './outbox.js';
 
 /** The backoff is reset only after a connection has lasted this long. */
-const STEADY_MS = 10_000;
+const STABLE_MS = 10_000;
+
+/**
+ * For the link and for sources. With a factor of 2, a device would stay away after a short restart of the gateway for
+ * longer than a call waits.
+ */
+export const RECONNECT_BACKOFF: Backoff = { firstMs: 500, maxMs: 30_000, factor: 1.4, jitter: [0.5, 1] };
 
 export interface LinkStatus {
   /** It reconnects when `offline`, and not when `stopped`. */
@@ -20,7 +25,7 @@ export interface LinkStatus {
 
 export interface LinkHost {
   hello(): Promise<HelloFrame>;
-  shared(): Shared;
+  shared(): SharedState;
   /** `answer` sends on the connection that the frame came on, and does nothing if that has closed. */
   receive(frame: Exclude<GatewayFrame, { type: 'welcome' }>, answer: (result: ResultFrame) => void): void;
   changed(status: LinkStatus): void;
@@ -37,19 +42,19 @@ export class Link {
   ) {}
 
   /** Runs until the signal aborts. Throws an ExitError if the gateway rejects this device for good. */
-  async keep(signal: AbortSignal): Promise<void> {
-    this.tell('connecting');
+  async run(signal: AbortSignal): Promise<void> {
+    this.setState('connecting');
     for (let retries = 0; ; retries++) {
       const hello = await this.host.hello();
       if (signal.aborted) break;
-      const { cause, lastedMs } = await this.hold(hello, signal);
+      const { cause, lastedMs } = await this.connectOnce(hello, signal);
       if (signal.aborted) break;
-      this.tell(cause instanceof Refusal ? 'stopped' : 'offline', cause.message);
-      if (cause instanceof Refusal) throw cause;
-      if (lastedMs > STEADY_MS) retries = 0;
+      this.setState(cause instanceof ExitError ? 'stopped' : 'offline', cause.message);
+      if (cause instanceof ExitError) throw cause;
+      if (lastedMs > STABLE_MS) retries = 0;
       await sleep(backoffMs(RECONNECT_BACKOFF, retries), undefined, { signal }).catch(() => undefined);
     }
-    this.tell('stopped');
+    this.setState('stopped');
   }
 
   /** Sends what has changed. */
@@ -57,7 +62,7 @@ export class Link {
     this.outbox?.flush();
   }
 
-  private async hold(hello: HelloFrame, signal: AbortSignal): Promise<{ cause: Error; lastedMs: number }> {
+  private async connectOnce(hello: HelloFrame, signal: AbortSignal): Promise<{ cause: Error; lastedMs: number }> {
     let welcomedAt = Infinity;
     const outbox = new Outbox(
       () => this.host.shared(),
@@ -67,7 +72,7 @@ export class Link {
       if (frame.type !== 'welcome') return this.host.receive(frame, (result) => outbox.answer(result));
       [welcomedAt, this.deviceId, this.outbox] = [performance.now(), frame.deviceId, outbox];
       outbox.flush();
-      this.tell('online');
+      this.setState('online');
     });
     const close = (): void => connection.close();
     signal.addEventListener('abort', close);
@@ -78,7 +83,7 @@ export class Link {
     return { cause, lastedMs: performance.now() - welcomedAt };
   }
 
-  private tell(state: LinkStatus['state'], reason?: string): void {
+  private setState(state: LinkStatus['state'], reason?: string): void {
     this.host.changed({ state, url: this.credentials.url, deviceId: this.deviceId, reason });
   }
 }

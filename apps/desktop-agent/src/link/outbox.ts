@@ -7,7 +7,7 @@ import { DEVICE_LIMITS, type ResultFrame, type SourceReport, stringify } from '#
 const PER_SECOND = DEVICE_LIMITS.framesPerSecond / 2;
 const BURST = DEVICE_LIMITS.framesPerSecond / 5;
 
-export interface Shared {
+export interface SharedState {
   paused: boolean;
   /** Reports are immutable: a change makes a new object. */
   sources: readonly SourceReport[];
@@ -30,7 +30,7 @@ export class Outbox {
   private isClosed = false;
 
   constructor(
-    private readonly shared: () => Shared,
+    private readonly shared: () => SharedState,
     private readonly send: (text: string) => Promise<void>,
   ) {}
 

@@ -2,7 +2,7 @@ import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import type { Readable } from 'node:stream';
 import { messageOf } from '#contracts';
-import { EXIT, Refusal } from '../refusal.js';
+import { EXIT, ExitError } from '../exit-error.js';
 
 const TIMEOUT_MS = 30_000;
 const MAX_ANSWER_BYTES = 64 * 1024;
@@ -11,15 +11,15 @@ const MAX_ANSWER_BYTES = 64 * 1024;
 export async function pair(url: string, code: string, name: string): Promise<string> {
   const response = await post(`${url}/v1/devices/pair`, { code, name }).catch((error: Error) => {
     const advice = 'start Hookline, or give its address with --url';
-    throw new Refusal(`no answer from ${url} (${causeOf(error)}); ${advice}`, EXIT.unavailable);
+    throw new ExitError(`no answer from ${url} (${describeNetworkError(error)}); ${advice}`, EXIT.unavailable);
   });
-  const { apiKey, detail } = await readAnswer(response);
+  const { apiKey, detail } = await readJsonBody(response);
   const status = response.statusCode ?? 0;
   if (status < 300 && typeof apiKey === 'string' && /^[!-~]{8,}$/.test(apiKey)) return apiKey;
   if (typeof detail === 'string') {
-    throw new Refusal(`pairing failed: ${detail}`, status >= 429 ? EXIT.unavailable : EXIT.access);
+    throw new ExitError(`pairing failed: ${detail}`, status >= 429 ? EXIT.unavailable : EXIT.access);
   }
-  throw new Refusal(`${url} answered ${status}, not as Hookline does; check the address`, EXIT.unavailable);
+  throw new ExitError(`${url} answered ${status}, not as Hookline does; check the address`, EXIT.unavailable);
 }
 
 /**
@@ -37,7 +37,7 @@ function post(url: string, body: object): Promise<IncomingMessage> {
 }
 
 /** Parses a small JSON response. Returns an empty object for anything else. */
-export async function readAnswer(body: Readable): Promise<Record<string, unknown>> {
+export async function readJsonBody(body: Readable): Promise<Record<string, unknown>> {
   let bytes = Buffer.alloc(0);
   try {
     for await (const chunk of body) {
@@ -50,7 +50,7 @@ export async function readAnswer(body: Readable): Promise<Record<string, unknown
   }
 }
 
-export function causeOf(error: Error): string {
+export function describeNetworkError(error: Error): string {
   const cause = (error.cause ?? error) as NodeJS.ErrnoException;
   return typeof cause.code === 'string' ? cause.code : messageOf(cause);
 }

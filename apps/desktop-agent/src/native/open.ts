@@ -1,5 +1,5 @@
 import type { Desktop } from './desktop.js';
-import type { Presence } from './presence.js';
+import type { NativeUi } from './native-ui.js';
 
 /** Opens this computer's window system. Throws, with the reason, if there is none that the agent can use. */
 export async function openDesktop(env = process.env, platform = process.platform): Promise<Desktop> {
@@ -13,14 +13,14 @@ export async function openDesktop(env = process.env, platform = process.platform
 }
 
 /** Opens what the companion needs besides the desktop. Throws as `openDesktop` does. */
-export async function openPresence(env = process.env, platform = process.platform): Promise<Presence> {
+export async function openNativeUi(env = process.env, platform = process.platform): Promise<NativeUi> {
   if (platform === 'win32') {
-    const { openWin32Presence } = await import('./win32/presence/index.js');
-    return openWin32Presence();
+    const { openWin32Ui } = await import('./win32/ui/index.js');
+    return openWin32Ui();
   }
   const display = x11Display(env, platform);
-  const { X11Presence } = await import('./x11/presence/index.js');
-  return X11Presence.open(display);
+  const { X11Ui } = await import('./x11/ui/index.js');
+  return X11Ui.open(display);
 }
 
 function x11Display(env: NodeJS.ProcessEnv, platform: NodeJS.Platform): string {

@@ -1,12 +1,12 @@
 import { realpath, stat } from 'node:fs/promises';
 import pLimit from 'p-limit';
 import { denyList } from '../deny-list.js';
-import { expandHome, isWithin } from '../files/path-rule.js';
+import { ExitError } from '../exit-error.js';
+import { expandHome, isWithin } from '../files/paths.js';
 import type { Machine } from '../machine.js';
 import type { Desktop } from '../native/desktop.js';
 import { openDesktop } from '../native/open.js';
-import { Refusal } from '../refusal.js';
-import { markingDeniedPages } from '../windows/denied-pages.js';
+import { withDeniedPages } from '../windows/denied-pages.js';
 import type { DesktopOptions } from './options.js';
 
 export interface LocalMachine extends Machine {
@@ -23,9 +23,9 @@ export async function localMachine(
   let opened: Desktop | undefined;
   let isClosed = false;
   const denies = denyList({ apps: options.denyApp, titles: options.denyTitle, defaults: options.defaultDeny ?? true });
-  const devToolsUrl = options.devtools === undefined ? undefined : devToolsUrlOf(options.devtools);
+  const devToolsUrl = options.devtools === undefined ? undefined : parseDevToolsUrl(options.devtools);
   const openMarking = async (): Promise<Desktop> =>
-    devToolsUrl ? markingDeniedPages(await open(), devToolsUrl, { denies }) : open();
+    devToolsUrl ? withDeniedPages(await open(), devToolsUrl, { denies }) : open();
   const folders = [...new Set(await Promise.all((options.allowDir ?? []).map(allowedFolder)))];
   return {
     stateFolder,
@@ -47,7 +47,7 @@ export async function localMachine(
     desktop() {
       if (isClosed) return Promise.reject(new Error('the desktop agent has stopped'));
       return queue(async () => {
-        if (opened && !(await answers(opened))) opened = undefined;
+        if (opened && !(await isAlive(opened))) opened = undefined;
         return (opened ??= await openMarking());
       });
     },
@@ -58,39 +58,39 @@ export async function localMachine(
   };
 }
 
-export function devToolsUrlOf(typed: string): string {
+export function parseDevToolsUrl(typed: string): string {
   const text = typed
     .normalize('NFKC')
     .trim()
     .replace(/^:?(\d+)$/, '127.0.0.1:$1');
   const url = text.includes('://') ? text : `http://${text}`;
   if (URL.canParse(url) && /^(http|ws)s?:/i.test(url) && (text === url || /:\d+\/?$/.test(text))) return url;
-  throw new Refusal('--devtools must be a port such as 9222, or an address such as http://127.0.0.1:9222');
+  throw new ExitError('--devtools must be a port such as 9222, or an address such as http://127.0.0.1:9222');
 }
 
 async function allowedFolder(typed: string): Promise<string> {
   // An unset variable in a script gives this, and must not allow the current folder.
-  if (typed.trim() === '') throw new Refusal('--allow-dir is empty; give a folder');
+  if (typed.trim() === '') throw new ExitError('--allow-dir is empty; give a folder');
   const folder = await realpath(expandHome(typed)).catch(() => undefined);
   if (folder && (await stat(folder)).isDirectory()) return folder;
-  throw new Refusal(`--allow-dir: there is no folder "${typed}"`);
+  throw new ExitError(`--allow-dir: there is no folder "${typed}"`);
 }
 
 async function allowedCredentials(typed: string[] | true | undefined, folders: string[]): Promise<string[]> {
   if (typed === undefined) return [];
-  if (folders.length === 0) throw new Refusal('--allow-credentials needs --allow-dir');
+  if (folders.length === 0) throw new ExitError('--allow-credentials needs --allow-dir');
   if (typed === true) return folders;
   const realPathOf = async (path: string): Promise<string> => {
     const real = path.trim() === '' ? undefined : await realpath(expandHome(path)).catch(() => undefined);
-    if (!real) throw new Refusal(`--allow-credentials: there is no file or folder "${path}"`);
+    if (!real) throw new ExitError(`--allow-credentials: there is no file or folder "${path}"`);
     if (folders.some((folder) => isWithin(folder, real))) return real;
-    throw new Refusal(`--allow-credentials: "${path}" is under no folder that --allow-dir names`);
+    throw new ExitError(`--allow-credentials: "${path}" is under no folder that --allow-dir names`);
   };
   return Promise.all(typed.map(realPathOf));
 }
 
 /** Whether the display still answers. If it does not, the desktop is closed. */
-async function answers(desktop: Desktop): Promise<boolean> {
+async function isAlive(desktop: Desktop): Promise<boolean> {
   try {
     await desktop.monitors();
     return true;

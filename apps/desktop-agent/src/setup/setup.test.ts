@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { CODE, KEY, startGatewayStandIn } from '../../test/gateway-stand-in.js';
 import { scratchMachine } from '../../test/scratch-machine.js';
 import type { Desktop } from '../native/desktop.js';
-import { findCredentials, isExposed } from './credentials.js';
-import { devToolsUrlOf, localMachine } from './local-machine.js';
+import { findCredentials, isInsecureUrl } from './credentials.js';
+import { localMachine, parseDevToolsUrl } from './local-machine.js';
 import type { DesktopOptions } from './options.js';
 
 test('a paired key is kept for its owner alone, and only ever goes to the address that gave it', async () => {
@@ -32,14 +32,14 @@ test('a paired key is kept for its owner alone, and only ever goes to the addres
 test('plain http is a risk anywhere but on loopback', () => {
   const safe = ['http://localhost', 'http://127.1:4665', 'http://[::1]', 'http://a.localhost', 'https://a.example'];
   const exposed = ['http://10.0.0.2', 'http://127.0.0.1.example', 'http://localhost.example', 'http://notlocalhost'];
-  expect([...safe, ...exposed].filter(isExposed)).toEqual(exposed);
+  expect([...safe, ...exposed].filter(isInsecureUrl)).toEqual(exposed);
 });
 
 test('a DevTools address may be a port alone', () => {
   for (const typed of ['9222', '９２２２', ':9222', '127.0.0.1:9222', 'http://127.0.0.1:9222']) {
-    expect(devToolsUrlOf(typed)).toBe('http://127.0.0.1:9222');
+    expect(parseDevToolsUrl(typed)).toBe('http://127.0.0.1:9222');
   }
-  for (const typed of ['', '99999', 'yes', 'file:///a']) expect(() => devToolsUrlOf(typed)).toThrow('--devtools');
+  for (const typed of ['', '99999', 'yes', 'file:///a']) expect(() => parseDevToolsUrl(typed)).toThrow('--devtools');
 });
 
 test('an allowed folder must be named, and exist', async () => {

@@ -3,8 +3,8 @@ import { mkdir, readFile, realpath, rename, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import { messageOf } from '#contracts';
-import { expandHome } from '../files/path-rule.js';
-import { Refusal } from '../refusal.js';
+import { ExitError } from '../exit-error.js';
+import { expandHome } from '../files/paths.js';
 
 const FILE = 'device.json';
 
@@ -14,8 +14,8 @@ export interface State {
   paired?: { url: string; apiKey: string; codeHash: string };
 }
 
-export function stateFolderOf(given?: string, env = process.env, platform = process.platform): string {
-  if (given?.trim() === '') throw new Refusal('--state-dir is empty; give a folder');
+export function resolveStateFolder(given?: string, env = process.env, platform = process.platform): string {
+  if (given?.trim() === '') throw new ExitError('--state-dir is empty; give a folder');
   if (given) return resolve(expandHome(given));
   const home = homedir();
   if (platform === 'win32') return join(env.LOCALAPPDATA || join(home, 'AppData', 'Local'), 'hookline', 'desktop');
@@ -30,7 +30,7 @@ export async function makeStateFolder(folder: string): Promise<string> {
     await mkdir(folder, { recursive: true, mode: 0o700 });
     return await realpath(folder);
   } catch (error) {
-    throw unusable(folder, error);
+    throw stateFolderError(folder, error);
   }
 }
 
@@ -38,11 +38,11 @@ export async function makeStateFolder(folder: string): Promise<string> {
 export async function loadState(folder: string): Promise<State> {
   const file = join(folder, FILE);
   const text = await readFile(file, 'utf8').catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== 'ENOENT') throw unusable(folder, error);
+    if (error.code !== 'ENOENT') throw stateFolderError(folder, error);
   });
   if (text === undefined) return saveState(folder, { installationId: randomUUID() });
-  const state = stateIn(text);
-  if (!state) throw new Refusal(`${file} is damaged; delete it and pair again, which makes this a new device`);
+  const state = parseState(text);
+  if (!state) throw new ExitError(`${file} is damaged; delete it and pair again, which makes this a new device`);
   return state;
 }
 
@@ -52,16 +52,18 @@ export async function saveState(folder: string, state: State): Promise<State> {
     await writeFile(draft, `${JSON.stringify(state, null, 2)}\n`, { mode: 0o600, flag: 'wx', flush: true });
     await rename(draft, join(folder, FILE));
   } catch (error) {
-    throw unusable(folder, error);
+    throw stateFolderError(folder, error);
   }
   return state;
 }
 
-export function unusable(folder: string, error: unknown): Refusal {
-  return new Refusal(`the state folder ${folder} cannot be used (${messageOf(error)}); give another with --state-dir`);
+export function stateFolderError(folder: string, error: unknown): ExitError {
+  return new ExitError(
+    `the state folder ${folder} cannot be used (${messageOf(error)}); give another with --state-dir`,
+  );
 }
 
-function stateIn(text: string): State | undefined {
+function parseState(text: string): State | undefined {
   try {
     const state = JSON.parse(text.trim()) as State;
     const { installationId, paired } = state;

@@ -5,7 +5,7 @@ import { defineSource } from './source.js';
 export const desktopSource = defineSource({
   name: 'desktop',
   description: 'The active window, and the list of visible ones.',
-  connect(watching) {
-    return followWindows(watching, (windows) => watching.report(desktopContext(windows, watching.machine)));
+  connect(host) {
+    return followWindows(host, (windows) => host.report(desktopContext(windows, host.machine)));
   },
 });

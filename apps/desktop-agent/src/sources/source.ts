@@ -1,6 +1,6 @@
 import type { Machine } from '../machine.js';
 
-export interface Watching {
+export interface SourceHost {
   machine: Machine;
   /** Aborts when the source is disconnected or has failed. */
   signal: AbortSignal;
@@ -23,12 +23,12 @@ export interface SourceKind {
      * The target's id may be reused for something else, as a window's is. Such a source keeps watching during a pause,
      * so that it notices when its target goes, and it is not retried after an error.
      */
-    isFleeting?: boolean;
+    isEphemeral?: boolean;
     /** Turns what the user typed into the target's id. Throws, with the reason, if there is no such target. */
     resolve(typed: string, machine: Machine): Promise<string>;
   };
   /** Resolves once it has made its first report, and watches until the signal aborts. */
-  connect(watching: Watching, target: string): Promise<void>;
+  connect(host: SourceHost, target: string): Promise<void>;
 }
 
 export function defineSource(kind: SourceKind): SourceKind {

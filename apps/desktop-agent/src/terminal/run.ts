@@ -1,21 +1,20 @@
 import { DesktopAgent } from '../agent.js';
 import { serveRequest } from '../control/requests.js';
-import { holdControlSocket } from '../control/server.js';
+import { listenOnControlSocket } from '../control/server.js';
 import type { Credentials } from '../link/connection.js';
 import type { Machine } from '../machine.js';
 import { findCredentials } from '../setup/credentials.js';
 import { localMachine } from '../setup/local-machine.js';
 import type { DesktopOptions } from '../setup/options.js';
-import { makeStateFolder, stateFolderOf } from '../setup/state-folder.js';
-import { say } from './lines.js';
-import { narrate } from './narrate.js';
+import { makeStateFolder, resolveStateFolder } from '../setup/state-folder.js';
+import { logActivity, printLines } from './output.js';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 /** This long after a stop, the process exits even if a tool or the display is still holding it open. */
 const EXIT_MS = 10_000;
 
 /** A user interface in addition to the terminal, such as the companion. */
-export interface Face {
+export interface Frontend {
   /** Whether a window is one of its own. Those are treated as denied. */
   owns: Machine['denies'];
   /** Throws an ExitError if it cannot work on this computer. */
@@ -25,13 +24,16 @@ export interface Face {
   close(): Promise<void>;
 }
 
-export async function runAgent(options: DesktopOptions, face?: Face): Promise<void> {
-  const folder = await makeStateFolder(stateFolderOf(options.stateDir));
+export async function runAgent(options: DesktopOptions, frontend?: Frontend): Promise<void> {
+  const folder = await makeStateFolder(resolveStateFolder(options.stateDir));
   const machine = await localMachine(options, folder);
-  const agent = new DesktopAgent({ ...machine, denies: (subject) => !!face?.owns(subject) || machine.denies(subject) });
-  const unlock = await holdControlSocket(folder, (request) =>
-    face && request.command === 'show'
-      ? face.show().then(() => ({ status: agent.status() }))
+  const agent = new DesktopAgent({
+    ...machine,
+    denies: (subject) => !!frontend?.owns(subject) || machine.denies(subject),
+  });
+  const unlock = await listenOnControlSocket(folder, (request) =>
+    frontend && request.command === 'show'
+      ? frontend.show().then(() => ({ status: agent.status() }))
       : serveRequest(agent, request),
   );
   const stop = (): void => {
@@ -40,17 +42,17 @@ export async function runAgent(options: DesktopOptions, face?: Face): Promise<vo
   };
   try {
     // These come before pairing, so that a typo in a source does not use up the pairing code.
-    await face?.prepare(agent.machine);
+    await frontend?.prepare(agent.machine);
     for (const source of options.watch ?? []) await agent.connect(source);
-    const credentials = await findCredentials(options, folder, say);
-    await agent.survey();
+    const credentials = await findCredentials(options, folder, printLines);
+    await agent.refreshTools();
     for (const signal of STOP_SIGNALS) process.on(signal, stop);
-    narrate(agent);
+    logActivity(agent);
     const running = agent.run(credentials);
-    await Promise.all([running, Promise.race([running, face?.open(agent, credentials, stop)])]);
+    await Promise.all([running, Promise.race([running, frontend?.open(agent, credentials, stop)])]);
   } finally {
     stop();
-    await face?.close();
+    await frontend?.close();
     unlock();
     await machine.close();
   }

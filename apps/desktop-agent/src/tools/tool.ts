@@ -29,7 +29,7 @@ export interface ToolGroup {
   tools: readonly DeviceTool[];
   isAllowed(machine: Machine): boolean;
   /** Why it cannot work on this computer, if it cannot. */
-  obstacle?(machine: Machine): Promise<string | undefined>;
+  whyUnavailable?(machine: Machine): Promise<string | undefined>;
   /** Frees its resources for one run, or for all runs if no id is given. */
   release?(runId?: string): Promise<void>;
 }

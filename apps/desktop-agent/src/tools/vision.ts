@@ -1,15 +1,14 @@
 import { Text } from '#contracts';
 import type { Machine } from '../machine.js';
-import { desktopObstacle } from './desktop/access.js';
-import { activeMonitor, takeScreenshot } from './desktop/screenshot.js';
-import { lastViews } from './desktop/views.js';
+import { whyDesktopIsUnavailable } from './desktop/access.js';
+import { activeMonitor, lastViews, takeScreenshot } from './desktop/screenshot.js';
 import { defineTool, type Result, type ToolGroup } from './tool.js';
 
 /**
  * Only takes a screenshot, since the device has no model. The gateway shows it to the run's model, and maps any point
  * in the answer back to the screen.
  */
-async function look(machine: Machine): Promise<Result> {
+async function captureActiveMonitor(machine: Machine): Promise<Result> {
   return takeScreenshot(machine, await activeMonitor(await machine.desktop()));
 }
 
@@ -23,7 +22,7 @@ const describe = defineTool({
   description: "Looks at the user's screen and answers a question about it, in words.",
   input: DescribeInput,
   readOnly: true,
-  run: (_input, { machine }) => look(machine),
+  run: (_input, { machine }) => captureActiveMonitor(machine),
 });
 
 class FindInput {
@@ -38,7 +37,7 @@ const find = defineTool({
   readOnly: true,
   run(_input, { machine, runId }) {
     lastViews.delete(runId);
-    return look(machine);
+    return captureActiveMonitor(machine);
   },
 });
 
@@ -46,5 +45,5 @@ export const visionTools: ToolGroup = {
   name: 'vision',
   tools: [describe, find],
   isAllowed: (machine) => machine.permissions.vision,
-  obstacle: desktopObstacle,
+  whyUnavailable: whyDesktopIsUnavailable,
 };

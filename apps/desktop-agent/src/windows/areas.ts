@@ -12,7 +12,7 @@ export function overlap(a: Bounds, b: Bounds): Bounds | undefined {
   return width > 0 && height > 0 ? { x, y, width, height } : undefined;
 }
 
-export function without(area: Bounds, cover: Bounds): Bounds[] {
+export function subtractArea(area: Bounds, cover: Bounds): Bounds[] {
   const hole = overlap(area, cover);
   if (!hole) return [area];
   const [right, bottom] = [hole.x + hole.width, hole.y + hole.height];
@@ -25,7 +25,7 @@ export function without(area: Bounds, cover: Bounds): Bounds[] {
 }
 
 /** The bounding box of one or more areas. */
-export function around(areas: readonly Bounds[]): Bounds {
+export function boundingBox(areas: readonly Bounds[]): Bounds {
   const [x, y] = [Math.min(...areas.map((area) => area.x)), Math.min(...areas.map((area) => area.y))];
   const width = Math.max(...areas.map((area) => area.x + area.width)) - x;
   return { x, y, width, height: Math.max(...areas.map((area) => area.y + area.height)) - y };

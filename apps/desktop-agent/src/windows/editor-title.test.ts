@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { identifyApp } from './apps.js';
-import { readEditorTitle } from './editor-title.js';
+import { parseEditorTitle } from './editor-title.js';
 
 test.each([
   ['code', '● app.ts - my-shop - Visual Studio Code', 'app.ts', 'my-shop'],
@@ -21,7 +21,7 @@ test.each([
   ['firefox', 'a.ts - shop - Visual Studio Code', undefined, undefined],
 ])('%s: %s', (process, title, file, project) => {
   const { displayName } = identifyApp({ process, className: '' });
-  expect(readEditorTitle({ displayName, title })).toEqual({ file, project });
+  expect(parseEditorTitle({ displayName, title })).toEqual({ file, project });
 });
 
 test.each([

@@ -64,7 +64,7 @@ const READERS = new Map<string, Reader>([
 ]);
 
 /** The file and project that an editor's title names. Empty for any other window. */
-export function readEditorTitle({ displayName, title }: { displayName: string; title: string }): EditorState {
+export function parseEditorTitle({ displayName, title }: { displayName: string; title: string }): EditorState {
   const read = READERS.get(displayName)?.(title.trim()) ?? {};
   const [file, project] = [read.file, read.project].map((name) => name?.replace(DIRTY_MARKS, '').trim());
   return { ...(file && { file }), ...(project && { project }) };

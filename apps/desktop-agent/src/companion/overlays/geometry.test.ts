@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Bounds } from '#contracts';
 import type { NativeWindow } from '../../native/desktop.js';
-import type { Screen } from '../../native/presence.js';
-import { around, contains } from '../../windows/areas.js';
+import type { Screen } from '../../native/native-ui.js';
+import { boundingBox, contains } from '../../windows/areas.js';
 import { frameAreas } from './geometry.js';
 
 const area = (x: number, y: number, width: number, height: number): Bounds => ({ x, y, width, height });
@@ -54,7 +54,7 @@ test("a maximised window's frame is not lost under a panel or on the next screen
   const screens = [screen(area(0, 0, 1000, 800), 1, workArea), screen(area(1000, 0, 1000, 800))];
   const windows = [window('panel', area(0, 760, 1000, 40), { system: true }), window('a', area(-8, -8, 1016, 776))];
   const areas = frameAreas('a', windows, screens, 3);
-  expect([areas.length, around(areas)]).toEqual([4, workArea]);
+  expect([areas.length, boundingBox(areas)]).toEqual([4, workArea]);
 });
 
 test('a clear sheet over the whole screen hides no frame, and a lock screen hides all', () => {

@@ -1,17 +1,17 @@
 import type { Bounds } from '#contracts';
 import type { NativeWindow } from '../../native/desktop.js';
-import type { Screen } from '../../native/presence.js';
-import { around, overlap, sizeOf, without } from '../../windows/areas.js';
+import type { Screen } from '../../native/native-ui.js';
+import { boundingBox, overlap, sizeOf, subtractArea } from '../../windows/areas.js';
 
 /** How far a maximised window's border may reach past the work area, at a scale of 1. */
 const MAX_OVERHANG = 16;
 
 /** The windows that hide what is under them, the topmost first. */
-export function solidWindows(windows: readonly NativeWindow[], screens: readonly Screen[]): NativeWindow[] {
+export function opaqueWindows(windows: readonly NativeWindow[], screens: readonly Screen[]): NativeWindow[] {
   // Screen recorders and game launchers keep a transparent window over the whole screen, which would hide every frame.
-  const isSheet = ({ system, translucent, bounds }: NativeWindow): boolean =>
-    system && !!translucent && screens.some((screen) => holds(bounds, screen.bounds));
-  return windows.filter((window) => window.visible && !isSheet(window));
+  const isScreenOverlay = ({ system, translucent, bounds }: NativeWindow): boolean =>
+    system && !!translucent && screens.some((screen) => containsArea(bounds, screen.bounds));
+  return windows.filter((window) => window.visible && !isScreenOverlay(window));
 }
 
 /**
@@ -24,15 +24,17 @@ export function frameAreas(
   screens: readonly Screen[],
   thickness: number,
 ): Bounds[] {
-  const stack = solidWindows(windows, screens);
+  const stack = opaqueWindows(windows, screens);
   const depth = stack.findIndex(({ id }) => id === windowId);
   const bounds = stack[depth]?.bounds;
   const screen = bounds && screenOf(bounds, screens);
   if (!screen) return [];
-  const limit = isMaximised(bounds, screen) ? screen.workArea : around(screens.map((each) => each.bounds));
+  const limit = isMaximised(bounds, screen) ? screen.workArea : boundingBox(screens.map((each) => each.bounds));
   const outer = overlap(bounds, limit)!;
-  const ring = without(outer, grown(outer, -Math.max(1, Math.round(thickness * screen.scale))));
-  return stack.slice(0, depth).reduce((areas, cover) => areas.flatMap((area) => without(area, cover.bounds)), ring);
+  const ring = subtractArea(outer, expand(outer, -Math.max(1, Math.round(thickness * screen.scale))));
+  return stack
+    .slice(0, depth)
+    .reduce((areas, cover) => areas.flatMap((area) => subtractArea(area, cover.bounds)), ring);
 }
 
 /** The screen that shows the largest part of the area. */
@@ -42,13 +44,13 @@ function screenOf(bounds: Bounds, screens: readonly Screen[]): Screen | undefine
 }
 
 function isMaximised(bounds: Bounds, { workArea, scale }: Screen): boolean {
-  return holds(bounds, workArea) && holds(grown(workArea, MAX_OVERHANG * scale), bounds);
+  return containsArea(bounds, workArea) && containsArea(expand(workArea, MAX_OVERHANG * scale), bounds);
 }
 
-function holds(outer: Bounds, inner: Bounds): boolean {
+function containsArea(outer: Bounds, inner: Bounds): boolean {
   return sizeOf(inner) > 0 && sizeOf(overlap(outer, inner)) === sizeOf(inner);
 }
 
-function grown({ x, y, width, height }: Bounds, by: number): Bounds {
+function expand({ x, y, width, height }: Bounds, by: number): Bounds {
   return { x: x - by, y: y - by, width: width + 2 * by, height: height + 2 * by };
 }

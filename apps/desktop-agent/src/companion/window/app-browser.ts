@@ -8,8 +8,8 @@ import { childEnvironment } from '../../tools/shell/environment.js';
 
 /** The title of both the window and the page. */
 export const TITLE = 'Hookline Companion';
-const GOODBYE_MS = 3000;
-const KEPT_OUTPUT = 400;
+const CLOSE_TIMEOUT_MS = 3000;
+const STDERR_TAIL_LENGTH = 400;
 const FLAGS = [
   '--no-first-run',
   '--no-default-browser-check',
@@ -31,28 +31,28 @@ export class AppBrowser {
   readonly exited: Promise<void>;
   hasExited = false;
   /** The end of its stderr, which explains a failure to start. */
-  lastWords = '';
+  stderrTail = '';
 
   private constructor(private readonly child: ChildProcess) {
     child.stderr?.on(
       'data',
-      (chunk: Buffer) => (this.lastWords = (this.lastWords + String(chunk)).slice(-KEPT_OUTPUT)),
+      (chunk: Buffer) => (this.stderrTail = (this.stderrTail + String(chunk)).slice(-STDERR_TAIL_LENGTH)),
     );
     for (const pipe of child.stdio) pipe?.on('error', () => {});
     this.exited = new Promise<void>((resolve) => {
-      child.once('exit', () => resolve()).on('error', ({ message }) => ((this.lastWords = message), resolve()));
+      child.once('exit', () => resolve()).on('error', ({ message }) => ((this.stderrTail = message), resolve()));
     }).then(() => void (this.hasExited = true));
   }
 
   /** `bounds` are in the browser's own pixels, which the display's scale enlarges. */
   static async start(program: string, folder: string, address: string, bounds?: Bounds): Promise<AppBrowser> {
     // Every user can read a command line, so the address is passed in a file that only this one can.
-    const door = join(folder, 'open.html');
+    const redirectPage = join(folder, 'open.html');
     await mkdir(folder, { recursive: true, mode: 0o700 });
-    await rm(door, { force: true });
+    await rm(redirectPage, { force: true });
     const page = `<!doctype html><title>${TITLE}</title><meta name="color-scheme" content="light dark">`;
-    await writeFile(door, `${page}<meta http-equiv="refresh" content="0;url=${address}">`, { mode: 0o600 });
-    const flags = [...FLAGS, `--user-data-dir=${join(folder, 'profile')}`, `--app=${pathToFileURL(door).href}`];
+    await writeFile(redirectPage, `${page}<meta http-equiv="refresh" content="0;url=${address}">`, { mode: 0o600 });
+    const flags = [...FLAGS, `--user-data-dir=${join(folder, 'profile')}`, `--app=${pathToFileURL(redirectPage).href}`];
     if (bounds)
       flags.push(`--window-position=${bounds.x},${bounds.y}`, `--window-size=${bounds.width},${bounds.height}`);
     if (process.platform === 'linux') flags.push('--ozone-platform=x11', '--class=hookline-companion');
@@ -68,7 +68,7 @@ export class AppBrowser {
 
   async close(): Promise<void> {
     for (const pipe of this.child.stdio) pipe?.destroy();
-    const timer = setTimeout(() => this.child.kill('SIGKILL'), GOODBYE_MS);
+    const timer = setTimeout(() => this.child.kill('SIGKILL'), CLOSE_TIMEOUT_MS);
     await this.exited;
     clearTimeout(timer);
   }

@@ -1,13 +1,13 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { type Bounds, oneLine } from '#contracts';
 import type { Desktop, NativeWindow } from '../../native/desktop.js';
-import type { Presence } from '../../native/presence.js';
-import pLimit from 'p-limit';
+import type { NativeUi } from '../../native/native-ui.js';
 import { overlap } from '../../windows/areas.js';
 import { AppBrowser, TITLE } from './app-browser.js';
-import { boundsIn, place } from './placement.js';
+import { parseBounds, placeWindow } from './placement.js';
 
 const START_MS = 60_000;
 const START_POLL_MS = 50;
@@ -16,10 +16,10 @@ const SAVE_MS = 300;
 interface Parts {
   stateFolder: string;
   desktop: Desktop;
-  presence: Presence;
+  ui: NativeUi;
   program: string;
   /** Returns a URL with a one-time ticket, which opens the page. */
-  invite(): string;
+  createPageUrl(): string;
 }
 
 /** The companion's window: opened, hidden, shown again, and kept where the user left it. */
@@ -44,8 +44,8 @@ export class CompanionWindow {
   }
 
   /** Called with all windows after each change. Saves the position of this one. */
-  see(windows: NativeWindow[]): void {
-    const own = this.among(windows);
+  trackBounds(windows: NativeWindow[]): void {
+    const own = this.findOwnWindow(windows);
     if (!own?.visible || this.isHidden || this.opening) return;
     if (JSON.stringify(own.bounds) === JSON.stringify(this.bounds)) return;
     this.bounds = own.bounds;
@@ -64,14 +64,14 @@ export class CompanionWindow {
     if (this.opening) return this.opening;
     return this.queue(async () => {
       const windows = await this.windows();
-      const own = this.among(windows);
+      const own = this.findOwnWindow(windows);
       if (!own?.visible || this.isHidden) return this.raise(windows);
       const above = windows.slice(0, windows.indexOf(own));
       const isCovered = above.some((other) => other.visible && !other.system && overlap(other.bounds, own.bounds));
       if (isCovered && !own.active) return this.raise(windows);
-      this.see(windows);
+      this.trackBounds(windows);
       this.isHidden = true;
-      await this.parts.presence.hide(own.id);
+      await this.parts.ui.hide(own.id);
     });
   }
 
@@ -85,37 +85,37 @@ export class CompanionWindow {
 
   private async raise(windows: NativeWindow[]): Promise<void> {
     if (this.isClosed) return;
-    this.see(windows);
-    const { presence } = this.parts;
-    const own = this.isHidden && !this.browser?.hasExited ? this.opened : this.among(windows);
+    this.trackBounds(windows);
+    const { ui } = this.parts;
+    const own = this.isHidden && !this.browser?.hasExited ? this.opened : this.findOwnWindow(windows);
     this.isHidden = false;
-    if (own) return presence.show(own.id, place(this.bounds, await presence.screens()));
+    if (own) return ui.show(own.id, placeWindow(this.bounds, await ui.screens()));
     this.opening = this.open(windows).finally(() => (this.opening = undefined));
     await this.opening;
   }
 
   private async open(before: NativeWindow[]): Promise<void> {
-    const { presence, program } = this.parts;
+    const { ui, program } = this.parts;
     await this.browser?.close();
     this.opened = undefined;
-    this.bounds ??= boundsIn(await readFile(join(this.folder, 'window.json'), 'utf8').catch(() => ''));
-    const screens = await presence.screens();
-    const bounds = place(this.bounds, screens);
+    this.bounds ??= parseBounds(await readFile(join(this.folder, 'window.json'), 'utf8').catch(() => ''));
+    const screens = await ui.screens();
+    const bounds = placeWindow(this.bounds, screens);
     const hint = bounds && unscaled(bounds, screens[0]?.scale ?? 1);
-    const browser = (this.browser = await AppBrowser.start(program, this.folder, this.parts.invite(), hint));
+    const browser = (this.browser = await AppBrowser.start(program, this.folder, this.parts.createPageUrl(), hint));
     // A launcher may hand over to another process, so a new window with the title counts too.
     const isNew = ({ id }: NativeWindow): boolean => !before.some((other) => other.id === id);
     for (const endsAt = performance.now() + START_MS; !this.isClosed; await sleep(START_POLL_MS)) {
       const titled = (await this.windows()).filter(({ title, visible }) => visible && title === TITLE);
       this.opened = titled.find(({ pid }) => pid === browser.pid) ?? titled.find(isNew);
-      if (this.opened) return presence.show(this.opened.id, bounds);
+      if (this.opened) return ui.show(this.opened.id, bounds);
       if (this.isClosed || !(browser.hasExited || performance.now() > endsAt)) continue;
       await browser.close();
-      throw new Error(`${program} opened no window (${oneLine(browser.lastWords) || 'it gave no reason'})`);
+      throw new Error(`${program} opened no window (${oneLine(browser.stderrTail) || 'it gave no reason'})`);
     }
   }
 
-  private among(windows: NativeWindow[]): NativeWindow | undefined {
+  private findOwnWindow(windows: NativeWindow[]): NativeWindow | undefined {
     return windows.find(({ id, pid }) => id === this.opened?.id && pid === this.opened.pid);
   }
 

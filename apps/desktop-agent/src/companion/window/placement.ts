@@ -1,5 +1,5 @@
 import type { Bounds } from '#contracts';
-import type { Screen } from '../../native/presence.js';
+import type { Screen } from '../../native/native-ui.js';
 import { overlap, sizeOf } from '../../windows/areas.js';
 
 const FIRST = { width: 400, height: 700, margin: 24 };
@@ -8,7 +8,7 @@ const LEAST = { width: 300, height: 360 };
 const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
 
 /** Places the window entirely on the screen that had most of it last time, or else on the primary screen. */
-export function place(last: Bounds | undefined, screens: readonly Screen[]): Bounds | undefined {
+export function placeWindow(last: Bounds | undefined, screens: readonly Screen[]): Bounds | undefined {
   const share = (screen: Screen): number => sizeOf(last && overlap(last, screen.workArea));
   const screen = screens.toSorted((a, b) => share(b) - share(a))[0];
   if (!screen) return last;
@@ -23,7 +23,7 @@ export function place(last: Bounds | undefined, screens: readonly Screen[]): Bou
 }
 
 /** Returns undefined unless the text holds complete bounds. The window then gets its default position. */
-export function boundsIn(text: string): Bounds | undefined {
+export function parseBounds(text: string): Bounds | undefined {
   try {
     const { x, y, width, height } = JSON.parse(text.trim()) as Bounds;
     return [x, y, width, height].every(Number.isSafeInteger) ? { x, y, width, height } : undefined;

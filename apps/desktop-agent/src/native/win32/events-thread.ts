@@ -1,7 +1,7 @@
 // WinEvents reach only a thread that waits for messages, which Node's own thread cannot do.
 import { parentPort, workerData } from 'node:worker_threads';
 import koffi from 'koffi';
-import { kernel32, user32, WIN_EVENT_CALLBACK, type Handle } from './bindings.js';
+import { type Handle, kernel32, user32, WIN_EVENT_CALLBACK } from './bindings.js';
 
 const EVENT_OBJECT_DESTROY = 0x8001;
 const EVENT_RANGES = [

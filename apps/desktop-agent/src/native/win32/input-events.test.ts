@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { chordEvents, packEvents, typingEvents, type InputEvent, type Layout } from './input-events.js';
+import { chordEvents, type InputEvent, type Layout, packEvents, typingEvents } from './input-events.js';
 
 const UP = 0x2;
 /** Has "@" on AltGr+Q, as a German keyboard does, and nothing else. */

@@ -1,5 +1,5 @@
 import { win32 } from 'node:path';
-import { advapi32, kernel32, user32, type Handle } from './bindings.js';
+import { advapi32, type Handle, kernel32, user32 } from './bindings.js';
 
 /** The only access right that is also granted on an elevated process. */
 const PROCESS_QUERY_LIMITED_INFORMATION = 0x1000;

@@ -1,6 +1,6 @@
 import type { Bounds } from '#contracts';
 import type { Picture } from '../desktop.js';
-import { gdi32, user32, type Handle } from './bindings.js';
+import { gdi32, type Handle, user32 } from './bindings.js';
 
 const MONITORINFOF_PRIMARY = 1;
 const SRCCOPY = 0x00cc_0020;

@@ -1,6 +1,6 @@
 import type { Bounds } from '#contracts';
 import type { NativeWindow } from '../desktop.js';
-import { dwmapi, user32, type Handle } from './bindings.js';
+import { dwmapi, type Handle, user32 } from './bindings.js';
 import { pidOf, programOf } from './processes.js';
 import { boundsOfRect } from './screen.js';
 

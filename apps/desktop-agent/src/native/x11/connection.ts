@@ -9,7 +9,7 @@ const BAD_DRAWABLE = 9;
 type Reply<Name> = Name extends keyof Replies ? Replies[Name] : void;
 
 /** Returns undefined if the request failed because its window was destroyed, which can happen at any time. */
-export async function unlessGone<Value>(asking: Promise<Value>): Promise<Value | undefined> {
+export async function ignoreDestroyed<Value>(asking: Promise<Value>): Promise<Value | undefined> {
   try {
     return await asking;
   } catch (error) {
@@ -132,7 +132,7 @@ export class XConnection {
   }
 
   /** Sends an EWMH request to the window manager. */
-  async tellManager(window: number, message: string, data: number[]): Promise<void> {
+  async sendToManager(window: number, message: string, data: number[]): Promise<void> {
     await this.request('SendClientMessage', this.root, window, await this.atom(message), 32, data);
   }
 

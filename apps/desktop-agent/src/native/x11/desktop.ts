@@ -4,7 +4,7 @@ import { XConnection } from './connection.js';
 import { Input } from './input.js';
 import { EVENT_MASKS, FROM_PAGER, POINTER_ROOT } from './protocol.js';
 import { captureArea, readMonitors } from './screen.js';
-import { isManaged, type Known, readStack, ROOT_PROPERTIES } from './stack.js';
+import { isManaged, readStack, ROOT_PROPERTIES, type StackCache } from './stack.js';
 import { WINDOW_PROPERTIES } from './window.js';
 
 const CHANGES = new Set(
@@ -13,7 +13,7 @@ const CHANGES = new Set(
 
 export class X11Desktop implements Desktop {
   private readonly listeners = new Set<() => void>();
-  private readonly known: Known = { overlays: new Set(), descriptions: new Map() };
+  private readonly cache: StackCache = { overlays: new Set(), descriptions: new Map() };
   private readonly input: Input;
   /** The cached window list. Events invalidate it. */
   private stack?: Promise<NativeWindow[]>;
@@ -24,7 +24,7 @@ export class X11Desktop implements Desktop {
   ) {
     this.input = new Input(connection);
     connection.onLost(() => this.changed());
-    const { overlays, descriptions } = this.known;
+    const { overlays, descriptions } = this.cache;
     connection.onEvent(({ name = '', atom, wid = 0, wid1 = wid }) => {
       const isOverlay = overlays.has(wid1);
       // The server reuses the window ids of a program that has exited.
@@ -55,7 +55,7 @@ export class X11Desktop implements Desktop {
     const { focus } = await this.connection.request('GetInputFocus');
     // Where the focus follows the pointer, it moves with no event.
     if (focus === POINTER_ROOT || focus === this.connection.root) this.stack = undefined;
-    this.stack ??= readStack(this.connection, this.known).catch((error: unknown) => {
+    this.stack ??= readStack(this.connection, this.cache).catch((error: unknown) => {
       this.stack = undefined;
       throw error;
     });
@@ -81,8 +81,8 @@ export class X11Desktop implements Desktop {
         x.numbers(x.root, '_NET_NUMBER_OF_DESKTOPS'),
       ]);
       if (workspace !== undefined && workspace < count)
-        await x.tellManager(x.root, '_NET_CURRENT_DESKTOP', [workspace]);
-      await x.tellManager(window, '_NET_ACTIVE_WINDOW', [FROM_PAGER]);
+        await x.sendToManager(x.root, '_NET_CURRENT_DESKTOP', [workspace]);
+      await x.sendToManager(window, '_NET_ACTIVE_WINDOW', [FROM_PAGER]);
     } else {
       await x.request('MapWindow', window);
       await x.request('RaiseWindow', window);
@@ -107,7 +107,7 @@ export class X11Desktop implements Desktop {
   }
 
   async close(): Promise<void> {
-    await this.input.tidy();
+    await this.input.restoreKeymap();
     this.connection.close();
   }
 

@@ -1,15 +1,14 @@
 import pLimit from 'p-limit';
 import type { Chord, Point } from '../desktop.js';
 import type { XConnection } from './connection.js';
-import { Keymap } from './keymap.js';
-import { keysymOf, MODIFIER_KEYSYMS } from './keysyms.js';
+import { Keymap, keysymOf, MODIFIER_KEYSYMS } from './keymap.js';
 import type { Done } from './protocol.js';
 
 const [KEY_DOWN, KEY_UP, BUTTON_DOWN, BUTTON_UP, MOTION] = [2, 3, 4, 5, 6];
 const BUTTONS = { left: 1, middle: 2, right: 3 };
 const CORE_KEYBOARD = 0x100;
 const CAPS_LOCK = 2;
-const LEND_FOR_MS = 2000;
+const REMAP_FOR_MS = 2000;
 
 interface XTest {
   FakeInput(type: number, detail: number, delay: number, root: number, x: number, y: number): void;
@@ -29,7 +28,7 @@ interface Xkb {
 export class Input {
   private readonly keymap: Keymap;
   private readonly queue = pLimit(1);
-  private tidying?: NodeJS.Timeout;
+  private restoreTimer?: NodeJS.Timeout;
 
   constructor(private readonly x: XConnection) {
     this.keymap = new Keymap(x);
@@ -50,22 +49,22 @@ export class Input {
     return this.withKeyboard(async (test) => {
       for (const character of text.replace(/\r\n?/g, '\n')) {
         signal.throwIfAborted();
-        await this.strike(test, { modifiers: [], key: character });
+        await this.sendChord(test, { modifiers: [], key: character });
       }
     });
   }
 
   press(chord: Chord): Promise<void> {
-    return this.withKeyboard((test) => this.strike(test, chord));
+    return this.withKeyboard((test) => this.sendChord(test, chord));
   }
 
-  async tidy(): Promise<void> {
-    clearTimeout(this.tidying);
+  async restoreKeymap(): Promise<void> {
+    clearTimeout(this.restoreTimer);
     // This fails only when the display is gone, and then there is no layout to restore.
-    await this.act(() => this.keymap.takeBack()).catch(() => undefined);
+    await this.act(() => this.keymap.restore()).catch(() => undefined);
   }
 
-  private async strike(test: XTest, { modifiers, key }: Chord): Promise<void> {
+  private async sendChord(test: XTest, { modifiers, key }: Chord): Promise<void> {
     const { code, shifted } = await this.keymap.keyFor(keysymOf(key));
     const held = [...new Set(shifted ? [...modifiers, 'shift' as const] : modifiers)].map((modifier) => {
       const found = this.keymap.find(MODIFIER_KEYSYMS[modifier]);
@@ -90,8 +89,8 @@ export class Input {
         await work(test);
       } finally {
         if (before) lock(before);
-        clearTimeout(this.tidying);
-        this.tidying = setTimeout(() => void this.tidy(), LEND_FOR_MS).unref();
+        clearTimeout(this.restoreTimer);
+        this.restoreTimer = setTimeout(() => void this.restoreKeymap(), REMAP_FOR_MS).unref();
       }
     });
   }

@@ -5,10 +5,9 @@
 // children are examined one by one: they may be menus, pop-ups, hidden windows, or windows that an older manager or no
 // manager looks after.
 import type { NativeWindow } from '../desktop.js';
-import { unlessGone, type XConnection } from './connection.js';
-import { HIDDEN_MARK, isMarked, OVERLAY_MARK } from './marks.js';
+import { ignoreDestroyed, type XConnection } from './connection.js';
 import { POINTER_ROOT } from './protocol.js';
-import { type Description, readWindow, VIEWABLE } from './window.js';
+import { type Description, HIDDEN_MARK, isMarked, OVERLAY_MARK, readWindow, VIEWABLE } from './window.js';
 
 const INPUT_ONLY = 2;
 const NO_FOCUS = 0;
@@ -25,7 +24,7 @@ export const ROOT_PROPERTIES = [
 ];
 
 /** What is cached between reads of the window stack. `X11Desktop` removes the entries that events invalidate. */
-export interface Known {
+export interface StackCache {
   /** The companion's frames. They are not listed, and their moves are not reported as changes. */
   overlays: Set<number>;
   descriptions: Map<number, Promise<Description>>;
@@ -34,21 +33,21 @@ export interface Known {
 /** Whether a window manager that follows EWMH runs. One that was killed leaves its properties on the root. */
 export async function isManaged(x: XConnection): Promise<boolean> {
   const [check] = await x.numbers(x.root, '_NET_SUPPORTING_WM_CHECK');
-  return !!check && (await unlessGone(x.numbers(check, '_NET_SUPPORTING_WM_CHECK')))?.[0] === check;
+  return !!check && (await ignoreDestroyed(x.numbers(check, '_NET_SUPPORTING_WM_CHECK')))?.[0] === check;
 }
 
 /** Programs' windows, and the menus and pop-ups that no manager lists, the topmost first. */
-export async function readStack(x: XConnection, { overlays, descriptions }: Known): Promise<NativeWindow[]> {
+export async function readStack(x: XConnection, { overlays, descriptions }: StackCache): Promise<NativeWindow[]> {
   const managed = await isManaged(x);
   const [{ children }, clients, [workspace], focused] = await Promise.all([
     x.request('QueryTree', x.root),
     managed ? clientsByFrame(x) : undefined,
     managed ? x.numbers(x.root, '_NET_CURRENT_DESKTOP') : [],
-    unlessGone(focusedLineage(x)),
+    ignoreDestroyed(focusedAncestors(x)),
   ]);
   const layers = await Promise.all(
     children.map(
-      async (child) => clients?.get(child) ?? (await unlessGone(unlisted(x, child, managed, overlays))) ?? [],
+      async (child) => clients?.get(child) ?? (await ignoreDestroyed(unlisted(x, child, managed, overlays))) ?? [],
     ),
   );
   const stack = layers.flat().reverse();
@@ -58,7 +57,7 @@ export async function readStack(x: XConnection, { overlays, descriptions }: Know
     (managed ? (await x.numbers(x.root, '_NET_ACTIVE_WINDOW'))[0] : undefined);
   const windows = await Promise.all(
     stack.map(async (window) => {
-      const read = await unlessGone(readWindow(x, window, workspace, descriptions));
+      const read = await ignoreDestroyed(readWindow(x, window, workspace, descriptions));
       return read ? [{ ...read, active: window === active }] : [];
     }),
   );
@@ -69,10 +68,10 @@ export async function readStack(x: XConnection, { overlays, descriptions }: Know
 async function clientsByFrame(x: XConnection): Promise<Map<number, number[]>> {
   const stacked = await x.numbers(x.root, '_NET_CLIENT_LIST_STACKING');
   const clients = stacked.length > 0 ? stacked : await x.numbers(x.root, '_NET_CLIENT_LIST');
-  const lineages = await Promise.all(clients.map((client) => unlessGone(lineage(x, client))));
+  const ancestries = await Promise.all(clients.map((client) => ignoreDestroyed(ancestors(x, client))));
   const frames = new Map<number, number[]>();
   for (const [index, client] of clients.entries()) {
-    const frame = lineages[index]?.at(-1);
+    const frame = ancestries[index]?.at(-1);
     if (frame) frames.set(frame, [...(frames.get(frame) ?? []), client]);
   }
   return frames;
@@ -105,19 +104,19 @@ async function framedClient(x: XConnection, window: number, depth: number): Prom
   if ((await x.numbers(window, 'WM_STATE')).length > 0) return window;
   if (depth === 0) return undefined;
   const { children } = await x.request('QueryTree', window);
-  return (await Promise.all(children.map((child) => unlessGone(framedClient(x, child, depth - 1))))).find(Boolean);
+  return (await Promise.all(children.map((child) => ignoreDestroyed(framedClient(x, child, depth - 1))))).find(Boolean);
 }
 
-async function focusedLineage(x: XConnection): Promise<number[]> {
+async function focusedAncestors(x: XConnection): Promise<number[]> {
   const { focus } = await x.request('GetInputFocus');
   if (focus === NO_FOCUS) return [];
-  if (focus !== POINTER_ROOT && focus !== x.root) return lineage(x, focus);
+  if (focus !== POINTER_ROOT && focus !== x.root) return ancestors(x, focus);
   const { child } = await x.request('QueryPointer', x.root);
   return child ? [(await framedClient(x, child, MAX_FRAME_DEPTH)) ?? child] : [];
 }
 
 /** A window and its ancestors, up to a child of the root. */
-async function lineage(x: XConnection, window: number): Promise<number[]> {
+async function ancestors(x: XConnection, window: number): Promise<number[]> {
   const { parent } = await x.request('QueryTree', window);
-  return parent === x.root || parent === 0 ? [window] : [window, ...(await lineage(x, parent))];
+  return parent === x.root || parent === 0 ? [window] : [window, ...(await ancestors(x, parent))];
 }

@@ -1,8 +1,10 @@
+import { readFileSync, readlinkSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { basename } from 'node:path';
 import type { Bounds } from '#contracts';
 import type { NativeWindow } from '../desktop.js';
 import type { XConnection } from './connection.js';
-import { ownerOf, programOf } from './owner.js';
-import { EVENT_MASKS } from './protocol.js';
+import { type Done, EVENT_MASKS } from './protocol.js';
 import { decodeText } from './text.js';
 
 export const VIEWABLE = 2;
@@ -24,7 +26,17 @@ const NUMBERS = [
 ];
 export const WINDOW_PROPERTIES = [...TEXTS, ...NUMBERS];
 
-export function windowId(window: number): string {
+const PROCESS_ID = 2;
+
+/** A property that marks the companion's frames, so that they are not listed as windows. */
+export const OVERLAY_MARK = '_HOOKLINE_OVERLAY';
+/**
+ * A property that marks a window that the companion has hidden. The window manager stops listing it, though it is still
+ * open.
+ */
+export const HIDDEN_MARK = '_HOOKLINE_HIDDEN';
+
+function windowId(window: number): string {
   return `0x${window.toString(16)}`;
 }
 
@@ -40,7 +52,7 @@ async function describe(x: XConnection, window: number): Promise<Description> {
   const [texts, numbers, pid] = await Promise.all([
     Promise.all(TEXTS.map(async (name) => decodeText((await x.property(window, name)).data))),
     Promise.all(NUMBERS.map((name) => x.numbers(window, name))),
-    ownerOf(x, window),
+    findWindowPid(x, window),
   ]);
   return { texts, numbers, pid, program: pid === null ? undefined : programOf(pid) };
 }
@@ -78,7 +90,7 @@ export async function readWindow(
     process: program ?? instance,
     pid,
     className: className || instance,
-    bounds: widened(inside, (side) => size.borderWidth + (frame[side] ?? 0) - (shadow[side] ?? 0)),
+    bounds: expandBounds(inside, (side) => size.borderWidth + (frame[side] ?? 0) - (shadow[side] ?? 0)),
     visible: attributes.mapState === VIEWABLE && !states.includes(hidden) && !elsewhere,
     system: attributes.overrideRedirect !== 0 || types.some((type) => systemTypes.includes(type)),
     translucent: opacity !== OPAQUE || (size.depth === 32 && solid.length === 0),
@@ -86,11 +98,58 @@ export async function readWindow(
 }
 
 /** Grows an area. Sides are numbered as in _NET_FRAME_EXTENTS: left, right, top, bottom. */
-export function widened({ x, y, width, height }: Bounds, margin: (side: number) => number): Bounds {
+export function expandBounds({ x, y, width, height }: Bounds, margin: (side: number) => number): Bounds {
   return {
     x: x - margin(0),
     y: y - margin(2),
     width: Math.max(0, width + margin(0) + margin(1)),
     height: Math.max(0, height + margin(2) + margin(3)),
   };
+}
+
+interface Resources {
+  major: number;
+  minor: number;
+  QueryClientIds(specs: { client: number; mask: number }[], done: Done<{ value: number[] }[]>): void;
+}
+
+/** The process behind a window, if it runs on this computer. */
+async function findWindowPid(x: XConnection, window: number): Promise<number | null> {
+  // Ask the server first: the pid that a sandboxed program reports is from its own namespace.
+  const resources = x.setup.isLocalSocket ? await x.extension<Resources>('res') : undefined;
+  if (resources && (resources.major > 1 || resources.minor >= 2)) {
+    const spec = { client: window, mask: PROCESS_ID };
+    const ids = await x.ask<{ value: number[] }[]>((done) => resources.QueryClientIds([spec], done)).catch(() => []);
+    if (ids[0]?.value[0]) return ids[0].value[0];
+  }
+  const [[pid], machine] = await Promise.all([
+    x.numbers(window, '_NET_WM_PID'),
+    x.property(window, 'WM_CLIENT_MACHINE'),
+  ]);
+  const host = machine.data.toString();
+  return pid && (host === '' || host === hostname()) ? pid : null;
+}
+
+function programOf(pid: number): string | undefined {
+  // Only its own user may read where a process's `exe` leads; `comm` is cut to 15 bytes.
+  return (
+    attempt(() => basename(readlinkSync(`/proc/${pid}/exe`)).replace(/ \(deleted\)$/, '')) ??
+    attempt(() => readFileSync(`/proc/${pid}/comm`, 'utf8').trim())
+  );
+}
+
+function attempt(read: () => string): string | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+export async function isMarked(x: XConnection, window: number, mark: string): Promise<boolean> {
+  return (await x.numbers(window, mark))[0] === 1;
+}
+
+export function setMark(x: XConnection, window: number, mark: string, isSet = true): Promise<void> {
+  return x.setProperty(window, mark, 'CARDINAL', [Number(isSet)]);
 }

@@ -7,7 +7,7 @@ import { hasProgram } from '../../../../../test/support/programs.js';
 import { type Site, startSite } from '../../../../../test/support/site.js';
 import type { Machine } from '../../machine.js';
 import { openDesktop } from '../../native/open.js';
-import { contextOfTabs, NO_BROWSER } from './context.js';
+import { buildBrowserContext, NO_BROWSER } from './context.js';
 import { browserSource } from './index.js';
 
 const denies: Machine['denies'] = ({ url, title }) => `${url} ${title}`.includes('bank');
@@ -39,7 +39,7 @@ test('with no display and no DevTools address it says why it cannot work', async
 test('any number of long tabs fits in a report', () => {
   const long = '字'.repeat(5000);
   const targets = Array.from({ length: 500 }, (_, id) => ({ targetId: `${id}`, type: 'page', url: long, title: long }));
-  const context = contextOfTabs('Chrome', targets, { denies });
+  const context = buildBrowserContext('Chrome', targets, { denies });
   expect(context.tabs[0]).toMatchObject({ id: '0', active: true });
   expect(Buffer.byteLength(JSON.stringify(context))).toBeLessThan(DEVICE_LIMITS.contextBytes);
 });

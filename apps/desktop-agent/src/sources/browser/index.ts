@@ -2,31 +2,30 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { BrowserContext } from '#contracts';
 import { DevTools, recentTargets } from '../../browser/devtools.js';
-import { defineSource, type Watching } from '../source.js';
-import { contextOfTabs, NO_BROWSER } from './context.js';
-import { watchFrontWindow } from './front-window.js';
-import { TabWatch } from './tab-watch.js';
+import { defineSource, type SourceHost } from '../source.js';
+import { buildBrowserContext, NO_BROWSER, watchFrontWindow } from './context.js';
+import { TabWatcher } from './tab-watcher.js';
 
 const RETRY_MS = 2000;
 /** Switching tabs raises several events, which are debounced into one report. */
-const GATHER_MS = 40;
+const DEBOUNCE_MS = 40;
 
 export const browserSource = defineSource({
   name: 'browser',
   description: "the browser's page and tabs, or only its title where the DevTools protocol is not open",
-  async connect(watching) {
-    const { devToolsUrl } = watching.machine.browser;
+  async connect(host) {
+    const { devToolsUrl } = host.machine.browser;
     if (!devToolsUrl) {
-      return watchFrontWindow(watching, (context) => watching.report(context));
+      return watchFrontWindow(host, (context) => host.report(context));
     }
     await new Promise<void>((reported, failed) => {
       const report = (context: BrowserContext): void => {
-        if (!watching.signal.aborted) watching.report(context);
+        if (!host.signal.aborted) host.report(context);
         reported();
       };
-      follow(watching, devToolsUrl, report).then(reported, (error: Error) => {
+      follow(host, devToolsUrl, report).then(reported, (error: Error) => {
         failed(error);
-        watching.fail(error);
+        host.fail(error);
       });
     });
   },
@@ -35,7 +34,7 @@ export const browserSource = defineSource({
 type Report = (context: BrowserContext) => void;
 
 /** Uses the DevTools protocol while the browser accepts it, and the window's title at other times. */
-async function follow(watching: Watching, devToolsUrl: string, report: Report): Promise<void> {
+async function follow(host: SourceHost, devToolsUrl: string, report: Report): Promise<void> {
   let titles: AbortController | undefined;
   const stopTitles = (): void => {
     titles?.abort();
@@ -45,18 +44,18 @@ async function follow(watching: Watching, devToolsUrl: string, report: Report): 
     stopTitles();
     report(NO_BROWSER);
   };
-  while (!watching.signal.aborted) {
+  while (!host.signal.aborted) {
     const devTools = await DevTools.open(devToolsUrl).catch(() => undefined);
     if (devTools) {
       stopTitles();
-      await followTabs(devTools, watching, devToolsUrl, report);
+      await followTabs(devTools, host, devToolsUrl, report);
     }
-    if (!titles && !watching.signal.aborted) {
+    if (!titles && !host.signal.aborted) {
       const { signal } = (titles = new AbortController());
-      const tell = whileClosed(devToolsUrl, signal, report);
-      await watchFrontWindow({ ...watching, signal, fail: noDisplay }, tell).catch(noDisplay);
+      const onContext = unlessDevToolsIsOpen(devToolsUrl, signal, report);
+      await watchFrontWindow({ ...host, signal, fail: noDisplay }, onContext).catch(noDisplay);
     }
-    await sleep(RETRY_MS, undefined, { signal: watching.signal }).catch(() => undefined);
+    await sleep(RETRY_MS, undefined, { signal: host.signal }).catch(() => undefined);
   }
   stopTitles();
 }
@@ -65,7 +64,7 @@ async function follow(watching: Watching, devToolsUrl: string, report: Report): 
  * Reports a title only if DevTools is still unreachable. A browser that has just started may be showing a page whose
  * URL is denied, which its title does not reveal.
  */
-function whileClosed(devToolsUrl: string, signal: AbortSignal, report: Report): Report {
+function unlessDevToolsIsOpen(devToolsUrl: string, signal: AbortSignal, report: Report): Report {
   let latest: BrowserContext | undefined;
   return (context) => {
     if (isDeepStrictEqual(context, latest)) return;
@@ -80,23 +79,23 @@ function whileClosed(devToolsUrl: string, signal: AbortSignal, report: Report): 
 /** Runs until the browser closes or the source is disconnected. */
 async function followTabs(
   devTools: DevTools,
-  { machine, signal }: Watching,
+  { machine, signal }: SourceHost,
   devToolsUrl: string,
   report: Report,
 ): Promise<void> {
   const close = (): void => devTools.close();
-  let gathering: NodeJS.Timeout | undefined;
+  let debounceTimer: NodeJS.Timeout | undefined;
   let isOver = false;
   signal.addEventListener('abort', close);
   try {
     signal.throwIfAborted();
     const { product } = await devTools.send<{ product: string }>('Browser.getVersion');
-    const watch = new TabWatch(devTools, await recentTargets(devToolsUrl), changed);
+    const watch = new TabWatcher(devTools, await recentTargets(devToolsUrl), changed);
     function changed(): void {
-      gathering ??= setTimeout(() => {
-        gathering = undefined;
-        if (!isOver) report(contextOfTabs(product, watch.tabs(), machine));
-      }, GATHER_MS);
+      debounceTimer ??= setTimeout(() => {
+        debounceTimer = undefined;
+        if (!isOver) report(buildBrowserContext(product, watch.tabs(), machine));
+      }, DEBOUNCE_MS);
     }
     await watch.start();
     changed();

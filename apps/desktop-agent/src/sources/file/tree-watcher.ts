@@ -8,9 +8,9 @@ import { access, lstat } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 import type { FileContext } from '#contracts';
+import { coalesce } from '../../coalesce.js';
 import { IgnoreRules } from '../../files/gitignore.js';
-import { isWithin } from '../../files/path-rule.js';
-import { coalesced } from '../../turns.js';
+import { isWithin } from '../../files/paths.js';
 
 export type Change = FileContext['changes'][number]['change'];
 
@@ -35,7 +35,7 @@ export class TreeWatcher {
   readonly #watchers = new Set<FSWatcher>();
   readonly #rulesByFolder = new Map<string, IgnoreRules>();
   readonly #closing = new AbortController();
-  readonly #flush = coalesced(() => this.#reportBatch());
+  readonly #flush = coalesce(() => this.#reportBatch());
   #batch = new Map<string, Change>();
   #batchDeadline?: number;
   #timer?: NodeJS.Timeout;

@@ -3,14 +3,14 @@ import { withoutCredentials } from '../../browser/addresses.js';
 import { ToolFailure } from '../tool.js';
 
 /** Playwright's errors carry a call log, which repeats what was typed; the model gets the cause alone. */
-export function failureOf(error: unknown): ToolFailure {
+export function toToolFailure(error: unknown): ToolFailure {
   if (error instanceof ToolFailure) return error;
   const { name, message } = error instanceof Error ? error : new Error(String(error));
   const [first = ''] = stripVTControlCharacters(message).split('\n');
   const cause = withoutCredentials(first.replace(/^\w+\.\w+: (Error: )?/, '')).slice(0, 500);
   if (name === 'TimeoutError') {
     const state = /intercepts pointer events|element is not (visible|enabled|editable|stable)/.exec(message)?.[0];
-    if (!state) return hung();
+    if (!state) return timeoutFailure();
     const why = state.startsWith('intercepts') ? 'another element covers it' : state;
     return new ToolFailure('invalid_input', `it cannot be used now (${why}); read the page again`);
   }
@@ -24,17 +24,17 @@ export function failureOf(error: unknown): ToolFailure {
   return new ToolFailure('other', cause.startsWith('net::') ? `the page did not load: ${cause}` : cause);
 }
 
-export function hung(): ToolFailure {
+export function timeoutFailure(): ToolFailure {
   return new ToolFailure('timeout', 'the page did not answer in time; try again, or use a new tab');
 }
 
 /** Rejects when the signal aborts, even if the work itself cannot be stopped. */
-export function until<Value>(signal: AbortSignal, work: Promise<Value>): Promise<Value> {
+export function abortable<Value>(signal: AbortSignal, work: Promise<Value>): Promise<Value> {
   return new Promise((resolve, reject) => {
     const stop = (): void => {
       const timedOut = signal.reason instanceof Error && signal.reason.name === 'TimeoutError';
       if (signal.reason instanceof ToolFailure) reject(signal.reason);
-      else reject(timedOut ? hung() : new ToolFailure('other', 'the call was cancelled'));
+      else reject(timedOut ? timeoutFailure() : new ToolFailure('other', 'the call was cancelled'));
     };
     if (signal.aborted) stop();
     signal.addEventListener('abort', stop, { once: true });

@@ -1,6 +1,6 @@
 import { findBrowser } from '../../browser/find.js';
 import { type Call, defineTool, type Result, type ToolGroup } from '../tool.js';
-import { Actions, allowedAddress } from './actions.js';
+import { allowedAddress, BrowserActions } from './actions.js';
 import { ClickInput, NavigateInput, ReadInput, ScreenshotInput, ScrollInput, TabsInput, TypeInput } from './inputs.js';
 import { type BrowserLimits, BrowserPool } from './pool.js';
 
@@ -11,8 +11,8 @@ const timeoutMs = 90_000;
 export function createBrowserTools(overrides: Partial<BrowserLimits> = {}): ToolGroup {
   const limits = { ...LIMITS, ...overrides };
   const pool = new BrowserPool(limits);
-  const perform = (call: Call, work: (actions: Actions) => Promise<Result>): Promise<Result> =>
-    pool.use(call, (session, signal) => work(new Actions(session, limits, signal)));
+  const perform = (call: Call, work: (actions: BrowserActions) => Promise<Result>): Promise<Result> =>
+    pool.use(call, (session, signal) => work(new BrowserActions(session, limits, signal)));
 
   const tools = [
     defineTool({
@@ -87,7 +87,7 @@ export function createBrowserTools(overrides: Partial<BrowserLimits> = {}): Tool
     name: 'browser',
     tools,
     isAllowed: ({ permissions }) => permissions.browser,
-    async obstacle({ browser, permissions }) {
+    async whyUnavailable({ browser, permissions }) {
       try {
         if (!browser.devToolsUrl) findBrowser(browser.executable, permissions);
         return undefined;

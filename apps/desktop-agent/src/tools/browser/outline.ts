@@ -1,5 +1,5 @@
 import type { Page } from 'playwright-core';
-import { shownUrl } from '../../browser/addresses.js';
+import { sanitizeUrl } from '../../browser/addresses.js';
 
 const PASSWORD_FIELDS = 'input[type=password i], input[autocomplete*=password i]';
 const STATES = ['checked', 'disabled', 'expanded', 'invalid', 'level', 'pressed', 'required', 'selected'] as const;
@@ -19,7 +19,7 @@ type AriaNode = Partial<Record<(typeof STATES)[number], boolean | string | numbe
 };
 
 /** The page's accessibility tree, frames included, one element a line. */
-export async function outlineOf(page: Page, options: { signal: AbortSignal; timeout: number }): Promise<string> {
+export async function readPageOutline(page: Page, options: { signal: AbortSignal; timeout: number }): Promise<string> {
   const before = await passwordsIn(page);
   const tree = (await page.ariaSnapshotJSON({ mode: 'ai', ...options })) as unknown as AriaNode[];
   const passwords = [...before, ...(await passwordsIn(page))].toSorted((a, b) => b.length - a.length);
@@ -40,7 +40,7 @@ export async function outlineOf(page: Page, options: { signal: AbortSignal; time
       if (node[state]) parts.push(node[state] === true ? `[${state}]` : `[${state}=${node[state]}]`);
     }
     if (node.placeholder) parts.push(`[placeholder=${JSON.stringify(node.placeholder)}]`);
-    if (node.url) parts.push(`[url=${shownUrl(node.url)}]`);
+    if (node.url) parts.push(`[url=${sanitizeUrl(node.url)}]`);
     const isSecret =
       node.text && (passwords.includes(node.text) || (node.role === 'textbox' && typedMeanwhile(node.text)));
     lines.push(indent + parts.join(' ') + (node.text ? `: ${isSecret ? HIDDEN : hide(node.text)}` : ''));

@@ -1,7 +1,7 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { type Call, ToolFailure } from '../tool.js';
-import { failureOf, until } from './failures.js';
-import { Session } from './session.js';
+import { abortable, toToolFailure } from './failures.js';
+import { BrowserSession } from './session.js';
 
 export interface BrowserLimits {
   browsers: number;
@@ -12,8 +12,8 @@ export interface BrowserLimits {
   actionMs: number;
 }
 
-interface Held {
-  session: Promise<Session>;
+interface RunBrowser {
+  session: Promise<BrowserSession>;
   /** A run's calls go one at a time, because they share a current tab. */
   queue: LimitFunction;
   /** How many calls are running or queued. */
@@ -24,65 +24,70 @@ interface Held {
 
 /** A browser for each run, opened by its first call. */
 export class BrowserPool {
-  private readonly held = new Map<string, Held>();
+  private readonly byRun = new Map<string, RunBrowser>();
   private readonly closing = new Set<Promise<void>>();
 
   constructor(private readonly limits: BrowserLimits) {}
 
-  async use<Value>(call: Call, work: (session: Session, signal: AbortSignal) => Promise<Value>): Promise<Value> {
-    await until(call.signal, Promise.resolve());
-    const held = this.held.get(call.runId) ?? this.open(call);
-    const signal = AbortSignal.any([call.signal, held.released.signal]);
+  async use<Value>(call: Call, work: (session: BrowserSession, signal: AbortSignal) => Promise<Value>): Promise<Value> {
+    await abortable(call.signal, Promise.resolve());
+    const entry = this.byRun.get(call.runId) ?? this.open(call);
+    const signal = AbortSignal.any([call.signal, entry.released.signal]);
     const run = async (): Promise<Value> => {
-      const session = await held.session;
+      const session = await entry.session;
       signal.throwIfAborted();
       try {
         if (session.isOpen) return await work(session, signal);
       } catch (error) {
         if (session.isOpen) throw error;
       }
-      this.forget(call.runId, held);
+      this.forget(call.runId, entry);
       throw new ToolFailure('other', 'the browser crashed or was closed; the next call starts afresh');
     };
-    held.calls++;
-    clearTimeout(held.idle);
+    entry.calls++;
+    clearTimeout(entry.idle);
     try {
       // An abort frees the queue at once, and answers a call that is still waiting in it.
-      const queued = held.queue(() => until(signal, run()));
-      return await until(signal, queued);
+      const queued = entry.queue(() => abortable(signal, run()));
+      return await abortable(signal, queued);
     } catch (error) {
-      throw failureOf(error);
+      throw toToolFailure(error);
     } finally {
-      if (--held.calls === 0 && this.held.get(call.runId) === held) {
-        held.idle = setTimeout(() => this.forget(call.runId, held), this.limits.idleMs).unref();
+      if (--entry.calls === 0 && this.byRun.get(call.runId) === entry) {
+        entry.idle = setTimeout(() => this.forget(call.runId, entry), this.limits.idleMs).unref();
       }
     }
   }
 
   async release(runId?: string): Promise<void> {
-    for (const [id, held] of this.held) {
+    for (const [id, entry] of this.byRun) {
       if (runId !== undefined && id !== runId) continue;
-      held.released.abort(new ToolFailure('other', "the run's browser was closed"));
-      this.forget(id, held);
+      entry.released.abort(new ToolFailure('other', "the run's browser was closed"));
+      this.forget(id, entry);
     }
     await Promise.all(this.closing);
   }
 
-  private open({ runId, machine }: Call): Held {
-    if (this.held.size >= this.limits.browsers) {
+  private open({ runId, machine }: Call): RunBrowser {
+    if (this.byRun.size >= this.limits.browsers) {
       throw new ToolFailure('busy', `other runs use all ${this.limits.browsers} browsers of this device; try later`);
     }
-    const held = { session: Session.open(machine), queue: pLimit(1), calls: 0, released: new AbortController() };
-    this.held.set(runId, held);
-    held.session.catch(() => this.forget(runId, held));
-    return held;
+    const entry = {
+      session: BrowserSession.open(machine),
+      queue: pLimit(1),
+      calls: 0,
+      released: new AbortController(),
+    };
+    this.byRun.set(runId, entry);
+    entry.session.catch(() => this.forget(runId, entry));
+    return entry;
   }
 
-  private forget(runId: string, held: Held): void {
-    if (this.held.get(runId) !== held) return;
-    this.held.delete(runId);
-    clearTimeout(held.idle);
-    const closed = held.session.then((session) => session.close()).catch(() => undefined);
+  private forget(runId: string, entry: RunBrowser): void {
+    if (this.byRun.get(runId) !== entry) return;
+    this.byRun.delete(runId);
+    clearTimeout(entry.idle);
+    const closed = entry.session.then((session) => session.close()).catch(() => undefined);
     this.closing.add(closed);
     void closed.then(() => this.closing.delete(closed));
   }

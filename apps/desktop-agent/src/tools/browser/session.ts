@@ -1,29 +1,34 @@
-import type { Browser, CDPSession, Dialog, Page } from 'playwright-core';
-import { allowedApp } from '../../browser/product.js';
+import type { Browser, BrowserContext, CDPSession, Dialog, Page } from 'playwright-core';
+import { sanitizeUrl } from '../../browser/addresses.js';
+import { allowedApp, findSocketUrl } from '../../browser/devtools.js';
+import { canSandbox, findBrowser } from '../../browser/find.js';
 import type { Machine } from '../../machine.js';
+import { childEnvironment } from '../shell/environment.js';
 import { ToolFailure } from '../tool.js';
-import { type Opened, openBrowser } from './open.js';
-import { Redirects } from './redirects.js';
+import { toToolFailure } from './failures.js';
 import { MAX_OWN_TABS, Tabs } from './tabs.js';
 
 const MAX_NOTES = 5;
 
+const ATTACH_MS = 15_000;
+const LAUNCH_MS = 40_000;
+
 /** One run's use of a browser: its tabs, dialogs and pop-ups. */
-export class Session {
+export class BrowserSession {
   readonly tabs: Tabs;
   readonly redirects = new Redirects();
   private readonly browser: Browser;
-  private readonly isUsers: boolean;
+  private readonly isUsersBrowser: boolean;
   private readonly usersDialogs = new WeakSet<Page>();
   private acting: { page: Page; acceptDialog: boolean } | undefined;
   private notes: string[] = [];
 
-  static async open(machine: Machine): Promise<Session> {
+  static async open(machine: Machine): Promise<BrowserSession> {
     const opened = await openBrowser(machine);
     try {
       const browserSession = await opened.browser.newBrowserCDPSession();
-      const session = new Session(opened, browserSession, machine);
-      if (session.isUsers && !allowedApp((await browserSession.send('Browser.getVersion')).product, machine)) {
+      const session = new BrowserSession(opened, browserSession, machine);
+      if (session.isUsersBrowser && !allowedApp((await browserSession.send('Browser.getVersion')).product, machine)) {
         throw new ToolFailure('refused', "the device's deny list covers the user's browser");
       }
       return session;
@@ -34,12 +39,12 @@ export class Session {
   }
 
   private constructor(
-    { browser, context }: Opened,
+    { browser, context }: OpenedBrowser,
     private readonly browserSession: CDPSession,
     readonly machine: Machine,
   ) {
     this.browser = browser;
-    this.isUsers = Boolean(machine.browser.devToolsUrl);
+    this.isUsersBrowser = Boolean(machine.browser.devToolsUrl);
     this.tabs = new Tabs(context, browserSession, machine);
     context.on('dialog', (dialog) => this.onDialog(dialog));
     context.on('dialogclosed', (dialog) => this.usersDialogs.delete(dialog.page()!));
@@ -53,7 +58,7 @@ export class Session {
   /** The current tab, if the run may use it. */
   async page(): Promise<Page> {
     const page = await this.tabs.page();
-    await this.tabs.usable(page);
+    await this.tabs.requireUsable(page);
     if (this.usersDialogs.has(page)) throw new ToolFailure('busy', 'the tab shows a dialog that the user must answer');
     return page;
   }
@@ -61,7 +66,7 @@ export class Session {
   /** Runs an action. Dialogs and pop-ups that the page opens during it belong to the run. */
   async act(page: Page, acceptDialog: boolean, action: () => Promise<unknown>): Promise<void> {
     // Chromium resets this whenever a session ends, including another run's.
-    if (this.isUsers) await this.browserSession.send('Browser.setDownloadBehavior', { behavior: 'deny' });
+    if (this.isUsersBrowser) await this.browserSession.send('Browser.setDownloadBehavior', { behavior: 'deny' });
     const acting = { page, acceptDialog };
     const onDownload = (): void => this.note('A download was refused: downloads are off.');
     this.acting = acting;
@@ -90,13 +95,13 @@ export class Session {
   private onDialog(dialog: Dialog): void {
     const page = dialog.page();
     const acting = this.acting?.page === page ? this.acting : undefined;
-    if (!acting && this.isUsers) {
+    if (!acting && this.isUsersBrowser) {
       if (page) this.usersDialogs.add(page);
       return;
     }
     const accept = acting?.acceptDialog ?? false;
     (accept ? dialog.accept(dialog.defaultValue()) : dialog.dismiss()).catch(() => undefined);
-    if (!page || refusesToQuote(page, this.machine)) return;
+    if (!page || hasDeniedFrame(page, this.machine)) return;
     const said = JSON.stringify(dialog.message().slice(0, 300));
     this.note(`A dialog (${dialog.type()}) was ${accept ? 'accepted' : 'dismissed'}: ${said}`);
   }
@@ -104,7 +109,7 @@ export class Session {
   private async onPage(page: Page): Promise<void> {
     const acting = this.acting;
     const opener = await page.opener();
-    if (!opener || (this.isUsers && opener !== acting?.page)) return;
+    if (!opener || (this.isUsersBrowser && opener !== acting?.page)) return;
     this.tabs.own.add(page);
     if (this.tabs.ownCount() <= MAX_OWN_TABS) return this.note('The page opened a new tab; see browser_tabs.');
     this.note(`A pop-up was closed: a run may have ${MAX_OWN_TABS} tabs open.`);
@@ -112,6 +117,100 @@ export class Session {
   }
 }
 
-function refusesToQuote(page: Page, machine: Machine): boolean {
+function hasDeniedFrame(page: Page, machine: Machine): boolean {
   return page.frames().some((frame) => machine.denies({ url: frame.url() }));
+}
+
+export interface OpenedBrowser {
+  /** If this is the user's own browser, closing it only disconnects. */
+  browser: Browser;
+  context: BrowserContext;
+}
+
+function openBrowser(machine: Machine): Promise<OpenedBrowser> {
+  const { devToolsUrl } = machine.browser;
+  return devToolsUrl ? attach(devToolsUrl) : launch(machine);
+}
+
+async function attach(devToolsUrl: string): Promise<OpenedBrowser> {
+  const { chromium } = await import('playwright-core');
+  try {
+    const options = { noDefaults: true, timeout: ATTACH_MS };
+    const browser = await chromium.connectOverCDP(await findSocketUrl(devToolsUrl), options);
+    const context = browser.contexts()[0]!;
+    // With no listener, Playwright would dismiss every dialog in every tab of the user's.
+    context.on('dialog', () => undefined);
+    return { browser, context };
+  } catch (error) {
+    if (toToolFailure(error).kind === 'timeout') {
+      throw new ToolFailure('busy', "the user's browser does not answer; one of its tabs may hang or show a dialog");
+    }
+    const where = sanitizeUrl(devToolsUrl);
+    throw new ToolFailure('other', `the user's browser is not open with the DevTools protocol at ${where}`);
+  }
+}
+
+async function launch({ browser: { executable, headless }, permissions }: Machine): Promise<OpenedBrowser> {
+  const { chromium } = await import('playwright-core');
+  let browser: Browser | undefined;
+  try {
+    browser = await chromium.launch({
+      executablePath: findBrowser(executable, permissions),
+      headless,
+      chromiumSandbox: canSandbox(),
+      args: ['--disable-quic', '--disable-sync', ...(headless ? ['--disable-gpu'] : [])],
+      env: childEnvironment(),
+      timeout: LAUNCH_MS,
+      // The agent decides how it stops. Playwright still ends the browser when the process exits.
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
+    });
+    const context = await browser.newContext({ acceptDownloads: false, viewport: { width: 1280, height: 800 } });
+    return { browser, context };
+  } catch (error) {
+    await browser?.close();
+    const said = /No usable sandbox|Missing X server/.exec(String(error))?.[0];
+    throw new ToolFailure('other', `the browser did not start: ${said ?? toToolFailure(error).message}`);
+  }
+}
+
+/** Stops a navigation at a redirect, so that the tenant's hooks judge the new address before it is loaded. */
+class Redirects {
+  /**
+   * The full URL of the last redirect. The gateway only gets it without the credentials that a sign-in may put there.
+   */
+  private last?: string;
+
+  /** If `url` is the last redirect as the gateway saw it, returns the full URL. Otherwise returns `url`. */
+  resolve(url: string): string {
+    const { last } = this;
+    this.last = undefined;
+    return last !== undefined && sanitizeUrl(last) === url ? last : url;
+  }
+
+  /** Runs `load`. If the page is redirected meanwhile it stays as it was, and the new address is returned. */
+  async stopAt(page: Page, load: () => Promise<void>): Promise<string | undefined> {
+    // Playwright's own routes see only the first request of a chain.
+    const devTools = await page.context().newCDPSession(page);
+    let redirect: string | undefined;
+    try {
+      const { targetInfo } = await devTools.send('Target.getTargetInfo');
+      devTools.on('Fetch.requestPaused', ({ requestId, request, frameId, redirectedRequestId }) => {
+        const stops = redirectedRequestId && frameId === targetInfo.targetId && request.method === 'GET';
+        if (stops) redirect = request.url + (request.urlFragment ?? '');
+        const answer = stops
+          ? devTools.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })
+          : devTools.send('Fetch.continueRequest', { requestId });
+        answer.catch(() => undefined);
+      });
+      await devTools.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
+      await load();
+    } catch (error) {
+      if (redirect === undefined) throw error;
+    } finally {
+      devTools.detach().catch(() => undefined);
+    }
+    return (this.last = redirect);
+  }
 }

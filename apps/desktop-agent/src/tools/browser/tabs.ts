@@ -1,12 +1,12 @@
 import type { BrowserContext, CDPSession, Page } from 'playwright-core';
-import { isDevTools, refusalOf, shownTitle, shownUrl } from '../../browser/addresses.js';
+import { isDevTools, sanitizeTitle, sanitizeUrl, whyUrlIsRefused } from '../../browser/addresses.js';
 import { recentTargets } from '../../browser/devtools.js';
 import type { Machine } from '../../machine.js';
 import { ToolFailure } from '../tool.js';
-import { until } from './failures.js';
+import { abortable } from './failures.js';
 
 export const MAX_OWN_TABS = 10;
-const LOOK_MS = 2000;
+const VISIBILITY_TIMEOUT_MS = 2000;
 export const DENIED = "the device's deny list covers this page";
 
 export interface Tab {
@@ -20,7 +20,7 @@ export interface Tab {
 export class Tabs {
   readonly own = new WeakSet<Page>();
   /** Pages whose last load failed or was abandoned, and could still interrupt the next one. */
-  readonly spoiled = new WeakSet<Page>();
+  readonly interrupted = new WeakSet<Page>();
   current: Page | undefined;
   private readonly ids = new WeakMap<Page, string>();
 
@@ -54,7 +54,7 @@ export class Tabs {
   /** Chooses the tab to load a URL in. It is never one of the user's tabs, which may hold unsaved work. */
   async forLoading(newTab: boolean): Promise<Page> {
     const old = !newTab && this.current && !this.current.isClosed() && this.own.has(this.current) && this.current;
-    if (old && !this.spoiled.has(old) && (await presenceOf(old)) !== undefined) return old;
+    if (old && !this.interrupted.has(old) && (await readVisibility(old)) !== undefined) return old;
     if (!old && this.ownCount() >= MAX_OWN_TABS) {
       throw new ToolFailure('refused', `a run may have ${MAX_OWN_TABS} tabs open; close one with browser_tabs`);
     }
@@ -81,7 +81,7 @@ export class Tabs {
   }
 
   /** Throws unless the run may see and drive what the page shows now. */
-  async usable(page: Page): Promise<Tab> {
+  async requireUsable(page: Page): Promise<Tab> {
     const tab = (await this.all()).find((each) => each.page === page);
     if (!tab) throw new ToolFailure('not_found', 'the tab was closed; choose another with browser_tabs, or navigate');
     const { devToolsUrl } = this.machine.browser;
@@ -92,7 +92,7 @@ export class Tabs {
     if (page.url().startsWith('chrome-error:')) throw new ToolFailure('other', 'the page did not load; navigate again');
     const embedded = frames.filter((url) => url.startsWith('file:') || isDevTools(url, devToolsUrl));
     for (const url of [tab.url, page.url() || tab.url, ...embedded]) {
-      const refusal = refusalOf(url, devToolsUrl);
+      const refusal = whyUrlIsRefused(url, devToolsUrl);
       if (refusal) throw new ToolFailure('refused', refusal);
     }
     return tab;
@@ -105,11 +105,11 @@ export class Tabs {
     const ranked = await Promise.all(
       tabs.map(async ({ id, page }) => {
         // A page that does not answer ranks between hidden and visible, since it may be the one in front.
-        const presence = (await presenceOf(page)) ?? 0.5;
-        return { page, presence, place: recent.indexOf(id) };
+        const visibility = (await readVisibility(page)) ?? 0.5;
+        return { page, visibility, place: recent.indexOf(id) };
       }),
     );
-    return ranked.toSorted((a, b) => b.presence - a.presence || a.place - b.place)[0]?.page;
+    return ranked.toSorted((a, b) => b.visibility - a.visibility || a.place - b.place)[0]?.page;
   }
 
   private async idOf(page: Page): Promise<string> {
@@ -123,11 +123,11 @@ export class Tabs {
 }
 
 /** 0 if hidden, 1 if visible, 2 with the focus; undefined if the page hangs or has crashed. */
-function presenceOf(page: Page): Promise<number | undefined> {
+function readVisibility(page: Page): Promise<number | undefined> {
   const asked = page.evaluate<number>('document.hidden ? 0 : document.hasFocus() ? 2 : 1');
-  return until(AbortSignal.timeout(LOOK_MS), asked).catch(() => undefined);
+  return abortable(AbortSignal.timeout(VISIBILITY_TIMEOUT_MS), asked).catch(() => undefined);
 }
 
-export function shownTab({ id, url, title }: Tab): Omit<Tab, 'page'> {
-  return { id, url: shownUrl(url), title: shownTitle(title) };
+export function sanitizeTab({ id, url, title }: Tab): Omit<Tab, 'page'> {
+  return { id, url: sanitizeUrl(url), title: sanitizeTitle(title) };
 }

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Machine } from '../../machine.js';
 import type { NativeWindow } from '../../native/desktop.js';
-import { offLimits } from '../../windows/denied-areas.js';
-import { findWindow } from '../../windows/find-window.js';
+import { deniedWindows } from '../../windows/denied-areas.js';
+import { findWindow } from '../../windows/window-list.js';
 import { type Call, ToolFailure } from '../tool.js';
 
-const FOCUS_PATIENCE_MS = 5000;
+const FOCUS_TIMEOUT_MS = 5000;
 const FOCUS_POLL_MS = 20;
 
-export async function desktopObstacle(machine: Machine): Promise<string | undefined> {
+export async function whyDesktopIsUnavailable(machine: Machine): Promise<string | undefined> {
   try {
     await machine.desktop();
     return undefined;
@@ -17,7 +17,7 @@ export async function desktopObstacle(machine: Machine): Promise<string | undefi
   }
 }
 
-export async function namedWindow(name: string, machine: Machine): Promise<NativeWindow> {
+export async function requireWindow(name: string, machine: Machine): Promise<NativeWindow> {
   const windows = await (await machine.desktop()).windows();
   try {
     return findWindow(name, windows, machine);
@@ -29,14 +29,14 @@ export async function namedWindow(name: string, machine: Machine): Promise<Nativ
 /** Resolves once the window has the keyboard. */
 export async function focusWindow(name: string, call: Call): Promise<NativeWindow> {
   const { machine, signal } = call;
-  const { id } = await namedWindow(name, machine);
+  const { id } = await requireWindow(name, machine);
   const desktop = await machine.desktop();
   signal.throwIfAborted();
   await desktop.focus(id);
-  const deadline = performance.now() + FOCUS_PATIENCE_MS;
+  const deadline = performance.now() + FOCUS_TIMEOUT_MS;
   while (performance.now() < deadline) {
     // The title of a window may have become a denied one since it was found.
-    const window = await namedWindow(id, machine);
+    const window = await requireWindow(id, machine);
     if (window.active && window.visible) return window;
     await sleep(FOCUS_POLL_MS, undefined, { signal });
   }
@@ -44,9 +44,9 @@ export async function focusWindow(name: string, call: Call): Promise<NativeWindo
 }
 
 /** The window that has the keyboard focus, if any. Throws if it is denied. */
-export async function keyboardOwner(machine: Machine, outcome: string): Promise<NativeWindow | undefined> {
+export async function checkActiveWindow(machine: Machine, outcome: string): Promise<NativeWindow | undefined> {
   const windows = await (await machine.desktop()).windows();
-  if (offLimits(windows, machine).some((window) => window.active)) {
+  if (deniedWindows(windows, machine).some((window) => window.active)) {
     throw new ToolFailure('refused', `The user's deny list names the active window. ${outcome}`);
   }
   return windows.find((window) => window.active);

@@ -1,10 +1,13 @@
-import type { Bounds, ResultImage, ScreenView } from '#contracts';
+import { type Bounds, type ResultImage, screenPointOf, type ScreenView } from '#contracts';
 import type { Machine } from '../../machine.js';
-import type { Desktop } from '../../native/desktop.js';
+import type { Desktop, Point } from '../../native/desktop.js';
 import { overlap, sizeOf } from '../../windows/areas.js';
 import { deniedAreas } from '../../windows/denied-areas.js';
 import { ToolFailure } from '../tool.js';
 import { blackOut, encodePng, shrinkForModel } from './picture.js';
+
+/** A limit is needed, because a run that ends while the device is offline is never released. */
+const MAX_RUNS = 1000;
 
 export async function takeScreenshot(
   machine: Machine,
@@ -32,4 +35,20 @@ export async function activeMonitor(desktop: Desktop): Promise<Bounds> {
   const [monitor] = monitors.toSorted((a, b) => shown(b) - shown(a));
   if (!monitor) throw new ToolFailure('other', 'No monitor is connected');
   return monitor;
+}
+
+/** Each run's last screenshot, oldest first. The run's clicks are in its coordinates. */
+export const lastViews = new Map<string, ScreenView>();
+
+export function rememberView(runId: string, view: ScreenView): void {
+  lastViews.delete(runId);
+  lastViews.set(runId, view);
+  if (lastViews.size > MAX_RUNS) lastViews.delete(lastViews.keys().next().value!);
+}
+
+export function toScreen({ x, y }: Point, view: ScreenView): Point {
+  const point = screenPointOf(x, y, view);
+  if (point) return point;
+  const size = `${view.width} by ${view.height}`;
+  throw new ToolFailure('invalid_input', `(${x}, ${y}) is outside the screenshot, which is ${size}`);
 }

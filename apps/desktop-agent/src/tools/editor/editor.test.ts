@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { scratchMachine } from '../../../test/scratch-machine.js';
 import type { Desktop } from '../../native/desktop.js';
+import { parseCmdLauncher } from './editors.js';
 import { editorTools } from './index.js';
-import { programBehind } from './launcher.js';
 
 afterEach(() => void vi.unstubAllEnvs());
 
@@ -35,12 +35,12 @@ test('a launcher that file tools could have written is no way to a shell, also t
 
 test('a .cmd launcher is read, not run', () => {
   const script = '@echo off\r\n"%~dp0..\\Code.exe" "%~dp0..\\resources\\app\\out\\cli.js" %*\r\n';
-  expect(programBehind('C:\\VS Code\\bin\\code.cmd', script)).toMatchObject({
+  expect(parseCmdLauncher('C:\\VS Code\\bin\\code.cmd', script)).toMatchObject({
     file: 'C:\\VS Code\\Code.exe',
     args: ['C:\\VS Code\\resources\\app\\out\\cli.js'],
     env: { ELECTRON_RUN_AS_NODE: '1' },
   });
-  expect(() => programBehind('C:\\code.cmd', 'other %*')).toThrow('not the launcher');
+  expect(() => parseCmdLauncher('C:\\code.cmd', 'other %*')).toThrow('not the launcher');
 });
 
 test.runIf(process.platform === 'linux')(

@@ -1,7 +1,7 @@
 import { readdir, rmdir, unlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Flag } from '#contracts';
-import { atEntry, inFolder, statEntry } from '../../files/held.js';
+import { statEntry, withPinnedEntry, withPinnedFolder } from '../../files/safe-access.js';
 import { ToolFailure } from '../tool.js';
 import { defineFileTool, PathInput } from './file-tool.js';
 
@@ -16,21 +16,21 @@ export const deleteTool = defineFileTool({
     "Deletes a file or folder on the user's computer for good: there is no trash. A link is deleted, not what it points at.",
   input: DeleteInput,
   readOnly: false,
-  async run({ path, recursive = false }, confinement, signal) {
-    const place = await confinement.entry(path);
-    if (recursive) await confinement.checkContents(place, signal);
-    await remove(place, recursive, signal);
-    return { deleted: place };
+  async run({ path, recursive = false }, guard, signal) {
+    const fullPath = await guard.resolveEntry(path);
+    if (recursive) await guard.checkContents(fullPath, signal);
+    await remove(fullPath, recursive, signal);
+    return { deleted: fullPath };
   },
 });
 
 /** Not `fs.rm`, which would descend into a link that took a folder's place meanwhile. */
-export async function remove(place: string, recursive: boolean, signal?: AbortSignal): Promise<void> {
+export async function remove(fullPath: string, recursive: boolean, signal?: AbortSignal): Promise<void> {
   signal?.throwIfAborted();
-  if (!(await statEntry(place)).isDirectory()) return atEntry(place, unlink);
-  for (const name of await inFolder(place, (held) => readdir(held))) {
-    if (!recursive) throw new ToolFailure('invalid_input', `${place} is not empty; set recursive to delete it all`);
-    await remove(join(place, name), true, signal);
+  if (!(await statEntry(fullPath)).isDirectory()) return withPinnedEntry(fullPath, unlink);
+  for (const name of await withPinnedFolder(fullPath, (pinned) => readdir(pinned))) {
+    if (!recursive) throw new ToolFailure('invalid_input', `${fullPath} is not empty; set recursive to delete it all`);
+    await remove(join(fullPath, name), true, signal);
   }
-  await atEntry(place, rmdir);
+  await withPinnedEntry(fullPath, rmdir);
 }

@@ -1,10 +1,10 @@
 import { Flag, Text } from '#contracts';
 import { encodeLike, fileDecoder, isBinary, usesCrlf } from '../../files/encoding.js';
-import { withFile } from '../../files/held.js';
 import { refuseStartupFile } from '../../files/programs.js';
+import { withFile } from '../../files/safe-access.js';
 import { ToolFailure } from '../tool.js';
 import { defineFileTool, PathInput } from './file-tool.js';
-import { inTurn, save } from './save.js';
+import { save, withFileLock } from './save.js';
 import { MAX_CONTENT } from './write.js';
 
 const MAX_MIB = 16;
@@ -27,23 +27,23 @@ export const editTool = defineFileTool({
   description: `Replaces text in a file of up to ${MAX_MIB} MiB on the user's computer. The rest, its encoding and its line endings stay as they are.`,
   input: EditInput,
   readOnly: false,
-  async run(input, confinement, signal, { permissions }) {
-    const place = await confinement.target(input.path);
-    refuseStartupFile(place, permissions);
-    return inTurn(place, async () => {
-      const bytes = await withFile(place, (file, { size }) => {
-        if (size > MAX_BYTES) throw unchanged(input, `it is larger than ${MAX_MIB} MiB`);
+  async run(input, guard, signal, { permissions }) {
+    const fullPath = await guard.resolveTarget(input.path);
+    refuseStartupFile(fullPath, permissions);
+    return withFileLock(fullPath, async () => {
+      const bytes = await withFile(fullPath, (file, { size }) => {
+        if (size > MAX_BYTES) throw editError(input, `it is larger than ${MAX_MIB} MiB`);
         return file.readFile();
       });
-      if (isBinary(bytes)) throw unchanged(input, 'it is a binary file');
+      if (isBinary(bytes)) throw editError(input, 'it is a binary file');
       const { edited, replacements } = replace(fileDecoder(bytes)(bytes, true), input);
-      await save(place, encodeLike(bytes, edited), signal);
-      return { path: place, replacements };
+      await save(fullPath, encodeLike(bytes, edited), signal);
+      return { path: fullPath, replacements };
     });
   },
 });
 
-function unchanged({ path }: EditInput, why: string): ToolFailure {
+function editError({ path }: EditInput, why: string): ToolFailure {
   return new ToolFailure('invalid_input', `${path} was not changed: ${why}`);
 }
 
@@ -52,14 +52,14 @@ function replace(text: string, input: EditInput): { edited: string; replacements
   const sought = input.oldText.replaceAll('\r\n', '\n');
   const plain = text.replaceAll('\r\n', '\n');
   const first = plain.indexOf(sought);
-  if (first < 0) throw unchanged(input, 'oldText occurs nowhere in it; read it again, and mind spaces and tabs');
+  if (first < 0) throw editError(input, 'oldText occurs nowhere in it; read it again, and mind spaces and tabs');
   if (!input.replaceAll && plain.includes(sought, first + 1)) {
-    throw unchanged(input, 'oldText occurs more than once; add text around it, or set replaceAll');
+    throw editError(input, 'oldText occurs more than once; add text around it, or set replaceAll');
   }
   const between = plain.split(sought, MAX_REPLACEMENTS + 2);
   const replacements = between.length - 1;
-  if (replacements > MAX_REPLACEMENTS) throw unchanged(input, `oldText occurs over ${MAX_REPLACEMENTS} times`);
-  if (replacements * input.newText.length > MAX_BYTES) throw unchanged(input, `it would pass ${MAX_MIB} MiB`);
+  if (replacements > MAX_REPLACEMENTS) throw editError(input, `oldText occurs over ${MAX_REPLACEMENTS} times`);
+  if (replacements * input.newText.length > MAX_BYTES) throw editError(input, `it would pass ${MAX_MIB} MiB`);
 
   let at = 0;
   const take = (length: number): string => {

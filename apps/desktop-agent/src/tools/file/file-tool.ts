@@ -1,5 +1,5 @@
 import { type DeviceFailureKind, Text } from '#contracts';
-import { Confinement, listFolders } from '../../files/confinement.js';
+import { listFolders, PathGuard } from '../../files/path-guard.js';
 import type { Machine } from '../../machine.js';
 import { type DeviceTool, type Result, ToolFailure } from '../tool.js';
 
@@ -26,7 +26,7 @@ const CAUSES: Record<string, [DeviceFailureKind, string]> = {
 
 interface FileTool<Input extends object> extends Omit<DeviceTool<Input>, 'description' | 'run'> {
   description: string;
-  run(input: Input, confinement: Confinement, signal: AbortSignal, machine: Machine): Promise<Result['output']>;
+  run(input: Input, guard: PathGuard, signal: AbortSignal, machine: Machine): Promise<Result['output']>;
 }
 
 /** Defines a tool that works in the allowed folders. It adds them to the description, and translates system errors. */
@@ -36,7 +36,7 @@ export function defineFileTool<Input extends { path?: string }>(tool: FileTool<I
     description: ({ permissions }) => `${tool.description} Allowed folders: ${listFolders(permissions.folders)}`,
     async run(input, { machine, signal }) {
       try {
-        return { output: await tool.run(input, await Confinement.of(machine), signal, machine) };
+        return { output: await tool.run(input, await PathGuard.create(machine), signal, machine) };
       } catch (error) {
         const cause = CAUSES[String((error as NodeJS.ErrnoException).code)];
         throw cause ? new ToolFailure(cause[0], `${input.path ?? '.'}: ${cause[1]}`) : error;

@@ -10,7 +10,7 @@ export async function isBinaryFile(file: FileHandle): Promise<boolean> {
 }
 
 /** Reads a file's lines in batches, with every line ending as "\n". Long lines are cut, so memory use is bounded. */
-export async function* linesOf(file: FileHandle, signal: AbortSignal): AsyncGenerator<string[]> {
+export async function* readLines(file: FileHandle, signal: AbortSignal): AsyncGenerator<string[]> {
   let decode: ReturnType<typeof fileDecoder> | undefined;
   const buffer = Buffer.alloc(CHUNK_BYTES);
   let rest = '';

@@ -2,8 +2,8 @@ import type { Dirent } from 'node:fs';
 import { lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Integer, Text } from '#contracts';
-import type { Confinement } from '../../files/confinement.js';
-import { inFolder } from '../../files/held.js';
+import type { PathGuard } from '../../files/path-guard.js';
+import { withPinnedFolder } from '../../files/safe-access.js';
 import { defineFileTool, MAX_PATH } from './file-tool.js';
 
 const MAX_ENTRIES = 500;
@@ -18,10 +18,10 @@ class ListInput extends FolderInput {
   offset?: number;
 }
 
-export async function entriesOf(folder: string, confinement: Confinement): Promise<Dirent[]> {
-  const entries = await inFolder(folder, (held) => readdir(held, { withFileTypes: true }));
+export async function listEntries(folder: string, guard: PathGuard): Promise<Dirent[]> {
+  const entries = await withPinnedFolder(folder, (pinned) => readdir(pinned, { withFileTypes: true }));
   return entries
-    .filter(({ name }) => !confinement.hides(join(folder, name)))
+    .filter(({ name }) => !guard.isInStateFolder(join(folder, name)))
     .sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
@@ -30,12 +30,12 @@ export const listTool = defineFileTool({
   description: `Lists a folder on the user's computer, ${MAX_ENTRIES} entries a call. To look through subfolders, use file_search.`,
   input: ListInput,
   readOnly: true,
-  async run({ path = '.', offset = 0 }, confinement) {
-    const folder = await confinement.target(path);
-    const all = await entriesOf(folder, confinement);
+  async run({ path = '.', offset = 0 }, guard) {
+    const folder = await guard.resolveTarget(path);
+    const all = await listEntries(folder, guard);
     const end = offset + MAX_ENTRIES;
-    const entries = await inFolder(folder, (held) =>
-      Promise.all(all.slice(offset, end).map((entry) => describe(held, entry))),
+    const entries = await withPinnedFolder(folder, (pinned) =>
+      Promise.all(all.slice(offset, end).map((entry) => describe(pinned, entry))),
     );
     return { path: folder, entries, total: all.length, ...(all.length > end && { nextOffset: end }) };
   },

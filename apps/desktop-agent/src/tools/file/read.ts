@@ -1,8 +1,8 @@
 import { Integer } from '#contracts';
-import { withFile } from '../../files/held.js';
+import { withFile } from '../../files/safe-access.js';
 import { ToolFailure } from '../tool.js';
 import { defineFileTool, PathInput } from './file-tool.js';
-import { isBinaryFile, linesOf, MAX_LINE } from './lines.js';
+import { isBinaryFile, MAX_LINE, readLines } from './lines.js';
 
 const MAX_LINES = 2000;
 const MAX_CHARACTERS = 30_000;
@@ -23,10 +23,10 @@ export const readTool = defineFileTool({
   description: `Reads a text file on the user's computer: at most ${MAX_LINES} lines and ${MAX_CHARACTERS} characters a call. A last line in brackets says how to read on.`,
   input: ReadInput,
   readOnly: true,
-  async run(input, confinement, signal) {
-    return withFile(await confinement.target(input.path), async (file, { size }) => {
+  async run(input, guard, signal) {
+    return withFile(await guard.resolveTarget(input.path), async (file, { size }) => {
       if (await isBinaryFile(file)) return `[a binary file of ${size} bytes]`;
-      return page(linesOf(file, signal), input);
+      return page(readLines(file, signal), input);
     });
   },
 });

@@ -2,16 +2,15 @@ import { stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { Integer, Text } from '#contracts';
-import { expandHome } from '../../files/path-rule.js';
+import { expandHome } from '../../files/paths.js';
 import type { Machine } from '../../machine.js';
 import { defineTool, ToolFailure, type ToolGroup } from '../tool.js';
-import { outputDecoder } from './decoding.js';
-import { MAX_OUTPUT, runCommand, SHELL } from './run-command.js';
+import { MAX_OUTPUT, outputDecoder, runCommand, SHELL } from './run-command.js';
 
 const DEFAULT_SECONDS = 60;
 const MAX_SECONDS = 600;
 /** An error's message holds 4,000 characters. */
-const LAST_WORDS = 1700;
+const TIMEOUT_OUTPUT_LENGTH = 1700;
 
 class ShellInput {
   @Text({ description: 'The command line.', min: 1, max: process.platform === 'win32' ? 8000 : 30_000 })
@@ -47,7 +46,9 @@ const runTool = defineTool({
     const ending = await runCommand(command, folder, AbortSignal.any([signal, timeout]), decoder);
     signal.throwIfAborted();
     if (!timeout.aborted || ending.exitCode === 0) return { output: ending };
-    const [stdout, stderr] = [ending.stdout, ending.stderr].map((text) => text.slice(-LAST_WORDS).toWellFormed());
+    const [stdout, stderr] = [ending.stdout, ending.stderr].map((text) =>
+      text.slice(-TIMEOUT_OUTPUT_LENGTH).toWellFormed(),
+    );
     throw new ToolFailure(
       'timeout',
       `the command was ended after ${timeoutSeconds} s\nLast of stdout:\n${stdout}\nLast of stderr:\n${stderr}`,

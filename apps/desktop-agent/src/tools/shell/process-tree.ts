@@ -12,7 +12,7 @@ interface Process {
 }
 
 /** Kills a child that leads its own session, and its descendants. It is synchronous, so that it also works at exit. */
-export function endTree(child: ChildProcess): void {
+export function killProcessTree(child: ChildProcess): void {
   const { pid } = child;
   if (pid === undefined) return;
   const running = child.exitCode === null && child.signalCode === null;
