@@ -34,18 +34,18 @@ import { programBehind } from '../../apps/desktop-agent/src/tools/editor/launche
 import { globFinder } from '../../apps/desktop-agent/src/tools/file/patterns.js';
 import { ToolFailure } from '../../apps/desktop-agent/src/tools/tool.js';
 import { readEditorTitle } from '../../apps/desktop-agent/src/windows/editor-title.js';
-import { termsOf } from '../../libs/agent/src/memory/terms.js';
-import { partsOf } from '../../libs/agent/src/opening.js';
+import { tokenize } from '../../libs/agent/src/memory/search.js';
+import { toModelParts } from '../../libs/agent/src/prompt.js';
 import { decodeText as decodePage } from '../../libs/agent/src/tools/content/decode-text.js';
-import { readableText } from '../../libs/agent/src/tools/content/readable-text.js';
+import { htmlToText } from '../../libs/agent/src/tools/content/html-to-text.js';
 import { listsMcpTool, mayListMcpTools, mcpToolName } from '../../libs/agent/src/tools/mcp/names.js';
 import { InputSchemas } from '../../libs/agent/src/tools/schema/input-schemas.js';
 import { offeredSchema } from '../../libs/agent/src/tools/schema/offered-schema.js';
-import { TookTooLong } from '../../libs/agent/src/tools/time-limit.js';
+import { TimeLimitError } from '../../libs/agent/src/tools/time-limit.js';
 import { parseMarkdown } from '../../libs/chat/src/card/thread/markdown.js';
-import { Refusal as CardRefusal } from '../../libs/chat/src/card/thread/refusal.js';
+import { UndrawableError } from '../../libs/chat/src/card/card.js';
 import { readEvent } from '../../libs/chat/src/channels/onebot/read.js';
-import { segmentsOf } from '../../libs/chat/src/channels/onebot/segments.js';
+import { parseSegments } from '../../libs/chat/src/channels/onebot/segments.js';
 import { splitText } from '../../libs/chat/src/channels/split-text.js';
 import { readMigration, readUpdates } from '../../libs/chat/src/channels/telegram/read.js';
 import { parseCommand } from '../../libs/chat/src/commands/parse.js';
@@ -434,7 +434,7 @@ export const PARSERS: Record<string, Parser> = {
     read: (text) => fillPlaceholders(text, { command: parseCommand('/say a')! }),
     refusals: [UsageError],
   },
-  'CQ codes': { valid: ['[CQ:at,qq=42] a &#91;b&amp; [CQ:image,file=a&#44;b,url=c]'], read: segmentsOf },
+  'CQ codes': { valid: ['[CQ:at,qq=42] a &#91;b&amp; [CQ:image,file=a&#44;b,url=c]'], read: parseSegments },
   'OneBot events': { valid: samples.ONEBOT_EVENTS, read: (text) => readEvent(json(text), BOT), refusals: [Problem] },
   'Telegram updates': {
     valid: samples.TELEGRAM_UPDATES,
@@ -442,16 +442,21 @@ export const PARSERS: Record<string, Parser> = {
     refusals: [Problem],
   },
   'splitting of replies': { valid: [samples.MARKDOWN], read: (text) => splitText(text, 4096) },
-  'Markdown for cards': { valid: [samples.MARKDOWN], read: parseMarkdown, refusals: [CardRefusal], longest: 20_000 },
-  'memory terms': { valid: ["Ann's 2 teas, 喜欢绿茶"], read: termsOf },
+  'Markdown for cards': {
+    valid: [samples.MARKDOWN],
+    read: parseMarkdown,
+    refusals: [UndrawableError],
+    longest: 20_000,
+  },
+  'memory terms': { valid: ["Ann's 2 teas, 喜欢绿茶"], read: tokenize },
   'character sets of pages': {
     valid: ['<meta charset="gbk"><?xml encoding="utf-8"?>', 'text/html; charset=utf-8'],
     read: (text) => [decodePage(Buffer.from(text), 'text/html'), decodePage(Buffer.from('a'), text)],
   },
   'HTML of pages': {
     valid: [samples.HTML],
-    read: (html) => readableText(html, 'https://example.com/a/'),
-    refusals: [TookTooLong, RangeError],
+    read: (html) => htmlToText(html, 'https://example.com/a/'),
+    refusals: [TimeLimitError, RangeError],
   },
   'schemas of tools': {
     valid: samples.SCHEMAS,
@@ -479,7 +484,7 @@ export const PARSERS: Record<string, Parser> = {
         { source: { media_type: 'image/gif', data: 'AA' } },
       ],
     ],
-    read: (text) => partsOf(json(text).value),
+    read: (text) => toModelParts(json(text).value),
     refusals: [Problem],
   },
   'frames from devices': {

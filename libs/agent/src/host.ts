@@ -1,7 +1,6 @@
 import type { Json, Verdict } from '#contracts';
 import type { CallOptions, Completion, ModelRequest } from '#llm';
-import type { Plan } from './plan.js';
-import type { FeedEntry, Progress } from './progress.js';
+import type { FeedEntry, Plan, Progress } from './progress.js';
 import type { RunDevice } from './tools/device/device.js';
 import type { Tool } from './tools/tool.js';
 

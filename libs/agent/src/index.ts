@@ -1,8 +1,7 @@
 export * from './host.js';
 export * from './loop.js';
 export * from './memory/entry.js';
-export { compact, fuse, rankByMeaning, rankByWords } from './memory/terms.js';
-export * from './plan.js';
+export { compact, fuse, rankByMeaning, rankByWords } from './memory/search.js';
 export * from './progress.js';
 export * from './prompt.js';
 export { blockedBecause } from './journal.js';
@@ -12,7 +11,6 @@ export * from './tools/tool-error.js';
 export { toolboxOf } from './tools/tool-search.js';
 export * from './tools/device/device.js';
 export { decodeText } from './tools/content/decode-text.js';
-export { headerOf } from './tools/http-failures.js';
 export * from './tools/http-tool.js';
 export * from './tools/secret-mask.js';
 export * from './tools/schema/input-schemas.js';

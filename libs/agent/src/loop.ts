@@ -22,9 +22,8 @@ import {
 import { BACKGROUND, type Host, type Ruling, RunFailure, type RunTask } from './host.js';
 import { blockedBecause, raiseAndDecide, resolveApproval, runOnce, runStep } from './journal.js';
 import { askModel, isBudgetSpent, type StreamedOutput } from './model-step.js';
-import { partsOf } from './opening.js';
 import { makePlan } from './planning.js';
-import { offered, prefixOf, taggedParts, toolsFor } from './prompt.js';
+import { offered, prefixOf, taggedParts, toModelParts, toolsFor } from './prompt.js';
 import { classifyRequest, reviewAnswer, type TaskSummary } from './side-prompts.js';
 import { runToolCalls } from './tool-calls.js';
 import { loadDeviceTools } from './tools/device/device-tools.js';
@@ -88,7 +87,7 @@ async function prepareRun(host: Host, task: RunTask, input: Ruling): Promise<Pre
   const plan = task.mode === 'plan' || path === 'complex' ? await makePlan(host, task, summary, available) : undefined;
 
   const context = [...taggedParts('memory', memories), ...taggedParts('context', given)];
-  const transcript = new Transcript(history, { role: 'user', content: [...context, ...partsOf(content)] });
+  const transcript = new Transcript(history, { role: 'user', content: [...context, ...toModelParts(content)] });
   if (plan) transcript.add({ role: 'user', content: plan });
   const tools = path === 'chat' ? [] : offered(available, { hasPlan: plan !== undefined });
   return { transcript, tools, summary };

@@ -1,6 +1,7 @@
-import { expect, test } from 'vitest';
-import { ModelError } from '#llm';
+import { expect, test, vi } from 'vitest';
+import { ModelError, userText } from '#llm';
 import { CALL_USAGE, promptOf, tool, worldOf } from '../test/world.js';
+import { RequestFitter } from './model-step.js';
 
 const cut = () => Object.assign(new ModelError('cut_stream', 'it broke off'), { usage: CALL_USAGE });
 
@@ -111,4 +112,16 @@ test('every call of a run is told the day on which it began, after the cache mar
     text: expect.stringMatching(/^Today is Saturday, March 14, 2026 \(2026-03-14, time zone/),
   };
   expect(world.requests.map(({ system }) => system!.at(-1))).toEqual([today, today, today]);
+});
+
+test.each([
+  { refusal: 'names a small window', fittingTokens: 300, remembered: 300 },
+  { refusal: 'names no window', fittingTokens: undefined, remembered: 512 },
+])('after a refusal that $refusal, later requests get $remembered tokens', ({ fittingTokens, remembered }) => {
+  const limit = { get: () => undefined, set: vi.fn() };
+  const build = (tokens: number) => ({ model: 'any', maxTokens: 99, messages: [userText('word'.repeat(tokens))] });
+  const fitter = new RequestFitter(limit, 600, build);
+  expect(fitter.shrink(Object.assign(new ModelError('context_too_long', 'too long'), { fittingTokens }))).toBe(true);
+  fitter.remember();
+  expect(limit.set).toHaveBeenCalledExactlyOnceWith(remembered);
 });

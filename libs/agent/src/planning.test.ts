@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { promptOf, type Said, tool, worldOf } from '../test/world.js';
 import { PLAN_DECISION } from './host.js';
-import { newPlan } from './plan.js';
+import { newPlan } from './progress.js';
 import { planUpdate } from './tools/plan-update.js';
 import { bindTool, type ToolContext, type ToolDefinition } from './tools/tool.js';
 

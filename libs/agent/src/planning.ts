@@ -2,7 +2,7 @@ import { Json } from '#contracts';
 import type { TextPart } from '#llm';
 import { type Host, Parked, PLAN_DECISION, type PlanDecision, RunFailure, type RunTask } from './host.js';
 import { blockedBecause, raiseAndDecide, runOnce } from './journal.js';
-import { describePlan, MAX_PLAN_STEPS, newPlan, type Plan } from './plan.js';
+import { describePlan, MAX_PLAN_STEPS, newPlan, type Plan } from './progress.js';
 import { taggedParts } from './prompt.js';
 import { draftPlan, type TaskSummary } from './side-prompts.js';
 import type { Tool } from './tools/tool.js';

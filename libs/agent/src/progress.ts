@@ -1,5 +1,4 @@
 import { NO_USAGE, type Usage } from '#llm';
-import type { Plan } from './plan.js';
 import type { ToolErrorKind } from './tools/tool-error.js';
 
 /** A tool call as the API shows it: after the hooks, and truncated. */
@@ -35,4 +34,29 @@ export type FeedEntry =
 
 export function newProgress(): Progress {
   return { iterations: 0, toolCalls: [], usage: NO_USAGE, plan: null };
+}
+
+export const STEP_STATUSES = ['pending', 'running', 'done', 'skipped', 'failed'] as const;
+export const MAX_PLAN_STEPS = 50;
+
+export interface PlanStep {
+  title: string;
+  description: string;
+  status: (typeof STEP_STATUSES)[number];
+}
+
+export interface Plan {
+  goal: string;
+  steps: PlanStep[];
+}
+
+export function newPlan(goal: string, steps: readonly { title: string; description?: string }[]): Plan {
+  return { goal, steps: steps.map(({ title, description = '' }) => ({ title, description, status: 'pending' })) };
+}
+
+export function describePlan({ goal, steps }: Plan): string {
+  const lines = steps.map(
+    ({ title, description }, index) => `${index + 1}. ${title}${description && `: ${description}`}`,
+  );
+  return [`Goal: ${goal}`, ...lines].join('\n');
 }

@@ -2,7 +2,7 @@ import { asArray, asObject, asString, type JsonObject } from '#contracts';
 import { dateNote, estimateTokens, jsonOf, type JsonSchema, ModelError, userText } from '#llm';
 import type { AgentSettings, Host } from './host.js';
 import { askModel } from './model-step.js';
-import { MAX_PLAN_STEPS, newPlan, type Plan } from './plan.js';
+import { MAX_PLAN_STEPS, newPlan, type Plan } from './progress.js';
 import { cutText, marked } from './prompt.js';
 import type { Tool } from './tools/tool.js';
 

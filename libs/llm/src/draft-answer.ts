@@ -57,7 +57,9 @@ export class DraftAnswer {
   addCall(given: Omit<ToolCall, 'type'>): ToolCall {
     if (given.name === '') throw new ModelError('bad_response', 'the model called a tool without naming it');
     const taken = (this.callIds ??= new Set(
-      this.request.messages.flatMap((message) => (message.role === 'user' ? [] : toolCallsOf(message).map(idOf))),
+      this.request.messages
+        .flatMap((message) => (message.role === 'user' ? [] : toolCallsOf(message)))
+        .map(({ id }) => id),
     ));
     const id = given.id.trim() === '' || taken.has(given.id) ? `call_${randomUUID().replaceAll('-', '')}` : given.id;
     taken.add(id);
@@ -114,10 +116,6 @@ export class DraftAnswer {
 /** A piece of a call's arguments as text. Some servers send them as an object. */
 export function argumentText(given: unknown): string {
   return typeof given === 'string' ? given : given == null ? '' : JSON.stringify(given);
-}
-
-function idOf({ id }: ToolCall): string {
-  return id;
 }
 
 /** Normalises the ways of writing "no arguments", and decodes arguments that were encoded twice. */

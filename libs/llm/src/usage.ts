@@ -33,15 +33,8 @@ export function estimateTokens(content: string | readonly Part[]): number {
 }
 
 /** The same, for all the input of a request. */
-export function requestTokens({
-  system = [],
-  tools,
-  messages = [],
-}: {
-  system?: Part[];
-  tools?: object[];
-  messages?: Message[];
-}): number {
+export function requestTokens(request: { system?: Part[]; tools?: object[]; messages?: Message[] }): number {
+  const { system = [], tools, messages = [] } = request;
   const prefix = estimateTokens(system) + (tools ? estimateTokens(JSON.stringify(tools)) : 0);
   return messages.reduce((sum, { content }) => sum + estimateTokens(content), prefix);
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { knowledgeOf, memoriesForPrompt, MEMORY_LIMITS, type RecalledEntry } from './entry.js';
-import { compact, cosineSimilarity, fuse, rankByMeaning, rankByWords, stem, termsOf } from './terms.js';
+import { compact, cosineSimilarity, fuse, rankByMeaning, rankByWords, stem, tokenize } from './search.js';
 
 const SEEDED = { seed: 5, numRuns: 200 };
 const entry = (text: string): RecalledEntry => ({ kind: 'memory', key: null, text, createdAt: null });
@@ -51,7 +51,7 @@ describe('a search by words', () => {
   test('finds any text that has a term by itself', () =>
     fc.assert(
       fc.asyncProperty(fc.string({ unit: 'binary' }), async (text) => {
-        expect(await rankByWords(text, [entry(text)])).toHaveLength(Math.min(termsOf(text).length, 1));
+        expect(await rankByWords(text, [entry(text)])).toHaveLength(Math.min(tokenize(text).length, 1));
       }),
       SEEDED,
     ));

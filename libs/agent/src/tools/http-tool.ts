@@ -3,12 +3,12 @@ import { Json } from '#contracts';
 import { EgressError, type EgressResponse, hideCredentials } from '#egress';
 import { decodeSecret, endpointOf, signatureHeaders } from '#hooks';
 import { decodeText } from './content/decode-text.js';
-import { egressFailure, headerOf, statusFailure } from './http-failures.js';
 import { parseJsonOrText } from './json-or-text.js';
 import type { InputSchemas } from './schema/input-schemas.js';
 import { offeredSchema } from './schema/offered-schema.js';
 import { SecretMask } from './secret-mask.js';
 import type { Tool, ToolContext, ToolInvocation } from './tool.js';
+import { egressFailure, headerOf, statusFailure } from './tool-error.js';
 
 const MAX_RESPONSE_BYTES = 1024 * 1024;
 /** Lets the request time out before the loop does, since only it knows whether anything was sent. */

@@ -1,5 +1,5 @@
 import { Integer, OneOf } from '#contracts';
-import { MAX_PLAN_STEPS, type PlanStep, STEP_STATUSES } from '../plan.js';
+import { MAX_PLAN_STEPS, type PlanStep, STEP_STATUSES } from '../progress.js';
 import { defineTool } from './tool.js';
 import { ToolError } from './tool-error.js';
 

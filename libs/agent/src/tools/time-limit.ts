@@ -5,7 +5,7 @@ const TRIES = 3;
 const call = new Script('work()');
 let context: { work?: () => unknown } | undefined;
 
-export class TookTooLong extends Error {}
+export class TimeLimitError extends Error {}
 
 /** Runs synchronous work on untrusted input under a time limit. It may be retried, so it must be pure. */
 export function runWithTimeLimit<Result>(limitMs: number, work: () => Result): Result {
@@ -20,7 +20,7 @@ export function runWithTimeLimit<Result>(limitMs: number, work: () => Result): R
       // On a loaded machine the time may have passed while the work got hardly any CPU.
       const { user, system } = process.cpuUsage(before);
       if (tries === TRIES || (user + system) / 1000 > limitMs / 2)
-        throw new TookTooLong(`it takes more than ${limitMs} ms`);
+        throw new TimeLimitError(`it takes more than ${limitMs} ms`);
     } finally {
       context.work = undefined;
     }

@@ -1,10 +1,9 @@
 import { Integer, Json, messageOf, Text } from '#contracts';
 import { type Egress, EgressError, type EgressResponse, MAX_URL_LENGTH, parseTarget, type Target } from '#egress';
 import { decodeText } from './content/decode-text.js';
-import { egressFailure, headerOf, statusFailure } from './http-failures.js';
-import { TookTooLong } from './time-limit.js';
+import { TimeLimitError } from './time-limit.js';
 import { defineTool, Redirect, type ToolInvocation } from './tool.js';
-import { ToolError } from './tool-error.js';
+import { egressFailure, headerOf, statusFailure, ToolError } from './tool-error.js';
 
 const MAX_REDIRECTS = 5;
 const MAX_BYTES = 2 * 1024 * 1024;
@@ -92,11 +91,11 @@ async function readPageText(response: EgressResponse, url: string): Promise<stri
     throw new ToolError('refused', `${reason}; only text can be read`);
   }
   if (!(type ? /html/i.test(type) : /^\s*<(?:!doctype html|html)/i.test(text))) return text;
-  const { readableText } = await import('./content/readable-text.js');
+  const { htmlToText } = await import('./content/html-to-text.js');
   try {
-    return readableText(text, url);
+    return htmlToText(text, url);
   } catch (error) {
-    if (!(error instanceof TookTooLong || error instanceof RangeError)) throw error;
+    if (!(error instanceof TimeLimitError || error instanceof RangeError)) throw error;
     throw new ToolError('refused', 'the page is too intricate to be turned into text');
   }
 }

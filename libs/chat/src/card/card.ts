@@ -15,3 +15,6 @@ export interface CardRequest {
 
 /** A PNG in base64, or why the text is better sent as it is. The reason never quotes the text. */
 export type Card = { image: string } | { refused: string };
+
+/** The text cannot be drawn completely and legibly, so it is sent as text. */
+export class UndrawableError extends Error {}

@@ -35,8 +35,8 @@ export async function runStages(host: StageHost, stored: MessageProgress): Promi
   let progress = stored;
   while (progress.step !== 'complete') {
     const before = progress;
-    const advance = progress.album?.parts ? assemble : progress.approvalId ? checkApproval : STEPS[progress.step];
-    const next = await advance(host, before).catch((error: unknown) => {
+    const advance = progress.approvalId ? checkApproval : STEPS[progress.step];
+    const next = await (before.album?.parts ? host.assemble(before) : advance(host, before)).catch((error: unknown) => {
       if (isPermanentProblem(error)) return failed(before, error.message);
       throw error;
     });
@@ -45,10 +45,6 @@ export async function runStages(host: StageHost, stored: MessageProgress): Promi
   }
   await complete(host, progress);
   return finalProgress(progress);
-}
-
-function assemble(host: StageHost, progress: MessageProgress): Promise<MessageProgress | Wait> {
-  return host.assemble(progress);
 }
 
 async function checkApproval(host: StageHost, progress: MessageProgress): Promise<MessageProgress | Wait> {

@@ -1,10 +1,9 @@
 import { createHash, type Hash } from 'node:crypto';
 import type { AssistantMessage, Message, Part, ThinkingPart } from '../messages.js';
-import { type FeatureCheck, type Provider, sdkOptions, type SdkOptions } from '../provider.js';
+import { type FeatureCheck, type Provider, type SdkOptions, sdkOptions } from '../provider.js';
 import type { ModelRequest } from '../request.js';
 import { readMessagesAnswer } from './anthropic-answer.js';
-import { FEATURES } from './anthropic-features.js';
-import { messagesBody } from './anthropic-request.js';
+import { FEATURES, messagesBody } from './anthropic-request.js';
 
 export const anthropicProvider: Provider = {
   kind: 'anthropic',

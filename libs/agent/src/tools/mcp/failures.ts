@@ -1,8 +1,7 @@
 import { ProtocolError, SdkError, SdkErrorCode, SdkHttpError, SseError } from '@modelcontextprotocol/client';
 import { EgressError } from '#egress';
-import { egressFailure, statusFailure } from '../http-failures.js';
 import type { SecretMask } from '../secret-mask.js';
-import { ToolError, type ToolErrorKind } from '../tool-error.js';
+import { egressFailure, statusFailure, ToolError, type ToolErrorKind } from '../tool-error.js';
 import { ServerRefusal } from './remote-tool.js';
 
 export const UNSUPPORTED_REVISION = -32_022;

@@ -1,5 +1,5 @@
 import { asArray, asObject, isObject, Json } from '#contracts';
-import { isDeeperThan, type JsonSchema } from '#llm';
+import { isDeeperThan } from '#llm';
 import { parseJsonOrText } from '../json-or-text.js';
 import { entriesOf } from '../schema/source-schema.js';
 import { ToolError } from '../tool-error.js';
@@ -26,7 +26,7 @@ export async function readToolList(
   let [keepMs, length] = [LIST_CACHE_MS, 0];
   for (let cursor: string | undefined; ;) {
     const page = await pageAt(cursor);
-    const { ttlMs, nextCursor } = (page.kind === 'object' ? page.value : {}) as JsonSchema;
+    const { ttlMs, nextCursor } = asObject(page.value);
     for (const entry of page.get('tools')?.items() ?? []) {
       const tool = readRemoteTool(entry, mirrorsHeaders);
       if ('reason' in tool) leftOut.push(tool);
@@ -50,8 +50,7 @@ function listTooLongError(): ToolError {
 }
 
 function readRemoteTool(entry: Json, mirrorsHeaders: boolean): RemoteTool | ToolList['leftOut'][number] {
-  const fields = JSON.parse(entry.text) as unknown;
-  const { name, description, title, inputSchema, annotations, execution } = asObject(fields);
+  const { name, description, title, inputSchema, annotations, execution } = asObject(JSON.parse(entry.text));
   if (typeof name !== 'string' || !name || name.length > MAX_NAME_LENGTH)
     return { reason: `its name is missing, or longer than ${MAX_NAME_LENGTH} characters` };
   // Some servers encode the schema twice, and some give none for a tool with no arguments.

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { type Json, messageOf } from '#contracts';
 import type { JsonSchema } from '#llm';
-import { runWithTimeLimit, TookTooLong } from '../time-limit.js';
+import { runWithTimeLimit, TimeLimitError } from '../time-limit.js';
 import type { Validator } from './compile.js';
 
 export const MAX_SCHEMA_BYTES = 64 * 1024;
@@ -44,7 +44,7 @@ export class InputSchemas {
     try {
       return runWithTimeLimit(CHECK_MS, () => validator(value));
     } catch (error) {
-      if (!(error instanceof TookTooLong || error instanceof RangeError)) throw error;
+      if (!(error instanceof TimeLimitError || error instanceof RangeError)) throw error;
       this.#known.set(schema.text, () => TOO_COSTLY, { ttl: COOLDOWN_MS });
       return TOO_COSTLY;
     }

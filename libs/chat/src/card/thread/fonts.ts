@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { createCanvas, GlobalFonts } from '@napi-rs/canvas';
-import { Refusal } from './refusal.js';
+import { UndrawableError } from '../card.js';
 
 const require = createRequire(import.meta.url);
 
@@ -68,7 +68,7 @@ function faceFor(grapheme: string, faces: FontFace[]): FontFace {
   const face = faces.find((each) => points.every((point) => coversCodePoint(each, point)) && hasGlyph(each, visible));
   if (face) return face;
   if (PICTOGRAPH.test(grapheme) && hasGlyph(EMOJI, grapheme)) return EMOJI;
-  throw new Refusal('it has a character that the fonts lack');
+  throw new UndrawableError('it has a character that the fonts lack');
 }
 
 function coversCodePoint({ ranges }: FontFace, point: number): boolean {

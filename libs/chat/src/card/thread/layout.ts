@@ -1,8 +1,7 @@
-import type { CardRequest } from '../card.js';
+import { type CardRequest, UndrawableError } from '../card.js';
 import { splitWords, widthOf, type Word, wrapLines } from './lines.js';
 import { type Block, normalizeText, parseMarkdown, type Span, type Style, toSpans } from './markdown.js';
 import { type Column, LINE_HEIGHT, Page } from './page.js';
-import { Refusal } from './refusal.js';
 
 const HEADING_SIZES: Record<string, number> = { h1: 1.65, h2: 1.35, h3: 1.15 };
 /** Platforms refuse a picture that is more than 20 times as tall as it is wide. */
@@ -14,7 +13,7 @@ export function layOut({ markdown, width, fontSize: size, maxHeight, footer }: C
   const column = { x: margin, width: width - 2 * margin };
   page.advance(margin);
   layBlocks(page, parseMarkdown(markdown), column, { size, colour: 'text' });
-  if (page.texts.length === 0) throw new Refusal('it has nothing to show');
+  if (page.texts.length === 0) throw new UndrawableError('it has nothing to show');
   if (footer) {
     page.advance(size);
     const style: Style = { size: size * 0.75, colour: 'muted' };
@@ -29,7 +28,7 @@ function layText(page: Page, spans: Span[], column: Column, size: number, align 
 }
 
 function layBlocks(page: Page, blocks: Block[], column: Column, style: Style): void {
-  if (column.width < style.size * 4) throw new Refusal('its lists and quotes nest too deep for the width');
+  if (column.width < style.size * 4) throw new UndrawableError('its lists and quotes nest too deep for the width');
   blocks.forEach((block, index) => {
     // The parser hides the paragraphs of a list that has no blank lines.
     const tight = blocks[index - 1]?.token.hidden;
@@ -107,7 +106,7 @@ function layTable(page: Page, table: Block, column: Column, base: Style): void {
   const rows = table.children.flatMap((section) => section.children);
   const header = rows[0]?.children ?? [];
   const room = column.width - header.length * 2 * padding;
-  if (room < header.length * size * 2) throw new Refusal('a table has too many columns for the width');
+  if (room < header.length * size * 2) throw new UndrawableError('a table has too many columns for the width');
   const cells = rows.map((row, index) => {
     const style = { ...base, size, bold: index === 0 };
     return row.children.map((cell) => splitWords(toSpans(cell.children[0]?.token.children ?? [], style)));

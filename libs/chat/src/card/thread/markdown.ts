@@ -1,6 +1,6 @@
 import markdownIt, { type Token } from 'markdown-it';
+import { UndrawableError } from '../card.js';
 import type { Colour } from './page.js';
-import { Refusal } from './refusal.js';
 
 const MAX_DEPTH = 8;
 const CJK = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u3001-\u303f\uff00-\uffef]/u;
@@ -52,7 +52,7 @@ export function parseMarkdown(markdown: string): Block[] {
     (open.at(-1)?.children ?? root).push(block);
     if (token.nesting > 0) open.push(block);
     if (open.filter((each) => ['li', 'blockquote'].includes(each.token.tag)).length > MAX_DEPTH) {
-      throw new Refusal(`its lists and quotes nest more than ${MAX_DEPTH} deep`);
+      throw new UndrawableError(`its lists and quotes nest more than ${MAX_DEPTH} deep`);
     }
   }
   return root;
@@ -63,7 +63,7 @@ function checkRow({ token, children }: Block, lines: string[]): void {
   const line = lines[token.map?.[0] ?? -1] ?? '';
   const cells = line.replace(/^[\s>]*(?:(?:[-*+]|\d+[.)]) +)?\|?/, '').split(/(?<!\\)\|/);
   if (cells.slice(children.length).some((cell) => cell.trim() !== '')) {
-    throw new Refusal('a row of a table has more cells than its header');
+    throw new UndrawableError('a row of a table has more cells than its header');
   }
 }
 

@@ -1,6 +1,5 @@
-import type { CardRequest } from '../card.js';
+import { type CardRequest, UndrawableError } from '../card.js';
 import { type TextRun, widthOf } from './lines.js';
-import { Refusal } from './refusal.js';
 
 export type Colour = 'page' | 'text' | 'muted' | 'link' | 'panel' | 'border';
 
@@ -33,7 +32,7 @@ export class Page {
 
   advance(height: number): void {
     this.y += height;
-    if (this.y > this.maxHeight) throw new Refusal(`the card would be taller than ${this.maxHeight} pixels`);
+    if (this.y > this.maxHeight) throw new UndrawableError(`the card would be taller than ${this.maxHeight} pixels`);
   }
 
   /** `align` is 0 for left, 0.5 for centre and 1 for right. */

@@ -5,8 +5,7 @@ import { withImages } from '../images.js';
 import { asNumericId, definePlatform, PlatformError } from '../platform.js';
 import { callAction } from './actions.js';
 import { OneBotConfig } from './onebot.config.js';
-import { withQuotes } from './quoted.js';
-import { readEvent } from './read.js';
+import { readEvent, withQuotes } from './read.js';
 import { send } from './send.js';
 
 export const onebot = definePlatform<OneBotConfig>({

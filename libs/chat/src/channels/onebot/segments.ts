@@ -13,7 +13,7 @@ const IN_PARAMETER = /&(?:amp|#91|#93|#44);/g;
 const ESCAPES: Record<string, string> = { '&amp;': '&', '&#91;': '[', '&#93;': ']', '&#44;': ',' };
 
 /** A message is a string with CQ codes, a list of segments or one segment. */
-export function segmentsOf(message: unknown): Segment[] {
+export function parseSegments(message: unknown): Segment[] {
   if (typeof message === 'string') return parseCq(message);
   const segments = [message].flat().map(asObject);
   return segments.map(({ type, data }) => ({ type: asString(type), data: asObject(data) }));

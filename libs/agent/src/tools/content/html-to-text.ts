@@ -23,7 +23,7 @@ const SELECTORS: SelectorDefinition[] = [
 ];
 
 /** Converts HTML to text with absolute links. Throws TimeLimitError. */
-export function readableText(html: string, url: string): string {
+export function htmlToText(html: string, url: string): string {
   return runWithTimeLimit(CONVERT_MS, () => {
     let budget = LINK_BUDGET;
     const absolute = (href: string): string => {

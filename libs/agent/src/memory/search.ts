@@ -17,7 +17,7 @@ const STOP_WORDS = new Set(
 const STOP_CHARACTERS = new Set('的了是我你您他她它们們在和与與吗嗎呢吧啊什么麼这這那哪有个個一不也都就很请請');
 
 /** Word stems. Scripts without spaces give character bigrams, and Chinese also single characters. */
-export function termsOf(text: string): string[] {
+export function tokenize(text: string): string[] {
   const terms: string[] = [];
   for (const [run, unspaced] of fold(text).replace(CONTRACTION, '').matchAll(RUNS)) {
     if (unspaced) addBigrams(Array.from(run), terms);
@@ -59,12 +59,12 @@ const ENTRIES_BETWEEN_PAUSES = 25;
 
 /** The entries that share words with the query, the best first by BM25. */
 export async function rankByWords<Entry extends MemoryEntry>(query: string, entries: Entry[]): Promise<Entry[]> {
-  const wanted = new Set(termsOf(query));
+  const wanted = new Set(tokenize(query));
   if (wanted.size === 0) return [];
   const documentCounts = new Map<string, number>();
   const counted: { counts: Map<string, number>; length: number }[] = [];
   for (const entry of entries) {
-    const terms = termsOf(wordingOf(entry));
+    const terms = tokenize(wordingOf(entry));
     const counts = new Map<string, number>();
     for (const term of terms) if (wanted.has(term)) counts.set(term, (counts.get(term) ?? 0) + 1);
     for (const term of counts.keys()) documentCounts.set(term, (documentCounts.get(term) ?? 0) + 1);
