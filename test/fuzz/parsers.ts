@@ -9,16 +9,16 @@ import { afterAll, expect, vi } from 'vitest';
 import { changedPaths, DEVICE_FRAMES, GATEWAY_FRAMES, Json, parseQuery, parseShape } from '#contracts';
 import { checkEventData, DEFAULT_LIMITS, gatewayAddress, parseTime, Problem, readFrame } from '#contracts';
 import { expand, writeManifest } from '#contracts/manifest';
-import { moment } from '../../apps/cli/src/api/arguments.js';
-import { Failure } from '../../apps/cli/src/api/failure.js';
-import { targetUrl } from '../../apps/cli/src/events/target.js';
-import { Expectation } from '../../apps/cli/src/manifest/expectation.js';
+import { parseTimeArgument } from '../../apps/cli/src/commands/options.js';
+import { CommandError } from '../../apps/cli/src/command-error.js';
+import { parseListenTarget } from '../../apps/cli/src/events/listen.js';
+import { ExpectedType } from '../../apps/cli/src/manifest/expected-type.js';
 import { readManifest } from '../../apps/cli/src/manifest/read-manifest.js';
-import { Source } from '../../apps/cli/src/manifest/source.js';
-import { replyOf } from '../../apps/cli/src/run/keyboard.js';
-import { lines } from '../../apps/cli/src/send/lines.js';
+import { YamlSource } from '../../apps/cli/src/manifest/yaml-source.js';
+import { parseYesNo } from '../../apps/cli/src/run/run-prompter.js';
+import { splitLines } from '../../apps/cli/src/send/split-lines.js';
 import { claudeCodeSettings } from '../../apps/cli/src/setup/claude-code.js';
-import { FileFault } from '../../apps/cli/src/setup/target.js';
+import { ConfigFileError } from '../../apps/cli/src/setup/config-file.js';
 import { exactText, indented, parseExact } from '../../apps/dashboard/src/api/exact.js';
 import * as formInput from '../../apps/dashboard/src/schema-form/parse-input.js';
 import { readAddress, shownTitle, shownUrl } from '../../apps/desktop-agent/src/browser/addresses.js';
@@ -390,8 +390,8 @@ export const PARSERS: Record<string, Parser> = {
   'signing secrets': { valid: [samples.SECRET], read: decodeSecret },
   'the hooks file': {
     valid: samples.HOOKS_FILES,
-    read: (text) => readManifest(new Source('hooks.yaml', Buffer.from(text)), { A: 'a' }, Expectation.ANYTHING),
-    refusals: [Failure],
+    read: (text) => readManifest(new YamlSource('hooks.yaml', Buffer.from(text)), { A: 'a' }, ExpectedType.ANY),
+    refusals: [CommandError],
     traps: [`a: {${' b: 0'.repeat(10_000)} }`],
     longest: 10_000,
   },
@@ -401,8 +401,8 @@ export const PARSERS: Record<string, Parser> = {
     read(text) {
       const manifest = Json.of({ hooks: [{ name: text }] });
       for (const format of ['yaml', 'json'] as const) {
-        const source = new Source('hooks', Buffer.from(writeManifest(manifest, format)));
-        expect(readManifest(source, {}, Expectation.ANYTHING).body.value, format).toEqual(manifest.value);
+        const source = new YamlSource('hooks', Buffer.from(writeManifest(manifest, format)));
+        expect(readManifest(source, {}, ExpectedType.ANY).body.value, format).toEqual(manifest.value);
       }
     },
     longest: 10_000,
@@ -413,20 +413,20 @@ export const PARSERS: Record<string, Parser> = {
       { hooks: { Stop: null }, a: [1] },
     ],
     read: (text) => claudeCodeSettings.merge(text, 'https://example.com'),
-    refusals: [FileFault],
+    refusals: [ConfigFileError],
     longest: 10_000,
   },
   'times on the command line': {
     valid: ['1.5 h', '2026-12-01T09:00Z'],
-    read: moment,
+    read: parseTimeArgument,
     refusals: [InvalidArgumentError],
   },
-  'targets of listen': { valid: [':3000/webhook', ...samples.URLS], read: targetUrl, refusals: [Failure] },
-  'yes or no': { valid: ['No, too risky', 'ｙ'], read: replyOf },
+  'targets of listen': { valid: [':3000/webhook', ...samples.URLS], read: parseListenTarget, refusals: [CommandError] },
+  'yes or no': { valid: ['No, too risky', 'ｙ'], read: parseYesNo },
   JSONL: {
     valid: ['\ufeff{"a":"张"}\r\n\n{"b":2}\n'],
-    read: (text) => drain(lines(inChunks(text), 50_000)),
-    refusals: [Failure],
+    read: (text) => drain(splitLines(inChunks(text), 50_000)),
+    refusals: [CommandError],
   },
   commands: { valid: ['@bot /say@bot "a b" --to=“c d” -- 「e」'], read: (text) => parseCommand(text, BOT) },
   'placeholders of commands': {

@@ -1,23 +1,12 @@
 import { Command } from 'commander';
 import { desktopCommand } from '../../desktop-agent/src/command.js';
-import { applyCommand } from './commands/apply.js';
-import { backupCommand } from './commands/backup.js';
+import { runCommand, setupCommand } from './commands/agents.js';
+import { backupCommand, migrateCommand, restoreCommand, rotateKeyCommand } from './commands/database.js';
 import { deliveriesCommand } from './commands/deliveries.js';
-import { demoCommand } from './commands/demo.js';
-import { doctorCommand } from './commands/doctor.js';
-import { eraseCommand } from './commands/erase.js';
-import { exportCommand } from './commands/export.js';
+import { eraseCommand, listenCommand, sendCommand, tailCommand } from './commands/events.js';
 import { hooksCommand } from './commands/hooks.js';
-import { listenCommand } from './commands/listen.js';
-import { migrateCommand } from './commands/migrate.js';
-import { openCommand } from './commands/open.js';
-import { restoreCommand } from './commands/restore.js';
-import { rotateKeyCommand } from './commands/rotate-key.js';
-import { runCommand } from './commands/run.js';
-import { sendCommand } from './commands/send.js';
-import { setupCommand } from './commands/setup.js';
-import { startCommand } from './commands/start.js';
-import { tailCommand } from './commands/tail.js';
+import { applyCommand, exportCommand } from './commands/manifest.js';
+import { demoCommand, doctorCommand, openCommand, startCommand } from './commands/server.js';
 import { version } from './version.js';
 
 export const program = new Command('hookline')

@@ -1,14 +1,14 @@
-/** npm passes on the Ctrl-C that the terminal has already sent us; so soon after the first, it is the same one. */
-const ECHO_MS = 1000;
+/** npm forwards the Ctrl-C that the terminal has already sent, so a second signal within this time is a duplicate. */
+const DUPLICATE_SIGNAL_MS = 1000;
 
-export interface Stop {
+export interface StopSignals {
   /** Finish the work in hand, then stop. */
   requested: AbortSignal;
   /** A second Ctrl-C: do not wait for that work. */
   forced: AbortSignal;
 }
 
-export function stopSignal(): Stop {
+export function listenForStop(): StopSignals {
   const requested = new AbortController();
   const forced = new AbortController();
   let firstAt: number | undefined;
@@ -16,7 +16,7 @@ export function stopSignal(): Stop {
     process.on(signal, () => {
       firstAt ??= performance.now();
       requested.abort();
-      if (signal === 'SIGINT' && performance.now() - firstAt > ECHO_MS) forced.abort();
+      if (signal === 'SIGINT' && performance.now() - firstAt > DUPLICATE_SIGNAL_MS) forced.abort();
     });
   }
   // When the terminal or a pipe has closed, a failed write must not cut the clean-up short.
@@ -24,7 +24,7 @@ export function stopSignal(): Stop {
   return { requested: requested.signal, forced: forced.signal };
 }
 
-export function aborted(signal: AbortSignal): Promise<undefined> {
+export function whenAborted(signal: AbortSignal): Promise<undefined> {
   return new Promise((resolve) => {
     if (signal.aborted) resolve(undefined);
     else signal.addEventListener('abort', () => resolve(undefined), { once: true });

@@ -16,3 +16,4 @@ export * from './problem.js';
 export * from './reply.js';
 export * from './schema/index.js';
 export * from './time.js';
+export * from './version.js';

@@ -1,10 +1,15 @@
+// `guard` wraps a function so that each call goes through the hooks: it sends `tool.pre_execute`, waits for a person if
+// a hook asks, runs the tool on the input as the hooks left it, and sends `tool.post_execute` with the result.
+//
+// It fails closed. Unless Hookline allows the call, or is unavailable and `onUnavailable` is "allow", the tool is not
+// run or its result is withheld, and a GuardError says why.
+import type { Schemas } from './client.js';
+import type { EventAnswer, EventInput, ToolResultData } from './event-types.js';
+import { parseJson, stringifyJson } from './exact-json.js';
 import { HooklineError, isUnavailable } from './http/errors.js';
 import type { WaitOptions } from './long-poll.js';
-import type { Schemas } from './client.js';
-import type { EventAnswer, EventInput, ToolResultData } from './event-data.js';
-import { parseJson, stringifyJson } from './exact-json.js';
 import { randomId } from './random-id.js';
-import { findInput, type InputOption, signalIn } from './tool-input.js';
+import { findAbortSignal, findInput, type InputOption } from './tool-input.js';
 
 type Stage = 'tool.pre_execute' | 'tool.post_execute';
 type PerCall<Args extends unknown[], Value> = Value | ((...args: Args) => Value | undefined);
@@ -14,9 +19,11 @@ export interface GuardOptions<Args extends unknown[] = unknown[]> {
   name?: string;
   sessionKey?: PerCall<Args, string | number | bigint>;
   metadata?: PerCall<Args, Record<string, unknown>>;
-  /** What `toolInput` is: the first argument, the list of all, or the one at this index. Unset: told from the call. */
+  /**
+   * What `toolInput` is: the first argument, the list of all, or the one at this index. Unset: inferred from the call.
+   */
   input?: InputOption;
-  /** What to do when Hookline is away. A call that a hook has asked about is never let through. */
+  /** What to do when Hookline is unavailable. A call that a hook has asked about is never let through. */
   onUnavailable?: 'block' | 'allow';
   /** Called when a person must decide. */
   onAsk?: (ask: { approvalId: string; question: string | null }) => unknown;
@@ -28,39 +35,39 @@ export interface GuardOptions<Args extends unknown[] = unknown[]> {
   signal?: PerCall<Args, AbortSignal>;
 }
 
-/** An async function keeps its very type, with generics and overloads. Any other returns a promise. */
+/** An async function keeps its exact type, with generics and overloads. Any other is changed to return a promise. */
 export type Guarded<Tool extends (...args: never[]) => unknown> = Tool extends (...args: never[]) => Promise<unknown>
   ? [ReturnType<Tool>] extends [never]
     ? (...args: Parameters<Tool>) => Promise<never>
     : Tool
   : (this: ThisParameterType<Tool>, ...args: Parameters<Tool>) => Promise<Awaited<ReturnType<Tool>>>;
 
-type Refusal = 'blocked' | 'denied' | 'expired' | 'unjudged';
+type GuardErrorCode = 'blocked' | 'denied' | 'expired' | 'unjudged';
 
-const REFUSALS: Record<Refusal, string> = {
+const GUARD_ERROR_TEXTS: Record<GuardErrorCode, string> = {
   blocked: 'a hook blocked it',
   denied: 'a person denied it',
   expired: 'nobody approved it in time',
   unjudged: 'Hookline could not judge it',
 };
 
-const WHICH_INPUT = `it is not clear which argument is the input; set guard's option input to "first", to that argument's index, or to "all" for the list of them`;
+const AMBIGUOUS_INPUT = `it is not clear which argument is the input; set guard's option input to "first", to that argument's index, or to "all" for the list of them`;
 
 export class GuardError extends Error {
   override readonly name = 'GuardError';
-  readonly code: Refusal;
+  readonly code: GuardErrorCode;
   /** The tool was called, and only its result is withheld. */
   readonly ran: boolean;
   readonly reason: string | null;
   readonly eventId?: string;
 
   constructor(
-    code: Refusal,
+    code: GuardErrorCode,
     about: { toolName: string; ran: boolean; reason: string | null; eventId?: string },
     options?: ErrorOptions,
   ) {
     const what = about.ran ? `${about.toolName} ran, but its result is withheld` : `${about.toolName} was not run`;
-    super(`${what}: ${REFUSALS[code]}${about.reason ? ` (${about.reason})` : ''}`, options);
+    super(`${what}: ${GUARD_ERROR_TEXTS[code]}${about.reason ? ` (${about.reason})` : ''}`, options);
     this.code = code;
     this.ran = about.ran;
     this.reason = about.reason;
@@ -68,7 +75,7 @@ export class GuardError extends Error {
   }
 }
 
-interface Judge {
+interface GuardClient {
   send(event: EventInput<Stage>, options: { signal?: AbortSignal; lease: boolean }): Promise<EventAnswer<Stage>>;
   waitForApproval(id: string, options: WaitOptions & { lease: boolean }): Promise<Schemas['Approval']>;
 }
@@ -76,8 +83,8 @@ interface Judge {
 type CallSettings = Pick<GuardOptions, 'onUnavailable' | 'onAsk' | 'onContext' | 'approvalTimeoutMs'> &
   Pick<EventInput, 'sessionKey' | 'metadata'> & { signal?: AbortSignal };
 
-export function guardWith<Tool extends (...args: never[]) => unknown>(
-  judge: Judge,
+export function guardTool<Tool extends (...args: never[]) => unknown>(
+  client: GuardClient,
   tool: Tool,
   options: GuardOptions<Parameters<Tool>> = {},
 ): Guarded<Tool> {
@@ -97,18 +104,18 @@ export function guardWith<Tool extends (...args: never[]) => unknown>(
       metadata: valueOf<Record<string, unknown> | undefined>(options.metadata),
       signal: valueOf<AbortSignal | undefined>(options.signal),
     };
-    const refusal = (reason: string): Error => new GuardError('unjudged', { toolName, ran: false, reason });
+    const unjudgedError = (reason: string): Error => new GuardError('unjudged', { toolName, ran: false, reason });
     const input = findInput(args, tool.length, options.input);
-    if (!input) throw refusal(WHICH_INPUT);
+    if (!input) throw unjudgedError(AMBIGUOUS_INPUT);
     const asked = { toolName, tool: { name: ownName }, toolCallId: randomId(), toolInput: input.value };
-    // The tool gets what was judged, even if the caller changes its objects while a person decides.
+    // A copy, so that the tool gets what the hooks saw even if the caller changes its objects while a person decides.
     const sent = parseJson(stringifyJson(asked.toolInput));
-    // A call that its framework has called off must not run once someone approves it.
-    const signal = anyOf(settings.signal, signalIn(args));
-    const before = await pass(judge, 'tool.pre_execute', asked, { ...settings, signal });
-    const toolInput = withChanges(asked.toolInput, before ? before.toolInput : sent);
+    // A call that its framework has aborted must not run once someone approves it.
+    const signal = combineSignals(settings.signal, findAbortSignal(args));
+    const before = await checkWithHooks(client, 'tool.pre_execute', asked, { ...settings, signal });
+    const toolInput = applyChanges(asked.toolInput, before ? before.toolInput : sent);
     const rewritten = input.argumentsWith(toolInput);
-    if (!rewritten) throw refusal('a hook replaced the list of arguments with something that is not a list');
+    if (!rewritten) throw unjudgedError('a hook replaced the list of arguments with something that is not a list');
 
     let toolOutput: unknown;
     let failure: { error: unknown } | undefined;
@@ -120,11 +127,11 @@ export function guardWith<Tool extends (...args: never[]) => unknown>(
     }
 
     const result = { ...asked, toolInput, toolOutput: toolOutput ?? null, isError: failure !== undefined };
-    const after = await pass(judge, 'tool.post_execute', result, settings);
-    const output = after ? withChanges(toolOutput, after.toolOutput) : toolOutput;
+    const after = await checkWithHooks(client, 'tool.post_execute', result, settings);
+    const output = after ? applyChanges(toolOutput, after.toolOutput) : toolOutput;
     if (!(after?.isError ?? failure)) return output;
     if (failure && Object.is(output, toolOutput)) throw failure.error;
-    // With no cause: the tool's own error has what the hook took out.
+    // No `cause` is attached, because the tool's own error still holds what the hook redacted.
     throw new Error(typeof output === 'string' ? output : stringifyJson(output));
   }
   return Object.defineProperties(guarded, {
@@ -133,37 +140,39 @@ export function guardWith<Tool extends (...args: never[]) => unknown>(
   }) as unknown as Guarded<Tool>;
 }
 
-/** Takes one event through the hooks and any approval. It returns the data if a hook changed it. */
-async function pass(
-  judge: Judge,
+/**
+ * Sends one event and waits for any approval. Returns the data if a hook changed it, and throws unless it is allowed.
+ */
+async function checkWithHooks(
+  client: GuardClient,
   type: Stage,
   data: ToolResultData,
   { sessionKey, metadata, signal, ...settings }: CallSettings,
 ): Promise<ToolResultData | undefined> {
   const about = { toolName: data.toolName, ran: type === 'tool.post_execute' };
-  const unjudged = (cause: unknown, eventId?: string): Error => {
+  const toGuardError = (cause: unknown, eventId?: string): Error => {
     signal?.throwIfAborted();
     const code = cause instanceof HooklineError && cause.code === 'wait_timeout' ? 'expired' : 'unjudged';
     return new GuardError(code, { ...about, eventId, reason: (cause as Error).message }, { cause });
   };
   let answer: EventAnswer<Stage>;
   try {
-    answer = await judge.send({ type, data, sessionKey, metadata }, { signal, lease: true });
+    answer = await client.send({ type, data, sessionKey, metadata }, { signal, lease: true });
   } catch (error) {
     if (settings.onUnavailable === 'allow' && isUnavailable(error)) return undefined;
-    throw unjudged(error);
+    throw toGuardError(error);
   }
-  // Some other server's 200 must not pass for leave to go ahead.
+  // A 200 from some other server must not count as "allow".
   if (!['allow', 'mute', 'ask', 'block'].includes(answer?.verdict))
-    throw unjudged(new Error('the answer has no verdict; check the address'));
+    throw toGuardError(new Error('the answer has no verdict; check the address'));
   const { id: eventId, verdict, reason, approvalId = '' } = answer;
   if (answer.context?.length) await settings.onContext?.(answer.context);
   if (verdict === 'block') throw new GuardError('blocked', { ...about, eventId, reason });
   if (verdict === 'ask') {
     // The wait starts first, since it keeps the approval open however long `onAsk` takes.
-    const givenUp = new AbortController();
-    const waiting = judge.waitForApproval(approvalId, {
-      signal: anyOf(signal, givenUp.signal),
+    const cancelWait = new AbortController();
+    const waiting = client.waitForApproval(approvalId, {
+      signal: combineSignals(signal, cancelWait.signal),
       timeoutMs: settings.approvalTimeoutMs,
       lease: true,
     });
@@ -171,11 +180,11 @@ async function pass(
     try {
       await settings.onAsk?.({ approvalId, question: reason });
     } catch (error) {
-      givenUp.abort();
+      cancelWait.abort();
       await ended;
       throw error;
     }
-    const approval = await waiting.catch((error: unknown) => Promise.reject(unjudged(error, eventId)));
+    const approval = await waiting.catch((error: unknown) => Promise.reject(toGuardError(error, eventId)));
     signal?.throwIfAborted();
     if (approval.status !== 'approved') {
       const code = approval.status === 'denied' ? 'denied' : 'expired';
@@ -185,20 +194,23 @@ async function pass(
   return answer.data;
 }
 
-function anyOf(one?: AbortSignal, other?: AbortSignal): AbortSignal | undefined {
+function combineSignals(one?: AbortSignal, other?: AbortSignal): AbortSignal | undefined {
   return one && other ? AbortSignal.any([one, other]) : (one ?? other);
 }
 
-/** The hooks' value, with the original of each part that they left alone: a Date beside a masked text stays a Date. */
-function withChanges(original: unknown, judged: unknown): unknown {
+/**
+ * Returns the value from the hooks, but with the original object for each part that they did not change. JSON has lost
+ * those parts' types: this way a Date next to a masked text is still a Date.
+ */
+function applyChanges(original: unknown, judged: unknown): unknown {
   if (stringifyJson(parseJson(stringifyJson(original))) === stringifyJson(judged)) return original;
   if (Array.isArray(original) && Array.isArray(judged))
-    return judged.map((each, index) => (index < original.length ? withChanges(original[index], each) : each));
+    return judged.map((each, index) => (index < original.length ? applyChanges(original[index], each) : each));
   if (!isRecord(original) || !isRecord(judged)) return judged;
   return Object.fromEntries(
     Object.entries(judged).map(([key, each]) => [
       key,
-      Object.hasOwn(original, key) ? withChanges(original[key], each) : each,
+      Object.hasOwn(original, key) ? applyChanges(original[key], each) : each,
     ]),
   );
 }

@@ -1,7 +1,7 @@
 import type { Schemas } from './client.js';
-import type { BatchResult, EventAnswer, EventInput, EventType } from './event-data.js';
+import type { BatchResult, EventAnswer, EventInput, EventType } from './event-types.js';
 import { parseJson } from './exact-json.js';
-import { type Guarded, type GuardOptions, guardWith } from './guard.js';
+import { type Guarded, type GuardOptions, guardTool } from './guard.js';
 import { HooklineError } from './http/errors.js';
 import { Reconnector, sleep } from './http/retry.js';
 import type { AnswerOf, ArgumentsOf, FollowQuery, ItemOf, ListRoute, Method, RouteOf } from './http/route-types.js';
@@ -181,7 +181,7 @@ export class Hookline {
     tool: Tool,
     options?: GuardOptions<Parameters<Tool>>,
   ): Guarded<Tool> {
-    return guardWith(this, tool, options);
+    return guardTool(this, tool, options);
   }
 
   #call<Answer>(call: ApiCall): Promise<Answer> {

@@ -48,10 +48,10 @@ export class MetadataMap {
     this.#values = new Map(Object.entries(metadata ?? {}));
   }
 
-  /** An id is text, however it came. Null reads as undefined. */
+  /** An id is always returned as text, even if it was sent as a number. Null reads as undefined. */
   get<Key extends MetadataKey>(key: Key): HookMetadata[Key] | undefined {
     const value = this.#values.get(key);
-    return (isIdKey(key) ? idOf(value) : (value ?? undefined)) as HookMetadata[Key] | undefined;
+    return (isIdKey(key) ? normalizeId(value) : (value ?? undefined)) as HookMetadata[Key] | undefined;
   }
 
   has(key: MetadataKey): boolean {
@@ -59,7 +59,7 @@ export class MetadataMap {
   }
 
   set<Key extends MetadataKey>(key: Key, value: MetadataInput<Key>): this {
-    const stored = isIdKey(key) ? (idOf(value) ?? value) : value;
+    const stored = isIdKey(key) ? (normalizeId(value) ?? value) : value;
     this.#values.set(key, stored);
     this.#changes.set(key, stored);
     return this;
@@ -79,7 +79,7 @@ function isIdKey(key: string): boolean {
   return (ID_KEYS as readonly string[]).includes(key);
 }
 
-function idOf(value: unknown): string | undefined {
+function normalizeId(value: unknown): string | undefined {
   if (typeof value !== 'string' && typeof value !== 'number' && typeof value !== 'bigint') return undefined;
   return String(value).trim() || undefined;
 }

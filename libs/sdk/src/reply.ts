@@ -1,23 +1,23 @@
-import type { HookAnswer, Reply, ReplyMetadata, ReplySource } from './hook-event.js';
+import type { HookAnswer, Reply, ReplyMetadata, ReplySource } from './event-types.js';
 
 /** An event, or anything else that carries a reply, such as the answer to a message. */
 export interface ReplyHolder {
   reply?: Reply | null;
 }
 
-/** Events whose reply a helper has changed. One that a hook only read is not sent back. */
+/** The events whose reply a helper has changed. A reply that the hook only read is left out of its answer. */
 const changed = new WeakSet<ReplyHolder>();
 
 export function getReply(event: ReplyHolder): Reply | undefined {
-  return checked(event, 'getReply').reply ?? undefined;
+  return requireHolder(event, 'getReply').reply ?? undefined;
 }
 
 export function getReplyContent(event: ReplyHolder): string | undefined {
-  return checked(event, 'getReplyContent').reply?.text;
+  return requireHolder(event, 'getReplyContent').reply?.text;
 }
 
 export function hasReply(event: ReplyHolder): boolean {
-  return Boolean(checked(event, 'hasReply').reply);
+  return Boolean(requireHolder(event, 'hasReply').reply);
 }
 
 /** Replaces the event's reply, and returns the answer that does the same in Hookline. */
@@ -27,7 +27,7 @@ export function setReply(
   source: ReplySource = 'plugin',
   metadata?: ReplyMetadata,
 ): { reply: Reply } {
-  checked(event, 'setReply');
+  requireHolder(event, 'setReply');
   if (typeof text !== 'string') throw new TypeError('setReply takes the text of the reply after the event');
   const reply = metadata ? { text, source, metadata } : { text, source };
   event.reply = reply;
@@ -37,7 +37,7 @@ export function setReply(
 
 /** Removes the event's reply, and returns the answer that does the same in Hookline. */
 export function clearReply(event: ReplyHolder): { reply: null } {
-  delete checked(event, 'clearReply').reply;
+  delete requireHolder(event, 'clearReply').reply;
   changed.add(event);
   return { reply: null };
 }
@@ -45,12 +45,12 @@ export function clearReply(event: ReplyHolder): { reply: null } {
 /** What a handler returned, with the reply that it set or cleared on the event, unless it returned one itself. */
 export function answerFor(event: ReplyHolder, returned?: HookAnswer | null | void): HookAnswer {
   const answer = returned ?? {};
-  // What is no answer at all stays as it is, so that Hookline refuses it.
+  // A return value that is not an object is passed on unchanged, so that Hookline rejects it.
   const isOpen = typeof answer === 'object' && !Array.isArray(answer) && answer.reply === undefined;
   return isOpen && changed.has(event) ? { ...answer, reply: event.reply ?? null } : answer;
 }
 
-function checked(event: ReplyHolder, helper: string): ReplyHolder {
+function requireHolder(event: ReplyHolder, helper: string): ReplyHolder {
   if (typeof event !== 'object' || event === null) throw new TypeError(`${helper} takes the event first`);
   return event;
 }

@@ -7,9 +7,9 @@ import { Webhook } from 'standardwebhooks';
 import { expect, onTestFinished, test } from 'vitest';
 import { Json } from '#contracts';
 import { writeManifest } from '#contracts/manifest';
-import { Expectation } from '../../../apps/cli/src/manifest/expectation.js';
+import { ExpectedType } from '../../../apps/cli/src/manifest/expected-type.js';
 import { readManifest } from '../../../apps/cli/src/manifest/read-manifest.js';
-import { Source } from '../../../apps/cli/src/manifest/source.js';
+import { YamlSource } from '../../../apps/cli/src/manifest/yaml-source.js';
 import { useGateway } from '../../support/gateway.js';
 import { startModelStandIn } from '../../support/model-stand-in.js';
 import { startOpenViking } from '../../support/openviking-stand-in.js';
@@ -328,7 +328,7 @@ test('a thousand hooks are made, changed and replaced, in order, and one more is
 
 test('applying an export changes nothing, whatever the hooks', async () => {
   const [tenant, { url }] = await Promise.all([gateway.addTenant(), startReceiver()]);
-  const expected = Expectation.ofManifest((await tenant.request('GET', '/openapi.json')).body.components.schemas);
+  const expected = ExpectedType.ofManifest((await tenant.request('GET', '/openapi.json')).body.components.schemas);
   const odd = ['${A}', '${', '$$', '$', '007', 'no', 'null', '~', '1e3', '9007199254740993', '*', ': ', '#', '"', 'é'];
   const text = fc.string({ unit: fc.constantFrom(...odd), minLength: 1 });
   const some = (fields: Record<string, fc.Arbitrary<unknown>>) => fc.record(fields, { requiredKeys: [] });
@@ -362,7 +362,7 @@ test('applying an export changes nothing, whatever the hooks', async () => {
       await apply(tenant, { hooks: [] }, '?prune=true');
       await actions(apply(tenant, { hooks: list }));
       const file = writeManifest(Json.trusted((await tenant.request('GET', '/v1/manifest')).text), format);
-      const { body } = readManifest(new Source('export', Buffer.from(file)), {}, expected);
+      const { body } = readManifest(new YamlSource('export', Buffer.from(file)), {}, expected);
       expect(await actions(apply(tenant, body.text, '?prune=true'))).toEqual(
         list.map(({ name }) => `unchanged ${name.trim()}`),
       );

@@ -1,13 +1,13 @@
 import { Json, messageOf } from '#contracts';
-import { Failure } from './failure.js';
+import { CommandError } from '../command-error.js';
 
-/** Deeper than any server is set to take, so that the server's own limit is the one that is named. */
+/** Above any server's limit, so that the error for deep JSON comes from the server and names the real limit. */
 export const MAX_DEPTH = 1000;
 
-export function jsonArgument(name: string, typed: string | undefined): Json | undefined {
+export function parseJsonArgument(name: string, typed: string | undefined): Json | undefined {
   try {
     return typed === undefined ? undefined : Json.parse(typed, MAX_DEPTH);
   } catch (error) {
-    throw new Failure(`${name} must be JSON, quoted for your shell as in '{"id":7}': ${messageOf(error)}`);
+    throw new CommandError(`${name} must be JSON, quoted for your shell as in '{"id":7}': ${messageOf(error)}`);
   }
 }

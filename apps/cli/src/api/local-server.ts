@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { gatewayAddress } from '#contracts';
 
-const FILE = 'server.json';
+const SERVER_FILE = 'server.json';
 
 export interface LocalServer {
   url: string;
@@ -10,33 +10,36 @@ export interface LocalServer {
   key(name: 'api' | 'admin'): string | undefined;
 }
 
-/** Says in the data folder where its server listens, and gives what takes that back. */
+/** Writes the server's address into its data folder, for other commands to find. Returns a function that removes it. */
 export function announceServer(dataDir: string, url: string): () => Promise<void> {
-  const file = join(dataDir, FILE);
+  const file = join(dataDir, SERVER_FILE);
   const text = `${JSON.stringify({ url, pid: process.pid })}\n`;
   writeFileSync(file, text);
   return async () => {
-    if (textOf(file) === text.trim()) rmSync(file, { force: true });
+    if (readOptionalFile(file) === text.trim()) rmSync(file, { force: true });
   };
 }
 
-/** The server that runs on this folder's data, unless `target` is another: its keys must go to no other address. */
-export function localServer(env: NodeJS.ProcessEnv, target?: string): LocalServer | undefined {
+/**
+ * Finds the server that is running on this folder's data. Returns undefined if `target` is a different address, because
+ * the keys in the data folder must never be sent anywhere else.
+ */
+export function findLocalServer(env: NodeJS.ProcessEnv, target?: string): LocalServer | undefined {
   const dataDir = resolve(env.HOOKLINE_DATA_DIR?.trim() || '.hookline');
-  const url = announcedUrl(dataDir);
+  const url = readAnnouncedUrl(dataDir);
   if (!url || !isLoopback(url)) return undefined;
   if (target && target.replace('//localhost:', `//${new URL(url).hostname}:`) !== url) return undefined;
-  return { url, dataDir, key: (name) => textOf(join(dataDir, `${name}-key`)) };
+  return { url, dataDir, key: (name) => readOptionalFile(join(dataDir, `${name}-key`)) };
 }
 
 export function isLoopback(url: string): boolean {
   return /^(localhost|\[::1\]|127(\.\d+){3})$/.test(new URL(url).hostname);
 }
 
-function announcedUrl(dataDir: string): string | undefined {
+function readAnnouncedUrl(dataDir: string): string | undefined {
   try {
-    const { url, pid } = JSON.parse(textOf(join(dataDir, FILE)) ?? '') as { url: string; pid: number };
-    // Throws if that process is gone, when its port may be another program's.
+    const { url, pid } = JSON.parse(readOptionalFile(join(dataDir, SERVER_FILE)) ?? '') as { url: string; pid: number };
+    // Throws if the server's process has ended, in which case another program may have its port.
     process.kill(pid, 0);
     return gatewayAddress(url);
   } catch {
@@ -44,7 +47,7 @@ function announcedUrl(dataDir: string): string | undefined {
   }
 }
 
-function textOf(file: string): string | undefined {
+function readOptionalFile(file: string): string | undefined {
   try {
     return readFileSync(file, 'utf8').trim() || undefined;
   } catch {

@@ -1,14 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { messageOf } from '#contracts';
 import type { Schemas } from '#sdk';
-import { type Api, refusedWith } from '../api/api.js';
-import { Failure } from '../api/failure.js';
+import { type ApiClient, hasStatus } from '../api/api-client.js';
+import { CommandError } from '../command-error.js';
 import { CLASSIFY, MODEL } from './scripted-model.js';
 
-export const AGENT = 'support';
-const CONNECTION = 'scripted-model';
+export const AGENT_NAME = 'support';
+const CONNECTION_NAME = 'scripted-model';
 
-export interface Configured {
+export interface DemoResources {
   scheduleId: string;
   channel: { id: string; secret: string };
   deviceKey: string;
@@ -21,7 +21,7 @@ const SHELL_GUARD = `export default function (event) {
 }
 `;
 
-function hooks(url: string): Schemas['CreateHook'][] {
+function demoHooks(url: string): Schemas['CreateHook'][] {
   const http = (path: string): Pick<Schemas['CreateHook'], 'kind' | 'config'> => ({
     kind: 'http',
     config: { url: url + path },
@@ -81,7 +81,7 @@ function hooks(url: string): Schemas['CreateHook'][] {
       events: ['ticket.opened'],
       mode: 'async',
       config: {
-        connection: CONNECTION,
+        connection: CONNECTION_NAME,
         model: MODEL,
         prompt: `${CLASSIFY}: {{data.body}}`,
         raise: 'ticket.classified',
@@ -92,15 +92,15 @@ function hooks(url: string): Schemas['CreateHook'][] {
       kind: 'agent',
       events: ['cron.execute'],
       mode: 'async',
-      config: { agent: AGENT, task: 'Check on order {{data.order}}.' },
+      config: { agent: AGENT_NAME, task: 'Check on order {{data.order}}.' },
     },
   ];
 }
 
-export async function configure(api: Api, url: string): Promise<Configured> {
+export async function configureTenant(api: ApiClient, url: string): Promise<DemoResources> {
   await addFirstHook(api, url);
   await api.post('/v1/connections', {
-    name: CONNECTION,
+    name: CONNECTION_NAME,
     kind: 'anthropic',
     baseUrl: `${url}/model`,
     apiKey: 'not-a-real-key',
@@ -120,14 +120,14 @@ export async function configure(api: Api, url: string): Promise<Configured> {
     inputSchema,
   });
   await api.post('/v1/agents', {
-    name: AGENT,
-    connection: CONNECTION,
+    name: AGENT_NAME,
+    connection: CONNECTION_NAME,
     model: MODEL,
     instructions:
       'Help customers with their orders. This agent runs on a scripted model, which `hookline demo` serves.',
     tools: ['find_order', 'refund_order', 'memory_*'],
   });
-  for (const hook of hooks(url)) await api.post('/v1/hooks', hook);
+  for (const hook of demoHooks(url)) await api.post('/v1/hooks', hook);
   await api.post('/v1/commands', {
     name: 'hours',
     description: 'Say when support is open.',
@@ -139,7 +139,7 @@ export async function configure(api: Api, url: string): Promise<Configured> {
     description: 'Look up an order.',
     usage: '<number>',
     kind: 'agent',
-    config: { agent: AGENT, input: 'Where is order {{1}}?' },
+    config: { agent: AGENT_NAME, input: 'Where is order {{1}}?' },
   });
   await api.post('/v1/memories', { userId: 'customer-1', key: 'language', text: 'English' });
   await api.post('/v1/memories', { userId: 'customer-2', text: 'Prefers delivery to a parcel locker.' });
@@ -147,7 +147,7 @@ export async function configure(api: Api, url: string): Promise<Configured> {
   const channel = await api.post('/v1/channels', {
     name: 'scripted-group-chat',
     kind: 'onebot',
-    agent: AGENT,
+    agent: AGENT_NAME,
     config: { apiUrl: `${url}/onebot`, accessToken: secret },
   });
   const { apiKey } = await api.post('/v1/keys', { name: 'demo device', scopes: ['device'] });
@@ -159,8 +159,8 @@ export async function configure(api: Api, url: string): Promise<Configured> {
   return { scheduleId: schedule.id, channel: { id: channel.id, secret }, deviceKey: apiKey };
 }
 
-/** Also proves that the gateway may, and can, reach the receivers. */
-async function addFirstHook(api: Api, url: string): Promise<void> {
+/** Also tests the hook, to fail early if the gateway cannot reach the receivers or is not allowed to. */
+async function addFirstHook(api: ApiClient, url: string): Promise<void> {
   const hook = {
     name: 'audit-log',
     kind: 'http',
@@ -168,18 +168,18 @@ async function addFirstHook(api: Api, url: string): Promise<void> {
     verdicts: ['allow', 'mute', 'block'],
     config: { url: `${url}/audit` },
   };
-  let fault: string | null;
+  let problem: string | null;
   try {
     const { id } = await api.post('/v1/hooks', hook);
-    fault = (await api.post('/v1/hooks/{id}/test', {}, { id })).error;
+    problem = (await api.post('/v1/hooks/{id}/test', {}, { id })).error;
   } catch (error) {
-    if (!refusedWith(error, 400)) throw error;
-    fault = messageOf(error);
+    if (!hasStatus(error, 400)) throw error;
+    problem = messageOf(error);
   }
-  if (!fault) return;
-  throw new Failure(
-    fault.includes('HOOKLINE_ALLOW_NETWORKS')
+  if (!problem) return;
+  throw new CommandError(
+    problem.includes('HOOKLINE_ALLOW_NETWORKS')
       ? 'the demo serves its receivers on loopback, which this Hookline may not call; start it with HOOKLINE_ALLOW_NETWORKS=127.0.0.0/8'
-      : `Hookline cannot reach the demo's receivers (${fault}); run both on one machine, outside containers`,
+      : `Hookline cannot reach the demo's receivers (${problem}); run both on one machine, outside containers`,
   );
 }

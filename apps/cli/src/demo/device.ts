@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { WebSocket } from 'ws';
-import { DEVICE_PROTOCOL, type DesktopContext, type WindowContext } from '#contracts';
+import { type DesktopContext, DEVICE_PROTOCOL, type WindowContext } from '#contracts';
 import { version } from '../version.js';
 
 const bounds = { x: 0, y: 0, width: 1440, height: 900 };
@@ -21,9 +21,9 @@ export class ScriptedDevice {
     private readonly apiKey: string,
   ) {}
 
-  /** Brings another window to the front, after dialling if need be. */
+  /** Brings another window to the front, and connects first if necessary. */
   async switchWindow(): Promise<void> {
-    if (this.socket?.readyState !== WebSocket.OPEN) await this.dial();
+    if (this.socket?.readyState !== WebSocket.OPEN) await this.connect();
     const front = this.turn++ % WINDOWS.length;
     const windows = [...WINDOWS.slice(front), ...WINDOWS.slice(0, front)];
     const desktop: DesktopContext = { active: windows[0]!, windows };
@@ -39,7 +39,7 @@ export class ScriptedDevice {
     this.socket?.terminate();
   }
 
-  private dial(): Promise<unknown> {
+  private connect(): Promise<unknown> {
     const headers = { authorization: `Bearer ${this.apiKey}` };
     const socket = (this.socket = new WebSocket(`${this.url}/v1/devices/connect`, {
       headers,

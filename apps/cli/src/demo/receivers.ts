@@ -14,7 +14,7 @@ export interface Receivers {
 
 type Route = (body: { toolInput?: { id?: number } }) => [status: number, answer: object];
 
-/** All that the demo's tenant calls: webhooks, tools, a chat platform and the model. */
+/** Serves everything that the demo's tenant calls: webhooks, tools, a chat platform and the model. */
 export async function startReceivers(): Promise<Receivers> {
   let calls = 0;
   const oneBot = (data: object): ReturnType<Route> => [200, { status: 'ok', retcode: 0, data }];

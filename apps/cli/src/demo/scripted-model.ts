@@ -21,33 +21,33 @@ export interface ModelRequest {
   output_config?: { format?: { schema: { required?: string[] } } };
 }
 
-/** The first whose pattern fits and whose tool is offered is called. */
+/** The model calls the tool of the first entry whose pattern matches, if the request offers that tool. */
 const INTENTS: [pattern: RegExp, tool: string, input: (text: string) => object][] = [
-  [/refund/i, 'refund_order', (text) => ({ id: orderIn(text) })],
+  [/refund/i, 'refund_order', (text) => ({ id: findOrderId(text) })],
   [
     /remember/i,
     'memory_save',
     (text) => ({ text: text.replace(/^.*?remember( that)?\W*/is, '').slice(0, 500) || text }),
   ],
   [/know about me|recall/i, 'memory_search', () => ({ query: 'prefers' })],
-  [/order/i, 'find_order', (text) => ({ id: orderIn(text) })],
+  [/order/i, 'find_order', (text) => ({ id: findOrderId(text) })],
 ];
 
-const orderIn = (text: string): number => Number(/\b\d{3,9}\b/.exec(text)?.[0] ?? 1042);
-const say = (text: string): Block => ({ type: 'text', text });
+const findOrderId = (text: string): number => Number(/\b\d{3,9}\b/.exec(text)?.[0] ?? 1042);
+const textBlock = (text: string): Block => ({ type: 'text', text });
 
-function script({ messages, tools = [], output_config: output }: ModelRequest): Block[] {
+function scriptedReply({ messages, tools = [], output_config: output }: ModelRequest): Block[] {
   const last = messages.at(-1)?.content ?? [];
   const texts = last.flatMap((block) => (block.type === 'text' ? [block.text] : []));
   // Memories and context come in tags, beside what the user wrote.
   const text = texts.filter((each) => !each.startsWith('<')).join('\n');
   if (output?.format?.schema.required?.includes('steps')) {
     const steps = ['Look up the order', 'Tell the customer'].map((title) => ({ title, description: '' }));
-    return [say(JSON.stringify({ goal: `Answer the request ${LABEL}`, steps }))];
+    return [textBlock(JSON.stringify({ goal: `Answer the request ${LABEL}`, steps }))];
   }
   if (texts.some((each) => each.includes(CLASSIFY))) {
     const billing = /charged|invoice/.test(texts.join(''));
-    return [say(JSON.stringify({ topic: billing ? 'billing' : 'shipping', urgent: billing, by: MODEL }))];
+    return [textBlock(JSON.stringify({ topic: billing ? 'billing' : 'shipping', urgent: billing, by: MODEL }))];
   }
   const result = last.find((block) => block.type === 'tool_result');
   if (result) {
@@ -55,12 +55,14 @@ function script({ messages, tools = [], output_config: output }: ModelRequest): 
       .map((part) => part.text)
       .join(' ')
       .slice(0, 400);
-    return [say(`${result.is_error ? 'That did not go through' : 'Done. The tool answered'}: ${said}\n\n${LABEL}`)];
+    return [
+      textBlock(`${result.is_error ? 'That did not go through' : 'Done. The tool answered'}: ${said}\n\n${LABEL}`),
+    ];
   }
   const intent = INTENTS.find(([pattern, tool]) => pattern.test(text) && tools.some(({ name }) => name === tool));
   if (!intent) {
     return [
-      say(
+      textBlock(
         `I follow a short script. Try "Where is order 1042?", "Refund order 1042" or "Remember that I prefer email".\n\n${LABEL}`,
       ),
     ];
@@ -74,7 +76,7 @@ function script({ messages, tools = [], output_config: output }: ModelRequest): 
 
 /** Answers as the Messages API does, whole or streamed. Its token counts are a quarter of the characters. */
 export async function answerAsModel(request: ModelRequest, response: ServerResponse): Promise<void> {
-  const content = script(request);
+  const content = scriptedReply(request);
   const tokens = (value: unknown): number => Math.ceil(JSON.stringify(value).length / 4);
   const usage = { input_tokens: tokens(request), output_tokens: tokens(content) };
   const stop = { stop_reason: content.at(-1)?.type === 'tool_use' ? 'tool_use' : 'end_turn', stop_sequence: null };
@@ -86,7 +88,7 @@ export async function answerAsModel(request: ModelRequest, response: ServerRespo
     response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`);
   emit('message_start', { message: { ...head, content: [] } });
   for (const [index, block] of content.entries()) {
-    const [start, deltas] = pieces(block);
+    const [start, deltas] = splitIntoDeltas(block);
     emit('content_block_start', { index, content_block: start });
     for (const delta of deltas) {
       emit('content_block_delta', { index, delta });
@@ -99,11 +101,11 @@ export async function answerAsModel(request: ModelRequest, response: ServerRespo
   response.end();
 }
 
-function pieces(block: Block): [start: object, deltas: object[]] {
+function splitIntoDeltas(block: Block): [start: object, deltas: object[]] {
   const words = (text: string): string[] => text.split(/(?<= )/);
   switch (block.type) {
     case 'text':
-      return [say(''), words(block.text).map((text) => ({ type: 'text_delta', text }))];
+      return [textBlock(''), words(block.text).map((text) => ({ type: 'text_delta', text }))];
     case 'thinking':
       return [
         { ...block, thinking: '' },

@@ -1,13 +1,13 @@
 import { createHmac } from 'node:crypto';
 import { Json } from '#contracts';
 import type { Schemas } from '#sdk';
-import type { Api } from '../api/api.js';
-import { AGENT, type Configured } from './configure.js';
+import type { ApiClient } from '../api/api-client.js';
+import { AGENT_NAME, type DemoResources } from './configure.js';
 import type { ScriptedDevice } from './device.js';
 import { BOT_ID } from './receivers.js';
 
 /** Past this many, the demo decides the oldest of those that it opened, so that the inbox stays short. */
-const OPEN_APPROVALS = 3;
+const MAX_OPEN_APPROVALS = 3;
 
 const CHAT = [
   'Where is order 1042?',
@@ -20,61 +20,61 @@ const CHAT = [
 const SHELL = ['npm test', 'rm -rf ./data', 'git status', 'ls -la src'];
 const TICKETS = ['I was charged twice. Write to customer@example.com.', 'The parcel has not arrived.'];
 
-/** One small piece of a shop's day. It is told how often it has been played. */
-export type Scene = (turn: number) => Promise<unknown>;
+/** Sends one piece of a shop's traffic. `turn` counts how often it has run before. */
+export type Scenario = (turn: number) => Promise<unknown>;
 
 const pick = <Item>(items: Item[], turn: number): Item => items[turn % items.length]!;
 
-export function scenes(api: Api, { channel }: Configured, device: ScriptedDevice): Scene[] {
+export function createScenarios(api: ApiClient, { channel }: DemoResources, device: ScriptedDevice): Scenario[] {
   const send = (event: object): Promise<Schemas['EventAnswer']> => api.post('/v1/events', event);
   const approvals: string[] = [];
   let orderId = 1000;
 
-  const order: Scene = () => {
+  const order: Scenario = () => {
     const id = ++orderId;
     const data = { id, total: 20 + ((id * 37) % 180), currency: 'EUR' };
     const events = ['order.created', 'order.shipped'].map((type) => ({ type, sessionKey: `order:${id}`, data }));
     return api.post('/v1/events/batch', { events });
   };
-  const invoice: Scene = () =>
+  const invoice: Scenario = () =>
     send({
       type: 'invoice.paid',
       sessionKey: `order:${orderId}`,
       data: { order: orderId, ledgerId: 9_007_199_254_740_993n + BigInt(orderId) },
     });
-  const chat: Scene = (turn) => {
+  const chat: Scenario = (turn) => {
     const userId = `customer-${(turn % 4) + 1}`;
     return api.post('/v1/messages', {
       sessionKey: `web:${userId}`,
       content: pick(CHAT, turn),
-      agent: AGENT,
+      agent: AGENT_NAME,
       metadata: { userId },
     });
   };
-  const spam: Scene = () =>
+  const spam: Scenario = () =>
     api.post('/v1/messages', {
       sessionKey: 'web:spam-bot',
       content: 'You have won a prize!',
       metadata: { userId: 'spam-bot' },
     });
-  const shell: Scene = async (turn) => {
+  const shell: Scenario = async (turn) => {
     const [sessionKey, data] = ['coding-agent:1', { toolName: 'Bash', toolInput: { command: pick(SHELL, turn) } }];
     const { verdict } = await send({ type: 'tool.pre_execute', sessionKey, data });
     if (verdict === 'allow')
       await send({ type: 'tool.post_execute', sessionKey, data: { ...data, toolOutput: 'exit 0', isError: false } });
   };
-  const deploy: Scene = async (turn) => {
+  const deploy: Scenario = async (turn) => {
     const data = { toolName: 'deploy', toolInput: { service: 'shop', version: `1.${turn}.0` } };
     const { approvalId } = await send({ type: 'tool.pre_execute', sessionKey: 'coding-agent:2', data });
     if (approvalId) approvals.push(approvalId);
-    if (approvals.length <= OPEN_APPROVALS) return;
+    if (approvals.length <= MAX_OPEN_APPROVALS) return;
     const path = { id: approvals.shift()! };
     if ((await api.get('/v1/approvals/{id}', { path })).status !== 'pending') return;
     await api.post('/v1/approvals/{id}/decision', { approve: turn % 2 === 1, reason: 'Decided by the demo.' }, path);
   };
-  const ticket: Scene = (turn) =>
+  const ticket: Scenario = (turn) =>
     send({ type: 'ticket.opened', sessionKey: `ticket:${turn + 1}`, data: { body: pick(TICKETS, turn) } });
-  const group: Scene = (turn) => {
+  const group: Scenario = (turn) => {
     const message = [
       { type: 'at', data: { qq: String(BOT_ID) } },
       { type: 'text', data: { text: ` ${pick(CHAT, turn * 2)}` } },
@@ -100,9 +100,9 @@ export function scenes(api: Api, { channel }: Configured, device: ScriptedDevice
   return [order, invoice, chat, shell, ticket, () => device.switchWindow(), order, group, spam, deploy];
 }
 
-/** Runs that wait for the visitor: one for an approval, and one for its plan to be confirmed. */
-export async function startWaitingRuns(api: Api): Promise<void> {
-  const run = { agent: AGENT, metadata: { userId: 'customer-1' } };
+/** Starts two runs that wait for the user: one for an approval, and one for its plan to be confirmed. */
+export async function startWaitingRuns(api: ApiClient): Promise<void> {
+  const run = { agent: AGENT_NAME, metadata: { userId: 'customer-1' } };
   await api.post('/v1/runs', { ...run, sessionKey: 'web:refund', input: 'Refund order 1042.' });
   await api.post('/v1/runs', {
     ...run,

@@ -1,10 +1,10 @@
 import { realpathSync, statSync } from 'node:fs';
 import { gatewayAddress, oneLine } from '#contracts';
-import { type ApiOptions, DEFAULT_URL } from '../api/api-command.js';
-import { Api, givenAddress } from '../api/api.js';
-import { EXIT, Failure } from '../api/failure.js';
-import { localServer } from '../api/local-server.js';
-import { type JsonOption, print, printJson } from '../api/output.js';
+import { addressFromEnv, ApiClient } from '../api/api-client.js';
+import { findLocalServer } from '../api/local-server.js';
+import { CommandError, EXIT } from '../command-error.js';
+import { type ApiOptions, DEFAULT_URL } from '../commands/options.js';
+import { type JsonOption, print, printJson } from '../output.js';
 import { checkCodingAgents } from './coding-agents/check.js';
 import { type Finding, ok, problem, skipped } from './finding.js';
 import { checkMachine } from './machine.js';
@@ -13,14 +13,14 @@ import { checkTenant } from './tenant.js';
 
 export type DoctorOptions = ApiOptions & JsonOption & { dir: string };
 
-export async function doctor(options: DoctorOptions): Promise<void> {
+export async function runDoctor(options: DoctorOptions): Promise<void> {
   const { env } = process;
   if (!statSync(options.dir, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new Failure(`${options.dir} is not a folder; give the project's folder with --dir`);
+    throw new CommandError(`${options.dir} is not a folder; give the project's folder with --dir`);
   }
-  const ownUrl = gatewayAddress(env.HOOKLINE_URL?.trim() || (localServer(env)?.url ?? DEFAULT_URL));
+  const ownUrl = gatewayAddress(env.HOOKLINE_URL?.trim() || (findLocalServer(env)?.url ?? DEFAULT_URL));
   const agents = checkCodingAgents({ dir: realpathSync(options.dir), env }, ownUrl);
-  const findings = (await Promise.all([checkMachine(env), checkRunning(options, env), agents])).flat();
+  const findings = (await Promise.all([checkMachine(env), checkRunningServer(options, env), agents])).flat();
   const problems = findings.filter(({ status }) => status === 'problem');
   process.exitCode = Math.max(0, ...problems.map(({ exitCode }) => exitCode ?? EXIT.refused));
   if (options.json)
@@ -35,16 +35,16 @@ export async function doctor(options: DoctorOptions): Promise<void> {
   }
 }
 
-async function checkRunning(options: DoctorOptions, env: NodeJS.ProcessEnv): Promise<Finding[]> {
+async function checkRunningServer(options: DoctorOptions, env: NodeJS.ProcessEnv): Promise<Finding[]> {
   const findings: Finding[] = [];
   let [check, advice] = ['server', 'Correct HOOKLINE_URL.'];
   try {
-    const local = env.HOOKLINE_API_KEY?.trim() ? undefined : localServer(env);
-    findings.push(...(await checkServer(givenAddress(env) ?? local?.url ?? DEFAULT_URL)));
+    const local = env.HOOKLINE_API_KEY?.trim() ? undefined : findLocalServer(env);
+    findings.push(...(await checkServer(addressFromEnv(env) ?? local?.url ?? DEFAULT_URL)));
     if (findings[0]!.status !== 'ok') return findings;
 
     [check, advice] = ['key', "Use a tenant's key from the dashboard's settings, or the admin key with --tenant."];
-    const api = new Api(options);
+    const api = new ApiClient(options);
     const { name, scopes, tenant } = await api.get('/v1/me');
     if (!tenant)
       return [...findings, ok('key', 'it is the admin key'), skipped('hooks', 'add --tenant <id> to check a tenant')];
@@ -54,7 +54,7 @@ async function checkRunning(options: DoctorOptions, env: NodeJS.ProcessEnv): Pro
     [check, advice] = ['hooks', "Try again, or read the server's log."];
     return [...findings, ...(await checkTenant(api))];
   } catch (error) {
-    if (!(error instanceof Failure)) throw error;
+    if (!(error instanceof CommandError)) throw error;
     return [...findings, problem(check, error.message, advice, error.exitCode)];
   }
 }

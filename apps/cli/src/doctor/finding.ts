@@ -4,11 +4,11 @@ export interface Finding {
   detail: string;
   /** What to do about a warning or a problem. */
   advice?: string;
-  /** Of a problem that has one of its own. */
+  /** Set for a problem that should not exit with the usual code 1. */
   exitCode?: number;
 }
 
-export const PATIENCE_MS = 5000;
+export const CHECK_TIMEOUT_MS = 5000;
 
 export const ok = (check: string, detail: string): Finding => ({ check, status: 'ok', detail });
 export const skipped = (check: string, detail: string): Finding => ({ check, status: 'skipped', detail });

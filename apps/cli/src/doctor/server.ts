@@ -1,17 +1,22 @@
-import { reasonOf } from '../api/api.js';
-import { EXIT } from '../api/failure.js';
-import { type Finding, ok, PATIENCE_MS, problem, skipped, warning } from './finding.js';
+import { networkErrorReason } from '../api/api-client.js';
+import { EXIT } from '../command-error.js';
+import { CHECK_TIMEOUT_MS, type Finding, ok, problem, skipped, warning } from './finding.js';
 
-const SKEW_SECONDS = 30;
+const MAX_SKEW_SECONDS = 30;
 /** Standard Webhooks libraries refuse a signature that is further off. */
-const SIGNATURE_SECONDS = 300;
+const SIGNATURE_TOLERANCE_SECONDS = 300;
 const QUEUE_ADVICE = 'Its log gives the cause, at "the queue is away". Meanwhile work is done, but starts later.';
 
 export async function checkServer(url: string): Promise<Finding[]> {
-  const away = (detail: string, advice: string): Finding[] => [problem('server', detail, advice, EXIT.unavailable)];
+  const unavailable = (detail: string, advice: string): Finding[] => [
+    problem('server', detail, advice, EXIT.unavailable),
+  ];
   try {
     // oxlint-disable-next-line no-restricted-globals -- the user's own machine calls the address that they gave
-    const response = await fetch(`${url}/readyz`, { redirect: 'manual', signal: AbortSignal.timeout(PATIENCE_MS) });
+    const response = await fetch(`${url}/readyz`, {
+      redirect: 'manual',
+      signal: AbortSignal.timeout(CHECK_TIMEOUT_MS),
+    });
     const body = (await response.json().catch(() => null)) as {
       status?: unknown;
       code?: unknown;
@@ -24,14 +29,14 @@ export async function checkServer(url: string): Promise<Finding[]> {
         checkClock(response.headers.get('date'), Date.now()),
       ];
     if (body?.code === 'unavailable')
-      return away(`${url} runs, but is not ready`, "Start its database, or read the server's log.");
-    return away(
+      return unavailable(`${url} runs, but is not ready`, "Start its database, or read the server's log.");
+    return unavailable(
       `${url} answered ${response.status}, not as Hookline does`,
       'Correct HOOKLINE_URL, or the proxy before Hookline.',
     );
   } catch (error) {
-    return away(
-      `no answer from ${url} (${reasonOf(error)})`,
+    return unavailable(
+      `no answer from ${url} (${networkErrorReason(error)})`,
       'Run hookline start, or set HOOKLINE_URL to where it runs.',
     );
   }
@@ -40,7 +45,11 @@ export async function checkServer(url: string): Promise<Finding[]> {
 function checkClock(serverDate: string | null, nowMs: number): Finding {
   const seconds = Math.round(Math.abs(Date.parse(serverDate ?? '') - nowMs) / 1000);
   if (Number.isNaN(seconds)) return skipped('clock', 'the server did not give its time');
-  if (seconds <= SKEW_SECONDS) return ok('clock', "it agrees with the server's");
+  if (seconds <= MAX_SKEW_SECONDS) return ok('clock', "it agrees with the server's");
   const advice = 'Turn on time synchronisation on both. Receivers refuse signatures that are 5 minutes off.';
-  return (seconds > SIGNATURE_SECONDS ? problem : warning)('clock', `it is ${seconds} s off the server's`, advice);
+  return (seconds > SIGNATURE_TOLERANCE_SECONDS ? problem : warning)(
+    'clock',
+    `it is ${seconds} s off the server's`,
+    advice,
+  );
 }

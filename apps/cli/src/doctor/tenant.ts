@@ -1,7 +1,7 @@
 import type { Schemas } from '#sdk';
-import type { Api } from '../api/api.js';
-import { counted } from '../api/output.js';
-import { backlogsByHook, listAll } from '../inspect/lists.js';
+import type { ApiClient } from '../api/api-client.js';
+import { fetchBacklogs, listAll } from '../api/lists.js';
+import { pluralize } from '../output.js';
 import { type Finding, ok, problem, warning } from './finding.js';
 
 /** Work that nobody has touched for this long is not just waiting its turn. */
@@ -10,26 +10,26 @@ const LARGE_BACKLOG = 1000;
 
 type Hook = Schemas['Hook'];
 
-export async function checkTenant(api: Api): Promise<Finding[]> {
+export async function checkTenant(api: ApiClient): Promise<Finding[]> {
   const [settings, listed, backlogs, runs, channels] = await Promise.all([
     api.get('/v1/settings'),
     listAll(api, '/v1/hooks'),
-    backlogsByHook(api),
+    fetchBacklogs(api),
     checkRuns(api),
     checkChannels(api),
   ]);
   const hooks = listed.items.map(({ value }) => value as Hook);
-  const faults = hooks.flatMap(checkHook);
+  const hookFindings = hooks.flatMap(checkHook);
   if (!settings.hooksEnabled)
-    faults.unshift(warning('hooks', 'all hooks are switched off', "Switch them on in the dashboard's settings."));
+    hookFindings.unshift(warning('hooks', 'all hooks are switched off', "Switch them on in the dashboard's settings."));
   const waiting = hooks.flatMap((hook) => checkBacklog(hook, backlogs.get(hook.id)));
   const pending = [...backlogs.values()].reduce((sum, backlog) => sum + backlog.pending, 0);
   const stalled = settings.hooksEnabled ? hooks.filter((hook) => isStalled(hook, backlogs.get(hook.id))) : [];
-  const workers = [...(stalled[0] ? [stalledDeliveries(stalled[0])] : []), ...runs];
+  const workers = [...(stalled[0] ? [stalledWarning(stalled[0])] : []), ...runs];
   return [
     ...orElse(workers, ok('workers', 'no work is waiting for one')),
-    ...orElse(faults, ok('hooks', `${counted(hooks.length, 'hook')}, and none is failing`)),
-    ...orElse(waiting, ok('backlog', `${counted(pending, 'delivery is', 'deliveries are')} pending`)),
+    ...orElse(hookFindings, ok('hooks', `${pluralize(hooks.length, 'hook')}, and none is failing`)),
+    ...orElse(waiting, ok('backlog', `${pluralize(pending, 'delivery is', 'deliveries are')} pending`)),
     ...channels,
   ];
 }
@@ -70,7 +70,7 @@ function checkHook({ id, name, mode, enabled, disabledReason, health, warnings =
 
 function checkBacklog({ id, name, paused }: Hook, backlog: Schemas['Backlog'] | undefined): Finding[] {
   if (!backlog || (!paused && backlog.pending < LARGE_BACKLOG)) return [];
-  const detail = `"${name}" has ${counted(backlog.pending, 'delivery', 'deliveries')} waiting since ${backlog.oldestAt}`;
+  const detail = `"${name}" has ${pluralize(backlog.pending, 'delivery', 'deliveries')} waiting since ${backlog.oldestAt}`;
   const advice = paused
     ? `It is paused; run: hookline hooks resume ${id}`
     : 'Raise its concurrency or rate limit, speed up its receiver, or add hook workers.';
@@ -83,12 +83,12 @@ function isStalled({ enabled, paused, health }: Hook, backlog: Schemas['Backlog'
   return isOld(health.lastSuccessAt) && (health.lastFailureAt ?? '') < backlog.oldestAt && !health.failingSince;
 }
 
-function stalledDeliveries({ name }: Hook): Finding {
+function stalledWarning({ name }: Hook): Finding {
   const advice = 'Unless its attempts are that slow, no hook worker runs: hookline start hook-worker';
   return warning('workers', `deliveries to "${name}" have waited over 30 s with no attempt ending`, advice);
 }
 
-async function checkRuns(api: Api): Promise<Finding[]> {
+async function checkRuns(api: ApiClient): Promise<Finding[]> {
   const { items } = await api.get('/v1/runs', { query: { limit: 100 } });
   const busy = new Set(items.filter(({ status }) => status === 'waiting').map(({ sessionKey }) => sessionKey));
   const queued = items.filter(
@@ -98,13 +98,13 @@ async function checkRuns(api: Api): Promise<Finding[]> {
   return [
     warning(
       'workers',
-      `${counted(queued.length, 'run has', 'runs have')} been queued for over 30 s`,
+      `${pluralize(queued.length, 'run has', 'runs have')} been queued for over 30 s`,
       'Start an agent worker: hookline start agent-worker',
     ),
   ];
 }
 
-async function checkChannels(api: Api): Promise<Finding[]> {
+async function checkChannels(api: ApiClient): Promise<Finding[]> {
   const channels = (await listAll(api, '/v1/channels')).items.map(({ value }) => value as Schemas['Channel']);
   const advice = "Mend its settings until the test on the channel's page in the dashboard passes.";
   return channels

@@ -1,10 +1,10 @@
 import { type Json, oneLine } from '#contracts';
 import type { Schemas } from '#sdk';
-import type { ApiOptions } from '../api/api-command.js';
-import { Api } from '../api/api.js';
-import { clockTime, drained, type JsonOption, note, print, printJson } from '../api/output.js';
-import { aborted, stopSignal } from '../stop-signal.js';
-import { Feed, untilStopped } from './feed.js';
+import { ApiClient } from '../api/api-client.js';
+import type { ApiOptions } from '../commands/options.js';
+import { formatClockTime, type JsonOption, print, printJson, printNote, waitForStdoutDrain } from '../output.js';
+import { listenForStop, whenAborted } from '../stop-signal.js';
+import { EventFeed, runUntilStopped } from './event-feed.js';
 
 export interface TailOptions extends ApiOptions, JsonOption {
   type?: string;
@@ -15,35 +15,35 @@ export interface TailOptions extends ApiOptions, JsonOption {
 }
 
 export async function tail(options: TailOptions): Promise<void> {
-  const api = new Api(options);
-  const over = new AbortController();
-  void aborted(stopSignal().requested).then(() => over.abort());
-  process.stdout.once('error', () => over.abort());
-  const feed = new Feed(
+  const api = new ApiClient(options);
+  const stop = new AbortController();
+  void whenAborted(listenForStop().requested).then(() => stop.abort());
+  process.stdout.once('error', () => stop.abort());
+  const feed = new EventFeed(
     api,
     { type: options.type, sessionKey: options.session, verdict: options.verdict },
-    over.signal,
+    stop.signal,
   );
-  await untilStopped(over.signal, async () => {
-    let cursor = await feed.start(options.fromStart);
-    note(`Following events at ${api.url}. Ctrl-C stops.`);
+  await runUntilStopped(stop.signal, async () => {
+    let cursor = await feed.startCursor(options.fromStart);
+    printNote(`Following events at ${api.url}. Ctrl-C stops.`);
     for (let left = options.count ?? Infinity; left > 0;) {
-      const { events, nextCursor } = await feed.after(cursor);
+      const { events, nextCursor } = await feed.pageAfter(cursor);
       for (const event of events.slice(0, left)) {
         if (options.json) printJson(event);
-        else print(lineOf(event));
+        else print(formatEvent(event));
       }
       left -= events.length;
       cursor = nextCursor;
-      await drained();
+      await waitForStdoutDrain();
     }
   });
 }
 
-function lineOf(event: Json): string {
+function formatEvent(event: Json): string {
   const { id, receivedAt, type, verdict, reason, sessionKey } = event.value as Schemas['Event'];
   const cells = [
-    clockTime(new Date(receivedAt)),
+    formatClockTime(new Date(receivedAt)),
     id,
     verdict.padEnd(5),
     type.padEnd(17),

@@ -1,13 +1,12 @@
 import { type Json, stringify } from '#contracts';
-import { Api, InvalidRequest } from '../api/api.js';
-import type { ApiOptions } from '../api/api-command.js';
-import { Failure } from '../api/failure.js';
-import { Expectation, type Schema } from './expectation.js';
-import { FileErrors, placed } from './file-errors.js';
-import { planText, readPlan } from './plan.js';
+import { ApiClient, InvalidRequestError } from '../api/api-client.js';
+import { CommandError } from '../command-error.js';
+import type { ApiOptions } from '../commands/options.js';
+import { ExpectedType, type Schema } from './expected-type.js';
+import { FileErrors, formatFileError } from './file-errors.js';
 import { type Manifest, readManifest } from './read-manifest.js';
 import { readBytes } from './read-text.js';
-import { Source } from './source.js';
+import { YamlSource } from './yaml-source.js';
 
 export interface ApplyOptions extends ApiOptions {
   dryRun?: boolean;
@@ -17,9 +16,9 @@ export interface ApplyOptions extends ApiOptions {
 
 export async function applyFile(path: string, options: ApplyOptions): Promise<void> {
   try {
-    await apply(new Source(path === '-' ? '<stdin>' : path, await readBytes(path)), options);
+    await apply(new YamlSource(path === '-' ? '<stdin>' : path, await readBytes(path)), options);
   } catch (error) {
-    if (options.json && error instanceof Failure) {
+    if (options.json && error instanceof CommandError) {
       const errors =
         error instanceof FileErrors
           ? error.errors.map((each) => ({ file: error.file, ...each }))
@@ -30,35 +29,110 @@ export async function applyFile(path: string, options: ApplyOptions): Promise<vo
   }
 }
 
-async function apply(source: Source, options: ApplyOptions): Promise<void> {
-  // What is wrong with the file itself is said even with no key and no server.
-  readManifest(source, process.env, Expectation.ANYTHING);
-  const api = new Api(options);
-  const manifest = readManifest(source, process.env, await expectationOf(api));
-  const plan = readPlan(await send(api, source.file, manifest, options), manifest);
+async function apply(source: YamlSource, options: ApplyOptions): Promise<void> {
+  // A first pass without the server's schema, so that mistakes in the file are reported even with no key or server.
+  readManifest(source, process.env, ExpectedType.ANY);
+  const api = new ApiClient(options);
+  const manifest = readManifest(source, process.env, await fetchExpectedType(api));
+  const plan = readPlan(await postManifest(api, source.file, manifest, options), manifest);
   for (const { resource, name, path, warnings } of plan.items) {
     for (const warning of warnings) {
       const message = `warning: ${resource} ${JSON.stringify(name)}: ${warning}`;
-      process.stderr.write(`${placed(source.file, { ...manifest.placeOf(path ?? ''), message })}\n`);
+      process.stderr.write(`${formatFileError(source.file, { ...manifest.positionOf(path ?? ''), message })}\n`);
     }
   }
-  process.stdout.write(options.json ? `${stringify(plan)}\n` : planText(plan));
+  process.stdout.write(options.json ? `${stringify(plan)}\n` : formatManifestPlan(plan));
 }
 
-async function expectationOf(api: Api): Promise<Expectation> {
+async function fetchExpectedType(api: ApiClient): Promise<ExpectedType> {
   const schemas = (await api.call('GET', '/openapi.json')).get('components')?.get('schemas');
-  return Expectation.ofManifest((schemas?.value ?? {}) as Record<string, Schema>);
+  return ExpectedType.ofManifest((schemas?.value ?? {}) as Record<string, Schema>);
 }
 
-async function send(api: Api, file: string, manifest: Manifest, options: ApplyOptions): Promise<Json> {
+async function postManifest(api: ApiClient, file: string, manifest: Manifest, options: ApplyOptions): Promise<Json> {
   const { dryRun = false, prune = false } = options;
   try {
     return await api.call('POST', '/v1/manifest', { query: { dryRun, prune }, body: manifest.body });
   } catch (error) {
-    if (!(error instanceof InvalidRequest)) throw error;
+    if (!(error instanceof InvalidRequestError)) throw error;
     throw new FileErrors(
       file,
-      error.errors.map((each) => ({ ...manifest.placeOf(each.path), ...each })),
+      error.errors.map((each) => ({ ...manifest.positionOf(each.path), ...each })),
     );
   }
+}
+
+const MAX_SHOWN = 200;
+const ACTIONS = {
+  create: { sign: '+', done: 'created' },
+  update: { sign: '~', done: 'updated' },
+  delete: { sign: '-', done: 'deleted' },
+  unchanged: { sign: ' ', done: 'unchanged' },
+};
+
+interface Change {
+  path: string;
+  before?: Json;
+  after?: Json;
+  secret: boolean;
+}
+
+interface PlanItem {
+  resource: string;
+  name: string;
+  action: keyof typeof ACTIONS;
+  path: string | null;
+  changes: Change[];
+  warnings: string[];
+  secret?: string;
+  reportsTo?: string;
+}
+
+interface ManifestPlan {
+  dryRun: boolean;
+  items: PlanItem[];
+}
+
+/** Hides values that came from environment variables, because the server cannot know that a URL holds a token. */
+function readPlan(answer: Json, manifest: Manifest): ManifestPlan {
+  const items = (answer.get('items')?.items() ?? []).map((json): PlanItem => {
+    const item = json.value as PlanItem;
+    const changes = (json.get('changes')?.items() ?? []).map((change): Change => {
+      const { path, secret } = change.value as Change;
+      if (manifest.usesEnvironment(`${item.path}.${path}`)) return { path, secret: true };
+      return { path, before: change.get('before'), after: change.get('after'), secret };
+    });
+    return { ...item, changes };
+  });
+  return { dryRun: answer.get('dryRun')?.value === true, items };
+}
+
+function formatManifestPlan({ dryRun, items }: ManifestPlan): string {
+  const lines = items
+    .filter(({ action }) => action !== 'unchanged')
+    .flatMap(({ resource, name, action, changes, secret, reportsTo }) => [
+      `${ACTIONS[action].sign} ${resource} ${/\p{Cc}/u.test(name) ? JSON.stringify(name) : name}`,
+      ...changes.map((change) => `    ${change.path}: ${formatChange(change)}`),
+      ...(secret ? [`    signing secret, shown only now: ${secret}`] : []),
+      ...(reportsTo ? [`    its platform reports to: ${reportsTo}`] : []),
+    ]);
+  const counts = Object.entries(ACTIONS).flatMap(([action, { done }]) => {
+    const { length } = items.filter((item) => item.action === action);
+    if (length === 0) return [];
+    return dryRun && action !== 'unchanged' ? `${length} to ${action}` : `${length} ${done}`;
+  });
+  const summary = lines.length > 0 ? `${counts.join(', ')}.` : 'No changes.';
+  return [...lines, dryRun ? `${summary} This was a dry run: nothing was applied.` : summary, ''].join('\n');
+}
+
+function formatChange({ before, after, secret }: Change): string {
+  const [old, next] = [before?.minified() ?? '(unset)', after?.minified() ?? '(unset)'];
+  if (secret && old === next) return 'changed';
+  // Of long values, such as scripts, show the part where they start to differ.
+  let shared = 0;
+  while (shared < old.length && old[shared] === next[shared]) shared++;
+  const start = Math.max(old.length, next.length) > MAX_SHOWN ? Math.max(shared - 20, 0) : 0;
+  const cut = (text: string): string =>
+    `${start > 0 ? '…' : ''}${text.slice(start, start + MAX_SHOWN)}${text.length > start + MAX_SHOWN ? '…' : ''}`;
+  return `${cut(old)} -> ${cut(next)}`;
 }

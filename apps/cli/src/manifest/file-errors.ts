@@ -1,38 +1,38 @@
-import { Failure } from '../api/failure.js';
+import { CommandError } from '../command-error.js';
 
-export interface Place {
+export interface FilePosition {
   line: number;
   column: number;
 }
 
-export interface FileError extends Place {
+export interface FileError extends FilePosition {
   message: string;
   /** Where in the manifest, if the server reported it. */
   path?: string;
 }
 
-export const START: Place = { line: 1, column: 1 };
+export const FILE_START: FilePosition = { line: 1, column: 1 };
 
-export function placed(file: string, { line, column, message }: FileError): string {
+export function formatFileError(file: string, { line, column, message }: FileError): string {
   return `${file}:${line}:${column}: ${message}`;
 }
 
-/** All that is wrong with a file, from top to bottom. */
-export class FileErrors extends Failure {
+/** Every error in a file, in the order of their positions. */
+export class FileErrors extends CommandError {
   readonly errors: FileError[];
 
   constructor(
     readonly file: string,
     errors: FileError[],
   ) {
-    // A mistake under an anchor is met once for each alias.
-    const distinct = [...new Map(errors.map((error) => [placed(file, error), error])).values()];
+    // A mistake under a YAML anchor is found again for each alias of it.
+    const distinct = [...new Map(errors.map((error) => [formatFileError(file, error), error])).values()];
     distinct.sort((a, b) => a.line - b.line || a.column - b.column);
-    super(distinct.map((error) => placed(file, error)).join('\n'));
+    super(distinct.map((error) => formatFileError(file, error)).join('\n'));
     this.errors = distinct;
   }
 
-  override report(): string {
+  override format(): string {
     return this.message;
   }
 }

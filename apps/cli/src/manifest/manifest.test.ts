@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Json } from '#contracts';
 import { writeManifest } from '#contracts/manifest';
-import { Expectation } from './expectation.js';
+import { ExpectedType } from './expected-type.js';
 import { readManifest } from './read-manifest.js';
-import { Source } from './source.js';
+import { YamlSource } from './yaml-source.js';
 
 const text = { type: 'string' };
-const EXPECTED = Expectation.ofManifest({
+const EXPECTED = ExpectedType.ofManifest({
   Manifest: { properties: { hooks: { type: 'array', items: { $ref: '#/components/schemas/Hook' } } } },
   Hook: {
     properties: {
@@ -23,7 +23,7 @@ const EXPECTED = Expectation.ofManifest({
   },
 });
 
-const read = (file: string | Buffer, env = {}) => readManifest(new Source('f', Buffer.from(file)), env, EXPECTED);
+const read = (file: string | Buffer, env = {}) => readManifest(new YamlSource('f', Buffer.from(file)), env, EXPECTED);
 const hooks = (file: string | Buffer, env = {}) => (read(file, env).body.value as { hooks: any[] }).hooks;
 
 const CLEAN = 'hooks:\n  - name: 张三\n    events: [a.b]\n    paused: true\n  - name: b\n    priority: 5\n';
@@ -109,9 +109,9 @@ test.each<[string | Buffer, RegExp]>([
 
 test("a server's path leads to its line, or to the nearest thing around it", () => {
   const manifest = read('- name: a\n---\nx-a: &a\n  paused: 3\nhooks:\n- <<: *a\n  config:\n    url: x');
-  expect(manifest.placeOf('hooks[1].config.url')).toEqual({ line: 8, column: 5 });
-  expect(manifest.placeOf('hooks[1].config.urls')).toEqual({ line: 7, column: 3 });
-  expect(manifest.placeOf('hooks[1].paused')).toEqual({ line: 4, column: 3 });
+  expect(manifest.positionOf('hooks[1].config.url')).toEqual({ line: 8, column: 5 });
+  expect(manifest.positionOf('hooks[1].config.urls')).toEqual({ line: 7, column: 3 });
+  expect(manifest.positionOf('hooks[1].paused')).toEqual({ line: 4, column: 3 });
 });
 
 test('what export writes is read back exactly', () => {

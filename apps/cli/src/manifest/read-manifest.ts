@@ -1,27 +1,31 @@
+// Turns a YAML or JSON file into the body of `POST /v1/manifest`.
+//
+// The JSON is built as text, straight from the YAML nodes, so that numbers keep every digit and keys keep their order.
+// On the way, `${NAME}` is replaced from the environment, and each scalar is converted to the type that the server
+// expects there. The node at each path is remembered, so that an error from the server can be shown with its line.
 import { isMap, isScalar, isSeq, type Node, type Scalar, type YAMLMap } from 'yaml';
 import { Json, pathTo } from '#contracts';
 import { type Environment, expand, isCode, type Steps } from '#contracts/manifest';
-import type { Expectation } from './expectation.js';
-import { FileErrors, type Place, START } from './file-errors.js';
+import { type ExpectedType, scalarJson } from './expected-type.js';
+import { FILE_START, FileErrors, type FilePosition } from './file-errors.js';
 import { MAX_BYTES } from './read-text.js';
-import { scalarJson } from './scalars.js';
-import type { Source } from './source.js';
-import { isEmpty, type Member, Tree } from './tree.js';
+import type { YamlSource } from './yaml-source.js';
+import { isEmpty, type Member, YamlWalker } from './yaml-walker.js';
 
 export interface Manifest {
   body: Json;
-  /** For a path such as `hooks[2].config.url`; if the file lacks that, for the nearest thing around it. */
-  placeOf(path: string): Place;
+  /** Where a path such as `hooks[2].config.url` is in the file, or else its nearest parent that is there. */
+  positionOf(path: string): FilePosition;
   /** Whether a value at or under the path came from the environment. */
   usesEnvironment(path: string): boolean;
 }
 
 /** Turns a file into the body that the server takes, or throws FileErrors. */
-export function readManifest(source: Source, env: Environment, expected: Expectation): Manifest {
-  return new ManifestReader(new Tree(source), env).read(expected);
+export function readManifest(source: YamlSource, env: Environment, expected: ExpectedType): Manifest {
+  return new ManifestReader(new YamlWalker(source), env).read(expected);
 }
 
-function pathOf(steps: Steps): string {
+function formatPath(steps: Steps): string {
   return steps.reduce<string>(pathTo, '');
 }
 
@@ -35,90 +39,95 @@ class ManifestReader {
   private size = 0;
 
   constructor(
-    private readonly tree: Tree,
+    private readonly walker: YamlWalker,
     private readonly env: Environment,
   ) {}
 
-  read(expected: Expectation): Manifest {
-    const { source } = this.tree;
+  read(expected: ExpectedType): Manifest {
+    const { source } = this.walker;
     const sections = new Map<string, string[]>();
     for (const [name, { key, value }] of source.documents.flatMap((document) => this.sectionsOf(document))) {
-      // A place for anchors. A section with nothing under it is absent, so that only `[]` can prune it all.
+      // `x-` sections only hold anchors. An empty section counts as absent, so that pruning everything takes a `[]`.
       if (name.startsWith('x-') || !value || isEmpty(value)) continue;
-      const list = this.tree.enter(value, 1);
+      const list = this.walker.enter(value, 1);
       if (!isSeq(list)) {
-        this.tree.report(key, `${pathOf([name])} must be a section such as hooks: a list, with "- " before each entry`);
+        this.walker.report(
+          key,
+          `${formatPath([name])} must be a section such as hooks: a list, with "- " before each entry`,
+        );
         continue;
       }
-      if (!sections.has(name)) this.nodes.set(pathOf([name]), key);
+      if (!sections.has(name)) this.nodes.set(formatPath([name]), key);
       const entries = sections.get(name) ?? [];
       sections.set(name, entries);
       const entry = expected.member(name).item();
-      for (const item of list.items as Node[]) entries.push(this.json(item, item, [name, entries.length], entry));
+      for (const item of list.items as Node[]) entries.push(this.nodeJson(item, item, [name, entries.length], entry));
     }
-    this.tree.throwIfInvalid();
+    this.walker.throwIfInvalid();
     if (sections.size === 0) {
       const message = 'the file is empty, so nothing was applied; to delete every hook, prune with "hooks: []"';
-      throw new FileErrors(source.file, [{ ...START, message }]);
+      throw new FileErrors(source.file, [{ ...FILE_START, message }]);
     }
     return {
       body: Json.trusted(objectJson([...sections].map(([name, entries]) => [name, `[${entries.join(',')}]`]))),
-      placeOf: (path) => this.placeOf(path),
+      positionOf: (path) => this.positionOf(path),
       usesEnvironment: (path) => this.fromEnvironment.has(path),
     };
   }
 
   private sectionsOf(document: Node): [string, Member][] {
-    if (isMap(document)) return [...this.tree.members(document, 0)];
+    if (isMap(document)) return [...this.walker.members(document, 0)];
     if (isSeq(document)) return document.items.length > 0 ? [['hooks', { key: document, value: document }]] : [];
-    if (!isEmpty(document)) this.tree.report(document, 'expected sections such as "hooks:", or a list of hooks');
+    if (!isEmpty(document)) this.walker.report(document, 'expected sections such as "hooks:", or a list of hooks');
     return [];
   }
 
-  private placeOf(path: string): Place {
+  private positionOf(path: string): FilePosition {
     for (let end = path.length; end > 0; end--) {
       const node = /^[.[]?$/.test(path.charAt(end)) ? this.nodes.get(path.slice(0, end)) : undefined;
-      if (node) return this.tree.source.placeOf(node);
+      if (node) return this.walker.source.positionOf(node);
     }
-    return START;
+    return FILE_START;
   }
 
   /** Errors that the server finds in the value are shown at `label`: its key, if it has one. */
-  private json(given: Node | null, label: Node, steps: Steps, expected: Expectation): string {
-    const path = pathOf(steps);
+  private nodeJson(given: Node | null, label: Node, steps: Steps, expected: ExpectedType): string {
+    const path = formatPath(steps);
     this.nodes.set(path, label);
-    const node = given && this.tree.enter(given, steps.length);
+    const node = given && this.walker.enter(given, steps.length);
     this.size += String(steps.at(-1)).length + (isScalar(node) ? (node.source?.length ?? 0) : 0);
-    if (this.size > MAX_BYTES) this.tree.stop(label, 'with its aliases written out, the file is larger than 8 MiB');
+    if (this.size > MAX_BYTES) this.walker.fail(label, 'with its aliases written out, the file is larger than 8 MiB');
     if (isMap(node)) return this.mapJson(node, steps, expected);
     if (isSeq(node)) {
       const each = expected.item();
-      return `[${(node.items as Node[]).map((item, index) => this.json(item, item, [...steps, index], each)).join(',')}]`;
+      return `[${(node.items as Node[]).map((item, index) => this.nodeJson(item, item, [...steps, index], each)).join(',')}]`;
     }
     if (!isScalar(node) || node.value === null) return 'null';
     const oneOfList = expected.allows('array') && !expected.allows('string');
-    return oneOfList ? `[${this.scalar(node, steps, expected.item())}]` : this.scalar(node, steps, expected);
+    return oneOfList
+      ? `[${this.expandScalar(node, steps, expected.item())}]`
+      : this.expandScalar(node, steps, expected);
   }
 
-  private mapJson(map: YAMLMap, steps: Steps, expected: Expectation): string {
-    const members = this.tree.members(map, steps.length);
+  private mapJson(map: YAMLMap, steps: Steps, expected: ExpectedType): string {
+    const members = this.walker.members(map, steps.length);
     const given = members.get('kind')?.value;
-    const kindNode = given && this.tree.source.resolve(given);
+    const kindNode = given && this.walker.source.resolve(given);
     const kind = isScalar(kindNode) ? expand(kindNode.source ?? '', this.env).text : undefined;
     return objectJson(
       [...members].map(([name, { key, value }]) => [
         name,
-        this.json(value, key, [...steps, name], expected.member(name, kind)),
+        this.nodeJson(value, key, [...steps, name], expected.member(name, kind)),
       ]),
     );
   }
 
-  private scalar(node: Scalar, steps: Steps, expected: Expectation): string {
+  private expandScalar(node: Scalar, steps: Steps, expected: ExpectedType): string {
     const written = node.source ?? '';
     if (isCode(steps)) return scalarJson(written, typeof node.value, expected);
     const { text, fromEnvironment, faults } = expand(written, this.env);
-    for (const fault of faults) this.tree.report(node, fault);
-    if (fromEnvironment) steps.forEach((_, index) => this.fromEnvironment.add(pathOf(steps.slice(0, index + 1))));
+    for (const fault of faults) this.walker.report(node, fault);
+    if (fromEnvironment) steps.forEach((_, index) => this.fromEnvironment.add(formatPath(steps.slice(0, index + 1))));
     return scalarJson(text, typeof node.value, expected);
   }
 }

@@ -1,13 +1,13 @@
 import { createReadStream } from 'node:fs';
 import { getBOMEncoding, legacyHookDecode, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { messageOf } from '#contracts';
-import { Failure } from '../api/failure.js';
-import { FileErrors, START } from './file-errors.js';
+import { CommandError } from '../command-error.js';
+import { FILE_START, FileErrors } from './file-errors.js';
 
 export const MAX_BYTES = 8 * 1024 * 1024;
 export const NOT_TEXT = 'this is not UTF-8, or UTF-16 with a byte-order mark; save the file as UTF-8';
 
-const UNREADABLE: Record<string, string> = {
+const READ_ERRORS: Record<string, string> = {
   ENOENT: 'there is no such file',
   EISDIR: 'it is a folder; name a file in it',
   EACCES: 'permission is denied',
@@ -23,14 +23,14 @@ export async function readBytes(path: string): Promise<Buffer> {
       chunks.push(chunk);
     }
   } catch (error) {
-    throw unreadable(path, error);
+    throw readError(path, error);
   }
   return Buffer.concat(chunks);
 }
 
-export function unreadable(path: string, error: unknown): Failure {
-  const reason = UNREADABLE[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
-  return new Failure(`cannot read ${path}: ${reason}`);
+export function readError(path: string, error: unknown): CommandError {
+  const reason = READ_ERRORS[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+  return new CommandError(`cannot read ${path}: ${reason}`);
 }
 
 /** The text with no byte-order mark, and `\n` for every line ending. */
@@ -39,12 +39,12 @@ export function decodeText(file: string, bytes: Buffer): string {
     .replace(/^\uFEFF+/, '')
     .replaceAll(/\r+\n|\r/g, '\n');
   // Invalid bytes have become U+FFFD, which shows where they are. A valid file may hold that character too.
-  const fault = text.indexOf(isDecodable(bytes) ? '\0' : '\uFFFD');
+  const badAt = text.indexOf(isDecodable(bytes) ? '\0' : '\uFFFD');
   // DOS tools end a file with Ctrl-Z.
-  if (fault < 0) return text.endsWith('\u001A') ? text.slice(0, -1) : text;
-  const lines = text.slice(0, fault).split('\n');
-  const place = { line: lines.length, column: START.column + (lines.at(-1)?.length ?? 0) };
-  throw new FileErrors(file, [{ ...place, message: NOT_TEXT }]);
+  if (badAt < 0) return text.endsWith('\u001A') ? text.slice(0, -1) : text;
+  const lines = text.slice(0, badAt).split('\n');
+  const position = { line: lines.length, column: FILE_START.column + (lines.at(-1)?.length ?? 0) };
+  throw new FileErrors(file, [{ ...position, message: NOT_TEXT }]);
 }
 
 function isDecodable(bytes: Buffer): boolean {

@@ -1,63 +1,71 @@
 import { Json, messageOf, printable } from '#contracts';
 import { followRun, HooklineError, Reconnector } from '#sdk/http';
-import { Api, refusedWith } from '../api/api.js';
-import { EXIT, Failure } from '../api/failure.js';
-import { aborted, stopSignal } from '../stop-signal.js';
-import { Questions } from './questions.js';
+import { ApiClient, hasStatus } from '../api/api-client.js';
+import { CommandError, EXIT } from '../command-error.js';
+import type { ApiOptions } from '../commands/options.js';
+import { listenForStop, whenAborted } from '../stop-signal.js';
+import { RunPrompter } from './run-prompter.js';
+import { RunView, type ShownRunEvent } from './run-view.js';
 import { Screen } from './screen.js';
-import { type RunOptions, startRun } from './start-run.js';
-import { type RunEvent, View } from './view.js';
 
-/** Starts a run and follows it to its end. Throws a Failure unless it succeeds. */
+/** Starts a run and follows it to its end. Throws a CommandError unless it succeeds. */
 export async function runTask(task: string, options: RunOptions): Promise<void> {
-  const api = new Api(options);
+  const api = new ApiClient(options);
   const { stdout, stderr, env } = process;
   const screen = new Screen(stdout, stderr, stderr.isTTY && !env.NO_COLOR && env.TERM !== 'dumb');
-  const stop = stopSignal();
-  void aborted(stop.forced).then(() => process.exit(EXIT.interrupted));
+  const stop = listenForStop();
+  void whenAborted(stop.forced).then(() => process.exit(EXIT.interrupted));
   try {
-    // An interruption waits for this, since only the answer says which run to cancel.
+    // Ctrl-C does not abort this request, because its answer has the id of the run to cancel.
     const id = await startRun(api, task, options);
-    await watch(api, id, screen, stop.requested, options.json === true);
+    await watchRun(api, id, screen, stop.requested, options.json === true);
   } catch (error) {
-    // It may quote a hook or a model's provider.
-    throw error instanceof Failure ? new Failure(printable(error.message), error.exitCode) : error;
+    // The message may quote a hook or a model's provider.
+    throw error instanceof CommandError ? new CommandError(printable(error.message), error.exitCode) : error;
   } finally {
     screen.endLine();
   }
 }
 
-async function watch(api: Api, id: string, screen: Screen, interrupted: AbortSignal, asJson: boolean): Promise<void> {
-  const view = new View(screen);
-  const questions = new Questions(api, id, screen, asJson);
-  const hopeless = new AbortController();
-  void aborted(interrupted)
+async function watchRun(
+  api: ApiClient,
+  id: string,
+  screen: Screen,
+  interrupted: AbortSignal,
+  asJson: boolean,
+): Promise<void> {
+  const view = new RunView(screen);
+  const prompter = new RunPrompter(api, id, screen, asJson);
+  const cancelFailed = new AbortController();
+  void whenAborted(interrupted)
     .then(() => api.call('POST', `/v1/runs/${id}/cancel`))
     .catch((error: unknown) => {
-      // It has ended by itself, and the stream says how.
-      if (refusedWith(error, 409)) return;
-      hopeless.abort(new Failure(`${id} could not be cancelled and goes on: ${messageOf(error)}`, EXIT.unavailable));
+      // The run has already ended, and the stream will say how.
+      if (hasStatus(error, 409)) return;
+      cancelFailed.abort(
+        new CommandError(`${id} could not be cancelled and goes on: ${messageOf(error)}`, EXIT.unavailable),
+      );
     });
   try {
-    for await (const json of streamEvents(api, id, screen, hopeless.signal)) {
-      const event = json.value as RunEvent;
-      questions.withdraw();
-      if (asJson) screen.answer(`${json.text}\n`);
+    for await (const json of streamEvents(api, id, screen, cancelFailed.signal)) {
+      const event = json.value as ShownRunEvent;
+      prompter.withdraw();
+      if (asJson) screen.writeAnswer(`${json.text}\n`);
       else view.show(json);
-      if (event.type === 'status' && event.status === 'waiting') questions.open(event.approvalId);
+      if (event.type === 'status' && event.status === 'waiting') prompter.prompt(event.approvalId);
       if (event.type !== 'done') continue;
-      if (event.status === 'failed') throw new Failure(`the run failed: ${event.error}`);
+      if (event.status === 'failed') throw new CommandError(`the run failed: ${event.error}`);
       if (event.status === 'cancelled')
-        throw new Failure('the run was cancelled', interrupted.aborted ? EXIT.interrupted : EXIT.refused);
+        throw new CommandError('the run was cancelled', interrupted.aborted ? EXIT.interrupted : EXIT.refused);
     }
   } finally {
-    questions.close();
+    prompter.close();
   }
 }
 
-async function* streamEvents(api: Api, id: string, screen: Screen, signal: AbortSignal): AsyncGenerator<Json> {
+async function* streamEvents(api: ApiClient, id: string, screen: Screen, signal: AbortSignal): AsyncGenerator<Json> {
   const isRetryable = (error: unknown): boolean =>
-    error instanceof HooklineError && api.toFailure(error).exitCode === EXIT.unavailable;
+    error instanceof HooklineError && api.toCommandError(error).exitCode === EXIT.unavailable;
   const reconnector = new Reconnector({
     backoff: { firstMs: 1000, maxMs: 1000 },
     giveUpMs: 60_000,
@@ -69,8 +77,52 @@ async function* streamEvents(api: Api, id: string, screen: Screen, signal: Abort
   try {
     for await (const { data } of events) yield Json.parseSyntax(data);
   } catch (error) {
-    if (!isRetryable(error)) throw error instanceof HooklineError ? api.toFailure(error) : error;
+    if (!isRetryable(error)) throw error instanceof HooklineError ? api.toCommandError(error) : error;
     const advice = `the run goes on, and GET /v1/runs/${id} has its result`;
-    throw new Failure(`no answer from ${api.url} for a minute; ${advice}`, EXIT.unavailable);
+    throw new CommandError(`no answer from ${api.url} for a minute; ${advice}`, EXIT.unavailable);
   }
+}
+
+export interface RunOptions extends ApiOptions {
+  agent?: string;
+  session?: string;
+  mode: string;
+  user?: string;
+  device?: string;
+  json?: boolean;
+}
+
+const MAX_AGENTS_LISTED = 20;
+
+/** Returns the run's id. */
+async function startRun(
+  api: ApiClient,
+  input: string,
+  { agent, session, mode, user, device }: RunOptions,
+): Promise<string> {
+  if (!input.trim()) throw new CommandError('the task is empty; say what the agent should do');
+  const metadata = user === undefined ? undefined : { userId: user };
+  const body = {
+    agent: agent ?? (await findOnlyAgent(api)),
+    input,
+    sessionKey: session,
+    mode,
+    metadata,
+    deviceId: device,
+  };
+  return (await api.post('/v1/runs', body)).id;
+}
+
+async function findOnlyAgent(api: ApiClient): Promise<string> {
+  const { items, nextCursor } = await api
+    .get('/v1/agents', { query: { limit: MAX_AGENTS_LISTED } })
+    .catch((error: unknown) => {
+      if (!hasStatus(error, 403)) throw error;
+      throw new CommandError('this key may not list agents; name one with --agent', EXIT.access);
+    });
+  const [first, second] = items;
+  if (!first) throw new CommandError('there is no agent yet; make one with POST /v1/agents');
+  if (!second) return first.name;
+  const names = items.map(({ name }) => JSON.stringify(name)).join(', ');
+  throw new CommandError(`there are several agents; choose with --agent: ${names}${nextCursor ? ', …' : ''}`);
 }

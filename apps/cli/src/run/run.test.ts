@@ -2,10 +2,10 @@ import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Json, printable } from '#contracts';
-import { replyOf } from './keyboard.js';
-import { Screen } from './screen.js';
 import { serverEvents } from '#sdk';
-import { View } from './view.js';
+import { parseYesNo } from './run-prompter.js';
+import { RunView } from './run-view.js';
+import { Screen } from './screen.js';
 
 const SEEDED = { seed: 5, numRuns: 200 };
 const awkward = fc.string({
@@ -15,7 +15,7 @@ const awkward = fc.string({
 function shown(isTTY: boolean, events: object[]) {
   const printed = { out: '', err: '' };
   const output = (name: 'out' | 'err') => ({ isTTY, write: (text: string) => (printed[name] += text) });
-  const view = new View(new Screen(output('out'), output('err')));
+  const view = new RunView(new Screen(output('out'), output('err')));
   for (const event of events) view.show(Json.of(event));
   return printed;
 }
@@ -85,5 +85,5 @@ test.each([
   ['', undefined],
   ['yesterday', undefined],
 ])('the answer %j is read as a person means it', (line, reply) => {
-  expect(replyOf(line)).toEqual(reply);
+  expect(parseYesNo(line)).toEqual(reply);
 });

@@ -5,12 +5,12 @@ export interface Output {
   write(text: string): unknown;
 }
 
-type Voice = 'answer' | 'aside';
+type StreamName = 'answer' | 'aside';
 
-/** All that the command prints passes here, so that nothing a model, tool or hook wrote can drive the terminal. */
+/** All output of `hookline run` goes through here, which escapes the control characters of models, tools and hooks. */
 export class Screen {
-  /** Whose line is still open. */
-  private open?: Voice;
+  /** The stream whose last line has no line break yet. */
+  private openLine?: StreamName;
 
   constructor(
     private readonly out: Output,
@@ -22,13 +22,12 @@ export class Screen {
     return this.out.isTTY === true;
   }
 
-  /** On standard output. */
-  answer(text: string): void {
+  /** Only this method writes to standard output. The others write to standard error. */
+  writeAnswer(text: string): void {
     this.write('answer', text);
   }
 
-  /** On standard error, as is all that follows. */
-  thought(text: string): void {
+  writeThinking(text: string): void {
     this.write('aside', text, this.dims);
   }
 
@@ -44,23 +43,23 @@ export class Screen {
 
   /** The terminal has echoed the person's own line break. */
   lineWasEnded(): void {
-    this.open = undefined;
+    this.openLine = undefined;
   }
 
   endLine(): void {
-    if (this.open) this.outputOf(this.open).write('\n');
-    this.open = undefined;
+    if (this.openLine) this.stream(this.openLine).write('\n');
+    this.openLine = undefined;
   }
 
-  private write(voice: Voice, text: string, dim = false): void {
+  private write(name: StreamName, text: string, dim = false): void {
     const shown = printable(text);
     if (shown === '') return;
-    if (this.open !== voice) this.endLine();
-    this.outputOf(voice).write(dim ? `\u001b[2m${shown}\u001b[22m` : shown);
-    this.open = shown.endsWith('\n') ? undefined : voice;
+    if (this.openLine !== name) this.endLine();
+    this.stream(name).write(dim ? `\u001b[2m${shown}\u001b[22m` : shown);
+    this.openLine = shown.endsWith('\n') ? undefined : name;
   }
 
-  private outputOf(voice: Voice): Output {
-    return voice === 'answer' ? this.out : this.err;
+  private stream(name: StreamName): Output {
+    return name === 'answer' ? this.out : this.err;
   }
 }

@@ -2,20 +2,19 @@ import { isUtf8 } from 'node:buffer';
 import { createReadStream, statSync } from 'node:fs';
 import { addAbortSignal } from 'node:stream';
 import { DEFAULT_LIMITS, Json, messageOf } from '#contracts';
-import type { Api } from '../api/api.js';
-import { EXIT, Failure } from '../api/failure.js';
+import type { ApiClient } from '../api/api-client.js';
 import { MAX_DEPTH } from '../api/json-argument.js';
-import { counted, drained, type JsonOption, print, printJson } from '../api/output.js';
-import { NOT_TEXT, unreadable } from '../manifest/read-text.js';
-import { type Line, lines } from './lines.js';
-import { Poster, refusal } from './poster.js';
-import { Progress } from './progress.js';
+import { CommandError, EXIT } from '../command-error.js';
+import { NOT_TEXT, readError } from '../manifest/read-text.js';
+import { type JsonOption, pluralize, print, printJson, printNote, waitForStdoutDrain } from '../output.js';
+import { BatchSender, errorResult } from './batch-sender.js';
+import { type Line, splitLines } from './split-lines.js';
 
 const CHUNK_BYTES = 1024 * 1024;
 
-export interface FileOptions extends JsonOption {
+export interface SendFileOptions extends JsonOption {
   dryRun?: boolean;
-  /** With a line's number, that line's idempotency key. */
+  /** Each line's idempotency key is this and the line's number. */
   key: string;
   /** Fields for the lines that lack them. */
   defaults: Json;
@@ -23,60 +22,67 @@ export interface FileOptions extends JsonOption {
 
 interface Entry {
   line: number;
-  /** The event, or why the line is none. */
+  /** The event, or the reason why the line is not one. */
   content: Json | string;
 }
 
-export async function sendFile(api: Api, path: string, options: FileOptions, signal: AbortSignal): Promise<void> {
+export async function sendFile(
+  api: ApiClient,
+  path: string,
+  options: SendFileOptions,
+  signal: AbortSignal,
+): Promise<void> {
   const name = path === '-' ? 'stdin' : path;
   const shown = process.stderr.isTTY && process.env.TERM !== 'dumb' && !(options.json && process.stdout.isTTY);
-  const progress = new Progress(shown, sizeOf(path));
-  const poster = new Poster(api, options.dryRun, signal, ({ message }) => progress.note(`[trying again: ${message}]`));
+  const progress = new SendProgress(shown, fileSize(path));
+  const sender = new BatchSender(api, options.dryRun, signal, ({ message }) =>
+    progress.note(`[trying again: ${message}]`),
+  );
   let doneLine = 0;
   let started = false;
   try {
-    for await (const found of lines(chunksOf(path, progress, signal), DEFAULT_LIMITS.batchBytes)) {
-      const entries = found.flatMap((line) => entryOf(line, options) ?? []);
+    for await (const found of splitLines(readChunks(path, progress, signal), DEFAULT_LIMITS.batchBytes)) {
+      const entries = found.flatMap((line) => parseLine(line, options) ?? []);
       if (!started && entries[0])
-        refuseDocument(
+        rejectJsonDocument(
           name,
           found.find(({ number }) => number === entries[0]!.line)!,
         );
       started ||= entries.length > 0;
-      const answers = poster.post(entries.flatMap(({ content }) => (content instanceof Json ? [content] : [])));
+      const answers = sender.post(entries.flatMap(({ content }) => (content instanceof Json ? [content] : [])));
       for (const { line, content } of entries) {
-        const answer = content instanceof Json ? ((await answers.next()).value as Json) : refusal(content);
+        const answer = content instanceof Json ? ((await answers.next()).value as Json) : errorResult(content);
         const { verdict, error } = answer.value as { verdict?: string; error?: { detail: string } };
         if (options.json) printJson(Json.of({ line }).merge(answer));
         else if (error) progress.note(`${name}:${line}: ${error.detail}`);
         progress.count(verdict);
         doneLine = line;
       }
-      await drained();
+      await waitForStdoutDrain();
     }
   } catch (error) {
-    if (!signal.aborted && !(error instanceof Failure)) throw error;
-    const failure = signal.aborted ? new Failure('interrupted', EXIT.interrupted) : (error as Failure);
+    if (!signal.aborted && !(error instanceof CommandError)) throw error;
+    const failure = signal.aborted ? new CommandError('interrupted', EXIT.interrupted) : (error as CommandError);
     if (!started || options.dryRun || (doneLine === 0 && failure.exitCode === EXIT.access)) throw failure;
     const advice = `To go on without doubling an event, send the same input within 24 hours with --idempotency-key ${options.key}`;
-    throw new Failure(`${failure.message}\nStopped after line ${doneLine}. ${advice}`, failure.exitCode);
+    throw new CommandError(`${failure.message}\nStopped after line ${doneLine}. ${advice}`, failure.exitCode);
   } finally {
     progress.clear();
   }
   if (!started) progress.note(`${name} holds no events.`);
   if (!options.json) print(`${options.dryRun ? 'Dry run of' : 'Sent'} ${progress.summary()}.`);
-  if (progress.refused > 0) throw new Failure(`${counted(progress.refused, 'line was', 'lines were')} refused`);
+  if (progress.refused > 0) throw new CommandError(`${pluralize(progress.refused, 'line was', 'lines were')} refused`);
 }
 
-function sizeOf(path: string): number {
+function fileSize(path: string): number {
   try {
     return path === '-' ? 0 : statSync(path).size;
   } catch (error) {
-    throw unreadable(path, error);
+    throw readError(path, error);
   }
 }
 
-async function* chunksOf(path: string, progress: Progress, signal: AbortSignal): AsyncGenerator<Buffer> {
+async function* readChunks(path: string, progress: SendProgress, signal: AbortSignal): AsyncGenerator<Buffer> {
   try {
     const input = path === '-' ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
     for await (const chunk of addAbortSignal(signal, input) as AsyncIterable<Buffer>) {
@@ -84,20 +90,22 @@ async function* chunksOf(path: string, progress: Progress, signal: AbortSignal):
       yield chunk;
     }
   } catch (error) {
-    throw unreadable(path, error);
+    throw readError(path, error);
   }
 }
 
-/** With no byte-order mark, which joined files have in the middle, nor the Ctrl-Z with which DOS tools end one. */
-function textOf(bytes: Buffer): string {
+/**
+ * Drops a byte-order mark, which concatenated files have in the middle, and the Ctrl-Z with which DOS tools end a file.
+ */
+function decodeLine(bytes: Buffer): string {
   const text = bytes.toString().trim();
   return text.endsWith('\u001A') ? text.slice(0, -1) : text;
 }
 
-function entryOf({ number: line, bytes }: Line, { key, defaults }: FileOptions): Entry | undefined {
+function parseLine({ number: line, bytes }: Line, { key, defaults }: SendFileOptions): Entry | undefined {
   if (!bytes) return { line, content: 'the line is longer than 8 MiB; put one event on each line' };
   if (!isUtf8(bytes) || bytes.includes(0)) return { line, content: NOT_TEXT };
-  const text = textOf(bytes);
+  const text = decodeLine(bytes);
   if (text === '') return undefined;
   try {
     let event = Json.parse(text, MAX_DEPTH);
@@ -112,10 +120,56 @@ function entryOf({ number: line, bytes }: Line, { key, defaults }: FileOptions):
   }
 }
 
-/** A line from inside such a document could pass for an event of its own. */
-function refuseDocument(name: string, { number, bytes }: Line): void {
-  const text = bytes ? textOf(bytes) : '';
+/** Refuses a JSON list or a pretty-printed object as a whole, since a line from inside it could look like an event. */
+function rejectJsonDocument(name: string, { number, bytes }: Line): void {
+  const text = bytes ? decodeLine(bytes) : '';
   if (text !== '{' && !text.startsWith('[')) return;
   const [what, filter] = text === '{' ? ['spreads an object over lines', '.'] : ['is a JSON list', "'.[]'"];
-  throw new Failure(`${name}:${number}: this ${what}; give one event a line, as jq -c ${filter} does`);
+  throw new CommandError(`${name}:${number}: this ${what}; give one event a line, as jq -c ${filter} does`);
+}
+
+const REDRAW_MS = 100;
+
+/** Counts a file's events, and on a terminal keeps one line up to date. */
+class SendProgress {
+  refused = 0;
+  readBytes = 0;
+  private accepted = 0;
+  private readonly verdicts = new Map<string, number>();
+  private drawnAt?: number;
+
+  constructor(
+    private readonly shown: boolean,
+    private readonly totalBytes: number,
+  ) {}
+
+  /** An event with no verdict was refused. */
+  count(verdict: string | undefined): void {
+    if (verdict === undefined) this.refused++;
+    else {
+      this.accepted++;
+      this.verdicts.set(verdict, (this.verdicts.get(verdict) ?? 0) + 1);
+    }
+    if (!this.shown || performance.now() - (this.drawnAt ?? -Infinity) < REDRAW_MS) return;
+    this.drawnAt = performance.now();
+    const share = this.totalBytes > 0 ? `${Math.floor((100 * this.readBytes) / this.totalBytes)}% read, ` : '';
+    process.stderr.write(`\r\u001b[K${share}${pluralize(this.accepted, 'event')} sent, ${this.refused} refused`);
+  }
+
+  note(text: string): void {
+    this.clear();
+    printNote(text);
+  }
+
+  clear(): void {
+    if (this.drawnAt !== undefined) process.stderr.write('\r\u001b[K');
+    this.drawnAt = undefined;
+  }
+
+  summary(): string {
+    const verdicts = [...this.verdicts]
+      .map(([verdict, count]) => `${count.toLocaleString('en')} ${verdict}`)
+      .join(', ');
+    return pluralize(this.accepted, 'event') + (verdicts && ` (${verdicts})`);
+  }
 }

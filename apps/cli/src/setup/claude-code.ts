@@ -1,6 +1,6 @@
 import type { JSONPath } from 'jsonc-parser';
+import type { AgentConfigFile } from './config-file.js';
 import { JsonFile } from './json-file.js';
-import type { Target } from './target.js';
 
 export const ROUTE = '/v1/adapters/claude-code';
 /** In seconds, and longer than Hookline waits for an approval. */
@@ -9,7 +9,7 @@ const RECORD_TIMEOUT = 15;
 
 type Handler = Record<string, unknown>;
 
-export function handlers(url: string): Record<string, Handler> {
+export function hookHandlers(url: string): Record<string, Handler> {
   const http = {
     type: 'http',
     url,
@@ -19,14 +19,15 @@ export function handlers(url: string): Record<string, Handler> {
   };
   const guard = { ...http, onFailure: 'block' };
   return {
-    SessionStart: { type: 'command', command: curl(url), timeout: RECORD_TIMEOUT },
+    SessionStart: { type: 'command', command: curlCommand(url), timeout: RECORD_TIMEOUT },
     UserPromptSubmit: guard,
     PreToolUse: guard,
     PreSkillShellCommand: guard,
     PermissionRequest: guard,
     PostToolUse: http,
     PostToolUseFailure: http,
-    // The two above cannot keep an output from the model when they fail. This one can, by ending the turn.
+    // If Hookline is unavailable, the two above cannot hide a tool's output from the model. This one can: it ends the
+    // turn.
     PostToolBatch: { ...guard, headers: { ...http.headers, 'Hookline-Check-Only': 'true' } },
     Stop: http,
     ConfigChange: guard,
@@ -35,20 +36,20 @@ export function handlers(url: string): Record<string, Handler> {
 }
 
 /** SessionStart takes no HTTP hook. The key goes through a pipe, since arguments show in the list of processes. */
-function curl(url: string): string {
+function curlCommand(url: string): string {
   const headers = String.raw`printf 'Authorization: Bearer %s\nHookline-User: %s\n' "$HOOKLINE_API_KEY" "$HOOKLINE_USER_ID"`;
   const quoted = `'${url.replaceAll("'", '%27')}'`;
   return `body=$(cat); ${headers} | curl -fsSg -H @- -H 'Content-Type: application/json' --data-raw "$body" ${quoted}`;
 }
 
-export const claudeCodeSettings: Target = {
+export const claudeCodeSettings: AgentConfigFile = {
   title: 'Claude Code',
   path: '.claude/settings.json',
   merge(before, url) {
     const file = new JsonFile(before ?? '');
-    for (const [event, handler] of Object.entries(handlers(url + ROUTE))) {
-      const path = findOurs(file, event, handler.type);
-      if (path) update(file, path, handler);
+    for (const [event, handler] of Object.entries(hookHandlers(url + ROUTE))) {
+      const path = findHooklineHandler(file, event, handler.type);
+      if (path) updateHandler(file, path, handler);
       else file.append(['hooks', event], { hooks: [handler] });
     }
     const warnings = [
@@ -60,7 +61,7 @@ export const claudeCodeSettings: Target = {
   },
 };
 
-function findOurs(file: JsonFile, event: string, type: unknown): JSONPath | undefined {
+function findHooklineHandler(file: JsonFile, event: string, type: unknown): JSONPath | undefined {
   const listAt = (path: JSONPath): JSONPath[] => {
     const list = file.valueAt(path);
     return Array.isArray(list) ? list.map((_, index) => [...path, index]) : [];
@@ -76,8 +77,8 @@ function findOurs(file: JsonFile, event: string, type: unknown): JSONPath | unde
     });
 }
 
-/** Only the address is brought up to date. What the user has set since is theirs. */
-function update(file: JsonFile, path: JSONPath, handler: Handler): void {
+/** Updates the address and adds missing fields. Any other value that the user has changed is kept. */
+function updateHandler(file: JsonFile, path: JSONPath, handler: Handler): void {
   for (const [key, value] of Object.entries(handler)) {
     const present = file.valueAt([...path, key]);
     const isAddress = key === 'url' || key === 'command';

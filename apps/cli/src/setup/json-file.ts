@@ -1,9 +1,12 @@
 import { getNodeValue, type JSONPath, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { FileFault } from './target.js';
+import { ConfigFileError } from './config-file.js';
 
 const BOM = '\uFEFF';
 
-/** A JSON file that is changed only by adding to its text. The parser's own `modify` would reformat nearby lines. */
+/**
+ * Edits a JSON file in place, keeping its comments, indentation and line endings. Each edit is spliced into the text,
+ * because jsonc-parser's own `modify` would reformat the lines nearby.
+ */
 export class JsonFile {
   private readonly bom: string;
   private readonly lineEnd: string;
@@ -39,7 +42,7 @@ export class JsonFile {
     return node && getNodeValue(node);
   }
 
-  /** Makes the objects on the way that are missing or null. */
+  /** Also creates any parent objects that are missing or null. */
   set(path: JSONPath, value: unknown): void {
     const node = this.nodeAt(path);
     if (node) return this.splice(node.offset, endOf(node), this.render(value, this.marginAt(node.offset)));
@@ -60,10 +63,10 @@ export class JsonFile {
     if (!node || (node.type === 'null' && path.length > 0)) return undefined;
     if (node.type === type) return node;
     const name = path.length > 0 ? `"${path.join('.')}"` : 'the file';
-    throw this.fault(`${name} must be ${type === 'array' ? 'a list, in [ ]' : 'an object, in { }'}`, node.offset);
+    throw this.errorAt(`${name} must be ${type === 'array' ? 'a list, in [ ]' : 'an object, in { }'}`, node.offset);
   }
 
-  /** Of a key that is given twice the last counts, as it does for JSON.parse. */
+  /** If a key is repeated, the last one wins, as in JSON.parse. */
   private nodeAt(path: JSONPath): Node | undefined {
     return path.reduce<Node | undefined>((node, step) => {
       if (typeof step === 'number') return node?.type === 'array' ? node.children?.[step] : undefined;
@@ -72,7 +75,7 @@ export class JsonFile {
     }, this.root);
   }
 
-  /** After the last member and any comment on it. */
+  /** Inserts a member after the container's last one, and after any comment that follows it. */
   private add(container: Node, label: string, value: unknown): void {
     const last = container.children?.at(-1);
     const from = last ? endOf(last) : container.offset + 1;
@@ -108,17 +111,17 @@ export class JsonFile {
     try {
       root = parseTree(this.body, errors, { allowTrailingComma: true });
     } catch (error) {
-      throw error instanceof RangeError ? new FileFault('it nests too deeply to be a settings file') : error;
+      throw error instanceof RangeError ? new ConfigFileError('it nests too deeply to be a settings file') : error;
     }
     const [first] = errors;
     if (root && !first) return root;
     const cause = first ? printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&') : 'value expected';
-    throw this.fault(`it is not valid JSON (${cause.toLowerCase()})`, first?.offset ?? 0);
+    throw this.errorAt(`it is not valid JSON (${cause.toLowerCase()})`, first?.offset ?? 0);
   }
 
-  private fault(message: string, offset: number): FileFault {
+  private errorAt(message: string, offset: number): ConfigFileError {
     const line = this.body.slice(0, offset).split(/\r\n|\r|\n/).length;
-    return new FileFault(`${message}; correct it and run this again`, line);
+    return new ConfigFileError(message, { advice: 'correct it and run this again', line });
   }
 }
 

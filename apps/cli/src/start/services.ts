@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import type { Type } from '@nestjs/common';
 import type { startServer } from '#gateway';
 import {
@@ -7,19 +8,19 @@ import {
   keptFirstKey,
   keyFile,
   openDataFolder,
-  startPrivatePostgres,
-  unsetPostgresVariables,
-  withKeptKeys,
   type Service,
   type ServiceSettings,
   type Settings,
+  startPrivatePostgres,
+  StartupError,
+  unsetPostgresVariables,
+  withKeptKeys,
 } from '#platform';
 import { announceServer } from '../api/local-server.js';
-import { loneServiceSettings } from './lone-service.js';
-import { aborted, type Stop } from '../stop-signal.js';
-import { reachableUrl, welcome } from './welcome.js';
+import { type StopSignals, whenAborted } from '../stop-signal.js';
+import { formatWelcome, reachableUrl } from './welcome.js';
 
-/** What undoes each thing that has started; run last to first. */
+/** A function to stop each thing that has started. They are run in reverse order. */
 export type Cleanups = (() => Promise<unknown>)[];
 
 type Server = Awaited<ReturnType<typeof startServer>>;
@@ -30,17 +31,22 @@ const MODULES: Record<Service, () => Promise<Type>> = {
   'agent-worker': async () => (await import('../../../agent-worker/src/agent-worker.module.js')).AgentWorkerModule,
 };
 
-export async function startService(service: Service, given: Settings, stop: Stop, cleanups: Cleanups): Promise<void> {
+export async function startService(
+  service: Service,
+  given: Settings,
+  stop: StopSignals,
+  cleanups: Cleanups,
+): Promise<void> {
   // After a restore, the api runs with no worker while erasures and revocations are repeated.
   const isLocal = service === 'api' && !given.databaseUrl && hasPrivateDatabase(given.dataDir);
-  const settings = isLocal ? await localSettings(given, stop, cleanups) : loneServiceSettings(service, given);
+  const settings = isLocal ? await localSettings(given, stop, cleanups) : singleServiceSettings(service, given);
   await checkPort(settings.host, settings.port);
   const server = await listen([service], settings, stop, cleanups);
   if (isLocal) cleanups.push(announceServer(given.dataDir, reachableUrl(server.url)));
   process.stdout.write(`Hookline ${service} is ready at ${reachableUrl(server.url)}\n`);
 }
 
-export async function startEverything(given: Settings, stop: Stop, cleanups: Cleanups): Promise<void> {
+export async function startEverything(given: Settings, stop: StopSignals, cleanups: Cleanups): Promise<void> {
   const { dataDir } = given;
   await checkPort(given.host, given.port);
   const settings = await localSettings(given, stop, cleanups);
@@ -52,17 +58,17 @@ export async function startEverything(given: Settings, stop: Stop, cleanups: Cle
   cleanups.push(announceServer(dataDir, reachableUrl(server.url)));
   const adminKeyPlace = given.adminKey ? 'HOOKLINE_ADMIN_KEY' : keyFile(dataDir, 'admin');
   const signInPath = await server.adminLink();
-  process.stdout.write(welcome({ url: reachableUrl(server.url), apiKey, adminKeyPlace, signInPath }));
+  process.stdout.write(formatWelcome({ url: reachableUrl(server.url), apiKey, adminKeyPlace, signInPath }));
 }
 
 /** Takes from the data folder what the environment does not give: the keys and the database. */
-async function localSettings(given: Settings, stop: Stop, cleanups: Cleanups): Promise<ServiceSettings> {
+async function localSettings(given: Settings, stop: StopSignals, cleanups: Cleanups): Promise<ServiceSettings> {
   openDataFolder(given.dataDir);
   const settings = withKeptKeys(given);
   return { ...settings, databaseUrl: settings.databaseUrl ?? (await privateDatabase(given.dataDir, stop, cleanups)) };
 }
 
-async function privateDatabase(dataDir: string, stop: Stop, cleanups: Cleanups): Promise<string> {
+async function privateDatabase(dataDir: string, stop: StopSignals, cleanups: Cleanups): Promise<string> {
   stop.requested.throwIfAborted();
   unsetPostgresVariables();
   const postgres = await startPrivatePostgres(dataDir, { signal: stop.requested, report: console.error });
@@ -73,16 +79,32 @@ async function privateDatabase(dataDir: string, stop: Stop, cleanups: Cleanups):
 async function listen(
   services: Service[],
   settings: ServiceSettings,
-  stop: Stop,
+  stop: StopSignals,
   cleanups: Cleanups,
   firstKey?: string,
 ): Promise<Server> {
   const gateway = await import('#gateway');
   const modules = await Promise.all(services.map((service) => MODULES[service]()));
   stop.requested.throwIfAborted();
-  // The start may be waiting on a silent host or on another process's migration. It is as safe to drop as to crash.
-  const server = await Promise.race([gateway.startServer(settings, modules, firstKey), aborted(stop.requested)]);
+  // The start may be waiting on a silent host or on another process's migration. Abandoning it is safe, as a crash
+  // would be.
+  const server = await Promise.race([gateway.startServer(settings, modules, firstKey), whenAborted(stop.requested)]);
   if (!server) throw stop.requested.reason;
-  cleanups.push(() => Promise.race([server.close(), aborted(stop.forced)]));
+  cleanups.push(() => Promise.race([server.close(), whenAborted(stop.forced)]));
   return server;
+}
+
+/** A service that runs by itself cannot generate its keys or its database, since all services must share them. */
+function singleServiceSettings(service: Service, settings: Settings): ServiceSettings {
+  const { databaseUrl, secretKey } = settings;
+  // A worker uses the admin key only to guard /metrics, which a key that nobody knows keeps closed.
+  const adminKey = settings.adminKey ?? (service === 'api' ? undefined : randomBytes(32).toString('hex'));
+  if (databaseUrl && adminKey && secretKey) return { ...settings, databaseUrl, adminKey, secretKey };
+
+  const needed = { DATABASE_URL: databaseUrl, HOOKLINE_ADMIN_KEY: adminKey, HOOKLINE_SECRET_KEY: secretKey };
+  const missing = Object.entries(needed).flatMap(([name, value]) => (value ? [] : [name]));
+  throw new StartupError(
+    `"hookline start ${service}" needs ${new Intl.ListFormat('en').format(missing)}, the same for every service; ` +
+      'plain "hookline start" makes its own',
+  );
 }

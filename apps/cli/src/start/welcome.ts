@@ -8,7 +8,10 @@ interface Welcome {
   signInPath: string;
 }
 
-export function welcome({ url, apiKey, adminKeyPlace, signInPath }: Welcome, platform = process.platform): string {
+export function formatWelcome(
+  { url, apiKey, adminKeyPlace, signInPath }: Welcome,
+  platform = process.platform,
+): string {
   const lines = [
     `Hookline is ready at ${url}`,
     '',
@@ -36,7 +39,7 @@ function curlLine(url: string, apiKey: string, platform: NodeJS.Platform): strin
   ].join(' ');
 }
 
-/** "Every address" is something to listen on, not to connect to. */
+/** A server can listen on a wildcard address, but a client needs a real one. */
 export function reachableUrl(url: string): string {
   return url.replace('//0.0.0.0:', '//127.0.0.1:').replace('//[::]:', '//[::1]:');
 }

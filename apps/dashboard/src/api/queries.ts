@@ -23,12 +23,12 @@ const MAX_REFRESH_MS = 2000;
 /** Asks for the largest page that the API gives, for a list that is needed whole. */
 export const MAX_PAGE = { query: { limit: 1000 } };
 
-/** It has been deleted, or the key may no longer see it. */
+/** The resource has been deleted, or the key has lost access to it. */
 const isGone = (error: unknown): boolean => hasStatus(error, 403, 404);
 
 export const queryClient: QueryClient = new QueryClient({
   queryCache: new QueryCache({
-    // The rest of the page is likely to be about the same thing.
+    // When a resource that was shown is gone, the page's other queries are probably about it too, so refetch them.
     onError(error, failed): void {
       if (isGone(error) && failed.state.data !== undefined)
         void queryClient.invalidateQueries({ predicate: (each) => each !== failed && !each.state.error });
@@ -36,11 +36,11 @@ export const queryClient: QueryClient = new QueryClient({
   }),
   defaultOptions: {
     queries: {
-      // Nothing is kept of a page that was left: it may be changed or erased before the user comes back.
+      // Nothing is cached after the user leaves a page, since its data may be changed or erased before they return.
       gcTime: 0,
-      // Sharing would copy objects, and a copy has lost its exact text.
+      // Structural sharing copies objects, and `exactText` knows only the originals.
       structuralSharing: false,
-      // Hookline is often on this very machine, so being offline says nothing.
+      // Hookline often runs on the same machine, so it may be reachable while the browser is offline.
       networkMode: 'always',
       retry: (failures, error): boolean => failures < 1 && hasStatus(error, 0, 503),
     },
@@ -50,28 +50,29 @@ export const queryClient: QueryClient = new QueryClient({
 
 export interface ReadOptions<Data = never> {
   enabled?: boolean;
-  /** Reads again this often while the tab is in view. `useGet` also takes a function of what was last read. */
+  /** The polling interval while the tab is visible. `useGet` also takes a function of the latest data. */
   everyMs?: number | false | ([Data] extends [never] ? never : (data: Data) => number | false);
 }
 
-type Parameters<P extends PathOf<'get'>> = NonNullable<Init<'get', P>> extends { params?: infer Given } ? Given : never;
+type GetParameters<P extends PathOf<'get'>> =
+  NonNullable<Init<'get', P>> extends { params?: infer Given } ? Given : never;
 type ItemOf<Page> = Page extends { items: (infer Item)[] } ? Item : never;
 
 const read = call as (method: 'get', path: string, init: object) => Promise<unknown>;
 
-/** Nothing is read again by the clock during a change, which may be its deletion. */
+/** Polling pauses during a mutation, which may be deleting the very resource that is polled. */
 function useIsChanging(): boolean {
   return useIsMutating() > 0;
 }
 
-/** A page that was hidden, as during a new sign-in, keeps what it showed until that has been read again. */
+/** Lets a page that was hidden, as during a new sign-in, keep showing its old data until the refetch ends. */
 function isSameQuery(last: { queryHash: string } | undefined, key: unknown[]): boolean {
   return last?.queryHash === hashKey(key);
 }
 
 export function useGet<P extends PathOf<'get'>>(
   path: P,
-  params?: Parameters<P>,
+  params?: GetParameters<P>,
   { enabled, everyMs }: ReadOptions<Answer<'get', P>> = {},
 ): UseQueryResult<Answer<'get', P>> {
   const isChanging = useIsChanging();
@@ -100,7 +101,7 @@ export interface Pages<Item> {
 
 export function usePages<P extends PathOf<'get'>>(
   path: P,
-  params?: Parameters<P>,
+  params?: GetParameters<P>,
   { enabled, everyMs }: ReadOptions = {},
 ): Pages<ItemOf<Answer<'get', P>>> {
   type Page = { items: ItemOf<Answer<'get', P>>[]; nextCursor?: string | null };
@@ -123,54 +124,56 @@ export function usePages<P extends PathOf<'get'>>(
 }
 
 export interface ActionOptions<Result, Input> {
-  /** Said when it has worked. */
+  /** The toast to show on success. */
   done?: string | ((result: Result, input: Input) => string);
   onDone?: (result: Result, input: Input) => unknown;
   /** The caller shows `error` itself, as a form does. */
   quiet?: boolean;
 }
 
-const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Reads again whatever is on the page. */
-function refresh(hasLeft = false): Promise<void> {
-  // A page that is left because its subject is gone is still drawn for a moment, and must not ask for it again.
-  const isOfOne = ([, params]: readonly unknown[]): boolean => 'path' in Object(params);
-  const reading = queryClient.invalidateQueries({ predicate: ({ queryKey }) => !(hasLeft && isOfOne(queryKey)) });
-  return Promise.race([reading, pause(MAX_REFRESH_MS)]);
+/** Refetches every query on the page. */
+function refetchPage(hasLeft = false): Promise<void> {
+  // After a deletion navigates away, the old page stays mounted for a moment, and must not refetch what was deleted.
+  const hasPathParameter = ([, params]: readonly unknown[]): boolean => 'path' in Object(params);
+  const reading = queryClient.invalidateQueries({
+    predicate: ({ queryKey }) => !(hasLeft && hasPathParameter(queryKey)),
+  });
+  return Promise.race([reading, sleep(MAX_REFRESH_MS)]);
 }
 
-async function perform<Result, Input>(
+async function runAction<Result, Input>(
   act: (input: Input) => Promise<Result>,
   input: Input,
   { done, onDone, quiet }: ActionOptions<Result, Input>,
 ): Promise<Result> {
   const savedBefore = edits.saved;
-  const [result] = await Promise.all([act(input), quiet || pause(MIN_BUSY_MS)]);
+  const [result] = await Promise.all([act(input), quiet || sleep(MIN_BUSY_MS)]);
   const isEdit = edits.saved > savedBefore;
-  // By the time that an edit is said to be saved, the page shows it.
-  if (isEdit) await refresh();
+  // Refetch before the toast, so that the page shows an edit by the time it is announced as saved.
+  if (isEdit) await refetchPage();
   if (done) toast(typeof done === 'string' ? done : done(result, input));
   const page = location.pathname;
   await withoutAsking(() => onDone?.(result, input));
   if (isEdit) return result;
-  const refreshing = refresh(location.pathname !== page);
+  const refreshing = refetchPage(location.pathname !== page);
   if (!quiet) await refreshing;
   return result;
 }
 
-/** A change. Asked for again while it is under way, it is still made once. The page is read again after it. */
+/** A mutation that ignores further calls while it is running, and refetches the page's queries afterwards. */
 export function useAction<Result, Input = void>(
   act: (input: Input) => Promise<Result>,
   options: ActionOptions<Result, Input> = {},
 ): UseMutationResult<Result, Error, Input> {
-  // `isPending` reaches a button only with the next drawing, which a second click can beat.
+  // `isPending` disables a button only at the next render, and a second click can come before that.
   const running = useRef<Promise<Result>>(undefined);
   const mutation = useMutation({
-    mutationFn: (input: Input) => perform(act, input, options),
+    mutationFn: (input: Input) => runAction(act, input, options),
     async onError(error) {
-      // Such a refusal means that the page is behind the server.
-      if (hasStatus(error, 404, 409, 412)) await refresh();
+      // These statuses mean that the page's data is stale.
+      if (hasStatus(error, 404, 409, 412)) await refetchPage();
       if (!options.quiet) toast(error.message, 'danger');
     },
   });

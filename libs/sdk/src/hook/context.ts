@@ -1,5 +1,4 @@
-import type { DataOf, EventData } from '../event-data.js';
-import type { HookAnswer, HookEvent, Reply, ReplyMetadata, ReplySource } from '../hook-event.js';
+import type { DataOf, EventData, HookAnswer, HookEvent, Reply, ReplyMetadata, ReplySource } from '../event-types.js';
 import { MetadataMap } from '../metadata-map.js';
 import { answerFor, clearReply, getReply, getReplyContent, hasReply, setReply } from '../reply.js';
 
@@ -20,9 +19,9 @@ export interface HookContext<Type extends string = string> {
 /** Comparing `type` narrows `data`. Events of types that `EventData` does not declare come as well. */
 export type AnyHookContext = { [Type in keyof EventData]: HookContext<Type> }[keyof EventData];
 
-type Returned = HookAnswer | null | undefined | void;
+type HookReturnValue = HookAnswer | null | undefined | void;
 
-export type HookFunction<Context = AnyHookContext> = (context: Context) => Returned | Promise<Returned>;
+export type HookFunction<Context = AnyHookContext> = (context: Context) => HookReturnValue | Promise<HookReturnValue>;
 
 /** A function for each type, and `*` for the rest. An event with neither is allowed. */
 export type HooksByType = { [Type in keyof EventData]?: HookFunction<HookContext<Type>> } & {
@@ -34,13 +33,13 @@ export function checkHooks(hooks: HookFunction | HooksByType): void {
   if (typeof hooks !== 'object' || hooks === null)
     throw new TypeError('createHookHandler takes the options, and then a function or an object of functions by type');
   for (const [type, hook] of Object.entries(hooks)) {
-    // It would never be called, and so would allow what it was meant to judge.
+    // Patterns are not matched. The function would never be called, and its events would be allowed unchecked.
     if (type !== '*' && type.includes('*')) throw new TypeError(`"${type}" is a pattern; name each type, or use "*"`);
     if (typeof hook !== 'function') throw new TypeError(`the hook for "${type}" must be a function`);
   }
 }
 
-export async function answerOf(hooks: HookFunction | HooksByType, event: HookEvent): Promise<HookAnswer> {
+export async function runHookFunction(hooks: HookFunction | HooksByType, event: HookEvent): Promise<HookAnswer> {
   const byType = (typeof hooks === 'function' ? { '*': hooks } : hooks) as Record<string, HookFunction<HookContext>>;
   const hook = byType[Object.hasOwn(byType, event.type) ? event.type : '*'];
   const metadata = new MetadataMap(event.metadata);
@@ -57,7 +56,7 @@ export async function answerOf(hooks: HookFunction | HooksByType, event: HookEve
   });
   const answer = answerFor(event, returned);
   const changes = metadata.changes();
-  // What is no answer at all stays as it is, so that Hookline refuses it.
+  // A return value that is not an object is passed on unchanged, so that Hookline rejects it.
   if (Object.keys(changes).length === 0 || typeof answer !== 'object' || Array.isArray(answer)) return answer;
   return { ...answer, metadata: { ...changes, ...answer.metadata } };
 }

@@ -1,18 +1,21 @@
+// The plugin for OpenCode 1. Each of its hooks posts the event to Hookline, and then changes OpenCode's own objects in
+// place or throws to block. OpenCode calls no hook for a failed tool or for a command typed after `!`, so those results
+// are judged late: in `experimental.chat.messages.transform`, just before the history is sent to the model.
 import {
-  type Answer,
+  type AdapterAnswer,
   asText,
   type Fields,
-  Gateway,
-  serverOf,
-  shownAnswer,
-  shownAttachments,
-  shownOutput,
-} from './gateway.js';
+  findMcpServer,
+  GatewayClient,
+  resolveAttachments,
+  resolveOutput,
+  resolveText,
+} from './gateway-client.js';
 
 /** OpenCode puts this before a command that the user ran with `!`, for which it calls no hook. */
 const USER_COMMAND = 'The following tool was executed by the user';
 
-interface Call {
+interface V1Call {
   tool: string;
   sessionID: string;
   callID: string;
@@ -26,7 +29,7 @@ interface ToolResult {
   isError?: boolean;
 }
 
-interface Part {
+interface V1Part {
   type: string;
   text?: string;
   synthetic?: boolean;
@@ -42,14 +45,17 @@ interface Part {
   };
 }
 
-interface Hooks {
+interface V1Hooks {
   config(config: { mcp?: Fields }): Promise<void>;
-  'tool.execute.before'(call: Call, output: { args: Fields }): Promise<void>;
-  'tool.execute.after'(call: Call & { args: Fields }, result: ToolResult): Promise<void>;
-  'chat.message'(input: { sessionID: string }, output: { message: { system?: string }; parts: Part[] }): Promise<void>;
+  'tool.execute.before'(call: V1Call, output: { args: Fields }): Promise<void>;
+  'tool.execute.after'(call: V1Call & { args: Fields }, result: ToolResult): Promise<void>;
+  'chat.message'(
+    input: { sessionID: string },
+    output: { message: { system?: string }; parts: V1Part[] },
+  ): Promise<void>;
   'experimental.text.complete'(input: { sessionID: string }, output: { text: string }): Promise<void>;
-  'experimental.chat.messages.transform'(input: object, output: { messages: { parts: Part[] }[] }): Promise<void>;
-  event(input: { event: { type: string; properties: { info?: { id: string }; part?: Part } } }): Promise<void>;
+  'experimental.chat.messages.transform'(input: object, output: { messages: { parts: V1Part[] }[] }): Promise<void>;
+  event(input: { event: { type: string; properties: { info?: { id: string }; part?: V1Part } } }): Promise<void>;
   dispose(): Promise<void>;
 }
 
@@ -60,14 +66,14 @@ function replaceFields(target: Fields, fields: Fields): void {
 }
 
 /** What the model is told of a failed tool: the output so far of one that was interrupted, or else its error. */
-function failureText({ state }: Part): string {
+function failureText({ state }: V1Part): string {
   const { interrupted, output } = state?.metadata ?? {};
   return interrupted && typeof output === 'string' ? output : (state?.error ?? '');
 }
 
-function rewriteResult(result: ToolResult, answer: Answer, notes: string[]): void {
+function rewriteResult(result: ToolResult, answer: AdapterAnswer, notes: string[]): void {
   if (answer.blocked !== undefined) delete result.attachments;
-  const output = shownOutput(answer, result.content ?? result.output ?? '');
+  const output = resolveOutput(answer, result.content ?? result.output ?? '');
   if (!result.content) {
     result.output = [asText(output), ...notes].join('\n\n');
     return;
@@ -77,36 +83,36 @@ function rewriteResult(result: ToolResult, answer: Answer, notes: string[]): voi
 }
 
 /** The plugin as OpenCode 1 loads it. */
-export async function HooklinePlugin({ directory }: { directory: string }): Promise<Hooks> {
+export async function HooklinePlugin({ directory }: { directory: string }): Promise<V1Hooks> {
   let mcpServers: string[] = [];
-  const gateway = new Gateway(directory);
-  const running = new Map<string, { call: Call; args: Fields; context?: string }>();
-  const late = new Map<string, { sessionID: string; text: string; shown: Promise<string> }>();
-  /** Calls that Hookline stopped. Their errors are its own words. */
-  const stopped = new Set<string>();
+  const gateway = new GatewayClient(directory);
+  const running = new Map<string, { call: V1Call; args: Fields; context?: string }>();
+  const lateVerdicts = new Map<string, { sessionID: string; text: string; shown: Promise<string> }>();
+  /** The error of a call that Hookline blocked is Hookline's own message, and needs no verdict. */
+  const blockedCalls = new Set<string>();
 
   /** For a result that gets no `tool.execute.after`. Its text is judged once, however often the model is sent it. */
-  function judgeLate(call: Call, args: Fields, field: 'error' | 'tool_response', text: string): Promise<string> {
-    const known = late.get(call.callID);
+  function judgeLate(call: V1Call, args: Fields, field: 'error' | 'tool_response', text: string): Promise<string> {
+    const known = lateVerdicts.get(call.callID);
     if (known?.text === text) return known.shown;
     const name = field === 'error' ? 'tool.execute.error' : 'tool.execute.after';
     const shown = gateway
       .judge(name, 'output', call.sessionID, { ...toolFields(call, args), [field]: text })
       .then((answer) => {
-        if (answer.isUnjudged) late.delete(call.callID);
-        return asText(shownOutput(answer, text));
+        if (answer.isUnjudged) lateVerdicts.delete(call.callID);
+        return asText(resolveOutput(answer, text));
       });
-    late.set(call.callID, { sessionID: call.sessionID, text, shown });
+    lateVerdicts.set(call.callID, { sessionID: call.sessionID, text, shown });
     return shown;
   }
 
-  async function end(sessionID: string): Promise<void> {
-    for (const [callID, result] of late) if (result.sessionID === sessionID) late.delete(callID);
-    await gateway.end(sessionID);
+  async function endSession(sessionID: string): Promise<void> {
+    for (const [callID, result] of lateVerdicts) if (result.sessionID === sessionID) lateVerdicts.delete(callID);
+    await gateway.endSession(sessionID);
   }
 
-  function toolFields({ tool, callID }: Call, args: Fields): Fields {
-    return { tool_name: tool, tool_use_id: callID, mcp_server: serverOf(tool, mcpServers), tool_input: args };
+  function toolFields({ tool, callID }: V1Call, args: Fields): Fields {
+    return { tool_name: tool, tool_use_id: callID, mcp_server: findMcpServer(tool, mcpServers), tool_input: args };
   }
 
   return {
@@ -117,10 +123,10 @@ export async function HooklinePlugin({ directory }: { directory: string }): Prom
     async 'tool.execute.before'(call, { args }): Promise<void> {
       const answer = await gateway.judge('tool.execute.before', 'call', call.sessionID, toolFields(call, args));
       if (answer.blocked !== undefined) {
-        stopped.add(call.callID);
+        blockedCalls.add(call.callID);
         throw new Error(answer.blocked);
       }
-      stopped.delete(call.callID);
+      blockedCalls.delete(call.callID);
       if (answer.toolInput) replaceFields(args, answer.toolInput);
       running.set(call.callID, { call, args, context: answer.context });
     },
@@ -145,7 +151,7 @@ export async function HooklinePlugin({ directory }: { directory: string }): Prom
       const answer = await gateway.judge('chat.message', 'message', sessionID, fields);
       const { blocked, content, context } = answer;
       if (blocked !== undefined) throw new Error(blocked);
-      shownAttachments(answer, texts).forEach((text, index) => (attached[index]!.text = text));
+      resolveAttachments(answer, texts).forEach((text, index) => (attached[index]!.text = text));
       if (content !== undefined) typed.forEach((part, index) => (part.text = index === 0 ? content : ''));
       if (context) message.system = message.system ? `${message.system}\n\n${context}` : context;
     },
@@ -153,7 +159,7 @@ export async function HooklinePlugin({ directory }: { directory: string }): Prom
     async 'experimental.text.complete'({ sessionID }, output): Promise<void> {
       if (!output.text.trim()) return;
       const answer = await gateway.judge('text.complete', 'message', sessionID, { text: output.text });
-      output.text = shownAnswer(answer, output.text);
+      output.text = resolveText(answer, output.text);
     },
 
     async 'experimental.chat.messages.transform'(_, { messages }): Promise<void> {
@@ -165,7 +171,7 @@ export async function HooklinePlugin({ directory }: { directory: string }): Prom
           part.state = { ...state, output: await judgeLate(call, args, 'tool_response', state.output) };
         }
         isUserCommand = part.synthetic === true && part.text === USER_COMMAND;
-        if (state?.status !== 'error' || stopped.has(callID)) continue;
+        if (state?.status !== 'error' || blockedCalls.has(callID)) continue;
         const error = await judgeLate(call, args, 'error', failureText(part));
         const metadata = state.metadata?.interrupted ? { ...state.metadata, output: error } : state.metadata;
         part.state = { ...state, error, metadata };
@@ -173,7 +179,7 @@ export async function HooklinePlugin({ directory }: { directory: string }): Prom
     },
 
     async event({ event: { type, properties } }): Promise<void> {
-      if (type === 'session.deleted' && properties.info) return end(properties.info.id);
+      if (type === 'session.deleted' && properties.info) return endSession(properties.info.id);
       const part = type === 'message.part.updated' ? properties.part : undefined;
       const failed = part?.state?.status === 'error' ? running.get(part.callID ?? '') : undefined;
       if (!part || !failed) return;
@@ -182,7 +188,7 @@ export async function HooklinePlugin({ directory }: { directory: string }): Prom
     },
 
     async dispose(): Promise<void> {
-      await gateway.endAll();
+      await gateway.endAllSessions();
     },
   };
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ANSWER_STREAMS, type AnswerDialect, asServerEvents } from '../../../../test/support/answer-streams.js';
-import { guardedResponse } from './v2-answers.js';
+import { guardResponse } from './v2-answers.js';
 
 const HEADERS = { 'content-type': 'text/event-stream' };
 
@@ -30,7 +30,7 @@ test.each(Object.keys(ANSWER_STREAMS) as AnswerDialect[])(
       async (said, size, lineEnd) => {
         const judged: string[] = [];
         const stream = inChunks(asServerEvents(ANSWER_STREAMS[dialect](said), lineEnd), size);
-        const shown = await guardedResponse(stream, async (text) => (judged.push(text), 'masked')).text();
+        const shown = await guardResponse(stream, async (text) => (judged.push(text), 'masked')).text();
         expect(judged).toEqual([said.join('')]);
         const expected: any[] = ANSWER_STREAMS[dialect](said.map((_, index) => (index === 0 ? 'masked' : '')));
         // These repeat the text whole, so no piece is needed.
@@ -48,7 +48,7 @@ test('thinking is not held, and what a hook leaves alone comes out as it was', a
   const thought = 'data: {"candidates":[{"content":{"parts":[{"text":"hm","thought":true}]}}]}\n\n';
   const rest = 'data: {"n": 1.10, "candidates":[{"content":{"parts":[{"text":"Hi"}]}}]}\n\ndata: null\n\ndata: cut';
   const stream = new Response(thought + rest, { headers: HEADERS });
-  expect(await guardedResponse(stream, async (text) => text).text()).toMatch(
+  expect(await guardResponse(stream, async (text) => text).text()).toMatch(
     new RegExp(`^${thought.replaceAll(/[[{]/g, '\\$&')}(:\n\n)+${rest.replaceAll(/[[{]/g, '\\$&')}$`),
   );
 });

@@ -2,8 +2,8 @@
 
 const EVENT_END = /\n\r?\n|\r\r/g;
 
-/** Gives the text to show in place of the model's. */
-type AnswerJudge = (text: string) => Promise<string>;
+/** Returns the text to show in place of the model's. */
+type TextJudge = (text: string) => Promise<string>;
 
 interface TextPiece {
   type?: string;
@@ -31,7 +31,7 @@ interface TextSlot {
   replace(text: string): void;
 }
 
-function slotsAt(holders: (object | undefined)[], key: string): TextSlot[] {
+function findTextSlots(holders: (object | undefined)[], key: string): TextSlot[] {
   return (holders as (Record<string, unknown> | undefined)[]).flatMap((holder) => {
     const text = holder?.[key];
     return holder && typeof text === 'string' && text
@@ -40,23 +40,25 @@ function slotsAt(holders: (object | undefined)[], key: string): TextSlot[] {
   });
 }
 
-const listOf = <Item>(value: Item[] | undefined): Item[] => (Array.isArray(value) ? value : []);
+const arrayOrEmpty = <Item>(value: Item[] | undefined): Item[] => (Array.isArray(value) ? value : []);
 
-/** The pieces of an answer that comes only in pieces. */
-function piecesIn(event: StreamEvent): TextSlot[] {
+/** Finds the text fragments in an event of a provider that never sends the whole text. */
+function findTextDeltas(event: StreamEvent): TextSlot[] {
   const blocks = [event.delta as TextPiece | undefined, event.content_block];
-  const parts = listOf((event.response ?? event).candidates).flatMap((candidate) => listOf(candidate?.content?.parts));
-  const deltas = listOf(event.choices).map((choice) => choice?.delta);
+  const parts = arrayOrEmpty((event.response ?? event).candidates).flatMap((candidate) =>
+    arrayOrEmpty(candidate?.content?.parts),
+  );
+  const deltas = arrayOrEmpty(event.choices).map((choice) => choice?.delta);
   return [
-    ...slotsAt(
+    ...findTextSlots(
       blocks.filter((block) => block?.type === 'text' || block?.type === 'text_delta'),
       'text',
     ),
-    ...slotsAt(
+    ...findTextSlots(
       parts.filter((part) => !part?.thought),
       'text',
     ),
-    ...slotsAt(deltas, 'content'),
+    ...findTextSlots(deltas, 'content'),
   ];
 }
 
@@ -69,20 +71,23 @@ function parseEvent(data: string): StreamEvent | undefined {
   }
 }
 
-/** OpenAI's Responses repeat each text whole when it ends, so its pieces are emptied and nothing has to be held. */
+/**
+ * OpenAI's Responses API repeats each text in full when it ends. So the deltas are emptied, only the full text is
+ * judged, and no event has to be held back.
+ */
 export class ResponsesGuard {
   private readonly shown = new Map<string, string>();
 
-  constructor(private readonly judge: AnswerJudge) {}
+  constructor(private readonly judge: TextJudge) {}
 
-  async frame(data: string): Promise<string> {
+  async guardFrame(data: string): Promise<string> {
     const event = parseEvent(data);
     if (!event?.type?.startsWith('response.')) return data;
     if (event.type === 'response.output_text.delta') return JSON.stringify({ ...event, delta: '' });
-    const items = [event.item, ...listOf(event.response?.output)];
-    const parts = [event.part, ...items.flatMap((item) => listOf(item?.content))];
+    const items = [event.item, ...arrayOrEmpty(event.response?.output)];
+    const parts = [event.part, ...items.flatMap((item) => arrayOrEmpty(item?.content))];
     const texts = parts.filter((part) => part?.type === 'output_text');
-    const slots = slotsAt(event.type === 'response.output_text.done' ? [event] : texts, 'text');
+    const slots = findTextSlots(event.type === 'response.output_text.done' ? [event] : texts, 'text');
     for (const slot of slots) {
       if (!this.shown.has(slot.text)) this.shown.set(slot.text, await this.judge(slot.text));
       slot.replace(this.shown.get(slot.text)!);
@@ -93,8 +98,8 @@ export class ResponsesGuard {
   }
 }
 
-/** One server-sent event, with the blank line after it. */
-class ServerEvent {
+/** One server-sent event, with the blank line after it. It keeps its bytes, so that it can be passed on unchanged. */
+class RawServerEvent {
   readonly data: string;
 
   constructor(readonly raw: string) {
@@ -108,20 +113,23 @@ class ServerEvent {
   }
 }
 
-/** The same response, held from the first piece of text to its end, and then sent as the verdict leaves it. */
-export function guardedResponse(response: Response, judge: AnswerJudge): Response {
+/**
+ * Wraps a streamed response. From the first text fragment on, events are held back until the stream ends. The whole
+ * text is then judged, and the events are released with any change that the hooks made.
+ */
+export function guardResponse(response: Response, judge: TextJudge): Response {
   if (!response.ok || !response.body) return response;
   // Some providers stream with no content type.
   if (!(response.headers.get('content-type') ?? 'text/event-stream').includes('text/event-stream')) return response;
   const responses = new ResponsesGuard(judge);
-  const held: { event: ServerEvent; parsed?: StreamEvent; pieces: TextSlot[] }[] = [];
+  const held: { event: RawServerEvent; parsed?: StreamEvent; pieces: TextSlot[] }[] = [];
   let [unread, lastCharacters] = ['', ''];
 
   async function read(raw: string): Promise<string> {
-    const event = new ServerEvent(raw);
+    const event = new RawServerEvent(raw);
     const parsed = parseEvent(event.data);
-    const pieces = parsed ? piecesIn(parsed) : [];
-    if (held.length === 0 && pieces.length === 0) return event.withData(await responses.frame(event.data));
+    const pieces = parsed ? findTextDeltas(parsed) : [];
+    if (held.length === 0 && pieces.length === 0) return event.withData(await responses.guardFrame(event.data));
     held.push({ event, parsed, pieces });
     // A comment, so that the provider does not seem to have gone silent.
     return ':\n\n';

@@ -1,17 +1,17 @@
-import type { Fields } from './gateway.js';
+import type { Fields } from './gateway-client.js';
 
 /** The parts of OpenCode 2's plugin API that are used here. A hook has its effect by changing its event. */
 export interface Host {
   location: { directory: string };
-  tool: Domain<{ 'execute.before': CallEvent; 'execute.after': ResultEvent }>;
-  session: Domain<SessionEvents>;
-  shell?: Domain<{ 'create.before': ShellEvent }>;
-  permission?: Domain<{ evaluate: PermissionEvent }>;
+  tool: HookRegistry<{ 'execute.before': CallEvent; 'execute.after': ResultEvent }>;
+  session: HookRegistry<SessionEvents>;
+  shell?: HookRegistry<{ 'create.before': ShellEvent }>;
+  permission?: HookRegistry<{ evaluate: PermissionEvent }>;
   mcp?: { list(): Promise<{ data: { name: string }[] }> };
   event?: { subscribe(options: { types: string[]; signal: AbortSignal }): AsyncIterable<BusEvent> };
 }
 
-interface Domain<Events> {
+interface HookRegistry<Events> {
   hook<Name extends keyof Events>(name: Name, callback: (event: Events[Name]) => Promise<void>): Promise<unknown>;
 }
 
@@ -33,7 +33,9 @@ export interface CallEvent {
   input: unknown;
 }
 
-/** The model is shown `content`, or `output` if there is none. A script gets `output`, or else the text of `content`. */
+/**
+ * The model is shown `content`, or `output` if there is none. A script gets `output`, or else the text of `content`.
+ */
 export interface Result {
   content?: string | ContentPart[];
   output?: unknown;
@@ -71,7 +73,7 @@ export interface PromptEvent {
 export interface ContentPart {
   type: string;
   text?: string;
-  /** These are of a tool's call or result. */
+  /** These four are set on a tool's call or result. */
   id?: string;
   name?: string;
   input?: unknown;
@@ -95,4 +97,30 @@ export interface RequestEvent {
 export interface BusEvent {
   type: string;
   data: { sessionID: string; text?: string };
+}
+
+interface EffectModule {
+  Effect: { succeed(value: unknown): unknown };
+}
+
+interface EffectHttpModule {
+  HttpServerRespondable: { symbol: string };
+  HttpServerResponse: { jsonUnsafe(body: unknown, options: { status: number }): unknown };
+}
+
+/**
+ * Makes the error that blocks a prompt or command. For a plain Error, OpenCode 2 shows only "UnexpectedStatus: 500".
+ * To show the reason, the error must carry an HTTP response, built with the `effect` library that OpenCode provides.
+ */
+export async function createBlockError(message: string): Promise<Error> {
+  const error = new Error(message);
+  try {
+    const modules = await Promise.all(['effect', 'effect/http'].map((name) => import(/* @vite-ignore */ name)));
+    const [{ Effect }, { HttpServerRespondable, HttpServerResponse }] = modules as [EffectModule, EffectHttpModule];
+    const response = HttpServerResponse.jsonUnsafe({ _tag: 'InvalidRequestError', message }, { status: 400 });
+    return Object.assign(error, { [HttpServerRespondable.symbol]: () => Effect.succeed(response) });
+  } catch {
+    // A plain Error still blocks, and the reason is in OpenCode's log.
+    return error;
+  }
 }

@@ -1,9 +1,24 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { type Answer, asText, type Fields, type Gateway, serverOf, shownOutput } from './gateway.js';
-import type { CallEvent, Host, PermissionEvent, Result, ResultEvent, ShellEvent, ToolError } from './v2-host.js';
-import { refusal } from './v2-refusal.js';
+import {
+  type AdapterAnswer,
+  asText,
+  type Fields,
+  findMcpServer,
+  type GatewayClient,
+  resolveOutput,
+} from './gateway-client.js';
+import {
+  type CallEvent,
+  createBlockError,
+  type Host,
+  type PermissionEvent,
+  type Result,
+  type ResultEvent,
+  type ShellEvent,
+  type ToolError,
+} from './v2-host.js';
 
 /** The tool that runs a script, which may call other tools. */
 const SCRIPT_TOOL = 'execute';
@@ -13,28 +28,30 @@ interface RunningCall {
   tool: string;
   /** Context from hooks, which goes to the model with the result. */
   notes: string[];
-  /** Of a shell call that was judged, until its process starts. */
+  /** The command of a shell call that was judged. It is cleared when its process starts. */
   command?: string;
 }
 
-/** Takes all that OpenCode 2 runs through the hooks: tool calls, and the commands and requests that are not one. */
+/**
+ * Sends everything that OpenCode 2 executes through the hooks: tool calls, typed shell commands and scripts' requests.
+ */
 export class ToolGuard {
   private readonly running = new Map<string, RunningCall>();
-  /** The session of each call whose error has been judged, or is Hookline's own words. */
+  /** The session of each call whose error has been judged, or is Hookline's own message. */
   private readonly judgedErrors = new Map<string, string>();
 
   constructor(
     private readonly host: Host,
-    private readonly gateway: Gateway,
+    private readonly gateway: GatewayClient,
   ) {}
 
   async before(event: CallEvent): Promise<void> {
     const { sessionID, id, tool } = event;
-    const script = this.scriptOf(event);
+    const script = this.parentScript(event);
     const notes = script?.notes ?? [];
     try {
-      event.input = await this.allowedInput(event, notes);
-      if (tool === 'opencode_schedule_create') event.input = await this.allowedSchedule(event, notes);
+      event.input = await this.judgeInput(event, notes);
+      if (tool === 'opencode_schedule_create') event.input = await this.judgeSchedule(event, notes);
       if (tool === 'opencode_session_move') this.checkMove(event.input as Fields);
     } catch (error) {
       if (!script) this.judgedErrors.set(id, sessionID);
@@ -45,12 +62,12 @@ export class ToolGuard {
   }
 
   async after(event: ResultEvent): Promise<void> {
-    const script = this.scriptOf(event);
+    const script = this.parentScript(event);
     const notes = this.running.get(event.id)?.notes ?? [];
     if (!script) this.running.delete(event.id);
     const isError = event.status === 'error';
-    const original = isError ? errorText(event.error) : outputOf(event.result, script !== undefined);
-    const fields = { ...(await this.fieldsOf(event)), [isError ? 'error' : 'tool_response']: original };
+    const original = isError ? errorText(event.error) : visibleOutput(event.result, script !== undefined);
+    const fields = { ...(await this.toolFields(event)), [isError ? 'error' : 'tool_response']: original };
     const answer = await this.gateway.judge(
       `tool.execute.${isError ? 'error' : 'after'}`,
       'output',
@@ -58,12 +75,12 @@ export class ToolGuard {
       fields,
     );
     if (answer.context !== undefined) notes.push(answer.context);
-    // A script would choke on notes in its data, so they wait for its own result.
+    // Notes would corrupt the data that a script gets, so they are added to the script's own result instead.
     const added = script ? [] : [...new Set(notes)];
-    const shown = shownOutput(answer, original);
+    const shown = resolveOutput(answer, original);
     if (!isError) {
-      if (shown !== original) event.result = replacedResult(event.result, answer, shown, script !== undefined);
-      if (added.length > 0) event.result = withNotes(event.result, added);
+      if (shown !== original) event.result = replaceResult(event.result, answer, shown, script !== undefined);
+      if (added.length > 0) event.result = appendNotes(event.result, added);
       return;
     }
     if (!script) this.judgedErrors.set(event.id, event.sessionID);
@@ -75,13 +92,13 @@ export class ToolGuard {
     });
   }
 
-  /** A command that no call announced was typed after `!`, or sent to OpenCode's API. Its session is not told. */
+  /** A command with no matching tool call was typed after `!`, or sent to OpenCode's API. Its session is unknown. */
   async beforeProcess(event: ShellEvent): Promise<void> {
     const announced = [...this.running.values()].find(({ command }) => command === event.command);
     if (announced) return void delete announced.command;
     const fields = { tool_name: 'shell', tool_input: { command: event.command, workdir: event.cwd } };
     const { blocked, toolInput } = await this.gateway.judge('tool.execute.before', 'call', undefined, fields);
-    if (blocked !== undefined) throw await refusal(blocked);
+    if (blocked !== undefined) throw await createBlockError(blocked);
     if (toolInput) event.command = asText(toolInput.command ?? '');
   }
 
@@ -121,31 +138,31 @@ export class ToolGuard {
     for (const [id, session] of this.judgedErrors) if (session === sessionID) this.judgedErrors.delete(id);
   }
 
-  async fieldsOf({ tool, id, input }: Omit<CallEvent, 'sessionID'>): Promise<Fields> {
+  async toolFields({ tool, id, input }: Omit<CallEvent, 'sessionID'>): Promise<Fields> {
     const listed = tool.includes('_') ? await this.host.mcp?.list() : undefined;
     const servers = listed?.data.map(({ name }) => name) ?? [];
-    return { tool_name: tool, tool_use_id: id, mcp_server: serverOf(tool, servers), tool_input: input };
+    return { tool_name: tool, tool_use_id: id, mcp_server: findMcpServer(tool, servers), tool_input: input };
   }
 
-  private scriptOf({ id, tool }: CallEvent): RunningCall | undefined {
+  private parentScript({ id, tool }: CallEvent): RunningCall | undefined {
     const outer = this.running.get(id);
     return outer?.tool === SCRIPT_TOOL && tool !== SCRIPT_TOOL ? outer : undefined;
   }
 
-  private async allowedInput(call: CallEvent, notes: string[]): Promise<unknown> {
-    const answer = await this.gateway.judge('tool.execute.before', 'call', call.sessionID, await this.fieldsOf(call));
+  private async judgeInput(call: CallEvent, notes: string[]): Promise<unknown> {
+    const answer = await this.gateway.judge('tool.execute.before', 'call', call.sessionID, await this.toolFields(call));
     if (answer.blocked !== undefined) throw new Error(answer.blocked);
     if (answer.context !== undefined) notes.push(answer.context);
     return answer.toolInput ?? call.input;
   }
 
   /** OpenCode runs a schedule's conditions with no hook, so each is judged as a shell call when it is set. */
-  private async allowedSchedule(call: CallEvent, notes: string[]): Promise<unknown> {
+  private async judgeSchedule(call: CallEvent, notes: string[]): Promise<unknown> {
     const schedule = { ...(call.input as Record<string, Fields | undefined>) };
     for (const key of ['if', 'until']) {
       const command = schedule[key]?.run;
       if (command === undefined) continue;
-      const allowed = await this.allowedInput({ ...call, tool: 'shell', input: { command } }, notes);
+      const allowed = await this.judgeInput({ ...call, tool: 'shell', input: { command } }, notes);
       schedule[key] = { ...schedule[key], run: (allowed as Fields).command };
     }
     return schedule;
@@ -174,27 +191,27 @@ function errorText(error: ToolError): string {
   return [...messages].filter(Boolean).join('\n');
 }
 
-function partsOf({ content, output }: Result): Exclude<Result['content'], string | undefined> {
+function contentParts({ content, output }: Result): Exclude<Result['content'], string | undefined> {
   if (typeof content === 'string') return [{ type: 'text', text: content }];
   return content?.length ? content : [{ type: 'text', text: asText(output ?? '') }];
 }
 
-/** What its reader gets: a script the data, and the model the text. */
-function outputOf(result: Result, isForScript: boolean): unknown {
+/** The part of a result that its reader sees: the data for a script, and the text for the model. */
+function visibleOutput(result: Result, isForScript: boolean): unknown {
   if (isForScript && result.output !== undefined) return result.output;
-  return partsOf(result)
+  return contentParts(result)
     .flatMap(({ type, text }) => (type === 'text' ? [text] : []))
     .join('\n');
 }
 
-function replacedResult(result: Result, { blocked }: Answer, shown: unknown, isForScript: boolean): Result {
+function replaceResult(result: Result, { blocked }: AdapterAnswer, shown: unknown, isForScript: boolean): Result {
   const text = { type: 'text', text: asText(shown) };
   const output = isForScript ? { output: shown } : {};
   if (blocked !== undefined) return { ...output, content: [text] };
-  const files = partsOf(result).filter(({ type }) => type !== 'text');
+  const files = contentParts(result).filter(({ type }) => type !== 'text');
   return { ...output, content: [text, ...files], metadata: result.metadata };
 }
 
-function withNotes(result: Result, notes: string[]): Result {
-  return { ...result, content: [...partsOf(result), ...notes.map((text) => ({ type: 'text', text }))] };
+function appendNotes(result: Result, notes: string[]): Result {
+  return { ...result, content: [...contentParts(result), ...notes.map((text) => ({ type: 'text', text }))] };
 }

@@ -1,10 +1,10 @@
-import { Gateway } from './gateway.js';
-import { guardedResponse, ResponsesGuard } from './v2-answers.js';
-import { Conversation } from './v2-conversation.js';
+import { GatewayClient } from './gateway-client.js';
+import { guardResponse, ResponsesGuard } from './v2-answers.js';
+import { ConversationGuard } from './v2-conversation.js';
 import type { BusEvent, Host } from './v2-host.js';
 import { ToolGuard } from './v2-tools.js';
 
-const V2_DIALECT = {
+const V2_OPTIONS = {
   fields: { plugin_api: 2 },
   headers: { 'hookline-report-hooks': 'true' },
   advice:
@@ -13,14 +13,20 @@ const V2_DIALECT = {
 
 /** The plugin as OpenCode 2 loads it, once for each project folder. It returns what OpenCode calls to unload it. */
 export async function setUpV2(host: Host): Promise<() => Promise<void>> {
-  const gateway = new Gateway(host.location.directory, V2_DIALECT);
+  const gateway = new GatewayClient(host.location.directory, V2_OPTIONS);
   const tools = new ToolGuard(host, gateway);
-  const sessions = new Map<string, { conversation: Conversation; socket: ResponsesGuard }>();
+  const sessions = new Map<string, { conversation: ConversationGuard; socket: ResponsesGuard }>();
 
-  function sessionOf({ sessionID }: { sessionID: string }): { conversation: Conversation; socket: ResponsesGuard } {
+  function getSession({ sessionID }: { sessionID: string }): {
+    conversation: ConversationGuard;
+    socket: ResponsesGuard;
+  } {
     if (!sessions.has(sessionID)) {
-      const conversation = new Conversation(sessionID, gateway, tools);
-      sessions.set(sessionID, { conversation, socket: new ResponsesGuard((text) => conversation.heldAnswer(text)) });
+      const conversation = new ConversationGuard(sessionID, gateway, tools);
+      sessions.set(sessionID, {
+        conversation,
+        socket: new ResponsesGuard((text) => conversation.judgeHeldAnswer(text)),
+      });
     }
     return sessions.get(sessionID)!;
   }
@@ -29,18 +35,18 @@ export async function setUpV2(host: Host): Promise<() => Promise<void>> {
   await host.tool.hook('execute.after', (event) => tools.after(event));
   await host.shell?.hook('create.before', (event) => tools.beforeProcess(event));
   await host.permission?.hook('evaluate', (event) => tools.beforePermission(event));
-  await host.session.hook('prompt', (event) => sessionOf(event).conversation.prompt(event));
+  await host.session.hook('prompt', (event) => getSession(event).conversation.onPrompt(event));
   for (const kind of ['context', 'compaction', 'generate', 'title'] as const) {
-    await host.session.hook(kind, (event) => sessionOf(event).conversation.request(event, kind === 'context'));
+    await host.session.hook(kind, (event) => getSession(event).conversation.onModelRequest(event, kind === 'context'));
   }
   await host.session.hook('http.response', async (event) => {
-    const { conversation } = sessionOf(event);
+    const { conversation } = getSession(event);
     if (event.kind !== 'primary' || !conversation.holdsAnswers) return;
-    event.response = guardedResponse(event.response, (text) => conversation.heldAnswer(text));
+    event.response = guardResponse(event.response, (text) => conversation.judgeHeldAnswer(text));
   });
   await host.session.hook('experimental.ws.receive', async (event) => {
-    const { conversation, socket } = sessionOf(event);
-    if (event.kind === 'primary' && conversation.holdsAnswers) event.frame = await socket.frame(event.frame);
+    const { conversation, socket } = getSession(event);
+    if (event.kind === 'primary' && conversation.holdsAnswers) event.frame = await socket.guardFrame(event.frame);
   });
 
   async function follow(events: AsyncIterable<BusEvent> | BusEvent[]): Promise<void> {
@@ -51,8 +57,8 @@ export async function setUpV2(host: Host): Promise<() => Promise<void>> {
       if (type !== 'session.deleted') continue;
       sessions.delete(data.sessionID);
       tools.forgetSession(data.sessionID);
-      await conversation?.recorded();
-      await gateway.end(data.sessionID);
+      await conversation?.whenRecorded();
+      await gateway.endSession(data.sessionID);
     }
   }
 
@@ -64,7 +70,7 @@ export async function setUpV2(host: Host): Promise<() => Promise<void>> {
 
   return async () => {
     unloading.abort();
-    await Promise.all([...sessions.values()].map(({ conversation }) => conversation.recorded()));
-    await gateway.endAll();
+    await Promise.all([...sessions.values()].map(({ conversation }) => conversation.whenRecorded()));
+    await gateway.endAllSessions();
   };
 }

@@ -5,9 +5,9 @@ import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { developerMachine } from '../../../../../test/support/coding-agent-stand-in.js';
 import { claudeCodeSettings } from '../../setup/claude-code.js';
-import { faultsInSettings, readLayers } from './claude-code-settings.js';
-import { checkGuard, CODING_AGENTS } from './check.js';
-import { faultsInConfig, runningServiceVariables } from './opencode-config.js';
+import { checkHooksLoad, CODING_AGENTS } from './check.js';
+import { checkSettings, readLayers } from './claude-code-settings.js';
+import { checkConfig, runningServiceVariables } from './opencode-config.js';
 import { matchesWildcard } from './settings-files.js';
 
 const URL = 'http://127.0.0.1:4665';
@@ -33,7 +33,7 @@ describe("Claude Code's settings", () => {
   function faults(files: Files, env: object = {}) {
     const { dir, home } = machineWith({ [SETTINGS]: OURS, ...files });
     const all = { HOME: home, ...env };
-    return faultsInSettings(readLayers({ dir, env: all }, join(home, 'managed')), all);
+    return checkSettings(readLayers({ dir, env: all }, join(home, 'managed')), all);
   }
 
   test.each<[string, Files, object?]>([
@@ -77,7 +77,7 @@ describe("Claude Code's settings", () => {
     const { dir, env, write } = machineWith({ [SETTINGS]: OURS });
     const property = fc.property(fc.anything({ key, values: [leaf], maxDepth: 5 }), (settings) => {
       write(LOCAL, JSON.stringify(settings));
-      expect(faultsInSettings(readLayers({ dir, env }, dir), env)).toBeInstanceOf(Array);
+      expect(checkSettings(readLayers({ dir, env }, dir), env)).toBeInstanceOf(Array);
     });
     fc.assert(property, { seed: 1, numRuns: 100 });
   });
@@ -101,9 +101,7 @@ describe("OpenCode 2's configuration", () => {
     [{ 'opencode.json': { policies: [policy('deny', '*'), policy('allow', '*/plugins/hookline.js')] } }, undefined],
   ])('%j switches the plugin off by %s', (files, cause) => {
     const { dir, env } = machineWith(files);
-    const details = faultsInConfig({ dir, env }, join(dir, '.opencode/plugins/hookline.js')).map(
-      ({ detail }) => detail,
-    );
+    const details = checkConfig({ dir, env }, join(dir, '.opencode/plugins/hookline.js')).map(({ detail }) => detail);
     expect(details).toEqual(cause ? [expect.stringContaining(cause)] : []);
   });
 
@@ -124,7 +122,7 @@ describe.skipIf(process.platform === 'win32')('the installed Claude Code', () =>
   async function lines(version: string | undefined, files: Files = {}, { mute = false, folder = '' } = {}) {
     const { dir, env, install } = machineWith({ [SETTINGS]: OURS, ...files });
     if (version) install('claude', version, { mute });
-    const { findings } = await checkGuard(CODING_AGENTS['claude-code'], { dir: join(dir, folder), env });
+    const { findings } = await checkHooksLoad(CODING_AGENTS['claude-code'], { dir: join(dir, folder), env });
     return findings.map(({ status, detail }) => `${status} ${detail}`).join('\n');
   }
 

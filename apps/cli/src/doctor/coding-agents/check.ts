@@ -1,15 +1,15 @@
+import { isOlderVersion } from '#contracts';
 import { type Finding, ok, skipped } from '../finding.js';
 import { claudeCode } from './claude-code.js';
 import {
   type CodingAgent,
-  doubt,
-  type Fault,
-  guardOff,
   type Inspection,
   type InstalledProgram,
-  isOlder,
-  majorOf,
+  majorVersion,
   type Project,
+  type SetupIssue,
+  setupProblem,
+  setupWarning,
 } from './coding-agent.js';
 import { checkConnection } from './connection.js';
 import { opencode } from './opencode.js';
@@ -17,7 +17,7 @@ import { findOnPath, findPrograms } from './programs.js';
 
 export const CODING_AGENTS = { 'claude-code': claudeCode, opencode };
 
-/** For `doctor`: each coding agent that the project has set up, from the program to the tenant's hooks. */
+/** Checks each coding agent that the project has set up: the program, its settings, its key and the tenant's hooks. */
 export async function checkCodingAgents(project: Project, ownUrl: string | undefined): Promise<Finding[]> {
   const checks = Object.values(CODING_AGENTS).map(async (agent) => {
     if (!agent.isSetUp(project)) {
@@ -25,17 +25,17 @@ export async function checkCodingAgents(project: Project, ownUrl: string | undef
       const detail = `${agent.title} has no Hookline hooks in this folder; to add them, run: hookline setup ${agent.name}`;
       return isInstalled ? [skipped(agent.name, detail)] : [];
     }
-    const { findings, inspections } = await checkGuard(agent, project);
+    const { findings, inspections } = await checkHooksLoad(agent, project);
     const connections = inspections.flatMap(({ urls, key }) =>
       urls.map((url) => checkConnection(agent, { url, key, ownUrl })),
     );
-    return distinct([...findings, ...(await Promise.all(connections)).flat()]);
+    return deduplicate([...findings, ...(await Promise.all(connections)).flat()]);
   });
   return (await Promise.all(checks)).flat();
 }
 
 /** Whether the installed program would run its hooks in a project that is set up. Nothing is sent to Hookline. */
-export async function checkGuard(
+export async function checkHooksLoad(
   agent: CodingAgent,
   project: Project,
 ): Promise<{ findings: Finding[]; inspections: Inspection[] }> {
@@ -44,7 +44,7 @@ export async function checkGuard(
     (programs.length > 0 ? programs : [undefined]).map((program) => checkProgram(agent, project, program)),
   );
   return {
-    findings: distinct(results.flatMap(({ findings }) => findings)),
+    findings: deduplicate(results.flatMap(({ findings }) => findings)),
     inspections: results.map(({ inspection }) => inspection),
   };
 }
@@ -54,11 +54,11 @@ async function checkProgram(
   project: Project,
   program: InstalledProgram | undefined,
 ): Promise<{ findings: Finding[]; inspection: Inspection }> {
-  const isTooOld = program?.version !== undefined && isOlder(program.version, agent.minimum.version);
+  const isTooOld = program?.version !== undefined && isOlderVersion(program.version, agent.minimum.version);
   const inspection = await agent.inspect(project, isTooOld || !program?.version ? undefined : program);
-  const faults = [...versionFaults(agent, program, inspection.isConfirmed), ...inspection.faults];
-  const findings: Finding[] = faults.map((fault) => ({ check: agent.name, ...fault }));
-  if (program?.version && !faults.some(({ status }) => status === 'problem')) {
+  const issues = [...checkVersion(agent, program, inspection.isConfirmed), ...inspection.issues];
+  const findings: Finding[] = issues.map((issue) => ({ check: agent.name, ...issue }));
+  if (program?.version && !issues.some(({ status }) => status === 'problem')) {
     const named = `${agent.title} ${program.version}`;
     const unconfirmed = `${named} is installed and the hooks are in order, but it did not say whether it loads them`;
     findings.unshift(
@@ -68,14 +68,14 @@ async function checkProgram(
   return { findings, inspection };
 }
 
-function versionFaults(
+function checkVersion(
   { title, commands, minimum, tested }: CodingAgent,
   program: InstalledProgram | undefined,
   isConfirmed: boolean,
-): Fault[] {
+): SetupIssue[] {
   if (!program) {
     return [
-      doubt(
+      setupWarning(
         `${title} is not installed, or "${commands[0]}" is not on PATH, so its version was not checked`,
         'Install it, and run: hookline doctor',
       ),
@@ -84,21 +84,30 @@ function versionFaults(
   const { file, version } = program;
   if (!version)
     return [
-      doubt(`the version of ${title} is not known, since "${file} --version" printed none`, 'Run that to see why.'),
+      setupWarning(
+        `the version of ${title} is not known, since "${file} --version" printed none`,
+        'Run that to see why.',
+      ),
     ];
-  if (isOlder(version, minimum.version)) {
-    return [guardOff(`${title} ${version} is too old: before ${minimum.version} it ${minimum.lack}`, minimum.advice)];
+  if (isOlderVersion(version, minimum.version)) {
+    return [
+      setupProblem(
+        `${title} ${version} is too old: before ${minimum.version} it ${minimum.shortcoming}`,
+        minimum.advice,
+      ),
+    ];
   }
-  const { oldest, newest } = tested.findLast((range) => majorOf(range.oldest) <= majorOf(version)) ?? tested[0]!;
-  if (isOlder(version, oldest))
-    return [doubt(`${title} ${version} is older than ${oldest}, the oldest that was tested`, minimum.advice)];
-  if (!isOlder(newest, version)) return [];
+  const { oldest, newest } =
+    tested.findLast((range) => majorVersion(range.oldest) <= majorVersion(version)) ?? tested[0]!;
+  if (isOlderVersion(version, oldest))
+    return [setupWarning(`${title} ${version} is older than ${oldest}, the oldest that was tested`, minimum.advice)];
+  if (!isOlderVersion(newest, version)) return [];
   const advice = isConfirmed
     ? 'Try once that a rule blocks a command.'
     : 'Its hooks may be off: try that a rule blocks a command.';
-  return [doubt(`${title} ${version} is newer than ${newest}, the newest that was tested`, advice)];
+  return [setupWarning(`${title} ${version} is newer than ${newest}, the newest that was tested`, advice)];
 }
 
-function distinct(findings: Finding[]): Finding[] {
+function deduplicate(findings: Finding[]): Finding[] {
   return findings.filter(({ detail }, index) => findings.findIndex((other) => other.detail === detail) === index);
 }

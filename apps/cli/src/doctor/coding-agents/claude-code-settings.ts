@@ -1,64 +1,56 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { handlers, ROUTE } from '../../setup/claude-code.js';
-import { doubt, type Fault, guardOff, isSwitchedOn, type Project } from './coding-agent.js';
-import {
-  homeOf,
-  listOf,
-  matchesWildcard,
-  objectOf,
-  readSettingsFile,
-  type Settings,
-  type SettingsFile,
-  textsOf,
-} from './settings-files.js';
+import { asArray, asObject, type JsonObject, stringsIn } from '#contracts';
+import { hookHandlers, ROUTE } from '../../setup/claude-code.js';
+import { isSwitchedOn, type Project, type SetupIssue, setupProblem, setupWarning } from './coding-agent.js';
+import { homeFolder, matchesWildcard, readSettingsFile, type SettingsFile } from './settings-files.js';
 
-const KEY = 'HOOKLINE_API_KEY';
+const KEY_VARIABLE = 'HOOKLINE_API_KEY';
 const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: '/Library/Application Support/ClaudeCode',
   win32: 'C:\\Program Files\\ClaudeCode',
 };
-/** Without these, sessions are not recorded, but all is still judged. */
-const ONLY_RECORDED = ['SessionStart', 'SessionEnd'];
+/** Without hooks on these events sessions are not recorded, but every prompt and tool call is still checked. */
+const RECORD_ONLY_EVENTS = ['SessionStart', 'SessionEnd'];
 const RUN_SETUP = 'run: hookline setup claude-code';
 
-export interface Layer extends SettingsFile {
+export interface SettingsLayer extends SettingsFile {
   scope: 'user' | 'project' | 'local' | 'managed';
 }
 
-/** One of Hookline's hooks. */
-export interface OwnHook {
-  layer: Layer;
+/** A hook in Claude Code's settings that calls Hookline. */
+export interface HooklineHook {
+  layer: SettingsLayer;
   event: string;
   matcher: unknown;
-  handler: Settings;
+  handler: JsonObject;
 }
 
 /** The files that Claude Code reads when it is started in the project. Later ones win. */
 export function readLayers(
   { dir, env }: Project,
   managedFolder = MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code',
-): Layer[] {
-  const userFolder = env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude');
+): SettingsLayer[] {
+  const userFolder = env.CLAUDE_CONFIG_DIR || join(homeFolder(env), '.claude');
   const dropIns = join(managedFolder, 'managed-settings.d');
-  const files: [Layer['scope'], string][] = [
+  const files: [SettingsLayer['scope'], string][] = [
     ['user', join(userFolder, 'settings.json')],
     ['project', join(dir, '.claude/settings.json')],
     ['local', join(dir, '.claude/settings.local.json')],
     ['managed', join(managedFolder, 'managed-settings.json')],
-    ...jsonFilesIn(dropIns).map((file): ['managed', string] => ['managed', file]),
-    // Its copy of what the organisation's server last sent.
+    ...listJsonFiles(dropIns).map((file): ['managed', string] => ['managed', file]),
+    // Claude Code's cache of the settings that the organisation's server last sent.
     ['managed', join(userFolder, 'remote-settings.json')],
   ];
   return files.flatMap(([scope, file]) => {
     const read = readSettingsFile(file);
     if (!read) return [];
-    const fault = read.hasComments ? 'it has a comment or a trailing comma' : read.fault;
-    return [{ ...read, scope, fault, settings: fault ? {} : read.settings }];
+    const error = read.hasComments ? 'it has a comment or a trailing comma' : read.error;
+    return [{ ...read, scope, error, settings: error ? {} : read.settings }];
   });
 }
 
-function jsonFilesIn(folder: string): string[] {
+function listJsonFiles(folder: string): string[] {
   try {
     const names = readdirSync(folder).filter((name) => /^[^.].*\.json$/.test(name));
     return names.toSorted().map((name) => join(folder, name));
@@ -71,110 +63,126 @@ export function mentionsHookline(file: SettingsFile | undefined): boolean {
   return file?.text.replaceAll('\\/', '/').includes(ROUTE) ?? false;
 }
 
-export function ownHooksIn(layers: Layer[]): OwnHook[] {
+export function findHooklineHooks(layers: SettingsLayer[]): HooklineHook[] {
   const all = layers.flatMap((layer) =>
-    Object.entries(objectOf(layer.settings.hooks)).flatMap(([event, groups]) =>
-      listOf(groups).flatMap((group) => {
-        const { matcher, hooks } = objectOf(group);
-        return listOf(hooks).map((handler) => ({ layer, event, matcher, handler: objectOf(handler) }));
+    Object.entries(asObject(layer.settings.hooks)).flatMap(([event, groups]) =>
+      asArray(groups).flatMap((group) => {
+        const { matcher, hooks } = asObject(group);
+        return asArray(hooks).map((handler) => ({ layer, event, matcher, handler: asObject(handler) }));
       }),
     ),
   );
   return all.filter(({ handler }) => String(handler.type === 'http' ? handler.url : handler.command).includes(ROUTE));
 }
 
-export function urlsOf(hooks: OwnHook[]): string[] {
+export function hookUrls(hooks: HooklineHook[]): string[] {
   return [...new Set(hooks.flatMap(({ handler }) => (handler.type === 'http' ? [String(handler.url)] : [])))];
 }
 
-/** A variable as Claude Code's hooks get it. */
-export function variableIn(layers: Layer[], env: NodeJS.ProcessEnv, name: string): string | undefined {
-  const value = layers.map(({ settings }) => objectOf(settings.env)[name]).findLast((each) => each !== undefined);
+/** The value that Claude Code's hooks would see for an environment variable. The settings override the shell. */
+export function resolveVariable(layers: SettingsLayer[], env: NodeJS.ProcessEnv, name: string): string | undefined {
+  const value = layers.map(({ settings }) => asObject(settings.env)[name]).findLast((each) => each !== undefined);
   return typeof value === 'string' ? value : env[name];
 }
 
-/** All in the settings and the environment that keeps Hookline's hooks from running as setup wrote them. */
-export function faultsInSettings(layers: Layer[], env: NodeJS.ProcessEnv): Fault[] {
-  const ignored = layers.filter((layer) => layer.fault && (layer.scope === 'project' || mentionsHookline(layer)));
+/**
+ * Finds everything in the settings and the environment that keeps Hookline's hooks from running as setup wrote them.
+ */
+export function checkSettings(layers: SettingsLayer[], env: NodeJS.ProcessEnv): SetupIssue[] {
+  const ignored = layers.filter((layer) => layer.error && (layer.scope === 'project' || mentionsHookline(layer)));
   if (ignored.length > 0) {
-    return ignored.map(({ place, fault }) =>
-      guardOff(`Claude Code ignores ${place}, and so its hooks: ${fault}`, 'Make it plain JSON.'),
+    return ignored.map(({ source, error }) =>
+      setupProblem(`Claude Code ignores ${source}, and so its hooks: ${error}`, 'Make it plain JSON.'),
     );
   }
-  const hooks = ownHooksIn(layers);
+  const hooks = findHooklineHooks(layers);
   const managedHooks = hooks.filter(({ layer }) => layer.scope === 'managed');
   // Only the administrator's settings can stop the administrator's hooks.
   if (managedHooks.length > 0) {
     const managed = layers.filter(({ scope }) => scope === 'managed');
-    return [...disablingAll(managed), ...allowLists(managed, managedHooks), ...incompleteHooks(managedHooks)];
+    return [
+      ...checkDisableAllHooks(managed),
+      ...checkAllowLists(managed, managedHooks),
+      ...checkHookCoverage(managedHooks),
+    ];
   }
-  const switches = [...disablingAll(layers), ...onlyManagedHooks(layers), ...modes(layers, env)];
-  return [...switches, ...allowLists(layers, hooks), ...incompleteHooks(hooks)];
+  const switches = [...checkDisableAllHooks(layers), ...checkManagedOnly(layers), ...checkRestrictedModes(layers, env)];
+  return [...switches, ...checkAllowLists(layers, hooks), ...checkHookCoverage(hooks)];
 }
 
-/** No other layer can switch them on again. */
-function disablingAll(layers: Layer[]): Fault[] {
+/** If any layer sets `disableAllHooks`, no other layer can undo it. */
+function checkDisableAllHooks(layers: SettingsLayer[]): SetupIssue[] {
   return layers
     .filter(({ settings }) => settings.disableAllHooks === true)
-    .map((layer) => guardOff(`no hook runs, since disableAllHooks is set in ${layer.place}`, removal(layer)));
+    .map((layer) =>
+      setupProblem(`no hook runs, since disableAllHooks is set in ${layer.source}`, removalAdvice(layer)),
+    );
 }
 
-function removal({ scope }: Layer): string {
+function removalAdvice({ scope }: SettingsLayer): string {
   return scope === 'managed' ? 'Ask your administrator to remove it.' : 'Remove it.';
 }
 
-function onlyManagedHooks(layers: Layer[]): Fault[] {
-  return layers.flatMap(({ settings, scope, place }) => {
+function checkManagedOnly(layers: SettingsLayer[]): SetupIssue[] {
+  return layers.flatMap(({ settings, scope, source }) => {
     const strict = settings.strictPluginOnlyCustomization;
     const names = [
       ...(settings.allowManagedHooksOnly === true ? ['allowManagedHooksOnly'] : []),
-      ...(strict === true || textsOf(strict).includes('hooks') ? ['strictPluginOnlyCustomization'] : []),
+      ...(strict === true || stringsIn(strict).includes('hooks') ? ['strictPluginOnlyCustomization'] : []),
     ];
     return names.map((name) =>
       scope === 'managed'
-        ? guardOff(
-            `a project's hooks do not run, since ${name} is set in ${place}`,
+        ? setupProblem(
+            `a project's hooks do not run, since ${name} is set in ${source}`,
             "Ask your administrator to put Hookline's hooks into the managed settings.",
           )
-        : doubt(
-            `${name} is set in ${place}, where it has no effect; in managed settings it would stop Hookline's hooks`,
+        : setupWarning(
+            `${name} is set in ${source}, where it has no effect; in managed settings it would stop Hookline's hooks`,
             'Remove it.',
           ),
     );
   });
 }
 
-function modes(layers: Layer[], env: NodeJS.ProcessEnv): Fault[] {
+function checkRestrictedModes(layers: SettingsLayer[], env: NodeJS.ProcessEnv): SetupIssue[] {
   const inShell = ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE', 'CLAUDE_CODE_RESTRICTED'];
-  // A project may not set these, and the last is read before any settings are.
+  // A project's settings cannot set these variables. No settings can set the last one, which is read before them.
   const trusted = layers.filter(({ scope }) => scope === 'user' || scope === 'managed');
   return [
     ...inShell
       .filter((name) => isSwitchedOn(env[name]))
-      .map((name) => guardOff(`no hook runs, since ${name} is set`, 'Unset it.')),
+      .map((name) => setupProblem(`no hook runs, since ${name} is set`, 'Unset it.')),
     ...trusted.flatMap((layer) =>
       inShell
         .slice(0, 2)
-        .filter((name) => isSwitchedOn(objectOf(layer.settings.env)[name]))
-        .map((name) => guardOff(`no hook runs, since ${name} is set in ${layer.place}`, removal(layer))),
+        .filter((name) => isSwitchedOn(asObject(layer.settings.env)[name]))
+        .map((name) => setupProblem(`no hook runs, since ${name} is set in ${layer.source}`, removalAdvice(layer))),
     ),
   ];
 }
 
-/** The lists of all layers are joined. With none, all is allowed. */
-function allowLists(layers: Layer[], hooks: OwnHook[]): Fault[] {
-  const lacking = (setting: string, wanted: string, allows: (entry: string) => boolean, effect: string): Fault[] => {
+/** Claude Code merges the allow-lists of all layers. If no layer has one, everything is allowed. */
+function checkAllowLists(layers: SettingsLayer[], hooks: HooklineHook[]): SetupIssue[] {
+  const lacking = (
+    setting: string,
+    wanted: string,
+    allows: (entry: string) => boolean,
+    effect: string,
+  ): SetupIssue[] => {
     const listing = layers.filter(({ settings }) => Array.isArray(settings[setting]));
-    if (!listing[0] || listing.some(({ settings }) => textsOf(settings[setting]).some(allows))) return [];
+    if (!listing[0] || listing.some(({ settings }) => stringsIn(settings[setting]).some(allows))) return [];
     return [
-      guardOff(`${effect}, since ${setting} in ${listing[0].place} does not allow it`, `Add "${wanted}" to that list.`),
+      setupProblem(
+        `${effect}, since ${setting} in ${listing[0].source} does not allow it`,
+        `Add "${wanted}" to that list.`,
+      ),
     ];
   };
   return [
-    ...urlsOf(hooks).flatMap((url) =>
+    ...hookUrls(hooks).flatMap((url) =>
       lacking('allowedHttpHookUrls', url, (pattern) => allowsUrl(pattern, url), 'Hookline is never called'),
     ),
-    ...lacking('httpHookAllowedEnvVars', KEY, (name) => name === KEY, `${KEY} is not sent`),
+    ...lacking('httpHookAllowedEnvVars', KEY_VARIABLE, (name) => name === KEY_VARIABLE, `${KEY_VARIABLE} is not sent`),
   ];
 }
 
@@ -184,32 +192,32 @@ function allowsUrl(pattern: string, url: string): boolean {
   return wanted.some((text) => matchesWildcard(pattern.toLowerCase(), text.toLowerCase()));
 }
 
-function incompleteHooks(hooks: OwnHook[]): Fault[] {
+function checkHookCoverage(hooks: HooklineHook[]): SetupIssue[] {
   const missing: string[] = [];
-  const faults = Object.entries(handlers('')).flatMap(([event, expected]) => {
+  const issues = Object.entries(hookHandlers('')).flatMap(([event, expected]) => {
     const found = hooks.filter((hook) => hook.event === event);
-    const flaws = found.map((hook) => flawOf(hook, expected));
+    const flaws = found.map((hook) => findHookFlaw(hook, expected));
     if (!found[0]) missing.push(event);
-    if (!found[0] || flaws.includes(undefined) || ONLY_RECORDED.includes(event)) return [];
+    if (!found[0] || flaws.includes(undefined) || RECORD_ONLY_EVENTS.includes(event)) return [];
     return [
-      guardOff(`the ${event} hook ${flaws[0]}, in ${found[0].layer.place}`, `Delete that hook, and ${RUN_SETUP}`),
+      setupProblem(`the ${event} hook ${flaws[0]}, in ${found[0].layer.source}`, `Delete that hook, and ${RUN_SETUP}`),
     ];
   });
-  if (missing.length === 0) return faults;
-  const report = missing.every((event) => ONLY_RECORDED.includes(event)) ? doubt : guardOff;
-  return [report(`Hookline has no hook on ${missing.join(', ')}`, `To add them, ${RUN_SETUP}`), ...faults];
+  if (missing.length === 0) return issues;
+  const report = missing.every((event) => RECORD_ONLY_EVENTS.includes(event)) ? setupWarning : setupProblem;
+  return [report(`Hookline has no hook on ${missing.join(', ')}`, `To add them, ${RUN_SETUP}`), ...issues];
 }
 
-function flawOf({ matcher, handler }: OwnHook, expected: Settings): string | undefined {
+function findHookFlaw({ matcher, handler }: HooklineHook, expected: JsonObject): string | undefined {
   if (matcher && matcher !== '*' && matcher !== '.*') return `runs only for the matcher ${JSON.stringify(matcher)}`;
   const limit = ['if', 'once', 'async', 'asyncRewake'].find((key) => handler[key]);
   if (limit) return `does not judge every event, since it has "${limit}"`;
   if (expected.onFailure && handler.onFailure !== expected.onFailure) {
     return 'lets all through while Hookline is away, since it lacks "onFailure": "block"';
   }
-  const usesKey = JSON.stringify(handler.headers ?? {}).includes(KEY);
+  const usesKey = JSON.stringify(handler.headers ?? {}).includes(KEY_VARIABLE);
   if (handler.type === 'http' && !handler.headers) return 'sends no key';
-  return usesKey && !textsOf(handler.allowedEnvVars).includes(KEY)
-    ? `sends no key, since its allowedEnvVars lacks ${KEY}`
+  return usesKey && !stringsIn(handler.allowedEnvVars).includes(KEY_VARIABLE)
+    ? `sends no key, since its allowedEnvVars lacks ${KEY_VARIABLE}`
     : undefined;
 }

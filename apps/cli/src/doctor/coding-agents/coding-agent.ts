@@ -1,13 +1,13 @@
-/** Something that keeps hooks from applying, or that may. */
-export interface Fault {
+/** Something that keeps Hookline's hooks from running (a problem), or that might (a warning). */
+export interface SetupIssue {
   /** A problem fails the command. */
   status: 'warning' | 'problem';
   detail: string;
   advice: string;
 }
 
-export const guardOff = (detail: string, advice: string): Fault => ({ status: 'problem', detail, advice });
-export const doubt = (detail: string, advice: string): Fault => ({ status: 'warning', detail, advice });
+export const setupProblem = (detail: string, advice: string): SetupIssue => ({ status: 'problem', detail, advice });
+export const setupWarning = (detail: string, advice: string): SetupIssue => ({ status: 'warning', detail, advice });
 
 /** Where a coding agent would be started. */
 export interface Project {
@@ -17,7 +17,7 @@ export interface Project {
 
 export interface InstalledProgram {
   file: string;
-  /** Unset if it did not say. */
+  /** Unset if `--version` printed none. */
   version?: string;
 }
 
@@ -28,7 +28,7 @@ export interface TestedRange {
 }
 
 export interface Inspection {
-  faults: Fault[];
+  issues: SetupIssue[];
   /** Whether the program itself showed that it loads the hooks. */
   isConfirmed: boolean;
   /** Where it sends its events. */
@@ -45,22 +45,18 @@ export interface CodingAgent {
   /** Its names on PATH. */
   commands: string[];
   /** The first version that can be guarded, what older ones lack, and how to upgrade. */
-  minimum: { version: string; lack: string; advice: string };
+  minimum: { version: string; shortcoming: string; advice: string };
   tested: TestedRange[];
   /** Whether the project has Hookline's hooks, even if they do not work. */
   isSetUp(project: Project): boolean;
   inspect(project: Project, program: InstalledProgram | undefined): Promise<Inspection>;
 }
 
-export function isOlder(version: string, than: string): boolean {
-  return version.localeCompare(than, 'en', { numeric: true }) < 0;
-}
-
-export function majorOf(version: string): number {
+export function majorVersion(version: string): number {
   return Number.parseInt(version);
 }
 
-/** As both programs read a switch. */
+/** Reads a boolean environment variable the way Claude Code and OpenCode do. */
 export function isSwitchedOn(value: unknown): boolean {
   return /^(1|true|yes|on)$/i.test(String(value).trim());
 }

@@ -1,14 +1,17 @@
 import { gatewayAddress } from '#contracts';
 import type { Schemas } from '#sdk';
-import { Api } from '../../api/api.js';
-import { EXIT, Failure } from '../../api/failure.js';
-import { type Finding, ok, PATIENCE_MS, problem, warning } from '../finding.js';
+import { ApiClient } from '../../api/api-client.js';
+import { CommandError, EXIT } from '../../command-error.js';
+import { CHECK_TIMEOUT_MS, type Finding, ok, problem, warning } from '../finding.js';
 import { checkServer } from '../server.js';
 import type { CodingAgent } from './coding-agent.js';
 
 const KEY_ADVICE = 'Set HOOKLINE_API_KEY to a key that has only the scope events.';
 
-/** Whether the coding agent's events would reach Hookline at `url`, and be judged. `ownUrl` is the one that doctor was given. */
+/**
+ * Checks that the coding agent's events would reach Hookline at `url`, and that hooks would run on them. `ownUrl` is
+ * the address that doctor itself was given.
+ */
 export async function checkConnection(
   { name, title }: CodingAgent,
   { url, key, ownUrl }: { url: string; key: string | undefined; ownUrl: string | undefined },
@@ -40,30 +43,30 @@ export async function checkConnection(
     ];
   }
   if (!key?.trim()) return noKey;
-  // A project's files may name any address, and the key in this shell may be the admin's.
-  if (!ownUrl || sameHost(address) !== sameHost(ownUrl)) {
+  // Never send the key to an address that only the project's files name: it could be anyone's, and the key the admin's.
+  if (!ownUrl || normalizeLocalhost(address) !== normalizeLocalhost(ownUrl)) {
     const advice = `If that is meant, run this with HOOKLINE_URL=${address} to try the key there. If not, ${correct}`;
     return [warning(name, `${title} sends its events to ${address}, not to the Hookline that was checked`, advice)];
   }
   try {
-    return await checkKey(name, new Api({}, { HOOKLINE_URL: ownUrl, HOOKLINE_API_KEY: key }));
+    return await checkKey(name, new ApiClient({}, { HOOKLINE_URL: ownUrl, HOOKLINE_API_KEY: key }));
   } catch (error) {
-    if (!(error instanceof Failure)) throw error;
+    if (!(error instanceof CommandError)) throw error;
     const advice = error.exitCode === EXIT.access ? KEY_ADVICE : "Try again, or read the server's log.";
     return [problem(name, `Hookline does not take the events of ${title}: ${error.message}`, advice, error.exitCode)];
   }
 }
 
-const sameHost = (url: string): string => url.replace('//localhost:', '//127.0.0.1:');
+const normalizeLocalhost = (url: string): string => url.replace('//localhost:', '//127.0.0.1:');
 
-async function checkKey(check: string, api: Api): Promise<Finding[]> {
+async function checkKey(check: string, api: ApiClient): Promise<Finding[]> {
   const { admin, scopes } = await api.get('/v1/me');
   if (admin)
     return [problem(check, 'HOOKLINE_API_KEY is the admin key, which names no tenant', KEY_ADVICE, EXIT.access)];
   const answer = await api.call('POST', '/v1/adapters/opencode', {
     body: { hook_event_name: 'hookline.check' },
     extraHeaders: { 'hookline-report-hooks': 'true' },
-    timeoutMs: PATIENCE_MS,
+    timeoutMs: CHECK_TIMEOUT_MS,
   });
   const { hooks } = answer.value as Schemas['OpenCodeAnswer'];
   const findings = [ok(check, `${api.url} takes its key`)];

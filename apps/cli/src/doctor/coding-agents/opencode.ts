@@ -1,20 +1,20 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf } from '#contracts';
-import { addressInPlugin, isOurPlugin, opencodePlugin } from '../../setup/opencode.js';
+import { addressInPlugin, isHooklinePlugin, opencodePlugin } from '../../setup/opencode.js';
 import {
   type CodingAgent,
-  doubt,
-  type Fault,
-  guardOff,
+  setupWarning,
+  type SetupIssue,
+  setupProblem,
   type Inspection,
   type InstalledProgram,
-  majorOf,
+  majorVersion,
   type Project,
 } from './coding-agent.js';
-import { faultsInConfig, faultsInVariables, runningServiceVariables, serviceVariables } from './opencode-config.js';
+import { checkConfig, checkVariables, runningServiceVariables, configuredServiceVariables } from './opencode-config.js';
 import { withProbe } from './programs.js';
-import { foldersUpFrom, isFile, parseSettings, readTextFile } from './settings-files.js';
+import { ancestorFolders, isFile, parseSettings, readTextFile } from './settings-files.js';
 
 const RUN_SETUP = 'Run: hookline setup opencode';
 const RESTART = 'Run here: opencode service restart';
@@ -24,7 +24,9 @@ const PROBE_ENV = {
   OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
   npm_config_offline: 'true',
 };
-/** Commands that wait until plugins have started, and a key of the JSON that each prints. `plugin list` does not wait. */
+/**
+ * Commands that wait until plugins have started, and a key of the JSON that each prints. `plugin list` does not wait.
+ */
 const PROBES = {
   1: { args: ['debug', 'config'], key: 'plugin', config: {} },
   // Its provider plugins would look for model servers on this machine.
@@ -39,56 +41,56 @@ export const opencode: CodingAgent = {
   name: 'opencode',
   title: 'OpenCode',
   commands: ['opencode', 'opencode2'],
-  minimum: { version: '1.3.3', lack: 'fails while it loads the plugin', advice: 'Run: opencode upgrade' },
+  minimum: { version: '1.3.3', shortcoming: 'fails while it loads the plugin', advice: 'Run: opencode upgrade' },
   tested: [
     { oldest: '1.19.5', newest: '1.19.5' },
     { oldest: '2.1.2', newest: '2.2.5' },
   ],
 
-  isSetUp: (project) => pluginFiles(project).length > 0,
+  isSetUp: (project) => findPluginFiles(project).length > 0,
 
   async inspect(project, program): Promise<Inspection> {
-    const major = program?.version === undefined ? undefined : Math.min(Math.max(majorOf(program.version), 1), 2);
-    const env = major === 1 ? project.env : { ...project.env, ...serviceVariables(project.env) };
-    const files = pluginFiles(project);
+    const major = program?.version === undefined ? undefined : Math.min(Math.max(majorVersion(program.version), 1), 2);
+    const env = major === 1 ? project.env : { ...project.env, ...configuredServiceVariables(project.env) };
+    const files = findPluginFiles(project);
     const file = files[0]!;
-    const faults = [
-      ...files.flatMap((each) => faultsInPlugin(each, major)),
-      ...faultsInVariables(env, major),
+    const issues = [
+      ...files.flatMap((each) => checkPluginFile(each, major)),
+      ...checkVariables(env, major),
       ...(major === 1
-        ? outsideRepository(project, file)
-        : [...faultsInConfig({ ...project, env }, file), ...faultsInService({ ...project, env }, file)]),
+        ? checkInsideRepository(project, file)
+        : [...checkConfig({ ...project, env }, file), ...checkService({ ...project, env }, file)]),
     ];
-    const isWorthAsking = program && major && faults.length === 0;
-    const hasLoaded = isWorthAsking ? await askOpenCode(program, major === 1 ? 1 : 2, project, file) : undefined;
+    const isWorthAsking = program && major && issues.length === 0;
+    const hasLoaded = isWorthAsking ? await probeOpenCode(program, major === 1 ? 1 : 2, project, file) : undefined;
     if (hasLoaded === false) {
-      faults.push(
-        guardOff(
+      issues.push(
+        setupProblem(
           `OpenCode ${program?.version} starts without loading ${file}`,
           'Upgrade Hookline and run setup again, or install a tested version of OpenCode.',
         ),
       );
     }
     if (files[1])
-      faults.push(
-        doubt(
+      issues.push(
+        setupWarning(
           `there is a second plugin in ${files[1]}`,
           'Keep one: OpenCode 1 runs both, and OpenCode 2 only the outer.',
         ),
       );
-    const url = env.HOOKLINE_URL?.trim() || addressInPlugin(textOf(file));
-    return { faults, isConfirmed: hasLoaded === true, urls: url ? [url] : [], key: env.HOOKLINE_API_KEY };
+    const url = env.HOOKLINE_URL?.trim() || addressInPlugin(readPlugin(file));
+    return { issues, isConfirmed: hasLoaded === true, urls: url ? [url] : [], key: env.HOOKLINE_API_KEY };
   },
 };
 
-/** OpenCode also loads those of the folders above. */
-function pluginFiles({ dir }: Project): string[] {
-  return foldersUpFrom(dir)
+/** OpenCode also loads the plugins of parent folders. */
+function findPluginFiles({ dir }: Project): string[] {
+  return ancestorFolders(dir)
     .map((folder) => join(folder, opencodePlugin.path))
     .filter(isFile);
 }
 
-function textOf(file: string): string {
+function readPlugin(file: string): string {
   try {
     return readTextFile(file) ?? '';
   } catch {
@@ -96,51 +98,53 @@ function textOf(file: string): string {
   }
 }
 
-function faultsInPlugin(file: string, major: number | undefined): Fault[] {
+function checkPluginFile(file: string, major: number | undefined): SetupIssue[] {
   let text: string;
   try {
     text = readTextFile(file) ?? '';
   } catch (error) {
-    return [guardOff(`${file} cannot be read: ${messageOf(error)}`, `Delete it. ${RUN_SETUP}`)];
+    return [setupProblem(`${file} cannot be read: ${messageOf(error)}`, `Delete it. ${RUN_SETUP}`)];
   }
-  if (!isOurPlugin(text)) return [guardOff(`${file} is not Hookline's plugin`, `Rename it. ${RUN_SETUP}`)];
+  if (!isHooklinePlugin(text)) return [setupProblem(`${file} is not Hookline's plugin`, `Rename it. ${RUN_SETUP}`)];
   if (text.trim() === opencodePlugin.merge(text, addressInPlugin(text) ?? '').text.trim()) return [];
   if (major !== 1 && !/^export default /m.test(text)) {
     return [
-      guardOff(`OpenCode 2 runs with every guard off, since it does not load the old plugin in ${file}`, RUN_SETUP),
+      setupProblem(`OpenCode 2 runs with every guard off, since it does not load the old plugin in ${file}`, RUN_SETUP),
     ];
   }
-  return [guardOff(`the plugin was edited, or written by another version of Hookline: ${file}`, RUN_SETUP)];
+  return [setupProblem(`the plugin was edited, or written by another version of Hookline: ${file}`, RUN_SETUP)];
 }
 
 /** OpenCode 1 looks no higher than the root of the Git repository. */
-function outsideRepository({ dir }: Project, file: string): Fault[] {
-  const root = foldersUpFrom(dir).find((folder) => existsSync(join(folder, '.git')));
+function checkInsideRepository({ dir }: Project, file: string): SetupIssue[] {
+  const root = ancestorFolders(dir).find((folder) => existsSync(join(folder, '.git')));
   if (!root || dirname(dirname(dirname(file))).length >= root.length) return [];
   return [
-    guardOff(`OpenCode 1 does not load a plugin from above the repository ${root}`, `${RUN_SETUP} in that folder.`),
+    setupProblem(`OpenCode 1 does not load a plugin from above the repository ${root}`, `${RUN_SETUP} in that folder.`),
   ];
 }
 
 /** OpenCode 2 runs plugins in a background service, which keeps the variables of the shell that first started it. */
-function faultsInService(project: Project, file: string): Fault[] {
+function checkService(project: Project, file: string): SetupIssue[] {
   const env = runningServiceVariables(project.env);
   if (!env) return [];
-  const defaults: NodeJS.ProcessEnv = { HOOKLINE_URL: addressInPlugin(textOf(file)) };
+  const defaults: NodeJS.ProcessEnv = { HOOKLINE_URL: addressInPlugin(readPlugin(file)) };
   const valueIn = (variables: NodeJS.ProcessEnv, name: string): string | undefined =>
     variables[name]?.trim().replace(/\/$/, '') || defaults[name];
   const changed = ['HOOKLINE_API_KEY', 'HOOKLINE_URL', 'HOOKLINE_USER_ID'].filter(
     (name) => valueIn(env, name) !== valueIn(project.env, name),
   );
   const isOff = (variables: NodeJS.ProcessEnv): boolean =>
-    faultsInVariables(variables, 2).length > 0 || faultsInConfig({ ...project, env: variables }, file).length > 0;
+    checkVariables(variables, 2).length > 0 || checkConfig({ ...project, env: variables }, file).length > 0;
   if (isOff(env) && !isOff(project.env)) {
-    return [guardOff("OpenCode's background service was started with variables that switch the plugin off", RESTART)];
+    return [
+      setupProblem("OpenCode's background service was started with variables that switch the plugin off", RESTART),
+    ];
   }
-  // A shell with no key is reported as that, and a restart from it would take the key from the service.
+  // A missing key is reported elsewhere. Advising a restart from such a shell would leave the service without one.
   if (changed.length === 0 || !project.env.HOOKLINE_API_KEY) return [];
   return [
-    guardOff(`OpenCode's background service was not started with this shell's ${changed.join(' and ')}`, RESTART),
+    setupProblem(`OpenCode's background service was not started with this shell's ${changed.join(' and ')}`, RESTART),
   ];
 }
 
@@ -148,7 +152,7 @@ function faultsInService(project: Project, file: string): Fault[] {
  * Starts OpenCode on a copy of the plugin in an empty project, since in the real one it would install packages and
  * start MCP servers. Undefined if it does not answer as OpenCode does.
  */
-function askOpenCode(
+function probeOpenCode(
   { file }: InstalledProgram,
   major: 1 | 2,
   { env }: Project,
@@ -158,7 +162,7 @@ function askOpenCode(
     const [cwd, proof] = [join(home, 'project'), join(home, 'loaded')];
     const copy = join(cwd, opencodePlugin.path);
     mkdirSync(dirname(copy), { recursive: true });
-    writeFileSync(copy, textOf(pluginFile) + proofOfStart(proof));
+    writeFileSync(copy, readPlugin(pluginFile) + startMarkerCode(proof));
     const { args, key, config } = PROBES[major];
     const output = await probe(file, args, {
       cwd,
@@ -170,7 +174,7 @@ function askOpenCode(
 }
 
 /** Code for the end of the plugin, which writes a file once OpenCode has started it without an error. */
-function proofOfStart(file: string): string {
+function startMarkerCode(file: string): string {
   return `
 import { writeFileSync as writeProof } from 'node:fs';
 import probed from './hookline.js';

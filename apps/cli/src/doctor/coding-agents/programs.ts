@@ -11,11 +11,11 @@ const VERSION_TIMEOUT_MS = 10_000;
 const PROBE_TIMEOUT_MS = 30_000;
 const MAX_OUTPUT_CHARACTERS = 8 * 1024 * 1024;
 const IS_WINDOWS = process.platform === 'win32';
-/** All that a probe inherits, so it has none of the user's keys. */
+/** The only variables that a probe inherits, so that it sees none of the user's keys. */
 const INHERITED = /^(PATH|PATHEXT|SYSTEMROOT|COMSPEC|PROGRAMDATA|PROGRAMFILES)$/i;
 const HOME_VARIABLES = ['HOME', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA', 'TMPDIR', 'TEMP', 'TMP'];
 
-interface RunOptions {
+interface SpawnOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
   input?: string;
@@ -27,7 +27,7 @@ export async function findPrograms(commands: string[], env: NodeJS.ProcessEnv): 
   const programs = await Promise.all(
     files.map(async (file) => {
       // With the user's own variables, which a version manager's shim needs.
-      const output = await outputOf(file, ['--version'], { cwd: process.cwd(), env }, VERSION_TIMEOUT_MS);
+      const output = await captureOutput(file, ['--version'], { cwd: process.cwd(), env }, VERSION_TIMEOUT_MS);
       return { file, version: /(?<![\d.])\d+\.\d+\.\d+/.exec(output)?.[0] };
     }),
   );
@@ -50,10 +50,13 @@ function isProgram(file: string): boolean {
   }
 }
 
-/** Runs a program apart from the user's sessions, and gives what it printed. */
-export type Probe = (file: string, args: string[], options: RunOptions) => Promise<string>;
+/** Runs a coding agent in isolation from the user's own sessions, and returns its standard output. */
+export type Probe = (file: string, args: string[], options: SpawnOptions) => Promise<string>;
 
-/** Lends a home folder that is removed afterwards. The programs' proxy refuses everything, so they reach no other host. */
+/**
+ * Gives `work` a probe and a temporary home folder. The probed program is pointed at an HTTP proxy that refuses every
+ * request, so that it reaches no other host.
+ */
 export async function withProbe<Result>(
   userEnv: NodeJS.ProcessEnv,
   work: (probe: Probe, home: string) => Promise<Result>,
@@ -72,7 +75,7 @@ export async function withProbe<Result>(
       ANTHROPIC_BASE_URL: url,
     };
     const probe: Probe = (file, args, options) =>
-      outputOf(file, args, { ...options, env: { ...base, ...options.env } }, PROBE_TIMEOUT_MS);
+      captureOutput(file, args, { ...options, env: { ...base, ...options.env } }, PROBE_TIMEOUT_MS);
     return await work(probe, home);
   } finally {
     proxy.close().closeAllConnections();
@@ -80,11 +83,11 @@ export async function withProbe<Result>(
   }
 }
 
-/** What it printed before it ended, failed or ran out of time. The processes that it started end with it. */
-async function outputOf(
+/** Returns what the program printed until it exited, failed or timed out. Its child processes are killed with it. */
+async function captureOutput(
   file: string,
   args: string[],
-  { cwd, env, input }: RunOptions,
+  { cwd, env, input }: SpawnOptions,
   timeoutMs: number,
 ): Promise<string> {
   const child = spawn(file, args, {
@@ -94,11 +97,11 @@ async function outputOf(
     stdio: ['pipe', 'pipe', 'ignore'],
     windowsHide: true,
   });
-  const endAll = (): void => {
+  const killProcessGroup = (): void => {
     try {
       if (child.pid) process.kill(IS_WINDOWS ? child.pid : -child.pid, 'SIGKILL');
     } catch {
-      // All have ended.
+      // They have all exited already.
     }
   };
   let output = '';
@@ -106,8 +109,8 @@ async function outputOf(
     if (output.length < MAX_OUTPUT_CHARACTERS) output += text;
   });
   child.stdin!.on('error', () => {}).end(input);
-  if (!IS_WINDOWS) child.once('exit', endAll);
-  await once(child, 'close', { signal: AbortSignal.timeout(timeoutMs) }).catch(endAll);
+  if (!IS_WINDOWS) child.once('exit', killProcessGroup);
+  await once(child, 'close', { signal: AbortSignal.timeout(timeoutMs) }).catch(killProcessGroup);
   child.stdout!.destroy();
   return output;
 }

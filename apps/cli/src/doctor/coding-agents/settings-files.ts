@@ -2,20 +2,18 @@ import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { messageOf } from '#contracts';
+import { isObject, type JsonObject, messageOf } from '#contracts';
+import { ConfigFileError, MAX_FILE_BYTES } from '../../setup/config-file.js';
 import { JsonFile } from '../../setup/json-file.js';
-import { FileFault, MAX_FILE_BYTES } from '../../setup/target.js';
-
-export type Settings = Record<string, unknown>;
 
 export interface SettingsFile {
   /** Its path, or the variable that holds it. */
-  place: string;
+  source: string;
   text: string;
   /** Empty if it cannot be read. */
-  settings: Settings;
+  settings: JsonObject;
   /** Why it cannot be read. */
-  fault?: string;
+  error?: string;
   hasComments?: boolean;
 }
 
@@ -25,13 +23,13 @@ export function readSettingsFile(file: string): SettingsFile | undefined {
     const text = readTextFile(file);
     return text === undefined ? undefined : parseSettings(file, text);
   } catch (error) {
-    return { place: file, text: '', settings: {}, fault: messageOf(error) };
+    return { source: file, text: '', settings: {}, error: messageOf(error) };
   }
 }
 
 export function readTextFile(file: string): string | undefined {
   if (!isFile(file)) return undefined;
-  if (statSync(file).size > MAX_FILE_BYTES) throw new FileFault('it is larger than 1 MiB');
+  if (statSync(file).size > MAX_FILE_BYTES) throw new ConfigFileError('it is larger than 1 MiB');
   return legacyHookDecode(readFileSync(file));
 }
 
@@ -43,41 +41,29 @@ export function isFile(file: string): boolean {
   }
 }
 
-export function parseSettings(place: string, text: string): SettingsFile {
+export function parseSettings(source: string, text: string): SettingsFile {
   try {
     const json = new JsonFile(text);
     const value = json.valueAt([]);
-    if (value !== objectOf(value)) return { place, text, settings: {}, fault: 'it must be an object, in { }' };
-    return { place, text, settings: objectOf(value), hasComments: !json.isStrict };
+    if (!isObject(value)) return { source, text, settings: {}, error: 'it must be an object, in { }' };
+    return { source, text, settings: value, hasComments: !json.isStrict };
   } catch (error) {
-    if (!(error instanceof FileFault)) throw error;
-    const [cause] = error.message.split(';');
-    return { place, text, settings: {}, fault: error.line ? `line ${error.line}: ${cause}` : cause };
+    if (!(error instanceof ConfigFileError)) throw error;
+    const { reason, line } = error;
+    return { source, text, settings: {}, error: line ? `line ${line}: ${reason}` : reason };
   }
 }
 
-export function objectOf(value: unknown): Settings {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Settings) : {};
-}
-
-export function listOf(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
-}
-
-export function textsOf(value: unknown): string[] {
-  return listOf(value).filter((item) => typeof item === 'string');
-}
-
 /** A folder and all above it, the nearest first. */
-export function foldersUpFrom(dir: string): string[] {
-  return dir === dirname(dir) ? [dir] : [dir, ...foldersUpFrom(dirname(dir))];
+export function ancestorFolders(dir: string): string[] {
+  return dir === dirname(dir) ? [dir] : [dir, ...ancestorFolders(dirname(dir))];
 }
 
-export function homeOf(env: NodeJS.ProcessEnv): string {
+export function homeFolder(env: NodeJS.ProcessEnv): string {
   return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
 }
 
-/** `*` stands for any text. Not a regular expression, which a pattern with many stars would keep busy. */
+/** `*` stands for any text. A regular expression would backtrack for too long on a pattern with many stars. */
 export function matchesWildcard(pattern: string, text: string, anyOne?: string): boolean {
   let [inPattern, inText, lastStar, retryFrom] = [0, 0, -1, 0];
   while (inText < text.length) {

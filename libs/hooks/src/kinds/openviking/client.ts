@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { Connection, Json } from '#contracts';
+import { type Connection, isOlderVersion, type Json } from '#contracts';
 import type { Evidence } from '../../outcome.js';
 import { ignoreNotFound, OpenVikingError, type OpenVikingOptions, Transport } from './transport.js';
 
@@ -208,6 +208,6 @@ export async function checkOpenVikingVersion(client: OpenVikingClient): Promise<
     const hasRoute = await client.awaitWrites(NO_SESSION);
     return hasRoute ? {} : { fault: `this OpenViking is too old: ${UPGRADE_ADVICE}` };
   }
-  const tooOld = version.localeCompare(MIN_VERSION, 'en', { numeric: true }) < 0;
+  const tooOld = isOlderVersion(version, MIN_VERSION);
   return tooOld ? { version, fault: `OpenViking ${version} is too old: ${UPGRADE_ADVICE}` } : { version };
 }

@@ -1,0 +1,147 @@
+import { type FieldError, gatewayAddress, Json, messageOf, stringify } from '#contracts';
+import {
+  type AnswerOf,
+  type ApiCall,
+  type ArgumentsOf,
+  HooklineError,
+  type RouteOf,
+  toHeaderBytes,
+  Transport,
+} from '#sdk/http';
+import { CommandError, EXIT } from '../command-error.js';
+import { type ApiOptions, DEFAULT_URL } from '../commands/options.js';
+import { findLocalServer } from './local-server.js';
+
+const TIMEOUT_MS = 240_000;
+
+export type ApiCallOptions = Omit<ApiCall, 'method' | 'route'>;
+
+/** The server rejected these fields of the request. */
+export class InvalidRequestError extends CommandError {
+  constructor(
+    detail: string,
+    readonly errors: FieldError[],
+  ) {
+    super(detail);
+  }
+}
+
+/** The connection failed or timed out, so the request may or may not have arrived. */
+export class NoResponseError extends CommandError {
+  constructor(
+    url: string,
+    readonly reason: string,
+  ) {
+    super(`no answer from ${url} (${reason}); start Hookline, or set HOOKLINE_URL to where it runs`, EXIT.unavailable);
+  }
+}
+
+/** Whether the error stands for a response with that HTTP status. */
+export function hasStatus(error: unknown, status: number): boolean {
+  return error instanceof CommandError && error.status === status;
+}
+
+/**
+ * The SDK's transport, set up for a command: it finds the address and the key, keeps JSON exact in both directions, and
+ * turns every error into a one-line CommandError with the right exit code. It does not retry.
+ */
+export class ApiClient {
+  readonly url: string;
+  readonly transport: Transport;
+
+  constructor({ tenant }: ApiOptions, env: NodeJS.ProcessEnv = process.env) {
+    const local = env.HOOKLINE_API_KEY?.trim() ? undefined : findLocalServer(env, addressFromEnv(env));
+    this.url = local?.url ?? addressFromEnv(env) ?? DEFAULT_URL;
+    const needed = tenant === undefined ? 'api' : 'admin';
+    const key = local ? local.key(needed) : env.HOOKLINE_API_KEY?.trim();
+    if (!key) {
+      const wanted = needed === 'api' ? "a tenant's API key" : 'the admin key';
+      const advice = local
+        ? `set it to ${wanted}, since ${local.dataDir} has no ${needed}-key`
+        : `set it to ${wanted}, or run this in the folder where Hookline is running`;
+      throw new CommandError(`HOOKLINE_API_KEY is not set; ${advice}`, EXIT.access);
+    }
+    // Checked here, because fetch would quote the key in its own error.
+    if (/\p{Cc}/u.test(key))
+      throw new CommandError('HOOKLINE_API_KEY has a line break in it; give one key', EXIT.access);
+    if (tenant === '') throw new CommandError("--tenant is empty; give a tenant's id or externalId", EXIT.access);
+    this.transport = new Transport({
+      url: this.url,
+      headers: {
+        authorization: toHeaderBytes(`Bearer ${key}`),
+        ...(tenant && { 'hookline-tenant': toHeaderBytes(tenant) }),
+      },
+      timeoutMs: TIMEOUT_MS,
+      parse: (text) => (text === '' ? Json.NULL : Json.parseSyntax(text)),
+      stringify,
+    });
+  }
+
+  /** Returns the answer as exact JSON, for printing it or passing it on. */
+  async call(method: string, route: string, options: ApiCallOptions = {}): Promise<Json> {
+    try {
+      return (await this.transport.call<Json | undefined>({ ...options, method, route })) ?? Json.NULL;
+    } catch (error) {
+      throw error instanceof HooklineError ? this.toCommandError(error) : error;
+    }
+  }
+
+  async get<Route extends RouteOf<'GET'>>(
+    route: Route,
+    ...[options]: ArgumentsOf<'GET', Route>
+  ): Promise<AnswerOf<'GET', Route>> {
+    return (await this.call('GET', route, options as ApiCallOptions)).value as AnswerOf<'GET', Route>;
+  }
+
+  async post<Route extends RouteOf<'POST'>>(
+    route: Route,
+    body: object = {},
+    path?: { id: string },
+  ): Promise<AnswerOf<'POST', Route>> {
+    return (await this.call('POST', route, { body, path })).value as AnswerOf<'POST', Route>;
+  }
+
+  toCommandError(error: HooklineError): CommandError {
+    const { status, code, cause } = error;
+    if (status === undefined)
+      return new NoResponseError(this.url, code === 'timeout' ? 'timed out' : networkErrorReason(cause));
+    return Object.assign(this.fromResponse(error), { status });
+  }
+
+  private fromResponse({ status = 0, problem, location }: HooklineError): CommandError {
+    if (!problem) {
+      const what = location === undefined ? `answered ${status}` : `redirects to ${location}`;
+      return new CommandError(`${this.url} ${what}, not as Hookline does; check HOOKLINE_URL`, EXIT.unavailable);
+    }
+    const { code, detail, errors } = problem;
+    if (code === 'tenant_required') {
+      return new CommandError(
+        "HOOKLINE_API_KEY is the admin key; add --tenant <id>, or use a tenant's key",
+        EXIT.access,
+      );
+    }
+    if (status === 401 || status === 403)
+      return new CommandError(`HOOKLINE_API_KEY was refused: ${detail}`, EXIT.access);
+    if (errors) return new InvalidRequestError(detail, errors);
+    return new CommandError(detail, status >= 429 ? EXIT.unavailable : EXIT.refused);
+  }
+}
+
+/** Why a request failed, such as `ECONNREFUSED`. */
+export function networkErrorReason(error: unknown): string {
+  const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+  return typeof cause.code === 'string' ? cause.code : messageOf(cause);
+}
+
+export function addressFromEnv(env: NodeJS.ProcessEnv): string | undefined {
+  const given = env.HOOKLINE_URL?.trim();
+  if (!given) return undefined;
+  const url = gatewayAddress(given);
+  if (!url) {
+    throw new CommandError(
+      `HOOKLINE_URL must be an address such as ${DEFAULT_URL}, with no password or query`,
+      EXIT.access,
+    );
+  }
+  return url;
+}

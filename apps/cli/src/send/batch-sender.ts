@@ -1,0 +1,65 @@
+import { Json } from '#contracts';
+import { type ApiClient, hasStatus } from '../api/api-client.js';
+import { Retrier } from '../api/retrier.js';
+import { CommandError, EXIT } from '../command-error.js';
+
+const GIVE_UP_MS = 60_000;
+
+export function errorResult(detail: string): Json {
+  return Json.of({ error: { code: 'invalid_request', detail } });
+}
+
+/**
+ * Posts events in batches, with retries. Each event must have an idempotency key, so that a retry cannot duplicate it.
+ */
+export class BatchSender {
+  /** Halved whenever the server, or a proxy in front of it, answers 413. */
+  private batchSize = 500;
+  private readonly retrier: Retrier;
+
+  constructor(
+    private readonly api: ApiClient,
+    private readonly dryRun: boolean | undefined,
+    private readonly signal: AbortSignal,
+    onWait: (failure: CommandError) => void,
+  ) {
+    this.retrier = new Retrier(signal, GIVE_UP_MS, onWait);
+  }
+
+  /** Each event's answer or `{error}`, in order. */
+  async *post(events: Json[]): AsyncGenerator<Json> {
+    for (let start = 0; start < events.length;) {
+      const batch = events.slice(start, start + this.batchSize);
+      start += batch.length;
+      yield* this.postBatch(batch);
+    }
+  }
+
+  private async *postBatch(batch: Json[]): AsyncGenerator<Json> {
+    try {
+      yield* await this.retrier.call(() => this.attempt(batch));
+    } catch (error) {
+      if (!hasStatus(error, 413) && !hasStatus(error, 400)) throw error;
+      if (batch.length === 1) return yield errorResult((error as CommandError).message);
+      const half = Math.ceil(batch.length / 2);
+      if (hasStatus(error, 413) && half > 1) this.batchSize = Math.min(this.batchSize, half);
+      yield* this.post(batch.slice(0, half));
+      yield* this.post(batch.slice(half));
+    }
+  }
+
+  private async attempt(events: Json[]): Promise<Json[]> {
+    const options = { query: { dryRun: this.dryRun }, body: { events }, signal: this.signal };
+    const answer = await this.api.call('POST', '/v1/events/batch', options);
+    const results = answer.get('results')?.items();
+    if (results?.length !== events.length)
+      throw new CommandError(`${this.api.url} did not answer as Hookline does; check HOOKLINE_URL`, EXIT.unavailable);
+    for (const { value } of results) {
+      const { error } = value as { error?: { status: number; detail: string } };
+      // Throwing retries the whole batch. The events that were accepted get their first answer again.
+      if (error && error.status >= 429)
+        throw Object.assign(new CommandError(error.detail, EXIT.unavailable), { status: error.status });
+    }
+    return results;
+  }
+}
