@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
+import pLimit from 'p-limit';
 import { Database } from '#platform';
 
 const SEQUENCE = 'hookline.events_seq_seq';
@@ -31,20 +32,17 @@ export interface Horizon {
 export class HorizonStore {
   private safe = 0n;
   private olderSnapshot?: Snapshot;
-  private running: Promise<unknown> = Promise.resolve();
+  private readonly queue = pLimit(1);
   private next?: Promise<Horizon>;
 
   constructor(private readonly database: Database) {}
 
   /** As of this call or later. Concurrent callers share one query. */
   current(): Promise<Horizon> {
-    if (this.next) return this.next;
-    const next = this.running.then(() => {
+    return (this.next ??= this.queue(() => {
       this.next = undefined;
       return this.compute();
-    });
-    this.running = next.catch(() => {});
-    return (this.next = next);
+    }));
   }
 
   private async compute(): Promise<Horizon> {

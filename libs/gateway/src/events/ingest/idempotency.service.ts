@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { newId, Problem } from '#contracts';
+import { type Backoff, backoffMs } from '#contracts/backoff';
 import {
   Batcher,
   Database,
@@ -19,7 +20,7 @@ import { decodeResult, encodeResult, type IngestResult } from './ingest-result.j
 
 const MAX_BATCH = 1000;
 const HOUR_MS = 3_600_000;
-const MAX_POLL_MS = 200;
+const POLL_BACKOFF: Backoff = { firstMs: 2, maxMs: 200, jitter: [0.5, 1.5] };
 const RENEWALS_PER_LEASE = 5;
 
 /** One request's use of an idempotency key. */
@@ -101,7 +102,7 @@ export class IdempotencyService implements OnModuleDestroy {
   async claim(claims: IdempotencyClaim[]): Promise<void> {
     const deadline = performance.now() + this.settings.limits.chainMs + 2 * this.settings.leaseMs;
     let waiting = claims;
-    for (let pauseMs = 2; ; pauseMs = Math.min(pauseMs * 2, MAX_POLL_MS)) {
+    for (let retries = 0; ; retries++) {
       const states = await this.batcher.add(waiting);
       const resolved = waiting.filter((claim) => claim.resolve(states[claim.key]));
       const own = resolved.filter(({ result }) => result === undefined);
@@ -113,7 +114,7 @@ export class IdempotencyService implements OnModuleDestroy {
         const detail = 'the first request with this idempotency key is still running; send it again shortly';
         throw new Problem('unavailable', detail, { retryAfterSeconds: 5 });
       }
-      await sleep(pauseMs * (0.5 + Math.random()));
+      await sleep(backoffMs(POLL_BACKOFF, retries));
     }
   }
 
