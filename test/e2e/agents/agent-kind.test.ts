@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { SHORT_LEASE } from '../../support/clock.js';
 import { useGateway, type Gateway } from '../../support/gateway.js';
 import { type Asked, type Script, startModelStandIn } from '../../support/model-stand-in.js';
 import { query } from '../../support/postgres.js';
@@ -41,7 +42,7 @@ async function setUp(gateway: Gateway, script: Script) {
   };
 }
 
-const gateway = useGateway({ env: { HOOKLINE_RUN_SLOTS: '1', HOOKLINE_LEASE_MS: '3000' } });
+const gateway = useGateway({ env: { HOOKLINE_RUN_SLOTS: '1', ...SHORT_LEASE } });
 
 describe('async and sync', () => {
   test("a run gets the task, the event as marked data and the event's metadata, in a session of its own", async () => {

@@ -1,5 +1,6 @@
 import pg from 'pg';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { avoidMidnight, SHORT_LEASE } from '../../support/clock.js';
 import { useGateway } from '../../support/gateway.js';
 import { type Script, startModelStandIn, type Turn } from '../../support/model-stand-in.js';
 import { TOKENS_PER_EMBEDDING } from '../../support/model-stand-in/embeddings.js';
@@ -9,7 +10,7 @@ import { query } from '../../support/postgres.js';
 import type { Hookline } from '../../support/processes.js';
 import { tablesHolding } from '../../support/tables.js';
 
-const gateway = useGateway({ services: ['api'], env: { HOOKLINE_LEASE_MS: '5000', HOOKLINE_MAINTENANCE_MS: '200' } });
+const gateway = useGateway({ services: ['api'], env: { ...SHORT_LEASE, HOOKLINE_MAINTENANCE_MS: '200' } });
 let worker: Hookline;
 beforeAll(async () => void (worker = await gateway.start()));
 
@@ -254,6 +255,7 @@ describe('with embeddings', () => {
   }
 
   test('entries are found by meaning, embedded once for each model, and paid for', async () => {
+    await avoidMidnight();
     const { model, search, promptOf, change, call } = await withEmbeddings();
     expect(await search('猫')).toMatchObject({ method: 'semantic', warnings: [], items: [{ text: 'Has a cat.' }] });
     expect((await call('GET', '/v1/usage')).items).toMatchObject([{ inputTokens: 3 * TOKENS_PER_EMBEDDING }]);
@@ -302,6 +304,7 @@ describe('with embeddings', () => {
   });
 
   test('a spent budget stops the calls', async () => {
+    await avoidMidnight();
     const { model, call, search } = await withEmbeddings();
     await call('PATCH', '/v1/settings', { dailyTokenBudget: 1 });
     await search('pet');

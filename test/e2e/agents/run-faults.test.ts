@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { SHORT_LEASE } from '../../support/clock.js';
 import { useGateway } from '../../support/gateway.js';
 import { scrape } from '../../support/metrics.js';
 import { PROTOCOLS } from '../../support/model-stand-in.js';
@@ -9,7 +10,6 @@ import { hasRedis } from '../../support/redis.js';
 import { ANSWER, ASIDE, isMidAnswer, type Scene, shownText, startScene } from '../../support/runs.js';
 
 const gateway = useGateway({ services: ['api'], queues: hasRedis ? 'redis' : 'postgres' });
-const SHORT_LEASE = { HOOKLINE_LEASE_MS: '6000' };
 const PATIENTLY = { timeout: 60_000, interval: 200 };
 const SLOW = { timeout: 180_000 };
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Vault } from '#platform';
+import { avoidMidnight } from '../../support/clock.js';
 import { useGateway } from '../../support/gateway.js';
 import {
   type Protocol,
@@ -424,6 +425,7 @@ test('a run fails when its time budget is used up, also in the middle of an answ
 });
 
 test("an agent's tokens are listed under its id, and count against the daily budget", async () => {
+  await avoidMidnight();
   const { tenant, model, agent, run, get } = await stage({ json: {} });
   const config = { connection: 'model', model: model.model, prompt: 'Judge this.' };
   const hook = await tenant.addHook({ kind: 'prompt', mode: 'blocking', events: ['a.b'], config });

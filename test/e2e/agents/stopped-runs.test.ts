@@ -81,7 +81,7 @@ describe('a run that ends during a tool call', () => {
   });
 
   test('by its time budget keeps the result of a call that ran beside it', async () => {
-    const { start, rest, toolEnds } = await stage([calls('slow_read', 'read')], { timeBudgetMs: 2000 });
+    const { start, rest, toolEnds } = await stage([calls('slow_read', 'read')], { timeBudgetMs: 5000 });
     const run = await rest(await start('Look.'));
     expect(run).toMatchObject({
       status: 'failed',

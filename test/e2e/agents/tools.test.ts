@@ -308,8 +308,9 @@ describe("an MCP server's tools", () => {
     const connection = { name: 'crm', kind: 'mcp', baseUrl: crm.connection('crm').baseUrl, timeoutMs: 300 };
     await tenant.request('POST', '/v1/manifest', { connections: [connection] });
     expect((await tenant.request('GET', '/v1/manifest')).body.connections).toEqual([connection]);
-    const { results } = await runWith(tenant, { tools: ['crm__*'], calls: [{ name: 'crm__slow' }] });
-    expect(results).toEqual([expect.stringMatching(/within 300 ms.*may or may not have taken effect/)]);
+    // Run again if a stall lets the limit pass before the call is sent.
+    const results = async () => (await runWith(tenant, { tools: ['crm__*'], calls: [{ name: 'crm__slow' }] })).results;
+    await expect.poll(results).toEqual([expect.stringMatching(/within 300 ms.*may or may not have taken effect/)]);
     const { body } = await tenant.request('PATCH', '/v1/connections/crm', { timeoutMs: null, idleTimeoutMs: 60_000 });
     expect(body).toMatchObject({ timeoutMs: null, idleTimeoutMs: 60_000 });
     const refused = await tenant.request('POST', '/v1/connections', { name: 'a', kind: 'openai', timeoutMs: 300 });

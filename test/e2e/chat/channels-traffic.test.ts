@@ -2,6 +2,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { createLog, Database, Vault } from '#platform';
 import { addChannel } from '../../support/channels.js';
 import { PNG, Refusal, writeJson } from '../../support/chat-stand-in.js';
+import { SHORT_LEASE } from '../../support/clock.js';
 import { type Gateway, startGateway, useGateway } from '../../support/gateway.js';
 import { startOneBot } from '../../support/onebot-stand-in.js';
 import { freezePostgres } from '../../support/outages.js';
@@ -340,7 +341,7 @@ describe('with an api and a worker apart', () => {
 });
 
 test('one worker polls a channel, and another takes over when it is killed, even within an album', async () => {
-  const gateway = await startGateway({ env: { HOOKLINE_LEASE_MS: '3000' } });
+  const gateway = await startGateway({ env: SHORT_LEASE });
   onTestFinished(() => gateway.stop());
   const [tenant, telegram] = await Promise.all([answering(gateway), startTelegram()]);
   const channel = await addChannel(tenant, 'telegram', telegram.config);

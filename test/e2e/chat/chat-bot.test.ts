@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
+import { SHORT_LEASE } from '../../support/clock.js';
 import { type Gateway, startGateway, useGateway } from '../../support/gateway.js';
 import { chatOf, STAGES } from '../../support/messages.js';
 import { startModelStandIn } from '../../support/model-stand-in.js';
@@ -173,7 +174,7 @@ test.each(['the old chat', 'the new chat', 'a refused reply'])(
 );
 
 test('kill -9 during a run, after the reply is made, and again while it is being sent, loses nothing', async () => {
-  const gateway = await startGateway({ env: { PORT: String(await freePort()), HOOKLINE_LEASE_MS: '3000' } });
+  const gateway = await startGateway({ env: { PORT: String(await freePort()), ...SHORT_LEASE } });
   onTestFinished(() => gateway.stop());
   const { tenant, model, chats, redial } = await startBot(gateway);
   async function crash(meanwhile: () => void) {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { avoidEndOfHour } from '../../support/clock.js';
 import { hasChromium, review, screenshots, useDashboard } from '../../support/dashboard.js';
 import { connectDevice } from '../../support/device.js';
 import { useGateway } from '../../support/gateway.js';
@@ -27,6 +28,8 @@ journey('the first steps tick themselves off, and the overview then shows troubl
     config: { verdict: 'ask', reason: 'A large refund' },
   });
   await tenant.addHook({ kind: 'rule', events: ['order.spam'], config: { verdict: 'block' } });
+  // The earlier hours are made from the latest, which must hold these events.
+  await avoidEndOfHour();
   await tenant.sendBatch([{ type: 'order.paid' }, { type: 'order.refund' }, { type: 'order.spam' }]);
   await expect
     .poll(async () => (await tenant.request('GET', '/v1/stats')).body)

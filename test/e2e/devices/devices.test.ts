@@ -8,7 +8,7 @@ import { refusalOf } from '../../support/web-sockets.js';
 
 const gateway = useGateway({
   services: ['api', 'api'],
-  env: { HOOKLINE_MAX_DEVICES: '3', HOOKLINE_DEVICE_HELLO_MS: '1500' },
+  env: { HOOKLINE_MAX_DEVICES: '3' },
 });
 const otherApi = () => gateway.processes[1]!.url;
 const keyOf = async (tenant: Tenant, scopes = ['device']) =>
@@ -62,7 +62,9 @@ test.concurrent.for<[string, (object | string)[], number, string]>([
   ['has too many sources', [helloFrame(), ...sources(33)], 4400, '32 sources'],
   ['floods', [helloFrame(), ...Array.from({ length: 2000 }, () => ({ type: 'noise' }))], 4429, '50 messages a second'],
 ])('a device that %s is told so', async ([, frames, code, reason], { expect: check }) => {
-  const { socket, closed } = await dialAsDevice(gateway.url, (await gateway.addTenant()).apiKey);
+  // The short limit gets a process of its own, where it cannot cut off a device whose hello is only late.
+  const { url } = frames.length > 0 ? gateway : await gateway.start('api', { HOOKLINE_DEVICE_HELLO_MS: '1500' });
+  const { socket, closed } = await dialAsDevice(url, (await gateway.addTenant()).apiKey);
   for (const frame of frames) socket.send(typeof frame === 'string' ? frame : JSON.stringify(frame));
   check(await closed).toEqual({ code, reason: expect.stringContaining(reason) });
 });

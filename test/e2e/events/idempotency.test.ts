@@ -5,7 +5,7 @@ import { startReceiver } from '../../support/receiver.js';
 import { tablesHolding } from '../../support/tables.js';
 import { type Tenant, tenantAt } from '../../support/tenant.js';
 
-const gateway = useGateway({ services: ['api', 'api'], env: { HOOKLINE_LEASE_MS: '3000' } });
+const gateway = useGateway({ services: ['api', 'api'] });
 
 const elsewhere = (tenant: Tenant) => tenantAt(gateway.processes[1]!.url, tenant);
 const stored = async (tenant: Tenant) => (await tenant.request('GET', '/v1/events')).body.items;
@@ -106,7 +106,8 @@ test('a request that is refused after it claimed its key leaves nothing behind',
 });
 
 test('after a crash, a repeat makes the event if it was not stored, and finds it if it was', async () => {
-  const [before, after, doomed] = await Promise.all([gateway.addTenant(), gateway.addTenant(), gateway.start('api')]);
+  const [before, after] = await Promise.all([gateway.addTenant(), gateway.addTenant()]);
+  const doomed = await gateway.start('api', { HOOKLINE_LEASE_MS: '3000' });
   const hooks = await Promise.all([holdFirst(before, 'blocking'), holdFirst(after, 'sync')]);
   const cutOff = Promise.allSettled([before, after].map((each) => post(tenantAt(doomed.url, each), { type: 'a.b' })));
   await expect.poll(() => hooks.map(({ requests }) => requests.length)).toEqual([1, 1]);

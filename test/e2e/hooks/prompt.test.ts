@@ -1,4 +1,5 @@
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, beforeEach, expect, test } from 'vitest';
+import { avoidMidnight } from '../../support/clock.js';
 import { useGateway } from '../../support/gateway.js';
 import { type Protocol, PROTOCOLS, type Script, startModelStandIn, type Turn } from '../../support/model-stand-in.js';
 import { query } from '../../support/postgres.js';
@@ -10,6 +11,8 @@ let secondUrl: string;
 beforeAll(async () => {
   secondUrl = (await gateway.start('api')).url;
 });
+// Tokens are counted by the UTC day.
+beforeEach(avoidMidnight);
 
 const HOUR = 3_600_000;
 const ALLOW = { json: { verdict: 'allow', reason: 'fine', rewrite: null, reply: null } };

@@ -87,7 +87,7 @@ describe('a script', () => {
     ['a function as its answer', 'return () => ({ block: true });', 'not JSON'],
     ['a misspelt answer', 'return { verdikt: "block" };', 'verdict'],
   ])('fails alone, with its logs, at %s', async (_, body, words) => {
-    const { tenant } = await withScript(`console.log("before"); if (!event.data.bad) return;\n${body}`, {
+    const { tenant, hook } = await withScript(`console.log("before"); if (!event.data.bad) return;\n${body}`, {
       timeoutMs: words === 'timed out' ? 1500 : 30_000,
       onFailure: 'allow',
     });
@@ -96,6 +96,7 @@ describe('a script', () => {
       context: ['after'],
       hooks: [{ error: expect.stringContaining(words), logs: ['before'] }, { error: null }],
     });
+    await tenant.changeHook(hook.id, { timeoutMs: 30_000 });
     expect((await tenant.send()).hooks).toMatchObject([{ error: null }, { error: null }]);
   });
 

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { SHORT_LEASE_MS } from '../../support/clock.js';
 import { createDatabase, query, type TestDatabase } from '../../support/postgres.js';
 import { startProcess } from '../../support/processes.js';
 import { tablesHolding } from '../../support/tables.js';
@@ -68,7 +69,7 @@ const callRows = () => query(database.url, 'SELECT state FROM hookline.socket_ca
 beforeAll(async () => {
   database = await createDatabase();
   await query(database.url, `INSERT INTO hookline.tenants (id, name) VALUES ('ten_a', 'a'), ('ten_b', 'b')`);
-  [first, second] = await Promise.all([startHolder(15_000), startHolder(4000)]);
+  [first, second] = await Promise.all([startHolder(15_000), startHolder(SHORT_LEASE_MS)]);
 });
 
 afterAll(async () => {

@@ -1,4 +1,5 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { beforeEach, expect, onTestFinished, test } from 'vitest';
+import { avoidMidnight, SHORT_LEASE, SHORT_LEASE_MS } from '../../support/clock.js';
 import { useGateway } from '../../support/gateway.js';
 import { startModelStandIn } from '../../support/model-stand-in.js';
 import { query } from '../../support/postgres.js';
@@ -9,8 +10,11 @@ const DAY = 86_400_000;
 
 const gateway = useGateway({
   services: ['api', 'hook-worker', 'agent-worker'],
-  env: { HOOKLINE_LEASE_MS: '2000', HOOKLINE_MAX_SCHEDULES: '20' },
+  env: { ...SHORT_LEASE, HOOKLINE_MAX_SCHEDULES: '20' },
 });
+
+// Most schedules here are yearly, and one midnight starts the year.
+beforeEach(avoidMidnight);
 
 async function setUp() {
   const tenant = await gateway.addTenant();
@@ -101,8 +105,9 @@ test("a tenant's slow blocking hook delays no other's schedule, and is called on
   for (let index = 0; index < 10; index++) await makeDue((await slow.add()).id);
   await expect.poll(() => judge.requests).toHaveLength(10);
   await other.add({ cron: EVERY_SECOND });
-  // Four firings outlast the time after which the other worker takes up the slow ones.
   await expect.poll(async () => (await other.fired()).length).toBeGreaterThanOrEqual(4);
+  // These firings outlast the lease, after which the other worker takes up the slow ones.
+  await expect.poll(async () => (await other.fired()).length).toBeGreaterThan(SHORT_LEASE_MS / 1000 + 1);
   expect(await slow.fired()).toEqual([]);
   open(200);
   await expect.poll(async () => (await slow.get('schedules')).items.every((each: any) => each.lastRunAt)).toBe(true);
