@@ -49,6 +49,8 @@ export default defineConfig({
           name: 'database',
           include: ['test/**/*.test.ts', DATABASE_TESTS],
           exclude: [FAULT_RUN],
+          // Here a poll is often a request, which takes CPU from the work that it waits for.
+          expect: { poll: { interval: 60 } },
           globalSetup,
         },
       },

@@ -158,9 +158,11 @@ export async function startScene(gateway: Gateway) {
     settled: async () => {
       const paths = ['runs?status=queued', 'runs?status=running', 'messages?status=queued', 'messages?status=running'];
       const unfinished = async () => {
-        const items = [];
-        for (const path of [...paths, 'deliveries?status=pending']) items.push(...(await list(`/v1/${path}`)));
-        return items;
+        for (const path of [...paths, 'deliveries?status=pending']) {
+          const items = await list(`/v1/${path}&limit=1`);
+          if (items.length > 0) return items;
+        }
+        return [];
       };
       await expect.poll(unfinished, { interval: 100, timeout: 50_000 }).toEqual([]);
     },

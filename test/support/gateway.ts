@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { afterAll, beforeAll, describe } from 'vitest';
 import { createClient, type Schemas } from '#sdk';
 import { addRole, startPgBouncer } from './hosted-postgres.js';
-import { createDatabase } from './postgres.js';
+import { createDatabase, query } from './postgres.js';
 import { startHookline } from './processes.js';
 import { hasProgram } from './programs.js';
 import { startRedis } from './redis.js';
@@ -70,17 +70,59 @@ export async function startGateway(options: GatewayOptions = {}) {
 
 export type Gateway = Awaited<ReturnType<typeof startGateway>>;
 
-/** One gateway for all the tests of a file or a describe block. Each test makes its own tenants in it. */
+/** A Vitest worker runs one file after another, and loads this module once for all of them. */
+let workerGateway: Promise<Gateway> | undefined;
+
+async function startWorkerGateway() {
+  const gateway = await startGateway();
+  const server = gateway.processes[0]!;
+  // A crash fails the file that caused it, and the next file gets a new gateway.
+  void server.exited.then(() => (workerGateway = undefined));
+  // Vitest ends a worker with this signal, which runs no exit handler.
+  process.once('SIGTERM', () => {
+    void server.kill();
+    process.kill(process.pid, 'SIGTERM');
+  });
+  return gateway;
+}
+
+/** Stopping it ends only the processes that were added, and deletes the new tenants with their unfinished work. */
+async function borrowWorkerGateway(): Promise<Gateway> {
+  const gateway = await (workerGateway ??= startWorkerGateway());
+  const { admin, databaseUrl, processes } = gateway;
+  const tenantIds = async () =>
+    (await query<{ id: string }>(databaseUrl, 'SELECT id FROM hookline.tenants')).map(({ id }) => id);
+  const existing = await tenantIds();
+  return {
+    ...gateway,
+    async stop() {
+      await Promise.all(processes.splice(1).map((each) => each.stop()));
+      for (const id of await tenantIds()) {
+        if (!existing.includes(id)) await ok(admin.DELETE('/v1/tenants/{id}', { params: { path: { id } } }));
+      }
+    },
+  };
+}
+
+/**
+ * One gateway for all the tests of a file or a describe block. Each test makes its own tenants in it.
+ *
+ * Without options it is the worker's, which earlier files have used, since starting one and warming it up costs more
+ * than most files' tests. With options, or with `OWN_GATEWAY`, it is a new one.
+ */
 export function useGateway(options?: GatewayOptions): Gateway {
   const gateway = {} as Gateway;
-  beforeAll(async () => void Object.assign(gateway, await startGateway(options)));
+  beforeAll(async () => void Object.assign(gateway, await (options ? startGateway(options) : borrowWorkerGateway())));
   afterAll(() => gateway.stop?.());
   return gateway;
 }
 
+/** For tests that end the first process, change what no tenant owns, or search the database for a common text. */
+export const OWN_GATEWAY: GatewayOptions = {};
+
 /** Runs a suite on both queue backends, in the shape in which each is usually run. */
 export function onBothBackends(suite: (gateway: Gateway) => void, env?: Record<string, string>) {
-  describe('in one process, with queues in PostgreSQL', () => suite(useGateway({ env })));
+  describe('in one process, with queues in PostgreSQL', () => suite(useGateway(env && { env })));
   describe.skipIf(!hasProgram('redis-server'))('with an api, two workers and queues in Redis', () =>
     suite(useGateway({ queues: 'redis', services: ['api', 'hook-worker', 'hook-worker'], env })),
   );

@@ -3,6 +3,7 @@ import { createClient, type Schemas } from '#sdk';
 export type EventInput = Partial<Schemas['BatchItem']>;
 /** `url` is short for the config of an http hook. */
 export type HookInput = Partial<Omit<Schemas['CreateHook'], 'config'>> & { url?: string; config?: object };
+type DeliveryQuery = { hookId?: string; eventId?: string; status?: Schemas['Delivery']['status']; limit?: number };
 
 /** The data of a call that must succeed. */
 export async function ok<Data>(call: Promise<{ data?: Data; error?: unknown; response: Response }>): Promise<Data> {
@@ -64,7 +65,7 @@ export function tenantAt(url: string, { id, apiKey }: { id: string; apiKey: stri
         return result;
       });
     },
-    async deliveries(query: { hookId?: string; eventId?: string; status?: Schemas['Delivery']['status'] } = {}) {
+    async deliveries(query: DeliveryQuery = {}) {
       return (await ok(client.GET('/v1/deliveries', { params: { query: { limit: 1000, ...query } } }))).items;
     },
     delivery: (deliveryId: string) => ok(client.GET('/v1/deliveries/{id}', { params: { path: { id: deliveryId } } })),

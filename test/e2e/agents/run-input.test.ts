@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { useGateway } from '../../support/gateway.js';
+import { OWN_GATEWAY, useGateway } from '../../support/gateway.js';
 import { chatOf } from '../../support/messages.js';
 import { startReceiver } from '../../support/receiver.js';
 import { storedText } from '../../support/stored-text.js';
 
-const gateway = useGateway();
+const gateway = useGateway(OWN_GATEWAY);
 const CARD = '4111 1111 1111 1111';
 const cards = { redact: [{ preset: 'card' }] };
 

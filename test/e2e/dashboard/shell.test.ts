@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { expectAccessible, hasChromium, type Page, review, useDashboard } from '../../support/dashboard.js';
-import { useGateway } from '../../support/gateway.js';
+import { OWN_GATEWAY, useGateway } from '../../support/gateway.js';
 import { rawRequest } from '../../support/tenant.js';
 
-const gateway = useGateway();
+const gateway = useGateway(OWN_GATEWAY);
 const dashboard = useDashboard(gateway);
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });

@@ -2,12 +2,12 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import pg from 'pg';
 import { describe, expect, test } from 'vitest';
-import { useGateway } from '../../support/gateway.js';
+import { OWN_GATEWAY, useGateway } from '../../support/gateway.js';
 import { CLI } from '../../support/processes.js';
 import { tablesHolding } from '../../support/tables.js';
 import { rawRequest } from '../../support/tenant.js';
 
-const gateway = useGateway();
+const gateway = useGateway(OWN_GATEWAY);
 const DASHBOARD = { 'hookline-dashboard': '1' };
 
 const exchange = (body: object, headers: object = DASHBOARD) =>

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { SHORT_LEASE, SHORT_LEASE_MS } from '../../support/clock.js';
 import { type Gateway, onBothBackends, useGateway } from '../../support/gateway.js';
 import { type Receiver, type Respond, startReceiver } from '../../support/receiver.js';
 import { type HookInput, type Tenant, tenantAt } from '../../support/tenant.js';
 
 const HOUR = 3_600_000;
-const LEASE_MS = 4000;
 const LONG_AGO = '2020-01-01T00:00:00Z';
 
 async function setUp(gateway: Gateway, respond?: Respond, input: HookInput = {}) {
@@ -20,7 +20,7 @@ async function deliveryOf(tenant: Tenant, event: { id: string }, state: object) 
 }
 
 function allEnded(tenant: Tenant) {
-  return expect.poll(() => tenant.deliveries({ status: 'pending' }), { interval: 100, timeout: 45_000 }).toEqual([]);
+  return expect.poll(() => tenant.deliveries({ status: 'pending', limit: 1 }), { timeout: 45_000 }).toEqual([]);
 }
 
 /** A response that waits until the test lets it go. */
@@ -233,7 +233,7 @@ function order(gateway: Gateway) {
   });
 
   test('an attempt that outlasts the lease is sent once', async () => {
-    const slowly = () => new Promise<number>((resolve) => setTimeout(resolve, LEASE_MS * 1.3, 200));
+    const slowly = () => new Promise<number>((resolve) => setTimeout(resolve, SHORT_LEASE_MS * 1.3, 200));
     const { tenant, receiver } = await setUp(gateway, slowly);
     await deliveryOf(tenant, await tenant.send(), { status: 'delivered', attemptCount: 1 });
     expect(receiver.requests).toHaveLength(1);
@@ -330,7 +330,7 @@ onBothBackends(
   (gateway) => {
     for (const suite of [retries, control, order, limits, health]) describe(suite.name, () => suite(gateway));
   },
-  { HOOKLINE_LEASE_MS: `${LEASE_MS}`, HOOKLINE_WORKER_SLOTS: '300' },
+  { ...SHORT_LEASE, HOOKLINE_WORKER_SLOTS: '300' },
 );
 
 describe('in two all-in-one processes', () => {

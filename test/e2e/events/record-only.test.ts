@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { useGateway } from '../../support/gateway.js';
+import { OWN_GATEWAY, useGateway } from '../../support/gateway.js';
 import { chatOf } from '../../support/messages.js';
 import type { Script } from '../../support/model-stand-in.js';
 import { query } from '../../support/postgres.js';
@@ -7,7 +7,7 @@ import { startReceiver } from '../../support/receiver.js';
 import { storedText } from '../../support/stored-text.js';
 import { tenantAt } from '../../support/tenant.js';
 
-const gateway = useGateway();
+const gateway = useGateway(OWN_GATEWAY);
 const CARD = '4111 1111 1111 1111';
 const user = { metadata: { userId: 'ann' } };
 

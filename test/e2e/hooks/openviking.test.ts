@@ -27,7 +27,7 @@ async function setUp(gateway: Gateway, { config, ...input }: HookInput = {}, giv
   return { tenant, server, connection, hook, addHook };
 }
 
-const settled = (tenant: Tenant) => expect.poll(() => tenant.deliveries({ status: 'pending' })).toEqual([]);
+const settled = (tenant: Tenant) => expect.poll(() => tenant.deliveries({ status: 'pending', limit: 1 })).toEqual([]);
 
 function gate() {
   let open!: () => void;

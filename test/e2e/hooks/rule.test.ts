@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { useGateway } from '../../support/gateway.js';
+import { OWN_GATEWAY, useGateway } from '../../support/gateway.js';
 import { startReceiver } from '../../support/receiver.js';
 import { storedText } from '../../support/stored-text.js';
 import type { HookInput, Tenant } from '../../support/tenant.js';
 
-const gateway = useGateway();
+const gateway = useGateway(OWN_GATEWAY);
 
 const addRule = (tenant: Tenant, config: object, input: HookInput = {}) =>
   tenant.addHook({ kind: 'rule', config, ...input });
@@ -169,14 +169,14 @@ describe('recordOnly', () => {
 });
 
 describe('other requests are answered', () => {
-  /** How many requests, one after another, were answered before the work ended. */
+  /** How many requests, one after another, were answered before the work ended. Stops counting at 50. */
   async function answeredDuring(work: Promise<unknown>) {
     const other = await gateway.addTenant();
     let ended = false;
     const watched = work.finally(() => (ended = true));
     let answered = 0;
     // oxlint-disable-next-line no-unmodified-loop-condition -- the work sets it
-    for (; !ended; answered++) await other.request('GET', '/healthz');
+    for (; !ended && answered < 50; answered++) await other.request('GET', '/healthz');
     await watched;
     return answered;
   }

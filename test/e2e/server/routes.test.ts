@@ -1,11 +1,12 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
 import { beforeAll, expect, test } from 'vitest';
-import { useGateway } from '../../support/gateway.js';
+import { avoidMidnight } from '../../support/clock.js';
+import { OWN_GATEWAY, useGateway } from '../../support/gateway.js';
 import { FIXTURES, furnish, STAND_INS, withRuns, type World } from '../../support/route-fixtures.js';
 import { rawRequest } from '../../support/tenant.js';
 
-const gateway = useGateway();
+const gateway = useGateway(OWN_GATEWAY);
 const SCOPES = ['events', 'read', 'manage', 'approve', 'device'];
 const PUBLIC = [
   'DELETE /v1/sign-in',
@@ -81,6 +82,7 @@ test('no other route answers without a key, with an unknown one, or with one tha
 });
 
 test("no route shows or changes another tenant's things", async () => {
+  await avoidMidnight();
   const [owner, stranger] = await Promise.all([furnish(gateway).then(withRuns), gateway.addTenant()]);
   const reads = guarded().filter((route) => route.startsWith('GET ') && scopesOf(route).includes('read'));
   // In days, since the usual periods move on every hour.
@@ -141,11 +143,15 @@ test('a method that an address does not take is a 405 that lists those it takes'
 
 let unchanged: Promise<World> | undefined;
 let edited: Promise<World> | undefined;
+let emptied: Promise<World> | undefined;
+/** Each of these deletes a thing that none of the others needs. */
+const DELETES_ONE_THING = /^DELETE \/v1\/(agents|channels|commands|connections|devices|hooks|keys|schedules|tools)\//;
 
-/** Routes that only read share one, and so do those that take nothing away. */
+/** Routes that only read share one, and so do those that take nothing away, and those that delete one thing. */
 async function worldFor(route: string) {
   if (route.startsWith('GET ')) return (unchanged ??= furnish(gateway).then(withRuns));
   if (route.includes('/v1/runs/')) return withRuns(await furnish(gateway));
+  if (DELETES_ONE_THING.test(route)) return (emptied ??= furnish(gateway));
   return /^DELETE |\/manifest$/.test(route) ? furnish(gateway) : (edited ??= furnish(gateway));
 }
 
