@@ -57,8 +57,8 @@ import { hideCredentials, parseTarget } from '../../libs/egress/src/target.js';
 import { claudeCode } from '../../libs/gateway/src/adapters/claude-code.js';
 import { OutlineScanner } from '../../libs/gateway/src/adapters/outline-scanner.js';
 import { opencode } from '../../libs/gateway/src/adapters/opencode.js';
-import { patchedFiles } from '../../libs/gateway/src/adapters/patch.js';
-import { readReport } from '../../libs/gateway/src/adapters/report.js';
+import { patchedFiles } from '../../libs/gateway/src/adapters/tool-call.js';
+import { parseAdapterEvent } from '../../libs/gateway/src/adapters/adapter.js';
 import { readBuilt } from '../../libs/gateway/src/server/dashboard/files.js';
 import { plainCode } from '../../libs/gateway/src/devices/pairing-code.js';
 import { seqCursor } from '../../libs/gateway/src/events/history/events.store.js';
@@ -376,7 +376,7 @@ export const PARSERS: Record<string, Parser> = {
     valid: samples.REPORTS,
     read(text) {
       new OutlineScanner().read(Buffer.from(text));
-      return [claudeCode, opencode].map((program) => readReport(program, json(text), undefined));
+      return [claudeCode, opencode].map((adapter) => parseAdapterEvent(adapter, json(text), undefined));
     },
     refusals: [Problem],
   },

@@ -1,5 +1,5 @@
 import { Exact, Flag, item, type Json, List, Nested, OneOf, Text } from '#contracts';
-import { MAX_EVENT_NAME } from './report.js';
+import { MAX_EVENT_NAME } from './adapter.js';
 
 /** For the documentation only: other fields pass through. */
 export class AgentHookEventDto {

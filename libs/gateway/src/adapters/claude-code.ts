@@ -1,8 +1,6 @@
-import { type Json, ownToolName } from '#contracts';
-import { withheld } from './emptied.js';
-import { foreignType, type Moment, type Outcome, type Program } from './program.js';
-import { textAt } from './text-at.js';
-import type { ToolShape } from './tool-call.js';
+import { Json, ownToolName } from '#contracts';
+import { type Adapter, type AdapterDecision, type EventMapping, unmappedEventType } from './adapter.js';
+import { textAt, type ToolShape } from './tool-call.js';
 
 const TOOLS = new Map<string, Omit<ToolShape, 'name'>>([
   ['Bash', { kind: 'shell', command: 'command' }],
@@ -23,14 +21,14 @@ const TOOLS = new Map<string, Omit<ToolShape, 'name'>>([
   ['ReadMcpResourceTool', { kind: 'mcp' }],
 ]);
 
-interface HookEventRule extends Partial<Omit<Moment, 'heeds'>> {
-  /** How a verdict is said here. Unset: the event cannot be stopped. */
-  says?: (outcome: Outcome, body: Json) => Said;
+interface HookEventRule extends Partial<Omit<EventMapping, 'heeds'>> {
+  /** Puts a decision in the form that Claude Code expects for this event. Unset if the event cannot be blocked. */
+  toAnswer?: (outcome: AdapterDecision, body: Json) => AnswerFields;
   takesContext?: boolean;
 }
 
 /** `specific` goes into `hookSpecificOutput`. */
-interface Said {
+interface AnswerFields {
   specific?: object;
   decision?: 'block';
   reason?: string;
@@ -39,60 +37,67 @@ interface Said {
   stopReason?: string;
 }
 
+/** Fields that say which variant of an output this is. Their values are a few fixed words. */
+const DISCRIMINATOR_FIELD = /^(?:type|status|mode|kind|method|action|cell_type|edit_mode)$/;
+const TEXT_FIELDS = ['stdout', 'content', 'result', 'output'];
+const EMPTY: Partial<Record<Json['kind'], Json>> = { string: Json.of(''), number: Json.of(0), array: Json.of([]) };
 const MAX_QUOTED_PROMPT = 2000;
 const FIXED_INPUT = 'a Hookline hook changed this call, and Claude Code cannot take a changed one here';
 
-function decision({ blocked }: Outcome): Said {
+function blockAnswer({ blocked }: AdapterDecision): AnswerFields {
   return blocked === undefined ? {} : { decision: 'block', reason: blocked };
 }
 
-/** `allow` skips the user's own permission prompt, so only a person's approval earns it. */
-function permission({ blocked, approved, toolInput }: Outcome): Said {
+/** `allow` skips the user's own permission prompt, so it is sent only when a person has approved the call. */
+function permissionAnswer({ blocked, approved, toolInput }: AdapterDecision): AnswerFields {
   if (blocked !== undefined) return { specific: { permissionDecision: 'deny', permissionDecisionReason: blocked } };
   const allowed = approved === undefined ? {} : { permissionDecision: 'allow', permissionDecisionReason: approved };
   return { specific: { ...allowed, updatedInput: toolInput } };
 }
 
-function skillCommand(outcome: Outcome): Said {
-  return permission(outcome.toolInput ? { blocked: FIXED_INPUT } : outcome);
+function skillCommandAnswer(outcome: AdapterDecision): AnswerFields {
+  return permissionAnswer(outcome.toolInput ? { blocked: FIXED_INPUT } : outcome);
 }
 
-/** Here a rewrite can only be sent with `allow`. */
-function permissionRequest({ blocked, approved, toolInput }: Outcome): Said {
+/** Claude Code accepts a changed input for this event only together with `allow`. */
+function permissionRequestAnswer({ blocked, approved, toolInput }: AdapterDecision): AnswerFields {
   if (approved !== undefined) return { specific: { decision: { behavior: 'allow', updatedInput: toolInput } } };
   const message = blocked ?? (toolInput && FIXED_INPUT);
   return message === undefined ? {} : { specific: { decision: { behavior: 'deny', message } } };
 }
 
 /** Ends the turn, for an output that cannot be replaced. */
-function halt(why: string): Said {
+function haltTurn(why: string): AnswerFields {
   const reason = `Stopped, since ${why}. Claude Code cannot take the text out: use /rewind or /clear, or your next prompt sends it to the model.`;
   return { decision: 'block', reason, continue: false, stopReason: reason };
 }
 
-/** A block alone would still show the model the output. */
-function afterTool(outcome: Outcome, body: Json): Said {
+/** Replaces a blocked output, because Claude Code would still show it to the model after a block alone. */
+function toolOutputAnswer(outcome: AdapterDecision, body: Json): AnswerFields {
   const { blocked, toolOutput } = outcome;
   if (blocked === undefined) return { specific: { updatedToolOutput: toolOutput } };
   const output = body.get('tool_response');
-  if (!output) return halt(blocked);
+  if (!output) return haltTurn(blocked);
   const note = `Hookline withheld this output: ${blocked}`;
-  return { ...decision(outcome), specific: { updatedToolOutput: withheld(textAt(body, 'tool_name'), output, note) } };
+  return {
+    ...blockAnswer(outcome),
+    specific: { updatedToolOutput: withheldOutput(textAt(body, 'tool_name'), output, note) },
+  };
 }
 
-function afterFailure({ blocked, toolOutput }: Outcome): Said {
+function toolErrorAnswer({ blocked, toolOutput }: AdapterDecision): AnswerFields {
   const why = blocked ?? (toolOutput && "a Hookline hook changed a tool's error");
-  return why === undefined ? {} : halt(why);
+  return why === undefined ? {} : haltTurn(why);
 }
 
-function afterBatch({ blocked }: Outcome): Said {
-  return blocked === undefined ? {} : halt(blocked);
+function resultBatchAnswer({ blocked }: AdapterDecision): AnswerFields {
+  return blocked === undefined ? {} : haltTurn(blocked);
 }
 
 /** Claude Code sends a prompt as it was typed or not at all, so it passes only if hooks took nothing out of it. */
-function prompt(outcome: Outcome, body: Json): Said {
+function promptAnswer(outcome: AdapterDecision, body: Json): AnswerFields {
   const { blocked, content } = outcome;
-  if (blocked !== undefined || content === undefined) return decision(outcome);
+  if (blocked !== undefined || content === undefined) return blockAnswer(outcome);
   if (content.includes(textAt(body, 'prompt') ?? '')) {
     return { systemMessage: 'A Hookline hook added to this prompt, but Claude Code sends it to the model as typed.' };
   }
@@ -100,72 +105,97 @@ function prompt(outcome: Outcome, body: Json): Said {
     content && content.length <= MAX_QUOTED_PROMPT
       ? `Send it as the hook left it:\n\n${content}`
       : 'Take out what your hooks redact, and send it again.';
-  return decision({
+  return blockAnswer({
     blocked: `Hookline withheld this prompt: a hook redacted or changed it, and Claude Code cannot take a changed one. ${advice}`,
   });
 }
 
-function elicitation({ blocked }: Outcome): Said {
+function elicitationAnswer({ blocked }: AdapterDecision): AnswerFields {
   return blocked === undefined ? {} : { specific: { action: 'decline' } };
 }
 
 const EVENTS = new Map<string, HookEventRule>([
-  ['PreToolUse', { type: 'tool.pre_execute', says: permission, takesContext: true }],
+  ['PreToolUse', { type: 'tool.pre_execute', toAnswer: permissionAnswer, takesContext: true }],
   // A command in a skill's text runs with no PreToolUse.
-  ['PreSkillShellCommand', { type: 'tool.pre_execute', says: skillCommand }],
-  ['PermissionRequest', { type: 'permission.request', says: permissionRequest }],
-  ['PostToolUse', { type: 'tool.post_execute', payload: 'tool_response', says: afterTool, takesContext: true }],
+  ['PreSkillShellCommand', { type: 'tool.pre_execute', toAnswer: skillCommandAnswer }],
+  ['PermissionRequest', { type: 'permission.request', toAnswer: permissionRequestAnswer }],
+  [
+    'PostToolUse',
+    { type: 'tool.post_execute', payloadField: 'tool_response', toAnswer: toolOutputAnswer, takesContext: true },
+  ],
   [
     'PostToolUseFailure',
-    { type: 'tool.post_execute', payload: 'error', isError: true, says: afterFailure, takesContext: true },
+    { type: 'tool.post_execute', payloadField: 'error', isError: true, toAnswer: toolErrorAnswer, takesContext: true },
   ],
-  ['UserPromptSubmit', { type: 'message.receive', payload: 'prompt', says: prompt, takesContext: true }],
+  ['UserPromptSubmit', { type: 'message.receive', payloadField: 'prompt', toAnswer: promptAnswer, takesContext: true }],
   // Context at a stop would make the model go on, as a block does.
-  ['Stop', { type: 'message.send', payload: 'last_assistant_message', says: decision, isTooLate: true }],
+  [
+    'Stop',
+    { type: 'message.send', payloadField: 'last_assistant_message', toAnswer: blockAnswer, isAlreadyShown: true },
+  ],
   ['SessionStart', { type: 'session.start', takesContext: true }],
   ['SessionEnd', { type: 'session.end' }],
-  ['ConfigChange', { type: 'config.change', says: decision }],
+  ['ConfigChange', { type: 'config.change', toAnswer: blockAnswer }],
   ['SubagentStart', { takesContext: true }],
-  ['SubagentStop', { says: decision, isTooLate: true }],
-  ['PreCompact', { says: decision }],
-  ['PostToolBatch', { says: afterBatch, listsResults: true, takesContext: true }],
-  ['UserPromptExpansion', { says: decision, takesContext: true }],
-  ['PreModelSwitch', { says: permission }],
+  ['SubagentStop', { toAnswer: blockAnswer, isAlreadyShown: true }],
+  ['PreCompact', { toAnswer: blockAnswer }],
+  ['PostToolBatch', { toAnswer: resultBatchAnswer, isResultBatch: true, takesContext: true }],
+  ['UserPromptExpansion', { toAnswer: blockAnswer, takesContext: true }],
+  ['PreModelSwitch', { toAnswer: permissionAnswer }],
   ['PostModelSwitch', { takesContext: true }],
-  ['Elicitation', { says: elicitation }],
-  ['ElicitationResult', { says: elicitation }],
+  ['Elicitation', { toAnswer: elicitationAnswer }],
+  ['ElicitationResult', { toAnswer: elicitationAnswer }],
   ['Notification', { takesContext: true }],
   ['Setup', { takesContext: true }],
 ]);
 
-export const claudeCode: Program = {
+export const claudeCode: Adapter = {
   name: 'claude-code',
-  strictestEvent: 'PreToolUse',
+  fallbackEvent: 'PreToolUse',
 
-  momentOf(eventName: string, body: Json): Moment {
-    const {
-      type = foreignType(this.name, eventName),
-      payload,
-      isError,
-      isTooLate,
-      listsResults,
-      says,
-    } = EVENTS.get(eventName) ?? {};
+  mapEvent(eventName: string, body: Json): EventMapping {
+    const { type = unmappedEventType(this.name, eventName), toAnswer, ...rule } = EVENTS.get(eventName) ?? {};
     // The model is already going on because a stop was blocked. Blocking this one too could go on for ever.
     const repeatsStop = eventName.endsWith('Stop') && body.get('stop_hook_active')?.text === 'true';
-    return { type, payload, isError, isTooLate, listsResults, heeds: says !== undefined && !repeatsStop };
+    return { ...rule, type, canBlock: toAnswer !== undefined && !repeatsStop };
   },
 
-  shapeOf(toolName: string): ToolShape {
+  toolShape(toolName: string): ToolShape {
     const shape = TOOLS.get(toolName) ?? { kind: toolName.startsWith('mcp__') ? 'mcp' : 'other' };
     return { name: ownToolName(toolName), ...shape };
   },
 
-  answer(eventName: string, outcome: Outcome, body: Json): object {
-    const { says, takesContext } = EVENTS.get(eventName) ?? {};
-    const { specific, ...general } = says?.(outcome, body) ?? {};
+  answer(eventName: string, outcome: AdapterDecision, body: Json): object {
+    const { toAnswer, takesContext } = EVENTS.get(eventName) ?? {};
+    const { specific, ...general } = toAnswer?.(outcome, body) ?? {};
     const fields = { ...specific, additionalContext: takesContext ? outcome.context : undefined };
     if (Object.values(fields).every((value) => value === undefined)) return general;
     return { ...general, hookSpecificOutput: { hookEventName: eventName, ...fields } };
   },
 };
+
+/**
+ * Removes all content from a tool's output, and keeps its shape. The shape matters: if a replacement does not fit the
+ * tool's schema, Claude Code shows the model the original.
+ */
+export function blankOutput(output: Json): Json {
+  const members = output.members();
+  if (!members) return EMPTY[output.kind] ?? output;
+  const texts = [...members].map(([key, value]) => {
+    const isKept = DISCRIMINATOR_FIELD.test(key) && /^"[A-Za-z_/-]{1,24}"$/.test(value.text);
+    return `${JSON.stringify(key)}:${(isKept ? value : blankOutput(value)).text}`;
+  });
+  return Json.trusted(`{${texts.join()}}`);
+}
+
+/** A replacement for a tool's output that Claude Code accepts, with the note in the tool's text field. */
+function withheldOutput(toolName: string | undefined, output: Json, note: string): Json {
+  if (output.kind === 'string') return Json.of(note);
+  if (output.kind !== 'object' || toolName?.startsWith('mcp__')) return Json.of([{ type: 'text', text: note }]);
+  // Also for a picture or a PDF, which a model's provider would refuse if it were empty.
+  if (toolName === 'Read') {
+    return Json.of({ type: 'text', file: { filePath: '', content: note, numLines: 1, startLine: 1, totalLines: 1 } });
+  }
+  const member = TEXT_FIELDS.find((name) => textAt(output, name) !== undefined);
+  return member ? blankOutput(output).with(member, Json.of(note)) : blankOutput(output);
+}

@@ -2,55 +2,64 @@ import type { IncomingMessage } from 'node:http';
 import { Json, type Problem, type ProblemCode } from '#contracts';
 import type { Fallback } from '../infra/index.js';
 import type { KeyHolder } from '../tenancy/index.js';
+import { type Adapter, type EventMapping, isPreToolEvent } from './adapter.js';
 import { OutlineScanner } from './outline-scanner.js';
-import { isBeforeTool, type Moment, type Program } from './program.js';
-import { textAt } from './text-at.js';
+import { textAt } from './tool-call.js';
 
-const ABOUT_THE_KEY: ProblemCode[] = ['unauthorized', 'forbidden', 'tenant_required', 'not_found'];
+const AUTH_PROBLEMS: ProblemCode[] = ['unauthorized', 'forbidden', 'tenant_required', 'not_found'];
 const MAX_SCANNED_BYTES = 16 * 1024 * 1024;
 const MAX_SCAN_MS = 5000;
 
-/** A program goes ahead when its hook fails, so what cannot be judged is answered as a block. */
-export function failClosed(program: Program): (request: IncomingMessage) => Fallback {
+/**
+ * Coding agents fail open: they go ahead when their hook returns an error. So when a request fails, this answers 200
+ * with a block instead. The form of a block depends on the event, whose name is looked for in the raw body.
+ */
+export function failClosed(adapter: Adapter): (request: IncomingMessage) => Fallback {
   return (request) => {
     const scan = watchBody(request);
     return async (problem: Problem, caller: KeyHolder | undefined) => {
-      if (ABOUT_THE_KEY.includes(problem.code)) return undefined;
+      if (AUTH_PROBLEMS.includes(problem.code)) return undefined;
       const { outline, isWhole } = await scan(
-        ({ hook_event_name: name }) => typeof name === 'string' && isBeforeTool(program.momentOf(name, Json.NULL)),
+        ({ hook_event_name: name }) => typeof name === 'string' && isPreToolEvent(adapter.mapEvent(name, Json.NULL)),
       );
       const body = Json.of(outline);
-      const name = textAt(body, 'hook_event_name') || program.strictestEvent;
-      const moment = program.momentOf(name, body);
-      if (mustBeJudged(moment, caller)) {
-        const blocked = `Hookline could not judge this ${subjectOf(moment)}: ${problem.message}`;
-        return program.answer(name, { blocked }, isWhole ? body : Json.EMPTY_OBJECT);
+      const name = textAt(body, 'hook_event_name') || adapter.fallbackEvent;
+      const mapping = adapter.mapEvent(name, body);
+      if (needsVerdict(mapping, caller)) {
+        const blocked = `Hookline could not judge this ${subjectOf(mapping)}: ${problem.message}`;
+        return adapter.answer(name, { blocked }, isWhole ? body : Json.EMPTY_OBJECT);
       }
-      // A mistake in the request will not pass by itself, so it is shown. An error stops nothing here.
+      // This event need not be blocked. An invalid request is still reported, since it would go on failing unnoticed.
       return problem.code === 'invalid_request' ? undefined : {};
     };
   };
 }
 
-/** Text that no blocking hook would have seen has gone round none. With no caller, that cannot be known. */
-function mustBeJudged(moment: Moment, caller: KeyHolder | undefined): boolean {
-  if (isBeforeTool(moment)) return true;
-  if (!moment.heeds || moment.isTooLate) return false;
-  const types = [moment.type];
-  if (moment.type === 'message.receive') types.push('message.generate');
-  if (moment.listsResults) types.push('tool.post_execute');
+/**
+ * Whether the event must be blocked for lack of a verdict. Text may pass if no blocking hook would have seen it anyway.
+ * Without a caller the hooks are unknown, so it may not.
+ */
+function needsVerdict(mapping: EventMapping, caller: KeyHolder | undefined): boolean {
+  if (isPreToolEvent(mapping)) return true;
+  if (!mapping.canBlock || mapping.isAlreadyShown) return false;
+  const types = [mapping.type];
+  if (mapping.type === 'message.receive') types.push('message.generate');
+  if (mapping.isResultBatch) types.push('tool.post_execute');
   return !caller || types.some((type) => caller.config.hooksFor(type).blocking.some(({ shadow }) => !shadow));
 }
 
-function subjectOf(moment: Moment): string {
-  if (isBeforeTool(moment)) return 'call';
-  if (moment.type === 'tool.post_execute' || moment.listsResults) return 'output';
-  return moment.type.startsWith('message.') ? 'message' : 'event';
+function subjectOf(mapping: EventMapping): string {
+  if (isPreToolEvent(mapping)) return 'call';
+  if (mapping.type === 'tool.post_execute' || mapping.isResultBatch) return 'output';
+  return mapping.type.startsWith('message.') ? 'message' : 'event';
 }
 
 type Scan = (isEnough: (outline: OutlineScanner['outline']) => boolean) => Promise<OutlineScanner>;
 
-/** Looks on while the body is read. What it returns scans that, and makes a refused body flow for the rest. */
+/**
+ * Collects the body's chunks while Fastify reads them. The returned function scans those, and then reads the rest of a
+ * body that Fastify has refused.
+ */
 function watchBody(request: IncomingMessage): Scan {
   const unread: Buffer[] = [];
   let take = (chunk: Buffer): void => void unread.push(chunk);

@@ -1,9 +1,8 @@
 import type { Json } from '#contracts';
-import { foreignType, type Moment, type Outcome, type Program } from './program.js';
-import { textAt } from './text-at.js';
-import type { ToolShape } from './tool-call.js';
+import { type Adapter, type AdapterDecision, type EventMapping, unmappedEventType } from './adapter.js';
+import { textAt, type ToolShape } from './tool-call.js';
 
-/** Of OpenCode 1 and 2. */
+/** The built-in tools of OpenCode 1 and 2. */
 const TOOLS = new Map<string, Omit<ToolShape, 'name'> & { name?: string }>([
   ['bash', { kind: 'shell', command: 'command' }],
   ['shell', { kind: 'shell', command: 'command' }],
@@ -31,14 +30,14 @@ const TOOLS = new Map<string, Omit<ToolShape, 'name'> & { name?: string }>([
   ['opencode_read_mcp_resource', { name: 'read_mcp_resource', kind: 'mcp' }],
 ]);
 
-const EVENTS = new Map<string, Moment>([
-  ['tool.execute.before', { type: 'tool.pre_execute', heeds: true }],
-  ['tool.execute.after', { type: 'tool.post_execute', payload: 'tool_response', heeds: true }],
-  ['tool.execute.error', { type: 'tool.post_execute', payload: 'error', isError: true, heeds: true }],
-  ['chat.message', { type: 'message.receive', payload: 'prompt', heeds: true }],
-  ['text.complete', { type: 'message.send', payload: 'text', heeds: true }],
-  ['session.start', { type: 'session.start', heeds: false }],
-  ['session.end', { type: 'session.end', heeds: false }],
+const EVENTS = new Map<string, EventMapping>([
+  ['tool.execute.before', { type: 'tool.pre_execute', canBlock: true }],
+  ['tool.execute.after', { type: 'tool.post_execute', payloadField: 'tool_response', canBlock: true }],
+  ['tool.execute.error', { type: 'tool.post_execute', payloadField: 'error', isError: true, canBlock: true }],
+  ['chat.message', { type: 'message.receive', payloadField: 'prompt', canBlock: true }],
+  ['text.complete', { type: 'message.send', payloadField: 'text', canBlock: true }],
+  ['session.start', { type: 'session.start', canBlock: false }],
+  ['session.end', { type: 'session.end', canBlock: false }],
 ]);
 
 /** OpenCode 1 reads `filePath`, and OpenCode 2 `path`. A model may send both, so the plugin says which it runs in. */
@@ -48,16 +47,16 @@ function fileField(body: Json): string {
   return input?.get('path') && !input.get('filePath') ? 'path' : 'filePath';
 }
 
-/** The other end is our own plugin, so the answer is the outcome as it is. */
-export const opencode: Program = {
+/** The client is Hookline's own plugin, so the decision is sent to it as it is. */
+export const opencode: Adapter = {
   name: 'opencode',
-  strictestEvent: 'tool.execute.before',
+  fallbackEvent: 'tool.execute.before',
 
-  momentOf(eventName: string): Moment {
-    return EVENTS.get(eventName) ?? { type: foreignType(this.name, eventName), heeds: false };
+  mapEvent(eventName: string): EventMapping {
+    return EVENTS.get(eventName) ?? { type: unmappedEventType(this.name, eventName), canBlock: false };
   },
 
-  shapeOf(toolName: string, body: Json): ToolShape {
+  toolShape(toolName: string, body: Json): ToolShape {
     const [known, server] = [TOOLS.get(toolName), body.get('mcp_server')];
     // An MCP server that is named "browser" has tools with the names of OpenCode's own.
     if (!server || (known && !toolName.startsWith('browser_'))) {
@@ -69,7 +68,7 @@ export const opencode: Program = {
     return { name: toolName.startsWith(prefix) ? toolName.slice(prefix.length) : toolName, kind: 'mcp' };
   },
 
-  answer(_: string, { blocked, toolInput, toolOutput, content, attachments, context }: Outcome): object {
+  answer(_: string, { blocked, toolInput, toolOutput, content, attachments, context }: AdapterDecision): object {
     return { blocked, toolInput, toolOutput, content, attachments, context };
   },
 };

@@ -1,24 +1,24 @@
-import { MAX_EVENT_NAME } from './report.js';
+import { MAX_EVENT_NAME } from './adapter.js';
 
 const [QUOTE, BACKSLASH, COLON, COMMA, OPEN_OBJECT, OPEN_LIST, CLOSE_OBJECT, CLOSE_LIST] = Buffer.from('"\\:,{[}]');
 const WORDS: Record<string, boolean | null> = { t: true, f: false, n: null };
 const MAX_DEPTH = 8;
 const MAX_MEMBERS = 1000;
-/** A string with an escape in it is left unknown, which is the safe way round. */
+/** A string with an escape in it is treated as unknown, which errs on the side of blocking. */
 const PLAIN = /^[\w./+-]*$/;
 
 type Members = Record<string, unknown>;
 
 /**
- * Reads a JSON object that comes in pieces, and may be too large, too deep or broken, into a small one of the same
- * shape. Lists are emptied, numbers are 0, and of strings only short words are kept.
+ * Reads a JSON object in chunks, even one that is too large, too deep or malformed, and builds its outline: a small
+ * object of the same shape. Lists are emptied, numbers become 0, and strings are kept only if they are short words.
  */
 export class OutlineScanner {
   readonly outline: Members = Object.create(null) as Members;
   /** The object has been read to its end. */
   isWhole = false;
   private readonly open: Members[] = [];
-  /** How many lists, and objects within them or past the depth, are open. */
+  /** The nesting depth within what is skipped: lists, and objects past MAX_DEPTH. */
   private skipped = 0;
   private members = 0;
   /** The start of the string that is being read, if one is. */

@@ -1,8 +1,6 @@
 import { posix, win32 } from 'node:path';
 import { Json } from '#contracts';
 import { HookFailure } from '#hooks';
-import { patchedFiles, withPatchedFile } from './patch.js';
-import { textAt } from './text-at.js';
 
 const FIELDS = ['command', 'path', 'url'] as const;
 type Field = (typeof FIELDS)[number];
@@ -10,14 +8,17 @@ const WINDOWS_PATH = /^([a-z]:[\\/]|\\\\)/i;
 
 /** A tool's kind, and which fields of its own input hold the command, path or URL. */
 export interface ToolShape extends Partial<Record<Field, string>> {
-  /** With no server's prefix. */
+  /** Without the MCP server's prefix. */
   name: string;
   kind: 'shell' | 'read' | 'write' | 'search' | 'web' | 'agent' | 'mcp' | 'other';
   /** The field that holds a patch, whose headers name the paths. */
   patch?: string;
 }
 
-/** Keeps `data.tool`, which is the same for every program, and `data.toolInput` saying the same thing. */
+/**
+ * A tool call appears twice in an event: as `data.toolInput`, in the coding agent's own format, and as `data.tool`, in
+ * a format common to all of them. This class derives the second from the first, and keeps the two consistent.
+ */
 export class ToolCall {
   constructor(
     private readonly shape: ToolShape,
@@ -32,11 +33,11 @@ export class ToolCall {
     return files.length > 1 ? files.map((_, file) => new ToolCall(this.shape, this.cwd, file)) : [this];
   }
 
-  /** The one of `perFile` that `data.tool` describes. */
+  /** Of the calls that `perFile` gives, the one that `data.tool` describes. */
   describedIn(data: Json): ToolCall {
     const path = textAt(data.get('tool'), 'path');
     const files = patchedFiles(this.patchIn(data.get('toolInput')) ?? '');
-    const file = files.findIndex((each) => absolute(each, this.cwd) === path);
+    const file = files.findIndex((each) => absolutePath(each, this.cwd) === path);
     return file > 0 ? new ToolCall(this.shape, this.cwd, file) : this;
   }
 
@@ -46,7 +47,7 @@ export class ToolCall {
     return data.with('tool', Json.of({ name: this.shape.name, kind: this.shape.kind, ...Object.fromEntries(fields) }));
   }
 
-  /** Carries a hook's change of either form over to the other. Where it changed both, `toolInput` stands. */
+  /** Copies a hook's change of either format to the other. If the hook changed both, `toolInput` wins. */
   align(before: Json, after: Json): Json {
     const original = before.get('toolInput');
     let input = after.get('toolInput') ?? original ?? Json.EMPTY_OBJECT;
@@ -68,11 +69,11 @@ export class ToolCall {
     const text = name === undefined ? undefined : textAt(input, name);
     if (field !== 'path') return text;
     const path = text ?? patchedFiles(this.patchIn(input) ?? '')[this.file];
-    return path ? absolute(path, this.cwd) : this.searchRoot();
+    return path ? absolutePath(path, this.cwd) : this.searchRoot();
   }
 
   private searchRoot(): string | undefined {
-    return this.shape.kind === 'search' && this.cwd ? absolute(this.cwd, undefined) : undefined;
+    return this.shape.kind === 'search' && this.cwd ? absolutePath(this.cwd, undefined) : undefined;
   }
 
   private write(input: Json, field: Field, value: Json): Json {
@@ -91,11 +92,31 @@ export class ToolCall {
   }
 }
 
-/** By the rules of the caller's system and with forward slashes. The server's own folder never enters it. */
-function absolute(path: string, cwd: string | undefined): string {
+/**
+ * Resolves a path by the rules of the caller's system, with forward slashes. It never uses the server's working folder.
+ */
+function absolutePath(path: string, cwd: string | undefined): string {
   const system = WINDOWS_PATH.test(cwd ?? path) ? win32 : posix;
   // Only the caller knows its home folder.
   const rooted = system.isAbsolute(path) || /^~([\\/]|$)/.test(path) || cwd === undefined;
   const whole = rooted ? system.normalize(path) : system.join(cwd, path);
   return (system === win32 ? whole.replaceAll('\\', '/') : whole).replace(/(?<=[^:/])\/$/, '');
+}
+
+/** The lines of a patch that name a file. Only a line feed ends a line there, and OpenCode 2 trims it. */
+const HEADER = /(?<=^|\n)([^\S\n]*\*\*\* (?:Add File|Update File|Delete File|Move to):)([^\n]*)/g;
+
+export function patchedFiles(patch: string): string[] {
+  return Array.from(patch.matchAll(HEADER), ([, , path = '']) => path.trim());
+}
+
+export function withPatchedFile(patch: string, index: number, path: string): string {
+  let seen = 0;
+  return patch.replace(HEADER, (line, header: string) => (seen++ === index ? `${header} ${path}` : line));
+}
+
+/** An object's member, if it is a string. */
+export function textAt(json: Json | undefined, key: string): string | undefined {
+  const member = json?.get(key);
+  return member?.kind === 'string' ? (member.value as string) : undefined;
 }

@@ -1,0 +1,111 @@
+import { invalidField, Json } from '#contracts';
+import { textAt, ToolCall, type ToolShape } from './tool-call.js';
+
+export const MAX_EVENT_NAME = 80;
+
+/** How one of a coding agent's hook events maps to a Hookline event. */
+export interface EventMapping {
+  type: string;
+  /** The field of the request that holds the message or the tool's output. */
+  payloadField?: string;
+  isError?: boolean;
+  /** Whether the coding agent acts on a verdict for this event. If not, the request does not wait for an approval. */
+  canBlock: boolean;
+  /** The user has seen the text already, so blocking it when no verdict can be had would protect nothing. */
+  isAlreadyShown?: boolean;
+  /** The event lists tool results that are about to be sent to the model. */
+  isResultBatch?: boolean;
+}
+
+/** The result of the hooks and of any approval. A rewritten field is set only if a hook changed it. */
+export interface AdapterDecision {
+  /** Why it must not go ahead. */
+  blocked?: string;
+  /** Set if a person approved it: a sentence that says who. */
+  approved?: string;
+  toolInput?: Json;
+  toolOutput?: Json;
+  content?: string;
+  /** The texts that the coding agent adds to a prompt, such as the files that the prompt names. */
+  attachments?: Json;
+  context?: string;
+}
+
+/** Translates between one coding agent's hook protocol and Hookline's events and verdicts. */
+export interface Adapter {
+  name: string;
+  mapEvent(eventName: string, body: Json): EventMapping;
+  toolShape(toolName: string, body: Json): ToolShape;
+  /** `body` is the request. If that could not be parsed, it is only its outline (see OutlineScanner), or empty. */
+  answer(eventName: string, outcome: AdapterDecision, body: Json): object;
+  /** The event to assume when a broken request does not name one. Choose the one that is guarded most strictly. */
+  fallbackEvent: string;
+}
+
+export function isPreToolEvent({ type }: Pick<EventMapping, 'type'>): boolean {
+  return type === 'tool.pre_execute' || type === 'permission.request';
+}
+
+/** The type of an event that has no counterpart among ours: `PreCompact` becomes `claude_code.pre_compact`. */
+export function unmappedEventType(adapterName: string, eventName: string): string {
+  const snake = (name: string): string =>
+    name
+      .replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, '_')
+      .replace(/\W+/g, '_')
+      .toLowerCase();
+  return `${snake(adapterName)}.${snake(eventName)}`;
+}
+
+/** A coding agent's hook event, translated into the fields of a Hookline event. */
+export interface AdapterEvent {
+  eventName: string;
+  mapping: EventMapping;
+  sessionKey?: string;
+  data: Json;
+  metadata: Json;
+  tool?: ToolCall;
+}
+
+export function parseAdapterEvent(adapter: Adapter, body: Json, userId: string | undefined): AdapterEvent {
+  const eventName = textAt(body, 'hook_event_name');
+  if (!eventName || eventName.length > MAX_EVENT_NAME) {
+    throw invalidField(
+      'hook_event_name',
+      `the body must be an object whose hook_event_name names the event in at most ${MAX_EVENT_NAME} characters`,
+    );
+  }
+  const mapping = adapter.mapEvent(eventName, body);
+  const [sessionId, cwd] = [textAt(body, 'session_id'), textAt(body, 'cwd') || undefined];
+  const event: AdapterEvent = {
+    eventName,
+    mapping,
+    sessionKey: sessionId ? `${adapter.name}:${sessionId}` : undefined,
+    data: body,
+    metadata: Json.of({ source: adapter.name, cwd, userId: userId || textAt(body, 'user_id') || undefined }),
+  };
+  if (mapping.type.startsWith('message.')) return { ...event, data: messageData(mapping, body) };
+  if (!/^(tool|permission)\./.test(mapping.type)) return event;
+  const toolName = textAt(body, 'tool_name');
+  if (!toolName) throw invalidField('tool_name', `tool_name must name the tool on ${eventName}`);
+  const tool = new ToolCall(adapter.toolShape(toolName, body), cwd);
+  return { ...event, tool, data: tool.describe(toolData(mapping, body)) };
+}
+
+function messageData({ type, payloadField }: EventMapping, body: Json): Json {
+  return renameMember(body, payloadField, 'content').with(
+    'role',
+    Json.of(type === 'message.receive' ? 'user' : 'assistant'),
+  );
+}
+
+function toolData({ type, payloadField, isError = false }: EventMapping, body: Json): Json {
+  const data = renameMember(renameMember(body, 'tool_name', 'toolName'), 'tool_input', 'toolInput');
+  return type === 'tool.post_execute'
+    ? renameMember(data, payloadField, 'toolOutput').with('isError', Json.of(isError))
+    : data;
+}
+
+function renameMember(object: Json, from: string | undefined, to: string): Json {
+  const value = from === undefined ? undefined : object.get(from);
+  return value ? object.without(from as string).with(to, value) : object;
+}

@@ -1,0 +1,183 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { Json, parseShape, Problem, textOfContent } from '#contracts';
+import { type Settings, Stopping } from '#platform';
+import {
+  ApprovalsStore,
+  ApprovalWatchStore,
+  eventFrom,
+  IngestService,
+  PostEventDto,
+  reasonOf,
+} from '../events/index.js';
+import { SETTINGS } from '../infra/index.js';
+import { eventAbout, type KeyHolder, RedactionService } from '../tenancy/index.js';
+import { type Adapter, type AdapterDecision, type AdapterEvent, isPreToolEvent, parseAdapterEvent } from './adapter.js';
+import { blankOutput } from './claude-code.js';
+import type { ToolCall } from './tool-call.js';
+
+interface AdapterRequest {
+  caller: KeyHolder;
+  gone: AbortSignal;
+  traceparent?: string;
+}
+
+/** The state of one request. It may raise several events, which share one deadline for approvals. */
+interface DecisionContext extends AdapterRequest {
+  event: AdapterEvent;
+  deadline: number;
+  context: Set<string>;
+}
+
+interface EventToRaise {
+  type: string;
+  data: Json;
+  canBlock: boolean;
+  tool?: ToolCall;
+}
+
+type RaiseResult = Pick<AdapterDecision, 'blocked' | 'approved'> & { data: Json };
+
+const MAX_PATCHED_FILES = 200;
+
+/** Takes a coding agent's hook event through the tenant's hooks and any approval. */
+@Injectable()
+export class AdaptersService {
+  constructor(
+    private readonly ingest: IngestService,
+    private readonly redaction: RedactionService,
+    private readonly approvals: ApprovalsStore,
+    private readonly approvalWatch: ApprovalWatchStore,
+    private readonly stopping: Stopping,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  async decide(event: AdapterEvent, origin: AdapterRequest): Promise<AdapterDecision> {
+    const request: DecisionContext = {
+      ...origin,
+      event,
+      deadline: Date.now() + this.settings.approvalWaitMs,
+      context: new Set(),
+    };
+    const { data, blocked, approved } = await this.raiseAll(request);
+    const context = [...request.context].join('\n\n') || undefined;
+    if (!event.mapping.canBlock) return { context };
+    const changed = (field: string): Json | undefined => {
+      const before = event.data.get(field);
+      // A field that a hook removed counts as changed to null.
+      const after = data.get(field) ?? (before && Json.NULL);
+      return blocked !== undefined || (before && after?.equals(before)) ? undefined : after;
+    };
+    const [output, content] = [changed('toolOutput'), changed('content')];
+    const toolOutput = output?.kind === 'null' ? blankOutput(event.data.get('toolOutput') ?? output) : output;
+    const rewrites = isPreToolEvent(event.mapping)
+      ? { toolInput: changed('toolInput') }
+      : { toolOutput, content: content && (textOfContent(content.value) ?? ''), attachments: changed('attachments') };
+    return { blocked, approved, context, ...rewrites };
+  }
+
+  /**
+   * The last check of tool results before Claude Code sends them to its model. Returns a reason to stop if one of them
+   * still holds text that a rule redacts. Stopping is the only option left: Claude Code accepts no replacement for a
+   * failed tool's error, and keeps the original output if a replacement was missing or did not fit the tool.
+   */
+  async checkResultBatch(
+    adapter: Adapter,
+    batch: AdapterEvent,
+    { config, actor }: KeyHolder,
+  ): Promise<string | undefined> {
+    const { metadata, sessionKey = null } = batch;
+    if (config.hooksFor('tool.post_execute').blocking.length === 0) return undefined;
+    for (const call of batch.data.get('tool_calls')?.items() ?? []) {
+      const result = call.get('tool_response');
+      const text = result && (textOfContent(result.value) ?? result.text);
+      if (!text) continue;
+      const body = batch.data.without('tool_calls').merge(call).with('hook_event_name', Json.of('PostToolUse'));
+      const { data } = parseAdapterEvent(adapter, body, undefined);
+      const about = eventAbout('tool.post_execute', { actor, sessionKey, metadata, data });
+      const [redacted] = await this.redaction.texts(config, about, [text], 'use');
+      if (redacted !== text) return "a tool's result holds text that a Hookline rule redacts";
+    }
+    return undefined;
+  }
+
+  private raiseAll(request: DecisionContext): Promise<RaiseResult> {
+    const { mapping, data, tool } = request.event;
+    if (tool && isPreToolEvent(mapping)) return this.raiseToolCall(request, tool);
+    if (mapping.type.startsWith('message.')) return this.raiseMessage(request);
+    return this.raise(request, { type: mapping.type, data, canBlock: mapping.canBlock });
+  }
+
+  private async raiseToolCall(request: DecisionContext, call: ToolCall): Promise<RaiseResult> {
+    const { mapping, data } = request.event;
+    const calls = call.perFile(data);
+    if (calls.length > MAX_PATCHED_FILES) {
+      throw new Problem('too_large', `the patch names more than ${MAX_PATCHED_FILES} files; split it`);
+    }
+    let last: RaiseResult = { data };
+    for (const tool of calls) {
+      last = await this.raise(request, { type: mapping.type, data: tool.describe(last.data), canBlock: true, tool });
+      if (last.blocked !== undefined) break;
+    }
+    return last;
+  }
+
+  /** A message that passed is part of the conversation, and memory hooks listen for that on `message.generate`. */
+  private async raiseMessage(request: DecisionContext): Promise<RaiseResult> {
+    const { mapping, data } = request.event;
+    const first = await this.raise(request, { type: mapping.type, data, canBlock: mapping.canBlock });
+    const content = first.data.get('content');
+    if (first.blocked !== undefined || !textOfContent(content?.value)) return first;
+    const isPrompt = mapping.type === 'message.receive';
+    const message = Json.of({ role: data.get('role'), content });
+    const second = await this.raise(request, { type: 'message.generate', data: message, canBlock: isPrompt });
+    return isPrompt ? { ...second, data: first.data.merge(second.data) } : first;
+  }
+
+  private async raise(request: DecisionContext, toRaise: EventToRaise): Promise<RaiseResult> {
+    const { caller, event, traceparent } = request;
+    const { type, data, tool } = toRaise;
+    const posted = parseShape(
+      PostEventDto,
+      Json.of({ type, sessionKey: event.sessionKey, data, metadata: event.metadata }),
+    );
+    const hookEvent = eventFrom(posted, caller.actor, this.settings.limits);
+    const waitsUntil = toRaise.canBlock ? request.deadline : 0;
+    const ingested = this.ingest.createContext(caller.config, {
+      event: hookEvent,
+      traceparent,
+      waitsUntil,
+      isStage: true,
+      align: tool?.align.bind(tool),
+    });
+    await this.ingest.acceptContext(caller, ingested, data.text.length);
+    const { approvalId, result } = ingested;
+    for (const text of result.context) request.context.add(text);
+    const verdict = approvalId
+      ? await this.awaitApproval(request, approvalId, waitsUntil).catch(blockIfErased)
+      : { blocked: result.verdict === 'block' ? result.reason || 'blocked by a Hookline hook' : undefined };
+    return { ...verdict, data: result.event.data };
+  }
+
+  /** The approval is of use to this request only, so it is closed when the request stops waiting. */
+  private async awaitApproval({ caller, gone }: AdapterRequest, id: string, until: number): Promise<AdapterDecision> {
+    const { tenantId } = caller;
+    const waitMs = until - Date.now();
+    let row = await this.approvals.find(tenantId, id);
+    try {
+      if (waitMs > 0) await this.approvalWatch.wait(tenantId, id, waitMs, gone);
+    } finally {
+      // This does nothing if someone has decided already.
+      row = (await this.approvals.settle(row, { status: 'expired' })) ?? (await this.approvals.find(tenantId, id));
+    }
+    if (row.status === 'approved') return { approved: reasonOf(row) };
+    const cutShort = row.status === 'expired' && this.stopping.signal.aborted;
+    const reason = cutShort ? 'Hookline stopped before anyone decided; try again' : reasonOf(row);
+    return { blocked: row.question ? `${reason} (asked: ${row.question})` : reason };
+  }
+}
+
+/** A coding agent may go ahead after a 404, so an approval that was erased is answered as a block. */
+function blockIfErased(error: unknown): AdapterDecision {
+  if (!(error instanceof Problem) || error.code !== 'not_found') throw error;
+  return { blocked: 'the approval was erased before anyone decided; try again' };
+}
