@@ -20,19 +20,19 @@ import { Json, Problem } from '#contracts';
 import { KindServicesStore } from '../../delivery/index.js';
 import { ConfigCacheStore } from '../../tenancy/index.js';
 import { MessageControlStore } from '../messages/message-control.store.js';
-import { CommandFailure, said } from './actions/action.js';
-import { actionNamed } from './actions/index.js';
-import { approvalNamedBy, ChatApprovalsService, mayDecide } from './chat-approvals.service.js';
+import { approvalIdArgument, ChatApprovalsService, mayDecide } from './chat-approvals.service.js';
 import { CommandsStore } from './commands.store.js';
+import { CommandFailure, replyWith } from './kinds/command-kind.js';
+import { getCommandKind } from './kinds/registry.js';
 
 /** A command whose sender may run it. */
-interface Order {
+interface AuthorizedCommand {
   tenantId: string;
   request: CommandRequest;
   command: ParsedCommand;
   catalog: Catalog;
   /** A hook set it as `metadata.command`. */
-  supplied: boolean;
+  isFromHook: boolean;
 }
 
 /** Runs the command in a message, if it is one. */
@@ -46,15 +46,15 @@ export class CommandRunnerService {
     private readonly services: KindServicesStore,
   ) {}
 
-  /** A refusal and a command's own failure are replies. It throws only for a fault of Hookline's, or an abort. */
+  /** A denied or failed command gives a reply. This throws only for an internal error, or when it is aborted. */
   async run(tenantId: string, request: CommandRequest): Promise<CommandOutcome> {
     const { message, content, metadata } = request;
     const line = metadata.get('command')?.value;
-    const supplied = typeof line === 'string' ? (parseCommand(line) ?? parseCommand(`/${line.trim()}`)) : null;
-    const command = supplied ?? commandIn(content, metadata);
+    const isFromHook = typeof line === 'string' ? (parseCommand(line) ?? parseCommand(`/${line.trim()}`)) : null;
+    const command = isFromHook ?? commandIn(content, metadata);
     if (!command) return { type: 'none' };
     const inGroup = isGroupMessage(message.metadata);
-    const own = (await this.commands.heads(tenantId)).filter(({ enabled }) => enabled);
+    const own = (await this.commands.listWithoutConfigs(tenantId)).filter(({ enabled }) => enabled);
     const level = levelOf(message.metadata, message.bot);
     const catalog = new Catalog(own, { level, inGroup, mayDecide: mayDecide(message) });
     const entry = catalog.find(command.name);
@@ -62,16 +62,18 @@ export class CommandRunnerService {
       // A group may have other bots, with other commands.
       if (inGroup && !command.addressed && metadata.get('mentioned')?.value !== true) return { type: 'silent' };
       // Telegram sends /start when someone opens a chat with the bot.
-      return said(command.name === 'start' ? catalog.help() : catalog.unknown(command.name));
+      return replyWith(command.name === 'start' ? catalog.help() : catalog.unknown(command.name));
     }
-    if (!catalog.allows(entry)) return said(catalog.refusal(entry));
-    const order = { tenantId, request, command, catalog, supplied: supplied !== null };
-    return isBuiltIn(entry.name) ? said(await this.runBuiltIn(entry.name, order)) : this.runOwn(entry, order);
+    if (!catalog.allows(entry)) return replyWith(catalog.refusal(entry));
+    const authorized = { tenantId, request, command, catalog, isFromHook: isFromHook !== null };
+    return isBuiltIn(entry.name)
+      ? replyWith(await this.runBuiltIn(entry.name, authorized))
+      : this.runCustom(entry, authorized);
   }
 
   private async runBuiltIn(
     name: BuiltInName,
-    { tenantId, request, command, catalog, supplied }: Order,
+    { tenantId, request, command, catalog, isFromHook }: AuthorizedCommand,
   ): Promise<string> {
     const { sessionKey, content, metadata } = request.message;
     if (name === 'help') return catalog.help(command.args[0]);
@@ -83,23 +85,29 @@ export class CommandRunnerService {
       return 'The conversation starts afresh.';
     }
     const typed = commandIn(content, metadata);
-    if (supplied || typed?.name !== name || approvalNamedBy(typed) !== approvalNamedBy(command))
+    if (isFromHook || typed?.name !== name || approvalIdArgument(typed) !== approvalIdArgument(command))
       return `/${name} counts only as its sender typed it.`;
     return this.approvals.decide(tenantId, request, command);
   }
 
-  /** Several people may share a session that is not marked as a group. With no user, the caller speaks for itself. */
+  /**
+   * Only a group admin may stop the answer to another user. This holds in every session, since several people may share
+   * one that is not marked as a group. A message with no user is the caller's own, and may stop anything.
+   */
   private async mayStop(tenantId: string, { message, userKey }: CommandRequest): Promise<boolean> {
     if (!userKey || reaches(levelOf(message.metadata, message.bot), 'group_admin')) return true;
     return !(await this.control.isAnsweringAnother(tenantId, message.sessionKey, userKey));
   }
 
-  private async runOwn(entry: CommandEntry, { tenantId, request, command, catalog }: Order): Promise<CommandOutcome> {
+  private async runCustom(
+    entry: CommandEntry,
+    { tenantId, request, command, catalog }: AuthorizedCommand,
+  ): Promise<CommandOutcome> {
     const { id, message, metadata, resumed = false, signal } = request;
     const { name } = entry;
     try {
       const [{ spec }] = await Promise.all([this.commands.find(tenantId, name), this.configs.current(tenantId)]);
-      return await actionNamed(spec.kind).run({
+      return await getCommandKind(spec.kind).run({
         id,
         name,
         command,
@@ -115,10 +123,10 @@ export class CommandRunnerService {
       });
     } catch (error) {
       signal?.throwIfAborted();
-      if (error instanceof UsageError) return said(`${error.message}\nUsage: ${usageOf(entry)}`);
-      if (error instanceof Problem && error.code === 'not_found') return said(catalog.unknown(name));
+      if (error instanceof UsageError) return replyWith(`${error.message}\nUsage: ${usageOf(entry)}`);
+      if (error instanceof Problem && error.code === 'not_found') return replyWith(catalog.unknown(name));
       if (!(error instanceof CommandFailure)) throw error;
-      return said(`/${name} ${error.told}`, Json.of({ error: error.message }));
+      return replyWith(`/${name} ${error.chatMessage}`, Json.of({ error: error.message }));
     }
   }
 }

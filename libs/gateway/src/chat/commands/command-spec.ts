@@ -2,15 +2,15 @@ import { foldName, isBuiltIn, isCommandName } from '#chat';
 import { invalidField, isId, Json, parseShape } from '#contracts';
 import { type KindServices, newSecret } from '#hooks';
 import { checkKindStays } from '../../tenancy/index.js';
-import { actionNamed } from './actions/index.js';
 import { COMMAND_DEFAULTS, type CreateCommandDto, type UpdateCommandDto } from './commands.dto.js';
+import { getCommandKind } from './kinds/registry.js';
 
 export type CommandConfig = { secret?: string; connection?: string; agent?: string };
 
 /** A command with every default filled in and its secrets in the clear. */
 export type CommandSpec = Omit<Required<CreateCommandDto>, 'config'> & { config: CommandConfig };
 
-/** The command as `request` alone defines it, but for the secrets that it hides or leaves out. */
+/** Builds a command from a full request. Secrets that the request hides or leaves out are taken from `stored`. */
 export function commandFrom(request: CreateCommandDto, stored?: CommandSpec): CommandSpec {
   return { ...COMMAND_DEFAULTS, ...request, config: configFrom(request.kind, request.config, stored?.config) };
 }
@@ -18,7 +18,7 @@ export function commandFrom(request: CreateCommandDto, stored?: CommandSpec): Co
 export function changedCommand(stored: CommandSpec, { config: change, ...request }: UpdateCommandDto): CommandSpec {
   checkKindStays('command', stored, request);
   const merged = change && Json.of(hiddenCommand(stored).config).merge(change);
-  // Every call is signed, so a secret that is removed gives way to a new one.
+  // Every call is signed, so a removed secret is replaced by a new one.
   const kept = removesSecret(change) ? { ...stored.config, secret: undefined } : stored.config;
   return { ...stored, ...request, config: merged ? configFrom(stored.kind, merged, kept) : stored.config };
 }
@@ -28,14 +28,14 @@ export function removesSecret(change: Json | undefined): boolean {
 }
 
 function configFrom(kind: string, given: Json, stored?: CommandConfig): CommandConfig {
-  const action = actionNamed(kind);
-  const parsed = parseShape(action.config, given, { path: 'config' });
-  const config: CommandConfig = (stored && action.restore?.(parsed, stored)) ?? parsed;
-  return { ...config, ...(action.signs && { secret: config.secret ?? stored?.secret ?? newSecret() }) };
+  const commandKind = getCommandKind(kind);
+  const parsed = parseShape(commandKind.config, given, { path: 'config' });
+  const config: CommandConfig = (stored && commandKind.restore?.(parsed, stored)) ?? parsed;
+  return { ...config, ...(commandKind.hasSigningSecret && { secret: config.secret ?? stored?.secret ?? newSecret() }) };
 }
 
 export function hiddenCommand(spec: CommandSpec): CommandSpec {
-  return { ...spec, config: actionNamed(spec.kind).hide?.(spec.config) ?? spec.config };
+  return { ...spec, config: getCommandKind(spec.kind).hide?.(spec.config) ?? spec.config };
 }
 
 /** A config that stays as it is is not checked again, so that a command can always be disabled. */
@@ -43,15 +43,15 @@ export async function checkCommand(spec: CommandSpec, services: KindServices, st
   const seen = new Set<string>();
   for (const [index, name] of [spec.name, ...spec.aliases].entries()) {
     const path = index === 0 ? 'name' : `aliases[${index - 1}]`;
-    const fault = faultOf(name, seen);
+    const fault = nameError(name, seen);
     if (fault) throw invalidField(path, `${path} ${fault}`);
     seen.add(foldName(name));
   }
   if (stored && Json.of(stored.config).equals(Json.of(spec.config))) return;
-  await actionNamed(spec.kind).check(spec.config, services);
+  await getCommandKind(spec.kind).check(spec.config, services);
 }
 
-function faultOf(name: string, seen: Set<string>): string | undefined {
+function nameError(name: string, seen: Set<string>): string | undefined {
   if (/^[/!／！]/.test(name)) return `must be written without its ${name.charAt(0)}`;
   if (!isCommandName(name)) return 'must start with a letter or a digit, and hold only those, _ and -';
   if (isBuiltIn(foldName(name))) return 'belongs to a built-in command; choose another';
@@ -59,7 +59,7 @@ function faultOf(name: string, seen: Set<string>): string | undefined {
   return seen.has(foldName(name)) ? 'repeats another name of this command; case and width do not count' : undefined;
 }
 
-/** Why the command cannot stand beside these others, if one of its names is taken. */
+/** An error message if one of the command's names is taken by one of the others. */
 export function clashOf(spec: CommandSpec, others: Pick<CommandSpec, 'name' | 'aliases'>[]): string | undefined {
   const names = new Set([spec.name, ...spec.aliases].map(foldName));
   for (const { name, aliases } of others) {

@@ -1,7 +1,8 @@
 import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
+import { builtInCommands } from '#chat';
 import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../../infra/index.js';
 import { type Caller, CurrentCaller, Requires } from '../../tenancy/index.js';
-import { CommandDto, CreateCommandDto, UpdateCommandDto } from './commands.dto.js';
+import { BuiltInCommandsDto, CommandDto, CreateCommandDto, UpdateCommandDto } from './commands.dto.js';
 import { CommandsService } from './commands.service.js';
 
 @Controller('v1/commands')
@@ -56,5 +57,23 @@ export class CommandsController {
   @Documented({ summary: 'Delete a command' })
   remove(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
     return this.commands.remove(caller, id);
+  }
+}
+
+@Controller('v1/built-in-commands')
+export class BuiltInCommandsController {
+  @Get()
+  @Requires('read')
+  @Documented({ summary: 'List the commands that every tenant has', returns: BuiltInCommandsDto })
+  list(): BuiltInCommandsDto {
+    const inGroup = builtInCommands(true);
+    const items = builtInCommands(false).map(({ name, description, usage, level }, at) => ({
+      name,
+      description,
+      usage,
+      level,
+      groupLevel: inGroup[at]?.level ?? level,
+    }));
+    return { items };
   }
 }

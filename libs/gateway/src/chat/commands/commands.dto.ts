@@ -13,7 +13,7 @@ import {
   Time,
 } from '#contracts';
 import { configChoices, oneOfKinds } from '../../infra/index.js';
-import { ACTIONS } from './actions/index.js';
+import { COMMAND_KINDS } from './kinds/registry.js';
 
 export const COMMAND_DEFAULTS = {
   aliases: [] as string[],
@@ -26,7 +26,7 @@ export const COMMAND_DEFAULTS = {
 const NAME = { min: 1, max: MAX_COMMAND_NAME_LENGTH, trim: true };
 
 export class CreateCommandDto {
-  static readonly conditions = dependingOn('kind', oneOfKinds(ACTIONS));
+  static readonly conditions = dependingOn('kind', oneOfKinds(COMMAND_KINDS));
 
   @Text({
     description: 'What follows the `/`: letters of any script, digits, `_` and `-`. Case and width do not count.',
@@ -55,13 +55,13 @@ export class CreateCommandDto {
   @Flag({ description: 'False: it counts as unknown.', optional: true, default: COMMAND_DEFAULTS.enabled })
   enabled?: boolean;
 
-  @OneOf({ description: 'What it does.', values: ACTIONS.map(({ name }) => name) })
+  @OneOf({ description: 'What it does.', values: COMMAND_KINDS.map(({ name }) => name) })
   kind!: string;
 
   @Exact({
     description: 'As its kind defines it.',
     kind: 'object',
-    schema: configChoices(ACTIONS),
+    schema: configChoices(COMMAND_KINDS),
   })
   config!: Json;
 }
@@ -87,4 +87,26 @@ export class CommandDto extends requiredShape(CreateCommandDto) {
 
   @Time({ description: 'When it was last changed.' })
   updatedAt!: string;
+}
+
+export class BuiltInCommandDto {
+  @Text({ description: 'What follows the `/`.' })
+  name!: string;
+
+  @Text({ description: 'What `/help` says of it.' })
+  description!: string;
+
+  @Text({ description: 'Its arguments.' })
+  usage!: string;
+
+  @OneOf({ description: 'The least level that may run it in a private chat.', values: LEVELS })
+  level!: Level;
+
+  @OneOf({ description: 'Likewise, in a group.', values: LEVELS })
+  groupLevel!: Level;
+}
+
+export class BuiltInCommandsDto {
+  @List({ description: 'In the order of `/help`.', of: item.nested(() => BuiltInCommandDto) })
+  items!: BuiltInCommandDto[];
 }

@@ -47,21 +47,23 @@ export class CommandsService {
         name: spec.name,
         limit: MAX_COMMANDS,
       });
-      await this.checkFits(transaction, tenantId, spec);
+      await this.checkAgainstOthers(transaction, tenantId, spec);
       return this.commands.insert(transaction, tenantId, spec);
     });
-    return { ...commandDto(command), secret: spec.config.secret };
+    return { ...toCommandDto(command), secret: spec.config.secret };
   }
 
   async list({ tenantId }: Caller, query: PageQuery): Promise<Page<CommandDto>> {
-    return pageOf(await this.commands.list(tenantId, query), query, commandDto);
+    return pageOf(await this.commands.list(tenantId, query), query, toCommandDto);
   }
 
   async find({ tenantId }: Caller, id: string): Promise<CommandDto> {
-    return commandDto(await this.commands.find(tenantId, id));
+    return toCommandDto(await this.commands.find(tenantId, id));
   }
 
-  /** The check may run a script, so it comes before the transaction, and again if another change slipped in. */
+  /**
+   * Validation may run a script, so it is done before the transaction, and repeated if the command changed meanwhile.
+   */
   async update(caller: Caller, id: string, request: UpdateCommandDto): Promise<CommandDto> {
     const { tenantId } = caller;
     for (;;) {
@@ -72,12 +74,12 @@ export class CommandsService {
         const stored = await this.commands.find(tenantId, seen.id, transaction);
         checkVersion(caller, 'command', stored.row);
         if (!Json.of(stored.spec).equals(Json.of(seen.spec))) return undefined;
-        await this.checkFits(transaction, tenantId, spec, stored.id);
+        await this.checkAgainstOthers(transaction, tenantId, spec, stored.id);
         await this.checkNamesUnused(transaction, stored, spec);
         return this.commands.update(transaction, stored, spec);
       });
       if (updated)
-        return { ...commandDto(updated), secret: removesSecret(request.config) ? spec.config.secret : undefined };
+        return { ...toCommandDto(updated), secret: removesSecret(request.config) ? spec.config.secret : undefined };
     }
   }
 
@@ -94,14 +96,14 @@ export class CommandsService {
     await checkCommand(spec, this.services.of(tenantId), stored);
   }
 
-  /** What depends on the rest of the configuration, which holds still only within a change. */
-  private async checkFits(
+  /** The checks that depend on the rest of the configuration. They run in the transaction, where that cannot change. */
+  private async checkAgainstOthers(
     transaction: ConfigTransaction,
     tenantId: string,
     spec: CommandSpec,
     ownId?: string,
   ): Promise<void> {
-    const others = (await this.commands.heads(tenantId, transaction)).filter(({ id }) => id !== ownId);
+    const others = (await this.commands.listWithoutConfigs(tenantId, transaction)).filter(({ id }) => id !== ownId);
     const clash = clashOf(spec, others);
     if (clash) throw new Problem('already_exists', clash);
     await checkStillThere(transaction, tenantId, spec.config);
@@ -117,7 +119,7 @@ export class CommandsService {
   }
 }
 
-function commandDto({ id, row, spec }: StoredCommand): CommandDto {
+function toCommandDto({ id, row, spec }: StoredCommand): CommandDto {
   const { config, ...shown } = hiddenCommand(spec);
   return {
     id,

@@ -14,7 +14,7 @@ export interface StoredCommand {
   spec: CommandSpec;
 }
 
-export type CommandHead = CommandEntry & { id: string; aliases: string[]; enabled: boolean };
+export type CommandSummary = CommandEntry & { id: string; aliases: string[]; enabled: boolean };
 type Columns = Omit<Rows.Command, 'id' | 'tenantId' | 'createdAt' | 'updatedAt'>;
 
 @Injectable()
@@ -26,17 +26,17 @@ export class CommandsStore {
 
   async list(tenantId: string, query: PageQuery): Promise<StoredCommand[]> {
     const rows = await this.database.prisma.command.findMany(newestFirst('cmd', query, { tenantId }));
-    return rows.map((row) => this.open(row));
+    return rows.map((row) => this.fromRow(row));
   }
 
   /** Oldest first. */
   async all(tenantId: string, { prisma }: Reader = this.database): Promise<StoredCommand[]> {
     const rows = await prisma.command.findMany({ where: { tenantId }, orderBy: { id: 'asc' } });
-    return rows.map((row) => this.open(row));
+    return rows.map((row) => this.fromRow(row));
   }
 
-  /** All of them by name, without their configs. */
-  async heads(tenantId: string, { prisma }: Reader = this.database): Promise<CommandHead[]> {
+  /** Sorted by name. */
+  async listWithoutConfigs(tenantId: string, { prisma }: Reader = this.database): Promise<CommandSummary[]> {
     const rows = await prisma.command.findMany({
       where: { tenantId },
       omit: { config: true },
@@ -49,15 +49,15 @@ export class CommandsStore {
     const named = isId('cmd', idOrName) ? { id: idOrName } : { key: foldName(idOrName) };
     const row = await prisma.command.findFirst({ where: { tenantId, ...named } });
     if (!row) throw notFound('command', idOrName);
-    return this.open(row);
+    return this.fromRow(row);
   }
 
-  /** The caller has checked its names against the others, as for `update`. */
+  /** Here and in `update`, the caller must have checked the command's names against the other commands. */
   async insert(transaction: ConfigTransaction, tenantId: string, spec: CommandSpec): Promise<StoredCommand> {
     const id = newId('cmd');
-    const row = await transaction.prisma.command.create({ data: { id, tenantId, ...this.columns(id, spec) } });
+    const row = await transaction.prisma.command.create({ data: { id, tenantId, ...this.toColumns(id, spec) } });
     transaction.changed({ resource: 'command', action: 'created', id, name: spec.name });
-    return this.open(row);
+    return this.fromRow(row);
   }
 
   async update(transaction: ConfigTransaction, stored: StoredCommand, spec: CommandSpec): Promise<StoredCommand> {
@@ -66,10 +66,10 @@ export class CommandsStore {
     const { id } = stored;
     const row = await transaction.prisma.command.update({
       where: { id },
-      data: { ...this.columns(id, spec), updatedAt: new Date() },
+      data: { ...this.toColumns(id, spec), updatedAt: new Date() },
     });
     transaction.changed({ resource: 'command', action: 'updated', id, name: spec.name, fields });
-    return this.open(row);
+    return this.fromRow(row);
   }
 
   async remove(transaction: ConfigTransaction, { id, spec }: StoredCommand): Promise<void> {
@@ -77,12 +77,12 @@ export class CommandsStore {
     transaction.changed({ resource: 'command', action: 'deleted', id, name: spec.name });
   }
 
-  private columns(id: string, { config, ...spec }: CommandSpec): Columns {
+  private toColumns(id: string, { config, ...spec }: CommandSpec): Columns {
     const { connection = null, agent = null } = config;
     return { ...spec, key: foldName(spec.name), connection, agent, config: this.vault.encrypt(config, id) };
   }
 
-  private open(row: Rows.Command): StoredCommand {
+  private fromRow(row: Rows.Command): StoredCommand {
     const { id, name, aliases, description, usage, enabled, kind } = row;
     const config = this.vault.decrypt<CommandConfig>(row.config, id);
     return { id, row, spec: { name, aliases, description, usage, level: row.level as Level, enabled, kind, config } };

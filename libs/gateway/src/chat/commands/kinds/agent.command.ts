@@ -1,6 +1,6 @@
 import { fillPlaceholders } from '#chat';
 import { invalidField, Text } from '#contracts';
-import { checkTemplate, defineAction } from './action.js';
+import { checkTemplate, defineCommandKind } from './command-kind.js';
 
 const DEFAULT_INPUT = '{{text}}';
 
@@ -18,7 +18,7 @@ export class AgentCommandConfig {
   input?: string;
 }
 
-export const agentAction = defineAction<AgentCommandConfig>({
+export const agentCommand = defineCommandKind<AgentCommandConfig>({
   name: 'agent',
   config: AgentCommandConfig,
   async check({ agent, input = DEFAULT_INPUT }, services) {

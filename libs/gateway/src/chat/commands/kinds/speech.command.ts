@@ -2,7 +2,7 @@ import { fillPlaceholders, UsageError } from '#chat';
 import { Decimal, Integer, Json, OneOf, Text } from '#contracts';
 import { connectionOf } from '#hooks';
 import { ModelClient, ModelError, SPEECH_TYPES, type SpeechFormat } from '#llm';
-import { checkTemplate, CommandFailure, defineAction, said } from './action.js';
+import { checkTemplate, CommandFailure, defineCommandKind, replyWith } from './command-kind.js';
 
 const DEFAULTS = { input: '{{text}}', format: 'mp3', timeoutMs: 60_000 } as const;
 const MAX_INPUT_LENGTH = 4096;
@@ -44,7 +44,7 @@ export class SpeechCommandConfig {
   timeoutMs?: number;
 }
 
-export const speechAction = defineAction<SpeechCommandConfig>({
+export const speechCommand = defineCommandKind<SpeechCommandConfig>({
   name: 'speech',
   config: SpeechCommandConfig,
   async check(config, services) {
@@ -74,6 +74,6 @@ export const speechAction = defineAction<SpeechCommandConfig>({
         throw error instanceof ModelError ? new CommandFailure(error.message) : error;
       });
     if (!audio) throw new UsageError('That is too long to send as speech; try fewer words.');
-    return said(text, Json.of({ audio: audio.toString('base64'), audioType: SPEECH_TYPES[format] }));
+    return replyWith(text, Json.of({ audio: audio.toString('base64'), audioType: SPEECH_TYPES[format] }));
   },
 });

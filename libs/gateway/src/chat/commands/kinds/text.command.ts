@@ -1,15 +1,15 @@
 import { fillPlaceholders } from '#chat';
 import { Text } from '#contracts';
-import { checkTemplate, defineAction, said } from './action.js';
+import { checkTemplate, defineCommandKind, replyWith } from './command-kind.js';
 
 export class TextCommandConfig {
   @Text({ description: 'The reply, with placeholders.', min: 1, max: 16_000, example: 'Hello, {{1|stranger}}!' })
   text!: string;
 }
 
-export const textAction = defineAction<TextCommandConfig>({
+export const textCommand = defineCommandKind<TextCommandConfig>({
   name: 'text',
   config: TextCommandConfig,
   check: ({ text }) => checkTemplate(text, 'config.text'),
-  run: (invocation) => said(fillPlaceholders(invocation.config.text, invocation)),
+  run: (invocation) => replyWith(fillPlaceholders(invocation.config.text, invocation)),
 });

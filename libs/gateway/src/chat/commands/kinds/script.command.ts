@@ -1,7 +1,12 @@
 import { Integer, Text } from '#contracts';
 import { callScriptWith, checkScript, HookFailure, SCRIPT_LIMITS } from '#hooks';
-import { CommandFailure, defineAction } from './action.js';
-import { callOf, maxAnswerBytes, outcomeOf } from './exchange.js';
+import {
+  CommandFailure,
+  defineCommandKind,
+  maxAnswerBytes,
+  parseCommandAnswer,
+  serializeInvocation,
+} from './command-kind.js';
 
 const DEFAULT_TIMEOUT_MS = 5000;
 
@@ -18,7 +23,7 @@ export class ScriptCommandConfig {
   timeoutMs?: number;
 }
 
-export const scriptAction = defineAction<ScriptCommandConfig>({
+export const scriptCommand = defineCommandKind<ScriptCommandConfig>({
   name: 'script',
   config: ScriptCommandConfig,
   check: ({ source }, services) => checkScript(source, 'config.source', services),
@@ -27,7 +32,9 @@ export const scriptAction = defineAction<ScriptCommandConfig>({
     const script = { name: 'the script', source: config.source, maxOutputBytes: maxAnswerBytes(invocation) };
     const timeoutMs = config.timeoutMs ?? DEFAULT_TIMEOUT_MS;
     try {
-      return outcomeOf((await callScriptWith(script, callOf(invocation), { timeoutMs, signal, services })).value);
+      return parseCommandAnswer(
+        (await callScriptWith(script, serializeInvocation(invocation), { timeoutMs, signal, services })).value,
+      );
     } catch (error) {
       throw error instanceof HookFailure ? new CommandFailure(error.message) : error;
     }

@@ -12,8 +12,15 @@ import {
   SECRET_OR_HIDDEN,
   signatureHeaders,
 } from '#hooks';
-import { CommandFailure, defineAction, type Invocation, said } from './action.js';
-import { callOf, maxAnswerBytes, outcomeOf } from './exchange.js';
+import {
+  CommandFailure,
+  defineCommandKind,
+  type Invocation,
+  maxAnswerBytes,
+  parseCommandAnswer,
+  replyWith,
+  serializeInvocation,
+} from './command-kind.js';
 
 const DEFAULT_TIMEOUT_MS = 15_000;
 const UNCERTAIN = 'got no answer, and may or may not have taken effect. Check before you send it again.';
@@ -56,10 +63,10 @@ export class HttpCommandConfig {
   idempotent?: boolean;
 }
 
-export const httpAction = defineAction<HttpCommandConfig>({
+export const httpCommand = defineCommandKind<HttpCommandConfig>({
   name: 'http',
   config: HttpCommandConfig,
-  signs: true,
+  hasSigningSecret: true,
   check: (config, { egress }) => checkHttpConfig(config, egress),
   hide: hideHttpConfig,
   restore: restoreHttpConfig,
@@ -76,7 +83,7 @@ export const httpAction = defineAction<HttpCommandConfig>({
 async function post(invocation: Invocation<HttpCommandConfig>): Promise<EgressResponse> {
   const { id, config, services, signal } = invocation;
   const { target, headers } = endpointOf(config);
-  const body = callOf(invocation);
+  const body = serializeInvocation(invocation);
   const signature = signatureHeaders(id, body, [decodeSecret(config.secret ?? '') as Buffer], Date.now());
   try {
     return await services.egress.request({
@@ -106,13 +113,13 @@ function readResponse(response: EgressResponse, invocation: Invocation<HttpComma
   if (text === undefined) throw unusable('is not text');
   const mask = new SecretMask(config.url, config.headers ?? {});
   // Many frameworks send JSON without saying so.
-  const json = /json/i.test(type) || text.startsWith('{') ? jsonIn(text, services.limits.jsonDepth) : undefined;
-  if (json) return outcomeOf(json.mapStrings((each) => mask.result(each)));
+  const json = /json/i.test(type) || text.startsWith('{') ? tryParseJson(text, services.limits.jsonDepth) : undefined;
+  if (json) return parseCommandAnswer(json.mapStrings((each) => mask.result(each)));
   if (text !== '' && /json/i.test(type)) throw unusable('is not the JSON that it claims to be');
-  return said(mask.result(text));
+  return replyWith(mask.result(text));
 }
 
-function jsonIn(text: string, depth: number): Json | undefined {
+function tryParseJson(text: string, depth: number): Json | undefined {
   try {
     return Json.parse(text, depth);
   } catch {
