@@ -1,6 +1,7 @@
 export * from './host.js';
 export * from './loop.js';
 export * from './memory/entry.js';
+export * from './memory/format.js';
 export { compact, fuse, rankByMeaning, rankByWords } from './memory/search.js';
 export * from './progress.js';
 export * from './prompt.js';

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { knowledgeOf, memoriesForPrompt, MEMORY_LIMITS, type RecalledEntry } from './entry.js';
+import { MEMORY_LIMITS, type RecalledEntry } from './entry.js';
+import { knowledgeOf, memoriesForPrompt } from './format.js';
 import { compact, cosineSimilarity, fuse, rankByMeaning, rankByWords, stem, tokenize } from './search.js';
 
 const SEEDED = { seed: 5, numRuns: 200 };

@@ -1,5 +1,6 @@
 import { Integer, Problem, Text } from '#contracts';
-import { describeEntry, MAX_MEMORY_KEY_LENGTH, MAX_MEMORY_QUERY_LENGTH, MEMORY_LIMITS } from '../memory/entry.js';
+import { MAX_MEMORY_KEY_LENGTH, MAX_MEMORY_QUERY_LENGTH, MEMORY_LIMITS } from '../memory/entry.js';
+import { describeEntry } from '../memory/format.js';
 import { defineTool } from './tool.js';
 import { ToolError } from './tool-error.js';
 

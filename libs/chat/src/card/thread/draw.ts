@@ -1,9 +1,9 @@
 import { createCanvas } from '@napi-rs/canvas';
 import { encode } from 'fast-png';
-import { type Card, type CardRequest, UndrawableError } from '../card.js';
+import { type Card, type CardRequest, THEMES, UndrawableError } from '../card.js';
 import { layOut } from './layout.js';
 import { setFont } from './lines.js';
-import { type Page, THEMES } from './page.js';
+import type { Page } from './page.js';
 
 /** The sharpest that fits is used. */
 const SCALES = [2, 1.5, 1];

@@ -1,6 +1,5 @@
 import markdownIt, { type Token } from 'markdown-it';
-import { UndrawableError } from '../card.js';
-import type { Colour } from './page.js';
+import { type Colour, UndrawableError } from '../card.js';
 
 const MAX_DEPTH = 8;
 const CJK = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u3001-\u303f\uff00-\uffef]/u;
