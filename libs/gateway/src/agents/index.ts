@@ -1,7 +1,6 @@
 // Agents, with their runs, tools and memories.
 
 export { AGENTS_ROUTINES, AgentsApiModule, AgentsModule, AgentsWorkerModule } from './agents.module.js';
-export { AgentRenamesStore } from './agents/agent-renames.store.js';
 export { checkAgent } from './agents/agent-spec.js';
 export { AGENT_DEFAULTS, type AgentSpec, CreateAgentDto } from './agents/agents.dto.js';
 export { AgentsStore, MAX_AGENTS, type StoredAgent } from './agents/agents.store.js';

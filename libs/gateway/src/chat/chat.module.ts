@@ -1,4 +1,4 @@
-import { Module } from '@nestjs/common';
+import { Module, type OnApplicationBootstrap } from '@nestjs/common';
 import { AgentsModule } from '../agents/index.js';
 import { DeliveryModule } from '../delivery/index.js';
 import { EventsModule } from '../events/index.js';
@@ -30,7 +30,6 @@ import { dueMessages } from './messages/due-messages.js';
 import { HeldUpStore } from './messages/held-up.store.js';
 import { MessageControlStore } from './messages/message-control.store.js';
 import { MessageEraserStore } from './messages/message-eraser.store.js';
-import { MessageFinderService } from './messages/message-finder.service.js';
 import { MessageHostService } from './messages/message-host.service.js';
 import { MessageIntakeService } from './messages/message-intake.service.js';
 import { MessageQueueStore } from './messages/message-queue.store.js';
@@ -81,12 +80,18 @@ const EXPORTED = [
 export class ChatModule {}
 
 /** Finds chat messages that are due. The api and the hook worker import it, and a process that is both has it once. */
-@Module({ imports: [InfraModule, ChatModule], providers: [MessageFinderService] })
-export class MessageFinderModule {}
+@Module({ imports: [ChatModule] })
+export class MessageWorkerModule implements OnApplicationBootstrap {
+  constructor(private readonly worker: MessageWorkerService) {}
+
+  onApplicationBootstrap(): void {
+    this.worker.start();
+  }
+}
 
 /** The routes, in an api process. */
 @Module({
-  imports: [InfraModule, TenancyModule, DeliveryModule, EventsModule, AgentsModule, ChatModule, MessageFinderModule],
+  imports: [InfraModule, TenancyModule, DeliveryModule, EventsModule, AgentsModule, ChatModule, MessageWorkerModule],
   controllers: [CommandsController, BuiltInCommandsController, ChannelsController, MessagesController],
   providers: [
     ChannelSocketsService,
@@ -102,7 +107,7 @@ export class ChatApiModule {}
 
 /** Connects and polls channels, in a hook worker. */
 @Module({
-  imports: [InfraModule, ChatModule, MessageFinderModule],
+  imports: [InfraModule, ChatModule, MessageWorkerModule],
   providers: [ChannelConnectorService, ChannelPollerService],
 })
 export class ChatWorkerModule {}

@@ -4,7 +4,6 @@ export { DELIVERY_ROUTINES, DeliveryApiModule, DeliveryModule, DeliveryWorkerMod
 export { EventPublisher, type InternalEvent } from './event-publisher.js';
 export { HealthStore } from './health/health.store.js';
 export { HookStatesStore } from './health/hook-states.store.js';
-export { OutagesStore } from './health/outages.store.js';
 export { KindCallerService } from './kinds/kind-caller.service.js';
 export { ChannelSender, HookRuns, KindServicesStore } from './kinds/kind-services.store.js';
 export { attemptDto, AttemptDto, DeliveryDto, QueuedDto } from './log/deliveries.dto.js';
@@ -16,8 +15,7 @@ export { deleteEvents } from './queue/delete-events.js';
 export { DeliveryAnnouncer } from './queue/delivery-announcer.js';
 export { DeliveryQueueStore, type EventPayload } from './queue/delivery-queue.store.js';
 export type { NewApproval, NewDelivery, NewEvent, Submission } from './queue/delivery.js';
-export { RemindersStore } from './reminders.store.js';
 export { type FilterWatcher, newDelivery, shouldDeliver } from './subscription.js';
 export { attemptOf, AttemptsService, type LeasedDelivery } from './worker/attempts.service.js';
-export { Lease, LeasesService } from './worker/leases.service.js';
+export { LeasesService } from './worker/leases.service.js';
 export { WorkerPoolService } from './worker/worker-pool.service.js';

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Envelope } from '#contracts';
 import { SESSION_IDLE } from '#hooks';
 import { Database, Routine, type Transaction } from '#platform';
-import { orderingLockName, TAKE_ORDERING_LOCKS, TENANT_LOCK } from '../infra/index.js';
+import { Housekeeping, orderingLockName, TAKE_ORDERING_LOCKS, TENANT_LOCK } from '../infra/index.js';
 import type { HookRef } from '../tenancy/index.js';
 import { noticeEvent } from './notices/notices.store.js';
 import { DeliveryAnnouncer } from './queue/delivery-announcer.js';
@@ -39,6 +39,7 @@ export class RemindersStore {
   }
 
   /** Turns one batch of due reminders into notices, and says whether there may be more. */
+  @Housekeeping('tell hooks of idle sessions', { duty: 0.5, workKind: 'reminders' })
   async raiseDue(): Promise<boolean> {
     const due = await this.database.query<{ tenantId: string; sessions: string[] }>(
       `SELECT tenant_id AS "tenantId", array_agg(session_key) AS sessions FROM (

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Json, notFound } from '#contracts';
 import { Database, type Rows } from '#platform';
 import type { DataEraser, ErasureOwner, Removed } from '../events/index.js';
-import { LIVE_SOCKETS, newestFirst, type Page, pageOf, type PageQuery } from '../infra/index.js';
+import { Housekeeping, LIVE_SOCKETS, newestFirst, type Page, pageOf, type PageQuery } from '../infra/index.js';
 import { type RetentionSettings, retentionSql } from '../tenancy/index.js';
 import { contextPrompt } from './context-prompt.js';
 import type { ContextChangeDto, DeviceContextDto, SourceContextDto } from './devices.dto.js';
@@ -100,6 +100,7 @@ export class DeviceContextStore implements DataEraser {
   }
 
   /** Removes a batch of old changes, and what long-absent devices last shared. Says whether there may be more. */
+  @Housekeeping("expire devices' context", { duty: 0.05 })
   async expire(settings: RetentionSettings): Promise<boolean> {
     const before = `now() - ${retentionSql(settings)} * interval '1 day'`;
     const removed = await this.database.query(

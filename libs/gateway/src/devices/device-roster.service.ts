@@ -1,5 +1,5 @@
 import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
-import { type Log, Metrics, occasionalWarning, Poller, type Settings, within } from '#platform';
+import { type Log, Metrics, occasionalWarning, PeriodicTask, type Settings, within } from '#platform';
 import { LOG, SETTINGS } from '../infra/index.js';
 import { closeAsRevoked, type ConnectedDevice } from './connected-device.js';
 import type { ContextFeed } from './context-feed.js';
@@ -17,7 +17,7 @@ export class DeviceRosterService implements OnModuleDestroy {
   private readonly connected = new Set<ConnectedDevice>();
   private readonly left = new Set<string>();
   private readonly finishing = new Set<Promise<void>>();
-  private readonly poller: Poller;
+  private readonly poller: PeriodicTask;
   private readonly warn: (error: unknown) => void;
   private touchedAt = performance.now();
 
@@ -28,7 +28,7 @@ export class DeviceRosterService implements OnModuleDestroy {
     @Inject(LOG) log: Log,
   ) {
     this.warn = occasionalWarning(log, 'could not check the connected devices');
-    this.poller = new Poller({
+    this.poller = new PeriodicTask({
       pauseMs: CHECK_MS,
       isNeeded: (): boolean => this.connected.size + this.left.size > 0,
       task: (): Promise<void> => this.round(),
@@ -47,7 +47,7 @@ export class DeviceRosterService implements OnModuleDestroy {
     this.metrics.devices.set(this.connected.add(device).size);
     if (device.socket.closed.aborted) leave();
     else device.socket.closed.addEventListener('abort', leave);
-    this.poller.arm();
+    this.poller.start();
   }
 
   async onModuleDestroy(): Promise<void> {

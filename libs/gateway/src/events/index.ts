@@ -10,8 +10,6 @@ export { EVENTS_ROUTINES, EventsApiModule, EventsModule } from './events.module.
 export { EventRangeDto } from './history/event-range.dto.js';
 export { PostEventDto, TestEventDto } from './history/events.dto.js';
 export { EventsStore } from './history/events.store.js';
-export { type Expiry, HistoryStore } from './history/history.store.js';
-export { UserBackfillStore } from './history/user-backfill.store.js';
 export { EventPublisherService } from './ingest/event-publisher.service.js';
 export { IDEMPOTENCY_HOURS, idempotencyConflict } from './ingest/idempotency.service.js';
 export type { ValidatedEvent } from './ingest/ingest-context.js';

@@ -3,9 +3,10 @@ import { HeldSocketsStore } from './sockets/held-sockets.store.js';
 import { SocketCallsStore } from './sockets/socket-calls.store.js';
 import { SocketRelay } from './sockets/socket-relay.js';
 import { SocketServer } from './sockets/socket-server.js';
-import { PendingWorkMonitor, pendingWorkKinds } from './work/pending-work-monitor.js';
+import { LeaseRunners } from './work/lease-runner.js';
+import { pendingWorkKinds, PendingWorkMonitor } from './work/pending-work-monitor.js';
 
-const EXPORTED = [HeldSocketsStore, PendingWorkMonitor, SocketRelay, SocketServer];
+const EXPORTED = [HeldSocketsStore, LeaseRunners, PendingWorkMonitor, SocketRelay, SocketServer];
 
 @Module({ providers: [...EXPORTED, SocketCallsStore], exports: EXPORTED })
 export class InfraModule {}

@@ -1,14 +1,9 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { newId } from '#contracts';
 import { Database, type Rows, type Settings } from '#platform';
-import { SETTINGS } from '../infra/index.js';
+import { type DueRow, type LeasedRow, SETTINGS } from '../infra/index.js';
 
-export interface DueSchedule {
-  id: string;
-  tenantId: string;
-}
-
-export interface Firing extends DueSchedule, Pick<Rows.Schedule, 'name' | 'cron' | 'timezone' | 'sessionKey'> {
+export interface Firing extends DueRow, LeasedRow, Pick<Rows.Schedule, 'name' | 'cron' | 'timezone' | 'sessionKey'> {
   data: string;
   metadata: string;
   dueAt: Date;
@@ -29,7 +24,10 @@ export interface FiringEnd {
 const DUE_LIMIT = 200;
 const IS_DUE = 'next_run_at <= now() AND (taken_until IS NULL OR taken_until < now())';
 
-/** What workers do with schedules. Taking a firing only spares the others the work: its idempotency key makes it one. */
+/**
+ * What workers do with schedules. The lease on a firing only spares other workers the effort: its idempotency key is
+ * what makes it one event. So the lease has no token of its own, and the event's id serves as one.
+ */
 @Injectable()
 export class FiringsStore {
   constructor(
@@ -38,17 +36,17 @@ export class FiringsStore {
   ) {}
 
   /** With tenants in turn, and without these schedules and tenants. */
-  due(exceptIds: string[], exceptTenantIds: string[]): Promise<DueSchedule[]> {
+  due(except: Firing[], exceptTenantIds: string[]): Promise<DueRow[]> {
     return this.database.query(
       `SELECT id, tenant_id AS "tenantId" FROM hookline.schedules
        WHERE ${IS_DUE} AND id <> ALL ($1::text[]) AND tenant_id <> ALL ($2::text[])
        ORDER BY row_number() OVER (PARTITION BY tenant_id ORDER BY next_run_at), next_run_at LIMIT ${DUE_LIMIT}`,
-      [exceptIds, exceptTenantIds],
+      [except.map(({ id }) => id), exceptTenantIds],
       'due schedules',
     );
   }
 
-  take(ids: string[]): Promise<Firing[]> {
+  claim(ids: string[]): Promise<Firing[]> {
     return this.database.query(
       `UPDATE hookline.schedules
        SET firing_id = coalesce(firing_id, fresh_id), taken_until = now() + $3::int * interval '1 ms'
@@ -56,9 +54,30 @@ export class FiringsStore {
        WHERE id = wanted_id AND id = ANY (ARRAY(
          SELECT id FROM hookline.schedules WHERE id = ANY ($1::text[]) AND ${IS_DUE} FOR NO KEY UPDATE SKIP LOCKED))
        RETURNING id, tenant_id AS "tenantId", name, cron, timezone, data, metadata, session_key AS "sessionKey",
-         next_run_at AS "dueAt", firing_id AS "eventId", firing_id <> fresh_id AS resumed, now() AS "takenAt"`,
+         next_run_at AS "dueAt", firing_id AS "eventId", firing_id AS lease,
+         firing_id <> fresh_id AS resumed, now() AS "takenAt"`,
       [ids, ids.map(() => newId('evt')), this.settings.leaseMs],
     );
+  }
+
+  /** A firing goes on when its timetable is changed, which clears its lease. Nobody else can take it then. */
+  renew(firings: Firing[]): Promise<LeasedRow[]> {
+    return this.database.query(
+      `UPDATE hookline.schedules
+       SET taken_until = CASE WHEN firing_id = token THEN now() + $3::int * interval '1 ms' ELSE taken_until END
+       FROM unnest($1::text[], $2::text[]) AS held (held_id, token)
+       WHERE id = held_id AND id = ANY (ARRAY(
+         SELECT id FROM hookline.schedules WHERE id = ANY ($1::text[]) FOR NO KEY UPDATE SKIP LOCKED))
+       RETURNING id, token AS lease`,
+      [firings.map(({ id }) => id), firings.map(({ lease }) => lease), this.settings.leaseMs],
+    );
+  }
+
+  async handBack({ id, eventId }: Firing): Promise<void> {
+    await this.database.query('UPDATE hookline.schedules SET taken_until = NULL WHERE id = $1 AND firing_id = $2', [
+      id,
+      eventId,
+    ]);
   }
 
   /** Leaves the next time alone if another worker ended this firing first, or the timetable was changed meanwhile. */

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { PeriodicTask } from '#platform';
 
 const CLOSE_IDLE_EVERY_MS = 50;
 
@@ -19,10 +20,10 @@ export function prepareDrain(app: NestFastifyApplication, graceMs: number): () =
   }
 
   return async () => {
-    const idle = setInterval(closeIdle, CLOSE_IDLE_EVERY_MS);
+    const idle = new PeriodicTask({ pauseMs: CLOSE_IDLE_EVERY_MS, task: closeIdle }).start();
     const late = setTimeout(() => server.closeAllConnections(), graceMs);
     await app.getHttpAdapter().close();
-    clearInterval(idle);
     clearTimeout(late);
+    await idle.stop();
   };
 }

@@ -1,16 +1,15 @@
 import { Module } from '@nestjs/common';
 import { AdaptersModule } from '../adapters/index.js';
-import { AgentsApiModule, AgentsModule, AgentsWorkerModule } from '../agents/index.js';
+import { AgentsApiModule, AgentsWorkerModule } from '../agents/index.js';
 import { ChatApiModule, ChatModule, ChatWorkerModule } from '../chat/index.js';
 import { DeliveryApiModule, DeliveryModule, DeliveryWorkerModule } from '../delivery/index.js';
-import { DevicesApiModule, DevicesModule } from '../devices/index.js';
-import { EventsApiModule, EventsModule } from '../events/index.js';
+import { DevicesApiModule } from '../devices/index.js';
+import { EventsApiModule } from '../events/index.js';
 import { HooksApiModule } from '../hooks/index.js';
-import { InfraModule } from '../infra/index.js';
+import { HousekeepingRunner, InfraModule } from '../infra/index.js';
 import { ManifestModule } from '../manifest/index.js';
 import { SchedulesApiModule, SchedulesWorkerModule } from '../schedules/index.js';
-import { TenancyApiModule, TenancyModule } from '../tenancy/index.js';
-import { HousekeepingService } from './housekeeping.service.js';
+import { TenancyApiModule } from '../tenancy/index.js';
 import { OperationsController } from './operations/operations.controller.js';
 import { OperationsService } from './operations/operations.service.js';
 import { PortsModule } from './ports.module.js';
@@ -42,18 +41,8 @@ export class ApiRoleModule {}
 
 /** Makes a process a hook worker. */
 @Module({
-  imports: [
-    InfraModule,
-    TenancyModule,
-    DeliveryModule,
-    DeliveryWorkerModule,
-    EventsModule,
-    SchedulesWorkerModule,
-    DevicesModule,
-    AgentsModule,
-    ChatWorkerModule,
-  ],
-  providers: [HousekeepingService],
+  imports: [InfraModule, DeliveryWorkerModule, SchedulesWorkerModule, ChatWorkerModule],
+  providers: [HousekeepingRunner],
 })
 export class HookWorkerRoleModule {}
 

@@ -42,7 +42,6 @@ export { botSettingsOf } from './tenants/bot-settings.js';
 export { retentionOf, type RetentionSettings, retentionSql } from './tenants/ceilings.js';
 export { TenantsService } from './tenants/tenants.service.js';
 export { TokenBudgetStore } from './usage/token-budget.store.js';
-export { UsageStore } from './usage/usage.store.js';
 export {
   causesOf,
   eventOf,

@@ -1,5 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Budget } from './budget.js';
+import { PeriodicTask } from './periodic-task.js';
+
+const POLLS_SKIPPED_AFTER_ERROR = 10;
 
 export interface WatchOptions {
   pollMs: number;
@@ -15,10 +17,20 @@ export interface WatchOptions {
 export class Watch {
   private readonly waiters = new Map<() => void, string>();
   private readonly room: Budget;
-  private polling = false;
+  private readonly polls: PeriodicTask;
+  private failedAt = -Infinity;
 
   constructor(private readonly options: WatchOptions) {
     this.room = new Budget(options.capacity);
+    this.polls = new PeriodicTask({
+      pauseMs: options.pollMs,
+      isNeeded: (): boolean => this.waiters.size > 0,
+      task: (): Promise<void> => this.poll(),
+      onError: (error): void => {
+        this.failedAt = performance.now();
+        options.onError(error);
+      },
+    });
     options.stop.addEventListener('abort', () => this.waiters.forEach((_, wake) => wake()));
   }
 
@@ -41,24 +53,14 @@ export class Watch {
       signal?.addEventListener('abort', wake);
       this.room.take(owner, 1);
       this.waiters.set(wake, id);
-      if (!this.polling) void this.poll();
+      this.polls.start();
     });
   }
 
   private async poll(): Promise<void> {
-    this.polling = true;
-    while (this.waiters.size > 0) {
-      await sleep(this.options.pollMs, undefined, { ref: false });
-      const asked = [...this.waiters];
-      if (asked.length === 0) break;
-      try {
-        const open = new Set(await this.options.stillOpen([...new Set(asked.map(([, id]) => id))]));
-        for (const [wake, id] of asked) if (!open.has(id)) wake();
-      } catch (error) {
-        this.options.onError(error);
-        await sleep(10 * this.options.pollMs, undefined, { ref: false });
-      }
-    }
-    this.polling = false;
+    if (performance.now() - this.failedAt < POLLS_SKIPPED_AFTER_ERROR * this.options.pollMs) return;
+    const asked = [...this.waiters];
+    const open = new Set(await this.options.stillOpen([...new Set(asked.map(([, id]) => id))]));
+    for (const [wake, id] of asked) if (!open.has(id)) wake();
   }
 }

@@ -1,6 +1,6 @@
 import { PrismaPg } from '@prisma/adapter-pg';
 import type pg from 'pg';
-import { Repeater } from '../concurrency/repeater.js';
+import { type Pace, PeriodicTask, type Round } from '../concurrency/periodic-task.js';
 import { within } from '../concurrency/within.js';
 import type { Log } from '../observability/log.js';
 import { type ClientOptions, SturdyClient } from './client.js';
@@ -48,7 +48,7 @@ export class Database implements Sql {
   /** Apart from Prisma's, so that slow lists cannot hold up ingest or delivery. */
   private readonly enginePool: pg.Pool;
   private readonly pingPool: pg.Pool;
-  private readonly watch: Repeater;
+  private readonly pings: PeriodicTask;
   private missedPings = 0;
 
   constructor(
@@ -67,11 +67,11 @@ export class Database implements Sql {
       query_timeout: PING_TIMEOUT_MS,
     });
     this.prisma = new PrismaClient({ adapter: new PrismaPg(this.openPool(poolSize)), errorFormat: 'minimal' });
-    this.watch = new Repeater({
+    this.pings = new PeriodicTask({
       pauseMs: PING_EVERY_MS,
       task: (): Promise<void> => this.ping(),
       onError: (error): void => this.missedPing(error),
-    }).start();
+    }).start(0);
   }
 
   get isAway(): boolean {
@@ -107,13 +107,28 @@ export class Database implements Sql {
     }
   }
 
+  /**
+   * Makes a periodic task that needs the database; the caller starts and stops it. Rounds are skipped during an outage,
+   * which is logged once for all tasks. Any other failure is logged as "could not <action>".
+   */
+  periodicTask(action: string, pace: Pace, round: Round): PeriodicTask {
+    const periodic: PeriodicTask = new PeriodicTask({
+      ...pace,
+      task: (signal): ReturnType<Round> => (this.isAway ? undefined : round(signal)),
+      onError: (error): void => {
+        if (!this.isAway && !periodic.isStopped) this.log.warn({ err: error }, `could not ${action}`);
+      },
+    });
+    return periodic;
+  }
+
   listen(options: ListenerOptions): Listener {
     return new Listener(this.connection, options);
   }
 
   async close(): Promise<void> {
     const ended = this.prisma.$disconnect().then(() => Promise.all(this.pools.map((pool) => pool.end())));
-    await within(CLOSE_MS, Promise.all([this.watch.stop().then(() => this.pingPool.end()), ended]));
+    await within(CLOSE_MS, Promise.all([this.pings.stop().then(() => this.pingPool.end()), ended]));
     this.sockets.cut();
   }
 

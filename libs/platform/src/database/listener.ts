@@ -1,5 +1,5 @@
 import type pg from 'pg';
-import { Repeater } from '../concurrency/repeater.js';
+import { PeriodicTask } from '../concurrency/periodic-task.js';
 import { within } from '../concurrency/within.js';
 import { type ClientOptions, SturdyClient } from './client.js';
 
@@ -16,17 +16,17 @@ export interface ListenerOptions {
 /** LISTENs on a connection of its own, and opens another when that one is lost. */
 export class Listener {
   private client?: pg.Client;
-  private readonly keeper: Repeater;
+  private readonly keeper: PeriodicTask;
 
   constructor(
     private readonly connection: ClientOptions,
     private readonly options: ListenerOptions,
   ) {
-    this.keeper = new Repeater({
+    this.keeper = new PeriodicTask({
       pauseMs: RECONNECT_MS,
       task: (): Promise<void> => this.connect(),
       onError: (error): void => options.onError(error),
-    }).start();
+    }).start(0);
   }
 
   close(): Promise<void> {

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type Rows, type Transaction } from '#platform';
+import { Housekeeping } from '../../infra/index.js';
 
 const BATCH = 1000;
 
@@ -25,6 +26,7 @@ export class AgentRenamesStore {
   }
 
   /** One batch of any tenant's. Says whether there may be more. */
+  @Housekeeping("finish renaming agents' runs", { duty: 0.25 })
   async moveNext(): Promise<boolean> {
     const rename = await this.database.prisma.agentRename.findFirst();
     return rename !== null && this.moveBatch(rename.tenantId);

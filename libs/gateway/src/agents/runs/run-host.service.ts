@@ -4,6 +4,7 @@ import { type Host, type Progress, type Ruling, RunFailure } from '#agent';
 import { Json, Problem, userIdOf } from '#contracts';
 import { isDatabaseUnavailable, type Rows, Vault } from '#platform';
 import { ApprovalsStore, decisionOf, EventPublisherService } from '../../events/index.js';
+import { Lease } from '../../infra/index.js';
 import { causesOf, ConfigCacheStore, UsersStore } from '../../tenancy/index.js';
 import { RunMemoryService } from '../memories/run-memory.service.js';
 import { AgentModelService } from './agent-model.service.js';
@@ -11,14 +12,13 @@ import { decisionFrom } from './ruling.js';
 import { RunBackgroundService } from './run-background.service.js';
 import { RunDevicesService } from './run-devices.service.js';
 import type { RunJournal } from './run-journal.js';
-import type { RunLease } from './run-lease.js';
 import type { StoredTask } from './run-record.js';
 import { RunToolsService } from './run-tools.service.js';
 
 export interface HeldRun {
   row: Rows.Run;
   task: StoredTask;
-  lease: RunLease;
+  lease: Lease;
   journal: RunJournal;
   progress: Progress;
 }

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { FeedEntry, Journal, Progress } from '#agent';
-import { isDatabaseUnavailable, type Vault } from '#platform';
+import { isDatabaseUnavailable, type Rows, type Vault } from '#platform';
+import { Lease } from '../../infra/index.js';
 import type { RunWorkStore, RunWrite } from './run-work.store.js';
-import type { RunLease } from './run-lease.js';
 
 /** How long streamed text and repeatable steps may wait for a commit to share. */
 const DELAY_MS = 30;
@@ -11,6 +11,7 @@ const RETRY_MS = 250;
 /** One run's steps and feed: read from memory, and written in order under its lease. */
 export class RunJournal implements Journal {
   resuming: boolean;
+  private feedLast: number;
   private entries: FeedEntry[] = [];
   private unstored: RunWrite['steps'] = [];
   private progressIsDue = false;
@@ -21,14 +22,15 @@ export class RunJournal implements Journal {
   private gathering = false;
 
   constructor(
-    private readonly lease: RunLease,
+    private readonly run: Rows.Run,
+    private readonly lease: Lease,
     private readonly steps: Map<string, unknown>,
     private readonly progress: Progress,
-    private feedLast: number,
     private readonly work: RunWorkStore,
     private readonly vault: Vault,
   ) {
-    this.resuming = feedLast > 0;
+    this.feedLast = run.feedLast;
+    this.resuming = run.feedLast > 0;
   }
 
   recall(name: string): unknown {
@@ -36,9 +38,9 @@ export class RunJournal implements Journal {
   }
 
   async record(name: string, value: unknown, { repeatable = false } = {}): Promise<void> {
-    if (this.lease.lost) throw this.lease.lose();
+    this.lease.check();
     this.resuming = false;
-    this.unstored.push({ name, value: this.vault.encrypt(value, this.lease.id) });
+    this.unstored.push({ name, value: this.vault.encrypt(value, this.run.id) });
     this.progressIsDue = true;
     if (repeatable) this.flushSoon();
     else await this.flush();
@@ -67,7 +69,7 @@ export class RunJournal implements Journal {
   }
 
   private flushSoon(): void {
-    this.timer ??= setTimeout(() => void this.flush().catch((error: unknown) => this.lease.stop(error)), DELAY_MS);
+    this.timer ??= setTimeout(() => void this.flush().catch((error: unknown) => this.lease.abort(error)), DELAY_MS);
   }
 
   private async writeAfter(previous: Promise<void>): Promise<void> {
@@ -76,8 +78,15 @@ export class RunJournal implements Journal {
     // An entry and the step that marks it as told must share a commit, or a crash between them would tell it twice.
     await nextTurn();
     this.gathering = false;
-    const { ref, activeMs } = this.lease;
-    const write = { ...ref, activeMs, steps: this.unstored.splice(0), progress: this.takeProgress() };
+    // The time that the run has worked, under this lease and those before it.
+    const activeMs = this.run.activeMs + Math.round(performance.now() - this.lease.claimedAt);
+    const write = {
+      id: this.run.id,
+      lease: this.lease.token,
+      activeMs,
+      steps: this.unstored.splice(0),
+      progress: this.takeProgress(),
+    };
     const feed = this.takeFeed();
     if (feed || write.progress || write.steps.length > 0) await this.store({ ...write, feed });
   }
@@ -89,7 +98,7 @@ export class RunJournal implements Journal {
     const text = JSON.stringify(this.progress);
     if (text === this.storedProgress) return undefined;
     this.storedProgress = text;
-    return this.vault.encrypt(this.progress, this.lease.id);
+    return this.vault.encrypt(this.progress, this.run.id);
   }
 
   private takeFeed(): RunWrite['feed'] {
@@ -97,7 +106,7 @@ export class RunJournal implements Journal {
     clearTimeout(this.timer);
     this.timer = undefined;
     if (entries.length === 0) return undefined;
-    return { last: (this.feedLast += entries.length), entries: this.vault.encrypt(entries, this.lease.id) };
+    return { last: (this.feedLast += entries.length), entries: this.vault.encrypt(entries, this.run.id) };
   }
 
   /** Waits out an outage for as long as the lease lasts. */

@@ -1,12 +1,12 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Batcher, BlobBuilder, Database, isDatabaseUnavailable, type Rows, type Settings, Vault } from '#platform';
 import { DeliveryAnnouncer } from '../../delivery/index.js';
-import { SETTINGS } from '../../infra/index.js';
+import { type LeasedRow, SETTINGS } from '../../infra/index.js';
 import { type DueRun, dueRuns, HAS_TURN } from './due-runs.js';
 import { writeRuns } from './run-writes.js';
 import { type RunRef, RunsStore } from './runs.store.js';
 
-export interface ClaimedRun {
+export interface ClaimedRun extends Required<RunRef> {
   row: Rows.Run;
   /** It had been waiting for a person, and the time for that ran out. */
   lapsed: boolean;
@@ -61,7 +61,13 @@ export class RunWorkStore {
       const facts = new Map(taken.map((each) => [each.id, each]));
       const rows = await transaction.prisma.run.findMany({ where: { id: { in: [...facts.keys()] } } });
       return {
-        claimed: rows.map((row) => ({ row, lapsed: facts.get(row.id)?.lapsed === true })),
+        claimed: rows.map((row) => ({
+          id: row.id,
+          tenantId: row.tenantId,
+          lease,
+          row,
+          lapsed: facts.get(row.id)?.lapsed === true,
+        })),
         subscribers: await this.runs.tell(
           transaction,
           rows.filter(({ id }) => facts.get(id)?.first),
@@ -83,23 +89,19 @@ export class RunWorkStore {
   }
 
   /** Each of these runs' present lease. A cancelled or erased run has none. */
-  async leases(ids: string[]): Promise<Map<string, string>> {
-    const rows = await this.database.query<{ id: string; lease: string }>(
-      'SELECT id, lease FROM hookline.runs WHERE id = ANY ($1) AND lease IS NOT NULL',
-      [ids],
-    );
-    return new Map(rows.map(({ id, lease }) => [id, lease]));
+  leases(runs: LeasedRow[]): Promise<LeasedRow[]> {
+    const ids = runs.map(({ id }) => id);
+    return this.database.query('SELECT id, lease FROM hookline.runs WHERE id = ANY ($1) AND lease IS NOT NULL', [ids]);
   }
 
   /** Returns the runs that were renewed. Rows are locked in the order in which writes lock them. */
-  async renew(runs: Required<RunRef>[]): Promise<Set<string>> {
-    const rows = await this.database.query<{ id: string }>(
+  renew(runs: LeasedRow[]): Promise<LeasedRow[]> {
+    return this.database.query(
       `UPDATE hookline.runs SET due_at = now() + $3::int * interval '1 ms' WHERE id = ANY (ARRAY(
          SELECT id FROM hookline.runs WHERE id = ANY ($1) AND lease = ANY ($2) ORDER BY id FOR NO KEY UPDATE))
-       RETURNING id`,
+       RETURNING id, lease`,
       [runs.map(({ id }) => id), runs.map(({ lease }) => lease), this.settings.leaseMs],
     );
-    return new Set(rows.map(({ id }) => id));
   }
 
   /** Lets any worker go on with it after the pause. If the run may be to blame, it counts as a lost worker does. */

@@ -8,7 +8,7 @@ import { SessionFull } from '../messages/message-intake.service.js';
 import { ChannelInboxService, laneOf, peek } from './channel-inbox.service.js';
 import { ChannelLinksStore } from './channel-links.store.js';
 import { platformOf } from './channel-spec.js';
-import { ChannelStateStore, type Shift } from './channel-state.store.js';
+import { ChannelStateStore, type ChannelLease } from './channel-state.store.js';
 import { ChannelsStore, type StoredChannel } from './channels.store.js';
 import { Lanes } from './lanes.js';
 
@@ -25,7 +25,7 @@ interface Update {
   incoming: Incoming | null;
 }
 
-/** Asks a platform for its updates, for as long as a shift lasts. */
+/** Asks a platform for its updates, for as long as the lease lasts. */
 @Injectable()
 export class ChannelPollerService {
   constructor(
@@ -40,13 +40,13 @@ export class ChannelPollerService {
    * asks again from the same place, which also brings what other chats have said since.
    *
    * An album is closed only once a poll has shown that no more of it waits. So while one may be open, which includes
-   * the start of a shift, polls are brief and each is recorded.
+   * the start of a lease, polls are brief and each is recorded.
    */
-  async poll(shift: Shift, signal: AbortSignal): Promise<void> {
+  async poll(held: ChannelLease, signal: AbortSignal): Promise<void> {
     const taken = new Set<string>();
     let albumsOpenUntil: number | undefined = performance.now() + ALBUM_QUIET_MS;
     while (!signal.aborted) {
-      const asked = await this.channels.addressed(shift.id);
+      const asked = await this.channels.addressed(held.id);
       const began = performance.now();
       const link = this.links.of(asked, signal, POLL_TIMEOUT_MS);
       const polled = await platformOf(asked.spec).poll?.(link, asked.row.cursor, albumsOpenUntil !== undefined);
@@ -55,9 +55,9 @@ export class ChannelPollerService {
       const isFullPage = polled.updates.length >= FULL_PAGE;
       if (asked.row.failures > 0) await this.state.answered(asked, true);
       if (polled.updates.length > 0) {
-        // It may have changed while the poll was open. The next shift then gets the updates again.
-        const channel = await this.channels.addressed(shift.id);
-        if (channel.row.revision !== shift.revision) return;
+        // It may have changed while the poll was open. The next holder of the lease then gets the updates again.
+        const channel = await this.channels.addressed(held.id);
+        if (channel.row.revision !== held.revision) return;
         const updates = polled.updates
           .filter(({ text }) => !taken.has(text))
           .map((json) => ({ json, incoming: peek(channel, json) }));
@@ -65,7 +65,7 @@ export class ChannelPollerService {
         if (updates.some(({ incoming }) => incoming?.albumKey)) albumsOpenUntil = performance.now() + ALBUM_QUIET_MS;
       }
       if (albumsOpenUntil !== undefined && !isFullPage && !signal.aborted) {
-        await this.state.caughtUp(shift, performance.now() - answeredAt);
+        await this.state.caughtUp(held, performance.now() - answeredAt);
         if (answeredAt > albumsOpenUntil) albumsOpenUntil = undefined;
       }
       if (!polled.updates.every(({ text }) => taken.has(text))) {
@@ -73,7 +73,7 @@ export class ChannelPollerService {
         continue;
       }
       taken.clear();
-      if (polled.cursor !== asked.row.cursor && !(await this.state.advance(shift, polled.cursor))) return;
+      if (polled.cursor !== asked.row.cursor && !(await this.state.advance(held, polled.cursor))) return;
       if (polled.updates.length === 0) await sleep(Math.max(0, began + MIN_POLL_MS - performance.now()));
     }
   }

@@ -1,16 +1,18 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { BotIdentity } from '#chat';
-import { newId } from '#contracts';
 import { Database, type Settings, storableText } from '#platform';
-import { SETTINGS } from '../../infra/index.js';
+import { type DueRow, type LeasedRow, SETTINGS } from '../../infra/index.js';
 import type { StoredChannel } from './channels.store.js';
 
 /** One process's right to connect or poll a channel, as it was at one revision. */
-export interface Shift {
+export interface ChannelLease {
   id: string;
   lease: string;
   revision: number;
 }
+
+const DUE_LIMIT = 200;
+const IS_DUE = 'due_at <= now() AND (lease_until IS NULL OR lease_until < now())';
 
 /** What traffic changes about a channel. What was learnt under an older revision is not kept. */
 @Injectable()
@@ -20,35 +22,43 @@ export class ChannelStateStore {
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
-  takeDue(limit: number): Promise<Shift[]> {
+  due(): Promise<DueRow[]> {
     return this.database.query(
-      `UPDATE hookline.channels SET lease = $1, lease_until = now() + $2 * interval '1 ms' WHERE id = ANY (ARRAY(
-         SELECT id FROM hookline.channels WHERE due_at <= now() AND (lease_until IS NULL OR lease_until < now())
-         ORDER BY due_at LIMIT $3 FOR UPDATE SKIP LOCKED))
-       RETURNING id, lease, revision`,
-      [newId('lease'), this.settings.leaseMs, limit],
-      'take due channels',
+      `SELECT id, tenant_id AS "tenantId" FROM hookline.channels WHERE ${IS_DUE} ORDER BY due_at LIMIT ${DUE_LIMIT}`,
+      [],
+      'due channels',
     );
   }
 
-  /** Gives the ids of those that still hold. A lease is written only once a third of it has passed. */
-  async renew(shifts: Shift[]): Promise<string[]> {
-    const rows = await this.database.query<{ id: string }>(
-      `WITH held AS (
-         SELECT id, lease FROM hookline.channels JOIN jsonb_to_recordset($1) AS s (id text, lease text, revision int)
-         USING (id, lease, revision)
-       ), renewed AS (
-         UPDATE hookline.channels SET lease_until = now() + $2 * interval '1 ms' WHERE id = ANY (ARRAY(
-           SELECT id FROM hookline.channels WHERE (id, lease) IN (SELECT * FROM held)
-             AND lease_until < now() + $2 * interval '1 ms' * 2 / 3 FOR UPDATE SKIP LOCKED))
-       ) SELECT id FROM held`,
-      [JSON.stringify(shifts), this.settings.leaseMs],
+  claim(ids: string[], lease: string): Promise<ChannelLease[]> {
+    return this.database.query(
+      `UPDATE hookline.channels SET lease = $2, lease_until = now() + $3 * interval '1 ms' WHERE id = ANY (ARRAY(
+         SELECT id FROM hookline.channels WHERE id = ANY ($1) AND ${IS_DUE} FOR UPDATE SKIP LOCKED))
+       RETURNING id, lease, revision`,
+      [ids, lease, this.settings.leaseMs],
     );
-    return rows.map(({ id }) => id);
+  }
+
+  /** Gives those that still hold. A change to the channel ends its lease. */
+  leases(held: ChannelLease[]): Promise<LeasedRow[]> {
+    return this.database.query(
+      `SELECT id, lease FROM hookline.channels JOIN jsonb_to_recordset($1) AS held (id text, lease text, revision int)
+       USING (id, lease, revision)`,
+      [JSON.stringify(held)],
+    );
+  }
+
+  renew(held: LeasedRow[]): Promise<LeasedRow[]> {
+    return this.database.query(
+      `UPDATE hookline.channels SET lease_until = now() + $3 * interval '1 ms' WHERE id = ANY (ARRAY(
+         SELECT id FROM hookline.channels WHERE id = ANY ($1) AND lease = ANY ($2) FOR NO KEY UPDATE SKIP LOCKED))
+       RETURNING id, lease`,
+      [held.map(({ id }) => id), held.map(({ lease }) => lease), this.settings.leaseMs],
+    );
   }
 
   /** With null, the channel needs nothing more until it changes. */
-  async release({ id, lease, revision }: Shift, againInMs: number | null): Promise<void> {
+  async release({ id, lease, revision }: ChannelLease, againInMs: number | null): Promise<void> {
     await this.database.query(
       `UPDATE hookline.channels SET lease = NULL, lease_until = NULL,
          due_at = CASE WHEN revision = $3 THEN now() + $4 * interval '1 ms' ELSE due_at END
@@ -91,16 +101,16 @@ export class ChannelStateStore {
   }
 
   /** All that the platform had that long ago is committed. */
-  async caughtUp({ id, lease }: Shift, agoMs: number): Promise<void> {
+  async caughtUp({ id, lease }: ChannelLease, agoMs: number): Promise<void> {
     await this.database.query(
       `UPDATE hookline.channels SET caught_up_at = now() - $3 * interval '1 ms' WHERE id = $1 AND lease = $2`,
       [id, lease, agoMs],
     );
   }
 
-  /** False if the shift is over. */
-  async advance(shift: Shift, cursor: string | null): Promise<boolean> {
-    return (await this.database.prisma.channel.updateMany({ where: shift, data: { cursor } })).count > 0;
+  /** False if the lease is lost. */
+  async advance(held: ChannelLease, cursor: string | null): Promise<boolean> {
+    return (await this.database.prisma.channel.updateMany({ where: held, data: { cursor } })).count > 0;
   }
 
   private async write({ id, row: { revision } }: StoredChannel, data: object): Promise<void> {

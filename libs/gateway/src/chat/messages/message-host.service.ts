@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { MessageProgress, StageHost } from '#chat';
 import type { Rows } from '#platform';
 import { ApprovalsStore, decisionOf } from '../../events/index.js';
+import { Lease } from '../../infra/index.js';
 import { ChannelAlbumsService } from '../channels/channel-albums.service.js';
 import { CommandRunnerService } from '../commands/command-runner.service.js';
 import { type HeldMessage, MessageQueueStore } from './message-queue.store.js';
@@ -11,9 +12,6 @@ import { StageEventsService } from './stage-events.service.js';
 
 /** A lapse is found by the database's clock, and stamped by a process's. */
 const CLOCK_SKEW_MS = 1000;
-
-/** The message is another process's now, or has been erased. */
-export class MessageLost extends Error {}
 
 /** Connects the stages to the hooks, the commands, the runs and the channels. */
 @Injectable()
@@ -28,7 +26,7 @@ export class MessageHostService {
     private readonly albums: ChannelAlbumsService,
   ) {}
 
-  create(message: HeldMessage): StageHost {
+  create(message: HeldMessage, lease: Lease): StageHost {
     const { id, tenantId } = message;
     const to = ({ sessionKey, userKey, origin, eventIds }: MessageProgress, isReply = false): Recipient => ({
       tenantId,
@@ -38,25 +36,34 @@ export class MessageHostService {
       origin: origin as Recipient['origin'],
       eventId: (isReply ? eventIds.prepare : eventIds.receive) as string,
     });
+    /** For a step with an effect, which must not begin once the lease is lost. */
+    const underLease =
+      <Args extends unknown[], Result>(step: (...args: Args) => Promise<Result>) =>
+      async (...args: Args): Promise<Result> => {
+        lease.check();
+        return step(...args);
+      };
     return {
       id,
       resumed: message.stalls > 0,
-      save: async (progress) => {
-        if (!(await this.queue.save(message, progress))) throw new MessageLost();
-      },
-      assemble: (progress) => this.albums.assemble(message, progress),
-      raise: (step, event, progress) => this.events.raise(message, step, event, progress),
+      save: underLease(async (progress) => {
+        if (!(await this.queue.save(message, progress))) throw lease.lose();
+      }),
+      assemble: underLease((progress) => this.albums.assemble(message, progress)),
+      raise: underLease((step, event, progress) => this.events.raise(message, step, event, progress)),
       approval: async (approvalId) => {
         const approval = await this.approvals.lookUp(tenantId, approvalId);
         const decision = decisionOf(approval);
         return decision && { ...decision, withdrawn: approval !== null && wasWithdrawn(approval) };
       },
-      command: (request) => this.commands.run(tenantId, request),
-      startRun: (progress) => this.runs.start(message, progress),
+      command: underLease((request) => this.commands.run(tenantId, request)),
+      startRun: underLease((progress) => this.runs.start(message, progress)),
       run: (runId) => this.runs.state(tenantId, runId),
-      closeRun: (runId, text) => this.runs.close(tenantId, runId, text),
-      send: (purpose, reply, progress) => this.outbox.queueReply(to(progress, purpose === 'reply'), purpose, reply),
-      react: (emoji, progress) => this.outbox.queueReaction(to(progress), emoji),
+      closeRun: underLease((runId, text) => this.runs.close(tenantId, runId, text)),
+      send: underLease((purpose, reply, progress) =>
+        this.outbox.queueReply(to(progress, purpose === 'reply'), purpose, reply),
+      ),
+      react: underLease((emoji, progress) => this.outbox.queueReaction(to(progress), emoji)),
       delivered: (ids) => this.outbox.outcome(tenantId, ids),
     };
   }

@@ -59,18 +59,13 @@ export class MessageIntakeService {
       fingerprint,
       inLine: album !== undefined || !isUrgent(message),
     };
-    const lease = this.worker.reserve(tenantId);
-    const result = await this.queue.enqueue({ ...row, lease }, progress).finally(() => {
-      if (lease) this.worker.unreserve(tenantId);
-    });
+    const result = await this.worker.enqueue(row, progress);
     if (result.outcome === 'repeat') {
       if (fingerprint && fingerprint !== result.fingerprint) throw idempotencyConflict();
       return { id: result.id, repeated: true };
     }
-    if (result.outcome === 'leased')
-      this.worker.start({ id, tenantId, ownerId, lease: lease as string, stalls: 0, progress });
-    else if (result.outcome === 'queued') await this.tellIfHeldUp(tenantId, id, progress);
-    else throw this.full(result.outcome);
+    if (result.outcome === 'queued') await this.tellIfHeldUp(tenantId, id, progress);
+    else if (result.outcome !== 'leased') throw this.full(result.outcome);
     return { id, repeated: false };
   }
 

@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { MessageProgress, Wait } from '#chat';
 import { Database, isUniqueViolation, type Settings, Vault } from '#platform';
-import { SETTINGS } from '../../infra/index.js';
+import { type DueRow, type LeasedRow, SETTINGS } from '../../infra/index.js';
 import { senderOfMessage, UsersStore } from '../../tenancy/index.js';
 import { dueMessages } from './due-messages.js';
 import { type Enqueued, type Enqueueing, enqueueMessage, leaveLine } from './queue-routines.js';
@@ -47,7 +47,7 @@ export class MessageQueueStore {
     return (await this.database.prisma.message.count({ where: { tenantId, repeatKey } })) > 0;
   }
 
-  due(): Promise<{ id: string; tenantId: string }[]> {
+  due(): Promise<DueRow[]> {
     return dueMessages.call(this.database, null);
   }
 
@@ -69,10 +69,17 @@ export class MessageQueueStore {
     });
   }
 
-  async renew(held: HeldMessage[]): Promise<void> {
-    await this.database.query(
+  /** Each of these messages' present lease. An erased message has none. */
+  leases(held: LeasedRow[]): Promise<LeasedRow[]> {
+    const ids = held.map(({ id }) => id);
+    return this.database.query('SELECT id, lease FROM hookline.messages WHERE id = ANY ($1)', [ids]);
+  }
+
+  renew(held: LeasedRow[]): Promise<LeasedRow[]> {
+    return this.database.query(
       `UPDATE hookline.messages SET due_at = now() + $3::int * interval '1 ms' WHERE id = ANY (ARRAY(
-         SELECT id FROM hookline.messages WHERE id = ANY ($1) AND lease = ANY ($2) FOR NO KEY UPDATE SKIP LOCKED))`,
+         SELECT id FROM hookline.messages WHERE id = ANY ($1) AND lease = ANY ($2) FOR NO KEY UPDATE SKIP LOCKED))
+       RETURNING id, lease`,
       [held.map(({ id }) => id), held.map(({ lease }) => lease), this.settings.leaseMs],
     );
   }

@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { type Log, Repeater, storableText } from '#platform';
+import { type Log, PeriodicTask, storableText } from '#platform';
 import { LOG } from '../../infra/index.js';
 import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
 import type { HealthCounts } from './add-health-counts.js';
@@ -12,15 +12,15 @@ const MAX_FLUSHED = 1000;
 @Injectable()
 export class HealthStore {
   private readonly counts = new Map<string, HealthCounts>();
-  private readonly flusher: Repeater;
+  private readonly flusher: PeriodicTask;
 
   constructor(
     private readonly queue: DeliveryQueueStore,
     @Inject(LOG) private readonly log: Log,
   ) {
     const onError = (error: unknown): void => this.report(error);
-    this.flusher = new Repeater({ pauseMs: FLUSH_MS, task: (): Promise<void> => this.flush(MAX_FLUSHED), onError });
-    this.flusher.start(FLUSH_MS);
+    this.flusher = new PeriodicTask({ pauseMs: FLUSH_MS, task: (): Promise<void> => this.flush(MAX_FLUSHED), onError });
+    this.flusher.start();
   }
 
   called(hook: { id: string }, error: string | null, eventId: string, startedAt?: number): void {

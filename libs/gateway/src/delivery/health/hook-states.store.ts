@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Causes } from '#hooks';
-import { Database, type Rows, storableText, type Transaction } from '#platform';
-import { HOOK_LOCK } from '../../infra/index.js';
+import { Database, type Rows, type Settings, storableText, type Transaction } from '#platform';
+import { HOOK_LOCK, Housekeeping } from '../../infra/index.js';
 import { ConfigChangesStore, revised, SYSTEM } from '../../tenancy/index.js';
 import { ERASED_ERROR, isStored } from './add-health-counts.js';
 import { HealthStore } from './health.store.js';
@@ -89,8 +89,14 @@ export class HookStatesStore {
     });
   }
 
+  @Housekeeping('disable failing hooks', { duty: 0.05 })
+  async disableFailing({ disableAfterMs }: Settings): Promise<void> {
+    for (const hook of await this.failingFor(disableAfterMs))
+      await this.disable(hook, `every attempt has failed since ${hook.failingSince.toISOString()}`);
+  }
+
   /** Async hooks whose calls have all failed, from the first to the latest, for this long. */
-  failingFor(ms: number): Promise<(HookRevision & { failingSince: Date })[]> {
+  private failingFor(ms: number): Promise<(HookRevision & { failingSince: Date })[]> {
     return this.database.query(
       `SELECT h.id, h.tenant_id AS "tenantId", h.revision, h.name, s.failing_since AS "failingSince"
        FROM hookline.hook_states s JOIN hookline.hooks h ON h.id = s.hook_id

@@ -1,12 +1,13 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { newId } from '#contracts';
 import { Database, type Settings } from '#platform';
-import { SETTINGS, TENANT_LOCK } from '../../infra/index.js';
+import { Housekeeping, SETTINGS, TENANT_LOCK } from '../../infra/index.js';
 import type { HookRef, Notice } from '../../tenancy/index.js';
-import { DeliveryAnnouncer } from '../queue/delivery-announcer.js';
 import { causedBy } from '../notices/causes.js';
 import { NoticesStore } from '../notices/notices.store.js';
+import { DeliveryAnnouncer } from '../queue/delivery-announcer.js';
 
+const PACE = { duty: 0.1, maxPauseMs: 5000 };
 const BATCH = 100;
 const MAX_PROBE_GAP_MS = 5 * 60_000;
 
@@ -41,6 +42,7 @@ export class OutagesStore {
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
+  @Housekeeping('tell of hooks that are down or have recovered', PACE)
   async raiseNotices(): Promise<void> {
     const tenants = await this.database.query<{ id: string }>(
       `SELECT DISTINCT h.tenant_id AS id FROM hookline.hook_states s JOIN hookline.hooks h ON h.id = s.hook_id
@@ -55,6 +57,7 @@ export class OutagesStore {
    * tried early, at gaps of a tenth of the outage. A channel is left out: it retries often enough, and a send that
    * timed out may show in the chat twice.
    */
+  @Housekeeping('probe hooks that are down', PACE)
   async probe(): Promise<void> {
     const probed = await this.database.query<HookRef>(
       `UPDATE hookline.pending_deliveries SET retry_at = due_at, due_at = now() WHERE id = ANY (ARRAY(

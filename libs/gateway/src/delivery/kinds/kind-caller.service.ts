@@ -12,10 +12,9 @@ import {
   retry,
 } from '#hooks';
 import { type Log, Metrics, type Settings, type Span, Tracing } from '#platform';
-import { LOG, SETTINGS } from '../../infra/index.js';
+import { LeaseLost, LOG, SETTINGS } from '../../infra/index.js';
 import { type ActiveHook, ConfigCacheStore, RedactionService, type TenantConfig } from '../../tenancy/index.js';
 import { HealthStore } from '../health/health.store.js';
-import { LeaseLost } from '../worker/leases.service.js';
 import { KindServicesStore } from './kind-services.store.js';
 
 const CRASHED = 'Hookline itself failed while running this hook; its log has the cause';

@@ -2,16 +2,19 @@ import { Inject, Injectable } from '@nestjs/common';
 import { Envelope, newId, Problem } from '#contracts';
 import { BREAKER, type Causes } from '#hooks';
 import { Database, type Settings, type Sql } from '#platform';
-import { orderingLockName, SETTINGS } from '../../infra/index.js';
+import { Housekeeping, orderingLockName, SETTINGS } from '../../infra/index.js';
 import { type HookRef, userKeyIn } from '../../tenancy/index.js';
 import { addHealthCounts, type HealthCounts } from '../health/add-health-counts.js';
 import { accept, AcceptInputBuilder, PRODUCER_ERASED } from './accept.js';
-import { type ClaimRequest, claim, type Claimed, nextInLine } from './claim.js';
+import { claim, type Claimed, type ClaimRequest, nextInLine } from './claim.js';
 import type { Delivery, Settlement, Submission } from './delivery.js';
-import { type ExpiredDelivery, takeExpired, renew, markCancelled } from './leases.js';
+import { type ExpiredDelivery, markCancelled, renew, takeExpired } from './leases.js';
 import { releaseHeld, type ReleaseInput } from './release-held.js';
 import { settle, settleInput, type SettleOutput } from './settle.js';
 import { type DueHook, LOOKAHEAD_MS, sweep } from './sweep.js';
+
+/** Autovacuum looks in once a minute, and by then a busy queue table is mostly dead rows. */
+const VACUUM_AFTER_DEAD_ROWS = 5000;
 
 export interface Accepted {
   /** For each submission, whether it was stored. */
@@ -121,5 +124,15 @@ export class DeliveryQueueStore {
 
   addHealthCounts(counts: Record<string, HealthCounts>): Promise<string[]> {
     return addHealthCounts.call(this.database, { counts, breaker: BREAKER });
+  }
+
+  @Housekeeping('vacuum the queue', { duty: 0.05 })
+  async vacuum(_: Settings, signal: AbortSignal): Promise<void> {
+    const [table] = await this.database.query<{ dead: number }>(
+      `SELECT pg_stat_get_dead_tuples('hookline.pending_deliveries'::regclass)::float8 AS dead`,
+    );
+    if ((table?.dead ?? 0) < VACUUM_AFTER_DEAD_ROWS) return;
+    // Truncating would take a lock that stops ingest.
+    await this.database.maintain('VACUUM (SKIP_LOCKED, TRUNCATE false) hookline.pending_deliveries', signal);
   }
 }

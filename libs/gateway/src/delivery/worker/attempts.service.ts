@@ -2,7 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { type Envelope, Problem } from '#contracts';
 import { giveUp, type Outcome, type RaisedEvent, retry, retryDelayMs } from '#hooks';
 import { type Log, Metrics } from '#platform';
-import { LOG } from '../../infra/index.js';
+import { type Lease, LOG } from '../../infra/index.js';
 import { type ActiveHook, DELIVERY_FAILED, type Notice } from '../../tenancy/index.js';
 import { EventPublisher, eventRaisedBy } from '../event-publisher.js';
 import { HealthStore } from '../health/health.store.js';
@@ -12,7 +12,7 @@ import { DeliveriesStore } from '../log/deliveries.store.js';
 import { causedBy } from '../notices/causes.js';
 import { DeliveryQueueStore, type EventPayload } from '../queue/delivery-queue.store.js';
 import type { AttemptRecord, Delivery, Settlement } from '../queue/delivery.js';
-import { type Lease, LeasesService } from './leases.service.js';
+import { LeasesService } from './leases.service.js';
 import { type AttemptReport, RecorderService } from './recorder.service.js';
 
 /** A leased delivery with all that its attempt needs. */

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { type Log, Metrics, Queues } from '#platform';
-import { LOG } from '../../infra/index.js';
+import { type Lease, LOG } from '../../infra/index.js';
 import { ConfigCacheStore, type HookRef } from '../../tenancy/index.js';
 import { DeliveriesStore } from '../log/deliveries.store.js';
 import type { Claimed } from '../queue/claim.js';
@@ -10,8 +10,8 @@ import { DeliveryQueueStore, type EventPayload } from '../queue/delivery-queue.s
 import type { Delivery } from '../queue/delivery.js';
 import { LOOKAHEAD_MS } from '../queue/sweep.js';
 import { AttemptsService } from './attempts.service.js';
-import { type HookClaim, DueHooks } from './due-hooks.js';
-import { type Lease, LeasesService } from './leases.service.js';
+import { DueHooks, type HookClaim } from './due-hooks.js';
+import { LeasesService } from './leases.service.js';
 import { LocalDispatcher } from './local-dispatcher.js';
 import { WorkerPoolService } from './worker-pool.service.js';
 

@@ -1,6 +1,6 @@
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { newId } from '#contracts';
-import { Database, type Log, Metrics, Repeater, type Settings } from '#platform';
+import { Database, type Log, Metrics, type PeriodicTask, type Settings } from '#platform';
 import { LOG, PendingWorkMonitor, SETTINGS } from '../../infra/index.js';
 import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
 import { LOOKAHEAD_MS } from '../queue/sweep.js';
@@ -12,10 +12,10 @@ const LOST = 'the worker was lost before it recorded an outcome; the receiver ma
 /** Finds work for which no job came: retries that are due, the deliveries of dead workers, and all work if BullMQ is down. */
 @Injectable()
 export class SweeperService implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly repeater: Repeater;
+  private readonly sweeps: PeriodicTask;
 
   constructor(
-    private readonly database: Database,
+    database: Database,
     private readonly queue: DeliveryQueueStore,
     private readonly dispatcher: DispatcherService,
     private readonly metrics: Metrics,
@@ -23,25 +23,20 @@ export class SweeperService implements OnApplicationBootstrap, OnModuleDestroy {
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {
-    this.repeater = new Repeater({
-      pauseMs: LOOKAHEAD_MS / 2,
-      duty: 0.1,
-      until: (): Promise<void> | undefined => monitor.until('deliveries', 'leases'),
-      task: (): Promise<boolean> => this.sweep(),
-      onError: (error): void => log.warn({ err: error }, 'could not sweep for due deliveries'),
-    });
+    const until = (): Promise<void> | undefined => monitor.until('deliveries', 'leases');
+    const pace = { pauseMs: LOOKAHEAD_MS / 2, duty: 0.1, until };
+    this.sweeps = database.periodicTask('sweep for due deliveries', pace, () => this.sweep());
   }
 
   onApplicationBootstrap(): void {
-    this.repeater.start();
+    this.sweeps.start(0);
   }
 
   onModuleDestroy(): Promise<void> {
-    return this.repeater.stop();
+    return this.sweeps.stop();
   }
 
   private async sweep(): Promise<boolean> {
-    if (this.database.isAway) return false;
     const reaped = await this.recoverExpired();
     this.dispatcher.consider(await this.queue.sweep());
     return reaped === REAP_LIMIT;

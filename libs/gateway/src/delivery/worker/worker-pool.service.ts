@@ -68,7 +68,7 @@ export class WorkerPoolService implements BeforeApplicationShutdown {
   /** Lets attempts finish within the grace period, then cuts off the rest and hands them back. */
   async beforeApplicationShutdown(): Promise<void> {
     await this.drain(this.settings.stopGraceMs);
-    this.leases.abort(() => true);
+    this.leases.loseAll();
     await this.drain(HAND_BACK_MS);
     this.recorder.stop();
     await Promise.all([this.leases.stop(), this.health.stop(), this.stats.stop()]);

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type Actor, Envelope, Json, notFound, Problem, type Verdict } from '#contracts';
 import { Database, type Rows, storableText, type Transaction, Vault } from '#platform';
 import { DeliveryAnnouncer, DeliveryQueueStore, NoticesStore } from '../../delivery/index.js';
-import { newestFirst } from '../../infra/index.js';
+import { Housekeeping, newestFirst } from '../../infra/index.js';
 import { causesOf, ConfigCacheStore, eventOf, type HookRef, RedactionService } from '../../tenancy/index.js';
 import type { ApprovalQuery } from './approvals.dto.js';
 
@@ -68,6 +68,7 @@ export class ApprovalsStore {
   }
 
   /** Expires one batch, and says whether there may be more. */
+  @Housekeeping('expire approvals', { duty: 0.5, workKind: 'approvals' })
   async expireDue(): Promise<boolean> {
     const where = { status: 'pending', expiresAt: { lte: new Date() } };
     const rows = await this.database.prisma.approval.findMany({

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '#platform';
+import { Housekeeping } from '../../infra/index.js';
 import { TenantEraser } from '../../tenancy/index.js';
 import { ErasureStore } from './erasure.store.js';
 
@@ -24,8 +25,11 @@ export class DeletedTenantsStore implements TenantEraser {
     private readonly erasure: ErasureStore,
   ) {}
 
-  async list(): Promise<string[]> {
-    return (await this.database.prisma.deletedTenant.findMany()).map(({ id }) => id);
+  @Housekeeping("remove deleted tenants' history", { duty: 0.5 })
+  async purgeNext(): Promise<boolean> {
+    const tenant = await this.database.prisma.deletedTenant.findFirst();
+    if (tenant) await this.purge(tenant.id);
+    return tenant !== null;
   }
 
   async purge(tenantId: string): Promise<boolean> {

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { firstIdAt } from '#contracts';
 import { Database, type Rows } from '#platform';
 import { deleteEvents } from '../../delivery/index.js';
+import { Housekeeping } from '../../infra/index.js';
 import { retentionOf, type RetentionSettings, retentionSql } from '../../tenancy/index.js';
 import { IDEMPOTENCY_HOURS } from '../ingest/idempotency.service.js';
 
@@ -17,7 +18,21 @@ export interface Expiry {
 /** Removes expired history, in batches small enough that nothing else waits on one. */
 @Injectable()
 export class HistoryStore {
+  /** The tenants of this pass of retention, who take turns a batch at a time. */
+  private expiring: (Expiry & { after?: string })[] = [];
+
   constructor(private readonly database: Database) {}
+
+  /** Deleting an event costs less than accepting and delivering it, so at this duty retention keeps up. */
+  @Housekeeping('apply retention', { duty: 0.75 })
+  async applyRetention(settings: RetentionSettings): Promise<boolean> {
+    if (this.expiring.length === 0) this.expiring = await this.expiries(settings);
+    const expiry = this.expiring.shift();
+    if (!expiry) return false;
+    const after = await this.expire(expiry, expiry.after);
+    if (after !== undefined) this.expiring.push({ ...expiry, after });
+    return this.expiring.length > 0;
+  }
 
   /** The tenants that have an event, or a session, older than their retention. */
   async expiries(settings: RetentionSettings): Promise<Expiry[]> {
@@ -49,6 +64,7 @@ export class HistoryStore {
   }
 
   /** Removes one batch, and says whether there may be more. */
+  @Housekeeping('expire idempotency keys', { duty: 0.5 })
   async expireIdempotencyKeys(): Promise<boolean> {
     const removed = await this.database.query(
       `DELETE FROM hookline.idempotency_keys WHERE ctid = ANY (ARRAY(

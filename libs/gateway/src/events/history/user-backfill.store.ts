@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import type { MessageProgress } from '#chat';
 import type { HookEvent } from '#contracts';
 import { Database, type Rows, Vault } from '#platform';
+import { Housekeeping } from '../../infra/index.js';
 import {
   causesOf,
   ConfigCacheStore,
@@ -51,6 +52,7 @@ export class UserBackfillStore {
   }
 
   /** One batch of any tenant's. Says whether there may be more. */
+  @Housekeeping("find the users of an earlier release's rows", { duty: 0.25 })
   async identifyNext(): Promise<boolean> {
     const waiting = TABLES.map(
       (table) => `(SELECT true FROM hookline.${table} WHERE tenant_id = t.id AND user_key = '${UNIDENTIFIED}' LIMIT 1)`,

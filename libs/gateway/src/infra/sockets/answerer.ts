@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isDatabaseUnavailable, Poller } from '#platform';
+import { isDatabaseUnavailable, PeriodicTask } from '#platform';
 import type { Holding } from './holding.js';
 import { type RelayError, relayError } from './relay-call.js';
 import { CLAIM_AT_ONCE, type SocketCallsStore } from './socket-calls.store.js';
@@ -16,7 +16,7 @@ export interface AnswererOptions {
 
 /** Carries out what other processes ask of the sockets of this one. */
 export class Answerer {
-  readonly poller: Poller;
+  readonly poller: PeriodicTask;
   private readonly running = new Map<string, { cancel: AbortController; done: Promise<void> }>();
   /** Set by a wake-up, since a call may be waiting for a socket that has gone. */
   private isCalled = false;
@@ -24,7 +24,7 @@ export class Answerer {
   private isInDoubt = false;
 
   constructor(private readonly options: AnswererOptions) {
-    this.poller = new Poller({
+    this.poller = new PeriodicTask({
       pauseMs: POLL_MS,
       isNeeded: (): boolean => this.isCalled || this.isInDoubt || options.holdings.size + this.running.size > 0,
       task: (): Promise<boolean> => this.round(),

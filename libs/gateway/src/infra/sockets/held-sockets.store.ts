@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { newId } from '#contracts';
 import { Database, Vault } from '#platform';
+import { Housekeeping } from '../work/housekeeping.js';
 import type { HeldSocket } from './relay-call.js';
 
 export interface Place {
@@ -82,6 +83,7 @@ export class HeldSocketsStore {
   }
 
   /** Removes what dead processes left. Not at once: a holder that only lost the database may yet renew. */
+  @Housekeeping("remove lost processes' sockets and calls", { duty: 0.05 })
   async sweep(): Promise<void> {
     await this.database.query(
       `WITH calls AS (DELETE FROM hookline.socket_calls WHERE deadline < now() - interval '1 minute')

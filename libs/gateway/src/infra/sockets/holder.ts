@@ -1,4 +1,4 @@
-import { Batcher, Poller } from '#platform';
+import { Batcher, PeriodicTask } from '#platform';
 import type { Closure, HeldSocketsStore, Place } from './held-sockets.store.js';
 import type { Holding } from './holding.js';
 import { CLOSE } from './socket-route.js';
@@ -24,14 +24,14 @@ function keyOf({ tenantId, name }: Place): string {
 export class Holder {
   readonly byId = new Map<string, Holding>();
   private readonly byPlace = new Map<string, Holding>();
-  private readonly renewals: Poller;
+  private readonly renewals: PeriodicTask;
   private readonly removals: Batcher<string, void>;
   private renewal?: Promise<void>;
   private renewedAt = -Infinity;
   private resigned = false;
 
   constructor(private readonly options: HolderOptions) {
-    this.renewals = new Poller({
+    this.renewals = new PeriodicTask({
       pauseMs: options.leaseMs / RENEWALS_PER_LEASE,
       isNeeded: (): boolean => this.byId.size > 0,
       task: (): Promise<void> => this.renew(),
@@ -55,7 +55,7 @@ export class Holder {
     // Before the row, since a call may come as soon as that is there.
     this.byId.set(holding.id, holding);
     closed.addEventListener('abort', () => this.release(place, holding));
-    this.renewals.arm();
+    this.renewals.start();
     if (performance.now() - this.renewedAt > leaseMs / 2) await this.renew();
     while (!closed.aborted && !(await store.add(place, holding.id, id))) await this.evict(place, REPLACED);
     holding.isListed = true;

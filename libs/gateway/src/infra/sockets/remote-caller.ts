@@ -1,5 +1,5 @@
 import { newId } from '#contracts';
-import { Budget, Poller } from '#platform';
+import { Budget, PeriodicTask } from '#platform';
 import type { Place } from './held-sockets.store.js';
 import { type CallOptions, type RelayError, relayError } from './relay-call.js';
 import type { SocketCallsStore } from './socket-calls.store.js';
@@ -18,13 +18,13 @@ export interface RemoteCallerOptions {
 
 /** Calls sockets that other processes hold, with one query for all that wait and no connection held. */
 export class RemoteCaller {
-  readonly poller: Poller;
+  readonly poller: PeriodicTask;
   private readonly waiting = new Map<string, () => void>();
   private readonly room = new Budget(MAX_CALLS);
   private wakeUps = 0;
 
   constructor(private readonly options: RemoteCallerOptions) {
-    this.poller = new Poller({
+    this.poller = new PeriodicTask({
       pauseMs: POLL_MS,
       isNeeded: (): boolean => this.waiting.size > 0,
       task: (): Promise<void> => this.round(),
@@ -49,7 +49,7 @@ export class RemoteCaller {
       if (!(await this.options.store.post(call))) return relayError('offline', false);
       const ended = this.wait(id, deadline, signal);
       // The answer's notification may have overtaken the result of the post.
-      if (this.wakeUps === wakeUps) this.poller.arm();
+      if (this.wakeUps === wakeUps) this.poller.start();
       else void this.poller.wake();
       return await this.take(id, await ended);
     } catch (error) {

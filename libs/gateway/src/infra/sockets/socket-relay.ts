@@ -60,7 +60,7 @@ export class SocketRelay implements OnApplicationShutdown {
     const holding = new Holding(socket, bounded);
     socket.finish = (): Promise<void> => within(this.graceMs, holding.finish());
     await this.holder.hold({ tenantId, name }, holding);
-    this.answerer.poller.arm();
+    this.answerer.poller.start();
   }
 
   /** Rejects only with a RelayError. */

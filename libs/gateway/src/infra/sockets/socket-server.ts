@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import { Inject, Injectable } from '@nestjs/common';
 import type { WebSocketServer } from 'ws';
 import { newId, Problem } from '#contracts';
-import { isDatabaseUnavailable, type Log, Metrics, Stopping } from '#platform';
+import { isDatabaseUnavailable, type Log, Metrics, PeriodicTask, Stopping } from '#platform';
 import { databaseUnavailable, writeProblem } from '../http/problems.js';
 import { LOG } from '../platform.module.js';
 import { matchPath } from './match-path.js';
@@ -30,7 +30,7 @@ export class SocketServer {
   private readonly served: Served[] = [];
   private readonly open = new Set<PacedSocket>();
   private readonly accepting = new Set<Socket>();
-  private heart?: NodeJS.Timeout;
+  private heartbeats?: PeriodicTask;
 
   constructor(
     private readonly stopping: Stopping,
@@ -98,19 +98,18 @@ export class SocketServer {
 
   private keep(socket: PacedSocket): void {
     this.metrics.sockets.set(this.open.add(socket).size);
-    this.heart ??= setInterval(
-      () => {
+    this.heartbeats ??= new PeriodicTask({
+      pauseMs: Math.min(MAX_TICK_MS, ...this.served.map(({ route }) => route.limits.heartbeatMs / 2)),
+      isNeeded: (): boolean => this.open.size > 0,
+      task: (): void => {
         const now = performance.now();
         for (const open of this.open) open.beat(now);
       },
-      Math.min(MAX_TICK_MS, ...this.served.map(({ route }) => route.limits.heartbeatMs / 2)),
-    ).unref();
+    });
+    this.heartbeats.start();
     socket.closed.addEventListener('abort', () => {
       this.open.delete(socket);
       this.metrics.sockets.set(this.open.size);
-      if (this.open.size > 0) return;
-      clearInterval(this.heart);
-      this.heart = undefined;
     });
   }
 

@@ -1,5 +1,5 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { Database, Repeater, Routine } from '#platform';
+import { Database, PeriodicTask, Routine } from '#platform';
 
 /** One index probe for each kind of work. A sign may be there with nothing to do, but never the other way round. */
 const WORK_KINDS = {
@@ -36,7 +36,7 @@ export class PendingWorkMonitor implements OnApplicationBootstrap, OnModuleDestr
   /** Since the latest look began, which may have been too early to see it. */
   private readonly expected = new Set<WorkKind>();
   private readonly waiting = new Map<() => void, WorkKind[]>();
-  private readonly repeater = new Repeater({
+  private readonly checks = new PeriodicTask({
     pauseMs: LOOK_MS,
     task: (): Promise<void> => this.look(),
     // Trouble with one table must not hide the work in the others. Those who look for themselves report it.
@@ -46,14 +46,14 @@ export class PendingWorkMonitor implements OnApplicationBootstrap, OnModuleDestr
   constructor(private readonly database: Database) {}
 
   onApplicationBootstrap(): void {
-    this.repeater.start();
+    this.checks.start(0);
   }
 
   onModuleDestroy(): void {
-    void this.repeater.stop();
+    void this.checks.stop();
   }
 
-  /** For a Repeater: gives no promise if one of the signs is there already. */
+  /** For a PeriodicTask: gives no promise if one of the signs is there already. */
   until(...wanted: WorkKind[]): Promise<void> | undefined {
     return this.shows(wanted) ? undefined : new Promise((resolve) => this.waiting.set(resolve, wanted));
   }

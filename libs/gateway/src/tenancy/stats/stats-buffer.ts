@@ -1,13 +1,15 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { ChainResult } from '#hooks';
 import type { Usage } from '#llm';
-import { Database, type Log, Repeater } from '#platform';
-import { LOG } from '../../infra/index.js';
+import { Database, type Log, PeriodicTask } from '#platform';
+import { Housekeeping, LOG } from '../../infra/index.js';
 import { add, AT, type Bucket, emptyBucket, merge } from './buckets.js';
 import { binOf } from './histogram.js';
 import { StatsStore } from './stats.store.js';
 
 const FLUSH_MS = 1000;
+/** Often enough that every minute of the statistics gets a sample. */
+const SAMPLE_MS = 15_000;
 /** With more tenants active than this, they take turns. */
 const MAX_FLUSHED = 100;
 
@@ -24,7 +26,7 @@ interface FinishedAttempt {
 @Injectable()
 export class StatsBuffer {
   private readonly tallies = new Map<string, Bucket>();
-  private readonly flusher: Repeater;
+  private readonly flusher: PeriodicTask;
 
   constructor(
     private readonly database: Database,
@@ -32,8 +34,8 @@ export class StatsBuffer {
     @Inject(LOG) private readonly log: Log,
   ) {
     const onError = (error: unknown): void => this.report(error);
-    this.flusher = new Repeater({ pauseMs: FLUSH_MS, task: (): Promise<void> => this.flush(MAX_FLUSHED), onError });
-    this.flusher.start(FLUSH_MS);
+    this.flusher = new PeriodicTask({ pauseMs: FLUSH_MS, task: (): Promise<void> => this.flush(MAX_FLUSHED), onError });
+    this.flusher.start();
   }
 
   /** Call it before sync hooks add to the trace. */
@@ -58,6 +60,7 @@ export class StatsBuffer {
     add(tally, AT.outputTokens, outputTokens);
   }
 
+  @Housekeeping('sample backlogs', { duty: 0.02, maxPauseMs: SAMPLE_MS })
   async sampleBacklogs(): Promise<void> {
     for (const { tenantId, backlog } of await this.stats.backlogs())
       merge(this.tallyOf(tenantId), { counts: [], backlog });

@@ -3,7 +3,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { newId } from '#contracts';
 import type { TokenGrant, TokenRefusal, TokenRequest } from '#hooks';
 import { Database, isDatabaseUnavailable, type Log, Routine, type Sql } from '#platform';
-import { BUDGET_LOCK, LOG } from '../../infra/index.js';
+import { BUDGET_LOCK, Housekeeping, LOG } from '../../infra/index.js';
 import { TOKEN_BUDGET_SQL } from '../tenants/ceilings.js';
 import { TODAY, UsageStore } from './usage.store.js';
 
@@ -66,6 +66,7 @@ export class TokenBudgetStore {
   }
 
   /** Makes due the deliveries that wait for tokens, where there are some again. True if more remain. */
+  @Housekeeping('resume what waited for tokens', { duty: 0.25, workKind: 'postponed' })
   async wakePostponed(): Promise<boolean> {
     const woken = await wakePostponed.call(this.database, null);
     return woken.length === WAKE_BATCH;

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { invalidField, isId, parseTime } from '#contracts';
 import type { Usage } from '#llm';
 import { Database, type Rows } from '#platform';
-import { badCursor, type Page, pageOf, rowsToRead } from '../../infra/index.js';
+import { badCursor, Housekeeping, type Page, pageOf, rowsToRead } from '../../infra/index.js';
 import { StatsBuffer } from '../stats/stats-buffer.js';
 import { usageDto, type UsageDto, type UsageQuery } from './usage.dto.js';
 
@@ -55,6 +55,7 @@ export class UsageStore {
     );
   }
 
+  @Housekeeping('expire token usage', { duty: 0.05 })
   async expire(): Promise<void> {
     await this.database.query(`DELETE FROM hookline.token_holds WHERE expires_at < now()`);
     await this.database.query(`DELETE FROM hookline.token_usage WHERE day < ${TODAY} - ${KEPT_DAYS}`);

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { Repeater } from './repeater.js';
+import { PeriodicTask } from './periodic-task.js';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -10,8 +10,8 @@ function start(task, duty?) {
   const [starts, errors] = [[], []];
   const began = Date.now();
   const onError = (error) => errors.push(error.message);
-  const repeater = new Repeater({ pauseMs: 100, duty, onError, task: () => task(starts.push(Date.now() - began)) });
-  return { starts, errors, repeater: repeater.start() };
+  const periodic = new PeriodicTask({ pauseMs: 100, duty, onError, task: () => task(starts.push(Date.now() - began)) });
+  return { starts, errors, periodic: periodic.start(0) };
 }
 
 test.each([
@@ -34,10 +34,10 @@ test('it goes on after an error, and at once when the task has more to do', asyn
 });
 
 test('stopping waits for the running round and starts no other', async () => {
-  const { starts, repeater } = start(() => take(50));
+  const { starts, periodic } = start(() => take(50));
   await vi.advanceTimersByTimeAsync(10);
   const stopped = vi.fn();
-  void repeater.stop().then(stopped);
+  void periodic.stop().then(stopped);
   await vi.advanceTimersByTimeAsync(10);
   expect(stopped).not.toHaveBeenCalled();
   await vi.advanceTimersByTimeAsync(1000);
@@ -49,9 +49,41 @@ test('a round waits until it is wanted, at no cost to its duty, and stopping doe
   const began = Date.now();
   const until = () => (starts.length === 1 ? undefined : take(500));
   const task = async () => void starts.push(Date.now() - began);
-  const repeater = new Repeater({ pauseMs: 100, duty: 0.1, until, task, onError: () => {} }).start();
+  const periodic = new PeriodicTask({ pauseMs: 100, duty: 0.1, until, task, onError: () => {} }).start(0);
   await vi.advanceTimersByTimeAsync(800);
-  await repeater.stop();
+  await periodic.stop();
   await vi.advanceTimersByTimeAsync(1000);
   expect(starts).toEqual([500, 600]);
+});
+
+test('wake-ups during a round share one more round, which begins at once', async () => {
+  const { starts, periodic } = start(() => take(50));
+  await vi.advanceTimersByTimeAsync(10);
+  const answered = vi.fn();
+  void Promise.all([periodic.wake(), periodic.wake()]).then(answered);
+  await vi.advanceTimersByTimeAsync(80);
+  expect(answered).not.toHaveBeenCalled();
+  await vi.advanceTimersByTimeAsync(120);
+  expect([answered.mock.calls.length, starts]).toEqual([1, [0, 50, 200]]);
+});
+
+test('wake-ups do not pile up waits', async () => {
+  const [until, task] = [vi.fn(() => new Promise<void>(() => {})), vi.fn()];
+  const periodic = new PeriodicTask({ pauseMs: 100, until, task }).start();
+  for (let round = 0; round < 3; round++) {
+    await vi.advanceTimersByTimeAsync(200);
+    await periodic.wake();
+  }
+  expect([until.mock.calls.length, task.mock.calls.length]).toEqual([1, 3]);
+});
+
+test('a task that is not needed has no timer, and starting it twice sets one', async () => {
+  let left = 0;
+  const periodic = new PeriodicTask({ pauseMs: 100, isNeeded: () => left > 0, task: () => void left-- }).start();
+  expect(vi.getTimerCount()).toBe(0);
+  left = 2;
+  periodic.start().start();
+  expect(vi.getTimerCount()).toBe(1);
+  await vi.advanceTimersByTimeAsync(1000);
+  expect([left, vi.getTimerCount()]).toEqual([0, 0]);
 });
