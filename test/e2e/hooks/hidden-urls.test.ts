@@ -109,3 +109,14 @@ test('a hidden URL that is sent back keeps the stored one, and is refused where 
   const stranger = await gateway.addTenant();
   expect((await stranger.request('POST', '/v1/tools', hidden.tools[0])).body.detail).toContain('give the whole URL');
 });
+
+test.each(['blocking', 'sync', 'async'])("a chain shows a key without manage only a %s hook's origin", async (mode) => {
+  const { url: origin } = await startReceiver();
+  const url = `${origin}/in/${IN_PATH}`;
+  const tenant = await gateway.addTenant();
+  await tenant.request('POST', '/v1/hooks', { name: 'hook', kind: 'http', mode, events: ['a.b'], config: { url } });
+  const key = await tenant.request('POST', '/v1/keys', { name: 'r', scopes: ['read'] });
+  const shown = await tenantAt(gateway.url, key.body).request('GET', '/v1/chain?type=a.b');
+  expect(shown.body[mode][0].config.url).toBe(`${origin}/[hidden]`);
+  expect((await tenant.request('GET', '/v1/chain?type=a.b')).body[mode][0].config.url).toBe(url);
+});

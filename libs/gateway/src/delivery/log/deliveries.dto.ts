@@ -2,6 +2,7 @@ import {
   DEFAULT_LIMITS,
   Exact,
   Flag,
+  HTTP_URL,
   Integer,
   item,
   Json,
@@ -76,7 +77,7 @@ export class DeliveryDto {
 }
 
 export class SentRequestDto {
-  @Text({ description: 'Where it was posted, with any credentials hidden.' })
+  @Text({ description: 'Where it was posted, with any credentials hidden.', statedPattern: HTTP_URL })
   url!: string;
 
   @TextMap({

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
-import { isTypeName } from '#contracts';
+import { HTTP_URL, isTypeName } from '#contracts';
 import { checkPattern, decodeSecret } from '#hooks';
+import { componentSchemas } from '../../infra/index.js';
 import { describeApi } from './describe-api.js';
 
 let document: any;
@@ -61,4 +62,13 @@ test.each<[string, (schemas: any) => any, fc.Arbitrary<string>, (text: string) =
     fc.property(texts, (text) => pattern.test(text) === isTaken(text)),
     { seed: 1, numRuns: 2000 },
   );
+});
+
+test('every field that is named like a URL is declared as one, so that keys without manage get only its origin', () => {
+  const fields = Object.entries(componentSchemas()).flatMap(([shape, { properties }]) =>
+    Object.entries<any>(properties as object).map(([name, { pattern = '' }]) => ({ shape, name, pattern })),
+  );
+  const urls = fields.filter(({ name }) => /url$/i.test(name));
+  expect(urls.length).toBeGreaterThan(0);
+  expect(urls.filter(({ pattern }) => !pattern.includes(HTTP_URL.source))).toEqual([]);
 });

@@ -1,25 +1,46 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Json } from '#contracts';
+import { HTTP_URL, Json, type Schema } from '#contracts';
 import { EchoMask, hideUrl, secretsInUrl } from '#egress';
+import { componentSchemas } from '../../infra/index.js';
 
-/** The fields through which configuration nests in an answer. What users wrote, such as `data`, is not among them. */
-const CONTAINERS = new Set([
-  'items',
-  'config',
-  'attempts',
-  'request',
-  'hooks',
-  'tools',
-  'commands',
-  'connections',
-  'channels',
-]);
-const HAS_URL = /[uU]rl":/;
-/** In an `http` hook's error, wherever that is quoted. A redirect may lead to the receiver's next secret URL. */
+interface UrlFields {
+  /** The names of the fields that hold a URL. */
+  urls: Set<string>;
+  /** The names of the fields that lead to one. What users wrote, such as an event's `data`, is not among them. */
+  containers: Set<string>;
+  /** Matches JSON text that may have a URL field, so that other answers need not be parsed. */
+  pattern: RegExp;
+}
+
+/**
+ * The target of a redirect, in an `http` hook's error. It may be the receiver's next secret URL. Errors are stored and
+ * quoted as plain text, so this one is found by its wording.
+ */
 const LOCATION = /(?<= with Location )(?:[^"\\]|\\.){1,1000}?(?=; redirects are not followed)/g;
 
+let declared: UrlFields | undefined;
+
+/** Finds the fields that the API's DTOs declare with `statedPattern: HTTP_URL`. Call it once those are loaded. */
+function urlFields(): UrlFields {
+  if (declared) return declared;
+  const fields = Object.entries(componentSchemas()).flatMap(([shape, { properties }]) =>
+    Object.entries(properties as Record<string, Schema>).map(([name, schema]) => ({ shape, name, schema })),
+  );
+  const marked = fields.filter(({ schema }) => String(schema.pattern).includes(HTTP_URL.source));
+  const urls = new Set(marked.map(({ name }) => name));
+  const containers = new Set<string>();
+  const shapesWithUrls = new Set(marked.map(({ shape }) => shape));
+  for (const inner of shapesWithUrls) {
+    for (const { shape, name } of fields.filter(({ schema }) => JSON.stringify(schema).includes(`/${inner}"`))) {
+      containers.add(name);
+      shapesWithUrls.add(shape);
+    }
+  }
+  return (declared = { urls, containers, pattern: new RegExp(`"(?:${[...urls].join('|')})":`) });
+}
+
 export function isUrlField(name: string): boolean {
-  return name === 'url' || name.endsWith('Url');
+  return urlFields().urls.has(name);
 }
 
 /** Fastify's `onSend` hook. A URL may be a secret in itself, so a key without `manage` is shown only its origin. */
@@ -32,7 +53,7 @@ export function hideUrlsFromReaders(
   const isShown = !caller || caller.scopes.includes('manage') || typeof payload !== 'string';
   if (isShown || !String(reply.getHeader('content-type')).includes('json')) return done(null, payload);
   const text = payload.replace(LOCATION, (address) => hideUrl(address).replaceAll('\\', ''));
-  done(null, HAS_URL.test(text) ? withHiddenUrls(Json.trusted(text)).text : text);
+  done(null, urlFields().pattern.test(text) ? withHiddenUrls(Json.trusted(text)).text : text);
 }
 
 function withHiddenUrls(json: Json): Json {
@@ -40,13 +61,13 @@ function withHiddenUrls(json: Json): Json {
   if (items) return Json.of(items.map(withHiddenUrls));
   let shown = withoutEcho(json);
   for (const [name, member] of json.members() ?? []) {
-    if (CONTAINERS.has(name)) shown = shown.with(name, withHiddenUrls(member));
+    if (urlFields().containers.has(name)) shown = shown.with(name, withHiddenUrls(member));
     else if (isUrlField(name)) shown = shown.with(name, member.mapStrings(hideUrl));
   }
   return shown;
 }
 
-/** Echoes are masked as they arrive, but an attempt that release 0.1.0 stored may hold one. */
+/** A response that repeats its URL is masked on arrival, but an attempt that release 0.1.0 stored may not be. */
 function withoutEcho(attempt: Json): Json {
   const [url, response] = [attempt.get('request')?.get('url')?.value, attempt.get('response')];
   if (typeof url !== 'string' || !response) return attempt;
