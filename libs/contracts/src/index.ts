@@ -5,6 +5,7 @@ export * from './event-types.js';
 export * from './event.js';
 export * from './gateway-address.js';
 export * from './ids.js';
+export * from './image-type.js';
 export * from './json/json.js';
 export * from './json/path.js';
 export { endOfString, isKey, isSpace } from './json/scan.js';

@@ -1,3 +1,4 @@
+import { detectImageType } from '#contracts';
 import type { Progress } from '../progress.js';
 import type { ToolImage } from './tool.js';
 
@@ -5,13 +6,6 @@ import type { ToolImage } from './tool.js';
 const MAX_PICTURE_BYTES = 5 * 1024 * 1024;
 /** Each is kept until the run ends, and read again when it is resumed. */
 const MAX_RUN_PICTURE_BYTES = 128 * 1024 * 1024;
-/** How a file of each type begins, in hex. */
-const SIGNATURES = new Map([
-  ['image/png', /^89504e470d0a1a0a/],
-  ['image/jpeg', /^ffd8ff/],
-  ['image/gif', /^47494638/],
-  ['image/webp', /^52494646.{8}57454250/],
-]);
 
 /** Why a model cannot be shown this picture, if it cannot. */
 export function pictureFault(
@@ -23,5 +17,5 @@ export function pictureFault(
     return `the screenshots of one run may have ${MAX_RUN_PICTURE_BYTES} bytes in all`;
   const bytes = Buffer.from(data, 'base64');
   if (bytes.toString('base64') !== data) return 'it is not base64';
-  return SIGNATURES.get(mediaType)?.test(bytes.toString('hex', 0, 12)) ? undefined : `it is not ${mediaType}`;
+  return detectImageType(bytes) === mediaType ? undefined : `it is not ${mediaType}`;
 }

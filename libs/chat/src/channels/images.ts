@@ -1,4 +1,4 @@
-import { Json } from '#contracts';
+import { detectImageType, Json } from '#contracts';
 import { request } from './http.js';
 import { type Incoming, type Link, PlatformError } from './platform.js';
 
@@ -6,13 +6,6 @@ import { type Incoming, type Link, PlatformError } from './platform.js';
 export const MAX_IMAGE_BYTES = 512 * 1024;
 /** A full album, and the picture that it replies to. */
 export const MAX_IMAGES = 11;
-
-const SIGNATURES: [string, RegExp][] = [
-  ['image/png', /^\x89PNG/],
-  ['image/jpeg', /^\xff\xd8\xff/],
-  ['image/gif', /^GIF8/],
-  ['image/webp', /^RIFF.{4}WEBP/s],
-];
 
 /**
  * Adds the images that `metadata.images` names to the content. They go in as bytes: a platform's addresses expire
@@ -29,7 +22,7 @@ export async function withImages(
   const parts: object[] = [];
   let room = MAX_IMAGE_BYTES;
   for (const bytes of await Promise.all(downloads)) {
-    const mediaType = bytes && SIGNATURES.find(([, start]) => start.test(bytes.toString('latin1', 0, 12)))?.[0];
+    const mediaType = bytes && detectImageType(bytes);
     if (!mediaType || bytes.length > room) continue;
     room -= bytes.length;
     parts.push({ type: 'image_url', image_url: { url: `data:${mediaType};base64,${bytes.toString('base64')}` } });
