@@ -1,6 +1,7 @@
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { PlatformError } from '#chat';
 import { Problem } from '#contracts';
+import { type Backoff, backoffMs } from '#contracts/backoff';
 import { Budget, isDatabaseUnavailable, type Log } from '#platform';
 import { type DueRow, LeaseRunner, LeaseRunners, LOG } from '../../infra/index.js';
 import { ChannelLinksStore } from './channel-links.store.js';
@@ -11,7 +12,7 @@ import { ChannelsStore, type StoredChannel } from './channels.store.js';
 
 const CHANNELS_AT_ONCE = 2000;
 const RETRY_MS = 1000;
-const MAX_RETRY_MS = 60_000;
+const RECONNECT_BACKOFF: Backoff = { firstMs: RETRY_MS, maxMs: 60_000 };
 /** For a poll to end once it has been cut off. */
 const STOP_MS = 2000;
 
@@ -77,7 +78,7 @@ export class ChannelConnectorService implements OnApplicationBootstrap, OnModule
       if (!(error instanceof PlatformError)) throw error;
       const { failures } = (await this.channels.addressed(held.id)).row;
       await this.state.failed(channel, error.message);
-      return Math.max(Math.min(RETRY_MS * 2 ** failures, MAX_RETRY_MS), error.details.afterMs ?? 0);
+      return Math.max(backoffMs(RECONNECT_BACKOFF, failures), error.details.afterMs ?? 0);
     }
   }
 

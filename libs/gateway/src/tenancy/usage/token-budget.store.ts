@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
 import { newId } from '#contracts';
+import { type Backoff, backoffMs } from '#contracts/backoff';
 import type { TokenGrant, TokenRefusal, TokenRequest } from '#hooks';
 import { Database, isDatabaseUnavailable, type Log, Routine, type Sql } from '#platform';
 import { BUDGET_LOCK, Housekeeping, LOG } from '../../infra/index.js';
@@ -18,8 +19,7 @@ const SPENT = "the tenant's daily token budget is spent; raise dailyTokenBudget,
 const BUSY = "timed out waiting for other calls, which may use the rest of the tenant's daily token budget";
 const UNREADABLE = "the tenant's daily token budget cannot be read while the database is away";
 
-const FIRST_POLL_MS = 20;
-const MAX_POLL_MS = 500;
+const POLL_BACKOFF: Backoff = { firstMs: 20, maxMs: 500, jitter: [0.5, 1] };
 /** A hold outlives its call's timeout by this, for the usage to be written. That of a lost process then lapses. */
 const HOLD_GRACE_MS = 5000;
 const WAKE_BATCH = 1000;
@@ -61,7 +61,7 @@ export class TokenBudgetStore {
       return await this.waitForRoom(tenantId, request);
     } catch (error) {
       if (!isDatabaseUnavailable(error)) throw error;
-      return { refused: UNREADABLE, afterMs: MAX_POLL_MS };
+      return { refused: UNREADABLE, afterMs: POLL_BACKOFF.maxMs };
     }
   }
 
@@ -74,15 +74,16 @@ export class TokenBudgetStore {
 
   private async waitForRoom(tenantId: string, request: TokenRequest): Promise<TokenGrant | TokenRefusal> {
     const deadline = performance.now() + request.timeoutMs;
-    for (let pauseMs = FIRST_POLL_MS; ; pauseMs = Math.min(pauseMs * 2, MAX_POLL_MS)) {
+    for (let retries = 0; ; retries++) {
       const { left, held, msToTomorrow } = await balanceOf(this.database, tenantId);
       if (left === null) return this.grant(tenantId, request);
       if (left <= 0) return { refused: SPENT, afterMs: msToTomorrow };
       const holdId = left > held && (await this.hold(tenantId, request.tokens, deadline - performance.now()));
       if (holdId) return this.grant(tenantId, request, holdId);
+      const pauseMs = backoffMs(POLL_BACKOFF, retries);
       if (performance.now() + pauseMs >= deadline || request.signal?.aborted)
-        return { refused: BUSY, afterMs: MAX_POLL_MS };
-      await sleep(pauseMs * (0.5 + Math.random() / 2));
+        return { refused: BUSY, afterMs: POLL_BACKOFF.maxMs };
+      await sleep(pauseMs);
     }
   }
 
