@@ -21,19 +21,19 @@ import { claudeCodeSettings } from '../../apps/cli/src/setup/claude-code.js';
 import { ConfigFileError } from '../../apps/cli/src/setup/config-file.js';
 import { exactText, indented, parseExact } from '../../apps/dashboard/src/api/exact.js';
 import * as formInput from '../../apps/dashboard/src/schema-form/parse-input.js';
-import { readAddress, shownTitle, shownUrl } from '../../apps/desktop-agent/src/browser/addresses.js';
+import { parseTypedUrl, sanitizeTitle, sanitizeUrl } from '../../apps/desktop-agent/src/browser/addresses.js';
 import { denyList } from '../../apps/desktop-agent/src/deny-list.js';
-import { decode, encodingOf } from '../../apps/desktop-agent/src/files/encoding.js';
-import { readRules } from '../../apps/desktop-agent/src/files/gitignore.js';
-import { isWithin, spellOut } from '../../apps/desktop-agent/src/files/path-rule.js';
+import { fileDecoder } from '../../apps/desktop-agent/src/files/encoding.js';
+import { parseGitignore } from '../../apps/desktop-agent/src/files/gitignore.js';
+import { isWithin, toAbsolutePath } from '../../apps/desktop-agent/src/files/paths.js';
 import { decodeText as decodeX11Text } from '../../apps/desktop-agent/src/native/x11/text.js';
-import { Refusal } from '../../apps/desktop-agent/src/refusal.js';
-import { devToolsUrlOf } from '../../apps/desktop-agent/src/setup/local-machine.js';
+import { ExitError } from '../../apps/desktop-agent/src/exit-error.js';
+import { parseDevToolsUrl } from '../../apps/desktop-agent/src/setup/local-machine.js';
 import { parseChord } from '../../apps/desktop-agent/src/tools/desktop/chord.js';
-import { programBehind } from '../../apps/desktop-agent/src/tools/editor/launcher.js';
-import { globFinder } from '../../apps/desktop-agent/src/tools/file/patterns.js';
+import { parseCmdLauncher } from '../../apps/desktop-agent/src/tools/editor/editors.js';
+import { globFinder } from '../../apps/desktop-agent/src/tools/file/search.js';
 import { ToolFailure } from '../../apps/desktop-agent/src/tools/tool.js';
-import { readEditorTitle } from '../../apps/desktop-agent/src/windows/editor-title.js';
+import { parseEditorTitle } from '../../apps/desktop-agent/src/windows/editor-title.js';
 import { tokenize } from '../../libs/agent/src/memory/search.js';
 import { toModelParts } from '../../libs/agent/src/prompt.js';
 import { decodeText as decodePage } from '../../libs/agent/src/tools/content/decode-text.js';
@@ -516,7 +516,7 @@ export const PARSERS: Record<string, Parser> = {
         'Eclipse',
         'Kate',
         'Qt Creator',
-      ].map((displayName) => readEditorTitle({ displayName, title })),
+      ].map((displayName) => parseEditorTitle({ displayName, title })),
     longest: 300,
   },
   'X11 text': { valid: ['a\u001b%G张\u001b%@\u001b-Aé'], read: (text) => decodeX11Text(Buffer.from(text)) },
@@ -532,25 +532,25 @@ export const PARSERS: Record<string, Parser> = {
   },
   'POSIX paths': {
     valid: ['/a/b/../c', './d e'],
-    read: (text) => isWithin('/a', spellOut(text, ['/a'], posix), posix),
+    read: (text) => isWithin('/a', toAbsolutePath(text, ['/a'], posix), posix),
     refusals: [ToolFailure],
   },
   'Windows paths': {
     valid: ['C:\\a\\b\\..\\c.txt', 'd e/f'],
-    read: (text) => isWithin('C:\\a', spellOut(text, ['C:\\a'], win32), win32),
+    read: (text) => isWithin('C:\\a', toAbsolutePath(text, ['C:\\a'], win32), win32),
     refusals: [ToolFailure],
   },
   'encodings of files': {
-    valid: ['\xff\xfea\0b\0\r\0\n\0', '\0a\0b\0c', '\xef\xbb\xbfa\xc3\xa9'],
+    valid: ['\xff\xfea\0b\0\r\0\n\0', '\xfe\xff\0a\0b\0c', '\xef\xbb\xbfa\xc3\xa9'],
     read(text) {
       const bytes = Buffer.from(text, 'latin1');
-      const encoding = encodingOf(bytes, true);
-      return encoding && decode(bytes, encoding);
+      return fileDecoder(bytes)(bytes, true);
     },
+    refusals: [ToolFailure],
   },
   '.gitignore': {
     valid: ['# a\r\n/dist/\n**/*.log\n!b/**/[a-c]?.log\n\\#d\\ \n'],
-    read: (text) => readRules(Buffer.from(text)).test(`b/c/${'a'.repeat(100)}.log`),
+    read: (text) => parseGitignore(Buffer.from(text)).test(`b/c/${'a'.repeat(100)}.log`),
     traps: [`${'*a'.repeat(12)}*b`, `*${run('a')}`],
   },
   globs: {
@@ -562,17 +562,17 @@ export const PARSERS: Record<string, Parser> = {
   'the deny list': {
     valid: ['C:\\apps\\Kee*Pass.exe, bank', ...samples.URLS],
     read: (text) => denyList({ apps: [text], titles: [text], defaults: true })({ process: 'a', title: 'b', url: text }),
-    refusals: [Refusal],
+    refusals: [ExitError],
   },
-  'DevTools addresses': { valid: [':9222', 'ws://example.com:9222/a'], read: devToolsUrlOf, refusals: [Refusal] },
+  'DevTools addresses': { valid: [':9222', 'ws://example.com:9222/a'], read: parseDevToolsUrl, refusals: [ExitError] },
   "editors' launchers": {
     valid: ['@echo off\r\n"%~dp0..\\Code.exe" "%~dp0..\\out\\cli.js" %*'],
-    read: (script) => programBehind('C:\\a\\code.cmd', script),
+    read: (script) => parseCmdLauncher('C:\\a\\code.cmd', script),
     refusals: [ToolFailure],
   },
   "the browser's addresses": {
     valid: samples.URLS,
-    read: (text) => [readAddress(text), shownUrl(text), shownTitle(text)],
+    read: (text) => [parseTypedUrl(text), sanitizeUrl(text), sanitizeTitle(text)],
   },
   "the dashboard's exact JSON": {
     valid: samples.JSON_TEXTS,
