@@ -12,6 +12,7 @@ export * from './database/database.js';
 export * from './database/errors.js';
 export type * from './database/listener.js';
 export { applyMissing, migrate, withMigrationLock } from './database/migrate.js';
+export * from './database/routine-registry.js';
 export * from './database/routine.js';
 export { unsetPostgresVariables } from './database/target.js';
 export type * as Rows from './database/generated/client.js';

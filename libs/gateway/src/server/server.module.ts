@@ -13,12 +13,13 @@ import { TenancyApiModule } from '../tenancy/index.js';
 import { OperationsController } from './operations/operations.controller.js';
 import { OperationsService } from './operations/operations.service.js';
 import { PortsModule } from './ports.module.js';
+import { RoutinesService } from './routines.js';
 
 /** What every process has: health, metrics, and all that an event may need on its way. */
 @Module({
   imports: [ChatModule, DeliveryModule, PortsModule],
   controllers: [OperationsController],
-  providers: [OperationsService],
+  providers: [OperationsService, RoutinesService],
 })
 export class ServerModule {}
 

@@ -7,6 +7,7 @@ import {
   Database,
   flushLog,
   Metrics,
+  installRoutines,
   migrate,
   Queues,
   type ServiceSettings,
@@ -21,7 +22,7 @@ import { createApplication } from './application.js';
 import { serveDashboard } from './dashboard/serve-dashboard.js';
 import { prepareDrain } from './drain.js';
 import { serveDocumentation } from './openapi/openapi.js';
-import { installRoutines } from './routines.js';
+import { ROUTINES } from './routines.js';
 
 export interface Server {
   url: string;
@@ -71,7 +72,7 @@ function tenantsOf(app: NestFastifyApplication): TenantsService | undefined {
 async function openPlatform(settings: ServiceSettings): Promise<Platform> {
   const log = createLog(settings.logLevel);
   const tracing = await Tracing.open(log, settings.proxy);
-  await migrate(settings.databaseUrl, installRoutines);
+  await migrate(settings.databaseUrl, (client) => installRoutines(client, ROUTINES));
   const database = new Database(settings.databaseUrl, settings.databasePoolSize, log);
   try {
     const vault = await Vault.open(database, settings.secretKey);

@@ -133,7 +133,8 @@ export class Database implements Sql {
   }
 
   private async ping(): Promise<void> {
-    await this.pingPool.query('SELECT 1');
+    // Not `SELECT 1`, by which routine-registry.ts recognises a process of release 0.1.0.
+    await this.pingPool.query('SELECT true');
     if (this.isAway) this.log.info('the database is back');
     this.missedPings = 0;
   }

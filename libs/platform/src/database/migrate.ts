@@ -6,7 +6,7 @@ import { readMigrations, type Migration } from './migration-files.js';
 import { createSchema, explainPrivilege, lacksPrivilege } from './privileges.js';
 
 // Prisma's own lock and ledger, so that `prisma migrate deploy` and this can be used on one database.
-const PRISMA_LOCK = 72_707_369;
+export const MIGRATION_LOCK = 72_707_369;
 const LEDGER = 'hookline._prisma_migrations';
 const CREATE_LEDGER = `
   CREATE TABLE ${LEDGER} (
@@ -50,7 +50,7 @@ export async function withMigrationLock<Result>(
   const client = await connectForMigration(databaseUrl, signal);
   try {
     await checkWritable(client);
-    await client.query(`SELECT pg_advisory_lock(${PRISMA_LOCK})`);
+    await client.query(`SELECT pg_advisory_lock(${MIGRATION_LOCK})`);
     return await work(client);
   } catch (error) {
     throw explainPrivilege(error, client);

@@ -1,5 +1,4 @@
 import { hash } from 'node:crypto';
-import type pg from 'pg';
 import type { Sql } from './database.js';
 
 // The queue table swings between empty and huge faster than its statistics, and a plan is kept for the life of a
@@ -18,8 +17,10 @@ const PLANNER = [
  * The function's name holds a hash of its text, so two releases can share a database during an upgrade.
  */
 export class Routine<Input, Output> {
-  private readonly name: string;
-  private readonly definition: string;
+  /** With its schema and hash. */
+  readonly name: string;
+  /** What follows the name in CREATE FUNCTION. */
+  readonly definition: string;
 
   constructor(name: string, body: string, ownSettings: string[] = []) {
     const settings = [...PLANNER, 'search_path = hookline', ...ownSettings]
@@ -42,11 +43,6 @@ BEGIN
 END`,
       ownSettings,
     );
-  }
-
-  async install(client: pg.Client): Promise<void> {
-    const { rows } = await client.query<{ found: string | null }>('SELECT to_regproc($1) AS found', [this.name]);
-    if (!rows[0]?.found) await client.query(`CREATE FUNCTION ${this.name}${this.definition}`);
   }
 
   async call(sql: Sql, input: Input, blob: Buffer | null = null): Promise<Output> {

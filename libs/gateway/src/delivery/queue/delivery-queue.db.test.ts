@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { newId } from '#contracts';
-import { createLog, Database, migrate } from '#platform';
+import { createLog, Database, installRoutines, migrate } from '#platform';
 import { createDatabase } from '../../../../../test/support/postgres.js';
 import { TENANT_LOCK } from '../../infra/index.js';
 import { DELIVERY_ROUTINES } from '../delivery.module.js';
@@ -17,9 +17,7 @@ let drop: () => Promise<unknown>;
 beforeAll(async () => {
   const empty = await createDatabase();
   drop = empty.drop;
-  await migrate(empty.url, async (client) => {
-    for (const routine of DELIVERY_ROUTINES) await routine.install(client);
-  });
+  await migrate(empty.url, (client) => installRoutines(client, DELIVERY_ROUTINES));
   database = new Database(empty.url, 8, createLog('silent'));
   queue = new DeliveryQueueStore(database, { leaseMs: HOUR_MS } as never);
 });

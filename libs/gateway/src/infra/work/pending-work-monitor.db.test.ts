@@ -1,13 +1,13 @@
 import pg from 'pg';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { createLog, Database, migrate } from '#platform';
+import { createLog, Database, installRoutines, migrate } from '#platform';
 import { createDatabase } from '../../../../../test/support/postgres.js';
 import { PendingWorkMonitor, pendingWorkKinds } from './pending-work-monitor.js';
 
 async function idleLookout() {
   const empty = await createDatabase();
   const { url } = empty;
-  await migrate(url, (client) => pendingWorkKinds.install(client));
+  await migrate(url, (client) => installRoutines(client, [pendingWorkKinds]));
   const database = new Database(url, 2, createLog('silent'));
   const monitor = new PendingWorkMonitor(database);
   const other = new pg.Client(url);

@@ -23,7 +23,7 @@ export class OperationsService {
   /** A process without its queue is still ready: it accepts and delivers events, and a restart would not help. */
   async checkReady(): Promise<{ queue?: 'down' }> {
     if (this.database.isAway) throw databaseUnavailable();
-    await this.database.query('SELECT 1');
+    await this.database.query('SELECT true');
     return this.queues.isAway ? { queue: 'down' } : {};
   }
 
