@@ -57,5 +57,5 @@ require.extensions['.cjs'] = (module, filename): void =>
 // At exit, since V8 compiles a function only when it is first called.
 process.once('exit', saveCaches);
 
-const { program } = require(join(BUNDLE, 'program.cjs')) as typeof Program;
-await program.parseAsync();
+const { runProgram } = require(join(BUNDLE, 'program.cjs')) as typeof Program;
+await runProgram();

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { desktopCommand } from '../../desktop-agent/src/command.js';
+import { reportError } from './command-error.js';
 import { runCommand, setupCommand } from './commands/agents.js';
 import { backupCommand, migrateCommand, restoreCommand, rotateKeyCommand } from './commands/database.js';
 import { deliveriesCommand } from './commands/deliveries.js';
@@ -9,7 +10,7 @@ import { applyCommand, exportCommand } from './commands/manifest.js';
 import { demoCommand, doctorCommand, openCommand, startCommand } from './commands/server.js';
 import { version } from './version.js';
 
-export const program = new Command('hookline')
+const program = new Command('hookline')
   .description('A self-hosted, multi-tenant hook gateway for bots and AI agents')
   .version(version())
   .addCommand(setupCommand())
@@ -31,3 +32,7 @@ export const program = new Command('hookline')
   .addCommand(backupCommand())
   .addCommand(restoreCommand())
   .addCommand(rotateKeyCommand());
+
+export function runProgram(): Promise<unknown> {
+  return program.parseAsync().catch(reportError);
+}

@@ -19,9 +19,7 @@ export interface GuardOptions<Args extends unknown[] = unknown[]> {
   name?: string;
   sessionKey?: PerCall<Args, string | number | bigint>;
   metadata?: PerCall<Args, Record<string, unknown>>;
-  /**
-   * What `toolInput` is: the first argument, the list of all, or the one at this index. Unset: inferred from the call.
-   */
+  /** What `toolInput` is: the first argument, the list of all, or the one at this index. Unset: it is inferred. */
   input?: InputOption;
   /** What to do when Hookline is unavailable. A call that a hook has asked about is never let through. */
   onUnavailable?: 'block' | 'allow';
@@ -140,9 +138,7 @@ export function guardTool<Tool extends (...args: never[]) => unknown>(
   }) as unknown as Guarded<Tool>;
 }
 
-/**
- * Sends one event and waits for any approval. Returns the data if a hook changed it, and throws unless it is allowed.
- */
+/** Sends an event, waits for any approval, and throws unless it is allowed. Returns the data if a hook changed it. */
 async function checkWithHooks(
   client: GuardClient,
   type: Stage,

@@ -10,9 +10,7 @@ export interface ToolInput {
 
 type Fields = Record<string, unknown>;
 
-/**
- * Agent frameworks pass a context object after the input. An object that has all fields of one row is taken for one.
- */
+/** Agent frameworks pass a context object after the input. It is recognised by having all fields of one row. */
 const CONTEXT_FIELDS: readonly (readonly string[])[] = [
   // The Vercel AI SDK
   ['toolCallId', 'messages'],

@@ -1,4 +1,4 @@
-import { type FieldError, gatewayAddress, Json, messageOf, stringify } from '#contracts';
+import { gatewayAddress, Json, messageOf, stringify } from '#contracts';
 import {
   type AnswerOf,
   type ApiCall,
@@ -15,16 +15,6 @@ import { findLocalServer } from './local-server.js';
 const TIMEOUT_MS = 240_000;
 
 export type ApiCallOptions = Omit<ApiCall, 'method' | 'route'>;
-
-/** The server rejected these fields of the request. */
-export class InvalidRequestError extends CommandError {
-  constructor(
-    detail: string,
-    readonly errors: FieldError[],
-  ) {
-    super(detail);
-  }
-}
 
 /** The connection failed or timed out, so the request may or may not have arrived. */
 export class NoResponseError extends CommandError {
@@ -59,12 +49,11 @@ export class ApiClient {
       const advice = local
         ? `set it to ${wanted}, since ${local.dataDir} has no ${needed}-key`
         : `set it to ${wanted}, or run this in the folder where Hookline is running`;
-      throw new CommandError(`HOOKLINE_API_KEY is not set; ${advice}`, EXIT.access);
+      throw accessError(`HOOKLINE_API_KEY is not set; ${advice}`);
     }
     // Checked here, because fetch would quote the key in its own error.
-    if (/\p{Cc}/u.test(key))
-      throw new CommandError('HOOKLINE_API_KEY has a line break in it; give one key', EXIT.access);
-    if (tenant === '') throw new CommandError("--tenant is empty; give a tenant's id or externalId", EXIT.access);
+    if (/\p{Cc}/u.test(key)) throw accessError('HOOKLINE_API_KEY has a line break in it; give one key');
+    if (tenant === '') throw accessError("--tenant is empty; give a tenant's id or externalId");
     this.transport = new Transport({
       url: this.url,
       headers: {
@@ -105,7 +94,7 @@ export class ApiClient {
     const { status, code, cause } = error;
     if (status === undefined)
       return new NoResponseError(this.url, code === 'timeout' ? 'timed out' : networkErrorReason(cause));
-    return Object.assign(this.fromResponse(error), { status });
+    return Object.assign(this.fromResponse(error), { status, fieldErrors: error.problem?.errors });
   }
 
   private fromResponse({ status = 0, problem, location }: HooklineError): CommandError {
@@ -113,19 +102,16 @@ export class ApiClient {
       const what = location === undefined ? `answered ${status}` : `redirects to ${location}`;
       return new CommandError(`${this.url} ${what}, not as Hookline does; check HOOKLINE_URL`, EXIT.unavailable);
     }
-    const { code, detail, errors } = problem;
-    if (code === 'tenant_required') {
-      return new CommandError(
-        "HOOKLINE_API_KEY is the admin key; add --tenant <id>, or use a tenant's key",
-        EXIT.access,
-      );
-    }
-    if (status === 401 || status === 403)
-      return new CommandError(`HOOKLINE_API_KEY was refused: ${detail}`, EXIT.access);
-    if (errors) return new InvalidRequestError(detail, errors);
+    const { code, detail } = problem;
+    if (code === 'tenant_required')
+      return accessError("HOOKLINE_API_KEY is the admin key; add --tenant <id>, or use a tenant's key");
+    if (status === 401 || status === 403) return accessError(`HOOKLINE_API_KEY was refused: ${detail}`);
     return new CommandError(detail, status >= 429 ? EXIT.unavailable : EXIT.refused);
   }
 }
+
+/** The key or the address is missing or wrong. */
+const accessError = (message: string): CommandError => new CommandError(message, EXIT.access);
 
 /** Why a request failed, such as `ECONNREFUSED`. */
 export function networkErrorReason(error: unknown): string {
@@ -137,11 +123,6 @@ export function addressFromEnv(env: NodeJS.ProcessEnv): string | undefined {
   const given = env.HOOKLINE_URL?.trim();
   if (!given) return undefined;
   const url = gatewayAddress(given);
-  if (!url) {
-    throw new CommandError(
-      `HOOKLINE_URL must be an address such as ${DEFAULT_URL}, with no password or query`,
-      EXIT.access,
-    );
-  }
+  if (!url) throw accessError(`HOOKLINE_URL must be an address such as ${DEFAULT_URL}, with no password or query`);
   return url;
 }

@@ -1,5 +1,4 @@
 import { Argument, Command, Option } from 'commander';
-import { reportErrors } from '../command-error.js';
 import type { RunOptions } from '../run/run-task.js';
 import type { SetupOptions } from '../setup/setup.js';
 import { apiCommand, DEFAULT_URL, examplesHelp } from './options.js';
@@ -19,8 +18,8 @@ export function runCommand(): Command {
     .option('--user <id>', 'whose memory the run has')
     .option('--json', "print the run's events, one JSON object a line")
     .addHelpText('after', examplesHelp('hookline run --agent support Where is order 1042?'))
-    .action((words: string[], options: RunOptions) =>
-      reportErrors(async () => (await import('../run/run-task.js')).runTask(words.join(' '), options)),
+    .action(async (words: string[], options: RunOptions) =>
+      (await import('../run/run-task.js')).runTask(words.join(' '), options),
     );
 }
 

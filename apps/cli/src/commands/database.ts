@@ -1,5 +1,4 @@
 import { Command, Option } from 'commander';
-import { reportErrors } from '../command-error.js';
 import type { RotateOptions } from '../database/rotate-key.js';
 import { examplesHelp } from './options.js';
 
@@ -7,7 +6,7 @@ export function migrateCommand(): Command {
   return new Command('migrate')
     .description('bring the database up to date, and exit; every start does the same')
     .addHelpText('after', '\nIt needs only DATABASE_URL, or the private database of this folder.')
-    .action(() => reportErrors(async () => (await import('../database/maintenance.js')).migrateDatabase()));
+    .action(async () => (await import('../database/maintenance.js')).migrateDatabase());
 }
 
 export function backupCommand(): Command {
@@ -19,7 +18,7 @@ export function backupCommand(): Command {
       '\nIt reads DATABASE_URL, or the private database of this folder. The secret key is not in it.',
     )
     .addHelpText('after', examplesHelp('hookline backup hookline.backup'))
-    .action((file: string) => reportErrors(async () => (await import('../database/backup.js')).backUpTo(file)));
+    .action(async (file: string) => (await import('../database/backup.js')).backUpTo(file));
 }
 
 export function restoreCommand(): Command {
@@ -32,8 +31,8 @@ export function restoreCommand(): Command {
       'after',
       examplesHelp('DATABASE_URL=postgres://user:password@db/hookline hookline restore hookline.backup'),
     )
-    .action((file: string, options: { check?: boolean }) =>
-      reportErrors(async () => (await import('../database/backup.js')).restoreFrom(file, options)),
+    .action(async (file: string, options: { check?: boolean }) =>
+      (await import('../database/backup.js')).restoreFrom(file, options),
     );
 }
 
@@ -49,7 +48,5 @@ export function rotateKeyCommand(): Command {
     .option('--finish', 'with the new key: stop accepting the old one')
     .addOption(new Option('--cancel', 'with the old key: stop accepting the new one').conflicts('finish'))
     .addHelpText('after', HELP)
-    .action((options: RotateOptions) =>
-      reportErrors(async () => (await import('../database/rotate-key.js')).rotateKey(options)),
-    );
+    .action(async (options: RotateOptions) => (await import('../database/rotate-key.js')).rotateKey(options));
 }

@@ -1,5 +1,4 @@
 import { Command, Option } from 'commander';
-import { reportErrors } from '../command-error.js';
 import type * as Deliveries from '../inspect/deliveries.js';
 import { apiCommand, examplesHelp, parseTimeArgument, wholeNumberParser } from './options.js';
 
@@ -19,10 +18,10 @@ export function deliveriesCommand(): Command {
       ]),
     )
     .option('--limit <n>', 'how many', wholeNumberParser(1, 10_000), 50)
-    .action((options: Options) => reportErrors(async () => (await load()).listDeliveries(options)));
+    .action(async (options: Options) => (await load()).listDeliveries(options));
   const show = subcommand('show', 'show one, with its attempts', 'dlv_…')
     .argument('<id>')
-    .action((id: string, options: Options) => reportErrors(async () => (await load()).showDelivery(id, options)));
+    .action(async (id: string, options: Options) => (await load()).showDelivery(id, options));
   const retry = withFilterOptions(
     subcommand('retry', 'try again: those named, or all that match', 'dlv_…', '--hook billing --since 2h', '--all'),
   )
@@ -36,14 +35,10 @@ export function deliveriesCommand(): Command {
         'pending',
       ]),
     )
-    .action((ids: string[], options: Options) =>
-      reportErrors(async () => (await load()).retryDeliveries(ids, options)),
-    );
+    .action(async (ids: string[], options: Options) => (await load()).retryDeliveries(ids, options));
   const cancel = subcommand('cancel', 'end deliveries that wait', 'dlv_…')
     .argument('<id...>')
-    .action((ids: string[], options: Options) =>
-      reportErrors(async () => (await load()).actOnDeliveries('cancel', ids, options)),
-    );
+    .action(async (ids: string[], options: Options) => (await load()).actOnDeliveries('cancel', ids, options));
   return new Command('deliveries')
     .description('list, show, retry and cancel deliveries')
     .addCommand(list, { isDefault: true })

@@ -1,5 +1,4 @@
 import { Command, Option } from 'commander';
-import { reportErrors } from '../command-error.js';
 import type { Erasable, EraseOptions } from '../events/erase.js';
 import type { ListenOptions } from '../events/listen.js';
 import type { TailOptions } from '../events/tail.js';
@@ -25,8 +24,8 @@ export function sendCommand(): Command {
         "jq -c '.[]' events.json | hookline send -",
       ),
     )
-    .action((first: string | undefined, data: string | undefined, options: SendOptions) =>
-      reportErrors(async () => (await import('../send/send.js')).send(first, data, options)),
+    .action(async (first: string | undefined, data: string | undefined, options: SendOptions) =>
+      (await import('../send/send.js')).send(first, data, options),
     );
 }
 
@@ -40,7 +39,7 @@ export function tailCommand(): Command {
     .option('--count <n>', 'stop after this many events', wholeNumberParser(1, 1_000_000_000))
     .option('--json', 'print each event with its trace as one line of JSON')
     .addHelpText('after', examplesHelp('hookline tail', `hookline tail --type "tool.*" --verdict block --json`))
-    .action((options: TailOptions) => reportErrors(async () => (await import('../events/tail.js')).tail(options)));
+    .action(async (options: TailOptions) => (await import('../events/tail.js')).tail(options));
 }
 
 export function listenCommand(): Command {
@@ -66,8 +65,8 @@ export function listenCommand(): Command {
         'hookline listen http://localhost:8080/in --type "message.*" --state .listen.json',
       ),
     )
-    .action((target: string, options: ListenOptions) =>
-      reportErrors(async () => (await import('../events/listen.js')).listen(target, options)),
+    .action(async (target: string, options: ListenOptions) =>
+      (await import('../events/listen.js')).listen(target, options),
     );
 }
 
@@ -91,7 +90,5 @@ function eraseSubcommand(what: Erasable, description: string, argument: string, 
     .option('-y, --yes', 'do not ask first; only a terminal is asked')
     .option('--json', 'print JSON')
     .addHelpText('after', examplesHelp(`hookline erase ${what} ${sample}`))
-    .action((id: string, options: EraseOptions) =>
-      reportErrors(async () => (await import('../events/erase.js')).erase(what, id, options)),
-    );
+    .action(async (id: string, options: EraseOptions) => (await import('../events/erase.js')).erase(what, id, options));
 }

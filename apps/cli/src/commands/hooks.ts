@@ -1,5 +1,4 @@
 import { Command } from 'commander';
-import { reportErrors } from '../command-error.js';
 import type * as Hooks from '../inspect/hooks.js';
 import { apiCommand, type ApiOptions, examplesHelp, parseDurationArgument, parseTimeArgument } from './options.js';
 
@@ -10,7 +9,7 @@ export function hooksCommand(): Command {
     .description('list the hooks, with their health and backlog')
     .option('--json', 'print one hook a line, as JSON')
     .addHelpText('after', examplesHelp('hookline hooks'))
-    .action((options: ApiOptions) => reportErrors(async () => (await load()).listHooks(options)));
+    .action(async (options: ApiOptions) => (await load()).listHooks(options));
   return new Command('hooks')
     .description('list, test, pause and otherwise manage hooks, by name or id')
     .addCommand(list, { isDefault: true })
@@ -55,7 +54,5 @@ function hookSubcommand(action: keyof typeof Hooks.HOOK_ACTIONS, description: st
     .argument('<hook>', 'its name or id')
     .option('--json', 'print the answer as JSON')
     .addHelpText('after', examplesHelp(`hookline hooks ${action} billing ${more}`.trim()))
-    .action((hook: string, options: Hooks.HookOptions) =>
-      reportErrors(async () => (await load()).actOnHook(action, hook, options)),
-    );
+    .action(async (hook: string, options: Hooks.HookOptions) => (await load()).actOnHook(action, hook, options));
 }

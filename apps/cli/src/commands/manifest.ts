@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { reportErrors } from '../command-error.js';
 import type { ApplyOptions } from '../manifest/apply-file.js';
 import { apiCommand, type ApiOptions, examplesHelp } from './options.js';
 
@@ -11,8 +10,8 @@ export function applyCommand(): Command {
     .option('--prune', "also delete what the file's sections do not name")
     .option('--json', 'print the plan or the errors as JSON')
     .addHelpText('after', examplesHelp('hookline apply hookline.yaml --dry-run'))
-    .action((file: string, options: ApplyOptions) =>
-      reportErrors(async () => (await import('../manifest/apply-file.js')).applyFile(file, options)),
+    .action(async (file: string, options: ApplyOptions) =>
+      (await import('../manifest/apply-file.js')).applyFile(file, options),
     );
 }
 
@@ -21,14 +20,12 @@ export function exportCommand(): Command {
     .description('print the hooks, connections and agents as a file for apply, with secrets hidden')
     .option('--json', 'print JSON, not YAML')
     .addHelpText('after', examplesHelp('hookline export > hookline.yaml'))
-    .action((options: ApiOptions & { json?: boolean }) =>
-      reportErrors(async () => {
-        const [{ ApiClient }, { writeManifest }] = await Promise.all([
-          import('../api/api-client.js'),
-          import('#contracts/manifest'),
-        ]);
-        const manifest = await new ApiClient(options).call('GET', '/v1/manifest');
-        process.stdout.write(writeManifest(manifest, options.json ? 'json' : 'yaml'));
-      }),
-    );
+    .action(async (options: ApiOptions & { json?: boolean }) => {
+      const [{ ApiClient }, { writeManifest }] = await Promise.all([
+        import('../api/api-client.js'),
+        import('#contracts/manifest'),
+      ]);
+      const manifest = await new ApiClient(options).call('GET', '/v1/manifest');
+      process.stdout.write(writeManifest(manifest, options.json ? 'json' : 'yaml'));
+    });
 }

@@ -1,6 +1,5 @@
 import { Argument, Command } from 'commander';
 import type { Service } from '#platform';
-import { reportErrors } from '../command-error.js';
 import type { DemoOptions } from '../demo/demo.js';
 import type { DoctorOptions } from '../doctor/doctor.js';
 import { tuneV8ForStarting } from '../start/v8-flags.js';
@@ -28,15 +27,13 @@ export function openCommand(): Command {
     .description('print a one-time link that signs in to the dashboard with your key')
     .option('--json', 'print the link and when it expires as JSON')
     .addHelpText('after', examplesHelp('hookline open', 'hookline open --tenant acme'))
-    .action((options: ApiOptions & { json?: boolean }) =>
-      reportErrors(async () => {
-        const { ApiClient } = await import('../api/api-client.js');
-        const api = new ApiClient(options);
-        const { path, expiresAt } = (await api.call('POST', '/v1/sign-in/links')).value as Record<string, string>;
-        const url = api.url + path;
-        process.stdout.write(`${options.json ? JSON.stringify({ url, expiresAt }) : url}\n`);
-      }),
-    );
+    .action(async (options: ApiOptions & { json?: boolean }) => {
+      const { ApiClient } = await import('../api/api-client.js');
+      const api = new ApiClient(options);
+      const { path, expiresAt } = await api.post('/v1/sign-in/links');
+      const url = api.url + path;
+      process.stdout.write(`${options.json ? JSON.stringify({ url, expiresAt }) : url}\n`);
+    });
 }
 
 export function demoCommand(): Command {
@@ -54,7 +51,7 @@ export function demoCommand(): Command {
         'It serves the receivers and a scripted model itself, on loopback, and calls nothing outside.',
     )
     .addHelpText('after', examplesHelp('hookline demo', 'hookline demo --duration 10m'))
-    .action((options: DemoOptions) => reportErrors(async () => (await import('../demo/demo.js')).runDemo(options)));
+    .action(async (options: DemoOptions) => (await import('../demo/demo.js')).runDemo(options));
 }
 
 export function doctorCommand(): Command {
@@ -65,7 +62,5 @@ export function doctorCommand(): Command {
     .option('--dir <folder>', 'the project whose coding agents are checked', '.')
     .option('--json', 'print the findings as JSON')
     .addHelpText('after', examplesHelp('hookline doctor', 'hookline doctor --tenant acme --json'))
-    .action((options: DoctorOptions) =>
-      reportErrors(async () => (await import('../doctor/doctor.js')).runDoctor(options)),
-    );
+    .action(async (options: DoctorOptions) => (await import('../doctor/doctor.js')).runDoctor(options));
 }

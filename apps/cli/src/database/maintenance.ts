@@ -31,9 +31,7 @@ export async function runMaintenance(work: (settings: Settings, signal: AbortSig
   }
 }
 
-/**
- * Uses DATABASE_URL, or else the private database. If that is not running, it is started for the length of the work.
- */
+/** Uses DATABASE_URL, or else the private database, which is started and stopped again if it is not running. */
 export async function withDatabase<Result>(
   { databaseUrl, dataDir }: Settings,
   { signal, create = false }: { signal: AbortSignal; create?: boolean },

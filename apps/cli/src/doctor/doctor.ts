@@ -6,7 +6,7 @@ import { CommandError, EXIT } from '../command-error.js';
 import { type ApiOptions, DEFAULT_URL } from '../commands/options.js';
 import { type JsonOption, print, printJson } from '../output.js';
 import { checkCodingAgents } from './coding-agents/check.js';
-import { type Finding, ok, problem, skipped } from './finding.js';
+import { type FindingsByCheck, ok, problem, skipped } from './finding.js';
 import { checkMachine } from './machine.js';
 import { checkServer } from './server.js';
 import { checkTenant } from './tenant.js';
@@ -20,7 +20,10 @@ export async function runDoctor(options: DoctorOptions): Promise<void> {
   }
   const ownUrl = gatewayAddress(env.HOOKLINE_URL?.trim() || (findLocalServer(env)?.url ?? DEFAULT_URL));
   const agents = checkCodingAgents({ dir: realpathSync(options.dir), env }, ownUrl);
-  const findings = (await Promise.all([checkMachine(env), checkRunningServer(options, env), agents])).flat();
+  const groups = await Promise.all([checkMachine(env), checkRunningServer(options, env), agents]);
+  const findings = groups.flatMap((group) =>
+    Object.entries(group).flatMap(([check, list]) => list.map((finding) => ({ check, ...finding }))),
+  );
   const problems = findings.filter(({ status }) => status === 'problem');
   process.exitCode = Math.max(0, ...problems.map(({ exitCode }) => exitCode ?? EXIT.refused));
   if (options.json)
@@ -35,26 +38,26 @@ export async function runDoctor(options: DoctorOptions): Promise<void> {
   }
 }
 
-async function checkRunningServer(options: DoctorOptions, env: NodeJS.ProcessEnv): Promise<Finding[]> {
-  const findings: Finding[] = [];
+async function checkRunningServer(options: DoctorOptions, env: NodeJS.ProcessEnv): Promise<FindingsByCheck> {
+  let findings: FindingsByCheck = {};
   let [check, advice] = ['server', 'Correct HOOKLINE_URL.'];
   try {
     const local = env.HOOKLINE_API_KEY?.trim() ? undefined : findLocalServer(env);
-    findings.push(...(await checkServer(addressFromEnv(env) ?? local?.url ?? DEFAULT_URL)));
-    if (findings[0]!.status !== 'ok') return findings;
+    findings = await checkServer(addressFromEnv(env) ?? local?.url ?? DEFAULT_URL);
+    if (findings.server?.[0]?.status !== 'ok') return findings;
 
     [check, advice] = ['key', "Use a tenant's key from the dashboard's settings, or the admin key with --tenant."];
     const api = new ApiClient(options);
     const { name, scopes, tenant } = await api.get('/v1/me');
     if (!tenant)
-      return [...findings, ok('key', 'it is the admin key'), skipped('hooks', 'add --tenant <id> to check a tenant')];
-    findings.push(ok('key', `"${name}" of the tenant "${tenant.name}", with ${scopes.join(', ')}`));
-    if (!scopes.includes('read')) return [...findings, skipped('hooks', 'the key lacks the scope read')];
+      return { ...findings, key: [ok('it is the admin key')], hooks: [skipped('add --tenant <id> to check a tenant')] };
+    findings.key = [ok(`"${name}" of the tenant "${tenant.name}", with ${scopes.join(', ')}`)];
+    if (!scopes.includes('read')) return { ...findings, hooks: [skipped('the key lacks the scope read')] };
 
     [check, advice] = ['hooks', "Try again, or read the server's log."];
-    return [...findings, ...(await checkTenant(api))];
+    return { ...findings, ...(await checkTenant(api)) };
   } catch (error) {
     if (!(error instanceof CommandError)) throw error;
-    return [...findings, problem(check, error.message, advice, error.exitCode)];
+    return { ...findings, [check]: [problem(error.message, advice, error.exitCode)] };
   }
 }

@@ -1,5 +1,5 @@
 export interface Finding {
-  check: string;
+  /** Only a problem fails the command. */
   status: 'ok' | 'skipped' | 'warning' | 'problem';
   detail: string;
   /** What to do about a warning or a problem. */
@@ -8,20 +8,19 @@ export interface Finding {
   exitCode?: number;
 }
 
+/** Findings under the name of their check, such as `database`. They are printed in this order. */
+export type FindingsByCheck = Record<string, Finding[]>;
+
 export const CHECK_TIMEOUT_MS = 5000;
 
-export const ok = (check: string, detail: string): Finding => ({ check, status: 'ok', detail });
-export const skipped = (check: string, detail: string): Finding => ({ check, status: 'skipped', detail });
-export const warning = (check: string, detail: string, advice: string): Finding => ({
-  check,
-  status: 'warning',
-  detail,
-  advice,
-});
-export const problem = (check: string, detail: string, advice: string, exitCode?: number): Finding => ({
-  check,
-  status: 'problem',
-  detail,
-  advice,
-  exitCode,
-});
+export const ok = (detail: string): Finding => ({ status: 'ok', detail });
+export const skipped = (detail: string): Finding => ({ status: 'skipped', detail });
+export const warning = (detail: string, advice: string): Finding => ({ status: 'warning', detail, advice });
+
+export function problem(detail: string, advice: string, exitCode?: number): Finding {
+  return { status: 'problem', detail, advice, exitCode };
+}
+
+export function hasProblem(findings: Finding[]): boolean {
+  return findings.some(({ status }) => status === 'problem');
+}

@@ -1,55 +1,43 @@
+import { asObject } from '#contracts';
 import { networkErrorReason } from '../api/api-client.js';
 import { EXIT } from '../command-error.js';
-import { CHECK_TIMEOUT_MS, type Finding, ok, problem, skipped, warning } from './finding.js';
+import { CHECK_TIMEOUT_MS, type Finding, type FindingsByCheck, ok, problem, skipped, warning } from './finding.js';
 
 const MAX_SKEW_SECONDS = 30;
 /** Standard Webhooks libraries refuse a signature that is further off. */
 const SIGNATURE_TOLERANCE_SECONDS = 300;
 const QUEUE_ADVICE = 'Its log gives the cause, at "the queue is away". Meanwhile work is done, but starts later.';
 
-export async function checkServer(url: string): Promise<Finding[]> {
-  const unavailable = (detail: string, advice: string): Finding[] => [
-    problem('server', detail, advice, EXIT.unavailable),
-  ];
+export async function checkServer(url: string): Promise<FindingsByCheck> {
   try {
+    const signal = AbortSignal.timeout(CHECK_TIMEOUT_MS);
     // oxlint-disable-next-line no-restricted-globals -- the user's own machine calls the address that they gave
-    const response = await fetch(`${url}/readyz`, {
-      redirect: 'manual',
-      signal: AbortSignal.timeout(CHECK_TIMEOUT_MS),
-    });
-    const body = (await response.json().catch(() => null)) as {
-      status?: unknown;
-      code?: unknown;
-      queue?: unknown;
-    } | null;
-    if (body?.status === 'ok')
-      return [
-        ok('server', `${url} is ready, and reaches its database`),
-        ...(body.queue === 'down' ? [problem('queue', `${url} cannot use its queue`, QUEUE_ADVICE)] : []),
-        checkClock(response.headers.get('date'), Date.now()),
-      ];
-    if (body?.code === 'unavailable')
+    const response = await fetch(`${url}/readyz`, { redirect: 'manual', signal });
+    const body = asObject(await response.json().catch(() => null));
+    if (body.status === 'ok')
+      return {
+        server: [ok(`${url} is ready, and reaches its database`)],
+        queue: body.queue === 'down' ? [problem(`${url} cannot use its queue`, QUEUE_ADVICE)] : [],
+        clock: [checkClock(response.headers.get('date'), Date.now())],
+      };
+    if (body.code === 'unavailable')
       return unavailable(`${url} runs, but is not ready`, "Start its database, or read the server's log.");
-    return unavailable(
-      `${url} answered ${response.status}, not as Hookline does`,
-      'Correct HOOKLINE_URL, or the proxy before Hookline.',
-    );
+    const advice = 'Correct HOOKLINE_URL, or the proxy before Hookline.';
+    return unavailable(`${url} answered ${response.status}, not as Hookline does`, advice);
   } catch (error) {
-    return unavailable(
-      `no answer from ${url} (${networkErrorReason(error)})`,
-      'Run hookline start, or set HOOKLINE_URL to where it runs.',
-    );
+    const advice = 'Run hookline start, or set HOOKLINE_URL to where it runs.';
+    return unavailable(`no answer from ${url} (${networkErrorReason(error)})`, advice);
   }
+}
+
+function unavailable(detail: string, advice: string): FindingsByCheck {
+  return { server: [problem(detail, advice, EXIT.unavailable)] };
 }
 
 function checkClock(serverDate: string | null, nowMs: number): Finding {
   const seconds = Math.round(Math.abs(Date.parse(serverDate ?? '') - nowMs) / 1000);
-  if (Number.isNaN(seconds)) return skipped('clock', 'the server did not give its time');
-  if (seconds <= MAX_SKEW_SECONDS) return ok('clock', "it agrees with the server's");
+  if (Number.isNaN(seconds)) return skipped('the server did not give its time');
+  if (seconds <= MAX_SKEW_SECONDS) return ok("it agrees with the server's");
   const advice = 'Turn on time synchronisation on both. Receivers refuse signatures that are 5 minutes off.';
-  return (seconds > SIGNATURE_TOLERANCE_SECONDS ? problem : warning)(
-    'clock',
-    `it is ${seconds} s off the server's`,
-    advice,
-  );
+  return (seconds > SIGNATURE_TOLERANCE_SECONDS ? problem : warning)(`it is ${seconds} s off the server's`, advice);
 }

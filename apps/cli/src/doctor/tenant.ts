@@ -2,7 +2,7 @@ import type { Schemas } from '#sdk';
 import type { ApiClient } from '../api/api-client.js';
 import { fetchBacklogs, listAll } from '../api/lists.js';
 import { pluralize } from '../output.js';
-import { type Finding, ok, problem, warning } from './finding.js';
+import { type Finding, type FindingsByCheck, ok, problem, warning } from './finding.js';
 
 /** Work that nobody has touched for this long is not just waiting its turn. */
 const STALLED_MS = 30_000;
@@ -10,7 +10,7 @@ const LARGE_BACKLOG = 1000;
 
 type Hook = Schemas['Hook'];
 
-export async function checkTenant(api: ApiClient): Promise<Finding[]> {
+export async function checkTenant(api: ApiClient): Promise<FindingsByCheck> {
   const [settings, listed, backlogs, runs, channels] = await Promise.all([
     api.get('/v1/settings'),
     listAll(api, '/v1/hooks'),
@@ -21,17 +21,17 @@ export async function checkTenant(api: ApiClient): Promise<Finding[]> {
   const hooks = listed.items.map(({ value }) => value as Hook);
   const hookFindings = hooks.flatMap(checkHook);
   if (!settings.hooksEnabled)
-    hookFindings.unshift(warning('hooks', 'all hooks are switched off', "Switch them on in the dashboard's settings."));
+    hookFindings.unshift(warning('all hooks are switched off', "Switch them on in the dashboard's settings."));
   const waiting = hooks.flatMap((hook) => checkBacklog(hook, backlogs.get(hook.id)));
   const pending = [...backlogs.values()].reduce((sum, backlog) => sum + backlog.pending, 0);
   const stalled = settings.hooksEnabled ? hooks.filter((hook) => isStalled(hook, backlogs.get(hook.id))) : [];
   const workers = [...(stalled[0] ? [stalledWarning(stalled[0])] : []), ...runs];
-  return [
-    ...orElse(workers, ok('workers', 'no work is waiting for one')),
-    ...orElse(hookFindings, ok('hooks', `${pluralize(hooks.length, 'hook')}, and none is failing`)),
-    ...orElse(waiting, ok('backlog', `${pluralize(pending, 'delivery is', 'deliveries are')} pending`)),
-    ...channels,
-  ];
+  return {
+    workers: orElse(workers, ok('no work is waiting for one')),
+    hooks: orElse(hookFindings, ok(`${pluralize(hooks.length, 'hook')}, and none is failing`)),
+    backlog: orElse(waiting, ok(`${pluralize(pending, 'delivery is', 'deliveries are')} pending`)),
+    channels,
+  };
 }
 
 const orElse = (findings: Finding[], fine: Finding): Finding[] => (findings.length > 0 ? findings : [fine]);
@@ -41,30 +41,21 @@ const isOld = (time: string | null | undefined): boolean => !time || Date.now() 
 function checkHook({ id, name, mode, enabled, disabledReason, health, warnings = [] }: Hook): Finding[] {
   if (!enabled) {
     return disabledReason
-      ? [
-          problem(
-            'hooks',
-            `"${name}" was disabled: ${disabledReason}`,
-            `Mend it, then run: hookline hooks enable ${id}`,
-          ),
-        ]
+      ? [problem(`"${name}" was disabled: ${disabledReason}`, `Mend it, then run: hookline hooks enable ${id}`)]
       : [];
   }
-  const findings = warnings.map((text) => warning('hooks', `"${name}": its ${text}`, 'Correct the filter.'));
+  const findings = warnings.map((text) => warning(`"${name}": its ${text}`, 'Correct the filter.'));
   if (health.status === 'failing' || health.status === 'down') {
     const then = mode === 'blocking' ? '' : `, then run: hookline deliveries retry --hook ${id}`;
     findings.push(
       problem(
-        'hooks',
         `"${name}" is ${health.status}: ${health.lastError}`,
         `Mend it until hookline hooks test ${id} passes${then}`,
       ),
     );
   }
   if (health.filterError)
-    findings.push(
-      warning('hooks', `the filter of "${name}" could not be judged: ${health.filterError}`, 'Correct the filter.'),
-    );
+    findings.push(warning(`the filter of "${name}" could not be judged: ${health.filterError}`, 'Correct the filter.'));
   return findings;
 }
 
@@ -74,7 +65,7 @@ function checkBacklog({ id, name, paused }: Hook, backlog: Schemas['Backlog'] | 
   const advice = paused
     ? `It is paused; run: hookline hooks resume ${id}`
     : 'Raise its concurrency or rate limit, speed up its receiver, or add hook workers.';
-  return [warning('backlog', detail, advice)];
+  return [warning(detail, advice)];
 }
 
 function isStalled({ enabled, paused, health }: Hook, backlog: Schemas['Backlog'] | undefined): boolean {
@@ -85,7 +76,7 @@ function isStalled({ enabled, paused, health }: Hook, backlog: Schemas['Backlog'
 
 function stalledWarning({ name }: Hook): Finding {
   const advice = 'Unless its attempts are that slow, no hook worker runs: hookline start hook-worker';
-  return warning('workers', `deliveries to "${name}" have waited over 30 s with no attempt ending`, advice);
+  return warning(`deliveries to "${name}" have waited over 30 s with no attempt ending`, advice);
 }
 
 async function checkRuns(api: ApiClient): Promise<Finding[]> {
@@ -97,7 +88,6 @@ async function checkRuns(api: ApiClient): Promise<Finding[]> {
   if (queued.length === 0 || items.some(({ status }) => status === 'running')) return [];
   return [
     warning(
-      'workers',
       `${pluralize(queued.length, 'run has', 'runs have')} been queued for over 30 s`,
       'Start an agent worker: hookline start agent-worker',
     ),
@@ -109,5 +99,5 @@ async function checkChannels(api: ApiClient): Promise<Finding[]> {
   const advice = "Mend its settings until the test on the channel's page in the dashboard passes.";
   return channels
     .filter(({ state }) => state.failing)
-    .map(({ name, state }) => problem('channels', `"${name}" is failing: ${state.lastError}`, advice));
+    .map(({ name, state }) => problem(`"${name}" is failing: ${state.lastError}`, advice));
 }

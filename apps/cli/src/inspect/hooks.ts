@@ -21,7 +21,7 @@ export interface HookOptions extends ApiOptions, JsonOption {
 
 type Hook = Schemas['Hook'];
 
-interface HookActionContext {
+interface ActionContext {
   api: ApiClient;
   hook: Json;
   name: string;
@@ -64,29 +64,24 @@ function currentError({ disabledReason, health, warnings }: Hook): string | null
   return disabledReason ?? (health.failingSince ? health.lastError : (health.filterError ?? warnings?.[0] ?? null));
 }
 
-function patchAction(fields: Partial<Hook>, done: string): (subject: HookActionContext) => Promise<void> {
+function patchAction(fields: Partial<Hook>, done: string): (context: ActionContext) => Promise<void> {
   return async ({ api, name, path, report }) =>
     report(await api.call('PATCH', path, { body: fields }), `${done} ${name}.`);
 }
 
 export const HOOK_ACTIONS = {
-  async show({ hook, options }: HookActionContext): Promise<void> {
+  async show({ hook, options }: ActionContext): Promise<void> {
     if (options.json) return printJson(hook);
     const fields = [
       ...hook.without('health').members()!,
       ...[...hook.get('health')!.members()!].map(([field, value]) => [`health.${field}`, value] as const),
     ];
-    print(
-      formatTable(
-        fields.map(([field, json]) => [
-          field,
-          json.kind === 'string' || json.kind === 'null' ? (json.value as string | null) : json.minified(),
-        ]),
-      ),
-    );
+    const format = (json: Json): string | null =>
+      json.kind === 'string' || json.kind === 'null' ? (json.value as string | null) : json.minified();
+    print(formatTable(fields.map(([field, json]) => [field, format(json)])));
   },
 
-  async test({ api, name, path, options, report }: HookActionContext): Promise<void> {
+  async test({ api, name, path, options, report }: ActionContext): Promise<void> {
     const result = await api.call('POST', `${path}/test`, {
       body: {
         type: options.type,
@@ -126,7 +121,7 @@ export const HOOK_ACTIONS = {
   disable: patchAction({ enabled: false }, 'Disabled'),
   enable: patchAction({ enabled: true }, 'Enabled'),
 
-  async rotate({ api, path, options, report }: HookActionContext): Promise<void> {
+  async rotate({ api, path, options, report }: ActionContext): Promise<void> {
     const overlapMs = options.overlap === undefined ? undefined : Math.round(options.overlap);
     const answer = await api.call('POST', `${path}/rotate-secret`, { body: { overlapMs } });
     const rotated = answer.value as Schemas['RotatedSecret'];
@@ -134,18 +129,13 @@ export const HOOK_ACTIONS = {
     if (!options.json) printNote(`It is shown only now. The old secret also signs until ${rotated.previousExpiresAt}.`);
   },
 
-  async replay({
-    api,
-    name,
-    path,
-    options: { since, until, type, session },
-    report,
-  }: HookActionContext): Promise<void> {
+  async replay({ api, name, path, options, report }: ActionContext): Promise<void> {
+    const { since, until, type, session } = options;
     const total = await queueAll(api, `${path}/replay`, { since, until, type, sessionKey: session });
     report(total, `Queued ${pluralize(total.queued, 'delivery', 'deliveries')} for ${name}.`);
   },
 
-  async delete({ api, hook, name, path, options, report }: HookActionContext): Promise<void> {
+  async delete({ api, hook, name, path, options, report }: ActionContext): Promise<void> {
     if (!options.yes)
       throw new CommandError(`this deletes ${name} and cancels its waiting deliveries; add --yes to do that`);
     await api.call('DELETE', path);
@@ -161,7 +151,6 @@ export async function actOnHook(
   const api = new ApiClient(options);
   const hook = await findHook(api, nameOrId);
   const { id, name } = hook.value as Hook;
-  const report: HookActionContext['report'] = (answer, sentence) =>
-    options.json ? printJson(answer) : print(sentence);
+  const report: ActionContext['report'] = (answer, sentence) => (options.json ? printJson(answer) : print(sentence));
   await HOOK_ACTIONS[action]({ api, hook, name: `"${oneLine(name)}"`, path: `/v1/hooks/${id}`, options, report });
 }

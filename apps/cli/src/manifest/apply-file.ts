@@ -1,5 +1,6 @@
 import { type Json, stringify } from '#contracts';
-import { ApiClient, InvalidRequestError } from '../api/api-client.js';
+import type { Schemas } from '#sdk';
+import { ApiClient } from '../api/api-client.js';
 import { CommandError } from '../command-error.js';
 import type { ApiOptions } from '../commands/options.js';
 import { ExpectedType, type Schema } from './expected-type.js';
@@ -54,10 +55,10 @@ async function postManifest(api: ApiClient, file: string, manifest: Manifest, op
   try {
     return await api.call('POST', '/v1/manifest', { query: { dryRun, prune }, body: manifest.body });
   } catch (error) {
-    if (!(error instanceof InvalidRequestError)) throw error;
+    if (!(error instanceof CommandError) || !error.fieldErrors) throw error;
     throw new FileErrors(
       file,
-      error.errors.map((each) => ({ ...manifest.positionOf(each.path), ...each })),
+      error.fieldErrors.map((each) => ({ ...manifest.positionOf(each.path), ...each })),
     );
   }
 }
@@ -77,16 +78,7 @@ interface Change {
   secret: boolean;
 }
 
-interface PlanItem {
-  resource: string;
-  name: string;
-  action: keyof typeof ACTIONS;
-  path: string | null;
-  changes: Change[];
-  warnings: string[];
-  secret?: string;
-  reportsTo?: string;
-}
+type PlanItem = Omit<Schemas['PlanItem'], 'changes'> & { changes: Change[] };
 
 interface ManifestPlan {
   dryRun: boolean;
@@ -96,7 +88,7 @@ interface ManifestPlan {
 /** Hides values that came from environment variables, because the server cannot know that a URL holds a token. */
 function readPlan(answer: Json, manifest: Manifest): ManifestPlan {
   const items = (answer.get('items')?.items() ?? []).map((json): PlanItem => {
-    const item = json.value as PlanItem;
+    const item = json.value as Schemas['PlanItem'];
     const changes = (json.get('changes')?.items() ?? []).map((change): Change => {
       const { path, secret } = change.value as Change;
       if (manifest.usesEnvironment(`${item.path}.${path}`)) return { path, secret: true };

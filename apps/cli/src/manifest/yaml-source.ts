@@ -14,9 +14,7 @@ import { decodeText } from './read-text.js';
 const KNOWN_TAG = /^tag:yaml\.org,2002:(str|int|float|bool|null|map|seq)$/;
 const JSON_STRING_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
 
-/**
- * A parsed file with no syntax errors. JSON is a subset of YAML and is parsed as YAML, so its values get positions too.
- */
+/** A file with no syntax errors. JSON is a subset of YAML and is parsed as such, so its values get positions too. */
 export class YamlSource {
   readonly documents: Node[];
   private readonly lines = new LineCounter();

@@ -16,10 +16,7 @@ export function isEmpty(node: Node | null): boolean {
   return node === null || (isScalar(node) && node.value === null);
 }
 
-/**
- * Holds the state of one walk over a file. It resolves aliases and merge keys, limits their growth, and collects
- * errors.
- */
+/** One walk over a file. It resolves aliases and merge keys, limits their expansion, and collects errors. */
 export class YamlWalker {
   private readonly errors: FileError[] = [];
   private valueCount = 0;

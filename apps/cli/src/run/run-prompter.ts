@@ -1,8 +1,8 @@
 import { createInterface, type Interface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Plan } from '#agent';
 import { Json, messageOf, oneLine } from '#contracts';
 import { approvalSubject, visible, visibleName } from '#contracts/display';
+import type { Schemas } from '#sdk';
 import { type ReconnectPolicy, retryDuringOutage } from '#sdk/http';
 import { type ApiClient, hasStatus } from '../api/api-client.js';
 import { CommandError, EXIT } from '../command-error.js';
@@ -89,7 +89,7 @@ export class RunPrompter {
   private async askToConfirmPlan(route: string, signal: AbortSignal): Promise<string | void> {
     if (this.showsPlan) {
       const run = await this.call(signal, 'GET', `/v1/runs/${this.runId}`);
-      this.screen.note(formatRunPlan(run.get('plan')?.value as Plan));
+      this.screen.note(formatRunPlan(run.get('plan')?.value as Schemas['RunPlan']));
     }
     const reply = await this.ask('Follow this plan?', signal);
     if (!reply) return 'There is no input to read an answer from';

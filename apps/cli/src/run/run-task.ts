@@ -1,11 +1,12 @@
 import { Json, messageOf, printable } from '#contracts';
+import type { RunEvent } from '#sdk';
 import { followRun, HooklineError, Reconnector } from '#sdk/http';
 import { ApiClient, hasStatus } from '../api/api-client.js';
 import { CommandError, EXIT } from '../command-error.js';
 import type { ApiOptions } from '../commands/options.js';
 import { listenForStop, whenAborted } from '../stop-signal.js';
 import { RunPrompter } from './run-prompter.js';
-import { RunView, type ShownRunEvent } from './run-view.js';
+import { RunView } from './run-view.js';
 import { Screen } from './screen.js';
 
 /** Starts a run and follows it to its end. Throws a CommandError unless it succeeds. */
@@ -48,11 +49,11 @@ async function watchRun(
     });
   try {
     for await (const json of streamEvents(api, id, screen, cancelFailed.signal)) {
-      const event = json.value as ShownRunEvent;
+      const event = json.value as RunEvent;
       prompter.withdraw();
       if (asJson) screen.writeAnswer(`${json.text}\n`);
       else view.show(json);
-      if (event.type === 'status' && event.status === 'waiting') prompter.prompt(event.approvalId);
+      if (event.type === 'status' && event.status === 'waiting') prompter.prompt(event.approvalId ?? undefined);
       if (event.type !== 'done') continue;
       if (event.status === 'failed') throw new CommandError(`the run failed: ${event.error}`);
       if (event.status === 'cancelled')

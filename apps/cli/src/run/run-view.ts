@@ -1,19 +1,10 @@
-import type { Plan } from '#agent';
 import { type Json, oneLine } from '#contracts';
 import { visible } from '#contracts/display';
+import type { RunEvent, Schemas } from '#sdk';
 import type { Screen } from './screen.js';
 
 const SHOWN_LENGTH = 200;
 const STEP_MARKS = { pending: ' ', running: '>', done: 'x', skipped: '-', failed: '!' };
-
-export type ShownRunEvent =
-  | { type: 'text' | 'thinking'; text: string }
-  | { type: 'reset'; reason: string }
-  | { type: 'tool_start'; name: string }
-  | { type: 'tool_end'; name: string; output: string; error: string | null }
-  | { type: 'plan'; plan: Plan }
-  | { type: 'status'; status: string; approvalId?: string }
-  | { type: 'done'; status: string; response: string | null; error: string | null };
 
 /**
  * Prints a run's events for a person. A terminal gets the model's text as it streams. A file or pipe gets only the
@@ -28,7 +19,7 @@ export class RunView {
   constructor(private readonly screen: Screen) {}
 
   show(json: Json): void {
-    const event = json.value as ShownRunEvent;
+    const event = json.value as RunEvent;
     const { screen } = this;
     if (event.type === 'text') {
       this.text += event.text;
@@ -79,11 +70,11 @@ export class RunView {
 }
 
 /** The steps' descriptions are shown only before the first step starts, when the user is asked to confirm the plan. */
-export function formatRunPlan({ goal, steps }: Plan): string {
+export function formatRunPlan({ goal, steps }: Schemas['RunPlan']): string {
   const isNew = steps.every(({ status }) => status === 'pending');
   const lines = steps.map(
     ({ title, description, status }, index) =>
-      `  [${STEP_MARKS[status]}] ${index + 1}. ${oneLine(isNew && description ? `${title}: ${description}` : title)}`,
+      `  [${STEP_MARKS[status ?? 'pending']}] ${index + 1}. ${oneLine(isNew && description ? `${title}: ${description}` : title)}`,
   );
   return visible([`Plan: ${oneLine(goal)}`, ...lines].join('\n'));
 }

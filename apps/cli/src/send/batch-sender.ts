@@ -9,9 +9,7 @@ export function errorResult(detail: string): Json {
   return Json.of({ error: { code: 'invalid_request', detail } });
 }
 
-/**
- * Posts events in batches, with retries. Each event must have an idempotency key, so that a retry cannot duplicate it.
- */
+/** Posts events in batches. Each must have an idempotency key, so that a retry cannot duplicate it. */
 export class BatchSender {
   /** Halved whenever the server, or a proxy in front of it, answers 413. */
   private batchSize = 500;

@@ -94,9 +94,7 @@ async function* readChunks(path: string, progress: SendProgress, signal: AbortSi
   }
 }
 
-/**
- * Drops a byte-order mark, which concatenated files have in the middle, and the Ctrl-Z with which DOS tools end a file.
- */
+/** Drops a byte-order mark, which concatenated files have in the middle, and the Ctrl-Z that ends a DOS file. */
 function decodeLine(bytes: Buffer): string {
   const text = bytes.toString().trim();
   return text.endsWith('\u001A') ? text.slice(0, -1) : text;

@@ -9,9 +9,7 @@ export interface Line {
   bytes: Buffer | undefined;
 }
 
-/**
- * Yields the lines that each chunk completes, so that input from a slow pipe is not held back. LF, CRLF or CR ends one.
- */
+/** Yields the lines that each chunk completes, so that a slow pipe is not held back. LF, CRLF or CR ends a line. */
 export async function* splitLines(chunks: AsyncIterable<Buffer>, maxBytes: number): AsyncGenerator<Line[]> {
   let parts: Buffer[] = [];
   let size = 0;

@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { checkHooksLoad, CODING_AGENTS } from '../doctor/coding-agents/check.js';
+import { hasProblem } from '../doctor/finding.js';
 import { print, printNote } from '../output.js';
 import { claudeCodeSettings } from './claude-code.js';
 import { type AgentConfigFile, ConfigFileError, MAX_FILE_BYTES } from './config-file.js';
@@ -36,7 +37,7 @@ async function checkInstallation(program: keyof typeof CONFIG_FILES, { dir }: Se
     if (advice) printNote(`hookline: ${status === 'warning' ? 'warning: ' : ''}${detail}. ${advice}`);
     else print(`${detail}.`);
   }
-  if (findings.some(({ status }) => status === 'problem')) return 1;
+  if (hasProblem(findings)) return 1;
   print(`Start ${CONFIG_FILES[program].title} with HOOKLINE_API_KEY set to a key that has only the scope events.`);
   print('To try that key and the address, run: hookline doctor');
   return 0;

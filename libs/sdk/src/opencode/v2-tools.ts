@@ -32,9 +32,7 @@ interface RunningCall {
   command?: string;
 }
 
-/**
- * Sends everything that OpenCode 2 executes through the hooks: tool calls, typed shell commands and scripts' requests.
- */
+/** Sends all that OpenCode 2 executes through the hooks: tool calls, typed shell commands and scripts' requests. */
 export class ToolGuard {
   private readonly running = new Map<string, RunningCall>();
   /** The session of each call whose error has been judged, or is Hookline's own message. */

@@ -1,5 +1,5 @@
 import { isOlderVersion } from '#contracts';
-import { type Finding, ok, skipped } from '../finding.js';
+import { type Finding, type FindingsByCheck, hasProblem, ok, problem, skipped, warning } from '../finding.js';
 import { claudeCode } from './claude-code.js';
 import {
   type CodingAgent,
@@ -7,9 +7,6 @@ import {
   type InstalledProgram,
   majorVersion,
   type Project,
-  type SetupIssue,
-  setupProblem,
-  setupWarning,
 } from './coding-agent.js';
 import { checkConnection } from './connection.js';
 import { opencode } from './opencode.js';
@@ -18,20 +15,25 @@ import { findOnPath, findPrograms } from './programs.js';
 export const CODING_AGENTS = { 'claude-code': claudeCode, opencode };
 
 /** Checks each coding agent that the project has set up: the program, its settings, its key and the tenant's hooks. */
-export async function checkCodingAgents(project: Project, ownUrl: string | undefined): Promise<Finding[]> {
-  const checks = Object.values(CODING_AGENTS).map(async (agent) => {
-    if (!agent.isSetUp(project)) {
-      const isInstalled = agent.commands.some((command) => findOnPath(command, project.env));
-      const detail = `${agent.title} has no Hookline hooks in this folder; to add them, run: hookline setup ${agent.name}`;
-      return isInstalled ? [skipped(agent.name, detail)] : [];
-    }
-    const { findings, inspections } = await checkHooksLoad(agent, project);
-    const connections = inspections.flatMap(({ urls, key }) =>
-      urls.map((url) => checkConnection(agent, { url, key, ownUrl })),
-    );
-    return deduplicate([...findings, ...(await Promise.all(connections)).flat()]);
-  });
-  return (await Promise.all(checks)).flat();
+export async function checkCodingAgents(project: Project, ownUrl: string | undefined): Promise<FindingsByCheck> {
+  const checks = Object.values(CODING_AGENTS).map(async (agent) => [
+    agent.name,
+    await checkAgent(agent, project, ownUrl),
+  ]);
+  return Object.fromEntries(await Promise.all(checks)) as FindingsByCheck;
+}
+
+async function checkAgent(agent: CodingAgent, project: Project, ownUrl: string | undefined): Promise<Finding[]> {
+  if (!agent.isSetUp(project)) {
+    const isInstalled = agent.commands.some((command) => findOnPath(command, project.env));
+    const detail = `${agent.title} has no Hookline hooks in this folder; to add them, run: hookline setup ${agent.name}`;
+    return isInstalled ? [skipped(detail)] : [];
+  }
+  const { findings, inspections } = await checkHooksLoad(agent, project);
+  const connections = inspections.flatMap(({ urls, key }) =>
+    urls.map((url) => checkConnection(agent, { url, key, ownUrl })),
+  );
+  return deduplicate([...findings, ...(await Promise.all(connections)).flat()]);
 }
 
 /** Whether the installed program would run its hooks in a project that is set up. Nothing is sent to Hookline. */
@@ -40,42 +42,32 @@ export async function checkHooksLoad(
   project: Project,
 ): Promise<{ findings: Finding[]; inspections: Inspection[] }> {
   const programs = await findPrograms(agent.commands, project.env);
-  const results = await Promise.all(
+  const inspections = await Promise.all(
     (programs.length > 0 ? programs : [undefined]).map((program) => checkProgram(agent, project, program)),
   );
-  return {
-    findings: deduplicate(results.flatMap(({ findings }) => findings)),
-    inspections: results.map(({ inspection }) => inspection),
-  };
+  return { findings: deduplicate(inspections.flatMap(({ findings }) => findings)), inspections };
 }
 
-async function checkProgram(
-  agent: CodingAgent,
-  project: Project,
-  program: InstalledProgram | undefined,
-): Promise<{ findings: Finding[]; inspection: Inspection }> {
+async function checkProgram(agent: CodingAgent, project: Project, program?: InstalledProgram): Promise<Inspection> {
   const isTooOld = program?.version !== undefined && isOlderVersion(program.version, agent.minimum.version);
   const inspection = await agent.inspect(project, isTooOld || !program?.version ? undefined : program);
-  const issues = [...checkVersion(agent, program, inspection.isConfirmed), ...inspection.issues];
-  const findings: Finding[] = issues.map((issue) => ({ check: agent.name, ...issue }));
-  if (program?.version && !issues.some(({ status }) => status === 'problem')) {
+  const findings = [...checkVersion(agent, program, inspection.isConfirmed), ...inspection.findings];
+  if (program?.version && !hasProblem(findings)) {
     const named = `${agent.title} ${program.version}`;
     const unconfirmed = `${named} is installed and the hooks are in order, but it did not say whether it loads them`;
-    findings.unshift(
-      inspection.isConfirmed ? ok(agent.name, `${named} loads Hookline's hooks`) : skipped(agent.name, unconfirmed),
-    );
+    findings.unshift(inspection.isConfirmed ? ok(`${named} loads Hookline's hooks`) : skipped(unconfirmed));
   }
-  return { findings, inspection };
+  return { ...inspection, findings };
 }
 
 function checkVersion(
   { title, commands, minimum, tested }: CodingAgent,
   program: InstalledProgram | undefined,
   isConfirmed: boolean,
-): SetupIssue[] {
+): Finding[] {
   if (!program) {
     return [
-      setupWarning(
+      warning(
         `${title} is not installed, or "${commands[0]}" is not on PATH, so its version was not checked`,
         'Install it, and run: hookline doctor',
       ),
@@ -84,28 +76,22 @@ function checkVersion(
   const { file, version } = program;
   if (!version)
     return [
-      setupWarning(
-        `the version of ${title} is not known, since "${file} --version" printed none`,
-        'Run that to see why.',
-      ),
+      warning(`the version of ${title} is not known, since "${file} --version" printed none`, 'Run that to see why.'),
     ];
   if (isOlderVersion(version, minimum.version)) {
     return [
-      setupProblem(
-        `${title} ${version} is too old: before ${minimum.version} it ${minimum.shortcoming}`,
-        minimum.advice,
-      ),
+      problem(`${title} ${version} is too old: before ${minimum.version} it ${minimum.shortcoming}`, minimum.advice),
     ];
   }
   const { oldest, newest } =
     tested.findLast((range) => majorVersion(range.oldest) <= majorVersion(version)) ?? tested[0]!;
   if (isOlderVersion(version, oldest))
-    return [setupWarning(`${title} ${version} is older than ${oldest}, the oldest that was tested`, minimum.advice)];
+    return [warning(`${title} ${version} is older than ${oldest}, the oldest that was tested`, minimum.advice)];
   if (!isOlderVersion(newest, version)) return [];
   const advice = isConfirmed
     ? 'Try once that a rule blocks a command.'
     : 'Its hooks may be off: try that a rule blocks a command.';
-  return [setupWarning(`${title} ${version} is newer than ${newest}, the newest that was tested`, advice)];
+  return [warning(`${title} ${version} is newer than ${newest}, the newest that was tested`, advice)];
 }
 
 function deduplicate(findings: Finding[]): Finding[] {

@@ -2,7 +2,8 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { asArray, asObject, type JsonObject, stringsIn } from '#contracts';
 import { hookHandlers, ROUTE } from '../../setup/claude-code.js';
-import { isSwitchedOn, type Project, type SetupIssue, setupProblem, setupWarning } from './coding-agent.js';
+import { type Finding, problem, warning } from '../finding.js';
+import { isSwitchedOn, type Project } from './coding-agent.js';
 import { homeFolder, matchesWildcard, readSettingsFile, type SettingsFile } from './settings-files.js';
 
 const KEY_VARIABLE = 'HOOKLINE_API_KEY';
@@ -85,14 +86,12 @@ export function resolveVariable(layers: SettingsLayer[], env: NodeJS.ProcessEnv,
   return typeof value === 'string' ? value : env[name];
 }
 
-/**
- * Finds everything in the settings and the environment that keeps Hookline's hooks from running as setup wrote them.
- */
-export function checkSettings(layers: SettingsLayer[], env: NodeJS.ProcessEnv): SetupIssue[] {
+/** Finds whatever in the settings or the environment keeps Hookline's hooks from running as setup wrote them. */
+export function checkSettings(layers: SettingsLayer[], env: NodeJS.ProcessEnv): Finding[] {
   const ignored = layers.filter((layer) => layer.error && (layer.scope === 'project' || mentionsHookline(layer)));
   if (ignored.length > 0) {
     return ignored.map(({ source, error }) =>
-      setupProblem(`Claude Code ignores ${source}, and so its hooks: ${error}`, 'Make it plain JSON.'),
+      problem(`Claude Code ignores ${source}, and so its hooks: ${error}`, 'Make it plain JSON.'),
     );
   }
   const hooks = findHooklineHooks(layers);
@@ -111,19 +110,17 @@ export function checkSettings(layers: SettingsLayer[], env: NodeJS.ProcessEnv): 
 }
 
 /** If any layer sets `disableAllHooks`, no other layer can undo it. */
-function checkDisableAllHooks(layers: SettingsLayer[]): SetupIssue[] {
+function checkDisableAllHooks(layers: SettingsLayer[]): Finding[] {
   return layers
     .filter(({ settings }) => settings.disableAllHooks === true)
-    .map((layer) =>
-      setupProblem(`no hook runs, since disableAllHooks is set in ${layer.source}`, removalAdvice(layer)),
-    );
+    .map((layer) => problem(`no hook runs, since disableAllHooks is set in ${layer.source}`, removalAdvice(layer)));
 }
 
 function removalAdvice({ scope }: SettingsLayer): string {
   return scope === 'managed' ? 'Ask your administrator to remove it.' : 'Remove it.';
 }
 
-function checkManagedOnly(layers: SettingsLayer[]): SetupIssue[] {
+function checkManagedOnly(layers: SettingsLayer[]): Finding[] {
   return layers.flatMap(({ settings, scope, source }) => {
     const strict = settings.strictPluginOnlyCustomization;
     const names = [
@@ -132,11 +129,11 @@ function checkManagedOnly(layers: SettingsLayer[]): SetupIssue[] {
     ];
     return names.map((name) =>
       scope === 'managed'
-        ? setupProblem(
+        ? problem(
             `a project's hooks do not run, since ${name} is set in ${source}`,
             "Ask your administrator to put Hookline's hooks into the managed settings.",
           )
-        : setupWarning(
+        : warning(
             `${name} is set in ${source}, where it has no effect; in managed settings it would stop Hookline's hooks`,
             'Remove it.',
           ),
@@ -144,38 +141,30 @@ function checkManagedOnly(layers: SettingsLayer[]): SetupIssue[] {
   });
 }
 
-function checkRestrictedModes(layers: SettingsLayer[], env: NodeJS.ProcessEnv): SetupIssue[] {
+function checkRestrictedModes(layers: SettingsLayer[], env: NodeJS.ProcessEnv): Finding[] {
   const inShell = ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE', 'CLAUDE_CODE_RESTRICTED'];
   // A project's settings cannot set these variables. No settings can set the last one, which is read before them.
   const trusted = layers.filter(({ scope }) => scope === 'user' || scope === 'managed');
   return [
     ...inShell
       .filter((name) => isSwitchedOn(env[name]))
-      .map((name) => setupProblem(`no hook runs, since ${name} is set`, 'Unset it.')),
+      .map((name) => problem(`no hook runs, since ${name} is set`, 'Unset it.')),
     ...trusted.flatMap((layer) =>
       inShell
         .slice(0, 2)
         .filter((name) => isSwitchedOn(asObject(layer.settings.env)[name]))
-        .map((name) => setupProblem(`no hook runs, since ${name} is set in ${layer.source}`, removalAdvice(layer))),
+        .map((name) => problem(`no hook runs, since ${name} is set in ${layer.source}`, removalAdvice(layer))),
     ),
   ];
 }
 
 /** Claude Code merges the allow-lists of all layers. If no layer has one, everything is allowed. */
-function checkAllowLists(layers: SettingsLayer[], hooks: HooklineHook[]): SetupIssue[] {
-  const lacking = (
-    setting: string,
-    wanted: string,
-    allows: (entry: string) => boolean,
-    effect: string,
-  ): SetupIssue[] => {
+function checkAllowLists(layers: SettingsLayer[], hooks: HooklineHook[]): Finding[] {
+  const lacking = (setting: string, wanted: string, allows: (entry: string) => boolean, effect: string): Finding[] => {
     const listing = layers.filter(({ settings }) => Array.isArray(settings[setting]));
     if (!listing[0] || listing.some(({ settings }) => stringsIn(settings[setting]).some(allows))) return [];
     return [
-      setupProblem(
-        `${effect}, since ${setting} in ${listing[0].source} does not allow it`,
-        `Add "${wanted}" to that list.`,
-      ),
+      problem(`${effect}, since ${setting} in ${listing[0].source} does not allow it`, `Add "${wanted}" to that list.`),
     ];
   };
   return [
@@ -192,20 +181,20 @@ function allowsUrl(pattern: string, url: string): boolean {
   return wanted.some((text) => matchesWildcard(pattern.toLowerCase(), text.toLowerCase()));
 }
 
-function checkHookCoverage(hooks: HooklineHook[]): SetupIssue[] {
+function checkHookCoverage(hooks: HooklineHook[]): Finding[] {
   const missing: string[] = [];
-  const issues = Object.entries(hookHandlers('')).flatMap(([event, expected]) => {
+  const findings = Object.entries(hookHandlers('')).flatMap(([event, expected]) => {
     const found = hooks.filter((hook) => hook.event === event);
     const flaws = found.map((hook) => findHookFlaw(hook, expected));
     if (!found[0]) missing.push(event);
     if (!found[0] || flaws.includes(undefined) || RECORD_ONLY_EVENTS.includes(event)) return [];
     return [
-      setupProblem(`the ${event} hook ${flaws[0]}, in ${found[0].layer.source}`, `Delete that hook, and ${RUN_SETUP}`),
+      problem(`the ${event} hook ${flaws[0]}, in ${found[0].layer.source}`, `Delete that hook, and ${RUN_SETUP}`),
     ];
   });
-  if (missing.length === 0) return issues;
-  const report = missing.every((event) => RECORD_ONLY_EVENTS.includes(event)) ? setupWarning : setupProblem;
-  return [report(`Hookline has no hook on ${missing.join(', ')}`, `To add them, ${RUN_SETUP}`), ...issues];
+  if (missing.length === 0) return findings;
+  const report = missing.every((event) => RECORD_ONLY_EVENTS.includes(event)) ? warning : problem;
+  return [report(`Hookline has no hook on ${missing.join(', ')}`, `To add them, ${RUN_SETUP}`), ...findings];
 }
 
 function findHookFlaw({ matcher, handler }: HooklineHook, expected: JsonObject): string | undefined {

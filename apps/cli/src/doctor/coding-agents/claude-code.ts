@@ -2,6 +2,7 @@ import { copyFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { asArray, asObject, type JsonObject } from '#contracts';
 import { ROUTE } from '../../setup/claude-code.js';
+import { type Finding, hasProblem, problem, warning } from '../finding.js';
 import {
   checkSettings,
   findHooklineHooks,
@@ -11,20 +12,11 @@ import {
   resolveVariable,
   type SettingsLayer,
 } from './claude-code-settings.js';
-import {
-  type CodingAgent,
-  type Inspection,
-  type Project,
-  type SetupIssue,
-  setupProblem,
-  setupWarning,
-} from './coding-agent.js';
+import type { CodingAgent, Inspection, Project } from './coding-agent.js';
 import { withProbe } from './programs.js';
 import { ancestorFolders, parseSettings, readSettingsFile } from './settings-files.js';
 
-/**
- * `--bare` still reads the settings, but runs no hook, plugin or helper of theirs. With no prompt, no model is called.
- */
+/** `--bare` reads the settings, but runs no hook, plugin or helper. With no prompt, no model is called. */
 const PROBE_ARGS = [
   ...'-p --bare --no-session-persistence --strict-mcp-config --verbose'.split(' '),
   ...'--input-format stream-json --output-format stream-json'.split(' '),
@@ -62,17 +54,17 @@ export const claudeCode: CodingAgent = {
     if (!files.some(mentionsHookline)) {
       const detail = `Claude Code has no hooks when it starts here, since it does not read the settings in ${findSetUpAncestor(project)}`;
       return {
-        issues: [setupProblem(detail, 'Start it there, or run here: hookline setup claude-code')],
+        findings: [problem(detail, 'Start it there, or run here: hookline setup claude-code')],
         isConfirmed: false,
         urls: [],
       };
     }
     const loaded = program && (await probeClaudeCode(program.file, project, files));
     const layers = addManagedLayer(files, loaded?.managed);
-    const issues = checkSettings(layers, project.env);
-    if (loaded && !issues.some(({ status }) => status === 'problem')) issues.push(...checkLoadedHooks(layers, loaded));
+    const findings = checkSettings(layers, project.env);
+    if (loaded && !hasProblem(findings)) findings.push(...checkLoadedHooks(layers, loaded));
     return {
-      issues,
+      findings,
       isConfirmed: loaded !== undefined,
       urls: hookUrls(findHooklineHooks(layers)).map((url) => url.slice(0, url.indexOf(ROUTE))),
       key: resolveVariable(layers, project.env, 'HOOKLINE_API_KEY'),
@@ -138,19 +130,19 @@ function probeClaudeCode(file: string, { env }: Project, layers: SettingsLayer[]
 }
 
 /** One setting of the wrong type makes Claude Code drop a whole file, and it skips events that it does not know. */
-function checkLoadedHooks(layers: SettingsLayer[], { hooks, errors }: LoadedSettings): SetupIssue[] {
+function checkLoadedHooks(layers: SettingsLayer[], { hooks, errors }: LoadedSettings): Finding[] {
   const listed = hooks.filter(({ commandText }) => String(commandText).includes(ROUTE));
   const own = findHooklineHooks(layers).filter(({ layer }) => layer.scope !== 'managed');
   const absent = own.filter(({ event }) => !listed.some((hook) => hook.event === event));
   if (!absent[0]) return [];
   const { source } = absent[0].layer;
   if (absent.every(({ event }) => event === 'PreSkillShellCommand')) {
-    return [setupWarning("this version runs the commands in a skill's text with no hook", 'Run: claude update')];
+    return [warning("this version runs the commands in a skill's text with no hook", 'Run: claude update')];
   }
   const error = errors.find(({ file }) => file === source);
   const cause = error ? `: ${String(error.path)}: ${String(error.message)}` : '';
   return [
-    setupProblem(
+    problem(
       `Claude Code does not load the hooks in ${source}${cause}`,
       error ? 'Correct that setting.' : 'See why with /hooks in Claude Code.',
     ),

@@ -1,13 +1,4 @@
-/** Something that keeps Hookline's hooks from running (a problem), or that might (a warning). */
-export interface SetupIssue {
-  /** A problem fails the command. */
-  status: 'warning' | 'problem';
-  detail: string;
-  advice: string;
-}
-
-export const setupProblem = (detail: string, advice: string): SetupIssue => ({ status: 'problem', detail, advice });
-export const setupWarning = (detail: string, advice: string): SetupIssue => ({ status: 'warning', detail, advice });
+import type { Finding } from '../finding.js';
 
 /** Where a coding agent would be started. */
 export interface Project {
@@ -28,7 +19,8 @@ export interface TestedRange {
 }
 
 export interface Inspection {
-  issues: SetupIssue[];
+  /** What keeps Hookline's hooks from running (a problem), or might (a warning). */
+  findings: Finding[];
   /** Whether the program itself showed that it loads the hooks. */
   isConfirmed: boolean;
   /** Where it sends its events. */

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { asArray, asObject, stringsIn } from '#contracts';
-import { isSwitchedOn, type Project, type SetupIssue, setupProblem } from './coding-agent.js';
+import { type Finding, problem } from '../finding.js';
+import { isSwitchedOn, type Project } from './coding-agent.js';
 import {
   ancestorFolders,
   homeFolder,
@@ -27,7 +28,7 @@ function readConfigs(folder: string): SettingsFile[] {
 }
 
 /** Finds anything in OpenCode 2's configuration that keeps this plugin file from loading. */
-export function checkConfig({ dir, env }: Project, pluginFile: string): SetupIssue[] {
+export function checkConfig({ dir, env }: Project, pluginFile: string): Finding[] {
   const folders = ancestorFolders(dir).toReversed();
   const system = readConfigs(systemFolder(env));
   const own = [
@@ -41,7 +42,7 @@ export function checkConfig({ dir, env }: Project, pluginFile: string): SetupIss
 }
 
 /** An entry with a minus removes the plugins that it matches, and one without puts them back. The last one counts. */
-function checkPluginLists(configs: SettingsFile[]): SetupIssue[] {
+function checkPluginLists(configs: SettingsFile[]): Finding[] {
   const last = configs
     .flatMap(({ source, settings }) =>
       [...stringsIn(settings.plugin), ...stringsIn(settings.plugins)].map((entry) => ({ source, entry })),
@@ -49,11 +50,11 @@ function checkPluginLists(configs: SettingsFile[]): SetupIssue[] {
     .findLast(({ entry }) => ['*', PLUGIN_ID].includes(entry.replace(/^-/, '')));
   if (!last?.entry.startsWith('-')) return [];
   const advice = last.entry === '-*' ? `Add "${PLUGIN_ID}" after it.` : 'Remove that entry.';
-  return [setupProblem(`the plugin is switched off by "${last.entry}" among the plugins in ${last.source}`, advice)];
+  return [problem(`the plugin is switched off by "${last.entry}" among the plugins in ${last.source}`, advice)];
 }
 
 /** The first file with a matching policy decides, and in it the last such policy. */
-function checkPolicies(configs: SettingsFile[], pluginFile: string): SetupIssue[] {
+function checkPolicies(configs: SettingsFile[], pluginFile: string): Finding[] {
   const slashed = (path: string): string => path.replaceAll('\\', '/');
   for (const { source, settings } of configs) {
     const policy = [...asArray(asObject(settings.experimental).policies), ...asArray(settings.policies)]
@@ -64,13 +65,13 @@ function checkPolicies(configs: SettingsFile[], pluginFile: string): SetupIssue[
       );
     if (!policy) continue;
     const advice = `After it, add a plugin.use policy that allows "*/plugins/hookline.js".`;
-    return policy.effect === 'deny' ? [setupProblem(`a plugin.use policy in ${source} denies the plugin`, advice)] : [];
+    return policy.effect === 'deny' ? [problem(`a plugin.use policy in ${source} denies the plugin`, advice)] : [];
   }
   return [];
 }
 
 /** `major` is unset if the version is not known. */
-export function checkVariables(env: NodeJS.ProcessEnv, major: number | undefined): SetupIssue[] {
+export function checkVariables(env: NodeJS.ProcessEnv, major: number | undefined): Finding[] {
   const names = [
     'OPENCODE_DISABLE_PROJECT_CONFIG',
     ...(major === 1 ? [] : ['OPENCODE_CONFIG_PROJECT_DISABLE']),
@@ -78,7 +79,7 @@ export function checkVariables(env: NodeJS.ProcessEnv, major: number | undefined
   ];
   return names
     .filter((name) => isSwitchedOn(env[name]))
-    .map((name) => setupProblem(`OpenCode loads no plugin of a project, since ${name} is set`, 'Unset it.'));
+    .map((name) => problem(`OpenCode loads no plugin of a project, since ${name} is set`, 'Unset it.'));
 }
 
 /** What `opencode service set env` has given OpenCode 2's background service. It wins over the shell's. */

@@ -2,11 +2,9 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf } from '#contracts';
 import { addressInPlugin, isHooklinePlugin, opencodePlugin } from '../../setup/opencode.js';
+import { type Finding, problem, warning } from '../finding.js';
 import {
   type CodingAgent,
-  setupWarning,
-  type SetupIssue,
-  setupProblem,
   type Inspection,
   type InstalledProgram,
   majorVersion,
@@ -24,9 +22,7 @@ const PROBE_ENV = {
   OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
   npm_config_offline: 'true',
 };
-/**
- * Commands that wait until plugins have started, and a key of the JSON that each prints. `plugin list` does not wait.
- */
+/** Commands that wait until plugins have started (`plugin list` does not), and a key of the JSON that each prints. */
 const PROBES = {
   1: { args: ['debug', 'config'], key: 'plugin', config: {} },
   // Its provider plugins would look for model servers on this machine.
@@ -54,32 +50,32 @@ export const opencode: CodingAgent = {
     const env = major === 1 ? project.env : { ...project.env, ...configuredServiceVariables(project.env) };
     const files = findPluginFiles(project);
     const file = files[0]!;
-    const issues = [
+    const findings = [
       ...files.flatMap((each) => checkPluginFile(each, major)),
       ...checkVariables(env, major),
       ...(major === 1
         ? checkInsideRepository(project, file)
         : [...checkConfig({ ...project, env }, file), ...checkService({ ...project, env }, file)]),
     ];
-    const isWorthAsking = program && major && issues.length === 0;
+    const isWorthAsking = program && major && findings.length === 0;
     const hasLoaded = isWorthAsking ? await probeOpenCode(program, major === 1 ? 1 : 2, project, file) : undefined;
     if (hasLoaded === false) {
-      issues.push(
-        setupProblem(
+      findings.push(
+        problem(
           `OpenCode ${program?.version} starts without loading ${file}`,
           'Upgrade Hookline and run setup again, or install a tested version of OpenCode.',
         ),
       );
     }
     if (files[1])
-      issues.push(
-        setupWarning(
+      findings.push(
+        warning(
           `there is a second plugin in ${files[1]}`,
           'Keep one: OpenCode 1 runs both, and OpenCode 2 only the outer.',
         ),
       );
     const url = env.HOOKLINE_URL?.trim() || addressInPlugin(readPlugin(file));
-    return { issues, isConfirmed: hasLoaded === true, urls: url ? [url] : [], key: env.HOOKLINE_API_KEY };
+    return { findings, isConfirmed: hasLoaded === true, urls: url ? [url] : [], key: env.HOOKLINE_API_KEY };
   },
 };
 
@@ -98,34 +94,34 @@ function readPlugin(file: string): string {
   }
 }
 
-function checkPluginFile(file: string, major: number | undefined): SetupIssue[] {
+function checkPluginFile(file: string, major: number | undefined): Finding[] {
   let text: string;
   try {
     text = readTextFile(file) ?? '';
   } catch (error) {
-    return [setupProblem(`${file} cannot be read: ${messageOf(error)}`, `Delete it. ${RUN_SETUP}`)];
+    return [problem(`${file} cannot be read: ${messageOf(error)}`, `Delete it. ${RUN_SETUP}`)];
   }
-  if (!isHooklinePlugin(text)) return [setupProblem(`${file} is not Hookline's plugin`, `Rename it. ${RUN_SETUP}`)];
+  if (!isHooklinePlugin(text)) return [problem(`${file} is not Hookline's plugin`, `Rename it. ${RUN_SETUP}`)];
   if (text.trim() === opencodePlugin.merge(text, addressInPlugin(text) ?? '').text.trim()) return [];
   if (major !== 1 && !/^export default /m.test(text)) {
     return [
-      setupProblem(`OpenCode 2 runs with every guard off, since it does not load the old plugin in ${file}`, RUN_SETUP),
+      problem(`OpenCode 2 runs with every guard off, since it does not load the old plugin in ${file}`, RUN_SETUP),
     ];
   }
-  return [setupProblem(`the plugin was edited, or written by another version of Hookline: ${file}`, RUN_SETUP)];
+  return [problem(`the plugin was edited, or written by another version of Hookline: ${file}`, RUN_SETUP)];
 }
 
 /** OpenCode 1 looks no higher than the root of the Git repository. */
-function checkInsideRepository({ dir }: Project, file: string): SetupIssue[] {
+function checkInsideRepository({ dir }: Project, file: string): Finding[] {
   const root = ancestorFolders(dir).find((folder) => existsSync(join(folder, '.git')));
   if (!root || dirname(dirname(dirname(file))).length >= root.length) return [];
   return [
-    setupProblem(`OpenCode 1 does not load a plugin from above the repository ${root}`, `${RUN_SETUP} in that folder.`),
+    problem(`OpenCode 1 does not load a plugin from above the repository ${root}`, `${RUN_SETUP} in that folder.`),
   ];
 }
 
 /** OpenCode 2 runs plugins in a background service, which keeps the variables of the shell that first started it. */
-function checkService(project: Project, file: string): SetupIssue[] {
+function checkService(project: Project, file: string): Finding[] {
   const env = runningServiceVariables(project.env);
   if (!env) return [];
   const defaults: NodeJS.ProcessEnv = { HOOKLINE_URL: addressInPlugin(readPlugin(file)) };
@@ -137,15 +133,11 @@ function checkService(project: Project, file: string): SetupIssue[] {
   const isOff = (variables: NodeJS.ProcessEnv): boolean =>
     checkVariables(variables, 2).length > 0 || checkConfig({ ...project, env: variables }, file).length > 0;
   if (isOff(env) && !isOff(project.env)) {
-    return [
-      setupProblem("OpenCode's background service was started with variables that switch the plugin off", RESTART),
-    ];
+    return [problem("OpenCode's background service was started with variables that switch the plugin off", RESTART)];
   }
   // A missing key is reported elsewhere. Advising a restart from such a shell would leave the service without one.
   if (changed.length === 0 || !project.env.HOOKLINE_API_KEY) return [];
-  return [
-    setupProblem(`OpenCode's background service was not started with this shell's ${changed.join(' and ')}`, RESTART),
-  ];
+  return [problem(`OpenCode's background service was not started with this shell's ${changed.join(' and ')}`, RESTART)];
 }
 
 /**
