@@ -60,7 +60,7 @@ import { opencode } from '../../libs/gateway/src/adapters/opencode.js';
 import { patchedFiles } from '../../libs/gateway/src/adapters/tool-call.js';
 import { parseAdapterEvent } from '../../libs/gateway/src/adapters/adapter.js';
 import { readBuilt } from '../../libs/gateway/src/server/dashboard/files.js';
-import { plainCode } from '../../libs/gateway/src/devices/pairing-code.js';
+import { normalizePairingCode } from '../../libs/gateway/src/devices/pairing-code.js';
 import { seqCursor } from '../../libs/gateway/src/events/history/events.store.js';
 import { readBatch } from '../../libs/gateway/src/events/ingest/posted-batch.js';
 import { bearerOf } from '../../libs/gateway/src/tenancy/auth/authenticator.js';
@@ -497,7 +497,7 @@ export const PARSERS: Record<string, Parser> = {
     read: (text) => readFrame(GATEWAY_FRAMES, text),
     refusals: [Problem],
   },
-  'pairing codes': { valid: ['ABCD-2345'], read: plainCode },
+  'pairing codes': { valid: ['ABCD-2345'], read: normalizePairingCode },
   chords: {
     valid: ['Ctrl+Shift+F5', 'ctrl++', 'alt-tab'],
     read: parseChord,

@@ -1,9 +1,9 @@
 import { GATEWAY_FRAMES, readFrame } from '#contracts';
 import { type OpenSocket, relayError } from '../infra/index.js';
 
-/** Sends what is relayed to one device, and pairs each call with its result. */
+/** Sends tool calls over one device's socket, and matches each result to its call. */
 export class DeviceCalls {
-  /** A call that is sent again is run once, and its result answers both. */
+  /** By call id. A device runs a repeated call only once, and its one result answers every caller. */
   private readonly waiting = new Map<string, Set<(result: string) => void>>();
 
   constructor(private readonly socket: OpenSocket) {}

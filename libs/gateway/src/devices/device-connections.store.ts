@@ -5,7 +5,7 @@ import { SETTINGS } from '../infra/index.js';
 
 const HISTORY_PER_DEVICE = 100;
 
-/** One connection of a device. Once the device has a newer one, this one's writes do nothing and give false. */
+/** One connection of a device. Once the device has a newer one, this one's writes do nothing and return false. */
 export interface DeviceConnection {
   id: string;
   deviceId: string;
@@ -27,10 +27,10 @@ export interface SourceChange extends StoredSource {
 }
 
 const MAY_CONNECT = `EXISTS (SELECT FROM hookline.api_keys k WHERE k.id = d.key_id AND 'device' = ANY (k.scopes))`;
-const OWN = `own AS (
+const IF_NEWEST_CONNECTION = `own AS (
   UPDATE hookline.devices SET revision = revision + 1 WHERE id = $1 AND connection_id = $2 RETURNING id, tenant_id)`;
 
-/** What a device's connection writes. */
+/** The writes that are made for a connected device: its registration, its presence and its context. */
 @Injectable()
 export class DeviceConnectionsStore {
   constructor(
@@ -38,8 +38,8 @@ export class DeviceConnectionsStore {
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
-  /** The id of the device, which is made at its first hello. Undefined when the key is gone. */
-  async enrol(tenantId: string, keyId: string, hello: HelloFrame): Promise<string | undefined> {
+  /** Returns the device's id, and creates the device at its first hello. Undefined if the key is gone. */
+  async register(tenantId: string, keyId: string, hello: HelloFrame): Promise<string | undefined> {
     const { installationId, name, platform, version } = hello;
     const find = 'SELECT id FROM hookline.devices WHERE key_id = $1 AND installation_id = $2';
     const [known] = await this.database.query<{ id: string }>(find, [keyId, installationId]);
@@ -74,13 +74,13 @@ export class DeviceConnectionsStore {
        WHERE id = $1 AND ${MAY_CONNECT} RETURNING coalesce(given_name, own_name) AS name, paused`,
       [deviceId, id, hello.name, hello.platform, hello.version, stringify(hello.tools), stringify(hello.unavailable)],
     );
-    // Apart, so that it sees the last write of the connection before.
+    // A separate statement, so that it sees the last write of the previous connection.
     const sources = 'SELECT key, digest, source FROM hookline.device_sources WHERE device_id = $1';
     return device && { ...device, sources: await this.database.query<StoredSource>(sources, [deviceId]) };
   }
 
-  /** Those of these devices that may still be connected, by their present names. */
-  async admitted(deviceIds: string[]): Promise<Map<string, string>> {
+  /** The current name of each of these devices that is still allowed to be connected, by id. */
+  async findAuthorized(deviceIds: string[]): Promise<Map<string, string>> {
     const rows = await this.database.query<{ id: string; name: string }>(
       `SELECT id, coalesce(given_name, own_name) AS name FROM hookline.devices d WHERE id = ANY ($1) AND ${MAY_CONNECT}`,
       [deviceIds],
@@ -88,13 +88,16 @@ export class DeviceConnectionsStore {
     return new Map(rows.map(({ id, name }) => [id, name]));
   }
 
-  /** Notes one that stays about once a minute. Rows in use are skipped, since waiting for many could deadlock. */
-  async touch(deviceIds: string[], haveLeft: boolean): Promise<void> {
+  /**
+   * Updates `lastSeenAt`: at once for devices that have disconnected, and otherwise about once a minute. Locked rows
+   * are skipped, since waiting for many rows could deadlock.
+   */
+  async touch(deviceIds: string[], disconnected: boolean): Promise<void> {
     await this.database.query(
       `UPDATE hookline.devices SET last_seen_at = now(), revision = revision + $2 WHERE id = ANY (ARRAY(
          SELECT id FROM hookline.devices WHERE id = ANY ($1) AND ($2 = 1 OR last_seen_at < now() - interval '50 s')
          FOR NO KEY UPDATE SKIP LOCKED))`,
-      [deviceIds, Number(haveLeft)],
+      [deviceIds, Number(disconnected)],
     );
   }
 
@@ -106,7 +109,7 @@ export class DeviceConnectionsStore {
     return rows.length > 0;
   }
 
-  /** Takes a source's data away, or the whole source. */
+  /** Removes a source's data, or the whole source. */
   clear(connection: DeviceConnection, key: string, what: 'data' | 'source'): Promise<boolean> {
     const change =
       what === 'source'
@@ -138,6 +141,9 @@ export class DeviceConnectionsStore {
   }
 
   private async write({ id, deviceId }: DeviceConnection, steps: string, values: unknown[]): Promise<boolean> {
-    return (await this.database.query(`WITH ${OWN}, ${steps} SELECT FROM own`, [deviceId, id, ...values])).length > 0;
+    return (
+      (await this.database.query(`WITH ${IF_NEWEST_CONNECTION}, ${steps} SELECT FROM own`, [deviceId, id, ...values]))
+        .length > 0
+    );
   }
 }

@@ -12,7 +12,7 @@ import {
   readFrame,
   stringify,
 } from '#contracts';
-import type { Settings } from '#platform';
+import { type Settings, storableText } from '#platform';
 import {
   CLOSE,
   type Opener,
@@ -24,21 +24,22 @@ import {
   SocketServer,
 } from '../infra/index.js';
 import { Authenticator, ConfigCacheStore, eventAbout, type KeyHolder, RedactionService } from '../tenancy/index.js';
-import { closeAsRevoked, type ConnectedDevice } from './connected-device.js';
-import { ContextChangesService } from './context-changes.service.js';
+import { closeAsRevoked, type ConnectedDevice, ConnectedDevicesService } from './connected-devices.service.js';
+import { ContextChangesService } from './context/context-changes.service.js';
 import { DeviceCalls } from './device-calls.js';
 import { DeviceConnectionsStore } from './device-connections.store.js';
-import { DeviceRosterService } from './device-roster.service.js';
-import { redactedHello } from './redacted-hello.js';
 
 const HEARTBEAT_MS = 20_000;
 const MAX_SOCKETS = 10_000;
-/** Frames that a slow network has held up arrive together. */
+/** The burst allowance, because frames that a slow network has delayed arrive together. */
 const BURST_SECONDS = 10;
 /** A hello is stored, and shown in every list of devices. */
 const MAX_HELLO_BYTES = 256 * 1024;
 
-/** Takes the WebSockets that devices open: context comes in over them, and any process's calls go out. */
+/**
+ * Serves the WebSocket that a device opens. The device sends a hello, is registered, and gets a welcome. From then on
+ * its context reports go to a ContextFeed, and tool calls from any process reach it through the relay and DeviceCalls.
+ */
 @Injectable()
 export class DeviceSocketsService implements OnModuleInit {
   constructor(
@@ -47,7 +48,7 @@ export class DeviceSocketsService implements OnModuleInit {
     private readonly authenticator: Authenticator,
     private readonly store: DeviceConnectionsStore,
     private readonly changes: ContextChangesService,
-    private readonly roster: DeviceRosterService,
+    private readonly connected: ConnectedDevicesService,
     private readonly configs: ConfigCacheStore,
     private readonly redaction: RedactionService,
     @Inject(SETTINGS) private readonly settings: Settings,
@@ -98,8 +99,8 @@ export class DeviceSocketsService implements OnModuleInit {
     const config = await this.configs.current(key.tenantId);
     if (!config) return closeAsRevoked(socket);
     const about = eventAbout('context.changed', { actor: { type: 'device', id: '', name: sent.name } });
-    const hello = await redactedHello(sent, (texts) => this.redaction.texts(config, about, texts, 'record'));
-    const deviceId = await this.store.enrol(key.tenantId, key.actor.id, hello);
+    const hello = await redactHello(sent, (texts) => this.redaction.texts(config, about, texts, 'record'));
+    const deviceId = await this.store.register(key.tenantId, key.actor.id, hello);
     if (!deviceId) return closeAsRevoked(socket);
     const calls = new DeviceCalls(socket);
     // A call may come as soon as the socket is held, and must not overtake the welcome.
@@ -108,19 +109,23 @@ export class DeviceSocketsService implements OnModuleInit {
         if (!(await welcomed.catch(() => undefined))) throw relayError('offline', false);
         return calls.relay(payload, signal);
       })
-      .then(() => this.begin({ id: newId('con'), deviceId, name: hello.name, key, socket }, hello, calls));
+      .then(() => this.startReceiving({ id: newId('con'), deviceId, name: hello.name, key, socket }, hello, calls));
     return welcomed;
   }
 
-  private async begin(device: ConnectedDevice, hello: HelloFrame, calls: DeviceCalls): Promise<Receiver | void> {
+  private async startReceiving(
+    device: ConnectedDevice,
+    hello: HelloFrame,
+    calls: DeviceCalls,
+  ): Promise<Receiver | void> {
     const { deviceId, socket } = device;
-    // One that has been replaced already must not take the context from its successor.
+    // A socket that a newer one has replaced already must not become the newest connection.
     if (socket.closed.aborted) return undefined;
     const opened = await this.store.open(device, hello);
     if (!opened) return closeAsRevoked(socket);
     device.name = opened.name;
-    const feed = this.changes.feedFor(device, opened.sources, opened.paused);
-    this.roster.add(device, feed);
+    const feed = this.changes.createFeed(device, opened.sources, opened.paused);
+    this.connected.add(device, feed);
     socket.send(stringify({ type: 'welcome', protocol: DEVICE_PROTOCOL, deviceId, heartbeatMs: HEARTBEAT_MS }));
     // Nothing here waits, so a result is never held up by context.
     return (text) => {
@@ -145,4 +150,23 @@ function readHello(text: string, socket: OpenSocket): HelloFrame | undefined {
   const frame = readFrame(DEVICE_FRAMES, text);
   if (frame && frame.type !== 'hello') throw invalidField('type', `send a hello before a ${frame.type}`);
   return frame;
+}
+
+/** A hello is shown to API readers and to models, and may hold a user's name or a path. */
+async function redactHello(hello: HelloFrame, redact: (texts: string[]) => Promise<string[]>): Promise<HelloFrame> {
+  const texts: string[] = [];
+  mapTexts(hello, (text) => (texts.push(text), text));
+  const redacted = (await redact(texts)).values();
+  return mapTexts(hello, () => redacted.next().value as string);
+}
+
+/** The names of tools and of their arguments stay, since calls are made by them. */
+function mapTexts(hello: HelloFrame, replace: (text: string) => string): HelloFrame {
+  const tools = hello.tools.map((tool) => ({
+    ...tool,
+    description: replace(tool.description),
+    inputSchema: tool.inputSchema.mapStrings(replace),
+  }));
+  const unavailable = Json.of(hello.unavailable).mapStrings(replace).value as HelloFrame['unavailable'];
+  return { ...hello, name: storableText(replace(hello.name)), tools, unavailable };
 }

@@ -11,22 +11,29 @@ import {
   refuseStrayQuery,
 } from '../infra/index.js';
 import { type Caller, CurrentCaller, type KeyHolder, Public, Requires } from '../tenancy/index.js';
+import { DeviceContextStore } from './context/device-context.store.js';
 import {
   ContextChangeDto,
   ContextQuery,
+  CreatePairingDto,
   DeviceContextDto,
   DeviceDto,
   DeviceQuery,
+  PairDto,
+  PairedDto,
+  PairingDto,
   UpdateDeviceDto,
 } from './devices.dto.js';
 import { DevicesService } from './devices.service.js';
-import { CreatePairingDto, PairDto, PairedDto, PairingDto } from './pairings.dto.js';
+import { DevicesStore } from './devices.store.js';
 import { PairingsService } from './pairings.service.js';
 
 @Controller('v1/devices')
 export class DevicesController {
   constructor(
     private readonly devices: DevicesService,
+    private readonly store: DevicesStore,
+    private readonly contexts: DeviceContextStore,
     private readonly pairings: PairingsService,
   ) {}
 
@@ -57,14 +64,14 @@ export class DevicesController {
   @Requires('read')
   @Documented({ summary: 'List devices', returns: pageShape(DeviceDto) })
   list(@CurrentCaller() caller: Caller, @Criteria(DeviceQuery) query: DeviceQuery): Promise<Page<DeviceDto>> {
-    return this.devices.list(caller, query);
+    return this.store.list(caller.tenantId, query);
   }
 
   @Get(':id')
   @Requires('read')
   @Documented({ summary: 'Get a device', returns: DeviceDto })
   find(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<DeviceDto> {
-    return this.devices.find(caller, id);
+    return this.store.find(caller.tenantId, id);
   }
 
   @Patch(':id')
@@ -85,7 +92,7 @@ export class DevicesController {
     description: 'Its socket closes and its context goes. A key that pairing made is revoked with its last device.',
   })
   remove(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
-    // Also for a device that is gone already, so that a removal which was cut off can be repeated.
+    // Erases even if the device is gone already, so that an interrupted removal can be finished by repeating it.
     return this.devices.remove(caller, id).finally(() => this.devices.eraseShared(caller, [id]));
   }
 
@@ -109,6 +116,6 @@ export class DevicesController {
     @Param('id') id: string,
     @Criteria(PageQuery) query: PageQuery,
   ): Promise<Page<ContextChangeDto>> {
-    return this.devices.history(caller, id, query);
+    return this.contexts.history(caller.tenantId, id, query);
   }
 }

@@ -2,16 +2,15 @@ import { Module } from '@nestjs/common';
 import { EventsModule } from '../events/index.js';
 import { InfraModule } from '../infra/index.js';
 import { TenancyModule } from '../tenancy/index.js';
-import { ContextChangesService } from './context-changes.service.js';
+import { ConnectedDevicesService } from './connected-devices.service.js';
+import { ContextChangesService } from './context/context-changes.service.js';
+import { DeviceContextStore } from './context/device-context.store.js';
 import { DeviceConnectionsStore } from './device-connections.store.js';
-import { DeviceContextStore } from './device-context.store.js';
-import { DeviceRosterService } from './device-roster.service.js';
 import { DeviceSocketsService } from './device-sockets.service.js';
 import { DevicesController } from './devices.controller.js';
 import { DevicesService } from './devices.service.js';
 import { DevicesStore } from './devices.store.js';
 import { PairingsService } from './pairings.service.js';
-import { PairingsStore } from './pairings.store.js';
 
 /** What every process has. */
 @Module({
@@ -28,11 +27,10 @@ export class DevicesModule {}
   providers: [
     ContextChangesService,
     DeviceConnectionsStore,
-    DeviceRosterService,
+    ConnectedDevicesService,
     DeviceSocketsService,
     DevicesService,
     PairingsService,
-    PairingsStore,
   ],
 })
 export class DevicesApiModule {}

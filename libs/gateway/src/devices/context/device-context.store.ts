@@ -1,19 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import { Json, notFound } from '#contracts';
 import { Database, type Rows } from '#platform';
-import type { DataEraser, ErasureOwner, Removed } from '../events/index.js';
-import { Housekeeping, LIVE_SOCKETS, newestFirst, type Page, pageOf, type PageQuery } from '../infra/index.js';
-import { type RetentionSettings, retentionSql } from '../tenancy/index.js';
+import type { DataEraser, ErasureOwner, Removed } from '../../events/index.js';
+import { Housekeeping, LIVE_SOCKETS, newestFirst, type Page, pageOf, type PageQuery } from '../../infra/index.js';
+import { type RetentionSettings, retentionSql } from '../../tenancy/index.js';
+import type { ContextChangeDto, DeviceContextDto, SourceContextDto } from '../devices.dto.js';
+import { toSourceDto } from '../devices.store.js';
 import { contextPrompt } from './context-prompt.js';
-import type { ContextChangeDto, DeviceContextDto, SourceContextDto } from './devices.dto.js';
-import { sourceDto } from './devices.store.js';
 
 const SESSION_PREFIX = 'device:';
 const BATCH = 1000;
 
-type Shown = Pick<Rows.DeviceSource, 'source' | 'state' | 'error' | 'data' | 'withheld' | 'changedAt'>;
+type SourceRow = Pick<Rows.DeviceSource, 'source' | 'state' | 'error' | 'data' | 'withheld' | 'changedAt'>;
 type ContextRow = Pick<DeviceContextDto, 'name' | 'online' | 'paused' | 'revision'> & { lastSeenAt: Date } & (
-    | Shown
+    | SourceRow
     | { source: null }
   );
 
@@ -22,16 +22,16 @@ export function sessionOfDevice(deviceId: string): string {
   return SESSION_PREFIX + deviceId;
 }
 
-/** What a waiter for a change holds. */
-export function versionOf({ deviceId, revision }: DeviceContextDto): string {
+/** Identifies a device at one revision, for a long poll to wait on. */
+export function watchKey({ deviceId, revision }: DeviceContextDto): string {
   return `${deviceId} ${revision}`;
 }
 
-function withData(row: Shown): SourceContextDto {
-  return { ...sourceDto(row), data: row.data === null ? null : Json.trusted(row.data) };
+function toSourceContextDto(row: SourceRow): SourceContextDto {
+  return { ...toSourceDto(row), data: row.data === null ? null : Json.trusted(row.data) };
 }
 
-/** Reads and removes what devices have shared. Their connections write it. */
+/** Reads and removes what devices have shared. DeviceConnectionsStore writes it. */
 @Injectable()
 export class DeviceContextStore implements DataEraser {
   constructor(private readonly database: Database) {}
@@ -53,16 +53,16 @@ export class DeviceContextStore implements DataEraser {
     );
     if (!rows[0]) return undefined;
     const { name, online, paused, revision, lastSeenAt } = rows[0];
-    const sources = rows.flatMap((row) => (row.source === null ? [] : [withData(row)]));
+    const sources = rows.flatMap((row) => (row.source === null ? [] : [toSourceContextDto(row)]));
     const context = { name, online, paused, lastSeenAt: lastSeenAt.toISOString(), sources };
     return { deviceId, ...context, stale: !online, revision, prompt: contextPrompt(context, Date.now()) };
   }
 
-  /** Those of these versions that are still the newest. */
-  async unchanged(versions: string[]): Promise<string[]> {
+  /** Those of these watch keys whose revision is still the newest. */
+  async unchanged(watchKeys: string[]): Promise<string[]> {
     const rows = await this.database.query<{ version: string }>(
       `SELECT id || ' ' || revision AS version FROM hookline.devices WHERE id = ANY ($1)`,
-      [versions.map((version) => version.split(' ')[0])],
+      [watchKeys.map((version) => version.split(' ')[0])],
     );
     return rows.map(({ version }) => version);
   }
@@ -71,7 +71,7 @@ export class DeviceContextStore implements DataEraser {
     const { device, deviceChange } = this.database.prisma;
     if ((await device.count({ where: { tenantId, id: deviceId } })) === 0) throw notFound('device', deviceId);
     const rows = await deviceChange.findMany(newestFirst('evt', query, { deviceId }));
-    return pageOf(rows, query, (row) => ({ ...withData(row), eventId: row.id }));
+    return pageOf(rows, query, (row) => ({ ...toSourceContextDto(row), eventId: row.id }));
   }
 
   async removeRest(tenantId: string, { sessionKey }: ErasureOwner): Promise<Removed> {
@@ -85,7 +85,7 @@ export class DeviceContextStore implements DataEraser {
     return {};
   }
 
-  /** The copies of these events: in a device's history, and as what a source sees now. */
+  /** Removes the copies of these events from devices' history and from their current context. */
   async removeEventCopies(tenantId: string, eventIds: string[]): Promise<void> {
     await this.database.query(
       `WITH changes AS (

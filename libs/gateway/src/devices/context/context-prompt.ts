@@ -1,10 +1,10 @@
 import { Json } from '#contracts';
-import type { DeviceContextDto, SourceContextDto } from './devices.dto.js';
+import type { DeviceContextDto, SourceContextDto } from '../devices.dto.js';
 
 export const MAX_PROMPT_LENGTH = 16_000;
 const MAX_NAME_LENGTH = 1300;
-const CUT = ' [cut: too long]';
-/** What could close the tag, begin a line, or hide text. Inside JSON these occur only in strings. */
+const TRUNCATION_NOTE = ' [cut: too long]';
+/** Characters that could close the tag, start a new line or hide text. In JSON they occur only within strings. */
 const UNSAFE = /[<>\p{Cc}\p{Zl}\p{Zp}\u202A-\u202E\u2066-\u2069\u{E0000}-\u{E007F}]/gu;
 const UNITS = [
   ['day', 86_400],
@@ -18,27 +18,27 @@ const PREFACE =
 
 type Context = Pick<DeviceContextDto, 'name' | 'online' | 'paused' | 'lastSeenAt' | 'sources'>;
 
-/** A device's context for a model: bounded, and with nothing from the device outside its tag. */
+/** Renders a device's context for a model. The length is bounded, and all text from the device stays inside the tag. */
 export function contextPrompt(context: Context, now: number): string {
-  const device = cut(lineOf({ device: context.name }), MAX_NAME_LENGTH);
-  const opening = [PREFACE, ...remarks(context, now), '<device_context>', device].join('\n');
+  const device = truncate(toJsonLine({ device: context.name }), MAX_NAME_LENGTH);
+  const opening = [PREFACE, ...statusNotes(context, now), '<device_context>', device].join('\n');
   const closing = '</device_context>';
   const room = MAX_PROMPT_LENGTH - opening.length - closing.length - context.sources.length - 1;
-  return [opening, ...share(context.sources.map(sourceLine), room), closing].join('\n');
+  return [opening, ...fitLines(context.sources.map(sourceLine), room), closing].join('\n');
 }
 
-function remarks({ online, paused, lastSeenAt, sources }: Context, now: number): string[] {
-  const age = ageOf(now - Date.parse(lastSeenAt));
+function statusNotes({ online, paused, lastSeenAt, sources }: Context, now: number): string[] {
+  const age = formatAge(now - Date.parse(lastSeenAt));
   return [
     !online && `This context is stale: the device is offline, and was last seen ${age} ago.`,
     paused && 'The user has paused sharing.',
     !paused && sources.length === 0 && 'The user shares nothing.',
     sources.some(({ withheld }) => withheld) && 'What a withheld source sees is kept from you.',
     sources.some(({ data }) => data?.minified() === '{}') && 'A source whose data is {} shares nothing at present.',
-  ].filter((remark) => remark !== false);
+  ].filter((note) => note !== false);
 }
 
-function ageOf(ms: number): string {
+function formatAge(ms: number): string {
   const seconds = Math.max(0, ms / 1000);
   const [unit, length] = UNITS.find(([, size]) => seconds >= size) ?? ['second', 1];
   const amount = Math.floor(seconds / length);
@@ -46,7 +46,7 @@ function ageOf(ms: number): string {
 }
 
 function sourceLine({ id, state, error, withheld, data }: SourceContextDto): string {
-  return lineOf({
+  return toJsonLine({
     source: id,
     state,
     withheld: withheld || undefined,
@@ -55,7 +55,7 @@ function sourceLine({ id, state, error, withheld, data }: SourceContextDto): str
   });
 }
 
-function lineOf(fields: object): string {
+function toJsonLine(fields: object): string {
   return Json.of(fields)
     .minified()
     .replaceAll(UNSAFE, (character) =>
@@ -67,19 +67,19 @@ function lineOf(fields: object): string {
 }
 
 /** Short lines stay whole, and the long ones share what is left equally. */
-function share(lines: string[], room: number): string[] {
+function fitLines(lines: string[], room: number): string[] {
   let left = room;
   for (const [index, length] of lines
     .map((line) => line.length)
     .toSorted((a, b) => a - b)
     .entries()) {
     const each = Math.floor(left / (lines.length - index));
-    if (length > each) return lines.map((line) => cut(line, each));
+    if (length > each) return lines.map((line) => truncate(line, each));
     left -= length;
   }
   return lines;
 }
 
-function cut(line: string, max: number): string {
-  return line.length <= max ? line : line.slice(0, max - CUT.length).toWellFormed() + CUT;
+function truncate(line: string, max: number): string {
+  return line.length <= max ? line : line.slice(0, max - TRUNCATION_NOTE.length).toWellFormed() + TRUNCATION_NOTE;
 }

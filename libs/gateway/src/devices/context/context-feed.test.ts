@@ -23,7 +23,7 @@ test('however slow the hooks and the store are, and whatever is refused, the new
         const feed = new ContextFeed(
           {
             digest: (text) => text,
-            async judge({ id, state, data }) {
+            async screen({ id, state, data }) {
               await later();
               return refused.pop()
                 ? undefined
