@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Database, Vault, createLog } from '#platform';
-import { DUE_MESSAGES } from '../../../libs/gateway/src/chat/messages/due-messages.js';
+import { DUE_MESSAGES } from '../../../libs/gateway/src/chat/messages/message-queue.sql.js';
 import { useGateway } from '../../support/gateway.js';
 import { chatOf, STAGES } from '../../support/messages.js';
 import { query } from '../../support/postgres.js';

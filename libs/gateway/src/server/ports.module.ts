@@ -1,6 +1,6 @@
 import { Global, Module } from '@nestjs/common';
 import { AgentsModule, HookRunsService, KnownToolsStore, RunEraserStore } from '../agents/index.js';
-import { ChannelSenderService, ChatModule, MessageEraserStore } from '../chat/index.js';
+import { ChannelSenderService, ChatModule, MessageQueueStore } from '../chat/index.js';
 import { ChannelSender, EventPublisher, HookRuns, NoticesStore } from '../delivery/index.js';
 import { DeviceContextStore, DevicesModule, DevicesService } from '../devices/index.js';
 import { DATA_ERASERS, type DataEraser, DeletedTenantsStore, EventPublisherService } from '../events/index.js';
@@ -19,7 +19,7 @@ const PORTS = [
   {
     provide: DATA_ERASERS,
     // Messages come first, since a message may start a run.
-    inject: [MessageEraserStore, RunEraserStore, DeviceContextStore],
+    inject: [MessageQueueStore, RunEraserStore, DeviceContextStore],
     useFactory: (...erasers: DataEraser[]): DataEraser[] => erasers,
   },
 ];

@@ -25,14 +25,14 @@ export function platformOf({ kind }: { kind: string }): Platform {
   return platform;
 }
 
-/** The channel as `request` alone defines it, but for the secrets of `stored` that it hides or that were made for it. */
+/** Builds a channel from a full request. Secrets that it hides, and generated ones, are taken from `stored`. */
 export function channelFrom(
   request: CreateChannelDto,
   egress: Egress,
   stored?: ChannelSpec,
   removed: string[] = [],
 ): ChannelSpec {
-  const config = settled(
+  const config = resolveConfig(
     platformOf(request),
     request.config ?? Json.EMPTY_OBJECT,
     egress,
@@ -65,15 +65,24 @@ export function warningsOf(spec: ChannelSpec): string[] {
   return ["its config has no secret that proves the sender, so whoever knows its path can write in any user's name"];
 }
 
-/** Secrets do not follow a changed address: else whoever may edit a channel could have them sent to itself. */
-function settled(platform: Platform, given: Json, egress: Egress, stored: Config = {}, removed: string[] = []): object {
-  const made = platform.secrets.filter((secret) => makes(platform, secret, stored, egress));
+/**
+ * Parses a config, and restores its hidden secrets from the stored one. Stored secrets are not kept when the platform's
+ * address changes, or whoever may edit a channel could have them sent to a server of their own.
+ */
+function resolveConfig(
+  platform: Platform,
+  given: Json,
+  egress: Egress,
+  stored: Config = {},
+  removed: string[] = [],
+): object {
+  const generated = platform.secrets.filter((secret) => generatesSecret(platform, secret, stored, egress));
   const kept = platform.secrets.filter((secret) => {
     const value = given.get(secret)?.value;
-    return value === HIDDEN || (value === undefined && made.includes(secret) && !removed.includes(secret));
+    return value === HIDDEN || (value === undefined && generated.includes(secret) && !removed.includes(secret));
   });
-  const lacking = kept.filter((secret) => !stored[secret] && !made.includes(secret));
-  refuse(lacking, `is ${HIDDEN}, but none is stored; give the secret itself`);
+  const lacking = kept.filter((secret) => !stored[secret] && !generated.includes(secret));
+  refuseSecrets(lacking, `is ${HIDDEN}, but none is stored; give the secret itself`);
   const restored = Json.of(Object.fromEntries(kept.map((secret) => [secret, stored[secret]])));
   const config = parseShape(platform.config, given.merge(restored), { path: 'config' }) as Config;
   for (const [field, value] of Object.entries(config)) {
@@ -81,10 +90,10 @@ function settled(platform: Platform, given: Json, egress: Egress, stored: Config
     if (isUrlField(field) && typeof value === 'string' && typeof before === 'string')
       config[field] = restoreUrl(value, before);
   }
-  const server = serverOf(platform, config);
-  if (server !== undefined && server !== serverOf(platform, stored)) {
-    refuse(
-      kept.filter((secret) => !made.includes(secret)),
+  const server = serverUrl(platform, config);
+  if (server !== undefined && server !== serverUrl(platform, stored)) {
+    refuseSecrets(
+      kept.filter((secret) => !generated.includes(secret)),
       "must be given again when the platform's address changes",
     );
     for (const secret of kept) delete config[secret];
@@ -94,20 +103,39 @@ function settled(platform: Platform, given: Json, egress: Egress, stored: Config
   return isUnchanged ? stored : platform.settle(config, egress);
 }
 
-function refuse(secrets: string[], fault: string): void {
+function refuseSecrets(secrets: string[], fault: string): void {
   if (secrets.length > 0)
     throw invalid(secrets.map((secret) => ({ path: `config.${secret}`, message: `config.${secret} ${fault}` })));
 }
 
-function serverOf(platform: Platform, config: Config): string | undefined {
+function serverUrl(platform: Platform, config: Config): string | undefined {
   return platform.server(config)?.replace(/(?<!\/)\/+$/, '');
 }
 
-/** Whether the platform makes this secret up when there is none. */
-function makes(platform: Platform, secret: string, stored: Config, egress: Egress): boolean {
+/** Whether this secret is generated when the config has none. */
+function generatesSecret(platform: Platform, secret: string, stored: Config, egress: Egress): boolean {
   try {
     return Boolean((platform.settle({ ...stored, [secret]: undefined }, egress) as Config)[secret]);
   } catch {
     return false;
   }
+}
+
+export function webhookPath(id: string): string {
+  return `/v1/channels/${id}/webhook`;
+}
+
+export function socketPath(id: string): string {
+  return `/v1/channels/${id}/socket`;
+}
+
+/** The path on this server that the platform sends its updates to. Null with polling. */
+export function reportPath({ id, spec }: { id: string; spec: ChannelSpec }): string | null {
+  const transport = platformOf(spec).transport(spec.config);
+  return { webhook: webhookPath(id), socket: socketPath(id), polling: null }[transport];
+}
+
+/** The name of a channel's socket in the relay. */
+export function socketName(id: string): string {
+  return `channel:${id}`;
 }

@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import type { BotIdentity } from '#chat';
+import type { BotIdentity, Migration } from '#chat';
 import { Database, type Settings, storableText } from '#platform';
 import { type DueRow, type LeasedRow, SETTINGS } from '../../infra/index.js';
 import type { StoredChannel } from './channels.store.js';
@@ -14,7 +14,10 @@ export interface ChannelLease {
 const DUE_LIMIT = 200;
 const IS_DUE = 'due_at <= now() AND (lease_until IS NULL OR lease_until < now())';
 
-/** What traffic changes about a channel. What was learnt under an older revision is not kept. */
+/**
+ * A channel's runtime state: its lease, its connection, its errors and its chats' ids. A write that is based on an
+ * older revision of the channel does nothing.
+ */
 @Injectable()
 export class ChannelStateStore {
   constructor(
@@ -73,35 +76,31 @@ export class ChannelStateStore {
     await this.database.prisma.channel.updateMany({ where: { id, enabled: true }, data });
   }
 
-  /** Another bot numbers its updates in its own way, so the cursor goes with the old one. */
-  async identified(channel: StoredChannel, bot: BotIdentity): Promise<void> {
+  /** The cursor is reset if the bot is a different one, since each bot numbers its own updates. */
+  async saveBot(channel: StoredChannel, bot: BotIdentity): Promise<void> {
     await this.write(channel, { bot: JSON.stringify(bot), ...(channel.bot?.id !== bot.id && { cursor: null }) });
   }
 
-  /** `settled` ends the run of failures by which retries are spaced. */
-  async answered(channel: StoredChannel, settled: boolean): Promise<void> {
-    await this.write(channel, { connected: true, error: null, errorAt: null, ...(settled && { failures: 0 }) });
+  /** `resetFailures` also resets the backoff between attempts to connect. */
+  async markConnected(channel: StoredChannel, resetFailures: boolean): Promise<void> {
+    await this.write(channel, { connected: true, error: null, errorAt: null, ...(resetFailures && { failures: 0 }) });
   }
 
-  async backlogDiscarded(channel: StoredChannel): Promise<void> {
+  async markBacklogDiscarded(channel: StoredChannel): Promise<void> {
     await this.write(channel, { dropBefore: null });
   }
 
-  async failed(channel: StoredChannel, error: string): Promise<void> {
+  async markFailed(channel: StoredChannel, error: string): Promise<void> {
     await this.write(channel, { connected: false, failures: { increment: 1 }, ...errorColumns(error) });
   }
 
-  async dropped(channel: StoredChannel, error: string): Promise<void> {
-    await this.warned(channel, `a message was dropped: ${error}`);
-  }
-
   /** For an error after which the channel goes on. */
-  async warned(channel: StoredChannel, error: string): Promise<void> {
+  async recordWarning(channel: StoredChannel, error: string): Promise<void> {
     await this.write(channel, errorColumns(error));
   }
 
-  /** All that the platform had that long ago is committed. */
-  async caughtUp({ id, lease }: ChannelLease, agoMs: number): Promise<void> {
+  /** Records that every update which the platform had `agoMs` ago is committed. */
+  async markCaughtUp({ id, lease }: ChannelLease, agoMs: number): Promise<void> {
     await this.database.query(
       `UPDATE hookline.channels SET caught_up_at = now() - $3 * interval '1 ms' WHERE id = $1 AND lease = $2`,
       [id, lease, agoMs],
@@ -109,8 +108,27 @@ export class ChannelStateStore {
   }
 
   /** False if the lease is lost. */
-  async advance(held: ChannelLease, cursor: string | null): Promise<boolean> {
+  async advanceCursor(held: ChannelLease, cursor: string | null): Promise<boolean> {
     return (await this.database.prisma.channel.updateMany({ where: held, data: { cursor } })).count > 0;
+  }
+
+  /**
+   * Records that a chat has a new id, as when a Telegram group becomes a supergroup. Platforms report that in several
+   * ways, so a repeat does nothing. The chat keeps its original id inside Hookline: rewriting the configuration that
+   * names it could not reach scripts, receivers or memory services, and the next `hookline apply` would undo it.
+   */
+  async recordMigration(channelId: string, { from, to }: Migration): Promise<void> {
+    const data = { channelId, chatId: to, originalId: await this.originalChatId(channelId, from) };
+    await this.database.prisma.chatMigration.createMany({ data, skipDuplicates: true });
+  }
+
+  async originalChatId(channelId: string, chatId: string): Promise<string> {
+    const [row] = await this.database.query<{ id: string }>(
+      'SELECT original_id AS id FROM hookline.chat_migrations WHERE channel_id = $1 AND chat_id = $2',
+      [channelId, chatId],
+      'original_chat_id',
+    );
+    return row?.id ?? chatId;
   }
 
   private async write({ id, row: { revision } }: StoredChannel, data: object): Promise<void> {

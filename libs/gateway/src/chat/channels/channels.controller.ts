@@ -3,9 +3,9 @@ import type { FastifyRequest } from 'fastify';
 import { ConnectionTestDto } from '../../hooks/index.js';
 import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../../infra/index.js';
 import { type Caller, CurrentCaller, Public, Requires } from '../../tenancy/index.js';
-import { ChannelWebhookService } from './channel-webhook.service.js';
 import { ChannelDto, CreateChannelDto, SavedChannelDto, UpdateChannelDto } from './channels.dto.js';
 import { ChannelsService } from './channels.service.js';
+import { ChannelWebhookService } from './inbound/channel-webhook.service.js';
 
 @Controller('v1/channels')
 export class ChannelsController {
@@ -87,6 +87,6 @@ export class ChannelsController {
   })
   report(@Param('id') id: string, @Req() { headers, url, body }: FastifyRequest): Promise<void> {
     const query = new URLSearchParams(/\?(.*)/.exec(url)?.[1]);
-    return this.webhooks.take(id, { headers, query, body: (body as Buffer | undefined) ?? Buffer.alloc(0) });
+    return this.webhooks.receive(id, { headers, query, body: (body as Buffer | undefined) ?? Buffer.alloc(0) });
   }
 }

@@ -12,8 +12,6 @@ import {
   type ConfigTransaction,
   EgressStore,
 } from '../../tenancy/index.js';
-import { ChannelLinksStore } from './channel-links.store.js';
-import { reportPath } from './channel-paths.js';
 import {
   changedChannel,
   channelFrom,
@@ -21,6 +19,7 @@ import {
   hasBacklog,
   hiddenChannel,
   platformOf,
+  reportPath,
   warningsOf,
 } from './channel-spec.js';
 import { ChannelStateStore } from './channel-state.store.js';
@@ -32,13 +31,14 @@ import type {
   UpdateChannelDto,
 } from './channels.dto.js';
 import { ChannelsStore, type StoredChannel } from './channels.store.js';
+import { PlatformClientService } from './platform-client.service.js';
 
 @Injectable()
 export class ChannelsService {
   constructor(
     private readonly channels: ChannelsStore,
     private readonly state: ChannelStateStore,
-    private readonly links: ChannelLinksStore,
+    private readonly platforms: PlatformClientService,
     private readonly agents: AgentsStore,
     private readonly changes: ConfigChangesStore,
     private readonly egress: EgressStore,
@@ -51,16 +51,16 @@ export class ChannelsService {
     const channel = await this.changes.change(caller, async (transaction) =>
       this.channels.insert(transaction, tenantId, await this.withAgent(transaction, tenantId, spec)),
     );
-    return { ...(await this.view(channel)), warnings: warningsOf(spec) };
+    return { ...(await this.toDto(channel)), warnings: warningsOf(spec) };
   }
 
   async list({ tenantId }: Caller, query: PageQuery): Promise<Page<ChannelDto>> {
     const channels = await this.channels.list(tenantId, query);
-    return pageOf(await Promise.all(channels.map((channel) => this.view(channel))), query, (view) => view);
+    return pageOf(await Promise.all(channels.map((channel) => this.toDto(channel))), query, (dto) => dto);
   }
 
   async find({ tenantId }: Caller, id: string): Promise<ChannelDto> {
-    return this.view(await this.channels.find(tenantId, id));
+    return this.toDto(await this.channels.find(tenantId, id));
   }
 
   async update(caller: Caller, id: string, request: UpdateChannelDto): Promise<SavedChannelDto> {
@@ -76,8 +76,8 @@ export class ChannelsService {
       return [stored, await this.channels.update(transaction, stored, spec)] as const;
     });
     await this.channels.updated(before, after.spec);
-    if (hasBacklog(before.spec, after.spec)) await this.links.discardBacklog(after);
-    return { ...(await this.view(after)), warnings: warningsOf(after.spec) };
+    if (hasBacklog(before.spec, after.spec)) await this.platforms.discardBacklog(after);
+    return { ...(await this.toDto(after)), warnings: warningsOf(after.spec) };
   }
 
   async remove(caller: Caller, id: string): Promise<void> {
@@ -92,16 +92,16 @@ export class ChannelsService {
   async test({ tenantId }: Caller, id: string): Promise<ConnectionTestDto> {
     const channel = await this.channels.find(tenantId, id);
     const began = performance.now();
-    const found = await this.probe(channel);
+    const found = await this.tryConnect(channel);
     return { ...found, durationMs: Math.round(performance.now() - began) };
   }
 
-  private async probe(channel: StoredChannel): Promise<{ ok: boolean; detail: string }> {
+  private async tryConnect(channel: StoredChannel): Promise<{ ok: boolean; detail: string }> {
     // Connecting would take the bot's messages away from wherever they go now.
     if (!channel.spec.enabled) return { ok: false, detail: 'the channel is disabled; enable it first' };
     try {
-      const bot = await this.links.connect(channel, this.stopping.signal);
-      await this.state.answered(channel, false);
+      const bot = await this.platforms.connect(channel, this.stopping.signal);
+      await this.state.markConnected(channel, false);
       if (!channel.row.connected) await this.state.wake(channel.id);
       return { ok: true, detail: `connected as ${bot.username ?? bot.id}` };
     } catch (error) {
@@ -110,17 +110,18 @@ export class ChannelsService {
     }
   }
 
-  /** Within the change, so that the agent cannot be deleted meanwhile. */
+  /** Resolves the agent's name. It runs in the transaction, so that the agent cannot be deleted meanwhile. */
   private async withAgent(transaction: ConfigTransaction, tenantId: string, spec: ChannelSpec): Promise<ChannelSpec> {
     if (spec.agent === null) return spec;
     return { ...spec, agent: (await this.agents.referredTo(tenantId, spec.agent, 'agent', transaction)).spec.name };
   }
 
-  private async view(channel: StoredChannel): Promise<ChannelDto> {
+  private async toDto(channel: StoredChannel): Promise<ChannelDto> {
     const { id, row, spec, bot } = channel;
     const platform = platformOf(spec);
     const transport = platform.transport(spec.config);
-    const connected = spec.enabled && (transport === 'socket' ? await this.links.hasSocket(channel) : row.connected);
+    const connected =
+      spec.enabled && (transport === 'socket' ? await this.platforms.hasSocket(channel) : row.connected);
     return {
       id,
       ...spec,
@@ -133,7 +134,7 @@ export class ChannelsService {
         failing: spec.enabled && ((!connected && row.error !== null) || Boolean(row.hook.state?.failingSince)),
         verified: platform.isVerified(spec.config),
         bot,
-        ...lastErrorOf(row),
+        ...latestError(row),
       },
       createdAt: row.createdAt.toISOString(),
       updatedAt: row.updatedAt.toISOString(),
@@ -141,8 +142,8 @@ export class ChannelsService {
   }
 }
 
-/** The channel's own, or that of its sending if that still fails and is newer. */
-function lastErrorOf({
+/** The channel's last error, or that of its outgoing deliveries if they are still failing and it is newer. */
+function latestError({
   error,
   errorAt,
   hook,

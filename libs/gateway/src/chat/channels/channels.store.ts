@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { BotIdentity } from '#chat';
 import { isId, Json, newId, notFound, parseShape, stringify } from '#contracts';
+import { channelKind } from '#hooks';
 import { Database, type Reader, type Rows, Vault } from '#platform';
-import { DeliveryAnnouncer, DeliveriesStore } from '../../delivery/index.js';
+import { DeliveriesStore, DeliveryAnnouncer } from '../../delivery/index.js';
 import { newestFirst, type PageQuery, SocketRelay } from '../../infra/index.js';
 import {
   changedFields,
@@ -11,13 +12,14 @@ import {
   checkUnused,
   type ConfigTransaction,
 } from '../../tenancy/index.js';
-import { socketName } from './channel-paths.js';
-import { CHANNEL_DEFAULTS, type ChannelSpec, hasBacklog, platformOf } from './channel-spec.js';
-import { hookSettings, managedHook } from './managed-hook.js';
+import { CHANNEL_DEFAULTS, type ChannelSpec, hasBacklog, platformOf, socketName } from './channel-spec.js';
 
 export const MAX_CHANNELS = 50;
 /** Workers leave a channel alone while its backlog is discarded, or this long if the process that does so dies. */
 const BACKLOG_WAIT_MS = 10_000;
+const SEND_TIMEOUT_MS = 30_000;
+/** About 20 minutes in all: long enough for a platform to restart, after which a reply is stale. */
+const RETRY_DELAYS_MS = [1, 2, 5, 10, 15, 30, 60, 60, 120, 120, 180, 300, 300].map((seconds) => seconds * 1000);
 
 export interface StoredChannel {
   id: string;
@@ -29,7 +31,8 @@ export interface StoredChannel {
   bot: BotIdentity | null;
 }
 
-type Sealed = Pick<ChannelSpec, 'config' | 'owners' | 'admins' | 'rateLimit'> & Partial<Pick<ChannelSpec, 'toolsFor'>>;
+type EncryptedSettings = Pick<ChannelSpec, 'config' | 'owners' | 'admins' | 'rateLimit'> &
+  Partial<Pick<ChannelSpec, 'toolsFor'>>;
 
 const include = {
   hook: { select: { state: true } },
@@ -48,26 +51,26 @@ export class ChannelsStore {
 
   async list(tenantId: string, query: PageQuery): Promise<StoredChannel[]> {
     const rows = await this.database.prisma.channel.findMany({ ...newestFirst('chn', query, { tenantId }), include });
-    return rows.map((row) => this.open(row));
+    return rows.map((row) => this.fromRow(row));
   }
 
   /** Oldest first. */
   async all(tenantId: string, { prisma }: Reader = this.database): Promise<StoredChannel[]> {
     const rows = await prisma.channel.findMany({ where: { tenantId }, orderBy: { id: 'asc' }, include });
-    return rows.map((row) => this.open(row));
+    return rows.map((row) => this.fromRow(row));
   }
 
   async find(tenantId: string, id: string, { prisma }: Reader = this.database): Promise<StoredChannel> {
     const row = await prisma.channel.findFirst({ where: { tenantId, id }, include });
     if (!row) throw notFound('channel', id);
-    return this.open(row);
+    return this.fromRow(row);
   }
 
-  /** For a platform, which knows the channel and no tenant. */
-  async addressed(id: string): Promise<StoredChannel> {
+  /** For a platform's request, which names the channel but no tenant. */
+  async findById(id: string): Promise<StoredChannel> {
     const row = isId('chn', id) ? await this.database.prisma.channel.findUnique({ where: { id }, include }) : null;
     if (!row) throw notFound('channel', id);
-    return this.open(row);
+    return this.fromRow(row);
   }
 
   async insert(transaction: ConfigTransaction, tenantId: string, spec: ChannelSpec): Promise<StoredChannel> {
@@ -75,10 +78,10 @@ export class ChannelsStore {
     await checkCanAdd(prisma.channel, { noun: 'channel', tenantId, name: spec.name, limit: MAX_CHANNELS });
     const ids = { id: newId('chn'), tenantId, hookId: newId('hk') };
     await prisma.hook.create({ data: managedHook(ids, spec, this.vault) });
-    const data = { ...ids, ...this.columns(ids.id, spec), dueAt: dueAtOnce(spec) };
+    const data = { ...ids, ...this.toColumns(ids.id, spec), dueAt: initialDueAt(spec) };
     const row = await prisma.channel.create({ data, include });
     transaction.changed({ resource: 'channel', action: 'created', id: row.id, name: spec.name });
-    return this.open(row);
+    return this.fromRow(row);
   }
 
   /** Call `updated` once the transaction has committed. */
@@ -97,31 +100,38 @@ export class ChannelsStore {
     }
     const revision = { increment: 1 };
     await prisma.hook.update({ where: { id: hookId }, data: { ...hookSettings(spec), revision } });
-    const restarts = reconnects(stored.spec, spec);
+    const restarts = needsReconnect(stored.spec, spec);
     if (restarts || fields.includes('rateLimit')) {
       const data = { failuresInRow: 0, failingSince: null, probeAt: null, rateAt: null };
       await prisma.hookState.update({ where: { hookId }, data });
     }
-    const afresh = { revision, dueAt: dueAtOnce(spec), connected: false, failures: 0, error: null, errorAt: null };
+    const resetState = {
+      revision,
+      dueAt: initialDueAt(spec),
+      connected: false,
+      failures: 0,
+      error: null,
+      errorAt: null,
+    };
     const resumed = { dropBefore: new Date(), dueAt: new Date(Date.now() + BACKLOG_WAIT_MS) };
     const data = {
-      ...this.columns(id, spec),
+      ...this.toColumns(id, spec),
       updatedAt: new Date(),
-      ...(restarts && afresh),
+      ...(restarts && resetState),
       ...(hasBacklog(stored.spec, spec) && resumed),
     };
     const row = await prisma.channel.update({ where: { id }, data, include });
     transaction.changed({ resource: 'channel', action: 'updated', id, name: spec.name, fields });
-    return this.open(row);
+    return this.fromRow(row);
   }
 
-  /** A socket that was let in under the old config has to prove itself again. */
+  /** Closes a socket that was authenticated under the old config, so that it has to authenticate again. */
   async updated({ id, row: { tenantId, hookId }, spec: before }: StoredChannel, spec: ChannelSpec): Promise<void> {
     this.announcer.announce([{ tenantId, hookId }]);
-    if (reconnects(before, spec)) await this.relay.close(tenantId, socketName(id), 'the channel was changed');
+    if (needsReconnect(before, spec)) await this.relay.close(tenantId, socketName(id), 'the channel was changed');
   }
 
-  /** The channel goes with its hook. Call `removed` once the transaction has committed. */
+  /** Deleting the hook deletes the channel too. Call `removed` once the transaction has committed. */
   async remove(transaction: ConfigTransaction, { id, row }: StoredChannel): Promise<void> {
     await transaction.prisma.hook.delete({ where: { id: row.hookId } });
     transaction.changed({ resource: 'channel', action: 'deleted', id, name: row.name });
@@ -132,35 +142,68 @@ export class ChannelsStore {
     await this.relay.close(tenantId, socketName(id), 'the channel was deleted');
   }
 
-  private columns(
+  private toColumns(
     id: string,
-    { name, kind, agent, enabled, ...sealed }: ChannelSpec,
+    { name, kind, agent, enabled, ...settings }: ChannelSpec,
   ): Pick<Rows.Channel, 'name' | 'kind' | 'agent' | 'enabled' | 'settings'> {
-    return { name, kind, agent, enabled, settings: this.vault.encryptText(stringify(sealed), id) };
+    return { name, kind, agent, enabled, settings: this.vault.encryptText(stringify(settings), id) };
   }
 
-  private open(row: StoredChannel['row']): StoredChannel {
+  private fromRow(row: StoredChannel['row']): StoredChannel {
     const { id, name, kind, agent, enabled } = row;
-    const sealed = Json.trusted(this.vault.decryptText(row.settings, id));
-    const config = parseShape(platformOf(row).config, sealed.get('config') as Json);
+    const settings = Json.trusted(this.vault.decryptText(row.settings, id));
+    const config = parseShape(platformOf(row).config, settings.get('config') as Json);
     const spec = {
       name,
       kind,
       agent,
       enabled,
       toolsFor: CHANNEL_DEFAULTS.toolsFor,
-      ...(sealed.value as Sealed),
+      ...(settings.value as EncryptedSettings),
       config,
     };
     return { id, row, spec, bot: row.bot === null ? null : (JSON.parse(row.bot) as BotIdentity) };
   }
 }
 
-function reconnects(before: ChannelSpec, after: ChannelSpec): boolean {
+function needsReconnect(before: ChannelSpec, after: ChannelSpec): boolean {
   return changedFields(before, after).some((field) => field === 'config' || field === 'enabled');
 }
 
-/** Whatever this machine's clock says. A channel with a socket is due once that has opened. */
-function dueAtOnce(spec: ChannelSpec): Date | null {
+/** The epoch, so that it is due whatever this machine's clock says. A socket channel is due once its socket opens. */
+function initialDueAt(spec: ChannelSpec): Date | null {
   return spec.enabled && platformOf(spec).transport(spec.config) !== 'socket' ? new Date(0) : null;
+}
+
+/** The settings of the managed hook that follow those of its channel. */
+function hookSettings(spec: ChannelSpec): Pick<Rows.Hook, 'paused' | 'rateLimit'> {
+  return { paused: !spec.enabled, rateLimit: spec.rateLimit ?? platformOf(spec).rateLimit };
+}
+
+/** The hook whose deliveries are a channel's outgoing messages. It subscribes to nothing: the outbox feeds it. */
+function managedHook(
+  { id: channelId, tenantId, hookId: id }: Pick<Rows.Channel, 'id' | 'tenantId' | 'hookId'>,
+  spec: ChannelSpec,
+  vault: Vault,
+): Rows.Prisma.HookUncheckedCreateInput {
+  return {
+    id,
+    tenantId,
+    // The names that tenants give are trimmed, so none can clash with this one.
+    name: `channel ${channelId} `,
+    kind: channelKind.name,
+    config: vault.encryptText(stringify({ channelId }), id),
+    events: [],
+    mode: 'async',
+    verdicts: ['allow'],
+    priority: 100,
+    shadow: false,
+    enabled: true,
+    ordered: true,
+    timeoutMs: SEND_TIMEOUT_MS,
+    retryDelaysMs: RETRY_DELAYS_MS,
+    concurrency: 50,
+    state: { create: {} },
+    ...hookSettings(spec),
+  };
 }

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import {
-  type BuiltInName,
   Catalog,
   type CommandEntry,
   commandIn,
@@ -11,37 +10,24 @@ import {
   isGroupMessage,
   levelOf,
   parseCommand,
-  type ParsedCommand,
-  reaches,
   UsageError,
   usageOf,
 } from '#chat';
 import { Json, Problem } from '#contracts';
 import { KindServicesStore } from '../../delivery/index.js';
 import { ConfigCacheStore } from '../../tenancy/index.js';
-import { MessageControlStore } from '../messages/message-control.store.js';
-import { approvalIdArgument, ChatApprovalsService, mayDecide } from './chat-approvals.service.js';
+import { type AuthorizedCommand, BuiltInCommandsService } from './built-in-commands.service.js';
+import { mayDecide } from './chat-approvals.service.js';
 import { CommandsStore } from './commands.store.js';
 import { CommandFailure, replyWith } from './kinds/command-kind.js';
 import { getCommandKind } from './kinds/registry.js';
-
-/** A command whose sender may run it. */
-interface AuthorizedCommand {
-  tenantId: string;
-  request: CommandRequest;
-  command: ParsedCommand;
-  catalog: Catalog;
-  /** A hook set it as `metadata.command`. */
-  isFromHook: boolean;
-}
 
 /** Runs the command in a message, if it is one. */
 @Injectable()
 export class CommandRunnerService {
   constructor(
     private readonly commands: CommandsStore,
-    private readonly approvals: ChatApprovalsService,
-    private readonly control: MessageControlStore,
+    private readonly builtIns: BuiltInCommandsService,
     private readonly configs: ConfigCacheStore,
     private readonly services: KindServicesStore,
   ) {}
@@ -67,36 +53,8 @@ export class CommandRunnerService {
     if (!catalog.allows(entry)) return replyWith(catalog.refusal(entry));
     const authorized = { tenantId, request, command, catalog, isFromHook: isFromHook !== null };
     return isBuiltIn(entry.name)
-      ? replyWith(await this.runBuiltIn(entry.name, authorized))
+      ? replyWith(await this.builtIns.run(entry.name, authorized))
       : this.runCustom(entry, authorized);
-  }
-
-  private async runBuiltIn(
-    name: BuiltInName,
-    { tenantId, request, command, catalog, isFromHook }: AuthorizedCommand,
-  ): Promise<string> {
-    const { sessionKey, content, metadata } = request.message;
-    if (name === 'help') return catalog.help(command.args[0]);
-    if (name === 'stop' && !(await this.mayStop(tenantId, request)))
-      return "You may not run /stop: the answer is someone else's.";
-    if (name === 'stop') return (await this.control.stop(tenantId, sessionKey)) ? 'Stopped.' : 'Nothing is running.';
-    if (name === 'reset') {
-      await this.control.reset(tenantId, sessionKey);
-      return 'The conversation starts afresh.';
-    }
-    const typed = commandIn(content, metadata);
-    if (isFromHook || typed?.name !== name || approvalIdArgument(typed) !== approvalIdArgument(command))
-      return `/${name} counts only as its sender typed it.`;
-    return this.approvals.decide(tenantId, request, command);
-  }
-
-  /**
-   * Only a group admin may stop the answer to another user. This holds in every session, since several people may share
-   * one that is not marked as a group. A message with no user is the caller's own, and may stop anything.
-   */
-  private async mayStop(tenantId: string, { message, userKey }: CommandRequest): Promise<boolean> {
-    if (!userKey || reaches(levelOf(message.metadata, message.bot), 'group_admin')) return true;
-    return !(await this.control.isAnsweringAnother(tenantId, message.sessionKey, userKey));
   }
 
   private async runCustom(

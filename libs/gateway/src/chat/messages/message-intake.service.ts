@@ -5,20 +5,22 @@ import { type Log, type Settings, Vault } from '#platform';
 import { idempotencyConflict } from '../../events/index.js';
 import { LOG, SETTINGS } from '../../infra/index.js';
 import { UsersStore } from '../../tenancy/index.js';
-import { HeldUpStore } from './held-up.store.js';
+import { ChannelOutboxService } from '../channels/outbound/channel-outbox.service.js';
+import { ApprovalAheadStore, approvalAheadText } from './approval-ahead.store.js';
 import { MessageQueueStore } from './message-queue.store.js';
 import { MessageWorkerService } from './message-worker.service.js';
-import { Outbox } from './outbox.js';
 
 export interface IntakeOptions {
-  /** A message with a key that the tenant has had in the last 24 hours is dropped. Start it with the channel's id. */
+  /**
+   * For deduplication over 24 hours. It is unique in the tenant, so start it with the channel's or the API key's id.
+   */
   repeatKey?: string;
-  /** What a repeat must equal, if anything. */
-  essence?: string;
-  /** The key that may follow the message. Unset: its actor. */
+  /** If set, a repeat whose body differs from this is refused as a conflict. */
+  canonicalBody?: string;
+  /** The API key that may read the message. Unset: its actor. */
   ownerId?: string;
   traceparent?: string;
-  /** The message is only the first part of this. */
+  /** Set if the message is the first part of an album. */
   album?: Album;
 }
 
@@ -32,8 +34,8 @@ export class MessageIntakeService {
     private readonly queue: MessageQueueStore,
     private readonly worker: MessageWorkerService,
     private readonly users: UsersStore,
-    private readonly heldUp: HeldUpStore,
-    private readonly outbox: Outbox,
+    private readonly approvalAhead: ApprovalAheadStore,
+    private readonly outbox: ChannelOutboxService,
     private readonly vault: Vault,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
@@ -45,12 +47,12 @@ export class MessageIntakeService {
     message: ChatMessage,
     options: IntakeOptions = {},
   ): Promise<{ id: string; repeated: boolean }> {
-    const { repeatKey, essence, ownerId = message.actor.id, traceparent, album } = options;
+    const { repeatKey, canonicalBody, ownerId = message.actor.id, traceparent, album } = options;
     const userKey = this.users.identify(tenantId, message.metadata);
     const progress = { ...firstProgress(message), userKey, traceparent, album };
     this.check(message, progress.metadata);
     const id = newId('msg');
-    const fingerprint = repeatKey && essence && this.digest(tenantId, repeatKey, essence);
+    const fingerprint = repeatKey && canonicalBody && this.digest(tenantId, repeatKey, canonicalBody);
     const row = {
       id,
       tenant: tenantId,
@@ -64,30 +66,33 @@ export class MessageIntakeService {
       if (fingerprint && fingerprint !== result.fingerprint) throw idempotencyConflict();
       return { id: result.id, repeated: true };
     }
-    if (result.outcome === 'queued') await this.tellIfHeldUp(tenantId, id, progress);
+    if (result.outcome === 'queued') await this.notifyIfApprovalAhead(tenantId, id, progress);
     else if (result.outcome !== 'leased') throw this.full(result.outcome);
     return { id, repeated: false };
   }
 
-  hasHad(tenantId: string, repeatKey: string): Promise<boolean> {
+  hasRepeatKey(tenantId: string, repeatKey: string): Promise<boolean> {
     return this.queue.has(tenantId, this.digest(tenantId, repeatKey));
   }
 
   /** Never throws: the message is committed, and goes on without the notice. */
-  private async tellIfHeldUp(tenantId: string, messageId: string, progress: MessageProgress): Promise<void> {
+  private async notifyIfApprovalAhead(tenantId: string, messageId: string, progress: MessageProgress): Promise<void> {
     const { origin, sessionKey, userKey } = progress;
     if (origin.type !== 'channel') return;
     try {
-      const holdUp = await this.heldUp.find(tenantId, messageId, progress);
-      if (!holdUp || !(await this.heldUp.claimNotice(holdUp, progress))) return;
-      const to = { tenantId, messageId, sessionKey, userKey, origin, eventId: holdUp.eventId };
-      await this.outbox.queueReply(to, `held:${messageId}`, { text: holdUp.notice, source: 'plugin' });
+      const ahead = await this.approvalAhead.find(tenantId, messageId);
+      if (!ahead || !(await this.approvalAhead.claimNotice(ahead, progress))) return;
+      const to = { tenantId, messageId, sessionKey, userKey, origin, eventId: ahead.eventId };
+      await this.outbox.queueReply(to, `held:${messageId}`, {
+        text: approvalAheadText(ahead, progress),
+        source: 'plugin',
+      });
     } catch (error) {
       this.log.warn({ err: error, tenantId, messageId }, 'could not tell a chat what its message waits for');
     }
   }
 
-  /** What would make its first event be refused is refused now, while the sender can still hear of it. */
+  /** Refuses now, while the sender can still be told, what would make the message's first event invalid. */
   private check({ sessionKey, content }: ChatMessage, metadata: string): void {
     const { sessionKeyBytes, eventBytes } = this.settings.limits;
     if (Buffer.byteLength(sessionKey) > sessionKeyBytes || sessionKey.includes('\0') || !sessionKey.isWellFormed())

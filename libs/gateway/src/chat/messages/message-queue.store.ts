@@ -1,31 +1,41 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { MessageProgress, Wait } from '#chat';
 import { Database, isUniqueViolation, type Settings, Vault } from '#platform';
+import type { DataEraser, ErasureOwner, Removed } from '../../events/index.js';
 import { type DueRow, type LeasedRow, SETTINGS } from '../../infra/index.js';
 import { senderOfMessage, UsersStore } from '../../tenancy/index.js';
-import { dueMessages } from './due-messages.js';
-import { type Enqueued, type Enqueueing, enqueueMessage, leaveLine } from './queue-routines.js';
+import {
+  dequeueMessage,
+  dueMessages,
+  type EnqueueInput,
+  enqueueMessage,
+  type EnqueueResult,
+  eraseMessages,
+} from './message-queue.sql.js';
 
 /** A message, and the lease under which this process works on it. */
-export interface HeldMessage {
+export interface LeasedMessage {
   id: string;
   tenantId: string;
   ownerId: string;
   lease: string;
-  /** How often it has been taken since it last got further. */
+  /** How many times it has been claimed again without making progress. */
   stalls: number;
   progress: MessageProgress;
 }
 
-export type NewMessage = Pick<Enqueueing, 'id' | 'tenant' | 'owner' | 'repeatKey' | 'fingerprint' | 'inLine' | 'lease'>;
+export type NewMessage = Pick<
+  EnqueueInput,
+  'id' | 'tenant' | 'owner' | 'repeatKey' | 'fingerprint' | 'inLine' | 'lease'
+>;
 
 /** How long a reply that its platform has not taken holds back the session's later messages. */
-const REPLY_PATIENCE_MS = 10_000;
+const MAX_REPLY_WAIT_MS = 10_000;
 const STUCK_LIMIT = 200;
 
-/** The sessions' queues of messages, as those who work on them use them. */
+/** The queue of chat messages. message-queue.sql.ts explains how it works. */
 @Injectable()
-export class MessageQueueStore {
+export class MessageQueueStore implements DataEraser {
   constructor(
     private readonly database: Database,
     private readonly users: UsersStore,
@@ -33,11 +43,11 @@ export class MessageQueueStore {
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
-  async enqueue(message: NewMessage, progress: MessageProgress): Promise<Enqueued> {
+  async enqueue(message: NewMessage, progress: MessageProgress): Promise<EnqueueResult> {
     const { leaseMs, limits } = this.settings;
     const room = { perTenant: limits.unfinishedMessages, perSession: limits.sessionMessages };
     const input = { ...message, ...room, session: progress.sessionKey, user: progress.userKey, leaseMs };
-    const call = (): Promise<Enqueued> =>
+    const call = (): Promise<EnqueueResult> =>
       enqueueMessage.call(this.database, input, this.vault.encrypt(progress, message.id));
     // The same key came at the same time for another session. The second try finds that message.
     return call().catch((error: unknown) => (isUniqueViolation(error) ? call() : Promise.reject(error)));
@@ -51,8 +61,8 @@ export class MessageQueueStore {
     return dueMessages.call(this.database, null);
   }
 
-  async claim(ids: string[], lease: string): Promise<HeldMessage[]> {
-    const rows = await this.database.query<Omit<HeldMessage, 'progress'> & { progress: Buffer }>(
+  async claim(ids: string[], lease: string): Promise<LeasedMessage[]> {
+    const rows = await this.database.query<Omit<LeasedMessage, 'progress'> & { progress: Buffer }>(
       `UPDATE hookline.messages SET status = 'running', lease = $2, due_at = now() + $3::int * interval '1 ms',
          stalls = stalls + (status = 'running' AND waits_for IS NULL)::int, waits_for = NULL, approval_id = NULL
        WHERE id = ANY (ARRAY(
@@ -85,7 +95,7 @@ export class MessageQueueStore {
   }
 
   /** False if the lease is lost, or the message erased. */
-  async save({ id, lease }: HeldMessage, progress: MessageProgress): Promise<boolean> {
+  async save({ id, lease }: LeasedMessage, progress: MessageProgress): Promise<boolean> {
     const rows = await this.database.query(
       `UPDATE hookline.messages SET progress = $3, run_id = $4, delivery_ids = $5, user_key = $7, stalls = 0,
          due_at = now() + $6::int * interval '1 ms' WHERE id = $1 AND lease = $2 RETURNING 1`,
@@ -103,7 +113,8 @@ export class MessageQueueStore {
     return rows.length > 0;
   }
 
-  async park({ id, lease }: HeldMessage, wait: Wait): Promise<void> {
+  /** Gives up the lease until what the message waits for is over. */
+  async park({ id, lease }: LeasedMessage, wait: Wait): Promise<void> {
     if (wait.on === 'parts') {
       // No stage has begun, so it is queued as before, at the head of its session.
       await this.database.query(
@@ -121,15 +132,17 @@ export class MessageQueueStore {
     );
   }
 
-  /** Says whether the session has a next message, which is now due. */
-  finish({ id, tenantId, lease }: HeldMessage, progress: MessageProgress): Promise<boolean> {
+  /** Ends the message. Returns whether the session has a next one, which is now due. */
+  finish({ id, tenantId, lease }: LeasedMessage, progress: MessageProgress): Promise<boolean> {
     const status = progress.failure?.status ?? 'completed';
-    const leaving = { id, tenant: tenantId, session: progress.sessionKey, lease, status };
-    return leaveLine.call(this.database, leaving, this.vault.encrypt(progress, id));
+    const dequeued = { id, tenant: tenantId, session: progress.sessionKey, lease, status };
+    return dequeueMessage.call(this.database, dequeued, this.vault.encrypt(progress, id));
   }
 
-  /** Lets any process go on with it after the pause. If the message may be to blame, it counts as a stall. */
-  async handBack({ id, lease }: HeldMessage, { pauseMs = 0, blameless = true } = {}): Promise<void> {
+  /**
+   * Gives up the lease, so that any process may resume it after the pause. Unless `blameless`, this counts as a stall.
+   */
+  async handBack({ id, lease }: LeasedMessage, { pauseMs = 0, blameless = true } = {}): Promise<void> {
     await this.database.query(
       `UPDATE hookline.messages SET lease = NULL, due_at = now() + $3::int * interval '1 ms',
          stalls = CASE WHEN $4 THEN 0 ELSE stalls END WHERE id = $1 AND lease = $2`,
@@ -137,13 +150,22 @@ export class MessageQueueStore {
     );
   }
 
-  /** Lets sessions go on past the replies that their platforms are slow to take. */
-  async passStuckReplies(): Promise<void> {
+  /** Takes messages out of line whose replies the platform is slow to accept, so that their sessions can go on. */
+  async skipStuckReplies(): Promise<void> {
     const stuck = await this.database.query<{ id: string; tenant: string; session: string }>(
       `SELECT id, tenant_id AS tenant, session_key AS session FROM hookline.messages
-       WHERE waits_for = 'deliveries' AND in_line AND parked_at < now() - interval '${REPLY_PATIENCE_MS} ms'
+       WHERE waits_for = 'deliveries' AND in_line AND parked_at < now() - interval '${MAX_REPLY_WAIT_MS} ms'
        LIMIT ${STUCK_LIMIT}`,
     );
-    for (const message of stuck) await leaveLine.call(this.database, message);
+    for (const message of stuck) await dequeueMessage.call(this.database, message);
+  }
+
+  /** Removes messages, finished or not. The next message of each session gets its turn. */
+  async removeWork(tenantId: string, owner: ErasureOwner): Promise<Removed> {
+    const where = { tenantId, ...owner };
+    let count = 0;
+    for (const { sessionKey } of await this.database.prisma.message.groupBy({ by: ['sessionKey'], where }))
+      count += await eraseMessages.call(this.database, { tenant: tenantId, session: sessionKey, user: owner.userKey });
+    return { messages: count };
   }
 }

@@ -11,9 +11,9 @@ import {
   speakerIn,
 } from '../../agents/index.js';
 import { causesOfMessage } from '../../delivery/index.js';
-import type { HeldMessage } from './message-queue.store.js';
+import type { LeasedMessage } from './message-queue.store.js';
 
-/** The runs that answer messages. */
+/** Starts the agent run that answers a message, and reads its result. */
 @Injectable()
 export class MessageRunsService {
   constructor(
@@ -24,7 +24,7 @@ export class MessageRunsService {
     private readonly vault: Vault,
   ) {}
 
-  start({ id, tenantId, ownerId }: HeldMessage, progress: MessageProgress): Promise<string> {
+  start({ id, tenantId, ownerId }: LeasedMessage, progress: MessageProgress): Promise<string> {
     const { sessionKey, context, metadata, traceparent, masks } = progress;
     const data = `{"role":"user","content":${progress.input ?? progress.content}}`;
     const parsed = Json.trusted(metadata);
@@ -56,7 +56,7 @@ export class MessageRunsService {
     return { status, text: draft ?? '', usedTools: progressOf(row, this.vault).toolCalls.length > 0 };
   }
 
-  /** The run's response becomes what was sent, and it learns from that. */
+  /** Replaces the run's response by the text that was really sent, and lets the agent's memory learn from that text. */
   async close(tenantId: string, id: string, response: string | null): Promise<void> {
     const { run } = this.database.prisma;
     const outcome = this.vault.encrypt({ status: 'succeeded', response } satisfies RunOutcome, id);

@@ -11,9 +11,9 @@ import {
   LOG,
   PendingWorkMonitor,
 } from '../../infra/index.js';
-import { MessageHostService } from './message-host.service.js';
-import { type HeldMessage, MessageQueueStore, type NewMessage } from './message-queue.store.js';
-import type { Enqueued } from './queue-routines.js';
+import type { EnqueueResult } from './message-queue.sql.js';
+import { type LeasedMessage, MessageQueueStore, type NewMessage } from './message-queue.store.js';
+import { StageHostService } from './stage-host.service.js';
 
 const SLOTS = 400;
 /** A lone tenant may fill three quarters of them. */
@@ -31,7 +31,7 @@ const DUTY = 0.2;
 /** Takes chat messages through their stages. */
 @Injectable()
 export class MessageWorkerService implements OnModuleDestroy {
-  private readonly runner: LeaseRunner<DueRow, HeldMessage>;
+  private readonly runner: LeaseRunner<DueRow, LeasedMessage>;
   private readonly fastPolls: PeriodicTask;
   private readonly stuckReplies: PeriodicTask;
   /** When a message last began to wait here. */
@@ -41,12 +41,12 @@ export class MessageWorkerService implements OnModuleDestroy {
     runners: LeaseRunners,
     database: Database,
     private readonly queue: MessageQueueStore,
-    private readonly hosts: MessageHostService,
+    private readonly hosts: StageHostService,
     private readonly monitor: PendingWorkMonitor,
     @Inject(LOG) private readonly log: Log,
   ) {
     const slots = new Budget(SLOTS, GREED);
-    this.runner = runners.create<DueRow, HeldMessage>({
+    this.runner = runners.create<DueRow, LeasedMessage>({
       actions: { claim: 'claim messages', renew: "renew messages' leases", work: 'hand back a message' },
       workKinds: ['dueMessages', 'waitingMessages'],
       duty: DUTY,
@@ -67,7 +67,7 @@ export class MessageWorkerService implements OnModuleDestroy {
       task: (): Promise<void> => this.runner.wake(),
     });
     this.stuckReplies = database.periodicTask('pass stuck replies', { ...waiting, pauseMs: STUCK_POLL_MS }, () =>
-      queue.passStuckReplies(),
+      queue.skipStuckReplies(),
     );
   }
 
@@ -82,10 +82,10 @@ export class MessageWorkerService implements OnModuleDestroy {
   }
 
   /** Commits a message. If it is first in its session and there is a slot, it is leased and started here at once. */
-  async enqueue(message: Omit<NewMessage, 'lease'>, progress: MessageProgress): Promise<Enqueued> {
+  async enqueue(message: Omit<NewMessage, 'lease'>, progress: MessageProgress): Promise<EnqueueResult> {
     const { id, tenant: tenantId, owner: ownerId } = message;
     const reservation = this.runner.reserve({ id, tenantId });
-    let leased: HeldMessage | undefined;
+    let leased: LeasedMessage | undefined;
     try {
       const result = await this.queue.enqueue({ ...message, lease: reservation?.token }, progress);
       if (reservation && result.outcome === 'leased')
@@ -97,7 +97,7 @@ export class MessageWorkerService implements OnModuleDestroy {
   }
 
   /** Says whether the session's next message has become due. */
-  private async work(message: HeldMessage, lease: Lease): Promise<boolean> {
+  private async work(message: LeasedMessage, lease: Lease): Promise<boolean> {
     const { id: messageId, tenantId, stalls } = message;
     try {
       const progress =

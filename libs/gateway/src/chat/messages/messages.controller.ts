@@ -21,14 +21,10 @@ import {
   PostMessageQuery,
 } from './messages.dto.js';
 import { MessagesService } from './messages.service.js';
-import { PostedMessagesService } from './posted-messages.service.js';
 
 @Controller('v1/messages')
 export class MessagesController {
-  constructor(
-    private readonly messages: MessagesService,
-    private readonly posted: PostedMessagesService,
-  ) {}
+  constructor(private readonly messages: MessagesService) {}
 
   @Post()
   @Requires('events', { traced: true })
@@ -47,7 +43,7 @@ export class MessagesController {
     @CallerGone() gone: AbortSignal,
   ): Promise<MessageDto> {
     if (wait > 0) this.messages.checkRoom(caller, { posted: true });
-    const id = await this.posted.accept(caller, message, idempotencyKeyOf(request), request.traceparent);
+    const id = await this.messages.accept(caller, message, idempotencyKeyOf(request), request.traceparent);
     return this.messages.find(caller, id, wait * 1000, gone, { posted: true });
   }
 

@@ -1,55 +1,82 @@
 import { Inject, Injectable } from '@nestjs/common';
-import type { MessageProgress } from '#chat';
-import { notFound } from '#contracts';
-import { type Log, Stopping, Vault } from '#platform';
+import { type ChatMessage, checkMetadata, idIn, type MessageProgress, readReply, replyOf } from '#chat';
+import { invalidField, Json, notFound, Problem, timeOfId } from '#contracts';
+import { Database, type Log, type Rows, Stopping, Vault } from '#platform';
+import { AgentsStore } from '../../agents/index.js';
 import { ApprovalsStore } from '../../events/index.js';
-import { LOG, type Page, pageOf, RequestWatch } from '../../infra/index.js';
-import { type Caller, ConfigCacheStore, type KeyHolder, RecordMask } from '../../tenancy/index.js';
-import { HeldUpStore } from './held-up.store.js';
-import { maskedMessage, messageDto, messageSummary } from './message-record.js';
-import type { MessageDto, MessageQuery, MessageSummaryDto } from './messages.dto.js';
-import { MessagesStore } from './messages.store.js';
+import { LOG, newestFirst, type Page, pageOf, RequestWatch } from '../../infra/index.js';
+import { botSettingsOf, type Caller, ConfigCacheStore, type KeyHolder, RecordMask } from '../../tenancy/index.js';
+import { ApprovalAheadStore, approvalAheadText, WAITING_HEAD } from './approval-ahead.store.js';
+import { MessageIntakeService } from './message-intake.service.js';
+import type { MessageDto, MessageQuery, MessageStatus, MessageSummaryDto, PostMessageDto } from './messages.dto.js';
 
 const POLL_MS = 25;
 
+type MessageRow = Omit<Rows.Message, 'progress'>;
+
+/** The API's side of chat messages: posting one with a key, reading them, and waiting for one to end. */
 @Injectable()
 export class MessagesService {
-  private readonly watch: RequestWatch;
-  /** For the requests that posted them. */
+  private readonly getWatch: RequestWatch;
+  /** Also wakes when a message ahead in the session waits for an approval. */
   private readonly postWatch: RequestWatch;
 
   constructor(
-    private readonly messages: MessagesStore,
-    private readonly heldUp: HeldUpStore,
+    private readonly database: Database,
+    private readonly intake: MessageIntakeService,
+    private readonly approvalAhead: ApprovalAheadStore,
     private readonly approvals: ApprovalsStore,
+    private readonly agents: AgentsStore,
     private readonly configs: ConfigCacheStore,
     private readonly vault: Vault,
     private readonly stopping: Stopping,
     @Inject(LOG) log: Log,
   ) {
-    const watchOf = (orAhead: boolean): RequestWatch =>
-      new RequestWatch({
-        doing: 'waiting on messages',
-        pollMs: POLL_MS,
-        stop: stopping.signal,
-        stillOpen: (ids): Promise<string[]> => messages.moving(ids, { orAhead }),
-        log,
-      });
-    this.watch = watchOf(false);
-    this.postWatch = watchOf(true);
+    const options = { doing: 'waiting on messages', pollMs: POLL_MS, stop: stopping.signal, log };
+    this.getWatch = new RequestWatch({ ...options, stillOpen: (ids): Promise<string[]> => this.inProgress(ids) });
+    this.postWatch = new RequestWatch({
+      ...options,
+      stillOpen: (ids): Promise<string[]> => this.inProgress(ids, { unlessApprovalAhead: true }),
+    });
+  }
+
+  /** Commits a posted message, and returns its id. */
+  async accept(caller: KeyHolder, posted: PostMessageDto, key?: string, traceparent?: string): Promise<string> {
+    const { tenantId, actor, scopes } = caller;
+    const { content, metadata = Json.EMPTY_OBJECT, agent = null } = posted;
+    checkMetadata(metadata);
+    const sessionKey = posted.sessionKey ?? idIn(metadata, 'sessionId');
+    if (sessionKey === undefined)
+      throw invalidField('sessionKey', 'sessionKey is required, or else metadata.sessionId');
+    const repeatKey = key === undefined ? undefined : `${actor.id}:${key}`;
+    if (agent !== null) await this.checkAgent(tenantId, agent, repeatKey);
+    const message: ChatMessage = {
+      sessionKey,
+      content,
+      metadata,
+      agent,
+      actor,
+      origin: { type: 'key', mayApprove: scopes.includes('approve') },
+      bot: botSettingsOf(caller.config.tenant),
+    };
+    const canonicalBody = JSON.stringify([sessionKey, agent, content.minified(), metadata.minified()]);
+    return (await this.intake.accept(tenantId, message, { repeatKey, canonicalBody, traceparent })).id;
   }
 
   async list({ tenantId }: Caller, query: MessageQuery): Promise<Page<MessageSummaryDto>> {
-    return pageOf(await this.messages.list(tenantId, query), query, messageSummary);
+    const { status, sessionKey, channelId: ownerId } = query;
+    const page = newestFirst('msg', query, { tenantId, status, sessionKey, ownerId });
+    const rows = await this.database.prisma.message.findMany({ ...page, omit: { progress: true } });
+    return pageOf(rows, query, toMessageSummaryDto);
   }
 
   checkRoom({ tenantId }: Caller, { posted = false } = {}): void {
-    (posted ? this.postWatch : this.watch).checkRoom(tenantId);
+    (posted ? this.postWatch : this.getWatch).checkRoom(tenantId);
   }
 
   /**
-   * Answers once the message has ended or waits for a person, or the time is up. The request that `posted` it also
-   * hears at once of a wait ahead of it; a later one is there to sit that out.
+   * Answers once the message has ended or waits for an approval, or the time is up. The request that `posted` it is
+   * also answered when a message ahead of it waits for an approval. A later GET waits through that.
    */
   async find(
     caller: KeyHolder,
@@ -61,25 +88,94 @@ export class MessagesService {
     const { tenantId, scopes, actor } = caller;
     const deadline = performance.now() + waitMs;
     for (;;) {
-      const row = await this.messages.find(tenantId, id);
+      const row = await this.findRow(tenantId, id);
       if (row.ownerId !== actor.id && !scopes.includes('read')) throw notFound('message', id);
       const leftMs = deadline - performance.now();
-      const open = (): MessageProgress => this.vault.decrypt(row.progress, id);
-      const holdUp = row.status === 'queued' ? await this.heldUp.find(tenantId, id, open()) : undefined;
-      const isAtRest = row.finishedAt || row.approvalId || (posted && holdUp);
+      const ahead = row.status === 'queued' ? await this.approvalAhead.find(tenantId, id) : undefined;
+      const isAtRest = row.finishedAt || row.approvalId || (posted && ahead);
       if (isAtRest || leftMs <= 0 || gone.aborted || this.stopping.signal.aborted) {
-        const progress = open();
-        const message = messageDto(row, progress);
-        if (holdUp) Object.assign(message, { approvalId: holdUp.approvalId, reason: holdUp.notice });
-        if (holdUp && posted && (await this.heldUp.claimNotice(holdUp, progress)))
-          message.reply = { text: holdUp.notice, source: 'plugin' };
+        const progress = this.vault.decrypt<MessageProgress>(row.progress, id);
+        const message = toMessageDto(row, progress);
+        if (ahead) {
+          const text = approvalAheadText(ahead, progress);
+          Object.assign(message, { approvalId: ahead.approvalId, reason: text });
+          if (posted && (await this.approvalAhead.claimNotice(ahead, progress)))
+            message.reply = { text, source: 'plugin' };
+        }
         if (row.approvalId) message.reason = (await this.approvals.find(tenantId, row.approvalId)).question;
         if (row.ownerId === actor.id) return message;
         const mask = RecordMask.of(await this.configs.required(tenantId), progress.masks);
-        return mask ? maskedMessage(message, mask) : message;
+        return mask ? maskMessage(message, mask) : message;
       }
-      await (posted ? this.postWatch : this.watch).wait(tenantId, id, leftMs, gone);
+      await (posted ? this.postWatch : this.getWatch).wait(tenantId, id, leftMs, gone);
       caller.recheck(await this.configs.current(tenantId));
     }
   }
+
+  /** A repeated request still gets its first message if the agent has been deleted since. */
+  private async checkAgent(tenantId: string, agent: string, repeatKey: string | undefined): Promise<void> {
+    await this.agents.referredTo(tenantId, agent, 'agent').catch(async (error: unknown) => {
+      if (!(error instanceof Problem && repeatKey && (await this.intake.hasRepeatKey(tenantId, repeatKey))))
+        throw error;
+    });
+  }
+
+  /** A message whose approval has been decided is shown as running, even if no process has resumed it yet. */
+  private async findRow(tenantId: string, id: string): Promise<Rows.Message> {
+    const row = await this.database.prisma.message.findFirst({ where: { tenantId, id } });
+    if (!row) throw notFound('message', id);
+    const isDecided = row.approvalId !== null && (await this.inProgress([id])).length > 0;
+    return isDecided ? { ...row, status: 'running', approvalId: null } : row;
+  }
+
+  /** Those of these messages that have not ended and do not wait for an approval. */
+  private async inProgress(ids: string[], { unlessApprovalAhead = false } = {}): Promise<string[]> {
+    const rows = await this.database.query<{ id: string }>(
+      `SELECT id FROM hookline.messages m WHERE id = ANY ($1) AND finished_at IS NULL AND NOT EXISTS (
+         SELECT FROM hookline.approvals WHERE id = m.approval_id AND status = 'pending' AND expires_at > now())
+       ${unlessApprovalAhead ? `AND NOT EXISTS (SELECT FROM ${WAITING_HEAD})` : ''}`,
+      [ids],
+    );
+    return rows.map(({ id }) => id);
+  }
+}
+
+function toMessageSummaryDto(row: MessageRow): MessageSummaryDto {
+  const { id, status, sessionKey, runId, approvalId, finishedAt } = row;
+  return {
+    id,
+    status: status as MessageStatus,
+    sessionKey,
+    runId,
+    approvalId,
+    createdAt: timeOfId(id).toISOString(),
+    finishedAt: finishedAt?.toISOString() ?? null,
+  };
+}
+
+/** The verdict and the metadata are left out until the hooks have seen the message, since they may redact it. */
+function toMessageDto(row: MessageRow, progress: MessageProgress): MessageDto {
+  const hasPassedHooks = progress.step !== 'receive';
+  const verdict = row.approvalId ? 'ask' : progress.verdict;
+  return {
+    ...toMessageSummaryDto(row),
+    verdict: hasPassedHooks ? verdict : null,
+    reason: progress.reason,
+    reply: progress.prepared ? replyOf(progress) : null,
+    context: progress.context,
+    metadata: hasPassedHooks ? Json.trusted(progress.metadata) : Json.EMPTY_OBJECT,
+    error: progress.failure?.error ?? null,
+  };
+}
+
+async function maskMessage(message: MessageDto, mask: RecordMask): Promise<MessageDto> {
+  const metadata = await mask.json(message.metadata);
+  return {
+    ...message,
+    reason: await mask.text(message.reason),
+    reply: message.reply && readReply(await mask.reply(Json.of(message.reply))),
+    context: await Promise.all(message.context.map((text) => mask.text(text))),
+    metadata: metadata.kind === 'object' ? metadata : Json.EMPTY_OBJECT,
+    error: await mask.text(message.error),
+  };
 }

@@ -6,9 +6,9 @@ import { decisionFrom } from '../../agents/index.js';
 import { causesOfMessage } from '../../delivery/index.js';
 import { EventPublisherService, EventsStore } from '../../events/index.js';
 import { ConfigCacheStore, eventOf, recordPatterns, UsersStore } from '../../tenancy/index.js';
-import type { HeldMessage } from './message-queue.store.js';
+import type { LeasedMessage } from './message-queue.store.js';
 
-/** Raises the stages' events. */
+/** Raises the event of each stage of a message, and returns what the blocking hooks decided. */
 @Injectable()
 export class StageEventsService {
   constructor(
@@ -18,7 +18,7 @@ export class StageEventsService {
     private readonly configs: ConfigCacheStore,
   ) {}
 
-  async raise(message: HeldMessage, step: Step, event: StageEvent, progress: MessageProgress): Promise<StageRuling> {
+  async raise(message: LeasedMessage, step: Step, event: StageEvent, progress: MessageProgress): Promise<StageRuling> {
     const { id, tenantId, ownerId } = message;
     const { sessionKey, runId, agent, traceparent, userKey = null } = progress;
     const { type, data } = event;
@@ -30,7 +30,7 @@ export class StageEventsService {
       userKey,
       producerId: id,
       reply: event.reply ? readReply(event.reply) : undefined,
-      // A run's memory finds its answer by this.
+      // Conversation memory finds a run's answer by this actor.
       actor: step === 'said' && runId ? { type: 'run', id: runId, name: agent as string } : progress.actor,
       messageId: id,
       ownerId,
@@ -38,11 +38,11 @@ export class StageEventsService {
       traceparent,
       idempotencyKey: `${id}:${step}`,
       finalize: (result) => {
-        const supplied = userKey === null && result.event.userKey;
-        return settled(
+        const suppliedUserKey = userKey === null && result.event.userKey;
+        return finalizeResult(
           result,
           event,
-          supplied ? (userId) => this.users.keyOf(tenantId, userId) === supplied : undefined,
+          suppliedUserKey ? (userId) => this.users.keyOf(tenantId, userId) === suppliedUserKey : undefined,
         );
       },
     });
@@ -54,20 +54,21 @@ export class StageEventsService {
       userKey: mayBeSupplied ? (await this.users.ofEvent(tenantId, eventId))?.key : undefined,
       masks: recordPatterns(this.configs.cached(tenantId) ?? (await this.configs.required(tenantId))),
       data: answer.data ?? data,
-      // A block may have come before a redaction, which only the stored event has had. Later events get that copy.
+      // A block can end the chain before a redacting hook, and then only the stored event is redacted. Use that copy.
       metadata: answer.verdict === 'block' ? eventOf(await this.events.find(tenantId, eventId)).metadata : metadata,
       reply,
     };
   }
 }
 
-function settled(
+/** Lets the stage correct the metadata before it is stored. An event that only reports a fact is always allowed. */
+function finalizeResult(
   result: ChainResult,
   { final, settle }: StageEvent,
   isSender?: (userId: string) => boolean,
 ): ChainResult {
   const muted = result.verdict !== 'block' && result.trace.some(({ verdict, shadow }) => verdict === 'mute' && !shadow);
-  const mend = (event: HookEvent): HookEvent => {
+  const finalizeEvent = (event: HookEvent): HookEvent => {
     const metadata = settle(event.metadata, muted, isSender);
     return metadata === event.metadata ? event : { ...event, metadata };
   };
@@ -77,7 +78,7 @@ function settled(
     ...result,
     ...overruled,
     verdict: final ? 'allow' : result.verdict,
-    event: mend(result.event),
-    stored: stored && { ...stored, ...overruled, event: mend(stored.event) },
+    event: finalizeEvent(result.event),
+    stored: stored && { ...stored, ...overruled, event: finalizeEvent(stored.event) },
   };
 }

@@ -4,7 +4,7 @@ import type { Transaction } from '#platform';
 import {
   CHANNEL_DEFAULTS,
   channelFrom,
-  ChannelLinksStore,
+  PlatformClientService,
   type ChannelSpec,
   ChannelsStore,
   CreateChannelDto,
@@ -30,7 +30,7 @@ export class ChannelsSection implements Section<CreateChannelDto, StoredChannel,
 
   constructor(
     private readonly channels: ChannelsStore,
-    private readonly links: ChannelLinksStore,
+    private readonly platforms: PlatformClientService,
     private readonly states: HookStatesStore,
     private readonly egress: EgressStore,
   ) {}
@@ -87,7 +87,7 @@ export class ChannelsSection implements Section<CreateChannelDto, StoredChannel,
     for (const { stored, wanted } of update) await this.channels.updated(stored, wanted);
     const enabled = update.filter(({ stored, wanted }) => hasBacklog(stored.spec, wanted));
     await Promise.all(
-      enabled.map(async ({ stored }) => this.links.discardBacklog(await this.channels.find(tenantId, stored.id))),
+      enabled.map(async ({ stored }) => this.platforms.discardBacklog(await this.channels.find(tenantId, stored.id))),
     );
   }
 }

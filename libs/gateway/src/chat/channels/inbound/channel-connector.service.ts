@@ -3,12 +3,12 @@ import { PlatformError } from '#chat';
 import { Problem } from '#contracts';
 import { type Backoff, backoffMs } from '#contracts/backoff';
 import { Budget, isDatabaseUnavailable, type Log } from '#platform';
-import { type DueRow, LeaseRunner, LeaseRunners, LOG } from '../../infra/index.js';
-import { ChannelLinksStore } from './channel-links.store.js';
+import { type DueRow, LeaseRunner, LeaseRunners, LOG } from '../../../infra/index.js';
+import { platformOf } from '../channel-spec.js';
+import { type ChannelLease, ChannelStateStore } from '../channel-state.store.js';
+import { ChannelsStore, type StoredChannel } from '../channels.store.js';
+import { PlatformClientService } from '../platform-client.service.js';
 import { ChannelPollerService } from './channel-poller.service.js';
-import { platformOf } from './channel-spec.js';
-import { type ChannelLease, ChannelStateStore } from './channel-state.store.js';
-import { ChannelsStore, type StoredChannel } from './channels.store.js';
 
 const CHANNELS_AT_ONCE = 2000;
 const RETRY_MS = 1000;
@@ -25,7 +25,7 @@ export class ChannelConnectorService implements OnApplicationBootstrap, OnModule
     runners: LeaseRunners,
     private readonly channels: ChannelsStore,
     private readonly state: ChannelStateStore,
-    private readonly links: ChannelLinksStore,
+    private readonly platforms: PlatformClientService,
     private readonly poller: ChannelPollerService,
     @Inject(LOG) private readonly log: Log,
   ) {
@@ -41,7 +41,7 @@ export class ChannelConnectorService implements OnApplicationBootstrap, OnModule
       renew: (held) => state.renew(held),
       findLeases: (held) => state.leases(held),
       handBack: (held) => state.release(held, 0),
-      work: (held, { signal }) => this.work(held, signal).catch((error: unknown) => this.report(error)),
+      work: (held, { signal }) => this.work(held, signal).catch((error: unknown) => this.logError(error)),
     });
   }
 
@@ -56,7 +56,7 @@ export class ChannelConnectorService implements OnApplicationBootstrap, OnModule
   private async work(held: ChannelLease, signal: AbortSignal): Promise<void> {
     let againInMs: number | null = RETRY_MS;
     try {
-      againInMs = await this.attend(held, await this.channels.addressed(held.id), signal);
+      againInMs = await this.connectAndPoll(held, await this.channels.findById(held.id), signal);
     } finally {
       // Also when the lease is lost: a channel that was changed still holds the token, and should connect again at once.
       await this.state.release(held, againInMs);
@@ -64,25 +64,29 @@ export class ChannelConnectorService implements OnApplicationBootstrap, OnModule
   }
 
   /** Gives the time until the channel needs a worker again. */
-  private async attend(held: ChannelLease, channel: StoredChannel, signal: AbortSignal): Promise<number | null> {
+  private async connectAndPoll(
+    held: ChannelLease,
+    channel: StoredChannel,
+    signal: AbortSignal,
+  ): Promise<number | null> {
     const transport = platformOf(channel.spec).transport(channel.spec.config);
-    if (!channel.spec.enabled || (transport === 'socket' && !(await this.links.hasSocket(channel)))) return null;
+    if (!channel.spec.enabled || (transport === 'socket' && !(await this.platforms.hasSocket(channel)))) return null;
     try {
-      await this.links.connect(channel, signal);
-      await this.state.answered(channel, transport !== 'polling');
+      await this.platforms.connect(channel, signal);
+      await this.state.markConnected(channel, transport !== 'polling');
       if (transport !== 'polling') return null;
       await this.poller.poll(held, signal);
       return 0;
     } catch (error) {
       if (signal.aborted) return 0;
       if (!(error instanceof PlatformError)) throw error;
-      const { failures } = (await this.channels.addressed(held.id)).row;
-      await this.state.failed(channel, error.message);
+      const { failures } = (await this.channels.findById(held.id)).row;
+      await this.state.markFailed(channel, error.message);
       return Math.max(backoffMs(RECONNECT_BACKOFF, failures), error.details.afterMs ?? 0);
     }
   }
 
-  private report(error: unknown): void {
+  private logError(error: unknown): void {
     const isDeleted = error instanceof Problem && error.code === 'not_found';
     if (!isDeleted && !isDatabaseUnavailable(error)) this.log.error({ err: error }, 'could not attend to a channel');
   }

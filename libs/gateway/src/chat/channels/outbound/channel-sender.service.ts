@@ -2,11 +2,11 @@ import { Injectable } from '@nestjs/common';
 import { type Outgoing, PlatformError } from '#chat';
 import { type ChannelHookConfig, delivered, type DeliveryCall, type Outcome } from '#hooks';
 import { Vault } from '#platform';
-import { ChannelSender, DeliveriesStore } from '../../delivery/index.js';
-import { ChannelLinksStore } from './channel-links.store.js';
-import { platformOf } from './channel-spec.js';
-import { ChannelsStore } from './channels.store.js';
-import type { Parcel } from './outgoing-parts.js';
+import { ChannelSender, DeliveriesStore } from '../../../delivery/index.js';
+import { platformOf } from '../channel-spec.js';
+import { ChannelsStore } from '../channels.store.js';
+import { PlatformClientService } from '../platform-client.service.js';
+import type { OutgoingPayload } from './outgoing-parts.js';
 
 const STALE_MINUTES = 20;
 const STALE_MS = STALE_MINUTES * 60_000;
@@ -17,7 +17,7 @@ const STALE = `a reply that cannot be sent within ${STALE_MINUTES} minutes is st
 export class ChannelSenderService implements ChannelSender {
   constructor(
     private readonly channels: ChannelsStore,
-    private readonly links: ChannelLinksStore,
+    private readonly platforms: PlatformClientService,
     private readonly deliveries: DeliveriesStore,
     private readonly vault: Vault,
   ) {}
@@ -26,21 +26,21 @@ export class ChannelSenderService implements ChannelSender {
   async send(call: DeliveryCall<ChannelHookConfig>): Promise<Outcome> {
     const { envelope, services, signal, timeoutMs } = call;
     const sealed = Buffer.from(envelope.event.data.get('sealed')?.value as string, 'base64');
-    const { outgoing, to, replaces, queuedAt } = this.vault.decrypt<Parcel>(sealed, envelope.id);
-    const freshForMs = (waitMs: number): Promise<boolean> => this.isFresh(call, queuedAt, waitMs);
-    if (!(await freshForMs(0))) return { result: 'give-up', error: STALE, blameless: true };
+    const { outgoing, to, replaces, queuedAt } = this.vault.decrypt<OutgoingPayload>(sealed, envelope.id);
+    const isFreshAfter = (waitMs: number): Promise<boolean> => this.isFresh(call, queuedAt, waitMs);
+    if (!(await isFreshAfter(0))) return { result: 'give-up', error: STALE, blameless: true };
     const channel = await this.channels.find(services.tenantId, call.config.channelId);
     call.beforeSend();
     try {
-      const link = this.links.of(channel, signal, timeoutMs);
-      const { statusCode } = await platformOf(channel.spec).send(outgoing, to, link);
+      const context = this.platforms.contextFor(channel, signal, timeoutMs);
+      const { statusCode } = await platformOf(channel.spec).send(outgoing, to, context);
       // They wait behind this delivery, so none can have started.
       for (const id of replaces.toReversed()) await this.deliveries.cancelAll(services.tenantId, { id });
       return delivered({ statusCode });
     } catch (error) {
       if (!(error instanceof PlatformError)) throw error;
-      const outcome = outcomeOf(error, outgoing, replaces.length > 0);
-      if (outcome.result !== 'retry' || (await freshForMs(outcome.afterMs ?? 0))) return outcome;
+      const outcome = failureOutcome(error, outgoing, replaces.length > 0);
+      if (outcome.result !== 'retry' || (await isFreshAfter(outcome.afterMs ?? 0))) return outcome;
       return { ...outcome, result: 'give-up', error: `${outcome.error}; ${STALE}` };
     }
   }
@@ -59,7 +59,7 @@ export class ChannelSenderService implements ChannelSender {
 }
 
 /** A chat that refuses the bot, or a platform with no reactions, must not open the breaker for every other chat. */
-function outcomeOf({ message, details }: PlatformError, { type }: Outgoing, hasFallback: boolean): Outcome {
+function failureOutcome({ message, details }: PlatformError, { type }: Outgoing, hasFallback: boolean): Outcome {
   const { final, afterMs, uncertain, statusCode, response, chatOnly, maxAttempts } = details;
   const isRefused = response !== undefined && !uncertain && (statusCode ?? 200) < 429;
   if (final || type === 'reaction' || (hasFallback && isRefused))

@@ -3,30 +3,34 @@ import { type BotIdentity, type Link, type Migration, PlatformError } from '#cha
 import { Json } from '#contracts';
 import { RelayError, SocketRelay } from '../../infra/index.js';
 import { EgressStore } from '../../tenancy/index.js';
-import { socketName, webhookPath } from './channel-paths.js';
-import { platformOf } from './channel-spec.js';
+import { platformOf, socketName, webhookPath } from './channel-spec.js';
 import { ChannelStateStore } from './channel-state.store.js';
 import type { StoredChannel } from './channels.store.js';
-import { ChatMigrationsStore } from './chat-migrations.store.js';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 const DISCARD_TIMEOUT_MS = 5000;
 
-/** How this process reaches a channel's platform, whichever process holds its socket. */
+/** Calls a channel's platform: over HTTP, or over its socket, whichever process holds that. */
 @Injectable()
-export class ChannelLinksStore {
+export class PlatformClientService {
   constructor(
     private readonly egress: EgressStore,
     private readonly relay: SocketRelay,
     private readonly state: ChannelStateStore,
-    private readonly migrations: ChatMigrationsStore,
   ) {}
 
-  of({ id, row, spec }: StoredChannel, signal: AbortSignal, timeoutMs: number): Link<object> {
+  contextFor({ id, row, spec }: StoredChannel, signal: AbortSignal, timeoutMs: number): Link<object> {
     const egress = this.egress.ofRow(row.tenant);
-    const migrated = (migration: Migration): Promise<void> => this.migrations.record(id, migration);
-    const link = { config: spec.config, egress, untrustedEgress: this.egress.untrusted, signal, timeoutMs, migrated };
-    if (platformOf(spec).transport(spec.config) !== 'socket') return link;
+    const migrated = (migration: Migration): Promise<void> => this.state.recordMigration(id, migration);
+    const context = {
+      config: spec.config,
+      egress,
+      untrustedEgress: this.egress.untrusted,
+      signal,
+      timeoutMs,
+      migrated,
+    };
+    if (platformOf(spec).transport(spec.config) !== 'socket') return context;
     const exchange = async (frame: Json): Promise<Json> => {
       try {
         return Json.trusted(await this.relay.call(row.tenantId, socketName(id), frame.text, { timeoutMs, signal }));
@@ -35,30 +39,33 @@ export class ChannelLinksStore {
         throw new PlatformError(error.message, { uncertain: error.mayHaveActed, final: error.reason === 'too_large' });
       }
     };
-    return { ...link, exchange };
+    return { ...context, exchange };
   }
 
   hasSocket({ id, row }: StoredChannel): Promise<boolean> {
     return this.relay.isHeld(row.tenantId, socketName(id));
   }
 
-  /** Then has a worker connect the channel. If the platform does not answer, the backlog is dropped by its dates. */
+  /**
+   * Asks the platform to drop what was said while the channel was disabled, and then has a worker connect the channel.
+   * If the platform does not answer, the inbox drops those messages by their dates instead.
+   */
   async discardBacklog(channel: StoredChannel): Promise<void> {
-    const link = this.of(channel, AbortSignal.timeout(DISCARD_TIMEOUT_MS), DISCARD_TIMEOUT_MS);
+    const context = this.contextFor(channel, AbortSignal.timeout(DISCARD_TIMEOUT_MS), DISCARD_TIMEOUT_MS);
     try {
-      await platformOf(channel.spec).discardBacklog?.(link, webhookPath(channel.id));
-      await this.state.backlogDiscarded(channel);
+      await platformOf(channel.spec).discardBacklog?.(context, webhookPath(channel.id));
+      await this.state.markBacklogDiscarded(channel);
     } catch (error) {
       if (!(error instanceof PlatformError)) throw error;
     }
     await this.state.wake(channel.id);
   }
 
-  /** Keeps who the bot is, or throws a PlatformError. */
+  /** Connects, and stores the bot's identity. Throws a PlatformError if that fails. */
   async connect(channel: StoredChannel, signal: AbortSignal): Promise<BotIdentity> {
-    const link = this.of(channel, signal, CONNECT_TIMEOUT_MS);
-    const bot = await platformOf(channel.spec).connect(link, webhookPath(channel.id));
-    await this.state.identified(channel, bot);
+    const context = this.contextFor(channel, signal, CONNECT_TIMEOUT_MS);
+    const bot = await platformOf(channel.spec).connect(context, webhookPath(channel.id));
+    await this.state.saveBot(channel, bot);
     return bot;
   }
 }

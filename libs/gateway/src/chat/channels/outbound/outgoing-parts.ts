@@ -6,15 +6,15 @@ export const OUTGOING = 'hookline.channel.outgoing';
 const MAX_PIECES = 50;
 const ID_TAIL = 16;
 
-/** One delivery's worth. */
-export interface Part {
+/** A piece of a reply that is sent as one delivery. */
+export interface ReplyPart {
   outgoing: Outgoing;
   /** How many of the parts after it are sent only if the platform refuses this one. */
   fallbacks?: number;
 }
 
 /** What an event of the type OUTGOING holds, encrypted. */
-export interface Parcel {
+export interface OutgoingPayload {
   outgoing: Outgoing;
   to: Address;
   /** The deliveries that are not needed once this one has arrived. */
@@ -23,13 +23,13 @@ export interface Parcel {
   queuedAt?: number;
 }
 
-/** A card or a voice says what the text says, so the text is only their fallback. */
-export function partsOf({ text, metadata }: ChatReply, maxTextLength: number): Part[] {
+/** Splits a reply into parts. A card or a voice message repeats the text, so the text is then only its fallback. */
+export function splitReply({ text, metadata }: ChatReply, maxTextLength: number): ReplyPart[] {
   const field = (name: string): string | undefined => {
     const value = metadata?.get(name)?.value;
     return typeof value === 'string' && value !== '' ? value : undefined;
   };
-  const texts = piecesOf(text, maxTextLength).map((piece, index): Part => ({
+  const texts = splitWithLimit(text, maxTextLength).map((piece, index): ReplyPart => ({
     outgoing: { type: 'text', text: piece, quotes: index === 0 },
   }));
   const [image, audio] = [field('cardImage'), field('audio')];
@@ -41,13 +41,16 @@ export function partsOf({ text, metadata }: ChatReply, maxTextLength: number): P
   return [{ outgoing: first, fallbacks: texts.length }, ...texts, ...others.map((outgoing) => ({ outgoing }))];
 }
 
-function piecesOf(text: string, maxTextLength: number): string[] {
+function splitWithLimit(text: string, maxTextLength: number): string[] {
   const pieces = text.trim() === '' ? [] : splitText(text, maxTextLength);
   if (pieces.length <= MAX_PIECES) return pieces;
   return [...pieces.slice(0, MAX_PIECES - 1), `[${pieces.length - MAX_PIECES + 1} more messages were left out]`];
 }
 
-/** The same for every repeat, so that the primary key stops a second copy. Parts sort in order, just after their cause. */
+/**
+ * A deterministic id, so that the primary key rejects a second copy of a part. The ids of a reply's parts sort in
+ * order, just after the event that caused it.
+ */
 export function partId(prefix: string, causeId: string, purpose: string, index: number): string {
   const time = firstIdAt(prefix, timeOfId(causeId).getTime() + 1).slice(0, -ID_TAIL);
   const hash = createHash('sha256').update(`${causeId}:${purpose}`).digest('hex');

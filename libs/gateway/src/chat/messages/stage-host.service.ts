@@ -3,37 +3,37 @@ import type { MessageProgress, StageHost } from '#chat';
 import type { Rows } from '#platform';
 import { ApprovalsStore, decisionOf } from '../../events/index.js';
 import { Lease } from '../../infra/index.js';
-import { ChannelAlbumsService } from '../channels/channel-albums.service.js';
+import { AlbumsService } from '../channels/inbound/albums.service.js';
+import { ChannelOutboxService, type ReplyTarget } from '../channels/outbound/channel-outbox.service.js';
 import { CommandRunnerService } from '../commands/command-runner.service.js';
-import { type HeldMessage, MessageQueueStore } from './message-queue.store.js';
+import { type LeasedMessage, MessageQueueStore } from './message-queue.store.js';
 import { MessageRunsService } from './message-runs.service.js';
-import { Outbox, type Recipient } from './outbox.js';
 import { StageEventsService } from './stage-events.service.js';
 
-/** A lapse is found by the database's clock, and stamped by a process's. */
+/** An approval's expiry is detected by the database's clock, but `decidedAt` is written from a process's. */
 const CLOCK_SKEW_MS = 1000;
 
-/** Connects the stages to the hooks, the commands, the runs and the channels. */
+/** Gives the stages (`runStages` in libs/chat) their I/O: hooks, commands, runs and channels. */
 @Injectable()
-export class MessageHostService {
+export class StageHostService {
   constructor(
     private readonly queue: MessageQueueStore,
     private readonly events: StageEventsService,
     private readonly runs: MessageRunsService,
     private readonly approvals: ApprovalsStore,
     private readonly commands: CommandRunnerService,
-    private readonly outbox: Outbox,
-    private readonly albums: ChannelAlbumsService,
+    private readonly outbox: ChannelOutboxService,
+    private readonly albums: AlbumsService,
   ) {}
 
-  create(message: HeldMessage, lease: Lease): StageHost {
+  create(message: LeasedMessage, lease: Lease): StageHost {
     const { id, tenantId } = message;
-    const to = ({ sessionKey, userKey, origin, eventIds }: MessageProgress, isReply = false): Recipient => ({
+    const to = ({ sessionKey, userKey, origin, eventIds }: MessageProgress, isReply = false): ReplyTarget => ({
       tenantId,
       messageId: id,
       sessionKey,
       userKey,
-      origin: origin as Recipient['origin'],
+      origin: origin as ReplyTarget['origin'],
       eventId: (isReply ? eventIds.prepare : eventIds.receive) as string,
     });
     /** For a step with an effect, which must not begin once the lease is lost. */
@@ -69,6 +69,7 @@ export class MessageHostService {
   }
 }
 
+/** Whether the approval was ended before it would have expired, as by `/stop`. */
 function wasWithdrawn({ status, decidedAt, expiresAt }: Rows.Approval): boolean {
   return status === 'expired' && decidedAt !== null && decidedAt.getTime() < expiresAt.getTime() - CLOCK_SKEW_MS;
 }

@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest';
 import { isId, Json, newId } from '#contracts';
-import { partId, partsOf } from './outgoing-parts.js';
+import { partId, splitReply } from './outgoing-parts.js';
 
 const shapeOf = (text: string, metadata: object) =>
-  partsOf({ text, source: 'ai', metadata: Json.of(metadata) }, 100).map((part) => [part.outgoing.type, part.fallbacks]);
+  splitReply({ text, source: 'ai', metadata: Json.of(metadata) }, 100).map((part) => [
+    part.outgoing.type,
+    part.fallbacks,
+  ]);
 
 test('the text stands behind a card or a voice, and a picture that is not marked as a card is left out', () => {
   const text = ['text', undefined];
@@ -14,7 +17,7 @@ test('the text stands behind a card or a voice, and a picture that is not marked
 });
 
 test('a reply that would flood the chat is cut, and says so', () => {
-  const parts = partsOf({ text: 'x'.repeat(6000), source: 'ai' }, 100);
+  const parts = splitReply({ text: 'x'.repeat(6000), source: 'ai' }, 100);
   expect(parts).toHaveLength(50);
   expect(parts.at(-1)?.outgoing).toMatchObject({ text: '[11 more messages were left out]' });
 });

@@ -1,8 +1,23 @@
+// The statements of the chat message queue, which is the table `messages`. MessageQueueStore calls them.
+//
+// A session's messages are handled one at a time, in the order of `seq`. Those that take part in that order have
+// `in_line` set, and the oldest unfinished one of them is the session's head. Only the head is given a `due_at`, so a
+// worker can take any row that is due without looking at its neighbours. Whatever removes the head (finishing it,
+// skipping it, erasing it) makes the next one due in the same transaction. Urgent commands such as /stop are not in
+// line, and are due at once.
+//
+// A worker holds a message by writing its token to `lease`. `due_at` is then the end of the lease, so the message of a
+// worker that died simply becomes due again. A message that waits for an approval, a run or its reply's deliveries has
+// no lease and no `due_at`: `waits_for` says what it waits for, and DUE_MESSAGES finds it once that is over.
+//
+// Adding and removing take an advisory lock on the session. Without it, a message that arrives just as the head ends
+// could be missed by both transactions, and never become due.
+
 import { Routine } from '#platform';
 import { IDEMPOTENCY_HOURS } from '../../events/index.js';
 import { MESSAGE_LOCK } from '../../infra/index.js';
 
-export interface Enqueueing {
+export interface EnqueueInput {
   id: string;
   tenant: string;
   session: string;
@@ -11,18 +26,17 @@ export interface Enqueueing {
   repeatKey?: string;
   fingerprint?: string;
   inLine: boolean;
-  /** Given if this process could start it at once. */
+  /** Set if this process has a free slot. If nothing is ahead of the message, it is inserted already leased. */
   lease?: string;
   leaseMs: number;
   perTenant: number;
   perSession: number;
 }
 
-export type Enqueued =
+export type EnqueueResult =
   | { outcome: 'leased' | 'queued' | 'tenant full' | 'session full' }
   | { outcome: 'repeat'; id: string; fingerprint: string | null };
 
-// Ids can commit out of order, and the end of one message races with the arrival of the next.
 const LOCK_SESSION = `PERFORM pg_advisory_xact_lock(${MESSAGE_LOCK}, hashtext(tenant || ':' || session));`;
 
 const MAKE_NEXT_DUE = `UPDATE messages SET due_at = now() WHERE status = 'queued' AND due_at IS NULL AND id = (
@@ -34,8 +48,8 @@ DECLARE
   tenant text := input->>'tenant';
   session text := input->>'session';`;
 
-/** Adds a message, whose progress is the blob. Only a session's head is due. */
-export const enqueueMessage = new Routine<Enqueueing, Enqueued>(
+/** Adds a message, unless it is a repeat or a limit is reached. The blob is its encrypted progress. */
+export const enqueueMessage = new Routine<EnqueueInput, EnqueueResult>(
   'enqueue_message',
   `${DECLARE}
   lines boolean := (input->'inLine')::boolean;
@@ -55,7 +69,7 @@ BEGIN
   SELECT count(*) INTO ahead FROM messages
   WHERE tenant_id = tenant AND session_key = session AND in_line = lines AND finished_at IS NULL;
   IF ahead >= (input->'perSession')::int THEN RETURN '{"outcome": "session full"}'; END IF;
-  -- A full tenant can still stop and approve what fills it.
+  -- Urgent commands get twice the limit, so that a full tenant can still /stop or /approve what fills it.
   IF (SELECT count(*) FROM messages WHERE tenant_id = tenant AND finished_at IS NULL)
      >= (input->'perTenant')::bigint * (CASE WHEN lines THEN 1 ELSE 2 END) THEN
     RETURN '{"outcome": "tenant full"}';
@@ -72,18 +86,18 @@ BEGIN
 END`,
 );
 
-export interface Leaving {
+export interface DequeueInput {
   id: string;
   tenant: string;
   session: string;
-  /** With these two the message ends, and the blob is what is kept of it. Without, it only gives up its turn. */
+  /** With these two the message ends, and the blob is its final progress. Without them it only leaves the line. */
   lease?: string;
   status?: string;
 }
 
-/** Takes a message out of its session's line, and makes the next one due. Says whether there is one. */
-export const leaveLine = new Routine<Leaving, boolean>(
-  'leave_line',
+/** Takes a message out of its session's line, and makes the next one due. Returns whether there is a next one. */
+export const dequeueMessage = new Routine<DequeueInput, boolean>(
+  'dequeue_message',
   `${DECLARE}
 BEGIN
   ${LOCK_SESSION}
@@ -99,7 +113,10 @@ BEGIN
 END`,
 );
 
-/** Deletes a session's messages, finished or not: all, one user's, or with null those of nobody. Counts them. */
+/**
+ * Deletes a session's messages, finished or not, and returns their number. `user` limits it to one user's messages, or
+ * with null to those that have no user.
+ */
 export const eraseMessages = new Routine<{ tenant: string; session: string; user?: string | null }, number>(
   'erase_messages',
   `${DECLARE}
@@ -113,3 +130,27 @@ BEGIN
   RETURN to_jsonb(erased);
 END`,
 );
+
+const DUE_PER_TENANT = 50;
+const DUE_LIMIT = 200;
+
+/** Not `IS NOT NULL`, which PostgreSQL takes to fit nearly every row until it has statistics, and reads them all. */
+const IS_WAITING = `waits_for IN ('approval', 'run', 'deliveries')`;
+const WAIT_IS_OVER = `CASE m.waits_for
+  WHEN 'approval' THEN NOT EXISTS (
+    SELECT FROM hookline.approvals WHERE id = m.approval_id AND status = 'pending' AND expires_at > now())
+  WHEN 'run' THEN NOT EXISTS (
+    SELECT FROM hookline.runs WHERE id = m.run_id AND finished_at IS NULL AND approval_id IS NOT DISTINCT FROM m.approval_id)
+  ELSE NOT EXISTS (SELECT FROM hookline.pending_deliveries WHERE id = ANY (m.delivery_ids)) END`;
+
+/**
+ * The messages that are due, and those whose wait is over. Tenants are interleaved, so that none can starve another.
+ */
+export const DUE_MESSAGES = `SELECT id, tenant_id AS "tenantId" FROM (
+    SELECT *, row_number() OVER (PARTITION BY tenant_id ORDER BY seq) AS turn FROM (
+      SELECT id, tenant_id, seq FROM hookline.messages WHERE due_at <= now()
+      UNION ALL SELECT id, tenant_id, seq FROM hookline.messages m WHERE ${IS_WAITING} AND ${WAIT_IS_OVER}
+    ) AS ready) AS due
+  WHERE turn <= ${DUE_PER_TENANT} ORDER BY turn, seq LIMIT ${DUE_LIMIT}`;
+
+export const dueMessages = Routine.ofRows<{ id: string; tenantId: string }>('due_messages', DUE_MESSAGES);

@@ -1,0 +1,164 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Inject, Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import type { Report } from '#chat';
+import { Json, messageOf, newId, Problem } from '#contracts';
+import { type Settings, within } from '#platform';
+import {
+  CLOSE,
+  isTransient,
+  type Opener,
+  type OpenSocket,
+  type Receiver,
+  relayError,
+  SETTINGS,
+  SocketRelay,
+  SocketServer,
+  type UpgradeRequest,
+} from '../../../infra/index.js';
+import { socketName, socketPath } from '../channel-spec.js';
+import { ChannelStateStore } from '../channel-state.store.js';
+import { ChannelsStore, type StoredChannel } from '../channels.store.js';
+import {
+  ChannelInboxService,
+  tryParseUpdate,
+  updateOrderingKey,
+  verifyPlatformRequest,
+} from './channel-inbox.service.js';
+import { KeyedQueue } from './keyed-queue.js';
+
+/** A platform never resends a frame, so one that cannot be stored is retried for this long after it arrived. */
+const RETRY_FOR_MS = 60_000;
+const RETRY_MS = 250;
+/** Past this much text in waiting frames, the socket is not read for a while. */
+const MAX_WAITING = 1024 * 1024;
+const CALL_ID_FIELD = 'echo';
+
+interface Peer {
+  channel: StoredChannel;
+  request: Report;
+  socket: OpenSocket;
+}
+
+/** Serves the WebSockets that platforms open. Updates come in over them, and calls from any process go out. */
+@Injectable()
+export class ChannelSocketsService implements OnModuleInit, OnModuleDestroy {
+  private readonly inFlight = new Set<Promise<void>>();
+
+  constructor(
+    private readonly server: SocketServer,
+    private readonly relay: SocketRelay,
+    private readonly channels: ChannelsStore,
+    private readonly state: ChannelStateStore,
+    private readonly inbox: ChannelInboxService,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  onModuleInit(): void {
+    this.server.route({
+      path: socketPath(':id'),
+      limits: {
+        maxMessageBytes: this.settings.limits.eventBytes,
+        rate: { perSecond: 500, burst: 2000, past: 'slow' },
+        heartbeatMs: 20_000,
+        maxSockets: 1000,
+        maxUnsentBytes: 32 * 1024 * 1024,
+      },
+      accept: (request) => this.accept(request),
+    });
+  }
+
+  onModuleDestroy(): Promise<void> {
+    return within(this.settings.stopGraceMs, Promise.all(this.inFlight));
+  }
+
+  private async accept({ params, headers, query }: UpgradeRequest): Promise<Opener> {
+    const request = { headers, query, body: Buffer.alloc(0) };
+    const channel = await this.authenticate(params.id ?? '', request);
+    return (socket) => this.open({ channel, request, socket });
+  }
+
+  private async authenticate(id: string, request: Report): Promise<StoredChannel> {
+    const channel = await this.channels.findById(id);
+    verifyPlatformRequest(channel, 'socket', request);
+    if (!channel.spec.enabled) throw new Problem('forbidden', 'the channel is disabled; enable it first');
+    return channel;
+  }
+
+  private async open(peer: Peer): Promise<Receiver> {
+    const { channel, socket } = peer;
+    const calls = new PendingCalls(socket);
+    await this.relay.hold(channel.row.tenantId, socketName(channel.id), socket, (frame, signal) =>
+      calls.call(frame, signal),
+    );
+    // A change that came before the socket was held could not close it.
+    await this.authenticate(channel.id, peer.request);
+    await this.state.wake(channel.id);
+    const queue = new KeyedQueue();
+    let waiting = 0;
+    // Messages queue here, and not in the socket, so that answers to calls get past them.
+    return (text) => {
+      const frame = this.read(peer, text);
+      if (!frame || calls.settle(frame)) return undefined;
+      const deadline = performance.now() + RETRY_FOR_MS;
+      waiting += text.length;
+      const received: Promise<void> = queue.run(
+        updateOrderingKey(channel, tryParseUpdate(channel, frame)),
+        async () => {
+          await this.receive(peer, frame, deadline);
+          waiting -= text.length;
+          this.inFlight.delete(received);
+        },
+      );
+      this.inFlight.add(received);
+      return waiting > MAX_WAITING ? received : undefined;
+    };
+  }
+
+  private read({ channel }: Peer, text: string): Json | undefined {
+    try {
+      return Json.parse(text, this.settings.limits.jsonDepth);
+    } catch (error) {
+      return void this.inbox.drop(channel, error);
+    }
+  }
+
+  /** Never throws. The channel is read anew, so that a change holds for the next frame. */
+  private async receive({ channel, request, socket }: Peer, frame: Json, deadline: number): Promise<void> {
+    for (; ; await sleep(RETRY_MS, undefined, { ref: false })) {
+      try {
+        return await this.inbox.receive(await this.authenticate(channel.id, request), frame);
+      } catch (error) {
+        if (error instanceof Problem && error.status < 429) return socket.close(CLOSE.policy, messageOf(error));
+        if (!isTransient(error) || performance.now() > deadline) return this.inbox.drop(channel, error);
+      }
+    }
+  }
+}
+
+/** Matches the calls sent over one socket to their responses, which repeat the call's id. */
+class PendingCalls {
+  private readonly waiting = new Map<unknown, (answer: string) => void>();
+
+  constructor(private readonly socket: OpenSocket) {}
+
+  call(frame: string, signal: AbortSignal): Promise<string> {
+    const callId = newId('call');
+    return new Promise((resolve, reject) => {
+      if (!this.socket.send(Json.trusted(frame).with(CALL_ID_FIELD, Json.of(callId)).text))
+        return reject(relayError('offline', false));
+      this.waiting.set(callId, resolve);
+      signal.addEventListener('abort', () => {
+        this.waiting.delete(callId);
+        reject(relayError('cancelled', true));
+      });
+    });
+  }
+
+  /** Whether the frame is an answer, awaited or late. */
+  settle(frame: Json): boolean {
+    const callId = frame.get(CALL_ID_FIELD)?.value;
+    this.waiting.get(callId)?.(frame.text);
+    this.waiting.delete(callId);
+    return typeof callId === 'string';
+  }
+}
