@@ -1,6 +1,9 @@
 // Joins the compiled command and the packages that it imports into a few files in dist/bundle, which
 // apps/cli/src/main.ts runs. Each `import()` begins a chunk of its own, so a command loads only what it uses.
 // Worker threads are not bundled: they run the compiler's own output, which is shipped too.
+//
+// A bundled package that resolves another at run time does so from dist/bundle. That is why package.json names
+// swagger-ui-dist, whose files @nestjs/swagger serves.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { build } from 'rolldown';
