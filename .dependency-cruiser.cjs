@@ -2,6 +2,8 @@
 const TESTS = '\\.test\\.ts$|/test/';
 /** The parts of contracts that also run in a browser. */
 const PORTABLE = '^libs/contracts/src/(backoff|display|manifest)/index\\.ts$';
+/** What `nest start` runs for a service. It calls the command. */
+const NEST_ENTRY = '^apps/(api|hook-worker|agent-worker)/src/main\\.ts$';
 const PLAIN = '^libs/(?!platform/|gateway/)';
 const GATEWAY = '^libs/gateway/src/';
 /** From the top. A room imports only those after it. */
@@ -16,7 +18,7 @@ module.exports = {
     forbid('no-cycles', 'Move what both need into a third file.', {}, { circular: true }),
     forbid('resolvable', 'An import that does not resolve escapes every other rule.', {}, { couldNotResolve: true }),
     forbid('libs-below-apps', 'Apps wire libraries together.', source('^libs/'), { path: '^apps/' }),
-    forbid('apps-apart', 'Only the command combines apps.', source('^apps/([^/]+)/', '^apps/cli/'), {
+    forbid('apps-apart', 'Only the command combines apps.', source('^apps/([^/]+)/', '^apps/cli/', NEST_ENTRY), {
       path: '^apps/',
       // The companion's page is built with the dashboard, and shares these types with its endpoint.
       pathNot: ['^apps/$1/', '^apps/desktop-agent/src/companion/view\\.ts$'],

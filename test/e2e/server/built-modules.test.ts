@@ -8,9 +8,10 @@ import { scratchFolder } from '../../support/scratch.js';
 
 const SOURCE = /^(apps|libs)\/(?!dashboard\/)[^/]+\/src\/.*(?<!\.test|\.d)\.ts$/;
 /** Programs and threads run when they are loaded, and the Win32 side needs Windows. */
-const NOT_ALONE = /\/main\.ts$|thread\.ts$|\/win32\//;
+const NOT_ALONE = /\/(main|unbundled)\.ts$|thread\.ts$|\/win32\//;
 
-// Most tests run a bundle, which forgives imports that Node refuses, such as a name that a CommonJS package hides.
+// Threads and `nest start` run these files. The bundler forgives imports that Node refuses, such as a name that a
+// CommonJS package hides.
 test('Node itself can load every built module', async () => {
   const modules = ['apps', 'libs']
     .flatMap((top) =>
