@@ -17,5 +17,6 @@ export function pictureFault(
     return `the screenshots of one run may have ${MAX_RUN_PICTURE_BYTES} bytes in all`;
   const bytes = Buffer.from(data, 'base64');
   if (bytes.toString('base64') !== data) return 'it is not base64';
-  return detectImageType(bytes) === mediaType ? undefined : `it is not ${mediaType}`;
+  const detected = detectImageType(bytes);
+  return detected && detected === mediaType ? undefined : `it is not ${mediaType}`;
 }
