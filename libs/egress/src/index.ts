@@ -1,11 +1,10 @@
 export { EchoMask } from './echo-mask.js';
-export { Egress, type EgressOptions } from './egress.js';
+export { Egress } from './egress.js';
 export { EgressError, type EgressErrorKind } from './egress-error.js';
 export { EgressProxy } from './egress-proxy.js';
-export type { EgressRequest, EgressResponse } from './exchange.js';
-export { DEFAULT_FETCH_LIMITS, type FetchLimits } from './guarded-fetch.js';
-export { isAllowedAddress, LOOPBACK_NETWORKS, type Network, parseNetworks } from './networks.js';
-export type { Lookup } from './resolver.js';
+export type { EgressResponse } from './exchange.js';
+export { DEFAULT_FETCH_LIMITS } from './guarded-fetch.js';
+export { LOOPBACK_NETWORKS, type Network, parseNetworks } from './networks.js';
 export { retryAfterMs } from './retry-after.js';
 export { credentialsOf, hideCredentials, MAX_URL_LENGTH, parseTarget, type Target } from './target.js';
 export { hiddenPathFault, hideUrl, restoreUrl, secretsInUrl } from './url-secrets.js';

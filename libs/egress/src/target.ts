@@ -55,7 +55,7 @@ export function hideCredentials(url: string): string {
 }
 
 /** Drops what a URL parser ignores. */
-function cleanUrl(url: string): string {
+export function cleanUrl(url: string): string {
   return url.trim().replace(/[\t\r\n]/g, '');
 }
 

@@ -1,5 +1,5 @@
 import { HIDDEN } from '#contracts';
-import { credentialsOf, hideCredentials } from './target.js';
+import { cleanUrl, credentialsOf, hideCredentials } from './target.js';
 
 // Many services put the secret in the URL itself, as Slack's webhooks do, and nothing marks which part it is.
 
@@ -46,9 +46,7 @@ export function secretsInUrl(url: string | null | undefined): string[] {
 }
 
 function split(url: string): [origin: string, rest: string] {
-  const text = hideCredentials(url)
-    .trim()
-    .replace(/[\t\r\n]/g, '');
+  const text = cleanUrl(hideCredentials(url));
   const origin = ORIGIN.exec(text)?.[0] ?? '';
   return [origin, text.slice(origin.length)];
 }

@@ -1,5 +1,6 @@
 import { type DeviceToolGroup, Json, messageOf, schemaOf, type ToolOffer } from '#contracts';
 import type { Machine } from '../machine.js';
+import { whyDesktopIsUnavailable } from '../tools/desktop/access.js';
 import type { DeviceTool, ToolGroup } from '../tools/tool.js';
 import { truncateText } from '../truncate.js';
 
@@ -17,7 +18,7 @@ export interface AvailableTools {
 
 export async function findAvailableTools(groups: readonly ToolGroup[], machine: Machine): Promise<AvailableTools> {
   const available: AvailableTools = { groups: [], tools: [], unavailable: {} };
-  const noWindows = await machine.desktop().then(() => undefined, messageOf);
+  const noWindows = await whyDesktopIsUnavailable(machine);
   if (noWindows) available.unavailable.windows = truncateText(noWindows, MAX_REASON);
   for (const group of groups.filter((each) => each.isAllowed(machine))) {
     const reason = await group.whyUnavailable?.(machine).catch(messageOf);

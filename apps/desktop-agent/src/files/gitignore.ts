@@ -2,6 +2,7 @@ import { closeSync, constants, existsSync, lstatSync, openSync, readFileSync } f
 import { join, sep } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import ignore, { type Ignore } from 'ignore';
+import { attempt } from '../attempt.js';
 import { withFile } from './safe-access.js';
 
 const MAX_BYTES = 256 * 1024;
@@ -28,7 +29,8 @@ export class IgnoreRules {
 
   /** For the watcher, whose filter cannot wait. */
   enterSync(folder: string): IgnoreRules {
-    return this.withFolder(folder, readGitignoreSync(join(folder, '.gitignore')));
+    const gitignore = attempt(() => readGitignoreSync(join(folder, '.gitignore')));
+    return this.withFolder(folder, gitignore);
   }
 
   ignores(fullPath: string, isFolder: boolean): boolean {
@@ -57,16 +59,13 @@ async function readGitignore(fullPath: string): Promise<Buffer | undefined> {
 }
 
 function readGitignoreSync(fullPath: string): Buffer | undefined {
-  let descriptor: number | undefined;
+  const stats = lstatSync(fullPath, { throwIfNoEntry: false });
+  if (!stats?.isFile() || stats.size > MAX_BYTES) return undefined;
+  const descriptor = openSync(fullPath, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
   try {
-    const stats = lstatSync(fullPath, { throwIfNoEntry: false });
-    if (!stats?.isFile() || stats.size > MAX_BYTES) return undefined;
-    descriptor = openSync(fullPath, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     return readFileSync(descriptor);
-  } catch {
-    return undefined;
   } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
+    closeSync(descriptor);
   }
 }
 

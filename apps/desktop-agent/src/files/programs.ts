@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
+import { attempt } from '../attempt.js';
 import type { Machine } from '../machine.js';
 import { ToolFailure } from '../tools/tool.js';
 import { isWithin } from './paths.js';
@@ -25,7 +26,7 @@ export function isWritableByRuns(program: string, { folders, shell }: Machine['p
   if (shell) return false;
   // Every parent folder is checked, because a link in an allowed folder can be replaced wherever it points.
   for (let fullPath = program; dirname(fullPath) !== fullPath; fullPath = dirname(fullPath)) {
-    const real = realPathOf(fullPath);
+    const real = attempt(() => realpathSync.native(fullPath)) ?? fullPath;
     if (folders.some((folder) => isWithin(folder, real))) return true;
   }
   return false;
@@ -33,12 +34,4 @@ export function isWritableByRuns(program: string, { folders, shell }: Machine['p
 
 export function writableProgramMessage(program: string): string {
   return `${program} is not started, since it is in an allowed folder, where a run could replace it`;
-}
-
-function realPathOf(fullPath: string): string {
-  try {
-    return realpathSync.native(fullPath);
-  } catch {
-    return fullPath;
-  }
 }

@@ -1,5 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bounds } from '#contracts';
 import type { Chord, Picture, Point } from './desktop.js';
+
+const POLL_MS = 10;
 
 export interface Closable {
   close(): Promise<void>;
@@ -59,4 +62,14 @@ export interface NativeUi extends Closable {
   hide(windowId: string): Promise<void>;
   /** Shows and focuses a window on the current workspace. `bounds` include the frame, as in `NativeWindow`. */
   show(windowId: string, bounds?: Bounds): Promise<void>;
+}
+
+/** Returns whether the condition came true in time. Window systems act on a request later, and may ignore it. */
+export async function pollUntil(condition: () => unknown, withinMs: number): Promise<boolean> {
+  const deadline = performance.now() + withinMs;
+  while (!(await condition())) {
+    if (performance.now() > deadline) return false;
+    await sleep(POLL_MS);
+  }
+  return true;
 }

@@ -19,8 +19,8 @@ export async function openNativeUi(env = process.env, platform = process.platfor
     return openWin32Ui();
   }
   const display = x11Display(env, platform);
-  const { X11Ui } = await import('./x11/ui/index.js');
-  return X11Ui.open(display);
+  const { openX11Ui } = await import('./x11/ui/index.js');
+  return openX11Ui(display);
 }
 
 function x11Display(env: NodeJS.ProcessEnv, platform: NodeJS.Platform): string {

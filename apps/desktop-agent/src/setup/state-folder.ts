@@ -3,6 +3,7 @@ import { mkdir, readFile, realpath, rename, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import { messageOf } from '#contracts';
+import { attempt } from '../attempt.js';
 import { ExitError } from '../exit-error.js';
 import { expandHome } from '../files/paths.js';
 
@@ -41,7 +42,7 @@ export async function loadState(folder: string): Promise<State> {
     if (error.code !== 'ENOENT') throw stateFolderError(folder, error);
   });
   if (text === undefined) return saveState(folder, { installationId: randomUUID() });
-  const state = parseState(text);
+  const state = attempt(() => parseState(text));
   if (!state) throw new ExitError(`${file} is damaged; delete it and pair again, which makes this a new device`);
   return state;
 }
@@ -64,12 +65,8 @@ export function stateFolderError(folder: string, error: unknown): ExitError {
 }
 
 function parseState(text: string): State | undefined {
-  try {
-    const state = JSON.parse(text.trim()) as State;
-    const { installationId, paired } = state;
-    const fields = [installationId, ...(paired ? [paired.url, paired.apiKey] : [])];
-    return fields.every((field) => typeof field === 'string' && /^[!-~]{8,}$/.test(field)) ? state : undefined;
-  } catch {
-    return undefined;
-  }
+  const state = JSON.parse(text.trim()) as State;
+  const { installationId, paired } = state;
+  const fields = [installationId, ...(paired ? [paired.url, paired.apiKey] : [])];
+  return fields.every((field) => typeof field === 'string' && /^[!-~]{8,}$/.test(field)) ? state : undefined;
 }

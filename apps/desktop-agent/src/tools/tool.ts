@@ -34,6 +34,8 @@ export interface ToolGroup {
   release?(runId?: string): Promise<void>;
 }
 
+export class NoInput {}
+
 export function defineTool<Input extends object>(tool: DeviceTool<Input>): DeviceTool<Input> {
   return tool;
 }

@@ -35,3 +35,9 @@ export function boundingBox(areas: readonly Bounds[]): Bounds {
 export function sizeOf(area: Bounds | undefined): number {
   return area ? area.width * area.height : 0;
 }
+
+/** The item whose area has most of `bounds`, or the first if none has any of it. */
+export function mostOverlapping<T>(items: readonly T[], areaOf: (item: T) => Bounds, bounds?: Bounds): T | undefined {
+  const share = (item: T): number => sizeOf(bounds && overlap(bounds, areaOf(item)));
+  return items.toSorted((a, b) => share(b) - share(a))[0];
+}

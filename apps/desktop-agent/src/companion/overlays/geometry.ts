@@ -1,7 +1,7 @@
 import type { Bounds } from '#contracts';
 import type { NativeWindow } from '../../native/desktop.js';
 import type { Screen } from '../../native/native-ui.js';
-import { boundingBox, overlap, sizeOf, subtractArea } from '../../windows/areas.js';
+import { boundingBox, mostOverlapping, overlap, sizeOf, subtractArea } from '../../windows/areas.js';
 
 /** How far a maximised window's border may reach past the work area, at a scale of 1. */
 const MAX_OVERHANG = 16;
@@ -27,20 +27,14 @@ export function frameAreas(
   const stack = opaqueWindows(windows, screens);
   const depth = stack.findIndex(({ id }) => id === windowId);
   const bounds = stack[depth]?.bounds;
-  const screen = bounds && screenOf(bounds, screens);
-  if (!screen) return [];
+  const screen = bounds && mostOverlapping(screens, (each) => each.bounds, bounds);
+  if (!screen || !overlap(bounds, screen.bounds)) return [];
   const limit = isMaximised(bounds, screen) ? screen.workArea : boundingBox(screens.map((each) => each.bounds));
   const outer = overlap(bounds, limit)!;
   const ring = subtractArea(outer, expand(outer, -Math.max(1, Math.round(thickness * screen.scale))));
   return stack
     .slice(0, depth)
     .reduce((areas, cover) => areas.flatMap((area) => subtractArea(area, cover.bounds)), ring);
-}
-
-/** The screen that shows the largest part of the area. */
-function screenOf(bounds: Bounds, screens: readonly Screen[]): Screen | undefined {
-  const share = (screen: Screen): number => sizeOf(overlap(bounds, screen.bounds));
-  return screens.filter((screen) => share(screen) > 0).sort((a, b) => share(b) - share(a))[0];
 }
 
 function isMaximised(bounds: Bounds, { workArea, scale }: Screen): boolean {

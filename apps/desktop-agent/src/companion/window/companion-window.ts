@@ -54,7 +54,7 @@ export class CompanionWindow {
   }
 
   show(): Promise<void> {
-    return this.opening ?? this.queue(async () => this.raise(await this.windows()));
+    return this.opening ?? this.queue(async () => this.raise(await this.parts.desktop.windows()));
   }
 
   /**
@@ -63,7 +63,7 @@ export class CompanionWindow {
   toggle(): Promise<void> {
     if (this.opening) return this.opening;
     return this.queue(async () => {
-      const windows = await this.windows();
+      const windows = await this.parts.desktop.windows();
       const own = this.findOwnWindow(windows);
       if (!own?.visible || this.isHidden) return this.raise(windows);
       const above = windows.slice(0, windows.indexOf(own));
@@ -106,7 +106,7 @@ export class CompanionWindow {
     // A launcher may hand over to another process, so a new window with the title counts too.
     const isNew = ({ id }: NativeWindow): boolean => !before.some((other) => other.id === id);
     for (const endsAt = performance.now() + START_MS; !this.isClosed; await sleep(START_POLL_MS)) {
-      const titled = (await this.windows()).filter(({ title, visible }) => visible && title === TITLE);
+      const titled = (await this.parts.desktop.windows()).filter(({ title, visible }) => visible && title === TITLE);
       this.opened = titled.find(({ pid }) => pid === browser.pid) ?? titled.find(isNew);
       if (this.opened) return ui.show(this.opened.id, bounds);
       if (this.isClosed || !(browser.hasExited || performance.now() > endsAt)) continue;
@@ -117,10 +117,6 @@ export class CompanionWindow {
 
   private findOwnWindow(windows: NativeWindow[]): NativeWindow | undefined {
     return windows.find(({ id, pid }) => id === this.opened?.id && pid === this.opened.pid);
-  }
-
-  private windows(): Promise<NativeWindow[]> {
-    return this.parts.desktop.windows();
   }
 
   /** A failure to save the position is ignored. */

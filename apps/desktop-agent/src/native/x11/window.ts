@@ -2,6 +2,7 @@ import { readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename } from 'node:path';
 import type { Bounds } from '#contracts';
+import { attempt } from '../../attempt.js';
 import type { NativeWindow } from '../desktop.js';
 import type { XConnection } from './connection.js';
 import { type Done, EVENT_MASKS } from './protocol.js';
@@ -136,14 +137,6 @@ function programOf(pid: number): string | undefined {
     attempt(() => basename(readlinkSync(`/proc/${pid}/exe`)).replace(/ \(deleted\)$/, '')) ??
     attempt(() => readFileSync(`/proc/${pid}/comm`, 'utf8').trim())
   );
-}
-
-function attempt(read: () => string): string | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
 
 export async function isMarked(x: XConnection, window: number, mark: string): Promise<boolean> {

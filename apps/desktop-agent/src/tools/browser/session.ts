@@ -101,7 +101,7 @@ export class BrowserSession {
     }
     const accept = acting?.acceptDialog ?? false;
     (accept ? dialog.accept(dialog.defaultValue()) : dialog.dismiss()).catch(() => undefined);
-    if (!page || hasDeniedFrame(page, this.machine)) return;
+    if (!page || page.frames().some((frame) => this.machine.denies({ url: frame.url() }))) return;
     const said = JSON.stringify(dialog.message().slice(0, 300));
     this.note(`A dialog (${dialog.type()}) was ${accept ? 'accepted' : 'dismissed'}: ${said}`);
   }
@@ -115,10 +115,6 @@ export class BrowserSession {
     this.note(`A pop-up was closed: a run may have ${MAX_OWN_TABS} tabs open.`);
     await page.close();
   }
-}
-
-function hasDeniedFrame(page: Page, machine: Machine): boolean {
-  return page.frames().some((frame) => machine.denies({ url: frame.url() }));
 }
 
 export interface OpenedBrowser {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '#contracts';
 import type { Machine } from '../../machine.js';
 import type { NativeWindow } from '../../native/desktop.js';
 import { deniedWindows } from '../../windows/denied-areas.js';
@@ -8,13 +9,8 @@ import { type Call, ToolFailure } from '../tool.js';
 const FOCUS_TIMEOUT_MS = 5000;
 const FOCUS_POLL_MS = 20;
 
-export async function whyDesktopIsUnavailable(machine: Machine): Promise<string | undefined> {
-  try {
-    await machine.desktop();
-    return undefined;
-  } catch (error) {
-    return (error as Error).message;
-  }
+export function whyDesktopIsUnavailable(machine: Machine): Promise<string | undefined> {
+  return machine.desktop().then(() => undefined, messageOf);
 }
 
 export async function requireWindow(name: string, machine: Machine): Promise<NativeWindow> {

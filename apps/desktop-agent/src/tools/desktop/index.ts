@@ -4,7 +4,7 @@ import type { Machine } from '../../machine.js';
 import { boundingBox, contains, overlap } from '../../windows/areas.js';
 import { deniedAreas } from '../../windows/denied-areas.js';
 import { describeWindow, userWindows } from '../../windows/window-list.js';
-import { defineTool, ToolFailure, type ToolGroup } from '../tool.js';
+import { defineTool, NoInput, ToolFailure, type ToolGroup } from '../tool.js';
 import { checkActiveWindow, focusWindow, requireWindow, whyDesktopIsUnavailable } from './access.js';
 import { parseChord } from './chord.js';
 import { activeMonitor, lastViews, rememberView, takeScreenshot, toScreen } from './screenshot.js';
@@ -16,8 +16,6 @@ const COORDINATE = { min: -32_768, max: 32_767 };
 /** Text is typed in pieces, each to a window that was just checked: Enter, Tab or the user may move the focus. */
 const PIECES = /[^\n\t]{1,32}[\n\t]?|[\n\t]/gu;
 const AFTER_ENTER_MS = 30;
-
-class NoInput {}
 
 const listWindows = defineTool({
   name: 'desktop_list_windows',

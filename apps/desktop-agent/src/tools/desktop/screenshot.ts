@@ -1,7 +1,7 @@
 import { type Bounds, type ResultImage, screenPointOf, type ScreenView } from '#contracts';
 import type { Machine } from '../../machine.js';
 import type { Desktop, Point } from '../../native/desktop.js';
-import { overlap, sizeOf } from '../../windows/areas.js';
+import { mostOverlapping } from '../../windows/areas.js';
 import { deniedAreas } from '../../windows/denied-areas.js';
 import { ToolFailure } from '../tool.js';
 import { blackOut, encodePng, shrinkForModel } from './picture.js';
@@ -31,8 +31,7 @@ export async function takeScreenshot(
 export async function activeMonitor(desktop: Desktop): Promise<Bounds> {
   const [monitors, windows] = await Promise.all([desktop.monitors(), desktop.windows()]);
   const active = windows.find((window) => window.active);
-  const shown = (monitor: Bounds): number => sizeOf(active && overlap(monitor, active.bounds));
-  const [monitor] = monitors.toSorted((a, b) => shown(b) - shown(a));
+  const monitor = mostOverlapping(monitors, (each) => each, active?.bounds);
   if (!monitor) throw new ToolFailure('other', 'No monitor is connected');
   return monitor;
 }

@@ -5,7 +5,7 @@ import type { Machine } from '../../machine.js';
 import { type EditorState, parseEditorTitle } from '../../windows/editor-title.js';
 import { describeWindow, userWindows } from '../../windows/window-list.js';
 import { defineFileTool, PathInput } from '../file/file-tool.js';
-import { defineTool, ToolFailure, type ToolGroup } from '../tool.js';
+import { defineTool, NoInput, ToolFailure, type ToolGroup } from '../tool.js';
 import { EDITOR_NAMES, type EditorName, EDITORS, findLaunchers, launch, storedProjects } from './editors.js';
 
 const MAX_PROJECTS = 30;
@@ -54,8 +54,6 @@ interface EditorWindow extends EditorState {
   editor: EditorName;
   active: boolean;
 }
-
-class NoInput {}
 
 /** The editors' windows, foreground first, including minimised ones. Empty if there is no display. */
 async function editorWindows(machine: Machine): Promise<EditorWindow[]> {

@@ -1,11 +1,9 @@
 import type { ToolGroup } from '../tool.js';
-import { deleteTool } from './delete.js';
-import { editTool } from './edit.js';
 import { listTool } from './list.js';
-import { moveTool } from './move.js';
+import { deleteTool, moveTool } from './move.js';
 import { readTool } from './read.js';
 import { searchTool } from './search.js';
-import { writeTool } from './write.js';
+import { editTool, writeTool } from './write.js';
 
 export const fileTools: ToolGroup = {
   name: 'file',

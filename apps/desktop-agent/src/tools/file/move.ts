@@ -1,11 +1,10 @@
-import { cp, lstat, rename, rm } from 'node:fs/promises';
+import { cp, lstat, readdir, rename, rm, rmdir, unlink } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { Flag, Text } from '#contracts';
 import { isWithin } from '../../files/paths.js';
 import { refuseStartupFile } from '../../files/programs.js';
-import { ignoreMissing, statEntry, withPinnedEntry } from '../../files/safe-access.js';
+import { ignoreMissing, statEntry, withPinnedEntry, withPinnedFolder } from '../../files/safe-access.js';
 import { ToolFailure } from '../tool.js';
-import { remove } from './delete.js';
 import { defineFileTool, MAX_PATH, PathInput } from './file-tool.js';
 import { makeFolders, temporaryPathBeside, withFileLock } from './save.js';
 
@@ -74,4 +73,34 @@ async function moveAcrossDisks(from: string, target: string): Promise<void> {
     await rm(copy, { recursive: true, force: true });
   }
   await remove(from, true);
+}
+
+class DeleteInput extends PathInput {
+  @Flag({ description: 'Delete a folder with all that it holds.', optional: true, default: false })
+  recursive?: boolean;
+}
+
+export const deleteTool = defineFileTool({
+  name: 'file_delete',
+  description:
+    "Deletes a file or folder on the user's computer for good: there is no trash. A link is deleted, not what it points at.",
+  input: DeleteInput,
+  readOnly: false,
+  async run({ path, recursive = false }, guard, signal) {
+    const fullPath = await guard.resolveEntry(path);
+    if (recursive) await guard.checkContents(fullPath, signal);
+    await remove(fullPath, recursive, signal);
+    return { deleted: fullPath };
+  },
+});
+
+/** Not `fs.rm`, which would descend into a link that took a folder's place meanwhile. */
+async function remove(fullPath: string, recursive: boolean, signal?: AbortSignal): Promise<void> {
+  signal?.throwIfAborted();
+  if (!(await statEntry(fullPath)).isDirectory()) return withPinnedEntry(fullPath, unlink);
+  for (const name of await withPinnedFolder(fullPath, (pinned) => readdir(pinned))) {
+    if (!recursive) throw new ToolFailure('invalid_input', `${fullPath} is not empty; set recursive to delete it all`);
+    await remove(join(fullPath, name), true, signal);
+  }
+  await withPinnedEntry(fullPath, rmdir);
 }

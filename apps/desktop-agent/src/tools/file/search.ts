@@ -7,8 +7,8 @@ import { isWithin } from '../../files/paths.js';
 import { statEntry, withFile } from '../../files/safe-access.js';
 import { ToolFailure } from '../tool.js';
 import { defineFileTool } from './file-tool.js';
-import { isBinaryFile, readLines } from './lines.js';
 import { FolderInput, listEntries } from './list.js';
+import { isBinaryFile, readLines } from './read.js';
 
 const MAX_MATCHES = 100;
 const MAX_SECONDS = 20;

@@ -1,6 +1,7 @@
 import { type ChildProcess, execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from '../../attempt.js';
 
 const QUIETLY = { timeout: 5000, windowsHide: true, stdio: 'pipe', encoding: 'utf8' } as const;
 
@@ -45,13 +46,4 @@ function processes(): Process[] {
     const [, parent, , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     return [{ pid: Number(name), parent: Number(parent), leader: Number(session) }];
   });
-}
-
-/** Any process may be gone by the time it is looked at. */
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Bounds } from '#contracts';
+import { pollUntil } from '../../native-ui.js';
 import type { Handle } from '../bindings.js';
 import { focus } from '../input.js';
 import { boundsOfRect } from '../screen.js';
@@ -15,7 +15,6 @@ const MOVE_ONLY = 0x4 | 0x10 | 0x4000;
 const TIMEOUT_MS = 3000;
 /** A window may silently refuse a size, so this wait is short. */
 const MOVE_TIMEOUT_MS = 250;
-const POLL_MS = 10;
 
 export function hide(windowId: string): Promise<void> {
   return command(windowId, SW_HIDE, (window) => !user32.IsWindowVisible(window));
@@ -45,15 +44,6 @@ async function command(windowId: string, state: number, isDone: (window: Handle)
   user32.ShowWindowAsync(window, state);
   if (await pollUntil(() => isDone(windowWithId(windowId)), TIMEOUT_MS)) return;
   throw new Error(`Window ${windowId} is not responding`);
-}
-
-async function pollUntil(condition: () => unknown, withinMs: number): Promise<boolean> {
-  const deadline = performance.now() + withinMs;
-  while (!condition()) {
-    if (performance.now() > deadline) return false;
-    await sleep(POLL_MS);
-  }
-  return true;
 }
 
 function withInvisibleBorders(window: Handle, { x, y, width, height }: Bounds): Bounds {

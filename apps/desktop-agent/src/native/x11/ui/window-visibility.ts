@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import type { Bounds } from '#contracts';
+import { pollUntil } from '../../native-ui.js';
 import { ignoreDestroyed, type XConnection } from '../connection.js';
 import { EVENT_MASKS, FROM_PAGER, POINTER_ROOT } from '../protocol.js';
 import { isManaged } from '../stack.js';
@@ -119,10 +119,4 @@ export class WindowVisibility {
       throw new Error(`There is no window ${windowId}`);
     });
   }
-}
-
-/** Polls until done or out of time, because a window manager never replies to a request, and may ignore it. */
-async function pollUntil(isDone: () => Promise<boolean>, limitMs: number): Promise<void> {
-  const deadline = performance.now() + limitMs;
-  while (!(await isDone()) && performance.now() < deadline) await sleep(10);
 }

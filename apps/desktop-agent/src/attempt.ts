@@ -1,0 +1,8 @@
+/** Returns undefined if `work` throws. For files and processes that may be gone, or not what is expected. */
+export function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
