@@ -5,9 +5,5 @@ const MAX_DEPTH = 32;
 
 /** JSON stays JSON, byte for byte, so that hooks can read its fields. */
 export function parseJsonOrText(text: string): Json | string {
-  try {
-    return Json.parse(text, MAX_DEPTH);
-  } catch {
-    return text;
-  }
+  return Json.tryParse(text, MAX_DEPTH) ?? text;
 }

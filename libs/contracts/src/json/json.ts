@@ -44,6 +44,15 @@ export class Json {
     return json;
   }
 
+  /** Like `parse`, but gives undefined for text that it would refuse. */
+  static tryParse(text: string, maxDepth: number): Json | undefined {
+    try {
+      return Json.parse(text, maxDepth);
+    } catch {
+      return undefined;
+    }
+  }
+
   /** Checks only encoding and syntax. Call `check` on each part before using it. */
   static parseSyntax(input: string | Uint8Array): Json {
     return Json.#read(decodeInput(input), input);

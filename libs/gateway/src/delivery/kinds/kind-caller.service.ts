@@ -175,19 +175,11 @@ async function redactedOutcome(
   if (redacted.result !== 'delivered') redacted.error = (await redact(Json.of(redacted.error))).value as string;
   if (!outcome.response?.length) return redacted;
   const text = outcome.response.toString();
-  const json = jsonIn(text, limits);
+  // A JSON response is redacted as JSON, so that rules see its field names, and it still parses afterwards.
+  const json = /^\s*[[{]/.test(text) ? Json.tryParse(text, limits.jsonDepth) : undefined;
   const given = json ?? Json.of(text);
   const left = await redact(given);
   // Otherwise the bytes stay as they came, even those that are not text.
   if (left.text !== given.text) redacted.response = Buffer.from(json ? left.text : (left.value as string));
   return redacted;
-}
-
-/** A JSON response is redacted as JSON, so that rules see its field names, and it still parses afterwards. */
-function jsonIn(text: string, { jsonDepth }: Limits): Json | undefined {
-  try {
-    return /^\s*[[{]/.test(text) ? Json.parse(text, jsonDepth) : undefined;
-  } catch {
-    return undefined;
-  }
 }

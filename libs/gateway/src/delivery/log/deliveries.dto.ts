@@ -220,12 +220,8 @@ export function deliveryDto(row: DeliveryRow, labels: DeliveryLabels): DeliveryD
 export function resultOf(attempts: AttemptDto[]): Json | null {
   const response = attempts.findLast(({ error }) => error === null)?.response;
   if (!response) return null;
-  try {
-    if (/^\s*[[{]/.test(response)) return Json.parse(response, DEFAULT_LIMITS.jsonDepth);
-  } catch {
-    // It only began like JSON.
-  }
-  return Json.of(response);
+  const json = /^\s*[[{]/.test(response) ? Json.tryParse(response, DEFAULT_LIMITS.jsonDepth) : undefined;
+  return json ?? Json.of(response);
 }
 
 export function attemptDto(attempt: {

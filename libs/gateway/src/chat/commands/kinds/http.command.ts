@@ -113,16 +113,8 @@ function readResponse(response: EgressResponse, invocation: Invocation<HttpComma
   if (text === undefined) throw unusable('is not text');
   const mask = new SecretMask(config.url, config.headers ?? {});
   // Many frameworks send JSON without saying so.
-  const json = /json/i.test(type) || text.startsWith('{') ? tryParseJson(text, services.limits.jsonDepth) : undefined;
+  const json = /json/i.test(type) || text.startsWith('{') ? Json.tryParse(text, services.limits.jsonDepth) : undefined;
   if (json) return parseCommandAnswer(json.mapStrings((each) => mask.result(each)));
   if (text !== '' && /json/i.test(type)) throw unusable('is not the JSON that it claims to be');
   return replyWith(mask.result(text));
-}
-
-function tryParseJson(text: string, depth: number): Json | undefined {
-  try {
-    return Json.parse(text, depth);
-  } catch {
-    return undefined;
-  }
 }
