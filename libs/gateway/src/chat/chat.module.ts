@@ -19,7 +19,6 @@ import { ChannelOutboxService } from './channels/outbound/channel-outbox.service
 import { ChannelSenderService } from './channels/outbound/channel-sender.service.js';
 import { PlatformClientService } from './channels/platform-client.service.js';
 import { BuiltInCommandsService } from './commands/built-in-commands.service.js';
-import { ChatApprovalsService } from './commands/chat-approvals.service.js';
 import { CommandRunnerService } from './commands/command-runner.service.js';
 import { BuiltInCommandsController, CommandsController } from './commands/commands.controller.js';
 import { CommandsService } from './commands/commands.service.js';
@@ -32,7 +31,6 @@ import { MessageRunsService } from './messages/message-runs.service.js';
 import { MessageWorkerService } from './messages/message-worker.service.js';
 import { MessagesController } from './messages/messages.controller.js';
 import { MessagesService } from './messages/messages.service.js';
-import { StageEventsService } from './messages/stage-events.service.js';
 import { StageHostService } from './messages/stage-host.service.js';
 
 const EXPORTED = [
@@ -56,18 +54,16 @@ const EXPORTED = [
     ChannelOutboxService,
     MessageBuilderService,
     ChannelSenderService,
-    ChatApprovalsService,
     CommandRunnerService,
     BuiltInCommandsService,
     StageHostService,
     MessageRunsService,
-    StageEventsService,
   ],
   exports: EXPORTED,
 })
 export class ChatModule {}
 
-/** Finds chat messages that are due. The api and the hook worker import it, and a process that is both has it once. */
+/** Starts the message worker. The api and the hook worker both import it, and a process that is both starts it once. */
 @Module({ imports: [ChatModule] })
 export class MessageWorkerModule implements OnApplicationBootstrap {
   constructor(private readonly worker: MessageWorkerService) {}

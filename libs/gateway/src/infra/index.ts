@@ -59,6 +59,7 @@ export { INFRA_ROUTINES, InfraModule } from './infra.module.js';
 export { lateBinding } from './late-binding.js';
 export { LOG, type Platform, PlatformModule, SETTINGS } from './platform.module.js';
 export { LIVE_SOCKETS } from './sockets/held-sockets.store.js';
+export { PendingCalls } from './sockets/pending-calls.js';
 export { relayError, RelayError, type RelayFailure } from './sockets/relay-call.js';
 export { SocketRelay } from './sockets/socket-relay.js';
 export { CLOSE, type Opener, type OpenSocket, type Receiver, type UpgradeRequest } from './sockets/socket-route.js';

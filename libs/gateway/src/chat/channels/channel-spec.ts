@@ -19,7 +19,7 @@ export const CHANNEL_DEFAULTS = {
   rateLimit: null,
 };
 
-export function platformOf({ kind }: { kind: string }): Platform {
+export function getPlatform({ kind }: { kind: string }): Platform {
   const platform = PLATFORMS.find(({ name }) => name === kind);
   if (!platform) throw new Error(`this release has no chat platform "${kind}"`);
   return platform;
@@ -33,7 +33,7 @@ export function channelFrom(
   removed: string[] = [],
 ): ChannelSpec {
   const config = resolveConfig(
-    platformOf(request),
+    getPlatform(request),
     request.config ?? Json.EMPTY_OBJECT,
     egress,
     stored?.config as Config,
@@ -45,23 +45,23 @@ export function channelFrom(
 export function changedChannel(stored: ChannelSpec, request: UpdateChannelDto, egress: Egress): ChannelSpec {
   checkKindStays('channel', stored, request);
   const config = Json.of(hiddenChannel(stored).config).merge(request.config ?? Json.EMPTY_OBJECT);
-  const removed = platformOf(stored).secrets.filter((secret) => request.config?.get(secret)?.kind === 'null');
+  const removed = getPlatform(stored).secrets.filter((secret) => request.config?.get(secret)?.kind === 'null');
   return channelFrom({ ...stored, ...request, config }, egress, stored, removed);
 }
 
 export function hiddenChannel(spec: ChannelSpec): ChannelSpec {
   const config: Config = { ...spec.config };
-  for (const secret of platformOf(spec).secrets) if (config[secret]) config[secret] = HIDDEN;
+  for (const secret of getPlatform(spec).secrets) if (config[secret]) config[secret] = HIDDEN;
   return { ...spec, config };
 }
 
 /** Whether the change enables a channel whose platform may have kept what was said while it was disabled. */
 export function hasBacklog(before: ChannelSpec, after: ChannelSpec): boolean {
-  return !before.enabled && after.enabled && platformOf(after).discardBacklog !== undefined;
+  return !before.enabled && after.enabled && getPlatform(after).discardBacklog !== undefined;
 }
 
 export function warningsOf(spec: ChannelSpec): string[] {
-  if (platformOf(spec).isVerified(spec.config)) return [];
+  if (getPlatform(spec).isVerified(spec.config)) return [];
   return ["its config has no secret that proves the sender, so whoever knows its path can write in any user's name"];
 }
 
@@ -131,7 +131,7 @@ export function socketPath(id: string): string {
 
 /** The path on this server that the platform sends its updates to. Null with polling. */
 export function reportPath({ id, spec }: { id: string; spec: ChannelSpec }): string | null {
-  const transport = platformOf(spec).transport(spec.config);
+  const transport = getPlatform(spec).transport(spec.config);
   return { webhook: webhookPath(id), socket: socketPath(id), polling: null }[transport];
 }
 

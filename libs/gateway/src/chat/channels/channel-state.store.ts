@@ -42,7 +42,7 @@ export class ChannelStateStore {
     );
   }
 
-  /** Gives those that still hold. A change to the channel ends its lease. */
+  /** Those of these leases that are still valid. A change to the channel ends its lease. */
   leases(held: ChannelLease[]): Promise<LeasedRow[]> {
     return this.database.query(
       `SELECT id, lease FROM hookline.channels JOIN jsonb_to_recordset($1) AS held (id text, lease text, revision int)

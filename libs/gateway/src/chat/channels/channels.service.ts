@@ -18,7 +18,7 @@ import {
   type ChannelSpec,
   hasBacklog,
   hiddenChannel,
-  platformOf,
+  getPlatform,
   reportPath,
   warningsOf,
 } from './channel-spec.js';
@@ -118,7 +118,7 @@ export class ChannelsService {
 
   private async toDto(channel: StoredChannel): Promise<ChannelDto> {
     const { id, row, spec, bot } = channel;
-    const platform = platformOf(spec);
+    const platform = getPlatform(spec);
     const transport = platform.transport(spec.config);
     const connected =
       spec.enabled && (transport === 'socket' ? await this.platforms.hasSocket(channel) : row.connected);

@@ -12,10 +12,10 @@ import {
   checkUnused,
   type ConfigTransaction,
 } from '../../tenancy/index.js';
-import { CHANNEL_DEFAULTS, type ChannelSpec, hasBacklog, platformOf, socketName } from './channel-spec.js';
+import { CHANNEL_DEFAULTS, type ChannelSpec, hasBacklog, getPlatform, socketName } from './channel-spec.js';
 
 export const MAX_CHANNELS = 50;
-/** Workers leave a channel alone while its backlog is discarded, or this long if the process that does so dies. */
+/** How long workers leave a channel alone if the process that is discarding its backlog dies. */
 const BACKLOG_WAIT_MS = 10_000;
 const SEND_TIMEOUT_MS = 30_000;
 /** About 20 minutes in all: long enough for a platform to restart, after which a reply is stale. */
@@ -152,7 +152,7 @@ export class ChannelsStore {
   private fromRow(row: StoredChannel['row']): StoredChannel {
     const { id, name, kind, agent, enabled } = row;
     const settings = Json.trusted(this.vault.decryptText(row.settings, id));
-    const config = parseShape(platformOf(row).config, settings.get('config') as Json);
+    const config = parseShape(getPlatform(row).config, settings.get('config') as Json);
     const spec = {
       name,
       kind,
@@ -172,12 +172,12 @@ function needsReconnect(before: ChannelSpec, after: ChannelSpec): boolean {
 
 /** The epoch, so that it is due whatever this machine's clock says. A socket channel is due once its socket opens. */
 function initialDueAt(spec: ChannelSpec): Date | null {
-  return spec.enabled && platformOf(spec).transport(spec.config) !== 'socket' ? new Date(0) : null;
+  return spec.enabled && getPlatform(spec).transport(spec.config) !== 'socket' ? new Date(0) : null;
 }
 
 /** The settings of the managed hook that follow those of its channel. */
 function hookSettings(spec: ChannelSpec): Pick<Rows.Hook, 'paused' | 'rateLimit'> {
-  return { paused: !spec.enabled, rateLimit: spec.rateLimit ?? platformOf(spec).rateLimit };
+  return { paused: !spec.enabled, rateLimit: spec.rateLimit ?? getPlatform(spec).rateLimit };
 }
 
 /** The hook whose deliveries are a channel's outgoing messages. It subscribes to nothing: the outbox feeds it. */

@@ -3,7 +3,7 @@ import { type BotIdentity, type Link, type Migration, PlatformError } from '#cha
 import { Json } from '#contracts';
 import { RelayError, SocketRelay } from '../../infra/index.js';
 import { EgressStore } from '../../tenancy/index.js';
-import { platformOf, socketName, webhookPath } from './channel-spec.js';
+import { getPlatform, socketName, webhookPath } from './channel-spec.js';
 import { ChannelStateStore } from './channel-state.store.js';
 import type { StoredChannel } from './channels.store.js';
 
@@ -30,7 +30,7 @@ export class PlatformClientService {
       timeoutMs,
       migrated,
     };
-    if (platformOf(spec).transport(spec.config) !== 'socket') return context;
+    if (getPlatform(spec).transport(spec.config) !== 'socket') return context;
     const exchange = async (frame: Json): Promise<Json> => {
       try {
         return Json.trusted(await this.relay.call(row.tenantId, socketName(id), frame.text, { timeoutMs, signal }));
@@ -53,7 +53,7 @@ export class PlatformClientService {
   async discardBacklog(channel: StoredChannel): Promise<void> {
     const context = this.contextFor(channel, AbortSignal.timeout(DISCARD_TIMEOUT_MS), DISCARD_TIMEOUT_MS);
     try {
-      await platformOf(channel.spec).discardBacklog?.(context, webhookPath(channel.id));
+      await getPlatform(channel.spec).discardBacklog?.(context, webhookPath(channel.id));
       await this.state.markBacklogDiscarded(channel);
     } catch (error) {
       if (!(error instanceof PlatformError)) throw error;
@@ -64,7 +64,7 @@ export class PlatformClientService {
   /** Connects, and stores the bot's identity. Throws a PlatformError if that fails. */
   async connect(channel: StoredChannel, signal: AbortSignal): Promise<BotIdentity> {
     const context = this.contextFor(channel, signal, CONNECT_TIMEOUT_MS);
-    const bot = await platformOf(channel.spec).connect(context, webhookPath(channel.id));
+    const bot = await getPlatform(channel.spec).connect(context, webhookPath(channel.id));
     await this.state.saveBot(channel, bot);
     return bot;
   }

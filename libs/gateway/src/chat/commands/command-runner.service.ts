@@ -16,8 +16,7 @@ import {
 import { Json, Problem } from '#contracts';
 import { KindServicesStore } from '../../delivery/index.js';
 import { ConfigCacheStore } from '../../tenancy/index.js';
-import { type AuthorizedCommand, BuiltInCommandsService } from './built-in-commands.service.js';
-import { mayDecide } from './chat-approvals.service.js';
+import { type AuthorizedCommand, BuiltInCommandsService, mayDecide } from './built-in-commands.service.js';
 import { CommandsStore } from './commands.store.js';
 import { CommandFailure, replyWith } from './kinds/command-kind.js';
 import { getCommandKind } from './kinds/registry.js';

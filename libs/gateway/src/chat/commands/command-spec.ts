@@ -38,7 +38,7 @@ export function hiddenCommand(spec: CommandSpec): CommandSpec {
   return { ...spec, config: getCommandKind(spec.kind).hide?.(spec.config) ?? spec.config };
 }
 
-/** A config that stays as it is is not checked again, so that a command can always be disabled. */
+/** An unchanged config is not checked again, so that a command can always be disabled. */
 export async function checkCommand(spec: CommandSpec, services: KindServices, stored?: CommandSpec): Promise<void> {
   const seen = new Set<string>();
   for (const [index, name] of [spec.name, ...spec.aliases].entries()) {

@@ -134,7 +134,7 @@ END`,
 const DUE_PER_TENANT = 50;
 const DUE_LIMIT = 200;
 
-/** Not `IS NOT NULL`, which PostgreSQL takes to fit nearly every row until it has statistics, and reads them all. */
+/** Not `IS NOT NULL`: without statistics, PostgreSQL assumes that nearly every row matches that, and scans them all. */
 const IS_WAITING = `waits_for IN ('approval', 'run', 'deliveries')`;
 const WAIT_IS_OVER = `CASE m.waits_for
   WHEN 'approval' THEN NOT EXISTS (

@@ -160,7 +160,7 @@ export class MessageQueueStore implements DataEraser {
     for (const message of stuck) await dequeueMessage.call(this.database, message);
   }
 
-  /** Removes messages, finished or not. The next message of each session gets its turn. */
+  /** Removes messages, finished or not, and makes the next message of each session due. */
   async removeWork(tenantId: string, owner: ErasureOwner): Promise<Removed> {
     const where = { tenantId, ...owner };
     let count = 0;

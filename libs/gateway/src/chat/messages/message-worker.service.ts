@@ -18,10 +18,13 @@ import { StageHostService } from './stage-host.service.js';
 const SLOTS = 400;
 /** A lone tenant may fill three quarters of them. */
 const GREED = 3;
-/** A message that ends its worker each time must not hold its session for ever. */
+/**
+ * A message that crashes its worker every time must not hold up its session for ever. Past this many stalls it fails
+ * through the usual stages, and past twice as many it is ended without them.
+ */
 const MAX_STALLS = 5;
 const PAUSE_AFTER_FAULT_MS = 1000;
-/** For a while after a message began to wait here, its run or its reply is likely to end at any moment. */
+/** Polling is fast for a while after a message began to wait here, since its run or its reply is likely to end soon. */
 const FAST_POLL_MS = 20;
 const FAST_POLL_FOR_MS = 10_000;
 const STUCK_POLL_MS = 1000;
@@ -96,7 +99,9 @@ export class MessageWorkerService implements OnModuleDestroy {
     }
   }
 
-  /** Says whether the session's next message has become due. */
+  /**
+   * Runs the stages until the message ends or has to wait. Returns whether the session's next message has become due.
+   */
   private async work(message: LeasedMessage, lease: Lease): Promise<boolean> {
     const { id: messageId, tenantId, stalls } = message;
     try {

@@ -1,14 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import type { MessageProgress, StageHost } from '#chat';
+import { type MessageProgress, readReply, type StageEvent, type StageHost, type StageRuling, type Step } from '#chat';
+import type { HookEvent } from '#contracts';
+import type { ChainResult } from '#hooks';
 import type { Rows } from '#platform';
-import { ApprovalsStore, decisionOf } from '../../events/index.js';
+import { decisionFrom } from '../../agents/index.js';
+import { causesOfMessage } from '../../delivery/index.js';
+import { ApprovalsStore, decisionOf, EventPublisherService, EventsStore } from '../../events/index.js';
 import { Lease } from '../../infra/index.js';
+import { ConfigCacheStore, eventOf, recordPatterns, UsersStore } from '../../tenancy/index.js';
 import { AlbumsService } from '../channels/inbound/albums.service.js';
 import { ChannelOutboxService, type ReplyTarget } from '../channels/outbound/channel-outbox.service.js';
 import { CommandRunnerService } from '../commands/command-runner.service.js';
 import { type LeasedMessage, MessageQueueStore } from './message-queue.store.js';
 import { MessageRunsService } from './message-runs.service.js';
-import { StageEventsService } from './stage-events.service.js';
 
 /** An approval's expiry is detected by the database's clock, but `decidedAt` is written from a process's. */
 const CLOCK_SKEW_MS = 1000;
@@ -18,7 +22,10 @@ const CLOCK_SKEW_MS = 1000;
 export class StageHostService {
   constructor(
     private readonly queue: MessageQueueStore,
-    private readonly events: StageEventsService,
+    private readonly publisher: EventPublisherService,
+    private readonly events: EventsStore,
+    private readonly users: UsersStore,
+    private readonly configs: ConfigCacheStore,
     private readonly runs: MessageRunsService,
     private readonly approvals: ApprovalsStore,
     private readonly commands: CommandRunnerService,
@@ -50,7 +57,7 @@ export class StageHostService {
         if (!(await this.queue.save(message, progress))) throw lease.lose();
       }),
       assemble: underLease((progress) => this.albums.assemble(message, progress)),
-      raise: underLease((step, event, progress) => this.events.raise(message, step, event, progress)),
+      raise: underLease((step, event, progress) => this.raise(message, step, event, progress)),
       approval: async (approvalId) => {
         const approval = await this.approvals.lookUp(tenantId, approvalId);
         const decision = decisionOf(approval);
@@ -67,9 +74,79 @@ export class StageHostService {
       delivered: (ids) => this.outbox.outcome(tenantId, ids),
     };
   }
+
+  /** Raises a stage's event, and returns what the blocking hooks decided. */
+  private async raise(
+    message: LeasedMessage,
+    step: Step,
+    event: StageEvent,
+    progress: MessageProgress,
+  ): Promise<StageRuling> {
+    const { id, tenantId, ownerId } = message;
+    const { sessionKey, runId, agent, traceparent, userKey = null } = progress;
+    const { type, data } = event;
+    const answer = await this.publisher.raise(tenantId, {
+      type,
+      sessionKey,
+      data,
+      metadata: event.metadata,
+      userKey,
+      producerId: id,
+      reply: event.reply ? readReply(event.reply) : undefined,
+      // Conversation memory finds a run's answer by this actor.
+      actor: step === 'said' && runId ? { type: 'run', id: runId, name: agent as string } : progress.actor,
+      messageId: id,
+      ownerId,
+      causes: causesOfMessage(id, progress),
+      traceparent,
+      idempotencyKey: `${id}:${step}`,
+      finalize: (result) => {
+        const suppliedUserKey = userKey === null && result.event.userKey;
+        return finalizeResult(
+          result,
+          event,
+          suppliedUserKey ? (userId) => this.users.keyOf(tenantId, userId) === suppliedUserKey : undefined,
+        );
+      },
+    });
+    const { eventId, metadata, reply, trace } = answer;
+    const mayBeSupplied = userKey === null && trace.length > 0;
+    return {
+      ...decisionFrom(answer, data),
+      eventId,
+      userKey: mayBeSupplied ? (await this.users.ofEvent(tenantId, eventId))?.key : undefined,
+      masks: recordPatterns(this.configs.cached(tenantId) ?? (await this.configs.required(tenantId))),
+      data: answer.data ?? data,
+      // A block can end the chain before a redacting hook, and then only the stored event is redacted. Use that copy.
+      metadata: answer.verdict === 'block' ? eventOf(await this.events.find(tenantId, eventId)).metadata : metadata,
+      reply,
+    };
+  }
 }
 
 /** Whether the approval was ended before it would have expired, as by `/stop`. */
 function wasWithdrawn({ status, decidedAt, expiresAt }: Rows.Approval): boolean {
   return status === 'expired' && decidedAt !== null && decidedAt.getTime() < expiresAt.getTime() - CLOCK_SKEW_MS;
+}
+
+/** Lets the stage correct the metadata before it is stored. An event that only reports a fact is always allowed. */
+function finalizeResult(
+  result: ChainResult,
+  { final, settle }: StageEvent,
+  isSender?: (userId: string) => boolean,
+): ChainResult {
+  const muted = result.verdict !== 'block' && result.trace.some(({ verdict, shadow }) => verdict === 'mute' && !shadow);
+  const finalizeEvent = (event: HookEvent): HookEvent => {
+    const metadata = settle(event.metadata, muted, isSender);
+    return metadata === event.metadata ? event : { ...event, metadata };
+  };
+  const overruled = final && result.verdict !== 'allow' ? { reason: null } : {};
+  const { stored } = result;
+  return {
+    ...result,
+    ...overruled,
+    verdict: final ? 'allow' : result.verdict,
+    event: finalizeEvent(result.event),
+    stored: stored && { ...stored, ...overruled, event: finalizeEvent(stored.event) },
+  };
 }

@@ -4,7 +4,7 @@ import { Json, Problem } from '#contracts';
 import { Database, type Settings, Vault } from '#platform';
 import { SETTINGS } from '../../../infra/index.js';
 import type { LeasedMessage } from '../../messages/message-queue.store.js';
-import { platformOf } from '../channel-spec.js';
+import { getPlatform } from '../channel-spec.js';
 import { ChannelsStore, type StoredChannel } from '../channels.store.js';
 import { MessageBuilderService } from './message-builder.service.js';
 
@@ -65,7 +65,7 @@ export class AlbumsService implements OnApplicationBootstrap {
     );
     if (album?.open) return { on: 'parts', afterMs: Math.max(this.waitMs(album, channel), 0) };
     const updates = album?.parts?.map((part) => Json.trusted(part));
-    const inbound = updates && platformOf(channel.spec).readAlbum?.(updates, channel.bot);
+    const inbound = updates && getPlatform(channel.spec).readAlbum?.(updates, channel.bot);
     if (!album || !inbound) throw new Problem('wrong_state', 'its album could not be read');
     // The parts are not enriched as they arrive, because the album's pictures share one limit.
     const enriched = await this.builder.enrich(channel, inbound);
@@ -82,7 +82,7 @@ export class AlbumsService implements OnApplicationBootstrap {
     // After a restart, the platform needs a moment to send again what was refused.
     const quietMs = now - lastAt > upMs ? upMs - ALBUM_QUIET_MS : now - lastAt;
     if (quietMs < ALBUM_QUIET_MS) return ALBUM_QUIET_MS - quietMs;
-    const isPolled = spec.enabled && platformOf(spec).transport(spec.config) === 'polling';
+    const isPolled = spec.enabled && getPlatform(spec).transport(spec.config) === 'polling';
     const isBehind = isPolled && (caughtUpAt?.getTime() ?? 0) < lastAt + ALBUM_QUIET_MS;
     return isBehind && quietMs < this.settings.leaseMs + MAX_POLLER_WAIT_MS ? RECHECK_MS : 0;
   }

@@ -4,7 +4,7 @@ import { Problem } from '#contracts';
 import { type Backoff, backoffMs } from '#contracts/backoff';
 import { Budget, isDatabaseUnavailable, type Log } from '#platform';
 import { type DueRow, LeaseRunner, LeaseRunners, LOG } from '../../../infra/index.js';
-import { platformOf } from '../channel-spec.js';
+import { getPlatform } from '../channel-spec.js';
 import { type ChannelLease, ChannelStateStore } from '../channel-state.store.js';
 import { ChannelsStore, type StoredChannel } from '../channels.store.js';
 import { PlatformClientService } from '../platform-client.service.js';
@@ -16,7 +16,9 @@ const RECONNECT_BACKOFF: Backoff = { firstMs: RETRY_MS, maxMs: 60_000 };
 /** For a poll to end once it has been cut off. */
 const STOP_MS = 2000;
 
-/** Connects each channel, again until it works, and polls those that need it. A lease gives a channel to one worker. */
+/**
+ * Connects each channel, retrying until that works, and polls those that need it. One worker holds a channel's lease.
+ */
 @Injectable()
 export class ChannelConnectorService implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly runner: LeaseRunner<DueRow, ChannelLease>;
@@ -63,13 +65,13 @@ export class ChannelConnectorService implements OnApplicationBootstrap, OnModule
     }
   }
 
-  /** Gives the time until the channel needs a worker again. */
+  /** Returns the time until the channel needs a worker again, or null if it needs none. */
   private async connectAndPoll(
     held: ChannelLease,
     channel: StoredChannel,
     signal: AbortSignal,
   ): Promise<number | null> {
-    const transport = platformOf(channel.spec).transport(channel.spec.config);
+    const transport = getPlatform(channel.spec).transport(channel.spec.config);
     if (!channel.spec.enabled || (transport === 'socket' && !(await this.platforms.hasSocket(channel)))) return null;
     try {
       await this.platforms.connect(channel, signal);

@@ -4,18 +4,16 @@ import { type Json, Problem } from '#contracts';
 import type { Log } from '#platform';
 import { isTransient, LOG } from '../../../infra/index.js';
 import { MessageIntakeService } from '../../messages/message-intake.service.js';
-import { platformOf } from '../channel-spec.js';
+import { getPlatform } from '../channel-spec.js';
 import { ChannelStateStore } from '../channel-state.store.js';
 import type { StoredChannel } from '../channels.store.js';
 import { AlbumsService } from './albums.service.js';
 import { KeyedQueue } from './keyed-queue.js';
-import { MessageBuilderService, sessionKeyOf } from './message-builder.service.js';
+import { MessageBuilderService, channelSessionKey } from './message-builder.service.js';
 
-/**
- * Throws unless the request is from the platform, and by the channel's own transport, since each has its own secret.
- */
+/** Throws unless the platform sent the request, over the channel's own transport: each has its own secret. */
 export function verifyPlatformRequest({ spec }: StoredChannel, transport: Transport, request: Report): void {
-  const platform = platformOf(spec);
+  const platform = getPlatform(spec);
   if (platform.transport(spec.config) !== transport)
     throw new Problem('not_found', `this channel has no ${transport}; its state.transport says how it takes messages`);
   if (!platform.verify(request, spec.config))
@@ -25,7 +23,7 @@ export function verifyPlatformRequest({ spec }: StoredChannel, transport: Transp
 /** Parses an update early, to find its ordering key. Null if it is not a message, or cannot be parsed. */
 export function tryParseUpdate(channel: StoredChannel, update: Json): Incoming | null {
   try {
-    return platformOf(channel.spec).read(update, channel.bot);
+    return getPlatform(channel.spec).read(update, channel.bot);
   } catch {
     // `receive` will get the same error, and record it.
     return null;
@@ -44,7 +42,7 @@ export function updateOrderingKey(
   if (!inbound) return '';
   const { address } = inbound;
   const chatId = migrations.find(({ to }) => to === address.chatId)?.from ?? address.chatId;
-  return `${sessionKeyOf(channel, address, chatId)} ${isUrgent(inbound)}`;
+  return `${channelSessionKey(channel, address, chatId)} ${isUrgent(inbound)}`;
 }
 
 /** Turns a platform's update into a committed message, whether it came by webhook, socket or polling. */
@@ -68,9 +66,9 @@ export class ChannelInboxService {
    */
   async receive(channel: StoredChannel, update: Json, parsed?: Incoming | null): Promise<void> {
     try {
-      if (parsed === undefined && platformOf(channel.spec).readMigration?.(update))
+      if (parsed === undefined && getPlatform(channel.spec).readMigration?.(update))
         await this.recordMigrations(channel, [update]);
-      const inbound = channel.spec.enabled ? (parsed ?? platformOf(channel.spec).read(update, channel.bot)) : null;
+      const inbound = channel.spec.enabled ? (parsed ?? getPlatform(channel.spec).read(update, channel.bot)) : null;
       if (inbound && !isFromBacklog(channel, inbound)) await this.acceptInOrder(channel, inbound, update);
     } catch (error) {
       if (isTransient(error)) throw error;
@@ -80,7 +78,7 @@ export class ChannelInboxService {
 
   /** Records the new ids that these updates give to chats. */
   async recordMigrations({ id, spec }: StoredChannel, updates: Json[]): Promise<Migration[]> {
-    const migrations = updates.flatMap((update) => platformOf(spec).readMigration?.(update) ?? []);
+    const migrations = updates.flatMap((update) => getPlatform(spec).readMigration?.(update) ?? []);
     for (const migration of migrations) await this.state.recordMigration(id, migration);
     return migrations;
   }
@@ -100,16 +98,14 @@ export class ChannelInboxService {
     const { address, albumKey, repeatKey } = inbound;
     const enriching = albumKey ? inbound : this.builder.enrich(channel, inbound);
     const originalId = await this.chats.run(`${id}:${address.chatId}`, () => this.builder.originalId(channel, address));
-    await this.sessions.run(sessionKeyOf(channel, address, originalId), async () => {
+    await this.sessions.run(channelSessionKey(channel, address, originalId), async () => {
       const message = await this.builder.build(channel, await enriching, originalId);
       if (albumKey) await this.acceptAlbumPart(channel, message, inbound, update);
       else await this.intake.accept(row.tenantId, message, { repeatKey: `${id}:${repeatKey}` });
     });
   }
 
-  /**
-   * An album's first part starts a message, and the others join it. A part that comes too late starts another message.
-   */
+  /** The first part starts a message, and the others join it. A part that comes too late starts another message. */
   private async acceptAlbumPart(
     { id, row }: StoredChannel,
     message: ChatMessage,

@@ -4,7 +4,7 @@ import type { Incoming } from '#chat';
 import type { Json } from '#contracts';
 import { isTransient } from '../../../infra/index.js';
 import { SessionFull } from '../../messages/message-intake.service.js';
-import { platformOf } from '../channel-spec.js';
+import { getPlatform } from '../channel-spec.js';
 import { type ChannelLease, ChannelStateStore } from '../channel-state.store.js';
 import { ChannelsStore, type StoredChannel } from '../channels.store.js';
 import { PlatformClientService } from '../platform-client.service.js';
@@ -12,7 +12,7 @@ import { ALBUM_QUIET_MS } from './albums.service.js';
 import { ChannelInboxService, tryParseUpdate, updateOrderingKey } from './channel-inbox.service.js';
 import { KeyedQueue } from './keyed-queue.js';
 
-/** A platform adds the time for which it holds a poll open. */
+/** On top of the time for which the platform holds a long poll open. */
 const POLL_TIMEOUT_MS = 15_000;
 /** Between empty polls, for a server that does not hold them open. */
 const MIN_POLL_MS = 250;
@@ -25,7 +25,7 @@ interface Update {
   inbound: Incoming | null;
 }
 
-/** Asks a platform for its updates, for as long as the lease lasts. */
+/** Long-polls a platform for a channel's updates, for as long as the lease lasts. */
 @Injectable()
 export class ChannelPollerService {
   constructor(
@@ -36,11 +36,11 @@ export class ChannelPollerService {
   ) {}
 
   /**
-   * A poll confirms all before its cursor, so the cursor moves only once those updates are committed. Until then it
-   * asks again from the same place, which also brings what other chats have said since.
+   * A poll acknowledges every update before its cursor, so the cursor advances only once those are committed. Until
+   * then the poll is repeated from the same place, which also brings what other chats have sent since.
    *
-   * An album is closed only once a poll has shown that no more of it waits. So while one may be open, which includes
-   * the start of a lease, polls are brief and each is recorded.
+   * An album is closed only after a poll has shown that no more parts are waiting. So while an album may be open, which
+   * includes the start of a lease, polls are short and the time of each is recorded.
    */
   async poll(held: ChannelLease, signal: AbortSignal): Promise<void> {
     const received = new Set<string>();
@@ -49,13 +49,13 @@ export class ChannelPollerService {
       const asked = await this.channels.findById(held.id);
       const began = performance.now();
       const context = this.platforms.contextFor(asked, signal, POLL_TIMEOUT_MS);
-      const polled = await platformOf(asked.spec).poll?.(context, asked.row.cursor, albumsOpenUntil !== undefined);
+      const polled = await getPlatform(asked.spec).poll?.(context, asked.row.cursor, albumsOpenUntil !== undefined);
       if (!polled) return;
       const answeredAt = performance.now();
       const isFullPage = polled.updates.length >= FULL_PAGE;
       if (asked.row.failures > 0) await this.state.markConnected(asked, true);
       if (polled.updates.length > 0) {
-        // It may have changed while the poll was open. The next holder of the lease then gets the updates again.
+        // If the channel changed during the poll, the next holder of the lease gets the updates again.
         const channel = await this.channels.findById(held.id);
         if (channel.row.revision !== held.revision) return;
         const updates = polled.updates
@@ -101,7 +101,7 @@ export class ChannelPollerService {
         await this.inbox.receive(channel, json, inbound);
         received.add(json.text);
       } catch (error) {
-        // On a full page, waiting for room in this session would hide the later updates of every chat, even its own /stop.
+        // On a full page, waiting for room in this session would hide all later updates, even its own /stop.
         if (error instanceof SessionFull && isFullPage) {
           await this.inbox.drop(channel, error);
           return void received.add(json.text);

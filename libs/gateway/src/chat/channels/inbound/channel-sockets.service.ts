@@ -8,8 +8,8 @@ import {
   isTransient,
   type Opener,
   type OpenSocket,
+  PendingCalls,
   type Receiver,
-  relayError,
   SETTINGS,
   SocketRelay,
   SocketServer,
@@ -31,6 +31,7 @@ const RETRY_FOR_MS = 60_000;
 const RETRY_MS = 250;
 /** Past this much text in waiting frames, the socket is not read for a while. */
 const MAX_WAITING = 1024 * 1024;
+/** A response repeats this field of its call. */
 const CALL_ID_FIELD = 'echo';
 
 interface Peer {
@@ -87,28 +88,29 @@ export class ChannelSocketsService implements OnModuleInit, OnModuleDestroy {
   private async open(peer: Peer): Promise<Receiver> {
     const { channel, socket } = peer;
     const calls = new PendingCalls(socket);
-    await this.relay.hold(channel.row.tenantId, socketName(channel.id), socket, (frame, signal) =>
-      calls.call(frame, signal),
-    );
+    await this.relay.hold(channel.row.tenantId, socketName(channel.id), socket, (frame, signal) => {
+      const callId = newId('call');
+      return calls.send(callId, Json.trusted(frame).with(CALL_ID_FIELD, Json.of(callId)).text, signal);
+    });
     // A change that came before the socket was held could not close it.
     await this.authenticate(channel.id, peer.request);
     await this.state.wake(channel.id);
     const queue = new KeyedQueue();
     let waiting = 0;
-    // Messages queue here, and not in the socket, so that answers to calls get past them.
+    // Messages wait in this queue, and not in the socket, so that responses to calls are not stuck behind them.
     return (text) => {
       const frame = this.read(peer, text);
-      if (!frame || calls.settle(frame)) return undefined;
+      if (!frame) return undefined;
+      const callId = frame.get(CALL_ID_FIELD)?.value;
+      if (typeof callId === 'string') return calls.settle(callId, frame.text);
       const deadline = performance.now() + RETRY_FOR_MS;
       waiting += text.length;
-      const received: Promise<void> = queue.run(
-        updateOrderingKey(channel, tryParseUpdate(channel, frame)),
-        async () => {
-          await this.receive(peer, frame, deadline);
-          waiting -= text.length;
-          this.inFlight.delete(received);
-        },
-      );
+      const key = updateOrderingKey(channel, tryParseUpdate(channel, frame));
+      const received: Promise<void> = queue.run(key, async () => {
+        await this.receive(peer, frame, deadline);
+        waiting -= text.length;
+        this.inFlight.delete(received);
+      });
       this.inFlight.add(received);
       return waiting > MAX_WAITING ? received : undefined;
     };
@@ -132,33 +134,5 @@ export class ChannelSocketsService implements OnModuleInit, OnModuleDestroy {
         if (!isTransient(error) || performance.now() > deadline) return this.inbox.drop(channel, error);
       }
     }
-  }
-}
-
-/** Matches the calls sent over one socket to their responses, which repeat the call's id. */
-class PendingCalls {
-  private readonly waiting = new Map<unknown, (answer: string) => void>();
-
-  constructor(private readonly socket: OpenSocket) {}
-
-  call(frame: string, signal: AbortSignal): Promise<string> {
-    const callId = newId('call');
-    return new Promise((resolve, reject) => {
-      if (!this.socket.send(Json.trusted(frame).with(CALL_ID_FIELD, Json.of(callId)).text))
-        return reject(relayError('offline', false));
-      this.waiting.set(callId, resolve);
-      signal.addEventListener('abort', () => {
-        this.waiting.delete(callId);
-        reject(relayError('cancelled', true));
-      });
-    });
-  }
-
-  /** Whether the frame is an answer, awaited or late. */
-  settle(frame: Json): boolean {
-    const callId = frame.get(CALL_ID_FIELD)?.value;
-    this.waiting.get(callId)?.(frame.text);
-    this.waiting.delete(callId);
-    return typeof callId === 'string';
   }
 }

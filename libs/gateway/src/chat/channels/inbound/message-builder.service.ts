@@ -5,7 +5,7 @@ import { FilterBudget, namesSender } from '#hooks';
 import type { Log } from '#platform';
 import { LOG } from '../../../infra/index.js';
 import { ConfigCacheStore, eventAbout, type TenantConfig } from '../../../tenancy/index.js';
-import { platformOf } from '../channel-spec.js';
+import { getPlatform } from '../channel-spec.js';
 import { ChannelStateStore } from '../channel-state.store.js';
 import type { StoredChannel } from '../channels.store.js';
 import { PlatformClientService } from '../platform-client.service.js';
@@ -15,7 +15,7 @@ const ENRICH_TIMEOUT_MS = 8000;
 const RECEIVE = 'message.receive';
 
 /** It holds the channel's id and not its name, so that renaming a channel keeps its conversations. */
-export function sessionKeyOf({ id }: StoredChannel, { type, threadId }: Address, originalId: string): string {
+export function channelSessionKey({ id }: StoredChannel, { type, threadId }: Address, originalId: string): string {
   return [id, type, originalId, ...(threadId === undefined ? [] : [threadId])].join(':');
 }
 
@@ -33,13 +33,13 @@ export class MessageBuilderService {
 
   /** The id that the chat had first, by which Hookline knows it. */
   async originalId({ id, spec }: StoredChannel, { type, chatId }: Address): Promise<string> {
-    return type === 'group' && platformOf(spec).readMigration ? this.state.originalChatId(id, chatId) : chatId;
+    return type === 'group' && getPlatform(spec).readMigration ? this.state.originalChatId(id, chatId) : chatId;
   }
 
   /** Adds what needs further calls to the platform. Never rejects: if they fail, the message stays as it is. */
   async enrich(channel: StoredChannel, inbound: Incoming): Promise<Incoming> {
     const context = this.platforms.contextFor(channel, AbortSignal.timeout(ENRICH_TIMEOUT_MS), ENRICH_TIMEOUT_MS);
-    const enriching = platformOf(channel.spec).complete?.(inbound, context);
+    const enriching = getPlatform(channel.spec).complete?.(inbound, context);
     const enriched = (await enriching?.catch(() => undefined)) ?? inbound;
     if (enriched.warning) {
       this.log.warn({ tenantId: channel.row.tenantId, channelId: channel.id }, enriched.warning);
@@ -55,12 +55,12 @@ export class MessageBuilderService {
       type: 'channel' as const,
       channelId: id,
       address,
-      verified: platformOf(spec).isVerified(spec.config),
+      verified: getPlatform(spec).isVerified(spec.config),
     };
     // An anonymous admin writes under the group's id, so these lists can name a group too.
     const asOriginal = (userId: string): string => (userId === address.chatId ? originalId : userId);
     const message: ChatMessage = {
-      sessionKey: sessionKeyOf(channel, address, originalId),
+      sessionKey: channelSessionKey(channel, address, originalId),
       content,
       metadata: metadataWithOriginalId(inbound, originalId),
       agent: spec.agent,

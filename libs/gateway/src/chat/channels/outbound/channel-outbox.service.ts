@@ -11,7 +11,7 @@ import {
 } from '../../../delivery/index.js';
 import { EventsStore } from '../../../events/index.js';
 import { ConfigCacheStore, ConfigChangesStore, ConfigConflictBackoff } from '../../../tenancy/index.js';
-import { platformOf } from '../channel-spec.js';
+import { getPlatform } from '../channel-spec.js';
 import { ChannelsStore, type StoredChannel } from '../channels.store.js';
 import { OUTGOING, type OutgoingPayload, partId, type ReplyPart, splitReply } from './outgoing-parts.js';
 
@@ -55,7 +55,7 @@ export class ChannelOutboxService {
 
   /** Returns the ids of the reply's deliveries, which are the same on a repeat. */
   queueReply(to: ReplyTarget, purpose: string, reply: ChatReply): Promise<string[]> {
-    return this.queue(to, `reply:${purpose}`, ({ spec }) => splitReply(reply, platformOf(spec).maxTextLength));
+    return this.queue(to, `reply:${purpose}`, ({ spec }) => splitReply(reply, getPlatform(spec).maxTextLength));
   }
 
   async queueReaction(to: ReplyTarget, emoji: string): Promise<void> {
@@ -90,7 +90,7 @@ export class ChannelOutboxService {
   ): Promise<string[]> {
     const { tenantId } = to;
     for (const backoff = new ConfigConflictBackoff(tenantId, this.changes); ; await backoff.wait()) {
-      // Before the channel is read, so that the commit is refused if that has changed since.
+      // The version is read before the channel, so that the commit is refused if the channel changes meanwhile.
       const config = await this.configs.required(tenantId);
       const channel = await this.channels.find(tenantId, to.origin.channelId);
       const rows = this.buildRows(channel, to, purpose, split(channel));

@@ -3,7 +3,7 @@ import { type Outgoing, PlatformError } from '#chat';
 import { type ChannelHookConfig, delivered, type DeliveryCall, type Outcome } from '#hooks';
 import { Vault } from '#platform';
 import { ChannelSender, DeliveriesStore } from '../../../delivery/index.js';
-import { platformOf } from '../channel-spec.js';
+import { getPlatform } from '../channel-spec.js';
 import { ChannelsStore } from '../channels.store.js';
 import { PlatformClientService } from '../platform-client.service.js';
 import type { OutgoingPayload } from './outgoing-parts.js';
@@ -33,7 +33,7 @@ export class ChannelSenderService implements ChannelSender {
     call.beforeSend();
     try {
       const context = this.platforms.contextFor(channel, signal, timeoutMs);
-      const { statusCode } = await platformOf(channel.spec).send(outgoing, to, context);
+      const { statusCode } = await getPlatform(channel.spec).send(outgoing, to, context);
       // They wait behind this delivery, so none can have started.
       for (const id of replaces.toReversed()) await this.deliveries.cancelAll(services.tenantId, { id });
       return delivered({ statusCode });

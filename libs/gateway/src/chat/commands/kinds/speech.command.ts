@@ -6,7 +6,7 @@ import { checkTemplate, CommandFailure, defineCommandKind, replyWith } from './c
 
 const DEFAULTS = { input: '{{text}}', format: 'mp3', timeoutMs: 60_000 } as const;
 const MAX_INPUT_LENGTH = 4096;
-/** For the rest of the reply's event: its text, twice, and what hooks add. */
+/** Room for the rest of the reply's event, besides the audio: its text, twice, and what hooks add. */
 const SPARE_BYTES = 64 * 1024;
 
 export class SpeechCommandConfig {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { ChatMessage } from '#chat';
 import { Json } from '#contracts';
-import { mayDecide } from './chat-approvals.service.js';
+import { mayDecide } from './built-in-commands.service.js';
 
 test.each([
   [true, 1, ['1'], true],
