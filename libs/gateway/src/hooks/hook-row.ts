@@ -1,6 +1,7 @@
-import { stringify } from '#contracts';
+import { newId, stringify } from '#contracts';
+import { kindNamed, newSecret } from '#hooks';
 import type { Rows, Vault } from '#platform';
-import { configOf } from '../tenancy/index.js';
+import { ActiveHook, configOf } from '../tenancy/index.js';
 import type { HookSpec } from './hook-spec.js';
 
 export type HookRow = Rows.Hook & { state: Rows.HookState | null };
@@ -12,7 +13,7 @@ export interface StoredHook {
   spec: HookSpec;
 }
 
-/** In the order in which a hook shows them. */
+/** In the order in which the API shows them. */
 const SPEC_FIELDS = [
   'name',
   'kind',
@@ -33,7 +34,7 @@ const SPEC_FIELDS = [
   'rateLimit',
 ] as const satisfies (keyof HookSpec)[];
 
-export function openHook(row: HookRow, vault: Vault): StoredHook {
+export function decryptHook(row: HookRow, vault: Vault): StoredHook {
   const columns = Object.fromEntries(SPEC_FIELDS.map((field) => [field, row[field]]));
   // Not a cast to HookSpec, so that a field which is missing from the list does not compile.
   const listed = columns as Pick<HookSpec, (typeof SPEC_FIELDS)[number]>;
@@ -43,4 +44,21 @@ export function openHook(row: HookRow, vault: Vault): StoredHook {
 export function hookColumns(vault: Vault, id: string, spec: HookSpec, secret?: string): HookColumns {
   const secrets = secret === undefined ? undefined : vault.encrypt([{ secret }], id);
   return { ...spec, config: vault.encryptText(stringify(spec.config), id), secrets };
+}
+
+/** A runnable hook that is not saved. It is built from the row that saving would write, so it behaves the same. */
+export function draftHook(vault: Vault, tenantId: string, spec: HookSpec, secret = newSecret()): ActiveHook {
+  const id = newId('hk');
+  const now = new Date();
+  const row = {
+    ...hookColumns(vault, id, spec),
+    id,
+    tenantId,
+    revision: 0,
+    secrets: kindNamed(spec.kind).signs ? vault.encrypt([{ secret }], id) : null,
+    disabledReason: null,
+    createdAt: now,
+    updatedAt: now,
+  };
+  return new ActiveHook(row, vault);
 }

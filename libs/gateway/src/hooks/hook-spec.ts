@@ -45,11 +45,11 @@ export function changedHook(stored: HookSpec, { unset = [], ...request }: Update
   const kind = kindNamed(stored.kind);
   const mode = request.mode ?? stored.mode;
   const [before, after] = [defaultsFor(kind, stored.mode), defaultsFor(kind, mode)];
-  // What was left at one mode's default moves to the new mode's.
-  const followed = Object.entries(after).filter(
+  // A field that had the old mode's default gets the new mode's default.
+  const newDefaults = Object.entries(after).filter(
     ([field]) => stored[field as keyof ModeDefaults] === before[field as keyof ModeDefaults],
   );
-  const spec = { ...stored, ...(Object.fromEntries(followed) as Partial<ModeDefaults>), ...request };
+  const spec = { ...stored, ...(Object.fromEntries(newDefaults) as Partial<ModeDefaults>), ...request };
   return {
     ...spec,
     filter: spec.filter || null,
@@ -62,8 +62,8 @@ export function changedHook(stored: HookSpec, { unset = [], ...request }: Update
 }
 
 /**
- * The hook as `request` alone defines it, but for the secrets that it hides. What is the same as before is the stored
- * object itself, which tells `checkHook` not to check it again.
+ * The hook as `request` alone defines it, except that `[hidden]` secrets keep their stored values. An unchanged
+ * `config` or `events` is the stored object itself, which tells `checkHook` not to check it again.
  */
 export function replacedHook(stored: HookSpec, request: CreateHookDto, storedSecret?: string): HookSpec {
   const kind = kindNamed(stored.kind);
@@ -86,13 +86,13 @@ export function hiddenConfig({ kind, config }: HookSpec): object {
 export function shortestHook(spec: HookSpec): Partial<HookSpec> {
   const { name, events, mode } = spec;
   const kind = kindNamed(spec.kind);
-  const usual = newHook({ name, kind: kind.name, events, mode, config: Json.of(spec.config) });
+  const withDefaults = newHook({ name, kind: kind.name, events, mode, config: Json.of(spec.config) });
   return {
     name,
     kind: kind.name,
     events,
     ...(mode !== kind.defaultMode && { mode }),
-    ...changedPart(usual, spec),
+    ...changedPart(withDefaults, spec),
     config: hiddenConfig(spec),
   };
 }
@@ -109,13 +109,15 @@ function changedConfig(stored: HookSpec, change: Json, unset: string[]): object 
     merged = merged.without(field);
   }
   const config = parseShape(kind.config, merged, { path: 'config' });
-  // To the parser, null in a field that takes any JSON is a value like another.
+  // The parser keeps null in a field that takes any JSON, so such a field is removed here.
   for (const [field, value] of Object.entries(config))
     if (value instanceof Json && change.get(field)?.kind === 'null') Reflect.deleteProperty(config, field);
   return kind.restore?.(config, stored.config) ?? config;
 }
 
-/** Null removes most fields of a config, so whoever sets one to null where that is a value may not have meant it. */
+/**
+ * Null removes most fields of a config, but in a few it is a value. Warns a caller who may have meant to remove one.
+ */
 export function nullWarnings(stored: HookSpec, changed: HookSpec): string[] {
   const before = new Map(Object.entries(stored.config));
   return Object.entries(changed.config)

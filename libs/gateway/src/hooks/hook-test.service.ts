@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { BUILT_IN_TYPES, Envelope, type HookEvent, isNotice, Json, notFound, NOTICE_TYPES } from '#contracts';
+import { BUILT_IN_TYPES, Envelope, type HookEvent, isNotice, Json, NOTICE_TYPES } from '#contracts';
 import { delivered, type Evidence, FilterFailure, giveUp, HookFailure, judge, type Outcome } from '#hooks';
 import { attemptDto, attemptOf, KindCallerService } from '../delivery/index.js';
 import { eventFrom, type TestEventDto } from '../events/index.js';
-import { type ActiveHook, type Caller, ConfigCacheStore, RedactionService } from '../tenancy/index.js';
+import { type ActiveHook, type Caller, RedactionService } from '../tenancy/index.js';
 import type { TestResultDto } from './hooks.dto.js';
-import { HooksStore } from './hooks.store.js';
+import { HooksService } from './hooks.service.js';
 
 const SAMPLE_TEXT = 'This is a test event from Hookline.';
 
@@ -13,28 +13,26 @@ const SAMPLE_TEXT = 'This is a test event from Hookline.';
 @Injectable()
 export class HookTestService {
   constructor(
-    private readonly configs: ConfigCacheStore,
-    private readonly hooks: HooksStore,
+    private readonly hooks: HooksService,
     private readonly kinds: KindCallerService,
     private readonly redaction: RedactionService,
   ) {}
 
   async send(caller: Caller, hookId: string, request: TestEventDto): Promise<TestResultDto> {
-    const { events } = (await this.hooks.find(caller.tenantId, hookId)).spec;
-    const hook = (await this.configs.current(caller.tenantId))?.hooks.get(hookId);
-    if (!hook) throw notFound('hook', hookId);
-    const type = request.type ?? sampleType(hook, events);
+    const { spec, hook } = await this.hooks.findActive(caller.tenantId, hookId);
+    const type = request.type ?? sampleType(hook, spec.events);
     const data = request.data ?? Json.of(sampleData(type, request.reply?.text));
     const metadata = (request.metadata ?? Json.EMPTY_OBJECT).with('test', Json.of(true));
     const given = eventFrom({ ...request, type, data, metadata }, caller.actor, this.kinds.limits, {
       allowNotice: true,
     });
     const event: HookEvent = { ...(await this.redaction.forHook(hook, given)), dryRun: true };
-    const mismatch = mismatchOf(hook, event);
-    // No sample fits every filter, and a test with one is there to try the receiver.
-    const triesReceiver = !request.data && !request.metadata && !(hook.mode === 'blocking' && hook.kind.local);
+    const mismatch = explainMismatch(hook, event);
+    // No sample event fits every filter. A test that brings no data of its own is meant to try the receiver, so the
+    // hook is called even if it does not match.
+    const ignoresMismatch = !request.data && !request.metadata && !(hook.mode === 'blocking' && hook.kind.local);
     const startedAt = Date.now();
-    if (mismatch && !triesReceiver) {
+    if (mismatch && !ignoresMismatch) {
       const attempt = attemptDto(attemptOf(giveUp(mismatch), startedAt, 0));
       return { ...attempt, ok: false, matches: false, mismatch, eventId: event.id, answer: null };
     }
@@ -62,7 +60,7 @@ export class HookTestService {
       signal: new AbortController().signal,
       beforeSend(): void {},
     };
-    return { outcome: await this.kinds.deliver(hook, this.timeoutOf(hook), attempt) };
+    return { outcome: await this.kinds.deliver(hook, this.cappedTimeout(hook), attempt) };
   }
 
   private async ask(hook: ActiveHook, event: HookEvent): Promise<{ outcome: Outcome; answer?: Json }> {
@@ -71,7 +69,7 @@ export class HookTestService {
       const { answer, statusCode, response, logs } = await this.kinds.askForAnswer(
         hook,
         Envelope.of(event),
-        this.timeoutOf(hook),
+        this.cappedTimeout(hook),
       );
       evidence = { statusCode, response, logs };
       judge(event, answer, this.kinds.limits);
@@ -82,13 +80,13 @@ export class HookTestService {
     }
   }
 
-  private timeoutOf(hook: ActiveHook): number {
+  private cappedTimeout(hook: ActiveHook): number {
     return Math.min(hook.timeoutMs, this.kinds.limits.chainMs);
   }
 }
 
 /** Why the hook would not be called for a real event like this one. */
-function mismatchOf(hook: ActiveHook, event: HookEvent): string | null {
+function explainMismatch(hook: ActiveHook, event: HookEvent): string | null {
   if (!hook.subscribesTo(event.type)) return `the type ${event.type} does not match the hook's events`;
   if (hook.mode === 'blocking' && isNotice(event.type)) return 'a notice does not match any blocking hook';
   const matched = hook.filter?.(event) ?? true;

@@ -2,17 +2,15 @@ import { Module } from '@nestjs/common';
 import { DeliveryApiModule, DeliveryModule } from '../delivery/index.js';
 import { EventsModule } from '../events/index.js';
 import { TenancyModule } from '../tenancy/index.js';
-import { BacklogsStore } from './backlogs.store.js';
-import { BacktestService } from './backtests/backtest.service.js';
 import { BacktestsController } from './backtests/backtests.controller.js';
-import { SubjectsStore } from './backtests/subjects.store.js';
+import { BacktestsService } from './backtests/backtests.service.js';
 import { ChainsController } from './chains/chains.controller.js';
 import { ChainsService } from './chains/chains.service.js';
 import { ConnectionsController } from './connections/connections.controller.js';
 import { ConnectionsService } from './connections/connections.service.js';
 import { ConnectionsStore } from './connections/connections.store.js';
-import { FilterPreviewService } from './filter-preview.service.js';
-import { HookAidsController } from './hook-aids.controller.js';
+import { FilterPreviewService } from './editor/filter-preview.service.js';
+import { HookAidsController } from './editor/hook-aids.controller.js';
 import { HookTestService } from './hook-test.service.js';
 import { HooksController } from './hooks.controller.js';
 import { HooksService } from './hooks.service.js';
@@ -32,15 +30,13 @@ export class HooksModule {}
   imports: [TenancyModule, DeliveryModule, DeliveryApiModule, EventsModule, HooksModule],
   controllers: [HooksController, HookAidsController, ChainsController, BacktestsController, ConnectionsController],
   providers: [
-    BacklogsStore,
-    BacktestService,
+    BacktestsService,
     ChainsService,
     ConnectionsService,
     FilterPreviewService,
     HookTestService,
     HooksService,
     ReplayService,
-    SubjectsStore,
   ],
 })
 export class HooksApiModule {}

@@ -1,16 +1,23 @@
 import { Injectable } from '@nestjs/common';
-import { invalidField, Problem } from '#contracts';
+import { invalidField, Json, notFound, Problem } from '#contracts';
 import { decodeSecret, kindNamed, newSecret, Pacer } from '#hooks';
-import { DeliveryAnnouncer, DeliveriesStore, KindServicesStore } from '../delivery/index.js';
+import type { Rows } from '#platform';
+import { DeliveriesStore, DeliveryAnnouncer, KindServicesStore } from '../delivery/index.js';
 import { type Page, pageOf, type PageQuery } from '../infra/index.js';
-import { type Caller, checkVersion, ConfigChangesStore } from '../tenancy/index.js';
-import { filterWarnings, type FindTools } from './check-filter.js';
-import { checkHook } from './check-hook.js';
-import { changedHook, newHook, nullWarnings } from './hook-spec.js';
-import { hookDto } from './hook-view.js';
+import {
+  ActiveHook,
+  type Caller,
+  checkVersion,
+  ConfigCacheStore,
+  ConfigChangesStore,
+  isDown,
+} from '../tenancy/index.js';
+import type { StoredHook } from './hook-row.js';
+import { changedHook, hiddenConfig, type HookSpec, newHook, nullWarnings } from './hook-spec.js';
 import {
   type CreateHookDto,
   DAY_MS,
+  type HealthDto,
   type HookDto,
   type RotatedSecretDto,
   type RotateSecretDto,
@@ -18,7 +25,8 @@ import {
   type UpdateHookDto,
 } from './hooks.dto.js';
 import { HooksStore } from './hooks.store.js';
-import { ToolDirectory } from './tool-directory.js';
+import { filterWarnings, type FindTools, ToolDirectory } from './validation/check-filter.js';
+import { type CheckedHook, checkHook } from './validation/check-hook.js';
 
 /** Each secret that still signs adds a signature to every request. */
 const MAX_SECRETS = 5;
@@ -29,17 +37,14 @@ export class HooksService {
     private readonly hooks: HooksStore,
     private readonly deliveries: DeliveriesStore,
     private readonly services: KindServicesStore,
+    private readonly configs: ConfigCacheStore,
     private readonly changes: ConfigChangesStore,
     private readonly announcer: DeliveryAnnouncer,
     private readonly tools: ToolDirectory,
   ) {}
 
   async create(caller: Caller, request: CreateHookDto): Promise<SavedHookDto> {
-    const checked = await checkHook(
-      newHook(request),
-      this.services.of(caller.tenantId),
-      this.tools.finder(caller.tenantId),
-    );
+    const checked = await this.check(caller.tenantId, newHook(request));
     const hook = await this.changes.change(caller, (transaction) =>
       this.hooks.insert(transaction, caller.tenantId, checked),
     );
@@ -61,17 +66,24 @@ export class HooksService {
     return withWarnings(hookDto(await this.hooks.find(tenantId, id)), this.tools.finder(tenantId));
   }
 
+  /** Finds a saved hook both as it was defined and ready to run. */
+  async findActive(tenantId: string, id: string): Promise<{ spec: HookSpec; hook: ActiveHook }> {
+    const { spec } = await this.hooks.find(tenantId, id);
+    const hook = (await this.configs.current(tenantId))?.hooks.get(id);
+    if (!hook) throw notFound('hook', id);
+    return { spec, hook };
+  }
+
+  check(tenantId: string, spec: HookSpec, stored?: HookSpec): Promise<CheckedHook> {
+    return checkHook(spec, this.services.of(tenantId), this.tools.finder(tenantId), stored);
+  }
+
   /** The check may be slow, so it runs outside the transaction, and again if the hook changed meanwhile. */
   async update(caller: Caller, id: string, request: UpdateHookDto): Promise<SavedHookDto> {
     const { tenantId } = caller;
     for (;;) {
       const stored = await this.hooks.find(tenantId, id);
-      const checked = await checkHook(
-        changedHook(stored.spec, request),
-        this.services.of(tenantId),
-        this.tools.finder(tenantId),
-        stored.spec,
-      );
+      const checked = await this.check(tenantId, changedHook(stored.spec, request), stored.spec);
       const hook = await this.changes.change(caller, async (transaction) => {
         const current = await this.hooks.find(tenantId, id, transaction);
         checkVersion(caller, 'hook', current.row);
@@ -87,7 +99,7 @@ export class HooksService {
 
   async remove(caller: Caller, id: string): Promise<void> {
     await this.changes.change(caller, async (transaction) =>
-      this.hooks.remove(transaction, await this.hooks.find(caller.tenantId, id, transaction)),
+      this.hooks.removeMany(transaction, [await this.hooks.find(caller.tenantId, id, transaction)]),
     );
     await this.deliveries.cancelAll(caller.tenantId, { hookId: id });
   }
@@ -122,4 +134,38 @@ export class HooksService {
 async function withWarnings(hook: HookDto, findTools: FindTools): Promise<HookDto> {
   const warnings = await filterWarnings(hook, findTools);
   return warnings.length > 0 ? { ...hook, warnings } : hook;
+}
+
+export function hookDto({ row, spec }: StoredHook): HookDto {
+  return {
+    id: row.id,
+    ...spec,
+    config: Json.of(hiddenConfig(spec)),
+    disabledReason: row.disabledReason,
+    health: healthDto(row.state as Rows.HookState),
+    createdAt: row.createdAt.toISOString(),
+    updatedAt: row.updatedAt.toISOString(),
+  };
+}
+
+function healthDto(state: Rows.HookState): HealthDto {
+  const time = (date: Date | null): string | null => date?.toISOString() ?? null;
+  return {
+    status: healthStatus(state),
+    successes: Number(state.successes),
+    failures: Number(state.failures),
+    failingSince: time(state.failingSince),
+    lastSuccessAt: time(state.lastSuccessAt),
+    lastFailureAt: time(state.lastFailureAt),
+    lastError: state.lastError,
+    filterError: state.filterError,
+    filterErrorAt: time(state.filterErrorAt),
+  };
+}
+
+function healthStatus(state: Rows.HookState): HealthDto['status'] {
+  const { failingSince, lastSuccessAt } = state;
+  if (isDown(state)) return 'down';
+  if (failingSince) return 'failing';
+  return lastSuccessAt ? 'healthy' : 'unused';
 }

@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { newId, notFound } from '#contracts';
+import { newId, notFound, timeOfId } from '#contracts';
 import { channelKind, kindNamed, newSecret } from '#hooks';
-import { Database, type Reader, type Settings, Vault } from '#platform';
+import { Database, type Reader, type Settings, type Transaction, Vault } from '#platform';
 import { HookStatesStore } from '../delivery/index.js';
 import { newestFirst, type PageQuery, SETTINGS } from '../infra/index.js';
 import {
@@ -14,18 +14,18 @@ import {
   revised,
   type SigningSecret,
 } from '../tenancy/index.js';
-import type { CheckedHook } from './check-hook.js';
-import { hookColumns, openHook, type StoredHook } from './hook-row.js';
-import { updateRows } from './update-rows.js';
+import { BacklogDto, MAX_COUNTED } from './editor/hook-aids.dto.js';
+import { decryptHook, hookColumns, type StoredHook } from './hook-row.js';
+import type { CheckedHook } from './validation/check-hook.js';
 
-interface MadeHook {
+interface CreatedHook {
   id: string;
   secret?: string;
 }
 
 const include = { state: true } as const;
 /** A channel's hook is reached only through its channel. */
-const UNMANAGED = { kind: { not: channelKind.name } };
+const WITHOUT_CHANNEL_HOOKS = { kind: { not: channelKind.name } };
 
 @Injectable()
 export class HooksStore {
@@ -38,22 +38,37 @@ export class HooksStore {
 
   async list(tenantId: string, query: PageQuery): Promise<StoredHook[]> {
     const rows = await this.database.prisma.hook.findMany({
-      ...newestFirst('hk', query, { tenantId, ...UNMANAGED }),
+      ...newestFirst('hk', query, { tenantId, ...WITHOUT_CHANNEL_HOOKS }),
       include,
     });
-    return rows.map((row) => openHook(row, this.vault));
+    return rows.map((row) => decryptHook(row, this.vault));
   }
 
   /** Oldest first. */
   async all(tenantId: string, { prisma }: Reader = this.database): Promise<StoredHook[]> {
-    const rows = await prisma.hook.findMany({ where: { tenantId, ...UNMANAGED }, orderBy: { id: 'asc' }, include });
-    return rows.map((row) => openHook(row, this.vault));
+    const rows = await prisma.hook.findMany({
+      where: { tenantId, ...WITHOUT_CHANNEL_HOOKS },
+      orderBy: { id: 'asc' },
+      include,
+    });
+    return rows.map((row) => decryptHook(row, this.vault));
   }
 
   async find(tenantId: string, id: string, { prisma }: Reader = this.database): Promise<StoredHook> {
-    const row = await prisma.hook.findFirst({ where: { tenantId, id, ...UNMANAGED }, include });
+    const row = await prisma.hook.findFirst({ where: { tenantId, id, ...WITHOUT_CHANNEL_HOOKS }, include });
     if (!row) throw notFound('hook', id);
-    return openHook(row, this.vault);
+    return decryptHook(row, this.vault);
+  }
+
+  /** Each count is capped, so that a dead endpoint with millions of deliveries costs one short index scan. */
+  async backlogs(tenantId: string): Promise<BacklogDto[]> {
+    const rows = await this.database.query<{ hookId: string; pending: number; oldest: string }>(
+      `SELECT h.id AS "hookId", count(*)::int AS pending, min(d.id) AS oldest FROM hookline.hooks h, LATERAL (
+         SELECT id FROM hookline.pending_deliveries WHERE hook_id = h.id AND status = 'pending' ORDER BY id LIMIT $2
+       ) d WHERE h.tenant_id = $1 AND h.kind <> 'channel' GROUP BY h.id ORDER BY h.id`,
+      [tenantId, MAX_COUNTED],
+    );
+    return rows.map(({ oldest, ...row }) => ({ ...row, oldestAt: timeOfId(oldest).toISOString() }));
   }
 
   async insert(
@@ -64,27 +79,28 @@ export class HooksStore {
     const { spec } = checked;
     const limit = this.settings.limits.hooksPerTenant;
     const count = ({ where }: { where: object }): Promise<number> =>
-      transaction.prisma.hook.count({ where: { ...where, ...UNMANAGED } });
+      transaction.prisma.hook.count({ where: { ...where, ...WITHOUT_CHANNEL_HOOKS } });
     await checkCanAdd({ count }, { noun: 'hook', tenantId, name: spec.name, limit });
     await checkStillThere(transaction, tenantId, spec.config);
-    const [{ id, secret }] = (await this.insertMany(transaction, tenantId, [checked])) as [MadeHook];
+    const [{ id, secret }] = (await this.insertMany(transaction, tenantId, [checked])) as [CreatedHook];
     return { ...(await this.find(tenantId, id, transaction)), secret };
   }
 
   /** The caller has checked the names and the limit. Ids rise in the order given. */
-  async insertMany(transaction: ConfigTransaction, tenantId: string, hooks: CheckedHook[]): Promise<MadeHook[]> {
+  async insertMany(transaction: ConfigTransaction, tenantId: string, hooks: CheckedHook[]): Promise<CreatedHook[]> {
     if (hooks.length === 0) return [];
-    const made = hooks.map(({ spec, secret }) => ({
+    const created = hooks.map(({ spec, secret }) => ({
       id: newId('hk'),
       spec,
       secret: kindNamed(spec.kind).signs ? (secret ?? newSecret()) : undefined,
     }));
     await transaction.prisma.hook.createMany({
-      data: made.map(({ id, spec, secret }) => ({ ...hookColumns(this.vault, id, spec, secret), id, tenantId })),
+      data: created.map(({ id, spec, secret }) => ({ ...hookColumns(this.vault, id, spec, secret), id, tenantId })),
     });
-    await transaction.prisma.hookState.createMany({ data: made.map(({ id }) => ({ hookId: id })) });
-    for (const { id, spec } of made) transaction.changed({ resource: 'hook', action: 'created', id, name: spec.name });
-    return made;
+    await transaction.prisma.hookState.createMany({ data: created.map(({ id }) => ({ hookId: id })) });
+    for (const { id, spec } of created)
+      transaction.changed({ resource: 'hook', action: 'created', id, name: spec.name });
+    return created;
   }
 
   async update(transaction: ConfigTransaction, stored: StoredHook, wanted: CheckedHook): Promise<StoredHook> {
@@ -101,8 +117,8 @@ export class HooksStore {
   }
 
   /**
-   * A few statements however many hooks there are, since the tenant's events wait meanwhile. A change to how a hook
-   * is called gives it a fresh start, and so does starting it again.
+   * Takes a few statements however many hooks there are, since the tenant's events wait meanwhile. A hook's failure
+   * state is reset when the way it is called changes, and when it is resumed or enabled.
    */
   async updateMany(
     transaction: ConfigTransaction,
@@ -124,17 +140,13 @@ export class HooksStore {
     await updateRows(transaction, 'hookline.hooks', rows);
     await this.states.reset(
       transaction,
-      changes.map(({ id, spec, fields }) => ({ id, fields: fields.filter((field) => !halts(spec, field)) })),
+      changes.map(({ id, spec, fields }) => ({ id, fields: fields.filter((field) => !stopsHook(spec, field)) })),
     );
     for (const { id, spec, fields } of changes)
       transaction.changed({ resource: 'hook', action: 'updated', id, name: spec.name, fields });
   }
 
-  /** Its deliveries must be cancelled once the transaction has committed. */
-  remove(transaction: ConfigTransaction, stored: StoredHook): Promise<void> {
-    return this.removeMany(transaction, [stored]);
-  }
-
+  /** Their deliveries must be cancelled once the transaction has committed. */
   async removeMany(transaction: ConfigTransaction, hooks: StoredHook[]): Promise<void> {
     if (hooks.length === 0) return;
     const ids = hooks.map(({ id }) => id);
@@ -163,7 +175,28 @@ export class HooksStore {
   }
 }
 
-/** Pausing or disabling a hook mends nothing, so its health stays as it was. */
-function halts({ paused, enabled }: CheckedHook['spec'], field: string): boolean {
+/** Pausing or disabling a hook fixes nothing, so its health stays as it was. */
+function stopsHook({ paused, enabled }: CheckedHook['spec'], field: string): boolean {
   return (field === 'paused' && paused) || (field === 'enabled' && !enabled);
+}
+
+/** Gives each row its own values in one statement, which Prisma cannot. All rows must have the same fields. */
+async function updateRows(transaction: Transaction, table: string, rows: { id: string }[]): Promise<void> {
+  const records = rows.map((row) =>
+    Object.fromEntries(Object.entries(row).map(([field, value]) => [toColumnName(field), toJsonValue(value)])),
+  );
+  const assignments = Object.keys(records[0] ?? {}).map((column) => `"${column}" = given."${column}"`);
+  await transaction.query(
+    `UPDATE ${table} stored SET ${assignments.join(', ')}
+     FROM json_populate_recordset(NULL::${table}, $1::text::json) given WHERE stored.id = given.id`,
+    [JSON.stringify(records)],
+  );
+}
+
+function toColumnName(field: string): string {
+  return field.replaceAll(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}
+
+function toJsonValue(value: unknown): unknown {
+  return value instanceof Uint8Array ? `\\x${Buffer.from(value).toString('hex')}` : value;
 }

@@ -1,13 +1,12 @@
 // Saves, tests and replays hooks, and holds chains, connections and backtests.
 
-export { type CheckedHook, checkHook } from './check-hook.js';
 export { changedConnection, checkConnection, hiddenConnection, newConnection } from './connections/connection-spec.js';
 export { ConnectionTestDto, CreateConnectionDto } from './connections/connections.dto.js';
 export { ConnectionsStore, type StoredConnection } from './connections/connections.store.js';
-export { draftHook } from './draft-hook.js';
-export type { StoredHook } from './hook-row.js';
+export { draftHook, type StoredHook } from './hook-row.js';
 export { hiddenConfig, type HookSpec, newHook, replacedHook, shortestHook } from './hook-spec.js';
 export { CreateHookDto } from './hooks.dto.js';
 export { HooksApiModule, HooksModule } from './hooks.module.js';
 export { HooksStore } from './hooks.store.js';
-export { type KnownTools, ToolDirectory, type ToolSources } from './tool-directory.js';
+export { type FindTools, type KnownTools, ToolDirectory, type ToolSources } from './validation/check-filter.js';
+export { type CheckedHook, checkHook } from './validation/check-hook.js';

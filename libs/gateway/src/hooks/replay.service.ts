@@ -29,29 +29,29 @@ export class ReplayService {
 
   async replay(tenantId: string, hookId: string, request: ReplayDto): Promise<QueuedDto> {
     checkTakesDeliveries(await this.configs.required(tenantId), hookId);
-    // Events that come in meanwhile are delivered by themselves.
+    // Events that arrive during the replay are delivered in the usual way.
     const range = { ...request, ...pastRange(request) };
     return this.redelivery.inPages(tenantId, request.cursor, async (after) => {
       const page = await this.events.oldestFirst(tenantId, range, after, REDELIVERY_PAGE);
       const inOrder = page.toSorted((a, b) => Number(a.seq - b.seq));
       const queued = await this.redelivery.enqueue(tenantId, (config) =>
-        this.owedTo(checkTakesDeliveries(config, hookId), inOrder),
+        this.buildDeliveries(checkTakesDeliveries(config, hookId), inOrder),
       );
       return { ids: page.map(({ id }) => id), queued };
     });
   }
 
-  private async owedTo(hook: ActiveHook, rows: Rows.Event[]): Promise<NewDelivery[]> {
-    const owed: NewDelivery[] = [];
+  private async buildDeliveries(hook: ActiveHook, rows: Rows.Event[]): Promise<NewDelivery[]> {
+    const deliveries: NewDelivery[] = [];
     for (const row of rows) {
-      // An undecided event has no verdict yet for the hook to take or leave.
+      // An event that awaits approval has no final verdict to compare with the hook's `verdicts`.
       if (row.verdict === 'ask' || !hook.subscribesTo(row.type)) continue;
       const event = eventOf(row);
       if (shouldDeliver(hook, event, this.health, new FilterBudget(), causesOf(row)))
-        owed.push(newDelivery(hook, event, row.body.length));
-      // A page of costly filters in one turn would stop the whole process for minutes.
+        deliveries.push(newDelivery(hook, event, row.body.length));
+      // Yields to the event loop: a page of costly filters could otherwise block the process for minutes.
       if (hook.filter) await nextTurn();
     }
-    return owed;
+    return deliveries;
   }
 }

@@ -1,11 +1,11 @@
 import { Exact, Flag, item, type Json, List, OneOf, Text } from '#contracts';
 import { refTo } from '../infra/index.js';
-import { SECTIONS } from './sections/index.js';
+import { SECTIONS } from './sections/registry.js';
 
 const MAX_ENTRIES = 10_000;
 const ACTIONS = ['create', 'update', 'delete', 'unchanged'] as const;
 
-/** Entries stay unread here, so that a mistake in one does not hide those of the others. */
+/** The planner parses the entries one by one, so that a mistake in one does not hide those in the others. */
 export class ManifestDto {
   [section: string]: Json[] | undefined;
 }

@@ -7,13 +7,12 @@ import { SchedulesModule } from '../schedules/index.js';
 import { TenancyModule } from '../tenancy/index.js';
 import { ManifestController } from './manifest.controller.js';
 import { ManifestService } from './manifest.service.js';
-import { ManifestStore } from './manifest.store.js';
-import { SECTIONS } from './sections/index.js';
+import { SECTIONS } from './sections/registry.js';
 
 /** The routes, in an api process. */
 @Module({
   imports: [TenancyModule, DeliveryModule, HooksModule, SchedulesModule, AgentsModule, ChatModule],
   controllers: [ManifestController],
-  providers: [ManifestService, ManifestStore, ...SECTIONS],
+  providers: [ManifestService, ...SECTIONS],
 })
 export class ManifestModule {}

@@ -3,12 +3,12 @@ import { ApiExtension } from '@nestjs/swagger';
 import { Problem } from '#contracts';
 import { CallerGone, Documented, Input } from '../../infra/index.js';
 import { CurrentCaller, type KeyHolder, Requires } from '../../tenancy/index.js';
-import { BacktestService } from './backtest.service.js';
+import { BacktestsService } from './backtests.service.js';
 import { BacktestDto, CreateBacktestDto } from './backtests.dto.js';
 
 @Controller('v1/backtests')
 export class BacktestsController {
-  constructor(private readonly backtests: BacktestService) {}
+  constructor(private readonly backtests: BacktestsService) {}
 
   @Post()
   @Requires('manage')

@@ -4,10 +4,10 @@ import { compilePatterns } from '#hooks';
 import type { Reader } from '#platform';
 import { type Caller, checkVersion, ConfigChangesStore } from '../../tenancy/index.js';
 import type { StoredHook } from '../hook-row.js';
-import { hookDto } from '../hook-view.js';
+import { hookDto } from '../hooks.service.js';
 import { HooksStore } from '../hooks.store.js';
 import type { ChainDto, ReorderChainDto } from './chains.dto.js';
-import { prioritiesFor } from './priorities.js';
+import { assignPriorities } from './priorities.js';
 
 type Chain = Record<HookMode, StoredHook[]>;
 
@@ -21,17 +21,17 @@ export class ChainsService {
   async find({ tenantId }: Caller, type: string): Promise<ChainDto> {
     const chain = await this.read(tenantId, type);
     const { blocking, sync, async } = chain;
-    const updatedAt = lastChangeOf(chain)?.toISOString() ?? null;
+    const updatedAt = lastUpdatedAt(chain)?.toISOString() ?? null;
     return { blocking: blocking.map(hookDto), sync: sync.map(hookDto), async: async.map(hookDto), updatedAt };
   }
 
-  /** One change, so that an event meets either the old order or the new. */
+  /** Saves all priorities in one change, so that an event sees either the old order or the new. */
   async reorder(caller: Caller, { type, hookIds }: ReorderChainDto): Promise<ChainDto> {
     await this.changes.change(caller, async (transaction) => {
       const chain = await this.read(caller.tenantId, type, transaction);
-      checkVersion(caller, 'chain', { updatedAt: lastChangeOf(chain) });
-      const updates = ordersOf(chain, hookIds).flatMap((order) =>
-        prioritiesFor(order.map(({ row }) => row)).map((priority, at) => {
+      checkVersion(caller, 'chain', { updatedAt: lastUpdatedAt(chain) });
+      const updates = requestedOrders(chain, hookIds).flatMap((order) =>
+        assignPriorities(order.map(({ row }) => row)).map((priority, at) => {
           const stored = order[at] as StoredHook;
           return { stored, wanted: { spec: { ...stored.spec, priority }, warnings: [] } };
         }),
@@ -51,13 +51,13 @@ export class ChainsService {
   }
 }
 
-function lastChangeOf({ blocking, sync }: Chain): Date | null {
+function lastUpdatedAt({ blocking, sync }: Chain): Date | null {
   const times = [...blocking, ...sync].map(({ row }) => row.updatedAt.getTime());
   return times.length > 0 ? new Date(Math.max(...times)) : null;
 }
 
 /** The hooks of each mode that the ids name, in the order of the ids. */
-function ordersOf({ blocking, sync }: Chain, hookIds: string[]): StoredHook[][] {
+function requestedOrders({ blocking, sync }: Chain, hookIds: string[]): StoredHook[][] {
   const places = new Map(hookIds.map((id, at) => [id, at]));
   if (places.size < hookIds.length) throw invalidField('hookIds', 'hookIds must name each hook once');
   const named = [blocking, sync].filter((hooks) => hooks.some(({ id }) => places.has(id)));

@@ -11,7 +11,10 @@ export function newConnection(request: CreateConnectionDto): Connection {
   return { name, kind, baseUrl: address || null, apiKey: apiKey || null, headers, timeoutMs, idleTimeoutMs };
 }
 
-/** Secrets do not follow a changed address: else whoever may edit a connection could have them sent to itself. */
+/**
+ * Secrets must be given again when the address changes. Otherwise anyone who may edit a connection could have them sent
+ * to a server of their own.
+ */
 export function changedConnection(stored: Connection, request: UpdateConnectionDto): Connection {
   checkKindStays('connection', stored, request);
   const given = { ...stored, ...request };
@@ -38,17 +41,17 @@ export function hiddenConnection(connection: Connection): Connection {
 
 export function checkConnection(connection: Connection, egress: Egress): Connection {
   const { apiKey, headers } = connection;
-  const urlFault = baseUrlFault(connection, egress);
-  if (urlFault) throw invalidField('baseUrl', `baseUrl ${urlFault}`);
-  const keyFault = apiKey === null ? undefined : headerValueFault(apiKey);
-  if (keyFault) throw invalidField('apiKey', `apiKey ${keyFault}`);
+  const urlError = baseUrlError(connection, egress);
+  if (urlError) throw invalidField('baseUrl', `baseUrl ${urlError}`);
+  const keyError = apiKey === null ? undefined : headerValueFault(apiKey);
+  if (keyError) throw invalidField('apiKey', `apiKey ${keyError}`);
   checkHeaders(headers, 'headers');
   for (const field of ['timeoutMs', 'idleTimeoutMs'] as const)
     if (connection[field] && connection.kind !== 'mcp') throw invalidField(field, `${field} is only for the kind mcp`);
   return connection;
 }
 
-function baseUrlFault({ kind, baseUrl }: Connection, egress: Egress): string | undefined {
+function baseUrlError({ kind, baseUrl }: Connection, egress: Egress): string | undefined {
   if (baseUrl === null)
     return kind === 'anthropic' || kind === 'openai' ? undefined : `is required for the kind ${kind}`;
   const fault = egress.checkUrl(baseUrl);

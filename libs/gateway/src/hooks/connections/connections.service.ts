@@ -5,7 +5,7 @@ import { type Caller, checkVersion, ConfigChangesStore, EgressStore } from '../.
 import { changedConnection, checkConnection, hiddenConnection, newConnection } from './connection-spec.js';
 import type { ConnectionDto, ConnectionTestDto, CreateConnectionDto, UpdateConnectionDto } from './connections.dto.js';
 import { ConnectionsStore, type StoredConnection } from './connections.store.js';
-import { probe } from './probes/index.js';
+import { probeConnection } from './probes/probe-connection.js';
 
 @Injectable()
 export class ConnectionsService {
@@ -42,7 +42,10 @@ export class ConnectionsService {
   async test({ tenantId }: Caller, id: string): Promise<ConnectionTestDto> {
     const { spec } = await this.connections.find(tenantId, id);
     const began = performance.now();
-    return { ...(await probe(spec, this.egress.of(tenantId))), durationMs: Math.round(performance.now() - began) };
+    return {
+      ...(await probeConnection(spec, this.egress.of(tenantId))),
+      durationMs: Math.round(performance.now() - began),
+    };
   }
 
   remove(caller: Caller, id: string): Promise<void> {

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import type { Connection } from '#contracts';
-import type { Transaction } from '#platform';
 import {
   AGENT_DEFAULTS,
   type AgentSpec,
@@ -10,30 +9,19 @@ import {
   MAX_AGENTS,
   type StoredAgent,
 } from '../../agents/index.js';
-import { changedPart, type ConfigTransaction } from '../../tenancy/index.js';
-import type { Outlook } from '../outlook.js';
-import type { Checked, Created, Section, View, Writes } from '../section.js';
-import { writeEach } from './write-each.js';
+import { changedPart } from '../../tenancy/index.js';
+import type { PlannedState } from '../planning/planned-state.js';
+import { type CheckedEntry, StoreSection } from './section.js';
 
 @Injectable()
-export class AgentsSection implements Section<CreateAgentDto, StoredAgent, AgentSpec> {
+export class AgentsSection extends StoreSection<StoredAgent> {
   static readonly key = 'agents';
   static readonly resource = 'agent';
   static readonly shape = CreateAgentDto;
   readonly limit = MAX_AGENTS;
 
-  constructor(private readonly agents: AgentsStore) {}
-
-  load(transaction: Transaction, tenantId: string): Promise<StoredAgent[]> {
-    return this.agents.all(tenantId, transaction);
-  }
-
-  nameOf({ spec }: StoredAgent): string {
-    return spec.name;
-  }
-
-  view({ spec }: StoredAgent): View {
-    return { clear: spec, shown: spec };
+  constructor(agents: AgentsStore) {
+    super(agents);
   }
 
   export({ spec }: StoredAgent): object {
@@ -41,22 +29,9 @@ export class AgentsSection implements Section<CreateAgentDto, StoredAgent, Agent
     return { name, connection, model, ...changedPart<AgentSpec>({ ...spec, ...AGENT_DEFAULTS }, spec) };
   }
 
-  async check(entry: CreateAgentDto, _stored: StoredAgent | undefined, outlook: Outlook): Promise<Checked<AgentSpec>> {
-    const wanted = { ...AGENT_DEFAULTS, ...entry };
-    const connection = async (name: string): Promise<Connection | undefined> =>
-      outlook.find('connection', name) as Connection | undefined;
-    const warnings = await checkAgent(
-      wanted,
-      { connection },
-      {
-        ownTools: outlook.all('tool').map(([name]) => name),
-        connections: outlook.all('connection').map(([, clear]) => clear as Connection),
-      },
-    );
-    return { wanted, view: { clear: wanted, shown: wanted }, warnings };
-  }
-
-  write(transaction: ConfigTransaction, tenantId: string, writes: Writes<StoredAgent, AgentSpec>): Promise<Created[]> {
-    return writeEach(this.agents, transaction, tenantId, writes);
+  async check(entry: CreateAgentDto, state: PlannedState): Promise<CheckedEntry<AgentSpec>> {
+    const spec = { ...AGENT_DEFAULTS, ...entry };
+    const sources = { ownTools: state.names('tool'), connections: state.all<Connection>('connection') };
+    return { spec, warnings: await checkAgent(spec, state.lookups, sources) };
   }
 }

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { invalidField, quoteName } from '#contracts';
-import type { Transaction } from '#platform';
 import {
   CHANNEL_DEFAULTS,
   channelFrom,
@@ -17,34 +16,24 @@ import {
 } from '../../chat/index.js';
 import { HookStatesStore } from '../../delivery/index.js';
 import { changedPart, type ConfigTransaction, EgressStore } from '../../tenancy/index.js';
-import type { Outlook } from '../outlook.js';
-import type { Checked, Created, Section, View, Writes } from '../section.js';
-import { checkSameKind } from './same-kind.js';
+import type { PlannedState } from '../planning/planned-state.js';
+import { type CheckedEntry, type CreatedResource, StoreSection, type Writes } from './section.js';
 
 @Injectable()
-export class ChannelsSection implements Section<CreateChannelDto, StoredChannel, ChannelSpec> {
+export class ChannelsSection extends StoreSection<StoredChannel> {
   static readonly key = 'channels';
   static readonly resource = 'channel';
   static readonly shape = CreateChannelDto;
   readonly limit = MAX_CHANNELS;
+  protected override readonly hideSecrets = hiddenChannel;
 
   constructor(
     private readonly channels: ChannelsStore,
     private readonly platforms: PlatformClientService,
     private readonly states: HookStatesStore,
     private readonly egress: EgressStore,
-  ) {}
-
-  load(transaction: Transaction, tenantId: string): Promise<StoredChannel[]> {
-    return this.channels.all(tenantId, transaction);
-  }
-
-  nameOf({ spec }: StoredChannel): string {
-    return spec.name;
-  }
-
-  view({ spec }: StoredChannel): View {
-    return { clear: spec, shown: hiddenChannel(spec) };
+  ) {
+    super(channels);
   }
 
   export({ spec }: StoredChannel): object {
@@ -52,40 +41,32 @@ export class ChannelsSection implements Section<CreateChannelDto, StoredChannel,
     return { name, kind, ...changedPart<ChannelSpec>({ ...spec, ...CHANNEL_DEFAULTS }, spec), config };
   }
 
-  check(entry: CreateChannelDto, stored: StoredChannel | undefined, outlook: Outlook): Checked<ChannelSpec> {
-    checkSameKind(entry, stored?.spec);
-    const wanted = channelFrom(entry, this.egress.of(outlook.tenantId), stored?.spec);
-    if (wanted.agent !== null && !outlook.find('agent', wanted.agent))
-      throw invalidField('agent', `agent ${quoteName(wanted.agent)} does not exist; list it under agents`);
-    return {
-      wanted,
-      view: { clear: wanted, shown: hiddenChannel(wanted) },
-      warnings: warningsOf(wanted),
-      reportsTo: (stored && reportPath({ id: stored.id, spec: wanted })) ?? undefined,
-    };
+  check(entry: CreateChannelDto, state: PlannedState, stored?: StoredChannel): CheckedEntry<ChannelSpec> {
+    const spec = channelFrom(entry, this.egress.of(state.tenantId), stored?.spec);
+    if (spec.agent !== null && !state.find('agent', spec.agent))
+      throw invalidField('agent', `agent ${quoteName(spec.agent)} does not exist; list it under agents`);
+    const reportsTo = (stored && reportPath({ id: stored.id, spec })) ?? undefined;
+    return { spec, warnings: warningsOf(spec), reportsTo };
   }
 
-  async write(
+  override async write(
     transaction: ConfigTransaction,
     tenantId: string,
-    { remove, update, create }: Writes<StoredChannel, ChannelSpec>,
-  ): Promise<Created[]> {
-    const touched = [...remove, ...update.map(({ stored }) => stored)].map(({ row }) => row.hookId);
-    await this.states.lockAgainstClaims(transaction, touched);
-    for (const stored of remove) await this.channels.remove(transaction, stored);
-    for (const { stored, wanted } of update) await this.channels.update(transaction, stored, wanted);
-    const created: Created[] = [];
-    for (const wanted of create) {
-      const channel = await this.channels.insert(transaction, tenantId, wanted);
-      created.push({ id: channel.id, reportsTo: reportPath(channel) ?? undefined });
-    }
-    return created;
+    writes: Writes<StoredChannel>,
+  ): Promise<CreatedResource[]> {
+    const hookIds = [...writes.remove, ...writes.update.map(({ stored }) => stored)].map(({ row }) => row.hookId);
+    await this.states.lockAgainstClaims(transaction, hookIds);
+    const created = await super.write(transaction, tenantId, writes);
+    return writes.create.map(({ spec }, index) => {
+      const { id } = created[index] as CreatedResource;
+      return { id, reportsTo: reportPath({ id, spec }) ?? undefined };
+    });
   }
 
-  async committed(tenantId: string, { remove, update }: Writes<StoredChannel, ChannelSpec>): Promise<void> {
+  override async afterCommit(tenantId: string, { remove, update }: Writes<StoredChannel>): Promise<void> {
     for (const stored of remove) await this.channels.removed(stored);
-    for (const { stored, wanted } of update) await this.channels.updated(stored, wanted);
-    const enabled = update.filter(({ stored, wanted }) => hasBacklog(stored.spec, wanted));
+    for (const { stored, wanted } of update) await this.channels.updated(stored, wanted.spec);
+    const enabled = update.filter(({ stored, wanted }) => hasBacklog(stored.spec, wanted.spec));
     await Promise.all(
       enabled.map(async ({ stored }) => this.platforms.discardBacklog(await this.channels.find(tenantId, stored.id))),
     );

@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { Connection } from '#contracts';
-import type { Settings, Transaction } from '#platform';
+import type { Settings } from '#platform';
 import {
   changedConnection,
   checkConnection,
@@ -11,37 +11,25 @@ import {
   type StoredConnection,
 } from '../../hooks/index.js';
 import { SETTINGS } from '../../infra/index.js';
-import { changedFields, changedPart, type ConfigTransaction, EgressStore } from '../../tenancy/index.js';
-import type { Outlook } from '../outlook.js';
-import type { Checked, Created, Section, View, Writes } from '../section.js';
-import { checkSameKind } from './same-kind.js';
-import { writeEach } from './write-each.js';
+import { changedFields, changedPart, EgressStore } from '../../tenancy/index.js';
+import type { PlannedState } from '../planning/planned-state.js';
+import { type CheckedEntry, StoreSection } from './section.js';
 
 @Injectable()
-export class ConnectionsSection implements Section<CreateConnectionDto, StoredConnection, Connection> {
+export class ConnectionsSection extends StoreSection<StoredConnection> {
   static readonly key = 'connections';
   static readonly resource = 'connection';
   static readonly shape = CreateConnectionDto;
   readonly limit: number;
+  protected override readonly hideSecrets = hiddenConnection;
 
   constructor(
-    private readonly connections: ConnectionsStore,
+    connections: ConnectionsStore,
     private readonly egress: EgressStore,
     @Inject(SETTINGS) settings: Settings,
   ) {
+    super(connections);
     this.limit = settings.limits.connectionsPerTenant;
-  }
-
-  load(transaction: Transaction, tenantId: string): Promise<StoredConnection[]> {
-    return this.connections.all(tenantId, transaction);
-  }
-
-  nameOf({ spec }: StoredConnection): string {
-    return spec.name;
-  }
-
-  view({ spec }: StoredConnection): View {
-    return { clear: spec, shown: hiddenConnection(spec) };
   }
 
   export({ spec }: StoredConnection): object {
@@ -49,19 +37,9 @@ export class ConnectionsSection implements Section<CreateConnectionDto, StoredCo
     return { name, kind, ...changedPart(newConnection({ name, kind }), hiddenConnection(spec)) };
   }
 
-  check(entry: CreateConnectionDto, stored: StoredConnection | undefined, outlook: Outlook): Checked<Connection> {
-    checkSameKind(entry, stored?.spec);
-    const wanted = stored ? changedConnection(stored.spec, newConnection(entry)) : newConnection(entry);
-    if (!stored || changedFields(stored.spec, wanted).length > 0)
-      checkConnection(wanted, this.egress.of(outlook.tenantId));
-    return { wanted, view: { clear: wanted, shown: hiddenConnection(wanted) } };
-  }
-
-  write(
-    transaction: ConfigTransaction,
-    tenantId: string,
-    writes: Writes<StoredConnection, Connection>,
-  ): Promise<Created[]> {
-    return writeEach(this.connections, transaction, tenantId, writes);
+  check(entry: CreateConnectionDto, { tenantId }: PlannedState, stored?: StoredConnection): CheckedEntry<Connection> {
+    const spec = stored ? changedConnection(stored.spec, newConnection(entry)) : newConnection(entry);
+    if (!stored || changedFields(stored.spec, spec).length > 0) checkConnection(spec, this.egress.of(tenantId));
+    return { spec };
   }
 }

@@ -1,13 +1,13 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { HIDDEN } from '#hooks';
 import type { Settings, Transaction } from '#platform';
-import { DeliveryAnnouncer, DeliveriesStore, HookStatesStore, KindServicesStore } from '../../delivery/index.js';
+import { DeliveriesStore, DeliveryAnnouncer, HookStatesStore, KindServicesStore } from '../../delivery/index.js';
 import {
   type CheckedHook,
   checkHook,
   CreateHookDto,
+  type FindTools,
   hiddenConfig,
-  type HookSpec,
   HooksStore,
   newHook,
   replacedHook,
@@ -17,13 +17,11 @@ import {
 } from '../../hooks/index.js';
 import { SETTINGS } from '../../infra/index.js';
 import type { ConfigTransaction } from '../../tenancy/index.js';
-import type { Outlook } from '../outlook.js';
-import type { Checked, Created, Section, View, Writes } from '../section.js';
-import { servicesIn, toolSourcesIn } from './config-references.js';
-import { checkSameKind } from './same-kind.js';
+import type { PlannedState } from '../planning/planned-state.js';
+import { type CreatedResource, Section, type SpecView, type Writes } from './section.js';
 
 @Injectable()
-export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedHook> {
+export class HooksSection extends Section<StoredHook, CheckedHook> {
   static readonly key = 'hooks';
   static readonly resource = 'hook';
   static readonly shape = CreateHookDto;
@@ -38,6 +36,7 @@ export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedH
     private readonly tools: ToolDirectory,
     @Inject(SETTINGS) settings: Settings,
   ) {
+    super();
     this.limit = settings.limits.hooksPerTenant;
   }
 
@@ -45,39 +44,38 @@ export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedH
     return this.hooks.all(tenantId, transaction);
   }
 
-  nameOf({ spec }: StoredHook): string {
-    return spec.name;
-  }
-
-  view(stored: StoredHook): View {
-    return viewOf(stored.spec, this.secretOf(stored));
-  }
-
   export({ spec }: StoredHook): object {
     return shortestHook(spec);
   }
 
-  async check(entry: CreateHookDto, stored: StoredHook | undefined, outlook: Outlook): Promise<Checked<CheckedHook>> {
-    checkSameKind(entry, stored?.spec);
-    const secret = stored && this.secretOf(stored);
-    const services = servicesIn(outlook, this.services);
-    const spec = stored ? replacedHook(stored.spec, entry, secret) : newHook(entry);
-    const wanted = await checkHook(
-      spec,
-      services,
-      () => this.tools.from(outlook.tenantId, toolSourcesIn(outlook)),
-      stored?.spec,
-    );
-    return { wanted, view: viewOf(wanted.spec, wanted.secret ?? secret), warnings: wanted.warnings };
+  /** The signing secret is stored apart from the config, but a manifest gives it as a field of the config. */
+  override view(hook: StoredHook | CheckedHook, replaced?: StoredHook): SpecView {
+    const { spec } = hook;
+    const secret = 'row' in hook ? this.currentSecret(hook) : (hook.secret ?? this.currentSecret(replaced));
+    return {
+      clear: { ...spec, config: { ...spec.config, ...(secret && { secret }) } },
+      shown: { ...spec, config: { ...hiddenConfig(spec), ...(secret && { secret: HIDDEN }) } },
+    };
+  }
+
+  check(entry: CreateHookDto, state: PlannedState, stored?: StoredHook): Promise<CheckedHook> {
+    const spec = stored ? replacedHook(stored.spec, entry, this.currentSecret(stored)) : newHook(entry);
+    const findTools: FindTools = () =>
+      this.tools.from(state.tenantId, {
+        connections: state.all('connection'),
+        agents: state.all('agent'),
+        ownTools: state.names('tool'),
+      });
+    return checkHook(spec, { ...this.services.of(state.tenantId), ...state.lookups }, findTools, stored?.spec);
   }
 
   async write(
     transaction: ConfigTransaction,
     tenantId: string,
     { remove, update, create }: Writes<StoredHook, CheckedHook>,
-  ): Promise<Created[]> {
-    const touched = [...remove, ...update.map(({ stored }) => stored)].map(({ id }) => id);
-    await this.states.lockAgainstClaims(transaction, touched);
+  ): Promise<CreatedResource[]> {
+    const hookIds = [...remove, ...update.map(({ stored }) => stored)].map(({ id }) => id);
+    await this.states.lockAgainstClaims(transaction, hookIds);
     await this.hooks.removeMany(transaction, remove);
     await this.hooks.updateMany(transaction, update);
     const created = await this.hooks.insertMany(transaction, tenantId, create);
@@ -85,20 +83,12 @@ export class HooksSection implements Section<CreateHookDto, StoredHook, CheckedH
     return created.map(({ id, secret }, index) => (create[index]?.secret === undefined ? { id, secret } : { id }));
   }
 
-  async committed(tenantId: string, { remove, update }: Writes<StoredHook, CheckedHook>): Promise<void> {
+  override async afterCommit(tenantId: string, { remove, update }: Writes<StoredHook, CheckedHook>): Promise<void> {
     this.announcer.announce(update.map(({ stored }) => ({ tenantId, hookId: stored.id })));
     for (const { id } of remove) await this.deliveries.cancelAll(tenantId, { hookId: id });
   }
 
-  private secretOf(stored: StoredHook): string | undefined {
-    return this.hooks.secretsOf(stored)[0]?.secret;
+  private currentSecret(stored?: StoredHook): string | undefined {
+    return stored && this.hooks.secretsOf(stored)[0]?.secret;
   }
-}
-
-function viewOf(spec: HookSpec, secret?: string): View {
-  const shown = hiddenConfig(spec);
-  return {
-    clear: { ...spec, config: { ...spec.config, ...(secret && { secret }) } },
-    shown: { ...spec, config: { ...shown, ...(secret && { secret: HIDDEN }) } },
-  };
 }

@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { compilePatterns } from '#hooks';
-import { type Rows, type Settings, type Transaction, Vault } from '#platform';
+import { type Rows, type Settings, Vault } from '#platform';
 import { draftHook, type HookSpec } from '../../hooks/index.js';
 import { SETTINGS } from '../../infra/index.js';
 import {
@@ -13,76 +13,58 @@ import {
   SchedulesStore,
   specOf,
 } from '../../schedules/index.js';
-import { type ActiveHook, changedPart, type ConfigTransaction } from '../../tenancy/index.js';
-import type { Outlook } from '../outlook.js';
-import type { Checked, Created, Section, View, Writes } from '../section.js';
-import { writeEach } from './write-each.js';
+import { type ActiveHook, changedPart } from '../../tenancy/index.js';
+import type { PlannedState } from '../planning/planned-state.js';
+import { type CheckedEntry, StoreSection } from './section.js';
+
+type StoredSchedule = Rows.Schedule & { spec: ScheduleSpec };
 
 @Injectable()
-export class SchedulesSection implements Section<CreateScheduleDto, Rows.Schedule, ScheduleSpec> {
+export class SchedulesSection extends StoreSection<StoredSchedule> {
   static readonly key = 'schedules';
   static readonly resource = 'schedule';
   static readonly shape = CreateScheduleDto;
   readonly limit: number;
-  private readonly rules = new WeakMap<Outlook, ActiveHook[]>();
+  private readonly rulesByState = new WeakMap<PlannedState, ActiveHook[]>();
 
   constructor(
-    private readonly schedules: SchedulesStore,
+    schedules: SchedulesStore,
     private readonly vault: Vault,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {
+    super({
+      all: async (...query) => (await schedules.all(...query)).map((row) => ({ ...row, spec: specOf(row) })),
+      insert: schedules.insert.bind(schedules),
+      update: schedules.update.bind(schedules),
+      remove: schedules.remove.bind(schedules),
+    });
     this.limit = settings.limits.schedulesPerTenant;
   }
 
-  load(transaction: Transaction, tenantId: string): Promise<Rows.Schedule[]> {
-    return this.schedules.all(tenantId, transaction);
-  }
-
-  nameOf({ name }: Rows.Schedule): string {
-    return name;
-  }
-
-  view(stored: Rows.Schedule): View {
-    const spec = specOf(stored);
-    return { clear: spec, shown: spec };
-  }
-
-  export(stored: Rows.Schedule): object {
-    const spec = specOf(stored);
-    const { name, cron } = spec;
+  export({ name, cron, spec }: StoredSchedule): object {
     return { name, cron, ...changedPart(newSchedule({ name, cron }), spec) };
   }
 
   async check(
     entry: CreateScheduleDto,
-    stored: Rows.Schedule | undefined,
-    outlook: Outlook,
-  ): Promise<Checked<ScheduleSpec>> {
+    state: PlannedState,
+    stored?: StoredSchedule,
+  ): Promise<CheckedEntry<ScheduleSpec>> {
     const { limits } = this.settings;
     const given = newSchedule(entry);
-    checkSchedule(given, limits, stored && specOf(stored));
-    const wanted = await redactedSchedule(given, stored?.id, this.rulesIn(outlook), limits);
-    return { wanted, view: { clear: wanted, shown: wanted } };
+    checkSchedule(given, limits, stored?.spec);
+    return { spec: await redactedSchedule(given, stored?.id, this.plannedRules(state), limits) };
   }
 
-  write(
-    transaction: ConfigTransaction,
-    tenantId: string,
-    writes: Writes<Rows.Schedule, ScheduleSpec>,
-  ): Promise<Created[]> {
-    return writeEach(this.schedules, transaction, tenantId, writes);
-  }
-
-  /** The rules on a firing as the manifest leaves them, so that applying it again changes nothing. */
-  private rulesIn(outlook: Outlook): ActiveHook[] {
+  /** A schedule is redacted by the rules that the manifest leaves, so that applying it again changes nothing. */
+  private plannedRules(state: PlannedState): ActiveHook[] {
     const rules =
-      this.rules.get(outlook) ??
-      outlook
-        .all('hook')
-        .map(([, spec]) => spec as HookSpec)
+      this.rulesByState.get(state) ??
+      state
+        .all<HookSpec>('hook')
         .filter(({ kind, enabled, events }) => kind === 'rule' && enabled && compilePatterns(events)(FIRING_TYPE))
-        .map((spec) => draftHook(this.vault, outlook.tenantId, spec));
-    this.rules.set(outlook, rules);
+        .map((spec) => draftHook(this.vault, state.tenantId, spec));
+    this.rulesByState.set(state, rules);
     return rules;
   }
 }

@@ -2,16 +2,16 @@ import type { Connection } from '#contracts';
 import type { Egress } from '#egress';
 import { checkOpenVikingVersion, OpenVikingClient, OpenVikingError } from '#hooks';
 import {
-  fails,
-  type Finding,
+  failed,
+  type ProbeResult,
   getJson,
-  headersOf,
-  notThatService,
+  requestHeaders,
+  unexpectedAnswer,
   PROBE_TIMEOUT_MS,
-  statusFault,
-  surplusPath,
-  works,
-} from './probe.js';
+  explainStatus,
+  extraPathAdvice,
+  passed,
+} from './probe-helpers.js';
 
 interface Reply {
   status?: unknown;
@@ -20,46 +20,46 @@ interface Reply {
 }
 
 /** Starts with the status route, since `/health` answers 200 to keys that can do nothing. */
-export async function probeOpenViking(connection: Connection, egress: Egress): Promise<Finding> {
+export async function probeOpenViking(connection: Connection, egress: Egress): Promise<ProbeResult> {
   const baseUrl = connection.baseUrl as string;
-  const { status, body } = await getJson<Reply>(egress, `${baseUrl}/api/v1/system/status`, headersOf(connection));
+  const { status, body } = await getJson<Reply>(egress, `${baseUrl}/api/v1/system/status`, requestHeaders(connection));
   if (status === 200 && body?.status === 'ok' && body.result) {
     return body.result.initialized === false
-      ? fails('OpenViking is still starting; try again later')
+      ? failed('OpenViking is still starting; try again later')
       : checkAbilities(connection, egress);
   }
-  const said = typeof body?.error?.message === 'string' ? body.error.message : '';
-  const missing = new Set(said.match(/X-OpenViking-(?:Account|User)/g));
+  const serverMessage = typeof body?.error?.message === 'string' ? body.error.message : '';
+  const missing = new Set(serverMessage.match(/X-OpenViking-(?:Account|User)/g));
   if (status === 400 && missing.size > 0) {
-    return fails(`OpenViking needs to be told whose memory this is; add ${[...missing].join(' and ')} to headers`);
+    return failed(`OpenViking needs to be told whose memory this is; add ${[...missing].join(' and ')} to headers`);
   }
   if (status === 400 && body?.error?.code === 'INVALID_ARGUMENT') {
-    return fails("OpenViking refused the connection's X-OpenViking headers; check their values");
+    return failed("OpenViking refused the connection's X-OpenViking headers; check their values");
   }
-  const fix = surplusPath(baseUrl, /\/api(?:\/v1)?$|\/v1$/);
-  return refusalFault(status, said, connection) ?? notThatService(status, 'OpenViking', fix);
+  const fix = extraPathAdvice(baseUrl, /\/api(?:\/v1)?$|\/v1$/);
+  return explainRefusal(status, serverMessage, connection) ?? unexpectedAnswer(status, 'OpenViking', fix);
 }
 
-function refusalFault(status: number, said: string, connection: Connection): Finding | undefined {
-  return status === 403 && /\broot\b/i.test(said)
-    ? fails("OpenViking's root key cannot reach sessions or memories; set apiKey to a user's key")
-    : statusFault(status, connection);
+function explainRefusal(status: number, serverMessage: string, connection: Connection): ProbeResult | undefined {
+  return status === 403 && /\broot\b/i.test(serverMessage)
+    ? failed("OpenViking's root key cannot reach sessions or memories; set apiKey to a user's key")
+    : explainStatus(status, connection);
 }
 
-async function checkAbilities(connection: Connection, egress: Egress): Promise<Finding> {
+async function checkAbilities(connection: Connection, egress: Egress): Promise<ProbeResult> {
   const client = new OpenVikingClient({ connection, egress, timeoutMs: PROBE_TIMEOUT_MS });
   try {
     const { version, fault } = await checkOpenVikingVersion(client);
-    if (fault) return fails(fault);
+    if (fault) return failed(fault);
     const name = version ? `OpenViking ${version}` : 'OpenViking';
-    if (await canSearch(client)) return works(`${name} took the request`);
-    return fails(`${name} cannot search, so nothing would be recalled; check "embedding" in its ov.conf, and its log`);
+    if (await canSearch(client)) return passed(`${name} took the request`);
+    return failed(`${name} cannot search, so nothing would be recalled; check "embedding" in its ov.conf, and its log`);
   } catch (error) {
     if (!(error instanceof OpenVikingError)) throw error;
     const { status, message } = error;
     // With no status, nothing answered, and the message is ours.
-    if (status === undefined) return fails(message);
-    return refusalFault(status, message, connection) ?? notThatService(status, 'OpenViking');
+    if (status === undefined) return failed(message);
+    return explainRefusal(status, message, connection) ?? unexpectedAnswer(status, 'OpenViking');
   }
 }
 
@@ -70,7 +70,7 @@ async function canSearch(client: OpenVikingClient): Promise<boolean> {
     return true;
   } catch (error) {
     if (!(error instanceof OpenVikingError)) throw error;
-    // It passes on the model's status as its own, with these words.
+    // OpenViking passes on the embedding model's error status as its own, with these words.
     if ((error.status ?? 500) >= 500 || error.message.includes('Upstream model')) return false;
     // A proxy may let only the session routes through, for a tenant that never recalls.
     if (error.status === 404) return true;

@@ -2,14 +2,14 @@ import { expect, onTestFinished, test } from 'vitest';
 import { CONNECTION_KINDS } from '#contracts';
 import { Egress } from '#egress';
 import { startEgress, startReceiver } from '../../../../../egress/test/listeners.js';
-import { probe } from './index.js';
+import { probeConnection } from './probe-connection.js';
 
 test.each(CONNECTION_KINDS)('a host name that does not resolve is named (%s)', async (kind) => {
   const unknownName = Object.assign(new Error('no such name'), { code: 'ENOTFOUND' });
   const egress = new Egress({ allowNetworks: [], lookup: () => Promise.reject(unknownName) });
   onTestFinished(() => egress.close());
   const connection = { name: 'typo', kind, baseUrl: 'https://typo.invalid', apiKey: null, headers: {} };
-  expect(await probe(connection, egress)).toEqual({
+  expect(await probeConnection(connection, egress)).toEqual({
     ok: false,
     detail: expect.stringContaining('typo.invalid does not resolve'),
   });
@@ -27,5 +27,5 @@ test.each([
     return response.end(JSON.stringify({ chat_template_caps: { supports_tools: hasTools } }));
   });
   const connection = { name: 'local', kind: 'openai' as const, baseUrl: `${url}/v1`, apiKey, headers: {} };
-  expect(await probe(connection, startEgress())).toEqual({ ok, detail: expect.stringContaining(detail) });
+  expect(await probeConnection(connection, startEgress())).toEqual({ ok, detail: expect.stringContaining(detail) });
 });

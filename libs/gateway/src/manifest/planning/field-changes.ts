@@ -1,19 +1,20 @@
 import { Json, pathTo } from '#contracts';
-import type { FieldChangeDto } from './manifest.dto.js';
-import type { View } from './section.js';
+import type { FieldChangeDto } from '../manifest.dto.js';
+import type { SpecView } from '../sections/section.js';
 
-interface Side {
+/** One field of a `SpecView`. */
+interface FieldView {
   clear?: Json;
   shown?: Json;
 }
 
-/** The clear values say what changed; only the shown ones are given out. */
-export function fieldChanges(before: View, after: View): FieldChangeDto[] {
-  const side = ({ clear, shown }: View): Side => ({ clear: Json.of(clear), shown: Json.of(shown) });
-  return compare(side(before), side(after), '');
+/** Lists the fields that differ. Secrets are compared in the clear, and reported hidden. */
+export function fieldChanges(before: SpecView, after: SpecView): FieldChangeDto[] {
+  const toFieldView = ({ clear, shown }: SpecView): FieldView => ({ clear: Json.of(clear), shown: Json.of(shown) });
+  return compare(toFieldView(before), toFieldView(after), '');
 }
 
-function compare(before: Side, after: Side, path: string): FieldChangeDto[] {
+function compare(before: FieldView, after: FieldView, path: string): FieldChangeDto[] {
   if (same(before.clear, after.clear)) return [];
   if (before.shown?.kind === 'object' && after.shown?.kind === 'object') {
     const keys = new Set([before, after].flatMap(({ clear }) => [...(clear?.members()?.keys() ?? [])]));
@@ -23,7 +24,7 @@ function compare(before: Side, after: Side, path: string): FieldChangeDto[] {
   return [{ path, before: before.shown, after: after.shown, secret }];
 }
 
-function member({ clear, shown }: Side, key: string): Side {
+function member({ clear, shown }: FieldView, key: string): FieldView {
   return { clear: clear?.get(key), shown: shown?.get(key) };
 }
 

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { Egress, LOOPBACK_NETWORKS } from '#egress';
 import { startSite } from '../../../../../../test/support/site.js';
-import { probe } from './index.js';
+import { probeConnection } from './probe-connection.js';
 
 test.each([
   [{ error: { code: 401, message: 'No' } }, false, 'it refused the key'],
@@ -14,7 +14,7 @@ test.each([
   onTestFinished(() => site.stop());
   for (const kind of ['openai', 'anthropic'] as const) {
     const baseUrl = kind === 'openai' ? `${site.url}/v1` : site.url;
-    const finding = await probe({ name: 'model', kind, baseUrl, apiKey: 'key', headers: {} }, egress);
-    expect(finding).toEqual({ ok, detail: expect.stringContaining(words) });
+    const result = await probeConnection({ name: 'model', kind, baseUrl, apiKey: 'key', headers: {} }, egress);
+    expect(result).toEqual({ ok, detail: expect.stringContaining(words) });
   }
 });

@@ -1,7 +1,7 @@
 import { type FieldError, invalid } from '#contracts';
 import { checkPattern, type Kind, kindNamed, type KindServices, patternWarnings } from '#hooks';
 import { checkFilter, type FindTools } from './check-filter.js';
-import type { HookSpec } from './hook-spec.js';
+import type { HookSpec } from '../hook-spec.js';
 
 export interface CheckedHook {
   spec: HookSpec;
@@ -34,15 +34,8 @@ export async function checkHook(
     spec.events !== stored.events ||
     spec.ordered !== stored.ordered
   ) {
-    warnings.push(
-      ...((await kind.check?.({
-        config: spec.config,
-        mode: spec.mode,
-        events: spec.events,
-        ordered: spec.ordered,
-        services,
-      })) ?? []),
-    );
+    const { config, mode, events, ordered } = spec;
+    warnings.push(...((await kind.check?.({ config, mode, events, ordered, services })) ?? []));
   }
   if (!kind.signs) return { spec, warnings };
   const { secret, ...config } = spec.config as { secret?: string };

@@ -2,22 +2,21 @@ import { Injectable } from '@nestjs/common';
 import { invalid, Problem, timeOfId } from '#contracts';
 import { compileFilter, type Filter, FilterFailure, Pacer, patternsMatching, patternWarnings } from '#hooks';
 import type { Rows } from '#platform';
-import { EventsStore } from '../events/index.js';
-import { eventOf } from '../tenancy/index.js';
-import { checkFilter } from './check-filter.js';
-import { patternErrors } from './check-hook.js';
+import { EventsStore } from '../../events/index.js';
+import { eventOf } from '../../tenancy/index.js';
+import { checkFilter, ToolDirectory } from '../validation/check-filter.js';
+import { patternErrors } from '../validation/check-hook.js';
 import {
   type FilterPreviewDto,
   PREVIEWED_EVENTS,
   type PreviewedEventDto,
   type PreviewFilterDto,
 } from './hook-aids.dto.js';
-import { ToolDirectory } from './tool-directory.js';
 
-const JUDGING_MS = 1000;
+const MAX_EVALUATION_MS = 1000;
 const EXCERPT_LENGTH = 200;
 
-/** Judges a filter on recent events as a hook's would be. It stores nothing. */
+/** Evaluates a filter on recent events, as a hook would. It stores nothing. */
 @Injectable()
 export class FilterPreviewService {
   constructor(
@@ -32,19 +31,19 @@ export class FilterPreviewService {
     let filter: Filter | undefined;
     try {
       filter = request.filter ? compileFilter(request.filter, request.mode) : undefined;
-      const selection = { ...request, filter: request.filter || null };
-      preview.warnings.push(...(await checkFilter(selection, this.tools.finder(tenantId))));
+      const subscription = { ...request, filter: request.filter || null };
+      preview.warnings.push(...(await checkFilter(subscription, this.tools.finder(tenantId))));
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       return { ...preview, error: error.message };
     }
     const rows = await this.newest(tenantId, new Set(request.events), gone);
-    const deadline = performance.now() + JUDGING_MS;
+    const deadline = performance.now() + MAX_EVALUATION_MS;
     const pacer = new Pacer();
     for (const row of rows) {
       while (pacer.due) await pacer.pause();
       if (gone.aborted || performance.now() > deadline) break;
-      preview.events.push(judged(row, filter));
+      preview.events.push(previewEvent(row, filter));
     }
     return preview;
   }
@@ -63,7 +62,7 @@ export class FilterPreviewService {
   }
 }
 
-function judged(row: Rows.Event, filter?: Filter): PreviewedEventDto {
+function previewEvent(row: Rows.Event, filter?: Filter): PreviewedEventDto {
   const { id, type } = row;
   const event = eventOf(row);
   const result = filter?.(event) ?? true;

@@ -1,10 +1,9 @@
 import type { Connection, ConnectionKind } from '#contracts';
 import { type Egress, EgressError } from '#egress';
-import { probeAnthropic } from './anthropic.js';
 import { probeMcp } from './mcp.js';
-import { probeOpenAi } from './openai.js';
+import { probeAnthropic, probeOpenAi } from './model-services.js';
 import { probeOpenViking } from './openviking.js';
-import { fails, type Finding, type Probe } from './probe.js';
+import { failed, type Probe, type ProbeResult } from './probe-helpers.js';
 
 const PROBES: Record<ConnectionKind, Probe> = {
   anthropic: probeAnthropic,
@@ -13,11 +12,11 @@ const PROBES: Record<ConnectionKind, Probe> = {
   mcp: probeMcp,
 };
 
-export async function probe(connection: Connection, egress: Egress): Promise<Finding> {
+export async function probeConnection(connection: Connection, egress: Egress): Promise<ProbeResult> {
   try {
     return await PROBES[connection.kind](connection, egress);
   } catch (error) {
-    if (error instanceof EgressError) return fails(error.message);
+    if (error instanceof EgressError) return failed(error.message);
     throw error;
   }
 }

@@ -1,4 +1,4 @@
-import type { SectionClass } from '../section.js';
+import type { SectionClass } from './section.js';
 import { AgentsSection } from './agents.section.js';
 import { CommandsSection } from './commands.section.js';
 import { ChannelsSection } from './channels.section.js';
@@ -7,7 +7,7 @@ import { HooksSection } from './hooks.section.js';
 import { SchedulesSection } from './schedules.section.js';
 import { ToolsSection } from './tools.section.js';
 
-/** A section may name the things of those before it. */
+/** In planning order: an entry may refer to the resources of earlier sections. */
 export const SECTIONS: readonly SectionClass[] = [
   ConnectionsSection,
   ToolsSection,

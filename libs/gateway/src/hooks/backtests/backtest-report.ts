@@ -1,12 +1,21 @@
 import { changedPaths, type HookEvent, Json, type Verdict } from '#contracts';
 import type { BacktestDto, BacktestExampleDto, BacktestExamplesDto } from './backtests.dto.js';
-import type { Trial } from './trial.js';
 
 const EXAMPLES_OF_EACH = 5;
 const MAX_QUOTED = 2000;
 const QUOTED_BEFORE_CHANGE = 200;
 const MAX_PATHS = 20;
 const PARTS = ['data', 'metadata', 'reply'] as const;
+
+/** What a hook would have done with one stored event that its filter matched, or failed on. */
+export interface SimulatedEvent {
+  before: HookEvent;
+  after: HookEvent;
+  verdict: Verdict | null;
+  reason: string | null;
+  error: string | null;
+  delivered: boolean;
+}
 
 export function emptyReport(warnings: string[]): BacktestDto {
   return {
@@ -23,8 +32,8 @@ export function emptyReport(warnings: string[]): BacktestDto {
   };
 }
 
-export function addTrial(report: BacktestDto, trial: Trial): void {
-  const { before, after, verdict, error, delivered } = trial;
+export function addToReport(report: BacktestDto, simulated: SimulatedEvent): void {
+  const { before, after, verdict, error, delivered } = simulated;
   const changed = PARTS.some((part) => before[part]?.text !== after[part]?.text);
   const found = {
     changed,
@@ -35,7 +44,7 @@ export function addTrial(report: BacktestDto, trial: Trial): void {
   let example: BacktestExampleDto | undefined;
   const show = (group: keyof BacktestExamplesDto): void => {
     const examples = report.examples[group];
-    if (examples.length < EXAMPLES_OF_EACH) examples.push((example ??= exampleOf(trial, changed)));
+    if (examples.length < EXAMPLES_OF_EACH) examples.push((example ??= toExample(simulated, changed)));
   };
   if (verdict) {
     report.verdicts[verdict]++;
@@ -48,7 +57,7 @@ export function addTrial(report: BacktestDto, trial: Trial): void {
   }
 }
 
-function exampleOf({ before, after, verdict, reason, error }: Trial, changed: boolean): BacktestExampleDto {
+function toExample({ before, after, verdict, reason, error }: SimulatedEvent, changed: boolean): BacktestExampleDto {
   const paths = PARTS.flatMap((part) => changedPaths(before[part] ?? Json.NULL, after[part] ?? Json.NULL, part));
   return {
     eventId: before.id,

@@ -1,0 +1,209 @@
+import { Injectable } from '@nestjs/common';
+import { type HookEvent, invalid, invalidField, isNotice, Problem } from '#contracts';
+import { Chain, type ChainHost, FilterBudget, FilterFailure, Pacer } from '#hooks';
+import { type Rows, Vault } from '#platform';
+import { storedCall, withToolName } from '../../adapters/index.js';
+import { KindCallerService, shouldDeliver } from '../../delivery/index.js';
+import { EventsStore } from '../../events/index.js';
+import { type ActiveHook, type Caller, causesOf, eventOf } from '../../tenancy/index.js';
+import { draftHook } from '../hook-row.js';
+import { newHook } from '../hook-spec.js';
+import type { CreateHookDto } from '../hooks.dto.js';
+import { HooksService } from '../hooks.service.js';
+import { filterWarnings, ToolDirectory } from '../validation/check-filter.js';
+import type { CheckedHook } from '../validation/check-hook.js';
+import { addToReport, emptyReport, type SimulatedEvent } from './backtest-report.js';
+import { type BacktestDto, type CreateBacktestDto, MAX_CALLS, MAX_EVENTS } from './backtests.dto.js';
+
+const MAX_MS = 20_000;
+const MAX_PER_TENANT = 2;
+const MAX_PER_PROCESS = 8;
+const MAX_CONCURRENT_CALLS = 5;
+const PAGE = 500;
+
+/** The hook that a backtest tries. */
+interface BacktestTarget {
+  hook: ActiveHook;
+  events: readonly string[];
+  warnings: string[];
+}
+
+/** Tries a hook on stored events. It writes nothing, and leaves the hook's health and breaker alone. */
+@Injectable()
+export class BacktestsService {
+  /** The tenant of each backtest under way. */
+  private readonly running: string[] = [];
+
+  constructor(
+    private readonly hooks: HooksService,
+    private readonly tools: ToolDirectory,
+    private readonly vault: Vault,
+    private readonly events: EventsStore,
+    private readonly kinds: KindCallerService,
+  ) {}
+
+  async run({ tenantId }: Caller, request: CreateBacktestDto, gone: AbortSignal): Promise<BacktestDto> {
+    this.takeSlot(tenantId);
+    try {
+      const target = await this.findTarget(tenantId, request);
+      checkRequest(request, target.hook);
+      return await this.scanEvents(target, request, gone);
+    } finally {
+      this.running.splice(this.running.indexOf(tenantId), 1);
+    }
+  }
+
+  private takeSlot(tenantId: string): void {
+    const own = this.running.filter((id) => id === tenantId).length;
+    if (own >= MAX_PER_TENANT || this.running.length >= MAX_PER_PROCESS) {
+      const limit = `a tenant may run ${MAX_PER_TENANT} backtests at once, and a server ${MAX_PER_PROCESS}`;
+      throw new Problem('rate_limited', `${limit}; wait for one to end`, { retryAfterSeconds: 5 });
+    }
+    this.running.push(tenantId);
+  }
+
+  private async findTarget(tenantId: string, { hookId, hook: draft }: CreateBacktestDto): Promise<BacktestTarget> {
+    if (draft && hookId === undefined) {
+      const { spec, secret, warnings } = await this.checkDraft(tenantId, draft);
+      return { hook: draftHook(this.vault, tenantId, spec, secret), events: spec.events, warnings };
+    }
+    if (draft || hookId === undefined) {
+      throw invalidField('hookId', 'give either hookId, for a saved hook, or hook, for a draft');
+    }
+    const { spec, hook } = await this.hooks.findActive(tenantId, hookId);
+    return { hook, events: spec.events, warnings: await filterWarnings(spec, this.tools.finder(tenantId)) };
+  }
+
+  /** Checks it as saving would, and puts the paths of any errors under `hook`. */
+  private async checkDraft(tenantId: string, draft: CreateHookDto): Promise<CheckedHook> {
+    try {
+      return await this.hooks.check(tenantId, newHook(draft));
+    } catch (error) {
+      if (!(error instanceof Problem) || !error.errors) throw error;
+      throw invalid(
+        error.errors.map(({ path, message }) => ({
+          path: `hook.${path}`,
+          message: message.startsWith(path) ? `hook.${message}` : `hook: ${message}`,
+        })),
+      );
+    }
+  }
+
+  private async scanEvents(
+    target: BacktestTarget,
+    request: CreateBacktestDto,
+    gone: AbortSignal,
+  ): Promise<BacktestDto> {
+    const { hook } = target;
+    const report = emptyReport(target.warnings);
+    const host: Pick<ChainHost<ActiveHook>, 'limits' | 'decide'> = {
+      limits: this.kinds.limits,
+      decide: (...call) => this.kinds.askForAnswer(...call, { dryRun: true }),
+    };
+    const concurrency = callsOut(hook) ? Math.min(MAX_CONCURRENT_CALLS, hook.concurrency) : 1;
+    const queued: (() => SimulatedEvent | Promise<SimulatedEvent>)[] = [];
+    const runQueued = async (): Promise<void> => {
+      for (const simulated of await Promise.all(queued.splice(0).map(async (start) => start())))
+        addToReport(report, simulated);
+    };
+    const deadline = performance.now() + MAX_MS;
+    const pacer = new Pacer();
+    let read = 0;
+    for await (const { row, cursor } of this.newestFirst(target, request)) {
+      while (pacer.due) await pacer.pause();
+      if (gone.aborted) return report;
+      report.nextCursor = cursor;
+      if (wouldReach(row, hook)) {
+        report.scanned++;
+        const event = withToolName(eventOf(row));
+        const matched = hook.filter?.(event) ?? true;
+        if (matched !== false) {
+          report.matched++;
+          queued.push(() =>
+            hook.mode === 'blocking'
+              ? simulateBlocking(hook, event, matched, host, pacer)
+              : simulateDelivery(hook, event, matched),
+          );
+        }
+      }
+      if (queued.length >= concurrency) await runQueued();
+      if (++read >= MAX_EVENTS || report.matched === request.sample || performance.now() >= deadline) break;
+    }
+    await runQueued();
+    return report;
+  }
+
+  /** Yields each event with the cursor that continues after it, which is null for the last. */
+  private async *newestFirst(
+    { hook, events }: BacktestTarget,
+    { since, until, sessionKey, type, cursor: first }: CreateBacktestDto,
+  ): AsyncGenerator<{ row: Rows.Event; cursor: string | null }> {
+    const query = {
+      since,
+      until,
+      sessionKey,
+      type: type ?? (events.length === 1 ? events[0] : undefined),
+      limit: PAGE,
+    };
+    const withNotices = hook.mode !== 'blocking' && events.some(isNotice);
+    for (let cursor = first, more = true; more;) {
+      const page = await this.events.list(hook.tenantId, { ...query, cursor }, withNotices);
+      more = page.more && page.rows.length > 0;
+      for (const row of page.rows) {
+        cursor = sessionKey === undefined ? row.id : String(row.seq);
+        yield { row, cursor: more || row !== page.rows.at(-1) ? cursor : null };
+      }
+    }
+  }
+}
+
+function callsOut({ mode, kind }: ActiveHook): boolean {
+  return mode === 'blocking' && !kind.local;
+}
+
+function checkRequest({ sample, since, until }: CreateBacktestDto, hook: ActiveHook): void {
+  if (since && until && Date.parse(since) > Date.parse(until)) throw invalidField('until', 'until must be after since');
+  if (callsOut(hook) && hook.kind.startsRuns) {
+    const why = `a blocking ${hook.kind.name} hook cannot be backtested, since its runs are stored and can act`;
+    throw new Problem('invalid_request', `${why}; try it on new events with "shadow": true`);
+  }
+  if (!callsOut(hook) || (sample !== undefined && sample <= MAX_CALLS)) return;
+  const why = `a blocking ${hook.kind.name} hook makes a real call for each event`;
+  throw invalidField('sample', `sample must say how many events to try, up to ${MAX_CALLS}: ${why}`);
+}
+
+/** Notices skip blocking hooks, and no hook runs on what it caused. */
+function wouldReach(row: Rows.Event, hook: ActiveHook): boolean {
+  if (!hook.subscribesTo(row.type) || (row.notice && hook.mode === 'blocking')) return false;
+  return !causesOf(row)?.hookIds.includes(hook.id);
+}
+
+function simulateDelivery(hook: ActiveHook, event: HookEvent, matched: true | FilterFailure): SimulatedEvent {
+  const error = matched instanceof FilterFailure ? matched.error : null;
+  const { id, tenantId, verdicts, ordered } = hook;
+  const delivered =
+    !error && shouldDeliver({ id, tenantId, verdicts, ordered }, event, { filterFailed() {} }, new FilterBudget());
+  return { before: event, after: event, verdict: null, reason: null, error, delivered };
+}
+
+/** Runs the hook as a chain of one, and as if it were not a shadow hook. */
+async function simulateBlocking(
+  hook: ActiveHook,
+  event: HookEvent,
+  matched: true | FilterFailure,
+  host: Pick<ChainHost<ActiveHook>, 'limits' | 'decide'>,
+  pacer: Pacer,
+): Promise<SimulatedEvent> {
+  const { id, revision, configText, name, priority, policy, timeoutMs, onFailure } = hook;
+  const enforced = { id, revision, configText, name, priority, policy, timeoutMs, onFailure, shadow: false };
+  const tool = storedCall(event);
+  const chain = new Chain(
+    { ...event, verdict: null },
+    { limits: host.limits, decide: (_, ...call) => host.decide(hook, ...call), called() {}, filterFailed() {} },
+    tool?.align.bind(tool),
+  );
+  const result = await chain.run([{ ...enforced, filter: (): true | FilterFailure => matched }], pacer);
+  const { verdict, reason, trace } = result;
+  const after = (result.stored ?? result).event;
+  return { before: event, after, verdict, reason, error: trace[0]?.error ?? null, delivered: false };
+}

@@ -1,0 +1,117 @@
+import { mayListDeviceTools } from '#agent';
+import { BUILT_IN_TYPES, type Connection, invalid, isToolEvent, Problem, quoteName } from '#contracts';
+import {
+  compileFilter,
+  compilePatterns,
+  fieldSlips,
+  nameTestsOf,
+  Pacer,
+  prefixCheckOf,
+  type PrefixedTool,
+  type Slip,
+} from '#hooks';
+
+export interface HookSubscription {
+  events: string[];
+  filter: string | null;
+}
+
+/** Lists the tenant's tools. That calls MCP servers, so it is done only for a filter that tests a tool's name. */
+export type FindTools = () => Promise<KnownTools>;
+
+const TOOL_EVENTS = BUILT_IN_TYPES.filter(isToolEvent);
+const MAX_TOOLS_NAMED = 5;
+
+/**
+ * Throws a Problem for a certain mistake, and returns warnings for likely ones. An unchanged filter is never refused,
+ * so that a hook can always be disabled.
+ */
+export async function checkFilter(
+  wanted: HookSubscription,
+  findTools: FindTools,
+  stored?: HookSubscription,
+): Promise<string[]> {
+  const mistakes = await findMistakes(wanted, findTools);
+  const refused = mistakes.filter(({ certain }) => certain).map(({ message }) => ({ path: 'filter', message }));
+  const isSame = wanted.filter === stored?.filter && wanted.events.join() === stored.events.join();
+  if (refused.length > 0 && !isSame) throw invalid(refused);
+  return mistakes.map(({ message }) => message);
+}
+
+/** What is wrong with the filter of a hook that is already saved. */
+export function filterWarnings(stored: HookSubscription, findTools: FindTools): Promise<string[]> {
+  return checkFilter(stored, findTools, stored);
+}
+
+async function findMistakes({ filter, events }: HookSubscription, findTools: FindTools): Promise<Slip[]> {
+  if (filter === null) return [];
+  try {
+    compileFilter(filter);
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    return [{ message: error.message, certain: true }];
+  }
+  const takesTools = TOOL_EVENTS.some(compilePatterns(events));
+  if (!takesTools) return fieldSlips(filter, events);
+  return [
+    ...fieldSlips(filter, events),
+    ...(await findMissingPrefixes(filter, findTools)),
+    ...(await findUnexpectedPrefixes(filter, findTools)),
+  ];
+}
+
+/** Finds a filter that looks for an MCP server's prefix in `data.tool.name`, which never has one. */
+async function findUnexpectedPrefixes(filter: string, findTools: FindTools): Promise<Slip[]> {
+  const texts = nameTestsOf(filter, ['data.tool.name']).texts.filter((text) => text.includes('__'));
+  if (texts.length === 0) return [];
+  const { prefixed, plain } = await findTools();
+  const bareNames = [...plain, ...prefixed.map(({ name }) => name)];
+  return texts
+    .filter((text) => text.startsWith('mcp__') || prefixed.some(({ toolName }) => toolName.startsWith(text)))
+    .filter((text) => !bareNames.some((name) => name.includes(text)))
+    .slice(0, MAX_TOOLS_NAMED)
+    .map((text) => ({
+      message: `filter looks for ${quoteName(text)} in data.tool.name, which has no server's prefix; test data.toolName`,
+      certain: true,
+    }));
+}
+
+/** Finds a filter that looks for an MCP tool's bare name in `data.toolName`, which has the server's prefix. */
+async function findMissingPrefixes(filter: string, findTools: FindTools): Promise<Slip[]> {
+  const misses = prefixCheckOf(filter);
+  if (!misses) return [];
+  const { prefixed, plain } = await findTools();
+  const mistakes: Slip[] = [];
+  const pacer = new Pacer();
+  for (const tool of prefixed) {
+    while (pacer.due) await pacer.pause();
+    if (!misses(tool)) continue;
+    const [name, toolName] = [quoteName(tool.name), quoteName(tool.toolName)];
+    const advice = `test data.tool.name, which is ${name} on any server, or give toolName in full`;
+    const message = `filter looks for ${name} in data.toolName, which for that MCP tool is ${toolName}; ${advice}`;
+    // The filter may be about another tool of that name.
+    mistakes.push({ message, certain: !plain.includes(tool.name) && !mayListDeviceTools(tool.name) });
+  }
+  return mistakes.toSorted((a, b) => Number(b.certain) - Number(a.certain)).slice(0, MAX_TOOLS_NAMED);
+}
+
+/** The names that a tenant's tool events may have. */
+export interface KnownTools {
+  /** The tools of MCP servers, whose names get the server's prefix. */
+  prefixed: PrefixedTool[];
+  plain: string[];
+}
+
+/** What a tenant has, or will have once a manifest is applied. */
+export interface ToolSources {
+  connections: Connection[];
+  agents: { tools: string[] }[];
+  ownTools: string[];
+}
+
+/** Says which tools a tenant has, so that a filter can be checked against their names. The agents room implements it. */
+export abstract class ToolDirectory {
+  /** Returns a function that looks them up when it is first called, and only once. */
+  abstract finder(tenantId: string): FindTools;
+  abstract from(tenantId: string, sources: ToolSources): Promise<KnownTools>;
+}

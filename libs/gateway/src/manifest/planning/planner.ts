@@ -1,0 +1,154 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { type FieldError, invalidField, type Json, parseShape, pathTo, Problem, quoteName } from '#contracts';
+import type { ManifestDto, PlanItemDto } from '../manifest.dto.js';
+import type { LoadedSection, Section, StoredResource, Writes } from '../sections/section.js';
+import { fieldChanges } from './field-changes.js';
+import { InvalidReferenceError, PlannedState } from './planned-state.js';
+import { referenceErrors } from './reference-errors.js';
+
+const MAX_ERRORS = 200;
+const ERRORS_IN_DETAIL = 5;
+
+export interface SectionPlan {
+  section: Section;
+  items: PlanItemDto[];
+  writes: Writes;
+}
+
+/**
+ * Works out what applying one manifest would create, update and delete. All validation happens here, so a dry run gives
+ * the same errors as a real one.
+ */
+export class Planner {
+  private readonly errors: FieldError[] = [];
+  private readonly state: PlannedState;
+
+  constructor(
+    tenantId: string,
+    private readonly prune: boolean,
+  ) {
+    this.state = new PlannedState(tenantId);
+  }
+
+  async plan(manifest: ManifestDto, sections: LoadedSection[]): Promise<SectionPlan[]> {
+    const plans: SectionPlan[] = [];
+    for (const loaded of sections) plans.push(await this.planSection(loaded, manifest[loaded.type.key]));
+    const items = plans.flatMap((plan) => plan.items);
+    for (const loaded of sections) this.errors.push(...referenceErrors(loaded, items, this.state));
+    if (this.errors.length > 0) throw toProblem(this.errors);
+    return plans;
+  }
+
+  private async planSection(loaded: LoadedSection, entries: Json[] | undefined): Promise<SectionPlan> {
+    const { section, stored } = loaded;
+    const { key, resource } = loaded.type;
+    const plan: SectionPlan = { section, items: [], writes: { remove: [], update: [], create: [] } };
+    const unmatched = new Map(stored.map((each) => [each.spec.name, each]));
+    const seenNames = new Set<string>();
+    for (const [index, entry] of (entries ?? []).entries()) {
+      if (this.errors.length >= MAX_ERRORS) throw toProblem(this.errors);
+      const path = pathTo(key, index);
+      const name = entryName(entry);
+      const label = name ? `${resource} ${quoteName(name)}` : path;
+      if (name && seenNames.has(name)) {
+        this.errors.push({ path: `${path}.name`, message: `${label} is given twice; rename or remove one` });
+      }
+      try {
+        await this.planEntry(loaded, plan, { entry, path, name }, unmatched.get(name));
+      } catch (error) {
+        this.state.markInvalid(resource, name);
+        this.errors.push(...entryErrors(error, path, label));
+      }
+      seenNames.add(name);
+      unmatched.delete(name);
+      // A long manifest must not hold up other requests.
+      await nextTurn();
+    }
+    this.checkLookalikes(plan.items, [...unmatched.keys()]);
+    for (const [name, each] of unmatched) {
+      if (entries && this.prune) {
+        plan.writes.remove.push(each);
+        plan.items.push({ resource, name, action: 'delete', id: each.id, path: null, changes: [], warnings: [] });
+      } else this.state.set(resource, name, section.view(each).clear);
+    }
+    for (const message of section.findConflicts?.(this.state) ?? []) this.errors.push({ path: key, message });
+    const count = this.state.count(resource);
+    if (count > section.limit && plan.writes.create.length > 0) {
+      const message = `a tenant may have ${section.limit} ${key}, and this would make ${count}; remove or prune some`;
+      this.errors.push({ path: key, message });
+    }
+    return plan;
+  }
+
+  private async planEntry(
+    { type: { resource, shape }, section }: LoadedSection,
+    { items, writes }: SectionPlan,
+    { entry, path, name }: { entry: Json; path: string; name: string },
+    stored?: StoredResource,
+  ): Promise<void> {
+    if (entry.kind !== 'object') throw new Problem('invalid_request', 'must have fields, such as name and kind');
+    const request: { kind?: string } = parseShape(shape, entry);
+    if (stored && request.kind !== stored.spec.kind) {
+      const message = `kind cannot be changed from ${stored.spec.kind}; use a new name, and prune the old one`;
+      throw invalidField('kind', message);
+    }
+    const wanted = await section.check(request, this.state, stored);
+    const { warnings = [], reportsTo } = wanted;
+    const view = section.view(wanted, stored);
+    this.state.set(resource, name, view.clear);
+    const changes = stored ? fieldChanges(section.view(stored), view) : [];
+    let action: PlanItemDto['action'] = 'unchanged';
+    if (!stored) {
+      action = 'create';
+      writes.create.push(wanted);
+    } else if (changes.length > 0) {
+      action = 'update';
+      writes.update.push({ stored, wanted });
+    }
+    items.push({ resource, name, action, id: stored?.id ?? null, path, changes, warnings, reportsTo });
+  }
+
+  /**
+   * A text editor may change a name invisibly, such as by normalising Unicode. That must not make a second hook, or
+   * prune the real one.
+   */
+  private checkLookalikes(items: PlanItemDto[], unmatched: string[]): void {
+    const byNormalized = new Map(unmatched.map((name) => [normalizeLookalike(name), name]));
+    for (const { resource, name, action, path } of items) {
+      const lookalike = action === 'create' ? byNormalized.get(normalizeLookalike(name)) : undefined;
+      if (lookalike === undefined) continue;
+      this.errors.push({
+        path: `${path}.name`,
+        message: `${resource} ${quoteName(name)} differs from the existing ${quoteName(lookalike)} only in its spaces or how its letters are encoded; copy the name from an export`,
+      });
+    }
+  }
+}
+
+/** Read before the entry is validated, so that an invalid entry still matches its stored resource. */
+function entryName(entry: Json): string {
+  const name = entry.get('name')?.value;
+  return typeof name === 'string' ? name.trim() : '';
+}
+
+function normalizeLookalike(name: string): string {
+  return name
+    .normalize()
+    .replaceAll(/\p{Cf}/gu, '')
+    .replaceAll(/\s/g, ' ');
+}
+
+function entryErrors(error: unknown, entryPath: string, label: string): FieldError[] {
+  if (error instanceof InvalidReferenceError) return [];
+  if (!(error instanceof Problem) || error.status >= 429) throw error;
+  return (error.errors ?? [{ path: '', message: error.message }]).map(({ path, message }) => ({
+    path: path === '' || path.startsWith('[') ? entryPath + path : `${entryPath}.${path}`,
+    message: `${label}: ${message}`,
+  }));
+}
+
+function toProblem(errors: FieldError[]): Problem {
+  const messages = errors.slice(0, ERRORS_IN_DETAIL).map(({ message }) => message);
+  if (errors.length > messages.length) messages.push('errors lists more');
+  return new Problem('invalid_request', messages.join('; '), { errors: errors.slice(0, MAX_ERRORS) });
+}
