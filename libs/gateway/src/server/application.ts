@@ -13,7 +13,7 @@ import {
   traceRequests,
   UpgradeMessage,
 } from '../infra/index.js';
-import { Gate } from '../tenancy/index.js';
+import { RequestMiddleware } from '../tenancy/index.js';
 import { ServerModule } from './server.module.js';
 
 /** Longer than the idle timeout of common load balancers, so that they never reuse a connection as it closes. */
@@ -52,7 +52,7 @@ export async function createApplication(platform: Platform, modules: Type[]): Pr
   });
   const fastify = adapter.getInstance<FastifyInstance>();
   fastify.setReplySerializer((payload) => stringify(payload));
-  app.get(Gate).install(fastify, problems);
+  app.get(RequestMiddleware).install(fastify, problems);
   sendEtags(fastify);
   app.get(SocketServer).install(fastify.server);
   if (platform.tracing.tracer) traceRequests(fastify, platform.tracing.tracer);

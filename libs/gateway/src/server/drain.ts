@@ -4,7 +4,7 @@ import { PeriodicTask } from '#platform';
 
 const CLOSE_IDLE_EVERY_MS = 50;
 
-/** Call it before listening. What it returns stops listening, and waits for the requests in flight only. */
+/** Call it before listening. The function that it returns stops listening, and waits only for requests in flight. */
 export function prepareDrain(app: NestFastifyApplication, graceMs: number): () => Promise<void> {
   const server = app.getHttpServer();
   const sockets = new Set<Socket>();

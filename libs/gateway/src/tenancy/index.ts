@@ -2,9 +2,8 @@
 
 export { type Access, CurrentCaller, type KeyHolder, Public, Requires, RequiresAdmin } from './auth/access.js';
 export { ADMIN, Authenticator } from './auth/authenticator.js';
-export { Gate } from './auth/gate.js';
 export { isUrlField } from './auth/hide-urls.js';
-export { openConnection } from './configuration/active-connection.js';
+export { RequestMiddleware } from './auth/request-middleware.js';
 export {
   ActiveHook,
   configOf,
@@ -13,35 +12,36 @@ export {
   isDown,
   type SigningSecret,
 } from './configuration/active-hook.js';
-export { changedFields, changedPart, checkKindStays } from './configuration/changed-fields.js';
-export { checkStillThere, checkUnused } from './configuration/check-unused.js';
 export { ConfigCacheStore } from './configuration/config-cache.store.js';
 export {
   type Caller,
   type ConfigChange,
   ConfigChangesStore,
+  ConfigConflictBackoff,
   type ConfigTransaction,
 } from './configuration/config-changes.store.js';
-export { ConfigConflictBackoff } from './configuration/config-conflict-backoff.js';
 export { EgressStore } from './configuration/egress.store.js';
-export { checkCanAdd, checkNameIsFree, whereNamed } from './configuration/named-resources.js';
+export { checkStillThere, checkUnused } from './configuration/reference-checks.js';
 export { brokenBy, lostCommandNames, type NameChange, type Referrers, whoUses } from './configuration/references.js';
-export type { Sender } from './configuration/sender.js';
-export { type Scope, TenantConfig } from './configuration/tenant-config.js';
-export { checkVersion, revised } from './configuration/versions.js';
-export { DeviceEraser, TenantEraser } from './erasers.js';
+export {
+  changedFields,
+  changedPart,
+  checkCanAdd,
+  checkKindStays,
+  checkNameIsFree,
+  checkVersion,
+  revised,
+  whereNamed,
+} from './configuration/resources.js';
+export { botSettingsOf, openConnection, type Scope, type Sender, TenantConfig } from './configuration/tenant-config.js';
+export { DeviceEraser } from './keys/keys.service.js';
 export { KeysStore } from './keys/keys.store.js';
 export { DELIVERY_FAILED, type Notice, NoticePublisher, SYSTEM } from './notices.js';
-export { eventAbout, RecordMask, recordPatterns, USER_TEXT_TYPES } from './redaction/record-mask.js';
-export { RedactionService, type Speaker } from './redaction/redaction.service.js';
+export { RecordMask, recordPatterns } from './redaction/record-mask.js';
+export { eventAbout, RedactionService, type Speaker, USER_TEXT_TYPES } from './redaction/redaction.service.js';
 export { SignInsService } from './sign-ins/sign-ins.service.js';
 export { StatsBuffer } from './stats/stats-buffer.js';
-export { VerdictCountsDto } from './stats/verdict-counts.dto.js';
-export { TENANCY_ROUTINES, TenancyApiModule, TenancyModule } from './tenancy.module.js';
-export { botSettingsOf } from './tenants/bot-settings.js';
-export { retentionOf, type RetentionSettings, retentionSql } from './tenants/ceilings.js';
-export { TenantsService } from './tenants/tenants.service.js';
-export { TokenBudgetStore } from './usage/token-budget.store.js';
+export { VerdictCountsDto } from './stats/stats.dto.js';
 export {
   causesOf,
   eventOf,
@@ -50,7 +50,10 @@ export {
   UNIDENTIFIED,
   userKeyColumn,
   userKeyIn,
-} from './users/event-row.js';
-export { type RunIdentity, senderOfMessage, senderOfRun } from './users/released-users.js';
-export type { ShownUser } from './users/shown-user.js';
+} from './stored-events.js';
+export { TENANCY_ROUTINES, TenancyApiModule, TenancyModule } from './tenancy.module.js';
+export { retentionOf, type RetentionSettings, retentionSql } from './tenants/tenant-limits.js';
+export { TenantEraser, TenantsService } from './tenants/tenants.service.js';
+export { TokenBudgetStore } from './usage/token-budget.store.js';
+export { type RunIdentity, senderOfMessage, senderOfRun, type ShownUser } from './users/legacy-users.js';
 export { UsersStore } from './users/users.store.js';

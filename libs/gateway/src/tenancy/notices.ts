@@ -6,21 +6,21 @@ import type { HookRef } from './configuration/active-hook.js';
 export const SYSTEM: Actor = { type: 'system', id: 'hookline', name: 'Hookline' };
 
 /**
- * This notice has no session, and no session lists it. Its row has that of the event which it may quote, only so that
- * erasing the session finds it after retention has removed that event.
+ * This notice has no session, and no session lists it. Its row still stores the session of the event that it may quote,
+ * so that erasing the session finds it even after retention has removed that event.
  */
 export const DELIVERY_FAILED = 'hookline.delivery.failed';
 
 export interface Notice {
-  /** For one that is the root of its own causes. */
+  /** Set if the notice is the `rootId` of its own `causes`. */
   id?: string;
   type: `hookline.${string}`;
   data: object;
   actor?: Actor;
   causes?: Causes;
-  /** For one that tells of a session's content. The transaction must hold that session's ordering lock already. */
+  /** For a notice about a session's content. The transaction must already hold that session's ordering lock. */
   sessionKey?: string | null;
-  /** The event that it tells of. It is stored as that event's session's and user's, and is erased with any of them. */
+  /** The event that the notice is about. The notice is erased with that event, its session or its user. */
   about?: Pick<HookEvent, 'id' | 'sessionKey' | 'userKey'>;
 }
 

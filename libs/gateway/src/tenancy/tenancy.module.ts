@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { Authenticator } from './auth/authenticator.js';
-import { Gate } from './auth/gate.js';
+import { RequestMiddleware } from './auth/request-middleware.js';
 import { ConfigCacheStore } from './configuration/config-cache.store.js';
 import { ConfigChangesStore } from './configuration/config-changes.store.js';
 import { EgressStore } from './configuration/egress.store.js';
@@ -22,7 +22,7 @@ import { TenantsStore } from './tenants/tenants.store.js';
 import { TokenBudgetStore, wakePostponed } from './usage/token-budget.store.js';
 import { UsageController } from './usage/usage.controller.js';
 import { UsageStore } from './usage/usage.store.js';
-import { SpeakerClaimsStore } from './users/speaker-claims.store.js';
+import { MemoryAccountClaimsStore } from './users/memory-account-claims.store.js';
 import { UsersStore } from './users/users.store.js';
 
 const EXPORTED = [
@@ -43,7 +43,7 @@ const EXPORTED = [
 ];
 
 /** What every process has. */
-@Module({ providers: [...EXPORTED, Gate, SpeakerClaimsStore], exports: EXPORTED })
+@Module({ providers: [...EXPORTED, RequestMiddleware, MemoryAccountClaimsStore], exports: EXPORTED })
 export class TenancyModule {}
 
 /** The routes, in an api process. */

@@ -4,8 +4,8 @@ import { noRoute, type ProblemFilter } from '../../infra/index.js';
 import type { Access } from '../../tenancy/index.js';
 import { type BuiltFile, readBuilt } from './files.js';
 
-const BUILT = fileURLToPath(new URL('../../../../../dashboard', import.meta.url));
-const NEVER_A_PAGE = /^(v1|assets|docs)(\/|$)/;
+const BUILD_FOLDER = fileURLToPath(new URL('../../../../../dashboard', import.meta.url));
+const NON_PAGE_PATHS = /^(v1|assets|docs)(\/|$)/;
 const NOT_BUILT = 'Hookline is running, but its dashboard is not built. Run "npm run build". The API is at /docs.\n';
 
 const HEADERS = {
@@ -29,7 +29,11 @@ const HEADERS = {
 };
 
 /** Answers each GET that no route takes: with a built file, with the page if a browser asks for one, or with a 404. */
-export function serveDashboard(fastify: FastifyInstance, problems: Pick<ProblemFilter, 'send'>, folder = BUILT): void {
+export function serveDashboard(
+  fastify: FastifyInstance,
+  problems: Pick<ProblemFilter, 'send'>,
+  folder = BUILD_FOLDER,
+): void {
   const access: Access = { requires: 'nothing', standalone: true };
   fastify.get<{ Params: { '*': string } }>(
     '/*',
@@ -39,7 +43,7 @@ export function serveDashboard(fastify: FastifyInstance, problems: Pick<ProblemF
       const { accept, 'accept-encoding': encodings } = request.headers;
       const file = await readBuilt(folder, name, encodings);
       if (file) return send(reply, file, name.startsWith('assets/'));
-      if (NEVER_A_PAGE.test(name) || (name !== '' && !accept?.includes('text/html'))) throw noRoute(request);
+      if (NON_PAGE_PATHS.test(name) || (name !== '' && !accept?.includes('text/html'))) throw noRoute(request);
       const page = await readBuilt(folder, 'index.html', encodings);
       return send(reply, page ?? { body: Buffer.from(NOT_BUILT), type: 'text/plain', encoding: 'identity' }, false);
     },

@@ -1,6 +1,7 @@
-// One shape often serves a request and an answer, but what is true of it differs. A request is refused past a limit
-// or with an unknown field, and may have null for any optional field. An answer may gain fields, holds what was stored
-// under older limits, and leaves out what it does not have. So a shape that goes both ways gets two schemas.
+// One DTO often describes both a request and a response, but different things are true of them. A request is refused
+// past a limit or with an unknown field, and may have null for any optional field. A response may gain fields, may hold
+// what was stored under older limits, and leaves out what it does not have. So a DTO that is used both ways gets two
+// schemas, and the response's name ends in `Output`.
 import type { OpenAPIObject } from '@nestjs/swagger';
 import { orNull, type Schema } from '#contracts';
 
@@ -12,11 +13,11 @@ export type Operation = Record<string, unknown> & {
 };
 
 const PREFIX = '#/components/schemas/';
-/** Tells such a null from one that clears a field, or is a value. */
+/** Marks a field in which null is the same as leaving it out, and neither clears it nor is a value. */
 const NULL_IS_ABSENT = 'x-null-is-absent';
 const LIMITS = /^(pattern|propertyNames|dependentSchemas|not|(min|max)(imum|Length|Items|Properties))$/;
 
-export function operationsOf({ paths }: OpenAPIObject): { path: string; method: string; operation: Operation }[] {
+export function listOperations({ paths }: OpenAPIObject): { path: string; method: string; operation: Operation }[] {
   return Object.entries(paths).flatMap(([path, methods]) =>
     Object.entries<Operation>(methods as Record<string, Operation>).map(([method, operation]) => ({
       path,
@@ -26,17 +27,19 @@ export function operationsOf({ paths }: OpenAPIObject): { path: string; method: 
   );
 }
 
-/** The document's schemas, each as it is used. Answers are pointed at theirs. `forTypes`: see `openApiDocument`. */
+/** Builds the request and response schemas, and points each response at its own. `forTypes`: see `openApiDocument`. */
 export function schemasByUse(document: OpenAPIObject, shapes: Schemas, forTypes: boolean): Schemas {
-  const operations = operationsOf(document);
+  const operations = listOperations(document);
   const bodies = operations.map(({ operation }) => operation.requestBody);
   const contents = operations.flatMap(({ operation }) =>
     Object.values(operation.responses).flatMap(({ content = {} }) => Object.values(content)),
   );
-  const [sent, answered] = [reachedFrom(bodies, shapes), reachedFrom(contents, shapes)];
-  // In these, null is a change.
-  const patches = namesIn(operations.map(({ method, operation }) => method === 'PATCH' && operation.requestBody));
-  const answerName = (name: string): string => (sent.has(name) && !forTypes ? `${name}Output` : name);
+  const [sent, answered] = [reachableSchemas(bodies, shapes), reachableSchemas(contents, shapes)];
+  // In the body of a PATCH, null changes a field.
+  const patches = referencedNames(
+    operations.map(({ method, operation }) => method === 'PATCH' && operation.requestBody),
+  );
+  const responseName = (name: string): string => (sent.has(name) && !forTypes ? `${name}Output` : name);
 
   const schemas: Schemas = {};
   for (const [name, schema] of Object.entries(shapes)) {
@@ -45,10 +48,10 @@ export function schemasByUse(document: OpenAPIObject, shapes: Schemas, forTypes:
       const { not: __, ...plain } = own;
       schemas[name] = forTypes ? plain : patches.includes(name) ? own : withNulls(own);
     }
-    if (answered.has(name)) schemas[answerName(name)] ??= asAnswer(schema, answerName);
+    if (answered.has(name)) schemas[responseName(name)] ??= toResponseSchema(schema, responseName);
   }
   if (!forTypes) for (const body of bodies) addConditions(body, shapes);
-  for (const content of contents) content.schema &&= asAnswer(content.schema, answerName);
+  for (const content of contents) content.schema &&= toResponseSchema(content.schema, responseName);
   return schemas;
 }
 
@@ -58,17 +61,17 @@ export function schemasByUse(document: OpenAPIObject, shapes: Schemas, forTypes:
  */
 function addConditions(body: Operation['requestBody'], shapes: Schemas): void {
   const content = body?.content['application/json'];
-  const { dependentSchemas } = shapes[namesIn([content?.schema])[0] ?? ''] ?? {};
+  const { dependentSchemas } = shapes[referencedNames([content?.schema])[0] ?? ''] ?? {};
   if (content && dependentSchemas) content.schema = { ...content.schema, dependentSchemas };
 }
 
-function namesIn(value: unknown): string[] {
+function referencedNames(value: unknown): string[] {
   return Array.from(JSON.stringify(value).matchAll(/"#\/components\/schemas\/(\w+)"/g), ([, name]) => name as string);
 }
 
-function reachedFrom(roots: unknown, shapes: Schemas): Set<string> {
-  const found = new Set(namesIn(roots));
-  for (const name of found) for (const inner of namesIn(shapes[name])) found.add(inner);
+function reachableSchemas(roots: unknown, shapes: Schemas): Set<string> {
+  const found = new Set(referencedNames(roots));
+  for (const name of found) for (const inner of referencedNames(shapes[name])) found.add(inner);
   return found;
 }
 
@@ -88,8 +91,8 @@ function takesNull({ type, $ref, anyOf, oneOf }: Schema): boolean {
   return ((anyOf ?? oneOf) as Schema[] | undefined)?.some(takesNull) ?? true;
 }
 
-function asAnswer(schema: Schema, nameOf: (name: string) => string): Schema {
-  const inner = (each: Schema): Schema => asAnswer(each, nameOf);
+function toResponseSchema(schema: Schema, nameOf: (name: string) => string): Schema {
+  const inner = (each: Schema): Schema => toResponseSchema(each, nameOf);
   const kept = Object.entries(schema).filter(
     ([keyword, value]) => !LIMITS.test(keyword) && !(keyword === 'additionalProperties' && value === false),
   );

@@ -3,7 +3,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { HTTP_URL, isTypeName } from '#contracts';
 import { checkPattern, decodeSecret } from '#hooks';
 import { componentSchemas } from '../../infra/index.js';
-import { describeApi } from './describe-api.js';
+import { describeApi } from './openapi.js';
 
 let document: any;
 
@@ -12,7 +12,7 @@ beforeAll(async () => void (document = JSON.parse(JSON.stringify(await describeA
 const operations = () => Object.values<any>(document.paths).flatMap((methods) => Object.values<any>(methods));
 
 /** The JSON of `root` and of every schema that it leads to. */
-function reachedFrom(root: unknown): string[] {
+function reachableSchemas(root: unknown): string[] {
   const texts = new Set([JSON.stringify(root)]);
   for (const text of texts) {
     for (const [, name] of text.matchAll(/"#\/components\/schemas\/(\w+)"/g)) {
@@ -30,7 +30,7 @@ test('the document has what linters ask for: a server, a licence, and a 4xx on e
 });
 
 test('no schema of an answer would refuse a later field or a long text', () => {
-  const answers = reachedFrom(operations().map(({ responses }) => responses));
+  const answers = reachableSchemas(operations().map(({ responses }) => responses));
   expect(answers.length).toBeGreaterThan(100);
   expect(answers.filter((text) => /"additionalProperties":false|"max(Length|Items)":\d/.test(text))).toEqual([]);
 });

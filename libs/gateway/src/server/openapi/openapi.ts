@@ -1,9 +1,13 @@
 import type { INestApplication } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter } from '@nestjs/platform-fastify';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 import { PROBLEM_STATUS, type ProblemCode, type Schema } from '#contracts';
-import { componentSchemas, PROBLEM_TYPE, ProblemDto, refTo, REFUSES } from '../../infra/index.js';
+import { componentSchemas, type Platform, PROBLEM_TYPE, ProblemDto, refTo, REFUSES } from '../../infra/index.js';
+import { rootModule } from '../application.js';
+import { ApiRoleModule } from '../server.module.js';
 import { EXAMPLE_BODIES } from './openapi-examples.js';
-import { type Operation, operationsOf, schemasByUse } from './openapi-schemas.js';
+import { listOperations, type Operation, schemasByUse } from './openapi-schemas.js';
 
 /** A route is listed under the first word of its path, unless that word is here. */
 const HEADINGS: Record<string, string> = {
@@ -29,7 +33,7 @@ const HEADING_ORDER = [
 ].flat();
 
 const ON_EVERY_ROUTE: ProblemCode[] = ['request_timeout', 'headers_too_large', 'internal'];
-/** A stray parameter or body is refused also by a route that takes none. */
+/** Even a route that takes no parameter or body can give these, since it refuses an unexpected one. */
 const ON_EVERY_CHANGE: ProblemCode[] = ['invalid_request', 'too_large', 'unsupported_media_type'];
 
 const DESCRIPTION = [
@@ -49,11 +53,11 @@ const ERROR_HEADERS: Record<number, object> = {
 const ETAG = { ETag: { description: 'Its `updatedAt`, in quotes.', schema: { type: 'string' } } };
 
 /**
- * `forTypes` is for making the SDK's types. It leaves out the conditions between fields, which types cannot say, and
- * the null that means absent, which would only have to be handled wherever such a type is read. A shape's two schemas
- * would then give the same type, so it has one.
+ * `forTypes` gives a simpler document, from which the SDK's types are generated. It leaves out the conditions between
+ * fields, which types cannot express, and the null that means absent, which every reader of a type would have to
+ * handle. A DTO's request and response schemas would then be the same type, so it has only one.
  */
-export function openApiDocument(app: INestApplication, { forTypes = false } = {}): OpenAPIObject {
+function openApiDocument(app: INestApplication, { forTypes = false } = {}): OpenAPIObject {
   const head = new DocumentBuilder()
     .setOpenAPIVersion('3.1.0')
     .setTitle('Hookline')
@@ -66,12 +70,14 @@ export function openApiDocument(app: INestApplication, { forTypes = false } = {}
   const document = SwaggerModule.createDocument(app, head, {
     operationIdFactory: (controller, method) => `${controller.replace(/Controller$/, '').toLowerCase()}_${method}`,
   });
-  document.paths = Object.fromEntries(Object.entries(document.paths).toSorted(([a], [b]) => rankOf(a) - rankOf(b)));
+  document.paths = Object.fromEntries(
+    Object.entries(document.paths).toSorted(([a], [b]) => headingRank(a) - headingRank(b)),
+  );
   const shapes = componentSchemas();
-  for (const { path, method, operation } of operationsOf(document)) {
+  for (const { path, method, operation } of listOperations(document)) {
     addEtag(operation, shapes);
     addErrors(operation, method, path);
-    operation.tags = [headingOf(path)];
+    operation.tags = [headingForPath(path)];
     const body = operation.requestBody?.content['application/json'];
     if (body) body.example = EXAMPLE_BODIES[`${method} ${path}`];
   }
@@ -90,17 +96,17 @@ export function serveDocumentation(app: INestApplication): void {
   });
 }
 
-function headingOf(path: string): string {
+function headingForPath(path: string): string {
   const [, word = ''] = path.replace(/^\/v1/, '').split('/');
   return HEADINGS[word] ?? word.charAt(0).toUpperCase() + word.slice(1);
 }
 
-function rankOf(path: string): number {
-  const rank = HEADING_ORDER.indexOf(headingOf(path));
+function headingRank(path: string): number {
+  const rank = HEADING_ORDER.indexOf(headingForPath(path));
   return rank === -1 ? HEADING_ORDER.length : rank;
 }
 
-/** As `sendEtags` does. */
+/** Documents the `ETag` header on the responses to which `sendEtags` adds it. */
 function addEtag({ responses }: Operation, shapes: Record<string, Schema>): void {
   for (const response of Object.values(responses)) {
     const name = (response.content?.['application/json']?.schema?.$ref as string | undefined)?.split('/').pop();
@@ -124,4 +130,15 @@ function addErrors(operation: Operation, method: string, path: string): void {
       content: { [PROBLEM_TYPE]: { schema: refTo(ProblemDto) } },
     };
   }
+}
+
+/**
+ * The OpenAPI document, with no server or database: in preview mode Nest reads the modules and instantiates nothing.
+ */
+export async function describeApi(options?: { forTypes: boolean }): Promise<OpenAPIObject> {
+  const root = rootModule({} as Platform, [ApiRoleModule]);
+  return openApiDocument(
+    await NestFactory.create(root, new FastifyAdapter(), { preview: true, logger: false, abortOnError: false }),
+    options,
+  );
 }

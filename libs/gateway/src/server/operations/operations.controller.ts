@@ -25,21 +25,21 @@ export class OperationsController {
   constructor(private readonly operations: OperationsService) {}
 
   @Get('healthz')
-  @Public()
+  @Public({ quiet: true })
   @Documented({ summary: 'Whether the process is alive', returns: StatusDto })
   alive(): StatusDto {
     return { status: 'ok' };
   }
 
   @Get('readyz')
-  @Public()
+  @Public({ quiet: true })
   @Documented({ summary: 'Whether it can take requests', returns: ReadinessDto, refuses: ['unavailable'] })
   async ready(): Promise<ReadinessDto> {
     return { status: 'ok', ...(await this.operations.checkReady()) };
   }
 
   @Get('metrics')
-  @RequiresAdmin({ standalone: true })
+  @RequiresAdmin({ standalone: true, quiet: true })
   @ApiOperation({ summary: 'Prometheus metrics' })
   @ApiResponse({
     status: 200,

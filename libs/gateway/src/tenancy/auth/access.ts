@@ -6,28 +6,29 @@ import type { FastifyRequest } from 'fastify';
 import type { Limits } from '#contracts';
 import { type Fallback, Refuses, refuseStrayQuery } from '../../infra/index.js';
 import type { Caller } from '../configuration/config-changes.store.js';
-import type { Sender } from '../configuration/sender.js';
-import type { Scope } from '../configuration/tenant-config.js';
+import type { Scope, Sender } from '../configuration/tenant-config.js';
 
 export interface RouteOptions {
-  /** The route checks the configuration's version itself when it commits, so a cached key will do. */
+  /** The route takes in events. It checks the configuration's version when it commits, so a cached key will do. */
   ingests?: boolean;
-  /** It raises events, so it gets a span. */
+  /** The route raises events, so its requests get a tracing span. */
   traced?: boolean;
-  /** Which limit its body has, if not that of one event. */
+  /** The limit on its body. Unset: that of one event. */
   bodyLimit?: keyof Limits;
-  /** It answers without the database. */
+  /** The route works while the database is unavailable. */
   standalone?: boolean;
-  /** For callers that take an error as leave to go ahead. Called before the body is read. */
+  /** Its requests are logged at the level `debug`, since monitoring makes many. */
+  quiet?: boolean;
+  /** Makes the answer that replaces an error, for clients that fail open. Called before the body is read. */
   fallback?: (request: IncomingMessage) => Fallback;
 }
 
 export interface Access extends RouteOptions {
-  /** Of a list of scopes, any one will do. */
+  /** With a list of scopes, the key needs any one of them. */
   requires: 'nothing' | 'key' | 'admin' | readonly Scope[];
 }
 
-/** The holder of a key, acting in one tenant. */
+/** An authenticated caller, acting in one tenant. */
 export interface KeyHolder extends Caller, Sender {
   scopes: readonly string[];
 }
@@ -50,7 +51,7 @@ const TENANT_HEADER = {
   description: 'With the admin key: the id or externalId of the tenant to act as.',
 };
 
-/** A route with none of these four decorators is closed to everyone. */
+/** Every route needs this, `RequiresKey`, `RequiresAdmin` or `Public`. One with none of them is closed to everyone. */
 export function Requires(scope: Scope | Scope[], options: RouteOptions = {}): MethodDecorator {
   const scopes = [scope].flat();
   return applyDecorators(
@@ -64,7 +65,7 @@ export function Requires(scope: Scope | Scope[], options: RouteOptions = {}): Me
   );
 }
 
-/** Any key will do. There is no caller when it is the admin's and names no tenant. */
+/** Any key will do. `request.caller` is unset if it is the admin key and names no tenant. */
 export function RequiresKey(): MethodDecorator {
   return applyDecorators(
     RouteConfig({ access: { requires: 'key' } satisfies Access }),
@@ -85,8 +86,8 @@ export function RequiresAdmin(options: RouteOptions = {}): MethodDecorator {
   );
 }
 
-export function Public(): MethodDecorator {
-  return RouteConfig({ access: { requires: 'nothing', standalone: true } satisfies Access });
+export function Public(options: RouteOptions = {}): MethodDecorator {
+  return RouteConfig({ access: { requires: 'nothing', standalone: true, ...options } satisfies Access });
 }
 
 export const CurrentCaller = createParamDecorator(

@@ -7,16 +7,18 @@ import { headerText, SETTINGS } from '../../infra/index.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { type Scope, SCOPES, type TenantConfig } from '../configuration/tenant-config.js';
 import { hashKey, KeysStore } from '../keys/keys.store.js';
-import { DASHBOARD_HEADER } from '../sign-ins/same-origin.js';
-import { SignInCookie } from '../sign-ins/sign-in-cookie.js';
+import { DASHBOARD_HEADER, SignInCookie } from '../sign-ins/sign-in-cookie.js';
 import { TenantsStore } from '../tenants/tenants.store.js';
 import type { Access, KeyHolder } from './access.js';
 
-type Needed = Exclude<Access['requires'], 'nothing'>;
+type Requirement = Exclude<Access['requires'], 'nothing'>;
 
 export const ADMIN: Actor = { type: 'key', id: 'admin', name: 'admin' };
 
-/** An idle tenant's cached hooks are checked before use, so that one changed long ago is not called. */
+/**
+ * A cached configuration is trusted for this long after the database last confirmed it. Otherwise an idle tenant's next
+ * event could call a hook that was changed long ago.
+ */
 const TRUST_CACHE_MS = 1000;
 const MAX_KNOWN_KEYS = 100_000;
 
@@ -47,46 +49,52 @@ export class Authenticator {
   authenticate(request: FastifyRequest, { requires, ingests }: Access): void | Promise<void> {
     if (requires === 'nothing') return;
     const { headers } = request;
-    if (headers.authorization === undefined && headers[DASHBOARD_HEADER]) return this.admitBrowser(request, requires);
-    // Hashes are compared, not keys, so the time that a comparison takes tells nothing of a key.
-    return this.admitKey(request, hashKey(bearerOf(request)), requires, ingests);
+    if (headers.authorization === undefined && headers[DASHBOARD_HEADER])
+      return this.authenticateCookie(request, requires);
+    // Comparing hashes, not keys, gives a timing attack nothing to learn.
+    return this.authenticateKey(request, hashKey(bearerOf(request)), requires, ingests);
   }
 
-  private async admitBrowser(request: FastifyRequest, requires: Needed): Promise<void> {
-    const hash = await this.cookie.keyHashIn(request.headers);
+  private async authenticateCookie(request: FastifyRequest, requires: Requirement): Promise<void> {
+    const hash = await this.cookie.findKeyHash(request.headers);
     if (!hash) throw new Problem('unauthorized', 'you are not signed in, or no longer; sign in again');
-    return this.admitKey(request, hash, requires);
+    return this.authenticateKey(request, hash, requires);
   }
 
-  private admitKey(request: FastifyRequest, hash: string, requires: Needed, ingests?: boolean): void | Promise<void> {
-    if (hash === this.adminHash) return requires === 'admin' ? undefined : this.admitAdmin(request, requires);
+  private authenticateKey(
+    request: FastifyRequest,
+    hash: string,
+    requires: Requirement,
+    ingests?: boolean,
+  ): void | Promise<void> {
+    if (hash === this.adminHash) return requires === 'admin' ? undefined : this.authenticateAdmin(request, requires);
     const tenantId = ingests ? this.tenantByKey.get(hash) : undefined;
     const cached = tenantId === undefined ? undefined : this.configs.cached(tenantId);
     if (cached?.keys.has(hash) && performance.now() - cached.confirmedAt < TRUST_CACHE_MS) {
       try {
-        return admit(request, holderOf(cached, hash, requires));
+        return setCaller(request, authorize(cached, hash, requires));
       } catch {
-        // Only the database may refuse: another process may just have given the key its scope.
+        // A refusal needs fresh data: another process may just have given the key its scope.
       }
     }
-    return this.configOf(hash).then((config) => admit(request, holderOf(config, hash, requires)));
+    return this.configForKey(hash).then((config) => setCaller(request, authorize(config, hash, requires)));
   }
 
-  /** For a WebSocket's handshake, which no route's guard sees. */
+  /** Authenticates a WebSocket's handshake, which does not pass through the routes. */
   async holderFor(request: Pick<FastifyRequest, 'headers'>, scope: Scope): Promise<KeyHolder> {
     const hash = hashKey(bearerOf(request));
     if (hash === this.adminHash) throw new Problem('forbidden', `this needs a tenant's key with the scope ${scope}`);
-    return holderOf(await this.configOf(hash), hash, [scope]);
+    return authorize(await this.configForKey(hash), hash, [scope]);
   }
 
-  private async configOf(hash: string): Promise<TenantConfig | undefined> {
+  private async configForKey(hash: string): Promise<TenantConfig | undefined> {
     const tenantId = this.tenantByKey.get(hash) ?? (await this.keys.ownerOf(hash));
     if (tenantId === undefined) return undefined;
     this.tenantByKey.set(hash, tenantId);
     return this.configs.current(tenantId);
   }
 
-  private async admitAdmin(request: FastifyRequest, requires: Needed): Promise<void> {
+  private async authenticateAdmin(request: FastifyRequest, requires: Requirement): Promise<void> {
     const name = headerText(request, 'hookline-tenant');
     if (!name) {
       if (requires === 'key') return;
@@ -95,8 +103,8 @@ export class Authenticator {
         "the admin key needs the header Hookline-Tenant: <id or externalId> here; or use a tenant's key",
       );
     }
-    const tenantId = await this.tenants.idOf(name);
-    const config = tenantId === undefined ? undefined : await this.configs.current(tenantId);
+    const tenant = await this.tenants.lookUp(name);
+    const config = tenant && (await this.configs.current(tenant.id));
     if (!config) throw notFound('tenant', name);
     request.caller = { tenantId: config.tenantId, actor: ADMIN, scopes: SCOPES, config, recheck(): void {} };
   }
@@ -108,7 +116,7 @@ export function bearerOf({ headers }: Pick<FastifyRequest, 'headers'>): string {
   return key;
 }
 
-function holderOf(config: TenantConfig | undefined, hash: string, requires: Needed): KeyHolder {
+function authorize(config: TenantConfig | undefined, hash: string, requires: Requirement): KeyHolder {
   const key = config?.keys.get(hash);
   if (!config || !key) throw unknownKey();
   if (requires === 'admin') throw new Problem('forbidden', 'only the admin key may do this');
@@ -124,11 +132,11 @@ function holderOf(config: TenantConfig | undefined, hash: string, requires: Need
     actor,
     scopes,
     config,
-    recheck: (newer): void => void holderOf(newer, hash, requires),
+    recheck: (newer): void => void authorize(newer, hash, requires),
   };
 }
 
-function admit(request: FastifyRequest, holder: KeyHolder): void {
+function setCaller(request: FastifyRequest, holder: KeyHolder): void {
   const named = headerText(request, 'hookline-tenant');
   if (named && named !== holder.tenantId && named !== holder.config.tenant.externalId) {
     throw new Problem(

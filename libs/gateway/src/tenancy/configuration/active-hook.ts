@@ -9,14 +9,15 @@ import {
   FilterFailure,
   type Kind,
   kindNamed,
+  type Outcome,
   type Policy,
+  type RequestOutline,
 } from '#hooks';
 import type { Rows, Vault } from '#platform';
-import { RequestRecords } from './request-records.js';
 
 export interface SigningSecret {
   secret: string;
-  /** Set on one that a rotation replaced. */
+  /** Set on a secret that a rotation has replaced. */
   expiresAt?: number;
 }
 
@@ -30,7 +31,9 @@ export function filterOf(source: string | null, mode?: HookMode): Filter | undef
   }
 }
 
-/** Read through its shape, so that fields which hold exact JSON come back as such. */
+/**
+ * Decrypts a hook's config. It is parsed by its kind's DTO, so that fields which hold exact JSON come back as `Json`.
+ */
 export function configOf(row: Rows.Hook, vault: Vault): object {
   return parseShape(kindNamed(row.kind).config, Json.trusted(vault.decryptText(row.config, row.id)));
 }
@@ -60,10 +63,10 @@ export class ActiveHook implements ChainHook {
   readonly concurrency: number;
   readonly rateLimit: number | null;
   readonly subscribesTo: (type: string) => boolean;
-  /** For calls made while the caller waits. Workers share theirs through the database. */
+  /** For blocking and sync calls in this process. Async deliveries share a breaker through the database. */
   readonly breaker = new Breaker();
   /** Unset for a kind whose attempt is not one request. */
-  readonly requests?: RequestRecords;
+  readonly requests?: RequestRecorder;
   private readonly secrets: { key: Buffer; expiresAt: number }[];
   private compiled?: Policy;
 
@@ -92,7 +95,7 @@ export class ActiveHook implements ChainHook {
     this.rateLimit = row.rateLimit;
     this.subscribesTo = compilePatterns(row.events);
     const outline = this.kind.outlineRequest?.bind(this.kind, this.config);
-    this.requests = outline && new RequestRecords(outline, row.id, vault);
+    this.requests = outline && new RequestRecorder(outline, row.id, vault);
     const secrets = row.secrets ? vault.decrypt<SigningSecret[]>(row.secrets, row.id) : [];
     this.secrets = secrets.map(({ secret, expiresAt = Infinity }) => ({
       key: decodeSecret(secret) as Buffer,
@@ -100,7 +103,7 @@ export class ActiveHook implements ChainHook {
     }));
   }
 
-  /** Compiled when first needed: workers load every hook, and never judge. */
+  /** Compiled on first use, since workers load every hook but do not evaluate rules. */
   get policy(): Policy | undefined {
     return (this.compiled ??= this.kind.policy?.(this.config));
   }
@@ -116,7 +119,41 @@ export interface HookRef {
   hookId: string;
 }
 
-/** After a change that may have mended it, a hook does not count as down until a call has failed again. */
+/** After a change that may have fixed it, a hook does not count as down until a call has failed again. */
 export function isDown({ probeAt, downSince, failingSince }: Rows.HookState): boolean {
   return probeAt !== null || (downSince !== null && failingSince !== null);
+}
+
+const KEPT_BODY_BYTES = 8192;
+
+/**
+ * Makes the record of the request that is stored with each attempt. It is encrypted, since a URL can be a secret. It is
+ * the same for every attempt, and so is made only once, unless a transform builds each body.
+ */
+class RequestRecorder {
+  private cached?: Buffer;
+
+  constructor(
+    readonly outline: () => RequestOutline,
+    private readonly hookId: string,
+    private readonly vault: Vault,
+  ) {}
+
+  /** The record holds null when a transform failed or skipped the event, so that no request was made. */
+  of({ transformed }: Outcome): Buffer {
+    if (this.cached) return this.cached;
+    const outline = this.outline();
+    if (outline.bodyFrom !== 'transform') return (this.cached = this.encrypt(outline));
+    if (!transformed) return this.encrypt(null);
+    return this.encrypt({
+      ...outline,
+      headers: { 'content-type': transformed.contentType, ...outline.headers },
+      body: transformed.body.toString('utf8', 0, KEPT_BODY_BYTES),
+      truncated: transformed.body.length > KEPT_BODY_BYTES,
+    });
+  }
+
+  private encrypt(outline: RequestOutline | null): Buffer {
+    return this.vault.encrypt(outline, this.hookId);
+  }
 }

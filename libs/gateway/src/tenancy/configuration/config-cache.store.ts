@@ -3,19 +3,22 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { notFound } from '#contracts';
 import { Database, Vault } from '#platform';
-import { openConnection } from './active-connection.js';
 import { ActiveHook } from './active-hook.js';
-import { TenantConfig } from './tenant-config.js';
+import { openConnection, TenantConfig } from './tenant-config.js';
 
 /** Counted in tenants, hooks and keys. */
-const MAX_CACHED_THINGS = 50_000;
+const MAX_CACHED_ITEMS = 50_000;
 
-/** Each tenant's configuration, cached in this process. Undefined stands for a tenant that is gone. */
+/**
+ * Each tenant's configuration, cached in this process. Nothing tells a process of a change: every change raises the
+ * tenant's `config_version`, and readers compare that with the cached one. A result of undefined from the database
+ * means that the tenant is gone.
+ */
 @Injectable()
 export class ConfigCacheStore {
   private readonly cache = new LRUCache<string, TenantConfig>({
-    maxSize: MAX_CACHED_THINGS,
-    sizeCalculation: (config): number => Math.min(1 + config.hooks.size + config.keys.size, MAX_CACHED_THINGS),
+    maxSize: MAX_CACHED_ITEMS,
+    sizeCalculation: (config): number => Math.min(1 + config.hooks.size + config.keys.size, MAX_CACHED_ITEMS),
   });
   private readonly loading = new Map<string, Promise<TenantConfig | undefined>>();
 
@@ -24,12 +27,12 @@ export class ConfigCacheStore {
     private readonly vault: Vault,
   ) {}
 
-  /** Perhaps out of date: for work whose commit checks the version. */
+  /** May be out of date or missing. For work that checks the version when it commits. */
   cached(tenantId: string): TenantConfig | undefined {
     return this.cache.get(tenantId);
   }
 
-  /** Holds every change saved before this call. */
+  /** Checks the version in the database, so the result has every change that was saved before this call. */
   async current(tenantId: string): Promise<TenantConfig | undefined> {
     const [row] = await this.database.query<{ version: number }>(
       'SELECT config_version AS version FROM hookline.tenants WHERE id = $1',
@@ -41,13 +44,19 @@ export class ConfigCacheStore {
     return config;
   }
 
-  /** As `current`, for a caller that cannot go on without it. */
+  /** As `current`, but throws if the tenant is gone. */
   async required(tenantId: string): Promise<TenantConfig> {
     const config = await this.current(tenantId);
     if (!config) throw notFound('tenant', tenantId);
     return config;
   }
 
+  /** As `cached`, but loads a configuration that is not in the cache. Throws if the tenant is gone. */
+  cachedOrLoad(tenantId: string): TenantConfig | Promise<TenantConfig> {
+    return this.cache.get(tenantId) ?? this.required(tenantId);
+  }
+
+  /** Returns that version or a newer one. It asks the database only if the cached one is older. */
   async atLeast(tenantId: string, version: number): Promise<TenantConfig | undefined> {
     let config = this.cache.get(tenantId);
     // A load already under way may have begun before the change, so it can take two. A third is not needed: a
@@ -57,8 +66,8 @@ export class ConfigCacheStore {
     return config;
   }
 
-  /** After the database has refused the cached version. */
-  load(tenantId: string): Promise<TenantConfig | undefined> {
+  /** Concurrent callers share one read. */
+  private load(tenantId: string): Promise<TenantConfig | undefined> {
     let loading = this.loading.get(tenantId);
     if (!loading) {
       loading = this.read(tenantId).finally(() => this.loading.delete(tenantId));
@@ -75,7 +84,8 @@ export class ConfigCacheStore {
 
   private async read(tenantId: string): Promise<TenantConfig | undefined> {
     const { prisma } = this.database;
-    // The version is read first. If a change slips in after it, the copy is labelled stale, which is the safe way round.
+    // The version is read first. If a change is saved after that, the copy gets too old a version and is read again,
+    // which is safe.
     const tenant = await prisma.tenant.findUnique({ where: { id: tenantId } });
     const previous = this.cache.get(tenantId);
     if (!tenant) {
@@ -92,14 +102,14 @@ export class ConfigCacheStore {
       const known = previous?.hooks.get(row.id);
       return known?.revision === row.revision ? known : new ActiveHook(row, this.vault);
     });
-    // An unchanged connection stays the same object, since what has been learnt of its server is kept with that.
-    const opened = new Map(
+    // An unchanged connection stays the same object, since other caches use it as their key.
+    const byName = new Map(
       connections.map((row) => {
         const [known, connection] = [previous?.connections.get(row.name), openConnection(row, this.vault)];
         return [row.name, known && isDeepStrictEqual(known, connection) ? known : connection];
       }),
     );
-    const config = new TenantConfig(tenant, keys, hooks, opened);
+    const config = new TenantConfig(tenant, keys, hooks, byName);
     this.cache.set(tenantId, config);
     return config;
   }

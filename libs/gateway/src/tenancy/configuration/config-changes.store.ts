@@ -1,10 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { type Actor, notFound } from '#contracts';
+import { type Actor, notFound, Problem } from '#contracts';
 import { Database, type Transaction } from '#platform';
 import { TENANT_LOCK, TURNSTILE_LOCK } from '../../infra/index.js';
 import { type Notice, NoticePublisher } from '../notices.js';
 import { ConfigCacheStore } from './config-cache.store.js';
-import type { Precondition } from './versions.js';
+import type { Precondition } from './resources.js';
 
 /** Who acts, and in which tenant. */
 export interface Caller extends Precondition {
@@ -42,8 +43,9 @@ export class ConfigChangesStore {
   ) {}
 
   /**
-   * Runs alone: no other change and no commit of the tenant's events overlaps it. So once it returns, nothing
-   * matched against the old configuration can still be stored. The work must not call out or wait.
+   * Runs `work` under the tenant's exclusive lock, so that no other change and no commit of the tenant's events
+   * overlaps it. Once it returns, no event that was matched against the old configuration can still be stored. Events
+   * wait meanwhile, so the work must not call out or sleep.
    */
   async change<Result>(caller: Caller, work: (transaction: ConfigTransaction) => Promise<Result>): Promise<Result> {
     const { tenantId, actor } = caller;
@@ -66,11 +68,35 @@ export class ConfigChangesStore {
     return result;
   }
 
-  /** Keeps changes out for a moment, so that an unbroken run of them cannot starve the tenant's events. */
+  /** Blocks changes for a moment, so that a steady stream of them cannot starve the tenant's events. */
   holdOff(tenantId: string): void {
     if (this.holdingOff.has(tenantId)) return;
     this.holdingOff.add(tenantId);
     const done = (): boolean => this.holdingOff.delete(tenantId);
     this.database.query(HOLD_OFF, [tenantId]).then(done, done);
+  }
+}
+
+const MAX_CONFLICTS = 200;
+const MAX_PAUSE_MS = 40;
+
+/** Waits between tries of a commit that fails because the tenant's configuration changed after it was read. */
+export class ConfigConflictBackoff {
+  private conflicts = 0;
+
+  constructor(
+    private readonly tenantId: string,
+    private readonly changes: ConfigChangesStore,
+  ) {}
+
+  async wait(): Promise<void> {
+    if (++this.conflicts === 1) return;
+    if (this.conflicts > MAX_CONFLICTS) {
+      throw new Problem('unavailable', "the tenant's configuration keeps changing; try again", {
+        retryAfterSeconds: 1,
+      });
+    }
+    if (this.conflicts > 2) this.changes.holdOff(this.tenantId);
+    await sleep(Math.min(this.conflicts * 2, MAX_PAUSE_MS));
   }
 }

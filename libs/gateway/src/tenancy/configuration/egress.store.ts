@@ -5,8 +5,8 @@ import { SETTINGS } from '../../infra/index.js';
 import { ConfigCacheStore } from './config-cache.store.js';
 
 /**
- * Picks the guard for a request by who chose its address. Each guard pools its own connections, so one that was
- * opened to loopback is never lent to a request that may not go there.
+ * Picks the egress guard for a request, by who chose its address. Each guard has its own connection pool, so a
+ * connection to loopback is never reused by a request that may not go there.
  */
 @Injectable()
 export class EgressStore {
@@ -22,7 +22,9 @@ export class EgressStore {
     this.withLoopback = grantsLoopback ? new Egress({ allowNetworks: LOOPBACK_NETWORKS, proxy }) : this.untrusted;
   }
 
-  /** For an address in a tenant's configuration, which whoever saves or uses it has just loaded. */
+  /**
+   * For an address in a tenant's configuration. The caller has just loaded that configuration, so it is in the cache.
+   */
   of(tenantId: string): Egress {
     if (this.withLoopback === this.untrusted) return this.untrusted;
     return this.ofRow(this.configs.cached(tenantId)?.tenant);

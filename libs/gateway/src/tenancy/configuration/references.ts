@@ -1,16 +1,17 @@
-// Configuration refers to other configuration by name. This file knows every such place, for the API and the hooks
-// file alike. A reference is broken when its target is renamed or deleted.
+// Resources refer to each other by name: a hook to its connection, an agent to its tools, a filter to a tool's name.
+// This file knows every such place, and finds the references that a rename or a deletion would break. It reads no
+// database, so the API (reference-checks.ts) and the manifest's planner can both use it.
 import { isListed, mayListMcpTools, mcpPrefixOf, mcpToolName } from '#agent';
 import { foldName, parseCommand } from '#chat';
 import { compilePatterns, type FieldValues, nameTestsOf } from '#hooks';
 
-/** A name that is about to go. */
+/** A rename or a deletion. */
 export interface NameChange {
   resource: string;
   name: string;
-  /** Unset: the thing is deleted. */
+  /** Unset for a deletion. */
   newName?: string;
-  /** A connection's. */
+  /** Set for a connection. */
   kind?: string;
 }
 
@@ -24,7 +25,7 @@ export interface AgentReferences {
   tools: string[];
 }
 
-/** What each resource has that can hold a name. */
+/** The resources that can refer to others, with the fields that do. */
 export interface Referrers {
   hook: { name: string; kind: string; events: string[]; filter: string | null; config: Config }[];
   agent: AgentReferences[];
@@ -35,13 +36,13 @@ export interface Referrers {
 const MAX_NAMED = 10;
 const TOOL_EVENTS = ['tool.pre_execute', 'tool.post_execute'];
 
-/** Those whose references the change would break, each as `hook "audit"`. */
+/** Lists the resources that the change would break, each as `hook "audit"`. */
 export function brokenBy(change: NameChange, { hook, agent, command, channel }: Referrers): string[] {
   const { resource, name } = change;
   const inConfig = ({ config }: { config: Config }): boolean =>
     (resource === 'agent' || resource === 'connection') && config[resource] === name;
   const broken = {
-    hook: hook.filter((each) => inConfig(each) || echoes(each, change) || stopsMatching(each, change)),
+    hook: hook.filter((each) => inConfig(each) || echoesCommand(each, change) || stopsMatching(each, change)),
     agent: agent.filter((each) => agentNeeds(each, change)),
     command: command.filter(inConfig),
     channel: channel.filter((each) => resource === 'agent' && each.agent === name),
@@ -50,12 +51,12 @@ export function brokenBy(change: NameChange, { hook, agent, command, channel }: 
 }
 
 /** As in `hook "a" and agent "b" use`. */
-export function whoUses(users: string[]): string {
-  const more = users.length > MAX_NAMED ? [`${users.length - MAX_NAMED} more`] : [];
-  return `${new Intl.ListFormat('en').format([...users.slice(0, MAX_NAMED), ...more])} use${users.length > 1 ? '' : 's'}`;
+export function whoUses(dependents: string[]): string {
+  const more = dependents.length > MAX_NAMED ? [`${dependents.length - MAX_NAMED} more`] : [];
+  return `${new Intl.ListFormat('en').format([...dependents.slice(0, MAX_NAMED), ...more])} use${dependents.length > 1 ? '' : 's'}`;
 }
 
-/** A list that has the new name too has been made ready for the change. */
+/** Whether the change would break the agent. A rename does not if its list of tools has the new name too. */
 export function agentNeeds(agent: AgentReferences, { resource, name, newName, kind }: NameChange): boolean {
   const { connection, memoryConnection, tools } = agent;
   if (resource === 'tool') return newName ? isListed(name, tools) && !isListed(newName, tools) : tools.includes(name);
@@ -79,15 +80,16 @@ export function lostCommandNames(
     .map((name) => ({ resource: 'command', name, newName }));
 }
 
-function echoes({ kind, config }: Referrers['hook'][number], { resource, name }: NameChange): boolean {
+function echoesCommand({ kind, config }: Referrers['hook'][number], { resource, name }: NameChange): boolean {
   if (kind !== 'echo' || resource !== 'command') return false;
   const line = (config.command as string).trim();
   return (parseCommand(line) ?? parseCommand(`/${line}`))?.name === foldName(name);
 }
 
 /**
- * Whether a hook's filter or script tells the old name from the new. One that spells out the new name too has been
- * made ready, so a guard never has to be off. A deletion breaks no filter: there is nothing left for it to match.
+ * Whether a rename would change what a hook's filter or script matches. One that also has the new name counts as
+ * prepared for it, so a guard never has to be switched off for a rename. A deletion breaks no filter, since no event
+ * has that name afterwards.
  */
 function stopsMatching({ kind, events, filter, config }: Referrers['hook'][number], change: NameChange): boolean {
   const { resource, name, newName } = change;
@@ -95,25 +97,25 @@ function stopsMatching({ kind, events, filter, config }: Referrers['hook'][numbe
   if (!newName) return false;
   if ((isServer || resource === 'tool') && !TOOL_EVENTS.some(compilePatterns(events))) return false;
   const [before, after] = isServer ? [mcpPrefixOf(name), mcpPrefixOf(newName)] : [name, newName];
-  if (kind === 'script' && SCRIPTED.includes(isServer ? 'tool' : resource)) {
+  if (kind === 'script' && NAMED_IN_SCRIPTS.includes(isServer ? 'tool' : resource)) {
     const quotes = (text: string): boolean =>
       ['"', "'", '`'].some((mark) => (config.source as string).includes(mark + text + (isServer ? '' : mark)));
     if (quotes(before) && !quotes(after)) return true;
   }
-  const fieldsOf = isServer ? serverFields : NAME_FIELDS[resource];
-  if (filter === null || !fieldsOf) return false;
-  const { texts, differ } = nameTestsOf(filter, Object.keys(fieldsOf(name, '')));
-  // Such as a test of the length of a message, which a command's name changes too.
+  const eventFields = isServer ? serverFields : NAME_FIELDS[resource];
+  if (filter === null || !eventFields) return false;
+  const { texts, differ } = nameTestsOf(filter, Object.keys(eventFields(name, '')));
+  // Ignores a filter that depends on the command's name only by accident, such as by testing a message's length.
   if (resource === 'command' && !texts.some((text) => foldName(text).includes(foldName(name)))) return false;
   if (texts.some((text) => (isServer ? text.includes(after) : text.replace(/^\//, '').trim() === after))) return false;
-  // Saving asks no MCP server for its tools, so each word of the tests stands for one.
+  // The server is not asked for its tools here, so each word in the filter's conditions is tried as a tool's name.
   const tools = isServer ? texts.flatMap((text) => text.replaceAll(before, ' ').match(/[\w-]+/g) ?? []) : [];
   return (isServer ? ['-', ...tools] : ['', ' -']).some((tool) =>
-    differ(fieldsOf(name, tool), fieldsOf(newName, tool)),
+    differ(eventFields(name, tool), eventFields(newName, tool)),
   );
 }
 
-const SCRIPTED = ['tool', 'agent', 'schedule', 'channel'];
+const NAMED_IN_SCRIPTS = ['tool', 'agent', 'schedule', 'channel'];
 
 /** Where events carry each resource's name. `rest` stands for what may follow a command in a message. */
 const NAME_FIELDS: Record<string, ((name: string, rest: string) => FieldValues) | undefined> = {

@@ -1,6 +1,7 @@
-import type { Actor, Connection } from '#contracts';
+import type { BotSettings } from '#chat';
+import type { Actor, Connection, ConnectionKind } from '#contracts';
 import { redacts } from '#hooks';
-import type { Rows } from '#platform';
+import type { Rows, Vault } from '#platform';
 import type { ActiveHook } from './active-hook.js';
 
 export const SCOPES = ['events', 'read', 'manage', 'approve', 'device'] as const;
@@ -12,7 +13,7 @@ export interface ActiveKey {
 }
 
 /** The enabled hooks that subscribe to one event type, each list in running order. */
-export interface Matched {
+export interface SubscribedHooks {
   blocking: ActiveHook[];
   delivering: ActiveHook[];
 }
@@ -20,7 +21,7 @@ export interface Matched {
 const MAX_CACHED_TYPES = 256;
 const SESSION_TOUCH_MS = 1000;
 
-/** One version of all that a tenant has configured. */
+/** An immutable snapshot of a tenant's settings, keys, hooks and connections, at one configuration version. */
 export class TenantConfig {
   readonly tenantId: string;
   readonly version: number;
@@ -29,7 +30,7 @@ export class TenantConfig {
   readonly hooks: Map<string, ActiveHook>;
   /** When the database last said that this version is the current one. */
   confirmedAt = performance.now();
-  private readonly matched = new Map<string, Matched>();
+  private readonly matched = new Map<string, SubscribedHooks>();
   private readonly touchedSessions = new Set<string>();
   private touchedSince = 0;
   private redacting?: ActiveHook[];
@@ -48,14 +49,14 @@ export class TenantConfig {
     this.hooks = new Map(hooks.map((hook) => [hook.id, hook]));
   }
 
-  /** The rules in force that redact or mask, whatever their events. */
+  /** The enabled rules that redact or mask, whatever events they subscribe to. */
   get redactingRules(): ActiveHook[] {
     return (this.redacting ??= [...this.hooks.values()].filter(
       (hook) => this.tenant.hooksEnabled && hook.enabled && redacts(hook),
     ));
   }
 
-  hooksFor(type: string): Matched {
+  hooksFor(type: string): SubscribedHooks {
     let matched = this.matched.get(type);
     if (!matched) {
       const hooks = this.tenant.hooksEnabled ? [...this.hooks.values()] : [];
@@ -70,7 +71,10 @@ export class TenantConfig {
     return matched;
   }
 
-  /** A busy session's row is written once a second. Erasing a session raises the version, which forgets this. */
+  /**
+   * Whether this process has updated the session's row within the last second, and so can skip doing so again. Erasing
+   * a session raises the version, which starts with an empty set.
+   */
   touchedLately(sessionKey: string): boolean {
     if (performance.now() - this.touchedSince > SESSION_TOUCH_MS) {
       this.touchedSessions.clear();
@@ -82,4 +86,26 @@ export class TenantConfig {
   touched(sessionKey: string): void {
     this.touchedSessions.add(sessionKey);
   }
+}
+
+/** Whoever posts or raises events. */
+export interface Sender {
+  /** May be out of date. */
+  config: TenantConfig;
+  /**
+   * Throws if the sender may no longer post under this newer configuration. Undefined means that the tenant is gone.
+   */
+  recheck(config: TenantConfig | undefined): void;
+}
+
+export function openConnection({ id, name, kind, access }: Rows.Connection, vault: Vault): Connection {
+  const stored = vault.decrypt<Omit<Connection, 'name' | 'kind'>>(access, id);
+  // Rows of release 0.1.0 have no limits.
+  const { timeoutMs = null, idleTimeoutMs = null } = stored;
+  return { name, kind: kind as ConnectionKind, ...stored, timeoutMs, idleTimeoutMs };
+}
+
+/** The bot's owners and admins for messages that are posted through the API. A channel has its own. */
+export function botSettingsOf({ botOwners, botAdmins }: Rows.Tenant): BotSettings {
+  return { owners: botOwners, admins: botAdmins };
 }

@@ -2,16 +2,12 @@ import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
 import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../../infra/index.js';
 import { CurrentCaller, Requires } from '../auth/access.js';
 import type { Caller } from '../configuration/config-changes.store.js';
-import { DeviceEraser } from '../erasers.js';
 import { CreateKeyDto, KeyDto, NewKeyDto, UpdateKeyDto } from './keys.dto.js';
 import { KeysService } from './keys.service.js';
 
 @Controller('v1/keys')
 export class KeysController {
-  constructor(
-    private readonly keys: KeysService,
-    private readonly devices: DeviceEraser,
-  ) {}
+  constructor(private readonly keys: KeysService) {}
 
   @Post()
   @Requires('manage')
@@ -48,7 +44,7 @@ export class KeysController {
   @Delete(':id')
   @Requires('manage')
   @Documented({ summary: 'Revoke a key', description: 'It stops working at once, in every process.' })
-  async revoke(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
-    await this.devices.eraseShared(caller, await this.keys.revoke(caller, id));
+  revoke(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
+    return this.keys.revoke(caller, id);
   }
 }

@@ -1,15 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import { type Page, pageOf, type PageQuery } from '../../infra/index.js';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
-import { checkVersion } from '../configuration/versions.js';
+import { checkVersion } from '../configuration/resources.js';
 import { type CreateKeyDto, keyDto, type KeyDto, type NewKeyDto, type UpdateKeyDto } from './keys.dto.js';
 import { KeysStore } from './keys.store.js';
+
+/** Erases what devices have shared. The devices room implements it. */
+export abstract class DeviceEraser {
+  /** Call it once the devices are removed, when they can add no more. */
+  abstract eraseShared(caller: Caller, deviceIds: string[]): Promise<void>;
+}
 
 @Injectable()
 export class KeysService {
   constructor(
     private readonly keys: KeysStore,
     private readonly changes: ConfigChangesStore,
+    private readonly devices: DeviceEraser,
   ) {}
 
   async create(caller: Caller, request: CreateKeyDto): Promise<NewKeyDto> {
@@ -35,10 +42,11 @@ export class KeysService {
     });
   }
 
-  /** Gives the ids of the devices that went with it. */
-  revoke(caller: Caller, id: string): Promise<string[]> {
-    return this.changes.change(caller, async (transaction) =>
+  /** Also removes the devices that use the key, and erases what they shared. */
+  async revoke(caller: Caller, id: string): Promise<void> {
+    const deviceIds = await this.changes.change(caller, async (transaction) =>
       this.keys.remove(transaction, await this.keys.find(caller.tenantId, id, transaction)),
     );
+    await this.devices.eraseShared(caller, deviceIds);
   }
 }

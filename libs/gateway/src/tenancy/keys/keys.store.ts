@@ -3,8 +3,8 @@ import { Inject, Injectable } from '@nestjs/common';
 import { newId, notFound, Problem } from '#contracts';
 import { Database, type Reader, type Rows, type Settings, type Transaction } from '#platform';
 import { newestFirst, type PageQuery, SETTINGS } from '../../infra/index.js';
-import { changedFields } from '../configuration/changed-fields.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
+import { changedFields } from '../configuration/resources.js';
 import { SCOPES } from '../configuration/tenant-config.js';
 import type { CreateKeyDto, UpdateKeyDto } from './keys.dto.js';
 
@@ -14,7 +14,7 @@ export function hashKey(apiKey: string): string {
 }
 
 /** A key that has just been made, and the only copy of its text. */
-export interface MadeKey {
+export interface CreatedKey {
   row: Rows.ApiKey;
   apiKey: string;
 }
@@ -40,19 +40,19 @@ export class KeysStore {
     return row;
   }
 
-  async insert(transaction: ConfigTransaction, tenantId: string, key: CreateKeyDto): Promise<MadeKey> {
+  async insert(transaction: ConfigTransaction, tenantId: string, key: CreateKeyDto): Promise<CreatedKey> {
     const limit = this.settings.limits.keysPerTenant;
     if ((await transaction.prisma.apiKey.count({ where: { tenantId } })) >= limit) {
       throw new Problem('limit_reached', `a tenant may have ${limit} keys; revoke one first`);
     }
-    const made = await this.make(transaction, tenantId, key);
-    transaction.changed({ resource: 'key', action: 'created', id: made.row.id, name: made.row.name });
-    return made;
+    const created = await this.create(transaction, tenantId, key);
+    transaction.changed({ resource: 'key', action: 'created', id: created.row.id, name: created.row.name });
+    return created;
   }
 
-  /** It is made with its tenant, which has no hook yet to tell. */
-  insertFirst(transaction: Transaction, tenantId: string): Promise<MadeKey> {
-    return this.make(transaction, tenantId, { name: 'first key', scopes: [...SCOPES] });
+  /** Makes a new tenant's first key. It raises no notice, since the tenant has no hooks yet. */
+  insertFirst(transaction: Transaction, tenantId: string): Promise<CreatedKey> {
+    return this.create(transaction, tenantId, { name: 'first key', scopes: [...SCOPES] });
   }
 
   async update(transaction: ConfigTransaction, stored: Rows.ApiKey, request: UpdateKeyDto): Promise<Rows.ApiKey> {
@@ -68,7 +68,7 @@ export class KeysStore {
     return row;
   }
 
-  /** Gives the ids of the devices that went with it. */
+  /** Returns the ids of the devices that were deleted with the key. */
   async remove(transaction: ConfigTransaction, { id, name }: Rows.ApiKey): Promise<string[]> {
     const devices = await transaction.prisma.device.findMany({ where: { keyId: id }, select: { id: true } });
     await transaction.prisma.apiKey.delete({ where: { id } });
@@ -76,7 +76,7 @@ export class KeysStore {
     return devices.map((device) => device.id);
   }
 
-  private async make({ prisma }: Transaction, tenantId: string, { name, scopes }: CreateKeyDto): Promise<MadeKey> {
+  private async create({ prisma }: Transaction, tenantId: string, { name, scopes }: CreateKeyDto): Promise<CreatedKey> {
     const apiKey = `hl_${randomBytes(24).toString('hex')}`;
     const data = { id: newId('key'), tenantId, name, scopes, hash: hashKey(apiKey), hint: apiKey.slice(-4) };
     return { row: await prisma.apiKey.create({ data }), apiKey };

@@ -1,19 +1,20 @@
 import { LRUCache } from 'lru-cache';
 import { CUT_NOTE } from '#agent';
-import { BUILT_IN_TYPES, DEFAULT_LIMITS, type HookEvent, Json, newId } from '#contracts';
+import { BUILT_IN_TYPES, DEFAULT_LIMITS, type HookEvent, Json } from '#contracts';
 import { redactEvent, redacts, Rule, type RuleConfig, type RuleRedaction, WITHHELD } from '#hooks';
 import type { TenantConfig } from '../configuration/tenant-config.js';
 import { SYSTEM } from '../notices.js';
+import { eventAbout } from './redaction.service.js';
 
-/** The events of runs and chat messages. Text goes from one to the next, so a pattern on any of them counts. */
+/** The event types of runs and chat messages. Text passes from one to the next, so a pattern on any of them counts. */
 const CONVERSATION_TYPES = BUILT_IN_TYPES.filter((type) => /^(?:message|tool|agent)\./.test(type));
 /** More than the longest match that holds spaces, such as a card number in groups. */
-const CUT_MARGIN = 64;
+const TRUNCATION_MARGIN = 64;
 const TIMEOUT_MS = 5000;
 
 const compiled = new LRUCache<string, Rule>({ max: 200 });
 
-/** The `recordOnly` patterns in force. A run or a message keeps them, so that removing a rule uncovers nothing. */
+/** The enabled `recordOnly` patterns. A run or a message stores them, so that deleting a rule later reveals nothing. */
 export function recordPatterns(config: TenantConfig): RuleRedaction[] | undefined {
   const rules = new Set(CONVERSATION_TYPES.flatMap((type) => config.hooksFor(type).blocking.filter(redacts)));
   const patterns = [...rules].flatMap((rule) => (rule.config as RuleConfig).redact ?? []);
@@ -21,13 +22,16 @@ export function recordPatterns(config: TenantConfig): RuleRedaction[] | undefine
   return masks.length > 0 ? masks : undefined;
 }
 
-/** Runs and messages are stored as their caller gets them. This masks them for everyone else. */
+/**
+ * Runs and messages are stored unmasked, since the key that began them gets the original. This applies the `recordOnly`
+ * patterns when anyone else reads them.
+ */
 export class RecordMask {
   private constructor(private readonly policy: Rule) {}
 
   /** Undefined when there is nothing to mask. */
-  static of(config: TenantConfig, kept: RuleRedaction[] = []): RecordMask | undefined {
-    const all = [...kept, ...(recordPatterns(config) ?? [])];
+  static of(config: TenantConfig, stored: RuleRedaction[] = []): RecordMask | undefined {
+    const all = [...stored, ...(recordPatterns(config) ?? [])];
     const patterns = new Map(all.map((pattern) => [JSON.stringify(pattern), pattern]));
     if (patterns.size === 0) return undefined;
     const key = [...patterns.keys()].join();
@@ -43,15 +47,15 @@ export class RecordMask {
   }
 
   json(value: Json): Promise<Json> {
-    return this.masked(value.mapStrings(withoutCutEnds));
+    return this.masked(value.mapStrings(dropTruncatedEnd));
   }
 
-  /** For a text that was masked before any cut was made in it. */
+  /** As `text`, but keeps the words before a truncation marker. For text that was masked before it was truncated. */
   async whole(text: string): Promise<string> {
     return (await this.masked(Json.of(text))).value as string;
   }
 
-  /** As a reply, so that a picture or speech of its text goes when that text is masked. */
+  /** Masks it as a reply, so that a picture or speech made from its text is dropped when the text is masked. */
   async reply(reply: Json): Promise<Json> {
     return (await this.event({ reply })).reply ?? Json.of({ text: WITHHELD });
   }
@@ -71,20 +75,14 @@ export class RecordMask {
   }
 }
 
-/** A cut can leave part of a match, which no pattern would find. So the word at the cut goes, with all after it. */
-function withoutCutEnds(text: string): string {
+/**
+ * Truncation can leave part of a secret, which no pattern would match. So the words just before the marker are dropped,
+ * with all that follows.
+ */
+function dropTruncatedEnd(text: string): string {
   const cut = text.search(CUT_NOTE);
   if (cut === -1) return text;
-  let end = Math.max(0, cut - CUT_MARGIN);
+  let end = Math.max(0, cut - TRUNCATION_MARGIN);
   while (end > 0 && !/[\s",]/.test(text.charAt(end - 1))) end--;
   return `${text.slice(0, end)}[…]`;
-}
-
-/** What a user says passes both, so a rule on either covers all that a model is told about that user. */
-export const USER_TEXT_TYPES = ['message.receive', 'message.generate'];
-
-/** Stands for the event that some text belongs with, so that the rules' filters can be judged. */
-export function eventAbout(type: string, known: Partial<HookEvent> & Pick<HookEvent, 'actor'>): HookEvent {
-  const empty = { sessionKey: null, metadata: Json.EMPTY_OBJECT, data: Json.EMPTY_OBJECT, reply: null, verdict: null };
-  return { id: newId('evt'), type, timestamp: new Date().toISOString(), ...empty, ...known };
 }

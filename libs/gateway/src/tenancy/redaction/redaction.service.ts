@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { type HookEvent, isNotice, Json, type Limits } from '#contracts';
+import { type HookEvent, isNotice, Json, type Limits, newId } from '#contracts';
 import { outranks, type Purpose, redactEvent, redacts, redactTexts, WITHHELD } from '#hooks';
 import type { Settings } from '#platform';
 import { SETTINGS } from '../../infra/index.js';
@@ -7,7 +7,9 @@ import type { ActiveHook } from '../configuration/active-hook.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import type { TenantConfig } from '../configuration/tenant-config.js';
 import { SYSTEM } from '../notices.js';
-import { eventAbout, USER_TEXT_TYPES } from './record-mask.js';
+
+/** A user's message raises both, so a rule on either also covers whatever a model is told about that user. */
+export const USER_TEXT_TYPES = ['message.receive', 'message.generate'];
 
 export type Speaker = Pick<HookEvent, 'sessionKey' | 'actor' | 'metadata'>;
 
@@ -23,15 +25,15 @@ export class RedactionService {
     this.limits = settings.limits;
   }
 
-  /** For texts that come of an event, such as an error or a receiver's response: by the rules that cover that event. */
+  /** Redacts texts that result from an event, such as an error or a receiver's response, by that event's rules. */
   async texts(config: TenantConfig, about: HookEvent, texts: string[], purpose: Purpose): Promise<string[]> {
-    const rules = rulesOn(config, about);
+    const rules = rulesFor(config, about);
     return rules.length === 0 ? texts : redactTexts(texts, about, { rules, purpose, limits: this.limits });
   }
 
-  /** The same for JSON. No rule is on a notice, which can be about any event, so all of them cover what comes of one. */
+  /** The same for JSON. A notice can be about any event and no rule subscribes to it, so it gets every rule. */
   async value(config: TenantConfig, about: HookEvent, value: Json, purpose: Purpose): Promise<Json> {
-    const rules = isNotice(about.type) ? config.redactingRules : rulesOn(config, about);
+    const rules = isNotice(about.type) ? config.redactingRules : rulesFor(config, about);
     const alone = { ...about, data: Json.of([value]), metadata: Json.EMPTY_OBJECT, reply: null };
     return (await this.apply(rules, alone, purpose)).data.items()?.[0] ?? Json.of(WITHHELD);
   }
@@ -40,35 +42,39 @@ export class RedactionService {
   async userText(config: TenantConfig, speaker: Speaker, text: string, purpose: Purpose): Promise<string> {
     if (!USER_TEXT_TYPES.some((type) => config.hooksFor(type).blocking.some(redacts))) return text;
     const about = eventAbout('message.generate', { ...speaker, data: Json.of({ role: 'user', content: text }) });
-    const rules = rulesOnAny(config, about, USER_TEXT_TYPES);
+    const rules = rulesForAnyType(config, about, USER_TEXT_TYPES);
     return (await redactTexts([text], about, { rules, purpose, limits: this.limits }))[0] as string;
   }
 
-  /** For what is said about an event within a conversation: by the rules on that event, and those on a user's text. */
+  /** Redacts comments on an event, such as an approver's reason, by that event's rules and those on a user's text. */
   async said(config: TenantConfig, about: HookEvent, texts: string[], purpose: Purpose): Promise<string[]> {
-    const rules = rulesOnAny(config, about, [about.type, ...USER_TEXT_TYPES]);
+    const rules = rulesForAnyType(config, about, [about.type, ...USER_TEXT_TYPES]);
     return rules.length === 0 ? texts : redactTexts(texts, about, { rules, purpose, limits: this.limits });
   }
 
-  /** For text that belongs with no event, such as a provider's error: by every rule, whatever its filter. */
+  /** Redacts text that belongs to no event, such as a provider's error, by every rule, whatever its filter. */
   async unattached(config: TenantConfig, text: string, purpose: Purpose): Promise<string> {
     const about = eventAbout('hookline.text', { actor: SYSTEM });
     return (await this.value(config, about, Json.of(text), purpose)).value as string;
   }
 
-  /** A stored `message.generate`, as a model may be given it. */
+  /** Redacts a stored `message.generate` before a model gets it as history. */
   history(config: TenantConfig, event: HookEvent): Promise<HookEvent> {
     const isAnswer = event.data.get('role')?.value === 'assistant';
-    return this.apply(isAnswer ? rulesOn(config, event) : rulesOnAny(config, event, USER_TEXT_TYPES), event, 'use');
+    return this.apply(
+      isAnswer ? rulesFor(config, event) : rulesForAnyType(config, event, USER_TEXT_TYPES),
+      event,
+      'use',
+    );
   }
 
-  /** An event that skips the chain, as it would have reached this hook through it. */
+  /** Redacts an event that skips the chain, such as a test event, as the chain would have before this hook. */
   async forHook(hook: ActiveHook, event: HookEvent): Promise<HookEvent> {
     const isBlocking = hook.mode === 'blocking';
     if (isBlocking && hook.local) return event;
-    const rules = rulesOn(await this.configs.required(hook.tenantId), event);
-    const owed = isBlocking ? rules.filter((rule) => !outranks(hook, rule)) : rules;
-    return this.apply(owed, event, isBlocking && !hook.stores ? 'use' : 'record');
+    const rules = rulesFor(await this.configs.required(hook.tenantId), event);
+    const applicable = isBlocking ? rules.filter((rule) => !outranks(hook, rule)) : rules;
+    return this.apply(applicable, event, isBlocking && !hook.stores ? 'use' : 'record');
   }
 
   private async apply(rules: ActiveHook[], event: HookEvent, purpose: Purpose): Promise<HookEvent> {
@@ -76,12 +82,18 @@ export class RedactionService {
   }
 }
 
-/** A filter that cannot be judged counts as a match. */
-function rulesOn(config: TenantConfig, event: HookEvent): ActiveHook[] {
+/** A filter that fails counts as a match. */
+function rulesFor(config: TenantConfig, event: HookEvent): ActiveHook[] {
   return config.hooksFor(event.type).blocking.filter((hook) => redacts(hook) && hook.filter?.(event) !== false);
 }
 
 /** The rules that would cover the event if it were of any of these types. */
-function rulesOnAny(config: TenantConfig, event: HookEvent, types: readonly string[]): ActiveHook[] {
-  return [...new Set(types.flatMap((type) => rulesOn(config, { ...event, type })))];
+function rulesForAnyType(config: TenantConfig, event: HookEvent, types: readonly string[]): ActiveHook[] {
+  return [...new Set(types.flatMap((type) => rulesFor(config, { ...event, type })))];
+}
+
+/** Makes a stand-in for the event that some text belongs to, so that the rules' filters can be evaluated. */
+export function eventAbout(type: string, known: Partial<HookEvent> & Pick<HookEvent, 'actor'>): HookEvent {
+  const empty = { sessionKey: null, metadata: Json.EMPTY_OBJECT, data: Json.EMPTY_OBJECT, reply: null, verdict: null };
+  return { id: newId('evt'), type, timestamp: new Date().toISOString(), ...empty, ...known };
 }

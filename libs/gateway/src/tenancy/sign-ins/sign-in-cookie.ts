@@ -1,12 +1,13 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { Injectable } from '@nestjs/common';
+import { Problem } from '#contracts';
 import { Vault } from '#platform';
-import { requireDashboard } from './same-origin.js';
 import { LIFETIME_MS, SignInsStore } from './sign-ins.store.js';
 
-function isHttps({ origin, ...headers }: IncomingHttpHeaders): boolean {
-  return (origin ?? String(headers['x-forwarded-proto'])).startsWith('https');
-}
+/**
+ * Protects against CSRF: a page of another origin can set this header only after a preflight, which is never granted.
+ */
+export const DASHBOARD_HEADER = 'hookline-dashboard';
 
 @Injectable()
 export class SignInCookie {
@@ -28,15 +29,39 @@ export class SignInCookie {
   }
 
   /** The hash of the key that the browser is signed in with. */
-  async keyHashIn(headers: IncomingHttpHeaders): Promise<string | undefined> {
+  async findKeyHash(headers: IncomingHttpHeaders): Promise<string | undefined> {
     const token = this.tokenIn(headers);
     return token ? this.signIns.keyHashOf('cookie', token) : undefined;
   }
 
   /** A Set-Cookie header. With no token, it removes the cookie. */
-  setting(headers: IncomingHttpHeaders, token = ''): string {
+  setCookieHeader(headers: IncomingHttpHeaders, token = ''): string {
     const seconds = token ? LIFETIME_MS.cookie / 1000 : 0;
     const secure = isHttps(headers) ? '; Secure' : '';
     return `${this.name}=${token}; Path=/v1; Max-Age=${seconds}; HttpOnly; SameSite=Strict${secure}`;
+  }
+}
+
+function isHttps({ origin, ...headers }: IncomingHttpHeaders): boolean {
+  return (origin ?? String(headers['x-forwarded-proto'])).startsWith('https');
+}
+
+function isSameOrigin({ origin, host, ...headers }: IncomingHttpHeaders): boolean {
+  // Browsers send this over https and to loopback. It stays right behind a proxy that changes Host.
+  if (headers['sec-fetch-site']) return headers['sec-fetch-site'] === 'same-origin';
+  if (origin === undefined) return true;
+  const hosts = [host, ...String(headers['x-forwarded-host'] ?? '').split(',')];
+  return URL.canParse(origin) && hosts.some((each) => each && each.trim().toLowerCase() === new URL(origin).host);
+}
+
+function requireDashboard(headers: IncomingHttpHeaders): void {
+  if (!headers[DASHBOARD_HEADER]) {
+    throw new Problem('forbidden', 'this is for the dashboard, which sends the header Hookline-Dashboard');
+  }
+  if (!isSameOrigin(headers)) {
+    throw new Problem(
+      'forbidden',
+      "this came from a page of another origin; if a proxy is in front, have it pass on the browser's Host header",
+    );
   }
 }

@@ -63,7 +63,7 @@ export class SignInsController {
     refuses: ['forbidden', 'unavailable'],
   })
   async state(@Req() { headers }: FastifyRequest): Promise<SignInStateDto> {
-    return { signedIn: (await this.cookie.keyHashIn(headers)) !== undefined };
+    return { signedIn: (await this.cookie.findKeyHash(headers)) !== undefined };
   }
 
   @Delete('sign-in')

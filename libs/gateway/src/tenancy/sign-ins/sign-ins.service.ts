@@ -19,30 +19,30 @@ export class SignInsService {
   /** Returns a Set-Cookie header. The sign-in that the browser had before is ended. */
   async signIn(headers: IncomingHttpHeaders, request: SignInDto): Promise<string> {
     const earlier = this.cookie.tokenIn(headers);
-    const made = await this.signIns.create('cookie', await this.keyHashIn(request));
-    if (!made) throw unknownKey();
+    const created = await this.signIns.create('cookie', await this.findKeyHash(request));
+    if (!created) throw unknownKey();
     if (earlier) await this.signIns.end('cookie', earlier);
-    return this.cookie.setting(headers, made.token);
+    return this.cookie.setCookieHeader(headers, created.token);
   }
 
   /** Returns a Set-Cookie header. */
   async signOut(headers: IncomingHttpHeaders): Promise<string> {
     const token = this.cookie.tokenIn(headers);
     if (token) await this.signIns.end('cookie', token);
-    return this.cookie.setting(headers);
+    return this.cookie.setCookieHeader(headers);
   }
 
-  /** With no tenant, which only the admin can have, it opens the first. */
+  /** Makes a one-time sign-in link. The admin's link names no tenant, and opens the first one. */
   async link(apiKey: string, tenantId?: string): Promise<SignInLinkDto> {
-    const made = await this.signIns.create('link', hashKey(apiKey));
-    if (!made) throw unknownKey();
+    const created = await this.signIns.create('link', hashKey(apiKey));
+    if (!created) throw unknownKey();
     const tenant = tenantId ?? (await this.tenants.firstId());
     // A fragment reaches no server's log.
-    const path = `/sign-in#token=${made.token}${tenant ? `&tenant=${tenant}` : ''}`;
-    return { path, expiresAt: made.expiresAt.toISOString() };
+    const path = `/sign-in#token=${created.token}${tenant ? `&tenant=${tenant}` : ''}`;
+    return { path, expiresAt: created.expiresAt.toISOString() };
   }
 
-  private async keyHashIn({ apiKey, token }: SignInDto): Promise<string> {
+  private async findKeyHash({ apiKey, token }: SignInDto): Promise<string> {
     if (apiKey && !token) return hashKey(apiKey);
     if (apiKey || !token) throw invalidField('apiKey', 'give either apiKey or token');
     const keyHash = await this.signIns.keyHashOf('link', token);

@@ -5,10 +5,10 @@ import { SETTINGS } from '../../infra/index.js';
 import { hashKey } from '../keys/keys.store.js';
 
 export const LIFETIME_MS = { cookie: 7 * 86_400_000, link: 15 * 60_000 };
-/** Of each form. One more ends the oldest. */
+/** How many cookies, and how many links, a key may have. One more ends the oldest. */
 const MAX_PER_KEY = 100;
 
-type Form = keyof typeof LIFETIME_MS;
+type TokenForm = keyof typeof LIFETIME_MS;
 type Row = Rows.SignIn & { key: { hash: string } | null };
 
 const WITH_KEY = { key: { select: { hash: true } } };
@@ -26,7 +26,7 @@ export class SignInsStore {
   }
 
   /** Undefined if no key has that hash. */
-  async create(form: Form, keyHash: string): Promise<{ token: string; expiresAt: Date } | undefined> {
+  async create(form: TokenForm, keyHash: string): Promise<{ token: string; expiresAt: Date } | undefined> {
     const { apiKey, signIn } = this.database.prisma;
     const keyId = keyHash === this.adminHash ? null : (await apiKey.findUnique({ where: { hash: keyHash } }))?.id;
     if (keyId === undefined) return undefined;
@@ -45,8 +45,8 @@ export class SignInsStore {
     return { token, expiresAt };
   }
 
-  /** The hash of the key that a token stands for, while it does. */
-  async keyHashOf(form: Form, token: string): Promise<string | undefined> {
+  /** The hash of the key that a token stands for, unless the token has expired or ended. */
+  async keyHashOf(form: TokenForm, token: string): Promise<string | undefined> {
     const row: Row | null = await this.database.prisma.signIn.findFirst({
       where: { hash: hashKey(token), form, expiresAt: { gt: new Date() } },
       include: WITH_KEY,
@@ -55,11 +55,11 @@ export class SignInsStore {
   }
 
   /** Of several callers with the same token, one gets true. */
-  async end(form: Form, token: string): Promise<boolean> {
+  async end(form: TokenForm, token: string): Promise<boolean> {
     return (await this.database.prisma.signIn.deleteMany({ where: { hash: hashKey(token), form } })).count > 0;
   }
 
-  /** Ties a token to the present admin key, and without the token says nothing of that key. */
+  /** Ties a token to the current admin key, so that changing the key ends it. Without the token it reveals nothing. */
   private adminProof(token: string): string {
     return hashKey(token + this.adminHash);
   }

@@ -1,7 +1,14 @@
-import { BOUNDS_MS } from './histogram.js';
+// Statistics are counts in time buckets. A bucket is one array of numbers: plain counters first, then two histograms of
+// durations, from which percentiles are estimated.
+
+/** Each bin's upper bound in milliseconds. The last also takes whatever is longer. Stored counts depend on these. */
+export const BIN_BOUNDS_MS = [
+  1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000, 1500, 2000, 3000, 5000, 7000, 10_000,
+  15_000, 20_000, 30_000, 60_000, 120_000, 300_000,
+];
 
 /** Where each number sits in a bucket's `counts`. They are stored, so add only at the end. */
-export const AT = {
+export const COUNT_INDEX = {
   allow: 0,
   mute: 1,
   ask: 2,
@@ -12,12 +19,12 @@ export const AT = {
   inputTokens: 7,
   outputTokens: 8,
   blockingBins: 9,
-  attemptBins: 9 + BOUNDS_MS.length,
+  attemptBins: 9 + BIN_BOUNDS_MS.length,
 } as const;
 
 export interface Bucket {
   counts: number[];
-  /** The highest that was seen. */
+  /** The most pending deliveries that a sample found. */
   backlog: number;
 }
 
@@ -37,14 +44,30 @@ export const RANGES = {
 export type Range = keyof typeof RANGES;
 
 export function emptyBucket(): Bucket {
-  return { counts: Array.from({ length: AT.attemptBins + BOUNDS_MS.length }, () => 0), backlog: 0 };
+  return { counts: Array.from({ length: COUNT_INDEX.attemptBins + BIN_BOUNDS_MS.length }, () => 0), backlog: 0 };
 }
 
-export function add({ counts }: Bucket, at: number, amount = 1): void {
+export function increment({ counts }: Bucket, at: number, amount = 1): void {
   counts[at] = (counts[at] ?? 0) + amount;
 }
 
-export function merge(into: Bucket, { counts, backlog }: Bucket): void {
-  counts.forEach((amount, at) => add(into, at, amount));
+export function mergeBucket(into: Bucket, { counts, backlog }: Bucket): void {
+  counts.forEach((amount, at) => increment(into, at, amount));
   into.backlog = Math.max(into.backlog, backlog);
+}
+
+export function binIndex(ms: number): number {
+  let bin = 0;
+  while (bin < BIN_BOUNDS_MS.length - 1 && ms > (BIN_BOUNDS_MS[bin] as number)) bin++;
+  return bin;
+}
+
+/** Assumes that a bin's values are spread evenly over it. Null when all bins are empty. */
+export function percentile(bins: readonly number[], percent: number): number | null {
+  let rank = Math.ceil((bins.reduce((sum, count) => sum + count, 0) * percent) / 100);
+  if (rank === 0) return null;
+  let bin = 0;
+  while (rank > (bins[bin] as number)) rank -= bins[bin++] as number;
+  const [low, high] = [BIN_BOUNDS_MS[bin - 1] ?? 0, BIN_BOUNDS_MS[bin] as number];
+  return Math.round((low + ((high - low) * (rank - 0.5)) / (bins[bin] as number)) * 10) / 10;
 }

@@ -1,9 +1,16 @@
 import { Decimal, Integer, item, List, Nested, OneOf, Text, Time } from '#contracts';
 import type { Rows } from '#platform';
 import { isDown } from '../configuration/active-hook.js';
-import { AT, type Bucket, emptyBucket, merge, type Range, RANGES } from './buckets.js';
-import { BOUNDS_MS, percentile } from './histogram.js';
-import { VerdictCountsDto } from './verdict-counts.dto.js';
+import {
+  BIN_BOUNDS_MS,
+  type Bucket,
+  COUNT_INDEX,
+  emptyBucket,
+  mergeBucket,
+  percentile,
+  type Range,
+  RANGES,
+} from './buckets.js';
 
 export const MAX_BACKLOG = 100_000;
 export const MAX_FAILING = 20;
@@ -16,6 +23,13 @@ export class StatsQuery {
     default: 'day',
   })
   range?: Range;
+}
+
+export class VerdictCountsDto {
+  @Integer({ description: 'Allowed.' }) allow!: number;
+  @Integer({ description: 'Muted.' }) mute!: number;
+  @Integer({ description: 'Sent for approval, whatever is then decided.' }) ask!: number;
+  @Integer({ description: 'Blocked.' }) block!: number;
 }
 
 export class LatencyDto {
@@ -71,9 +85,9 @@ export class StatsDto {
 }
 
 function periodDto({ counts, backlog }: Bucket, starts: number): PeriodDto {
-  const count = (name: keyof typeof AT): number => counts[AT[name]] ?? 0;
+  const count = (name: keyof typeof COUNT_INDEX): number => counts[COUNT_INDEX[name]] ?? 0;
   const latency = (at: number): LatencyDto => {
-    const bins = counts.slice(at, at + BOUNDS_MS.length);
+    const bins = counts.slice(at, at + BIN_BOUNDS_MS.length);
     return { p50: percentile(bins, 50), p95: percentile(bins, 95), p99: percentile(bins, 99) };
   };
   const verdicts = { allow: count('allow'), mute: count('mute'), ask: count('ask'), block: count('block') };
@@ -84,8 +98,8 @@ function periodDto({ counts, backlog }: Bucket, starts: number): PeriodDto {
     delivered: count('delivered'),
     failedAttempts: count('failedAttempts'),
     givenUp: count('givenUp'),
-    blockingMs: latency(AT.blockingBins),
-    attemptMs: latency(AT.attemptBins),
+    blockingMs: latency(COUNT_INDEX.blockingBins),
+    attemptMs: latency(COUNT_INDEX.attemptBins),
     peakBacklog: backlog,
     inputTokens: count('inputTokens'),
     outputTokens: count('outputTokens'),
@@ -94,7 +108,7 @@ function periodDto({ counts, backlog }: Bucket, starts: number): PeriodDto {
 
 export function periodsDto(buckets: Bucket[], from: number, seconds: number): Pick<StatsDto, 'total' | 'periods'> {
   const total = emptyBucket();
-  for (const bucket of buckets) merge(total, bucket);
+  for (const bucket of buckets) mergeBucket(total, bucket);
   return {
     total: periodDto(total, from),
     periods: buckets.map((bucket, at) => periodDto(bucket, from + at * seconds)),

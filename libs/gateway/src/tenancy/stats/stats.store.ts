@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '#platform';
-import { type Bucket, emptyBucket, merge, type Range, RANGES, RINGS } from './buckets.js';
+import { type Bucket, emptyBucket, mergeBucket, type Range, RANGES, RINGS } from './buckets.js';
 import { type FailingHookDto, failingHookDto, MAX_BACKLOG, MAX_FAILING } from './stats.dto.js';
 
 /** Buckets follow the database's clock, on which all processes agree. */
 const NOW = 'floor(extract(epoch FROM now()))::bigint';
 
-function backlogOf(tenantId: string): string {
+function backlogSql(tenantId: string): string {
   return `(SELECT count(*)::int FROM (SELECT FROM hookline.pending_deliveries
     WHERE tenant_id = ${tenantId} AND status = 'pending' ORDER BY id LIMIT ${MAX_BACKLOG}) AS counted)`;
 }
@@ -23,7 +23,7 @@ export class StatsStore {
   constructor(private readonly database: Database) {}
 
   /** Adds to each tenant's present buckets. Returns the tenants that were locked, and so left out. */
-  async add(tallies: Map<string, Bucket>): Promise<string[]> {
+  async add(buckets: Map<string, Bucket>): Promise<string[]> {
     // Every process writes its rows in the same order, so two cannot deadlock.
     const busy = await this.database.query<{ id: string }>(
       `WITH free AS (SELECT id FROM hookline.tenants WHERE id = ANY ($1) FOR KEY SHARE SKIP LOCKED),
@@ -39,12 +39,15 @@ export class StatsStore {
              FROM unnest(b.counts, excluded.counts) WITH ORDINALITY AS pair (had, added, place) ORDER BY place) END,
            backlog = greatest(excluded.backlog, CASE WHEN b.starts = excluded.starts THEN b.backlog END))
        SELECT id FROM hookline.tenants WHERE id = ANY ($1) AND id NOT IN (SELECT id FROM free)`,
-      [[...tallies.keys()], JSON.stringify(Object.fromEntries(tallies)), JSON.stringify(Object.values(RINGS))],
+      [[...buckets.keys()], JSON.stringify(Object.fromEntries(buckets)), JSON.stringify(Object.values(RINGS))],
     );
     return busy.map(({ id }) => id);
   }
 
-  /** Of the tenants that have one. The rest cost nothing. */
+  /**
+   * Counts the pending deliveries of each tenant that has any. It skips through the index, so other tenants cost
+   * nothing.
+   */
   backlogs(): Promise<{ tenantId: string; backlog: number }[]> {
     return this.database.query(
       `WITH RECURSIVE owing AS (
@@ -52,7 +55,7 @@ export class StatsStore {
          UNION ALL
          SELECT (SELECT min(tenant_id) FROM hookline.pending_deliveries WHERE status = 'pending' AND tenant_id > owing.id)
          FROM owing WHERE id IS NOT NULL
-       ) SELECT id AS "tenantId", ${backlogOf('owing.id')} AS backlog FROM owing WHERE id IS NOT NULL`,
+       ) SELECT id AS "tenantId", ${backlogSql('owing.id')} AS backlog FROM owing WHERE id IS NOT NULL`,
     );
   }
 
@@ -60,7 +63,7 @@ export class StatsStore {
     const { ring, seconds, points } = RANGES[range];
     type Present = { now: number; backlog: number };
     const [present] = await this.database.query<Present>(
-      `SELECT ${NOW}::float8 AS now, ${backlogOf('$1')} AS backlog`,
+      `SELECT ${NOW}::float8 AS now, ${backlogSql('$1')} AS backlog`,
       [tenantId],
     );
     const { now, backlog } = present as Present;
@@ -72,7 +75,7 @@ export class StatsStore {
     );
     const buckets = Array.from({ length: points }, emptyBucket);
     for (const row of [...rows, { starts: now, counts: [], backlog }])
-      merge(buckets[Math.floor((row.starts - from) / seconds)] as Bucket, row);
+      mergeBucket(buckets[Math.floor((row.starts - from) / seconds)] as Bucket, row);
     return { from, buckets, backlog };
   }
 

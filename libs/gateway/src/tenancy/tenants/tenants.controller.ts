@@ -2,7 +2,7 @@ import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
 import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../../infra/index.js';
 import { RequiresAdmin } from '../auth/access.js';
 import { ADMIN } from '../auth/authenticator.js';
-import type { Precondition } from '../configuration/versions.js';
+import type { Precondition } from '../configuration/resources.js';
 import { CreateTenantDto, NewTenantDto, TenantDto, UpdateTenantDto } from './tenants.dto.js';
 import { TenantsService } from './tenants.service.js';
 

@@ -3,12 +3,10 @@ import { type Actor, invalidField, isId, newId, Problem } from '#contracts';
 import { Database, isUniqueViolation, type Rows, type Settings, type Transaction } from '#platform';
 import { type Page, pageOf, type PageQuery, SETTINGS } from '../../infra/index.js';
 import { ADMIN } from '../auth/authenticator.js';
-import { changedFields } from '../configuration/changed-fields.js';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
-import { checkVersion } from '../configuration/versions.js';
-import { TenantEraser } from '../erasers.js';
+import { changedFields, checkVersion } from '../configuration/resources.js';
 import { hashKey, KeysStore } from '../keys/keys.store.js';
-import { adminColumns, limitsOf, ownColumns } from './ceilings.js';
+import { adminUpdate, effectiveLimits, tenantUpdate } from './tenant-limits.js';
 import type { CreateTenantDto, NewTenantDto, TenantDto, UpdateSettingsDto, UpdateTenantDto } from './tenants.dto.js';
 import { TenantsStore } from './tenants.store.js';
 
@@ -16,13 +14,19 @@ import { TenantsStore } from './tenants.store.js';
 const PURGE_IN_REQUEST_MS = 5000;
 const FIRST_NAME = 'default';
 
+/** Removes the history of a tenant that has been deleted. The events room implements it. */
+export abstract class TenantEraser {
+  /** Removes one batch, and says whether there may be more. */
+  abstract purge(tenantId: string): Promise<boolean>;
+}
+
 @Injectable()
 export class TenantsService {
   constructor(
     private readonly database: Database,
     private readonly tenants: TenantsStore,
     private readonly keys: KeysStore,
-    private readonly deleted: TenantEraser,
+    private readonly eraser: TenantEraser,
     private readonly changes: ConfigChangesStore,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
@@ -33,7 +37,7 @@ export class TenantsService {
     );
   }
 
-  /** Gives back a key that still works, or makes a tenant in an installation that never had one. */
+  /** Returns `knownKey` if it still works. Otherwise makes a tenant, but only in an installation that never had one. */
   async ensureFirst(knownKey: string | undefined): Promise<{ apiKey: string } | undefined> {
     if (knownKey && (await this.keys.ownerOf(hashKey(knownKey)))) return { apiKey: knownKey };
     return this.database.transaction(async (transaction) => {
@@ -48,8 +52,8 @@ export class TenantsService {
   }
 
   /**
-   * Release 0.1.0 did not record which tenant it made first. It is the oldest, unless that one was deleted; so the
-   * oldest must also own the key that was made for the first, or still have its name.
+   * Allows loopback to the first tenant of a database from release 0.1.0, which did not record which tenant that was.
+   * It is the oldest, unless that one was deleted; so the oldest must also own `firstKey`, or still have its name.
    */
   async recogniseFirst(firstKey: string | undefined): Promise<void> {
     const { tenant } = this.database.prisma;
@@ -78,7 +82,7 @@ export class TenantsService {
 
   updateSettings(caller: Caller, request: UpdateSettingsDto): Promise<TenantDto> {
     return this.change(caller, (row) =>
-      caller.actor === ADMIN ? adminColumns(request) : ownColumns(request, limitsOf(row, this.settings)),
+      caller.actor === ADMIN ? adminUpdate(request) : tenantUpdate(request, effectiveLimits(row, this.settings)),
     );
   }
 
@@ -89,7 +93,7 @@ export class TenantsService {
       await prisma.deletedTenant.create({ data: { id } });
     });
     const deadline = performance.now() + PURGE_IN_REQUEST_MS;
-    while ((await this.deleted.purge(id)) && performance.now() < deadline);
+    while ((await this.eraser.purge(id)) && performance.now() < deadline);
   }
 
   private async insert(transaction: Transaction, request: CreateTenantDto): Promise<NewTenantDto> {
@@ -121,7 +125,7 @@ export class TenantsService {
       name,
       externalId,
       hooksEnabled,
-      ...limitsOf(row, this.settings),
+      ...effectiveLimits(row, this.settings),
       eventsPerSecond: eventsPerSecond ?? this.settings.limits.eventsPerSecond,
       allowLoopback: allowLoopback === true,
       botOwners,

@@ -15,17 +15,14 @@ export class TenantsStore {
     return (await this.database.prisma.tenant.findFirst({ orderBy: { id: 'asc' } }))?.id;
   }
 
-  async idOf(idOrExternalId: string): Promise<string | undefined> {
-    return (await this.lookUp(idOrExternalId))?.id;
+  lookUp(idOrExternalId: string): Promise<Rows.Tenant | null> {
+    const where = isId('tnt', idOrExternalId) ? { id: idOrExternalId } : { externalId: idOrExternalId };
+    return this.database.prisma.tenant.findUnique({ where });
   }
 
   async find(idOrExternalId: string): Promise<Rows.Tenant> {
     const row = await this.lookUp(idOrExternalId);
     if (!row) throw notFound('tenant', idOrExternalId);
     return row;
-  }
-
-  private lookUp(name: string): Promise<Rows.Tenant | null> {
-    return this.database.prisma.tenant.findUnique({ where: isId('tnt', name) ? { id: name } : { externalId: name } });
   }
 }

@@ -5,7 +5,7 @@ import { type Backoff, backoffMs } from '#contracts/backoff';
 import type { TokenGrant, TokenRefusal, TokenRequest } from '#hooks';
 import { Database, isDatabaseUnavailable, type Log, Routine, type Sql } from '#platform';
 import { BUDGET_LOCK, Housekeeping, LOG } from '../../infra/index.js';
-import { TOKEN_BUDGET_SQL } from '../tenants/ceilings.js';
+import { TOKEN_BUDGET_SQL } from '../tenants/tenant-limits.js';
 import { TODAY, UsageStore } from './usage.store.js';
 
 interface Balance {
@@ -20,11 +20,14 @@ const BUSY = "timed out waiting for other calls, which may use the rest of the t
 const UNREADABLE = "the tenant's daily token budget cannot be read while the database is away";
 
 const POLL_BACKOFF: Backoff = { firstMs: 20, maxMs: 500, jitter: [0.5, 1] };
-/** A hold outlives its call's timeout by this, for the usage to be written. That of a lost process then lapses. */
+/**
+ * A hold reserves tokens for a running call. It lasts this much longer than the call's timeout, so that the usage can
+ * be written first. The holds of a process that died then expire.
+ */
 const HOLD_GRACE_MS = 5000;
 const WAKE_BATCH = 1000;
 
-/** Of the tenant `t`. */
+/** SQL for the tokens that the row `t` of `tenants` has left today. */
 const LEFT = `${TOKEN_BUDGET_SQL} - (SELECT coalesce(sum(input_tokens + output_tokens), 0)
   FROM hookline.token_usage WHERE tenant_id = t.id AND day = ${TODAY})`;
 
@@ -45,8 +48,8 @@ export const wakePostponed = Routine.ofRows(
 );
 
 /**
- * Keeps each tenant within its daily tokens. A call starts only while what is used, and what running calls have
- * set aside, leave something over. So however many processes call at once, the last call alone can overshoot.
+ * Keeps each tenant within its daily token budget. A call starts only while the tokens used, plus those that running
+ * calls have reserved, are below the budget. So however many processes call at once, only the last call can overshoot.
  */
 @Injectable()
 export class TokenBudgetStore {
@@ -109,7 +112,7 @@ export class TokenBudgetStore {
           if (usage) await this.usage.record(tenantId, hookId, usage, holdId);
           else if (holdId) await this.database.query('DELETE FROM hookline.token_holds WHERE id = $1', [holdId]);
         } catch (error) {
-          // The answer is paid for, so it is not thrown away with the count.
+          // The model's answer is already paid for, so failing to count it must not lose it.
           this.log.warn({ err: error, tenantId, hookId, usage }, "could not record a call's tokens");
         }
       },

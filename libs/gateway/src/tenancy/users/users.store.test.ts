@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Json } from '#contracts';
 import { Vault } from '#platform';
-import type { RunIdentity } from './released-users.js';
+import type { RunIdentity } from './legacy-users.js';
 import { UsersStore } from './users.store.js';
 
 const rule = { kind: { name: 'rule' }, config: { redact: [{ replacement: '<id>' }, { replacement: 'x' }] } };

@@ -1,22 +1,27 @@
 import { Injectable } from '@nestjs/common';
 import { type HookEvent, type Json, userIdOf } from '#contracts';
-import { DEFAULT_REPLACEMENT, type User, type Users } from '#hooks';
+import { DEFAULT_REPLACEMENT, type RuleConfig, type User, type Users } from '#hooks';
 import { Database, type Rows, Vault } from '#platform';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
-import { eventOf } from './event-row.js';
-import { isMaskedId } from './masked-id.js';
-import { type RunIdentity, senderOfRun } from './released-users.js';
-import type { ShownUser } from './shown-user.js';
-import { SpeakerClaimsStore } from './speaker-claims.store.js';
+import type { TenantConfig } from '../configuration/tenant-config.js';
+import { eventOf } from '../stored-events.js';
+import { type RunIdentity, senderOfRun, type ShownUser } from './legacy-users.js';
+import { MemoryAccountClaimsStore } from './memory-account-claims.store.js';
 
 type EventRow = Pick<Rows.Event, 'id' | 'body' | 'userKey'>;
 
 /** How many of a user's latest events are searched for a message. */
 const RECENT_EVENTS = 100;
+/** What Hookline, its templates and most other software write in place of a value. */
+const USUAL_MASKS = /\[(?:redacted|withheld|email|card|phone)\]|\*{3}/i;
+/** A replacement such as `x` or `~` is a part of many real ids, so it counts only as the whole id. */
+const DISTINCTIVE = /^(?=.{3}).*[^\p{L}\p{N}\s._@:/+-]/su;
+
+const replacementsByConfig = new WeakMap<TenantConfig, string[]>();
 
 /**
- * Says whose an event is. A user is known by a key: a keyed hash of the `metadata.userId` that came in. Hooks may
- * rewrite that id, but not the key, which is stored beside each event, run, message and memory.
+ * Finds the user that an event belongs to. A user is known by a user key: a keyed hash of the `metadata.userId` that
+ * came in. Hooks may rewrite that id, but not the key, which is stored beside each event, run, message and memory.
  */
 @Injectable()
 export class UsersStore {
@@ -24,7 +29,7 @@ export class UsersStore {
     private readonly database: Database,
     private readonly vault: Vault,
     private readonly configs: ConfigCacheStore,
-    private readonly claims: SpeakerClaimsStore,
+    private readonly claims: MemoryAccountClaimsStore,
   ) {}
 
   /** Stored memories are filed under this very hash, so its label cannot change. */
@@ -42,7 +47,7 @@ export class UsersStore {
     return isMaskedId(userId, this.configs.cached(tenantId));
   }
 
-  /** What the tenant's hooks may ask. */
+  /** The look-ups that one tenant's hooks are given. */
   lentTo(tenantId: string): Users {
     return {
       keyOf: (userId) => this.keyOf(tenantId, userId),
@@ -90,4 +95,24 @@ export class UsersStore {
     );
     return (row && this.userOf(tenantId, eventOf(row))) ?? user;
   }
+}
+
+/** Whether an id was redacted before it came in. Such an id stands for many people, and so names nobody. */
+function isMaskedId(userId: string, config: TenantConfig | undefined): boolean {
+  if (USUAL_MASKS.test(userId)) return true;
+  return (config ? ruleReplacements(config) : []).some(
+    (replacement) => userId === replacement || (userId.includes(replacement) && DISTINCTIVE.test(replacement)),
+  );
+}
+
+function ruleReplacements(config: TenantConfig): string[] {
+  let replacements = replacementsByConfig.get(config);
+  if (!replacements) {
+    const patterns = [...config.hooks.values()].flatMap((hook) =>
+      hook.kind.name === 'rule' ? ((hook.config as RuleConfig).redact ?? []) : [],
+    );
+    replacements = [...new Set(patterns.flatMap(({ replacement }) => replacement || []))];
+    replacementsByConfig.set(config, replacements);
+  }
+  return replacements;
 }

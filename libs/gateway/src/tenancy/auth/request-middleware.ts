@@ -21,11 +21,13 @@ import { hideUrlsFromReaders } from './hide-urls.js';
 /** The last two are what curl and fetch send when they are not told otherwise. */
 const JSON_TYPES = /^(application\/([\w.-]+\+)?json|application\/x-www-form-urlencoded|text\/plain) *(;|$)/i;
 const DOCUMENTATION_ROUTES = /^\/(docs|openapi\.json)/;
-const QUIET_ROUTES = new Set(['/healthz', '/readyz', '/metrics']);
 
-/** What every request passes before its body is read: the key, the limits, and at the end a line in the log. */
+/**
+ * Runs around every request: checks its key and the size and type of its body before that is read, and logs it at the
+ * end.
+ */
 @Injectable()
-export class Gate implements OnApplicationBootstrap {
+export class RequestMiddleware implements OnApplicationBootstrap {
   private readonly bodies: LargeBodies;
   private routeOtherMethods?: () => void;
 
@@ -51,7 +53,7 @@ export class Gate implements OnApplicationBootstrap {
     this.routeOtherMethods = trackMethods(fastify);
     fastify.addHook('onRoute', (route) => {
       route.bodyLimit = limits[route.config?.access?.bodyLimit ?? 'eventBytes'];
-      // An event's answer holds no URL, and would pay for the step.
+      // The answer to an event holds no configured URL, so the hot path skips this step.
       if (!route.config?.access?.ingests) route.onSend = [route.onSend ?? [], hideUrlsFromReaders].flat();
     });
     fastify.addHook('onRequest', (request, reply, done) => {
@@ -88,12 +90,14 @@ export class Gate implements OnApplicationBootstrap {
     if (access.fallback && request.headers.authorization) request.fallback = access.fallback(request.raw);
     if (this.database.isAway && !access.standalone) throw databaseUnavailable();
     const pending = this.authenticator.authenticate(request, access);
-    return pending ? pending.then(() => this.check(request, reply, bodyLimit)) : this.check(request, reply, bodyLimit);
+    return pending
+      ? pending.then(() => this.checkRequest(request, reply, bodyLimit))
+      : this.checkRequest(request, reply, bodyLimit);
   }
 
-  private check(request: FastifyRequest, reply: FastifyReply, bodyLimit: number): void {
+  private checkRequest(request: FastifyRequest, reply: FastifyReply, bodyLimit: number): void {
     const { headers } = request;
-    // PostgreSQL refuses NUL in text, and nothing has it in its name.
+    // PostgreSQL refuses NUL in text, so no resource can have one in its name.
     if (pathOf(request).includes('%00')) throw new Problem('not_found', 'nothing has a NUL character in its name');
     const length = headers['transfer-encoding'] ? bodyLimit : Number(headers['content-length'] ?? 0);
     if (length === 0) return;
@@ -108,9 +112,9 @@ export class Gate implements OnApplicationBootstrap {
     else this.bodies.admit(request, reply, length);
   }
 
-  /** The route and not the path, since a path can hold a session key. */
+  /** Logs the route and not the path, since a path can hold a session key. */
   private logRequest(request: FastifyRequest, reply: FastifyReply): void {
-    const route = request.routeOptions.url;
+    const { url: route, config } = request.routeOptions;
     const line = {
       requestId: request.id,
       tenantId: request.caller?.tenantId,
@@ -120,6 +124,6 @@ export class Gate implements OnApplicationBootstrap {
       status: reply.statusCode,
       ms: Math.round(reply.elapsedTime),
     };
-    this.log[route !== undefined && QUIET_ROUTES.has(route) ? 'debug' : 'info'](line, 'request');
+    this.log[config.access?.quiet ? 'debug' : 'info'](line, 'request');
   }
 }

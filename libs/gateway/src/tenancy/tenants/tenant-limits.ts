@@ -9,10 +9,10 @@ export type RetentionSettings = Pick<Settings, 'retentionDays' | 'maxRetentionDa
 type Retention = Pick<Rows.Tenant, 'retentionDays' | 'ownRetentionDays'>;
 type Limits = Pick<TenantDto, 'retentionDays' | 'maxRetentionDays' | 'dailyTokenBudget' | 'maxDailyTokenBudget'>;
 
-/** Of the tenant `t`. Null: no limit. */
+/** SQL for the daily token budget of the row `t` of `tenants`. Null: no limit. */
 export const TOKEN_BUDGET_SQL = 'least(t.own_daily_token_budget, t.daily_token_budget)';
 
-/** As `retentionOf`, of the tenant `t`. */
+/** The same as `retentionOf`, in SQL, for the row `t` of `tenants`. */
 export function retentionSql({ retentionDays, maxRetentionDays }: RetentionSettings): string {
   return `coalesce(least(t.own_retention_days, coalesce(t.retention_days, ${maxRetentionDays})), ${retentionDays})`;
 }
@@ -21,7 +21,7 @@ export function retentionOf(row: Retention, settings: RetentionSettings): number
   return least(row.ownRetentionDays, row.retentionDays ?? settings.maxRetentionDays) ?? settings.retentionDays;
 }
 
-export function limitsOf(row: Rows.Tenant, settings: RetentionSettings): Limits {
+export function effectiveLimits(row: Rows.Tenant, settings: RetentionSettings): Limits {
   return {
     retentionDays: retentionOf(row, settings),
     maxRetentionDays: row.retentionDays ?? settings.maxRetentionDays,
@@ -31,17 +31,17 @@ export function limitsOf(row: Rows.Tenant, settings: RetentionSettings): Limits 
 }
 
 /** The columns for a tenant's change of its own settings. Throws a Problem if it asks for more than a ceiling. */
-export function ownColumns(request: UpdateSettingsDto, limits: Limits): Rows.Prisma.TenantUpdateInput {
+export function tenantUpdate(request: UpdateSettingsDto, limits: Limits): Rows.Prisma.TenantUpdateInput {
   const { retentionDays, dailyTokenBudget, ...rest } = request;
   return {
     ...rest,
-    ownRetentionDays: below('retentionDays', retentionDays, limits.maxRetentionDays),
-    ownDailyTokenBudget: below('dailyTokenBudget', dailyTokenBudget, limits.maxDailyTokenBudget),
+    ownRetentionDays: checkCeiling('retentionDays', retentionDays, limits.maxRetentionDays),
+    ownDailyTokenBudget: checkCeiling('dailyTokenBudget', dailyTokenBudget, limits.maxDailyTokenBudget),
   };
 }
 
-/** The admin, acting as the tenant, gets the value that it asks for: it is the ceiling, with nothing lower. */
-export function adminColumns(request: UpdateSettingsDto): Rows.Prisma.TenantUpdateInput {
+/** The columns for the admin's change of a tenant's settings. It sets the ceiling and clears the tenant's own value. */
+export function adminUpdate(request: UpdateSettingsDto): Rows.Prisma.TenantUpdateInput {
   return {
     ...request,
     ...(request.retentionDays !== undefined && { ownRetentionDays: null }),
@@ -49,8 +49,14 @@ export function adminColumns(request: UpdateSettingsDto): Rows.Prisma.TenantUpda
   };
 }
 
-/** A tenant that comes back up to the ceiling has no value of its own, and so follows the ceiling again. */
-function below(field: string, value: number | null | undefined, ceiling: number | null): number | null | undefined {
+/**
+ * Returns the value to store. One equal to the ceiling is stored as null, so that the tenant follows the ceiling again.
+ */
+function checkCeiling(
+  field: string,
+  value: number | null | undefined,
+  ceiling: number | null,
+): number | null | undefined {
   if (typeof value !== 'number' || ceiling === null || value < ceiling) return value;
   if (value === ceiling) return null;
   throw invalidField(field, `${field} must be at most ${ceiling}, the ceiling that the admin has set for this tenant`);

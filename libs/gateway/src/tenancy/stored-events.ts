@@ -1,3 +1,5 @@
+// Reads rows of the `events` table, for every room that needs to.
+
 import { Envelope, type HookEvent } from '#contracts';
 import type { Causes } from '#hooks';
 import type { Rows, Sql } from '#platform';
@@ -6,7 +8,7 @@ export function eventOf({ id, body, userKey }: Pick<Rows.Event, 'id' | 'body' | 
   return new Envelope(id, Buffer.from(body), userKeyIn(userKey)).event;
 }
 
-/** Of an event's row, or a run's. */
+/** Takes an event's row, or a run's. */
 export function causesOf({ causes }: Pick<Rows.Event, 'causes'>): Causes | undefined {
   return (causes ?? undefined) as Causes | undefined;
 }
@@ -14,7 +16,7 @@ export function causesOf({ causes }: Pick<Rows.Event, 'causes'>): Causes | undef
 /** The default of the `user_key` columns. It marks a row of release 0.1.0, whose user has yet to be read from its text. */
 export const UNIDENTIFIED = '';
 
-/** A column's value, as an event carries it. */
+/** Converts a `user_key` column to an event's `userKey`, in which undefined means not identified yet. */
 export function userKeyIn(column: string | null): string | null | undefined {
   return column === UNIDENTIFIED ? undefined : column;
 }

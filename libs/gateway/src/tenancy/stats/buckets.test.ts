@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { binOf, BOUNDS_MS, percentile } from './histogram.js';
+import { BIN_BOUNDS_MS, binIndex, percentile } from './buckets.js';
 
 function binsOf(values: number[]) {
-  return BOUNDS_MS.map((_, bin) => values.filter((ms) => binOf(ms) === bin).length);
+  return BIN_BOUNDS_MS.map((_, bin) => values.filter((ms) => binIndex(ms) === bin).length);
 }
 
 test('a percentile lies in the same bin as the true one', () => {
@@ -12,8 +12,8 @@ test('a percentile lies in the same bin as the true one', () => {
     fc.property(durations, fc.constantFrom(50, 95, 99), (values, percent) => {
       const truth = values.toSorted((a, b) => a - b)[Math.ceil((values.length * percent) / 100) - 1]!;
       const estimate = percentile(binsOf(values), percent);
-      expect(estimate).toBeGreaterThanOrEqual(BOUNDS_MS[binOf(truth) - 1] ?? 0);
-      expect(estimate).toBeLessThanOrEqual(BOUNDS_MS[binOf(truth)]!);
+      expect(estimate).toBeGreaterThanOrEqual(BIN_BOUNDS_MS[binIndex(truth) - 1] ?? 0);
+      expect(estimate).toBeLessThanOrEqual(BIN_BOUNDS_MS[binIndex(truth)]!);
     }),
     { seed: 8 },
   );
@@ -21,5 +21,5 @@ test('a percentile lies in the same bin as the true one', () => {
 
 test('no values have no percentile, and a huge one falls in the last bin', () => {
   expect(percentile(binsOf([]), 50)).toBeNull();
-  expect(binOf(1e9)).toBe(BOUNDS_MS.length - 1);
+  expect(binIndex(1e9)).toBe(BIN_BOUNDS_MS.length - 1);
 });

@@ -1,7 +1,12 @@
 // Release 0.1.0 stored no user keys, so the user of its runs and messages is read from what they do hold.
 import type { MessageProgress } from '#chat';
 import { Json } from '#contracts';
-import type { ShownUser } from './shown-user.js';
+
+/** A user. `shownId` is the id after hooks may have rewritten it, so only `key` identifies the user. */
+export interface ShownUser {
+  key: string;
+  shownId: string;
+}
 
 /** The part of a run's stored task that says whose it is. */
 export interface RunIdentity {
@@ -11,18 +16,18 @@ export interface RunIdentity {
   user?: ShownUser | null;
 }
 
-/** That release marked a run or message whose `userId` hooks had changed. */
-interface Marked {
+/** Release 0.1.0 set this on a run or message whose `userId` hooks had changed. */
+interface LegacyFlag {
   userRewritten?: boolean;
 }
 
-/** The metadata that names the user of one of that release's runs. */
-export function senderOfRun(task: RunIdentity & Marked): Json {
+/** The metadata that names the user of a run from release 0.1.0. */
+export function senderOfRun(task: RunIdentity & LegacyFlag): Json {
   return task.userRewritten ? Json.EMPTY_OBJECT : Json.trusted(task.metadata);
 }
 
-/** The same for a message, which keeps its sender's own id until its command has been judged. */
-export function senderOfMessage(progress: MessageProgress & Marked): Json {
+/** The same for a message, which keeps its sender's original id until hooks have decided on its command. */
+export function senderOfMessage(progress: MessageProgress & LegacyFlag): Json {
   if (progress.asSent) return Json.trusted(progress.asSent.metadata);
   return progress.userRewritten ? Json.EMPTY_OBJECT : Json.trusted(progress.metadata);
 }

@@ -6,7 +6,7 @@ import { agentNeeds, type AgentReferences, brokenBy, type NameChange, type Refer
 
 const PAGE = 100;
 
-/** Within a change of configuration, refuses to rename or delete a thing that others would then miss. */
+/** Refuses to rename or delete a resource that others refer to. Call it inside a configuration change. */
 export async function checkUnused(
   transaction: Transaction,
   vault: Vault,
@@ -14,19 +14,22 @@ export async function checkUnused(
   change: NameChange,
 ): Promise<void> {
   const { resource, newName } = change;
-  const users = brokenBy(change, await referrersOf(transaction, vault, tenantId));
-  if (users.length > 0) {
-    const those = users.length > 1 ? 'those' : 'that';
+  const dependents = brokenBy(change, await loadReferrers(transaction, vault, tenantId));
+  if (dependents.length > 0) {
+    const those = dependents.length > 1 ? 'those' : 'that';
     const hint = newName ? '. A filter, a script or a list of tools may have both names meanwhile' : '';
-    throw new Problem('wrong_state', `${whoUses(users)} this ${resource}; change or delete ${those} first${hint}`);
+    throw new Problem('wrong_state', `${whoUses(dependents)} this ${resource}; change or delete ${those} first${hint}`);
   }
-  // A deletion does not wait: it may be meant to stop that work, which then fails and says why.
-  const waiting = newName ? await unfinishedWork(transaction, vault, tenantId, change) : [];
+  // Only a rename waits for unfinished work. A deletion may be meant to stop that work, which then fails and says why.
+  const waiting = newName ? await findUnfinishedWork(transaction, vault, tenantId, change) : [];
   if (waiting.length > 0)
     throw new Problem('wrong_state', `${whoUses(waiting)} this ${resource}; wait for that work to end, or cancel it`);
 }
 
-/** Within a change, for what was checked before it: its connection or agent may have gone since. */
+/**
+ * A config is validated before its change begins. This checks, inside the change, that its connections and agent still
+ * exist.
+ */
 export async function checkStillThere(
   { prisma }: Transaction,
   tenantId: string,
@@ -40,7 +43,7 @@ export async function checkStillThere(
   if (agent && (await prisma.agent.count({ where: { tenantId, name: agent } })) === 0) throw gone('agent', agent);
 }
 
-async function referrersOf({ prisma }: Transaction, vault: Vault, tenantId: string): Promise<Referrers> {
+async function loadReferrers({ prisma }: Transaction, vault: Vault, tenantId: string): Promise<Referrers> {
   const query = { where: { tenantId }, orderBy: { id: 'asc' } } as const;
   const hooks = await prisma.hook.findMany(query);
   const agents = await prisma.agent.findMany(query);
@@ -59,7 +62,7 @@ async function referrersOf({ prisma }: Transaction, vault: Vault, tenantId: stri
 }
 
 /** A run keeps the names that its agent had when it was posted, and a queued message the name of its agent. */
-async function unfinishedWork(
+async function findUnfinishedWork(
   { prisma }: Transaction,
   vault: Vault,
   tenantId: string,
@@ -84,7 +87,7 @@ async function unfinishedWork(
   return [];
 }
 
-/** A few at a time, since each may be as large as an event. */
+/** Reads rows a page at a time, since each may be as large as an event. */
 async function* paged<Row extends { id: string }>(
   read: (page: { id: { gt: string }; take: number; orderBy: { id: 'asc' } }) => Promise<Row[]>,
 ): AsyncGenerator<Row> {

@@ -3,17 +3,18 @@ import { LRUCache } from 'lru-cache';
 import type { Connection } from '#contracts';
 import { Database, Vault } from '#platform';
 
-const MAX_KEPT = 10_000;
-const SHUT_OUT = 'shut out';
+const MAX_CACHED = 10_000;
+const DENIED = 'shut out';
 
 /**
- * A memory service knows accounts, not tenants, so two tenants' user 42 would be one person there. Only the first tenant
- * to use an account names its users by their ids. Any other names them by their keys, which no two tenants share.
+ * An outside memory service knows accounts, not tenants. If two tenants shared an account, their users with the id 42
+ * would be one person there. So the first tenant to use an account claims it, and names its users by their ids. Any
+ * other tenant names them by their user keys, which no two tenants share.
  */
 @Injectable()
-export class SpeakerClaimsStore {
+export class MemoryAccountClaimsStore {
   /** A claim never changes. */
-  private readonly answers = new LRUCache<string, boolean>({ max: MAX_KEPT });
+  private readonly answers = new LRUCache<string, boolean>({ max: MAX_CACHED });
 
   constructor(
     private readonly database: Database,
@@ -21,20 +22,20 @@ export class SpeakerClaimsStore {
   ) {}
 
   async mayUseIds(tenantId: string, connection: Connection, prefix = ''): Promise<boolean> {
-    const account = this.digest('account', accountOf(connection), prefix);
+    const account = this.digest('account', accountIdentity(connection), prefix);
     const own = this.digest('connection', tenantId, connection.name, prefix);
     const answer = this.answers.get(own + account) ?? (await this.claim(account, own, this.digest('tenant', tenantId)));
     this.answers.set(own + account, answer);
     return answer;
   }
 
-  /** A connection that was once shut out stays so, or a new API key would rename its users. */
+  /** A connection that was denied once stays denied, or giving it a new API key would rename its users. */
   private async claim(account: string, own: string, owner: string): Promise<boolean> {
     const { speakerClaim } = this.database.prisma;
     if (await speakerClaim.findUnique({ where: { key: own } })) return false;
     await speakerClaim.createMany({ data: { key: account, owner }, skipDuplicates: true });
     if ((await speakerClaim.findUniqueOrThrow({ where: { key: account } })).owner === owner) return true;
-    await speakerClaim.createMany({ data: { key: own, owner: SHUT_OUT }, skipDuplicates: true });
+    await speakerClaim.createMany({ data: { key: own, owner: DENIED }, skipDuplicates: true });
     return false;
   }
 
@@ -43,7 +44,7 @@ export class SpeakerClaimsStore {
   }
 }
 
-function accountOf({ baseUrl, apiKey, headers }: Connection): unknown[] {
+function accountIdentity({ baseUrl, apiKey, headers }: Connection): unknown[] {
   const address = baseUrl && new URL(baseUrl).href.replace(/\/+$/, '').replace('//localhost', '//127.0.0.1');
   const identity = Object.entries(headers)
     .map(([name, value]) => `${name.toLowerCase()}: ${value}`)
