@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import { fastifyCookie } from '@fastify/cookie';
 import { Injectable } from '@nestjs/common';
 import { Problem } from '#contracts';
 import { Vault } from '#platform';
@@ -24,8 +25,7 @@ export class SignInCookie {
   /** Throws unless the dashboard itself sent the request. */
   tokenIn(headers: IncomingHttpHeaders): string | undefined {
     requireDashboard(headers);
-    const pairs = headers.cookie?.split(';').map((pair) => pair.trim());
-    return pairs?.find((pair) => pair.startsWith(`${this.name}=`))?.slice(this.name.length + 1);
+    return fastifyCookie.parse(headers.cookie ?? '')[this.name];
   }
 
   /** The hash of the key that the browser is signed in with. */
