@@ -1,8 +1,10 @@
-import type { Schemas } from '../client.js';
+import type { components } from '../generated/api.js';
+
+type Problem = components['schemas']['Problem'];
 
 /** The API's error codes, and the SDK's own for a call that got no proper answer. */
 export type HooklineErrorCode =
-  | Schemas['Problem']['code']
+  | Problem['code']
   | 'connection_failed'
   | 'timeout'
   | 'wait_timeout'
@@ -10,7 +12,7 @@ export type HooklineErrorCode =
 
 interface ErrorDetails {
   status?: number;
-  problem?: Schemas['Problem'];
+  problem?: Problem;
   requestId?: string;
   retryAfterMs?: number;
   location?: string;
@@ -21,7 +23,7 @@ export class HooklineError extends Error {
   override readonly name = 'HooklineError';
   readonly code: HooklineErrorCode;
   readonly status?: number;
-  readonly problem?: Schemas['Problem'];
+  readonly problem?: Problem;
   /** The `requestId` in Hookline's log. */
   readonly requestId?: string;
   readonly retryAfterMs?: number;
@@ -64,9 +66,9 @@ export function responseError({ status, headers }: Response, text: string, url: 
   });
 }
 
-function parseProblem(text: string): Schemas['Problem'] | undefined {
+function parseProblem(text: string): Problem | undefined {
   try {
-    const problem = JSON.parse(text) as Schemas['Problem'];
+    const problem = JSON.parse(text) as Problem;
     return typeof problem.code === 'string' && typeof problem.detail === 'string' ? problem : undefined;
   } catch {
     return undefined;
