@@ -115,7 +115,7 @@ export class StageHostService {
       ...decisionFrom(answer, data),
       eventId,
       userKey: mayBeSupplied ? (await this.users.ofEvent(tenantId, eventId))?.key : undefined,
-      masks: recordPatterns(this.configs.cached(tenantId) ?? (await this.configs.required(tenantId))),
+      masks: recordPatterns(await this.configs.cachedOrLoad(tenantId)),
       data: answer.data ?? data,
       // A block can end the chain before a redacting hook, and then only the stored event is redacted. Use that copy.
       metadata: answer.verdict === 'block' ? eventOf(await this.events.find(tenantId, eventId)).metadata : metadata,

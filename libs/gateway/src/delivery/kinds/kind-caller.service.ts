@@ -105,7 +105,7 @@ export class KindCallerService implements ChainHost<ActiveHook> {
       'http.response.status_code': outcome.statusCode,
     });
     if (outcome.result === 'delivered' && !outcome.response?.length) return outcome;
-    const config = this.configs.cached(hook.tenantId) ?? (await this.configs.required(hook.tenantId));
+    const config = await this.configs.cachedOrLoad(hook.tenantId);
     if (config.redactingRules.length === 0) return outcome;
     return redactedOutcome(outcome, envelope, { config, redaction: this.redaction, limits: this.limits });
   }

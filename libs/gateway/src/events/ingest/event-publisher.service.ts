@@ -68,7 +68,7 @@ export class EventPublisherService implements EventPublisher {
   }
 
   private async accept(tenantId: string, validated: ValidatedEvent): Promise<IngestResult> {
-    const config = this.configs.cached(tenantId) ?? (await this.configs.required(tenantId));
+    const config = await this.configs.cachedOrLoad(tenantId);
     return this.ingest.acceptOne({ config, recheck(): void {} }, validated, bytesOf(validated.event));
   }
 }
