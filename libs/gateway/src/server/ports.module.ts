@@ -1,5 +1,5 @@
 import { Global, Module } from '@nestjs/common';
-import { AgentsModule, HookRunsService, KnownToolsStore, RunEraserStore } from '../agents/index.js';
+import { AgentsModule, HookRunsService, RunEraserStore, ToolCatalogService } from '../agents/index.js';
 import { ChannelSenderService, ChatModule, MessageQueueStore } from '../chat/index.js';
 import { ChannelSender, EventPublisher, HookRuns, NoticesStore } from '../delivery/index.js';
 import { DeviceContextStore, DevicesModule, DevicesService } from '../devices/index.js';
@@ -15,7 +15,7 @@ const PORTS = [
   lateBinding(EventPublisher, EventPublisherService, ['raise']),
   lateBinding(HookRuns, HookRunsService, ['start', 'wait', 'cancel', 'hasAgent']),
   lateBinding(ChannelSender, ChannelSenderService, ['send']),
-  lateBinding(ToolDirectory, KnownToolsStore, ['finder', 'from']),
+  lateBinding(ToolDirectory, ToolCatalogService, ['finder', 'from']),
   {
     provide: DATA_ERASERS,
     // Messages come first, since a message may start a run.

@@ -2,15 +2,15 @@ import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
 import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../../infra/index.js';
 import { type Caller, CurrentCaller, Requires } from '../../tenancy/index.js';
 import { RunUsageDto } from '../runs/runs.dto.js';
-import { WarmingService } from '../runs/warming.service.js';
-import { AgentDto, CreateAgentDto, SavedAgentDto, UpdateAgentDto, WarmDto } from './agents.dto.js';
+import { AgentDto, AgentNameDto, CreateAgentDto, SavedAgentDto, UpdateAgentDto, WarmDto } from './agents.dto.js';
 import { AgentsService } from './agents.service.js';
+import { PromptCacheService } from './prompt-cache.service.js';
 
 @Controller('v1/agents')
 export class AgentsController {
   constructor(
     private readonly agents: AgentsService,
-    private readonly warming: WarmingService,
+    private readonly promptCache: PromptCacheService,
   ) {}
 
   @Post()
@@ -75,6 +75,22 @@ export class AgentsController {
     @Param('id') id: string,
     @Input(WarmDto) { mode = 'agent' }: WarmDto,
   ): Promise<RunUsageDto> {
-    return this.warming.warm(caller.tenantId, id, mode);
+    return this.promptCache.warm(caller.tenantId, id, mode);
+  }
+}
+
+/** Not under `/v1/agents`, where any word may be an agent's name. */
+@Controller('v1/agent-names')
+export class AgentNamesController {
+  constructor(private readonly agents: AgentsService) {}
+
+  @Get()
+  @Requires(['read', 'events'])
+  @Documented({
+    summary: 'List the agents that a run can name, without their settings',
+    returns: pageShape(AgentNameDto),
+  })
+  list(@CurrentCaller() caller: Caller, @Criteria(PageQuery) query: PageQuery): Promise<Page<AgentNameDto>> {
+    return this.agents.names(caller, query);
   }
 }

@@ -2,10 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { KindServicesStore } from '../../delivery/index.js';
 import { type Page, pageOf, type PageQuery } from '../../infra/index.js';
 import { type Caller, checkStillThere, checkVersion, ConfigChangesStore } from '../../tenancy/index.js';
-import { McpServersStore } from '../tools/mcp-servers.store.js';
+import { McpServersService } from '../tools/mcp-servers.service.js';
 import { ToolsStore } from '../tools/tools.store.js';
-import { AgentRenamesStore } from './agent-renames.store.js';
-import { checkAgent } from './agent-spec.js';
 import {
   AGENT_DEFAULTS,
   type AgentDto,
@@ -16,16 +14,16 @@ import {
   type UpdateAgentDto,
 } from './agents.dto.js';
 import { AgentsStore, type StoredAgent } from './agents.store.js';
+import { checkAgent } from './check-agent.js';
 
 @Injectable()
 export class AgentsService {
   constructor(
     private readonly agents: AgentsStore,
-    private readonly renames: AgentRenamesStore,
     private readonly changes: ConfigChangesStore,
     private readonly services: KindServicesStore,
     private readonly tools: ToolsStore,
-    private readonly servers: McpServersStore,
+    private readonly servers: McpServersService,
   ) {}
 
   async create(caller: Caller, request: CreateAgentDto): Promise<SavedAgentDto> {
@@ -35,11 +33,11 @@ export class AgentsService {
       await checkStillThere(transaction, caller.tenantId, spec);
       return this.agents.insert(transaction, caller.tenantId, spec);
     });
-    return { ...agentDto(agent), warnings };
+    return { ...toAgentDto(agent), warnings };
   }
 
   async list({ tenantId }: Caller, query: PageQuery): Promise<Page<AgentDto>> {
-    return pageOf(await this.agents.list(tenantId, query), query, agentDto);
+    return pageOf(await this.agents.list(tenantId, query), query, toAgentDto);
   }
 
   async names({ tenantId }: Caller, query: PageQuery): Promise<Page<AgentNameDto>> {
@@ -47,7 +45,7 @@ export class AgentsService {
   }
 
   async find({ tenantId }: Caller, name: string): Promise<AgentDto> {
-    return agentDto(await this.agents.find(tenantId, name));
+    return toAgentDto(await this.agents.find(tenantId, name));
   }
 
   async update(caller: Caller, name: string, request: UpdateAgentDto): Promise<SavedAgentDto> {
@@ -59,11 +57,11 @@ export class AgentsService {
       await checkStillThere(transaction, caller.tenantId, request);
       const saved = await this.agents.update(transaction, stored, { ...stored.spec, ...request });
       if (saved.spec.name !== stored.spec.name)
-        await this.renames.record(transaction, caller.tenantId, stored.spec.name, saved.spec.name);
+        await this.agents.recordRename(transaction, caller.tenantId, stored.spec.name, saved.spec.name);
       return saved;
     });
-    await this.renames.finishAll(caller.tenantId);
-    return { ...agentDto(agent), warnings };
+    await this.agents.finishRenames(caller.tenantId);
+    return { ...toAgentDto(agent), warnings };
   }
 
   remove(caller: Caller, name: string): Promise<void> {
@@ -75,11 +73,11 @@ export class AgentsService {
   private async check({ tenantId }: Caller, spec: AgentSpec): Promise<string[]> {
     return checkAgent(spec, this.services.of(tenantId), {
       ownTools: await this.tools.names(tenantId),
-      connections: await this.servers.involvedBy(tenantId, spec.tools),
+      connections: await this.servers.connectionsFor(tenantId, spec.tools),
     });
   }
 }
 
-function agentDto({ id, row, spec }: StoredAgent): AgentDto {
+function toAgentDto({ id, row, spec }: StoredAgent): AgentDto {
   return { id, ...spec, createdAt: row.createdAt.toISOString(), updatedAt: row.updatedAt.toISOString() };
 }

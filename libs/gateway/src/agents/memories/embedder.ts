@@ -2,9 +2,10 @@ import { hash } from 'node:crypto';
 import { compact } from '#agent';
 import type { Connection } from '#contracts';
 import type { KindServices } from '#hooks';
-import { estimateTokens, ModelClient, ModelError, type Usage } from '#llm';
+import { estimateTokens, ModelClient, ModelError } from '#llm';
+import { spendGrant } from '../agents/agent-model.service.js';
 
-export interface EmbedderOptions {
+interface EmbedderOptions {
   services: KindServices;
   connection: Connection;
   model: string;
@@ -15,10 +16,10 @@ export interface EmbedderOptions {
   signal?: AbortSignal;
 }
 
-/** Fits a model that takes 512 tokens, also in Chinese. */
+/** Characters that fit a model with a limit of 512 tokens, even in Chinese. */
 const SHORT_LENGTH = 250;
 
-/** Makes the vectors of one search, within the tenant's daily budget. Every failure is a ModelError. */
+/** Computes the embeddings for one search, within the tenant's daily token budget. Every failure is a ModelError. */
 export class Embedder {
   /** Vectors can be compared only if this is the same. */
   readonly identity: string;
@@ -29,25 +30,25 @@ export class Embedder {
     this.deadline = performance.now() + options.timeoutMs;
   }
 
-  /** A text that is too long for the model is known by its start. */
+  /** If the text is too long for the model, only its start is embedded. */
   async embedOne(text: string): Promise<Int8Array> {
     const [vector] = await this.call([text]).catch((error: unknown) => {
-      if (!isAboutTheInput(error) || text.length <= SHORT_LENGTH) throw error;
+      if (!isInputRejected(error) || text.length <= SHORT_LENGTH) throw error;
       return this.call([text.slice(0, SHORT_LENGTH)]);
     });
     return vector as Int8Array;
   }
 
   /**
-   * Yields the vectors in order, as they come. A text that the model refuses gets an empty one, so that it does not
-   * hold back the others for ever.
+   * Yields the vectors in order. A batch that the model rejects is split in two. A single text that it rejects gets an
+   * empty vector, so that it does not block the others in every later search.
    */
   async *embedEach(texts: string[]): AsyncGenerator<Int8Array[]> {
     const [only] = texts.length === 1 ? texts : [];
     try {
       yield only === undefined ? await this.call(texts) : [await this.embedOne(only)];
     } catch (error) {
-      if (!isAboutTheInput(error)) throw error;
+      if (!isInputRejected(error)) throw error;
       if (only !== undefined) return yield [new Int8Array()];
       const half = Math.ceil(texts.length / 2);
       yield* this.embedEach(texts.slice(0, half));
@@ -64,21 +65,16 @@ export class Embedder {
     const tokens = estimateTokens(texts.join(''));
     const grant = await services.tokens.request({ hookId: agentId, tokens, timeoutMs: this.remainingMs, signal });
     if ('refused' in grant) throw new ModelError('billing', grant.refused);
-    let usage: Usage | undefined;
-    try {
-      const client = ModelClient.of(connection, services.egress.fetch);
-      const made = await client.embed({ model, texts }, { timeoutMs: this.remainingMs, signal });
-      usage = made.usage;
-      return made.vectors.map(compact);
-    } catch (error) {
-      if (error instanceof ModelError) usage = error.usage;
-      throw error;
-    } finally {
-      await grant.settle(usage);
-    }
+    const { vectors } = await spendGrant(grant, () =>
+      ModelClient.of(connection, services.egress.fetch).embed(
+        { model, texts },
+        { timeoutMs: this.remainingMs, signal },
+      ),
+    );
+    return vectors.map(compact);
   }
 }
 
-function isAboutTheInput(error: unknown): boolean {
+function isInputRejected(error: unknown): boolean {
   return error instanceof ModelError && (error.kind === 'context_too_long' || error.kind === 'invalid_request');
 }

@@ -1,5 +1,4 @@
 import { Controller, Delete, Get, Param, Post } from '@nestjs/common';
-import { Json } from '#contracts';
 import { Criteria, Documented, Input, type Page, pageShape } from '../../infra/index.js';
 import { type Caller, CurrentCaller, Requires } from '../../tenancy/index.js';
 import {
@@ -11,7 +10,7 @@ import {
   UserMemoriesQuery,
 } from './memories.dto.js';
 import { MemoriesService } from './memories.service.js';
-import { MemoryRedactionService } from './memory-redaction.service.js';
+import { MemoriesStore } from './memories.store.js';
 import { MemorySearchService } from './memory-search.service.js';
 
 @Controller('v1/memories')
@@ -19,26 +18,21 @@ export class MemoriesController {
   constructor(
     private readonly memories: MemoriesService,
     private readonly searches: MemorySearchService,
-    private readonly redaction: MemoryRedactionService,
+    private readonly store: MemoriesStore,
   ) {}
 
   @Post()
   @Requires('manage')
   @Documented({ summary: "Add to a user's memory", status: 201, returns: MemoryDto, refuses: ['limit_reached'] })
-  async create(@CurrentCaller() caller: Caller, @Input(CreateMemoryDto) request: CreateMemoryDto): Promise<MemoryDto> {
-    const metadata = Json.of({ userId: request.userId });
-    return this.memories.create(
-      caller,
-      request,
-      await this.redaction.of(caller.tenantId, { actor: caller.actor, metadata }),
-    );
+  create(@CurrentCaller() caller: Caller, @Input(CreateMemoryDto) request: CreateMemoryDto): Promise<MemoryDto> {
+    return this.memories.create(caller, request);
   }
 
   @Get()
   @Requires('read')
   @Documented({ summary: 'List memories, newest first', returns: pageShape(MemoryDto) })
-  async list(@CurrentCaller() caller: Caller, @Criteria(MemoryQuery) query: MemoryQuery): Promise<Page<MemoryDto>> {
-    return this.memories.list(caller, query, await this.redaction.of(caller.tenantId));
+  list(@CurrentCaller() caller: Caller, @Criteria(MemoryQuery) query: MemoryQuery): Promise<Page<MemoryDto>> {
+    return this.memories.list(caller, query);
   }
 
   @Post('search')
@@ -48,27 +42,27 @@ export class MemoriesController {
     @CurrentCaller() caller: Caller,
     @Input(SearchMemoriesDto) request: SearchMemoriesDto,
   ): Promise<FoundMemoriesDto> {
-    return this.searches.answer(caller.tenantId, request);
+    return this.searches.searchForApi(caller.tenantId, request);
   }
 
   @Get(':id')
   @Requires('read')
   @Documented({ summary: 'Get a memory', returns: MemoryDto })
-  async find(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<MemoryDto> {
-    return this.memories.find(caller, id, await this.redaction.of(caller.tenantId));
+  find(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<MemoryDto> {
+    return this.memories.find(caller, id);
   }
 
   @Delete(':id')
   @Requires('manage')
   @Documented({ summary: 'Delete a memory' })
   remove(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
-    return this.memories.remove(caller, id);
+    return this.store.remove(caller.tenantId, id);
   }
 
   @Delete()
   @Requires('manage')
   @Documented({ summary: "Delete all of a user's memories", description: 'What OpenViking holds is not touched.' })
   removeOfUser(@CurrentCaller() caller: Caller, @Criteria(UserMemoriesQuery) query: UserMemoriesQuery): Promise<void> {
-    return this.memories.removeOfUser(caller, query);
+    return this.store.removeOfUser(caller.tenantId, query);
   }
 }

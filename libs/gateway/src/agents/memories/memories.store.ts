@@ -5,14 +5,13 @@ import { fold } from '#contracts/display';
 import { Database, type Rows, type Transaction, Vault } from '#platform';
 import { MEMORY_LOCK, newestFirst } from '../../infra/index.js';
 import { type ShownUser, UsersStore } from '../../tenancy/index.js';
-import { checkEntry } from './check-entry.js';
-import type { MemoryDto, MemoryQuery } from './memories.dto.js';
+import { type MemoryDto, type MemoryQuery, UserMemoriesQuery } from './memories.dto.js';
 
 export interface MemoryOwner extends ShownUser {
   tenantId: string;
 }
 
-/** Where an entry was learnt. One step of a run stores one entry. */
+/** The run and step that saved an entry. A step that is repeated saves only one. */
 export interface MemoryOrigin {
   runId: string;
   sessionKey: string;
@@ -20,11 +19,9 @@ export interface MemoryOrigin {
 }
 
 export interface SearchableMemory extends MemoryDto {
-  /** Null: it has none from the model that was asked for. Empty: that model refused its text. */
+  /** Null if the requested model has not embedded it yet. Empty if that model rejected its text. */
   vector: Int8Array | null;
 }
-
-export type RedactMemory = <Entry extends { key?: string | null; text: string }>(entry: Entry) => Promise<Entry>;
 
 /** `givenKey` is the key before redaction, which can make two keys look the same. */
 type NewEntry = MemoryEntry & { givenKey?: string | null };
@@ -33,7 +30,7 @@ type Content = Pick<MemoryDto, 'userId' | 'key' | 'text'>;
 
 const omit = { vector: true } as const;
 
-/** An entry's text never changes, so neither does the meaning of its vector: a new fact is a new row. */
+/** An entry is never updated, so its vector cannot go stale: a changed fact is a new row. */
 @Injectable()
 export class MemoriesStore {
   constructor(
@@ -42,8 +39,8 @@ export class MemoriesStore {
     private readonly vault: Vault,
   ) {}
 
-  /** The owner whom a caller names by their own id. */
-  ownerNamed(tenantId: string, userId: string): MemoryOwner {
+  /** The owner for a `userId` that an API caller gave. */
+  ownerFor(tenantId: string, userId: string): MemoryOwner {
     return { tenantId, key: this.users.keyOf(tenantId, userId), shownId: userId };
   }
 
@@ -56,20 +53,20 @@ export class MemoriesStore {
 
   async list(tenantId: string, query: MemoryQuery): Promise<MemoryDto[]> {
     const { userId, kind } = query;
-    const whose = userId === undefined ? { tenantId } : this.whose(this.ownerNamed(tenantId, userId));
-    const rows = await this.database.prisma.memory.findMany({ ...newestFirst('mem', query, { ...whose, kind }), omit });
-    return rows.map((row) => this.open(row));
+    const where = userId === undefined ? { tenantId } : this.ownerColumns(this.ownerFor(tenantId, userId));
+    const rows = await this.database.prisma.memory.findMany({ ...newestFirst('mem', query, { ...where, kind }), omit });
+    return rows.map((row) => this.decrypt(row));
   }
 
   async find(tenantId: string, id: string): Promise<MemoryDto> {
     const row = isId('mem', id) && (await this.database.prisma.memory.findFirst({ where: { tenantId, id }, omit }));
     if (!row) throw notFound('memory', id);
-    return this.open(row);
+    return this.decrypt(row);
   }
 
   /** All of a user's entries, newest first, with the vectors that this model made. */
-  async ofUser(owner: MemoryOwner, vectorModel: string | null): Promise<SearchableMemory[]> {
-    const { tenantId, userKey } = this.whose(owner);
+  async listForSearch(owner: MemoryOwner, vectorModel: string | null): Promise<SearchableMemory[]> {
+    const { tenantId, userKey } = this.ownerColumns(owner);
     const rows = await this.database.prisma.$queryRawUnsafe<Rows.Memory[]>(
       `SELECT id, kind, content, session_key AS "sessionKey", run_id AS "runId",
            CASE WHEN vector_model = $3 THEN vector END AS vector
@@ -79,7 +76,7 @@ export class MemoriesStore {
       vectorModel,
     );
     return rows.map((row) => ({
-      ...this.open(row),
+      ...this.decrypt(row),
       vector: row.vector && new Int8Array(Buffer.from(this.vault.decryptText(row.vector, row.id), 'base64')),
     }));
   }
@@ -89,39 +86,44 @@ export class MemoriesStore {
     return this.database.transaction((transaction) => this.insert(transaction, owner, entry, origin));
   }
 
-  /** The run or the tenant is held meanwhile, so an erasure either finds the entry or has prevented it. */
+  /** Locks the run or the tenant, so that a concurrent erasure either deletes the entry or prevents it. */
   async insert(
     transaction: Transaction,
     owner: MemoryOwner,
     { kind, key, text, givenKey }: NewEntry,
     origin?: MemoryOrigin,
   ): Promise<MemoryDto> {
-    const [thing, heldId] = origin ? ['run', origin.runId] : ['tenant', owner.tenantId];
-    const held = await transaction.query(`SELECT id FROM hookline.${thing}s WHERE id = $1 FOR KEY SHARE`, [heldId]);
-    if (held.length === 0) throw notFound(thing, heldId);
+    const [parent, parentId] = origin ? ['run', origin.runId] : ['tenant', owner.tenantId];
+    const locked = await transaction.query(`SELECT id FROM hookline.${parent}s WHERE id = $1 FOR KEY SHARE`, [
+      parentId,
+    ]);
+    if (locked.length === 0) throw notFound(parent, parentId);
     const { memory } = transaction.prisma;
-    const whose = this.whose(owner);
-    await transaction.query(`SELECT pg_advisory_xact_lock(${MEMORY_LOCK}, hashtext($1))::text`, [whose.userKey]);
+    const user = this.ownerColumns(owner);
+    await transaction.query(`SELECT pg_advisory_xact_lock(${MEMORY_LOCK}, hashtext($1))::text`, [user.userKey]);
     const id = newId('mem');
     const step = origin ? `${origin.runId}:${origin.step}` : id;
-    const slot = key === null ? step : this.digest(whose.userKey, fold(givenKey ?? key).replace(/[\s_-]+/g, ' '));
-    const earlier = await memory.findFirst({ where: { ...whose, slot }, omit });
-    if (earlier && key === null) return this.open(earlier);
+    // Two entries with the same slot are the same entry: a profile fact with one key, or the save of one step.
+    const slot = key === null ? step : this.digest(user.userKey, fold(givenKey ?? key).replace(/[\s_-]+/g, ' '));
+    const earlier = await memory.findFirst({ where: { ...user, slot }, omit });
+    if (earlier && key === null) return this.decrypt(earlier);
     if (earlier) await memory.deleteMany({ where: { id: earlier.id } });
-    else await this.makeRoom(transaction, owner, kind);
+    else await this.enforceLimit(transaction, owner, kind);
     const content = this.vault.encrypt({ userId: owner.shownId, key, text } satisfies Content, id);
-    const data = { id, ...whose, kind, slot, content, sessionKey: origin?.sessionKey, runId: origin?.runId };
-    return this.open(await memory.create({ data, omit }));
+    const data = { id, ...user, kind, slot, content, sessionKey: origin?.sessionKey, runId: origin?.runId };
+    return this.decrypt(await memory.create({ data, omit }));
   }
 
-  /** Passes over an entry that is being deleted, or given a vector by another search. */
+  /** Skips an entry that is being deleted, or that another search is giving a vector. */
   async storeVectors(tenantId: string, model: string, entries: { id: string; vector: Int8Array }[]): Promise<void> {
-    const sealed = entries.map(({ id, vector }) => this.vault.encryptText(Buffer.from(vector).toString('base64'), id));
+    const encrypted = entries.map(({ id, vector }) =>
+      this.vault.encryptText(Buffer.from(vector).toString('base64'), id),
+    );
     await this.database.query(
       `UPDATE hookline.memories SET vector = ($4::bytea[])[array_position($3::text[], id)], vector_model = $2
        WHERE id = ANY (ARRAY(
          SELECT id FROM hookline.memories WHERE tenant_id = $1 AND id = ANY ($3::text[]) FOR UPDATE SKIP LOCKED))`,
-      [tenantId, model, entries.map(({ id }) => id), sealed],
+      [tenantId, model, entries.map(({ id }) => id), encrypted],
     );
   }
 
@@ -130,13 +132,14 @@ export class MemoriesStore {
     if (!removed || removed.count === 0) throw notFound('memory', id);
   }
 
-  async removeOfUser(owner: MemoryOwner, kind?: MemoryKind): Promise<void> {
-    await this.database.prisma.memory.deleteMany({ where: { ...this.whose(owner), kind } });
+  async removeOfUser(tenantId: string, { userId, kind }: UserMemoriesQuery): Promise<void> {
+    const user = this.ownerColumns(this.ownerFor(tenantId, userId));
+    await this.database.prisma.memory.deleteMany({ where: { ...user, kind } });
   }
 
-  private async makeRoom({ prisma: { memory } }: Transaction, owner: MemoryOwner, kind: MemoryKind): Promise<void> {
+  private async enforceLimit({ prisma: { memory } }: Transaction, owner: MemoryOwner, kind: MemoryKind): Promise<void> {
     const { entries } = MEMORY_LIMITS[kind];
-    const where = { ...this.whose(owner), kind };
+    const where = { ...this.ownerColumns(owner), kind };
     const oldest = await memory.findMany({ where, orderBy: { id: 'desc' }, skip: entries - 1, select: { id: true } });
     if (oldest.length === 0) return;
     if (kind !== 'knowledge')
@@ -144,16 +147,16 @@ export class MemoriesStore {
     await memory.deleteMany({ where: { id: { in: oldest.map(({ id }) => id) } } });
   }
 
-  private whose({ tenantId, key }: MemoryOwner): Pick<Rows.Memory, 'tenantId' | 'userKey'> {
+  private ownerColumns({ tenantId, key }: MemoryOwner): Pick<Rows.Memory, 'tenantId' | 'userKey'> {
     return { tenantId, userKey: key };
   }
 
-  /** A profile's keys are often personal, and may hold what a text column cannot. */
+  /** Profile keys are stored as hashes: they are often personal, and may hold characters that a text column cannot. */
   private digest(...parts: string[]): string {
     return this.vault.digest(JSON.stringify(['memory', ...parts])).toString('base64url', 0, 24);
   }
 
-  private open({ id, kind, content, sessionKey, runId }: Omit<Rows.Memory, 'vector'>): MemoryDto {
+  private decrypt({ id, kind, content, sessionKey, runId }: Omit<Rows.Memory, 'vector'>): MemoryDto {
     const { userId, key, text } = this.vault.decrypt<Content>(content, id);
     return {
       id,
@@ -166,4 +169,15 @@ export class MemoriesStore {
       createdAt: timeOfId(id).toISOString(),
     };
   }
+}
+
+/** The rules that depend on an entry's kind. */
+function checkEntry({ kind, key, text }: MemoryEntry): void {
+  if (kind === 'profile' && key === null)
+    throw invalidField('key', 'key is required in a profile: name the fact, such as "language"');
+  if (kind !== 'profile' && key !== null)
+    throw invalidField('key', 'key is only for the kind "profile"; leave it out, or change the kind');
+  const { characters } = MEMORY_LIMITS[kind];
+  if (Array.from(text).length > characters)
+    throw invalidField('text', `text must be at most ${characters} characters in an entry of the kind "${kind}"`);
 }

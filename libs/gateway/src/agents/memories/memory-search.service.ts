@@ -17,7 +17,7 @@ import { ModelError } from '#llm';
 import type { Log } from '#platform';
 import { KindServicesStore } from '../../delivery/index.js';
 import { LOG } from '../../infra/index.js';
-import { ConfigCacheStore, RedactionService, type Speaker } from '../../tenancy/index.js';
+import { ConfigCacheStore, RedactionService, type Speaker, TenantConfig } from '../../tenancy/index.js';
 import type { AgentSpec } from '../agents/agents.dto.js';
 import { AgentsStore } from '../agents/agents.store.js';
 import { Embedder } from './embedder.js';
@@ -27,12 +27,14 @@ import {
   type FoundMemoryDto,
   type SearchMemoriesDto,
 } from './memories.dto.js';
-import { MemoriesStore, type MemoryOwner, type RedactMemory, type SearchableMemory } from './memories.store.js';
-import { MemoryRedactionService } from './memory-redaction.service.js';
+import { MemoriesService, type RedactMemory } from './memories.service.js';
+import { MemoriesStore, type MemoryOwner, type SearchableMemory } from './memories.store.js';
 
-export interface MemorySearch {
+interface MemoryLookup {
   owner: MemoryOwner;
-  /** Who asks, for the filters of redacting rules. */
+  /** Given by a caller that has just loaded it. */
+  config?: TenantConfig;
+  /** Who is searching. The filters of redacting rules are evaluated against this. */
   speaker?: Speaker;
   /** Whose memory connection to use. */
   agent?: { id: string; spec: AgentSpec };
@@ -44,13 +46,13 @@ export interface MemorySearch {
   signal?: AbortSignal;
 }
 
-export interface MemoryFindings extends FoundMemoriesDto {
-  /** The whole of it, whatever the query. */
+interface MemorySearchResult extends FoundMemoriesDto {
+  /** The user's whole profile, whatever the query. */
   profile: FoundMemoryDto[];
 }
 
-/** What a memory connection added. With no ranking, it took no part. */
-interface Contribution {
+/** What a memory connection found. `ranking` is unset if it took no part in the search. */
+interface SemanticResult {
   ranking?: FoundMemoryDto[];
   profile?: FoundMemoryDto[];
   failure?: unknown;
@@ -58,7 +60,7 @@ interface Contribution {
 
 /** How long one search waits for its memory connection. */
 const TIMEOUT_MS = 5000;
-/** OpenViking's profile is one text, where ours is many facts. */
+/** The most characters kept of what OpenViking recalls. Its profile is one long text, where ours is many facts. */
 const RECALLED_LENGTHS = { profile: 8000, memory: MEMORY_LIMITS.memory.characters };
 const VECTORS_PER_CALL = 32;
 const VECTORS_PER_SEARCH = 256;
@@ -67,29 +69,30 @@ const VECTORS_PER_SEARCH = 256;
 @Injectable()
 export class MemorySearchService {
   constructor(
-    private readonly memories: MemoriesStore,
+    private readonly store: MemoriesStore,
     private readonly agents: AgentsStore,
-    private readonly memoryRedaction: MemoryRedactionService,
+    private readonly memories: MemoriesService,
     private readonly services: KindServicesStore,
     private readonly configs: ConfigCacheStore,
     private readonly redaction: RedactionService,
     @Inject(LOG) private readonly log: Log,
   ) {}
 
-  async answer(tenantId: string, request: SearchMemoriesDto): Promise<FoundMemoriesDto> {
+  async searchForApi(tenantId: string, request: SearchMemoriesDto): Promise<FoundMemoriesDto> {
     const { userId, query, kind, limit = DEFAULT_SEARCH_LIMIT } = request;
     const agent = request.agent ? await this.agents.referredTo(tenantId, request.agent, 'agent') : undefined;
-    this.memories.checkUserId(tenantId, userId);
-    const owner = this.memories.ownerNamed(tenantId, userId);
+    this.store.checkUserId(tenantId, userId);
+    const owner = this.store.ownerFor(tenantId, userId);
     const search = { owner, agent, query, kinds: kind && [kind], limit, partialWords: true };
     const { items, method, warnings } = await this.search(search);
     return { items, method, warnings };
   }
 
-  async search(search: MemorySearch): Promise<MemoryFindings> {
+  async search(search: MemoryLookup): Promise<MemorySearchResult> {
     const { owner, agent, kinds = MEMORY_KINDS, limit, signal } = search;
-    const redact = await this.memoryRedaction.of(owner.tenantId, search.speaker);
-    // Redacted before it is cut, since no pattern finds half of a match.
+    const config = search.config ?? (await this.configs.required(owner.tenantId));
+    const redact = this.memories.createRedactor(config, search.speaker);
+    // Redacted before it is truncated, since a pattern would miss a match that was cut in half.
     const query = (await redact({ text: search.query })).text.trim().slice(0, MAX_MEMORY_QUERY_LENGTH).toWellFormed();
     const services = this.services.of(owner.tenantId);
     const { memoryConnection: name, embeddingModel: model } = agent?.spec ?? {};
@@ -98,28 +101,28 @@ export class MemorySearchService {
       agent && model && query && connection?.kind === 'openai'
         ? new Embedder({ services, connection, model, agentId: agent.id, timeoutMs: TIMEOUT_MS, signal })
         : undefined;
-    // An entry may be older than a rule.
-    const all = await Promise.all((await this.memories.ofUser(owner, embedder?.identity ?? null)).map(redact));
+    // Redacted again, since a rule may be newer than an entry.
+    const all = await Promise.all((await this.store.listForSearch(owner, embedder?.identity ?? null)).map(redact));
     const entries = all.filter(({ kind }) => kinds.includes(kind));
 
-    let added: Contribution = {};
-    if (embedder) added = await this.byMeaning(owner.tenantId, embedder, query, entries);
+    let semantic: SemanticResult = {};
+    if (embedder) semantic = await this.searchByMeaning(owner.tenantId, embedder, query, entries);
     else if (connection?.kind === 'openviking' && kinds.some((kind) => kind in RECALLED_LENGTHS))
-      added = await fromOpenViking({ ...search, query, kinds }, connection, services, entries, redact);
-    const { ranking, profile = [], failure } = added;
+      semantic = await searchOpenViking({ ...search, query, kinds }, connection, services, entries, redact);
+    const { ranking, profile = [], failure } = semantic;
     const ranked = fuse([ranking ?? [], await rankByWords(query, entries)]);
-    const holdsQuery = wordsMatcher(query);
-    const partial = search.partialWords && query ? entries.filter((entry) => holdsQuery(wordingOf(entry))) : [];
+    const containsQuery = wordsMatcher(query);
+    const partial = search.partialWords && query ? entries.filter((entry) => containsQuery(wordingOf(entry))) : [];
     return {
-      items: [...new Set([...ranked, ...partial])].slice(0, limit).map(found),
+      items: [...new Set([...ranked, ...partial])].slice(0, limit).map(toFoundDto),
       method: ranking ? 'semantic' : 'lexical',
-      warnings: failure === undefined ? [] : [await this.report(search, failure)],
-      profile: [...all.filter(({ kind }) => kind === 'profile').map(found), ...profile],
+      warnings: failure === undefined ? [] : [await this.reportFailure(search, failure)],
+      profile: [...all.filter(({ kind }) => kind === 'profile').map(toFoundDto), ...profile],
     };
   }
 
-  /** Gives the warning. The service's own words may quote a memory, so the log has only the sort of failure. */
-  private async report({ owner: { tenantId }, agent, signal }: MemorySearch, failure: unknown): Promise<string> {
+  /** Logs the failure and returns the warning. The error's text may quote a memory, so the log gets only its kind. */
+  private async reportFailure({ owner: { tenantId }, agent, signal }: MemoryLookup, failure: unknown): Promise<string> {
     const statusCode = failure instanceof ModelError || failure instanceof OpenVikingError ? failure.status : undefined;
     const kind = failure instanceof ModelError ? failure.kind : undefined;
     if (!signal?.aborted)
@@ -127,56 +130,59 @@ export class MemorySearchService {
     return this.redaction.unattached(await this.configs.required(tenantId), messageOf(failure), 'record');
   }
 
-  private async byMeaning(
+  private async searchByMeaning(
     tenantId: string,
     embedder: Embedder,
     query: string,
     entries: SearchableMemory[],
-  ): Promise<Contribution> {
+  ): Promise<SemanticResult> {
     if (entries.length === 0) return { ranking: [] };
-    let wanted: Int8Array | undefined;
+    let queryVector: Int8Array | undefined;
     let failure: unknown;
     try {
-      wanted = await embedder.embedOne(query);
-      await this.fillIn(tenantId, embedder, entries, wanted.length);
+      queryVector = await embedder.embedOne(query);
+      await this.embedMissing(tenantId, embedder, entries, queryVector.length);
     } catch (error) {
       failure = error;
     }
-    return { ranking: wanted && rankByMeaning(wanted, entries), failure };
+    return { ranking: queryVector && rankByMeaning(queryVector, entries), failure };
   }
 
-  /** Gives vectors to entries that lack one. One of another size is from a model that was swapped under its name. */
-  private async fillIn(tenantId: string, embedder: Embedder, entries: SearchableMemory[], size: number): Promise<void> {
-    const lacking = entries
+  /**
+   * Embeds the entries that have no vector, or one of another size, which means that the model behind the name changed.
+   */
+  private async embedMissing(
+    tenantId: string,
+    embedder: Embedder,
+    entries: SearchableMemory[],
+    size: number,
+  ): Promise<void> {
+    const missing = entries
       .filter(({ vector }) => !vector || (vector.length > 0 && vector.length !== size))
       .slice(0, VECTORS_PER_SEARCH);
-    while (lacking.length > 0) {
-      for await (const vectors of embedder.embedEach(lacking.slice(0, VECTORS_PER_CALL).map(wordingOf))) {
-        const filled = vectors.map((vector) => Object.assign(lacking.shift() as SearchableMemory, { vector }));
-        await this.memories.storeVectors(tenantId, embedder.identity, filled);
+    while (missing.length > 0) {
+      for await (const vectors of embedder.embedEach(missing.slice(0, VECTORS_PER_CALL).map(wordingOf))) {
+        const filled = vectors.map((vector) => Object.assign(missing.shift() as SearchableMemory, { vector }));
+        await this.store.storeVectors(tenantId, embedder.identity, filled);
       }
     }
   }
 }
 
-async function fromOpenViking(
-  { owner: { key, shownId }, agent, query, kinds, limit, signal }: MemorySearch & { kinds: readonly MemoryKind[] },
+async function searchOpenViking(
+  { owner: { key, shownId }, agent, query, kinds, limit, signal }: MemoryLookup & { kinds: readonly MemoryKind[] },
   connection: Connection,
   { egress, users }: KindServices,
   entries: FoundMemoryDto[],
   redact: RedactMemory,
-): Promise<Contribution> {
+): Promise<SemanticResult> {
   const user = await users.asStored(users.keyOf(shownId) === key ? { key, id: shownId } : { key });
   const speaker = (await speakersIn(users, connection, agent?.spec.speakerPrefix))(user);
   try {
     const client = new OpenVikingClient({ connection, egress, timeoutMs: TIMEOUT_MS, signal });
     const recalled = new Map<string, FoundMemoryDto>();
-    for (const { kind, text: original } of await recallSpeaker(
-      client,
-      speaker,
-      kinds.includes('memory') ? query : '',
-      limit,
-    )) {
+    const results = await recallSpeaker(client, speaker, kinds.includes('memory') ? query : '', limit);
+    for (const { kind, text: original } of results) {
       const text = (await redact({ text: original })).text.trim();
       const outside = { id: null, kind, key: null, text: cutText(text, RECALLED_LENGTHS[kind]), createdAt: null };
       const local = kind === 'memory' ? entries.find((entry) => entry.text === text) : undefined;
@@ -191,6 +197,6 @@ async function fromOpenViking(
   }
 }
 
-function found({ id, kind, key, text, createdAt }: FoundMemoryDto): FoundMemoryDto {
+function toFoundDto({ id, kind, key, text, createdAt }: FoundMemoryDto): FoundMemoryDto {
   return { id, kind, key, text, createdAt };
 }

@@ -3,42 +3,39 @@ import { knowledgeOf, MAX_PROMPT_ENTRIES, memoriesForPrompt, type UserMemory } f
 import { contentTextOf, Json } from '#contracts';
 import { type Rows, type Transaction, Vault } from '#platform';
 import { EventsStore } from '../../events/index.js';
-import { eventOf, type Speaker, UsersStore } from '../../tenancy/index.js';
-import { progressOf, type StoredTask } from '../runs/run-record.js';
+import { eventOf, type Speaker, TenantConfig, UsersStore } from '../../tenancy/index.js';
+import { type LoadedRun, progressOf } from '../runs/run-record.js';
 import { RunsStore } from '../runs/runs.store.js';
 import { MAX_USER_ID_LENGTH } from './memories.dto.js';
+import { MemoriesService } from './memories.service.js';
 import { MemoriesStore, type MemoryOrigin, type MemoryOwner } from './memories.store.js';
-import { MemoryRedactionService } from './memory-redaction.service.js';
 import { MemorySearchService } from './memory-search.service.js';
-
-interface Run {
-  row: Rows.Run;
-  task: StoredTask;
-}
 
 const EVENTS_PER_READ = 10;
 
-/** What a run recalls, saves and leaves behind. With no user, or with the agent's memory off: nothing. */
+/** A run's use of its user's memory. It does nothing if the run has no user, or the agent's memory is off. */
 @Injectable()
 export class RunMemoryService {
   constructor(
-    private readonly memories: MemoriesStore,
+    private readonly store: MemoriesStore,
     private readonly searches: MemorySearchService,
-    private readonly redaction: MemoryRedactionService,
+    private readonly memories: MemoriesService,
     private readonly events: EventsStore,
     private readonly runs: RunsStore,
     private readonly users: UsersStore,
     private readonly vault: Vault,
   ) {}
 
-  async forPrompt(run: Run, input: string, signal: AbortSignal): Promise<string[]> {
+  async forPrompt(run: LoadedRun, config: TenantConfig, input: string, signal: AbortSignal): Promise<string[]> {
     const owner = this.ownerOf(run);
     if (!owner) return [];
     const { agent: spec, agentId: id } = run.task;
-    // The stored input was masked in its parts. Once they are joined, no pattern finds a match that spans two.
-    const query = run.task.masks ? ((await this.storedTexts(run.row)).input ?? '') : input;
+    // With `recordOnly` masks, search with the stored input, whose parts were masked one by one. In the joined text, a
+    // pattern would miss a match that spans two parts.
+    const query = run.task.masks ? ((await this.readStoredTexts(run.row)).input ?? '') : input;
     const { profile, items } = await this.searches.search({
       owner,
+      config,
       speaker: speakerOf(run),
       agent: { id, spec },
       query,
@@ -46,12 +43,12 @@ export class RunMemoryService {
       limit: MAX_PROMPT_ENTRIES,
       signal,
     });
-    // A search that was cut short must not be what the resumed run goes on with.
+    // The result becomes a stored step, and a resumed run must not continue with that of an aborted search.
     signal.throwIfAborted();
     return memoriesForPrompt(profile, items, spec.contextTokens);
   }
 
-  forTools(run: Run): UserMemory | undefined {
+  forTools(run: LoadedRun): UserMemory | undefined {
     const owner = this.ownerOf(run);
     if (!owner) return undefined;
     const agent = { id: run.task.agentId, spec: run.task.agent };
@@ -60,29 +57,30 @@ export class RunMemoryService {
       search: async (query, options) =>
         (await this.searches.search({ owner, speaker, agent, query, ...options })).items,
       save: async (entry, step) => {
-        const redact = await this.redaction.of(owner.tenantId, speaker);
-        await this.memories.add(owner, await redact({ ...entry, givenKey: entry.key }), originOf(run.row, step));
+        const redact = await this.memories.loadRedactor(owner.tenantId, speaker);
+        await this.store.add(owner, await redact({ ...entry, givenKey: entry.key }), originOf(run.row, step));
       },
     };
   }
 
   /**
-   * What to commit with a run's success, so that it is stored once or not at all. The texts are those of the run's
-   * events, since the run's own copies still hold what a mask keeps from the record.
+   * If the run used tools, returns a function that saves its input and answer as a `knowledge` entry. Call it in the
+   * transaction that ends the run, so that the entry is saved at most once. The texts come from the run's stored
+   * events, since the run's own copies still hold what `recordOnly` rules mask.
    */
   async lesson(row: Rows.Run): Promise<((transaction: Transaction) => Promise<unknown>) | undefined> {
-    const run: Run = { row, task: this.vault.decrypt(row.task, row.id) };
+    const run: LoadedRun = { row, task: this.vault.decrypt(row.task, row.id) };
     const owner = this.ownerOf(run);
     if (!owner || !(await this.usedTools(row))) return undefined;
-    const { input, response } = await this.storedTexts(row);
+    const { input, response } = await this.readStoredTexts(row);
     if (!input?.trim() || !response?.trim()) return undefined;
     const origin = originOf(row, 'end');
-    const redact = await this.redaction.of(row.tenantId, speakerOf(run));
+    const redact = await this.memories.loadRedactor(row.tenantId, speakerOf(run));
     const entry = knowledgeOf((await redact({ text: input })).text, (await redact({ text: response })).text);
-    return (transaction) => this.memories.insert(transaction, owner, entry, origin);
+    return (transaction) => this.store.insert(transaction, owner, entry, origin);
   }
 
-  private ownerOf({ row, task }: Run): MemoryOwner | undefined {
+  private ownerOf({ row, task }: LoadedRun): MemoryOwner | undefined {
     const user = task.agent.memory ? this.users.ofRun(row, task) : null;
     return user && user.shownId.length <= MAX_USER_ID_LENGTH ? { tenantId: row.tenantId, ...user } : undefined;
   }
@@ -91,13 +89,9 @@ export class RunMemoryService {
     return progressOf(await this.runs.find(tenantId, id), this.vault).toolCalls.some(({ error }) => error === null);
   }
 
-  /** Reads the session back to the run's input. */
-  private async storedTexts({
-    id,
-    tenantId,
-    sessionKey,
-    eventId,
-  }: Rows.Run): Promise<{ input?: string; response?: string }> {
+  /** Finds the run's input and answer among its session's events, reading from the newest. */
+  private async readStoredTexts(run: Rows.Run): Promise<{ input?: string; response?: string }> {
+    const { id, tenantId, sessionKey, eventId } = run;
     let response: string | undefined;
     for (let cursor: string | undefined; ;) {
       const query = { sessionKey, type: 'message.generate', limit: EVENTS_PER_READ, cursor };
@@ -115,11 +109,11 @@ export class RunMemoryService {
   }
 }
 
-/** What a hook's run learns is filed under the session of the hook's event, so that erasing that always reaches it. */
+/** A hook's run files its memories under the session of the hook's event, so that erasing that session removes them. */
 function originOf({ id, sessionKey, originKey }: Rows.Run, step: string): MemoryOrigin {
   return { runId: id, sessionKey: originKey ?? sessionKey, step };
 }
 
-function speakerOf({ row: { id, agent, sessionKey }, task }: Run): Speaker {
+function speakerOf({ row: { id, agent, sessionKey }, task }: LoadedRun): Speaker {
   return { sessionKey, actor: { type: 'run', id, name: agent }, metadata: Json.trusted(task.metadata) };
 }

@@ -5,15 +5,18 @@ import { Vault } from '#platform';
 import { causedBy, DeliveriesStore, HookRuns } from '../../delivery/index.js';
 import { ConfigCacheStore } from '../../tenancy/index.js';
 import { AgentsStore } from '../agents/agents.store.js';
-import { runDto } from './run-record.js';
+import { toRunDto } from './run-record.js';
 import { RunStarterService } from './run-starter.service.js';
 import { RunWatchStore } from './run-watch.store.js';
 import { RunsStore } from './runs.store.js';
 
-/** The hook cancels its own run. The run's time budget, this much later, is for when the hook's process has died. */
-const ORPHAN_MS = 5000;
+/**
+ * A blocking hook cancels its run when it times out. The run's time budget ends this much later, in case the hook's
+ * process has died.
+ */
+const TIME_BUDGET_MARGIN_MS = 5000;
 
-/** Lends runs to the kinds. */
+/** Lets hooks of the kind `agent` start, wait for and cancel runs. */
 @Injectable()
 export class HookRunsService implements HookRuns {
   constructor(
@@ -32,33 +35,35 @@ export class HookRunsService implements HookRuns {
 
   async start(tenantId: string, order: RunOrder): Promise<RunState> {
     const { hookId, agent, event, deliveryId, judgingMs } = order;
-    // It names the run's session, by which the run is found after its idempotency key has expired.
-    const round = deliveryId === undefined ? undefined : await this.roundOf(deliveryId);
-    const earlier = round && (await this.runs.startedBy(tenantId, hookId, round));
-    if (earlier) return runDto(earlier, this.vault);
+    // The work key is also the run's session key, so that a retry finds the run even after its idempotency key has
+    // expired.
+    const workKey = deliveryId === undefined ? undefined : await this.requireWorkKey(deliveryId);
+    const earlier = workKey && (await this.runs.findInSession(tenantId, hookId, workKey));
+    if (earlier) return toRunDto(earlier, this.vault);
     const config = this.configs.cached(tenantId) ?? (await this.configs.required(tenantId));
     const [input, context] = [Json.of(order.input), Json.of(order.context)];
-    return this.starter.start(
+    const run = await this.starter.start(
       { config, recheck(): void {} },
-      { agent, input, context, sessionKey: round, metadata: event.metadata },
+      { agent, input, context, sessionKey: workKey, metadata: event.metadata },
       {
         ownerId: hookId,
-        idempotencyKey: round,
+        idempotencyKey: workKey,
         traceparent: order.traceparent,
         causes: causedBy(hookId, event.id, order.causes),
         originKey: event.sessionKey,
         userKey: event.userKey,
         producerId: deliveryId,
         judging: judgingMs !== undefined,
-        timeBudgetMs: judgingMs && judgingMs + ORPHAN_MS,
+        timeBudgetMs: judgingMs && judgingMs + TIME_BUDGET_MARGIN_MS,
       },
     );
+    return toRunDto(run, this.vault);
   }
 
   async wait(tenantId: string, id: string, ms: number, signal?: AbortSignal): Promise<RunState> {
-    await this.watch.untilRest(tenantId, id, ms, signal);
+    await this.watch.waitUntilIdle(tenantId, id, ms, signal);
     try {
-      return runDto(await this.runs.find(tenantId, id), this.vault);
+      return toRunDto(await this.runs.find(tenantId, id), this.vault);
     } catch (error) {
       if (!(error instanceof Problem) || error.code !== 'not_found') throw error;
       return { id, status: 'failed', response: null, error: 'it was erased' };
@@ -69,9 +74,9 @@ export class HookRunsService implements HookRuns {
     await this.runs.finish({ tenantId, id }, { status: 'cancelled' });
   }
 
-  private async roundOf(deliveryId: string): Promise<string> {
-    const round = await this.deliveries.workKeyOf(deliveryId);
-    if (round === undefined) throw new Problem('wrong_state', 'the delivery was cancelled');
-    return round;
+  private async requireWorkKey(deliveryId: string): Promise<string> {
+    const workKey = await this.deliveries.workKeyOf(deliveryId);
+    if (workKey === undefined) throw new Problem('wrong_state', 'the delivery was cancelled');
+    return workKey;
   }
 }

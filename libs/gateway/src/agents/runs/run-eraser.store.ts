@@ -6,7 +6,7 @@ import { RunsStore } from './runs.store.js';
 
 const BATCH = 500;
 
-/** Erases runs and memories. */
+/** This room's part in erasing a user, a session or an event: it deletes runs and memories. */
 @Injectable()
 export class RunEraserStore implements DataEraser {
   constructor(
@@ -23,7 +23,7 @@ export class RunEraserStore implements DataEraser {
     return this.removeRuns(tenantId, owner);
   }
 
-  /** The run's later events stay, so the approvals that those wait for must end. */
+  /** The run's later events are kept, so it is cancelled properly, which expires their approvals. */
   async cancelWorkStartedBy(tenantId: string, eventId: string): Promise<void> {
     const run = await this.database.prisma.run.findFirst({ where: { tenantId, eventId }, select: { id: true } });
     if (run) await this.runs.finish({ tenantId, id: run.id }, { status: 'cancelled' });
@@ -45,7 +45,7 @@ export class RunEraserStore implements DataEraser {
     );
   }
 
-  /** A run that stays takes an approval that no longer exists for a denial. */
+  /** Wakes the runs that wait for these erased approvals. A run treats a missing approval as a denial. */
   async wakeWaiters(approvalIds: string[]): Promise<void> {
     await this.database.prisma.run.updateMany({
       where: { approvalId: { in: approvalIds }, status: 'waiting' },
@@ -53,7 +53,7 @@ export class RunEraserStore implements DataEraser {
     });
   }
 
-  /** Memories go last: with the runs gone, nothing more can be learnt. */
+  /** Memories are deleted last, when no run is left that could save another. */
   async removeRest(tenantId: string, { sessionKey, userKey }: ErasureOwner): Promise<Removed> {
     if (userKey === null) return {};
     const { count } = await this.database.prisma.memory.deleteMany({ where: { tenantId, sessionKey, userKey } });
@@ -68,7 +68,9 @@ export class RunEraserStore implements DataEraser {
     return runs.map((run) => run.sessionKey);
   }
 
-  /** With what they learnt. A worker that holds one finds it gone at its next write, and stops. */
+  /**
+   * Deletes the runs and the memories that they saved. A worker that holds one notices at its next write, and stops.
+   */
   private async removeRuns(tenantId: string, which: ErasureOwner | { eventId: { in: string[] } }): Promise<Removed> {
     const removed = { runs: 0, memories: 0 };
     for (;;) {

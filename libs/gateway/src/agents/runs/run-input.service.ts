@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Ruling } from '#agent';
-import { checkEventData, invalidField, Json, newId } from '#contracts';
+import { Json, newId } from '#contracts';
 import type { Rows } from '#platform';
 import type { InternalEvent } from '../../delivery/index.js';
 import {
@@ -11,30 +11,36 @@ import {
   type ValidatedEvent,
 } from '../../events/index.js';
 import { type Sender, UsersStore } from '../../tenancy/index.js';
-import { decisionFrom } from './ruling.js';
-import type { StoredTask } from './run-record.js';
+import { decisionFrom, type LoadedRun, runIdForEvent, type StoredTask } from './run-record.js';
 import type { CreateRunDto } from './runs.dto.js';
 import { RunsStore } from './runs.store.js';
 
-export type InputOrigin = Pick<InternalEvent, 'ownerId' | 'causes' | 'userKey' | 'producerId' | 'traceparent'> &
+type InputOrigin = Pick<InternalEvent, 'ownerId' | 'causes' | 'userKey' | 'producerId' | 'traceparent'> &
   Pick<ValidatedEvent, 'idempotency'>;
 
 /** The parts of a task that the hooks on its input decide. */
-export type JudgedInput = Pick<StoredTask, 'input' | 'context' | 'metadata' | 'user' | 'awaitsHistory'>;
+type DecidedInput = Pick<StoredTask, 'input' | 'context' | 'metadata' | 'user' | 'awaitsHistory'> & { eventId: string };
 
-export interface Answered {
+/** An event that carried the input, as the hooks left it. */
+interface InputEvent {
   eventId: string;
-  ruling: Ruling;
+  decision: Ruling;
   metadata: Json;
 }
 
-type RunIds = Pick<Rows.Run, 'id' | 'tenantId' | 'sessionKey' | 'ownerId' | 'agent'> &
+type InputRun = Pick<Rows.Run, 'id' | 'tenantId' | 'sessionKey' | 'ownerId' | 'agent'> &
   Pick<InternalEvent, 'traceparent' | 'producerId'>;
 
-/** Hooks judge a run's context as this member of the input's data. It is the model's alone, so no event stores it. */
-const CONTEXT = 'context';
+/**
+ * Hooks see a run's context as this field of the input's data. It is meant only for the model, so no event stores it.
+ */
+const CONTEXT_FIELD = 'context';
 
-/** Takes a run's input through the stages of a chat message: `message.receive`, then `message.generate`. */
+/**
+ * Passes a run's input through the hooks, as the two events that a chat message raises: `message.receive`, then
+ * `message.generate`, which adds it to the session's history. If the first needs an approval, the run is stored without
+ * the second, and a worker raises that once the approval is given.
+ */
 @Injectable()
 export class RunInputService {
   constructor(
@@ -45,61 +51,77 @@ export class RunInputService {
     private readonly users: UsersStore,
   ) {}
 
-  /** The first event, which gives the run its id. What a hook starts is no user's input, and skips `message.receive`. */
-  async open(sender: Sender, request: CreateRunDto, agent: string, origin: InputOrigin): Promise<Answered> {
-    const { idempotency, ...raising } = origin;
-    const isUsers = !origin.causes;
-    const data = Json.of({ role: 'user', content: request.input, context: isUsers ? request.context : undefined });
+  /**
+   * The run's id comes from this event. The input of a hook's run is not from a user, so it skips `message.receive`.
+   */
+  async raiseFirstEvent(
+    sender: Sender,
+    request: CreateRunDto,
+    agent: string,
+    origin: InputOrigin,
+  ): Promise<InputEvent> {
+    const { idempotency, ...source } = origin;
+    const isFromUser = !origin.causes;
+    const data = Json.of({ role: 'user', content: request.input, context: isFromUser ? request.context : undefined });
     const id = newId('evt');
-    const arrival = await this.publisher.validate(sender.config.tenantId, {
-      ...raising,
+    const validated = await this.publisher.validate(sender.config.tenantId, {
+      ...source,
       id,
-      type: isUsers ? 'message.receive' : 'message.generate',
-      sessionKey: request.sessionKey ?? runIdOf(id),
+      type: isFromUser ? 'message.receive' : 'message.generate',
+      sessionKey: request.sessionKey ?? runIdForEvent(id),
       data,
-      offRecord: CONTEXT,
+      offRecord: CONTEXT_FIELD,
       metadata: request.metadata,
-      actor: { type: 'run', id: runIdOf(id), name: agent },
+      actor: { type: 'run', id: runIdForEvent(id), name: agent },
     });
-    return answerOf(await this.ingest.acceptOne(sender, { ...arrival, idempotency }, data.text.length), data);
+    return toInputEvent(await this.ingest.acceptOne(sender, { ...validated, idempotency }, data.text.length), data);
   }
 
-  /** Goes on from the first event, as far as the input may go without a person. */
-  async judge(
-    run: RunIds,
-    first: Answered,
+  /** Raises the second event, unless the first was the only one, was blocked, or needs an approval. */
+  async finishInput(
+    run: InputRun,
+    first: InputEvent,
     request: CreateRunDto,
     { causes }: InputOrigin,
-  ): Promise<JudgedInput & { eventId: string }> {
-    const { verdict } = first.ruling;
-    if (causes) return this.taskOf(run, first, request.context);
-    if (verdict === 'ask') return { ...(await this.taskOf(run, first)), input: first.ruling, awaitsHistory: true };
-    if (verdict === 'block') return this.taskOf(run, first);
-    const user = await this.users.ofEvent(run.tenantId, first.eventId);
-    return this.taskOf(run, await this.joinHistory(run, first.ruling, first.metadata, user?.key));
+  ): Promise<DecidedInput> {
+    const { verdict } = first.decision;
+    if (causes) return this.toTaskInput(run, first, request.context);
+    if (verdict === 'ask')
+      return { ...(await this.toTaskInput(run, first)), input: first.decision, awaitsHistory: true };
+    if (verdict === 'block') return this.toTaskInput(run, first);
+    // Hooks cannot change a user whom the request names. They can supply one, which only the stored event shows.
+    const userKey =
+      this.users.identify(run.tenantId, request.metadata ?? Json.EMPTY_OBJECT) ??
+      (await this.users.ofEvent(run.tenantId, first.eventId))?.key;
+    return this.toTaskInput(run, await this.raiseGenerateEvent(run, first.decision, first.metadata, userKey));
   }
 
-  /** For a worker: once a person has let an input past `message.receive`, it has its second stage still to go. */
-  async afterApproval(row: Rows.Run, task: StoredTask, lease: string): Promise<{ row: Rows.Run; task: StoredTask }> {
+  /** For a worker: raises the second event of an input whose `message.receive` has since been approved. */
+  async finishApprovedInput(row: Rows.Run, task: StoredTask, lease: string): Promise<LoadedRun> {
     const approval = task.awaitsHistory && (await this.approvals.lookUp(row.tenantId, task.input.approvalId as string));
     if (!approval || approval.status !== 'approved') return { row, task };
     const run = { ...row, traceparent: task.traceparent, producerId: row.id };
     const approved: Ruling = { ...task.input, verdict: 'allow', reason: null, approvalId: undefined };
-    const joined = await this.joinHistory(run, approved, Json.trusted(task.metadata), task.user?.key);
-    const { eventId, ...judged } = await this.taskOf(run, joined);
-    const next = { ...task, ...judged, awaitsHistory: undefined };
+    const generated = await this.raiseGenerateEvent(run, approved, Json.trusted(task.metadata), task.user?.key);
+    const { eventId, ...decided } = await this.toTaskInput(run, generated);
+    const next = { ...task, ...decided, awaitsHistory: undefined };
     await this.runs.replaceInput({ ...row, lease }, eventId, next);
     return { row: { ...row, eventId }, task: next };
   }
 
-  private async joinHistory(run: RunIds, received: Ruling, metadata: Json, userKey?: string): Promise<Answered> {
+  private async raiseGenerateEvent(
+    run: InputRun,
+    received: Ruling,
+    metadata: Json,
+    userKey?: string,
+  ): Promise<InputEvent> {
     const { id, tenantId, sessionKey, ownerId, agent, traceparent, producerId } = run;
     const data = Json.trusted(received.data);
     const answer = await this.publisher.raise(tenantId, {
       type: 'message.generate',
       sessionKey,
       data,
-      offRecord: CONTEXT,
+      offRecord: CONTEXT_FIELD,
       metadata,
       reply: received.replyText === null ? undefined : { text: received.replyText },
       userKey: userKey ?? null,
@@ -109,53 +131,42 @@ export class RunInputService {
       producerId,
       idempotencyKey: `${id}:input`,
     });
-    const joined = answerOf(answer, data);
-    const { ruling } = joined;
-    const muted = received.verdict === 'mute' && ruling.verdict !== 'block' && { verdict: 'mute' as const };
+    const generated = toInputEvent(answer, data);
+    const { decision } = generated;
+    const muted = received.verdict === 'mute' && decision.verdict !== 'block' && { verdict: 'mute' as const };
     return {
-      ...joined,
-      ruling: { ...ruling, ...muted, context: [...new Set([...received.context, ...ruling.context])] },
+      ...generated,
+      decision: { ...decision, ...muted, context: [...new Set([...received.context, ...decision.context])] },
     };
   }
 
-  private async taskOf(
-    { tenantId }: RunIds,
-    { eventId, ruling, metadata }: Answered,
+  private async toTaskInput(
+    { tenantId }: InputRun,
+    { eventId, decision, metadata }: InputEvent,
     given?: Json,
-  ): Promise<JudgedInput & { eventId: string }> {
+  ): Promise<DecidedInput> {
     const user = await this.users.ofEvent(tenantId, eventId);
     // The text of a blocked input is kept only in its event, where rules can mask it.
-    if (ruling.verdict === 'block')
-      return { eventId, user, input: { ...ruling, data: '{}', replyText: null }, context: [], metadata: '{}' };
-    const data = Json.trusted(ruling.data);
-    const context = textsOf(given ?? data.get(CONTEXT));
-    return { eventId, user, input: { ...ruling, data: data.without(CONTEXT).text }, context, metadata: metadata.text };
+    if (decision.verdict === 'block')
+      return { eventId, user, input: { ...decision, data: '{}', replyText: null }, context: [], metadata: '{}' };
+    const data = Json.trusted(decision.data);
+    const context = contextTexts(given ?? data.get(CONTEXT_FIELD));
+    return {
+      eventId,
+      user,
+      input: { ...decision, data: data.without(CONTEXT_FIELD).text },
+      context,
+      metadata: metadata.text,
+    };
   }
 }
 
-/** A run shares its first event's number, so a repeated request, which gets the first event, finds the first run. */
-export function runIdOf(eventId: string): string {
-  return eventId.replace('evt_', 'run_');
-}
-
-export function checkInput(input: Json): void {
-  const isEmpty = input.kind === 'array' ? input.items()?.every(isBlank) : input.kind !== 'string' || isBlank(input);
-  if (isEmpty || checkEventData('message.generate', Json.of({ content: input })).length > 0) {
-    throw invalidField('input', 'input must be text that is not empty, or a list of text and image parts');
-  }
-}
-
-function answerOf(result: IngestResult, sent: Json): Answered {
-  return { eventId: result.eventId, metadata: result.metadata, ruling: decisionFrom(result, sent) };
-}
-
-function isBlank(part: Json): boolean {
-  const text = (part.get('text') ?? part).value;
-  return text === null || (typeof text === 'string' && text.trim() === '');
+function toInputEvent(result: IngestResult, sent: Json): InputEvent {
+  return { eventId: result.eventId, metadata: result.metadata, decision: decisionFrom(result, sent) };
 }
 
 /** Anything but text is given to the model as its JSON. */
-function textsOf(context: Json | undefined): string[] {
+function contextTexts(context: Json | undefined): string[] {
   const parts = context?.items() ?? (context ? [context] : []);
   return parts
     .flatMap((part) => (part.kind === 'null' ? [] : [part.kind === 'string' ? (part.value as string) : part.text]))

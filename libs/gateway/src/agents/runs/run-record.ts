@@ -2,24 +2,28 @@ import { newProgress, type Progress, type Ruling, type RunMode, type ToolCallSum
 import { Json, timeOfId } from '#contracts';
 import type { RuleRedaction } from '#hooks';
 import type { Rows, Vault } from '#platform';
+import type { IngestResult } from '../../events/index.js';
 import type { ShownUser } from '../../tenancy/index.js';
 import type { AgentSpec } from '../agents/agents.dto.js';
 import type { RunDto, RunStatus, RunSummaryDto, ToolCallDto } from './runs.dto.js';
 
-/** What a run was asked. It keeps the agent as it was, so that a resumed run retraces the same steps. */
+/**
+ * What a run was asked to do. It has a copy of the agent, so that a resumed run replays the same steps. It is stored as
+ * JSON, so its keys cannot be renamed.
+ */
 export interface StoredTask {
   agent: AgentSpec;
   agentId: string;
   input: Ruling;
   context: string[];
-  /** A hook on `message.receive` asked about the input, which joins the history once that is approved. */
+  /** The input's `message.receive` waits for an approval, so its `message.generate` has not been raised yet. */
   awaitsHistory?: boolean;
   /** JSON text. */
   metadata: string;
   /** A blocking hook is waiting for it, so it cannot wait for a person. */
   judging?: boolean;
   forMessage?: boolean;
-  /** As its input's event has it. Unset on runs of release 0.1.0. */
+  /** The user of the input's event. Unset on runs of release 0.1.0. */
   user?: ShownUser | null;
   traceparent?: string;
   /** The `recordOnly` patterns when it began. */
@@ -29,18 +33,25 @@ export interface StoredTask {
 export interface RunOutcome {
   status: 'succeeded' | 'failed' | 'cancelled';
   response?: string | null;
-  /** The answer to a chat message, before `message.send`. It is never shown, and goes when the message ends. */
+  /** The answer to a chat message, before `message.send`. It is never shown, and is removed when the message ends. */
   draft?: string | null;
   error?: string;
 }
 
-export type RunHead = Omit<Rows.Run, 'task'>;
+/** A run with its task decrypted. */
+export interface LoadedRun {
+  row: Rows.Run;
+  task: StoredTask;
+}
 
-export function progressOf({ id, progress }: RunHead, vault: Vault): Progress {
+/** A run's row without its task, which can be large. */
+export type RunRow = Omit<Rows.Run, 'task'>;
+
+export function progressOf({ id, progress }: RunRow, vault: Vault): Progress {
   return progress ? vault.decrypt(progress, id) : newProgress();
 }
 
-export function runSummary(row: Omit<RunHead, 'progress' | 'outcome'>): RunSummaryDto {
+export function toRunSummaryDto(row: Omit<RunRow, 'progress' | 'outcome'>): RunSummaryDto {
   const { id, agent, sessionKey, ownerId, deviceId, eventId, approvalId } = row;
   return {
     id,
@@ -58,13 +69,24 @@ export function runSummary(row: Omit<RunHead, 'progress' | 'outcome'>): RunSumma
   };
 }
 
-export function runDto(row: RunHead, vault: Vault): RunDto {
+export function toRunDto(row: RunRow, vault: Vault): RunDto {
   const { iterations, toolCalls, usage, plan } = progressOf(row, vault);
   const outcome = row.outcome && vault.decrypt<RunOutcome>(row.outcome, row.id);
   const { response = null, error = null } = outcome ?? {};
-  return { ...runSummary(row), response, error, iterations, toolCalls: toolCalls.map(toolCallDto), usage, plan };
+  return { ...toRunSummaryDto(row), response, error, iterations, toolCalls: toolCalls.map(toToolCallDto), usage, plan };
 }
 
-export function toolCallDto({ id, name, input, output, error }: ToolCallSummary): ToolCallDto {
+export function toToolCallDto({ id, name, input, output, error }: ToolCallSummary): ToolCallDto {
   return { id, name, input: Json.trusted(input), output, isError: error !== null, error };
+}
+
+/** A run's id is derived from its first event's. A repeated request gets the same event, and so finds the same run. */
+export function runIdForEvent(eventId: string): string {
+  return eventId.replace('evt_', 'run_');
+}
+
+/** The part of an event's result that a run or a chat message stores. `sent` is the data that it was raised with. */
+export function decisionFrom({ verdict, reason, data, reply, context, approvalId }: IngestResult, sent: Json): Ruling {
+  const replyText = (reply?.get('text')?.value as string | undefined) ?? null;
+  return { verdict, reason, data: (data ?? sent).text, replyText, context, approvalId };
 }

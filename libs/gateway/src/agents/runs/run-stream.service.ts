@@ -7,12 +7,12 @@ import { Json, Problem, stringify } from '#contracts';
 import { isDatabaseUnavailable, type Log, Stopping } from '#platform';
 import { callerGone, LOG } from '../../infra/index.js';
 import { ConfigCacheStore, type KeyHolder } from '../../tenancy/index.js';
-import { MaskedFeed } from './masked-run.js';
-import { toolCallDto } from './run-record.js';
+import { FeedMasker } from './run-masking.js';
+import { toToolCallDto } from './run-record.js';
 import { RunWatchStore } from './run-watch.store.js';
 import { RunsService } from './runs.service.js';
 
-/** Also how often the key is checked again. */
+/** How often a quiet stream gets a comment line, and the caller's API key is checked again. */
 const HEARTBEAT_MS = 15_000;
 const SLOW_READER_MS = 60_000;
 const HEADERS = {
@@ -33,7 +33,7 @@ export class RunStreamService {
   ) {}
 
   async stream(caller: KeyHolder, id: string, after: number, reply: FastifyReply): Promise<void> {
-    const mask = await this.runs.maskFor(caller, await this.runs.reachable(caller, id, ['read']));
+    const mask = await this.runs.maskFor(caller, await this.runs.findAccessible(caller, id, ['read']));
     this.watch.checkRoom(caller.tenantId);
     const { ended, last } = await this.watch.read({ id, after });
     // This is how an EventSource that has had `done` is told to stop connecting again.
@@ -42,7 +42,7 @@ export class RunStreamService {
     reply.raw.writeHead(200, { ...HEADERS, 'x-request-id': reply.request.id }).write('retry: 1000\n\n');
     const gone = callerGone(reply);
     try {
-      await this.follow(caller, id, Math.min(after, last), reply.raw, gone, mask && new MaskedFeed(mask));
+      await this.follow(caller, id, Math.min(after, last), reply.raw, gone, mask && new FeedMasker(mask));
       reply.raw.end();
     } catch (error) {
       const expected = gone.aborted || error instanceof Problem || isDatabaseUnavailable(error);
@@ -57,43 +57,43 @@ export class RunStreamService {
     from: number,
     response: ServerResponse,
     gone: AbortSignal,
-    masked?: MaskedFeed,
+    masker?: FeedMasker,
   ): Promise<void> {
-    let after = masked ? 0 : from;
-    let beatAt = performance.now();
+    let after = masker ? 0 : from;
+    let heartbeatAt = performance.now();
     while (!gone.aborted && !this.stopping.signal.aborted) {
       const { entries, last, ended } = await this.watch.read({ id, after });
       after = entries.at(-1)?.number ?? after;
-      const text = (masked ? await masked.take(entries, ended && after >= last) : entries)
+      const text = (masker ? await masker.push(entries, ended && after >= last) : entries)
         .filter(({ number }) => number > from)
-        .map(({ number, entry }) => serverEvent(number, entry.type, shown(entry)))
+        .map(({ number, entry }) => formatServerEvent(number, entry.type, toEventData(entry)))
         .join('');
-      if (text && !response.write(text)) await drained(response, gone);
+      if (text && !response.write(text)) await waitForDrain(response, gone);
       if (after < last) continue;
       if (ended)
         return void response.write(
-          serverEvent(last + 1, 'done', { type: 'done', ...(await this.runs.find(caller, id)) }),
+          formatServerEvent(last + 1, 'done', { type: 'done', ...(await this.runs.find(caller, id)) }),
         );
-      await this.watch.untilNews(caller.tenantId, { id, after }, HEARTBEAT_MS, gone);
-      if (performance.now() - beatAt < HEARTBEAT_MS) continue;
-      beatAt = performance.now();
+      await this.watch.waitForEntries(caller.tenantId, { id, after }, HEARTBEAT_MS, gone);
+      if (performance.now() - heartbeatAt < HEARTBEAT_MS) continue;
+      heartbeatAt = performance.now();
       caller.recheck(await this.configs.current(caller.tenantId));
       response.write(':\n\n');
     }
   }
 }
 
-async function drained(response: ServerResponse, gone: AbortSignal): Promise<void> {
+async function waitForDrain(response: ServerResponse, gone: AbortSignal): Promise<void> {
   const timer = setTimeout(() => response.destroy(), SLOW_READER_MS);
   await once(response, 'drain', { signal: gone }).finally(() => clearTimeout(timer));
 }
 
-function shown(entry: FeedEntry): object {
-  if (entry.type === 'tool_end') return { type: entry.type, ...toolCallDto(entry) };
+function toEventData(entry: FeedEntry): object {
+  if (entry.type === 'tool_end') return { type: entry.type, ...toToolCallDto(entry) };
   return entry.type === 'tool_start' ? { ...entry, input: Json.trusted(entry.input) } : entry;
 }
 
 /** Exact JSON can have line breaks between its tokens, and an event's data must be one line. */
-function serverEvent(id: number, type: string, data: object): string {
+function formatServerEvent(id: number, type: string, data: object): string {
   return `id: ${id}\nevent: ${type}\ndata: ${stringify(data).replace(/[\r\n]/g, ' ')}\n\n`;
 }

@@ -3,8 +3,13 @@ import type { FeedEntry } from '#agent';
 import { Batcher, Database, isDatabaseUnavailable, type Log, Stopping, Vault } from '#platform';
 import { LOG, RequestWatch } from '../../infra/index.js';
 
-export interface FeedPage {
-  entries: { number: number; entry: FeedEntry }[];
+export interface NumberedEntry {
+  number: number;
+  entry: FeedEntry;
+}
+
+interface FeedPage {
+  entries: NumberedEntry[];
   /** The number of the last entry that the run has stored. */
   last: number;
   /** The run has ended or is gone, so `last` will not rise. */
@@ -28,7 +33,9 @@ const POLL_MS = 40;
 const MAX_READS = 100;
 const ROWS_PER_READ = 20;
 
-/** Follows runs that any worker may be writing, with one query for all who wait and no connection held. */
+/**
+ * Lets requests wait for runs and read their feeds. One polling query serves all waiters, and none holds a connection.
+ */
 @Injectable()
 export class RunWatchStore {
   private readonly watch: RequestWatch;
@@ -48,7 +55,7 @@ export class RunWatchStore {
       doing: 'following runs',
       pollMs: POLL_MS,
       stop: stopping.signal,
-      stillOpen: (marks) => this.unchanged(marks),
+      stillOpen: (keys) => this.filterUnchanged(keys),
       log,
     });
   }
@@ -58,12 +65,12 @@ export class RunWatchStore {
   }
 
   /** Returns once the run has ended or waits for a person, or the time is up. */
-  untilRest(tenantId: string, id: string, ms: number, signal?: AbortSignal): Promise<void> {
+  waitUntilIdle(tenantId: string, id: string, ms: number, signal?: AbortSignal): Promise<void> {
     return this.watch.wait(tenantId, id, ms, signal);
   }
 
   /** Returns once the run has a later entry or has ended, or the time is up. */
-  untilNews(tenantId: string, { id, after }: Position, ms: number, signal: AbortSignal): Promise<void> {
+  waitForEntries(tenantId: string, { id, after }: Position, ms: number, signal: AbortSignal): Promise<void> {
     return this.watch.wait(tenantId, `${id}:${after}`, ms, signal);
   }
 
@@ -71,14 +78,14 @@ export class RunWatchStore {
     return this.reads.add(position);
   }
 
-  private async unchanged(marks: string[]): Promise<string[]> {
+  private async filterUnchanged(keys: string[]): Promise<string[]> {
     const rows = await this.database.query<{ id: string; status: string; last: number }>(
       'SELECT id, status, feed_last AS last FROM hookline.runs WHERE id = ANY ($1) AND finished_at IS NULL',
-      [marks.map((mark) => mark.split(':')[0])],
+      [keys.map((key) => key.split(':')[0])],
     );
     const runs = new Map(rows.map((row) => [row.id, row]));
-    return marks.filter((mark) => {
-      const [id = '', after] = mark.split(':');
+    return keys.filter((key) => {
+      const [id = '', after] = key.split(':');
       const run = runs.get(id);
       return run !== undefined && (after === undefined ? run.status !== 'waiting' : run.last <= Number(after));
     });
@@ -94,10 +101,10 @@ export class RunWatchStore {
       [positions.map(({ id }) => id), positions.map(({ after }) => after)],
     );
     const pages = positions.map((): FeedPage => ({ entries: [], last: 0, ended: true }));
-    for (const { n, last, ended, rowLast, entries: sealed } of rows) {
+    for (const { n, last, ended, rowLast, entries: encrypted } of rows) {
       const { id, after } = positions[n - 1] as Position;
       const page = Object.assign(pages[n - 1] as FeedPage, { last, ended });
-      const entries = sealed ? this.vault.decrypt<FeedEntry[]>(sealed, id) : [];
+      const entries = encrypted ? this.vault.decrypt<FeedEntry[]>(encrypted, id) : [];
       for (const [index, entry] of entries.entries()) {
         const number = (rowLast ?? 0) - entries.length + 1 + index;
         if (number > after) page.entries.push({ number, entry });

@@ -15,7 +15,6 @@ import {
   WaitQuery,
 } from '../../infra/index.js';
 import { type Caller, CurrentCaller, type KeyHolder, Requires } from '../../tenancy/index.js';
-import { RunStarterService } from './run-starter.service.js';
 import { RunStreamService } from './run-stream.service.js';
 import { ConfirmPlanDto, CreateRunDto, RunDto, RunQuery, RunSummaryDto, StreamQuery } from './runs.dto.js';
 import { RunsService } from './runs.service.js';
@@ -26,7 +25,6 @@ const OWN_RUNS = 'With only the scope `events`, a key reaches the runs that it m
 export class RunsController {
   constructor(
     private readonly runs: RunsService,
-    private readonly starter: RunStarterService,
     private readonly streams: RunStreamService,
   ) {}
 
@@ -41,18 +39,15 @@ export class RunsController {
     returns: RunDto,
     refuses: ['idempotency_conflict', 'rate_limited'],
   })
-  async create(
+  create(
     @CurrentCaller() caller: KeyHolder,
     @Input(CreateRunDto) run: CreateRunDto,
     @Req() request: FastifyRequest,
   ): Promise<RunDto> {
-    const started = await this.starter.start(caller, run, {
-      ownerId: caller.actor.id,
-      scopes: caller.scopes,
+    return this.runs.create(caller, run, {
       idempotencyKey: idempotencyKeyOf(request),
       traceparent: request.traceparent,
     });
-    return this.runs.withRunAhead(caller, started);
   }
 
   @Get()
@@ -95,7 +90,7 @@ export class RunsController {
     @Criteria(StreamQuery) { after = 0 }: StreamQuery,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    return this.streams.stream(caller, id, lastEventIdOf(reply.request) ?? after, reply);
+    return this.streams.stream(caller, id, parseLastEventId(reply.request) ?? after, reply);
   }
 
   @Post(':id/cancel')
@@ -122,7 +117,7 @@ export class RunsController {
   }
 }
 
-function lastEventIdOf(request: FastifyRequest): number | undefined {
+function parseLastEventId(request: FastifyRequest): number | undefined {
   const text = headerText(request, 'last-event-id');
   if (text && !/^\d{1,9}$/.test(text))
     throw invalidField('Last-Event-ID', 'Last-Event-ID must be the id of an event of this stream');

@@ -12,93 +12,110 @@ import {
   RedactionService,
   type Scope,
 } from '../../tenancy/index.js';
-import { maskedRun } from './masked-run.js';
-import { redactedPlan } from './redacted-plan.js';
-import { progressOf, runDto, type RunHead, runSummary } from './run-record.js';
+import { maskRun, redactPlan } from './run-masking.js';
+import { progressOf, type RunRow, toRunDto, toRunSummaryDto } from './run-record.js';
+import { RunStarterService, type StartOptions } from './run-starter.service.js';
 import { RunWatchStore } from './run-watch.store.js';
-import type { ConfirmPlanDto, RunDto, RunQuery, RunSummaryDto } from './runs.dto.js';
+import { type ConfirmPlanDto, CreateRunDto, type RunDto, type RunQuery, type RunSummaryDto } from './runs.dto.js';
 import { RunsStore } from './runs.store.js';
 
 @Injectable()
 export class RunsService {
   constructor(
     private readonly runs: RunsStore,
+    private readonly starter: RunStarterService,
     private readonly watch: RunWatchStore,
     private readonly configs: ConfigCacheStore,
     private readonly redaction: RedactionService,
     private readonly vault: Vault,
   ) {}
 
+  async create(
+    caller: KeyHolder,
+    request: CreateRunDto,
+    headers: Pick<StartOptions, 'idempotencyKey' | 'traceparent'>,
+  ): Promise<RunDto> {
+    const row = await this.starter.start(caller, request, {
+      ...headers,
+      ownerId: caller.actor.id,
+      scopes: caller.scopes,
+    });
+    return this.addQueuedBehind(caller, toRunDto(row, this.vault));
+  }
+
   async list({ tenantId }: Caller, query: RunQuery): Promise<Page<RunSummaryDto>> {
-    return pageOf(await this.runs.list(tenantId, query), query, runSummary);
+    return pageOf(await this.runs.list(tenantId, query), query, toRunSummaryDto);
   }
 
   async find(caller: KeyHolder, id: string, waitMs = 0, gone?: AbortSignal): Promise<RunDto> {
     const { tenantId } = caller;
-    const row = await this.reachable(caller, id, ['read']);
-    if (waitMs === 0 || row.finishedAt || row.status === 'waiting') return this.shownTo(caller, row);
+    const row = await this.findAccessible(caller, id, ['read']);
+    if (waitMs === 0 || row.finishedAt || row.status === 'waiting') return this.toDtoFor(caller, row);
     this.watch.checkRoom(tenantId);
-    await this.watch.untilRest(tenantId, id, waitMs, gone);
+    await this.watch.waitUntilIdle(tenantId, id, waitMs, gone);
     caller.recheck(await this.configs.current(tenantId));
-    return this.shownTo(caller, await this.runs.find(tenantId, id));
+    return this.toDtoFor(caller, await this.runs.find(tenantId, id));
   }
 
   async cancel(caller: KeyHolder, id: string): Promise<RunDto> {
     const { tenantId } = caller;
-    await this.reachable(caller, id, ['manage']);
+    await this.findAccessible(caller, id, ['manage']);
     const row =
       (await this.runs.finish({ tenantId, id }, { status: 'cancelled' })) ?? (await this.runs.find(tenantId, id));
     if (row.status !== 'cancelled') throw new Problem('wrong_state', `the run has already ended as ${row.status}`);
-    return this.shownTo(caller, row);
+    return this.toDtoFor(caller, row);
   }
 
   async confirmPlan(caller: KeyHolder, id: string, { goal, steps }: ConfirmPlanDto): Promise<RunDto> {
-    const row = await this.reachable(caller, id, ['approve']);
+    const row = await this.findAccessible(caller, id, ['approve']);
     const { plan } = progressOf(row, this.vault);
-    const edited = plan && (await this.redacted(row, newPlan(goal ?? plan.goal, steps ?? plan.steps)));
+    const edited = plan && (await this.redactEditedPlan(row, newPlan(goal ?? plan.goal, steps ?? plan.steps)));
     if (!edited || !(await this.runs.confirmPlan(row, edited))) {
       throw new Problem('wrong_state', 'the run is not waiting for its plan to be confirmed');
     }
-    return this.shownTo(caller, await this.runs.find(caller.tenantId, id));
+    return this.toDtoFor(caller, await this.runs.find(caller.tenantId, id));
   }
 
-  /** A wait for a person can take a day, so a run that is queued behind one says so. */
-  async withRunAhead({ tenantId }: Caller, run: RunDto): Promise<RunDto> {
-    const mayBeBehind = run.status === 'queued' && run.sessionKey !== run.id;
-    const ahead = mayBeBehind && (await this.runs.waitingIn(tenantId, run.sessionKey));
-    return ahead && ahead.id !== run.id
-      ? { ...run, queuedBehind: { runId: ahead.id, approvalId: ahead.approvalId } }
-      : run;
+  /** An API key with none of these scopes can access only the runs that it started. */
+  async findAccessible({ tenantId, scopes, actor }: KeyHolder, id: string, tenantScopes: Scope[]): Promise<RunRow> {
+    const row = await this.runs.find(tenantId, id);
+    if (row.ownerId !== actor.id && !tenantScopes.some((scope) => scopes.includes(scope))) throw notFound('run', id);
+    return row;
   }
 
-  /** What this key's view of the run must pass. Only the key that began it gets what `recordOnly` masks. */
-  async maskFor(caller: KeyHolder, row: RunHead): Promise<RecordMask | undefined> {
+  /** The mask for this caller, if any. Only the API key that started a run sees what `recordOnly` rules mask. */
+  async maskFor(caller: KeyHolder, row: RunRow): Promise<RecordMask | undefined> {
     if (row.ownerId === caller.actor.id) return undefined;
-    return RecordMask.of(await this.configs.required(caller.tenantId), (await this.runs.task(row)).masks);
+    return RecordMask.of(await this.configs.required(caller.tenantId), (await this.runs.loadTask(row)).masks);
   }
 
   /** A person's edit raises no event, so it is redacted here as the model's own plan was. */
-  private async redacted(row: RunHead, plan: Plan): Promise<Plan> {
+  private async redactEditedPlan(row: RunRow, plan: Plan): Promise<Plan> {
     const config = await this.configs.required(row.tenantId);
     if (config.redactingRules.length === 0) return plan;
     const about = eventAbout('agent.think', {
       actor: { type: 'run', id: row.id, name: row.agent },
       sessionKey: row.sessionKey,
-      metadata: Json.trusted((await this.runs.task(row)).metadata),
+      metadata: Json.trusted((await this.runs.loadTask(row)).metadata),
       data: Json.of({ content: describePlan(plan), plan }),
     });
-    return redactedPlan(plan, (texts) => this.redaction.said(config, about, texts, 'use'));
+    return redactPlan(plan, (texts) => this.redaction.said(config, about, texts, 'use'));
   }
 
-  private async shownTo(caller: KeyHolder, row: RunHead): Promise<RunDto> {
-    const [run, mask] = [await this.withRunAhead(caller, runDto(row, this.vault)), await this.maskFor(caller, row)];
-    return mask ? maskedRun(run, mask, caller.scopes.includes('approve')) : run;
+  private async toDtoFor(caller: KeyHolder, row: RunRow): Promise<RunDto> {
+    const [run, mask] = [
+      await this.addQueuedBehind(caller, toRunDto(row, this.vault)),
+      await this.maskFor(caller, row),
+    ];
+    return mask ? maskRun(run, mask, caller.scopes.includes('approve')) : run;
   }
 
-  /** A key with none of these scopes reaches only the runs that it made. */
-  async reachable({ tenantId, scopes, actor }: KeyHolder, id: string, wide: Scope[]): Promise<RunHead> {
-    const row = await this.runs.find(tenantId, id);
-    if (row.ownerId !== actor.id && !wide.some((scope) => scopes.includes(scope))) throw notFound('run', id);
-    return row;
+  /** A wait for a person can take a day, so a run that is queued behind such a run names it in `queuedBehind`. */
+  private async addQueuedBehind({ tenantId }: Caller, run: RunDto): Promise<RunDto> {
+    const mayBeBehind = run.status === 'queued' && run.sessionKey !== run.id;
+    const ahead = mayBeBehind && (await this.runs.findWaiting(tenantId, run.sessionKey));
+    return ahead && ahead.id !== run.id
+      ? { ...run, queuedBehind: { runId: ahead.id, approvalId: ahead.approvalId } }
+      : run;
   }
 }

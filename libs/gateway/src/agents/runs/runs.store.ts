@@ -2,14 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { DEVICE_USED, type FeedEntry, type Plan, PLAN_DECISION, type PlanDecision } from '#agent';
 import { Envelope, notFound, Problem } from '#contracts';
 import type { Causes } from '#hooks';
-import { Database, type Rows, type Transaction, Vault } from '#platform';
+import { Database, type Producer, Queues, type Rows, type Transaction, Vault } from '#platform';
 import { DeliveryAnnouncer, NoticesStore } from '../../delivery/index.js';
 import { ApprovalsStore } from '../../events/index.js';
 import { newestFirst } from '../../infra/index.js';
 import { causesOf, type HookRef, type Notice, userKeyIn } from '../../tenancy/index.js';
-import { DeviceCallsStore } from './device-calls.store.js';
-import { RunAnnouncer } from './run-announcer.js';
-import { progressOf, type RunHead, type RunOutcome, type StoredTask } from './run-record.js';
+import { RunDevicesService } from '../tools/run-devices.service.js';
+import { progressOf, type RunOutcome, type RunRow, type StoredTask } from './run-record.js';
 import type { RunQuery } from './runs.dto.js';
 
 export type NewRun = Pick<Rows.Run, 'id' | 'tenantId' | 'eventId' | 'mode' | 'sessionKey' | 'ownerId'> & {
@@ -26,56 +25,62 @@ export interface RunRef {
   lease?: string;
 }
 
+export const RUN_QUEUE = 'runs';
+
 const PLAN_EXPIRY_MS = 24 * 60 * 60 * 1000;
 
 const omit = { task: true } as const;
 
-/** A run's changes of status, each with its notice. */
+/** Reads runs and changes their status. A change is committed together with its `hookline.run.*` notice. */
 @Injectable()
 export class RunsStore {
+  private producer?: Producer<object>;
+  private jobNeeded = false;
+  private sendingJob = false;
+
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
     private readonly notices: NoticesStore,
     private readonly approvals: ApprovalsStore,
     private readonly announcer: DeliveryAnnouncer,
-    private readonly runAnnouncer: RunAnnouncer,
-    private readonly deviceCalls: DeviceCallsStore,
+    private readonly queues: Queues,
+    private readonly devices: RunDevicesService,
   ) {}
 
-  list(tenantId: string, query: RunQuery): Promise<Omit<RunHead, 'progress' | 'outcome'>[]> {
+  list(tenantId: string, query: RunQuery): Promise<Omit<RunRow, 'progress' | 'outcome'>[]> {
     const { status, sessionKey, agent } = query;
     const page = newestFirst('run', query, { tenantId, status, sessionKey, agent });
     return this.database.prisma.run.findMany({ ...page, omit: { ...omit, progress: true, outcome: true } });
   }
 
-  async find(tenantId: string, id: string): Promise<RunHead> {
+  async find(tenantId: string, id: string): Promise<RunRow> {
     const row = await this.lookUp(tenantId, id);
     if (!row) throw notFound('run', id);
     return row;
   }
 
-  lookUp(tenantId: string, id: string): Promise<RunHead | null> {
+  lookUp(tenantId: string, id: string): Promise<RunRow | null> {
     return this.database.prisma.run.findFirst({ where: { tenantId, id }, omit });
   }
 
-  async task({ tenantId, id }: Pick<RunRef, 'tenantId' | 'id'>): Promise<StoredTask> {
+  async loadTask({ tenantId, id }: Pick<RunRef, 'tenantId' | 'id'>): Promise<StoredTask> {
     const row = await this.database.prisma.run.findFirst({ where: { tenantId, id }, select: { task: true } });
     if (!row) throw notFound('run', id);
     return this.vault.decrypt(row.task, id);
   }
 
   /** The run that this owner started in that session, if any. */
-  startedBy(tenantId: string, ownerId: string, sessionKey: string): Promise<RunHead | null> {
+  findInSession(tenantId: string, ownerId: string, sessionKey: string): Promise<RunRow | null> {
     return this.database.prisma.run.findFirst({ where: { tenantId, sessionKey, ownerId }, omit });
   }
 
-  ended(tenantId: string, ids: string[]): Promise<RunHead[]> {
+  listEnded(tenantId: string, ids: string[]): Promise<RunRow[]> {
     return this.database.prisma.run.findMany({ where: { tenantId, id: { in: ids }, finishedAt: { not: null } }, omit });
   }
 
   /** The run that has the session's turn, if it waits for a person. */
-  waitingIn(tenantId: string, sessionKey: string): Promise<Pick<Rows.Run, 'id' | 'approvalId'> | null> {
+  findWaiting(tenantId: string, sessionKey: string): Promise<Pick<Rows.Run, 'id' | 'approvalId'> | null> {
     return this.database.prisma.run.findFirst({
       where: { tenantId, sessionKey, startedAt: { not: null }, finishedAt: null, status: 'waiting' },
       select: { id: true, approvalId: true },
@@ -101,12 +106,12 @@ export class RunsStore {
       userKey: task.user?.key ?? null,
       status: 'queued',
       task: this.vault.encrypt(task, run.id),
-      // By no clock in particular, so that it is due by every one.
+      // In the distant past, so that it is due even if the database's clock is behind ours.
       dueAt: new Date(0),
     };
     await this.database.transaction(async (transaction) => {
-      // Its input is held meanwhile, so an erasure either finds the run or has prevented it.
-      // So is its agent, which may have been renamed while the hooks judged the input.
+      // The input event is locked, so that a concurrent erasure either deletes the run or prevents it. The agent is
+      // locked too, and its name read again, since it may have been renamed while the hooks ran.
       const [held] = await transaction.query<{ agent: string | null }>(
         `SELECT (SELECT name FROM hookline.agents WHERE id = $3 FOR KEY SHARE) AS agent
          FROM hookline.events WHERE tenant_id = $1 AND id = $2 FOR KEY SHARE`,
@@ -117,20 +122,20 @@ export class RunsStore {
       await transaction.prisma.run.createMany({ data: { ...data, agent }, skipDuplicates: true });
       await transaction.prisma.runReservation.deleteMany({ where: { id: reservationId } });
     });
-    this.runAnnouncer.announce();
+    this.wakeWorkers();
   }
 
   async replaceInput(run: RunRef, eventId: string, task: StoredTask): Promise<void> {
     const data = { eventId, task: this.vault.encrypt(task, run.id), userKey: task.user?.key };
-    await this.database.prisma.run.updateMany({ where: whereHeld(run), data });
+    await this.database.prisma.run.updateMany({ where: whereLeased(run), data });
   }
 
-  /** Undefined if the run had ended, or the lease was lost. `alongside` is committed with the ending. */
+  /** Ends the run and deletes its steps. Returns undefined if it had already ended, or the lease was lost. */
   async finish(
     run: RunRef,
     outcome: RunOutcome,
-    alongside?: (transaction: Transaction) => Promise<unknown>,
-  ): Promise<RunHead | undefined> {
+    inSameCommit?: (transaction: Transaction) => Promise<unknown>,
+  ): Promise<RunRow | undefined> {
     const data = {
       status: outcome.status,
       outcome: this.vault.encrypt(outcome, run.id),
@@ -139,28 +144,32 @@ export class RunsStore {
       approvalId: null,
     };
     let usedDevice = false;
-    const row = await this.move(async (transaction) => {
+    const row = await this.changeStatus(async (transaction) => {
       const { prisma } = transaction;
       const [finished] = await prisma.run.updateManyAndReturn({
-        where: whereHeld(run),
+        where: whereLeased(run),
         data: { ...data, lease: null },
         omit,
       });
-      if (finished?.deviceId)
+      if (!finished) return undefined;
+      if (finished.deviceId)
         usedDevice = (await prisma.runStep.count({ where: { runId: run.id, name: DEVICE_USED } })) > 0;
-      if (finished) await prisma.runStep.deleteMany({ where: { runId: run.id } });
-      if (finished) await alongside?.(transaction);
-      return finished && this.closeCalls(transaction, finished);
+      await prisma.runStep.deleteMany({ where: { runId: run.id } });
+      await inSameCommit?.(transaction);
+      return this.closeOpenCalls(transaction, finished);
     });
-    if (row?.deviceId && usedDevice) this.deviceCalls.release(row.tenantId, row.deviceId, row.id);
+    if (row?.deviceId && usedDevice) this.devices.release(row.tenantId, row.deviceId, row.id);
     // The next run of its session may now have its turn.
-    if (row) this.runAnnouncer.announce();
-    if (row && outcome.status !== 'succeeded') await this.withdrawApprovals(run);
+    if (row) this.wakeWorkers();
+    if (row && outcome.status !== 'succeeded') await this.expireApprovals(run);
     return row;
   }
 
-  /** Once a run has ended, nobody is left to act on its open approvals. It may have several, or not have parked yet. */
-  async withdrawApprovals({ id, tenantId }: RunRef): Promise<void> {
+  /**
+   * Expires an ended run's pending approvals, since nothing would act on them. They are found through their events,
+   * because a run may have several, or may not have been suspended on one yet.
+   */
+  async expireApprovals({ id, tenantId }: RunRef): Promise<void> {
     const open = await this.database.query<{ approvalId: string; eventId: string; body: Buffer }>(
       `SELECT a.id AS "approvalId", e.id AS "eventId", e.body FROM hookline.runs r
        JOIN hookline.approvals a ON a.tenant_id = r.tenant_id AND a.status = 'pending' AND a.session_key = r.session_key
@@ -174,10 +183,12 @@ export class RunsStore {
     }
   }
 
-  /** Gives up the run's worker until a person acts, or the time for that is up. */
-  async park(run: RunRef, approvalId: string | null): Promise<void> {
-    await this.move(async (transaction) => {
-      // Locked, so that a decision comes either before this, or after it and wakes the run.
+  /**
+   * Frees the run's worker until a person decides the approval (or confirms the plan, if it is null), or that expires.
+   */
+  async suspend(run: RunRef, approvalId: string | null): Promise<void> {
+    await this.changeStatus(async (transaction) => {
+      // Locked, so that a decision is either seen here, or comes after this commit and wakes the run.
       const [approval] = await transaction.query<{ expiresAt: Date }>(
         `SELECT expires_at AS "expiresAt" FROM hookline.approvals WHERE id = $1 AND status = 'pending' FOR SHARE`,
         [approvalId ?? ''],
@@ -187,7 +198,7 @@ export class RunsStore {
         ? { status: 'waiting', approvalId, dueAt, feedLast: { increment: 1 } }
         : { status: 'queued', dueAt: new Date(0) };
       const [row] = await transaction.prisma.run.updateManyAndReturn({
-        where: whereHeld(run),
+        where: whereLeased(run),
         data: { ...data, lease: null, stalls: 0 },
         omit,
       });
@@ -201,8 +212,8 @@ export class RunsStore {
     });
   }
 
-  /** False unless the run was waiting for this. */
-  async confirmPlan(row: RunHead, plan: Plan): Promise<boolean> {
+  /** Returns false unless the run was waiting for its plan to be confirmed. */
+  async confirmPlan(row: RunRow, plan: Plan): Promise<boolean> {
     const { id, tenantId } = row;
     const progress = this.vault.encrypt({ ...progressOf(row, this.vault), plan }, id);
     const confirmed = await this.database.transaction(async ({ prisma }) => {
@@ -216,22 +227,22 @@ export class RunsStore {
         await prisma.runStep.create({ data: { runId: id, name: PLAN_DECISION, value }, select: { name: true } });
       return count > 0;
     });
-    if (confirmed) this.runAnnouncer.announce();
+    if (confirmed) this.wakeWorkers();
     return confirmed;
   }
 
-  /** Raises the notices of these runs' present status. Announce the result once the transaction has committed. */
-  async tell(transaction: Transaction, rows: RunHead[]): Promise<HookRef[]> {
+  /** Raises a notice of each run's status. Announce the returned hooks once the transaction has committed. */
+  async raiseNotices(transaction: Transaction, rows: RunRow[]): Promise<HookRef[]> {
     const subscribers: HookRef[] = [];
     for (const tenantId of new Set(rows.map((row) => row.tenantId).toSorted())) {
-      const notices = rows.filter((row) => row.tenantId === tenantId).map((row) => this.noticeOf(row));
+      const notices = rows.filter((row) => row.tenantId === tenantId).map((row) => this.buildNotice(row));
       subscribers.push(...(await this.notices.raise(transaction, tenantId, notices)));
     }
     return subscribers;
   }
 
   /** Adds the calls that were open when the run ended to its `toolCalls`, and to its stream. */
-  private async closeCalls({ prisma }: Transaction, row: RunHead): Promise<RunHead> {
+  private async closeOpenCalls({ prisma }: Transaction, row: RunRow): Promise<RunRow> {
     const { id } = row;
     const { openCalls, ...progress } = progressOf(row, this.vault);
     // Steps are named by turn and place, and parallel calls may have begun in any order.
@@ -246,17 +257,36 @@ export class RunsStore {
     return prisma.run.update({ where: { id }, data: { feedLast, progress: closed }, omit });
   }
 
-  private async move(change: (transaction: Transaction) => Promise<RunHead | undefined>): Promise<RunHead | undefined> {
+  private async changeStatus(
+    change: (transaction: Transaction) => Promise<RunRow | undefined>,
+  ): Promise<RunRow | undefined> {
     const { row, subscribers } = await this.database.transaction(async (transaction) => {
       const changed = await change(transaction);
-      return { row: changed, subscribers: changed ? await this.tell(transaction, [changed]) : [] };
+      return { row: changed, subscribers: changed ? await this.raiseNotices(transaction, [changed]) : [] };
     });
     this.announcer.announce(subscribers);
     return row;
   }
 
-  /** It holds none of the run's text, since it may outlast the run. */
-  private noticeOf(row: RunHead): Notice {
+  /** Tells the agent workers, through BullMQ, that runs are due. Calls made while a job is being sent share the next. */
+  private wakeWorkers(): void {
+    this.jobNeeded = true;
+    if (!this.sendingJob) void this.sendJobs();
+  }
+
+  private async sendJobs(): Promise<void> {
+    this.sendingJob = true;
+    // Opened on first use, so that an installation with no agents keeps no connection for them.
+    this.producer ??= this.queues.producer(RUN_QUEUE);
+    while (this.jobNeeded) {
+      this.jobNeeded = false;
+      await this.producer.send({});
+    }
+    this.sendingJob = false;
+  }
+
+  /** The notice holds none of the run's text, since it may be kept for longer than the run. */
+  private buildNotice(row: RunRow): Notice {
     const { id, agent, mode, status, approvalId } = row;
     const { iterations, usage } = progressOf(row, this.vault);
     return {
@@ -269,6 +299,6 @@ export class RunsStore {
   }
 }
 
-function whereHeld({ id, tenantId, lease }: RunRef): Rows.Prisma.RunWhereInput {
+function whereLeased({ id, tenantId, lease }: RunRef): Rows.Prisma.RunWhereInput {
   return { id, tenantId, lease, finishedAt: null };
 }

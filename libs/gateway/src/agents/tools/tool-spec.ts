@@ -8,7 +8,10 @@ export function newTool({ name, description, url, ...rest }: CreateToolDto): Htt
   return { name, description, url, ...TOOL_DEFAULTS, ...rest, secret: rest.secret ?? newSecret() };
 }
 
-/** Credentials do not follow a changed host: else whoever may edit a tool could have them sent to itself. */
+/**
+ * Applies an update. Stored credentials are not kept when the host changes, or anyone who may edit a tool could have
+ * them sent to their own server.
+ */
 export function changedTool(stored: HttpToolSpec, request: UpdateToolDto): HttpToolSpec {
   const { secret = HIDDEN, url = stored.url, headers = stored.headers } = request;
   const changed = {
@@ -17,10 +20,10 @@ export function changedTool(stored: HttpToolSpec, request: UpdateToolDto): HttpT
     url: restoreUrl(url, stored.url),
     secret: secret === HIDDEN ? stored.secret : (secret ?? newSecret()),
   };
-  const hasMoved = URL.canParse(changed.url) && new URL(changed.url).origin !== new URL(stored.url).origin;
-  if (!hasMoved) return { ...changed, headers: restoreHeaders(headers, stored.headers) };
+  const originChanged = URL.canParse(changed.url) && new URL(changed.url).origin !== new URL(stored.url).origin;
+  if (!originChanged) return { ...changed, headers: restoreHeaders(headers, stored.headers) };
   if (Object.keys(stored.headers).length > 0 && !request.headers)
-    refuse('headers', 'must be given again when the host of url changes, or {} to remove them');
+    rejectField('headers', 'must be given again when the host of url changes, or {} to remove them');
   return changed;
 }
 
@@ -28,37 +31,38 @@ export function hiddenTool(spec: HttpToolSpec): HttpToolSpec {
   return { ...spec, url: hideCredentials(spec.url), headers: hideHeaders(spec.headers), secret: HIDDEN };
 }
 
-/** Throws a Problem that names the field at fault and repeats no secret. */
+/** Throws a Problem that names the invalid field and quotes no secret. */
 export function checkTool(spec: HttpToolSpec, egress: Egress): HttpToolSpec {
   const { name, url, headers, secret } = spec;
-  if (!/^[\w-]+$/.test(name)) refuse('name', 'may hold only a-z, A-Z, 0-9, _ and -, which is all that models take');
+  if (!/^[\w-]+$/.test(name))
+    rejectField('name', 'may hold only a-z, A-Z, 0-9, _ and -, which is all that models take');
   if (name.includes('__'))
-    refuse('name', 'must not hold two underscores in a row, which mark the tools of MCP servers');
-  if (isId('tool', name)) refuse('name', "must not look like one of Hookline's own tool ids");
+    rejectField('name', 'must not hold two underscores in a row, which mark the tools of MCP servers');
+  if (isId('tool', name)) rejectField('name', "must not look like one of Hookline's own tool ids");
   if (SERVER_TOOLS.some((tool) => tool.name === name))
-    refuse('name', "belongs to one of Hookline's tools; choose another");
-  const urlFault = egress.checkUrl(url);
-  if (urlFault) refuse('url', `cannot be used: ${urlFault}`);
+    rejectField('name', "belongs to one of Hookline's tools; choose another");
+  const urlError = egress.checkUrl(url);
+  if (urlError) rejectField('url', `cannot be used: ${urlError}`);
   if (credentialsOf(url)?.includes(HIDDEN))
-    refuse('url', `has ${HIDDEN} for credentials, but none are stored for this address; give them again`);
+    rejectField('url', `has ${HIDDEN} for credentials, but none are stored for this address; give them again`);
   checkHeaders(headers, 'headers');
   const authorization = Object.keys(headers).find((header) => header.toLowerCase() === 'authorization');
   if (authorization && parseTarget(url).authorization !== undefined)
-    refuse(`headers.${authorization}`, 'conflicts with the user:password@ in url; keep one of them');
+    rejectField(`headers.${authorization}`, 'conflicts with the user:password@ in url; keep one of them');
   if (!decodeSecret(secret))
-    refuse('secret', 'must be whsec_ and the padded base64 of 24 to 64 bytes; leave it out to have one made');
+    rejectField('secret', 'must be whsec_ and the padded base64 of 24 to 64 bytes; leave it out to have one made');
   return spec;
 }
 
-/** It may be slow, so no transaction should be open. */
+/** This can be slow, so do not call it inside a transaction. */
 export async function checkInputSchema(schema: Json | undefined): Promise<void> {
   if (!schema) return;
   if ((schema.get('type')?.value ?? 'object') !== 'object')
-    refuse('inputSchema.type', 'must be "object"; make each argument one of its properties');
+    rejectField('inputSchema.type', 'must be "object"; make each argument one of its properties');
   const fault = (await InputSchemas.load()).faultOf(schema);
-  if (fault) refuse('inputSchema', `is not a usable JSON Schema: ${fault}`);
+  if (fault) rejectField('inputSchema', `is not a usable JSON Schema: ${fault}`);
 }
 
-function refuse(path: string, fault: string): never {
+function rejectField(path: string, fault: string): never {
   throw invalidField(path, `${path} ${fault}`);
 }

@@ -1,7 +1,8 @@
 import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
 import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../../infra/index.js';
 import { type Caller, CurrentCaller, Requires } from '../../tenancy/index.js';
-import { CreateToolDto, ToolDto, UpdateToolDto } from './tools.dto.js';
+import { ToolCatalogService } from './tool-catalog.service.js';
+import { CreateToolDto, ToolCatalogDto, ToolDto, UpdateToolDto } from './tools.dto.js';
 import { ToolsService } from './tools.service.js';
 
 @Controller('v1/tools')
@@ -56,5 +57,22 @@ export class ToolsController {
   @Documented({ summary: 'Delete a tool' })
   remove(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
     return this.tools.remove(caller, id);
+  }
+}
+
+@Controller('v1/tool-catalog')
+export class ToolCatalogController {
+  constructor(private readonly catalog: ToolCatalogService) {}
+
+  @Get()
+  @Requires('read')
+  @Documented({
+    summary: 'List every tool that an agent could name',
+    description:
+      "Hookline's own, the tenant's own, its devices', and those of its MCP servers, which are asked for them.",
+    returns: ToolCatalogDto,
+  })
+  list(@CurrentCaller() caller: Caller): Promise<ToolCatalogDto> {
+    return this.catalog.list(caller);
   }
 }

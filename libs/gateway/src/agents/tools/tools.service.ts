@@ -19,15 +19,15 @@ export class ToolsService {
     const tool = await this.changes.change(caller, (transaction) =>
       this.tools.insert(transaction, caller.tenantId, spec),
     );
-    return { ...toolDto(tool), secret: spec.secret };
+    return { ...toToolDto(tool), secret: spec.secret };
   }
 
   async list({ tenantId }: Caller, query: PageQuery): Promise<Page<ToolDto>> {
-    return pageOf(await this.tools.list(tenantId, query), query, toolDto);
+    return pageOf(await this.tools.list(tenantId, query), query, toToolDto);
   }
 
   async find({ tenantId }: Caller, id: string): Promise<ToolDto> {
-    return toolDto(await this.tools.find(tenantId, id));
+    return toToolDto(await this.tools.find(tenantId, id));
   }
 
   async update(caller: Caller, id: string, request: UpdateToolDto): Promise<ToolDto> {
@@ -36,7 +36,7 @@ export class ToolsService {
       const stored = await this.tools.find(caller.tenantId, id, transaction);
       checkVersion(caller, 'tool', stored.row);
       const spec = checkTool(changedTool(stored.spec, request), this.egress.of(caller.tenantId));
-      const tool = toolDto(await this.tools.update(transaction, stored, spec));
+      const tool = toToolDto(await this.tools.update(transaction, stored, spec));
       return request.secret === null ? { ...tool, secret: spec.secret } : tool;
     });
   }
@@ -48,6 +48,6 @@ export class ToolsService {
   }
 }
 
-function toolDto({ id, row, spec }: StoredTool): ToolDto {
+function toToolDto({ id, row, spec }: StoredTool): ToolDto {
   return { id, ...hiddenTool(spec), createdAt: row.createdAt.toISOString(), updatedAt: row.updatedAt.toISOString() };
 }

@@ -11,7 +11,7 @@ import {
   type ConfigTransaction,
   whereNamed,
 } from '../../tenancy/index.js';
-import { renameInLists } from './tool-lists.js';
+import type { AgentSpec } from '../agents/agents.dto.js';
 
 export interface StoredTool {
   id: string;
@@ -20,7 +20,7 @@ export interface StoredTool {
 }
 
 /** The schema is kept as its text, so that the order of its properties survives. */
-type Sealed = Omit<HttpToolSpec, 'name' | 'inputSchema'> & { inputSchema: string };
+type StoredSettings = Omit<HttpToolSpec, 'name' | 'inputSchema'> & { inputSchema: string };
 
 @Injectable()
 export class ToolsStore {
@@ -32,12 +32,14 @@ export class ToolsStore {
 
   async list(tenantId: string, query: PageQuery): Promise<StoredTool[]> {
     const rows = await this.database.prisma.tool.findMany(newestFirst('tool', query, { tenantId }));
-    return rows.map((row) => this.open(row));
+    return rows.map((row) => this.decrypt(row));
   }
 
   /** Oldest first. */
   async all(tenantId: string, { prisma }: Reader = this.database): Promise<StoredTool[]> {
-    return (await prisma.tool.findMany({ where: { tenantId }, orderBy: { id: 'asc' } })).map((row) => this.open(row));
+    return (await prisma.tool.findMany({ where: { tenantId }, orderBy: { id: 'asc' } })).map((row) =>
+      this.decrypt(row),
+    );
   }
 
   async names(tenantId: string): Promise<string[]> {
@@ -45,30 +47,29 @@ export class ToolsStore {
     return rows.map(({ name }) => name);
   }
 
-  /** Those that an agent's `tools` names. */
+  /** The tools that match the patterns of an agent's `tools`. */
   async listedBy(tenantId: string, patterns: string[]): Promise<HttpToolSpec[]> {
     const names = patterns.some((pattern) => pattern.includes('*'))
       ? (await this.names(tenantId)).filter((name) => isListed(name, patterns))
       : patterns;
     if (names.length === 0) return [];
     const rows = await this.database.prisma.tool.findMany({ where: { tenantId, name: { in: names } } });
-    return rows.map((row) => this.open(row).spec);
+    return rows.map((row) => this.decrypt(row).spec);
   }
 
   async find(tenantId: string, idOrName: string, { prisma }: Reader = this.database): Promise<StoredTool> {
-    const named = whereNamed('tool', idOrName);
-    const row = await prisma.tool.findFirst({ where: { tenantId, ...named } });
+    const row = await prisma.tool.findFirst({ where: { tenantId, ...whereNamed('tool', idOrName) } });
     if (!row) throw notFound('tool', idOrName);
-    return this.open(row);
+    return this.decrypt(row);
   }
 
   async insert(transaction: ConfigTransaction, tenantId: string, spec: HttpToolSpec): Promise<StoredTool> {
     const limit = this.settings.limits.toolsPerTenant;
     await checkCanAdd(transaction.prisma.tool, { noun: 'tool', tenantId, name: spec.name, limit });
     const id = newId('tool');
-    const row = await transaction.prisma.tool.create({ data: { id, tenantId, ...this.columns(id, spec) } });
+    const row = await transaction.prisma.tool.create({ data: { id, tenantId, ...this.toColumns(id, spec) } });
     transaction.changed({ resource: 'tool', action: 'created', id, name: spec.name });
-    return this.open(row);
+    return this.decrypt(row);
   }
 
   async update(transaction: ConfigTransaction, stored: StoredTool, spec: HttpToolSpec): Promise<StoredTool> {
@@ -78,27 +79,48 @@ export class ToolsStore {
     if (fields.includes('name')) {
       const { tenantId, name } = stored.row;
       await checkNameIsFree(transaction.prisma.tool, { noun: 'tool', tenantId, name: spec.name });
-      await renameInLists(transaction, this.vault, stored.row, spec.name);
+      await this.renameInAgents(transaction, stored.row, spec.name);
       await checkUnused(transaction, this.vault, tenantId, { resource: 'tool', name, newName: spec.name });
     }
-    const data = { ...this.columns(id, spec), updatedAt: new Date() };
+    const data = { ...this.toColumns(id, spec), updatedAt: new Date() };
     const row = await transaction.prisma.tool.update({ where: { id }, data });
     transaction.changed({ resource: 'tool', action: 'updated', id, name: spec.name, fields });
-    return this.open(row);
+    return this.decrypt(row);
   }
 
   async remove(transaction: ConfigTransaction, { id, row }: StoredTool): Promise<void> {
-    await renameInLists(transaction, this.vault, row);
+    await this.renameInAgents(transaction, row);
     await transaction.prisma.tool.delete({ where: { id } });
     transaction.changed({ resource: 'tool', action: 'deleted', id, name: row.name });
   }
 
-  private columns(id: string, { name, inputSchema, ...rest }: HttpToolSpec): Pick<Rows.Tool, 'name' | 'settings'> {
-    return { name, settings: this.vault.encrypt({ ...rest, inputSchema: inputSchema.text } satisfies Sealed, id) };
+  /** Renames a tool in the `tools` of the agents that list it. Without a new name, removes it from them. */
+  private async renameInAgents(
+    transaction: ConfigTransaction,
+    { tenantId, name }: { tenantId: string; name: string },
+    newName?: string,
+  ): Promise<void> {
+    const { agent } = transaction.prisma;
+    for (const row of await agent.findMany({ where: { tenantId } })) {
+      const { id } = row;
+      const settings = this.vault.decrypt<Partial<AgentSpec>>(row.settings, id);
+      if (!settings.tools?.includes(name)) continue;
+      const tools = [...new Set(settings.tools.flatMap((each) => (each === name ? (newName ?? []) : each)))];
+      const data = { settings: this.vault.encrypt({ ...settings, tools }, id), updatedAt: new Date() };
+      await agent.update({ where: { id }, data, select: { id: true } });
+      transaction.changed({ resource: 'agent', action: 'updated', id, name: row.name, fields: ['tools'] });
+    }
   }
 
-  private open(row: Rows.Tool): StoredTool {
-    const sealed = this.vault.decrypt<Sealed>(row.settings, row.id);
-    return { id: row.id, row, spec: { name: row.name, ...sealed, inputSchema: Json.trusted(sealed.inputSchema) } };
+  private toColumns(id: string, { name, inputSchema, ...rest }: HttpToolSpec): Pick<Rows.Tool, 'name' | 'settings'> {
+    return {
+      name,
+      settings: this.vault.encrypt({ ...rest, inputSchema: inputSchema.text } satisfies StoredSettings, id),
+    };
+  }
+
+  private decrypt(row: Rows.Tool): StoredTool {
+    const settings = this.vault.decrypt<StoredSettings>(row.settings, row.id);
+    return { id: row.id, row, spec: { name: row.name, ...settings, inputSchema: Json.trusted(settings.inputSchema) } };
   }
 }

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type Host, RunFailure } from '#agent';
+import type { TokenGrant } from '#hooks';
 import {
   type CallOptions,
   type Completion,
@@ -12,15 +13,18 @@ import {
 } from '#llm';
 import { KindServicesStore } from '../../delivery/index.js';
 import { ConfigCacheStore, RedactionService } from '../../tenancy/index.js';
-import type { AgentSpec } from '../agents/agents.dto.js';
+import type { AgentSpec } from './agents.dto.js';
 
-export interface ModelUser {
+interface ModelCaller {
   tenantId: string;
   agentId: string;
   agent: AgentSpec;
 }
 
-/** An agent's model, within its tenant's daily budget. Throws a ModelError, or a RunFailure if it may not be called. */
+/**
+ * Calls an agent's model, within its tenant's daily token budget. Throws a ModelError if the call fails, and a
+ * RunFailure if it may not be made.
+ */
 @Injectable()
 export class AgentModelService {
   constructor(
@@ -29,19 +33,20 @@ export class AgentModelService {
     private readonly redaction: RedactionService,
   ) {}
 
-  complete(user: ModelUser, request: ModelRequest, options: CallOptions): Promise<Completion> {
+  complete(caller: ModelCaller, request: ModelRequest, options: CallOptions): Promise<Completion> {
     const tokens = requestTokens(request) + request.maxTokens;
-    return this.call(user, tokens, options, (client) => client.complete(request, options));
+    return this.call(caller, tokens, options, (client) => client.complete(request, options));
   }
 
-  async warm(user: ModelUser, request: Omit<ModelRequest, 'maxTokens'>, options: CallOptions): Promise<Usage> {
-    const tokens = requestTokens(request);
-    return (await this.call(user, tokens, options, async (client) => ({ usage: await client.warm(request, options) })))
-      .usage;
+  async warm(caller: ModelCaller, request: Omit<ModelRequest, 'maxTokens'>, options: CallOptions): Promise<Usage> {
+    const warm = async (client: ModelClient): Promise<{ usage: Usage }> => ({
+      usage: await client.warm(request, options),
+    });
+    return (await this.call(caller, requestTokens(request), options, warm)).usage;
   }
 
-  /** It is kept with the connection's client, so all runs of this process share it. */
-  inputLimit({ tenantId, agent }: ModelUser): Host['inputLimit'] {
+  /** The model's known input limit. It is stored on the connection's client, so all runs of this process share it. */
+  inputLimit({ tenantId, agent }: ModelCaller): Host['inputLimit'] {
     const client = (): ModelClient | undefined => {
       const connection = this.configs.cached(tenantId)?.connections.get(agent.connection);
       return connection && MODEL_CONNECTION_KINDS.includes(connection.kind)
@@ -55,7 +60,7 @@ export class AgentModelService {
   }
 
   private async call<Result extends { usage: Usage }>(
-    { tenantId, agentId, agent }: ModelUser,
+    { tenantId, agentId, agent }: ModelCaller,
     tokens: number,
     { timeoutMs, signal }: CallOptions,
     work: (client: ModelClient) => Promise<Result>,
@@ -66,23 +71,31 @@ export class AgentModelService {
     const grant = await services.tokens.request({ hookId: agentId, tokens, timeoutMs, signal });
     if ('refused' in grant)
       throw grant.afterMs > 1000 ? new RunFailure(grant.refused) : new ModelError('overloaded', grant.refused);
-    let usage: Usage | undefined;
     try {
-      const result = await work(ModelClient.of(connection, services.egress.fetch));
-      usage = result.usage;
-      return result;
+      return await spendGrant(grant, () => work(ModelClient.of(connection, services.egress.fetch)));
     } catch (error) {
-      if (!(error instanceof ModelError)) throw error;
-      usage = error.usage;
-      error.message = await this.redacted(tenantId, error.message);
+      // The provider's message is stored with the run without passing any hook, so it is redacted here.
+      if (error instanceof ModelError)
+        error.message = await this.redaction.unattached(await this.configs.required(tenantId), error.message, 'use');
       throw error;
-    } finally {
-      await grant.settle(usage);
     }
   }
+}
 
-  /** A provider's error is kept with the run, and passes no hook. */
-  private async redacted(tenantId: string, message: string): Promise<string> {
-    return this.redaction.unattached(await this.configs.required(tenantId), message, 'use');
+/** Makes a model call with reserved tokens, and then records what it used, even if it failed. */
+export async function spendGrant<Result extends { usage: Usage }>(
+  grant: TokenGrant,
+  call: () => Promise<Result>,
+): Promise<Result> {
+  let usage: Usage | undefined;
+  try {
+    const result = await call();
+    usage = result.usage;
+    return result;
+  } catch (error) {
+    if (error instanceof ModelError) usage = error.usage;
+    throw error;
+  } finally {
+    await grant.settle(usage);
   }
 }

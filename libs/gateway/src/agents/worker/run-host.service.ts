@@ -1,40 +1,36 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { type Host, type Progress, type Ruling, RunFailure } from '#agent';
+import { type Host, type Ruling, RunFailure } from '#agent';
 import { Json, Problem, userIdOf } from '#contracts';
-import { isDatabaseUnavailable, type Rows, Vault } from '#platform';
+import { isDatabaseUnavailable, Vault } from '#platform';
 import { ApprovalsStore, decisionOf, EventPublisherService } from '../../events/index.js';
 import { Lease } from '../../infra/index.js';
 import { causesOf, ConfigCacheStore, UsersStore } from '../../tenancy/index.js';
+import { AgentModelService } from '../agents/agent-model.service.js';
 import { RunMemoryService } from '../memories/run-memory.service.js';
-import { AgentModelService } from './agent-model.service.js';
-import { decisionFrom } from './ruling.js';
-import { RunBackgroundService } from './run-background.service.js';
-import { RunDevicesService } from './run-devices.service.js';
+import { decisionFrom, type LoadedRun } from '../runs/run-record.js';
+import { RunDevicesService } from '../tools/run-devices.service.js';
+import { RunToolsService } from '../tools/run-tools.service.js';
+import { RunHistoryService } from './run-history.service.js';
 import type { RunJournal } from './run-journal.js';
-import type { StoredTask } from './run-record.js';
-import { RunToolsService } from './run-tools.service.js';
 
-export interface HeldRun {
-  row: Rows.Run;
-  task: StoredTask;
+interface ActiveRun extends LoadedRun {
   lease: Lease;
   journal: RunJournal;
-  progress: Progress;
 }
 
 const RETRY_MS = 500;
 /** More history than this cannot fit the agent's context, so it is not put in the journal. */
 const CHARACTERS_PER_TOKEN = 4;
 
-/** Connects the loop to the model, the hooks and the stores. */
+/** Builds the host that the agent loop (libs/agent) works through: its model, tools, hooks, history and memory. */
 @Injectable()
 export class RunHostService {
   constructor(
     private readonly models: AgentModelService,
     private readonly tools: RunToolsService,
     private readonly devices: RunDevicesService,
-    private readonly background: RunBackgroundService,
+    private readonly history: RunHistoryService,
     private readonly memory: RunMemoryService,
     private readonly publisher: EventPublisherService,
     private readonly approvals: ApprovalsStore,
@@ -43,45 +39,44 @@ export class RunHostService {
     private readonly vault: Vault,
   ) {}
 
-  async create(run: HeldRun): Promise<Host> {
-    const { row, task, lease, journal, progress } = run;
+  async create(run: ActiveRun): Promise<Host> {
+    const { row, task, lease, journal } = run;
     const { id, tenantId, sessionKey } = row;
     const { agent, agentId } = task;
     const { signal } = lease;
     const metadata = Json.trusted(task.metadata);
     let config = await this.configs.current(tenantId);
+    // The tenant has been deleted, and its runs with it.
+    if (!config) throw lease.lose();
+    const configAtStart = config;
     const causes = causesOf(row)?.hookIds ?? [];
     return {
       journal,
-      progress,
+      progress: journal.progress,
       signal,
       complete: async (request, options) => {
-        // A changed key or address holds for the next call.
+        // Reloaded, so that a change to the connection's API key or address applies to the next call.
         config = await this.configs.current(tenantId);
         return this.models.complete({ tenantId, agentId, agent }, request, options);
       },
       inputLimit: this.models.inputLimit({ tenantId, agentId, agent }),
       startedAt: row.startedAt ?? new Date(),
       tools: async () => {
-        const about = {
-          id,
-          sessionKey,
-          userId: userIdOf(metadata),
-          userKey: this.users.ofRun(row, task)?.key,
-          agent: agent.name,
-          metadata,
-        };
-        const tools = await this.tools.of(tenantId, agent, about, signal, this.memory.forTools(run));
-        // The loop runs only what it is given here, whatever the model calls.
+        const userKey = this.users.ofRun(row, task)?.key;
+        const about = { id, sessionKey, userId: userIdOf(metadata), userKey, agent: agent.name, metadata };
+        const tools = await this.tools.load(tenantId, agent, about, signal, this.memory.forTools(run));
+        // A sender who is not on the whitelist gets only read-only tools. The loop runs no others, whatever the model
+        // calls.
         return causesOf(row)?.unlistedSender ? tools.filter(({ readOnly }) => readOnly) : tools;
       },
-      device: this.devices.of(row, agent.tools),
+      device: this.devices.forRun(row, agent.tools),
+      // The loop asks for this first, so the configuration need not be checked again.
       background: async (input) => ({
-        history: await this.background.history(row, agent.contextTokens * CHARACTERS_PER_TOKEN),
-        memories: await this.memory.forPrompt(run, input, signal),
+        history: await this.history.load(configAtStart, row, agent.contextTokens * CHARACTERS_PER_TOKEN),
+        memories: await this.memory.forPrompt(run, configAtStart, input, signal),
       }),
       raise: (name, type, data) => this.raise(run, metadata, name, type, data),
-      approval: (approvalId) => this.decision(run, approvalId),
+      approval: (approvalId) => this.readApproval(run, approvalId),
       isGoverned: (type) =>
         (this.configs.cached(tenantId) ?? config)
           ?.hooksFor(type)
@@ -92,16 +87,19 @@ export class RunHostService {
     };
   }
 
-  /** Waits out a full queue or an outage, for as long as the run may go on. */
+  /**
+   * Raises one of the run's events. Retries while a queue is full or the database is unavailable, until the run is
+   * stopped.
+   */
   private async raise(
-    { row, task, lease }: HeldRun,
+    { row, task, lease }: ActiveRun,
     metadata: Json,
     name: string,
     type: string,
     data: Json,
   ): Promise<Ruling> {
     const { id, tenantId, sessionKey, ownerId } = row;
-    const raising = {
+    const event = {
       type,
       sessionKey,
       data,
@@ -112,23 +110,24 @@ export class RunHostService {
       actor: { type: 'run', id, name: row.agent },
       causes: causesOf(row),
       traceparent: task.traceparent,
-      // Keyed, since a plain hash would let text that the hooks redact be guessed.
+      // The hash is keyed, since a plain hash would let someone guess text that the hooks redact.
       idempotencyKey: `${id}:${name}:${this.vault.digest(data.text).toString('base64url')}`,
     };
     for (;;) {
       lease.signal.throwIfAborted();
       try {
-        return decisionFrom(await this.publisher.raise(tenantId, raising), data);
+        return decisionFrom(await this.publisher.raise(tenantId, event), data);
       } catch (error) {
-        const passes = error instanceof Problem ? error.retryAfterSeconds !== undefined : isDatabaseUnavailable(error);
-        if (!passes)
+        const isTemporary =
+          error instanceof Problem ? error.retryAfterSeconds !== undefined : isDatabaseUnavailable(error);
+        if (!isTemporary)
           throw error instanceof Problem ? new RunFailure(`its ${type} event was refused: ${error.message}`) : error;
         await sleep(RETRY_MS, undefined, { signal: lease.signal });
       }
     }
   }
 
-  private async decision({ row, task }: HeldRun, approvalId: string): ReturnType<Host['approval']> {
+  private async readApproval({ row, task }: ActiveRun, approvalId: string): ReturnType<Host['approval']> {
     const approval = await this.approvals.lookUp(row.tenantId, approvalId);
     if (!approval || !task.judging) return decisionOf(approval);
     if (approval.status === 'pending') await this.approvals.settle(approval, { status: 'expired' });

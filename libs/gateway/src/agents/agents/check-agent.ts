@@ -2,10 +2,9 @@ import { isListed, mayListDeviceTools, mayListMcpTools, SERVER_TOOLS } from '#ag
 import { type Connection, invalidField, isId, nearest } from '#contracts';
 import { connectionOf, type KindServices } from '#hooks';
 import { MODEL_CONNECTION_KINDS } from '#llm';
-import { checkMemorySettings } from '../memories/memory-settings.js';
 import type { AgentSpec } from './agents.dto.js';
 
-/** Throws a Problem, or returns warnings. A tool may be made after the agent that lists it, so that is a warning. */
+/** Throws a Problem, or returns warnings. An unknown tool is only a warning, since it may be created later. */
 export async function checkAgent(
   spec: AgentSpec,
   services: Pick<KindServices, 'connection'>,
@@ -15,7 +14,7 @@ export async function checkAgent(
   await connectionOf(spec, services, MODEL_CONNECTION_KINDS, 'connection');
   await checkMemorySettings(spec, services);
   const toolNames = [...SERVER_TOOLS.map(({ name }) => name), ...ownTools];
-  // Saving asks no MCP server, so what may name one's tools gets no warning.
+  // MCP servers are not contacted here, so a pattern that could match one's tools gets no warning.
   const servers = connections.filter(({ kind }) => kind === 'mcp');
   return spec.tools
     .filter((pattern) => !mayListDeviceTools(pattern))
@@ -25,4 +24,23 @@ export async function checkAgent(
       const near = nearest(pattern, toolNames);
       return `no tool matches ${JSON.stringify(pattern)}${near ? `; did you mean "${near}"?` : ' yet'}`;
     });
+}
+
+/** Throws a Problem unless an agent's memory settings fit together. */
+async function checkMemorySettings(
+  { memoryConnection, embeddingModel }: AgentSpec,
+  services: Pick<KindServices, 'connection'>,
+): Promise<void> {
+  const connection =
+    memoryConnection === null
+      ? undefined
+      : await connectionOf({ connection: memoryConnection }, services, ['openai', 'openviking'], 'memoryConnection');
+  const embeds = connection?.kind === 'openai';
+  if (embeds && embeddingModel === null)
+    throw invalidField('embeddingModel', 'embeddingModel is required with a memoryConnection of the kind openai');
+  if (!embeds && embeddingModel !== null)
+    throw invalidField(
+      'embeddingModel',
+      'embeddingModel needs a memoryConnection of the kind openai; name one, or set embeddingModel to null',
+    );
 }

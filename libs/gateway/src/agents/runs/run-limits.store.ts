@@ -3,10 +3,10 @@ import { newId, Problem } from '#contracts';
 import { Database, Routine, type Settings, storableText, Vault } from '#platform';
 import { RUN_ROOM_LOCK, SETTINGS } from '../../infra/index.js';
 
-/** The session that a run counts against: its own, or for a hook's run that of the event which started it. */
-export type RunShare = { sessionKey: string } | { originKey: string } | undefined;
+/** The session whose limit a run counts against: its own, or for a hook's run that of the event which started it. */
+export type LimitedSession = { sessionKey: string } | { originKey: string } | undefined;
 
-interface Reserving {
+interface ReservationRequest {
   id: string;
   tenant: string;
   sessionKey?: string;
@@ -17,10 +17,10 @@ interface Reserving {
   holdMs: number;
 }
 
-/** Beyond the time that the hooks may take. It matters only if the process dies meanwhile. */
+/** How long a reservation outlasts the time that the hooks may take. It only ever expires if its process died. */
 const SPARE_HOLD_MS = 30_000;
 
-export const reserveRun = new Routine<Reserving, 'reserved' | 'tenant full' | 'share full'>(
+export const reserveRun = new Routine<ReservationRequest, 'reserved' | 'tenant full' | 'share full'>(
   'reserve_run',
   `
 DECLARE
@@ -45,9 +45,12 @@ BEGIN
 END`,
 );
 
-/** The limits on unfinished runs. A place is reserved first, so that they are exact and no hook sees a refused input. */
+/**
+ * Enforces the limits on unfinished runs, per tenant and per session. A place is reserved before the input goes to the
+ * hooks, so that the limits hold under concurrent requests and no hook sees an input that is refused.
+ */
 @Injectable()
-export class RunRoomStore {
+export class RunLimitsStore {
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
@@ -55,12 +58,12 @@ export class RunRoomStore {
   ) {}
 
   /**
-   * Throws a 429 if there is no room. The work must store its run with the reservation, or else release that.
-   * Requests with the same `repeatKey` make one run, and so share a place.
+   * Throws a 429 if a limit is reached. `work` must either insert its run with the reservation or release it. Requests
+   * with the same `repeatKey` create one run, and so share one reservation.
    */
-  async withPlace<Result>(
+  async withReservation<Result>(
     tenantId: string,
-    { share, repeatKey }: { share: RunShare; repeatKey?: object },
+    { share, repeatKey }: { share: LimitedSession; repeatKey?: object },
     work: (reservationId: string) => Promise<Result>,
   ): Promise<Result> {
     const id = repeatKey ? this.digest(tenantId, repeatKey) : newId('rsv');
@@ -82,13 +85,13 @@ export class RunRoomStore {
     return this.vault.digest(JSON.stringify([tenantId, value])).toString('base64url');
   }
 
-  private async reserve(id: string, tenantId: string, share: RunShare): Promise<void> {
+  private async reserve(id: string, tenantId: string, share: LimitedSession): Promise<void> {
     const { unfinishedRuns, sessionRuns, chainMs } = this.settings.limits;
-    // Hooks' runs work side by side, so a session has use for more of them than of its own, which take turns.
+    // The runs that hooks start work in parallel, while a session's own runs take turns, so they get a higher limit.
     const byHooks = share !== undefined && 'originKey' in share;
     const perShare = byHooks ? Math.max(sessionRuns, Math.floor(unfinishedRuns / 2)) : sessionRuns;
     const outcome = await reserveRun.call(this.database, {
-      // A key that cannot be stored is refused later, with the cause.
+      // A session key that cannot be stored is rejected later, with a message that says why.
       ...(share && 'sessionKey' in share ? { sessionKey: storableText(share.sessionKey, Infinity) } : share),
       id,
       tenant: tenantId,

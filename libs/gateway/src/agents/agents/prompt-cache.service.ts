@@ -3,17 +3,17 @@ import { LRUCache } from 'lru-cache';
 import { offered, prefixOf, RunFailure, type RunMode, toolboxOf, toolsFor } from '#agent';
 import { Json, Problem } from '#contracts';
 import { ModelError, NO_USAGE, type Usage } from '#llm';
-import { AgentsStore } from '../agents/agents.store.js';
+import { AgentsStore } from './agents.store.js';
 import { AgentModelService } from './agent-model.service.js';
-import { RunToolsService } from './run-tools.service.js';
+import { RunToolsService } from '../tools/run-tools.service.js';
 
 const TIMEOUT_MS = 30_000;
-/** Providers keep a prefix for five minutes or more. */
+/** How long repeats are skipped. Providers keep a prefix in their cache for five minutes or more. */
 const WARM_MS = 60_000;
 
-/** Sends the prefix that a run is about to send, so that the provider has it cached by then. */
+/** Sends an agent's instructions and tools to the provider ahead of a run, so that the run hits its prompt cache. */
 @Injectable()
-export class WarmingService {
+export class PromptCacheService {
   private readonly warmed = new LRUCache<string, true>({ max: 10_000, ttl: WARM_MS });
 
   constructor(
@@ -29,7 +29,9 @@ export class WarmingService {
     this.warmed.set(key, true);
     try {
       const noRun = { id: '', sessionKey: '', userId: null, agent: agent.name, metadata: Json.EMPTY_OBJECT };
-      const tools = offered(toolsFor(mode, await this.tools.of(tenantId, agent, noRun)), { hasPlan: mode === 'plan' });
+      const tools = offered(toolsFor(mode, await this.tools.load(tenantId, agent, noRun)), {
+        hasPlan: mode === 'plan',
+      });
       return await this.models.warm(
         { tenantId, agentId, agent },
         { ...prefixOf(agent, mode, toolboxOf(tools).listed, new Date()), messages: [] },
