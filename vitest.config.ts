@@ -8,6 +8,12 @@ const DATABASE_TESTS = '{apps,libs}/**/*.db.test.ts';
 const FAULT_RUN = 'test/faults/short.test.ts';
 /** One looks at which modules its process has loaded, and the other moves the clock that ids remember. */
 const NEED_NEW_PROCESS = ['libs/platform/src/observability/tracing.test.ts', 'libs/contracts/src/ids.test.ts'];
+/** These start Chromium, Redis or a PostgreSQL of their own, so `npm run test:unit` leaves them out. */
+const NEED_PROGRAMS = [
+  'apps/desktop-agent/src/{sources,tools}/browser/browser.test.ts',
+  'libs/platform/src/local/private-postgres.test.ts',
+  'libs/platform/src/queues/redis.test.ts',
+];
 const globalSetup = 'test/support/global-setup.ts';
 /**
  * V8 flags for Vitest's own workers, never for the product. With the defaults, much of their time goes into optimising
@@ -40,8 +46,13 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'unit', include: ['{apps,libs}/**/*.test.ts'], exclude: [DATABASE_TESTS, ...NEED_NEW_PROCESS] },
+        test: {
+          name: 'unit',
+          include: ['{apps,libs}/**/*.test.ts'],
+          exclude: [DATABASE_TESTS, ...NEED_NEW_PROCESS, ...NEED_PROGRAMS],
+        },
       },
+      { extends: true, test: { name: 'programs', include: NEED_PROGRAMS } },
       { extends: true, test: { name: 'isolated', include: NEED_NEW_PROCESS, isolate: true } },
       {
         extends: true,
