@@ -1,11 +1,14 @@
 import { setFlagsFromString } from 'node:v8';
 
+/** Maglev is a quicker, lesser optimiser. What it compiles while the main one is off is never optimised further. */
+const HAS_MAGLEV = parseInt(process.versions.node, 10) > 22;
+
 /**
  * A start runs most of its code once and keeps most of what it allocates, so optimising that code and collecting
  * garbage early are wasted work. The WebAssembly is Prisma's query compiler.
  */
 const WHILE_STARTING = [
-  '--no-opt',
+  ...(HAS_MAGLEV ? [] : ['--no-opt']),
   '--heap-growing-percent=150',
   '--semi-space-growth-factor=16',
   '--wasm-tiering-budget=100000000',
