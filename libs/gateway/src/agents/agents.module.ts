@@ -8,15 +8,12 @@ import { AgentModelService } from './agents/agent-model.service.js';
 import { AgentNamesController, AgentsController } from './agents/agents.controller.js';
 import { AgentsService } from './agents/agents.service.js';
 import { AgentsStore } from './agents/agents.store.js';
-import { PromptCacheService } from './agents/prompt-cache.service.js';
 import { MemoriesController } from './memories/memories.controller.js';
 import { MemoriesService } from './memories/memories.service.js';
-import { MemoriesStore } from './memories/memories.store.js';
 import { MemorySearchService } from './memories/memory-search.service.js';
 import { RunMemoryService } from './memories/run-memory.service.js';
 import { HookRunsService } from './runs/hook-runs.service.js';
 import { RunEraserStore } from './runs/run-eraser.store.js';
-import { RunInputService } from './runs/run-input.service.js';
 import { reserveRun, RunLimitsStore } from './runs/run-limits.store.js';
 import { RunStarterService } from './runs/run-starter.service.js';
 import { RunStreamService } from './runs/run-stream.service.js';
@@ -42,11 +39,9 @@ const EXPORTED = [
   AgentsStore,
   McpServersService,
   MemoriesService,
-  MemoriesStore,
   MemorySearchService,
   RunDevicesService,
   RunEraserStore,
-  RunInputService,
   RunMemoryService,
   RunStarterService,
   RunToolsService,
@@ -74,7 +69,7 @@ export class AgentsModule {}
     RunsController,
     ToolCatalogController,
   ],
-  providers: [AgentsService, PromptCacheService, RunStreamService, RunsService, ToolCatalogService, ToolsService],
+  providers: [AgentsService, RunStreamService, RunsService, ToolCatalogService, ToolsService],
 })
 export class AgentsApiModule {}
 

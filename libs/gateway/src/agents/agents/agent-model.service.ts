@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { type Host, RunFailure } from '#agent';
+import { LRUCache } from 'lru-cache';
+import { type Host, offered, prefixOf, RunFailure, type RunMode, toolboxOf, toolsFor } from '#agent';
+import { Json, Problem } from '#contracts';
 import type { TokenGrant } from '#hooks';
 import {
   type CallOptions,
@@ -8,12 +10,15 @@ import {
   ModelClient,
   ModelError,
   type ModelRequest,
+  NO_USAGE,
   requestTokens,
   type Usage,
 } from '#llm';
 import { KindServicesStore } from '../../delivery/index.js';
 import { ConfigCacheStore, RedactionService } from '../../tenancy/index.js';
+import { RunToolsService } from '../tools/run-tools.service.js';
 import type { AgentSpec } from './agents.dto.js';
+import { AgentsStore } from './agents.store.js';
 
 interface ModelCaller {
   tenantId: string;
@@ -21,13 +26,20 @@ interface ModelCaller {
   agent: AgentSpec;
 }
 
+const WARM_TIMEOUT_MS = 30_000;
+/** How long repeated warming is skipped. Providers keep a prefix in their cache for five minutes or more. */
+const WARM_MS = 60_000;
+
 /**
- * Calls an agent's model, within its tenant's daily token budget. Throws a ModelError if the call fails, and a
- * RunFailure if it may not be made.
+ * Calls an agent's model within the tenant's daily token budget. Throws a ModelError, or a RunFailure if it may not.
  */
 @Injectable()
 export class AgentModelService {
+  private readonly warmed = new LRUCache<string, true>({ max: 10_000, ttl: WARM_MS });
+
   constructor(
+    private readonly agents: AgentsStore,
+    private readonly tools: RunToolsService,
     private readonly services: KindServicesStore,
     private readonly configs: ConfigCacheStore,
     private readonly redaction: RedactionService,
@@ -38,11 +50,33 @@ export class AgentModelService {
     return this.call(caller, tokens, options, (client) => client.complete(request, options));
   }
 
-  async warm(caller: ModelCaller, request: Omit<ModelRequest, 'maxTokens'>, options: CallOptions): Promise<Usage> {
-    const warm = async (client: ModelClient): Promise<{ usage: Usage }> => ({
-      usage: await client.warm(request, options),
-    });
-    return (await this.call(caller, requestTokens(request), options, warm)).usage;
+  /** Sends an agent's instructions and tools to the provider ahead of a run, so that the run hits its prompt cache. */
+  async warmPromptCache(tenantId: string, name: string, mode: RunMode): Promise<Usage> {
+    const { id: agentId, spec: agent, row } = await this.agents.find(tenantId, name);
+    const key = `${agentId}:${row.updatedAt.getTime()}:${mode}`;
+    if (this.warmed.has(key)) return NO_USAGE;
+    this.warmed.set(key, true);
+    try {
+      const noRun = { id: '', sessionKey: '', userId: null, agent: agent.name, metadata: Json.EMPTY_OBJECT };
+      const tools = offered(toolsFor(mode, await this.tools.load(tenantId, agent, noRun)), {
+        hasPlan: mode === 'plan',
+      });
+      const request = { ...prefixOf(agent, mode, toolboxOf(tools).listed, new Date()), messages: [] };
+      const options = { timeoutMs: WARM_TIMEOUT_MS };
+      const { usage } = await this.call(
+        { tenantId, agentId, agent },
+        requestTokens(request),
+        options,
+        async (client) => ({
+          usage: await client.warm(request, options),
+        }),
+      );
+      return usage;
+    } catch (error) {
+      this.warmed.delete(key);
+      if (!(error instanceof ModelError || error instanceof RunFailure)) throw error;
+      throw new Problem('wrong_state', `the cache could not be filled: ${error.message}`);
+    }
   }
 
   /** The model's known input limit. It is stored on the connection's client, so all runs of this process share it. */

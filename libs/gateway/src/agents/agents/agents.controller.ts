@@ -2,15 +2,15 @@ import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
 import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../../infra/index.js';
 import { type Caller, CurrentCaller, Requires } from '../../tenancy/index.js';
 import { RunUsageDto } from '../runs/runs.dto.js';
+import { AgentModelService } from './agent-model.service.js';
 import { AgentDto, AgentNameDto, CreateAgentDto, SavedAgentDto, UpdateAgentDto, WarmDto } from './agents.dto.js';
 import { AgentsService } from './agents.service.js';
-import { PromptCacheService } from './prompt-cache.service.js';
 
 @Controller('v1/agents')
 export class AgentsController {
   constructor(
     private readonly agents: AgentsService,
-    private readonly promptCache: PromptCacheService,
+    private readonly models: AgentModelService,
   ) {}
 
   @Post()
@@ -75,7 +75,7 @@ export class AgentsController {
     @Param('id') id: string,
     @Input(WarmDto) { mode = 'agent' }: WarmDto,
   ): Promise<RunUsageDto> {
-    return this.promptCache.warm(caller.tenantId, id, mode);
+    return this.models.warmPromptCache(caller.tenantId, id, mode);
   }
 }
 

@@ -18,20 +18,17 @@ export const AGENT_DEFAULTS = {
   speakerPrefix: '',
 };
 
+/** The limits of a field that holds a name, such as an agent's or a connection's. */
+export const NAME_FIELD = { min: 1, max: 200, trim: true };
+
 export class CreateAgentDto {
-  @Text({
-    description: 'Unique in the tenant. Runs and hooks refer to it by this.',
-    min: 1,
-    max: 200,
-    trim: true,
-    example: 'helper',
-  })
+  @Text({ description: 'Unique in the tenant. Runs and hooks refer to it by this.', ...NAME_FIELD, example: 'helper' })
   name!: string;
 
-  @Text({ description: 'The name of an `anthropic` or `openai` connection.', min: 1, max: 200, trim: true })
+  @Text({ description: 'The name of an `anthropic` or `openai` connection.', ...NAME_FIELD })
   connection!: string;
 
-  @Text({ description: "The provider's name for the model.", min: 1, max: 200, trim: true })
+  @Text({ description: "The provider's name for the model.", ...NAME_FIELD })
   model!: string;
 
   @Text({ description: 'The system prompt.', max: 200_000, optional: true })
@@ -39,7 +36,7 @@ export class CreateAgentDto {
 
   @List({
     description: 'Names, or patterns with `*`, of the tools that it may use.',
-    of: item.text({ min: 1, max: 200, trim: true }),
+    of: item.text(NAME_FIELD),
     max: 200,
     unique: true,
     optional: true,
@@ -115,9 +112,7 @@ export class CreateAgentDto {
 
   @Text({
     description: 'The name of an `openai` or `openviking` connection that searches memory by meaning.',
-    min: 1,
-    max: 200,
-    trim: true,
+    ...NAME_FIELD,
     optional: true,
     nullable: true,
   })
@@ -125,9 +120,7 @@ export class CreateAgentDto {
 
   @Text({
     description: 'The model that makes embeddings, with a `memoryConnection` of the kind `openai`.',
-    min: 1,
-    max: 200,
-    trim: true,
+    ...NAME_FIELD,
     optional: true,
     nullable: true,
   })

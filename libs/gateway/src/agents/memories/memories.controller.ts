@@ -10,7 +10,6 @@ import {
   UserMemoriesQuery,
 } from './memories.dto.js';
 import { MemoriesService } from './memories.service.js';
-import { MemoriesStore } from './memories.store.js';
 import { MemorySearchService } from './memory-search.service.js';
 
 @Controller('v1/memories')
@@ -18,7 +17,6 @@ export class MemoriesController {
   constructor(
     private readonly memories: MemoriesService,
     private readonly searches: MemorySearchService,
-    private readonly store: MemoriesStore,
   ) {}
 
   @Post()
@@ -56,13 +54,13 @@ export class MemoriesController {
   @Requires('manage')
   @Documented({ summary: 'Delete a memory' })
   remove(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
-    return this.store.remove(caller.tenantId, id);
+    return this.memories.remove(caller, id);
   }
 
   @Delete()
   @Requires('manage')
   @Documented({ summary: "Delete all of a user's memories", description: 'What OpenViking holds is not touched.' })
   removeOfUser(@CurrentCaller() caller: Caller, @Criteria(UserMemoriesQuery) query: UserMemoriesQuery): Promise<void> {
-    return this.store.removeOfUser(caller.tenantId, query);
+    return this.memories.removeOfUser(caller, query);
   }
 }

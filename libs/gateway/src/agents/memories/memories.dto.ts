@@ -14,6 +14,7 @@ import {
   withFields,
 } from '#contracts';
 import { PageQuery } from '../../infra/index.js';
+import { NAME_FIELD } from '../agents/agents.dto.js';
 
 export const MAX_USER_ID_LENGTH = 512;
 export const DEFAULT_SEARCH_LIMIT = 10;
@@ -104,9 +105,7 @@ export class SearchMemoriesDto extends UserMemoriesQuery {
 
   @Text({
     description: 'Search as this agent does, through its `memoryConnection`. Unset: by words alone.',
-    min: 1,
-    max: 200,
-    trim: true,
+    ...NAME_FIELD,
     optional: true,
   })
   agent?: string;

@@ -27,8 +27,7 @@ import {
   type FoundMemoryDto,
   type SearchMemoriesDto,
 } from './memories.dto.js';
-import { MemoriesService, type RedactMemory } from './memories.service.js';
-import { MemoriesStore, type MemoryOwner, type SearchableMemory } from './memories.store.js';
+import { MemoriesService, type MemoryOwner, type RedactMemory, type SearchableMemory } from './memories.service.js';
 
 interface MemoryLookup {
   owner: MemoryOwner;
@@ -69,7 +68,6 @@ const VECTORS_PER_SEARCH = 256;
 @Injectable()
 export class MemorySearchService {
   constructor(
-    private readonly store: MemoriesStore,
     private readonly agents: AgentsStore,
     private readonly memories: MemoriesService,
     private readonly services: KindServicesStore,
@@ -81,8 +79,8 @@ export class MemorySearchService {
   async searchForApi(tenantId: string, request: SearchMemoriesDto): Promise<FoundMemoriesDto> {
     const { userId, query, kind, limit = DEFAULT_SEARCH_LIMIT } = request;
     const agent = request.agent ? await this.agents.referredTo(tenantId, request.agent, 'agent') : undefined;
-    this.store.checkUserId(tenantId, userId);
-    const owner = this.store.ownerFor(tenantId, userId);
+    this.memories.checkUserId(tenantId, userId);
+    const owner = this.memories.ownerFor(tenantId, userId);
     const search = { owner, agent, query, kinds: kind && [kind], limit, partialWords: true };
     const { items, method, warnings } = await this.search(search);
     return { items, method, warnings };
@@ -102,7 +100,7 @@ export class MemorySearchService {
         ? new Embedder({ services, connection, model, agentId: agent.id, timeoutMs: TIMEOUT_MS, signal })
         : undefined;
     // Redacted again, since a rule may be newer than an entry.
-    const all = await Promise.all((await this.store.listForSearch(owner, embedder?.identity ?? null)).map(redact));
+    const all = await Promise.all((await this.memories.listForSearch(owner, embedder?.identity ?? null)).map(redact));
     const entries = all.filter(({ kind }) => kinds.includes(kind));
 
     let semantic: SemanticResult = {};
@@ -148,9 +146,7 @@ export class MemorySearchService {
     return { ranking: queryVector && rankByMeaning(queryVector, entries), failure };
   }
 
-  /**
-   * Embeds the entries that have no vector, or one of another size, which means that the model behind the name changed.
-   */
+  /** Embeds the entries that have no vector, or one of another size, as when the model behind the name has changed. */
   private async embedMissing(
     tenantId: string,
     embedder: Embedder,
@@ -163,7 +159,7 @@ export class MemorySearchService {
     while (missing.length > 0) {
       for await (const vectors of embedder.embedEach(missing.slice(0, VECTORS_PER_CALL).map(wordingOf))) {
         const filled = vectors.map((vector) => Object.assign(missing.shift() as SearchableMemory, { vector }));
-        await this.store.storeVectors(tenantId, embedder.identity, filled);
+        await this.memories.storeVectors(tenantId, embedder.identity, filled);
       }
     }
   }

@@ -7,8 +7,7 @@ import { eventOf, type Speaker, TenantConfig, UsersStore } from '../../tenancy/i
 import { type LoadedRun, progressOf } from '../runs/run-record.js';
 import { RunsStore } from '../runs/runs.store.js';
 import { MAX_USER_ID_LENGTH } from './memories.dto.js';
-import { MemoriesService } from './memories.service.js';
-import { MemoriesStore, type MemoryOrigin, type MemoryOwner } from './memories.store.js';
+import { MemoriesService, type MemoryOrigin, type MemoryOwner } from './memories.service.js';
 import { MemorySearchService } from './memory-search.service.js';
 
 const EVENTS_PER_READ = 10;
@@ -17,7 +16,6 @@ const EVENTS_PER_READ = 10;
 @Injectable()
 export class RunMemoryService {
   constructor(
-    private readonly store: MemoriesStore,
     private readonly searches: MemorySearchService,
     private readonly memories: MemoriesService,
     private readonly events: EventsStore,
@@ -58,7 +56,7 @@ export class RunMemoryService {
         (await this.searches.search({ owner, speaker, agent, query, ...options })).items,
       save: async (entry, step) => {
         const redact = await this.memories.loadRedactor(owner.tenantId, speaker);
-        await this.store.add(owner, await redact({ ...entry, givenKey: entry.key }), originOf(run.row, step));
+        await this.memories.add(owner, await redact({ ...entry, givenKey: entry.key }), originOf(run.row, step));
       },
     };
   }
@@ -77,7 +75,7 @@ export class RunMemoryService {
     const origin = originOf(row, 'end');
     const redact = await this.memories.loadRedactor(row.tenantId, speakerOf(run));
     const entry = knowledgeOf((await redact({ text: input })).text, (await redact({ text: response })).text);
-    return (transaction) => this.store.insert(transaction, owner, entry, origin);
+    return (transaction) => this.memories.insert(transaction, owner, entry, origin);
   }
 
   private ownerOf({ row, task }: LoadedRun): MemoryOwner | undefined {

@@ -62,12 +62,8 @@ export class HookRunsService implements HookRuns {
 
   async wait(tenantId: string, id: string, ms: number, signal?: AbortSignal): Promise<RunState> {
     await this.watch.waitUntilIdle(tenantId, id, ms, signal);
-    try {
-      return toRunDto(await this.runs.find(tenantId, id), this.vault);
-    } catch (error) {
-      if (!(error instanceof Problem) || error.code !== 'not_found') throw error;
-      return { id, status: 'failed', response: null, error: 'it was erased' };
-    }
+    const run = await this.runs.lookUp(tenantId, id);
+    return run ? toRunDto(run, this.vault) : { id, status: 'failed', response: null, error: 'it was erased' };
   }
 
   async cancel(tenantId: string, id: string): Promise<void> {

@@ -68,9 +68,7 @@ export class RunEraserStore implements DataEraser {
     return runs.map((run) => run.sessionKey);
   }
 
-  /**
-   * Deletes the runs and the memories that they saved. A worker that holds one notices at its next write, and stops.
-   */
+  /** Deletes the runs and the memories that they saved. A worker that holds one stops at its next write. */
   private async removeRuns(tenantId: string, which: ErasureOwner | { eventId: { in: string[] } }): Promise<Removed> {
     const removed = { runs: 0, memories: 0 };
     for (;;) {

@@ -1,16 +1,31 @@
+// How a run starts. The request is checked, a place is reserved (run-limits.store.ts), the input goes through the
+// hooks, and the run is stored as `queued` with the input as the hooks left it.
+//
+// The input raises the same two events as a chat message: `message.receive`, then `message.generate`, which adds it to
+// the session's history. If the first is blocked, the run fails at once. If it needs an approval, the run is stored
+// without the second, and a worker raises that once the approval is given. The input of a run that a hook starts (it
+// has `causes`) is not from a user, so it raises only `message.generate`.
+
 import { Injectable } from '@nestjs/common';
-import { blockedBecause } from '#agent';
-import { checkEventData, invalidField, Json, Problem } from '#contracts';
+import { blockedBecause, type Ruling } from '#agent';
+import { checkEventData, invalidField, Json, newId, Problem } from '#contracts';
 import type { Causes } from '#hooks';
-import { IngestService, type ValidatedEvent } from '../../events/index.js';
+import type { Rows } from '#platform';
+import type { InternalEvent } from '../../delivery/index.js';
+import {
+  ApprovalsStore,
+  EventPublisherService,
+  type IngestResult,
+  IngestService,
+  type ValidatedEvent,
+} from '../../events/index.js';
 import { ConfigCacheStore, recordPatterns, type Sender, UsersStore } from '../../tenancy/index.js';
 import { AgentsStore } from '../agents/agents.store.js';
 import { RunDevicesService } from '../tools/run-devices.service.js';
-import { RunInputService } from './run-input.service.js';
 import { type LimitedSession, RunLimitsStore } from './run-limits.store.js';
-import { runIdForEvent, type RunRow, type StoredTask } from './run-record.js';
+import { decisionFrom, type LoadedRun, runIdForEvent, type RunRow, type StoredTask } from './run-record.js';
 import type { CreateRunDto } from './runs.dto.js';
-import { type NewRun, RunsStore } from './runs.store.js';
+import { type NewRun, type RunRef, RunsStore } from './runs.store.js';
 
 export interface StartOptions {
   /** The id of the API key, hook or channel that starts the run. */
@@ -26,11 +41,23 @@ export interface StartOptions {
   userKey?: string | null;
   producerId?: string;
   judging?: boolean;
-  /** Lowers the agent's own. */
+  /** Applies if it is lower than the agent's own. */
   timeBudgetMs?: number;
 }
 
-/** Starts a run: checks the request, reserves a place, passes the input through the hooks, and queues the run. */
+/** An event that carried the input, as the hooks left it. */
+interface InputEvent {
+  eventId: string;
+  decision: Ruling;
+  metadata: Json;
+}
+
+type InputRun = Pick<Rows.Run, 'id' | 'tenantId' | 'sessionKey' | 'ownerId' | 'agent'> &
+  Pick<InternalEvent, 'traceparent' | 'producerId' | 'userKey'>;
+
+/** Hooks see a run's context as this field of the input's data. It is only for the model, so no event stores it. */
+const CONTEXT_FIELD = 'context';
+
 @Injectable()
 export class RunStarterService {
   constructor(
@@ -38,16 +65,14 @@ export class RunStarterService {
     private readonly runs: RunsStore,
     private readonly limits: RunLimitsStore,
     private readonly devices: RunDevicesService,
-    private readonly inputs: RunInputService,
+    private readonly publisher: EventPublisherService,
+    private readonly approvals: ApprovalsStore,
     private readonly configs: ConfigCacheStore,
     private readonly ingest: IngestService,
     private readonly users: UsersStore,
   ) {}
 
-  /**
-   * A repeated request gets its first run even if a new one would be refused, say at the limit or with its agent
-   * deleted.
-   */
+  /** A repeated request gets its first run even if a new one would be refused, say because its agent was deleted. */
   async start(sender: Sender, request: CreateRunDto, options: StartOptions): Promise<RunRow> {
     try {
       return await this.checkAndStart(sender, request, options);
@@ -60,9 +85,7 @@ export class RunStarterService {
     }
   }
 
-  /**
-   * For a chat message, whose input has passed the hooks already. Returns the run's id, which is the same on a repeat.
-   */
+  /** For a chat message, whose input has already passed the hooks. Returns the run's id, the same on a repeat. */
   async startForMessage(
     run: Pick<NewRun, 'tenantId' | 'eventId' | 'sessionKey' | 'ownerId' | 'causes'>,
     agentName: string,
@@ -79,10 +102,22 @@ export class RunStarterService {
     return id;
   }
 
+  /** For a worker: raises the second event of an input whose `message.receive` has since been approved. */
+  async finishApprovedInput(row: Rows.Run & RunRef, task: StoredTask): Promise<LoadedRun> {
+    const approval = task.awaitsHistory && (await this.approvals.lookUp(row.tenantId, task.input.approvalId as string));
+    if (!approval || approval.status !== 'approved') return { row, task };
+    const run = { ...row, traceparent: task.traceparent, producerId: row.id, userKey: task.user?.key };
+    const approved: Ruling = { ...task.input, verdict: 'allow', reason: null, approvalId: undefined };
+    const event = await this.raiseGenerateEvent(run, approved, Json.trusted(task.metadata));
+    const next = { ...task, ...(await this.toTaskInput(row.tenantId, event)), awaitsHistory: undefined };
+    await this.runs.replaceInput(row, event.eventId, next);
+    return { row: { ...row, eventId: event.eventId }, task: next };
+  }
+
   private async checkAndStart(sender: Sender, request: CreateRunDto, options: StartOptions): Promise<RunRow> {
     const { tenantId } = sender.config;
     const { deviceId, mode = 'agent' } = request;
-    const { ownerId, traceparent, causes, originKey, userKey, producerId, judging } = options;
+    const { ownerId, traceparent, causes, originKey, judging } = options;
     checkInput(request.input);
     if (deviceId !== undefined) await this.devices.checkAccess(tenantId, deviceId, ownerId, options.scopes);
     const { id: agentId, spec } = await this.agents.referredTo(tenantId, request.agent, 'agent');
@@ -90,9 +125,8 @@ export class RunStarterService {
     const limited = { share: limitedSession(request, options), repeatKey: idempotency };
 
     return this.limits.withReservation(tenantId, limited, async (reservationId) => {
-      const origin = { ownerId, traceparent, causes, userKey, producerId, idempotency };
-      const first = await this.inputs.raiseFirstEvent(sender, request, spec.name, origin);
-      const id = runIdForEvent(first.eventId);
+      let event = await this.raiseFirstEvent(sender, request, spec.name, options);
+      const id = runIdForEvent(event.eventId);
       const repeated = idempotency && (await this.runs.lookUp(tenantId, id));
       if (repeated) {
         await this.limits.release(reservationId);
@@ -100,10 +134,21 @@ export class RunStarterService {
       }
 
       const run = { id, tenantId, sessionKey: request.sessionKey ?? id, ownerId };
-      const source = { ...run, agent: spec.name, traceparent };
-      const { eventId, ...input } = await this.inputs.finishInput(source, first, request, origin);
+      const { decision, metadata } = event;
+      const awaitsApproval = !causes && decision.verdict === 'ask';
+      if (!causes && !awaitsApproval && decision.verdict !== 'block') {
+        // Hooks cannot change a user whom the request names. They can supply one, which only the stored event shows.
+        const userKey =
+          this.users.identify(tenantId, request.metadata ?? Json.EMPTY_OBJECT) ??
+          (await this.users.ofEvent(tenantId, event.eventId))?.key;
+        event = await this.raiseGenerateEvent({ ...run, agent: spec.name, traceparent, userKey }, decision, metadata);
+      }
+
+      const { eventId } = event;
       const task: StoredTask = {
-        ...input,
+        ...(await this.toTaskInput(tenantId, event, causes && request.context)),
+        // The decision is kept whole, with its context, since the second event will be raised from it.
+        ...(awaitsApproval && { input: decision, awaitsHistory: true }),
         agent: { ...spec, timeBudgetMs: Math.min(spec.timeBudgetMs, options.timeBudgetMs ?? Infinity) },
         agentId,
         judging,
@@ -116,18 +161,85 @@ export class RunStarterService {
       return this.runs.find(tenantId, id);
     });
   }
+
+  private async raiseFirstEvent(
+    sender: Sender,
+    request: CreateRunDto,
+    agent: string,
+    options: StartOptions,
+  ): Promise<InputEvent> {
+    const { input, context, sessionKey, metadata } = request;
+    const { ownerId, traceparent, causes, userKey, producerId } = options;
+    const data = Json.of({ role: 'user', content: input, context: causes ? undefined : context });
+    const id = newId('evt');
+    const validated = await this.publisher.validate(sender.config.tenantId, {
+      id,
+      type: causes ? 'message.generate' : 'message.receive',
+      sessionKey: sessionKey ?? runIdForEvent(id),
+      data,
+      offRecord: CONTEXT_FIELD,
+      metadata,
+      actor: { type: 'run', id: runIdForEvent(id), name: agent },
+      ownerId,
+      traceparent,
+      causes,
+      userKey,
+      producerId,
+    });
+    const idempotency = buildIdempotency(request, options);
+    return toInputEvent(await this.ingest.acceptOne(sender, { ...validated, idempotency }, data.text.length), data);
+  }
+
+  private async raiseGenerateEvent(run: InputRun, received: Ruling, metadata: Json): Promise<InputEvent> {
+    const { id, tenantId, sessionKey, ownerId, agent, traceparent, producerId, userKey } = run;
+    const data = Json.trusted(received.data);
+    const answer = await this.publisher.raise(tenantId, {
+      type: 'message.generate',
+      sessionKey,
+      data,
+      offRecord: CONTEXT_FIELD,
+      metadata,
+      reply: received.replyText === null ? undefined : { text: received.replyText },
+      userKey: userKey ?? null,
+      actor: { type: 'run', id, name: agent },
+      ownerId,
+      traceparent,
+      producerId,
+      idempotencyKey: `${id}:input`,
+    });
+    const generated = toInputEvent(answer, data);
+    const { decision } = generated;
+    const muted = received.verdict === 'mute' && decision.verdict !== 'block' && { verdict: 'mute' as const };
+    return {
+      ...generated,
+      decision: { ...decision, ...muted, context: [...new Set([...received.context, ...decision.context])] },
+    };
+  }
+
+  /** The parts of a task that the hooks on its input decide. `given` is a hook's context, which no event carries. */
+  private async toTaskInput(
+    tenantId: string,
+    { eventId, decision, metadata }: InputEvent,
+    given?: Json,
+  ): Promise<Pick<StoredTask, 'input' | 'context' | 'metadata' | 'user'>> {
+    const user = await this.users.ofEvent(tenantId, eventId);
+    // The text of a blocked input is kept only in its event, where rules can mask it.
+    if (decision.verdict === 'block')
+      return { user, input: { ...decision, data: '{}', replyText: null }, context: [], metadata: '{}' };
+    const data = Json.trusted(decision.data);
+    const context = contextTexts(given ?? data.get(CONTEXT_FIELD));
+    return { user, input: { ...decision, data: data.without(CONTEXT_FIELD).text }, context, metadata: metadata.text };
+  }
 }
 
-/** A blocking hook's run counts against no session: its caller waits, and a refusal would be the guard's failure. */
+/** A blocking hook's run counts against no session's limit, since refusing it would make the hook itself fail. */
 function limitedSession({ sessionKey }: CreateRunDto, { originKey, judging }: StartOptions): LimitedSession {
   if (judging) return undefined;
   if (originKey) return { originKey };
   return sessionKey ? { sessionKey } : undefined;
 }
 
-/**
- * For a hook's run the body is not compared, since the hook may have been edited between two attempts of a delivery.
- */
+/** For a hook's run the body is not compared, since the hook may be edited between two attempts of a delivery. */
 function buildIdempotency(
   request: CreateRunDto,
   { ownerId, idempotencyKey, causes }: StartOptions,
@@ -159,4 +271,16 @@ function checkInput(input: Json): void {
 function isBlank(part: Json): boolean {
   const text = (part.get('text') ?? part).value;
   return text === null || (typeof text === 'string' && text.trim() === '');
+}
+
+function toInputEvent(result: IngestResult, sent: Json): InputEvent {
+  return { eventId: result.eventId, metadata: result.metadata, decision: decisionFrom(result, sent) };
+}
+
+/** Anything but text is given to the model as its JSON. */
+function contextTexts(context: Json | undefined): string[] {
+  const parts = context?.items() ?? (context ? [context] : []);
+  return parts
+    .flatMap((part) => (part.kind === 'null' ? [] : [part.kind === 'string' ? (part.value as string) : part.text]))
+    .filter(Boolean);
 }

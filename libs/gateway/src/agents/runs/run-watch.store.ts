@@ -33,9 +33,7 @@ const POLL_MS = 40;
 const MAX_READS = 100;
 const ROWS_PER_READ = 20;
 
-/**
- * Lets requests wait for runs and read their feeds. One polling query serves all waiters, and none holds a connection.
- */
+/** Lets requests wait for runs and read their feeds. One polling query serves them all, so none holds a connection. */
 @Injectable()
 export class RunWatchStore {
   private readonly watch: RequestWatch;

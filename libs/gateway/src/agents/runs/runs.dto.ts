@@ -16,6 +16,7 @@ import {
   when,
 } from '#contracts';
 import { PageQuery } from '../../infra/index.js';
+import { NAME_FIELD } from '../agents/agents.dto.js';
 
 const RUN_STATUSES = ['queued', 'running', 'waiting', 'succeeded', 'failed', 'cancelled'] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
@@ -29,7 +30,7 @@ export class CreateRunDto {
     when(given('input', { type: 'array' }), given('input', { items: { type: ['object', 'string'] }, minItems: 1 })),
   );
 
-  @Text({ description: "The agent's name.", min: 1, max: 200, trim: true, example: 'helper' })
+  @Text({ description: "The agent's name.", ...NAME_FIELD, example: 'helper' })
   agent!: string;
 
   @Exact({
@@ -234,9 +235,7 @@ export class RunQuery extends PageQuery {
 
   @Text({
     description: 'Only of the agent that has this name, or had it when it was deleted.',
-    min: 1,
-    max: 200,
-    trim: true,
+    ...NAME_FIELD,
     optional: true,
   })
   agent?: string;

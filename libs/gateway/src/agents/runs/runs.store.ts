@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { DEVICE_USED, type FeedEntry, type Plan, PLAN_DECISION, type PlanDecision } from '#agent';
 import { Envelope, notFound, Problem } from '#contracts';
 import type { Causes } from '#hooks';
-import { Database, type Producer, Queues, type Rows, type Transaction, Vault } from '#platform';
+import { Batcher, Database, type Producer, Queues, type Rows, type Transaction, Vault } from '#platform';
 import { DeliveryAnnouncer, NoticesStore } from '../../delivery/index.js';
 import { ApprovalsStore } from '../../events/index.js';
 import { newestFirst } from '../../infra/index.js';
@@ -34,9 +34,13 @@ const omit = { task: true } as const;
 /** Reads runs and changes their status. A change is committed together with its `hookline.run.*` notice. */
 @Injectable()
 export class RunsStore {
-  private producer?: Producer<object>;
-  private jobNeeded = false;
-  private sendingJob = false;
+  private readonly jobs: Producer<object>;
+  /** Tells the agent workers, through BullMQ, that runs are due. One job stands for a whole batch of wake-ups. */
+  private readonly wakeUps = new Batcher<void, void>({
+    run: (calls) => this.jobs.send({}).then(() => calls),
+    share: () => 0,
+    isShared: () => true,
+  });
 
   constructor(
     private readonly database: Database,
@@ -44,9 +48,11 @@ export class RunsStore {
     private readonly notices: NoticesStore,
     private readonly approvals: ApprovalsStore,
     private readonly announcer: DeliveryAnnouncer,
-    private readonly queues: Queues,
     private readonly devices: RunDevicesService,
-  ) {}
+    queues: Queues,
+  ) {
+    this.jobs = queues.producer(RUN_QUEUE);
+  }
 
   list(tenantId: string, query: RunQuery): Promise<Omit<RunRow, 'progress' | 'outcome'>[]> {
     const { status, sessionKey, agent } = query;
@@ -122,7 +128,7 @@ export class RunsStore {
       await transaction.prisma.run.createMany({ data: { ...data, agent }, skipDuplicates: true });
       await transaction.prisma.runReservation.deleteMany({ where: { id: reservationId } });
     });
-    this.wakeWorkers();
+    void this.wakeUps.add();
   }
 
   async replaceInput(run: RunRef, eventId: string, task: StoredTask): Promise<void> {
@@ -160,7 +166,7 @@ export class RunsStore {
     });
     if (row?.deviceId && usedDevice) this.devices.release(row.tenantId, row.deviceId, row.id);
     // The next run of its session may now have its turn.
-    if (row) this.wakeWorkers();
+    if (row) void this.wakeUps.add();
     if (row && outcome.status !== 'succeeded') await this.expireApprovals(run);
     return row;
   }
@@ -183,9 +189,7 @@ export class RunsStore {
     }
   }
 
-  /**
-   * Frees the run's worker until a person decides the approval (or confirms the plan, if it is null), or that expires.
-   */
+  /** Frees the run's worker while it waits for the approval, or with null for its plan to be confirmed. */
   async suspend(run: RunRef, approvalId: string | null): Promise<void> {
     await this.changeStatus(async (transaction) => {
       // Locked, so that a decision is either seen here, or comes after this commit and wakes the run.
@@ -227,7 +231,7 @@ export class RunsStore {
         await prisma.runStep.create({ data: { runId: id, name: PLAN_DECISION, value }, select: { name: true } });
       return count > 0;
     });
-    if (confirmed) this.wakeWorkers();
+    if (confirmed) void this.wakeUps.add();
     return confirmed;
   }
 
@@ -266,23 +270,6 @@ export class RunsStore {
     });
     this.announcer.announce(subscribers);
     return row;
-  }
-
-  /** Tells the agent workers, through BullMQ, that runs are due. Calls made while a job is being sent share the next. */
-  private wakeWorkers(): void {
-    this.jobNeeded = true;
-    if (!this.sendingJob) void this.sendJobs();
-  }
-
-  private async sendJobs(): Promise<void> {
-    this.sendingJob = true;
-    // Opened on first use, so that an installation with no agents keeps no connection for them.
-    this.producer ??= this.queues.producer(RUN_QUEUE);
-    while (this.jobNeeded) {
-      this.jobNeeded = false;
-      await this.producer.send({});
-    }
-    this.sendingJob = false;
   }
 
   /** The notice holds none of the run's text, since it may be kept for longer than the run. */

@@ -53,10 +53,7 @@ export class RunDevicesService {
     };
   }
 
-  /**
-   * Tells the device that the run has ended. Not awaited or retried, since a device also frees idle resources by
-   * itself.
-   */
+  /** Tells the device that the run has ended. Not awaited or retried: a device also frees idle resources by itself. */
   release(tenantId: string, deviceId: string, runId: string): void {
     const frame = JSON.stringify({ type: 'release', runId });
     void this.relay.call(tenantId, deviceId, frame, { timeoutMs: RELEASE_TIMEOUT_MS }).catch(() => undefined);

@@ -83,9 +83,7 @@ export class RunToolsService {
   }
 }
 
-/**
- * Lists an MCP server's tools, with retries. If that fails the run fails, or it would answer as if they did not exist.
- */
+/** Lists an MCP server's tools, with retries. Fails the run if it cannot, or the run would answer without them. */
 async function listOrFailRun(connection: string, list: () => Promise<Tool[]>, signal?: AbortSignal): Promise<Tool[]> {
   for (let failures = 0; ; failures++) {
     try {

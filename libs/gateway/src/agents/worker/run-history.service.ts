@@ -16,9 +16,7 @@ const MAX_CALLS = 50;
 const MAX_PART_LENGTH = 250;
 const WILL_NOT_CONTINUE = 'I will not go on with it unless I am asked again.';
 
-/**
- * What the model is told of a run that left no answer. The cause is left out: errors and hooks' reasons are not for it.
- */
+/** Told to the model in place of a missing answer. They give no cause: errors and hooks' reasons are not for it. */
 const UNANSWERED_NOTES: Record<string, string> = {
   cancelled: `This request was cancelled before I answered it. ${WILL_NOT_CONTINUE}`,
   failed: `This request failed before I answered it. ${WILL_NOT_CONTINUE}`,
@@ -36,10 +34,7 @@ export class RunHistoryService {
     private readonly vault: Vault,
   ) {}
 
-  /**
-   * The session's messages since its last reset, oldest first, without the inputs of this run and of those queued
-   * behind it.
-   */
+  /** The messages since the session's last reset, oldest first, except the inputs of this run and of later ones. */
   async load(
     config: TenantConfig,
     { tenantId, sessionKey, eventId }: Rows.Run,

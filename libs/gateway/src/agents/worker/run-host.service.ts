@@ -65,8 +65,7 @@ export class RunHostService {
         const userKey = this.users.ofRun(row, task)?.key;
         const about = { id, sessionKey, userId: userIdOf(metadata), userKey, agent: agent.name, metadata };
         const tools = await this.tools.load(tenantId, agent, about, signal, this.memory.forTools(run));
-        // A sender who is not on the whitelist gets only read-only tools. The loop runs no others, whatever the model
-        // calls.
+        // A sender who is not on the whitelist gets only read-only tools, and the loop can run no others.
         return causesOf(row)?.unlistedSender ? tools.filter(({ readOnly }) => readOnly) : tools;
       },
       device: this.devices.forRun(row, agent.tools),
@@ -87,10 +86,7 @@ export class RunHostService {
     };
   }
 
-  /**
-   * Raises one of the run's events. Retries while a queue is full or the database is unavailable, until the run is
-   * stopped.
-   */
+  /** Raises one of the run's events. Retries through a full queue or a database outage, until the run is stopped. */
   private async raise(
     { row, task, lease }: ActiveRun,
     metadata: Json,

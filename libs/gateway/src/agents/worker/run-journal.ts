@@ -96,9 +96,7 @@ export class RunJournal implements Journal {
     this.flushSoon();
   }
 
-  /**
-   * Progress is written only with a new step, or when asked for, since it is out of date while a run replays its steps.
-   */
+  /** Progress is written only with a new step or on request, since it is out of date while a run replays its steps. */
   flush({ withProgress = false } = {}): Promise<void> {
     this.includeProgress ||= withProgress;
     if (!this.writeIsQueued) this.writing = this.writeAfter(this.writing);

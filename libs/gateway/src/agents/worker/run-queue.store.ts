@@ -14,10 +14,7 @@ export interface DueRun {
 const DUE_PER_TENANT = 50;
 const DUE_LIMIT = 200;
 
-/**
- * A session's runs take turns. Run `r` has the turn if it has started, or no unfinished run has started or came before
- * it.
- */
+/** A session's runs take turns: `r` may run if it has started, or if no unfinished run has started or is older. */
 const HAS_TURN = `(r.started_at IS NOT NULL OR (
   SELECT true FROM hookline.runs o WHERE o.tenant_id = r.tenant_id AND o.session_key = r.session_key
     AND o.finished_at IS NULL AND (o.started_at IS NOT NULL OR o.seq < r.seq) LIMIT 1) IS NULL)`;
@@ -95,9 +92,7 @@ export class RunQueueStore {
     );
   }
 
-  /**
-   * Lets any worker claim the run after the pause. Set `countsAsStall` if the run itself may have caused the failure.
-   */
+  /** Lets any worker claim the run after the pause. Set `countsAsStall` if the run may have caused the failure. */
   async handBack({ id, lease }: LeasedRow, { pauseMs = 0, countsAsStall = false } = {}): Promise<void> {
     await this.database.query(
       `UPDATE hookline.runs SET status = 'queued', lease = NULL, due_at = now() + $3::int * interval '1 ms',

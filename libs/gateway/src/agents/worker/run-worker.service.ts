@@ -13,8 +13,8 @@ import {
 } from '#platform';
 import { Lease, LeaseLost, LeaseRunner, LeaseRunners, LOG, SETTINGS, WorkerStopping } from '../../infra/index.js';
 import { RunMemoryService } from '../memories/run-memory.service.js';
-import { RunInputService } from '../runs/run-input.service.js';
 import type { RunOutcome, StoredTask } from '../runs/run-record.js';
+import { RunStarterService } from '../runs/run-starter.service.js';
 import { RUN_QUEUE, RunsStore } from '../runs/runs.store.js';
 import { RunHostService } from './run-host.service.js';
 import { RunJournalStore } from './run-journal.js';
@@ -46,7 +46,7 @@ export class RunWorkerService implements OnApplicationBootstrap, OnModuleDestroy
     private readonly queue: RunQueueStore,
     private readonly journals: RunJournalStore,
     private readonly hosts: RunHostService,
-    private readonly inputs: RunInputService,
+    private readonly starter: RunStarterService,
     private readonly memory: RunMemoryService,
     private readonly runs: RunsStore,
     private readonly queues: Queues,
@@ -88,13 +88,10 @@ export class RunWorkerService implements OnApplicationBootstrap, OnModuleDestroy
 
   private poolFor({ depth, judging }: DueRun): Budget {
     const { runSlots } = this.settings;
+    const slots = depth === 0 ? runSlots : Math.ceil(runSlots * RESERVED_SHARE);
     const key = `${depth}:${judging}`;
     let pool = this.pools.get(key);
-    if (!pool)
-      this.pools.set(
-        key,
-        (pool = new Budget(depth === 0 ? runSlots : Math.ceil(runSlots * RESERVED_SHARE), TENANT_SHARE_FACTOR)),
-      );
+    if (!pool) this.pools.set(key, (pool = new Budget(slots, TENANT_SHARE_FACTOR)));
     return pool;
   }
 
@@ -123,7 +120,7 @@ export class RunWorkerService implements OnApplicationBootstrap, OnModuleDestroy
   private async advance(claimed: ClaimedRun, lease: Lease): Promise<RunResult> {
     if (claimed.stalls > MAX_STALLS) return failure(`its worker was lost ${MAX_STALLS} times at the same step`);
     const stored = this.vault.decrypt<StoredTask>(claimed.task, claimed.id);
-    const { row, task } = await this.inputs.finishApprovedInput(claimed, stored, lease.token);
+    const { row, task } = await this.starter.finishApprovedInput(claimed, stored);
     const journal = await this.journals.open(row, lease);
     const { timeBudgetMs } = task.agent;
     const outOfTime = new RunFailure(
