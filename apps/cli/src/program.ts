@@ -10,7 +10,7 @@ import { applyCommand, exportCommand } from './commands/manifest.js';
 import { demoCommand, doctorCommand, openCommand, startCommand } from './commands/server.js';
 import { version } from './version.js';
 
-const program = new Command('hookline')
+export const program = new Command('hookline')
   .description('A self-hosted, multi-tenant hook gateway for bots and AI agents')
   .version(version())
   .addCommand(setupCommand())
