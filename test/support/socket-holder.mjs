@@ -4,6 +4,7 @@ import { Module } from '@nestjs/common';
 import { Problem } from '#contracts';
 import { startServer } from '#gateway';
 import { readSettings } from '#platform';
+import { InfraModule } from '../../dist/libs/gateway/src/infra/infra.module.js';
 import { SocketRelay } from '../../dist/libs/gateway/src/infra/sockets/socket-relay.js';
 import { SocketServer } from '../../dist/libs/gateway/src/infra/sockets/socket-server.js';
 
@@ -62,7 +63,9 @@ const useFactory = (server, relay) => {
     accept: () => Promise.reject(new Problem('unauthorized', 'send a token')),
   });
 };
-Module({ providers: [{ provide: 'routes', inject: [SocketServer, SocketRelay], useFactory }] })(HolderModule);
+Module({ imports: [InfraModule], providers: [{ provide: 'routes', inject: [SocketServer, SocketRelay], useFactory }] })(
+  HolderModule,
+);
 
 const server = await startServer(readSettings(process.env), [HolderModule]);
 process.once('SIGTERM', () => void server.close());
