@@ -1,7 +1,7 @@
 import { newId, stringify } from '#contracts';
 import { kindNamed, newSecret } from '#hooks';
 import type { Rows, Vault } from '#platform';
-import { ActiveHook, configOf } from '../tenancy/index.js';
+import { ActiveHook, decryptHookConfig } from '../tenancy/index.js';
 import type { HookSpec } from './hook-spec.js';
 
 export type HookRow = Rows.Hook & { state: Rows.HookState | null };
@@ -38,7 +38,7 @@ export function decryptHook(row: HookRow, vault: Vault): StoredHook {
   const columns = Object.fromEntries(SPEC_FIELDS.map((field) => [field, row[field]]));
   // Not a cast to HookSpec, so that a field which is missing from the list does not compile.
   const listed = columns as Pick<HookSpec, (typeof SPEC_FIELDS)[number]>;
-  return { id: row.id, row, spec: { ...listed, config: configOf(row, vault) } };
+  return { id: row.id, row, spec: { ...listed, config: decryptHookConfig(row, vault) } };
 }
 
 export function hookColumns(vault: Vault, id: string, spec: HookSpec, secret?: string): HookColumns {

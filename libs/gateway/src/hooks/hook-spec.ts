@@ -1,6 +1,6 @@
 import { fieldNames, type HookMode, invalidField, Json, parseShape } from '#contracts';
 import { DEFAULT_PRIORITY, DEFAULT_RETRY_DELAYS_MS, type Kind, kindNamed } from '#hooks';
-import { changedFields, changedPart, checkKindStays } from '../tenancy/index.js';
+import { changedFields, pickChanged, checkKindStays } from '../tenancy/index.js';
 import type { CreateHookDto, UpdateHookDto } from './hooks.dto.js';
 
 /** A hook as its owner defines it, with every default filled in and its secrets in the clear. */
@@ -83,7 +83,7 @@ export function hiddenConfig({ kind, config }: HookSpec): object {
 }
 
 /** The shortest request that gives this hook, with its secrets hidden. */
-export function shortestHook(spec: HookSpec): Partial<HookSpec> {
+export function minimalHook(spec: HookSpec): Partial<HookSpec> {
   const { name, events, mode } = spec;
   const kind = kindNamed(spec.kind);
   const withDefaults = newHook({ name, kind: kind.name, events, mode, config: Json.of(spec.config) });
@@ -92,7 +92,7 @@ export function shortestHook(spec: HookSpec): Partial<HookSpec> {
     kind: kind.name,
     events,
     ...(mode !== kind.defaultMode && { mode }),
-    ...changedPart(withDefaults, spec),
+    ...pickChanged(withDefaults, spec),
     config: hiddenConfig(spec),
   };
 }

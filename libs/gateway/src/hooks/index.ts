@@ -4,7 +4,7 @@ export { changedConnection, checkConnection, hiddenConnection, newConnection } f
 export { ConnectionTestDto, CreateConnectionDto } from './connections/connections.dto.js';
 export { ConnectionsStore, type StoredConnection } from './connections/connections.store.js';
 export { draftHook, type StoredHook } from './hook-row.js';
-export { hiddenConfig, type HookSpec, newHook, replacedHook, shortestHook } from './hook-spec.js';
+export { hiddenConfig, type HookSpec, minimalHook, newHook, replacedHook } from './hook-spec.js';
 export { CreateHookDto } from './hooks.dto.js';
 export { HooksApiModule, HooksModule } from './hooks.module.js';
 export { HooksStore } from './hooks.store.js';

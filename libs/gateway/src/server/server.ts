@@ -43,7 +43,7 @@ export async function startServer(settings: ServiceSettings, modules: Type[], fi
       serveDashboard(app.getHttpAdapter().getInstance(), new ProblemFilter(platform.log, platform.metrics));
     }
     // Before the workers start, or the first tenant's unfinished work would be refused loopback.
-    if (settings.grantsLoopback) await tenantsOf(app)?.recogniseFirst(firstKey);
+    if (settings.grantsLoopback) await tenantsOf(app)?.migrateLoopbackGrant(firstKey);
     const drain = prepareDrain(app, settings.stopGraceMs);
     const url = await listen(app, settings);
     const started = app;

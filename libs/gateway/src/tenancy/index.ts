@@ -6,7 +6,7 @@ export { isUrlField } from './auth/hide-urls.js';
 export { RequestMiddleware } from './auth/request-middleware.js';
 export {
   ActiveHook,
-  configOf,
+  decryptHookConfig,
   filterOf,
   type HookRef,
   isDown,
@@ -22,18 +22,30 @@ export {
 } from './configuration/config-changes.store.js';
 export { EgressStore } from './configuration/egress.store.js';
 export { checkStillThere, checkUnused } from './configuration/reference-checks.js';
-export { brokenBy, lostCommandNames, type NameChange, type Referrers, whoUses } from './configuration/references.js';
+export {
+  findBrokenReferences,
+  formatDependents,
+  lostCommandNames,
+  type NameChange,
+  type Referrers,
+} from './configuration/references.js';
 export {
   changedFields,
-  changedPart,
   checkCanAdd,
   checkKindStays,
   checkNameIsFree,
   checkVersion,
+  pickChanged,
   revised,
   whereNamed,
 } from './configuration/resources.js';
-export { botSettingsOf, openConnection, type Scope, type Sender, TenantConfig } from './configuration/tenant-config.js';
+export {
+  botSettingsOf,
+  decryptConnection,
+  type Scope,
+  type Sender,
+  TenantConfig,
+} from './configuration/tenant-config.js';
 export { DeviceEraser } from './keys/keys.service.js';
 export { KeysStore } from './keys/keys.store.js';
 export { DELIVERY_FAILED, type Notice, NoticePublisher, SYSTEM } from './notices.js';

@@ -8,7 +8,7 @@ import {
   checkNameIsFree,
   checkUnused,
   type ConfigTransaction,
-  openConnection,
+  decryptConnection,
   whereNamed,
 } from '../../tenancy/index.js';
 
@@ -82,6 +82,6 @@ export class ConnectionsStore {
   }
 
   private open(row: Rows.Connection): StoredConnection {
-    return { id: row.id, row, spec: openConnection(row, this.vault) };
+    return { id: row.id, row, spec: decryptConnection(row, this.vault) };
   }
 }

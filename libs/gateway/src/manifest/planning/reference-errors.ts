@@ -1,6 +1,12 @@
 import { type FieldError, quoteName } from '#contracts';
 import type { CommandSpec } from '../../chat/index.js';
-import { brokenBy, lostCommandNames, type NameChange, type Referrers, whoUses } from '../../tenancy/index.js';
+import {
+  findBrokenReferences,
+  lostCommandNames,
+  type NameChange,
+  type Referrers,
+  formatDependents,
+} from '../../tenancy/index.js';
 import type { PlanItemDto } from '../manifest.dto.js';
 import type { LoadedSection, StoredResource } from '../sections/section.js';
 import type { PlannedState } from './planned-state.js';
@@ -32,11 +38,14 @@ export function referenceErrors(
   const findDependents = (change: NameChange): string[] => {
     let missed: string[] | undefined;
     for (const newName of created) {
-      const broken = brokenBy({ ...change, newName }, { hook: referrers.hook, agent: [], command: [], channel: [] });
+      const broken = findBrokenReferences(
+        { ...change, newName },
+        { hook: referrers.hook, agent: [], command: [], channel: [] },
+      );
       missed = missed?.filter((hook) => broken.includes(hook)) ?? broken;
       if (missed.length === 0) break;
     }
-    return [...new Set([...brokenBy(change, referrers), ...(missed ?? [])])];
+    return [...new Set([...findBrokenReferences(change, referrers), ...(missed ?? [])])];
   };
   const lostNames = ({ id, spec }: StoredResource): NameChange[] => {
     const action = actions.get(id);
@@ -53,7 +62,7 @@ export function referenceErrors(
     const remedy = `list it here, or change ${dependents.length > 1 ? 'those' : 'that'}`;
     return {
       path,
-      message: `${resource} ${quoteName(change.name)} would be pruned, but ${whoUses(dependents)} it; ${remedy}`,
+      message: `${resource} ${quoteName(change.name)} would be pruned, but ${formatDependents(dependents)} it; ${remedy}`,
     };
   });
 }

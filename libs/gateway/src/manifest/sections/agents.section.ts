@@ -9,7 +9,7 @@ import {
   MAX_AGENTS,
   type StoredAgent,
 } from '../../agents/index.js';
-import { changedPart } from '../../tenancy/index.js';
+import { pickChanged } from '../../tenancy/index.js';
 import type { PlannedState } from '../planning/planned-state.js';
 import { type CheckedEntry, StoreSection } from './section.js';
 
@@ -26,7 +26,7 @@ export class AgentsSection extends StoreSection<StoredAgent> {
 
   export({ spec }: StoredAgent): object {
     const { name, connection, model } = spec;
-    return { name, connection, model, ...changedPart<AgentSpec>({ ...spec, ...AGENT_DEFAULTS }, spec) };
+    return { name, connection, model, ...pickChanged<AgentSpec>({ ...spec, ...AGENT_DEFAULTS }, spec) };
   }
 
   async check(entry: CreateAgentDto, state: PlannedState): Promise<CheckedEntry<AgentSpec>> {

@@ -15,7 +15,7 @@ import {
   warningsOf,
 } from '../../chat/index.js';
 import { HookStatesStore } from '../../delivery/index.js';
-import { changedPart, type ConfigTransaction, EgressStore } from '../../tenancy/index.js';
+import { pickChanged, type ConfigTransaction, EgressStore } from '../../tenancy/index.js';
 import type { PlannedState } from '../planning/planned-state.js';
 import { type CheckedEntry, type CreatedResource, StoreSection, type Writes } from './section.js';
 
@@ -38,7 +38,7 @@ export class ChannelsSection extends StoreSection<StoredChannel> {
 
   export({ spec }: StoredChannel): object {
     const { name, kind, config } = hiddenChannel(spec);
-    return { name, kind, ...changedPart<ChannelSpec>({ ...spec, ...CHANNEL_DEFAULTS }, spec), config };
+    return { name, kind, ...pickChanged<ChannelSpec>({ ...spec, ...CHANNEL_DEFAULTS }, spec), config };
   }
 
   check(entry: CreateChannelDto, state: PlannedState, stored?: StoredChannel): CheckedEntry<ChannelSpec> {

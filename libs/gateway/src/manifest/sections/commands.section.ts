@@ -12,7 +12,7 @@ import {
   type StoredCommand,
 } from '../../chat/index.js';
 import { KindServicesStore } from '../../delivery/index.js';
-import { changedPart } from '../../tenancy/index.js';
+import { pickChanged } from '../../tenancy/index.js';
 import type { PlannedState } from '../planning/planned-state.js';
 import { type CheckedEntry, StoreSection } from './section.js';
 
@@ -34,7 +34,7 @@ export class CommandsSection extends StoreSection<StoredCommand> {
   export(stored: StoredCommand): object {
     const { name, kind, config, ...rest } = hiddenCommand(stored.spec);
     const { secret: _, ...shown } = config;
-    return { name, ...changedPart(COMMAND_DEFAULTS, rest), kind, config: shown };
+    return { name, ...pickChanged(COMMAND_DEFAULTS, rest), kind, config: shown };
   }
 
   async check(

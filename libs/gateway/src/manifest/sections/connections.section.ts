@@ -11,7 +11,7 @@ import {
   type StoredConnection,
 } from '../../hooks/index.js';
 import { SETTINGS } from '../../infra/index.js';
-import { changedFields, changedPart, EgressStore } from '../../tenancy/index.js';
+import { changedFields, pickChanged, EgressStore } from '../../tenancy/index.js';
 import type { PlannedState } from '../planning/planned-state.js';
 import { type CheckedEntry, StoreSection } from './section.js';
 
@@ -34,7 +34,7 @@ export class ConnectionsSection extends StoreSection<StoredConnection> {
 
   export({ spec }: StoredConnection): object {
     const { name, kind } = spec;
-    return { name, kind, ...changedPart(newConnection({ name, kind }), hiddenConnection(spec)) };
+    return { name, kind, ...pickChanged(newConnection({ name, kind }), hiddenConnection(spec)) };
   }
 
   check(entry: CreateConnectionDto, { tenantId }: PlannedState, stored?: StoredConnection): CheckedEntry<Connection> {

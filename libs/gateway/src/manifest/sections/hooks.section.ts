@@ -11,7 +11,7 @@ import {
   HooksStore,
   newHook,
   replacedHook,
-  shortestHook,
+  minimalHook,
   type StoredHook,
   ToolDirectory,
 } from '../../hooks/index.js';
@@ -45,7 +45,7 @@ export class HooksSection extends Section<StoredHook, CheckedHook> {
   }
 
   export({ spec }: StoredHook): object {
-    return shortestHook(spec);
+    return minimalHook(spec);
   }
 
   /** The signing secret is stored apart from the config, but a manifest gives it as a field of the config. */

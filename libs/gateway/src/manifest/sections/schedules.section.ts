@@ -13,7 +13,7 @@ import {
   SchedulesStore,
   specOf,
 } from '../../schedules/index.js';
-import { type ActiveHook, changedPart } from '../../tenancy/index.js';
+import { type ActiveHook, pickChanged } from '../../tenancy/index.js';
 import type { PlannedState } from '../planning/planned-state.js';
 import { type CheckedEntry, StoreSection } from './section.js';
 
@@ -42,7 +42,7 @@ export class SchedulesSection extends StoreSection<StoredSchedule> {
   }
 
   export({ name, cron, spec }: StoredSchedule): object {
-    return { name, cron, ...changedPart(newSchedule({ name, cron }), spec) };
+    return { name, cron, ...pickChanged(newSchedule({ name, cron }), spec) };
   }
 
   async check(

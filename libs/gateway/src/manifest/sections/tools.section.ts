@@ -13,7 +13,7 @@ import {
   ToolsStore,
 } from '../../agents/index.js';
 import { SETTINGS } from '../../infra/index.js';
-import { changedFields, changedPart, EgressStore } from '../../tenancy/index.js';
+import { changedFields, pickChanged, EgressStore } from '../../tenancy/index.js';
 import type { PlannedState } from '../planning/planned-state.js';
 import { type CheckedEntry, StoreSection } from './section.js';
 
@@ -36,7 +36,7 @@ export class ToolsSection extends StoreSection<StoredTool> {
 
   export({ spec }: StoredTool): object {
     const { name, description, url, secret: _, ...rest } = hiddenTool(spec);
-    return { name, description, url, ...changedPart(TOOL_DEFAULTS, rest) };
+    return { name, description, url, ...pickChanged(TOOL_DEFAULTS, rest) };
   }
 
   /** An entry with no secret keeps the one that its tool has. */

@@ -34,7 +34,7 @@ export function filterOf(source: string | null, mode?: HookMode): Filter | undef
 /**
  * Decrypts a hook's config. It is parsed by its kind's DTO, so that fields which hold exact JSON come back as `Json`.
  */
-export function configOf(row: Rows.Hook, vault: Vault): object {
+export function decryptHookConfig(row: Rows.Hook, vault: Vault): object {
   return parseShape(kindNamed(row.kind).config, Json.trusted(vault.decryptText(row.config, row.id)));
 }
 
@@ -76,7 +76,7 @@ export class ActiveHook implements ChainHook {
     this.revision = row.revision;
     this.name = row.name;
     this.kind = kindNamed(row.kind);
-    this.config = configOf(row, vault);
+    this.config = decryptHookConfig(row, vault);
     this.configText = stringify(this.config);
     this.mode = row.mode as HookMode;
     this.priority = row.priority;

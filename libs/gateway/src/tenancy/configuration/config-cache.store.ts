@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { notFound } from '#contracts';
 import { Database, Vault } from '#platform';
 import { ActiveHook } from './active-hook.js';
-import { openConnection, TenantConfig } from './tenant-config.js';
+import { decryptConnection, TenantConfig } from './tenant-config.js';
 
 /** Counted in tenants, hooks and keys. */
 const MAX_CACHED_ITEMS = 50_000;
@@ -105,7 +105,7 @@ export class ConfigCacheStore {
     // An unchanged connection stays the same object, since other caches use it as their key.
     const byName = new Map(
       connections.map((row) => {
-        const [known, connection] = [previous?.connections.get(row.name), openConnection(row, this.vault)];
+        const [known, connection] = [previous?.connections.get(row.name), decryptConnection(row, this.vault)];
         return [row.name, known && isDeepStrictEqual(known, connection) ? known : connection];
       }),
     );

@@ -69,7 +69,7 @@ export class ConfigChangesStore {
   }
 
   /** Blocks changes for a moment, so that a steady stream of them cannot starve the tenant's events. */
-  holdOff(tenantId: string): void {
+  blockBriefly(tenantId: string): void {
     if (this.holdingOff.has(tenantId)) return;
     this.holdingOff.add(tenantId);
     const done = (): boolean => this.holdingOff.delete(tenantId);
@@ -96,7 +96,7 @@ export class ConfigConflictBackoff {
         retryAfterSeconds: 1,
       });
     }
-    if (this.conflicts > 2) this.changes.holdOff(this.tenantId);
+    if (this.conflicts > 2) this.changes.blockBriefly(this.tenantId);
     await sleep(Math.min(this.conflicts * 2, MAX_PAUSE_MS));
   }
 }

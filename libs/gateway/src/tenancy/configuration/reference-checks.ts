@@ -1,8 +1,15 @@
 import type { MessageProgress } from '#chat';
 import { Problem } from '#contracts';
 import type { Transaction, Vault } from '#platform';
-import { configOf } from './active-hook.js';
-import { agentNeeds, type AgentReferences, brokenBy, type NameChange, type Referrers, whoUses } from './references.js';
+import { decryptHookConfig } from './active-hook.js';
+import {
+  breaksAgent,
+  type AgentReferences,
+  findBrokenReferences,
+  type NameChange,
+  type Referrers,
+  formatDependents,
+} from './references.js';
 
 const PAGE = 100;
 
@@ -14,16 +21,22 @@ export async function checkUnused(
   change: NameChange,
 ): Promise<void> {
   const { resource, newName } = change;
-  const dependents = brokenBy(change, await loadReferrers(transaction, vault, tenantId));
+  const dependents = findBrokenReferences(change, await loadReferrers(transaction, vault, tenantId));
   if (dependents.length > 0) {
     const those = dependents.length > 1 ? 'those' : 'that';
     const hint = newName ? '. A filter, a script or a list of tools may have both names meanwhile' : '';
-    throw new Problem('wrong_state', `${whoUses(dependents)} this ${resource}; change or delete ${those} first${hint}`);
+    throw new Problem(
+      'wrong_state',
+      `${formatDependents(dependents)} this ${resource}; change or delete ${those} first${hint}`,
+    );
   }
   // Only a rename waits for unfinished work. A deletion may be meant to stop that work, which then fails and says why.
   const waiting = newName ? await findUnfinishedWork(transaction, vault, tenantId, change) : [];
   if (waiting.length > 0)
-    throw new Problem('wrong_state', `${whoUses(waiting)} this ${resource}; wait for that work to end, or cancel it`);
+    throw new Problem(
+      'wrong_state',
+      `${formatDependents(waiting)} this ${resource}; wait for that work to end, or cancel it`,
+    );
 }
 
 /**
@@ -49,7 +62,7 @@ async function loadReferrers({ prisma }: Transaction, vault: Vault, tenantId: st
   const agents = await prisma.agent.findMany(query);
   const commands = await prisma.command.findMany({ ...query, select: { name: true, connection: true, agent: true } });
   return {
-    hook: hooks.map((row) => ({ ...row, config: configOf(row, vault) as Record<string, unknown> })),
+    hook: hooks.map((row) => ({ ...row, config: decryptHookConfig(row, vault) as Record<string, unknown> })),
     agent: agents.map((row) => ({
       memoryConnection: null,
       tools: [],
@@ -81,7 +94,7 @@ async function findUnfinishedWork(
     );
     for await (const { id, task } of runs) {
       const { agent } = vault.decrypt<{ agent: AgentReferences }>(task, id);
-      if (agentNeeds(agent, change)) return [`the unfinished run ${id} of agent ${JSON.stringify(agent.name)}`];
+      if (breaksAgent(agent, change)) return [`the unfinished run ${id} of agent ${JSON.stringify(agent.name)}`];
     }
   }
   return [];

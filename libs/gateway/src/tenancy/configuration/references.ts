@@ -37,13 +37,13 @@ const MAX_NAMED = 10;
 const TOOL_EVENTS = ['tool.pre_execute', 'tool.post_execute'];
 
 /** Lists the resources that the change would break, each as `hook "audit"`. */
-export function brokenBy(change: NameChange, { hook, agent, command, channel }: Referrers): string[] {
+export function findBrokenReferences(change: NameChange, { hook, agent, command, channel }: Referrers): string[] {
   const { resource, name } = change;
   const inConfig = ({ config }: { config: Config }): boolean =>
     (resource === 'agent' || resource === 'connection') && config[resource] === name;
   const broken = {
     hook: hook.filter((each) => inConfig(each) || echoesCommand(each, change) || stopsMatching(each, change)),
-    agent: agent.filter((each) => agentNeeds(each, change)),
+    agent: agent.filter((each) => breaksAgent(each, change)),
     command: command.filter(inConfig),
     channel: channel.filter((each) => resource === 'agent' && each.agent === name),
   };
@@ -51,13 +51,13 @@ export function brokenBy(change: NameChange, { hook, agent, command, channel }: 
 }
 
 /** As in `hook "a" and agent "b" use`. */
-export function whoUses(dependents: string[]): string {
+export function formatDependents(dependents: string[]): string {
   const more = dependents.length > MAX_NAMED ? [`${dependents.length - MAX_NAMED} more`] : [];
   return `${new Intl.ListFormat('en').format([...dependents.slice(0, MAX_NAMED), ...more])} use${dependents.length > 1 ? '' : 's'}`;
 }
 
 /** Whether the change would break the agent. A rename does not if its list of tools has the new name too. */
-export function agentNeeds(agent: AgentReferences, { resource, name, newName, kind }: NameChange): boolean {
+export function breaksAgent(agent: AgentReferences, { resource, name, newName, kind }: NameChange): boolean {
   const { connection, memoryConnection, tools } = agent;
   if (resource === 'tool') return newName ? isListed(name, tools) && !isListed(newName, tools) : tools.includes(name);
   if (resource !== 'connection') return false;

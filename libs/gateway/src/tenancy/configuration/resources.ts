@@ -62,7 +62,7 @@ export function changedFields<Spec extends object>(before: Spec, after: Spec): s
 }
 
 /** The fields of `after` that differ from `before`, with their values. */
-export function changedPart<Spec extends object>(before: Spec, after: Spec): Partial<Spec> {
+export function pickChanged<Spec extends object>(before: Spec, after: Spec): Partial<Spec> {
   const fields = changedFields(before, after);
   return Object.fromEntries(Object.entries(after).filter(([field]) => fields.includes(field))) as Partial<Spec>;
 }

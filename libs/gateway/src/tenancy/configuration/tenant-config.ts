@@ -98,7 +98,7 @@ export interface Sender {
   recheck(config: TenantConfig | undefined): void;
 }
 
-export function openConnection({ id, name, kind, access }: Rows.Connection, vault: Vault): Connection {
+export function decryptConnection({ id, name, kind, access }: Rows.Connection, vault: Vault): Connection {
   const stored = vault.decrypt<Omit<Connection, 'name' | 'kind'>>(access, id);
   // Rows of release 0.1.0 have no limits.
   const { timeoutMs = null, idleTimeoutMs = null } = stored;

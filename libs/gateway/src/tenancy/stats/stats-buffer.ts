@@ -58,7 +58,7 @@ export class StatsBuffer {
     if (status === 'failed') increment(bucket, COUNT_INDEX.givenUp);
   }
 
-  spent(tenantId: string, { inputTokens, outputTokens }: Usage): void {
+  countTokens(tenantId: string, { inputTokens, outputTokens }: Usage): void {
     const bucket = this.bucketFor(tenantId);
     increment(bucket, COUNT_INDEX.inputTokens, inputTokens);
     increment(bucket, COUNT_INDEX.outputTokens, outputTokens);

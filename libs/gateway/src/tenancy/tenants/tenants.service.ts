@@ -55,7 +55,7 @@ export class TenantsService {
    * Allows loopback to the first tenant of a database from release 0.1.0, which did not record which tenant that was.
    * It is the oldest, unless that one was deleted; so the oldest must also own `firstKey`, or still have its name.
    */
-  async recogniseFirst(firstKey: string | undefined): Promise<void> {
+  async migrateLoopbackGrant(firstKey: string | undefined): Promise<void> {
     const { tenant } = this.database.prisma;
     const oldest = await tenant.findFirst({ orderBy: { id: 'asc' } });
     if (oldest?.allowLoopback === null) {

@@ -41,7 +41,7 @@ export class UsageStore {
   /** Frees the hold in the same statement, so that no reader counts the call twice or not at all. */
   async record(tenantId: string, hookId: string, usage: Usage, holdId?: string): Promise<void> {
     const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, estimated } = usage;
-    this.stats.spent(tenantId, usage);
+    this.stats.countTokens(tenantId, usage);
     await this.database.query(
       `WITH freed AS (DELETE FROM hookline.token_holds WHERE id = $3)
        INSERT INTO hookline.token_usage AS u (tenant_id, day, hook_id, calls, estimated_calls,
