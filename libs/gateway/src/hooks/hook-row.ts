@@ -1,8 +1,9 @@
-import { newId, stringify } from '#contracts';
+import { fieldNames, newId, stringify } from '#contracts';
 import { kindNamed, newSecret } from '#hooks';
 import type { Rows, Vault } from '#platform';
 import { ActiveHook, decryptHookConfig } from '../tenancy/index.js';
 import type { HookSpec } from './hook-spec.js';
+import { CreateHookDto } from './hooks.dto.js';
 
 export type HookRow = Rows.Hook & { state: Rows.HookState | null };
 type HookColumns = Omit<HookSpec, 'config'> & Pick<Rows.Hook, 'config'> & { secrets?: Rows.Hook['secrets'] };
@@ -13,32 +14,11 @@ export interface StoredHook {
   spec: HookSpec;
 }
 
-/** In the order in which the API shows them. */
-const SPEC_FIELDS = [
-  'name',
-  'kind',
-  'config',
-  'events',
-  'mode',
-  'verdicts',
-  'filter',
-  'priority',
-  'shadow',
-  'enabled',
-  'paused',
-  'ordered',
-  'timeoutMs',
-  'onFailure',
-  'retryDelaysMs',
-  'concurrency',
-  'rateLimit',
-] as const satisfies (keyof HookSpec)[];
+const SPEC_FIELDS = fieldNames(CreateHookDto) as (keyof HookSpec)[];
 
 export function decryptHook(row: HookRow, vault: Vault): StoredHook {
-  const columns = Object.fromEntries(SPEC_FIELDS.map((field) => [field, row[field]]));
-  // Not a cast to HookSpec, so that a field which is missing from the list does not compile.
-  const listed = columns as Pick<HookSpec, (typeof SPEC_FIELDS)[number]>;
-  return { id: row.id, row, spec: { ...listed, config: decryptHookConfig(row, vault) } };
+  const columns = Object.fromEntries(SPEC_FIELDS.map((field) => [field, row[field]])) as HookSpec;
+  return { id: row.id, row, spec: { ...columns, config: decryptHookConfig(row, vault) } };
 }
 
 export function hookColumns(vault: Vault, id: string, spec: HookSpec, secret?: string): HookColumns {

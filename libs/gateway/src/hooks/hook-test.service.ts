@@ -52,9 +52,8 @@ export class HookTestService {
   }
 
   private async deliver(hook: ActiveHook, event: HookEvent): Promise<{ outcome: Outcome; answer?: Json }> {
-    const batch = [Envelope.of({ ...event, verdict: 'allow' })];
     const attempt = {
-      batch,
+      batch: [Envelope.of({ ...event, verdict: 'allow' })],
       sync: hook.mode === 'sync',
       uncertain: false,
       signal: new AbortController().signal,

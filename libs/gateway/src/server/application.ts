@@ -1,8 +1,10 @@
+import type { Socket } from 'node:net';
 import { type DynamicModule, Module, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { newId, stringify } from '#contracts';
+import { PeriodicTask } from '#platform';
 import {
   answerClientError,
   type Platform,
@@ -21,6 +23,7 @@ const KEEP_ALIVE_MS = 72_000;
 const REQUEST_ARRIVAL_MS = 60_000;
 /** A percent-encoded session key is three times its bytes. */
 const MAX_PARAM_LENGTH = 8192;
+const CLOSE_IDLE_EVERY_MS = 50;
 
 @Module({})
 class RootModule {}
@@ -58,4 +61,28 @@ export async function createApplication(platform: Platform, modules: Type[]): Pr
   if (platform.tracing.tracer) traceRequests(fastify, platform.tracing.tracer);
   app.useGlobalFilters(problems);
   return app;
+}
+
+/** Call it before listening. The function that it returns stops listening, and waits only for requests in flight. */
+export function prepareDrain(app: NestFastifyApplication, graceMs: number): () => Promise<void> {
+  const server = app.getHttpServer();
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket: Socket) => {
+    sockets.add(socket);
+    socket.once('close', () => sockets.delete(socket));
+  });
+
+  function closeIdle(): void {
+    server.closeIdleConnections();
+    // Browsers and proxies connect ahead of need, and Node does not count such a connection as idle.
+    for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+  }
+
+  return async () => {
+    const idle = new PeriodicTask({ pauseMs: CLOSE_IDLE_EVERY_MS, task: closeIdle }).start();
+    const late = setTimeout(() => server.closeAllConnections(), graceMs);
+    await app.getHttpAdapter().close();
+    clearTimeout(late);
+    await idle.stop();
+  };
 }

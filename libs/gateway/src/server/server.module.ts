@@ -10,10 +10,10 @@ import { HousekeepingRunner, InfraModule } from '../infra/index.js';
 import { ManifestModule } from '../manifest/index.js';
 import { SchedulesApiModule, SchedulesWorkerModule } from '../schedules/index.js';
 import { TenancyApiModule } from '../tenancy/index.js';
-import { OperationsController } from './operations/operations.controller.js';
-import { OperationsService } from './operations/operations.service.js';
+import { OperationsController } from './monitoring/operations.controller.js';
+import { OperationsService } from './monitoring/operations.service.js';
 import { PortsModule } from './ports.module.js';
-import { RoutinesService } from './routines.js';
+import { RoutinesService } from './routines.service.js';
 
 /** What every process has: health, metrics, and all that an event may need on its way. */
 @Module({

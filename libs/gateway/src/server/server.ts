@@ -6,8 +6,8 @@ import {
   createLog,
   Database,
   flushLog,
-  Metrics,
   installRoutines,
+  Metrics,
   migrate,
   Queues,
   type ServiceSettings,
@@ -18,11 +18,10 @@ import {
 } from '#platform';
 import { type Platform, ProblemFilter } from '../infra/index.js';
 import { EgressStore, SignInsService, TenantsService } from '../tenancy/index.js';
-import { createApplication } from './application.js';
+import { createApplication, prepareDrain } from './application.js';
 import { serveDashboard } from './dashboard/serve-dashboard.js';
-import { prepareDrain } from './drain.js';
 import { serveDocumentation } from './openapi/openapi.js';
-import { ROUTINES } from './routines.js';
+import { ROUTINES } from './routines.service.js';
 
 export interface Server {
   url: string;
@@ -38,12 +37,12 @@ export async function startServer(settings: ServiceSettings, modules: Type[], fi
   let app: NestFastifyApplication | undefined;
   try {
     app = await createApplication(platform, modules);
-    if (tenantsOf(app)) {
+    if (findTenantsService(app)) {
       serveDocumentation(app);
       serveDashboard(app.getHttpAdapter().getInstance(), new ProblemFilter(platform.log, platform.metrics));
     }
     // Before the workers start, or the first tenant's unfinished work would be refused loopback.
-    if (settings.grantsLoopback) await tenantsOf(app)?.migrateLoopbackGrant(firstKey);
+    if (settings.grantsLoopback) await findTenantsService(app)?.migrateLoopbackGrant(firstKey);
     const drain = prepareDrain(app, settings.stopGraceMs);
     const url = await listen(app, settings);
     const started = app;
@@ -51,7 +50,7 @@ export async function startServer(settings: ServiceSettings, modules: Type[], fi
     return {
       url,
       close: () => (closing ??= stop(started, platform, drain)),
-      ensureFirstTenant: async (knownKey) => tenantsOf(started)?.ensureFirst(knownKey),
+      ensureFirstTenant: async (knownKey) => findTenantsService(started)?.ensureFirst(knownKey),
       adminLink: async () => (await started.get(SignInsService).link(settings.adminKey)).path,
     };
   } catch (error) {
@@ -61,7 +60,7 @@ export async function startServer(settings: ServiceSettings, modules: Type[], fi
 }
 
 /** Undefined in a process that is not an api. */
-function tenantsOf(app: NestFastifyApplication): TenantsService | undefined {
+function findTenantsService(app: NestFastifyApplication): TenantsService | undefined {
   try {
     return app.get(TenantsService);
   } catch {

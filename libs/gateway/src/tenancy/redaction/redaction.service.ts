@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { type HookEvent, isNotice, Json, type Limits, newId } from '#contracts';
+import { type HookEvent, isNotice, Json, newId } from '#contracts';
 import { outranks, type Purpose, redactEvent, redacts, redactTexts, WITHHELD } from '#hooks';
 import type { Settings } from '#platform';
 import { SETTINGS } from '../../infra/index.js';
@@ -16,19 +16,15 @@ export type Speaker = Pick<HookEvent, 'sessionKey' | 'actor' | 'metadata'>;
 /** Applies a tenant's redacting rules to text that is not an event on its way through the chain. */
 @Injectable()
 export class RedactionService {
-  private readonly limits: Limits;
-
   constructor(
     private readonly configs: ConfigCacheStore,
-    @Inject(SETTINGS) settings: Settings,
-  ) {
-    this.limits = settings.limits;
-  }
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
 
   /** Redacts texts that result from an event, such as an error or a receiver's response, by that event's rules. */
   async texts(config: TenantConfig, about: HookEvent, texts: string[], purpose: Purpose): Promise<string[]> {
     const rules = rulesFor(config, about);
-    return rules.length === 0 ? texts : redactTexts(texts, about, { rules, purpose, limits: this.limits });
+    return rules.length === 0 ? texts : redactTexts(texts, about, { rules, purpose, limits: this.settings.limits });
   }
 
   /** The same for JSON. A notice can be about any event and no rule subscribes to it, so it gets every rule. */
@@ -43,13 +39,13 @@ export class RedactionService {
     if (!USER_TEXT_TYPES.some((type) => config.hooksFor(type).blocking.some(redacts))) return text;
     const about = eventAbout('message.generate', { ...speaker, data: Json.of({ role: 'user', content: text }) });
     const rules = rulesForAnyType(config, about, USER_TEXT_TYPES);
-    return (await redactTexts([text], about, { rules, purpose, limits: this.limits }))[0] as string;
+    return (await redactTexts([text], about, { rules, purpose, limits: this.settings.limits }))[0] as string;
   }
 
   /** Redacts comments on an event, such as an approver's reason, by that event's rules and those on a user's text. */
   async said(config: TenantConfig, about: HookEvent, texts: string[], purpose: Purpose): Promise<string[]> {
     const rules = rulesForAnyType(config, about, [about.type, ...USER_TEXT_TYPES]);
-    return rules.length === 0 ? texts : redactTexts(texts, about, { rules, purpose, limits: this.limits });
+    return rules.length === 0 ? texts : redactTexts(texts, about, { rules, purpose, limits: this.settings.limits });
   }
 
   /** Redacts text that belongs to no event, such as a provider's error, by every rule, whatever its filter. */
@@ -78,7 +74,7 @@ export class RedactionService {
   }
 
   private async apply(rules: ActiveHook[], event: HookEvent, purpose: Purpose): Promise<HookEvent> {
-    return rules.length === 0 ? event : redactEvent(event, { rules, purpose, limits: this.limits });
+    return rules.length === 0 ? event : redactEvent(event, { rules, purpose, limits: this.settings.limits });
   }
 }
 

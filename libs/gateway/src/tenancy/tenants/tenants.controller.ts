@@ -1,9 +1,10 @@
 import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
 import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../../infra/index.js';
-import { RequiresAdmin } from '../auth/access.js';
+import { CurrentCaller, Requires, RequiresAdmin } from '../auth/access.js';
 import { ADMIN } from '../auth/authenticator.js';
+import type { Caller } from '../configuration/config-changes.store.js';
 import type { Precondition } from '../configuration/resources.js';
-import { CreateTenantDto, NewTenantDto, TenantDto, UpdateTenantDto } from './tenants.dto.js';
+import { CreateTenantDto, NewTenantDto, TenantDto, UpdateSettingsDto, UpdateTenantDto } from './tenants.dto.js';
 import { TenantsService } from './tenants.service.js';
 
 @Controller('v1/tenants')
@@ -52,5 +53,31 @@ export class TenantsController {
   @Documented({ summary: 'Delete a tenant and all that it owns' })
   remove(@Param('id') id: string): Promise<void> {
     return this.tenants.remove(ADMIN, id);
+  }
+}
+
+/** The same tenant, as its own keys see and change it. */
+@Controller('v1/settings')
+export class SettingsController {
+  constructor(private readonly tenants: TenantsService) {}
+
+  @Get()
+  @Requires('read')
+  @Documented({ summary: "Get the key's own tenant", returns: TenantDto })
+  find(@CurrentCaller() caller: Caller): Promise<TenantDto> {
+    return this.tenants.find(caller.tenantId);
+  }
+
+  @Patch()
+  @Requires('manage')
+  @Documented({
+    summary: "Turn all hooks off or on, or set retention, the token budget or the bot's admins",
+    returns: TenantDto,
+  })
+  update(
+    @ConditionalCaller() caller: Caller,
+    @Input(UpdateSettingsDto) request: UpdateSettingsDto,
+  ): Promise<TenantDto> {
+    return this.tenants.updateSettings(caller, request);
   }
 }

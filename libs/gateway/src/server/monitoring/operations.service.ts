@@ -15,7 +15,7 @@ const HOOKS_IN_USE = `
 export class OperationsService {
   constructor(
     private readonly database: Database,
-    private readonly engine: DeliveryQueueStore,
+    private readonly deliveries: DeliveryQueueStore,
     private readonly metrics: Metrics,
     private readonly queues: Queues,
   ) {}
@@ -38,7 +38,7 @@ export class OperationsService {
     try {
       const [pending, due, [hooks]] = await Promise.all([
         this.database.prisma.pendingDelivery.count(),
-        this.engine.sweep(),
+        this.deliveries.sweep(),
         this.database.query<{ down: number; oldestId: string | null }>(HOOKS_IN_USE),
       ]);
       const oldestMs = hooks?.oldestId ? Date.now() - timeOfId(hooks.oldestId).getTime() : 0;
