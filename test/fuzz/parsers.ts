@@ -65,7 +65,7 @@ import { seqCursor } from '../../libs/gateway/src/events/history/events.store.js
 import { readBatch } from '../../libs/gateway/src/events/ingest/posted-batch.js';
 import { bearerOf } from '../../libs/gateway/src/tenancy/auth/authenticator.js';
 import { idCursor, PageQuery } from '../../libs/gateway/src/infra/http/paging.js';
-import { checkTimetable, tidyCron } from '../../libs/gateway/src/schedules/timetable.js';
+import { checkCronTiming, normalizeCron } from '../../libs/gateway/src/schedules/cron.js';
 import { SessionsStore } from '../../libs/gateway/src/events/sessions/sessions.store.js';
 import { SignInCookie } from '../../libs/gateway/src/tenancy/sign-ins/sign-in-cookie.js';
 import { matchPath } from '../../libs/gateway/src/infra/sockets/match-path.js';
@@ -280,7 +280,7 @@ export const PARSERS: Record<string, Parser> = {
   },
   cron: {
     valid: ['*/5 0-6,9 1 JAN MON-FRI', '0 0/15 9 L * *', '0 9 * * 1#2', '@daily'],
-    read: (text) => checkTimetable({ cron: tidyCron(text), timezone: 'Europe/Berlin' }),
+    read: (text) => checkCronTiming({ cron: normalizeCron(text), timezone: 'Europe/Berlin' }),
     refusals: [Problem],
     longest: 200,
   },

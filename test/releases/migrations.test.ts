@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readBackup } from '../../libs/platform/src/backup/backup-file.js';
-import { readMigrations } from '../../libs/platform/src/database/migration-files.js';
+import { readMigrations } from '../../libs/platform/src/database/migrate.js';
 import { FIXTURES } from './fixture.js';
 import { migrationBreaks } from './migration-breaks.js';
 

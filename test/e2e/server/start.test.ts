@@ -9,7 +9,7 @@ import { promisify } from 'node:util';
 import pg from 'pg';
 import { Webhook } from 'standardwebhooks';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { readMigrations } from '../../../libs/platform/src/database/migration-files.js';
+import { readMigrations } from '../../../libs/platform/src/database/migrate.js';
 import { packageRoot } from '../../../libs/platform/src/local/package-root.js';
 import { isAlive, readPostmaster } from '../../../libs/platform/src/local/postmaster-file.js';
 import { createDatabase, query } from '../../support/postgres.js';

@@ -1,10 +1,10 @@
-// A dump of every column that the catalog lists, with what is encrypted opened.
-
 import { isUtf8 } from 'node:buffer';
 import { createDecipheriv } from 'node:crypto';
 import pg from 'pg';
-import { deriveKey, unwrapDataKey } from '../../../libs/platform/src/secrets/data-key.js';
+import { deriveKey, unwrapDataKey } from '../../../libs/platform/src/secrets/cipher.js';
 import type { Place } from './place.js';
+
+// A dump of every column that the catalog lists, with what is encrypted opened.
 
 /** Bytes that are neither text nor encrypted by the vault. Any other such column fails the dump. */
 const UNREADABLE = new Map([

@@ -12,7 +12,6 @@ export {
   TURNSTILE_LOCK,
 } from './advisory-locks.js';
 export { trackMethods, wrongMethod } from './http/allowed-methods.js';
-export { callerGone, CallerGone } from './http/caller-gone.js';
 export {
   componentSchemas,
   configChoices,
@@ -22,10 +21,22 @@ export {
   Refuses,
   REFUSES,
 } from './http/documentation.js';
-export { sendEtags } from './http/etags.js';
-export { idempotencyKeyOf, MAX_IDEMPOTENCY_KEY, TakesIdempotencyKey } from './http/idempotency-key.js';
-export { bodyOf, Criteria, headerText, Input, queryOf, TakesBody, TakesQuery } from './http/input.js';
+export { ConditionalCaller, sendEtags } from './http/etags.js';
+export {
+  bodyOf,
+  Criteria,
+  headerText,
+  idempotencyKeyOf,
+  Input,
+  MAX_IDEMPOTENCY_KEY,
+  queryOf,
+  refuseStrayQuery,
+  TakesBody,
+  TakesIdempotencyKey,
+  TakesQuery,
+} from './http/input.js';
 export { INGEST_GREED, LargeBodies } from './http/large-bodies.js';
+export { callerGone, CallerGone, RequestWatch, WaitQuery, WaitSeconds } from './http/long-poll.js';
 export {
   badCursor,
   DEFAULT_PAGE,
@@ -37,12 +48,12 @@ export {
   pageShape,
   rowsToRead,
 } from './http/paging.js';
-export { ConditionalCaller } from './http/preconditions.js';
 export {
   answerClientError,
   bodyTooLarge,
   databaseUnavailable,
   type Fallback,
+  isTransient,
   noRoute,
   overloaded,
   pathOf,
@@ -52,9 +63,6 @@ export {
   ProblemFilter,
 } from './http/problems.js';
 export { traceRequests } from './http/request-spans.js';
-export { RequestWatch } from './http/request-watch.js';
-export { refuseStrayQuery } from './http/stray-query.js';
-export { WaitQuery, WaitSeconds } from './http/wait-query.js';
 export { INFRA_ROUTINES, InfraModule } from './infra.module.js';
 export { lateBinding } from './late-binding.js';
 export { LOG, type Platform, PlatformModule, SETTINGS } from './platform.module.js';
@@ -63,9 +71,7 @@ export { PendingCalls } from './sockets/pending-calls.js';
 export { relayError, RelayError, type RelayFailure } from './sockets/relay-call.js';
 export { SocketRelay } from './sockets/socket-relay.js';
 export { CLOSE, type Opener, type OpenSocket, type Receiver, type UpgradeRequest } from './sockets/socket-route.js';
-export { SocketServer } from './sockets/socket-server.js';
-export { UpgradeMessage } from './sockets/upgrade-message.js';
-export { isTransient } from './transient-errors.js';
+export { SocketServer, UpgradeMessage } from './sockets/socket-server.js';
 export { Housekeeping, HousekeepingRunner } from './work/housekeeping.js';
 export { type DueRow, type LeasedRow, LeaseRunner, LeaseRunners } from './work/lease-runner.js';
 export { Lease, LeaseKeeper, LeaseLost, WorkerStopping } from './work/lease.js';

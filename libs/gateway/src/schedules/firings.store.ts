@@ -35,7 +35,7 @@ export class FiringsStore {
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
-  /** With tenants in turn, and without these schedules and tenants. */
+  /** The due schedules, taking each tenant's in turn, except these schedules and those of these tenants. */
   due(except: Firing[], exceptTenantIds: string[]): Promise<DueRow[]> {
     return this.database.query(
       `SELECT id, tenant_id AS "tenantId" FROM hookline.schedules
@@ -60,7 +60,7 @@ export class FiringsStore {
     );
   }
 
-  /** A firing goes on when its timetable is changed, which clears its lease. Nobody else can take it then. */
+  /** A firing goes on when its timing is changed, which clears its lease. Nobody else can take it then. */
   renew(firings: Firing[]): Promise<LeasedRow[]> {
     return this.database.query(
       `UPDATE hookline.schedules
@@ -80,7 +80,7 @@ export class FiringsStore {
     ]);
   }
 
-  /** Leaves the next time alone if another worker ended this firing first, or the timetable was changed meanwhile. */
+  /** Leaves the next time alone if another worker ended this firing first, or the timing was changed meanwhile. */
   async end({ id, eventId }: Firing, { firedAt, nextRunAt, error }: FiringEnd): Promise<void> {
     await this.database.query(
       `UPDATE hookline.schedules SET last_run_at = greatest(last_run_at, $3), last_error = $5,

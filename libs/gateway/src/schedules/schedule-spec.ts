@@ -1,7 +1,9 @@
-import { invalidField, Json, type Limits } from '#contracts';
+import { invalidField, Json, type Limits, newId } from '#contracts';
+import { redactEvent, redacts } from '#hooks';
 import type { Rows } from '#platform';
+import { type ActiveHook, eventAbout } from '../tenancy/index.js';
 import type { CreateScheduleDto, ScheduleSpec, UpdateScheduleDto } from './schedules.dto.js';
-import { checkTimetable, tidyCron } from './timetable.js';
+import { checkCronTiming, normalizeCron } from './cron.js';
 
 /** Many schedules fire in the same second, and a worker holds all their events at once. */
 const MAX_PAYLOAD_BYTES = 64 * 1024;
@@ -13,7 +15,7 @@ export function newSchedule(request: CreateScheduleDto): ScheduleSpec {
 }
 
 export function changedSchedule(stored: ScheduleSpec, request: UpdateScheduleDto): ScheduleSpec {
-  return { ...stored, ...request, cron: tidyCron(request.cron ?? stored.cron) };
+  return { ...stored, ...request, cron: normalizeCron(request.cron ?? stored.cron) };
 }
 
 export function specOf({ name, cron, timezone, data, metadata, sessionKey, enabled }: Rows.Schedule): ScheduleSpec {
@@ -23,7 +25,7 @@ export function specOf({ name, cron, timezone, data, metadata, sessionKey, enabl
 /** Throws a Problem. What is not being changed is not checked again, so that a schedule can always be disabled. */
 export function checkSchedule(spec: ScheduleSpec, limits: Limits, stored?: ScheduleSpec): void {
   const { cron, timezone, sessionKey, data, metadata } = spec;
-  if (cron !== stored?.cron || timezone !== stored.timezone) checkTimetable(spec);
+  if (cron !== stored?.cron || timezone !== stored.timezone) checkCronTiming(spec);
   if (sessionKey !== stored?.sessionKey && Buffer.byteLength(sessionKey ?? '') > limits.sessionKeyBytes)
     throw invalidField('sessionKey', `sessionKey must be at most ${limits.sessionKeyBytes} bytes of UTF-8`);
   const maxBytes = Math.min(MAX_PAYLOAD_BYTES, limits.eventBytes);
@@ -32,4 +34,29 @@ export function checkSchedule(spec: ScheduleSpec, limits: Limits, stored?: Sched
     const path = data.text.length < metadata.text.length ? 'metadata' : 'data';
     throw invalidField(path, `data and metadata together must be at most ${maxBytes} bytes`);
   }
+}
+
+export const FIRING_TYPE = 'cron.execute';
+
+/**
+ * A schedule stores the data of its events, and readers see it. So it is kept as those events are: redacted by
+ * `hooks`, which are the blocking hooks on them. `metadata.userId` stays, since it decides whose the events are.
+ */
+export async function redactedSchedule(
+  spec: ScheduleSpec,
+  id: string | undefined,
+  hooks: readonly ActiveHook[],
+  limits: Limits,
+): Promise<ScheduleSpec> {
+  const firing = eventAbout(FIRING_TYPE, {
+    sessionKey: spec.sessionKey,
+    actor: { type: 'schedule', id: id ?? newId('sch'), name: spec.name },
+    metadata: spec.metadata,
+    data: spec.data,
+  });
+  const rules = hooks.filter((hook) => redacts(hook) && hook.filter?.(firing) !== false);
+  if (rules.length === 0) return spec;
+  const { data, metadata } = await redactEvent(firing, { rules, purpose: 'record', limits });
+  const userId = spec.metadata.get('userId');
+  return { ...spec, data, metadata: userId ? metadata.with('userId', userId) : metadata };
 }

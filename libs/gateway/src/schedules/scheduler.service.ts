@@ -4,8 +4,8 @@ import { Budget } from '#platform';
 import { EventPublisherService, EventsStore } from '../events/index.js';
 import { type DueRow, Lease, LeaseRunner, LeaseRunners } from '../infra/index.js';
 import { type Firing, FiringsStore } from './firings.store.js';
-import { FIRING_TYPE } from './redacted-schedule.js';
-import { nextFiring } from './timetable.js';
+import { FIRING_TYPE } from './schedule-spec.js';
+import { nextFiring } from './cron.js';
 
 const FIRINGS_AT_ONCE = 1000;
 
@@ -50,7 +50,7 @@ export class SchedulerService implements OnApplicationBootstrap, OnModuleDestroy
     const raised = firing.resumed && (await this.events.exists(tenantId, eventId));
     const error = raised ? null : await this.raise(firing);
     const firedAt = raised ? timeOfId(eventId) : firing.takenAt;
-    // This firing stands for all that were due by then.
+    // Any times that were missed until then count as part of this firing.
     const nextRunAt = nextFiring(firing, firedAt > dueAt ? firedAt : dueAt);
     lease.check();
     await this.firings.end(firing, { firedAt, nextRunAt, error });

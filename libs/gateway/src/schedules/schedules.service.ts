@@ -2,8 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { Rows, Settings } from '#platform';
 import { type Page, pageOf, type PageQuery, SETTINGS } from '../infra/index.js';
 import { type ActiveHook, type Caller, checkVersion, ConfigCacheStore, ConfigChangesStore } from '../tenancy/index.js';
-import { FIRING_TYPE, redactedSchedule } from './redacted-schedule.js';
-import { changedSchedule, checkSchedule, newSchedule, specOf } from './schedule-spec.js';
+import { changedSchedule, checkSchedule, FIRING_TYPE, newSchedule, redactedSchedule, specOf } from './schedule-spec.js';
 import type { CreateScheduleDto, ScheduleDto, UpdateScheduleDto } from './schedules.dto.js';
 import { SchedulesStore } from './schedules.store.js';
 

@@ -5,7 +5,7 @@ import { newestFirst, type PageQuery, SETTINGS } from '../infra/index.js';
 import { changedFields, checkCanAdd, checkNameIsFree, checkUnused, type ConfigTransaction } from '../tenancy/index.js';
 import { specOf } from './schedule-spec.js';
 import type { ScheduleSpec } from './schedules.dto.js';
-import { nextFiring } from './timetable.js';
+import { nextFiring } from './cron.js';
 
 const TIMING = ['cron', 'timezone', 'enabled'];
 
@@ -71,7 +71,7 @@ function columnsOf(spec: ScheduleSpec): Pick<Rows.Schedule, keyof ScheduleSpec> 
   return { ...spec, data: spec.data.text, metadata: spec.metadata.text };
 }
 
-/** Starts afresh from now. A firing under way then no longer decides when the next one is. */
+/** Counts the next firing from now. A firing under way then no longer decides when the next one is. */
 function timingOf(spec: ScheduleSpec): Pick<Rows.Schedule, 'nextRunAt' | 'firingId' | 'takenUntil'> {
   return { nextRunAt: spec.enabled ? nextFiring(spec, new Date()) : null, firingId: null, takenUntil: null };
 }

@@ -40,7 +40,7 @@ async function* framed(sections: AsyncIterable<Section> | Iterable<Section>): As
 /** Take each section in turn, then `finish`. What was read can be trusted only once that has returned. */
 export class ArchiveReader {
   private readonly hash = createHash('sha256');
-  private held: Buffer = Buffer.alloc(0);
+  private buffered: Buffer = Buffer.alloc(0);
 
   private constructor(
     private readonly name: string,
@@ -51,19 +51,19 @@ export class ArchiveReader {
     const chunks = source[Symbol.asyncIterator]();
     const reader = new ArchiveReader(name, chunks);
     await reader.fill(FIRST_LINE.length);
-    const line = reader.held.subarray(0, FIRST_LINE.length);
+    const line = reader.buffered.subarray(0, FIRST_LINE.length);
     if (!line.equals(FIRST_LINE)) {
       const isNewer = new RegExp(`^${SIGNATURE}([2-9]\n|\\d\\d)`).test(line.toString());
       throw new StartupError(
         isNewer ? `${name} was made by a newer Hookline; upgrade Hookline` : `${name} is not a Hookline backup`,
       );
     }
-    const start = reader.held.subarray(FIRST_LINE.length);
+    const start = reader.buffered.subarray(FIRST_LINE.length);
     async function* rest(): AsyncGenerator<Buffer> {
       yield start;
       yield* { [Symbol.asyncIterator]: (): AsyncIterator<Buffer> => chunks };
     }
-    reader.held = Buffer.alloc(0);
+    reader.buffered = Buffer.alloc(0);
     const inflated = pipeline(Readable.from(rest()), createGunzip({ chunkSize: FRAME_BYTES }), () => {});
     reader.chunks = inflated[Symbol.asyncIterator]();
     return reader;
@@ -90,19 +90,19 @@ export class ArchiveReader {
 
   private async take(length: number): Promise<Buffer> {
     if (!(await this.fill(length))) throw this.damaged('it ends too soon');
-    const taken = this.held.subarray(0, length);
-    this.held = this.held.subarray(length);
+    const taken = this.buffered.subarray(0, length);
+    this.buffered = this.buffered.subarray(length);
     this.hash.update(taken);
     return taken;
   }
 
   private async fill(length: number): Promise<boolean> {
-    while (this.held.length < length) {
+    while (this.buffered.length < length) {
       const next = await this.chunks.next().catch((error: NodeJS.ErrnoException) => {
         throw error.code?.startsWith('Z_') ? this.damaged(error.message) : error;
       });
       if (next.done) return false;
-      this.held = Buffer.concat([this.held, next.value]);
+      this.buffered = Buffer.concat([this.buffered, next.value]);
     }
     return true;
   }

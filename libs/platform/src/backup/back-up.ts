@@ -1,12 +1,12 @@
 import type pg from 'pg';
 import { to as copyTo } from 'pg-copy-streams';
-import { hasLedger, readLedger, SCHEMA_LOCK } from '../database/migrate.js';
+import { hasHistoryTable, readAppliedMigrations, SCHEMA_LOCK } from '../database/migrate.js';
 import { connectForMigration } from '../database/migration-connection.js';
 import { explainPrivilege } from '../database/privileges.js';
 import { readWrappedKeys } from '../secrets/rotation.js';
 import { StartupError } from '../settings/startup-error.js';
 import { type Section, writeArchive } from './archive.js';
-import { type Contents, COPY_SETTINGS, copyTarget, listSequences, listTables, qualified } from './catalog.js';
+import { type BackupContents, COPY_SETTINGS, copyTarget, listSequences, listTables, qualified } from './catalog.js';
 
 /** The bytes of a backup of one moment. It changes nothing, and holds up nothing but a migration. */
 export async function* backUp(databaseUrl: string, signal?: AbortSignal): AsyncGenerator<Buffer> {
@@ -22,17 +22,17 @@ export async function* backUp(databaseUrl: string, signal?: AbortSignal): AsyncG
   }
 }
 
-function* sections(client: pg.Client, contents: Contents): Generator<Section> {
+function* sections(client: pg.Client, contents: BackupContents): Generator<Section> {
   yield [Buffer.from(JSON.stringify(contents))];
   for (const table of contents.tables) yield client.query(copyTo(`COPY ${copyTarget(table)} TO STDOUT`));
 }
 
-async function describe(client: pg.Client): Promise<Contents> {
-  const migrations = (await hasLedger(client)) ? await readLedger(client) : [];
+async function describe(client: pg.Client): Promise<BackupContents> {
+  const migrations = (await hasHistoryTable(client)) ? await readAppliedMigrations(client) : [];
   if (migrations.length === 0) {
     throw new StartupError(`The database "${client.database}" holds no Hookline data; check DATABASE_URL`);
   }
-  const sequences: Contents['sequences'] = {};
+  const sequences: BackupContents['sequences'] = {};
   for (const name of await listSequences(client)) {
     // Not through pg_sequences, which takes the lock by which followers of events know a writer.
     const { rows } = await client.query<{ last: string }>(`SELECT last_value::text AS last FROM ${qualified(name)}`);

@@ -1,18 +1,20 @@
-import { createReadStream, statSync } from 'node:fs';
-import { unapplied } from '../database/migrate.js';
-import { readMigrations } from '../database/migration-files.js';
-import { unwrapDataKey } from '../secrets/data-key.js';
+import { randomBytes } from 'node:crypto';
+import { closeSync, createReadStream, openSync, readSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { open, writeFile } from 'node:fs/promises';
+import { readMigrations, pendingMigrations } from '../database/migrate.js';
+import { renameDurably } from '../local/secret-file.js';
+import { unwrapDataKey } from '../secrets/cipher.js';
 import { StartupError } from '../settings/startup-error.js';
-import { ArchiveReader, type Section } from './archive.js';
-import type { Contents, Table } from './catalog.js';
+import { ArchiveReader, type Section, SIGNATURE } from './archive.js';
+import type { BackupContents, Table } from './catalog.js';
 
 const MAX_CONTENTS_BYTES = 4 * 1024 * 1024;
 
-/** Hands over each table's rows, to be read to their end. Throws, at the latest after the last, unless all is whole. */
+/** Passes each table's rows to `take`, which must read them all. Damage may be found, and thrown, only at the end. */
 export async function readBackup(
   file: string,
   take: (table: Table, rows: Section) => Promise<void> = skip,
-): Promise<Contents> {
+): Promise<BackupContents> {
   // A pipe could not be read twice: once to check it, and once to load it.
   if (!statSync(file).isFile()) throw new StartupError(`${file} is not a file`);
   const source = createReadStream(file);
@@ -28,9 +30,13 @@ export async function readBackup(
 }
 
 /** Reads the whole file, and refuses one that this Hookline, or this key, could not open. */
-export async function checkBackup(file: string, secretKey: string | undefined, keyPlace: string): Promise<Contents> {
+export async function checkBackup(
+  file: string,
+  secretKey: string | undefined,
+  keyPlace: string,
+): Promise<BackupContents> {
   const contents = await readBackup(file);
-  unapplied(readMigrations(), contents.migrations, 'backup');
+  pendingMigrations(readMigrations(), contents.migrations, 'backup');
   const wrapped = contents.wrappedKeys.map((key) => Buffer.from(key, 'base64'));
   if (wrapped.length === 0 || (secretKey && unwrapDataKey(secretKey, wrapped))) return contents;
   throw new StartupError(
@@ -44,17 +50,55 @@ async function skip(_: Table, rows: Section): Promise<void> {
   for await (const chunk of rows) void chunk;
 }
 
-async function readContents(archive: ArchiveReader): Promise<Contents> {
+async function readContents(archive: ArchiveReader): Promise<BackupContents> {
   let bytes = Buffer.alloc(0);
   for await (const chunk of archive.section()) {
     bytes = Buffer.concat([bytes, chunk]);
     if (bytes.length > MAX_CONTENTS_BYTES) throw archive.damaged('its table of contents is too long');
   }
   try {
-    const contents = JSON.parse(bytes.toString()) as Contents;
+    const contents = JSON.parse(bytes.toString()) as BackupContents;
     if ([contents.tables, contents.migrations, contents.wrappedKeys].every(Array.isArray)) return contents;
   } catch {
     // Reported below, as a wrong shape is.
   }
   throw archive.damaged('its table of contents cannot be read');
+}
+
+/** A failure or a crash leaves the file as it was. Returns its size. */
+export async function saveBackup(file: string, bytes: AsyncIterable<Buffer>): Promise<number> {
+  const target = checkReplaceable(file);
+  const draft = `${target}.${randomBytes(4).toString('hex')}.tmp`;
+  const handle = await open(draft, 'wx', 0o600);
+  try {
+    try {
+      await writeFile(handle, bytes);
+      await handle.sync();
+    } finally {
+      await handle.close();
+    }
+    renameDurably(draft, target);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+  return statSync(target).size;
+}
+
+/** A mistyped name must not overwrite another file, such as the secret key. Gives the path to write to. */
+function checkReplaceable(file: string): string {
+  const found = statSync(file, { throwIfNoEntry: false });
+  if (!found) return file;
+  if (found.isFile() && (found.size === 0 || startOf(file) === SIGNATURE)) return realpathSync(file);
+  throw new StartupError(`${file} exists and is not a backup; name another file`);
+}
+
+function startOf(file: string): string {
+  const start = Buffer.alloc(SIGNATURE.length);
+  const descriptor = openSync(file, 'r');
+  try {
+    readSync(descriptor, start);
+  } finally {
+    closeSync(descriptor);
+  }
+  return start.toString();
 }

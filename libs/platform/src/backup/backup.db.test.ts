@@ -4,8 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { createDatabase, query } from '../../../../test/support/postgres.js';
 import { scratchFolder } from '../../../../test/support/scratch.js';
-import { migrate } from '../database/migrate.js';
-import { readMigrations } from '../database/migration-files.js';
+import { migrate, readMigrations } from '../database/migrate.js';
 import { backUp, checkBackup, restore, saveBackup } from './index.js';
 
 async function database(options?: string) {

@@ -1,5 +1,5 @@
 import pg from 'pg';
-import type { LedgerEntry } from '../database/migrate.js';
+import type { AppliedMigration } from '../database/migrate.js';
 
 export interface Table {
   name: string;
@@ -7,9 +7,9 @@ export interface Table {
 }
 
 /** A backup's first section, as JSON. One section for each table follows, in COPY's text format. */
-export interface Contents {
+export interface BackupContents {
   createdAt: string;
-  migrations: LedgerEntry[];
+  migrations: AppliedMigration[];
   /** The data key as the secret key wraps it, in base64; two during a rotation, and none before the first start. */
   wrappedKeys: string[];
   /** The last number that each has given out. */

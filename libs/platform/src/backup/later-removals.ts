@@ -4,7 +4,7 @@ import type pg from 'pg';
 import { firstIdAt } from '#contracts';
 import { withMigrationLock } from '../database/migrate.js';
 import { readBackup } from './backup-file.js';
-import { type Contents, listTables, qualified } from './catalog.js';
+import { type BackupContents, listTables, qualified } from './catalog.js';
 
 /** Something that a restore would bring back. */
 export interface Removal {
@@ -28,7 +28,7 @@ const ERASED = ['session', 'event', 'user'];
 export async function laterRemovals(
   url: string,
   file: string,
-  contents: Contents,
+  contents: BackupContents,
   signal?: AbortSignal,
 ): Promise<Removal[] | undefined> {
   const saved = await comparedRows(file);
@@ -68,7 +68,7 @@ async function comparedRows(file: string): Promise<Map<string, Row[]>> {
   return saved;
 }
 
-async function hasTheSameKey(client: pg.Client, { wrappedKeys }: Contents): Promise<boolean> {
+async function hasTheSameKey(client: pg.Client, { wrappedKeys }: BackupContents): Promise<boolean> {
   const { rows } = await client.query<{ key: Buffer }>('SELECT wrapped_key AS key FROM hookline.installation');
   return rows.some(({ key }) => wrappedKeys.includes(key.toString('base64')));
 }

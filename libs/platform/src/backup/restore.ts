@@ -1,13 +1,19 @@
 import { pipeline } from 'node:stream/promises';
 import pg from 'pg';
 import { from as copyFrom } from 'pg-copy-streams';
-import { apply, createLedger, hasLedger, unapplied, withMigrationLock } from '../database/migrate.js';
-import { readMigrations } from '../database/migration-files.js';
+import {
+  applyMigration,
+  createHistoryTable,
+  hasHistoryTable,
+  readMigrations,
+  pendingMigrations,
+  withMigrationLock,
+} from '../database/migrate.js';
 import { StartupError } from '../settings/startup-error.js';
 import { readBackup } from './backup-file.js';
-import { type Contents, COPY_SETTINGS, copyTarget, listSequences, listTables, qualified } from './catalog.js';
+import { type BackupContents, COPY_SETTINGS, copyTarget, listSequences, listTables, qualified } from './catalog.js';
 
-/** More than any database draws. */
+/** More than any database takes from a sequence. */
 const NUMBERS_PER_MS = 1000n;
 const CLOCK_SLACK_MS = 60 * 60 * 1000;
 
@@ -22,17 +28,17 @@ export interface Restored {
 }
 
 /** Builds the schema that a checked backup had, loads it, and migrates it: all in one transaction. */
-export function restore(url: string, file: string, contents: Contents, signal?: AbortSignal): Promise<Restored> {
+export function restore(url: string, file: string, contents: BackupContents, signal?: AbortSignal): Promise<Restored> {
   const migrations = readMigrations();
-  const later = unapplied(migrations, contents.migrations, 'backup');
+  const later = pendingMigrations(migrations, contents.migrations, 'backup');
   async function work(client: pg.Client): Promise<Restored> {
     await client.query(`${COPY_SETTINGS}; BEGIN`);
     await clear(client);
-    await createLedger(client);
-    for (const migration of migrations) if (!later.includes(migration)) await apply(client, migration);
+    await createHistoryTable(client);
+    for (const migration of migrations) if (!later.includes(migration)) await applyMigration(client, migration);
     const loaded = await withoutForeignKeys(client, () => load(client, file, contents));
     await advanceSequences(client, contents);
-    for (const migration of later) await apply(client, migration);
+    for (const migration of later) await applyMigration(client, migration);
     for (const { name } of await listTables(client)) await client.query(`ANALYZE ${qualified(name)}`);
     await client.query('COMMIT');
     return { ...loaded, migrated: later.map(({ name }) => name) };
@@ -42,7 +48,7 @@ export function restore(url: string, file: string, contents: Contents, signal?: 
 
 /** A database that has only been migrated counts as empty. One that any service has started on has a row. */
 async function clear(client: pg.Client): Promise<void> {
-  const isOurs = await hasLedger(client);
+  const isOurs = await hasHistoryTable(client);
   for (const { name } of await listTables(client)) {
     if (isOurs && (await client.query(`SELECT FROM ${qualified(name)} LIMIT 1`)).rowCount === 0) continue;
     throw new DatabaseNotEmpty(
@@ -74,7 +80,7 @@ async function withoutForeignKeys<Result>(client: pg.Client, work: () => Promise
   return result;
 }
 
-async function load(client: pg.Client, file: string, checked: Contents): Promise<Omit<Restored, 'migrated'>> {
+async function load(client: pg.Client, file: string, checked: BackupContents): Promise<Omit<Restored, 'migrated'>> {
   const known = (await listTables(client)).map(({ name }) => name);
   const loaded = { rows: 0, skipped: [] as string[] };
   const { createdAt } = await readBackup(file, async (table, rows) => {
@@ -99,10 +105,11 @@ async function load(client: pg.Client, file: string, checked: Contents): Promise
 }
 
 /**
- * The old database may have gone on after the backup, and a follower's cursor with it. Numbers jump past all that it
- * can have drawn, or such a follower would miss the new events that were given them again.
+ * The old database may have taken more events after the backup, and clients that follow events may have cursors among
+ * them. So each sequence jumps past every number that it can have given out. Otherwise new events would get those
+ * numbers again, and such a client would miss them.
  */
-async function advanceSequences(client: pg.Client, { sequences, createdAt }: Contents): Promise<void> {
+async function advanceSequences(client: pg.Client, { sequences, createdAt }: BackupContents): Promise<void> {
   const leap = BigInt(Math.max(Date.now() - Date.parse(createdAt), 0) + CLOCK_SLACK_MS) * NUMBERS_PER_MS;
   for (const name of await listSequences(client)) {
     await client.query(

@@ -5,7 +5,7 @@ export interface BatcherOptions<Item, Result> {
   share(item: Item): number;
   /** Keeps one owner's flood from making the batch slow for the others. Each owner's items keep their order. */
   fairness?: { owner(item: Item): string; maxShare: number };
-  /** Whether a failure is nobody's fault, so that trying the items apart would not help. */
+  /** Whether every item would fail in this way, as in an outage. After any other error the batch is retried in halves. */
   isShared(error: unknown): boolean;
 }
 
@@ -42,7 +42,7 @@ export class Batcher<Item, Result> {
   private async drain(): Promise<void> {
     while (this.waiting.length > 0) {
       this.batchStartedAt = performance.now();
-      await this.settle(this.takeBatch());
+      await this.runBatch(this.takeBatch());
     }
     this.running = false;
   }
@@ -67,20 +67,20 @@ export class Batcher<Item, Result> {
     return batch;
   }
 
-  private async settle(batch: Waiter<Item, Result>[]): Promise<void> {
+  private async runBatch(batch: Waiter<Item, Result>[]): Promise<void> {
     try {
       const results = await this.options.run(batch.map(({ item }) => item));
       batch.forEach((waiter, index) => waiter.resolve(results[index] as Result));
     } catch (error) {
       if (this.options.isShared(error)) {
-        // Those waiting would meet the same fate, one batch's timeout after another.
+        // The items that are waiting would fail too, each batch only after a timeout of its own.
         for (const waiter of [...batch, ...this.waiting.splice(0)]) waiter.reject(error);
       } else if (batch.length === 1) {
         batch[0]?.reject(error);
       } else {
         const half = Math.ceil(batch.length / 2);
-        await this.settle(batch.slice(0, half));
-        await this.settle(batch.slice(half));
+        await this.runBatch(batch.slice(0, half));
+        await this.runBatch(batch.slice(half));
       }
     }
   }

@@ -1,4 +1,4 @@
-/** Runs queued steps a few milliseconds at a time, owners taking turns, so that a burst never holds the event loop. */
+/** Runs queued steps a few milliseconds at a time, owners taking turns, so that a burst never blocks the event loop. */
 export class SlicedQueue<Item> {
   private readonly queues = new Map<string, { items: Item[]; next: number }>();
 

@@ -1,5 +1,5 @@
 import type pg from 'pg';
-import { Unacceptable } from './connect-error.js';
+import { UnsuitableServer } from './connect-error.js';
 import type { ConnectionParameters } from './connection-url.js';
 
 /**
@@ -12,7 +12,7 @@ export function guardAuthentication(connection: pg.Connection, parameters: Conne
   if (!needsBinding && !listed) return;
   const refuse = (fault: string): void => {
     connection.stream.destroy();
-    connection.emit('error', new Unacceptable(fault));
+    connection.emit('error', new UnsuitableServer(fault));
   };
   function check(method: string, binds = false): void {
     if (needsBinding && !binds) {

@@ -11,7 +11,7 @@ import { hasProgram } from '../../../../test/support/programs.js';
 import { scratchFolder } from '../../../../test/support/scratch.js';
 import { freePort } from '../local/ports.js';
 import { StartupError } from '../settings/startup-error.js';
-import { SturdyClient } from './client.js';
+import { PostgresClient } from './client.js';
 import { readTarget } from './target.js';
 
 const psqlMajor = hasProgram('psql') ? parseInt(/\d+/.exec(String(execFileSync('psql', ['-V'])))![0]) : 0;
@@ -78,7 +78,7 @@ beforeAll(async () => {
 afterAll(() => server?.remove());
 
 async function connect(url: string, env: Record<string, string>) {
-  const client = new SturdyClient({ target: readTarget(url, env), session: {}, connectionTimeoutMillis: 30_000 });
+  const client = new PostgresClient({ target: readTarget(url, env), session: {}, connectionTimeoutMillis: 30_000 });
   onTestFinished(() => client.end());
   await client.connect();
   return (await client.query(SESSION)).rows[0].session as string;

@@ -3,10 +3,16 @@ import { Socket } from 'node:net';
 import { connect as startTls, TLSSocket } from 'node:tls';
 import pg from 'pg';
 import { guardAuthentication } from './authentication.js';
-import { ConnectError, explain, isRefusedByRule, Unacceptable } from './connect-error.js';
-import { noteFailure, serversInOrder } from './server-order.js';
-import { passwordFor, type Server, type SslMode, type Target } from './target.js';
+import { ConnectError, toConnectError, isRefusedByRule, UnsuitableServer } from './connect-error.js';
+import { noteFailure, passwordFor, type Server, serversInOrder, type SslMode, type Target } from './target.js';
 import { tlsOptions } from './tls-options.js';
+
+// pg makes one attempt at one server, and reads `sslmode` differently from libpq, the library behind psql. Hookline
+// promises to connect wherever psql does, so PostgresClient opens the connection itself. It tries each of the URL's
+// servers in turn, with and without TLS as `sslmode` allows, and gives the open socket to pg only for the login.
+//
+// A pg client is meant to connect once. To make several attempts with one, this resets some of pg's private fields and
+// replaces its Connection object each time. Run client.db.test.ts and hosting.db.test.ts after any upgrade of pg.
 
 export type SessionSettings = Record<string, string | number>;
 
@@ -21,7 +27,7 @@ export interface ClientOptions {
 }
 
 /** A server, a database or a role may have other defaults. Prisma, for one, reads every time as if it were in UTC. */
-const RELIED_ON: SessionSettings = {
+const REQUIRED_SETTINGS: SessionSettings = {
   TimeZone: 'UTC',
   DateStyle: 'ISO',
   IntervalStyle: 'postgres',
@@ -31,30 +37,34 @@ const RELIED_ON: SessionSettings = {
   idle_session_timeout: 0,
 };
 
-/** The tries at one server. `offer` asks for TLS, and goes on without it if the server has none. */
+/** The attempts at one server, in order. `offer` asks for TLS, and goes on without it if the server has none. */
 type Encryption = 'none' | 'offer' | 'demand';
-const TRIES: Partial<Record<SslMode, Encryption[]>> = {
+const ENCRYPTION_ATTEMPTS: Partial<Record<SslMode, Encryption[]>> = {
   disable: ['none'],
   allow: ['none', 'offer'],
   prefer: ['offer', 'none'],
 };
 const SSL_REQUEST = Buffer.from('0000000804d2162f', 'hex');
 const KEEP_ALIVE_SECONDS = 10;
-const FULL_POOLER = 'if it is a pooler, it has no free server connection, so raise its pool size';
-/** pg's private record of a try, as it is before the first. */
-const UNUSED = { _connecting: false, _connected: false, _connectionError: false, _ended: false, _queryable: true };
+const FULL_POOLER_ADVICE = 'if it is a pooler, it has no free server connection, so raise its pool size';
+/** pg's private fields, as they are before it first connects. */
+const INITIAL_PG_STATE = {
+  _connecting: false,
+  _connected: false,
+  _connectionError: false,
+  _ended: false,
+  _queryable: true,
+};
 
 /**
- * Every connection to PostgreSQL. pg makes one try at one server, and reads `sslmode` in a way of its own, so this
- * class opens the socket as libpq would and hands it to pg for the login.
- *
- * Settings are sent as a statement after the login, since PgBouncer refuses a login that carries them.
+ * Every connection to PostgreSQL is one of these. Session settings are sent as a statement after the login, since
+ * PgBouncer refuses a login that carries them.
  */
-export class SturdyClient extends pg.Client {
+export class PostgresClient extends pg.Client {
   /** Whether a pooler stands between this and the server. */
   isPooled = false;
   private isOpening = false;
-  private isCut = false;
+  private isDestroyed = false;
 
   constructor(private readonly options: ClientOptions) {
     const { target, query_timeout } = options;
@@ -82,21 +92,21 @@ export class SturdyClient extends pg.Client {
   override end(): Promise<void>;
   override end(callback: (error: Error) => void): void;
   override end(callback?: (error: Error) => void): Promise<void> | void {
-    if (this.isOpening) this.cut();
+    if (this.isOpening) this.destroy();
     return callback ? super.end(callback) : super.end();
   }
 
   /** Fails whatever is in flight at once, the connecting too. */
-  cut(): void {
-    this.isCut = true;
+  destroy(): void {
+    this.isDestroyed = true;
     this.connection.stream.destroy();
   }
 
-  /** Names that this server does not know are passed over. */
+  /** Settings that this server does not know are skipped. */
   async configure(settings: SessionSettings): Promise<void> {
     await this.query(
       `SELECT set_config(key, value, false) FROM json_each_text($1) WHERE current_setting(key, true) IS NOT NULL`,
-      [JSON.stringify({ ...RELIED_ON, ...settings })],
+      [JSON.stringify({ ...REQUIRED_SETTINGS, ...settings })],
     );
   }
 
@@ -116,8 +126,8 @@ export class SturdyClient extends pg.Client {
         await this.openServer(server);
         return this;
       } catch (error) {
-        failures.push(explain(error as Error, target, server));
-        if (this.isCut) break;
+        failures.push(toConnectError(error as Error, target, server));
+        if (this.isDestroyed) break;
         noteFailure(server, performance.now() - startedAt);
       }
     }
@@ -125,14 +135,17 @@ export class SturdyClient extends pg.Client {
   }
 
   private async openServer(server: Server): Promise<void> {
-    const [first, second] = 'path' in server.address ? TRIES.disable! : (TRIES[this.options.target.sslMode] ?? []);
+    const [first, second] =
+      'path' in server.address
+        ? ENCRYPTION_ATTEMPTS.disable!
+        : (ENCRYPTION_ATTEMPTS[this.options.target.sslMode] ?? []);
     try {
       await this.attempt(server, first ?? 'demand');
     } catch (error) {
       const hadTls = this.connection.stream instanceof TLSSocket;
-      const failedTls = hadTls && !(error instanceof pg.DatabaseError || error instanceof Unacceptable);
+      const failedTls = hadTls && !(error instanceof pg.DatabaseError || error instanceof UnsuitableServer);
       const otherWayMayWork = (hadTls || first === 'none') && (failedTls || isRefusedByRule(error));
-      if (!second || !otherWayMayWork || this.isCut) throw error;
+      if (!second || !otherWayMayWork || this.isDestroyed) throw error;
       await this.attempt(server, second).catch((next: unknown) => {
         throw isRefusedByRule(next) && first === 'offer' ? error : next;
       });
@@ -143,7 +156,7 @@ export class SturdyClient extends pg.Client {
     const { target, createSocket, connectionTimeoutMillis } = this.options;
     const socket = createSocket?.() ?? new Socket();
     const connection = new pg.Connection({ stream: () => socket });
-    Object.assign(this, UNUSED, { connection, host: server.host, port: server.port });
+    Object.assign(this, INITIAL_PG_STATE, { connection, host: server.host, port: server.port });
     let fail!: (error: Error) => void;
     const failed = new Promise<never>((_, reject) => (fail = reject));
     failed.catch(() => {});
@@ -153,7 +166,7 @@ export class SturdyClient extends pg.Client {
     const giveUp = (): void =>
       fail(
         isLoggedIn
-          ? new Unacceptable(`took the login but no statement in ${timeoutMs / 1000} s; ${FULL_POOLER}`)
+          ? new UnsuitableServer(`took the login but no statement in ${timeoutMs / 1000} s; ${FULL_POOLER_ADVICE}`)
           : new Error(`no answer in ${timeoutMs / 1000} s`),
       );
     const timer = timeoutMs > 0 ? setTimeout(giveUp, timeoutMs) : undefined;
@@ -171,7 +184,7 @@ export class SturdyClient extends pg.Client {
       isLoggedIn = true;
       await step(this.prepareSession());
     } catch (error) {
-      // pg must not take the end of this try for that of the next.
+      // Detach pg from this connection, or its closing would end the next attempt too.
       for (const name of connection.eventNames()) if (name !== 'end') connection.removeAllListeners(name);
       connection.on('error', () => {}).emit('end');
       connection.removeAllListeners('end').stream.destroy();
@@ -189,9 +202,10 @@ export class SturdyClient extends pg.Client {
     socket.write(SSL_REQUEST);
     const answer = String(await once(socket, 'data'));
     if (answer === 'S') return true;
-    // More than the one letter would be text that was slipped in ahead of the encryption, or another protocol.
-    if (answer !== 'N') throw new Unacceptable('does not answer as PostgreSQL does; check the port in DATABASE_URL');
-    if (encryption === 'demand') throw new Unacceptable(`does not offer TLS, which sslmode=${sslMode} demands`);
+    // Anything beyond the one letter is another protocol, or data that an attacker injected before the encryption.
+    if (answer !== 'N')
+      throw new UnsuitableServer('does not answer as PostgreSQL does; check the port in DATABASE_URL');
+    if (encryption === 'demand') throw new UnsuitableServer(`does not offer TLS, which sslmode=${sslMode} demands`);
     return false;
   }
 
@@ -205,14 +219,14 @@ export class SturdyClient extends pg.Client {
       try {
         found = passwordFor(target, server);
       } catch (error) {
-        throw new Unacceptable(`${wants}, and ${(error as Error).message}`);
+        throw new UnsuitableServer(`${wants}, and ${(error as Error).message}`);
       }
-      if (!found) throw new Unacceptable(`${wants}; add it to DATABASE_URL`);
+      if (!found) throw new UnsuitableServer(`${wants}; add it to DATABASE_URL`);
       return found;
     }
     const enableChannelBinding = stream instanceof TLSSocket && target.parameters.channel_binding !== 'disable';
     Object.assign(this, { password, enableChannelBinding });
-    // pg connects what it is given, and this is connected already.
+    // pg calls `connect` on the stream that it is given, and this one is connected already.
     Object.assign(stream, { connect: () => process.nextTick(() => stream.emit('connect')) });
     guardAuthentication(this.connection, target.parameters);
     await super.connect();
@@ -226,10 +240,39 @@ export class SturdyClient extends pg.Client {
     );
     const wanted = target.parameters.target_session_attrs;
     if ((wanted === 'read-write' || wanted === 'primary') && !rows[0]![wanted]) {
-      throw new Unacceptable(`is not ${wanted}, which target_session_attrs demands`);
+      throw new UnsuitableServer(`is not ${wanted}, which target_session_attrs demands`);
     }
     // A pooler makes up the process id that it gives at the login.
     this.isPooled = rows[0]!.pid !== Reflect.get(this, 'processID');
     if (session) await this.configure(session);
+  }
+}
+
+/** Opens a connection outside any pool. Until it has ended, an abort fails whatever is in flight on it. */
+export async function connectClient(options: ClientOptions, signal?: AbortSignal): Promise<PostgresClient> {
+  signal?.throwIfAborted();
+  const client = new PostgresClient(options);
+  const destroy = (): void => client.destroy();
+  const stopListening = (): void => signal?.removeEventListener('abort', destroy);
+  signal?.addEventListener('abort', destroy);
+  try {
+    return (await client.connect()).once('end', stopListening);
+  } catch (error) {
+    stopListening();
+    throw error;
+  }
+}
+
+/** Runs the work on a connection of its own, and ends that afterwards. */
+export async function withClient<Result>(
+  options: ClientOptions,
+  signal: AbortSignal | undefined,
+  work: (client: PostgresClient) => Promise<Result>,
+): Promise<Result> {
+  const client = await connectClient(options, signal);
+  try {
+    return await work(client);
+  } finally {
+    await client.end();
   }
 }

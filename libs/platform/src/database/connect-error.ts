@@ -1,39 +1,43 @@
 import pg from 'pg';
-import { isHangUp, networkCause, tlsFault } from '../network/failures.js';
+import { isHangUp, describeNetworkError, describeTlsError } from '../network/failures.js';
 import { StartupError } from '../settings/startup-error.js';
 import type { Server, Target } from './target.js';
 
-/** A connection that did not come about. Its message is one line that names the cause, and never the password. */
+/** A failure to connect. Its message is one line that names the cause, and never the password. */
 export class ConnectError extends StartupError {
   /** SQL's "unable to establish a connection": to a running process, the database is unavailable. */
   readonly code = '08001';
 }
 
 /** A server that this client will not go on with. The message follows the server's name. */
-export class Unacceptable extends Error {}
+export class UnsuitableServer extends Error {}
 
 /** Its `pg_hba.conf` has no line for this connection, or PgBouncer insists on TLS. */
 export function isRefusedByRule(error: unknown): boolean {
   return error instanceof pg.DatabaseError && (error.code === '28000' || /SSL required/.test(error.message));
 }
 
-export function explain(error: NodeJS.ErrnoException, target: Target, { host, port, address }: Server): ConnectError {
+export function toConnectError(
+  error: NodeJS.ErrnoException,
+  target: Target,
+  { host, port, address }: Server,
+): ConnectError {
   if (error instanceof ConnectError) return error;
   const server = `PostgreSQL at ${'path' in address ? address.path : `${host.includes(':') ? `[${host}]` : host}:${port}`}`;
   const fault =
-    error instanceof Unacceptable
+    error instanceof UnsuitableServer
       ? error.message
       : error instanceof pg.DatabaseError
-        ? refusal(error, target)
-        : tlsFault(error, { ca: 'sslrootcert in DATABASE_URL', client: 'sslcert and sslkey in DATABASE_URL' });
+        ? describeRefusal(error, target)
+        : describeTlsError(error, { ca: 'sslrootcert in DATABASE_URL', client: 'sslcert and sslkey in DATABASE_URL' });
   // TLS 1.3 refuses a client's certificate after the handshake, and the hang-up can overtake the reason.
   const hint = target.parameters.sslcert && isHangUp(error) ? ' and trusts the client certificate in sslcert' : '';
-  const unreachable = `Cannot reach ${server} (${networkCause(error)}); check DATABASE_URL and that the server is running${hint}`;
+  const unreachable = `Cannot reach ${server} (${describeNetworkError(error)}); check DATABASE_URL and that the server is running${hint}`;
   return new ConnectError(fault ? `${server} ${fault}` : unreachable, { cause: error });
 }
 
 /** PgBouncer gives every refusal one code, so its words are read too. */
-function refusal({ code, message }: pg.DatabaseError, { user, database, sslMode }: Target): string {
+function describeRefusal({ code, message }: pg.DatabaseError, { user, database, sslMode }: Target): string {
   if (code === '28P01' || /(password|SASL) authentication failed/.test(message)) {
     return `refused the password of "${user}"; check DATABASE_URL`;
   }

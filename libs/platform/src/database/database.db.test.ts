@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { createDatabase } from '../../../../test/support/postgres.js';
 import { createLog } from '../observability/log.js';
-import { SturdyClient } from './client.js';
+import { PostgresClient } from './client.js';
 import { Database } from './database.js';
 import { readTarget } from './target.js';
 
@@ -23,6 +23,6 @@ test.each([
 
 test('a connection that breaks after its listeners were removed does not end the process', () => {
   const target = readTarget(process.env.TEST_POSTGRES_URL!);
-  const client = new SturdyClient({ target, session: null, connectionTimeoutMillis: 1000 });
+  const client = new PostgresClient({ target, session: null, connectionTimeoutMillis: 1000 });
   expect(() => client.removeAllListeners().emit('error', new Error('terminated'))).not.toThrow();
 });

@@ -1,10 +1,10 @@
 import { PrismaPg } from '@prisma/adapter-pg';
 import type pg from 'pg';
 import { type Pace, PeriodicTask, type Round } from '../concurrency/periodic-task.js';
-import { within } from '../concurrency/within.js';
+import { within } from '../concurrency/wait-at-most.js';
 import type { Log } from '../observability/log.js';
-import { type ClientOptions, SturdyClient } from './client.js';
-import { GuardedPool, Sockets } from './connections.js';
+import { type ClientOptions, withClient } from './client.js';
+import { PostgresPool, SocketSet } from './postgres-pool.js';
 import { type Prisma, PrismaClient } from './generated/client.js';
 import { Listener, type ListenerOptions } from './listener.js';
 import { readTarget } from './target.js';
@@ -42,7 +42,7 @@ const CONNECTION = {
 
 export class Database implements Sql {
   readonly prisma: PrismaClient;
-  private readonly sockets = new Sockets();
+  private readonly sockets = new SocketSet();
   private readonly connection: ClientOptions;
   private readonly pools: pg.Pool[] = [];
   /** Apart from Prisma's, so that slow lists cannot hold up ingest or delivery. */
@@ -58,7 +58,7 @@ export class Database implements Sql {
   ) {
     this.connection = { ...CONNECTION, target: readTarget(url), createSocket: this.sockets.create };
     this.enginePool = this.openPool(poolSize);
-    this.pingPool = new GuardedPool({
+    this.pingPool = new PostgresPool({
       ...this.connection,
       // However long the URL allows, an outage must be seen at once.
       target: { ...this.connection.target, connectTimeoutMs: undefined },
@@ -94,17 +94,8 @@ export class Database implements Sql {
 
   /** Runs a statement that may take minutes, such as VACUUM, on a connection of its own. */
   async maintain(text: string, signal: AbortSignal): Promise<void> {
-    signal.throwIfAborted();
-    const client = new SturdyClient({ ...this.connection, session: { statement_timeout: 0 }, query_timeout: 0 });
-    const cut = (): void => client.cut();
-    signal.addEventListener('abort', cut);
-    try {
-      await client.connect();
-      await client.query(text);
-    } finally {
-      signal.removeEventListener('abort', cut);
-      await client.end();
-    }
+    const options = { ...this.connection, session: { statement_timeout: 0 }, query_timeout: 0 };
+    await withClient(options, signal, (client) => client.query(text));
   }
 
   /**
@@ -129,7 +120,7 @@ export class Database implements Sql {
   async close(): Promise<void> {
     const ended = this.prisma.$disconnect().then(() => Promise.all(this.pools.map((pool) => pool.end())));
     await within(CLOSE_MS, Promise.all([this.pings.stop().then(() => this.pingPool.end()), ended]));
-    this.sockets.cut();
+    this.sockets.destroyAll();
   }
 
   private async ping(): Promise<void> {
@@ -142,11 +133,11 @@ export class Database implements Sql {
   private missedPing(error: unknown): void {
     if (++this.missedPings === PINGS_TO_OUTAGE) this.log.error({ err: error }, 'the database is away');
     // Every time, since those who waited for a place in a pool open new connections as the old ones go.
-    if (this.isAway) this.sockets.cut();
+    if (this.isAway) this.sockets.destroyAll();
   }
 
   private openPool(max: number): pg.Pool {
-    const pool = new GuardedPool({ ...this.connection, max }, () => this.isAway);
+    const pool = new PostgresPool({ ...this.connection, max }, () => this.isAway);
     this.pools.push(pool);
     return pool;
   }

@@ -23,7 +23,7 @@ function hasCode(error: unknown, pattern: RegExp): boolean {
   return codes.some((code) => typeof code === 'string' && pattern.test(code));
 }
 
-/** The database is away, full or too slow: the same call may well work later. */
+/** The database is down, full or too slow: the same call may well work later. */
 export function isDatabaseUnavailable(error: unknown): boolean {
   return (
     hasCode(error, UNAVAILABLE_CODES) ||

@@ -9,11 +9,10 @@ import { scratchFolder } from '../../../../test/support/scratch.js';
 import { backUp, checkBackup, restore } from '../backup/index.js';
 import { createLog } from '../observability/log.js';
 import { checkQueue } from '../queues/queues.js';
-import { checkDatabase } from './check.js';
-import { GuardedPool } from './connections.js';
+import { PostgresPool } from './postgres-pool.js';
 import { Database } from './database.js';
 import { isDatabaseUnavailable } from './errors.js';
-import { migrate } from './migrate.js';
+import { checkDatabase, migrate } from './migrate.js';
 import { readTarget } from './target.js';
 
 async function newDatabase(options?: string) {
@@ -173,7 +172,7 @@ describe.skipIf(!hasProgram('pgbouncer'))('behind PgBouncer', () => {
     let opened = 0;
     const createSocket = () => (opened++, new Socket());
     const options = { target: readTarget(url), session: {}, connectionTimeoutMillis: 2000, createSocket };
-    const pool = new GuardedPool({ ...options, max: 2 });
+    const pool = new PostgresPool({ ...options, max: 2 });
     onTestFinished(() => void pool.end());
     await pool.query('SELECT 1');
     async function keepBusy() {

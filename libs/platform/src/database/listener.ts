@@ -1,7 +1,7 @@
 import type pg from 'pg';
 import { PeriodicTask } from '../concurrency/periodic-task.js';
-import { within } from '../concurrency/within.js';
-import { type ClientOptions, SturdyClient } from './client.js';
+import { within } from '../concurrency/wait-at-most.js';
+import { type ClientOptions, PostgresClient } from './client.js';
 
 const RECONNECT_MS = 1000;
 const CLOSE_MS = 500;
@@ -16,13 +16,13 @@ export interface ListenerOptions {
 /** LISTENs on a connection of its own, and opens another when that one is lost. */
 export class Listener {
   private client?: pg.Client;
-  private readonly keeper: PeriodicTask;
+  private readonly reconnects: PeriodicTask;
 
   constructor(
     private readonly connection: ClientOptions,
     private readonly options: ListenerOptions,
   ) {
-    this.keeper = new PeriodicTask({
+    this.reconnects = new PeriodicTask({
       pauseMs: RECONNECT_MS,
       task: (): Promise<void> => this.connect(),
       onError: (error): void => options.onError(error),
@@ -32,13 +32,13 @@ export class Listener {
   close(): Promise<void> {
     return within(
       CLOSE_MS,
-      this.keeper.stop().then(() => this.client?.end()),
+      this.reconnects.stop().then(() => this.client?.end()),
     );
   }
 
   private async connect(): Promise<void> {
     if (this.client) return;
-    const client = (this.client = new SturdyClient(this.connection));
+    const client = (this.client = new PostgresClient(this.connection));
     const drop = (): void => {
       if (this.client === client) this.client = undefined;
       void client.end();

@@ -6,8 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { createDatabase, query, withDatabase } from '../../../../test/support/postgres.js';
 import { freePort } from '../local/ports.js';
 import { StartupError } from '../settings/startup-error.js';
-import { migrate } from './migrate.js';
-import { readMigrations } from './migration-files.js';
+import { migrate, readMigrations } from './migrate.js';
 
 const FIRST = 'CREATE TABLE hookline.a (n int);\nINSERT INTO hookline.a VALUES (1);\n';
 const SECOND = 'INSERT INTO hookline.a VALUES (2);\n';

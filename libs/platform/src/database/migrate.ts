@@ -1,15 +1,17 @@
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type pg from 'pg';
+import { packageRoot } from '../local/package-root.js';
 import { StartupError } from '../settings/startup-error.js';
 import { checkWritable, connectForMigration } from './migration-connection.js';
-import { readMigrations, type Migration } from './migration-files.js';
 import { createSchema, explainPrivilege, lacksPrivilege } from './privileges.js';
 
-// Prisma's own lock and ledger, so that `prisma migrate deploy` and this can be used on one database.
+// Prisma's own lock and history table, so that `prisma migrate deploy` and this can be used on one database.
 export const MIGRATION_LOCK = 72_707_369;
-const LEDGER = 'hookline._prisma_migrations';
-const CREATE_LEDGER = `
-  CREATE TABLE ${LEDGER} (
+const HISTORY_TABLE = 'hookline._prisma_migrations';
+const CREATE_HISTORY_TABLE = `
+  CREATE TABLE ${HISTORY_TABLE} (
     id varchar(36) PRIMARY KEY,
     checksum varchar(64) NOT NULL,
     finished_at timestamptz,
@@ -20,10 +22,13 @@ const CREATE_LEDGER = `
     applied_steps_count integer NOT NULL DEFAULT 0
   )`;
 
-/** Shared by backups. A migration that queued for a table behind one would hold up every request behind itself. */
+/**
+ * Backups hold it shared, and migrations exclusively. Without it, a migration would wait for a table that a backup is
+ * reading, and every request for that table would queue behind the migration.
+ */
 export const SCHEMA_LOCK = 72_707_370;
 
-export interface LedgerEntry {
+export interface AppliedMigration {
   name: string;
   checksum: string;
   finished: boolean;
@@ -62,38 +67,42 @@ export async function withMigrationLock<Result>(
 
 /** Each in a transaction of its own. Returns their names. */
 export async function applyMissing(client: pg.Client, migrations = readMigrations()): Promise<string[]> {
-  if (!(await hasLedger(client))) await createLedger(client);
-  const missing = unapplied(migrations, await readLedger(client));
+  if (!(await hasHistoryTable(client))) await createHistoryTable(client);
+  const missing = pendingMigrations(migrations, await readAppliedMigrations(client));
   for (const migration of missing) {
     await client.query('BEGIN');
-    await apply(client, migration);
+    await applyMigration(client, migration);
     await client.query('COMMIT');
   }
   return missing.map(({ name }) => name);
 }
 
-export async function hasLedger(client: pg.Client): Promise<boolean> {
-  return (await client.query(`SELECT WHERE to_regclass('${LEDGER}') IS NOT NULL`)).rowCount === 1;
+export async function hasHistoryTable(client: pg.Client): Promise<boolean> {
+  return (await client.query(`SELECT WHERE to_regclass('${HISTORY_TABLE}') IS NOT NULL`)).rowCount === 1;
 }
 
-export async function createLedger(client: pg.Client): Promise<void> {
+export async function createHistoryTable(client: pg.Client): Promise<void> {
   await createSchema(client, 'hookline');
-  await client.query(CREATE_LEDGER);
+  await client.query(CREATE_HISTORY_TABLE);
 }
 
-export async function readLedger(client: pg.Client): Promise<LedgerEntry[]> {
-  const { rows } = await client.query<LedgerEntry>(
+export async function readAppliedMigrations(client: pg.Client): Promise<AppliedMigration[]> {
+  const { rows } = await client.query<AppliedMigration>(
     `SELECT migration_name AS name, checksum, finished_at IS NOT NULL AS finished
-     FROM ${LEDGER} WHERE rolled_back_at IS NULL ORDER BY migration_name`,
+     FROM ${HISTORY_TABLE} WHERE rolled_back_at IS NULL ORDER BY migration_name`,
   );
   return rows;
 }
 
-export function unapplied(migrations: Migration[], ledger: LedgerEntry[], holder = 'database'): Migration[] {
-  for (const { name, checksum, finished } of ledger) {
+export function pendingMigrations(
+  migrations: Migration[],
+  applied: AppliedMigration[],
+  source = 'database',
+): Migration[] {
+  for (const { name, checksum, finished } of applied) {
     const migration = migrations.find((candidate) => candidate.name === name);
     if (!migration) {
-      throw new StartupError(`The ${holder} is newer than this Hookline (it has migration ${name}); upgrade Hookline`);
+      throw new StartupError(`The ${source} is newer than this Hookline (it has migration ${name}); upgrade Hookline`);
     }
     if (!finished) {
       throw new StartupError(`Prisma left migration ${name} unfinished; settle it with "prisma migrate resolve"`);
@@ -104,21 +113,64 @@ export function unapplied(migrations: Migration[], ledger: LedgerEntry[], holder
       );
     }
   }
-  return migrations.filter(({ name }) => !ledger.some((entry) => entry.name === name));
+  return migrations.filter(({ name }) => !applied.some((entry) => entry.name === name));
 }
 
 /** Within the caller's transaction. */
-export async function apply(client: pg.Client, { name, sql, checksum }: Migration): Promise<void> {
+export async function applyMigration(client: pg.Client, { name, sql, checksum }: Migration): Promise<void> {
   try {
     await client.query(`SELECT pg_advisory_xact_lock(${SCHEMA_LOCK}); SET LOCAL search_path = hookline`);
     await client.query(sql);
     await client.query(
-      `INSERT INTO ${LEDGER} (id, checksum, migration_name, finished_at, applied_steps_count)
+      `INSERT INTO ${HISTORY_TABLE} (id, checksum, migration_name, finished_at, applied_steps_count)
        VALUES ($1, $2, $3, clock_timestamp(), 1)`,
       [randomUUID(), checksum, name],
     );
   } catch (error) {
     if (lacksPrivilege(error)) throw error;
     throw new StartupError(`Migration ${name} failed and was undone: ${(error as Error).message}`, { cause: error });
+  }
+}
+
+export interface Migration {
+  name: string;
+  sql: string;
+  checksum: string;
+  /** What Prisma records for the same file in a checkout with Windows line ends. */
+  crlfChecksum: string;
+}
+
+export function readMigrations(folder = join(packageRoot(), 'prisma', 'migrations')): Migration[] {
+  const file = (name: string): string => join(folder, name, 'migration.sql');
+  const names = readdirSync(folder).filter((name) => existsSync(file(name)));
+  return names.sort().map((name) => {
+    const sql = readFileSync(file(name), 'utf8').replaceAll('\r\n', '\n');
+    return { name, sql, checksum: sha256(sql), crlfChecksum: sha256(sql.replaceAll('\n', '\r\n')) };
+  });
+}
+
+function sha256(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
+}
+
+/** Makes the checks of a start, and changes nothing. Throws the error that the start would print. */
+export async function checkDatabase(
+  url: string,
+  signal?: AbortSignal,
+): Promise<{ version: string; isMigrated: boolean }> {
+  const client = await connectForMigration(url, signal);
+  try {
+    await checkWritable(client);
+    const { rows } = await client.query<{ server_version: string }>('SHOW server_version');
+    const version = rows[0]!.server_version;
+    if (await hasHistoryTable(client)) return { version, isMigrated: (await readAppliedMigrations(client)).length > 0 };
+    // Never committed.
+    await client.query('BEGIN');
+    await createHistoryTable(client);
+    return { version, isMigrated: false };
+  } catch (error) {
+    throw explainPrivilege(error, client);
+  } finally {
+    await client.end();
   }
 }

@@ -1,6 +1,6 @@
 import type pg from 'pg';
 import { StartupError } from '../settings/startup-error.js';
-import { type ClientOptions, SturdyClient } from './client.js';
+import { connectClient, type PostgresClient, withClient } from './client.js';
 import { readTarget } from './target.js';
 
 const OLDEST_MAJOR = 15;
@@ -17,9 +17,9 @@ const NO_TIMEOUTS = {
 export async function connectForMigration(databaseUrl: string, signal?: AbortSignal): Promise<pg.Client> {
   // Nothing is set until the session is known to be ours alone: on a shared one it would stay for other programs.
   const options = { target: readTarget(databaseUrl), session: null, connectionTimeoutMillis: CONNECT_TIMEOUT_MS };
-  const client = await connect(options, signal);
+  const client = await connectClient(options, signal);
   try {
-    if (client.isPooled) await checkPooler(client, options, signal);
+    if (client.isPooled) await withClient(options, signal, (other) => checkPooler(client, other));
     await checkServer(client);
     await client.configure(NO_TIMEOUTS);
     return client;
@@ -38,37 +38,25 @@ export async function checkWritable(client: pg.Client): Promise<void> {
     throw new StartupError(`The database "${client.database}" is read-only; point DATABASE_URL at the primary`);
 }
 
-function connect(options: ClientOptions, signal?: AbortSignal): Promise<SturdyClient> {
-  signal?.throwIfAborted();
-  const client = new SturdyClient(options);
-  signal?.addEventListener('abort', () => client.cut());
-  return client.connect();
-}
-
 /**
- * In session mode two clients each keep a server process of their own. One client cannot tell, since an idle pooler
- * in transaction mode lends it the same process every time; but then it lends that one to the second client too. One
- * that lends its processes in rotation gives two statements in a row different ones.
+ * Checks that a pooler is in session mode, where each client keeps a server process of its own. That takes two clients:
+ * an idle pooler in transaction mode may give one client the same process every time, but then it gives that process
+ * to the second client too. A pooler that rotates its processes is found out by one client seeing two of them.
  */
-async function checkPooler(client: SturdyClient, options: ClientOptions, signal?: AbortSignal): Promise<void> {
-  const other = await connect(options, signal);
-  try {
-    // Some proxies share sessions only until a client sets something.
-    for (const each of [client, other]) await each.query(`SET hookline.session = 'wanted'`);
-    const users = new Map<number, SturdyClient>();
-    for (const each of [client, client, other, client, other, other, client, other]) {
-      const { rows } = await each.query<{ pid: number }>('SELECT pg_backend_pid() AS pid');
-      const { pid } = rows[0]!;
-      if ((users.get(pid) ?? each) !== each || (!users.has(pid) && [...users.values()].includes(each))) {
-        throw new StartupError(
-          `The pooler at ${client.host}:${client.port} is in transaction or statement mode, and Hookline needs ` +
-            'session mode; set pool_mode = session, or point DATABASE_URL at a session pooler or at PostgreSQL itself',
-        );
-      }
-      users.set(pid, each);
+async function checkPooler(client: PostgresClient, other: PostgresClient): Promise<void> {
+  // Some proxies share sessions only until a client sets something.
+  for (const each of [client, other]) await each.query(`SET hookline.session = 'wanted'`);
+  const users = new Map<number, PostgresClient>();
+  for (const each of [client, client, other, client, other, other, client, other]) {
+    const { rows } = await each.query<{ pid: number }>('SELECT pg_backend_pid() AS pid');
+    const { pid } = rows[0]!;
+    if ((users.get(pid) ?? each) !== each || (!users.has(pid) && [...users.values()].includes(each))) {
+      throw new StartupError(
+        `The pooler at ${client.host}:${client.port} is in transaction or statement mode, and Hookline needs ` +
+          'session mode; set pool_mode = session, or point DATABASE_URL at a session pooler or at PostgreSQL itself',
+      );
     }
-  } finally {
-    await other.end();
+    users.set(pid, each);
   }
 }
 

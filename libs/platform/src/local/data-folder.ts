@@ -39,12 +39,12 @@ export function openDataFolder(dataDir: string): void {
 export function withKeptKeys(settings: Settings): Settings & { adminKey: string; secretKey: string } {
   return {
     ...settings,
-    adminKey: settings.adminKey ?? keptKey(keyFile(settings.dataDir, 'admin')),
-    secretKey: settings.secretKey ?? keptKey(keyFile(settings.dataDir, 'secret')),
+    adminKey: settings.adminKey ?? readOrMakeKey(keyFile(settings.dataDir, 'admin')),
+    secretKey: settings.secretKey ?? readOrMakeKey(keyFile(settings.dataDir, 'secret')),
   };
 }
 
-function keptKey(path: string): string {
+function readOrMakeKey(path: string): string {
   try {
     return parseKey(readOrMakeSecret(path));
   } catch (error) {
@@ -61,7 +61,7 @@ export function replaceSecretKey(dataDir: string, newKey: string): string {
   const file = keyFile(dataDir, 'secret');
   const retired = `${file}.until-${new Date().toISOString().replace(/[-:.]/g, '')}`;
   try {
-    writeSecret(retired, keptKey(file));
+    writeSecret(retired, readOrMakeKey(file));
     writeSecret(file, newKey);
   } catch (error) {
     throw new StartupError(`Cannot replace ${file} (${(error as Error).message}); the key in it still fits`);

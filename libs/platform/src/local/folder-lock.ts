@@ -9,18 +9,18 @@ const BSD_O_EXLOCK = 0x20;
 
 /**
  * Claims a folder until the returned function is called. The kernel holds the claim, so it ends with the process
- * however that dies, and there is no stale file to judge.
+ * however that dies, and there is no stale lock file to clean up.
  */
 export async function lockFolder(folder: string): Promise<() => void> {
   try {
-    return process.platform === 'linux' || process.platform === 'win32' ? await holdName(folder) : holdFile(folder);
+    return process.platform === 'linux' || process.platform === 'win32' ? await lockByName(folder) : lockByFile(folder);
   } catch (error) {
     if (!['EADDRINUSE', 'EAGAIN'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
     throw new StartupError(`Another Hookline is using ${folder}; stop it, or set HOOKLINE_DATA_DIR to another folder`);
   }
 }
 
-async function holdName(folder: string): Promise<() => void> {
+async function lockByName(folder: string): Promise<() => void> {
   const name = `hookline-${createHash('sha256').update(realpathSync.native(folder)).digest('hex')}`;
   const server = createServer((socket) => socket.destroy());
   server.listen(process.platform === 'win32' ? `\\\\.\\pipe\\${name}` : `\0${name}`).unref();
@@ -28,7 +28,7 @@ async function holdName(folder: string): Promise<() => void> {
   return () => void server.close();
 }
 
-function holdFile(folder: string): () => void {
+function lockByFile(folder: string): () => void {
   const flags = constants.O_CREAT | constants.O_RDWR | constants.O_NONBLOCK | BSD_O_EXLOCK;
   const descriptor = openSync(join(folder, 'postgres-lock'), flags, 0o600);
   return () => closeSync(descriptor);

@@ -17,9 +17,9 @@ export function accountFor(cluster: string): Account | undefined {
   return undefined;
 }
 
-export function handOver(folder: string, account: Account | undefined): void {
+export function chownFolder(folder: string, account: Account | undefined): void {
   if (!account || statSync(folder).uid === account.uid) return;
-  // The folder itself comes last: its owner is what tells that the work is done.
+  // The folder itself comes last, since its owner is how a later start knows that this was finished.
   for (const name of [...readdirSync(folder, { recursive: true, encoding: 'utf8' }), '.']) {
     lchownSync(join(folder, name), account.uid, account.gid);
   }

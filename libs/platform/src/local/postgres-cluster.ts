@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { StartupError } from '../settings/startup-error.js';
-import { accountFor, handOver, spawnPostgres } from './postgres-account.js';
+import { accountFor, chownFolder, spawnPostgres } from './postgres-account.js';
 import { findBinaries, program, type Account } from './postgres-binaries.js';
 import { readOrMakeSecret, readSecret } from './secret-file.js';
 
@@ -41,7 +41,7 @@ export async function openCluster(dataDir: string): Promise<Cluster> {
   const cluster = { folder, password, account, log: `${folder}.log`, binaries: findBinaries(major, account) };
   if (!major) await create(dataDir, cluster);
   // A copy or a restored backup often has another owner or mode, and PostgreSQL refuses both.
-  handOver(folder, account);
+  chownFolder(folder, account);
   chmodSync(folder, 0o700);
   return cluster;
 }
@@ -60,7 +60,7 @@ async function create(dataDir: string, { folder, password, binaries, account }: 
   const draft = mkdtempSync(join(dataDir, DRAFT_PREFIX));
   try {
     writeFileSync(join(draft, 'password'), password, { mode: 0o600 });
-    handOver(draft, account);
+    chownFolder(draft, account);
     const initdb = spawnPostgres({
       program: program(binaries, 'initdb'),
       account,

@@ -43,7 +43,7 @@ export async function launchServer(
   let failure: string | undefined;
   child.once('error', (error) => (failure = error.message));
   child.once('exit', (code) => {
-    if (!WINDOWS || code !== 0) failure = lastComplaint(cluster.log, logStart);
+    if (!WINDOWS || code !== 0) failure = readLastError(cluster.log, logStart);
   });
   while (failure === undefined) {
     const postmaster = readPostmaster(cluster.folder);
@@ -66,7 +66,7 @@ function spawnServer(
       account,
       folder,
       output,
-      // The one pid in a stale postmaster.pid that PostgreSQL overlooks. Deleting the file instead would also skip
+      // PostgreSQL ignores a postmaster.pid that holds this pid. Deleting the stale file instead would also skip
       // its check for backends of the dead server that are still writing.
       env: stalePid ? { PG_GRANDPARENT_PID: String(stalePid) } : {},
       // Only pg_ctl can shed a Windows administrator's rights, which the server refuses.
@@ -98,7 +98,7 @@ function rotateLog(log: string): number {
   return 0;
 }
 
-function lastComplaint(log: string, start: number): string {
+function readLastError(log: string, start: number): string {
   try {
     const text = readFileSync(log).subarray(start).toString().trim();
     return /(?:FATAL|PANIC): +(.*)/.exec(text)?.[1] ?? (text.split('\n').at(-1) || 'it gave no reason');

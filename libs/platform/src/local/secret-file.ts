@@ -19,7 +19,7 @@ export function readSecret(path: string): string | undefined {
 
 /** A crash leaves the old content or the new, never a part. */
 export function writeSecret(path: string, secret: string): void {
-  renameDurably(draft(path, secret), path);
+  renameDurably(writeTempFile(path, secret), path);
 }
 
 /** Until its folder is flushed, a power cut may undo a rename. */
@@ -40,7 +40,7 @@ export function renameDurably(from: string, to: string): void {
 /** Processes that make the same secret at once all end up with the first one's. */
 export function readOrMakeSecret(path: string): string {
   if (!existsSync(path)) {
-    const made = draft(path, randomBytes(32).toString('hex'));
+    const made = writeTempFile(path, randomBytes(32).toString('hex'));
     try {
       linkSync(made, path);
     } catch (error) {
@@ -52,7 +52,7 @@ export function readOrMakeSecret(path: string): string {
   return readSecret(path) ?? '';
 }
 
-function draft(path: string, secret: string): string {
+function writeTempFile(path: string, secret: string): string {
   const name = `${path}.${randomBytes(4).toString('hex')}.tmp`;
   writeFileSync(name, `${secret}\n`, { mode: 0o600, flag: 'wx', flush: true });
   return name;

@@ -3,8 +3,8 @@ const UNTRUSTED =
 
 type Failure = NodeJS.ErrnoException & { reason?: string };
 
-/** Why no connection came about, in a few words. */
-export function networkCause({ code, message }: Failure): string {
+/** Why connecting failed, in a few words. */
+export function describeNetworkError({ code, message }: Failure): string {
   if (code === 'ECONNREFUSED') return 'connection refused';
   if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') return 'the host name does not resolve';
   if (code === 'ENOENT') return 'there is no such socket';
@@ -19,7 +19,7 @@ export function isHangUp({ code, message }: Failure): boolean {
  * What went wrong with TLS and what to do, to follow the server's name; undefined for any other failure.
  * The two names are those of the URL's parameters.
  */
-export function tlsFault(error: Failure, names: { ca: string; client: string }): string | undefined {
+export function describeTlsError(error: Failure, names: { ca: string; client: string }): string | undefined {
   const { code = '', message, reason = message } = error;
   if (UNTRUSTED.test(code)) {
     return `has a TLS certificate that is not trusted (${message}); give its CA's certificate as ${names.ca}`;

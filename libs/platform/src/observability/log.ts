@@ -1,5 +1,5 @@
 import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
-import { within } from '../concurrency/within.js';
+import { within } from '../concurrency/wait-at-most.js';
 
 export type Log = Logger;
 

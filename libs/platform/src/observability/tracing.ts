@@ -1,5 +1,5 @@
 import type { EgressProxy } from '#egress';
-import { clean } from '../settings/settings.js';
+import { cleanValue } from '../settings/settings.js';
 import { StartupError } from '../settings/startup-error.js';
 import type { Log } from './log.js';
 import type { Tracer } from './tracer.js';
@@ -38,7 +38,7 @@ function otlpSetting(suffix: string): { name: string; value: string; forTraces: 
   return [true, false]
     .map((forTraces) => {
       const name = `OTEL_EXPORTER_OTLP_${forTraces ? 'TRACES_' : ''}${suffix}`;
-      return { name, value: clean(process.env[name]), forTraces };
+      return { name, value: cleanValue(process.env[name]), forTraces };
     })
     .find(({ value }) => value);
 }

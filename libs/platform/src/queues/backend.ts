@@ -1,20 +1,21 @@
 import type { Job, Queue, QueueOptions, WorkerOptions } from 'bullmq';
 
-export type Endpoint = Pick<Queue, 'close'> & { on(event: 'error', listener: (error: Error) => void): void };
-export type Sender = Endpoint & Pick<Queue, 'clean' | 'drain'> & { add(name: string, data: unknown): Promise<unknown> };
+export type QueueOrWorker = Pick<Queue, 'close'> & { on(event: 'error', listener: (error: Error) => void): void };
+export type JobQueue = QueueOrWorker &
+  Pick<Queue, 'clean' | 'drain'> & { add(name: string, data: unknown): Promise<unknown> };
 
 /** Where BullMQ keeps its jobs, once connected. */
-export interface Backend {
+export interface QueueBackend {
   /** As in "Redis at cache:6379". */
   name: string;
   /** A setting of the server that may lose jobs. */
   caution?: { fault: string; advice: string };
-  createQueue(name: string, options: Omit<QueueOptions, 'connection'>): Sender;
+  createQueue(name: string, options: Omit<QueueOptions, 'connection'>): JobQueue;
   createWorker(
     name: string,
     process: (job: Job) => Promise<void>,
     options: Omit<WorkerOptions, 'connection'>,
-  ): Endpoint;
+  ): QueueOrWorker;
   /** An error of its queues or workers, as one line that names the cause. */
   explain(error: Error): string;
   close(): void;
@@ -36,7 +37,7 @@ export const QUEUE_OPTIONS = {
 export const PROBE_QUEUE = 'probe';
 
 /** Throws unless a job can be stored and removed. A server that is full or read-only still answers a ping. */
-export async function probe(backend: Backend, queue: Sender, timeoutMs: number): Promise<void> {
+export async function probe(backend: QueueBackend, queue: JobQueue, timeoutMs: number): Promise<void> {
   let timer: NodeJS.Timeout | undefined;
   const silence = new Promise<never>((_, reject) => {
     timer = setTimeout(() => reject(new Error(`no answer in ${timeoutMs / 1000} s`)), timeoutMs).unref();

@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { within } from '../concurrency/within.js';
+import { within } from '../concurrency/wait-at-most.js';
 import type { Log } from '../observability/log.js';
 import {
-  type Backend,
+  type QueueBackend,
   type BackendOptions,
-  type Endpoint,
+  type QueueOrWorker,
   probe,
   PROBE_QUEUE,
   QUEUE_OPTIONS,
   RECONNECT_MS,
-  type Sender,
+  type JobQueue,
 } from './backend.js';
 import { openPostgres } from './postgres-backend.js';
 import { RedisLocator } from './redis-backend.js';
@@ -28,40 +28,40 @@ const WORKER_OPTIONS = { runRetryDelay: RECONNECT_MS, maxStalledCount: 0 };
 const CLOSE_MS = 1000;
 const SILENCE_MS = 5000;
 const PROBE_EVERY_MS = 5000;
-/** A worker that is still broken fails as soon as it is opened again, so a longer quiet means that it has mended. */
+/** A worker that is still broken fails as soon as it is opened again, so a longer time with no error means that it works. */
 const QUIET_MS = 2.5 * RECONNECT_MS;
-/** What outlasts these is likely a wrong setting, and each try leaves a line in the server's log. */
+/** After this many, retries slow down: the cause is likely a wrong setting, and each leaves a line in the server's log. */
 const QUICK_TRIES = 30;
 const STALE_JOB_MS = 60_000;
 const CLEAN_EVERY_JOBS = 1000;
 
-function opener({ databaseUrl, redisUrl }: QueueUrls): (options: BackendOptions) => Promise<Backend> {
+function backendOpener({ databaseUrl, redisUrl }: QueueUrls): (options: BackendOptions) => Promise<QueueBackend> {
   const redis = redisUrl ? new RedisLocator(redisUrl) : undefined;
   return (options) => redis?.open(options) ?? openPostgres(databaseUrl, options);
 }
 
 /** Opens the queue as a start would, and tries it. Throws one line that names the cause. */
-export async function checkQueue(urls: QueueUrls): Promise<Pick<Backend, 'name' | 'caution'>> {
-  const backend = await opener(urls)({ signal: new AbortController().signal, timeoutMs: SILENCE_MS });
-  const link = new Link(backend, () => {});
+export async function checkQueue(urls: QueueUrls): Promise<Pick<QueueBackend, 'name' | 'caution'>> {
+  const backend = await backendOpener(urls)({ signal: new AbortController().signal, timeoutMs: SILENCE_MS });
+  const connection = new QueueConnection(backend, () => {});
   try {
-    await link.probe();
+    await connection.probe();
     return backend;
   } finally {
-    await link.close();
+    await connection.close();
   }
 }
 
 /** One connected backend, with the queues and workers that were opened on it. */
-class Link {
-  /** A worker has failed and was closed, so the link must be opened anew. */
+class QueueConnection {
+  /** A worker has failed and was closed, so the connection must be opened again. */
   lostWorker = false;
-  private readonly queues = new Map<string, Sender>();
-  private readonly workers: Endpoint[] = [];
+  private readonly queues = new Map<string, JobQueue>();
+  private readonly workers: QueueOrWorker[] = [];
   private isClosed = false;
 
   constructor(
-    private readonly backend: Backend,
+    private readonly backend: QueueBackend,
     private readonly onFault: (fault: string) => void,
   ) {}
 
@@ -69,7 +69,7 @@ class Link {
     if (!this.isClosed) this.onFault(this.backend.explain(error));
   };
 
-  queue(name: string): Sender {
+  queue(name: string): JobQueue {
     let queue = this.queues.get(name);
     if (!queue) {
       this.queues.set(name, (queue = this.backend.createQueue(name, QUEUE_OPTIONS)));
@@ -95,14 +95,14 @@ class Link {
 
   async close(): Promise<void> {
     this.isClosed = true;
-    const endpoints = [...this.workers, ...this.queues.values()];
-    await within(CLOSE_MS, Promise.allSettled(endpoints.map((endpoint) => endpoint.close())));
+    const opened = [...this.workers, ...this.queues.values()];
+    await within(CLOSE_MS, Promise.allSettled(opened.map((each) => each.close())));
     this.backend.close();
   }
 }
 
 /**
- * BullMQ, on Redis when there is one and else on PostgreSQL. Nothing here fails when the backend is away.
+ * BullMQ, on Redis when there is one and else on PostgreSQL. Nothing here fails when the backend is down.
  *
  * Workers also find their work in the database, so a broken queue would go unnoticed. It is therefore probed, and
  * after a failed probe or worker everything is opened anew, which also follows a failover or makes a dropped schema again.
@@ -111,20 +111,20 @@ export class Queues {
   private readonly consumers: [name: string, handle: (data: never) => void][] = [];
   private readonly closing = new AbortController();
   private readonly running: Promise<void>;
-  private link?: Link;
+  private connection?: QueueConnection;
   /** Until the first try has ended, so that the first jobs of a process are not dropped. */
   private starting?: Promise<void>;
   private started!: () => void;
   private faultAt?: number;
   private failedTries = 0;
-  private cautioned = false;
+  private hasWarned = false;
 
   constructor(
     urls: QueueUrls,
     private readonly log: Log,
   ) {
     this.starting = new Promise<void>((resolve) => (this.started = resolve)).then(() => (this.starting = undefined));
-    this.running = this.run(opener(urls));
+    this.running = this.run(backendOpener(urls));
   }
 
   get isAway(): boolean {
@@ -133,7 +133,7 @@ export class Queues {
 
   producer<Data>(name: string): Producer<Data> {
     let sent = 0;
-    async function add(queue: Sender, data: Data): Promise<void> {
+    async function add(queue: JobQueue, data: Data): Promise<void> {
       await queue.add(name, data);
       // With no worker running, jobs would pile up for ever.
       if (++sent % CLEAN_EVERY_JOBS === 0) await queue.clean(STALE_JOB_MS, 0, 'wait');
@@ -141,51 +141,51 @@ export class Queues {
     return {
       send: async (data): Promise<void> => {
         if (this.starting) await this.starting;
-        const { link } = this;
-        if (link) await within(SILENCE_MS, add(link.queue(name), data).catch(link.report));
+        const { connection } = this;
+        if (connection) await within(SILENCE_MS, add(connection.queue(name), data).catch(connection.report));
       },
     };
   }
 
   consume<Data>(name: string, handle: (data: Data) => void): void {
     this.consumers.push([name, handle]);
-    this.link?.consume(name, handle);
+    this.connection?.consume(name, handle);
   }
 
   async close(): Promise<void> {
     this.closing.abort();
-    await Promise.all([this.unlink(), within(CLOSE_MS, this.running)]);
+    await Promise.all([this.disconnect(), within(CLOSE_MS, this.running)]);
   }
 
-  private async run(open: (options: BackendOptions) => Promise<Backend>): Promise<void> {
+  private async run(open: (options: BackendOptions) => Promise<QueueBackend>): Promise<void> {
     const { signal } = this.closing;
     do {
       try {
-        await this.watch(await open({ signal, timeoutMs: SILENCE_MS }));
+        await this.useUntilFailure(await open({ signal, timeoutMs: SILENCE_MS }));
       } catch (error) {
-        this.fault((error as Error).message);
+        this.noteFault((error as Error).message);
       }
       this.started();
-      await this.unlink();
+      await this.disconnect();
     } while (await this.pause(++this.failedTries > QUICK_TRIES ? PROBE_EVERY_MS : RECONNECT_MS));
   }
 
   /** Uses the backend until a probe or a worker fails. */
-  private async watch(backend: Backend): Promise<void> {
-    const link = (this.link = new Link(backend, (fault) => this.fault(fault)));
+  private async useUntilFailure(backend: QueueBackend): Promise<void> {
+    const connection = (this.connection = new QueueConnection(backend, (fault) => this.noteFault(fault)));
     if (this.closing.signal.aborted) return;
-    for (const [name, handle] of this.consumers) link.consume(name, handle);
-    await link.probe();
+    for (const [name, handle] of this.consumers) connection.consume(name, handle);
+    await connection.probe();
     this.failedTries = 0;
     this.started();
-    if (backend.caution && !this.cautioned) {
-      this.cautioned = true;
+    if (backend.caution && !this.hasWarned) {
+      this.hasWarned = true;
       this.log.warn(`${backend.name}: ${backend.caution.fault}. ${backend.caution.advice}`);
     }
     let probedAt = performance.now();
-    while ((await this.pause()) && !link.lostWorker) {
+    while ((await this.pause()) && !connection.lostWorker) {
       if (!this.isAway && performance.now() - probedAt < PROBE_EVERY_MS) continue;
-      await link.probe();
+      await connection.probe();
       probedAt = performance.now();
       if (this.faultAt === undefined || probedAt - this.faultAt < QUIET_MS) continue;
       this.faultAt = undefined;
@@ -193,13 +193,13 @@ export class Queues {
     }
   }
 
-  private async unlink(): Promise<void> {
-    const { link } = this;
-    this.link = undefined;
-    await link?.close();
+  private async disconnect(): Promise<void> {
+    const { connection } = this;
+    this.connection = undefined;
+    await connection?.close();
   }
 
-  private fault(cause: string): void {
+  private noteFault(cause: string): void {
     if (this.closing.signal.aborted) return;
     if (!this.isAway) {
       this.log.warn({ err: cause }, 'the queue is away; workers find their work in the database meanwhile');

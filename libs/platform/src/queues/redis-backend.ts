@@ -1,6 +1,6 @@
 import { Queue, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { type Backend, type BackendOptions, PROBE_QUEUE } from './backend.js';
+import { type QueueBackend, type BackendOptions, PROBE_QUEUE } from './backend.js';
 import { connectRedis, explainRedis, nameOf, nodeOf, type RedisNode } from './redis-connection.js';
 
 const PREFIX = 'hookline';
@@ -13,12 +13,12 @@ const MAX_REDIRECTS = 3;
  * node will do: when the slot moves, or its node fails over, the backend fails and is opened anew.
  */
 export class RedisLocator {
-  /** The cluster's nodes as last seen, for when the one in the URL is away. */
+  /** The cluster's nodes as last seen, for when the one in the URL is down. */
   private others: RedisNode[] = [];
 
   constructor(private readonly url: string) {}
 
-  async open(options: BackendOptions): Promise<Backend> {
+  async open(options: BackendOptions): Promise<QueueBackend> {
     let failure: unknown;
     for (const node of [nodeOf(this.url), ...this.others]) {
       try {
@@ -31,19 +31,19 @@ export class RedisLocator {
     throw failure;
   }
 
-  private async openAt(node: RedisNode, options: BackendOptions, redirects: number): Promise<Backend> {
+  private async openAt(node: RedisNode, options: BackendOptions, redirects: number): Promise<QueueBackend> {
     const explain = (error: Error): string => explainRedis(error, this.url, node);
     let client: Redis | undefined;
     try {
       const connection = (client = await connectRedis(this.url, node, options));
       const prefix = (await hasSlots(client)) ? CLUSTER_PREFIX : PREFIX;
       if (prefix === CLUSTER_PREFIX) this.others = await nodesOf(client, node).catch(() => this.others);
-      await tryWaiting(client, `${prefix}:${PROBE_QUEUE}:wait`);
+      await probeBlockingPop(client, `${prefix}:${PROBE_QUEUE}:wait`);
       // BullMQ's check of the version needs INFO too, and prints plain text about the eviction policy.
       const shared = { connection, prefix, skipVersionCheck: true };
       return {
         name: nameOf(node),
-        caution: await evictionOf(client),
+        caution: await evictionWarning(client),
         createQueue: (name, more) => new Queue(name, { ...more, ...shared }),
         createWorker: (name, process, more) => new Worker(name, process, { ...more, ...shared }),
         explain,
@@ -70,10 +70,10 @@ async function hasSlots(client: Redis): Promise<boolean> {
 }
 
 /**
- * Tries the command that workers wait with; a cluster answers with the node that has the key. There is a member to
- * take, since no timeout is short everywhere: Redis before 7.0.8 takes 1 ms for no limit, and Redis 5 no fraction.
+ * Tries the command that workers wait with; a cluster answers with the node that has the key. A member is added first so
+ * that it returns at once. No short timeout works everywhere: Redis before 7.0.8 takes 1 ms for no limit, and Redis 5 no fraction.
  */
-async function tryWaiting(client: Redis, key: string): Promise<void> {
+async function probeBlockingPop(client: Redis, key: string): Promise<void> {
   await Promise.all([client.zadd(key, 0, 'probe'), client.bzpopmin(key, 1)]);
 }
 
@@ -90,7 +90,7 @@ function hostOr(host: string | null | undefined, asked: RedisNode): string {
 }
 
 /** Jobs have no expiry, so only the `allkeys` policies can take them. */
-async function evictionOf(client: Redis): Promise<Backend['caution']> {
+async function evictionWarning(client: Redis): Promise<QueueBackend['caution']> {
   const policy = /^maxmemory_policy:(allkeys\S+)/m.exec(await client.info('memory').catch(() => ''))?.[1];
   if (!policy) return undefined;
   return {

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { checkServerIdentity, type ConnectionOptions } from 'node:tls';
 import { Redis } from 'ioredis';
-import { isHangUp, networkCause, tlsFault } from '../network/failures.js';
+import { isHangUp, describeNetworkError, describeTlsError } from '../network/failures.js';
 import { StartupError } from '../settings/startup-error.js';
 import { type BackendOptions, RECONNECT_MS } from './backend.js';
 
@@ -105,13 +105,13 @@ export function explainRedis(error: NodeJS.ErrnoException, url: string, node: Re
   const refusal = REFUSALS.find(([pattern]) => pattern.test(error.message))?.[1].replace('$', () => error.message);
   const fault =
     refusal ??
-    tlsFault(error, { ca: 'ssl_ca_certs in REDIS_URL', client: 'ssl_certfile and ssl_keyfile in REDIS_URL' });
+    describeTlsError(error, { ca: 'ssl_ca_certs in REDIS_URL', client: 'ssl_certfile and ssl_keyfile in REDIS_URL' });
   if (fault) return `${name} ${fault}`;
   if (error.name === 'ReplyError') return `${name} refused a command (${error.message})`;
   if (error.message.includes('enableOfflineQueue'))
     return `The connection to ${name} was lost; check that it is running`;
   const hint = tlsHint(error, url);
-  return `Cannot reach ${name} (${networkCause(error)}); check REDIS_URL and that the server is running${hint}`;
+  return `Cannot reach ${name} (${describeNetworkError(error)}); check REDIS_URL and that the server is running${hint}`;
 }
 
 /** When the two sides disagree about TLS, the server often just hangs up, or waits. */

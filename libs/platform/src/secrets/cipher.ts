@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
 
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
@@ -15,4 +15,26 @@ export function unseal(key: Buffer, sealed: Uint8Array, owner: string): Buffer {
   const decipher = createDecipheriv('aes-256-gcm', key, sealed.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
   decipher.setAAD(Buffer.from(owner)).setAuthTag(sealed.subarray(-TAG_BYTES));
   return Buffer.concat([decipher.update(sealed.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]);
+}
+
+const OWNER = 'installation';
+
+export function deriveKey(secret: string | Buffer, purpose: string): Buffer {
+  return Buffer.from(hkdfSync('sha256', secret, 'hookline', purpose, 32));
+}
+
+export function wrapDataKey(secretKey: string, dataKey: Buffer): Buffer<ArrayBuffer> {
+  return seal(deriveKey(secretKey, 'wrapping'), dataKey, OWNER);
+}
+
+/** Undefined if the secret key opens none of them. */
+export function unwrapDataKey(secretKey: string, wrapped: (Uint8Array | null | undefined)[]): Buffer | undefined {
+  for (const each of wrapped) {
+    try {
+      if (each) return unseal(deriveKey(secretKey, 'wrapping'), each, OWNER);
+    } catch {
+      // It is wrapped by another key.
+    }
+  }
+  return undefined;
 }

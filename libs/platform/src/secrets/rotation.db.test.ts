@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
 import { createDatabase, query } from '../../../../test/support/postgres.js';
 import { withMigrationLock } from '../database/migrate.js';
-import { unwrapDataKey, wrapDataKey } from './data-key.js';
+import { unwrapDataKey, wrapDataKey } from './cipher.js';
 import { KeyRotation, readWrappedKeys } from './rotation.js';
 
 async function installation() {

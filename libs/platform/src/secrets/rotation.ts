@@ -1,6 +1,6 @@
 import type pg from 'pg';
 import { StartupError } from '../settings/startup-error.js';
-import { unwrapDataKey, wrapDataKey } from './data-key.js';
+import { unwrapDataKey, wrapDataKey } from './cipher.js';
 
 /** The current one, then the next if a rotation is under way. Also reads a schema from before there was a next. */
 export async function readWrappedKeys(client: pg.Client): Promise<Buffer[]> {

@@ -1,10 +1,9 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import type { Database } from '../database/database.js';
 import { StartupError } from '../settings/startup-error.js';
-import { seal, unseal } from './cipher.js';
-import { deriveKey, unwrapDataKey, wrapDataKey } from './data-key.js';
+import { deriveKey, seal, unseal, unwrapDataKey, wrapDataKey } from './cipher.js';
 
-/** Encrypts what is stored. Its key lies in the database, wrapped by the secret key, so that one can be changed. */
+/** Encrypts what is stored. Its data key is in the database, wrapped by the secret key, which can thus be rotated. */
 export class Vault {
   private readonly encryptionKey: Buffer;
   private readonly digestKey: Buffer;

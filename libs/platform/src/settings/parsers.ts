@@ -10,7 +10,7 @@ export type Parser<T> = (text: string) => T;
 const MIN_KEY_LENGTH = 32;
 
 /** A value in the wrong variable may be a URL or a key, so only short, plain text is repeated. */
-function not(text: string): string {
+function describeGiven(text: string): string {
   return text.length < MIN_KEY_LENGTH && !/[@=]/.test(text) ? `, not ${JSON.stringify(text)}` : '';
 }
 
@@ -18,7 +18,7 @@ export function integer(min: number, max: number): Parser<number> {
   return (text) => {
     const value = /^(\d+|\d{1,3}([_,]\d{3})+)$/.test(text) ? Number(text.replace(/[_,]/g, '')) : NaN;
     if (value >= min && value <= max) return value;
-    throw new Error(`must be a whole number from ${min} to ${max}${not(text)}`);
+    throw new Error(`must be a whole number from ${min} to ${max}${describeGiven(text)}`);
   };
 }
 
@@ -26,14 +26,14 @@ export function oneOf<const T extends string>(choices: readonly T[]): Parser<T> 
   return (text) => {
     const choice = choices.find((candidate) => candidate === text.toLowerCase());
     if (choice) return choice;
-    throw new Error(`must be one of ${choices.join(', ')}${not(text)}`);
+    throw new Error(`must be one of ${choices.join(', ')}${describeGiven(text)}`);
   };
 }
 
 export function host(text: string): string {
   const name = text.replace(/^\[(.*)\]$/, '$1').toLowerCase();
   if (isIP(name) || /^[\w.-]+$/.test(name)) return name;
-  throw new Error(`must be an address or a host name with no scheme or port, such as 127.0.0.1${not(text)}`);
+  throw new Error(`must be an address or a host name with no scheme or port, such as 127.0.0.1${describeGiven(text)}`);
 }
 
 export function folder(text: string): string {

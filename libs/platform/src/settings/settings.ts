@@ -35,9 +35,9 @@ export function readSettings(env: Environment): Settings {
     proxy: url === undefined ? undefined : new EgressProxy({ url, noProxy, resolves }),
     allowNetworks: values.allowNetworks ?? [],
     grantsLoopback: isLocal && values.allowNetworks === undefined,
-    maxRetentionDays: clean(env.HOOKLINE_RETENTION_DAYS) ? values.retentionDays : null,
+    maxRetentionDays: cleanValue(env.HOOKLINE_RETENTION_DAYS) ? values.retentionDays : null,
     limits: readTable(LIMIT_VARIABLES, env),
-    warnings: Object.keys(env).flatMap(misspelling),
+    warnings: Object.keys(env).flatMap(misspellingWarnings),
   };
 }
 
@@ -51,17 +51,17 @@ function readTable<Table extends Record<string, Variable<unknown>>>(table: Table
 }
 
 function readVariable({ names, parse, fallback }: Variable<unknown>, env: Environment): unknown {
-  const name = names.find((candidate) => clean(env[candidate]));
+  const name = names.find((candidate) => cleanValue(env[candidate]));
   if (!name) return fallback === undefined ? undefined : parse(fallback);
   try {
-    return parse(clean(env[name]));
+    return parse(cleanValue(env[name]));
   } catch (error) {
     throw new StartupError(`${name} ${(error as Error).message}`);
   }
 }
 
 /** Env files keep their quotes under Docker, and their carriage returns when saved on Windows. */
-export function clean(text = ''): string {
+export function cleanValue(text = ''): string {
   return text
     .trim()
     .replace(/^(["'])(.*)\1$/s, '$2')
@@ -72,7 +72,7 @@ function isLoopback(host: string): boolean {
   return host === 'localhost' || host === '::1' || (isIPv4(host) && host.startsWith('127.'));
 }
 
-function misspelling(name: string): string[] {
+function misspellingWarnings(name: string): string[] {
   const upper = name.toUpperCase();
   if (!upper.startsWith('HOOKLINE_') || KNOWN_NAMES.includes(name)) return [];
   const nearest = closest(upper, KNOWN_NAMES);

@@ -57,13 +57,13 @@ export function oneOfKinds(kinds: readonly Kind[]): Schema {
   return { oneOf: choices };
 }
 
-/** An empty object does not fit it. With `not`, it needs one of several fields. */
+/** Whether an empty object is invalid for the shape. A schema with `not` needs one of several fields. */
 export function needsAField(shape: Shape<object>): boolean {
   const schema = schemaOf(shape, { strict: true });
   return 'required' in schema || 'not' in schema;
 }
 
-/** The document knows a shape by its class's name, so a namesake would silently take its place. */
+/** The document knows a shape by its class's name, so another of that name would silently take its place. */
 function claimName(shape: Shape<object>): void {
   const name = schemaName(shape);
   const owner = shapes.get(name) ?? shape;

@@ -1,4 +1,7 @@
-import type { FastifyInstance } from 'fastify';
+import { applyDecorators, createParamDecorator, type ExecutionContext } from '@nestjs/common';
+import { ApiHeader } from '@nestjs/swagger';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { onMethod, Refuses } from './documentation.js';
 
 /** Gives an answer that is one editable resource its version as `ETag`. Routes that take in events are left alone. */
 export function sendEtags(fastify: FastifyInstance): void {
@@ -10,4 +13,28 @@ export function sendEtags(fastify: FastifyInstance): void {
       done(null, payload);
     });
   });
+}
+
+const IF_MATCH = {
+  name: 'If-Match',
+  required: false,
+  description:
+    'The `ETag` that you read, which is its `updatedAt` in quotes. If it has changed since, nothing is saved.',
+};
+
+/** A proxy that compresses marks a tag as weak, and a shell may strip its quotes. Neither changes the version. */
+function versionsIn(header: string | undefined): string[] | undefined {
+  if (header === undefined || header.trim() === '*') return undefined;
+  return header.split(',').map((tag) => tag.trim().replace(/^(?:W\/)?"(.*)"$/, '$1'));
+}
+
+/** The caller, with the versions that its `If-Match` names. On an admin's route it has only those. */
+export function ConditionalCaller(): ParameterDecorator {
+  return createParamDecorator(
+    (_: unknown, context: ExecutionContext) => {
+      const { caller, headers } = context.switchToHttp().getRequest<FastifyRequest>();
+      return { ...caller, ifMatch: versionsIn(headers['if-match']) };
+    },
+    [onMethod(applyDecorators(ApiHeader(IF_MATCH), Refuses('precondition_failed')))],
+  )();
 }

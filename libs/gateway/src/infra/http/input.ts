@@ -1,10 +1,15 @@
 import { isUtf8 } from 'node:buffer';
-import { applyDecorators, createParamDecorator, type ExecutionContext } from '@nestjs/common';
-import { ApiBody, ApiQuery } from '@nestjs/swagger';
+import {
+  applyDecorators,
+  type CanActivate,
+  createParamDecorator,
+  type ExecutionContext,
+  SetMetadata,
+} from '@nestjs/common';
+import { ApiBody, ApiHeader, ApiQuery } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import { Json, type Limits, parseQuery, parseShape, schemaOf, type Shape } from '#contracts';
+import { invalidField, Json, type Limits, parseQuery, parseShape, schemaOf, type Shape } from '#contracts';
 import { needsAField, onMethod, refTo, Refuses } from './documentation.js';
-import { ReadsQuery } from './stray-query.js';
 
 declare module 'fastify' {
   interface FastifyInstance {
@@ -69,4 +74,40 @@ export function headerText(request: FastifyRequest, name: string): string | unde
   if (typeof value !== 'string') return undefined;
   const bytes = Buffer.from(value, 'latin1');
   return isUtf8(bytes) ? bytes.toString() : value;
+}
+
+const READS_QUERY = 'hookline:reads-query';
+
+function ReadsQuery(): MethodDecorator {
+  return SetMetadata(READS_QUERY, true);
+}
+
+/** Ignoring a parameter such as `dryRun` would make a change that the caller meant only to try. */
+export const refuseStrayQuery: CanActivate = {
+  canActivate(context: ExecutionContext): boolean {
+    const { method, query } = context.switchToHttp().getRequest<FastifyRequest>();
+    const name = Object.keys(query as object)[0]?.slice(0, 100);
+    if (name === undefined || method === 'GET' || method === 'HEAD') return true;
+    if (Reflect.getMetadata(READS_QUERY, context.getHandler())) return true;
+    throw invalidField(name, `this route takes no query parameters; remove ${JSON.stringify(name)}`);
+  },
+};
+
+export const MAX_IDEMPOTENCY_KEY = 255;
+
+export function TakesIdempotencyKey(): MethodDecorator {
+  return ApiHeader({
+    name: 'Idempotency-Key',
+    required: false,
+    schema: { type: 'string', maxLength: MAX_IDEMPOTENCY_KEY },
+    description: 'Makes it safe to send the request again for 24 hours.',
+  });
+}
+
+export function idempotencyKeyOf(request: FastifyRequest): string | undefined {
+  const key = headerText(request, 'idempotency-key');
+  if (key && key.length > MAX_IDEMPOTENCY_KEY) {
+    throw invalidField('Idempotency-Key', `Idempotency-Key must be at most ${MAX_IDEMPOTENCY_KEY} characters`);
+  }
+  return key || undefined;
 }

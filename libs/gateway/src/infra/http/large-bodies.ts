@@ -3,17 +3,17 @@ import type { Problem } from '#contracts';
 import { Budget } from '#platform';
 import { overloaded } from './problems.js';
 
-/** A lone tenant may fill three quarters of the room. */
+/** A lone tenant may fill three quarters of the memory for large bodies. */
 export const INGEST_GREED = 3;
 /** Smaller bodies are bounded well enough by the number of connections. */
 const COUNTED_BYTES = 64 * 1024;
 
 /** Bounds the memory that request bodies take while they are read and answered. */
 export class LargeBodies {
-  private readonly budget: Budget;
+  private readonly limiter: Budget;
 
   constructor(bytes: number) {
-    this.budget = new Budget(bytes, INGEST_GREED);
+    this.limiter = new Budget(bytes, INGEST_GREED);
   }
 
   admit(request: FastifyRequest, reply: FastifyReply, length: number): void {
@@ -27,7 +27,7 @@ export class LargeBodies {
     const count = (chunk: Buffer): void => {
       if ((seen += chunk.length) <= COUNTED_BYTES) return;
       raw.off('data', count);
-      // The listener is Fastify's reader, which answers with the error.
+      // The listener for errors is Fastify's body reader, which answers the request with the error.
       if (raw.listenerCount('error') > 0 && !this.reserve(request, reply, limit)) raw.emit('error', tooMany());
     };
     // Listening any sooner would start the flow before that reader is there.
@@ -37,9 +37,9 @@ export class LargeBodies {
   private reserve(request: FastifyRequest, reply: FastifyReply, bytes: number): boolean {
     const owner = request.caller?.tenantId ?? '';
     if (reply.raw.destroyed) return true;
-    if (this.budget.room(owner) === 0) return false;
-    this.budget.take(owner, bytes);
-    reply.raw.once('close', () => this.budget.give(owner, bytes));
+    if (this.limiter.room(owner) === 0) return false;
+    this.limiter.take(owner, bytes);
+    reply.raw.once('close', () => this.limiter.give(owner, bytes));
     return true;
   }
 }

@@ -1,5 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
+import { PassThrough } from 'node:stream';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import {
@@ -16,7 +17,6 @@ import {
   Text,
 } from '#contracts';
 import { isDatabaseUnavailable, type Log, type Metrics } from '#platform';
-import { closeSoon, sendRefusal } from './linger.js';
 
 export const PROBLEM_TYPE = 'application/problem+json';
 /** Raised by the accept routine. */
@@ -169,4 +169,29 @@ export function overloaded(detail: string): Problem {
   return new Problem('unavailable', `${detail}; nothing was stored, so send it again shortly`, {
     retryAfterSeconds: 1,
   });
+}
+
+// Closing a socket with unread bytes resets it, and a client that is still writing then never sees the answer.
+
+const LINGER_MS = 10_000;
+
+/** Sends a refusal at once, but keeps a connection that is to close open until the rest of the request has come. */
+function sendRefusal({ raw }: FastifyRequest, reply: FastifyReply, body: Buffer): void {
+  const closes = !reply.raw.shouldKeepAlive || reply.getHeader('connection') === 'close';
+  if (!closes || raw.complete || raw.destroyed) return void reply.send(body);
+  const response = new PassThrough();
+  response.write(body);
+  raw.once('end', () => response.end()).resume();
+  closeSoon(raw.socket);
+  void reply.header('content-length', body.length).send(response);
+}
+
+function closeSoon(socket: Socket): void {
+  const timer = setTimeout(() => socket.destroy(), LINGER_MS).unref();
+  socket.once('close', () => clearTimeout(timer));
+}
+
+/** The database is unavailable or a queue is full, so the same call may work later. */
+export function isTransient(error: unknown): boolean {
+  return error instanceof Problem ? error.status === 429 || error.status === 503 : isDatabaseUnavailable(error);
 }

@@ -4,12 +4,12 @@ import { Database, Vault } from '#platform';
 import { Housekeeping } from '../work/housekeeping.js';
 import type { HeldSocket } from './relay-call.js';
 
-export interface Place {
+export interface SocketAddress {
   tenantId: string;
   name: string;
 }
 
-export interface Closure {
+export interface CloseFrame {
   code: number;
   reason: string;
 }
@@ -34,13 +34,13 @@ export class HeldSocketsStore {
     );
   }
 
-  async isHeld({ tenantId, name }: Place): Promise<boolean> {
+  async isHeld({ tenantId, name }: SocketAddress): Promise<boolean> {
     const sql = `SELECT FROM ${LIVE_SOCKETS} WHERE s.tenant_id = $1 AND s.name = $2`;
     return (await this.database.query(sql, [tenantId, name])).length > 0;
   }
 
   /** False when another socket has the name. */
-  async add({ tenantId, name }: Place, id: string, holderId: string): Promise<boolean> {
+  async add({ tenantId, name }: SocketAddress, id: string, holderId: string): Promise<boolean> {
     const rows = await this.database.query(
       `INSERT INTO hookline.sockets (id, tenant_id, name, holder_id) VALUES ($1, $2, $3, $4)
        ON CONFLICT DO NOTHING RETURNING id`,
@@ -49,15 +49,15 @@ export class HeldSocketsStore {
     return rows.length > 0;
   }
 
-  /** Frees the name, and leaves word for its holder among the calls. Returns the id of the socket that had it. */
-  async evict({ tenantId, name }: Place, closure: Closure): Promise<string | undefined> {
+  /** Frees the name, and asks the process that has the socket to close it. Returns the id of that socket. */
+  async evict({ tenantId, name }: SocketAddress, closeFrame: CloseFrame): Promise<string | undefined> {
     const id = newId('rly');
     const [evicted] = await this.database.query<{ id: string }>(
       `WITH evicted AS (DELETE FROM hookline.sockets WHERE tenant_id = $1 AND name = $2 RETURNING id, holder_id)
        INSERT INTO hookline.socket_calls (id, tenant_id, socket_id, holder_id, state, payload, deadline)
        SELECT $3, $1, id, holder_id, 'closing', $4, now() FROM evicted
        RETURNING socket_id AS id, pg_notify(holder_id, 'calls')`,
-      [tenantId, name, id, this.vault.encrypt(closure, id)],
+      [tenantId, name, id, this.vault.encrypt(closeFrame, id)],
     );
     return evicted?.id;
   }
@@ -78,11 +78,11 @@ export class HeldSocketsStore {
     return rows.map(({ id }) => id);
   }
 
-  async resign(holderId: string): Promise<void> {
+  async removeHolder(holderId: string): Promise<void> {
     await this.database.query('DELETE FROM hookline.socket_holders WHERE id = $1', [holderId]);
   }
 
-  /** Removes what dead processes left. Not at once: a holder that only lost the database may yet renew. */
+  /** Removes what dead processes left. It waits first, since a process that only lost the database may yet renew. */
   @Housekeeping("remove lost processes' sockets and calls", { duty: 0.05 })
   async sweep(): Promise<void> {
     await this.database.query(

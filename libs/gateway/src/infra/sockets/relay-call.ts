@@ -39,7 +39,7 @@ export interface HeldSocket {
   connectedAt: Date;
 }
 
-const WHY: Record<Exclude<RelayFailure, 'failed'>, string> = {
+const MESSAGES: Record<Exclude<RelayFailure, 'failed'>, string> = {
   offline: 'the other end is not connected',
   busy: 'too many calls are under way',
   too_large: `a call and its answer may each have ${MAX_RELAYED_BYTES} bytes at most`,
@@ -49,9 +49,9 @@ const WHY: Record<Exclude<RelayFailure, 'failed'>, string> = {
   cancelled: 'the call was cancelled',
 };
 
-export function relayError(reason: keyof typeof WHY, mayHaveActed: boolean): RelayError {
+export function relayError(reason: keyof typeof MESSAGES, mayHaveActed: boolean): RelayError {
   const fate = mayHaveActed ? 'it may have been carried out' : 'nothing was sent';
-  return new RelayError(reason, mayHaveActed, `${WHY[reason]}; ${fate}`);
+  return new RelayError(reason, mayHaveActed, `${MESSAGES[reason]}; ${fate}`);
 }
 
 export function isTooLarge(text: string): boolean {

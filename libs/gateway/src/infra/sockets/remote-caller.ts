@@ -1,6 +1,6 @@
 import { newId } from '#contracts';
 import { Budget, PeriodicTask } from '#platform';
-import type { Place } from './held-sockets.store.js';
+import type { SocketAddress } from './held-sockets.store.js';
 import { type CallOptions, type RelayError, relayError } from './relay-call.js';
 import type { SocketCallsStore } from './socket-calls.store.js';
 
@@ -8,7 +8,7 @@ const POLL_MS = 500;
 const MAX_CALLS = 10_000;
 
 /** Why a wait ended; `settled` when the call has its answer, or will never get one. */
-type Ending = 'settled' | 'timed_out' | 'cancelled' | 'unavailable';
+type WaitResult = 'settled' | 'timed_out' | 'cancelled' | 'unavailable';
 
 export interface RemoteCallerOptions {
   id: string;
@@ -20,14 +20,14 @@ export interface RemoteCallerOptions {
 export class RemoteCaller {
   readonly poller: PeriodicTask;
   private readonly waiting = new Map<string, () => void>();
-  private readonly room = new Budget(MAX_CALLS);
+  private readonly slots = new Budget(MAX_CALLS);
   private wakeUps = 0;
 
   constructor(private readonly options: RemoteCallerOptions) {
     this.poller = new PeriodicTask({
       pauseMs: POLL_MS,
       isNeeded: (): boolean => this.waiting.size > 0,
-      task: (): Promise<void> => this.round(),
+      task: (): Promise<void> => this.poll(),
       onError: (error): void => options.onError(error),
     });
   }
@@ -38,14 +38,18 @@ export class RemoteCaller {
   }
 
   /** Never rejects. */
-  async call(place: Place, payload: string, { timeoutMs, signal }: CallOptions): Promise<string | RelayError> {
-    if (this.room.room(place.tenantId) === 0) return relayError('busy', false);
+  async call(
+    address: SocketAddress,
+    payload: string,
+    { timeoutMs, signal }: CallOptions,
+  ): Promise<string | RelayError> {
+    if (this.slots.room(address.tenantId) === 0) return relayError('busy', false);
     const id = newId('rly');
     const deadline = performance.now() + timeoutMs;
     const { wakeUps } = this;
-    this.room.take(place.tenantId, 1);
+    this.slots.take(address.tenantId, 1);
     try {
-      const call = { ...place, id, callerId: this.options.id, payload, timeoutMs };
+      const call = { ...address, id, callerId: this.options.id, payload, timeoutMs };
       if (!(await this.options.store.post(call))) return relayError('offline', false);
       const ended = this.wait(id, deadline, signal);
       // The answer's notification may have overtaken the result of the post.
@@ -57,18 +61,18 @@ export class RemoteCaller {
       // The post may have been committed all the same.
       return await this.take(id, 'unavailable');
     } finally {
-      this.room.give(place.tenantId, 1);
+      this.slots.give(address.tenantId, 1);
     }
   }
 
-  private wait(id: string, deadline: number, signal: AbortSignal | undefined): Promise<Ending> {
+  private wait(id: string, deadline: number, signal: AbortSignal | undefined): Promise<WaitResult> {
     if (signal?.aborted) return Promise.resolve('cancelled');
     return new Promise((resolve) => {
-      const end = (ending: Ending): void => {
+      const end = (result: WaitResult): void => {
         clearTimeout(timer);
         signal?.removeEventListener('abort', cancel);
         this.waiting.delete(id);
-        resolve(ending);
+        resolve(result);
       };
       const cancel = (): void => end('cancelled');
       const timer = setTimeout(end, Math.max(0, deadline - performance.now()), 'timed_out');
@@ -77,20 +81,20 @@ export class RemoteCaller {
     });
   }
 
-  private async take(id: string, ending: Ending): Promise<string | RelayError> {
+  private async take(id: string, result: WaitResult): Promise<string | RelayError> {
     try {
       const taken = await this.options.store.take(id);
       if (taken && 'outcome' in taken) return taken.outcome;
       const mayHaveActed = taken?.wasSent ?? true;
-      if (ending !== 'settled') return relayError(ending, mayHaveActed);
+      if (result !== 'settled') return relayError(result, mayHaveActed);
       return relayError(mayHaveActed ? 'dropped' : 'offline', mayHaveActed);
     } catch (error) {
       this.options.onError(error);
-      return relayError(ending === 'settled' ? 'unavailable' : ending, true);
+      return relayError(result === 'settled' ? 'unavailable' : result, true);
     }
   }
 
-  private async round(): Promise<void> {
+  private async poll(): Promise<void> {
     const asked = [...this.waiting];
     const open = await this.options.store.stillOpen(asked.map(([id]) => id));
     for (const [id, settle] of asked) if (!open.has(id)) settle();

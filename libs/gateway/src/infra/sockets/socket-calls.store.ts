@@ -1,24 +1,27 @@
 import { Injectable } from '@nestjs/common';
 import { Database, Vault } from '#platform';
-import { type Closure, LIVE_SOCKETS, type Place } from './held-sockets.store.js';
+import { type CloseFrame, LIVE_SOCKETS, type SocketAddress } from './held-sockets.store.js';
 import { RelayError } from './relay-call.js';
 
 export const CLAIM_AT_ONCE = 16;
 
-/** `waiting` becomes `sent` before the socket sees anything, and never comes back. `closing` is not a call. */
+/** A call becomes `sent` before it reaches the socket, and is never `waiting` again. `closing` asks to close a socket. */
 type State = 'waiting' | 'sent' | 'answered' | 'failed' | 'closing';
 
-export interface NewCall extends Place {
+export interface NewCall extends SocketAddress {
   id: string;
   callerId: string;
   payload: string;
   timeoutMs: number;
 }
 
-export type Errand = { id: string; socketId: string } & ({ closure: Closure } | { payload: string; leftMs: number });
+export type RelayedRequest = { id: string; socketId: string } & (
+  | { closeFrame: CloseFrame }
+  | { payload: string; leftMs: number }
+);
 
-/** A call as its caller found it when taking it back. */
-export type Taken = { outcome: string | RelayError } | { wasSent: boolean };
+/** The state in which a call was when its caller deleted it. */
+export type RemovedCall = { outcome: string | RelayError } | { wasSent: boolean };
 
 interface CallRow {
   id: string;
@@ -48,7 +51,7 @@ export class SocketCallsStore {
     return rows.length > 0;
   }
 
-  /** Those of the calls that a living holder may still answer. One whose socket has been replaced will never be sent. */
+  /** Those of the calls that a live process may still answer. One whose socket has been replaced will never be sent. */
   async stillOpen(ids: string[]): Promise<Set<string>> {
     const rows = await this.database.query<{ id: string }>(
       `SELECT c.id FROM hookline.socket_calls c JOIN hookline.socket_holders h ON h.id = c.holder_id
@@ -60,7 +63,7 @@ export class SocketCallsStore {
   }
 
   /** Removes the call, which also cancels it. The row's lock decides between this and a claim. */
-  async take(id: string): Promise<Taken | undefined> {
+  async take(id: string): Promise<RemovedCall | undefined> {
     const [row] = await this.database.query<CallRow>(
       `DELETE FROM hookline.socket_calls WHERE id = $1
        RETURNING state, CASE WHEN state IN ('answered', 'failed') THEN payload END AS payload,
@@ -75,7 +78,7 @@ export class SocketCallsStore {
   }
 
   /** Takes the oldest waiting calls, and every request to close. */
-  async claim(holderId: string): Promise<Errand[]> {
+  async claim(holderId: string): Promise<RelayedRequest[]> {
     const rows = await this.database.query<CallRow>(
       `WITH due AS MATERIALIZED (
          SELECT id FROM hookline.socket_calls WHERE holder_id = $1 AND state = 'waiting' AND deadline > now()
@@ -87,12 +90,12 @@ export class SocketCallsStore {
        )
        SELECT id, socket_id AS "socketId", state, payload,
          ceil(extract(epoch FROM deadline - now()) * 1000)::float8 AS "leftMs"
-       FROM (TABLE sent UNION ALL TABLE closing) AS errands ORDER BY state, id`,
+       FROM (TABLE sent UNION ALL TABLE closing) AS requests ORDER BY state, id`,
       [holderId],
     );
     return rows.map(({ id, socketId, state, payload, leftMs }) =>
       state === 'closing'
-        ? { id, socketId, closure: this.vault.decrypt<Closure>(payload, id) }
+        ? { id, socketId, closeFrame: this.vault.decrypt<CloseFrame>(payload, id) }
         : { id, socketId, payload: this.vault.decryptText(payload, id), leftMs },
     );
   }

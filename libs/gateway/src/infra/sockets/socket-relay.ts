@@ -2,15 +2,26 @@ import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { newId } from '#contracts';
 import { Database, type Listener, type Log, occasionalWarning, type Settings, within } from '#platform';
 import { LOG, SETTINGS } from '../platform.module.js';
-import { Answerer } from './answerer.js';
+import { RemoteCallHandler } from './remote-call-handler.js';
 import { HeldSocketsStore } from './held-sockets.store.js';
-import { Holder } from './holder.js';
-import { Holding } from './holding.js';
-import { PayloadRoom } from './payload-room.js';
+import { SocketRegistry } from './socket-registry.js';
+import { RegisteredSocket } from './registered-socket.js';
+import { PayloadLimiter } from './payload-limiter.js';
 import { type CallHandler, type CallOptions, type HeldSocket, isTooLarge, relayError } from './relay-call.js';
 import { RemoteCaller } from './remote-caller.js';
 import { SocketCallsStore } from './socket-calls.store.js';
 import { CLOSE, type OpenSocket } from './socket-route.js';
+
+// A WebSocket lives in one api process, but any process may need to call it: a worker that sends a chat reply, or a run
+// that uses a device's tool. Processes never connect to each other, so a call travels through PostgreSQL.
+//
+// The SocketRegistry lists this process's sockets in a table, under one lease for them all. A call to one of them is
+// made directly. For any other, the RemoteCaller inserts the call as a row and notifies the process that has the socket.
+// There the RemoteCallHandler marks the row as sent, makes the call, writes the answer into the row and notifies the
+// caller, which deletes the row as it reads it. Both sides also poll, since a notification can be lost.
+//
+// A caller that gives up deletes the row too. The row's lock decides whether that came before it was marked as sent, so
+// no call is made twice, and every error can say whether the call may have been carried out.
 
 const STOP_STEP_MS = 500;
 /** A timer that is set for longer fires at once. */
@@ -18,17 +29,17 @@ const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 /**
  * Lets any process call a socket that any process holds, at most once, through PostgreSQL alone. A name is unique
- * in its tenant: use the id of the channel or device. A process that neither holds nor calls pays nothing.
+ * in its tenant: use the id of the channel or device. A process that neither has nor calls a socket runs no query.
  */
 @Injectable()
 export class SocketRelay implements OnApplicationShutdown {
   private readonly id = newId('hookline_relay');
-  private readonly holder: Holder;
-  private readonly answerer: Answerer;
+  private readonly registry: SocketRegistry;
+  private readonly handler: RemoteCallHandler;
   private readonly caller: RemoteCaller;
   private readonly warn: (error: unknown) => void;
-  /** For calls to other processes, and for calls on this one's sockets. */
-  private readonly rooms = { calling: new PayloadRoom(), holding: new PayloadRoom() };
+  /** Outgoing calls go to other processes; incoming ones are made on this one's sockets. */
+  private readonly limiters = { outgoing: new PayloadLimiter(), incoming: new PayloadLimiter() };
   private readonly graceMs: number;
   private listener?: Listener;
   private stopped = false;
@@ -43,9 +54,9 @@ export class SocketRelay implements OnApplicationShutdown {
     this.graceMs = stopGraceMs;
     this.warn = occasionalWarning(log, 'could not relay to or from sockets');
     const shared = { id: this.id, onError: this.warn };
-    const catchUp = (): Promise<void> => this.answerer.wake();
-    this.holder = new Holder({ ...shared, leaseMs, store: sockets, catchUp });
-    this.answerer = new Answerer({ ...shared, store: calls, holdings: this.holder.byId });
+    const catchUp = (): Promise<void> => this.handler.wake();
+    this.registry = new SocketRegistry({ ...shared, leaseMs, store: sockets, catchUp });
+    this.handler = new RemoteCallHandler({ ...shared, store: calls, sockets: this.registry.byId });
     this.caller = new RemoteCaller({ ...shared, store: calls });
   }
 
@@ -56,11 +67,11 @@ export class SocketRelay implements OnApplicationShutdown {
   async hold(tenantId: string, name: string, socket: OpenSocket, handler: CallHandler): Promise<void> {
     this.listen();
     const bounded: CallHandler = (payload, signal) =>
-      this.rooms.holding.carry(tenantId, payload, () => handler(payload, signal), signal);
-    const holding = new Holding(socket, bounded);
-    socket.finish = (): Promise<void> => within(this.graceMs, holding.finish());
-    await this.holder.hold({ tenantId, name }, holding);
-    this.answerer.poller.start();
+      this.limiters.incoming.run(tenantId, payload, () => handler(payload, signal), signal);
+    const registered = new RegisteredSocket(socket, bounded);
+    socket.finish = (): Promise<void> => within(this.graceMs, registered.finish());
+    await this.registry.register({ tenantId, name }, registered);
+    this.handler.poller.start();
   }
 
   /** Rejects only with a RelayError. */
@@ -69,11 +80,11 @@ export class SocketRelay implements OnApplicationShutdown {
     if (options.timeoutMs <= 0) throw relayError('timed_out', false);
     if (isTooLarge(payload)) throw relayError('too_large', false);
     const bounded = { ...options, timeoutMs: Math.min(options.timeoutMs, MAX_TIMEOUT_MS) };
-    const holding = this.holder.at({ tenantId, name });
-    if (!holding && (this.database.isAway || this.stopped)) throw relayError('unavailable', false);
+    const registered = this.registry.at({ tenantId, name });
+    if (!registered && (this.database.isAway || this.stopped)) throw relayError('unavailable', false);
     this.listen();
-    const outcome = await (holding?.call(payload, bounded) ??
-      this.rooms.calling.carry(tenantId, payload, () => this.caller.call({ tenantId, name }, payload, bounded)));
+    const outcome = await (registered?.call(payload, bounded) ??
+      this.limiters.outgoing.run(tenantId, payload, () => this.caller.call({ tenantId, name }, payload, bounded)));
     if (typeof outcome !== 'string') throw outcome;
     return outcome;
   }
@@ -88,13 +99,13 @@ export class SocketRelay implements OnApplicationShutdown {
 
   /** The name is free once this resolves; a socket in another process closes a moment later. */
   close(tenantId: string, name: string, reason: string, code: number = CLOSE.policy): Promise<void> {
-    return this.holder.evict({ tenantId, name }, { code, reason });
+    return this.registry.evict({ tenantId, name }, { code, reason });
   }
 
   async onApplicationShutdown(): Promise<void> {
     this.stopped = true;
-    await within(STOP_STEP_MS, Promise.all([this.answerer.stop(), this.caller.poller.stop(), this.listener?.close()]));
-    await within(STOP_STEP_MS, this.holder.resign().catch(this.warn));
+    await within(STOP_STEP_MS, Promise.all([this.handler.stop(), this.caller.poller.stop(), this.listener?.close()]));
+    await within(STOP_STEP_MS, this.registry.unregisterAll().catch(this.warn));
   }
 
   private listen(): void {
@@ -102,7 +113,7 @@ export class SocketRelay implements OnApplicationShutdown {
     this.listener ??= this.database.listen({
       channel: this.id,
       onNotification: (news): void => {
-        if (news !== 'answers') void this.answerer.wake();
+        if (news !== 'answers') void this.handler.wake();
         if (news !== 'calls') this.caller.wake();
       },
       onError: this.warn,

@@ -6,7 +6,7 @@ export const CLOSE = {
   internal: 1011,
   restarting: 1012,
   tryLater: 1013,
-  /** A newer socket has the name. Dialling again would only push that one out in turn. */
+  /** A newer socket has the name. Connecting again would only replace that one in turn. */
   replaced: 4000,
 } as const;
 
@@ -54,6 +54,6 @@ export interface SocketRoute {
   /** Such as `/v1/channels/:id/socket`. */
   path: string;
   limits: SocketLimits;
-  /** Runs before the upgrade, and refuses it by throwing a Problem. The peer may be gone before the opener is due. */
+  /** Runs before the upgrade, and refuses it by throwing a Problem. If the peer has left by then, no opener is called. */
   accept(request: UpgradeRequest): Promise<Opener>;
 }

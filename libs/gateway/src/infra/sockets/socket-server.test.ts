@@ -7,8 +7,7 @@ import { createLog, Metrics, Stopping } from '#platform';
 import { writeThenRead } from '../../../../../test/support/sockets.js';
 import { dial, refusalOf } from '../../../../../test/support/web-sockets.js';
 import type { Opener, OpenSocket, SocketLimits, SocketRoute } from './socket-route.js';
-import { SocketServer } from './socket-server.js';
-import { UpgradeMessage } from './upgrade-message.js';
+import { SocketServer, UpgradeMessage } from './socket-server.js';
 
 const LIMITS: SocketLimits = {
   maxMessageBytes: 1024,

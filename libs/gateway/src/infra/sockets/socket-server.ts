@@ -1,4 +1,4 @@
-import type { IncomingMessage, Server } from 'node:http';
+import { IncomingMessage, type Server } from 'node:http';
 import type { Socket } from 'node:net';
 import { Inject, Injectable } from '@nestjs/common';
 import type { WebSocketServer } from 'ws';
@@ -7,16 +7,16 @@ import { isDatabaseUnavailable, type Log, Metrics, PeriodicTask, Stopping } from
 import { databaseUnavailable, writeProblem } from '../http/problems.js';
 import { LOG } from '../platform.module.js';
 import { matchPath } from './match-path.js';
-import { PacedSocket } from './paced-socket.js';
+import { RateLimitedSocket } from './rate-limited-socket.js';
 import { CLOSE, type SocketRoute, type UpgradeRequest } from './socket-route.js';
 
 const MAX_TICK_MS = 1000;
 const RESTARTING = 'Hookline is stopping; connect again shortly';
 
-interface Served {
+interface RouteState {
   route: SocketRoute;
   handshakes?: Promise<WebSocketServer>;
-  /** With those that are still being authenticated. */
+  /** Includes those that are still being authenticated. */
   sockets: number;
 }
 
@@ -27,8 +27,8 @@ function tryLater(detail: string): Problem {
 /** Answers WebSocket handshakes on the port of the REST API. */
 @Injectable()
 export class SocketServer {
-  private readonly served: Served[] = [];
-  private readonly open = new Set<PacedSocket>();
+  private readonly routes: RouteState[] = [];
+  private readonly open = new Set<RateLimitedSocket>();
   private readonly accepting = new Set<Socket>();
   private heartbeats?: PeriodicTask;
 
@@ -38,52 +38,52 @@ export class SocketServer {
     @Inject(LOG) private readonly log: Log,
   ) {
     stopping.signal.addEventListener('abort', () => {
-      for (const socket of this.open) void this.dismiss(socket);
-      for (const wire of this.accepting) this.refuse(wire, tryLater(RESTARTING));
+      for (const socket of this.open) void this.closeGracefully(socket);
+      for (const tcpSocket of this.accepting) this.refuse(tcpSocket, tryLater(RESTARTING));
     });
   }
 
   route(route: SocketRoute): void {
-    this.served.push({ route, sockets: 0 });
+    this.routes.push({ route, sockets: 0 });
   }
 
   /** The server must make its requests with `UpgradeMessage`. */
   install(server: Server): void {
-    server.on('upgrade', (request: IncomingMessage, wire: Socket, head: Buffer) => {
+    server.on('upgrade', (request: IncomingMessage, tcpSocket: Socket, head: Buffer) => {
       // Node has taken its own listeners off.
-      wire.on('error', () => wire.destroy());
-      this.accepting.add(wire);
-      void this.upgrade(request, wire, head)
-        .catch((error: unknown) => this.refuse(wire, this.explain(error)))
-        .finally(() => this.accepting.delete(wire));
+      tcpSocket.on('error', () => tcpSocket.destroy());
+      this.accepting.add(tcpSocket);
+      void this.upgrade(request, tcpSocket, head)
+        .catch((error: unknown) => this.refuse(tcpSocket, this.explain(error)))
+        .finally(() => this.accepting.delete(tcpSocket));
     });
   }
 
-  private async upgrade(request: IncomingMessage, wire: Socket, head: Buffer): Promise<void> {
+  private async upgrade(request: IncomingMessage, tcpSocket: Socket, head: Buffer): Promise<void> {
     if (this.stopping.signal.aborted) throw tryLater(RESTARTING);
-    const [served, asked] = this.find(request);
-    const { limits } = served.route;
-    if (served.sockets >= limits.maxSockets) {
+    const [state, asked] = this.find(request);
+    const { limits } = state.route;
+    if (state.sockets >= limits.maxSockets) {
       throw tryLater(`this process holds its limit of ${limits.maxSockets} such sockets; try again shortly`);
     }
-    served.sockets++;
-    wire.once('close', () => served.sockets--);
-    const opener = await served.route.accept(asked);
-    const handshakes = await (served.handshakes ??= this.prepareHandshakes(served.route));
-    if (!wire.writable) return;
-    handshakes.handleUpgrade(request, wire, head, (webSocket) => {
-      this.accepting.delete(wire);
-      const socket = new PacedSocket(webSocket, wire, limits, (error) => this.explain(error));
-      this.keep(socket);
+    state.sockets++;
+    tcpSocket.once('close', () => state.sockets--);
+    const opener = await state.route.accept(asked);
+    const handshakes = await (state.handshakes ??= this.prepareHandshakes(state.route));
+    if (!tcpSocket.writable) return;
+    handshakes.handleUpgrade(request, tcpSocket, head, (webSocket) => {
+      this.accepting.delete(tcpSocket);
+      const socket = new RateLimitedSocket(webSocket, tcpSocket, limits, (error) => this.explain(error));
+      this.track(socket);
       socket.open(opener);
     });
   }
 
-  private find({ url = '', headers }: IncomingMessage): [Served, UpgradeRequest] {
+  private find({ url = '', headers }: IncomingMessage): [RouteState, UpgradeRequest] {
     const path = url.split('?', 1)[0] as string;
-    for (const served of this.served) {
-      const params = matchPath(served.route.path, path);
-      if (params) return [served, { headers, params, query: new URLSearchParams(url.slice(path.length)) }];
+    for (const state of this.routes) {
+      const params = matchPath(state.route.path, path);
+      if (params) return [state, { headers, params, query: new URLSearchParams(url.slice(path.length)) }];
     }
     throw new Problem('not_found', `there is no WebSocket at ${path.slice(0, 200)}; check the address`);
   }
@@ -91,19 +91,22 @@ export class SocketServer {
   private async prepareHandshakes({ limits }: SocketRoute): Promise<WebSocketServer> {
     const { WebSocketServer } = await import('ws');
     const options = { noServer: true, clientTracking: false, autoPong: false, maxPayload: limits.maxMessageBytes };
-    return new WebSocketServer(options).on('wsClientError', ({ message }, wire) =>
-      this.refuse(wire as Socket, new Problem('invalid_request', `not a WebSocket version 13 handshake: ${message}`)),
+    return new WebSocketServer(options).on('wsClientError', ({ message }, tcpSocket) =>
+      this.refuse(
+        tcpSocket as Socket,
+        new Problem('invalid_request', `not a WebSocket version 13 handshake: ${message}`),
+      ),
     );
   }
 
-  private keep(socket: PacedSocket): void {
+  private track(socket: RateLimitedSocket): void {
     this.metrics.sockets.set(this.open.add(socket).size);
     this.heartbeats ??= new PeriodicTask({
-      pauseMs: Math.min(MAX_TICK_MS, ...this.served.map(({ route }) => route.limits.heartbeatMs / 2)),
+      pauseMs: Math.min(MAX_TICK_MS, ...this.routes.map(({ route }) => route.limits.heartbeatMs / 2)),
       isNeeded: (): boolean => this.open.size > 0,
       task: (): void => {
         const now = performance.now();
-        for (const open of this.open) open.beat(now);
+        for (const open of this.open) open.heartbeat(now);
       },
     });
     this.heartbeats.start();
@@ -113,16 +116,16 @@ export class SocketServer {
     });
   }
 
-  private async dismiss(socket: PacedSocket): Promise<void> {
+  private async closeGracefully(socket: RateLimitedSocket): Promise<void> {
     if (socket.finish) await socket.finish();
     socket.close(CLOSE.restarting, RESTARTING);
   }
 
-  private refuse(wire: Socket, problem: Problem): void {
-    if (!wire.writable) return;
+  private refuse(tcpSocket: Socket, problem: Problem): void {
+    if (!tcpSocket.writable) return;
     this.metrics.refusals.inc({ code: problem.code });
-    writeProblem(wire.resume(), problem);
-    wire.destroySoon();
+    writeProblem(tcpSocket.resume(), problem);
+    tcpSocket.destroySoon();
   }
 
   private explain(error: unknown): Problem {
@@ -131,5 +134,23 @@ export class SocketServer {
     const requestId = newId('req');
     this.log.error({ err: error, requestId }, 'a socket failed');
     return new Problem('internal', `Hookline failed; its log has the cause under request ${requestId}`);
+  }
+}
+
+/**
+ * Once a server listens for upgrades, Node takes every request with an Upgrade header away from it, such as the
+ * `h2c` that Java's client offers on each request. This lets only WebSocket handshakes go that way.
+ */
+export class UpgradeMessage extends IncomingMessage {
+  // Only declared: the base constructor sets it before fields would be made.
+  declare private asksToUpgrade: boolean | null;
+
+  get upgrade(): boolean {
+    if (!this.asksToUpgrade) return false;
+    return this.method === 'CONNECT' || (this.method === 'GET' && this.headers.upgrade?.toLowerCase() === 'websocket');
+  }
+
+  set upgrade(asks: boolean | null) {
+    this.asksToUpgrade = asks;
   }
 }

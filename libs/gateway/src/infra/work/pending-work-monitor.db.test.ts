@@ -4,7 +4,7 @@ import { createLog, Database, installRoutines, migrate } from '#platform';
 import { createDatabase } from '../../../../../test/support/postgres.js';
 import { PendingWorkMonitor, pendingWorkKinds } from './pending-work-monitor.js';
 
-async function idleLookout() {
+async function idleMonitor() {
   const empty = await createDatabase();
   const { url } = empty;
   await migrate(url, (client) => installRoutines(client, [pendingWorkKinds]));
@@ -24,7 +24,7 @@ async function idleLookout() {
 }
 
 test('work wakes those who wait for its kind, and no others', async () => {
-  const { monitor, other } = await idleLookout();
+  const { monitor, other } = await idleMonitor();
   const [deliveries, messages] = [monitor.until('leases', 'deliveries'), monitor.until('waitingMessages')];
   const woken = vi.fn();
   void Promise.resolve(messages).then(woken);
@@ -42,7 +42,7 @@ test.each([
   ['waits for a lock', 'BEGIN; LOCK hookline.schedules'],
   ['fails', 'ALTER TABLE hookline.schedules RENAME TO gone'],
 ])('while the look %s on one table, everyone looks for themselves', async (_, statement) => {
-  const { monitor, other } = await idleLookout();
+  const { monitor, other } = await idleMonitor();
   const runs = monitor.until('runs');
   await other.query(statement);
   await runs;

@@ -1,7 +1,7 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Database, PeriodicTask, Routine } from '#platform';
 
-/** One index probe for each kind of work. A sign may be there with nothing to do, but never the other way round. */
+/** One index probe for each kind of work. It may report work that does not exist; it never misses work that does. */
 const WORK_KINDS = {
   deliveries: `pending_deliveries WHERE lease IS NULL AND due_at IS NOT NULL`,
   leases: `pending_deliveries WHERE lease_until IS NOT NULL`,
@@ -17,30 +17,30 @@ const WORK_KINDS = {
 
 export type WorkKind = keyof typeof WORK_KINDS;
 
-export const pendingWorkKinds = Routine.ofRows<{ sign: WorkKind }>(
-  'signs',
+export const pendingWorkKinds = Routine.ofRows<{ kind: WorkKind }>(
+  'pending_work_kinds',
   Object.entries(WORK_KINDS)
-    .map(([sign, rows]) => `SELECT '${sign}' AS sign WHERE EXISTS (SELECT FROM ${rows})`)
+    .map(([kind, rows]) => `SELECT '${kind}' AS kind WHERE EXISTS (SELECT FROM ${rows})`)
     .join(' UNION ALL '),
   // It holds some tables while it waits for another, so it must give way before a migration finds a deadlock.
   [`lock_timeout = '200ms'`],
 );
 
-const LOOK_MS = 250;
+const POLL_MS = 250;
 
 /** Asks in one statement which kinds of work exist, so that an idle process does not poll for each. */
 @Injectable()
 export class PendingWorkMonitor implements OnApplicationBootstrap, OnModuleDestroy {
-  /** Unset while it is not known, and then everyone looks for themselves. */
+  /** Unset until the first poll and after a failed one. Every task then polls for itself. */
   private seen?: Set<WorkKind>;
-  /** Since the latest look began, which may have been too early to see it. */
+  /** Work that this process has made since the latest poll began, which that poll may have missed. */
   private readonly expected = new Set<WorkKind>();
   private readonly waiting = new Map<() => void, WorkKind[]>();
   private readonly checks = new PeriodicTask({
-    pauseMs: LOOK_MS,
-    task: (): Promise<void> => this.look(),
-    // Trouble with one table must not hide the work in the others. Those who look for themselves report it.
-    onError: (): void => this.show(undefined),
+    pauseMs: POLL_MS,
+    task: (): Promise<void> => this.poll(),
+    // Trouble with one table must not hide the work in the others. The tasks that then poll for themselves log it.
+    onError: (): void => this.wakeWaiters(undefined),
   });
 
   constructor(private readonly database: Database) {}
@@ -53,34 +53,34 @@ export class PendingWorkMonitor implements OnApplicationBootstrap, OnModuleDestr
     void this.checks.stop();
   }
 
-  /** For a PeriodicTask: gives no promise if one of the signs is there already. */
+  /** For a PeriodicTask's `until`. Gives no promise if one of these kinds of work exists already. */
   until(...wanted: WorkKind[]): Promise<void> | undefined {
-    return this.shows(wanted) ? undefined : new Promise((resolve) => this.waiting.set(resolve, wanted));
+    return this.mayExist(wanted) ? undefined : new Promise((resolve) => this.waiting.set(resolve, wanted));
   }
 
-  /** For work that this process has just made, and that should not wait for the next look. */
-  expect(sign: WorkKind): void {
-    this.expected.add(sign);
-    this.show(this.seen);
+  /** For work that this process has just made, and that should not wait for the next poll. */
+  expect(kind: WorkKind): void {
+    this.expected.add(kind);
+    this.wakeWaiters(this.seen);
   }
 
-  private async look(): Promise<void> {
+  private async poll(): Promise<void> {
     if (this.database.isAway) return;
     this.expected.clear();
     const rows = await pendingWorkKinds.call(this.database, null);
-    this.show(new Set(rows.map(({ sign }) => sign)));
+    this.wakeWaiters(new Set(rows.map(({ kind }) => kind)));
   }
 
-  private show(seen: Set<WorkKind> | undefined): void {
+  private wakeWaiters(seen: Set<WorkKind> | undefined): void {
     this.seen = seen;
     for (const [resolve, wanted] of this.waiting) {
-      if (!this.shows(wanted)) continue;
+      if (!this.mayExist(wanted)) continue;
       this.waiting.delete(resolve);
       resolve();
     }
   }
 
-  private shows(wanted: WorkKind[]): boolean {
-    return wanted.some((sign) => this.expected.has(sign) || (this.seen?.has(sign) ?? true));
+  private mayExist(wanted: WorkKind[]): boolean {
+    return wanted.some((kind) => this.expected.has(kind) || (this.seen?.has(kind) ?? true));
   }
 }

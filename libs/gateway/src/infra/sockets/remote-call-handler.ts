@@ -1,39 +1,39 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDatabaseUnavailable, PeriodicTask } from '#platform';
-import type { Holding } from './holding.js';
+import type { RegisteredSocket } from './registered-socket.js';
 import { type RelayError, relayError } from './relay-call.js';
 import { CLAIM_AT_ONCE, type SocketCallsStore } from './socket-calls.store.js';
 
 const POLL_MS = 1000;
 const RETRY_MS = 250;
 
-export interface AnswererOptions {
+export interface RemoteCallHandlerOptions {
   id: string;
   store: SocketCallsStore;
-  holdings: ReadonlyMap<string, Holding>;
+  sockets: ReadonlyMap<string, RegisteredSocket>;
   onError(error: unknown): void;
 }
 
 /** Carries out what other processes ask of the sockets of this one. */
-export class Answerer {
+export class RemoteCallHandler {
   readonly poller: PeriodicTask;
   private readonly running = new Map<string, { cancel: AbortController; done: Promise<void> }>();
-  /** Set by a wake-up, since a call may be waiting for a socket that has gone. */
-  private isCalled = false;
+  /** A notification causes a poll even with no socket here, since a call may be waiting for one that has closed. */
+  private wasWoken = false;
   /** Set while a claim may have been committed without this process learning of it. */
   private isInDoubt = false;
 
-  constructor(private readonly options: AnswererOptions) {
+  constructor(private readonly options: RemoteCallHandlerOptions) {
     this.poller = new PeriodicTask({
       pauseMs: POLL_MS,
-      isNeeded: (): boolean => this.isCalled || this.isInDoubt || options.holdings.size + this.running.size > 0,
-      task: (): Promise<boolean> => this.round(),
+      isNeeded: (): boolean => this.wasWoken || this.isInDoubt || options.sockets.size + this.running.size > 0,
+      task: (): Promise<boolean> => this.poll(),
       onError: (error): void => options.onError(error),
     });
   }
 
   wake(): Promise<void> {
-    this.isCalled = true;
+    this.wasWoken = true;
     return this.poller.wake();
   }
 
@@ -42,33 +42,33 @@ export class Answerer {
     await Promise.all([...this.running.values()].map(({ done }) => done));
   }
 
-  private async round(): Promise<boolean> {
-    const { id: holderId, store, holdings } = this.options;
-    this.isCalled = false;
-    if (this.isInDoubt || this.running.size > 0) await this.compare();
+  private async poll(): Promise<boolean> {
+    const { id: holderId, store, sockets } = this.options;
+    this.wasWoken = false;
+    if (this.isInDoubt || this.running.size > 0) await this.reconcile();
     this.isInDoubt = true;
-    const errands = await store.claim(holderId);
+    const requests = await store.claim(holderId);
     this.isInDoubt = false;
-    for (const errand of errands) {
-      const holding = holdings.get(errand.socketId);
-      if ('closure' in errand) holding?.socket.close(errand.closure.code, errand.closure.reason);
-      else this.start(errand.id, holding, errand.payload, errand.leftMs);
+    for (const request of requests) {
+      const registered = sockets.get(request.socketId);
+      if ('closeFrame' in request) registered?.socket.close(request.closeFrame.code, request.closeFrame.reason);
+      else this.start(request.id, registered, request.payload, request.leftMs);
     }
-    return errands.length >= CLAIM_AT_ONCE;
+    return requests.length >= CLAIM_AT_ONCE;
   }
 
   /** Cancels the calls that their callers took back, and ends those that were claimed but are not running. */
-  private async compare(): Promise<void> {
+  private async reconcile(): Promise<void> {
     const running = new Map(this.running);
     const awaited = await this.options.store.awaited(this.options.id);
     for (const [id, { cancel }] of running) if (!awaited.has(id)) cancel.abort();
     for (const id of awaited) if (!running.has(id)) await this.options.store.answer(id, relayError('dropped', true));
   }
 
-  private start(id: string, holding: Holding | undefined, payload: string, timeoutMs: number): void {
+  private start(id: string, registered: RegisteredSocket | undefined, payload: string, timeoutMs: number): void {
     const cancel = new AbortController();
     const { signal } = cancel;
-    const called = holding?.call(payload, { timeoutMs, signal }) ?? Promise.resolve(relayError('offline', false));
+    const called = registered?.call(payload, { timeoutMs, signal }) ?? Promise.resolve(relayError('offline', false));
     const deadline = performance.now() + timeoutMs;
     const done = called
       .then((outcome) => this.answer(id, outcome, deadline, signal))
@@ -76,7 +76,7 @@ export class Answerer {
     this.running.set(id, { cancel, done });
   }
 
-  /** The work is done and cannot be done again, so its answer outlasts a short outage. */
+  /** The call has been made and cannot be repeated, so writing its answer is retried through a short outage. */
   private async answer(id: string, outcome: string | RelayError, deadline: number, signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       try {

@@ -7,22 +7,22 @@ import { CLOSE, type Opener, type OpenSocket, type Receiver, type SocketLimits }
 const MAX_REASON_BYTES = 123;
 const MAX_UNANSWERED_PINGS = 2;
 /** How long a peer has to answer a close frame. */
-const GOODBYE_MS = 1000;
+const CLOSE_TIMEOUT_MS = 1000;
 
-/** A message, or the answer that a ping is owed. */
-type Arrival = string | (() => void);
+/** A message, or a function that answers a ping. */
+type QueuedFrame = string | (() => void);
 
-function cutReason(reason: string): Buffer {
+function truncateReason(reason: string): Buffer {
   const bytes = Buffer.alloc(MAX_REASON_BYTES);
   return bytes.subarray(0, bytes.write(reason));
 }
 
 /** One WebSocket, held to its route's limits. */
-export class PacedSocket implements OpenSocket {
+export class RateLimitedSocket implements OpenSocket {
   private readonly closing = new AbortController();
   readonly closed = this.closing.signal;
   finish?: () => Promise<void>;
-  private readonly arrivals: Arrival[] = [];
+  private readonly queue: QueuedFrame[] = [];
   private receiver?: Receiver;
   /** The opener, the receiver or the rate limit is being waited for, and the socket is not read meanwhile. */
   private waiting = false;
@@ -34,17 +34,17 @@ export class PacedSocket implements OpenSocket {
 
   constructor(
     private readonly webSocket: WebSocket,
-    private readonly wire: Socket,
+    private readonly tcpSocket: Socket,
     private readonly limits: SocketLimits,
     private readonly explain: (error: unknown) => Problem,
   ) {
     this.tokens = limits.rate.burst;
-    this.bytesAtBeat = wire.bytesRead;
+    this.bytesAtBeat = tcpSocket.bytesRead;
     webSocket.on('message', (data: Buffer, isBinary) => {
       if (isBinary && !isUtf8(data)) this.close(CLOSE.unsupportedData, 'send messages as UTF-8 text');
-      else this.arrive(data.toString());
+      else this.enqueue(data.toString());
     });
-    webSocket.on('ping', (data) => this.arrive(() => this.canSend() && webSocket.pong(data)));
+    webSocket.on('ping', (data) => this.enqueue(() => this.canSend() && webSocket.pong(data)));
     // After an error, ws has sent the close code that fits it.
     webSocket.on('error', () => this.end());
     webSocket.on('close', () => this.closing.abort());
@@ -62,18 +62,18 @@ export class PacedSocket implements OpenSocket {
   }
 
   close(code: number, reason: string): void {
-    this.arrivals.length = 0;
+    this.queue.length = 0;
     if (this.closed.aborted) return;
-    this.webSocket.close(code, cutReason(reason));
+    this.webSocket.close(code, truncateReason(reason));
     this.end();
   }
 
   /** Any byte is a sign of life, since a pong may be stuck behind a large message. */
-  beat(now: number): void {
+  heartbeat(now: number): void {
     if (this.closed.aborted || now - this.beatAt < this.limits.heartbeatMs) return;
-    if (this.waiting || this.wire.bytesRead > this.bytesAtBeat) this.unansweredPings = 0;
+    if (this.waiting || this.tcpSocket.bytesRead > this.bytesAtBeat) this.unansweredPings = 0;
     this.beatAt = now;
-    this.bytesAtBeat = this.wire.bytesRead;
+    this.bytesAtBeat = this.tcpSocket.bytesRead;
     if (this.unansweredPings++ >= MAX_UNANSWERED_PINGS) this.webSocket.terminate();
     else this.webSocket.ping();
   }
@@ -87,23 +87,23 @@ export class PacedSocket implements OpenSocket {
 
   private end(): void {
     if (this.closed.aborted) return;
-    const timer = setTimeout(() => this.webSocket.terminate(), GOODBYE_MS);
+    const timer = setTimeout(() => this.webSocket.terminate(), CLOSE_TIMEOUT_MS);
     this.webSocket.once('close', () => clearTimeout(timer)).resume();
     this.closing.abort();
   }
 
-  private arrive(arrival: Arrival): void {
+  private enqueue(frame: QueuedFrame): void {
     if (this.closed.aborted) return;
-    this.arrivals.push(arrival);
+    this.queue.push(frame);
     this.deliver();
   }
 
   /** Goes on after the peer has closed: what it sent before that is not lost. */
   private deliver(): void {
-    while (!this.waiting && this.arrivals.length > 0 && this.takeToken()) {
-      const arrival = this.arrivals.shift() as Arrival;
+    while (!this.waiting && this.queue.length > 0 && this.takeToken()) {
+      const frame = this.queue.shift() as QueuedFrame;
       try {
-        const handled = typeof arrival === 'string' ? this.receiver?.(arrival) : arrival();
+        const handled = typeof frame === 'string' ? this.receiver?.(frame) : frame();
         if (handled instanceof Promise) this.waitFor(handled);
       } catch (error) {
         this.fail(error);

@@ -6,11 +6,12 @@ import type { OpenSocket } from './socket-route.js';
 const MAX_CALLS = 1000;
 
 /** A socket of this process, and the calls that are under way on it. */
-export class Holding {
+export class RegisteredSocket {
   readonly id = newId('sck');
   /** Whether its row has been written. */
   isListed = false;
-  private readonly drops = new Set<() => void>();
+  /** For each call, the function that ends it when the socket closes. */
+  private readonly callsUnderWay = new Set<() => void>();
   /** Set once the process is stopping. */
   private onIdle?: () => void;
 
@@ -18,22 +19,22 @@ export class Holding {
     readonly socket: OpenSocket,
     private readonly handler: CallHandler,
   ) {
-    socket.closed.addEventListener('abort', () => this.drops.forEach((drop) => drop()));
+    socket.closed.addEventListener('abort', () => this.callsUnderWay.forEach((drop) => drop()));
   }
 
   /** Never rejects, and ends in time whatever the handler does. */
   call(payload: string, { timeoutMs, signal }: CallOptions): Promise<string | RelayError> {
     if (this.socket.closed.aborted) return Promise.resolve(relayError('offline', false));
     if (this.onIdle) return this.refuseAtClose({ timeoutMs, signal });
-    if (this.drops.size >= MAX_CALLS) return Promise.resolve(relayError('busy', false));
+    if (this.callsUnderWay.size >= MAX_CALLS) return Promise.resolve(relayError('busy', false));
     return new Promise((resolve) => {
       const abandoned = new AbortController();
       const end = (outcome: string | RelayError): void => {
         clearTimeout(timer);
         signal?.removeEventListener('abort', cancel);
-        this.drops.delete(drop);
+        this.callsUnderWay.delete(drop);
         resolve(outcome);
-        if (this.drops.size === 0) this.onIdle?.();
+        if (this.callsUnderWay.size === 0) this.onIdle?.();
       };
       const abandon = (error: RelayError): void => {
         end(error);
@@ -41,10 +42,11 @@ export class Holding {
       };
       const cancel = (): void => abandon(relayError('cancelled', true));
       // An answer that came just before the close may still be on its way through the handler's promises.
-      const drop = (): void => void setImmediate(() => this.drops.has(drop) && abandon(relayError('dropped', true)));
+      const drop = (): void =>
+        void setImmediate(() => this.callsUnderWay.has(drop) && abandon(relayError('dropped', true)));
       const timer = setTimeout(() => abandon(relayError('timed_out', true)), timeoutMs);
       signal?.addEventListener('abort', cancel);
-      this.drops.add(drop);
+      this.callsUnderWay.add(drop);
       void this.ask(payload, abandoned.signal).then(end);
     });
   }
@@ -53,11 +55,11 @@ export class Holding {
   finish(): Promise<void> {
     return new Promise((resolve) => {
       this.onIdle = resolve;
-      if (this.drops.size === 0) resolve();
+      if (this.callsUnderWay.size === 0) resolve();
     });
   }
 
-  /** Until the close the name is still held here, so a caller that was refused sooner would use up its retries. */
+  /** The socket keeps its name until it closes. A caller that was refused sooner would retry here until it gave up. */
   private async refuseAtClose({ timeoutMs, signal }: CallOptions): Promise<RelayError> {
     const { closed } = this.socket;
     await sleep(timeoutMs, undefined, { signal: signal ? AbortSignal.any([closed, signal]) : closed }).catch(() => {});

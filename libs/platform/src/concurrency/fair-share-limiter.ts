@@ -1,6 +1,7 @@
 /**
- * A fixed amount shared by owners that cannot be trusted to be modest. Each may hold `greed` times what is still
- * free, so a lone owner gets most of it, rivals level out, and some is left for a newcomer.
+ * Shares a fixed amount, such as slots or bytes, between owners so that none can take it all. An owner may hold
+ * `shareFactor` times what is still free. With a factor of 1, one owner can take at most half, two a third each, and so
+ * on; with 3, one owner can take three quarters. So some is always left for a newcomer.
  */
 export class Budget {
   private readonly held = new Map<string, number>();
@@ -8,7 +9,7 @@ export class Budget {
 
   constructor(
     private readonly total: number,
-    private readonly greed = 1,
+    private readonly shareFactor = 1,
   ) {}
 
   get free(): number {
@@ -21,7 +22,7 @@ export class Budget {
 
   /** How much more the owner may take. */
   room(owner: string): number {
-    return Math.max(0, Math.ceil((this.greed * this.free - this.heldBy(owner)) / (this.greed + 1)));
+    return Math.max(0, Math.ceil((this.shareFactor * this.free - this.heldBy(owner)) / (this.shareFactor + 1)));
   }
 
   take(owner: string, amount: number): void {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkTimetable, nextFiring, tidyCron } from './timetable.js';
+import { checkCronTiming, nextFiring, normalizeCron } from './cron.js';
 
 const HOUR = 3_600_000;
 const DAY = 24 * HOUR;
@@ -65,8 +65,8 @@ test.each([
   ['0 0 L * ?', 'UTC', '2026-01-31T00:00:00'],
   ['0 0 29 2 *', 'UTC', '2028-02-29T00:00:00'],
 ])('%j in %s is read', (typed, timezone, expected) => {
-  const timetable = { cron: tidyCron(typed), timezone };
-  checkTimetable(timetable);
+  const timetable = { cron: normalizeCron(typed), timezone };
+  checkCronTiming(timetable);
   expect(nextFiring(timetable, new Date('2026-01-01'))).toEqual(new Date(`${expected}Z`));
 });
 
@@ -84,5 +84,5 @@ test.each([
   ['@daily', 'BST', 'not an IANA area and city'],
   ['@daily', '+08:00', 'not an IANA area and city'],
 ])('%j in %s is refused', (cron, timezone, words) => {
-  expect(() => checkTimetable({ cron, timezone })).toThrow(words);
+  expect(() => checkCronTiming({ cron, timezone })).toThrow(words);
 });

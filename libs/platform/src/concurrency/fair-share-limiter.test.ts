@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Budget } from './budget.js';
+import { Budget } from './fair-share-limiter.js';
 
 test.each([
   [1, 500],

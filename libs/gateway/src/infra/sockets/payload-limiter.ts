@@ -5,27 +5,27 @@ import { relayError } from './relay-call.js';
 const MAX_BYTES = 256 * 1024 * 1024;
 
 /** Bounds the memory that the payloads of calls under way hold, and shares it between tenants. */
-export class PayloadRoom {
-  private readonly budget: Budget;
+export class PayloadLimiter {
+  private readonly limiter: Budget;
 
   constructor(maxBytes = MAX_BYTES) {
-    this.budget = new Budget(maxBytes);
+    this.limiter = new Budget(maxBytes);
   }
 
-  /** Holds the payload's room until the call ends or is abandoned. Rejects as `busy` where there is none. */
-  async carry<Answer>(
+  /** Counts the payload's bytes until the call ends or is abandoned. Rejects as `busy` if they do not fit. */
+  async run<Answer>(
     tenantId: string,
     payload: string,
     call: () => Promise<Answer>,
     abandoned?: AbortSignal,
   ): Promise<Answer> {
     let bytes = Buffer.byteLength(payload);
-    if (bytes > this.budget.room(tenantId)) throw relayError('busy', false);
+    if (bytes > this.limiter.room(tenantId)) throw relayError('busy', false);
     const free = (): void => {
-      this.budget.give(tenantId, bytes);
+      this.limiter.give(tenantId, bytes);
       bytes = 0;
     };
-    this.budget.take(tenantId, bytes);
+    this.limiter.take(tenantId, bytes);
     abandoned?.addEventListener('abort', free);
     try {
       return await call();

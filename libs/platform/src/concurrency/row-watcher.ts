@@ -1,9 +1,9 @@
-import { Budget } from './budget.js';
+import { Budget } from './fair-share-limiter.js';
 import { PeriodicTask } from './periodic-task.js';
 
 const POLLS_SKIPPED_AFTER_ERROR = 10;
 
-export interface WatchOptions {
+export interface RowWatcherOptions {
   pollMs: number;
   /** How many may wait at once, over all owners. */
   capacity: number;
@@ -14,14 +14,14 @@ export interface WatchOptions {
 }
 
 /** Waits on rows that any process may change, by polling for all waiters together. Idle, it does nothing. */
-export class Watch {
+export class RowWatcher {
   private readonly waiters = new Map<() => void, string>();
-  private readonly room: Budget;
+  private readonly slots: Budget;
   private readonly polls: PeriodicTask;
   private failedAt = -Infinity;
 
-  constructor(private readonly options: WatchOptions) {
-    this.room = new Budget(options.capacity);
+  constructor(private readonly options: RowWatcherOptions) {
+    this.slots = new Budget(options.capacity);
     this.polls = new PeriodicTask({
       pauseMs: options.pollMs,
       isNeeded: (): boolean => this.waiters.size > 0,
@@ -34,8 +34,8 @@ export class Watch {
     options.stop.addEventListener('abort', () => this.waiters.forEach((_, wake) => wake()));
   }
 
-  hasRoom(owner: string): boolean {
-    return this.room.room(owner) > 0;
+  hasCapacity(owner: string): boolean {
+    return this.slots.room(owner) > 0;
   }
 
   /** Never rejects: the caller reads the row again to learn why it woke. */
@@ -46,12 +46,12 @@ export class Watch {
         if (!this.waiters.delete(wake)) return;
         clearTimeout(timer);
         signal?.removeEventListener('abort', wake);
-        this.room.give(owner, 1);
+        this.slots.give(owner, 1);
         resolve();
       };
       const timer = setTimeout(wake, ms);
       signal?.addEventListener('abort', wake);
-      this.room.take(owner, 1);
+      this.slots.take(owner, 1);
       this.waiters.set(wake, id);
       this.polls.start();
     });
