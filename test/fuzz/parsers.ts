@@ -62,7 +62,7 @@ import { parseAdapterEvent } from '../../libs/gateway/src/adapters/adapter.js';
 import { readBuilt } from '../../libs/gateway/src/server/dashboard/files.js';
 import { normalizePairingCode } from '../../libs/gateway/src/devices/pairing-code.js';
 import { seqCursor } from '../../libs/gateway/src/events/history/events.store.js';
-import { readBatch } from '../../libs/gateway/src/events/ingest/posted-batch.js';
+import { readBatch } from '../../libs/gateway/src/events/ingest/posted-event.js';
 import { bearerOf } from '../../libs/gateway/src/tenancy/auth/authenticator.js';
 import { idCursor, PageQuery } from '../../libs/gateway/src/infra/http/paging.js';
 import { checkCronTiming, normalizeCron } from '../../libs/gateway/src/schedules/cron.js';

@@ -82,7 +82,7 @@ test.each([
 
 test.each(['http://proxy:3128/', 'proxy:3128', 'HTTP://me:p%2Fw@proxy:3128'])('%s names an egress proxy', (url) => {
   const { proxy } = readSettings({ HOOKLINE_PROXY: url, no_proxy: '"a.test, b.test"' });
-  expect(['a.test', 'b.test', 'c.test'].filter((name) => proxy?.carries(name, 443))).toEqual(['c.test']);
+  expect(['a.test', 'b.test', 'c.test'].filter((name) => proxy?.isUsedFor(name, 443))).toEqual(['c.test']);
 });
 
 describe('a bad value', () => {
