@@ -40,7 +40,7 @@ export class HookRunsService implements HookRuns {
     const workKey = deliveryId === undefined ? undefined : await this.requireWorkKey(deliveryId);
     const earlier = workKey && (await this.runs.findInSession(tenantId, hookId, workKey));
     if (earlier) return toRunDto(earlier, this.vault);
-    const config = this.configs.cached(tenantId) ?? (await this.configs.required(tenantId));
+    const config = await this.configs.cachedOrLoad(tenantId);
     const [input, context] = [Json.of(order.input), Json.of(order.context)];
     const run = await this.starter.start(
       { config, recheck(): void {} },
