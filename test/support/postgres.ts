@@ -8,7 +8,7 @@ export const TEMPLATE = 'hookline_template';
 
 export interface TestDatabase {
   url: string;
-  drop(): Promise<void>;
+  drop: () => Promise<void>;
 }
 
 export interface TestPostgres {

@@ -5,7 +5,8 @@ import type { AddressInfo, Server, Socket } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { generate } from 'selfsigned';
 import { onTestFinished } from 'vitest';
-import { Egress, type EgressOptions, parseNetworks } from '#egress';
+import { Egress, parseNetworks } from '#egress';
+import type { EgressOptions } from '../src/egress.js';
 
 export type Received = IncomingMessage & { body: Buffer };
 export type Respond = (response: ServerResponse, request: Received) => unknown;

@@ -38,8 +38,9 @@ export interface Subject {
 }
 
 /** Undefined for a kind that calls out or holds secrets: only a written fixture can check those. */
-export function fixtureFromExample({ name, modes, local, signs, hide, example }: Kind): KindFixture | undefined {
-  if (!example || !local || signs || hide) return undefined;
+export function fixtureFromExample(kind: Kind): KindFixture | undefined {
+  const { name, modes, local, signs, example } = kind;
+  if (!example || !local || signs || kind.hide) return undefined;
   const scalars = Object.entries(example.config).filter(([, value]) => typeof value !== 'object');
   return {
     kind: name,
