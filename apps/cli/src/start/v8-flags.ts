@@ -25,7 +25,12 @@ const WHILE_RUNNING = [
   '--wasm-tiering-budget=13000000',
 ];
 
+/** The larger of Node's own modules that the server uses. */
+const BUILTINS = ['assert', 'child_process', 'crypto', 'http2', 'https', 'perf_hooks', 'worker_threads'];
+
 export function tuneV8ForStarting(): void {
+  // Node brings compiled code for these, which V8 refuses once a flag has changed.
+  for (const name of BUILTINS) process.getBuiltinModule(name);
   setFlags(WHILE_STARTING);
   // main.ts saves compiled code at exit, and V8 takes it back only under the flags that it was saved with.
   process.prependOnceListener('exit', () => setFlags(WHILE_STARTING));
