@@ -1,4 +1,4 @@
 // What `nest start agent-worker` runs: `hookline start agent-worker`, from the compiler's output instead of the bundle.
-import { program } from '../../cli/src/program.js';
+import { runProgram } from '../../cli/src/program.js';
 
-await program.parseAsync(['start', 'agent-worker'], { from: 'user' });
+await runProgram(['start', 'agent-worker']);

@@ -1,4 +1,4 @@
 // What `nest start api` runs: `hookline start api`, from the compiler's output instead of the bundle.
-import { program } from '../../cli/src/program.js';
+import { runProgram } from '../../cli/src/program.js';
 
-await program.parseAsync(['start', 'api'], { from: 'user' });
+await runProgram(['start', 'api']);

@@ -10,7 +10,7 @@ import { applyCommand, exportCommand } from './commands/manifest.js';
 import { demoCommand, doctorCommand, openCommand, startCommand } from './commands/server.js';
 import { version } from './version.js';
 
-export const program = new Command('hookline')
+const program = new Command('hookline')
   .description('A self-hosted, multi-tenant hook gateway for bots and AI agents')
   .version(version())
   .addCommand(setupCommand())
@@ -33,6 +33,6 @@ export const program = new Command('hookline')
   .addCommand(restoreCommand())
   .addCommand(rotateKeyCommand());
 
-export function runProgram(): Promise<unknown> {
-  return program.parseAsync().catch(reportError);
+export function runProgram(args = process.argv.slice(2)): Promise<unknown> {
+  return program.parseAsync(args, { from: 'user' }).catch(reportError);
 }

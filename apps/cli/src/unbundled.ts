@@ -1,6 +1,6 @@
 // The `hookline` command from the compiler's output, which has source maps and is quick to rebuild but slow to load.
 // `nest start` runs it with no arguments.
-import { program } from './program.js';
+import { runProgram } from './program.js';
 
 const args = process.argv.slice(2);
-await program.parseAsync(args.length > 0 ? args : ['start'], { from: 'user' });
+await runProgram(args.length > 0 ? args : ['start']);

@@ -1,4 +1,4 @@
 // What `nest start hook-worker` runs: `hookline start hook-worker`, from the compiler's output instead of the bundle.
-import { program } from '../../cli/src/program.js';
+import { runProgram } from '../../cli/src/program.js';
 
-await program.parseAsync(['start', 'hook-worker'], { from: 'user' });
+await runProgram(['start', 'hook-worker']);

@@ -12,7 +12,7 @@ const BUNDLE = join(packageRoot(), 'dist/bundle');
 const MAIN = 'dist/apps/cli/src/main.js';
 const filesIn = (folder: string, ending: string) => readdirSync(folder).filter((name) => name.endsWith(ending));
 /** A bundle whose program prints a word. */
-const printing = (word: string) => `exports.program = { parseAsync() { console.log('${word}'); } };`;
+const printing = (word: string) => `exports.runProgram = () => console.log('${word}');`;
 
 /** The built loader, beside a bundle of the test's own. */
 function installLoader() {
