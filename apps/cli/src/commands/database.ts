@@ -1,16 +1,16 @@
-import { Command, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import type { RotateOptions } from '../database/rotate-key.js';
-import { examplesHelp } from './options.js';
+import { examplesHelp, pipeableCommand } from './options.js';
 
 export function migrateCommand(): Command {
-  return new Command('migrate')
+  return pipeableCommand('migrate')
     .description('bring the database up to date, and exit; every start does the same')
     .addHelpText('after', '\nIt needs only DATABASE_URL, or the private database of this folder.')
     .action(async () => (await import('../database/maintenance.js')).migrateDatabase());
 }
 
 export function backupCommand(): Command {
-  return new Command('backup')
+  return pipeableCommand('backup')
     .description('write a snapshot of the database to a file, while Hookline runs or is stopped')
     .argument('<file>', 'the file to write, or - for standard output')
     .addHelpText(
@@ -22,7 +22,7 @@ export function backupCommand(): Command {
 }
 
 export function restoreCommand(): Command {
-  return new Command('restore')
+  return pipeableCommand('restore')
     .description('load a backup into an empty database, and bring it up to date')
     .argument('<file>', 'a file that "hookline backup" wrote')
     .option('--check', 'only check the file and the secret key')
@@ -43,7 +43,7 @@ A key in the data folder is replaced in one step. With HOOKLINE_SECRET_KEY there
   3. Run this with --finish.`;
 
 export function rotateKeyCommand(): Command {
-  return new Command('rotate-key')
+  return pipeableCommand('rotate-key')
     .description('change the secret key, which protects stored secrets')
     .option('--finish', 'with the new key: stop accepting the old one')
     .addOption(new Option('--cancel', 'with the old key: stop accepting the new one').conflicts('finish'))

@@ -9,22 +9,23 @@ export interface ApiOptions {
 
 /** A command that calls the API, with the option and help that all such commands share. */
 export function apiCommand(name: string): Command {
-  return new Command(name)
+  return pipeableCommand(name)
     .option('--tenant <id>', 'with the admin key: the id or externalId of the tenant to act as')
-    .hook('preAction', ignoreClosedPipes)
     .addHelpText(
       'after',
       `\nHOOKLINE_API_KEY is the key, and HOOKLINE_URL the address (default ${DEFAULT_URL}).\nIn the folder where Hookline is running, neither is needed.`,
     );
 }
 
-/** A reader such as `head` may close the pipe early. */
-function ignoreClosedPipes(): void {
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on('error', (error: NodeJS.ErrnoException) => {
-      if (error.code !== 'EPIPE') throw error;
-    });
-  }
+/** A command that goes on when a reader such as `head` closes the pipe early. */
+export function pipeableCommand(name: string): Command {
+  return new Command(name).hook('preAction', () => {
+    for (const stream of [process.stdout, process.stderr]) {
+      stream.on('error', (error: NodeJS.ErrnoException) => {
+        if (error.code !== 'EPIPE') throw error;
+      });
+    }
+  });
 }
 
 /** The section of examples that ends a command's help. */

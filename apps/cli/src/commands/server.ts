@@ -4,7 +4,7 @@ import type { DemoOptions } from '../demo/demo.js';
 import type { DoctorOptions } from '../doctor/doctor.js';
 import { tuneV8ForStarting } from '../start/v8-flags.js';
 import { listenForStop } from '../stop-signal.js';
-import { apiCommand, type ApiOptions, examplesHelp, parseDurationArgument } from './options.js';
+import { apiCommand, type ApiOptions, examplesHelp, parseDurationArgument, pipeableCommand } from './options.js';
 
 const SERVICES: Service[] = ['api', 'hook-worker', 'agent-worker'];
 
@@ -37,7 +37,7 @@ export function openCommand(): Command {
 }
 
 export function demoCommand(): Command {
-  return new Command('demo')
+  return pipeableCommand('demo')
     .description('fill a new tenant with live traffic, and print a link to its dashboard')
     .option(
       '--duration <time>',
