@@ -18,14 +18,15 @@ const NEWER = [newer, shared].map(({ name }) => name).sort();
 
 /** A database on which two releases have started. Only the time that the registries read is made up. */
 async function upgraded() {
-  const { url, drop } = await createDatabase();
+  const empty = await createDatabase();
+  const { url } = empty;
   const start = (routines) => migrate(url, (client) => installRoutines(client, routines));
   await start([older, shared]);
   await start([newer, shared]);
   const database = new Database(url, 2, createLog('silent'));
   onTestFinished(async () => {
     await database.close();
-    await drop();
+    await empty.drop();
   });
   let aheadMs = 0;
   const real = database.query.bind(database);
@@ -40,15 +41,15 @@ async function upgraded() {
     skip,
     oldProcess: new RoutineRegistry(database, [older, shared]),
     newProcess: new RoutineRegistry(database, [newer, shared]),
-    async run(minutes: number, ...processes: RoutineRegistry[]) {
+    run: async (minutes: number, ...processes: RoutineRegistry[]) => {
       for (let minute = 0; minute < minutes; minute++) {
         skip(MAINTAIN_ROUTINES_MS);
         for (const each of processes) await each.maintain();
       }
     },
-    async functions() {
+    functions: async () => {
       const text = `SELECT 'hookline.' || proname AS name FROM pg_proc WHERE pronamespace = 'hookline'::regnamespace`;
-      return (await query(url, text)).map(({ name }) => name).sort();
+      return (await query<{ name: string }>(url, text)).map(({ name }) => name).sort();
     },
   };
 }
@@ -128,7 +129,7 @@ test('functions that are not routines stay', async () => {
   }
   skip(40 * DAY_MS);
   await run(12, newProcess);
-  expect(await functions()).toEqual([...NEWER, ...others.map((other) => other.split('(')[0])].sort());
+  expect(await functions()).toEqual([...NEWER, ...others.map((other) => other.replace(/\(.*/, ''))].sort());
 });
 
 test('a routine that cannot be dropped stops neither a start nor the dropping of others', async () => {

@@ -68,7 +68,7 @@ export interface LeaseRunnerOptions<Due extends DueRow, Item extends LeasedRow> 
 export interface Reservation<Item> {
   readonly token: string;
   /** Call it once: with the row, to start its work, or without, to free the slot. */
-  end(item?: Item): void;
+  readonly end: (item?: Item) => void;
 }
 
 /** Claims due rows as far as it has slots, and works on each under a lease. */
