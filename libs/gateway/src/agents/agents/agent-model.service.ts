@@ -30,9 +30,7 @@ const WARM_TIMEOUT_MS = 30_000;
 /** How long repeated warming is skipped. Providers keep a prefix in their cache for five minutes or more. */
 const WARM_MS = 60_000;
 
-/**
- * Calls an agent's model within the tenant's daily token budget. Throws a ModelError, or a RunFailure if it may not.
- */
+/** Calls an agent's model within the tenant's token budget. Throws a ModelError, or a RunFailure if it may not. */
 @Injectable()
 export class AgentModelService {
   private readonly warmed = new LRUCache<string, true>({ max: 10_000, ttl: WARM_MS });
@@ -58,20 +56,14 @@ export class AgentModelService {
     this.warmed.set(key, true);
     try {
       const noRun = { id: '', sessionKey: '', userId: null, agent: agent.name, metadata: Json.EMPTY_OBJECT };
-      const tools = offered(toolsFor(mode, await this.tools.load(tenantId, agent, noRun)), {
-        hasPlan: mode === 'plan',
-      });
+      const all = await this.tools.load(tenantId, agent, noRun);
+      const tools = offered(toolsFor(mode, all), { hasPlan: mode === 'plan' });
       const request = { ...prefixOf(agent, mode, toolboxOf(tools).listed, new Date()), messages: [] };
       const options = { timeoutMs: WARM_TIMEOUT_MS };
-      const { usage } = await this.call(
-        { tenantId, agentId, agent },
-        requestTokens(request),
-        options,
-        async (client) => ({
-          usage: await client.warm(request, options),
-        }),
-      );
-      return usage;
+      const result = await this.call({ tenantId, agentId, agent }, requestTokens(request), options, async (client) => ({
+        usage: await client.warm(request, options),
+      }));
+      return result.usage;
     } catch (error) {
       this.warmed.delete(key);
       if (!(error instanceof ModelError || error instanceof RunFailure)) throw error;

@@ -1,13 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { isListed, mayListDeviceTools, mayListMcpTools, SERVER_TOOLS } from '#agent';
-import { type Connection, invalidField, isId, nearest } from '#contracts';
-import { connectionOf, type KindServices } from '#hooks';
-import { MODEL_CONNECTION_KINDS } from '#llm';
 import { KindServicesStore } from '../../delivery/index.js';
 import { type Page, pageOf, type PageQuery } from '../../infra/index.js';
 import { type Caller, checkStillThere, checkVersion, ConfigChangesStore } from '../../tenancy/index.js';
 import { McpServersService } from '../tools/mcp-servers.service.js';
 import { ToolsStore } from '../tools/tools.store.js';
+import { checkAgent } from './agent-spec.js';
 import {
   AGENT_DEFAULTS,
   type AgentDto,
@@ -83,45 +80,4 @@ export class AgentsService {
 
 function toAgentDto({ id, row, spec }: StoredAgent): AgentDto {
   return { id, ...spec, createdAt: row.createdAt.toISOString(), updatedAt: row.updatedAt.toISOString() };
-}
-
-/** Throws a Problem, or returns warnings. An unknown tool is only a warning, since it may be created later. */
-export async function checkAgent(
-  spec: AgentSpec,
-  services: Pick<KindServices, 'connection'>,
-  { ownTools, connections }: { ownTools: string[]; connections: Connection[] },
-): Promise<string[]> {
-  if (isId('agt', spec.name)) throw invalidField('name', "name must not look like one of Hookline's own agent ids");
-  await connectionOf(spec, services, MODEL_CONNECTION_KINDS, 'connection');
-  await checkMemorySettings(spec, services);
-  const toolNames = [...SERVER_TOOLS.map(({ name }) => name), ...ownTools];
-  // MCP servers are not contacted here, so a pattern that could match one's tools gets no warning.
-  const servers = connections.filter(({ kind }) => kind === 'mcp');
-  return spec.tools
-    .filter((pattern) => !mayListDeviceTools(pattern))
-    .filter((pattern) => !servers.some(({ name }) => mayListMcpTools([pattern], name)))
-    .filter((pattern) => !toolNames.some((name) => isListed(name, [pattern])))
-    .map((pattern) => {
-      const near = nearest(pattern, toolNames);
-      return `no tool matches ${JSON.stringify(pattern)}${near ? `; did you mean "${near}"?` : ' yet'}`;
-    });
-}
-
-/** Throws a Problem unless an agent's memory settings fit together. */
-async function checkMemorySettings(
-  { memoryConnection, embeddingModel }: AgentSpec,
-  services: Pick<KindServices, 'connection'>,
-): Promise<void> {
-  const connection =
-    memoryConnection === null
-      ? undefined
-      : await connectionOf({ connection: memoryConnection }, services, ['openai', 'openviking'], 'memoryConnection');
-  const embeds = connection?.kind === 'openai';
-  if (embeds && embeddingModel === null)
-    throw invalidField('embeddingModel', 'embeddingModel is required with a memoryConnection of the kind openai');
-  if (!embeds && embeddingModel !== null)
-    throw invalidField(
-      'embeddingModel',
-      'embeddingModel needs a memoryConnection of the kind openai; name one, or set embeddingModel to null',
-    );
 }

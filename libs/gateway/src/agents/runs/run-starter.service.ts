@@ -248,15 +248,8 @@ function buildIdempotency(
   return { key: `\0run:${ownerId}:${idempotencyKey}`, body: causes ? '' : canonicalRequest(request) };
 }
 
-function canonicalRequest({
-  agent,
-  input,
-  sessionKey,
-  mode = 'agent',
-  context,
-  metadata,
-  deviceId,
-}: CreateRunDto): string {
+function canonicalRequest(request: CreateRunDto): string {
+  const { agent, input, sessionKey, mode = 'agent', context, metadata, deviceId } = request;
   const jsonFields = [input, context, metadata].map((field) => field?.minified());
   return JSON.stringify([agent, sessionKey, mode, deviceId, ...jsonFields]);
 }

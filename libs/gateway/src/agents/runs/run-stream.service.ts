@@ -34,7 +34,7 @@ export class RunStreamService {
 
   async stream(caller: KeyHolder, id: string, after: number, reply: FastifyReply): Promise<void> {
     const mask = await this.runs.maskFor(caller, await this.runs.findAccessible(caller, id, ['read']));
-    this.watch.checkRoom(caller.tenantId);
+    this.watch.checkCapacity(caller.tenantId);
     const { ended, last } = await this.watch.read({ id, after });
     // This is how an EventSource that has had `done` is told to stop connecting again.
     if (ended && after > last) return void reply.code(204).send();

@@ -58,7 +58,7 @@ export class RunWatchStore {
     });
   }
 
-  checkRoom(tenantId: string): void {
+  checkCapacity(tenantId: string): void {
     this.watch.checkRoom(tenantId);
   }
 

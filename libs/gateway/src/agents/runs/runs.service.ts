@@ -51,7 +51,7 @@ export class RunsService {
     const { tenantId } = caller;
     const row = await this.findAccessible(caller, id, ['read']);
     if (waitMs === 0 || row.finishedAt || row.status === 'waiting') return this.toDtoFor(caller, row);
-    this.watch.checkRoom(tenantId);
+    this.watch.checkCapacity(tenantId);
     await this.watch.waitUntilIdle(tenantId, id, waitMs, gone);
     caller.recheck(await this.configs.current(tenantId));
     return this.toDtoFor(caller, await this.runs.find(tenantId, id));

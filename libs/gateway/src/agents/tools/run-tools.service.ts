@@ -50,7 +50,7 @@ export class RunToolsService {
       .filter(({ name, category }) => category === 'plan' || isListed(name, agent.tools))
       .map((tool) => bindTool(tool, context));
     const others = agent.tools.filter((pattern) => !tools.some(({ name }) => name === pattern));
-    for (const spec of await this.tools.listedBy(tenantId, others)) {
+    for (const spec of await this.tools.findMatching(tenantId, others)) {
       // A later release may add a built-in tool with a name that a tenant already uses.
       if (!tools.some(({ name }) => name === spec.name)) tools.push(httpTool(spec, await InputSchemas.load(), own));
     }

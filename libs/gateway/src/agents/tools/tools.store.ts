@@ -48,7 +48,7 @@ export class ToolsStore {
   }
 
   /** The tools that match the patterns of an agent's `tools`. */
-  async listedBy(tenantId: string, patterns: string[]): Promise<HttpToolSpec[]> {
+  async findMatching(tenantId: string, patterns: string[]): Promise<HttpToolSpec[]> {
     const names = patterns.some((pattern) => pattern.includes('*'))
       ? (await this.names(tenantId)).filter((name) => isListed(name, patterns))
       : patterns;
